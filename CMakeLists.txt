@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.21)
+project(ballpit VERSION 1.0.0 LANGUAGES C DESCRIPTION "Collides very many balls in two dimensions")
+
+option(BALLPIT_OPENMP "Run on several threads" ON)
+option(BALLPIT_OPENGL "Build the view and render commands, if their packages are found" ON)
+option(BALLPIT_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
+option(BALLPIT_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+option(BALLPIT_WERROR "Treat warnings as errors" OFF)
+set(BALLPIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+
+add_subdirectory(src/engine)
+
+if(BALLPIT_PROGRAMS)
+  find_package(PkgConfig REQUIRED)
+  foreach(layer src/scene src/formats src/analysis src/render src/viewer bench src/cli src/mpi)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+      add_subdirectory(${layer})
+    endif()
+  endforeach()
+endif()
+
+if(BALLPIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

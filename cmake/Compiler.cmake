@@ -1,0 +1,27 @@
+# How all of the project's code is compiled.
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_POSIX_C_SOURCE=200809L)
+include_directories(${PROJECT_SOURCE_DIR}/src)
+
+# A fused multiply-add rounds once where other machines round twice, so contraction would break repeatability.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wformat=2 -Wundef)
+if(BALLPIT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(BALLPIT_SANITIZE)
+  add_compile_options(-fsanitize=${BALLPIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=${BALLPIT_SANITIZE})
+endif()
+
+if(BALLPIT_OPENMP)
+  find_package(OpenMP COMPONENTS C)
+endif()
+if(NOT OpenMP_C_FOUND)
+  add_compile_options(-Wno-unknown-pragmas)
+endif()

@@ -1,0 +1,274 @@
+/* ballpit: collides very many balls in two dimensions.
+ *
+ * Units      Any consistent units of length, time and mass. y points up.
+ * Errors     A call that can fail returns a bp_status, and bp_error_message() says why. A refused call changes nothing,
+ *            except where bp_world_step says otherwise. The library never prints, exits or handles signals.
+ * Threads    Worlds share nothing, so different threads may use different worlds at once. Calls that take a
+ *            `const bp_world *` may run side by side on one world; any other call needs the world to itself.
+ * Precision  Positions are kept to about 2^-30 of the box's longer side; velocities, radii and masses as floats.
+ * Sameness   Within one release, the same calls give the same bits whatever the threads, instruction set and
+ * broadphase. Stability  Later releases only add to this header. The two structs below will never change their layout.
+ */
+#ifndef BALLPIT_H
+#define BALLPIT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define BP_VERSION_MAJOR 1
+#define BP_VERSION_MINOR 0
+#define BP_VERSION_PATCH 0
+
+#if defined(__GNUC__)
+#define BP_API __attribute__((visibility("default")))
+#else
+#define BP_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors and version ------------------------------------------------------------------------------------------ */
+
+typedef enum bp_status {
+    BP_OK = 0,
+    BP_ERROR_ARGUMENT = 1,  /* a value is NULL, not finite, out of range or repeated */
+    BP_ERROR_MEMORY = 2,    /* memory ran out */
+    BP_ERROR_LIMIT = 3,     /* the request is past one of the engine's stated limits */
+    BP_ERROR_NOT_FOUND = 4, /* no ball has that id */
+    BP_ERROR_IO = 5,        /* a file could not be read or written */
+    BP_ERROR_FORMAT = 6     /* a file is damaged, cut off, or from a later release */
+} bp_status;
+
+/* Why the calling thread's last failed call failed. Never NULL; valid until that thread's next failure. */
+BP_API const char *bp_error_message(void);
+
+/* The version of the library that is running, as "1.0.0". Any thread. */
+BP_API const char *bp_version(void);
+
+/* ---- Worlds ------------------------------------------------------------------------------------------------------ */
+
+typedef struct bp_world bp_world;
+
+typedef enum bp_boundary { BP_BOUNDARY_WALLS = 0, BP_BOUNDARY_PERIODIC = 1 } bp_boundary;
+
+/* Makes an empty world whose box has its lower left corner at (x, y). The box is fixed for the world's life. Its sides
+ * lie between 1e-12 and 1e18. On failure *world is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
+BP_API bp_status bp_world_create(bp_world **world, double x, double y, double width, double height,
+                                 bp_boundary boundary);
+
+/* Frees a world and all that it holds. NULL is allowed. */
+BP_API void bp_world_destroy(bp_world *world);
+
+/* The box as it was created. Any of the four outputs may be NULL. */
+BP_API void bp_world_get_box(const bp_world *world, double *x, double *y, double *width, double *height);
+BP_API bp_boundary bp_world_get_boundary(const bp_world *world);
+
+/* Advances the world by `steps` steps of dt. Errors: MEMORY; LIMIT when balls are heaped so deeply on one spot, or are
+ * so fast, that the work would be without bound. After an error every ball is still there, finite and in the box, and
+ * the world can be stepped again, but the failed step may have been taken only in part. */
+BP_API bp_status bp_world_step(bp_world *world, uint64_t steps);
+
+/* Writes a checkpoint, which replaces any file at `path` only once it is whole. Errors: ARGUMENT, IO, MEMORY. */
+BP_API bp_status bp_world_save(const bp_world *world, const char *path);
+
+/* Makes a world from a checkpoint. It goes on bit for bit as the saved one would have. The settings under "How the work
+ * is done" are not saved. On failure *world is NULL. Errors: ARGUMENT, IO, FORMAT, LIMIT, MEMORY. */
+BP_API bp_status bp_world_load(bp_world **world, const char *path);
+
+/* ---- Physics ------------------------------------------------------------------------------------------------------
+ * Each setting may change between steps. Setters fail with ARGUMENT outside the stated range. Getters cannot fail. */
+
+typedef enum bp_mode {
+    BP_MODE_ELASTIC = 0, /* the default: momentum is traded along the contact normal */
+    BP_MODE_SWAP = 1,    /* the two velocities trade places; mass and restitution play no part */
+    BP_MODE_NONE = 2     /* balls pass through each other */
+} bp_mode;
+
+typedef enum bp_separation {
+    BP_SEPARATION_REWIND = 0, /* the default: go back to the moment of touch, collide there, and fly on */
+    BP_SEPARATION_CLASSIC = 1 /* share the overlap out by speed; walls clamp */
+} bp_separation;
+
+BP_API bp_status bp_world_set_mode(bp_world *world, bp_mode mode);
+BP_API bp_mode bp_world_get_mode(const bp_world *world);
+
+BP_API bp_status bp_world_set_separation(bp_world *world, bp_separation separation);
+BP_API bp_separation bp_world_get_separation(const bp_world *world);
+
+/* The share of the closing speed that survives a collision between balls: 0 to 1, default 1. */
+BP_API bp_status bp_world_set_restitution(bp_world *world, double restitution);
+BP_API double bp_world_get_restitution(const bp_world *world);
+
+/* The same for walls: 0 to 1, default 1. */
+BP_API bp_status bp_world_set_wall_restitution(bp_world *world, double restitution);
+BP_API double bp_world_get_wall_restitution(const bp_world *world);
+
+/* Acceleration, in length per time squared: each at most 1e15 in size, default 0. The outputs may be NULL. */
+BP_API bp_status bp_world_set_gravity(bp_world *world, double x, double y);
+BP_API void bp_world_get_gravity(const bp_world *world, double *x, double *y);
+
+/* The time that one step covers: 1e-15 to 1e15, default 0.05. */
+BP_API bp_status bp_world_set_dt(bp_world *world, double dt);
+BP_API double bp_world_get_dt(const bp_world *world);
+
+/* Substeps in each step, up to 100,000,000. The default, 0, takes as many as speed and crowding call for. */
+BP_API bp_status bp_world_set_substeps(bp_world *world, uint32_t substeps);
+BP_API uint32_t bp_world_get_substeps(const bp_world *world);
+
+/* The share of its radius by which a ball sinks into a wall before it rebounds: 0 to 0.9, default 0. */
+BP_API bp_status bp_world_set_squash(bp_world *world, double squash);
+BP_API double bp_world_get_squash(const bp_world *world);
+
+/* A ball is removed at the end of the step in which it has bounced off walls this often. The default, 0, is never;
+ * bounces count only while a lifespan is set. */
+BP_API bp_status bp_world_set_lifespan(bp_world *world, uint32_t bounces);
+BP_API uint32_t bp_world_get_lifespan(const bp_world *world);
+
+/* The speed given, in a seeded direction, to a ball that a swap has stopped dead: 0 to 1e15, default 0. */
+BP_API bp_status bp_world_set_nudge(bp_world *world, double speed);
+BP_API double bp_world_get_nudge(const bp_world *world);
+
+/* Seeds the directions of nudges. Default 1. */
+BP_API bp_status bp_world_set_seed(bp_world *world, uint64_t seed);
+BP_API uint64_t bp_world_get_seed(const bp_world *world);
+
+/* ---- How the work is done -----------------------------------------------------------------------------------------
+ * None of these changes a result. Getters return what was set. */
+
+typedef enum bp_simd {
+    BP_SIMD_AUTO = 0,
+    BP_SIMD_SCALAR = 1,
+    BP_SIMD_AVX2 = 2,
+    BP_SIMD_AVX512 = 3,
+    BP_SIMD_NEON = 4
+} bp_simd;
+
+typedef enum bp_broadphase {
+    BP_BROADPHASE_AUTO = 0,
+    BP_BROADPHASE_GRID = 1,     /* a cell for every place in the occupied region */
+    BP_BROADPHASE_HASH = 2,     /* cells only where there are balls */
+    BP_BROADPHASE_ALL_PAIRS = 3 /* the definition: every pair, on one thread */
+} bp_broadphase;
+
+/* Up to 1024. The default, 0, takes as many of the threads that OpenMP offers as pay off. Errors: ARGUMENT. */
+BP_API bp_status bp_world_set_threads(bp_world *world, int threads);
+BP_API int bp_world_get_threads(const bp_world *world);
+
+/* Errors: ARGUMENT, also for an instruction set that this processor lacks. */
+BP_API bp_status bp_world_set_simd(bp_world *world, bp_simd simd);
+BP_API bp_simd bp_world_get_simd(const bp_world *world);
+
+/* Errors: ARGUMENT. */
+BP_API bp_status bp_world_set_broadphase(bp_world *world, bp_broadphase broadphase);
+BP_API bp_broadphase bp_world_get_broadphase(const bp_world *world);
+
+/* ---- Balls ------------------------------------------------------------------------------------------------------- */
+
+/* No ball has this id. It stands for a wall in a collision, and for empty space in a pick. */
+#define BP_NO_BALL UINT64_MAX
+
+typedef struct bp_ball {
+    double x, y;     /* the centre, which must be inside a walled box; a periodic box wraps it */
+    double vx, vy;   /* length per time; each at most 1e15 in size */
+    double radius;   /* from 2^-21 of the box's longer side to half its shorter side (a quarter when periodic) */
+    double mass;     /* 1e-30 to 1e30 */
+    uint64_t id;     /* permanent, and below 2^63 */
+    uint32_t colour; /* 0xRRGGBB; 0 leaves the choice to whoever draws it */
+    uint32_t type;   /* the caller's own label */
+} bp_ball;
+
+/* The number of balls: at most 2,000,000,000. */
+BP_API size_t bp_world_count(const bp_world *world);
+
+/* Adds balls and gives them consecutive ids, above all that this world has ever held and starting from 1. The `id`
+ * fields are not read; the new ids go to `ids` unless it is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
+BP_API bp_status bp_world_add(bp_world *world, const bp_ball *balls, size_t count, uint64_t *ids);
+
+/* Adds balls under the ids that they carry. Errors: ARGUMENT (also for an id in use), LIMIT, MEMORY. */
+BP_API bp_status bp_world_add_with_ids(bp_world *world, const bp_ball *balls, size_t count);
+
+/* Errors: ARGUMENT (also for an id given twice), NOT_FOUND, MEMORY. */
+BP_API bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count);
+
+/* Reads the balls with these ids. Errors: ARGUMENT, NOT_FOUND, MEMORY. */
+BP_API bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls);
+
+/* Reads every ball, in order of id. Errors: ARGUMENT (also when capacity is below bp_world_count), MEMORY. */
+BP_API bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity);
+
+/* Lists every id, in order. Errors: ARGUMENT (also when capacity is below bp_world_count). */
+BP_API bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity);
+
+/* Overwrites the balls whose ids these carry. Errors: ARGUMENT, NOT_FOUND, LIMIT, MEMORY. */
+BP_API bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count);
+
+/* The id of the ball that covers a point, or BP_NO_BALL. Of several, the one whose centre is nearest. Cannot fail. */
+BP_API uint64_t bp_world_pick(const bp_world *world, double x, double y);
+
+/* Count the balls that touch a rectangle or a circle, across the edges of a periodic box too, and write the lowest
+ * `capacity` of their ids in order. `ids` may be NULL when capacity is 0. They cannot fail: a region with a negative or
+ * NaN size holds no balls. */
+BP_API size_t bp_world_query_rectangle(const bp_world *world, double x, double y, double width, double height,
+                                       uint64_t *ids, size_t capacity);
+BP_API size_t bp_world_query_circle(const bp_world *world, double x, double y, double radius, uint64_t *ids,
+                                    size_t capacity);
+
+/* ---- Collisions -------------------------------------------------------------------------------------------------- */
+
+typedef struct bp_collision {
+    uint64_t first, second;    /* ids, the lower first; second is BP_NO_BALL for a wall */
+    double x, y;               /* where they touched */
+    double normal_x, normal_y; /* the unit vector from the first ball towards the second, or towards the wall */
+    double impulse;            /* the size of the first ball's change of momentum, in mass times length per time */
+    double time;               /* when they touched, on the clock of BP_QUANTITY_TIME */
+} bp_collision;
+
+/* Nonzero makes each step keep a list of its collisions. The default, 0, costs nothing. Errors: ARGUMENT. */
+BP_API bp_status bp_world_set_recording(bp_world *world, int recording);
+BP_API int bp_world_get_recording(const bp_world *world);
+
+/* The collisions of the last step, by time and then by id; *count gets their number. The list belongs to the world,
+ * and lasts until its next step. Cannot fail. */
+BP_API const bp_collision *bp_world_collisions(const bp_world *world, size_t *count);
+
+/* ---- Measurements ------------------------------------------------------------------------------------------------ */
+
+typedef enum bp_quantity {
+    BP_QUANTITY_TIME = 0, /* since the world was created */
+    BP_QUANTITY_KINETIC_ENERGY = 1,
+    BP_QUANTITY_POTENTIAL_ENERGY = 2, /* of gravity; zero at the box's lower left corner */
+    BP_QUANTITY_MOMENTUM_X = 3,
+    BP_QUANTITY_MOMENTUM_Y = 4,
+    BP_QUANTITY_VIRIAL = 5 /* the sum, over all collisions so far, of separation dot impulse */
+} bp_quantity;
+
+/* NaN for an unknown quantity. Energy and momentum take one pass over the balls. */
+BP_API double bp_world_measure(const bp_world *world, bp_quantity quantity);
+
+typedef enum bp_total {
+    BP_TOTAL_STEPS = 0,
+    BP_TOTAL_SUBSTEPS = 1,
+    BP_TOTAL_COLLISIONS = 2, /* approaching pairs, each once */
+    BP_TOTAL_WALL_COLLISIONS = 3,
+    BP_TOTAL_CROWDED_COLLISIONS = 4, /* of the pairs, those made elastic so that a crowd would not collapse */
+    BP_TOTAL_RETIRED = 5             /* balls removed at the end of their lifespan */
+} bp_total;
+
+/* A count since the world was created; 0 for an unknown one. */
+BP_API uint64_t bp_world_total(const bp_world *world, bp_total total);
+
+/* Finds the pairs that overlap by more than `threshold`, and gives their number and their mean and greatest depth. All
+ * depths are shares of the pair's smaller radius. Any output may be NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
+BP_API bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean,
+                                          double *deepest);
+
+/* A hash of every ball's id, position, velocity, radius and mass. Equal states have equal hashes. Cannot fail. */
+BP_API uint64_t bp_world_hash(const bp_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
