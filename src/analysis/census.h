@@ -1,0 +1,27 @@
+// What kind of gas a world holds, from one pass over its balls. Heat is motion about the centre of mass, so a drift of
+// the whole gas adds none.
+#ifndef BP_ANALYSIS_CENSUS_H
+#define BP_ANALYSIS_CENSUS_H
+
+#include "ballpit.h"
+
+typedef struct bp_census {
+    size_t balls;   // those that were counted
+    size_t stride;  // one slot in this many was counted
+    double mass;    // of the counted balls together
+    double packing; // the share of the box that all balls cover
+    double smallest_radius, largest_radius;
+    double lightest, heaviest;
+    double drift_x, drift_y; // the velocity of the centre of mass
+    double temperature;      // kT: the kinetic energy about the centre of mass, over balls - 1. NaN below two balls.
+} bp_census;
+
+// Counts at most `sample` balls, spread evenly over the world; 0 counts them all.
+bp_census bp_census_take(const bp_world *world, size_t sample);
+
+// What theory expects of this gas: Z, and how often one ball collides in unit time. NaN unless it is a fluid of balls
+// of one radius, and for the rate, of one mass. Walls, gravity and lossy collisions are the caller's to rule out.
+double bp_census_expected_compressibility(const bp_census *census);
+double bp_census_expected_collision_rate(const bp_census *census);
+
+#endif

@@ -1,0 +1,22 @@
+// A run's measurements as a time series in CSV: a line of column names, then numbers alone, with an empty cell where a
+// figure is undefined. Counts run from the first row; rates and pressure cover the time since the row before.
+#ifndef BP_ANALYSIS_LOG_H
+#define BP_ANALYSIS_LOG_H
+
+#include "analysis/tally.h"
+
+#include <stdio.h>
+
+typedef struct bp_log {
+    FILE *file; // the caller's, who opens and closes it
+    bp_tally first, previous;
+} bp_log;
+
+// Writes the column names and the row of the world as it is now.
+bp_status bp_log_start(bp_log *log, FILE *file, bp_world *world);
+
+// Writes one row, unless the world has not stepped since the last. It never changes the run. Errors of both: IO, whose
+// message names the cause but not the file, and those of bp_world_measure_overlap.
+bp_status bp_log_write(bp_log *log, bp_world *world);
+
+#endif

@@ -1,0 +1,58 @@
+#include "analysis/speeds.h"
+
+#include "analysis/theory.h"
+#include "engine/inspect.h"
+
+#include <math.h>
+
+// The distance from Maxwell is read off at the edges of slices finer than the bins, which spares sorting the speeds. It
+// falls short of the exact distance by at most the share in one slice, 0.002 for a gas near equilibrium.
+enum { SLICES_PER_BIN = 32, SLICES = BP_SPEEDS_BINS * SLICES_PER_BIN };
+static const double SLICE_WIDTH = BP_SPEEDS_BIN_WIDTH / SLICES_PER_BIN;
+
+static void read_slices(bp_speeds *speeds, const size_t *slices, double balls)
+{
+    double below = 0;
+    speeds->maxwell_distance = 0;
+    for (int slice = 0; slice < SLICES; slice++) {
+        double share = (double)slices[slice] / balls;
+        speeds->density[slice / SLICES_PER_BIN] += share / BP_SPEEDS_BIN_WIDTH;
+        below += share;
+        double gap = fabs(below - bp_theory_maxwell_share((slice + 1) * SLICE_WIDTH));
+        speeds->maxwell_distance = fmax(speeds->maxwell_distance, gap);
+    }
+}
+
+bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
+{
+    bp_speeds speeds = {
+        .maxwell_distance = NAN, .moment_ratio = NAN, .light_temperature = NAN, .heavy_temperature = NAN};
+    if (!(census->temperature > 0))
+        return speeds;
+
+    const bp_column *columns = bp_inspect_columns(world);
+    double dividing_mass = sqrt(census->lightest * census->heaviest), fourth_powers = 0;
+    double energy[2] = {0}, freedom[2] = {0}; // of the light balls, and of the heavy
+    size_t slices[SLICES] = {0}, count = bp_world_count(world);
+    for (size_t slot = 0; slot < count; slot += census->stride) {
+        double vx = columns[BP_FIELD_VX].values[slot].real - census->drift_x;
+        double vy = columns[BP_FIELD_VY].values[slot].real - census->drift_y;
+        double mass = bp_column_get(&columns[BP_FIELD_MASS], slot).real;
+        double kinetic = mass * (vx * vx + vy * vy) / 2, square = 2 * kinetic / census->temperature;
+        double slice = sqrt(square) / SLICE_WIDTH;
+        if (slice < SLICES)
+            slices[(size_t)slice]++;
+        fourth_powers += square * square;
+        energy[mass > dividing_mass] += kinetic;
+        freedom[mass > dividing_mass] += 1 - mass / census->mass; // the drift takes its part of each ball's motion
+    }
+
+    double balls = (double)census->balls, mean_square = 2 * (energy[0] + energy[1]) / census->temperature / balls;
+    read_slices(&speeds, slices, balls);
+    speeds.moment_ratio = fourth_powers / balls / (mean_square * mean_square);
+    if (freedom[0] > 0 && freedom[1] > 0) {
+        speeds.light_temperature = energy[0] / freedom[0];
+        speeds.heavy_temperature = energy[1] / freedom[1];
+    }
+    return speeds;
+}
