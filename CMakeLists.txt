@@ -16,13 +16,18 @@ include(cmake/Compiler.cmake)
 
 add_subdirectory(src/engine)
 
+# Everything above the engine may use threads too.
+link_libraries(m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+
 if(BALLPIT_PROGRAMS)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   find_package(PkgConfig REQUIRED)
   foreach(layer src/scene src/formats src/analysis src/render src/viewer bench src/cli src/mpi)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
       add_subdirectory(${layer})
     endif()
   endforeach()
+  unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 endif()
 
 if(BALLPIT_TESTS)

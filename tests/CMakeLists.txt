@@ -18,6 +18,21 @@ function(ballpit_add_test source)
   set_tests_properties(${layer}.${name} PROPERTIES LABELS "${layer};${TEST_LABELS}" TIMEOUT 600)
 endfunction()
 
+# Debian's Python modules are seen only by Debian's Python, which may not be the first on PATH.
+find_program(BALLPIT_PYTHON python3 HINTS /usr/bin DOC "The Python that runs the tests of the command line")
+
+# ballpit_add_python_test(run.py LABELS ... ENVIRONMENT ...) in tests/cli makes the test cli.run from a unittest file.
+function(ballpit_add_python_test source)
+  cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "LABELS;ENVIRONMENT")
+  get_filename_component(layer ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME ${layer}.${name} COMMAND ${BALLPIT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+  set(environment BALLPIT=${PROJECT_BINARY_DIR}/ballpit PYTHONPATH=${PROJECT_SOURCE_DIR}/tests ${TEST_ENVIRONMENT})
+  set_tests_properties(${layer}.${name} PROPERTIES LABELS "${layer};python;${TEST_LABELS}" TIMEOUT 600
+                       ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "Ran 0 tests"
+                       PASS_REGULAR_EXPRESSION "\nOK( \\(skipped=[0-9]+\\))?\n")
+endfunction()
+
 foreach(layer engine checkpoint scene formats analysis render viewer bench cli mpi library)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
     add_subdirectory(${layer})

@@ -1,3 +1,54 @@
-add_library(ballpit_static STATIC error.c platform.c)
-target_include_directories(ballpit_static PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(ballpit_static PUBLIC m)
+# The library. Its sources are compiled once, and the same objects make both the static and the shared form.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder that holds xxhash.h (Debian: libxxhash-dev)")
+
+set(objects "")
+set(dependencies m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+
+function(add_engine_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${target} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+  target_compile_definitions(${target} PRIVATE XXH_INLINE_ALL)
+  target_link_libraries(${target} PRIVATE ${dependencies})
+  set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c broadphase/*.c)
+list(FILTER sources EXCLUDE REGEX "/kernels\\.c$")
+add_engine_objects(ballpit_engine ${sources})
+
+# kernels.c is compiled once for each instruction set, and the engine chooses among them at run time.
+set(instruction_sets SCALAR)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  list(APPEND instruction_sets AVX2 AVX512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  list(APPEND instruction_sets NEON)
+endif()
+set(flags_AVX2 -mavx2 -mbmi -mbmi2)
+set(flags_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2)
+
+file(GLOB kernels CONFIGURE_DEPENDS kernels.c)
+if(kernels)
+  foreach(set IN LISTS instruction_sets)
+    string(TOLOWER ballpit_kernels_${set} target)
+    add_engine_objects(${target} kernels.c)
+    target_compile_definitions(${target} PRIVATE BP_SIMD_SET_${set})
+    target_compile_options(${target} PRIVATE ${flags_${set}})
+    target_compile_definitions(ballpit_engine PRIVATE BP_HAVE_${set})
+  endforeach()
+endif()
+
+add_library(ballpit_static STATIC ${objects})
+add_library(ballpit_shared SHARED ${objects})
+foreach(library ballpit_static ballpit_shared)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${dependencies})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME ballpit LINKER_LANGUAGE C
+                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+set_target_properties(ballpit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      EXPORT_NAME ballpit)
+set_target_properties(ballpit_static PROPERTIES EXPORT_NAME static)
+add_library(ballpit::ballpit ALIAS ballpit_shared)
+add_library(ballpit::static ALIAS ballpit_static)
