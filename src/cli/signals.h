@@ -1,0 +1,11 @@
+// Lets a command stop in good order. A second signal ends the program at once.
+#ifndef BP_CLI_SIGNALS_H
+#define BP_CLI_SIGNALS_H
+
+// From now on, SIGINT and SIGTERM are noted instead of ending the program.
+void bp_signals_catch(void);
+
+// The signal that has come, or 0.
+int bp_signals_caught(void);
+
+#endif

@@ -1,0 +1,11 @@
+// Turns the SCENE of a command line into a world: a built-in name, a scene file, a file of balls or a checkpoint.
+#ifndef BP_CLI_SOURCE_H
+#define BP_CLI_SOURCE_H
+
+#include "scene/scene.h"
+
+// A bp_starter. It prints nothing and keeps nothing, so it may be called again and again with changed options.
+// ARGUMENT and LIMIT mean bad usage; a fault in a file is IO or FORMAT.
+bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start);
+
+#endif

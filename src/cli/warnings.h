@@ -1,0 +1,13 @@
+// Tells the user, on stderr and in plain words, what may surprise them about a world.
+#ifndef BP_CLI_WARNINGS_H
+#define BP_CLI_WARNINGS_H
+
+#include "scene/scene.h"
+
+// Once, before the first step: what was assumed of a file, overlaps, and steps that would take minutes.
+void bp_warnings_before(const bp_start *start);
+
+// Once, after the last: substeps that were capped or too coarse.
+void bp_warnings_after(const bp_world *world);
+
+#endif
