@@ -5,6 +5,9 @@ option(BALLPIT_OPENMP "Run on several threads" ON)
 option(BALLPIT_OPENGL "Build the view and render commands, if their packages are found" ON)
 option(BALLPIT_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(BALLPIT_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+option(BALLPIT_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
+option(BALLPIT_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(BALLPIT_FUZZ "Build the fuzzers, and instrument all code for them (clang only)" OFF)
 option(BALLPIT_WERROR "Treat warnings as errors" OFF)
 set(BALLPIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
@@ -16,8 +19,12 @@ include(cmake/Compiler.cmake)
 
 add_subdirectory(src/engine)
 
+if(BALLPIT_EXAMPLES)
+  add_subdirectory(examples EXCLUDE_FROM_ALL)
+endif()
+
 # Everything above the engine may use threads too.
-link_libraries(m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+link_libraries(m ${openmp_target})
 
 if(BALLPIT_PROGRAMS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -33,4 +40,8 @@ endif()
 if(BALLPIT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(BALLPIT_INSTALL)
+  include(cmake/Install.cmake)
 endif()

@@ -2,7 +2,6 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder that holds xxhash.h (Debian: libxxhash-dev)")
 
 set(objects "")
-set(dependencies m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 
 function(add_engine_objects target)
   add_library(${target} OBJECT ${ARGN})
@@ -10,7 +9,7 @@ function(add_engine_objects target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(${target} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
   target_compile_definitions(${target} PRIVATE XXH_INLINE_ALL)
-  target_link_libraries(${target} PRIVATE ${dependencies})
+  target_link_libraries(${target} PRIVATE ${openmp_target})
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
@@ -43,7 +42,7 @@ add_library(ballpit_static STATIC ${objects})
 add_library(ballpit_shared SHARED ${objects})
 foreach(library ballpit_static ballpit_shared)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE ${dependencies})
+  target_link_libraries(${library} PRIVATE m $<BUILD_INTERFACE:${openmp_target}> $<INSTALL_INTERFACE:${openmp_flags}>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ballpit LINKER_LANGUAGE C
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

@@ -1,0 +1,7 @@
+# The examples see what any user of the library sees: the public header and the shared library.
+set_directory_properties(PROPERTIES INCLUDE_DIRECTORIES "" COMPILE_DEFINITIONS "")
+foreach(example first game measure)
+  add_executable(example_${example} ${example}.c)
+  set_target_properties(example_${example} PROPERTIES OUTPUT_NAME ${example})
+  target_link_libraries(example_${example} PRIVATE ballpit::ballpit m)
+endforeach()
