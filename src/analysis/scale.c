@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const double SLACK = 1e-9;    // of a step: a value this near a tick is on it
-static const double LARGEST = 1e290; // leaves room to round outwards
+static const double LARGEST = 1e200; // leaves room to round outwards
 
 bp_scale bp_scale_begin(bool logarithmic, double start, double end)
 {
@@ -71,8 +71,8 @@ void bp_scale_finish(bp_scale *scale, bool rounded)
     for (size_t tick = 0; tick < BP_SCALE_MAX_TICKS && first + (double)tick <= last; tick++)
         scale->ticks[scale->tick_count++] = round_value(scale, step, first + (double)tick);
     if (rounded) {
-        scale->low = fmax(round_value(scale, step, first), scale->logarithmic ? 1 / LARGEST : -INFINITY);
-        scale->high = fmin(round_value(scale, step, last), 10 * LARGEST);
+        scale->low = round_value(scale, step, first);
+        scale->high = round_value(scale, step, last);
     }
 }
 

@@ -1,0 +1,1 @@
+ballpit_add_test(plot.c LIBRARIES ballpit_analysis)

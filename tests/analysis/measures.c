@@ -1,0 +1,135 @@
+// Theory against its published table, and the measurements against worlds small enough to work out by hand.
+#include "analysis/speeds.h"
+#include "analysis/tally.h"
+#include "analysis/theory.h"
+#include "support/check.h"
+
+static bp_world *make_world(const bp_ball *balls, size_t count)
+{
+    bp_world *world;
+    assert_ok(bp_world_create(&world, 0, 0, 100, 100, BP_BOUNDARY_PERIODIC));
+    assert_ok(bp_world_add(world, balls, count, NULL));
+    return world;
+}
+
+static void equation_of_state_matches_its_table(void **state)
+{
+    (void)state;
+    const double table[][2] = {{0, 1},          {0.1, 1.236144}, {0.2, 1.570366}, {0.3, 2.063261},
+                               {0.4, 2.829331}, {0.5, 4.106364}, {0.6, 6.455337}, {0.68, 9.828705}};
+    for (size_t row = 0; row < sizeof table / sizeof *table; row++)
+        assert_near(bp_theory_compressibility(table[row][0]), table[row][1], 1e-6);
+    assert_true(isnan(bp_theory_compressibility(0.72)));
+}
+
+static void thin_gas_collides_as_often_as_it_sweeps(void **state)
+{
+    (void)state;
+    double packing = 1e-6, temperature = 3, mass = 5, radius = 0.7;
+    double density = packing / (BP_THEORY_PI * radius * radius);
+    double relative_speed = sqrt(BP_THEORY_PI * temperature / mass);
+    assert_near(bp_theory_collision_rate(packing, temperature, mass, radius) / (density * 4 * radius * relative_speed),
+                1, 1e-5);
+}
+
+static void drift_is_not_heat(void **state)
+{
+    (void)state;
+    const bp_ball balls[] = {{.x = 10, .y = 10, .vx = 1e6 + 4, .vy = 7, .radius = 1, .mass = 1},
+                             {.x = 50, .y = 50, .vx = 1e6 - 1, .vy = 7, .radius = 2, .mass = 4}};
+    bp_world *world = make_world(balls, 2);
+    bp_census census = bp_census_take(world, 0);
+    assert_near(census.drift_x, 1e6, 1e-9);
+    assert_near(census.temperature, 10, 1e-12);
+    assert_near(census.packing, 5 * BP_THEORY_PI / 1e4, 1e-15);
+    assert_true(isnan(bp_census_expected_compressibility(&census)));
+    bp_speeds speeds = bp_speeds_measure(world, &census);
+    assert_near(speeds.light_temperature, 10, 1e-12); // two balls have one motion between them
+    assert_near(speeds.heavy_temperature, 10, 1e-12);
+    bp_world_destroy(world);
+}
+
+// Opposite pairs of balls, all at one speed or at the quantiles of Maxwell's distribution.
+static bp_speeds measure_gas(bool maxwell)
+{
+    enum { PAIRS = 2000 };
+    static bp_ball balls[PAIRS][2];
+    for (int pair = 0; pair < PAIRS; pair++) {
+        double speed = maxwell ? sqrt(-2 * log((pair + 0.5) / PAIRS)) : 3;
+        balls[pair][0] = (bp_ball){.x = pair * 0.04, .y = 10, .vx = speed, .radius = 0.01, .mass = 2};
+        balls[pair][1] = (bp_ball){.x = pair * 0.04, .y = 20, .vx = -speed, .radius = 0.01, .mass = 2};
+    }
+    bp_world *world = make_world(balls[0], sizeof balls / sizeof **balls);
+    bp_census census = bp_census_take(world, 0), sample = bp_census_take(world, 300);
+    assert_in_range(sample.balls, 150, 300);
+    assert_near(sample.packing, census.packing, 1e-12);
+    bp_speeds speeds = bp_speeds_measure(world, &census);
+    bp_world_destroy(world);
+    return speeds;
+}
+
+static void one_speed_is_far_from_maxwell(void **state)
+{
+    (void)state;
+    bp_speeds speeds = measure_gas(false);
+    assert_near(speeds.moment_ratio, 1, 1e-12);
+    assert_near(speeds.maxwell_distance, 1 - exp(-1), 0.002);
+    assert_near(speeds.density[14], 1 / BP_SPEEDS_BIN_WIDTH, 1e-9); // u is the root of 2
+    assert_true(isnan(speeds.heavy_temperature));
+}
+
+static void maxwell_speeds_fill_the_bins_as_the_curve_says(void **state)
+{
+    (void)state;
+    bp_speeds speeds = measure_gas(true);
+    assert_near(speeds.moment_ratio, 2, 0.01);
+    assert_near(speeds.maxwell_distance, 0, 0.001);
+    for (int bin = 0; bin < BP_SPEEDS_BINS; bin++)
+        assert_near(speeds.density[bin], bp_theory_maxwell_density((bin + 0.5) * BP_SPEEDS_BIN_WIDTH), 0.006);
+}
+
+static void one_head_on_collision_gives_its_pressure(void **state)
+{
+    (void)state;
+    const bp_ball balls[] = {{.x = 48, .y = 50, .vx = 1, .radius = 1, .mass = 3},
+                             {.x = 52, .y = 50, .vx = -1, .radius = 1, .mass = 3}};
+    bp_world *world = make_world(balls, 2);
+    bp_tally start = bp_tally_take(world);
+    assert_ok(bp_world_step(world, 40));
+    bp_tally end = bp_tally_take(world);
+    // The impulse is 6 at a distance of 2, kT is 3, and the time is 2.
+    assert_near(bp_tally_compressibility(&start, &end), 1 + 12.0 / (2 * 2 * 3 * 2), 1e-5);
+    assert_near(bp_tally_collision_rate(&start, &end), 0.5, 1e-9);
+    assert_true(isnan(bp_tally_compressibility(&end, &end)));
+    bp_world_destroy(world);
+}
+
+static void figures_of_too_few_balls_are_undefined(void **state)
+{
+    (void)state;
+    const bp_ball ball = {.x = 5, .y = 5, .vx = 1, .radius = 1, .mass = 1};
+    for (size_t count = 0; count < 2; count++) {
+        bp_world *world = make_world(&ball, count);
+        bp_tally start = bp_tally_take(world);
+        assert_ok(bp_world_step(world, 1));
+        bp_tally end = bp_tally_take(world);
+        assert_true(isnan(bp_tally_compressibility(&start, &end)));
+        assert_true(isnan(bp_speeds_measure(world, &end.census).moment_ratio));
+        assert_true(isnan(bp_census_expected_collision_rate(&end.census)));
+        bp_world_destroy(world);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equation_of_state_matches_its_table),
+        cmocka_unit_test(thin_gas_collides_as_often_as_it_sweeps),
+        cmocka_unit_test(drift_is_not_heat),
+        cmocka_unit_test(one_speed_is_far_from_maxwell),
+        cmocka_unit_test(maxwell_speeds_fill_the_bins_as_the_curve_says),
+        cmocka_unit_test(one_head_on_collision_gives_its_pressure),
+        cmocka_unit_test(figures_of_too_few_balls_are_undefined),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
