@@ -1,0 +1,34 @@
+// A file that takes the place of the old one only once it is whole and on the disk. Until then it is a draft beside it,
+// NAME.ballpit-draft, so a failure or a kill at any moment leaves either the old file or the new. Devices, pipes and
+// open descriptors (/dev/stdout) hold no old contents, and are written directly.
+#ifndef BP_ENGINE_OUTPUT_H
+#define BP_ENGINE_OUTPUT_H
+
+#include "ballpit.h"
+
+#include <stdio.h>
+
+enum { BP_PATH_SIZE = 4096 };
+
+typedef struct bp_output {
+    FILE *file;                // write to this, and never close it; NULL while nothing is open
+    char path[BP_PATH_SIZE];   // as the caller named it
+    char target[BP_PATH_SIZE]; // with its symbolic links followed
+    char draft[BP_PATH_SIZE];  // empty when the target is written directly
+} bp_output;
+
+// All of these fail with IO (ARGUMENT for a NULL or empty path) and a message that names the file and the cause.
+
+// Whether a file of at least `bytes` could be written there now. It changes nothing.
+bp_status bp_output_check(const char *path, uint64_t bytes);
+
+bp_status bp_output_open(bp_output *output, const char *path);
+
+// Flushes, and fails if any write so far has failed. Call it straight after writing, while errno still has the cause.
+bp_status bp_output_flush(bp_output *output);
+
+// Ends an output, given how the writing went. BP_OK puts the file in place, if every write succeeded. Any other status
+// throws the draft away and is returned as it came, with its message. An output that is not open is left alone.
+bp_status bp_output_finish(bp_output *output, bp_status status);
+
+#endif

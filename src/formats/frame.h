@@ -1,0 +1,35 @@
+// One state as the writers see it: a few facts, and the balls in chunks, in order of id. Writers never see a world, so
+// the chunks may as well come from other processes.
+#ifndef BP_FORMATS_FRAME_H
+#define BP_FORMATS_FRAME_H
+
+#include "ballpit.h"
+
+#include <stdbool.h>
+
+// What decides the columns beyond the usual ones.
+typedef struct bp_frame_extras {
+    uint64_t lowest_id, highest_id; // all 0 with no balls
+    uint32_t lowest_type, highest_type;
+    bool coloured;
+} bp_frame_extras;
+
+typedef struct bp_frame {
+    double corner[2], side[2];
+    bp_boundary boundary;
+    double unit; // of positions
+    uint64_t step;
+    double time;
+    size_t count;
+    bp_frame_extras extras;
+
+    // Gives the `count` balls that come after the `first` lowest ids. A writer goes through from 0 once or twice.
+    bp_status (*read)(void *source, size_t first, size_t count, bp_ball *balls);
+    void *source;
+} bp_frame;
+
+// The frame of a world, which must not change until bp_frame_release. Errors: MEMORY.
+bp_status bp_frame_take(bp_frame *frame, bp_world *world);
+void bp_frame_release(bp_frame *frame);
+
+#endif
