@@ -5,6 +5,7 @@
 
 #include "ballpit.h"
 #include "engine/error.h"
+#include "engine/output.h"
 #include "engine/platform.h"
 
 #include <stdbool.h>

@@ -1,0 +1,280 @@
+// Adding, removing and overwriting balls. Each call checks, then makes room, and only then changes anything.
+#include "engine/balls.h"
+
+#include "engine/radix.h"
+#include "engine/record.h"
+
+#include <inttypes.h>
+
+typedef enum id_source { IDS_ASSIGNED, IDS_GIVEN, IDS_GIVEN_DISTINCT } id_source;
+
+static bp_status check_array(const bp_world *world, const void *array, size_t count)
+{
+    if (!world || (count && !array))
+        return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
+    return BP_OK;
+}
+
+static bp_status check_balls(const bp_world *world, const bp_ball *balls, size_t count, bool with_ids)
+{
+    for (size_t i = 0; i < count; i++) {
+        bp_status status = bp_record_check(&world->box, &balls[i]);
+        if (status != BP_OK && with_ids)
+            return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", i, balls[i].id, bp_error_message());
+        if (status != BP_OK)
+            return bp_error_set(status, "ball %zu: %s", i, bp_error_message());
+        if (with_ids && balls[i].id >= BP_ID_LIMIT)
+            return bp_error_set(BP_ERROR_ARGUMENT, "ball %zu: id %" PRIu64 " must be below 2^63", i, balls[i].id);
+    }
+    return BP_OK;
+}
+
+static bp_status check_room(const bp_world *world, size_t more)
+{
+    if (more > BP_MAX_BALLS - world->store.count)
+        return bp_error_set(BP_ERROR_LIMIT, "%zu more balls would pass the limit of %d", more, BP_MAX_BALLS);
+    return BP_OK;
+}
+
+// Refuses an id that comes twice. `ids` is the first of `count`, which lie `stride` bytes apart.
+static bp_status check_distinct(bp_world *world, const void *ids, size_t stride, size_t count)
+{
+    if (count < 2)
+        return BP_OK;
+    uint64_t *sorted = bp_memory_allocate(&world->memory, count * sizeof *sorted);
+    if (!sorted)
+        return bp_memory_refuse("checking the ids of", count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = *(const uint64_t *)((const char *)ids + i * stride);
+    bp_radix_sort(sorted, count);
+    bp_status status = BP_OK;
+    for (size_t i = 1; i < count && status == BP_OK; i++)
+        if (sorted[i] == sorted[i - 1])
+            status = bp_error_set(BP_ERROR_ARGUMENT, "id %" PRIu64 " is given twice", sorted[i]);
+    bp_memory_free(&world->memory, sorted);
+    return status;
+}
+
+static bp_status check_present(bp_world *world, const void *ids, size_t stride, size_t count)
+{
+    if (!bp_index_prepare(&world->index, &world->store, 2 * count, 0))
+        return bp_memory_refuse("indexing", world->store.count);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t id = *(const uint64_t *)((const char *)ids + i * stride);
+        if (bp_index_find(&world->index, &world->store, id) == BP_NO_SLOT)
+            return bp_error_set(BP_ERROR_NOT_FOUND, "no ball has id %" PRIu64, id);
+    }
+    return check_distinct(world, ids, stride, count);
+}
+
+static bp_status check_absent(bp_world *world, const bp_ball *balls, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (balls[i].id >= world->history.next_id || world->store.count == 0)
+            continue;
+        if (!bp_index_prepare(&world->index, &world->store, 1, count))
+            return bp_memory_refuse("indexing", world->store.count);
+        if (bp_index_find(&world->index, &world->store, balls[i].id) != BP_NO_SLOT)
+            return bp_error_set(BP_ERROR_ARGUMENT, "ball %zu: id %" PRIu64 " is already in use", i, balls[i].id);
+    }
+    return check_distinct(world, &balls->id, sizeof *balls, count);
+}
+
+static void include_radius(bp_world *world, float radius, bool first)
+{
+    world->smallest_radius = first || radius < world->smallest_radius ? radius : world->smallest_radius;
+    world->largest_radius = first || radius > world->largest_radius ? radius : world->largest_radius;
+}
+
+static void measure_radii(bp_world *world)
+{
+    const bp_store *store = &world->store;
+    size_t distinct = store->columns[BP_FIELD_RADIUS].mask || store->count == 0 ? store->count : 1;
+    world->smallest_radius = world->largest_radius = 0;
+    for (size_t slot = 0; slot < distinct; slot++)
+        include_radius(world, bp_store_radius(store, slot), slot == 0);
+}
+
+static bool has_extreme_radius(const bp_world *world, size_t slot)
+{
+    float radius = bp_store_radius(&world->store, slot);
+    return radius == world->smallest_radius || radius == world->largest_radius;
+}
+
+static bool make_room(bp_world *world, size_t more)
+{
+    return bp_store_grow(&world->store, more) && bp_index_prepare(&world->index, &world->store, 0, more);
+}
+
+static void append(bp_world *world, const bp_record *record)
+{
+    size_t slot = world->store.count++;
+    bp_store_put(&world->store, slot, record);
+    bp_index_insert(&world->index, &world->store, slot);
+    include_radius(world, record->words[BP_FIELD_RADIUS].real, slot == 0);
+    bp_grid_forget(&world->grid);
+}
+
+// Returns whether the range of radii must be measured again.
+static bool take_out(bp_world *world, size_t slot)
+{
+    bp_store *store = &world->store;
+    bool extreme = has_extreme_radius(world, slot);
+    size_t last = store->count - 1;
+    bp_index_erase(&world->index, store, slot);
+    if (slot != last)
+        bp_index_erase(&world->index, store, last);
+    bp_store_remove(store, slot);
+    if (slot != last)
+        bp_index_insert(&world->index, store, slot);
+    bp_grid_forget(&world->grid);
+    return extreme;
+}
+
+static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
+{
+    bp_status status = check_array(world, balls, count);
+    if (status != BP_OK || count == 0)
+        return status;
+    uint64_t *next_id = &world->history.next_id;
+    if ((status = check_room(world, count)) != BP_OK ||
+        (status = check_balls(world, balls, count, source != IDS_ASSIGNED)) != BP_OK ||
+        (source == IDS_GIVEN && (status = check_absent(world, balls, count)) != BP_OK))
+        return status;
+    if (source == IDS_ASSIGNED && count > BP_ID_LIMIT - *next_id)
+        return bp_error_set(BP_ERROR_LIMIT, "there are no ids left below 2^63: supply your own");
+
+    bool room = make_room(world, count);
+    for (size_t i = 0; i < count && room; i++) {
+        bp_record record = bp_record_from_ball(&world->box, &balls[i], source ? balls[i].id : *next_id + i);
+        if (i == 0)
+            bp_store_expect(&world->store, &record);
+        room = bp_store_admit(&world->store, &record);
+    }
+    if (!room)
+        return bp_memory_refuse("making room for", world->store.count + count);
+
+    for (size_t i = 0; i < count; i++) {
+        uint64_t id = source ? balls[i].id : *next_id;
+        bp_record record = bp_record_from_ball(&world->box, &balls[i], id);
+        append(world, &record);
+        *next_id = id < *next_id ? *next_id : id + 1;
+    }
+    world->pace.top_speed_squared = -1;
+    return BP_OK;
+}
+
+bp_status bp_world_add(bp_world *world, const bp_ball *balls, size_t count, uint64_t *ids)
+{
+    bp_status status = add(world, balls, count, IDS_ASSIGNED);
+    for (size_t i = 0; status == BP_OK && ids && i < count; i++)
+        ids[i] = world->history.next_id - count + i;
+    return status;
+}
+
+bp_status bp_world_add_with_ids(bp_world *world, const bp_ball *balls, size_t count)
+{
+    return add(world, balls, count, IDS_GIVEN);
+}
+
+bp_status bp_inspect_add_distinct(bp_world *world, const bp_ball *balls, size_t count)
+{
+    return add(world, balls, count, IDS_GIVEN_DISTINCT);
+}
+
+bp_status bp_inspect_reserve(bp_world *world, size_t count)
+{
+    if (count > BP_MAX_BALLS)
+        return bp_error_set(BP_ERROR_LIMIT, "%zu balls would pass the limit of %d", count, BP_MAX_BALLS);
+    return bp_store_reserve(&world->store, count) ? BP_OK : bp_memory_refuse("making room for", count);
+}
+
+bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count)
+{
+    bp_status status = check_room(world, count);
+    if (status != BP_OK || count == 0)
+        return status;
+    bp_store_expect(&world->store, records);
+    bool room = make_room(world, count);
+    for (size_t i = 0; i < count && room; i++)
+        room = bp_store_admit(&world->store, &records[i]);
+    if (!room)
+        return bp_memory_refuse("making room for", world->store.count + count);
+    for (size_t i = 0; i < count; i++)
+        append(world, &records[i]);
+    return BP_OK;
+}
+
+bp_record bp_balls_get_record(const bp_world *world, size_t slot)
+{
+    bp_record record = bp_store_get(&world->store, slot);
+    for (int axis = 0; axis < 2; axis++)
+        record.words[BP_FIELD_X + axis].fixed = bp_box_wrap(&world->box, axis, record.words[BP_FIELD_X + axis].fixed);
+    if (!bp_physics_is_lossy(&world->physics)) // then it is kept only for whoever is watching
+        record.words[BP_FIELD_TOUCHED].bits = 0;
+    return record;
+}
+
+bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
+{
+    bp_status status = check_array(world, ids, count);
+    if (status != BP_OK || count == 0 || (status = check_present(world, ids, sizeof *ids, count)) != BP_OK)
+        return status;
+    bool remeasure = false;
+    for (size_t i = 0; i < count; i++)
+        remeasure |= take_out(world, bp_index_find(&world->index, &world->store, ids[i]));
+    if (remeasure)
+        measure_radii(world);
+    world->pace.top_speed_squared = -1;
+    return BP_OK;
+}
+
+size_t bp_balls_retire(bp_world *world)
+{
+    size_t before = world->store.count;
+    bool remeasure = false;
+    for (size_t slot = before; slot-- > 0;)
+        if (bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot).bits >= world->physics.lifespan)
+            remeasure |= take_out(world, slot);
+    if (remeasure)
+        measure_radii(world);
+    return before - world->store.count;
+}
+
+// A ball keeps its memory of touches and bounces.
+static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t slot)
+{
+    bp_record record = bp_record_from_ball(&world->box, ball, ball->id);
+    record.words[BP_FIELD_TOUCHED] = bp_column_get(&world->store.columns[BP_FIELD_TOUCHED], slot);
+    record.words[BP_FIELD_BOUNCES] = bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot);
+    return record;
+}
+
+bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
+{
+    bp_status status = check_array(world, balls, count);
+    if (status != BP_OK || count == 0 || (status = check_balls(world, balls, count, true)) != BP_OK ||
+        (status = check_present(world, &balls->id, sizeof *balls, count)) != BP_OK)
+        return status;
+    bp_store *store = &world->store;
+    for (size_t i = 0; i < count; i++) {
+        bp_record record = rewritten(world, &balls[i], 0);
+        if (!bp_store_admit(store, &record))
+            return bp_memory_refuse("making room for", store->count);
+    }
+
+    bool resized = false;
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = bp_index_find(&world->index, store, balls[i].id);
+        bp_record record = rewritten(world, &balls[i], slot);
+        resized |= record.words[BP_FIELD_RADIUS].real != bp_store_radius(store, slot);
+        if (resized || record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
+            record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed)
+            bp_grid_forget(&world->grid);
+        bp_store_put(store, slot, &record);
+    }
+    if (resized)
+        measure_radii(world);
+    world->pace.top_speed_squared = -1;
+    return BP_OK;
+}

@@ -1,0 +1,49 @@
+#include "engine/broadphase/all_pairs.h"
+
+#include "engine/flight.h"
+#include "engine/pair.h"
+
+static bool find(bp_world *world, bp_contacts *contacts, bp_outcome *outcome)
+{
+    uint32_t count = (uint32_t)world->store.count;
+    contacts->count = 0;
+    for (uint32_t first = 0; first < count; first++)
+        for (uint32_t second = first + 1; second < count; second++) {
+            bp_gap gap = bp_pair_gap(&world->substep, first, second);
+            if (!bp_pair_overlaps(&gap))
+                continue;
+            bp_pair_note(&world->substep, first, second, &gap, outcome);
+            outcome->too_deep = (size_t)outcome->found > bp_contact_limit(count);
+            outcome->out_of_memory |= !bp_contact_append(contacts, &(bp_contact){first, second}, 1, &world->memory);
+            if (outcome->too_deep || outcome->out_of_memory)
+                return false;
+        }
+    return true;
+}
+
+void bp_all_pairs_substep(void *context, int member)
+{
+    bp_world *world = context;
+    const bp_substep *substep = &world->substep;
+    bp_band *band = &world->bands[member];
+    bp_tally *tally = &band->tally;
+    size_t count = world->store.count;
+
+    for (size_t slot = 0; slot < count && !substep->surveying; slot++)
+        bp_flight_move(substep, slot, true, tally);
+    if (substep->physics.mode == BP_MODE_NONE && !substep->surveying)
+        return;
+
+    if (!find(world, &band->waiting, &tally->outcome) || substep->surveying)
+        return;
+    world->grid.pair_tests += count * (count - 1) / 2;
+
+    if (!bp_contact_order(substep, &band->waiting, &band->queue)) {
+        tally->outcome.out_of_memory = 1;
+        return;
+    }
+    for (size_t turn = 0; turn < band->queue.turns.count; turn++) {
+        bp_contact contact = band->queue.turns.items[turn].contact;
+        bp_pair_resolve(substep, contact.first, contact.second, tally);
+    }
+}

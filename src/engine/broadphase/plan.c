@@ -1,0 +1,170 @@
+#include "engine/broadphase/plan.h"
+
+#include "engine/kernels.h"
+
+#include <math.h>
+
+static const double FIRST_SKIN = 2;        // in diameters
+static const double LEAST_SKIN = 1.0 / 16; // likewise
+static const double LEAST_HEIGHT = 1024;   // of a row, in units
+static const double MOST_POINTS = 8192;    // in the height of a row
+static const double HASH_ABOVE = 12;       // cells for each ball
+
+// What things cost, in tasks.
+static const double SORT_PER_BALL = 3, SORT_FIXED = 300;
+
+void bp_plan_begin_observing(bp_band *band)
+{
+    band->bounds = (bp_bounds){{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
+    for (int size = 0; size < BP_MAX_LEVELS; size++)
+        band->classes[size] = (bp_size_class){0, INFINITY, 0};
+}
+
+static void merge_class(bp_size_class *into, bp_size_class other)
+{
+    into->count += other.count;
+    into->smallest = other.smallest < into->smallest ? other.smallest : into->smallest;
+    into->largest = other.largest > into->largest ? other.largest : into->largest;
+}
+
+void bp_plan_observe(const bp_world *world, bp_span slots, bp_band *band)
+{
+    size_t count = slots.last - slots.first;
+    for (int axis = 0; axis < 2; axis++)
+        world->kernels->bound(bp_store_positions(&world->store, axis) + slots.first, count, &band->bounds.low[axis],
+                              &band->bounds.high[axis]);
+    if (bp_plan_class(world, world->largest_radius) == 0) {
+        merge_class(&band->classes[0], (bp_size_class){count, world->smallest_radius, world->largest_radius});
+        return;
+    }
+    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
+        float radius = bp_store_radius(&world->store, slot);
+        merge_class(&band->classes[bp_plan_class(world, radius)], (bp_size_class){1, radius, radius});
+    }
+}
+
+static double diameter_of(const bp_world *world, const bp_level *level)
+{
+    return 2.0 * level->balls.largest * world->box.scale;
+}
+
+// A thicker skin makes sorts rarer and tasks more. A vector of balls has some tasks however thin the crowd, and the
+// others grow with the square of the rows' height.
+void bp_plan_skin(bp_world *world, double pace)
+{
+    bp_grid *grid = &world->grid;
+    double balls = (double)world->store.count;
+    if (balls > 1.25 * (double)grid->balls || balls < (double)grid->balls / 2)
+        grid->skin = 0; // it was chosen for another world
+    if (grid->skin == 0 || pace == 0)
+        return;
+
+    double tasks = 0;
+    for (int member = 0; member < world->team.size; member++)
+        tasks += (double)world->bands[member].tasks.count + (double)world->bands[member].probes.count / 2;
+    double growing = fmax(tasks - 1.2 * balls / world->kernels->lanes, 0.5 * tasks + 0.01 * balls);
+    double diameter = diameter_of(world, &grid->levels[grid->main_level]);
+    double best_cost = INFINITY;
+    double best_skin = grid->skin;
+    static const double factors[] = {1, 0.9, 1.1, 0.75, 1.35, 0.5, 2};
+    for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
+        double skin = fmin(fmax(grid->skin * factors[i], LEAST_SKIN * diameter), 0x1p29);
+        double height = (diameter + skin) / (diameter + grid->skin);
+        double lifetime = fmin(skin / 2 / pace + 0.5, BP_OLDEST_SORT);
+        double cost = growing * height * height + (SORT_PER_BALL * balls + SORT_FIXED) / fmax(lifetime, 1);
+        if (cost < best_cost) {
+            best_cost = cost;
+            best_skin = skin;
+        }
+    }
+    grid->skin = best_skin;
+}
+
+bool bp_plan_thin_skin(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    bool thick = grid->skin > LEAST_SKIN * diameter_of(world, &grid->levels[0]);
+    grid->skin /= thick ? 8 : 1;
+    return thick;
+}
+
+static void gather_levels(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    grid->level_count = grid->main_level = 0;
+    for (int size = 0; size < BP_MAX_LEVELS; size++) {
+        bp_size_class balls = world->bands[0].classes[size];
+        for (int member = 1; member < world->team.size; member++)
+            merge_class(&balls, world->bands[member].classes[size]);
+        if (balls.count == 0)
+            continue;
+        grid->levels[grid->level_count].balls = balls;
+        if (balls.count > grid->levels[grid->main_level].balls.count)
+            grid->main_level = grid->level_count;
+        grid->level_of_class[size] = (uint8_t)grid->level_count++;
+    }
+}
+
+static void shape_level(const bp_world *world, bp_level *level)
+{
+    const bp_box *box = &world->box;
+    const bp_grid *grid = &world->grid;
+    double diameter = diameter_of(world, level);
+    double height = fmax(ceil(diameter + fmax(grid->skin, LEAST_SKIN * diameter)), LEAST_HEIGHT);
+    double allowance = (height - diameter) / 2;
+    level->inverse = (uint32_t)(0x1p40 / height); // rounding down makes rows taller, never shorter
+    level->last_row = UINT32_MAX;
+    if (box->periodic) {
+        uint32_t whole_rows = bp_grid_row(level, (uint32_t)box->size[1 - grid->along]);
+        level->last_row = whole_rows ? whole_rows - 1 : 0;
+        allowance = fmin(allowance, fmin(box->size[0], box->size[1]) / 4);
+    }
+    level->allowance = (int32_t)allowance;
+
+    level->shift = 0;
+    while (level->shift < 16 && height > MOST_POINTS * (1 << level->shift))
+        level->shift++;
+    // Cutting changes a difference by less than one point along each axis, and an image's offset by a half more.
+    level->slack = box->periodic ? 1.07F : 0.71F;
+    level->mixed = level->balls.largest > 1.01F * level->balls.smallest;
+    double reach = diameter / (1 << level->shift) + 2 * level->slack;
+    level->limit = (uint32_t)(reach * reach) + 1;
+    int32_t half = (1 << level->shift) / 2;
+    for (uint32_t image = 0; image < BP_IMAGES; image++)
+        level->offsets[image] = bp_grid_point(bp_grid_periods(image, 0) * box->size[0] + half,
+                                              bp_grid_periods(image, 1) * box->size[1] + half, level->shift);
+}
+
+void bp_plan_grid(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    gather_levels(world);
+    if (grid->skin == 0)
+        grid->skin = fmin(FIRST_SKIN * diameter_of(world, &grid->levels[grid->main_level]), 0x1p29);
+
+    bp_bounds bounds = world->bands[0].bounds;
+    for (int member = 1; member < world->team.size; member++)
+        for (int axis = 0; axis < 2; axis++) {
+            const bp_bounds *other = &world->bands[member].bounds;
+            bounds.low[axis] = other->low[axis] < bounds.low[axis] ? other->low[axis] : bounds.low[axis];
+            bounds.high[axis] = other->high[axis] > bounds.high[axis] ? other->high[axis] : bounds.high[axis];
+        }
+    // Turning the rows scrambles the order, so it must be clearly worth it.
+    int along = grid->along;
+    if (bounds.high[along] - bounds.low[along] > 1.5 * (bounds.high[1 - along] - bounds.low[1 - along]))
+        along = grid->along = 1 - along;
+
+    double cells = 0;
+    grid->bin_count = 0;
+    for (bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
+        shape_level(world, level);
+        level->first_row = bp_grid_row(level, (uint32_t)bounds.low[1 - along]);
+        level->first_bin = (uint32_t)grid->bin_count;
+        uint32_t rows = bp_grid_row(level, (uint32_t)bounds.high[1 - along]) - level->first_row + 1;
+        uint32_t columns = bp_grid_cell(level, (uint32_t)(bounds.high[along] - bounds.low[along])) + 1;
+        grid->bin_count += rows;
+        cells += rows + fmin(rows, (double)level->balls.count) * (level->balls.count > 1 ? columns : 1);
+    }
+    grid->hashed = world->broadphase == BP_BROADPHASE_HASH ||
+                   (world->broadphase == BP_BROADPHASE_AUTO && cells > HASH_ABOVE * (double)world->store.count + 1024);
+}

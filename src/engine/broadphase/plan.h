@@ -1,0 +1,27 @@
+// Shapes the grid for the next sort: its levels, its skin, which way its rows run, and whether it is hashed. Nothing
+// here can change a result, only how long it takes.
+#ifndef BP_ENGINE_BROADPHASE_PLAN_H
+#define BP_ENGINE_BROADPHASE_PLAN_H
+
+#include "engine/world.h"
+
+// A radius's size class: each is four times as large as the one before. The bits of a float rise with its logarithm.
+static inline uint32_t bp_plan_class(const bp_world *world, float radius)
+{
+    return ((bp_word){.real = radius}.bits - (bp_word){.real = world->smallest_radius}.bits) >> 24;
+}
+
+// Notes the bounds and the size classes of some balls in a band.
+void bp_plan_observe(const bp_world *world, bp_span slots, bp_band *band);
+void bp_plan_begin_observing(bp_band *band);
+
+// Chooses the skin from the last sort's tasks and from `pace`, the units that the fastest drifter gains in a substep.
+void bp_plan_skin(bp_world *world, double pace);
+
+// After a sort that made too many tasks. False when the skin is already as thin as it can be.
+bool bp_plan_thin_skin(bp_world *world);
+
+// Sets the rest from the skin and from what the bands observed.
+void bp_plan_grid(bp_world *world);
+
+#endif

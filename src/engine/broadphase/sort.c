@@ -1,0 +1,280 @@
+// Two counting sorts: each thread deals its share of the balls into rows, and then each band sorts its rows by cell,
+// one at a time and in cache. Only slot numbers move until the order is known. Then the columns follow one by one,
+// each into the array that the one before has left, so that sorting needs no second copy of the world.
+#include "engine/broadphase/sort.h"
+
+#include "engine/broadphase/plan.h"
+#include "engine/kernels.h"
+
+#include <string.h>
+
+enum { ROW_BITS = 24 }; // a hashed row's key has its level above these
+
+static bool make_room(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    bp_memory *memory = &world->memory;
+    size_t capacity = world->store.capacity;
+    if (grid->capacity != capacity) {
+        bp_grid_free_columns(grid, memory);
+        grid->points = bp_memory_allocate(memory, capacity * sizeof(bp_word));
+        grid->anchors = bp_memory_allocate(memory, capacity * sizeof(bp_word));
+        grid->marks = bp_memory_allocate(memory, capacity);
+        if (!grid->points || !grid->anchors || !grid->marks)
+            return false;
+        grid->capacity = capacity;
+    }
+    for (int level = 0; level < grid->level_count; level++)
+        if (grid->levels[level].mixed && !grid->reaches &&
+            !(grid->reaches = bp_memory_allocate(memory, capacity * sizeof(bp_word))))
+            return false;
+    return true;
+}
+
+// ---- Into rows: `points` holds each ball's bin, and `anchors` gets the slots in order of bin ------------------------
+
+static uint32_t key_base(const bp_grid *grid, int level)
+{
+    return grid->hashed ? (uint32_t)level << ROW_BITS : grid->levels[level].first_bin - grid->levels[level].first_row;
+}
+
+static void name_rows(const bp_world *world, bp_span slots)
+{
+    const bp_grid *grid = &world->grid;
+    const bp_word *across = bp_store_positions(&world->store, 1 - grid->along);
+    if (grid->level_count == 1) {
+        world->kernels->number_rows(grid->levels, across + slots.first, slots.last - slots.first, key_base(grid, 0),
+                                    grid->points + slots.first);
+        return;
+    }
+    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
+        int level = grid->level_of_class[bp_plan_class(world, bp_store_radius(&world->store, slot))];
+        grid->points[slot].bits = key_base(grid, level) + bp_grid_row(&grid->levels[level], across[slot].bits);
+    }
+}
+
+static void hash_rows(void *context, int member)
+{
+    bp_world *world = context;
+    bp_band *band = &world->bands[member];
+    bp_span slots = bp_world_share(world, member);
+    name_rows(world, slots);
+    if (!bp_sparse_clear(&band->sparse, &world->memory) ||
+        !bp_sparse_insert(&band->sparse, world->grid.points + slots.first, slots.last - slots.first, &world->memory))
+        band->tally.outcome.out_of_memory = 1;
+}
+
+static bool merge_hashed_rows(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    if (bp_grid_has_failed(world) || !bp_sparse_clear(&grid->sparse, &world->memory))
+        return false;
+    for (int member = 0; member < world->team.size; member++) {
+        const bp_sparse *found = &world->bands[member].sparse;
+        for (size_t i = 0; i < found->segments.count; i++)
+            if (!bp_sparse_insert(&grid->sparse, &(bp_word){bp_sparse_cell(found, i * BP_SEGMENT)}, 1, &world->memory))
+                return false;
+    }
+    grid->bin_count = bp_sparse_rank(&grid->sparse);
+    return true;
+}
+
+static void count_rows(void *context, int member)
+{
+    enum { CHUNK = 4096 };
+    bp_world *world = context;
+    const bp_grid *grid = &world->grid;
+    bp_band *band = &world->bands[member];
+    if (!BP_LIST_RESET(&world->memory, band->bins, grid->bin_count)) {
+        band->tally.outcome.out_of_memory = 1;
+        return;
+    }
+    bp_word *bins = memset(band->bins.items, 0, grid->bin_count * sizeof *bins);
+    bp_span share = bp_world_share(world, member);
+    for (uint32_t first = share.first; first < share.last; first += CHUNK) {
+        bp_span slots = {first, first + CHUNK < share.last ? first + CHUNK : share.last};
+        if (grid->hashed)
+            bp_sparse_place(&grid->sparse, grid->points + first, slots.last - first);
+        else
+            name_rows(world, slots);
+        for (uint32_t slot = first; slot < slots.last; slot++)
+            bins[grid->points[slot].bits].bits++;
+    }
+}
+
+// Lists the rows that have balls, and turns each thread's counts into the places where its balls go.
+static bool list_rows(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    if (bp_grid_has_failed(world) || !BP_LIST_RESET(&world->memory, grid->rows, grid->bin_count + 1))
+        return false;
+    uint32_t slot = 0;
+    size_t bin = 0;
+    for (int number = 0; number < grid->level_count; number++) {
+        bp_level *level = &grid->levels[number];
+        level->rows.first = (uint32_t)grid->rows.count;
+        level->slots = (bp_span){slot, slot + (uint32_t)level->balls.count};
+        for (; slot < level->slots.last; bin++) {
+            uint32_t first = slot;
+            for (int member = 0; member < world->team.size; member++) {
+                uint32_t count = world->bands[member].bins.items[bin].bits;
+                world->bands[member].bins.items[bin].bits = slot;
+                slot += count;
+            }
+            uint32_t key = grid->hashed ? bp_sparse_cell(&grid->sparse, bin) : (uint32_t)bin;
+            if (slot > first)
+                grid->rows.items[grid->rows.count++] = (bp_row){.first = first, .number = key - key_base(grid, number)};
+        }
+        level->rows.last = (uint32_t)grid->rows.count;
+    }
+    grid->rows.items[grid->rows.count] = (bp_row){.first = slot};
+    return true;
+}
+
+static void deal_rows(void *context, int member)
+{
+    bp_world *world = context;
+    const bp_word *keys = world->grid.points;
+    bp_word *by_row = world->grid.anchors;
+    bp_word *bins = world->bands[member].bins.items;
+    bp_span slots = bp_world_share(world, member);
+    for (uint32_t slot = slots.first; slot < slots.last; slot++)
+        by_row[bins[keys[slot].bits].bits++].bits = slot;
+}
+
+// ---- Into bands -----------------------------------------------------------------------------------------------------
+
+// Bands get equal numbers of the main level's balls, and whatever lies beside those in the other levels.
+static void cut_bands(bp_world *world)
+{
+    const bp_grid *grid = &world->grid;
+    const bp_row *rows = grid->rows.items;
+    const bp_level *main = &grid->levels[grid->main_level];
+    uint32_t cut = main->rows.first;
+    for (int member = 0; member < world->team.size; member++) {
+        size_t fair = main->slots.first + main->balls.count * (size_t)(member + 1) / (size_t)world->team.size;
+        while (cut < main->rows.last && (rows[cut].first + rows[cut + 1].first) / 2 < fair)
+            cut++;
+        bp_band *band = &world->bands[member];
+        for (int number = 0; number < grid->level_count; number++) {
+            const bp_level *level = &grid->levels[number];
+            bp_span *own = &band->rows[number];
+            own->first = own->last = member ? band[-1].rows[number].last : level->rows.first;
+            while (own->last < level->rows.last &&
+                   (cut == main->rows.last ||
+                    (rows[own->last].number + 0.5) / level->inverse < (double)rows[cut].number / main->inverse))
+                own->last++;
+            band->slots[number] = bp_grid_slots(grid, *own);
+        }
+    }
+}
+
+// ---- Into cells: `points` gets the final order ----------------------------------------------------------------------
+
+static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_band *band)
+{
+    const bp_grid *grid = &world->grid;
+    size_t count = slots.last - slots.first;
+    if (!BP_LIST_RESET(&world->memory, band->keys[0], count))
+        return false;
+    const bp_word *by_row = grid->anchors + slots.first;
+    const bp_word *along = bp_store_positions(&world->store, grid->along);
+    bp_word *cells = band->keys[0].items;
+    for (size_t i = 0; i < count; i++)
+        cells[i] = along[by_row[i].bits];
+    world->kernels->number_cells(level, cells, count, cells);
+
+    int32_t low = INT32_MAX;
+    int32_t high = 0;
+    if (grid->hashed) {
+        if (!bp_sparse_clear(&band->sparse, &world->memory) ||
+            !bp_sparse_insert(&band->sparse, cells, count, &world->memory))
+            return false;
+        bp_sparse_rank(&band->sparse);
+        bp_sparse_place(&band->sparse, cells, count);
+    }
+    world->kernels->bound(cells, count, &low, &high);
+    size_t width = (size_t)(high - low) + 1;
+    if (!BP_LIST_RESET(&world->memory, band->counts, width))
+        return false;
+
+    bp_word *starts = memset(band->counts.items, 0, width * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[cells[i].fixed - low].bits++;
+    for (uint32_t cell = 0, slot = slots.first; cell < width; cell++) {
+        uint32_t balls = starts[cell].bits;
+        starts[cell].bits = slot;
+        slot += balls;
+    }
+    bp_word *order = grid->points;
+    for (size_t i = 0; i < count; i++)
+        order[starts[cells[i].fixed - low].bits++] = by_row[i];
+    return true;
+}
+
+static void sort_rows(void *context, int member)
+{
+    bp_world *world = context;
+    const bp_grid *grid = &world->grid;
+    bp_band *band = &world->bands[member];
+    for (int level = 0; level < grid->level_count; level++)
+        for (uint32_t row = band->rows[level].first; row < band->rows[level].last; row++)
+            if (!sort_row(world, &grid->levels[level], bp_grid_slots(grid, (bp_span){row, row + 1}), band)) {
+                band->tally.outcome.out_of_memory = 1;
+                return;
+            }
+}
+
+// ---- The columns follow ---------------------------------------------------------------------------------------------
+
+typedef struct moving {
+    const bp_world *world;
+    const bp_word *from;
+} moving;
+
+static void move_column(void *context, int member)
+{
+    const moving *column = context;
+    const bp_grid *grid = &column->world->grid;
+    const bp_word *restrict from = column->from;
+    const bp_word *restrict order = grid->points;
+    bp_word *restrict to = grid->anchors;
+    for (int level = 0; level < grid->level_count; level++) {
+        bp_span slots = column->world->bands[member].slots[level];
+#pragma GCC unroll 4
+        for (size_t slot = slots.first; slot < slots.last; slot++)
+            to[slot] = from[order[slot].bits];
+    }
+}
+
+bool bp_sort_balls(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    bp_team *team = &world->team;
+    if (!make_room(world))
+        return false;
+    if (grid->hashed) {
+        bp_team_run(team, BP_PHASE_SORT, hash_rows, world);
+        if (!merge_hashed_rows(world))
+            return false;
+    }
+    bp_team_run(team, BP_PHASE_SORT, count_rows, world);
+    if (!list_rows(world))
+        return false;
+    cut_bands(world);
+    bp_team_run(team, BP_PHASE_SORT, deal_rows, world);
+    bp_team_run(team, BP_PHASE_SORT, sort_rows, world);
+    if (bp_grid_has_failed(world))
+        return false;
+
+    for (bp_column *column = world->store.columns; column < world->store.columns + BP_FIELD_COUNT; column++) {
+        if (!column->mask)
+            continue;
+        bp_word *old = column->values;
+        bp_team_run(team, BP_PHASE_SORT, move_column, &(moving){world, old});
+        column->values = grid->anchors;
+        grid->anchors = old;
+    }
+    bp_index_forget(&world->index);
+    return true;
+}

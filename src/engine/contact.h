@@ -1,0 +1,41 @@
+// Contacts, and the order in which they are resolved: by a hash of the two ids and the substep, ties by id. The order
+// owes nothing to slots, cells or threads, which is what makes a run repeatable; it changes every substep so that no
+// ball is favoured.
+#ifndef BP_ENGINE_CONTACT_H
+#define BP_ENGINE_CONTACT_H
+
+#include "engine/substep.h"
+
+typedef struct bp_contact {
+    uint32_t first, second; // slots
+} bp_contact;
+
+typedef BP_LIST(bp_contact) bp_contacts;
+
+typedef struct bp_turn {
+    uint64_t hash;
+    bp_contact contact;
+} bp_turn;
+
+// Contacts in their order, and the room to sort them in.
+typedef struct bp_queue {
+    BP_LIST(bp_turn) turns;
+    BP_LIST(bp_turn) unsorted;
+    BP_LIST(uint32_t) buckets;
+} bp_queue;
+
+// No packing of discs has more than three contacts a ball. Far beyond that, a heap is refused rather than resolved.
+static inline size_t bp_contact_limit(size_t balls)
+{
+    return 16 * balls + 1000000;
+}
+
+// Appends `count` contacts. False when memory runs out.
+bool bp_contact_append(bp_contacts *list, const bp_contact *contacts, size_t count, bp_memory *memory);
+
+// Fills queue->turns. False when memory runs out.
+bool bp_contact_order(const bp_substep *substep, const bp_contacts *contacts, bp_queue *queue);
+
+void bp_contact_free_queue(bp_queue *queue, bp_memory *memory);
+
+#endif

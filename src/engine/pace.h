@@ -1,0 +1,47 @@
+// Cuts a step into substeps: enough that no ball moves more than half the smallest radius, and that overlaps stay
+// shallow. In a gas the summed depth of the overlaps grows as h^2, so `work` estimates the square of the count that
+// would keep it at its target; `load` is its running mean and `crowd` the count that follows from that.
+#ifndef BP_ENGINE_PACE_H
+#define BP_ENGINE_PACE_H
+
+#include "engine/substep.h"
+
+// What the controller carries from step to step. It is part of the saved state.
+typedef struct bp_pace {
+    double load;
+    uint64_t crowd;
+    // The square of a speed that no ball exceeds: the highest that the last substep saw. Negative once the caller has
+    // changed the balls, until the next step measures it.
+    float top_speed_squared;
+} bp_pace;
+
+// What the controller needs to know of the world.
+typedef struct bp_pace_facts {
+    const bp_physics *physics;
+    const bp_box *box;
+    double balls;
+    double smallest_radius, largest_radius;
+    double top_speed;
+} bp_pace_facts;
+
+// One step in the making. Counts are whole numbers, in doubles because speed can ask for any number of them.
+typedef struct bp_pace_plan {
+    bp_pace_facts facts;
+    bp_pace_cause cause;
+    double count; // each substep lasts dt / count
+    double left;  // how many are still to come
+    double taken;
+    double for_speed; // the count that speed alone asks for
+    double cap, work;
+    bool coarse;
+} bp_pace_plan;
+
+bp_pace_plan bp_pace_begin(const bp_pace *pace, const bp_pace_facts *facts);
+
+// After each substep: may halve those that are left.
+void bp_pace_advance(bp_pace_plan *plan, const bp_outcome *outcome);
+
+// After the last one: updates the controller, and the counts in the report.
+void bp_pace_end(bp_pace *pace, const bp_pace_plan *plan, bp_pace_report *report);
+
+#endif

@@ -1,0 +1,237 @@
+// A world's settings. A getter that is given no world answers NaN, or zero.
+#include "engine/kernels.h"
+#include "engine/world.h"
+
+#include <math.h>
+
+static bp_status check_world(const bp_world *world)
+{
+    return world ? BP_OK : bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+}
+
+static bp_status check(const bp_world *world, const char *name, double value, double low, double high)
+{
+    if (!(value >= low && value <= high))
+        return bp_error_set(BP_ERROR_ARGUMENT, "%s %g must be between %g and %g", name, value, low, high);
+    return check_world(world);
+}
+
+// Touches are remembered only while something can lose energy, so that watching them changes nothing.
+static bp_status set_restitution(bp_world *world, bool of_walls, double restitution)
+{
+    bp_status status = check(world, of_walls ? "wall restitution" : "restitution", restitution, 0, 1);
+    if (status != BP_OK)
+        return status;
+    if (!bp_physics_is_lossy(&world->physics) && restitution < 1)
+        bp_store_clear(&world->store, BP_FIELD_TOUCHED);
+    *(of_walls ? &world->physics.wall_restitution : &world->physics.restitution) = restitution;
+    return BP_OK;
+}
+
+bp_status bp_world_set_mode(bp_world *world, bp_mode mode)
+{
+    bp_status status = check(world, "mode", mode, BP_MODE_ELASTIC, BP_MODE_NONE);
+    if (status == BP_OK)
+        world->physics.mode = mode;
+    return status;
+}
+
+bp_mode bp_world_get_mode(const bp_world *world)
+{
+    return world ? world->physics.mode : BP_MODE_ELASTIC;
+}
+
+bp_status bp_world_set_separation(bp_world *world, bp_separation separation)
+{
+    bp_status status = check(world, "separation", separation, BP_SEPARATION_REWIND, BP_SEPARATION_CLASSIC);
+    if (status == BP_OK)
+        world->physics.separation = separation;
+    return status;
+}
+
+bp_separation bp_world_get_separation(const bp_world *world)
+{
+    return world ? world->physics.separation : BP_SEPARATION_REWIND;
+}
+
+bp_status bp_world_set_restitution(bp_world *world, double restitution)
+{
+    return set_restitution(world, false, restitution);
+}
+
+double bp_world_get_restitution(const bp_world *world)
+{
+    return world ? world->physics.restitution : NAN;
+}
+
+bp_status bp_world_set_wall_restitution(bp_world *world, double restitution)
+{
+    return set_restitution(world, true, restitution);
+}
+
+double bp_world_get_wall_restitution(const bp_world *world)
+{
+    return world ? world->physics.wall_restitution : NAN;
+}
+
+bp_status bp_world_set_gravity(bp_world *world, double x, double y)
+{
+    bp_status status = check(world, "gravity", x, -BP_MAX_SPEED, BP_MAX_SPEED);
+    if (status != BP_OK || (status = check(world, "gravity", y, -BP_MAX_SPEED, BP_MAX_SPEED)) != BP_OK)
+        return status;
+    world->physics.gravity[0] = x;
+    world->physics.gravity[1] = y;
+    return BP_OK;
+}
+
+void bp_world_get_gravity(const bp_world *world, double *x, double *y)
+{
+    if (x)
+        *x = world ? world->physics.gravity[0] : NAN;
+    if (y)
+        *y = world ? world->physics.gravity[1] : NAN;
+}
+
+bp_status bp_world_set_dt(bp_world *world, double dt)
+{
+    bp_status status = check(world, "dt", dt, BP_MIN_DT, BP_MAX_DT);
+    if (status != BP_OK || dt == world->physics.dt)
+        return status;
+    world->history.epoch_time = bp_world_time(world);
+    world->history.epoch_steps = world->history.totals[BP_TOTAL_STEPS];
+    world->physics.dt = dt;
+    return BP_OK;
+}
+
+double bp_world_get_dt(const bp_world *world)
+{
+    return world ? world->physics.dt : NAN;
+}
+
+bp_status bp_world_set_substeps(bp_world *world, uint32_t substeps)
+{
+    bp_status status = check(world, "substeps", substeps, 0, BP_MAX_SUBSTEPS);
+    if (status == BP_OK)
+        world->physics.substeps = substeps;
+    return status;
+}
+
+uint32_t bp_world_get_substeps(const bp_world *world)
+{
+    return world ? world->physics.substeps : 0;
+}
+
+bp_status bp_world_set_squash(bp_world *world, double squash)
+{
+    bp_status status = check(world, "squash", squash, 0, BP_MAX_SQUASH);
+    if (status != BP_OK)
+        return status;
+    bp_grid_forget(&world->grid); // balls that have sunk into a wall may now jump out of it
+    world->physics.squash = squash;
+    return BP_OK;
+}
+
+double bp_world_get_squash(const bp_world *world)
+{
+    return world ? world->physics.squash : NAN;
+}
+
+bp_status bp_world_set_lifespan(bp_world *world, uint32_t bounces)
+{
+    bp_status status = check(world, "lifespan", bounces, 0, UINT32_MAX);
+    if (status == BP_OK)
+        world->physics.lifespan = bounces;
+    return status;
+}
+
+uint32_t bp_world_get_lifespan(const bp_world *world)
+{
+    return world ? world->physics.lifespan : 0;
+}
+
+bp_status bp_world_set_nudge(bp_world *world, double speed)
+{
+    bp_status status = check(world, "nudge", speed, 0, BP_MAX_SPEED);
+    if (status == BP_OK)
+        world->physics.nudge = speed;
+    return status;
+}
+
+double bp_world_get_nudge(const bp_world *world)
+{
+    return world ? world->physics.nudge : NAN;
+}
+
+bp_status bp_world_set_seed(bp_world *world, uint64_t seed)
+{
+    bp_status status = check_world(world);
+    if (status == BP_OK)
+        world->physics.seed = seed;
+    return status;
+}
+
+uint64_t bp_world_get_seed(const bp_world *world)
+{
+    return world ? world->physics.seed : 0;
+}
+
+bp_status bp_world_set_threads(bp_world *world, int threads)
+{
+    bp_status status = check(world, "threads", threads, 0, BP_MAX_THREADS);
+    if (status == BP_OK)
+        world->team.wanted = threads;
+    return status;
+}
+
+int bp_world_get_threads(const bp_world *world)
+{
+    return world ? world->team.wanted : 0;
+}
+
+bp_status bp_world_set_simd(bp_world *world, bp_simd simd)
+{
+    static const char *const names[] = {"auto", "scalar", "avx2", "avx512", "neon"};
+    bp_status status = check(world, "simd", simd, BP_SIMD_AUTO, BP_SIMD_NEON);
+    if (status != BP_OK)
+        return status;
+    if (!bp_kernels_for(simd))
+        return bp_error_set(BP_ERROR_ARGUMENT, "this processor cannot run simd %s: the widest that it has is %s",
+                            names[simd], names[bp_kernels_for(BP_SIMD_AUTO)->simd]);
+    bp_grid_forget(&world->grid); // tasks are as wide as the vectors
+    world->kernels = bp_kernels_for(simd);
+    world->simd = simd;
+    return BP_OK;
+}
+
+bp_simd bp_world_get_simd(const bp_world *world)
+{
+    return world ? world->simd : BP_SIMD_AUTO;
+}
+
+bp_status bp_world_set_broadphase(bp_world *world, bp_broadphase broadphase)
+{
+    bp_status status = check(world, "broadphase", broadphase, BP_BROADPHASE_AUTO, BP_BROADPHASE_ALL_PAIRS);
+    if (status != BP_OK)
+        return status;
+    bp_grid_forget(&world->grid);
+    world->broadphase = broadphase;
+    return BP_OK;
+}
+
+bp_broadphase bp_world_get_broadphase(const bp_world *world)
+{
+    return world ? world->broadphase : BP_BROADPHASE_AUTO;
+}
+
+bp_status bp_world_set_recording(bp_world *world, int recording)
+{
+    bp_status status = check_world(world);
+    if (status == BP_OK)
+        world->recording = recording != 0;
+    return status;
+}
+
+int bp_world_get_recording(const bp_world *world)
+{
+    return world ? world->recording : 0;
+}

@@ -1,0 +1,65 @@
+// Lanes of 32 bits, as many as the instruction set has. C's operators work on them, with a plain number standing for
+// itself in every lane, so each set supplies only what C cannot say:
+//
+//   wide_round, wide_to_float   between floats and signed integers; a float out of range gives about +-2^31
+//   wide_min, wide_max_float    the first is unsigned
+//   wide_signs                  the lanes' top bits, lane 0 lowest
+//   wide_least                  the least lane, unsigned
+//   wide_point_*                a lane as a point: two signed 16-bit halves, which wrap
+#ifndef BP_ENGINE_SIMD_WIDE_H
+#define BP_ENGINE_SIMD_WIDE_H
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(BP_SIMD_SET_AVX512)
+#include "engine/simd/avx512.h"
+#elif defined(BP_SIMD_SET_AVX2)
+#include "engine/simd/avx2.h"
+#elif defined(BP_SIMD_SET_NEON)
+#include "engine/simd/neon.h"
+#else
+#include "engine/simd/scalar.h"
+#endif
+
+static inline wide_int wide_load(const void *words)
+{
+    wide_int lanes;
+    memcpy(&lanes, words, sizeof lanes);
+    return lanes;
+}
+
+static inline wide_float wide_load_float(const void *words)
+{
+    wide_float lanes;
+    memcpy(&lanes, words, sizeof lanes);
+    return lanes;
+}
+
+static inline void wide_store(void *words, wide_int lanes)
+{
+    memcpy(words, &lanes, sizeof lanes);
+}
+
+static inline void wide_store_float(void *words, wide_float lanes)
+{
+    memcpy(words, &lanes, sizeof lanes);
+}
+
+static inline wide_int wide_splat(uint32_t value)
+{
+    return (wide_int){0} + value;
+}
+
+static inline wide_int wide_float_bits(wide_float lanes)
+{
+    return wide_load(&lanes);
+}
+
+// The bits of wide_signs for the first `count` lanes.
+static inline uint32_t wide_first(uint32_t count)
+{
+    return (1U << (count < LANES ? count : LANES)) - 1;
+}
+
+#endif

@@ -1,0 +1,252 @@
+// A step is cut into substeps, and a substep is: fly, find every overlapping pair, resolve them in hash order.
+// broadphase/all_pairs.c says that plainly, and broadphase/grid.c quickly.
+#include "engine/step.h"
+
+#include "engine/balls.h"
+#include "engine/broadphase/all_pairs.h"
+#include "engine/events.h"
+#include "engine/kernels.h"
+#include "engine/mix.h"
+
+#include <math.h>
+
+// In units. Beyond this, a flight would overflow the arithmetic that brings a ball back into the box.
+static const double LONGEST_FLIGHT = 0x1p55;
+
+int bp_step_team_size(const bp_world *world)
+{
+    return world->broadphase == BP_BROADPHASE_ALL_PAIRS ? 1 : bp_team_advise(&world->team, world->store.count);
+}
+
+static float top_speed_squared(const bp_world *world)
+{
+    if (world->pace.top_speed_squared >= 0)
+        return world->pace.top_speed_squared;
+    float top = 0;
+    for (size_t slot = 0; slot < world->store.count; slot++)
+        bp_tally_raise(&top, bp_store_speed_squared(&world->store, slot));
+    return top;
+}
+
+bp_pace_facts bp_step_facts(const bp_world *world)
+{
+    return (bp_pace_facts){.physics = &world->physics,
+                           .box = &world->box,
+                           .balls = (double)world->store.count,
+                           .smallest_radius = world->smallest_radius,
+                           .largest_radius = world->largest_radius,
+                           .top_speed = sqrt((double)top_speed_squared(world))};
+}
+
+// What stays the same through a step.
+static void begin_substeps(bp_world *world)
+{
+    const bp_physics *physics = &world->physics;
+    world->substep = (bp_substep){.box = world->box,
+                                  .physics = *physics,
+                                  .store = &world->store,
+                                  .falling = physics->gravity[0] != 0 || physics->gravity[1] != 0,
+                                  .touching = bp_physics_is_lossy(physics) || world->tracking_touches,
+                                  .recording = world->recording,
+                                  .auditing = world->auditing,
+                                  .wall_scale = (float)((1 - physics->squash) * world->box.scale)};
+}
+
+static void begin_substep(bp_world *world, const bp_pace_plan *plan)
+{
+    bp_substep *substep = &world->substep;
+    uint64_t number = ++world->history.totals[BP_TOTAL_SUBSTEPS];
+    double h = world->physics.dt / plan->count;
+    substep->salt = bp_mix(number);
+    substep->stamp = (uint32_t)number;
+    substep->span = h * world->box.scale;
+    substep->end = bp_world_time(world) + (plan->count - plan->left + 1) * h;
+    substep->stride = (float)substep->span;
+    // Multiples of the golden ratio spread evenly, so the rounding that they decide averages out quickly.
+    substep->dither = ((float)((uint32_t)number * 0x9e3779b9U >> 9) + 0.5F) * 0x1p-23F - 0.5F;
+    for (int axis = 0; axis < 2; axis++) {
+        substep->kick[axis] = (float)(world->physics.gravity[axis] * h);
+        substep->half_kick[axis] = substep->kick[axis] / 2;
+    }
+}
+
+// A bound on how far any ball moves along an axis in a substep, in units, with room for a bounce and for rounding.
+static double farthest_flight(const bp_world *world, double speed, double h)
+{
+    double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
+    return (speed + 2 * pull * h) * h * world->box.scale * 1.0001 + 4;
+}
+
+static void fly_only(void *context, int member)
+{
+    bp_world *world = context;
+    world->kernels->fly(&world->substep, bp_world_share(world, member), &world->bands[member].tally);
+}
+
+static bp_outcome take_substep(bp_world *world, double flight)
+{
+    if (world->broadphase == BP_BROADPHASE_ALL_PAIRS) {
+        bp_team_run(&world->team, BP_PHASE_FIND, bp_all_pairs_substep, world);
+    } else if (world->store.count < 2 || (world->physics.mode == BP_MODE_NONE && !world->substep.surveying)) {
+        bp_grid_forget(&world->grid);
+        if (!world->substep.surveying)
+            bp_team_run(&world->team, BP_PHASE_FLY, fly_only, world);
+    } else {
+        bp_grid_substep(world, flight);
+    }
+
+    bp_outcome all = {0};
+    for (int member = 0; member < world->team.size; member++) {
+        bp_outcome *part = &world->bands[member].tally.outcome;
+        for (int count = 0; count < BP_OUTCOME_COUNTS; count++)
+            all.counts[count] += part->counts[count];
+        for (int top = 0; top < BP_OUTCOME_TOPS; top++)
+            bp_tally_raise(&all.tops[top], part->tops[top]);
+        *part = (bp_outcome){0};
+    }
+    return all;
+}
+
+static bp_status judge(const bp_world *world, const bp_outcome *outcome)
+{
+    size_t limit = bp_contact_limit(world->store.count);
+    if (outcome->too_deep || (size_t)outcome->found > limit)
+        return bp_error_set(BP_ERROR_LIMIT,
+                            "the balls are heaped too deeply on one another: among %zu balls, at most %zu pairs may "
+                            "overlap",
+                            world->store.count, limit);
+    return outcome->out_of_memory ? bp_memory_refuse("colliding", world->store.count) : BP_OK;
+}
+
+static bp_status check_pace(const bp_world *world, const bp_pace_plan *plan)
+{
+    const bp_pace_facts *facts = &plan->facts;
+    if (plan->count > BP_MAX_SUBSTEPS)
+        return bp_error_set(
+            BP_ERROR_LIMIT,
+            "a step of dt %g would take %.3g substeps, past the limit of %d: the fastest ball has speed "
+            "%g and the smallest has radius %g, so take a smaller dt",
+            world->physics.dt, plan->count, BP_MAX_SUBSTEPS, facts->top_speed, facts->smallest_radius);
+    double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
+    double speed = facts->top_speed + pull * world->physics.dt;
+    if (!(speed < 1000 * BP_MAX_SPEED &&
+          farthest_flight(world, speed, world->physics.dt / plan->count) < LONGEST_FLIGHT))
+        return bp_error_set(
+            BP_ERROR_LIMIT,
+            "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
+    return BP_OK;
+}
+
+static bool form_team(bp_world *world)
+{
+    bp_team_review(&world->team);
+    return bp_world_resize_team(world, bp_step_team_size(world));
+}
+
+static bool prepare(bp_world *world)
+{
+    begin_substeps(world);
+    return form_team(world) && (!world->substep.touching || bp_store_vary(&world->store, BP_FIELD_TOUCHED)) &&
+           (!world->physics.lifespan || bp_store_vary(&world->store, BP_FIELD_BOUNCES));
+}
+
+// Exact within a step, and rounded once at its end, so the totals are the same however the work was shared.
+static void collect_sums(bp_world *world)
+{
+    bp_sum sums[1 + BP_AUDIT_COUNT] = {0};
+    int count = world->auditing ? 1 + BP_AUDIT_COUNT : 1;
+    for (int member = 0; member < world->team.size; member++) {
+        bp_tally *tally = &world->bands[member].tally;
+        for (int i = 0; i < count; i++)
+            bp_sum_drain(&sums[i], i ? &tally->audit[i - 1] : &tally->virial);
+    }
+    world->history.virial += bp_sum_value(&sums[0]) * world->box.unit;
+    for (int i = 1; i < count; i++)
+        world->audit[i - 1] += bp_sum_value(&sums[i]);
+}
+
+static bp_status take_step(bp_world *world)
+{
+    uint64_t *totals = world->history.totals;
+    bp_pace_facts facts = bp_step_facts(world);
+    bp_pace_plan plan = bp_pace_begin(&world->pace, &facts);
+    bp_status status = check_pace(world, &plan);
+    if (status != BP_OK)
+        return status;
+    if (!prepare(world))
+        return bp_memory_refuse("preparing to step", world->store.count);
+
+    world->last_team_size = world->team.size;
+    for (double speed = facts.top_speed; plan.left > 0 && status == BP_OK;) {
+        begin_substep(world, &plan);
+        bp_outcome outcome = take_substep(world, farthest_flight(world, speed, world->physics.dt / plan.count));
+        totals[BP_TOTAL_COLLISIONS] += (uint64_t)outcome.collisions;
+        totals[BP_TOTAL_WALL_COLLISIONS] += (uint64_t)outcome.wall_collisions;
+        totals[BP_TOTAL_CROWDED_COLLISIONS] += (uint64_t)outcome.crowded_collisions;
+        world->pace.top_speed_squared = fmaxf(outcome.top_flown, outcome.top_resolved);
+        speed = sqrt((double)world->pace.top_speed_squared);
+        bp_pace_advance(&plan, &outcome);
+        status = judge(world, &outcome);
+    }
+    collect_sums(world);
+    if (!bp_events_collect(world) && status == BP_OK)
+        status = bp_memory_refuse("recording the collisions of", world->store.count);
+    if (status != BP_OK) {
+        world->history.epoch_time = world->substep.end;
+        world->history.epoch_steps = totals[BP_TOTAL_STEPS];
+        return status;
+    }
+    bp_pace_end(&world->pace, &plan, &world->pace_report);
+    totals[BP_TOTAL_STEPS]++;
+    if (world->physics.lifespan)
+        totals[BP_TOTAL_RETIRED] += bp_balls_retire(world);
+    return BP_OK;
+}
+
+bp_status bp_world_step(bp_world *world, uint64_t steps)
+{
+    if (!world)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+    bp_team *team = &world->team;
+    double unaccounted = -bp_team_clock(team);
+    for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
+        unaccounted += team->seconds[phase];
+
+    bp_status status = BP_OK;
+    for (uint64_t step = 0; step < steps && status == BP_OK; step++)
+        status = take_step(world);
+
+    for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
+        unaccounted -= team->seconds[phase];
+    if (team->timed)
+        team->seconds[BP_PHASE_SERIAL] += unaccounted + bp_team_clock(team);
+    return status;
+}
+
+// A substep in which nothing moves.
+bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean, double *deepest)
+{
+    if (!world)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+    if (!(threshold >= 0))
+        return bp_error_set(BP_ERROR_ARGUMENT, "threshold %g must be 0 or more", threshold);
+    if (!form_team(world))
+        return bp_memory_refuse("surveying", world->store.count);
+    begin_substeps(world);
+    world->substep.surveying = true;
+    world->substep.survey_threshold = threshold;
+    bool timed = world->team.timed;
+    world->team.timed = false;
+    bp_outcome outcome = take_substep(world, 0);
+    world->team.timed = timed;
+    bp_status status = judge(world, &outcome);
+    if (status != BP_OK)
+        return status;
+    if (pairs)
+        *pairs = (uint64_t)outcome.overlaps;
+    if (mean)
+        *mean = outcome.overlaps ? (double)outcome.depth / BP_DEPTH_ONE / (double)outcome.overlaps : 0;
+    if (deepest)
+        *deepest = outcome.deepest;
+    return BP_OK;
+}

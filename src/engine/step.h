@@ -1,0 +1,13 @@
+// What the rest of the engine may ask of the step.
+#ifndef BP_ENGINE_STEP_H
+#define BP_ENGINE_STEP_H
+
+#include "engine/world.h"
+
+// The size of the team that the next step would take.
+int bp_step_team_size(const bp_world *world);
+
+// What the substep controller would be told, were a step to start now.
+bp_pace_facts bp_step_facts(const bp_world *world);
+
+#endif

@@ -1,0 +1,33 @@
+#include "engine/sum.h"
+
+// Leaves each bin but the last within half a digit of zero, a form that depends on the total alone.
+static void carry(bp_sum *sum)
+{
+    const int64_t base = (int64_t)1 << 32;
+    for (int bin = 0; bin < BP_SUM_BINS - 1; bin++) {
+        int64_t digit = (int32_t)(uint32_t)sum->bins[bin];
+        sum->bins[bin + 1] += (sum->bins[bin] - digit) / base;
+        sum->bins[bin] = digit;
+    }
+}
+
+void bp_sum_drain(bp_sum *sum, bp_sum *part)
+{
+    for (int bin = 0; bin < BP_SUM_BINS; bin++)
+        sum->bins[bin] += part->bins[bin];
+    *part = (bp_sum){0};
+}
+
+double bp_sum_value(const bp_sum *sum)
+{
+    _Static_assert(BP_SUM_LOWEST_POWER == -352, "the first weight below");
+    bp_sum carried = *sum;
+    carry(&carried);
+    double value = 0;
+    double weight = 0x1p-352;
+    for (int bin = 0; bin < BP_SUM_BINS; bin++) {
+        value += (double)carried.bins[bin] * weight;
+        weight *= 0x1p32;
+    }
+    return value;
+}

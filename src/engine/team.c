@@ -1,0 +1,114 @@
+#include "engine/team.h"
+
+#include "engine/radix.h"
+
+#include <math.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+enum { BALLS_WORTH_A_THREAD = 3000 };
+
+// In seconds.
+static const double REVIEW_AFTER = 0.02, LEAST_PATIENCE = 0.25, MOST_PATIENCE = 8;
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+void bp_team_create(bp_team *team)
+{
+    *team = (bp_team){.offered = 1, .patience = LEAST_PATIENCE};
+#ifdef _OPENMP
+    team->offered = smaller(smaller(omp_get_max_threads(), bp_platform_processors()), BP_MAX_THREADS);
+#endif
+    team->allowed = team->offered;
+}
+
+int bp_team_threads(int size)
+{
+#ifdef _OPENMP
+    return omp_get_active_level() < omp_get_max_active_levels() ? smaller(size, omp_get_thread_limit()) : 1;
+#else
+    return smaller(size, 1);
+#endif
+}
+
+int bp_team_advise(const bp_team *team, size_t balls)
+{
+    if (team->wanted)
+        return team->wanted;
+    int worthwhile = (int)(balls / BALLS_WORTH_A_THREAD);
+    // A count of balls that hovers about a threshold must not make the team change every step.
+    if (worthwhile + 1 == team->size && worthwhile > 1)
+        worthwhile++;
+    return worthwhile > 1 ? smaller(worthwhile, team->allowed) : 1;
+}
+
+// When other programs hold the cores, every barrier waits for a thread that is not running, and a team can be many
+// times slower than one thread.
+void bp_team_review(bp_team *team)
+{
+    if (team->wall > REVIEW_AFTER) {
+        if (team->alone < team->wall * fmax(1, team->size / 4.0)) {
+            team->allowed = team->alone < team->wall / 2 ? 1 : (team->size + 1) / 2;
+            team->retry_at = bp_platform_seconds() + team->patience;
+            team->patience = fmin(2 * team->patience, MOST_PATIENCE);
+        } else {
+            team->patience = fmax(0.9 * team->patience, LEAST_PATIENCE);
+        }
+        team->wall = team->alone = 0;
+    }
+    if (team->allowed < team->offered && bp_platform_seconds() > team->retry_at)
+        team->allowed = team->offered;
+}
+
+void bp_team_spread(int size, bp_job *job, void *context)
+{
+    if (size == 1) {
+        job(context, 0);
+        return;
+    }
+#pragma omp parallel for num_threads(size) schedule(static, 1)
+    for (int member = 0; member < size; member++)
+        job(context, member);
+}
+
+typedef struct watched_job {
+    bp_job *job;
+    void *context;
+    uint64_t nanoseconds[BP_MAX_THREADS];
+} watched_job;
+
+static void run_watched(void *context, int member)
+{
+    watched_job *watched = context;
+    double start = bp_platform_seconds();
+    watched->job(watched->context, member);
+    watched->nanoseconds[member] = (uint64_t)(1e9 * (bp_platform_seconds() - start));
+}
+
+void bp_team_run(bp_team *team, bp_phase phase, bp_job *job, void *context)
+{
+    bool watching = !team->wanted && team->size > 1;
+    if (!watching && !team->timed) {
+        bp_team_spread(team->size, job, context);
+        return;
+    }
+    watched_job watched;
+    watched.job = job;
+    watched.context = context;
+    double start = bp_platform_seconds();
+    bp_team_spread(team->size, run_watched, &watched);
+    double wall = bp_platform_seconds() - start;
+    if (team->timed)
+        team->seconds[phase] += wall;
+    if (watching) {
+        // The median, since a thread that lost its core in mid-job took longer than its work did.
+        bp_radix_sort(watched.nanoseconds, (size_t)team->size);
+        team->alone += 1e-9 * (double)watched.nanoseconds[(team->size - 1) / 2] * team->size;
+        team->wall += wall;
+    }
+}

@@ -1,0 +1,67 @@
+// A world, as the engine's own files see it.
+#ifndef BP_ENGINE_WORLD_H
+#define BP_ENGINE_WORLD_H
+
+#include "engine/broadphase/grid.h"
+#include "engine/index.h"
+#include "engine/pace.h"
+#include "engine/team.h"
+
+enum { BP_TOTAL_COUNT = BP_TOTAL_RETIRED + 1 };
+
+typedef struct bp_history {
+    uint64_t totals[BP_TOTAL_COUNT]; // by bp_total
+    double virial;
+    uint64_t next_id;
+    // The time and the step at which dt was last set. Time is reckoned from there, so that rounding does not add up.
+    double epoch_time;
+    uint64_t epoch_steps;
+} bp_history;
+
+struct bp_world {
+    // The state: all that a checkpoint holds. Of the box, that is the corner, the sides and the boundary.
+    bp_box box;
+    bp_physics physics;
+    bp_pace pace;
+    bp_history history;
+    bp_store store;
+
+    // What follows from the balls.
+    float smallest_radius, largest_radius;
+    bp_index index;
+    bp_grid grid;
+
+    // How the work is done.
+    bp_simd simd;
+    bp_broadphase broadphase;
+    const struct bp_kernels *kernels;
+    bp_team team;
+    bp_band *bands;     // one for each member of the team
+    int last_team_size; // of the last step
+    bp_substep substep;
+    bp_memory memory;
+
+    // What is observed.
+    bool recording, auditing, tracking_touches;
+    BP_LIST(bp_collision) events;
+    double audit[BP_AUDIT_COUNT];
+    bp_pace_report pace_report;
+};
+
+static inline double bp_world_time(const bp_world *world)
+{
+    const bp_history *history = &world->history;
+    return history->epoch_time + (double)(history->totals[BP_TOTAL_STEPS] - history->epoch_steps) * world->physics.dt;
+}
+
+// The slots that a member of the team takes when the work has no need of rows.
+static inline bp_span bp_world_share(const bp_world *world, int member)
+{
+    return (bp_span){(uint32_t)bp_team_share(world->store.count, member, world->team.size),
+                     (uint32_t)bp_team_share(world->store.count, member + 1, world->team.size)};
+}
+
+// Gives the team a new size, and each member a band. False, with the team as it was, when memory runs out.
+bool bp_world_resize_team(bp_world *world, int size);
+
+#endif
