@@ -9,7 +9,7 @@
 
 // What decides the columns beyond the usual ones.
 typedef struct bp_frame_extras {
-    uint64_t lowest_id, highest_id; // all 0 with no balls
+    uint64_t lowest_id; // all 0 with no balls
     uint32_t lowest_type, highest_type;
     bool coloured;
 } bp_frame_extras;
@@ -28,7 +28,8 @@ typedef struct bp_frame {
     void *source;
 } bp_frame;
 
-// The frame of a world, which must not change until bp_frame_release. Errors: MEMORY.
+// The frame of a world, which must not change until the frame is released. Release it even if this fails. Errors:
+// MEMORY.
 bp_status bp_frame_take(bp_frame *frame, bp_world *world);
 void bp_frame_release(bp_frame *frame);
 

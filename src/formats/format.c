@@ -1,0 +1,186 @@
+// The table of formats. A file is written in the format of its name. It is read in the format that its opening shows,
+// since LAMMPS files go by any name and a pipe has none; failing that in the format of its name, and at last as CSV.
+#include "formats/format.h"
+
+#include "engine/checkpoint.h"
+#include "engine/inspect.h"
+#include "formats/dialects.h"
+#include "formats/settle.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { MAX_EXTENSIONS = 3, SHORTEST_ROW = 14 };
+
+typedef struct bp_format {
+    const char *extensions[MAX_EXTENSIONS];
+    bool framed; // it can hold a trajectory
+    bool (*recognise)(const char *opening);
+    bp_status (*read)(bp_intake *intake);
+    bp_status (*write)(FILE *file, const bp_frame *frame, uint64_t number);
+} bp_format;
+
+static const bp_format formats[] = {
+    {{".csv"}, true, NULL, bp_csv_read, bp_csv_write},
+    {{".dump", ".lammpstrj"}, true, bp_lammps_dump_recognise, bp_lammps_dump_read, bp_lammps_dump_write},
+    {{".xyz", ".extxyz"}, true, bp_xyz_recognise, bp_xyz_read, bp_xyz_write},
+    {{".data", ".lmp"}, false, bp_lammps_data_recognise, bp_lammps_data_read, bp_lammps_data_write},
+};
+
+static const bp_format *const formats_end = formats + sizeof formats / sizeof *formats;
+static const bp_format *const csv = formats;
+
+static const char CHECKPOINT_EXTENSION[] = ".ballpit";
+
+static bool ends_with(const char *path, const char *extension)
+{
+    return strlen(path) >= strlen(extension) && strcasecmp(path + strlen(path) - strlen(extension), extension) == 0;
+}
+
+static const bp_format *find_by_name(const char *path)
+{
+    for (const bp_format *format = formats; format < formats_end; format++)
+        for (const char *const *extension = format->extensions; *extension; extension++)
+            if (ends_with(path, *extension))
+                return format;
+    return NULL;
+}
+
+// ---- Reading --------------------------------------------------------------------------------------------------------
+
+static bool opens_like_checkpoint(const char *path)
+{
+    struct stat facts;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    char opening[sizeof BP_CHECKPOINT_MAGIC - 1];
+    bool alike =
+        fread(opening, sizeof opening, 1, file) == 1 && memcmp(opening, BP_CHECKPOINT_MAGIC, sizeof opening) == 0;
+    (void)fclose(file);
+    return alike;
+}
+
+bp_file_kind bp_format_kind(const char *path)
+{
+    if (ends_with(path, CHECKPOINT_EXTENSION) || opens_like_checkpoint(path))
+        return BP_FILE_CHECKPOINT;
+    return ends_with(path, ".ini") ? BP_FILE_SCENE : BP_FILE_BALLS;
+}
+
+static const bp_format *find_for_reading(const bp_text *text)
+{
+    const bp_format *named = find_by_name(text->path);
+    for (const bp_format *format = formats; format < formats_end && named != csv; format++)
+        if (format->recognise && format->recognise(bp_text_opening(text)))
+            return format;
+    return named ? named : csv;
+}
+
+static bp_status read_intake(bp_intake *intake, const char *path, bp_world **world)
+{
+    bp_status status = bp_text_open(&intake->text, path);
+    if (status != BP_OK)
+        return status;
+    const char *opening = bp_text_opening(&intake->text);
+    if (opening[strspn(opening, " \t\n")] == '\0')
+        return bp_text_fail_at(&intake->text, 0, "the file is empty");
+    status = find_for_reading(&intake->text)->read(intake);
+    return status == BP_OK ? bp_settle_world(intake, world) : status;
+}
+
+bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE])
+{
+    *world = NULL;
+    bp_intake intake = {.typed = typed};
+    bp_status status = read_intake(&intake, path, world);
+    (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? intake.sheet.remarks : "");
+    bp_intake_release(&intake);
+    return status;
+}
+
+// ---- Writing --------------------------------------------------------------------------------------------------------
+
+// Devices and descriptors have no extension, and get CSV.
+static bp_status find_for_writing(const char *path, bool framed, const bp_format **format)
+{
+    *format = find_by_name(path);
+    if (!*format && strncmp(path, "/dev/", strlen("/dev/")) == 0 && !strchr(path, '.'))
+        *format = csv;
+    if (*format && (!framed || (*format)->framed))
+        return BP_OK;
+    char known[BP_TEXT_SIZE];
+    char *end = known;
+    for (const bp_format *other = formats; other < formats_end; other++)
+        for (const char *const *extension = other->extensions; *extension && (!framed || other->framed); extension++)
+            end = stpcpy(stpcpy(end, " "), *extension);
+    bp_error_set(BP_ERROR_ARGUMENT, "%s: the extension chooses the format, and must be one of%s%s%s", path, known,
+                 framed ? " for a trajectory" : " ", framed ? "" : CHECKPOINT_EXTENSION);
+    return BP_ERROR_ARGUMENT;
+}
+
+bp_status bp_format_check(const char *path, size_t balls)
+{
+    if (ends_with(path, CHECKPOINT_EXTENSION))
+        return bp_output_check(path, balls * BP_CHECKPOINT_RECORD_SIZE);
+    const bp_format *format = NULL;
+    bp_status status = find_for_writing(path, false, &format);
+    return status == BP_OK ? bp_output_check(path, balls * SHORTEST_ROW) : status;
+}
+
+bp_status bp_format_save_frame(const char *path, const bp_frame *frame)
+{
+    const bp_format *format = NULL;
+    bp_output output;
+    bp_status status = find_for_writing(path, false, &format);
+    if (status != BP_OK || (status = bp_output_open(&output, path)) != BP_OK)
+        return status;
+    return bp_output_finish(&output, format->write(output.file, frame, 0));
+}
+
+bp_status bp_format_save(const char *path, bp_world *world)
+{
+    if (ends_with(path, CHECKPOINT_EXTENSION))
+        return bp_world_save(world, path);
+    bp_frame frame;
+    bp_status status = bp_frame_take(&frame, world);
+    if (status == BP_OK)
+        status = bp_format_save_frame(path, &frame);
+    bp_frame_release(&frame);
+    return status;
+}
+
+bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
+{
+    trajectory->output.file = NULL;
+    trajectory->frames = 0;
+    bp_status status = find_for_writing(path, true, &trajectory->format);
+    return status == BP_OK ? bp_output_open(&trajectory->output, path) : status;
+}
+
+bp_status bp_trajectory_add_frame(bp_trajectory *trajectory, const bp_frame *frame)
+{
+    if (trajectory->frames == 0)
+        trajectory->extras = frame->extras;
+    bp_frame alike = *frame;
+    alike.extras = trajectory->extras;
+    bp_status status = trajectory->format->write(trajectory->output.file, &alike, ++trajectory->frames);
+    return status == BP_OK ? bp_output_flush(&trajectory->output) : status;
+}
+
+bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world)
+{
+    bp_frame frame;
+    bp_status status = bp_frame_take(&frame, world);
+    if (status == BP_OK)
+        status = bp_trajectory_add_frame(trajectory, &frame);
+    bp_frame_release(&frame);
+    return status;
+}
+
+bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status)
+{
+    return bp_output_finish(&trajectory->output, status);
+}

@@ -1,0 +1,81 @@
+// What a reader has taken from a file so far. Balls wait here until the end, since the box may have to be fitted to
+// them, and each keeps its line so that a late complaint can still name the place.
+#ifndef BP_FORMATS_INTAKE_H
+#define BP_FORMATS_INTAKE_H
+
+#include "formats/columns.h"
+#include "scene/options.h"
+
+enum { BP_MAX_LABELS = 256, BP_LABEL_SIZE = 64, BP_REMARKS_SIZE = 512 };
+
+typedef enum bp_file_boundary {
+    BP_FILE_BOUNDARY_UNSTATED,
+    BP_FILE_BOUNDARY_WALLS,
+    BP_FILE_BOUNDARY_PERIODIC,
+    BP_FILE_BOUNDARY_MIXED // periodic along one axis only
+} bp_file_boundary;
+
+// All that is forgotten between frames.
+typedef struct bp_sheet {
+    bp_columns columns;
+    size_t count; // of balls
+    bool boxed;
+    double corner[2], side[2];
+    bp_file_boundary boundary;
+    uint64_t id_shift, type_shift; // what the writer added
+    double z;                      // of the first ball
+    bool has_velocities;           // from outside the table
+    bool numbered_types;           // rather than named ones
+    bool byte_colours;             // red, green and blue run to 255 rather than 1
+    char remarks[BP_REMARKS_SIZE];
+} bp_sheet;
+
+typedef struct bp_intake {
+    bp_text text;
+    const bp_options *typed;
+    bp_sheet sheet;
+    uint64_t frames; // how many have been met
+
+    bp_ball *balls;
+    uint64_t *lines;
+    size_t capacity;
+    uint32_t *by_id; // open addressing: a ball's place + 1, or 0
+    size_t by_id_size;
+
+    size_t label_count; // names of types, in the order that they were met
+    char labels[BP_MAX_LABELS][BP_LABEL_SIZE];
+
+    bool commas_allowed;
+    char mark; // the decimal mark, which is the same throughout a file; 0 until one is met
+    uint64_t mark_line;
+    char doubtful[BP_COLUMN_NAME_SIZE]; // the first number with a mark, until one shows that it does not part thousands
+} bp_intake;
+
+// Frees what it holds, and closes its text.
+void bp_intake_release(bp_intake *intake);
+
+// Keeps a ball from the present line. Errors: FORMAT (too many), MEMORY.
+bp_status bp_intake_add(bp_intake *intake, const bp_ball *ball);
+
+// Reads the number of balls that a file announces. Nothing is reserved on its word.
+bp_status bp_intake_read_count(bp_intake *intake, const char *word, size_t *count);
+
+// Reads the box along one axis from its lower and upper bounds.
+bp_status bp_intake_read_bounds(bp_intake *intake, int axis, const char *low, const char *high);
+
+// Refuses a box whose tilt is not 0.
+bp_status bp_intake_check_tilt(bp_intake *intake, double tilt);
+
+void bp_intake_set_periodic(bp_intake *intake, bool along_x, bool along_y);
+
+// Adds to what the user will be told.
+void bp_intake_remark(bp_intake *intake, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Once all balls are in: refuses an id that comes twice, and gets ready for bp_intake_find, which may return NULL.
+bp_status bp_intake_index(bp_intake *intake);
+bp_ball *bp_intake_find(const bp_intake *intake, uint64_t id);
+
+// Reads the frame that was asked for, or the last, given a function that reads the next frame or only skips it.
+bp_status bp_intake_read_frames(bp_intake *intake, bp_status (*read_frame)(bp_intake *intake, bool wanted));
+
+#endif

@@ -1,0 +1,162 @@
+#include "formats/settle.h"
+
+#include "engine/inspect.h"
+#include "formats/decimal.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+typedef struct box {
+    double corner[2], side[2];
+    bp_boundary boundary;
+} box;
+
+static bool is_typed(const bp_intake *intake, bp_option_id option)
+{
+    return bp_options_given(intake->typed, option);
+}
+
+static double *coordinate(bp_ball *ball, int axis)
+{
+    return axis ? &ball->y : &ball->x;
+}
+
+// Leaves a gap of one to two times the largest radius around the balls, ending on round numbers that can be typed.
+static void fit_box(bp_intake *intake, box *fitted)
+{
+    double largest = 0;
+    for (size_t i = 0; i < intake->sheet.count; i++)
+        largest = fmax(largest, intake->balls[i].radius);
+    for (int axis = 0; axis < 2; axis++) {
+        double low = INFINITY;
+        double high = -INFINITY;
+        for (size_t i = 0; i < intake->sheet.count; i++) {
+            low = fmin(low, *coordinate(&intake->balls[i], axis) - intake->balls[i].radius);
+            high = fmax(high, *coordinate(&intake->balls[i], axis) + intake->balls[i].radius);
+        }
+        // Rounded as the engine will round it, so that a file and what we save of it get the same box.
+        double gap = (float)largest;
+        if (!is_typed(intake, BP_OPTION_ORIGIN))
+            fitted->corner[axis] = bp_decimal_round(low - 1.5 * gap, 0.5 * gap);
+        fitted->side[axis] = bp_decimal_round(fmax(high - fitted->corner[axis], 3 * gap) + 1.5 * gap, 0.5 * gap);
+    }
+    bp_intake_remark(intake, "assumed a box that fits the balls (--box %.15gx%.15g --origin %.15g,%.15g)",
+                     fitted->side[0], fitted->side[1], fitted->corner[0], fitted->corner[1]);
+}
+
+static bp_status choose_box(bp_intake *intake, box *chosen)
+{
+    const bp_sheet *sheet = &intake->sheet;
+    const bp_options *typed = intake->typed;
+    for (int axis = 0; axis < 2; axis++) {
+        chosen->corner[axis] = is_typed(intake, BP_OPTION_ORIGIN) ? typed->origin[axis] : sheet->corner[axis];
+        chosen->side[axis] = is_typed(intake, BP_OPTION_BOX) ? typed->box[axis] : sheet->side[axis];
+    }
+    if (!sheet->boxed && is_typed(intake, BP_OPTION_BOX) && !is_typed(intake, BP_OPTION_ORIGIN))
+        bp_intake_remark(intake, "assumed the origin %g,%g", chosen->corner[0], chosen->corner[1]);
+    if (!sheet->boxed && !is_typed(intake, BP_OPTION_BOX)) {
+        if (sheet->count == 0)
+            return bp_text_fail_at(&intake->text, 0, "it holds no balls, and no box (--box gives one)");
+        fit_box(intake, chosen);
+    }
+
+    chosen->boundary = sheet->boundary == BP_FILE_BOUNDARY_PERIODIC ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
+    if (is_typed(intake, BP_OPTION_BOUNDARY))
+        chosen->boundary = typed->boundary;
+    else if (sheet->boundary == BP_FILE_BOUNDARY_UNSTATED)
+        bp_intake_remark(intake, "assumed walls (see --boundary)");
+    else if (sheet->boundary == BP_FILE_BOUNDARY_MIXED)
+        return bp_text_fail_at(&intake->text, 0,
+                               "its box is periodic along only one of x and y, and ballpit's are alike on all sides: "
+                               "choose with --boundary walls or --boundary periodic");
+    return BP_OK;
+}
+
+// A periodic file may hold unwrapped positions, which mean the same as wrapped ones whatever box they are put in.
+static void wrap_positions(bp_intake *intake)
+{
+    const bp_sheet *sheet = &intake->sheet;
+    for (size_t i = 0; i < sheet->count; i++) {
+        for (int axis = 0; axis < 2; axis++) {
+            double *position = coordinate(&intake->balls[i], axis);
+            *position -= floor((*position - sheet->corner[axis]) / sheet->side[axis]) * sheet->side[axis];
+        }
+    }
+}
+
+static void remark_on_columns(bp_intake *intake)
+{
+    const bp_columns *columns = &intake->sheet.columns;
+    bool momenta = bp_columns_have(columns, BP_MEANS_MOMENTUM_X);
+    if (!bp_columns_have(columns, BP_MEANS_VX) && !momenta && !intake->sheet.has_velocities)
+        bp_intake_remark(intake, "assumed velocity 0");
+    if (!bp_columns_have(columns, BP_MEANS_RADIUS) && !bp_columns_have(columns, BP_MEANS_DIAMETER) &&
+        !is_typed(intake, BP_OPTION_RADIUS))
+        bp_intake_remark(intake, "assumed radius 1");
+    if (!bp_columns_have(columns, BP_MEANS_MASS) && !bp_columns_have(columns, BP_MEANS_DENSITY) &&
+        !is_typed(intake, BP_OPTION_MASS))
+        bp_intake_remark(intake, "assumed %s", momenta ? "the masses of the elements" : "mass 1");
+    if (columns->ignored[0])
+        bp_intake_remark(intake, "ignored columns: %s", columns->ignored);
+}
+
+static bp_status check_frame(bp_intake *intake)
+{
+    uint64_t frames = intake->frames ? intake->frames : 1;
+    uint64_t wanted = intake->typed->frame;
+    if (wanted > frames)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--frame %" PRIu64 ": %s has only %" PRIu64 " frame%s", wanted,
+                            intake->text.path, frames, frames == 1 ? "" : "s");
+    if (wanted == 0 && frames > 1)
+        bp_intake_remark(intake, "took the last of %" PRIu64 " frames (see --frame)", frames);
+    return BP_OK;
+}
+
+static bp_status check_ids(bp_intake *intake)
+{
+    for (size_t i = 1; i < intake->sheet.count; i++)
+        if (intake->balls[i].id <= intake->balls[i - 1].id)
+            return bp_intake_index(intake);
+    return BP_OK;
+}
+
+static bp_status fill(bp_intake *intake, bp_world *world)
+{
+    size_t count = intake->sheet.count;
+    bp_status status = bp_inspect_reserve(world, count);
+    if (status != BP_OK || (status = bp_inspect_add_distinct(world, intake->balls, count)) == BP_OK)
+        return status;
+    for (size_t i = 0; i < count; i++)
+        if (bp_inspect_check_ball(world, &intake->balls[i]) != BP_OK)
+            return bp_text_fail_at(&intake->text, intake->lines[i], "%s%s%s", bp_error_message(),
+                                   intake->sheet.remarks[0] ? "; " : "", intake->sheet.remarks);
+    return status;
+}
+
+bp_status bp_settle_world(bp_intake *intake, bp_world **world)
+{
+    const bp_sheet *sheet = &intake->sheet;
+    box chosen = {0};
+    *world = NULL;
+    bp_status status = check_frame(intake);
+    if (status != BP_OK || (status = check_ids(intake)) != BP_OK || (status = choose_box(intake, &chosen)) != BP_OK)
+        return status;
+    if (sheet->count > 0)
+        remark_on_columns(intake);
+    if (intake->text.unended)
+        bp_intake_remark(intake, "assumed that the last line is whole, though it has no line end");
+    bool overridden = chosen.boundary != BP_BOUNDARY_PERIODIC || is_typed(intake, BP_OPTION_BOX);
+    if (sheet->boxed && sheet->boundary >= BP_FILE_BOUNDARY_PERIODIC && overridden)
+        wrap_positions(intake);
+
+    status =
+        bp_world_create(world, chosen.corner[0], chosen.corner[1], chosen.side[0], chosen.side[1], chosen.boundary);
+    if (status != BP_OK && status != BP_ERROR_MEMORY)
+        return bp_text_fail_at(&intake->text, 0, "%s", bp_error_message());
+    if (status == BP_OK && (status = fill(intake, *world)) != BP_OK) {
+        bp_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
+}

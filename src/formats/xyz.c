@@ -1,0 +1,216 @@
+// Extended XYZ, as ASE and OVITO write it: frames of a count, a line of key=value pairs, and a row for each ball. The
+// key Properties names the columns, as name:kind:width:name:kind:width...
+#include "formats/cell.h"
+#include "formats/dialects.h"
+#include "formats/print.h"
+#include "formats/row.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_VALUES = 9, KEY_SIZE = 2 * BP_COLUMN_NAME_SIZE };
+
+// The parts of a property that is several columns wide are numbered. Where there are both, momenta are believed rather
+// than velocities: ASE keeps them up to date, and only copies the others.
+static const bp_column_names names[] = {
+    {"pos.1 positions.1", BP_MEANS_X},
+    {"pos.2 positions.2", BP_MEANS_Y},
+    {"pos.3 positions.3", BP_MEANS_Z},
+    {"velo.1 vel.1 velocity.1 velocities.1", BP_MEANS_VX},
+    {"velo.2 vel.2 velocity.2 velocities.2", BP_MEANS_VY},
+    {"velo.3 vel.3 velocity.3 velocities.3", BP_MEANS_VZ},
+    {"momenta.1", BP_MEANS_MOMENTUM_X},
+    {"momenta.2", BP_MEANS_MOMENTUM_Y},
+    {"momenta.3", BP_MEANS_MOMENTUM_Z},
+    {"radius radii", BP_MEANS_RADIUS},
+    {"diameter diameters", BP_MEANS_DIAMETER},
+    {"masses mass", BP_MEANS_MASS},
+    {"color.1 colour.1", BP_MEANS_RED},
+    {"color.2 colour.2", BP_MEANS_GREEN},
+    {"color.3 colour.3", BP_MEANS_BLUE},
+    {"id ids", BP_MEANS_ID},
+    {"type types", BP_MEANS_TYPE},
+    {"species element z", BP_MEANS_SPECIES},
+    {0},
+};
+
+// The values of the keys that matter, or NULL.
+typedef struct keys {
+    char *properties, *lattice, *origin, *pbc;
+} keys;
+
+bool bp_xyz_recognise(const char *opening)
+{
+    size_t count_length = strspn(opening, " \t0123456789");
+    return count_length > 0 && opening[count_length] == '\n' && strstr(opening, "Properties=");
+}
+
+// Takes a word, or a run in quotes or brackets, and returns where it ends.
+static char *skip_value(char *text)
+{
+    char closer = (char)(*text == '[' ? ']' : *text == '{' ? '}' : *text);
+    if (!*text || !strchr("\"'[{", *text))
+        return text + strcspn(text, " \t");
+    int depth = 1;
+    char *at = text + 1;
+    for (; *at && depth > 0; at++) {
+        if (*at == '\\' && at[1])
+            at++;
+        else
+            depth += *at == closer ? -1 : *at == *text;
+    }
+    return at;
+}
+
+static keys find_keys(char *line)
+{
+    keys found = {0};
+    while (*(line += strspn(line, " \t"))) {
+        char *key = line;
+        char *key_end = *key == '"' ? skip_value(key) : key + strcspn(key, "= \t");
+        line = key_end + strspn(key_end, " \t");
+        if (*line != '=')
+            continue;
+        char *value = line + 1 + strspn(line + 1, " \t");
+        line = skip_value(value);
+        if (*line)
+            *line++ = '\0';
+        *key_end = '\0';
+        for (char *at = value; (at = strpbrk(at, "\"'[]{},"));)
+            *at = ' ';
+        found.properties = strcasecmp(key, "Properties") == 0 ? value : found.properties;
+        found.lattice = strcasecmp(key, "Lattice") == 0 ? value : found.lattice;
+        found.origin = strcasecmp(key, "Origin") == 0 ? value : found.origin;
+        found.pbc = strcasecmp(key, "pbc") == 0 ? value : found.pbc;
+    }
+    return found;
+}
+
+static bp_status read_numbers(bp_intake *intake, const char *key, char *value, size_t count, double *numbers)
+{
+    char *words[MAX_VALUES];
+    if (bp_text_split(value, words, MAX_VALUES) != count)
+        return bp_text_fail(&intake->text, "%s should have %zu numbers", key, count);
+    for (size_t i = 0; i < count; i++)
+        bp_cell_read_number(intake, words[i], &numbers[i]);
+    return intake->text.status;
+}
+
+static bp_status read_boundary(bp_intake *intake, char *pbc)
+{
+    if (!pbc) {
+        bp_intake_set_periodic(intake, true, true);
+        if (!bp_options_given(intake->typed, BP_OPTION_BOUNDARY))
+            bp_intake_remark(intake, "assumed a periodic box, as the format does without pbc");
+        return BP_OK;
+    }
+    char *words[3];
+    size_t count = bp_text_split(pbc, words, 3);
+    if ((count != 1 && count != 3) || !strchr("TtFf10", *words[0]) || !strchr("TtFf10", *words[count > 1]))
+        return bp_text_fail(&intake->text, "pbc should be three of T and F");
+    bp_intake_set_periodic(intake, strchr("Tt1", *words[0]), strchr("Tt1", *words[count > 1]));
+    return BP_OK;
+}
+
+// The third vector plays no part. ASE's way to say that there is no box is a lattice of zeros.
+static bp_status read_box(bp_intake *intake, const keys *found)
+{
+    double vectors[MAX_VALUES] = {0};
+    double origin[3] = {0};
+    if ((found->lattice && read_numbers(intake, "Lattice", found->lattice, MAX_VALUES, vectors) != BP_OK) ||
+        (found->origin && read_numbers(intake, "Origin", found->origin, 3, origin) != BP_OK))
+        return intake->text.status;
+    static const int off_diagonal[] = {1, 2, 3, 5};
+    for (size_t i = 0; i < sizeof off_diagonal / sizeof *off_diagonal; i++) {
+        double tilt = vectors[off_diagonal[i]]; // a right angle may come through a cosine
+        if (fabs(tilt) > 1e-12 * fmax(vectors[0], vectors[4]) && bp_intake_check_tilt(intake, tilt) != BP_OK)
+            return intake->text.status;
+    }
+    if (vectors[0] == 0 && vectors[4] == 0)
+        return BP_OK;
+    if (vectors[0] <= 0 || vectors[4] <= 0)
+        return bp_text_fail(&intake->text, "the Lattice is %g by %g, and both must be positive", vectors[0],
+                            vectors[4]);
+    intake->sheet.boxed = true;
+    for (size_t axis = 0; axis < 2; axis++) {
+        intake->sheet.corner[axis] = origin[axis];
+        intake->sheet.side[axis] = vectors[4 * axis];
+    }
+    return read_boundary(intake, found->pbc);
+}
+
+static void add_property(bp_columns *columns, const char *name, uint64_t width)
+{
+    for (uint64_t part = 1; part <= width; part++) {
+        char key[KEY_SIZE];
+        (void)snprintf(key, sizeof key, width > 1 ? "%.30s.%" PRIu64 : "%.30s", name, part);
+        for (char *at = key; *at; at++)
+            *at = (char)tolower((unsigned char)*at);
+        bp_columns_add(columns, names, key, key);
+    }
+}
+
+static bp_status read_properties(bp_intake *intake, char *properties)
+{
+    bp_columns *columns = &intake->sheet.columns;
+    char *rest = NULL;
+    for (char *name = strtok_r(properties, ": ", &rest); name; name = strtok_r(NULL, ": ", &rest)) {
+        const char *kind = strtok_r(NULL, ": ", &rest);
+        const char *width_text = kind ? strtok_r(NULL, ": ", &rest) : NULL;
+        uint64_t width = 0;
+        if (!width_text || !bp_decimal_read_whole(width_text, &width) || width > BP_MAX_COLUMNS - columns->count)
+            return bp_text_fail(&intake->text,
+                                "the property %.40s should read name:kind:width, with at most %d "
+                                "columns in all",
+                                name, BP_MAX_COLUMNS);
+        add_property(columns, name, width);
+    }
+    // Without masses, the velocities are surer than what can be made of the momenta.
+    if (bp_columns_have(columns, BP_MEANS_VX) && !bp_columns_have(columns, BP_MEANS_MASS))
+        columns->places[BP_MEANS_MOMENTUM_X].number = columns->places[BP_MEANS_MOMENTUM_Y].number = 0;
+    return bp_columns_check(columns, &intake->text);
+}
+
+static bp_status read_frame(bp_intake *intake, bool wanted)
+{
+    bp_text *text = &intake->text;
+    size_t count = 0;
+    if (!bp_text_next(text) || bp_intake_read_count(intake, bp_text_trim(text->line), &count) != BP_OK)
+        return text->status;
+    if (!bp_text_next(text))
+        return bp_text_fail(text, "the file is cut off after the number of balls");
+    if (wanted) {
+        char plain[] = "species:S:1:pos:R:3";
+        keys found = find_keys(text->line);
+        if (read_box(intake, &found) != BP_OK ||
+            read_properties(intake, found.properties ? found.properties : plain) != BP_OK)
+            return text->status;
+    }
+    return bp_row_add_lines(intake, count, wanted);
+}
+
+bp_status bp_xyz_read(bp_intake *intake)
+{
+    return bp_intake_read_frames(intake, read_frame);
+}
+
+// ASE takes its velocities from momenta, and OVITO from velo.
+bp_status bp_xyz_write(FILE *file, const bp_frame *frame, uint64_t number)
+{
+    (void)number;
+    (void)fprintf(file, "%zu\nLattice=\"%s 0 0 0 %s 0 0 0 1\" Origin=\"%s %s -0.5\" ", frame->count,
+                  bp_print_exact(frame->side[0]).text, bp_print_exact(frame->side[1]).text,
+                  bp_print_exact(frame->corner[0]).text, bp_print_exact(frame->corner[1]).text);
+    bp_pattern pattern = {0};
+    bp_print_add_columns(file, &pattern,
+                         "Properties=species:S:1:pos:R:3:id:I:1:type:I:1:radius:R:1:masses:R:1:momenta:R:3:velo:R:3",
+                         "s x y 0 i t r m p q 0 u v 0");
+    if (frame->extras.coloured)
+        bp_print_add_columns(file, &pattern, ":color:R:3", " R G B");
+    (void)fprintf(file, " pbc=\"%s F\" Step=%" PRIu64 " Time=%s\n",
+                  frame->boundary == BP_BOUNDARY_PERIODIC ? "T T" : "F F", frame->step, bp_print_time(frame).text);
+    return bp_print_rows(file, frame, &pattern);
+}
