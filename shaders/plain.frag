@@ -1,0 +1,12 @@
+#version 330 core
+// The yardstick's disc: white, with a soft edge.
+
+in vec2 offset;
+flat in float radius;
+
+out vec4 colour;
+
+void main()
+{
+    colour = vec4(1.0, 1.0, 1.0, clamp(radius + 0.5 - length(offset), 0.0, 1.0));
+}

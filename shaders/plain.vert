@@ -1,0 +1,16 @@
+#version 330 core
+// The yardstick that the renderer is timed against: one quad for each ball, in pixels.
+
+layout(location = 0) in vec3 ball; // x, y, radius
+
+uniform vec2 target_size;
+
+out vec2 offset;
+flat out float radius;
+
+void main()
+{
+    radius = ball.z;
+    offset = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * (radius + 0.5);
+    gl_Position = vec4((ball.xy + offset) / target_size * 2.0 - 1.0, 0.0, 1.0);
+}

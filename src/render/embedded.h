@@ -1,0 +1,10 @@
+// The files that the build compiles in: all of shaders/, and the fonts. Each is followed by a 0.
+#ifndef BP_RENDER_EMBEDDED_H
+#define BP_RENDER_EMBEDDED_H
+
+extern const unsigned char bp_embedded_ball_vert[], bp_embedded_ball_frag[];
+extern const unsigned char bp_embedded_shape_vert[], bp_embedded_shape_frag[];
+extern const unsigned char bp_embedded_plain_vert[], bp_embedded_plain_frag[];
+extern const unsigned char bp_embedded_dejavusans_ttf[], bp_embedded_dejavusans_bold_ttf[];
+
+#endif

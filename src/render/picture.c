@@ -1,0 +1,29 @@
+#include "render/picture.h"
+
+#include "engine/error.h"
+#include "engine/output.h"
+
+#include <png.h>
+#include <stdlib.h>
+
+bp_status bp_picture_save(const bp_target *target, const char *path, bool quickly)
+{
+    unsigned char *pixels;
+    bp_status status = bp_target_read(target, &pixels);
+    if (status != BP_OK)
+        return status;
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)target->width,
+                       .height = (png_uint_32)target->height,
+                       .format = PNG_FORMAT_RGB,
+                       .flags = quickly ? PNG_IMAGE_FLAG_FAST : 0};
+    bp_output output = {0};
+    status = bp_output_open(&output, path);
+    if (status == BP_OK && !png_image_write_to_stdio(&image, output.file, 0, pixels, 0, NULL)) {
+        status = bp_output_flush(&output); // it knows why a write failed, which libpng does not
+        if (status == BP_OK)
+            status = bp_error_set(BP_ERROR_IO, "cannot write %s: %s", path, image.message);
+    }
+    free(pixels);
+    return bp_output_finish(&output, status);
+}

@@ -1,0 +1,10 @@
+// Saves a target as a PNG file, which appears only once it is whole.
+#ifndef BP_RENDER_PICTURE_H
+#define BP_RENDER_PICTURE_H
+
+#include "render/target.h"
+
+// `quickly` gives a file about a third larger in a fraction of the time. Errors: ARGUMENT, IO, MEMORY.
+bp_status bp_picture_save(const bp_target *target, const char *path, bool quickly);
+
+#endif

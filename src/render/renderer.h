@@ -1,0 +1,29 @@
+// Draws a snapshot: the box, and the balls in it that the camera sees. Balls large enough to show a shape are smooth
+// discs from one instanced call, and the rest go to the splat. It needs a current OpenGL 3.3 context, from anywhere.
+#ifndef BP_RENDER_RENDERER_H
+#define BP_RENDER_RENDERER_H
+
+#include "render/shading.h"
+#include "render/target.h"
+
+#define BP_RENDERER_BACKGROUND 0x0d1020
+
+typedef struct bp_look {
+    bp_shading shading;
+    uint32_t background; // inside the box
+    bool instanced_only; // forbids the splat
+    // Past this many small balls in sight, an even sample stands for them all. 0 sets no limit.
+    size_t ball_limit;
+} bp_look;
+
+typedef struct bp_renderer bp_renderer;
+
+// Errors: IO, MEMORY. On failure *renderer is NULL.
+bp_status bp_renderer_create(bp_renderer **renderer);
+void bp_renderer_destroy(bp_renderer *renderer);
+
+// Fills the viewport, and leaves the target in use. Errors: MEMORY.
+bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_rect viewport, const bp_camera *camera,
+                           const bp_snapshot *snapshot, const bp_look *look);
+
+#endif

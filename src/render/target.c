@@ -1,0 +1,87 @@
+#include "render/target.h"
+
+#include "engine/error.h"
+#include "render/colour.h"
+
+#include <glad/gl.h>
+#include <stdlib.h>
+
+bp_status bp_target_resize(bp_target *target, int width, int height)
+{
+    if (target->framebuffer && width == target->width && height == target->height)
+        return BP_OK;
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    if (width > limit || height > limit)
+        return bp_error_set(BP_ERROR_LIMIT, "a picture of %dx%d is past the OpenGL driver's limit of %d a side", width,
+                            height, limit);
+    bp_target_close(target);
+    glGenTextures(1, &target->texture);
+    glBindTexture(GL_TEXTURE_2D, target->texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE || glGetError() == GL_OUT_OF_MEMORY)
+        return bp_error_set(BP_ERROR_MEMORY, "the OpenGL driver has no room for a picture of %dx%d", width, height);
+    target->width = width;
+    target->height = height;
+    return BP_OK;
+}
+
+void bp_target_close(bp_target *target)
+{
+    if (target->framebuffer) {
+        glDeleteFramebuffers(1, &target->framebuffer);
+        glDeleteTextures(1, &target->texture);
+    }
+    *target = (bp_target){0};
+}
+
+void bp_target_use(const bp_target *target)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, target->width, target->height);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+void bp_target_clip(bp_rect rect)
+{
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(rect.x, rect.y, rect.width, rect.height);
+}
+
+void bp_target_fill(bp_rect rect, uint32_t colour)
+{
+    float channels[4] = {0, 0, 0, 1};
+    for (int channel = 0; channel < 3; channel++)
+        channels[channel] = (float)bp_colour_channel(colour, channel) / 255;
+    bp_target_clip(rect);
+    glClearBufferfv(GL_COLOR, 0, channels);
+}
+
+void bp_target_show(const bp_target *target)
+{
+    bp_target_use(target);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, target->width, target->height, 0, target->height, target->width, 0, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+}
+
+bp_status bp_target_read(const bp_target *target, unsigned char **pixels)
+{
+    *pixels = malloc(3 * (size_t)target->width * (size_t)target->height);
+    if (!*pixels)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a picture of %dx%d", target->width,
+                            target->height);
+    bp_target_use(target);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, target->width, target->height, GL_RGB, GL_UNSIGNED_BYTE, *pixels);
+    GLenum error = glGetError();
+    if (error == GL_NO_ERROR)
+        return BP_OK;
+    free(*pixels);
+    *pixels = NULL;
+    return bp_error_set(BP_ERROR_IO, "the OpenGL driver failed to draw the picture (error 0x%x)", error);
+}

@@ -1,0 +1,105 @@
+#include "render/timing.h"
+
+#include "render/batch.h"
+#include "render/embedded.h"
+#include "render/headless.h"
+#include "render/renderer.h"
+
+#include <stdlib.h>
+
+// An instance of shaders/plain.vert.
+typedef struct plain_quad {
+    float x, y, radius;
+} plain_quad;
+
+struct bp_timing {
+    bp_headless headless;
+    bp_target target;
+    bp_renderer *renderer;
+    bp_snapshot snapshot;
+    bp_look look;
+    bp_batch quads;
+};
+
+bp_status bp_timing_open(bp_timing **timing, int width, int height)
+{
+    static const bp_attribute attributes[] = {{3, GL_FLOAT, 0}, {0}};
+    bp_timing *made = *timing = calloc(1, sizeof *made);
+    if (!made)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to time frames");
+    made->look = (bp_look){.shading = bp_shading_make(BP_SHADE_SPEED), .background = BP_RENDERER_BACKGROUND};
+    bp_status status = bp_headless_open(&made->headless);
+    if (status == BP_OK)
+        status = bp_target_resize(&made->target, width, height);
+    if (status == BP_OK)
+        status = bp_renderer_create(&made->renderer);
+    if (status == BP_OK)
+        status =
+            bp_batch_open(&made->quads, bp_embedded_plain_vert, bp_embedded_plain_frag, attributes, sizeof(plain_quad));
+    if (status != BP_OK) {
+        bp_timing_close(made);
+        *timing = NULL;
+    }
+    return status;
+}
+
+void bp_timing_close(bp_timing *timing)
+{
+    if (!timing)
+        return;
+    bp_batch_close(&timing->quads);
+    bp_renderer_destroy(timing->renderer);
+    bp_target_close(&timing->target);
+    bp_snapshot_free(&timing->snapshot);
+    bp_headless_close(&timing->headless);
+    free(timing);
+}
+
+const char *bp_timing_device(const bp_timing *timing)
+{
+    (void)timing;
+    return bp_headless_device();
+}
+
+// Straight from the world: it pays for no copy, no colour and no mixing in linear light.
+static bp_status draw_plain_quads(bp_timing *timing, const bp_world *world, bp_rect viewport, const bp_camera *camera)
+{
+    const bp_column *columns = bp_inspect_columns(world);
+    bp_point corner = bp_camera_pixel(camera, viewport, (bp_point){0, 0});
+    double pixels_per_unit = bp_inspect_unit(world) * camera->scale;
+    for (size_t slot = 0, count = bp_world_count(world); slot < count; slot++) {
+        plain_quad *quad = bp_batch_add(&timing->quads);
+        if (quad)
+            *quad = (plain_quad){(float)(corner.x + columns[BP_FIELD_X].values[slot].fixed * pixels_per_unit),
+                                 (float)(corner.y - columns[BP_FIELD_Y].values[slot].fixed * pixels_per_unit),
+                                 (float)(bp_column_get(&columns[BP_FIELD_RADIUS], slot).real * camera->scale)};
+    }
+    bp_target_use(&timing->target);
+    glClear(GL_COLOR_BUFFER_BIT);
+    return bp_batch_draw(&timing->quads, 4);
+}
+
+static bp_status draw_normally(bp_timing *timing, const bp_world *world, bp_rect viewport, const bp_camera *camera)
+{
+    bp_status status = bp_snapshot_take(&timing->snapshot, world);
+    if (status != BP_OK)
+        return status;
+    bp_shading_fit(&timing->look.shading, &timing->snapshot);
+    return bp_renderer_draw(timing->renderer, &timing->target, viewport, camera, &timing->snapshot, &timing->look);
+}
+
+bp_status bp_timing_frame(bp_timing *timing, const bp_world *world, bp_timing_method method, double *seconds)
+{
+    double width, height;
+    bp_world_get_box(world, NULL, NULL, &width, &height);
+    bp_rect viewport = {0, 0, timing->target.width, timing->target.height};
+    bp_camera camera = bp_camera_fit(viewport, width, height, 0);
+    timing->look.instanced_only = method == BP_TIMING_INSTANCED;
+
+    double start = bp_platform_seconds();
+    bp_status status = method == BP_TIMING_PLAIN_QUADS ? draw_plain_quads(timing, world, viewport, &camera)
+                                                       : draw_normally(timing, world, viewport, &camera);
+    glFinish();
+    *seconds = bp_platform_seconds() - start;
+    return status;
+}
