@@ -8,7 +8,7 @@ add_compile_definitions(_POSIX_C_SOURCE=200809L)
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
 # A fused multiply-add rounds once where other machines round twice, so contraction would break repeatability.
-add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wformat=2 -Wundef)
 if(BALLPIT_WERROR)

@@ -1,50 +1,36 @@
-// Two balls: whether they overlap, and how they part. Every broadphase uses these and nothing else, and both give the
-// same bits whichever ball is named first.
+// Two balls: whether they overlap, and how they part. This is the definition, and it gives the same bits whichever ball
+// is named first.
 #ifndef BP_ENGINE_PAIR_H
 #define BP_ENGINE_PAIR_H
 
+#include "engine/collision.h"
 #include "engine/substep.h"
-
-#include <math.h>
-
-// How two balls stand, in units.
-typedef struct bp_gap {
-    double x, y;    // from the first centre to the second, by the shortest way
-    double squared; // the distance
-    double reach;   // the sum of the radii
-} bp_gap;
 
 static inline bp_gap bp_pair_gap(const bp_substep *substep, size_t first, size_t second)
 {
     const bp_store *store = substep->store;
     const bp_word *x = bp_store_positions(store, 0);
     const bp_word *y = bp_store_positions(store, 1);
-    bp_gap gap;
-    gap.x = bp_box_shortest(&substep->box, 0, x[second].fixed - x[first].fixed);
-    gap.y = bp_box_shortest(&substep->box, 1, y[second].fixed - y[first].fixed);
-    gap.squared = gap.x * gap.x + gap.y * gap.y;
-    gap.reach = ((double)bp_store_radius(store, first) + bp_store_radius(store, second)) * substep->box.scale;
-    return gap;
+    bp_vector apart = {bp_box_shortest(&substep->box, 0, x[second].fixed - x[first].fixed),
+                       bp_box_shortest(&substep->box, 1, y[second].fixed - y[first].fixed)};
+    return bp_collision_gap(apart, bp_store_radius(store, first), bp_store_radius(store, second), substep->box.scale);
 }
 
-static inline bool bp_pair_overlaps(const bp_gap *gap)
+// Whether a pair overlaps, before anything is resolved. If so its depth is noted, for the substep controller.
+static inline bool bp_pair_find(const bp_substep *substep, size_t first, size_t second, bp_outcome *outcome)
 {
-    return gap->squared < gap->reach * gap->reach;
-}
-
-// Notes the depth of an overlap as it is found. The substep controller steers by the sum.
-static inline void bp_pair_note(const bp_substep *substep, size_t first, size_t second, const bp_gap *gap,
-                                bp_outcome *outcome)
-{
-    float one = bp_store_radius(substep->store, first);
-    float other = bp_store_radius(substep->store, second);
-    double depth = (gap->reach - sqrt(gap->squared)) / ((one < other ? one : other) * substep->box.scale);
+    bp_gap gap = bp_pair_gap(substep, first, second);
+    if (gap.excess <= 0)
+        return false;
+    float depth = bp_collision_depth(gap, bp_store_radius(substep->store, first),
+                                     bp_store_radius(substep->store, second), (float)substep->box.scale);
     outcome->found++;
-    if (depth < substep->survey_threshold)
-        return;
-    outcome->overlaps++;
-    outcome->depth += (int64_t)(depth * BP_DEPTH_ONE);
-    bp_tally_raise(&outcome->deepest, (float)depth);
+    if (depth >= substep->survey_threshold) {
+        outcome->overlaps++;
+        outcome->depth += (int64_t)(depth * BP_DEPTH_ONE);
+        bp_tally_raise(&outcome->deepest, depth);
+    }
+    return true;
 }
 
 // Resolves a pair if it still overlaps. Returns the farthest that it shifted either ball along an axis, in units.

@@ -1,166 +1,217 @@
 #include "engine/resolve.h"
 
+#include "engine/kernels.h"
 #include "engine/pair.h"
 
-enum { BLOCKED = 1, LOOK_AHEAD = 6 };
+// In the sweep a mark is LONE for a ball's first candidate, and anything else after that. In the walk it has flags.
+enum { LONE = 1, SEVERAL = 3, BLOCKED = 4, BATCHED = 8 };
 
-static inline void note_drift(const bp_world *world, bp_band *band, uint32_t slot, int64_t shift)
+typedef struct batch {
+    bp_contact contacts[BP_PAIRS];
+    size_t count;
+} batch;
+
+static void note_drift(const bp_world *world, bp_band *band, const batch *pairs, int64_t shift)
 {
     const bp_grid *grid = &world->grid;
-    int level = bp_grid_level_of(grid, slot);
-    uint32_t point = bp_grid_point(bp_store_positions(&world->store, 0)[slot].fixed,
-                                   bp_store_positions(&world->store, 1)[slot].fixed, grid->levels[level].shift);
-    uint32_t drift = bp_grid_drift(point, grid->anchors[slot].bits);
-    band->drift[level] = drift > band->drift[level] ? drift : band->drift[level];
-    band->jumped |= shift > grid->levels[level].allowance;
-}
-
-static void resolve(bp_world *world, bp_band *band, bp_contact contact)
-{
-    int64_t shift = bp_pair_resolve(&world->substep, contact.first, contact.second, &band->tally);
-    note_drift(world, band, contact.first, shift);
-    note_drift(world, band, contact.second, shift);
-}
-
-// Contacts that waited have long left the cache.
-static inline void prefetch(const bp_world *world, bp_contact contact)
-{
-    for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++) {
-        __builtin_prefetch(world->store.columns[field].values + contact.first);
-        __builtin_prefetch(world->store.columns[field].values + contact.second);
+    const bp_word *x = bp_store_positions(&world->store, 0);
+    const bp_word *y = bp_store_positions(&world->store, 1);
+    for (int number = 0; number < grid->level_count; number++) {
+        const bp_level *level = &grid->levels[number];
+        uint32_t most = band->drift[number];
+        for (size_t i = 0; i < 2 * pairs->count; i++) {
+            uint32_t slot = i % 2 ? pairs->contacts[i / 2].second : pairs->contacts[i / 2].first;
+            uint32_t point = bp_grid_point(x[slot].fixed, y[slot].fixed, level->shift);
+            uint32_t drift = bp_span_has(level->slots, slot) ? bp_grid_drift(point, grid->anchors[slot].bits) : 0;
+            most = drift > most ? drift : most;
+        }
+        band->drift[number] = most;
+        band->jumped |= shift > level->allowance;
     }
-    __builtin_prefetch(world->grid.anchors + contact.first);
-    __builtin_prefetch(world->grid.anchors + contact.second);
 }
 
-static bool is_lone(const uint8_t *marks, bp_contact contact)
+// The contacts must share no ball. With `finding` they are candidates, which may not overlap at all.
+static void resolve_batch(bp_world *world, bp_band *band, const batch *pairs, bool finding)
 {
-    return (marks[contact.first] | marks[contact.second]) == 1;
+    const bp_substep *substep = &world->substep;
+    if (pairs->count == 0)
+        return;
+    bp_collided done = {.left = UINT64_MAX >> (BP_PAIRS - pairs->count)};
+    if (substep->usual && pairs->count > 2)
+        done = world->kernels->collide(substep, pairs->contacts, pairs->count, finding, &band->tally);
+    int64_t farthest = done.shift;
+    for (; done.left; done.left &= done.left - 1) {
+        bp_contact contact = pairs->contacts[__builtin_ctzll(done.left)];
+        if (finding && !bp_pair_find(substep, contact.first, contact.second, &band->tally.outcome))
+            continue;
+        int64_t shift = bp_pair_resolve(substep, contact.first, contact.second, &band->tally);
+        farthest = shift > farthest ? shift : farthest;
+    }
+    note_drift(world, band, pairs, farthest);
 }
 
-static void resolve_ready(bp_world *world, bp_band *band)
+// ---- During the sweep -----------------------------------------------------------------------------------------------
+
+// In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
+static bool confirm(const bp_substep *substep, const bp_candidate *candidate, bp_outcome *outcome)
+{
+    bp_contact contact = candidate->contact;
+    int periods[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const bp_word *positions = bp_store_positions(substep->store, axis);
+        periods[axis] =
+            bp_box_image(&substep->box, axis, positions[contact.second].fixed - positions[contact.first].fixed);
+    }
+    return bp_grid_image(periods[0], periods[1]) == candidate->image &&
+           bp_pair_find(substep, contact.first, contact.second, outcome);
+}
+
+bool bp_resolve_admit(bp_world *world, bp_band *band, size_t count)
+{
+    const bp_substep *substep = &world->substep;
+    bp_outcome *outcome = &band->tally.outcome;
+    if (!BP_LIST_ROOM(&world->memory, band->crossing, count + 1)) {
+        outcome->out_of_memory = 1;
+        return false;
+    }
+    uint8_t *marks = world->grid.marks;
+    const bp_span own = substep->surveying ? (bp_span){0, 0} : band->slots[0];
+    bp_candidate *kept = band->open.items + band->open.count;
+    for (const bp_candidate *next = kept, *end = kept + count; next < end; next++) {
+        bp_contact contact = next->contact;
+        if (bp_span_has(own, contact.second) ||
+            (!substep->surveying && bp_band_owns(band, &world->grid, contact.second))) {
+            marks[contact.first] = (marks[contact.first] << 1 | LONE) & SEVERAL;
+            marks[contact.second] = (marks[contact.second] << 1 | LONE) & SEVERAL;
+            *kept++ = *next;
+        } else if (confirm(substep, next, outcome) && !substep->surveying) {
+            marks[contact.first] = SEVERAL;
+            band->crossing.items[band->crossing.count++] = contact;
+        }
+    }
+    band->open.count = (size_t)(kept - band->open.items);
+    outcome->too_deep = (size_t)outcome->found + band->open.count / 2 > bp_contact_limit(world->store.count);
+    return !outcome->too_deep;
+}
+
+// Sorts up to 64 candidates into bit sets, since no predictor could guess which is which. Clearing a mark is safe: its
+// ball has no candidates still to come, and a cleared mark makes none of its others lone.
+static void settle(bp_world *world, bp_band *band, const bp_candidate *group, size_t count, uint32_t known, batch *lone)
 {
     uint8_t *marks = world->grid.marks;
-    for (size_t i = 0; i < band->ready.count; i++) {
-        bp_contact contact = band->ready.items[i];
-        marks[contact.first] = marks[contact.second] = 0;
-        resolve(world, band, contact);
+    const bp_span inner = band->inner;
+    uint64_t settled = 0;
+    uint64_t alone = 0;
+    for (size_t i = count; i-- > 0;) {
+        bp_contact contact = group[i].contact;
+        settled = 2 * settled + ((contact.first < known) & (contact.second < known));
+        alone = 2 * alone + ((marks[contact.first] == LONE) & (marks[contact.second] == LONE) &
+                             bp_span_has(inner, contact.first) & bp_span_has(inner, contact.second));
     }
+    for (uint64_t set = settled & alone; set; set &= set - 1) {
+        if (lone->count == BP_PAIRS) {
+            resolve_batch(world, band, lone, true);
+            lone->count = 0;
+        }
+        bp_contact contact = group[__builtin_ctzll(set)].contact;
+        marks[contact.first] = marks[contact.second] = 0;
+        lone->contacts[lone->count++] = contact;
+    }
+    for (uint64_t set = settled & ~alone; set; set &= set - 1) {
+        const bp_candidate *candidate = &group[__builtin_ctzll(set)];
+        marks[candidate->contact.first] = marks[candidate->contact.second] = 0;
+        if (confirm(&world->substep, candidate, &band->tally.outcome))
+            band->waiting.items[band->waiting.count++] = candidate->contact;
+    }
+    for (uint64_t set = ~settled & UINT64_MAX >> (64 - count); set; set &= set - 1)
+        band->open.items[band->open.count++] = group[__builtin_ctzll(set)];
 }
 
 bool bp_resolve_early(bp_world *world, bp_band *band, uint32_t known)
 {
     size_t count = band->open.count;
-    if (!BP_LIST_RESET(&world->memory, band->ready, count + 1) ||
-        !BP_LIST_ROOM(&world->memory, band->waiting, count + 1)) {
+    if (!BP_LIST_ROOM(&world->memory, band->waiting, count + 1)) {
         band->tally.outcome.out_of_memory = 1;
         return false;
     }
-    // Each contact is written to all three lists and counted in one, since no predictor could guess which.
-    bp_contact *open = band->open.items;
-    bp_contact *ready = band->ready.items;
-    bp_contact *waiting = band->waiting.items + band->waiting.count;
-    const bp_span inner = band->inner;
-    const uint8_t *marks = world->grid.marks;
-    for (size_t i = 0; i < count; i++) {
-        bp_contact contact = band->open.items[i];
-        bool settled = (contact.first < known) & (contact.second < known);
-        bool now = is_lone(marks, contact) & bp_span_has(inner, contact.first) & bp_span_has(inner, contact.second);
-        *open = *ready = *waiting = contact;
-        open += !settled;
-        ready += settled & now;
-        waiting += settled & !now;
-    }
-    band->open.count = (size_t)(open - band->open.items);
-    band->ready.count = (size_t)(ready - band->ready.items);
-    band->waiting.count = (size_t)(waiting - band->waiting.items);
-    resolve_ready(world, band);
+    batch lone;
+    lone.count = band->open.count = 0;
+    for (size_t first = 0; first < count; first += 64)
+        settle(world, band, band->open.items + first, count - first < 64 ? count - first : 64, known, &lone);
+    resolve_batch(world, band, &lone, true);
     return true;
+}
+
+// ---- The walk in hash order -----------------------------------------------------------------------------------------
+
+static void flush(bp_world *world, bp_band *band, batch *pairs)
+{
+    for (size_t i = 0; i < pairs->count; i++) {
+        world->grid.marks[pairs->contacts[i].first] &= (uint8_t)~BATCHED;
+        world->grid.marks[pairs->contacts[i].second] &= (uint8_t)~BATCHED;
+    }
+    resolve_batch(world, band, pairs, false);
+    pairs->count = 0;
+}
+
+// Contacts that follow one another without sharing a ball are resolved together.
+static void take_turn(bp_world *world, bp_band *band, bp_contact contact, batch *pairs)
+{
+    uint8_t *marks = world->grid.marks;
+    if ((marks[contact.first] | marks[contact.second]) & BATCHED || pairs->count == BP_PAIRS)
+        flush(world, band, pairs);
+    marks[contact.first] = marks[contact.second] = BATCHED;
+    pairs->contacts[pairs->count++] = contact;
+    for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++) // they have long left the cache
+        __builtin_prefetch(world->store.columns[field].values + contact.first);
+    __builtin_prefetch(world->grid.anchors + contact.first);
 }
 
 // Adds the crossing contacts that have one ball in this band to those that wait.
 static bool gather_crossings(bp_world *world, bp_band *band)
 {
-    const bp_grid *grid = &world->grid;
     for (const bp_band *finder = world->bands; finder < world->bands + world->team.size; finder++)
         for (size_t i = 0; i < finder->crossing.count; i++) {
             bp_contact contact = finder->crossing.items[i];
-            if (finder != band && !bp_band_owns(band, grid, contact.second))
-                continue;
-            if (finder != band)
-                grid->marks[contact.second] |= BP_MARK_SHARED;
-            if (!bp_contact_append(&band->waiting, &contact, 1, &world->memory))
+            if (finder == band)
+                world->grid.marks[contact.first] = 0;
+            if ((finder == band || bp_band_owns(band, &world->grid, contact.second)) &&
+                !bp_contact_append(&band->waiting, &contact, 1, &world->memory))
                 return false;
         }
-    return true;
-}
-
-// Resolves the lone ones among the first `count` waiting contacts, and takes them off the list.
-static bool resolve_lone(bp_world *world, bp_band *band, size_t count)
-{
-    if (!BP_LIST_RESET(&world->memory, band->ready, count + 1))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < band->waiting.count; i++) {
-        bp_contact contact = band->waiting.items[i];
-        bool lone = i < count && is_lone(world->grid.marks, contact);
-        band->ready.items[band->ready.count] = band->waiting.items[kept] = contact;
-        band->ready.count += lone;
-        kept += !lone;
-    }
-    band->waiting.count = kept;
-    resolve_ready(world, band);
-    return true;
-}
-
-static void set_marks(const bp_grid *grid, const bp_band *band, bp_contact contact, uint8_t mark)
-{
-    if (bp_band_owns(band, grid, contact.first))
-        grid->marks[contact.first] = mark;
-    if (bp_band_owns(band, grid, contact.second))
-        grid->marks[contact.second] = mark;
-}
-
-// By now no waiting contact is lone, so BLOCKED can borrow that mark.
-static bool resolve_in_order(bp_world *world, bp_band *band)
-{
-    const bp_grid *grid = &world->grid;
-    if (!bp_contact_order(&world->substep, &band->waiting, &band->queue) ||
-        !BP_LIST_ROOM(&world->memory, band->deferred, band->waiting.count + 1))
-        return false;
-    const bp_turn *turns = band->queue.turns.items;
-    size_t count = band->queue.turns.count;
-    for (size_t i = 0; i < count; i++)
-        set_marks(grid, band, band->waiting.items[i], 0);
-    band->waiting.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count)
-            prefetch(world, turns[i + LOOK_AHEAD].contact);
-        bp_contact contact = turns[i].contact;
-        bool finder = bp_band_owns(band, grid, contact.first);
-        if (finder && bp_band_owns(band, grid, contact.second) && !grid->marks[contact.first] &&
-            !grid->marks[contact.second]) {
-            resolve(world, band, contact);
-            continue;
-        }
-        set_marks(grid, band, contact, BLOCKED);
-        band->waiting.items[band->waiting.count++] = contact;
-        if (finder)
-            band->deferred.items[band->deferred.count++] = contact;
-    }
-    for (size_t i = 0; i < band->waiting.count; i++)
-        set_marks(grid, band, band->waiting.items[i], 0);
     return true;
 }
 
 void bp_resolve_band(void *context, int member)
 {
     bp_world *world = context;
+    const bp_grid *grid = &world->grid;
     bp_band *band = &world->bands[member];
-    size_t own = band->waiting.count;
-    band->deferred.count = 0;
-    if (!gather_crossings(world, band) || !resolve_lone(world, band, own) || !resolve_in_order(world, band))
+    if (!gather_crossings(world, band) || !bp_contact_order(&world->substep, &band->waiting, &band->queue) ||
+        !BP_LIST_RESET(&world->memory, band->deferred, band->waiting.count + 1)) {
         band->tally.outcome.out_of_memory = 1;
+        return;
+    }
+    batch pairs;
+    pairs.count = band->waiting.count = 0; // from here on it lists the balls that are blocked
+    for (const bp_turn *turn = band->queue.turns.items, *end = turn + band->queue.turns.count; turn < end; turn++) {
+        bp_contact contact = turn->contact;
+        bool owns_first = bp_band_owns(band, grid, contact.first);
+        bool owns_second = bp_band_owns(band, grid, contact.second);
+        if (owns_first && owns_second && !((grid->marks[contact.first] | grid->marks[contact.second]) & BLOCKED)) {
+            take_turn(world, band, contact, &pairs);
+            continue;
+        }
+        bp_contact own = {owns_first ? contact.first : contact.second, owns_second ? contact.second : contact.first};
+        grid->marks[own.first] |= BLOCKED;
+        grid->marks[own.second] |= BLOCKED;
+        band->waiting.items[band->waiting.count++] = own;
+        if (owns_first) // the band that found it
+            band->deferred.items[band->deferred.count++] = contact;
+    }
+    flush(world, band, &pairs);
+    for (size_t i = 0; i < band->waiting.count; i++)
+        grid->marks[band->waiting.items[i].first] = grid->marks[band->waiting.items[i].second] = 0;
 }
 
 void bp_resolve_deferred(bp_world *world)
@@ -173,10 +224,9 @@ void bp_resolve_deferred(bp_world *world)
         first->tally.outcome.out_of_memory = 1;
         return;
     }
-    const bp_turn *turns = first->queue.turns.items;
-    for (size_t i = 0; i < first->queue.turns.count; i++) {
-        if (i + LOOK_AHEAD < first->queue.turns.count)
-            prefetch(world, turns[i + LOOK_AHEAD].contact);
-        resolve(world, first, turns[i].contact);
-    }
+    batch pairs;
+    pairs.count = 0;
+    for (size_t i = 0; i < first->queue.turns.count; i++)
+        take_turn(world, first, first->queue.turns.items[i].contact, &pairs);
+    flush(world, first, &pairs);
 }

@@ -49,6 +49,8 @@ static void begin_substeps(bp_world *world)
                                   .touching = bp_physics_is_lossy(physics) || world->tracking_touches,
                                   .recording = world->recording,
                                   .auditing = world->auditing,
+                                  .usual = physics->separation == BP_SEPARATION_REWIND && physics->nudge == 0 &&
+                                           !world->recording && !world->auditing,
                                   .wall_scale = (float)((1 - physics->squash) * world->box.scale)};
 }
 

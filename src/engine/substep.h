@@ -33,6 +33,7 @@ typedef struct bp_substep {
     bool surveying; // only find the overlaps: nothing flies and nothing is resolved
     double survey_threshold;
     bool falling, touching, recording, auditing;
+    bool usual; // the rules are those that the collision kernel knows
 
     uint64_t salt;  // makes the order of contacts differ from substep to substep
     uint32_t stamp; // what BP_FIELD_TOUCHED becomes
@@ -55,7 +56,7 @@ typedef enum bp_audit_sum {
 } bp_audit_sum;
 
 // Depths are summed as whole numbers, with this many to the smaller radius.
-#define BP_DEPTH_ONE 1048576.0
+#define BP_DEPTH_ONE 1048576.0F
 
 enum { BP_OUTCOME_COUNTS = 8, BP_OUTCOME_TOPS = 3 };
 
@@ -83,12 +84,16 @@ typedef struct bp_tally {
     BP_LIST(bp_collision) events;
 } bp_tally;
 
+static inline bool bp_substep_is_recent(uint32_t stamp, uint32_t touched)
+{
+    return (touched != 0) & (stamp - touched <= 1);
+}
+
 // Whether a ball has touched another in this substep or the one before. Such balls bounce elastically, after Luding
 // and McNamara (1998): with any restitution below 1, a pile would otherwise collapse into itself.
 static inline bool bp_substep_is_crowded(const bp_substep *substep, size_t slot)
 {
-    uint32_t touched = bp_column_get(&substep->store->columns[BP_FIELD_TOUCHED], slot).bits;
-    return touched != 0 && substep->stamp - touched <= 1;
+    return bp_substep_is_recent(substep->stamp, bp_column_get(&substep->store->columns[BP_FIELD_TOUCHED], slot).bits);
 }
 
 static inline void bp_tally_record(bp_tally *tally, const bp_substep *substep, const bp_collision *collision)

@@ -29,6 +29,8 @@ static inline void bp_sum_add(bp_sum *sum, double term)
     bins[2] += sign * (int64_t)(above >> 32);
 }
 
+void bp_sum_add_all(bp_sum *sum, const double *terms, size_t count);
+
 // Adds `part` to `sum`, and empties it.
 void bp_sum_drain(bp_sum *sum, bp_sum *part);
 

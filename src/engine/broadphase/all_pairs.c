@@ -9,10 +9,8 @@ static bool find(bp_world *world, bp_contacts *contacts, bp_outcome *outcome)
     contacts->count = 0;
     for (uint32_t first = 0; first < count; first++)
         for (uint32_t second = first + 1; second < count; second++) {
-            bp_gap gap = bp_pair_gap(&world->substep, first, second);
-            if (!bp_pair_overlaps(&gap))
+            if (!bp_pair_find(&world->substep, first, second, outcome))
                 continue;
-            bp_pair_note(&world->substep, first, second, &gap, outcome);
             outcome->too_deep = (size_t)outcome->found > bp_contact_limit(count);
             outcome->out_of_memory |= !bp_contact_append(contacts, &(bp_contact){first, second}, 1, &world->memory);
             if (outcome->too_deep || outcome->out_of_memory)

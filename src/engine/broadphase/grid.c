@@ -181,10 +181,9 @@ void bp_grid_destroy(bp_grid *grid, bp_memory *memory)
 
 void bp_grid_destroy_band(bp_band *band, bp_memory *memory)
 {
-    void *blocks[] = {band->tally.events.items, band->links.items,    band->tasks.items, band->probes.items,
-                      band->candidates.items,   band->open.items,     band->ready.items, band->waiting.items,
-                      band->crossing.items,     band->deferred.items, band->bins.items,  band->counts.items,
-                      band->keys[0].items,      band->keys[1].items};
+    void *blocks[] = {band->tally.events.items, band->links.items,   band->tasks.items,    band->probes.items,
+                      band->open.items,         band->waiting.items, band->crossing.items, band->deferred.items,
+                      band->bins.items,         band->counts.items,  band->keys[0].items,  band->keys[1].items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(memory, blocks[i]);
     bp_contact_free_queue(&band->queue, memory);

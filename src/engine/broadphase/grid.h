@@ -81,7 +81,7 @@ typedef struct bp_task {
 
 // One ball against a run of smaller ones.
 typedef struct bp_probe {
-    uint32_t ball;
+    uint32_t slot;
     bp_span partners;
     uint32_t image;
 } bp_probe;
@@ -107,12 +107,10 @@ typedef struct bp_band {
     bool jumped;                   // one went too far to measure that way
     double flying, resolving;      // seconds, within the sweep
 
-    BP_LIST(bp_candidate) candidates;
-    bp_contacts open;     // found, while other contacts of their balls may not be
-    bp_contacts ready;    // to be resolved at once, in any order
-    bp_contacts waiting;  // until all bands have swept
-    bp_contacts crossing; // whose second ball is another band's
-    bp_contacts deferred; // until all bands have resolved what they can
+    BP_LIST(bp_candidate) open; // found, while other candidates of their balls may not be
+    bp_contacts waiting;        // until all bands have swept
+    bp_contacts crossing;       // whose second ball is another band's
+    bp_contacts deferred;       // until all bands have resolved what they can
     bp_queue queue;
 
     // For the sort.

@@ -3,6 +3,7 @@
 // each into the array that the one before has left, so that sorting needs no second copy of the world.
 #include "engine/broadphase/sort.h"
 
+#include "engine/broadphase/counting.h"
 #include "engine/broadphase/plan.h"
 #include "engine/kernels.h"
 
@@ -81,7 +82,7 @@ static bool merge_hashed_rows(bp_world *world)
 
 static void count_rows(void *context, int member)
 {
-    enum { CHUNK = 4096 };
+    enum { CHUNK = 60000 };
     bp_world *world = context;
     const bp_grid *grid = &world->grid;
     bp_band *band = &world->bands[member];
@@ -97,8 +98,7 @@ static void count_rows(void *context, int member)
             bp_sparse_place(&grid->sparse, grid->points + first, slots.last - first);
         else
             name_rows(world, slots);
-        for (uint32_t slot = first; slot < slots.last; slot++)
-            bins[grid->points[slot].bits].bits++;
+        bp_counting_count(grid->points + first, slots.last - first, 0, bins);
     }
 }
 
@@ -134,12 +134,9 @@ static bool list_rows(bp_world *world)
 static void deal_rows(void *context, int member)
 {
     bp_world *world = context;
-    const bp_word *keys = world->grid.points;
-    bp_word *by_row = world->grid.anchors;
-    bp_word *bins = world->bands[member].bins.items;
     bp_span slots = bp_world_share(world, member);
-    for (uint32_t slot = slots.first; slot < slots.last; slot++)
-        by_row[bins[keys[slot].bits].bits++].bits = slot;
+    bp_counting_deal(world->grid.points + slots.first, slots.last - slots.first, 0, world->bands[member].bins.items,
+                     NULL, slots.first, world->grid.anchors);
 }
 
 // ---- Into bands -----------------------------------------------------------------------------------------------------
@@ -171,6 +168,13 @@ static void cut_bands(bp_world *world)
 
 // ---- Into cells: `points` gets the final order ----------------------------------------------------------------------
 
+static void gather(const bp_word *restrict from, const bp_word *restrict order, size_t count, bp_word *restrict to)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        to[i].bits = from[order[i].bits].bits;
+}
+
 static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_band *band)
 {
     const bp_grid *grid = &world->grid;
@@ -180,8 +184,7 @@ static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_b
     const bp_word *by_row = grid->anchors + slots.first;
     const bp_word *along = bp_store_positions(&world->store, grid->along);
     bp_word *cells = band->keys[0].items;
-    for (size_t i = 0; i < count; i++)
-        cells[i] = along[by_row[i].bits];
+    gather(along, by_row, count, cells);
     world->kernels->number_cells(level, cells, count, cells);
 
     int32_t low = INT32_MAX;
@@ -199,16 +202,13 @@ static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_b
         return false;
 
     bp_word *starts = memset(band->counts.items, 0, width * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[cells[i].fixed - low].bits++;
+    bp_counting_count(cells, count, (uint32_t)low, starts);
     for (uint32_t cell = 0, slot = slots.first; cell < width; cell++) {
         uint32_t balls = starts[cell].bits;
         starts[cell].bits = slot;
         slot += balls;
     }
-    bp_word *order = grid->points;
-    for (size_t i = 0; i < count; i++)
-        order[starts[cells[i].fixed - low].bits++] = by_row[i];
+    bp_counting_deal(cells, count, (uint32_t)low, starts, by_row, 0, grid->points);
     return true;
 }
 
@@ -236,14 +236,9 @@ static void move_column(void *context, int member)
 {
     const moving *column = context;
     const bp_grid *grid = &column->world->grid;
-    const bp_word *restrict from = column->from;
-    const bp_word *restrict order = grid->points;
-    bp_word *restrict to = grid->anchors;
     for (int level = 0; level < grid->level_count; level++) {
         bp_span slots = column->world->bands[member].slots[level];
-#pragma GCC unroll 4
-        for (size_t slot = slots.first; slot < slots.last; slot++)
-            to[slot] = from[order[slot].bits];
+        gather(column->from, grid->points + slots.first, slots.last - slots.first, grid->anchors + slots.first);
     }
 }
 

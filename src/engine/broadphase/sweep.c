@@ -9,7 +9,6 @@
 #include "engine/broadphase/sweep.h"
 
 #include "engine/kernels.h"
-#include "engine/pair.h"
 #include "engine/resolve.h"
 
 enum { STRIP = 2048, ALIGNMENT = 16 }; // in slots
@@ -51,65 +50,22 @@ void bp_sweep_edges(void *context, int member)
     }
 }
 
-// In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
-static bool is_nearest(const bp_substep *substep, const bp_candidate *candidate)
-{
-    int periods[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const bp_word *positions = bp_store_positions(substep->store, axis);
-        periods[axis] =
-            bp_box_image(&substep->box, axis,
-                         positions[candidate->contact.second].fixed - positions[candidate->contact.first].fixed);
-    }
-    return bp_grid_image(periods[0], periods[1]) == candidate->image;
-}
-
-// Keeps the candidates that really overlap. False when the band must give up.
-static bool confirm(bp_world *world, bp_band *band, size_t count)
-{
-    const bp_substep *substep = &world->substep;
-    bp_outcome *outcome = &band->tally.outcome;
-    if (!BP_LIST_ROOM(&world->memory, band->open, count + 1) ||
-        !BP_LIST_ROOM(&world->memory, band->crossing, count + 1)) {
-        outcome->out_of_memory = 1;
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        bp_contact contact = band->candidates.items[i].contact;
-        bp_gap gap = bp_pair_gap(substep, contact.first, contact.second);
-        if (!bp_pair_overlaps(&gap) || (substep->box.periodic && !is_nearest(substep, &band->candidates.items[i])))
-            continue;
-        bp_pair_note(substep, contact.first, contact.second, &gap, outcome);
-        if (substep->surveying)
-            continue;
-        if (bp_band_owns(band, &world->grid, contact.second)) {
-            bp_resolve_mark(&world->grid, contact);
-            band->open.items[band->open.count++] = contact;
-        } else {
-            world->grid.marks[contact.first] |= BP_MARK_SHARED;
-            band->crossing.items[band->crossing.count++] = contact;
-        }
-    }
-    outcome->too_deep = (size_t)outcome->found > bp_contact_limit(world->store.count);
-    return !outcome->too_deep;
-}
-
 static bool make_room(bp_world *world, bp_band *band, size_t candidates)
 {
-    if (!BP_LIST_RESET(&world->memory, band->candidates, candidates))
+    if (!BP_LIST_ROOM(&world->memory, band->open, candidates))
         band->tally.outcome.out_of_memory = 1;
     return !band->tally.outcome.out_of_memory;
 }
 
 static bool search(bp_world *world, bp_band *band, int level, bp_span tasks)
 {
+    size_t most = (band->tasks.count < BP_BATCH ? band->tasks.count : BP_BATCH) * BP_SHIFTS * world->kernels->lanes;
     while (tasks.first < tasks.last) {
         bp_span batch = {tasks.first, clamp(tasks.first + BP_BATCH, tasks)};
-        size_t most = band->tasks.count < BP_BATCH ? band->tasks.count : BP_BATCH;
-        if (!make_room(world, band, most * BP_SHIFTS * world->kernels->lanes) ||
-            !confirm(
-                world, band,
-                world->kernels->search(&world->grid, &world->grid.levels[level], band, batch, band->candidates.items)))
+        if (!make_room(world, band, most) ||
+            !bp_resolve_admit(world, band,
+                              world->kernels->search(&world->grid, &world->grid.levels[level], band, batch,
+                                                     band->open.items + band->open.count)))
             return false;
         tasks.first = batch.last;
     }
@@ -122,8 +78,8 @@ static bool probe(bp_world *world, bp_band *band)
         const bp_probe *run = &band->probes.items[i];
         if (!make_room(world, band, run->partners.last - run->partners.first))
             return false;
-        size_t count = world->kernels->probe(&world->substep, run, band->candidates.items);
-        if (count && !confirm(world, band, count))
+        size_t count = world->kernels->probe(&world->substep, run, band->open.items + band->open.count);
+        if (count && !bp_resolve_admit(world, band, count))
             return false;
     }
     return true;

@@ -118,7 +118,7 @@ static bool probe_image(const lister *list, uint32_t ball, const bp_level *small
     uint32_t first_cell = bp_grid_cell(smaller, (uint32_t)low[grid->along]);
     uint32_t last_cell = bp_grid_cell(smaller, (uint32_t)high[grid->along]);
     bp_span rows = bp_grid_rows_between(grid, smaller, low[1 - grid->along], high[1 - grid->along]);
-    if (band->probes.count > list->most_tasks || !BP_LIST_ROOM(&world->memory, band->probes, rows.last - rows.first))
+    if (!BP_LIST_ROOM(&world->memory, band->probes, rows.last - rows.first))
         return false;
     for (uint32_t row = rows.first; row < rows.last; row++) {
         bp_span run = bp_grid_slots(grid, (bp_span){row, row + 1});
@@ -130,7 +130,8 @@ static bool probe_image(const lister *list, uint32_t ball, const bp_level *small
         band->probes.count += run.last > run.first;
         band->tests += run.last - run.first;
     }
-    return band->tests <= MOST_TESTS_PER_BALL * world->store.count + SPARE_TESTS;
+    band->tally.outcome.too_deep = band->tests > MOST_TESTS_PER_BALL * world->store.count + SPARE_TESTS;
+    return !band->tally.outcome.too_deep;
 }
 
 static bool probe_level(const lister *list, const bp_level *level, bp_span slots)
@@ -172,10 +173,7 @@ void bp_tasks_list(void *context, int member)
         listed = link_level(&list, &grid->levels[level], band->rows[level]) &&
                  probe_level(&list, &grid->levels[level], slots);
     }
-    if (band->tasks.count > list.most_tasks || band->probes.count > list.most_tasks ||
-        band->tests > MOST_TESTS_PER_BALL * world->store.count + SPARE_TESTS)
-        band->tally.outcome.too_deep = 1;
-    else if (!listed)
+    if (!listed && !band->tally.outcome.too_deep)
         band->tally.outcome.out_of_memory = 1;
     band->tests += band->tasks.count * tests_in_task;
 }

@@ -22,6 +22,9 @@
 #include "engine/simd/scalar.h"
 #endif
 
+// For a body that is compiled once for each value of its constant arguments.
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 static inline wide_int wide_load(const void *words)
 {
     wide_int lanes;
