@@ -13,7 +13,7 @@ function(add_engine_objects target)
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c broadphase/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c broadphase/*.c ranks/*.c)
 list(FILTER sources EXCLUDE REGEX "/kernels\\.c$")
 add_engine_objects(ballpit_engine ${sources})
 

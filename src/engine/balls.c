@@ -86,7 +86,7 @@ static void include_radius(bp_world *world, float radius, bool first)
     world->largest_radius = first || radius > world->largest_radius ? radius : world->largest_radius;
 }
 
-static void measure_radii(bp_world *world)
+void bp_balls_measure_radii(bp_world *world)
 {
     const bp_store *store = &world->store;
     size_t distinct = store->columns[BP_FIELD_RADIUS].mask || store->count == 0 ? store->count : 1;
@@ -115,8 +115,7 @@ static void append(bp_world *world, const bp_record *record)
     bp_grid_forget(&world->grid);
 }
 
-// Returns whether the range of radii must be measured again.
-static bool take_out(bp_world *world, size_t slot)
+bool bp_balls_take_out(bp_world *world, size_t slot)
 {
     bp_store *store = &world->store;
     bool extreme = has_extreme_radius(world, slot);
@@ -222,9 +221,9 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
         return status;
     bool remeasure = false;
     for (size_t i = 0; i < count; i++)
-        remeasure |= take_out(world, bp_index_find(&world->index, &world->store, ids[i]));
+        remeasure |= bp_balls_take_out(world, bp_index_find(&world->index, &world->store, ids[i]));
     if (remeasure)
-        measure_radii(world);
+        bp_balls_measure_radii(world);
     world->pace.top_speed_squared = -1;
     return BP_OK;
 }
@@ -235,9 +234,9 @@ size_t bp_balls_retire(bp_world *world)
     bool remeasure = false;
     for (size_t slot = before; slot-- > 0;)
         if (bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot).bits >= world->physics.lifespan)
-            remeasure |= take_out(world, slot);
+            remeasure |= bp_balls_take_out(world, slot);
     if (remeasure)
-        measure_radii(world);
+        bp_balls_measure_radii(world);
     return before - world->store.count;
 }
 
@@ -274,7 +273,7 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
         bp_store_put(store, slot, &record);
     }
     if (resized)
-        measure_radii(world);
+        bp_balls_measure_radii(world);
     world->pace.top_speed_squared = -1;
     return BP_OK;
 }

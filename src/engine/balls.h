@@ -10,6 +10,10 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot);
 // Adds records whose ids are known to be new. It checks nothing else either, and leaves the pace and the next id alone.
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count);
 
+// Moves the last ball into the slot. Returns whether the range of radii must be measured again.
+bool bp_balls_take_out(bp_world *world, size_t slot);
+void bp_balls_measure_radii(bp_world *world);
+
 // Removes the balls that have used up their lifespan, and returns how many.
 size_t bp_balls_retire(bp_world *world);
 

@@ -1,7 +1,5 @@
 #include "engine/contact.h"
 
-#include "engine/mix.h"
-
 #include <string.h>
 
 enum { LOOK_AHEAD = 8 };
@@ -63,7 +61,7 @@ bool bp_contact_order(const bp_substep *substep, const bp_contacts *contacts, bp
             __builtin_prefetch(low_ids->values + (contacts->items[i + LOOK_AHEAD].second & low_ids->mask));
         }
         id_pair ids = ids_of(store, contacts->items[i]);
-        unsorted[i] = (bp_turn){bp_mix(bp_mix(ids.low + substep->salt) + ids.high), contacts->items[i]};
+        unsorted[i] = (bp_turn){bp_contact_hash(substep, ids.low, ids.high), contacts->items[i]};
         starts[bucket_of(unsorted[i].hash, buckets) + 1]++;
     }
     for (size_t bucket = 1; bucket < buckets; bucket++)

@@ -4,6 +4,7 @@
 #ifndef BP_ENGINE_CONTACT_H
 #define BP_ENGINE_CONTACT_H
 
+#include "engine/mix.h"
 #include "engine/substep.h"
 
 typedef struct bp_contact {
@@ -28,6 +29,11 @@ typedef struct bp_queue {
 static inline size_t bp_contact_limit(size_t balls)
 {
     return 16 * balls + 1000000;
+}
+
+static inline uint64_t bp_contact_hash(const bp_substep *substep, uint64_t low_id, uint64_t high_id)
+{
+    return bp_mix(bp_mix(low_id + substep->salt) + high_id);
 }
 
 // Appends `count` contacts. False when memory runs out.

@@ -89,3 +89,13 @@ bool bp_inspect_has_simd(bp_simd simd)
 {
     return bp_kernels_for(simd) != NULL;
 }
+
+const bp_seam *bp_inspect_seam(const bp_world *world)
+{
+    return world->ranks.seam;
+}
+
+size_t bp_inspect_own_count(const bp_world *world)
+{
+    return world->store.count;
+}

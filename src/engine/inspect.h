@@ -7,6 +7,7 @@
 #include "engine/error.h"
 #include "engine/output.h"
 #include "engine/platform.h"
+#include "engine/seam.h"
 
 #include <stdbool.h>
 
@@ -36,6 +37,21 @@ bp_status bp_inspect_add_distinct(bp_world *world, const bp_ball *balls, size_t 
 
 // What bp_world_add would say of one ball. The message names the cause alone, so that a reader can add the place.
 bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball);
+
+// ---- Ranks ----------------------------------------------------------------------------------------------------------
+
+// Makes one world of several. Each rank brings a world with the same box and settings and any share of the balls, and
+// ends with those of its own band. From then on, every rank must call these together, and all get the answer for the
+// whole world: bp_world_step, _measure, _measure_overlap and _hash, and bp_inspect_pace. bp_world_count and _total and
+// bp_inspect_audit speak of the whole world too. Reading and queries see the rank's own balls, and no ball may be
+// added, removed or overwritten. A refusal is the same on all ranks. With one rank it does nothing.
+bp_status bp_inspect_join(bp_world *world, const bp_seam *seam);
+
+// NULL unless the world was joined.
+const bp_seam *bp_inspect_seam(const bp_world *world);
+
+// The balls that this rank holds: bp_world_count, unless the world was joined.
+size_t bp_inspect_own_count(const bp_world *world);
 
 // ---- Balls in storage order -----------------------------------------------------------------------------------------
 // A slot is a ball's place in storage. It holds until the next call that takes a non-const world.

@@ -54,6 +54,7 @@ double bp_world_measure(const bp_world *world, bp_quantity quantity)
     bp_sum sum;
     for (int bin = 0; bin < BP_SUM_BINS; bin++)
         sum.bins[bin] = all.bins[bin];
+    bp_seam_sum(world->ranks.seam, sum.bins, BP_SUM_BINS);
     return bp_sum_value(&sum);
 }
 
@@ -94,5 +95,5 @@ uint64_t bp_world_hash(const bp_world *world)
         return 0;
     summing all = {.world = world, .members = bp_step_team_size(world)};
     bp_team_spread(all.members, hash_share, &all);
-    return all.hash;
+    return (uint64_t)bp_seam_total(world->ranks.seam, (int64_t)all.hash);
 }

@@ -25,7 +25,7 @@ static bp_status check_capacity(const bp_world *world, const void *array, size_t
 
 size_t bp_world_count(const bp_world *world)
 {
-    return world ? world->store.count : 0;
+    return !world ? 0 : world->ranks.seam ? world->ranks.balls : world->store.count;
 }
 
 bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls)

@@ -4,14 +4,15 @@
 #include "engine/pair.h"
 
 // In the sweep a mark is LONE for a ball's first candidate, and anything else after that. In the walk it has flags.
-enum { LONE = 1, SEVERAL = 3, BLOCKED = 4, BATCHED = 8 };
+enum { LONE = 1, SEVERAL = 3, BLOCKED = BP_MARK_BLOCKED, BATCHED = 8 };
 
 typedef struct batch {
     bp_contact contacts[BP_PAIRS];
     size_t count;
 } batch;
 
-static void note_drift(const bp_world *world, bp_band *band, const batch *pairs, int64_t shift)
+void bp_resolve_note_drift(const bp_world *world, bp_band *band, const bp_contact *contacts, size_t count,
+                           int64_t shift)
 {
     const bp_grid *grid = &world->grid;
     const bp_word *x = bp_store_positions(&world->store, 0);
@@ -19,8 +20,8 @@ static void note_drift(const bp_world *world, bp_band *band, const batch *pairs,
     for (int number = 0; number < grid->level_count; number++) {
         const bp_level *level = &grid->levels[number];
         uint32_t most = band->drift[number];
-        for (size_t i = 0; i < 2 * pairs->count; i++) {
-            uint32_t slot = i % 2 ? pairs->contacts[i / 2].second : pairs->contacts[i / 2].first;
+        for (size_t i = 0; i < 2 * count; i++) {
+            uint32_t slot = i % 2 ? contacts[i / 2].second : contacts[i / 2].first;
             uint32_t point = bp_grid_point(x[slot].fixed, y[slot].fixed, level->shift);
             uint32_t drift = bp_span_has(level->slots, slot) ? bp_grid_drift(point, grid->anchors[slot].bits) : 0;
             most = drift > most ? drift : most;
@@ -47,7 +48,7 @@ static void resolve_batch(bp_world *world, bp_band *band, const batch *pairs, bo
         int64_t shift = bp_pair_resolve(substep, contact.first, contact.second, &band->tally);
         farthest = shift > farthest ? shift : farthest;
     }
-    note_drift(world, band, pairs, farthest);
+    bp_resolve_note_drift(world, band, pairs->contacts, pairs->count, farthest);
 }
 
 // ---- During the sweep -----------------------------------------------------------------------------------------------
@@ -90,7 +91,7 @@ bool bp_resolve_admit(bp_world *world, bp_band *band, size_t count)
         }
     }
     band->open.count = (size_t)(kept - band->open.items);
-    outcome->too_deep = (size_t)outcome->found + band->open.count / 2 > bp_contact_limit(world->store.count);
+    outcome->too_deep = (size_t)outcome->found + band->open.count / 2 > bp_contact_limit(bp_world_count(world));
     return !outcome->too_deep;
 }
 
@@ -174,7 +175,7 @@ static bool gather_crossings(bp_world *world, bp_band *band)
         for (size_t i = 0; i < finder->crossing.count; i++) {
             bp_contact contact = finder->crossing.items[i];
             if (finder == band)
-                world->grid.marks[contact.first] = 0;
+                world->grid.marks[contact.first] &= BLOCKED;
             if ((finder == band || bp_band_owns(band, &world->grid, contact.second)) &&
                 !bp_contact_append(&band->waiting, &contact, 1, &world->memory))
                 return false;

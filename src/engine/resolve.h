@@ -10,6 +10,13 @@
 
 #include "engine/world.h"
 
+// A ball with this mark takes no part in its band's walk: all its contacts are deferred.
+enum { BP_MARK_BLOCKED = 4 };
+
+// Raises a band's drift to cover the balls of contacts that were resolved with shifts up to `shift`.
+void bp_resolve_note_drift(const bp_world *world, bp_band *band, const bp_contact *contacts, size_t count,
+                           int64_t shift);
+
 // During the sweep: takes in the `count` candidates that a kernel has written after the band's open ones. False when
 // the band must give up.
 bool bp_resolve_admit(bp_world *world, bp_band *band, size_t count);

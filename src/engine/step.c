@@ -25,16 +25,17 @@ static float top_speed_squared(const bp_world *world)
     float top = 0;
     for (size_t slot = 0; slot < world->store.count; slot++)
         bp_tally_raise(&top, bp_store_speed_squared(&world->store, slot));
-    return top;
+    return (float)bp_seam_most(world->ranks.seam, top);
 }
 
 bp_pace_facts bp_step_facts(const bp_world *world)
 {
+    const bp_ranks *ranks = &world->ranks;
     return (bp_pace_facts){.physics = &world->physics,
                            .box = &world->box,
-                           .balls = (double)world->store.count,
-                           .smallest_radius = world->smallest_radius,
-                           .largest_radius = world->largest_radius,
+                           .balls = (double)bp_world_count(world),
+                           .smallest_radius = ranks->seam ? ranks->smallest_radius : world->smallest_radius,
+                           .largest_radius = ranks->seam ? ranks->largest_radius : world->largest_radius,
                            .top_speed = sqrt((double)top_speed_squared(world))};
 }
 
@@ -85,39 +86,49 @@ static void fly_only(void *context, int member)
     world->kernels->fly(&world->substep, bp_world_share(world, member), &world->bands[member].tally);
 }
 
+static bp_outcome collect_outcomes(bp_world *world)
+{
+    bp_outcome all = {0};
+    double tops[BP_OUTCOME_TOPS] = {0};
+    for (int member = 0; member < world->team.size; member++) {
+        bp_outcome *part = &world->bands[member].tally.outcome;
+        for (int count = 0; count < BP_OUTCOME_COUNTS; count++)
+            all.counts[count] += part->counts[count];
+        for (int top = 0; top < BP_OUTCOME_TOPS; top++)
+            tops[top] = part->tops[top] > tops[top] ? part->tops[top] : tops[top];
+        *part = (bp_outcome){0};
+    }
+    bp_seam_sum(world->ranks.seam, all.counts, BP_OUTCOME_COUNTS);
+    bp_seam_maximum(world->ranks.seam, tops, BP_OUTCOME_TOPS);
+    for (int top = 0; top < BP_OUTCOME_TOPS; top++)
+        all.tops[top] = (float)tops[top];
+    return all;
+}
+
 static bp_outcome take_substep(bp_world *world, double flight)
 {
     if (world->broadphase == BP_BROADPHASE_ALL_PAIRS) {
         bp_team_run(&world->team, BP_PHASE_FIND, bp_all_pairs_substep, world);
-    } else if (world->store.count < 2 || (world->physics.mode == BP_MODE_NONE && !world->substep.surveying)) {
+    } else if (bp_world_count(world) < 2 || (world->physics.mode == BP_MODE_NONE && !world->substep.surveying)) {
         bp_grid_forget(&world->grid);
         if (!world->substep.surveying)
             bp_team_run(&world->team, BP_PHASE_FLY, fly_only, world);
     } else {
         bp_grid_substep(world, flight);
     }
-
-    bp_outcome all = {0};
-    for (int member = 0; member < world->team.size; member++) {
-        bp_outcome *part = &world->bands[member].tally.outcome;
-        for (int count = 0; count < BP_OUTCOME_COUNTS; count++)
-            all.counts[count] += part->counts[count];
-        for (int top = 0; top < BP_OUTCOME_TOPS; top++)
-            bp_tally_raise(&all.tops[top], part->tops[top]);
-        *part = (bp_outcome){0};
-    }
-    return all;
+    return collect_outcomes(world);
 }
 
 static bp_status judge(const bp_world *world, const bp_outcome *outcome)
 {
-    size_t limit = bp_contact_limit(world->store.count);
+    size_t balls = bp_world_count(world);
+    size_t limit = bp_contact_limit(balls);
     if (outcome->too_deep || (size_t)outcome->found > limit)
         return bp_error_set(BP_ERROR_LIMIT,
                             "the balls are heaped too deeply on one another: among %zu balls, at most %zu pairs may "
                             "overlap",
-                            world->store.count, limit);
-    return outcome->out_of_memory ? bp_memory_refuse("colliding", world->store.count) : BP_OK;
+                            balls, limit);
+    return outcome->out_of_memory ? bp_memory_refuse("colliding", balls) : BP_OK;
 }
 
 static bp_status check_pace(const bp_world *world, const bp_pace_plan *plan)
@@ -162,9 +173,19 @@ static void collect_sums(bp_world *world)
         for (int i = 0; i < count; i++)
             bp_sum_drain(&sums[i], i ? &tally->audit[i - 1] : &tally->virial);
     }
+    for (int i = 0; i < count; i++)
+        bp_seam_sum(world->ranks.seam, sums[i].bins, BP_SUM_BINS);
     world->history.virial += bp_sum_value(&sums[0]) * world->box.unit;
     for (int i = 1; i < count; i++)
         world->audit[i - 1] += bp_sum_value(&sums[i]);
+}
+
+static void retire(bp_world *world)
+{
+    int64_t retired = bp_seam_total(world->ranks.seam, (int64_t)bp_balls_retire(world));
+    world->history.totals[BP_TOTAL_RETIRED] += (uint64_t)retired;
+    if (retired && world->ranks.seam)
+        bp_ranks_count(world);
 }
 
 static bp_status take_step(bp_world *world)
@@ -175,7 +196,7 @@ static bp_status take_step(bp_world *world)
     bp_status status = check_pace(world, &plan);
     if (status != BP_OK)
         return status;
-    if (!prepare(world))
+    if (bp_seam_total(world->ranks.seam, !prepare(world)))
         return bp_memory_refuse("preparing to step", world->store.count);
 
     world->last_team_size = world->team.size;
@@ -201,7 +222,7 @@ static bp_status take_step(bp_world *world)
     bp_pace_end(&world->pace, &plan, &world->pace_report);
     totals[BP_TOTAL_STEPS]++;
     if (world->physics.lifespan)
-        totals[BP_TOTAL_RETIRED] += bp_balls_retire(world);
+        retire(world);
     return BP_OK;
 }
 
@@ -232,7 +253,7 @@ bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
     if (!(threshold >= 0))
         return bp_error_set(BP_ERROR_ARGUMENT, "threshold %g must be 0 or more", threshold);
-    if (!form_team(world))
+    if (bp_seam_total(world->ranks.seam, !form_team(world)))
         return bp_memory_refuse("surveying", world->store.count);
     begin_substeps(world);
     world->substep.surveying = true;

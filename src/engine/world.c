@@ -106,6 +106,7 @@ void bp_world_destroy(bp_world *world)
         return;
     destroy_bands(world);
     bp_grid_destroy(&world->grid, &world->memory);
+    bp_ranks_destroy(&world->ranks, &world->memory);
     bp_index_destroy(&world->index, &world->memory);
     bp_store_destroy(&world->store);
     bp_memory_free(&world->memory, world->events.items);

@@ -5,6 +5,7 @@
 #include "engine/broadphase/grid.h"
 #include "engine/index.h"
 #include "engine/pace.h"
+#include "engine/ranks/ranks.h"
 #include "engine/team.h"
 
 enum { BP_TOTAL_COUNT = BP_TOTAL_RETIRED + 1 };
@@ -38,6 +39,7 @@ struct bp_world {
     bp_team team;
     bp_band *bands;     // one for each member of the team
     int last_team_size; // of the last step
+    bp_ranks ranks;
     bp_substep substep;
     bp_memory memory;
 

@@ -61,6 +61,15 @@ bp_span bp_grid_rows_between(const bp_grid *grid, const bp_level *level, int64_t
                      find_row(grid, level, bp_grid_row(level, (uint32_t)high) + 1)};
 }
 
+static void wrap(bp_world *world, bp_span slots)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        bp_word *positions = bp_store_positions(&world->store, axis);
+        for (uint32_t slot = slots.first; slot < slots.last; slot++)
+            positions[slot].fixed = bp_box_wrap(&world->box, axis, positions[slot].fixed);
+    }
+}
+
 // A sort follows the flight, so that the order is good for this substep however far the balls have flown.
 static void fly_and_observe(void *context, int member)
 {
@@ -70,15 +79,20 @@ static void fly_and_observe(void *context, int member)
     bp_span share = bp_world_share(world, member);
     bp_plan_begin_observing(band);
     for (uint32_t first = share.first; first < share.last; first += CHUNK) {
-        bp_span slots = {first, first + CHUNK < share.last ? first + CHUNK : share.last};
-        if (!world->substep.surveying)
+        bp_span slots = {first, bp_span_clamp(share, first + CHUNK)};
+        if (world->substep.surveying)
+            wrap(world, slots);
+        else
             world->kernels->fly(&world->substep, slots, &band->tally);
-        for (int axis = 0; axis < 2 && world->substep.surveying; axis++)
-            for (bp_word *at = bp_store_positions(&world->store, axis) + first, *end = at + (slots.last - first);
-                 at < end; at++)
-                at->fixed = bp_box_wrap(&world->box, axis, at->fixed);
         bp_plan_observe(world, slots, band);
     }
+}
+
+static void observe(void *context, int member)
+{
+    bp_world *world = context;
+    bp_plan_begin_observing(&world->bands[member]);
+    bp_plan_observe(world, bp_world_share(world, member), &world->bands[member]);
 }
 
 // A band's first row is read by the band before it, or by the last one across a periodic edge.
@@ -86,7 +100,7 @@ static bp_span inner_slots(const bp_world *world, const bp_band *band)
 {
     const bp_grid *grid = &world->grid;
     bp_span rows = band->rows[0];
-    if (grid->level_count > 1)
+    if (grid->level_count != 1 || bp_grid_has_failed(world))
         return (bp_span){0, 0};
     rows.first += rows.first < rows.last && (band != world->bands || world->box.periodic);
     return bp_grid_slots(grid, rows);
@@ -104,12 +118,8 @@ static bool forgive_depth(bp_world *world)
     return true;
 }
 
-static void sort(bp_world *world, double flight)
+static void sort_and_list(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
-    bool measured = grid->sorted && !world->substep.surveying;
-    bp_plan_skin(world, measured ? (drift_of(world, grid->main_level) + flight) / (grid->age + 1) : 0);
-    bp_team_run(&world->team, BP_PHASE_FLY, fly_and_observe, world);
     do {
         bp_plan_grid(world);
         if (!bp_sort_balls(world)) {
@@ -118,12 +128,26 @@ static void sort(bp_world *world, double flight)
         }
         bp_team_run(&world->team, BP_PHASE_SORT, bp_tasks_list, world);
     } while (forgive_depth(world));
+}
 
+static void fly_and_sort(bp_world *world, double flight)
+{
+    bp_grid *grid = &world->grid;
+    bool measured = grid->sorted && grid->level_count && !world->substep.surveying;
+    bp_plan_skin(world, measured ? (drift_of(world, grid->main_level) + flight) / (grid->age + 1) : 0);
+    bp_team_run(&world->team, BP_PHASE_FLY, fly_and_observe, world);
+    if (world->ranks.seam) {
+        bp_ranks_migrate(world);
+        bp_team_run(&world->team, BP_PHASE_SORT, observe, world);
+    }
+    sort_and_list(world);
     for (bp_band *band = world->bands; band < world->bands + world->team.size; band++) {
         band->inner = inner_slots(world, band);
         band->jumped = false;
         memset(band->drift, 0, sizeof band->drift);
     }
+    if (world->ranks.seam)
+        bp_ranks_guard_edges(world);
     grid->balls = world->store.count;
     grid->age = 0;
     grid->sorts++;
@@ -142,24 +166,36 @@ static void sweep(bp_world *world)
     }
 }
 
+static void resolve(bp_world *world)
+{
+    if (!bp_grid_has_failed(world))
+        bp_team_run(&world->team, BP_PHASE_RESOLVE, bp_resolve_band, world);
+    if (world->ranks.seam)
+        bp_ranks_resolve(world);
+    else if (world->team.size > 1 && !bp_grid_has_failed(world))
+        bp_resolve_deferred(world);
+}
+
 void bp_grid_substep(bp_world *world, double farthest_flight)
 {
     bp_grid *grid = &world->grid;
+    const bp_seam *seam = world->ranks.seam;
     bool surveying = world->substep.surveying;
-    if (!surveying && grid->age + 1 < BP_OLDEST_SORT && bp_grid_holds(world, farthest_flight)) {
+    if (bp_seam_total(seam, surveying || grid->age + 1 >= BP_OLDEST_SORT || !bp_grid_holds(world, farthest_flight))) {
+        fly_and_sort(world, farthest_flight);
+    } else {
         grid->age++;
         bp_team_run(&world->team, BP_PHASE_FLY, bp_sweep_edges, world);
-    } else {
-        sort(world, farthest_flight);
     }
     if (!bp_grid_has_failed(world))
         sweep(world);
-    if (!bp_grid_has_failed(world) && !surveying)
-        bp_team_run(&world->team, BP_PHASE_RESOLVE, bp_resolve_band, world);
-    if (!bp_grid_has_failed(world) && !surveying && world->team.size > 1)
-        bp_resolve_deferred(world);
+    bool going = !bp_seam_total(seam, bp_grid_has_failed(world));
+    if (going && seam)
+        bp_ranks_find(world);
+    if (going && !surveying)
+        resolve(world);
     // After a survey the order is not trusted: a ball that was added partly behind a wall has yet to jump out of it.
-    grid->sorted = !bp_grid_has_failed(world) && !surveying;
+    grid->sorted = going && !bp_grid_has_failed(world) && !surveying;
 }
 
 void bp_grid_free_columns(bp_grid *grid, bp_memory *memory)

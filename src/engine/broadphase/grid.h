@@ -194,6 +194,12 @@ static inline bool bp_span_has(bp_span span, uint32_t slot)
     return slot - span.first < span.last - span.first;
 }
 
+// The nearest of first, last and all between.
+static inline uint32_t bp_span_clamp(bp_span span, uint32_t slot)
+{
+    return slot < span.first ? span.first : slot > span.last ? span.last : slot;
+}
+
 static inline int bp_grid_level_of(const bp_grid *grid, uint32_t slot)
 {
     int level = 0;

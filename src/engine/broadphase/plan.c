@@ -119,6 +119,8 @@ static void shape_level(const bp_world *world, bp_level *level)
         level->last_row = whole_rows ? whole_rows - 1 : 0;
         allowance = fmin(allowance, fmin(box->size[0], box->size[1]) / 4);
     }
+    if (world->ranks.seam)
+        allowance = fmin(allowance, world->ranks.narrowest / 2.0 - world->ranks.largest_radius * box->scale - 1);
     level->allowance = (int32_t)allowance;
 
     level->shift = 0;
@@ -139,6 +141,10 @@ void bp_plan_grid(bp_world *world)
 {
     bp_grid *grid = &world->grid;
     gather_levels(world);
+    if (grid->level_count == 0) { // a rank may have no balls
+        grid->bin_count = 0;
+        return;
+    }
     if (grid->skin == 0)
         grid->skin = fmin(FIRST_SKIN * diameter_of(world, &grid->levels[grid->main_level]), 0x1p29);
 
@@ -151,7 +157,9 @@ void bp_plan_grid(bp_world *world)
         }
     // Turning the rows scrambles the order, so it must be clearly worth it.
     int along = grid->along;
-    if (bounds.high[along] - bounds.low[along] > 1.5 * (bounds.high[1 - along] - bounds.low[1 - along]))
+    if (world->ranks.seam)
+        along = grid->along = 1 - world->ranks.axis; // so that its edges are whole rows
+    else if (bounds.high[along] - bounds.low[along] > 1.5 * (bounds.high[1 - along] - bounds.low[1 - along]))
         along = grid->along = 1 - along;
 
     double cells = 0;

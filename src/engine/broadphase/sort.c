@@ -246,6 +246,8 @@ bool bp_sort_balls(bp_world *world)
 {
     bp_grid *grid = &world->grid;
     bp_team *team = &world->team;
+    if (grid->level_count == 0)
+        return true;
     if (!make_room(world))
         return false;
     if (grid->hashed) {

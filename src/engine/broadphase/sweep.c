@@ -13,11 +13,6 @@
 
 enum { STRIP = 2048, ALIGNMENT = 16 }; // in slots
 
-static uint32_t clamp(uint32_t slot, bp_span span)
-{
-    return slot < span.first ? span.first : slot > span.last ? span.last : slot;
-}
-
 static uint32_t round_up(uint32_t slot)
 {
     return (slot + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -26,15 +21,16 @@ static uint32_t round_up(uint32_t slot)
 // The slots that the sweep itself flies: the inner ones, less those that another band's vectors spill into.
 static bp_span swept_slots(const bp_band *band)
 {
-    uint32_t first = clamp(round_up(band->inner.first + BP_OVERREAD), band->inner);
+    uint32_t first = bp_span_clamp(band->inner, round_up(band->inner.first + BP_OVERREAD));
     uint32_t last = band->inner.last > BP_OVERREAD ? (band->inner.last - BP_OVERREAD) / ALIGNMENT * ALIGNMENT : 0;
-    return (bp_span){first, clamp(last, (bp_span){first, band->inner.last})};
+    return (bp_span){first, bp_span_clamp((bp_span){first, band->inner.last}, last)};
 }
 
 static void fly(bp_world *world, bp_band *band, int level, bp_span slots)
 {
-    world->kernels->fly_sorted(&world->substep, &world->grid, &world->grid.levels[level], slots, &band->drift[level],
-                               &band->tally);
+    if (slots.first < slots.last)
+        world->kernels->fly_sorted(&world->substep, &world->grid, &world->grid.levels[level], slots,
+                                   &band->drift[level], &band->tally);
 }
 
 void bp_sweep_edges(void *context, int member)
@@ -45,8 +41,8 @@ void bp_sweep_edges(void *context, int member)
     for (int level = 0; level < world->grid.level_count; level++) {
         bp_span slots = band->slots[level];
         band->drift[level] = 0;
-        fly(world, band, level, (bp_span){slots.first, clamp(swept.first, slots)});
-        fly(world, band, level, (bp_span){clamp(swept.last, slots), slots.last});
+        fly(world, band, level, (bp_span){slots.first, bp_span_clamp(slots, swept.first)});
+        fly(world, band, level, (bp_span){bp_span_clamp(slots, swept.last), slots.last});
     }
 }
 
@@ -61,7 +57,7 @@ static bool search(bp_world *world, bp_band *band, int level, bp_span tasks)
 {
     size_t most = (band->tasks.count < BP_BATCH ? band->tasks.count : BP_BATCH) * BP_SHIFTS * world->kernels->lanes;
     while (tasks.first < tasks.last) {
-        bp_span batch = {tasks.first, clamp(tasks.first + BP_BATCH, tasks)};
+        bp_span batch = {tasks.first, bp_span_clamp(tasks, tasks.first + BP_BATCH)};
         if (!make_room(world, band, most) ||
             !bp_resolve_admit(world, band,
                               world->kernels->search(&world->grid, &world->grid.levels[level], band, batch,
@@ -102,7 +98,7 @@ void bp_sweep_band(void *context, int member)
             for (uint32_t enough = rows[row].first + STRIP; row < last && rows[row].first < enough;)
                 row++;
             double start = bp_team_clock(&world->team);
-            uint32_t needed = clamp(round_up(rows[row < last ? row + 1 : row].first), unflown);
+            uint32_t needed = bp_span_clamp(unflown, round_up(rows[row < last ? row + 1 : row].first));
             fly(world, band, 0, (bp_span){unflown.first, needed});
             unflown.first = needed;
             band->flying += bp_team_clock(&world->team) - start;

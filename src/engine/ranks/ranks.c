@@ -1,0 +1,59 @@
+// Trading parcels with the neighbours.
+#include "engine/world.h"
+
+#include <math.h>
+#include <string.h>
+
+void bp_ranks_require(const bp_world *world, bool room)
+{
+    if (room)
+        return;
+    bp_memory_refuse("trading with other ranks, while holding", world->store.count);
+    world->ranks.seam->abandon(bp_error_message());
+    __builtin_unreachable();
+}
+
+void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size)
+{
+    bp_parcel *parcel = &world->ranks.out[side];
+    bp_ranks_require(world, BP_LIST_ROOM(&world->memory, *parcel, size));
+    memcpy(parcel->items + parcel->count, item, size);
+    parcel->count += size;
+}
+
+void bp_ranks_trade(bp_world *world)
+{
+    bp_ranks *ranks = &world->ranks;
+    const size_t sent[BP_SIDES] = {ranks->out[BP_BELOW].count, ranks->out[BP_ABOVE].count};
+    const size_t one_size[BP_SIDES] = {sizeof(size_t), sizeof(size_t)};
+    size_t coming[BP_SIDES] = {0};
+    ranks->seam->trade((const void *[]){&sent[BP_BELOW], &sent[BP_ABOVE]}, one_size,
+                       (void *[]){&coming[BP_BELOW], &coming[BP_ABOVE]}, one_size);
+    for (int side = 0; side < BP_SIDES; side++) {
+        bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->in[side], coming[side]));
+        ranks->in[side].count = coming[side];
+    }
+    ranks->seam->trade((const void *[]){ranks->out[BP_BELOW].items, ranks->out[BP_ABOVE].items}, sent,
+                       (void *[]){ranks->in[BP_BELOW].items, ranks->in[BP_ABOVE].items}, coming);
+}
+
+void bp_ranks_count(bp_world *world)
+{
+    bp_ranks *ranks = &world->ranks;
+    double radii[2] = {world->store.count ? -world->smallest_radius : -INFINITY, world->largest_radius};
+    bp_seam_maximum(ranks->seam, radii, 2);
+    ranks->balls = (size_t)bp_seam_total(ranks->seam, (int64_t)world->store.count);
+    ranks->smallest_radius = ranks->balls ? (float)-radii[0] : 0;
+    ranks->largest_radius = (float)radii[1];
+}
+
+void bp_ranks_destroy(bp_ranks *ranks, bp_memory *memory)
+{
+    for (int side = 0; side < BP_SIDES; side++) {
+        bp_memory_free(memory, ranks->out[side].items);
+        bp_memory_free(memory, ranks->in[side].items);
+    }
+    bp_memory_free(memory, ranks->order.items);
+    bp_memory_free(memory, ranks->pending.items);
+    bp_store_destroy(&ranks->pair);
+}

@@ -1,0 +1,67 @@
+// A world shared among ranks. Each owns a band of the box, and steps its own balls just as one process would. Three
+// things are added:
+//
+//   at each sort      balls that have left the band are handed over                                    migrate.c
+//   after the sweep   neighbours trade their edge balls, and both find the contacts between them       edges.c
+//   last of all       those contacts, and all that had to wait for them, are resolved in hash order    rounds.c
+//
+// A band is at least as wide as the largest ball and the drift on both its sides, so only neighbours ever touch.
+#ifndef BP_ENGINE_RANKS_RANKS_H
+#define BP_ENGINE_RANKS_RANKS_H
+
+#include "engine/broadphase/grid.h"
+
+enum { BP_BELOW, BP_ABOVE, BP_SIDES };
+
+typedef BP_LIST(char) bp_parcel;
+
+// A contact that waits for the rounds: between two of this rank's balls, or one and a neighbour's.
+typedef struct bp_pending {
+    uint64_t hash, low_id, high_id;
+    bp_contact contact; // across a seam, both name this rank's ball
+    int side;           // BP_SIDES for neither
+    uint32_t number;    // its place in the order of its seam's contacts, which both ranks agree on
+} bp_pending;
+
+typedef struct bp_ranks {
+    const bp_seam *seam; // NULL in one process
+    int axis;            // that the cuts are positions on
+    int32_t cuts[BP_SIDES];
+    int32_t narrowest; // of all bands
+
+    // Over all ranks.
+    size_t balls;
+    float smallest_radius, largest_radius;
+    int32_t stray; // how far past a cut a ball may be, in units
+
+    bp_parcel out[BP_SIDES], in[BP_SIDES];
+    BP_LIST(uint64_t) order;
+    BP_LIST(bp_pending) pending;
+    bp_store pair; // two slots, in which a ball meets a neighbour's
+} bp_ranks;
+
+// Appends to a parcel. Like every allocation in mid-trade, it ends all ranks if memory runs out.
+void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size);
+void bp_ranks_require(const bp_world *world, bool room);
+
+// Sends both `out` parcels and receives both `in` parcels.
+void bp_ranks_trade(bp_world *world);
+
+// Brings the figures over all ranks up to date.
+void bp_ranks_count(bp_world *world);
+
+// Hands every ball to the rank whose band it is in. Positions must be wrapped.
+void bp_ranks_migrate(bp_world *world);
+
+// After a sort: agrees on `stray`, and keeps the sweep from resolving balls that a neighbour's may touch.
+void bp_ranks_guard_edges(bp_world *world);
+
+// Lists the contacts across both seams as pending, and blocks their balls.
+void bp_ranks_find(bp_world *world);
+
+// In place of bp_resolve_deferred.
+void bp_ranks_resolve(bp_world *world);
+
+void bp_ranks_destroy(bp_ranks *ranks, bp_memory *memory);
+
+#endif

@@ -1,0 +1,136 @@
+// Resolves the deferred contacts of all ranks in hash order, by trading with neighbours alone.
+//
+// In each round a rank walks its pending contacts in order. One whose balls have no earlier contact pending is resolved
+// if both are the rank's own. If it crosses a seam, the rank offers its ball instead, and when both ranks have offered,
+// both resolve the pair and each keeps its own ball. The earliest contact of all is always free, so every round gets
+// somewhere; chains in hash order are short, so a few rounds are enough.
+#include "engine/pair.h"
+#include "engine/resolve.h"
+
+#include <stdlib.h>
+
+typedef struct offer {
+    uint32_t number;
+    bp_record ball;
+} offer;
+
+static int compare_pending(const void *a, const void *b)
+{
+    const bp_pending *one = a;
+    const bp_pending *other = b;
+    if (one->hash != other->hash)
+        return one->hash < other->hash ? -1 : 1;
+    if (one->low_id != other->low_id)
+        return one->low_id < other->low_id ? -1 : 1;
+    return (one->high_id > other->high_id) - (one->high_id < other->high_id);
+}
+
+static void gather_pending(bp_world *world)
+{
+    bp_ranks *ranks = &world->ranks;
+    for (const bp_band *band = world->bands; band < world->bands + world->team.size; band++) {
+        bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, band->deferred.count));
+        for (size_t i = 0; i < band->deferred.count; i++) {
+            bp_contact contact = band->deferred.items[i];
+            uint64_t first = bp_store_id(&world->store, contact.first);
+            uint64_t second = bp_store_id(&world->store, contact.second);
+            uint64_t low = first < second ? first : second;
+            uint64_t high = first < second ? second : first;
+            ranks->pending.items[ranks->pending.count++] =
+                (bp_pending){bp_contact_hash(&world->substep, low, high), low, high, contact, BP_SIDES, 0};
+        }
+    }
+    if (ranks->pending.count)
+        qsort(ranks->pending.items, ranks->pending.count, sizeof(bp_pending), compare_pending);
+    uint32_t numbers[BP_SIDES + 1] = {0};
+    for (bp_pending *next = ranks->pending.items, *end = next + ranks->pending.count; next < end; next++) {
+        next->number = numbers[next->side]++;
+        world->grid.marks[next->contact.first] = 0;
+    }
+}
+
+static void walk(bp_world *world)
+{
+    bp_ranks *ranks = &world->ranks;
+    uint8_t *marks = world->grid.marks;
+    ranks->out[BP_BELOW].count = ranks->out[BP_ABOVE].count = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < ranks->pending.count; i++) {
+        bp_pending next = ranks->pending.items[i];
+        bool free = !marks[next.contact.first] && !marks[next.contact.second];
+        if (free && next.side == BP_SIDES) {
+            int64_t shift =
+                bp_pair_resolve(&world->substep, next.contact.first, next.contact.second, &world->bands[0].tally);
+            bp_resolve_note_drift(world, world->bands, &next.contact, 1, shift);
+            continue;
+        }
+        if (free)
+            bp_ranks_pack(world, next.side, &(offer){next.number, bp_store_get(&world->store, next.contact.first)},
+                          sizeof(offer));
+        marks[next.contact.first] = marks[next.contact.second] = BP_MARK_BLOCKED;
+        ranks->pending.items[kept++] = next;
+    }
+    ranks->pending.count = kept;
+    for (size_t i = 0; i < kept; i++)
+        marks[ranks->pending.items[i].contact.first] = marks[ranks->pending.items[i].contact.second] = 0;
+}
+
+// Moves along a parcel of offers, which are in order, and returns the one with this number if it is there.
+static const offer *find_offer(const bp_parcel *parcel, size_t *place, uint32_t number)
+{
+    const offer *offers = (const offer *)parcel->items;
+    size_t count = parcel->count / sizeof *offers;
+    while (*place < count && offers[*place].number < number)
+        ++*place;
+    return *place < count && offers[*place].number == number ? &offers[*place] : NULL;
+}
+
+static void resolve_across(bp_world *world, const bp_pending *contact, const offer *own, const offer *other)
+{
+    bp_store *pair = &world->ranks.pair;
+    bp_substep paired = world->substep;
+    paired.store = pair;
+    paired.recording &= contact->side == BP_ABOVE;
+    bp_tally uncounted = {0};
+    bp_store_put(pair, 0, &own->ball);
+    bp_store_put(pair, 1, &other->ball);
+    int64_t shift = bp_pair_resolve(&paired, 0, 1, contact->side == BP_ABOVE ? &world->bands[0].tally : &uncounted);
+    bp_record resolved = bp_store_get(pair, 0);
+    bp_store_put(&world->store, contact->contact.first, &resolved);
+    bp_resolve_note_drift(world, world->bands, &contact->contact, 1, shift);
+}
+
+static void accept_offers(bp_world *world)
+{
+    bp_ranks *ranks = &world->ranks;
+    size_t places[BP_SIDES][2] = {{0}};
+    size_t kept = 0;
+    for (size_t i = 0; i < ranks->pending.count; i++) {
+        bp_pending next = ranks->pending.items[i];
+        const offer *own =
+            next.side == BP_SIDES ? NULL : find_offer(&ranks->out[next.side], &places[next.side][0], next.number);
+        const offer *other = own ? find_offer(&ranks->in[next.side], &places[next.side][1], next.number) : NULL;
+        if (other)
+            resolve_across(world, &next, own, other);
+        else
+            ranks->pending.items[kept++] = next;
+    }
+    ranks->pending.count = kept;
+}
+
+void bp_ranks_resolve(bp_world *world)
+{
+    bool failed = bp_grid_has_failed(world);
+    if (!failed)
+        gather_pending(world);
+    for (;;) {
+        if (!failed)
+            walk(world);
+        int64_t state[2] = {(int64_t)world->ranks.pending.count, failed};
+        bp_seam_sum(world->ranks.seam, state, 2);
+        if (state[0] == 0 || state[1])
+            return;
+        bp_ranks_trade(world);
+        accept_offers(world);
+    }
+}

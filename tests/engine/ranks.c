@@ -1,0 +1,170 @@
+// A world split among ranks equals the whole one. Threads stand in for the ranks, so no MPI is needed.
+#include "engine/inspect.h"
+#include "engine/random_world.h"
+#include "support/check.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_RANKS = 4, STEPS = 25 };
+
+typedef struct result {
+    uint64_t hash, count, overlaps, totals[BP_TOTAL_RETIRED + 1];
+    double quantities[BP_QUANTITY_VIRIAL + 1], deepest;
+} result;
+
+typedef struct rank {
+    bp_seam seam;
+    bp_world *world;
+    const void *posted[2];
+    size_t own_count; // just after joining
+    bp_status joined, status;
+    result outcome;
+} rank;
+
+static rank ranks[MOST_RANKS];
+static pthread_barrier_t barrier;
+static _Thread_local rank *self;
+
+static void reduce(void *values, size_t count, bool summing)
+{
+    void *copy = malloc(count * sizeof(int64_t));
+    self->posted[0] = memcpy(copy, values, count * sizeof(int64_t));
+    pthread_barrier_wait(&barrier);
+    for (const rank *other = ranks; other < ranks + self->seam.count; other++)
+        for (size_t i = 0; other != self && i < count; i++) {
+            if (summing)
+                ((uint64_t *)values)[i] += ((const uint64_t *)other->posted[0])[i];
+            else
+                ((double *)values)[i] = fmax(((double *)values)[i], ((const double *)other->posted[0])[i]);
+        }
+    pthread_barrier_wait(&barrier);
+    free(copy);
+}
+
+static void sum(int64_t *values, size_t count)
+{
+    reduce(values, count, true);
+}
+
+static void maximum(double *values, size_t count)
+{
+    reduce(values, count, false);
+}
+
+static void trade(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2])
+{
+    (void)out_bytes;
+    self->posted[0] = out[0];
+    self->posted[1] = out[1];
+    pthread_barrier_wait(&barrier);
+    int count = self->seam.count;
+    for (int side = 0; side < 2; side++)
+        if (in_bytes[side])
+            memcpy(in[side], ranks[(self->seam.rank + (side ? 1 : count - 1)) % count].posted[!side], in_bytes[side]);
+    pthread_barrier_wait(&barrier);
+}
+
+static void abandon(const char *message)
+{
+    puts(message);
+    abort();
+}
+
+static bp_status run(bp_world *world, result *outcome)
+{
+    bp_status status = bp_world_step(world, STEPS);
+    outcome->hash = bp_world_hash(world);
+    outcome->count = bp_world_count(world);
+    for (int total = 0; total <= BP_TOTAL_RETIRED; total++)
+        outcome->totals[total] = bp_world_total(world, (bp_total)total);
+    for (int quantity = 0; quantity <= BP_QUANTITY_VIRIAL; quantity++)
+        outcome->quantities[quantity] = bp_world_measure(world, (bp_quantity)quantity);
+    return status ? status : bp_world_measure_overlap(world, 0, &outcome->overlaps, NULL, &outcome->deepest);
+}
+
+static void *be_rank(void *context)
+{
+    self = context;
+    self->joined = bp_inspect_join(self->world, &self->seam);
+    self->own_count = bp_inspect_own_count(self->world);
+    if (self->joined == BP_OK)
+        self->status = run(self->world, &self->outcome);
+    bp_world_destroy(self->world);
+    return NULL;
+}
+
+// Each rank starts with every count-th ball, wherever it is.
+static void run_ranks(uint64_t seed, size_t most_balls, int count)
+{
+    pthread_t threads[MOST_RANKS];
+    pthread_barrier_init(&barrier, NULL, (unsigned)count);
+    for (int number = 0; number < count; number++) {
+        bp_world *world = random_world(seed, most_balls);
+        size_t balls = bp_world_count(world);
+        uint64_t *ids = calloc(balls + 1, sizeof *ids);
+        assert_ok(bp_world_list_ids(world, ids, balls));
+        for (size_t i = 0; i < balls; i++)
+            if (i % (size_t)count != (size_t)number)
+                assert_ok(bp_world_remove(world, &ids[i], 1));
+        free(ids);
+        assert_ok(bp_world_set_threads(world, seed % 5 == 0 ? 1 + number % 2 : 1));
+        ranks[number] = (rank){.seam = {number, count, sum, maximum, trade, abandon}, .world = world};
+    }
+    for (int number = 0; number < count; number++)
+        assert_int_equal(pthread_create(&threads[number], NULL, be_rank, &ranks[number]), 0);
+    for (int number = 0; number < count; number++)
+        pthread_join(threads[number], NULL);
+    pthread_barrier_destroy(&barrier);
+}
+
+// False if the world cannot be split.
+static bool check_split(uint64_t seed, size_t most_balls, int count)
+{
+    result wanted = {0};
+    bp_world *whole = random_world(seed, most_balls);
+    assert_ok(run(whole, &wanted));
+    bp_world_destroy(whole);
+    run_ranks(seed, most_balls, count);
+    for (const rank *part = ranks; part < ranks + count; part++) {
+        assert_int_equal(part->joined, ranks->joined);
+        assert_int_equal(part->status, BP_OK);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are what is promised
+        if (part->joined == BP_OK && memcmp(&part->outcome, &wanted, sizeof wanted) != 0)
+            fail_msg("seed %" PRIu64 " (%s) on %d ranks: hash %016" PRIx64 ", not %016" PRIx64, seed,
+                     kind_names[seed % KIND_COUNT], count, part->outcome.hash, wanted.hash);
+    }
+    assert_true(ranks->joined == BP_OK || ranks->joined == BP_ERROR_LIMIT);
+    return ranks->joined == BP_OK;
+}
+
+static void split_worlds_match_whole_ones(void **state)
+{
+    (void)state;
+    const char *choice = getenv("BALLPIT_SEEDS");
+    uint64_t worlds = choice ? strtoull(choice, NULL, 10) : 6 * (uint64_t)KIND_COUNT;
+    uint64_t split = 0;
+    for (uint64_t seed = 0; seed < worlds; seed++)
+        split += check_split(seed, 300, 2 + (int)(seed / KIND_COUNT % 3));
+    assert_true(split > worlds * 3 / 4);
+    assert_true(split < worlds); // some giants are wider than a band
+}
+
+static void bands_start_with_equal_shares(void **state)
+{
+    (void)state;
+    assert_true(check_split(25, 6000, MOST_RANKS));
+    for (int number = 0; number < MOST_RANKS; number++)
+        assert_near((double)ranks[number].own_count, (double)ranks->outcome.count / MOST_RANKS, 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(split_worlds_match_whole_ones),
+        cmocka_unit_test(bands_start_with_equal_shares),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
