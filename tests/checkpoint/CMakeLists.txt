@@ -1,0 +1,4 @@
+foreach(test resume damage output)
+  ballpit_add_test(${test}.c)
+endforeach()
+target_compile_definitions(test_checkpoint_damage PRIVATE XXH_INLINE_ALL)

@@ -1,0 +1,132 @@
+// A run that is saved and loaded goes on as if it never had been.
+#include "engine/checkpoint.h"
+#include "engine/random_world.h"
+#include "formats/scratch.h"
+#include "support/check.h"
+
+#include <inttypes.h>
+
+enum { SEEDS = 4 * KIND_COUNT, BALLS = 150, LEGS = 3, STEPS = 4 };
+
+// Equal headers and sums mean that all the hidden state is equal too. What a checkpoint might have left out shows in
+// the hash, some steps later.
+static bool are_same(const bp_world *one, const bp_world *other)
+{
+    const bp_world *worlds[] = {one, other};
+    uint8_t headers[2][BP_CHECKPOINT_HEADER_SIZE];
+    uint64_t sums[2];
+    for (int i = 0; i < 2; i++) {
+        static uint8_t records[(BALLS + LEGS) * BP_CHECKPOINT_RECORD_SIZE];
+        size_t count = bp_world_count(worlds[i]);
+        bp_checkpoint_pack_header(worlds[i], count, headers[i]);
+        bp_checkpoint_pack_records(worlds[i], 0, count, records);
+        sums[i] = bp_checkpoint_sum(records, count);
+    }
+    return bp_world_hash(one) == bp_world_hash(other) && sums[0] == sums[1] &&
+           memcmp(headers[0], headers[1], sizeof *headers) == 0 &&
+           bp_world_measure(one, BP_QUANTITY_TIME) == bp_world_measure(other, BP_QUANTITY_TIME);
+}
+
+static void run_leg(bp_world *world, int leg)
+{
+    assert_ok(bp_world_step(world, STEPS));
+    static bp_ball balls[BALLS + LEGS];
+    size_t count = bp_world_count(world);
+    if (leg != 1 || count == 0)
+        return;
+    // The highest id goes, and must not be given out again.
+    assert_ok(bp_world_read_all(world, balls, count));
+    assert_ok(bp_world_remove(world, &balls[count - 1].id, 1));
+    assert_ok(bp_world_add(world, &balls[count - 1], 1, &balls->id));
+    assert_ok(bp_world_remove(world, &balls->id, 1));
+    assert_ok(bp_world_set_dt(world, bp_world_get_dt(world) * 0.7));
+}
+
+static void resumed_run_matches_unbroken_run(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        bp_world *unbroken = random_world(seed, BALLS);
+        bp_world *resumed = random_world(seed, BALLS);
+        for (int leg = 0; leg < LEGS; leg++) {
+            assert_ok(bp_world_save(resumed, "a.ballpit"));
+            bp_world_destroy(resumed);
+            assert_ok(bp_world_load(&resumed, "a.ballpit"));
+            assert_ok(bp_world_set_threads(resumed, seed % 8 == 1 ? 2 : 1));
+            run_leg(unbroken, leg);
+            run_leg(resumed, leg);
+            if (!are_same(unbroken, resumed))
+                fail_msg("seed %" PRIu64 " (%s) differs after leg %d", seed, kind_names[seed % KIND_COUNT], leg);
+        }
+        bp_world_destroy(unbroken);
+        bp_world_destroy(resumed);
+    }
+}
+
+static void slices_may_be_written_in_any_order(void **state)
+{
+    (void)state;
+    bp_world *world = random_world(KIND_PILE, BALLS);
+    assert_ok(bp_world_step(world, STEPS));
+    size_t count = bp_world_count(world);
+    size_t cut = count / 3;
+    static uint8_t file[BP_CHECKPOINT_HEADER_SIZE + (BALLS + 1) * BP_CHECKPOINT_RECORD_SIZE];
+    uint8_t *early = file + bp_checkpoint_offset(0);
+    uint8_t *late = file + bp_checkpoint_offset(count - cut);
+    bp_checkpoint_pack_header(world, count, file);
+    bp_checkpoint_pack_records(world, cut, count - cut, early);
+    bp_checkpoint_pack_records(world, 0, cut, late);
+    bp_checkpoint_put(file + bp_checkpoint_offset(count),
+                      bp_checkpoint_sum(early, count - cut) + bp_checkpoint_sum(late, cut), BP_CHECKPOINT_TRAILER_SIZE);
+
+    bp_world *copy = NULL;
+    assert_ok(
+        bp_world_load(&copy, put_bytes("a.ballpit", file, bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE)));
+    assert_ok(bp_world_step(world, STEPS));
+    assert_ok(bp_world_step(copy, STEPS));
+    assert_true(are_same(world, copy));
+    bp_world_destroy(world);
+    bp_world_destroy(copy);
+}
+
+// This file is never to be made again, and this test is never to change.
+static void version_1_opens_for_good(void **state)
+{
+    (void)state;
+    bp_world *world = NULL;
+    assert_ok(bp_world_load(&world, TEST_DATA "/version-1.ballpit"));
+    double box[4];
+    double gravity[2];
+    bp_world_get_box(world, &box[0], &box[1], &box[2], &box[3]);
+    bp_world_get_gravity(world, &gravity[0], &gravity[1]);
+    assert_true(box[0] == -2 && box[1] == 1 && box[2] == 9 && box[3] == 7 && gravity[0] == 0.25 && gravity[1] == -2);
+    assert_true(bp_world_get_restitution(world) == 0.75 && bp_world_get_wall_restitution(world) == 0.5);
+    assert_true(bp_world_get_dt(world) == 0.0625 && bp_world_get_squash(world) == 0.125);
+    assert_true(bp_world_get_lifespan(world) == 1000 && bp_world_get_nudge(world) == 0.375);
+    assert_true(bp_world_get_seed(world) == 0x0123456789abcdef && bp_world_measure(world, BP_QUANTITY_TIME) == 8.25);
+    assert_near(bp_world_measure(world, BP_QUANTITY_VIRIAL), 1141.170872246837, 0);
+    static const uint64_t totals[] = {140, 408, 475, 497, 224, 0};
+    for (bp_total total = BP_TOTAL_STEPS; total <= BP_TOTAL_RETIRED; total++)
+        assert_int_equal(bp_world_total(world, total), totals[total]);
+
+    bp_ball last = {0x1.849ef6p+2, 0x1.d17797ap+1, 0x1.a8c10cp-6, -0x1.23dbb8p-5, 1.05F, 8, 0x100000007, 0x102037, 1};
+    bp_ball balls[8];
+    assert_int_equal(bp_world_count(world), 8);
+    assert_ok(bp_world_read_all(world, balls, 8));
+    assert_memory_equal(&balls[7], &last, sizeof last);
+    uint64_t next_id = 0;
+    assert_ok(bp_world_add(world, &last, 1, &next_id));
+    assert_int_equal(next_id, last.id + 1);
+    assert_ok(bp_world_step(world, 1));
+    bp_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(resumed_run_matches_unbroken_run),
+        cmocka_unit_test(slices_may_be_written_in_any_order),
+        cmocka_unit_test(version_1_opens_for_good),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
