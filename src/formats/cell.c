@@ -113,8 +113,7 @@ const char *bp_cell_read_species(bp_intake *intake, const char *cell, uint32_t *
 const char *bp_cell_read_colour(const char *cell, uint32_t *colour)
 {
     *colour = 0;
-    bool prefixed = cell[0] == '0' && cell[1] == 'x';
-    if (*cell == '\0' || bp_parse_colour(cell + (prefixed ? 2 : 0), colour))
+    if (*cell == '\0' || bp_parse_colour(cell, colour))
         return NULL;
     return "is not a colour such as #ff8000 or orange; rename the column if it holds something else";
 }

@@ -6,7 +6,6 @@
 #include "formats/text.h"
 
 #include <ini.h>
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -15,8 +14,7 @@ typedef struct reader {
     bp_scene *scene;
     bp_group *group; // NULL among the options
     uint64_t group_line;
-    uint64_t option_lines[BP_OPTION_COUNT], key_lines[BP_GROUP_KEYS]; // where each was set, or 0
-    bool awaited;                                                     // the last line should have set a key
+    bool awaited; // the last line should have set a key
 } reader;
 
 // A comment starts with ; or # at the start of a line or after a blank, but for the # that starts a value: a colour.
@@ -58,7 +56,6 @@ static void start_section(reader *ini, char *line)
     if (bp_scene_add_group(ini->scene, name, &ini->group) != BP_OK)
         bp_text_fail(&ini->text, "%s", bp_error_message());
     ini->group_line = ini->text.number;
-    memset(ini->key_lines, 0, sizeof ini->key_lines);
 }
 
 static char *next_key_line(char *buffer, int size, void *context)
@@ -81,27 +78,21 @@ static char *next_key_line(char *buffer, int size, void *context)
     return NULL;
 }
 
+static uint64_t keys_given(const reader *ini)
+{
+    return ini->group ? ini->group->given : ini->scene->options.given;
+}
+
 static bp_status set_key(reader *ini, const char *name, const char *value)
 {
-    const bp_option *table = ini->group ? bp_group_table : bp_options_table;
-    const bp_option *option = bp_option_find(table, name);
-    if (!option && ini->group && bp_option_find(bp_options_table, name))
-        return bp_text_fail(&ini->text,
-                            "%s is an option of the whole scene: put it above the first section, or "
-                            "under [scene]%s",
-                            name, strcasecmp(name, "balls") == 0 ? "; a group has a count" : "");
-    if (!option && !ini->group && bp_option_find(bp_group_table, name))
-        return bp_text_fail(&ini->text, "%s is a key of a group of balls: put it under a heading such as [gas]%s", name,
-                            strcasecmp(name, "count") == 0 ? "; the whole scene has balls" : "");
-    if (option) {
-        uint64_t *line = (ini->group ? ini->key_lines : ini->option_lines) + (option - table);
-        if (*line)
-            return bp_text_fail(&ini->text, "%s was already set on line %" PRIu64, option->name, *line);
-        *line = ini->text.number;
-    }
-    bp_status status =
-        ini->group ? bp_group_set(ini->group, name, value) : bp_options_set(&ini->scene->options, name, value);
-    return status == BP_OK ? BP_OK : bp_text_fail(&ini->text, "%s", bp_error_message());
+    if (!ini->group && !bp_option_find(bp_options_table, name) && bp_option_find(bp_group_table, name))
+        return bp_text_fail(&ini->text, "'%s' is a key of a group of balls: put it under a heading such as [gas]",
+                            name);
+    uint64_t before = keys_given(ini);
+    if ((ini->group ? bp_group_set(ini->group, name, value) : bp_options_set(&ini->scene->options, name, value)) !=
+        BP_OK)
+        return bp_text_fail(&ini->text, "%s", bp_error_message());
+    return keys_given(ini) == before ? bp_text_fail(&ini->text, "'%s' is set twice", name) : BP_OK;
 }
 
 static int take_key(void *context, const char *section, const char *name, const char *value)
