@@ -1,0 +1,77 @@
+// The processes that carry out one command together: a crew of one, until ballpit-mpi says otherwise. All of them run
+// the same code, and stay in step by two rules. Only the first touches a stream or writes a text file. And whatever may
+// differ between them, a failure, a signal or a clock, passes through here before anything depends on it.
+//
+// A call marked "together" must be made by every rank, and gives all the same answer.
+#ifndef BP_CREW_CREW_H
+#define BP_CREW_CREW_H
+
+#include "ballpit.h"
+#include "engine/seam.h"
+
+#include <stdbool.h>
+
+struct bp_frame;
+typedef bp_status bp_frame_user(const struct bp_frame *frame, void *context);
+
+// What one rank has sent to its neighbours, and the sums and maxima over all ranks that it has joined in.
+typedef struct bp_traffic {
+    double bytes, messages, reductions;
+} bp_traffic;
+
+// Each function is that of the bp_crew_ call of its name. None is called in a crew of one.
+typedef struct bp_crew {
+    bp_seam seam;
+    uint64_t memory;
+    const bp_traffic *traffic;
+    bp_status (*agree)(bp_status status);
+    bp_status (*load)(bp_world **world, const char *path);
+    bp_status (*check_save)(const char *path);
+    bp_status (*save)(const bp_world *world, const char *path);
+    bp_status (*merge)(const struct bp_frame *own, bp_frame_user *use, void *context);
+} bp_crew;
+
+// Before any other call, and once. `crew` must last.
+void bp_crew_enlist(const bp_crew *crew);
+bool bp_crew_is_enlisted(void);
+
+int bp_crew_rank(void);
+int bp_crew_size(void);
+
+// NULL in a crew of one.
+const bp_seam *bp_crew_seam(void);
+
+static inline bool bp_crew_is_first(void)
+{
+    return bp_crew_rank() == 0;
+}
+
+// The bytes that all ranks could fill with equal shares. It is the same on all.
+uint64_t bp_crew_memory(void);
+
+// Together. If any rank has failed, all get the status and the message of the first that did.
+bp_status bp_crew_agree(bp_status status);
+
+// Together. The largest of the ranks' values.
+double bp_crew_most(double value);
+
+// Together. Makes one world of the ranks' shares, given how the making of each went. A failure destroys them all.
+bp_status bp_crew_join(bp_world **world, bp_status status);
+
+// Together. As bp_world_load, but each rank gets a share that is yet to be joined.
+bp_status bp_crew_load(bp_world **world, const char *path);
+
+// Together. Whether a checkpoint of so many bytes could be written there now, and bp_world_save for a joined world.
+bp_status bp_crew_check_save(const char *path, uint64_t bytes);
+bp_status bp_crew_save(const bp_world *world, const char *path);
+
+// Together. Each rank brings the frame of its own balls, and the first calls `use` on the frame of all.
+bp_status bp_crew_merge(const struct bp_frame *own, bp_frame_user *use, void *context);
+
+// This rank's traffic so far.
+bp_traffic bp_crew_traffic(void);
+
+// Together. The busiest rank's traffic per step since `start`: NaN without steps, or if no crew was enlisted.
+bp_traffic bp_crew_traffic_per_step(bp_traffic start, uint64_t steps);
+
+#endif
