@@ -1,0 +1,123 @@
+#include "bench/baseline.h"
+
+#include "bench/record.h"
+#include "engine/error.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+static json_t *figure(const json_t *result, bp_figure_id id)
+{
+    return json_object_get(result, bp_figures_table[id].key);
+}
+
+static bp_status read_json(const char *path, json_t **root)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return bp_error_set(BP_ERROR_IO, "%s: %s", path, strerror(errno));
+    int first = fgetc(file);
+    if (first != 0xEF || fgetc(file) != 0xBB || fgetc(file) != 0xBF) // an editor's byte order mark
+        ungetc(first, file);
+    json_error_t error;
+    *root = json_loadf(file, 0, &error);
+    int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (*root)
+        return BP_OK;
+    if (cause)
+        return bp_error_set(BP_ERROR_IO, "%s: %s", path, strerror(cause));
+    if (first == 0xFF || first == 0xFE)
+        return bp_error_set(BP_ERROR_FORMAT, "%s is UTF-16; save it as UTF-8", path);
+    return bp_error_set(BP_ERROR_FORMAT, "%s:%d: not the JSON of bench --json: %s", path, error.line, error.text);
+}
+
+static bool is_result(const json_t *result)
+{
+    const json_t *samples = json_object_get(result, "ns_samples");
+    bool sound = json_is_string(figure(result, BP_FIGURE_NAME)) && json_is_number(figure(result, BP_FIGURE_BALLS)) &&
+                 json_is_array(samples) && json_array_size(samples) <= BP_MAX_SAMPLES;
+    for (size_t index = 0; index < json_array_size(samples); index++) {
+        const json_t *sample = json_array_get(samples, index);
+        sound &= json_is_null(sample) || json_number_value(sample) > 0;
+    }
+    return sound;
+}
+
+bp_status bp_baseline_load(bp_baseline *baseline, const char *path)
+{
+    *baseline = (bp_baseline){0};
+    bp_status status = read_json(path, &baseline->root);
+    const json_t *results = json_object_get(baseline->root, "results");
+    baseline->processor = json_string_value(json_object_get(baseline->root, "processor"));
+    if (status == BP_OK && !(json_is_array(results) && baseline->processor))
+        status = bp_error_set(BP_ERROR_FORMAT, "%s is not from bench --json: it lacks 'results' or 'processor'", path);
+    for (size_t index = 0; index < json_array_size(results) && status == BP_OK; index++)
+        if (!is_result(json_array_get(results, index)))
+            status = bp_error_set(BP_ERROR_FORMAT,
+                                  "%s: result %zu needs 'name', 'balls' and up to %d positive "
+                                  "'ns_samples'",
+                                  path, index + 1, BP_MAX_SAMPLES);
+    if (status != BP_OK)
+        bp_baseline_free(baseline);
+    return status;
+}
+
+void bp_baseline_free(bp_baseline *baseline)
+{
+    json_decref(baseline->root);
+    *baseline = (bp_baseline){0};
+}
+
+static bool same_number(const json_t *old, const bp_result *result, bp_figure_id id)
+{
+    return json_number_value(figure(old, id)) == result->figures.values[id];
+}
+
+static const json_t *find_match(const bp_baseline *baseline, const bp_result *result)
+{
+    const json_t *results = json_object_get(baseline->root, "results"), *match = NULL;
+    json_t *name = bp_record_string(result->name);
+    for (size_t index = 0; index < json_array_size(results) && !match; index++) {
+        const json_t *old = json_array_get(results, index);
+        if (json_equal(figure(old, BP_FIGURE_NAME), name) && same_number(old, result, BP_FIGURE_BALLS))
+            match = old;
+    }
+    json_decref(name);
+    return match;
+}
+
+static bp_samples read_samples(const json_t *old)
+{
+    const json_t *list = json_object_get(old, "ns_samples");
+    double values[BP_MAX_SAMPLES];
+    size_t count = json_array_size(list);
+    for (size_t index = 0; index < count; index++) {
+        const json_t *sample = json_array_get(list, index);
+        values[index] = json_is_null(sample) ? NAN : json_number_value(sample);
+    }
+    return bp_samples_summarise(values, count);
+}
+
+bool bp_baseline_compare(const bp_baseline *baseline, double tolerance, bp_variant *variant)
+{
+    bp_result *result = &variant->result;
+    const json_t *old = find_match(baseline, result);
+    bp_samples then = read_samples(old), now = bp_plan_samples(variant, BP_FIGURE_NS);
+    if (then.count == 0 || now.count == 0)
+        return false;
+
+    double *values = result->figures.values;
+    double ratio = now.median / then.median, noise = fmax(bp_samples_noise(&then, &now), tolerance);
+    values[BP_FIGURE_NS_BASELINE] = then.median;
+    values[BP_FIGURE_CHANGE] = ratio - 1;
+    values[BP_FIGURE_NOISE] = noise;
+    values[BP_FIGURE_VERDICT] = ratio > 1 + noise         ? BP_VERDICT_SLOWER
+                                : ratio * (1 + noise) < 1 ? BP_VERDICT_FASTER
+                                                          : BP_VERDICT_SAME;
+    const char *hash = json_string_value(figure(old, BP_FIGURE_HASH));
+    if (hash && same_number(old, result, BP_FIGURE_WARMUP) && same_number(old, result, BP_FIGURE_STEPS))
+        values[BP_FIGURE_SAME_STATE] = strcmp(hash, result->hash) == 0;
+    return true;
+}

@@ -1,0 +1,127 @@
+#include "bench/harness.h"
+
+#include "bench/scaling.h"
+#include "engine/error.h"
+#include "scene/builtin.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static bp_status note_hash(bp_variant *variant, const bp_world *world)
+{
+    char hash[BP_HASH_SIZE];
+    snprintf(hash, sizeof hash, "%016" PRIx64, bp_world_hash(world));
+    if (variant->round_count > 0 && strcmp(hash, variant->result.hash) != 0)
+        return bp_error_set(BP_ERROR_FORMAT,
+                            "one repeat ended in state %s and another in %s, so they cannot be compared",
+                            variant->result.hash, hash);
+    memcpy(variant->result.hash, hash, sizeof hash);
+    return BP_OK;
+}
+
+static bp_status run_world(const bp_harness *harness, bp_variant *variant, bp_world *world, bp_length length,
+                           bp_figures *figures)
+{
+    const bp_builtin *builtin = bp_builtin_find(variant->scene);
+    bool uniform = builtin && !builtin->arrange;
+    figures->values[BP_FIGURE_WARMUP] = (double)length.warmup;
+    bp_status status = bp_world_step(world, length.warmup);
+    if (status == BP_OK)
+        status = bp_trial_measure(world, length.steps, uniform, figures);
+    if (status == BP_OK)
+        status = note_hash(variant, world);
+    if (status == BP_OK && variant->round_count == 0 && harness->after)
+        harness->after(world);
+    // Phases are a lesser figure, so only every other round spends time on them.
+    if (status == BP_OK && variant->round_count % 2 == 0)
+        status = bp_trial_measure_phases(world, length.steps, figures);
+    if (status == BP_OK && harness->frames)
+        status = bp_frames_measure(harness->frames, world, figures);
+    return status;
+}
+
+static bp_status run_round(const bp_harness *harness, bp_variant *variant)
+{
+    bp_start start;
+    bp_status status = harness->starter(variant->scene, &variant->options, &start);
+    if (status != BP_OK)
+        return status;
+    if (variant->round_count == 0 && harness->before)
+        harness->before(&start);
+    bp_length length = bp_trial_length(&start);
+    bp_figures figures = bp_figures_unknown();
+    status = run_world(harness, variant, start.world, length, &figures);
+    bp_world_destroy(start.world);
+    if (status == BP_OK && harness->scaling)
+        status = bp_scaling_measure(harness->starter, variant, length, &figures);
+    variant->rounds[variant->round_count++] = figures;
+    return status;
+}
+
+bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, size_t count)
+{
+    for (size_t index = 0; index < count; index++)
+        variants[index].round_count = 0;
+    size_t runs = harness->repeats * count;
+    bp_status status = BP_OK;
+    for (size_t run = 0; run < runs && status == BP_OK; run++) {
+        if (harness->progress)
+            harness->progress("timing", (double)run / (double)runs);
+        bool backwards = run / count % 2;
+        bp_variant *variant = &variants[backwards ? count - 1 - run % count : run % count];
+        status = run_round(harness, variant);
+        if (status != BP_OK && count > 1)
+            bp_error_set(status, "%s: %s", variant->result.name, bp_error_message());
+    }
+    if (harness->progress)
+        harness->progress("timing", 1);
+    if (status == BP_OK)
+        bp_harness_conclude(variants, count);
+    return status;
+}
+
+static void judge_workload(const bp_workload *workload, const double *gas, double *values)
+{
+    values[BP_FIGURE_COST] = bp_figures_ratio(values[BP_FIGURE_NS_SUBSTEP], gas[BP_FIGURE_NS_SUBSTEP]);
+    bool judged = false, within = true;
+    if (workload->max_cost > 0) {
+        values[BP_FIGURE_MAX_COST] = workload->max_cost;
+        judged |= !isnan(values[BP_FIGURE_COST]);
+        within &= !(values[BP_FIGURE_COST] > workload->max_cost);
+    }
+    if (workload->min_speedup > 0 && !isnan(values[BP_FIGURE_SPEEDUP])) {
+        values[BP_FIGURE_MIN_SPEEDUP] = workload->min_speedup;
+        judged = true;
+        within &= values[BP_FIGURE_SPEEDUP] >= workload->min_speedup;
+    }
+    if (judged)
+        values[BP_FIGURE_WITHIN_BOUNDS] = within;
+}
+
+void bp_harness_conclude(bp_variant *variants, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        bp_variant *variant = &variants[index];
+        double *values = variant->result.figures.values;
+        for (bp_figure_id id = 0; id < BP_FIGURE_COUNT; id++) {
+            // Halfway between two counts or two words is neither of them.
+            bp_samples samples = bp_plan_samples(variant, id);
+            bp_figure_kind kind = bp_figures_table[id].kind;
+            values[id] = kind == BP_KIND_WHOLE || kind == BP_KIND_WORD ? samples.highest : samples.median;
+        }
+        bp_samples headline = bp_plan_samples(variant, BP_FIGURE_NS);
+        values[BP_FIGURE_SPREAD] = headline.spread;
+        values[BP_FIGURE_NS_LOWEST] = headline.lowest;
+        values[BP_FIGURE_NS_HIGHEST] = headline.highest;
+        values[BP_FIGURE_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_NS_ALONE], headline.median);
+        values[BP_FIGURE_EFFICIENCY] = bp_figures_ratio(values[BP_FIGURE_NS_SEPARATE], headline.median);
+        values[BP_FIGURE_FRAME_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_PLAIN_FRAME], values[BP_FIGURE_FRAME]);
+        values[BP_FIGURE_FRAME_RATE] = bp_figures_ratio(1e3, values[BP_FIGURE_STEP] + values[BP_FIGURE_FRAME]);
+        if (variant->workload) {
+            const bp_variant *gas = variant - (variant->workload - bp_suite_table);
+            judge_workload(variant->workload, gas->result.figures.values, values);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+#include "bench/scaling.h"
+
+#include "bench/agree.h"
+#include "engine/inspect.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MEMORY_SHARE 0.75
+
+typedef struct runner {
+    bp_world *world;
+    bp_trial trial;
+    bp_status status;
+    char message[BP_TEXT_SIZE]; // an error's message belongs to the thread that met it
+} runner;
+
+static void advance(runner *run, uint64_t steps)
+{
+    if (run->status != BP_OK)
+        return;
+    run->status = bp_trial_time(run->world, steps, &run->trial);
+    if (run->status != BP_OK)
+        snprintf(run->message, sizeof run->message, "%s", bp_error_message());
+}
+
+// The barrier between the loops starts the timed steps together. False if OpenMP gave too few threads for that.
+static bool race(runner *runners, int count, bp_length length)
+{
+    if (count == 1) {
+        advance(runners, length.warmup);
+        advance(runners, length.steps);
+        return true;
+    }
+    int team = 0;
+#pragma omp parallel num_threads(count)
+    {
+#pragma omp atomic
+        team++;
+#pragma omp for schedule(static, 1)
+        for (int index = 0; index < count; index++)
+            advance(&runners[index], length.warmup);
+#pragma omp for schedule(static, 1)
+        for (int index = 0; index < count; index++)
+            advance(&runners[index], length.steps);
+    }
+    return team == count;
+}
+
+// The time per ball-step of `count` one-thread runs, taken together.
+static bp_status run_separately(bp_starter *starter, const bp_variant *variant, bp_length length, int count, double *ns)
+{
+    runner *runners = calloc((size_t)count, sizeof *runners);
+    if (!runners)
+        return bp_error_set(BP_ERROR_MEMORY, "there is no memory for %d separate runs", count);
+    bp_status status = BP_OK;
+    for (int index = 0; index < count && status == BP_OK; index++) {
+        bp_start start;
+        status = starter(variant->scene, &variant->options, &start);
+        runners[index].world = start.world;
+        if (status == BP_OK)
+            status = bp_world_set_threads(start.world, 1);
+    }
+    bool together = status == BP_OK && race(runners, count, length);
+
+    double ball_steps_per_second = 0;
+    for (int index = 0; index < count; index++) {
+        const runner *run = &runners[index];
+        if (status == BP_OK && run->status != BP_OK)
+            status = bp_error_set(run->status, "%s", run->message);
+        ball_steps_per_second += bp_figures_ratio(run->trial.ball_steps, run->trial.seconds);
+        bp_world_destroy(run->world);
+    }
+    free(runners);
+    *ns = bp_agree_on_largest(together ? bp_figures_ratio(1e9, ball_steps_per_second) : NAN);
+    return status;
+}
+
+bp_status bp_scaling_measure(bp_starter *starter, const bp_variant *variant, bp_length length, bp_figures *figures)
+{
+    double *values = figures->values;
+    int threads = (int)bp_agree_on_largest(values[BP_FIGURE_THREADS]);
+    if (threads < 2)
+        return BP_OK;
+    bp_status status = run_separately(starter, variant, length, 1, &values[BP_FIGURE_NS_ALONE]);
+    double bytes = threads * values[BP_FIGURE_BYTES] * values[BP_FIGURE_BALLS];
+    if (status == BP_OK && bp_agree_on_largest(bytes / (double)bp_platform_memory()) < MEMORY_SHARE)
+        status = run_separately(starter, variant, length, threads, &values[BP_FIGURE_NS_SEPARATE]);
+    return status;
+}

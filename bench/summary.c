@@ -1,0 +1,143 @@
+#include "bench/summary.h"
+
+#include "analysis/report.h"
+#include "engine/error.h"
+#include "scene/nearest.h"
+
+#include <math.h>
+#include <string.h>
+
+// A section is shown if some variant has its `sign`, and then without the columns that no variant has.
+static const struct section {
+    const char *title;
+    bp_figure_id sign;
+    const char *keys;
+} sections[] = {
+    {"Speed", BP_FIGURE_BALLS,
+     "name,budget_ms,balls,threads,ns_per_ball_step,spread,step_ms,slowest_step_ms,collisions_per_second,"
+     "pair_tests_per_second"},
+    {"Phases per ball-step, and memory", BP_FIGURE_BALLS,
+     "name,simd,broadphase,ns_fly,ns_sort,ns_find,ns_resolve,ns_serial,peak_bytes_per_ball,allocations"},
+    {"Threads", BP_FIGURE_SPEEDUP,
+     "name,threads,ns_per_ball_step,ns_one_thread,ns_separate_runs,speedup,efficiency,serial_share"},
+    {"The work that was done", BP_FIGURE_BALLS,
+     "name,warmup,steps,substeps,collisions,collisions_over_theory,energy_drift,state_hash"},
+    {"Against the gas", BP_FIGURE_COST, "name,ns_per_ball_substep,cost,max_cost,speedup,min_speedup,within_bounds"},
+    {"Frames", BP_FIGURE_FRAME, "name,step_ms,frame_ms,plain_frame_ms,frame_speedup,frames_per_second"},
+    {"Against the baseline", BP_FIGURE_NS_BASELINE,
+     "name,ns_baseline,ns_per_ball_step,change,noise,verdict,same_state"},
+};
+
+static bp_status add_column(bp_columns *columns, const char *key)
+{
+    bp_nearest nearest = {.word = key};
+    for (bp_figure_id id = 0; id < BP_FIGURE_COUNT; id++) {
+        if (strcmp(key, bp_figures_table[id].key) == 0) {
+            if (columns->count == BP_FIGURE_COUNT)
+                return bp_error_set(BP_ERROR_ARGUMENT, "--columns takes at most %d figures", BP_FIGURE_COUNT);
+            columns->ids[columns->count++] = id;
+            return BP_OK;
+        }
+        bp_nearest_offer(&nearest, bp_figures_table[id].key);
+    }
+    if (nearest.best)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--columns: there is no figure '%s'; did you mean '%s'?", key,
+                            nearest.best);
+    return bp_error_set(BP_ERROR_ARGUMENT, "--columns: there is no figure '%s'; the header of --csv lists them", key);
+}
+
+bp_status bp_summary_parse_columns(bp_columns *columns, const char *text)
+{
+    char keys[BP_TEXT_SIZE], *rest = NULL;
+    snprintf(keys, sizeof keys, "%s", text);
+    columns->count = 0;
+    bp_status status = BP_OK;
+    for (char *key = strtok_r(keys, ", ", &rest); key && status == BP_OK; key = strtok_r(NULL, ", ", &rest))
+        status = add_column(columns, key);
+    return status;
+}
+
+static void write_paragraph(FILE *file, bp_style style, const char *text)
+{
+    if (style == BP_STYLE_HTML)
+        bp_report_paragraph(file, text);
+    else
+        fprintf(file, "%s\n", text);
+}
+
+void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, const bp_stamp *stamp)
+{
+    char text[BP_TEXT_SIZE];
+    bp_stamp_describe(stamp, text, sizeof text);
+    write_paragraph(file, style, text);
+    size_t repeats = plan->variants[0].round_count;
+    snprintf(text, sizeof text, "Medians of %zu%s repeats; the spread is the median distance from the median.", repeats,
+             plan->count > 1 && isnan(plan->variants[0].result.figures.values[BP_FIGURE_BUDGET]) ? " interleaved" : "");
+    write_paragraph(file, style, repeats > 1 ? text : "One repeat, so the spread is unknown.");
+    if (style != BP_STYLE_HTML)
+        fputc('\n', file);
+}
+
+static bool any_has(const bp_plan *plan, bp_figure_id id)
+{
+    for (size_t index = 0; index < plan->count; index++)
+        if (!isnan(plan->variants[index].result.figures.values[id]))
+            return true;
+    return bp_figures_table[id].kind == BP_KIND_TEXT;
+}
+
+static void add_cell(bp_table *table, const bp_result *result, bp_figure_id id)
+{
+    const char *text = bp_figures_is_text(id) ? bp_figures_text(result, id) : NULL;
+    if (text)
+        bp_table_add(table, text);
+    else
+        bp_table_add_number(table, bp_figures_table[id].kind, result->figures.values[id]);
+}
+
+static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, const bp_columns *columns,
+                               const char *title)
+{
+    bp_table table = {.columns = columns->count};
+    for (size_t column = 0; column < columns->count; column++)
+        bp_table_add(&table, bp_figures_table[columns->ids[column]].heading);
+    for (size_t index = 0; index < plan->count; index++)
+        for (size_t column = 0; column < columns->count; column++)
+            add_cell(&table, &plan->variants[index].result, columns->ids[column]);
+    return bp_table_finish(&table, file, style, title);
+}
+
+static bp_status write_list(FILE *file, bp_style style, const bp_plan *plan)
+{
+    bp_table table = {.columns = 2};
+    for (bp_figure_id id = 0; id < BP_FIGURE_COUNT; id++) {
+        if (any_has(plan, id)) {
+            bp_table_add(&table, bp_figures_table[id].heading);
+            add_cell(&table, &plan->variants[0].result, id);
+        }
+    }
+    return bp_table_finish(&table, file, style, NULL);
+}
+
+static bp_status write_section(FILE *file, bp_style style, const bp_plan *plan, const struct section *section)
+{
+    bp_columns all, known = {0};
+    bp_status status = bp_summary_parse_columns(&all, section->keys);
+    for (size_t column = 0; column < all.count; column++)
+        if (any_has(plan, all.ids[column]))
+            known.ids[known.count++] = all.ids[column];
+    return status == BP_OK ? write_columns(file, style, plan, &known, section->title) : status;
+}
+
+bp_status bp_summary_write_tables(FILE *file, bp_style style, const bp_plan *plan, const bp_columns *chosen)
+{
+    if (chosen->count > 0)
+        return write_columns(file, style, plan, chosen, NULL);
+    if (plan->count == 1)
+        return write_list(file, style, plan);
+    bp_status status = BP_OK;
+    for (size_t index = 0; index < sizeof sections / sizeof *sections && status == BP_OK; index++)
+        if (any_has(plan, sections[index].sign))
+            status = write_section(file, style, plan, &sections[index]);
+    return status;
+}

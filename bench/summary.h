@@ -1,0 +1,23 @@
+// Results for people to read: a list for a single variant, and a few narrow tables for several.
+#ifndef BP_BENCH_SUMMARY_H
+#define BP_BENCH_SUMMARY_H
+
+#include "bench/plan.h"
+#include "bench/stamp.h"
+#include "bench/table.h"
+
+typedef struct bp_columns {
+    size_t count;
+    bp_figure_id ids[BP_FIGURE_COUNT];
+} bp_columns;
+
+// Reads the keys of figures, parted by commas. No text chooses none. Errors: ARGUMENT.
+bp_status bp_summary_parse_columns(bp_columns *columns, const char *text);
+
+// The machine and the method, as paragraphs.
+void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, const bp_stamp *stamp);
+
+// One table of the chosen columns or, if there are none, all that was measured. Errors: MEMORY.
+bp_status bp_summary_write_tables(FILE *file, bp_style style, const bp_plan *plan, const bp_columns *chosen);
+
+#endif

@@ -1,0 +1,91 @@
+#include "bench/table.h"
+
+#include "analysis/markup.h"
+#include "analysis/report.h"
+#include "engine/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void bp_table_add(bp_table *table, const char *text)
+{
+    if (!table->failed && table->count == table->capacity) {
+        table->capacity = 2 * table->capacity + 64;
+        char **cells = realloc(table->cells, table->capacity * sizeof *cells);
+        table->failed = !cells;
+        table->cells = cells ? cells : table->cells;
+    }
+    char *copy = table->failed ? NULL : strdup(text);
+    table->failed = !copy;
+    if (copy)
+        table->cells[table->count++] = copy;
+}
+
+void bp_table_add_number(bp_table *table, bp_figure_kind kind, double value)
+{
+    char text[64];
+    bp_figures_format(text, sizeof text, kind, value);
+    bp_table_add(table, text);
+}
+
+static void write_aligned(const bp_table *table, FILE *file)
+{
+    size_t widths[BP_FIGURE_COUNT] = {0};
+    for (size_t cell = 0; cell < table->count; cell++) {
+        size_t length = bp_markup_length(table->cells[cell]), *width = &widths[cell % table->columns];
+        *width = length > *width ? length : *width;
+    }
+    for (size_t cell = 0; cell < table->count; cell++) {
+        size_t column = cell % table->columns;
+        int padding = (int)(widths[column] - bp_markup_length(table->cells[cell]));
+        bool last = column + 1 == table->columns;
+        if (column == 0)
+            fprintf(file, "%s%*s", table->cells[cell], last ? 0 : padding, "");
+        else
+            fprintf(file, "  %*s%s", padding, "", table->cells[cell]);
+        if (last)
+            fputc('\n', file);
+    }
+}
+
+static void write_markdown(const bp_table *table, FILE *file)
+{
+    for (size_t cell = 0; cell < table->count; cell++) {
+        fputs("| ", file);
+        for (const char *letter = table->cells[cell]; *letter; letter++) {
+            if (strchr("\\`*_[]<>|&~$", *letter))
+                fputc('\\', file);
+            fputc(*letter == '\n' || *letter == '\r' ? ' ' : *letter, file);
+        }
+        fputs((cell + 1) % table->columns ? " " : " |\n", file);
+        if (cell + 1 == table->columns) {
+            for (size_t column = 0; column < table->columns; column++)
+                fputs(column ? "--:|" : "|---|", file);
+            fputc('\n', file);
+        }
+    }
+}
+
+static void write_table(const bp_table *table, FILE *file, bp_style style, const char *title)
+{
+    if (style == BP_STYLE_HTML) {
+        if (title)
+            bp_report_heading(file, title);
+        bp_report_table(file, (const char *const *)table->cells, table->count / table->columns, table->columns);
+        return;
+    }
+    if (title)
+        fprintf(file, style == BP_STYLE_MARKDOWN ? "**%s**\n\n" : "%s\n", title);
+    (style == BP_STYLE_MARKDOWN ? write_markdown : write_aligned)(table, file);
+    fputc('\n', file);
+}
+
+bp_status bp_table_finish(bp_table *table, FILE *file, bp_style style, const char *title)
+{
+    if (!table->failed)
+        write_table(table, file, style, title);
+    for (size_t cell = 0; cell < table->count; cell++)
+        free(table->cells[cell]);
+    free(table->cells);
+    return table->failed ? bp_error_set(BP_ERROR_MEMORY, "there is no memory for the table of results") : BP_OK;
+}

@@ -1,0 +1,124 @@
+#include "bench/trial.h"
+
+#include "analysis/tally.h"
+#include "bench/agree.h"
+#include "engine/inspect.h"
+
+#include <math.h>
+
+// The gas forgets its lattice in about three mean free times, and the engine re-sorts several times in as many steps.
+#define SETTLING_SUBSTEPS 50.0
+#define MOST_SUBSTEPS 20000.0
+#define BALL_SUBSTEPS 2e7 // about a tenth of a second
+#define PAIR_TESTS 2e8    // the same for all pairs
+
+// Walls raise the collision rate of the balls beside them; in a box narrower than this many radii, by over a percent.
+#define NARROWEST_BOX 100.0
+
+bp_length bp_trial_length(const bp_start *start)
+{
+    const bp_options *options = &start->options;
+    double balls = fmax((double)bp_world_count(start->world), 1);
+    double measured = fmin(fmax(BALL_SUBSTEPS / balls, SETTLING_SUBSTEPS), MOST_SUBSTEPS);
+    if (bp_world_get_broadphase(start->world) == BP_BROADPHASE_ALL_PAIRS)
+        measured = fmin(measured, 2 * PAIR_TESTS / (balls * balls));
+    double per_step = fmax(bp_inspect_pace(start->world).substeps, 1);
+
+    bp_length length = {options->warmup, options->steps};
+    if (!bp_options_given(options, BP_OPTION_WARMUP))
+        length.warmup = (uint64_t)ceil(fmin(SETTLING_SUBSTEPS, measured) / per_step);
+    if (!bp_options_given(options, BP_OPTION_STEPS))
+        length.steps = (uint64_t)ceil(measured / per_step);
+    return length;
+}
+
+bp_status bp_trial_time(bp_world *world, uint64_t steps, bp_trial *trial)
+{
+    *trial = (bp_trial){0, NAN, 0};
+    double start = bp_platform_seconds(), before = start;
+    for (uint64_t step = 0; step < steps; step++) {
+        trial->ball_steps += (double)bp_world_count(world);
+        bp_status status = bp_world_step(world, 1);
+        if (status != BP_OK)
+            return status;
+        double now = bp_platform_seconds();
+        trial->slowest_step = fmax(trial->slowest_step, now - before);
+        before = now;
+    }
+    trial->seconds = before - start;
+    return BP_OK;
+}
+
+static double energy(const bp_world *world)
+{
+    return bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) + bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
+}
+
+static bool theory_applies(const bp_world *world, const bp_census *census)
+{
+    double width, height, gravity_x, gravity_y;
+    bp_world_get_box(world, NULL, NULL, &width, &height);
+    bp_world_get_gravity(world, &gravity_x, &gravity_y);
+    bool walls_matter = bp_world_get_boundary(world) == BP_BOUNDARY_WALLS &&
+                        (fmin(width, height) < NARROWEST_BOX * census->largest_radius ||
+                         bp_world_get_wall_restitution(world) < 1 || bp_world_get_lifespan(world) > 0);
+    return !walls_matter && gravity_x == 0 && gravity_y == 0 && bp_world_get_mode(world) != BP_MODE_NONE &&
+           bp_world_get_restitution(world) == 1;
+}
+
+bp_status bp_trial_measure(bp_world *world, uint64_t steps, bool uniform, bp_figures *figures)
+{
+    bp_tally first = bp_tally_take(world);
+    bp_work before = bp_inspect_work(world);
+    double energy_before = energy(world), balls = (double)bp_world_count(world);
+    bp_trial trial;
+    bp_status status = bp_trial_time(world, steps, &trial);
+    if (status != BP_OK)
+        return status;
+    bp_work after = bp_inspect_work(world);
+    bp_tally last = bp_tally_take(world);
+
+    double *values = figures->values;
+    double seconds = bp_agree_on_largest(trial.seconds);
+    values[BP_FIGURE_BALLS] = balls;
+    values[BP_FIGURE_THREADS] = after.threads;
+    values[BP_FIGURE_SIMD] = after.simd;
+    values[BP_FIGURE_BROADPHASE] = after.broadphase;
+    values[BP_FIGURE_STEPS] = (double)steps;
+    values[BP_FIGURE_SUBSTEPS] = (double)(last.substeps - first.substeps);
+    values[BP_FIGURE_SECONDS] = seconds;
+    values[BP_FIGURE_NS] = bp_figures_ratio(1e9 * seconds, trial.ball_steps);
+    values[BP_FIGURE_NS_SUBSTEP] = bp_figures_ratio(values[BP_FIGURE_NS] * (double)steps, values[BP_FIGURE_SUBSTEPS]);
+    values[BP_FIGURE_STEP] = bp_figures_ratio(1e3 * seconds, (double)steps);
+    values[BP_FIGURE_SLOWEST_STEP] = 1e3 * trial.slowest_step;
+    values[BP_FIGURE_COLLISIONS] = (double)(last.collisions - first.collisions);
+    values[BP_FIGURE_COLLISION_SPEED] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], seconds);
+    values[BP_FIGURE_TEST_SPEED] = bp_figures_ratio((double)(after.pair_tests - before.pair_tests), seconds);
+    values[BP_FIGURE_BYTES] = bp_figures_ratio((double)after.peak_bytes, balls);
+    values[BP_FIGURE_ALLOCATIONS] = (double)(after.allocations - before.allocations);
+    values[BP_FIGURE_DRIFT] = bp_figures_ratio(energy(world) - energy_before, fabs(energy_before));
+    if (uniform && theory_applies(world, &first.census))
+        values[BP_FIGURE_THEORY] =
+            bp_figures_ratio(bp_tally_collision_rate(&first, &last), bp_census_expected_collision_rate(&first.census));
+    return BP_OK;
+}
+
+bp_status bp_trial_measure_phases(bp_world *world, uint64_t steps, bp_figures *figures)
+{
+    _Static_assert(BP_FIGURE_FLY + BP_PHASE_COUNT == BP_FIGURE_SERIAL_SHARE, "a figure for each phase");
+    bp_work before = bp_inspect_work(world);
+    bp_trial trial;
+    bp_inspect_time_phases(world, true);
+    bp_status status = bp_trial_time(world, steps, &trial);
+    bp_inspect_time_phases(world, false);
+    bp_work after = bp_inspect_work(world);
+
+    double total = 0;
+    for (int phase = 0; phase < BP_PHASE_COUNT; phase++) {
+        double ns = bp_figures_ratio(1e9 * (after.seconds[phase] - before.seconds[phase]), trial.ball_steps);
+        figures->values[BP_FIGURE_FLY + phase] = ns;
+        total += ns;
+    }
+    figures->values[BP_FIGURE_SERIAL_SHARE] = bp_figures_ratio(figures->values[BP_FIGURE_SERIAL], total);
+    return status;
+}
