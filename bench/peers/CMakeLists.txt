@@ -1,0 +1,51 @@
+# One program for each engine, and ballpit-peers, which runs them. An engine whose package is missing is left out.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/peers)
+
+add_library(peer_driver OBJECT driver.c)
+target_include_directories(peer_driver PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(peer_driver PUBLIC ballpit_static)
+
+function(add_peer source)
+  get_filename_component(engine ${source} NAME_WE)
+  add_executable(peer-${engine} ${source})
+  target_link_libraries(peer-${engine} PRIVATE peer_driver ${ARGN})
+  add_dependencies(ballpit-peers peer-${engine})
+endfunction()
+
+pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
+find_package(MPI QUIET COMPONENTS C)
+add_executable(ballpit-peers entrants.c main.c standings.c)
+target_link_libraries(ballpit-peers PRIVATE ballpit_bench PkgConfig::POPT)
+target_compile_definitions(ballpit-peers PRIVATE BP_PEERS_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+                           BP_PEERS_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+
+add_peer(ballpit.c)
+
+# These two need not give the same bits everywhere, so they get every freedom that ballpit denies itself.
+add_peer(textbook.c)
+add_peer(floor.c)
+set_source_files_properties(textbook.c floor.c PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
+
+pkg_check_modules(LAMMPS QUIET IMPORTED_TARGET liblammps)
+if(LAMMPS_FOUND AND MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
+  add_peer(lammps.c PkgConfig::LAMMPS MPI::MPI_C)
+endif()
+
+find_library(CHIPMUNK_LIBRARY chipmunk)
+find_path(CHIPMUNK_INCLUDE_DIR chipmunk/chipmunk.h)
+if(CHIPMUNK_LIBRARY AND CHIPMUNK_INCLUDE_DIR)
+  add_peer(chipmunk.c ${CHIPMUNK_LIBRARY})
+  target_include_directories(peer-chipmunk SYSTEM PRIVATE ${CHIPMUNK_INCLUDE_DIR})
+endif()
+
+# Box2D 3 has another interface altogether.
+pkg_check_modules(BOX2D QUIET IMPORTED_TARGET box2d>=2.4.1 box2d<3)
+include(CheckLanguage)
+check_language(CXX)
+if(BOX2D_FOUND AND CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  get_directory_property(options COMPILE_OPTIONS)
+  list(FILTER options EXCLUDE REGEX "-prototypes$")
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS "${options}")
+  add_peer(box2d.cpp PkgConfig::BOX2D)
+endif()

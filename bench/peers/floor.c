@@ -1,0 +1,43 @@
+// The floor: free flight and walls, with no collisions at all. An engine that moves every ball in every step cannot be
+// faster. Both axes obey one rule, so they share one array: all of x, then all of y.
+#include "bench/peers/flight.h"
+
+static size_t count;
+static float side, *positions, *velocities;
+
+static void load(const bp_peer_gas *gas)
+{
+    count = gas->count;
+    side = (float)gas->side;
+    positions = bp_peer_allocate(2 * count, sizeof *positions);
+    velocities = bp_peer_allocate(2 * count, sizeof *velocities);
+    for (size_t index = 0; index < count; index++) {
+        positions[index] = (float)gas->balls[index].x;
+        positions[count + index] = (float)gas->balls[index].y;
+        velocities[index] = (float)gas->balls[index].vx;
+        velocities[count + index] = (float)gas->balls[index].vy;
+    }
+}
+
+// Kept out of line, or the compiler could take several steps of one ball at once, which no colliding engine can do.
+__attribute__((noinline)) static void fly(float *restrict position, float *restrict velocity, size_t length, float far)
+{
+    for (size_t index = 0; index < length; index++)
+        bp_flight_move(&position[index], &velocity[index], 1, far);
+}
+
+static void advance(int steps)
+{
+    for (int step = 0; step < steps; step++)
+        fly(positions, velocities, 2 * count, side - 1);
+}
+
+static double read_balls(bp_peer_ball *balls)
+{
+    for (size_t index = 0; index < count; index++)
+        balls[index] =
+            (bp_peer_ball){positions[index], positions[count + index], velocities[index], velocities[count + index]};
+    return 0;
+}
+
+const bp_peer_engine bp_peer = {.load = load, .step = advance, .read = read_balls};

@@ -1,0 +1,51 @@
+// What an engine supplies to be timed on the gas: balls of radius 1 and mass 1 in a square walled box, with restitution
+// 1 and no gravity. Each engine is a program of its own, made of driver.c and one file that defines bp_peer, so that
+// none disturbs another's memory or threads. A call that cannot go on prints why and exits.
+#ifndef BP_PEERS_PEER_H
+#define BP_PEERS_PEER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BP_PEER_DT 0.05 // a step is this much simulated time, however the engine cuts it up
+
+// Steps are taken in multiples of this, so that an engine with a time step of its own can keep in step.
+enum { BP_PEER_STRIDE = 4 };
+
+typedef struct bp_peer_ball {
+    double x, y, vx, vy;
+} bp_peer_ball;
+
+typedef struct bp_peer_gas {
+    size_t count;
+    double side;
+    bp_peer_ball *balls;
+} bp_peer_gas;
+
+typedef struct bp_peer_engine {
+    void (*load)(const bp_peer_gas *gas);
+    void (*step)(int steps);
+    // Overwrites each ball that the engine still has, and returns the energy held in contacts between them.
+    double (*read)(bp_peer_ball *balls);
+
+    // The rest may be NULL. What `open` allocates is not counted as the balls' memory.
+    void (*open)(int cores);
+    // Adds up *bytes over the engine's processes, and is true in the one that is to report.
+    bool (*close)(double *bytes);
+} bp_peer_engine;
+
+extern const bp_peer_engine bp_peer;
+
+// From the driver: zeroed memory that lasts as long as the program, and the way to give up.
+void *bp_peer_allocate(size_t count, size_t size);
+__attribute__((noreturn)) void bp_peer_fail(const char *reason);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,137 @@
+#include "bench/peers/standings.h"
+
+#include "analysis/plot.h"
+#include "bench/table.h"
+#include "engine/output.h"
+
+#include <math.h>
+
+enum { NAME_SIZE = 64 };
+
+static bp_samples samples_of(const bp_heat *heat, size_t entrant, bp_reading reading)
+{
+    return bp_samples_summarise(heat->scores[entrant].readings[reading], heat->scores[entrant].count);
+}
+
+// The last size at which an entrant ran; NULL if it never did.
+static const bp_heat *last_heat(const bp_standings *standings, size_t entrant)
+{
+    for (size_t index = standings->count; index-- > 0;)
+        if (standings->heats[index].scores[entrant].count > 0)
+            return &standings->heats[index];
+    return NULL;
+}
+
+static void name_entrant(size_t entrant, char name[NAME_SIZE])
+{
+    const bp_entrant *named = &bp_entrants_table[entrant];
+    snprintf(name, NAME_SIZE, named->cores > 1 ? "%s, %d cores" : "%s", named->name, named->cores);
+}
+
+// ballpit comes first in the table, once for each number of cores.
+static size_t ballpit_beside(size_t entrant)
+{
+    size_t ours = 0;
+    while (bp_entrants_table[ours].cores != bp_entrants_table[entrant].cores)
+        ours++;
+    return ours;
+}
+
+static void add_timing(bp_table *table, bp_samples ns)
+{
+    char median[32], text[NAME_SIZE];
+    bp_figures_format(median, sizeof median, BP_KIND_REAL, ns.median);
+    snprintf(text, sizeof text, ns.count > 1 ? "%s ±%.0f%%" : "%s", median, 100 * ns.spread);
+    bp_table_add(table, text);
+}
+
+static bp_status write_speeds(FILE *file, const bp_standings *standings)
+{
+    char text[NAME_SIZE];
+    bp_table table = {.columns = 1 + 2 * standings->count};
+    bp_table_add(&table, "engine");
+    for (size_t column = 0; column < 2 * standings->count; column++) {
+        snprintf(text, sizeof text, "%s, %s", standings->heats[column % standings->count].name,
+                 column < standings->count ? "ns" : "times ballpit");
+        bp_table_add(&table, text);
+    }
+    for (size_t entrant = 0; entrant < BP_ENTRANT_COUNT; entrant++) {
+        if (!last_heat(standings, entrant))
+            continue;
+        name_entrant(entrant, text);
+        bp_table_add(&table, text);
+        for (size_t index = 0; index < standings->count; index++)
+            add_timing(&table, samples_of(&standings->heats[index], entrant, BP_READING_NS));
+        for (size_t index = 0; index < standings->count; index++) {
+            const bp_heat *heat = &standings->heats[index];
+            double ours = samples_of(heat, ballpit_beside(entrant), BP_READING_NS).median;
+            bp_table_add_number(&table, BP_KIND_REAL, samples_of(heat, entrant, BP_READING_NS).median / ours);
+        }
+    }
+    return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
+}
+
+static bp_status write_checks(FILE *file, const bp_standings *standings)
+{
+    static const char *const headings[] = {"engine",       "balls",     "bytes/ball", "collision rate/theory",
+                                           "energy drift", "balls lost"};
+    bp_table table = {.columns = sizeof headings / sizeof *headings};
+    for (size_t column = 0; column < table.columns; column++)
+        bp_table_add(&table, headings[column]);
+    for (size_t entrant = 0; entrant < BP_ENTRANT_COUNT; entrant++) {
+        const bp_heat *heat = last_heat(standings, entrant);
+        if (!heat)
+            continue;
+        char name[NAME_SIZE];
+        name_entrant(entrant, name);
+        bp_table_add(&table, name);
+        bp_table_add(&table, heat->name);
+        bp_table_add_number(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_BYTES).median);
+        bp_table_add_number(&table, BP_KIND_SHARE,
+                            samples_of(heat, entrant, BP_READING_RATE).median / heat->expected_rate);
+        bp_table_add_number(&table, BP_KIND_TINY, samples_of(heat, entrant, BP_READING_DRIFT).median);
+        bp_table_add_number(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_LOST).highest);
+    }
+    return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
+}
+
+bp_status bp_standings_write_tables(FILE *file, const bp_standings *standings)
+{
+    bp_status status = write_speeds(file, standings);
+    return status == BP_OK ? write_checks(file, standings) : status;
+}
+
+bp_status bp_standings_save_chart(const char *path, const bp_standings *standings)
+{
+    char names[BP_ENTRANT_COUNT][NAME_SIZE], legends[BP_MAX_SIZES][NAME_SIZE];
+    const char *categories[BP_ENTRANT_COUNT];
+    double medians[BP_MAX_SIZES][BP_ENTRANT_COUNT];
+    size_t count = 0;
+    for (size_t entrant = 0; entrant < BP_ENTRANT_COUNT; entrant++) {
+        if (!last_heat(standings, entrant))
+            continue;
+        name_entrant(entrant, names[count]);
+        categories[count] = names[count];
+        for (size_t index = 0; index < standings->count; index++)
+            medians[index][count] = samples_of(&standings->heats[index], entrant, BP_READING_NS).median;
+        count++;
+    }
+    bp_series series[BP_MAX_SIZES];
+    for (size_t index = 0; index < standings->count; index++) {
+        snprintf(legends[index], NAME_SIZE, "%s balls", standings->heats[index].name);
+        series[index] = (bp_series){.name = legends[index], .count = count, .y = medians[index]};
+    }
+    bp_plot plot = {.title = "The gas in each engine (lower is better)",
+                    .y = {.label = "ns per ball-step", .logarithmic = true},
+                    .series = series,
+                    .series_count = standings->count,
+                    .categories = categories,
+                    .category_count = count};
+
+    bp_output output;
+    bp_status status = bp_output_open(&output, path);
+    if (status != BP_OK)
+        return status;
+    bp_plot_write(output.file, &plot, 1, 1);
+    return bp_output_finish(&output, BP_OK);
+}
