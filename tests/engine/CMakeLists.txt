@@ -1,0 +1,25 @@
+add_library(test_engine_fixture STATIC fixture.c)
+target_include_directories(test_engine_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_engine_fixture PUBLIC ballpit_static cmocka)
+
+add_library(test_engine_allocator OBJECT allocator.c)
+target_include_directories(test_engine_allocator PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_options(test_engine_allocator INTERFACE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free)
+
+find_package(Threads REQUIRED)
+link_libraries(test_engine_fixture)
+
+foreach(name classic small_cases extremes squash_lifespan_nudge settings balls queries measurements)
+  ballpit_add_test(${name}.c LABELS cross)
+endforeach()
+target_compile_definitions(test_engine_settings PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
+ballpit_add_test(bad_starts.c)
+ballpit_add_test(piles.c LABELS slow)
+ballpit_add_test(collisions.c LABELS threads)
+ballpit_add_test(threads.c LIBRARIES Threads::Threads LABELS threads)
+ballpit_add_test(memory.c LIBRARIES test_engine_allocator)
+ballpit_add_test(out_of_memory.c LIBRARIES test_engine_allocator)
+ballpit_add_test(soak.c LIBRARIES test_engine_allocator LABELS slow)
+ballpit_add_test(sameness.c LABELS threads cross)
+ballpit_add_test(recorded_hashes.c LABELS threads cross)

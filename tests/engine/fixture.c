@@ -1,0 +1,105 @@
+#include "engine/fixture.h"
+
+#include <stdlib.h>
+
+double fixture_random(uint64_t *stream, double low, double high)
+{
+    *stream = *stream * 6364136223846793005U + 1442695040888963407U; // Knuth's multiplier
+    return low + (high - low) * (double)(*stream >> 11) * 0x1p-53;
+}
+
+bp_world *fixture_box(double width, double height, bp_boundary boundary)
+{
+    bp_world *world = NULL;
+    assert_ok(bp_world_create(&world, 0, 0, width, height, boundary));
+    assert_ok(bp_world_set_threads(world, 1));
+    return world;
+}
+
+uint64_t fixture_add(bp_world *world, double x, double y, double vx, double vy, double radius)
+{
+    uint64_t id = 0;
+    assert_ok(bp_world_add(world, &(bp_ball){.x = x, .y = y, .vx = vx, .vy = vy, .radius = radius, .mass = 1}, 1, &id));
+    return id;
+}
+
+static bp_ball *allocate_balls(size_t count)
+{
+    bp_ball *balls = calloc(count + 1, sizeof *balls);
+    if (!balls)
+        abort();
+    return balls;
+}
+
+bp_ball *fixture_place(fixture_lattice lattice)
+{
+    bp_ball *balls = allocate_balls(lattice.columns * lattice.rows);
+    uint64_t stream = lattice.seed;
+    for (size_t row = 0; row < lattice.rows; row++) {
+        for (size_t column = 0; column < lattice.columns; column++) {
+            bp_ball *ball = &balls[row * lattice.columns + column];
+            ball->radius = 1 + fixture_random(&stream, -lattice.radius_spread, lattice.radius_spread);
+            ball->mass = ball->radius * ball->radius;
+            double room = lattice.spacing / 2 - ball->radius;
+            ball->x = ((double)column + 0.5) * lattice.spacing + fixture_random(&stream, -room, room);
+            ball->y = ((double)row + 0.5) * lattice.spacing + fixture_random(&stream, -room, room);
+            ball->vx = fixture_random(&stream, -lattice.speed, lattice.speed);
+            ball->vy = fixture_random(&stream, -lattice.speed, lattice.speed);
+        }
+    }
+    return balls;
+}
+
+void fixture_add_lattice(bp_world *world, fixture_lattice lattice)
+{
+    bp_ball *balls = fixture_place(lattice);
+    assert_ok(bp_world_add(world, balls, lattice.columns * lattice.rows, NULL));
+    free(balls);
+}
+
+bp_world *fixture_gas(size_t columns, bp_boundary boundary)
+{
+    fixture_lattice lattice = {columns, columns, .spacing = 3.25, .radius_spread = 0.3, .speed = 1.7, .seed = 1};
+    bp_world *world = fixture_box((double)columns * lattice.spacing, (double)columns * lattice.spacing, boundary);
+    fixture_add_lattice(world, lattice);
+    return world;
+}
+
+bp_ball fixture_read(bp_world *world, uint64_t id)
+{
+    bp_ball ball = {0};
+    assert_ok(bp_world_read(world, &id, 1, &ball));
+    return ball;
+}
+
+bp_ball *fixture_read_all(bp_world *world)
+{
+    bp_ball *balls = allocate_balls(bp_world_count(world));
+    assert_ok(bp_world_read_all(world, balls, bp_world_count(world)));
+    return balls;
+}
+
+double fixture_offset(const bp_world *world, double offset, double side)
+{
+    return bp_world_get_boundary(world) == BP_BOUNDARY_PERIODIC ? remainder(offset, side) : offset;
+}
+
+double fixture_energy(const bp_world *world)
+{
+    return bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) + bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
+}
+
+void fixture_assert_whole(bp_world *world, size_t count)
+{
+    assert_int_equal(bp_world_count(world), count);
+    double x = 0, y = 0, width = 0, height = 0;
+    bp_world_get_box(world, &x, &y, &width, &height);
+    bp_ball *balls = fixture_read_all(world);
+    for (size_t index = 0; index < count; index++) {
+        assert_near(balls[index].x, x + width / 2, width / 2);
+        assert_near(balls[index].y, y + height / 2, height / 2);
+        assert_true(isfinite(balls[index].vx) && isfinite(balls[index].vy));
+        assert_true(index == 0 || balls[index - 1].id < balls[index].id);
+    }
+    free(balls);
+}

@@ -1,0 +1,175 @@
+// A world's life is lived again and again, with each of its allocations failing in turn.
+#include "engine/allocator.h"
+#include "engine/fixture.h"
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { COLUMNS = 20, COUNT = COLUMNS * COLUMNS, HALF = COUNT / 2, PATH_SIZE = 64 };
+
+typedef enum deed {
+    CREATE,
+    ADD,
+    STEP,
+    READ,
+    ADD_WITH_IDS,
+    WRITE,
+    CHANGE_SETTINGS,
+    REMOVE,
+    READ_ALL,
+    MEASURE_OVERLAP,
+    SAVE,
+    LOAD
+} deed;
+
+static const deed deeds[] = {CREATE, ADD,    STEP,     READ, ADD_WITH_IDS,    STEP, WRITE, CHANGE_SETTINGS,
+                             STEP,   REMOVE, READ_ALL, SAVE, MEASURE_OVERLAP, STEP, LOAD,  STEP};
+
+typedef struct life {
+    bp_boundary boundary;
+    bp_broadphase broadphase;
+    int threads;
+    char path[PATH_SIZE];
+    bp_ball *alike, *mixed; // the first half of the lattice is taken from one, and the second from the other
+    bp_world *world;
+} life;
+
+static bp_status change_settings(const life *run)
+{
+    bp_status status = bp_world_set_restitution(run->world, 0.5);
+    status = status ? status : bp_world_set_substeps(run->world, 2);
+    status = status ? status : bp_world_set_lifespan(run->world, 100);
+    status = status ? status : bp_world_set_recording(run->world, 1);
+    status = status ? status : bp_world_set_broadphase(run->world, run->broadphase);
+    return status ? status : bp_world_set_threads(run->world, run->threads);
+}
+
+static bp_status load(life *run)
+{
+    bp_world *loaded = run->world;
+    bp_status status = bp_world_load(&loaded, run->path);
+    assert_true(status == BP_OK ? loaded != NULL : loaded == NULL);
+    if (status == BP_OK) {
+        bp_world_destroy(run->world);
+        run->world = loaded;
+    }
+    return status;
+}
+
+static bp_status perform(life *run, deed what)
+{
+    static const uint64_t ids[] = {3, 77, 150};
+    static const bp_ball giant = {30, 30, 1, 0, .radius = 9, .mass = 50, .id = 5, .colour = 1, .type = 2};
+    static bp_ball balls[COUNT];
+    switch (what) {
+    case CREATE:
+        return bp_world_create(&run->world, 0, 0, 3 * COLUMNS, 3 * COLUMNS, run->boundary);
+    case ADD:
+        return bp_world_add(run->world, run->alike, HALF, NULL);
+    case STEP:
+        return bp_world_step(run->world, 2);
+    case READ:
+        return bp_world_read(run->world, ids, COUNT_OF(ids), balls);
+    case ADD_WITH_IDS:
+        return bp_world_add_with_ids(run->world, run->mixed + HALF, HALF);
+    case WRITE:
+        return bp_world_write(run->world, &giant, 1);
+    case CHANGE_SETTINGS:
+        return change_settings(run);
+    case REMOVE:
+        return bp_world_remove(run->world, ids, COUNT_OF(ids));
+    case READ_ALL:
+        return bp_world_read_all(run->world, balls, COUNT);
+    case MEASURE_OVERLAP:
+        return bp_world_measure_overlap(run->world, 0, NULL, NULL, NULL);
+    case SAVE:
+        return bp_world_save(run->world, run->path);
+    default:
+        return load(run);
+    }
+}
+
+// Refuses `refusals` requests from number `first` on, until a call fails; that call is then made again. Returns the
+// final hash, or 0 if it was a step that failed, since that may have been taken in part.
+static uint64_t live(life *run, long first, long refusals)
+{
+    bool comparable = true;
+    allocator_refuse(allocator_requests() + first, refusals);
+    for (size_t index = 0; index < COUNT_OF(deeds); index++) {
+        size_t count = run->world ? bp_world_count(run->world) : 0;
+        uint64_t hash = run->world ? bp_world_hash(run->world) : 0;
+        bp_status status = perform(run, deeds[index]);
+        if (status == BP_OK)
+            continue;
+        allocator_refuse(0, 0);
+        assert_refused(status, BP_ERROR_MEMORY, "memory");
+        if (deeds[index] == CREATE)
+            assert_null(run->world);
+        else
+            fixture_assert_whole(run->world, count);
+        if (deeds[index] == STEP)
+            comparable = false;
+        else if (run->world && bp_world_hash(run->world) != hash)
+            fail_msg("deed %zu changed the world, though request %ld was refused", index, first);
+        assert_ok(perform(run, deeds[index]));
+    }
+    allocator_refuse(0, 0);
+    uint64_t hash = comparable ? bp_world_hash(run->world) : 0;
+    assert_int_equal(bp_world_count(run->world), COUNT - 3);
+    bp_world_destroy(run->world);
+    run->world = NULL;
+    return hash;
+}
+
+static void check_lives(life run)
+{
+    fixture_lattice lattice = {COLUMNS, COLUMNS, .spacing = 3, .speed = 2, .seed = 1};
+    run.alike = fixture_place(lattice);
+    lattice.radius_spread = 0.4;
+    run.mixed = fixture_place(lattice);
+    for (size_t index = 0; index < COUNT; index++)
+        run.mixed[index].id = (uint64_t)index << 30;
+    (void)snprintf(run.path, sizeof run.path, "out_of_memory_%ld.ballpit", (long)getpid());
+
+    long start = allocator_requests();
+    uint64_t wanted = live(&run, 0, 0);
+    long requests = allocator_requests() - start;
+    assert_true(requests > (long)COUNT_OF(deeds));
+    for (long first = 0; first < requests; first++) {
+        for (int for_good = 0; for_good < 2; for_good++) {
+            long bytes = allocator_bytes();
+            uint64_t hash = live(&run, first, for_good ? LONG_MAX : 1);
+            if (hash != 0 && hash != wanted)
+                fail_msg("refusing request %ld changed the outcome", first);
+            if (allocator_bytes() > bytes)
+                fail_msg("refusing request %ld leaked %ld bytes", first, allocator_bytes() - bytes);
+        }
+    }
+    assert_int_equal(remove(run.path), 0);
+    free(run.alike);
+    free(run.mixed);
+}
+
+static void a_walled_world_survives_each_failure(void **state)
+{
+    (void)state;
+    check_lives((life){.boundary = BP_BOUNDARY_WALLS, .broadphase = BP_BROADPHASE_ALL_PAIRS, .threads = 1});
+}
+
+static void a_periodic_world_on_threads_survives_each_failure(void **state)
+{
+    (void)state;
+    check_lives((life){.boundary = BP_BOUNDARY_PERIODIC, .broadphase = BP_BROADPHASE_HASH, .threads = 2});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_walled_world_survives_each_failure),
+        cmocka_unit_test(a_periodic_world_on_threads_survives_each_failure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
