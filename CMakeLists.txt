@@ -20,7 +20,7 @@ include(cmake/Compiler.cmake)
 add_subdirectory(src/engine)
 
 if(BALLPIT_EXAMPLES)
-  add_subdirectory(examples EXCLUDE_FROM_ALL)
+  add_subdirectory(examples)
 endif()
 
 # Everything above the engine may use threads too.
