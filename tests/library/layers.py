@@ -7,14 +7,15 @@ from support.program import SOURCE
 
 USES = {
     "src/engine": [],
-    "src/scene": ["engine"],
-    "src/formats": ["engine", "scene"],
-    "src/analysis": ["engine", "scene"],
+    "src/crew": ["engine"],
+    "src/scene": ["engine", "crew"],
+    "src/formats": ["engine", "crew", "scene"],
+    "src/analysis": ["engine", "crew", "scene"],
     "src/render": ["engine"],
-    "src/viewer": ["engine", "scene", "analysis", "render"],
-    "src/mpi": ["engine"],
-    "bench": ["engine", "scene", "analysis", "render"],
-    "src/cli": ["engine", "scene", "formats", "analysis", "render", "viewer", "mpi", "bench"],
+    "src/viewer": ["engine", "crew", "scene", "analysis", "render"],
+    "src/mpi": ["engine", "crew"],
+    "bench": ["engine", "crew", "scene", "analysis", "render"],
+    "src/cli": ["engine", "crew", "scene", "formats", "analysis", "render", "viewer", "mpi", "bench"],
 }
 LAYERS = {folder.split("/")[-1] for folder in USES}
 
