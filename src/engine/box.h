@@ -38,7 +38,9 @@ static inline int bp_box_image(const bp_box *box, int axis, int32_t difference)
 
 static inline int32_t bp_box_shortest(const bp_box *box, int axis, int32_t difference)
 {
-    return difference + bp_box_image(box, axis, difference) * box->size[axis];
+    int32_t period = box->periodic ? box->size[axis] : 0;
+    int32_t half = box->size[axis] / 2;
+    return difference + (difference < -half ? period : 0) - (difference > half ? period : 0);
 }
 
 // A position in units as a coordinate in the caller's lengths.

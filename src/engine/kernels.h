@@ -22,11 +22,6 @@ typedef struct bp_linking {
 
 enum { BP_PAIRS = 64 }; // the most contacts in a batch
 
-typedef struct bp_collided {
-    uint64_t left; // a bit for each contact that bp_pair_resolve must take
-    int32_t shift; // the farthest that any ball was shifted along an axis, in units
-} bp_collided;
-
 typedef struct bp_kernels {
     bp_simd simd;
     uint32_t lanes;
@@ -43,10 +38,11 @@ typedef struct bp_kernels {
                      bp_candidate *found);
     size_t (*probe)(const bp_substep *substep, const bp_probe *probe, bp_candidate *found);
 
-    // Resolves contacts that share no ball, under the rewind separation. With `finding`, they are mere candidates, and
-    // it first does what bp_pair_find does.
-    bp_collided (*collide)(const bp_substep *substep, const bp_contact *contacts, size_t count, bool finding,
-                           bp_tally *tally);
+    // Resolves contacts that share no ball, under the rewind separation, and raises the band's drift. With `finding`
+    // they are mere candidates, and it first does what bp_pair_find does. Returns a bit for each that it left to
+    // pair.h.
+    uint64_t (*collide)(const bp_substep *substep, const bp_grid *grid, const bp_contact *contacts, size_t count,
+                        bool finding, bp_band *band);
 
     // Appends the tasks for the band's last link. False when memory runs out or there are too many.
     bool (*link)(const bp_linking *linking, bp_band *band, bp_memory *memory);

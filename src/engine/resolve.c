@@ -6,49 +6,40 @@
 // In the sweep a mark is LONE for a ball's first candidate, and anything else after that. In the walk it has flags.
 enum { LONE = 1, SEVERAL = 3, BLOCKED = BP_MARK_BLOCKED, BATCHED = 8 };
 
+enum { WORTH_A_KERNEL = 4 }; // contacts
+
 typedef struct batch {
     bp_contact contacts[BP_PAIRS];
     size_t count;
 } batch;
 
-void bp_resolve_note_drift(const bp_world *world, bp_band *band, const bp_contact *contacts, size_t count,
-                           int64_t shift)
+void bp_resolve_note_drift(const bp_world *world, bp_band *band, bp_contact contact, int64_t shift)
 {
     const bp_grid *grid = &world->grid;
-    const bp_word *x = bp_store_positions(&world->store, 0);
-    const bp_word *y = bp_store_positions(&world->store, 1);
-    for (int number = 0; number < grid->level_count; number++) {
-        const bp_level *level = &grid->levels[number];
-        uint32_t most = band->drift[number];
-        for (size_t i = 0; i < 2 * count; i++) {
-            uint32_t slot = i % 2 ? contacts[i / 2].second : contacts[i / 2].first;
-            uint32_t point = bp_grid_point(x[slot].fixed, y[slot].fixed, level->shift);
-            uint32_t drift = bp_span_has(level->slots, slot) ? bp_grid_drift(point, grid->anchors[slot].bits) : 0;
-            most = drift > most ? drift : most;
-        }
-        band->drift[number] = most;
-        band->jumped |= shift > level->allowance;
+    const uint32_t slots[] = {contact.first, contact.second};
+    for (int i = 0; i < 2; i++) {
+        int level = bp_grid_level_of(grid, slots[i]);
+        uint32_t point = bp_grid_point(bp_store_positions(&world->store, 0)[slots[i]].fixed,
+                                       bp_store_positions(&world->store, 1)[slots[i]].fixed, grid->levels[level].shift);
+        uint32_t drift = bp_grid_drift(point, grid->anchors[slots[i]].bits);
+        band->drift[level] = drift > band->drift[level] ? drift : band->drift[level];
     }
+    band->jumped |= shift > grid->least_allowance;
 }
 
 // The contacts must share no ball. With `finding` they are candidates, which may not overlap at all.
 static void resolve_batch(bp_world *world, bp_band *band, const batch *pairs, bool finding)
 {
     const bp_substep *substep = &world->substep;
-    if (pairs->count == 0)
-        return;
-    bp_collided done = {.left = UINT64_MAX >> (BP_PAIRS - pairs->count)};
-    if (substep->usual && pairs->count > 2)
-        done = world->kernels->collide(substep, pairs->contacts, pairs->count, finding, &band->tally);
-    int64_t farthest = done.shift;
-    for (; done.left; done.left &= done.left - 1) {
-        bp_contact contact = pairs->contacts[__builtin_ctzll(done.left)];
-        if (finding && !bp_pair_find(substep, contact.first, contact.second, &band->tally.outcome))
-            continue;
-        int64_t shift = bp_pair_resolve(substep, contact.first, contact.second, &band->tally);
-        farthest = shift > farthest ? shift : farthest;
+    uint64_t left = pairs->count ? UINT64_MAX >> (BP_PAIRS - pairs->count) : 0;
+    if (substep->usual && pairs->count >= WORTH_A_KERNEL)
+        left = world->kernels->collide(substep, &world->grid, pairs->contacts, pairs->count, finding, band);
+    for (; left; left &= left - 1) {
+        bp_contact contact = pairs->contacts[__builtin_ctzll(left)];
+        if (!finding || bp_pair_find(substep, contact.first, contact.second, &band->tally.outcome))
+            bp_resolve_note_drift(world, band, contact,
+                                  bp_pair_resolve(substep, contact.first, contact.second, &band->tally));
     }
-    bp_resolve_note_drift(world, band, pairs->contacts, pairs->count, farthest);
 }
 
 // ---- During the sweep -----------------------------------------------------------------------------------------------

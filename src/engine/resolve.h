@@ -13,9 +13,8 @@
 // A ball with this mark takes no part in its band's walk: all its contacts are deferred.
 enum { BP_MARK_BLOCKED = 4 };
 
-// Raises a band's drift to cover the balls of contacts that were resolved with shifts up to `shift`.
-void bp_resolve_note_drift(const bp_world *world, bp_band *band, const bp_contact *contacts, size_t count,
-                           int64_t shift);
+// Raises a band's drift to cover the balls of a contact, given what bp_pair_resolve returned.
+void bp_resolve_note_drift(const bp_world *world, bp_band *band, bp_contact contact, int64_t shift);
 
 // During the sweep: takes in the `count` candidates that a kernel has written after the band's open ones. False when
 // the band must give up.

@@ -11,12 +11,6 @@ static void carry(bp_sum *sum)
     }
 }
 
-void bp_sum_add_all(bp_sum *sum, const double *terms, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        bp_sum_add(sum, terms[i]);
-}
-
 void bp_sum_drain(bp_sum *sum, bp_sum *part)
 {
     for (int bin = 0; bin < BP_SUM_BINS; bin++)

@@ -29,7 +29,12 @@ static inline void bp_sum_add(bp_sum *sum, double term)
     bins[2] += sign * (int64_t)(above >> 32);
 }
 
-void bp_sum_add_all(bp_sum *sum, const double *terms, size_t count);
+// Adds the terms whose bits are set in `which`.
+static inline void bp_sum_add_some(bp_sum *sum, const double *terms, uint64_t which)
+{
+    for (; which; which &= which - 1)
+        bp_sum_add(sum, terms[__builtin_ctzll(which)]);
+}
 
 // Adds `part` to `sum`, and empties it.
 void bp_sum_drain(bp_sum *sum, bp_sum *part);

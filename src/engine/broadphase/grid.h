@@ -125,6 +125,7 @@ typedef struct bp_grid {
     int along; // the axis that rows run along
     int level_count, main_level;
     bp_level levels[BP_MAX_LEVELS];
+    int32_t least_allowance;
     uint8_t level_of_class[BP_MAX_LEVELS];
     BP_LIST(bp_row) rows; // those with balls in them, and one more to end the last
     bp_sparse sparse;     // of rows

@@ -166,6 +166,8 @@ void bp_plan_grid(bp_world *world)
     grid->bin_count = 0;
     for (bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
         shape_level(world, level);
+        if (level == grid->levels || level->allowance < grid->least_allowance)
+            grid->least_allowance = level->allowance;
         level->first_row = bp_grid_row(level, (uint32_t)bounds.low[1 - along]);
         level->first_bin = (uint32_t)grid->bin_count;
         uint32_t rows = bp_grid_row(level, (uint32_t)bounds.high[1 - along]) - level->first_row + 1;

@@ -8,72 +8,74 @@
 #include "engine/kernels.h"
 #include "engine/simd/wide.h"
 
-static inline wide_int wide_point(wide_int x, wide_int y, int shift)
-{
-    return (x >> shift & 0xffffU) | (y << (16 - shift) & 0xffff0000U);
-}
-
 static void fly_singly(const bp_substep *substep, bp_span slots, bool wrap, bp_tally *tally)
 {
     for (uint32_t slot = slots.first; slot < slots.last; slot++)
         bp_flight_move(substep, slot, wrap, tally);
 }
 
-// Flies whole vectors up to the first with a ball that leaves the box, and returns where it stopped. Given a grid, it
-// also keeps the points.
-ALWAYS_INLINE uint32_t fly_freely(const bp_substep *substep, const bp_grid *grid, int shift, bp_span slots,
-                                  uint32_t *drift, bp_tally *tally)
+// Flies whole vectors up to the first with a ball that leaves the box, and returns where it stopped. With `sorted` it
+// keeps the points. `plain` promises no gravity, and one clearance for all.
+ALWAYS_INLINE uint32_t fly_freely(const bp_substep *substep, bool plain, bool sorted, const bp_grid *grid, int shift,
+                                  bp_span slots, uint32_t *drift, bp_tally *tally)
 {
     const bp_store *store = substep->store;
     bp_word *xs = bp_store_positions(store, 0);
     bp_word *ys = bp_store_positions(store, 1);
     bp_word *vxs = bp_store_velocities(store, 0);
     bp_word *vys = bp_store_velocities(store, 1);
-    bp_word *points = grid ? grid->points : NULL;
-    const bp_word *anchors = grid ? grid->anchors : NULL;
-    const bool periodic = substep->box.periodic;
-    const bool falling = substep->falling;
-    const bp_word *radii =
-        store->columns[BP_FIELD_RADIUS].mask && !periodic ? store->columns[BP_FIELD_RADIUS].values : NULL;
-    const float stride = substep->stride;
-    const float dither = substep->dither;
-    const uint32_t width = (uint32_t)substep->box.size[0] - periodic;
-    const uint32_t height = (uint32_t)substep->box.size[1] - periodic;
-    wide_int edge = wide_splat(periodic ? 0 : (uint32_t)bp_flight_clearance(substep, bp_store_radius(store, 0)));
+    bp_word *points = sorted ? grid->points : NULL;
+    const bp_word *anchors = sorted ? grid->anchors : NULL;
+    const uint8_t *marks = sorted ? grid->marks : NULL;
+    const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
+    const bp_substep rules = *substep;
+    const bool falling = !plain && rules.falling;
+    const bool varied = !plain && store->columns[BP_FIELD_RADIUS].mask && !rules.box.periodic;
+    const bool bounded = !(sorted && rules.box.periodic);
+    const uint32_t width = (uint32_t)rules.box.size[0] - rules.box.periodic;
+    const uint32_t height = (uint32_t)rules.box.size[1] - rules.box.periodic;
+    const uint32_t clearance = rules.box.periodic ? 0 : (uint32_t)bp_flight_clearance(substep, radii->real);
     wide_float top = {0};
     wide_int farthest = {0};
 
-    uint32_t slot = slots.first;
+    size_t slot = slots.first;
     for (; slot + LANES <= slots.last; slot += LANES) {
         wide_float vx = wide_load_float(vxs + slot);
         wide_float vy = wide_load_float(vys + slot);
-        wide_int x = wide_load(xs + slot) + wide_round((falling ? vx + substep->half_kick[0] : vx) * stride + dither);
-        wide_int y = wide_load(ys + slot) + wide_round((falling ? vy + substep->half_kick[1] : vy) * stride + dither);
-        if (radii)
-            edge = wide_round(wide_load_float(radii + slot) * substep->wall_scale);
-        if (!(grid && periodic) && wide_signs((x - edge) | (y - edge) | (width - edge - x) | (height - edge - y)))
+        wide_int x =
+            wide_load(xs + slot) + wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.stride + rules.dither);
+        wide_int y =
+            wide_load(ys + slot) + wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.stride + rules.dither);
+        wide_int edge = varied ? wide_round(wide_load_float(radii + slot) * rules.wall_scale) : wide_splat(clearance);
+        wide_int right = width - edge;
+        wide_int ceiling = height - edge;
+        if (bounded && wide_signs((x - edge) | (y - edge) | (right - x) | (ceiling - y)))
             break;
         wide_store(xs + slot, x);
         wide_store(ys + slot, y);
         if (falling) {
-            wide_store_float(vxs + slot, vx += substep->kick[0]);
-            wide_store_float(vys + slot, vy += substep->kick[1]);
+            wide_store_float(vxs + slot, vx += rules.kick[0]);
+            wide_store_float(vys + slot, vy += rules.kick[1]);
         }
         top = wide_max_float(top, vx * vx + vy * vy);
-        if (grid) {
+        if (sorted) {
             wide_int point = wide_point(x, y, shift);
             wide_store(points + slot, point);
+            __builtin_prefetch(marks + slot); // which the sweep will soon touch here and there
             farthest = wide_point_farthest(farthest, wide_point_subtract(point, wide_load(anchors + slot)));
         }
     }
 
     // Floats that are not negative are in the same order as their bits.
-    bp_tally_raise(&tally->outcome.top_flown, (bp_word){.bits = ~wide_least(~wide_float_bits(top))}.real);
-    if (grid) {
-        uint32_t most = ~wide_least(wide_min(~farthest, ~(farthest << 16))) >> 16;
-        *drift = most > *drift ? most : *drift;
-    }
-    return slot;
+    bp_tally_raise(&tally->outcome.top_flown, (bp_word){wide_most(wide_float_bits(top))}.real);
+    if (sorted && wide_point_most(farthest) > *drift)
+        *drift = wide_point_most(farthest);
+    return (uint32_t)slot;
+}
+
+static inline bool is_plain(const bp_substep *substep)
+{
+    return !substep->falling && (substep->box.periodic || !substep->store->columns[BP_FIELD_RADIUS].mask);
 }
 
 static inline bp_span next_vector(uint32_t first, uint32_t last)
@@ -84,7 +86,7 @@ static inline bp_span next_vector(uint32_t first, uint32_t last)
 static void fly(const bp_substep *substep, bp_span slots, bp_tally *tally)
 {
     while (slots.first < slots.last) {
-        bp_span awkward = next_vector(fly_freely(substep, NULL, 0, slots, NULL, tally), slots.last);
+        bp_span awkward = next_vector(fly_freely(substep, false, false, NULL, 0, slots, NULL, tally), slots.last);
         fly_singly(substep, awkward, true, tally);
         slots.first = awkward.last;
     }
@@ -95,10 +97,10 @@ static void fly_sorted(const bp_substep *substep, const bp_grid *grid, const bp_
 {
     const bp_word *x = bp_store_positions(substep->store, 0);
     const bp_word *y = bp_store_positions(substep->store, 1);
-    if (!grid)
-        __builtin_unreachable();
     while (slots.first < slots.last) {
-        bp_span awkward = next_vector(fly_freely(substep, grid, level->shift, slots, drift, tally), slots.last);
+        uint32_t stop = is_plain(substep) ? fly_freely(substep, true, true, grid, level->shift, slots, drift, tally)
+                                          : fly_freely(substep, false, true, grid, level->shift, slots, drift, tally);
+        bp_span awkward = next_vector(stop, slots.last);
         fly_singly(substep, awkward, false, tally);
         for (uint32_t slot = awkward.first; slot < awkward.last; slot++) {
             grid->points[slot].bits = bp_grid_point(x[slot].fixed, y[slot].fixed, level->shift);

@@ -61,7 +61,7 @@ static void walk(bp_world *world)
         if (free && next.side == BP_SIDES) {
             int64_t shift =
                 bp_pair_resolve(&world->substep, next.contact.first, next.contact.second, &world->bands[0].tally);
-            bp_resolve_note_drift(world, world->bands, &next.contact, 1, shift);
+            bp_resolve_note_drift(world, world->bands, next.contact, shift);
             continue;
         }
         if (free)
@@ -97,7 +97,7 @@ static void resolve_across(bp_world *world, const bp_pending *contact, const off
     int64_t shift = bp_pair_resolve(&paired, 0, 1, contact->side == BP_ABOVE ? &world->bands[0].tally : &uncounted);
     bp_record resolved = bp_store_get(pair, 0);
     bp_store_put(&world->store, contact->contact.first, &resolved);
-    bp_resolve_note_drift(world, world->bands, &contact->contact, 1, shift);
+    bp_resolve_note_drift(world, world->bands, contact->contact, shift);
 }
 
 static void accept_offers(bp_world *world)

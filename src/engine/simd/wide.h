@@ -25,6 +25,13 @@
 // For a body that is compiled once for each value of its constant arguments.
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+// Before a loop whose rounds do not depend on one another.
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 static inline wide_int wide_load(const void *words)
 {
     wide_int lanes;
@@ -57,6 +64,28 @@ static inline wide_int wide_splat(uint32_t value)
 static inline wide_int wide_float_bits(wide_float lanes)
 {
     return wide_load(&lanes);
+}
+
+static inline wide_int wide_max(wide_int a, wide_int b)
+{
+    return ~wide_min(~a, ~b);
+}
+
+static inline uint32_t wide_most(wide_int a)
+{
+    return ~wide_least(~a);
+}
+
+// Cuts two coordinates to 16 bits each, starting at bit `shift`.
+static inline wide_int wide_point(wide_int x, wide_int y, int shift)
+{
+    return (x >> shift & 0xffffU) | (y << (16 - shift) & 0xffff0000U);
+}
+
+// The greatest half of any lane, unsigned.
+static inline uint32_t wide_point_most(wide_int a)
+{
+    return wide_most(wide_max(a, a << 16)) >> 16;
 }
 
 // The bits of wide_signs for the first `count` lanes.
