@@ -36,6 +36,10 @@ typedef struct bp_group {
     double velocity[2]; // of the group as a whole, on top of its heat
     uint32_t colour;
     uint64_t type;
+
+    // For built-in scenes alone.
+    bool may_overlap;
+    void (*finish)(bp_ball *ball, uint64_t seed); // has the last word on all but a ball's place and radius
 } bp_group;
 
 extern const bp_option bp_group_table[BP_GROUP_KEYS + 1];
@@ -47,5 +51,21 @@ static inline bool bp_group_given(const bp_group *group, bp_group_key key)
 {
     return group->given >> key & 1;
 }
+
+// For a field that was assigned directly.
+static inline void bp_group_mark(bp_group *group, bp_group_key key)
+{
+    group->given |= 1U << key;
+}
+
+// A group with a position is pinned: its balls stand on that point, and the other groups make room. The rest are
+// crowds.
+static inline bool bp_group_is_pinned(const bp_group *group)
+{
+    return bp_group_given(group, BP_GROUP_POSITION);
+}
+
+// Puts the group's name, if it has one, in front of the error message.
+bp_status bp_group_blame(const bp_group *group, bp_status status);
 
 #endif

@@ -59,6 +59,12 @@ typedef struct bp_option {
 // NULL if there is none. Letter case is ignored, and an underscore stands for a hyphen.
 const bp_option *bp_option_find(const bp_option *table, const char *name);
 
+// Sets the message for a name that is not in the table, with the nearest that is. `noun` is "option" or "key".
+bp_status bp_option_refuse_name(const bp_option *table, const char *noun, const char *name);
+
+// The choices as "a|b|c", or else the option's argument; empty for a flag.
+void bp_option_describe_argument(const bp_option *option, char *text, size_t size);
+
 // Checks `text` and stores it in the option's field of `target`. The message of an ARGUMENT error starts with the
 // option's name and gives its limits. A flag takes NULL, or yes, no, true, false, on, off, 1 or 0.
 bp_status bp_option_parse(const bp_option *option, const char *text, void *target);

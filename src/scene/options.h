@@ -6,6 +6,11 @@
 
 #include "scene/option.h"
 
+#define BP_CLOSEST_PACKING 0.9069 // of equal discs
+#define BP_MIN_RADIUS 1e-18
+#define BP_MAX_POWER 6
+#define BP_MAX_TEMPERATURE 1e30
+
 // A command takes the options of the topics that it names.
 typedef enum bp_topic {
     BP_TOPIC_START = 1 << 0,   // the balls and the box: these rebuild the scene, so a checkpoint refuses them
@@ -93,6 +98,7 @@ typedef struct bp_options {
 } bp_options;
 
 extern const bp_option bp_options_table[BP_OPTION_COUNT + 1];
+extern const char *const bp_options_speeds[], *const bp_options_area[]; // choices that groups share
 
 // Every field at its default, and none given.
 bp_options bp_options_default(void);
@@ -110,6 +116,11 @@ static inline bool bp_options_given(const bp_options *options, bp_option_id id)
 static inline void bp_options_mark(bp_options *options, bp_option_id id)
 {
     options->given |= UINT64_C(1) << id;
+}
+
+static inline void bp_options_forget(bp_options *options, bp_option_id id)
+{
+    options->given &= ~(UINT64_C(1) << id);
 }
 
 // Copies what `over` was given on to `under`.

@@ -40,6 +40,9 @@ typedef bp_status bp_starter(const char *name, const bp_options *typed, bp_start
 // Adds a group that says nothing yet; *group lasts as long as the scene. Errors: LIMIT.
 bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group);
 
+// As bp_scene_build, for a scene that bp_sizing_merge has been through. It changes the scene.
+bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_start *start);
+
 // Errors: ARGUMENT, LIMIT (what cannot fit in the box or in memory), MEMORY.
 bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start);
 

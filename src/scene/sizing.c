@@ -1,0 +1,232 @@
+#include "scene/sizing.h"
+
+#include "engine/inspect.h"
+#include "scene/maths.h"
+#include "scene/mesh.h"
+#include "scene/scatter.h"
+#include "scene/traits.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static bool all_three_given(const bp_options *options)
+{
+    return bp_options_given(options, BP_OPTION_BALLS) && bp_options_given(options, BP_OPTION_PACKING) &&
+           bp_options_given(options, BP_OPTION_BOX);
+}
+
+void bp_sizing_merge(bp_scene *scene, const bp_options *typed)
+{
+    static const bp_option_id weakest_first[] = {BP_OPTION_PACKING, BP_OPTION_BALLS, BP_OPTION_BOX};
+    bool already = all_three_given(&scene->options);
+    bp_options_overlay(&scene->options, typed);
+    for (size_t index = 0; index < 3 && !already && all_three_given(&scene->options); index++)
+        if (!bp_options_given(typed, weakest_first[index]))
+            bp_options_forget(&scene->options, weakest_first[index]);
+}
+
+double bp_sizing_area(const bp_options *options, uint64_t balls)
+{
+    return bp_traits_area(
+        &(bp_group){.count = balls, .radius = options->radius, .radius_power = options->radius_power});
+}
+
+static bool has_crowd(const bp_scene *scene)
+{
+    for (size_t index = 0; index < scene->group_count; index++)
+        if (!bp_group_is_pinned(&scene->groups[index]))
+            return true;
+    return false;
+}
+
+// A typed option goes to the groups that follow the scene. If no crowd does, it overrides them all, so that it is never
+// typed in vain.
+static void inherit(bp_scene *scene, const bp_options *typed, bp_group_key key, bp_option_id id, size_t size)
+{
+    bool crowded = has_crowd(scene);
+    bool overrides = bp_options_given(typed, id);
+    for (size_t index = 0; index < scene->group_count; index++)
+        if (bp_group_is_pinned(&scene->groups[index]) != crowded && !bp_group_given(&scene->groups[index], key))
+            overrides = false;
+    for (size_t index = 0; index < scene->group_count; index++) {
+        bp_group *group = &scene->groups[index];
+        if (!bp_group_given(group, key) || (overrides && bp_group_is_pinned(group) != crowded))
+            memcpy((char *)group + bp_group_table[key].offset, (char *)&scene->options + bp_options_table[id].offset,
+                   size);
+    }
+}
+
+static bool has_region(const bp_group *group)
+{
+    return bp_group_given(group, BP_GROUP_REGION) || bp_group_given(group, BP_GROUP_CIRCLE);
+}
+
+static double region_area(const bp_scene *scene, const bp_group *group)
+{
+    bp_region region = bp_region_of(group, scene->options.box);
+    return bp_region_area(&region);
+}
+
+// The mean area of a ball depends a little on how many there are, hence the second round.
+static void fill_to_packing(const bp_scene *scene, bp_group *group, size_t sharers)
+{
+    double area = scene->options.packing * region_area(scene, group) / (has_region(group) ? 1 : (double)sharers);
+    group->count = 1000;
+    for (int round = 0; round < 2 && group->count > 0; round++)
+        group->count = (uint64_t)bp_maths_min(0.5 + area * (double)group->count / bp_traits_area(group), 1e18);
+    bp_group_mark(group, BP_GROUP_COUNT);
+}
+
+// Deals the scene's balls out among the groups that have a weight, after the others have had theirs.
+static bp_status deal(bp_scene *scene, const double *weights)
+{
+    double total_weight = 0;
+    uint64_t taken = 0;
+    for (size_t index = 0; index < scene->group_count; index++) {
+        total_weight += weights[index];
+        taken += weights[index] > 0 ? 0 : scene->groups[index].count;
+    }
+    uint64_t balls = scene->options.balls;
+    if (total_weight == 0 ? taken != balls : taken > balls)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--balls must be %s%" PRIu64 " in this scene, not %" PRIu64,
+                            total_weight == 0 ? "" : "at least ", taken, balls);
+    double weight = 0;
+    uint64_t dealt = 0;
+    for (size_t index = 0; index < scene->group_count; index++) {
+        if (weights[index] == 0)
+            continue;
+        weight += weights[index];
+        scene->groups[index].count = (uint64_t)((double)(balls - taken) * (weight / total_weight) + 0.5) - dealt;
+        dealt += scene->groups[index].count;
+    }
+    return BP_OK;
+}
+
+// Sets *packed if the packing decided a count.
+static bp_status settle_counts(bp_scene *scene, const bp_options *typed, bool *packed)
+{
+    const bp_options *options = &scene->options;
+    bool counted = bp_options_given(options, BP_OPTION_BALLS);
+    bool fills_box = bp_options_given(options, BP_OPTION_BOX) && bp_options_given(options, BP_OPTION_PACKING);
+    size_t roaming = 0;
+    for (size_t index = 0; index < scene->group_count; index++) {
+        const bp_group *group = &scene->groups[index];
+        roaming += !bp_group_given(group, BP_GROUP_COUNT) && !bp_group_is_pinned(group) && !has_region(group);
+    }
+    double weights[BP_MAX_GROUPS] = {0};
+    bool open = false;
+    for (size_t index = 0; index < scene->group_count; index++) {
+        bp_group *group = &scene->groups[index];
+        if (bp_group_given(group, BP_GROUP_COUNT))
+            continue;
+        if (bp_group_is_pinned(group)) {
+            group->count = 1;
+        } else if (!counted && (has_region(group) || fills_box)) {
+            fill_to_packing(scene, group, roaming);
+            *packed = true;
+        } else {
+            weights[index] = roaming && !bp_options_given(options, BP_OPTION_BOX) ? 1 : region_area(scene, group);
+            open = true;
+        }
+    }
+    if (!open && !counted && !bp_options_given(typed, BP_OPTION_BALLS))
+        return BP_OK;
+    for (size_t index = 0; index < scene->group_count && !open; index++)
+        weights[index] = bp_group_is_pinned(&scene->groups[index]) ? 0 : (double)scene->groups[index].count;
+    return deal(scene, weights);
+}
+
+// A lone crowd that is too dense for a square gets a box that suits a close packing.
+static bp_status shape_box(bp_scene *scene, double covered)
+{
+    bp_options *options = &scene->options;
+    const bp_group *group = &scene->groups[0];
+    if (scene->group_count > 1 || group->count == 0 || group->may_overlap)
+        return BP_OK;
+    double radius = bp_traits_radius(group, group->count - 1);
+    bp_room room = {bp_region_of(group, options->box), radius + 3 * bp_region_clearance(options->box, radius),
+                    options->boundary == BP_BOUNDARY_PERIODIC};
+    bp_mesh mesh;
+    bool alike = group->radius.count == 1;
+    if (bp_mesh_fit(&room, group->count, &mesh) || (!alike && options->packing <= BP_SCATTER_LIMIT))
+        return BP_OK;
+    double area = options->box[0] * options->box[1];
+    double needed = bp_mesh_shape_box(group->count, room.radius, room.wraps, area, options->box);
+    if (needed <= area || group->count == 1)
+        return BP_OK;
+    return bp_error_set(BP_ERROR_LIMIT, "--packing %g is too dense: the limit for %" PRIu64 " balls of %s is %.4g",
+                        options->packing, group->count, alike ? "one radius" : "these radii",
+                        bp_maths_max(floor(1e4 * covered / needed) / 1e4, alike ? 0 : BP_SCATTER_LIMIT));
+}
+
+// The box holds every place that a group names. A crowd that names none makes it at least a square of the packing.
+static bp_status settle_box(bp_scene *scene, bool *packed)
+{
+    bp_options *options = &scene->options;
+    double *box = options->box;
+    double covered = 0;
+    double largest = 0;
+    bool roaming = false;
+    box[0] = box[1] = 0;
+    for (size_t index = 0; index < scene->group_count; index++) {
+        bp_group group = scene->groups[index];
+        group.count += group.count == 0;
+        double radius = bp_traits_radius(&group, group.count - 1);
+        bp_region region = bp_region_of(&group, box);
+        box[0] = bp_maths_max(box[0], bp_group_is_pinned(&group) ? group.position[0] + 2 * radius : region.right);
+        box[1] = bp_maths_max(box[1], bp_group_is_pinned(&group) ? group.position[1] + 2 * radius : region.top);
+        covered += bp_traits_area(&group);
+        largest = bp_maths_max(largest, radius);
+        roaming |= !bp_group_is_pinned(&group) && !has_region(&group);
+    }
+    if (!roaming)
+        return BP_OK;
+    *packed = true;
+    double side = sqrt(covered / options->packing);
+    if (!bp_options_given(options, BP_OPTION_PACKING) && options->boundary == BP_BOUNDARY_PERIODIC)
+        side = bp_maths_max(side, 4.5 * largest);
+    box[0] = bp_maths_max(box[0], side);
+    box[1] = bp_maths_max(box[1], side);
+    return shape_box(scene, covered);
+}
+
+// With balls, packing and box all given, only the radius is left to give way.
+static bp_status settle_radius(bp_scene *scene)
+{
+    bp_options *options = &scene->options;
+    bool open = !bp_options_given(options, BP_OPTION_RADIUS) && options->balls > 0;
+    for (size_t index = 0; index < scene->group_count; index++)
+        open &= !bp_group_given(&scene->groups[index], BP_GROUP_RADIUS);
+    if (!open)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--balls, --packing, --box and the radius cannot all be given, since "
+                                               "any three decide the fourth");
+    options->radius.values[0] =
+        sqrt(options->packing * options->box[0] * options->box[1] / (BP_PI * (double)options->balls));
+    return BP_OK;
+}
+
+bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
+{
+    bp_options *options = &scene->options;
+    if (scene->group_count == 0)
+        scene->groups[scene->group_count++] = (bp_group){0};
+    bool packed = all_three_given(options);
+    bp_status status = packed ? settle_radius(scene) : BP_OK;
+    inherit(scene, typed, BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof options->radius);
+    inherit(scene, typed, BP_GROUP_RADIUS_POWER, BP_OPTION_RADIUS_POWER, sizeof options->radius_power);
+    inherit(scene, typed, BP_GROUP_MASS, BP_OPTION_MASS, sizeof options->mass);
+    inherit(scene, typed, BP_GROUP_SPEEDS, BP_OPTION_SPEEDS, sizeof options->speeds);
+    inherit(scene, typed, BP_GROUP_TEMPERATURE, BP_OPTION_TEMPERATURE, sizeof options->temperature);
+    if (status == BP_OK)
+        status = settle_counts(scene, typed, &packed);
+    if (status == BP_OK && !bp_options_given(options, BP_OPTION_BOX))
+        status = settle_box(scene, &packed);
+    if (status == BP_OK && !packed && bp_options_given(options, BP_OPTION_PACKING) &&
+        bp_options_given(typed, BP_OPTION_PACKING))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--packing has nothing to decide: this scene fixes its box and balls");
+    options->balls = 0;
+    for (size_t index = 0; index < scene->group_count; index++)
+        options->balls += scene->groups[index].count < BP_MAX_BALLS ? scene->groups[index].count : BP_MAX_BALLS + 1;
+    return status;
+}

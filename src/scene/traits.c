@@ -1,0 +1,157 @@
+#include "scene/traits.h"
+
+#include "scene/maths.h"
+
+#include <math.h>
+
+enum { AREA_SAMPLES = 1 << 20 };
+
+// Sums are kept in units of 2^-28. A term averages at most 2, so 2^31 of them fit in 63 bits.
+#define SUM_SCALE 0x1p28
+
+static double quantile(const bp_spread *spread, double power, double share)
+{
+    if (spread->kind == BP_SPREAD_MIXTURE)
+        return spread->values[(size_t)(share * (double)spread->count)];
+    double low = spread->values[0];
+    double high = spread->values[1];
+    if (power == 0)
+        return low + share * (high - low);
+    double span = bp_maths_log(high / low);
+    double rise = power + 1;
+    if (fabs(rise) < 1e-6)
+        return low * bp_maths_exp(share * span);
+    return low * bp_maths_exp(bp_maths_log(1 - share + share * bp_maths_exp(rise * span)) / rise);
+}
+
+static double middle_of(uint64_t index, uint64_t count)
+{
+    return ((double)index + 0.5) / (double)count;
+}
+
+double bp_traits_radius(const bp_group *group, uint64_t index)
+{
+    return quantile(&group->radius, group->radius_power, middle_of(index, group->count));
+}
+
+double bp_traits_area(const bp_group *group)
+{
+    bool alike = group->radius.count == 1;
+    uint64_t samples = alike ? 1 : group->count < AREA_SAMPLES ? group->count : AREA_SAMPLES;
+    double sum = 0;
+    for (uint64_t sample = 0; sample < samples; sample++) {
+        double radius = quantile(&group->radius, group->radius_power, middle_of(sample, samples));
+        sum += radius * radius;
+    }
+    return samples ? BP_PI * (double)group->count * (sum / (double)samples) : 0;
+}
+
+// Masses follow a mixture of radii in step, and are independent of a range of them. Balls 2k and 2k + 1 have about the
+// same mass, so that their momenta can cancel.
+static double mass_of(const bp_traits *traits, uint64_t index)
+{
+    const bp_group *group = traits->group;
+    if (group->mass.count == 1)
+        return group->mass.values[0];
+    if (group->mass.kind == BP_SPREAD_AREA) {
+        double radius = bp_traits_radius(group, index);
+        return radius * radius;
+    }
+    if (group->radius.kind == BP_SPREAD_RANGE)
+        return quantile(&group->mass, 0,
+                        middle_of(bp_random_permute(&traits->masses, index / 2), traits->masses.count));
+    return quantile(&group->mass, 0, middle_of(index, group->count));
+}
+
+// Unit vectors that add up to nothing: opposite pairs, and a last three at 120 degrees if the count is odd.
+static void balanced_direction(const bp_traits *traits, uint64_t index, double velocity[2])
+{
+    uint64_t count = traits->group->count;
+    bool in_three = count % 2 == 1 && index + 3 >= count;
+    uint64_t leader = in_three ? count - 3 : index - index % 2;
+    double cosine = in_three ? -0.5 : -1;
+    double sine = in_three ? sqrt(0.75) : 0;
+    bp_random_direction(traits->stream, leader, velocity);
+    for (; leader < index; leader++) {
+        double x = velocity[0];
+        velocity[0] = cosine * x - sine * velocity[1];
+        velocity[1] = sine * x + cosine * velocity[1];
+    }
+}
+
+// `weight` is the ball's mass over the heaviest.
+static void raw_velocity(const bp_traits *traits, uint64_t index, double weight, double velocity[2])
+{
+    if (traits->group->speeds == BP_SPEEDS_EQUAL) {
+        balanced_direction(traits, index, velocity);
+        return;
+    }
+    double speed = sqrt(-2 * bp_maths_log(bp_random_direction(traits->stream, index, velocity)) / weight);
+    velocity[0] *= speed;
+    velocity[1] *= speed;
+}
+
+static int64_t to_sum(double value)
+{
+    return (int64_t)(value * SUM_SCALE + copysign(0.5, value));
+}
+
+bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, const bp_share *share,
+                            int threads)
+{
+    uint64_t count = group->count;
+    bp_traits traits = {.group = group, .stream = stream, .first_id = first_id};
+    traits.masses = bp_random_shuffle(stream, BP_PURPOSE_MASS, (count + 1) / 2);
+    if (count < 2 || group->speeds == BP_SPEEDS_REST || group->temperature == 0)
+        return traits;
+    traits.heaviest =
+        group->mass.kind == BP_SPREAD_AREA ? mass_of(&traits, count - 1) : group->mass.values[group->mass.count - 1];
+
+    enum { MASS, MOMENTUM_X, MOMENTUM_Y, TWICE_ENERGY, SUMS };
+    int64_t sums[SUMS] = {0};
+    uint64_t first = count * share->part / share->parts;
+    uint64_t last = count * (share->part + 1) / share->parts;
+    (void)threads;
+#pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
+    for (uint64_t index = first; index < last; index++) {
+        double weight = mass_of(&traits, index) / traits.heaviest;
+        double velocity[2];
+        raw_velocity(&traits, index, weight, velocity);
+        sums[MASS] += to_sum(weight);
+        sums[MOMENTUM_X] += to_sum(weight * velocity[0]);
+        sums[MOMENTUM_Y] += to_sum(weight * velocity[1]);
+        sums[TWICE_ENERGY] += to_sum(weight * (velocity[0] * velocity[0] + velocity[1] * velocity[1]));
+    }
+    if (share->sum)
+        share->sum(sums, SUMS);
+
+    double twice_heat = (double)sums[TWICE_ENERGY];
+    for (int axis = 0; axis < 2; axis++) {
+        traits.drift[axis] = (double)sums[MOMENTUM_X + axis] / (double)sums[MASS];
+        twice_heat -= traits.drift[axis] * (double)sums[MOMENTUM_X + axis];
+    }
+    if (twice_heat > 0)
+        traits.scale = sqrt(2 * (double)(count - 1) * group->temperature / (traits.heaviest * twice_heat / SUM_SCALE));
+    return traits;
+}
+
+bp_ball bp_traits_ball(const bp_traits *traits, uint64_t index)
+{
+    const bp_group *group = traits->group;
+    bp_ball ball = {.vx = group->velocity[0],
+                    .vy = group->velocity[1],
+                    .radius = bp_traits_radius(group, index),
+                    .mass = mass_of(traits, index),
+                    .id = traits->first_id + index,
+                    .colour = group->colour,
+                    .type = (uint32_t)group->type};
+    if (traits->scale > 0) {
+        double velocity[2];
+        raw_velocity(traits, index, ball.mass / traits->heaviest, velocity);
+        ball.vx += traits->scale * (velocity[0] - traits->drift[0]);
+        ball.vy += traits->scale * (velocity[1] - traits->drift[1]);
+    }
+    if (group->finish)
+        group->finish(&ball, traits->stream.seed);
+    return ball;
+}

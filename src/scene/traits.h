@@ -1,0 +1,37 @@
+// What the balls of a group are like, wherever they stand. Ball `index` of a group has a radius, mass and velocity that
+// depend on nothing else. Radii are the evenly spaced quantiles of their spread, in ascending order, so a mixture has
+// exact shares and a packing is exact whatever the seed.
+#ifndef BP_SCENE_TRAITS_H
+#define BP_SCENE_TRAITS_H
+
+#include "scene/group.h"
+#include "scene/random.h"
+
+// One of several processes that build a world together.
+typedef struct bp_share {
+    uint64_t part, parts;
+    void (*sum)(int64_t *values, size_t count); // adds up each value over all parts; may be NULL for one part
+} bp_share;
+
+typedef struct bp_traits {
+    const bp_group *group;
+    bp_stream stream;
+    uint64_t first_id;
+    bp_shuffle masses;
+    double heaviest;
+    double drift[2], scale; // turn raw velocities into ones with no momentum and the group's temperature
+} bp_traits;
+
+double bp_traits_radius(const bp_group *group, uint64_t index);
+
+// The area that all of a group's balls cover.
+double bp_traits_area(const bp_group *group);
+
+// Takes one pass over this share's part of the group.
+bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, const bp_share *share,
+                            int threads);
+
+// All of a ball but its position.
+bp_ball bp_traits_ball(const bp_traits *traits, uint64_t index);
+
+#endif
