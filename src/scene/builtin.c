@@ -5,7 +5,6 @@
 #include "scene/nearest.h"
 #include "scene/sizing.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define CLASSIC_RULES "box=400x400 separation=classic dt=1 substeps=1"
@@ -93,17 +92,6 @@ static bp_status refuse_name(const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "no scene or file is called '%s'; 'ballpit scenes' lists the scenes", name);
 }
 
-static bp_status read_settings(const char *settings, bp_options *options)
-{
-    bp_status status = BP_OK;
-    char name[BP_NAME_SIZE];
-    char value[BP_NAME_SIZE];
-    for (int used = 0; status == BP_OK && sscanf(settings, " %63[^=]=%63s%n", name, value, &used) == 2;
-         settings += used)
-        status = bp_options_set(options, name, value);
-    return status;
-}
-
 bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *start)
 {
     start->world = NULL;
@@ -111,7 +99,7 @@ bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *
     if (!builtin)
         return refuse_name(name);
     bp_scene scene = {.options = bp_options_default(), .hints = builtin->hints};
-    bp_status status = read_settings(builtin->settings, &scene.options);
+    bp_status status = bp_options_set_all(&scene.options, builtin->settings);
     bp_sizing_merge(&scene, typed);
     if (status == BP_OK && builtin->arrange)
         status = builtin->arrange(&scene);

@@ -2,6 +2,8 @@
 
 #include "engine/inspect.h"
 
+#include <stdio.h>
+
 static const char *const boundaries[] = {"walls", "periodic", NULL};
 static const char *const modes[] = {"elastic", "swap", "none", NULL};
 static const char *const separations[] = {"rewind", "classic", NULL};
@@ -110,6 +112,17 @@ bp_status bp_options_set(bp_options *options, const char *name, const char *text
     bp_status status = bp_option_parse(option, text, options);
     if (status == BP_OK)
         bp_options_mark(options, (bp_option_id)(option - bp_options_table));
+    return status;
+}
+
+bp_status bp_options_set_all(bp_options *options, const char *settings)
+{
+    bp_status status = BP_OK;
+    char name[64];
+    char value[64];
+    for (int used = 0; status == BP_OK && sscanf(settings, " %63[^=]=%63s%n", name, value, &used) == 2;
+         settings += used)
+        status = bp_options_set(options, name, value);
     return status;
 }
 

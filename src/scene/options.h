@@ -107,6 +107,9 @@ bp_options bp_options_default(void);
 // Errors: ARGUMENT, whose message lacks the place.
 bp_status bp_options_set(bp_options *options, const char *name, const char *text);
 
+// Sets several from a text of our own, as in "balls=5000 gravity=0,-1".
+bp_status bp_options_set_all(bp_options *options, const char *settings);
+
 static inline bool bp_options_given(const bp_options *options, bp_option_id id)
 {
     return options->given >> id & 1;
