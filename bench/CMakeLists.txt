@@ -1,6 +1,3 @@
-if(NOT TARGET ballpit_scene)
-  return()
-endif()
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 add_library(ballpit_bench STATIC agree.c baseline.c budget.c figures.c frames.c harness.c page.c plan.c record.c

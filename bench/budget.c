@@ -32,7 +32,7 @@ double bp_budget_next(bp_search *search, double balls, double seconds)
         next = fmax(next * pow(0.8, search->tries - 1), 1);
     else if (search->tries >= MOST_TRIES || ceiling <= enough || (fitted && estimate <= enough))
         return 0;
-    else if (next <= search->fits || next >= ceiling)
+    else if (next >= ceiling || (!fitted && next <= enough))
         next = sqrt(search->fits * ceiling);
     next = round_down_to_three_digits(fmin(next, search->most));
     return next > search->fits && next < ceiling ? next : 0;

@@ -1,4 +1,4 @@
-// Free flight along one axis between two walls, without a branch, so that a loop of it can be vectorised.
+// Free flight along one axis between two walls. A loop of it vectorises, and writes a velocity only when it changes.
 #ifndef BP_PEERS_FLIGHT_H
 #define BP_PEERS_FLIGHT_H
 
@@ -6,10 +6,11 @@
 
 static inline void bp_flight_move(float *position, float *velocity, float lowest, float highest)
 {
-    float speed = *velocity, wanted = *position + speed * (float)BP_PEER_DT;
-    float above = wanted > lowest ? wanted : lowest, allowed = above < highest ? above : highest;
-    *position = allowed;
-    *velocity = allowed == wanted ? speed : -speed;
+    float moved = *position + *velocity * (float)BP_PEER_DT;
+    bool below = moved < lowest, above = moved > highest;
+    if (below | above)
+        *velocity = -*velocity;
+    *position = below ? lowest : above ? highest : moved;
 }
 
 #endif

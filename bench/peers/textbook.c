@@ -87,15 +87,14 @@ static inline void meet_list(const grid *cells, disk *one, int index)
 
 static void collide(grid cells)
 {
+    const int ahead[] = {1, cells.stride - 1, cells.stride, cells.stride + 1};
     const int *end = cells.first + (size_t)cells.stride * (size_t)cells.across;
     for (const int *cell = cells.first; cell < end; cell++) {
         for (int index = *cell; index != NONE; index = cells.next[index]) {
             disk *one = &cells.disks[index];
             meet_list(&cells, one, cells.next[index]);
-            meet_list(&cells, one, cell[1]);
-            meet_list(&cells, one, cell[cells.stride - 1]);
-            meet_list(&cells, one, cell[cells.stride]);
-            meet_list(&cells, one, cell[cells.stride + 1]);
+            for (int step = 0; step < 4; step++)
+                meet_list(&cells, one, cell[ahead[step]]);
         }
     }
 }
