@@ -1,7 +1,6 @@
 #include "analysis/census.h"
 
 #include "analysis/theory.h"
-#include "engine/inspect.h"
 
 #include <math.h>
 
@@ -43,6 +42,11 @@ bp_census bp_census_take(const bp_world *world, size_t sample)
     if (census.balls > 1)
         census.temperature = fmax(heat, 0) / (double)(census.balls - 1);
     return census;
+}
+
+double bp_census_energy(const bp_world *world)
+{
+    return bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) + bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
 }
 
 double bp_census_expected_compressibility(const bp_census *census)

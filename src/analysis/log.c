@@ -1,5 +1,6 @@
 #include "analysis/log.h"
 
+#include "analysis/species.h"
 #include "analysis/speeds.h"
 #include "engine/error.h"
 
@@ -32,6 +33,8 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_tally *now, bo
     if (status != BP_OK)
         return status;
     bp_speeds speeds = bp_speeds_measure(world, &now->census);
+    bp_species species = bp_species_measure(world, &now->census);
+    bool mixed = species.count > 1;
     double kinetic = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY);
     double potential = bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
     const cell cells[] = {
@@ -47,8 +50,8 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_tally *now, bo
         {"momentum_x", bp_world_measure(world, BP_QUANTITY_MOMENTUM_X), false},
         {"momentum_y", bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y), false},
         {"temperature", now->census.temperature, false},
-        {"light_temperature", speeds.light_temperature, false},
-        {"heavy_temperature", speeds.heavy_temperature, false},
+        {"light_temperature", mixed ? species.temperature[0] : NAN, false},
+        {"heavy_temperature", mixed ? species.temperature[species.count - 1] : NAN, false},
         {"compressibility", bp_tally_compressibility(&log->previous, now), false},
         {"collision_rate", bp_tally_collision_rate(&log->previous, now), false},
         {"moment_ratio", speeds.moment_ratio, false},

@@ -1,7 +1,6 @@
 #include "analysis/speeds.h"
 
 #include "analysis/theory.h"
-#include "engine/inspect.h"
 
 #include <math.h>
 
@@ -25,34 +24,22 @@ static void read_slices(bp_speeds *speeds, const size_t *slices, double balls)
 
 bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
 {
-    bp_speeds speeds = {
-        .maxwell_distance = NAN, .moment_ratio = NAN, .light_temperature = NAN, .heavy_temperature = NAN};
+    bp_speeds speeds = {.maxwell_distance = NAN, .moment_ratio = NAN};
     if (!(census->temperature > 0))
         return speeds;
 
     const bp_column *columns = bp_inspect_columns(world);
-    double dividing_mass = sqrt(census->lightest * census->heaviest), fourth_powers = 0;
-    double energy[2] = {0}, freedom[2] = {0}; // of the light balls, and of the heavy
+    double squares = 0, fourth_powers = 0, balls = (double)census->balls;
     size_t slices[SLICES] = {0}, count = bp_world_count(world);
     for (size_t slot = 0; slot < count; slot += census->stride) {
-        double vx = columns[BP_FIELD_VX].values[slot].real - census->drift_x;
-        double vy = columns[BP_FIELD_VY].values[slot].real - census->drift_y;
-        double mass = bp_column_get(&columns[BP_FIELD_MASS], slot).real;
-        double kinetic = mass * (vx * vx + vy * vy) / 2, square = 2 * kinetic / census->temperature;
+        double square = 2 * bp_census_heat(census, columns, slot) / census->temperature;
         double slice = sqrt(square) / SLICE_WIDTH;
         if (slice < SLICES)
             slices[(size_t)slice]++;
+        squares += square;
         fourth_powers += square * square;
-        energy[mass > dividing_mass] += kinetic;
-        freedom[mass > dividing_mass] += 1 - mass / census->mass; // the drift takes its part of each ball's motion
     }
-
-    double balls = (double)census->balls, mean_square = 2 * (energy[0] + energy[1]) / census->temperature / balls;
     read_slices(&speeds, slices, balls);
-    speeds.moment_ratio = fourth_powers / balls / (mean_square * mean_square);
-    if (freedom[0] > 0 && freedom[1] > 0) {
-        speeds.light_temperature = energy[0] / freedom[0];
-        speeds.heavy_temperature = energy[1] / freedom[1];
-    }
+    speeds.moment_ratio = fourth_powers * balls / (squares * squares);
     return speeds;
 }

@@ -13,8 +13,6 @@ typedef struct bp_speeds {
     double density[BP_SPEEDS_BINS]; // the share of the balls in each bin, over its width; Maxwell's peak is 0.61
     double maxwell_distance;        // the widest gap between the share below some speed and Maxwell's share
     double moment_ratio;            // <u^4> / <u^2>^2: 1 when all speeds are alike, 2 for Maxwell's distribution
-    // kT of the balls below and above the geometric mean of the extreme masses. NaN when all masses are alike.
-    double light_temperature, heavy_temperature;
 } bp_speeds;
 
 // Looks at the same balls as the census, which must be of the world as it is now.

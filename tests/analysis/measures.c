@@ -1,4 +1,5 @@
 // Theory against its published table, and the measurements against worlds small enough to work out by hand.
+#include "analysis/species.h"
 #include "analysis/speeds.h"
 #include "analysis/tally.h"
 #include "analysis/theory.h"
@@ -43,9 +44,9 @@ static void drift_is_not_heat(void **state)
     assert_near(census.temperature, 10, 1e-12);
     assert_near(census.packing, 5 * BP_THEORY_PI / 1e4, 1e-15);
     assert_true(isnan(bp_census_expected_compressibility(&census)));
-    bp_speeds speeds = bp_speeds_measure(world, &census);
-    assert_near(speeds.light_temperature, 10, 1e-12); // two balls have one motion between them
-    assert_near(speeds.heavy_temperature, 10, 1e-12);
+    bp_species species = bp_species_measure(world, &census);
+    assert_near(species.temperature[0], 10, 1e-12); // two balls have one motion between them
+    assert_near(species.temperature[1], 10, 1e-12);
     bp_world_destroy(world);
 }
 
@@ -75,7 +76,6 @@ static void one_speed_is_far_from_maxwell(void **state)
     assert_near(speeds.moment_ratio, 1, 1e-12);
     assert_near(speeds.maxwell_distance, 1 - exp(-1), 0.002);
     assert_near(speeds.density[14], 1 / BP_SPEEDS_BIN_WIDTH, 1e-9); // u is the root of 2
-    assert_true(isnan(speeds.heavy_temperature));
 }
 
 static void maxwell_speeds_fill_the_bins_as_the_curve_says(void **state)

@@ -1,0 +1,10 @@
+// Finished comparisons, laid out for people: in the terminal, or as a page.
+#ifndef BP_ANALYSIS_PRESENTATION_H
+#define BP_ANALYSIS_PRESENTATION_H
+
+#include "analysis/comparison.h"
+
+void bp_presentation_print(const bp_comparison *comparisons, size_t count, FILE *file);
+void bp_presentation_write_page(const bp_comparison *comparisons, size_t count, const char *title, FILE *file);
+
+#endif

@@ -1,0 +1,103 @@
+// A trial measures what happened, and the findings say what was measured, whatever the rule is called.
+#include "analysis/findings.h"
+#include "scene/builtin.h"
+#include "support/check.h"
+
+static bp_world *start_gas(const char *settings)
+{
+    bp_options options = bp_options_default();
+    assert_ok(bp_options_set_all(&options, settings));
+    bp_start start;
+    assert_ok(bp_builtin_start("gas", &options, &start));
+    return start.world;
+}
+
+static bp_trial run(bp_world *world, uint64_t steps)
+{
+    bp_trial trial;
+    assert_ok(bp_trial_run(&trial, world, 0, steps, NULL, NULL));
+    bp_world_destroy(world);
+    return trial;
+}
+
+// In free flight the mean square distance is <v^2> t^2: here some 40 times round the box, and twice between samples.
+static void distance_is_followed_round_a_periodic_box(void **state)
+{
+    (void)state;
+    bp_trial trial = run(start_gas("balls=100 boundary=periodic mode=none"), 20000);
+    assert_near(trial.measured[BP_MEASURE_DISTANCE], sqrt(2 * 0.99) * 1000, 0.1);
+}
+
+static void a_sample_of_tracers_stands_for_a_large_world(void **state)
+{
+    (void)state;
+    bp_trial trial = run(start_gas("balls=50000 boundary=periodic mode=none"), 4);
+    assert_near(trial.measured[BP_MEASURE_DISTANCE] / (sqrt(2) * 0.2), 1, 4 * 0.5 / sqrt(16384));
+}
+
+// Masses 1 and 4 meet at 45 degrees, and the light one brings speed 1. Swap gives the pair 3 more of momentum for a
+// mean impulse of 2.5, and reverses an angular momentum of 0.8 * 2 sin 45.
+static void one_swap_has_its_exact_errors(void **state)
+{
+    (void)state;
+    const bp_ball balls[] = {{.x = 10, .y = 10, .vx = 1, .radius = 1, .mass = 1},
+                             {.x = 15, .y = 10 + sqrt(2), .radius = 1, .mass = 4}};
+    bp_world *world;
+    assert_ok(bp_world_create(&world, 0, 0, 40, 40, BP_BOUNDARY_WALLS));
+    assert_ok(bp_world_set_mode(world, BP_MODE_SWAP));
+    assert_ok(bp_world_add(world, balls, 2, NULL));
+    bp_trial trial = run(world, 100); // they meet in the second half
+    assert_near(trial.measured[BP_MEASURE_ENERGY_DRIFT], 3, 1e-6);
+    assert_near(trial.measured[BP_MEASURE_MOMENTUM_ERROR], 3 / 2.5, 1e-5);
+    assert_near(trial.measured[BP_MEASURE_ANGULAR_ERROR], 2 * 0.8 * sqrt(2) / (2.5 * 2), 1e-4);
+}
+
+static void measuring_leaves_the_run_alone(void **state)
+{
+    (void)state;
+    const char *settings = "balls=500 boundary=periodic mass=1:4 restitution=0.9";
+    bp_world *plain = start_gas(settings);
+    assert_ok(bp_world_step(plain, 300));
+    assert_int_equal(run(start_gas(settings), 300).state_hash, bp_world_hash(plain));
+    bp_world_destroy(plain);
+}
+
+static void every_mass_is_a_species_until_there_are_too_many(void **state)
+{
+    (void)state;
+    bp_species mixture = run(start_gas("balls=300 mass=1+2+30"), 0).species;
+    assert_int_equal(mixture.count, 3);
+    assert_int_equal(mixture.balls[1], 100);
+    assert_near(mixture.lightest[2], 30, 0);
+
+    bp_trial range = run(start_gas("balls=300 mass=1:16 boundary=periodic"), 0);
+    assert_int_equal(range.species.count, 4);
+    assert_near(range.species.heaviest[2], 8, 0.5);
+    assert_true(isnan(range.expected[BP_MEASURE_COLLISION_RATE]));
+}
+
+static void findings_follow_the_measurements(void **state)
+{
+    (void)state;
+    bp_comparison comparison = {.count = 2, .names = {"elastic", "swap"}};
+    comparison.trials[0] = comparison.trials[1] = run(start_gas("balls=1000 boundary=periodic speeds=equal"), 1000);
+    comparison.trials[0].measured[BP_MEASURE_ENERGY_DRIFT] = -0.25;
+    bp_findings findings;
+    bp_findings_draw(&comparison, &findings);
+    assert_non_null(strstr(findings.paragraphs[0], "It is wrong about energy (it falls by 25.0%)."));
+    assert_string_equal(findings.paragraphs[1], "Swap is right about energy, momentum, angular momentum, the spread "
+                                                "of speeds, pressure and the collision rate.");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(distance_is_followed_round_a_periodic_box),
+        cmocka_unit_test(a_sample_of_tracers_stands_for_a_large_world),
+        cmocka_unit_test(one_swap_has_its_exact_errors),
+        cmocka_unit_test(measuring_leaves_the_run_alone),
+        cmocka_unit_test(every_mass_is_a_species_until_there_are_too_many),
+        cmocka_unit_test(findings_follow_the_measurements),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
