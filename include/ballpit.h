@@ -1,13 +1,19 @@
 /* ballpit: collides very many balls in two dimensions.
  *
- * Units      Any consistent units of length, time and mass. y points up.
- * Errors     A call that can fail returns a bp_status, and bp_error_message() says why. A refused call changes nothing,
- *            except where bp_world_step says otherwise. The library never prints, exits or handles signals.
- * Threads    Worlds share nothing, so different threads may use different worlds at once. Calls that take a
- *            `const bp_world *` may run side by side on one world; any other call needs the world to itself.
- * Precision  Positions are kept to about 2^-30 of the box's longer side; velocities, radii and masses as floats.
- * Sameness   Within one release, the same calls give the same bits whatever the threads, instruction set and
- * broadphase. Stability  Later releases only add to this header. The two structs below will never change their layout.
+ * Units: any consistent units of length, time and mass. y points up.
+ *
+ * Errors: a call that can fail returns a bp_status, which is 0 only for BP_OK, and bp_error_message() says why. A
+ * refused call changes nothing, except where bp_world_step says otherwise. Calls without a status cannot fail: for a
+ * NULL world they give zero, NaN or BP_NO_BALL. The library never prints, exits or handles signals.
+ *
+ * Threads: worlds share nothing, so different threads may use different worlds at once. Calls that take a
+ * `const bp_world *` may run side by side on one world; any other call needs the world to itself.
+ *
+ * Precision: positions are kept to about 2^-30 of the box's longer side; velocities, radii and masses as floats.
+ *
+ * Sameness: within one release, the same calls give the same bits whatever the threads, instruction set and broadphase.
+ *
+ * Stability: later releases only add to this header. The two structs below will never change their layout.
  */
 #ifndef BALLPIT_H
 #define BALLPIT_H
@@ -222,7 +228,7 @@ typedef struct bp_collision {
     double x, y;               /* where they touched */
     double normal_x, normal_y; /* the unit vector from the first ball towards the second, or towards the wall */
     double impulse;            /* the size of the first ball's change of momentum, in mass times length per time */
-    double time;               /* when they touched, on the clock of BP_QUANTITY_TIME */
+    double time;               /* of the touch, as BP_QUANTITY_TIME; up to a substep before the step began */
 } bp_collision;
 
 /* Nonzero makes each step keep a list of its collisions. The default, 0, costs nothing. Errors: ARGUMENT. */
@@ -230,7 +236,7 @@ BP_API bp_status bp_world_set_recording(bp_world *world, int recording);
 BP_API int bp_world_get_recording(const bp_world *world);
 
 /* The collisions of the last step, by time and then by id; *count gets their number. The list belongs to the world,
- * and lasts until its next step. Cannot fail. */
+ * and lasts until its next step, even if balls are added or removed. Cannot fail. */
 BP_API const bp_collision *bp_world_collisions(const bp_world *world, size_t *count);
 
 /* ---- Measurements ------------------------------------------------------------------------------------------------ */

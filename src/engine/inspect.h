@@ -4,6 +4,7 @@
 #define BP_ENGINE_INSPECT_H
 
 #include "ballpit.h"
+#include "engine/checkpoint.h"
 #include "engine/error.h"
 #include "engine/output.h"
 #include "engine/platform.h"
