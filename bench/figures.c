@@ -42,6 +42,11 @@ const bp_figure bp_figures_table[BP_FIGURE_COUNT] = {
     [BP_FIGURE_SPEEDUP] = {"speedup", "speed-up", BP_KIND_REAL},
     [BP_FIGURE_EFFICIENCY] = {"efficiency", "efficiency", BP_KIND_SHARE},
 
+    [BP_FIGURE_RANKS] = {"ranks", "ranks", BP_KIND_WHOLE},
+    [BP_FIGURE_SENT_BYTES] = {"bytes_per_step", "bytes sent/step", BP_KIND_REAL},
+    [BP_FIGURE_MESSAGES] = {"messages_per_step", "messages/step", BP_KIND_REAL},
+    [BP_FIGURE_REDUCTIONS] = {"reductions_per_step", "reductions/step", BP_KIND_REAL},
+
     [BP_FIGURE_COLLISIONS] = {"collisions", "collisions", BP_KIND_WHOLE},
     [BP_FIGURE_THEORY] = {"collisions_over_theory", "collisions/theory", BP_KIND_SHARE},
     [BP_FIGURE_DRIFT] = {"energy_drift", "energy drift", BP_KIND_TINY},

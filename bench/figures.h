@@ -42,6 +42,11 @@ typedef enum bp_figure_id {
     BP_FIGURE_SPEEDUP,
     BP_FIGURE_EFFICIENCY,
 
+    BP_FIGURE_RANKS, // these four are ballpit-mpi's
+    BP_FIGURE_SENT_BYTES,
+    BP_FIGURE_MESSAGES,
+    BP_FIGURE_REDUCTIONS,
+
     BP_FIGURE_COLLISIONS,
     BP_FIGURE_THEORY,
     BP_FIGURE_DRIFT,

@@ -1,5 +1,6 @@
 #include "bench/record.h"
 
+#include "crew/crew.h"
 #include "engine/error.h"
 #include "engine/platform.h"
 
@@ -61,16 +62,16 @@ static json_t *variant_object(const bp_plan *plan, size_t index)
 
 bp_status bp_record_write_json(FILE *file, const bp_plan *plan, const bp_stamp *stamp)
 {
+    double peak = bp_crew_most((double)bp_platform_peak_memory());
     json_t *results = json_array();
     int failed = 0;
     for (size_t index = 0; index < plan->count; index++)
         failed |= json_array_append_new(results, variant_object(plan, index));
-    json_t *root =
-        json_pack("{ss ss ss so si sI ss so si sI so}", "version", stamp->version, "compiler", stamp->compiler, "build",
-                  stamp->build, "processor", bp_record_string(stamp->processor), "processors", stamp->processors,
-                  "memory_bytes", (json_int_t)stamp->memory, "system", stamp->system, "renderer",
-                  bp_record_string(stamp->renderer), "repeats", (int)plan->variants[0].round_count,
-                  "peak_resident_bytes", (json_int_t)bp_platform_peak_memory(), "results", results);
+    json_t *root = json_pack(
+        "{ss ss ss so si sI ss so si sI so}", "version", stamp->version, "compiler", stamp->compiler, "build",
+        stamp->build, "processor", bp_record_string(stamp->processor), "processors", stamp->processors, "memory_bytes",
+        (json_int_t)stamp->memory, "system", stamp->system, "renderer", bp_record_string(stamp->renderer), "repeats",
+        (int)plan->variants[0].round_count, "peak_resident_bytes", (json_int_t)peak, "results", results);
     failed |= !root;
     if (!failed) {
         failed = json_dumpf(root, file, JSON_INDENT(2)) != 0 && !ferror(file);

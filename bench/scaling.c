@@ -1,6 +1,5 @@
 #include "bench/scaling.h"
 
-#include "bench/agree.h"
 #include "engine/inspect.h"
 
 #include <math.h>
@@ -73,19 +72,19 @@ static bp_status run_separately(bp_starter *starter, const bp_variant *variant, 
         bp_world_destroy(run->world);
     }
     free(runners);
-    *ns = bp_agree_on_largest(together ? bp_figures_ratio(1e9, ball_steps_per_second) : NAN);
+    *ns = together ? bp_figures_ratio(1e9, ball_steps_per_second) : NAN;
     return status;
 }
 
 bp_status bp_scaling_measure(bp_starter *starter, const bp_variant *variant, bp_length length, bp_figures *figures)
 {
     double *values = figures->values;
-    int threads = (int)bp_agree_on_largest(values[BP_FIGURE_THREADS]);
+    int threads = (int)values[BP_FIGURE_THREADS];
     if (threads < 2)
         return BP_OK;
     bp_status status = run_separately(starter, variant, length, 1, &values[BP_FIGURE_NS_ALONE]);
     double bytes = threads * values[BP_FIGURE_BYTES] * values[BP_FIGURE_BALLS];
-    if (status == BP_OK && bp_agree_on_largest(bytes / (double)bp_platform_memory()) < MEMORY_SHARE)
+    if (status == BP_OK && bytes / (double)bp_platform_memory() < MEMORY_SHARE)
         status = run_separately(starter, variant, length, threads, &values[BP_FIGURE_NS_SEPARATE]);
     return status;
 }

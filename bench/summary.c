@@ -20,6 +20,7 @@ static const struct section {
      "name,simd,broadphase,ns_fly,ns_sort,ns_find,ns_resolve,ns_serial,peak_bytes_per_ball,allocations"},
     {"Threads", BP_FIGURE_SPEEDUP,
      "name,threads,ns_per_ball_step,ns_one_thread,ns_separate_runs,speedup,efficiency,serial_share"},
+    {"Ranks", BP_FIGURE_RANKS, "name,ranks,threads,bytes_per_step,messages_per_step,reductions_per_step"},
     {"The work that was done", BP_FIGURE_BALLS,
      "name,warmup,steps,substeps,collisions,collisions_over_theory,energy_drift,state_hash"},
     {"Against the gas", BP_FIGURE_COST, "name,ns_per_ball_substep,cost,max_cost,speedup,min_speedup,within_bounds"},

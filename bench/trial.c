@@ -1,7 +1,7 @@
 #include "bench/trial.h"
 
 #include "analysis/tally.h"
-#include "bench/agree.h"
+#include "crew/crew.h"
 #include "engine/inspect.h"
 
 #include <math.h>
@@ -66,22 +66,29 @@ static bool theory_applies(const bp_world *world, const bp_census *census)
            bp_world_get_restitution(world) == 1;
 }
 
+static double over_ranks(uint64_t count)
+{
+    return (double)bp_seam_total(bp_crew_seam(), (int64_t)count);
+}
+
 bp_status bp_trial_measure(bp_world *world, uint64_t steps, bool uniform, bp_figures *figures)
 {
     bp_tally first = bp_tally_take(world);
     bp_work before = bp_inspect_work(world);
     double energy_before = energy(world), balls = (double)bp_world_count(world);
+    bp_traffic traffic = bp_crew_traffic();
     bp_trial trial;
     bp_status status = bp_trial_time(world, steps, &trial);
     if (status != BP_OK)
         return status;
+    traffic = bp_crew_traffic_per_step(traffic, steps);
     bp_work after = bp_inspect_work(world);
     bp_tally last = bp_tally_take(world);
 
     double *values = figures->values;
-    double seconds = bp_agree_on_largest(trial.seconds);
+    double seconds = bp_crew_most(trial.seconds);
     values[BP_FIGURE_BALLS] = balls;
-    values[BP_FIGURE_THREADS] = after.threads;
+    values[BP_FIGURE_THREADS] = bp_crew_most(after.threads);
     values[BP_FIGURE_SIMD] = after.simd;
     values[BP_FIGURE_BROADPHASE] = after.broadphase;
     values[BP_FIGURE_STEPS] = (double)steps;
@@ -90,12 +97,16 @@ bp_status bp_trial_measure(bp_world *world, uint64_t steps, bool uniform, bp_fig
     values[BP_FIGURE_NS] = bp_figures_ratio(1e9 * seconds, trial.ball_steps);
     values[BP_FIGURE_NS_SUBSTEP] = bp_figures_ratio(values[BP_FIGURE_NS] * (double)steps, values[BP_FIGURE_SUBSTEPS]);
     values[BP_FIGURE_STEP] = bp_figures_ratio(1e3 * seconds, (double)steps);
-    values[BP_FIGURE_SLOWEST_STEP] = 1e3 * trial.slowest_step;
+    values[BP_FIGURE_SLOWEST_STEP] = 1e3 * bp_crew_most(trial.slowest_step);
     values[BP_FIGURE_COLLISIONS] = (double)(last.collisions - first.collisions);
     values[BP_FIGURE_COLLISION_SPEED] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], seconds);
-    values[BP_FIGURE_TEST_SPEED] = bp_figures_ratio((double)(after.pair_tests - before.pair_tests), seconds);
-    values[BP_FIGURE_BYTES] = bp_figures_ratio((double)after.peak_bytes, balls);
-    values[BP_FIGURE_ALLOCATIONS] = (double)(after.allocations - before.allocations);
+    values[BP_FIGURE_TEST_SPEED] = bp_figures_ratio(over_ranks(after.pair_tests - before.pair_tests), seconds);
+    values[BP_FIGURE_BYTES] = bp_figures_ratio(over_ranks(after.peak_bytes), balls);
+    values[BP_FIGURE_ALLOCATIONS] = over_ranks(after.allocations - before.allocations);
+    values[BP_FIGURE_RANKS] = bp_crew_is_enlisted() ? (double)bp_crew_size() : NAN;
+    values[BP_FIGURE_SENT_BYTES] = traffic.bytes;
+    values[BP_FIGURE_MESSAGES] = traffic.messages;
+    values[BP_FIGURE_REDUCTIONS] = traffic.reductions;
     values[BP_FIGURE_DRIFT] = bp_figures_ratio(energy(world) - energy_before, fabs(energy_before));
     if (uniform && theory_applies(world, &first.census))
         values[BP_FIGURE_THEORY] =

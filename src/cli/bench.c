@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
+#include "crew/crew.h"
 #include "engine/error.h"
 #include "engine/output.h"
 
@@ -70,6 +71,8 @@ static bp_status check_settings(const settings *own, bool json)
         clash = "--columns is for tables; --json and --csv always hold every figure";
     else if (own->budget > 0 && (own->baseline[0] || own->render))
         clash = "--budget cannot go with --baseline or --render";
+    else if (own->render && bp_crew_size() > 1)
+        clash = "--render needs the whole world in one process";
     else if (own->check && !own->baseline[0] && !own->suite)
         clash = "--check needs --baseline or --suite to check against";
     else if (own->size[0] != floor(own->size[0]) || own->size[1] != floor(own->size[1]))
@@ -90,7 +93,7 @@ static bp_status prepare(session *bench)
                                 &own->sweeps, own->suite);
     if (status == BP_OK && own->baseline[0])
         status = bp_baseline_load(&bench->baseline, own->baseline);
-    if (status == BP_OK && own->report[0])
+    if (status == BP_OK && own->report[0] && bp_crew_is_first())
         status = bp_output_check(own->report, 0);
     if (status == BP_OK && own->render)
         status = bp_frames_open(&bench->frames, (int)own->size[0], (int)own->size[1], own->instanced);
@@ -105,7 +108,7 @@ static bp_status measure(session *bench)
     bp_harness harness = {
         .starter = bp_source_start,
         .repeats = own->repeats,
-        .scaling = !own->no_scaling,
+        .scaling = !own->no_scaling && bp_crew_size() == 1,
         .frames = own->render ? &bench->frames : NULL,
         .progress = bp_console_progress,
         // The hard worlds are meant to be alarming.
@@ -162,7 +165,8 @@ static int report(session *bench)
 {
     size_t failures = judge(bench);
     int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
-    if (bench->own.report[0] && bp_page_save(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
+    if (bench->own.report[0] && bp_crew_is_first() &&
+        bp_page_save(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
         exit_status = bp_command_fail();
     if (bench->own.check && failures > 0) {
         bp_console_error("%zu of %zu variants failed the check", failures, bench->plan->count);
@@ -176,7 +180,7 @@ static int bench_command(int argc, const char **argv)
     session bench = {0};
     if (!bp_command_parse(&bp_bench_entry, argc, argv, &bench.arguments, &bench.own))
         return bench.arguments.exit_status;
-    bp_status status = prepare(&bench);
+    bp_status status = bp_crew_agree(prepare(&bench));
     if (status == BP_OK)
         status = measure(&bench);
     int exit_status = status == BP_OK ? report(&bench) : bp_command_refuse(status);

@@ -36,6 +36,19 @@ const bp_seam *bp_crew_seam(void)
     return is_shared() ? &enlisted->seam : NULL;
 }
 
+bp_portion bp_crew_portion(uint64_t count)
+{
+    uint64_t rank = (uint64_t)bp_crew_rank();
+    uint64_t size = (uint64_t)bp_crew_size();
+    return (bp_portion){count * rank / size, count * (rank + 1) / size};
+}
+
+int bp_crew_keeper(uint64_t id)
+{
+    uint64_t scattered = (id ^ id >> 32) * 0xd6e8feb86659fd93U;
+    return (int)((scattered >> 32) * (uint64_t)bp_crew_size() >> 32);
+}
+
 uint64_t bp_crew_memory(void)
 {
     return is_shared() ? enlisted->memory : bp_platform_memory();

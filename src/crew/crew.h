@@ -46,6 +46,16 @@ static inline bool bp_crew_is_first(void)
     return bp_crew_rank() == 0;
 }
 
+// Of `count` things dealt out evenly and in order, this rank has those from `first` up to `last`.
+typedef struct bp_portion {
+    uint64_t first, last;
+} bp_portion;
+
+bp_portion bp_crew_portion(uint64_t count);
+
+// The rank that an id falls to while there are no bands yet. Any set of ids is spread about evenly.
+int bp_crew_keeper(uint64_t id);
+
 // The bytes that all ranks could fill with equal shares. It is the same on all.
 uint64_t bp_crew_memory(void);
 

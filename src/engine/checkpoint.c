@@ -3,6 +3,8 @@
 
 #include "engine/inspect.h"
 #include "engine/output.h"
+#include "engine/radix.h"
+#include "engine/world.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -64,17 +66,44 @@ static bp_status refuse_length(uint64_t count, bool too_short)
                         bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE, too_short ? "fewer" : "more");
 }
 
+bp_status bp_checkpoint_check_length(uint64_t count, uint64_t length)
+{
+    uint64_t whole = bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE;
+    return length == whole ? BP_OK : refuse_length(count, length < whole);
+}
+
+bp_status bp_checkpoint_check_room(uint64_t count, uint64_t memory)
+{
+    if (count * BP_CHECKPOINT_RECORD_SIZE > memory)
+        return bp_error_set(BP_ERROR_LIMIT, "its %" PRIu64 " balls would not fit in this machine's memory", count);
+    return BP_OK;
+}
+
+bp_status bp_checkpoint_check_sum(uint64_t sum, uint64_t trailer)
+{
+    if (sum != trailer)
+        return bp_error_set(BP_ERROR_FORMAT, "it is damaged: the balls do not match their checksum");
+    return BP_OK;
+}
+
+bp_status bp_checkpoint_check_ids(uint64_t *ids, size_t count)
+{
+    bp_radix_sort(ids, count);
+    for (size_t i = 1; i < count; i++)
+        if (ids[i] == ids[i - 1])
+            return bp_error_set(BP_ERROR_FORMAT, "it is damaged: two balls have the id %" PRIu64, ids[i]);
+    return BP_OK;
+}
+
 // Memory is reserved on the header's word only once the file's length has borne it out.
 static bp_status make_room(bp_world *world, FILE *file, uint64_t count)
 {
     struct stat facts;
     bool measured = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
-    uint64_t length = bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE;
-    if (measured && (uint64_t)facts.st_size != length)
-        return refuse_length(count, (uint64_t)facts.st_size < length);
-    if (count > CHUNK && count * BP_CHECKPOINT_RECORD_SIZE > bp_platform_memory())
-        return bp_error_set(BP_ERROR_LIMIT, "its %" PRIu64 " balls would not fit in this machine's memory", count);
-    return measured ? bp_inspect_reserve(world, count) : BP_OK;
+    bp_status status = measured ? bp_checkpoint_check_length(count, (uint64_t)facts.st_size) : BP_OK;
+    if (status == BP_OK && count > CHUNK)
+        status = bp_checkpoint_check_room(count, bp_platform_memory());
+    return status == BP_OK && measured ? bp_inspect_reserve(world, count) : status;
 }
 
 static bp_status read_balls(bp_world *world, FILE *file, uint64_t count, uint8_t *chunk)
@@ -92,9 +121,7 @@ static bp_status read_balls(bp_world *world, FILE *file, uint64_t count, uint8_t
     size_t rest = fread(chunk, 1, BP_CHECKPOINT_TRAILER_SIZE + 1, file);
     if (rest != BP_CHECKPOINT_TRAILER_SIZE)
         return refuse_length(count, rest < BP_CHECKPOINT_TRAILER_SIZE);
-    if (bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE) != sum)
-        return bp_error_set(BP_ERROR_FORMAT, "it is damaged: the balls do not match their checksum");
-    return BP_OK;
+    return bp_checkpoint_check_sum(sum, bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE));
 }
 
 static bp_status check_ids(const bp_world *world)
@@ -103,10 +130,9 @@ static bp_status check_ids(const bp_world *world)
     uint64_t *ids = malloc((count + 1) * sizeof *ids);
     if (!ids)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory checking the ids of %zu balls", count);
-    bp_status status = bp_world_list_ids(world, ids, count);
-    for (size_t i = 1; i < count && status == BP_OK; i++)
-        if (ids[i] == ids[i - 1])
-            status = bp_error_set(BP_ERROR_FORMAT, "it is damaged: two balls have the id %" PRIu64, ids[i]);
+    for (size_t slot = 0; slot < count; slot++)
+        ids[slot] = bp_store_id(&world->store, slot);
+    bp_status status = bp_checkpoint_check_ids(ids, count);
     free(ids);
     return status;
 }

@@ -54,4 +54,11 @@ bp_status bp_checkpoint_add_records(bp_world *world, const uint8_t *records, siz
 // Sums of slices add up, modulo 2^64, to the sum of the whole.
 uint64_t bp_checkpoint_sum(const uint8_t *records, size_t count);
 
+// The faults of a file as a whole, with messages that lack its name: it does not have the `length` of `count` balls,
+// they would not fit in `memory`, their sum is not the trailer's, or an id comes twice. The last sorts the ids.
+bp_status bp_checkpoint_check_length(uint64_t count, uint64_t length);
+bp_status bp_checkpoint_check_room(uint64_t count, uint64_t memory);
+bp_status bp_checkpoint_check_sum(uint64_t sum, uint64_t trailer);
+bp_status bp_checkpoint_check_ids(uint64_t *ids, size_t count);
+
 #endif

@@ -170,6 +170,20 @@ bp_status bp_output_flush(bp_output *output)
     return fflush(output->file) == 0 && !ferror(output->file) ? BP_OK : refuse(output->path, errno);
 }
 
+void bp_output_unlock(bp_output *output)
+{
+    if (output->file)
+        (void)flock(fileno(output->file), LOCK_UN);
+}
+
+bp_status bp_output_relock(bp_output *output)
+{
+    if (!output->file || claim(fileno(output->file), output->draft))
+        return BP_OK;
+    output->draft[0] = '\0'; // the name is no longer ours to remove
+    return bp_error_set(BP_ERROR_IO, "cannot write %s: another program is writing it too", output->path);
+}
+
 // Makes a rename outlast a power cut. The file is in place already, so a failure here is not reported.
 static void sync_folder(const char *path)
 {

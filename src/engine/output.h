@@ -27,6 +27,11 @@ bp_status bp_output_open(bp_output *output, const char *path);
 // Flushes, and fails if any write so far has failed. Call it straight after writing, while errno still has the cause.
 bp_status bp_output_flush(bp_output *output);
 
+// Give up a draft's lock while other processes write to it, and take it back. That fails if another writer of the same
+// file has meanwhile taken the draft for abandoned. An output that is not open is left alone.
+void bp_output_unlock(bp_output *output);
+bp_status bp_output_relock(bp_output *output);
+
 // Ends an output, given how the writing went. BP_OK puts the file in place, if every write succeeded. Any other status
 // throws the draft away and is returned as it came, with its message. An output that is not open is left alone.
 bp_status bp_output_finish(bp_output *output, bp_status status);

@@ -61,7 +61,7 @@ static bp_status follow_frames(table *rows)
     if (intake->frames == 0 || frame > rows->frame) {
         intake->frames++;
         if (intake->typed->frame == 0 || intake->frames <= intake->typed->frame)
-            intake->sheet.count = 0;
+            intake->sheet.count = intake->sheet.kept = 0;
     }
     rows->frame = frame;
     return BP_OK;

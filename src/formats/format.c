@@ -124,13 +124,13 @@ static bp_status find_for_writing(const char *path, bool framed, const bp_format
 bp_status bp_format_check(const char *path, size_t balls)
 {
     if (ends_with(path, CHECKPOINT_EXTENSION))
-        return bp_output_check(path, balls * BP_CHECKPOINT_RECORD_SIZE);
+        return bp_crew_check_save(path, balls * BP_CHECKPOINT_RECORD_SIZE);
     const bp_format *format = NULL;
     bp_status status = find_for_writing(path, false, &format);
-    return status == BP_OK ? bp_output_check(path, balls * SHORTEST_ROW) : status;
+    return bp_crew_agree(status == BP_OK && bp_crew_is_first() ? bp_output_check(path, balls * SHORTEST_ROW) : status);
 }
 
-bp_status bp_format_save_frame(const char *path, const bp_frame *frame)
+static bp_status save_frame(const bp_frame *frame, void *path)
 {
     const bp_format *format = NULL;
     bp_output output;
@@ -143,13 +143,8 @@ bp_status bp_format_save_frame(const char *path, const bp_frame *frame)
 bp_status bp_format_save(const char *path, bp_world *world)
 {
     if (ends_with(path, CHECKPOINT_EXTENSION))
-        return bp_world_save(world, path);
-    bp_frame frame;
-    bp_status status = bp_frame_take(&frame, world);
-    if (status == BP_OK)
-        status = bp_format_save_frame(path, &frame);
-    bp_frame_release(&frame);
-    return status;
+        return bp_crew_save(world, path);
+    return bp_frame_offer(world, save_frame, (void *)path);
 }
 
 bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
@@ -157,11 +152,12 @@ bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
     trajectory->output.file = NULL;
     trajectory->frames = 0;
     bp_status status = find_for_writing(path, true, &trajectory->format);
-    return status == BP_OK ? bp_output_open(&trajectory->output, path) : status;
+    return bp_crew_agree(status == BP_OK && bp_crew_is_first() ? bp_output_open(&trajectory->output, path) : status);
 }
 
-bp_status bp_trajectory_add_frame(bp_trajectory *trajectory, const bp_frame *frame)
+static bp_status add_frame(const bp_frame *frame, void *context)
 {
+    bp_trajectory *trajectory = context;
     if (trajectory->frames == 0)
         trajectory->extras = frame->extras;
     bp_frame alike = *frame;
@@ -172,15 +168,10 @@ bp_status bp_trajectory_add_frame(bp_trajectory *trajectory, const bp_frame *fra
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world)
 {
-    bp_frame frame;
-    bp_status status = bp_frame_take(&frame, world);
-    if (status == BP_OK)
-        status = bp_trajectory_add_frame(trajectory, &frame);
-    bp_frame_release(&frame);
-    return status;
+    return bp_frame_offer(world, add_frame, trajectory);
 }
 
 bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status)
 {
-    return bp_output_finish(&trajectory->output, status);
+    return bp_crew_agree(bp_output_finish(&trajectory->output, status));
 }

@@ -18,8 +18,9 @@ typedef enum bp_file_kind {
 // It takes nothing out of a pipe, and leaves it to the reader to report a file that cannot be opened.
 bp_file_kind bp_format_kind(const char *path);
 
-// Makes a world with default physics. Of `typed` it heeds box, origin, boundary, frame, radius and mass, which override
-// the file. `notes` gets what had to be assumed, on one line without the file's name, or is left empty.
+// Makes this rank's share of a world, with default physics. Of `typed` it heeds box, origin, boundary, frame, radius
+// and mass, which override the file. `notes` gets what had to be assumed, on one line without the file's name, or is
+// left empty.
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE]);
 
 // Fills in the whole of `scene`.
@@ -27,14 +28,13 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene);
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
+// The ranks of a crew make these calls together.
+
 // Before a run: whether the name has a known extension (ARGUMENT), and that many balls could be saved there (IO).
 bp_status bp_format_check(const char *path, size_t balls);
 
 // Saves in the format of the extension, checkpoints included.
 bp_status bp_format_save(const char *path, bp_world *world);
-
-// The same for balls from anywhere, in a text format.
-bp_status bp_format_save_frame(const char *path, const bp_frame *frame);
 
 // Frames, one after another in one file. Zeroed, it is closed.
 typedef struct bp_trajectory {
@@ -48,7 +48,6 @@ typedef struct bp_trajectory {
 bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path);
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world);
-bp_status bp_trajectory_add_frame(bp_trajectory *trajectory, const bp_frame *frame);
 
 // As bp_output_finish: BP_OK puts the file in place, and any other status throws it away and is returned.
 bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status);

@@ -32,7 +32,7 @@ static bp_frame_extras survey(const listing *listed, size_t count)
 
 bp_status bp_frame_take(bp_frame *frame, bp_world *world)
 {
-    size_t count = bp_world_count(world);
+    size_t count = bp_inspect_own_count(world);
     listing *listed = malloc(sizeof *listed + count * sizeof *listed->ids);
     *frame = (bp_frame){.boundary = bp_world_get_boundary(world),
                         .unit = bp_inspect_unit(world),
@@ -55,4 +55,14 @@ void bp_frame_release(bp_frame *frame)
 {
     free(frame->source);
     frame->source = NULL;
+}
+
+bp_status bp_frame_offer(bp_world *world, bp_frame_user *use, void *context)
+{
+    bp_frame own;
+    bp_status status = bp_crew_agree(bp_frame_take(&own, world));
+    if (status == BP_OK)
+        status = bp_crew_merge(&own, use, context);
+    bp_frame_release(&own);
+    return status;
 }

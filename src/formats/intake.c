@@ -1,5 +1,6 @@
 #include "formats/intake.h"
 
+#include "crew/crew.h"
 #include "engine/inspect.h"
 #include "formats/cell.h"
 #include "formats/decimal.h"
@@ -29,7 +30,7 @@ static bp_status refuse_memory(bp_intake *intake)
 
 static size_t most_balls(void)
 {
-    uint64_t fitting = bp_platform_memory() / BYTES_PER_ROW;
+    uint64_t fitting = bp_crew_memory() / (uint64_t)bp_crew_size() / BYTES_PER_ROW;
     return fitting < BP_MAX_BALLS ? fitting : BP_MAX_BALLS;
 }
 
@@ -52,12 +53,31 @@ static bp_status grow(bp_intake *intake)
     return BP_OK;
 }
 
+static void note_reach(bp_sheet *sheet, const bp_ball *ball)
+{
+    bool first = sheet->count == 0;
+    sheet->largest_radius = first || ball->radius > sheet->largest_radius ? ball->radius : sheet->largest_radius;
+    for (int axis = 0; axis < 2; axis++) {
+        double low = (axis ? ball->y : ball->x) - ball->radius;
+        double high = (axis ? ball->y : ball->x) + ball->radius;
+        sheet->low[axis] = first || low < sheet->low[axis] ? low : sheet->low[axis];
+        sheet->high[axis] = first || high > sheet->high[axis] ? high : sheet->high[axis];
+    }
+}
+
 bp_status bp_intake_add(bp_intake *intake, const bp_ball *ball)
 {
-    if (intake->sheet.count == intake->capacity && grow(intake) != BP_OK)
+    bp_sheet *sheet = &intake->sheet;
+    if (sheet->count == BP_MAX_BALLS)
+        return bp_text_fail(&intake->text, "there are more balls than the limit of %d", BP_MAX_BALLS);
+    note_reach(sheet, ball);
+    sheet->count++;
+    if (bp_crew_keeper(ball->id) != bp_crew_rank())
+        return BP_OK;
+    if (sheet->kept == intake->capacity && grow(intake) != BP_OK)
         return intake->text.status;
-    intake->balls[intake->sheet.count] = *ball;
-    intake->lines[intake->sheet.count++] = intake->text.number;
+    intake->balls[sheet->kept] = *ball;
+    intake->lines[sheet->kept++] = intake->text.number;
     return BP_OK;
 }
 
@@ -132,11 +152,11 @@ bp_status bp_intake_index(bp_intake *intake)
 {
     if (intake->by_id)
         return BP_OK;
-    for (intake->by_id_size = 1; intake->by_id_size < 2 * intake->sheet.count;)
+    for (intake->by_id_size = 1; intake->by_id_size < 2 * intake->sheet.kept;)
         intake->by_id_size *= 2;
     if (!(intake->by_id = calloc(intake->by_id_size, sizeof *intake->by_id)))
         return refuse_memory(intake);
-    for (size_t i = 0; i < intake->sheet.count; i++) {
+    for (size_t i = 0; i < intake->sheet.kept; i++) {
         uint32_t *entry = find_entry(intake, intake->balls[i].id);
         if (*entry)
             return bp_text_fail_at(&intake->text, intake->lines[i],

@@ -1,5 +1,6 @@
 // What a reader has taken from a file so far. Balls wait here until the end, since the box may have to be fitted to
-// them, and each keeps its line so that a late complaint can still name the place.
+// them, and each keeps its line so that a late complaint can still name the place. Every rank of a crew reads the whole
+// file, and keeps the balls whose ids fall to it.
 #ifndef BP_FORMATS_INTAKE_H
 #define BP_FORMATS_INTAKE_H
 
@@ -18,7 +19,9 @@ typedef enum bp_file_boundary {
 // All that is forgotten between frames.
 typedef struct bp_sheet {
     bp_columns columns;
-    size_t count; // of balls
+    size_t count, kept;     // the balls that were met, and those of them that fall to this rank
+    double low[2], high[2]; // how far all of them reach
+    double largest_radius;
     bool boxed;
     double corner[2], side[2];
     bp_file_boundary boundary;
@@ -54,7 +57,7 @@ typedef struct bp_intake {
 // Frees what it holds, and closes its text.
 void bp_intake_release(bp_intake *intake);
 
-// Keeps a ball from the present line. Errors: FORMAT (too many), MEMORY.
+// Notes the ball of the present line, and keeps it if it falls to this rank. Errors: FORMAT (too many), MEMORY.
 bp_status bp_intake_add(bp_intake *intake, const bp_ball *ball);
 
 // Reads the number of balls that a file announces. Nothing is reserved on its word.

@@ -1,5 +1,6 @@
 // LAMMPS's data files, of atom_style sphere: a title, a header of counts and bounds, then sections. The format has no
 // boundary, and no id or type 0. We note the first, and any shift of the others, in the title, which LAMMPS skips.
+#include "crew/crew.h"
 #include "formats/cell.h"
 #include "formats/dialects.h"
 #include "formats/print.h"
@@ -147,6 +148,8 @@ static bp_status read_velocity(reader *data)
                             data->word_count, text->unended ? ": the file is cut off" : "");
     uint64_t id = 0;
     bool whole = !bp_cell_read_whole(intake, data->words[0], intake->sheet.id_shift, INT64_MAX, &id);
+    if (whole && bp_crew_keeper(id) != bp_crew_rank())
+        return BP_OK;
     bp_ball *ball = whole ? bp_intake_find(intake, id) : NULL;
     if (!ball || !isnan(ball->vx))
         return bp_text_fail(text, "%s has the id %.40s", ball ? "an earlier velocity too" : "no atom", data->words[0]);
@@ -167,7 +170,7 @@ static bp_status read_velocities(reader *data)
     intake->sheet.has_velocities = true;
     if (bp_intake_index(intake) != BP_OK)
         return intake->text.status;
-    for (size_t i = 0; i < intake->sheet.count; i++)
+    for (size_t i = 0; i < intake->sheet.kept; i++)
         intake->balls[i].vx = NAN; // not yet met
     for (size_t row = 0; row < data->atoms && next_row(data, "Velocities", row) == BP_OK; row++)
         read_velocity(data);

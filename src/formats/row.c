@@ -74,9 +74,9 @@ static bp_status mix_colour(bp_intake *intake, char *const *cells, const double 
         return BP_OK;
     if (!intake->sheet.byte_colours && fmax(channels[0], fmax(channels[1], channels[2])) > 1) {
         intake->sheet.byte_colours = true;
-        for (bp_ball *earlier = intake->balls; earlier != ball; earlier++)
-            if (earlier->colour > BLACK)
-                earlier->colour = earlier->colour >> 7 & 0x010101;
+        for (size_t i = 0; i < intake->sheet.kept; i++)
+            if (intake->balls[i].colour > BLACK)
+                intake->balls[i].colour = intake->balls[i].colour >> 7 & 0x010101;
     }
     for (int i = 0; i < 3; i++) {
         if (channels[i] < 0 || channels[i] > 255)
@@ -137,7 +137,7 @@ static bp_status set_position(bp_intake *intake, char *const *cells, const doubl
     bool scaled = !has(intake, BP_MEANS_X);
     ball->x = scaled ? sheet->corner[0] + values[BP_MEANS_SCALED_X] * sheet->side[0] : values[BP_MEANS_X];
     ball->y = scaled ? sheet->corner[1] + values[BP_MEANS_SCALED_Y] * sheet->side[1] : values[BP_MEANS_Y];
-    if (ball == intake->balls)
+    if (sheet->count == 0)
         sheet->z = values[BP_MEANS_Z];
     if (fabs(values[BP_MEANS_Z] - sheet->z) > ROUNDING * fabs(ball->radius))
         return complain(intake, cells, BP_MEANS_Z, "is not the first ball's z, and ballpit has two dimensions");
@@ -150,12 +150,11 @@ bp_status bp_row_add(bp_intake *intake, char *const *cells)
     for (bp_meaning meaning = 0; meaning < BP_MEANS_ID; meaning++)
         if (has(intake, meaning) && bp_row_read(intake, cells, meaning, &values[meaning]) != BP_OK)
             return intake->text.status;
-    bp_ball labelled = {0};
+    bp_ball *ball = &(bp_ball){0};
     uint32_t element = 0;
-    if (read_labels(intake, cells, &labelled, &element) != BP_OK || bp_intake_add(intake, &labelled) != BP_OK)
+    if (read_labels(intake, cells, ball, &element) != BP_OK)
         return intake->text.status;
 
-    bp_ball *ball = &intake->balls[intake->sheet.count - 1];
     bool mixed =
         !ball->colour && has(intake, BP_MEANS_RED) && has(intake, BP_MEANS_GREEN) && has(intake, BP_MEANS_BLUE);
     if (set_size(intake, cells, values, ball) != BP_OK || set_position(intake, cells, values, ball) != BP_OK ||
@@ -166,7 +165,7 @@ bp_status bp_row_add(bp_intake *intake, char *const *cells)
         ball->radius = intake->typed->radius.values[0];
     if (bp_options_given(intake->typed, BP_OPTION_MASS))
         ball->mass = intake->typed->mass.values[0];
-    return BP_OK;
+    return bp_intake_add(intake, ball);
 }
 
 bp_status bp_row_add_lines(bp_intake *intake, size_t count, bool wanted)

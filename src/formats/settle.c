@@ -25,18 +25,11 @@ static double *coordinate(bp_ball *ball, int axis)
 // Leaves a gap of one to two times the largest radius around the balls, ending on round numbers that can be typed.
 static void fit_box(bp_intake *intake, box *fitted)
 {
-    double largest = 0;
-    for (size_t i = 0; i < intake->sheet.count; i++)
-        largest = fmax(largest, intake->balls[i].radius);
     for (int axis = 0; axis < 2; axis++) {
-        double low = INFINITY;
-        double high = -INFINITY;
-        for (size_t i = 0; i < intake->sheet.count; i++) {
-            low = fmin(low, *coordinate(&intake->balls[i], axis) - intake->balls[i].radius);
-            high = fmax(high, *coordinate(&intake->balls[i], axis) + intake->balls[i].radius);
-        }
+        double low = intake->sheet.low[axis];
+        double high = intake->sheet.high[axis];
         // Rounded as the engine will round it, so that a file and what we save of it get the same box.
-        double gap = (float)largest;
+        double gap = (float)intake->sheet.largest_radius;
         if (!is_typed(intake, BP_OPTION_ORIGIN))
             fitted->corner[axis] = bp_decimal_round(low - 1.5 * gap, 0.5 * gap);
         fitted->side[axis] = bp_decimal_round(fmax(high - fitted->corner[axis], 3 * gap) + 1.5 * gap, 0.5 * gap);
@@ -77,7 +70,7 @@ static bp_status choose_box(bp_intake *intake, box *chosen)
 static void wrap_positions(bp_intake *intake)
 {
     const bp_sheet *sheet = &intake->sheet;
-    for (size_t i = 0; i < sheet->count; i++) {
+    for (size_t i = 0; i < sheet->kept; i++) {
         for (int axis = 0; axis < 2; axis++) {
             double *position = coordinate(&intake->balls[i], axis);
             *position -= floor((*position - sheet->corner[axis]) / sheet->side[axis]) * sheet->side[axis];
@@ -115,7 +108,7 @@ static bp_status check_frame(bp_intake *intake)
 
 static bp_status check_ids(bp_intake *intake)
 {
-    for (size_t i = 1; i < intake->sheet.count; i++)
+    for (size_t i = 1; i < intake->sheet.kept; i++)
         if (intake->balls[i].id <= intake->balls[i - 1].id)
             return bp_intake_index(intake);
     return BP_OK;
@@ -123,7 +116,7 @@ static bp_status check_ids(bp_intake *intake)
 
 static bp_status fill(bp_intake *intake, bp_world *world)
 {
-    size_t count = intake->sheet.count;
+    size_t count = intake->sheet.kept;
     bp_status status = bp_inspect_reserve(world, count);
     if (status != BP_OK || (status = bp_inspect_add_distinct(world, intake->balls, count)) == BP_OK)
         return status;

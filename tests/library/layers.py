@@ -13,7 +13,7 @@ USES = {
     "src/analysis": ["engine", "crew", "scene"],
     "src/render": ["engine"],
     "src/viewer": ["engine", "crew", "scene", "analysis", "render"],
-    "src/mpi": ["engine", "crew"],
+    "src/mpi": ["engine", "crew", "formats"],
     "bench": ["engine", "crew", "scene", "analysis", "render"],
     "src/cli": ["engine", "crew", "scene", "formats", "analysis", "render", "viewer", "mpi", "bench"],
 }

@@ -1,0 +1,8 @@
+find_package(MPI COMPONENTS C QUIET)
+if(NOT MPI_C_FOUND)
+  message(STATUS "MPI was not found: ballpit-mpi is left out (Debian: libopenmpi-dev)")
+  return()
+endif()
+
+add_library(ballpit_mpi STATIC file.c ids.c job.c machine.c merge.c slices.c wire.c)
+target_link_libraries(ballpit_mpi PUBLIC ballpit_crew PRIVATE MPI::MPI_C)

@@ -1,0 +1,60 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for sched_getaffinity
+#include "mpi/machine.h"
+
+#include "engine/platform.h"
+
+#include <mpi.h>
+#include <sched.h>
+#include <stdlib.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+// The ranks of this machine. The caller frees the communicator.
+static MPI_Comm find_sharers(int *count)
+{
+    MPI_Comm sharers;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &sharers);
+    MPI_Comm_size(sharers, count);
+    return sharers;
+}
+
+// The launcher may have bound each rank to cores of its own, several to a socket, or none to anything. In every case
+// the ranks divide the processors that any of them may use.
+static int fair_share(void)
+{
+    int count = 1;
+    MPI_Comm sharers = find_sharers(&count);
+    cpu_set_t own;
+    cpu_set_t all;
+    if (sched_getaffinity(0, sizeof own, &own) != 0)
+        CPU_ZERO(&own);
+    MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, sharers);
+    MPI_Comm_free(&sharers);
+    int processors = bp_platform_processors();
+    // Where it is not the mask that sets the number but a quota, that is the whole machine's.
+    int share = (processors == CPU_COUNT(&own) ? CPU_COUNT(&all) : processors) / count;
+    return share < 1 ? 1 : share < processors ? share : processors;
+}
+
+void bp_machine_share_processors(void)
+{
+    int share = fair_share();
+#ifdef _OPENMP
+    if (!getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(share);
+#else
+    (void)share;
+#endif
+}
+
+uint64_t bp_machine_pool_memory(void)
+{
+    int count = 1;
+    MPI_Comm sharers = find_sharers(&count);
+    MPI_Comm_free(&sharers);
+    uint64_t least = bp_platform_memory() / (uint64_t)count;
+    MPI_Allreduce(MPI_IN_PLACE, &least, 1, MPI_UINT64_T, MPI_MIN, MPI_COMM_WORLD);
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    return least * (uint64_t)count;
+}

@@ -1,0 +1,13 @@
+// Ranks that share a machine share its processors and its memory. All ranks must call these together.
+#ifndef BP_MPI_MACHINE_H
+#define BP_MPI_MACHINE_H
+
+#include <stdint.h>
+
+// Offers OpenMP this rank's part of the processors, unless OMP_NUM_THREADS has chosen.
+void bp_machine_share_processors(void);
+
+// As bp_crew_memory.
+uint64_t bp_machine_pool_memory(void);
+
+#endif
