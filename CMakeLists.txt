@@ -7,7 +7,7 @@ option(BALLPIT_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(BALLPIT_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(BALLPIT_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
 option(BALLPIT_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
-option(BALLPIT_FUZZ "Build the fuzzers, and instrument all code for them (clang only)" OFF)
+option(BALLPIT_FUZZ "Build the fuzzers, and instrument the parsers for them (clang only)" OFF)
 option(BALLPIT_WERROR "Treat warnings as errors" OFF)
 set(BALLPIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 

@@ -17,6 +17,7 @@ endif()
 if(BALLPIT_SANITIZE)
   add_compile_options(-fsanitize=${BALLPIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=${BALLPIT_SANITIZE})
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # checked loops cannot be vectorised
 endif()
 
 if(BALLPIT_FUZZ)
