@@ -4,11 +4,15 @@
 #define BP_CLI_CONSOLE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 // One line each, without its newline.
 void bp_console_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void bp_console_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void bp_console_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// A rough length of time, such as "40 s" or "3 hours".
+void bp_console_describe_time(double seconds, char *text, size_t size);
 
 // Shows a bar with the time remaining, if stderr is a terminal. `done` runs from 0, which starts the clock, to 1, which
 // clears the bar. It is cheap to call often.

@@ -79,8 +79,7 @@ static void balanced_direction(const bp_traits *traits, uint64_t index, double v
     }
 }
 
-// `weight` is the ball's mass over the heaviest.
-static void raw_velocity(const bp_traits *traits, uint64_t index, double weight, double velocity[2])
+void bp_traits_raw_velocity(const bp_traits *traits, uint64_t index, double weight, double velocity[2])
 {
     if (traits->group->speeds == BP_SPEEDS_EQUAL) {
         balanced_direction(traits, index, velocity);
@@ -116,7 +115,7 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
     for (uint64_t index = first; index < last; index++) {
         double weight = mass_of(&traits, index) / traits.heaviest;
         double velocity[2];
-        raw_velocity(&traits, index, weight, velocity);
+        bp_traits_raw_velocity(&traits, index, weight, velocity);
         sums[MASS] += to_sum(weight);
         sums[MOMENTUM_X] += to_sum(weight * velocity[0]);
         sums[MOMENTUM_Y] += to_sum(weight * velocity[1]);
@@ -147,7 +146,7 @@ bp_ball bp_traits_ball(const bp_traits *traits, uint64_t index)
                     .type = (uint32_t)group->type};
     if (traits->scale > 0) {
         double velocity[2];
-        raw_velocity(traits, index, ball.mass / traits->heaviest, velocity);
+        bp_traits_raw_velocity(traits, index, ball.mass / traits->heaviest, velocity);
         ball.vx += traits->scale * (velocity[0] - traits->drift[0]);
         ball.vy += traits->scale * (velocity[1] - traits->drift[1]);
     }

@@ -31,6 +31,9 @@ double bp_traits_area(const bp_group *group);
 bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, const bp_share *share,
                             int threads);
 
+// A velocity before drift and scale. `weight` is the ball's mass, in any unit that is the same for the whole group.
+void bp_traits_raw_velocity(const bp_traits *traits, uint64_t index, double weight, double velocity[2]);
+
 // All of a ball but its position.
 bp_ball bp_traits_ball(const bp_traits *traits, uint64_t index);
 

@@ -1,0 +1,30 @@
+pkg_check_modules(POPT REQUIRED IMPORTED_TARGET GLOBAL popt)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+# All that ballpit and ballpit-mpi share.
+add_library(ballpit_cli STATIC program.c command.c help.c console.c json.c signals.c source.c warnings.c
+            run.c outputs.c results.c bench.c)
+target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_formats ballpit_analysis ballpit_scene
+                      PkgConfig::JANSSON PRIVATE PkgConfig::POPT)
+
+# The commands that ballpit alone has.
+add_library(ballpit_commands STATIC commands.c compare.c scenes.c validate.c)
+target_link_libraries(ballpit_commands PUBLIC ballpit_cli)
+if(TARGET ballpit_viewer)
+  target_sources(ballpit_commands PRIVATE render.c view.c)
+  target_link_libraries(ballpit_commands PRIVATE ballpit_viewer)
+else()
+  target_sources(ballpit_commands PRIVATE no_opengl.c)
+endif()
+
+add_executable(ballpit main.c)
+target_link_libraries(ballpit PRIVATE ballpit_commands)
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_executable(write_manual manual.c)
+  target_link_libraries(write_manual PRIVATE ballpit_commands)
+  set_target_properties(write_manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/ballpit.1 COMMAND write_manual ${PROJECT_BINARY_DIR}/ballpit.1
+                     DEPENDS write_manual)
+  add_custom_target(ballpit_manual ALL DEPENDS ${PROJECT_BINARY_DIR}/ballpit.1)
+endif()

@@ -1,0 +1,88 @@
+// A program of the build alone: it writes the man page from the same tables as --help.
+#include "cli/console.h"
+#include "cli/help.h"
+#include "scene/builtin.h"
+
+#include <stdio.h>
+
+// One line of text, or several paragraphs, with nothing in it that roff would act on.
+static void print_text(const char *text)
+{
+    fputs("\\&", stdout);
+    for (; *text; text++) {
+        if (text[0] == '\n' && text[1] == '\n')
+            fputs("\n.PP", stdout);
+        else if (*text == '\n')
+            fputs("\n\\&", stdout);
+        else if (*text == '-')
+            fputs("\\-", stdout);
+        else if (*text == '\\')
+            fputs("\\e", stdout);
+        else if (*text == '^')
+            fputs("\\(ha", stdout);
+        else
+            putchar(*text);
+    }
+    putchar('\n');
+}
+
+static void print_entry(const char *prefix, const char *term, const char *meaning)
+{
+    printf(".TP\n.B\n%s", prefix);
+    print_text(term);
+    print_text(meaning);
+}
+
+static void print_option(const bp_option *option)
+{
+    bp_option_text text = bp_help_describe(option);
+    print_entry("", text.form, text.meaning);
+}
+
+static void print_command(const bp_command *command)
+{
+    printf(".SS\nballpit %s ", command->name);
+    print_text(command->usage);
+    print_text(command->description);
+    for (const bp_option *option = command->options; option && option->name; option++)
+        print_option(option);
+}
+
+static void print_common_options(void)
+{
+    for (const bp_heading *heading = bp_help_headings; heading->title; heading++) {
+        printf(".SS\n");
+        print_text(heading->title);
+        for (const bp_option *option = bp_options_table; option->name; option++)
+            if (option->topic & heading->topics)
+                print_option(option);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2 || !freopen(argv[1], "w", stdout))
+        return BP_EXIT_FAILURE;
+    printf(".TH BALLPIT 1 \"\" \"ballpit %s\" \"User Commands\"\n.nh\n.ad l\n", bp_version());
+    printf(".SH NAME\nballpit \\- collide very many balls in two dimensions\n");
+    printf(".SH SYNOPSIS\n.B ballpit\n.I COMMAND\n.RI [ SCENE ]\n.RI [ options ]\n");
+    printf(".SH DESCRIPTION\n");
+    print_text(bp_help_introduction);
+    printf(".SH COMMANDS\n");
+    for (const bp_command *const *command = bp_ballpit_program.commands; *command; command++)
+        print_command(*command);
+    printf(".SH OPTIONS\n");
+    print_text("'ballpit COMMAND --help' lists those that a command takes.");
+    print_common_options();
+    printf(".SH SCENES\n");
+    for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++)
+        print_entry("", builtin->name, builtin->summary);
+    printf(".SH EXIT STATUS\n");
+    print_text("0 for success, 1 for a failure, and 2 for bad usage. Results go to stdout; progress and warnings go to "
+               "stderr.");
+    printf(".SH EXAMPLES\n");
+    for (const bp_command *const *command = bp_ballpit_program.commands; *command; command++)
+        for (const bp_example *example = (*command)->examples; example && example->line; example++)
+            print_entry("ballpit ", example->line, example->purpose);
+    return bp_console_finish() ? BP_EXIT_OK : BP_EXIT_FAILURE;
+}

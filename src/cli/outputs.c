@@ -1,0 +1,125 @@
+#include "cli/outputs.h"
+
+#include "cli/console.h"
+#include "engine/checkpoint.h"
+#include "engine/error.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+// Splits off the last name, and finds the folder that holds it. NULL if there is no such folder.
+static const char *find_folder(const char *path, struct stat *folder)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    char prefix[BP_TEXT_SIZE + 1];
+    (void)snprintf(prefix, sizeof prefix, "%.*s.", (int)(name - path), path);
+    return stat(prefix, folder) == 0 ? name : NULL;
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    if (stat(a, &first) == 0 && stat(b, &second) == 0)
+        return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    a = find_folder(a, &first);
+    b = find_folder(b, &second);
+    return a && b && strcmp(a, b) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bp_status check_usage(const bp_options *options, const char *scene)
+{
+    if (bp_options_given(options, BP_OPTION_EVERY) && !*options->log && !*options->trajectory)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--every needs --log or --trajectory");
+    if (bp_options_given(options, BP_OPTION_CHECKPOINT_EVERY) && !*options->checkpoint)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--checkpoint-every needs --checkpoint");
+    if (same_file(options->log, scene))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--log would replace the scene, %s", scene);
+    static const bp_option_id files[] = {BP_OPTION_OUTPUT, BP_OPTION_LOG, BP_OPTION_TRAJECTORY, BP_OPTION_CHECKPOINT};
+    for (size_t later = 1; later < sizeof files / sizeof *files; later++) {
+        for (size_t earlier = 0; earlier < later; earlier++) {
+            const bp_option *first = &bp_options_table[files[earlier]];
+            const bp_option *second = &bp_options_table[files[later]];
+            const char *path = (const char *)options + first->offset;
+            if (*path && same_file(path, (const char *)options + second->offset))
+                return bp_error_set(BP_ERROR_ARGUMENT, "--%s and --%s cannot both write %s", first->name, second->name,
+                                    path);
+        }
+    }
+    return BP_OK;
+}
+
+bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const char *scene, bp_world *world)
+{
+    *outputs = (bp_outputs){.options = options, .world = world, .saved_step = UINT64_MAX};
+    size_t balls = bp_world_count(world);
+    bp_status status = check_usage(options, scene);
+    if (status == BP_OK && *options->output)
+        status = bp_format_check(options->output, balls);
+    if (status == BP_OK && *options->checkpoint)
+        status = bp_output_check(options->checkpoint, bp_checkpoint_offset(balls));
+    if (status == BP_OK && *options->trajectory)
+        status = bp_trajectory_open(&outputs->trajectory, options->trajectory);
+    if (status == BP_OK && *options->log)
+        status = bp_output_open(&outputs->log_file, options->log);
+    return status == BP_OK ? BP_OK : bp_trajectory_finish(&outputs->trajectory, status);
+}
+
+static void report(bp_outputs *outputs, bp_status status)
+{
+    if (status == BP_OK)
+        return;
+    bp_console_error("%s", bp_error_message());
+    outputs->failed = true;
+}
+
+static bp_status write_row(bp_outputs *outputs)
+{
+    bp_status status = outputs->recording ? bp_log_write(&outputs->log, outputs->world)
+                                          : bp_log_start(&outputs->log, outputs->log_file.file, outputs->world);
+    if (status != BP_OK)
+        return bp_error_set(status, "%s: %s", outputs->options->log, bp_error_message());
+    return bp_output_flush(&outputs->log_file);
+}
+
+void bp_outputs_record(bp_outputs *outputs)
+{
+    uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
+    if (outputs->recording && step == outputs->recorded_step)
+        return;
+    bp_status status = outputs->log_file.file ? write_row(outputs) : BP_OK;
+    if (status != BP_OK)
+        report(outputs, bp_output_finish(&outputs->log_file, status));
+    status = outputs->trajectory.output.file ? bp_trajectory_add(&outputs->trajectory, outputs->world) : BP_OK;
+    if (status != BP_OK)
+        report(outputs, bp_trajectory_finish(&outputs->trajectory, status));
+    outputs->recording = true;
+    outputs->recorded_step = step;
+}
+
+void bp_outputs_checkpoint(bp_outputs *outputs)
+{
+    uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
+    if (*outputs->options->checkpoint && step != outputs->saved_step)
+        report(outputs, bp_world_save(outputs->world, outputs->options->checkpoint));
+    outputs->saved_step = step;
+}
+
+void bp_outputs_finish(bp_outputs *outputs, bool whole)
+{
+    if (whole) {
+        bp_outputs_checkpoint(outputs);
+        if (*outputs->options->output)
+            report(outputs, bp_format_save(outputs->options->output, outputs->world));
+        bp_outputs_record(outputs);
+    }
+    // A run that failed before its first record must not replace old files with empty ones.
+    if (!outputs->recording) {
+        bp_output_finish(&outputs->log_file, BP_ERROR_IO);
+        bp_trajectory_finish(&outputs->trajectory, BP_ERROR_IO);
+        return;
+    }
+    report(outputs, bp_output_finish(&outputs->log_file, BP_OK));
+    report(outputs, bp_trajectory_finish(&outputs->trajectory, BP_OK));
+}

@@ -1,0 +1,38 @@
+#include "cli/signals.h"
+
+#include "engine/platform.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+// Tools such as timeout signal both the process and its group, so two signals this close together are one request.
+enum { ECHO_MILLISECONDS = 200 };
+
+static atomic_int caught;
+static atomic_llong caught_at;
+
+static void note(int number)
+{
+    long long now = (long long)(1000 * bp_platform_seconds()); // clock_gettime is safe in a handler
+    long long first = 0;
+    if (atomic_compare_exchange_strong(&caught_at, &first, now)) {
+        caught = number;
+    } else if (now - first > ECHO_MILLISECONDS) {
+        (void)signal(number, SIG_DFL);
+        (void)raise(number);
+    }
+}
+
+void bp_signals_catch(void)
+{
+    struct sigaction action = {.sa_handler = note, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+int bp_signals_caught(void)
+{
+    return caught;
+}

@@ -1,0 +1,73 @@
+#include "cli/source.h"
+
+#include "engine/error.h"
+#include "formats/format.h"
+#include "scene/builtin.h"
+#include "scene/reheat.h"
+
+#include <string.h>
+#include <unistd.h>
+
+// A file is at fault for what it says, even where the same thing typed would be bad usage.
+static bp_status start_from_scene(const char *path, const bp_options *typed, bp_start *start)
+{
+    bp_scene scene;
+    bp_status status = bp_format_read_scene(path, &scene);
+    if (status != BP_OK)
+        return status;
+    status = bp_scene_build(&scene, typed, start);
+    if (status == BP_OK || status == BP_ERROR_MEMORY)
+        return status;
+    bool retyped = false;
+    for (bp_option_id id = 0; id < BP_OPTION_COUNT; id++)
+        retyped |=
+            bp_options_given(typed, id) && (bp_options_table[id].topic == BP_TOPIC_START || id == BP_OPTION_SIMD);
+    return bp_error_set(retyped ? status : BP_ERROR_FORMAT, "%s: %s", path, bp_error_message());
+}
+
+static bp_status start_from_balls(const char *path, const bp_options *typed, bp_start *start)
+{
+    static const bp_option_id refused[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER};
+    for (size_t index = 0; index < sizeof refused / sizeof *refused; index++)
+        if (bp_options_given(typed, refused[index]))
+            return bp_error_set(BP_ERROR_ARGUMENT, "--%s cannot be used with %s, which lists its own balls",
+                                bp_options_table[refused[index]].name, path);
+    char notes[BP_TEXT_SIZE] = "";
+    bp_status status = bp_format_read_balls(path, typed, &start->world, notes);
+    if (*notes)
+        (void)snprintf(start->notes, sizeof start->notes, "%.200s: %.800s", path, notes);
+    if (status == BP_OK &&
+        (bp_options_given(typed, BP_OPTION_SPEEDS) || bp_options_given(typed, BP_OPTION_TEMPERATURE)))
+        status = bp_reheat_world(start->world, typed);
+    return status;
+}
+
+static bp_status start_from_checkpoint(const char *path, const bp_options *typed, bp_start *start)
+{
+    for (bp_option_id id = 0; id < BP_OPTION_COUNT; id++)
+        if (bp_options_given(typed, id) && bp_options_table[id].topic == BP_TOPIC_START)
+            return bp_error_set(BP_ERROR_ARGUMENT, "--%s would rebuild the scene, and %s is a checkpoint",
+                                bp_options_table[id].name, path);
+    bp_status status = bp_world_load(&start->world, path);
+    return status == BP_ERROR_LIMIT ? BP_ERROR_FORMAT : status;
+}
+
+bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start)
+{
+    // A built-in name wins, so that a stray file cannot change what a script means. ./gas names the file.
+    if (bp_builtin_find(name) || (!strpbrk(name, "./") && access(name, F_OK) != 0))
+        return bp_builtin_start(name, typed, start);
+    *start = (bp_start){.options = *typed};
+    bp_file_kind kind = bp_format_kind(name);
+    if (kind == BP_FILE_SCENE)
+        return start_from_scene(name, typed, start);
+    bp_status status =
+        kind == BP_FILE_BALLS ? start_from_balls(name, typed, start) : start_from_checkpoint(name, typed, start);
+    if (status == BP_OK)
+        status = bp_options_apply(typed, start->world);
+    if (status != BP_OK) {
+        bp_world_destroy(start->world);
+        start->world = NULL;
+    }
+    return status;
+}

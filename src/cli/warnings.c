@@ -1,0 +1,67 @@
+#include "cli/warnings.h"
+
+#include "cli/console.h"
+#include "engine/inspect.h"
+
+#include <inttypes.h>
+
+#define REAL_OVERLAP 0.01     // of the smaller radius; anything shallower may come from rounding
+#define BALL_SECONDS 1e-8     // roughly what one ball costs in one substep
+#define PAIR_SECONDS 1e-9     // and one pair, when all pairs are tested
+#define PATIENCE_SECONDS 60.0 // for one step
+
+// A world that has been stepped, as a checkpoint has, is bound to have overlaps.
+static void warn_of_overlaps(bp_world *world)
+{
+    uint64_t pairs = 0;
+    double deepest = 0;
+    if (bp_world_get_mode(world) == BP_MODE_NONE || bp_world_total(world, BP_TOTAL_STEPS) > 0 ||
+        bp_world_measure_overlap(world, REAL_OVERLAP, &pairs, NULL, &deepest) != BP_OK || pairs == 0)
+        return;
+    bp_console_warn("%" PRIu64 " %s at the start, by up to %.3g%% of a radius; they will be pushed apart", pairs,
+                    pairs == 1 ? "pair of balls overlaps" : "pairs of balls overlap", 100 * deepest);
+}
+
+static void warn_of_slow_steps(const bp_world *world)
+{
+    bp_pace_report pace = bp_inspect_pace(world);
+    bp_work work = bp_inspect_work(world);
+    double balls = (double)bp_world_count(world);
+    bool all_pairs = work.broadphase == BP_BROADPHASE_ALL_PAIRS && bp_world_get_mode(world) != BP_MODE_NONE;
+    double seconds =
+        pace.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / work.threads);
+    if (seconds < PATIENCE_SECONDS || pace.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
+        return;
+    char time[64];
+    bp_console_describe_time(seconds, time, sizeof time);
+    if (all_pairs && seconds > pace.substeps)
+        bp_console_warn("one step may take %s, because --broadphase all-pairs tests every pair of %.0f balls", time,
+                        balls);
+    else if (pace.cause == BP_PACE_SPEED || pace.cause == BP_PACE_WALLS)
+        bp_console_warn("one step may take %s: the fastest ball, at speed %.3g beside a radius of %.3g, needs %.0f "
+                        "substeps. Check the units, or take a smaller --dt",
+                        time, pace.top_speed, pace.smallest_radius, pace.substeps);
+    else
+        bp_console_warn("one step may take %s, since it has %.0f substeps", time, pace.substeps);
+}
+
+void bp_warnings_before(const bp_start *start)
+{
+    if (*start->notes)
+        bp_console_note("%s", start->notes);
+    warn_of_slow_steps(start->world);
+    warn_of_overlaps(start->world);
+}
+
+void bp_warnings_after(const bp_world *world)
+{
+    bp_pace_report pace = bp_inspect_pace(world);
+    if (pace.capped_steps > 0)
+        bp_console_warn("in %" PRIu64 " of the steps the balls were so crowded that substeps reached their cap, and "
+                        "overlaps were left deeper than usual. A smaller --dt helps, if the balls have room",
+                        pace.capped_steps);
+    if (pace.coarse_steps > 0)
+        bp_console_warn("in %" PRIu64 " of the steps --substeps %" PRIu32 " was too coarse: a ball moved more than the "
+                        "smallest radius at once, and may have passed through another. Try --substeps auto",
+                        pace.coarse_steps, bp_world_get_substeps(world));
+}

@@ -1,0 +1,10 @@
+// Gives balls that came from a file the velocities that --speeds and --temperature ask for.
+#ifndef BP_SCENE_REHEAT_H
+#define BP_SCENE_REHEAT_H
+
+#include "scene/options.h"
+
+// Afterwards the N balls have no momentum, and the kinetic energy (N - 1) kT. Errors: LIMIT, MEMORY.
+bp_status bp_reheat_world(bp_world *world, const bp_options *options);
+
+#endif
