@@ -9,6 +9,7 @@
 #include "engine/output.h"
 #include "engine/platform.h"
 #include "engine/seam.h"
+#include "engine/sum.h"
 
 #include <stdbool.h>
 

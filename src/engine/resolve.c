@@ -97,8 +97,9 @@ static void settle(bp_world *world, bp_band *band, const bp_candidate *group, si
     for (size_t i = count; i-- > 0;) {
         bp_contact contact = group[i].contact;
         settled = 2 * settled + ((contact.first < known) & (contact.second < known));
-        alone = 2 * alone + ((marks[contact.first] == LONE) & (marks[contact.second] == LONE) &
-                             bp_span_has(inner, contact.first) & bp_span_has(inner, contact.second));
+        bool first = bp_span_has(inner, contact.first);
+        bool second = bp_span_has(inner, contact.second);
+        alone = 2 * alone + (first & second & (marks[contact.first] == LONE) & (marks[contact.second] == LONE));
     }
     for (uint64_t set = settled & alone; set; set &= set - 1) {
         if (lone->count == BP_PAIRS) {

@@ -108,7 +108,8 @@ void bp_team_run(bp_team *team, bp_phase phase, bp_job *job, void *context)
     if (watching) {
         // The median, since a thread that lost its core in mid-job took longer than its work did.
         bp_radix_sort(watched.nanoseconds, (size_t)team->size);
-        team->alone += 1e-9 * (double)watched.nanoseconds[(team->size - 1) / 2] * team->size;
+        uint64_t median = watched.nanoseconds[(team->size - 1) / 2];
+        team->alone += 1e-9 * (double)median * team->size;
         team->wall += wall;
     }
 }

@@ -58,7 +58,7 @@ ALWAYS_INLINE run measure_run(const bp_linking *linking, uint32_t block, int32_t
     run needed = {linking->same ? (int32_t)block + 1 : slide(cells, start, centre - (uint32_t)linking->window), 0};
     for (uint32_t tried = 0; needed.tasks == tried; tried += USUAL_TASKS + 1)
         for (uint32_t i = 0; i <= USUAL_TASKS; i++)
-            needed.tasks += faces(cells + needed.start + (tried + i) * BP_SHIFTS, beyond, lanes);
+            needed.tasks += faces(cells + needed.start + (size_t)(tried + i) * BP_SHIFTS, beyond, lanes);
     return needed;
 }
 
