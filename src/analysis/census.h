@@ -1,5 +1,5 @@
-// What kind of gas a world holds, from one pass over its balls. Heat is motion about the centre of mass, so a drift of
-// the whole gas adds none.
+// What kind of gas a world holds, from its balls alone. Heat is motion about the centre of mass, so a drift of the
+// whole gas adds none. Sums are exact, so no figure depends on the order of the slots or on the number of ranks.
 #ifndef BP_ANALYSIS_CENSUS_H
 #define BP_ANALYSIS_CENSUS_H
 
@@ -18,6 +18,9 @@ typedef struct bp_census {
 
 // Counts at most `sample` balls, spread evenly over the world; 0 counts them all.
 bp_census bp_census_take(const bp_world *world, size_t sample);
+
+// What a sum over this rank's balls comes to over all ranks. It uses the sum up.
+double bp_census_total(const bp_world *world, bp_sum *own);
 
 // Kinetic and potential together, over all balls.
 double bp_census_energy(const bp_world *world);

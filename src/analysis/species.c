@@ -7,58 +7,74 @@
 
 enum { BANDS = 4 };
 
-// Writes the greatest mass of each species, ascending, and returns their number.
-static size_t find_ceilings(const bp_world *world, const bp_census *census, double *ceilings)
+// Lists the masses of this rank's balls in ascending order, until there are too many. Infinity ends the list.
+static void list_masses(const bp_world *world, const bp_census *census, double list[BP_MAX_SPECIES + 2])
 {
     const bp_column *masses = &bp_inspect_columns(world)[BP_FIELD_MASS];
-    size_t found = 0, count = bp_world_count(world);
-    for (size_t slot = 0; slot < count; slot += census->stride) {
+    size_t found = 0, count = bp_inspect_own_count(world);
+    list[0] = INFINITY;
+    for (size_t slot = 0; slot < count && found <= BP_MAX_SPECIES; slot += census->stride) {
         double mass = bp_column_get(masses, slot).real;
         size_t place = 0;
         for (size_t kind = 0; kind < found; kind++)
-            place += ceilings[kind] < mass;
-        if (place < found && ceilings[place] == mass)
+            place += list[kind] < mass;
+        if (list[place] == mass)
             continue;
-        if (found == BP_MAX_SPECIES) {
-            for (size_t band = 0; band < BANDS; band++)
-                ceilings[band] =
-                    census->lightest * pow(census->heaviest / census->lightest, (double)(band + 1) / BANDS);
-            return BANDS;
-        }
-        memmove(ceilings + place + 1, ceilings + place, (found++ - place) * sizeof *ceilings);
-        ceilings[place] = mass;
+        memmove(list + place + 1, list + place, (++found - place) * sizeof *list);
+        list[place] = mass;
     }
-    return found;
+}
+
+// Writes the greatest mass of each species, ascending, and returns their number.
+static size_t find_ceilings(const bp_world *world, const bp_census *census, double *ceilings)
+{
+    double own[BP_MAX_SPECIES + 2];
+    list_masses(world, census, own);
+    for (size_t found = 0, next = 0; found <= BP_MAX_SPECIES; found++) {
+        double mass = -bp_seam_most(bp_inspect_seam(world), -own[next]);
+        if (isinf(mass))
+            return found;
+        next += own[next] == mass;
+        if (found < BP_MAX_SPECIES)
+            ceilings[found] = mass;
+    }
+    for (size_t band = 0; band < BANDS; band++)
+        ceilings[band] = census->lightest * pow(census->heaviest / census->lightest, (double)(band + 1) / BANDS);
+    return BANDS;
 }
 
 bp_species bp_species_measure(const bp_world *world, const bp_census *census)
 {
-    double ceilings[BP_MAX_SPECIES], heat[BP_MAX_SPECIES] = {0}, total_mass[BP_MAX_SPECIES] = {0};
-    size_t kinds = find_ceilings(world, census, ceilings), count = bp_world_count(world);
+    double ceilings[BP_MAX_SPECIES], lightest[BP_MAX_SPECIES] = {0}, heaviest[BP_MAX_SPECIES] = {0};
+    bp_sum heat[BP_MAX_SPECIES] = {0}, total_mass[BP_MAX_SPECIES] = {0};
+    int64_t balls[BP_MAX_SPECIES] = {0};
+    size_t kinds = find_ceilings(world, census, ceilings), count = bp_inspect_own_count(world);
     const bp_column *columns = bp_inspect_columns(world);
-    bp_species species = {0};
     for (size_t slot = 0; slot < count; slot += census->stride) {
         double mass = bp_column_get(&columns[BP_FIELD_MASS], slot).real;
         size_t kind = 0;
         for (size_t lighter = 0; lighter + 1 < kinds; lighter++)
             kind += ceilings[lighter] < mass;
-        if (species.balls[kind]++ == 0 || mass < species.lightest[kind])
-            species.lightest[kind] = mass;
-        if (mass > species.heaviest[kind])
-            species.heaviest[kind] = mass;
-        total_mass[kind] += mass;
-        heat[kind] += bp_census_heat(census, columns, slot);
+        if (balls[kind]++ == 0 || mass < lightest[kind])
+            lightest[kind] = mass;
+        if (mass > heaviest[kind])
+            heaviest[kind] = mass;
+        bp_sum_add(&total_mass[kind], mass);
+        bp_sum_add(&heat[kind], bp_census_heat(census, columns, slot));
     }
 
+    const bp_seam *seam = bp_inspect_seam(world);
+    bp_species species = {0};
     for (size_t kind = 0; kind < kinds; kind++) {
-        if (species.balls[kind] == 0)
+        size_t members = (size_t)bp_seam_total(seam, balls[kind]);
+        if (members == 0)
             continue;
         // The centre of mass takes one ball's worth of motion, from each species by its share of the mass.
-        double freedom = (double)species.balls[kind] - total_mass[kind] / census->mass;
-        species.balls[species.count] = species.balls[kind];
-        species.lightest[species.count] = species.lightest[kind];
-        species.heaviest[species.count] = species.heaviest[kind];
-        species.temperature[species.count++] = freedom > 0 ? heat[kind] / freedom : NAN;
+        double freedom = (double)members - bp_census_total(world, &total_mass[kind]) / census->mass;
+        species.balls[species.count] = members;
+        species.lightest[species.count] = -bp_seam_most(seam, balls[kind] ? -lightest[kind] : -INFINITY);
+        species.heaviest[species.count] = bp_seam_most(seam, heaviest[kind]);
+        species.temperature[species.count++] = freedom > 0 ? bp_census_total(world, &heat[kind]) / freedom : NAN;
     }
     return species;
 }

@@ -9,7 +9,7 @@
 enum { SLICES_PER_BIN = 32, SLICES = BP_SPEEDS_BINS * SLICES_PER_BIN };
 static const double SLICE_WIDTH = BP_SPEEDS_BIN_WIDTH / SLICES_PER_BIN;
 
-static void read_slices(bp_speeds *speeds, const size_t *slices, double balls)
+static void read_slices(bp_speeds *speeds, const int64_t *slices, double balls)
 {
     double below = 0;
     speeds->maxwell_distance = 0;
@@ -29,17 +29,20 @@ bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
         return speeds;
 
     const bp_column *columns = bp_inspect_columns(world);
-    double squares = 0, fourth_powers = 0, balls = (double)census->balls;
-    size_t slices[SLICES] = {0}, count = bp_world_count(world);
+    bp_sum squares = {0}, fourth_powers = {0};
+    int64_t slices[SLICES] = {0};
+    size_t count = bp_inspect_own_count(world);
     for (size_t slot = 0; slot < count; slot += census->stride) {
         double square = 2 * bp_census_heat(census, columns, slot) / census->temperature;
         double slice = sqrt(square) / SLICE_WIDTH;
         if (slice < SLICES)
             slices[(size_t)slice]++;
-        squares += square;
-        fourth_powers += square * square;
+        bp_sum_add(&squares, square);
+        bp_sum_add(&fourth_powers, square * square);
     }
+    bp_seam_sum(bp_inspect_seam(world), slices, SLICES);
+    double balls = (double)census->balls, second_moment = bp_census_total(world, &squares);
     read_slices(&speeds, slices, balls);
-    speeds.moment_ratio = fourth_powers * balls / (squares * squares);
+    speeds.moment_ratio = bp_census_total(world, &fourth_powers) * balls / (second_moment * second_moment);
     return speeds;
 }
