@@ -32,18 +32,20 @@ static bp_status link_program(GLuint program)
 }
 
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
-                        const bp_attribute *attributes, size_t instance_size)
+                        const bp_attribute *attributes, size_t item_size)
 {
-    *batch = (bp_batch){.program = glCreateProgram(), .instance_size = instance_size};
+    *batch = (bp_batch){.program = glCreateProgram(), .item_size = item_size};
     glGenVertexArrays(1, &batch->array);
     glGenBuffers(1, &batch->buffer);
     glBindVertexArray(batch->array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
-    for (GLuint location = 0; attributes[location].components; location++) {
+    if (!attributes)
+        glGenTextures(1, &batch->table);
+    for (GLuint location = 0; attributes && attributes[location].components; location++) {
         const bp_attribute *attribute = &attributes[location];
         const void *offset = (const void *)attribute->offset; // NOLINT(performance-no-int-to-ptr): OpenGL's convention
         glVertexAttribPointer(location, attribute->components, attribute->type, attribute->type != GL_FLOAT,
-                              (GLsizei)instance_size, offset);
+                              (GLsizei)item_size, offset);
         glVertexAttribDivisor(location, 1);
         glEnableVertexAttribArray(location);
     }
@@ -59,18 +61,19 @@ void bp_batch_close(bp_batch *batch)
         glDeleteProgram(batch->program);
         glDeleteVertexArrays(1, &batch->array);
         glDeleteBuffers(1, &batch->buffer);
+        glDeleteTextures(1, &batch->table);
     }
-    free(batch->instances);
+    free(batch->items);
     *batch = (bp_batch){0};
 }
 
 bool bp_batch_grow(bp_batch *batch)
 {
     size_t capacity = 2 * batch->capacity + 1024;
-    unsigned char *instances = batch->starved ? NULL : realloc(batch->instances, capacity * batch->instance_size);
-    batch->starved = !instances;
-    if (instances) {
-        batch->instances = instances;
+    unsigned char *items = batch->starved ? NULL : realloc(batch->items, capacity * batch->item_size);
+    batch->starved = !items;
+    if (items) {
+        batch->items = items;
         batch->capacity = capacity;
     }
     return !batch->starved;
@@ -82,9 +85,26 @@ GLint bp_batch_uniform(const bp_batch *batch, const char *name)
     return glGetUniformLocation(batch->program, name);
 }
 
+static bp_status draw_table(const bp_batch *batch, size_t count, int corners)
+{
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limit);
+    if (count > (size_t)limit)
+        return bp_error_set(BP_ERROR_LIMIT, "%zu discs are past the OpenGL driver's limit of %d", count, limit);
+    glBindTexture(GL_TEXTURE_BUFFER, batch->table);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, batch->buffer);
+    glUniform1i(bp_batch_uniform(batch, "item_count"), (GLint)count);
+    glUniform1i(bp_batch_uniform(batch, "group_size"), BP_BATCH_GROUP);
+    glUniform1i(bp_batch_uniform(batch, "corners"), corners);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glDrawArraysInstanced(corners == 1 ? GL_POINTS : GL_TRIANGLES, 0, corners * BP_BATCH_GROUP,
+                          (GLsizei)((count - 1) / BP_BATCH_GROUP + 1));
+    return BP_OK;
+}
+
 bp_status bp_batch_draw(bp_batch *batch, int corners)
 {
-    size_t count = batch->count, bytes = count * batch->instance_size;
+    size_t count = batch->count, bytes = count * batch->item_size;
     bool starved = batch->starved;
     batch->count = 0;
     batch->starved = false;
@@ -100,13 +120,15 @@ bp_status bp_batch_draw(bp_batch *batch, int corners)
         batch->buffer_bytes = bytes + bytes / 4;
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)batch->buffer_bytes, NULL, GL_STREAM_DRAW);
     }
-    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)bytes, batch->instances);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)bytes, batch->items);
 
     GLint viewport[4];
     glGetIntegerv(GL_VIEWPORT, viewport);
     glUniform2f(bp_batch_uniform(batch, "target_size"), (float)viewport[2], (float)viewport[3]);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    if (batch->table)
+        return draw_table(batch, count, corners);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, corners, (GLsizei)count);
     return BP_OK;
 }

@@ -1,5 +1,8 @@
-// A pair of shaders, and a list of instances that one call draws with them. An instance is a struct that the caller
+// A pair of shaders, and a list of items that one instanced call draws with them. An item is a struct that the caller
 // lays out; its corners come from gl_VertexID, so there is no mesh.
+//
+// Either each item is an instance, whose fields are attributes; or the list is a table that the shader reads for
+// itself, as `usamplerBuffer table`, and an instance is a group of items. Software OpenGL pays dearly for an instance.
 #ifndef BP_RENDER_BATCH_H
 #define BP_RENDER_BATCH_H
 
@@ -8,7 +11,9 @@
 #include <glad/gl.h>
 #include <stdbool.h>
 
-// A field of an instance. Its place in the list is its location in the shader. Integers arrive as 0 to 1.
+enum { BP_BATCH_GROUP = 128 };
+
+// A field of an item. Its place in the list is its location in the shader. Integers arrive as 0 to 1.
 typedef struct bp_attribute {
     GLint components;
     GLenum type;
@@ -17,33 +22,35 @@ typedef struct bp_attribute {
 
 // Start one as {0}; it may then be closed whether or not it was opened.
 typedef struct bp_batch {
-    GLuint program, array, buffer;
+    GLuint program, array, buffer, table;
     size_t buffer_bytes;
-    unsigned char *instances;
-    size_t instance_size, count, capacity;
-    bool starved; // an instance was lost for want of memory
+    unsigned char *items;
+    size_t item_size, count, capacity;
+    bool starved; // an item was lost for want of memory
 } bp_batch;
 
-// The attributes end with one of no components. Errors: IO, with the compiler's log.
+// The attributes end with one of no components. NULL makes the list a table, whose items are 16 bytes.
+// Errors: IO, with the compiler's log.
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
-                        const bp_attribute *attributes, size_t instance_size);
+                        const bp_attribute *attributes, size_t item_size);
 void bp_batch_close(bp_batch *batch);
 
 bool bp_batch_grow(bp_batch *batch);
 
-// Room for one more instance. NULL if memory has run out, which the next draw reports.
+// Room for one more item. NULL if memory has run out, which the next draw reports.
 static inline void *bp_batch_add(bp_batch *batch)
 {
     if (batch->count == batch->capacity && !bp_batch_grow(batch))
         return NULL;
-    return batch->instances + batch->count++ * batch->instance_size;
+    return batch->items + batch->count++ * batch->item_size;
 }
 
 // Makes the batch's program current, and finds one of its uniforms.
 GLint bp_batch_uniform(const bp_batch *batch, const char *name);
 
-// Blends each instance, as a strip of `corners` corners, into the current target, whose size the shaders get as the
-// uniform `target_size`. Then it empties the list. Errors: MEMORY.
+// Blends the items into the current target, and empties the list. An instance's corners make a strip, and those of a
+// table's item make a point or separate triangles. The shaders get the uniform `target_size`, and with a table also
+// `item_count`, `group_size` and `corners`. Errors: LIMIT, MEMORY.
 bp_status bp_batch_draw(bp_batch *batch, int corners);
 
 #endif

@@ -66,6 +66,11 @@ bp_status bp_painter_finish(bp_painter *painter)
     return bp_batch_draw(&painter->shapes, 4);
 }
 
+double bp_painter_pixel(const bp_painter *painter)
+{
+    return 1 / painter->scale;
+}
+
 static shape upright(double left, double top, double width, double height, double corner_radius)
 {
     return (shape){.centre = {(float)(left + width / 2), (float)(top + height / 2)},

@@ -35,6 +35,9 @@ void bp_painter_destroy(bp_painter *painter);
 void bp_painter_begin(bp_painter *painter, double pixels_per_point);
 bp_status bp_painter_finish(bp_painter *painter);
 
+// The length of a pixel.
+double bp_painter_pixel(const bp_painter *painter);
+
 // A box's edges are moved to whole pixels.
 void bp_painter_box(bp_painter *painter, bp_box box, double corner_radius, uint32_t colour);
 void bp_painter_disc(bp_painter *painter, bp_point centre, double radius, uint32_t colour);

@@ -1,24 +1,27 @@
 #include "render/renderer.h"
 
+#include "render/backdrop.h"
 #include "render/batch.h"
-#include "render/colour.h"
 #include "render/embedded.h"
 #include "render/splat.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// While no ball is larger than this many pixels, a corner costs more than the pixels that a triangle wastes.
-#define TRIANGLE_MAX_RADIUS 4
+// While no ball is larger than this many pixels, each is drawn on a point, which costs half as much as two triangles.
+#define POINT_MAX_RADIUS 16
 
-// An instance of shaders/ball.vert.
+#define VISIBLE_RADIUS 1.0 // pixels
+#define PI 3.14159265358979323846
+
+// An item of shaders/ball.vert.
 typedef struct disc {
     float x, y, radius;
-    uint8_t colour[4];
-    uint16_t heading[2];
+    uint32_t paint; // 0xHHRRGGBB, where HH is the heading
 } disc;
 
 struct bp_renderer {
+    bp_backdrop backdrop;
     bp_batch discs;
     bp_splat splat;
 };
@@ -32,21 +35,18 @@ typedef struct sight {
     double scale;
     double stretch;  // the most that squashing lengthens a radius
     float splat_max; // radii below this many pixels are splatted
+    float splat_min; // and none is splatted smaller than this
     size_t stride;   // of the sample of small balls
 } sight;
 
 bp_status bp_renderer_create(bp_renderer **renderer)
 {
-    static const bp_attribute attributes[] = {{3, GL_FLOAT, offsetof(disc, x)},
-                                              {4, GL_UNSIGNED_BYTE, offsetof(disc, colour)},
-                                              {2, GL_UNSIGNED_SHORT, offsetof(disc, heading)},
-                                              {0}};
     *renderer = calloc(1, sizeof **renderer);
     if (!*renderer)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for the renderer");
     bp_splat_open(&(*renderer)->splat);
     bp_status status =
-        bp_batch_open(&(*renderer)->discs, bp_embedded_ball_vert, bp_embedded_ball_frag, attributes, sizeof(disc));
+        bp_batch_open(&(*renderer)->discs, bp_embedded_ball_vert, bp_embedded_ball_frag, NULL, sizeof(disc));
     if (status != BP_OK) {
         bp_renderer_destroy(*renderer);
         *renderer = NULL;
@@ -58,6 +58,7 @@ void bp_renderer_destroy(bp_renderer *renderer)
 {
     if (!renderer)
         return;
+    bp_backdrop_close(&renderer->backdrop);
     bp_batch_close(&renderer->discs);
     bp_splat_close(&renderer->splat);
     free(renderer);
@@ -80,23 +81,22 @@ static size_t choose_stride(const sight *view)
     return view->look->ball_limit ? in_sight / view->look->ball_limit + 1 : 1;
 }
 
+// 0 at rest, and otherwise |vy| / (|vx| + |vy|), from 1 along x to 255 along y. Only squashing needs it.
+static uint32_t heading_of(const bp_snapshot *snapshot, size_t slot)
+{
+    if (snapshot->squash == 0)
+        return 0;
+    float x = fabsf(bp_snapshot_get(snapshot, BP_FIELD_VX, slot).real);
+    float y = fabsf(bp_snapshot_get(snapshot, BP_FIELD_VY, slot).real);
+    return x + y > 0 ? 1 + (uint32_t)lroundf(y / (x + y) * 254) : 0;
+}
+
 static void add_disc(bp_renderer *renderer, const sight *view, size_t slot, bp_speck ball)
 {
     disc *added = bp_batch_add(&renderer->discs);
-    if (!added)
-        return;
-    *added = (disc){.x = ball.x + (float)view->area.x, .y = ball.y + (float)view->area.y, .radius = ball.radius};
-    for (int channel = 0; channel < 3; channel++)
-        added->colour[channel] = (uint8_t)bp_colour_channel(ball.colour, channel);
-    if (view->snapshot->squash == 0)
-        return;
-    double vx = bp_snapshot_get(view->snapshot, BP_FIELD_VX, slot).real;
-    double vy = bp_snapshot_get(view->snapshot, BP_FIELD_VY, slot).real;
-    double speed = sqrt(vx * vx + vy * vy);
-    if (speed > 0) {
-        added->heading[0] = (uint16_t)(fabs(vx) / speed * UINT16_MAX);
-        added->heading[1] = (uint16_t)(fabs(vy) / speed * UINT16_MAX);
-    }
+    if (added)
+        *added = (disc){ball.x + (float)view->area.x, ball.y + (float)view->area.y, ball.radius,
+                        heading_of(view->snapshot, slot) << 24 | (ball.colour & 0xffffff)};
 }
 
 static bp_status add_chunk(bp_renderer *renderer, const sight *view, size_t chunk, bp_point corner)
@@ -114,7 +114,7 @@ static bp_status add_chunk(bp_renderer *renderer, const sight *view, size_t chun
     const bp_word *xs = snapshot->columns[BP_FIELD_X].values, *ys = snapshot->columns[BP_FIELD_Y].values;
     const bp_column radii = snapshot->columns[BP_FIELD_RADIUS];
     const double pixels_per_unit = snapshot->unit * view->scale;
-    const float scale = (float)view->scale, splat_max = view->splat_max;
+    const float scale = (float)view->scale, splat_min = view->splat_min, splat_max = view->splat_max;
     const float half_width = (float)view->area.width / 2, half_height = (float)view->area.height / 2;
     bp_speck specks[BP_CHUNK_SIZE];
     size_t speck_count = 0;
@@ -123,6 +123,7 @@ static bp_status add_chunk(bp_renderer *renderer, const sight *view, size_t chun
                          (float)(corner.y - ys[slot].fixed * pixels_per_unit), bp_column_get(&radii, slot).real * scale,
                          colours[index]};
         bool small = ball.radius < splat_max;
+        ball.radius = small && ball.radius < splat_min ? splat_min : ball.radius;
         float reach = small ? ball.radius : ball.radius * (float)view->stretch + 1;
         if (fabsf(ball.x - half_width) > half_width + reach || fabsf(ball.y - half_height) > half_height + reach)
             continue;
@@ -158,28 +159,18 @@ static bp_status draw_discs(bp_renderer *renderer, const sight *view, double lar
 {
     double left = view->area.x + view->corner.x, bottom = view->area.y + view->corner.y;
     double right = left + view->snapshot->width * view->scale, top = bottom - view->snapshot->height * view->scale;
-    int corners = largest_radius <= TRIANGLE_MAX_RADIUS ? 3 : 4;
+    GLfloat point_sizes[2] = {1, 1};
+    glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
+    int corners = largest_radius * view->stretch <= fmin(POINT_MAX_RADIUS, point_sizes[1] / 2 - 1) ? 1 : 6;
     bp_batch *discs = &renderer->discs;
     glUniform4f(bp_batch_uniform(discs, "walls"), (float)left, (float)top, (float)right, (float)bottom);
     glUniform1f(bp_batch_uniform(discs, "squash"), (float)view->snapshot->squash);
-    glUniform1i(bp_batch_uniform(discs, "corners"), corners);
+
     bp_target_clip(view->area);
     glEnable(GL_FRAMEBUFFER_SRGB);
     bp_status status = bp_batch_draw(discs, corners);
     glDisable(GL_FRAMEBUFFER_SRGB);
     return status;
-}
-
-// Walls are a firm line, and the edge of a periodic box a faint one.
-static void draw_box(bp_rect viewport, const bp_camera *camera, const bp_snapshot *snapshot, uint32_t background)
-{
-    bool light = bp_colour_is_light(background);
-    uint32_t ink = light ? 0x000000 : 0xb4c0ff;
-    int thickness = 1 + viewport.height / 1200;
-    bp_target_fill(viewport, bp_colour_mix(background, 0x000000, light ? 0.07 : 0.4));
-    bp_target_fill(bp_camera_clip(camera, viewport, snapshot->width, snapshot->height, thickness),
-                   bp_colour_mix(background, ink, snapshot->periodic ? 0.1 : 0.3));
-    bp_target_fill(bp_camera_clip(camera, viewport, snapshot->width, snapshot->height, 0), background);
 }
 
 bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_rect viewport, const bp_camera *camera,
@@ -195,19 +186,18 @@ bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_re
     view.corner.x -= view.area.x;
     view.corner.y -= view.area.y;
     view.stride = choose_stride(&view);
+    double least_area = look->least_cover * viewport.width * viewport.height / fmax((double)snapshot->count, 1);
+    view.splat_min = (float)fmin(sqrt(least_area / PI), VISIBLE_RADIUS);
 
+    bp_status status = bp_backdrop_draw(&renderer->backdrop, target, viewport, camera, snapshot, look->background);
+    if (status != BP_OK || view.area.width == 0 || view.area.height == 0)
+        return status;
+    double largest_radius = 0;
+    bp_splat_begin(&renderer->splat, view.area);
+    status = add_balls(renderer, &view, &largest_radius);
+    // Both run even after a failure, because they also empty their lists.
+    bp_splat_finish(&renderer->splat, target, look->background);
+    bp_status drawn = draw_discs(renderer, &view, largest_radius);
     bp_target_use(target);
-    draw_box(viewport, camera, snapshot, look->background);
-    bp_status status = BP_OK;
-    if (view.area.width > 0 && view.area.height > 0) {
-        double largest_radius = 0;
-        bp_splat_begin(&renderer->splat, view.area);
-        status = add_balls(renderer, &view, &largest_radius);
-        // Both run even after a failure, because they also empty their lists.
-        bp_status splatted = bp_splat_finish(&renderer->splat, target, look->background);
-        bp_status drawn = draw_discs(renderer, &view, largest_radius);
-        status = status != BP_OK ? status : splatted != BP_OK ? splatted : drawn;
-    }
-    bp_target_use(target);
-    return status;
+    return status != BP_OK ? status : drawn;
 }

@@ -14,6 +14,9 @@ typedef struct bp_look {
     bool instanced_only; // forbids the splat
     // Past this many small balls in sight, an even sample stands for them all. 0 sets no limit.
     size_t ball_limit;
+    // Balls that together would light less than this share of the viewport are enlarged, up to the size of a speck that
+    // can be seen, so that a nearly empty box does not look quite empty.
+    double least_cover;
 } bp_look;
 
 typedef struct bp_renderer bp_renderer;
@@ -22,7 +25,7 @@ typedef struct bp_renderer bp_renderer;
 bp_status bp_renderer_create(bp_renderer **renderer);
 void bp_renderer_destroy(bp_renderer *renderer);
 
-// Fills the viewport, and leaves the target in use. Errors: MEMORY.
+// Fills the viewport, and leaves the target in use. Errors: LIMIT, MEMORY.
 bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_rect viewport, const bp_camera *camera,
                            const bp_snapshot *snapshot, const bp_look *look);
 

@@ -3,7 +3,6 @@
 #include "engine/error.h"
 #include "render/colour.h"
 
-#include <glad/gl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +26,6 @@ void bp_splat_close(bp_splat *splat)
 {
     free(splat->sums);
     free(splat->pixels);
-    bp_target_close(&splat->image);
 }
 
 void bp_splat_begin(bp_splat *splat, bp_rect area)
@@ -128,10 +126,10 @@ static uint32_t develop(const bp_splat *splat, bp_light sum, bp_light background
            splat->encoding_of[level[2]];
 }
 
-bp_status bp_splat_finish(bp_splat *splat, const bp_target *target, uint32_t background)
+void bp_splat_finish(bp_splat *splat, const bp_target *target, uint32_t background)
 {
     if (!splat->used)
-        return BP_OK;
+        return;
     splat->used = false;
     bp_rect area = splat->area;
     bp_light behind = light_of(splat, background);
@@ -143,16 +141,5 @@ bp_status bp_splat_finish(bp_splat *splat, const bp_target *target, uint32_t bac
                 *pixel++ = develop(splat, sums[BORDER + column], behind);
         memset(sums, 0, splat->row_length * sizeof *sums);
     }
-
-    bp_status status = bp_target_resize(&splat->image, target->width, target->height);
-    bp_target_use(target);
-    if (status != BP_OK)
-        return status;
-    glBindTexture(GL_TEXTURE_2D, splat->image.texture);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, area.width, area.height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
-                    splat->pixels);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, splat->image.framebuffer);
-    glBlitFramebuffer(0, 0, area.width, area.height, area.x, area.y, area.x + area.width, area.y + area.height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    return BP_OK;
+    bp_target_write(target, area, splat->pixels);
 }

@@ -25,7 +25,6 @@ typedef struct bp_splat {
     bp_light *sums; // the area and a border round it; all zero between pictures
     uint32_t *pixels;
     bool used;
-    bp_target image;
     float light_of[256];
     uint8_t encoding_of[BP_SPLAT_LIGHT_LEVELS];
 } bp_splat;
@@ -39,7 +38,7 @@ void bp_splat_begin(bp_splat *splat, bp_rect area);
 // Each speck counts as `weight` balls. Errors: MEMORY.
 bp_status bp_splat_add(bp_splat *splat, const bp_speck *specks, size_t count, float weight);
 
-// Replaces the area with the specks on their background, unless there were none. Errors: LIMIT, MEMORY.
-bp_status bp_splat_finish(bp_splat *splat, const bp_target *target, uint32_t background);
+// Replaces the area with the specks on their background, unless there were none.
+void bp_splat_finish(bp_splat *splat, const bp_target *target, uint32_t background);
 
 #endif

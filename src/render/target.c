@@ -61,6 +61,25 @@ void bp_target_fill(bp_rect rect, uint32_t colour)
     glClearBufferfv(GL_COLOR, 0, channels);
 }
 
+void bp_target_paste(const bp_target *target, const bp_target *source, int x, int y)
+{
+    bp_target_use(target);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    // Decoding and encoding again changes nothing, and only so does Mesa see that it can simply copy.
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glBlitFramebuffer(0, 0, source->width, source->height, x, y, x + source->width, y + source->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+}
+
+void bp_target_write(const bp_target *target, bp_rect rect, const uint32_t *pixels)
+{
+    bp_target_use(target);
+    glBindTexture(GL_TEXTURE_2D, target->texture);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
+                    pixels);
+}
+
 void bp_target_show(const bp_target *target)
 {
     bp_target_use(target);

@@ -1,0 +1,76 @@
+#include "canvas.h"
+
+#include "render/colour.h"
+#include "render/headless.h"
+
+#include <stdlib.h>
+
+static bp_headless headless;
+static bp_target target;
+static bp_renderer *renderer;
+static unsigned char *pixels;
+static bp_rect box;
+static double light_of[256];
+
+int canvas_open(void **state)
+{
+    (void)state;
+    for (int encoded = 0; encoded < 256; encoded++)
+        light_of[encoded] = bp_colour_to_light(encoded / 255.0);
+    assert_ok(bp_headless_open(&headless));
+    assert_ok(bp_target_resize(&target, CANVAS_SIDE, CANVAS_SIDE));
+    assert_ok(bp_renderer_create(&renderer));
+    return 0;
+}
+
+int canvas_close(void **state)
+{
+    (void)state;
+    free(pixels);
+    bp_renderer_destroy(renderer);
+    bp_target_close(&target);
+    bp_headless_close(&headless);
+    return 0;
+}
+
+bp_look canvas_look(void)
+{
+    return (bp_look){.shading = bp_shading_make(BP_SHADE_OWN)};
+}
+
+void canvas_draw(const bp_world *world, const bp_camera *camera, bp_look *look)
+{
+    bp_snapshot snapshot = {0};
+    assert_ok(bp_snapshot_take(&snapshot, world));
+    bp_shading_fit(&look->shading, &snapshot);
+    assert_ok(bp_renderer_draw(renderer, &target, CANVAS, camera, &snapshot, look));
+    box = bp_camera_clip(camera, CANVAS, snapshot.width, snapshot.height, 0);
+    bp_snapshot_free(&snapshot);
+    free(pixels);
+    assert_ok(bp_target_read(&target, &pixels));
+}
+
+uint32_t canvas_pixel(int x, int y)
+{
+    const unsigned char *pixel = pixels + 3 * ((size_t)y * CANVAS_SIDE + (size_t)x);
+    return (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
+}
+
+// An ellipse's variance along an axis is a quarter of that half-axis squared.
+blot canvas_blot(bp_rect region, int channel)
+{
+    double area = 0;
+    bp_point sum = {0, 0}, squares = {0, 0};
+    for (int y = region.y; y < region.y + region.height; y++)
+        for (int x = region.x; x < region.x + region.width; x++) {
+            bp_point middle = {x + 0.5, y + 0.5};
+            double light = bp_rect_holds(box, middle) ? light_of[bp_colour_channel(canvas_pixel(x, y), channel)] : 0;
+            area += light;
+            sum = (bp_point){sum.x + light * middle.x, sum.y + light * middle.y};
+            squares = (bp_point){squares.x + light * middle.x * middle.x, squares.y + light * middle.y * middle.y};
+        }
+    bp_point centre = {sum.x / area, sum.y / area};
+    return (blot){area,
+                  centre,
+                  {2 * sqrt(squares.x / area - centre.x * centre.x), 2 * sqrt(squares.y / area - centre.y * centre.y)}};
+}

@@ -1,0 +1,32 @@
+// Draws worlds without a display, on black, and measures the light in the picture.
+#ifndef BP_TESTS_RENDER_CANVAS_H
+#define BP_TESTS_RENDER_CANVAS_H
+
+#include "render/renderer.h"
+#include "support/check.h"
+
+#define PI 3.14159265358979323846
+
+enum { CANVAS_SIDE = 400, WHITE = 0xffffff };
+
+#define CANVAS ((bp_rect){0, 0, CANVAS_SIDE, CANVAS_SIDE})
+
+// The light of one channel, taken as an ellipse. All in pixels.
+typedef struct blot {
+    double area;
+    bp_point centre, half_axes;
+} blot;
+
+// A group's set-up and tear-down.
+int canvas_open(void **state);
+int canvas_close(void **state);
+
+// By the balls' own colours.
+bp_look canvas_look(void);
+void canvas_draw(const bp_world *world, const bp_camera *camera, bp_look *look);
+
+// These look at the last picture; a blot, only at what lies inside the box.
+uint32_t canvas_pixel(int x, int y);
+blot canvas_blot(bp_rect region, int channel);
+
+#endif

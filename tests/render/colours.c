@@ -1,0 +1,37 @@
+// The colour map must read in order for everyone.
+#include "render/colour.h"
+#include "support/check.h"
+
+// It is enough that each kind of cone sees the map grow steadily lighter by itself, whichever others are missing. Blue
+// cones add next to nothing to lightness, so they are left out. The weights are Hunt, Pointer and Estevez's, for sRGB.
+static void map_grows_lighter_for_red_and_green_cones_alike(void **state)
+{
+    (void)state;
+    static const double cones[][3] = {{0.314, 0.640, 0.046}, {0.155, 0.758, 0.087}};
+    for (size_t cone = 0; cone < 2; cone++) {
+        double last = 0;
+        for (int level = 0; level <= 16; level++) {
+            uint32_t colour = bp_colour_map(level / 16.0);
+            double light = 0;
+            for (int channel = 0; channel < 3; channel++)
+                light += cones[cone][channel] * bp_colour_to_light(bp_colour_channel(colour, channel) / 255.0);
+            assert_true(light > 1.05 * last);
+            last = light;
+        }
+    }
+}
+
+static void map_stops_at_its_ends(void **state)
+{
+    (void)state;
+    assert_int_equal(bp_colour_map(-3), bp_colour_map(0));
+    assert_int_equal(bp_colour_map(NAN), bp_colour_map(0));
+    assert_int_equal(bp_colour_map(INFINITY), bp_colour_map(1));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(map_grows_lighter_for_red_and_green_cones_alike),
+                                       cmocka_unit_test(map_stops_at_its_ends)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

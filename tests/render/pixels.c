@@ -1,0 +1,223 @@
+// Where balls fall in a picture, and how much light they give.
+#include "canvas.h"
+
+#include "render/colour.h"
+
+enum { RED = 0xff0000, BLUE = 0x0000ff };
+
+static bp_world *square_world(double side, bp_boundary boundary)
+{
+    bp_world *world;
+    assert_ok(bp_world_create(&world, 0, 0, side, side, boundary));
+    return world;
+}
+
+static void add(bp_world *world, double x, double y, double radius, uint32_t colour)
+{
+    assert_ok(bp_world_add(world, &(bp_ball){x, y, .radius = radius, .mass = 1, .colour = colour}, 1, NULL));
+}
+
+static void draw_whole(const bp_world *world, bp_look look)
+{
+    double side;
+    bp_world_get_box(world, NULL, NULL, &side, NULL);
+    bp_camera camera = bp_camera_fit(CANVAS, side, side, 0);
+    canvas_draw(world, &camera, &look);
+}
+
+static void ball_of_any_size_has_its_place_and_its_area(void **state)
+{
+    (void)state;
+    static const double radii[] = {0.2, 0.5, 0.7, 1.1, 1.3, 1.49, 1.51, 2.5, 15.9, 16.1, 60};
+    for (size_t index = 0; index < sizeof radii / sizeof *radii; index++) {
+        bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_WALLS);
+        add(world, 100.3, 310.6, radii[index], WHITE);
+        draw_whole(world, canvas_look());
+        blot seen = canvas_blot(CANVAS, 0);
+        assert_near(seen.centre.x, 100.3, 0.08);
+        assert_near(seen.centre.y, CANVAS_SIDE - 310.6, 0.08);
+        assert_near(seen.area / (PI * radii[index] * radii[index]), 1, 0.03);
+        bp_world_destroy(world);
+    }
+}
+
+static void disc_is_round_and_has_exactly_its_colour(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(100, BP_BOUNDARY_WALLS);
+    add(world, 50, 50, 20, 0xd553b6);
+    bp_look look = canvas_look();
+    look.background = 0xeeeeee;
+    draw_whole(world, look);
+    assert_int_equal(canvas_pixel(200, 200), 0xd553b6);
+    assert_int_equal(canvas_pixel(200 + 55, 200 + 55), 0xd553b6);
+    assert_int_equal(canvas_pixel(200 + 58, 200 + 58), 0xeeeeee);
+    assert_int_not_equal(canvas_pixel(200 + 56, 200 + 56), 0xd553b6); // the edge is smooth
+    assert_int_not_equal(canvas_pixel(200 + 56, 200 + 56), 0xeeeeee);
+    bp_world_destroy(world);
+}
+
+// Red balls cover 0.4 of the left half, and blue ones 0.1 of the right.
+static bp_world *two_crowds(int rows)
+{
+    bp_world *world = square_world(rows, BP_BOUNDARY_WALLS);
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < rows; column++) {
+            bool left = column < rows / 2;
+            add(world, column + 0.5 + 0.1 * sin(row * 12.9 + column * column),
+                row + 0.5 + 0.1 * sin(column * 7.7 + row), sqrt((left ? 0.4 : 0.1) / PI), left ? RED : BLUE);
+        }
+    return world;
+}
+
+static void assert_two_crowds(const bp_world *world, double scale, bp_look look, double tolerance)
+{
+    double side;
+    bp_world_get_box(world, NULL, NULL, &side, NULL);
+    canvas_draw(world, &(bp_camera){{side / 2, side / 2}, scale}, &look);
+    int half = (int)fmin(side * scale, CANVAS_SIDE) / 2 - 4, middle = CANVAS_SIDE / 2;
+    bp_rect left = {middle - half - 2, middle - half, half, 2 * half}, right = left;
+    right.x = middle + 2;
+    assert_near(canvas_blot(left, 0).area / (2.0 * half * half), 0.4, 0.4 * tolerance);
+    assert_near(canvas_blot(right, 2).area / (2.0 * half * half), 0.1, 0.1 * tolerance);
+    assert_near(canvas_blot(left, 2).area + canvas_blot(right, 0).area, 0, 0);
+}
+
+static void crowd_shows_its_density_and_colour_at_every_zoom(void **state)
+{
+    (void)state;
+    bp_world *world = two_crowds(200);
+    static const double scales[] = {0.3, 1, 1.9, 3.5, 4.5, 7, 11};
+    for (size_t index = 0; index < sizeof scales / sizeof *scales; index++)
+        assert_two_crowds(world, scales[index], canvas_look(), 0.03);
+
+    bp_look instanced = canvas_look(), sampled = canvas_look();
+    instanced.instanced_only = true;
+    assert_two_crowds(world, 1.9, instanced, 0.06);
+    sampled.ball_limit = 15000;
+    assert_two_crowds(world, 0.3, sampled, 0.03);
+    bp_world_destroy(world);
+}
+
+static void sampling_never_drops_a_large_ball(void **state)
+{
+    (void)state;
+    bp_world *world = two_crowds(100);
+    add(world, 75, 50, 10, 0x00ff00);
+    bp_look look = canvas_look();
+    look.ball_limit = 1500;
+    draw_whole(world, look);
+    assert_near(canvas_blot(CANVAS, 1).area, PI * 40 * 40, 5);
+    bp_world_destroy(world);
+}
+
+static void ball_whose_centre_is_off_screen_still_shows(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(10000, BP_BOUNDARY_WALLS);
+    add(world, 5000, 5000, 2000, WHITE);
+    bp_look look = canvas_look();
+    canvas_draw(world, &(bp_camera){{7000, 5000}, 100}, &look);
+    assert_near(canvas_blot(CANVAS, 0).area, CANVAS_SIDE * CANVAS_SIDE / 2.0, 0.1 * CANVAS_SIDE);
+    bp_world_destroy(world);
+}
+
+static void small_ball_slides_off_screen_without_vanishing(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(10000, BP_BOUNDARY_WALLS);
+    add(world, 5000, 5000, 10, WHITE);
+    bp_look look = canvas_look();
+    canvas_draw(world, &(bp_camera){{5000 + CANVAS_SIDE / 2.0 + 5, 5000}, 1}, &look);
+    assert_near(canvas_blot(CANVAS, 0).area, 100 * (PI / 3 - sqrt(3) / 4), 1);
+    bp_world_destroy(world);
+}
+
+static void ball_across_a_periodic_corner_shows_in_all_four(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_PERIODIC);
+    add(world, 3, CANVAS_SIDE - 5, 30, WHITE);
+    draw_whole(world, canvas_look());
+    assert_near(canvas_blot(CANVAS, 0).area, PI * 30 * 30, 5);
+    assert_int_equal(canvas_pixel(CANVAS_SIDE - 1, CANVAS_SIDE - 1), WHITE);
+    bp_world_destroy(world);
+}
+
+// A float could place this ball only to within 6 pixels.
+static void far_corner_of_a_huge_box_does_not_jitter(void **state)
+{
+    (void)state;
+    bp_world *world;
+    assert_ok(bp_world_create(&world, 1e9, -1e9, 2e6, 2e6, BP_BOUNDARY_WALLS));
+    add(world, 1e9 + 1999000.25, -1e9 + 1999000.5, 1, WHITE);
+    bp_look look = canvas_look();
+    for (int step = 0; step < 8; step++) {
+        canvas_draw(world, &(bp_camera){{1999000.25 + 0.003 * step, 1999000.5}, 100}, &look);
+        assert_near(canvas_blot(CANVAS, 0).centre.x, CANVAS_SIDE / 2.0 - 0.3 * step, 0.02);
+    }
+    bp_world_destroy(world);
+}
+
+static void map_follows_speed_mass_and_collisions(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_WALLS);
+    bp_inspect_track_touches(world, true);
+    const bp_ball balls[] = {{100, 200, .radius = 20, .mass = 1},
+                             {260, 200, .vx = 6, .radius = 20, .mass = 10},
+                             {300.1, 200, .radius = 20, .mass = 100}};
+    assert_ok(bp_world_add(world, balls, 3, NULL));
+    bp_look look = {.shading = bp_shading_make(BP_SHADE_SPEED)};
+    draw_whole(world, look);
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(0));
+    assert_int_equal(canvas_pixel(260, 200), look.shading.map[BP_SHADING_LEVELS * 6 / 8]);
+
+    look.shading.shade = BP_SHADE_MASS;
+    draw_whole(world, look);
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(1));
+
+    look.shading.shade = BP_SHADE_COLLISION;
+    assert_ok(bp_world_step(world, 1));
+    draw_whole(world, look);
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(1));
+    assert_ok(bp_world_step(world, BP_SHADING_GLOW_STEPS));
+    draw_whole(world, look);
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(0));
+    bp_world_destroy(world);
+}
+
+static void pick_takes_the_ball_that_is_drawn_on_top(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_PERIODIC);
+    add(world, 10, 200, 40, RED);
+    add(world, 70, 200, 40, BLUE);
+    draw_whole(world, canvas_look());
+    bp_snapshot snapshot = {0};
+    assert_ok(bp_snapshot_take(&snapshot, world));
+    for (int x = 5; x < CANVAS_SIDE; x += 10) {
+        size_t slot;
+        bool hit = bp_snapshot_pick(&snapshot, (bp_point){x, 200}, 2, &slot);
+        assert_int_equal(hit ? bp_snapshot_ball(&snapshot, slot).colour : 0, canvas_pixel(x, 200));
+    }
+    bp_snapshot_free(&snapshot);
+    bp_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ball_of_any_size_has_its_place_and_its_area),
+                                       cmocka_unit_test(disc_is_round_and_has_exactly_its_colour),
+                                       cmocka_unit_test(crowd_shows_its_density_and_colour_at_every_zoom),
+                                       cmocka_unit_test(sampling_never_drops_a_large_ball),
+                                       cmocka_unit_test(ball_whose_centre_is_off_screen_still_shows),
+                                       cmocka_unit_test(small_ball_slides_off_screen_without_vanishing),
+                                       cmocka_unit_test(ball_across_a_periodic_corner_shows_in_all_four),
+                                       cmocka_unit_test(far_corner_of_a_huge_box_does_not_jitter),
+                                       cmocka_unit_test(map_follows_speed_mass_and_collisions),
+                                       cmocka_unit_test(pick_takes_the_ball_that_is_drawn_on_top)};
+    return cmocka_run_group_tests(tests, canvas_open, canvas_close);
+}
