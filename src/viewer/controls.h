@@ -1,0 +1,27 @@
+// What each key does. Whatever needs the window itself is only asked for here, and done by the window.
+#ifndef BP_VIEWER_CONTROLS_H
+#define BP_VIEWER_CONTROLS_H
+
+#include "viewer/simulation.h"
+#include "viewer/view.h"
+
+#define BP_CONTROLS_MAX_PACE 1024.0 // and one over it is the least
+
+// Set the first two, and the rest to zero.
+typedef struct bp_controls {
+    bp_view *view;
+    bp_simulation *simulation;
+    bool quit, full_screen, picture_wanted;
+    double notice_time; // when the view's notice was posted
+} bp_controls;
+
+// `key` is as in viewer/keys.h.
+void bp_controls_press(bp_controls *controls, const bp_moment *moment, int key, bool repeated);
+
+// Shows a line of text for a few seconds.
+void bp_controls_announce(bp_controls *controls, const char *notice);
+
+// Fades that line as time passes. Returns whether the view changed.
+bool bp_controls_fade_notice(bp_controls *controls, bool lasting);
+
+#endif

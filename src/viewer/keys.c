@@ -1,0 +1,95 @@
+#include "viewer/keys.h"
+
+#include "viewer/theme.h"
+
+#include <string.h>
+
+enum { COLUMNS = 2, COLUMN_WIDTH = 322, CAPS_WIDTH = 76, LINE_HEIGHT = 26, PADDING = 28, MAX_CAPS = 2 };
+
+// A row with no caps is a heading, and one with no keys is for the pointer.
+typedef struct binding {
+    const char *caps[MAX_CAPS];
+    const char *meaning;
+    char keys[5];
+    bp_action action;
+    bool repeats;
+} binding;
+
+static const binding watching[] = {{.meaning = "Time"},
+                                   {{"Space"}, "Pause, or run", " ", BP_ACTION_PAUSE, false},
+                                   {{"."}, "Take one step", ".", BP_ACTION_STEP, true},
+                                   {{"−", "+"}, "Slower, faster", "-+_=", BP_ACTION_PACE, false},
+                                   {{"R"}, "Restart", "r", BP_ACTION_RESTART, false},
+                                   {.meaning = "View"},
+                                   {.caps = {"Wheel"}, .meaning = "Zoom about the pointer"},
+                                   {{"O", "I"}, "Zoom out, in", "oi", BP_ACTION_ZOOM, true},
+                                   {{"Arrows"},
+                                    "Pan, as does the right button",
+                                    {BP_KEY_LEFT, BP_KEY_RIGHT, BP_KEY_UP, BP_KEY_DOWN},
+                                    BP_ACTION_PAN,
+                                    true},
+                                   {{"F", "A"}, "Fit to the box, to all balls", "fa", BP_ACTION_FIT, false},
+                                   {{"C"}, "Change what colour shows", "c", BP_ACTION_COLOUR, false},
+                                   {{"B"}, "Show the broadphase's cells", "b", BP_ACTION_GRID, false},
+                                   {{"Tab"}, "Hide the HUD", {BP_KEY_TAB}, BP_ACTION_HUD, false},
+                                   {{"F11"}, "Full screen", {BP_KEY_F11}, BP_ACTION_FULL_SCREEN, false},
+                                   {{"P"}, "Save a picture", "p", BP_ACTION_PICTURE, false},
+                                   {{"H"}, "This list", "h?", BP_ACTION_HELP, false},
+                                   {{"Esc"}, "Close what is open, or quit", {BP_KEY_ESCAPE}, BP_ACTION_DISMISS, false},
+                                   {.meaning = NULL}};
+
+static const binding playing[] = {{.meaning = "Left button"},
+                                  {{"1"}, "Drag to pan, click to inspect", "1", BP_ACTION_TOOL, false},
+                                  {{"2"}, "Grab a ball, and throw it", "2", BP_ACTION_TOOL, false},
+                                  {{"3"}, "Spawn balls", "3", BP_ACTION_TOOL, false},
+                                  {{"4"}, "Stir the crowd", "4", BP_ACTION_TOOL, false},
+                                  {{"5"}, "Push the crowd away", "5", BP_ACTION_TOOL, false},
+                                  {.meaning = "Physics"},
+                                  {{"M"}, "Mode: swap or elastic", "m", BP_ACTION_SWAP, false},
+                                  {{"N"}, "No collisions, or elastic", "n", BP_ACTION_PASSING, false},
+                                  {{"S"}, "Separation: classic or rewind", "s", BP_ACTION_SEPARATION, false},
+                                  {{"G"}, "Gravity", "g", BP_ACTION_GRAVITY, false},
+                                  {{"[", "]"}, "Less, more restitution", "[]", BP_ACTION_RESTITUTION, true},
+                                  {{"D", "U"}, "Cool down, heat up", "du", BP_ACTION_HEAT, false},
+                                  {.meaning = "Leave"},
+                                  {{"Q"}, "Quit", "q", BP_ACTION_QUIT, false},
+                                  {.meaning = NULL}};
+
+static const binding *const columns[COLUMNS] = {watching, playing};
+
+bp_keystroke bp_keys_find(int key, bool repeated)
+{
+    for (int column = 0; column < COLUMNS && key > 0 && key < 128; column++)
+        for (const binding *row = columns[column]; row->meaning; row++) {
+            const char *found = strchr(row->keys, key);
+            if (found && (row->repeats || !repeated))
+                return (bp_keystroke){row->action, (int)(found - row->keys)};
+        }
+    return (bp_keystroke){BP_ACTION_NONE, 0};
+}
+
+static void draw_column(bp_painter *painter, double x, double y, const binding *rows)
+{
+    for (const binding *row = rows; row->meaning; row++, y += LINE_HEIGHT) {
+        if (!row->caps[0]) {
+            y += row == rows ? 0 : 12;
+            bp_painter_text(painter, x, y, (bp_style){13, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, row->meaning);
+            continue;
+        }
+        double pen = x;
+        for (int cap = 0; cap < MAX_CAPS && row->caps[cap]; cap++)
+            pen += bp_theme_key(painter, pen, y, row->caps[cap]) + 4;
+        bp_painter_text(painter, x + CAPS_WIDTH, y, (bp_style){12.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
+                        row->meaning);
+    }
+}
+
+void bp_keys_draw_help(bp_painter *painter, bp_box area)
+{
+    size_t lines = sizeof watching / sizeof *watching - 1;
+    double width = COLUMNS * COLUMN_WIDTH + PADDING, height = (double)lines * LINE_HEIGHT + 2 * PADDING;
+    bp_box sheet = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height};
+    bp_theme_card(painter, sheet, 14);
+    for (int column = 0; column < COLUMNS; column++)
+        draw_column(painter, sheet.x + PADDING + column * COLUMN_WIDTH, sheet.y + PADDING + 10, columns[column]);
+}

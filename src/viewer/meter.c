@@ -1,0 +1,83 @@
+#include "viewer/meter.h"
+
+#include "engine/inspect.h"
+
+#include <math.h>
+
+enum { SPEED_SAMPLE = 20000 }; // enough for a smooth histogram, and quick enough to take for every frame
+
+static void take_energy(bp_meter *meter, const bp_world *world)
+{
+    double kinetic = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY);
+    double potential = bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
+    if (meter->edited) {
+        meter->energy = kinetic + potential;
+        meter->energy_scale = kinetic + fabs(potential);
+        meter->edited = false;
+    }
+    meter->reading.energy_drift = (kinetic + potential - meter->energy) / meter->energy_scale;
+}
+
+static void open_interval(bp_meter *meter, const bp_world *world)
+{
+    take_energy(meter, world);
+    meter->busy_seconds = 0;
+    meter->steps = bp_world_total(world, BP_TOTAL_STEPS);
+    meter->substeps = bp_world_total(world, BP_TOTAL_SUBSTEPS);
+    meter->collisions = bp_world_total(world, BP_TOTAL_COLLISIONS);
+}
+
+bp_meter bp_meter_start(const bp_world *world)
+{
+    bp_meter meter = {.reading = {.step_seconds = NAN, .substeps = NAN, .collisions_per_second = NAN}, .edited = true};
+    open_interval(&meter, world);
+    meter.first_collisions = meter.collisions;
+    return meter;
+}
+
+bp_status bp_meter_step(bp_meter *meter, bp_world *world)
+{
+    if (meter->edited)
+        take_energy(meter, world);
+    double start = bp_platform_seconds();
+    bp_status status = bp_world_step(world, 1);
+    meter->busy_seconds += bp_platform_seconds() - start;
+    return status;
+}
+
+void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seconds)
+{
+    double steps = (double)(bp_world_total(world, BP_TOTAL_STEPS) - meter->steps);
+    if (steps > 0) {
+        bp_reading *reading = &meter->reading;
+        reading->step_seconds = meter->busy_seconds / steps;
+        reading->substeps = (double)(bp_world_total(world, BP_TOTAL_SUBSTEPS) - meter->substeps) / steps;
+        reading->collisions_per_second =
+            (double)(bp_world_total(world, BP_TOTAL_COLLISIONS) - meter->collisions) / seconds;
+    }
+    open_interval(meter, world);
+}
+
+bp_reading bp_meter_read(bp_meter *meter, const bp_world *world)
+{
+    if (meter->edited)
+        take_energy(meter, world);
+    bp_reading reading = meter->reading;
+    double gravity_x, gravity_y;
+    bp_world_get_gravity(world, &gravity_x, &gravity_y);
+    reading.gravity = hypot(gravity_x, gravity_y);
+    reading.mode = bp_world_get_mode(world);
+    reading.separation = bp_world_get_separation(world);
+    reading.restitution = bp_world_get_restitution(world);
+    reading.conservative =
+        reading.restitution == 1 && bp_world_get_wall_restitution(world) == 1 && bp_world_get_lifespan(world) == 0;
+    reading.time = bp_world_measure(world, BP_QUANTITY_TIME);
+    reading.smallest_radius = bp_inspect_pace(world).smallest_radius;
+    reading.collisions = bp_world_total(world, BP_TOTAL_COLLISIONS) - meter->first_collisions;
+
+    bp_census census = bp_census_take(world, SPEED_SAMPLE);
+    reading.temperature = census.temperature;
+    reading.thermal_speed = sqrt(census.temperature * (double)census.balls / census.mass);
+    reading.speeds = bp_speeds_measure(world, &census);
+    return reading;
+}

@@ -1,0 +1,16 @@
+// What is drawn over the balls.
+#ifndef BP_VIEWER_OVERLAY_H
+#define BP_VIEWER_OVERLAY_H
+
+#include "viewer/view.h"
+
+// The broadphase's cells, the inspected ball and the pointer's reach. Clip it to the pane.
+void bp_overlay_draw_pane(bp_painter *painter, const bp_view *view, const bp_moment *moment, int pane);
+
+// The notice, the state of the run and the help sheet.
+void bp_overlay_draw_messages(bp_painter *painter, const bp_view *view, const bp_moment *moment);
+
+// Whether the cells are large enough on screen to be drawn.
+bool bp_overlay_can_show_cells(const bp_view *view, const bp_snapshot *snapshot);
+
+#endif

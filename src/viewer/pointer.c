@@ -1,0 +1,182 @@
+#include "viewer/pointer.h"
+
+#include <math.h>
+
+#define CLICK_SLOP 4      // points by which a click may stray, or miss its ball
+#define THROW_SECONDS 0.1 // the pointer's velocity is its mean over this long
+#define POUR_DELAY 0.25   // seconds for which the button must be held to spawn more than one ball
+#define PUSH_SECONDS 0.25 // in which a push would clear its reach
+#define ZOOM_PER_NOTCH 1.2
+
+static bp_point place_under(const bp_pointer *pointer, bp_point pixel)
+{
+    return bp_camera_place(&pointer->view->camera, bp_view_pane(pointer->view, pointer->pane), pixel);
+}
+
+static double time_per_second(const bp_pointer *pointer)
+{
+    return pointer->pace * pointer->view->pace;
+}
+
+// In the world's units. A pointer that has come to rest has none.
+static bp_point velocity_of(const bp_pointer *pointer)
+{
+    double now = bp_platform_seconds(), since = now;
+    bp_point from = pointer->view->pointer;
+    for (size_t back = 1; back <= pointer->trail_count && back <= BP_POINTER_TRAIL; back++) {
+        size_t index = (pointer->trail_count - back) % BP_POINTER_TRAIL;
+        from = pointer->trail[index].pixel;
+        since = fmax(pointer->trail[index].time, now - THROW_SECONDS);
+        if (pointer->trail[index].time < now - THROW_SECONDS)
+            break;
+    }
+    double time = fmax(now - since, THROW_SECONDS / 5) * time_per_second(pointer);
+    bp_point start = place_under(pointer, from), end = place_under(pointer, pointer->view->pointer);
+    return (bp_point){(end.x - start.x) / time, (end.y - start.y) / time};
+}
+
+static void send(const bp_pointer *pointer, bp_edit_kind kind)
+{
+    const bp_view *view = pointer->view;
+    bp_hand hand = {.place = place_under(pointer, view->pointer),
+                    .velocity = velocity_of(pointer),
+                    .reach = BP_BRUSH_RADIUS * view->scale / view->camera.scale,
+                    .ball = pointer->grasp.ball};
+    bool in_box =
+        hand.place.x >= 0 && hand.place.x <= view->box_width && hand.place.y >= 0 && hand.place.y <= view->box_height;
+    if (kind == BP_EDIT_HOLD || kind == BP_EDIT_THROW) {
+        hand.place.x += pointer->grasp.place.x;
+        hand.place.y += pointer->grasp.place.y;
+    } else if (!in_box) {
+        return;
+    }
+    if (kind == BP_EDIT_PUSH)
+        hand.velocity = (bp_point){hand.reach / (PUSH_SECONDS * time_per_second(pointer)), 0};
+    bp_simulation_edit(pointer->simulation, &(bp_edit){.kind = kind, .hand = hand, .pane = pointer->pane});
+}
+
+static bool pick(const bp_pointer *pointer, const bp_moment *moment, bp_ball *ball)
+{
+    const bp_view *view = pointer->view;
+    const bp_snapshot *snapshot = &moment->snapshots[pointer->pane];
+    size_t slot;
+    if (!bp_snapshot_pick(snapshot, place_under(pointer, view->pointer), CLICK_SLOP * view->scale / view->camera.scale,
+                          &slot))
+        return false;
+    *ball = bp_snapshot_ball(snapshot, slot);
+    return true;
+}
+
+static void press_tool_button(bp_view *view)
+{
+    double x = view->pointer.x / view->scale, y = view->pointer.y / view->scale;
+    for (bp_tool tool = 0; tool < BP_TOOL_COUNT && view->hud; tool++) {
+        bp_box button = bp_view_tool_button(view, tool);
+        if (x >= button.x && x < button.x + button.width && y >= button.y && y < button.y + button.height)
+            view->tool = tool;
+    }
+}
+
+static void grab(bp_pointer *pointer, const bp_moment *moment)
+{
+    bp_ball ball;
+    if (!pick(pointer, moment, &ball)) {
+        pointer->drag = BP_DRAG_PAN;
+        return;
+    }
+    bp_point place = place_under(pointer, pointer->view->pointer);
+    pointer->grasp = (bp_hand){.ball = ball.id, .place = {ball.x - place.x, ball.y - place.y}};
+    send(pointer, BP_EDIT_HOLD);
+}
+
+void bp_pointer_press(bp_pointer *pointer, const bp_moment *moment, bool main_button)
+{
+    bp_view *view = pointer->view;
+    int pane = bp_view_pane_at(view, view->pointer);
+    if (pointer->drag != BP_DRAG_NONE)
+        return;
+    if (view->help) {
+        view->help = false;
+        return;
+    }
+    if (pane < 0) {
+        press_tool_button(view);
+        return;
+    }
+    pointer->pane = pane;
+    pointer->tool = view->tool;
+    pointer->pressed_at = view->pointer;
+    pointer->pressed_time = bp_platform_seconds();
+    pointer->drag = !main_button ? BP_DRAG_PAN : view->tool == BP_TOOL_LOOK ? BP_DRAG_CLICK : BP_DRAG_TOOL;
+
+    // How the pointer came here is no part of what it does now.
+    pointer->trail_count = 0;
+    bp_pointer_move(pointer, view->pointer);
+    pointer->moved = false;
+
+    if (pointer->drag == BP_DRAG_TOOL && view->tool == BP_TOOL_GRAB)
+        grab(pointer, moment);
+    else if (pointer->drag == BP_DRAG_TOOL && view->tool != BP_TOOL_STIR)
+        send(pointer, view->tool == BP_TOOL_SPAWN ? BP_EDIT_SPAWN : BP_EDIT_PUSH);
+}
+
+void bp_pointer_release(bp_pointer *pointer, const bp_moment *moment)
+{
+    bp_ball ball;
+    if (pointer->drag == BP_DRAG_CLICK)
+        pointer->view->inspected = pick(pointer, moment, &ball) ? ball.id : BP_NO_BALL;
+    else if (pointer->drag == BP_DRAG_TOOL && pointer->tool == BP_TOOL_GRAB)
+        send(pointer, BP_EDIT_THROW);
+    else if (pointer->drag == BP_DRAG_TOOL && pointer->moved)
+        bp_pointer_act(pointer); // the last of the stroke
+    pointer->drag = BP_DRAG_NONE;
+    pointer->moved = false;
+}
+
+void bp_pointer_move(bp_pointer *pointer, bp_point pixel)
+{
+    bp_view *view = pointer->view;
+    bp_point from = view->pointer;
+    if (pointer->drag == BP_DRAG_CLICK &&
+        hypot(pixel.x - pointer->pressed_at.x, pixel.y - pointer->pressed_at.y) > CLICK_SLOP * view->scale) {
+        pointer->drag = BP_DRAG_PAN;
+        from = pointer->pressed_at;
+    }
+    if (pointer->drag == BP_DRAG_PAN && (pixel.x != from.x || pixel.y != from.y))
+        bp_view_pan(view, pixel.x - from.x, pixel.y - from.y);
+
+    view->pointer = pixel;
+    view->pointer_inside = true;
+    pointer->moved = true;
+    size_t index = pointer->trail_count++ % BP_POINTER_TRAIL;
+    pointer->trail[index].pixel = pixel;
+    pointer->trail[index].time = bp_platform_seconds();
+}
+
+void bp_pointer_scroll(bp_pointer *pointer, const bp_moment *moment, double notches)
+{
+    int pane = bp_view_pane_at(pointer->view, pointer->view->pointer);
+    if (pane >= 0)
+        bp_view_zoom(pointer->view, moment, pane, pointer->view->pointer, pow(ZOOM_PER_NOTCH, notches));
+}
+
+void bp_pointer_act(bp_pointer *pointer)
+{
+    const bp_view *view = pointer->view;
+    bool moved = pointer->moved, using_tool = pointer->drag == BP_DRAG_TOOL;
+    pointer->moved = false;
+    if (pointer->drag == BP_DRAG_NONE && moved && view->spawns_on_hover && view->tool == BP_TOOL_LOOK &&
+        !view->paused && bp_view_pane_at(view, view->pointer) >= 0) {
+        pointer->pane = bp_view_pane_at(view, view->pointer);
+        send(pointer, BP_EDIT_HOVER);
+    }
+    if (using_tool && pointer->tool == BP_TOOL_GRAB && moved)
+        send(pointer, BP_EDIT_HOLD);
+    if (using_tool && pointer->tool == BP_TOOL_SPAWN &&
+        (moved || bp_platform_seconds() > pointer->pressed_time + POUR_DELAY))
+        send(pointer, BP_EDIT_POUR);
+    if (using_tool && pointer->tool == BP_TOOL_STIR && moved)
+        send(pointer, BP_EDIT_STIR);
+    if (using_tool && pointer->tool == BP_TOOL_PUSH)
+        send(pointer, BP_EDIT_PUSH);
+}

@@ -1,0 +1,41 @@
+// Turns the pointer's moves and buttons into moves of the camera and edits of the world, by the view's tool.
+#ifndef BP_VIEWER_POINTER_H
+#define BP_VIEWER_POINTER_H
+
+#include "viewer/simulation.h"
+#include "viewer/view.h"
+
+enum { BP_POINTER_TRAIL = 32 };
+
+typedef enum bp_drag { BP_DRAG_NONE, BP_DRAG_CLICK, BP_DRAG_PAN, BP_DRAG_TOOL } bp_drag;
+
+// Set the first three, and the rest to zero.
+typedef struct bp_pointer {
+    bp_view *view;
+    bp_simulation *simulation;
+    double pace; // the scene's own, in simulated time per second
+
+    bp_drag drag; // a click becomes a pan once it has moved
+    bp_tool tool; // this and the next four are as they were when the button went down
+    int pane;
+    bp_point pressed_at;
+    double pressed_time;
+    bp_hand grasp; // the held ball, and its centre's offset from the pointer
+    bool moved;    // since the last frame
+    struct {
+        bp_point pixel;
+        double time;
+    } trail[BP_POINTER_TRAIL];
+    size_t trail_count;
+} bp_pointer;
+
+// `moment` is the one on screen, so a click hits what the user sees. Any button but the main one pans.
+void bp_pointer_press(bp_pointer *pointer, const bp_moment *moment, bool main_button);
+void bp_pointer_release(bp_pointer *pointer, const bp_moment *moment);
+void bp_pointer_move(bp_pointer *pointer, bp_point pixel);
+void bp_pointer_scroll(bp_pointer *pointer, const bp_moment *moment, double notches);
+
+// Call it once a frame: tools act at that rate, however often the pointer reports.
+void bp_pointer_act(bp_pointer *pointer);
+
+#endif

@@ -1,0 +1,50 @@
+// The HUD's colours and type, and the way it writes numbers.
+#ifndef BP_VIEWER_THEME_H
+#define BP_VIEWER_THEME_H
+
+#include "render/painter.h"
+
+enum {
+    BP_THEME_PANEL = 0x151930,
+    BP_THEME_RAISED = 0x232949,
+    BP_THEME_RULE = 0x2a3052,
+    BP_THEME_BRIGHT = 0xf2f4ff,
+    BP_THEME_MUTED = 0x969fc8,
+    BP_THEME_FAINT = 0x727ba6,
+    BP_THEME_ACCENT = 0x6b58e0,
+    BP_THEME_WARNING = 0xffc24d
+};
+
+#define BP_THEME_LABEL ((bp_style){12, false, BP_THEME_MUTED, BP_ALIGN_LEFT})
+#define BP_THEME_VALUE ((bp_style){12, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT})
+#define BP_THEME_HEADING ((bp_style){12, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT})
+#define BP_THEME_SMALL(align) ((bp_style){10.5, false, BP_THEME_FAINT, align})
+
+#define BP_THEME_ROW_HEIGHT 21
+
+// Returned by value, so that it can be made in the argument of a call.
+typedef struct bp_words {
+    char text[64];
+} bp_words;
+
+bp_words bp_theme_words(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// 1,234,567
+bp_words bp_theme_count(uint64_t count);
+
+// Three figures, as 0.25, 17.3k or 4.1e-7; a dash for NaN. So too for the next.
+bp_words bp_theme_number(double value);
+
+// 340 µs, 1.25 ms, 2.1 s
+bp_words bp_theme_duration(double seconds);
+
+// A label at the left of the box and a value at its right, on the baseline row->y, which then moves down a row.
+void bp_theme_row(bp_painter *painter, bp_box *row, const char *label, const char *value);
+
+// A key's cap, centred on the baseline y. Returns its width.
+double bp_theme_key(bp_painter *painter, double x, double y, const char *key);
+
+// A panel that floats over the balls.
+void bp_theme_card(bp_painter *painter, bp_box box, double corner_radius);
+
+#endif

@@ -1,0 +1,231 @@
+#include "viewer/viewer.h"
+
+#include "render/picture.h"
+#include "viewer/controls.h"
+#include "viewer/display.h"
+#include "viewer/pointer.h"
+#include "viewer/theme.h"
+#include "viewer/window.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define IDLE_SECONDS 0.1 // how long a signal or a fading notice may go unnoticed
+#define RATE_SECONDS 0.5 // over which frames are counted
+
+enum { BALL_LIMIT = 3000000 }; // small balls in one frame: what can be drawn while input is still answered promptly
+
+typedef struct viewer {
+    bp_window window;
+    bp_display display;
+    bp_view view;
+    bp_controls controls;
+    bp_pointer pointer;
+    bp_simulation *simulation;
+    const bp_moment *moment; // the one on screen
+    bool stale;              // the screen no longer shows the view
+    unsigned notice_count;
+    char title[BP_NOTICE_SIZE];
+    double counting_since;
+    int frames_counted;
+} viewer;
+
+static void listen(void *context, const bp_event *event)
+{
+    viewer *self = context;
+    bp_tool tool = self->view.tool;
+    bool pointer_shows = self->pointer.drag != BP_DRAG_NONE || tool == BP_TOOL_STIR || tool == BP_TOOL_PUSH;
+    self->stale |= event->kind != BP_EVENT_MOVE || pointer_shows;
+    switch (event->kind) {
+    case BP_EVENT_KEY:
+        bp_controls_press(&self->controls, self->moment, event->key, event->repeated);
+        break;
+    case BP_EVENT_MOVE:
+        bp_pointer_move(&self->pointer, event->pixel);
+        break;
+    case BP_EVENT_PRESS:
+        bp_pointer_press(&self->pointer, self->moment, event->main_button);
+        break;
+    case BP_EVENT_RELEASE:
+        bp_pointer_release(&self->pointer, self->moment);
+        break;
+    case BP_EVENT_SCROLL:
+        bp_pointer_scroll(&self->pointer, self->moment, event->notches);
+        break;
+    case BP_EVENT_LEAVE:
+        self->view.pointer_inside = false;
+        break;
+    case BP_EVENT_DAMAGE:
+        break;
+    }
+}
+
+// It says what the HUD would, for a taskbar, a screen reader or a hidden HUD.
+static void update_title(viewer *self)
+{
+    const bp_view *view = &self->view;
+    const bp_moment *moment = self->moment;
+    size_t count = moment->snapshots[0].count;
+    const char *mode = bp_options_word(BP_OPTION_MODE, (int)moment->readings[0].mode);
+    bp_words state = {""};
+    if (view->paused)
+        state = bp_theme_words(", paused at step %s", bp_theme_count(moment->snapshots[0].steps).text);
+    else if (moment->slowdown > 0)
+        state = bp_theme_words(", engine %.1f times too slow", moment->slowdown);
+    char title[sizeof self->title];
+    snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s", view->title, bp_theme_count(count).text,
+             count == 1 ? "ball" : "balls", view->pane_count > 1 ? "elastic and swap" : mode, state.text);
+    if (strcmp(title, self->title) != 0)
+        bp_window_set_title(&self->window, title);
+    memcpy(self->title, title, sizeof title);
+}
+
+// Without the notice, which may well be about the last picture.
+static void save_picture(viewer *self)
+{
+    bp_words name;
+    unsigned number = 1;
+    do
+        name = bp_theme_words("ballpit-%04u.png", number++);
+    while (access(name.text, F_OK) == 0);
+    self->view.notice_opacity = 0;
+    bp_status status = bp_display_draw(&self->display, &self->view, self->moment);
+    if (status == BP_OK)
+        status = bp_picture_save(&self->display.target, name.text, true);
+    bp_controls_announce(&self->controls,
+                         status == BP_OK ? bp_theme_words("Saved %s", name.text).text : bp_error_message());
+}
+
+static void count_frames(viewer *self, double now)
+{
+    if (now - self->counting_since < RATE_SECONDS)
+        return;
+    if (!self->view.paused)
+        self->view.frames_per_second = self->frames_counted / (now - self->counting_since);
+    self->counting_since = now;
+    self->frames_counted = 0;
+}
+
+// False while the window has no pixels.
+static bool follow_window(viewer *self)
+{
+    int width, height;
+    double scale;
+    bp_window_set_full_screen(&self->window, self->controls.full_screen);
+    bp_window_measure(&self->window, &width, &height, &scale);
+    if (width <= 0 || height <= 0)
+        return false;
+    bp_view old = self->view;
+    bp_view_resize(&self->view, width, height, scale);
+    self->stale |= width != old.width || height != old.height || self->view.scale != old.scale;
+    return true;
+}
+
+static void follow_simulation(viewer *self)
+{
+    bool fresh;
+    self->moment = bp_simulation_look(self->simulation, &fresh);
+    if (self->moment->notice_count != self->notice_count)
+        bp_controls_announce(&self->controls, self->moment->notice);
+    self->notice_count = self->moment->notice_count;
+    self->stale |= bp_controls_fade_notice(&self->controls, self->moment->failed) || fresh;
+}
+
+static bp_status draw_frame(viewer *self)
+{
+    if (self->controls.picture_wanted)
+        save_picture(self);
+    self->controls.picture_wanted = false;
+    bp_status status = bp_display_draw(&self->display, &self->view, self->moment);
+    if (status != BP_OK)
+        return status;
+    bp_target_show(&self->display.target);
+    bp_window_present(&self->window);
+    update_title(self);
+    self->stale = false;
+    self->frames_counted++;
+    return BP_OK;
+}
+
+static bp_status loop(viewer *self, const bp_viewer_settings *settings)
+{
+    double period = 1 / bp_window_refresh_rate(&self->window), next_frame = 0;
+    bp_status status = BP_OK;
+    bool open = true;
+    while (status == BP_OK) {
+        double now = bp_platform_seconds(), wait = next_frame - now;
+        bool leaving = !open || self->controls.quit || settings->interrupted();
+        if (wait <= 0 || leaving) {
+            bp_pointer_act(&self->pointer);
+            follow_simulation(self);
+            count_frames(self, now);
+            bool drawing = follow_window(self) && self->stale;
+            if (drawing) {
+                status = draw_frame(self);
+                // A little early, so that on a real screen it is the swap that keeps time.
+                next_frame = now + 0.9 * period;
+            }
+            if (leaving || self->moment->finished)
+                break;
+            wait = drawing ? 0 : self->pointer.drag == BP_DRAG_TOOL ? period : IDLE_SECONDS;
+        }
+        open = bp_window_wait(&self->window, wait);
+    }
+    return status;
+}
+
+// The view is made before the thread starts, while the stage can still be looked at from here.
+static bp_status start_view(viewer *self, bp_stage *stage, const bp_viewer_settings *settings)
+{
+    int width, height;
+    double scale;
+    bp_window_measure(&self->window, &width, &height, &scale);
+    bp_view_settings shown = settings->view;
+    shown.size[0] = fmax(width, 1);
+    shown.size[1] = fmax(height, 1);
+
+    bp_moment first = {0};
+    bp_status status = bp_stage_capture(stage, &first);
+    if (status == BP_OK)
+        bp_view_start(&self->view, stage, &first, &shown);
+    bp_stage_free_moment(&first);
+    self->view.live = true;
+    self->view.paused = settings->pacing.paused;
+    self->view.pace = settings->pacing.factor;
+    self->view.frames_per_second = NAN;
+    self->view.look.ball_limit = BALL_LIMIT / (size_t)stage->pane_count;
+    return status;
+}
+
+bp_status bp_viewer_run(bp_stage *stage, const bp_viewer_settings *settings)
+{
+    viewer self = {.stale = true};
+    double pace = bp_stage_pace(stage);
+    bp_status status =
+        bp_window_open(&self.window, "ballpit", (int)settings->view.size[0], (int)settings->view.size[1]);
+    if (status == BP_OK)
+        status = bp_display_open(&self.display);
+    if (status == BP_OK)
+        status = start_view(&self, stage, settings);
+    if (status == BP_OK)
+        status = bp_simulation_start(&self.simulation, stage, settings->pacing, settings->last_step, bp_window_wake);
+    if (status == BP_OK) {
+        self.controls =
+            (bp_controls){.view = &self.view, .simulation = self.simulation, .full_screen = settings->full_screen};
+        self.pointer = (bp_pointer){.view = &self.view, .simulation = self.simulation, .pace = pace};
+        self.counting_since = bp_platform_seconds();
+        follow_simulation(&self);
+        self.window.listener = listen;
+        self.window.context = &self;
+        status = loop(&self, settings);
+    }
+
+    // The window goes at once, however long the last step takes.
+    self.window.listener = NULL;
+    bp_display_close(&self.display);
+    bp_window_close(&self.window);
+    bp_status stopped = self.simulation ? bp_simulation_stop(self.simulation) : BP_OK;
+    return stopped != BP_OK ? stopped : status;
+}

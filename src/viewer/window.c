@@ -1,0 +1,223 @@
+#include "viewer/window.h"
+
+#include "engine/error.h"
+#include "render/leaks.h"
+#include "viewer/keys.h"
+
+#include <GLFW/glfw3.h>
+#include <ctype.h>
+#include <glad/gl.h>
+
+enum { MIN_WIDTH = 160, MIN_HEIGHT = 120, USUAL_REFRESH_RATE = 60 };
+
+static const char *last_complaint(void)
+{
+    const char *description = NULL;
+    glfwGetError(&description);
+    return description ? description : "no reason given";
+}
+
+bp_status bp_window_connect(void)
+{
+    if (glfwInit())
+        return BP_OK;
+    return bp_error_set(BP_ERROR_IO,
+                        "there is no display to open a window on (%s). Without one, `ballpit run` simulates, and "
+                        "`ballpit render` draws pictures",
+                        last_complaint());
+}
+
+void bp_window_disconnect(void)
+{
+    bp_leaks_check();
+    glfwTerminate();
+}
+
+static void report(GLFWwindow *handle, bp_event event)
+{
+    const bp_window *window = glfwGetWindowUserPointer(handle);
+    if (window->listener)
+        window->listener(window->context, &event);
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
+{
+    static const int named[][2] = {{GLFW_KEY_TAB, BP_KEY_TAB},   {GLFW_KEY_ESCAPE, BP_KEY_ESCAPE},
+                                   {GLFW_KEY_LEFT, BP_KEY_LEFT}, {GLFW_KEY_RIGHT, BP_KEY_RIGHT},
+                                   {GLFW_KEY_UP, BP_KEY_UP},     {GLFW_KEY_DOWN, BP_KEY_DOWN},
+                                   {GLFW_KEY_F11, BP_KEY_F11}};
+    (void)scancode;
+    bp_window *window = glfwGetWindowUserPointer(handle);
+    window->repeating = action == GLFW_REPEAT;
+    if (action == GLFW_RELEASE || (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)))
+        return;
+    for (size_t index = 0; index < sizeof named / sizeof *named; index++)
+        if (key == named[index][0])
+            report(handle, (bp_event){.kind = BP_EVENT_KEY, .key = named[index][1], .repeated = window->repeating});
+}
+
+static void on_character(GLFWwindow *handle, unsigned character)
+{
+    const bp_window *window = glfwGetWindowUserPointer(handle);
+    if (character < 128)
+        report(handle, (bp_event){.kind = BP_EVENT_KEY, .key = tolower((int)character), .repeated = window->repeating});
+}
+
+static void on_move(GLFWwindow *handle, double x, double y)
+{
+    bp_window *window = glfwGetWindowUserPointer(handle);
+    window->pointer_known = true;
+    report(handle, (bp_event){.kind = BP_EVENT_MOVE, .pixel = {x * window->density, y * window->density}});
+}
+
+// The last move says where a click was, while asking says where the pointer has got to since. So ask only when the
+// window has opened under a pointer that has not moved yet.
+static void locate_pointer(GLFWwindow *handle)
+{
+    const bp_window *window = glfwGetWindowUserPointer(handle);
+    if (window->pointer_known)
+        return;
+    double x, y;
+    glfwGetCursorPos(handle, &x, &y);
+    on_move(handle, x, y);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    locate_pointer(handle);
+    report(handle, (bp_event){.kind = action == GLFW_PRESS ? BP_EVENT_PRESS : BP_EVENT_RELEASE,
+                              .main_button = button == GLFW_MOUSE_BUTTON_LEFT});
+}
+
+static void on_scroll(GLFWwindow *handle, double sideways, double notches)
+{
+    (void)sideways;
+    locate_pointer(handle);
+    report(handle, (bp_event){.kind = BP_EVENT_SCROLL, .notches = notches});
+}
+
+static void on_crossing(GLFWwindow *handle, int entered)
+{
+    if (!entered)
+        report(handle, (bp_event){.kind = BP_EVENT_LEAVE});
+}
+
+static void on_damage(GLFWwindow *handle)
+{
+    report(handle, (bp_event){.kind = BP_EVENT_DAMAGE});
+}
+
+bp_status bp_window_open(bp_window *window, const char *title, int width, int height)
+{
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    GLFWwindow *handle = glfwCreateWindow(width, height, title, NULL, NULL);
+    *window = (bp_window){.handle = handle, .density = 1};
+    if (!handle)
+        return bp_error_set(BP_ERROR_IO, "cannot open a window with OpenGL 3.3 (%s). `ballpit run` needs neither",
+                            last_complaint());
+    glfwSetWindowUserPointer(handle, window);
+    glfwSetWindowSizeLimits(handle, MIN_WIDTH, MIN_HEIGHT, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwSetKeyCallback(handle, on_key);
+    glfwSetCharCallback(handle, on_character);
+    glfwSetCursorPosCallback(handle, on_move);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetScrollCallback(handle, on_scroll);
+    glfwSetCursorEnterCallback(handle, on_crossing);
+    glfwSetWindowRefreshCallback(handle, on_damage);
+    glfwMakeContextCurrent(handle);
+    glfwSwapInterval(1);
+    if (!gladLoadGL(glfwGetProcAddress))
+        return bp_error_set(BP_ERROR_IO, "cannot load the functions of OpenGL 3.3");
+    return BP_OK;
+}
+
+void bp_window_close(bp_window *window)
+{
+    glfwDestroyWindow(window->handle);
+    window->handle = NULL;
+}
+
+bool bp_window_wait(bp_window *window, double seconds)
+{
+    if (seconds > 0)
+        glfwWaitEventsTimeout(seconds);
+    else
+        glfwPollEvents();
+    return !glfwWindowShouldClose(window->handle);
+}
+
+void bp_window_wake(void)
+{
+    glfwPostEmptyEvent();
+}
+
+void bp_window_measure(bp_window *window, int *width, int *height, double *scale)
+{
+    float content_scale = 1;
+    int window_width = 0;
+    glfwGetWindowSize(window->handle, &window_width, NULL);
+    glfwGetFramebufferSize(window->handle, width, height);
+    if (window_width > 0 && *width > 0)
+        window->density = (double)*width / window_width;
+    glfwGetWindowContentScale(window->handle, &content_scale, NULL);
+    *scale = content_scale > 0 ? content_scale : 1;
+}
+
+// The one that shows the middle of the window. NULL if there are none.
+static GLFWmonitor *monitor_of(const bp_window *window)
+{
+    bp_rect frame, screen;
+    glfwGetWindowPos(window->handle, &frame.x, &frame.y);
+    glfwGetWindowSize(window->handle, &frame.width, &frame.height);
+    int count = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int index = 0; index < count; index++) {
+        glfwGetMonitorWorkarea(monitors[index], &screen.x, &screen.y, &screen.width, &screen.height);
+        if (bp_rect_holds(screen, bp_rect_middle(frame)))
+            return monitors[index];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+double bp_window_refresh_rate(const bp_window *window)
+{
+    GLFWmonitor *monitor = monitor_of(window);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    return mode && mode->refreshRate >= USUAL_REFRESH_RATE / 3 ? mode->refreshRate : USUAL_REFRESH_RATE;
+}
+
+void bp_window_set_title(bp_window *window, const char *title)
+{
+    glfwSetWindowTitle(window->handle, title);
+}
+
+void bp_window_set_full_screen(bp_window *window, bool full_screen)
+{
+    if (full_screen == (glfwGetWindowMonitor(window->handle) != NULL))
+        return;
+    bp_rect *old = &window->windowed;
+    if (!full_screen) {
+        glfwSetWindowMonitor(window->handle, NULL, old->x, old->y, old->width, old->height, GLFW_DONT_CARE);
+        return;
+    }
+    GLFWmonitor *monitor = monitor_of(window);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (!mode)
+        return;
+    glfwGetWindowPos(window->handle, &old->x, &old->y);
+    glfwGetWindowSize(window->handle, &old->width, &old->height);
+    glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+void bp_window_present(bp_window *window)
+{
+    glfwSwapBuffers(window->handle);
+}

@@ -1,0 +1,15 @@
+if(NOT TARGET ballpit_viewer)
+  return()
+endif()
+
+ballpit_add_test(simulation.c LIBRARIES ballpit_viewer LABELS threads)
+ballpit_add_test(edits.c LIBRARIES ballpit_viewer)
+ballpit_add_python_test(render.py LABELS slow)
+
+find_program(BALLPIT_XVFB Xvfb)
+find_program(BALLPIT_XDOTOOL xdotool)
+if(BALLPIT_XVFB AND BALLPIT_XDOTOOL)
+  ballpit_add_python_test(window.py LABELS slow)
+else()
+  message(STATUS "Xvfb or xdotool was not found: the tests of the window are left out")
+endif()

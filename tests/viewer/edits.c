@@ -1,0 +1,147 @@
+// What playing does to a world.
+#include "stages.h"
+#include "viewer/edit.h"
+
+#define GAS "balls=400 box=80x80 origin=1000,-500 threads=1"
+
+static char notice[BP_NOTICE_SIZE];
+
+static bp_world *apply(bp_editor *editor, bp_stage *stage, bp_edit edit)
+{
+    bp_edit_apply(editor, stage, &edit, false, notice);
+    return stage->starts[0].world;
+}
+
+static void heating_is_not_taken_for_drift(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    open_stage(&stage, "gas", GAS, false);
+    bp_world *world = apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_HEAT, .amount = 1.5});
+    assert_near(bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY), 1.5 * 399, 1e-3);
+    assert_ok(bp_stage_step(&stage));
+    bp_stage_close_interval(&stage, 1);
+    assert_near(bp_meter_read(&stage.meters[0], world).energy_drift, 0, 1e-6);
+    bp_stage_close(&stage);
+}
+
+static void heating_wakes_a_world_at_rest(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    open_stage(&stage, "gas", GAS " speeds=rest", false);
+    bp_world *world = apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_HEAT, .amount = 1.5});
+    assert_true(bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) > 0);
+    bp_stage_close(&stage);
+}
+
+static void gravity_comes_back_as_it_was(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    bp_editor editor = {0};
+    double x, y;
+    open_stage(&stage, "gas", GAS " gravity=0.25,-2", true);
+    bp_world_get_gravity(apply(&editor, &stage, (bp_edit){.kind = BP_EDIT_SWITCH_GRAVITY}), &x, &y);
+    assert_true(x == 0 && y == 0);
+    apply(&editor, &stage, (bp_edit){.kind = BP_EDIT_SWITCH_GRAVITY});
+    bp_world_get_gravity(stage.starts[1].world, &x, &y);
+    assert_true(x == 0.25 && y == -2);
+    bp_stage_close(&stage);
+}
+
+static void twins_keep_their_modes(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    open_stage(&stage, "gas", GAS, true);
+    bp_world *world = apply(&(bp_editor){0}, &stage, (bp_edit){.kind = BP_EDIT_SWITCH_SWAP});
+    assert_int_equal(bp_world_get_mode(world), BP_MODE_ELASTIC);
+    assert_int_equal(bp_world_get_mode(stage.starts[1].world), BP_MODE_SWAP);
+    assert_non_null(strstr(notice, "keeps its mode"));
+    bp_stage_close(&stage);
+}
+
+static void held_ball_is_led_through_a_crowd_and_stops_at_the_wall(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    bp_editor editor = {0};
+    open_stage(&stage, "gas", GAS, false);
+    bp_hand hand = {.place = {200, 40}, .velocity = {-1e9, 0}, .ball = 7};
+    bp_world *world = apply(&editor, &stage, (bp_edit){BP_EDIT_HOLD, .hand = hand});
+    bp_ball ball;
+    double nearest = INFINITY;
+    for (int step = 0; step < 100; step++) {
+        bp_edit_keep_holding(&editor, &stage);
+        assert_ok(bp_stage_step(&stage));
+        assert_ok(bp_world_read(world, &hand.ball, 1, &ball));
+        nearest = fmin(nearest, hypot(ball.x - 1079, ball.y + 460));
+    }
+    assert_near(nearest, 0, 0.05);
+
+    // However wild the throw, it takes no more than 16 substeps.
+    apply(&editor, &stage, (bp_edit){BP_EDIT_THROW, .hand = hand});
+    assert_ok(bp_world_read(world, &hand.ball, 1, &ball));
+    assert_near(ball.vx, -16 * 0.5 / 0.05, 1e-3);
+    assert_false(editor.holding);
+    bp_stage_close(&stage);
+}
+
+static void stirring_and_pushing_reach_only_so_far(void **state)
+{
+    (void)state;
+    for (bp_edit_kind kind = BP_EDIT_STIR; kind <= BP_EDIT_PUSH; kind++) {
+        bp_stage stage;
+        open_stage(&stage, "gas", GAS " speeds=rest boundary=periodic", false);
+        bp_hand hand = {.place = {2, 40}, .velocity = {0, 3}, .reach = 15};
+        bp_world *world = apply(&(bp_editor){0}, &stage, (bp_edit){kind, .hand = hand});
+        bp_ball balls[400];
+        assert_ok(bp_world_read_all(world, balls, 400));
+        for (const bp_ball *ball = balls; ball < balls + 400; ball++) {
+            double x = remainder(ball->x - 1002, 80), y = ball->y + 460;
+            double along = kind == BP_EDIT_STIR ? ball->vy : ball->vx * x + ball->vy * y;
+            assert_true(hypot(x, y) < 16 ? along > 0 : ball->vx == 0 && ball->vy == 0);
+        }
+        bp_stage_close(&stage);
+    }
+}
+
+static void pouring_never_heaps_balls_on_one_spot(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    bp_editor editor = {0};
+    open_stage(&stage, "gas", GAS, false);
+    bp_world *world = apply(&editor, &stage, (bp_edit){BP_EDIT_SPAWN, .hand.place = {0, 80}});
+    apply(&editor, &stage, (bp_edit){BP_EDIT_POUR, .hand.place = {0, 80}});
+    assert_int_equal(bp_world_count(world), 401);
+    assert_int_equal(bp_world_pick(world, 1001, -421), 401);
+    bp_stage_close(&stage);
+}
+
+static void squash_starts_empty_unless_balls_are_asked_for(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    open_stage(&stage, "squash", "threads=1", false);
+    assert_int_equal(bp_world_count(stage.starts[0].world), 0);
+    assert_int_equal(bp_world_count(apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_HOVER, .hand.place = {1, 1}})), 1);
+    bp_stage_close(&stage);
+    open_stage(&stage, "squash", "balls=12", false);
+    assert_int_equal(bp_world_count(stage.starts[0].world), 12);
+    bp_stage_close(&stage);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(heating_is_not_taken_for_drift),
+                                       cmocka_unit_test(heating_wakes_a_world_at_rest),
+                                       cmocka_unit_test(gravity_comes_back_as_it_was),
+                                       cmocka_unit_test(twins_keep_their_modes),
+                                       cmocka_unit_test(held_ball_is_led_through_a_crowd_and_stops_at_the_wall),
+                                       cmocka_unit_test(stirring_and_pushing_reach_only_so_far),
+                                       cmocka_unit_test(pouring_never_heaps_balls_on_one_spot),
+                                       cmocka_unit_test(squash_starts_empty_unless_balls_are_asked_for)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,90 @@
+"""ballpit render, with no display."""
+
+import os
+import unittest
+
+import numpy
+from pictures import BLUE, RED, find, load, near
+from support.program import ProgramTest
+
+os.environ.pop("DISPLAY", None)
+os.environ.pop("WAYLAND_DISPLAY", None)
+
+
+class Render(ProgramTest):
+    def picture(self, *arguments):
+        self.ballpit("render", *arguments, "--threads", 1, "-o", "out.png")
+        return load(self.folder / "out.png")
+
+    def names(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def test_classic_demo_is_fitted_with_its_sizes_colours_and_background(self):
+        picture = self.picture("classic-head-on", "--steps", 10, "--size", "1000x800", "--no-hud")
+        self.assertEqual(picture.shape, (800, 1000, 3))
+        self.assertTrue(near(find(picture, BLUE), (100 + 2 * 60, 400, 80, 80)))
+        self.assertTrue(near(find(picture, RED), (100 + 2 * 340, 400, 200, 200)))
+        self.assertEqual(tuple(picture[10, 500]), (238, 238, 238))
+
+    def test_zoom_and_centre_choose_what_is_seen(self):
+        picture = self.picture("classic-head-on", "--steps", 0, "--size", "400x400", "--no-hud", "--zoom", 4,
+                               "--centre", "50,190")
+        self.assertTrue(near(find(picture, BLUE), (200, 160, 160, 160)))
+        self.assertIsNone(find(picture, RED))
+
+    def test_two_balls_in_a_huge_box_can_be_seen(self):
+        self.assertGreater(self.picture("two-balls", "--steps", 0, "--size", "200x200", "--no-hud").max(), 150)
+
+    def test_hud_stands_beside_the_box_and_holds_text(self):
+        picture = self.picture("classic-head-on", "--steps", 0)
+        self.assertGreater((picture[:, :260].min(axis=2) > 200).sum(), 1000)
+        x, _, width, height = find(picture[:, 272:], BLUE)
+        self.assertGreater(x, width)
+        self.assertAlmostEqual(width, height, delta=1)
+
+    def test_compared_sides_start_alike_and_part(self):
+        for steps, alike in (0, True), (30, False):
+            left, right = numpy.hsplit(self.picture("--compare", "--balls", 200, "--steps", steps, "--no-hud",
+                                                    "--size", "600x300").astype(int), 2)
+            self.assertEqual(abs(left - right).max() <= 2, alike)
+
+    def test_grid_shows_only_when_zoomed_in(self):
+        for zoom, shown in (0.25, False), (8, True):
+            common = "--balls", "20k", "--steps", 1, "--size", "200x200", "--no-hud", "--zoom", zoom
+            self.assertEqual((self.picture(*common) != self.picture(*common, "--grid")).any(), shown)
+
+    def test_every_writes_numbered_frames_and_leaves_the_run_alone(self):
+        scene = "--balls", 300, "--steps", 25, "--warmup", 3
+        result = self.json("render", *scene, "--every", 10, "--size", "64x64", "--no-hud", "-o", "f.png")
+        self.assertEqual(self.names(), [f"f-0000{frame}.png" for frame in range(4)])
+        self.assertEqual(result["frames"], 4)
+        self.assertEqual(result["state_hash"], self.json("run", *scene)["state_hash"])
+
+    def test_name_may_say_where_the_number_goes(self):
+        self.ballpit("render", "--balls", 9, "--steps", 2, "--every", 2, "--size", "64x64", "-o", "a%s%03d.png")
+        self.assertEqual(self.names(), ["a%s000.png", "a%s001.png"])
+
+    def test_bad_requests_are_refused_before_any_step(self):
+        endless = "render", "--steps", "1e15"
+        self.refused(*endless, status=2, saying="-o FILE.png")
+        self.refused(*endless, "-o", "out.jpg", status=2, saying=".png")
+        self.refused(*endless, "-o", "out.png", "--size", "99999x100", status=2, saying="size")
+        self.refused(*endless, "-o", "out.png", "--size", "100.5x100", status=2, saying="whole")
+        self.refused(*endless, "-o", "out.png", "--compare", "--mode", "swap", status=2, saying="--mode")
+        self.refused(*endless, "-o", "nowhere/out.png", status=1, saying="nowhere/out.png")
+        self.assertEqual(self.names(), [])
+
+    def test_full_disk_is_a_failure(self):
+        (self.folder / "full.png").symlink_to("/dev/full")
+        self.refused("render", "--balls", 900, "--steps", 0, "-o", "full.png", status=1, saying="No space")
+
+    def test_missing_driver_is_explained(self):
+        self.refused("render", "--balls", 9, "-o", "out.png", env={"__EGL_VENDOR_LIBRARY_FILENAMES": "none.json"},
+                     status=1, saying="libegl-mesa0")
+
+    def test_view_without_a_display_points_to_run(self):
+        self.refused("view", "--balls", 9, status=1, saying=["no display", "ballpit run"])
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,200 @@
+"""The real window, on an X server of its own, driven by xdotool and watched through the server's frame buffer."""
+
+import csv
+import os
+import signal
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy
+from pictures import BLUE, RED, find, load, near
+from support.program import PATIENCE, ProgramTest, parse_json, wait_until
+
+SCREEN = 1000, 800
+# With no HUD in a window of 400x400, a length of the head-on demo is a pixel.
+BARE_DEMO = "classic-head-on", "--paused", "--no-hud", "--size", "400x400"
+
+
+class Window(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory(prefix="ballpit-screen-")
+        cls.addClassCleanup(scratch.cleanup)
+        cls.frame_buffer = Path(scratch.name) / "Xvfb_screen0"
+        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir",
+                                   scratch.name, "-screen", "0", "{}x{}x24".format(*SCREEN)],
+                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        cls.addClassCleanup(server.__exit__, None, None, None)
+        cls.addClassCleanup(server.terminate)
+        os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
+
+    def xdotool(self, *arguments, check=True):
+        return subprocess.run(["xdotool", *map(str, arguments)], check=check, capture_output=True, text=True,
+                              timeout=PATIENCE).stdout.strip()
+
+    def find_window(self):
+        self.assertIsNone(self.program.poll(), "the program has ended")
+        return self.xdotool("search", "--name", "^ballpit: ", check=False)
+
+    def open(self, *arguments):
+        """With no window manager, the window is at the screen's corner, and has the keys while it has the pointer."""
+        wait_until(lambda: not self.xdotool("search", "--name", "^ballpit", check=False), "the last window to go")
+        self.xdotool("mousemove", 3, 3)
+        self.program = self.start("view", *arguments, "--threads", 1, "--json", "-o", "end.csv")
+        self.window = wait_until(self.find_window, "the window")
+
+    def await_title(self, words):
+        wait_until(lambda: words in self.xdotool("getwindowname", self.window), f"'{words}' in the title")
+
+    def screen(self):
+        dump = self.frame_buffer.read_bytes()
+        header_size, colours = struct.unpack(">I72xI", dump[:80])
+        pixels = numpy.frombuffer(dump, numpy.uint8, offset=header_size + 12 * colours)
+        return pixels.reshape(SCREEN[1], SCREEN[0], 4)[:, :, 2::-1]
+
+    def await_ball(self, colour, x, y, diameter):
+        wait_until(lambda: near(find(self.screen(), colour), (x, y, diameter, diameter)), f"a ball at {x}, {y}")
+
+    def await_change(self, *commands):
+        before = self.screen()
+        self.xdotool(*commands)
+        wait_until(lambda: (self.screen() != before).any(), f"a change after {commands}")
+
+    def drag(self, start, end, button=1):
+        self.xdotool("mousemove", *start, "mousedown", button, "mousemove", *end, "mouseup", button)
+
+    def ending(self):
+        """The program's JSON, and its balls."""
+        stdout, stderr = self.program.communicate(timeout=PATIENCE)
+        self.assertEqual(self.program.returncode, 0, stderr)
+        with open(self.folder / "end.csv", newline="") as file:
+            balls = [{name: float(row[name]) for name in ("x", "y", "vx", "vy")} for row in csv.DictReader(file)]
+        return parse_json(stdout), balls
+
+    def quit(self):
+        self.xdotool("key", "q")
+        return self.ending()
+
+    def test_wheel_zooms_about_the_pointer_and_drags_pan(self):
+        self.open(*BARE_DEMO)
+        self.await_ball(BLUE, 50, 200, 40)
+        self.xdotool("mousemove", 30, 220, "click", "--repeat", 3, "--delay", 1, 4)
+        zoom = 1.2 ** 3
+        x, y = 30 + 20 * zoom, 220 - 20 * zoom
+        self.await_ball(BLUE, x, y, 40 * zoom)
+        self.drag((200, 100), (260, 130))
+        self.await_ball(BLUE, x + 60, y + 30, 40 * zoom)
+        self.drag((200, 100), (210, 50), button=3)
+        self.await_ball(BLUE, x + 70, y - 20, 40 * zoom)
+        self.xdotool("key", "a")  # the balls' centres span 300, and the larger radius is 50
+        self.await_ball(RED, 350, 200, 100)
+        self.xdotool("key", "o")
+        self.await_ball(RED, 300, 200, 100 / 1.5)
+        self.xdotool("key", "f")
+        self.await_ball(BLUE, 50, 200, 40)
+
+    def test_balls_stay_round_and_clicks_stay_true_at_any_size(self):
+        self.open(*BARE_DEMO)
+        self.xdotool("key", "F11")
+        self.await_ball(BLUE, 200, 400, 80)
+        self.xdotool("windowfocus", self.window, "key", "F11")
+        self.await_ball(BLUE, 50, 200, 40)
+        self.xdotool("windowfocus", self.window, "windowsize", self.window, 900, 600)
+        self.await_ball(BLUE, 225, 300, 60)
+        self.xdotool("key", "3", "mousemove", 450, 150, "click", 1)
+        self.await_title("3 balls")
+        _, balls = self.quit()
+        self.assertTrue(near((balls[2]["x"], balls[2]["y"]), (200, 300), 0.01), balls)
+
+    def test_dense_screen_gets_more_pixels_and_a_toolbar_to_match(self):
+        resource = ["xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER"]
+        subprocess.run([*resource, "Xft.dpi: 192"], check=True)
+        self.addCleanup(subprocess.run, [*resource, ""], check=True)
+        self.open("classic-head-on", "--paused", "--size", "500x400")
+        x, y, width, height = wait_until(lambda: find(self.screen()[:, 310:], RED), "the red ball")
+        self.assertTrue(near((y, width), (400, height)))
+        self.xdotool("mousemove", 150, 730, "click", 1, "mousemove", int(x) + 310, 200, "click", 1)
+        self.await_title("3 balls")
+        self.assertAlmostEqual(self.quit()[1][2]["x"], 350, delta=1)
+
+    def test_keys_step_restart_and_change_the_rules(self):
+        self.open("--balls", 300, "--paused", "--size", "640x400")
+        self.xdotool("key", "period", "period", "period")
+        self.await_title("elastic, paused at step 3")
+        self.xdotool("key", "r")
+        self.await_title("paused at step 0")
+        self.xdotool("key", "m", "s", "g", "bracketleft", "bracketleft", "u", "u", "d")
+        self.await_title("swap")
+        result, balls = self.quit()
+        self.assertEqual((result["mode"], result["separation"], result["restitution"]), ("swap", "classic", 0.9))
+        self.assertLess(result["gravity"][1], 0)
+        self.assertAlmostEqual(sum(ball["vx"] ** 2 + ball["vy"] ** 2 for ball in balls) / 2, 1.5 * 299, places=2)
+
+    def test_watching_never_changes_the_run(self):
+        scene = "--balls", 500, "--steps", 200
+        self.open(*scene, "--paused", "--size", "640x400")
+        for key in "h", "Escape", "c", "i", "b", "Left", "Tab":
+            self.await_change("key", key)
+        self.xdotool("key", "plus", "plus", "plus", "minus", "space")
+        self.assertEqual(self.ending()[0]["state_hash"], self.json("run", *scene)["state_hash"])
+
+    def test_ball_is_inspected_grabbed_and_thrown(self):
+        self.open(*BARE_DEMO)
+        self.await_ball(BLUE, 50, 200, 40)
+        self.await_change("mousemove", 60, 205, "click", 1)
+        self.xdotool("key", "Escape", "key", "2", "mousedown", 1, "mousemove", 110, 305)
+        self.await_ball(BLUE, 100, 300, 40)
+        self.xdotool("mousemove", 110, 105, "mouseup", 1)
+        self.await_ball(BLUE, 100, 100, 40)
+        blue, red = self.quit()[1]
+        self.assertTrue(near((blue["x"], blue["y"], red["x"], red["vx"]), (100, 300, 350, -1), 0.01))
+        self.assertGreaterEqual(blue["vy"], 0)
+
+    def test_push_drives_a_crowd_away(self):
+        self.open("--balls", 900, "--box", "100x100", "--speeds", "rest", "--paused", "--no-hud", "--size", "400x400")
+        self.xdotool("key", "5", "mousemove", 200, 200, "click", 1)
+        moving = [ball for ball in self.quit()[1] if ball["vx"] or ball["vy"]]
+        self.assertGreater(len(moving), 5)
+        for ball in moving:
+            self.assertGreater((ball["x"] - 50) * ball["vx"] + (ball["y"] - 50) * ball["vy"], 0)
+
+    def test_moving_the_pointer_fills_the_squash_scene(self):
+        self.open("squash", "--no-hud", "--size", "320x240", "--lifespan", 0)
+        for count in range(1, 4):
+            self.xdotool("mousemove", 50 * count, 100)
+            wait_until(lambda: int(self.xdotool("getwindowname", self.window).split()[2]) >= count, "a new ball")
+        self.assertLessEqual(self.quit()[0]["balls"], 4)
+
+    def test_picture_is_what_the_window_shows(self):
+        taken = self.write("ballpit-0001.png", "someone's")
+        self.open(*BARE_DEMO)
+        self.await_ball(BLUE, 50, 200, 40)
+        shown = self.screen()[:400, :400]
+        self.xdotool("key", "p")
+        wait_until((self.folder / "ballpit-0002.png").exists, "the picture")
+        self.assertTrue((load(self.folder / "ballpit-0002.png") == shown).all())
+        self.assertEqual(taken.read_text(), "someone's")
+
+    def test_window_answers_in_the_middle_of_a_step_that_takes_minutes(self):
+        self.open("--balls", "10k", "--substeps", "100M", "--size", "400x300")
+        self.await_change("key", "h")
+        self.xdotool("key", "space")
+        self.await_title("paused at step 0")
+
+    def test_compared_sides_share_the_camera(self):
+        self.open("classic-head-on", "--compare", "--paused", "--no-hud", "--size", "800x400")
+        self.drag((600, 100), (630, 150))
+        wait_until(lambda: all(near(find(side, BLUE), (80, 250, 40, 40))
+                               for side in numpy.hsplit(self.screen()[:400, :800], 2)), "both sides to pan")
+
+    def test_interrupt_closes_the_window_and_saves(self):
+        self.open("--balls", 50, "--size", "200x200")
+        self.program.send_signal(signal.SIGINT)
+        self.assertEqual(len(self.ending()[1]), 50)
+
+
+if __name__ == "__main__":
+    unittest.main()
