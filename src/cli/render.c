@@ -1,6 +1,7 @@
 // ballpit render: pictures of a run, with no display.
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/json.h"
 #include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
@@ -10,7 +11,6 @@
 #include "viewer/display.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -103,26 +103,21 @@ static bp_status roll(film *self, const own_options *own)
     return status == BP_OK ? shoot(self, own) : status;
 }
 
-static void report(const film *self, bool as_json)
+static bp_status report(const film *self, bool as_json)
 {
     const bp_world *world = self->stage.starts[0].world;
     int width = self->view.width, height = self->view.height;
-    if (as_json) {
-        char hash[17];
-        snprintf(hash, sizeof hash, "%016" PRIx64, bp_world_hash(world));
-        json_t *object =
-            json_pack("{sI sI ss sI si si ss}", "balls", (json_int_t)bp_world_count(world), "steps",
-                      (json_int_t)self->stage.steps, "state_hash", hash, "frames", (json_int_t)self->frames, "width",
-                      width, "height", height, "device", bp_headless_device());
-        json_dumpf(object, stdout, JSON_INDENT(2));
-        json_decref(object);
-        printf("\n");
-    } else if (self->frames > 1) {
+    if (as_json)
+        return bp_json_print(json_pack(
+            "{sI sI so sI si si ss}", "balls", (json_int_t)bp_world_count(world), "steps",
+            (json_int_t)self->stage.steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)), "frames",
+            (json_int_t)self->frames, "width", width, "height", height, "device", bp_headless_device()));
+    if (self->frames > 1)
         printf("Wrote %" PRIu64 " frames of %dx%d, %s to %s, drawn by %s\n", self->frames, width, height,
                self->first_path, self->path, bp_headless_device());
-    } else {
+    else
         printf("Wrote %s, %dx%d, drawn by %s\n", self->path, width, height, bp_headless_device());
-    }
+    return BP_OK;
 }
 
 static bp_status produce(film *self, const own_options *own, bool as_json)
@@ -142,7 +137,7 @@ static bp_status produce(film *self, const own_options *own, bool as_json)
         bp_warnings_after(self->stage.starts[0].world);
         if (bp_signals_caught())
             bp_console_note("stopped after %" PRIu64 " steps", self->stage.steps);
-        report(self, as_json);
+        status = report(self, as_json);
     }
     bp_display_close(&self->display);
     bp_headless_close(&headless);

@@ -1,5 +1,6 @@
 // ballpit view: a window to watch and play in.
 #include "cli/command.h"
+#include "cli/json.h"
 #include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
@@ -9,7 +10,6 @@
 #include "viewer/window.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 typedef struct own_options {
     bp_viewer_settings viewer;
@@ -17,22 +17,18 @@ typedef struct own_options {
 } own_options;
 
 // The state that the window was closed on, and the rules as playing left them.
-static void print_json(const bp_stage *stage)
+static bp_status print_json(const bp_stage *stage)
 {
     const bp_world *world = stage->starts[0].world;
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, bp_world_hash(world));
     double gravity_x, gravity_y;
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
-    json_t *object =
-        json_pack("{sI sI ss sf ss ss sf s[ff]}", "balls", (json_int_t)bp_world_count(world), "steps",
-                  (json_int_t)stage->steps, "state_hash", hash, "time", bp_world_measure(world, BP_QUANTITY_TIME),
-                  "mode", bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)), "separation",
-                  bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)), "restitution",
-                  bp_world_get_restitution(world), "gravity", gravity_x, gravity_y);
-    json_dumpf(object, stdout, JSON_INDENT(2));
-    json_decref(object);
-    printf("\n");
+    return bp_json_print(json_pack("{sI sI so sf ss ss sf s[ff]}", "balls", (json_int_t)bp_world_count(world), "steps",
+                                   (json_int_t)stage->steps, "state_hash",
+                                   json_sprintf("%016" PRIx64, bp_world_hash(world)), "time",
+                                   bp_world_measure(world, BP_QUANTITY_TIME), "mode",
+                                   bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)), "separation",
+                                   bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)),
+                                   "restitution", bp_world_get_restitution(world), "gravity", gravity_x, gravity_y));
 }
 
 static int show(bp_stage *stage, const own_options *own)
@@ -49,8 +45,8 @@ static int show(bp_stage *stage, const own_options *own)
     bp_warnings_after(stage->starts[0].world);
     if (own->output[0] && bp_format_save(own->output, stage->starts[0].world) != BP_OK)
         exit_status = bp_command_fail();
-    if (stage->cast.typed.json)
-        print_json(stage);
+    if (stage->cast.typed.json && print_json(stage) != BP_OK)
+        exit_status = bp_command_fail();
     return exit_status;
 }
 

@@ -21,7 +21,7 @@ static void draw_maxwell(bp_painter *painter, bp_box plot, double top_speed, dou
     }
 }
 
-void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_reading *reading, const bp_shading *shading)
+void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_readout *readout, const bp_shading *shading)
 {
     bp_style key = BP_THEME_SMALL(BP_ALIGN_RIGHT);
     key.colour = BP_THEME_MUTED;
@@ -34,14 +34,14 @@ void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_reading *reading,
     // A spike, as when all speeds are alike, flattens the curve only so far, and is then cut off.
     double top_density = TOP_DENSITY;
     for (int bin = 0; bin < BP_SPEEDS_BINS; bin++)
-        top_density = fmin(fmax(top_density, reading->speeds.density[bin]), 2 * TOP_DENSITY);
+        top_density = fmin(fmax(top_density, readout->speeds.density[bin]), 2 * TOP_DENSITY);
     bp_box plot = {box.x, box.y + 20, box.width, box.height - 38};
     // Bars are a whole number of pixels apart, or they would look uneven. The last few, nearly empty, may not fit.
     double pixel = bp_painter_pixel(painter), pitch = ceil(plot.width / BP_SPEEDS_BINS / pixel) * pixel;
     double floor = plot.y + plot.height, top_speed = plot.width / pitch * BP_SPEEDS_BIN_WIDTH;
     for (int bin = 0; bin < BP_SPEEDS_BINS && (bin + 0.9) * pitch < plot.width; bin++) {
-        double height = plot.height * fmin(reading->speeds.density[bin] / top_density, 1);
-        double speed = (bin + 0.5) * BP_SPEEDS_BIN_WIDTH * reading->thermal_speed;
+        double height = plot.height * fmin(readout->speeds.density[bin] / top_density, 1);
+        double speed = (bin + 0.5) * BP_SPEEDS_BIN_WIDTH * readout->thermal_speed;
         uint32_t colour =
             shading->shade == BP_SHADE_SPEED ? bp_colour_map(speed / shading->top_speed) : BP_THEME_ACCENT;
         if (height > 0)

@@ -42,18 +42,18 @@ static void draw_masthead(bp_painter *painter, bp_box *row, const bp_view *view,
     row->y = 122;
 }
 
-static void draw_rules(bp_painter *painter, bp_box *row, const bp_view *view, const bp_reading *reading)
+static void draw_rules(bp_painter *painter, bp_box *row, const bp_view *view, const bp_readout *readout)
 {
     if (view->pane_count == 1)
-        bp_theme_row(painter, row, "Mode", bp_options_word(BP_OPTION_MODE, (int)reading->mode));
-    bp_theme_row(painter, row, "Separation", bp_options_word(BP_OPTION_SEPARATION, (int)reading->separation));
-    bp_theme_row(painter, row, "Restitution", bp_theme_number(reading->restitution).text);
-    bp_theme_row(painter, row, "Gravity", reading->gravity > 0 ? bp_theme_number(reading->gravity).text : "off");
+        bp_theme_row(painter, row, "Mode", bp_options_word(BP_OPTION_MODE, (int)readout->mode));
+    bp_theme_row(painter, row, "Separation", bp_options_word(BP_OPTION_SEPARATION, (int)readout->separation));
+    bp_theme_row(painter, row, "Restitution", bp_theme_number(readout->restitution).text);
+    bp_theme_row(painter, row, "Gravity", readout->gravity > 0 ? bp_theme_number(readout->gravity).text : "off");
 }
 
 static void draw_clock(bp_painter *painter, bp_box *row, const bp_view *view, const bp_moment *moment)
 {
-    double time = moment->readings[0].time;
+    double time = moment->readouts[0].time;
     bp_words written = time >= 10 && time < 1e7 ? bp_theme_words("%.1f", time) : bp_theme_number(time);
     bp_theme_row(painter, row, "Time", written.text);
     if (!view->live)
@@ -80,17 +80,17 @@ static bp_words write_drift(double drift)
     return bp_theme_words("%c%s", drift < 0 ? '-' : '+', size.text);
 }
 
-static void draw_measures(bp_painter *painter, bp_box *row, const bp_reading *reading)
+static void draw_measures(bp_painter *painter, bp_box *row, const bp_readout *readout)
 {
-    bp_words step = bp_theme_duration(reading->step_seconds);
-    if (reading->substeps >= 1.5 && row->width > 200)
-        step = bp_theme_words("%s, %.0f substeps", step.text, reading->substeps);
+    bp_words step = bp_theme_duration(readout->step_seconds);
+    if (readout->substeps >= 1.5 && row->width > 200)
+        step = bp_theme_words("%s, %.0f substeps", step.text, readout->substeps);
     bp_theme_row(painter, row, "Step", step.text);
-    bp_theme_row(painter, row, "Collisions", bp_theme_count(reading->collisions).text);
-    bp_theme_row(painter, row, "Collisions per second", bp_theme_number(round(reading->collisions_per_second)).text);
-    bp_theme_row(painter, row, "Temperature", bp_theme_number(reading->temperature).text);
-    bp_theme_row(painter, row, reading->conservative ? "Energy drift" : "Energy change",
-                 write_drift(reading->energy_drift).text);
+    bp_theme_row(painter, row, "Collisions", bp_theme_count(readout->collisions).text);
+    bp_theme_row(painter, row, "Collisions per second", bp_theme_number(round(readout->collisions_per_second)).text);
+    bp_theme_row(painter, row, "Temperature", bp_theme_number(readout->temperature).text);
+    bp_theme_row(painter, row, readout->conservative ? "Energy drift" : "Energy change",
+                 write_drift(readout->energy_drift).text);
 }
 
 static void draw_tools(bp_painter *painter, const bp_view *view)
@@ -112,7 +112,7 @@ static void draw_tools(bp_painter *painter, const bp_view *view)
     double y = bar.y + bar.height + 25, x = bar.x;
     x += bp_theme_key(painter, x, y, "H") + 7;
     bp_painter_text(painter, x, y, BP_THEME_LABEL, "All keys");
-    x = bar.x + 124;
+    x = bar.x + 3 * bar.width / BP_TOOL_COUNT;
     x += bp_theme_key(painter, x, y, "Space") + 7;
     bp_painter_text(painter, x, y, BP_THEME_LABEL, view->paused ? "Run" : "Pause");
 }
@@ -123,18 +123,18 @@ static void draw_sidebar(bp_painter *painter, const bp_view *view, const bp_mome
     bp_box row = {.x = BP_SIDEBAR_MARGIN, .width = BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN};
     bp_painter_box(painter, (bp_box){BP_SIDEBAR_WIDTH - 1, 0, 1, height}, 0, BP_THEME_RULE);
     draw_masthead(painter, &row, view, moment->snapshots[0].count);
-    draw_rules(painter, &row, view, &moment->readings[0]);
+    draw_rules(painter, &row, view, &moment->readouts[0]);
     end_section(painter, &row);
     draw_clock(painter, &row, view, moment);
     if (view->pane_count == 1)
-        draw_measures(painter, &row, &moment->readings[0]);
+        draw_measures(painter, &row, &moment->readouts[0]);
     end_section(painter, &row);
 
     bp_box chart = {row.x, row.y - 10, row.width, 0};
     if (view->pane_count == 1) {
-        double bottom = view->live ? bp_view_tool_button(view, 0).y - 20 : height - BP_SIDEBAR_MARGIN;
+        double bottom = view->live ? bp_view_tool_button(view, 0).y - 16 : height - BP_SIDEBAR_MARGIN;
         chart.height = fmin(bottom - BP_CHART_LEGEND_HEIGHT - 2 * SECTION_GAP - chart.y, MAX_CHART_HEIGHT);
-        bp_chart_speeds(painter, chart, &moment->readings[0], &view->look.shading);
+        bp_chart_speeds(painter, chart, &moment->readouts[0], &view->look.shading);
         draw_rule(painter, chart.y + chart.height + SECTION_GAP - 2);
         chart.y += chart.height + 2 * SECTION_GAP;
     }
@@ -143,7 +143,7 @@ static void draw_sidebar(bp_painter *painter, const bp_view *view, const bp_mome
         draw_tools(painter, view);
 }
 
-static void draw_card(bp_painter *painter, const bp_view *view, const bp_reading *reading, int pane)
+static void draw_card(bp_painter *painter, const bp_view *view, const bp_readout *readout, int pane)
 {
     bp_box above = bp_view_points(view, bp_view_pane(view, pane));
     double top = above.height, inner = fmin(above.width - 2 * BP_SIDEBAR_MARGIN, 640);
@@ -153,12 +153,12 @@ static void draw_card(bp_painter *painter, const bp_view *view, const bp_reading
 
     bp_box row = {.x = above.x + (above.width - inner) / 2, .y = top + 66, .width = 190};
     bp_painter_text(painter, row.x, top + 38, (bp_style){19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
-                    bp_options_word(BP_OPTION_MODE, (int)reading->mode));
-    draw_measures(painter, &row, reading);
+                    bp_options_word(BP_OPTION_MODE, (int)readout->mode));
+    draw_measures(painter, &row, readout);
     bp_theme_row(painter, &row, "Gap from Maxwell",
-                 bp_theme_number(round(reading->speeds.maxwell_distance * 1e3) / 1e3).text);
+                 bp_theme_number(round(readout->speeds.maxwell_distance * 1e3) / 1e3).text);
     double chart_left = row.x + row.width + 26;
-    bp_chart_speeds(painter, (bp_box){chart_left, top + 27, row.x + inner - chart_left, BP_CARD_HEIGHT - 50}, reading,
+    bp_chart_speeds(painter, (bp_box){chart_left, top + 27, row.x + inner - chart_left, BP_CARD_HEIGHT - 50}, readout,
                     &view->look.shading);
 }
 
@@ -166,5 +166,5 @@ void bp_hud_draw(bp_painter *painter, const bp_view *view, const bp_moment *mome
 {
     draw_sidebar(painter, view, moment);
     for (int pane = 0; pane < view->pane_count && view->pane_count > 1; pane++)
-        draw_card(painter, view, &moment->readings[pane], pane);
+        draw_card(painter, view, &moment->readouts[pane], pane);
 }

@@ -15,7 +15,7 @@ static void take_energy(bp_meter *meter, const bp_world *world)
         meter->energy_scale = kinetic + fabs(potential);
         meter->edited = false;
     }
-    meter->reading.energy_drift = (kinetic + potential - meter->energy) / meter->energy_scale;
+    meter->readout.energy_drift = (kinetic + potential - meter->energy) / meter->energy_scale;
 }
 
 static void open_interval(bp_meter *meter, const bp_world *world)
@@ -29,7 +29,7 @@ static void open_interval(bp_meter *meter, const bp_world *world)
 
 bp_meter bp_meter_start(const bp_world *world)
 {
-    bp_meter meter = {.reading = {.step_seconds = NAN, .substeps = NAN, .collisions_per_second = NAN}, .edited = true};
+    bp_meter meter = {.readout = {.step_seconds = NAN, .substeps = NAN, .collisions_per_second = NAN}, .edited = true};
     open_interval(&meter, world);
     meter.first_collisions = meter.collisions;
     return meter;
@@ -49,35 +49,35 @@ void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seco
 {
     double steps = (double)(bp_world_total(world, BP_TOTAL_STEPS) - meter->steps);
     if (steps > 0) {
-        bp_reading *reading = &meter->reading;
-        reading->step_seconds = meter->busy_seconds / steps;
-        reading->substeps = (double)(bp_world_total(world, BP_TOTAL_SUBSTEPS) - meter->substeps) / steps;
-        reading->collisions_per_second =
+        bp_readout *readout = &meter->readout;
+        readout->step_seconds = meter->busy_seconds / steps;
+        readout->substeps = (double)(bp_world_total(world, BP_TOTAL_SUBSTEPS) - meter->substeps) / steps;
+        readout->collisions_per_second =
             (double)(bp_world_total(world, BP_TOTAL_COLLISIONS) - meter->collisions) / seconds;
     }
     open_interval(meter, world);
 }
 
-bp_reading bp_meter_read(bp_meter *meter, const bp_world *world)
+bp_readout bp_meter_read(bp_meter *meter, const bp_world *world)
 {
     if (meter->edited)
         take_energy(meter, world);
-    bp_reading reading = meter->reading;
+    bp_readout readout = meter->readout;
     double gravity_x, gravity_y;
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
-    reading.gravity = hypot(gravity_x, gravity_y);
-    reading.mode = bp_world_get_mode(world);
-    reading.separation = bp_world_get_separation(world);
-    reading.restitution = bp_world_get_restitution(world);
-    reading.conservative =
-        reading.restitution == 1 && bp_world_get_wall_restitution(world) == 1 && bp_world_get_lifespan(world) == 0;
-    reading.time = bp_world_measure(world, BP_QUANTITY_TIME);
-    reading.smallest_radius = bp_inspect_pace(world).smallest_radius;
-    reading.collisions = bp_world_total(world, BP_TOTAL_COLLISIONS) - meter->first_collisions;
+    readout.gravity = hypot(gravity_x, gravity_y);
+    readout.mode = bp_world_get_mode(world);
+    readout.separation = bp_world_get_separation(world);
+    readout.restitution = bp_world_get_restitution(world);
+    readout.conservative =
+        readout.restitution == 1 && bp_world_get_wall_restitution(world) == 1 && bp_world_get_lifespan(world) == 0;
+    readout.time = bp_world_measure(world, BP_QUANTITY_TIME);
+    readout.smallest_radius = bp_inspect_pace(world).smallest_radius;
+    readout.collisions = bp_world_total(world, BP_TOTAL_COLLISIONS) - meter->first_collisions;
 
     bp_census census = bp_census_take(world, SPEED_SAMPLE);
-    reading.temperature = census.temperature;
-    reading.thermal_speed = sqrt(census.temperature * (double)census.balls / census.mass);
-    reading.speeds = bp_speeds_measure(world, &census);
-    return reading;
+    readout.temperature = census.temperature;
+    readout.thermal_speed = sqrt(census.temperature * (double)census.balls / census.mass);
+    readout.speeds = bp_speeds_measure(world, &census);
+    return readout;
 }

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 // What is not known yet is NaN.
-typedef struct bp_reading {
+typedef struct bp_readout {
     bp_mode mode;
     bp_separation separation;
     double restitution, gravity; // the size of gravity
@@ -20,10 +20,10 @@ typedef struct bp_reading {
 
     double step_seconds, substeps, collisions_per_second; // over the last interval
     double energy_drift; // a share of the energy at the start, or when the world was last edited
-} bp_reading;
+} bp_readout;
 
 typedef struct bp_meter {
-    bp_reading reading;
+    bp_readout readout;
     double energy, energy_scale; // that drift is measured from
     bool edited;                 // set it after an edit, so that the energy which that added is not taken for drift
     uint64_t first_collisions;
@@ -39,6 +39,6 @@ bp_status bp_meter_step(bp_meter *meter, bp_world *world);
 // Ends an interval that lasted this long on the clock.
 void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seconds);
 
-bp_reading bp_meter_read(bp_meter *meter, const bp_world *world);
+bp_readout bp_meter_read(bp_meter *meter, const bp_world *world);
 
 #endif

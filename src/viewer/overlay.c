@@ -21,7 +21,13 @@ static bp_point in_points(const bp_view *view, bp_point pixel)
 
 bool bp_overlay_can_show_cells(const bp_view *view, const bp_snapshot *snapshot)
 {
-    return fmin(snapshot->cell_width, snapshot->cell_height) * view->camera.scale >= MIN_CELL_PIXELS;
+    return fmax(snapshot->cell_width, snapshot->cell_height) * view->camera.scale >= MIN_CELL_PIXELS;
+}
+
+// Lines are fainter the closer they lie.
+static uint32_t line_ink(const bp_view *view, double spacing)
+{
+    return ink(view, fmin(0.06 + spacing / 200, 0.3));
 }
 
 static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, bp_rect viewport)
@@ -31,14 +37,14 @@ static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapsh
     bp_point corner = in_points(view, bp_camera_pixel(&view->camera, viewport, (bp_point){0, 0}));
     double across = snapshot->cell_width * view->camera.scale / view->scale;
     double down = snapshot->cell_height * view->camera.scale / view->scale;
-    uint32_t colour = ink(view, fmin(0.08 + fmin(across, down) / 150, 0.3));
 
-    double left = corner.x + ceil((box.x - corner.x) / across) * across;
-    for (int line = 0; left + line * across < box.x + box.width; line++)
-        bp_painter_box(painter, (bp_box){left + line * across, box.y, 1, box.height}, 0, colour);
+    // Cells need not be square, so the lines of one axis may show before those of the other.
+    double left = corner.x + ceil((box.x - corner.x) / across) * across, least = MIN_CELL_PIXELS / view->scale;
+    for (int line = 0; across >= least && left + line * across < box.x + box.width; line++)
+        bp_painter_box(painter, (bp_box){left + line * across, box.y, 1, box.height}, 0, line_ink(view, across));
     double top = corner.y + ceil((box.y - corner.y) / down) * down;
-    for (int line = 0; top + line * down < box.y + box.height; line++)
-        bp_painter_box(painter, (bp_box){box.x, top + line * down, box.width, 1}, 0, colour);
+    for (int line = 0; down >= least && top + line * down < box.y + box.height; line++)
+        bp_painter_box(painter, (bp_box){box.x, top + line * down, box.width, 1}, 0, line_ink(view, down));
 }
 
 // A ring, and an arrow along the ball's velocity.

@@ -96,7 +96,7 @@ bp_status bp_stage_capture(bp_stage *stage, bp_moment *moment)
     moment->warming_up = stage->warmup_left > 0;
     bp_status status = BP_OK;
     for (int pane = 0; pane < stage->pane_count && status == BP_OK; pane++) {
-        moment->readings[pane] = bp_meter_read(&stage->meters[pane], stage->starts[pane].world);
+        moment->readouts[pane] = bp_meter_read(&stage->meters[pane], stage->starts[pane].world);
         status = bp_snapshot_take(&moment->snapshots[pane], stage->starts[pane].world);
     }
     return status;

@@ -30,7 +30,7 @@ typedef struct bp_stage {
 typedef struct bp_moment {
     int pane_count;
     bp_snapshot snapshots[BP_MAX_PANES];
-    bp_reading readings[BP_MAX_PANES];
+    bp_readout readouts[BP_MAX_PANES];
     bool warming_up;
 
     // The rest is for whoever keeps time to fill in.

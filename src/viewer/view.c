@@ -38,7 +38,7 @@ bp_box bp_view_points(const bp_view *view, bp_rect rect)
 bp_box bp_view_tool_button(const bp_view *view, bp_tool tool)
 {
     double width = (BP_SIDEBAR_WIDTH - 2.0 * BP_SIDEBAR_MARGIN) / BP_TOOL_COUNT;
-    return (bp_box){BP_SIDEBAR_MARGIN + (int)tool * width, view->height / view->scale - 82, width, 40};
+    return (bp_box){BP_SIDEBAR_MARGIN + (int)tool * width, view->height / view->scale - 88, width, 40};
 }
 
 static bp_camera fitted_camera(const bp_view *view)
@@ -84,7 +84,7 @@ void bp_view_zoom(bp_view *view, const bp_moment *moment, int pane, bp_point pix
     // At the closest, the smallest ball fills the pane, and the engine's unit of position is still within a pixel.
     bp_rect viewport = bp_view_pane(view, pane);
     double fit = fitted_camera(view).scale, scale = view->camera.scale;
-    double closest = fmin(viewport.height / moment->readings[pane].smallest_radius, 1 / moment->snapshots[pane].unit);
+    double closest = fmin(viewport.height / moment->readouts[pane].smallest_radius, 1 / moment->snapshots[pane].unit);
     closest = fmax(fmax(closest, 8 * fit), scale);
     bp_point place = bp_camera_place(&view->camera, viewport, pixel);
     view->camera.scale = fmin(fmax(scale * factor, fmin(fit / 4, scale)), closest);

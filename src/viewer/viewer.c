@@ -68,7 +68,7 @@ static void update_title(viewer *self)
     const bp_view *view = &self->view;
     const bp_moment *moment = self->moment;
     size_t count = moment->snapshots[0].count;
-    const char *mode = bp_options_word(BP_OPTION_MODE, (int)moment->readings[0].mode);
+    const char *mode = bp_options_word(BP_OPTION_MODE, (int)moment->readouts[0].mode);
     bp_words state = {""};
     if (view->paused)
         state = bp_theme_words(", paused at step %s", bp_theme_count(moment->snapshots[0].steps).text);

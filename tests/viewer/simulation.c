@@ -80,8 +80,8 @@ static void engine_that_cannot_keep_up_says_so(void **state)
     do
         moment = await_moment(simulation);
     while (moment->slowdown == 0);
-    assert_true(moment->slowdown >= 0.99 * moment->readings[0].step_seconds * 60e6);
-    assert_true(moment->readings[0].collisions_per_second > 0);
+    assert_true(moment->slowdown >= 0.99 * moment->readouts[0].step_seconds * 60e6);
+    assert_true(moment->readouts[0].collisions_per_second > 0);
     assert_ok(bp_simulation_stop(simulation));
     bp_stage_close(&stage);
 }
