@@ -4,6 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_LAYERED = 10000 }; // among more balls than this, nobody sees which is on top
+
+typedef struct layer {
+    uint64_t id;
+    size_t slot;
+} layer;
+
+static uint64_t id_at(const bp_column *columns, size_t slot)
+{
+    return (uint64_t)bp_column_get(&columns[BP_FIELD_ID_HIGH], slot).bits << 32 |
+           bp_column_get(&columns[BP_FIELD_ID_LOW], slot).bits;
+}
+
 // Makes room, and keeps nothing. The spare eighth lets balls be spawned without an allocation for each.
 static void *make_room(void *block, size_t *capacity, size_t count, size_t size)
 {
@@ -25,6 +38,27 @@ static bool copy_columns(bp_snapshot *snapshot, const bp_column *columns, size_t
         copy->mask = columns[field].mask;
         memcpy(copy->values, columns[field].values, words * sizeof(bp_word));
     }
+    return true;
+}
+
+static int by_id(const void *one, const void *other)
+{
+    return ((const layer *)one)->id < ((const layer *)other)->id ? -1 : 1;
+}
+
+// Balls that pass through each other lie oldest first, or they would change layers whenever one was removed.
+static bool layer_by_age(bp_snapshot *snapshot, const bp_column *columns, size_t count)
+{
+    layer *layers = malloc(count * sizeof *layers);
+    if (!layers)
+        return false;
+    for (size_t slot = 0; slot < count; slot++)
+        layers[slot] = (layer){id_at(columns, slot), slot};
+    qsort(layers, count, sizeof *layers, by_id);
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        for (size_t slot = 0; slot < count && columns[field].mask; slot++)
+            snapshot->columns[field].values[slot] = columns[field].values[layers[slot].slot];
+    free(layers);
     return true;
 }
 
@@ -74,7 +108,10 @@ bp_status bp_snapshot_take(bp_snapshot *snapshot, const bp_world *world)
     size_t count = bp_world_count(world), chunk_count = (count + BP_CHUNK_SIZE - 1) / BP_CHUNK_SIZE;
     snapshot->count = snapshot->chunk_count = 0;
     snapshot->chunks = make_room(snapshot->chunks, &snapshot->chunk_capacity, chunk_count, sizeof(bp_chunk));
-    if (!snapshot->chunks || !copy_columns(snapshot, bp_inspect_columns(world), count))
+    const bp_column *columns = bp_inspect_columns(world);
+    bool layered = bp_world_get_mode(world) == BP_MODE_NONE && count > 1 && count <= MAX_LAYERED;
+    if (!snapshot->chunks || !copy_columns(snapshot, columns, count) ||
+        (layered && !layer_by_age(snapshot, columns, count)))
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw %zu balls", count);
     snapshot->count = count;
     snapshot->chunk_count = chunk_count;
@@ -96,12 +133,6 @@ void bp_snapshot_free(bp_snapshot *snapshot)
     *snapshot = (bp_snapshot){0};
 }
 
-static uint64_t id_at(const bp_snapshot *snapshot, size_t slot)
-{
-    return (uint64_t)bp_snapshot_get(snapshot, BP_FIELD_ID_HIGH, slot).bits << 32 |
-           bp_snapshot_get(snapshot, BP_FIELD_ID_LOW, slot).bits;
-}
-
 bp_ball bp_snapshot_ball(const bp_snapshot *snapshot, size_t slot)
 {
     return (bp_ball){.x = bp_snapshot_get(snapshot, BP_FIELD_X, slot).fixed * snapshot->unit,
@@ -110,7 +141,7 @@ bp_ball bp_snapshot_ball(const bp_snapshot *snapshot, size_t slot)
                      .vy = bp_snapshot_get(snapshot, BP_FIELD_VY, slot).real,
                      .radius = bp_snapshot_get(snapshot, BP_FIELD_RADIUS, slot).real,
                      .mass = bp_snapshot_get(snapshot, BP_FIELD_MASS, slot).real,
-                     .id = id_at(snapshot, slot),
+                     .id = id_at(snapshot->columns, slot),
                      .colour = bp_snapshot_get(snapshot, BP_FIELD_COLOUR, slot).bits,
                      .type = bp_snapshot_get(snapshot, BP_FIELD_TYPE, slot).bits};
 }
@@ -118,7 +149,7 @@ bp_ball bp_snapshot_ball(const bp_snapshot *snapshot, size_t slot)
 bool bp_snapshot_find(const bp_snapshot *snapshot, uint64_t id, size_t *slot)
 {
     for (*slot = 0; *slot < snapshot->count; ++*slot)
-        if (id_at(snapshot, *slot) == id)
+        if (id_at(snapshot->columns, *slot) == id)
             return true;
     return false;
 }

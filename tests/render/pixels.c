@@ -207,6 +207,20 @@ static void pick_takes_the_ball_that_is_drawn_on_top(void **state)
     bp_world_destroy(world);
 }
 
+static void newest_passing_ball_stays_on_top_when_an_old_one_goes(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_WALLS);
+    assert_ok(bp_world_set_mode(world, BP_MODE_NONE));
+    add(world, 200, 200, 40, WHITE);
+    add(world, 200, 200, 40, RED);
+    add(world, 200, 200, 40, BLUE);
+    assert_ok(bp_world_remove(world, &(uint64_t){1}, 1));
+    draw_whole(world, canvas_look());
+    assert_int_equal(canvas_pixel(200, 200), BLUE);
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(ball_of_any_size_has_its_place_and_its_area),
@@ -218,6 +232,7 @@ int main(void)
                                        cmocka_unit_test(ball_across_a_periodic_corner_shows_in_all_four),
                                        cmocka_unit_test(far_corner_of_a_huge_box_does_not_jitter),
                                        cmocka_unit_test(map_follows_speed_mass_and_collisions),
+                                       cmocka_unit_test(newest_passing_ball_stays_on_top_when_an_old_one_goes),
                                        cmocka_unit_test(pick_takes_the_ball_that_is_drawn_on_top)};
     return cmocka_run_group_tests(tests, canvas_open, canvas_close);
 }
