@@ -49,7 +49,7 @@ static int named_descriptor(const char *path)
 static bool follow_links(char path[BP_PATH_SIZE])
 {
     for (int links = 0; links < MAX_LINKS; links++) {
-        char link[BP_PATH_SIZE];
+        char link[BP_PATH_SIZE] = "";
         ssize_t length = named_descriptor(path) < 0 ? readlink(path, link, sizeof link) : -1;
         if (length <= 0)
             return true;
@@ -229,7 +229,7 @@ bp_status bp_output_finish(bp_output *output, bp_status status)
 
 bp_status bp_output_check(const char *path, uint64_t bytes)
 {
-    bp_output output;
+    bp_output output = {0};
     struct stat old;
     bp_status status = locate(&output, path, &old);
     // Opening and closing a pipe would tell its reader that all had been written.

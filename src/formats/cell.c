@@ -21,8 +21,9 @@ static bool could_part_thousands(const char *cell)
 
 static const char *explain(const char *cell)
 {
-    bool digits_and_marks = cell[strspn(cell, "+-0123456789.,'_ ")] == '\0';
-    if (digits_and_marks && strpbrk(cell, DIGITS) && strpbrk(cell, ".,'_ "))
+    cell += *cell == '-' || *cell == '+';
+    bool digits_and_marks = cell[strspn(cell, "0123456789.,'_ \xc2\xa0\xe2\x80\xaf")] == '\0'; // and fixed spaces
+    if (digits_and_marks && strpbrk(cell, DIGITS) && cell[strspn(cell, DIGITS)])
         return "is not a number; save numbers without thousands separators";
     return "is not a finite number";
 }

@@ -72,10 +72,13 @@ static bp_status read_rows(table *rows)
     bp_intake *intake = rows->intake;
     bp_text *text = &intake->text;
     bool framed = bp_columns_have(&intake->sheet.columns, BP_MEANS_FRAME);
+    size_t comments = 0;
     while (bp_text_next_filled(text)) {
         if (text->line[strspn(text->line, " \t")] == '#' &&
-            !bp_csv_header_fits_hashed_line(intake, rows->splitter, &rows->header))
+            !bp_csv_header_fits_hashed_line(intake, rows->splitter, &rows->header)) {
+            comments++;
             continue;
+        }
         if (split_row(rows) != BP_OK || rows->splitter->filled == 0)
             continue;
         if (check_length(rows) != BP_OK || (framed && follow_frames(rows) != BP_OK))
@@ -84,6 +87,8 @@ static bp_status read_rows(table *rows)
             break;
         bp_row_add(intake, rows->splitter->cells);
     }
+    if (comments > 0)
+        bp_intake_remark(intake, "skipped lines among the rows that start with #: %zu", comments);
     return text->status;
 }
 

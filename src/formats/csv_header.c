@@ -199,6 +199,6 @@ bool bp_csv_header_fits_hashed_line(const bp_intake *intake, bp_splitter *splitt
         number_first |= columns->places[meaning].number == 1;
     bool spreadsheet_error = isupper((unsigned char)line[1]) || line[1] == '#';
     return line[0] == '#' && line[1] != ' ' && (!number_first || spreadsheet_error) &&
-           bp_splitter_start(splitter, header->delimiter, line) == BP_SPLIT_DONE && splitter->count == columns->count &&
+           bp_splitter_start(splitter, header->delimiter, line) == BP_SPLIT_DONE && splitter->count >= header->named &&
            strpbrk(line, "0123456789");
 }

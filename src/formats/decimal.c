@@ -202,7 +202,7 @@ char *bp_decimal_write(char *text, double value, double slack)
 
 double bp_decimal_round(double value, double slack)
 {
-    char text[BP_DECIMAL_SIZE];
+    char text[BP_DECIMAL_SIZE] = "";
     char mark = 0;
     bp_decimal_write(text, value, slack);
     return bp_decimal_read(text, &value, &mark) ? value : NAN;

@@ -95,16 +95,26 @@ static bp_status set_key(reader *ini, const char *name, const char *value)
     return keys_given(ini) == before ? bp_text_fail(&ini->text, "'%s' is set twice", name) : BP_OK;
 }
 
+// Without the blanks and quotes around it.
+static const char *copy_bare(char buffer[BP_TEXT_SIZE], const char *words)
+{
+    (void)snprintf(buffer, BP_TEXT_SIZE, "%s", words);
+    char *bare = bp_text_trim(buffer);
+    size_t length = strlen(bare);
+    if (length < 2 || !strchr("\"'", *bare) || bare[length - 1] != *bare)
+        return bare;
+    bare[length - 1] = '\0';
+    return bare + 1;
+}
+
 static int take_key(void *context, const char *section, const char *name, const char *value)
 {
     (void)section;
     reader *ini = context;
     ini->awaited = false;
-    size_t length = strlen(value);
-    bool quoted = length >= 2 && (*value == '"' || *value == '\'') && value[length - 1] == *value;
-    char bare[BP_TEXT_SIZE];
-    (void)snprintf(bare, sizeof bare, "%.*s", (int)length - 2 * quoted, value + quoted);
-    return set_key(ini, name + strspn(name, "-"), bare) == BP_OK;
+    char key[BP_TEXT_SIZE];
+    char text[BP_TEXT_SIZE];
+    return set_key(ini, copy_bare(key, name + strspn(name, "-")), copy_bare(text, value)) == BP_OK;
 }
 
 bp_status bp_format_read_scene(const char *path, bp_scene *scene)

@@ -47,15 +47,17 @@ bool bp_lammps_data_recognise(const char *opening)
     return bounds && strstr(bounds, "xhi") && strstr(opening, "atoms");
 }
 
-static void read_title(bp_intake *intake, const char *title)
+// Returns whether we wrote the file.
+static bool read_title(bp_intake *intake, const char *title)
 {
     if (strncmp(title, TITLE, strlen(TITLE)) != 0)
-        return;
+        return false;
     bool periodic = strstr(title, PERIODIC);
     if (periodic || strstr(title, WALLS))
         bp_intake_set_periodic(intake, periodic, periodic);
     intake->sheet.id_shift = strstr(title, IDS_SHIFTED) != NULL;
     intake->sheet.type_shift = strstr(title, TYPES_SHIFTED) != NULL;
+    return true;
 }
 
 // Moves to the next line that has more than a comment.
@@ -201,8 +203,7 @@ bp_status bp_lammps_data_read(bp_intake *intake)
 {
     bp_text *text = &intake->text;
     reader data = {.intake = intake, .atoms = SIZE_MAX};
-    if (bp_text_next(text))
-        read_title(intake, text->line);
+    bool ours = bp_text_next(text) && read_title(intake, text->line);
     while (next_words(&data) && !at_heading(&data))
         read_header_line(&data);
     if (data.atoms == SIZE_MAX)
@@ -211,6 +212,9 @@ bp_status bp_lammps_data_read(bp_intake *intake)
         read_section(&data);
     if (data.atoms > 0 && !data.has_atoms)
         return bp_text_fail(text, "the file is cut off: it has no Atoms section");
+    if (data.atoms > 0 && ours && !intake->sheet.has_velocities)
+        return bp_text_fail(text,
+                            "the file is cut off: its title says that ballpit wrote it, but it has no Velocities");
     if (data.has_masses && data.has_atoms && !data.styled)
         return bp_text_fail_at(text, 0, "it has a Masses section, so its atom_style is not sphere");
     return text->status;

@@ -86,7 +86,10 @@ static bp_status read_atoms(bp_intake *intake, char *heading, size_t count, bool
     if (bp_columns_check(columns, text) != BP_OK || bp_row_add_lines(intake, count, wanted) != BP_OK)
         return text->status;
     // Nobody types a dump, and the programs that write them end every line.
-    return text->unended ? bp_text_fail(text, "the file is cut off: its last line has no line end") : BP_OK;
+    return text->unended
+               ? bp_text_fail(
+                     text, "the file seems cut off, since its last line has no line end; add one if that line is whole")
+               : BP_OK;
 }
 
 static bp_status read_frame(bp_intake *intake, bool wanted)

@@ -26,9 +26,16 @@ typedef struct bp_text_stream {
 
 void bp_text_make_printable(char *words)
 {
-    for (; *words; words++)
-        if ((unsigned char)*words < ' ')
-            *words = ' ';
+    while (*words) {
+        unsigned char lead = (unsigned char)*words;
+        size_t length = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+        size_t found = 1;
+        while (found < length && (words[found] & 0xc0) == 0x80)
+            found++;
+        if (lead < ' ' || found < length || (length == 1 && lead >= 0x7f))
+            memset(words, lead == '\t' ? ' ' : '?', found);
+        words += found;
+    }
 }
 
 bp_status bp_text_fail_at(bp_text *text, uint64_t line, const char *format, ...)

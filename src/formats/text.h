@@ -44,7 +44,7 @@ size_t bp_text_split(char *line, char **words, size_t capacity);
 // Cuts the blanks, no-break spaces included, off both ends.
 char *bp_text_trim(char *words);
 
-// Blanks out control characters, so that a file's words cannot steer the terminal.
+// Readies a file's words for a message: hides control characters, and what is not, or no longer, a whole character.
 void bp_text_make_printable(char *words);
 
 // Fails with FORMAT, and puts the file and line (unless that is 0) before the message. An earlier failure prevails.
