@@ -1,0 +1,71 @@
+// Feeds a reader whatever libFuzzer makes up, as a file with the given EXTENSION. A refusal must name the file. What is
+// accepted must be finite, and a checkpoint must survive a step.
+#include "checkpoint/seal.h"
+#include "engine/inspect.h"
+#include "formats/format.h"
+#include "formats/scratch.h"
+
+#include <math.h>
+
+static char path[sizeof scratch_folder + 16];
+
+static void require(bool claim, const char *words)
+{
+    if (claim)
+        return;
+    (void)fprintf(stderr, "%s: %s\n", words, bp_error_message());
+    abort();
+}
+
+static void clean_up(void)
+{
+    (void)remove(path);
+    (void)rmdir(scratch_folder);
+}
+
+static bp_status read_balls(size_t variety)
+{
+    static const char *const settings[] = {"", "", "frame=2", "box=20x20 origin=-5,-5 boundary=periodic radius=1"};
+    bp_options typed = bp_options_default();
+    require(bp_options_set_all(&typed, settings[variety % 4]) == BP_OK, "options");
+    bp_world *world = NULL;
+    char notes[BP_TEXT_SIZE];
+    bp_status status = bp_format_read_balls(path, &typed, &world, notes);
+    if (status == BP_OK)
+        require(isfinite(bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY)), "the energy is not finite");
+    bp_world_destroy(world);
+    return status;
+}
+
+static bp_status load_checkpoint(void)
+{
+    bp_world *world = NULL;
+    bp_status status = bp_world_load(&world, path);
+    if (status == BP_OK && bp_world_set_threads(world, 1) == BP_OK && bp_world_set_substeps(world, 2) == BP_OK)
+        (void)bp_world_step(world, 1);
+    bp_world_destroy(world);
+    return status;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static bp_scene scene;
+    static uint8_t bytes[1 << 16];
+    if (!*path) {
+        require(mkdtemp(scratch_folder) && atexit(clean_up) == 0, "no scratch folder");
+        (void)snprintf(path, sizeof path, "%s/fuzz%s", scratch_folder, EXTENSION);
+    }
+    size = size < sizeof bytes ? size : sizeof bytes;
+    memcpy(bytes, data, size);
+    bool checkpoint = strcmp(EXTENSION, ".ballpit") == 0;
+    if (checkpoint) // or nothing would get past the checksums
+        seal(bytes, size);
+    put_bytes(path, bytes, size);
+    bp_status status = checkpoint                       ? load_checkpoint()
+                       : strcmp(EXTENSION, ".ini") == 0 ? bp_format_read_scene(path, &scene)
+                                                        : read_balls(size);
+    require(status == BP_OK || strstr(bp_error_message(), path), "the message does not name the file");
+    return 0;
+}
