@@ -54,10 +54,11 @@ bp_census bp_census_take(const bp_world *world, size_t sample)
         bp_sum_add(&energies, mass * (vx * vx + vy * vy) / 2);
         bp_sum_add(&radius_squares, radius * radius);
     }
-    census.balls = (size_t)bp_seam_total(bp_inspect_seam(world), (int64_t)census.balls);
-    census.mass = bp_census_total(world, &masses);
-    double momentum_x = bp_census_total(world, &momenta[0]), momentum_y = bp_census_total(world, &momenta[1]);
-    double energy = bp_census_total(world, &energies), squares = bp_census_total(world, &radius_squares);
+    const bp_seam *seam = bp_inspect_seam(world);
+    census.balls = (size_t)bp_seam_total(seam, (int64_t)census.balls);
+    census.mass = bp_seam_exact_total(seam, &masses);
+    double momentum_x = bp_seam_exact_total(seam, &momenta[0]), momentum_y = bp_seam_exact_total(seam, &momenta[1]);
+    double energy = bp_seam_exact_total(seam, &energies), squares = bp_seam_exact_total(seam, &radius_squares);
 
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
@@ -68,12 +69,6 @@ bp_census bp_census_take(const bp_world *world, size_t sample)
     if (census.balls > 1)
         census.temperature = fmax(heat, 0) / (double)(census.balls - 1);
     return census;
-}
-
-double bp_census_total(const bp_world *world, bp_sum *own)
-{
-    bp_seam_sum(bp_inspect_seam(world), own->bins, BP_SUM_BINS);
-    return bp_sum_value(own);
 }
 
 double bp_census_energy(const bp_world *world)

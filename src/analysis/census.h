@@ -19,9 +19,6 @@ typedef struct bp_census {
 // Counts at most `sample` balls, spread evenly over the world; 0 counts them all.
 bp_census bp_census_take(const bp_world *world, size_t sample);
 
-// What a sum over this rank's balls comes to over all ranks. It uses the sum up.
-double bp_census_total(const bp_world *world, bp_sum *own);
-
 // Kinetic and potential together, over all balls.
 double bp_census_energy(const bp_world *world);
 

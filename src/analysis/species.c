@@ -70,11 +70,11 @@ bp_species bp_species_measure(const bp_world *world, const bp_census *census)
         if (members == 0)
             continue;
         // The centre of mass takes one ball's worth of motion, from each species by its share of the mass.
-        double freedom = (double)members - bp_census_total(world, &total_mass[kind]) / census->mass;
+        double freedom = (double)members - bp_seam_exact_total(seam, &total_mass[kind]) / census->mass;
         species.balls[species.count] = members;
         species.lightest[species.count] = -bp_seam_most(seam, balls[kind] ? -lightest[kind] : -INFINITY);
         species.heaviest[species.count] = bp_seam_most(seam, heaviest[kind]);
-        species.temperature[species.count++] = freedom > 0 ? bp_census_total(world, &heat[kind]) / freedom : NAN;
+        species.temperature[species.count++] = freedom > 0 ? bp_seam_exact_total(seam, &heat[kind]) / freedom : NAN;
     }
     return species;
 }

@@ -40,9 +40,10 @@ bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
         bp_sum_add(&squares, square);
         bp_sum_add(&fourth_powers, square * square);
     }
-    bp_seam_sum(bp_inspect_seam(world), slices, SLICES);
-    double balls = (double)census->balls, second_moment = bp_census_total(world, &squares);
+    const bp_seam *seam = bp_inspect_seam(world);
+    bp_seam_sum(seam, slices, SLICES);
+    double balls = (double)census->balls, second_moment = bp_seam_exact_total(seam, &squares);
     read_slices(&speeds, slices, balls);
-    speeds.moment_ratio = bp_census_total(world, &fourth_powers) * balls / (second_moment * second_moment);
+    speeds.moment_ratio = bp_seam_exact_total(seam, &fourth_powers) * balls / (second_moment * second_moment);
     return speeds;
 }

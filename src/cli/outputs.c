@@ -54,21 +54,21 @@ bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const 
 {
     *outputs = (bp_outputs){.options = options, .world = world, .saved_step = UINT64_MAX};
     size_t balls = bp_world_count(world);
-    bp_status status = check_usage(options, scene);
+    bp_status status = bp_crew_agree(check_usage(options, scene));
     if (status == BP_OK && *options->output)
         status = bp_format_check(options->output, balls);
     if (status == BP_OK && *options->checkpoint)
-        status = bp_output_check(options->checkpoint, bp_checkpoint_offset(balls));
+        status = bp_crew_check_save(options->checkpoint, bp_checkpoint_offset(balls));
     if (status == BP_OK && *options->trajectory)
         status = bp_trajectory_open(&outputs->trajectory, options->trajectory);
     if (status == BP_OK && *options->log)
-        status = bp_output_open(&outputs->log_file, options->log);
+        status = bp_crew_open(&outputs->log_file, options->log);
     return status == BP_OK ? BP_OK : bp_trajectory_finish(&outputs->trajectory, status);
 }
 
 static void report(bp_outputs *outputs, bp_status status)
 {
-    if (status == BP_OK)
+    if (bp_crew_agree(status) == BP_OK)
         return;
     bp_console_error("%s", bp_error_message());
     outputs->failed = true;
@@ -88,7 +88,7 @@ void bp_outputs_record(bp_outputs *outputs)
     uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
     if (outputs->recording && step == outputs->recorded_step)
         return;
-    bp_status status = outputs->log_file.file ? write_row(outputs) : BP_OK;
+    bp_status status = outputs->log_file.file ? bp_crew_agree(write_row(outputs)) : BP_OK;
     if (status != BP_OK)
         report(outputs, bp_output_finish(&outputs->log_file, status));
     status = outputs->trajectory.output.file ? bp_trajectory_add(&outputs->trajectory, outputs->world) : BP_OK;
@@ -102,7 +102,7 @@ void bp_outputs_checkpoint(bp_outputs *outputs)
 {
     uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
     if (*outputs->options->checkpoint && step != outputs->saved_step)
-        report(outputs, bp_world_save(outputs->world, outputs->options->checkpoint));
+        report(outputs, bp_crew_save(outputs->world, outputs->options->checkpoint));
     outputs->saved_step = step;
 }
 

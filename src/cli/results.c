@@ -162,12 +162,16 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
         {"compressibility", "compressibility Z", ROUGH, .value = bp_tally_compressibility(&start->tally, &end.tally)},
         {"max_overlap", "deepest overlap", ROUGH, .value = deepest_overlap(world), .remark = "(of the smaller radius)"},
         {"state_hash", "state hash", WORD, .word = hash},
-        {"threads", "threads", WHOLE, .value = work.threads},
+        {"threads", "threads", WHOLE, .value = bp_crew_most(work.threads)},
         {"simd", "instruction set", WORD, .word = bp_options_word(BP_OPTION_SIMD, (int)work.simd)},
         {"broadphase", "broadphase", WORD, .word = bp_options_word(BP_OPTION_BROADPHASE, (int)work.broadphase)},
         {"seconds", "seconds", ROUGH, .value = results->seconds},
         {"ns_per_ball_step", "ns per ball-step", ROUGH,
             .value = results->ball_steps > 0 ? 1e9 * results->seconds / results->ball_steps : NAN},
+        {bp_crew_is_enlisted() ? "ranks" : NULL, "ranks", WHOLE, .value = bp_crew_size()}, // ballpit's list ends here
+        {"bytes_per_step", "bytes per step", REAL, .value = results->traffic.bytes, .remark = "(sent by the busiest rank)"},
+        {"messages_per_step", "messages per step", ROUGH, .value = results->traffic.messages},
+        {"reductions_per_step", "reductions per step", ROUGH, .value = results->traffic.reductions},
         {0},
     };
     // clang-format on

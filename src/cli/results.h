@@ -3,6 +3,7 @@
 #define BP_CLI_RESULTS_H
 
 #include "analysis/tally.h"
+#include "crew/crew.h"
 #include "engine/inspect.h"
 
 // The world at one end of the measured steps.
@@ -18,8 +19,9 @@ bp_reading bp_results_read(const bp_world *world);
 typedef struct bp_results {
     const char *scene;
     bp_reading start;
-    double seconds;    // spent in the measured steps
-    double ball_steps; // summed over them, since balls may retire
+    double seconds;     // spent in the measured steps
+    double ball_steps;  // summed over them, since balls may retire
+    bp_traffic traffic; // per step
     bool interrupted;
 } bp_results;
 

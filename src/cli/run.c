@@ -20,7 +20,7 @@ static bp_status take_steps(job *run, uint64_t steps, bool measured)
 {
     const bp_options *options = &run->start.options;
     for (uint64_t step = 1; step <= steps && !run->outputs.failed; step++) {
-        run->results.interrupted = bp_signals_caught() != 0;
+        run->results.interrupted = bp_crew_most(bp_signals_caught()) != 0;
         if (run->results.interrupted)
             break;
         size_t balls = bp_world_count(run->start.world);
@@ -53,7 +53,11 @@ static int simulate(job *run)
     if (status == BP_OK) {
         run->results.start = bp_results_read(world);
         bp_outputs_record(&run->outputs);
+        bp_traffic before = bp_crew_traffic();
+        uint64_t warmed = run->done;
         status = take_steps(run, options->steps, true);
+        run->results.traffic = bp_crew_traffic_per_step(before, run->done - warmed);
+        run->results.seconds = bp_crew_most(run->results.seconds);
     }
     bp_console_progress("running", 1);
     if (status != BP_OK)

@@ -1,18 +1,21 @@
 #include "cli/source.h"
 
+#include "crew/crew.h"
 #include "engine/error.h"
 #include "formats/format.h"
 #include "scene/builtin.h"
 #include "scene/reheat.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // A file is at fault for what it says, even where the same thing typed would be bad usage.
 static bp_status start_from_scene(const char *path, const bp_options *typed, bp_start *start)
 {
     bp_scene scene;
-    bp_status status = bp_format_read_scene(path, &scene);
+    bp_status status = bp_crew_agree(bp_format_read_scene(path, &scene));
     if (status != BP_OK)
         return status;
     status = bp_scene_build(&scene, typed, start);
@@ -33,7 +36,7 @@ static bp_status start_from_balls(const char *path, const bp_options *typed, bp_
             return bp_error_set(BP_ERROR_ARGUMENT, "--%s cannot be used with %s, which lists its own balls",
                                 bp_options_table[refused[index]].name, path);
     char notes[BP_TEXT_SIZE] = "";
-    bp_status status = bp_format_read_balls(path, typed, &start->world, notes);
+    bp_status status = bp_crew_agree(bp_format_read_balls(path, typed, &start->world, notes));
     if (*notes)
         (void)snprintf(start->notes, sizeof start->notes, "%.200s: %.800s", path, notes);
     if (status == BP_OK &&
@@ -48,26 +51,40 @@ static bp_status start_from_checkpoint(const char *path, const bp_options *typed
         if (bp_options_given(typed, id) && bp_options_table[id].topic == BP_TOPIC_START)
             return bp_error_set(BP_ERROR_ARGUMENT, "--%s would rebuild the scene, and %s is a checkpoint",
                                 bp_options_table[id].name, path);
-    bp_status status = bp_world_load(&start->world, path);
+    bp_status status = bp_crew_load(&start->world, path);
     return status == BP_ERROR_LIMIT ? BP_ERROR_FORMAT : status;
+}
+
+// Every rank opens the file for itself, so it must be the same one everywhere, and cannot be a pipe.
+static bp_status check_shared(const char *path)
+{
+    struct stat facts = {0};
+    bp_status status = BP_OK;
+    if (stat(path, &facts) != 0)
+        status = bp_error_set(BP_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+    else if (!S_ISREG(facts.st_mode))
+        status = bp_error_set(BP_ERROR_IO, "cannot read %s: ranks can share only a regular file", path);
+    if ((status = bp_crew_agree(status)) != BP_OK)
+        return status;
+    double sizes[2] = {(double)facts.st_size, -(double)facts.st_size};
+    bp_seam_maximum(bp_crew_seam(), sizes, 2);
+    return sizes[0] == -sizes[1] ? BP_OK : bp_error_set(BP_ERROR_IO, "%s is not the same file on every rank", path);
 }
 
 bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start)
 {
     // A built-in name wins, so that a stray file cannot change what a script means. ./gas names the file.
-    if (bp_builtin_find(name) || (!strpbrk(name, "./") && access(name, F_OK) != 0))
+    if (bp_builtin_find(name) || (!strpbrk(name, "./") && bp_crew_most(access(name, F_OK) == 0) == 0))
         return bp_builtin_start(name, typed, start);
     *start = (bp_start){.options = *typed};
-    bp_file_kind kind = bp_format_kind(name);
+    bp_status status = bp_crew_size() > 1 ? check_shared(name) : BP_OK;
+    if (status != BP_OK)
+        return status;
+    bp_file_kind kind = (bp_file_kind)bp_crew_most(bp_format_kind(name));
     if (kind == BP_FILE_SCENE)
         return start_from_scene(name, typed, start);
-    bp_status status =
-        kind == BP_FILE_BALLS ? start_from_balls(name, typed, start) : start_from_checkpoint(name, typed, start);
+    status = kind == BP_FILE_BALLS ? start_from_balls(name, typed, start) : start_from_checkpoint(name, typed, start);
     if (status == BP_OK)
         status = bp_options_apply(typed, start->world);
-    if (status != BP_OK) {
-        bp_world_destroy(start->world);
-        start->world = NULL;
-    }
-    return status;
+    return bp_crew_join(&start->world, status);
 }

@@ -1,6 +1,7 @@
 #include "cli/warnings.h"
 
 #include "cli/console.h"
+#include "crew/crew.h"
 #include "engine/inspect.h"
 
 #include <inttypes.h>
@@ -27,9 +28,10 @@ static void warn_of_slow_steps(const bp_world *world)
     bp_pace_report pace = bp_inspect_pace(world);
     bp_work work = bp_inspect_work(world);
     double balls = (double)bp_world_count(world);
+    double workers = (double)work.threads * bp_crew_size();
     bool all_pairs = work.broadphase == BP_BROADPHASE_ALL_PAIRS && bp_world_get_mode(world) != BP_MODE_NONE;
     double seconds =
-        pace.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / work.threads);
+        pace.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
     if (seconds < PATIENCE_SECONDS || pace.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
         return;
     char time[64];

@@ -43,6 +43,12 @@ bp_portion bp_crew_portion(uint64_t count)
     return (bp_portion){count * rank / size, count * (rank + 1) / size};
 }
 
+size_t bp_crew_room(uint64_t count)
+{
+    uint64_t share = count / (uint64_t)bp_crew_size();
+    return is_shared() ? share + share / 32 + 1024 : share;
+}
+
 int bp_crew_keeper(uint64_t id)
 {
     uint64_t scattered = (id ^ id >> 32) * 0xd6e8feb86659fd93U;
@@ -74,6 +80,12 @@ bp_status bp_crew_join(bp_world **world, bp_status status)
         *world = NULL;
     }
     return status;
+}
+
+bp_status bp_crew_open(bp_output *output, const char *path)
+{
+    bp_status status = bp_crew_agree(bp_output_open(output, bp_crew_is_first() ? path : "/dev/null"));
+    return status == BP_OK ? BP_OK : bp_output_finish(output, status);
 }
 
 bp_status bp_crew_load(bp_world **world, const char *path)

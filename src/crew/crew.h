@@ -6,7 +6,7 @@
 #ifndef BP_CREW_CREW_H
 #define BP_CREW_CREW_H
 
-#include "ballpit.h"
+#include "engine/output.h"
 #include "engine/seam.h"
 
 #include <stdbool.h>
@@ -53,6 +53,9 @@ typedef struct bp_portion {
 
 bp_portion bp_crew_portion(uint64_t count);
 
+// The balls to make room for, of `count` in all, so that the usual comings and goings of a band copy nothing.
+size_t bp_crew_room(uint64_t count);
+
 // The rank that an id falls to while there are no bands yet. Any set of ids is spread about evenly.
 int bp_crew_keeper(uint64_t id);
 
@@ -67,6 +70,9 @@ double bp_crew_most(double value);
 
 // Together. Makes one world of the ranks' shares, given how the making of each went. A failure destroys them all.
 bp_status bp_crew_join(bp_world **world, bp_status status);
+
+// Together. As bp_output_open on the first rank. What the others write is thrown away.
+bp_status bp_crew_open(bp_output *output, const char *path);
 
 // Together. As bp_world_load, but each rank gets a share that is yet to be joined.
 bp_status bp_crew_load(bp_world **world, const char *path);

@@ -3,6 +3,8 @@
 #ifndef BP_ENGINE_SEAM_H
 #define BP_ENGINE_SEAM_H
 
+#include "engine/sum.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -43,6 +45,13 @@ static inline int64_t bp_seam_total(const bp_seam *seam, int64_t value)
 {
     bp_seam_sum(seam, &value, 1);
     return value;
+}
+
+// What the ranks' exact sums come to. It uses this rank's up.
+static inline double bp_seam_exact_total(const bp_seam *seam, bp_sum *sum)
+{
+    bp_seam_sum(seam, sum->bins, BP_SUM_BINS);
+    return bp_sum_value(sum);
 }
 
 #endif

@@ -152,7 +152,7 @@ bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
     trajectory->output.file = NULL;
     trajectory->frames = 0;
     bp_status status = find_for_writing(path, true, &trajectory->format);
-    return bp_crew_agree(status == BP_OK && bp_crew_is_first() ? bp_output_open(&trajectory->output, path) : status);
+    return status == BP_OK ? bp_crew_open(&trajectory->output, path) : status;
 }
 
 static bp_status add_frame(const bp_frame *frame, void *context)

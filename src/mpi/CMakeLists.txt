@@ -6,3 +6,6 @@ endif()
 
 add_library(ballpit_mpi STATIC file.c ids.c job.c machine.c merge.c slices.c wire.c)
 target_link_libraries(ballpit_mpi PUBLIC ballpit_crew PRIVATE MPI::MPI_C)
+
+add_executable(ballpit-mpi ../cli/main_mpi.c)
+target_link_libraries(ballpit-mpi PRIVATE ballpit_cli ballpit_mpi)

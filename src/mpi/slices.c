@@ -40,7 +40,7 @@ static bp_status read_slice(bp_world **world, bp_file *file, uint64_t *balance)
     }
     bp_portion slice = bp_crew_portion(count);
     if (status == BP_OK)
-        status = bp_inspect_reserve(*world, slice.last - slice.first);
+        status = bp_inspect_reserve(*world, bp_crew_room(count));
     for (uint64_t first = slice.first; first < slice.last && status == BP_OK; first += size) {
         size = chunk_size(first, slice.last);
         status = bp_file_read(file, bp_checkpoint_offset(first), chunk, size * BP_CHECKPOINT_RECORD_SIZE);

@@ -93,7 +93,7 @@ void bp_wire_abandon(const char *message)
         MPI_Iprobe(MPI_ANY_SOURCE, BP_TAG_ABANDON, MPI_COMM_WORLD, &heard, MPI_STATUS_IGNORE);
         (void)nanosleep(&ROUND, NULL);
     }
-    (void)fprintf(stderr, "ballpit-mpi: rank %d: %s\n", rank, message);
+    (void)fprintf(stderr, "ballpit: rank %d: %s\n", rank, message);
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     _Exit(EXIT_FAILURE);
 }

@@ -7,4 +7,4 @@ add_library(ballpit_scene STATIC
   lattice.c mesh.c region.c scatter.c neighbours.c relax.c
   maths.c random.c)
 target_include_directories(ballpit_scene SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(ballpit_scene PUBLIC ballpit_static)
+target_link_libraries(ballpit_scene PUBLIC ballpit_crew ballpit_static)

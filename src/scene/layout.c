@@ -1,5 +1,6 @@
 #include "scene/layout.h"
 
+#include "crew/crew.h"
 #include "engine/inspect.h"
 #include "scene/maths.h"
 #include "scene/traits.h"
@@ -192,7 +193,7 @@ static bp_status scatter_the_rest(bp_layout *layout)
     uint64_t balls = 0;
     for (size_t crowd = 0; crowd < scatter->crowd_count; crowd++)
         balls += layout->crowds[crowd].group->count;
-    uint64_t most = bp_platform_memory() / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
+    uint64_t most = bp_crew_memory() / (uint64_t)bp_crew_size() / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
     if (balls > most)
         return bp_error_set(
             BP_ERROR_LIMIT,

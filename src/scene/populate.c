@@ -1,5 +1,6 @@
 #include "scene/populate.h"
 
+#include "crew/crew.h"
 #include "engine/inspect.h"
 
 #include <stdlib.h>
@@ -27,15 +28,12 @@ int bp_populate_threads(const bp_options *options)
     return (int)(threads < useful ? threads : useful);
 }
 
-static void pack(parcel *box, const bp_layout *layout, const bp_traits *traits, size_t chunk, const bp_band *band)
+static void pack(parcel *box, const bp_layout *layout, const bp_traits *traits, size_t chunk)
 {
     const double *origin = layout->scene->options.origin;
     size_t spots = bp_layout_fill(layout, traits->stream.group, chunk, box->spots);
     box->count = 0;
     for (const bp_spot *spot = box->spots; spot < box->spots + spots; spot++) {
-        double coordinate = band->axis == 0 ? spot->x : spot->y;
-        if (coordinate < band->low || coordinate >= band->high)
-            continue;
         bp_ball *ball = &box->balls[box->count++];
         *ball = bp_traits_ball(traits, spot->index);
         ball->x = origin[0] + spot->x;
@@ -43,38 +41,37 @@ static void pack(parcel *box, const bp_layout *layout, const bp_traits *traits, 
     }
 }
 
-static bp_status add_group(bp_world *world, const bp_layout *layout, const bp_traits *traits, const bp_band *band,
-                           parcel *parcels, int threads)
+static bp_status add_group(bp_world *world, const bp_layout *layout, const bp_traits *traits, parcel *parcels,
+                           int threads)
 {
-    size_t chunks = bp_layout_chunks(layout, traits->stream.group);
+    bp_portion chunks = bp_crew_portion(bp_layout_chunks(layout, traits->stream.group));
     size_t round = (size_t)threads * CHUNKS_PER_THREAD;
     bp_status status = BP_OK;
-    for (size_t first = 0; first < chunks && status == BP_OK; first += round) {
-        size_t count = chunks - first < round ? chunks - first : round;
+    for (size_t first = chunks.first; first < chunks.last && status == BP_OK; first += round) {
+        size_t count = chunks.last - first < round ? chunks.last - first : round;
 #pragma omp parallel for num_threads(threads)
         for (size_t index = 0; index < count; index++)
-            pack(&parcels[index], layout, traits, first + index, band);
+            pack(&parcels[index], layout, traits, first + index);
         for (size_t index = 0; index < count && status == BP_OK; index++)
             status = bp_inspect_add_distinct(world, parcels[index].balls, parcels[index].count);
     }
     return status == BP_OK ? BP_OK : bp_group_blame(traits->group, status);
 }
 
-bp_status bp_populate_world(bp_world *world, const bp_layout *layout, const bp_share *share, const bp_band *band)
+bp_status bp_populate_world(bp_world *world, const bp_layout *layout)
 {
     const bp_scene *scene = layout->scene;
     int threads = bp_populate_threads(&scene->options);
     parcel *parcels = malloc((size_t)threads * CHUNKS_PER_THREAD * sizeof *parcels);
-    if (!parcels)
-        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
-    bp_status status = bp_inspect_reserve(world, scene->options.balls / share->parts);
+    bp_status status = parcels ? bp_inspect_reserve(world, bp_crew_room(scene->options.balls))
+                               : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
     uint64_t first_id = 1;
     for (uint32_t index = 0; index < scene->group_count; index++) {
         const bp_group *group = &scene->groups[index];
-        // Every part takes its turn in the sums, even after a failure, or the others would wait for it.
-        bp_traits traits = bp_traits_prepare(group, (bp_stream){scene->options.seed, index}, first_id, share, threads);
-        if (status == BP_OK)
-            status = add_group(world, layout, &traits, band, parcels, threads);
+        // Every rank takes its turn in the sums, even after a failure, or the others would wait for it.
+        bp_traits traits = bp_traits_prepare(group, (bp_stream){scene->options.seed, index}, first_id, threads);
+        if (parcels && status == BP_OK)
+            status = add_group(world, layout, &traits, parcels, threads);
         first_id += group->count;
     }
     free(parcels);

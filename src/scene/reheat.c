@@ -1,36 +1,79 @@
+// A ball's velocity follows from its place in the order of ids, and the sums are exact, so it is the same whichever
+// rank holds the ball.
 #include "scene/reheat.h"
 
-#include "engine/error.h"
+#include "crew/crew.h"
+#include "engine/inspect.h"
 #include "scene/traits.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-// The balls are in order of id, so plain sums have the same bits every time.
-static void draw_velocities(bp_ball *balls, size_t count, const bp_options *options)
+// This rank's balls in order of id.
+typedef struct share {
+    size_t count, most; // `most` is the largest count of any rank
+    bp_ball *balls;
+    uint64_t *places;  // among the balls of all ranks
+    uint64_t *passing; // room for two lists of `most` ids
+} share;
+
+// Each rank's ids go once round the ring, and every ball counts those below its own.
+static void find_places(const share *own)
+{
+    uint64_t *held = own->passing;
+    uint64_t *coming = held + own->most;
+    size_t bytes = own->most * sizeof *held;
+    for (size_t index = 0; index < own->most; index++)
+        held[index] = index < own->count ? own->balls[index].id : BP_NO_BALL;
+    for (int turn = 0; turn < bp_crew_size(); turn++) {
+        if (turn > 0) {
+            bp_crew_seam()->trade((const void *[]){NULL, held}, (size_t[]){0, bytes}, (void *[]){coming, NULL},
+                                  (size_t[]){bytes, 0});
+            memcpy(held, coming, bytes);
+        }
+        for (size_t index = 0, below = 0; index < own->count; index++) {
+            while (below < own->most && held[below] < own->balls[index].id)
+                below++;
+            own->places[index] += below;
+        }
+    }
+}
+
+static double total(bp_sum *sum)
+{
+    return bp_seam_exact_total(bp_crew_seam(), sum);
+}
+
+static void draw_velocities(const share *own, uint64_t count, const bp_options *options)
 {
     bp_group group = {.count = count, .speeds = options->speeds};
     bp_traits traits = {.group = &group, .stream = {options->seed, 0}};
-    double mass = 0;
-    double momentum[2] = {0, 0};
-    double twice_energy = 0;
-    for (size_t index = 0; index < count; index++) {
+    bp_ball *end = own->balls + own->count;
+    bp_sum masses = {0};
+    bp_sum momenta[2] = {0};
+    for (bp_ball *ball = own->balls; ball < end; ball++) {
         double velocity[2] = {0, 0};
         if (count > 1 && options->speeds != BP_SPEEDS_REST)
-            bp_traits_raw_velocity(&traits, index, balls[index].mass, velocity);
-        balls[index].vx = velocity[0];
-        balls[index].vy = velocity[1];
-        mass += balls[index].mass;
-        momentum[0] += balls[index].mass * velocity[0];
-        momentum[1] += balls[index].mass * velocity[1];
+            bp_traits_raw_velocity(&traits, own->places[ball - own->balls], ball->mass, velocity);
+        ball->vx = velocity[0];
+        ball->vy = velocity[1];
+        bp_sum_add(&masses, ball->mass);
+        bp_sum_add(&momenta[0], ball->mass * velocity[0]);
+        bp_sum_add(&momenta[1], ball->mass * velocity[1]);
     }
-    for (bp_ball *ball = balls; ball < balls + count; ball++) {
-        ball->vx -= momentum[0] / mass;
-        ball->vy -= momentum[1] / mass;
-        twice_energy += ball->mass * (ball->vx * ball->vx + ball->vy * ball->vy);
+    double mass = total(&masses);
+    double momentum_x = total(&momenta[0]);
+    double momentum_y = total(&momenta[1]);
+    bp_sum twice_energies = {0};
+    for (bp_ball *ball = own->balls; ball < end; ball++) {
+        ball->vx -= momentum_x / mass;
+        ball->vy -= momentum_y / mass;
+        bp_sum_add(&twice_energies, ball->mass * (ball->vx * ball->vx + ball->vy * ball->vy));
     }
+    double twice_energy = total(&twice_energies);
     double scale = twice_energy > 0 ? sqrt(2 * (double)(count - 1) * options->temperature / twice_energy) : 0;
-    for (bp_ball *ball = balls; ball < balls + count; ball++) {
+    for (bp_ball *ball = own->balls; ball < end; ball++) {
         ball->vx *= scale;
         ball->vy *= scale;
     }
@@ -38,15 +81,23 @@ static void draw_velocities(bp_ball *balls, size_t count, const bp_options *opti
 
 bp_status bp_reheat_world(bp_world *world, const bp_options *options)
 {
-    size_t count = bp_world_count(world);
-    bp_ball *balls = calloc(count + 1, sizeof *balls);
-    if (!balls)
-        return bp_error_set(BP_ERROR_MEMORY, "out of memory while giving %zu balls their speeds", count);
-    bp_status status = bp_world_read_all(world, balls, count);
-    if (status == BP_OK) {
-        draw_velocities(balls, count, options);
-        status = bp_world_write(world, balls, count);
+    share own = {.count = bp_world_count(world)};
+    uint64_t count = (uint64_t)bp_seam_total(bp_crew_seam(), (int64_t)own.count);
+    own.most = (size_t)bp_crew_most((double)own.count);
+    own.balls = calloc(own.count + 1, sizeof *own.balls);
+    own.places = calloc(own.count + 1, sizeof *own.places);
+    own.passing = calloc(2 * own.most + 1, sizeof *own.passing);
+    bool room = own.balls && own.places && own.passing;
+    bp_status status = bp_crew_agree(
+        room ? bp_world_read_all(world, own.balls, own.count)
+             : bp_error_set(BP_ERROR_MEMORY, "out of memory while giving %zu balls their speeds", own.count));
+    if (room && status == BP_OK) {
+        find_places(&own);
+        draw_velocities(&own, count, options);
+        status = bp_world_write(world, own.balls, own.count);
     }
-    free(balls);
+    free(own.balls);
+    free(own.places);
+    free(own.passing);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "scene/options.h"
 
+// The ranks of a crew call it together, before their shares are joined.
 // Afterwards the N balls have no momentum, and the kinetic energy (N - 1) kT. Errors: LIMIT, MEMORY.
 bp_status bp_reheat_world(bp_world *world, const bp_options *options);
 

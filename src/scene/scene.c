@@ -1,11 +1,11 @@
 #include "scene/scene.h"
 
+#include "crew/crew.h"
 #include "engine/inspect.h"
 #include "scene/populate.h"
 #include "scene/sizing.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group
 
 static bp_status check_size(uint64_t balls)
 {
-    uint64_t memory = bp_platform_memory();
+    uint64_t memory = bp_crew_memory();
     if (balls > BP_MAX_BALLS)
         return bp_error_set(BP_ERROR_LIMIT, "--balls: this scene would pass the limit of %d balls", BP_MAX_BALLS);
     if (balls > memory / BP_BYTES_PER_BALL)
@@ -62,12 +62,12 @@ static bp_status fill_world(const bp_scene *scene, bp_world *world)
             return bp_group_blame(&scene->groups[index], status);
     }
     bp_layout *layout = calloc(1, sizeof *layout);
-    if (!layout)
-        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
-    bp_status status = bp_layout_make(layout, scene, bp_populate_threads(&scene->options));
+    bp_status status = bp_crew_agree(layout ? bp_layout_make(layout, scene, bp_populate_threads(&scene->options))
+                                            : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
     if (status == BP_OK)
-        status = bp_populate_world(world, layout, &(bp_share){.parts = 1}, &(bp_band){0, -INFINITY, INFINITY});
-    bp_layout_free(layout);
+        status = bp_populate_world(world, layout);
+    if (layout)
+        bp_layout_free(layout);
     free(layout);
     return status;
 }
@@ -87,13 +87,9 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
                                  options->box[1], options->boundary);
     if (status == BP_OK)
         status = bp_options_apply(options, start->world);
-    if (status == BP_OK)
+    if ((status = bp_crew_agree(status)) == BP_OK)
         status = fill_world(scene, start->world);
-    if (status != BP_OK) {
-        bp_world_destroy(start->world);
-        start->world = NULL;
-    }
-    return status;
+    return bp_crew_join(&start->world, status);
 }
 
 bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start)

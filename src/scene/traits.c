@@ -1,5 +1,6 @@
 #include "scene/traits.h"
 
+#include "crew/crew.h"
 #include "scene/maths.h"
 
 #include <math.h>
@@ -95,8 +96,7 @@ static int64_t to_sum(double value)
     return (int64_t)(value * SUM_SCALE + copysign(0.5, value));
 }
 
-bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, const bp_share *share,
-                            int threads)
+bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, int threads)
 {
     uint64_t count = group->count;
     bp_traits traits = {.group = group, .stream = stream, .first_id = first_id};
@@ -108,11 +108,10 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
 
     enum { MASS, MOMENTUM_X, MOMENTUM_Y, TWICE_ENERGY, SUMS };
     int64_t sums[SUMS] = {0};
-    uint64_t first = count * share->part / share->parts;
-    uint64_t last = count * (share->part + 1) / share->parts;
+    bp_portion own = bp_crew_portion(count);
     (void)threads;
 #pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
-    for (uint64_t index = first; index < last; index++) {
+    for (uint64_t index = own.first; index < own.last; index++) {
         double weight = mass_of(&traits, index) / traits.heaviest;
         double velocity[2];
         bp_traits_raw_velocity(&traits, index, weight, velocity);
@@ -121,8 +120,7 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
         sums[MOMENTUM_Y] += to_sum(weight * velocity[1]);
         sums[TWICE_ENERGY] += to_sum(weight * (velocity[0] * velocity[0] + velocity[1] * velocity[1]));
     }
-    if (share->sum)
-        share->sum(sums, SUMS);
+    bp_seam_sum(bp_crew_seam(), sums, SUMS);
 
     double twice_heat = (double)sums[TWICE_ENERGY];
     for (int axis = 0; axis < 2; axis++) {

@@ -7,12 +7,6 @@
 #include "scene/group.h"
 #include "scene/random.h"
 
-// One of several processes that build a world together.
-typedef struct bp_share {
-    uint64_t part, parts;
-    void (*sum)(int64_t *values, size_t count); // adds up each value over all parts; may be NULL for one part
-} bp_share;
-
 typedef struct bp_traits {
     const bp_group *group;
     bp_stream stream;
@@ -27,9 +21,8 @@ double bp_traits_radius(const bp_group *group, uint64_t index);
 // The area that all of a group's balls cover.
 double bp_traits_area(const bp_group *group);
 
-// Takes one pass over this share's part of the group.
-bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, const bp_share *share,
-                            int threads);
+// Takes one pass over the group, which the ranks of a crew share: they call it together.
+bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, int threads);
 
 // A velocity before drift and scale. `weight` is the ball's mass, in any unit that is the same for the whole group.
 void bp_traits_raw_velocity(const bp_traits *traits, uint64_t index, double weight, double velocity[2]);
