@@ -2,6 +2,9 @@ foreach(test decimal csv_reading other_reading round_trip scene_files)
   ballpit_add_test(${test}.c LIBRARIES ballpit_formats)
 endforeach()
 
+ballpit_add_python_test(commands.py)
+ballpit_add_python_test(losing_nothing.py)
+ballpit_add_python_test(peers.py LABELS slow)
 
 # One fuzzer for each parser, named for the extension that it reads. As a test it makes a short seeded run.
 if(BALLPIT_FUZZ)

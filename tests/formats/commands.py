@@ -1,0 +1,90 @@
+"""Files on the command line: read as scenes, written with -o and --trajectory, and resumed."""
+
+import csv
+import gzip
+import os
+import unittest
+
+from support.program import SOURCE, ProgramTest
+
+DATA = SOURCE / "tests/formats/data"
+GAS = ("--balls", 200, "--radius", "0.5:1.5", "--mass", "area", "--threads", 1)
+PILE = (*GAS, "--gravity", "0,-2", "--restitution", 0.6, "--lifespan", 40)
+
+
+class Files(ProgramTest):
+    def state(self, *arguments, **options):
+        return self.json("run", *arguments, "--steps", 0, **options)["state_hash"]
+
+    def test_samples_have_the_true_energy(self):
+        for name in ["truth.csv", "numpy_savetxt.txt", "lammps_sphere.data", "lammps_walls.dump", "ase_momenta.extxyz"]:
+            summary = self.json("run", DATA / name, "--steps", 50)
+            self.assertAlmostEqual(summary["energy_end"], 29.2524398179078, delta=1e-4, msg=name)
+
+    def test_what_was_assumed_goes_to_stderr(self):
+        told = self.ballpit("run", DATA / "truth.csv", "--steps", 0).stderr
+        self.assertRegex(told, r"assumed a box .*--box \S+ --origin .*assumed walls")
+        self.assertNotIn("assumed", self.ballpit("run", DATA / "lammps_custom.dump", "--steps", 0).stderr)
+
+    def test_faults_are_failures_and_wrong_names_are_bad_usage(self):
+        self.refused("run", DATA / "pandas_missing_value.csv", status=1, saying=["missing_value.csv, line", "empty"])
+        self.refused("run", self.write("a.ini", "gravty = 0,-1\n"), status=1, saying=["a.ini, line 1", "gravity"])
+        self.refused("run", DATA / "ase_two_frames.extxyz", "--frame", 3, status=2, saying="only 2 frames")
+        self.refused("run", "-o", "a.txt", status=2, saying=".csv")
+        self.refused("run", "--trajectory", "a.data", status=2, saying=".dump")
+
+    def test_every_format_reads_back_as_the_same_state(self):
+        box = ("--box", "60x50", "--origin", "-7.3,0.1", "--boundary", "periodic")
+        for name in ["a.csv", "a.data", "a.lmp", "a.dump", "a.lammpstrj", "a.xyz", "A.EXTXYZ", "a.ballpit"]:
+            saved = self.json("run", *GAS, *box, "--steps", 20, "-o", name)["state_hash"]
+            self.assertEqual(self.state(name, *(box if name == "a.csv" else ())), saved, name)
+
+    def test_csv_has_the_fixed_columns_in_id_order(self):
+        rows = list(csv.reader(self.ballpit("run", *GAS, "--steps", 0, "-o", "/dev/stdout").stdout.splitlines()))
+        start = rows.index(["id", "x", "y", "vx", "vy", "radius", "mass"]) + 1
+        self.assertEqual([int(row[0]) for row in rows[start:start + 200]], list(range(1, 201)))
+
+    def test_frames_are_the_states_along_the_run(self):
+        box = ("--box", "60x50")
+        expected = [self.json("run", *GAS, *box, "--steps", steps)["state_hash"] for steps in (0, 10, 20)]
+        for name in ["t.dump", "t.xyz", "t.csv"]:
+            summary = self.json("run", *GAS, *box, "--steps", 20, "--trajectory", name, "--every", 10)
+            self.assertEqual(summary["state_hash"], expected[-1])
+            self.assertEqual([self.state(name, *box, "--frame", frame) for frame in (1, 2, 3)], expected, name)
+            self.assertEqual(self.state(name, *box), expected[-1], name)
+
+    def test_gzipped_and_piped_files_equal_plain_ones(self):
+        for name in ["truth.csv", "lammps_sphere.data", "lammps_traj_default.dump", "ase_two_frames.extxyz"]:
+            plain = self.state(DATA / name)
+            packed = gzip.compress((DATA / name).read_bytes())
+            self.assertEqual(self.state(self.write(name + ".gz", packed)), plain, name)
+            self.refused("run", self.write("cut.gz", packed[:-4]), status=1, saying="cut off")
+            reading, writing = os.pipe()
+            with open(writing, "wb") as pipe:
+                pipe.write((DATA / name).read_bytes())
+            with open(reading, "rb") as pipe:
+                self.assertEqual(self.state("/dev/stdin", stdin=pipe), plain, name)
+
+    def test_a_resumed_run_equals_the_unbroken_one(self):
+        unbroken = self.json("run", *PILE, "--steps", 250)
+        first = self.json("run", *PILE, "--steps", 200, "--checkpoint", "saved")
+        second = self.json("run", "saved", "--steps", 50, "--threads", 2, "--broadphase", "hash")
+        self.assertEqual(second["state_hash"], unbroken["state_hash"])
+        for total in ["substeps", "collisions", "wall_collisions"]:
+            self.assertEqual(first[total] + second[total], unbroken[total], total)
+
+    def test_the_examples_run(self):
+        examples = sorted((SOURCE / "examples").glob("*.ini"))
+        self.assertGreaterEqual(len(examples), 3)
+        for example in examples:
+            self.assertGreater(self.json("run", example, "--steps", 5, "--threads", 1)["balls"], 500, example)
+
+    def test_groups_are_placed_as_the_scene_file_says(self):
+        self.ballpit("run", SOURCE / "examples/two-gases.ini", "--steps", 0, "-o", "a.csv")
+        rows = list(csv.DictReader((self.folder / "a.csv").read_text().splitlines()))
+        self.assertEqual(sum(row["colour"] == "#ff8c42" and float(row["x"]) < 120 for row in rows), 1500)
+        self.assertEqual(sum(row["colour"] == "#4aa8ff" and float(row["x"]) > 180 for row in rows), 1500)
+
+
+if __name__ == "__main__":
+    unittest.main()
