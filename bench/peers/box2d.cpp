@@ -8,8 +8,8 @@
 namespace
 {
 
-// With fewer velocity passes, a ball that meets two others at once loses energy.
-constexpr int velocity_iterations = 8, position_iterations = 1;
+// With fewer velocity passes, balls that meet two others at once lose a percent of the energy in 100 steps.
+constexpr int velocity_iterations = 4, position_iterations = 1;
 
 b2World *world;
 std::vector<b2Body *> bodies;

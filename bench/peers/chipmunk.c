@@ -1,11 +1,11 @@
-// Chipmunk2D 7. Its bounding-box tree beats its spatial hash on this gas at any cell size, and its threads share only
-// the solver, which is a small part of the time.
+// Chipmunk2D 7. On this gas its spatial hash ties with its default tree at 10,000 balls and loses at 100,000. Its
+// threads would share only the solver, which is a small part of the time.
 #include "bench/peers/peer.h"
 
 #include <chipmunk/chipmunk.h>
 
-// With fewer passes of the solver, a ball that meets two others at once loses energy.
-enum { ITERATIONS = 10 };
+// With fewer passes of the solver, balls that meet two others at once lose a percent of the energy in 100 steps.
+enum { ITERATIONS = 4 };
 
 static cpSpace *space;
 static cpBody **bodies;
