@@ -15,11 +15,11 @@ typedef struct runner {
     char message[BP_TEXT_SIZE]; // an error's message belongs to the thread that met it
 } runner;
 
-static void advance(runner *run, uint64_t steps)
+static void advance(runner *run, bp_span span)
 {
     if (run->status != BP_OK)
         return;
-    run->status = bp_trial_time(run->world, steps, &run->trial);
+    run->status = bp_trial_time(run->world, span, &run->trial);
     if (run->status != BP_OK)
         snprintf(run->message, sizeof run->message, "%s", bp_error_message());
 }
@@ -29,7 +29,7 @@ static bool race(runner *runners, int count, bp_length length)
 {
     if (count == 1) {
         advance(runners, length.warmup);
-        advance(runners, length.steps);
+        advance(runners, length.timed);
         return true;
     }
     int team = 0;
@@ -42,7 +42,7 @@ static bool race(runner *runners, int count, bp_length length)
             advance(&runners[index], length.warmup);
 #pragma omp for schedule(static, 1)
         for (int index = 0; index < count; index++)
-            advance(&runners[index], length.steps);
+            advance(&runners[index], length.timed);
     }
     return team == count;
 }

@@ -15,7 +15,7 @@ const bp_workload bp_suite_table[] = {
     {.name = "floor", .min_speedup = 1.5},
     {.name = "wide", .fixed_count = true, .min_speedup = 1.5},
     {.name = "tall", .fixed_count = true, .min_speedup = 1.5},
-    {.name = "jammed"},
+    {.name = "jammed", .fixed_count = true},
     {.name = "pile", .fixed_count = true},
     {.name = "bullet"},
     {.name = "far"},

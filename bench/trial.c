@@ -15,28 +15,31 @@
 // Walls raise the collision rate of the balls beside them; in a box narrower than this many radii, by over a percent.
 #define NARROWEST_BOX 100.0
 
-bp_length bp_trial_length(const bp_start *start)
+static bp_span span_of(bool given, uint64_t steps, double substeps)
 {
-    const bp_options *options = &start->options;
-    double balls = fmax((double)bp_world_count(start->world), 1);
-    double measured = fmin(fmax(BALL_SUBSTEPS / balls, SETTLING_SUBSTEPS), MOST_SUBSTEPS);
-    if (bp_world_get_broadphase(start->world) == BP_BROADPHASE_ALL_PAIRS)
-        measured = fmin(measured, 2 * PAIR_TESTS / (balls * balls));
-    double per_step = fmax(bp_inspect_pace(start->world).substeps, 1);
-
-    bp_length length = {options->warmup, options->steps};
-    if (!bp_options_given(options, BP_OPTION_WARMUP))
-        length.warmup = (uint64_t)ceil(fmin(SETTLING_SUBSTEPS, measured) / per_step);
-    if (!bp_options_given(options, BP_OPTION_STEPS))
-        length.steps = (uint64_t)ceil(measured / per_step);
-    return length;
+    return given ? (bp_span){steps, UINT64_MAX} : (bp_span){(uint64_t)ceil(substeps), (uint64_t)ceil(substeps)};
 }
 
-bp_status bp_trial_time(bp_world *world, uint64_t steps, bp_trial *trial)
+bp_length bp_trial_length(const bp_start *start, const bp_options *typed)
 {
-    *trial = (bp_trial){0, NAN, 0};
+    double balls = fmax((double)bp_world_count(start->world), 1);
+    double timed = fmin(fmax(BALL_SUBSTEPS / balls, SETTLING_SUBSTEPS), MOST_SUBSTEPS);
+    if (bp_world_get_broadphase(start->world) == BP_BROADPHASE_ALL_PAIRS)
+        timed = fmin(timed, 2 * PAIR_TESTS / (balls * balls));
+    const bp_options *merged = &start->options;
+    return (bp_length){
+        .warmup = span_of(bp_options_given(merged, BP_OPTION_WARMUP), merged->warmup, fmin(SETTLING_SUBSTEPS, timed)),
+        .timed = span_of(bp_options_given(typed, BP_OPTION_STEPS), typed->steps, timed),
+    };
+}
+
+bp_status bp_trial_time(bp_world *world, bp_span span, bp_trial *trial)
+{
+    *trial = (bp_trial){.slowest_step = NAN};
+    uint64_t first = bp_world_total(world, BP_TOTAL_SUBSTEPS);
     double start = bp_platform_seconds(), before = start;
-    for (uint64_t step = 0; step < steps; step++) {
+    for (; trial->steps < span.steps && bp_world_total(world, BP_TOTAL_SUBSTEPS) - first < span.substeps;
+         trial->steps++) {
         trial->ball_steps += (double)bp_world_count(world);
         bp_status status = bp_world_step(world, 1);
         if (status != BP_OK)
@@ -71,17 +74,17 @@ static double over_ranks(uint64_t count)
     return (double)bp_seam_total(bp_crew_seam(), (int64_t)count);
 }
 
-bp_status bp_trial_measure(bp_world *world, uint64_t steps, bool uniform, bp_figures *figures)
+bp_status bp_trial_measure(bp_world *world, bp_span span, bool uniform, bp_figures *figures)
 {
     bp_tally first = bp_tally_take(world);
     bp_work before = bp_inspect_work(world);
     double energy_before = energy(world), balls = (double)bp_world_count(world);
     bp_traffic traffic = bp_crew_traffic();
     bp_trial trial;
-    bp_status status = bp_trial_time(world, steps, &trial);
+    bp_status status = bp_trial_time(world, span, &trial);
     if (status != BP_OK)
         return status;
-    traffic = bp_crew_traffic_per_step(traffic, steps);
+    traffic = bp_crew_traffic_per_step(traffic, trial.steps);
     bp_work after = bp_inspect_work(world);
     bp_tally last = bp_tally_take(world);
 
@@ -91,12 +94,13 @@ bp_status bp_trial_measure(bp_world *world, uint64_t steps, bool uniform, bp_fig
     values[BP_FIGURE_THREADS] = bp_crew_most(after.threads);
     values[BP_FIGURE_SIMD] = after.simd;
     values[BP_FIGURE_BROADPHASE] = after.broadphase;
-    values[BP_FIGURE_STEPS] = (double)steps;
+    values[BP_FIGURE_STEPS] = (double)trial.steps;
     values[BP_FIGURE_SUBSTEPS] = (double)(last.substeps - first.substeps);
     values[BP_FIGURE_SECONDS] = seconds;
     values[BP_FIGURE_NS] = bp_figures_ratio(1e9 * seconds, trial.ball_steps);
-    values[BP_FIGURE_NS_SUBSTEP] = bp_figures_ratio(values[BP_FIGURE_NS] * (double)steps, values[BP_FIGURE_SUBSTEPS]);
-    values[BP_FIGURE_STEP] = bp_figures_ratio(1e3 * seconds, (double)steps);
+    values[BP_FIGURE_NS_SUBSTEP] =
+        bp_figures_ratio(values[BP_FIGURE_NS] * (double)trial.steps, values[BP_FIGURE_SUBSTEPS]);
+    values[BP_FIGURE_STEP] = bp_figures_ratio(1e3 * seconds, (double)trial.steps);
     values[BP_FIGURE_SLOWEST_STEP] = 1e3 * bp_crew_most(trial.slowest_step);
     values[BP_FIGURE_COLLISIONS] = (double)(last.collisions - first.collisions);
     values[BP_FIGURE_COLLISION_SPEED] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], seconds);
@@ -114,13 +118,13 @@ bp_status bp_trial_measure(bp_world *world, uint64_t steps, bool uniform, bp_fig
     return BP_OK;
 }
 
-bp_status bp_trial_measure_phases(bp_world *world, uint64_t steps, bp_figures *figures)
+bp_status bp_trial_measure_phases(bp_world *world, bp_span span, bp_figures *figures)
 {
     _Static_assert(BP_FIGURE_FLY + BP_PHASE_COUNT == BP_FIGURE_SERIAL_SHARE, "a figure for each phase");
     bp_work before = bp_inspect_work(world);
     bp_trial trial;
     bp_inspect_time_phases(world, true);
-    bp_status status = bp_trial_time(world, steps, &trial);
+    bp_status status = bp_trial_time(world, span, &trial);
     bp_inspect_time_phases(world, false);
     bp_work after = bp_inspect_work(world);
 

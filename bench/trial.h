@@ -6,26 +6,34 @@
 #include "bench/figures.h"
 #include "scene/scene.h"
 
+// A stretch ends with the step that reaches either count. Counting substeps bounds the work of a world whose steps grow
+// dearer as it goes, as those of a pile do.
+typedef struct bp_span {
+    uint64_t steps, substeps;
+} bp_span;
+
 typedef struct bp_length {
-    uint64_t warmup, steps;
+    bp_span warmup, timed;
 } bp_length;
 
-// What the options or the scene ask for; failing that, enough steps to time well and few enough to repeat often.
-bp_length bp_trial_length(const bp_start *start);
+// What was asked for; failing that, enough to time well and little enough to repeat often. A scene may ask for its
+// warm-up, but its own number of steps is the length of a whole run, so only a typed one counts.
+bp_length bp_trial_length(const bp_start *start, const bp_options *typed);
 
 typedef struct bp_trial {
+    uint64_t steps;
     double seconds, slowest_step; // of wall time
     double ball_steps;            // each step counts the balls that it began with
 } bp_trial;
 
 // Steps the world, and reads the clock after each step. Errors: those of bp_world_step.
-bp_status bp_trial_time(bp_world *world, uint64_t steps, bp_trial *trial);
+bp_status bp_trial_time(bp_world *world, bp_span span, bp_trial *trial);
 
 // The headline: times the steps, and notes what they did. `uniform` says that the balls fill their box evenly, as the
 // theory of the collision rate supposes.
-bp_status bp_trial_measure(bp_world *world, uint64_t steps, bool uniform, bp_figures *figures);
+bp_status bp_trial_measure(bp_world *world, bp_span span, bool uniform, bp_figures *figures);
 
 // Takes further steps with the engine's phase clocks on. Those cost a little, so they never run under the headline.
-bp_status bp_trial_measure_phases(bp_world *world, uint64_t steps, bp_figures *figures);
+bp_status bp_trial_measure_phases(bp_world *world, bp_span span, bp_figures *figures);
 
 #endif

@@ -22,6 +22,7 @@ typedef struct settings {
     uint64_t repeats;
     double budget, tolerance, size[2];
     int instanced;
+    char steps[BP_TEXT_SIZE], warmup[BP_TEXT_SIZE];
     char columns[BP_TEXT_SIZE], report[BP_TEXT_SIZE], baseline[BP_TEXT_SIZE];
 } settings;
 
@@ -35,6 +36,9 @@ static const bp_option options[] = {
     {"suite", NULL, "time the gases and the hard worlds, each against the plain gas", FIELD(FLAG, suite)},
     {"budget", "TIME", "find the most balls whose mean step takes no longer, such as 16ms", FIELD(DURATION, budget),
      .minimum = 1e-6, .maximum = 60},
+    // These two stand in for the common options, whose defaults are not bench's.
+    {"steps", "N", "steps to time (default: about 20 million ball-substeps)", FIELD(TEXT, steps)},
+    {"warmup", "N", "steps to take first (default: the scene's, or 50 substeps)", FIELD(TEXT, warmup)},
     {"repeats", "N", "runs of each variant", FIELD(COUNT, repeats), "5", 1, BP_MAX_SAMPLES},
     {"no-scaling", NULL, "skip the one-thread runs behind speed-up and efficiency", FIELD(FLAG, no_scaling)},
     {"render", NULL, "also time frames, against one plain quad for each ball", FIELD(FLAG, render)},
@@ -84,8 +88,12 @@ static bp_status check_settings(const settings *own, bool json)
 static bp_status prepare(session *bench)
 {
     const settings *own = &bench->own;
-    const bp_arguments *arguments = &bench->arguments;
+    bp_arguments *arguments = &bench->arguments;
     bp_status status = check_settings(own, arguments->typed.json);
+    if (status == BP_OK && own->steps[0])
+        status = bp_options_set(&arguments->typed, "steps", own->steps);
+    if (status == BP_OK && own->warmup[0])
+        status = bp_options_set(&arguments->typed, "warmup", own->warmup);
     if (status == BP_OK)
         status = bp_summary_parse_columns(&bench->columns, own->columns);
     if (status == BP_OK)
@@ -207,9 +215,9 @@ const bp_command bp_bench_entry = {
         "Builds each variant anew for every repeat, warms it up and times its steps; the variants take turns, "
         "so that a noisy machine treats them alike. Beside each time stands proof that the work was done: "
         "collisions against theory, the energy drift and the state hash.\n\n"
-        "Unless the scene or an option sets them, --warmup and --steps follow from the number of balls, so "
+        "The length of a run follows from the world and never from the clock, so "
         "the hash is the same on every run.",
-    .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
+    .topics = BP_TOPIC_WORLD | BP_TOPIC_JSON,
     .options = options,
     .examples = examples,
     .run = bench_command,
