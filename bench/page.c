@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CURVES_PER_PLOT = 6, BAR_SERIES = BP_FIGURE_SERIAL - BP_FIGURE_FLY + 1 };
+enum { WIDE = 20, CURVES_PER_PLOT = 6, BAR_SERIES = BP_FIGURE_SERIAL - BP_FIGURE_FLY + 1 };
 
 // Each is drawn if some variant has it.
 static const struct topic {
@@ -80,14 +80,26 @@ static bool trace(const bp_plan *plan, size_t first, const abscissa *along, cons
     return known > 1;
 }
 
-static void draw_curves(FILE *file, const bp_plan *plan, const abscissa *along, const struct topic *topic)
+// Whether a figure's values lie so far apart that a linear axis would flatten the small ones.
+static bool is_wide(const bp_plan *plan, bp_figure_id id)
+{
+    double least = INFINITY, most = 0;
+    for (size_t index = 0; index < plan->count; index++) {
+        least = fmin(least, plan->variants[index].result.figures.values[id]);
+        most = fmax(most, plan->variants[index].result.figures.values[id]);
+    }
+    return most > WIDE * least;
+}
+
+// False if there was nothing to draw.
+static bool draw_curves(FILE *file, const bp_plan *plan, const abscissa *along, const struct topic *topic)
 {
     curve curves[CURVES_PER_PLOT];
     bp_series series[CURVES_PER_PLOT];
-    bool wide = along->x[0] > 0 && along->x[along->count - 1] > 20 * along->x[0];
+    bool wide = along->x[0] > 0 && along->x[along->count - 1] > WIDE * along->x[0], drawn = false;
     bp_plot plot = {.title = topic->title,
                     .x = {.label = plan->sweeps[along->sweep].name, .logarithmic = wide},
-                    .y = {.label = topic->label, .from_zero = true},
+                    .y = {.label = topic->label, .logarithmic = is_wide(plan, topic->id), .from_zero = true},
                     .series = series};
     for (size_t first = 0; first < plan->count; first++) {
         curve *line = &curves[plot.series_count];
@@ -97,8 +109,10 @@ static void draw_curves(FILE *file, const bp_plan *plan, const abscissa *along, 
         if (plot.series_count == CURVES_PER_PLOT || (plot.series_count > 0 && first + 1 == plan->count)) {
             bp_plot_write(file, &plot, 1, 1);
             plot.series_count = 0;
+            drawn = true;
         }
     }
+    return drawn;
 }
 
 typedef struct bars {
@@ -109,7 +123,6 @@ typedef struct bars {
 static void draw_bars(FILE *file, const bp_plan *plan, const struct topic *topic, bars *chart)
 {
     size_t count = 0;
-    double least = INFINITY, most = 0;
     for (size_t index = 0; index < plan->count; index++) {
         point at = point_of(&plan->variants[index], topic->id, topic->scale);
         if (isnan(at.y))
@@ -118,11 +131,9 @@ static void draw_bars(FILE *file, const bp_plan *plan, const struct topic *topic
         chart->y[0][count] = at.y;
         chart->low[count] = at.low;
         chart->high[count++] = at.high;
-        least = fmin(least, at.y);
-        most = fmax(most, at.y);
     }
     bp_series series = {.count = count, .y = chart->y[0], .low = chart->low, .high = chart->high};
-    bp_axis values = {.label = topic->label, .logarithmic = most > 50 * least};
+    bp_axis values = {.label = topic->label, .logarithmic = is_wide(plan, topic->id)};
     if (count > 1)
         bp_plot_write(file, &(bp_plot){topic->title, {0}, values, &series, 1, chart->names, count}, 1, 1);
 }
@@ -152,16 +163,16 @@ static bp_status draw_plots(FILE *file, const bp_plan *plan)
     bars *chart = malloc(sizeof *chart);
     if (!chart)
         return bp_error_set(BP_ERROR_MEMORY, "there is no memory for the plots");
-    size_t topic_count = sizeof topics / sizeof *topics;
     fputs("<div class=\"plots\">\n", file);
-    for (size_t sweep = 0; sweep < plan->sweep_count; sweep++) {
-        abscissa along = {.sweep = sweep};
-        if (sort_sweep(&plan->sweeps[sweep], &along))
-            for (size_t topic = 0; topic < topic_count; topic++)
-                draw_curves(file, plan, &along, &topics[topic]);
+    for (size_t topic = 0; topic < sizeof topics / sizeof *topics; topic++) {
+        bool drawn = false;
+        for (size_t sweep = 0; sweep < plan->sweep_count; sweep++) {
+            abscissa along = {.sweep = sweep};
+            drawn |= sort_sweep(&plan->sweeps[sweep], &along) && draw_curves(file, plan, &along, &topics[topic]);
+        }
+        if (!drawn)
+            draw_bars(file, plan, &topics[topic], chart);
     }
-    for (size_t topic = 0; topic < topic_count; topic++)
-        draw_bars(file, plan, &topics[topic], chart);
     draw_phases(file, plan, chart);
     fputs("</div>\n", file);
     free(chart);

@@ -1,4 +1,4 @@
-// The HTML page of a benchmark: scaling plots along each sweep of numbers, bars for all variants, and the tables.
+// The HTML page of a benchmark: curves along each sweep of numbers, bars where there is none, and the tables.
 #ifndef BP_BENCH_PAGE_H
 #define BP_BENCH_PAGE_H
 

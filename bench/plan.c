@@ -61,15 +61,18 @@ static bp_status check_suite(const bp_options *options)
 
 static bp_status enter_suite(bp_variant *variant, const bp_workload *workload)
 {
-    bp_status status = check_suite(&variant->options);
+    bp_options typed = variant->options;
+    bp_status status = check_suite(&typed);
     variant->workload = workload;
     variant->scene = workload->scene ? workload->scene : workload->name;
+    variant->options = bp_options_default();
     if (workload->fixed_count)
-        variant->options.given &= ~(UINT64_C(1) << BP_OPTION_BALLS);
-    else if (status == BP_OK && !bp_options_given(&variant->options, BP_OPTION_BALLS))
+        typed.given &= ~(UINT64_C(1) << BP_OPTION_BALLS);
+    else if (status == BP_OK)
         status = bp_options_set(&variant->options, "balls", BP_SUITE_BALLS);
-    if (status == BP_OK && workload->option)
-        status = bp_options_set(&variant->options, workload->option, workload->value);
+    if (status == BP_OK && workload->settings)
+        status = bp_options_set_all(&variant->options, workload->settings);
+    bp_options_overlay(&variant->options, &typed);
     return status;
 }
 

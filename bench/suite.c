@@ -4,8 +4,8 @@ const bp_workload bp_suite_table[] = {
     {.name = "gas"},
     {.name = "dense", .max_cost = 3},
     {.name = "mixed", .max_cost = 1.6},
-    {.name = "periodic", .scene = "gas", .option = "boundary", .value = "periodic", .max_cost = 1.15},
-    {.name = "swap", .scene = "gas", .option = "mode", .value = "swap", .max_cost = 1.15},
+    {.name = "periodic", .scene = "gas", .settings = "boundary=periodic", .max_cost = 1.15},
+    {.name = "swap", .scene = "gas", .settings = "mode=swap", .max_cost = 1.15},
 
     {.name = "corner", .max_cost = 3, .min_speedup = 1.5},
     {.name = "clusters", .max_cost = 3},
@@ -15,15 +15,17 @@ const bp_workload bp_suite_table[] = {
     {.name = "floor", .min_speedup = 1.5},
     {.name = "wide", .fixed_count = true, .min_speedup = 1.5},
     {.name = "tall", .fixed_count = true, .min_speedup = 1.5},
-    {.name = "jammed", .fixed_count = true},
-    {.name = "pile", .fixed_count = true},
+    // Every ball of these two is in contact, so a run of the usual length would take seconds.
+    {.name = "jammed", .settings = "steps=5", .fixed_count = true},
+    {.name = "pile", .settings = "warmup=300 steps=10", .fixed_count = true},
+
     {.name = "bullet"},
     {.name = "far"},
     {.name = "tiny-radii"},
     {.name = "huge-radii"},
     {.name = "pinch", .fixed_count = true},
     {.name = "heap"},
-    {.name = "one-ball", .scene = "gas", .option = "balls", .value = "1", .fixed_count = true},
+    {.name = "one-ball", .scene = "gas", .settings = "balls=1", .fixed_count = true},
 };
 
 const size_t bp_suite_count = sizeof bp_suite_table / sizeof *bp_suite_table;

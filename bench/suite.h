@@ -9,11 +9,11 @@
 
 typedef struct bp_workload {
     const char *name;
-    const char *scene;          // NULL for the built-in scene of the same name
-    const char *option, *value; // what sets it apart from that scene, or NULL
-    bool fixed_count;           // its number of balls is part of what it is, so --balls leaves it alone
-    double max_cost;            // per ball and substep, over that of the gas; 0 for no bound
-    double min_speedup;         // of two or more threads over one; 0 for no bound
+    const char *scene;    // NULL for the built-in scene of the same name
+    const char *settings; // options on top of that scene's, as "mode=swap", or NULL
+    bool fixed_count;     // its number of balls is part of what it is, so --balls leaves it alone
+    double max_cost;      // per ball and substep, over that of the gas; 0 for no bound
+    double min_speedup;   // of two or more threads over one; 0 for no bound
 } bp_workload;
 
 extern const bp_workload bp_suite_table[];

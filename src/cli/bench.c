@@ -147,8 +147,12 @@ static size_t judge(session *bench)
             bp_console_warn("the baseline has no timing of '%s' with %.0f balls", name, values[BP_FIGURE_BALLS]);
         else if (values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER)
             bp_console_warn("'%s' takes %.1f%% longer than in the baseline", name, 100 * values[BP_FIGURE_CHANGE]);
+        else if (values[BP_FIGURE_COST] > values[BP_FIGURE_MAX_COST])
+            bp_console_warn("'%s' costs %.3g times the gas; its bound is %g", name, values[BP_FIGURE_COST],
+                            values[BP_FIGURE_MAX_COST]);
         else if (values[BP_FIGURE_WITHIN_BOUNDS] == 0)
-            bp_console_warn("'%s' is outside its bounds", name);
+            bp_console_warn("'%s' has a speed-up of %.3g; its bound is %g", name, values[BP_FIGURE_SPEEDUP],
+                            values[BP_FIGURE_MIN_SPEEDUP]);
         else
             continue;
         failures++;
