@@ -1,7 +1,7 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 add_library(ballpit_bench STATIC baseline.c budget.c figures.c frames.c harness.c page.c plan.c record.c
-            samples.c scaling.c stamp.c suite.c summary.c sweep.c table.c trial.c)
+            samples.c scaling.c stamp.c suite.c summary.c sweep.c trial.c)
 target_include_directories(ballpit_bench PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ballpit_bench PUBLIC ballpit_analysis ballpit_crew ballpit_scene PkgConfig::JANSSON
                       PRIVATE $<TARGET_NAME_IF_EXISTS:ballpit_render>)

@@ -139,3 +139,10 @@ void bp_figures_format(char *text, size_t size, bp_figure_kind kind, double valu
     else
         format_three_digits(text, size, value);
 }
+
+void bp_figures_add_cell(bp_table *table, bp_figure_kind kind, double value)
+{
+    char text[64];
+    bp_figures_format(text, sizeof text, kind, value);
+    bp_table_add(table, text);
+}

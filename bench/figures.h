@@ -3,6 +3,8 @@
 #ifndef BP_BENCH_FIGURES_H
 #define BP_BENCH_FIGURES_H
 
+#include "analysis/table.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -121,5 +123,6 @@ const char *bp_figures_text(const bp_result *result, bp_figure_id id);
 
 // Writes a number for people to read, to about three digits, and "-" for NaN.
 void bp_figures_format(char *text, size_t size, bp_figure_kind kind, double value);
+void bp_figures_add_cell(bp_table *table, bp_figure_kind kind, double value);
 
 #endif

@@ -93,7 +93,7 @@ static void add_cell(bp_table *table, const bp_result *result, bp_figure_id id)
     if (text)
         bp_table_add(table, text);
     else
-        bp_table_add_number(table, bp_figures_table[id].kind, result->figures.values[id]);
+        bp_figures_add_cell(table, bp_figures_table[id].kind, result->figures.values[id]);
 }
 
 static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, const bp_columns *columns,

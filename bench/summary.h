@@ -2,9 +2,9 @@
 #ifndef BP_BENCH_SUMMARY_H
 #define BP_BENCH_SUMMARY_H
 
+#include "analysis/table.h"
 #include "bench/plan.h"
 #include "bench/stamp.h"
-#include "bench/table.h"
 
 typedef struct bp_columns {
     size_t count;

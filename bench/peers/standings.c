@@ -1,7 +1,7 @@
 #include "bench/peers/standings.h"
 
 #include "analysis/plot.h"
-#include "bench/table.h"
+#include "analysis/table.h"
 #include "engine/output.h"
 
 #include <math.h>
@@ -65,7 +65,7 @@ static bp_status write_speeds(FILE *file, const bp_standings *standings)
         for (size_t index = 0; index < standings->count; index++) {
             const bp_heat *heat = &standings->heats[index];
             double ours = samples_of(heat, ballpit_beside(entrant), BP_READING_NS).median;
-            bp_table_add_number(&table, BP_KIND_REAL, samples_of(heat, entrant, BP_READING_NS).median / ours);
+            bp_figures_add_cell(&table, BP_KIND_REAL, samples_of(heat, entrant, BP_READING_NS).median / ours);
         }
     }
     return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
@@ -86,11 +86,11 @@ static bp_status write_checks(FILE *file, const bp_standings *standings)
         name_entrant(entrant, name);
         bp_table_add(&table, name);
         bp_table_add(&table, heat->name);
-        bp_table_add_number(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_BYTES).median);
-        bp_table_add_number(&table, BP_KIND_SHARE,
+        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_BYTES).median);
+        bp_figures_add_cell(&table, BP_KIND_SHARE,
                             samples_of(heat, entrant, BP_READING_RATE).median / heat->expected_rate);
-        bp_table_add_number(&table, BP_KIND_TINY, samples_of(heat, entrant, BP_READING_DRIFT).median);
-        bp_table_add_number(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_LOST).highest);
+        bp_figures_add_cell(&table, BP_KIND_TINY, samples_of(heat, entrant, BP_READING_DRIFT).median);
+        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_LOST).highest);
     }
     return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
 }

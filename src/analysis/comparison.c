@@ -19,9 +19,10 @@ static void tabulate_species(const bp_comparison *comparison, bp_table *table)
     int digits = bp_trial_measures[BP_MEASURE_TEMPERATURE].digits;
     for (size_t kind = 0; kind < species->count; kind++) {
         if (species->lightest[kind] == species->heaviest[kind])
-            bp_table_add(table, "kT of mass %g", species->lightest[kind]);
+            bp_table_add_formatted(table, "kT of mass %g", species->lightest[kind]);
         else
-            bp_table_add(table, "kT of masses %.3g to %.3g", species->lightest[kind], species->heaviest[kind]);
+            bp_table_add_formatted(table, "kT of masses %.3g to %.3g", species->lightest[kind],
+                                   species->heaviest[kind]);
         for (size_t rule = 0; rule < comparison->count; rule++) {
             const bp_species *own = &comparison->trials[rule].species;
             bp_table_add_number(table, own->count == species->count ? own->temperature[kind] : NAN, digits);
@@ -35,7 +36,7 @@ void bp_comparison_tabulate(const bp_comparison *comparison, bp_table *table)
     *table = (bp_table){.columns = comparison->count + 2};
     bp_table_add(table, "measure");
     for (size_t rule = 0; rule < comparison->count; rule++)
-        bp_table_add(table, "%s", comparison->names[rule]);
+        bp_table_add(table, comparison->names[rule]);
     bp_table_add(table, "theory");
 
     for (int measure = 0; measure < BP_MEASURE_COUNT; measure++) {
@@ -45,7 +46,7 @@ void bp_comparison_tabulate(const bp_comparison *comparison, bp_table *table)
             tabulate_species(comparison, table);
         }
         const bp_measure_name *name = &bp_trial_measures[measure];
-        bp_table_add(table, "%s", name->label);
+        bp_table_add(table, name->label);
         for (size_t rule = 0; rule < comparison->count; rule++)
             bp_table_add_number(table, comparison->trials[rule].measured[measure], name->digits);
         bp_table_add_number(table, comparison->trials[0].expected[measure], name->digits);
@@ -67,12 +68,14 @@ static const struct {
     [DIFFUSION] = {"Diffusion", "time", "mean square distance", BP_HISTORY_SQUARE_DISTANCE},
 };
 
+static const double DENSITY_CEILING = 1; // balls at one speed make a spike that would flatten Maxwell's curve
+
 // The storage behind one plot.
 typedef struct drawing {
     bp_series series[2 * BP_MAX_RULES + 1];
     size_t count;
-    char title[96], names[2 * BP_MAX_RULES][BP_RULE_NAME_SIZE + 16];
-    double x[BP_SPEEDS_BINS], theory[BP_SPEEDS_BINS];
+    char title[96], names[2 * BP_MAX_RULES][BP_RULE_NAME_SIZE + 32];
+    double x[BP_SPEEDS_BINS], theory[BP_SPEEDS_BINS], densities[BP_MAX_RULES][BP_SPEEDS_BINS];
 } drawing;
 
 static void add_speeds(drawing *plot, const bp_comparison *comparison)
@@ -81,12 +84,22 @@ static void add_speeds(drawing *plot, const bp_comparison *comparison)
         plot->x[bin] = (bin + 0.5) * BP_SPEEDS_BIN_WIDTH;
         plot->theory[bin] = bp_theory_maxwell_density(plot->x[bin]);
     }
-    for (size_t rule = 0; rule < comparison->count; rule++)
-        plot->series[plot->count++] = (bp_series){.name = comparison->names[rule],
+    for (size_t rule = 0; rule < comparison->count; rule++) {
+        const double *density = comparison->trials[rule].density;
+        double peak = 0;
+        for (int bin = 0; bin < BP_SPEEDS_BINS; bin++) {
+            peak = fmax(peak, density[bin]);
+            plot->densities[rule][bin] = fmin(density[bin], DENSITY_CEILING);
+        }
+        char *name = plot->names[rule];
+        if (peak > DENSITY_CEILING)
+            snprintf(name, sizeof *plot->names, "%s (peaks at %.2g)", comparison->names[rule], peak);
+        plot->series[plot->count++] = (bp_series){.name = *name ? name : comparison->names[rule],
                                                   .style = BP_SERIES_HISTOGRAM,
                                                   .count = BP_SPEEDS_BINS,
                                                   .x = plot->x,
-                                                  .y = comparison->trials[rule].density};
+                                                  .y = plot->densities[rule]};
+    }
     plot->series[plot->count++] = (bp_series){
         .name = "Maxwell", .style = BP_SERIES_REFERENCE, .count = BP_SPEEDS_BINS, .x = plot->x, .y = plot->theory};
 }
@@ -144,10 +157,23 @@ static bp_plot draw(drawing *plot, const bp_comparison *comparison, view shown, 
 void bp_comparison_report_plots(const bp_comparison *comparison, FILE *file)
 {
     drawing drawings[VIEW_COUNT];
-    bp_plot plots[VIEW_COUNT];
+    bp_plot plots[VIEW_COUNT + 1];
     for (view shown = 0; shown < VIEW_COUNT; shown++)
         plots[shown] = draw(&drawings[shown], comparison, shown, false);
-    bp_report_plots(file, plots, VIEW_COUNT);
+    bp_series costs[BP_MAX_RULES];
+    for (size_t rule = 0; rule < comparison->count; rule++)
+        costs[rule] = (bp_series){.name = comparison->names[rule],
+                                  .count = 1,
+                                  .y = &comparison->trials[rule].measured[BP_MEASURE_COST],
+                                  .low = &comparison->trials[rule].cost_quartiles[0],
+                                  .high = &comparison->trials[rule].cost_quartiles[1]};
+    plots[VIEW_COUNT] = (bp_plot){.title = "Cost",
+                                  .y = {.label = bp_trial_measures[BP_MEASURE_COST].label},
+                                  .series = costs,
+                                  .series_count = comparison->count,
+                                  .categories = (const char *const[]){"median and quartiles"},
+                                  .category_count = 1};
+    bp_report_plots(file, plots, VIEW_COUNT + 1);
 }
 
 void bp_comparison_write_picture(const bp_comparison *comparisons, size_t count, FILE *file)

@@ -20,7 +20,7 @@ static const struct {
     {BP_MEASURE_ANGULAR_ERROR, "angular momentum"},
     {BP_MEASURE_MOMENT_RATIO, "the spread of speeds"},
     {BP_MEASURE_TEMPERATURE_RATIO, "the sharing of heat"},
-    {BP_MEASURE_COMPRESSIBILITY, "pressure"},
+    {BP_MEASURE_PRESSURE, "pressure"},
     {BP_MEASURE_COLLISION_RATE, "the collision rate"},
 };
 enum { LAW_COUNT = sizeof LAWS / sizeof *LAWS };
@@ -131,33 +131,40 @@ static void say_verdict(char *text, const char *name, const bp_trial *trial)
         say(text, " It ends with %.3g%% of the energy, which this world need not keep.", 100 * (1 + drift));
 }
 
+static bool costs_overlap(const bp_trial *first, const bp_trial *second)
+{
+    return first->cost_quartiles[0] <= second->cost_quartiles[1] &&
+           second->cost_quartiles[0] <= first->cost_quartiles[1];
+}
+
 static void say_cost(char *text, const bp_comparison *comparison)
 {
-    const double *base = comparison->trials[0].measured;
+    const bp_trial *base = comparison->trials;
     for (size_t rule = 0; rule < comparison->count; rule++) {
-        const double *measured = comparison->trials[rule].measured;
+        const bp_trial *trial = &comparison->trials[rule];
         char cost[32], throughput[32];
-        bp_scale_format(cost, sizeof cost, measured[BP_MEASURE_COST], 3);
-        bp_scale_format(throughput, sizeof throughput, measured[BP_MEASURE_THROUGHPUT], 3);
+        bp_scale_format(cost, sizeof cost, trial->measured[BP_MEASURE_COST], 3);
+        bp_scale_format(throughput, sizeof throughput, trial->measured[BP_MEASURE_THROUGHPUT], 3);
         if (rule == 0)
             say(text, "%s costs %s ns per ball-step, at %s collisions a second", comparison->names[0], cost,
                 throughput);
         else
-            say(text, "; %s costs %.2f times that (%s ns, %s a second)", comparison->names[rule],
-                measured[BP_MEASURE_COST] / base[BP_MEASURE_COST], cost, throughput);
+            say(text, "; %s costs %.2f times that (%s ns, %s a second)%s", comparison->names[rule],
+                trial->measured[BP_MEASURE_COST] / base->measured[BP_MEASURE_COST], cost, throughput,
+                costs_overlap(base, trial) ? ", which is within the timing's noise" : "");
     }
     say(text, ".");
 }
 
 static void say_diffusion(char *text, const bp_comparison *comparison)
 {
-    say(text, "Against %s, balls spread", comparison->names[0]);
+    say(text, "Balls spread");
     for (size_t rule = 1; rule < comparison->count; rule++)
         say(text, "%s %.2f times as far under %s", rule > 1 ? "," : "",
             comparison->trials[rule].measured[BP_MEASURE_DISTANCE] /
                 comparison->trials[0].measured[BP_MEASURE_DISTANCE],
             comparison->names[rule]);
-    say(text, ".");
+    say(text, " as under %s.", comparison->names[0]);
 }
 
 // What this start cannot show, so that silence is not taken for a pass.
@@ -179,15 +186,23 @@ static const char *caveat(const bp_trial *trial)
     return NULL;
 }
 
+static bool all_positive(const bp_comparison *comparison, bp_measure measure)
+{
+    for (size_t rule = 0; rule < comparison->count; rule++)
+        if (!(comparison->trials[rule].measured[measure] > 0))
+            return false;
+    return true;
+}
+
 void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings)
 {
     *findings = (bp_findings){0};
     const bp_trial *first = comparison->trials;
     for (size_t rule = 0; rule < comparison->count; rule++)
         say_verdict(findings->paragraphs[findings->count++], comparison->names[rule], &comparison->trials[rule]);
-    if (first->measured[BP_MEASURE_COST] > 0)
+    if (all_positive(comparison, BP_MEASURE_COST))
         say_cost(findings->paragraphs[findings->count++], comparison);
-    if (first->collisions > 0 && first->measured[BP_MEASURE_DISTANCE] > 0)
+    if (first->collisions > 0 && (double)first->census.balls >= CROWD && all_positive(comparison, BP_MEASURE_DISTANCE))
         say_diffusion(findings->paragraphs[findings->count++], comparison);
     if (caveat(first))
         say(findings->paragraphs[findings->count++], "%s", caveat(first));

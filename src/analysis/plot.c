@@ -22,17 +22,20 @@ enum { COLOURS = sizeof PALETTE / sizeof *PALETTE };
 
 typedef struct pen {
     const char *colour, *dashes;
+    double width;
 } pen;
 
-// When the palette runs out it starts again, dotted.
+// When the palette runs out it starts again, dotted. The first plain line is broad, so that it shows under an equal
+// one.
 static pen choose_pen(const bp_plot *plot, size_t index)
 {
     if (!plot->categories && plot->series[index].style == BP_SERIES_REFERENCE)
-        return (pen){INK, "6 4"};
+        return (pen){INK, "6 4", 1.5};
     size_t coloured = 0;
     for (size_t earlier = 0; earlier < index; earlier++)
         coloured += plot->categories || plot->series[earlier].style != BP_SERIES_REFERENCE;
-    return (pen){PALETTE[coloured % COLOURS], coloured < COLOURS ? "none" : "2 3"};
+    bool broad = coloured == 0 && plot->series[index].style == BP_SERIES_LINE;
+    return (pen){PALETTE[coloured % COLOURS], coloured < COLOURS ? "none" : "2 3", broad ? 4 : 2};
 }
 
 static double text_width(const char *text)
@@ -66,8 +69,8 @@ static void draw_line(FILE *file, double x, double y, double to_x, double to_y, 
 // Ends a <path> whose outline has been written.
 static void stroke(FILE *file, pen with, bool shaded)
 {
-    fprintf(file, "\" fill=\"%s\" fill-opacity=\"0.3\" stroke=\"%s\" stroke-width=\"%s\" stroke-dasharray=\"%s\"/>\n",
-            shaded ? with.colour : "none", with.colour, shaded ? "1.2" : "2", with.dashes);
+    fprintf(file, "\" fill=\"%s\" fill-opacity=\"0.3\" stroke=\"%s\" stroke-width=\"%.1f\" stroke-dasharray=\"%s\"/>\n",
+            shaded ? with.colour : "none", with.colour, shaded ? 1.2 : with.width, with.dashes);
 }
 
 static void draw_bottom_axis(FILE *file, const bp_scale *scale, double bottom, const char *label)

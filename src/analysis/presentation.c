@@ -36,7 +36,7 @@ static void print_paragraph(const char *text, FILE *file)
     fputc('\n', file);
 }
 
-void bp_presentation_print(const bp_comparison *comparisons, size_t count, FILE *file)
+bp_status bp_presentation_print(const bp_comparison *comparisons, size_t count, FILE *file)
 {
     for (const bp_comparison *comparison = comparisons; comparison < comparisons + count; comparison++) {
         char description[BP_DESCRIPTION_SIZE];
@@ -44,17 +44,19 @@ void bp_presentation_print(const bp_comparison *comparisons, size_t count, FILE 
         fprintf(file, "%s== %s ==\n%s\n\n", comparison > comparisons ? "\n" : "", comparison->title, description);
         bp_table table;
         bp_comparison_tabulate(comparison, &table);
-        bp_table_print(&table, file);
+        if (bp_table_finish(&table, file, BP_STYLE_TEXT, NULL) != BP_OK)
+            return BP_ERROR_MEMORY;
         bp_findings findings;
         bp_findings_draw(comparison, &findings);
         for (size_t index = 0; index < findings.count; index++) {
-            fputc('\n', file);
+            fputs(index ? "\n" : "", file);
             print_paragraph(findings.paragraphs[index], file);
         }
     }
+    return BP_OK;
 }
 
-void bp_presentation_write_page(const bp_comparison *comparisons, size_t count, const char *title, FILE *file)
+bp_status bp_presentation_write_page(const bp_comparison *comparisons, size_t count, const char *title, FILE *file)
 {
     bp_report_begin(file, title);
     for (const bp_comparison *comparison = comparisons; comparison < comparisons + count; comparison++) {
@@ -69,10 +71,12 @@ void bp_presentation_write_page(const bp_comparison *comparisons, size_t count, 
         bp_comparison_report_plots(comparison, file);
         bp_table table;
         bp_comparison_tabulate(comparison, &table);
-        bp_table_report(&table, file);
+        if (bp_table_finish(&table, file, BP_STYLE_HTML, NULL) != BP_OK)
+            return BP_ERROR_MEMORY;
     }
     bp_report_heading(file, "How to read this");
     for (size_t index = 0; index < sizeof READING_NOTES / sizeof *READING_NOTES; index++)
         bp_report_paragraph(file, READING_NOTES[index]);
     bp_report_end(file);
+    return BP_OK;
 }

@@ -4,7 +4,8 @@
 
 #include "analysis/comparison.h"
 
-void bp_presentation_print(const bp_comparison *comparisons, size_t count, FILE *file);
-void bp_presentation_write_page(const bp_comparison *comparisons, size_t count, const char *title, FILE *file);
+// Errors: MEMORY. Write errors stay in the stream.
+bp_status bp_presentation_print(const bp_comparison *comparisons, size_t count, FILE *file);
+bp_status bp_presentation_write_page(const bp_comparison *comparisons, size_t count, const char *title, FILE *file);
 
 #endif

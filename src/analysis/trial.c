@@ -4,6 +4,7 @@
 #include "analysis/tracers.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 const bp_measure_name bp_trial_measures[BP_MEASURE_COUNT] = {
     [BP_MEASURE_COST] = {"ns_per_ball_step", "ns per ball-step", 3},
@@ -16,7 +17,8 @@ const bp_measure_name bp_trial_measures[BP_MEASURE_COUNT] = {
     [BP_MEASURE_MOMENT_RATIO] = {"moment_ratio", "<v^4> / <v^2>^2", 4},
     [BP_MEASURE_TEMPERATURE] = {"temperature", "temperature kT", 4},
     [BP_MEASURE_TEMPERATURE_RATIO] = {"temperature_ratio", "kT of heaviest / lightest", 4},
-    [BP_MEASURE_COMPRESSIBILITY] = {"compressibility", "pressure, as Z", 4},
+    [BP_MEASURE_PRESSURE] = {"pressure", "pressure", 4},
+    [BP_MEASURE_COMPRESSIBILITY] = {"compressibility", "Z = pressure * area / N kT", 4},
     [BP_MEASURE_COLLISION_RATE] = {"collision_rate", "collisions per ball and time", 4},
     [BP_MEASURE_MEAN_OVERLAP] = {"mean_overlap", "mean overlap / radius", 2},
     [BP_MEASURE_MAX_OVERLAP] = {"max_overlap", "deepest overlap / radius", 2},
@@ -26,8 +28,13 @@ const bp_measure_name bp_trial_measures[BP_MEASURE_COUNT] = {
 
 enum {
     FEW_COLLISIONS = 1000,        // so few that auditing them costs nothing, and missing some would matter
+    BLOCK_STEPS = 20,             // the least that is timed as one: enough to hold its share of the engine's re-sorts
     STRIDE_BALL_STEPS = 30000000, // the work between two reports of progress
 };
+
+typedef struct block {
+    double seconds, steps, ball_steps;
+} block;
 
 // A trial under way.
 typedef struct runner {
@@ -40,12 +47,22 @@ typedef struct runner {
     double square_distance, start_energy;
     bp_tally start, middle, now;
     double middle_square_distance;
-    double seconds, ball_steps, samples, overlaps; // these four sum over the settled half
+    double ball_steps, samples, overlaps; // these three sum over the settled half
+    block timing;
+    double costs[BP_TRIAL_SAMPLES];
+    size_t cost_count;
 } runner;
 
 static double ratio(double part, double whole)
 {
     return whole != 0 ? part / whole : NAN;
+}
+
+static double ideal_pressure(const bp_world *world, const bp_census *census, double temperature)
+{
+    double width, height;
+    bp_world_get_box(world, NULL, NULL, &width, &height);
+    return (double)census->balls * temperature / (width * height);
 }
 
 // Each law holds under fewer conditions than the one before it. A lifespan takes balls away, and their energy too.
@@ -77,6 +94,8 @@ static void expect(bp_trial *trial, const bp_world *world)
         return;
     expected[BP_MEASURE_TEMPERATURE] = trial->census.temperature;
     expected[BP_MEASURE_COMPRESSIBILITY] = bp_census_expected_compressibility(&trial->census);
+    expected[BP_MEASURE_PRESSURE] =
+        expected[BP_MEASURE_COMPRESSIBILITY] * ideal_pressure(world, &trial->census, trial->census.temperature);
     expected[BP_MEASURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
 }
 
@@ -92,8 +111,9 @@ static bp_status advance(runner *run, uint64_t until, bool timed)
         if (status != BP_OK)
             return status;
         if (timed) {
-            run->seconds += bp_platform_seconds() - began;
-            run->ball_steps += (double)balls * (double)stride;
+            run->timing.seconds += bp_platform_seconds() - began;
+            run->timing.steps += (double)stride;
+            run->timing.ball_steps += (double)balls * (double)stride;
         }
         run->done += stride;
         if (run->tracers.list)
@@ -102,6 +122,36 @@ static bp_status advance(runner *run, uint64_t until, bool timed)
             run->progress(run->context, (double)run->done / (double)run->total);
     }
     return BP_OK;
+}
+
+static void close_block(runner *run)
+{
+    bool last = run->done == run->total;
+    if (run->timing.steps < BLOCK_STEPS && !last)
+        return;
+    if (run->timing.ball_steps > 0 && (run->timing.steps >= BLOCK_STEPS || run->cost_count == 0))
+        run->costs[run->cost_count++] = 1e9 * run->timing.seconds / run->timing.ball_steps;
+    run->ball_steps += run->timing.ball_steps;
+    run->timing = (block){0};
+}
+
+static int compare_costs(const void *first, const void *second)
+{
+    double left = *(const double *)first, right = *(const double *)second;
+    return (left > right) - (left < right);
+}
+
+// The median block, so that a moment in which the machine was busy is not charged to the rule.
+static void conclude_cost(runner *run)
+{
+    bp_trial *trial = run->trial;
+    size_t count = run->cost_count;
+    qsort(run->costs, count, sizeof *run->costs, compare_costs);
+    double cost = count ? (run->costs[(count - 1) / 2] + run->costs[count / 2]) / 2 : NAN;
+    trial->cost_quartiles[0] = count ? run->costs[count / 4] : NAN;
+    trial->cost_quartiles[1] = count ? run->costs[count - 1 - count / 4] : NAN;
+    trial->measured[BP_MEASURE_COST] = cost;
+    trial->measured[BP_MEASURE_THROUGHPUT] = ratio((double)trial->settled_collisions, 1e-9 * cost * run->ball_steps);
 }
 
 // Settled samples are summed into the trial, and `conclude` turns the sums into means.
@@ -143,7 +193,7 @@ static bp_status take_sample(runner *run, bool settled)
     return BP_OK;
 }
 
-static void conclude(const runner *run)
+static void conclude(runner *run)
 {
     bp_trial *trial = run->trial;
     trial->collisions = run->now.collisions - run->start.collisions;
@@ -156,8 +206,7 @@ static void conclude(const runner *run)
 
     bp_audit audit = bp_inspect_audit(run->world);
     double *measured = trial->measured;
-    measured[BP_MEASURE_COST] = ratio(1e9 * run->seconds, run->ball_steps);
-    measured[BP_MEASURE_THROUGHPUT] = ratio((double)trial->settled_collisions, run->seconds);
+    conclude_cost(run);
     measured[BP_MEASURE_SUBSTEPS] =
         ratio((double)(run->now.substeps - run->middle.substeps), (double)(run->now.steps - run->middle.steps));
     measured[BP_MEASURE_ENERGY_DRIFT] =
@@ -169,6 +218,9 @@ static void conclude(const runner *run)
     measured[BP_MEASURE_TEMPERATURE] /= run->samples;
     measured[BP_MEASURE_TEMPERATURE_RATIO] = bp_species_temperature_ratio(&trial->species);
     measured[BP_MEASURE_COMPRESSIBILITY] = bp_tally_compressibility(&run->middle, &run->now);
+    measured[BP_MEASURE_PRESSURE] = measured[BP_MEASURE_COMPRESSIBILITY] *
+                                    ideal_pressure(run->world, &run->now.census,
+                                                   (run->middle.census.temperature + run->now.census.temperature) / 2);
     measured[BP_MEASURE_COLLISION_RATE] = bp_tally_collision_rate(&run->middle, &run->now);
     measured[BP_MEASURE_MEAN_OVERLAP] /= fmax(run->overlaps, 1);
     measured[BP_MEASURE_DISTANCE] = sqrt(run->square_distance);
@@ -191,6 +243,7 @@ static bp_status sample_run(runner *run, uint64_t steps)
         if (settled && run->now.collisions - run->start.collisions > FEW_COLLISIONS)
             bp_inspect_audit_collisions(run->world, false);
         status = advance(run, first + step, settled);
+        close_block(run);
         if (status == BP_OK)
             status = take_sample(run, settled);
     }

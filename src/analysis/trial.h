@@ -21,6 +21,7 @@ typedef enum bp_measure {
     BP_MEASURE_MOMENT_RATIO,
     BP_MEASURE_TEMPERATURE,
     BP_MEASURE_TEMPERATURE_RATIO,
+    BP_MEASURE_PRESSURE,
     BP_MEASURE_COMPRESSIBILITY,
     BP_MEASURE_COLLISION_RATE,
     BP_MEASURE_MEAN_OVERLAP,
@@ -57,6 +58,7 @@ typedef struct bp_trial {
     bp_species species; // those of the start, with their temperatures in the settled half
     uint64_t steps, collisions, settled_collisions, state_hash;
     double measured[BP_MEASURE_COUNT], expected[BP_MEASURE_COUNT];
+    double cost_quartiles[2];       // of the timed blocks, whose median is the cost
     double density[BP_SPEEDS_BINS]; // of the reduced speeds, in the settled half
     size_t sample_count;
     double history[BP_HISTORY_COUNT][BP_TRIAL_SAMPLES];

@@ -80,14 +80,19 @@ static void run_job(job *work, const bp_validation_plan *plan)
     snprintf(work->message, sizeof work->message, "%s", bp_error_message());
 }
 
+#ifdef _OPENMP
+static int count_threads(const bp_validation_plan *plan, int jobs)
+{
+    int offered = omp_get_max_threads() < bp_platform_processors() ? omp_get_max_threads() : bp_platform_processors();
+    int threads = plan->options.threads ? (int)plan->options.threads : offered;
+    return threads < jobs ? threads : jobs;
+}
+#endif
+
 static void run_jobs(job *jobs, int count, const bp_validation_plan *plan)
 {
     int done = 0;
-#ifdef _OPENMP
-    int offered = omp_get_max_threads() < bp_platform_processors() ? omp_get_max_threads() : bp_platform_processors();
-    int threads = plan->options.threads ? (int)plan->options.threads : offered;
-#pragma omp parallel for schedule(dynamic) num_threads(threads < count ? threads : count)
-#endif
+#pragma omp parallel for schedule(dynamic) num_threads(count_threads(plan, count))
     for (int index = 0; index < count; index++) {
         run_job(&jobs[index], plan);
 #pragma omp critical(bp_validation_progress)
@@ -138,25 +143,25 @@ bp_status bp_validation_run(const bp_validation_plan *plan, bp_validation *valid
 static void tabulate_check(const bp_check *check, bp_table *table)
 {
     const bp_reading *reading = &check->reading;
-    bp_table_add(table, "%s, %s", reading->quantity, check->conditions);
+    bp_table_add_formatted(table, "%s, %s", reading->quantity, check->conditions);
     if (check->tolerance == 0)
-        bp_table_add(table, "%g", reading->measured);
+        bp_table_add_formatted(table, "%g", reading->measured);
     else
         bp_table_add_number(table, reading->measured, reading->reference != 0 ? 5 : 2);
     bp_table_add_number(table, reading->error, 2);
-    bp_table_add(table, "%.5g", reading->reference);
+    bp_table_add_formatted(table, "%.5g", reading->reference);
     if (check->tolerance == 0) {
-        bp_table_add(table, "%g", reading->measured - reading->reference);
+        bp_table_add_formatted(table, "%g", reading->measured - reading->reference);
         bp_table_add(table, "exact");
     } else if (reading->reference == 0 || isnan(reading->measured)) {
         bp_table_add_number(table, reading->measured, 2);
         bp_table_add_number(table, check->tolerance, 2);
     } else {
-        bp_table_add(table, "%+.2f%%", 100 * (reading->measured / reading->reference - 1));
-        bp_table_add(table, "%.2g%%", 100 * check->tolerance / reading->reference);
+        bp_table_add_formatted(table, "%+.2f%%", 100 * (reading->measured / reading->reference - 1));
+        bp_table_add_formatted(table, "%.2g%%", 100 * check->tolerance / reading->reference);
     }
-    bp_table_add(table, "%s", reading->source);
-    bp_table_add(table, "%s", check->passed ? "ok" : "MISS");
+    bp_table_add(table, reading->source);
+    bp_table_add(table, check->passed ? "ok" : "MISS");
 }
 
 void bp_validation_tabulate(const bp_validation *validation, bp_table *table)
@@ -165,7 +170,7 @@ void bp_validation_tabulate(const bp_validation *validation, bp_table *table)
                                          "off by", "within",   "source", "verdict"};
     *table = (bp_table){.columns = sizeof HEADER / sizeof *HEADER, .left_aligned = 1U << 6 | 1U << 7};
     for (size_t column = 0; column < table->columns; column++)
-        bp_table_add(table, "%s", HEADER[column]);
+        bp_table_add(table, HEADER[column]);
     for (size_t index = 0; index < validation->count; index++)
         tabulate_check(&validation->checks[index], table);
 }
