@@ -1,3 +1,7 @@
 ballpit_add_test(measures.c LIBRARIES ballpit_analysis)
 ballpit_add_test(plot.c LIBRARIES ballpit_analysis)
 ballpit_add_test(trial.c LIBRARIES ballpit_analysis)
+ballpit_add_python_test(compare.py)
+ballpit_add_python_test(log.py)
+ballpit_add_python_test(validate.py LABELS threads)
+ballpit_add_python_test(physics.py LABELS slow)

@@ -1,0 +1,74 @@
+"""The compare command: its starts and rules, its three kinds of answer, and its refusals."""
+
+import re
+import unittest
+from xml.etree import ElementTree
+
+from support.program import ProgramTest
+
+SMALL = ["--balls", 400, "--steps", 600]
+HEAD_ON = "x,y,vx,vy,radius,mass\n10,10,1,0,1,1\n15,10,0,0,1,3\n"
+
+
+class Compare(ProgramTest):
+    def test_each_rule_is_the_run_that_run_would_make(self):
+        options = [*SMALL, "--mass", "1:4", "--warmup", 20, "--seed", 7]
+        (start,) = self.json("compare", *options, "--vary", "both")["starts"]
+        self.assertEqual(list(start["rules"]), ["elastic/rewind", "swap/rewind", "elastic/classic", "swap/classic"])
+        for rule in start["rules"].values():
+            alone = self.json("run", *options, "--mode", rule["mode"], "--separation", rule["separation"])
+            self.assertEqual((rule["state_hash"], rule["collisions"]), (alone["state_hash"], alone["collisions"]))
+
+    def test_the_terminal_gets_tables_and_sentences(self):
+        text = self.ballpit("compare", *SMALL).stdout
+        self.assertRegex(text, r"<v\^4> / <v\^2>\^2 +[12]\.\d+ +1\.000 +2\.000\n")
+        self.assertRegex(text, r"kT of mass 4 ")
+        self.assertRegex(" ".join(text.split()), r"Swap is wrong about energy \(it grows by \d+\.\d%\)")
+        self.assertLessEqual(max(map(len, text.splitlines())), 80)
+
+    def test_classic_separation_is_caught_losing_pressure(self):
+        options = ["--balls", 1000, "--steps", 400, "--packing", 0.6, "--speeds", "maxwell", "--boundary", "periodic"]
+        rules = self.json("compare", "--vary", "separation", *options)["starts"][0]["rules"]
+        self.assertEqual(rules["rewind"]["faults"], [])
+        self.assertIn("pressure", rules["classic"]["faults"])
+
+    def test_what_a_start_cannot_show_is_said(self):
+        for options, words in [(["--steps", 0], "No balls collided"), (["--balls", 1], "No balls collided"),
+                               (["--steps", 20], "too seldom"), (["--speeds", "maxwell"], "hide most faults"),
+                               (["--lifespan", 1, "--balls", 50, "--steps", 5000], "no theory"),
+                               (["--restitution", 0.9], "no theory"), (["--gravity", "0,-0.1"], "no theory")]:
+            with self.subTest(options):
+                for start in self.json("compare", *SMALL, *options)["starts"]:
+                    self.assertIn(words, start["findings"][-1])
+                    self.assertNotRegex(" ".join(start["findings"]), r"\b(nan|inf)\b")
+
+    def test_the_report_stands_alone(self):
+        self.ballpit("compare", *SMALL, "--report", "page.html")
+        page = (self.folder / "page.html").read_text(encoding="utf-8")
+        plots = re.findall(r"<svg.*?</svg>", page, re.DOTALL)
+        self.assertEqual(len(plots), 12)
+        for plot in plots:
+            ElementTree.fromstring(plot)
+        self.assertIn("Swap is wrong about energy", page)
+        self.assertNotRegex(page, r'<script|src=|url\(|href="(?!data:)|\bnan\b')
+
+    def test_a_file_name_stays_text(self):
+        name = "<b>&caf\udce9.csv"  # with a byte that is not UTF-8
+        self.write(name, HEAD_ON)
+        options = [name, "--box", "100x20", "--steps", 100]
+        (start,) = self.json("compare", *options, "--report", "page.html")["starts"]
+        self.assertAlmostEqual(start["rules"]["swap"]["energy_drift"], 2, delta=1e-6)
+        self.assertNotIn("<b>", (self.folder / "page.html").read_text(encoding="utf-8"))
+        self.json("compare", *options, "--report", "plots.svg")
+        self.assertIn("<b>&caf", "".join(ElementTree.parse(self.folder / "plots.svg").getroot().itertext()))
+
+    def test_bad_requests_are_refused_before_the_run(self):
+        endless = ["compare", "--steps", "1e12"]
+        self.refused(*endless, "--mode", "swap", status=2, saying="--vary separation")
+        self.refused(*endless, "--vary", "both", "--separation", "classic", status=2, saying="--separation")
+        self.refused(*endless, "--report", "balls.csv", status=2, saying=".html or .svg")
+        self.refused(*endless, "--report", "missing/page.html", status=1, saying="missing/page.html")
+
+
+if __name__ == "__main__":
+    unittest.main()
