@@ -94,6 +94,11 @@ static bp_status read_intake(bp_intake *intake, const char *path, bp_world **wor
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE])
 {
     *world = NULL;
+    notes[0] = '\0';
+    bool radii_vary = typed->radius.count > 1;
+    if (radii_vary || (typed->mass.count > 1 && typed->mass.kind != BP_SPREAD_AREA))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--%s must be one value%s for %s, which lists its own balls",
+                            radii_vary ? "radius" : "mass", radii_vary ? "" : " or area", path);
     bp_intake intake = {.typed = typed};
     bp_status status = read_intake(&intake, path, world);
     (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? intake.sheet.remarks : "");

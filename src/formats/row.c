@@ -164,7 +164,8 @@ bp_status bp_row_add(bp_intake *intake, char *const *cells)
     if (bp_options_given(intake->typed, BP_OPTION_RADIUS))
         ball->radius = intake->typed->radius.values[0];
     if (bp_options_given(intake->typed, BP_OPTION_MASS))
-        ball->mass = intake->typed->mass.values[0];
+        ball->mass =
+            intake->typed->mass.kind == BP_SPREAD_AREA ? ball->radius * ball->radius : intake->typed->mass.values[0];
     return bp_intake_add(intake, ball);
 }
 

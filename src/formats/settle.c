@@ -47,7 +47,7 @@ static bp_status choose_box(bp_intake *intake, box *chosen)
         chosen->side[axis] = is_typed(intake, BP_OPTION_BOX) ? typed->box[axis] : sheet->side[axis];
     }
     if (!sheet->boxed && is_typed(intake, BP_OPTION_BOX) && !is_typed(intake, BP_OPTION_ORIGIN))
-        bp_intake_remark(intake, "assumed the origin %g,%g", chosen->corner[0], chosen->corner[1]);
+        bp_intake_remark(intake, "assumed --origin %g,%g", chosen->corner[0], chosen->corner[1]);
     if (!sheet->boxed && !is_typed(intake, BP_OPTION_BOX)) {
         if (sheet->count == 0)
             return bp_text_fail_at(&intake->text, 0, "it holds no balls, and no box (--box gives one)");

@@ -142,6 +142,9 @@ static void what_is_missing_is_assumed_and_said(void **state)
 
     file = load_text(CLEAN, "radius=0.25 mass=3");
     assert_true(file.balls[1].radius == 0.25 && file.balls[1].mass == 3);
+    assert_true(load_text(CLEAN, "mass=area").balls[0].mass == 0.25);
+    assert_refused(try_loading("balls.csv", "radius=1:2").status, BP_ERROR_ARGUMENT, "--radius must be one value");
+    assert_refused(try_loading("balls.csv", "mass=1+4").status, BP_ERROR_ARGUMENT, "--mass must be one value");
 }
 
 static void ids_types_and_colours_are_kept(void **state)
