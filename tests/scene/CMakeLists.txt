@@ -1,0 +1,5 @@
+ballpit_add_test(options.c LIBRARIES ballpit_scene)
+ballpit_add_test(random.c LIBRARIES ballpit_scene)
+ballpit_add_test(gas.c SOURCES starts.c LIBRARIES ballpit_scene LABELS threads)
+ballpit_add_test(groups.c SOURCES starts.c LIBRARIES ballpit_scene)
+ballpit_add_test(builtin.c SOURCES starts.c LIBRARIES ballpit_scene)

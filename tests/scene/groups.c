@@ -1,0 +1,179 @@
+// Scenes of several groups, as scene files make them.
+#include "starts.h"
+
+#include "scene/random.h"
+#include "scene/region.h"
+
+#include <stdio.h>
+
+static bp_scene scene;
+
+static void begin(const char *settings)
+{
+    scene = (bp_scene){.options = typed_options(settings)};
+}
+
+static void add(const char *name, const char *keys)
+{
+    bp_group *group = NULL;
+    assert_ok(bp_scene_add_group(&scene, name, &group));
+    char key[32];
+    char value[96];
+    for (int used = 0; sscanf(keys, " %31[^=]=%95s%n", key, value, &used) == 2; keys += used)
+        assert_ok(bp_group_set(group, key, value));
+}
+
+static size_t count_of(const sample *built, uint32_t type)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < built->count; index++)
+        count += built->balls[index].type == type;
+    return count;
+}
+
+// Nothing overlaps, every group has the count that it asked for, and every ball is wholly in its group's place.
+static void assert_well_placed(const char *typed)
+{
+    sample built = sample_scene(&scene, typed);
+    assert_apart(&built);
+    for (uint32_t index = 0; index < scene.group_count; index++)
+        if (bp_group_given(&scene.groups[index], BP_GROUP_COUNT))
+            assert_int_equal(count_of(&built, index + 1), scene.groups[index].count);
+    for (const bp_ball *ball = built.balls; ball < built.balls + built.count; ball++) {
+        const bp_group *group = &scene.groups[ball->type - 1];
+        bp_region region = bp_region_of(group, built.box);
+        bp_disc disc = {ball->x - scene.options.origin[0], ball->y - scene.options.origin[1], ball->radius - 1e-5};
+        if (bp_group_given(group, BP_GROUP_REGION) || region.round)
+            assert_false(bp_region_confine(&region, &disc));
+    }
+    sample_free(&built);
+}
+
+static void a_crowd_makes_room_for_a_heavy_ball(void **state)
+{
+    (void)state;
+    static const char *const crowds[] = {"count=500", "count=2300", "count=1800 radius=0.5:1.5",
+                                         "count=1200 circle=50,50,45"};
+    for (size_t row = 0; row < sizeof crowds / sizeof *crowds; row++) {
+        begin("box=100x100 origin=-50,7");
+        add("crowd", crowds[row]);
+        add("heavy", "position=40,55 radius=12 mass=100 velocity=3,0");
+        assert_well_placed("");
+    }
+    begin("box=100x100 boundary=periodic");
+    add("crowd", "count=1500");
+    add("across the corner", "position=2,99 radius=12");
+    assert_well_placed("");
+}
+
+static void crowds_may_share_ground(void **state)
+{
+    (void)state;
+    begin("box=100x100");
+    add("red", "count=1150");
+    add("blue", "count=1150");
+    assert_well_placed("");
+
+    begin("box=200x100");
+    add("gas", "count=1500");
+    add("crystal", "count=730 circle=60,50,30");
+    add("boulders", "count=12 radius=4:8 region=90,0,200,100");
+    assert_well_placed("");
+}
+
+static void random_scenes_are_well_placed(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        begin(seed % 2 ? "box=120x90" : "box=120x90 boundary=periodic");
+        for (uint64_t index = 0; index <= seed % 4; index++) {
+            bp_draw place = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_PLACE, index, 0);
+            bp_draw kind = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_LOOK, index, 0);
+            double x = 60 * place.uniform[0];
+            double y = 30 * place.uniform[1];
+            double side = 25 + 35 * place.uniform[2];
+            double radius = 0.5 + 2 * kind.uniform[0];
+            double count = 0.15 * kind.uniform[1] * side * side / (4 * radius * radius);
+            char keys[200];
+            int used = snprintf(keys, sizeof keys, "count=%.0f radius=%g:%g ", count,
+                                kind.uniform[2] < 0.5 ? radius : radius / 5, radius);
+            if (kind.uniform[3] < 0.3)
+                (void)snprintf(keys + used, 100, "circle=%g,%g,%g", x + side / 2, y + side / 2, side / 2);
+            else if (kind.uniform[3] < 0.8)
+                (void)snprintf(keys + used, 100, "region=%g,%g,%g,%g", x, y, x + side, y + side);
+            add("crowd", keys);
+        }
+        if (seed % 3 == 0)
+            add("pin", "position=60,45 radius=5");
+        assert_well_placed("");
+    }
+}
+
+static void each_group_has_its_own_velocity_and_heat(void **state)
+{
+    (void)state;
+    begin("temperature=4");
+    add("hot", "region=0,0,40,40 count=101 velocity=2,-1 mass=3 colour=red");
+    add("cold", "region=50,0,90,40 speeds=rest");
+    sample built = sample_scene(&scene, "");
+    assert_near(built.box[0], 90, 0);
+    assert_int_equal(count_of(&built, 2), 153); // its region at the default packing
+    assert_int_equal(built.start.hints.colouring, BP_COLOURING_OWN);
+    assert_int_equal(built.balls[100].colour, 0xff0000);
+    assert_near(bp_world_measure(built.start.world, BP_QUANTITY_MOMENTUM_X), 101 * 3 * 2, 1e-4);
+    assert_near(bp_world_measure(built.start.world, BP_QUANTITY_KINETIC_ENERGY), 100 * 4 + 101 * 3 * 2.5, 1e-3);
+    sample_free(&built);
+}
+
+static void typed_options_are_never_typed_in_vain(void **state)
+{
+    (void)state;
+    begin("box=200x200");
+    add("few", "count=100 radius=2");
+    add("many", "count=300 radius=1.5");
+    add("heavy", "position=100,100 radius=9");
+    sample built = sample_scene(&scene, "balls=801 radius=0.5");
+    assert_int_equal(count_of(&built, 1), 200);
+    assert_int_equal(count_of(&built, 2), 600);
+    assert_true(built.balls[0].radius == 0.5 && built.balls[799].radius == 0.5 && built.balls[800].radius == 9);
+    sample_free(&built);
+    assert_refused(try_scene(&scene, "packing=0.5"), BP_ERROR_ARGUMENT, "--packing has nothing to decide");
+    assert_refused(try_scene(&scene, "balls=0"), BP_ERROR_ARGUMENT, "at least 1");
+}
+
+static void a_group_that_cannot_be_placed_is_refused_by_name(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *keys, *words;
+        bp_status status;
+    } cases[] = {{"region=50,50,150,90", "outside the box", BP_ERROR_ARGUMENT},
+                 {"position=120,10", "outside the box", BP_ERROR_ARGUMENT},
+                 {"position=50,50 radius=60", "too large", BP_ERROR_ARGUMENT},
+                 {"region=0,0,10,10 count=40", "do not fit", BP_ERROR_LIMIT},
+                 {"region=0,0,1,100 count=1 radius=1:2", "do not fit", BP_ERROR_LIMIT},
+                 {"circle=50,50,10 count=95", "do not fit", BP_ERROR_LIMIT}};
+    for (size_t row = 0; row < sizeof cases / sizeof *cases; row++) {
+        begin("box=100x100");
+        add("stray", cases[row].keys);
+        assert_refused(try_scene(&scene, ""), cases[row].status, cases[row].words);
+        assert_non_null(strstr(bp_error_message(), "group 'stray'"));
+    }
+    begin("box=100x100");
+    add("stray", "region=40,40,60,60 count=20");
+    add("cover", "position=50,50 radius=30");
+    assert_refused(try_scene(&scene, ""), BP_ERROR_LIMIT, "group 'stray'");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crowd_makes_room_for_a_heavy_ball),
+        cmocka_unit_test(crowds_may_share_ground),
+        cmocka_unit_test(random_scenes_are_well_placed),
+        cmocka_unit_test(each_group_has_its_own_velocity_and_heat),
+        cmocka_unit_test(typed_options_are_never_typed_in_vain),
+        cmocka_unit_test(a_group_that_cannot_be_placed_is_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,87 @@
+#include "starts.h"
+
+#include "engine/inspect.h"
+#include "scene/maths.h"
+
+#include <stdlib.h>
+
+bp_options typed_options(const char *typed)
+{
+    bp_options options = bp_options_default();
+    assert_ok(bp_options_set_all(&options, typed));
+    return options;
+}
+
+static void read_back(sample *built)
+{
+    built->count = bp_world_count(built->start.world);
+    built->balls = calloc(built->count + 1, sizeof *built->balls);
+    assert_ok(bp_world_read_all(built->start.world, built->balls, built->count));
+    bp_world_get_box(built->start.world, NULL, NULL, &built->box[0], &built->box[1]);
+}
+
+sample sample_builtin(const char *name, const char *typed)
+{
+    sample built;
+    bp_options options = typed_options(typed);
+    if (bp_builtin_start(name, &options, &built.start) != BP_OK)
+        fail_msg("%s %s: %s", name, typed, bp_error_message());
+    read_back(&built);
+    return built;
+}
+
+sample sample_scene(const bp_scene *scene, const char *typed)
+{
+    sample built;
+    bp_options options = typed_options(typed);
+    assert_ok(bp_scene_build(scene, &options, &built.start));
+    read_back(&built);
+    return built;
+}
+
+void sample_free(sample *built)
+{
+    bp_world_destroy(built->start.world);
+    free(built->balls);
+}
+
+bp_status try_builtin(const char *name, const char *typed)
+{
+    bp_start start;
+    bp_options options = typed_options(typed);
+    bp_status status = bp_builtin_start(name, &options, &start);
+    bp_world_destroy(start.world);
+    return status;
+}
+
+bp_status try_scene(const bp_scene *scene, const char *typed)
+{
+    bp_start start;
+    bp_options options = typed_options(typed);
+    bp_status status = bp_scene_build(scene, &options, &start);
+    bp_world_destroy(start.world);
+    return status;
+}
+
+double sample_packing(const sample *built)
+{
+    double area = 0;
+    for (size_t index = 0; index < built->count; index++)
+        area += BP_PI * built->balls[index].radius * built->balls[index].radius;
+    return area / (built->box[0] * built->box[1]);
+}
+
+void assert_apart(const sample *built)
+{
+    bp_world *world = built->start.world;
+    uint64_t pairs = 1;
+    assert_ok(bp_world_measure_overlap(world, 0, &pairs, NULL, NULL));
+    assert_int_equal(pairs, 0);
+    const double *origin = built->start.options.origin;
+    double rounding = bp_inspect_unit(world);
+    for (size_t index = 0; index < built->count && bp_world_get_boundary(world) == BP_BOUNDARY_WALLS; index++) {
+        const bp_ball *ball = &built->balls[index];
+        assert_near(ball->x - origin[0], built->box[0] / 2, built->box[0] / 2 - ball->radius + rounding);
+        assert_near(ball->y - origin[1], built->box[1] / 2, built->box[1] / 2 - ball->radius + rounding);
+    }
+}
