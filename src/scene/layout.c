@@ -142,7 +142,7 @@ static bp_status place_crowd(bp_layout *layout, size_t index, const double *pack
     bp_status status = tried ? lay_lattice(layout, index, threads, &capacity) : BP_ERROR_LIMIT;
     if (status != BP_ERROR_LIMIT)
         return status;
-    // Nothing packs equal balls between plain walls better than a lattice does.
+    // Equal balls in an empty rectangle gain next to nothing from scattering, and a lattice has an exact limit to state.
     bool hopeless = tried && group->radius.count == 1 && !region.round && layout->pin_count == 0;
     double narrowest = bp_maths_min(region.right - region.left, region.top - region.bottom);
     if (hopeless || shared_packing(scene, group) > BP_SCATTER_LIMIT + 1e-4 ||

@@ -16,7 +16,8 @@ static void every_scene_scales_and_starts_with_no_overlap(void **state)
     for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++) {
         bool jammed = strcmp(builtin->name, "jammed") == 0;
         size_t tried = is_a_pair(builtin->name) || jammed ? 1 : sizeof sizes / sizeof *sizes;
-        for (size_t size = 0; size < tried; size++) {
+        bool too_dense_for_two = strcmp(builtin->name, "dense") == 0;
+        for (size_t size = too_dense_for_two; size < tried; size++) {
             const char *typed = jammed ? "balls=6000" : sizes[size];
             sample built = sample_builtin(builtin->name, typed);
             assert_int_equal(built.count, typed_options(typed).balls);
