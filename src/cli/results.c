@@ -87,7 +87,7 @@ static void explain_substeps(const bp_reading *start, const bp_reading *end, cha
     double crowding = (double)(end->pace.crowding_substeps - start->pace.crowding_substeps);
     if (substeps <= steps)
         return;
-    int used = snprintf(text, TEXT_SIZE, "(%.4g a step, which costs as many times as much: ", substeps / steps);
+    int used = snprintf(text, TEXT_SIZE, "(%.4g times the work of one a step: ", substeps / steps);
     size_t room = TEXT_SIZE - (size_t)used;
     if (end->pace.cause == BP_PACE_FIXED)
         (void)snprintf(text + used, room, "the count is fixed)");

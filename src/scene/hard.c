@@ -19,6 +19,13 @@ static double cloud_side(const bp_scene *scene, double parts)
     return bp_maths_max(sqrt(bp_arrange_area(scene) / parts), 3 * radius->values[radius->count - 1]);
 }
 
+// In a square box for the gas and `extra` more area, which is never so small that the pinned ball fills it.
+static bp_group *pin_in_the_middle(bp_scene *scene, const char *name, double extra, double least_side)
+{
+    bp_arrange_gas_box(scene, 1, bp_maths_max(extra, least_side * least_side - bp_arrange_area(scene)));
+    return bp_arrange_pin(scene, name, 0, scene->options.box[0] / 2, scene->options.box[1] / 2);
+}
+
 bp_status bp_hard_corner(bp_scene *scene)
 {
     double side = cloud_side(scene, 1);
@@ -54,10 +61,8 @@ bp_status bp_hard_two_balls(bp_scene *scene)
 bp_status bp_hard_giant(bp_scene *scene)
 {
     double radius = 100 * bp_arrange_radius(scene);
-    double least = 4.1 * radius * 4.1 * radius; // what a periodic box needs
-    bp_arrange_gas_box(scene, 1, bp_maths_max(BP_PI * radius * radius, least - bp_arrange_area(scene)));
-    const double *box = scene->options.box;
-    bp_arrange_size(bp_arrange_pin(scene, "giant", 0, box[0] / 2, box[1] / 2), radius, 1e4 * bp_arrange_mass(scene));
+    bp_group *giant = pin_in_the_middle(scene, "giant", BP_PI * radius * radius, 4.1 * radius);
+    bp_arrange_size(giant, radius, 1e4 * bp_arrange_mass(scene));
     bp_arrange_crowd(scene, "gas", 0);
     return BP_OK;
 }
@@ -92,8 +97,7 @@ bp_status bp_hard_tall(bp_scene *scene)
 
 bp_status bp_hard_bullet(bp_scene *scene)
 {
-    bp_arrange_gas_box(scene, 1, 0);
-    bp_group *bullet = bp_arrange_pin(scene, "bullet", 0, scene->options.box[0] / 2, scene->options.box[1] / 2);
+    bp_group *bullet = pin_in_the_middle(scene, "bullet", 0, 10 * bp_arrange_radius(scene));
     bullet->velocity[0] = 800 * bp_arrange_speed(scene);
     bullet->velocity[1] = 600 * bp_arrange_speed(scene);
     bp_arrange_crowd(scene, "gas", 0);
@@ -113,8 +117,7 @@ bp_status bp_hard_pinch(bp_scene *scene)
 
 bp_status bp_hard_heap(bp_scene *scene)
 {
-    bp_arrange_gas_box(scene, 1, 0);
-    bp_group *heap = bp_arrange_pin(scene, "heap", 0, scene->options.box[0] / 2, scene->options.box[1] / 2);
+    bp_group *heap = pin_in_the_middle(scene, "heap", 0, 10 * bp_arrange_radius(scene));
     heap->count = scene->options.balls < 100 ? scene->options.balls : 100;
     bp_group_mark(heap, BP_GROUP_COUNT);
     bp_arrange_crowd(scene, "gas", 0);

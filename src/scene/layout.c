@@ -115,7 +115,8 @@ static bp_status refuse_crowd(const bp_scene *scene, const bp_group *group, cons
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit there is %" PRIu64 " balls (%.4g)", bp_error_message(), *capacity,
                      packing_of(scene, group) * (double)*capacity / (double)group->count);
     else
-        bp_error_set(BP_ERROR_LIMIT, "%s: the limit for mixed balls is %g%s", bp_error_message(), BP_SCATTER_LIMIT,
+        bp_error_set(BP_ERROR_LIMIT, "%s: the limit for balls placed at random is %g%s", bp_error_message(),
+                     BP_SCATTER_LIMIT,
                      packing <= BP_SCATTER_LIMIT ? ", and less in a space so narrow or so shared" : "");
     return bp_group_blame(group, BP_ERROR_LIMIT);
 }
@@ -142,7 +143,8 @@ static bp_status place_crowd(bp_layout *layout, size_t index, const double *pack
     bp_status status = tried ? lay_lattice(layout, index, threads, &capacity) : BP_ERROR_LIMIT;
     if (status != BP_ERROR_LIMIT)
         return status;
-    // Equal balls in an empty rectangle gain next to nothing from scattering, and a lattice has an exact limit to state.
+    // Equal balls in an empty rectangle gain next to nothing from scattering, and a lattice has an exact limit to
+    // state.
     bool hopeless = tried && group->radius.count == 1 && !region.round && layout->pin_count == 0;
     double narrowest = bp_maths_min(region.right - region.left, region.top - region.bottom);
     if (hopeless || shared_packing(scene, group) > BP_SCATTER_LIMIT + 1e-4 ||

@@ -33,7 +33,8 @@ bp_status bp_showpiece_mixing(bp_scene *scene)
 // A larger rack gets a larger table.
 bp_status bp_showpiece_billiards(bp_scene *scene)
 {
-    static const uint32_t colours[] = {0xf5c518, 0x1f5fd0, 0xd8302a, 0x6a3d9a, 0x141414, 0xf07f1a, 0x5fd08a, 0x8c2332};
+    static const uint32_t colours[] = {0xf5c518, 0x1f5fd0, 0xd8302a, 0x6a3d9a, 0x141414, 0xf07f1a, 0x5fd08a, 0x8c2332,
+                                       0xfbe58a, 0x8fb6f2, 0xf29a94, 0xb99adb, 0xf9c08a, 0xb5ecc9, 0xc98a7a};
     const bp_options *options = &scene->options;
     if (options->balls < 1 || options->balls > BP_MAX_GROUPS)
         return bp_error_set(BP_ERROR_LIMIT, "--balls must be from 1 to %d in this scene", BP_MAX_GROUPS);
@@ -53,7 +54,7 @@ bp_status bp_showpiece_billiards(bp_scene *scene)
     double pitch = 2.02 * radius;
     for (uint64_t row = 0; scene->group_count < options->balls; row++)
         for (uint64_t place = 0; place <= row && scene->group_count < options->balls; place++)
-            bp_arrange_pin(scene, "rack", colours[(scene->group_count - 1) % 8],
+            bp_arrange_pin(scene, "rack", colours[(scene->group_count - 1) % (sizeof colours / sizeof *colours)],
                            0.72 * box[0] + (double)row * pitch * sqrt(0.75),
                            box[1] / 2 + ((double)place - (double)row / 2) * pitch);
     return BP_OK;
