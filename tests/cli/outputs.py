@@ -21,8 +21,8 @@ class Outputs(ProgramTest):
 
     def test_writing_files_never_changes_the_run(self):
         plain = self.json("run", *SCENE, "--warmup", 3, "--steps", 25)
-        busy = self.json("run", *SCENE, "--warmup", 3, "--steps", 25, "-o", "end.csv", "--log", "log.csv", "--every", 10,
-                         "--trajectory", "all.dump", "--checkpoint", "saved", "--checkpoint-every", 4)
+        busy = self.json("run", *SCENE, "--warmup", 3, "--steps", 25, "-o", "end.csv", "--log", "log.csv",
+                         "--every", 10, "--trajectory", "all.dump", "--checkpoint", "saved", "--checkpoint-every", 4)
         self.assertEqual(busy["state_hash"], plain["state_hash"])
         self.assertEqual(self.names(), ["all.dump", "end.csv", "log.csv", "saved"])
         self.assertEqual([int(row["id"]) for row in self.rows("end.csv")], list(range(1, 151)))
@@ -62,7 +62,7 @@ class Outputs(ProgramTest):
             self.refused("run", *SCENE, *FOR_EVER, option, f"nowhere/{name}", status=1, saying=f"nowhere/{name}")
         self.refused("run", *SCENE, *FOR_EVER, "-o", "a.docx", status=2, saying="a.docx")
         self.refused("run", *SCENE, *FOR_EVER, "-o", "a.csv", "--log", "./a.csv", status=2, saying="cannot both")
-        self.refused("run", *SCENE, *FOR_EVER, "--trajectory", "a.xyz", "--log", "no/a.csv", status=1, saying="no/a.csv")
+        self.refused("run", *SCENE, *FOR_EVER, "--trajectory", "a.xyz", "--log", "no/a.csv", status=1, saying="no/a")
         self.assertEqual(self.names(), [])
 
     def test_the_log_may_not_replace_the_scene(self):

@@ -12,7 +12,7 @@ static void every_scene_scales_and_starts_with_no_overlap(void **state)
 {
     (void)state;
     static const char *const sizes[] = {"balls=2", "balls=30", "balls=256 seed=7", "balls=200 boundary=periodic",
-                                        "balls=200 radius=0.2:0.3 mass=area origin=-5,5"};
+                                        "balls=200 radius=0.2:0.3 mass=area temperature=2 origin=-5,5"};
     for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++) {
         bool jammed = strcmp(builtin->name, "jammed") == 0;
         size_t tried = is_a_pair(builtin->name) || jammed ? 1 : sizeof sizes / sizeof *sizes;
