@@ -27,7 +27,7 @@ static bool fit_plain(const bp_room *room, uint64_t sites, bp_mesh *mesh)
     double diameter = 2 * room->radius;
     uint64_t most_columns = count_within(width, diameter, sites);
     uint64_t most_rows = count_within(height, diameter, sites);
-    if (most_columns * most_rows < sites)
+    if (most_rows == 0 || most_columns * most_rows < sites)
         return false;
     uint64_t columns = (uint64_t)bp_maths_clamp(ceil(sqrt((double)sites * (width / height))),
                                                 (double)divide_up(sites, most_rows), (double)most_columns);
