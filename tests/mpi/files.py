@@ -1,0 +1,79 @@
+"""Ranks read and write the files that one process does."""
+
+import unittest
+
+from launcher import RANKED, RanksTest, outcome
+
+
+class Checkpoints(RanksTest):
+    def test_a_run_goes_on_from_four_ranks_to_three_and_to_one_process(self):
+        # More than one chunk of records for each of the three.
+        scene = ["--balls", "100k", "--radius", "0.8:1.2", "--restitution", 0.9, "--boundary", "periodic"]
+        name = "12:00 " + "long" * 58  # MPI-IO must not see it
+        self.on_ranks(4, "run", *scene, "--steps", 3, "--checkpoint", name, "--checkpoint-every", 2)
+        self.assertEqual([path.name for path in self.folder.iterdir()], [name])
+        resumed = self.assert_same_run(3, name, "--steps", 2)
+        self.assertEqual(resumed["state_hash"], self.json("run", *scene, "--steps", 5)["state_hash"])
+
+    def test_a_checkpoint_of_one_process_passes_through_ranks_with_no_balls(self):
+        self.ballpit("run", "two-balls", "--steps", 100, "-o", "first.ballpit")
+        self.on_ranks(3, "run", "first.ballpit", "--steps", 100, "-o", "second.ballpit")
+        self.assertEqual(self.json("run", "second.ballpit", "--steps", 100)["state_hash"],
+                         self.json("run", "two-balls", "--steps", 300)["state_hash"])
+
+    def save(self, balls):
+        self.ballpit("run", "--balls", balls, "--box", "60x60", "--steps", 0, "-o", "good.ballpit")
+        return (self.folder / "good.ballpit").read_bytes()
+
+    def test_damage_in_any_slice_gets_the_usual_message(self):
+        header, record, trailer = 280, 48, 8
+        good, one = self.save(30), self.save(1)
+        twice_the_sum = (2 * int.from_bytes(one[-trailer:], "little") % 2**64).to_bytes(trailer, "little")
+        colour_of_last = len(good) - trailer - record + 32
+        damaged = {
+            "cut off": good[:-20],
+            "checksum": good[:colour_of_last] + b"\x55" + good[colour_of_last + 1:],
+            "two balls have the id 1": self.save(2)[:header] + 2 * one[header:-trailer] + twice_the_sum,
+        }
+        for words, content in damaged.items():
+            with self.subTest(words):
+                self.write("bad.ballpit", content)
+                message = self.refused("run", "bad.ballpit", status=1, saying=words).strip()
+                self.assert_one_message(self.launch("-n", 2, RANKED, "run", "bad.ballpit"), message)
+
+
+class Text(RanksTest):
+    def test_every_format_is_written_byte_for_byte(self):
+        # Types, colours and masses differ from band to band, and each rank has several chunks.
+        self.write("two.ini", "box = 220x220\n[low]\ncount = 1500\nregion = 0,0,220,110\ntype = 0\nmass = 3\n"
+                              "[high]\ncount = 700\nregion = 0,110,220,220\ncolour = #ff8000\ntype = 7\nmass = 1+2\n")
+        for ranks, final, frames in (3, "data", "dump"), (2, "csv", "xyz"):
+            def arguments(name):
+                return ["run", "two.ini", "--steps", 5, "--every", 2, "-o", f"{name}.{final}",
+                        "--trajectory", f"{name}.{frames}", "--log", f"{name}.log"]
+            self.assertEqual(outcome(self.on_ranks(ranks, *arguments("shared"))),
+                             outcome(self.json(*arguments("alone"))))
+            for extension in final, frames, "log":
+                with self.subTest(extension):
+                    self.assertEqual((self.folder / f"shared.{extension}").read_bytes(),
+                                     (self.folder / f"alone.{extension}").read_bytes())
+
+    def test_files_of_balls_are_read_in_shares(self):
+        self.ballpit("run", "--balls", 500, "--mass", "1:4", "--steps", 4, "--every", 2, "-o", "balls.data",
+                     "--trajectory", "frames.csv")
+        self.assert_same_run(3, "balls.data", "--steps", 5)
+        self.assert_same_run(2, "frames.csv", "--frame", 2, "--steps", 5)  # whose box is fitted
+
+    def test_new_speeds_follow_the_order_of_scattered_ids(self):
+        rows = [f"{7919 * number % 1009 << 33},{3 * (number % 20)},{3 * (number // 20)}" for number in range(301)]
+        self.write("lattice.csv", "\n".join(["id,x,y", *rows, ""]))
+        self.assertGreater(self.assert_same_run(3, "lattice.csv", "--temperature", 2, "--steps", 20)["collisions"], 0)
+
+    def test_a_fault_in_a_line_that_one_rank_keeps(self):
+        self.write("twins.csv", "id,x,y\n1,0,0\n2,10,0\n3,20,0\n4,30,0\n3,40,0\n")
+        message = self.refused("run", "twins.csv", status=1, saying="line 6").strip()
+        self.assert_one_message(self.launch("-n", 3, RANKED, "run", "twins.csv"), message)
+
+
+if __name__ == "__main__":
+    unittest.main()
