@@ -39,7 +39,7 @@ uint32_t bp_colour_map(double share)
 
 uint32_t bp_colour_of_type(uint32_t type)
 {
-    // Okabe and Ito's palette for colour-blind readers, with grey for its black.
-    static const uint32_t palette[] = {0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0xcc79a7, 0x0072b2, 0xd55e00, 0xbbbbbb};
+    // Okabe and Ito's palette for colour-blind readers, with grey for its black. Most files count types from 1.
+    static const uint32_t palette[] = {0xd55e00, 0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0xcc79a7, 0x0072b2, 0xbbbbbb};
     return palette[type % (sizeof palette / sizeof *palette)];
 }

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define DEEPEST_COOLING 10 // the range shrinks only this many times, or the tremor of a pile at rest would look hot
+
 enum { SPEED_SAMPLE = 4096, TOP_LEVEL = BP_SHADING_LEVELS - 1 };
 
 const char *const bp_shade_words[BP_SHADE_COUNT + 1] = {"own", "speed", "mass", "collision", NULL};
@@ -47,7 +49,8 @@ static void fit_speeds(bp_shading *shading, const bp_snapshot *snapshot)
         return;
     double typical = sqrt(squares / sampled);
     if (typical > 0.75 * shading->top_speed || typical < 0.2 * shading->top_speed)
-        shading->top_speed = round_up(1.9 * typical);
+        shading->top_speed = round_up(fmax(1.9 * typical, shading->peak_speed / DEEPEST_COOLING));
+    shading->peak_speed = fmax(shading->peak_speed, shading->top_speed);
 }
 
 static void fit_masses(bp_shading *shading, const bp_snapshot *snapshot)
@@ -67,9 +70,11 @@ void bp_shading_fit(bp_shading *shading, const bp_snapshot *snapshot)
     if (snapshot->steps > shading->steps && snapshot->substeps > shading->substeps)
         shading->substeps_per_step =
             (double)(snapshot->substeps - shading->substeps) / (double)(snapshot->steps - shading->steps);
+    if (snapshot->steps < shading->steps) // a restart
+        shading->peak_speed = 0;
     shading->steps = snapshot->steps;
     shading->substeps = snapshot->substeps;
-    if (snapshot->count > 0 && shading->shade == BP_SHADE_SPEED)
+    if (snapshot->count > 0 && shading->shade == BP_SHADE_SPEED && !shading->speed_fixed)
         fit_speeds(shading, snapshot);
     if (snapshot->count > 0 && shading->shade == BP_SHADE_MASS)
         fit_masses(shading, snapshot);

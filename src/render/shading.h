@@ -14,9 +14,11 @@ enum { BP_SHADING_LEVELS = 256, BP_SHADING_GLOW_STEPS = 20 };
 
 typedef struct bp_shading {
     bp_shade shade;
+    bool speed_fixed;          // so that fitting leaves top_speed alone
     double top_speed;          // the map runs from 0 to this,
     double lightest, heaviest; // or between these, in equal ratios,
     double substeps_per_step;  // or back from now by BP_SHADING_GLOW_STEPS times this many substeps
+    double peak_speed;         // the most that top_speed has been
     uint64_t steps, substeps;  // of the snapshot that was last fitted
     uint32_t map[BP_SHADING_LEVELS];
 } bp_shading;

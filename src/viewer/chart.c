@@ -8,7 +8,7 @@
 
 #define TOP_DENSITY 0.7 // a little above Maxwell's peak
 
-enum { CURVE_PIECES = 64, LEGEND_PIECES = 76, SWATCHES = 12, SWATCH_SAMPLE = 20000 };
+enum { CURVE_PIECES = 64, LEGEND_PIECES = 76, SWATCHES = 12, SWATCH_SAMPLE = 250000 };
 
 static void draw_maxwell(bp_painter *painter, bp_box plot, double top_speed, double top_density)
 {
@@ -55,22 +55,31 @@ void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_readout *readout,
     bp_painter_text(painter, right, floor + 16, BP_THEME_SMALL(BP_ALIGN_RIGHT), bp_theme_words("%.2g", top_speed).text);
 }
 
-// The lowest few colours of a sample, in order, so that they stay put as the balls change slots.
+// In order, so that they stay put as the balls change slots.
+static size_t add_swatch(uint32_t *swatches, size_t count, uint32_t colour)
+{
+    bool known = false;
+    for (size_t index = 0; index < count; index++)
+        known |= swatches[index] == colour;
+    if (known)
+        return count;
+    size_t place = count;
+    for (; place > 0 && swatches[place - 1] > colour; place--)
+        swatches[place] = swatches[place - 1];
+    swatches[place] = colour;
+    return count + 1;
+}
+
+// It stops at one too many.
 static size_t list_swatches(const bp_snapshot *snapshot, const bp_shading *shading, uint32_t swatches[SWATCHES + 1])
 {
-    size_t count = 0;
-    for (size_t slot = 0; slot < snapshot->count; slot += snapshot->count / SWATCH_SAMPLE + 1) {
-        uint32_t colour;
-        bp_shading_apply(shading, snapshot, slot, 1, 1, &colour);
-        size_t place = 0;
-        while (place < count && swatches[place] < colour)
-            place++;
-        if (place > SWATCHES || (place < count && swatches[place] == colour))
-            continue;
-        count += count <= SWATCHES;
-        for (size_t later = count - 1; later > place; later--)
-            swatches[later] = swatches[later - 1];
-        swatches[place] = colour;
+    size_t count = 0, stride = snapshot->count / SWATCH_SAMPLE + 1, sample = snapshot->count / stride;
+    for (size_t first = 0; first < sample && count <= SWATCHES; first += BP_CHUNK_SIZE) {
+        uint32_t colours[BP_CHUNK_SIZE];
+        size_t length = sample - first < BP_CHUNK_SIZE ? sample - first : BP_CHUNK_SIZE;
+        bp_shading_apply(shading, snapshot, first * stride, length, stride, colours);
+        for (size_t index = 0; index < length && count <= SWATCHES; index++)
+            count = add_swatch(swatches, count, colours[index]);
     }
     return count;
 }

@@ -126,7 +126,9 @@ void bp_view_start(bp_view *view, const bp_stage *stage, const bp_moment *moment
     const bp_hints *hints = &stage->starts[0].hints;
     const bp_snapshot *snapshot = &moment->snapshots[0];
     const char *slash = strrchr(stage->cast.scene, '/');
-    bp_shade shade = settings->colour < 0 ? scene_shade(hints, snapshot) : (bp_shade)settings->colour;
+    bp_shade shade = settings->colour >= 0     ? (bp_shade)settings->colour
+                     : settings->top_speed > 0 ? BP_SHADE_SPEED
+                                               : scene_shade(hints, snapshot);
     *view = (bp_view){.title = slash ? slash + 1 : stage->cast.scene,
                       .pane_count = stage->pane_count,
                       .box_width = snapshot->width,
@@ -140,6 +142,9 @@ void bp_view_start(bp_view *view, const bp_stage *stage, const bp_moment *moment
                       .hud = !settings->no_hud,
                       .grid = settings->grid,
                       .inspected = BP_NO_BALL};
+    view->look.shading.speed_fixed = settings->top_speed > 0;
+    if (settings->top_speed > 0)
+        view->look.shading.top_speed = settings->top_speed;
     bp_view_resize(view, (int)settings->size[0], (int)settings->size[1], INFINITY);
 
     view->camera.scale *= settings->zoom;

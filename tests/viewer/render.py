@@ -35,6 +35,11 @@ class Render(ProgramTest):
     def test_two_balls_in_a_huge_box_can_be_seen(self):
         self.assertGreater(self.picture("two-balls", "--steps", 0, "--size", "200x200", "--no-hud").max(), 150)
 
+    def test_top_speed_fixes_the_end_of_the_map(self):
+        demo = "classic-head-on", "--steps", 0, "--size", "400x400", "--no-hud", "--colour", "speed"
+        dark, light = (self.picture(*demo, "--top-speed", top)[200, 50].sum() for top in (1000, 1))
+        self.assertGreater(light, 2 * dark)
+
     def test_hud_stands_beside_the_box_and_holds_text(self):
         picture = self.picture("classic-head-on", "--steps", 0)
         self.assertGreater((picture[:, :260].min(axis=2) > 200).sum(), 1000)
