@@ -2,6 +2,7 @@
 
 #include "analysis/plot.h"
 #include "analysis/table.h"
+#include "bench/figures.h"
 #include "engine/output.h"
 
 #include <math.h>
