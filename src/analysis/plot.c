@@ -99,7 +99,8 @@ static void draw_left_axis(FILE *file, const bp_scale *scale, double right, cons
 static bp_scale fit_values(const bp_plot *plot, double start, double end)
 {
     bp_scale scale = bp_scale_begin(plot->y.logarithmic, start, end);
-    for (const bp_series *series = plot->series; series < plot->series + plot->series_count; series++) {
+    for (size_t index = 0; index < plot->series_count; index++) {
+        const bp_series *series = &plot->series[index];
         for (size_t point = 0; point < series->count; point++) {
             bp_scale_include(&scale, series->y[point]);
             bp_scale_include(&scale, series->low ? series->low[point] : NAN);
@@ -162,11 +163,13 @@ static void draw_series(FILE *file, const bp_series *series, pen with, const bp_
 static void draw_curves(FILE *file, const bp_plot *plot)
 {
     bp_scale across = bp_scale_begin(plot->x.logarithmic, FRAME_LEFT, WIDTH - MARGIN - 8);
-    for (const bp_series *series = plot->series; series < plot->series + plot->series_count; series++)
+    for (size_t index = 0; index < plot->series_count; index++) {
+        const bp_series *series = &plot->series[index];
         for (size_t point = 0; point < series->count; point++) {
             bp_scale_include(&across, series->x[point] - half_bin(series));
             bp_scale_include(&across, series->x[point] + half_bin(series));
         }
+    }
     if (plot->x.from_zero)
         bp_scale_include(&across, 0);
     bp_scale_finish(&across, false);
