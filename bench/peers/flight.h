@@ -7,7 +7,8 @@
 static inline void bp_flight_move(float *position, float *velocity, float lowest, float highest)
 {
     float moved = *position + *velocity * (float)BP_PEER_DT;
-    bool below = moved < lowest, above = moved > highest;
+    bool below = moved < lowest;
+    bool above = moved > highest;
     if (below | above)
         *velocity = -*velocity;
     *position = below ? lowest : above ? highest : moved;
