@@ -27,6 +27,7 @@ const bp_measure_name bp_trial_measures[BP_MEASURE_COUNT] = {
 };
 
 enum {
+    LARGE_WORLD = 100000,         // balls
     FEW_COLLISIONS = 1000,        // so few that auditing them costs nothing, and missing some would matter
     BLOCK_STEPS = 20,             // the least that is timed as one: enough to hold its share of the engine's re-sorts
     STRIDE_BALL_STEPS = 30000000, // the work between two reports of progress
@@ -228,14 +229,16 @@ static void conclude(runner *run)
         ratio(run->square_distance - run->middle_square_distance, 4 * (run->now.time - run->middle.time));
 }
 
-// Samples lie at square numbers, close together at the start, where things change fastest.
+// Samples lie at square numbers, close together at the start, where things change fastest. One costs as much as several
+// steps, and a large world has little noise to average out, so it takes fewer.
 static bp_status sample_run(runner *run, uint64_t steps)
 {
     uint64_t first = run->done;
+    int intervals = (BP_TRIAL_SAMPLES - 1) / (bp_world_count(run->world) > LARGE_WORLD ? 4 : 1);
     bp_inspect_audit_collisions(run->world, true);
     bp_status status = take_sample(run, steps == 0);
-    for (int sample = 1; sample < BP_TRIAL_SAMPLES && status == BP_OK; sample++) {
-        double share = pow((double)sample / (BP_TRIAL_SAMPLES - 1), 2);
+    for (int sample = 1; sample <= intervals && status == BP_OK; sample++) {
+        double share = pow((double)sample / intervals, 2);
         uint64_t step = share < 1 ? (uint64_t)(share * (double)steps) : steps;
         if (first + step == run->done)
             continue;
