@@ -8,12 +8,7 @@ target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_formats ballpit_a
                       PkgConfig::JANSSON PRIVATE PkgConfig::POPT)
 
 # The commands that ballpit alone has.
-add_library(ballpit_commands STATIC commands.c scenes.c)
-file(GLOB analysis_commands CONFIGURE_DEPENDS compare.c validate.c)
-if(analysis_commands)
-  target_sources(ballpit_commands PRIVATE ${analysis_commands})
-  target_compile_definitions(ballpit_commands PRIVATE BP_HAVE_COMPARE)
-endif()
+add_library(ballpit_commands STATIC commands.c compare.c scenes.c validate.c)
 target_link_libraries(ballpit_commands PUBLIC ballpit_cli)
 if(TARGET ballpit_viewer)
   target_sources(ballpit_commands PRIVATE render.c view.c)

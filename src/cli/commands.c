@@ -3,10 +3,7 @@
 
 static const bp_command *const commands[] = {
     &bp_run_entry,     &bp_view_entry,     &bp_render_entry, &bp_bench_entry,
-#ifdef BP_HAVE_COMPARE
-    &bp_compare_entry, &bp_validate_entry,
-#endif
-    &bp_scenes_entry,  NULL,
+    &bp_compare_entry, &bp_validate_entry, &bp_scenes_entry, NULL,
 };
 
 const bp_program bp_ballpit_program = {"ballpit", commands};

@@ -170,7 +170,8 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
         {"ns_per_ball_step", "ns per ball-step", ROUGH,
             .value = results->ball_steps > 0 ? 1e9 * results->seconds / results->ball_steps : NAN},
         {bp_crew_is_enlisted() ? "ranks" : NULL, "ranks", WHOLE, .value = bp_crew_size()}, // ballpit's list ends here
-        {"bytes_per_step", "bytes per step", REAL, .value = results->traffic.bytes, .remark = "(sent by the busiest rank)"},
+        {"bytes_per_step", "bytes per step", REAL, .value = results->traffic.bytes,
+            .remark = "(sent by the busiest rank)"},
         {"messages_per_step", "messages per step", ROUGH, .value = results->traffic.messages},
         {"reductions_per_step", "reductions per step", ROUGH, .value = results->traffic.reductions},
         {0},
