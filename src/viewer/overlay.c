@@ -70,7 +70,7 @@ static void describe_ball(bp_painter *painter, const bp_view *view, const bp_sna
                           bp_box pane)
 {
     bp_ball ball = bp_snapshot_ball(snapshot, slot);
-    bp_box card = {pane.x + pane.width - 226, pane.y + 14, 212, 200};
+    bp_box card = {pane.x + pane.width - 226, pane.y + 62, 212, 200};
     bp_box row = {card.x + 16, card.y + 54, card.width - 32, 0};
     uint32_t colour;
     bp_shading_apply(&view->look.shading, snapshot, slot, 1, 1, &colour);
@@ -130,11 +130,11 @@ void bp_overlay_draw_messages(bp_painter *painter, const bp_view *view, const bp
                         : view->paused       ? "Paused"
                                              : NULL;
     if (state && view->hud)
-        draw_pill(painter, area, 52, BP_THEME_WARNING, 1, state);
+        draw_pill(painter, area, 36, BP_THEME_WARNING, 1, state);
     if (view->hud && view->live && view->spawns_on_hover && moment->snapshots[0].count == 0)
         draw_pill(painter, area, area.height / 2, BP_THEME_BRIGHT, 1, "Move the pointer over the box");
     if (view->notice_opacity > 0)
-        draw_pill(painter, area, area.height - 52, BP_THEME_BRIGHT, view->notice_opacity, view->notice);
+        draw_pill(painter, area, area.height - 44, BP_THEME_BRIGHT, view->notice_opacity, view->notice);
     if (view->help)
         bp_keys_draw_help(painter,
                           area.width > 720 ? area : bp_view_points(view, (bp_rect){0, 0, view->width, view->height}));
