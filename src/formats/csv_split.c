@@ -15,7 +15,7 @@ static void start_parser(bp_splitter *splitter)
 
 bp_splitter *bp_splitter_create(void)
 {
-    bp_splitter *splitter = calloc(1, sizeof *splitter);
+    bp_splitter *splitter = malloc(sizeof *splitter);
     if (splitter)
         start_parser(splitter);
     return splitter;

@@ -142,9 +142,10 @@ static bp_status begin(bp_text *text)
 
 bp_status bp_text_open(bp_text *text, const char *path)
 {
-    *text = (bp_text){.path = path, .stream = calloc(1, sizeof *text->stream)};
+    *text = (bp_text){.path = path, .stream = malloc(sizeof *text->stream)};
     if (!text->stream)
         return text->status = bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", path);
+    memset(text->stream, 0, offsetof(bp_text_stream, raw)); // most files touch little of the buffers
     struct stat facts;
     if (stat(path, &facts) != 0 || !(text->stream->file = gzopen(path, "rbe")))
         return fail_to_read(text);
