@@ -33,19 +33,18 @@ static void trade(const void *const out[2], const size_t out_bytes[2], void *con
 {
     static const int tags[2] = {BP_TAG_DOWNWARD, BP_TAG_UPWARD};
     const int neighbours[2] = {(rank + rank_count - 1) % rank_count, (rank + 1) % rank_count};
-    MPI_Request requests[2][2];
+    if ((out_bytes[0] | out_bytes[1] | in_bytes[0] | in_bytes[1]) > INT_MAX)
+        bp_wire_abandon("more than 2 GiB of balls lie along the edge of one band: use fewer ranks");
+    MPI_Request requests[4];
     for (int side = 0; side < 2; side++) {
-        if (out_bytes[side] > INT_MAX || in_bytes[side] > INT_MAX)
-            bp_wire_abandon("more than 2 GiB of balls lie along the edge of one band: use fewer ranks");
         MPI_Irecv(in[side], (int)in_bytes[side], MPI_BYTE, in_bytes[side] ? neighbours[side] : MPI_PROC_NULL,
-                  tags[!side], MPI_COMM_WORLD, &requests[side][0]);
+                  tags[!side], MPI_COMM_WORLD, &requests[side]);
         MPI_Isend(out[side], (int)out_bytes[side], MPI_BYTE, out_bytes[side] ? neighbours[side] : MPI_PROC_NULL,
-                  tags[side], MPI_COMM_WORLD, &requests[side][1]);
+                  tags[side], MPI_COMM_WORLD, &requests[2 + side]);
         traffic.bytes += (double)out_bytes[side];
         traffic.messages += out_bytes[side] > 0;
     }
-    for (int side = 0; side < 2; side++)
-        MPI_Waitall(2, requests[side], MPI_STATUSES_IGNORE);
+    MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
 }
 
 bp_seam bp_wire_open(void)
@@ -83,6 +82,7 @@ bp_status bp_wire_agree(bp_status status)
 // leaves the last word to any below it that it hears from.
 void bp_wire_abandon(const char *message)
 {
+    // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): a freed request needs no wait
     for (int above = rank + 1; above < rank_count; above++) {
         MPI_Request request;
         MPI_Isend(NULL, 0, MPI_BYTE, above, BP_TAG_ABANDON, MPI_COMM_WORLD, &request);
