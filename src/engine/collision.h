@@ -64,7 +64,7 @@ static inline bool bp_collision_is_fresh(double since, double span)
 }
 
 typedef struct bp_changes {
-    bp_vector first, second; // of velocity
+    bp_vector first, second;
 } bp_changes;
 
 static inline bp_changes bp_collision_bounce(bp_vector normal, bp_vector relative, double first_mass,
@@ -78,6 +78,15 @@ static inline bp_changes bp_collision_bounce(bp_vector normal, bp_vector relativ
 static inline bp_changes bp_collision_swap(bp_vector relative)
 {
     return (bp_changes){relative, bp_scaled(relative, -1)};
+}
+
+// The shifts that part an old overlap along a normal, keeping its centre of mass. The two spare units outweigh
+// rounding.
+static inline bp_changes bp_collision_push(bp_gap gap, bp_vector normal, double first_mass, double second_mass)
+{
+    double depth = gap.reach - sqrt(bp_dot(gap.apart, gap.apart)) + 2;
+    double push = depth / (sqrt(bp_dot(normal, normal)) * (first_mass + second_mass));
+    return (bp_changes){bp_scaled(normal, -push * second_mass), bp_scaled(normal, push * first_mass)};
 }
 
 // Separation dot impulse. A swap of unequal masses gives the two balls different impulses, and this takes their mean.

@@ -62,8 +62,9 @@ bool bp_contact_order(const bp_substep *substep, const bp_contacts *contacts, bp
         }
         id_pair ids = ids_of(store, contacts->items[i]);
         unsorted[i] = (bp_turn){bp_contact_hash(substep, ids.low, ids.high), contacts->items[i]};
-        starts[bucket_of(unsorted[i].hash, buckets) + 1]++;
     }
+    for (size_t i = 0; i < count; i++)
+        starts[bucket_of(unsorted[i].hash, buckets) + 1]++;
     for (size_t bucket = 1; bucket < buckets; bucket++)
         starts[bucket] += starts[bucket - 1];
     for (size_t i = 0; i < count; i++)

@@ -6,6 +6,7 @@
 #include "engine/kernels.h"
 
 #include "engine/kernels/collide.h"
+#include "engine/kernels/confirm.h"
 #include "engine/kernels/fly.h"
 #include "engine/kernels/link.h"
 #include "engine/kernels/number.h"
@@ -17,6 +18,7 @@ const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
                                  .fly_sorted = fly_sorted,
                                  .search = search,
                                  .probe = probe,
+                                 .confirm = confirm,
                                  .collide = collide,
                                  .link = link_rows,
                                  .bound = bound,

@@ -38,14 +38,16 @@ typedef struct bp_kernels {
                      bp_candidate *found);
     size_t (*probe)(const bp_substep *substep, const bp_probe *probe, bp_candidate *found);
 
+    // Does what bp_pair_find does, but for a survey's threshold. Returns a bit for each candidate that overlaps.
+    uint64_t (*confirm)(const bp_substep *substep, const bp_contact *contacts, size_t count, bp_outcome *outcome);
+
     // Resolves contacts that share no ball, under the rewind separation, and raises the band's drift. With `finding`
-    // they are mere candidates, and it first does what bp_pair_find does. Returns a bit for each that it left to
-    // pair.h.
+    // it confirms them first. Returns a bit for each that it left to bp_pair_resolve.
     uint64_t (*collide)(const bp_substep *substep, const bp_grid *grid, const bp_contact *contacts, size_t count,
                         bool finding, bp_band *band);
 
-    // Appends the tasks for the band's last link. False when memory runs out or there are too many.
-    bool (*link)(const bp_linking *linking, bp_band *band, bp_memory *memory);
+    // Appends the tasks for the band's last link. Errors, with no message: MEMORY, and LIMIT for too many.
+    bp_status (*link)(const bp_linking *linking, bp_band *band, bp_memory *memory);
 
     // The sort's simple loops.
     void (*bound)(const bp_word *values, size_t count, int32_t *low, int32_t *high);

@@ -9,7 +9,6 @@ typedef struct body {
     size_t slot;
     double mass;
     bp_vector velocity; // before
-    bp_vector shift;    // of position, in units
 } body;
 
 typedef struct pair {
@@ -18,7 +17,8 @@ typedef struct pair {
     bp_vector relative; // the second ball's velocity, seen from the first
     bp_vector normal;   // from the first centre to the second where they collide
     double since;       // how long ago that was
-    bp_changes changes;
+    bp_changes changes; // of velocity
+    bp_changes shifts;  // of position, in units
 } pair;
 
 static double cross(bp_vector a, bp_vector b)
@@ -120,18 +120,9 @@ static bool share_by_speed(const bp_substep *substep, pair *balls)
     double both = fabs(first) + fabs(second);
     if (both == 0)
         return false;
-    balls->first.shift = bp_scaled(axis, depth * first / both);
-    balls->second.shift = bp_scaled(axis, depth * second / both);
+    balls->shifts.first = bp_scaled(axis, depth * first / both);
+    balls->shifts.second = bp_scaled(axis, depth * second / both);
     return true;
-}
-
-// Keeps the centre of mass. The two spare units outweigh rounding, so that the pair really parts.
-static void push_apart(pair *balls)
-{
-    double depth = balls->gap.reach - length(balls->gap.apart) + 2;
-    double push = depth / (length(balls->normal) * (balls->first.mass + balls->second.mass));
-    balls->first.shift = bp_scaled(balls->normal, -push * balls->second.mass);
-    balls->second.shift = bp_scaled(balls->normal, push * balls->first.mass);
 }
 
 static void audit(const bp_substep *substep, pair balls, bp_tally *tally)
@@ -227,17 +218,17 @@ int64_t bp_pair_resolve(const bp_substep *substep, size_t first, size_t second, 
     }
 
     if (rewound) {
-        balls.first.shift = bp_scaled(balls.changes.first, balls.since);
-        balls.second.shift = bp_scaled(balls.changes.second, balls.since);
+        balls.shifts.first = bp_scaled(balls.changes.first, balls.since);
+        balls.shifts.second = bp_scaled(balls.changes.second, balls.since);
     } else if (!(approaching && physics->separation == BP_SEPARATION_CLASSIC && share_by_speed(substep, &balls))) {
-        push_apart(&balls);
+        balls.shifts = bp_collision_push(balls.gap, balls.normal, balls.first.mass, balls.second.mass);
     }
 
     if (physics->nudge > 0 && approaching && physics->mode == BP_MODE_SWAP) {
         nudge(substep, first);
         nudge(substep, second);
     }
-    int64_t one = shift_body(substep, first, balls.first.shift, tally);
-    int64_t other = shift_body(substep, second, balls.second.shift, tally);
+    int64_t one = shift_body(substep, first, balls.shifts.first, tally);
+    int64_t other = shift_body(substep, second, balls.shifts.second, tally);
     return one > other ? one : other;
 }

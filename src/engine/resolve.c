@@ -28,24 +28,26 @@ void bp_resolve_note_drift(const bp_world *world, bp_band *band, bp_contact cont
 }
 
 // The contacts must share no ball. With `finding` they are candidates, which may not overlap at all.
-static void resolve_batch(bp_world *world, bp_band *band, const batch *pairs, bool finding)
+static void resolve_batch(bp_world *world, bp_band *band, batch *pairs, bool finding)
 {
     const bp_substep *substep = &world->substep;
     uint64_t left = pairs->count ? UINT64_MAX >> (BP_PAIRS - pairs->count) : 0;
     if (substep->usual && pairs->count >= WORTH_A_KERNEL)
         left = world->kernels->collide(substep, &world->grid, pairs->contacts, pairs->count, finding, band);
+    else if (finding && left)
+        left = world->kernels->confirm(substep, pairs->contacts, pairs->count, &band->tally.outcome);
     for (; left; left &= left - 1) {
         bp_contact contact = pairs->contacts[__builtin_ctzll(left)];
-        if (!finding || bp_pair_find(substep, contact.first, contact.second, &band->tally.outcome))
-            bp_resolve_note_drift(world, band, contact,
-                                  bp_pair_resolve(substep, contact.first, contact.second, &band->tally));
+        bp_resolve_note_drift(world, band, contact,
+                              bp_pair_resolve(substep, contact.first, contact.second, &band->tally));
     }
+    pairs->count = 0;
 }
 
 // ---- During the sweep -----------------------------------------------------------------------------------------------
 
 // In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
-static bool confirm(const bp_substep *substep, const bp_candidate *candidate, bp_outcome *outcome)
+static bool is_nearest(const bp_substep *substep, const bp_candidate *candidate)
 {
     bp_contact contact = candidate->contact;
     int periods[2];
@@ -54,8 +56,7 @@ static bool confirm(const bp_substep *substep, const bp_candidate *candidate, bp
         periods[axis] =
             bp_box_image(&substep->box, axis, positions[contact.second].fixed - positions[contact.first].fixed);
     }
-    return bp_grid_image(periods[0], periods[1]) == candidate->image &&
-           bp_pair_find(substep, contact.first, contact.second, outcome);
+    return bp_grid_image(periods[0], periods[1]) == candidate->image;
 }
 
 bool bp_resolve_admit(bp_world *world, bp_band *band, size_t count)
@@ -63,7 +64,7 @@ bool bp_resolve_admit(bp_world *world, bp_band *band, size_t count)
     const bp_substep *substep = &world->substep;
     bp_outcome *outcome = &band->tally.outcome;
     if (!BP_LIST_ROOM(&world->memory, band->crossing, count + 1)) {
-        outcome->out_of_memory = 1;
+        world->grid.out_of_memory = true;
         return false;
     }
     uint8_t *marks = world->grid.marks;
@@ -76,19 +77,33 @@ bool bp_resolve_admit(bp_world *world, bp_band *band, size_t count)
             marks[contact.first] = (marks[contact.first] << 1 | LONE) & SEVERAL;
             marks[contact.second] = (marks[contact.second] << 1 | LONE) & SEVERAL;
             *kept++ = *next;
-        } else if (confirm(substep, next, outcome) && !substep->surveying) {
+        } else if (is_nearest(substep, next) && bp_pair_find(substep, contact.first, contact.second, outcome) &&
+                   !substep->surveying) {
             marks[contact.first] = SEVERAL;
             band->crossing.items[band->crossing.count++] = contact;
         }
     }
     band->open.count = (size_t)(kept - band->open.items);
-    outcome->too_deep = (size_t)outcome->found + band->open.count / 2 > bp_contact_limit(bp_world_count(world));
-    return !outcome->too_deep;
+    if ((size_t)outcome->found + band->open.count / 2 <= bp_contact_limit(bp_world_count(world)))
+        return true;
+    world->grid.too_deep = true;
+    return false;
+}
+
+static void keep_waiting(bp_world *world, bp_band *band, batch *pairs)
+{
+    uint64_t found = pairs->count
+                         ? world->kernels->confirm(&world->substep, pairs->contacts, pairs->count, &band->tally.outcome)
+                         : 0;
+    for (; found; found &= found - 1)
+        band->waiting.items[band->waiting.count++] = pairs->contacts[__builtin_ctzll(found)];
+    pairs->count = 0;
 }
 
 // Sorts up to 64 candidates into bit sets, since no predictor could guess which is which. Clearing a mark is safe: its
 // ball has no candidates still to come, and a cleared mark makes none of its others lone.
-static void settle(bp_world *world, bp_band *band, const bp_candidate *group, size_t count, uint32_t known, batch *lone)
+static void settle(bp_world *world, bp_band *band, const bp_candidate *group, size_t count, uint32_t known, batch *lone,
+                   batch *others)
 {
     uint8_t *marks = world->grid.marks;
     const bp_span inner = band->inner;
@@ -102,10 +117,8 @@ static void settle(bp_world *world, bp_band *band, const bp_candidate *group, si
         alone = 2 * alone + (first & second & (marks[contact.first] == LONE) & (marks[contact.second] == LONE));
     }
     for (uint64_t set = settled & alone; set; set &= set - 1) {
-        if (lone->count == BP_PAIRS) {
+        if (lone->count == BP_PAIRS)
             resolve_batch(world, band, lone, true);
-            lone->count = 0;
-        }
         bp_contact contact = group[__builtin_ctzll(set)].contact;
         marks[contact.first] = marks[contact.second] = 0;
         lone->contacts[lone->count++] = contact;
@@ -113,8 +126,10 @@ static void settle(bp_world *world, bp_band *band, const bp_candidate *group, si
     for (uint64_t set = settled & ~alone; set; set &= set - 1) {
         const bp_candidate *candidate = &group[__builtin_ctzll(set)];
         marks[candidate->contact.first] = marks[candidate->contact.second] = 0;
-        if (confirm(&world->substep, candidate, &band->tally.outcome))
-            band->waiting.items[band->waiting.count++] = candidate->contact;
+        if (others->count == BP_PAIRS)
+            keep_waiting(world, band, others);
+        if (!world->box.periodic || is_nearest(&world->substep, candidate))
+            others->contacts[others->count++] = candidate->contact;
     }
     for (uint64_t set = ~settled & UINT64_MAX >> (64 - count); set; set &= set - 1)
         band->open.items[band->open.count++] = group[__builtin_ctzll(set)];
@@ -124,14 +139,16 @@ bool bp_resolve_early(bp_world *world, bp_band *band, uint32_t known)
 {
     size_t count = band->open.count;
     if (!BP_LIST_ROOM(&world->memory, band->waiting, count + 1)) {
-        band->tally.outcome.out_of_memory = 1;
+        world->grid.out_of_memory = true;
         return false;
     }
     batch lone;
-    lone.count = band->open.count = 0;
+    batch others;
+    lone.count = others.count = band->open.count = 0;
     for (size_t first = 0; first < count; first += 64)
-        settle(world, band, band->open.items + first, count - first < 64 ? count - first : 64, known, &lone);
+        settle(world, band, band->open.items + first, count - first < 64 ? count - first : 64, known, &lone, &others);
     resolve_batch(world, band, &lone, true);
+    keep_waiting(world, band, &others);
     return true;
 }
 
@@ -144,7 +161,6 @@ static void flush(bp_world *world, bp_band *band, batch *pairs)
         world->grid.marks[pairs->contacts[i].second] &= (uint8_t)~BATCHED;
     }
     resolve_batch(world, band, pairs, false);
-    pairs->count = 0;
 }
 
 // Contacts that follow one another without sharing a ball are resolved together.
@@ -182,7 +198,7 @@ void bp_resolve_band(void *context, int member)
     bp_band *band = &world->bands[member];
     if (!gather_crossings(world, band) || !bp_contact_order(&world->substep, &band->waiting, &band->queue) ||
         !BP_LIST_RESET(&world->memory, band->deferred, band->waiting.count + 1)) {
-        band->tally.outcome.out_of_memory = 1;
+        world->grid.out_of_memory = true;
         return;
     }
     batch pairs;
@@ -214,7 +230,7 @@ void bp_resolve_deferred(bp_world *world)
     for (const bp_band *band = first + 1; room && band < first + world->team.size; band++)
         room = bp_contact_append(&first->deferred, band->deferred.items, band->deferred.count, &world->memory);
     if (!room || !bp_contact_order(&world->substep, &first->deferred, &first->queue)) {
-        first->tally.outcome.out_of_memory = 1;
+        world->grid.out_of_memory = true;
         return;
     }
     batch pairs;

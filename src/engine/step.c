@@ -98,6 +98,10 @@ static bp_outcome collect_outcomes(bp_world *world)
             tops[top] = part->tops[top] > tops[top] ? part->tops[top] : tops[top];
         *part = (bp_outcome){0};
     }
+    if (bp_grid_has_failed(&world->grid)) {
+        all.out_of_memory += atomic_exchange(&world->grid.out_of_memory, false);
+        all.too_deep += atomic_exchange(&world->grid.too_deep, false);
+    }
     bp_seam_sum(world->ranks.seam, all.counts, BP_OUTCOME_COUNTS);
     bp_seam_maximum(world->ranks.seam, tops, BP_OUTCOME_TOPS);
     for (int top = 0; top < BP_OUTCOME_TOPS; top++)

@@ -66,7 +66,7 @@ typedef union bp_outcome {
         int64_t collisions, wall_collisions, crowded_collisions;
         int64_t found;                   // overlapping pairs
         int64_t overlaps, depth;         // of those, less the ones that a survey's threshold leaves out
-        int64_t out_of_memory, too_deep; // how many threads had to give up, and why
+        int64_t out_of_memory, too_deep; // nonzero if the substep could not be finished
         float deepest;                   // over the smaller radius
         float top_flown, top_resolved;   // squares of speeds
     };

@@ -11,9 +11,9 @@ static bool find(bp_world *world, bp_contacts *contacts, bp_outcome *outcome)
         for (uint32_t second = first + 1; second < count; second++) {
             if (!bp_pair_find(&world->substep, first, second, outcome))
                 continue;
-            outcome->too_deep = (size_t)outcome->found > bp_contact_limit(count);
-            outcome->out_of_memory |= !bp_contact_append(contacts, &(bp_contact){first, second}, 1, &world->memory);
-            if (outcome->too_deep || outcome->out_of_memory)
+            world->grid.too_deep = (size_t)outcome->found > bp_contact_limit(count);
+            world->grid.out_of_memory = !bp_contact_append(contacts, &(bp_contact){first, second}, 1, &world->memory);
+            if (bp_grid_has_failed(&world->grid))
                 return false;
         }
     return true;
@@ -37,7 +37,7 @@ void bp_all_pairs_substep(void *context, int member)
     world->grid.pair_tests += count * (count - 1) / 2;
 
     if (!bp_contact_order(substep, &band->waiting, &band->queue)) {
-        tally->outcome.out_of_memory = 1;
+        world->grid.out_of_memory = true;
         return;
     }
     for (size_t turn = 0; turn < band->queue.turns.count; turn++) {

@@ -4,7 +4,7 @@
 
 #include "engine/world.h"
 
-// A job for a team of one. Failures are noted in the band's tally.
+// A job for a team of one. Failures are noted in the grid.
 void bp_all_pairs_substep(void *context, int member);
 
 #endif

@@ -10,14 +10,6 @@
 
 #include <string.h>
 
-bool bp_grid_has_failed(const bp_world *world)
-{
-    for (int member = 0; member < world->team.size; member++)
-        if (world->bands[member].tally.outcome.out_of_memory || world->bands[member].tally.outcome.too_deep)
-            return true;
-    return false;
-}
-
 // In units. A difference of points may fall short of the truth by one.
 static double drift_of(const bp_world *world, int level)
 {
@@ -100,34 +92,24 @@ static bp_span inner_slots(const bp_world *world, const bp_band *band)
 {
     const bp_grid *grid = &world->grid;
     bp_span rows = band->rows[0];
-    if (grid->level_count != 1 || bp_grid_has_failed(world))
+    if (grid->level_count != 1 || bp_grid_has_failed(&world->grid))
         return (bp_span){0, 0};
     rows.first += rows.first < rows.last && (band != world->bands || world->box.periodic);
     return bp_grid_slots(grid, rows);
 }
 
-static bool forgive_depth(bp_world *world)
-{
-    bool too_deep = false;
-    for (int member = 0; member < world->team.size; member++)
-        too_deep |= world->bands[member].tally.outcome.too_deep != 0;
-    if (!too_deep || !bp_plan_thin_skin(world))
-        return false;
-    for (int member = 0; member < world->team.size; member++)
-        world->bands[member].tally.outcome.too_deep = 0;
-    return true;
-}
-
+// Too many tasks may only mean that the skin was too thick for the crowd.
 static void sort_and_list(bp_world *world)
 {
+    bp_grid *grid = &world->grid;
     do {
+        grid->too_deep = false;
         bp_plan_grid(world);
-        if (!bp_sort_balls(world)) {
-            world->bands[0].tally.outcome.out_of_memory = 1;
-            return;
-        }
-        bp_team_run(&world->team, BP_PHASE_SORT, bp_tasks_list, world);
-    } while (forgive_depth(world));
+        if (bp_sort_balls(world))
+            bp_team_run(&world->team, BP_PHASE_SORT, bp_tasks_list, world);
+        else
+            grid->out_of_memory = true;
+    } while (grid->too_deep && !grid->out_of_memory && bp_plan_thin_skin(world));
 }
 
 static void fly_and_sort(bp_world *world, double flight)
@@ -141,9 +123,11 @@ static void fly_and_sort(bp_world *world, double flight)
         bp_team_run(&world->team, BP_PHASE_SORT, observe, world);
     }
     sort_and_list(world);
+    grid->listed_tests = 0;
     for (bp_band *band = world->bands; band < world->bands + world->team.size; band++) {
         band->inner = inner_slots(world, band);
         band->jumped = false;
+        grid->listed_tests += band->tests;
         memset(band->drift, 0, sizeof band->drift);
     }
     if (world->ranks.seam)
@@ -158,21 +142,20 @@ static void sweep(bp_world *world)
 {
     bp_team *team = &world->team;
     bp_team_run(team, BP_PHASE_FIND, bp_sweep_band, world);
-    for (const bp_band *band = world->bands; band < world->bands + team->size; band++) {
+    for (const bp_band *band = world->bands; team->timed && band < world->bands + team->size; band++) {
         team->seconds[BP_PHASE_FLY] += band->flying / team->size;
         team->seconds[BP_PHASE_RESOLVE] += band->resolving / team->size;
         team->seconds[BP_PHASE_FIND] -= (band->flying + band->resolving) / team->size;
-        world->grid.pair_tests += world->substep.surveying ? 0 : band->tests;
     }
 }
 
 static void resolve(bp_world *world)
 {
-    if (!bp_grid_has_failed(world))
+    if (!bp_grid_has_failed(&world->grid))
         bp_team_run(&world->team, BP_PHASE_RESOLVE, bp_resolve_band, world);
     if (world->ranks.seam)
         bp_ranks_resolve(world);
-    else if (world->team.size > 1 && !bp_grid_has_failed(world))
+    else if (world->team.size > 1 && !bp_grid_has_failed(&world->grid))
         bp_resolve_deferred(world);
 }
 
@@ -187,15 +170,16 @@ void bp_grid_substep(bp_world *world, double farthest_flight)
         grid->age++;
         bp_team_run(&world->team, BP_PHASE_FLY, bp_sweep_edges, world);
     }
-    if (!bp_grid_has_failed(world))
+    if (!bp_grid_has_failed(&world->grid))
         sweep(world);
-    bool going = !bp_seam_total(seam, bp_grid_has_failed(world));
+    bool going = !bp_seam_total(seam, bp_grid_has_failed(&world->grid));
     if (going && seam)
         bp_ranks_find(world);
     if (going && !surveying)
         resolve(world);
+    grid->pair_tests += surveying ? 0 : grid->listed_tests;
     // After a survey the order is not trusted: a ball that was added partly behind a wall has yet to jump out of it.
-    grid->sorted = going && !bp_grid_has_failed(world) && !surveying;
+    grid->sorted = going && !bp_grid_has_failed(&world->grid) && !surveying;
 }
 
 void bp_grid_free_columns(bp_grid *grid, bp_memory *memory)

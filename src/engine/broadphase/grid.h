@@ -121,6 +121,7 @@ typedef struct bp_band {
 } bp_band;
 
 typedef struct bp_grid {
+    atomic_bool out_of_memory, too_deep; // why some thread had to give up in this substep
     bool sorted, hashed;
     int along; // the axis that rows run along
     int level_count, main_level;
@@ -138,15 +139,21 @@ typedef struct bp_grid {
     uint8_t *marks;   // see resolve.h
     size_t capacity;
 
-    double skin;  // in units
-    size_t balls; // at the last sort
-    uint32_t age; // substeps since
+    double skin;           // in units
+    size_t balls;          // at the last sort
+    uint32_t age;          // substeps since
+    uint64_t listed_tests; // of pairs, in each substep until the next sort
     uint64_t sorts, pair_tests;
 } bp_grid;
 
 static inline void bp_grid_forget(bp_grid *grid)
 {
     grid->sorted = false;
+}
+
+static inline bool bp_grid_has_failed(const bp_grid *grid)
+{
+    return grid->out_of_memory || grid->too_deep;
 }
 
 // Numbers the copy of the box that lies x and y periods away.
@@ -214,7 +221,7 @@ static inline bool bp_band_owns(const bp_band *band, const bp_grid *grid, uint32
     return bp_span_has(band->slots[bp_grid_level_of(grid, slot)], slot);
 }
 
-// Flies the balls, finds their contacts and resolves them. Failures are noted in the bands' tallies.
+// Flies the balls, finds their contacts and resolves them. Failures are noted in the grid.
 void bp_grid_substep(bp_world *world, double farthest_flight);
 
 // Whether the order will still hold after every ball has moved up to this many units.
@@ -222,9 +229,6 @@ bool bp_grid_holds(const bp_world *world, double flight);
 
 // A level's rows whose balls were sorted between two positions across the rows, ends included.
 bp_span bp_grid_rows_between(const bp_grid *grid, const bp_level *level, int64_t low, int64_t high);
-
-// Whether a band has had to give up.
-bool bp_grid_has_failed(const bp_world *world);
 
 void bp_grid_free_columns(bp_grid *grid, bp_memory *memory);
 void bp_grid_destroy(bp_grid *grid, bp_memory *memory);

@@ -10,8 +10,8 @@ static const double LEAST_HEIGHT = 1024;   // of a row, in units
 static const double MOST_POINTS = 8192;    // in the height of a row
 static const double HASH_ABOVE = 12;       // cells for each ball
 
-// What things cost, in tasks.
-static const double SORT_PER_BALL = 3, SORT_FIXED = 300;
+// What things cost, in tasks of like balls.
+static const double SORT_PER_BALL = 3, SORT_FIXED = 300, MIXED_TASK = 1.7;
 
 void bp_plan_begin_observing(bp_band *band)
 {
@@ -63,6 +63,7 @@ void bp_plan_skin(bp_world *world, double pace)
     for (int member = 0; member < world->team.size; member++)
         tasks += (double)world->bands[member].tasks.count + (double)world->bands[member].probes.count / 2;
     double growing = fmax(tasks - 1.2 * balls / world->kernels->lanes, 0.5 * tasks + 0.01 * balls);
+    growing *= grid->levels[grid->main_level].mixed ? MIXED_TASK : 1;
     double diameter = diameter_of(world, &grid->levels[grid->main_level]);
     double best_cost = INFINITY;
     double best_skin = grid->skin;

@@ -62,13 +62,13 @@ static void hash_rows(void *context, int member)
     name_rows(world, slots);
     if (!bp_sparse_clear(&band->sparse, &world->memory) ||
         !bp_sparse_insert(&band->sparse, world->grid.points + slots.first, slots.last - slots.first, &world->memory))
-        band->tally.outcome.out_of_memory = 1;
+        world->grid.out_of_memory = true;
 }
 
 static bool merge_hashed_rows(bp_world *world)
 {
     bp_grid *grid = &world->grid;
-    if (bp_grid_has_failed(world) || !bp_sparse_clear(&grid->sparse, &world->memory))
+    if (bp_grid_has_failed(&world->grid) || !bp_sparse_clear(&grid->sparse, &world->memory))
         return false;
     for (int member = 0; member < world->team.size; member++) {
         const bp_sparse *found = &world->bands[member].sparse;
@@ -87,7 +87,7 @@ static void count_rows(void *context, int member)
     const bp_grid *grid = &world->grid;
     bp_band *band = &world->bands[member];
     if (!BP_LIST_RESET(&world->memory, band->bins, grid->bin_count)) {
-        band->tally.outcome.out_of_memory = 1;
+        world->grid.out_of_memory = true;
         return;
     }
     bp_word *bins = memset(band->bins.items, 0, grid->bin_count * sizeof *bins);
@@ -106,7 +106,7 @@ static void count_rows(void *context, int member)
 static bool list_rows(bp_world *world)
 {
     bp_grid *grid = &world->grid;
-    if (bp_grid_has_failed(world) || !BP_LIST_RESET(&world->memory, grid->rows, grid->bin_count + 1))
+    if (bp_grid_has_failed(&world->grid) || !BP_LIST_RESET(&world->memory, grid->rows, grid->bin_count + 1))
         return false;
     uint32_t slot = 0;
     size_t bin = 0;
@@ -220,7 +220,7 @@ static void sort_rows(void *context, int member)
     for (int level = 0; level < grid->level_count; level++)
         for (uint32_t row = band->rows[level].first; row < band->rows[level].last; row++)
             if (!sort_row(world, &grid->levels[level], bp_grid_slots(grid, (bp_span){row, row + 1}), band)) {
-                band->tally.outcome.out_of_memory = 1;
+                world->grid.out_of_memory = true;
                 return;
             }
 }
@@ -261,7 +261,7 @@ bool bp_sort_balls(bp_world *world)
     cut_bands(world);
     bp_team_run(team, BP_PHASE_SORT, deal_rows, world);
     bp_team_run(team, BP_PHASE_SORT, sort_rows, world);
-    if (bp_grid_has_failed(world))
+    if (bp_grid_has_failed(&world->grid))
         return false;
 
     for (bp_column *column = world->store.columns; column < world->store.columns + BP_FIELD_COUNT; column++) {

@@ -48,9 +48,10 @@ void bp_sweep_edges(void *context, int member)
 
 static bool make_room(bp_world *world, bp_band *band, size_t candidates)
 {
-    if (!BP_LIST_ROOM(&world->memory, band->open, candidates))
-        band->tally.outcome.out_of_memory = 1;
-    return !band->tally.outcome.out_of_memory;
+    if (BP_LIST_ROOM(&world->memory, band->open, candidates))
+        return true;
+    world->grid.out_of_memory = true;
+    return false;
 }
 
 static bool search(bp_world *world, bp_band *band, int level, bp_span tasks)

@@ -55,7 +55,10 @@ static bool link_rows(const lister *list, const bp_level *level, bp_keys own, bp
                           .window = BP_CELLS + (along != 0),
                           .same = own.slots.first == partners.slots.first && !along && !across,
                           .most_tasks = list->most_tasks};
-    return world->kernels->link(&linking, band, &world->memory);
+    bp_status status = world->kernels->link(&linking, band, &world->memory);
+    if (status == BP_ERROR_LIMIT)
+        world->grid.too_deep = true;
+    return status == BP_OK;
 }
 
 static bool link_level(const lister *list, const bp_level *level, bp_span own_rows)
@@ -130,8 +133,10 @@ static bool probe_image(const lister *list, uint32_t ball, const bp_level *small
         band->probes.count += run.last > run.first;
         band->tests += run.last - run.first;
     }
-    band->tally.outcome.too_deep = band->tests > MOST_TESTS_PER_BALL * world->store.count + SPARE_TESTS;
-    return !band->tally.outcome.too_deep;
+    if (band->tests <= MOST_TESTS_PER_BALL * world->store.count + SPARE_TESTS)
+        return true;
+    world->grid.too_deep = true;
+    return false;
 }
 
 static bool probe_level(const lister *list, const bp_level *level, bp_span slots)
@@ -173,7 +178,7 @@ void bp_tasks_list(void *context, int member)
         listed = link_level(&list, &grid->levels[level], band->rows[level]) &&
                  probe_level(&list, &grid->levels[level], slots);
     }
-    if (!listed && !band->tally.outcome.too_deep)
-        band->tally.outcome.out_of_memory = 1;
+    if (!listed && !grid->too_deep)
+        world->grid.out_of_memory = true;
     band->tests += band->tasks.count * tests_in_task;
 }

@@ -4,7 +4,7 @@
 
 #include "engine/world.h"
 
-// Anchors a band's balls, and lists its tasks and probes. A job for the team; failures go in the band's tally.
+// Anchors a band's balls, and lists its tasks and probes. A job for the team; failures are noted in the grid.
 void bp_tasks_list(void *context, int member);
 
 #endif

@@ -1,64 +1,11 @@
-// Resolves a batch of contacts that share no ball. It takes the usual case, a fresh overlap that ends clear of the
-// walls, and leaves any other untouched for pair.c. The balls are copied into arrays, collision.h is applied in loops
-// that the compiler vectorises, and they are copied back. Each loop is kept short, so that many rounds of it overlap.
+// What bp_pair_resolve does, for a batch of contacts that share no ball. collision.h is applied in loops that the
+// compiler vectorises, each kept short so that many rounds of it overlap. The unusual cases are left untouched, for
+// pair.c: a ball that ends behind a wall, two on one point, and an old overlap in swap mode.
 #ifndef BP_ENGINE_KERNELS_COLLIDE_H
 #define BP_ENGINE_KERNELS_COLLIDE_H
 
-#include "engine/collision.h"
-#include "engine/kernels.h"
-#include "engine/simd/wide.h"
-
-// The first balls of the pairs, or the second.
-typedef struct batch_balls {
-    uint32_t slot[BP_PAIRS], touched[BP_PAIRS], anchor[BP_PAIRS];
-    int32_t x[BP_PAIRS], y[BP_PAIRS], shift_x[BP_PAIRS], shift_y[BP_PAIRS];
-    float vx[BP_PAIRS], vy[BP_PAIRS], change_x[BP_PAIRS], change_y[BP_PAIRS];
-    float radius[BP_PAIRS], mass[BP_PAIRS];
-} batch_balls;
-
-typedef struct batch {
-    batch_balls first, second;
-    double normal_x[BP_PAIRS], normal_y[BP_PAIRS], since[BP_PAIRS], virial[BP_PAIRS];
-    float depth[BP_PAIRS];
-    uint32_t overlapping[BP_PAIRS], usual[BP_PAIRS], spared[BP_PAIRS]; // 0 or all ones
-} batch;
-
-static inline uint32_t flag(bool condition)
-{
-    return condition ? UINT32_MAX : 0;
-}
-
-static inline uint32_t higher(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline void gather(bp_column column, const uint32_t *slots, int count, void *values)
-{
-    for (int i = 0; i < count && !column.mask; i += LANES)
-        wide_store((bp_word *)values + i, wide_splat(column.values->bits));
-    for (int i = 0; i < count && column.mask; i++)
-        memcpy((bp_word *)values + i, column.values + slots[i], sizeof(bp_word));
-}
-
-ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *anchors, int count, batch_balls *balls)
-{
-    const bp_word *x = columns[BP_FIELD_X].values;
-    const bp_word *y = columns[BP_FIELD_Y].values;
-    const bp_word *vx = columns[BP_FIELD_VX].values;
-    const bp_word *vy = columns[BP_FIELD_VY].values;
-    for (int i = 0; i < count; i++) {
-        size_t slot = balls->slot[i];
-        balls->x[i] = x[slot].fixed;
-        balls->y[i] = y[slot].fixed;
-        balls->vx[i] = vx[slot].real;
-        balls->vy[i] = vy[slot].real;
-        balls->anchor[i] = anchors[slot].bits;
-    }
-    gather(columns[BP_FIELD_RADIUS], balls->slot, count, balls->radius);
-    gather(columns[BP_FIELD_MASS], balls->slot, count, balls->mass);
-    gather(columns[BP_FIELD_TOUCHED], balls->slot, count, balls->touched);
-}
+#include "engine/kernels/batch.h"
+#include "engine/kernels/confirm.h"
 
 static inline bp_vector relative_velocity(const batch *pairs, int i)
 {
@@ -66,25 +13,27 @@ static inline bp_vector relative_velocity(const batch *pairs, int i)
                     (bp_vector){pairs->first.vx[i], pairs->first.vy[i]});
 }
 
-static inline void rewind_pairs(const bp_substep *substep, int count, int real, batch *pairs)
+static inline void rewind_pairs(const bp_substep *substep, int count, int real, bool swapping, batch *pairs)
 {
     const bp_box box = substep->box;
     const double span = substep->span;
+    const uint32_t pushing = flag(!swapping);
     INDEPENDENT
     for (int i = 0; i < count; i++) {
-        bp_vector apart = {bp_box_shortest(&box, 0, pairs->second.x[i] - pairs->first.x[i]),
-                           bp_box_shortest(&box, 1, pairs->second.y[i] - pairs->first.y[i])};
-        bp_gap gap = bp_collision_gap(apart, pairs->first.radius[i], pairs->second.radius[i], box.scale);
+        bp_gap gap = gap_of(&box, pairs, i);
         bp_vector relative = relative_velocity(pairs, i);
         double since = bp_collision_since(gap, relative);
-        bp_vector normal = bp_minus(apart, bp_scaled(relative, since));
-        float depth = bp_collision_depth(gap, pairs->first.radius[i], pairs->second.radius[i], (float)box.scale);
+        uint32_t fresh = flag(bp_collision_is_fresh(since, span));
+        since = bp_collision_is_fresh(since, span) ? since : 0;
+        bp_vector normal = bp_minus(gap.apart, bp_scaled(relative, since));
         pairs->normal_x[i] = normal.x;
         pairs->normal_y[i] = normal.y;
         pairs->since[i] = since;
-        pairs->depth[i] = depth;
+        pairs->depth[i] = bp_collision_depth(gap, pairs->first.radius[i], pairs->second.radius[i], (float)box.scale);
         pairs->overlapping[i] = flag(i < real) & flag(gap.excess > 0);
-        pairs->usual[i] = pairs->overlapping[i] & flag(bp_collision_is_fresh(since, span)) & flag(depth < 1);
+        pairs->old[i] = pairs->overlapping[i] & ~fresh & pushing;
+        pairs->usual[i] = pairs->overlapping[i] & (fresh | pushing);
+        pairs->colliding[i] = fresh | flag(bp_dot(relative, normal) < 0);
     }
 }
 
@@ -124,6 +73,34 @@ ALWAYS_INLINE void bounce_pairs(const bp_substep *substep, int count, bool swapp
     }
 }
 
+// The value, or else -0, which can be added to any float without changing a bit.
+static inline float masked(float value, uint32_t kept)
+{
+    return (bp_word){((bp_word){.real = value}.bits & kept) | (0x80000000U & ~kept)}.real;
+}
+
+// An old overlap is pushed apart, and keeps its velocities unless it was closing. Two balls on one point have no
+// normal, and their shift comes out as NaN.
+static inline void push_ball(batch_balls *balls, int i, uint32_t old, uint32_t colliding, bp_vector shift)
+{
+    balls->shift_x[i] = (int32_t)(((uint32_t)round_shift(shift.x) & old) | ((uint32_t)balls->shift_x[i] & ~old));
+    balls->shift_y[i] = (int32_t)(((uint32_t)round_shift(shift.y) & old) | ((uint32_t)balls->shift_y[i] & ~old));
+    balls->change_x[i] = masked(balls->change_x[i], colliding);
+    balls->change_y[i] = masked(balls->change_y[i], colliding);
+}
+
+static void push_pairs(const bp_substep *substep, int count, batch *pairs)
+{
+    const bp_box box = substep->box;
+    INDEPENDENT
+    for (int i = 0; i < count; i++) {
+        bp_gap gap = gap_of(&box, pairs, i);
+        bp_changes shifts = bp_collision_push(gap, gap.apart, pairs->first.mass[i], pairs->second.mass[i]);
+        push_ball(&pairs->first, i, pairs->old[i], pairs->colliding[i], shifts.first);
+        push_ball(&pairs->second, i, pairs->old[i], pairs->colliding[i], shifts.second);
+    }
+}
+
 // Moves a vector of balls, and returns a sign bit for each that ends outside the box.
 static inline wide_int move_balls(const bp_substep *substep, batch_balls *balls, int i, wide_float vx, wide_float vy)
 {
@@ -152,37 +129,6 @@ static inline void move_pairs(const bp_substep *substep, int count, bool swappin
                            move_balls(substep, second, i, vx[1] + wide_load_float(second->change_x + i),
                                       vy[1] + wide_load_float(second->change_y + i));
         wide_store(pairs->usual + i, wide_load(pairs->usual + i) & ((outside >> 31) - 1));
-    }
-}
-
-static inline uint64_t collect_flags(const uint32_t *flags, int count)
-{
-    uint64_t bits = 0;
-    for (int i = 0; i < count; i += LANES)
-        bits |= (uint64_t)wide_signs(wide_load(flags + i)) << i;
-    return bits;
-}
-
-static inline void store_pairs(const bp_substep *substep, const batch *pairs, uint64_t which)
-{
-    const bp_column *columns = substep->store->columns;
-    bp_word *x = columns[BP_FIELD_X].values;
-    bp_word *y = columns[BP_FIELD_Y].values;
-    bp_word *vx = columns[BP_FIELD_VX].values;
-    bp_word *vy = columns[BP_FIELD_VY].values;
-    bp_word *touched = substep->touching ? columns[BP_FIELD_TOUCHED].values : NULL;
-    for (; which; which &= which - 1) {
-        int i = __builtin_ctzll(which);
-        const size_t slots[2] = {pairs->first.slot[i], pairs->second.slot[i]};
-        for (int ball = 0; ball < 2; ball++) {
-            const batch_balls *balls = ball ? &pairs->second : &pairs->first;
-            x[slots[ball]].fixed = balls->x[i];
-            y[slots[ball]].fixed = balls->y[i];
-            vx[slots[ball]].real = balls->vx[i];
-            vy[slots[ball]].real = balls->vy[i];
-            if (touched)
-                touched[slots[ball]].bits = substep->stamp;
-        }
     }
 }
 
@@ -217,57 +163,36 @@ static void note_balls(const bp_grid *grid, const uint32_t *usual, int count, co
     }
 }
 
-static inline void note_depths(const batch *pairs, int count, bp_outcome *outcome)
-{
-    uint32_t sum = 0;
-    int32_t deepest = 0;
-    for (int i = 0; i < count; i++) {
-        bp_word depth = {.real = pairs->depth[i]};
-        depth.bits &= pairs->usual[i];
-        sum += (uint32_t)(int32_t)(depth.real * BP_DEPTH_ONE);
-        deepest = depth.fixed > deepest ? depth.fixed : deepest;
-    }
-    outcome->depth += sum;
-    bp_tally_raise(&outcome->deepest, (bp_word){.fixed = deepest}.real);
-}
-
 static uint64_t collide(const bp_substep *substep, const bp_grid *grid, const bp_contact *contacts, size_t real,
                         bool finding, bp_band *band)
 {
     _Alignas(64) batch pairs;
-    int count = ((int)real + LANES - 1) / LANES * LANES;
-    for (size_t i = 0; i < real; i++) {
-        pairs.first.slot[i] = contacts[i].first;
-        pairs.second.slot[i] = contacts[i].second;
-    }
-    for (int i = (int)real; i < count; i++) {
-        pairs.first.slot[i] = contacts->first;
-        pairs.second.slot[i] = contacts->second;
-    }
+    int count = load_slots(contacts, real, &pairs);
     load_balls(substep->store->columns, grid->anchors, count, &pairs.first);
     load_balls(substep->store->columns, grid->anchors, count, &pairs.second);
 
+    bp_outcome *outcome = &band->tally.outcome;
+
     bool swapping = substep->physics.mode == BP_MODE_SWAP;
-    rewind_pairs(substep, count, (int)real, &pairs);
+    rewind_pairs(substep, count, (int)real, swapping, &pairs);
+    if (finding)
+        note_overlaps(&pairs, count, outcome);
     if (swapping)
         bounce_pairs(substep, count, true, &pairs);
     else
         bounce_pairs(substep, count, false, &pairs);
+    if (collect_flags(pairs.old, count))
+        push_pairs(substep, count, &pairs);
     move_pairs(substep, count, swapping, &pairs);
 
     uint64_t usual = collect_flags(pairs.usual, count);
     store_pairs(substep, &pairs, usual);
     note_balls(grid, pairs.usual, count, &pairs.first, band);
     note_balls(grid, pairs.usual, count, &pairs.second, band);
-    bp_sum_add_some(&band->tally.virial, pairs.virial, usual);
-    bp_outcome *outcome = &band->tally.outcome;
-    outcome->collisions += __builtin_popcountll(usual);
-    outcome->crowded_collisions += __builtin_popcountll(usual & collect_flags(pairs.spared, count));
-    if (finding) {
-        outcome->found += __builtin_popcountll(usual);
-        outcome->overlaps += __builtin_popcountll(usual);
-        note_depths(&pairs, count, outcome);
-    }
+    uint64_t collided = usual & collect_flags(pairs.colliding, count);
+    bp_sum_add_some(&band->tally.virial, pairs.virial, collided);
+    outcome->collisions += __builtin_popcountll(collided);
+    outcome->crowded_collisions += __builtin_popcountll(collided & collect_flags(pairs.spared, count));
     return collect_flags(pairs.overlapping, count) & ~usual;
 }
 

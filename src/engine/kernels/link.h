@@ -72,7 +72,7 @@ static inline bp_task *write_run(bp_task *tasks, bp_task task, uint32_t count)
     return tasks + count;
 }
 
-static bool link_rows(const bp_linking *request, bp_band *band, bp_memory *memory)
+static bp_status link_rows(const bp_linking *request, bp_band *band, bp_memory *memory)
 {
     enum { GROUP = 64 };
     const bp_linking linking = *request;
@@ -82,7 +82,7 @@ static bool link_rows(const bp_linking *request, bp_band *band, bp_memory *memor
     uint32_t block = count_below(own, partners->cells[0].fixed + linking.offset - linking.window);
     uint32_t end = count_below(own, last_cell + linking.offset + linking.window + 1);
     if (block >= end)
-        return true;
+        return BP_OK;
     int32_t start =
         (int32_t)count_below(partners, own->cells[block].fixed - linking.offset - linking.window) - LANES + 1;
 
@@ -95,12 +95,10 @@ static bool link_rows(const bp_linking *request, bp_band *band, bp_memory *memor
             start = runs[count].start;
             total += runs[count].tasks;
         }
-        if (band->tasks.count + total > linking.most_tasks) {
-            band->tally.outcome.too_deep = 1;
-            return false;
-        }
+        if (band->tasks.count + total > linking.most_tasks)
+            return BP_ERROR_LIMIT;
         if (!BP_LIST_ROOM(memory, band->tasks, total + USUAL_TASKS))
-            return false;
+            return BP_ERROR_MEMORY;
         bp_task *tasks = band->tasks.items + band->tasks.count;
         band->tasks.count += total;
         for (size_t i = 0; i < count; i++, block += LANES)
@@ -109,7 +107,7 @@ static bool link_rows(const bp_linking *request, bp_band *band, bp_memory *memor
                                         (uint32_t)band->links.count - 1},
                               runs[i].tasks);
     }
-    return true;
+    return BP_OK;
 }
 
 #endif

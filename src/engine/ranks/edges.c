@@ -39,7 +39,7 @@ void bp_ranks_guard_edges(bp_world *world)
     for (int level = 0; level < grid->level_count; level++)
         stray = fmax(stray, grid->levels[level].allowance);
     world->ranks.stray = (int32_t)bp_seam_most(world->ranks.seam, stray);
-    if (grid->level_count != 1 || bp_grid_has_failed(world))
+    if (grid->level_count != 1 || bp_grid_has_failed(&world->grid))
         return;
     uint32_t first = has_neighbour(world, BP_BELOW) ? edge_slots(world, grid->levels, BP_BELOW).last : 0;
     uint32_t last = has_neighbour(world, BP_ABOVE) ? edge_slots(world, grid->levels, BP_ABOVE).first : UINT32_MAX;
@@ -138,7 +138,7 @@ static void find_across(bp_world *world, const bp_substep *paired, int side)
                 meet(world, paired, side, own, &others[(uint32_t)ranks->order.items[i]]);
         }
         if (ranks->pending.count > bp_contact_limit(ranks->balls)) {
-            world->bands[0].tally.outcome.too_deep = 1;
+            world->grid.too_deep = true;
             return;
         }
     }

@@ -43,7 +43,8 @@ static void gather_pending(bp_world *world)
     if (ranks->pending.count)
         qsort(ranks->pending.items, ranks->pending.count, sizeof(bp_pending), compare_pending);
     uint32_t numbers[BP_SIDES + 1] = {0};
-    for (bp_pending *next = ranks->pending.items, *end = next + ranks->pending.count; next < end; next++) {
+    for (size_t i = 0; i < ranks->pending.count; i++) {
+        bp_pending *next = &ranks->pending.items[i];
         next->number = numbers[next->side]++;
         world->grid.marks[next->contact.first] = 0;
     }
@@ -120,7 +121,7 @@ static void accept_offers(bp_world *world)
 
 void bp_ranks_resolve(bp_world *world)
 {
-    bool failed = bp_grid_has_failed(world);
+    bool failed = bp_grid_has_failed(&world->grid);
     if (!failed)
         gather_pending(world);
     for (;;) {
