@@ -139,6 +139,34 @@ static void whole_settings_keep_to_their_ranges(void **state)
     bp_world_destroy(world);
 }
 
+static void calls_without_a_status_accept_no_world(void **state)
+{
+    (void)state;
+    size_t count = 1;
+    bp_world_collisions(NULL, &count);
+    assert_int_equal(count, 0);
+    double width = 1, gravity = 1;
+    bp_world_get_box(NULL, NULL, NULL, &width, NULL);
+    bp_world_get_gravity(NULL, NULL, &gravity);
+    const double reals[] = {width,
+                            gravity,
+                            bp_world_get_restitution(NULL),
+                            bp_world_get_wall_restitution(NULL),
+                            bp_world_get_dt(NULL),
+                            bp_world_get_squash(NULL),
+                            bp_world_get_nudge(NULL),
+                            bp_world_measure(NULL, BP_QUANTITY_TIME)};
+    for (size_t index = 0; index < COUNT_OF(reals); index++)
+        assert_true(reals[index] == 0 || isnan(reals[index]));
+    assert_false(bp_world_get_boundary(NULL) || bp_world_get_mode(NULL) || bp_world_get_separation(NULL) ||
+                 bp_world_get_substeps(NULL) || bp_world_get_lifespan(NULL) || bp_world_get_seed(NULL) ||
+                 bp_world_get_threads(NULL) || bp_world_get_simd(NULL) || bp_world_get_broadphase(NULL) ||
+                 bp_world_get_recording(NULL));
+    assert_false(bp_world_count(NULL) || bp_world_total(NULL, BP_TOTAL_STEPS) || bp_world_hash(NULL));
+    assert_false(bp_world_query_circle(NULL, 0, 0, 1, NULL, 0) || bp_world_query_rectangle(NULL, 0, 0, 1, 1, NULL, 0));
+    assert_int_equal(bp_world_pick(NULL, 0, 0), BP_NO_BALL);
+}
+
 static void an_instruction_set_is_taken_only_where_it_runs(void **state)
 {
     (void)state;
@@ -193,6 +221,7 @@ int main(void)
         cmocka_unit_test(real_settings_keep_to_their_ranges),
         cmocka_unit_test(gravity_is_set_whole_or_not_at_all),
         cmocka_unit_test(whole_settings_keep_to_their_ranges),
+        cmocka_unit_test(calls_without_a_status_accept_no_world),
         cmocka_unit_test(an_instruction_set_is_taken_only_where_it_runs),
         cmocka_unit_test(settings_take_effect_between_steps),
     };
