@@ -1,0 +1,169 @@
+// The harness's sums, on made-up timings.
+#include "bench/budget.h"
+#include "bench/harness.h"
+#include "support/check.h"
+
+#include <stdlib.h>
+
+static void an_outlier_moves_neither_median_nor_spread(void **state)
+{
+    (void)state;
+    bp_samples samples = bp_samples_summarise((double[]){11, 500, NAN, 9, 10, 8}, 6);
+    assert_int_equal(samples.count, 5);
+    assert_near(samples.median, 10, 0);
+    assert_near(samples.spread, 0.1, 1e-15);
+    assert_near(samples.lowest, 8, 0);
+    assert_near(samples.highest, 500, 0);
+    assert_near(bp_samples_summarise((double[]){4, 1, 2, 9}, 4).median, 3, 0);
+}
+
+static void too_few_samples_have_no_spread(void **state)
+{
+    (void)state;
+    bp_samples one = bp_samples_summarise((double[]){7}, 1), none = bp_samples_summarise((double[]){NAN}, 1);
+    assert_near(one.median, 7, 0);
+    assert_true(isnan(one.spread) && isnan(none.median) && none.count == 0);
+    assert_near(bp_samples_noise(&one, &one), 0, 0);
+}
+
+static void noise_is_three_standard_errors_of_the_difference(void **state)
+{
+    (void)state;
+    bp_samples first = {.count = 4, .spread = 0.06}, second = {.count = 16, .spread = 0.16};
+    assert_near(bp_samples_noise(&first, &second), 3 * 1.858 * 0.05, 1e-4);
+}
+
+static void numbers_are_shown_to_three_digits(void **state)
+{
+    (void)state;
+    const struct {
+        bp_figure_kind kind;
+        double value;
+        const char *text;
+    } cases[] = {
+        {BP_KIND_REAL, 5.678, "5.68"},        {BP_KIND_REAL, 9.999, "10.0"},   {BP_KIND_REAL, 0.01234, "0.0123"},
+        {BP_KIND_REAL, 1234.4, "1,234"},      {BP_KIND_REAL, 0, "0"},          {BP_KIND_REAL, NAN, "-"},
+        {BP_KIND_WHOLE, 1e8, "100,000,000"},  {BP_KIND_SHARE, 0.0123, "1.2%"}, {BP_KIND_CHANGE, 0.5, "+50.0%"},
+        {BP_KIND_TINY, -1.26e-9, "-1.3e-09"}, {BP_KIND_RATE, 3.5e6, "3.5M"},   {BP_KIND_TRUTH, 0, "NO"},
+    };
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        char text[64];
+        bp_figures_format(text, sizeof text, cases[index].kind, cases[index].value);
+        assert_string_equal(text, cases[index].text);
+    }
+}
+
+static void add_round(bp_variant *variant, double ns, double substeps, double alone, double separate)
+{
+    bp_figures *figures = &variant->rounds[variant->round_count++];
+    *figures = bp_figures_unknown();
+    figures->values[BP_FIGURE_NS] = ns;
+    figures->values[BP_FIGURE_NS_SUBSTEP] = ns / substeps;
+    figures->values[BP_FIGURE_NS_ALONE] = alone;
+    figures->values[BP_FIGURE_NS_SEPARATE] = separate;
+}
+
+static void efficiency_is_against_separate_runs(void **state)
+{
+    (void)state;
+    static bp_variant variant;
+    add_round(&variant, 4, 1, 6, 3.4);
+    add_round(&variant, 40, 1, 6.2, 3.6);
+    add_round(&variant, 3, 1, 5, 3.8);
+    bp_harness_conclude(&variant, 1);
+    assert_near(variant.result.figures.values[BP_FIGURE_NS], 4, 0);
+    assert_near(variant.result.figures.values[BP_FIGURE_SPEEDUP], 1.5, 1e-15);
+    assert_near(variant.result.figures.values[BP_FIGURE_EFFICIENCY], 0.9, 1e-15);
+}
+
+static bp_variant *named(bp_plan *plan, const char *name)
+{
+    size_t index = 0;
+    while (index + 1 < plan->count && strcmp(plan->variants[index].result.name, name) != 0)
+        index++;
+    assert_string_equal(plan->variants[index].result.name, name);
+    return &plan->variants[index];
+}
+
+static double figure_of(bp_plan *plan, const char *name, bp_figure_id id)
+{
+    return named(plan, name)->result.figures.values[id];
+}
+
+static void a_workload_is_judged_per_substep_against_its_own_gas(void **state)
+{
+    (void)state;
+    static const bp_text_list sweeps = {1, {"threads=1,2"}};
+    bp_options typed = bp_options_default();
+    bp_plan *plan;
+    assert_ok(bp_plan_create(&plan, NULL, &typed, &sweeps, true));
+    add_round(named(plan, "gas threads=1"), 10, 1, NAN, NAN);
+    add_round(named(plan, "dense threads=1"), 50, 2, NAN, NAN);
+    add_round(named(plan, "floor threads=1"), 11, 1, NAN, NAN);
+    add_round(named(plan, "gas threads=2"), 5, 1, 10, 5);
+    add_round(named(plan, "dense threads=2"), 40, 2, 50, 25);
+    add_round(named(plan, "corner threads=2"), 8, 1, 11, 6);
+    add_round(named(plan, "floor threads=2"), 6, 1, 11, 6);
+    bp_harness_conclude(plan->variants, plan->count);
+
+    assert_near(figure_of(plan, "dense threads=1", BP_FIGURE_COST), 2.5, 0);
+    assert_near(figure_of(plan, "dense threads=1", BP_FIGURE_WITHIN_BOUNDS), 1, 0);
+    assert_near(figure_of(plan, "dense threads=2", BP_FIGURE_COST), 4, 0);
+    assert_near(figure_of(plan, "dense threads=2", BP_FIGURE_WITHIN_BOUNDS), 0, 0);
+    assert_near(figure_of(plan, "corner threads=2", BP_FIGURE_WITHIN_BOUNDS), 0, 0); // cheap enough, but scales badly
+    assert_near(figure_of(plan, "floor threads=2", BP_FIGURE_WITHIN_BOUNDS), 1, 0);
+    assert_true(isnan(figure_of(plan, "floor threads=1", BP_FIGURE_WITHIN_BOUNDS)));
+    assert_true(isnan(figure_of(plan, "giant threads=1", BP_FIGURE_WITHIN_BOUNDS)));
+    free(plan);
+}
+
+// A microsecond for each step, and 5 ns for each ball until they outgrow the cache.
+static double model_step(double balls)
+{
+    return 1e-6 + balls * (balls < 5e5 ? 5e-9 : 9e-9);
+}
+
+static bp_search search_model(double seconds, double most)
+{
+    bp_search search = {.seconds = seconds, .most = most};
+    for (double balls = 10000; balls > 0;)
+        balls = bp_budget_next(&search, balls, model_step(balls));
+    return search;
+}
+
+static void the_budget_is_filled_and_never_passed(void **state)
+{
+    (void)state;
+    for (int power = 0; power < 60; power++) {
+        double seconds = 2e-6 * pow(1.25, power);
+        bp_search search = search_model(seconds, 1e9);
+        assert_true(model_step(search.fits) <= seconds);
+        if (model_step(1.1 * search.fits) <= seconds)
+            fail_msg("%g s has room for more than %g balls", seconds, search.fits);
+        assert_in_range(search.tries, 1, 12);
+    }
+}
+
+static void the_budget_search_stops_at_memory_and_at_one_ball(void **state)
+{
+    (void)state;
+    assert_near(search_model(10, 3e6).fits, 3e6, 0);
+    bp_search hopeless = search_model(0.9e-6, 1e9);
+    assert_near(hopeless.fits, 0, 0);
+    assert_near(hopeless.too_many, 1, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_outlier_moves_neither_median_nor_spread),
+        cmocka_unit_test(too_few_samples_have_no_spread),
+        cmocka_unit_test(noise_is_three_standard_errors_of_the_difference),
+        cmocka_unit_test(numbers_are_shown_to_three_digits),
+        cmocka_unit_test(efficiency_is_against_separate_runs),
+        cmocka_unit_test(a_workload_is_judged_per_substep_against_its_own_gas),
+        cmocka_unit_test(the_budget_is_filled_and_never_passed),
+        cmocka_unit_test(the_budget_search_stops_at_memory_and_at_one_ball),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

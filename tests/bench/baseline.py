@@ -1,0 +1,71 @@
+"""ballpit bench --baseline. The old timings are made up, and so far from any real one that speed decides nothing."""
+
+import json
+import unittest
+
+from support.program import ProgramTest
+
+BENCH = ["bench", "--balls", 200, "--steps", 5, "--warmup", 0, "--repeats", 1, "--threads", 1]
+AGAINST = [*BENCH, "--baseline", "old.json"]
+
+
+class Baseline(ProgramTest):
+    def save(self, encoding="utf-8", **changes):
+        record = self.json(*BENCH)
+        record["results"][0].update(changes)
+        self.write("old.json", json.dumps(record, indent=1).replace("\n", "\r\n").encode(encoding))
+
+    def compare(self, *more, **options):
+        return self.json(*AGAINST, *more, **options)["results"][0]
+
+    def test_slower_fails_only_the_check(self):
+        self.save(ns_samples=[1e-6] * 3)
+        result = self.compare()
+        self.assertEqual((result["verdict"], result["noise"], result["same_state"]), ("slower", 0.05, True))
+        self.assertAlmostEqual((result["change"] + 1) * 1e-6 / result["ns_per_ball_step"], 1)
+        self.assertEqual(self.compare("--check", status=1)["verdict"], "slower")
+        self.refused(*AGAINST, "--check", status=1, saying=["'gas' takes", "1 of 1 variants failed"])
+
+    def test_faster_passes_the_check(self):
+        self.save(ns_samples=[1e12] * 3)
+        self.assertEqual(self.compare("--check")["verdict"], "faster")
+
+    def test_noise_is_the_scatter_or_the_tolerance(self):
+        self.save(ns_samples=[0.5e12, 1e12, 1.5e12])
+        self.assertAlmostEqual(self.compare()["noise"], 3 * 1.4826 * 1.2533 * 0.5 / 3 ** 0.5)
+        self.assertEqual(self.compare("--tolerance", 900)["noise"], 9)
+
+    def test_states_are_compared_only_after_the_same_steps(self):
+        self.save(state_hash="0" * 16)
+        self.assertIs(self.compare()["same_state"], False)
+        self.save(steps=6)
+        self.assertIsNone(self.compare()["same_state"])
+
+    def test_a_missing_variant_fails_the_check(self):
+        for change in {"name": "dense"}, {"balls": 201}, {"ns_samples": [None]}:
+            self.save(**change)
+            self.assertIsNone(self.compare()["verdict"])
+            self.refused(*AGAINST, "--check", status=1, saying="no timing of 'gas' with 200 balls")
+
+    def test_another_processor_gets_a_warning(self):
+        self.write("old.json", json.dumps({**self.json(*BENCH), "processor": "abacus"}))
+        self.assertIn("another processor: abacus", self.ballpit(*AGAINST).stderr)
+
+    def test_a_file_saved_on_windows_is_read_or_explained(self):
+        self.save("utf-8-sig", ns_samples=[1e12])
+        self.assertEqual(self.compare()["verdict"], "faster")
+        self.save("utf-16")
+        self.refused(*AGAINST, status=1, saying="UTF-16")
+
+    def test_other_files_are_refused(self):
+        self.refused(*AGAINST, status=1, saying="old.json: No such file")
+        for content, saying in [("", "old.json:1"), ('{\n"results": [', "old.json:2"), ('{"balls": 5}', "lacks"),
+                                ('{"processor": "", "results": [3]}', "result 1")]:
+            self.write("old.json", content)
+            self.refused(*AGAINST, status=1, saying=saying)
+        self.save(ns_samples=[-1])
+        self.refused(*AGAINST, status=1, saying="positive")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,53 @@
+"""ballpit bench --suite, --budget and --render."""
+
+import os
+import unittest
+
+from support.program import ProgramTest
+
+BRIEF = ["--steps", 2, "--warmup", 0, "--repeats", 1, "--threads", 1]
+OPENGL = "BALLPIT_HAS_OPENGL" in os.environ
+
+
+class Heavy(ProgramTest):
+    def test_the_suite_sets_each_world_against_the_gas(self):
+        results = {result["name"]: result for result in self.json("bench", "--suite", *BRIEF)["results"]}
+        gas = results["gas"]
+        for name, result in results.items():
+            per_substep = result["ns_per_ball_step"] * result["steps"] / result["substeps"]
+            self.assertAlmostEqual(result["cost"] * gas["ns_per_ball_step"] / per_substep, 1, msg=name)
+            bound = result["max_cost"]
+            self.assertEqual(result["within_bounds"], bound and result["cost"] <= bound, name)
+        for name, bound in dict(dense=3, mixed=1.6, periodic=1.15, swap=1.15, corner=3, clusters=3, giant=2).items():
+            self.assertEqual((results[name]["max_cost"], results[name]["balls"]), (bound, gas["balls"]), name)
+        self.assertEqual((gas["balls"], results["pile"]["balls"], results["two-balls"]["balls"]), (100000, 5000, 2))
+        self.assertEqual(results["swap"]["state_hash"],
+                         self.json("run", "--balls", "100k", "--mode", "swap", "--steps", 2)["state_hash"])
+
+    def test_the_budget_reports_a_count_that_fitted(self):
+        result, = self.json("bench", "--budget", "0.5ms", "--steps", 2, "--warmup", 1, "--threads", 1)["results"]
+        self.assertEqual(result["budget_ms"], 0.5)
+        self.assertLessEqual(result["step_ms"], 0.5)
+        self.assertEqual(result["state_hash"], self.json("run", "--balls", result["balls"], "--steps", 3)["state_hash"])
+
+    def test_a_budget_needs_a_scene_of_any_size(self):
+        self.write("two.csv", "x,y,vx,vy,radius\n2,2,1,0,1\n8,2,-1,0,1\n")
+        for scene in "two.csv", "two-balls":
+            self.refused("bench", scene, "--budget", "1ms", *BRIEF, status=2, saying="--budget")
+
+    @unittest.skipUnless(OPENGL, "built without OpenGL")
+    def test_frames_are_timed_beside_steps_and_change_no_hash(self):
+        record = self.json("bench", "--render", "--size", "160x90", "--balls", 500, *BRIEF)
+        result, = record["results"]
+        self.assertIn("160x90", record["renderer"])
+        self.assertAlmostEqual(result["frame_speedup"], result["plain_frame_ms"] / result["frame_ms"])
+        self.assertAlmostEqual(result["frames_per_second"], 1000 / (result["frame_ms"] + result["step_ms"]))
+        self.assertEqual(result["state_hash"], self.json("run", "--balls", 500, "--steps", 2)["state_hash"])
+
+    @unittest.skipIf(OPENGL, "built with OpenGL")
+    def test_render_without_opengl_says_so(self):
+        self.refused("bench", "--render", status=2, saying="without OpenGL")
+
+
+if __name__ == "__main__":
+    unittest.main()
