@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { CACHE_LINE = 64 };
+
 void bp_peer_fail(const char *reason)
 {
     fprintf(stderr, "%s\n", reason);
@@ -20,10 +22,10 @@ void bp_peer_fail(const char *reason)
 
 void *bp_peer_allocate(size_t count, size_t size)
 {
-    void *memory = calloc(count, size);
-    if (!memory)
+    void *memory = NULL;
+    if (posix_memalign(&memory, CACHE_LINE, count * size) != 0)
         bp_peer_fail("out of memory");
-    return memory;
+    return memset(memory, 0, count * size);
 }
 
 // The file holds the count, the side and the balls, as they lie in memory.
@@ -77,7 +79,6 @@ int main(int argc, char **argv)
         bp_peer.open(cores);
     bp_peer_gas gas = read_gas(argv[1]);
     bp_peer_ball *now = bp_peer_allocate(gas.count, sizeof *now);
-    memset(now, 0xFF, gas.count * sizeof *now); // so that its pages are counted before the engine's
     double bytes_before = (double)bp_platform_peak_memory();
 
     bp_peer.load(&gas);

@@ -40,7 +40,7 @@ typedef struct bp_peer_engine {
 
 extern const bp_peer_engine bp_peer;
 
-// From the driver: zeroed memory that lasts as long as the program, and the way to give up.
+// From the driver: memory that is zeroed, resident and aligned for vectors, and the way to give up.
 void *bp_peer_allocate(size_t count, size_t size);
 __attribute__((noreturn)) void bp_peer_fail(const char *reason);
 

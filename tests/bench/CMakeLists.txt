@@ -8,5 +8,6 @@ else()
   ballpit_add_python_test(heavy.py LABELS slow)
 endif()
 if(TARGET ballpit-peers)
-  ballpit_add_python_test(peers.py LABELS slow ENVIRONMENT BALLPIT_PEERS=$<TARGET_FILE:ballpit-peers>)
+  ballpit_add_python_test(peers.py LABELS slow
+                          ENVIRONMENT BALLPIT_PEERS=$<TARGET_FILE:ballpit-peers> OMP_WAIT_POLICY=passive)
 endif()
