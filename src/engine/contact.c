@@ -39,15 +39,19 @@ bool bp_contact_append(bp_contacts *list, const bp_contact *contacts, size_t cou
     return true;
 }
 
+bool bp_contact_reserve(bp_queue *queue, size_t count, bp_memory *memory)
+{
+    return BP_LIST_RESET(memory, queue->turns, count + 1) && BP_LIST_RESET(memory, queue->unsorted, count + 1) &&
+           BP_LIST_RESET(memory, queue->buckets, 2 * count + 1);
+}
+
 // Hashes are spread evenly, so dealing them into twice as many buckets leaves next to nothing for the insertion sort.
 bool bp_contact_order(const bp_substep *substep, const bp_contacts *contacts, bp_queue *queue)
 {
     const bp_store *store = substep->store;
     size_t count = contacts->count;
     size_t buckets = 2 * count;
-    if (!BP_LIST_RESET(store->memory, queue->turns, count + 1) ||
-        !BP_LIST_RESET(store->memory, queue->unsorted, count + 1) ||
-        !BP_LIST_RESET(store->memory, queue->buckets, buckets + 1))
+    if (!bp_contact_reserve(queue, count, store->memory))
         return false;
     bp_turn *unsorted = queue->unsorted.items;
     bp_turn *turns = queue->turns.items;

@@ -39,6 +39,9 @@ static inline uint64_t bp_contact_hash(const bp_substep *substep, uint64_t low_i
 // Appends `count` contacts. False when memory runs out.
 bool bp_contact_append(bp_contacts *list, const bp_contact *contacts, size_t count, bp_memory *memory);
 
+// Makes room for this many. False when memory runs out.
+bool bp_contact_reserve(bp_queue *queue, size_t count, bp_memory *memory);
+
 // Fills queue->turns. False when memory runs out.
 bool bp_contact_order(const bp_substep *substep, const bp_contacts *contacts, bp_queue *queue);
 

@@ -25,7 +25,7 @@ bool bp_events_collect(bp_world *world)
 {
     bool room = true;
     world->events.count = 0;
-    for (int member = 0; member < world->team.size; member++) {
+    for (int member = 0; member < world->team.size && world->recording; member++) {
         bp_tally *tally = &world->bands[member].tally;
         room = room && BP_LIST_ROOM(&world->memory, world->events, tally->events.count);
         if (room && tally->events.count) {

@@ -46,6 +46,14 @@ static void resolve_batch(bp_world *world, bp_band *band, batch *pairs, bool fin
 
 // ---- During the sweep -----------------------------------------------------------------------------------------------
 
+bool bp_resolve_reserve(bp_world *world, bp_band *band, size_t balls)
+{
+    size_t usual = balls / (world->grid.level_count > 1 ? 16 : 64);
+    return BP_LIST_RESET(&world->memory, band->waiting, usual) &&
+           BP_LIST_RESET(&world->memory, band->deferred, usual) &&
+           bp_contact_reserve(&band->queue, usual, &world->memory);
+}
+
 // In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
 static bool is_nearest(const bp_substep *substep, const bp_candidate *candidate)
 {

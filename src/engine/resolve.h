@@ -16,6 +16,10 @@ enum { BP_MARK_BLOCKED = 4 };
 // Raises a band's drift to cover the balls of a contact, given what bp_pair_resolve returned.
 void bp_resolve_note_drift(const bp_world *world, bp_band *band, bp_contact contact, int64_t shift);
 
+// After a sort: makes room for the contacts that a band of so many balls usually has waiting, so that the lists are
+// not left to grow in a later step. False when memory runs out.
+bool bp_resolve_reserve(bp_world *world, bp_band *band, size_t balls);
+
 // During the sweep: takes in the `count` candidates that a kernel has written after the band's open ones. False when
 // the band must give up.
 bool bp_resolve_admit(bp_world *world, bp_band *band, size_t count);

@@ -213,6 +213,7 @@ static bp_status take_step(bp_world *world)
         world->pace.top_speed_squared = fmaxf(outcome.top_flown, outcome.top_resolved);
         speed = sqrt((double)world->pace.top_speed_squared);
         bp_pace_advance(&plan, &outcome);
+        bp_team_note_contacts(&world->team, outcome.found, bp_world_count(world));
         status = judge(world, &outcome);
     }
     collect_sums(world);

@@ -14,8 +14,10 @@ static void carry(bp_sum *sum)
 void bp_sum_drain(bp_sum *sum, bp_sum *part)
 {
     for (int bin = 0; bin < BP_SUM_BINS; bin++)
-        sum->bins[bin] += part->bins[bin];
-    *part = (bp_sum){0};
+        if (part->bins[bin]) { // most are empty, and a write would take their line from the thread that owns them
+            sum->bins[bin] += part->bins[bin];
+            part->bins[bin] = 0;
+        }
 }
 
 double bp_sum_value(const bp_sum *sum)

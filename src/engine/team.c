@@ -8,7 +8,9 @@
 #include <omp.h>
 #endif
 
-enum { BALLS_WORTH_A_THREAD = 3000 };
+// A contact costs as much as this many balls, and a thread must have enough of both.
+static const double CONTACT_WORK = 20, WORK_WORTH_A_THREAD = 5000, LEAST_BALLS_FOR_A_THREAD = 1500;
+static const double USUAL_CONTACTS = 0.03; // for each ball, until a step has shown otherwise
 
 // In seconds.
 static const double REVIEW_AFTER = 0.02, LEAST_PATIENCE = 0.25, MOST_PATIENCE = 8;
@@ -20,7 +22,7 @@ static int smaller(int a, int b)
 
 void bp_team_create(bp_team *team)
 {
-    *team = (bp_team){.offered = 1, .patience = LEAST_PATIENCE};
+    *team = (bp_team){.offered = 1, .contacts = USUAL_CONTACTS, .patience = LEAST_PATIENCE};
 #ifdef _OPENMP
     team->offered = smaller(smaller(omp_get_max_threads(), bp_platform_processors()), BP_MAX_THREADS);
 #endif
@@ -40,11 +42,12 @@ int bp_team_advise(const bp_team *team, size_t balls)
 {
     if (team->wanted)
         return team->wanted;
-    int worthwhile = (int)(balls / BALLS_WORTH_A_THREAD);
-    // A count of balls that hovers about a threshold must not make the team change every step.
-    if (worthwhile + 1 == team->size && worthwhile > 1)
-        worthwhile++;
-    return worthwhile > 1 ? smaller(worthwhile, team->allowed) : 1;
+    double work = (double)balls * (1 + CONTACT_WORK * team->contacts);
+    double worthwhile = fmin(work / WORK_WORTH_A_THREAD, (double)balls / LEAST_BALLS_FOR_A_THREAD);
+    // Work that hovers about a threshold must not make the team change every step.
+    if (worthwhile > 0.8 * team->size && worthwhile < 1.1 * (team->size + 1) && team->size)
+        worthwhile = team->size;
+    return (int)fmax(1, fmin(worthwhile, team->allowed));
 }
 
 // When other programs hold the cores, every barrier waits for a thread that is not running, and a team can be many

@@ -6,9 +6,10 @@
 #include "engine/inspect.h"
 
 typedef struct bp_team {
-    int wanted;  // the caller's setting
-    int offered; // by OpenMP, the affinity mask and the container
-    int size;    // of the team at work
+    int wanted;      // the caller's setting
+    int offered;     // by OpenMP, the affinity mask and the container
+    int size;        // of the team at work
+    double contacts; // for each ball, in recent substeps
 
     // With the default setting, threads that do not pay are dropped for a while.
     int allowed;
@@ -25,6 +26,11 @@ void bp_team_create(bp_team *team);
 
 // The size that suits this many balls.
 int bp_team_advise(const bp_team *team, size_t balls);
+
+static inline void bp_team_note_contacts(bp_team *team, int64_t contacts, size_t balls)
+{
+    team->contacts += ((double)contacts / ((double)balls + 1) - team->contacts) / 16;
+}
 
 // Between steps: judges the recent jobs, which may change the advice.
 void bp_team_review(bp_team *team);

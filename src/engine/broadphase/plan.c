@@ -48,8 +48,8 @@ static double diameter_of(const bp_world *world, const bp_level *level)
     return 2.0 * level->balls.largest * world->box.scale;
 }
 
-// A thicker skin makes sorts rarer and tasks more. A vector of balls has some tasks however thin the crowd, and the
-// others grow with the square of the rows' height.
+// A thicker skin makes sorts rarer and tasks more. A vector of balls has about two tasks however thin the crowd, and
+// the others grow with the square of the rows' height.
 void bp_plan_skin(bp_world *world, double pace)
 {
     bp_grid *grid = &world->grid;
@@ -62,7 +62,7 @@ void bp_plan_skin(bp_world *world, double pace)
     double tasks = 0;
     for (int member = 0; member < world->team.size; member++)
         tasks += (double)world->bands[member].tasks.count + (double)world->bands[member].probes.count / 2;
-    double growing = fmax(tasks - 1.2 * balls / world->kernels->lanes, 0.5 * tasks + 0.01 * balls);
+    double growing = fmax(tasks - 1.8 * balls / world->kernels->lanes, 0.2 * tasks + 0.01 * balls);
     growing *= grid->levels[grid->main_level].mixed ? MIXED_TASK : 1;
     double diameter = diameter_of(world, &grid->levels[grid->main_level]);
     double best_cost = INFINITY;

@@ -4,6 +4,7 @@
 #include "engine/broadphase/tasks.h"
 
 #include "engine/kernels.h"
+#include "engine/resolve.h"
 
 #include <string.h>
 
@@ -170,7 +171,8 @@ void bp_tasks_list(void *context, int member)
 
     band->links.count = band->tasks.count = band->probes.count = 0;
     band->tests = 0;
-    bool listed = true;
+    size_t usual_tasks = world->kernels->lanes > 2 ? 5 * balls / 2 / world->kernels->lanes : balls;
+    bool listed = BP_LIST_ROOM(&world->memory, band->tasks, usual_tasks) && bp_resolve_reserve(world, band, balls);
     for (int level = 0; level < grid->level_count && listed; level++) {
         bp_span slots = band->slots[level];
         world->kernels->anchor(&world->substep, grid, &grid->levels[level], slots);
