@@ -198,7 +198,7 @@ BP_API bp_status bp_world_add_with_ids(bp_world *world, const bp_ball *balls, si
 /* Errors: ARGUMENT (also for an id given twice), NOT_FOUND, MEMORY. */
 BP_API bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count);
 
-/* Reads the balls with these ids. Errors: ARGUMENT, NOT_FOUND, MEMORY. */
+/* Reads the balls with these ids. Errors: ARGUMENT, MEMORY; NOT_FOUND, which may leave `balls` partly written. */
 BP_API bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls);
 
 /* Reads every ball, in order of id. Errors: ARGUMENT (also when capacity is below bp_world_count), MEMORY. */

@@ -80,25 +80,27 @@ static bp_status check_absent(bp_world *world, const bp_ball *balls, size_t coun
     return check_distinct(world, &balls->id, sizeof *balls, count);
 }
 
-static void include_radius(bp_world *world, float radius, bool first)
+static void include_radius(bp_radii *radii, float radius, bool first)
 {
-    world->smallest_radius = first || radius < world->smallest_radius ? radius : world->smallest_radius;
-    world->largest_radius = first || radius > world->largest_radius ? radius : world->largest_radius;
+    radii->smallest = first || radius < radii->smallest ? radius : radii->smallest;
+    radii->largest = first || radius > radii->largest ? radius : radii->largest;
 }
 
-void bp_balls_measure_radii(bp_world *world)
+static void exclude_radius(bp_radii *radii, float radius)
 {
+    radii->stale |= radius == radii->smallest || radius == radii->largest;
+}
+
+bp_radii bp_balls_radii(const bp_world *world)
+{
+    if (!world->radii.stale)
+        return world->radii;
     const bp_store *store = &world->store;
     size_t distinct = store->columns[BP_FIELD_RADIUS].mask || store->count == 0 ? store->count : 1;
-    world->smallest_radius = world->largest_radius = 0;
+    bp_radii radii = {0};
     for (size_t slot = 0; slot < distinct; slot++)
-        include_radius(world, bp_store_radius(store, slot), slot == 0);
-}
-
-static bool has_extreme_radius(const bp_world *world, size_t slot)
-{
-    float radius = bp_store_radius(&world->store, slot);
-    return radius == world->smallest_radius || radius == world->largest_radius;
+        include_radius(&radii, bp_store_radius(store, slot), slot == 0);
+    return radii;
 }
 
 static bool make_room(bp_world *world, size_t more)
@@ -111,14 +113,14 @@ static void append(bp_world *world, const bp_record *record)
     size_t slot = world->store.count++;
     bp_store_put(&world->store, slot, record);
     bp_index_insert(&world->index, &world->store, slot);
-    include_radius(world, record->words[BP_FIELD_RADIUS].real, slot == 0);
+    include_radius(&world->radii, record->words[BP_FIELD_RADIUS].real, slot == 0);
     bp_grid_forget(&world->grid);
 }
 
-bool bp_balls_take_out(bp_world *world, size_t slot)
+void bp_balls_take_out(bp_world *world, size_t slot)
 {
     bp_store *store = &world->store;
-    bool extreme = has_extreme_radius(world, slot);
+    exclude_radius(&world->radii, bp_store_radius(store, slot));
     size_t last = store->count - 1;
     bp_index_erase(&world->index, store, slot);
     if (slot != last)
@@ -127,7 +129,6 @@ bool bp_balls_take_out(bp_world *world, size_t slot)
     if (slot != last)
         bp_index_insert(&world->index, store, slot);
     bp_grid_forget(&world->grid);
-    return extreme;
 }
 
 static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
@@ -219,11 +220,8 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
     bp_status status = check_array(world, ids, count);
     if (status != BP_OK || count == 0 || (status = check_present(world, ids, sizeof *ids, count)) != BP_OK)
         return status;
-    bool remeasure = false;
     for (size_t i = 0; i < count; i++)
-        remeasure |= bp_balls_take_out(world, bp_index_find(&world->index, &world->store, ids[i]));
-    if (remeasure)
-        bp_balls_measure_radii(world);
+        bp_balls_take_out(world, bp_index_find(&world->index, &world->store, ids[i]));
     world->pace.top_speed_squared = -1;
     return BP_OK;
 }
@@ -231,12 +229,9 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
 size_t bp_balls_retire(bp_world *world)
 {
     size_t before = world->store.count;
-    bool remeasure = false;
     for (size_t slot = before; slot-- > 0;)
         if (bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot).bits >= world->physics.lifespan)
-            remeasure |= bp_balls_take_out(world, slot);
-    if (remeasure)
-        bp_balls_measure_radii(world);
+            bp_balls_take_out(world, slot);
     return before - world->store.count;
 }
 
@@ -262,18 +257,19 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
             return bp_memory_refuse("making room for", store->count);
     }
 
-    bool resized = false;
     for (size_t i = 0; i < count; i++) {
         size_t slot = bp_index_find(&world->index, store, balls[i].id);
         bp_record record = rewritten(world, &balls[i], slot);
-        resized |= record.words[BP_FIELD_RADIUS].real != bp_store_radius(store, slot);
+        bool resized = record.words[BP_FIELD_RADIUS].real != bp_store_radius(store, slot);
+        if (resized) {
+            exclude_radius(&world->radii, bp_store_radius(store, slot));
+            include_radius(&world->radii, record.words[BP_FIELD_RADIUS].real, false);
+        }
         if (resized || record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
             record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed)
             bp_grid_forget(&world->grid);
         bp_store_put(store, slot, &record);
     }
-    if (resized)
-        bp_balls_measure_radii(world);
     world->pace.top_speed_squared = -1;
     return BP_OK;
 }

@@ -10,9 +10,11 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot);
 // Adds records whose ids are known to be new. It checks nothing else either, and leaves the pace and the next id alone.
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count);
 
-// Moves the last ball into the slot. Returns whether the range of radii must be measured again.
-bool bp_balls_take_out(bp_world *world, size_t slot);
-void bp_balls_measure_radii(bp_world *world);
+// Moves the last ball into the slot.
+void bp_balls_take_out(bp_world *world, size_t slot);
+
+// The range of radii, measured if it is stale. That waits for a step, so that a change to one ball need not read all.
+bp_radii bp_balls_radii(const bp_world *world);
 
 // Removes the balls that have used up their lifespan, and returns how many.
 size_t bp_balls_retire(bp_world *world);

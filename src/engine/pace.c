@@ -26,7 +26,7 @@ static double free_path(const bp_pace_facts *facts)
 
 static double need(const bp_pace_facts *facts, double speed)
 {
-    return facts->balls > 0 ? fmax(1, ceil(speed * facts->physics->dt / free_path(facts))) : 1;
+    return facts->balls > 0 ? fmax(1, ceil(bp_pace_speed_bound(speed) * facts->physics->dt / free_path(facts))) : 1;
 }
 
 bp_pace_plan bp_pace_begin(const bp_pace *pace, const bp_pace_facts *facts)

@@ -6,6 +6,9 @@
 
 #include "engine/substep.h"
 
+#include <float.h>
+#include <math.h>
+
 // What the controller carries from step to step. It is part of the saved state.
 typedef struct bp_pace {
     double load;
@@ -35,6 +38,12 @@ typedef struct bp_pace_plan {
     double cap, work;
     bool coarse;
 } bp_pace_plan;
+
+// Speeds are measured by their squares, in floats, which lose any below about 4e-23. This adds what may have been lost.
+static inline double bp_pace_speed_bound(double speed)
+{
+    return sqrt(speed * speed + FLT_TRUE_MIN);
+}
 
 bp_pace_plan bp_pace_begin(const bp_pace *pace, const bp_pace_facts *facts);
 

@@ -25,7 +25,7 @@ static inline bool bp_pair_find(const bp_substep *substep, size_t first, size_t 
     float depth = bp_collision_depth(gap, bp_store_radius(substep->store, first),
                                      bp_store_radius(substep->store, second), (float)substep->box.scale);
     outcome->found++;
-    if (depth >= substep->survey_threshold) {
+    if (depth > substep->survey_threshold) {
         outcome->overlaps++;
         outcome->depth += (int64_t)(depth * BP_DEPTH_ONE);
         bp_tally_raise(&outcome->deepest, depth);

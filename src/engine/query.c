@@ -80,16 +80,42 @@ static bp_span slots_near(const bp_world *world, const region *where, const bp_l
     return bp_grid_slots(&world->grid, rows);
 }
 
+static double wrapped(double length, double period)
+{
+    double rest = fmod(length, period);
+    return rest < 0 ? rest + period : rest;
+}
+
+// Gives a rectangle its extent along an axis, cut to what any ball can touch: the centre of a far longer one would be
+// too coarse to tell where its near edge is.
+static void set_extent(const bp_box *box, int axis, double start, double length, region *where)
+{
+    double side = box->side[axis];
+    double low = start - box->corner[axis];
+    if (box->periodic) {
+        low = length < side ? wrapped(low, side) : 0;
+        length = fmin(length, side);
+    } else if (low < -side || low + length > 2 * side) {
+        double high = fmin(low + length, 2 * side); // which passes over the NaN of an infinite start and length
+        low = fmax(low, -side);
+        length = high - low;
+    }
+    where->centre[axis] = low + length / 2;
+    where->half[axis] = length / 2;
+}
+
+static region circle(const bp_box *box, double x, double y, double radius)
+{
+    return (region){.centre = {x - box->corner[0], y - box->corner[1]}, .radius = radius};
+}
+
 static void find(const bp_world *world, region where, findings *found)
 {
-    if (!world || !(where.half[0] >= 0 && where.half[1] >= 0 && where.radius >= 0) || !isfinite(where.centre[0]) ||
+    if (!(where.half[0] >= 0 && where.half[1] >= 0 && where.radius >= 0) || !isfinite(where.centre[0]) ||
         !isfinite(where.centre[1]))
         return;
-    for (int axis = 0; axis < 2; axis++) {
-        where.centre[axis] -= world->box.corner[axis];
-        if (world->box.periodic)
-            where.centre[axis] -= floor(where.centre[axis] / world->box.side[axis]) * world->box.side[axis];
-    }
+    for (int axis = 0; axis < 2 && world->box.periodic; axis++)
+        where.centre[axis] = wrapped(where.centre[axis], world->box.side[axis]);
     if (!bp_grid_holds(world, 0))
         look_through(world, &where, (bp_span){0, (uint32_t)world->store.count}, found);
     else
@@ -109,17 +135,23 @@ static size_t list(const bp_world *world, region where, uint64_t *ids, size_t ca
 uint64_t bp_world_pick(const bp_world *world, double x, double y)
 {
     findings found = {.nearest = BP_NO_BALL};
-    find(world, (region){.centre = {x, y}}, &found);
+    if (world)
+        find(world, circle(&world->box, x, y, 0), &found);
     return found.nearest;
 }
 
 size_t bp_world_query_rectangle(const bp_world *world, double x, double y, double width, double height, uint64_t *ids,
                                 size_t capacity)
 {
-    return list(world, (region){{x + width / 2, y + height / 2}, {width / 2, height / 2}, 0}, ids, capacity);
+    if (!world || isnan(x) || isnan(y) || !(width >= 0 && height >= 0))
+        return 0;
+    region where = {0};
+    set_extent(&world->box, 0, x, width, &where);
+    set_extent(&world->box, 1, y, height, &where);
+    return list(world, where, ids, capacity);
 }
 
 size_t bp_world_query_circle(const bp_world *world, double x, double y, double radius, uint64_t *ids, size_t capacity)
 {
-    return list(world, (region){.centre = {x, y}, .radius = radius}, ids, capacity);
+    return world ? list(world, circle(&world->box, x, y, radius), ids, capacity) : 0;
 }

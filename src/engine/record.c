@@ -68,6 +68,18 @@ static int32_t to_units(const bp_box *box, int axis, double coordinate)
     return bp_box_wrap(box, axis, llrint(offset * box->scale));
 }
 
+// Two balls half a period apart are as near one way round as the other, so rounding must not let them overlap there.
+static float to_radius(const bp_box *box, double radius)
+{
+    if (!box->periodic)
+        return (float)radius;
+    double least = fmax(box->side[0], box->side[1]) / BP_MAX_BOX_RADII; // what is read back must still be allowed
+    double most = fmax(fmin(box->size[0], box->size[1]) * box->unit / 4, least);
+    bp_word rounded = {.real = (float)fmin(radius, most)};
+    rounded.bits -= rounded.real > most; // the next float down
+    return rounded.real;
+}
+
 bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t id)
 {
     return (bp_record){{
@@ -75,7 +87,7 @@ bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t i
         [BP_FIELD_Y] = {.fixed = to_units(box, 1, ball->y)},
         [BP_FIELD_VX] = {.real = (float)ball->vx + 0.0F}, // never -0
         [BP_FIELD_VY] = {.real = (float)ball->vy + 0.0F},
-        [BP_FIELD_RADIUS] = {.real = (float)ball->radius},
+        [BP_FIELD_RADIUS] = {.real = to_radius(box, ball->radius)},
         [BP_FIELD_MASS] = {.real = (float)ball->mass},
         [BP_FIELD_ID_LOW] = {.bits = (uint32_t)id},
         [BP_FIELD_ID_HIGH] = {.bits = (uint32_t)(id >> 32)},

@@ -12,6 +12,8 @@
 
 // In units. Beyond this, a flight would overflow the arithmetic that brings a ball back into the box.
 static const double LONGEST_FLIGHT = 0x1p55;
+// Squares of speeds are floats, and must stay finite.
+static const double FASTEST = 1000 * BP_MAX_SPEED;
 
 int bp_step_team_size(const bp_world *world)
 {
@@ -31,11 +33,12 @@ static float top_speed_squared(const bp_world *world)
 bp_pace_facts bp_step_facts(const bp_world *world)
 {
     const bp_ranks *ranks = &world->ranks;
+    bp_radii radii = bp_balls_radii(world);
     return (bp_pace_facts){.physics = &world->physics,
                            .box = &world->box,
                            .balls = (double)bp_world_count(world),
-                           .smallest_radius = ranks->seam ? ranks->smallest_radius : world->smallest_radius,
-                           .largest_radius = ranks->seam ? ranks->largest_radius : world->largest_radius,
+                           .smallest_radius = ranks->seam ? ranks->smallest_radius : radii.smallest,
+                           .largest_radius = ranks->seam ? ranks->largest_radius : radii.largest,
                            .top_speed = sqrt((double)top_speed_squared(world))};
 }
 
@@ -77,7 +80,7 @@ static void begin_substep(bp_world *world, const bp_pace_plan *plan)
 static double farthest_flight(const bp_world *world, double speed, double h)
 {
     double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
-    return (speed + 2 * pull * h) * h * world->box.scale * 1.0001 + 4;
+    return (bp_pace_speed_bound(speed) + 2 * pull * h) * h * world->box.scale * 1.0001 + 4;
 }
 
 static void fly_only(void *context, int member)
@@ -135,6 +138,17 @@ static bp_status judge(const bp_world *world, const bp_outcome *outcome)
     return outcome->out_of_memory ? bp_memory_refuse("colliding", balls) : BP_OK;
 }
 
+static bp_status check_speed(const bp_world *world, double speed, double h)
+{
+    if (!(speed < FASTEST))
+        return bp_error_set(BP_ERROR_LIMIT, "a ball reaches speed %g, past the limit of %g", speed, FASTEST);
+    if (!(farthest_flight(world, speed, h) < LONGEST_FLIGHT))
+        return bp_error_set(
+            BP_ERROR_LIMIT,
+            "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
+    return BP_OK;
+}
+
 static bp_status check_pace(const bp_world *world, const bp_pace_plan *plan)
 {
     const bp_pace_facts *facts = &plan->facts;
@@ -145,13 +159,7 @@ static bp_status check_pace(const bp_world *world, const bp_pace_plan *plan)
             "%g and the smallest has radius %g, so take a smaller dt",
             world->physics.dt, plan->count, BP_MAX_SUBSTEPS, facts->top_speed, facts->smallest_radius);
     double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
-    double speed = facts->top_speed + pull * world->physics.dt;
-    if (!(speed < 1000 * BP_MAX_SPEED &&
-          farthest_flight(world, speed, world->physics.dt / plan->count) < LONGEST_FLIGHT))
-        return bp_error_set(
-            BP_ERROR_LIMIT,
-            "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
-    return BP_OK;
+    return check_speed(world, facts->top_speed + pull * world->physics.dt, world->physics.dt / plan->count);
 }
 
 static bool form_team(bp_world *world)
@@ -195,6 +203,7 @@ static void retire(bp_world *world)
 static bp_status take_step(bp_world *world)
 {
     uint64_t *totals = world->history.totals;
+    world->radii = bp_balls_radii(world);
     bp_pace_facts facts = bp_step_facts(world);
     bp_pace_plan plan = bp_pace_begin(&world->pace, &facts);
     bp_status status = check_pace(world, &plan);
@@ -215,6 +224,8 @@ static bp_status take_step(bp_world *world)
         bp_pace_advance(&plan, &outcome);
         bp_team_note_contacts(&world->team, outcome.found, bp_world_count(world));
         status = judge(world, &outcome);
+        if (status == BP_OK && plan.left > 0) // a nudge or a pinch may have made a ball far faster
+            status = check_speed(world, speed, world->physics.dt / plan.count);
     }
     collect_sums(world);
     if (!bp_events_collect(world) && status == BP_OK)
@@ -260,6 +271,7 @@ bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *
         return bp_error_set(BP_ERROR_ARGUMENT, "threshold %g must be 0 or more", threshold);
     if (bp_seam_total(world->ranks.seam, !form_team(world)))
         return bp_memory_refuse("surveying", world->store.count);
+    world->radii = bp_balls_radii(world);
     begin_substeps(world);
     world->substep.surveying = true;
     world->substep.survey_threshold = threshold;

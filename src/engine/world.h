@@ -19,6 +19,11 @@ typedef struct bp_history {
     uint64_t epoch_steps;
 } bp_history;
 
+typedef struct bp_radii {
+    float smallest, largest;
+    bool stale; // a ball that had one of them has gone or changed: see bp_balls_radii
+} bp_radii;
+
 struct bp_world {
     // The state: all that a checkpoint holds. Of the box, that is the corner, the sides and the boundary.
     bp_box box;
@@ -28,7 +33,7 @@ struct bp_world {
     bp_store store;
 
     // What follows from the balls.
-    float smallest_radius, largest_radius;
+    bp_radii radii;
     bp_index index;
     bp_grid grid;
 

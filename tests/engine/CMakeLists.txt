@@ -10,7 +10,7 @@ target_link_options(test_engine_allocator INTERFACE
 find_package(Threads REQUIRED)
 link_libraries(test_engine_fixture)
 
-foreach(name classic small_cases extremes squash_lifespan_nudge settings measurements)
+foreach(name classic small_cases extremes limits squash_lifespan_nudge settings measurements)
   ballpit_add_test(${name}.c LABELS cross)
 endforeach()
 target_compile_definitions(test_engine_settings PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")

@@ -33,8 +33,8 @@ void bp_plan_observe(const bp_world *world, bp_span slots, bp_band *band)
     for (int axis = 0; axis < 2; axis++)
         world->kernels->bound(bp_store_positions(&world->store, axis) + slots.first, count, &band->bounds.low[axis],
                               &band->bounds.high[axis]);
-    if (bp_plan_class(world, world->largest_radius) == 0) {
-        merge_class(&band->classes[0], (bp_size_class){count, world->smallest_radius, world->largest_radius});
+    if (bp_plan_class(world, world->radii.largest) == 0) {
+        merge_class(&band->classes[0], (bp_size_class){count, world->radii.smallest, world->radii.largest});
         return;
     }
     for (uint32_t slot = slots.first; slot < slots.last; slot++) {

@@ -8,7 +8,7 @@
 // A radius's size class: each is four times as large as the one before. The bits of a float rise with its logarithm.
 static inline uint32_t bp_plan_class(const bp_world *world, float radius)
 {
-    return ((bp_word){.real = radius}.bits - (bp_word){.real = world->smallest_radius}.bits) >> 24;
+    return ((bp_word){.real = radius}.bits - (bp_word){.real = world->radii.smallest}.bits) >> 24;
 }
 
 // Notes the bounds and the size classes of some balls in a band.

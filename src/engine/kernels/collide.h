@@ -111,8 +111,8 @@ static inline wide_int move_balls(const bp_substep *substep, batch_balls *balls,
     wide_store_float(balls->vx + i, vx);
     wide_store_float(balls->vy + i, vy);
     wide_int edge = wide_round(wide_load_float(balls->radius + i) * (substep->box.periodic ? 0 : substep->wall_scale));
-    return (x - edge) | (y - edge) | ((uint32_t)substep->box.size[0] - edge - x) |
-           ((uint32_t)substep->box.size[1] - edge - y);
+    return wide_outside(x, edge, (uint32_t)substep->box.size[0] - edge) |
+           wide_outside(y, edge, (uint32_t)substep->box.size[1] - edge);
 }
 
 static inline void move_pairs(const bp_substep *substep, int count, bool swapping, batch *pairs)

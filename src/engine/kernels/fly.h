@@ -47,9 +47,7 @@ ALWAYS_INLINE uint32_t fly_freely(const bp_substep *substep, bool plain, bool so
         wide_int y =
             wide_load(ys + slot) + wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.stride + rules.dither);
         wide_int edge = varied ? wide_round(wide_load_float(radii + slot) * rules.wall_scale) : wide_splat(clearance);
-        wide_int right = width - edge;
-        wide_int ceiling = height - edge;
-        if (bounded && wide_signs((x - edge) | (y - edge) | (right - x) | (ceiling - y)))
+        if (bounded && wide_signs(wide_outside(x, edge, width - edge) | wide_outside(y, edge, height - edge)))
             break;
         wide_store(xs + slot, x);
         wide_store(ys + slot, y);

@@ -19,7 +19,7 @@ static int way_out(const bp_world *world, int32_t position)
 }
 
 // Looks from slot `next` up, until a parcel is full. Returns where it stopped.
-static size_t pack_leavers(bp_world *world, size_t next, bool *remeasure)
+static size_t pack_leavers(bp_world *world, size_t next)
 {
     bp_ranks *ranks = &world->ranks;
     const bp_word *positions = bp_store_positions(&world->store, ranks->axis);
@@ -36,7 +36,7 @@ static size_t pack_leavers(bp_world *world, size_t next, bool *remeasure)
             break;
         bp_record record = bp_store_get(&world->store, next);
         bp_ranks_pack(world, side, &record, sizeof record);
-        *remeasure |= bp_balls_take_out(world, next);
+        bp_balls_take_out(world, next);
     }
     return next;
 }
@@ -44,9 +44,8 @@ static size_t pack_leavers(bp_world *world, size_t next, bool *remeasure)
 void bp_ranks_migrate(bp_world *world)
 {
     bp_ranks *ranks = &world->ranks;
-    bool remeasure = false;
     for (size_t settled = 0;;) {
-        settled = pack_leavers(world, settled, &remeasure);
+        settled = pack_leavers(world, settled);
         if (!bp_seam_total(ranks->seam, ranks->out[BP_BELOW].count || ranks->out[BP_ABOVE].count))
             break;
         bp_ranks_trade(world);
@@ -54,6 +53,5 @@ void bp_ranks_migrate(bp_world *world)
             bp_ranks_require(world, bp_balls_add_records(world, (const bp_record *)ranks->in[side].items,
                                                          ranks->in[side].count / sizeof(bp_record)) == BP_OK);
     }
-    if (remeasure)
-        bp_balls_measure_radii(world);
+    world->radii = bp_balls_radii(world);
 }

@@ -1,5 +1,5 @@
 // Trading parcels with the neighbours.
-#include "engine/world.h"
+#include "engine/balls.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,7 +40,8 @@ void bp_ranks_trade(bp_world *world)
 void bp_ranks_count(bp_world *world)
 {
     bp_ranks *ranks = &world->ranks;
-    double radii[2] = {world->store.count ? -world->smallest_radius : -INFINITY, world->largest_radius};
+    world->radii = bp_balls_radii(world);
+    double radii[2] = {world->store.count ? -world->radii.smallest : -INFINITY, world->radii.largest};
     bp_seam_maximum(ranks->seam, radii, 2);
     ranks->balls = (size_t)bp_seam_total(ranks->seam, (int64_t)world->store.count);
     ranks->smallest_radius = ranks->balls ? (float)-radii[0] : 0;

@@ -94,4 +94,11 @@ static inline uint32_t wide_first(uint32_t count)
     return (1U << (count < LANES ? count : LANES)) - 1;
 }
 
+// A sign bit for each lane that is not between two bounds, which must not be negative. They may be crossed, as for a
+// ball that rounding has made wider than its box, and then both differences can overflow: hence the lane's own sign.
+static inline wide_int wide_outside(wide_int a, wide_int low, wide_int high)
+{
+    return a | (a - low) | (high - a);
+}
+
 #endif
