@@ -45,6 +45,7 @@ bp_status bp_hard_giant(bp_scene *scene);
 bp_status bp_hard_floor(bp_scene *scene);
 bp_status bp_hard_wide(bp_scene *scene);
 bp_status bp_hard_tall(bp_scene *scene);
+bp_status bp_hard_jammed(bp_scene *scene);
 bp_status bp_hard_bullet(bp_scene *scene);
 bp_status bp_hard_pinch(bp_scene *scene);
 bp_status bp_hard_heap(bp_scene *scene);

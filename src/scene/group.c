@@ -7,6 +7,7 @@
 
 const bp_option bp_group_table[BP_GROUP_KEYS + 1] = {
     [BP_GROUP_COUNT] = {"count", FIELD(COUNT, count), .maximum = BP_MAX_BALLS},
+    [BP_GROUP_PACKING] = {"packing", FIELD(REAL, packing), .maximum = BP_CLOSEST_PACKING},
     [BP_GROUP_REGION] = {"region", FIELD(CORNERS, region), ANY_PLACE},
     [BP_GROUP_CIRCLE] = {"circle", FIELD(CIRCLE, circle), ANY_PLACE},
     [BP_GROUP_POSITION] = {"position", FIELD(PAIR, position), ANY_PLACE},
@@ -34,6 +35,8 @@ static bp_status check_place(const bp_group *group)
 {
     if (bp_group_given(group, BP_GROUP_REGION) + bp_group_given(group, BP_GROUP_CIRCLE) + bp_group_is_pinned(group) > 1)
         return bp_error_set(BP_ERROR_ARGUMENT, "a group has only one of region, circle and position");
+    if (bp_group_given(group, BP_GROUP_PACKING) && (bp_group_given(group, BP_GROUP_COUNT) || bp_group_is_pinned(group)))
+        return bp_error_set(BP_ERROR_ARGUMENT, "a group with a packing has no count and no position");
     const double *region = group->region;
     if (bp_group_given(group, BP_GROUP_REGION) && !(region[0] < region[2] && region[1] < region[3]))
         return bp_error_set(BP_ERROR_ARGUMENT, "region must be the lower left corner and then the upper right one, "

@@ -8,6 +8,7 @@
 // The rows of bp_group_table.
 typedef enum bp_group_key {
     BP_GROUP_COUNT,
+    BP_GROUP_PACKING,
     BP_GROUP_REGION,
     BP_GROUP_CIRCLE,
     BP_GROUP_POSITION,
@@ -28,6 +29,7 @@ typedef struct bp_group {
     char name[BP_NAME_SIZE];
     uint32_t given; // a bit for each bp_group_key
     uint64_t count;
+    double packing;
     double region[4], circle[3], position[2]; // at most one of them; measured from the box's lower left corner
     bp_spread radius, mass;
     double radius_power;

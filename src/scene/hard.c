@@ -1,11 +1,15 @@
 // The worlds that break uniform grids: empty space, giants, uneven load, bullets and bad starts.
+#include "engine/inspect.h"
 #include "scene/arrange.h"
 #include "scene/maths.h"
+#include "scene/mesh.h"
+#include "scene/sizing.h"
 
 #include <math.h>
 
 #define VAST 500000.0 // radii
 #define THIN 10.0
+#define JAMMED 0.9
 
 static double smallest_radius(const bp_scene *scene)
 {
@@ -30,7 +34,8 @@ bp_status bp_hard_corner(bp_scene *scene)
 {
     double side = cloud_side(scene, 1);
     bp_arrange_box(scene, VAST * smallest_radius(scene), VAST * smallest_radius(scene));
-    bp_arrange_region(bp_arrange_crowd(scene, "gas", 0), 0, 0, side, side);
+    const double *box = scene->options.box;
+    bp_arrange_region(bp_arrange_crowd(scene, "gas", 0), 0, 0, bp_maths_min(side, box[0]), bp_maths_min(side, box[1]));
     return BP_OK;
 }
 
@@ -40,6 +45,7 @@ bp_status bp_hard_clusters(bp_scene *scene)
     static const double places[CLUSTERS][2] = {{0.1, 0.15}, {0.85, 0.05}, {0.45, 0.5}, {0.05, 0.9}, {0.95, 0.8}};
     double side = cloud_side(scene, CLUSTERS);
     bp_arrange_box(scene, VAST * smallest_radius(scene), VAST * smallest_radius(scene));
+    side = bp_maths_min(side, bp_maths_min(scene->options.box[0], scene->options.box[1]));
     for (size_t cluster = 0; cluster < CLUSTERS; cluster++) {
         double left = places[cluster][0] * (scene->options.box[0] - side);
         double bottom = places[cluster][1] * (scene->options.box[1] - side);
@@ -92,6 +98,30 @@ bp_status bp_hard_wide(bp_scene *scene)
 bp_status bp_hard_tall(bp_scene *scene)
 {
     bp_arrange_gas_box(scene, 1 / strip_shape(scene), 0);
+    return BP_OK;
+}
+
+// Few balls, or a box that does not suit their rows, get the closest packing that they can reach.
+bp_status bp_hard_jammed(bp_scene *scene)
+{
+    bp_options *options = &scene->options;
+    bool boxed = bp_options_given(options, BP_OPTION_BOX);
+    if (bp_options_given(options, BP_OPTION_PACKING) || (boxed && bp_options_given(options, BP_OPTION_BALLS)))
+        return BP_OK;
+    bp_room room = {{0, 0, options->box[0], options->box[1], false},
+                    (1 + 1e-4) * options->radius.values[options->radius.count - 1],
+                    options->boundary == BP_BOUNDARY_PERIODIC};
+    if (boxed) {
+        double most = JAMMED * bp_region_area(&room.region) / bp_sizing_area(options, 1);
+        options->balls = bp_mesh_capacity(&room, 1 + (uint64_t)bp_maths_min(most, BP_MAX_BALLS));
+        bp_options_mark(options, BP_OPTION_BALLS);
+        return BP_OK;
+    }
+    uint64_t balls = options->balls ? options->balls : 1;
+    double box[2];
+    double area = bp_mesh_shape_box(balls, room.radius, room.wraps, 0, box);
+    options->packing = bp_maths_min(bp_sizing_area(options, balls) / area, JAMMED);
+    bp_options_mark(options, BP_OPTION_PACKING);
     return BP_OK;
 }
 

@@ -11,6 +11,9 @@
 
 #define SOLID 0.6 // a crowd denser than this keeps its lattice where it meets others, and they make way
 
+// Whether a few balls jam before they part is luck, so they are thrown in afresh before they are refused.
+enum { FEW_BALLS = 64, THROWS = 16 };
+
 static bool is_crowd(const bp_group *group)
 {
     return group->count > 0 && !bp_group_is_pinned(group);
@@ -118,6 +121,10 @@ static bp_status refuse_crowd(const bp_scene *scene, const bp_group *group, cons
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit for balls placed at random is %g%s", bp_error_message(),
                      BP_SCATTER_LIMIT,
                      packing <= BP_SCATTER_LIMIT ? ", and less in a space so narrow or so shared" : "");
+    const bp_options *options = &scene->options;
+    if (!bp_group_given(group, BP_GROUP_COUNT) && !bp_options_given(options, BP_OPTION_BALLS) &&
+        bp_options_given(options, BP_OPTION_BOX))
+        bp_error_set(BP_ERROR_LIMIT, "%s; --balls or --packing sets how many there are", bp_error_message());
     return bp_group_blame(group, BP_ERROR_LIMIT);
 }
 
@@ -209,6 +216,13 @@ static bp_status scatter_the_rest(bp_layout *layout)
     scatter->box[1] = options->box[1];
     size_t stuck = 0;
     bp_status status = bp_scatter_place(scatter, &stuck);
+    for (int attempt = 1; status == BP_ERROR_LIMIT && scatter->count <= FEW_BALLS && attempt < THROWS; attempt++) {
+        bp_scatter_free(scatter);
+        scatter->count = 0;
+        for (size_t crowd = 0; crowd < scatter->crowd_count; crowd++)
+            layout->crowds[crowd].stream.group += BP_MAX_GROUPS;
+        status = bp_scatter_place(scatter, &stuck);
+    }
     scatter->obstacles = NULL;
     free(obstacles);
     return status == BP_ERROR_LIMIT ? refuse_crowd(layout->scene, layout->crowds[stuck].group, NULL) : status;

@@ -4,9 +4,8 @@
 
 #include <math.h>
 
-#define JITTER 0.9        // the share of its slack that a ball may use
-#define FREEZING 0.7      // up to this packing a plain lattice melts at once; past it the staggered one is at home
-#define LONGEST_SHAPE 5.0 // of a box that is shaped for a close packing
+#define JITTER 0.9   // the share of its slack that a ball may use
+#define FREEZING 0.7 // up to this packing a plain lattice melts at once; past it the staggered one is at home
 
 static uint64_t divide_up(uint64_t count, uint64_t parts)
 {
@@ -108,18 +107,24 @@ double bp_mesh_shape_box(uint64_t sites, double radius, bool wraps, double area,
 {
     double least_area = INFINITY;
     double best_shape = INFINITY;
+    double narrowest = bp_mesh_narrowest(radius, wraps);
     uint64_t most_rows = 2 + (uint64_t)(3 * sqrt((double)sites));
-    for (uint64_t rows = 2; rows <= most_rows; rows += wraps ? 2 : 1) {
-        double width = radius * (double)(columns_for(sites, rows, wraps) + !wraps);
-        double height = radius * (sqrt(3) * (double)(rows - !wraps) + (wraps ? 0 : 2));
-        double shape = bp_maths_max(width / height, height / width);
-        if (shape > LONGEST_SHAPE)
-            continue;
-        least_area = bp_maths_min(least_area, width * height);
-        if (width * height <= area && shape < best_shape) {
-            best_shape = shape;
-            box[0] = width * sqrt(area / (width * height));
-            box[1] = area / box[0];
+    for (uint64_t rows = 1; rows <= most_rows; rows++) {
+        // For a few balls the plain lattice is the denser, since it leaves no gaps along the walls.
+        bool may_stagger = rows > 1 && sites > 1 && !(wraps && rows % 2);
+        const double sides[2][2] = {
+            {2 * (double)divide_up(sites, rows), 2 * (double)rows},
+            {(double)(columns_for(sites, rows, wraps) + !wraps), sqrt(3) * (double)(rows - !wraps) + (wraps ? 0 : 2)}};
+        for (int staggered = 0; staggered <= may_stagger; staggered++) {
+            double width = bp_maths_max(radius * sides[staggered][0], narrowest);
+            double height = bp_maths_max(radius * sides[staggered][1], narrowest);
+            double shape = bp_maths_max(width / height, height / width);
+            least_area = bp_maths_min(least_area, width * height);
+            if (width * height <= area && shape < best_shape) {
+                best_shape = shape;
+                box[0] = width * sqrt(area / (width * height));
+                box[1] = area / box[0];
+            }
         }
     }
     return bp_maths_max(area, least_area);

@@ -23,6 +23,12 @@ bool bp_mesh_fit(const bp_room *room, uint64_t sites, bp_mesh *mesh);
 // The most sites that fit, which is known to be below `too_many`.
 uint64_t bp_mesh_capacity(const bp_room *room, uint64_t too_many);
 
+// The shortest side of a box for such a ball. In a periodic one no pair may touch twice.
+static inline double bp_mesh_narrowest(double radius, bool wraps)
+{
+    return (wraps ? 4 : 2) * radius;
+}
+
 // A close packing needs a box that suits its rows. This finds the box nearest to a square, of a given area, that holds
 // `sites` balls, and returns its area. If there is none, it returns the least area that would do.
 double bp_mesh_shape_box(uint64_t sites, double radius, bool wraps, double area, double box[2]);

@@ -69,13 +69,27 @@ static double region_area(const bp_scene *scene, const bp_group *group)
 }
 
 // The mean area of a ball depends a little on how many there are, hence the second round.
-static void fill_to_packing(const bp_scene *scene, bp_group *group, size_t sharers)
+static void fill_to_packing(const bp_scene *scene, bp_group *group, double packing)
 {
-    double area = scene->options.packing * region_area(scene, group) / (has_region(group) ? 1 : (double)sharers);
+    double area = packing * region_area(scene, group);
     group->count = 1000;
     for (int round = 0; round < 2 && group->count > 0; round++)
         group->count = (uint64_t)bp_maths_min(0.5 + area * (double)group->count / bp_traits_area(group), 1e18);
     bp_group_mark(group, BP_GROUP_COUNT);
+}
+
+// A group's own packing is another way to give its count.
+static bp_status count_packed_groups(bp_scene *scene)
+{
+    for (size_t index = 0; index < scene->group_count; index++) {
+        bp_group *group = &scene->groups[index];
+        if (!bp_group_given(group, BP_GROUP_PACKING))
+            continue;
+        if (!has_region(group) && !bp_options_given(&scene->options, BP_OPTION_BOX))
+            return bp_group_blame(group, bp_error_set(BP_ERROR_ARGUMENT, "packing needs a region, a circle or a box"));
+        fill_to_packing(scene, group, group->packing);
+    }
+    return BP_OK;
 }
 
 // Deals the scene's balls out among the groups that have a weight, after the others have had theirs.
@@ -123,7 +137,7 @@ static bp_status settle_counts(bp_scene *scene, const bp_options *typed, bool *p
         if (bp_group_is_pinned(group)) {
             group->count = 1;
         } else if (!counted && (has_region(group) || fills_box)) {
-            fill_to_packing(scene, group, roaming);
+            fill_to_packing(scene, group, options->packing / (has_region(group) ? 1 : (double)roaming));
             *packed = true;
         } else {
             weights[index] = roaming && !bp_options_given(options, BP_OPTION_BOX) ? 1 : region_area(scene, group);
@@ -149,15 +163,20 @@ static bp_status shape_box(bp_scene *scene, double covered)
                     options->boundary == BP_BOUNDARY_PERIODIC};
     bp_mesh mesh;
     bool alike = group->radius.count == 1;
-    if (bp_mesh_fit(&room, group->count, &mesh) || (!alike && options->packing <= BP_SCATTER_LIMIT))
+    bool wide_enough = options->box[0] >= bp_mesh_narrowest(room.radius, room.wraps);
+    if (wide_enough && (bp_mesh_fit(&room, group->count, &mesh) || (!alike && options->packing <= BP_SCATTER_LIMIT)))
         return BP_OK;
     double area = options->box[0] * options->box[1];
     double needed = bp_mesh_shape_box(group->count, room.radius, room.wraps, area, options->box);
-    if (needed <= area || group->count == 1)
+    if (needed <= area)
         return BP_OK;
-    return bp_error_set(BP_ERROR_LIMIT, "--packing %g is too dense: the limit for %" PRIu64 " balls of %s is %.4g",
-                        options->packing, group->count, alike ? "one radius" : "these radii",
-                        bp_maths_max(floor(1e4 * covered / needed) / 1e4, alike ? 0 : BP_SCATTER_LIMIT));
+    return bp_error_set(
+        BP_ERROR_LIMIT, "--packing %g is too dense: the limit for %" PRIu64 " %s is %.4g", options->packing,
+        group->count,
+        group->count == 1 ? "ball"
+        : alike           ? "balls of one radius"
+                          : "balls of these radii",
+        bp_maths_max(floor(1e4 * covered / needed) / 1e4, alike || !wide_enough ? 0 : BP_SCATTER_LIMIT));
 }
 
 // The box holds every place that a group names. A crowd that names none makes it at least a square of the packing.
@@ -191,18 +210,25 @@ static bp_status settle_box(bp_scene *scene, bool *packed)
     return shape_box(scene, covered);
 }
 
-// With balls, packing and box all given, only the radius is left to give way.
-static bp_status settle_radius(bp_scene *scene)
+// With balls, packing and box all given, only the radius is left to give way. A scene's own radii give way to what was
+// typed, and keep their proportions.
+static bp_status settle_radius(bp_scene *scene, const bp_options *typed)
 {
     bp_options *options = &scene->options;
-    bool open = !bp_options_given(options, BP_OPTION_RADIUS) && options->balls > 0;
-    for (size_t index = 0; index < scene->group_count; index++)
-        open &= !bp_group_given(&scene->groups[index], BP_GROUP_RADIUS);
+    bool open = !bp_options_given(all_three_given(typed) ? typed : options, BP_OPTION_RADIUS) && options->balls > 0;
     if (!open)
         return bp_error_set(BP_ERROR_ARGUMENT, "--balls, --packing, --box and the radius cannot all be given, since "
                                                "any three decide the fourth");
-    options->radius.values[0] =
-        sqrt(options->packing * options->box[0] * options->box[1] / (BP_PI * (double)options->balls));
+    for (size_t index = 0; index < scene->group_count; index++)
+        if (bp_group_given(&scene->groups[index], BP_GROUP_RADIUS))
+            return bp_error_set(BP_ERROR_ARGUMENT,
+                                "--balls, --packing and --box cannot all be given, since they decide the radius and "
+                                "the group '%s' has its own",
+                                scene->groups[index].name);
+    double covered = options->packing * options->box[0] * options->box[1];
+    double scale = sqrt(covered / bp_sizing_area(options, options->balls));
+    for (size_t index = 0; index < options->radius.count; index++)
+        options->radius.values[index] *= scale;
     return BP_OK;
 }
 
@@ -212,12 +238,14 @@ bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
     if (scene->group_count == 0)
         scene->groups[scene->group_count++] = (bp_group){0};
     bool packed = all_three_given(options);
-    bp_status status = packed ? settle_radius(scene) : BP_OK;
+    bp_status status = packed ? settle_radius(scene, typed) : BP_OK;
     inherit(scene, typed, BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof options->radius);
     inherit(scene, typed, BP_GROUP_RADIUS_POWER, BP_OPTION_RADIUS_POWER, sizeof options->radius_power);
     inherit(scene, typed, BP_GROUP_MASS, BP_OPTION_MASS, sizeof options->mass);
     inherit(scene, typed, BP_GROUP_SPEEDS, BP_OPTION_SPEEDS, sizeof options->speeds);
     inherit(scene, typed, BP_GROUP_TEMPERATURE, BP_OPTION_TEMPERATURE, sizeof options->temperature);
+    if (status == BP_OK)
+        status = count_packed_groups(scene);
     if (status == BP_OK)
         status = settle_counts(scene, typed, &packed);
     if (status == BP_OK && !bp_options_given(options, BP_OPTION_BOX))

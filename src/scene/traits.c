@@ -35,6 +35,11 @@ double bp_traits_radius(const bp_group *group, uint64_t index)
     return quantile(&group->radius, group->radius_power, middle_of(index, group->count));
 }
 
+double bp_traits_deal(const bp_spread *spread, uint64_t turn, double chance)
+{
+    return spread->kind == BP_SPREAD_MIXTURE ? spread->values[turn % spread->count] : quantile(spread, 0, chance);
+}
+
 double bp_traits_area(const bp_group *group)
 {
     bool alike = group->radius.count == 1;

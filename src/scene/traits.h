@@ -18,6 +18,9 @@ typedef struct bp_traits {
 
 double bp_traits_radius(const bp_group *group, uint64_t index);
 
+// For balls that come one by one, with no count: a mixture's values in turn, or a range's by a chance from 0 to 1.
+double bp_traits_deal(const bp_spread *spread, uint64_t turn, double chance);
+
 // The area that all of a group's balls cover.
 double bp_traits_area(const bp_group *group);
 

@@ -148,6 +148,10 @@ static void dense_packings_have_the_asked_count_and_no_overlap(void **state)
         "balls=10k packing=0.9",
         "balls=1000 packing=0.9 boundary=periodic",
         "balls=997 packing=0.85",
+        "balls=2 packing=0.785",
+        "balls=7 packing=0.785",
+        "balls=6 packing=0.78 boundary=periodic",
+        "balls=20 packing=0.75 radius=0.5:1.5",
         "balls=2304 packing=0.68 boundary=periodic",
         "balls=10k packing=0.88 radius=0.995:1.005",
         "balls=3000 packing=0.8 radius=0.5:1.5",
@@ -183,6 +187,11 @@ static void what_cannot_fit_is_refused_with_the_true_limit(void **state)
     assert_refused(try_stated_limit("one radius is ", "balls=1000", "packing", 2e-4), BP_ERROR_LIMIT, "too dense");
     assert_ok(try_stated_limit("one radius is ", "balls=1000", "packing", 0));
 
+    assert_refused(try_builtin("gas", "balls=1 packing=0.8"), BP_ERROR_LIMIT, "1 ball is 0.7853");
+    assert_refused(try_builtin("gas", "balls=2 packing=0.9 boundary=periodic"), BP_ERROR_LIMIT, "is 0.3926");
+
+    assert_refused(try_builtin("corner", "box=51x37"), BP_ERROR_LIMIT, "balls do not fit");
+    assert_refused(try_builtin("gas", "box=51x37"), BP_ERROR_LIMIT, "--balls or --packing sets how many");
     assert_refused(try_builtin("gas", "box=51x37"), BP_ERROR_LIMIT, "10000 balls do not fit");
     assert_refused(try_stated_limit("limit there is ", "box=51x37", "balls", 1), BP_ERROR_LIMIT, "do not fit");
     assert_ok(try_stated_limit("limit there is ", "box=51x37", "balls", 0));
@@ -204,6 +213,10 @@ static void any_three_of_balls_packing_box_and_radius_decide_the_fourth(void **s
                  {"gas", "box=10000x10", 10000, 0.31416},
                  {"gas", "box=1x1 packing=0.5 balls=100", 100, 0.5},
                  {"dense", "box=100x100 balls=100", 100, 0.031416},
+                 {"mixed", "box=1x1 packing=0.5 balls=100", 100, 0.5},
+                 {"pile", "box=300x200 packing=0.4 balls=300", 300, 0.4},
+                 {"jammed", "balls=1000", 1000, 0.8909},
+                 {"jammed", "box=200x100", 5643, 0.8864},
                  {"dense", "box=100x100", 1910, 0.6},
                  {"gas", "box=2x2 balls=1", 1, 0.7854},
                  {"gas", "balls=0", 0, 0}};
