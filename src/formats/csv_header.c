@@ -27,7 +27,7 @@ static const bp_column_names names[] = {
     {"green colourg colorg g", BP_MEANS_GREEN},
     {"blue colourb colorb b", BP_MEANS_BLUE},
     {"frame", BP_MEANS_FRAME},
-    {"step time index unnamed0", BP_MEANS_NOTHING},
+    {"index unnamed0", BP_MEANS_NOTHING},
     {0},
 };
 
@@ -68,8 +68,14 @@ static void name_columns(bp_columns *columns, const bp_splitter *splitter)
     if (has_key(splitter, "g") && has_key(splitter, "b"))
         for (size_t i = 0; i < kept_cells(splitter); i++)
             red = strcmp(read_heading(splitter->cells[i]).key, "r") == 0 ? i : red;
-    for (size_t i = 0; i < kept_cells(splitter); i++)
-        bp_columns_add(columns, names, i == red ? "red" : read_heading(splitter->cells[i]).key, splitter->cells[i]);
+    // A step or a time with no frame may mean that the rows are of several moments, so the user hears that it is
+    // ignored.
+    bool framed = has_key(splitter, "frame");
+    for (size_t i = 0; i < kept_cells(splitter); i++) {
+        heading read = read_heading(splitter->cells[i]);
+        bool clock = framed && (strcmp(read.key, "step") == 0 || strcmp(read.key, "time") == 0);
+        bp_columns_add(columns, names, i == red ? "red" : clock ? "index" : read.key, splitter->cells[i]);
+    }
     columns->count = splitter->count;
 }
 

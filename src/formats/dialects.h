@@ -19,6 +19,9 @@ bool bp_lammps_dump_recognise(const char *opening);
 bp_status bp_lammps_dump_read(bp_intake *intake);
 bp_status bp_lammps_dump_write(FILE *file, const bp_frame *frame, uint64_t number);
 
+bool bp_princeton_recognise(const char *opening);
+bp_status bp_princeton_read(bp_intake *intake);
+
 bool bp_xyz_recognise(const char *opening);
 bp_status bp_xyz_read(bp_intake *intake);
 bp_status bp_xyz_write(FILE *file, const bp_frame *frame, uint64_t number);

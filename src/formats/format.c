@@ -27,6 +27,7 @@ static const bp_format formats[] = {
     {{".dump", ".lammpstrj"}, true, bp_lammps_dump_recognise, bp_lammps_dump_read, bp_lammps_dump_write},
     {{".xyz", ".extxyz"}, true, bp_xyz_recognise, bp_xyz_read, bp_xyz_write},
     {{".data", ".lmp"}, false, bp_lammps_data_recognise, bp_lammps_data_read, bp_lammps_data_write},
+    {{NULL}, false, bp_princeton_recognise, bp_princeton_read, NULL},
 };
 
 static const bp_format *const formats_end = formats + sizeof formats / sizeof *formats;
@@ -95,10 +96,6 @@ bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_wor
 {
     *world = NULL;
     notes[0] = '\0';
-    bool radii_vary = typed->radius.count > 1;
-    if (radii_vary || (typed->mass.count > 1 && typed->mass.kind != BP_SPREAD_AREA))
-        return bp_error_set(BP_ERROR_ARGUMENT, "--%s must be one value%s for %s, which lists its own balls",
-                            radii_vary ? "radius" : "mass", radii_vary ? "" : " or area", path);
     bp_intake intake = {.typed = typed};
     bp_status status = read_intake(&intake, path, world);
     (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? intake.sheet.remarks : "");

@@ -2,6 +2,7 @@
 
 #include "formats/cell.h"
 #include "formats/elements.h"
+#include "scene/traits.h"
 
 #include <math.h>
 #include <string.h>
@@ -144,6 +145,22 @@ static bp_status set_position(bp_intake *intake, char *const *cells, const doubl
     return BP_OK;
 }
 
+static void override_size(const bp_intake *intake, bp_ball *ball)
+{
+    const bp_options *typed = intake->typed;
+    bool radius = bp_options_given(typed, BP_OPTION_RADIUS);
+    bool mass = bp_options_given(typed, BP_OPTION_MASS);
+    if (!radius && !mass)
+        return;
+    bp_draw draw = bp_random_draw((bp_stream){typed->seed, 0}, BP_PURPOSE_MASS, ball->id, 0);
+    if (radius)
+        ball->radius = bp_traits_deal(&typed->radius, intake->sheet.count, draw.uniform[0]);
+    if (mass && typed->mass.kind == BP_SPREAD_AREA)
+        ball->mass = ball->radius * ball->radius;
+    else if (mass)
+        ball->mass = bp_traits_deal(&typed->mass, intake->sheet.count, draw.uniform[1]);
+}
+
 bp_status bp_row_add(bp_intake *intake, char *const *cells)
 {
     double values[BP_MEANS_ID] = {0};
@@ -161,11 +178,7 @@ bp_status bp_row_add(bp_intake *intake, char *const *cells)
         set_velocity(intake, cells, values, element, ball) != BP_OK ||
         (mixed && mix_colour(intake, cells, values, ball) != BP_OK))
         return intake->text.status;
-    if (bp_options_given(intake->typed, BP_OPTION_RADIUS))
-        ball->radius = intake->typed->radius.values[0];
-    if (bp_options_given(intake->typed, BP_OPTION_MASS))
-        ball->mass =
-            intake->typed->mass.kind == BP_SPREAD_AREA ? ball->radius * ball->radius : intake->typed->mass.values[0];
+    override_size(intake, ball);
     return bp_intake_add(intake, ball);
 }
 

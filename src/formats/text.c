@@ -1,6 +1,6 @@
 #include "formats/text.h"
 
-#include "engine/error.h"
+#include "engine/inspect.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -107,6 +107,9 @@ static bp_status decode_block(bp_text *text, size_t skipped)
     } else {
         memcpy(block, from, length);
     }
+    size_t magic = sizeof BP_CHECKPOINT_MAGIC - 1;
+    if (length >= magic && memcmp(block, BP_CHECKPOINT_MAGIC, magic) == 0)
+        return bp_text_fail_at(text, 0, "a checkpoint cannot be read gzipped or from a pipe: give the plain file");
     if (memchr(block, '\0', length))
         return bp_text_fail_at(text, 0,
                                "it holds zero bytes, so it is damaged or is not text; from a spreadsheet or an "

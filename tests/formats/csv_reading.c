@@ -143,8 +143,16 @@ static void what_is_missing_is_assumed_and_said(void **state)
     file = load_text(CLEAN, "radius=0.25 mass=3");
     assert_true(file.balls[1].radius == 0.25 && file.balls[1].mass == 3);
     assert_true(load_text(CLEAN, "mass=area").balls[0].mass == 0.25);
-    assert_refused(try_loading("balls.csv", "radius=1:2").status, BP_ERROR_ARGUMENT, "--radius must be one value");
-    assert_refused(try_loading("balls.csv", "mass=1+4").status, BP_ERROR_ARGUMENT, "--mass must be one value");
+
+    put_text("balls.csv", "x,y\n0,0\n9,0\n0,9\n9,9\n");
+    loaded mixed = load("balls.csv", "radius=1:2 mass=1+4");
+    for (size_t i = 0; i < 4; i++) {
+        assert_near(mixed.balls[i].mass, i % 2 ? 4 : 1, 0);
+        assert_near(mixed.balls[i].radius, 1.5, 0.5);
+    }
+    assert_true(mixed.balls[0].radius != mixed.balls[1].radius);
+    assert_noted(load(put_text("balls.csv", "x,y,time\n0,0,0\n0,0.1,1\n"), ""), "ignored columns: time");
+    assert_null(strstr(load(put_text("balls.csv", "x,y,frame,step,time\n0,0,1,0,0\n"), "").notes, "ignored"));
 }
 
 static void ids_types_and_colours_are_kept(void **state)

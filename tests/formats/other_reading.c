@@ -154,10 +154,27 @@ static void xyz_of_other_shapes_loads_or_is_refused(void **state)
     assert_noted(load(put_text("a.xyz", "1\nplain\nAr 1 1 0\n"), ""), "a box that fits");
 }
 
+static void princeton_files_are_known_by_their_rows(void **state)
+{
+    (void)state;
+#define TWO_ROWS " .25 .5 0.01 0 .125 2 1 0 0\n.75 .5 0 -0.02 .0625 3 255 128 0\n"
+    loaded file = load(put_text("table.txt", "2\n" TWO_ROWS "\nTwo balls.\n"), "");
+    assert_int_equal(file.count, 2);
+    assert_true(file.side[0] == 1 && file.side[1] == 1 && file.boundary == BP_BOUNDARY_WALLS);
+    assert_true(file.balls[1].x == 0.75 && file.balls[1].radius == 0.0625 && file.balls[1].mass == 3);
+    assert_near(file.balls[1].vy, -0.02, 1e-8);
+    assert_int_equal(file.balls[0].colour, 0x010000);
+    assert_int_equal(file.balls[1].colour, 0xff8000);
+    static const fault faults[] = {{"3\n" TWO_ROWS, "cut off after 2 of 3"}, {"1\n" TWO_ROWS, "more balls than the 1"}};
+    check_faults("table.txt", faults, COUNT(faults));
+    assert_near(load(put_text("plain.xyz", "1\n9 0 0 0 9 0 0 0 9\nH 2 3 0\n"), "").balls[0].y, 3, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_hold_the_true_state),
+        cmocka_unit_test(princeton_files_are_known_by_their_rows),
         cmocka_unit_test(the_last_frame_is_the_default),
         cmocka_unit_test(no_cut_passes_in_silence),
         cmocka_unit_test(lammps_data_faults_are_named),

@@ -1,0 +1,64 @@
+// The particle files of Princeton's course on algorithms: a count, and then nine numbers for each ball, in a unit
+// square with walls. They are read and never written.
+#include "formats/decimal.h"
+#include "formats/dialects.h"
+#include "formats/row.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { COLUMNS = 9, LONGEST_ROW = 512 };
+
+// Whether the line that starts here is so many numbers and nothing else.
+static bool has_numbers(const char *line, size_t count)
+{
+    char copy[LONGEST_ROW];
+    char *words[COLUMNS];
+    (void)snprintf(copy, sizeof copy, "%.*s", (int)strcspn(line, "\r\n"), line);
+    if (bp_text_split(copy, words, COLUMNS) != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        double value = 0;
+        char mark = 0;
+        if (!bp_decimal_read(words[i], &value, &mark))
+            return false;
+    }
+    return true;
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    return line + strspn(line, " \t\r\n");
+}
+
+// The comment of an XYZ file may be nine numbers too, so the third line must agree.
+bool bp_princeton_recognise(const char *opening)
+{
+    const char *first = opening + strspn(opening, " \t\r\n");
+    const char *second = next_line(first);
+    const char *third = next_line(second);
+    return has_numbers(first, 1) && has_numbers(second, COLUMNS) && (!*third || has_numbers(third, COLUMNS));
+}
+
+bp_status bp_princeton_read(bp_intake *intake)
+{
+    static const bp_column_names names[COLUMNS + 1] = {
+        {"x", BP_MEANS_X},     {"y", BP_MEANS_Y},           {"vx", BP_MEANS_VX},
+        {"vy", BP_MEANS_VY},   {"radius", BP_MEANS_RADIUS}, {"mass", BP_MEANS_MASS},
+        {"red", BP_MEANS_RED}, {"green", BP_MEANS_GREEN},   {"blue", BP_MEANS_BLUE}};
+    bp_text *text = &intake->text;
+    bp_sheet *sheet = &intake->sheet;
+    *sheet = (bp_sheet){.boxed = true, .side = {1, 1}, .boundary = BP_FILE_BOUNDARY_WALLS, .byte_colours = true};
+    for (size_t i = 0; i < COLUMNS; i++)
+        bp_columns_add(&sheet->columns, names, names[i].names, names[i].names);
+    size_t count = 0;
+    if (!bp_text_next_filled(text) || bp_intake_read_count(intake, bp_text_trim(text->line), &count) != BP_OK ||
+        bp_row_add_lines(intake, count, true) != BP_OK)
+        return text->status;
+    // Some end with a description.
+    if (bp_text_next_filled(text) && has_numbers(text->line, COLUMNS))
+        return bp_text_fail(text, "there are more balls than the %zu that the first line announces", count);
+    bp_intake_remark(intake, "read as a Princeton particle file: x y vx vy radius mass red green blue");
+    return text->status;
+}
