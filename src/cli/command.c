@@ -64,7 +64,9 @@ static bp_status take_option(const bp_command *command, int code, const char *te
 {
     bp_status status;
     if (code < FIRST_OWN) {
-        status = bp_options_set(&arguments->typed, bp_options_table[code - FIRST_COMMON].name, text);
+        const bp_option *option = &bp_options_table[code - FIRST_COMMON];
+        bool dash = option->type == BP_TYPE_TEXT && strcmp(text, "-") == 0;
+        status = bp_options_set(&arguments->typed, option->name, dash ? "/dev/stdout" : text);
     } else {
         status = bp_option_parse(&command->options[code - FIRST_OWN], text, own);
         arguments->own_given |= UINT64_C(1) << (code - FIRST_OWN);
@@ -84,7 +86,7 @@ static bp_status take_scene(const bp_command *command, const char **words, const
     // popt's copy will not outlive its context.
     for (; *argv; argv++)
         if (strcmp(*argv, words[0]) == 0)
-            arguments->scene = *argv;
+            arguments->scene = strcmp(*argv, "-") == 0 ? "/dev/stdin" : *argv;
     arguments->scene_given = true;
     return BP_OK;
 }

@@ -116,8 +116,7 @@ static int run_rules(study *work, const char *scene, bp_options options, bp_comp
         }
         status = bp_trial_run(&comparison->trials[comparison->count++], start.world, start.options.warmup,
                               start.options.steps, show_progress, work);
-        bp_pace_report pace = bp_inspect_pace(start.world);
-        if (status == BP_OK && (pace.capped_steps || pace.coarse_steps)) {
+        if (status == BP_OK && bp_warnings_are_due(start.world)) {
             bp_console_note("%s, under %s:", comparison->title, comparison->names[rule]);
             bp_warnings_after(start.world);
         }

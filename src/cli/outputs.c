@@ -3,9 +3,15 @@
 #include "cli/console.h"
 #include "engine/checkpoint.h"
 #include "engine/error.h"
+#include "scene/builtin.h"
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+static const bp_option_id files[] = {BP_OPTION_OUTPUT, BP_OPTION_LOG, BP_OPTION_TRAJECTORY, BP_OPTION_CHECKPOINT};
+
+enum { FILE_COUNT = sizeof files / sizeof *files };
 
 // Splits off the last name, and finds the folder that holds it. NULL if there is no such folder.
 static const char *find_folder(const char *path, struct stat *folder)
@@ -34,10 +40,15 @@ static bp_status check_usage(const bp_options *options, const char *scene)
         return bp_error_set(BP_ERROR_ARGUMENT, "--every needs --log or --trajectory");
     if (bp_options_given(options, BP_OPTION_CHECKPOINT_EVERY) && !*options->checkpoint)
         return bp_error_set(BP_ERROR_ARGUMENT, "--checkpoint-every needs --checkpoint");
-    if (same_file(options->log, scene))
-        return bp_error_set(BP_ERROR_ARGUMENT, "--log would replace the scene, %s", scene);
-    static const bp_option_id files[] = {BP_OPTION_OUTPUT, BP_OPTION_LOG, BP_OPTION_TRAJECTORY, BP_OPTION_CHECKPOINT};
-    for (size_t later = 1; later < sizeof files / sizeof *files; later++) {
+    // The final state may replace the start, and a checkpoint the one that it goes on from.
+    const char *replacer = same_file(options->log, scene)          ? "log"
+                           : same_file(options->trajectory, scene) ? "trajectory"
+                                                                   : NULL;
+    if (same_file(options->checkpoint, scene) && bp_format_kind(scene) != BP_FILE_CHECKPOINT)
+        replacer = "checkpoint";
+    if (replacer && !bp_builtin_find(scene))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--%s would replace the scene, %s", replacer, scene);
+    for (size_t later = 1; later < FILE_COUNT; later++) {
         for (size_t earlier = 0; earlier < later; earlier++) {
             const bp_option *first = &bp_options_table[files[earlier]];
             const bp_option *second = &bp_options_table[files[later]];
@@ -50,9 +61,25 @@ static bp_status check_usage(const bp_options *options, const char *scene)
     return BP_OK;
 }
 
+// A terminal is read by a person, who can tell a file from a summary.
+static bool takes_stdout(const bp_options *options)
+{
+    struct stat out;
+    if (fstat(STDOUT_FILENO, &out) != 0 || S_ISCHR(out.st_mode))
+        return false;
+    for (size_t index = 0; index < FILE_COUNT; index++) {
+        struct stat file;
+        const char *path = (const char *)options + bp_options_table[files[index]].offset;
+        if (stat(path, &file) == 0 && file.st_dev == out.st_dev && file.st_ino == out.st_ino)
+            return true;
+    }
+    return false;
+}
+
 bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const char *scene, bp_world *world)
 {
     *outputs = (bp_outputs){.options = options, .world = world, .saved_step = UINT64_MAX};
+    outputs->takes_stdout = bp_crew_most(takes_stdout(options)) != 0;
     size_t balls = bp_world_count(world);
     bp_status status = bp_crew_agree(check_usage(options, scene));
     if (status == BP_OK && *options->output)

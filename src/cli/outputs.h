@@ -11,6 +11,7 @@ typedef struct bp_outputs {
     bp_output log_file;
     bp_log log;
     bp_trajectory trajectory;
+    bool takes_stdout; // and a summary there would spoil the file
     bool recording;
     uint64_t recorded_step, saved_step; // on the world's own count
     bool failed;                        // and the user has been told why

@@ -68,7 +68,7 @@ static int simulate(job *run)
     if (status != BP_OK)
         return BP_EXIT_FAILURE;
     bp_warnings_after(world);
-    if (bp_results_print(&run->results, world, options->json) != BP_OK)
+    if ((options->json || !run->outputs.takes_stdout) && bp_results_print(&run->results, world, options->json) != BP_OK)
         return bp_command_fail();
     return run->outputs.failed ? BP_EXIT_FAILURE : BP_EXIT_OK;
 }

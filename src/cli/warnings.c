@@ -5,11 +5,16 @@
 #include "engine/inspect.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define REAL_OVERLAP 0.01     // of the smaller radius; anything shallower may come from rounding
 #define BALL_SECONDS 1e-8     // roughly what one ball costs in one substep
 #define PAIR_SECONDS 1e-9     // and one pair, when all pairs are tested
 #define PATIENCE_SECONDS 60.0 // for one step
+
+// Parting a heap takes every substep that the cap allows for a step or two, which is no news after the first warning.
+enum { PARTING_STEPS = 4 };
+static bool started_overlapping;
 
 // A world that has been stepped, as a checkpoint has, is bound to have overlaps.
 static void warn_of_overlaps(bp_world *world)
@@ -19,8 +24,34 @@ static void warn_of_overlaps(bp_world *world)
     if (bp_world_get_mode(world) == BP_MODE_NONE || bp_world_total(world, BP_TOTAL_STEPS) > 0 ||
         bp_world_measure_overlap(world, REAL_OVERLAP, &pairs, NULL, &deepest) != BP_OK || pairs == 0)
         return;
+    started_overlapping = true;
     bp_console_warn("%" PRIu64 " %s at the start, by up to %.3g%% of a radius; they will be pushed apart", pairs,
                     pairs == 1 ? "pair of balls overlaps" : "pairs of balls overlap", 100 * deepest);
+}
+
+// The engine refuses a ball only when its centre is outside.
+static void warn_of_balls_in_walls(const bp_world *world)
+{
+    enum { BATCH = 256 };
+    if (bp_world_get_boundary(world) != BP_BOUNDARY_WALLS || bp_world_total(world, BP_TOTAL_STEPS) > 0)
+        return;
+    double left, bottom, width, height;
+    bp_world_get_box(world, &left, &bottom, &width, &height);
+    double least_gap = 1 - bp_world_get_squash(world) - REAL_OVERLAP; // from centre to wall, in radii
+    size_t own = bp_inspect_own_count(world);
+    int64_t sunk = 0;
+    for (size_t first = 0; first < own; first += BATCH) {
+        bp_ball balls[BATCH];
+        size_t count = own - first < BATCH ? own - first : BATCH;
+        bp_inspect_read_slots(world, first, count, balls);
+        for (const bp_ball *ball = balls; ball < balls + count; ball++)
+            sunk += fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius ||
+                    fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius;
+    }
+    sunk = bp_seam_total(bp_inspect_seam(world), sunk);
+    if (sunk > 0)
+        bp_console_warn("%" PRId64 " %s through a wall at the start, and will be put back inside", sunk,
+                        sunk == 1 ? "ball reaches" : "balls reach");
 }
 
 static void warn_of_slow_steps(const bp_world *world)
@@ -53,12 +84,25 @@ void bp_warnings_before(const bp_start *start)
         bp_console_note("%s", start->notes);
     warn_of_slow_steps(start->world);
     warn_of_overlaps(start->world);
+    warn_of_balls_in_walls(start->world);
+}
+
+static bool was_capped(const bp_world *world)
+{
+    uint64_t capped = bp_inspect_pace(world).capped_steps;
+    bool parted = started_overlapping && capped <= PARTING_STEPS && capped < bp_world_total(world, BP_TOTAL_STEPS);
+    return capped > 0 && !parted;
+}
+
+bool bp_warnings_are_due(const bp_world *world)
+{
+    return was_capped(world) || bp_inspect_pace(world).coarse_steps > 0;
 }
 
 void bp_warnings_after(const bp_world *world)
 {
     bp_pace_report pace = bp_inspect_pace(world);
-    if (pace.capped_steps > 0)
+    if (was_capped(world))
         bp_console_warn("in %" PRIu64 " of the steps the balls were so crowded that substeps reached their cap, and "
                         "overlaps were left deeper than usual. A smaller --dt helps, if the balls have room",
                         pace.capped_steps);

@@ -10,4 +10,7 @@ void bp_warnings_before(const bp_start *start);
 // Once, after the last: substeps that were capped or too coarse.
 void bp_warnings_after(const bp_world *world);
 
+// Whether bp_warnings_after has anything to say.
+bool bp_warnings_are_due(const bp_world *world);
+
 #endif

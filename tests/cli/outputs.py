@@ -65,10 +65,13 @@ class Outputs(ProgramTest):
         self.refused("run", *SCENE, *FOR_EVER, "--trajectory", "a.xyz", "--log", "no/a.csv", status=1, saying="no/a")
         self.assertEqual(self.names(), [])
 
-    def test_the_log_may_not_replace_the_scene(self):
+    def test_only_a_later_state_may_replace_the_scene(self):
         scene = self.write("balls.csv", "x,y\n2,2\n")
-        self.refused("run", scene, "--log", "balls.csv", status=2, saying="would replace")
+        for option in "--log", "--trajectory", "--checkpoint":
+            self.refused("run", scene, option, "balls.csv", status=2, saying=f"{option} would replace")
         self.assertEqual(scene.read_text(), "x,y\n2,2\n")
+        self.ballpit("run", scene, "--steps", 1, "-o", scene, "--checkpoint", "saved")
+        self.ballpit("run", "saved", "--steps", 1, "--checkpoint", "saved")
 
     def test_an_output_that_fails_stops_the_run_and_spares_the_others(self):
         old = self.write("all.xyz", "the old trajectory")

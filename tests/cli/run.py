@@ -47,6 +47,15 @@ class Run(ProgramTest):
         self.assertEqual((plain["simd"], plain["broadphase"], hashed["broadphase"]), ("scalar", "all-pairs", "hash"))
         self.assertEqual(plain["state_hash"], hashed["state_hash"])
 
+    def test_balls_that_reach_through_a_wall_are_counted(self):
+        arguments = "run", self.write("a.csv", "x,y\n0.8,2\n5,9.1\n9,5\n"), "--box", "10x10", "--steps", 0
+        self.assertIn("2 balls reach through a wall", self.ballpit(*arguments).stderr)
+        self.assertNotIn("through a wall", self.ballpit(*arguments, "--squash", 0.25).stderr)
+
+    def test_a_heap_with_room_to_part_gets_one_warning(self):
+        told = self.ballpit("run", "heap", "--balls", 500, "--steps", 20, "--threads", 1).stderr
+        self.assertRegex(told, r"^[^\n]*4950 pairs of balls overlap[^\n]*\n$")
+
     def test_a_clean_run_says_nothing_on_stderr(self):
         result = self.ballpit("run", "--balls", 500, "--steps", 20)
         self.assertEqual(result.stderr, "")

@@ -41,8 +41,18 @@ class Files(ProgramTest):
 
     def test_csv_has_the_fixed_columns_in_id_order(self):
         rows = list(csv.reader(self.ballpit("run", *GAS, "--steps", 0, "-o", "/dev/stdout").stdout.splitlines()))
-        start = rows.index(["id", "x", "y", "vx", "vy", "radius", "mass"]) + 1
-        self.assertEqual([int(row[0]) for row in rows[start:start + 200]], list(range(1, 201)))
+        self.assertEqual(rows[0], ["id", "x", "y", "vx", "vy", "radius", "mass"])
+        self.assertEqual([int(row[0]) for row in rows[1:]], list(range(1, 201)))
+
+    def test_a_dash_pipes_one_run_into_the_next(self):
+        first = self.start("run", *GAS, "--box", "60x50", "--steps", 0, "-o", "-")
+        self.assertEqual(self.state("-", "--box", "60x50", stdin=first.stdout), self.state(*GAS, "--box", "60x50"))
+
+    def test_each_group_may_have_its_own_packing(self):
+        groups = "[thin]\nregion = 0,0,50,40\npacking = 0.1\n[thick]\ncircle = 80,20,20\npacking = 0.5\n"
+        self.assertEqual(self.json("run", self.write("a.ini", groups), "--steps", 0)["balls"], 64 + 200)
+        self.refused("run", self.write("a.ini", groups + "count = 5\n"), status=1, saying=["line 7", "no count"])
+        self.refused("run", self.write("a.ini", "[gas]\npacking = 0.1\n"), status=1, saying="needs a region")
 
     def test_frames_are_the_states_along_the_run(self):
         box = ("--box", "60x50")
@@ -68,6 +78,8 @@ class Files(ProgramTest):
     def test_a_resumed_run_equals_the_unbroken_one(self):
         unbroken = self.json("run", *PILE, "--steps", 250)
         first = self.json("run", *PILE, "--steps", 200, "--checkpoint", "saved")
+        packed = self.write("saved.gz", gzip.compress((self.folder / "saved").read_bytes()))
+        self.refused("run", packed, status=1, saying="a checkpoint cannot be read gzipped")
         second = self.json("run", "saved", "--steps", 50, "--threads", 2, "--broadphase", "hash")
         self.assertEqual(second["state_hash"], unbroken["state_hash"])
         for total in ["substeps", "collisions", "wall_collisions"]:
