@@ -194,6 +194,8 @@ static int bench_command(int argc, const char **argv)
         return bench.arguments.exit_status;
     bp_status status = bp_crew_agree(prepare(&bench));
     if (status == BP_OK)
+        status = bp_source_keep(bench.arguments.scene);
+    if (status == BP_OK)
         status = measure(&bench);
     int exit_status = status == BP_OK ? report(&bench) : bp_command_refuse(status);
     bp_frames_close(&bench.frames);

@@ -245,6 +245,8 @@ static int compare(int argc, const char **argv)
     if (!bp_command_parse(&bp_compare_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
     bp_status status = check_request(&arguments.typed, &own);
+    if (status == BP_OK)
+        status = bp_source_keep(arguments.scene);
     if (status != BP_OK)
         return bp_command_refuse(status);
 

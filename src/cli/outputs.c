@@ -28,7 +28,8 @@ static bool same_file(const char *a, const char *b)
     struct stat first;
     struct stat second;
     if (stat(a, &first) == 0 && stat(b, &second) == 0)
-        return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+        return (S_ISREG(first.st_mode) || S_ISFIFO(first.st_mode)) && first.st_dev == second.st_dev &&
+               first.st_ino == second.st_ino;
     a = find_folder(a, &first);
     b = find_folder(b, &second);
     return a && b && strcmp(a, b) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;

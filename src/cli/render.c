@@ -160,6 +160,8 @@ static int run(int argc, const char **argv)
         status = bp_output_check(self.first_path, 0);
     }
     if (status == BP_OK)
+        status = bp_source_keep(arguments.scene);
+    if (status == BP_OK)
         status = bp_stage_open(&self.stage, &(bp_cast){.starter = bp_source_start,
                                                        .scene = arguments.scene,
                                                        .typed = arguments.typed,

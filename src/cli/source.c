@@ -7,6 +7,7 @@
 #include "scene/reheat.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -69,6 +70,42 @@ static bp_status check_shared(const char *path)
     double sizes[2] = {(double)facts.st_size, -(double)facts.st_size};
     bp_seam_maximum(bp_crew_seam(), sizes, 2);
     return sizes[0] == -sizes[1] ? BP_OK : bp_error_set(BP_ERROR_IO, "%s is not the same file on every rank", path);
+}
+
+// Copies no more than memory could load, so that an endless pipe does not fill the disk.
+static bool copy_pipe(int descriptor, FILE *copy)
+{
+    uint64_t most = bp_crew_memory();
+    for (uint64_t copied = 0; copied <= most;) {
+        char block[1 << 16];
+        ssize_t length = read(descriptor, block, sizeof block);
+        if (length <= 0)
+            return length == 0 && fflush(copy) == 0;
+        if (fwrite(block, (size_t)length, 1, copy) != 1)
+            return false;
+        copied += (uint64_t)length;
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bp_status bp_source_keep(const char *name)
+{
+    static const char folder[] = "/dev/fd/";
+    struct stat facts;
+    if (bp_crew_size() > 1 || bp_builtin_find(name) || stat(name, &facts) != 0 || !S_ISFIFO(facts.st_mode))
+        return BP_OK;
+    bool numbered = strncmp(name, folder, strlen(folder)) == 0;
+    if (!numbered && strcmp(name, "/dev/stdin") != 0)
+        return bp_error_set(BP_ERROR_IO, "%s is a pipe, which can be read only once: give it as stdin", name);
+    int descriptor = numbered ? (int)strtol(name + strlen(folder), NULL, 10) : STDIN_FILENO;
+    FILE *copy = tmpfile();
+    bp_status status = copy && copy_pipe(descriptor, copy) && dup2(fileno(copy), descriptor) >= 0
+                           ? BP_OK
+                           : bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", name, strerror(errno));
+    if (copy)
+        (void)fclose(copy);
+    return status;
 }
 
 bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start)

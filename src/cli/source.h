@@ -8,4 +8,8 @@
 // ARGUMENT and LIMIT mean bad usage; a fault in a file is IO or FORMAT.
 bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start);
 
+// For a command that starts more than once: if the name is a piped descriptor, such as /dev/stdin, this puts a
+// temporary file with the pipe's contents in its place. Errors: IO.
+bp_status bp_source_keep(const char *name);
+
 #endif

@@ -61,6 +61,8 @@ static int run(int argc, const char **argv)
     bp_stage stage = {0};
     bp_status status = bp_settings_check(&own.viewer.view, &arguments.typed);
     if (status == BP_OK)
+        status = bp_source_keep(arguments.scene);
+    if (status == BP_OK)
         status = bp_stage_open(&stage, &(bp_cast){.starter = bp_source_start,
                                                   .scene = arguments.scene,
                                                   .typed = arguments.typed,

@@ -163,20 +163,19 @@ static bp_status shape_box(bp_scene *scene, double covered)
                     options->boundary == BP_BOUNDARY_PERIODIC};
     bp_mesh mesh;
     bool alike = group->radius.count == 1;
-    bool wide_enough = options->box[0] >= bp_mesh_narrowest(room.radius, room.wraps);
-    if (wide_enough && (bp_mesh_fit(&room, group->count, &mesh) || (!alike && options->packing <= BP_SCATTER_LIMIT)))
+    double narrowest = bp_mesh_narrowest(room.radius, room.wraps);
+    if (options->box[0] >= narrowest &&
+        (bp_mesh_fit(&room, group->count, &mesh) || (!alike && options->packing <= BP_SCATTER_LIMIT)))
         return BP_OK;
     double area = options->box[0] * options->box[1];
     double needed = bp_mesh_shape_box(group->count, room.radius, room.wraps, area, options->box);
     if (needed <= area)
         return BP_OK;
-    return bp_error_set(
-        BP_ERROR_LIMIT, "--packing %g is too dense: the limit for %" PRIu64 " %s is %.4g", options->packing,
-        group->count,
-        group->count == 1 ? "ball"
-        : alike           ? "balls of one radius"
-                          : "balls of these radii",
-        bp_maths_max(floor(1e4 * covered / needed) / 1e4, alike || !wide_enough ? 0 : BP_SCATTER_LIMIT));
+    double scattered = alike ? 0 : bp_maths_min(BP_SCATTER_LIMIT, covered / (narrowest * narrowest));
+    const char *balls = alike ? "balls of one radius" : "balls of these radii";
+    return bp_error_set(BP_ERROR_LIMIT, "--packing %g is too dense: the limit for %" PRIu64 " %s is %.4g",
+                        options->packing, group->count, group->count == 1 ? "ball" : balls,
+                        floor(1e4 * bp_maths_max(covered / needed, scattered)) / 1e4);
 }
 
 // The box holds every place that a group names. A crowd that names none makes it at least a square of the packing.

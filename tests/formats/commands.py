@@ -48,6 +48,13 @@ class Files(ProgramTest):
         first = self.start("run", *GAS, "--box", "60x50", "--steps", 0, "-o", "-")
         self.assertEqual(self.state("-", "--box", "60x50", stdin=first.stdout), self.state(*GAS, "--box", "60x50"))
 
+    def test_commands_that_start_again_may_read_a_pipe(self):
+        for command in "compare", "bench":
+            first = self.start("run", *GAS, "--steps", 0, "-o", "-")
+            report = self.ballpit(command, "-", "--steps", 2, "--threads", 1, "--json", stdin=first.stdout).stdout
+            self.assertIn('"balls": 200', report)
+        self.refused("run", "-o", "-", "--log", "-", status=2, saying="cannot both write")
+
     def test_each_group_may_have_its_own_packing(self):
         groups = "[thin]\nregion = 0,0,50,40\npacking = 0.1\n[thick]\ncircle = 80,20,20\npacking = 0.5\n"
         self.assertEqual(self.json("run", self.write("a.ini", groups), "--steps", 0)["balls"], 64 + 200)

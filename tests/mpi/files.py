@@ -21,6 +21,10 @@ class Checkpoints(RanksTest):
         self.assertEqual(self.json("run", "second.ballpit", "--steps", 100)["state_hash"],
                          self.json("run", "two-balls", "--steps", 300)["state_hash"])
 
+    def test_ranks_deal_a_file_the_same_masses_and_radii(self):
+        self.ballpit("run", "--balls", 500, "--box", "90x90", "--steps", 0, "-o", "start.csv")
+        self.assert_same_run(3, "start.csv", "--box", "90x90", "--mass", "1+4", "--radius", "0.5:1.3", "--steps", 5)
+
     def save(self, balls):
         self.ballpit("run", "--balls", balls, "--box", "60x60", "--steps", 0, "-o", "good.ballpit")
         return (self.folder / "good.ballpit").read_bytes()
