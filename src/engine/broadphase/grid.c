@@ -164,7 +164,7 @@ void bp_grid_substep(bp_world *world, double farthest_flight)
     bp_grid *grid = &world->grid;
     const bp_seam *seam = world->ranks.seam;
     bool surveying = world->substep.surveying;
-    if (bp_seam_total(seam, surveying || grid->age + 1 >= BP_OLDEST_SORT || !bp_grid_holds(world, farthest_flight))) {
+    if (bp_seam_total(seam, surveying || bp_plan_is_due(world) || !bp_grid_holds(world, farthest_flight))) {
         fly_and_sort(world, farthest_flight);
     } else {
         grid->age++;

@@ -11,7 +11,8 @@ static const double MOST_POINTS = 8192;    // in the height of a row
 static const double HASH_ABOVE = 12;       // cells for each ball
 
 // What things cost, in tasks of like balls.
-static const double SORT_PER_BALL = 3, SORT_FIXED = 300, MIXED_TASK = 1.7;
+static const double SORT_PER_BALL = 3, SORT_PER_ROW = 50, SORT_FIXED = 300, MIXED_TASK = 1.7, PROBE = 2;
+static const double SORTS_BEFORE_REVIEW = 32;
 
 void bp_plan_begin_observing(bp_band *band)
 {
@@ -48,8 +49,44 @@ static double diameter_of(const bp_world *world, const bp_level *level)
     return 2.0 * level->balls.largest * world->box.scale;
 }
 
+// The farthest that a ball may drift, whatever the skin: beyond this it could meet an image two periods away.
+static double longest_drift(const bp_box *box)
+{
+    return box->periodic ? fmin(box->size[0], box->size[1]) / 4 : INFINITY;
+}
+
+// The level with the most tasks. It need not have the most balls: a skin that suits large ones is thick for dust.
+static const bp_level *busiest_level(const bp_world *world)
+{
+    const bp_grid *grid = &world->grid;
+    size_t tasks[BP_MAX_LEVELS] = {0};
+    for (const bp_band *band = world->bands; band < world->bands + world->team.size; band++) {
+        uint32_t listed = 0;
+        for (int level = 0; level < grid->level_count; level++) {
+            bp_span rows = band->rows[level];
+            uint32_t end = rows.first < rows.last ? grid->rows.items[rows.last - 1].task_end : listed;
+            tasks[level] += end - listed;
+            listed = end;
+        }
+    }
+    int busiest = grid->main_level;
+    for (int level = 0; level < grid->level_count; level++)
+        busiest = tasks[level] > tasks[busiest] ? level : busiest;
+    return &grid->levels[busiest];
+}
+
+// Slow balls would keep a poor skin for long, so it is chosen anew once searching has cost many times what a sort does.
+bool bp_plan_is_due(const bp_world *world)
+{
+    const bp_grid *grid = &world->grid;
+    double tasks = (double)grid->listed_tests * grid->age / (BP_SHIFTS * world->kernels->lanes);
+    return grid->age + 1 >= BP_OLDEST_SORT ||
+           tasks > SORTS_BEFORE_REVIEW * (SORT_PER_BALL * (double)grid->balls + SORT_FIXED);
+}
+
 // A thicker skin makes sorts rarer and tasks more. A vector of balls has about two tasks however thin the crowd, and
-// the others grow with the square of the rows' height.
+// most others grow with the square of the rows' height. But each link has one too, and taller rows make fewer links,
+// which is what counts in a narrow box.
 void bp_plan_skin(bp_world *world, double pace)
 {
     bp_grid *grid = &world->grid;
@@ -60,19 +97,27 @@ void bp_plan_skin(bp_world *world, double pace)
         return;
 
     double tasks = 0;
-    for (int member = 0; member < world->team.size; member++)
-        tasks += (double)world->bands[member].tasks.count + (double)world->bands[member].probes.count / 2;
-    double growing = fmax(tasks - 1.8 * balls / world->kernels->lanes, 0.2 * tasks + 0.01 * balls);
-    growing *= grid->levels[grid->main_level].mixed ? MIXED_TASK : 1;
-    double diameter = diameter_of(world, &grid->levels[grid->main_level]);
+    double probes = 0;
+    double links = 0;
+    for (const bp_band *band = world->bands; band < world->bands + world->team.size; band++) {
+        tasks += (double)band->tasks.count;
+        probes += (double)band->probes.count;
+        links += (double)band->links.count;
+    }
+    double fixed = fmax(1.8 * balls / world->kernels->lanes, links);
+    double growing = fmax(tasks - fixed, 0.2 * (tasks - links) + 0.01 * balls);
+    const bp_level *level = busiest_level(world);
+    growing = growing * (level->mixed ? MIXED_TASK : 1) + PROBE * probes;
+    double diameter = diameter_of(world, level);
     double best_cost = INFINITY;
     double best_skin = grid->skin;
     static const double factors[] = {1, 0.9, 1.1, 0.75, 1.35, 0.5, 2};
     for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
         double skin = fmin(fmax(grid->skin * factors[i], LEAST_SKIN * diameter), 0x1p29);
         double height = (diameter + skin) / (diameter + grid->skin);
-        double lifetime = fmin(skin / 2 / pace + 0.5, BP_OLDEST_SORT);
-        double cost = growing * height * height + (SORT_PER_BALL * balls + SORT_FIXED) / fmax(lifetime, 1);
+        double lifetime = fmin(fmin(skin / 2, longest_drift(&world->box)) / pace + 0.5, BP_OLDEST_SORT);
+        double sorting = SORT_PER_BALL * balls + SORT_PER_ROW * (double)grid->rows.count / height + SORT_FIXED;
+        double cost = growing * height * height + links / height + sorting / fmax(lifetime, 1);
         if (cost < best_cost) {
             best_cost = cost;
             best_skin = skin;
@@ -112,13 +157,12 @@ static void shape_level(const bp_world *world, bp_level *level)
     const bp_grid *grid = &world->grid;
     double diameter = diameter_of(world, level);
     double height = fmax(ceil(diameter + fmax(grid->skin, LEAST_SKIN * diameter)), LEAST_HEIGHT);
-    double allowance = (height - diameter) / 2;
+    double allowance = fmin((height - diameter) / 2, longest_drift(box));
     level->inverse = (uint32_t)(0x1p40 / height); // rounding down makes rows taller, never shorter
     level->last_row = UINT32_MAX;
     if (box->periodic) {
         uint32_t whole_rows = bp_grid_row(level, (uint32_t)box->size[1 - grid->along]);
         level->last_row = whole_rows ? whole_rows - 1 : 0;
-        allowance = fmin(allowance, fmin(box->size[0], box->size[1]) / 4);
     }
     if (world->ranks.seam)
         allowance = fmin(allowance, world->ranks.narrowest / 2.0 - world->ranks.largest_radius * box->scale - 1);

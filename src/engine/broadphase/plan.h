@@ -15,6 +15,9 @@ static inline uint32_t bp_plan_class(const bp_world *world, float radius)
 void bp_plan_observe(const bp_world *world, bp_span slots, bp_band *band);
 void bp_plan_begin_observing(bp_band *band);
 
+// Whether to sort although the order still holds, so that the skin is chosen anew.
+bool bp_plan_is_due(const bp_world *world);
+
 // Chooses the skin from the last sort's tasks and from `pace`, the units that the fastest drifter gains in a substep.
 void bp_plan_skin(bp_world *world, double pace);
 

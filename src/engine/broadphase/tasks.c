@@ -45,8 +45,6 @@ static bool link_rows(const lister *list, const bp_level *level, bp_keys own, bp
 {
     bp_world *world = list->world;
     bp_band *band = list->band;
-    if (!BP_LIST_ROOM(&world->memory, band->links, 1))
-        return false;
     band->links.items[band->links.count++] =
         (bp_link){own.slots.last, partners.slots, image_of(&world->grid, along, across)};
     // A period is not a whole number of cells, hence the wider window.
@@ -56,7 +54,9 @@ static bool link_rows(const lister *list, const bp_level *level, bp_keys own, bp
                           .window = BP_CELLS + (along != 0),
                           .same = own.slots.first == partners.slots.first && !along && !across,
                           .most_tasks = list->most_tasks};
+    size_t tasks = band->tasks.count;
     bp_status status = world->kernels->link(&linking, band, &world->memory);
+    band->links.count -= band->tasks.count == tasks; // a link with no task is of no use
     if (status == BP_ERROR_LIMIT)
         world->grid.too_deep = true;
     return status == BP_OK;
@@ -69,6 +69,9 @@ static bool link_level(const lister *list, const bp_level *level, bp_span own_ro
     int images = list->world->box.periodic;
     bp_keys keys[2];
     bool loaded = false;
+    size_t most_links = (size_t)(own_rows.last - own_rows.first) * (images ? 5 : 2);
+    if (!BP_LIST_ROOM(&list->world->memory, band->links, most_links))
+        return false;
     for (uint32_t row = own_rows.first; row < own_rows.last; row++) {
         bp_keys *own = &keys[row % 2];
         bp_keys *next = &keys[(row + 1) % 2];
