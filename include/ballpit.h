@@ -73,7 +73,8 @@ BP_API bp_boundary bp_world_get_boundary(const bp_world *world);
 
 /* Advances the world by `steps` steps of dt. Errors: MEMORY; LIMIT when balls are heaped so deeply on one spot, or are
  * so fast, that the work would be without bound. After an error every ball is still there, finite and in the box, and
- * the world can be stepped again, but the failed step may have been taken only in part. */
+ * the world can be stepped again, but the failed step may have been taken only in part. Which part may depend on
+ * the threads and the broadphase. */
 BP_API bp_status bp_world_step(bp_world *world, uint64_t steps);
 
 /* Writes a checkpoint, which replaces any file at `path` only once it is whole. Errors: ARGUMENT, IO, MEMORY. */

@@ -10,6 +10,7 @@
 
 // The densest packing of one level needs about a hundred tests a ball. Far more can only be a heap.
 static const size_t MOST_TESTS_PER_BALL = 256, SPARE_TESTS = 20000000;
+static const size_t MOST_LINKS_PER_ROW = 5; // in a periodic box
 
 typedef struct lister {
     bp_world *world;
@@ -69,9 +70,6 @@ static bool link_level(const lister *list, const bp_level *level, bp_span own_ro
     int images = list->world->box.periodic;
     bp_keys keys[2];
     bool loaded = false;
-    size_t most_links = (size_t)(own_rows.last - own_rows.first) * (images ? 5 : 2);
-    if (!BP_LIST_ROOM(&list->world->memory, band->links, most_links))
-        return false;
     for (uint32_t row = own_rows.first; row < own_rows.last; row++) {
         bp_keys *own = &keys[row % 2];
         bp_keys *next = &keys[(row + 1) % 2];
@@ -165,17 +163,21 @@ void bp_tasks_list(void *context, int member)
     const bp_grid *grid = &world->grid;
     bp_band *band = &world->bands[member];
     size_t balls = 0;
-    for (int level = 0; level < grid->level_count; level++)
+    size_t rows = 0;
+    for (int level = 0; level < grid->level_count; level++) {
         balls += band->slots[level].last - band->slots[level].first;
+        rows += band->rows[level].last - band->rows[level].first;
+    }
     size_t tests_in_task = (size_t)world->kernels->lanes * BP_SHIFTS;
     size_t most_tests = MOST_TESTS_PER_BALL * balls + SPARE_TESTS;
     // However thin the crowd, a ball alone in its row may have a task for each link.
-    lister list = {world, band, most_tests / tests_in_task + 5 * balls};
+    lister list = {world, band, most_tests / tests_in_task + MOST_LINKS_PER_ROW * balls};
 
     band->links.count = band->tasks.count = band->probes.count = 0;
     band->tests = 0;
     size_t usual_tasks = world->kernels->lanes > 2 ? 5 * balls / 2 / world->kernels->lanes : balls;
-    bool listed = BP_LIST_ROOM(&world->memory, band->tasks, usual_tasks) && bp_resolve_reserve(world, band, balls);
+    bool listed = BP_LIST_ROOM(&world->memory, band->links, MOST_LINKS_PER_ROW * rows) &&
+                  BP_LIST_ROOM(&world->memory, band->tasks, usual_tasks) && bp_resolve_reserve(world, band, balls);
     for (int level = 0; level < grid->level_count && listed; level++) {
         bp_span slots = band->slots[level];
         world->kernels->anchor(&world->substep, grid, &grid->levels[level], slots);
