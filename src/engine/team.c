@@ -29,6 +29,40 @@ void bp_team_create(bp_team *team)
     team->allowed = team->offered;
 }
 
+void bp_team_form(bp_team *team, bp_member *members, int size)
+{
+    team->members = members;
+    team->size = size;
+    for (int member = 0; member <= size; member++)
+        members[member] = (bp_member){.start = (double)member / size};
+}
+
+// A share moves by small steps and within bounds, since one slow job may only mean that its thread was interrupted.
+static double next_share(const bp_team *team, int member, double mean_busy)
+{
+    const bp_member *own = &team->members[member];
+    double factor = fmin(fmax(sqrt(mean_busy / own->busy), 0.9), 1.1);
+    return fmin(fmax((own[1].start - own->start) * factor, 0.6 / team->size), 1.4 / team->size);
+}
+
+void bp_team_balance(bp_team *team)
+{
+    double mean_busy = 0;
+    for (int member = 0; member < team->size; member++)
+        mean_busy += team->members[member].busy / team->size;
+    if (mean_busy == 0)
+        return;
+    double total = 0;
+    for (int member = 0; member < team->size; member++)
+        total += next_share(team, member, mean_busy);
+    double start = 0;
+    for (int member = 0; member < team->size; member++) {
+        double share = next_share(team, member, mean_busy) / total;
+        team->members[member] = (bp_member){.start = start};
+        start += share;
+    }
+}
+
 int bp_team_threads(int size)
 {
 #ifdef _OPENMP
@@ -95,8 +129,7 @@ static void run_watched(void *context, int member)
 
 void bp_team_run(bp_team *team, bp_phase phase, bp_job *job, void *context)
 {
-    bool watching = !team->wanted && team->size > 1;
-    if (!watching && !team->timed) {
+    if (team->size == 1 && !team->timed) {
         bp_team_spread(team->size, job, context);
         return;
     }
@@ -108,7 +141,9 @@ void bp_team_run(bp_team *team, bp_phase phase, bp_job *job, void *context)
     double wall = bp_platform_seconds() - start;
     if (team->timed)
         team->seconds[phase] += wall;
-    if (watching) {
+    for (int member = 0; member < team->size; member++)
+        team->members[member].busy += 1e-9 * (double)watched.nanoseconds[member];
+    if (!team->wanted && team->size > 1) {
         // The median, since a thread that lost its core in mid-job took longer than its work did.
         bp_radix_sort(watched.nanoseconds, (size_t)team->size);
         uint64_t median = watched.nanoseconds[(team->size - 1) / 2];

@@ -84,6 +84,7 @@ static void destroy_bands(bp_world *world)
     for (int member = 0; member < world->team.size; member++)
         bp_grid_destroy_band(&world->bands[member], &world->memory);
     bp_memory_free(&world->memory, world->bands);
+    bp_memory_free(&world->memory, world->team.members);
 }
 
 bool bp_world_resize_team(bp_world *world, int size)
@@ -91,11 +92,14 @@ bool bp_world_resize_team(bp_world *world, int size)
     if (size == world->team.size)
         return true;
     bp_band *bands = bp_memory_allocate(&world->memory, (size_t)size * sizeof *bands);
-    if (!bands)
+    bp_member *members = bands ? bp_memory_allocate(&world->memory, ((size_t)size + 1) * sizeof *members) : NULL;
+    if (!members) {
+        bp_memory_free(&world->memory, bands);
         return false;
+    }
     destroy_bands(world);
     world->bands = bands;
-    world->team.size = size;
+    bp_team_form(&world->team, members, size);
     bp_grid_forget(&world->grid);
     return true;
 }

@@ -64,8 +64,8 @@ static inline double bp_world_time(const bp_world *world)
 // The slots that a member of the team takes when the work has no need of rows.
 static inline bp_span bp_world_share(const bp_world *world, int member)
 {
-    return (bp_span){(uint32_t)bp_team_share(world->store.count, member, world->team.size),
-                     (uint32_t)bp_team_share(world->store.count, member + 1, world->team.size)};
+    return (bp_span){(uint32_t)bp_team_start(&world->team, world->store.count, member),
+                     (uint32_t)bp_team_start(&world->team, world->store.count, member + 1)};
 }
 
 // Gives the team a new size, and each member a band. False, with the team as it was, when memory runs out.

@@ -117,6 +117,7 @@ static void fly_and_sort(bp_world *world, double flight)
     bp_grid *grid = &world->grid;
     bool measured = grid->sorted && grid->level_count && !world->substep.surveying;
     bp_plan_skin(world, measured ? (drift_of(world, grid->main_level) + flight) / (grid->age + 1) : 0);
+    bp_team_balance(&world->team);
     bp_team_run(&world->team, BP_PHASE_FLY, fly_and_observe, world);
     if (world->ranks.seam) {
         bp_ranks_migrate(world);

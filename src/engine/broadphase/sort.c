@@ -141,7 +141,7 @@ static void deal_rows(void *context, int member)
 
 // ---- Into bands -----------------------------------------------------------------------------------------------------
 
-// Bands get equal numbers of the main level's balls, and whatever lies beside those in the other levels.
+// Bands get their threads' shares of the main level's balls, and whatever lies beside those in the other levels.
 static void cut_bands(bp_world *world)
 {
     const bp_grid *grid = &world->grid;
@@ -149,7 +149,7 @@ static void cut_bands(bp_world *world)
     const bp_level *main = &grid->levels[grid->main_level];
     uint32_t cut = main->rows.first;
     for (int member = 0; member < world->team.size; member++) {
-        size_t fair = main->slots.first + main->balls.count * (size_t)(member + 1) / (size_t)world->team.size;
+        size_t fair = main->slots.first + bp_team_start(&world->team, main->balls.count, member + 1);
         while (cut < main->rows.last && (rows[cut].first + rows[cut + 1].first) / 2 < fair)
             cut++;
         bp_band *band = &world->bands[member];
