@@ -4,7 +4,8 @@
  *
  * Errors: a call that can fail returns a bp_status, which is 0 only for BP_OK, and bp_error_message() says why. A
  * refused call changes nothing, except where bp_world_step says otherwise. Calls without a status cannot fail: for a
- * NULL world they give zero, NaN or BP_NO_BALL. The library never prints, exits or handles signals.
+ * NULL world they give zero, NaN or BP_NO_BALL. The library never prints, exits or handles signals, though an
+ * OpenMP runtime may end the process if the system refuses it a thread.
  *
  * Threads: worlds share nothing, so different threads may use different worlds at once. Calls that take a
  * `const bp_world *` may run side by side on one world; any other call needs the world to itself.

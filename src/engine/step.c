@@ -89,6 +89,13 @@ static void fly_only(void *context, int member)
     world->kernels->fly(&world->substep, bp_world_share(world, member), &world->bands[member].tally);
 }
 
+static void drain_sums(bp_world *world, bp_tally *tally)
+{
+    bp_sum_drain(&world->step_virial, &tally->virial);
+    for (int i = 0; i < BP_AUDIT_COUNT && world->auditing; i++)
+        bp_sum_drain(&world->step_audit[i], &tally->audit[i]);
+}
+
 static bp_outcome collect_outcomes(bp_world *world)
 {
     bp_outcome all = {0};
@@ -99,6 +106,8 @@ static bp_outcome collect_outcomes(bp_world *world)
             all.counts[count] += part->counts[count];
         for (int top = 0; top < BP_OUTCOME_TOPS; top++)
             tops[top] = part->tops[top] > tops[top] ? part->tops[top] : tops[top];
+        if (part->collisions)
+            drain_sums(world, &world->bands[member].tally);
         *part = (bp_outcome){0};
     }
     if (bp_grid_has_failed(&world->grid)) {
@@ -176,20 +185,15 @@ static bool prepare(bp_world *world)
 }
 
 // Exact within a step, and rounded once at its end, so the totals are the same however the work was shared.
-static void collect_sums(bp_world *world)
+static void round_sums(bp_world *world)
 {
-    bp_sum sums[1 + BP_AUDIT_COUNT] = {0};
-    int count = world->auditing ? 1 + BP_AUDIT_COUNT : 1;
-    for (int member = 0; member < world->team.size; member++) {
-        bp_tally *tally = &world->bands[member].tally;
-        for (int i = 0; i < count; i++)
-            bp_sum_drain(&sums[i], i ? &tally->audit[i - 1] : &tally->virial);
+    const bp_seam *seam = world->ranks.seam;
+    world->history.virial += bp_seam_exact_total(seam, &world->step_virial) * world->box.unit;
+    world->step_virial = (bp_sum){0};
+    for (int i = 0; i < BP_AUDIT_COUNT && world->auditing; i++) {
+        world->audit[i] += bp_seam_exact_total(seam, &world->step_audit[i]);
+        world->step_audit[i] = (bp_sum){0};
     }
-    for (int i = 0; i < count; i++)
-        bp_seam_sum(world->ranks.seam, sums[i].bins, BP_SUM_BINS);
-    world->history.virial += bp_sum_value(&sums[0]) * world->box.unit;
-    for (int i = 1; i < count; i++)
-        world->audit[i - 1] += bp_sum_value(&sums[i]);
 }
 
 static void retire(bp_world *world)
@@ -227,7 +231,7 @@ static bp_status take_step(bp_world *world)
         if (status == BP_OK && plan.left > 0) // a nudge or a pinch may have made a ball far faster
             status = check_speed(world, speed, world->physics.dt / plan.count);
     }
-    collect_sums(world);
+    round_sums(world);
     if (!bp_events_collect(world) && status == BP_OK)
         status = bp_memory_refuse("recording the collisions of", world->store.count);
     if (status != BP_OK) {

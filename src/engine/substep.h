@@ -76,7 +76,7 @@ typedef union bp_outcome {
     };
 } bp_outcome;
 
-// Each thread has its own. The sums and the events run on to the end of the step.
+// Each thread has its own. The events run on to the end of the step.
 typedef struct bp_tally {
     bp_outcome outcome;
     bp_sum virial; // in units

@@ -1,5 +1,7 @@
 #include "engine/sum.h"
 
+#include <stdbool.h>
+
 // Leaves each bin but the last within half a digit of zero, a form that depends on the total alone.
 static void carry(bp_sum *sum)
 {
@@ -13,11 +15,16 @@ static void carry(bp_sum *sum)
 
 void bp_sum_drain(bp_sum *sum, bp_sum *part)
 {
+    const int64_t roomy = (int64_t)1 << 48;
+    bool full = false;
     for (int bin = 0; bin < BP_SUM_BINS; bin++)
         if (part->bins[bin]) { // most are empty, and a write would take their line from the thread that owns them
             sum->bins[bin] += part->bins[bin];
             part->bins[bin] = 0;
+            full |= sum->bins[bin] > roomy || sum->bins[bin] < -roomy;
         }
+    if (full)
+        carry(sum);
 }
 
 double bp_sum_value(const bp_sum *sum)

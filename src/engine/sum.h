@@ -36,7 +36,7 @@ static inline void bp_sum_add_some(bp_sum *sum, const double *terms, uint64_t wh
         bp_sum_add(sum, terms[__builtin_ctzll(which)]);
 }
 
-// Adds `part` to `sum`, and empties it.
+// Adds `part` to `sum`, and empties it. It carries when it must, so a sum may take any number of parts.
 void bp_sum_drain(bp_sum *sum, bp_sum *part);
 
 double bp_sum_value(const bp_sum *sum);

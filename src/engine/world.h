@@ -51,6 +51,7 @@ struct bp_world {
     // What is observed.
     bool recording, auditing, tracking_touches;
     BP_LIST(bp_collision) events;
+    bp_sum step_virial, step_audit[BP_AUDIT_COUNT]; // of the step under way
     double audit[BP_AUDIT_COUNT];
     bp_pace_report pace_report;
 };

@@ -17,6 +17,7 @@ target_compile_definitions(test_engine_settings PRIVATE PROJECT_VERSION="${PROJE
 ballpit_add_test(balls.c)
 ballpit_add_test(queries.c)
 ballpit_add_test(skin.c)
+ballpit_add_test(sums.c)
 ballpit_add_test(bad_starts.c)
 ballpit_add_test(piles.c LABELS slow)
 ballpit_add_test(collisions.c LABELS threads)
