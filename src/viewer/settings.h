@@ -42,7 +42,7 @@ extern const char *const bp_settings_draw_words[];
      .offset = offsetof(bp_view_settings, grid)},                                                                      \
     {.name = "no-hud", .help = "show the box alone", .type = BP_TYPE_FLAG,                                             \
      .offset = offsetof(bp_view_settings, no_hud)},                                                                    \
-    {.name = "draw", .help = "instanced draws even the smallest balls as discs, which is slow without a GPU",                      \
+    {.name = "draw", .help = "instanced draws even the smallest balls as discs, which is slow without a GPU",          \
      .type = BP_TYPE_CHOICE, .offset = offsetof(bp_view_settings, draw), .fallback = "auto",                           \
      .choices = bp_settings_draw_words}
 // clang-format on
