@@ -4,24 +4,12 @@
 
 enum { LOOK_AHEAD = 8 };
 
-typedef struct id_pair {
-    uint64_t low, high;
-} id_pair;
-
-static id_pair ids_of(const bp_store *store, bp_contact contact)
-{
-    uint64_t first = bp_store_id(store, contact.first);
-    uint64_t second = bp_store_id(store, contact.second);
-    return first < second ? (id_pair){first, second} : (id_pair){second, first};
-}
-
-static bool comes_before(const bp_store *store, const bp_turn *one, const bp_turn *other)
+// A turn keeps only its hash, so the ids are fetched again for the rare tie.
+static bool comes_before(const bp_substep *substep, const bp_turn *one, const bp_turn *other)
 {
     if (one->hash != other->hash)
         return one->hash < other->hash;
-    id_pair ids = ids_of(store, one->contact);
-    id_pair other_ids = ids_of(store, other->contact);
-    return ids.low != other_ids.low ? ids.low < other_ids.low : ids.high < other_ids.high;
+    return bp_contact_compare(bp_contact_key_of(substep, one->contact), bp_contact_key_of(substep, other->contact)) < 0;
 }
 
 static size_t bucket_of(uint64_t hash, size_t buckets)
@@ -64,8 +52,7 @@ bool bp_contact_order(const bp_substep *substep, const bp_contacts *contacts, bp
             __builtin_prefetch(low_ids->values + (contacts->items[i + LOOK_AHEAD].first & low_ids->mask));
             __builtin_prefetch(low_ids->values + (contacts->items[i + LOOK_AHEAD].second & low_ids->mask));
         }
-        id_pair ids = ids_of(store, contacts->items[i]);
-        unsorted[i] = (bp_turn){bp_contact_hash(substep, ids.low, ids.high), contacts->items[i]};
+        unsorted[i] = (bp_turn){bp_contact_key_of(substep, contacts->items[i]).hash, contacts->items[i]};
     }
     for (size_t i = 0; i < count; i++)
         starts[bucket_of(unsorted[i].hash, buckets) + 1]++;
@@ -76,7 +63,7 @@ bool bp_contact_order(const bp_substep *substep, const bp_contacts *contacts, bp
     for (size_t i = 1; i < count; i++) {
         bp_turn turn = turns[i];
         size_t place = i;
-        for (; place > 0 && comes_before(store, &turn, &turns[place - 1]); place--)
+        for (; place > 0 && comes_before(substep, &turn, &turns[place - 1]); place--)
             turns[place] = turns[place - 1];
         turns[place] = turn;
     }

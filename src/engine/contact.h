@@ -31,9 +31,32 @@ static inline size_t bp_contact_limit(size_t balls)
     return 16 * balls + 1000000;
 }
 
-static inline uint64_t bp_contact_hash(const bp_substep *substep, uint64_t low_id, uint64_t high_id)
+// A contact's place in the order.
+typedef struct bp_contact_key {
+    uint64_t hash, low_id, high_id;
+} bp_contact_key;
+
+static inline bp_contact_key bp_contact_key_of_ids(const bp_substep *substep, uint64_t one, uint64_t other)
 {
-    return bp_mix(bp_mix(low_id + substep->salt) + high_id);
+    uint64_t low = one < other ? one : other;
+    uint64_t high = one < other ? other : one;
+    return (bp_contact_key){bp_mix(bp_mix(low + substep->salt) + high), low, high};
+}
+
+static inline bp_contact_key bp_contact_key_of(const bp_substep *substep, bp_contact contact)
+{
+    return bp_contact_key_of_ids(substep, bp_store_id(substep->store, contact.first),
+                                 bp_store_id(substep->store, contact.second));
+}
+
+// Negative if `one` comes first, as for qsort.
+static inline int bp_contact_compare(bp_contact_key one, bp_contact_key other)
+{
+    if (one.hash != other.hash)
+        return one.hash < other.hash ? -1 : 1;
+    if (one.low_id != other.low_id)
+        return one.low_id < other.low_id ? -1 : 1;
+    return (one.high_id > other.high_id) - (one.high_id < other.high_id);
 }
 
 // Appends `count` contacts. False when memory runs out.

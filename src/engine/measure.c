@@ -54,8 +54,7 @@ double bp_world_measure(const bp_world *world, bp_quantity quantity)
     bp_sum sum;
     for (int bin = 0; bin < BP_SUM_BINS; bin++)
         sum.bins[bin] = all.bins[bin];
-    bp_seam_sum(world->ranks.seam, sum.bins, BP_SUM_BINS);
-    return bp_sum_value(&sum);
+    return bp_seam_exact_total(world->ranks.seam, &sum);
 }
 
 uint64_t bp_world_total(const bp_world *world, bp_total total)

@@ -91,11 +91,9 @@ static void meet(bp_world *world, const bp_substep *paired, int side, const edge
     if (!bp_pair_find(paired, 0, 1, side == BP_ABOVE ? &world->bands[0].tally.outcome : &uncounted) ||
         paired->surveying)
         return;
-    uint64_t low = own->id < other->id ? own->id : other->id;
-    uint64_t high = own->id < other->id ? other->id : own->id;
     bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, 1));
     ranks->pending.items[ranks->pending.count++] =
-        (bp_pending){bp_contact_hash(paired, low, high), low, high, {own->slot, own->slot}, side, 0};
+        (bp_pending){bp_contact_key_of_ids(paired, own->id, other->id), {own->slot, own->slot}, side, 0};
     world->grid.marks[own->slot] |= BP_MARK_BLOCKED;
 }
 

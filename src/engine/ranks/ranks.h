@@ -17,7 +17,7 @@ typedef BP_LIST(char) bp_parcel;
 
 // A contact that waits for the rounds: between two of this rank's balls, or one and a neighbour's.
 typedef struct bp_pending {
-    uint64_t hash, low_id, high_id;
+    bp_contact_key key;
     bp_contact contact; // across a seam, both name this rank's ball
     int side;           // BP_SIDES for neither
     uint32_t number;    // its place in the order of its seam's contacts, which both ranks agree on

@@ -18,11 +18,7 @@ static int compare_pending(const void *a, const void *b)
 {
     const bp_pending *one = a;
     const bp_pending *other = b;
-    if (one->hash != other->hash)
-        return one->hash < other->hash ? -1 : 1;
-    if (one->low_id != other->low_id)
-        return one->low_id < other->low_id ? -1 : 1;
-    return (one->high_id > other->high_id) - (one->high_id < other->high_id);
+    return bp_contact_compare(one->key, other->key);
 }
 
 static void gather_pending(bp_world *world)
@@ -32,12 +28,8 @@ static void gather_pending(bp_world *world)
         bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, band->deferred.count));
         for (size_t i = 0; i < band->deferred.count; i++) {
             bp_contact contact = band->deferred.items[i];
-            uint64_t first = bp_store_id(&world->store, contact.first);
-            uint64_t second = bp_store_id(&world->store, contact.second);
-            uint64_t low = first < second ? first : second;
-            uint64_t high = first < second ? second : first;
             ranks->pending.items[ranks->pending.count++] =
-                (bp_pending){bp_contact_hash(&world->substep, low, high), low, high, contact, BP_SIDES, 0};
+                (bp_pending){bp_contact_key_of(&world->substep, contact), contact, BP_SIDES, 0};
         }
     }
     if (ranks->pending.count)
