@@ -1,9 +1,9 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
-add_library(ballpit_bench STATIC baseline.c budget.c figures.c frames.c harness.c page.c plan.c record.c
-            samples.c scaling.c stamp.c suite.c summary.c sweep.c trial.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(ballpit_bench STATIC ${sources})
 target_include_directories(ballpit_bench PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(ballpit_bench PUBLIC ballpit_analysis ballpit_crew ballpit_scene PkgConfig::JANSSON
+target_link_libraries(ballpit_bench PUBLIC ballpit_analysis ballpit_job ballpit_scene PkgConfig::JANSSON
                       PRIVATE $<TARGET_NAME_IF_EXISTS:ballpit_render>)
 
 set(build "$<IF:$<CONFIG:>,unoptimised,$<CONFIG>>")

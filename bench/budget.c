@@ -1,7 +1,7 @@
 #include "bench/budget.h"
 
-#include "crew/crew.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 
 #include <math.h>
 
@@ -74,7 +74,7 @@ bp_status bp_budget_find(const bp_harness *harness, bp_plan *plan, double second
         return bp_error_set(BP_ERROR_ARGUMENT, "--budget finds the number of balls, so it cannot go with %s",
                             plan->suite ? "--suite" : "--balls");
     bp_harness quiet = {.starter = harness->starter, .repeats = harness->repeats, .progress = harness->progress};
-    double memory = (double)bp_crew_memory();
+    double memory = (double)bp_job_memory();
     double most = round_down_to_three_digits(fmin(MEMORY_SHARE * memory / BP_BYTES_PER_BALL, BP_MAX_BALLS));
     *memory_bound = false;
     bp_status status = BP_OK;

@@ -1,7 +1,7 @@
 #include "bench/figures.h"
 
-#include "analysis/scale.h"
-#include "scene/options.h"
+#include "options/options.h"
+#include "report/scale.h"
 
 #include <math.h>
 #include <stdio.h>

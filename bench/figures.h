@@ -3,7 +3,7 @@
 #ifndef BP_BENCH_FIGURES_H
 #define BP_BENCH_FIGURES_H
 
-#include "analysis/table.h"
+#include "report/table.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 #include "bench/frames.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 
 #ifdef BP_HAVE_OPENGL
 

@@ -1,8 +1,8 @@
 #include "bench/harness.h"
 
+#include "base/error.h"
 #include "bench/scaling.h"
-#include "engine/error.h"
-#include "scene/builtin.h"
+#include "scene/builtin/builtin.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,18 +26,18 @@ static bp_status run_world(const bp_harness *harness, bp_variant *variant, bp_wo
 {
     const bp_builtin *builtin = bp_builtin_find(variant->scene);
     bool uniform = builtin && !builtin->arrange;
-    bp_trial warmup;
-    bp_status status = bp_trial_time(world, length.warmup, &warmup);
+    bp_timing warmup;
+    bp_status status = bp_timing_time(world, length.warmup, &warmup);
     figures->values[BP_FIGURE_WARMUP] = (double)warmup.steps;
     if (status == BP_OK)
-        status = bp_trial_measure(world, length.timed, uniform, figures);
+        status = bp_timing_measure(world, length.timed, uniform, figures);
     if (status == BP_OK)
         status = note_hash(variant, world);
     if (status == BP_OK && variant->round_count == 0 && harness->after)
         harness->after(world);
     // Phases are a lesser figure, so only every other round spends time on them.
     if (status == BP_OK && variant->round_count % 2 == 0)
-        status = bp_trial_measure_phases(world, length.timed, figures);
+        status = bp_timing_measure_phases(world, length.timed, figures);
     if (status == BP_OK && harness->frames)
         status = bp_frames_measure(harness->frames, world, figures);
     return status;
@@ -51,7 +51,7 @@ static bp_status run_round(const bp_harness *harness, bp_variant *variant)
         return status;
     if (variant->round_count == 0 && harness->before)
         harness->before(&start);
-    bp_length length = bp_trial_length(&start, &variant->options);
+    bp_length length = bp_timing_length(&start, &variant->options);
     bp_figures figures = bp_figures_unknown();
     status = run_world(harness, variant, start.world, length, &figures);
     bp_world_destroy(start.world);

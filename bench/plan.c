@@ -1,6 +1,6 @@
 #include "bench/plan.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>

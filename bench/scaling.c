@@ -10,16 +10,16 @@
 
 typedef struct runner {
     bp_world *world;
-    bp_trial trial;
+    bp_timing trial;
     bp_status status;
     char message[BP_TEXT_SIZE]; // an error's message belongs to the thread that met it
 } runner;
 
-static void advance(runner *run, bp_span span)
+static void advance(runner *run, bp_stretch span)
 {
     if (run->status != BP_OK)
         return;
-    run->status = bp_trial_time(run->world, span, &run->trial);
+    run->status = bp_timing_time(run->world, span, &run->trial);
     if (run->status != BP_OK)
         snprintf(run->message, sizeof run->message, "%s", bp_error_message());
 }

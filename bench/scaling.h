@@ -5,7 +5,7 @@
 #define BP_BENCH_SCALING_H
 
 #include "bench/plan.h"
-#include "bench/trial.h"
+#include "bench/timing.h"
 
 // Adds both to the figures of a round, if its headline ran on several threads. The separate runs are left out when they
 // would not fit in memory. Errors: those of the starter and of bp_world_step.

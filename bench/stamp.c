@@ -1,7 +1,7 @@
 #include "bench/stamp.h"
 
 #include "ballpit.h"
-#include "engine/platform.h"
+#include "base/platform.h"
 
 #include <stdio.h>
 #include <sys/utsname.h>

@@ -1,8 +1,8 @@
 #include "bench/summary.h"
 
-#include "analysis/report.h"
-#include "engine/error.h"
-#include "scene/nearest.h"
+#include "base/error.h"
+#include "options/nearest.h"
+#include "report/page.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static const struct section {
      "name,ns_baseline,ns_per_ball_step,change,noise,verdict,same_state"},
 };
 
-static bp_status add_column(bp_columns *columns, const char *key)
+static bp_status add_column(bp_selection *columns, const char *key)
 {
     bp_nearest nearest = {.word = key};
     for (bp_figure_id id = 0; id < BP_FIGURE_COUNT; id++) {
@@ -47,7 +47,7 @@ static bp_status add_column(bp_columns *columns, const char *key)
     return bp_error_set(BP_ERROR_ARGUMENT, "--columns: there is no figure '%s'; the header of --csv lists them", key);
 }
 
-bp_status bp_summary_parse_columns(bp_columns *columns, const char *text)
+bp_status bp_summary_parse_columns(bp_selection *columns, const char *text)
 {
     char keys[BP_TEXT_SIZE], *rest = NULL;
     snprintf(keys, sizeof keys, "%s", text);
@@ -61,7 +61,7 @@ bp_status bp_summary_parse_columns(bp_columns *columns, const char *text)
 static void write_paragraph(FILE *file, bp_style style, const char *text)
 {
     if (style == BP_STYLE_HTML)
-        bp_report_paragraph(file, text);
+        bp_page_paragraph(file, text);
     else
         fprintf(file, "%s\n", text);
 }
@@ -96,7 +96,7 @@ static void add_cell(bp_table *table, const bp_result *result, bp_figure_id id)
         bp_figures_add_cell(table, bp_figures_table[id].kind, result->figures.values[id]);
 }
 
-static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, const bp_columns *columns,
+static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, const bp_selection *columns,
                                const char *title)
 {
     bp_table table = {.columns = columns->count};
@@ -122,7 +122,7 @@ static bp_status write_list(FILE *file, bp_style style, const bp_plan *plan)
 
 static bp_status write_section(FILE *file, bp_style style, const bp_plan *plan, const struct section *section)
 {
-    bp_columns all, known = {0};
+    bp_selection all, known = {0};
     bp_status status = bp_summary_parse_columns(&all, section->keys);
     for (size_t column = 0; column < all.count; column++)
         if (any_has(plan, all.ids[column]))
@@ -130,7 +130,7 @@ static bp_status write_section(FILE *file, bp_style style, const bp_plan *plan, 
     return status == BP_OK ? write_columns(file, style, plan, &known, section->title) : status;
 }
 
-bp_status bp_summary_write_tables(FILE *file, bp_style style, const bp_plan *plan, const bp_columns *chosen)
+bp_status bp_summary_write_tables(FILE *file, bp_style style, const bp_plan *plan, const bp_selection *chosen)
 {
     if (chosen->count > 0)
         return write_columns(file, style, plan, chosen, NULL);

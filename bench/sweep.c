@@ -1,8 +1,8 @@
 #include "bench/sweep.h"
 
-#include "engine/error.h"
-#include "scene/nearest.h"
-#include "scene/parse.h"
+#include "base/error.h"
+#include "options/nearest.h"
+#include "options/parse.h"
 
 #include <math.h>
 #include <stdio.h>

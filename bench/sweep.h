@@ -2,7 +2,7 @@
 #ifndef BP_BENCH_SWEEP_H
 #define BP_BENCH_SWEEP_H
 
-#include "scene/options.h"
+#include "options/options.h"
 
 enum { BP_MAX_SWEEP_VALUES = 64 };
 

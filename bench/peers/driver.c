@@ -4,8 +4,8 @@
 // Not every engine can count its collisions for free, so the rate is inferred in the same way for all. In a gas of
 // disks, velocities lose their correlation with earlier ones at first as exp(-rate t). The slope is taken between two
 // times after the start, which cancels the delay with which a soft contact acts.
+#include "base/platform.h"
 #include "bench/peers/peer.h"
-#include "engine/platform.h"
 
 #include <math.h>
 #include <stdio.h>

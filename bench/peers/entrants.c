@@ -1,10 +1,10 @@
 #include "bench/peers/entrants.h"
 
 #include "analysis/census.h"
+#include "base/atomic_file.h"
+#include "base/error.h"
 #include "bench/peers/peer.h"
-#include "engine/error.h"
-#include "engine/output.h"
-#include "scene/builtin.h"
+#include "scene/builtin/builtin.h"
 
 #include <errno.h>
 #include <math.h>
@@ -67,16 +67,16 @@ bp_status bp_entrants_save_gas(const char *path, uint64_t balls, double *rate)
     options.balls = balls;
     bp_options_mark(&options, BP_OPTION_BALLS);
     bp_start start;
-    bp_output output;
+    bp_atomic_file output;
     bp_status status = bp_builtin_start("gas", &options, &start);
     if (status == BP_OK)
         status = bp_world_step(start.world, MIXING_STEPS);
     if (status == BP_OK)
-        status = bp_output_open(&output, path);
+        status = bp_atomic_file_open(&output, path);
     if (status == BP_OK) {
         bp_census census = bp_census_take(start.world, 0);
         *rate = bp_census_expected_collision_rate(&census);
-        status = bp_output_finish(&output, write_gas(output.file, start.world));
+        status = bp_atomic_file_finish(&output, write_gas(output.file, start.world));
     }
     bp_world_destroy(start.world);
     return status;
@@ -128,7 +128,7 @@ static bp_status capture(const char *const *arguments, char *line, int size)
     return BP_OK;
 }
 
-bp_status bp_entrants_run(const bp_entrant *entrant, const char *gas, uint64_t balls, double readings[BP_READING_COUNT])
+bp_status bp_entrants_run(const bp_entrant *entrant, const char *gas, uint64_t balls, double readings[BP_PEER_COUNT])
 {
     char program[BP_PATH_SIZE], steps[32], cores[32], line[256];
     locate(entrant, program);
@@ -140,7 +140,7 @@ bp_status bp_entrants_run(const bp_entrant *entrant, const char *gas, uint64_t b
     bp_status status = capture(entrant->ranks ? arguments : arguments + 3, line, sizeof line);
 
     char *next = line;
-    for (int reading = 0; reading < BP_READING_COUNT && status == BP_OK; reading++) {
+    for (int reading = 0; reading < BP_PEER_COUNT && status == BP_OK; reading++) {
         const char *number = next;
         readings[reading] = strtod(number, &next);
         if (next == number)

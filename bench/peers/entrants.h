@@ -21,14 +21,14 @@ enum { BP_ENTRANT_COUNT = 8 };
 extern const bp_entrant bp_entrants_table[BP_ENTRANT_COUNT];
 
 // What a peer's program prints, in order.
-typedef enum bp_reading {
-    BP_READING_NS,
-    BP_READING_BYTES,
-    BP_READING_DRIFT,
-    BP_READING_RATE,
-    BP_READING_LOST,
-    BP_READING_COUNT
-} bp_reading;
+typedef enum bp_peer_figure {
+    BP_PEER_NS,
+    BP_PEER_BYTES,
+    BP_PEER_DRIFT,
+    BP_PEER_RATE,
+    BP_PEER_LOST,
+    BP_PEER_COUNT
+} bp_peer_figure;
 
 // False if its package was not installed when the programs were built.
 bool bp_entrants_built(const bp_entrant *entrant);
@@ -38,7 +38,6 @@ bool bp_entrants_built(const bp_entrant *entrant);
 bp_status bp_entrants_save_gas(const char *path, uint64_t balls, double *rate);
 
 // Runs an engine once, in a new process. Errors: IO.
-bp_status bp_entrants_run(const bp_entrant *entrant, const char *gas, uint64_t balls,
-                          double readings[BP_READING_COUNT]);
+bp_status bp_entrants_run(const bp_entrant *entrant, const char *gas, uint64_t balls, double readings[BP_PEER_COUNT]);
 
 #endif

@@ -1,12 +1,12 @@
 // ballpit-peers: runs one gas in every engine that was built, and prints the tables of the performance page. The
 // engines take turns, in an order that reverses with each round, and every run is a new process.
-#include "analysis/scale.h"
+#include "base/atomic_file.h"
 #include "bench/peers/standings.h"
 #include "bench/stamp.h"
 #include "engine/inspect.h"
-#include "engine/output.h"
-#include "scene/option.h"
-#include "scene/parse.h"
+#include "options/option.h"
+#include "options/parse.h"
+#include "report/scale.h"
 
 #include <popt.h>
 #include <stdlib.h>
@@ -111,10 +111,10 @@ static bp_status run_heat(bp_heat *heat, const double most_balls[BP_ENTRANT_COUN
             fprintf(stderr, "%s balls, round %zu of %zu\n", heat->name, round + 1, (size_t)repeats);
         if ((double)heat->balls > most_balls[index])
             continue;
-        double readings[BP_READING_COUNT] = {0};
+        double readings[BP_PEER_COUNT] = {0};
         status = bp_entrants_run(&bp_entrants_table[index], gas, heat->balls, readings);
         bp_score *score = &heat->scores[index];
-        for (int reading = 0; reading < BP_READING_COUNT; reading++)
+        for (int reading = 0; reading < BP_PEER_COUNT; reading++)
             score->readings[reading][score->count] = readings[reading];
         score->count++;
     }
@@ -133,7 +133,7 @@ int main(int argc, const char **argv)
     if (status == BP_OK)
         status = choose_entrants(chosen.engines, most_balls);
     if (status == BP_OK && chosen.chart[0])
-        status = bp_output_check(chosen.chart, 0);
+        status = bp_atomic_file_check(chosen.chart, 0);
     for (size_t index = 0; index < standings.count && status == BP_OK; index++)
         status = run_heat(&standings.heats[index], most_balls, chosen.repeats);
     if (status == BP_OK) {

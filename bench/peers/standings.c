@@ -1,15 +1,15 @@
 #include "bench/peers/standings.h"
 
-#include "analysis/plot.h"
-#include "analysis/table.h"
+#include "base/atomic_file.h"
 #include "bench/figures.h"
-#include "engine/output.h"
+#include "report/plot.h"
+#include "report/table.h"
 
 #include <math.h>
 
 enum { NAME_SIZE = 64 };
 
-static bp_samples samples_of(const bp_heat *heat, size_t entrant, bp_reading reading)
+static bp_samples samples_of(const bp_heat *heat, size_t entrant, bp_peer_figure reading)
 {
     return bp_samples_summarise(heat->scores[entrant].readings[reading], heat->scores[entrant].count);
 }
@@ -62,11 +62,11 @@ static bp_status write_speeds(FILE *file, const bp_standings *standings)
         name_entrant(entrant, text);
         bp_table_add(&table, text);
         for (size_t index = 0; index < standings->count; index++)
-            add_timing(&table, samples_of(&standings->heats[index], entrant, BP_READING_NS));
+            add_timing(&table, samples_of(&standings->heats[index], entrant, BP_PEER_NS));
         for (size_t index = 0; index < standings->count; index++) {
             const bp_heat *heat = &standings->heats[index];
-            double ours = samples_of(heat, ballpit_beside(entrant), BP_READING_NS).median;
-            bp_figures_add_cell(&table, BP_KIND_REAL, samples_of(heat, entrant, BP_READING_NS).median / ours);
+            double ours = samples_of(heat, ballpit_beside(entrant), BP_PEER_NS).median;
+            bp_figures_add_cell(&table, BP_KIND_REAL, samples_of(heat, entrant, BP_PEER_NS).median / ours);
         }
     }
     return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
@@ -87,11 +87,11 @@ static bp_status write_checks(FILE *file, const bp_standings *standings)
         name_entrant(entrant, name);
         bp_table_add(&table, name);
         bp_table_add(&table, heat->name);
-        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_BYTES).median);
+        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_PEER_BYTES).median);
         bp_figures_add_cell(&table, BP_KIND_SHARE,
-                            samples_of(heat, entrant, BP_READING_RATE).median / heat->expected_rate);
-        bp_figures_add_cell(&table, BP_KIND_TINY, samples_of(heat, entrant, BP_READING_DRIFT).median);
-        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_READING_LOST).highest);
+                            samples_of(heat, entrant, BP_PEER_RATE).median / heat->expected_rate);
+        bp_figures_add_cell(&table, BP_KIND_TINY, samples_of(heat, entrant, BP_PEER_DRIFT).median);
+        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_PEER_LOST).highest);
     }
     return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
 }
@@ -114,7 +114,7 @@ bp_status bp_standings_save_chart(const char *path, const bp_standings *standing
         name_entrant(entrant, names[count]);
         categories[count] = names[count];
         for (size_t index = 0; index < standings->count; index++)
-            medians[index][count] = samples_of(&standings->heats[index], entrant, BP_READING_NS).median;
+            medians[index][count] = samples_of(&standings->heats[index], entrant, BP_PEER_NS).median;
         count++;
     }
     bp_series series[BP_MAX_SIZES];
@@ -129,10 +129,10 @@ bp_status bp_standings_save_chart(const char *path, const bp_standings *standing
                     .categories = categories,
                     .category_count = count};
 
-    bp_output output;
-    bp_status status = bp_output_open(&output, path);
+    bp_atomic_file output;
+    bp_status status = bp_atomic_file_open(&output, path);
     if (status != BP_OK)
         return status;
     bp_plot_write(output.file, &plot, 1, 1);
-    return bp_output_finish(&output, BP_OK);
+    return bp_atomic_file_finish(&output, BP_OK);
 }

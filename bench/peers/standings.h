@@ -12,7 +12,7 @@ enum { BP_MAX_SIZES = 6 };
 // All zeros is an entrant that has not run.
 typedef struct bp_score {
     size_t count;
-    double readings[BP_READING_COUNT][BP_MAX_SAMPLES];
+    double readings[BP_PEER_COUNT][BP_MAX_SAMPLES];
 } bp_score;
 
 typedef struct bp_heat {

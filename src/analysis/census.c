@@ -20,7 +20,7 @@ static void find_extremes(const bp_world *world, bp_census *census, double top_v
         }
         tops[field][0] = -least;
         tops[field][1] = most;
-        bp_seam_maximum(bp_inspect_seam(world), tops[field], 2);
+        bp_comm_maximum(bp_inspect_comm(world), tops[field], 2);
     }
     census->smallest_radius = -tops[BP_FIELD_RADIUS][0];
     census->largest_radius = tops[BP_FIELD_RADIUS][1];
@@ -41,24 +41,24 @@ bp_census bp_census_take(const bp_world *world, size_t sample)
     double base[2];
     find_extremes(world, &census, base);
     const bp_column *columns = bp_inspect_columns(world);
-    bp_sum masses = {0}, momenta[2] = {0}, energies = {0}, radius_squares = {0};
+    bp_exact_sum masses = {0}, momenta[2] = {0}, energies = {0}, radius_squares = {0};
     for (size_t slot = 0; slot < own; slot += census.stride) {
         double vx = columns[BP_FIELD_VX].values[slot].real - base[0];
         double vy = columns[BP_FIELD_VY].values[slot].real - base[1];
         double radius = bp_column_get(&columns[BP_FIELD_RADIUS], slot).real;
         double mass = bp_column_get(&columns[BP_FIELD_MASS], slot).real;
         census.balls++;
-        bp_sum_add(&masses, mass);
-        bp_sum_add(&momenta[0], mass * vx);
-        bp_sum_add(&momenta[1], mass * vy);
-        bp_sum_add(&energies, mass * (vx * vx + vy * vy) / 2);
-        bp_sum_add(&radius_squares, radius * radius);
+        bp_exact_sum_add(&masses, mass);
+        bp_exact_sum_add(&momenta[0], mass * vx);
+        bp_exact_sum_add(&momenta[1], mass * vy);
+        bp_exact_sum_add(&energies, mass * (vx * vx + vy * vy) / 2);
+        bp_exact_sum_add(&radius_squares, radius * radius);
     }
-    const bp_seam *seam = bp_inspect_seam(world);
-    census.balls = (size_t)bp_seam_total(seam, (int64_t)census.balls);
-    census.mass = bp_seam_exact_total(seam, &masses);
-    double momentum_x = bp_seam_exact_total(seam, &momenta[0]), momentum_y = bp_seam_exact_total(seam, &momenta[1]);
-    double energy = bp_seam_exact_total(seam, &energies), squares = bp_seam_exact_total(seam, &radius_squares);
+    const bp_comm *comm = bp_inspect_comm(world);
+    census.balls = (size_t)bp_comm_total(comm, (int64_t)census.balls);
+    census.mass = bp_comm_exact_total(comm, &masses);
+    double momentum_x = bp_comm_exact_total(comm, &momenta[0]), momentum_y = bp_comm_exact_total(comm, &momenta[1]);
+    double energy = bp_comm_exact_total(comm, &energies), squares = bp_comm_exact_total(comm, &radius_squares);
 
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);

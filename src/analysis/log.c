@@ -2,7 +2,7 @@
 
 #include "analysis/species.h"
 #include "analysis/speeds.h"
-#include "engine/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <math.h>
@@ -25,7 +25,7 @@ static void write_value(FILE *file, const cell *figure)
     fprintf(file, "%s%s", text, figure->whole || strpbrk(text, ".e") ? "" : ".0");
 }
 
-static bp_status write_row(bp_log *log, bp_world *world, const bp_tally *now, bool with_names)
+static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, bool with_names)
 {
     double mean_overlap, deepest_overlap;
     uint64_t overlaps;
@@ -52,8 +52,8 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_tally *now, bo
         {"temperature", now->census.temperature, false},
         {"light_temperature", mixed ? species.temperature[0] : NAN, false},
         {"heavy_temperature", mixed ? species.temperature[species.count - 1] : NAN, false},
-        {"compressibility", bp_tally_compressibility(&log->previous, now), false},
-        {"collision_rate", bp_tally_collision_rate(&log->previous, now), false},
+        {"compressibility", bp_mark_compressibility(&log->previous, now), false},
+        {"collision_rate", bp_mark_collision_rate(&log->previous, now), false},
         {"moment_ratio", speeds.moment_ratio, false},
         {"maxwell_distance", speeds.maxwell_distance, false},
         {"overlaps", (double)overlaps, true},
@@ -75,7 +75,7 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_tally *now, bo
 
 bp_status bp_log_start(bp_log *log, FILE *file, bp_world *world)
 {
-    bp_tally now = bp_tally_take(world);
+    bp_mark now = bp_mark_take(world);
     *log = (bp_log){.file = file, .first = now, .previous = now};
     return write_row(log, world, &now, true);
 }
@@ -84,6 +84,6 @@ bp_status bp_log_write(bp_log *log, bp_world *world)
 {
     if (bp_world_total(world, BP_TOTAL_STEPS) == log->previous.steps)
         return BP_OK;
-    bp_tally now = bp_tally_take(world);
+    bp_mark now = bp_mark_take(world);
     return write_row(log, world, &now, false);
 }

@@ -3,13 +3,13 @@
 #ifndef BP_ANALYSIS_LOG_H
 #define BP_ANALYSIS_LOG_H
 
-#include "analysis/tally.h"
+#include "analysis/mark.h"
 
 #include <stdio.h>
 
 typedef struct bp_log {
     FILE *file; // the caller's, who opens and closes it
-    bp_tally first, previous;
+    bp_mark first, previous;
 } bp_log;
 
 // Writes the column names and the row of the world as it is now.

@@ -31,7 +31,7 @@ static size_t find_ceilings(const bp_world *world, const bp_census *census, doub
     double own[BP_MAX_SPECIES + 2];
     list_masses(world, census, own);
     for (size_t found = 0, next = 0; found <= BP_MAX_SPECIES; found++) {
-        double mass = -bp_seam_most(bp_inspect_seam(world), -own[next]);
+        double mass = -bp_comm_most(bp_inspect_comm(world), -own[next]);
         if (isinf(mass))
             return found;
         next += own[next] == mass;
@@ -46,7 +46,7 @@ static size_t find_ceilings(const bp_world *world, const bp_census *census, doub
 bp_species bp_species_measure(const bp_world *world, const bp_census *census)
 {
     double ceilings[BP_MAX_SPECIES], lightest[BP_MAX_SPECIES] = {0}, heaviest[BP_MAX_SPECIES] = {0};
-    bp_sum heat[BP_MAX_SPECIES] = {0}, total_mass[BP_MAX_SPECIES] = {0};
+    bp_exact_sum heat[BP_MAX_SPECIES] = {0}, total_mass[BP_MAX_SPECIES] = {0};
     int64_t balls[BP_MAX_SPECIES] = {0};
     size_t kinds = find_ceilings(world, census, ceilings), count = bp_inspect_own_count(world);
     const bp_column *columns = bp_inspect_columns(world);
@@ -59,22 +59,22 @@ bp_species bp_species_measure(const bp_world *world, const bp_census *census)
             lightest[kind] = mass;
         if (mass > heaviest[kind])
             heaviest[kind] = mass;
-        bp_sum_add(&total_mass[kind], mass);
-        bp_sum_add(&heat[kind], bp_census_heat(census, columns, slot));
+        bp_exact_sum_add(&total_mass[kind], mass);
+        bp_exact_sum_add(&heat[kind], bp_census_heat(census, columns, slot));
     }
 
-    const bp_seam *seam = bp_inspect_seam(world);
+    const bp_comm *comm = bp_inspect_comm(world);
     bp_species species = {0};
     for (size_t kind = 0; kind < kinds; kind++) {
-        size_t members = (size_t)bp_seam_total(seam, balls[kind]);
+        size_t members = (size_t)bp_comm_total(comm, balls[kind]);
         if (members == 0)
             continue;
         // The centre of mass takes one ball's worth of motion, from each species by its share of the mass.
-        double freedom = (double)members - bp_seam_exact_total(seam, &total_mass[kind]) / census->mass;
+        double freedom = (double)members - bp_comm_exact_total(comm, &total_mass[kind]) / census->mass;
         species.balls[species.count] = members;
-        species.lightest[species.count] = -bp_seam_most(seam, balls[kind] ? -lightest[kind] : -INFINITY);
-        species.heaviest[species.count] = bp_seam_most(seam, heaviest[kind]);
-        species.temperature[species.count++] = freedom > 0 ? bp_seam_exact_total(seam, &heat[kind]) / freedom : NAN;
+        species.lightest[species.count] = -bp_comm_most(comm, balls[kind] ? -lightest[kind] : -INFINITY);
+        species.heaviest[species.count] = bp_comm_most(comm, heaviest[kind]);
+        species.temperature[species.count++] = freedom > 0 ? bp_comm_exact_total(comm, &heat[kind]) / freedom : NAN;
     }
     return species;
 }

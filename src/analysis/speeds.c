@@ -29,7 +29,7 @@ bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
         return speeds;
 
     const bp_column *columns = bp_inspect_columns(world);
-    bp_sum squares = {0}, fourth_powers = {0};
+    bp_exact_sum squares = {0}, fourth_powers = {0};
     int64_t slices[SLICES] = {0};
     size_t count = bp_inspect_own_count(world);
     for (size_t slot = 0; slot < count; slot += census->stride) {
@@ -37,13 +37,13 @@ bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
         double slice = sqrt(square) / SLICE_WIDTH;
         if (slice < SLICES)
             slices[(size_t)slice]++;
-        bp_sum_add(&squares, square);
-        bp_sum_add(&fourth_powers, square * square);
+        bp_exact_sum_add(&squares, square);
+        bp_exact_sum_add(&fourth_powers, square * square);
     }
-    const bp_seam *seam = bp_inspect_seam(world);
-    bp_seam_sum(seam, slices, SLICES);
-    double balls = (double)census->balls, second_moment = bp_seam_exact_total(seam, &squares);
+    const bp_comm *comm = bp_inspect_comm(world);
+    bp_comm_sum(comm, slices, SLICES);
+    double balls = (double)census->balls, second_moment = bp_comm_exact_total(comm, &squares);
     read_slices(&speeds, slices, balls);
-    speeds.moment_ratio = bp_seam_exact_total(seam, &fourth_powers) * balls / (second_moment * second_moment);
+    speeds.moment_ratio = bp_comm_exact_total(comm, &fourth_powers) * balls / (second_moment * second_moment);
     return speeds;
 }

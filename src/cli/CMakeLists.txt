@@ -3,18 +3,18 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 # All that ballpit and ballpit-mpi share.
 add_library(ballpit_cli STATIC program.c command.c help.c console.c json.c signals.c source.c warnings.c
-            run.c outputs.c results.c bench.c)
+            outputs.c results.c commands/run.c commands/bench.c)
 target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_formats ballpit_analysis ballpit_scene
                       PkgConfig::JANSSON PRIVATE PkgConfig::POPT)
 
 # The commands that ballpit alone has.
-add_library(ballpit_commands STATIC commands.c compare.c scenes.c validate.c)
+add_library(ballpit_commands STATIC command_list.c commands/compare.c commands/scenes.c commands/validate.c)
 target_link_libraries(ballpit_commands PUBLIC ballpit_cli)
 if(TARGET ballpit_viewer)
-  target_sources(ballpit_commands PRIVATE render.c view.c)
+  target_sources(ballpit_commands PRIVATE commands/render.c commands/view.c)
   target_link_libraries(ballpit_commands PRIVATE ballpit_viewer)
 else()
-  target_sources(ballpit_commands PRIVATE no_opengl.c)
+  target_sources(ballpit_commands PRIVATE commands/no_opengl.c)
 endif()
 
 add_executable(ballpit main.c)

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
+#include "base/error.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "engine/error.h"
-#include "scene/nearest.h"
+#include "options/nearest.h"
 
 #include <assert.h>
 #include <popt.h>

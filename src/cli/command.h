@@ -3,7 +3,7 @@
 #ifndef BP_CLI_COMMAND_H
 #define BP_CLI_COMMAND_H
 
-#include "scene/options.h"
+#include "options/options.h"
 
 enum { BP_EXIT_OK = 0, BP_EXIT_FAILURE = 1, BP_EXIT_USAGE = 2 };
 

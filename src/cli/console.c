@@ -1,6 +1,6 @@
 #include "cli/console.h"
 
-#include "engine/platform.h"
+#include "base/platform.h"
 
 #include <errno.h>
 #include <stdarg.h>

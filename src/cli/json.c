@@ -1,6 +1,6 @@
 #include "cli/json.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 
 #include <math.h>
 

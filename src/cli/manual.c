@@ -1,7 +1,7 @@
 // A program of the build alone: it writes the man page from the same tables as --help.
 #include "cli/console.h"
 #include "cli/help.h"
-#include "scene/builtin.h"
+#include "scene/builtin/builtin.h"
 
 #include <stdio.h>
 

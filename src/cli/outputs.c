@@ -1,9 +1,9 @@
 #include "cli/outputs.h"
 
+#include "base/error.h"
 #include "cli/console.h"
-#include "engine/checkpoint.h"
-#include "engine/error.h"
-#include "scene/builtin.h"
+#include "engine/checkpoint/checkpoint.h"
+#include "scene/builtin/builtin.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -80,23 +80,23 @@ static bool takes_stdout(const bp_options *options)
 bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const char *scene, bp_world *world)
 {
     *outputs = (bp_outputs){.options = options, .world = world, .saved_step = UINT64_MAX};
-    outputs->takes_stdout = bp_crew_most(takes_stdout(options)) != 0;
+    outputs->takes_stdout = bp_job_most(takes_stdout(options)) != 0;
     size_t balls = bp_world_count(world);
-    bp_status status = bp_crew_agree(check_usage(options, scene));
+    bp_status status = bp_job_agree(check_usage(options, scene));
     if (status == BP_OK && *options->output)
         status = bp_format_check(options->output, balls);
     if (status == BP_OK && *options->checkpoint)
-        status = bp_crew_check_save(options->checkpoint, bp_checkpoint_offset(balls));
+        status = bp_job_check_save(options->checkpoint, bp_checkpoint_offset(balls));
     if (status == BP_OK && *options->trajectory)
         status = bp_trajectory_open(&outputs->trajectory, options->trajectory);
     if (status == BP_OK && *options->log)
-        status = bp_crew_open(&outputs->log_file, options->log);
+        status = bp_job_open(&outputs->log_file, options->log);
     return status == BP_OK ? BP_OK : bp_trajectory_finish(&outputs->trajectory, status);
 }
 
 static void report(bp_outputs *outputs, bp_status status)
 {
-    if (bp_crew_agree(status) == BP_OK)
+    if (bp_job_agree(status) == BP_OK)
         return;
     bp_console_error("%s", bp_error_message());
     outputs->failed = true;
@@ -108,7 +108,7 @@ static bp_status write_row(bp_outputs *outputs)
                                           : bp_log_start(&outputs->log, outputs->log_file.file, outputs->world);
     if (status != BP_OK)
         return bp_error_set(status, "%s: %s", outputs->options->log, bp_error_message());
-    return bp_output_flush(&outputs->log_file);
+    return bp_atomic_file_flush(&outputs->log_file);
 }
 
 void bp_outputs_record(bp_outputs *outputs)
@@ -116,9 +116,9 @@ void bp_outputs_record(bp_outputs *outputs)
     uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
     if (outputs->recording && step == outputs->recorded_step)
         return;
-    bp_status status = outputs->log_file.file ? bp_crew_agree(write_row(outputs)) : BP_OK;
+    bp_status status = outputs->log_file.file ? bp_job_agree(write_row(outputs)) : BP_OK;
     if (status != BP_OK)
-        report(outputs, bp_output_finish(&outputs->log_file, status));
+        report(outputs, bp_atomic_file_finish(&outputs->log_file, status));
     status = outputs->trajectory.output.file ? bp_trajectory_add(&outputs->trajectory, outputs->world) : BP_OK;
     if (status != BP_OK)
         report(outputs, bp_trajectory_finish(&outputs->trajectory, status));
@@ -130,7 +130,7 @@ void bp_outputs_checkpoint(bp_outputs *outputs)
 {
     uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
     if (*outputs->options->checkpoint && step != outputs->saved_step)
-        report(outputs, bp_crew_save(outputs->world, outputs->options->checkpoint));
+        report(outputs, bp_job_save(outputs->world, outputs->options->checkpoint));
     outputs->saved_step = step;
 }
 
@@ -144,10 +144,10 @@ void bp_outputs_finish(bp_outputs *outputs, bool whole)
     }
     // A run that failed before its first record must not replace old files with empty ones.
     if (!outputs->recording) {
-        bp_output_finish(&outputs->log_file, BP_ERROR_IO);
+        bp_atomic_file_finish(&outputs->log_file, BP_ERROR_IO);
         bp_trajectory_finish(&outputs->trajectory, BP_ERROR_IO);
         return;
     }
-    report(outputs, bp_output_finish(&outputs->log_file, BP_OK));
+    report(outputs, bp_atomic_file_finish(&outputs->log_file, BP_OK));
     report(outputs, bp_trajectory_finish(&outputs->trajectory, BP_OK));
 }

@@ -8,7 +8,7 @@
 typedef struct bp_outputs {
     const bp_options *options;
     bp_world *world;
-    bp_output log_file;
+    bp_atomic_file log_file;
     bp_log log;
     bp_trajectory trajectory;
     bool takes_stdout; // and a summary there would spoil the file

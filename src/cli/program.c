@@ -2,8 +2,8 @@
 
 #include "cli/console.h"
 #include "cli/help.h"
-#include "scene/builtin.h"
-#include "scene/nearest.h"
+#include "options/nearest.h"
+#include "scene/builtin/builtin.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -20,14 +20,14 @@ typedef struct figure {
     const char *remark; // follows the value in the summary
 } figure;
 
-bp_reading bp_results_read(const bp_world *world)
+bp_endpoint bp_results_read(const bp_world *world)
 {
-    return (bp_reading){.tally = bp_tally_take(world),
-                        .pace = bp_inspect_pace(world),
-                        .energy = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) +
-                                  bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY),
-                        .crowded = bp_world_total(world, BP_TOTAL_CROWDED_COLLISIONS),
-                        .retired = bp_world_total(world, BP_TOTAL_RETIRED)};
+    return (bp_endpoint){.tally = bp_mark_take(world),
+                         .pace = bp_inspect_substeps(world),
+                         .energy = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) +
+                                   bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY),
+                         .crowded = bp_world_total(world, BP_TOTAL_CROWDED_COLLISIONS),
+                         .retired = bp_world_total(world, BP_TOTAL_RETIRED)};
 }
 
 static json_t *to_json(const figure *row)
@@ -79,7 +79,7 @@ static void print_summary(const figure *rows)
 }
 
 // Says what the substeps cost, and why.
-static void explain_substeps(const bp_reading *start, const bp_reading *end, char text[TEXT_SIZE])
+static void explain_substeps(const bp_endpoint *start, const bp_endpoint *end, char text[TEXT_SIZE])
 {
     double steps = (double)(end->tally.steps - start->tally.steps);
     double substeps = (double)(end->tally.substeps - start->tally.substeps);
@@ -89,7 +89,7 @@ static void explain_substeps(const bp_reading *start, const bp_reading *end, cha
         return;
     int used = snprintf(text, TEXT_SIZE, "(%.4g times the work of one a step: ", substeps / steps);
     size_t room = TEXT_SIZE - (size_t)used;
-    if (end->pace.cause == BP_PACE_FIXED)
+    if (end->pace.cause == BP_SUBSTEPS_FIXED)
         (void)snprintf(text + used, room, "the count is fixed)");
     else if (crowding > speed)
         (void)snprintf(text + used, room, "crowding added %.0f to keep overlaps shallow, and speed %.0f)", crowding,
@@ -114,8 +114,8 @@ static double deepest_overlap(bp_world *world)
 
 bp_status bp_results_print(const bp_results *results, bp_world *world, bool json)
 {
-    const bp_reading *start = &results->start;
-    bp_reading end = bp_results_read(world);
+    const bp_endpoint *start = &results->start;
+    bp_endpoint end = bp_results_read(world);
     bp_work work = bp_inspect_work(world);
     double box[2];
     bp_world_get_box(world, NULL, NULL, &box[0], &box[1]);
@@ -160,16 +160,16 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
         {"momentum", "momentum", PAIR, .value = bp_world_measure(world, BP_QUANTITY_MOMENTUM_X),
             .second = bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y)},
         {"temperature", "temperature", ROUGH, .value = end.tally.census.temperature},
-        {"compressibility", "compressibility Z", ROUGH, .value = bp_tally_compressibility(&start->tally, &end.tally)},
+        {"compressibility", "compressibility Z", ROUGH, .value = bp_mark_compressibility(&start->tally, &end.tally)},
         {"max_overlap", "deepest overlap", ROUGH, .value = deepest_overlap(world), .remark = "(of the smaller radius)"},
         {"state_hash", "state hash", WORD, .word = hash},
-        {"threads", "threads", WHOLE, .value = bp_crew_most(work.threads)},
+        {"threads", "threads", WHOLE, .value = bp_job_most(work.threads)},
         {"simd", "instruction set", WORD, .word = bp_options_word(BP_OPTION_SIMD, (int)work.simd)},
         {"broadphase", "broadphase", WORD, .word = bp_options_word(BP_OPTION_BROADPHASE, (int)work.broadphase)},
         {"seconds", "seconds", ROUGH, .value = results->seconds},
         {"ns_per_ball_step", "ns per ball-step", ROUGH,
             .value = results->ball_steps > 0 ? 1e9 * results->seconds / results->ball_steps : NAN},
-        {bp_crew_is_enlisted() ? "ranks" : NULL, "ranks", WHOLE, .value = bp_crew_size()}, // ballpit's list ends here
+        {bp_job_is_enlisted() ? "ranks" : NULL, "ranks", WHOLE, .value = bp_job_size()}, // ballpit's list ends here
         {"bytes_per_step", "bytes per step", REAL, .value = results->traffic.bytes,
             .remark = "(sent by the busiest rank)"},
         {"messages_per_step", "messages per step", ROUGH, .value = results->traffic.messages},

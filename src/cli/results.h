@@ -2,23 +2,23 @@
 #ifndef BP_CLI_RESULTS_H
 #define BP_CLI_RESULTS_H
 
-#include "analysis/tally.h"
-#include "crew/crew.h"
+#include "analysis/mark.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 
 // The world at one end of the measured steps.
-typedef struct bp_reading {
-    bp_tally tally;
-    bp_pace_report pace;
+typedef struct bp_endpoint {
+    bp_mark tally;
+    bp_substep_report pace;
     double energy;
     uint64_t crowded, retired;
-} bp_reading;
+} bp_endpoint;
 
-bp_reading bp_results_read(const bp_world *world);
+bp_endpoint bp_results_read(const bp_world *world);
 
 typedef struct bp_results {
     const char *scene;
-    bp_reading start;
+    bp_endpoint start;
     double seconds;     // spent in the measured steps
     double ball_steps;  // summed over them, since balls may retire
     bp_traffic traffic; // per step

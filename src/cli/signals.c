@@ -1,6 +1,6 @@
 #include "cli/signals.h"
 
-#include "engine/platform.h"
+#include "base/platform.h"
 
 #include <signal.h>
 #include <stdatomic.h>

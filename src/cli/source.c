@@ -1,9 +1,9 @@
 #include "cli/source.h"
 
-#include "crew/crew.h"
-#include "engine/error.h"
+#include "base/error.h"
 #include "formats/format.h"
-#include "scene/builtin.h"
+#include "job/job.h"
+#include "scene/builtin/builtin.h"
 #include "scene/reheat.h"
 
 #include <errno.h>
@@ -16,7 +16,7 @@
 static bp_status start_from_scene(const char *path, const bp_options *typed, bp_start *start)
 {
     bp_scene scene;
-    bp_status status = bp_crew_agree(bp_format_read_scene(path, &scene));
+    bp_status status = bp_job_agree(bp_format_read_scene(path, &scene));
     if (status != BP_OK)
         return status;
     status = bp_scene_build(&scene, typed, start);
@@ -37,7 +37,7 @@ static bp_status start_from_balls(const char *path, const bp_options *typed, bp_
             return bp_error_set(BP_ERROR_ARGUMENT, "--%s cannot be used with %s, which lists its own balls",
                                 bp_options_table[refused[index]].name, path);
     char notes[BP_TEXT_SIZE] = "";
-    bp_status status = bp_crew_agree(bp_format_read_balls(path, typed, &start->world, notes));
+    bp_status status = bp_job_agree(bp_format_read_balls(path, typed, &start->world, notes));
     if (*notes)
         (void)snprintf(start->notes, sizeof start->notes, "%.200s: %.800s", path, notes);
     if (status == BP_OK &&
@@ -52,7 +52,7 @@ static bp_status start_from_checkpoint(const char *path, const bp_options *typed
         if (bp_options_given(typed, id) && bp_options_table[id].topic == BP_TOPIC_START)
             return bp_error_set(BP_ERROR_ARGUMENT, "--%s would rebuild the scene, and %s is a checkpoint",
                                 bp_options_table[id].name, path);
-    bp_status status = bp_crew_load(&start->world, path);
+    bp_status status = bp_job_load(&start->world, path);
     return status == BP_ERROR_LIMIT ? BP_ERROR_FORMAT : status;
 }
 
@@ -65,17 +65,17 @@ static bp_status check_shared(const char *path)
         status = bp_error_set(BP_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
     else if (!S_ISREG(facts.st_mode))
         status = bp_error_set(BP_ERROR_IO, "cannot read %s: ranks can share only a regular file", path);
-    if ((status = bp_crew_agree(status)) != BP_OK)
+    if ((status = bp_job_agree(status)) != BP_OK)
         return status;
     double sizes[2] = {(double)facts.st_size, -(double)facts.st_size};
-    bp_seam_maximum(bp_crew_seam(), sizes, 2);
+    bp_comm_maximum(bp_job_comm(), sizes, 2);
     return sizes[0] == -sizes[1] ? BP_OK : bp_error_set(BP_ERROR_IO, "%s is not the same file on every rank", path);
 }
 
 // Copies no more than memory could load, so that an endless pipe does not fill the disk.
 static bool copy_pipe(int descriptor, FILE *copy)
 {
-    uint64_t most = bp_crew_memory();
+    uint64_t most = bp_job_memory();
     for (uint64_t copied = 0; copied <= most;) {
         char block[1 << 16];
         ssize_t length = read(descriptor, block, sizeof block);
@@ -93,7 +93,7 @@ bp_status bp_source_keep(const char *name)
 {
     static const char folder[] = "/dev/fd/";
     struct stat facts;
-    if (bp_crew_size() > 1 || bp_builtin_find(name) || stat(name, &facts) != 0 || !S_ISFIFO(facts.st_mode))
+    if (bp_job_size() > 1 || bp_builtin_find(name) || stat(name, &facts) != 0 || !S_ISFIFO(facts.st_mode))
         return BP_OK;
     bool numbered = strncmp(name, folder, strlen(folder)) == 0;
     if (!numbered && strcmp(name, "/dev/stdin") != 0)
@@ -111,17 +111,17 @@ bp_status bp_source_keep(const char *name)
 bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start)
 {
     // A built-in name wins, so that a stray file cannot change what a script means. ./gas names the file.
-    if (bp_builtin_find(name) || (!strpbrk(name, "./") && bp_crew_most(access(name, F_OK) == 0) == 0))
+    if (bp_builtin_find(name) || (!strpbrk(name, "./") && bp_job_most(access(name, F_OK) == 0) == 0))
         return bp_builtin_start(name, typed, start);
     *start = (bp_start){.options = *typed};
-    bp_status status = bp_crew_size() > 1 ? check_shared(name) : BP_OK;
+    bp_status status = bp_job_size() > 1 ? check_shared(name) : BP_OK;
     if (status != BP_OK)
         return status;
-    bp_file_kind kind = (bp_file_kind)bp_crew_most(bp_format_kind(name));
+    bp_file_kind kind = (bp_file_kind)bp_job_most(bp_format_kind(name));
     if (kind == BP_FILE_SCENE)
         return start_from_scene(name, typed, start);
     status = kind == BP_FILE_BALLS ? start_from_balls(name, typed, start) : start_from_checkpoint(name, typed, start);
     if (status == BP_OK)
         status = bp_options_apply(typed, start->world);
-    return bp_crew_join(&start->world, status);
+    return bp_job_join(&start->world, status);
 }

@@ -1,8 +1,8 @@
 #include "cli/warnings.h"
 
 #include "cli/console.h"
-#include "crew/crew.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -48,7 +48,7 @@ static void warn_of_balls_in_walls(const bp_world *world)
             sunk += fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius ||
                     fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius;
     }
-    sunk = bp_seam_total(bp_inspect_seam(world), sunk);
+    sunk = bp_comm_total(bp_inspect_comm(world), sunk);
     if (sunk > 0)
         bp_console_warn("%" PRId64 " %s through a wall at the start, and will be put back inside", sunk,
                         sunk == 1 ? "ball reaches" : "balls reach");
@@ -56,10 +56,10 @@ static void warn_of_balls_in_walls(const bp_world *world)
 
 static void warn_of_slow_steps(const bp_world *world)
 {
-    bp_pace_report pace = bp_inspect_pace(world);
+    bp_substep_report pace = bp_inspect_substeps(world);
     bp_work work = bp_inspect_work(world);
     double balls = (double)bp_world_count(world);
-    double workers = (double)work.threads * bp_crew_size();
+    double workers = (double)work.threads * bp_job_size();
     bool all_pairs = work.broadphase == BP_BROADPHASE_ALL_PAIRS && bp_world_get_mode(world) != BP_MODE_NONE;
     double seconds =
         pace.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
@@ -70,7 +70,7 @@ static void warn_of_slow_steps(const bp_world *world)
     if (all_pairs && seconds > pace.substeps)
         bp_console_warn("one step may take %s, because --broadphase all-pairs tests every pair of %.0f balls", time,
                         balls);
-    else if (pace.cause == BP_PACE_SPEED || pace.cause == BP_PACE_WALLS)
+    else if (pace.cause == BP_SUBSTEPS_SPEED || pace.cause == BP_SUBSTEPS_WALLS)
         bp_console_warn("one step may take %s: the fastest ball, at speed %.3g beside a radius of %.3g, needs %.0f "
                         "substeps. Check the units, or take a smaller --dt",
                         time, pace.top_speed, pace.smallest_radius, pace.substeps);
@@ -89,19 +89,19 @@ void bp_warnings_before(const bp_start *start)
 
 static bool was_capped(const bp_world *world)
 {
-    uint64_t capped = bp_inspect_pace(world).capped_steps;
+    uint64_t capped = bp_inspect_substeps(world).capped_steps;
     bool parted = started_overlapping && capped <= PARTING_STEPS && capped < bp_world_total(world, BP_TOTAL_STEPS);
     return capped > 0 && !parted;
 }
 
 bool bp_warnings_are_due(const bp_world *world)
 {
-    return was_capped(world) || bp_inspect_pace(world).coarse_steps > 0;
+    return was_capped(world) || bp_inspect_substeps(world).coarse_steps > 0;
 }
 
 void bp_warnings_after(const bp_world *world)
 {
-    bp_pace_report pace = bp_inspect_pace(world);
+    bp_substep_report pace = bp_inspect_substeps(world);
     if (was_capped(world))
         bp_console_warn("in %" PRIu64 " of the steps the balls were so crowded that substeps reached their cap, and "
                         "overlaps were left deeper than usual. A smaller --dt helps, if the balls have room",

@@ -13,7 +13,7 @@ function(add_engine_objects target)
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c broadphase/*.c ranks/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../base/*.c)
 list(FILTER sources EXCLUDE REGEX "/kernels\\.c$")
 add_engine_objects(ballpit_engine ${sources})
 
@@ -29,7 +29,7 @@ set(flags_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2)
 
 foreach(set IN LISTS instruction_sets)
   string(TOLOWER ballpit_kernels_${set} target)
-  add_engine_objects(${target} kernels.c)
+  add_engine_objects(${target} cpu/kernels.c)
   target_compile_definitions(${target} PRIVATE BP_SIMD_SET_${set})
   target_compile_options(${target} PRIVATE ${flags_${set}})
   target_compile_definitions(ballpit_engine PRIVATE BP_HAVE_${set})
@@ -37,8 +37,8 @@ endforeach()
 
 # The fuzzers follow the parsers. Counting the branches of the step as well would only slow every other test.
 if(BALLPIT_FUZZ)
-  list(FILTER sources EXCLUDE REGEX "/(checkpoint[^/]*|record)\\.c$")
-  set_source_files_properties(${sources} kernels.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+  list(FILTER sources EXCLUDE REGEX "/(checkpoint/[^/]*|record)\\.c$")
+  set_source_files_properties(${sources} cpu/kernels.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()
 
 add_library(ballpit_static STATIC ${objects})

@@ -1,8 +1,8 @@
 // Adding, removing and overwriting balls. Each call checks, then makes room, and only then changes anything.
 #include "engine/balls.h"
 
-#include "engine/radix.h"
-#include "engine/record.h"
+#include "base/radix.h"
+#include "engine/state/record.h"
 
 #include <inttypes.h>
 
@@ -57,11 +57,11 @@ static bp_status check_distinct(bp_world *world, const void *ids, size_t stride,
 
 static bp_status check_present(bp_world *world, const void *ids, size_t stride, size_t count)
 {
-    if (!bp_index_prepare(&world->index, &world->store, 2 * count, 0))
+    if (!bp_id_index_prepare(&world->index, &world->store, 2 * count, 0))
         return bp_memory_refuse("indexing", world->store.count);
     for (size_t i = 0; i < count; i++) {
         uint64_t id = *(const uint64_t *)((const char *)ids + i * stride);
-        if (bp_index_find(&world->index, &world->store, id) == BP_NO_SLOT)
+        if (bp_id_index_find(&world->index, &world->store, id) == BP_NO_SLOT)
             return bp_error_set(BP_ERROR_NOT_FOUND, "no ball has id %" PRIu64, id);
     }
     return check_distinct(world, ids, stride, count);
@@ -72,9 +72,9 @@ static bp_status check_absent(bp_world *world, const bp_ball *balls, size_t coun
     for (size_t i = 0; i < count; i++) {
         if (balls[i].id >= world->history.next_id || world->store.count == 0)
             continue;
-        if (!bp_index_prepare(&world->index, &world->store, 1, count))
+        if (!bp_id_index_prepare(&world->index, &world->store, 1, count))
             return bp_memory_refuse("indexing", world->store.count);
-        if (bp_index_find(&world->index, &world->store, balls[i].id) != BP_NO_SLOT)
+        if (bp_id_index_find(&world->index, &world->store, balls[i].id) != BP_NO_SLOT)
             return bp_error_set(BP_ERROR_ARGUMENT, "ball %zu: id %" PRIu64 " is already in use", i, balls[i].id);
     }
     return check_distinct(world, &balls->id, sizeof *balls, count);
@@ -105,14 +105,14 @@ bp_radii bp_balls_radii(const bp_world *world)
 
 static bool make_room(bp_world *world, size_t more)
 {
-    return bp_store_grow(&world->store, more) && bp_index_prepare(&world->index, &world->store, 0, more);
+    return bp_store_grow(&world->store, more) && bp_id_index_prepare(&world->index, &world->store, 0, more);
 }
 
 static void append(bp_world *world, const bp_record *record)
 {
     size_t slot = world->store.count++;
     bp_store_put(&world->store, slot, record);
-    bp_index_insert(&world->index, &world->store, slot);
+    bp_id_index_insert(&world->index, &world->store, slot);
     include_radius(&world->radii, record->words[BP_FIELD_RADIUS].real, slot == 0);
     bp_grid_forget(&world->grid);
 }
@@ -122,12 +122,12 @@ void bp_balls_take_out(bp_world *world, size_t slot)
     bp_store *store = &world->store;
     exclude_radius(&world->radii, bp_store_radius(store, slot));
     size_t last = store->count - 1;
-    bp_index_erase(&world->index, store, slot);
+    bp_id_index_erase(&world->index, store, slot);
     if (slot != last)
-        bp_index_erase(&world->index, store, last);
+        bp_id_index_erase(&world->index, store, last);
     bp_store_remove(store, slot);
     if (slot != last)
-        bp_index_insert(&world->index, store, slot);
+        bp_id_index_insert(&world->index, store, slot);
     bp_grid_forget(&world->grid);
 }
 
@@ -160,7 +160,7 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
         append(world, &record);
         *next_id = id < *next_id ? *next_id : id + 1;
     }
-    world->pace.top_speed_squared = -1;
+    world->control.top_speed_squared = -1;
     return BP_OK;
 }
 
@@ -221,8 +221,8 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
     if (status != BP_OK || count == 0 || (status = check_present(world, ids, sizeof *ids, count)) != BP_OK)
         return status;
     for (size_t i = 0; i < count; i++)
-        bp_balls_take_out(world, bp_index_find(&world->index, &world->store, ids[i]));
-    world->pace.top_speed_squared = -1;
+        bp_balls_take_out(world, bp_id_index_find(&world->index, &world->store, ids[i]));
+    world->control.top_speed_squared = -1;
     return BP_OK;
 }
 
@@ -258,7 +258,7 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
     }
 
     for (size_t i = 0; i < count; i++) {
-        size_t slot = bp_index_find(&world->index, store, balls[i].id);
+        size_t slot = bp_id_index_find(&world->index, store, balls[i].id);
         bp_record record = rewritten(world, &balls[i], slot);
         bool resized = record.words[BP_FIELD_RADIUS].real != bp_store_radius(store, slot);
         if (resized) {
@@ -270,6 +270,6 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
             bp_grid_forget(&world->grid);
         bp_store_put(store, slot, &record);
     }
-    world->pace.top_speed_squared = -1;
+    world->control.top_speed_squared = -1;
     return BP_OK;
 }

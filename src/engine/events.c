@@ -25,8 +25,8 @@ bool bp_events_collect(bp_world *world)
 {
     bool room = true;
     world->events.count = 0;
-    for (int member = 0; member < world->team.size && world->recording; member++) {
-        bp_tally *tally = &world->bands[member].tally;
+    for (int thread = 0; thread < world->threads.size && world->recording; thread++) {
+        bp_tally *tally = &world->workers[thread].tally;
         room = room && BP_LIST_ROOM(&world->memory, world->events, tally->events.count);
         if (room && tally->events.count) {
             memcpy(world->events.items + world->events.count, tally->events.items,

@@ -1,7 +1,7 @@
 #include "engine/inspect.h"
 
-#include "engine/kernels.h"
-#include "engine/record.h"
+#include "engine/cpu/kernels.h"
+#include "engine/state/record.h"
 #include "engine/step.h"
 
 bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball)
@@ -29,8 +29,8 @@ bp_work bp_inspect_work(const bp_world *world)
     bool plain = world->broadphase == BP_BROADPHASE_ALL_PAIRS;
     bool hashed =
         world->broadphase == BP_BROADPHASE_AUTO ? world->grid.hashed : world->broadphase == BP_BROADPHASE_HASH;
-    bp_work work = {.threads =
-                        bp_team_threads(world->last_team_size ? world->last_team_size : bp_step_team_size(world)),
+    bp_work work = {.threads = bp_threads_granted(world->last_thread_count ? world->last_thread_count
+                                                                           : bp_step_thread_count(world)),
                     .simd = plain ? BP_SIMD_SCALAR : world->kernels->simd,
                     .broadphase = plain    ? BP_BROADPHASE_ALL_PAIRS
                                   : hashed ? BP_BROADPHASE_HASH
@@ -42,20 +42,20 @@ bp_work bp_inspect_work(const bp_world *world)
                     .peak_bytes = sizeof *world + world->memory.peak_bytes,
                     .allocations = world->memory.allocations};
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        work.seconds[phase] = world->team.seconds[phase];
+        work.seconds[phase] = world->threads.seconds[phase];
     return work;
 }
 
 void bp_inspect_time_phases(bp_world *world, bool timed)
 {
-    world->team.timed = timed;
+    world->threads.timed = timed;
 }
 
-bp_pace_report bp_inspect_pace(const bp_world *world)
+bp_substep_report bp_inspect_substeps(const bp_world *world)
 {
-    bp_pace_facts facts = bp_step_facts(world);
-    bp_pace_plan plan = bp_pace_begin(&world->pace, &facts);
-    bp_pace_report report = world->pace_report;
+    bp_control_facts facts = bp_step_facts(world);
+    bp_control_plan plan = bp_control_begin(&world->control, &facts);
+    bp_substep_report report = world->substep_report;
     report.substeps = plan.count;
     report.cause = plan.cause;
     report.top_speed = facts.top_speed;
@@ -90,9 +90,9 @@ bool bp_inspect_has_simd(bp_simd simd)
     return bp_kernels_for(simd) != NULL;
 }
 
-const bp_seam *bp_inspect_seam(const bp_world *world)
+const bp_comm *bp_inspect_comm(const bp_world *world)
 {
-    return world->ranks.seam;
+    return world->ranks.comm;
 }
 
 size_t bp_inspect_own_count(const bp_world *world)

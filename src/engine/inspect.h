@@ -4,12 +4,12 @@
 #define BP_ENGINE_INSPECT_H
 
 #include "ballpit.h"
-#include "engine/checkpoint.h"
-#include "engine/error.h"
-#include "engine/output.h"
-#include "engine/platform.h"
-#include "engine/seam.h"
-#include "engine/sum.h"
+#include "base/atomic_file.h"
+#include "base/comm.h"
+#include "base/error.h"
+#include "base/exact_sum.h"
+#include "base/platform.h"
+#include "engine/checkpoint/checkpoint.h"
 
 #include <stdbool.h>
 
@@ -43,14 +43,14 @@ bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball);
 // ---- Ranks ----------------------------------------------------------------------------------------------------------
 
 // Makes one world of several. Each rank brings a world with the same box and settings and any share of the balls, and
-// ends with those of its own band. From then on, every rank must call these together, and all get the answer for the
-// whole world: bp_world_step, _measure, _measure_overlap and _hash, and bp_inspect_pace. bp_world_count and _total and
-// bp_inspect_audit speak of the whole world too. Reading and queries see the rank's own balls, and no ball may be
+// ends with those of its own slab. From then on, every rank must call these together, and all get the answer for the
+// whole world: bp_world_step, _measure, _measure_overlap and _hash, and bp_inspect_substeps. bp_world_count and _total
+// and bp_inspect_audit speak of the whole world too. Reading and queries see the rank's own balls, and no ball may be
 // added, removed or overwritten. A refusal is the same on all ranks. With one rank it does nothing.
-bp_status bp_inspect_join(bp_world *world, const bp_seam *seam);
+bp_status bp_inspect_join(bp_world *world, const bp_comm *comm);
 
 // NULL unless the world was joined.
-const bp_seam *bp_inspect_seam(const bp_world *world);
+const bp_comm *bp_inspect_comm(const bp_world *world);
 
 // The balls that this rank holds: bp_world_count, unless the world was joined.
 size_t bp_inspect_own_count(const bp_world *world);
@@ -130,25 +130,25 @@ bp_work bp_inspect_work(const bp_world *world);
 // Phase times cost a few percent, so they are taken only on request.
 void bp_inspect_time_phases(bp_world *world, bool timed);
 
-typedef enum bp_pace_cause {
-    BP_PACE_FIXED,    // the caller set the count
-    BP_PACE_SPEED,    // the fastest ball, against the smallest radius
-    BP_PACE_CROWDING, // the depth of overlaps
-    BP_PACE_WALLS     // mode none: the fastest ball, against the box
-} bp_pace_cause;
+typedef enum bp_substep_cause {
+    BP_SUBSTEPS_FIXED,    // the caller set the count
+    BP_SUBSTEPS_SPEED,    // the fastest ball, against the smallest radius
+    BP_SUBSTEPS_CROWDING, // the depth of overlaps
+    BP_SUBSTEPS_WALLS     // mode none: the fastest ball, against the box
+} bp_substep_cause;
 
 // How the next step will be cut into substeps, and what went amiss in those since the world was made or loaded.
-typedef struct bp_pace_report {
+typedef struct bp_substep_report {
     double substeps; // as the next step starts; may exceed BP_MAX_SUBSTEPS, and that step is then refused
-    bp_pace_cause cause;
+    bp_substep_cause cause;
     double top_speed, smallest_radius;
     uint64_t speed_substeps;    // substeps beyond one a step that speed called for
     uint64_t crowding_substeps; // and those that crowding added
     uint64_t capped_steps;      // steps whose overlaps called for more substeps than the cap allows
     uint64_t coarse_steps;      // steps whose fixed count let a ball move more than the smallest radius at once
-} bp_pace_report;
+} bp_substep_report;
 
-bp_pace_report bp_inspect_pace(const bp_world *world);
+bp_substep_report bp_inspect_substeps(const bp_world *world);
 
 // Sums over the collisions between balls while auditing was on. Angular momentum is taken about the pair's centre of
 // mass, with the balls where they collided.

@@ -1,14 +1,14 @@
 // Sums over all balls. Each is made of integers, so it depends neither on the threads nor on the order of the slots.
-#include "engine/mix.h"
+#include "base/mix.h"
 #include "engine/step.h"
 
 #include <math.h>
 
 typedef struct summing {
     const bp_world *world;
-    int members;
+    int threads;
     bp_quantity quantity;
-    _Atomic int64_t bins[BP_SUM_BINS];
+    _Atomic int64_t bins[BP_EXACT_SUM_BINS];
     _Atomic uint64_t hash;
 } summing;
 
@@ -27,15 +27,15 @@ static double term_of(const bp_world *world, bp_quantity quantity, size_t slot)
     return -mass * (world->physics.gravity[0] * x + world->physics.gravity[1] * y);
 }
 
-static void sum_share(void *context, int member)
+static void sum_share(void *context, int thread)
 {
     summing *all = context;
     size_t count = all->world->store.count;
-    size_t last = bp_team_share(count, member + 1, all->members);
-    bp_sum sum = {0};
-    for (size_t slot = bp_team_share(count, member, all->members); slot < last; slot++)
-        bp_sum_add(&sum, term_of(all->world, all->quantity, slot));
-    for (int bin = 0; bin < BP_SUM_BINS; bin++)
+    size_t last = bp_threads_share(count, thread + 1, all->threads);
+    bp_exact_sum sum = {0};
+    for (size_t slot = bp_threads_share(count, thread, all->threads); slot < last; slot++)
+        bp_exact_sum_add(&sum, term_of(all->world, all->quantity, slot));
+    for (int bin = 0; bin < BP_EXACT_SUM_BINS; bin++)
         all->bins[bin] += sum.bins[bin];
 }
 
@@ -49,12 +49,12 @@ double bp_world_measure(const bp_world *world, bp_quantity quantity)
         return world->history.virial;
     if (quantity == BP_QUANTITY_POTENTIAL_ENERGY && world->physics.gravity[0] == 0 && world->physics.gravity[1] == 0)
         return 0;
-    summing all = {.world = world, .members = bp_step_team_size(world), .quantity = quantity};
-    bp_team_spread(all.members, sum_share, &all);
-    bp_sum sum;
-    for (int bin = 0; bin < BP_SUM_BINS; bin++)
+    summing all = {.world = world, .threads = bp_step_thread_count(world), .quantity = quantity};
+    bp_threads_spread(all.threads, sum_share, &all);
+    bp_exact_sum sum;
+    for (int bin = 0; bin < BP_EXACT_SUM_BINS; bin++)
         sum.bins[bin] = all.bins[bin];
-    return bp_seam_exact_total(world->ranks.seam, &sum);
+    return bp_comm_exact_total(world->ranks.comm, &sum);
 }
 
 uint64_t bp_world_total(const bp_world *world, bp_total total)
@@ -77,13 +77,13 @@ static uint64_t hash_of(const bp_world *world, size_t slot)
     return hash;
 }
 
-static void hash_share(void *context, int member)
+static void hash_share(void *context, int thread)
 {
     summing *all = context;
     size_t count = all->world->store.count;
-    size_t last = bp_team_share(count, member + 1, all->members);
+    size_t last = bp_threads_share(count, thread + 1, all->threads);
     uint64_t hash = 0;
-    for (size_t slot = bp_team_share(count, member, all->members); slot < last; slot++)
+    for (size_t slot = bp_threads_share(count, thread, all->threads); slot < last; slot++)
         hash += hash_of(all->world, slot);
     all->hash += hash;
 }
@@ -92,7 +92,7 @@ uint64_t bp_world_hash(const bp_world *world)
 {
     if (!world)
         return 0;
-    summing all = {.world = world, .members = bp_step_team_size(world)};
-    bp_team_spread(all.members, hash_share, &all);
-    return (uint64_t)bp_seam_total(world->ranks.seam, (int64_t)all.hash);
+    summing all = {.world = world, .threads = bp_step_thread_count(world)};
+    bp_threads_spread(all.threads, hash_share, &all);
+    return (uint64_t)bp_comm_total(world->ranks.comm, (int64_t)all.hash);
 }

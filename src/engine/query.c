@@ -1,6 +1,6 @@
 // Which balls are at a point or in a region. While the grid's order holds only the rows in reach are looked at, and
 // otherwise every ball.
-#include "engine/radix.h"
+#include "base/radix.h"
 #include "engine/world.h"
 
 #include <math.h>

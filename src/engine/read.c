@@ -1,6 +1,6 @@
 // Reading balls out: by id, in order of id, and by slot.
-#include "engine/radix.h"
-#include "engine/record.h"
+#include "base/radix.h"
+#include "engine/state/record.h"
 #include "engine/world.h"
 
 #include <inttypes.h>
@@ -25,21 +25,21 @@ static bp_status check_capacity(const bp_world *world, const void *array, size_t
 
 size_t bp_world_count(const bp_world *world)
 {
-    return !world ? 0 : world->ranks.seam ? world->ranks.balls : world->store.count;
+    return !world ? 0 : world->ranks.comm ? world->ranks.balls : world->store.count;
 }
 
 bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls)
 {
     if (!world || (count && (!ids || !balls)))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
-    if (!bp_index_prepare(&world->index, &world->store, count, 0))
+    if (!bp_id_index_prepare(&world->index, &world->store, count, 0))
         return bp_memory_refuse("indexing", world->store.count);
     // Ids lead all over memory. Finding a batch of slots before reading any lets the cache misses overlap.
     for (size_t first = 0; first < count; first += BATCH) {
         size_t slots[BATCH];
         size_t size = count - first < BATCH ? count - first : BATCH;
         for (size_t i = 0; i < size; i++) {
-            slots[i] = bp_index_find(&world->index, &world->store, ids[first + i]);
+            slots[i] = bp_id_index_find(&world->index, &world->store, ids[first + i]);
             if (slots[i] == BP_NO_SLOT)
                 return bp_error_set(BP_ERROR_NOT_FOUND, "no ball has id %" PRIu64, ids[first + i]);
             for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++)

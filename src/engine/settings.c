@@ -1,5 +1,5 @@
 // A world's settings. A getter that is given no world answers NaN, or zero.
-#include "engine/kernels.h"
+#include "engine/cpu/kernels.h"
 #include "engine/world.h"
 
 #include <math.h>
@@ -179,13 +179,13 @@ bp_status bp_world_set_threads(bp_world *world, int threads)
 {
     bp_status status = check(world, "threads", threads, 0, BP_MAX_THREADS);
     if (status == BP_OK)
-        world->team.wanted = threads;
+        world->threads.wanted = threads;
     return status;
 }
 
 int bp_world_get_threads(const bp_world *world)
 {
-    return world ? world->team.wanted : 0;
+    return world ? world->threads.wanted : 0;
 }
 
 bp_status bp_world_set_simd(bp_world *world, bp_simd simd)

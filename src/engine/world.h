@@ -2,11 +2,11 @@
 #ifndef BP_ENGINE_WORLD_H
 #define BP_ENGINE_WORLD_H
 
-#include "engine/broadphase/grid.h"
-#include "engine/index.h"
-#include "engine/pace.h"
+#include "engine/cpu/grid.h"
+#include "engine/cpu/threads.h"
 #include "engine/ranks/ranks.h"
-#include "engine/team.h"
+#include "engine/rules/substep_control.h"
+#include "engine/state/id_index.h"
 
 enum { BP_TOTAL_COUNT = BP_TOTAL_RETIRED + 1 };
 
@@ -28,22 +28,22 @@ struct bp_world {
     // The state: all that a checkpoint holds. Of the box, that is the corner, the sides and the boundary.
     bp_box box;
     bp_physics physics;
-    bp_pace pace;
+    bp_control control;
     bp_history history;
     bp_store store;
 
     // What follows from the balls.
     bp_radii radii;
-    bp_index index;
+    bp_id_index index;
     bp_grid grid;
 
     // How the work is done.
     bp_simd simd;
     bp_broadphase broadphase;
     const struct bp_kernels *kernels;
-    bp_team team;
-    bp_band *bands;     // one for each member of the team
-    int last_team_size; // of the last step
+    bp_threads threads;
+    bp_worker *workers;    // one for each thread of the team
+    int last_thread_count; // of the last step
     bp_ranks ranks;
     bp_substep substep;
     bp_memory memory;
@@ -51,9 +51,9 @@ struct bp_world {
     // What is observed.
     bool recording, auditing, tracking_touches;
     BP_LIST(bp_collision) events;
-    bp_sum step_virial, step_audit[BP_AUDIT_COUNT]; // of the step under way
+    bp_exact_sum step_virial, step_audit[BP_AUDIT_COUNT]; // of the step under way
     double audit[BP_AUDIT_COUNT];
-    bp_pace_report pace_report;
+    bp_substep_report substep_report;
 };
 
 static inline double bp_world_time(const bp_world *world)
@@ -62,14 +62,14 @@ static inline double bp_world_time(const bp_world *world)
     return history->epoch_time + (double)(history->totals[BP_TOTAL_STEPS] - history->epoch_steps) * world->physics.dt;
 }
 
-// The slots that a member of the team takes when the work has no need of rows.
-static inline bp_span bp_world_share(const bp_world *world, int member)
+// The slots that a thread of the team takes when the work has no need of rows.
+static inline bp_span bp_world_share(const bp_world *world, int thread)
 {
-    return (bp_span){(uint32_t)bp_team_start(&world->team, world->store.count, member),
-                     (uint32_t)bp_team_start(&world->team, world->store.count, member + 1)};
+    return (bp_span){(uint32_t)bp_threads_start(&world->threads, world->store.count, thread),
+                     (uint32_t)bp_threads_start(&world->threads, world->store.count, thread + 1)};
 }
 
-// Gives the team a new size, and each member a band. False, with the team as it was, when memory runs out.
-bool bp_world_resize_team(bp_world *world, int size);
+// Gives the team a new size, and each thread a worker. False, with the team as it was, when memory runs out.
+bool bp_world_resize_threads(bp_world *world, int size);
 
 #endif

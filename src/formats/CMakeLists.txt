@@ -3,9 +3,8 @@ find_library(CSV_LIBRARY csv REQUIRED DOC "libcsv (Debian: libcsv-dev)")
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 find_package(ZLIB REQUIRED)
 
-add_library(ballpit_formats STATIC
-  cell.c columns.c csv.c csv_header.c csv_split.c decimal.c elements.c format.c frame.c ini.c intake.c lammps_data.c
-  lammps_dump.c princeton.c print.c row.c settle.c text.c xyz.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(ballpit_formats STATIC ${sources})
 target_include_directories(ballpit_formats SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(ballpit_formats PUBLIC ballpit_scene ballpit_crew ballpit_static
+target_link_libraries(ballpit_formats PUBLIC ballpit_scene ballpit_job ballpit_static
                                       PRIVATE ${CSV_LIBRARY} PkgConfig::INIH ZLIB::ZLIB)

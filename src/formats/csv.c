@@ -1,15 +1,15 @@
 // Tables of balls, as spreadsheets, pandas and numpy save them. A trajectory is one long table with a `frame` column.
-#include "engine/error.h"
+#include "base/error.h"
 #include "formats/csv_header.h"
 #include "formats/dialects.h"
-#include "formats/print.h"
-#include "formats/row.h"
+#include "formats/text/print.h"
+#include "formats/text/row.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct table {
-    bp_intake *intake;
+    bp_reader *reader;
     bp_splitter *splitter;
     bp_csv_header header;
     double frame; // the number in the last row's frame column
@@ -17,7 +17,7 @@ typedef struct table {
 
 static bp_status split_row(table *rows)
 {
-    bp_text *text = &rows->intake->text;
+    bp_text *text = &rows->reader->text;
     uint64_t first_line = text->number;
     bp_split_result result = bp_splitter_start(rows->splitter, rows->header.delimiter, text->line);
     while (result == BP_SPLIT_OPEN && bp_text_next(text))
@@ -32,9 +32,9 @@ static bp_status split_row(table *rows)
 // A row of another length has lost or gained a cell somewhere, so none of its cells can be trusted.
 static bp_status check_length(const table *rows)
 {
-    bp_text *text = &rows->intake->text;
+    bp_text *text = &rows->reader->text;
     const bp_splitter *splitter = rows->splitter;
-    size_t columns = rows->intake->sheet.columns.count;
+    size_t columns = rows->reader->sheet.columns.count;
     if (splitter->count < rows->header.named)
         return bp_text_fail(text, "column %zu is missing: the row has %zu cells, and the header has %zu%s",
                             splitter->count + 1, splitter->count, rows->header.named,
@@ -50,18 +50,18 @@ static bp_status check_length(const table *rows)
 // Starts afresh when the row begins a new frame that may be the wanted one.
 static bp_status follow_frames(table *rows)
 {
-    bp_intake *intake = rows->intake;
+    bp_reader *reader = rows->reader;
     double frame = 0;
-    if (bp_row_read(intake, rows->splitter->cells, BP_MEANS_FRAME, &frame) != BP_OK)
-        return intake->text.status;
-    if (intake->frames > 0 && frame < rows->frame)
-        return bp_text_fail(&intake->text,
+    if (bp_row_read(reader, rows->splitter->cells, BP_MEANS_FRAME, &frame) != BP_OK)
+        return reader->text.status;
+    if (reader->frames > 0 && frame < rows->frame)
+        return bp_text_fail(&reader->text,
                             "frame %g comes after frame %g: sort the rows by frame, or rename the column", frame,
                             rows->frame);
-    if (intake->frames == 0 || frame > rows->frame) {
-        intake->frames++;
-        if (intake->typed->frame == 0 || intake->frames <= intake->typed->frame)
-            intake->sheet.count = intake->sheet.kept = 0;
+    if (reader->frames == 0 || frame > rows->frame) {
+        reader->frames++;
+        if (reader->typed->frame == 0 || reader->frames <= reader->typed->frame)
+            reader->sheet.count = reader->sheet.kept = 0;
     }
     rows->frame = frame;
     return BP_OK;
@@ -69,13 +69,13 @@ static bp_status follow_frames(table *rows)
 
 static bp_status read_rows(table *rows)
 {
-    bp_intake *intake = rows->intake;
-    bp_text *text = &intake->text;
-    bool framed = bp_columns_have(&intake->sheet.columns, BP_MEANS_FRAME);
+    bp_reader *reader = rows->reader;
+    bp_text *text = &reader->text;
+    bool framed = bp_columns_have(&reader->sheet.columns, BP_MEANS_FRAME);
     size_t comments = 0;
     while (bp_text_next_filled(text)) {
         if (text->line[strspn(text->line, " \t")] == '#' &&
-            !bp_csv_header_fits_hashed_line(intake, rows->splitter, &rows->header)) {
+            !bp_csv_header_fits_hashed_line(reader, rows->splitter, &rows->header)) {
             comments++;
             continue;
         }
@@ -83,12 +83,12 @@ static bp_status read_rows(table *rows)
             continue;
         if (check_length(rows) != BP_OK || (framed && follow_frames(rows) != BP_OK))
             break;
-        if (intake->typed->frame && intake->frames > intake->typed->frame)
+        if (reader->typed->frame && reader->frames > reader->typed->frame)
             break;
-        bp_row_add(intake, rows->splitter->cells);
+        bp_row_add(reader, rows->splitter->cells);
     }
     if (comments > 0)
-        bp_intake_remark(intake, "skipped lines among the rows that start with #: %zu", comments);
+        bp_reader_remark(reader, "skipped lines among the rows that start with #: %zu", comments);
     return text->status;
 }
 
@@ -96,28 +96,28 @@ static bp_status read_rows(table *rows)
 // with no other number to show what the mark means, either could be a thousand and more.
 static bp_status check_mark(const table *rows)
 {
-    bp_intake *intake = rows->intake;
+    bp_reader *reader = rows->reader;
     bool semicolons = rows->header.delimiter == ';';
-    if (intake->doubtful[0] && intake->mark == ',' && !semicolons)
-        return bp_text_fail_at(&intake->text, intake->mark_line,
+    if (reader->doubtful[0] && reader->mark == ',' && !semicolons)
+        return bp_text_fail_at(&reader->text, reader->mark_line,
                                "the comma in '%s' could be a decimal mark or part thousands, and no other number "
                                "tells which: save the file with decimal points and no thousands separators",
-                               intake->doubtful);
-    if (intake->doubtful[0] && semicolons)
-        bp_intake_remark(intake, "assumed that the mark in %s is a decimal one", intake->doubtful);
+                               reader->doubtful);
+    if (reader->doubtful[0] && semicolons)
+        bp_reader_remark(reader, "assumed that the mark in %s is a decimal one", reader->doubtful);
     return BP_OK;
 }
 
-bp_status bp_csv_read(bp_intake *intake)
+bp_status bp_csv_read(bp_reader *reader)
 {
-    table rows = {.intake = intake, .splitter = bp_splitter_create()};
+    table rows = {.reader = reader, .splitter = bp_splitter_create()};
     if (!rows.splitter)
-        return bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", intake->text.path);
-    intake->commas_allowed = true;
-    if (bp_csv_header_find(intake, rows.splitter, &rows.header) == BP_OK && read_rows(&rows) == BP_OK)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", reader->text.path);
+    reader->commas_allowed = true;
+    if (bp_csv_header_find(reader, rows.splitter, &rows.header) == BP_OK && read_rows(&rows) == BP_OK)
         check_mark(&rows);
     bp_splitter_destroy(rows.splitter);
-    return intake->text.status;
+    return reader->text.status;
 }
 
 bp_status bp_csv_write(FILE *file, const bp_frame *frame, uint64_t number)

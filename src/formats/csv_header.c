@@ -1,6 +1,6 @@
 #include "formats/csv_header.h"
 
-#include "formats/decimal.h"
+#include "formats/text/decimal.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -89,15 +89,15 @@ static bool same_unit(const char *unit, const char *other)
 }
 
 // Nothing is converted, so every length, and the length in every velocity, must have one unit.
-static bp_status check_units(bp_intake *intake)
+static bp_status check_units(bp_reader *reader)
 {
     static const bp_meaning lengths[] = {BP_MEANS_X,        BP_MEANS_Y,  BP_MEANS_RADIUS,
                                          BP_MEANS_DIAMETER, BP_MEANS_VX, BP_MEANS_VY};
     const char *first = "";
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
-        const char *name = intake->sheet.columns.places[lengths[i]].name;
+        const char *name = reader->sheet.columns.places[lengths[i]].name;
         if (!same_unit(read_heading(first).unit, read_heading(name).unit))
-            return bp_text_fail(&intake->text, "the columns '%s' and '%s' have different units: convert one of them",
+            return bp_text_fail(&reader->text, "the columns '%s' and '%s' have different units: convert one of them",
                                 first, name);
         first = *read_heading(first).unit ? first : name;
     }
@@ -111,16 +111,16 @@ static const char *skip_comment_sign(const char *line)
     return *sign == '#' || *sign == '%' ? sign + strspn(sign, "#% ") : line;
 }
 
-static bool try_header(bp_intake *intake, bp_splitter *splitter, bp_csv_header *header)
+static bool try_header(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
 {
-    const char *line = skip_comment_sign(intake->text.line);
+    const char *line = skip_comment_sign(reader->text.line);
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
         if (!strchr(line, *delimiter) || bp_splitter_start(splitter, *delimiter, line) != BP_SPLIT_DONE)
             continue;
         bp_columns columns;
         name_columns(&columns, splitter);
         if (bp_columns_have(&columns, BP_MEANS_X) && bp_columns_have(&columns, BP_MEANS_Y)) {
-            intake->sheet.columns = columns;
+            reader->sheet.columns = columns;
             *header = (bp_csv_header){*delimiter, splitter->filled};
             return true;
         }
@@ -135,13 +135,13 @@ static bool has_content(const char *line)
 }
 
 // numpy writes a header as it is given, so its delimiter may not be that of the rows.
-static void match_delimiter(const bp_intake *intake, bp_splitter *splitter, bp_csv_header *header)
+static void match_delimiter(const bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
 {
-    size_t count = intake->sheet.columns.count;
-    if (bp_splitter_start(splitter, header->delimiter, intake->text.line) != BP_SPLIT_DONE || splitter->count == count)
+    size_t count = reader->sheet.columns.count;
+    if (bp_splitter_start(splitter, header->delimiter, reader->text.line) != BP_SPLIT_DONE || splitter->count == count)
         return;
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-        if (bp_splitter_start(splitter, *delimiter, intake->text.line) == BP_SPLIT_DONE && splitter->count == count) {
+        if (bp_splitter_start(splitter, *delimiter, reader->text.line) == BP_SPLIT_DONE && splitter->count == count) {
             header->delimiter = *delimiter;
             return;
         }
@@ -149,10 +149,10 @@ static void match_delimiter(const bp_intake *intake, bp_splitter *splitter, bp_c
 }
 
 // Any sentence with an x and a y in it passes for a header parted by spaces, so that kind must have a number under x.
-static bool is_first_row(const bp_intake *intake, bp_splitter *splitter, const bp_csv_header *header)
+static bool is_first_row(const bp_reader *reader, bp_splitter *splitter, const bp_csv_header *header)
 {
-    size_t x = intake->sheet.columns.places[BP_MEANS_X].number;
-    if (header->delimiter != ' ' || bp_splitter_start(splitter, ' ', intake->text.line) != BP_SPLIT_DONE)
+    size_t x = reader->sheet.columns.places[BP_MEANS_X].number;
+    if (header->delimiter != ' ' || bp_splitter_start(splitter, ' ', reader->text.line) != BP_SPLIT_DONE)
         return true;
     size_t numbers = 0;
     for (size_t i = 0; i < kept_cells(splitter); i++) {
@@ -163,22 +163,22 @@ static bool is_first_row(const bp_intake *intake, bp_splitter *splitter, const b
     return numbers >= 2;
 }
 
-bp_status bp_csv_header_find(bp_intake *intake, bp_splitter *splitter, bp_csv_header *header)
+bp_status bp_csv_header_find(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
 {
-    bp_text *text = &intake->text;
+    bp_text *text = &reader->text;
     uint64_t header_line = 0;
     bool commented = false;
     while ((header_line || text->number < MAX_PREAMBLE) && bp_text_next_filled(text)) {
         bool comment = skip_comment_sign(text->line) != text->line;
         if ((!comment || commented || !header_line || header->delimiter == ' ') &&
-            try_header(intake, splitter, header)) {
+            try_header(reader, splitter, header)) {
             header_line = text->number;
             commented = comment;
         } else if (header_line &&
-                   (has_content(text->line) || bp_csv_header_fits_hashed_line(intake, splitter, header))) {
+                   (has_content(text->line) || bp_csv_header_fits_hashed_line(reader, splitter, header))) {
             if (commented)
-                match_delimiter(intake, splitter, header);
-            if (!is_first_row(intake, splitter, header))
+                match_delimiter(reader, splitter, header);
+            if (!is_first_row(reader, splitter, header))
                 continue;
             bp_text_hold(text);
             break;
@@ -190,16 +190,16 @@ bp_status bp_csv_header_find(bp_intake *intake, bp_splitter *splitter, bp_csv_he
                                "the numbers, with their delimiter");
     uint64_t present_line = text->number;
     text->number = header_line;
-    if (bp_columns_check(&intake->sheet.columns, text) == BP_OK)
-        check_units(intake);
+    if (bp_columns_check(&reader->sheet.columns, text) == BP_OK)
+        check_units(reader);
     text->number = present_line;
     return text->status;
 }
 
-bool bp_csv_header_fits_hashed_line(const bp_intake *intake, bp_splitter *splitter, const bp_csv_header *header)
+bool bp_csv_header_fits_hashed_line(const bp_reader *reader, bp_splitter *splitter, const bp_csv_header *header)
 {
-    const char *line = intake->text.line + strspn(intake->text.line, " \t");
-    const bp_columns *columns = &intake->sheet.columns;
+    const char *line = reader->text.line + strspn(reader->text.line, " \t");
+    const bp_columns *columns = &reader->sheet.columns;
     bool number_first = false;
     for (bp_meaning meaning = 0; meaning <= BP_MEANS_ID; meaning++)
         number_first |= columns->places[meaning].number == 1;

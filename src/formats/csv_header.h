@@ -4,7 +4,7 @@
 #define BP_FORMATS_CSV_HEADER_H
 
 #include "formats/csv_split.h"
-#include "formats/intake.h"
+#include "formats/text/reader.h"
 
 typedef struct bp_csv_header {
     char delimiter;
@@ -12,9 +12,9 @@ typedef struct bp_csv_header {
 } bp_csv_header;
 
 // Sets the sheet's columns, and leaves the text at the first row.
-bp_status bp_csv_header_find(bp_intake *intake, bp_splitter *splitter, bp_csv_header *header);
+bp_status bp_csv_header_find(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header);
 
 // Whether the present line is a row although it starts with #, as a colour and a spreadsheet's #N/A do.
-bool bp_csv_header_fits_hashed_line(const bp_intake *intake, bp_splitter *splitter, const bp_csv_header *header);
+bool bp_csv_header_fits_hashed_line(const bp_reader *reader, bp_splitter *splitter, const bp_csv_header *header);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BP_FORMATS_CSV_SPLIT_H
 #define BP_FORMATS_CSV_SPLIT_H
 
-#include "formats/columns.h"
+#include "formats/text/columns.h"
 
 #include <csv.h>
 

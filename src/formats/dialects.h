@@ -1,29 +1,29 @@
-// The functions behind the table of formats. A reader fills an intake's sheet. A writer writes one frame, which is the
+// The functions behind the table of formats. A reader fills a reader's sheet. A writer writes one frame, which is the
 // file's `number`th, or 0 when it is to be the only one. A recogniser looks at the opening of a file.
 #ifndef BP_FORMATS_DIALECTS_H
 #define BP_FORMATS_DIALECTS_H
 
 #include "formats/frame.h"
-#include "formats/intake.h"
+#include "formats/text/reader.h"
 
 #include <stdio.h>
 
-bp_status bp_csv_read(bp_intake *intake);
+bp_status bp_csv_read(bp_reader *reader);
 bp_status bp_csv_write(FILE *file, const bp_frame *frame, uint64_t number);
 
 bool bp_lammps_data_recognise(const char *opening);
-bp_status bp_lammps_data_read(bp_intake *intake);
+bp_status bp_lammps_data_read(bp_reader *reader);
 bp_status bp_lammps_data_write(FILE *file, const bp_frame *frame, uint64_t number);
 
 bool bp_lammps_dump_recognise(const char *opening);
-bp_status bp_lammps_dump_read(bp_intake *intake);
+bp_status bp_lammps_dump_read(bp_reader *reader);
 bp_status bp_lammps_dump_write(FILE *file, const bp_frame *frame, uint64_t number);
 
 bool bp_princeton_recognise(const char *opening);
-bp_status bp_princeton_read(bp_intake *intake);
+bp_status bp_princeton_read(bp_reader *reader);
 
 bool bp_xyz_recognise(const char *opening);
-bp_status bp_xyz_read(bp_intake *intake);
+bp_status bp_xyz_read(bp_reader *reader);
 bp_status bp_xyz_write(FILE *file, const bp_frame *frame, uint64_t number);
 
 #endif

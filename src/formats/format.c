@@ -2,10 +2,10 @@
 // since LAMMPS files go by any name and a pipe has none; failing that in the format of its name, and at last as CSV.
 #include "formats/format.h"
 
-#include "engine/checkpoint.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
 #include "formats/dialects.h"
-#include "formats/settle.h"
+#include "formats/text/settle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ typedef struct bp_format {
     const char *extensions[MAX_EXTENSIONS];
     bool framed; // it can hold a trajectory
     bool (*recognise)(const char *opening);
-    bp_status (*read)(bp_intake *intake);
+    bp_status (*read)(bp_reader *reader);
     bp_status (*write)(FILE *file, const bp_frame *frame, uint64_t number);
 } bp_format;
 
@@ -80,26 +80,26 @@ static const bp_format *find_for_reading(const bp_text *text)
     return named ? named : csv;
 }
 
-static bp_status read_intake(bp_intake *intake, const char *path, bp_world **world)
+static bp_status read_sheet(bp_reader *reader, const char *path, bp_world **world)
 {
-    bp_status status = bp_text_open(&intake->text, path);
+    bp_status status = bp_text_open(&reader->text, path);
     if (status != BP_OK)
         return status;
-    const char *opening = bp_text_opening(&intake->text);
+    const char *opening = bp_text_opening(&reader->text);
     if (opening[strspn(opening, " \t\n")] == '\0')
-        return bp_text_fail_at(&intake->text, 0, "the file is empty");
-    status = find_for_reading(&intake->text)->read(intake);
-    return status == BP_OK ? bp_settle_world(intake, world) : status;
+        return bp_text_fail_at(&reader->text, 0, "the file is empty");
+    status = find_for_reading(&reader->text)->read(reader);
+    return status == BP_OK ? bp_settle_world(reader, world) : status;
 }
 
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE])
 {
     *world = NULL;
     notes[0] = '\0';
-    bp_intake intake = {.typed = typed};
-    bp_status status = read_intake(&intake, path, world);
-    (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? intake.sheet.remarks : "");
-    bp_intake_release(&intake);
+    bp_reader reader = {.typed = typed};
+    bp_status status = read_sheet(&reader, path, world);
+    (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? reader.sheet.remarks : "");
+    bp_reader_release(&reader);
     return status;
 }
 
@@ -126,26 +126,27 @@ static bp_status find_for_writing(const char *path, bool framed, const bp_format
 bp_status bp_format_check(const char *path, size_t balls)
 {
     if (ends_with(path, CHECKPOINT_EXTENSION))
-        return bp_crew_check_save(path, balls * BP_CHECKPOINT_RECORD_SIZE);
+        return bp_job_check_save(path, balls * BP_CHECKPOINT_RECORD_SIZE);
     const bp_format *format = NULL;
     bp_status status = find_for_writing(path, false, &format);
-    return bp_crew_agree(status == BP_OK && bp_crew_is_first() ? bp_output_check(path, balls * SHORTEST_ROW) : status);
+    return bp_job_agree(status == BP_OK && bp_job_is_first() ? bp_atomic_file_check(path, balls * SHORTEST_ROW)
+                                                             : status);
 }
 
 static bp_status save_frame(const bp_frame *frame, void *path)
 {
     const bp_format *format = NULL;
-    bp_output output;
+    bp_atomic_file output;
     bp_status status = find_for_writing(path, false, &format);
-    if (status != BP_OK || (status = bp_output_open(&output, path)) != BP_OK)
+    if (status != BP_OK || (status = bp_atomic_file_open(&output, path)) != BP_OK)
         return status;
-    return bp_output_finish(&output, format->write(output.file, frame, 0));
+    return bp_atomic_file_finish(&output, format->write(output.file, frame, 0));
 }
 
 bp_status bp_format_save(const char *path, bp_world *world)
 {
     if (ends_with(path, CHECKPOINT_EXTENSION))
-        return bp_crew_save(world, path);
+        return bp_job_save(world, path);
     return bp_frame_offer(world, save_frame, (void *)path);
 }
 
@@ -154,7 +155,7 @@ bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
     trajectory->output.file = NULL;
     trajectory->frames = 0;
     bp_status status = find_for_writing(path, true, &trajectory->format);
-    return status == BP_OK ? bp_crew_open(&trajectory->output, path) : status;
+    return status == BP_OK ? bp_job_open(&trajectory->output, path) : status;
 }
 
 static bp_status add_frame(const bp_frame *frame, void *context)
@@ -165,7 +166,7 @@ static bp_status add_frame(const bp_frame *frame, void *context)
     bp_frame alike = *frame;
     alike.extras = trajectory->extras;
     bp_status status = trajectory->format->write(trajectory->output.file, &alike, ++trajectory->frames);
-    return status == BP_OK ? bp_output_flush(&trajectory->output) : status;
+    return status == BP_OK ? bp_atomic_file_flush(&trajectory->output) : status;
 }
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world)
@@ -175,5 +176,5 @@ bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world)
 
 bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status)
 {
-    return bp_crew_agree(bp_output_finish(&trajectory->output, status));
+    return bp_job_agree(bp_atomic_file_finish(&trajectory->output, status));
 }

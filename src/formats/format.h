@@ -3,7 +3,7 @@
 #ifndef BP_FORMATS_FORMAT_H
 #define BP_FORMATS_FORMAT_H
 
-#include "engine/output.h"
+#include "base/atomic_file.h"
 #include "formats/frame.h"
 #include "scene/scene.h"
 
@@ -28,7 +28,7 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene);
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
-// The ranks of a crew make these calls together.
+// The ranks of a job make these calls together.
 
 // Before a run: whether the name has a known extension (ARGUMENT), and that many balls could be saved there (IO).
 bp_status bp_format_check(const char *path, size_t balls);
@@ -38,7 +38,7 @@ bp_status bp_format_save(const char *path, bp_world *world);
 
 // Frames, one after another in one file. Zeroed, it is closed.
 typedef struct bp_trajectory {
-    bp_output output;
+    bp_atomic_file output;
     const struct bp_format *format;
     bp_frame_extras extras; // of the first frame: all have the same columns
     uint64_t frames;
@@ -49,7 +49,7 @@ bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path);
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world);
 
-// As bp_output_finish: BP_OK puts the file in place, and any other status throws it away and is returned.
+// As bp_atomic_file_finish: BP_OK puts the file in place, and any other status throws it away and is returned.
 bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef BP_FORMATS_FRAME_H
 #define BP_FORMATS_FRAME_H
 
-#include "crew/crew.h"
+#include "job/job.h"
 
 #include <stdbool.h>
 

@@ -1,9 +1,9 @@
 // Scene files. Keys above the first section, or under [scene], are options; any other section is a group of balls.
 // inih parses the keys. It is handed lines that are already trimmed and bare of comments, because it would take an
 // indented line for a continuation and the tail of a long comment for a key; and it does not report sections.
-#include "engine/error.h"
+#include "base/error.h"
 #include "formats/format.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 
 #include <ini.h>
 #include <string.h>

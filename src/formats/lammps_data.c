@@ -1,10 +1,10 @@
 // LAMMPS's data files, of atom_style sphere: a title, a header of counts and bounds, then sections. The format has no
 // boundary, and no id or type 0. We note the first, and any shift of the others, in the title, which LAMMPS skips.
-#include "crew/crew.h"
-#include "formats/cell.h"
 #include "formats/dialects.h"
-#include "formats/print.h"
-#include "formats/row.h"
+#include "formats/text/cell.h"
+#include "formats/text/print.h"
+#include "formats/text/row.h"
+#include "job/job.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -31,15 +31,15 @@ static const bp_column_names names[] = {
     {0},
 };
 
-typedef struct reader {
-    bp_intake *intake;
+typedef struct data_file {
+    bp_reader *reader;
     size_t atoms; // as announced
     bool has_atoms, has_masses, styled;
 
     char *words[MAX_WORDS]; // of the present line
     size_t word_count;
     const char *comment;
-} reader;
+} data_file;
 
 bool bp_lammps_data_recognise(const char *opening)
 {
@@ -48,22 +48,22 @@ bool bp_lammps_data_recognise(const char *opening)
 }
 
 // Returns whether we wrote the file.
-static bool read_title(bp_intake *intake, const char *title)
+static bool read_title(bp_reader *reader, const char *title)
 {
     if (strncmp(title, TITLE, strlen(TITLE)) != 0)
         return false;
     bool periodic = strstr(title, PERIODIC);
     if (periodic || strstr(title, WALLS))
-        bp_intake_set_periodic(intake, periodic, periodic);
-    intake->sheet.id_shift = strstr(title, IDS_SHIFTED) != NULL;
-    intake->sheet.type_shift = strstr(title, TYPES_SHIFTED) != NULL;
+        bp_reader_set_periodic(reader, periodic, periodic);
+    reader->sheet.id_shift = strstr(title, IDS_SHIFTED) != NULL;
+    reader->sheet.type_shift = strstr(title, TYPES_SHIFTED) != NULL;
     return true;
 }
 
 // Moves to the next line that has more than a comment.
-static bool next_words(reader *data)
+static bool next_words(data_file *data)
 {
-    bp_text *text = &data->intake->text;
+    bp_text *text = &data->reader->text;
     while (bp_text_next(text)) {
         char *sign = strchr(text->line, '#');
         data->comment = sign ? bp_text_trim(sign + 1) : "";
@@ -76,13 +76,13 @@ static bool next_words(reader *data)
     return false;
 }
 
-static bool word_is(const reader *data, size_t place, const char *word)
+static bool word_is(const data_file *data, size_t place, const char *word)
 {
     return place < data->word_count && strcmp(data->words[place], word) == 0;
 }
 
 // Rows may start with a type's name, but they also hold a number.
-static bool at_heading(const reader *data)
+static bool at_heading(const data_file *data)
 {
     for (size_t i = 0; i < data->word_count && i < MAX_WORDS; i++)
         if (!isalpha((unsigned char)data->words[i][0]))
@@ -90,45 +90,45 @@ static bool at_heading(const reader *data)
     return true;
 }
 
-static void read_header_line(reader *data)
+static void read_header_line(data_file *data)
 {
-    bp_intake *intake = data->intake;
+    bp_reader *reader = data->reader;
     if (word_is(data, 1, "atoms"))
-        bp_intake_read_count(intake, data->words[0], &data->atoms);
+        bp_reader_read_count(reader, data->words[0], &data->atoms);
     if (word_is(data, 2, "xlo") || word_is(data, 2, "ylo"))
-        bp_intake_read_bounds(intake, word_is(data, 2, "ylo"), data->words[0], data->words[1]);
+        bp_reader_read_bounds(reader, word_is(data, 2, "ylo"), data->words[0], data->words[1]);
     if (word_is(data, 3, "avec"))
-        bp_text_fail(&intake->text, "the box is general triclinic, and ballpit's boxes are rectangles along the axes");
+        bp_text_fail(&reader->text, "the box is general triclinic, and ballpit's boxes are rectangles along the axes");
     for (size_t i = 0; i < 3 && word_is(data, 3, "xy"); i++) {
         double tilt = 0;
-        if (bp_cell_read_number(intake, data->words[i], &tilt) == BP_OK)
-            bp_intake_check_tilt(intake, tilt);
+        if (bp_cell_read_number(reader, data->words[i], &tilt) == BP_OK)
+            bp_reader_check_tilt(reader, tilt);
     }
 }
 
-static bp_status next_row(reader *data, const char *section, size_t row)
+static bp_status next_row(data_file *data, const char *section, size_t row)
 {
     if (next_words(data) && !at_heading(data))
         return BP_OK;
-    return bp_text_fail(&data->intake->text, "the %s section is cut off after %zu of %zu atoms", section, row,
+    return bp_text_fail(&data->reader->text, "the %s section is cut off after %zu of %zu atoms", section, row,
                         data->atoms);
 }
 
-static bp_status read_atoms(reader *data)
+static bp_status read_atoms(data_file *data)
 {
-    bp_intake *intake = data->intake;
-    bp_text *text = &intake->text;
+    bp_reader *reader = data->reader;
+    bp_text *text = &reader->text;
     size_t style_length = strcspn(data->comment, " \t");
     data->styled = style_length > 0;
     if (data->styled && (style_length != strlen("sphere") || strncmp(data->comment, "sphere", style_length) != 0))
         return bp_text_fail(text, "the atom_style is '%.40s', and only sphere gives diameters", data->comment);
     if (!data->styled)
-        bp_intake_remark(intake, "assumed atom_style sphere");
+        bp_reader_remark(reader, "assumed atom_style sphere");
     if (data->has_atoms)
         return bp_text_fail(text, "this is a second Atoms section");
     data->has_atoms = true;
     for (const bp_column_names *column = names; column->names; column++)
-        bp_columns_add(&intake->sheet.columns, names, column->names, column->names);
+        bp_columns_add(&reader->sheet.columns, names, column->names, column->names);
 
     for (size_t row = 0; row < data->atoms && next_row(data, "Atoms", row) == BP_OK; row++) {
         if (data->word_count != ATOM_WORDS && data->word_count != ATOM_WORDS + IMAGE_WORDS)
@@ -136,55 +136,55 @@ static bp_status read_atoms(reader *data)
                                 "the line has %zu columns, and atom_style sphere has 7 (id type diameter density x y "
                                 "z), or 10 with image flags%s",
                                 data->word_count, text->unended ? ": the file is cut off" : "");
-        bp_row_add(intake, data->words);
+        bp_row_add(reader, data->words);
     }
     return text->status;
 }
 
-static bp_status read_velocity(reader *data)
+static bp_status read_velocity(data_file *data)
 {
-    bp_intake *intake = data->intake;
-    bp_text *text = &intake->text;
+    bp_reader *reader = data->reader;
+    bp_text *text = &reader->text;
     if (data->word_count != VELOCITY_WORDS && data->word_count != VELOCITY_WORDS + SPIN_WORDS)
         return bp_text_fail(text, "the line has %zu columns, and a sphere's velocity has 7 (id vx vy vz wx wy wz)%s",
                             data->word_count, text->unended ? ": the file is cut off" : "");
     uint64_t id = 0;
-    bool whole = !bp_cell_read_whole(intake, data->words[0], intake->sheet.id_shift, INT64_MAX, &id);
-    if (whole && bp_crew_keeper(id) != bp_crew_rank())
+    bool whole = !bp_cell_read_whole(reader, data->words[0], reader->sheet.id_shift, INT64_MAX, &id);
+    if (whole && bp_job_keeper(id) != bp_job_rank())
         return BP_OK;
-    bp_ball *ball = whole ? bp_intake_find(intake, id) : NULL;
+    bp_ball *ball = whole ? bp_reader_find(reader, id) : NULL;
     if (!ball || !isnan(ball->vx))
         return bp_text_fail(text, "%s has the id %.40s", ball ? "an earlier velocity too" : "no atom", data->words[0]);
     double velocity[3];
     for (size_t axis = 0; axis < 3; axis++)
-        if (bp_cell_read_number(intake, data->words[1 + axis], &velocity[axis]) != BP_OK)
+        if (bp_cell_read_number(reader, data->words[1 + axis], &velocity[axis]) != BP_OK)
             return text->status;
     ball->vx = velocity[0];
     ball->vy = velocity[1];
-    return bp_row_check_flat(intake, velocity);
+    return bp_row_check_flat(reader, velocity);
 }
 
-static bp_status read_velocities(reader *data)
+static bp_status read_velocities(data_file *data)
 {
-    bp_intake *intake = data->intake;
-    if (!data->has_atoms || intake->sheet.has_velocities)
-        return bp_text_fail(&intake->text, "a Velocities section must come once, after the Atoms section");
-    intake->sheet.has_velocities = true;
-    if (bp_intake_index(intake) != BP_OK)
-        return intake->text.status;
-    for (size_t i = 0; i < intake->sheet.kept; i++)
-        intake->balls[i].vx = NAN; // not yet met
+    bp_reader *reader = data->reader;
+    if (!data->has_atoms || reader->sheet.has_velocities)
+        return bp_text_fail(&reader->text, "a Velocities section must come once, after the Atoms section");
+    reader->sheet.has_velocities = true;
+    if (bp_reader_index(reader) != BP_OK)
+        return reader->text.status;
+    for (size_t i = 0; i < reader->sheet.kept; i++)
+        reader->balls[i].vx = NAN; // not yet met
     for (size_t row = 0; row < data->atoms && next_row(data, "Velocities", row) == BP_OK; row++)
         read_velocity(data);
-    return intake->text.status;
+    return reader->text.status;
 }
 
 // Leaves the reader on the next heading, or with no words.
-static void read_section(reader *data)
+static void read_section(data_file *data)
 {
     bool atoms = data->word_count == 1 && word_is(data, 0, "Atoms");
     bool velocities = data->word_count == 1 && word_is(data, 0, "Velocities");
-    bp_text *text = &data->intake->text;
+    bp_text *text = &data->reader->text;
     data->has_masses |= word_is(data, 0, "Masses");
     if (atoms)
         read_atoms(data);
@@ -193,17 +193,17 @@ static void read_section(reader *data)
     else if (text->unended)
         bp_text_fail(text, "the file is cut off at the start of a section");
     else
-        bp_intake_remark(data->intake, "ignored the section %.20s", data->words[0]);
+        bp_reader_remark(data->reader, "ignored the section %.20s", data->words[0]);
     while (next_words(data) && !at_heading(data))
         if (atoms || velocities)
             bp_text_fail(text, "the section has more lines than the header's %zu atoms", data->atoms);
 }
 
-bp_status bp_lammps_data_read(bp_intake *intake)
+bp_status bp_lammps_data_read(bp_reader *reader)
 {
-    bp_text *text = &intake->text;
-    reader data = {.intake = intake, .atoms = SIZE_MAX};
-    bool ours = bp_text_next(text) && read_title(intake, text->line);
+    bp_text *text = &reader->text;
+    data_file data = {.reader = reader, .atoms = SIZE_MAX};
+    bool ours = bp_text_next(text) && read_title(reader, text->line);
     while (next_words(&data) && !at_heading(&data))
         read_header_line(&data);
     if (data.atoms == SIZE_MAX)
@@ -212,7 +212,7 @@ bp_status bp_lammps_data_read(bp_intake *intake)
         read_section(&data);
     if (data.atoms > 0 && !data.has_atoms)
         return bp_text_fail(text, "the file is cut off: it has no Atoms section");
-    if (data.atoms > 0 && ours && !intake->sheet.has_velocities)
+    if (data.atoms > 0 && ours && !reader->sheet.has_velocities)
         return bp_text_fail(text,
                             "the file is cut off: its title says that ballpit wrote it, but it has no Velocities");
     if (data.has_masses && data.has_atoms && !data.styled)

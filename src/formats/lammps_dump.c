@@ -1,8 +1,8 @@
 // LAMMPS's text dumps, of style atom or custom: frames of items, each a line "ITEM: NAME" and the lines of its value.
-#include "formats/cell.h"
 #include "formats/dialects.h"
-#include "formats/print.h"
-#include "formats/row.h"
+#include "formats/text/cell.h"
+#include "formats/text/print.h"
+#include "formats/text/row.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -46,9 +46,9 @@ static bp_status next_line(bp_text *text)
 }
 
 // The heading is "pp pp pp", after "xy xz yz" if each line of bounds ends in a tilt. Old versions wrote no flags.
-static bp_status read_box(bp_intake *intake, char *heading)
+static bp_status read_box(bp_reader *reader, char *heading)
 {
-    bp_text *text = &intake->text;
+    bp_text *text = &reader->text;
     char *words[MAX_BOX_WORDS];
     size_t count = bp_text_split(heading, words, MAX_BOX_WORDS);
     if (count > 0 && strcmp(words[0], "abc") == 0)
@@ -56,34 +56,34 @@ static bp_status read_box(bp_intake *intake, char *heading)
     bool tilted = count > 0 && strcmp(words[0], "xy") == 0;
     size_t flags = tilted ? 3 : 0;
     if (count >= flags + 2)
-        bp_intake_set_periodic(intake, words[flags][0] == 'p', words[flags + 1][0] == 'p');
+        bp_reader_set_periodic(reader, words[flags][0] == 'p', words[flags + 1][0] == 'p');
 
     for (int axis = 0; axis < 3 && next_line(text) == BP_OK; axis++) {
         double tilt = 0;
         if (bp_text_split(text->line, words, MAX_BOX_WORDS) != (tilted ? 3 : 2))
             return bp_text_fail(text, "expected the box's lower and upper bounds%s", tilted ? ", and a tilt" : "");
         if (axis < 2)
-            bp_intake_read_bounds(intake, axis, words[0], words[1]);
-        if (tilted && bp_cell_read_number(intake, words[2], &tilt) == BP_OK)
-            bp_intake_check_tilt(intake, tilt);
+            bp_reader_read_bounds(reader, axis, words[0], words[1]);
+        if (tilted && bp_cell_read_number(reader, words[2], &tilt) == BP_OK)
+            bp_reader_check_tilt(reader, tilt);
     }
     return text->status;
 }
 
-static bp_status read_atoms(bp_intake *intake, char *heading, size_t count, bool wanted)
+static bp_status read_atoms(bp_reader *reader, char *heading, size_t count, bool wanted)
 {
-    bp_text *text = &intake->text;
-    if (count == SIZE_MAX || !intake->sheet.boxed)
+    bp_text *text = &reader->text;
+    if (count == SIZE_MAX || !reader->sheet.boxed)
         return bp_text_fail(text, "ITEM: ATOMS must come after NUMBER OF ATOMS and BOX BOUNDS");
     char *words[BP_MAX_COLUMNS];
-    bp_columns *columns = &intake->sheet.columns;
+    bp_columns *columns = &reader->sheet.columns;
     size_t found = bp_text_split(heading, words, BP_MAX_COLUMNS);
     for (size_t i = 0; i < found && i < BP_MAX_COLUMNS; i++)
         bp_columns_add(columns, names, words[i], words[i]);
     columns->count = found;
     if (strcmp(columns->ignored, "type") == 0) // it only repeats i_type
         columns->ignored[0] = '\0';
-    if (bp_columns_check(columns, text) != BP_OK || bp_row_add_lines(intake, count, wanted) != BP_OK)
+    if (bp_columns_check(columns, text) != BP_OK || bp_row_add_lines(reader, count, wanted) != BP_OK)
         return text->status;
     // Nobody types a dump, and the programs that write them end every line.
     return text->unended
@@ -92,9 +92,9 @@ static bp_status read_atoms(bp_intake *intake, char *heading, size_t count, bool
                : BP_OK;
 }
 
-static bp_status read_frame(bp_intake *intake, bool wanted)
+static bp_status read_frame(bp_reader *reader, bool wanted)
 {
-    bp_text *text = &intake->text;
+    bp_text *text = &reader->text;
     size_t count = SIZE_MAX;
     while (next_line(text) == BP_OK) {
         char *item = after(bp_text_trim(text->line), "ITEM: ");
@@ -102,22 +102,22 @@ static bp_status read_frame(bp_intake *intake, bool wanted)
         if (!item)
             return bp_text_fail(text, "expected a line that starts with ITEM:, not '%.40s'", text->line);
         if ((rest = after(item, "ATOMS")))
-            return read_atoms(intake, rest, count, wanted);
+            return read_atoms(reader, rest, count, wanted);
         if ((rest = after(item, "BOX BOUNDS")))
-            read_box(intake, rest);
+            read_box(reader, rest);
         else if (after(item, "TIME") || after(item, "UNITS"))
             next_line(text);
         else if (!after(item, "NUMBER OF ATOMS"))
             return bp_text_fail(text, "ITEM: %.40s is not part of a dump of atoms", item);
         else if (next_line(text) == BP_OK)
-            bp_intake_read_count(intake, bp_text_trim(text->line), &count);
+            bp_reader_read_count(reader, bp_text_trim(text->line), &count);
     }
     return text->status;
 }
 
-bp_status bp_lammps_dump_read(bp_intake *intake)
+bp_status bp_lammps_dump_read(bp_reader *reader)
 {
-    return bp_intake_read_frames(intake, read_frame);
+    return bp_reader_read_frames(reader, read_frame);
 }
 
 bp_status bp_lammps_dump_write(FILE *file, const bp_frame *frame, uint64_t number)

@@ -1,9 +1,9 @@
 // Extended XYZ, as ASE and OVITO write it: frames of a count, a line of key=value pairs, and a row for each ball. The
 // key Properties names the columns, as name:kind:width:name:kind:width...
-#include "formats/cell.h"
 #include "formats/dialects.h"
-#include "formats/print.h"
-#include "formats/row.h"
+#include "formats/text/cell.h"
+#include "formats/text/print.h"
+#include "formats/text/row.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -89,57 +89,57 @@ static keys find_keys(char *line)
     return found;
 }
 
-static bp_status read_numbers(bp_intake *intake, const char *key, char *value, size_t count, double *numbers)
+static bp_status read_numbers(bp_reader *reader, const char *key, char *value, size_t count, double *numbers)
 {
     char *words[MAX_VALUES];
     if (bp_text_split(value, words, MAX_VALUES) != count)
-        return bp_text_fail(&intake->text, "%s should have %zu numbers", key, count);
+        return bp_text_fail(&reader->text, "%s should have %zu numbers", key, count);
     for (size_t i = 0; i < count; i++)
-        bp_cell_read_number(intake, words[i], &numbers[i]);
-    return intake->text.status;
+        bp_cell_read_number(reader, words[i], &numbers[i]);
+    return reader->text.status;
 }
 
-static bp_status read_boundary(bp_intake *intake, char *pbc)
+static bp_status read_boundary(bp_reader *reader, char *pbc)
 {
     if (!pbc) {
-        bp_intake_set_periodic(intake, true, true);
-        if (!bp_options_given(intake->typed, BP_OPTION_BOUNDARY))
-            bp_intake_remark(intake, "assumed a periodic box, as the format does without pbc");
+        bp_reader_set_periodic(reader, true, true);
+        if (!bp_options_given(reader->typed, BP_OPTION_BOUNDARY))
+            bp_reader_remark(reader, "assumed a periodic box, as the format does without pbc");
         return BP_OK;
     }
     char *words[3];
     size_t count = bp_text_split(pbc, words, 3);
     if ((count != 1 && count != 3) || !strchr("TtFf10", *words[0]) || !strchr("TtFf10", *words[count > 1]))
-        return bp_text_fail(&intake->text, "pbc should be three of T and F");
-    bp_intake_set_periodic(intake, strchr("Tt1", *words[0]), strchr("Tt1", *words[count > 1]));
+        return bp_text_fail(&reader->text, "pbc should be three of T and F");
+    bp_reader_set_periodic(reader, strchr("Tt1", *words[0]), strchr("Tt1", *words[count > 1]));
     return BP_OK;
 }
 
 // The third vector plays no part. ASE's way to say that there is no box is a lattice of zeros.
-static bp_status read_box(bp_intake *intake, const keys *found)
+static bp_status read_box(bp_reader *reader, const keys *found)
 {
     double vectors[MAX_VALUES] = {0};
     double origin[3] = {0};
-    if ((found->lattice && read_numbers(intake, "Lattice", found->lattice, MAX_VALUES, vectors) != BP_OK) ||
-        (found->origin && read_numbers(intake, "Origin", found->origin, 3, origin) != BP_OK))
-        return intake->text.status;
+    if ((found->lattice && read_numbers(reader, "Lattice", found->lattice, MAX_VALUES, vectors) != BP_OK) ||
+        (found->origin && read_numbers(reader, "Origin", found->origin, 3, origin) != BP_OK))
+        return reader->text.status;
     static const int off_diagonal[] = {1, 2, 3, 5};
     for (size_t i = 0; i < sizeof off_diagonal / sizeof *off_diagonal; i++) {
         double tilt = vectors[off_diagonal[i]]; // a right angle may come through a cosine
-        if (fabs(tilt) > 1e-12 * fmax(vectors[0], vectors[4]) && bp_intake_check_tilt(intake, tilt) != BP_OK)
-            return intake->text.status;
+        if (fabs(tilt) > 1e-12 * fmax(vectors[0], vectors[4]) && bp_reader_check_tilt(reader, tilt) != BP_OK)
+            return reader->text.status;
     }
     if (vectors[0] == 0 && vectors[4] == 0)
         return BP_OK;
     if (vectors[0] <= 0 || vectors[4] <= 0)
-        return bp_text_fail(&intake->text, "the Lattice is %g by %g, and both must be positive", vectors[0],
+        return bp_text_fail(&reader->text, "the Lattice is %g by %g, and both must be positive", vectors[0],
                             vectors[4]);
-    intake->sheet.boxed = true;
+    reader->sheet.boxed = true;
     for (size_t axis = 0; axis < 2; axis++) {
-        intake->sheet.corner[axis] = origin[axis];
-        intake->sheet.side[axis] = vectors[4 * axis];
+        reader->sheet.corner[axis] = origin[axis];
+        reader->sheet.side[axis] = vectors[4 * axis];
     }
-    return read_boundary(intake, found->pbc);
+    return read_boundary(reader, found->pbc);
 }
 
 static void add_property(bp_columns *columns, const char *name, uint64_t width)
@@ -153,16 +153,16 @@ static void add_property(bp_columns *columns, const char *name, uint64_t width)
     }
 }
 
-static bp_status read_properties(bp_intake *intake, char *properties)
+static bp_status read_properties(bp_reader *reader, char *properties)
 {
-    bp_columns *columns = &intake->sheet.columns;
+    bp_columns *columns = &reader->sheet.columns;
     char *rest = NULL;
     for (char *name = strtok_r(properties, ": ", &rest); name; name = strtok_r(NULL, ": ", &rest)) {
         const char *kind = strtok_r(NULL, ": ", &rest);
         const char *width_text = kind ? strtok_r(NULL, ": ", &rest) : NULL;
         uint64_t width = 0;
         if (!width_text || !bp_decimal_read_whole(width_text, &width) || width > BP_MAX_COLUMNS - columns->count)
-            return bp_text_fail(&intake->text,
+            return bp_text_fail(&reader->text,
                                 "the property %.40s should read name:kind:width, with at most %d "
                                 "columns in all",
                                 name, BP_MAX_COLUMNS);
@@ -171,30 +171,30 @@ static bp_status read_properties(bp_intake *intake, char *properties)
     // Without masses, the velocities are surer than what can be made of the momenta.
     if (bp_columns_have(columns, BP_MEANS_VX) && !bp_columns_have(columns, BP_MEANS_MASS))
         columns->places[BP_MEANS_MOMENTUM_X].number = columns->places[BP_MEANS_MOMENTUM_Y].number = 0;
-    return bp_columns_check(columns, &intake->text);
+    return bp_columns_check(columns, &reader->text);
 }
 
-static bp_status read_frame(bp_intake *intake, bool wanted)
+static bp_status read_frame(bp_reader *reader, bool wanted)
 {
-    bp_text *text = &intake->text;
+    bp_text *text = &reader->text;
     size_t count = 0;
-    if (!bp_text_next(text) || bp_intake_read_count(intake, bp_text_trim(text->line), &count) != BP_OK)
+    if (!bp_text_next(text) || bp_reader_read_count(reader, bp_text_trim(text->line), &count) != BP_OK)
         return text->status;
     if (!bp_text_next(text))
         return bp_text_fail(text, "the file is cut off after the number of balls");
     if (wanted) {
         char plain[] = "species:S:1:pos:R:3";
         keys found = find_keys(text->line);
-        if (read_box(intake, &found) != BP_OK ||
-            read_properties(intake, found.properties ? found.properties : plain) != BP_OK)
+        if (read_box(reader, &found) != BP_OK ||
+            read_properties(reader, found.properties ? found.properties : plain) != BP_OK)
             return text->status;
     }
-    return bp_row_add_lines(intake, count, wanted);
+    return bp_row_add_lines(reader, count, wanted);
 }
 
-bp_status bp_xyz_read(bp_intake *intake)
+bp_status bp_xyz_read(bp_reader *reader)
 {
-    return bp_intake_read_frames(intake, read_frame);
+    return bp_reader_read_frames(reader, read_frame);
 }
 
 // ASE takes its velocities from momenta, and OVITO from velo.

@@ -4,8 +4,8 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
-add_library(ballpit_mpi STATIC file.c ids.c job.c machine.c merge.c slices.c wire.c)
-target_link_libraries(ballpit_mpi PUBLIC ballpit_crew PRIVATE MPI::MPI_C)
+add_library(ballpit_mpi STATIC file.c ids.c launch.c machine.c merge.c slices.c wire.c)
+target_link_libraries(ballpit_mpi PUBLIC ballpit_job PRIVATE MPI::MPI_C)
 
 add_executable(ballpit-mpi ../cli/main_mpi.c)
 target_link_libraries(ballpit-mpi PRIVATE ballpit_cli ballpit_mpi)

@@ -1,6 +1,6 @@
 #include "mpi/file.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 // A hash of each id names the rank that judges it, so twins meet, and every rank judges about as many ids as it holds.
 #include "mpi/ids.h"
 
-#include "crew/crew.h"
-#include "engine/checkpoint.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 
 #include <mpi.h>
 #include <stdlib.h>
@@ -24,13 +24,13 @@ static uint64_t id_at(const bp_world *share, size_t slot)
 
 static bool all_have_room(bool room, bp_status *status)
 {
-    *status = bp_crew_agree(room ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "out of memory checking the balls' ids"));
+    *status = bp_job_agree(room ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "out of memory checking the balls' ids"));
     return room && *status == BP_OK;
 }
 
 static bool make_room(post *box)
 {
-    for (int rank = 0; rank < bp_crew_size(); rank++) {
+    for (int rank = 0; rank < bp_job_size(); rank++) {
         box->starts[rank] = (int)box->total;
         box->total += (size_t)box->counts[rank];
     }
@@ -42,7 +42,7 @@ static bp_status judge(const bp_world *share, post *out, post *in)
 {
     size_t count = bp_inspect_own_count(share);
     for (size_t slot = 0; slot < count; slot++)
-        out->counts[bp_crew_keeper(id_at(share, slot))]++;
+        out->counts[bp_job_keeper(id_at(share, slot))]++;
     MPI_Alltoall(out->counts, 1, MPI_INT, in->counts, 1, MPI_INT, MPI_COMM_WORLD);
     bp_status status = BP_OK;
     if (!all_have_room(make_room(out) && make_room(in), &status))
@@ -50,18 +50,18 @@ static bp_status judge(const bp_world *share, post *out, post *in)
 
     for (size_t slot = 0; slot < count; slot++) {
         uint64_t id = id_at(share, slot);
-        out->ids[out->starts[bp_crew_keeper(id)]++] = id;
+        out->ids[out->starts[bp_job_keeper(id)]++] = id;
     }
-    for (int rank = 0; rank < bp_crew_size(); rank++)
+    for (int rank = 0; rank < bp_job_size(); rank++)
         out->starts[rank] -= out->counts[rank];
     MPI_Alltoallv(out->ids, out->counts, out->starts, MPI_UINT64_T, in->ids, in->counts, in->starts, MPI_UINT64_T,
                   MPI_COMM_WORLD);
-    return bp_crew_agree(bp_checkpoint_check_ids(in->ids, in->total));
+    return bp_job_agree(bp_checkpoint_check_ids(in->ids, in->total));
 }
 
 bp_status bp_ids_check(const bp_world *share)
 {
-    size_t ranks = (size_t)bp_crew_size();
+    size_t ranks = (size_t)bp_job_size();
     int *numbers = calloc(4 * ranks, sizeof *numbers);
     bp_status status = BP_OK;
     if (all_have_room(numbers, &status)) {

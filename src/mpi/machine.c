@@ -1,7 +1,7 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for sched_getaffinity
 #include "mpi/machine.h"
 
-#include "engine/platform.h"
+#include "base/platform.h"
 
 #include <mpi.h>
 #include <sched.h>

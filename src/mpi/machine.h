@@ -7,7 +7,7 @@
 // Offers OpenMP this rank's part of the processors, unless OMP_NUM_THREADS has chosen.
 void bp_machine_share_processors(void);
 
-// As bp_crew_memory.
+// As bp_job_memory.
 uint64_t bp_machine_pool_memory(void);
 
 #endif

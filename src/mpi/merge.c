@@ -3,7 +3,7 @@
 // so it may stop early or start again without their knowing why.
 #include "mpi/merge.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 #include "formats/frame.h"
 #include "mpi/wire.h"
 
@@ -72,7 +72,7 @@ static uint64_t next_id(const stream *from)
 
 static void sift_down(stream **heap, int place)
 {
-    int size = bp_crew_size();
+    int size = bp_job_size();
     stream *sinking = heap[place];
     for (int child = 2 * place + 1; child < size; place = child, child = 2 * place + 1) {
         child += child + 1 < size && next_id(heap[child + 1]) < next_id(heap[child]);
@@ -85,7 +85,7 @@ static void sift_down(stream **heap, int place)
 
 static void start_over(merger *all)
 {
-    for (int rank = bp_crew_size() - 1; rank >= 0; rank--) {
+    for (int rank = bp_job_size() - 1; rank >= 0; rank--) {
         stream *from = all->heap[rank] = &all->streams[rank];
         from->rank = rank;
         from->fetched = 0;
@@ -118,7 +118,7 @@ static bp_frame describe_all(const bp_frame *own)
                       own->count ? ~(int64_t)extras->lowest_type : INT64_MIN, extras->highest_type, extras->coloured};
     MPI_Allreduce(MPI_IN_PLACE, most, sizeof most / sizeof *most, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
     bp_frame all = *own;
-    all.count = (size_t)bp_seam_total(bp_crew_seam(), (int64_t)own->count);
+    all.count = (size_t)bp_comm_total(bp_job_comm(), (int64_t)own->count);
     if (all.count > 0)
         all.extras = (bp_frame_extras){(uint64_t)~most[0], (uint32_t)~most[1], (uint32_t)most[2], most[3]};
     return all;
@@ -126,7 +126,7 @@ static bp_frame describe_all(const bp_frame *own)
 
 static bp_status lead(const bp_frame *own, bp_frame *frame, bp_frame_user *use, void *context)
 {
-    size_t ranks = (size_t)bp_crew_size();
+    size_t ranks = (size_t)bp_job_size();
     merger all = {own, calloc(ranks, sizeof(stream)), calloc(ranks, sizeof(stream *))};
     frame->read = read_merged;
     frame->source = &all;
@@ -136,7 +136,7 @@ static bp_status lead(const bp_frame *own, bp_frame *frame, bp_frame_user *use, 
     frame->source = NULL;
     free(all.streams);
     free(all.heap);
-    for (int rank = 1; rank < bp_crew_size(); rank++)
+    for (int rank = 1; rank < bp_job_size(); rank++)
         MPI_Send(&DONE, 1, MPI_UINT64_T, rank, BP_TAG_REQUEST, MPI_COMM_WORLD);
     return status;
 }
@@ -144,13 +144,13 @@ static bp_status lead(const bp_frame *own, bp_frame *frame, bp_frame_user *use, 
 bp_status bp_merge_frames(const bp_frame *own, bp_frame_user *use, void *context)
 {
     bp_ball trial[CHUNK];
-    bp_status status = bp_crew_agree(own->read(own->source, 0, own->count < CHUNK ? own->count : CHUNK, trial));
+    bp_status status = bp_job_agree(own->read(own->source, 0, own->count < CHUNK ? own->count : CHUNK, trial));
     if (status != BP_OK)
         return status;
     bp_frame frame = describe_all(own);
-    if (bp_crew_is_first())
+    if (bp_job_is_first())
         status = lead(own, &frame, use, context);
     else
         serve(own);
-    return bp_crew_agree(status);
+    return bp_job_agree(status);
 }

@@ -2,9 +2,9 @@
 #ifndef BP_MPI_MERGE_H
 #define BP_MPI_MERGE_H
 
-#include "crew/crew.h"
+#include "job/job.h"
 
-// As bp_crew_merge.
+// As bp_job_merge.
 bp_status bp_merge_frames(const struct bp_frame *own, bp_frame_user *use, void *context);
 
 #endif

@@ -1,8 +1,8 @@
 #include "mpi/slices.h"
 
-#include "crew/crew.h"
-#include "engine/checkpoint.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 #include "mpi/file.h"
 #include "mpi/ids.h"
 
@@ -19,7 +19,7 @@ static size_t chunk_size(uint64_t first, uint64_t last)
 
 static uint64_t add_up(uint64_t value)
 {
-    return (uint64_t)bp_seam_total(bp_crew_seam(), (int64_t)value);
+    return (uint64_t)bp_comm_total(bp_job_comm(), (int64_t)value);
 }
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
@@ -32,15 +32,15 @@ static bp_status read_slice(bp_world **world, bp_file *file, uint64_t *balance)
     bp_status status = bp_file_read(file, 0, chunk, size);
     if (status != BP_OK || (status = bp_checkpoint_unpack_header(chunk, size, world, &count)) != BP_OK ||
         (status = bp_checkpoint_check_length(count, file->size)) != BP_OK ||
-        (status = bp_checkpoint_check_room(count, bp_crew_memory())) != BP_OK)
+        (status = bp_checkpoint_check_room(count, bp_job_memory())) != BP_OK)
         return status;
-    if (bp_crew_is_first()) {
+    if (bp_job_is_first()) {
         status = bp_file_read(file, bp_checkpoint_offset(count), chunk, BP_CHECKPOINT_TRAILER_SIZE);
         *balance -= bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE);
     }
-    bp_portion slice = bp_crew_portion(count);
+    bp_portion slice = bp_job_portion(count);
     if (status == BP_OK)
-        status = bp_inspect_reserve(*world, bp_crew_room(count));
+        status = bp_inspect_reserve(*world, bp_job_room(count));
     for (uint64_t first = slice.first; first < slice.last && status == BP_OK; first += size) {
         size = chunk_size(first, slice.last);
         status = bp_file_read(file, bp_checkpoint_offset(first), chunk, size * BP_CHECKPOINT_RECORD_SIZE);
@@ -60,7 +60,7 @@ bp_status bp_slices_load(bp_world **world, const char *path)
     if (status == BP_OK)
         status = read_slice(world, &file, &balance);
     bp_status closed = bp_file_close(&file);
-    status = bp_crew_agree(closed != BP_OK ? closed : status);
+    status = bp_job_agree(closed != BP_OK ? closed : status);
     if (status == BP_OK)
         status = bp_checkpoint_check_sum(add_up(balance), 0);
     if (status == BP_OK)
@@ -74,39 +74,39 @@ bp_status bp_slices_load(bp_world **world, const char *path)
 
 // ---- Saving ---------------------------------------------------------------------------------------------------------
 
-static bp_status open_regular(bp_output *output, const char *path)
+static bp_status open_regular(bp_atomic_file *output, const char *path)
 {
     struct stat facts;
     bool regular = stat(path, &facts) != 0 || S_ISREG(facts.st_mode); // opening a pipe would wait for its reader
-    bp_status status = regular ? bp_output_open(output, path) : BP_OK;
+    bp_status status = regular ? bp_atomic_file_open(output, path) : BP_OK;
     if (status == BP_OK && !output->draft[0])
         return bp_error_set(BP_ERROR_IO, "cannot write %s: ranks can share only a regular file", path);
     return status;
 }
 
 // The first rank makes the draft, and will put it in place or throw it away. All ranks open it.
-static bp_status open_draft(bp_output *output, bp_file *file, const char *path)
+static bp_status open_draft(bp_atomic_file *output, bp_file *file, const char *path)
 {
-    *output = (bp_output){0};
+    *output = (bp_atomic_file){0};
     *file = (bp_file){.handle = MPI_FILE_NULL};
-    bp_status status = bp_crew_agree(bp_crew_is_first() ? open_regular(output, path) : BP_OK);
+    bp_status status = bp_job_agree(bp_job_is_first() ? open_regular(output, path) : BP_OK);
     if (status != BP_OK)
         return status;
     MPI_Bcast(output->draft, sizeof output->draft, MPI_CHAR, 0, MPI_COMM_WORLD);
     status = bp_file_open(file, output->draft, path, true);
-    if (status != BP_OK && !bp_crew_is_first())
+    if (status != BP_OK && !bp_job_is_first())
         bp_error_set(status, "%s (all ranks must see the same folder)", bp_error_message());
-    return bp_crew_agree(status);
+    return bp_job_agree(status);
 }
 
 bp_status bp_slices_check_save(const char *path)
 {
-    bp_output output;
+    bp_atomic_file output;
     bp_file file;
     bp_status status = open_draft(&output, &file, path);
     bp_status closed = bp_file_close(&file);
-    status = status == BP_OK ? bp_crew_agree(closed) : status;
-    (void)bp_output_finish(&output, BP_ERROR_IO); // which throws it away
+    status = status == BP_OK ? bp_job_agree(closed) : status;
+    (void)bp_atomic_file_finish(&output, BP_ERROR_IO); // which throws it away
     return status;
 }
 
@@ -123,7 +123,7 @@ static void write_slice(const bp_world *world, bp_file *file)
         bp_file_write(file, bp_checkpoint_offset(through - own + first), chunk, size * BP_CHECKPOINT_RECORD_SIZE);
     }
     sum = add_up(sum);
-    if (!bp_crew_is_first())
+    if (!bp_job_is_first())
         return;
     size_t count = bp_world_count(world);
     bp_checkpoint_pack_header(world, count, chunk);
@@ -134,18 +134,18 @@ static void write_slice(const bp_world *world, bp_file *file)
 
 bp_status bp_slices_save(const bp_world *world, const char *path)
 {
-    bp_output output;
+    bp_atomic_file output;
     bp_file file;
     bp_status status = open_draft(&output, &file, path);
     // On NFS, MPI-IO locks what it writes, and would wait for ever on the draft's own lock.
-    bp_output_unlock(&output);
+    bp_atomic_file_unlock(&output);
     if (status == BP_OK) {
         MPI_Barrier(MPI_COMM_WORLD);
         write_slice(world, &file);
     }
     bp_status closed = bp_file_close(&file);
-    status = status == BP_OK ? bp_crew_agree(closed) : status;
-    status = status == BP_OK ? bp_output_relock(&output) : status;
-    bp_status finished = bp_output_finish(&output, status);
-    return bp_crew_agree(bp_crew_is_first() ? finished : BP_OK);
+    status = status == BP_OK ? bp_job_agree(closed) : status;
+    status = status == BP_OK ? bp_atomic_file_relock(&output) : status;
+    bp_status finished = bp_atomic_file_finish(&output, status);
+    return bp_job_agree(bp_job_is_first() ? finished : BP_OK);
 }

@@ -1,5 +1,5 @@
 // Checkpoints, of which each rank reads or writes one slice of the records. The bytes are the engine's own, so a file
-// does not tell how many ranks wrote it. Each call is that of the crew, and all ranks make it together.
+// does not tell how many ranks wrote it. Each call is that of the job, and all ranks make it together.
 #ifndef BP_MPI_SLICES_H
 #define BP_MPI_SLICES_H
 

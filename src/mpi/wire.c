@@ -1,6 +1,6 @@
 #include "mpi/wire.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 
 #include <limits.h>
 #include <mpi.h>
@@ -34,7 +34,7 @@ static void trade(const void *const out[2], const size_t out_bytes[2], void *con
     static const int tags[2] = {BP_TAG_DOWNWARD, BP_TAG_UPWARD};
     const int neighbours[2] = {(rank + rank_count - 1) % rank_count, (rank + 1) % rank_count};
     if ((out_bytes[0] | out_bytes[1] | in_bytes[0] | in_bytes[1]) > INT_MAX)
-        bp_wire_abandon("more than 2 GiB of balls lie along the edge of one band: use fewer ranks");
+        bp_wire_abandon("more than 2 GiB of balls lie along the edge of one slab: use fewer ranks");
     MPI_Request requests[4];
     for (int side = 0; side < 2; side++) {
         MPI_Irecv(in[side], (int)in_bytes[side], MPI_BYTE, in_bytes[side] ? neighbours[side] : MPI_PROC_NULL,
@@ -47,11 +47,11 @@ static void trade(const void *const out[2], const size_t out_bytes[2], void *con
     MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
 }
 
-bp_seam bp_wire_open(void)
+bp_comm bp_wire_open(void)
 {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
-    return (bp_seam){rank, rank_count, sum, maximum, trade, bp_wire_abandon};
+    return (bp_comm){rank, rank_count, sum, maximum, trade, bp_wire_abandon};
 }
 
 const bp_traffic *bp_wire_traffic(void)

@@ -1,6 +1,6 @@
 #include "render/batch.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "render/headless.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 #include "render/leaks.h"
 
 #include <glad/gl.h>

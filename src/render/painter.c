@@ -1,6 +1,6 @@
 #include "render/painter.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 #include "render/batch.h"
 #include "render/colour.h"
 #include "render/embedded.h"
@@ -90,7 +90,7 @@ static void add(bp_painter *painter, shape added, uint32_t colour)
         *room = added;
 }
 
-void bp_painter_box(bp_painter *painter, bp_box box, double corner_radius, uint32_t colour)
+void bp_painter_box(bp_painter *painter, bp_area box, double corner_radius, uint32_t colour)
 {
     double scale = painter->scale, left = round(box.x * scale), top = round(box.y * scale);
     double width = fmax(1, round((box.x + box.width) * scale) - left);
@@ -124,12 +124,12 @@ void bp_painter_line(bp_painter *painter, bp_point from, bp_point to, double thi
     add(painter, line, colour);
 }
 
-static bp_typeface typeface_of(const bp_painter *painter, bp_style style)
+static bp_typeface typeface_of(const bp_painter *painter, bp_lettering style)
 {
     return (bp_typeface){style.size * painter->scale, style.bold};
 }
 
-double bp_painter_text_width(const bp_painter *painter, bp_style style, const char *text)
+double bp_painter_text_width(const bp_painter *painter, bp_lettering style, const char *text)
 {
     double width = 0;
     while (*text)
@@ -137,7 +137,7 @@ double bp_painter_text_width(const bp_painter *painter, bp_style style, const ch
     return width / painter->scale;
 }
 
-static void add_character(bp_painter *painter, bp_point pen, bp_style style, int character)
+static void add_character(bp_painter *painter, bp_point pen, bp_lettering style, int character)
 {
     bp_glyph glyph = bp_font_glyph(painter->font, typeface_of(painter, style), character, pen.x - floor(pen.x));
     if (glyph.width == 0)
@@ -148,7 +148,7 @@ static void add_character(bp_painter *painter, bp_point pen, bp_style style, int
     add(painter, letter, style.colour);
 }
 
-void bp_painter_text_within(bp_painter *painter, double x, double y, double width, bp_style style, const char *text)
+void bp_painter_text_within(bp_painter *painter, double x, double y, double width, bp_lettering style, const char *text)
 {
     bp_typeface typeface = typeface_of(painter, style);
     double whole = bp_painter_text_width(painter, style, text), shown = fmin(whole, width);
@@ -166,7 +166,7 @@ void bp_painter_text_within(bp_painter *painter, double x, double y, double widt
     }
 }
 
-void bp_painter_text(bp_painter *painter, double x, double y, bp_style style, const char *text)
+void bp_painter_text(bp_painter *painter, double x, double y, bp_lettering style, const char *text)
 {
     bp_painter_text_within(painter, x, y, INFINITY, style, text);
 }

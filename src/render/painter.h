@@ -12,18 +12,18 @@ static inline uint32_t bp_painter_fade(uint32_t colour, double opacity)
     return (uint32_t)(255.5 - 255 * opacity) << 24 | (colour & 0xffffff);
 }
 
-typedef struct bp_box {
+typedef struct bp_area {
     double x, y, width, height;
-} bp_box;
+} bp_area;
 
 typedef enum bp_align { BP_ALIGN_LEFT, BP_ALIGN_CENTRE, BP_ALIGN_RIGHT } bp_align;
 
-typedef struct bp_style {
+typedef struct bp_lettering {
     double size;
     bool bold;
     uint32_t colour;
     bp_align align;
-} bp_style;
+} bp_lettering;
 
 typedef struct bp_painter bp_painter;
 
@@ -39,16 +39,17 @@ bp_status bp_painter_finish(bp_painter *painter);
 double bp_painter_pixel(const bp_painter *painter);
 
 // A box's edges are moved to whole pixels.
-void bp_painter_box(bp_painter *painter, bp_box box, double corner_radius, uint32_t colour);
+void bp_painter_box(bp_painter *painter, bp_area box, double corner_radius, uint32_t colour);
 void bp_painter_disc(bp_painter *painter, bp_point centre, double radius, uint32_t colour);
 void bp_painter_ring(bp_painter *painter, bp_point centre, double radius, double thickness, uint32_t colour);
 void bp_painter_line(bp_painter *painter, bp_point from, bp_point to, double thickness, uint32_t colour);
 
 // UTF-8, on the baseline y.
-void bp_painter_text(bp_painter *painter, double x, double y, bp_style style, const char *text);
-double bp_painter_text_width(const bp_painter *painter, bp_style style, const char *text);
+void bp_painter_text(bp_painter *painter, double x, double y, bp_lettering style, const char *text);
+double bp_painter_text_width(const bp_painter *painter, bp_lettering style, const char *text);
 
 // Text that is too wide loses its end to an ellipsis.
-void bp_painter_text_within(bp_painter *painter, double x, double y, double width, bp_style style, const char *text);
+void bp_painter_text_within(bp_painter *painter, double x, double y, double width, bp_lettering style,
+                            const char *text);
 
 #endif

@@ -1,7 +1,7 @@
 #include "render/picture.h"
 
-#include "engine/error.h"
-#include "engine/output.h"
+#include "base/atomic_file.h"
+#include "base/error.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -17,13 +17,13 @@ bp_status bp_picture_save(const bp_target *target, const char *path, bool quickl
                        .height = (png_uint_32)target->height,
                        .format = PNG_FORMAT_RGB,
                        .flags = quickly ? PNG_IMAGE_FLAG_FAST : 0};
-    bp_output output = {0};
-    status = bp_output_open(&output, path);
+    bp_atomic_file output = {0};
+    status = bp_atomic_file_open(&output, path);
     if (status == BP_OK && !png_image_write_to_stdio(&image, output.file, 0, pixels, 0, NULL)) {
-        status = bp_output_flush(&output); // it knows why a write failed, which libpng does not
+        status = bp_atomic_file_flush(&output); // it knows why a write failed, which libpng does not
         if (status == BP_OK)
             status = bp_error_set(BP_ERROR_IO, "cannot write %s: %s", path, image.message);
     }
     free(pixels);
-    return bp_output_finish(&output, status);
+    return bp_atomic_file_finish(&output, status);
 }

@@ -1,6 +1,6 @@
 #include "render/splat.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 #include "render/colour.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "render/target.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 #include "render/colour.h"
 
 #include <glad/gl.h>

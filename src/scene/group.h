@@ -3,7 +3,7 @@
 #ifndef BP_SCENE_GROUP_H
 #define BP_SCENE_GROUP_H
 
-#include "scene/options.h"
+#include "options/options.h"
 
 // The rows of bp_group_table.
 typedef enum bp_group_key {

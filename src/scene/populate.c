@@ -1,7 +1,7 @@
 #include "scene/populate.h"
 
-#include "crew/crew.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 
 #include <stdlib.h>
 #ifdef _OPENMP
@@ -44,7 +44,7 @@ static void pack(parcel *box, const bp_layout *layout, const bp_traits *traits, 
 static bp_status add_group(bp_world *world, const bp_layout *layout, const bp_traits *traits, parcel *parcels,
                            int threads)
 {
-    bp_portion chunks = bp_crew_portion(bp_layout_chunks(layout, traits->stream.group));
+    bp_portion chunks = bp_job_portion(bp_layout_chunks(layout, traits->stream.group));
     size_t round = (size_t)threads * CHUNKS_PER_THREAD;
     bp_status status = BP_OK;
     for (size_t first = chunks.first; first < chunks.last && status == BP_OK; first += round) {
@@ -63,7 +63,7 @@ bp_status bp_populate_world(bp_world *world, const bp_layout *layout)
     const bp_scene *scene = layout->scene;
     int threads = bp_populate_threads(&scene->options);
     parcel *parcels = malloc((size_t)threads * CHUNKS_PER_THREAD * sizeof *parcels);
-    bp_status status = parcels ? bp_inspect_reserve(world, bp_crew_room(scene->options.balls))
+    bp_status status = parcels ? bp_inspect_reserve(world, bp_job_room(scene->options.balls))
                                : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
     uint64_t first_id = 1;
     for (uint32_t index = 0; index < scene->group_count; index++) {

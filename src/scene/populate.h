@@ -1,9 +1,9 @@
 // Fills a world with the balls of a resolved scene, a few chunks at a time, so that there is never a second copy.
-// The ranks of a crew do it together, and each takes its portion of every group's chunks.
+// The ranks of a job do it together, and each takes its portion of every group's chunks.
 #ifndef BP_SCENE_POPULATE_H
 #define BP_SCENE_POPULATE_H
 
-#include "scene/layout.h"
+#include "scene/placing/layout.h"
 #include "scene/traits.h"
 
 // The threads that building a scene should use.

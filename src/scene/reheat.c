@@ -2,8 +2,8 @@
 // rank holds the ball.
 #include "scene/reheat.h"
 
-#include "crew/crew.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 #include "scene/traits.h"
 
 #include <math.h>
@@ -26,10 +26,10 @@ static void find_places(const share *own)
     size_t bytes = own->most * sizeof *held;
     for (size_t index = 0; index < own->most; index++)
         held[index] = index < own->count ? own->balls[index].id : BP_NO_BALL;
-    for (int turn = 0; turn < bp_crew_size(); turn++) {
+    for (int turn = 0; turn < bp_job_size(); turn++) {
         if (turn > 0) {
-            bp_crew_seam()->trade((const void *[]){NULL, held}, (size_t[]){0, bytes}, (void *[]){coming, NULL},
-                                  (size_t[]){bytes, 0});
+            bp_job_comm()->trade((const void *[]){NULL, held}, (size_t[]){0, bytes}, (void *[]){coming, NULL},
+                                 (size_t[]){bytes, 0});
             memcpy(held, coming, bytes);
         }
         for (size_t index = 0, below = 0; index < own->count; index++) {
@@ -40,9 +40,9 @@ static void find_places(const share *own)
     }
 }
 
-static double total(bp_sum *sum)
+static double total(bp_exact_sum *sum)
 {
-    return bp_seam_exact_total(bp_crew_seam(), sum);
+    return bp_comm_exact_total(bp_job_comm(), sum);
 }
 
 static void draw_velocities(const share *own, uint64_t count, const bp_options *options)
@@ -50,26 +50,26 @@ static void draw_velocities(const share *own, uint64_t count, const bp_options *
     bp_group group = {.count = count, .speeds = options->speeds};
     bp_traits traits = {.group = &group, .stream = {options->seed, 0}};
     bp_ball *end = own->balls + own->count;
-    bp_sum masses = {0};
-    bp_sum momenta[2] = {0};
+    bp_exact_sum masses = {0};
+    bp_exact_sum momenta[2] = {0};
     for (bp_ball *ball = own->balls; ball < end; ball++) {
         double velocity[2] = {0, 0};
         if (count > 1 && options->speeds != BP_SPEEDS_REST)
             bp_traits_raw_velocity(&traits, own->places[ball - own->balls], ball->mass, velocity);
         ball->vx = velocity[0];
         ball->vy = velocity[1];
-        bp_sum_add(&masses, ball->mass);
-        bp_sum_add(&momenta[0], ball->mass * velocity[0]);
-        bp_sum_add(&momenta[1], ball->mass * velocity[1]);
+        bp_exact_sum_add(&masses, ball->mass);
+        bp_exact_sum_add(&momenta[0], ball->mass * velocity[0]);
+        bp_exact_sum_add(&momenta[1], ball->mass * velocity[1]);
     }
     double mass = total(&masses);
     double momentum_x = total(&momenta[0]);
     double momentum_y = total(&momenta[1]);
-    bp_sum twice_energies = {0};
+    bp_exact_sum twice_energies = {0};
     for (bp_ball *ball = own->balls; ball < end; ball++) {
         ball->vx -= momentum_x / mass;
         ball->vy -= momentum_y / mass;
-        bp_sum_add(&twice_energies, ball->mass * (ball->vx * ball->vx + ball->vy * ball->vy));
+        bp_exact_sum_add(&twice_energies, ball->mass * (ball->vx * ball->vx + ball->vy * ball->vy));
     }
     double twice_energy = total(&twice_energies);
     double scale = twice_energy > 0 ? sqrt(2 * (double)(count - 1) * options->temperature / twice_energy) : 0;
@@ -82,13 +82,13 @@ static void draw_velocities(const share *own, uint64_t count, const bp_options *
 bp_status bp_reheat_world(bp_world *world, const bp_options *options)
 {
     share own = {.count = bp_world_count(world)};
-    uint64_t count = (uint64_t)bp_seam_total(bp_crew_seam(), (int64_t)own.count);
-    own.most = (size_t)bp_crew_most((double)own.count);
+    uint64_t count = (uint64_t)bp_comm_total(bp_job_comm(), (int64_t)own.count);
+    own.most = (size_t)bp_job_most((double)own.count);
     own.balls = calloc(own.count + 1, sizeof *own.balls);
     own.places = calloc(own.count + 1, sizeof *own.places);
     own.passing = calloc(2 * own.most + 1, sizeof *own.passing);
     bool room = own.balls && own.places && own.passing;
-    bp_status status = bp_crew_agree(
+    bp_status status = bp_job_agree(
         room ? bp_world_read_all(world, own.balls, own.count)
              : bp_error_set(BP_ERROR_MEMORY, "out of memory while giving %zu balls their speeds", own.count));
     if (room && status == BP_OK) {

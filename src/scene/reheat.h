@@ -2,9 +2,9 @@
 #ifndef BP_SCENE_REHEAT_H
 #define BP_SCENE_REHEAT_H
 
-#include "scene/options.h"
+#include "options/options.h"
 
-// The ranks of a crew call it together, before their shares are joined.
+// The ranks of a job call it together, before their shares are joined.
 // Afterwards the N balls have no momentum, and the kinetic energy (N - 1) kT. Errors: LIMIT, MEMORY.
 bp_status bp_reheat_world(bp_world *world, const bp_options *options);
 

@@ -1,7 +1,7 @@
 #include "scene/scene.h"
 
-#include "crew/crew.h"
 #include "engine/inspect.h"
+#include "job/job.h"
 #include "scene/populate.h"
 #include "scene/sizing.h"
 
@@ -21,7 +21,7 @@ bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group
 
 static bp_status check_size(uint64_t balls)
 {
-    uint64_t memory = bp_crew_memory();
+    uint64_t memory = bp_job_memory();
     if (balls > BP_MAX_BALLS)
         return bp_error_set(BP_ERROR_LIMIT, "--balls: this scene would pass the limit of %d balls", BP_MAX_BALLS);
     if (balls > memory / BP_BYTES_PER_BALL)
@@ -62,8 +62,8 @@ static bp_status fill_world(const bp_scene *scene, bp_world *world)
             return bp_group_blame(&scene->groups[index], status);
     }
     bp_layout *layout = calloc(1, sizeof *layout);
-    bp_status status = bp_crew_agree(layout ? bp_layout_make(layout, scene, bp_populate_threads(&scene->options))
-                                            : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
+    bp_status status = bp_job_agree(layout ? bp_layout_make(layout, scene, bp_populate_threads(&scene->options))
+                                           : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
     if (status == BP_OK)
         status = bp_populate_world(world, layout);
     if (layout)
@@ -87,9 +87,9 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
                                  options->box[1], options->boundary);
     if (status == BP_OK)
         status = bp_options_apply(options, start->world);
-    if ((status = bp_crew_agree(status)) == BP_OK)
+    if ((status = bp_job_agree(status)) == BP_OK)
         status = fill_world(scene, start->world);
-    return bp_crew_join(&start->world, status);
+    return bp_job_join(&start->world, status);
 }
 
 bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start)

@@ -1,9 +1,9 @@
 #include "scene/sizing.h"
 
+#include "base/maths.h"
 #include "engine/inspect.h"
-#include "scene/maths.h"
-#include "scene/mesh.h"
-#include "scene/scatter.h"
+#include "scene/placing/mesh.h"
+#include "scene/placing/scatter.h"
 #include "scene/traits.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "scene/traits.h"
 
-#include "crew/crew.h"
-#include "scene/maths.h"
+#include "base/maths.h"
+#include "job/job.h"
 
 #include <math.h>
 
@@ -113,7 +113,7 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
 
     enum { MASS, MOMENTUM_X, MOMENTUM_Y, TWICE_ENERGY, SUMS };
     int64_t sums[SUMS] = {0};
-    bp_portion own = bp_crew_portion(count);
+    bp_portion own = bp_job_portion(count);
     (void)threads;
 #pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
     for (uint64_t index = own.first; index < own.last; index++) {
@@ -125,7 +125,7 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
         sums[MOMENTUM_Y] += to_sum(weight * velocity[1]);
         sums[TWICE_ENERGY] += to_sum(weight * (velocity[0] * velocity[0] + velocity[1] * velocity[1]));
     }
-    bp_seam_sum(bp_crew_seam(), sums, SUMS);
+    bp_comm_sum(bp_job_comm(), sums, SUMS);
 
     double twice_heat = (double)sums[TWICE_ENERGY];
     for (int axis = 0; axis < 2; axis++) {

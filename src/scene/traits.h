@@ -24,7 +24,7 @@ double bp_traits_deal(const bp_spread *spread, uint64_t turn, double chance);
 // The area that all of a group's balls cover.
 double bp_traits_area(const bp_group *group);
 
-// Takes one pass over the group, which the ranks of a crew share: they call it together.
+// Takes one pass over the group, which the ranks of a job share: they call it together.
 bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, int threads);
 
 // A velocity before drift and scale. `weight` is the ball's mass, in any unit that is the same for the whole group.

@@ -10,7 +10,7 @@
 
 enum { CURVE_PIECES = 64, LEGEND_PIECES = 76, SWATCHES = 12, SWATCH_SAMPLE = 250000 };
 
-static void draw_maxwell(bp_painter *painter, bp_box plot, double top_speed, double top_density)
+static void draw_maxwell(bp_painter *painter, bp_area plot, double top_speed, double top_density)
 {
     bp_point from = {plot.x, plot.y + plot.height};
     for (int piece = 1; piece <= CURVE_PIECES; piece++) {
@@ -21,9 +21,9 @@ static void draw_maxwell(bp_painter *painter, bp_box plot, double top_speed, dou
     }
 }
 
-void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_readout *readout, const bp_shading *shading)
+void bp_chart_speeds(bp_painter *painter, bp_area box, const bp_readout *readout, const bp_shading *shading)
 {
-    bp_style key = BP_THEME_SMALL(BP_ALIGN_RIGHT);
+    bp_lettering key = BP_THEME_SMALL(BP_ALIGN_RIGHT);
     key.colour = BP_THEME_MUTED;
     double right = box.x + box.width, key_left = right - bp_painter_text_width(painter, key, "Maxwell");
     bp_painter_text(painter, box.x, box.y + 10, BP_THEME_HEADING, "Speeds");
@@ -35,7 +35,7 @@ void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_readout *readout,
     double top_density = TOP_DENSITY;
     for (int bin = 0; bin < BP_SPEEDS_BINS; bin++)
         top_density = fmin(fmax(top_density, readout->speeds.density[bin]), 2 * TOP_DENSITY);
-    bp_box plot = {box.x, box.y + 20, box.width, box.height - 38};
+    bp_area plot = {box.x, box.y + 20, box.width, box.height - 38};
     // Bars are a whole number of pixels apart, or they would look uneven. The last few, nearly empty, may not fit.
     double pixel = bp_painter_pixel(painter), pitch = ceil(plot.width / BP_SPEEDS_BINS / pixel) * pixel;
     double floor = plot.y + plot.height, top_speed = plot.width / pitch * BP_SPEEDS_BIN_WIDTH;
@@ -45,9 +45,9 @@ void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_readout *readout,
         uint32_t colour =
             shading->shade == BP_SHADE_SPEED ? bp_colour_map(speed / shading->top_speed) : BP_THEME_ACCENT;
         if (height > 0)
-            bp_painter_box(painter, (bp_box){plot.x + bin * pitch, floor - height, pitch - pixel, height}, 1, colour);
+            bp_painter_box(painter, (bp_area){plot.x + bin * pitch, floor - height, pitch - pixel, height}, 1, colour);
     }
-    bp_painter_box(painter, (bp_box){plot.x, floor, plot.width, 1}, 0, BP_THEME_RULE);
+    bp_painter_box(painter, (bp_area){plot.x, floor, plot.width, 1}, 0, BP_THEME_RULE);
     draw_maxwell(painter, plot, top_speed, top_density);
 
     bp_painter_text(painter, box.x, floor + 16, BP_THEME_SMALL(BP_ALIGN_LEFT), "0");
@@ -84,7 +84,7 @@ static size_t list_swatches(const bp_snapshot *snapshot, const bp_shading *shadi
     return count;
 }
 
-static void draw_swatches(bp_painter *painter, bp_box box, const bp_snapshot *snapshot, const bp_shading *shading)
+static void draw_swatches(bp_painter *painter, bp_area box, const bp_snapshot *snapshot, const bp_shading *shading)
 {
     uint32_t swatches[SWATCHES + 1];
     size_t count = list_swatches(snapshot, shading, swatches);
@@ -99,7 +99,7 @@ static void draw_swatches(bp_painter *painter, bp_box box, const bp_snapshot *sn
     }
 }
 
-void bp_chart_legend(bp_painter *painter, bp_box box, const bp_snapshot *snapshot, const bp_shading *shading)
+void bp_chart_legend(bp_painter *painter, bp_area box, const bp_snapshot *snapshot, const bp_shading *shading)
 {
     static const char *const headings[BP_SHADE_COUNT] = {"Own colours", "Colour by speed", "Colour by mass",
                                                          "Colour by last collision"};
@@ -111,7 +111,7 @@ void bp_chart_legend(bp_painter *painter, bp_box box, const bp_snapshot *snapsho
 
     double pitch = box.width / LEGEND_PIECES;
     for (int piece = 0; piece < LEGEND_PIECES; piece++)
-        bp_painter_box(painter, (bp_box){box.x + piece * pitch, box.y + 20, pitch, 9}, 0,
+        bp_painter_box(painter, (bp_area){box.x + piece * pitch, box.y + 20, pitch, 9}, 0,
                        bp_colour_map(piece / (LEGEND_PIECES - 1.0)));
 
     bp_words low = {"0"}, middle = bp_theme_number(shading->top_speed / 2);

@@ -9,7 +9,7 @@
 enum { BP_CHART_LEGEND_HEIGHT = 46 };
 
 // Each fills its box, heading and labels included.
-void bp_chart_speeds(bp_painter *painter, bp_box box, const bp_readout *readout, const bp_shading *shading);
-void bp_chart_legend(bp_painter *painter, bp_box box, const bp_snapshot *snapshot, const bp_shading *shading);
+void bp_chart_speeds(bp_painter *painter, bp_area box, const bp_readout *readout, const bp_shading *shading);
+void bp_chart_legend(bp_painter *painter, bp_area box, const bp_snapshot *snapshot, const bp_shading *shading);
 
 #endif

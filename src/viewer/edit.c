@@ -65,10 +65,10 @@ static bp_status change_restitution(bp_world *world, double change, char *notice
 static bp_status spawn(const bp_start *start, const bp_edit *edit, uint64_t serial)
 {
     if (!start->hints.spawn)
-        return bp_hand_spawn(start->world, &edit->hand, serial, edit->kind == BP_EDIT_POUR);
+        return bp_tools_spawn(start->world, &edit->stroke, serial, edit->kind == BP_EDIT_POUR);
     double x, y;
     bp_world_get_box(start->world, &x, &y, NULL, NULL);
-    bp_ball ball = start->hints.spawn(start->world, serial, x + edit->hand.place.x, y + edit->hand.place.y);
+    bp_ball ball = start->hints.spawn(start->world, serial, x + edit->stroke.place.x, y + edit->stroke.place.y);
     return bp_world_add(start->world, &ball, 1, NULL);
 }
 
@@ -89,18 +89,18 @@ static bp_status apply_to_pane(bp_editor *editor, bp_stage *stage, int pane, con
         return change_restitution(world, edit->amount, notice);
     case BP_EDIT_HEAT:
         snprintf(notice, BP_NOTICE_SIZE, "%s", edit->amount > 1 ? "Heated" : "Cooled");
-        return bp_hand_heat(world, edit->amount);
+        return bp_tools_heat(world, edit->amount);
     case BP_EDIT_SPAWN:
     case BP_EDIT_POUR:
     case BP_EDIT_HOVER:
         return spawn(&stage->starts[pane], edit, editor->spawned);
     case BP_EDIT_HOLD:
     case BP_EDIT_THROW:
-        return pane == edit->pane ? bp_hand_place(world, &edit->hand) : BP_OK;
+        return pane == edit->pane ? bp_tools_place(world, &edit->stroke) : BP_OK;
     case BP_EDIT_STIR:
-        return bp_hand_stir(world, &edit->hand);
+        return bp_tools_stir(world, &edit->stroke);
     case BP_EDIT_PUSH:
-        return bp_hand_push(world, &edit->hand);
+        return bp_tools_push(world, &edit->stroke);
     case BP_EDIT_RESTART:
         break;
     }
@@ -137,6 +137,6 @@ void bp_edit_keep_holding(bp_editor *editor, bp_stage *stage)
 {
     if (!editor->holding)
         return;
-    editor->holding = bp_hand_lead(stage->starts[editor->hold.pane].world, &editor->hold.hand) == BP_OK;
+    editor->holding = bp_tools_lead(stage->starts[editor->hold.pane].world, &editor->hold.stroke) == BP_OK;
     stage->meters[editor->hold.pane].edited = true;
 }

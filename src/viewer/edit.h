@@ -3,8 +3,8 @@
 #ifndef BP_VIEWER_EDIT_H
 #define BP_VIEWER_EDIT_H
 
-#include "viewer/hand.h"
 #include "viewer/stage.h"
+#include "viewer/tools.h"
 
 typedef enum bp_edit_kind {
     BP_EDIT_RESTART,
@@ -14,7 +14,7 @@ typedef enum bp_edit_kind {
     BP_EDIT_SWITCH_GRAVITY,
     BP_EDIT_RESTITUTION, // adds the amount
     BP_EDIT_HEAT,        // multiplies by the amount
-    BP_EDIT_SPAWN,       // this and the rest use the hand
+    BP_EDIT_SPAWN,       // this and the rest use the pointer
     BP_EDIT_THROW,
     BP_EDIT_POUR, // from here on they come with every frame, so a later one makes an earlier one needless
     BP_EDIT_HOVER,
@@ -26,7 +26,7 @@ typedef enum bp_edit_kind {
 typedef struct bp_edit {
     bp_edit_kind kind;
     double amount;
-    bp_hand hand;
+    bp_stroke stroke;
     int pane;
 } bp_edit;
 

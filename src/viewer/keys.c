@@ -73,22 +73,22 @@ static void draw_column(bp_painter *painter, double x, double y, const binding *
     for (const binding *row = rows; row->meaning; row++, y += LINE_HEIGHT) {
         if (!row->caps[0]) {
             y += row == rows ? 0 : 12;
-            bp_painter_text(painter, x, y, (bp_style){13, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, row->meaning);
+            bp_painter_text(painter, x, y, (bp_lettering){13, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, row->meaning);
             continue;
         }
         double pen = x;
         for (int cap = 0; cap < MAX_CAPS && row->caps[cap]; cap++)
             pen += bp_theme_key(painter, pen, y, row->caps[cap]) + 4;
-        bp_painter_text(painter, x + CAPS_WIDTH, y, (bp_style){12.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
+        bp_painter_text(painter, x + CAPS_WIDTH, y, (bp_lettering){12.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
                         row->meaning);
     }
 }
 
-void bp_keys_draw_help(bp_painter *painter, bp_box area)
+void bp_keys_draw_help(bp_painter *painter, bp_area area)
 {
     size_t lines = sizeof watching / sizeof *watching - 1;
     double width = COLUMNS * COLUMN_WIDTH + PADDING, height = (double)lines * LINE_HEIGHT + 2 * PADDING;
-    bp_box sheet = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height};
+    bp_area sheet = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height};
     bp_theme_card(painter, sheet, 14);
     for (int column = 0; column < COLUMNS; column++)
         draw_column(painter, sheet.x + PADDING + column * COLUMN_WIDTH, sheet.y + PADDING + 10, columns[column]);

@@ -42,6 +42,6 @@ typedef struct bp_keystroke {
 bp_keystroke bp_keys_find(int key, bool repeated);
 
 // Lists them all, in the middle of an area.
-void bp_keys_draw_help(bp_painter *painter, bp_box area);
+void bp_keys_draw_help(bp_painter *painter, bp_area area);
 
 #endif

@@ -72,7 +72,7 @@ bp_readout bp_meter_read(bp_meter *meter, const bp_world *world)
     readout.conservative =
         readout.restitution == 1 && bp_world_get_wall_restitution(world) == 1 && bp_world_get_lifespan(world) == 0;
     readout.time = bp_world_measure(world, BP_QUANTITY_TIME);
-    readout.smallest_radius = bp_inspect_pace(world).smallest_radius;
+    readout.smallest_radius = bp_inspect_substeps(world).smallest_radius;
     readout.collisions = bp_world_total(world, BP_TOTAL_COLLISIONS) - meter->first_collisions;
 
     bp_census census = bp_census_take(world, SPEED_SAMPLE);

@@ -33,7 +33,7 @@ static uint32_t line_ink(const bp_view *view, double spacing)
 static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, bp_rect viewport)
 {
     bp_rect area = bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0);
-    bp_box box = bp_view_points(view, area);
+    bp_area box = bp_view_points(view, area);
     bp_point corner = in_points(view, bp_camera_pixel(&view->camera, viewport, (bp_point){0, 0}));
     double across = snapshot->cell_width * view->camera.scale / view->scale;
     double down = snapshot->cell_height * view->camera.scale / view->scale;
@@ -41,10 +41,10 @@ static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapsh
     // Cells need not be square, so the lines of one axis may show before those of the other.
     double left = corner.x + ceil((box.x - corner.x) / across) * across, least = MIN_CELL_PIXELS / view->scale;
     for (int line = 0; across >= least && left + line * across < box.x + box.width; line++)
-        bp_painter_box(painter, (bp_box){left + line * across, box.y, 1, box.height}, 0, line_ink(view, across));
+        bp_painter_box(painter, (bp_area){left + line * across, box.y, 1, box.height}, 0, line_ink(view, across));
     double top = corner.y + ceil((box.y - corner.y) / down) * down;
     for (int line = 0; down >= least && top + line * down < box.y + box.height; line++)
-        bp_painter_box(painter, (bp_box){box.x, top + line * down, box.width, 1}, 0, line_ink(view, down));
+        bp_painter_box(painter, (bp_area){box.x, top + line * down, box.width, 1}, 0, line_ink(view, down));
 }
 
 // A ring, and an arrow along the ball's velocity.
@@ -67,11 +67,11 @@ static void mark_ball(bp_painter *painter, const bp_view *view, const bp_ball *b
 }
 
 static void describe_ball(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, size_t slot,
-                          bp_box pane)
+                          bp_area pane)
 {
     bp_ball ball = bp_snapshot_ball(snapshot, slot);
-    bp_box card = {pane.x + pane.width - 226, pane.y + 62, 212, 200};
-    bp_box row = {card.x + 16, card.y + 54, card.width - 32, 0};
+    bp_area card = {pane.x + pane.width - 226, pane.y + 62, 212, 200};
+    bp_area row = {card.x + 16, card.y + 54, card.width - 32, 0};
     uint32_t colour;
     bp_shading_apply(&view->look.shading, snapshot, slot, 1, 1, &colour);
     bp_theme_card(painter, card, 10);
@@ -112,18 +112,18 @@ void bp_overlay_draw_pane(bp_painter *painter, const bp_view *view, const bp_mom
     }
 }
 
-static void draw_pill(bp_painter *painter, bp_box area, double y, uint32_t colour, double opacity, const char *text)
+static void draw_pill(bp_painter *painter, bp_area area, double y, uint32_t colour, double opacity, const char *text)
 {
-    bp_style style = {13, false, bp_painter_fade(colour, opacity), BP_ALIGN_CENTRE};
+    bp_lettering style = {13, false, bp_painter_fade(colour, opacity), BP_ALIGN_CENTRE};
     double width = fmin(bp_painter_text_width(painter, style, text), area.width - 60), middle = area.x + area.width / 2;
-    bp_painter_box(painter, (bp_box){middle - width / 2 - 18, y - 17, width + 36, 34}, 17,
+    bp_painter_box(painter, (bp_area){middle - width / 2 - 18, y - 17, width + 36, 34}, 17,
                    bp_painter_fade(BP_THEME_RAISED, 0.96 * opacity));
     bp_painter_text_within(painter, middle, y + 4.5, area.width - 60, style, text);
 }
 
 void bp_overlay_draw_messages(bp_painter *painter, const bp_view *view, const bp_moment *moment)
 {
-    bp_box area = bp_view_points(view, bp_view_pane(view, 0));
+    bp_area area = bp_view_points(view, bp_view_pane(view, 0));
     area.width *= view->pane_count;
     const char *state = moment->failed       ? "Stopped: a step failed"
                         : moment->warming_up ? "Warming up"

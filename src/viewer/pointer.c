@@ -38,21 +38,21 @@ static bp_point velocity_of(const bp_pointer *pointer)
 static void send(const bp_pointer *pointer, bp_edit_kind kind)
 {
     const bp_view *view = pointer->view;
-    bp_hand hand = {.place = place_under(pointer, view->pointer),
-                    .velocity = velocity_of(pointer),
-                    .reach = BP_BRUSH_RADIUS * view->scale / view->camera.scale,
-                    .ball = pointer->grasp.ball};
-    bool in_box =
-        hand.place.x >= 0 && hand.place.x <= view->box_width && hand.place.y >= 0 && hand.place.y <= view->box_height;
+    bp_stroke stroke = {.place = place_under(pointer, view->pointer),
+                        .velocity = velocity_of(pointer),
+                        .reach = BP_BRUSH_RADIUS * view->scale / view->camera.scale,
+                        .ball = pointer->grasp.ball};
+    bool in_box = stroke.place.x >= 0 && stroke.place.x <= view->box_width && stroke.place.y >= 0 &&
+                  stroke.place.y <= view->box_height;
     if (kind == BP_EDIT_HOLD || kind == BP_EDIT_THROW) {
-        hand.place.x += pointer->grasp.place.x;
-        hand.place.y += pointer->grasp.place.y;
+        stroke.place.x += pointer->grasp.place.x;
+        stroke.place.y += pointer->grasp.place.y;
     } else if (!in_box) {
         return;
     }
     if (kind == BP_EDIT_PUSH)
-        hand.velocity = (bp_point){hand.reach / (PUSH_SECONDS * time_per_second(pointer)), 0};
-    bp_simulation_edit(pointer->simulation, &(bp_edit){.kind = kind, .hand = hand, .pane = pointer->pane});
+        stroke.velocity = (bp_point){stroke.reach / (PUSH_SECONDS * time_per_second(pointer)), 0};
+    bp_simulation_edit(pointer->simulation, &(bp_edit){.kind = kind, .stroke = stroke, .pane = pointer->pane});
 }
 
 static bool pick(const bp_pointer *pointer, const bp_moment *moment, bp_ball *ball)
@@ -71,7 +71,7 @@ static void press_tool_button(bp_view *view)
 {
     double x = view->pointer.x / view->scale, y = view->pointer.y / view->scale;
     for (bp_tool tool = 0; tool < BP_TOOL_COUNT && view->hud; tool++) {
-        bp_box button = bp_view_tool_button(view, tool);
+        bp_area button = bp_view_tool_button(view, tool);
         if (x >= button.x && x < button.x + button.width && y >= button.y && y < button.y + button.height)
             view->tool = tool;
     }
@@ -85,7 +85,7 @@ static void grab(bp_pointer *pointer, const bp_moment *moment)
         return;
     }
     bp_point place = place_under(pointer, pointer->view->pointer);
-    pointer->grasp = (bp_hand){.ball = ball.id, .place = {ball.x - place.x, ball.y - place.y}};
+    pointer->grasp = (bp_stroke){.ball = ball.id, .place = {ball.x - place.x, ball.y - place.y}};
     send(pointer, BP_EDIT_HOLD);
 }
 

@@ -20,8 +20,8 @@ typedef struct bp_pointer {
     int pane;
     bp_point pressed_at;
     double pressed_time;
-    bp_hand grasp; // the held ball, and its centre's offset from the pointer
-    bool moved;    // since the last frame
+    bp_stroke grasp; // the held ball, and its centre's offset from the pointer
+    bool moved;      // since the last frame
     struct {
         bp_point pixel;
         double time;

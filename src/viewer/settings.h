@@ -2,9 +2,9 @@
 #ifndef BP_VIEWER_SETTINGS_H
 #define BP_VIEWER_SETTINGS_H
 
+#include "options/options.h"
 #include "render/shading.h"
 #include "render/target.h"
-#include "scene/options.h"
 
 #include <math.h>
 

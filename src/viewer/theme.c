@@ -1,6 +1,6 @@
 #include "viewer/theme.h"
 
-#include "analysis/scale.h"
+#include "report/scale.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -41,7 +41,7 @@ bp_words bp_theme_duration(double seconds)
     return seconds < 0.9995 ? bp_theme_words("%.3g ms", seconds * 1e3) : bp_theme_words("%.1f s", seconds);
 }
 
-void bp_theme_row(bp_painter *painter, bp_box *row, const char *label, const char *value)
+void bp_theme_row(bp_painter *painter, bp_area *row, const char *label, const char *value)
 {
     double room = row->width - bp_painter_text_width(painter, BP_THEME_LABEL, label) - 8;
     bp_painter_text(painter, row->x, row->y, BP_THEME_LABEL, label);
@@ -51,15 +51,16 @@ void bp_theme_row(bp_painter *painter, bp_box *row, const char *label, const cha
 
 double bp_theme_key(bp_painter *painter, double x, double y, const char *key)
 {
-    bp_style style = {10.5, true, BP_THEME_BRIGHT, BP_ALIGN_CENTRE};
+    bp_lettering style = {10.5, true, BP_THEME_BRIGHT, BP_ALIGN_CENTRE};
     double width = fmax(19, bp_painter_text_width(painter, style, key) + 11);
-    bp_painter_box(painter, (bp_box){x, y - 13.5, width, 19}, 4, 0x343b66);
+    bp_painter_box(painter, (bp_area){x, y - 13.5, width, 19}, 4, 0x343b66);
     bp_painter_text(painter, x + width / 2, y, style, key);
     return width;
 }
 
-void bp_theme_card(bp_painter *painter, bp_box box, double corner_radius)
+void bp_theme_card(bp_painter *painter, bp_area box, double corner_radius)
 {
-    bp_painter_box(painter, (bp_box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, corner_radius + 1, 0x3a4270);
+    bp_painter_box(painter, (bp_area){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, corner_radius + 1,
+                   0x3a4270);
     bp_painter_box(painter, box, corner_radius, BP_THEME_PANEL);
 }

@@ -15,10 +15,10 @@ enum {
     BP_THEME_WARNING = 0xffc24d
 };
 
-#define BP_THEME_LABEL ((bp_style){12, false, BP_THEME_MUTED, BP_ALIGN_LEFT})
-#define BP_THEME_VALUE ((bp_style){12, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT})
-#define BP_THEME_HEADING ((bp_style){12, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT})
-#define BP_THEME_SMALL(align) ((bp_style){10.5, false, BP_THEME_FAINT, align})
+#define BP_THEME_LABEL ((bp_lettering){12, false, BP_THEME_MUTED, BP_ALIGN_LEFT})
+#define BP_THEME_VALUE ((bp_lettering){12, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT})
+#define BP_THEME_HEADING ((bp_lettering){12, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT})
+#define BP_THEME_SMALL(align) ((bp_lettering){10.5, false, BP_THEME_FAINT, align})
 
 #define BP_THEME_ROW_HEIGHT 21
 
@@ -39,12 +39,12 @@ bp_words bp_theme_number(double value);
 bp_words bp_theme_duration(double seconds);
 
 // A label at the left of the box and a value at its right, on the baseline row->y, which then moves down a row.
-void bp_theme_row(bp_painter *painter, bp_box *row, const char *label, const char *value);
+void bp_theme_row(bp_painter *painter, bp_area *row, const char *label, const char *value);
 
 // A key's cap, centred on the baseline y. Returns its width.
 double bp_theme_key(bp_painter *painter, double x, double y, const char *key);
 
 // A panel that floats over the balls.
-void bp_theme_card(bp_painter *painter, bp_box box, double corner_radius);
+void bp_theme_card(bp_painter *painter, bp_area box, double corner_radius);
 
 #endif

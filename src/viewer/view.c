@@ -30,15 +30,15 @@ int bp_view_pane_at(const bp_view *view, bp_point pixel)
     return -1;
 }
 
-bp_box bp_view_points(const bp_view *view, bp_rect rect)
+bp_area bp_view_points(const bp_view *view, bp_rect rect)
 {
-    return (bp_box){rect.x / view->scale, rect.y / view->scale, rect.width / view->scale, rect.height / view->scale};
+    return (bp_area){rect.x / view->scale, rect.y / view->scale, rect.width / view->scale, rect.height / view->scale};
 }
 
-bp_box bp_view_tool_button(const bp_view *view, bp_tool tool)
+bp_area bp_view_tool_button(const bp_view *view, bp_tool tool)
 {
     double width = (BP_SIDEBAR_WIDTH - 2.0 * BP_SIDEBAR_MARGIN) / BP_TOOL_COUNT;
-    return (bp_box){BP_SIDEBAR_MARGIN + (int)tool * width, view->height / view->scale - 88, width, 40};
+    return (bp_area){BP_SIDEBAR_MARGIN + (int)tool * width, view->height / view->scale - 88, width, 40};
 }
 
 static bp_camera fitted_camera(const bp_view *view)

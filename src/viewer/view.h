@@ -63,7 +63,7 @@ bp_rect bp_view_pane(const bp_view *view, int pane);
 int bp_view_pane_at(const bp_view *view, bp_point pixel);
 
 // These are in points.
-bp_box bp_view_points(const bp_view *view, bp_rect rect);
-bp_box bp_view_tool_button(const bp_view *view, bp_tool tool);
+bp_area bp_view_points(const bp_view *view, bp_rect rect);
+bp_area bp_view_tool_button(const bp_view *view, bp_tool tool);
 
 #endif

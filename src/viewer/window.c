@@ -1,6 +1,6 @@
 #include "viewer/window.h"
 
-#include "engine/error.h"
+#include "base/error.h"
 #include "render/leaks.h"
 #include "viewer/keys.h"
 

@@ -1,7 +1,7 @@
 // Theory against its published table, and the measurements against worlds small enough to work out by hand.
+#include "analysis/mark.h"
 #include "analysis/species.h"
 #include "analysis/speeds.h"
-#include "analysis/tally.h"
 #include "analysis/theory.h"
 #include "support/check.h"
 
@@ -94,13 +94,13 @@ static void one_head_on_collision_gives_its_pressure(void **state)
     const bp_ball balls[] = {{.x = 48, .y = 50, .vx = 1, .radius = 1, .mass = 3},
                              {.x = 52, .y = 50, .vx = -1, .radius = 1, .mass = 3}};
     bp_world *world = make_world(balls, 2);
-    bp_tally start = bp_tally_take(world);
+    bp_mark start = bp_mark_take(world);
     assert_ok(bp_world_step(world, 40));
-    bp_tally end = bp_tally_take(world);
+    bp_mark end = bp_mark_take(world);
     // The impulse is 6 at a distance of 2, kT is 3, and the time is 2.
-    assert_near(bp_tally_compressibility(&start, &end), 1 + 12.0 / (2 * 2 * 3 * 2), 1e-5);
-    assert_near(bp_tally_collision_rate(&start, &end), 0.5, 1e-9);
-    assert_true(isnan(bp_tally_compressibility(&end, &end)));
+    assert_near(bp_mark_compressibility(&start, &end), 1 + 12.0 / (2 * 2 * 3 * 2), 1e-5);
+    assert_near(bp_mark_collision_rate(&start, &end), 0.5, 1e-9);
+    assert_true(isnan(bp_mark_compressibility(&end, &end)));
     bp_world_destroy(world);
 }
 
@@ -110,10 +110,10 @@ static void figures_of_too_few_balls_are_undefined(void **state)
     const bp_ball ball = {.x = 5, .y = 5, .vx = 1, .radius = 1, .mass = 1};
     for (size_t count = 0; count < 2; count++) {
         bp_world *world = make_world(&ball, count);
-        bp_tally start = bp_tally_take(world);
+        bp_mark start = bp_mark_take(world);
         assert_ok(bp_world_step(world, 1));
-        bp_tally end = bp_tally_take(world);
-        assert_true(isnan(bp_tally_compressibility(&start, &end)));
+        bp_mark end = bp_mark_take(world);
+        assert_true(isnan(bp_mark_compressibility(&start, &end)));
         assert_true(isnan(bp_speeds_measure(world, &end.census).moment_ratio));
         assert_true(isnan(bp_census_expected_collision_rate(&end.census)));
         bp_world_destroy(world);

@@ -1,7 +1,7 @@
 // Plots and reports put numbers where they belong, survive any data, and keep text as text.
-#include "analysis/markup.h"
-#include "analysis/report.h"
-#include "analysis/scale.h"
+#include "report/markup.h"
+#include "report/page.h"
+#include "report/scale.h"
 #include "support/check.h"
 
 #include <float.h>
@@ -111,12 +111,12 @@ static void text_stays_text(void **state)
     bp_axis axis = {text, false, false};
     bp_plot plots[] = {{text, axis, axis, &series, 1, NULL, 0}, {text, axis, axis, &series, 1, texts, 1}};
     FILE *file = open_page();
-    bp_report_begin(file, text);
-    bp_report_heading(file, text);
-    bp_report_paragraph(file, text);
-    bp_report_table(file, texts, 2, 2);
-    bp_report_plots(file, plots, 2);
-    bp_report_end(file);
+    bp_page_begin(file, text);
+    bp_page_heading(file, text);
+    bp_page_paragraph(file, text);
+    bp_page_table(file, texts, 2, 2);
+    bp_page_plots(file, plots, 2);
+    bp_page_end(file);
     assert_int_equal(fclose(file), 0);
     assert_null(strstr(page, text));
     assert_non_null(strstr(page, "&#60;script&#62;"));

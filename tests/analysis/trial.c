@@ -1,6 +1,6 @@
 // A trial measures what happened, and the findings say what was measured, whatever the rule is called.
-#include "analysis/findings.h"
-#include "scene/builtin.h"
+#include "analysis/compare/findings.h"
+#include "scene/builtin/builtin.h"
 #include "support/check.h"
 
 static bp_world *start_gas(const char *settings)

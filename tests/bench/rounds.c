@@ -1,8 +1,8 @@
 // What the harness runs, and in which order, as seen by a starter that keeps a list.
 #include "bench/harness.h"
-#include "bench/trial.h"
+#include "bench/timing.h"
 #include "engine/inspect.h"
-#include "scene/builtin.h"
+#include "scene/builtin/builtin.h"
 #include "support/check.h"
 
 #include <stdlib.h>
@@ -77,7 +77,7 @@ static bp_length length_of(const char *scene, const char *settings)
     assert_ok(bp_options_set_all(&typed, settings));
     bp_start start;
     assert_ok(bp_builtin_start(scene, &typed, &start));
-    bp_length length = bp_trial_length(&start, &typed);
+    bp_length length = bp_timing_length(&start, &typed);
     bp_world_destroy(start.world);
     return length;
 }
@@ -102,8 +102,8 @@ static void a_stretch_ends_with_the_step_that_reaches_its_substeps(void **state)
     assert_ok(bp_options_set_all(&typed, "balls=10 substeps=4"));
     bp_start start;
     assert_ok(bp_builtin_start("gas", &typed, &start));
-    bp_trial trial;
-    assert_ok(bp_trial_time(start.world, (bp_span){9, 9}, &trial));
+    bp_timing trial;
+    assert_ok(bp_timing_time(start.world, (bp_stretch){9, 9}, &trial));
     assert_int_equal(trial.steps, 3);
     assert_near(trial.ball_steps, 30, 0);
     bp_world_destroy(start.world);

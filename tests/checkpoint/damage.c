@@ -57,7 +57,7 @@ static void impossible_values_are_refused_despite_right_checksums(void **state)
         {64, 8, DOUBLE_TWO, "unit of length"},
         {72, 8, 0x100000000, "physics.mode"},
         {88, 8, DOUBLE_TWO, "restitution 2"},
-        {168, 8, DOUBLE_NAN, "pace.load"},
+        {168, 8, DOUBLE_NAN, "control.load"},
         {248, 8, 2, "impossible"},
         {264, 8, UINT64_MAX, "history is impossible"},
         {HEADER + 8, 4, 0x7fffffff, "impossible"},

@@ -1,5 +1,5 @@
 // A run that is saved and loaded goes on as if it never had been.
-#include "engine/checkpoint.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/random_world.h"
 #include "formats/scratch.h"
 #include "support/check.h"

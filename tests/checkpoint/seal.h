@@ -2,7 +2,7 @@
 #ifndef BP_TESTS_CHECKPOINT_SEAL_H
 #define BP_TESTS_CHECKPOINT_SEAL_H
 
-#include "engine/checkpoint.h"
+#include "engine/checkpoint/checkpoint.h"
 
 #include <xxhash.h>
 

@@ -16,7 +16,7 @@ typedef struct result {
 } result;
 
 typedef struct rank {
-    bp_seam seam;
+    bp_comm comm;
     bp_world *world;
     const void *posted[2];
     size_t own_count; // just after joining
@@ -33,7 +33,7 @@ static void reduce(void *values, size_t count, bool summing)
     void *copy = malloc(count * sizeof(int64_t));
     self->posted[0] = memcpy(copy, values, count * sizeof(int64_t));
     pthread_barrier_wait(&barrier);
-    for (const rank *other = ranks; other < ranks + self->seam.count; other++)
+    for (const rank *other = ranks; other < ranks + self->comm.count; other++)
         for (size_t i = 0; other != self && i < count; i++) {
             if (summing)
                 ((uint64_t *)values)[i] += ((const uint64_t *)other->posted[0])[i];
@@ -60,10 +60,10 @@ static void trade(const void *const out[2], const size_t out_bytes[2], void *con
     self->posted[0] = out[0];
     self->posted[1] = out[1];
     pthread_barrier_wait(&barrier);
-    int count = self->seam.count;
+    int count = self->comm.count;
     for (int side = 0; side < 2; side++)
         if (in_bytes[side])
-            memcpy(in[side], ranks[(self->seam.rank + (side ? 1 : count - 1)) % count].posted[!side], in_bytes[side]);
+            memcpy(in[side], ranks[(self->comm.rank + (side ? 1 : count - 1)) % count].posted[!side], in_bytes[side]);
     pthread_barrier_wait(&barrier);
 }
 
@@ -88,7 +88,7 @@ static bp_status run(bp_world *world, result *outcome)
 static void *be_rank(void *context)
 {
     self = context;
-    self->joined = bp_inspect_join(self->world, &self->seam);
+    self->joined = bp_inspect_join(self->world, &self->comm);
     self->own_count = bp_inspect_own_count(self->world);
     if (self->joined == BP_OK)
         self->status = run(self->world, &self->outcome);
@@ -111,7 +111,7 @@ static void run_ranks(uint64_t seed, size_t most_balls, int count)
                 assert_ok(bp_world_remove(world, &ids[i], 1));
         free(ids);
         assert_ok(bp_world_set_threads(world, seed % 5 == 0 ? 1 + number % 2 : 1));
-        ranks[number] = (rank){.seam = {number, count, sum, maximum, trade, abandon}, .world = world};
+        ranks[number] = (rank){.comm = {number, count, sum, maximum, trade, abandon}, .world = world};
     }
     for (int number = 0; number < count; number++)
         assert_int_equal(pthread_create(&threads[number], NULL, be_rank, &ranks[number]), 0);
@@ -149,10 +149,10 @@ static void split_worlds_match_whole_ones(void **state)
     for (uint64_t seed = 0; seed < worlds; seed++)
         split += check_split(seed, 300, 2 + (int)(seed / KIND_COUNT % 3));
     assert_true(split > worlds * 3 / 4);
-    assert_true(split < worlds); // some giants are wider than a band
+    assert_true(split < worlds); // some giants are wider than a slab
 }
 
-static void bands_start_with_equal_shares(void **state)
+static void slabs_start_with_equal_shares(void **state)
 {
     (void)state;
     assert_true(check_split(25, 6000, MOST_RANKS));
@@ -164,7 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(split_worlds_match_whole_ones),
-        cmocka_unit_test(bands_start_with_equal_shares),
+        cmocka_unit_test(slabs_start_with_equal_shares),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // CSV as people save it: each variant gives the clean file's balls, or a message with the place and the cause.
 #include "formats/loading.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 
 #define HEADER "id,x,y,vx,vy,radius,mass"
 #define FIRST "1,2.5,3,-0.25,0,0.5,2"

@@ -1,5 +1,5 @@
 // Our reading and writing of numbers, against the C library's.
-#include "formats/decimal.h"
+#include "formats/text/decimal.h"
 #include "engine/random_world.h"
 #include "support/check.h"
 

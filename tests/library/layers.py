@@ -2,53 +2,76 @@
 
 import re
 import unittest
+from graphlib import TopologicalSorter
 
 from support.program import SOURCE
 
+# All that the programs may know of the engine.
+ENGINE = ["base", "engine/inspect.h", "engine/checkpoint/checkpoint.h"]
+SCENE = [*ENGINE, "job", "options", "scene"]
+
+# A folder, and what it may include besides itself. A subfolder without a row of its own goes by its parent's.
 USES = {
-    "src/engine": [],
-    "src/crew": ["engine"],
-    "src/scene": ["engine", "crew"],
-    "src/formats": ["engine", "crew", "scene"],
-    "src/analysis": ["engine", "crew", "scene"],
-    "src/render": ["engine"],
-    "src/viewer": ["engine", "crew", "scene", "analysis", "render"],
-    "src/mpi": ["engine", "crew", "formats"],
-    "bench": ["engine", "crew", "scene", "analysis", "render"],
-    "src/cli": ["engine", "crew", "scene", "formats", "analysis", "render", "viewer", "mpi", "bench"],
+    "base": [],
+    "engine": ["base"],
+    "job": ENGINE,
+    "options": ENGINE,
+    "scene": SCENE,
+    "formats": SCENE,
+    "report": ["base"],
+    "analysis": [*SCENE, "report"],
+    "render": ENGINE,
+    "viewer": [*SCENE, "report", "analysis", "render"],
+    "mpi": [*ENGINE, "job", "formats"],
+    "bench": [*SCENE, "report", "analysis", "render"],
+    "cli": [*SCENE, "formats", "report", "analysis", "render", "viewer", "mpi", "bench"],
 }
-LAYERS = {folder.split("/")[-1] for folder in USES}
+
+
+def is_within(path, place):
+    return path == place or path.startswith(place + "/")
+
+
+def folder_of(path):
+    return max((folder for folder in USES if is_within(path, folder)), key=len, default=None)
 
 
 def includes():
-    """Yields (layer, layers that it may use, file, included path)."""
-    for folder, uses in USES.items():
-        for file in (SOURCE / folder).rglob("*.[ch]"):
-            for path in re.findall(r'^#\s*include [<"]([^>"]+)', file.read_text(), re.MULTILINE):
-                yield folder.split("/")[-1], uses, file.relative_to(SOURCE).as_posix(), path
+    """Yields (file, included path), both as an include names them."""
+    for file in [*(SOURCE / "src").rglob("*.[ch]"), *(SOURCE / "bench").rglob("*.[ch]")]:
+        for path in re.findall(r'^#\s*include [<"]([^>"]+)', file.read_text(), re.MULTILINE):
+            yield file.relative_to(SOURCE).as_posix().removeprefix("src/"), path
 
 
 class Layers(unittest.TestCase):
     def assert_none(self, is_wrong):
         found = list(includes())
         self.assertGreater(len(found), 100)
-        self.assertEqual([f"{row[2]}: {row[3]}" for row in found if is_wrong(*row)], [])
+        self.assertEqual([f"{file}: {path}" for file, path in found if is_wrong(file, path)], [])
+
+    def test_every_file_is_in_a_layer(self):
+        self.assert_none(lambda file, path: not folder_of(file))
 
     def test_a_layer_includes_only_those_below_it(self):
-        self.assert_none(lambda layer, uses, file, path: path.split("/")[0] in LAYERS - {layer, *uses})
+        self.assert_none(lambda file, path: folder_of(path) and not any(
+            is_within(path, place) for place in [folder_of(file), *USES[folder_of(file)]]))
 
-    def test_other_layers_see_only_what_inspect_h_gathers(self):
-        gathered = {path for _, _, file, path in includes() if file == "src/engine/inspect.h"} | {"engine/inspect.h"}
-        self.assert_none(lambda layer, uses, file, path:
-                         layer != "engine" and path.startswith("engine/") and path not in gathered)
+    def test_the_headers_have_no_circle(self):
+        graph = {}
+        for file, path in includes():
+            graph.setdefault(file, set()).add(path)
+        TopologicalSorter(graph).prepare()  # raises, and names the circle
 
     def test_only_drawing_sees_opengl(self):
-        self.assert_none(lambda layer, uses, file, path:
-                         layer not in ("render", "viewer") and re.match(r"(glad|GL|EGL|GLFW)/", path))
+        self.assert_none(lambda file, path:
+                         folder_of(file) not in ("render", "viewer") and re.match(r"(glad|GL|EGL|GLFW)/", path))
+
+    def test_only_the_gpu_sees_opencl(self):
+        self.assert_none(lambda file, path: folder_of(file) != "engine/gpu" and path.startswith("CL/"))
 
     def test_intrinsics_stay_in_one_folder(self):
-        self.assert_none(lambda layer, uses, file, path:
-                         not file.startswith("src/engine/simd/") and re.search(r"intrin\.h|arm_neon\.h", path))
+        self.assert_none(lambda file, path:
+                         not is_within(file, "engine/cpu/simd") and re.search(r"intrin\.h|arm_neon\.h", path))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 // All ranks but the first give up in mid-trade at once, as they would if their memory ran out. The first waits for
 // them.
-#include "crew/crew.h"
-#include "mpi/job.h"
+#include "job/job.h"
+#include "mpi/launch.h"
 
 int main(int argc, char **argv)
 {
-    bp_job_start(&argc, &argv);
-    if (bp_crew_most(1) > 0 && !bp_crew_is_first())
-        bp_crew_seam()->abandon("this cannot go on");
-    return bp_job_finish(0);
+    bp_launch_start(&argc, &argv);
+    if (bp_job_most(1) > 0 && !bp_job_is_first())
+        bp_job_comm()->abandon("this cannot go on");
+    return bp_launch_finish(0);
 }

@@ -12,7 +12,7 @@ from support.program import PATIENCE, parse_json, wait_until
 class Refusals(RanksTest):
     def test_a_ball_wider_than_a_band(self):
         job = self.launch("-n", 4, RANKED, "run", "--balls", 1, "--radius", 10, "--box", "50x50")
-        self.assert_one_message(job, "radius 10 is wider than a band", "at most 2", status=2)
+        self.assert_one_message(job, "radius 10 is wider than a slab", "at most 2", status=2)
 
     def test_bad_usage(self):
         self.assert_one_message(self.launch("-n", 2, RANKED, "run", "--bals", 5), "--balls", status=2)

@@ -1,8 +1,8 @@
 // Scenes of several groups, as scene files make them.
 #include "starts.h"
 
+#include "scene/placing/region.h"
 #include "scene/random.h"
-#include "scene/region.h"
 
 #include <stdio.h>
 

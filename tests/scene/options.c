@@ -1,6 +1,6 @@
 // Numbers as people type them, and the option table.
+#include "options/parse.h"
 #include "scene/group.h"
-#include "scene/parse.h"
 #include "support/check.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))

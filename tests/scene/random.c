@@ -1,6 +1,6 @@
 // The pure functions that scenes are made from.
 #include "scene/random.h"
-#include "scene/maths.h"
+#include "base/maths.h"
 #include "support/check.h"
 
 #include <stdbool.h>

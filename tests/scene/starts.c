@@ -1,7 +1,7 @@
 #include "starts.h"
 
+#include "base/maths.h"
 #include "engine/inspect.h"
-#include "scene/maths.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef BP_TESTS_SCENE_STARTS_H
 #define BP_TESTS_SCENE_STARTS_H
 
-#include "scene/builtin.h"
+#include "scene/builtin/builtin.h"
 #include "support/check.h"
 
 typedef struct sample {

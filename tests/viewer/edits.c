@@ -68,21 +68,21 @@ static void held_ball_is_led_through_a_crowd_and_stops_at_the_wall(void **state)
     bp_stage stage;
     bp_editor editor = {0};
     open_stage(&stage, "gas", GAS, false);
-    bp_hand hand = {.place = {200, 40}, .velocity = {-1e9, 0}, .ball = 7};
-    bp_world *world = apply(&editor, &stage, (bp_edit){BP_EDIT_HOLD, .hand = hand});
+    bp_stroke stroke = {.place = {200, 40}, .velocity = {-1e9, 0}, .ball = 7};
+    bp_world *world = apply(&editor, &stage, (bp_edit){BP_EDIT_HOLD, .stroke = stroke});
     bp_ball ball;
     double nearest = INFINITY;
     for (int step = 0; step < 100; step++) {
         bp_edit_keep_holding(&editor, &stage);
         assert_ok(bp_stage_step(&stage));
-        assert_ok(bp_world_read(world, &hand.ball, 1, &ball));
+        assert_ok(bp_world_read(world, &stroke.ball, 1, &ball));
         nearest = fmin(nearest, hypot(ball.x - 1079, ball.y + 460));
     }
     assert_near(nearest, 0, 0.05);
 
     // However wild the throw, it takes no more than 16 substeps.
-    apply(&editor, &stage, (bp_edit){BP_EDIT_THROW, .hand = hand});
-    assert_ok(bp_world_read(world, &hand.ball, 1, &ball));
+    apply(&editor, &stage, (bp_edit){BP_EDIT_THROW, .stroke = stroke});
+    assert_ok(bp_world_read(world, &stroke.ball, 1, &ball));
     assert_near(ball.vx, -16 * 0.5 / 0.05, 1e-3);
     assert_false(editor.holding);
     bp_stage_close(&stage);
@@ -94,8 +94,8 @@ static void stirring_and_pushing_reach_only_so_far(void **state)
     for (bp_edit_kind kind = BP_EDIT_STIR; kind <= BP_EDIT_PUSH; kind++) {
         bp_stage stage;
         open_stage(&stage, "gas", GAS " speeds=rest boundary=periodic", false);
-        bp_hand hand = {.place = {2, 40}, .velocity = {0, 3}, .reach = 15};
-        bp_world *world = apply(&(bp_editor){0}, &stage, (bp_edit){kind, .hand = hand});
+        bp_stroke stroke = {.place = {2, 40}, .velocity = {0, 3}, .reach = 15};
+        bp_world *world = apply(&(bp_editor){0}, &stage, (bp_edit){kind, .stroke = stroke});
         bp_ball balls[400];
         assert_ok(bp_world_read_all(world, balls, 400));
         for (const bp_ball *ball = balls; ball < balls + 400; ball++) {
@@ -113,8 +113,8 @@ static void pouring_never_heaps_balls_on_one_spot(void **state)
     bp_stage stage;
     bp_editor editor = {0};
     open_stage(&stage, "gas", GAS, false);
-    bp_world *world = apply(&editor, &stage, (bp_edit){BP_EDIT_SPAWN, .hand.place = {0, 80}});
-    apply(&editor, &stage, (bp_edit){BP_EDIT_POUR, .hand.place = {0, 80}});
+    bp_world *world = apply(&editor, &stage, (bp_edit){BP_EDIT_SPAWN, .stroke.place = {0, 80}});
+    apply(&editor, &stage, (bp_edit){BP_EDIT_POUR, .stroke.place = {0, 80}});
     assert_int_equal(bp_world_count(world), 401);
     assert_int_equal(bp_world_pick(world, 1001, -421), 401);
     bp_stage_close(&stage);
@@ -126,7 +126,8 @@ static void squash_starts_empty_unless_balls_are_asked_for(void **state)
     bp_stage stage;
     open_stage(&stage, "squash", "threads=1", false);
     assert_int_equal(bp_world_count(stage.starts[0].world), 0);
-    assert_int_equal(bp_world_count(apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_HOVER, .hand.place = {1, 1}})), 1);
+    assert_int_equal(bp_world_count(apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_HOVER, .stroke.place = {1, 1}})),
+                     1);
     bp_stage_close(&stage);
     open_stage(&stage, "squash", "balls=12", false);
     assert_int_equal(bp_world_count(stage.starts[0].world), 12);

@@ -2,7 +2,7 @@
 #ifndef BP_TESTS_VIEWER_STAGES_H
 #define BP_TESTS_VIEWER_STAGES_H
 
-#include "scene/builtin.h"
+#include "scene/builtin/builtin.h"
 #include "support/check.h"
 #include "viewer/stage.h"
 

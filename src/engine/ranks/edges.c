@@ -1,8 +1,8 @@
-// The contacts across a seam. Both ranks see the same two lists of edge balls, and so find the same contacts without
-// another word. The rank below the seam does the counting.
-#include "engine/pair.h"
-#include "engine/radix.h"
-#include "engine/resolve.h"
+// The contacts across a cut. Both ranks see the same two lists of edge balls, and so find the same contacts without
+// another word. The rank below the cut does the counting.
+#include "base/radix.h"
+#include "engine/cpu/resolve.h"
+#include "engine/rules/pair.h"
 
 #include <math.h>
 
@@ -14,8 +14,8 @@ typedef struct edge_ball {
 
 static bool has_neighbour(const bp_world *world, int side)
 {
-    const bp_seam *seam = world->ranks.seam;
-    return world->box.periodic || seam->rank != (side == BP_BELOW ? 0 : seam->count - 1);
+    const bp_comm *comm = world->ranks.comm;
+    return world->box.periodic || comm->rank != (side == BP_BELOW ? 0 : comm->count - 1);
 }
 
 // How near a cut a ball must be to touch one from beyond it, in units.
@@ -38,14 +38,14 @@ void bp_ranks_guard_edges(bp_world *world)
     double stray = 0;
     for (int level = 0; level < grid->level_count; level++)
         stray = fmax(stray, grid->levels[level].allowance);
-    world->ranks.stray = (int32_t)bp_seam_most(world->ranks.seam, stray);
+    world->ranks.stray = (int32_t)bp_comm_most(world->ranks.comm, stray);
     if (grid->level_count != 1 || bp_grid_has_failed(&world->grid))
         return;
     uint32_t first = has_neighbour(world, BP_BELOW) ? edge_slots(world, grid->levels, BP_BELOW).last : 0;
     uint32_t last = has_neighbour(world, BP_ABOVE) ? edge_slots(world, grid->levels, BP_ABOVE).first : UINT32_MAX;
-    for (bp_band *band = world->bands; band < world->bands + world->team.size; band++) {
-        band->inner.first = bp_span_clamp(band->inner, first);
-        band->inner.last = bp_span_clamp(band->inner, last);
+    for (bp_worker *worker = world->workers; worker < world->workers + world->threads.size; worker++) {
+        worker->inner.first = bp_span_clamp(worker->inner, first);
+        worker->inner.last = bp_span_clamp(worker->inner, last);
     }
 }
 
@@ -77,18 +77,18 @@ static void seat(bp_store *pair, size_t slot, const edge_ball *ball)
     pair->columns[BP_FIELD_RADIUS].values[slot] = ball->radius;
 }
 
-// Two ranks in a periodic box meet at both seams, and a pair belongs to the one that it is nearest across.
+// Two ranks in a periodic box meet at both cuts, and a pair belongs to the one that it is nearest across.
 static void meet(bp_world *world, const bp_substep *paired, int side, const edge_ball *own, const edge_ball *other)
 {
     bp_ranks *ranks = &world->ranks;
     int32_t apart = other->position[ranks->axis].fixed - own->position[ranks->axis].fixed;
-    int periods = side == BP_ABOVE ? ranks->seam->rank == ranks->seam->count - 1 : -(ranks->seam->rank == 0);
+    int periods = side == BP_ABOVE ? ranks->comm->rank == ranks->comm->count - 1 : -(ranks->comm->rank == 0);
     if (bp_box_image(&world->box, ranks->axis, apart) != periods)
         return;
     seat(&ranks->pair, 0, own);
     seat(&ranks->pair, 1, other);
     bp_outcome uncounted = {0};
-    if (!bp_pair_find(paired, 0, 1, side == BP_ABOVE ? &world->bands[0].tally.outcome : &uncounted) ||
+    if (!bp_pair_find(paired, 0, 1, side == BP_ABOVE ? &world->workers[0].tally.outcome : &uncounted) ||
         paired->surveying)
         return;
     bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, 1));
@@ -97,7 +97,7 @@ static void meet(bp_world *world, const bp_substep *paired, int side, const edge
     world->grid.marks[own->slot] |= BP_MARK_BLOCKED;
 }
 
-// The first entry of the order that is not before a position along the seam.
+// The first entry of the order that is not before a position along the cut.
 static size_t find_along(const bp_ranks *ranks, int64_t position)
 {
     size_t first = 0;

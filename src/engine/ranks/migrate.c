@@ -1,4 +1,4 @@
-// A ball that has left its band passes from neighbour to neighbour until it is home. Parcels are limited, so that even
+// A ball that has left its slab passes from neighbour to neighbour until it is home. Parcels are limited, so that even
 // a world dealt out at random is put right without any rank holding much more than its share.
 #include "engine/balls.h"
 
@@ -46,7 +46,7 @@ void bp_ranks_migrate(bp_world *world)
     bp_ranks *ranks = &world->ranks;
     for (size_t settled = 0;;) {
         settled = pack_leavers(world, settled);
-        if (!bp_seam_total(ranks->seam, ranks->out[BP_BELOW].count || ranks->out[BP_ABOVE].count))
+        if (!bp_comm_total(ranks->comm, ranks->out[BP_BELOW].count || ranks->out[BP_ABOVE].count))
             break;
         bp_ranks_trade(world);
         for (int side = 0; side < BP_SIDES; side++)

@@ -9,7 +9,7 @@ void bp_ranks_require(const bp_world *world, bool room)
     if (room)
         return;
     bp_memory_refuse("trading with other ranks, while holding", world->store.count);
-    world->ranks.seam->abandon(bp_error_message());
+    world->ranks.comm->abandon(bp_error_message());
     __builtin_unreachable();
 }
 
@@ -27,13 +27,13 @@ void bp_ranks_trade(bp_world *world)
     const size_t sent[BP_SIDES] = {ranks->out[BP_BELOW].count, ranks->out[BP_ABOVE].count};
     const size_t one_size[BP_SIDES] = {sizeof(size_t), sizeof(size_t)};
     size_t coming[BP_SIDES] = {0};
-    ranks->seam->trade((const void *[]){&sent[BP_BELOW], &sent[BP_ABOVE]}, one_size,
+    ranks->comm->trade((const void *[]){&sent[BP_BELOW], &sent[BP_ABOVE]}, one_size,
                        (void *[]){&coming[BP_BELOW], &coming[BP_ABOVE]}, one_size);
     for (int side = 0; side < BP_SIDES; side++) {
         bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->in[side], coming[side]));
         ranks->in[side].count = coming[side];
     }
-    ranks->seam->trade((const void *[]){ranks->out[BP_BELOW].items, ranks->out[BP_ABOVE].items}, sent,
+    ranks->comm->trade((const void *[]){ranks->out[BP_BELOW].items, ranks->out[BP_ABOVE].items}, sent,
                        (void *[]){ranks->in[BP_BELOW].items, ranks->in[BP_ABOVE].items}, coming);
 }
 
@@ -42,8 +42,8 @@ void bp_ranks_count(bp_world *world)
     bp_ranks *ranks = &world->ranks;
     world->radii = bp_balls_radii(world);
     double radii[2] = {world->store.count ? -world->radii.smallest : -INFINITY, world->radii.largest};
-    bp_seam_maximum(ranks->seam, radii, 2);
-    ranks->balls = (size_t)bp_seam_total(ranks->seam, (int64_t)world->store.count);
+    bp_comm_maximum(ranks->comm, radii, 2);
+    ranks->balls = (size_t)bp_comm_total(ranks->comm, (int64_t)world->store.count);
     ranks->smallest_radius = ranks->balls ? (float)-radii[0] : 0;
     ranks->largest_radius = (float)radii[1];
 }

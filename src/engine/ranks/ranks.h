@@ -1,15 +1,15 @@
-// A world shared among ranks. Each owns a band of the box, and steps its own balls just as one process would. Three
+// A world shared among ranks. Each owns a slab of the box, and steps its own balls just as one process would. Three
 // things are added:
 //
-//   at each sort      balls that have left the band are handed over                                    migrate.c
+//   at each sort      balls that have left the slab are handed over                                    migrate.c
 //   after the sweep   neighbours trade their edge balls, and both find the contacts between them       edges.c
 //   last of all       those contacts, and all that had to wait for them, are resolved in hash order    rounds.c
 //
-// A band is at least as wide as the largest ball and the drift on both its sides, so only neighbours ever touch.
+// A slab is at least as wide as the largest ball and the drift on both its sides, so only neighbours ever touch.
 #ifndef BP_ENGINE_RANKS_RANKS_H
 #define BP_ENGINE_RANKS_RANKS_H
 
-#include "engine/broadphase/grid.h"
+#include "engine/cpu/grid.h"
 
 enum { BP_BELOW, BP_ABOVE, BP_SIDES };
 
@@ -18,16 +18,16 @@ typedef BP_LIST(char) bp_parcel;
 // A contact that waits for the rounds: between two of this rank's balls, or one and a neighbour's.
 typedef struct bp_pending {
     bp_contact_key key;
-    bp_contact contact; // across a seam, both name this rank's ball
+    bp_contact contact; // across a cut, both name this rank's ball
     int side;           // BP_SIDES for neither
-    uint32_t number;    // its place in the order of its seam's contacts, which both ranks agree on
+    uint32_t number;    // its place in the order of its cut's contacts, which both ranks agree on
 } bp_pending;
 
 typedef struct bp_ranks {
-    const bp_seam *seam; // NULL in one process
+    const bp_comm *comm; // NULL in one process
     int axis;            // that the cuts are positions on
     int32_t cuts[BP_SIDES];
-    int32_t narrowest; // of all bands
+    int32_t narrowest; // of all slabs
 
     // Over all ranks.
     size_t balls;
@@ -50,13 +50,13 @@ void bp_ranks_trade(bp_world *world);
 // Brings the figures over all ranks up to date.
 void bp_ranks_count(bp_world *world);
 
-// Hands every ball to the rank whose band it is in. Positions must be wrapped.
+// Hands every ball to the rank whose slab it is in. Positions must be wrapped.
 void bp_ranks_migrate(bp_world *world);
 
 // After a sort: agrees on `stray`, and keeps the sweep from resolving balls that a neighbour's may touch.
 void bp_ranks_guard_edges(bp_world *world);
 
-// Lists the contacts across both seams as pending, and blocks their balls.
+// Lists the contacts across both cuts as pending, and blocks their balls.
 void bp_ranks_find(bp_world *world);
 
 // In place of bp_resolve_deferred.

@@ -1,11 +1,11 @@
 // Resolves the deferred contacts of all ranks in hash order, by trading with neighbours alone.
 //
 // In each round a rank walks its pending contacts in order. One whose balls have no earlier contact pending is resolved
-// if both are the rank's own. If it crosses a seam, the rank offers its ball instead, and when both ranks have offered,
+// if both are the rank's own. If it crosses a cut, the rank offers its ball instead, and when both ranks have offered,
 // both resolve the pair and each keeps its own ball. The earliest contact of all is always free, so every round gets
 // somewhere; chains in hash order are short, so a few rounds are enough.
-#include "engine/pair.h"
-#include "engine/resolve.h"
+#include "engine/cpu/resolve.h"
+#include "engine/rules/pair.h"
 
 #include <stdlib.h>
 
@@ -24,10 +24,10 @@ static int compare_pending(const void *a, const void *b)
 static void gather_pending(bp_world *world)
 {
     bp_ranks *ranks = &world->ranks;
-    for (const bp_band *band = world->bands; band < world->bands + world->team.size; band++) {
-        bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, band->deferred.count));
-        for (size_t i = 0; i < band->deferred.count; i++) {
-            bp_contact contact = band->deferred.items[i];
+    for (const bp_worker *worker = world->workers; worker < world->workers + world->threads.size; worker++) {
+        bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, worker->deferred.count));
+        for (size_t i = 0; i < worker->deferred.count; i++) {
+            bp_contact contact = worker->deferred.items[i];
             ranks->pending.items[ranks->pending.count++] =
                 (bp_pending){bp_contact_key_of(&world->substep, contact), contact, BP_SIDES, 0};
         }
@@ -53,8 +53,8 @@ static void walk(bp_world *world)
         bool free = !marks[next.contact.first] && !marks[next.contact.second];
         if (free && next.side == BP_SIDES) {
             int64_t shift =
-                bp_pair_resolve(&world->substep, next.contact.first, next.contact.second, &world->bands[0].tally);
-            bp_resolve_note_drift(world, world->bands, next.contact, shift);
+                bp_pair_resolve(&world->substep, next.contact.first, next.contact.second, &world->workers[0].tally);
+            bp_resolve_note_drift(world, world->workers, next.contact, shift);
             continue;
         }
         if (free)
@@ -87,10 +87,10 @@ static void resolve_across(bp_world *world, const bp_pending *contact, const off
     bp_tally uncounted = {0};
     bp_store_put(pair, 0, &own->ball);
     bp_store_put(pair, 1, &other->ball);
-    int64_t shift = bp_pair_resolve(&paired, 0, 1, contact->side == BP_ABOVE ? &world->bands[0].tally : &uncounted);
+    int64_t shift = bp_pair_resolve(&paired, 0, 1, contact->side == BP_ABOVE ? &world->workers[0].tally : &uncounted);
     bp_record resolved = bp_store_get(pair, 0);
     bp_store_put(&world->store, contact->contact.first, &resolved);
-    bp_resolve_note_drift(world, world->bands, contact->contact, shift);
+    bp_resolve_note_drift(world, world->workers, contact->contact, shift);
 }
 
 static void accept_offers(bp_world *world)
@@ -120,7 +120,7 @@ void bp_ranks_resolve(bp_world *world)
         if (!failed)
             walk(world);
         int64_t state[2] = {(int64_t)world->ranks.pending.count, failed};
-        bp_seam_sum(world->ranks.seam, state, 2);
+        bp_comm_sum(world->ranks.comm, state, 2);
         if (state[0] == 0 || state[1])
             return;
         bp_ranks_trade(world);

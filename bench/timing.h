@@ -1,0 +1,39 @@
+// One timed stretch of steps. Its length follows from the world and never from the clock, so every repeat, on every
+// machine, does the same work and ends with the same hash.
+#ifndef BP_BENCH_TIMING_H
+#define BP_BENCH_TIMING_H
+
+#include "bench/figures.h"
+#include "scene/scene.h"
+
+// A stretch ends with the step that reaches either count. Counting substeps bounds the work of a world whose steps grow
+// dearer as it goes, as those of a pile do.
+typedef struct bp_stretch {
+    uint64_t steps, substeps;
+} bp_stretch;
+
+typedef struct bp_length {
+    bp_stretch warmup, timed;
+} bp_length;
+
+// What was asked for; failing that, enough to time well and little enough to repeat often. A scene may ask for its
+// warm-up, but its own number of steps is the length of a whole run, so only a typed one counts.
+bp_length bp_timing_length(const bp_start *start, const bp_options *typed);
+
+typedef struct bp_timing {
+    uint64_t steps;
+    double seconds, slowest_step; // of wall time
+    double ball_steps;            // each step counts the balls that it began with
+} bp_timing;
+
+// Steps the world, and reads the clock after each step. Errors: those of bp_world_step.
+bp_status bp_timing_time(bp_world *world, bp_stretch span, bp_timing *trial);
+
+// The headline: times the steps, and notes what they did. `uniform` says that the balls fill their box evenly, as the
+// theory of the collision rate supposes.
+bp_status bp_timing_measure(bp_world *world, bp_stretch span, bool uniform, bp_figures *figures);
+
+// Takes further steps with the engine's phase clocks on. Those cost a little, so they never run under the headline.
+bp_status bp_timing_measure_phases(bp_world *world, bp_stretch span, bp_figures *figures);
+
+#endif

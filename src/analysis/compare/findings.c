@@ -1,0 +1,209 @@
+#include "analysis/compare/findings.h"
+
+#include "report/scale.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+// Equilibrium is judged only in a crowd, and only if its balls had collided this often before the settled half.
+static const double CROWD = 100, RELAXING_COLLISIONS = 15;
+
+// The measures that can be right or wrong, each with its subject in a sentence.
+static const struct {
+    bp_measure measure;
+    const char *subject;
+} LAWS[] = {
+    {BP_MEASURE_ENERGY_DRIFT, "energy"},
+    {BP_MEASURE_MOMENTUM_ERROR, "momentum"},
+    {BP_MEASURE_ANGULAR_ERROR, "angular momentum"},
+    {BP_MEASURE_MOMENT_RATIO, "the spread of speeds"},
+    {BP_MEASURE_TEMPERATURE_RATIO, "the sharing of heat"},
+    {BP_MEASURE_PRESSURE, "pressure"},
+    {BP_MEASURE_COLLISION_RATE, "the collision rate"},
+};
+enum { LAW_COUNT = sizeof LAWS / sizeof *LAWS };
+
+static bool has_settled(const bp_trial *trial)
+{
+    double balls = (double)trial->census.balls;
+    return balls >= CROWD && 2 * (double)(trial->collisions - trial->settled_collisions) >= RELAXING_COLLISIONS * balls;
+}
+
+// How far a measure may lie from theory: a margin, and four times its statistical error. NaN if it cannot be judged.
+static double allowance(const bp_trial *trial, bp_measure measure)
+{
+    if (!isfinite(trial->measured[measure]) || isnan(trial->expected[measure]))
+        return NAN;
+    if (measure == BP_MEASURE_ENERGY_DRIFT || measure == BP_MEASURE_MOMENTUM_ERROR ||
+        measure == BP_MEASURE_ANGULAR_ERROR)
+        return 1e-3;
+    if (!has_settled(trial))
+        return NAN;
+    const bp_species *species = &trial->species;
+    double balls = (double)trial->census.balls;
+    if (measure == BP_MEASURE_MOMENT_RATIO)
+        return 0.04 + 4 * 2 / sqrt(balls);
+    if (measure == BP_MEASURE_TEMPERATURE_RATIO)
+        return 0.02 + 4 * sqrt(1 / (double)species->balls[0] + 1 / (double)species->balls[species->count - 1]);
+    return trial->expected[measure] * (0.01 + 4 / sqrt((double)trial->settled_collisions));
+}
+
+static unsigned judged_measures(const bp_trial *trial)
+{
+    unsigned judged = 0;
+    for (size_t law = 0; law < LAW_COUNT; law++)
+        judged |= (unsigned)!isnan(allowance(trial, LAWS[law].measure)) << LAWS[law].measure;
+    return judged;
+}
+
+unsigned bp_findings_faults(const bp_trial *trial)
+{
+    unsigned faults = 0;
+    for (size_t law = 0; law < LAW_COUNT; law++) {
+        bp_measure measure = LAWS[law].measure;
+        if (fabs(trial->measured[measure] - trial->expected[measure]) > allowance(trial, measure))
+            faults |= 1U << measure;
+    }
+    return faults;
+}
+
+// ---- Sentences ------------------------------------------------------------------------------------------------------
+
+__attribute__((format(printf, 2, 3))) static void say(char *text, const char *format, ...)
+{
+    size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + length, BP_FINDING_SIZE - length, format, arguments);
+    va_end(arguments);
+    text[0] = (char)toupper((unsigned char)text[0]);
+}
+
+static void say_evidence(char *text, const bp_trial *trial, bp_measure measure)
+{
+    double value = trial->measured[measure], excess = value / trial->expected[measure] - 1;
+    if (measure == BP_MEASURE_ENERGY_DRIFT)
+        say(text, " (it %s by %.1f%%)", value > 0 ? "grows" : "falls", 100 * fabs(value));
+    else if (measure == BP_MEASURE_MOMENTUM_ERROR)
+        say(text, " (collisions change it by %.1f%% of their impulse)", 100 * value);
+    else if (measure == BP_MEASURE_ANGULAR_ERROR)
+        say(text, " (collisions change it by %.1f%% of their moment)", 100 * value);
+    else if (measure == BP_MEASURE_MOMENT_RATIO)
+        say(text, " (the moment ratio is %.2f, not Maxwell's 2)", value);
+    else if (measure == BP_MEASURE_TEMPERATURE_RATIO)
+        say(text, " (the heaviest balls end %.2f times as hot as the lightest)", value);
+    else
+        say(text, " (%.1f%% too %s)", 100 * fabs(excess), excess > 0 ? "high" : "low");
+}
+
+// Lists the subjects of a set of measures, with the evidence from a trial if one is given.
+static void say_subjects(char *text, unsigned measures, const bp_trial *trial)
+{
+    for (size_t law = 0; law < LAW_COUNT; law++) {
+        if (!(measures >> LAWS[law].measure & 1))
+            continue;
+        measures &= ~(1U << LAWS[law].measure);
+        say(text, "%s", LAWS[law].subject);
+        if (trial)
+            say_evidence(text, trial, LAWS[law].measure);
+        say(text, "%s", measures == 0 ? "." : measures & (measures - 1) ? ", " : " and ");
+    }
+}
+
+static void say_verdict(char *text, const char *name, const bp_trial *trial)
+{
+    unsigned wrong = bp_findings_faults(trial), right = judged_measures(trial) & ~wrong;
+    double drift = trial->measured[BP_MEASURE_ENERGY_DRIFT];
+    say(text, "%s ", name);
+    if (right) {
+        say(text, "is right about ");
+        say_subjects(text, right, NULL);
+    }
+    if (wrong) {
+        say(text, "%sis wrong about ", right ? " It " : "");
+        say_subjects(text, wrong, trial);
+    }
+    if (!right && !wrong)
+        say(text, "did nothing that theory can judge.");
+    if (isnan(trial->expected[BP_MEASURE_ENERGY_DRIFT]) && isfinite(drift))
+        say(text, " It ends with %.3g%% of the energy, which this world need not keep.", 100 * (1 + drift));
+}
+
+static bool costs_overlap(const bp_trial *first, const bp_trial *second)
+{
+    return first->cost_quartiles[0] <= second->cost_quartiles[1] &&
+           second->cost_quartiles[0] <= first->cost_quartiles[1];
+}
+
+static void say_cost(char *text, const bp_comparison *comparison)
+{
+    const bp_trial *base = comparison->trials;
+    for (size_t rule = 0; rule < comparison->count; rule++) {
+        const bp_trial *trial = &comparison->trials[rule];
+        char cost[32], throughput[32];
+        bp_scale_format(cost, sizeof cost, trial->measured[BP_MEASURE_COST], 3);
+        bp_scale_format(throughput, sizeof throughput, trial->measured[BP_MEASURE_THROUGHPUT], 3);
+        if (rule == 0)
+            say(text, "%s costs %s ns per ball-step, at %s collisions a second", comparison->names[0], cost,
+                throughput);
+        else
+            say(text, "; %s costs %.2f times that (%s ns, %s a second)%s", comparison->names[rule],
+                trial->measured[BP_MEASURE_COST] / base->measured[BP_MEASURE_COST], cost, throughput,
+                costs_overlap(base, trial) ? ", which is within the timing's noise" : "");
+    }
+    say(text, ".");
+}
+
+static void say_diffusion(char *text, const bp_comparison *comparison)
+{
+    say(text, "Balls spread");
+    for (size_t rule = 1; rule < comparison->count; rule++)
+        say(text, "%s %.2f times as far under %s", rule > 1 ? "," : "",
+            comparison->trials[rule].measured[BP_MEASURE_DISTANCE] /
+                comparison->trials[0].measured[BP_MEASURE_DISTANCE],
+            comparison->names[rule]);
+    say(text, " as under %s.", comparison->names[0]);
+}
+
+// What this start cannot show, so that silence is not taken for a pass.
+static const char *caveat(const bp_trial *trial)
+{
+    if (trial->collisions == 0)
+        return "No balls collided, so this run cannot tell the rules apart.";
+    if (isnan(trial->expected[BP_MEASURE_MOMENT_RATIO]))
+        return "With gravity or losses there is no theory here for the speeds, the temperatures or the pressure.";
+    if ((double)trial->census.balls < CROWD)
+        return "So few balls are no gas: their speeds, temperatures and pressure are not judged.";
+    if (!has_settled(trial))
+        return "The balls collided too seldom to settle, so their speeds, temperatures and pressure are not judged. "
+               "Give more --steps.";
+    if (trial->species.count == 1 && fabs(trial->history[BP_TRACK_MOMENT_RATIO][0] - 2) < 0.3)
+        return "Equal masses that start with Maxwell's speeds hide most faults: try --speeds equal or --mass 1+4.";
+    if (isnan(trial->expected[BP_MEASURE_COMPRESSIBILITY]))
+        return "Pressure and collision rate have a theory only for a fluid of equal radii, with --boundary periodic.";
+    return NULL;
+}
+
+static bool all_positive(const bp_comparison *comparison, bp_measure measure)
+{
+    for (size_t rule = 0; rule < comparison->count; rule++)
+        if (!(comparison->trials[rule].measured[measure] > 0))
+            return false;
+    return true;
+}
+
+void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings)
+{
+    *findings = (bp_findings){0};
+    const bp_trial *first = comparison->trials;
+    for (size_t rule = 0; rule < comparison->count; rule++)
+        say_verdict(findings->paragraphs[findings->count++], comparison->names[rule], &comparison->trials[rule]);
+    if (all_positive(comparison, BP_MEASURE_COST))
+        say_cost(findings->paragraphs[findings->count++], comparison);
+    if (first->collisions > 0 && (double)first->census.balls >= CROWD && all_positive(comparison, BP_MEASURE_DISTANCE))
+        say_diffusion(findings->paragraphs[findings->count++], comparison);
+    if (caveat(first))
+        say(findings->paragraphs[findings->count++], "%s", caveat(first));
+}

@@ -1,0 +1,19 @@
+// A comparison in plain sentences. Each is drawn from the measurements: none knows which rule ought to win.
+#ifndef BP_ANALYSIS_COMPARE_FINDINGS_H
+#define BP_ANALYSIS_COMPARE_FINDINGS_H
+
+#include "analysis/compare/comparison.h"
+
+enum { BP_FINDING_SIZE = 1024 };
+
+// The bit 1 << measure for each measure that lies further from theory than chance explains.
+unsigned bp_findings_faults(const bp_trial *trial);
+
+typedef struct bp_findings {
+    size_t count;
+    char paragraphs[BP_MAX_RULES + 3][BP_FINDING_SIZE];
+} bp_findings;
+
+void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings);
+
+#endif

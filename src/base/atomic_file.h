@@ -1,0 +1,39 @@
+// A file that takes the place of the old one only once it is whole and on the disk. Until then it is a draft beside it,
+// NAME.ballpit-draft, so a failure or a kill at any moment leaves either the old file or the new. Devices, pipes and
+// open descriptors (/dev/stdout) hold no old contents, and are written directly.
+#ifndef BP_BASE_ATOMIC_FILE_H
+#define BP_BASE_ATOMIC_FILE_H
+
+#include "ballpit.h"
+
+#include <stdio.h>
+
+enum { BP_PATH_SIZE = 4096 };
+
+typedef struct bp_atomic_file {
+    FILE *file;                // write to this, and never close it; NULL while nothing is open
+    char path[BP_PATH_SIZE];   // as the caller named it
+    char target[BP_PATH_SIZE]; // with its symbolic links followed
+    char draft[BP_PATH_SIZE];  // empty when the target is written directly
+} bp_atomic_file;
+
+// All of these fail with IO (ARGUMENT for a NULL or empty path) and a message that names the file and the cause.
+
+// Whether a file of at least `bytes` could be written there now. It changes nothing.
+bp_status bp_atomic_file_check(const char *path, uint64_t bytes);
+
+bp_status bp_atomic_file_open(bp_atomic_file *output, const char *path);
+
+// Flushes, and fails if any write so far has failed. Call it straight after writing, while errno still has the cause.
+bp_status bp_atomic_file_flush(bp_atomic_file *output);
+
+// Give up a draft's lock while other processes write to it, and take it back. That fails if another writer of the same
+// file has meanwhile taken the draft for abandoned. An output that is not open is left alone.
+void bp_atomic_file_unlock(bp_atomic_file *output);
+bp_status bp_atomic_file_relock(bp_atomic_file *output);
+
+// Ends an output, given how the writing went. BP_OK puts the file in place, if every write succeeded. Any other status
+// throws the draft away and is returned as it came, with its message. An output that is not open is left alone.
+bp_status bp_atomic_file_finish(bp_atomic_file *output, bp_status status);
+
+#endif

@@ -1,0 +1,15 @@
+// The engine's one source of disorder: SplitMix64's finaliser, a bijection on 64 bits.
+#ifndef BP_BASE_MIX_H
+#define BP_BASE_MIX_H
+
+#include <stdint.h>
+
+static inline uint64_t bp_mix(uint64_t value)
+{
+    value += 0x9e3779b97f4a7c15U;
+    value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9U;
+    value = (value ^ (value >> 27)) * 0x94d049bb133111ebU;
+    return value ^ (value >> 31);
+}
+
+#endif

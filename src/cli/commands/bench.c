@@ -1,0 +1,230 @@
+// ballpit bench: times steps. The measuring is bench/'s; this reads the options, prints, and gives the exit status.
+#include "base/atomic_file.h"
+#include "base/error.h"
+#include "bench/baseline.h"
+#include "bench/budget.h"
+#include "bench/curves.h"
+#include "bench/export.h"
+#include "bench/summary.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/source.h"
+#include "cli/warnings.h"
+#include "job/job.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct settings {
+    bp_text_list sweeps;
+    bool suite, no_scaling, csv, markdown, check, render;
+    uint64_t repeats;
+    double budget, tolerance, size[2];
+    int instanced;
+    char steps[BP_TEXT_SIZE], warmup[BP_TEXT_SIZE];
+    char columns[BP_TEXT_SIZE], report[BP_TEXT_SIZE], baseline[BP_TEXT_SIZE];
+} settings;
+
+#define FIELD(kind, field) .type = BP_TYPE_##kind, .offset = offsetof(settings, field)
+
+static const char *const draw_words[] = {"auto", "instanced", NULL};
+
+static const bp_option options[] = {
+    {"sweep", "OPTION=A,B,...", "time each value of an option, or of 'scene'; several sweeps make every combination",
+     FIELD(LIST, sweeps)},
+    {"suite", NULL, "time the gases and the hard worlds, each against the plain gas", FIELD(FLAG, suite)},
+    {"budget", "TIME", "find the most balls whose mean step takes no longer, such as 16ms", FIELD(DURATION, budget),
+     .minimum = 1e-6, .maximum = 60},
+    // These two stand in for the common options, whose defaults are not bench's.
+    {"steps", "N", "steps to time (default: about 20 million ball-substeps)", FIELD(TEXT, steps)},
+    {"warmup", "N", "steps to take first (default: the scene's, or 50 substeps)", FIELD(TEXT, warmup)},
+    {"repeats", "N", "runs of each variant", FIELD(COUNT, repeats), "5", 1, BP_MAX_SAMPLES},
+    {"no-scaling", NULL, "skip the one-thread runs behind speed-up and efficiency", FIELD(FLAG, no_scaling)},
+    {"render", NULL, "also time frames, against one plain quad for each ball", FIELD(FLAG, render)},
+    {"size", "WxH", "the pixels of those frames", FIELD(SIZE, size), "1280x720", 1, 16384},
+    {"draw", NULL, "how they are drawn", FIELD(CHOICE, instanced), "auto", .choices = draw_words},
+    {"csv", NULL, "print every figure as CSV", FIELD(FLAG, csv)},
+    {"markdown", NULL, "print the tables as Markdown", FIELD(FLAG, markdown)},
+    {"columns", "KEY,...", "print one table of these figures, named as in the JSON", FIELD(TEXT, columns)},
+    {"report", "FILE.html", "also write a page with plots", FIELD(TEXT, report)},
+    {"baseline", "OLD.json", "say what has changed since an earlier run with --json", FIELD(TEXT, baseline)},
+    {"tolerance", "PERCENT", "the least change that counts, however steady the repeats", FIELD(REAL, tolerance), "5", 0,
+     1000},
+    {"check", NULL, "fail if a variant is slower than the baseline or missing from it, or breaks a bound of the suite",
+     FIELD(FLAG, check)},
+    {0},
+};
+
+typedef struct session {
+    bp_arguments arguments;
+    settings own;
+    bp_selection columns;
+    bp_plan *plan;
+    bp_baseline baseline;
+    bp_frames frames;
+    bp_stamp stamp;
+} session;
+
+static bp_status check_settings(const settings *own, bool json)
+{
+    const char *clash = NULL;
+    if (json + own->csv + own->markdown > 1)
+        clash = "choose one of --json, --csv and --markdown";
+    else if (own->columns[0] && (json || own->csv))
+        clash = "--columns is for tables; --json and --csv always hold every figure";
+    else if (own->budget > 0 && (own->baseline[0] || own->render))
+        clash = "--budget cannot go with --baseline or --render";
+    else if (own->render && bp_job_size() > 1)
+        clash = "--render needs the whole world in one process";
+    else if (own->check && !own->baseline[0] && !own->suite)
+        clash = "--check needs --baseline or --suite to check against";
+    else if (own->size[0] != floor(own->size[0]) || own->size[1] != floor(own->size[1]))
+        clash = "--size takes whole numbers of pixels";
+    return clash ? bp_error_set(BP_ERROR_ARGUMENT, "%s", clash) : BP_OK;
+}
+
+// All that can be refused without measuring is refused here, before any time is spent.
+static bp_status prepare(session *bench)
+{
+    const settings *own = &bench->own;
+    bp_arguments *arguments = &bench->arguments;
+    bp_status status = check_settings(own, arguments->typed.json);
+    if (status == BP_OK && own->steps[0])
+        status = bp_options_set(&arguments->typed, "steps", own->steps);
+    if (status == BP_OK && own->warmup[0])
+        status = bp_options_set(&arguments->typed, "warmup", own->warmup);
+    if (status == BP_OK)
+        status = bp_summary_parse_columns(&bench->columns, own->columns);
+    if (status == BP_OK)
+        status = bp_plan_create(&bench->plan, arguments->scene_given ? arguments->scene : NULL, &arguments->typed,
+                                &own->sweeps, own->suite);
+    if (status == BP_OK && own->baseline[0])
+        status = bp_baseline_load(&bench->baseline, own->baseline);
+    if (status == BP_OK && own->report[0] && bp_job_is_first())
+        status = bp_atomic_file_check(own->report, 0);
+    if (status == BP_OK && own->render)
+        status = bp_frames_open(&bench->frames, (int)own->size[0], (int)own->size[1], own->instanced);
+    bench->stamp = bp_stamp_take();
+    bench->stamp.renderer = own->render ? bench->frames.device : NULL;
+    return status;
+}
+
+static bp_status measure(session *bench)
+{
+    const settings *own = &bench->own;
+    bp_harness harness = {
+        .starter = bp_source_start,
+        .repeats = own->repeats,
+        .scaling = !own->no_scaling && bp_job_size() == 1,
+        .frames = own->render ? &bench->frames : NULL,
+        .progress = bp_console_progress,
+        // The hard worlds are meant to be alarming.
+        .before = own->suite ? NULL : bp_warnings_before,
+        .after = own->suite ? NULL : bp_warnings_after,
+    };
+    if (own->budget == 0)
+        return bp_harness_measure(&harness, bench->plan->variants, bench->plan->count);
+    bool memory_bound = false;
+    bp_status status = bp_budget_find(&harness, bench->plan, own->budget, &memory_bound);
+    if (memory_bound)
+        bp_console_warn("memory ran out before the budget did, so the count is what memory allows");
+    return status;
+}
+
+// Returns how many variants would fail --check.
+static size_t judge(session *bench)
+{
+    const bp_baseline *baseline = &bench->baseline;
+    if (baseline->root && strcmp(baseline->processor, bench->stamp.processor) != 0)
+        bp_console_warn("the baseline is from another processor: %s", baseline->processor);
+    size_t failures = 0;
+    for (size_t index = 0; index < bench->plan->count; index++) {
+        bp_variant *variant = &bench->plan->variants[index];
+        const char *name = variant->result.name;
+        const double *values = variant->result.figures.values;
+        if (baseline->root && !bp_baseline_compare(baseline, bench->own.tolerance / 100, variant))
+            bp_console_warn("the baseline has no timing of '%s' with %.0f balls", name, values[BP_FIGURE_BALLS]);
+        else if (values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER)
+            bp_console_warn("'%s' takes %.1f%% longer than in the baseline", name, 100 * values[BP_FIGURE_CHANGE]);
+        else if (values[BP_FIGURE_COST] > values[BP_FIGURE_MAX_COST])
+            bp_console_warn("'%s' costs %.3g times the gas; its bound is %g", name, values[BP_FIGURE_COST],
+                            values[BP_FIGURE_MAX_COST]);
+        else if (values[BP_FIGURE_WITHIN_BOUNDS] == 0)
+            bp_console_warn("'%s' has a speed-up of %.3g; its bound is %g", name, values[BP_FIGURE_SPEEDUP],
+                            values[BP_FIGURE_MIN_SPEEDUP]);
+        else
+            continue;
+        failures++;
+    }
+    return failures;
+}
+
+static bp_status print(const session *bench)
+{
+    if (bench->arguments.typed.json)
+        return bp_export_write_json(stdout, bench->plan, &bench->stamp);
+    if (bench->own.csv) {
+        bp_export_write_csv(stdout, bench->plan);
+        return BP_OK;
+    }
+    bp_style style = bench->own.markdown ? BP_STYLE_MARKDOWN : BP_STYLE_TEXT;
+    bp_summary_write_stamp(stdout, style, bench->plan, &bench->stamp);
+    return bp_summary_write_tables(stdout, style, bench->plan, &bench->columns);
+}
+
+static int report(session *bench)
+{
+    size_t failures = judge(bench);
+    int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
+    if (bench->own.report[0] && bp_job_is_first() &&
+        bp_page_save(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
+        exit_status = bp_command_fail();
+    if (bench->own.check && failures > 0) {
+        bp_console_error("%zu of %zu variants failed the check", failures, bench->plan->count);
+        exit_status = BP_EXIT_FAILURE;
+    }
+    return exit_status;
+}
+
+static int bench_command(int argc, const char **argv)
+{
+    session bench = {0};
+    if (!bp_command_parse(&bp_bench_entry, argc, argv, &bench.arguments, &bench.own))
+        return bench.arguments.exit_status;
+    bp_status status = bp_job_agree(prepare(&bench));
+    if (status == BP_OK)
+        status = bp_source_keep(bench.arguments.scene);
+    if (status == BP_OK)
+        status = measure(&bench);
+    int exit_status = status == BP_OK ? report(&bench) : bp_command_refuse(status);
+    bp_frames_close(&bench.frames);
+    bp_baseline_free(&bench.baseline);
+    free(bench.plan);
+    return exit_status;
+}
+
+static const bp_example examples[] = {
+    {"bench --balls 100k --mode swap", "time one world"},
+    {"bench --sweep balls=1k,10k,100k,1M --sweep threads=1,2 --report scaling.html", "scaling, with plots"},
+    {"bench --suite", "the gases and the hard worlds, against their bounds"},
+    {"bench --balls 1M --baseline old.json --check", "fail if slower than an earlier run with --json"},
+    {"bench --budget 16ms", "how many balls can be stepped 60 times a second"},
+    {0},
+};
+
+const bp_command bp_bench_entry = {
+    .name = "bench",
+    .usage = "[SCENE] [options]",
+    .summary = "time steps",
+    .description =
+        "Builds each variant anew for every repeat, warms it up and times its steps; the variants take turns, "
+        "so that a noisy machine treats them alike. Beside each time stands proof that the work was done: "
+        "collisions against theory, the energy drift and the state hash.\n\n"
+        "The length of a run follows from the world and never from the clock, so "
+        "the hash is the same on every run.",
+    .topics = BP_TOPIC_WORLD | BP_TOPIC_JSON,
+    .options = options,
+    .examples = examples,
+    .run = bench_command,
+};

@@ -1,0 +1,275 @@
+// ballpit compare: several rules from one start. The worlds are built and run one at a time, so a comparison needs no
+// more memory than a run.
+#include "analysis/compare/findings.h"
+#include "analysis/compare/presentation.h"
+#include "base/atomic_file.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/json.h"
+#include "cli/source.h"
+#include "cli/warnings.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum variation { VARY_MODE, VARY_SEPARATION, VARY_BOTH } variation;
+
+static const char *const VARIATIONS[] = {"mode", "separation", "both", NULL};
+static const char *const TITLES[] = {"Swap against elastic", "Classic against rewind", "Modes and separations"};
+
+// Equal masses with Maxwell's speeds have the same energy and pressure under both modes. These starts do not hide
+// the difference.
+static const struct {
+    const char *title, *settings;
+} TELLING_STARTS[BP_MAX_STARTS] = {{"One speed", "speeds=equal"}, {"Masses 1 and 4", "mass=1+4"}};
+
+typedef struct own_options {
+    variation vary;
+    char report[BP_TEXT_SIZE];
+} own_options;
+
+static const bp_option OPTIONS[] = {
+    {.name = "vary",
+     .help = "compare elastic with swap, rewind with classic, or all four pairs",
+     .type = BP_TYPE_CHOICE,
+     .offset = offsetof(own_options, vary),
+     .fallback = "mode",
+     .choices = VARIATIONS},
+    {.name = "report",
+     .argument = "FILE",
+     .help = "write one self-contained page with plots (.html), or the main plots alone (.svg)",
+     .type = BP_TYPE_TEXT,
+     .offset = offsetof(own_options, report)},
+    {0},
+};
+
+static const bp_example EXAMPLES[] = {
+    {"compare", "swap beside elastic, from the two starts that tell them apart"},
+    {"compare --balls 1M --report compare.html", "the same at scale, with plots"},
+    {"compare --vary separation --packing 0.6", "what the classic separation does to a dense gas"},
+    {"compare --mass 1+100 --boundary periodic --steps 20000", "a start of your own"},
+    {0},
+};
+
+typedef struct study {
+    variation vary;
+    size_t count, rule_count; // of starts, and of the rules for each
+    size_t finished;          // trials
+    bp_comparison comparisons[BP_MAX_STARTS];
+} study;
+
+// ---- Running --------------------------------------------------------------------------------------------------------
+
+static void show_progress(void *context, double done)
+{
+    const study *work = context;
+    bp_console_progress("comparing", ((double)work->finished + done) / (double)(work->count * work->rule_count));
+}
+
+static bool wants_telling_starts(const bp_arguments *arguments)
+{
+    return strcmp(arguments->scene, "gas") == 0 && !bp_options_given(&arguments->typed, BP_OPTION_SPEEDS) &&
+           !bp_options_given(&arguments->typed, BP_OPTION_MASS);
+}
+
+// The published pressure is for a periodic box, so the telling starts have one unless an option calls for walls.
+static bp_status choose_telling_start(bp_options *options, size_t index)
+{
+    static const bp_option_id OF_WALLS[] = {BP_OPTION_BOUNDARY, BP_OPTION_GRAVITY, BP_OPTION_WALL_RESTITUTION,
+                                            BP_OPTION_SQUASH, BP_OPTION_LIFESPAN};
+    bool decided = false;
+    for (size_t option = 0; option < sizeof OF_WALLS / sizeof *OF_WALLS; option++)
+        decided |= bp_options_given(options, OF_WALLS[option]);
+    bp_status status = decided ? BP_OK : bp_options_set(options, "boundary", "periodic");
+    return status == BP_OK ? bp_options_set_all(options, TELLING_STARTS[index].settings) : status;
+}
+
+static void choose_rule(variation vary, size_t rule, bp_options *options, char name[BP_RULE_NAME_SIZE])
+{
+    const char *mode = "", *separation = "";
+    if (vary != VARY_SEPARATION) {
+        options->mode = rule % 2 ? BP_MODE_SWAP : BP_MODE_ELASTIC;
+        bp_options_mark(options, BP_OPTION_MODE);
+        mode = bp_options_word(BP_OPTION_MODE, (int)options->mode);
+    }
+    if (vary != VARY_MODE) {
+        options->separation = (vary == VARY_BOTH ? rule / 2 : rule) ? BP_SEPARATION_CLASSIC : BP_SEPARATION_REWIND;
+        bp_options_mark(options, BP_OPTION_SEPARATION);
+        separation = bp_options_word(BP_OPTION_SEPARATION, (int)options->separation);
+    }
+    snprintf(name, BP_RULE_NAME_SIZE, "%s%s%s", mode, vary == VARY_BOTH ? "/" : "", separation);
+}
+
+// Returns an exit status.
+static int run_rules(study *work, const char *scene, bp_options options, bp_comparison *comparison)
+{
+    for (size_t rule = 0; rule < work->rule_count; rule++) {
+        choose_rule(work->vary, rule, &options, comparison->names[rule]);
+        bp_start start;
+        bp_status status = bp_source_start(scene, &options, &start);
+        if (status != BP_OK)
+            return bp_command_refuse(status);
+        if (work->finished == 0) {
+            bp_warnings_before(&start);
+            show_progress(work, 0);
+        }
+        status = bp_trial_run(&comparison->trials[comparison->count++], start.world, start.options.warmup,
+                              start.options.steps, show_progress, work);
+        if (status == BP_OK && bp_warnings_are_due(start.world)) {
+            bp_console_note("%s, under %s:", comparison->title, comparison->names[rule]);
+            bp_warnings_after(start.world);
+        }
+        bp_world_destroy(start.world);
+        if (status != BP_OK) {
+            bp_error_set(status, "under %s: %s", comparison->names[rule], bp_error_message());
+            return bp_command_fail();
+        }
+        work->finished++;
+    }
+    return BP_EXIT_OK;
+}
+
+static int run_starts(study *work, const bp_arguments *arguments)
+{
+    bool telling = wants_telling_starts(arguments);
+    work->count = telling ? BP_MAX_STARTS : 1;
+    work->rule_count = work->vary == VARY_BOTH ? 4 : 2;
+    int exit_status = BP_EXIT_OK;
+    for (size_t index = 0; index < work->count && exit_status == BP_EXIT_OK; index++) {
+        bp_options options = arguments->typed;
+        if (telling && choose_telling_start(&options, index) != BP_OK)
+            return bp_command_fail();
+        work->comparisons[index].title = telling ? TELLING_STARTS[index].title : arguments->scene;
+        exit_status = run_rules(work, arguments->scene, options, &work->comparisons[index]);
+    }
+    bp_console_progress("comparing", 1);
+    return exit_status;
+}
+
+// ---- Answering ------------------------------------------------------------------------------------------------------
+
+static json_t *add_measures(json_t *object, const double *values)
+{
+    for (int measure = 0; measure < BP_MEASURE_COUNT; measure++)
+        json_object_set_new(object, bp_trial_measures[measure].key, bp_json_number(values[measure]));
+    return object;
+}
+
+static json_t *describe_trial(const bp_trial *trial)
+{
+    json_t *faults = json_array(), *temperatures = json_array();
+    for (int measure = 0; measure < BP_MEASURE_COUNT; measure++)
+        if (bp_findings_faults(trial) >> measure & 1)
+            json_array_append_new(faults, json_string(bp_trial_measures[measure].key));
+    const bp_species *species = &trial->species;
+    for (size_t kind = 0; kind < species->count; kind++)
+        json_array_append_new(temperatures,
+                              json_pack("{sf sf sI so}", "min_mass", species->lightest[kind], "max_mass",
+                                        species->heaviest[kind], "balls", (json_int_t)species->balls[kind],
+                                        "temperature", bp_json_number(species->temperature[kind])));
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, trial->state_hash);
+    return add_measures(json_pack("{ss ss so sI ss so}", "mode", bp_options_word(BP_OPTION_MODE, (int)trial->mode),
+                                  "separation", bp_options_word(BP_OPTION_SEPARATION, (int)trial->separation), "faults",
+                                  faults, "collisions", (json_int_t)trial->collisions, "state_hash", hash, "species",
+                                  temperatures),
+                        trial->measured);
+}
+
+static json_t *describe_start(const bp_comparison *comparison)
+{
+    json_t *rules = json_object(), *sentences = json_array();
+    for (size_t rule = 0; rule < comparison->count; rule++)
+        json_object_set_new(rules, comparison->names[rule], describe_trial(&comparison->trials[rule]));
+    bp_findings findings;
+    bp_findings_draw(comparison, &findings);
+    for (size_t index = 0; index < findings.count; index++)
+        json_array_append_new(sentences, json_string(findings.paragraphs[index]));
+    const bp_trial *first = comparison->trials;
+    return json_pack("{so? sI sf ss sI so so so}", "name", json_string(comparison->title), "balls",
+                     (json_int_t)first->census.balls, "packing", first->census.packing, "boundary",
+                     bp_options_word(BP_OPTION_BOUNDARY, (int)first->boundary), "steps", (json_int_t)first->steps,
+                     "rules", rules, "theory", add_measures(json_object(), first->expected), "findings", sentences);
+}
+
+static bp_status print_json(const study *work)
+{
+    json_t *starts = json_array();
+    for (size_t index = 0; index < work->count; index++)
+        json_array_append_new(starts, describe_start(&work->comparisons[index]));
+    return bp_json_print(json_pack("{ss so}", "vary", VARIATIONS[work->vary], "starts", starts));
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bp_status write_report(const study *work, const char *path)
+{
+    bp_atomic_file output;
+    bp_status status = bp_atomic_file_open(&output, path);
+    if (status != BP_OK)
+        return status;
+    if (has_extension(path, ".svg"))
+        bp_comparison_write_picture(work->comparisons, work->count, output.file);
+    else
+        status = bp_presentation_write_page(work->comparisons, work->count, TITLES[work->vary], output.file);
+    return bp_atomic_file_finish(&output, status);
+}
+
+// ---- The command ----------------------------------------------------------------------------------------------------
+
+static bp_status check_request(const bp_options *typed, const own_options *own)
+{
+    if (own->vary != VARY_SEPARATION && bp_options_given(typed, BP_OPTION_MODE))
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "--mode is what compare varies: leave it out, or give --vary separation");
+    if (own->vary != VARY_MODE && bp_options_given(typed, BP_OPTION_SEPARATION))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--separation is what --vary %s varies: leave it out",
+                            VARIATIONS[own->vary]);
+    if (!own->report[0])
+        return BP_OK;
+    if (!has_extension(own->report, ".html") && !has_extension(own->report, ".htm") &&
+        !has_extension(own->report, ".svg"))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--report %s: the name must end in .html or .svg", own->report);
+    return bp_atomic_file_check(own->report, 0);
+}
+
+static int compare(int argc, const char **argv)
+{
+    bp_arguments arguments;
+    own_options own = {0};
+    if (!bp_command_parse(&bp_compare_entry, argc, argv, &arguments, &own))
+        return arguments.exit_status;
+    bp_status status = check_request(&arguments.typed, &own);
+    if (status == BP_OK)
+        status = bp_source_keep(arguments.scene);
+    if (status != BP_OK)
+        return bp_command_refuse(status);
+
+    study work = {.vary = own.vary};
+    int exit_status = run_starts(&work, &arguments);
+    if (exit_status != BP_EXIT_OK)
+        return exit_status;
+    if (own.report[0] && write_report(&work, own.report) != BP_OK)
+        exit_status = bp_command_fail();
+    status = arguments.typed.json ? print_json(&work) : bp_presentation_print(work.comparisons, work.count, stdout);
+    return status == BP_OK ? exit_status : bp_command_fail();
+}
+
+const bp_command bp_compare_entry = {
+    .name = "compare",
+    .usage = "[SCENE] [options]",
+    .summary = "run swap beside elastic, from one start",
+    .description = "Runs each rule from the same start, and says what it cost and what it got wrong, with theory "
+                   "beside the measurements. Given no other scene, and neither --speeds nor --mass, it runs the gas "
+                   "from two starts that tell the modes apart: all balls at one speed, and masses 1 and 4 at one "
+                   "temperature. Their box is periodic unless an option such as --gravity calls for walls.",
+    .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
+    .options = OPTIONS,
+    .examples = EXAMPLES,
+    .run = compare,
+};

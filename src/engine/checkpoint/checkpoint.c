@@ -1,0 +1,177 @@
+// Saving and loading a world. Both go through the file once from start to end, so either end may be a pipe.
+#include "engine/checkpoint/checkpoint.h"
+
+#include "base/atomic_file.h"
+#include "base/radix.h"
+#include "engine/inspect.h"
+#include "engine/world.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { CHUNK = 4096 };
+
+static size_t chunk_size(uint64_t first, uint64_t count)
+{
+    return count - first < CHUNK ? count - first : CHUNK;
+}
+
+static uint8_t *allocate_chunk(void)
+{
+    uint8_t *chunk = malloc((size_t)CHUNK * BP_CHECKPOINT_RECORD_SIZE);
+    if (!chunk)
+        bp_error_set(BP_ERROR_MEMORY, "out of memory for a checkpoint's buffer");
+    return chunk;
+}
+
+static void write_world(const bp_world *world, FILE *file, uint8_t *chunk)
+{
+    size_t count = bp_world_count(world);
+    bp_checkpoint_pack_header(world, count, chunk);
+    (void)fwrite(chunk, BP_CHECKPOINT_HEADER_SIZE, 1, file);
+    uint64_t sum = 0;
+    for (size_t first = 0; first < count && !ferror(file); first += CHUNK) {
+        size_t size = chunk_size(first, count);
+        bp_checkpoint_pack_records(world, first, size, chunk);
+        sum += bp_checkpoint_sum(chunk, size);
+        (void)fwrite(chunk, BP_CHECKPOINT_RECORD_SIZE, size, file);
+    }
+    bp_checkpoint_put(chunk, sum, BP_CHECKPOINT_TRAILER_SIZE);
+    (void)fwrite(chunk, BP_CHECKPOINT_TRAILER_SIZE, 1, file);
+}
+
+bp_status bp_world_save(const bp_world *world, const char *path)
+{
+    if (!world)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+    uint8_t *chunk = allocate_chunk();
+    if (!chunk)
+        return BP_ERROR_MEMORY;
+    bp_atomic_file output;
+    bp_status status = bp_atomic_file_open(&output, path);
+    if (status == BP_OK)
+        write_world(world, output.file, chunk);
+    status = bp_atomic_file_finish(&output, status);
+    free(chunk);
+    return status;
+}
+
+static bp_status refuse_length(uint64_t count, bool too_short)
+{
+    return bp_error_set(BP_ERROR_FORMAT, "it is %s: its %" PRIu64 " balls take %" PRIu64 " bytes, and it has %s",
+                        too_short ? "cut off" : "damaged", count,
+                        bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE, too_short ? "fewer" : "more");
+}
+
+bp_status bp_checkpoint_check_length(uint64_t count, uint64_t length)
+{
+    uint64_t whole = bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE;
+    return length == whole ? BP_OK : refuse_length(count, length < whole);
+}
+
+bp_status bp_checkpoint_check_room(uint64_t count, uint64_t memory)
+{
+    if (count * BP_CHECKPOINT_RECORD_SIZE > memory)
+        return bp_error_set(BP_ERROR_LIMIT, "its %" PRIu64 " balls would not fit in this machine's memory", count);
+    return BP_OK;
+}
+
+bp_status bp_checkpoint_check_sum(uint64_t sum, uint64_t trailer)
+{
+    if (sum != trailer)
+        return bp_error_set(BP_ERROR_FORMAT, "it is damaged: the balls do not match their checksum");
+    return BP_OK;
+}
+
+bp_status bp_checkpoint_check_ids(uint64_t *ids, size_t count)
+{
+    bp_radix_sort(ids, count);
+    for (size_t i = 1; i < count; i++)
+        if (ids[i] == ids[i - 1])
+            return bp_error_set(BP_ERROR_FORMAT, "it is damaged: two balls have the id %" PRIu64, ids[i]);
+    return BP_OK;
+}
+
+// Memory is reserved on the header's word only once the file's length has borne it out.
+static bp_status make_room(bp_world *world, FILE *file, uint64_t count)
+{
+    struct stat facts;
+    bool measured = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
+    bp_status status = measured ? bp_checkpoint_check_length(count, (uint64_t)facts.st_size) : BP_OK;
+    if (status == BP_OK && count > CHUNK)
+        status = bp_checkpoint_check_room(count, bp_platform_memory());
+    return status == BP_OK && measured ? bp_inspect_reserve(world, count) : status;
+}
+
+static bp_status read_balls(bp_world *world, FILE *file, uint64_t count, uint8_t *chunk)
+{
+    uint64_t sum = 0;
+    for (uint64_t first = 0; first < count; first += CHUNK) {
+        size_t size = chunk_size(first, count);
+        if (fread(chunk, BP_CHECKPOINT_RECORD_SIZE, size, file) != size)
+            return refuse_length(count, true);
+        sum += bp_checkpoint_sum(chunk, size);
+        bp_status status = bp_checkpoint_add_records(world, chunk, size);
+        if (status != BP_OK)
+            return status;
+    }
+    size_t rest = fread(chunk, 1, BP_CHECKPOINT_TRAILER_SIZE + 1, file);
+    if (rest != BP_CHECKPOINT_TRAILER_SIZE)
+        return refuse_length(count, rest < BP_CHECKPOINT_TRAILER_SIZE);
+    return bp_checkpoint_check_sum(sum, bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE));
+}
+
+static bp_status check_ids(const bp_world *world)
+{
+    size_t count = bp_world_count(world);
+    uint64_t *ids = malloc((count + 1) * sizeof *ids);
+    if (!ids)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory checking the ids of %zu balls", count);
+    for (size_t slot = 0; slot < count; slot++)
+        ids[slot] = bp_store_id(&world->store, slot);
+    bp_status status = bp_checkpoint_check_ids(ids, count);
+    free(ids);
+    return status;
+}
+
+static bp_status read_world(bp_world **world, FILE *file, uint8_t *chunk)
+{
+    uint64_t count = 0;
+    size_t size = fread(chunk, 1, BP_CHECKPOINT_HEADER_SIZE, file);
+    bp_status status = bp_checkpoint_unpack_header(chunk, size, world, &count);
+    if (status != BP_OK || (status = make_room(*world, file, count)) != BP_OK ||
+        (status = read_balls(*world, file, count, chunk)) != BP_OK)
+        return status;
+    return check_ids(*world);
+}
+
+static bp_status refuse_to_read(const char *path)
+{
+    char cause[128] = "read error";
+    (void)strerror_r(errno, cause, sizeof cause);
+    return bp_error_set(BP_ERROR_IO, "cannot read %s: %s", path, cause);
+}
+
+bp_status bp_world_load(bp_world **world, const char *path)
+{
+    if (world)
+        *world = NULL;
+    if (!world || !path)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "path" : "place for the world");
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return refuse_to_read(path);
+    uint8_t *chunk = allocate_chunk();
+    bp_status status = chunk ? read_world(world, file, chunk) : BP_ERROR_MEMORY;
+    if (status != BP_OK) {
+        status = ferror(file) ? refuse_to_read(path) : bp_error_set(status, "%s: %s", path, bp_error_message());
+        bp_world_destroy(*world);
+        *world = NULL;
+    }
+    free(chunk);
+    (void)fclose(file);
+    return status;
+}

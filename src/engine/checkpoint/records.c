@@ -1,0 +1,74 @@
+// A checkpoint's records: the engine's own words, so that nothing is rounded on the way.
+#include "engine/checkpoint/checkpoint.h"
+
+#include "engine/balls.h"
+#include "engine/state/record.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <xxhash.h>
+
+enum { WORD = 4, BATCH = 256 };
+
+// The order in the file, which stays as it is if bp_field changes.
+static const bp_field order[] = {BP_FIELD_ID_LOW, BP_FIELD_ID_HIGH, BP_FIELD_X,       BP_FIELD_Y,
+                                 BP_FIELD_VX,     BP_FIELD_VY,      BP_FIELD_RADIUS,  BP_FIELD_MASS,
+                                 BP_FIELD_COLOUR, BP_FIELD_TYPE,    BP_FIELD_TOUCHED, BP_FIELD_BOUNCES};
+
+_Static_assert(sizeof order / sizeof *order == BP_FIELD_COUNT && WORD * BP_FIELD_COUNT == BP_CHECKPOINT_RECORD_SIZE,
+               "a new field of the balls needs a new version");
+
+void bp_checkpoint_pack_records(const bp_world *world, size_t first, size_t count, uint8_t *records)
+{
+    for (size_t slot = first; slot < first + count; slot++) {
+        bp_record record = bp_balls_get_record(world, slot);
+        for (size_t i = 0; i < BP_FIELD_COUNT; i++, records += WORD)
+            bp_checkpoint_put(records, record.words[order[i]].bits, WORD);
+    }
+}
+
+uint64_t bp_checkpoint_sum(const uint8_t *records, size_t count)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += XXH3_64bits(records + i * BP_CHECKPOINT_RECORD_SIZE, BP_CHECKPOINT_RECORD_SIZE);
+    return sum;
+}
+
+static bp_status check_record(const bp_world *world, const bp_record *record)
+{
+    const bp_box *box = &world->box;
+    bp_ball ball = bp_record_to_ball(box, record);
+    bool possible = ball.id < world->history.next_id && isfinite(ball.vx) && isfinite(ball.vy);
+    for (int axis = 0; axis < 2; axis++) {
+        int32_t position = record->words[BP_FIELD_X + axis].fixed;
+        possible &= position >= 0 && position <= box->size[axis] - box->periodic;
+    }
+    ball.vx = ball.vy = 0; // a run may pass the limit on the speeds that a caller gives
+    if (possible && bp_record_check(box, &ball) == BP_OK)
+        return BP_OK;
+    return bp_error_set(BP_ERROR_FORMAT, "it is damaged: ball %" PRIu64 ": %s", ball.id,
+                        possible ? bp_error_message() : "its id, position or velocity is impossible");
+}
+
+bp_status bp_checkpoint_add_records(bp_world *world, const uint8_t *records, size_t count)
+{
+    bp_status status = BP_OK;
+    for (size_t first = 0; first < count && status == BP_OK; first += BATCH) {
+        bp_record batch[BATCH];
+        size_t size = count - first < BATCH ? count - first : BATCH;
+        for (bp_record *record = batch; record < batch + size; record++) {
+            for (size_t i = 0; i < BP_FIELD_COUNT; i++, records += WORD)
+                record->words[order[i]].bits = (uint32_t)bp_checkpoint_get(records, WORD);
+            if ((status = check_record(world, record)) != BP_OK)
+                return status;
+            // The search for pairs relies on this bound. If it does not hold, the next step measures it afresh.
+            float vx = record->words[BP_FIELD_VX].real;
+            float vy = record->words[BP_FIELD_VY].real;
+            if (vx * vx + vy * vy > world->control.top_speed_squared)
+                world->control.top_speed_squared = -1;
+        }
+        status = bp_balls_add_records(world, batch, size);
+    }
+    return status;
+}

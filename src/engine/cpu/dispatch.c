@@ -1,0 +1,21 @@
+// Chooses the kernels at run time: a build must run on any machine of its architecture.
+#include "engine/cpu/kernels.h"
+
+const bp_kernels *bp_kernels_for(bp_simd simd)
+{
+    bool any = simd == BP_SIMD_AUTO;
+#ifdef BP_HAVE_AVX512
+    if ((any || simd == BP_SIMD_AVX512) && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("bmi2"))
+        return &bp_kernels_avx512;
+#endif
+#ifdef BP_HAVE_AVX2
+    if ((any || simd == BP_SIMD_AVX2) && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return &bp_kernels_avx2;
+#endif
+#ifdef BP_HAVE_NEON
+    if (any || simd == BP_SIMD_NEON)
+        return &bp_kernels_neon;
+#endif
+    return any || simd == BP_SIMD_SCALAR ? &bp_kernels_scalar : NULL;
+}

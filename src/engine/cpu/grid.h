@@ -1,0 +1,238 @@
+// The broadphase: balls kept in the order of a uniform grid, and a list of the places where they may meet.
+//
+// Balls are stored level by level (a level is a size class), then row by row, then cell by cell along the row. A row is
+// a diameter and a skin tall. Until some ball has drifted half a skin from where it was sorted, a ball can therefore
+// meet only its neighbours in storage, and a run of the next row:
+//
+//   next row    . . . o o o o o o o o o o o o o o o . . .
+//   this row    . . . . . . [a a a a a a a a] o o o o . .      one vector of balls, and all that they can reach
+//
+// Each sort writes those runs down as tasks. A task holds one vector of balls against the vector that starts at some
+// slot, and against the seven that start one slot later each. The substeps until the next sort only play the list: no
+// cells, no gathers, and no branch that depends on the crowd.
+//
+// Threads own workers of rows. Rows run along the shorter side of the occupied region, so that there are enough to
+// share.
+#ifndef BP_ENGINE_CPU_GRID_H
+#define BP_ENGINE_CPU_GRID_H
+
+#include "engine/contacts.h"
+#include "engine/cpu/sparse.h"
+
+#include <stdlib.h>
+
+enum {
+    BP_MAX_LEVELS = 12,   // each spans a factor of four in radius, and radii span at most 2^20
+    BP_SHIFTS = 8,        // in a task
+    BP_BATCH = 256,       // the most tasks searched in one call
+    BP_OLDEST_SORT = 256, // substeps, after which the skin is chosen anew
+    BP_CELLS = 4,         // along a row, in the length of its height
+    BP_IMAGES = 9,        // of a periodic box: see bp_grid_image
+    BP_HOME = 4,          // the image that is the box itself
+    BP_OVERREAD = 32      // how many slots a task may read beyond the rows that it links
+};
+
+typedef struct bp_span {
+    uint32_t first, last; // last is one past the end
+} bp_span;
+
+typedef struct bp_bounds {
+    int32_t low[2], high[2];
+} bp_bounds;
+
+typedef struct bp_size_class {
+    size_t count;
+    float smallest, largest; // radii
+} bp_size_class;
+
+typedef struct bp_level {
+    bp_size_class balls;
+    uint32_t inverse;  // 2^40 over the height of a row
+    int32_t allowance; // how far a ball may drift along either axis, in units
+    uint32_t last_row; // in a periodic box it takes the remainder
+    uint32_t first_row, first_bin;
+    bp_span rows, slots;
+
+    // The first test is made on points: both coordinates, cut to 16 bits each, in one word.
+    int shift;
+    bool mixed;                  // whether radii differ
+    float slack;                 // what a radius gains in points, to make up for the cutting
+    uint32_t limit;              // unless mixed: the square of a diameter with its slack
+    uint32_t offsets[BP_IMAGES]; // the point by which each image is displaced
+} bp_level;
+
+typedef struct bp_row {
+    uint32_t first;    // slot; the next row's is this one's end
+    uint32_t number;   // from the box's corner
+    uint32_t task_end; // in its worker's list
+} bp_row;
+
+// Two rows, or one and itself. Vectors spill over the ends of rows, and the link says which lanes were meant.
+typedef struct bp_link {
+    uint32_t last;
+    bp_span partners;
+    uint32_t image;
+} bp_link;
+
+typedef struct bp_task {
+    uint32_t first;  // lane 0's slot
+    int32_t partner; // the slot that lane 0 meets first; may be before the row, and before slot 0
+    uint32_t link;
+} bp_task;
+
+// One ball against a run of smaller ones.
+typedef struct bp_probe {
+    uint32_t slot;
+    bp_span partners;
+    uint32_t image;
+} bp_probe;
+
+typedef struct bp_candidate {
+    bp_contact contact;
+    uint32_t image;
+} bp_candidate;
+
+typedef BP_LIST(bp_word) bp_words;
+
+// One thread's share of the world, and all that it writes to besides its balls.
+typedef struct bp_worker {
+    _Alignas(64) bp_tally tally;
+    bp_span rows[BP_MAX_LEVELS], slots[BP_MAX_LEVELS];
+    bp_span inner; // the slots that no other worker touches
+    BP_LIST(bp_link) links;
+    BP_LIST(bp_task) tasks;
+    BP_LIST(bp_probe) probes;
+    uint64_t tests; // of pairs, in one playing of the tasks and probes
+
+    uint32_t drift[BP_MAX_LEVELS]; // the farthest that a ball is from where it was sorted, in points
+    bool jumped;                   // one went too far to measure that way
+    double flying, resolving;      // seconds, within the sweep
+
+    BP_LIST(bp_candidate) open; // found, while other candidates of their balls may not be
+    bp_contacts waiting;        // until all workers have swept
+    bp_contacts crossing;       // whose second ball is another worker's
+    bp_contacts deferred;       // until all workers have resolved what they can
+    bp_queue queue;
+
+    // For the sort.
+    bp_bounds bounds;
+    bp_size_class classes[BP_MAX_LEVELS];
+    bp_sparse sparse;
+    bp_words bins, counts, keys[2];
+} bp_worker;
+
+typedef struct bp_grid {
+    atomic_bool out_of_memory, too_deep; // why some thread had to give up in this substep
+    bool sorted, hashed;
+    int along; // the axis that rows run along
+    int level_count, main_level;
+    bp_level levels[BP_MAX_LEVELS];
+    int32_t least_allowance;
+    uint8_t level_of_class[BP_MAX_LEVELS];
+    BP_LIST(bp_row) rows; // those with balls in them, and one more to end the last
+    bp_sparse sparse;     // of rows
+    size_t bin_count;
+
+    // By slot. The sort borrows the first two, and they trade places with the store's columns.
+    bp_word *points;
+    bp_word *anchors; // the points as they were when sorted
+    bp_word *reaches; // radii in points, if any level is mixed
+    uint8_t *marks;   // see resolve.h
+    size_t capacity;
+
+    double skin;           // in units
+    size_t balls;          // at the last sort
+    uint32_t age;          // substeps since
+    uint64_t listed_tests; // of pairs, in each substep until the next sort
+    uint64_t sorts, pair_tests;
+} bp_grid;
+
+static inline void bp_grid_forget(bp_grid *grid)
+{
+    grid->sorted = false;
+}
+
+static inline bool bp_grid_has_failed(const bp_grid *grid)
+{
+    return grid->out_of_memory || grid->too_deep;
+}
+
+// Numbers the copy of the box that lies x and y periods away.
+static inline uint32_t bp_grid_image(int x, int y)
+{
+    return (uint32_t)(x + 1 + 3 * (y + 1));
+}
+
+static inline int bp_grid_periods(uint32_t image, int axis)
+{
+    return (int)(axis ? image / 3 : image % 3) - 1;
+}
+
+static inline uint32_t bp_grid_point(int32_t x, int32_t y, int shift)
+{
+    return ((uint32_t)x >> shift & 0xffffU) | (uint32_t)y >> shift << 16;
+}
+
+// How far apart two points are, along the axis on which they are farther.
+static inline uint32_t bp_grid_drift(uint32_t point, uint32_t anchor)
+{
+    int x = abs((int16_t)(point - anchor));
+    int y = abs((int16_t)((point >> 16) - (anchor >> 16)));
+    return (uint32_t)(x > y ? x : y);
+}
+
+// A position's cell along a row, and its row.
+static inline uint32_t bp_grid_cell(const bp_level *level, uint32_t position)
+{
+    return (uint32_t)((uint64_t)position * level->inverse / (((uint64_t)1 << 40) / BP_CELLS));
+}
+
+static inline uint32_t bp_grid_row(const bp_level *level, uint32_t position)
+{
+    uint32_t row = bp_grid_cell(level, position) / BP_CELLS;
+    return row < level->last_row ? row : level->last_row;
+}
+
+static inline bp_span bp_grid_slots(const bp_grid *grid, bp_span rows)
+{
+    return (bp_span){grid->rows.items[rows.first].first, grid->rows.items[rows.last].first};
+}
+
+static inline bool bp_span_has(bp_span span, uint32_t slot)
+{
+    return slot - span.first < span.last - span.first;
+}
+
+// The nearest of first, last and all between.
+static inline uint32_t bp_span_clamp(bp_span span, uint32_t slot)
+{
+    return slot < span.first ? span.first : slot > span.last ? span.last : slot;
+}
+
+static inline int bp_grid_level_of(const bp_grid *grid, uint32_t slot)
+{
+    int level = 0;
+    while (slot >= grid->levels[level].slots.last)
+        level++;
+    return level;
+}
+
+static inline bool bp_worker_owns(const bp_worker *worker, const bp_grid *grid, uint32_t slot)
+{
+    return bp_span_has(worker->slots[bp_grid_level_of(grid, slot)], slot);
+}
+
+// Flies the balls, finds their contacts and resolves them. Failures are noted in the grid.
+void bp_grid_substep(bp_world *world, double farthest_flight);
+
+// Whether the order will still hold after every ball has moved up to this many units.
+bool bp_grid_holds(const bp_world *world, double flight);
+
+// A level's rows whose balls were sorted between two positions across the rows, ends included.
+bp_span bp_grid_rows_between(const bp_grid *grid, const bp_level *level, int64_t low, int64_t high);
+
+void bp_grid_free_columns(bp_grid *grid, bp_memory *memory);
+void bp_grid_destroy(bp_grid *grid, bp_memory *memory);
+void bp_grid_destroy_worker(bp_worker *worker, bp_memory *memory);
+
+#endif

@@ -1,0 +1,27 @@
+// The kernels. Each is written once, in kernels/, over simd/wide.h; this file is compiled for each instruction set.
+//
+// Two habits run through them. Comparisons are subtractions whose sign bits are gathered. And no store goes to an
+// address that a long calculation decides, since processors that are told not to speculate past stores (as in most
+// virtual machines) would hold up every later load until it is known.
+#include "engine/cpu/kernels.h"
+
+#include "engine/cpu/kernels/collide.h"
+#include "engine/cpu/kernels/confirm.h"
+#include "engine/cpu/kernels/fly.h"
+#include "engine/cpu/kernels/link.h"
+#include "engine/cpu/kernels/number.h"
+#include "engine/cpu/kernels/search.h"
+
+const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
+                                 .lanes = LANES,
+                                 .fly = fly,
+                                 .fly_sorted = fly_sorted,
+                                 .search = search,
+                                 .probe = probe,
+                                 .confirm = confirm,
+                                 .collide = collide,
+                                 .link = link_rows,
+                                 .bound = bound,
+                                 .number_cells = number_cells,
+                                 .number_rows = number_rows,
+                                 .anchor = anchor};

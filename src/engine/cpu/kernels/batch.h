@@ -1,0 +1,119 @@
+// A batch of contacts, with their balls copied out of the store into arrays that vectors can work on.
+#ifndef BP_ENGINE_CPU_KERNELS_BATCH_H
+#define BP_ENGINE_CPU_KERNELS_BATCH_H
+
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/simd/wide.h"
+#include "engine/rules/collision.h"
+
+// The first balls of the pairs, or the second.
+typedef struct batch_balls {
+    uint32_t slot[BP_PAIRS], touched[BP_PAIRS], anchor[BP_PAIRS];
+    int32_t x[BP_PAIRS], y[BP_PAIRS], shift_x[BP_PAIRS], shift_y[BP_PAIRS];
+    float vx[BP_PAIRS], vy[BP_PAIRS], change_x[BP_PAIRS], change_y[BP_PAIRS];
+    float radius[BP_PAIRS], mass[BP_PAIRS];
+} batch_balls;
+
+typedef struct batch {
+    batch_balls first, second;
+    double normal_x[BP_PAIRS], normal_y[BP_PAIRS], since[BP_PAIRS], virial[BP_PAIRS];
+    float depth[BP_PAIRS];
+    // Flags: 0 or all ones.
+    uint32_t overlapping[BP_PAIRS], usual[BP_PAIRS], old[BP_PAIRS], colliding[BP_PAIRS], spared[BP_PAIRS];
+} batch;
+
+static inline uint32_t flag(bool condition)
+{
+    return condition ? UINT32_MAX : 0;
+}
+
+static inline uint32_t higher(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline void gather(bp_column column, const uint32_t *slots, int count, void *values)
+{
+    for (int i = 0; i < count && !column.mask; i += LANES)
+        wide_store((bp_word *)values + i, wide_splat(column.values->bits));
+    for (int i = 0; i < count && column.mask; i++)
+        memcpy((bp_word *)values + i, column.values + slots[i], sizeof(bp_word));
+}
+
+// Fills the last vector with copies of the first contact, and returns the count with those.
+static inline int load_slots(const bp_contact *contacts, size_t real, batch *pairs)
+{
+    int count = ((int)real + LANES - 1) / LANES * LANES;
+    wide_store(pairs->first.slot + count - LANES, wide_splat(contacts->first));
+    wide_store(pairs->second.slot + count - LANES, wide_splat(contacts->second));
+    for (size_t i = 0; i < real; i++) {
+        pairs->first.slot[i] = contacts[i].first;
+        pairs->second.slot[i] = contacts[i].second;
+    }
+    return count;
+}
+
+ALWAYS_INLINE void load_discs(const bp_column *columns, int count, batch_balls *balls)
+{
+    const bp_word *x = columns[BP_FIELD_X].values;
+    const bp_word *y = columns[BP_FIELD_Y].values;
+    for (int i = 0; i < count; i++) {
+        balls->x[i] = x[balls->slot[i]].fixed;
+        balls->y[i] = y[balls->slot[i]].fixed;
+    }
+    gather(columns[BP_FIELD_RADIUS], balls->slot, count, balls->radius);
+}
+
+ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *anchors, int count, batch_balls *balls)
+{
+    load_discs(columns, count, balls);
+    const bp_word *vx = columns[BP_FIELD_VX].values;
+    const bp_word *vy = columns[BP_FIELD_VY].values;
+    for (int i = 0; i < count; i++) {
+        balls->vx[i] = vx[balls->slot[i]].real;
+        balls->vy[i] = vy[balls->slot[i]].real;
+        balls->anchor[i] = anchors[balls->slot[i]].bits;
+    }
+    gather(columns[BP_FIELD_MASS], balls->slot, count, balls->mass);
+    gather(columns[BP_FIELD_TOUCHED], balls->slot, count, balls->touched);
+}
+
+static inline bp_gap gap_of(const bp_box *box, const batch *pairs, int i)
+{
+    bp_vector apart = {bp_box_shortest(box, 0, pairs->second.x[i] - pairs->first.x[i]),
+                       bp_box_shortest(box, 1, pairs->second.y[i] - pairs->first.y[i])};
+    return bp_collision_gap(apart, pairs->first.radius[i], pairs->second.radius[i], box->scale);
+}
+
+static inline uint64_t collect_flags(const uint32_t *flags, int count)
+{
+    uint64_t bits = 0;
+    for (int i = 0; i < count; i += LANES)
+        bits |= (uint64_t)wide_signs(wide_load(flags + i)) << i;
+    return bits;
+}
+
+static inline void store_pairs(const bp_substep *substep, const batch *pairs, uint64_t which)
+{
+    const bp_column *columns = substep->store->columns;
+    bp_word *x = columns[BP_FIELD_X].values;
+    bp_word *y = columns[BP_FIELD_Y].values;
+    bp_word *vx = columns[BP_FIELD_VX].values;
+    bp_word *vy = columns[BP_FIELD_VY].values;
+    bp_word *touched = substep->touching ? columns[BP_FIELD_TOUCHED].values : NULL;
+    for (; which; which &= which - 1) {
+        int i = __builtin_ctzll(which);
+        const size_t slots[2] = {pairs->first.slot[i], pairs->second.slot[i]};
+        for (int ball = 0; ball < 2; ball++) {
+            const batch_balls *balls = ball ? &pairs->second : &pairs->first;
+            x[slots[ball]].fixed = balls->x[i];
+            y[slots[ball]].fixed = balls->y[i];
+            vx[slots[ball]].real = balls->vx[i];
+            vy[slots[ball]].real = balls->vy[i];
+            if (touched)
+                touched[slots[ball]].bits = substep->stamp;
+        }
+    }
+}
+
+#endif

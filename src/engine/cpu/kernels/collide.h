@@ -1,0 +1,200 @@
+// What bp_pair_resolve does, for a batch of contacts that share no ball. collision.h is applied in loops that the
+// compiler vectorises, each kept short so that many rounds of it overlap. The unusual cases are left untouched, for
+// pair.c: a ball that ends behind a wall, two on one point, and an old overlap in swap mode.
+#ifndef BP_ENGINE_CPU_KERNELS_COLLIDE_H
+#define BP_ENGINE_CPU_KERNELS_COLLIDE_H
+
+#include "engine/cpu/kernels/batch.h"
+#include "engine/cpu/kernels/confirm.h"
+
+static inline bp_vector relative_velocity(const batch *pairs, int i)
+{
+    return bp_minus((bp_vector){pairs->second.vx[i], pairs->second.vy[i]},
+                    (bp_vector){pairs->first.vx[i], pairs->first.vy[i]});
+}
+
+static inline void rewind_pairs(const bp_substep *substep, int count, int real, bool swapping, batch *pairs)
+{
+    const bp_box box = substep->box;
+    const double span = substep->span;
+    const uint32_t pushing = flag(!swapping);
+    INDEPENDENT
+    for (int i = 0; i < count; i++) {
+        bp_gap gap = gap_of(&box, pairs, i);
+        bp_vector relative = relative_velocity(pairs, i);
+        double since = bp_collision_since(gap, relative);
+        uint32_t fresh = flag(bp_collision_is_fresh(since, span));
+        since = bp_collision_is_fresh(since, span) ? since : 0;
+        bp_vector normal = bp_minus(gap.apart, bp_scaled(relative, since));
+        pairs->normal_x[i] = normal.x;
+        pairs->normal_y[i] = normal.y;
+        pairs->since[i] = since;
+        pairs->depth[i] = bp_collision_depth(gap, pairs->first.radius[i], pairs->second.radius[i], (float)box.scale);
+        pairs->overlapping[i] = flag(i < real) & flag(gap.excess > 0);
+        pairs->old[i] = pairs->overlapping[i] & ~fresh & pushing;
+        pairs->usual[i] = pairs->overlapping[i] & (fresh | pushing);
+        pairs->colliding[i] = fresh | flag(bp_dot(relative, normal) < 0);
+    }
+}
+
+// Rounds to the nearest, as llrint does. A shift that is too large, or NaN, becomes one that leaves any box.
+static inline int32_t round_shift(double shift)
+{
+    return (int32_t)((fabs(shift) < 0x1p30 ? shift : INT32_MAX) + 0x1.8p52 - 0x1.8p52);
+}
+
+static inline void set_change(batch_balls *balls, int i, bp_vector change, double since)
+{
+    balls->change_x[i] = (float)change.x;
+    balls->change_y[i] = (float)change.y;
+    balls->shift_x[i] = round_shift(change.x * since);
+    balls->shift_y[i] = round_shift(change.y * since);
+}
+
+ALWAYS_INLINE void bounce_pairs(const bp_substep *substep, int count, bool swapping, batch *pairs)
+{
+    const double restitution = substep->physics.restitution;
+    const uint32_t lossy = flag(restitution < 1 && !swapping);
+    const uint32_t stamp = substep->stamp;
+    INDEPENDENT
+    for (int i = 0; i < count; i++) {
+        bp_vector normal = {pairs->normal_x[i], pairs->normal_y[i]};
+        bp_vector relative = relative_velocity(pairs, i);
+        double first_mass = pairs->first.mass[i];
+        double second_mass = pairs->second.mass[i];
+        pairs->spared[i] = lossy & flag(bp_substep_is_recent(stamp, pairs->first.touched[i])) &
+                           flag(bp_substep_is_recent(stamp, pairs->second.touched[i]));
+        bp_changes changes = swapping ? bp_collision_swap(relative)
+                                      : bp_collision_bounce(normal, relative, first_mass, second_mass,
+                                                            pairs->spared[i] ? 1 : restitution);
+        set_change(&pairs->first, i, changes.first, pairs->since[i]);
+        set_change(&pairs->second, i, changes.second, pairs->since[i]);
+        pairs->virial[i] = bp_collision_virial(normal, changes, first_mass, second_mass);
+    }
+}
+
+// The value, or else -0, which can be added to any float without changing a bit.
+static inline float masked(float value, uint32_t kept)
+{
+    return (bp_word){((bp_word){.real = value}.bits & kept) | (0x80000000U & ~kept)}.real;
+}
+
+// An old overlap is pushed apart, and keeps its velocities unless it was closing. Two balls on one point have no
+// normal, and their shift comes out as NaN.
+static inline void push_ball(batch_balls *balls, int i, uint32_t old, uint32_t colliding, bp_vector shift)
+{
+    balls->shift_x[i] = (int32_t)(((uint32_t)round_shift(shift.x) & old) | ((uint32_t)balls->shift_x[i] & ~old));
+    balls->shift_y[i] = (int32_t)(((uint32_t)round_shift(shift.y) & old) | ((uint32_t)balls->shift_y[i] & ~old));
+    balls->change_x[i] = masked(balls->change_x[i], colliding);
+    balls->change_y[i] = masked(balls->change_y[i], colliding);
+}
+
+static void push_pairs(const bp_substep *substep, int count, batch *pairs)
+{
+    const bp_box box = substep->box;
+    INDEPENDENT
+    for (int i = 0; i < count; i++) {
+        bp_gap gap = gap_of(&box, pairs, i);
+        bp_changes shifts = bp_collision_push(gap, gap.apart, pairs->first.mass[i], pairs->second.mass[i]);
+        push_ball(&pairs->first, i, pairs->old[i], pairs->colliding[i], shifts.first);
+        push_ball(&pairs->second, i, pairs->old[i], pairs->colliding[i], shifts.second);
+    }
+}
+
+// Moves a vector of balls, and returns a sign bit for each that ends outside the box.
+static inline wide_int move_balls(const bp_substep *substep, batch_balls *balls, int i, wide_float vx, wide_float vy)
+{
+    wide_int x = wide_load(balls->x + i) + wide_load(balls->shift_x + i);
+    wide_int y = wide_load(balls->y + i) + wide_load(balls->shift_y + i);
+    wide_store(balls->x + i, x);
+    wide_store(balls->y + i, y);
+    wide_store_float(balls->vx + i, vx);
+    wide_store_float(balls->vy + i, vy);
+    wide_int edge = wide_round(wide_load_float(balls->radius + i) * (substep->box.periodic ? 0 : substep->wall_scale));
+    return wide_outside(x, edge, (uint32_t)substep->box.size[0] - edge) |
+           wide_outside(y, edge, (uint32_t)substep->box.size[1] - edge);
+}
+
+static inline void move_pairs(const bp_substep *substep, int count, bool swapping, batch *pairs)
+{
+    batch_balls *first = &pairs->first;
+    batch_balls *second = &pairs->second;
+    for (int i = 0; i < count; i += LANES) {
+        wide_float vx[2] = {wide_load_float(first->vx + i), wide_load_float(second->vx + i)};
+        wide_float vy[2] = {wide_load_float(first->vy + i), wide_load_float(second->vy + i)};
+        wide_int outside =
+            swapping ? move_balls(substep, first, i, vx[1], vy[1]) | move_balls(substep, second, i, vx[0], vy[0])
+                     : move_balls(substep, first, i, vx[0] + wide_load_float(first->change_x + i),
+                                  vy[0] + wide_load_float(first->change_y + i)) |
+                           move_balls(substep, second, i, vx[1] + wide_load_float(second->change_x + i),
+                                      vy[1] + wide_load_float(second->change_y + i));
+        wide_store(pairs->usual + i, wide_load(pairs->usual + i) & ((outside >> 31) - 1));
+    }
+}
+
+// Floats that are not negative are in the same order as their bits.
+static void note_balls(const bp_grid *grid, const uint32_t *usual, int count, const batch_balls *balls,
+                       bp_worker *worker)
+{
+    const uint32_t allowance = (uint32_t)grid->least_allowance;
+    wide_int top = {0};
+    wide_int shift = {0};
+    for (int i = 0; i < count; i += LANES) {
+        wide_float vx = wide_load_float(balls->vx + i);
+        wide_float vy = wide_load_float(balls->vy + i);
+        top = wide_max(top, wide_float_bits(vx * vx + vy * vy) & wide_load(usual + i));
+        wide_int either =
+            wide_max(wide_load(balls->shift_x + i) + allowance, wide_load(balls->shift_y + i) + allowance);
+        shift = wide_max(shift, either & wide_load(usual + i));
+    }
+    bp_tally_raise(&worker->tally.outcome.top_resolved, (bp_word){wide_most(top)}.real);
+    worker->jumped |= wide_most(shift) > 2 * allowance;
+
+    for (int number = 0; number < grid->level_count; number++) {
+        const bp_level *level = &grid->levels[number];
+        wide_int farthest = {0};
+        for (int i = 0; i < count; i += LANES) {
+            wide_int slot = wide_load(balls->slot + i);
+            wide_int in_level = -(((slot - level->slots.last) & ~(slot - level->slots.first)) >> 31);
+            wide_int point = wide_point(wide_load(balls->x + i), wide_load(balls->y + i), level->shift);
+            wide_int drift = wide_point_subtract(point, wide_load(balls->anchor + i));
+            farthest = wide_point_farthest(farthest, drift & in_level & wide_load(usual + i));
+        }
+        worker->drift[number] = higher(worker->drift[number], wide_point_most(farthest));
+    }
+}
+
+static uint64_t collide(const bp_substep *substep, const bp_grid *grid, const bp_contact *contacts, size_t real,
+                        bool finding, bp_worker *worker)
+{
+    _Alignas(64) batch pairs;
+    int count = load_slots(contacts, real, &pairs);
+    load_balls(substep->store->columns, grid->anchors, count, &pairs.first);
+    load_balls(substep->store->columns, grid->anchors, count, &pairs.second);
+
+    bp_outcome *outcome = &worker->tally.outcome;
+
+    bool swapping = substep->physics.mode == BP_MODE_SWAP;
+    rewind_pairs(substep, count, (int)real, swapping, &pairs);
+    if (finding)
+        note_overlaps(&pairs, count, outcome);
+    if (swapping)
+        bounce_pairs(substep, count, true, &pairs);
+    else
+        bounce_pairs(substep, count, false, &pairs);
+    if (collect_flags(pairs.old, count))
+        push_pairs(substep, count, &pairs);
+    move_pairs(substep, count, swapping, &pairs);
+
+    uint64_t usual = collect_flags(pairs.usual, count);
+    store_pairs(substep, &pairs, usual);
+    note_balls(grid, pairs.usual, count, &pairs.first, worker);
+    note_balls(grid, pairs.usual, count, &pairs.second, worker);
+    uint64_t collided = usual & collect_flags(pairs.colliding, count);
+    bp_exact_sum_add_some(&worker->tally.virial, pairs.virial, collided);
+    outcome->collisions += __builtin_popcountll(collided);
+    outcome->crowded_collisions += __builtin_popcountll(collided & collect_flags(pairs.spared, count));
+    return collect_flags(pairs.overlapping, count) & ~usual;
+}
+
+#endif

@@ -1,0 +1,52 @@
+// The sort's simple loops, which the compiler vectorises by itself.
+#ifndef BP_ENGINE_CPU_KERNELS_NUMBER_H
+#define BP_ENGINE_CPU_KERNELS_NUMBER_H
+
+#include "engine/cpu/kernels.h"
+
+static void bound(const bp_word *values, size_t count, int32_t *low, int32_t *high)
+{
+    int32_t least = *low;
+    int32_t most = *high;
+    for (size_t i = 0; i < count; i++) {
+        least = values[i].fixed < least ? values[i].fixed : least;
+        most = values[i].fixed > most ? values[i].fixed : most;
+    }
+    *low = least;
+    *high = most;
+}
+
+static void number_cells(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells)
+{
+    const bp_level copy = {.inverse = level->inverse};
+    for (size_t i = 0; i < count; i++)
+        cells[i].bits = bp_grid_cell(&copy, positions[i].bits);
+}
+
+static void number_rows(const bp_level *level, const bp_word *positions, size_t count, uint32_t base, bp_word *rows)
+{
+    const bp_level copy = {.inverse = level->inverse, .last_row = level->last_row};
+    for (size_t i = 0; i < count; i++)
+        rows[i].bits = base + bp_grid_row(&copy, positions[i].bits);
+}
+
+static void anchor(const bp_substep *substep, const bp_grid *grid, const bp_level *level, bp_span slots)
+{
+    const bp_word *restrict x = bp_store_positions(substep->store, 0);
+    const bp_word *restrict y = bp_store_positions(substep->store, 1);
+    bp_word *restrict points = grid->points;
+    bp_word *restrict anchors = grid->anchors;
+    const int shift = level->shift;
+    for (size_t slot = slots.first; slot < slots.last; slot++)
+        anchors[slot].bits = points[slot].bits = bp_grid_point(x[slot].fixed, y[slot].fixed, shift);
+    if (!level->mixed)
+        return;
+    const bp_word *restrict radii = substep->store->columns[BP_FIELD_RADIUS].values;
+    bp_word *restrict reaches = grid->reaches;
+    const float scale = (float)substep->box.scale / (float)(1 << shift);
+    const float slack = level->slack + 1; // and one for truncating
+    for (size_t slot = slots.first; slot < slots.last; slot++)
+        reaches[slot].fixed = (int32_t)(radii[slot].real * scale + slack);
+}
+
+#endif

@@ -1,0 +1,112 @@
+// The search never decides anything: it may list a pair that does not overlap, but never misses one that does, and
+// pair.h has the last word. That lets it be rough. A ball's point is its two coordinates cut to 16 bits each, so one
+// subtraction and one multiply-add give a whole vector of squared distances. Points wrap around every few rows'
+// heights, which can only make far balls look near.
+#ifndef BP_ENGINE_CPU_KERNELS_SEARCH_H
+#define BP_ENGINE_CPU_KERNELS_SEARCH_H
+
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/simd/wide.h"
+
+// The lanes that come within reach of any of the `shifts` vectors that start at `partner`.
+ALWAYS_INLINE uint32_t meet(wide_int point, wide_int reach, const bp_word *points, const bp_word *reaches,
+                            ptrdiff_t partner, int shifts, uint32_t limit)
+{
+    wide_int nearest = {0};
+#pragma GCC unroll 8
+    for (int shift = 0; shift < shifts; shift++) {
+        wide_int squared = wide_point_square(wide_point_subtract(point, wide_load(points + partner + shift)));
+        if (reaches)
+            nearest |= squared - wide_point_square(reach + wide_load(reaches + partner + shift));
+        else
+            nearest = shift ? wide_min(nearest, squared) : squared;
+    }
+    return wide_signs(reaches ? nearest : nearest - limit);
+}
+
+// Lists the pairs behind the lanes of a task that came within reach. Few tasks have any.
+ALWAYS_INLINE bp_candidate *list_pairs(const bp_grid *grid, const bp_level *level, const bp_task *task,
+                                       const bp_link *link, uint32_t lanes, const bp_word *reaches, bp_candidate *found)
+{
+    const bp_word *points = grid->points;
+    do {
+        int lane = __builtin_ctz(lanes);
+        uint32_t slot = task->first + (uint32_t)lane;
+        wide_int point = wide_point_subtract(wide_splat(points[slot].bits), wide_splat(level->offsets[link->image]));
+        wide_int reach = reaches ? wide_splat(reaches[slot].bits) : point;
+        uint32_t shifts = 0;
+        for (int shift = 0; shift < BP_SHIFTS; shift += LANES)
+            shifts |= meet(point, reach, points, reaches, task->partner + lane + shift, 1, level->limit) << shift;
+        shifts &= (1U << BP_SHIFTS) - 1;
+        do {
+            uint32_t partner = (uint32_t)(task->partner + lane + __builtin_ctz(shifts));
+            if (__builtin_expect(slot < link->last && bp_span_has(link->partners, partner), 1))
+                *found++ = (bp_candidate){{slot, partner}, link->image};
+        } while ((shifts &= shifts - 1));
+    } while ((lanes &= lanes - 1));
+    return found;
+}
+
+// Plays 64 tasks without a branch, then goes back to those that had a hit.
+ALWAYS_INLINE size_t search_tasks(const bp_grid *grid, const bp_level *level, const bp_worker *worker, bp_span span,
+                                  const bp_word *reaches, bool periodic, bp_candidate *found)
+{
+    enum { GROUP = 64 };
+    const bp_word *points = grid->points;
+    const bp_link *links = worker->links.items;
+    const uint32_t limit = level->limit;
+    bp_candidate *next = found;
+    for (uint32_t first = span.first; first < span.last; first += GROUP) {
+        const bp_task *tasks = worker->tasks.items + first;
+        uint32_t count = span.last - first < GROUP ? span.last - first : GROUP;
+        uint32_t lanes[GROUP];
+        uint64_t hits = 0; // the last task has the lowest bit
+        for (uint32_t i = 0; i < count; i++) {
+            wide_int point = wide_load(points + tasks[i].first);
+            wide_int reach = reaches ? wide_load(reaches + tasks[i].first) : point;
+            if (periodic)
+                point = wide_point_subtract(point, wide_splat(level->offsets[links[tasks[i].link].image]));
+            lanes[i] = meet(point, reach, points, reaches, tasks[i].partner, BP_SHIFTS, limit);
+            hits = 2 * hits + (lanes[i] != 0);
+        }
+        for (; hits; hits &= hits - 1) {
+            uint32_t i = count - 1 - (uint32_t)__builtin_ctzll(hits);
+            next = list_pairs(grid, level, &tasks[i], &links[tasks[i].link], lanes[i], reaches, next);
+        }
+    }
+    return (size_t)(next - found);
+}
+
+static size_t search(const bp_grid *grid, const bp_level *level, const bp_worker *worker, bp_span tasks,
+                     bp_candidate *found)
+{
+    bool periodic = level->last_row != UINT32_MAX;
+    if (level->mixed && grid->reaches)
+        return search_tasks(grid, level, worker, tasks, grid->reaches, periodic, found);
+    return periodic ? search_tasks(grid, level, worker, tasks, NULL, true, found)
+                    : search_tasks(grid, level, worker, tasks, NULL, false, found);
+}
+
+// Balls of different levels have no points in common, so this test is made in floats.
+static size_t probe(const bp_substep *substep, const bp_probe *ball, bp_candidate *found)
+{
+    const bp_store *store = substep->store;
+    const bp_word *x = bp_store_positions(store, 0);
+    const bp_word *y = bp_store_positions(store, 1);
+    const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
+    uint32_t centre_x = x[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 0) * substep->box.size[0]);
+    uint32_t centre_y = y[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 1) * substep->box.size[1]);
+    float scale = (float)substep->box.scale * 1.00001F;
+    size_t count = 0;
+    for (uint32_t slot = ball->partners.first; slot < ball->partners.last; slot += LANES) {
+        wide_float dx = wide_to_float(wide_load(x + slot) - centre_x);
+        wide_float dy = wide_to_float(wide_load(y + slot) - centre_y);
+        wide_float reach = (wide_load_float(radii + slot) + radii[ball->slot].real) * scale;
+        uint32_t lanes = wide_signs(wide_float_bits(dx * dx + dy * dy - reach * reach));
+        for (lanes &= wide_first(ball->partners.last - slot); lanes; lanes &= lanes - 1)
+            found[count++] = (bp_candidate){{ball->slot, slot + (uint32_t)__builtin_ctz(lanes)}, ball->image};
+    }
+    return count;
+}
+
+#endif

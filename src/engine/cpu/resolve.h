@@ -1,0 +1,37 @@
+// Resolves the workers' contacts in parallel, with the result of resolving them one by one in hash order.
+//
+// Order matters only between contacts that share a ball. Most share none: these are lone, and are resolved during the
+// sweep. Each worker then walks its other contacts in hash order, together with those that cross into it. It defers any
+// that crosses workers or that shares a ball with one deferred before. One thread walks the deferred few.
+//
+// A ball's mark is written only by its own worker, and is 0 between substeps.
+#ifndef BP_ENGINE_CPU_RESOLVE_H
+#define BP_ENGINE_CPU_RESOLVE_H
+
+#include "engine/world.h"
+
+// A ball with this mark takes no part in its worker's walk: all its contacts are deferred.
+enum { BP_MARK_BLOCKED = 4 };
+
+// Raises a worker's drift to cover the balls of a contact, given what bp_pair_resolve returned.
+void bp_resolve_note_drift(const bp_world *world, bp_worker *worker, bp_contact contact, int64_t shift);
+
+// After a sort: makes room for the contacts that a worker of so many balls usually has waiting, so that the lists are
+// not left to grow in a later step. False when memory runs out.
+bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls);
+
+// During the sweep: takes in the `count` candidates that a kernel has written after the worker's open ones. False when
+// the worker must give up.
+bool bp_resolve_admit(bp_world *world, bp_worker *worker, size_t count);
+
+// During the sweep, when all candidates of the worker's slots below `known` have been found: resolves the lone ones
+// among its inner balls, and sets the others to wait. False when the worker must give up.
+bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known);
+
+// A routine for the team, once all workers have swept.
+void bp_resolve_worker(void *context, int thread);
+
+// After that, on one thread.
+void bp_resolve_deferred(bp_world *world);
+
+#endif

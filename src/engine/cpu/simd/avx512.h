@@ -1,0 +1,60 @@
+// Sixteen lanes of AVX-512. See wide.h.
+#ifndef BP_ENGINE_CPU_SIMD_AVX512_H
+#define BP_ENGINE_CPU_SIMD_AVX512_H
+
+#include <immintrin.h>
+#include <stdint.h>
+
+#define WIDE_KERNELS bp_kernels_avx512
+#define WIDE_SIMD BP_SIMD_AVX512
+enum { LANES = 16 };
+
+typedef uint32_t wide_int __attribute__((vector_size(64)));
+typedef float wide_float __attribute__((vector_size(64)));
+
+static inline wide_int wide_round(wide_float a)
+{
+    return (wide_int)_mm512_cvtps_epi32(a);
+}
+
+static inline wide_float wide_to_float(wide_int a)
+{
+    return _mm512_cvtepi32_ps((__m512i)a);
+}
+
+static inline wide_int wide_min(wide_int a, wide_int b)
+{
+    return (wide_int)_mm512_min_epu32((__m512i)a, (__m512i)b);
+}
+
+static inline wide_float wide_max_float(wide_float a, wide_float b)
+{
+    return _mm512_max_ps(a, b);
+}
+
+static inline uint32_t wide_signs(wide_int a)
+{
+    return _mm512_movepi32_mask((__m512i)a);
+}
+
+static inline uint32_t wide_least(wide_int a)
+{
+    return _mm512_reduce_min_epu32((__m512i)a);
+}
+
+static inline wide_int wide_point_subtract(wide_int a, wide_int b)
+{
+    return (wide_int)_mm512_sub_epi16((__m512i)a, (__m512i)b);
+}
+
+static inline wide_int wide_point_square(wide_int a)
+{
+    return (wide_int)_mm512_madd_epi16((__m512i)a, (__m512i)a);
+}
+
+static inline wide_int wide_point_farthest(wide_int most, wide_int a)
+{
+    return (wide_int)_mm512_max_epu16((__m512i)most, _mm512_abs_epi16((__m512i)a));
+}
+
+#endif

@@ -1,0 +1,278 @@
+// Two counting sorts: each thread deals its share of the balls into rows, and then each worker sorts its rows by cell,
+// one at a time and in cache. Only slot numbers move until the order is known. Then the columns follow one by one,
+// each into the array that the one before has left, so that sorting needs no second copy of the world.
+#include "engine/cpu/sort.h"
+
+#include "engine/cpu/counting.h"
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/plan.h"
+
+#include <string.h>
+
+enum { ROW_BITS = 24 }; // a hashed row's key has its level above these
+
+static bool make_room(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    bp_memory *memory = &world->memory;
+    size_t capacity = world->store.capacity;
+    if (grid->capacity != capacity) {
+        bp_grid_free_columns(grid, memory);
+        grid->points = bp_memory_allocate(memory, capacity * sizeof(bp_word));
+        grid->anchors = bp_memory_allocate(memory, capacity * sizeof(bp_word));
+        grid->marks = bp_memory_allocate(memory, capacity);
+        if (!grid->points || !grid->anchors || !grid->marks)
+            return false;
+        grid->capacity = capacity;
+    }
+    for (int level = 0; level < grid->level_count; level++)
+        if (grid->levels[level].mixed && !grid->reaches &&
+            !(grid->reaches = bp_memory_allocate(memory, capacity * sizeof(bp_word))))
+            return false;
+    return true;
+}
+
+// ---- Into rows: `points` holds each ball's bin, and `anchors` gets the slots in order of bin ------------------------
+
+static uint32_t key_base(const bp_grid *grid, int level)
+{
+    return grid->hashed ? (uint32_t)level << ROW_BITS : grid->levels[level].first_bin - grid->levels[level].first_row;
+}
+
+static void name_rows(const bp_world *world, bp_span slots)
+{
+    const bp_grid *grid = &world->grid;
+    const bp_word *across = bp_store_positions(&world->store, 1 - grid->along);
+    if (grid->level_count == 1) {
+        world->kernels->number_rows(grid->levels, across + slots.first, slots.last - slots.first, key_base(grid, 0),
+                                    grid->points + slots.first);
+        return;
+    }
+    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
+        int level = grid->level_of_class[bp_plan_class(world, bp_store_radius(&world->store, slot))];
+        grid->points[slot].bits = key_base(grid, level) + bp_grid_row(&grid->levels[level], across[slot].bits);
+    }
+}
+
+static void hash_rows(void *context, int thread)
+{
+    bp_world *world = context;
+    bp_worker *worker = &world->workers[thread];
+    bp_span slots = bp_world_share(world, thread);
+    name_rows(world, slots);
+    if (!bp_sparse_clear(&worker->sparse, &world->memory) ||
+        !bp_sparse_insert(&worker->sparse, world->grid.points + slots.first, slots.last - slots.first, &world->memory))
+        world->grid.out_of_memory = true;
+}
+
+static bool merge_hashed_rows(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    if (bp_grid_has_failed(&world->grid) || !bp_sparse_clear(&grid->sparse, &world->memory))
+        return false;
+    for (int thread = 0; thread < world->threads.size; thread++) {
+        const bp_sparse *found = &world->workers[thread].sparse;
+        for (size_t i = 0; i < found->segments.count; i++)
+            if (!bp_sparse_insert(&grid->sparse, &(bp_word){bp_sparse_cell(found, i * BP_SEGMENT)}, 1, &world->memory))
+                return false;
+    }
+    grid->bin_count = bp_sparse_rank(&grid->sparse);
+    return true;
+}
+
+static void count_rows(void *context, int thread)
+{
+    enum { CHUNK = 60000 };
+    bp_world *world = context;
+    const bp_grid *grid = &world->grid;
+    bp_worker *worker = &world->workers[thread];
+    if (!BP_LIST_RESET(&world->memory, worker->bins, grid->bin_count)) {
+        world->grid.out_of_memory = true;
+        return;
+    }
+    bp_word *bins = memset(worker->bins.items, 0, grid->bin_count * sizeof *bins);
+    bp_span share = bp_world_share(world, thread);
+    for (uint32_t first = share.first; first < share.last; first += CHUNK) {
+        bp_span slots = {first, first + CHUNK < share.last ? first + CHUNK : share.last};
+        if (grid->hashed)
+            bp_sparse_place(&grid->sparse, grid->points + first, slots.last - first);
+        else
+            name_rows(world, slots);
+        bp_counting_count(grid->points + first, slots.last - first, 0, bins);
+    }
+}
+
+// Lists the rows that have balls, and turns each thread's counts into the places where its balls go.
+static bool list_rows(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    if (bp_grid_has_failed(&world->grid) || !BP_LIST_RESET(&world->memory, grid->rows, grid->bin_count + 1))
+        return false;
+    uint32_t slot = 0;
+    size_t bin = 0;
+    for (int number = 0; number < grid->level_count; number++) {
+        bp_level *level = &grid->levels[number];
+        level->rows.first = (uint32_t)grid->rows.count;
+        level->slots = (bp_span){slot, slot + (uint32_t)level->balls.count};
+        for (; slot < level->slots.last; bin++) {
+            uint32_t first = slot;
+            for (int thread = 0; thread < world->threads.size; thread++) {
+                uint32_t count = world->workers[thread].bins.items[bin].bits;
+                world->workers[thread].bins.items[bin].bits = slot;
+                slot += count;
+            }
+            uint32_t key = grid->hashed ? bp_sparse_cell(&grid->sparse, bin) : (uint32_t)bin;
+            if (slot > first)
+                grid->rows.items[grid->rows.count++] = (bp_row){.first = first, .number = key - key_base(grid, number)};
+        }
+        level->rows.last = (uint32_t)grid->rows.count;
+    }
+    grid->rows.items[grid->rows.count] = (bp_row){.first = slot};
+    return true;
+}
+
+static void deal_rows(void *context, int thread)
+{
+    bp_world *world = context;
+    bp_span slots = bp_world_share(world, thread);
+    bp_counting_deal(world->grid.points + slots.first, slots.last - slots.first, 0, world->workers[thread].bins.items,
+                     NULL, slots.first, world->grid.anchors);
+}
+
+// ---- Into workers
+// -----------------------------------------------------------------------------------------------------
+
+// Bands get their threads' shares of the main level's balls, and whatever lies beside those in the other levels.
+static void cut_bands(bp_world *world)
+{
+    const bp_grid *grid = &world->grid;
+    const bp_row *rows = grid->rows.items;
+    const bp_level *main = &grid->levels[grid->main_level];
+    uint32_t cut = main->rows.first;
+    for (int thread = 0; thread < world->threads.size; thread++) {
+        size_t fair = main->slots.first + bp_threads_start(&world->threads, main->balls.count, thread + 1);
+        while (cut < main->rows.last && (rows[cut].first + rows[cut + 1].first) / 2 < fair)
+            cut++;
+        bp_worker *worker = &world->workers[thread];
+        for (int number = 0; number < grid->level_count; number++) {
+            const bp_level *level = &grid->levels[number];
+            bp_span *own = &worker->rows[number];
+            own->first = own->last = thread ? worker[-1].rows[number].last : level->rows.first;
+            while (own->last < level->rows.last &&
+                   (cut == main->rows.last ||
+                    (rows[own->last].number + 0.5) / level->inverse < (double)rows[cut].number / main->inverse))
+                own->last++;
+            worker->slots[number] = bp_grid_slots(grid, *own);
+        }
+    }
+}
+
+// ---- Into cells: `points` gets the final order ----------------------------------------------------------------------
+
+static void gather(const bp_word *restrict from, const bp_word *restrict order, size_t count, bp_word *restrict to)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        to[i].bits = from[order[i].bits].bits;
+}
+
+static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_worker *worker)
+{
+    const bp_grid *grid = &world->grid;
+    size_t count = slots.last - slots.first;
+    if (!BP_LIST_RESET(&world->memory, worker->keys[0], count))
+        return false;
+    const bp_word *by_row = grid->anchors + slots.first;
+    const bp_word *along = bp_store_positions(&world->store, grid->along);
+    bp_word *cells = worker->keys[0].items;
+    gather(along, by_row, count, cells);
+    world->kernels->number_cells(level, cells, count, cells);
+
+    int32_t low = INT32_MAX;
+    int32_t high = 0;
+    if (grid->hashed) {
+        if (!bp_sparse_clear(&worker->sparse, &world->memory) ||
+            !bp_sparse_insert(&worker->sparse, cells, count, &world->memory))
+            return false;
+        bp_sparse_rank(&worker->sparse);
+        bp_sparse_place(&worker->sparse, cells, count);
+    }
+    world->kernels->bound(cells, count, &low, &high);
+    size_t width = (size_t)(high - low) + 1;
+    if (!BP_LIST_RESET(&world->memory, worker->counts, width))
+        return false;
+
+    bp_word *starts = memset(worker->counts.items, 0, width * sizeof *starts);
+    bp_counting_count(cells, count, (uint32_t)low, starts);
+    for (uint32_t cell = 0, slot = slots.first; cell < width; cell++) {
+        uint32_t balls = starts[cell].bits;
+        starts[cell].bits = slot;
+        slot += balls;
+    }
+    bp_counting_deal(cells, count, (uint32_t)low, starts, by_row, 0, grid->points);
+    return true;
+}
+
+static void sort_rows(void *context, int thread)
+{
+    bp_world *world = context;
+    const bp_grid *grid = &world->grid;
+    bp_worker *worker = &world->workers[thread];
+    for (int level = 0; level < grid->level_count; level++)
+        for (uint32_t row = worker->rows[level].first; row < worker->rows[level].last; row++)
+            if (!sort_row(world, &grid->levels[level], bp_grid_slots(grid, (bp_span){row, row + 1}), worker)) {
+                world->grid.out_of_memory = true;
+                return;
+            }
+}
+
+// ---- The columns follow ---------------------------------------------------------------------------------------------
+
+typedef struct moving {
+    const bp_world *world;
+    const bp_word *from;
+} moving;
+
+static void move_column(void *context, int thread)
+{
+    const moving *column = context;
+    const bp_grid *grid = &column->world->grid;
+    for (int level = 0; level < grid->level_count; level++) {
+        bp_span slots = column->world->workers[thread].slots[level];
+        gather(column->from, grid->points + slots.first, slots.last - slots.first, grid->anchors + slots.first);
+    }
+}
+
+bool bp_sort_balls(bp_world *world)
+{
+    bp_grid *grid = &world->grid;
+    bp_threads *threads = &world->threads;
+    if (grid->level_count == 0)
+        return true;
+    if (!make_room(world))
+        return false;
+    if (grid->hashed) {
+        bp_threads_run(threads, BP_PHASE_SORT, hash_rows, world);
+        if (!merge_hashed_rows(world))
+            return false;
+    }
+    bp_threads_run(threads, BP_PHASE_SORT, count_rows, world);
+    if (!list_rows(world))
+        return false;
+    cut_bands(world);
+    bp_threads_run(threads, BP_PHASE_SORT, deal_rows, world);
+    bp_threads_run(threads, BP_PHASE_SORT, sort_rows, world);
+    if (bp_grid_has_failed(&world->grid))
+        return false;
+
+    for (bp_column *column = world->store.columns; column < world->store.columns + BP_FIELD_COUNT; column++) {
+        if (!column->mask)
+            continue;
+        bp_word *old = column->values;
+        bp_threads_run(threads, BP_PHASE_SORT, move_column, &(moving){world, old});
+        column->values = grid->anchors;
+        grid->anchors = old;
+    }
+    bp_id_index_forget(&world->index);
+    return true;
+}

@@ -1,0 +1,118 @@
+// A worker is swept a few rows at a time: fly them and the row after, find their contacts, and resolve the lone ones
+// while their balls are still in cache. A large world is then read from memory once a substep.
+//
+//   | resolved ... | finding | flown | not yet flown ... |
+//                  ^ every contact of the balls before here is known
+//
+// With several levels a large ball reaches across many rows, so all balls count as edges: they fly first, and all their
+// contacts wait.
+#include "engine/cpu/sweep.h"
+
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/resolve.h"
+
+enum { STRIP = 2048, ALIGNMENT = 16 }; // in slots
+
+static uint32_t round_up(uint32_t slot)
+{
+    return (slot + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+// The slots that the sweep itself flies: the inner ones, less those that another worker's vectors spill into.
+static bp_span swept_slots(const bp_worker *worker)
+{
+    uint32_t first = bp_span_clamp(worker->inner, round_up(worker->inner.first + BP_OVERREAD));
+    uint32_t last = worker->inner.last > BP_OVERREAD ? (worker->inner.last - BP_OVERREAD) / ALIGNMENT * ALIGNMENT : 0;
+    return (bp_span){first, bp_span_clamp((bp_span){first, worker->inner.last}, last)};
+}
+
+static void fly(bp_world *world, bp_worker *worker, int level, bp_span slots)
+{
+    if (slots.first < slots.last)
+        world->kernels->fly_sorted(&world->substep, &world->grid, &world->grid.levels[level], slots,
+                                   &worker->drift[level], &worker->tally);
+}
+
+void bp_sweep_edges(void *context, int thread)
+{
+    bp_world *world = context;
+    bp_worker *worker = &world->workers[thread];
+    bp_span swept = swept_slots(worker);
+    for (int level = 0; level < world->grid.level_count; level++) {
+        bp_span slots = worker->slots[level];
+        worker->drift[level] = 0;
+        fly(world, worker, level, (bp_span){slots.first, bp_span_clamp(slots, swept.first)});
+        fly(world, worker, level, (bp_span){bp_span_clamp(slots, swept.last), slots.last});
+    }
+}
+
+static bool make_room(bp_world *world, bp_worker *worker, size_t candidates)
+{
+    if (BP_LIST_ROOM(&world->memory, worker->open, candidates))
+        return true;
+    world->grid.out_of_memory = true;
+    return false;
+}
+
+static bool search(bp_world *world, bp_worker *worker, int level, bp_span tasks)
+{
+    size_t most = (worker->tasks.count < BP_BATCH ? worker->tasks.count : BP_BATCH) * BP_SHIFTS * world->kernels->lanes;
+    while (tasks.first < tasks.last) {
+        bp_span batch = {tasks.first, bp_span_clamp(tasks, tasks.first + BP_BATCH)};
+        if (!make_room(world, worker, most) ||
+            !bp_resolve_admit(world, worker,
+                              world->kernels->search(&world->grid, &world->grid.levels[level], worker, batch,
+                                                     worker->open.items + worker->open.count)))
+            return false;
+        tasks.first = batch.last;
+    }
+    return true;
+}
+
+static bool probe(bp_world *world, bp_worker *worker)
+{
+    for (size_t i = 0; i < worker->probes.count; i++) {
+        const bp_probe *run = &worker->probes.items[i];
+        if (!make_room(world, worker, run->partners.last - run->partners.first))
+            return false;
+        size_t count = world->kernels->probe(&world->substep, run, worker->open.items + worker->open.count);
+        if (count && !bp_resolve_admit(world, worker, count))
+            return false;
+    }
+    return true;
+}
+
+void bp_sweep_worker(void *context, int thread)
+{
+    bp_world *world = context;
+    const bp_grid *grid = &world->grid;
+    const bp_row *rows = grid->rows.items;
+    bp_worker *worker = &world->workers[thread];
+    bp_span unflown = grid->age ? swept_slots(worker) : (bp_span){0, 0};
+    worker->open.count = worker->waiting.count = worker->crossing.count = 0;
+    worker->flying = worker->resolving = 0;
+
+    bool going = true;
+    bp_span tasks = {0, 0};
+    for (int level = 0; level < grid->level_count; level++) {
+        for (uint32_t row = worker->rows[level].first, last = worker->rows[level].last; row < last && going;) {
+            for (uint32_t enough = rows[row].first + STRIP; row < last && rows[row].first < enough;)
+                row++;
+            double start = bp_threads_clock(&world->threads);
+            uint32_t needed = bp_span_clamp(unflown, round_up(rows[row < last ? row + 1 : row].first));
+            fly(world, worker, 0, (bp_span){unflown.first, needed});
+            unflown.first = needed;
+            worker->flying += bp_threads_clock(&world->threads) - start;
+
+            tasks = (bp_span){tasks.last, rows[row - 1].task_end};
+            going = search(world, worker, level, tasks);
+
+            start = bp_threads_clock(&world->threads);
+            going = going && bp_resolve_early(world, worker, rows[row].first);
+            worker->resolving += bp_threads_clock(&world->threads) - start;
+        }
+    }
+    fly(world, worker, 0, unflown); // if the worker gave up, its balls must still keep time with the others
+    if (going && probe(world, worker))
+        bp_resolve_early(world, worker, UINT32_MAX);
+}

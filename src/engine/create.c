@@ -1,0 +1,131 @@
+// Making and destroying worlds.
+#include "engine/world.h"
+
+#include "engine/cpu/kernels.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define TEXT(value) #value
+#define VERSION_TEXT(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+
+const char *bp_version(void)
+{
+    return VERSION_TEXT(BP_VERSION_MAJOR, BP_VERSION_MINOR, BP_VERSION_PATCH);
+}
+
+static bp_status check_box(double x, double y, double width, double height, bp_boundary boundary)
+{
+    if (boundary != BP_BOUNDARY_WALLS && boundary != BP_BOUNDARY_PERIODIC)
+        return bp_error_set(BP_ERROR_ARGUMENT, "boundary %d is not a bp_boundary", (int)boundary);
+    if (!isfinite(x) || !isfinite(y))
+        return bp_error_set(BP_ERROR_ARGUMENT, "the box's corner (%g, %g) must be finite", x, y);
+    if (!(isfinite(width) && isfinite(height) && width > 0 && height > 0))
+        return bp_error_set(BP_ERROR_ARGUMENT, "the box's width %g and height %g must be finite and positive", width,
+                            height);
+    double shorter = fmin(width, height);
+    double longer = fmax(width, height);
+    if (shorter < BP_MIN_SIDE || longer > BP_MAX_SIDE)
+        return bp_error_set(BP_ERROR_LIMIT, "a box %g by %g is outside the limits: its sides lie between %g and %g",
+                            width, height, BP_MIN_SIDE, BP_MAX_SIDE);
+    if (longer > shorter * BP_MAX_BOX_RADII / 2)
+        return bp_error_set(BP_ERROR_LIMIT,
+                            "a box %g by %g is too thin: one side may be at most %.0f (2^20) times the other", width,
+                            height, BP_MAX_BOX_RADII / 2);
+    if (fmax(fabs(x), fabs(y)) > shorter * 0x1p40)
+        return bp_error_set(BP_ERROR_LIMIT,
+                            "a box %g by %g is too far out at (%g, %g) for doubles to tell its places apart: the limit "
+                            "is 2^40 times its shorter side",
+                            width, height, x, y);
+    return BP_OK;
+}
+
+static bp_box make_box(double x, double y, double width, double height, bp_boundary boundary)
+{
+    bp_box box = {.corner = {x, y}, .side = {width, height}, .periodic = boundary == BP_BOUNDARY_PERIODIC, .scale = 1};
+    double longer = fmax(width, height);
+    while (longer * box.scale <= 0x1p29)
+        box.scale *= 2;
+    while (longer * box.scale > 0x1p30)
+        box.scale /= 2;
+    box.unit = 1 / box.scale;
+    for (int axis = 0; axis < 2; axis++)
+        box.size[axis] = (int32_t)lrint(box.side[axis] * box.scale);
+    return box;
+}
+
+bp_status bp_world_create(bp_world **world, double x, double y, double width, double height, bp_boundary boundary)
+{
+    if (!world)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the place for the world is NULL");
+    *world = NULL;
+    bp_status status = check_box(x, y, width, height, boundary);
+    if (status != BP_OK)
+        return status;
+    bp_world *made = calloc(1, sizeof *made);
+    if (!made)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
+    made->box = make_box(x, y, width, height, boundary);
+    made->physics = (bp_physics){.restitution = 1, .wall_restitution = 1, .dt = 0.05, .seed = 1};
+    made->control.substeps_for_overlap = 1;
+    made->history.next_id = 1;
+    made->kernels = bp_kernels_for(BP_SIMD_AUTO);
+    bp_threads_create(&made->threads);
+    if (!bp_store_create(&made->store, &made->memory)) {
+        bp_world_destroy(made);
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
+    }
+    *world = made;
+    return BP_OK;
+}
+
+static void destroy_bands(bp_world *world)
+{
+    for (int thread = 0; thread < world->threads.size; thread++)
+        bp_grid_destroy_worker(&world->workers[thread], &world->memory);
+    bp_memory_free(&world->memory, world->workers);
+    bp_memory_free(&world->memory, world->threads.shares);
+}
+
+bool bp_world_resize_threads(bp_world *world, int size)
+{
+    if (size == world->threads.size)
+        return true;
+    bp_worker *workers = bp_memory_allocate(&world->memory, (size_t)size * sizeof *workers);
+    bp_share *shares = workers ? bp_memory_allocate(&world->memory, ((size_t)size + 1) * sizeof *shares) : NULL;
+    if (!shares) {
+        bp_memory_free(&world->memory, workers);
+        return false;
+    }
+    destroy_bands(world);
+    world->workers = workers;
+    bp_threads_form(&world->threads, shares, size);
+    bp_grid_forget(&world->grid);
+    return true;
+}
+
+void bp_world_destroy(bp_world *world)
+{
+    if (!world)
+        return;
+    destroy_bands(world);
+    bp_grid_destroy(&world->grid, &world->memory);
+    bp_ranks_destroy(&world->ranks, &world->memory);
+    bp_id_index_destroy(&world->index, &world->memory);
+    bp_store_destroy(&world->store);
+    bp_memory_free(&world->memory, world->events.items);
+    free(world);
+}
+
+void bp_world_get_box(const bp_world *world, double *x, double *y, double *width, double *height)
+{
+    double *outputs[] = {x, y, width, height};
+    for (int i = 0; i < 4; i++)
+        if (outputs[i])
+            *outputs[i] = !world ? NAN : i < 2 ? world->box.corner[i] : world->box.side[i - 2];
+}
+
+bp_boundary bp_world_get_boundary(const bp_world *world)
+{
+    return world && world->box.periodic ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
+}

@@ -1,0 +1,98 @@
+// The arithmetic of one collision, without a branch, so that pair.c can use it for one pair and a kernel for many.
+//
+// It is rotate, resolve, rotate back without the trigonometry: the change of velocity lies along the contact normal, so
+// the tangent is left alone. All is in doubles, the normal is never normalised, and each change of velocity is rounded
+// to a float and then added. With float normals or float shares of mass, a gas steadily gains energy.
+#ifndef BP_ENGINE_RULES_COLLISION_H
+#define BP_ENGINE_RULES_COLLISION_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct bp_vector {
+    double x, y;
+} bp_vector;
+
+static inline double bp_dot(bp_vector a, bp_vector b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline bp_vector bp_scaled(bp_vector a, double factor)
+{
+    return (bp_vector){a.x * factor, a.y * factor};
+}
+
+static inline bp_vector bp_minus(bp_vector a, bp_vector b)
+{
+    return (bp_vector){a.x - b.x, a.y - b.y};
+}
+
+// How two balls stand, in units.
+typedef struct bp_gap {
+    bp_vector apart; // from the first centre to the second, by the shortest way
+    double reach;    // the sum of the radii
+    double excess;   // the square of that, less the square of the distance: they overlap if it is positive
+} bp_gap;
+
+static inline bp_gap bp_collision_gap(bp_vector apart, float first_radius, float second_radius, double scale)
+{
+    double reach = ((double)first_radius + second_radius) * scale;
+    return (bp_gap){apart, reach, reach * reach - bp_dot(apart, apart)};
+}
+
+// The depth of an overlap over the smaller radius.
+static inline float bp_collision_depth(bp_gap gap, float first_radius, float second_radius, float scale)
+{
+    float smaller = (first_radius < second_radius ? first_radius : second_radius) * scale;
+    return (float)gap.excess / (((float)gap.reach + sqrtf((float)bp_dot(gap.apart, gap.apart))) * smaller);
+}
+
+// How long ago an overlapping pair first touched: the root of |apart - relative * since| = reach. It is NaN when they
+// have no relative velocity.
+static inline double bp_collision_since(bp_gap gap, bp_vector relative)
+{
+    double a = bp_dot(relative, relative);
+    double b = bp_dot(gap.apart, relative);
+    return (b + sqrt(b * b + a * gap.excess)) / a;
+}
+
+// An overlap older than two substeps was not made by flying, and rewinding it would throw the balls about.
+static inline bool bp_collision_is_fresh(double since, double span)
+{
+    return since <= 2 * span;
+}
+
+typedef struct bp_changes {
+    bp_vector first, second;
+} bp_changes;
+
+static inline bp_changes bp_collision_bounce(bp_vector normal, bp_vector relative, double first_mass,
+                                             double second_mass, double restitution)
+{
+    double impulse =
+        (1 + restitution) * bp_dot(relative, normal) / (bp_dot(normal, normal) * (first_mass + second_mass));
+    return (bp_changes){bp_scaled(normal, impulse * second_mass), bp_scaled(normal, -impulse * first_mass)};
+}
+
+static inline bp_changes bp_collision_swap(bp_vector relative)
+{
+    return (bp_changes){relative, bp_scaled(relative, -1)};
+}
+
+// The shifts that part an old overlap along a normal, keeping its centre of mass. The two spare units outweigh
+// rounding.
+static inline bp_changes bp_collision_push(bp_gap gap, bp_vector normal, double first_mass, double second_mass)
+{
+    double depth = gap.reach - sqrt(bp_dot(gap.apart, gap.apart)) + 2;
+    double push = depth / (sqrt(bp_dot(normal, normal)) * (first_mass + second_mass));
+    return (bp_changes){bp_scaled(normal, -push * second_mass), bp_scaled(normal, push * first_mass)};
+}
+
+// Separation dot impulse. A swap of unequal masses gives the two balls different impulses, and this takes their mean.
+static inline double bp_collision_virial(bp_vector normal, bp_changes changes, double first_mass, double second_mass)
+{
+    return bp_dot(normal, bp_minus(bp_scaled(changes.second, second_mass), bp_scaled(changes.first, first_mass))) / 2;
+}
+
+#endif

@@ -1,0 +1,56 @@
+// Cuts a step into substeps: enough that no ball moves more than half the smallest radius, and that overlaps stay
+// shallow. In a gas the summed depth of the overlaps grows as h^2, so `work` estimates the square of the count that
+// would keep it at its target; `load` is its running mean and `crowd` the count that follows from that.
+#ifndef BP_ENGINE_RULES_SUBSTEP_CONTROL_H
+#define BP_ENGINE_RULES_SUBSTEP_CONTROL_H
+
+#include "engine/rules/substep.h"
+
+#include <float.h>
+#include <math.h>
+
+// What the controller carries from step to step. It is part of the saved state.
+typedef struct bp_control {
+    double load;
+    uint64_t substeps_for_overlap;
+    // The square of a speed that no ball exceeds: the highest that the last substep saw. Negative once the caller has
+    // changed the balls, until the next step measures it.
+    float top_speed_squared;
+} bp_control;
+
+// What the controller needs to know of the world.
+typedef struct bp_control_facts {
+    const bp_physics *physics;
+    const bp_box *box;
+    double balls;
+    double smallest_radius, largest_radius;
+    double top_speed;
+} bp_control_facts;
+
+// One step in the making. Counts are whole numbers, in doubles because speed can ask for any number of them.
+typedef struct bp_control_plan {
+    bp_control_facts facts;
+    bp_substep_cause cause;
+    double count; // each substep lasts dt / count
+    double left;  // how many are still to come
+    double taken;
+    double for_speed; // the count that speed alone asks for
+    double cap, work;
+    bool coarse;
+} bp_control_plan;
+
+// Speeds are measured by their squares, in floats, which lose any below about 4e-23. This adds what may have been lost.
+static inline double bp_control_speed_bound(double speed)
+{
+    return sqrt(speed * speed + FLT_TRUE_MIN);
+}
+
+bp_control_plan bp_control_begin(const bp_control *control, const bp_control_facts *facts);
+
+// After each substep: may halve those that are left.
+void bp_control_advance(bp_control_plan *plan, const bp_outcome *outcome);
+
+// After the last one: updates the controller, and the counts in the report.
+void bp_control_end(bp_control *control, const bp_control_plan *plan, bp_substep_report *report);
+
+#endif

@@ -1,0 +1,111 @@
+#include "engine/state/record.h"
+
+#include <math.h>
+
+// A ball at a limit must still pass once it has been rounded to floats and read back.
+static const double LEEWAY = 1 + 0x1p-22;
+
+static bp_status check_radius(const bp_box *box, double radius)
+{
+    if (!(isfinite(radius) && radius > 0))
+        return bp_error_set(BP_ERROR_ARGUMENT, "radius %g must be finite and positive", radius);
+    double longer = fmax(box->side[0], box->side[1]);
+    double shorter = fmin(box->side[0], box->side[1]);
+    if (radius * BP_MAX_BOX_RADII * LEEWAY < longer)
+        return bp_error_set(BP_ERROR_LIMIT,
+                            "radius %g is too small for a box %g long: a box may be at most %.0f (2^21) radii long, so "
+                            "the limit here is %g",
+                            radius, longer, BP_MAX_BOX_RADII, longer / BP_MAX_BOX_RADII);
+    if (!box->periodic && 2 * radius > shorter * LEEWAY)
+        return bp_error_set(BP_ERROR_ARGUMENT, "radius %g is too large for a box %g by %g: the limit is %g", radius,
+                            box->side[0], box->side[1], shorter / 2);
+    if (box->periodic && 4 * radius > shorter * LEEWAY)
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "radius %g is too large for a periodic box %g by %g, which must be two diameters wide so "
+                            "that no pair touches twice: the limit is %g",
+                            radius, box->side[0], box->side[1], shorter / 4);
+    return BP_OK;
+}
+
+static bool is_inside(const bp_box *box, int axis, double coordinate)
+{
+    double slack = box->unit + fabs(coordinate) * 0x1p-52;
+    double offset = coordinate - box->corner[axis];
+    return offset >= -slack && offset <= box->side[axis] + slack;
+}
+
+bp_status bp_record_check(const bp_box *box, const bp_ball *ball)
+{
+    if (!isfinite(ball->x - box->corner[0]) || !isfinite(ball->y - box->corner[1]))
+        return bp_error_set(BP_ERROR_ARGUMENT, "position (%g, %g) must be finite", ball->x, ball->y);
+    if (!isfinite(ball->vx) || !isfinite(ball->vy))
+        return bp_error_set(BP_ERROR_ARGUMENT, "velocity (%g, %g) must be finite", ball->vx, ball->vy);
+    if (fmax(fabs(ball->vx), fabs(ball->vy)) > BP_MAX_SPEED * LEEWAY)
+        return bp_error_set(BP_ERROR_LIMIT, "velocity (%g, %g) is past the limit of %g", ball->vx, ball->vy,
+                            BP_MAX_SPEED);
+    if (!(isfinite(ball->mass) && ball->mass > 0))
+        return bp_error_set(BP_ERROR_ARGUMENT, "mass %g must be finite and positive", ball->mass);
+    if (ball->mass * LEEWAY < BP_MIN_MASS || ball->mass > BP_MAX_MASS * LEEWAY)
+        return bp_error_set(BP_ERROR_LIMIT, "mass %g is outside the limits, %g to %g", ball->mass, BP_MIN_MASS,
+                            BP_MAX_MASS);
+    bp_status status = check_radius(box, ball->radius);
+    if (status != BP_OK)
+        return status;
+    if (!box->periodic && !(is_inside(box, 0, ball->x) && is_inside(box, 1, ball->y)))
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "position (%.10g, %.10g) is outside the box, which runs from (%.10g, %.10g) to (%.10g, "
+                            "%.10g)",
+                            ball->x, ball->y, box->corner[0], box->corner[1], box->corner[0] + box->side[0],
+                            box->corner[1] + box->side[1]);
+    return BP_OK;
+}
+
+static int32_t to_units(const bp_box *box, int axis, double coordinate)
+{
+    double offset = coordinate - box->corner[axis];
+    if (offset < 0 || offset > box->side[axis]) // fmod is exact, so it is the same everywhere
+        offset = box->periodic ? fmod(offset, box->side[axis]) : offset < 0 ? 0 : box->side[axis];
+    return bp_box_wrap(box, axis, llrint(offset * box->scale));
+}
+
+// Two balls half a period apart are as near one way round as the other, so rounding must not let them overlap there.
+static float to_radius(const bp_box *box, double radius)
+{
+    if (!box->periodic)
+        return (float)radius;
+    double least = fmax(box->side[0], box->side[1]) / BP_MAX_BOX_RADII; // what is read back must still be allowed
+    double most = fmax(fmin(box->size[0], box->size[1]) * box->unit / 4, least);
+    bp_word rounded = {.real = (float)fmin(radius, most)};
+    rounded.bits -= rounded.real > most; // the next float down
+    return rounded.real;
+}
+
+bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t id)
+{
+    return (bp_record){{
+        [BP_FIELD_X] = {.fixed = to_units(box, 0, ball->x)},
+        [BP_FIELD_Y] = {.fixed = to_units(box, 1, ball->y)},
+        [BP_FIELD_VX] = {.real = (float)ball->vx + 0.0F}, // never -0
+        [BP_FIELD_VY] = {.real = (float)ball->vy + 0.0F},
+        [BP_FIELD_RADIUS] = {.real = to_radius(box, ball->radius)},
+        [BP_FIELD_MASS] = {.real = (float)ball->mass},
+        [BP_FIELD_ID_LOW] = {.bits = (uint32_t)id},
+        [BP_FIELD_ID_HIGH] = {.bits = (uint32_t)(id >> 32)},
+        [BP_FIELD_COLOUR] = {.bits = ball->colour},
+        [BP_FIELD_TYPE] = {.bits = ball->type},
+    }};
+}
+
+bp_ball bp_record_to_ball(const bp_box *box, const bp_record *record)
+{
+    const bp_word *words = record->words;
+    return (bp_ball){.x = bp_box_coordinate(box, 0, words[BP_FIELD_X].fixed),
+                     .y = bp_box_coordinate(box, 1, words[BP_FIELD_Y].fixed),
+                     .vx = words[BP_FIELD_VX].real,
+                     .vy = words[BP_FIELD_VY].real,
+                     .radius = words[BP_FIELD_RADIUS].real,
+                     .mass = words[BP_FIELD_MASS].real,
+                     .id = (uint64_t)words[BP_FIELD_ID_HIGH].bits << 32 | words[BP_FIELD_ID_LOW].bits,
+                     .colour = words[BP_FIELD_COLOUR].bits,
+                     .type = words[BP_FIELD_TYPE].bits};
+}

@@ -1,0 +1,110 @@
+#include "engine/state/store.h"
+
+#include <string.h>
+
+enum { FIRST_CAPACITY = 64 };
+
+static bp_word *allocate_words(const bp_store *store, size_t capacity)
+{
+    return bp_memory_allocate(store->memory, capacity * sizeof(bp_word));
+}
+
+bool bp_store_create(bp_store *store, bp_memory *memory)
+{
+    *store = (bp_store){.capacity = FIRST_CAPACITY, .memory = memory};
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        store->columns[field].values = &store->shared.words[field];
+    return bp_store_vary(store, BP_FIELD_X) && bp_store_vary(store, BP_FIELD_Y) && bp_store_vary(store, BP_FIELD_VX) &&
+           bp_store_vary(store, BP_FIELD_VY);
+}
+
+void bp_store_destroy(bp_store *store)
+{
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        bp_store_clear(store, (bp_field)field);
+}
+
+bool bp_store_reserve(bp_store *store, size_t capacity)
+{
+    if (capacity <= store->capacity)
+        return true;
+    // One column at a time, to keep the peak low. After a failure some are larger than they need be, which is harmless.
+    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+        bp_column *column = &store->columns[field];
+        if (!column->mask)
+            continue;
+        bp_word *values = allocate_words(store, capacity);
+        if (!values)
+            return false;
+        memcpy(values, column->values, store->count * sizeof *values);
+        bp_memory_free(store->memory, column->values);
+        column->values = values;
+    }
+    store->capacity = capacity;
+    return true;
+}
+
+bool bp_store_grow(bp_store *store, size_t more)
+{
+    size_t needed = store->count + more;
+    size_t roomy = store->capacity + store->capacity / 4;
+    return needed <= store->capacity || bp_store_reserve(store, needed > roomy ? needed : roomy);
+}
+
+bool bp_store_vary(bp_store *store, bp_field field)
+{
+    if (store->columns[field].mask)
+        return true;
+    bp_word *values = allocate_words(store, store->capacity);
+    if (!values)
+        return false;
+    for (size_t slot = 0; slot < store->count; slot++)
+        values[slot] = store->shared.words[field];
+    store->columns[field] = (bp_column){values, SIZE_MAX};
+    return true;
+}
+
+void bp_store_expect(bp_store *store, const bp_record *record)
+{
+    if (store->count == 0)
+        store->shared = *record;
+}
+
+bool bp_store_admit(bp_store *store, const bp_record *record)
+{
+    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+        bool fits = store->columns[field].mask || record->words[field].bits == store->shared.words[field].bits;
+        if (!fits && !bp_store_vary(store, (bp_field)field))
+            return false;
+    }
+    return true;
+}
+
+void bp_store_clear(bp_store *store, bp_field field)
+{
+    if (store->columns[field].mask)
+        bp_memory_free(store->memory, store->columns[field].values);
+    store->shared.words[field].bits = 0;
+    store->columns[field] = (bp_column){&store->shared.words[field], 0};
+}
+
+bp_record bp_store_get(const bp_store *store, size_t slot)
+{
+    bp_record record;
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        record.words[field] = bp_column_get(&store->columns[field], slot);
+    return record;
+}
+
+void bp_store_put(bp_store *store, size_t slot, const bp_record *record)
+{
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        if (store->columns[field].mask)
+            store->columns[field].values[slot] = record->words[field];
+}
+
+void bp_store_remove(bp_store *store, size_t slot)
+{
+    bp_record last = bp_store_get(store, --store->count);
+    bp_store_put(store, slot, &last);
+}

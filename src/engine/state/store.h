@@ -1,0 +1,74 @@
+// The balls: one array of 32-bit words for each field. A field in which all balls agree has no array, so a gas of
+// like balls neither keeps, loads nor sorts its radii and masses.
+#ifndef BP_ENGINE_STATE_STORE_H
+#define BP_ENGINE_STATE_STORE_H
+
+#include "engine/state/memory.h"
+
+// One ball, indexed by bp_field: what checkpoints hold and ranks trade.
+typedef struct bp_record {
+    bp_word words[BP_FIELD_COUNT];
+} bp_record;
+
+typedef struct bp_store {
+    bp_column columns[BP_FIELD_COUNT];
+    bp_record shared; // what the columns without an array point to
+    size_t count, capacity;
+    bp_memory *memory;
+} bp_store;
+
+bool bp_store_create(bp_store *store, bp_memory *memory);
+void bp_store_destroy(bp_store *store);
+
+// These four only make room, and return false when memory runs out. None changes a ball.
+bool bp_store_reserve(bp_store *store, size_t capacity);
+bool bp_store_grow(bp_store *store, size_t more);              // with some to spare
+bool bp_store_vary(bp_store *store, bp_field field);           // gives a field its array
+bool bp_store_admit(bp_store *store, const bp_record *record); // gives arrays to the fields in which a ball differs
+
+// Before the first balls are admitted: takes the shared values from one of them.
+void bp_store_expect(bp_store *store, const bp_record *record);
+
+// Gives every ball zero in a field.
+void bp_store_clear(bp_store *store, bp_field field);
+
+bp_record bp_store_get(const bp_store *store, size_t slot);
+void bp_store_put(bp_store *store, size_t slot, const bp_record *record); // which must have been admitted
+
+// Moves the last ball into the slot.
+void bp_store_remove(bp_store *store, size_t slot);
+
+static inline bp_word *bp_store_positions(const bp_store *store, int axis)
+{
+    return store->columns[BP_FIELD_X + axis].values;
+}
+
+static inline bp_word *bp_store_velocities(const bp_store *store, int axis)
+{
+    return store->columns[BP_FIELD_VX + axis].values;
+}
+
+static inline float bp_store_radius(const bp_store *store, size_t slot)
+{
+    return bp_column_get(&store->columns[BP_FIELD_RADIUS], slot).real;
+}
+
+static inline float bp_store_mass(const bp_store *store, size_t slot)
+{
+    return bp_column_get(&store->columns[BP_FIELD_MASS], slot).real;
+}
+
+static inline uint64_t bp_store_id(const bp_store *store, size_t slot)
+{
+    uint64_t high = bp_column_get(&store->columns[BP_FIELD_ID_HIGH], slot).bits;
+    return high << 32 | bp_column_get(&store->columns[BP_FIELD_ID_LOW], slot).bits;
+}
+
+static inline float bp_store_speed_squared(const bp_store *store, size_t slot)
+{
+    float vx = bp_store_velocities(store, 0)[slot].real;
+    float vy = bp_store_velocities(store, 1)[slot].real;
+    return vx * vx + vy * vy;
+}
+
+#endif

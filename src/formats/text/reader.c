@@ -1,0 +1,202 @@
+#include "formats/text/reader.h"
+
+#include "engine/inspect.h"
+#include "formats/text/cell.h"
+#include "formats/text/decimal.h"
+#include "job/job.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 1024, BYTES_PER_ROW = BP_BYTES_PER_BALL + sizeof(bp_ball) + sizeof(uint64_t) };
+
+void bp_reader_release(bp_reader *reader)
+{
+    bp_text_close(&reader->text);
+    free(reader->balls);
+    free(reader->lines);
+    free(reader->by_id);
+}
+
+static bp_status refuse_memory(bp_reader *reader)
+{
+    return reader->text.status = bp_error_set(BP_ERROR_MEMORY, "%s: out of memory after reading %zu balls",
+                                              reader->text.path, reader->sheet.count);
+}
+
+static size_t most_balls(void)
+{
+    uint64_t fitting = bp_job_memory() / (uint64_t)bp_job_size() / BYTES_PER_ROW;
+    return fitting < BP_MAX_BALLS ? fitting : BP_MAX_BALLS;
+}
+
+static bp_status grow(bp_reader *reader)
+{
+    size_t capacity = FIRST_CAPACITY;
+    if (reader->capacity > 0) {
+        size_t most = most_balls();
+        if (reader->capacity >= most)
+            return bp_text_fail(&reader->text, "there are more balls than the %zu that this machine can load", most);
+        capacity = 2 * reader->capacity < most ? 2 * reader->capacity : most;
+    }
+    bp_ball *balls = realloc(reader->balls, capacity * sizeof *balls);
+    reader->balls = balls ? balls : reader->balls;
+    uint64_t *lines = realloc(reader->lines, capacity * sizeof *lines);
+    reader->lines = lines ? lines : reader->lines;
+    if (!balls || !lines)
+        return refuse_memory(reader);
+    reader->capacity = capacity;
+    return BP_OK;
+}
+
+static void note_reach(bp_sheet *sheet, const bp_ball *ball)
+{
+    bool first = sheet->count == 0;
+    sheet->largest_radius = first || ball->radius > sheet->largest_radius ? ball->radius : sheet->largest_radius;
+    for (int axis = 0; axis < 2; axis++) {
+        double low = (axis ? ball->y : ball->x) - ball->radius;
+        double high = (axis ? ball->y : ball->x) + ball->radius;
+        sheet->low[axis] = first || low < sheet->low[axis] ? low : sheet->low[axis];
+        sheet->high[axis] = first || high > sheet->high[axis] ? high : sheet->high[axis];
+    }
+}
+
+bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball)
+{
+    bp_sheet *sheet = &reader->sheet;
+    if (sheet->count == BP_MAX_BALLS)
+        return bp_text_fail(&reader->text, "there are more balls than the limit of %d", BP_MAX_BALLS);
+    note_reach(sheet, ball);
+    sheet->count++;
+    if (bp_job_keeper(ball->id) != bp_job_rank())
+        return BP_OK;
+    if (sheet->kept == reader->capacity && grow(reader) != BP_OK)
+        return reader->text.status;
+    reader->balls[sheet->kept] = *ball;
+    reader->lines[sheet->kept++] = reader->text.number;
+    return BP_OK;
+}
+
+bp_status bp_reader_read_count(bp_reader *reader, const char *word, size_t *count)
+{
+    uint64_t claimed = 0;
+    if (!*word || word[strspn(word, "0123456789")])
+        return bp_text_fail(&reader->text, "expected the number of balls, not '%.40s'", word);
+    if (!bp_decimal_read_whole(word, &claimed) || claimed > BP_MAX_BALLS)
+        return bp_text_fail(&reader->text, "it claims %.40s balls, and the limit is %d", word, BP_MAX_BALLS);
+    *count = claimed;
+    return BP_OK;
+}
+
+bp_status bp_reader_read_bounds(bp_reader *reader, int axis, const char *low, const char *high)
+{
+    double bounds[2];
+    if (bp_cell_read_number(reader, low, &bounds[0]) != BP_OK || bp_cell_read_number(reader, high, &bounds[1]) != BP_OK)
+        return reader->text.status;
+    double side = bounds[1] - bounds[0];
+    if (!(side > 0 && isfinite(side)))
+        return bp_text_fail(&reader->text, "the box cannot run from %g to %g", bounds[0], bounds[1]);
+    // From 0.1 to 64.1 is 64, though the doubles differ by a little less.
+    double rounding = bounds[0] == 0 ? 0 : 0x1p-52 * fmax(fabs(bounds[0]), fabs(bounds[1]));
+    reader->sheet.corner[axis] = bounds[0];
+    reader->sheet.side[axis] = bp_decimal_round(side, rounding);
+    reader->sheet.boxed = reader->sheet.side[0] > 0 && reader->sheet.side[1] > 0;
+    return BP_OK;
+}
+
+bp_status bp_reader_check_tilt(bp_reader *reader, double tilt)
+{
+    if (tilt == 0)
+        return BP_OK;
+    return bp_text_fail(&reader->text,
+                        "the box is tilted (triclinic) by %g, and ballpit's boxes are rectangles along the axes", tilt);
+}
+
+void bp_reader_set_periodic(bp_reader *reader, bool along_x, bool along_y)
+{
+    reader->sheet.boundary = along_x != along_y ? BP_FILE_BOUNDARY_MIXED
+                             : along_x          ? BP_FILE_BOUNDARY_PERIODIC
+                                                : BP_FILE_BOUNDARY_WALLS;
+}
+
+void bp_reader_remark(bp_reader *reader, const char *format, ...)
+{
+    char remark[BP_REMARKS_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(remark, sizeof remark, format, arguments);
+    va_end(arguments);
+    bp_text_make_printable(remark);
+    char *remarks = reader->sheet.remarks;
+    size_t used = strlen(remarks);
+    if (snprintf(remarks + used, BP_REMARKS_SIZE - used, "%s%s", used ? "; " : "", remark) < 0)
+        remarks[used] = '\0';
+}
+
+// The entry that holds an id, or the empty one that would.
+static uint32_t *find_entry(const bp_reader *reader, uint64_t id)
+{
+    uint64_t scattered = (id ^ id >> 32) * 0x9e3779b97f4a7c15U;
+    for (size_t at = scattered >> 32;; at++) {
+        uint32_t *entry = &reader->by_id[at & (reader->by_id_size - 1)];
+        if (*entry == 0 || reader->balls[*entry - 1].id == id)
+            return entry;
+    }
+}
+
+bp_status bp_reader_index(bp_reader *reader)
+{
+    if (reader->by_id)
+        return BP_OK;
+    for (reader->by_id_size = 1; reader->by_id_size < 2 * reader->sheet.kept;)
+        reader->by_id_size *= 2;
+    if (!(reader->by_id = calloc(reader->by_id_size, sizeof *reader->by_id)))
+        return refuse_memory(reader);
+    for (size_t i = 0; i < reader->sheet.kept; i++) {
+        uint32_t *entry = find_entry(reader, reader->balls[i].id);
+        if (*entry)
+            return bp_text_fail_at(&reader->text, reader->lines[i],
+                                   "id %" PRIu64 " is given twice: it is also on line %" PRIu64,
+                                   reader->balls[i].id + reader->sheet.id_shift, reader->lines[*entry - 1]);
+        *entry = (uint32_t)i + 1;
+    }
+    return BP_OK;
+}
+
+bp_ball *bp_reader_find(const bp_reader *reader, uint64_t id)
+{
+    uint32_t entry = *find_entry(reader, id);
+    return entry ? &reader->balls[entry - 1] : NULL;
+}
+
+// Goes through the frames up to number `last`, or through all for 0. It reads that one, or else every one or none.
+static bp_status walk_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *, bool), uint64_t last, bool every)
+{
+    bp_text *text = &reader->text;
+    for (reader->frames = 0; (last == 0 || reader->frames < last) && bp_text_next_filled(text);) {
+        bp_text_hold(text);
+        reader->sheet = (bp_sheet){0};
+        reader->frames++;
+        if (read_frame(reader, every || reader->frames == last) == BP_ERROR_FORMAT && reader->frames > 1)
+            return bp_error_set(BP_ERROR_FORMAT,
+                                "%s (this is frame %" PRIu64 "; --frame %" PRIu64 " reads the one before)",
+                                bp_error_message(), reader->frames, reader->frames - 1);
+    }
+    return text->status;
+}
+
+bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted))
+{
+    uint64_t wanted = reader->typed->frame;
+    // Skipping a frame is many times quicker than reading it, so it pays to count them first.
+    if (wanted == 0 && reader->text.rewindable) {
+        if (walk_frames(reader, read_frame, 0, false) != BP_OK || bp_text_rewind(&reader->text) != BP_OK)
+            return reader->text.status;
+        wanted = reader->frames;
+    }
+    return walk_frames(reader, read_frame, wanted, wanted == 0);
+}

@@ -1,0 +1,84 @@
+// What a reader has taken from a file so far. Balls wait here until the end, since the box may have to be fitted to
+// them, and each keeps its line so that a late complaint can still name the place. Every rank of a job reads the whole
+// file, and keeps the balls whose ids fall to it.
+#ifndef BP_FORMATS_TEXT_READER_H
+#define BP_FORMATS_TEXT_READER_H
+
+#include "formats/text/columns.h"
+#include "options/options.h"
+
+enum { BP_MAX_LABELS = 256, BP_LABEL_SIZE = 64, BP_REMARKS_SIZE = 512 };
+
+typedef enum bp_file_boundary {
+    BP_FILE_BOUNDARY_UNSTATED,
+    BP_FILE_BOUNDARY_WALLS,
+    BP_FILE_BOUNDARY_PERIODIC,
+    BP_FILE_BOUNDARY_MIXED // periodic along one axis only
+} bp_file_boundary;
+
+// All that is forgotten between frames.
+typedef struct bp_sheet {
+    bp_columns columns;
+    size_t count, kept;     // the balls that were met, and those of them that fall to this rank
+    double low[2], high[2]; // how far all of them reach
+    double largest_radius;
+    bool boxed;
+    double corner[2], side[2];
+    bp_file_boundary boundary;
+    uint64_t id_shift, type_shift; // what the writer added
+    double z;                      // of the first ball
+    bool has_velocities;           // from outside the table
+    bool numbered_types;           // rather than named ones
+    bool byte_colours;             // red, green and blue run to 255 rather than 1
+    char remarks[BP_REMARKS_SIZE];
+} bp_sheet;
+
+typedef struct bp_reader {
+    bp_text text;
+    const bp_options *typed;
+    bp_sheet sheet;
+    uint64_t frames; // how many have been met
+
+    bp_ball *balls;
+    uint64_t *lines;
+    size_t capacity;
+    uint32_t *by_id; // open addressing: a ball's place + 1, or 0
+    size_t by_id_size;
+
+    size_t label_count; // names of types, in the order that they were met
+    char labels[BP_MAX_LABELS][BP_LABEL_SIZE];
+
+    bool commas_allowed;
+    char mark; // the decimal mark, which is the same throughout a file; 0 until one is met
+    uint64_t mark_line;
+    char doubtful[BP_COLUMN_NAME_SIZE]; // the first number with a mark, until one shows that it does not part thousands
+} bp_reader;
+
+// Frees what it holds, and closes its text.
+void bp_reader_release(bp_reader *reader);
+
+// Notes the ball of the present line, and keeps it if it falls to this rank. Errors: FORMAT (too many), MEMORY.
+bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball);
+
+// Reads the number of balls that a file announces. Nothing is reserved on its word.
+bp_status bp_reader_read_count(bp_reader *reader, const char *word, size_t *count);
+
+// Reads the box along one axis from its lower and upper bounds.
+bp_status bp_reader_read_bounds(bp_reader *reader, int axis, const char *low, const char *high);
+
+// Refuses a box whose tilt is not 0.
+bp_status bp_reader_check_tilt(bp_reader *reader, double tilt);
+
+void bp_reader_set_periodic(bp_reader *reader, bool along_x, bool along_y);
+
+// Adds to what the user will be told.
+void bp_reader_remark(bp_reader *reader, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Once all balls are in: refuses an id that comes twice, and gets ready for bp_reader_find, which may return NULL.
+bp_status bp_reader_index(bp_reader *reader);
+bp_ball *bp_reader_find(const bp_reader *reader, uint64_t id);
+
+// Reads the frame that was asked for, or the last, given a function that reads the next frame or only skips it.
+bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted));
+
+#endif

@@ -1,0 +1,155 @@
+#include "formats/text/settle.h"
+
+#include "engine/inspect.h"
+#include "formats/text/decimal.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+typedef struct box {
+    double corner[2], side[2];
+    bp_boundary boundary;
+} box;
+
+static bool is_typed(const bp_reader *reader, bp_option_id option)
+{
+    return bp_options_given(reader->typed, option);
+}
+
+static double *coordinate(bp_ball *ball, int axis)
+{
+    return axis ? &ball->y : &ball->x;
+}
+
+// Leaves a gap of one to two times the largest radius around the balls, ending on round numbers that can be typed.
+static void fit_box(bp_reader *reader, box *fitted)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        double low = reader->sheet.low[axis];
+        double high = reader->sheet.high[axis];
+        // Rounded as the engine will round it, so that a file and what we save of it get the same box.
+        double gap = (float)reader->sheet.largest_radius;
+        if (!is_typed(reader, BP_OPTION_ORIGIN))
+            fitted->corner[axis] = bp_decimal_round(low - 1.5 * gap, 0.5 * gap);
+        fitted->side[axis] = bp_decimal_round(fmax(high - fitted->corner[axis], 3 * gap) + 1.5 * gap, 0.5 * gap);
+    }
+    bp_reader_remark(reader, "assumed a box that fits the balls (--box %.15gx%.15g --origin %.15g,%.15g)",
+                     fitted->side[0], fitted->side[1], fitted->corner[0], fitted->corner[1]);
+}
+
+static bp_status choose_box(bp_reader *reader, box *chosen)
+{
+    const bp_sheet *sheet = &reader->sheet;
+    const bp_options *typed = reader->typed;
+    for (int axis = 0; axis < 2; axis++) {
+        chosen->corner[axis] = is_typed(reader, BP_OPTION_ORIGIN) ? typed->origin[axis] : sheet->corner[axis];
+        chosen->side[axis] = is_typed(reader, BP_OPTION_BOX) ? typed->box[axis] : sheet->side[axis];
+    }
+    if (!sheet->boxed && is_typed(reader, BP_OPTION_BOX) && !is_typed(reader, BP_OPTION_ORIGIN))
+        bp_reader_remark(reader, "assumed --origin %g,%g", chosen->corner[0], chosen->corner[1]);
+    if (!sheet->boxed && !is_typed(reader, BP_OPTION_BOX)) {
+        if (sheet->count == 0)
+            return bp_text_fail_at(&reader->text, 0, "it holds no balls, and no box (--box gives one)");
+        fit_box(reader, chosen);
+    }
+
+    chosen->boundary = sheet->boundary == BP_FILE_BOUNDARY_PERIODIC ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
+    if (is_typed(reader, BP_OPTION_BOUNDARY))
+        chosen->boundary = typed->boundary;
+    else if (sheet->boundary == BP_FILE_BOUNDARY_UNSTATED)
+        bp_reader_remark(reader, "assumed walls (see --boundary)");
+    else if (sheet->boundary == BP_FILE_BOUNDARY_MIXED)
+        return bp_text_fail_at(&reader->text, 0,
+                               "its box is periodic along only one of x and y, and ballpit's are alike on all sides: "
+                               "choose with --boundary walls or --boundary periodic");
+    return BP_OK;
+}
+
+// A periodic file may hold unwrapped positions, which mean the same as wrapped ones whatever box they are put in.
+static void wrap_positions(bp_reader *reader)
+{
+    const bp_sheet *sheet = &reader->sheet;
+    for (size_t i = 0; i < sheet->kept; i++) {
+        for (int axis = 0; axis < 2; axis++) {
+            double *position = coordinate(&reader->balls[i], axis);
+            *position -= floor((*position - sheet->corner[axis]) / sheet->side[axis]) * sheet->side[axis];
+        }
+    }
+}
+
+static void remark_on_columns(bp_reader *reader)
+{
+    const bp_columns *columns = &reader->sheet.columns;
+    bool momenta = bp_columns_have(columns, BP_MEANS_MOMENTUM_X);
+    if (!bp_columns_have(columns, BP_MEANS_VX) && !momenta && !reader->sheet.has_velocities)
+        bp_reader_remark(reader, "assumed velocity 0");
+    if (!bp_columns_have(columns, BP_MEANS_RADIUS) && !bp_columns_have(columns, BP_MEANS_DIAMETER) &&
+        !is_typed(reader, BP_OPTION_RADIUS))
+        bp_reader_remark(reader, "assumed radius 1");
+    if (!bp_columns_have(columns, BP_MEANS_MASS) && !bp_columns_have(columns, BP_MEANS_DENSITY) &&
+        !is_typed(reader, BP_OPTION_MASS))
+        bp_reader_remark(reader, "assumed %s", momenta ? "the masses of the elements" : "mass 1");
+    if (columns->ignored[0])
+        bp_reader_remark(reader, "ignored columns: %s", columns->ignored);
+}
+
+static bp_status check_frame(bp_reader *reader)
+{
+    uint64_t frames = reader->frames ? reader->frames : 1;
+    uint64_t wanted = reader->typed->frame;
+    if (wanted > frames)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--frame %" PRIu64 ": %s has only %" PRIu64 " frame%s", wanted,
+                            reader->text.path, frames, frames == 1 ? "" : "s");
+    if (wanted == 0 && frames > 1)
+        bp_reader_remark(reader, "took the last of %" PRIu64 " frames (see --frame)", frames);
+    return BP_OK;
+}
+
+static bp_status check_ids(bp_reader *reader)
+{
+    for (size_t i = 1; i < reader->sheet.kept; i++)
+        if (reader->balls[i].id <= reader->balls[i - 1].id)
+            return bp_reader_index(reader);
+    return BP_OK;
+}
+
+static bp_status fill(bp_reader *reader, bp_world *world)
+{
+    size_t count = reader->sheet.kept;
+    bp_status status = bp_inspect_reserve(world, count);
+    if (status != BP_OK || (status = bp_inspect_add_distinct(world, reader->balls, count)) == BP_OK)
+        return status;
+    for (size_t i = 0; i < count; i++)
+        if (bp_inspect_check_ball(world, &reader->balls[i]) != BP_OK)
+            return bp_text_fail_at(&reader->text, reader->lines[i], "%s%s%s", bp_error_message(),
+                                   reader->sheet.remarks[0] ? "; " : "", reader->sheet.remarks);
+    return status;
+}
+
+bp_status bp_settle_world(bp_reader *reader, bp_world **world)
+{
+    const bp_sheet *sheet = &reader->sheet;
+    box chosen = {0};
+    *world = NULL;
+    bp_status status = check_frame(reader);
+    if (status != BP_OK || (status = check_ids(reader)) != BP_OK || (status = choose_box(reader, &chosen)) != BP_OK)
+        return status;
+    if (sheet->count > 0)
+        remark_on_columns(reader);
+    if (reader->text.unended)
+        bp_reader_remark(reader, "assumed that the last line is whole, though it has no line end");
+    bool overridden = chosen.boundary != BP_BOUNDARY_PERIODIC || is_typed(reader, BP_OPTION_BOX);
+    if (sheet->boxed && sheet->boundary >= BP_FILE_BOUNDARY_PERIODIC && overridden)
+        wrap_positions(reader);
+
+    status =
+        bp_world_create(world, chosen.corner[0], chosen.corner[1], chosen.side[0], chosen.side[1], chosen.boundary);
+    if (status != BP_OK && status != BP_ERROR_MEMORY)
+        return bp_text_fail_at(&reader->text, 0, "%s", bp_error_message());
+    if (status == BP_OK && (status = fill(reader, *world)) != BP_OK) {
+        bp_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
+}

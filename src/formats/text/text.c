@@ -1,0 +1,262 @@
+#include "formats/text/text.h"
+
+#include "engine/inspect.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+enum { BLOCK = 1 << 16, MESSAGE_SIZE = 512 };
+
+typedef struct bp_text_stream {
+    gzFile file;
+    iconv_t utf16; // NULL for UTF-8
+    bool ended, held, after_return;
+    size_t raw_count;  // bytes that have been read and not yet decoded
+    size_t start, end; // of the text that has not yet been handed out
+    char raw[BLOCK];
+    char buffer[BP_MAX_LINE + 2 * BLOCK + 1];
+} bp_text_stream;
+
+void bp_text_make_printable(char *words)
+{
+    while (*words) {
+        unsigned char lead = (unsigned char)*words;
+        size_t length = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+        size_t found = 1;
+        while (found < length && (words[found] & 0xc0) == 0x80)
+            found++;
+        if (lead < ' ' || found < length || (length == 1 && lead >= 0x7f))
+            memset(words, lead == '\t' ? ' ' : '?', found);
+        words += found;
+    }
+}
+
+bp_status bp_text_fail_at(bp_text *text, uint64_t line, const char *format, ...)
+{
+    if (text->status != BP_OK)
+        return text->status;
+    char cause[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    bp_text_make_printable(cause);
+    if (line == 0)
+        return text->status = bp_error_set(BP_ERROR_FORMAT, "%s: %s", text->path, cause);
+    return text->status = bp_error_set(BP_ERROR_FORMAT, "%s, line %" PRIu64 ": %s", text->path, line, cause);
+}
+
+static bp_status fail_to_read(bp_text *text)
+{
+    return text->status = bp_error_set(BP_ERROR_IO, "cannot read %s: %s", text->path, strerror(errno));
+}
+
+static bp_status read_block(bp_text *text)
+{
+    bp_text_stream *stream = text->stream;
+    int count = gzread(stream->file, stream->raw + stream->raw_count, (unsigned)(BLOCK - stream->raw_count));
+    int error = Z_OK;
+    (void)gzerror(stream->file, &error);
+    if (error == Z_ERRNO)
+        return fail_to_read(text);
+    if (error != Z_OK || count < 0)
+        return bp_text_fail_at(text, 0, "the gzipped data is damaged or cut off");
+    stream->raw_count += (size_t)count;
+    stream->ended = gzeof(stream->file);
+    return BP_OK;
+}
+
+// Turns CRLF and CR into LF, and returns the new length.
+static size_t unify_line_ends(bp_text_stream *stream, char *block, size_t length)
+{
+    if (!stream->after_return && !memchr(block, '\r', length))
+        return length;
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        bool repeat = stream->after_return && block[i] == '\n';
+        stream->after_return = block[i] == '\r';
+        if (!repeat)
+            block[kept++] = (char)(stream->after_return ? '\n' : block[i]);
+    }
+    return kept;
+}
+
+// Moves the raw bytes, but for the first `skipped`, to the end of the text.
+static bp_status decode_block(bp_text *text, size_t skipped)
+{
+    bp_text_stream *stream = text->stream;
+    char *block = stream->buffer + stream->end;
+    char *from = stream->raw + skipped;
+    size_t length = stream->raw_count - skipped;
+    stream->raw_count = 0;
+    if (stream->utf16) {
+        char *to = block;
+        size_t room = 2 * (size_t)BLOCK;
+        if (iconv(stream->utf16, &from, &length, &to, &room) == (size_t)-1 && (errno != EINVAL || stream->ended))
+            return bp_text_fail_at(text, 0, "the UTF-16 text is damaged or cut off");
+        memmove(stream->raw, from, length); // a character that the block's end has cut in two
+        stream->raw_count = length;
+        length = (size_t)(to - block);
+    } else {
+        memcpy(block, from, length);
+    }
+    size_t magic = sizeof BP_CHECKPOINT_MAGIC - 1;
+    if (length >= magic && memcmp(block, BP_CHECKPOINT_MAGIC, magic) == 0)
+        return bp_text_fail_at(text, 0, "a checkpoint cannot be read gzipped or from a pipe: give the plain file");
+    if (memchr(block, '\0', length))
+        return bp_text_fail_at(text, 0,
+                               "it holds zero bytes, so it is damaged or is not text; from a spreadsheet or an "
+                               "editor, save it as CSV or plain text in UTF-8");
+    stream->end += unify_line_ends(stream, block, length);
+    stream->buffer[stream->end] = '\0';
+    return BP_OK;
+}
+
+static bool starts_with(const bp_text_stream *stream, const char *mark)
+{
+    return stream->raw_count >= strlen(mark) && memcmp(stream->raw, mark, strlen(mark)) == 0;
+}
+
+static bp_status begin(bp_text *text)
+{
+    bp_text_stream *stream = text->stream;
+    if (stream->utf16)
+        (void)iconv_close(stream->utf16);
+    stream->utf16 = NULL;
+    stream->held = stream->after_return = false;
+    stream->raw_count = stream->start = stream->end = text->number = 0;
+    if (read_block(text) != BP_OK)
+        return text->status;
+    if (starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff")) {
+        iconv_t converter = iconv_open("UTF-8", "UTF-16");
+        if ((intptr_t)converter == -1)
+            return fail_to_read(text);
+        stream->utf16 = converter;
+    }
+    return decode_block(text, starts_with(stream, "\xef\xbb\xbf") ? 3 : 0);
+}
+
+bp_status bp_text_open(bp_text *text, const char *path)
+{
+    *text = (bp_text){.path = path, .stream = malloc(sizeof *text->stream)};
+    if (!text->stream)
+        return text->status = bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", path);
+    memset(text->stream, 0, offsetof(bp_text_stream, raw)); // most files touch little of the buffers
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !(text->stream->file = gzopen(path, "rbe")))
+        return fail_to_read(text);
+    text->rewindable = S_ISREG(facts.st_mode);
+    return begin(text);
+}
+
+void bp_text_close(bp_text *text)
+{
+    if (text->stream && text->stream->file)
+        (void)gzclose(text->stream->file);
+    if (text->stream && text->stream->utf16)
+        (void)iconv_close(text->stream->utf16);
+    free(text->stream);
+    text->stream = NULL;
+}
+
+bp_status bp_text_rewind(bp_text *text)
+{
+    return gzrewind(text->stream->file) == 0 ? begin(text) : fail_to_read(text);
+}
+
+const char *bp_text_opening(const bp_text *text)
+{
+    return text->stream->buffer;
+}
+
+bool bp_text_next(bp_text *text)
+{
+    bp_text_stream *stream = text->stream;
+    if (stream->held) {
+        stream->held = false;
+        return text->status == BP_OK;
+    }
+    while (text->status == BP_OK) {
+        char *line = stream->buffer + stream->start;
+        size_t waiting = stream->end - stream->start;
+        char *end = memchr(line, '\n', waiting);
+        size_t length = end ? (size_t)(end - line) : waiting;
+        if (length > BP_MAX_LINE) {
+            bp_text_fail_at(text, text->number + 1, "the line is longer than the limit of %d bytes", BP_MAX_LINE);
+        } else if (end || (stream->ended && length > 0)) {
+            line[length] = '\0';
+            stream->start += length + (end != NULL);
+            text->line = line;
+            text->length = length;
+            text->unended = !end;
+            text->number++;
+            return true;
+        } else if (stream->ended) {
+            break;
+        } else {
+            memmove(stream->buffer, line, waiting);
+            stream->start = 0;
+            stream->end = waiting;
+            if (read_block(text) == BP_OK)
+                decode_block(text, 0);
+        }
+    }
+    return false;
+}
+
+bool bp_text_next_filled(bp_text *text)
+{
+    while (bp_text_next(text))
+        if (text->line[strspn(text->line, " \t")])
+            return true;
+    return false;
+}
+
+void bp_text_hold(bp_text *text)
+{
+    text->stream->held = true;
+}
+
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t';
+}
+
+size_t bp_text_split(char *line, char **words, size_t capacity)
+{
+    for (size_t count = 0;; count++) {
+        while (is_blank(*line))
+            line++;
+        if (*line == '\0')
+            return count;
+        if (count < capacity)
+            words[count] = line;
+        while (*line && !is_blank(*line))
+            line++;
+        if (*line)
+            *line++ = '\0';
+    }
+}
+
+static bool is_no_break_space(const char *text)
+{
+    return text[0] == '\xc2' && text[1] == '\xa0';
+}
+
+char *bp_text_trim(char *words)
+{
+    while (is_blank(*words) || is_no_break_space(words))
+        words += is_blank(*words) ? 1 : 2;
+    size_t length = strlen(words);
+    while (length > 0 && (is_blank(words[length - 1]) || (length > 1 && is_no_break_space(words + length - 2))))
+        length -= is_blank(words[length - 1]) ? 1 : 2;
+    words[length] = '\0';
+    return words;
+}

@@ -1,0 +1,54 @@
+// A text file as numbered lines, in constant memory. It may be gzipped and may be a pipe. Lines end in LF, CRLF or CR.
+// The text is UTF-8, or the UTF-16 that a byte-order mark declares.
+#ifndef BP_FORMATS_TEXT_TEXT_H
+#define BP_FORMATS_TEXT_TEXT_H
+
+#include "ballpit.h"
+
+#include <stdbool.h>
+
+enum { BP_MAX_LINE = 1 << 20 };
+
+typedef struct bp_text {
+    const char *path;
+    bp_status status; // once it is not BP_OK there are no more lines, and the message stands
+    bool rewindable;
+
+    char *line; // without its line end; the reader may change it
+    size_t length;
+    uint64_t number;
+    bool unended; // the file stops within this line
+
+    struct bp_text_stream *stream;
+} bp_text;
+
+// Close it whether or not this fails. Errors: IO, FORMAT, MEMORY.
+bp_status bp_text_open(bp_text *text, const char *path);
+void bp_text_close(bp_text *text);
+
+// The file's first few thousand bytes, before any line has been taken.
+const char *bp_text_opening(const bp_text *text);
+
+// These are false at the end, and after a failure.
+bool bp_text_next(bp_text *text);
+bool bp_text_next_filled(bp_text *text); // skips blank lines
+
+// Makes the present line the next one too.
+void bp_text_hold(bp_text *text);
+
+bp_status bp_text_rewind(bp_text *text);
+
+// Cuts a line into words at spaces and tabs. Returns their number, which may be more than were stored.
+size_t bp_text_split(char *line, char **words, size_t capacity);
+
+// Cuts the blanks, no-break spaces included, off both ends.
+char *bp_text_trim(char *words);
+
+// Readies a file's words for a message: hides control characters, and what is not, or no longer, a whole character.
+void bp_text_make_printable(char *words);
+
+// Fails with FORMAT, and puts the file and line (unless that is 0) before the message. An earlier failure prevails.
+bp_status bp_text_fail_at(bp_text *text, uint64_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+#define bp_text_fail(text, ...) bp_text_fail_at(text, (text)->number, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,138 @@
+// The options that mean the same in every command and in scene files. A bp_options is a plain value that remembers
+// which of its fields were really given, so that layers can be laid over each other: the defaults, then the scene,
+// then what was typed.
+#ifndef BP_OPTIONS_OPTIONS_H
+#define BP_OPTIONS_OPTIONS_H
+
+#include "options/option.h"
+
+#define BP_CLOSEST_PACKING 0.9069 // of equal discs
+#define BP_MIN_RADIUS 1e-18
+#define BP_MAX_POWER 6
+#define BP_MAX_TEMPERATURE 1e30
+
+// A command takes the options of the topics that it names.
+typedef enum bp_topic {
+    BP_TOPIC_START = 1 << 0,   // the balls and the box: these rebuild the scene, so a checkpoint refuses them
+    BP_TOPIC_PHYSICS = 1 << 1, // settings of the engine that change the run
+    BP_TOPIC_WORK = 1 << 2,    // and those that do not
+    BP_TOPIC_STEPS = 1 << 3,   // --steps, --warmup
+    BP_TOPIC_FILES = 1 << 4,   // -o, --log, --trajectory, --every, --checkpoint, --checkpoint-every
+    BP_TOPIC_JSON = 1 << 5,
+    BP_TOPIC_WORLD = BP_TOPIC_START | BP_TOPIC_PHYSICS | BP_TOPIC_WORK
+} bp_topic;
+
+// The rows of bp_options_table.
+typedef enum bp_option_id {
+    BP_OPTION_BALLS,
+    BP_OPTION_PACKING,
+    BP_OPTION_RADIUS,
+    BP_OPTION_RADIUS_POWER,
+    BP_OPTION_MASS,
+    BP_OPTION_SPEEDS,
+    BP_OPTION_TEMPERATURE,
+    BP_OPTION_BOX,
+    BP_OPTION_ORIGIN,
+    BP_OPTION_BOUNDARY,
+    BP_OPTION_SEED,
+    BP_OPTION_FRAME,
+    BP_OPTION_MODE,
+    BP_OPTION_SEPARATION,
+    BP_OPTION_RESTITUTION,
+    BP_OPTION_WALL_RESTITUTION,
+    BP_OPTION_GRAVITY,
+    BP_OPTION_DT,
+    BP_OPTION_SUBSTEPS,
+    BP_OPTION_SQUASH,
+    BP_OPTION_LIFESPAN,
+    BP_OPTION_NUDGE,
+    BP_OPTION_THREADS,
+    BP_OPTION_SIMD,
+    BP_OPTION_BROADPHASE,
+    BP_OPTION_STEPS,
+    BP_OPTION_WARMUP,
+    BP_OPTION_OUTPUT,
+    BP_OPTION_LOG,
+    BP_OPTION_TRAJECTORY,
+    BP_OPTION_EVERY,
+    BP_OPTION_CHECKPOINT,
+    BP_OPTION_CHECKPOINT_EVERY,
+    BP_OPTION_JSON,
+    BP_OPTION_COUNT
+} bp_option_id;
+
+typedef enum bp_start_speeds { BP_SPEEDS_MAXWELL, BP_SPEEDS_EQUAL, BP_SPEEDS_REST } bp_start_speeds;
+
+typedef struct bp_options {
+    uint64_t given; // a bit for each bp_option_id
+
+    uint64_t balls;
+    double packing;
+    bp_spread radius, mass;
+    double radius_power;
+    bp_start_speeds speeds;
+    double temperature;
+    double box[2], origin[2];
+    bp_boundary boundary;
+    uint64_t seed;
+    uint64_t frame; // counted from 1; 0 is the last
+
+    bp_mode mode;
+    bp_separation separation;
+    double restitution, wall_restitution;
+    double gravity[2];
+    double dt;
+    uint64_t substeps;
+    double squash;
+    uint64_t lifespan;
+    double nudge;
+
+    uint64_t threads;
+    bp_simd simd;
+    bp_broadphase broadphase;
+
+    uint64_t steps, warmup;
+    char output[BP_TEXT_SIZE], log[BP_TEXT_SIZE], trajectory[BP_TEXT_SIZE], checkpoint[BP_TEXT_SIZE];
+    uint64_t every, checkpoint_every;
+    bool json;
+} bp_options;
+
+extern const bp_option bp_options_table[BP_OPTION_COUNT + 1];
+extern const char *const bp_options_speeds[], *const bp_options_area[]; // choices that groups share
+
+// Every field at its default, and none given.
+bp_options bp_options_default(void);
+
+// Sets an option by name, as in ("balls", "1M"), and marks it given. An unknown name gets the nearest right one.
+// Errors: ARGUMENT, whose message lacks the place.
+bp_status bp_options_set(bp_options *options, const char *name, const char *text);
+
+// Sets several from a text of our own, as in "balls=5000 gravity=0,-1".
+bp_status bp_options_set_all(bp_options *options, const char *settings);
+
+static inline bool bp_options_given(const bp_options *options, bp_option_id id)
+{
+    return options->given >> id & 1;
+}
+
+// For a field that was assigned directly.
+static inline void bp_options_mark(bp_options *options, bp_option_id id)
+{
+    options->given |= UINT64_C(1) << id;
+}
+
+static inline void bp_options_forget(bp_options *options, bp_option_id id)
+{
+    options->given &= ~(UINT64_C(1) << id);
+}
+
+// Copies what `over` was given on to `under`.
+void bp_options_overlay(bp_options *under, const bp_options *over);
+
+// Hands the given settings of physics and work to a world, and leaves its others alone. Errors: ARGUMENT.
+bp_status bp_options_apply(const bp_options *options, bp_world *world);
+
+// The word for a value of a choice, as in (BP_OPTION_SIMD, BP_SIMD_AVX2).
+const char *bp_options_word(bp_option_id id, int value);
+
+#endif

@@ -1,0 +1,89 @@
+#include "scene/builtin/arrange.h"
+
+#include "base/maths.h"
+#include "scene/sizing.h"
+
+#include <assert.h>
+#include <math.h>
+
+enum { SAMPLE = 1000 }; // balls enough to stand for a spread of radii
+
+bp_group *bp_arrange_crowd(bp_scene *scene, const char *name, uint32_t colour)
+{
+    bp_group *group = NULL;
+    bp_scene_add_group(scene, name, &group);
+    assert(group);
+    group->colour = colour;
+    return group;
+}
+
+bp_group *bp_arrange_pin(bp_scene *scene, const char *name, uint32_t colour, double x, double y)
+{
+    bp_group *group = bp_arrange_crowd(scene, name, colour);
+    group->position[0] = x;
+    group->position[1] = y;
+    bp_group_mark(group, BP_GROUP_POSITION);
+    return group;
+}
+
+void bp_arrange_region(bp_group *group, double left, double bottom, double right, double top)
+{
+    group->region[0] = left;
+    group->region[1] = bottom;
+    group->region[2] = right;
+    group->region[3] = top;
+    bp_group_mark(group, BP_GROUP_REGION);
+}
+
+void bp_arrange_size(bp_group *group, double radius, double mass)
+{
+    group->radius = (bp_spread){BP_SPREAD_MIXTURE, 1, {radius}};
+    group->mass = (bp_spread){BP_SPREAD_MIXTURE, 1, {mass}};
+    bp_group_mark(group, BP_GROUP_RADIUS);
+    bp_group_mark(group, BP_GROUP_MASS);
+}
+
+double bp_arrange_area(const bp_scene *scene)
+{
+    const bp_options *options = &scene->options;
+    return bp_sizing_area(options, options->balls ? options->balls : 1) / options->packing;
+}
+
+void bp_arrange_box(bp_scene *scene, double width, double height)
+{
+    bp_options *options = &scene->options;
+    if (!bp_options_given(options, BP_OPTION_BOX)) {
+        options->box[0] = width;
+        options->box[1] = height;
+    }
+    bp_options_mark(options, BP_OPTION_BOX);
+    bp_options_mark(options, BP_OPTION_BALLS);
+    bp_options_forget(options, BP_OPTION_PACKING);
+}
+
+void bp_arrange_gas_box(bp_scene *scene, double shape, double extra)
+{
+    if (bp_options_given(&scene->options, BP_OPTION_BOX))
+        return;
+    double height = sqrt((bp_arrange_area(scene) + extra) / shape);
+    bp_arrange_box(scene, shape * height, height);
+}
+
+double bp_arrange_radius(const bp_scene *scene)
+{
+    const bp_spread *radius = &scene->options.radius;
+    return radius->count == 1 ? radius->values[0] : sqrt(bp_sizing_area(&scene->options, SAMPLE) / (SAMPLE * BP_PI));
+}
+
+double bp_arrange_mass(const bp_scene *scene)
+{
+    const bp_spread *mass = &scene->options.mass;
+    if (mass->kind == BP_SPREAD_AREA)
+        return bp_arrange_radius(scene) * bp_arrange_radius(scene);
+    return (mass->values[0] + mass->values[mass->count - 1]) / 2;
+}
+
+double bp_arrange_speed(const bp_scene *scene)
+{
+    return sqrt(2 * scene->options.temperature / bp_arrange_mass(scene));
+}

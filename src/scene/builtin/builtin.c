@@ -1,0 +1,107 @@
+#include "scene/builtin/builtin.h"
+
+#include "base/error.h"
+#include "options/nearest.h"
+#include "scene/builtin/arrange.h"
+#include "scene/sizing.h"
+
+#include <string.h>
+
+#define CLASSIC_RULES "box=400x400 separation=classic dt=1 substeps=1"
+#define CLASSIC_LOOK .background = 0xeeeeee, .pace = 60, .colouring = BP_COLOURING_OWN
+
+// clang-format off
+const bp_builtin bp_builtin_table[] = {
+    {"gas", BP_FAMILY_GAS, "equal balls at a packing of 0.3 and a temperature of 1",
+        .settings = ""},
+    {"dense", BP_FAMILY_GAS, "the gas at a packing of 0.6",
+        .settings = "packing=0.6"},
+    {"mixed", BP_FAMILY_GAS, "the gas with radii from 0.5 to 1.5",
+        .settings = "radius=0.5:1.5"},
+
+    {"classic-swap", BP_FAMILY_CLASSIC, "two balls that trade velocities",
+        CLASSIC_RULES " mode=swap", bp_classic_swap, {CLASSIC_LOOK}},
+    {"classic-head-on", BP_FAMILY_CLASSIC, "a light and a heavy ball that meet on one axis",
+        CLASSIC_RULES, bp_classic_head_on, {CLASSIC_LOOK}},
+    {"classic-elastic", BP_FAMILY_CLASSIC, "a light and a heavy ball that collide at any angle",
+        CLASSIC_RULES, bp_classic_elastic, {CLASSIC_LOOK}},
+    {"squash", BP_FAMILY_CLASSIC, "the pointer sprays balls that squash against the walls",
+        "balls=60 radius=10:30 mode=none squash=0.25 lifespan=50 dt=1", bp_classic_squash,
+        {.background = 0xffffff, .pace = 60, .colouring = BP_COLOURING_OWN, .spawn = bp_classic_spawn}},
+
+    {"brownian", BP_FAMILY_SHOWPIECE, "a large grain, jostled by a fluid of small balls",
+        "balls=2000 packing=0.2", bp_showpiece_brownian, {.pace = 20, .colouring = BP_COLOURING_OWN}},
+    {"mixing", BP_FAMILY_SHOWPIECE, "two colours of one gas, side by side, that diffuse into each other",
+        "balls=4000 packing=0.2", bp_showpiece_mixing, {.pace = 20, .colouring = BP_COLOURING_OWN}},
+    {"billiards", BP_FAMILY_SHOWPIECE, "the break, on a table with no friction and no pockets",
+        "balls=16 restitution=0.96 wall-restitution=0.85 dt=0.005", bp_showpiece_billiards,
+        {.background = 0x14603c, .pace = 1, .colouring = BP_COLOURING_OWN}},
+    {"pile", BP_FAMILY_SHOWPIECE, "balls that fall and settle 40 deep",
+        "balls=5000 packing=0.45 radius=0.8:1.2 gravity=0,-1 restitution=0.5", bp_showpiece_pile, {.pace = 5}},
+
+    {"corner", BP_FAMILY_HARD, "the gas in a corner of a box 500,000 wide",
+        "balls=100k", .arrange = bp_hard_corner},
+    {"clusters", BP_FAMILY_HARD, "five clouds of gas, far apart in that box",
+        "balls=100k", .arrange = bp_hard_clusters},
+    {"two-balls", BP_FAMILY_HARD, "two balls that meet in a box 1,000,000 wide",
+        "box=1e6x1e6", .arrange = bp_hard_two_balls},
+    {"giant", BP_FAMILY_HARD, "one ball of radius 100 in the gas",
+        "balls=100k", .arrange = bp_hard_giant},
+    {"power-law", BP_FAMILY_HARD, "radii from 1 to 100, as common as r^-3",
+        .settings = "balls=100k radius=1:100 radius-power=-3 mass=area"},
+    {"floor", BP_FAMILY_HARD, "the gas in the lowest tenth of its box",
+        "balls=100k", .arrange = bp_hard_floor},
+    {"wide", BP_FAMILY_HARD, "the gas in a box 10 high and about 10,000 wide",
+        "", .arrange = bp_hard_wide},
+    {"tall", BP_FAMILY_HARD, "that box on its end",
+        "", .arrange = bp_hard_tall},
+    {"jammed", BP_FAMILY_HARD, "a crystal at a packing of 0.9, or as near as its balls can reach",
+        "steps=100", .arrange = bp_hard_jammed},
+    {"bullet", BP_FAMILY_HARD, "one ball 1,000 times faster than the gas around it",
+        "balls=100k steps=20", .arrange = bp_hard_bullet},
+    {"far", BP_FAMILY_HARD, "the gas in a box at 3e6,4e6",
+        .settings = "balls=100k origin=3e6,4e6"},
+    {"tiny-radii", BP_FAMILY_HARD, "the gas, a billion times smaller",
+        .settings = "balls=100k radius=1e-9 temperature=1e-18"},
+    {"huge-radii", BP_FAMILY_HARD, "the gas, a billion times larger",
+        .settings = "balls=100k radius=1e9 temperature=1e18"},
+    {"pinch", BP_FAMILY_HARD, "a light ball between a wall and one 1e8 times heavier",
+        "box=64x8", .arrange = bp_hard_pinch},
+    {"heap", BP_FAMILY_HARD, "100 balls on one point in the gas",
+        "balls=100k", .arrange = bp_hard_heap},
+    {0},
+};
+// clang-format on
+
+const bp_builtin *bp_builtin_find(const char *name)
+{
+    for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++)
+        if (strcmp(builtin->name, name) == 0)
+            return builtin;
+    return NULL;
+}
+
+static bp_status refuse_name(const char *name)
+{
+    bp_nearest nearest = {.word = name};
+    for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++)
+        bp_nearest_offer(&nearest, builtin->name);
+    if (nearest.best)
+        return bp_error_set(BP_ERROR_ARGUMENT, "no scene or file is called '%s'; did you mean '%s'?", name,
+                            nearest.best);
+    return bp_error_set(BP_ERROR_ARGUMENT, "no scene or file is called '%s'; 'ballpit scenes' lists the scenes", name);
+}
+
+bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *start)
+{
+    start->world = NULL;
+    const bp_builtin *builtin = bp_builtin_find(name);
+    if (!builtin)
+        return refuse_name(name);
+    bp_scene scene = {.options = bp_options_default(), .hints = builtin->hints};
+    bp_status status = bp_options_set_all(&scene.options, builtin->settings);
+    bp_sizing_merge(&scene, typed);
+    if (status == BP_OK && builtin->arrange)
+        status = builtin->arrange(&scene);
+    return status == BP_OK ? bp_scene_build_merged(&scene, typed, start) : status;
+}

@@ -1,0 +1,280 @@
+#include "scene/placing/layout.h"
+
+#include "base/maths.h"
+#include "engine/inspect.h"
+#include "job/job.h"
+#include "scene/traits.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define SOLID 0.6 // a crowd denser than this keeps its lattice where it meets others, and they make way
+
+// Whether a few balls jam before they part is luck, so they are thrown in afresh before they are refused.
+enum { FEW_BALLS = 64, THROWS = 16 };
+
+static bool is_crowd(const bp_group *group)
+{
+    return group->count > 0 && !bp_group_is_pinned(group);
+}
+
+static bool is_periodic(const bp_scene *scene)
+{
+    return scene->options.boundary == BP_BOUNDARY_PERIODIC;
+}
+
+static double largest_radius(const bp_scene *scene, const bp_group *group)
+{
+    double radius = bp_traits_radius(group, group->count - 1);
+    return radius + bp_region_clearance(scene->options.box, radius);
+}
+
+static double packing_of(const bp_scene *scene, const bp_group *group)
+{
+    bp_region region = bp_region_of(group, scene->options.box);
+    return bp_traits_area(group) / bp_region_area(&region);
+}
+
+static void add_pin(bp_layout *layout, const bp_group *group)
+{
+    const double *box = layout->scene->options.box;
+    bool periodic = is_periodic(layout->scene);
+    double radius = largest_radius(layout->scene, group);
+    double place[2];
+    double image[2];
+    for (int axis = 0; axis < 2; axis++) {
+        place[axis] = group->position[axis] - (periodic ? box[axis] * floor(group->position[axis] / box[axis]) : 0);
+        image[axis] = place[axis] + (2 * place[axis] < box[axis] ? box[axis] : -box[axis]);
+    }
+    for (int copy = 0; copy < (periodic ? 4 : 1); copy++)
+        layout->pins[layout->pin_count++] =
+            (bp_disc){copy & 1 ? image[0] : place[0], copy & 2 ? image[1] : place[1], radius};
+}
+
+// Whether a crowd has its ground to itself, or is solid and the densest there.
+static bool may_keep_lattice(const bp_layout *layout, size_t index, const double *packings)
+{
+    const bp_scene *scene = layout->scene;
+    bp_region region = bp_region_of(&scene->groups[index], scene->options.box);
+    for (size_t other = 0; other < scene->group_count; other++) {
+        bp_region others = bp_region_of(&scene->groups[other], scene->options.box);
+        if (other != index && is_crowd(&scene->groups[other]) && bp_region_meets(&region, &others) &&
+            (packings[index] < SOLID || packings[index] <= packings[other]))
+            return false;
+    }
+    return true;
+}
+
+static bp_status lay_lattice(bp_layout *layout, size_t index, int threads, uint64_t *capacity)
+{
+    const bp_scene *scene = layout->scene;
+    const bp_group *group = &scene->groups[index];
+    bp_room room = {bp_region_of(group, scene->options.box), largest_radius(scene, group), false};
+    bool whole_box = !bp_group_given(group, BP_GROUP_REGION) && !room.region.round;
+    // A ball needs no clearance from a wall, and balls that may overlap need room only from the walls.
+    double inset = group->may_overlap ? room.radius : 0;
+    if (whole_box && !is_periodic(scene) && !group->may_overlap)
+        inset = (bp_traits_radius(group, group->count - 1) - room.radius) * (1 + 0x1p-20);
+    room.region = (bp_region){room.region.left + inset, room.region.bottom + inset, room.region.right - inset,
+                              room.region.top - inset, room.region.round};
+    room.radius = group->may_overlap ? 0 : room.radius;
+    room.wraps = whole_box && is_periodic(scene) && !group->may_overlap;
+    bp_lattice *lattice = &layout->lattices[index];
+    *lattice = (bp_lattice){.room = room,
+                            .count = group->count,
+                            .stream = {scene->options.seed, (uint32_t)index},
+                            .obstacles = layout->pins,
+                            .obstacle_count = layout->pin_count,
+                            .threads = threads};
+    bp_status status = bp_lattice_lay(lattice, capacity);
+    if (status != BP_OK)
+        lattice->mesh.sites = 0;
+    return status;
+}
+
+// The share of a crowd's region that is covered by its own balls and by those of the groups wholly inside it.
+static double shared_packing(const bp_scene *scene, const bp_group *group)
+{
+    bp_region region = bp_region_of(group, scene->options.box);
+    double area = 0;
+    for (size_t index = 0; index < scene->group_count; index++) {
+        const bp_group *other = &scene->groups[index];
+        bp_region inner = bp_region_of(other, scene->options.box);
+        if (other == group || (is_crowd(other) && bp_region_holds(&region, &inner)))
+            area += bp_traits_area(other);
+    }
+    return area / bp_region_area(&region);
+}
+
+// `capacity` is what a lattice would hold, if one was tried.
+static bp_status refuse_crowd(const bp_scene *scene, const bp_group *group, const uint64_t *capacity)
+{
+    bp_region region = bp_region_of(group, scene->options.box);
+    double packing = shared_packing(scene, group);
+    bp_error_set(BP_ERROR_LIMIT, "%" PRIu64 " balls do not fit in %g by %g, at a packing of %.4g", group->count,
+                 region.right - region.left, region.top - region.bottom, packing);
+    if (capacity && group->radius.count == 1)
+        bp_error_set(BP_ERROR_LIMIT, "%s: the limit there is %" PRIu64 " balls (%.4g)", bp_error_message(), *capacity,
+                     packing_of(scene, group) * (double)*capacity / (double)group->count);
+    else
+        bp_error_set(BP_ERROR_LIMIT, "%s: the limit for balls placed at random is %g%s", bp_error_message(),
+                     BP_SCATTER_LIMIT,
+                     packing <= BP_SCATTER_LIMIT ? ", and less in a space so narrow or so shared" : "");
+    const bp_options *options = &scene->options;
+    if (!bp_group_given(group, BP_GROUP_COUNT) && !bp_options_given(options, BP_OPTION_BALLS) &&
+        bp_options_given(options, BP_OPTION_BOX))
+        bp_error_set(BP_ERROR_LIMIT, "%s; --balls or --packing sets how many there are", bp_error_message());
+    return bp_group_blame(group, BP_ERROR_LIMIT);
+}
+
+// Keeps the crowds to be scattered in order, the densest first.
+static void enlist(bp_layout *layout, size_t index, const double *packings)
+{
+    const bp_scene *scene = layout->scene;
+    size_t place = layout->scatter.crowd_count++;
+    for (; place > 0 && packings[layout->crowds[place - 1].stream.group] < packings[index]; place--)
+        layout->crowds[place] = layout->crowds[place - 1];
+    const bp_group *group = &scene->groups[index];
+    layout->crowds[place] =
+        (bp_crowd){group, bp_region_of(group, scene->options.box), {scene->options.seed, (uint32_t)index}};
+}
+
+static bp_status place_crowd(bp_layout *layout, size_t index, const double *packings, int threads)
+{
+    const bp_scene *scene = layout->scene;
+    const bp_group *group = &scene->groups[index];
+    bp_region region = bp_region_of(group, scene->options.box);
+    bool tried = may_keep_lattice(layout, index, packings);
+    uint64_t capacity = 0;
+    bp_status status = tried ? lay_lattice(layout, index, threads, &capacity) : BP_ERROR_LIMIT;
+    if (status != BP_ERROR_LIMIT)
+        return status;
+    // Equal balls in an empty rectangle gain next to nothing from scattering, and a lattice has an exact limit to
+    // state.
+    bool hopeless = tried && group->radius.count == 1 && !region.round && layout->pin_count == 0;
+    double narrowest = bp_maths_min(region.right - region.left, region.top - region.bottom);
+    if (hopeless || shared_packing(scene, group) > BP_SCATTER_LIMIT + 1e-4 ||
+        2 * largest_radius(scene, group) > narrowest)
+        return refuse_crowd(scene, group, tried ? &capacity : NULL);
+    enlist(layout, index, packings);
+    return BP_OK;
+}
+
+static bool is_in_the_way(const bp_layout *layout, size_t index)
+{
+    bp_region region = bp_region_of(&layout->scene->groups[index], layout->scene->options.box);
+    for (size_t crowd = 0; crowd < layout->scatter.crowd_count; crowd++)
+        if (bp_lattice_chunks(&layout->lattices[index]) > 0 && bp_region_meets(&region, &layout->crowds[crowd].region))
+            return true;
+    return false;
+}
+
+// The pins, and the balls of every lattice that a scattered crowd meets. NULL if memory ran out.
+static bp_disc *list_obstacles(const bp_layout *layout, size_t *count)
+{
+    const bp_scene *scene = layout->scene;
+    size_t capacity = layout->pin_count;
+    for (size_t index = 0; index < scene->group_count; index++)
+        capacity += is_in_the_way(layout, index) ? scene->groups[index].count : 0;
+    bp_disc *obstacles = calloc(capacity + 1, sizeof *obstacles);
+    if (!obstacles)
+        return NULL;
+    for (*count = 0; *count < layout->pin_count; ++*count)
+        obstacles[*count] = layout->pins[*count];
+    for (size_t index = 0; index < scene->group_count; index++) {
+        const bp_lattice *lattice = &layout->lattices[index];
+        size_t chunks = is_in_the_way(layout, index) ? bp_lattice_chunks(lattice) : 0;
+        for (size_t chunk = 0; chunk < chunks; chunk++) {
+            bp_spot spots[BP_CHUNK];
+            size_t filled = bp_lattice_fill(lattice, chunk, spots);
+            for (size_t spot = 0; spot < filled; spot++)
+                obstacles[(*count)++] = (bp_disc){spots[spot].x, spots[spot].y, lattice->room.radius};
+        }
+    }
+    return obstacles;
+}
+
+static bp_status scatter_the_rest(bp_layout *layout)
+{
+    const bp_options *options = &layout->scene->options;
+    bp_scatter *scatter = &layout->scatter;
+    uint64_t balls = 0;
+    for (size_t crowd = 0; crowd < scatter->crowd_count; crowd++)
+        balls += layout->crowds[crowd].group->count;
+    uint64_t most = bp_job_memory() / (uint64_t)bp_job_size() / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
+    if (balls > most)
+        return bp_error_set(
+            BP_ERROR_LIMIT,
+            "--balls: with these radii and this packing, the limit in this machine's memory is %" PRIu64, most);
+    bp_disc *obstacles = list_obstacles(layout, &scatter->obstacle_count);
+    if (!obstacles)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
+    scatter->crowds = layout->crowds;
+    scatter->obstacles = obstacles;
+    scatter->box[0] = options->box[0];
+    scatter->box[1] = options->box[1];
+    size_t stuck = 0;
+    bp_status status = bp_scatter_place(scatter, &stuck);
+    for (int attempt = 1; status == BP_ERROR_LIMIT && scatter->count <= FEW_BALLS && attempt < THROWS; attempt++) {
+        bp_scatter_free(scatter);
+        scatter->count = 0;
+        for (size_t crowd = 0; crowd < scatter->crowd_count; crowd++)
+            layout->crowds[crowd].stream.group += BP_MAX_GROUPS;
+        status = bp_scatter_place(scatter, &stuck);
+    }
+    scatter->obstacles = NULL;
+    free(obstacles);
+    return status == BP_ERROR_LIMIT ? refuse_crowd(layout->scene, layout->crowds[stuck].group, NULL) : status;
+}
+
+bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads)
+{
+    layout->scene = scene;
+    double packings[BP_MAX_GROUPS] = {0};
+    for (size_t index = 0; index < scene->group_count; index++) {
+        const bp_group *group = &scene->groups[index];
+        if (is_crowd(group))
+            packings[index] = packing_of(scene, group);
+        else if (group->count > 0)
+            add_pin(layout, group);
+    }
+    bp_status status = BP_OK;
+    for (size_t index = 0; index < scene->group_count && status == BP_OK; index++)
+        if (is_crowd(&scene->groups[index]))
+            status = place_crowd(layout, index, packings, threads);
+    return status == BP_OK && layout->scatter.crowd_count > 0 ? scatter_the_rest(layout) : status;
+}
+
+void bp_layout_free(bp_layout *layout)
+{
+    for (size_t index = 0; index < BP_MAX_GROUPS; index++)
+        bp_lattice_free(&layout->lattices[index]);
+    bp_scatter_free(&layout->scatter);
+}
+
+size_t bp_layout_chunks(const bp_layout *layout, size_t group)
+{
+    const bp_group *balls = &layout->scene->groups[group];
+    if (bp_lattice_chunks(&layout->lattices[group]) > 0)
+        return bp_lattice_chunks(&layout->lattices[group]);
+    return ((is_crowd(balls) ? layout->scatter.count : balls->count) + BP_CHUNK - 1) / BP_CHUNK;
+}
+
+size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_spot spots[BP_CHUNK])
+{
+    const bp_group *balls = &layout->scene->groups[group];
+    const bp_scatter *scatter = &layout->scatter;
+    if (bp_lattice_chunks(&layout->lattices[group]) > 0)
+        return bp_lattice_fill(&layout->lattices[group], chunk, spots);
+    size_t total = is_crowd(balls) ? scatter->count : balls->count;
+    size_t count = 0;
+    for (size_t index = chunk * BP_CHUNK; index < total && index < (chunk + 1) * BP_CHUNK; index++) {
+        if (!is_crowd(balls))
+            spots[count++] = (bp_spot){balls->position[0], balls->position[1], index};
+        else if (scatter->owners[index].crowd != BP_OBSTACLE &&
+                 layout->crowds[scatter->owners[index].crowd].group == balls)
+            spots[count++] = (bp_spot){scatter->discs[index].x, scatter->discs[index].y, scatter->owners[index].index};
+    }
+    return count;
+}

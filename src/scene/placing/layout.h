@@ -1,0 +1,27 @@
+// Decides where every ball of a resolved scene stands, such that no two overlap unless they were pinned so. A crowd
+// stands on a lattice if one suits it, and is otherwise scattered around all the rest.
+#ifndef BP_SCENE_PLACING_LAYOUT_H
+#define BP_SCENE_PLACING_LAYOUT_H
+
+#include "scene/placing/lattice.h"
+#include "scene/placing/scatter.h"
+#include "scene/scene.h"
+
+typedef struct bp_layout {
+    const bp_scene *scene;
+    bp_lattice lattices[BP_MAX_GROUPS]; // by group; one that is not used has no chunks
+    bp_disc pins[4 * BP_MAX_GROUPS];    // with their images across the edges of a periodic box
+    size_t pin_count;
+    bp_crowd crowds[BP_MAX_GROUPS];
+    bp_scatter scatter;
+} bp_layout;
+
+// `layout` starts as all zeros, and is to be freed after a failure too. Errors: ARGUMENT, LIMIT, MEMORY.
+bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads);
+void bp_layout_free(bp_layout *layout);
+
+// A group's balls come in chunks, which may be filled in any order and side by side.
+size_t bp_layout_chunks(const bp_layout *layout, size_t group);
+size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_spot spots[BP_CHUNK]);
+
+#endif

@@ -1,0 +1,33 @@
+// The part of the box that a crowd of balls starts in, measured from the box's lower left corner.
+#ifndef BP_SCENE_PLACING_REGION_H
+#define BP_SCENE_PLACING_REGION_H
+
+#include "scene/group.h"
+
+typedef struct bp_disc {
+    double x, y, radius;
+} bp_disc;
+
+typedef struct bp_region {
+    double left, bottom, right, top;
+    bool round; // the circle inside that square
+} bp_region;
+
+// The group's rectangle or circle, or else the whole box.
+bp_region bp_region_of(const bp_group *group, const double box[2]);
+
+double bp_region_area(const bp_region *region);
+
+// Whether they share any area. Circles count as their squares, except against each other.
+bool bp_region_meets(const bp_region *a, const bp_region *b);
+
+// Whether all of `inner` lies in `outer`.
+bool bp_region_holds(const bp_region *outer, const bp_region *inner);
+
+// Moves a disc the shortest way to lie wholly inside, and says whether it had to.
+bool bp_region_confine(const bp_region *region, bp_disc *disc);
+
+// What to add to a radius so that balls which do not overlap here still do not once the engine has rounded them.
+double bp_region_clearance(const double box[2], double radius);
+
+#endif

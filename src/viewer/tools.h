@@ -1,0 +1,36 @@
+// What the pointer does to the balls of a world. Speeds that it gives are limited to what the engine can step through
+// at a lively rate, since substeps multiply with the fastest ball: the more balls, the gentler the pointer.
+#ifndef BP_VIEWER_TOOLS_H
+#define BP_VIEWER_TOOLS_H
+
+#include "ballpit.h"
+#include "render/camera.h"
+
+// In the world's own units, with the place measured from the box's corner.
+typedef struct bp_stroke {
+    bp_point place, velocity;
+    double reach;
+    uint64_t ball; // the one that it holds
+} bp_stroke;
+
+// Errors, of all these: those of reading, writing and adding balls.
+
+// Adds a ball like one of those that are there; `serial` picks which. With `only_if_clear`, not on top of another.
+bp_status bp_tools_spawn(bp_world *world, const bp_stroke *stroke, uint64_t serial, bool only_if_clear);
+
+// Aims the held ball so that the next step carries it to the pointer, shouldering others aside.
+bp_status bp_tools_lead(bp_world *world, const bp_stroke *stroke);
+
+// Puts the held ball where the pointer is, moving as the pointer moves.
+bp_status bp_tools_place(bp_world *world, const bp_stroke *stroke);
+
+// Makes the balls within reach flow with the pointer, and leaves them their heat.
+bp_status bp_tools_stir(bp_world *world, const bp_stroke *stroke);
+
+// Drives the balls within reach away from the pointer, at the size of its velocity.
+bp_status bp_tools_push(bp_world *world, const bp_stroke *stroke);
+
+// Multiplies the kinetic energy of all balls. Heating a world at rest sets it gently going.
+bp_status bp_tools_heat(bp_world *world, double factor);
+
+#endif

@@ -1,0 +1,123 @@
+// A file is replaced only once the new one is whole.
+#include "base/atomic_file.h"
+#include "formats/scratch.h"
+#include "support/check.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+static void assert_holds(const char *name, const char *expected)
+{
+    char text[64];
+    get_bytes(name, text, sizeof text);
+    assert_string_equal(text, expected);
+}
+
+static bp_status write_text(const char *name, const char *text)
+{
+    bp_atomic_file output;
+    bp_status status = bp_atomic_file_open(&output, name);
+    if (status == BP_OK)
+        (void)fputs(text, output.file);
+    return bp_atomic_file_finish(&output, status);
+}
+
+static void the_old_file_stands_until_the_new_one_is_finished(void **state)
+{
+    (void)state;
+    for (int fails = 0; fails < 2; fails++) {
+        bp_atomic_file output;
+        assert_ok(bp_atomic_file_check(put_text("file", "old"), 3));
+        assert_ok(bp_atomic_file_open(&output, "file"));
+        (void)fputs("new", output.file);
+        assert_ok(bp_atomic_file_flush(&output));
+        assert_holds("file", "old");
+        assert_int_equal(bp_atomic_file_finish(&output, fails ? BP_ERROR_MEMORY : BP_OK),
+                         fails ? BP_ERROR_MEMORY : BP_OK);
+        assert_holds("file", fails ? "old" : "new");
+        assert_int_equal(empty_scratch(), 1);
+    }
+}
+
+static void an_abandoned_draft_goes_and_a_live_one_stays(void **state)
+{
+    (void)state;
+    put_text("file.ballpit-draft", "left by a killed run");
+    bp_atomic_file slow;
+    assert_ok(bp_atomic_file_open(&slow, "file"));
+    (void)fputs("slow", slow.file);
+    assert_ok(write_text("file", "quick"));
+    assert_holds("file", "quick");
+    assert_ok(bp_atomic_file_finish(&slow, BP_OK));
+    assert_holds("file", "slow");
+    assert_int_equal(empty_scratch(), 1);
+}
+
+static void links_and_permissions_are_kept(void **state)
+{
+    (void)state;
+    assert_int_equal(symlink("file", "link"), 0);
+    assert_ok(write_text("link", "first"));
+    assert_int_equal(chmod("file", 0660), 0);
+    assert_ok(write_text("link", "second"));
+    assert_holds("file", "second");
+    struct stat facts;
+    assert_true(lstat("link", &facts) == 0 && S_ISLNK(facts.st_mode));
+    assert_true(stat("file", &facts) == 0 && (facts.st_mode & 0777) == 0660);
+    if (geteuid() != 0) { // root may write anything
+        assert_int_equal(chmod("file", 0444), 0);
+        assert_refused(write_text("file", "third"), BP_ERROR_IO, "Permission denied");
+    }
+    assert_int_equal(empty_scratch(), 2);
+}
+
+static void pipes_and_descriptors_are_written_directly(void **state)
+{
+    (void)state;
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    assert_ok(bp_atomic_file_check("pipe", 0)); // with no reader yet
+    int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    assert_ok(write_text("pipe", "piped"));
+    char text[32] = "";
+    assert_int_equal(read(reader, text, sizeof text - 1), 5);
+    assert_string_equal(text, "piped");
+    close(reader);
+
+    int descriptor = open("redirected", O_WRONLY | O_CREAT, 0600);
+    assert_int_equal(write(descriptor, "a", 1), 1);
+    (void)snprintf(text, sizeof text, "/dev/fd/%d", descriptor);
+    assert_ok(bp_atomic_file_check(text, 0));
+    assert_ok(write_text(text, "b"));
+    assert_int_equal(write(descriptor, "c", 1), 1);
+    close(descriptor);
+    assert_holds("redirected", "abc");
+    assert_int_equal(empty_scratch(), 2);
+}
+
+static void the_check_finds_what_would_fail(void **state)
+{
+    (void)state;
+    assert_int_equal(symlink("loop", "loop"), 0);
+    assert_refused(bp_atomic_file_check("absent/file", 0), BP_ERROR_IO, "cannot write absent/file: No such file");
+    assert_refused(bp_atomic_file_check(".", 0), BP_ERROR_IO, "Is a directory");
+    assert_refused(bp_atomic_file_check("loop", 0), BP_ERROR_IO, "symbolic links");
+    assert_refused(bp_atomic_file_check("", 0), BP_ERROR_ARGUMENT, "empty");
+    assert_refused(bp_atomic_file_check("file", UINT64_MAX), BP_ERROR_IO, "it needs at least");
+    assert_refused(write_text("/dev/full", "lost"), BP_ERROR_IO, "No space left");
+    char longest[256] = "";
+    memset(longest, 'n', sizeof longest - 1);
+    assert_ok(write_text(longest, "fits"));
+    assert_int_equal(empty_scratch(), 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_old_file_stands_until_the_new_one_is_finished),
+        cmocka_unit_test(an_abandoned_draft_goes_and_a_live_one_stays),
+        cmocka_unit_test(links_and_permissions_are_kept),
+        cmocka_unit_test(pipes_and_descriptors_are_written_directly),
+        cmocka_unit_test(the_check_finds_what_would_fail),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
