@@ -1,9 +1,7 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(ballpit_bench STATIC ${sources})
 target_include_directories(ballpit_bench PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(ballpit_bench PUBLIC ballpit_analysis ballpit_job ballpit_scene PkgConfig::JANSSON
+target_link_libraries(ballpit_bench PUBLIC ballpit_analysis ballpit_job ballpit_scene
                       PRIVATE $<TARGET_NAME_IF_EXISTS:ballpit_render>)
 
 set(build "$<IF:$<CONFIG:>,unoptimised,$<CONFIG>>")

@@ -1,7 +1,7 @@
 #include "bench/baseline.h"
 
 #include "base/error.h"
-#include "bench/export.h"
+#include "report/json.h"
 
 #include <errno.h>
 #include <math.h>
@@ -78,7 +78,7 @@ static bool same_number(const json_t *old, const bp_result *result, bp_figure_id
 static const json_t *find_match(const bp_baseline *baseline, const bp_result *result)
 {
     const json_t *results = json_object_get(baseline->root, "results"), *match = NULL;
-    json_t *name = bp_export_string(result->name);
+    json_t *name = bp_json_string(result->name);
     for (size_t index = 0; index < json_array_size(results) && !match; index++) {
         const json_t *old = json_array_get(results, index);
         if (json_equal(figure(old, BP_FIGURE_NAME), name) && same_number(old, result, BP_FIGURE_BALLS))

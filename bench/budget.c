@@ -55,15 +55,16 @@ static bp_status find_count(const bp_harness *harness, bp_variant *variant, bp_s
             return bp_error_set(status, "--budget, at %.0f balls: %s", balls, bp_error_message());
         if (values[BP_FIGURE_BALLS] != balls)
             return bp_error_set(BP_ERROR_ARGUMENT, "--budget needs a scene that takes any number of balls");
-        if (isnan(values[BP_FIGURE_STEP]))
+        if (isnan(values[BP_FIGURE_MEAN_STEP]))
             return bp_error_set(BP_ERROR_ARGUMENT, "--budget needs at least one step");
-        double next = bp_budget_next(search, balls, values[BP_FIGURE_STEP] / 1e3);
+        double next = bp_budget_next(search, balls, values[BP_FIGURE_MEAN_STEP] / 1e3);
         if (search->fits == balls)
             *variant = trying;
         balls = next;
     }
     if (search->fits == 0)
-        return bp_error_set(BP_ERROR_LIMIT, "--budget: a step of even one ball takes %.3g ms", values[BP_FIGURE_STEP]);
+        return bp_error_set(BP_ERROR_LIMIT, "--budget: a step of even one ball takes %.3g ms",
+                            values[BP_FIGURE_MEAN_STEP]);
     variant->result.figures.values[BP_FIGURE_BUDGET] = 1e3 * search->seconds;
     return BP_OK;
 }

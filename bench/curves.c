@@ -179,7 +179,7 @@ static bp_status draw_plots(FILE *file, const bp_plan *plan)
     return BP_OK;
 }
 
-bp_status bp_page_save(const char *path, const bp_plan *plan, const bp_stamp *stamp)
+bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_stamp *stamp)
 {
     bp_atomic_file output;
     bp_status status = bp_atomic_file_open(&output, path);

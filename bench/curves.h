@@ -6,6 +6,6 @@
 #include "bench/stamp.h"
 
 // Errors: IO, MEMORY.
-bp_status bp_page_save(const char *path, const bp_plan *plan, const bp_stamp *stamp);
+bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_stamp *stamp);
 
 #endif

@@ -4,7 +4,7 @@
 #define BP_BENCH_FRAMES_H
 
 #include "ballpit.h"
-#include "bench/figures.h"
+#include "report/figures.h"
 
 #include <stdbool.h>
 

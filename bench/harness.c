@@ -4,15 +4,13 @@
 #include "bench/scaling.h"
 #include "scene/builtin/builtin.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static bp_status note_hash(bp_variant *variant, const bp_world *world)
 {
     char hash[BP_HASH_SIZE];
-    snprintf(hash, sizeof hash, "%016" PRIx64, bp_world_hash(world));
+    bp_figures_format_hash(hash, bp_world_hash(world));
     if (variant->round_count > 0 && strcmp(hash, variant->result.hash) != 0)
         return bp_error_set(BP_ERROR_FORMAT,
                             "one repeat ended in state %s and another in %s, so they cannot be compared",
@@ -110,7 +108,7 @@ void bp_harness_conclude(bp_variant *variants, size_t count)
             // Halfway between two counts or two words is neither of them.
             bp_samples samples = bp_plan_samples(variant, id);
             bp_figure_kind kind = bp_figures_table[id].kind;
-            values[id] = kind == BP_KIND_WHOLE || kind == BP_KIND_WORD ? samples.highest : samples.median;
+            values[id] = kind == BP_KIND_WHOLE || kind == BP_KIND_TEXT ? samples.highest : samples.median;
         }
         bp_samples headline = bp_plan_samples(variant, BP_FIGURE_NS);
         values[BP_FIGURE_SPREAD] = headline.spread;
@@ -119,7 +117,7 @@ void bp_harness_conclude(bp_variant *variants, size_t count)
         values[BP_FIGURE_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_NS_ALONE], headline.median);
         values[BP_FIGURE_EFFICIENCY] = bp_figures_ratio(values[BP_FIGURE_NS_SEPARATE], headline.median);
         values[BP_FIGURE_FRAME_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_PLAIN_FRAME], values[BP_FIGURE_FRAME]);
-        values[BP_FIGURE_FRAME_RATE] = bp_figures_ratio(1e3, values[BP_FIGURE_STEP] + values[BP_FIGURE_FRAME]);
+        values[BP_FIGURE_FRAME_RATE] = bp_figures_ratio(1e3, values[BP_FIGURE_MEAN_STEP] + values[BP_FIGURE_FRAME]);
         if (variant->workload) {
             const bp_variant *gas = variant - (variant->workload - bp_suite_table);
             judge_workload(variant->workload, gas->result.figures.values, values);

@@ -3,7 +3,7 @@
 #ifndef BP_BENCH_PLAN_H
 #define BP_BENCH_PLAN_H
 
-#include "bench/figures.h"
+#include "bench/result.h"
 #include "bench/samples.h"
 #include "bench/suite.h"
 #include "bench/sweep.h"

@@ -10,16 +10,16 @@
 
 typedef struct runner {
     bp_world *world;
-    bp_timing trial;
+    bp_timing timing;
     bp_status status;
     char message[BP_TEXT_SIZE]; // an error's message belongs to the thread that met it
 } runner;
 
-static void advance(runner *run, bp_stretch span)
+static void advance(runner *run, bp_stretch stretch)
 {
     if (run->status != BP_OK)
         return;
-    run->status = bp_timing_time(run->world, span, &run->trial);
+    run->status = bp_timing_time(run->world, stretch, &run->timing);
     if (run->status != BP_OK)
         snprintf(run->message, sizeof run->message, "%s", bp_error_message());
 }
@@ -32,11 +32,11 @@ static bool race(runner *runners, int count, bp_length length)
         advance(runners, length.timed);
         return true;
     }
-    int team = 0;
+    int threads = 0;
 #pragma omp parallel num_threads(count)
     {
 #pragma omp atomic
-        team++;
+        threads++;
 #pragma omp for schedule(static, 1)
         for (int index = 0; index < count; index++)
             advance(&runners[index], length.warmup);
@@ -44,7 +44,7 @@ static bool race(runner *runners, int count, bp_length length)
         for (int index = 0; index < count; index++)
             advance(&runners[index], length.timed);
     }
-    return team == count;
+    return threads == count;
 }
 
 // The time per ball-step of `count` one-thread runs, taken together.
@@ -68,7 +68,7 @@ static bp_status run_separately(bp_starter *starter, const bp_variant *variant, 
         const runner *run = &runners[index];
         if (status == BP_OK && run->status != BP_OK)
             status = bp_error_set(run->status, "%s", run->message);
-        ball_steps_per_second += bp_figures_ratio(run->trial.ball_steps, run->trial.seconds);
+        ball_steps_per_second += bp_figures_ratio(run->timing.ball_steps, run->timing.seconds);
         bp_world_destroy(run->world);
     }
     free(runners);

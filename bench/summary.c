@@ -32,14 +32,14 @@ static const struct section {
 static bp_status add_column(bp_selection *columns, const char *key)
 {
     bp_nearest nearest = {.word = key};
-    for (bp_figure_id id = 0; id < BP_FIGURE_COUNT; id++) {
-        if (strcmp(key, bp_figures_table[id].key) == 0) {
-            if (columns->count == BP_FIGURE_COUNT)
-                return bp_error_set(BP_ERROR_ARGUMENT, "--columns takes at most %d figures", BP_FIGURE_COUNT);
-            columns->ids[columns->count++] = id;
+    for (const bp_figure_id *id = bp_result_figures; *id != BP_FIGURE_COUNT; id++) {
+        if (strcmp(key, bp_figures_table[*id].key) == 0) {
+            if (columns->count == BP_TABLE_COLUMNS)
+                return bp_error_set(BP_ERROR_ARGUMENT, "--columns takes at most %d figures", BP_TABLE_COLUMNS);
+            columns->ids[columns->count++] = *id;
             return BP_OK;
         }
-        bp_nearest_offer(&nearest, bp_figures_table[id].key);
+        bp_nearest_offer(&nearest, bp_figures_table[*id].key);
     }
     if (nearest.best)
         return bp_error_set(BP_ERROR_ARGUMENT, "--columns: there is no figure '%s'; did you mean '%s'?", key,
@@ -81,19 +81,21 @@ void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, con
 
 static bool any_has(const bp_plan *plan, bp_figure_id id)
 {
-    for (size_t index = 0; index < plan->count; index++)
-        if (!isnan(plan->variants[index].result.figures.values[id]))
+    for (size_t index = 0; index < plan->count; index++) {
+        bp_value value = bp_result_value(&plan->variants[index].result, id);
+        if (value.text || !isnan(value.number))
             return true;
-    return bp_figures_table[id].kind == BP_KIND_TEXT;
+    }
+    return false;
 }
 
 static void add_cell(bp_table *table, const bp_result *result, bp_figure_id id)
 {
-    const char *text = bp_figures_is_text(id) ? bp_figures_text(result, id) : NULL;
-    if (text)
-        bp_table_add(table, text);
+    bp_value value = bp_result_value(result, id);
+    if (value.text)
+        bp_table_add(table, value.text);
     else
-        bp_figures_add_cell(table, bp_figures_table[id].kind, result->figures.values[id]);
+        bp_figures_add_cell(table, id, value.number);
 }
 
 static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, const bp_selection *columns,
@@ -101,7 +103,7 @@ static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, 
 {
     bp_table table = {.columns = columns->count};
     for (size_t column = 0; column < columns->count; column++)
-        bp_table_add(&table, bp_figures_table[columns->ids[column]].heading);
+        bp_figures_add_heading(&table, columns->ids[column]);
     for (size_t index = 0; index < plan->count; index++)
         for (size_t column = 0; column < columns->count; column++)
             add_cell(&table, &plan->variants[index].result, columns->ids[column]);
@@ -111,10 +113,10 @@ static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, 
 static bp_status write_list(FILE *file, bp_style style, const bp_plan *plan)
 {
     bp_table table = {.columns = 2};
-    for (bp_figure_id id = 0; id < BP_FIGURE_COUNT; id++) {
-        if (any_has(plan, id)) {
-            bp_table_add(&table, bp_figures_table[id].heading);
-            add_cell(&table, &plan->variants[0].result, id);
+    for (const bp_figure_id *id = bp_result_figures; *id != BP_FIGURE_COUNT; id++) {
+        if (any_has(plan, *id)) {
+            bp_figures_add_heading(&table, *id);
+            add_cell(&table, &plan->variants[0].result, *id);
         }
     }
     return bp_table_finish(&table, file, style, NULL);

@@ -8,7 +8,7 @@
 
 typedef struct bp_selection {
     size_t count;
-    bp_figure_id ids[BP_FIGURE_COUNT];
+    bp_figure_id ids[BP_TABLE_COLUMNS];
 } bp_selection;
 
 // Reads the keys of figures, parted by commas. No text chooses none. Errors: ARGUMENT.

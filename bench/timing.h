@@ -3,7 +3,7 @@
 #ifndef BP_BENCH_TIMING_H
 #define BP_BENCH_TIMING_H
 
-#include "bench/figures.h"
+#include "report/figures.h"
 #include "scene/scene.h"
 
 // A stretch ends with the step that reaches either count. Counting substeps bounds the work of a world whose steps grow
@@ -27,13 +27,13 @@ typedef struct bp_timing {
 } bp_timing;
 
 // Steps the world, and reads the clock after each step. Errors: those of bp_world_step.
-bp_status bp_timing_time(bp_world *world, bp_stretch span, bp_timing *trial);
+bp_status bp_timing_time(bp_world *world, bp_stretch stretch, bp_timing *timing);
 
 // The headline: times the steps, and notes what they did. `uniform` says that the balls fill their box evenly, as the
 // theory of the collision rate supposes.
-bp_status bp_timing_measure(bp_world *world, bp_stretch span, bool uniform, bp_figures *figures);
+bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, bp_figures *figures);
 
 // Takes further steps with the engine's phase clocks on. Those cost a little, so they never run under the headline.
-bp_status bp_timing_measure_phases(bp_world *world, bp_stretch span, bp_figures *figures);
+bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figures *figures);
 
 #endif

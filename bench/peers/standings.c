@@ -1,7 +1,7 @@
 #include "bench/peers/standings.h"
 
 #include "base/atomic_file.h"
-#include "bench/figures.h"
+#include "report/figures.h"
 #include "report/plot.h"
 #include "report/table.h"
 
@@ -40,10 +40,9 @@ static size_t ballpit_beside(size_t entrant)
 
 static void add_timing(bp_table *table, bp_samples ns)
 {
-    char median[32], text[NAME_SIZE];
-    bp_figures_format(median, sizeof median, BP_KIND_REAL, ns.median);
-    snprintf(text, sizeof text, ns.count > 1 ? "%s ±%.0f%%" : "%s", median, 100 * ns.spread);
-    bp_table_add(table, text);
+    char median[BP_NUMBER_SIZE];
+    bp_figures_format(median, BP_FIGURE_NS, ns.median);
+    bp_table_add_formatted(table, ns.count > 1 ? "%s ±%.0f%%" : "%s", median, 100 * ns.spread);
 }
 
 static bp_status write_speeds(FILE *file, const bp_standings *standings)
@@ -66,7 +65,7 @@ static bp_status write_speeds(FILE *file, const bp_standings *standings)
         for (size_t index = 0; index < standings->count; index++) {
             const bp_heat *heat = &standings->heats[index];
             double ours = samples_of(heat, ballpit_beside(entrant), BP_PEER_NS).median;
-            bp_figures_add_cell(&table, BP_KIND_REAL, samples_of(heat, entrant, BP_PEER_NS).median / ours);
+            bp_figures_add_cell(&table, BP_FIGURE_SPEEDUP, samples_of(heat, entrant, BP_PEER_NS).median / ours);
         }
     }
     return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
@@ -87,11 +86,11 @@ static bp_status write_checks(FILE *file, const bp_standings *standings)
         name_entrant(entrant, name);
         bp_table_add(&table, name);
         bp_table_add(&table, heat->name);
-        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_PEER_BYTES).median);
-        bp_figures_add_cell(&table, BP_KIND_SHARE,
+        bp_figures_add_cell(&table, BP_FIGURE_BYTES, samples_of(heat, entrant, BP_PEER_BYTES).median);
+        bp_figures_add_cell(&table, BP_FIGURE_THEORY,
                             samples_of(heat, entrant, BP_PEER_RATE).median / heat->expected_rate);
-        bp_figures_add_cell(&table, BP_KIND_TINY, samples_of(heat, entrant, BP_PEER_DRIFT).median);
-        bp_figures_add_cell(&table, BP_KIND_WHOLE, samples_of(heat, entrant, BP_PEER_LOST).highest);
+        bp_figures_add_cell(&table, BP_FIGURE_ENERGY_DRIFT, samples_of(heat, entrant, BP_PEER_DRIFT).median);
+        bp_figures_add_cell(&table, BP_FIGURE_BALLS, samples_of(heat, entrant, BP_PEER_LOST).highest);
     }
     return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL);
 }

@@ -3,28 +3,14 @@
 #include "analysis/species.h"
 #include "analysis/speeds.h"
 #include "base/error.h"
+#include "report/csv.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-typedef struct cell {
-    const char *column;
-    double value;
-    bool whole;
-} cell;
-
-// A real always has a point or an exponent, so that a reader gives its column one type whatever the run.
-static void write_value(FILE *file, const cell *figure)
-{
-    if (!isfinite(figure->value))
-        return;
-    char text[32];
-    snprintf(text, sizeof text, figure->whole ? "%.0f" : "%.12g", figure->value);
-    fprintf(file, "%s%s", text, figure->whole || strpbrk(text, ".e") ? "" : ".0");
-}
-
+// Scripts may read the columns by place, so new ones go at the end.
 static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, bool with_names)
 {
     double mean_overlap, deepest_overlap;
@@ -37,35 +23,34 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
     bool mixed = species.count > 1;
     double kinetic = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY);
     double potential = bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
-    const cell cells[] = {
-        {"step", (double)(now->steps - log->first.steps), true},
-        {"time", now->time - log->first.time, false},
-        {"balls", (double)now->census.balls, true},
-        {"substeps", (double)(now->substeps - log->first.substeps), true},
-        {"collisions", (double)(now->collisions - log->first.collisions), true},
-        {"wall_collisions", (double)(now->wall_collisions - log->first.wall_collisions), true},
-        {"energy", kinetic + potential, false},
-        {"kinetic_energy", kinetic, false},
-        {"potential_energy", potential, false},
-        {"momentum_x", bp_world_measure(world, BP_QUANTITY_MOMENTUM_X), false},
-        {"momentum_y", bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y), false},
-        {"temperature", now->census.temperature, false},
-        {"light_temperature", mixed ? species.temperature[0] : NAN, false},
-        {"heavy_temperature", mixed ? species.temperature[species.count - 1] : NAN, false},
-        {"compressibility", bp_mark_compressibility(&log->previous, now), false},
-        {"collision_rate", bp_mark_collision_rate(&log->previous, now), false},
-        {"moment_ratio", speeds.moment_ratio, false},
-        {"maxwell_distance", speeds.maxwell_distance, false},
-        {"overlaps", (double)overlaps, true},
-        {"mean_overlap", mean_overlap, false},
-        {"max_overlap", deepest_overlap, false},
+    const bp_value values[] = {
+        {BP_FIGURE_STEP, .number = (double)(now->steps - log->first.steps)},
+        {BP_FIGURE_TIME, .number = now->time - log->first.time},
+        {BP_FIGURE_BALLS, .number = (double)now->census.balls},
+        {BP_FIGURE_SUBSTEPS, .number = (double)(now->substeps - log->first.substeps)},
+        {BP_FIGURE_COLLISIONS, .number = (double)(now->collisions - log->first.collisions)},
+        {BP_FIGURE_WALL_COLLISIONS, .number = (double)(now->wall_collisions - log->first.wall_collisions)},
+        {BP_FIGURE_ENERGY, .number = kinetic + potential},
+        {BP_FIGURE_KINETIC_ENERGY, .number = kinetic},
+        {BP_FIGURE_POTENTIAL_ENERGY, .number = potential},
+        {BP_FIGURE_MOMENTUM_X, .number = bp_world_measure(world, BP_QUANTITY_MOMENTUM_X)},
+        {BP_FIGURE_MOMENTUM_Y, .number = bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y)},
+        {BP_FIGURE_TEMPERATURE, .number = now->census.temperature},
+        {BP_FIGURE_LIGHT_TEMPERATURE, .number = mixed ? species.temperature[0] : NAN},
+        {BP_FIGURE_HEAVY_TEMPERATURE, .number = mixed ? species.temperature[species.count - 1] : NAN},
+        {BP_FIGURE_COMPRESSIBILITY, .number = bp_mark_compressibility(&log->previous, now)},
+        {BP_FIGURE_COLLISION_RATE, .number = bp_mark_collision_rate(&log->previous, now)},
+        {BP_FIGURE_MOMENT_RATIO, .number = speeds.moment_ratio},
+        {BP_FIGURE_MAXWELL_DISTANCE, .number = speeds.maxwell_distance},
+        {BP_FIGURE_OVERLAPS, .number = (double)overlaps},
+        {BP_FIGURE_MEAN_OVERLAP, .number = mean_overlap},
+        {BP_FIGURE_MAX_OVERLAP, .number = deepest_overlap},
     };
-    size_t count = sizeof cells / sizeof *cells;
-    for (size_t index = 0; with_names && index < count; index++)
-        fprintf(log->file, "%s%c", cells[index].column, index + 1 < count ? ',' : '\n');
-    for (size_t index = 0; index < count; index++) {
-        write_value(log->file, &cells[index]);
-        fputc(index + 1 < count ? ',' : '\n', log->file);
+    for (int naming = with_names; naming >= 0; naming--) {
+        bp_csv_line line = {.file = log->file, .naming = naming};
+        for (size_t index = 0; index < sizeof values / sizeof *values; index++)
+            bp_csv_add(&line, values[index]);
+        bp_csv_end(&line);
     }
     log->previous = *now;
     if (fflush(log->file) != 0 || ferror(log->file))

@@ -15,9 +15,9 @@ bp_mark bp_mark_take(const bp_world *world)
     };
 }
 
-static double ideal_pressure_times_area(const bp_mark *tally)
+static double ideal_pressure_times_area(const bp_mark *mark)
 {
-    return (double)tally->census.balls * tally->census.temperature;
+    return (double)mark->census.balls * mark->census.temperature;
 }
 
 double bp_mark_compressibility(const bp_mark *start, const bp_mark *end)

@@ -1,5 +1,5 @@
-// Pressure and collision rate belong to a stretch of time, not to an instant. A tally notes the world's running totals,
-// and these figures come from the tallies at the two ends of the stretch.
+// Pressure and collision rate belong to a stretch of time, not to an instant. A mark notes the world's running totals,
+// and these figures come from the marks at the two ends of the stretch.
 #ifndef BP_ANALYSIS_MARK_H
 #define BP_ANALYSIS_MARK_H
 

@@ -1,11 +1,10 @@
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET GLOBAL popt)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 # All that ballpit and ballpit-mpi share.
-add_library(ballpit_cli STATIC program.c command.c help.c console.c json.c signals.c source.c warnings.c
+add_library(ballpit_cli STATIC program.c command.c help.c console.c signals.c source.c warnings.c
             outputs.c results.c commands/run.c commands/bench.c)
 target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_formats ballpit_analysis ballpit_scene
-                      PkgConfig::JANSSON PRIVATE PkgConfig::POPT)
+                      PRIVATE PkgConfig::POPT)
 
 # The commands that ballpit alone has.
 add_library(ballpit_commands STATIC command_list.c commands/compare.c commands/scenes.c commands/validate.c)

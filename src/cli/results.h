@@ -1,4 +1,4 @@
-// What `run` reports. One table of figures makes both the summary and the JSON.
+// What `run` reports. One list of values makes both the summary and the JSON.
 #ifndef BP_CLI_RESULTS_H
 #define BP_CLI_RESULTS_H
 
@@ -8,8 +8,8 @@
 
 // The world at one end of the measured steps.
 typedef struct bp_endpoint {
-    bp_mark tally;
-    bp_substep_report pace;
+    bp_mark mark;
+    bp_substep_report substeps;
     double energy;
     uint64_t crowded, retired;
 } bp_endpoint;

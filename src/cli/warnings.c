@@ -56,26 +56,26 @@ static void warn_of_balls_in_walls(const bp_world *world)
 
 static void warn_of_slow_steps(const bp_world *world)
 {
-    bp_substep_report pace = bp_inspect_substeps(world);
+    bp_substep_report report = bp_inspect_substeps(world);
     bp_work work = bp_inspect_work(world);
     double balls = (double)bp_world_count(world);
     double workers = (double)work.threads * bp_job_size();
     bool all_pairs = work.broadphase == BP_BROADPHASE_ALL_PAIRS && bp_world_get_mode(world) != BP_MODE_NONE;
     double seconds =
-        pace.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
-    if (seconds < PATIENCE_SECONDS || pace.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
+        report.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
+    if (seconds < PATIENCE_SECONDS || report.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
         return;
     char time[64];
     bp_console_describe_time(seconds, time, sizeof time);
-    if (all_pairs && seconds > pace.substeps)
+    if (all_pairs && seconds > report.substeps)
         bp_console_warn("one step may take %s, because --broadphase all-pairs tests every pair of %.0f balls", time,
                         balls);
-    else if (pace.cause == BP_SUBSTEPS_SPEED || pace.cause == BP_SUBSTEPS_WALLS)
+    else if (report.cause == BP_SUBSTEPS_SPEED || report.cause == BP_SUBSTEPS_WALLS)
         bp_console_warn("one step may take %s: the fastest ball, at speed %.3g beside a radius of %.3g, needs %.0f "
                         "substeps. Check the units, or take a smaller --dt",
-                        time, pace.top_speed, pace.smallest_radius, pace.substeps);
+                        time, report.top_speed, report.smallest_radius, report.substeps);
     else
-        bp_console_warn("one step may take %s, since it has %.0f substeps", time, pace.substeps);
+        bp_console_warn("one step may take %s, since it has %.0f substeps", time, report.substeps);
 }
 
 void bp_warnings_before(const bp_start *start)
@@ -101,13 +101,13 @@ bool bp_warnings_are_due(const bp_world *world)
 
 void bp_warnings_after(const bp_world *world)
 {
-    bp_substep_report pace = bp_inspect_substeps(world);
+    bp_substep_report report = bp_inspect_substeps(world);
     if (was_capped(world))
         bp_console_warn("in %" PRIu64 " of the steps the balls were so crowded that substeps reached their cap, and "
                         "overlaps were left deeper than usual. A smaller --dt helps, if the balls have room",
-                        pace.capped_steps);
-    if (pace.coarse_steps > 0)
+                        report.capped_steps);
+    if (report.coarse_steps > 0)
         bp_console_warn("in %" PRIu64 " of the steps --substeps %" PRIu32 " was too coarse: a ball moved more than the "
                         "smallest radius at once, and may have passed through another. Try --substeps auto",
-                        pace.coarse_steps, bp_world_get_substeps(world));
+                        report.coarse_steps, bp_world_get_substeps(world));
 }

@@ -25,14 +25,14 @@ static void distance_is_followed_round_a_periodic_box(void **state)
 {
     (void)state;
     bp_trial trial = run(start_gas("balls=100 boundary=periodic mode=none"), 20000);
-    assert_near(trial.measured[BP_MEASURE_DISTANCE], sqrt(2 * 0.99) * 1000, 0.1);
+    assert_near(trial.measured.values[BP_FIGURE_DISTANCE], sqrt(2 * 0.99) * 1000, 0.1);
 }
 
 static void a_sample_of_tracers_stands_for_a_large_world(void **state)
 {
     (void)state;
     bp_trial trial = run(start_gas("balls=50000 boundary=periodic mode=none"), 4);
-    assert_near(trial.measured[BP_MEASURE_DISTANCE] / (sqrt(2) * 0.2), 1, 4 * 0.5 / sqrt(16384));
+    assert_near(trial.measured.values[BP_FIGURE_DISTANCE] / (sqrt(2) * 0.2), 1, 4 * 0.5 / sqrt(16384));
 }
 
 // Masses 1 and 4 meet at 45 degrees, and the light one brings speed 1. Swap gives the pair 3 more of momentum for a
@@ -47,9 +47,9 @@ static void one_swap_has_its_exact_errors(void **state)
     assert_ok(bp_world_set_mode(world, BP_MODE_SWAP));
     assert_ok(bp_world_add(world, balls, 2, NULL));
     bp_trial trial = run(world, 100); // they meet in the second half
-    assert_near(trial.measured[BP_MEASURE_ENERGY_DRIFT], 3, 1e-6);
-    assert_near(trial.measured[BP_MEASURE_MOMENTUM_ERROR], 3 / 2.5, 1e-5);
-    assert_near(trial.measured[BP_MEASURE_ANGULAR_ERROR], 2 * 0.8 * sqrt(2) / (2.5 * 2), 1e-4);
+    assert_near(trial.measured.values[BP_FIGURE_ENERGY_DRIFT], 3, 1e-6);
+    assert_near(trial.measured.values[BP_FIGURE_MOMENTUM_ERROR], 3 / 2.5, 1e-5);
+    assert_near(trial.measured.values[BP_FIGURE_ANGULAR_ERROR], 2 * 0.8 * sqrt(2) / (2.5 * 2), 1e-4);
 }
 
 static void measuring_leaves_the_run_alone(void **state)
@@ -73,7 +73,7 @@ static void every_mass_is_a_species_until_there_are_too_many(void **state)
     bp_trial range = run(start_gas("balls=300 mass=1:16 boundary=periodic"), 0);
     assert_int_equal(range.species.count, 4);
     assert_near(range.species.heaviest[2], 8, 0.5);
-    assert_true(isnan(range.expected[BP_MEASURE_COLLISION_RATE]));
+    assert_true(isnan(range.expected.values[BP_FIGURE_COLLISION_RATE]));
 }
 
 static void findings_follow_the_measurements(void **state)
@@ -81,7 +81,7 @@ static void findings_follow_the_measurements(void **state)
     (void)state;
     bp_comparison comparison = {.count = 2, .names = {"elastic", "swap"}};
     comparison.trials[0] = comparison.trials[1] = run(start_gas("balls=1000 boundary=periodic speeds=equal"), 1000);
-    comparison.trials[0].measured[BP_MEASURE_ENERGY_DRIFT] = -0.25;
+    comparison.trials[0].measured.values[BP_FIGURE_ENERGY_DRIFT] = -0.25;
     bp_findings findings;
     bp_findings_draw(&comparison, &findings);
     assert_non_null(strstr(findings.paragraphs[0], "It is wrong about energy (it falls by 25.0%)."));

@@ -37,18 +37,26 @@ static void numbers_are_shown_to_three_digits(void **state)
 {
     (void)state;
     const struct {
-        bp_figure_kind kind;
+        bp_figure_id id;
         double value;
         const char *text;
     } cases[] = {
-        {BP_KIND_REAL, 5.678, "5.68"},        {BP_KIND_REAL, 9.999, "10.0"},   {BP_KIND_REAL, 0.01234, "0.0123"},
-        {BP_KIND_REAL, 1234.4, "1,234"},      {BP_KIND_REAL, 0, "0"},          {BP_KIND_REAL, NAN, "-"},
-        {BP_KIND_WHOLE, 1e8, "100,000,000"},  {BP_KIND_SHARE, 0.0123, "1.2%"}, {BP_KIND_CHANGE, 0.5, "+50.0%"},
-        {BP_KIND_TINY, -1.26e-9, "-1.3e-09"}, {BP_KIND_RATE, 3.5e6, "3.5M"},   {BP_KIND_TRUTH, 0, "NO"},
+        {BP_FIGURE_NS, 5.678, "5.68"},
+        {BP_FIGURE_NS, 9.999, "10.0"},
+        {BP_FIGURE_NS, 0.01234, "0.0123"},
+        {BP_FIGURE_NS, 1234.4, "1,234"},
+        {BP_FIGURE_NS, 0, "0"},
+        {BP_FIGURE_NS, NAN, "-"},
+        {BP_FIGURE_BALLS, 1e8, "100,000,000"},
+        {BP_FIGURE_SPREAD, 0.0123, "1.2%"},
+        {BP_FIGURE_CHANGE, 0.5, "+50.0%"},
+        {BP_FIGURE_ENERGY_DRIFT, -1.26e-9, "-1.3e-09"},
+        {BP_FIGURE_TEST_SPEED, 3.5e6, "3.5M"},
+        {BP_FIGURE_SAME_STATE, 0, "NO"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
-        char text[64];
-        bp_figures_format(text, sizeof text, cases[index].kind, cases[index].value);
+        char text[BP_NUMBER_SIZE];
+        bp_figures_format(text, cases[index].id, cases[index].value);
         assert_string_equal(text, cases[index].text);
     }
 }

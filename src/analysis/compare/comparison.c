@@ -16,7 +16,6 @@ void bp_comparison_describe(const bp_comparison *comparison, char text[BP_DESCRI
 static void tabulate_species(const bp_comparison *comparison, bp_table *table)
 {
     const bp_species *species = &comparison->trials[0].species;
-    int digits = bp_trial_measures[BP_MEASURE_TEMPERATURE].digits;
     for (size_t kind = 0; kind < species->count; kind++) {
         if (species->lightest[kind] == species->heaviest[kind])
             bp_table_add_formatted(table, "kT of mass %g", species->lightest[kind]);
@@ -25,9 +24,10 @@ static void tabulate_species(const bp_comparison *comparison, bp_table *table)
                                    species->heaviest[kind]);
         for (size_t rule = 0; rule < comparison->count; rule++) {
             const bp_species *own = &comparison->trials[rule].species;
-            bp_table_add_number(table, own->count == species->count ? own->temperature[kind] : NAN, digits);
+            bp_figures_add_cell(table, BP_FIGURE_TEMPERATURE,
+                                own->count == species->count ? own->temperature[kind] : NAN);
         }
-        bp_table_add_number(table, comparison->trials[0].expected[BP_MEASURE_TEMPERATURE], digits);
+        bp_figures_add_cell(table, BP_FIGURE_TEMPERATURE, comparison->trials[0].expected.values[BP_FIGURE_TEMPERATURE]);
     }
 }
 
@@ -39,17 +39,16 @@ void bp_comparison_tabulate(const bp_comparison *comparison, bp_table *table)
         bp_table_add(table, comparison->names[rule]);
     bp_table_add(table, "theory");
 
-    for (int measure = 0; measure < BP_MEASURE_COUNT; measure++) {
-        if (measure == BP_MEASURE_TEMPERATURE_RATIO) {
+    for (const bp_figure_id *id = bp_trial_figures; *id != BP_FIGURE_COUNT; id++) {
+        if (*id == BP_FIGURE_TEMPERATURE_RATIO) {
             if (comparison->trials[0].species.count < 2)
                 continue;
             tabulate_species(comparison, table);
         }
-        const bp_measure_name *name = &bp_trial_measures[measure];
-        bp_table_add(table, name->label);
+        bp_figures_add_heading(table, *id);
         for (size_t rule = 0; rule < comparison->count; rule++)
-            bp_table_add_number(table, comparison->trials[rule].measured[measure], name->digits);
-        bp_table_add_number(table, comparison->trials[0].expected[measure], name->digits);
+            bp_figures_add_cell(table, *id, comparison->trials[rule].measured.values[*id]);
+        bp_figures_add_cell(table, *id, comparison->trials[0].expected.values[*id]);
     }
 }
 
@@ -142,11 +141,11 @@ static bp_plot draw(drawing *plot, const bp_comparison *comparison, view shown, 
     if (two_temperatures)
         add_histories(plot, comparison, BP_TRACK_LIGHT_TEMPERATURE, ", lightest");
     if (shown == RELAXATION)
-        add_level(plot, first, first->expected[BP_MEASURE_MOMENT_RATIO]);
+        add_level(plot, first, first->expected.values[BP_FIGURE_MOMENT_RATIO]);
     else if (shown == ENERGY)
-        add_level(plot, first, 1 + first->expected[BP_MEASURE_ENERGY_DRIFT]);
+        add_level(plot, first, 1 + first->expected.values[BP_FIGURE_ENERGY_DRIFT]);
     else if (shown == TEMPERATURES)
-        add_level(plot, first, first->expected[BP_MEASURE_TEMPERATURE]);
+        add_level(plot, first, first->expected.values[BP_FIGURE_TEMPERATURE]);
     return (bp_plot){.title = plot->title,
                      .x = {.label = VIEWS[shown].x},
                      .y = {.label = VIEWS[shown].y, .from_zero = shown != RELAXATION},
@@ -164,11 +163,11 @@ void bp_comparison_report_plots(const bp_comparison *comparison, FILE *file)
     for (size_t rule = 0; rule < comparison->count; rule++)
         costs[rule] = (bp_series){.name = comparison->names[rule],
                                   .count = 1,
-                                  .y = &comparison->trials[rule].measured[BP_MEASURE_COST],
+                                  .y = &comparison->trials[rule].measured.values[BP_FIGURE_NS],
                                   .low = &comparison->trials[rule].cost_quartiles[0],
                                   .high = &comparison->trials[rule].cost_quartiles[1]};
     plots[VIEW_COUNT] = (bp_plot){.title = "Cost",
-                                  .y = {.label = bp_trial_measures[BP_MEASURE_COST].label},
+                                  .y = {.label = bp_figures_table[BP_FIGURE_NS].label},
                                   .series = costs,
                                   .series_count = comparison->count,
                                   .categories = (const char *const[]){"median and quartiles"},

@@ -7,66 +7,68 @@
 #include <stdarg.h>
 #include <string.h>
 
-// Equilibrium is judged only in a crowd, and only if its balls had collided this often before the settled half.
-static const double CROWD = 100, RELAXING_COLLISIONS = 15;
+// Equilibrium is judged only among this many balls, and only if they had collided this often before the settled half.
+static const double FEWEST_BALLS = 100, RELAXING_COLLISIONS = 15;
 
 // The measures that can be right or wrong, each with its subject in a sentence.
 static const struct {
-    bp_measure measure;
+    bp_figure_id measure;
     const char *subject;
 } LAWS[] = {
-    {BP_MEASURE_ENERGY_DRIFT, "energy"},
-    {BP_MEASURE_MOMENTUM_ERROR, "momentum"},
-    {BP_MEASURE_ANGULAR_ERROR, "angular momentum"},
-    {BP_MEASURE_MOMENT_RATIO, "the spread of speeds"},
-    {BP_MEASURE_TEMPERATURE_RATIO, "the sharing of heat"},
-    {BP_MEASURE_PRESSURE, "pressure"},
-    {BP_MEASURE_COLLISION_RATE, "the collision rate"},
+    {BP_FIGURE_ENERGY_DRIFT, "energy"},
+    {BP_FIGURE_MOMENTUM_ERROR, "momentum"},
+    {BP_FIGURE_ANGULAR_ERROR, "angular momentum"},
+    {BP_FIGURE_MOMENT_RATIO, "the spread of speeds"},
+    {BP_FIGURE_TEMPERATURE_RATIO, "the sharing of heat"},
+    {BP_FIGURE_PRESSURE, "pressure"},
+    {BP_FIGURE_COLLISION_RATE, "the collision rate"},
 };
 enum { LAW_COUNT = sizeof LAWS / sizeof *LAWS };
 
 static bool has_settled(const bp_trial *trial)
 {
     double balls = (double)trial->census.balls;
-    return balls >= CROWD && 2 * (double)(trial->collisions - trial->settled_collisions) >= RELAXING_COLLISIONS * balls;
+    return balls >= FEWEST_BALLS &&
+           2 * (double)(trial->collisions - trial->settled_collisions) >= RELAXING_COLLISIONS * balls;
 }
 
 // How far a measure may lie from theory: a margin, and four times its statistical error. NaN if it cannot be judged.
-static double allowance(const bp_trial *trial, bp_measure measure)
+static double allowance(const bp_trial *trial, bp_figure_id measure)
 {
-    if (!isfinite(trial->measured[measure]) || isnan(trial->expected[measure]))
+    if (!isfinite(trial->measured.values[measure]) || isnan(trial->expected.values[measure]))
         return NAN;
-    if (measure == BP_MEASURE_ENERGY_DRIFT || measure == BP_MEASURE_MOMENTUM_ERROR ||
-        measure == BP_MEASURE_ANGULAR_ERROR)
+    if (measure == BP_FIGURE_ENERGY_DRIFT || measure == BP_FIGURE_MOMENTUM_ERROR || measure == BP_FIGURE_ANGULAR_ERROR)
         return 1e-3;
     if (!has_settled(trial))
         return NAN;
     const bp_species *species = &trial->species;
     double balls = (double)trial->census.balls;
-    if (measure == BP_MEASURE_MOMENT_RATIO)
+    if (measure == BP_FIGURE_MOMENT_RATIO)
         return 0.04 + 4 * 2 / sqrt(balls);
-    if (measure == BP_MEASURE_TEMPERATURE_RATIO)
+    if (measure == BP_FIGURE_TEMPERATURE_RATIO)
         return 0.02 + 4 * sqrt(1 / (double)species->balls[0] + 1 / (double)species->balls[species->count - 1]);
-    return trial->expected[measure] * (0.01 + 4 / sqrt((double)trial->settled_collisions));
+    if (measure == BP_FIGURE_PRESSURE || measure == BP_FIGURE_COLLISION_RATE)
+        return trial->expected.values[measure] * (0.01 + 4 / sqrt((double)trial->settled_collisions));
+    return NAN;
 }
 
-static unsigned judged_measures(const bp_trial *trial)
+static bool is_judged(const bp_trial *trial, bp_figure_id measure)
 {
-    unsigned judged = 0;
+    return !isnan(allowance(trial, measure));
+}
+
+bool bp_findings_is_fault(const bp_trial *trial, bp_figure_id measure)
+{
+    return fabs(trial->measured.values[measure] - trial->expected.values[measure]) > allowance(trial, measure);
+}
+
+// The bit 1 << law for each law of which a test holds.
+static unsigned laws_where(bool test(const bp_trial *, bp_figure_id), const bp_trial *trial)
+{
+    unsigned laws = 0;
     for (size_t law = 0; law < LAW_COUNT; law++)
-        judged |= (unsigned)!isnan(allowance(trial, LAWS[law].measure)) << LAWS[law].measure;
-    return judged;
-}
-
-unsigned bp_findings_faults(const bp_trial *trial)
-{
-    unsigned faults = 0;
-    for (size_t law = 0; law < LAW_COUNT; law++) {
-        bp_measure measure = LAWS[law].measure;
-        if (fabs(trial->measured[measure] - trial->expected[measure]) > allowance(trial, measure))
-            faults |= 1U << measure;
-    }
-    return faults;
+        laws |= (unsigned)test(trial, LAWS[law].measure) << law;
+    return laws;
 }
 
 // ---- Sentences ------------------------------------------------------------------------------------------------------
@@ -81,41 +83,41 @@ __attribute__((format(printf, 2, 3))) static void say(char *text, const char *fo
     text[0] = (char)toupper((unsigned char)text[0]);
 }
 
-static void say_evidence(char *text, const bp_trial *trial, bp_measure measure)
+static void say_evidence(char *text, const bp_trial *trial, bp_figure_id measure)
 {
-    double value = trial->measured[measure], excess = value / trial->expected[measure] - 1;
-    if (measure == BP_MEASURE_ENERGY_DRIFT)
+    double value = trial->measured.values[measure], excess = value / trial->expected.values[measure] - 1;
+    if (measure == BP_FIGURE_ENERGY_DRIFT)
         say(text, " (it %s by %.1f%%)", value > 0 ? "grows" : "falls", 100 * fabs(value));
-    else if (measure == BP_MEASURE_MOMENTUM_ERROR)
+    else if (measure == BP_FIGURE_MOMENTUM_ERROR)
         say(text, " (collisions change it by %.1f%% of their impulse)", 100 * value);
-    else if (measure == BP_MEASURE_ANGULAR_ERROR)
+    else if (measure == BP_FIGURE_ANGULAR_ERROR)
         say(text, " (collisions change it by %.1f%% of their moment)", 100 * value);
-    else if (measure == BP_MEASURE_MOMENT_RATIO)
+    else if (measure == BP_FIGURE_MOMENT_RATIO)
         say(text, " (the moment ratio is %.2f, not Maxwell's 2)", value);
-    else if (measure == BP_MEASURE_TEMPERATURE_RATIO)
+    else if (measure == BP_FIGURE_TEMPERATURE_RATIO)
         say(text, " (the heaviest balls end %.2f times as hot as the lightest)", value);
     else
         say(text, " (%.1f%% too %s)", 100 * fabs(excess), excess > 0 ? "high" : "low");
 }
 
-// Lists the subjects of a set of measures, with the evidence from a trial if one is given.
-static void say_subjects(char *text, unsigned measures, const bp_trial *trial)
+// Lists the subjects of a set of laws, with the evidence from a trial if one is given.
+static void say_subjects(char *text, unsigned laws, const bp_trial *trial)
 {
     for (size_t law = 0; law < LAW_COUNT; law++) {
-        if (!(measures >> LAWS[law].measure & 1))
+        if (!(laws >> law & 1))
             continue;
-        measures &= ~(1U << LAWS[law].measure);
+        laws &= ~(1U << law);
         say(text, "%s", LAWS[law].subject);
         if (trial)
             say_evidence(text, trial, LAWS[law].measure);
-        say(text, "%s", measures == 0 ? "." : measures & (measures - 1) ? ", " : " and ");
+        say(text, "%s", laws == 0 ? "." : laws & (laws - 1) ? ", " : " and ");
     }
 }
 
 static void say_verdict(char *text, const char *name, const bp_trial *trial)
 {
-    unsigned wrong = bp_findings_faults(trial), right = judged_measures(trial) & ~wrong;
-    double drift = trial->measured[BP_MEASURE_ENERGY_DRIFT];
+    unsigned wrong = laws_where(bp_findings_is_fault, trial), right = laws_where(is_judged, trial) & ~wrong;
+    double drift = trial->measured.values[BP_FIGURE_ENERGY_DRIFT];
     say(text, "%s ", name);
     if (right) {
         say(text, "is right about ");
@@ -127,7 +129,7 @@ static void say_verdict(char *text, const char *name, const bp_trial *trial)
     }
     if (!right && !wrong)
         say(text, "did nothing that theory can judge.");
-    if (isnan(trial->expected[BP_MEASURE_ENERGY_DRIFT]) && isfinite(drift))
+    if (isnan(trial->expected.values[BP_FIGURE_ENERGY_DRIFT]) && isfinite(drift))
         say(text, " It ends with %.3g%% of the energy, which this world need not keep.", 100 * (1 + drift));
 }
 
@@ -143,14 +145,14 @@ static void say_cost(char *text, const bp_comparison *comparison)
     for (size_t rule = 0; rule < comparison->count; rule++) {
         const bp_trial *trial = &comparison->trials[rule];
         char cost[32], throughput[32];
-        bp_scale_format(cost, sizeof cost, trial->measured[BP_MEASURE_COST], 3);
-        bp_scale_format(throughput, sizeof throughput, trial->measured[BP_MEASURE_THROUGHPUT], 3);
+        bp_scale_format(cost, sizeof cost, trial->measured.values[BP_FIGURE_NS], 3);
+        bp_scale_format(throughput, sizeof throughput, trial->measured.values[BP_FIGURE_COLLISION_SPEED], 3);
         if (rule == 0)
             say(text, "%s costs %s ns per ball-step, at %s collisions a second", comparison->names[0], cost,
                 throughput);
         else
             say(text, "; %s costs %.2f times that (%s ns, %s a second)%s", comparison->names[rule],
-                trial->measured[BP_MEASURE_COST] / base->measured[BP_MEASURE_COST], cost, throughput,
+                trial->measured.values[BP_FIGURE_NS] / base->measured.values[BP_FIGURE_NS], cost, throughput,
                 costs_overlap(base, trial) ? ", which is within the timing's noise" : "");
     }
     say(text, ".");
@@ -161,8 +163,8 @@ static void say_diffusion(char *text, const bp_comparison *comparison)
     say(text, "Balls spread");
     for (size_t rule = 1; rule < comparison->count; rule++)
         say(text, "%s %.2f times as far under %s", rule > 1 ? "," : "",
-            comparison->trials[rule].measured[BP_MEASURE_DISTANCE] /
-                comparison->trials[0].measured[BP_MEASURE_DISTANCE],
+            comparison->trials[rule].measured.values[BP_FIGURE_DISTANCE] /
+                comparison->trials[0].measured.values[BP_FIGURE_DISTANCE],
             comparison->names[rule]);
     say(text, " as under %s.", comparison->names[0]);
 }
@@ -172,24 +174,24 @@ static const char *caveat(const bp_trial *trial)
 {
     if (trial->collisions == 0)
         return "No balls collided, so this run cannot tell the rules apart.";
-    if (isnan(trial->expected[BP_MEASURE_MOMENT_RATIO]))
+    if (isnan(trial->expected.values[BP_FIGURE_MOMENT_RATIO]))
         return "With gravity or losses there is no theory here for the speeds, the temperatures or the pressure.";
-    if ((double)trial->census.balls < CROWD)
+    if ((double)trial->census.balls < FEWEST_BALLS)
         return "So few balls are no gas: their speeds, temperatures and pressure are not judged.";
     if (!has_settled(trial))
         return "The balls collided too seldom to settle, so their speeds, temperatures and pressure are not judged. "
                "Give more --steps.";
     if (trial->species.count == 1 && fabs(trial->history[BP_TRACK_MOMENT_RATIO][0] - 2) < 0.3)
         return "Equal masses that start with Maxwell's speeds hide most faults: try --speeds equal or --mass 1+4.";
-    if (isnan(trial->expected[BP_MEASURE_COMPRESSIBILITY]))
+    if (isnan(trial->expected.values[BP_FIGURE_COMPRESSIBILITY]))
         return "Pressure and collision rate have a theory only for a fluid of equal radii, with --boundary periodic.";
     return NULL;
 }
 
-static bool all_positive(const bp_comparison *comparison, bp_measure measure)
+static bool all_positive(const bp_comparison *comparison, bp_figure_id measure)
 {
     for (size_t rule = 0; rule < comparison->count; rule++)
-        if (!(comparison->trials[rule].measured[measure] > 0))
+        if (!(comparison->trials[rule].measured.values[measure] > 0))
             return false;
     return true;
 }
@@ -200,9 +202,10 @@ void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings)
     const bp_trial *first = comparison->trials;
     for (size_t rule = 0; rule < comparison->count; rule++)
         say_verdict(findings->paragraphs[findings->count++], comparison->names[rule], &comparison->trials[rule]);
-    if (all_positive(comparison, BP_MEASURE_COST))
+    if (all_positive(comparison, BP_FIGURE_NS))
         say_cost(findings->paragraphs[findings->count++], comparison);
-    if (first->collisions > 0 && (double)first->census.balls >= CROWD && all_positive(comparison, BP_MEASURE_DISTANCE))
+    if (first->collisions > 0 && (double)first->census.balls >= FEWEST_BALLS &&
+        all_positive(comparison, BP_FIGURE_DISTANCE))
         say_diffusion(findings->paragraphs[findings->count++], comparison);
     if (caveat(first))
         say(findings->paragraphs[findings->count++], "%s", caveat(first));

@@ -6,8 +6,8 @@
 
 enum { BP_FINDING_SIZE = 1024 };
 
-// The bit 1 << measure for each measure that lies further from theory than chance explains.
-unsigned bp_findings_faults(const bp_trial *trial);
+// Whether a measure lies further from theory than chance explains.
+bool bp_findings_is_fault(const bp_trial *trial, bp_figure_id measure);
 
 typedef struct bp_findings {
     size_t count;

@@ -6,25 +6,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-const bp_measure_name bp_trial_measures[BP_MEASURE_COUNT] = {
-    [BP_MEASURE_COST] = {"ns_per_ball_step", "ns per ball-step", 3},
-    [BP_MEASURE_THROUGHPUT] = {"collisions_per_second", "collisions per second", 3},
-    [BP_MEASURE_SUBSTEPS] = {"substeps_per_step", "substeps per step", 3},
-    [BP_MEASURE_ENERGY_DRIFT] = {"energy_drift", "energy drift / energy", 3},
-    [BP_MEASURE_MOMENTUM_ERROR] = {"momentum_error", "momentum error / impulse", 3},
-    [BP_MEASURE_ANGULAR_ERROR] = {"angular_momentum_error", "angular momentum error / moment", 3},
-    [BP_MEASURE_MAXWELL_DISTANCE] = {"maxwell_distance", "distance from Maxwell", 2},
-    [BP_MEASURE_MOMENT_RATIO] = {"moment_ratio", "<v^4> / <v^2>^2", 4},
-    [BP_MEASURE_TEMPERATURE] = {"temperature", "temperature kT", 4},
-    [BP_MEASURE_TEMPERATURE_RATIO] = {"temperature_ratio", "kT of heaviest / lightest", 4},
-    [BP_MEASURE_PRESSURE] = {"pressure", "pressure", 4},
-    [BP_MEASURE_COMPRESSIBILITY] = {"compressibility", "Z = pressure * area / N kT", 4},
-    [BP_MEASURE_COLLISION_RATE] = {"collision_rate", "collisions per ball and time", 4},
-    [BP_MEASURE_MEAN_OVERLAP] = {"mean_overlap", "mean overlap / radius", 2},
-    [BP_MEASURE_MAX_OVERLAP] = {"max_overlap", "deepest overlap / radius", 2},
-    [BP_MEASURE_DISTANCE] = {"rms_distance", "distance diffused (rms)", 3},
-    [BP_MEASURE_DIFFUSION] = {"diffusion_coefficient", "diffusion coefficient", 3},
+// clang-format off
+const bp_figure_id bp_trial_figures[] = {
+    BP_FIGURE_NS, BP_FIGURE_COLLISION_SPEED, BP_FIGURE_SUBSTEPS_PER_STEP,
+    BP_FIGURE_ENERGY_DRIFT, BP_FIGURE_MOMENTUM_ERROR, BP_FIGURE_ANGULAR_ERROR,
+    BP_FIGURE_MAXWELL_DISTANCE, BP_FIGURE_MOMENT_RATIO, BP_FIGURE_TEMPERATURE, BP_FIGURE_TEMPERATURE_RATIO,
+    BP_FIGURE_PRESSURE, BP_FIGURE_COMPRESSIBILITY, BP_FIGURE_COLLISION_RATE,
+    BP_FIGURE_MEAN_OVERLAP, BP_FIGURE_MAX_OVERLAP, BP_FIGURE_DISTANCE, BP_FIGURE_DIFFUSION,
+    BP_FIGURE_COUNT,
 };
+// clang-format on
 
 enum {
     LARGE_WORLD = 100000,         // balls
@@ -54,11 +45,6 @@ typedef struct runner {
     size_t cost_count;
 } runner;
 
-static double ratio(double part, double whole)
-{
-    return whole != 0 ? part / whole : NAN;
-}
-
 static double ideal_pressure(const bp_world *world, const bp_census *census, double temperature)
 {
     double width, height;
@@ -69,35 +55,34 @@ static double ideal_pressure(const bp_world *world, const bp_census *census, dou
 // Each law holds under fewer conditions than the one before it. A lifespan takes balls away, and their energy too.
 static void expect(bp_trial *trial, const bp_world *world)
 {
-    double gravity_x, gravity_y, *expected = trial->expected;
+    double gravity_x, gravity_y, *expected = trial->expected.values;
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
-    for (int measure = 0; measure < BP_MEASURE_COUNT; measure++)
-        expected[measure] = NAN;
+    trial->expected = bp_figures_unknown();
 
-    expected[BP_MEASURE_MOMENTUM_ERROR] = expected[BP_MEASURE_ANGULAR_ERROR] = 0;
-    expected[BP_MEASURE_MEAN_OVERLAP] = expected[BP_MEASURE_MAX_OVERLAP] = 0;
+    expected[BP_FIGURE_MOMENTUM_ERROR] = expected[BP_FIGURE_ANGULAR_ERROR] = 0;
+    expected[BP_FIGURE_MEAN_OVERLAP] = expected[BP_FIGURE_MAX_OVERLAP] = 0;
 
     bool periodic = trial->boundary == BP_BOUNDARY_PERIODIC, falling = gravity_x != 0 || gravity_y != 0;
     bool lossy_walls = bp_world_get_wall_restitution(world) < 1 || bp_world_get_lifespan(world) > 0;
     if (bp_world_get_restitution(world) < 1 || (periodic ? falling : lossy_walls))
         return;
-    expected[BP_MEASURE_ENERGY_DRIFT] = 0;
+    expected[BP_FIGURE_ENERGY_DRIFT] = 0;
 
     if (falling)
         return;
-    expected[BP_MEASURE_MAXWELL_DISTANCE] = 0;
-    expected[BP_MEASURE_MOMENT_RATIO] = 2;
-    expected[BP_MEASURE_TEMPERATURE_RATIO] = trial->species.count > 1 ? 1 : NAN;
-    expected[BP_MEASURE_TEMPERATURE] =
-        ratio(bp_census_energy(world), (double)trial->census.balls); // walls stop a drift
+    expected[BP_FIGURE_MAXWELL_DISTANCE] = 0;
+    expected[BP_FIGURE_MOMENT_RATIO] = 2;
+    expected[BP_FIGURE_TEMPERATURE_RATIO] = trial->species.count > 1 ? 1 : NAN;
+    expected[BP_FIGURE_TEMPERATURE] =
+        bp_figures_ratio(bp_census_energy(world), (double)trial->census.balls); // walls stop a drift
 
     if (!periodic)
         return;
-    expected[BP_MEASURE_TEMPERATURE] = trial->census.temperature;
-    expected[BP_MEASURE_COMPRESSIBILITY] = bp_census_expected_compressibility(&trial->census);
-    expected[BP_MEASURE_PRESSURE] =
-        expected[BP_MEASURE_COMPRESSIBILITY] * ideal_pressure(world, &trial->census, trial->census.temperature);
-    expected[BP_MEASURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
+    expected[BP_FIGURE_TEMPERATURE] = trial->census.temperature;
+    expected[BP_FIGURE_COMPRESSIBILITY] = bp_census_expected_compressibility(&trial->census);
+    expected[BP_FIGURE_PRESSURE] =
+        expected[BP_FIGURE_COMPRESSIBILITY] * ideal_pressure(world, &trial->census, trial->census.temperature);
+    expected[BP_FIGURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
 }
 
 static bp_status advance(runner *run, uint64_t until, bool timed)
@@ -151,8 +136,9 @@ static void conclude_cost(runner *run)
     double cost = count ? (run->costs[(count - 1) / 2] + run->costs[count / 2]) / 2 : NAN;
     trial->cost_quartiles[0] = count ? run->costs[count / 4] : NAN;
     trial->cost_quartiles[1] = count ? run->costs[count - 1 - count / 4] : NAN;
-    trial->measured[BP_MEASURE_COST] = cost;
-    trial->measured[BP_MEASURE_THROUGHPUT] = ratio((double)trial->settled_collisions, 1e-9 * cost * run->ball_steps);
+    trial->measured.values[BP_FIGURE_NS] = cost;
+    trial->measured.values[BP_FIGURE_COLLISION_SPEED] =
+        bp_figures_ratio((double)trial->settled_collisions, 1e-9 * cost * run->ball_steps);
 }
 
 // Settled samples are summed into the trial, and `conclude` turns the sums into means.
@@ -164,7 +150,7 @@ static bp_status take_sample(runner *run, bool settled)
     bp_species species = bp_species_measure(run->world, &run->now.census);
     size_t sample = trial->sample_count++;
     trial->history[BP_TRACK_TIME][sample] = run->now.time - run->start.time;
-    trial->history[BP_TRACK_ENERGY][sample] = ratio(bp_census_energy(run->world), run->start_energy);
+    trial->history[BP_TRACK_ENERGY][sample] = bp_figures_ratio(bp_census_energy(run->world), run->start_energy);
     trial->history[BP_TRACK_MOMENT_RATIO][sample] = speeds.moment_ratio;
     trial->history[BP_TRACK_LIGHT_TEMPERATURE][sample] = species.count ? species.temperature[0] : NAN;
     trial->history[BP_TRACK_HEAVY_TEMPERATURE][sample] = species.count ? species.temperature[species.count - 1] : NAN;
@@ -182,11 +168,11 @@ static bp_status take_sample(runner *run, bool settled)
         return status;
     run->samples++;
     run->overlaps += (double)pairs;
-    trial->measured[BP_MEASURE_MEAN_OVERLAP] += pairs ? (double)pairs * mean : 0;
-    trial->measured[BP_MEASURE_MAX_OVERLAP] = fmax(trial->measured[BP_MEASURE_MAX_OVERLAP], deepest);
-    trial->measured[BP_MEASURE_MAXWELL_DISTANCE] += speeds.maxwell_distance;
-    trial->measured[BP_MEASURE_MOMENT_RATIO] += speeds.moment_ratio;
-    trial->measured[BP_MEASURE_TEMPERATURE] += run->now.census.temperature;
+    trial->measured.values[BP_FIGURE_MEAN_OVERLAP] += pairs ? (double)pairs * mean : 0;
+    trial->measured.values[BP_FIGURE_MAX_OVERLAP] = fmax(trial->measured.values[BP_FIGURE_MAX_OVERLAP], deepest);
+    trial->measured.values[BP_FIGURE_MAXWELL_DISTANCE] += speeds.maxwell_distance;
+    trial->measured.values[BP_FIGURE_MOMENT_RATIO] += speeds.moment_ratio;
+    trial->measured.values[BP_FIGURE_TEMPERATURE] += run->now.census.temperature;
     for (size_t kind = 0; kind < trial->species.count; kind++) // retirement may have emptied a species
         trial->species.temperature[kind] += species.count == trial->species.count ? species.temperature[kind] : NAN;
     for (size_t bin = 0; bin < BP_SPEEDS_BINS; bin++)
@@ -206,27 +192,27 @@ static void conclude(runner *run)
         trial->density[bin] /= run->samples;
 
     bp_audit audit = bp_inspect_audit(run->world);
-    double *measured = trial->measured;
+    double *measured = trial->measured.values;
     conclude_cost(run);
-    measured[BP_MEASURE_SUBSTEPS] =
-        ratio((double)(run->now.substeps - run->middle.substeps), (double)(run->now.steps - run->middle.steps));
-    measured[BP_MEASURE_ENERGY_DRIFT] =
-        ratio(bp_census_energy(run->world) - run->start_energy, fabs(run->start_energy));
-    measured[BP_MEASURE_MOMENTUM_ERROR] = ratio(audit.momentum_error, audit.impulse);
-    measured[BP_MEASURE_ANGULAR_ERROR] = ratio(audit.angular_momentum_error, audit.angular_impulse);
-    measured[BP_MEASURE_MAXWELL_DISTANCE] /= run->samples;
-    measured[BP_MEASURE_MOMENT_RATIO] /= run->samples;
-    measured[BP_MEASURE_TEMPERATURE] /= run->samples;
-    measured[BP_MEASURE_TEMPERATURE_RATIO] = bp_species_temperature_ratio(&trial->species);
-    measured[BP_MEASURE_COMPRESSIBILITY] = bp_mark_compressibility(&run->middle, &run->now);
-    measured[BP_MEASURE_PRESSURE] = measured[BP_MEASURE_COMPRESSIBILITY] *
-                                    ideal_pressure(run->world, &run->now.census,
-                                                   (run->middle.census.temperature + run->now.census.temperature) / 2);
-    measured[BP_MEASURE_COLLISION_RATE] = bp_mark_collision_rate(&run->middle, &run->now);
-    measured[BP_MEASURE_MEAN_OVERLAP] /= fmax(run->overlaps, 1);
-    measured[BP_MEASURE_DISTANCE] = sqrt(run->square_distance);
-    measured[BP_MEASURE_DIFFUSION] =
-        ratio(run->square_distance - run->middle_square_distance, 4 * (run->now.time - run->middle.time));
+    measured[BP_FIGURE_SUBSTEPS_PER_STEP] = bp_figures_ratio((double)(run->now.substeps - run->middle.substeps),
+                                                             (double)(run->now.steps - run->middle.steps));
+    measured[BP_FIGURE_ENERGY_DRIFT] =
+        bp_figures_ratio(bp_census_energy(run->world) - run->start_energy, fabs(run->start_energy));
+    measured[BP_FIGURE_MOMENTUM_ERROR] = bp_figures_ratio(audit.momentum_error, audit.impulse);
+    measured[BP_FIGURE_ANGULAR_ERROR] = bp_figures_ratio(audit.angular_momentum_error, audit.angular_impulse);
+    measured[BP_FIGURE_MAXWELL_DISTANCE] /= run->samples;
+    measured[BP_FIGURE_MOMENT_RATIO] /= run->samples;
+    measured[BP_FIGURE_TEMPERATURE] /= run->samples;
+    measured[BP_FIGURE_TEMPERATURE_RATIO] = bp_species_temperature_ratio(&trial->species);
+    measured[BP_FIGURE_COMPRESSIBILITY] = bp_mark_compressibility(&run->middle, &run->now);
+    measured[BP_FIGURE_PRESSURE] = measured[BP_FIGURE_COMPRESSIBILITY] *
+                                   ideal_pressure(run->world, &run->now.census,
+                                                  (run->middle.census.temperature + run->now.census.temperature) / 2);
+    measured[BP_FIGURE_COLLISION_RATE] = bp_mark_collision_rate(&run->middle, &run->now);
+    measured[BP_FIGURE_MEAN_OVERLAP] /= fmax(run->overlaps, 1);
+    measured[BP_FIGURE_DISTANCE] = sqrt(run->square_distance);
+    measured[BP_FIGURE_DIFFUSION] =
+        bp_figures_ratio(run->square_distance - run->middle_square_distance, 4 * (run->now.time - run->middle.time));
 }
 
 // Samples lie at square numbers, close together at the start, where things change fastest. One costs as much as several

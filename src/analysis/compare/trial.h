@@ -7,36 +7,12 @@
 
 #include "analysis/species.h"
 #include "analysis/speeds.h"
+#include "report/figures.h"
 
 #define BP_TRIAL_SAMPLES 65
 
-typedef enum bp_measure {
-    BP_MEASURE_COST,
-    BP_MEASURE_THROUGHPUT,
-    BP_MEASURE_SUBSTEPS,
-    BP_MEASURE_ENERGY_DRIFT,
-    BP_MEASURE_MOMENTUM_ERROR,
-    BP_MEASURE_ANGULAR_ERROR,
-    BP_MEASURE_MAXWELL_DISTANCE,
-    BP_MEASURE_MOMENT_RATIO,
-    BP_MEASURE_TEMPERATURE,
-    BP_MEASURE_TEMPERATURE_RATIO,
-    BP_MEASURE_PRESSURE,
-    BP_MEASURE_COMPRESSIBILITY,
-    BP_MEASURE_COLLISION_RATE,
-    BP_MEASURE_MEAN_OVERLAP,
-    BP_MEASURE_MAX_OVERLAP,
-    BP_MEASURE_DISTANCE,
-    BP_MEASURE_DIFFUSION,
-    BP_MEASURE_COUNT
-} bp_measure;
-
-typedef struct bp_measure_name {
-    const char *key, *label; // in JSON, and for people
-    int digits;
-} bp_measure_name;
-
-extern const bp_measure_name bp_trial_measures[BP_MEASURE_COUNT];
+// The figures that `compare` reports of each trial, in order. BP_FIGURE_COUNT ends the list.
+extern const bp_figure_id bp_trial_figures[];
 
 // What is followed over time.
 typedef enum bp_track {
@@ -57,7 +33,7 @@ typedef struct bp_trial {
     bp_census census;   // at the start
     bp_species species; // those of the start, with their temperatures in the settled half
     uint64_t steps, collisions, settled_collisions, state_hash;
-    double measured[BP_MEASURE_COUNT], expected[BP_MEASURE_COUNT];
+    bp_figures measured, expected;
     double cost_quartiles[2];       // of the timed blocks, whose median is the cost
     double density[BP_SPEEDS_BINS]; // of the reduced speeds, in the settled half
     size_t sample_count;

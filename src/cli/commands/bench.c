@@ -163,9 +163,9 @@ static size_t judge(session *bench)
 static bp_status print(const session *bench)
 {
     if (bench->arguments.typed.json)
-        return bp_export_write_json(stdout, bench->plan, &bench->stamp);
+        return bp_export_print_json(bench->plan, &bench->stamp);
     if (bench->own.csv) {
-        bp_export_write_csv(stdout, bench->plan);
+        bp_export_print_csv(bench->plan);
         return BP_OK;
     }
     bp_style style = bench->own.markdown ? BP_STYLE_MARKDOWN : BP_STYLE_TEXT;
@@ -178,7 +178,7 @@ static int report(session *bench)
     size_t failures = judge(bench);
     int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
     if (bench->own.report[0] && bp_job_is_first() &&
-        bp_page_save(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
+        bp_curves_save_page(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
         exit_status = bp_command_fail();
     if (bench->own.check && failures > 0) {
         bp_console_error("%zu of %zu variants failed the check", failures, bench->plan->count);

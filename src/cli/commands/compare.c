@@ -5,11 +5,10 @@
 #include "base/atomic_file.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/json.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
+#include "report/json.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -149,32 +148,32 @@ static int run_starts(study *work, const bp_arguments *arguments)
 
 // ---- Answering ------------------------------------------------------------------------------------------------------
 
-static json_t *add_measures(json_t *object, const double *values)
+static json_t *add_measures(json_t *object, const bp_figures *figures)
 {
-    for (int measure = 0; measure < BP_MEASURE_COUNT; measure++)
-        json_object_set_new(object, bp_trial_measures[measure].key, bp_json_number(values[measure]));
+    for (const bp_figure_id *id = bp_trial_figures; *id != BP_FIGURE_COUNT; id++)
+        object = bp_json_add(object, (bp_value){*id, .number = figures->values[*id]});
     return object;
 }
 
 static json_t *describe_trial(const bp_trial *trial)
 {
     json_t *faults = json_array(), *temperatures = json_array();
-    for (int measure = 0; measure < BP_MEASURE_COUNT; measure++)
-        if (bp_findings_faults(trial) >> measure & 1)
-            json_array_append_new(faults, json_string(bp_trial_measures[measure].key));
+    for (const bp_figure_id *id = bp_trial_figures; *id != BP_FIGURE_COUNT; id++)
+        if (bp_findings_is_fault(trial, *id))
+            json_array_append_new(faults, json_string(bp_figures_table[*id].key));
     const bp_species *species = &trial->species;
     for (size_t kind = 0; kind < species->count; kind++)
         json_array_append_new(temperatures,
                               json_pack("{sf sf sI so}", "min_mass", species->lightest[kind], "max_mass",
                                         species->heaviest[kind], "balls", (json_int_t)species->balls[kind],
                                         "temperature", bp_json_number(species->temperature[kind])));
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, trial->state_hash);
+    char hash[BP_HASH_SIZE];
+    bp_figures_format_hash(hash, trial->state_hash);
     return add_measures(json_pack("{ss ss so sI ss so}", "mode", bp_options_word(BP_OPTION_MODE, (int)trial->mode),
                                   "separation", bp_options_word(BP_OPTION_SEPARATION, (int)trial->separation), "faults",
                                   faults, "collisions", (json_int_t)trial->collisions, "state_hash", hash, "species",
                                   temperatures),
-                        trial->measured);
+                        &trial->measured);
 }
 
 static json_t *describe_start(const bp_comparison *comparison)
@@ -187,10 +186,10 @@ static json_t *describe_start(const bp_comparison *comparison)
     for (size_t index = 0; index < findings.count; index++)
         json_array_append_new(sentences, json_string(findings.paragraphs[index]));
     const bp_trial *first = comparison->trials;
-    return json_pack("{so? sI sf ss sI so so so}", "name", json_string(comparison->title), "balls",
+    return json_pack("{so sI sf ss sI so so so}", "name", bp_json_string(comparison->title), "balls",
                      (json_int_t)first->census.balls, "packing", first->census.packing, "boundary",
                      bp_options_word(BP_OPTION_BOUNDARY, (int)first->boundary), "steps", (json_int_t)first->steps,
-                     "rules", rules, "theory", add_measures(json_object(), first->expected), "findings", sentences);
+                     "rules", rules, "theory", add_measures(json_object(), &first->expected), "findings", sentences);
 }
 
 static bp_status print_json(const study *work)

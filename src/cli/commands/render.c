@@ -2,12 +2,12 @@
 #include "base/atomic_file.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/json.h"
 #include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
 #include "render/headless.h"
 #include "render/picture.h"
+#include "report/json.h"
 #include "viewer/display.h"
 
 #include <inttypes.h>

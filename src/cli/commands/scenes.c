@@ -1,6 +1,6 @@
 // ballpit scenes: lists the built-in scenes.
 #include "cli/help.h"
-#include "cli/json.h"
+#include "report/json.h"
 #include "scene/builtin/builtin.h"
 
 enum { SUMMARY_INDENT = 20 };

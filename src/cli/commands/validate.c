@@ -2,7 +2,7 @@
 #include "analysis/validate/validation.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/json.h"
+#include "report/json.h"
 
 typedef struct own_options {
     int only;

@@ -1,10 +1,10 @@
 // ballpit view: a window to watch and play in.
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
 #include "formats/format.h"
+#include "report/json.h"
 #include "viewer/controls.h"
 #include "viewer/viewer.h"
 #include "viewer/window.h"

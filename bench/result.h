@@ -1,0 +1,23 @@
+// What a benchmark reports of one variant.
+#ifndef BP_BENCH_RESULT_H
+#define BP_BENCH_RESULT_H
+
+#include "report/figures.h"
+
+typedef enum bp_verdict { BP_VERDICT_SAME, BP_VERDICT_FASTER, BP_VERDICT_SLOWER } bp_verdict;
+
+enum { BP_LABEL_SIZE = 2048 };
+
+// The instruction set, the broadphase and the verdict are among the figures, as the numbers that stand for their words.
+typedef struct bp_result {
+    char name[BP_LABEL_SIZE];
+    char hash[BP_HASH_SIZE]; // empty until measured
+    bp_figures figures;
+} bp_result;
+
+// The figures that `bench` reports, in order. BP_FIGURE_COUNT ends the list.
+extern const bp_figure_id bp_result_figures[];
+
+bp_value bp_result_value(const bp_result *result, bp_figure_id id);
+
+#endif

@@ -1,0 +1,71 @@
+#include "report/json.h"
+
+#include "base/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+json_t *bp_json_number(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *bp_json_string(const char *text)
+{
+    json_t *string = text ? json_string(text) : json_null();
+    char *plain = string ? NULL : strdup(text);
+    if (!plain)
+        return string;
+    for (char *letter = plain; *letter; letter++)
+        if ((unsigned char)*letter > 127)
+            *letter = '?';
+    string = json_string(plain);
+    free(plain);
+    return string;
+}
+
+json_t *bp_json_set(json_t *object, const char *key, json_t *member)
+{
+    if (json_object_set_new(object, key, member) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *bp_json_append(json_t *array, json_t *member)
+{
+    if (json_array_append_new(array, member) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *convert(bp_value value)
+{
+    bp_figure_kind kind = bp_figures_table[value.id].kind;
+    if (kind == BP_KIND_TEXT)
+        return bp_json_string(value.text);
+    if (kind == BP_KIND_PAIR)
+        return json_pack("[oo]", bp_json_number(value.number), bp_json_number(value.second));
+    if (!isfinite(value.number))
+        return json_null();
+    if (kind == BP_KIND_TRUTH)
+        return json_boolean(value.number != 0);
+    return kind == BP_KIND_WHOLE ? json_integer((json_int_t)value.number) : json_real(value.number);
+}
+
+json_t *bp_json_add(json_t *object, bp_value value)
+{
+    return bp_json_set(object, bp_figures_table[value.id].key, convert(value));
+}
+
+bp_status bp_json_print(json_t *value)
+{
+    if (!value)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while writing JSON");
+    (void)json_dumpf(value, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(value);
+    return BP_OK;
+}
