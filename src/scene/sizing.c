@@ -254,6 +254,6 @@ bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
         return bp_error_set(BP_ERROR_ARGUMENT, "--packing has nothing to decide: this scene fixes its box and balls");
     options->balls = 0;
     for (size_t index = 0; index < scene->group_count; index++)
-        options->balls += scene->groups[index].count < BP_MAX_BALLS ? scene->groups[index].count : BP_MAX_BALLS + 1;
+        options->balls += scene->groups[index].count <= BP_MAX_BALLS ? scene->groups[index].count : BP_MAX_BALLS + 1;
     return status;
 }

@@ -3,6 +3,7 @@
 
 #include "scene/placing/region.h"
 #include "scene/random.h"
+#include "scene/sizing.h"
 
 #include <stdio.h>
 
@@ -64,6 +65,34 @@ static void a_crowd_makes_room_for_a_heavy_ball(void **state)
     add("crowd", "count=1500");
     add("across the corner", "position=2,99 radius=12");
     assert_well_placed("");
+}
+
+static void a_region_one_ball_across_holds_a_row(void **state)
+{
+    (void)state;
+    static const char *const rows[] = {"region=49,0,51,45 count=22", "region=0,0,45,2 count=22",
+                                       "region=0.1,0,0.3,45 radius=0.1 count=224", "region=98,98,100,100 count=1",
+                                       "circle=50,50,1 count=1"};
+    for (size_t row = 0; row < sizeof rows / sizeof *rows; row++) {
+        begin("box=100x100");
+        add("row", rows[row]);
+        assert_well_placed("");
+    }
+    begin("box=100x100");
+    add("row", "region=49,0,51,45 count=23");
+    assert_refused(try_scene(&scene, ""), BP_ERROR_LIMIT, "the limit there is 22 balls");
+    begin("box=2x45");
+    add("row", "count=22");
+    assert_well_placed("");
+}
+
+static void the_limit_on_balls_is_itself_allowed(void **state)
+{
+    (void)state;
+    begin("balls=2e9");
+    bp_options typed = typed_options("");
+    assert_ok(bp_sizing_resolve(&scene, &typed));
+    assert_int_equal(scene.options.balls, 2000000000);
 }
 
 static void crowds_may_share_ground(void **state)
@@ -169,6 +198,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowd_makes_room_for_a_heavy_ball),
+        cmocka_unit_test(a_region_one_ball_across_holds_a_row),
+        cmocka_unit_test(the_limit_on_balls_is_itself_allowed),
         cmocka_unit_test(crowds_may_share_ground),
         cmocka_unit_test(random_scenes_are_well_placed),
         cmocka_unit_test(each_group_has_its_own_velocity_and_heat),

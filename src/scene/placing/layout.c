@@ -72,12 +72,17 @@ static bp_status lay_lattice(bp_layout *layout, size_t index, int threads, uint6
     const bp_group *group = &scene->groups[index];
     bp_room room = {bp_region_of(group, scene->options.box), largest_radius(scene, group), false};
     bool whole_box = !bp_group_given(group, BP_GROUP_REGION) && !room.region.round;
-    // A ball needs no clearance from a wall, and balls that may overlap need room only from the walls.
-    double inset = group->may_overlap ? room.radius : 0;
-    if (whole_box && !is_periodic(scene) && !group->may_overlap)
-        inset = (bp_traits_radius(group, group->count - 1) - room.radius) * (1 + 0x1p-20);
-    room.region = (bp_region){room.region.left + inset, room.region.bottom + inset, room.region.right - inset,
-                              room.region.top - inset, room.region.round};
+    // A ball needs no clearance from a wall, nor from the sides of a region that is just one ball across. Balls that
+    // may overlap need room only from the walls.
+    double unneeded = (room.radius - bp_traits_radius(group, group->count - 1)) * (1 + 0x1p-20);
+    double sides[2] = {room.region.right - room.region.left, room.region.top - room.region.bottom};
+    double inset[2];
+    for (int axis = 0; axis < 2; axis++) {
+        bool snug = whole_box ? !is_periodic(scene) : sides[axis] < 2 * room.radius;
+        inset[axis] = group->may_overlap ? room.radius : snug ? -unneeded : 0;
+    }
+    room.region = (bp_region){room.region.left + inset[0], room.region.bottom + inset[1], room.region.right - inset[0],
+                              room.region.top - inset[1], room.region.round};
     room.radius = group->may_overlap ? 0 : room.radius;
     room.wraps = whole_box && is_periodic(scene) && !group->may_overlap;
     bp_lattice *lattice = &layout->lattices[index];
