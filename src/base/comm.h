@@ -47,7 +47,7 @@ static inline int64_t bp_comm_total(const bp_comm *comm, int64_t value)
     return value;
 }
 
-// What the ranks' exact sums come to. It uses this rank's up.
+// What the ranks' exact sums come to. This rank's sum is overwritten on the way.
 static inline double bp_comm_exact_total(const bp_comm *comm, bp_exact_sum *sum)
 {
     bp_comm_sum(comm, sum->bins, BP_EXACT_SUM_BINS);

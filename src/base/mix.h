@@ -2,7 +2,7 @@
 #ifndef BP_BASE_MIX_H
 #define BP_BASE_MIX_H
 
-#include <stdint.h>
+#include "base/portable.h"
 
 static inline uint64_t bp_mix(uint64_t value)
 {

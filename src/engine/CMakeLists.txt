@@ -14,10 +14,10 @@ function(add_engine_objects target)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../base/*.c)
-list(FILTER sources EXCLUDE REGEX "/kernels\\.c$")
+list(FILTER sources EXCLUDE REGEX "/kernels/table\\.c$")
 add_engine_objects(ballpit_engine ${sources})
 
-# kernels.c is compiled once for each instruction set, and the engine chooses among them at run time.
+# kernels/table.c is compiled once for each instruction set, and the engine chooses among them at run time.
 set(instruction_sets SCALAR)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   list(APPEND instruction_sets AVX2 AVX512)
@@ -29,7 +29,7 @@ set(flags_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2)
 
 foreach(set IN LISTS instruction_sets)
   string(TOLOWER ballpit_kernels_${set} target)
-  add_engine_objects(${target} cpu/kernels.c)
+  add_engine_objects(${target} cpu/kernels/table.c)
   target_compile_definitions(${target} PRIVATE BP_SIMD_SET_${set})
   target_compile_options(${target} PRIVATE ${flags_${set}})
   target_compile_definitions(ballpit_engine PRIVATE BP_HAVE_${set})
@@ -38,7 +38,7 @@ endforeach()
 # The fuzzers follow the parsers. Counting the branches of the step as well would only slow every other test.
 if(BALLPIT_FUZZ)
   list(FILTER sources EXCLUDE REGEX "/(checkpoint/[^/]*|record)\\.c$")
-  set_source_files_properties(${sources} cpu/kernels.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+  set_source_files_properties(${sources} cpu/kernels/table.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()
 
 add_library(ballpit_static STATIC ${objects})

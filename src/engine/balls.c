@@ -5,13 +5,42 @@
 #include "engine/state/record.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef enum id_source { IDS_ASSIGNED, IDS_GIVEN, IDS_GIVEN_DISTINCT } id_source;
 
-static bp_status check_array(const bp_world *world, const void *array, size_t count)
+void bp_balls_changed(bp_world *world, bp_change change)
+{
+    if (change & BP_CHANGED_VALUES)
+        world->control.top_speed_squared = -1;
+    if (world->backend->forget)
+        world->backend->forget(world, change);
+}
+
+bp_answer bp_balls_sum(const bp_world *world, bp_question question, int64_t *histogram)
+{
+    question.box = world->box;
+    memcpy(question.gravity, world->physics.gravity, sizeof question.gravity);
+    bp_totals totals = bp_totals_begin(&question, histogram);
+    world->backend->sum(world, &question, &totals);
+
+    bp_answer answer = {.whole = (uint64_t)bp_comm_total(world->comm, (int64_t)totals.whole)};
+    for (int sum = 0; sum < BP_TERM_SUMS; sum++)
+        answer.sums[sum] = bp_comm_exact_total(world->comm, &totals.sums[sum]);
+    for (int top = 0; top < BP_TERM_TOPS; top++)
+        answer.tops[top] = totals.tops[top];
+    bp_comm_maximum(world->comm, answer.tops, BP_TERM_TOPS);
+    if (question.bins)
+        bp_comm_sum(world->comm, histogram, (size_t)question.bins);
+    return answer;
+}
+
+// Every edit starts here.
+static bp_status open_store(const bp_world *world, const void *array, size_t count)
 {
     if (!world || (count && !array))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
+    bp_balls_fetch(world);
     return BP_OK;
 }
 
@@ -95,6 +124,7 @@ bp_radii bp_balls_radii(const bp_world *world)
 {
     if (!world->radii.stale)
         return world->radii;
+    bp_balls_fetch(world);
     const bp_store *store = &world->store;
     size_t distinct = store->columns[BP_FIELD_RADIUS].mask || store->count == 0 ? store->count : 1;
     bp_radii radii = {0};
@@ -114,7 +144,7 @@ static void append(bp_world *world, const bp_record *record)
     bp_store_put(&world->store, slot, record);
     bp_id_index_insert(&world->index, &world->store, slot);
     include_radius(&world->radii, record->words[BP_FIELD_RADIUS].real, slot == 0);
-    bp_grid_forget(&world->grid);
+    bp_balls_changed(world, BP_CHANGED_ORDER);
 }
 
 void bp_balls_take_out(bp_world *world, size_t slot)
@@ -128,12 +158,12 @@ void bp_balls_take_out(bp_world *world, size_t slot)
     bp_store_remove(store, slot);
     if (slot != last)
         bp_id_index_insert(&world->index, store, slot);
-    bp_grid_forget(&world->grid);
+    bp_balls_changed(world, BP_CHANGED_ORDER);
 }
 
 static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
 {
-    bp_status status = check_array(world, balls, count);
+    bp_status status = open_store(world, balls, count);
     if (status != BP_OK || count == 0)
         return status;
     uint64_t *next_id = &world->history.next_id;
@@ -160,7 +190,7 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
         append(world, &record);
         *next_id = id < *next_id ? *next_id : id + 1;
     }
-    world->control.top_speed_squared = -1;
+    bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;
 }
 
@@ -177,15 +207,16 @@ bp_status bp_world_add_with_ids(bp_world *world, const bp_ball *balls, size_t co
     return add(world, balls, count, IDS_GIVEN);
 }
 
-bp_status bp_inspect_add_distinct(bp_world *world, const bp_ball *balls, size_t count)
+bp_status bp_balls_add_distinct(bp_world *world, const bp_ball *balls, size_t count)
 {
     return add(world, balls, count, IDS_GIVEN_DISTINCT);
 }
 
-bp_status bp_inspect_reserve(bp_world *world, size_t count)
+bp_status bp_balls_reserve(bp_world *world, size_t count)
 {
     if (count > BP_MAX_BALLS)
         return bp_error_set(BP_ERROR_LIMIT, "%zu balls would pass the limit of %d", count, BP_MAX_BALLS);
+    bp_balls_fetch(world);
     return bp_store_reserve(&world->store, count) ? BP_OK : bp_memory_refuse("making room for", count);
 }
 
@@ -217,17 +248,21 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot)
 
 bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
 {
-    bp_status status = check_array(world, ids, count);
+    bp_status status = open_store(world, ids, count);
     if (status != BP_OK || count == 0 || (status = check_present(world, ids, sizeof *ids, count)) != BP_OK)
         return status;
     for (size_t i = 0; i < count; i++)
         bp_balls_take_out(world, bp_id_index_find(&world->index, &world->store, ids[i]));
-    world->control.top_speed_squared = -1;
+    bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;
 }
 
 size_t bp_balls_retire(bp_world *world)
 {
+    if (!bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_EXPIRED, .given = {world->physics.lifespan}}, NULL)
+             .whole)
+        return 0;
+    bp_balls_fetch(world);
     size_t before = world->store.count;
     for (size_t slot = before; slot-- > 0;)
         if (bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot).bits >= world->physics.lifespan)
@@ -246,7 +281,7 @@ static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t sl
 
 bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
 {
-    bp_status status = check_array(world, balls, count);
+    bp_status status = open_store(world, balls, count);
     if (status != BP_OK || count == 0 || (status = check_balls(world, balls, count, true)) != BP_OK ||
         (status = check_present(world, &balls->id, sizeof *balls, count)) != BP_OK)
         return status;
@@ -267,9 +302,9 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
         }
         if (resized || record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
             record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed)
-            bp_grid_forget(&world->grid);
+            bp_balls_changed(world, BP_CHANGED_ORDER);
         bp_store_put(store, slot, &record);
     }
-    world->control.top_speed_squared = -1;
+    bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;
 }

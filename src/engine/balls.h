@@ -1,13 +1,31 @@
-// Balls as records: the way in and out for checkpoints and ranks, which must not round anything.
+// The one door to the balls, and the way in and out for checkpoints and ranks, which must not round anything.
 #ifndef BP_ENGINE_BALLS_H
 #define BP_ENGINE_BALLS_H
 
 #include "engine/world.h"
 
+// Call before touching the store: a device may have newer balls. Const calls may do so side by side.
+static inline void bp_balls_fetch(const bp_world *world)
+{
+    if (world->backend->fetch)
+        world->backend->fetch(world);
+}
+
+// Call after changing the store.
+void bp_balls_changed(bp_world *world, bp_change change);
+
+// Answers a question about all balls, on all ranks: see bp_inspect_sum.
+bp_answer bp_balls_sum(const bp_world *world, bp_question question, int64_t *histogram);
+
+// See the bp_inspect_ calls of these names.
+bp_status bp_balls_reserve(bp_world *world, size_t count);
+bp_status bp_balls_add_distinct(bp_world *world, const bp_ball *balls, size_t count);
+
 // A ball's record, the same whatever the broadphase: its position is wrapped into the box.
 bp_record bp_balls_get_record(const bp_world *world, size_t slot);
 
-// Adds records whose ids are known to be new. It checks nothing else either, and leaves the pace and the next id alone.
+// Adds records whose ids are known to be new. It checks nothing else either, and leaves the controller and the next id
+// alone.
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count);
 
 // Moves the last ball into the slot.

@@ -1,7 +1,7 @@
 // Making and destroying worlds.
-#include "engine/world.h"
-
-#include "engine/cpu/kernels.h"
+#include "engine/cpu/cpu.h"
+#include "engine/ranks/ranks.h"
+#include "engine/reference.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,15 +42,17 @@ static bp_status check_box(double x, double y, double width, double height, bp_b
 
 static bp_box make_box(double x, double y, double width, double height, bp_boundary boundary)
 {
-    bp_box box = {.corner = {x, y}, .side = {width, height}, .periodic = boundary == BP_BOUNDARY_PERIODIC, .scale = 1};
+    bp_box box = {.corner = {x, y}, .side = {width, height}, .scale = 1};
     double longer = fmax(width, height);
     while (longer * box.scale <= 0x1p29)
         box.scale *= 2;
     while (longer * box.scale > 0x1p30)
         box.scale /= 2;
     box.unit = 1 / box.scale;
-    for (int axis = 0; axis < 2; axis++)
+    for (int axis = 0; axis < 2; axis++) {
         box.size[axis] = (int32_t)lrint(box.side[axis] * box.scale);
+        box.period[axis] = boundary == BP_BOUNDARY_PERIODIC ? box.size[axis] : 0;
+    }
     return box;
 }
 
@@ -69,9 +71,9 @@ bp_status bp_world_create(bp_world **world, double x, double y, double width, do
     made->physics = (bp_physics){.restitution = 1, .wall_restitution = 1, .dt = 0.05, .seed = 1};
     made->control.substeps_for_overlap = 1;
     made->history.next_id = 1;
-    made->kernels = bp_kernels_for(BP_SIMD_AUTO);
-    bp_threads_create(&made->threads);
-    if (!bp_store_create(&made->store, &made->memory)) {
+    made->tally.memory = &made->memory;
+    made->backend = &bp_cpu_backend;
+    if (!bp_store_create(&made->store, &made->memory) || !bp_cpu_create(made)) {
         bp_world_destroy(made);
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
     }
@@ -79,41 +81,17 @@ bp_status bp_world_create(bp_world **world, double x, double y, double width, do
     return BP_OK;
 }
 
-static void destroy_bands(bp_world *world)
-{
-    for (int thread = 0; thread < world->threads.size; thread++)
-        bp_grid_destroy_worker(&world->workers[thread], &world->memory);
-    bp_memory_free(&world->memory, world->workers);
-    bp_memory_free(&world->memory, world->threads.shares);
-}
-
-bool bp_world_resize_threads(bp_world *world, int size)
-{
-    if (size == world->threads.size)
-        return true;
-    bp_worker *workers = bp_memory_allocate(&world->memory, (size_t)size * sizeof *workers);
-    bp_share *shares = workers ? bp_memory_allocate(&world->memory, ((size_t)size + 1) * sizeof *shares) : NULL;
-    if (!shares) {
-        bp_memory_free(&world->memory, workers);
-        return false;
-    }
-    destroy_bands(world);
-    world->workers = workers;
-    bp_threads_form(&world->threads, shares, size);
-    bp_grid_forget(&world->grid);
-    return true;
-}
-
 void bp_world_destroy(bp_world *world)
 {
     if (!world)
         return;
-    destroy_bands(world);
-    bp_grid_destroy(&world->grid, &world->memory);
-    bp_ranks_destroy(&world->ranks, &world->memory);
+    bp_reference_destroy(world);
+    bp_cpu_destroy(world);
+    bp_ranks_destroy(world);
+    bp_tally_destroy(&world->tally);
     bp_id_index_destroy(&world->index, &world->memory);
     bp_store_destroy(&world->store);
-    bp_memory_free(&world->memory, world->events.items);
+    bp_memory_free(&world->memory, world->collisions.items);
     free(world);
 }
 
@@ -127,5 +105,5 @@ void bp_world_get_box(const bp_world *world, double *x, double *y, double *width
 
 bp_boundary bp_world_get_boundary(const bp_world *world)
 {
-    return world && world->box.periodic ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
+    return world && bp_box_is_periodic(&world->box) ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
 }

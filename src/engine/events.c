@@ -1,12 +1,11 @@
 #include "engine/events.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static int compare_collisions(const void *a, const void *b)
+static int compare_events(const void *a, const void *b)
 {
-    const bp_collision *one = a;
-    const bp_collision *other = b;
+    const bp_collision_event *one = a;
+    const bp_collision_event *other = b;
     if (one->time != other->time)
         return one->time < other->time ? -1 : 1;
     if (one->first != other->first)
@@ -23,26 +22,25 @@ static int compare_collisions(const void *a, const void *b)
 
 bool bp_events_collect(bp_world *world)
 {
-    bool room = true;
-    world->events.count = 0;
-    for (int thread = 0; thread < world->threads.size && world->recording; thread++) {
-        bp_tally *tally = &world->workers[thread].tally;
-        room = room && BP_LIST_ROOM(&world->memory, world->events, tally->events.count);
-        if (room && tally->events.count) {
-            memcpy(world->events.items + world->events.count, tally->events.items,
-                   tally->events.count * sizeof(bp_collision));
-            world->events.count += tally->events.count;
-        }
-        tally->events.count = 0;
+    bp_collision_event *events = world->tally.events.items;
+    size_t count = world->tally.events.count;
+    world->tally.events.count = 0;
+    if (!BP_LIST_RESET(&world->memory, world->collisions, count))
+        return false;
+    if (count > 1)
+        qsort(events, count, sizeof *events, compare_events);
+    for (size_t i = 0; i < count; i++) {
+        const bp_collision_event *event = &events[i];
+        world->collisions.items[world->collisions.count++] =
+            (bp_collision){event->first,    event->second,   event->x,       event->y,
+                           event->normal_x, event->normal_y, event->impulse, event->time};
     }
-    if (world->events.count > 1)
-        qsort(world->events.items, world->events.count, sizeof(bp_collision), compare_collisions);
-    return room;
+    return true;
 }
 
 const bp_collision *bp_world_collisions(const bp_world *world, size_t *count)
 {
     if (count)
-        *count = world ? world->events.count : 0;
-    return world ? world->events.items : NULL;
+        *count = world ? world->collisions.count : 0;
+    return world ? world->collisions.items : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "engine/world.h"
 
-// Moves the threads' lists into the world's, in an order that owes nothing to the threads. False when memory runs out.
+// Makes the list from the tally's events, in an order that owes nothing to the back end. False when memory runs out.
 bool bp_events_collect(bp_world *world);
 
 #endif

@@ -1,6 +1,8 @@
 #include "engine/inspect.h"
 
-#include "engine/cpu/kernels.h"
+#include "engine/balls.h"
+#include "engine/cpu/cpu.h"
+#include "engine/ranks/ranks.h"
 #include "engine/state/record.h"
 #include "engine/step.h"
 
@@ -9,8 +11,19 @@ bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball)
     return bp_record_check(&world->box, ball);
 }
 
+bp_status bp_inspect_reserve(bp_world *world, size_t count)
+{
+    return bp_balls_reserve(world, count);
+}
+
+bp_status bp_inspect_add_distinct(bp_world *world, const bp_ball *balls, size_t count)
+{
+    return bp_balls_add_distinct(world, balls, count);
+}
+
 const bp_column *bp_inspect_columns(const bp_world *world)
 {
+    bp_balls_fetch(world);
     return world->store.columns;
 }
 
@@ -24,31 +37,26 @@ void bp_inspect_track_touches(bp_world *world, bool track)
     world->tracking_touches = track;
 }
 
+bp_answer bp_inspect_sum(const bp_world *world, bp_question question, int64_t *histogram)
+{
+    return bp_balls_sum(world, question, histogram);
+}
+
 bp_work bp_inspect_work(const bp_world *world)
 {
-    bool plain = world->broadphase == BP_BROADPHASE_ALL_PAIRS;
-    bool hashed =
-        world->broadphase == BP_BROADPHASE_AUTO ? world->grid.hashed : world->broadphase == BP_BROADPHASE_HASH;
-    bp_work work = {.threads = bp_threads_granted(world->last_thread_count ? world->last_thread_count
-                                                                           : bp_step_thread_count(world)),
-                    .simd = plain ? BP_SIMD_SCALAR : world->kernels->simd,
-                    .broadphase = plain    ? BP_BROADPHASE_ALL_PAIRS
-                                  : hashed ? BP_BROADPHASE_HASH
-                                           : BP_BROADPHASE_GRID,
-                    .levels = world->grid.level_count,
-                    .sorts = world->grid.sorts,
-                    .pair_tests = world->grid.pair_tests,
+    bp_work work = {.pair_tests = world->pair_tests,
                     .bytes = sizeof *world + world->memory.bytes,
                     .peak_bytes = sizeof *world + world->memory.peak_bytes,
                     .allocations = world->memory.allocations};
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        work.seconds[phase] = world->threads.seconds[phase];
+        work.seconds[phase] = world->clock.seconds[phase];
+    world->backend->describe(world, &work);
     return work;
 }
 
 void bp_inspect_time_phases(bp_world *world, bool timed)
 {
-    world->threads.timed = timed;
+    world->clock.running = timed;
 }
 
 bp_substep_report bp_inspect_substeps(const bp_world *world)
@@ -70,14 +78,19 @@ void bp_inspect_audit_collisions(bp_world *world, bool audited)
 
 bp_audit bp_inspect_audit(const bp_world *world)
 {
-    return (bp_audit){world->audit[BP_AUDIT_IMPULSE], world->audit[BP_AUDIT_MOMENTUM_ERROR],
-                      world->audit[BP_AUDIT_ANGULAR_IMPULSE], world->audit[BP_AUDIT_ANGULAR_ERROR]};
+    return (bp_audit){world->audit[BP_SUM_IMPULSE], world->audit[BP_SUM_MOMENTUM_ERROR],
+                      world->audit[BP_SUM_ANGULAR_IMPULSE], world->audit[BP_SUM_ANGULAR_ERROR]};
+}
+
+uint64_t bp_inspect_trace(const bp_world *world)
+{
+    return world->trace;
 }
 
 bool bp_inspect_cell_size(const bp_world *world, double *width, double *height)
 {
-    const bp_grid *grid = &world->grid;
-    if (!grid->sorts || world->broadphase == BP_BROADPHASE_ALL_PAIRS || world->physics.mode == BP_MODE_NONE)
+    const bp_grid *grid = &world->cpu->grid;
+    if (!grid->sorts || world->backend != &bp_cpu_backend || world->physics.mode == BP_MODE_NONE)
         return false;
     double row = 0x1p40 / grid->levels[grid->main_level].inverse * world->box.unit;
     *width = grid->along == 0 ? row / BP_CELLS : row;
@@ -90,9 +103,14 @@ bool bp_inspect_has_simd(bp_simd simd)
     return bp_kernels_for(simd) != NULL;
 }
 
+bp_status bp_inspect_join(bp_world *world, const bp_comm *comm)
+{
+    return comm->count == 1 ? BP_OK : bp_ranks_join(world, comm);
+}
+
 const bp_comm *bp_inspect_comm(const bp_world *world)
 {
-    return world->ranks.comm;
+    return world->comm;
 }
 
 size_t bp_inspect_own_count(const bp_world *world)

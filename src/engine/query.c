@@ -1,7 +1,7 @@
-// Which balls are at a point or in a region. While the grid's order holds only the rows in reach are looked at, and
-// otherwise every ball.
+// Which balls are at a point or in a region. The back end may know where to look, and otherwise every ball is
+// looked at.
 #include "base/radix.h"
-#include "engine/world.h"
+#include "engine/balls.h"
 
 #include <math.h>
 
@@ -11,6 +11,8 @@ typedef struct region {
 } region;
 
 typedef struct findings {
+    const bp_world *world;
+    region where;
     uint64_t *ids; // once full, a heap with the highest on top
     size_t capacity, count;
     uint64_t nearest;
@@ -47,15 +49,18 @@ static void keep(findings *found, uint64_t id, double squared)
     found->count++;
 }
 
-static void look_through(const bp_world *world, const region *where, bp_span slots, findings *found)
+static void look_through(void *context, size_t first, size_t last)
 {
+    findings *found = context;
+    const bp_world *world = found->world;
+    const region *where = &found->where;
     const bp_box *box = &world->box;
-    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
+    for (size_t slot = first; slot < last; slot++) {
         double squared = 0;
         for (int axis = 0; axis < 2; axis++) {
             int32_t position = bp_box_wrap(box, axis, bp_store_positions(&world->store, axis)[slot].fixed);
             double apart = fabs(position * box->unit - where->centre[axis]);
-            if (box->periodic && apart > box->side[axis] / 2)
+            if (box->period[axis] && apart > box->side[axis] / 2)
                 apart = box->side[axis] - apart;
             apart -= where->half[axis];
             squared += apart > 0 ? apart * apart : 0;
@@ -64,20 +69,6 @@ static void look_through(const bp_world *world, const region *where, bp_span slo
         if (squared <= reach * reach)
             keep(found, bp_store_id(&world->store, slot), squared);
     }
-}
-
-static bp_span slots_near(const bp_world *world, const region *where, const bp_level *level)
-{
-    int across = 1 - world->grid.along;
-    double reach =
-        (where->half[across] + where->radius + level->balls.largest) * world->box.scale + level->allowance + 2;
-    double low = where->centre[across] * world->box.scale - reach;
-    double high = where->centre[across] * world->box.scale + reach;
-    if (world->box.periodic && (low < 0 || high >= world->box.size[across]))
-        return level->slots;
-    bp_span rows = bp_grid_rows_between(&world->grid, level, (int64_t)fmin(fmax(low, 0), INT32_MAX),
-                                        (int64_t)fmin(fmax(high, 0), INT32_MAX));
-    return bp_grid_slots(&world->grid, rows);
 }
 
 static double wrapped(double length, double period)
@@ -92,7 +83,7 @@ static void set_extent(const bp_box *box, int axis, double start, double length,
 {
     double side = box->side[axis];
     double low = start - box->corner[axis];
-    if (box->periodic) {
+    if (box->period[axis]) {
         low = length < side ? wrapped(low, side) : 0;
         length = fmin(length, side);
     } else if (low < -side || low + length > 2 * side) {
@@ -114,13 +105,19 @@ static void find(const bp_world *world, region where, findings *found)
     if (!(where.half[0] >= 0 && where.half[1] >= 0 && where.radius >= 0) || !isfinite(where.centre[0]) ||
         !isfinite(where.centre[1]))
         return;
-    for (int axis = 0; axis < 2 && world->box.periodic; axis++)
-        where.centre[axis] = wrapped(where.centre[axis], world->box.side[axis]);
-    if (!bp_grid_holds(world, 0))
-        look_through(world, &where, (bp_span){0, (uint32_t)world->store.count}, found);
-    else
-        for (int level = 0; level < world->grid.level_count; level++)
-            look_through(world, &where, slots_near(world, &where, &world->grid.levels[level]), found);
+    double low[2];
+    double high[2];
+    for (int axis = 0; axis < 2; axis++) {
+        if (world->box.period[axis])
+            where.centre[axis] = wrapped(where.centre[axis], world->box.side[axis]);
+        low[axis] = (where.centre[axis] - where.half[axis] - where.radius) * world->box.scale;
+        high[axis] = (where.centre[axis] + where.half[axis] + where.radius) * world->box.scale;
+    }
+    found->world = world;
+    found->where = where;
+    bp_balls_fetch(world);
+    if (!world->backend->near || !world->backend->near(world, low, high, look_through, found))
+        look_through(found, 0, world->store.count);
     bp_radix_sort(found->ids, found->count < found->capacity ? found->count : found->capacity);
 }
 

@@ -1,7 +1,8 @@
 // Reading balls out: by id, in order of id, and by slot.
 #include "base/radix.h"
+#include "engine/balls.h"
+#include "engine/inspect.h"
 #include "engine/state/record.h"
-#include "engine/world.h"
 
 #include <inttypes.h>
 
@@ -25,13 +26,14 @@ static bp_status check_capacity(const bp_world *world, const void *array, size_t
 
 size_t bp_world_count(const bp_world *world)
 {
-    return !world ? 0 : world->ranks.comm ? world->ranks.balls : world->store.count;
+    return !world ? 0 : bp_world_balls(world);
 }
 
 bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls)
 {
     if (!world || (count && (!ids || !balls)))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
+    bp_balls_fetch(world);
     if (!bp_id_index_prepare(&world->index, &world->store, count, 0))
         return bp_memory_refuse("indexing", world->store.count);
     // Ids lead all over memory. Finding a batch of slots before reading any lets the cache misses overlap.
@@ -56,6 +58,7 @@ bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacit
     bp_status status = check_capacity(world, ids, capacity);
     if (status != BP_OK)
         return status;
+    bp_balls_fetch(world);
     for (size_t slot = 0; slot < world->store.count; slot++)
         ids[slot] = bp_store_id(&world->store, slot);
     bp_radix_sort(ids, world->store.count);
@@ -80,6 +83,7 @@ bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
 
 void bp_inspect_read_slots(const bp_world *world, size_t first, size_t count, bp_ball *balls)
 {
+    bp_balls_fetch(world);
     for (size_t i = 0; i < count; i++)
         balls[i] = ball_at(world, first + i);
 }

@@ -3,45 +3,117 @@
 #include "engine/rules/flight.h"
 #include "engine/rules/pair.h"
 
-static bool find(bp_world *world, bp_contacts *contacts, bp_outcome *outcome)
+typedef struct bp_reference {
+    BP_LIST(bp_body) bodies;
+    bp_contacts contacts;
+    bp_queue queue;
+    bp_tally tally;
+} bp_reference;
+
+static bp_status prepare(bp_world *world)
+{
+    if (!world->reference && !(world->reference = bp_memory_allocate(&world->memory, sizeof *world->reference)))
+        return BP_ERROR_MEMORY;
+    world->reference->tally.memory = &world->memory;
+    return BP_LIST_RESET(&world->memory, world->reference->bodies, world->store.count) ? BP_OK : BP_ERROR_MEMORY;
+}
+
+static bool give_up(bp_tally *tally, bp_count cause)
+{
+    bp_tally_count(tally, cause, 1);
+    return false;
+}
+
+static bool find(bp_world *world, const bp_body *bodies, bp_contacts *contacts, bp_tally *tally)
 {
     uint32_t count = (uint32_t)world->store.count;
     contacts->count = 0;
     for (uint32_t first = 0; first < count; first++)
         for (uint32_t second = first + 1; second < count; second++) {
-            if (!bp_pair_find(&world->substep, first, second, outcome))
+            if (!bp_pair_find(&world->substep, &bodies[first], &bodies[second], tally))
                 continue;
-            world->grid.too_deep = (size_t)outcome->found > bp_contact_limit(count);
-            world->grid.out_of_memory = !bp_contact_append(contacts, &(bp_contact){first, second}, 1, &world->memory);
-            if (bp_grid_has_failed(&world->grid))
-                return false;
+            if (contacts->count == bp_contact_limit(count))
+                return give_up(tally, BP_COUNT_TOO_DEEP);
+            if (!bp_contacts_append(contacts, &(bp_contact){first, second}, 1, &world->memory))
+                return give_up(tally, BP_COUNT_OUT_OF_MEMORY);
         }
     return true;
 }
 
-void bp_all_pairs_substep(void *context, int thread)
+static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
 {
-    bp_world *world = context;
     const bp_substep *substep = &world->substep;
-    bp_worker *worker = &world->workers[thread];
-    bp_tally *tally = &worker->tally;
+    bp_contacts *contacts = &world->reference->contacts;
+    bp_queue *queue = &world->reference->queue;
     size_t count = world->store.count;
 
-    for (size_t slot = 0; slot < count && !substep->surveying; slot++)
-        bp_flight_move(substep, slot, true, tally);
-    if (substep->physics.mode == BP_MODE_NONE && !substep->surveying)
+    for (size_t slot = 0; slot < count; slot++)
+        bp_flight_move(substep, &bodies[slot], tally);
+    if (!substep->colliding || !find(world, bodies, contacts, tally))
         return;
+    world->pair_tests += count * (count - 1) / 2;
 
-    if (!find(world, &worker->waiting, &tally->outcome) || substep->surveying)
-        return;
-    world->grid.pair_tests += count * (count - 1) / 2;
-
-    if (!bp_contact_order(substep, &worker->waiting, &worker->queue)) {
-        world->grid.out_of_memory = true;
+    if (!bp_contacts_order(substep, &world->store, contacts, queue)) {
+        give_up(tally, BP_COUNT_OUT_OF_MEMORY);
         return;
     }
-    for (size_t turn = 0; turn < worker->queue.turns.count; turn++) {
-        bp_contact contact = worker->queue.turns.items[turn].contact;
-        bp_pair_resolve(substep, contact.first, contact.second, tally);
+    for (size_t turn = 0; turn < queue->turns.count; turn++) {
+        bp_contact contact = queue->turns.items[turn].contact;
+        bp_pair_resolve(substep, &bodies[contact.first], &bodies[contact.second], tally);
     }
+}
+
+static bp_body *load_bodies(const bp_world *world)
+{
+    bp_body *bodies = world->reference->bodies.items;
+    for (size_t slot = 0; slot < world->store.count; slot++)
+        bodies[slot] = bp_store_get_body(&world->store, slot);
+    return bodies;
+}
+
+static bp_status substep(bp_world *world, double flight)
+{
+    (void)flight;
+    double start = bp_clock_read(&world->clock);
+    bp_body *bodies = load_bodies(world);
+    take_substep(world, bodies, &world->reference->tally);
+    for (size_t slot = 0; slot < world->store.count; slot++)
+        bp_store_put_body(&world->store, slot, &bodies[slot]);
+    bp_tally_merge(&world->tally, &world->reference->tally);
+    world->clock.seconds[BP_PHASE_FIND] += bp_clock_read(&world->clock) - start;
+    return BP_OK;
+}
+
+static bp_status survey(bp_world *world)
+{
+    find(world, load_bodies(world), &world->reference->contacts, &world->tally);
+    return BP_OK;
+}
+
+static void sum(const bp_world *world, const bp_question *question, bp_totals *totals)
+{
+    bp_totals_add_slots(totals, question, &world->store, 0, world->store.count);
+}
+
+static void describe(const bp_world *world, bp_work *work)
+{
+    (void)world;
+    work->threads = 1;
+    work->simd = BP_SIMD_SCALAR;
+    work->broadphase = BP_BROADPHASE_ALL_PAIRS;
+}
+
+const bp_backend bp_reference_backend = {
+    .prepare = prepare, .substep = substep, .survey = survey, .sum = sum, .describe = describe};
+
+void bp_reference_destroy(bp_world *world)
+{
+    bp_reference *reference = world->reference;
+    if (!reference)
+        return;
+    bp_memory_free(&world->memory, reference->bodies.items);
+    bp_memory_free(&world->memory, reference->contacts.items);
+    bp_contacts_free_queue(&reference->queue, &world->memory);
+    bp_tally_destroy(&reference->tally);
+    bp_memory_free(&world->memory, reference);
 }

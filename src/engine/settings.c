@@ -1,6 +1,7 @@
 // A world's settings. A getter that is given no world answers NaN, or zero.
-#include "engine/cpu/kernels.h"
-#include "engine/world.h"
+#include "engine/balls.h"
+#include "engine/cpu/cpu.h"
+#include "engine/reference.h"
 
 #include <math.h>
 
@@ -22,8 +23,11 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
     bp_status status = check(world, of_walls ? "wall restitution" : "restitution", restitution, 0, 1);
     if (status != BP_OK)
         return status;
-    if (!bp_physics_is_lossy(&world->physics) && restitution < 1)
+    if (!bp_physics_is_lossy(&world->physics) && restitution < 1) {
+        bp_balls_fetch(world);
         bp_store_clear(&world->store, BP_FIELD_TOUCHED);
+        bp_balls_changed(world, BP_CHANGED_ORDER);
+    }
     *(of_walls ? &world->physics.wall_restitution : &world->physics.restitution) = restitution;
     return BP_OK;
 }
@@ -126,7 +130,8 @@ bp_status bp_world_set_squash(bp_world *world, double squash)
     bp_status status = check(world, "squash", squash, 0, BP_MAX_SQUASH);
     if (status != BP_OK)
         return status;
-    bp_grid_forget(&world->grid); // balls that have sunk into a wall may now jump out of it
+    bp_balls_fetch(world);
+    bp_balls_changed(world, BP_CHANGED_ORDER); // balls that have sunk into a wall may now jump out of it
     world->physics.squash = squash;
     return BP_OK;
 }
@@ -179,13 +184,13 @@ bp_status bp_world_set_threads(bp_world *world, int threads)
 {
     bp_status status = check(world, "threads", threads, 0, BP_MAX_THREADS);
     if (status == BP_OK)
-        world->threads.wanted = threads;
+        world->threads = threads;
     return status;
 }
 
 int bp_world_get_threads(const bp_world *world)
 {
-    return world ? world->threads.wanted : 0;
+    return world ? world->threads : 0;
 }
 
 bp_status bp_world_set_simd(bp_world *world, bp_simd simd)
@@ -197,8 +202,7 @@ bp_status bp_world_set_simd(bp_world *world, bp_simd simd)
     if (!bp_kernels_for(simd))
         return bp_error_set(BP_ERROR_ARGUMENT, "this processor cannot run simd %s: the widest that it has is %s",
                             names[simd], names[bp_kernels_for(BP_SIMD_AUTO)->simd]);
-    bp_grid_forget(&world->grid); // tasks are as wide as the vectors
-    world->kernels = bp_kernels_for(simd);
+
     world->simd = simd;
     return BP_OK;
 }
@@ -213,8 +217,10 @@ bp_status bp_world_set_broadphase(bp_world *world, bp_broadphase broadphase)
     bp_status status = check(world, "broadphase", broadphase, BP_BROADPHASE_AUTO, BP_BROADPHASE_ALL_PAIRS);
     if (status != BP_OK)
         return status;
-    bp_grid_forget(&world->grid);
+    bp_balls_fetch(world);
     world->broadphase = broadphase;
+    world->backend = broadphase == BP_BROADPHASE_ALL_PAIRS ? &bp_reference_backend : &bp_cpu_backend;
+    bp_balls_changed(world, BP_CHANGED_ORDER);
     return BP_OK;
 }
 

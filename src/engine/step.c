@@ -1,12 +1,11 @@
 // A step is cut into substeps, and a substep is: fly, find every overlapping pair, resolve them in hash order.
-// broadphase/all_pairs.c says that plainly, and broadphase/grid.c quickly.
+// reference.c says that plainly, and the other back ends quickly.
 #include "engine/step.h"
 
 #include "base/mix.h"
 #include "engine/balls.h"
-#include "engine/cpu/kernels.h"
 #include "engine/events.h"
-#include "engine/reference.h"
+#include "engine/ranks/ranks.h"
 
 #include <math.h>
 
@@ -15,47 +14,44 @@ static const double LONGEST_FLIGHT = 0x1p55;
 // Squares of speeds are floats, and must stay finite.
 static const double FASTEST = 1000 * BP_MAX_SPEED;
 
-int bp_step_thread_count(const bp_world *world)
-{
-    return world->broadphase == BP_BROADPHASE_ALL_PAIRS ? 1 : bp_threads_advise(&world->threads, world->store.count);
-}
-
-static float top_speed_squared(const bp_world *world)
+static double top_speed(const bp_world *world)
 {
     if (world->control.top_speed_squared >= 0)
-        return world->control.top_speed_squared;
-    float top = 0;
-    for (size_t slot = 0; slot < world->store.count; slot++)
-        bp_tally_raise(&top, bp_store_speed_squared(&world->store, slot));
-    return (float)bp_comm_most(world->ranks.comm, top);
+        return sqrt((double)world->control.top_speed_squared);
+    return sqrt(fmax(bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_SPEED}, NULL).tops[0], 0));
 }
 
 bp_control_facts bp_step_facts(const bp_world *world)
 {
-    const bp_ranks *ranks = &world->ranks;
-    bp_radii radii = bp_balls_radii(world);
+    bp_radii radii = world->comm ? world->whole.radii : bp_balls_radii(world);
     return (bp_control_facts){.physics = &world->physics,
                               .box = &world->box,
-                              .balls = (double)bp_world_count(world),
-                              .smallest_radius = ranks->comm ? ranks->smallest_radius : radii.smallest,
-                              .largest_radius = ranks->comm ? ranks->largest_radius : radii.largest,
-                              .top_speed = sqrt((double)top_speed_squared(world))};
+                              .balls = (double)bp_world_balls(world),
+                              .smallest_radius = radii.smallest,
+                              .largest_radius = radii.largest,
+                              .top_speed = top_speed(world)};
 }
 
 // What stays the same through a step.
 static void begin_substeps(bp_world *world)
 {
     const bp_physics *physics = &world->physics;
-    world->substep = (bp_substep){.box = world->box,
-                                  .physics = *physics,
-                                  .store = &world->store,
+    const bp_box *box = &world->box;
+    world->substep = (bp_substep){.box = *box,
+                                  .gravity = {physics->gravity[0] * box->unit, physics->gravity[1] * box->unit},
+                                  .restitution = physics->restitution,
+                                  .wall_restitution = physics->wall_restitution,
+                                  .nudge = physics->nudge,
+                                  .seed = physics->seed,
+                                  .wall_scale = (float)((1 - physics->squash) * box->scale),
+                                  .colliding = physics->mode != BP_MODE_NONE,
+                                  .swapping = physics->mode == BP_MODE_SWAP,
+                                  .rewinding = physics->separation == BP_SEPARATION_REWIND,
                                   .falling = physics->gravity[0] != 0 || physics->gravity[1] != 0,
                                   .touching = bp_physics_is_lossy(physics) || world->tracking_touches,
+                                  .mortal = physics->lifespan != 0,
                                   .recording = world->recording,
-                                  .auditing = world->auditing,
-                                  .usual = physics->separation == BP_SEPARATION_REWIND && physics->nudge == 0 &&
-                                           !world->recording && !world->auditing,
-                                  .wall_scale = (float)((1 - physics->squash) * world->box.scale)};
+                                  .auditing = world->auditing};
 }
 
 static void begin_substep(bp_world *world, const bp_control_plan *plan)
@@ -83,68 +79,33 @@ static double farthest_flight(const bp_world *world, double speed, double h)
     return (bp_control_speed_bound(speed) + 2 * pull * h) * h * world->box.scale * 1.0001 + 4;
 }
 
-static void fly_only(void *context, int thread)
+// Takes the outcome out of the tally, and makes it that of all ranks.
+static bp_outcome take_outcome(bp_world *world)
 {
-    bp_world *world = context;
-    world->kernels->fly(&world->substep, bp_world_share(world, thread), &world->workers[thread].tally);
-}
-
-static void drain_sums(bp_world *world, bp_tally *tally)
-{
-    bp_exact_sum_drain(&world->step_virial, &tally->virial);
-    for (int i = 0; i < BP_AUDIT_COUNT && world->auditing; i++)
-        bp_exact_sum_drain(&world->step_audit[i], &tally->audit[i]);
-}
-
-static bp_outcome collect_outcomes(bp_world *world)
-{
-    bp_outcome all = {0};
-    double tops[BP_OUTCOME_TOPS] = {0};
-    for (int thread = 0; thread < world->threads.size; thread++) {
-        bp_outcome *part = &world->workers[thread].tally.outcome;
-        for (int count = 0; count < BP_OUTCOME_COUNTS; count++)
-            all.counts[count] += part->counts[count];
-        for (int top = 0; top < BP_OUTCOME_TOPS; top++)
-            tops[top] = part->tops[top] > tops[top] ? part->tops[top] : tops[top];
-        if (part->collisions)
-            drain_sums(world, &world->workers[thread].tally);
-        *part = (bp_outcome){0};
-    }
-    if (bp_grid_has_failed(&world->grid)) {
-        all.out_of_memory += atomic_exchange(&world->grid.out_of_memory, false);
-        all.too_deep += atomic_exchange(&world->grid.too_deep, false);
-    }
-    bp_comm_sum(world->ranks.comm, all.counts, BP_OUTCOME_COUNTS);
-    bp_comm_maximum(world->ranks.comm, tops, BP_OUTCOME_TOPS);
-    for (int top = 0; top < BP_OUTCOME_TOPS; top++)
+    bp_outcome all = world->tally.outcome;
+    world->tally.outcome = (bp_outcome){0};
+    if (!world->comm)
+        return all;
+    double tops[BP_TOPS];
+    for (int top = 0; top < BP_TOPS; top++)
+        tops[top] = all.tops[top];
+    bp_comm_sum(world->comm, all.counts, BP_COUNTS);
+    bp_comm_maximum(world->comm, tops, BP_TOPS);
+    for (int top = 0; top < BP_TOPS; top++)
         all.tops[top] = (float)tops[top];
     return all;
 }
 
-static bp_outcome take_substep(bp_world *world, double flight)
-{
-    if (world->broadphase == BP_BROADPHASE_ALL_PAIRS) {
-        bp_threads_run(&world->threads, BP_PHASE_FIND, bp_all_pairs_substep, world);
-    } else if (bp_world_count(world) < 2 || (world->physics.mode == BP_MODE_NONE && !world->substep.surveying)) {
-        bp_grid_forget(&world->grid);
-        if (!world->substep.surveying)
-            bp_threads_run(&world->threads, BP_PHASE_FLY, fly_only, world);
-    } else {
-        bp_grid_substep(world, flight);
-    }
-    return collect_outcomes(world);
-}
-
 static bp_status judge(const bp_world *world, const bp_outcome *outcome)
 {
-    size_t balls = bp_world_count(world);
+    size_t balls = bp_world_balls(world);
     size_t limit = bp_contact_limit(balls);
-    if (outcome->too_deep || (size_t)outcome->found > limit)
+    if (outcome->counts[BP_COUNT_TOO_DEEP] || (size_t)outcome->counts[BP_COUNT_FOUND] > limit)
         return bp_error_set(BP_ERROR_LIMIT,
                             "the balls are heaped too deeply on one another: among %zu balls, at most %zu pairs may "
                             "overlap",
                             balls, limit);
-    return outcome->out_of_memory ? bp_memory_refuse("colliding", balls) : BP_OK;
+    return outcome->counts[BP_COUNT_OUT_OF_MEMORY] ? bp_memory_refuse("colliding", balls) : BP_OK;
 }
 
 static bp_status check_speed(const bp_world *world, double speed, double h)
@@ -158,7 +119,7 @@ static bp_status check_speed(const bp_world *world, double speed, double h)
     return BP_OK;
 }
 
-static bp_status check_pace(const bp_world *world, const bp_control_plan *plan)
+static bp_status check_plan(const bp_world *world, const bp_control_plan *plan)
 {
     const bp_control_facts *facts = &plan->facts;
     if (plan->count > BP_MAX_SUBSTEPS)
@@ -171,76 +132,102 @@ static bp_status check_pace(const bp_world *world, const bp_control_plan *plan)
     return check_speed(world, facts->top_speed + pull * world->physics.dt, world->physics.dt / plan->count);
 }
 
-static bool form_threads(bp_world *world)
+static bool keep_field(bp_world *world, bp_field field, bool kept)
 {
-    bp_threads_review(&world->threads);
-    return bp_world_resize_threads(world, bp_step_thread_count(world));
+    if (!kept || world->store.columns[field].mask)
+        return true;
+    bp_balls_fetch(world);
+    bp_balls_changed(world, BP_CHANGED_ORDER);
+    return bp_store_vary(&world->store, field);
 }
 
-static bool prepare(bp_world *world)
+static bp_status prepare(bp_world *world, const char *purpose)
 {
     begin_substeps(world);
-    return form_threads(world) && (!world->substep.touching || bp_store_vary(&world->store, BP_FIELD_TOUCHED)) &&
-           (!world->physics.lifespan || bp_store_vary(&world->store, BP_FIELD_BOUNCES));
+    bp_status status = keep_field(world, BP_FIELD_TOUCHED, world->substep.touching) &&
+                               keep_field(world, BP_FIELD_BOUNCES, world->substep.mortal)
+                           ? world->backend->prepare(world)
+                           : BP_ERROR_MEMORY;
+    if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
+        return bp_memory_refuse(purpose, world->store.count);
+    return status;
 }
 
 // Exact within a step, and rounded once at its end, so the totals are the same however the work was shared.
-static void round_sums(bp_world *world)
+static double take_sum(bp_world *world, bp_sum sum)
 {
-    const bp_comm *comm = world->ranks.comm;
-    world->history.virial += bp_comm_exact_total(comm, &world->step_virial) * world->box.unit;
-    world->step_virial = (bp_exact_sum){0};
-    for (int i = 0; i < BP_AUDIT_COUNT && world->auditing; i++) {
-        world->audit[i] += bp_comm_exact_total(comm, &world->step_audit[i]);
-        world->step_audit[i] = (bp_exact_sum){0};
-    }
+    double total = bp_comm_exact_total(world->comm, &world->tally.sums[sum]);
+    world->tally.sums[sum] = (bp_exact_sum){0};
+    return total;
+}
+
+static bp_status finish(bp_world *world, bp_status status)
+{
+    bp_status finished = world->backend->finish ? world->backend->finish(world) : BP_OK;
+    world->history.virial += take_sum(world, BP_SUM_VIRIAL) * world->box.unit;
+    for (bp_sum sum = BP_SUM_IMPULSE; sum <= BP_SUM_ANGULAR_ERROR && world->auditing; sum++)
+        world->audit[sum] += take_sum(world, sum);
+    if (!bp_events_collect(world) && status == BP_OK && finished == BP_OK)
+        return bp_memory_refuse("recording the collisions of", world->store.count);
+    return finished != BP_OK ? finished : status;
 }
 
 static void retire(bp_world *world)
 {
-    int64_t retired = bp_comm_total(world->ranks.comm, (int64_t)bp_balls_retire(world));
+    int64_t retired = bp_comm_total(world->comm, (int64_t)bp_balls_retire(world));
     world->history.totals[BP_TOTAL_RETIRED] += (uint64_t)retired;
-    if (retired && world->ranks.comm)
+    if (retired && world->comm)
         bp_ranks_count(world);
+}
+
+static void note_outcome(bp_world *world, const bp_outcome *outcome)
+{
+    uint64_t *totals = world->history.totals;
+    totals[BP_TOTAL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_COLLISIONS];
+    totals[BP_TOTAL_WALL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_WALL_COLLISIONS];
+    totals[BP_TOTAL_CROWDED_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_CROWDED_COLLISIONS];
+    world->control.top_speed_squared = fmaxf(outcome->tops[BP_TOP_FLOWN], outcome->tops[BP_TOP_RESOLVED]);
+    for (int count = 0; count < BP_COUNTS; count++)
+        world->trace = bp_mix(world->trace + (uint64_t)outcome->counts[count]);
+    for (int top = 0; top < BP_TOPS; top++)
+        world->trace = bp_mix(world->trace + (bp_word){.real = outcome->tops[top]}.bits);
+}
+
+static bp_status take_substeps(bp_world *world, bp_control_plan *plan)
+{
+    bp_status status = BP_OK;
+    for (double speed = plan->facts.top_speed; plan->left > 0 && status == BP_OK;) {
+        begin_substep(world, plan);
+        status = world->backend->substep(world, farthest_flight(world, speed, world->physics.dt / plan->count));
+        bp_outcome outcome = take_outcome(world);
+        if (status != BP_OK)
+            return status;
+        note_outcome(world, &outcome);
+        speed = sqrt((double)world->control.top_speed_squared);
+        bp_control_advance(plan, &outcome);
+        status = judge(world, &outcome);
+        if (status == BP_OK && plan->left > 0) // a nudge or a pinch may have made a ball far faster
+            status = check_speed(world, speed, world->physics.dt / plan->count);
+    }
+    return status;
 }
 
 static bp_status take_step(bp_world *world)
 {
-    uint64_t *totals = world->history.totals;
     world->radii = bp_balls_radii(world);
     bp_control_facts facts = bp_step_facts(world);
     bp_control_plan plan = bp_control_begin(&world->control, &facts);
-    bp_status status = check_pace(world, &plan);
-    if (status != BP_OK)
+    bp_status status = check_plan(world, &plan);
+    if (status != BP_OK || (status = prepare(world, "preparing to step")) != BP_OK)
         return status;
-    if (bp_comm_total(world->ranks.comm, !prepare(world)))
-        return bp_memory_refuse("preparing to step", world->store.count);
 
-    world->last_thread_count = world->threads.size;
-    for (double speed = facts.top_speed; plan.left > 0 && status == BP_OK;) {
-        begin_substep(world, &plan);
-        bp_outcome outcome = take_substep(world, farthest_flight(world, speed, world->physics.dt / plan.count));
-        totals[BP_TOTAL_COLLISIONS] += (uint64_t)outcome.collisions;
-        totals[BP_TOTAL_WALL_COLLISIONS] += (uint64_t)outcome.wall_collisions;
-        totals[BP_TOTAL_CROWDED_COLLISIONS] += (uint64_t)outcome.crowded_collisions;
-        world->control.top_speed_squared = fmaxf(outcome.top_flown, outcome.top_resolved);
-        speed = sqrt((double)world->control.top_speed_squared);
-        bp_control_advance(&plan, &outcome);
-        bp_threads_note_contacts(&world->threads, outcome.found, bp_world_count(world));
-        status = judge(world, &outcome);
-        if (status == BP_OK && plan.left > 0) // a nudge or a pinch may have made a ball far faster
-            status = check_speed(world, speed, world->physics.dt / plan.count);
-    }
-    round_sums(world);
-    if (!bp_events_collect(world) && status == BP_OK)
-        status = bp_memory_refuse("recording the collisions of", world->store.count);
-    if (status != BP_OK) {
+    if ((status = finish(world, take_substeps(world, &plan))) != BP_OK) {
         world->history.epoch_time = world->substep.end;
-        world->history.epoch_steps = totals[BP_TOTAL_STEPS];
+        world->history.epoch_steps = world->history.totals[BP_TOTAL_STEPS];
         return status;
     }
     bp_control_end(&world->control, &plan, &world->substep_report);
-    totals[BP_TOTAL_STEPS]++;
+    world->history.totals[BP_TOTAL_STEPS]++;
     if (world->physics.lifespan)
         retire(world);
     return BP_OK;
@@ -250,47 +237,45 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
-    bp_threads *threads = &world->threads;
-    double unaccounted = -bp_threads_clock(threads);
+    bp_clock *clock = &world->clock;
+    double unaccounted = -bp_clock_read(clock);
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        unaccounted += threads->seconds[phase];
+        unaccounted += clock->seconds[phase];
 
     bp_status status = BP_OK;
     for (uint64_t step = 0; step < steps && status == BP_OK; step++)
         status = take_step(world);
 
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        unaccounted -= threads->seconds[phase];
-    if (threads->timed)
-        threads->seconds[BP_PHASE_SERIAL] += unaccounted + bp_threads_clock(threads);
+        unaccounted -= clock->seconds[phase];
+    if (clock->running)
+        clock->seconds[BP_PHASE_SERIAL] += unaccounted + bp_clock_read(clock);
     return status;
 }
 
-// A substep in which nothing moves.
 bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean, double *deepest)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
     if (!(threshold >= 0))
         return bp_error_set(BP_ERROR_ARGUMENT, "threshold %g must be 0 or more", threshold);
-    if (bp_comm_total(world->ranks.comm, !form_threads(world)))
-        return bp_memory_refuse("surveying", world->store.count);
     world->radii = bp_balls_radii(world);
-    begin_substeps(world);
-    world->substep.surveying = true;
-    world->substep.survey_threshold = threshold;
-    bool timed = world->threads.timed;
-    world->threads.timed = false;
-    bp_outcome outcome = take_substep(world, 0);
-    world->threads.timed = timed;
-    bp_status status = judge(world, &outcome);
+    bp_status status = prepare(world, "surveying");
     if (status != BP_OK)
         return status;
+    world->substep.least_depth = threshold;
+    bp_clock clock = world->clock;
+    status = world->backend->survey(world);
+    world->clock = clock;
+    bp_outcome outcome = take_outcome(world);
+    if (status != BP_OK || (status = judge(world, &outcome)) != BP_OK)
+        return status;
+    double overlaps = (double)outcome.counts[BP_COUNT_OVERLAPS];
     if (pairs)
-        *pairs = (uint64_t)outcome.overlaps;
+        *pairs = (uint64_t)overlaps;
     if (mean)
-        *mean = outcome.overlaps ? (double)outcome.depth / BP_DEPTH_ONE / (double)outcome.overlaps : 0;
+        *mean = overlaps > 0 ? (double)outcome.counts[BP_COUNT_DEPTH] / BP_DEPTH_ONE / overlaps : 0;
     if (deepest)
-        *deepest = outcome.deepest;
+        *deepest = outcome.tops[BP_TOP_DEPTH];
     return BP_OK;
 }

@@ -4,9 +4,6 @@
 
 #include "engine/world.h"
 
-// The size of the team that the next step would take.
-int bp_step_thread_count(const bp_world *world);
-
 // What the substep controller would be told, were a step to start now.
 bp_control_facts bp_step_facts(const bp_world *world);
 

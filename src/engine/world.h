@@ -2,11 +2,13 @@
 #ifndef BP_ENGINE_WORLD_H
 #define BP_ENGINE_WORLD_H
 
-#include "engine/cpu/grid.h"
-#include "engine/cpu/threads.h"
-#include "engine/ranks/ranks.h"
+#include "base/comm.h"
+#include "base/error.h"
+#include "engine/backend.h"
+#include "engine/contacts.h"
 #include "engine/rules/substep_control.h"
 #include "engine/state/id_index.h"
+#include "engine/state/limits.h"
 
 enum { BP_TOTAL_COUNT = BP_TOTAL_RETIRED + 1 };
 
@@ -30,46 +32,51 @@ struct bp_world {
     bp_physics physics;
     bp_control control;
     bp_history history;
-    bp_store store;
+    bp_store store; // while a device steps the balls only its count is true: see bp_balls_fetch
 
     // What follows from the balls.
     bp_radii radii;
     bp_id_index index;
-    bp_grid grid;
+
+    // In a world that ranks share: the way to the others, and what all hold together.
+    const bp_comm *comm;
+    struct {
+        size_t balls;
+        bp_radii radii;
+    } whole;
 
     // How the work is done.
+    int threads;
     bp_simd simd;
     bp_broadphase broadphase;
-    const struct bp_kernels *kernels;
-    bp_threads threads;
-    bp_worker *workers;    // one for each thread of the team
-    int last_thread_count; // of the last step
-    bp_ranks ranks;
-    bp_substep substep;
+    const bp_backend *backend;
+    struct bp_reference *reference; // each back end's own; NULL until it is needed
+    struct bp_cpu *cpu;
+    struct bp_ranks *ranks;
     bp_memory memory;
+
+    // The step under way.
+    bp_substep substep;
+    bp_tally tally; // its outcome is that of the substep
 
     // What is observed.
     bool recording, auditing, tracking_touches;
-    BP_LIST(bp_collision) events;
-    bp_exact_sum step_virial, step_audit[BP_AUDIT_COUNT]; // of the step under way
-    double audit[BP_AUDIT_COUNT];
+    BP_LIST(bp_collision) collisions;
+    double audit[BP_SUMS];
     bp_substep_report substep_report;
+    bp_clock clock;
+    uint64_t pair_tests, trace;
 };
+
+static inline size_t bp_world_balls(const bp_world *world)
+{
+    return world->comm ? world->whole.balls : world->store.count;
+}
 
 static inline double bp_world_time(const bp_world *world)
 {
     const bp_history *history = &world->history;
     return history->epoch_time + (double)(history->totals[BP_TOTAL_STEPS] - history->epoch_steps) * world->physics.dt;
 }
-
-// The slots that a thread of the team takes when the work has no need of rows.
-static inline bp_span bp_world_share(const bp_world *world, int thread)
-{
-    return (bp_span){(uint32_t)bp_threads_start(&world->threads, world->store.count, thread),
-                     (uint32_t)bp_threads_start(&world->threads, world->store.count, thread + 1)};
-}
-
-// Gives the team a new size, and each thread a worker. False, with the team as it was, when memory runs out.
-bool bp_world_resize_threads(bp_world *world, int size);
 
 #endif

@@ -1,19 +1,11 @@
 // A world split among ranks equals the whole one. Threads stand in for the ranks, so no MPI is needed.
-#include "engine/inspect.h"
-#include "engine/random_world.h"
-#include "support/check.h"
+#include "engine/result.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_RANKS = 4, STEPS = 25 };
-
-typedef struct result {
-    uint64_t hash, count, overlaps, totals[BP_TOTAL_RETIRED + 1];
-    double quantities[BP_QUANTITY_VIRIAL + 1], deepest;
-} result;
 
 typedef struct rank {
     bp_comm comm;
@@ -75,14 +67,8 @@ static void abandon(const char *message)
 
 static bp_status run(bp_world *world, result *outcome)
 {
-    bp_status status = bp_world_step(world, STEPS);
-    outcome->hash = bp_world_hash(world);
-    outcome->count = bp_world_count(world);
-    for (int total = 0; total <= BP_TOTAL_RETIRED; total++)
-        outcome->totals[total] = bp_world_total(world, (bp_total)total);
-    for (int quantity = 0; quantity <= BP_QUANTITY_VIRIAL; quantity++)
-        outcome->quantities[quantity] = bp_world_measure(world, (bp_quantity)quantity);
-    return status ? status : bp_world_measure_overlap(world, 0, &outcome->overlaps, NULL, &outcome->deepest);
+    bp_status status = bp_world_step(world, STEPS); // each rank records only its own collisions
+    return status ? status : result_finish(world, outcome);
 }
 
 static void *be_rank(void *context)
@@ -97,12 +83,12 @@ static void *be_rank(void *context)
 }
 
 // Each rank starts with every count-th ball, wherever it is.
-static void run_ranks(uint64_t seed, size_t most_balls, int count)
+static void run_ranks(uint64_t seed, size_t most_balls, variant rules, int count)
 {
     pthread_t threads[MOST_RANKS];
     pthread_barrier_init(&barrier, NULL, (unsigned)count);
     for (int number = 0; number < count; number++) {
-        bp_world *world = random_world(seed, most_balls);
+        bp_world *world = result_world(seed, most_balls, rules);
         size_t balls = bp_world_count(world);
         uint64_t *ids = calloc(balls + 1, sizeof *ids);
         assert_ok(bp_world_list_ids(world, ids, balls));
@@ -121,20 +107,19 @@ static void run_ranks(uint64_t seed, size_t most_balls, int count)
 }
 
 // False if the world cannot be split.
-static bool check_split(uint64_t seed, size_t most_balls, int count)
+static bool check_split(uint64_t seed, size_t most_balls, variant rules, int count)
 {
     result wanted = {0};
-    bp_world *whole = random_world(seed, most_balls);
+    bp_world *whole = result_world(seed, most_balls, rules);
     assert_ok(run(whole, &wanted));
     bp_world_destroy(whole);
-    run_ranks(seed, most_balls, count);
+    run_ranks(seed, most_balls, rules, count);
     for (const rank *part = ranks; part < ranks + count; part++) {
         assert_int_equal(part->joined, ranks->joined);
         assert_int_equal(part->status, BP_OK);
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are what is promised
-        if (part->joined == BP_OK && memcmp(&part->outcome, &wanted, sizeof wanted) != 0)
-            fail_msg("seed %" PRIu64 " (%s) on %d ranks: hash %016" PRIx64 ", not %016" PRIx64, seed,
-                     kind_names[seed % KIND_COUNT], count, part->outcome.hash, wanted.hash);
+        if (part->joined == BP_OK)
+            result_expect(&part->outcome, &wanted, seed, rules,
+                          (const char *[]){"2 ranks", "3 ranks", "4 ranks"}[count - 2]);
     }
     assert_true(ranks->joined == BP_OK || ranks->joined == BP_ERROR_LIMIT);
     return ranks->joined == BP_OK;
@@ -147,7 +132,8 @@ static void split_worlds_match_whole_ones(void **state)
     uint64_t worlds = choice ? strtoull(choice, NULL, 10) : 6 * (uint64_t)KIND_COUNT;
     uint64_t split = 0;
     for (uint64_t seed = 0; seed < worlds; seed++)
-        split += check_split(seed, 300, 2 + (int)(seed / KIND_COUNT % 3));
+        split +=
+            check_split(seed, 300, (variant)(seed / KIND_COUNT / 3 % VARIANT_COUNT), 2 + (int)(seed / KIND_COUNT % 3));
     assert_true(split > worlds * 3 / 4);
     assert_true(split < worlds); // some giants are wider than a slab
 }
@@ -155,7 +141,7 @@ static void split_worlds_match_whole_ones(void **state)
 static void slabs_start_with_equal_shares(void **state)
 {
     (void)state;
-    assert_true(check_split(25, 6000, MOST_RANKS));
+    assert_true(check_split(25, 6000, VARIANT_DEFAULT, MOST_RANKS));
     for (int number = 0; number < MOST_RANKS; number++)
         assert_near((double)ranks[number].own_count, (double)ranks->outcome.count / MOST_RANKS, 3);
 }

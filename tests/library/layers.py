@@ -6,6 +6,9 @@ from graphlib import TopologicalSorter
 
 from support.program import SOURCE
 
+# What the back ends share of the engine's own folder: the world, and what it holds.
+CORE = ["engine/state", "engine/rules", "engine/world.h", "engine/backend.h", "engine/balls.h", "engine/contacts.h",
+        "engine/tally.h", "engine/totals.h"]
 # All that the programs may know of the engine.
 ENGINE = ["base", "engine/inspect.h", "engine/checkpoint/checkpoint.h"]
 SCENE = [*ENGINE, "job", "options", "scene"]
@@ -13,6 +16,12 @@ SCENE = [*ENGINE, "job", "options", "scene"]
 # A folder, and what it may include besides itself. A subfolder without a row of its own goes by its parent's.
 USES = {
     "base": [],
+    "engine/state": ["base"],
+    "engine/rules": ["base", "engine/state/body.h", "engine/state/box.h",  "engine/state/limits.h"],
+    "engine/cpu": ["base", *CORE],
+    "engine/gpu": ["base", *CORE],
+    "engine/ranks": ["base", *CORE, "engine/cpu"],
+    "engine/checkpoint": ["base", *CORE],
     "engine": ["base"],
     "job": ENGINE,
     "options": ENGINE,
@@ -61,6 +70,13 @@ class Layers(unittest.TestCase):
         for file, path in includes():
             graph.setdefault(file, set()).add(path)
         TopologicalSorter(graph).prepare()  # raises, and names the circle
+
+    def test_the_engines_folders_have_no_circle_of_modules(self):
+        graph = {}
+        for file, path in includes():
+            if is_within(file, "engine") and file[:-2] != path[:-2]:
+                graph.setdefault(file[:-2], set()).add(path[:-2])
+        TopologicalSorter(graph).prepare()
 
     def test_only_drawing_sees_opengl(self):
         self.assert_none(lambda file, path:

@@ -2,9 +2,9 @@
 #include "engine/checkpoint/checkpoint.h"
 
 #include "base/atomic_file.h"
+#include "base/platform.h"
 #include "base/radix.h"
-#include "engine/inspect.h"
-#include "engine/world.h"
+#include "engine/balls.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -103,7 +103,7 @@ static bp_status make_room(bp_world *world, FILE *file, uint64_t count)
     bp_status status = measured ? bp_checkpoint_check_length(count, (uint64_t)facts.st_size) : BP_OK;
     if (status == BP_OK && count > CHUNK)
         status = bp_checkpoint_check_room(count, bp_platform_memory());
-    return status == BP_OK && measured ? bp_inspect_reserve(world, count) : status;
+    return status == BP_OK && measured ? bp_balls_reserve(world, count) : status;
 }
 
 static bp_status read_balls(bp_world *world, FILE *file, uint64_t count, uint8_t *chunk)

@@ -28,7 +28,7 @@ static const field fields[] = {
     {MEMBER(box.corner[1]), AS_DOUBLE, 0, 0},
     {MEMBER(box.side[0]), AS_DOUBLE, 0, 0},
     {MEMBER(box.side[1]), AS_DOUBLE, 0, 0},
-    {MEMBER(box.periodic), AS_BOOL, 0, 1},
+    {"box.periodic", offsetof(bp_world, box.period[0]), AS_BOOL, 0, 1},
     {MEMBER(box.unit), AS_DOUBLE, 0, 0},
     {MEMBER(physics.mode), AS_UINT32, 0, BP_MODE_NONE},
     {MEMBER(physics.separation), AS_UINT32, 0, BP_SEPARATION_CLASSIC},
@@ -75,7 +75,7 @@ static word take(const bp_world *world, const field *row)
     const void *member = (const char *)world + row->offset;
     switch (row->type) {
     case AS_BOOL:
-        return (word){.whole = *(const bool *)member};
+        return (word){.whole = *(const int32_t *)member != 0};
     case AS_UINT32:
         return (word){.whole = *(const uint32_t *)member};
     case AS_UINT64:
@@ -94,7 +94,7 @@ static bp_status give(bp_world *world, const field *row, word value)
         return bp_error_set(BP_ERROR_FORMAT, "%s cannot be %g", row->name, number);
     void *member = (char *)world + row->offset;
     if (row->type == AS_BOOL)
-        *(bool *)member = value.whole;
+        *(int32_t *)member = (int32_t)value.whole;
     else if (row->type == AS_UINT32)
         *(uint32_t *)member = (uint32_t)value.whole;
     else if (row->type == AS_FLOAT)

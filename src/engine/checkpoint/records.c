@@ -20,6 +20,7 @@ _Static_assert(sizeof order / sizeof *order == BP_FIELD_COUNT && WORD * BP_FIELD
 
 void bp_checkpoint_pack_records(const bp_world *world, size_t first, size_t count, uint8_t *records)
 {
+    bp_balls_fetch(world);
     for (size_t slot = first; slot < first + count; slot++) {
         bp_record record = bp_balls_get_record(world, slot);
         for (size_t i = 0; i < BP_FIELD_COUNT; i++, records += WORD)
@@ -42,7 +43,7 @@ static bp_status check_record(const bp_world *world, const bp_record *record)
     bool possible = ball.id < world->history.next_id && isfinite(ball.vx) && isfinite(ball.vy);
     for (int axis = 0; axis < 2; axis++) {
         int32_t position = record->words[BP_FIELD_X + axis].fixed;
-        possible &= position >= 0 && position <= box->size[axis] - box->periodic;
+        possible &= position >= 0 && position <= box->size[axis] - (box->period[axis] != 0);
     }
     ball.vx = ball.vy = 0; // a run may pass the limit on the speeds that a caller gives
     if (possible && bp_record_check(box, &ball) == BP_OK)
@@ -66,7 +67,7 @@ bp_status bp_checkpoint_add_records(bp_world *world, const uint8_t *records, siz
             float vx = record->words[BP_FIELD_VX].real;
             float vy = record->words[BP_FIELD_VY].real;
             if (vx * vx + vy * vy > world->control.top_speed_squared)
-                world->control.top_speed_squared = -1;
+                bp_balls_changed(world, BP_CHANGED_VALUES);
         }
         status = bp_balls_add_records(world, batch, size);
     }

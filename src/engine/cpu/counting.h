@@ -5,7 +5,9 @@
 #ifndef BP_ENGINE_CPU_COUNTING_H
 #define BP_ENGINE_CPU_COUNTING_H
 
-#include "engine/inspect.h"
+#include "base/portable.h"
+
+#include <stddef.h>
 
 enum { BP_STREAMS = 6 };
 

@@ -11,8 +11,8 @@
 // slot, and against the seven that start one slot later each. The substeps until the next sort only play the list: no
 // cells, no gathers, and no branch that depends on the crowd.
 //
-// Threads own workers of rows. Rows run along the shorter side of the occupied region, so that there are enough to
-// share.
+// Each thread is a worker, and owns a stretch of rows. Rows run along the shorter side of the occupied region, so that
+// there are enough to share.
 #ifndef BP_ENGINE_CPU_GRID_H
 #define BP_ENGINE_CPU_GRID_H
 
@@ -28,7 +28,6 @@ enum {
     BP_OLDEST_SORT = 256, // substeps, after which the skin is chosen anew
     BP_CELLS = 4,         // along a row, in the length of its height
     BP_IMAGES = 9,        // of a periodic box: see bp_grid_image
-    BP_HOME = 4,          // the image that is the box itself
     BP_OVERREAD = 32      // how many slots a task may read beyond the rows that it links
 };
 
@@ -107,6 +106,7 @@ typedef struct bp_worker {
     uint32_t drift[BP_MAX_LEVELS]; // the farthest that a ball is from where it was sorted, in points
     bool jumped;                   // one went too far to measure that way
     double flying, resolving;      // seconds, within the sweep
+    uint64_t vector_contacts;      // resolved by the kernel in this substep
 
     BP_LIST(bp_candidate) open; // found, while other candidates of their balls may not be
     bp_contacts waiting;        // until all workers have swept
@@ -144,13 +144,8 @@ typedef struct bp_grid {
     size_t balls;          // at the last sort
     uint32_t age;          // substeps since
     uint64_t listed_tests; // of pairs, in each substep until the next sort
-    uint64_t sorts, pair_tests;
+    uint64_t sorts;
 } bp_grid;
-
-static inline void bp_grid_forget(bp_grid *grid)
-{
-    grid->sorted = false;
-}
 
 static inline bool bp_grid_has_failed(const bp_grid *grid)
 {
@@ -221,12 +216,6 @@ static inline bool bp_worker_owns(const bp_worker *worker, const bp_grid *grid, 
 {
     return bp_span_has(worker->slots[bp_grid_level_of(grid, slot)], slot);
 }
-
-// Flies the balls, finds their contacts and resolves them. Failures are noted in the grid.
-void bp_grid_substep(bp_world *world, double farthest_flight);
-
-// Whether the order will still hold after every ball has moved up to this many units.
-bool bp_grid_holds(const bp_world *world, double flight);
 
 // A level's rows whose balls were sorted between two positions across the rows, ends included.
 bp_span bp_grid_rows_between(const bp_grid *grid, const bp_level *level, int64_t low, int64_t high);

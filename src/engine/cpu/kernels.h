@@ -1,8 +1,9 @@
-// The loops that touch every ball. kernels.c is compiled once for each instruction set, and one is chosen at run time.
+// The loops that touch every ball. kernels/table.c is compiled once for each instruction set, and one is chosen at run
+// time.
 #ifndef BP_ENGINE_CPU_KERNELS_H
 #define BP_ENGINE_CPU_KERNELS_H
 
-#include "engine/cpu/grid.h"
+#include "engine/cpu/state.h"
 
 // A row's cells, in order, to be linked with another's. Both lists have BP_KEY_MARGIN guards at each end.
 enum { BP_KEY_MARGIN = BP_MEMORY_MARGIN, BP_KEY_GUARD = 1 << 29 };
@@ -26,34 +27,33 @@ typedef struct bp_kernels {
     bp_simd simd;
     uint32_t lanes;
 
-    // Flies balls, and wraps those that leave a periodic box.
-    void (*fly)(const bp_substep *substep, bp_span slots, bp_tally *tally);
+    void (*fly)(const bp_world *world, bp_span slots, bp_tally *tally);
 
-    // Flies sorted balls of one level without wrapping them, sets their points, and raises *drift.
-    void (*fly_sorted)(const bp_substep *substep, const bp_grid *grid, const bp_level *level, bp_span slots,
-                       uint32_t *drift, bp_tally *tally);
+    // Flies sorted balls of one level, sets their points, and raises *drift.
+    void (*fly_sorted)(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally);
 
     // These two list every pair that overlaps, and a few that do not. `found` needs room for every pair tested.
-    size_t (*search)(const bp_grid *grid, const bp_level *level, const bp_worker *worker, bp_span tasks,
+    size_t (*search)(const bp_world *world, const bp_level *level, const bp_worker *worker, bp_span tasks,
                      bp_candidate *found);
-    size_t (*probe)(const bp_substep *substep, const bp_probe *probe, bp_candidate *found);
+    size_t (*probe)(const bp_world *world, const bp_probe *probe, bp_candidate *found);
 
-    // Does what bp_pair_find does, but for a survey's threshold. Returns a bit for each candidate that overlaps.
-    uint64_t (*confirm)(const bp_substep *substep, const bp_contact *contacts, size_t count, bp_outcome *outcome);
+    // Does what bp_pair_find does, but for a survey's least depth. Returns a bit for each candidate that overlaps.
+    uint64_t (*confirm)(const bp_world *world, const bp_contact *contacts, size_t count, bp_outcome *outcome);
 
     // Resolves contacts that share no ball, under the rewind separation, and raises the worker's drift. With `finding`
     // it confirms them first. Returns a bit for each that it left to bp_pair_resolve.
-    uint64_t (*collide)(const bp_substep *substep, const bp_grid *grid, const bp_contact *contacts, size_t count,
-                        bool finding, bp_worker *worker);
+    uint64_t (*collide)(const bp_world *world, const bp_contact *contacts, size_t count, bool finding,
+                        bp_worker *worker);
 
     // Appends the tasks for the worker's last link. Errors, with no message: MEMORY, and LIMIT for too many.
     bp_status (*link)(const bp_linking *linking, bp_worker *worker, bp_memory *memory);
 
     // The sort's simple loops.
+    void (*wrap)(const bp_world *world, bp_span slots);
     void (*bound)(const bp_word *values, size_t count, int32_t *low, int32_t *high);
     void (*number_cells)(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells);
     void (*number_rows)(const bp_level *level, const bp_word *positions, size_t count, uint32_t base, bp_word *rows);
-    void (*anchor)(const bp_substep *substep, const bp_grid *grid, const bp_level *level, bp_span slots);
+    void (*anchor)(const bp_world *world, const bp_level *level, bp_span slots);
 } bp_kernels;
 
 extern const bp_kernels bp_kernels_scalar, bp_kernels_avx2, bp_kernels_avx512, bp_kernels_neon;

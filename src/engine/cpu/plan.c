@@ -32,8 +32,8 @@ void bp_plan_observe(const bp_world *world, bp_span slots, bp_worker *worker)
 {
     size_t count = slots.last - slots.first;
     for (int axis = 0; axis < 2; axis++)
-        world->kernels->bound(bp_store_positions(&world->store, axis) + slots.first, count, &worker->bounds.low[axis],
-                              &worker->bounds.high[axis]);
+        world->cpu->kernels->bound(bp_store_positions(&world->store, axis) + slots.first, count,
+                                   &worker->bounds.low[axis], &worker->bounds.high[axis]);
     if (bp_plan_class(world, world->radii.largest) == 0) {
         merge_class(&worker->classes[0], (bp_size_class){count, world->radii.smallest, world->radii.largest});
         return;
@@ -52,15 +52,16 @@ static double diameter_of(const bp_world *world, const bp_level *level)
 // The farthest that a ball may drift, whatever the skin: beyond this it could meet an image two periods away.
 static double longest_drift(const bp_box *box)
 {
-    return box->periodic ? fmin(box->size[0], box->size[1]) / 4 : INFINITY;
+    return bp_box_shortest_period(box) / 4;
 }
 
 // The level with the most tasks. It need not have the most balls: a skin that suits large ones is thick for dust.
 static const bp_level *busiest_level(const bp_world *world)
 {
-    const bp_grid *grid = &world->grid;
+    const bp_grid *grid = &world->cpu->grid;
     size_t tasks[BP_MAX_LEVELS] = {0};
-    for (const bp_worker *worker = world->workers; worker < world->workers + world->threads.size; worker++) {
+    for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
+         worker++) {
         uint32_t listed = 0;
         for (int level = 0; level < grid->level_count; level++) {
             bp_span rows = worker->rows[level];
@@ -78,8 +79,8 @@ static const bp_level *busiest_level(const bp_world *world)
 // Slow balls would keep a poor skin for long, so it is chosen anew once searching has cost many times what a sort does.
 bool bp_plan_is_due(const bp_world *world)
 {
-    const bp_grid *grid = &world->grid;
-    double tasks = (double)grid->listed_tests * grid->age / (BP_SHIFTS * world->kernels->lanes);
+    const bp_grid *grid = &world->cpu->grid;
+    double tasks = (double)grid->listed_tests * grid->age / (BP_SHIFTS * world->cpu->kernels->lanes);
     return grid->age + 1 >= BP_OLDEST_SORT ||
            tasks > SORTS_BEFORE_REVIEW * (SORT_PER_BALL * (double)grid->balls + SORT_FIXED);
 }
@@ -89,7 +90,7 @@ bool bp_plan_is_due(const bp_world *world)
 // which is what counts in a narrow box.
 void bp_plan_skin(bp_world *world, double drift_rate)
 {
-    bp_grid *grid = &world->grid;
+    bp_grid *grid = &world->cpu->grid;
     double balls = (double)world->store.count;
     if (balls > 1.25 * (double)grid->balls || balls < (double)grid->balls / 2)
         grid->skin = 0; // it was chosen for another world
@@ -99,12 +100,13 @@ void bp_plan_skin(bp_world *world, double drift_rate)
     double tasks = 0;
     double probes = 0;
     double links = 0;
-    for (const bp_worker *worker = world->workers; worker < world->workers + world->threads.size; worker++) {
+    for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
+         worker++) {
         tasks += (double)worker->tasks.count;
         probes += (double)worker->probes.count;
         links += (double)worker->links.count;
     }
-    double fixed = fmax(1.8 * balls / world->kernels->lanes, links);
+    double fixed = fmax(1.8 * balls / world->cpu->kernels->lanes, links);
     double growing = fmax(tasks - fixed, 0.2 * (tasks - links) + 0.01 * balls);
     const bp_level *level = busiest_level(world);
     growing = growing * (level->mixed ? MIXED_TASK : 1) + PROBE * probes;
@@ -128,7 +130,7 @@ void bp_plan_skin(bp_world *world, double drift_rate)
 
 bool bp_plan_thin_skin(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
+    bp_grid *grid = &world->cpu->grid;
     bool thick = grid->skin > LEAST_SKIN * diameter_of(world, &grid->levels[0]);
     grid->skin /= thick ? 8 : 1;
     return thick;
@@ -136,12 +138,12 @@ bool bp_plan_thin_skin(bp_world *world)
 
 static void gather_levels(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
+    bp_grid *grid = &world->cpu->grid;
     grid->level_count = grid->main_level = 0;
     for (int size = 0; size < BP_MAX_LEVELS; size++) {
-        bp_size_class balls = world->workers[0].classes[size];
-        for (int thread = 1; thread < world->threads.size; thread++)
-            merge_class(&balls, world->workers[thread].classes[size]);
+        bp_size_class balls = world->cpu->workers[0].classes[size];
+        for (int thread = 1; thread < world->cpu->threads.size; thread++)
+            merge_class(&balls, world->cpu->workers[thread].classes[size]);
         if (balls.count == 0)
             continue;
         grid->levels[grid->level_count].balls = balls;
@@ -154,25 +156,25 @@ static void gather_levels(bp_world *world)
 static void shape_level(const bp_world *world, bp_level *level)
 {
     const bp_box *box = &world->box;
-    const bp_grid *grid = &world->grid;
+    const bp_grid *grid = &world->cpu->grid;
     double diameter = diameter_of(world, level);
     double height = fmax(ceil(diameter + fmax(grid->skin, LEAST_SKIN * diameter)), LEAST_HEIGHT);
     double allowance = fmin((height - diameter) / 2, longest_drift(box));
     level->inverse = (uint32_t)(0x1p40 / height); // rounding down makes rows taller, never shorter
     level->last_row = UINT32_MAX;
-    if (box->periodic) {
+    if (box->period[1 - grid->along]) {
         uint32_t whole_rows = bp_grid_row(level, (uint32_t)box->size[1 - grid->along]);
         level->last_row = whole_rows ? whole_rows - 1 : 0;
     }
-    if (world->ranks.comm)
-        allowance = fmin(allowance, world->ranks.narrowest / 2.0 - world->ranks.largest_radius * box->scale - 1);
+    if (world->cpu->slab)
+        allowance = fmin(allowance, world->cpu->slab->narrowest / 2.0 - world->whole.radii.largest * box->scale - 1);
     level->allowance = (int32_t)allowance;
 
     level->shift = 0;
     while (level->shift < 16 && height > MOST_POINTS * (1 << level->shift))
         level->shift++;
     // Cutting changes a difference by less than one point along each axis, and an image's offset by a half more.
-    level->slack = box->periodic ? 1.07F : 0.71F;
+    level->slack = bp_box_is_periodic(box) ? 1.07F : 0.71F;
     level->mixed = level->balls.largest > 1.01F * level->balls.smallest;
     double reach = diameter / (1 << level->shift) + 2 * level->slack;
     level->limit = (uint32_t)(reach * reach) + 1;
@@ -184,7 +186,7 @@ static void shape_level(const bp_world *world, bp_level *level)
 
 void bp_plan_grid(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
+    bp_grid *grid = &world->cpu->grid;
     gather_levels(world);
     if (grid->level_count == 0) { // a rank may have no balls
         grid->bin_count = 0;
@@ -193,17 +195,17 @@ void bp_plan_grid(bp_world *world)
     if (grid->skin == 0)
         grid->skin = fmin(FIRST_SKIN * diameter_of(world, &grid->levels[grid->main_level]), 0x1p29);
 
-    bp_bounds bounds = world->workers[0].bounds;
-    for (int thread = 1; thread < world->threads.size; thread++)
+    bp_bounds bounds = world->cpu->workers[0].bounds;
+    for (int thread = 1; thread < world->cpu->threads.size; thread++)
         for (int axis = 0; axis < 2; axis++) {
-            const bp_bounds *other = &world->workers[thread].bounds;
+            const bp_bounds *other = &world->cpu->workers[thread].bounds;
             bounds.low[axis] = other->low[axis] < bounds.low[axis] ? other->low[axis] : bounds.low[axis];
             bounds.high[axis] = other->high[axis] > bounds.high[axis] ? other->high[axis] : bounds.high[axis];
         }
     // Turning the rows scrambles the order, so it must be clearly worth it.
     int along = grid->along;
-    if (world->ranks.comm)
-        along = grid->along = 1 - world->ranks.axis; // so that its edges are whole rows
+    if (world->cpu->slab)
+        along = grid->along = world->cpu->slab->along;
     else if (bounds.high[along] - bounds.low[along] > 1.5 * (bounds.high[1 - along] - bounds.low[1 - along]))
         along = grid->along = 1 - along;
 

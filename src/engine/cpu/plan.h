@@ -3,7 +3,7 @@
 #ifndef BP_ENGINE_CPU_PLAN_H
 #define BP_ENGINE_CPU_PLAN_H
 
-#include "engine/world.h"
+#include "engine/cpu/state.h"
 
 // A radius's size class: each is four times as large as the one before. The bits of a float rise with its logarithm.
 static inline uint32_t bp_plan_class(const bp_world *world, float radius)

@@ -13,18 +13,32 @@ typedef struct batch {
     size_t count;
 } batch;
 
-void bp_resolve_note_drift(const bp_world *world, bp_worker *worker, bp_contact contact, int64_t shift)
+void bp_resolve_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body)
 {
-    const bp_grid *grid = &world->grid;
-    const uint32_t slots[] = {contact.first, contact.second};
-    for (int i = 0; i < 2; i++) {
-        int level = bp_grid_level_of(grid, slots[i]);
-        uint32_t point = bp_grid_point(bp_store_positions(&world->store, 0)[slots[i]].fixed,
-                                       bp_store_positions(&world->store, 1)[slots[i]].fixed, grid->levels[level].shift);
-        uint32_t drift = bp_grid_drift(point, grid->anchors[slots[i]].bits);
-        worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];
-    }
-    worker->jumped |= shift > grid->least_allowance;
+    const bp_grid *grid = &world->cpu->grid;
+    for (int axis = 0; axis < 2; axis++)
+        worker->jumped |=
+            abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) > grid->least_allowance;
+    bp_store_put_body(&world->store, slot, body);
+    int level = bp_grid_level_of(grid, slot);
+    uint32_t point = bp_grid_point(body->position[0], body->position[1], grid->levels[level].shift);
+    uint32_t drift = bp_grid_drift(point, grid->anchors[slot].bits);
+    worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];
+}
+
+void bp_resolve_singly(const bp_world *world, bp_worker *worker, bp_contact contact)
+{
+    bp_body first = bp_store_get_body(&world->store, contact.first);
+    bp_body second = bp_store_get_body(&world->store, contact.second);
+    bp_pair_resolve(&world->substep, &first, &second, &worker->tally);
+    bp_resolve_store(world, worker, contact.first, &first);
+    bp_resolve_store(world, worker, contact.second, &second);
+}
+
+// Whether the rules are those that the collision kernel knows.
+static bool is_vectorisable(const bp_substep *substep)
+{
+    return substep->rewinding && substep->nudge == 0 && !substep->recording && !substep->auditing;
 }
 
 // The contacts must share no ball. With `finding` they are candidates, which may not overlap at all.
@@ -32,15 +46,12 @@ static void resolve_batch(bp_world *world, bp_worker *worker, batch *pairs, bool
 {
     const bp_substep *substep = &world->substep;
     uint64_t left = pairs->count ? UINT64_MAX >> (BP_PAIRS - pairs->count) : 0;
-    if (substep->usual && pairs->count >= WORTH_A_KERNEL)
-        left = world->kernels->collide(substep, &world->grid, pairs->contacts, pairs->count, finding, worker);
+    if (is_vectorisable(substep) && pairs->count >= WORTH_A_KERNEL)
+        left = world->cpu->kernels->collide(world, pairs->contacts, pairs->count, finding, worker);
     else if (finding && left)
-        left = world->kernels->confirm(substep, pairs->contacts, pairs->count, &worker->tally.outcome);
-    for (; left; left &= left - 1) {
-        bp_contact contact = pairs->contacts[__builtin_ctzll(left)];
-        bp_resolve_note_drift(world, worker, contact,
-                              bp_pair_resolve(substep, contact.first, contact.second, &worker->tally));
-    }
+        left = world->cpu->kernels->confirm(world, pairs->contacts, pairs->count, &worker->tally.outcome);
+    for (; left; left &= left - 1)
+        bp_resolve_singly(world, worker, pairs->contacts[__builtin_ctzll(left)]);
     pairs->count = 0;
 }
 
@@ -48,72 +59,89 @@ static void resolve_batch(bp_world *world, bp_worker *worker, batch *pairs, bool
 
 bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
 {
-    size_t usual = balls / (world->grid.level_count > 1 ? 16 : 64);
+    size_t usual = balls / (world->cpu->grid.level_count > 1 ? 16 : 64);
     return BP_LIST_RESET(&world->memory, worker->waiting, usual) &&
            BP_LIST_RESET(&world->memory, worker->deferred, usual) &&
-           bp_contact_reserve(&worker->queue, usual, &world->memory);
+           bp_contacts_reserve(&worker->queue, usual, &world->memory);
 }
 
 // In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
-static bool is_nearest(const bp_substep *substep, const bp_candidate *candidate)
+static bool is_nearest(const bp_world *world, const bp_candidate *candidate)
 {
     bp_contact contact = candidate->contact;
     int periods[2];
     for (int axis = 0; axis < 2; axis++) {
-        const bp_word *positions = bp_store_positions(substep->store, axis);
+        const bp_word *positions = bp_store_positions(&world->store, axis);
         periods[axis] =
-            bp_box_image(&substep->box, axis, positions[contact.second].fixed - positions[contact.first].fixed);
+            bp_box_image(&world->box, axis, positions[contact.second].fixed - positions[contact.first].fixed);
     }
     return bp_grid_image(periods[0], periods[1]) == candidate->image;
 }
 
+static bool find_singly(const bp_world *world, bp_worker *worker, const bp_candidate *candidate)
+{
+    bp_body first = bp_store_get_body(&world->store, candidate->contact.first);
+    bp_body second = bp_store_get_body(&world->store, candidate->contact.second);
+    return is_nearest(world, candidate) && bp_pair_find(&world->substep, &first, &second, &worker->tally);
+}
+
+static bool is_within_limit(bp_world *world, const bp_worker *worker)
+{
+    if ((size_t)worker->tally.outcome.counts[BP_COUNT_FOUND] + worker->open.count / 2 <=
+        bp_contact_limit(bp_world_balls(world)))
+        return true;
+    world->cpu->grid.too_deep = true;
+    return false;
+}
+
+bool bp_resolve_count(bp_world *world, bp_worker *worker, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        find_singly(world, worker, &worker->open.items[i]);
+    return is_within_limit(world, worker);
+}
+
 bool bp_resolve_admit(bp_world *world, bp_worker *worker, size_t count)
 {
-    const bp_substep *substep = &world->substep;
-    bp_outcome *outcome = &worker->tally.outcome;
+
     if (!BP_LIST_ROOM(&world->memory, worker->crossing, count + 1)) {
-        world->grid.out_of_memory = true;
+        world->cpu->grid.out_of_memory = true;
         return false;
     }
-    uint8_t *marks = world->grid.marks;
-    const bp_span own = substep->surveying ? (bp_span){0, 0} : worker->slots[0];
+    uint8_t *marks = world->cpu->grid.marks;
+    const bp_span own = worker->slots[0];
     bp_candidate *kept = worker->open.items + worker->open.count;
     for (const bp_candidate *next = kept, *end = kept + count; next < end; next++) {
         bp_contact contact = next->contact;
-        if (bp_span_has(own, contact.second) ||
-            (!substep->surveying && bp_worker_owns(worker, &world->grid, contact.second))) {
+        if (bp_span_has(own, contact.second) || bp_worker_owns(worker, &world->cpu->grid, contact.second)) {
             marks[contact.first] = (marks[contact.first] << 1 | LONE) & SEVERAL;
             marks[contact.second] = (marks[contact.second] << 1 | LONE) & SEVERAL;
             *kept++ = *next;
-        } else if (is_nearest(substep, next) && bp_pair_find(substep, contact.first, contact.second, outcome) &&
-                   !substep->surveying) {
+        } else if (find_singly(world, worker, next)) {
             marks[contact.first] = SEVERAL;
             worker->crossing.items[worker->crossing.count++] = contact;
         }
     }
     worker->open.count = (size_t)(kept - worker->open.items);
-    if ((size_t)outcome->found + worker->open.count / 2 <= bp_contact_limit(bp_world_count(world)))
-        return true;
-    world->grid.too_deep = true;
-    return false;
+    return is_within_limit(world, worker);
 }
 
 static void keep_waiting(bp_world *world, bp_worker *worker, batch *pairs)
 {
     uint64_t found =
-        pairs->count ? world->kernels->confirm(&world->substep, pairs->contacts, pairs->count, &worker->tally.outcome)
-                     : 0;
+        pairs->count ? world->cpu->kernels->confirm(world, pairs->contacts, pairs->count, &worker->tally.outcome) : 0;
     for (; found; found &= found - 1)
         worker->waiting.items[worker->waiting.count++] = pairs->contacts[__builtin_ctzll(found)];
     pairs->count = 0;
 }
 
-// Sorts up to 64 candidates into bit sets, since no predictor could guess which is which. Clearing a mark is safe: its
-// ball has no candidates still to come, and a cleared mark makes none of its others lone.
+// Sorts up to 64 candidates into bit sets, since no predictor could guess which is which. Clearing a ball's mark is
+// safe, because all its candidates have been found, and those still to be settled will see a mark that is not LONE, and
+// wait.
 static void settle(bp_world *world, bp_worker *worker, const bp_candidate *group, size_t count, uint32_t known,
                    batch *lone, batch *others)
 {
-    uint8_t *marks = world->grid.marks;
+    uint8_t *marks = world->cpu->grid.marks;
     const bp_span inner = worker->inner;
     uint64_t settled = 0;
     uint64_t alone = 0;
@@ -136,7 +164,7 @@ static void settle(bp_world *world, bp_worker *worker, const bp_candidate *group
         marks[candidate->contact.first] = marks[candidate->contact.second] = 0;
         if (others->count == BP_PAIRS)
             keep_waiting(world, worker, others);
-        if (!world->box.periodic || is_nearest(&world->substep, candidate))
+        if (!bp_box_is_periodic(&world->box) || is_nearest(world, candidate))
             others->contacts[others->count++] = candidate->contact;
     }
     for (uint64_t set = ~settled & UINT64_MAX >> (64 - count); set; set &= set - 1)
@@ -147,7 +175,7 @@ bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known)
 {
     size_t count = worker->open.count;
     if (!BP_LIST_ROOM(&world->memory, worker->waiting, count + 1)) {
-        world->grid.out_of_memory = true;
+        world->cpu->grid.out_of_memory = true;
         return false;
     }
     batch lone;
@@ -166,8 +194,8 @@ bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known)
 static void flush(bp_world *world, bp_worker *worker, batch *pairs)
 {
     for (size_t i = 0; i < pairs->count; i++) {
-        world->grid.marks[pairs->contacts[i].first] &= (uint8_t)~BATCHED;
-        world->grid.marks[pairs->contacts[i].second] &= (uint8_t)~BATCHED;
+        world->cpu->grid.marks[pairs->contacts[i].first] &= (uint8_t)~BATCHED;
+        world->cpu->grid.marks[pairs->contacts[i].second] &= (uint8_t)~BATCHED;
     }
     resolve_batch(world, worker, pairs, false);
 }
@@ -175,26 +203,27 @@ static void flush(bp_world *world, bp_worker *worker, batch *pairs)
 // Contacts that follow one another without sharing a ball are resolved together.
 static void take_turn(bp_world *world, bp_worker *worker, bp_contact contact, batch *pairs)
 {
-    uint8_t *marks = world->grid.marks;
+    uint8_t *marks = world->cpu->grid.marks;
     if ((marks[contact.first] | marks[contact.second]) & BATCHED || pairs->count == BP_PAIRS)
         flush(world, worker, pairs);
     marks[contact.first] = marks[contact.second] = BATCHED;
     pairs->contacts[pairs->count++] = contact;
     for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++) // they have long left the cache
         __builtin_prefetch(world->store.columns[field].values + contact.first);
-    __builtin_prefetch(world->grid.anchors + contact.first);
+    __builtin_prefetch(world->cpu->grid.anchors + contact.first);
 }
 
 // Adds the crossing contacts that have one ball in this worker to those that wait.
 static bool gather_crossings(bp_world *world, bp_worker *worker)
 {
-    for (const bp_worker *finder = world->workers; finder < world->workers + world->threads.size; finder++)
+    for (const bp_worker *finder = world->cpu->workers; finder < world->cpu->workers + world->cpu->threads.size;
+         finder++)
         for (size_t i = 0; i < finder->crossing.count; i++) {
             bp_contact contact = finder->crossing.items[i];
             if (finder == worker)
-                world->grid.marks[contact.first] &= BLOCKED;
-            if ((finder == worker || bp_worker_owns(worker, &world->grid, contact.second)) &&
-                !bp_contact_append(&worker->waiting, &contact, 1, &world->memory))
+                world->cpu->grid.marks[contact.first] &= BLOCKED;
+            if ((finder == worker || bp_worker_owns(worker, &world->cpu->grid, contact.second)) &&
+                !bp_contacts_append(&worker->waiting, &contact, 1, &world->memory))
                 return false;
         }
     return true;
@@ -203,11 +232,12 @@ static bool gather_crossings(bp_world *world, bp_worker *worker)
 void bp_resolve_worker(void *context, int thread)
 {
     bp_world *world = context;
-    const bp_grid *grid = &world->grid;
-    bp_worker *worker = &world->workers[thread];
-    if (!gather_crossings(world, worker) || !bp_contact_order(&world->substep, &worker->waiting, &worker->queue) ||
+    const bp_grid *grid = &world->cpu->grid;
+    bp_worker *worker = &world->cpu->workers[thread];
+    if (!gather_crossings(world, worker) ||
+        !bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue) ||
         !BP_LIST_RESET(&world->memory, worker->deferred, worker->waiting.count + 1)) {
-        world->grid.out_of_memory = true;
+        world->cpu->grid.out_of_memory = true;
         return;
     }
     batch pairs;
@@ -234,12 +264,12 @@ void bp_resolve_worker(void *context, int thread)
 
 void bp_resolve_deferred(bp_world *world)
 {
-    bp_worker *first = &world->workers[0];
+    bp_worker *first = &world->cpu->workers[0];
     bool room = true;
-    for (const bp_worker *worker = first + 1; room && worker < first + world->threads.size; worker++)
-        room = bp_contact_append(&first->deferred, worker->deferred.items, worker->deferred.count, &world->memory);
-    if (!room || !bp_contact_order(&world->substep, &first->deferred, &first->queue)) {
-        world->grid.out_of_memory = true;
+    for (const bp_worker *worker = first + 1; room && worker < first + world->cpu->threads.size; worker++)
+        room = bp_contacts_append(&first->deferred, worker->deferred.items, worker->deferred.count, &world->memory);
+    if (!room || !bp_contacts_order(&world->substep, &world->store, &first->deferred, &first->queue)) {
+        world->cpu->grid.out_of_memory = true;
         return;
     }
     batch pairs;

@@ -8,27 +8,33 @@
 #ifndef BP_ENGINE_CPU_RESOLVE_H
 #define BP_ENGINE_CPU_RESOLVE_H
 
-#include "engine/world.h"
+#include "engine/cpu/state.h"
 
 // A ball with this mark takes no part in its worker's walk: all its contacts are deferred.
 enum { BP_MARK_BLOCKED = 4 };
 
-// Raises a worker's drift to cover the balls of a contact, given what bp_pair_resolve returned.
-void bp_resolve_note_drift(const bp_world *world, bp_worker *worker, bp_contact contact, int64_t shift);
+// Stores a ball that a rule has moved, and raises the worker's drift to cover it.
+void bp_resolve_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body);
+
+// Resolves one contact, as the rules define it.
+void bp_resolve_singly(const bp_world *world, bp_worker *worker, bp_contact contact);
 
 // After a sort: makes room for the contacts that a worker of so many balls usually has waiting, so that the lists are
 // not left to grow in a later step. False when memory runs out.
 bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls);
 
-// During the sweep: takes in the `count` candidates that a kernel has written after the worker's open ones. False when
-// the worker must give up.
-bool bp_resolve_admit(bp_world *world, bp_worker *worker, size_t count);
+// Takes in the `count` candidates that a kernel has written after the worker's open ones. False when the worker must
+// give up.
+typedef bool bp_admission(bp_world *world, bp_worker *worker, size_t count);
+
+bp_admission bp_resolve_admit; // in a substep
+bp_admission bp_resolve_count; // in a survey
 
 // During the sweep, when all candidates of the worker's slots below `known` have been found: resolves the lone ones
 // among its inner balls, and sets the others to wait. False when the worker must give up.
 bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known);
 
-// A routine for the team, once all workers have swept.
+// A routine for the threads, once all workers have swept.
 void bp_resolve_worker(void *context, int thread);
 
 // After that, on one thread.

@@ -13,7 +13,7 @@ enum { ROW_BITS = 24 }; // a hashed row's key has its level above these
 
 static bool make_room(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
+    bp_grid *grid = &world->cpu->grid;
     bp_memory *memory = &world->memory;
     size_t capacity = world->store.capacity;
     if (grid->capacity != capacity) {
@@ -41,11 +41,11 @@ static uint32_t key_base(const bp_grid *grid, int level)
 
 static void name_rows(const bp_world *world, bp_span slots)
 {
-    const bp_grid *grid = &world->grid;
+    const bp_grid *grid = &world->cpu->grid;
     const bp_word *across = bp_store_positions(&world->store, 1 - grid->along);
     if (grid->level_count == 1) {
-        world->kernels->number_rows(grid->levels, across + slots.first, slots.last - slots.first, key_base(grid, 0),
-                                    grid->points + slots.first);
+        world->cpu->kernels->number_rows(grid->levels, across + slots.first, slots.last - slots.first,
+                                         key_base(grid, 0), grid->points + slots.first);
         return;
     }
     for (uint32_t slot = slots.first; slot < slots.last; slot++) {
@@ -57,21 +57,22 @@ static void name_rows(const bp_world *world, bp_span slots)
 static void hash_rows(void *context, int thread)
 {
     bp_world *world = context;
-    bp_worker *worker = &world->workers[thread];
-    bp_span slots = bp_world_share(world, thread);
+    bp_worker *worker = &world->cpu->workers[thread];
+    bp_span slots = bp_cpu_share(world, thread);
     name_rows(world, slots);
     if (!bp_sparse_clear(&worker->sparse, &world->memory) ||
-        !bp_sparse_insert(&worker->sparse, world->grid.points + slots.first, slots.last - slots.first, &world->memory))
-        world->grid.out_of_memory = true;
+        !bp_sparse_insert(&worker->sparse, world->cpu->grid.points + slots.first, slots.last - slots.first,
+                          &world->memory))
+        world->cpu->grid.out_of_memory = true;
 }
 
 static bool merge_hashed_rows(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
-    if (bp_grid_has_failed(&world->grid) || !bp_sparse_clear(&grid->sparse, &world->memory))
+    bp_grid *grid = &world->cpu->grid;
+    if (bp_grid_has_failed(&world->cpu->grid) || !bp_sparse_clear(&grid->sparse, &world->memory))
         return false;
-    for (int thread = 0; thread < world->threads.size; thread++) {
-        const bp_sparse *found = &world->workers[thread].sparse;
+    for (int thread = 0; thread < world->cpu->threads.size; thread++) {
+        const bp_sparse *found = &world->cpu->workers[thread].sparse;
         for (size_t i = 0; i < found->segments.count; i++)
             if (!bp_sparse_insert(&grid->sparse, &(bp_word){bp_sparse_cell(found, i * BP_SEGMENT)}, 1, &world->memory))
                 return false;
@@ -84,14 +85,14 @@ static void count_rows(void *context, int thread)
 {
     enum { CHUNK = 60000 };
     bp_world *world = context;
-    const bp_grid *grid = &world->grid;
-    bp_worker *worker = &world->workers[thread];
+    const bp_grid *grid = &world->cpu->grid;
+    bp_worker *worker = &world->cpu->workers[thread];
     if (!BP_LIST_RESET(&world->memory, worker->bins, grid->bin_count)) {
-        world->grid.out_of_memory = true;
+        world->cpu->grid.out_of_memory = true;
         return;
     }
     bp_word *bins = memset(worker->bins.items, 0, grid->bin_count * sizeof *bins);
-    bp_span share = bp_world_share(world, thread);
+    bp_span share = bp_cpu_share(world, thread);
     for (uint32_t first = share.first; first < share.last; first += CHUNK) {
         bp_span slots = {first, first + CHUNK < share.last ? first + CHUNK : share.last};
         if (grid->hashed)
@@ -105,8 +106,8 @@ static void count_rows(void *context, int thread)
 // Lists the rows that have balls, and turns each thread's counts into the places where its balls go.
 static bool list_rows(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
-    if (bp_grid_has_failed(&world->grid) || !BP_LIST_RESET(&world->memory, grid->rows, grid->bin_count + 1))
+    bp_grid *grid = &world->cpu->grid;
+    if (bp_grid_has_failed(&world->cpu->grid) || !BP_LIST_RESET(&world->memory, grid->rows, grid->bin_count + 1))
         return false;
     uint32_t slot = 0;
     size_t bin = 0;
@@ -116,9 +117,9 @@ static bool list_rows(bp_world *world)
         level->slots = (bp_span){slot, slot + (uint32_t)level->balls.count};
         for (; slot < level->slots.last; bin++) {
             uint32_t first = slot;
-            for (int thread = 0; thread < world->threads.size; thread++) {
-                uint32_t count = world->workers[thread].bins.items[bin].bits;
-                world->workers[thread].bins.items[bin].bits = slot;
+            for (int thread = 0; thread < world->cpu->threads.size; thread++) {
+                uint32_t count = world->cpu->workers[thread].bins.items[bin].bits;
+                world->cpu->workers[thread].bins.items[bin].bits = slot;
                 slot += count;
             }
             uint32_t key = grid->hashed ? bp_sparse_cell(&grid->sparse, bin) : (uint32_t)bin;
@@ -134,26 +135,26 @@ static bool list_rows(bp_world *world)
 static void deal_rows(void *context, int thread)
 {
     bp_world *world = context;
-    bp_span slots = bp_world_share(world, thread);
-    bp_counting_deal(world->grid.points + slots.first, slots.last - slots.first, 0, world->workers[thread].bins.items,
-                     NULL, slots.first, world->grid.anchors);
+    bp_span slots = bp_cpu_share(world, thread);
+    bp_counting_deal(world->cpu->grid.points + slots.first, slots.last - slots.first, 0,
+                     world->cpu->workers[thread].bins.items, NULL, slots.first, world->cpu->grid.anchors);
 }
 
 // ---- Into workers
 // -----------------------------------------------------------------------------------------------------
 
 // Bands get their threads' shares of the main level's balls, and whatever lies beside those in the other levels.
-static void cut_bands(bp_world *world)
+static void cut_workers(bp_world *world)
 {
-    const bp_grid *grid = &world->grid;
+    const bp_grid *grid = &world->cpu->grid;
     const bp_row *rows = grid->rows.items;
     const bp_level *main = &grid->levels[grid->main_level];
     uint32_t cut = main->rows.first;
-    for (int thread = 0; thread < world->threads.size; thread++) {
-        size_t fair = main->slots.first + bp_threads_start(&world->threads, main->balls.count, thread + 1);
+    for (int thread = 0; thread < world->cpu->threads.size; thread++) {
+        size_t fair = main->slots.first + bp_threads_start(&world->cpu->threads, main->balls.count, thread + 1);
         while (cut < main->rows.last && (rows[cut].first + rows[cut + 1].first) / 2 < fair)
             cut++;
-        bp_worker *worker = &world->workers[thread];
+        bp_worker *worker = &world->cpu->workers[thread];
         for (int number = 0; number < grid->level_count; number++) {
             const bp_level *level = &grid->levels[number];
             bp_span *own = &worker->rows[number];
@@ -178,7 +179,7 @@ static void gather(const bp_word *restrict from, const bp_word *restrict order, 
 
 static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_worker *worker)
 {
-    const bp_grid *grid = &world->grid;
+    const bp_grid *grid = &world->cpu->grid;
     size_t count = slots.last - slots.first;
     if (!BP_LIST_RESET(&world->memory, worker->keys[0], count))
         return false;
@@ -186,7 +187,7 @@ static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_w
     const bp_word *along = bp_store_positions(&world->store, grid->along);
     bp_word *cells = worker->keys[0].items;
     gather(along, by_row, count, cells);
-    world->kernels->number_cells(level, cells, count, cells);
+    world->cpu->kernels->number_cells(level, cells, count, cells);
 
     int32_t low = INT32_MAX;
     int32_t high = 0;
@@ -197,7 +198,7 @@ static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_w
         bp_sparse_rank(&worker->sparse);
         bp_sparse_place(&worker->sparse, cells, count);
     }
-    world->kernels->bound(cells, count, &low, &high);
+    world->cpu->kernels->bound(cells, count, &low, &high);
     size_t width = (size_t)(high - low) + 1;
     if (!BP_LIST_RESET(&world->memory, worker->counts, width))
         return false;
@@ -216,12 +217,12 @@ static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_w
 static void sort_rows(void *context, int thread)
 {
     bp_world *world = context;
-    const bp_grid *grid = &world->grid;
-    bp_worker *worker = &world->workers[thread];
+    const bp_grid *grid = &world->cpu->grid;
+    bp_worker *worker = &world->cpu->workers[thread];
     for (int level = 0; level < grid->level_count; level++)
         for (uint32_t row = worker->rows[level].first; row < worker->rows[level].last; row++)
             if (!sort_row(world, &grid->levels[level], bp_grid_slots(grid, (bp_span){row, row + 1}), worker)) {
-                world->grid.out_of_memory = true;
+                world->cpu->grid.out_of_memory = true;
                 return;
             }
 }
@@ -236,40 +237,40 @@ typedef struct moving {
 static void move_column(void *context, int thread)
 {
     const moving *column = context;
-    const bp_grid *grid = &column->world->grid;
+    const bp_grid *grid = &column->world->cpu->grid;
     for (int level = 0; level < grid->level_count; level++) {
-        bp_span slots = column->world->workers[thread].slots[level];
+        bp_span slots = column->world->cpu->workers[thread].slots[level];
         gather(column->from, grid->points + slots.first, slots.last - slots.first, grid->anchors + slots.first);
     }
 }
 
 bool bp_sort_balls(bp_world *world)
 {
-    bp_grid *grid = &world->grid;
-    bp_threads *threads = &world->threads;
+    bp_grid *grid = &world->cpu->grid;
+
     if (grid->level_count == 0)
         return true;
     if (!make_room(world))
         return false;
     if (grid->hashed) {
-        bp_threads_run(threads, BP_PHASE_SORT, hash_rows, world);
+        bp_cpu_run(world, BP_PHASE_SORT, hash_rows);
         if (!merge_hashed_rows(world))
             return false;
     }
-    bp_threads_run(threads, BP_PHASE_SORT, count_rows, world);
+    bp_cpu_run(world, BP_PHASE_SORT, count_rows);
     if (!list_rows(world))
         return false;
-    cut_bands(world);
-    bp_threads_run(threads, BP_PHASE_SORT, deal_rows, world);
-    bp_threads_run(threads, BP_PHASE_SORT, sort_rows, world);
-    if (bp_grid_has_failed(&world->grid))
+    cut_workers(world);
+    bp_cpu_run(world, BP_PHASE_SORT, deal_rows);
+    bp_cpu_run(world, BP_PHASE_SORT, sort_rows);
+    if (bp_grid_has_failed(&world->cpu->grid))
         return false;
 
     for (bp_column *column = world->store.columns; column < world->store.columns + BP_FIELD_COUNT; column++) {
         if (!column->mask)
             continue;
         bp_word *old = column->values;
-        bp_threads_run(threads, BP_PHASE_SORT, move_column, &(moving){world, old});
+        bp_threads_run(&world->cpu->threads, BP_PHASE_SORT, move_column, &(moving){world, old});
         column->values = grid->anchors;
         grid->anchors = old;
     }

@@ -2,7 +2,7 @@
 #ifndef BP_ENGINE_CPU_SORT_H
 #define BP_ENGINE_CPU_SORT_H
 
-#include "engine/world.h"
+#include "engine/cpu/state.h"
 
 // False, with the balls where they were, when memory runs out.
 bool bp_sort_balls(bp_world *world);

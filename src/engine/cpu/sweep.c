@@ -29,16 +29,16 @@ static bp_span swept_slots(const bp_worker *worker)
 static void fly(bp_world *world, bp_worker *worker, int level, bp_span slots)
 {
     if (slots.first < slots.last)
-        world->kernels->fly_sorted(&world->substep, &world->grid, &world->grid.levels[level], slots,
-                                   &worker->drift[level], &worker->tally);
+        world->cpu->kernels->fly_sorted(world, &world->cpu->grid.levels[level], slots, &worker->drift[level],
+                                        &worker->tally);
 }
 
 void bp_sweep_edges(void *context, int thread)
 {
     bp_world *world = context;
-    bp_worker *worker = &world->workers[thread];
+    bp_worker *worker = &world->cpu->workers[thread];
     bp_span swept = swept_slots(worker);
-    for (int level = 0; level < world->grid.level_count; level++) {
+    for (int level = 0; level < world->cpu->grid.level_count; level++) {
         bp_span slots = worker->slots[level];
         worker->drift[level] = 0;
         fly(world, worker, level, (bp_span){slots.first, bp_span_clamp(slots, swept.first)});
@@ -50,33 +50,34 @@ static bool make_room(bp_world *world, bp_worker *worker, size_t candidates)
 {
     if (BP_LIST_ROOM(&world->memory, worker->open, candidates))
         return true;
-    world->grid.out_of_memory = true;
+    world->cpu->grid.out_of_memory = true;
     return false;
 }
 
-static bool search(bp_world *world, bp_worker *worker, int level, bp_span tasks)
+static bool search(bp_world *world, bp_worker *worker, int level, bp_span tasks, bp_admission *admit)
 {
-    size_t most = (worker->tasks.count < BP_BATCH ? worker->tasks.count : BP_BATCH) * BP_SHIFTS * world->kernels->lanes;
+    size_t most =
+        (worker->tasks.count < BP_BATCH ? worker->tasks.count : BP_BATCH) * BP_SHIFTS * world->cpu->kernels->lanes;
     while (tasks.first < tasks.last) {
         bp_span batch = {tasks.first, bp_span_clamp(tasks, tasks.first + BP_BATCH)};
         if (!make_room(world, worker, most) ||
-            !bp_resolve_admit(world, worker,
-                              world->kernels->search(&world->grid, &world->grid.levels[level], worker, batch,
-                                                     worker->open.items + worker->open.count)))
+            !admit(world, worker,
+                   world->cpu->kernels->search(world, &world->cpu->grid.levels[level], worker, batch,
+                                               worker->open.items + worker->open.count)))
             return false;
         tasks.first = batch.last;
     }
     return true;
 }
 
-static bool probe(bp_world *world, bp_worker *worker)
+static bool probe(bp_world *world, bp_worker *worker, bp_admission *admit)
 {
     for (size_t i = 0; i < worker->probes.count; i++) {
         const bp_probe *run = &worker->probes.items[i];
         if (!make_room(world, worker, run->partners.last - run->partners.first))
             return false;
-        size_t count = world->kernels->probe(&world->substep, run, worker->open.items + worker->open.count);
-        if (count && !bp_resolve_admit(world, worker, count))
+        size_t count = world->cpu->kernels->probe(world, run, worker->open.items + worker->open.count);
+        if (count && !admit(world, worker, count))
             return false;
     }
     return true;
@@ -85,9 +86,9 @@ static bool probe(bp_world *world, bp_worker *worker)
 void bp_sweep_worker(void *context, int thread)
 {
     bp_world *world = context;
-    const bp_grid *grid = &world->grid;
+    const bp_grid *grid = &world->cpu->grid;
     const bp_row *rows = grid->rows.items;
-    bp_worker *worker = &world->workers[thread];
+    bp_worker *worker = &world->cpu->workers[thread];
     bp_span unflown = grid->age ? swept_slots(worker) : (bp_span){0, 0};
     worker->open.count = worker->waiting.count = worker->crossing.count = 0;
     worker->flying = worker->resolving = 0;
@@ -98,21 +99,37 @@ void bp_sweep_worker(void *context, int thread)
         for (uint32_t row = worker->rows[level].first, last = worker->rows[level].last; row < last && going;) {
             for (uint32_t enough = rows[row].first + STRIP; row < last && rows[row].first < enough;)
                 row++;
-            double start = bp_threads_clock(&world->threads);
+            double start = bp_clock_read(&world->clock);
             uint32_t needed = bp_span_clamp(unflown, round_up(rows[row < last ? row + 1 : row].first));
             fly(world, worker, 0, (bp_span){unflown.first, needed});
             unflown.first = needed;
-            worker->flying += bp_threads_clock(&world->threads) - start;
+            worker->flying += bp_clock_read(&world->clock) - start;
 
             tasks = (bp_span){tasks.last, rows[row - 1].task_end};
-            going = search(world, worker, level, tasks);
+            going = search(world, worker, level, tasks, bp_resolve_admit);
 
-            start = bp_threads_clock(&world->threads);
+            start = bp_clock_read(&world->clock);
             going = going && bp_resolve_early(world, worker, rows[row].first);
-            worker->resolving += bp_threads_clock(&world->threads) - start;
+            worker->resolving += bp_clock_read(&world->clock) - start;
         }
     }
     fly(world, worker, 0, unflown); // if the worker gave up, its balls must still keep time with the others
-    if (going && probe(world, worker))
+    if (going && probe(world, worker, bp_resolve_admit))
         bp_resolve_early(world, worker, UINT32_MAX);
+}
+
+void bp_sweep_survey(void *context, int thread)
+{
+    bp_world *world = context;
+    const bp_grid *grid = &world->cpu->grid;
+    bp_worker *worker = &world->cpu->workers[thread];
+    worker->open.count = 0;
+    bp_span tasks = {0, 0};
+    for (int level = 0; level < grid->level_count; level++) {
+        bp_span rows = worker->rows[level];
+        tasks = (bp_span){tasks.last, rows.first < rows.last ? grid->rows.items[rows.last - 1].task_end : tasks.last};
+        if (!search(world, worker, level, tasks, bp_resolve_count))
+            return;
+    }
+    probe(world, worker, bp_resolve_count);
 }

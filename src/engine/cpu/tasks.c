@@ -26,7 +26,7 @@ static uint32_t image_of(const bp_grid *grid, int along, int across)
 static bool load_keys(const lister *list, const bp_level *level, uint32_t row, bp_words *room, bp_keys *keys)
 {
     bp_world *world = list->world;
-    bp_span slots = bp_grid_slots(&world->grid, (bp_span){row, row + 1});
+    bp_span slots = bp_grid_slots(&world->cpu->grid, (bp_span){row, row + 1});
     size_t count = slots.last - slots.first;
     if (!BP_LIST_RESET(&world->memory, *room, count + 2 * (size_t)BP_KEY_MARGIN))
         return false;
@@ -35,8 +35,8 @@ static bool load_keys(const lister *list, const bp_level *level, uint32_t row, b
         cells[-1 - i].fixed = -BP_KEY_GUARD;
         cells[count + (size_t)i].fixed = BP_KEY_GUARD;
     }
-    world->kernels->number_cells(level, bp_store_positions(&world->store, world->grid.along) + slots.first, count,
-                                 cells);
+    world->cpu->kernels->number_cells(level, bp_store_positions(&world->store, world->cpu->grid.along) + slots.first,
+                                      count, cells);
     *keys = (bp_keys){cells, slots};
     return true;
 }
@@ -47,27 +47,28 @@ static bool link_rows(const lister *list, const bp_level *level, bp_keys own, bp
     bp_world *world = list->world;
     bp_worker *worker = list->worker;
     worker->links.items[worker->links.count++] =
-        (bp_link){own.slots.last, partners.slots, image_of(&world->grid, along, across)};
+        (bp_link){own.slots.last, partners.slots, image_of(&world->cpu->grid, along, across)};
     // A period is not a whole number of cells, hence the wider window.
     bp_linking linking = {.own = own,
                           .partners = partners,
-                          .offset = along * (int32_t)bp_grid_cell(level, (uint32_t)world->box.size[world->grid.along]),
+                          .offset =
+                              along * (int32_t)bp_grid_cell(level, (uint32_t)world->box.size[world->cpu->grid.along]),
                           .window = BP_CELLS + (along != 0),
                           .same = own.slots.first == partners.slots.first && !along && !across,
                           .most_tasks = list->most_tasks};
     size_t tasks = worker->tasks.count;
-    bp_status status = world->kernels->link(&linking, worker, &world->memory);
+    bp_status status = world->cpu->kernels->link(&linking, worker, &world->memory);
     worker->links.count -= worker->tasks.count == tasks; // a link with no task is of no use
     if (status == BP_ERROR_LIMIT)
-        world->grid.too_deep = true;
+        world->cpu->grid.too_deep = true;
     return status == BP_OK;
 }
 
 static bool link_level(const lister *list, const bp_level *level, bp_span own_rows)
 {
-    bp_row *rows = list->world->grid.rows.items;
+    bp_row *rows = list->world->cpu->grid.rows.items;
     bp_worker *worker = list->worker;
-    int images = list->world->box.periodic;
+    int images = list->world->box.period[list->world->cpu->grid.along] != 0;
     bp_keys keys[2];
     bool loaded = false;
     for (uint32_t row = own_rows.first; row < own_rows.last; row++) {
@@ -107,7 +108,7 @@ static uint32_t find_cell(const bp_level *level, const bp_word *positions, bp_sp
 static bool probe_image(const lister *list, uint32_t ball, const bp_level *smaller, int64_t reach, uint32_t image)
 {
     bp_world *world = list->world;
-    const bp_grid *grid = &world->grid;
+    const bp_grid *grid = &world->cpu->grid;
     bp_worker *worker = list->worker;
     int64_t low[2];
     int64_t high[2];
@@ -137,21 +138,24 @@ static bool probe_image(const lister *list, uint32_t ball, const bp_level *small
     }
     if (worker->tests <= MOST_TESTS_PER_BALL * world->store.count + SPARE_TESTS)
         return true;
-    world->grid.too_deep = true;
+    world->cpu->grid.too_deep = true;
     return false;
+}
+
+static bool is_image(const bp_box *box, uint32_t image)
+{
+    return (box->period[0] || !bp_grid_periods(image, 0)) && (box->period[1] || !bp_grid_periods(image, 1));
 }
 
 static bool probe_level(const lister *list, const bp_level *level, bp_span slots)
 {
     const bp_world *world = list->world;
-    uint32_t first_image = world->box.periodic ? 0 : BP_HOME;
-    uint32_t last_image = world->box.periodic ? BP_IMAGES - 1 : BP_HOME;
-    for (const bp_level *smaller = world->grid.levels; smaller < level; smaller++)
+    for (const bp_level *smaller = world->cpu->grid.levels; smaller < level; smaller++)
         for (uint32_t ball = slots.first; ball < slots.last; ball++) {
             double radii = (double)bp_store_radius(&world->store, ball) + smaller->balls.largest;
             int64_t reach = (int64_t)(radii * world->box.scale) + 1 + level->allowance + smaller->allowance;
-            for (uint32_t image = first_image; image <= last_image; image++)
-                if (!probe_image(list, ball, smaller, reach, image))
+            for (uint32_t image = 0; image < BP_IMAGES; image++)
+                if (is_image(&world->box, image) && !probe_image(list, ball, smaller, reach, image))
                     return false;
         }
     return true;
@@ -160,32 +164,32 @@ static bool probe_level(const lister *list, const bp_level *level, bp_span slots
 void bp_tasks_list(void *context, int thread)
 {
     bp_world *world = context;
-    const bp_grid *grid = &world->grid;
-    bp_worker *worker = &world->workers[thread];
+    const bp_grid *grid = &world->cpu->grid;
+    bp_worker *worker = &world->cpu->workers[thread];
     size_t balls = 0;
     size_t rows = 0;
     for (int level = 0; level < grid->level_count; level++) {
         balls += worker->slots[level].last - worker->slots[level].first;
         rows += worker->rows[level].last - worker->rows[level].first;
     }
-    size_t tests_in_task = (size_t)world->kernels->lanes * BP_SHIFTS;
+    size_t tests_in_task = (size_t)world->cpu->kernels->lanes * BP_SHIFTS;
     size_t most_tests = MOST_TESTS_PER_BALL * balls + SPARE_TESTS;
     // However thin the crowd, a ball alone in its row may have a task for each link.
     lister list = {world, worker, most_tests / tests_in_task + MOST_LINKS_PER_ROW * balls};
 
     worker->links.count = worker->tasks.count = worker->probes.count = 0;
     worker->tests = 0;
-    size_t usual_tasks = world->kernels->lanes > 2 ? 5 * balls / 2 / world->kernels->lanes : balls;
+    size_t usual_tasks = world->cpu->kernels->lanes > 2 ? 5 * balls / 2 / world->cpu->kernels->lanes : balls;
     bool listed = BP_LIST_ROOM(&world->memory, worker->links, MOST_LINKS_PER_ROW * rows) &&
                   BP_LIST_ROOM(&world->memory, worker->tasks, usual_tasks) && bp_resolve_reserve(world, worker, balls);
     for (int level = 0; level < grid->level_count && listed; level++) {
         bp_span slots = worker->slots[level];
-        world->kernels->anchor(&world->substep, grid, &grid->levels[level], slots);
+        world->cpu->kernels->anchor(world, &grid->levels[level], slots);
         memset(grid->marks + slots.first, 0, slots.last - slots.first);
         listed = link_level(&list, &grid->levels[level], worker->rows[level]) &&
                  probe_level(&list, &grid->levels[level], slots);
     }
     if (!listed && !grid->too_deep)
-        world->grid.out_of_memory = true;
+        world->cpu->grid.out_of_memory = true;
     worker->tests += worker->tasks.count * tests_in_task;
 }

@@ -2,9 +2,9 @@
 #ifndef BP_ENGINE_CPU_TASKS_H
 #define BP_ENGINE_CPU_TASKS_H
 
-#include "engine/world.h"
+#include "engine/cpu/state.h"
 
-// Anchors a worker's balls, and lists its tasks and probes. A routine for the team; failures are noted in the grid.
+// Anchors a worker's balls, and lists its tasks and probes. A routine for the threads; failures are noted in the grid.
 void bp_tasks_list(void *context, int thread);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engine/cpu/threads.h"
 
 #include "base/radix.h"
+#include "engine/state/limits.h"
 
 #include <math.h>
 
@@ -20,9 +21,9 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
-void bp_threads_create(bp_threads *threads)
+void bp_threads_create(bp_threads *threads, bp_clock *clock)
 {
-    *threads = (bp_threads){.offered = 1, .contacts = USUAL_CONTACTS, .patience = LEAST_PATIENCE};
+    *threads = (bp_threads){.clock = clock, .offered = 1, .contacts = USUAL_CONTACTS, .patience = LEAST_PATIENCE};
 #ifdef _OPENMP
     threads->offered = smaller(smaller(omp_get_max_threads(), bp_platform_processors()), BP_MAX_THREADS);
 #endif
@@ -72,19 +73,19 @@ int bp_threads_granted(int size)
 #endif
 }
 
-int bp_threads_advise(const bp_threads *threads, size_t balls)
+int bp_threads_advise(const bp_threads *threads, int wanted, size_t balls)
 {
-    if (threads->wanted)
-        return threads->wanted;
+    if (wanted)
+        return wanted;
     double work = (double)balls * (1 + CONTACT_WORK * threads->contacts);
     double worthwhile = fmin(work / WORK_WORTH_A_THREAD, (double)balls / LEAST_BALLS_FOR_A_THREAD);
-    // Work that hovers about a threshold must not make the team change every step.
+    // Work that hovers about a threshold must not make the number change every step.
     if (worthwhile > 0.8 * threads->size && worthwhile < 1.1 * (threads->size + 1) && threads->size)
         worthwhile = threads->size;
     return (int)fmax(1, fmin(worthwhile, threads->allowed));
 }
 
-// When other programs hold the cores, every barrier waits for a thread that is not running, and a team can be many
+// When other programs hold the cores, every barrier waits for a thread that is not running, and threads can be many
 // times slower than one thread.
 void bp_threads_review(bp_threads *threads)
 {
@@ -129,7 +130,7 @@ static void run_watched(void *context, int thread)
 
 void bp_threads_run(bp_threads *threads, bp_phase phase, bp_routine *routine, void *context)
 {
-    if (threads->size == 1 && !threads->timed) {
+    if (threads->size == 1 && !threads->clock->running) {
         bp_threads_spread(threads->size, routine, context);
         return;
     }
@@ -139,8 +140,8 @@ void bp_threads_run(bp_threads *threads, bp_phase phase, bp_routine *routine, vo
     double start = bp_platform_seconds();
     bp_threads_spread(threads->size, run_watched, &watched);
     double wall = bp_platform_seconds() - start;
-    if (threads->timed)
-        threads->seconds[phase] += wall;
+    if (threads->clock->running)
+        threads->clock->seconds[phase] += wall;
     for (int thread = 0; thread < threads->size; thread++)
         threads->shares[thread].busy += 1e-9 * (double)watched.nanoseconds[thread];
     if (!threads->wanted && threads->size > 1) {

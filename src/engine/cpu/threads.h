@@ -3,7 +3,7 @@
 #ifndef BP_ENGINE_CPU_THREADS_H
 #define BP_ENGINE_CPU_THREADS_H
 
-#include "engine/inspect.h"
+#include "engine/state/work.h"
 
 typedef struct bp_share {
     double start; // of its share of the balls, from 0 to 1
@@ -11,9 +11,9 @@ typedef struct bp_share {
 } bp_share;
 
 typedef struct bp_threads {
-    int wanted;      // the caller's setting
+    int wanted;      // the caller's setting, as of the last step
     int offered;     // by OpenMP, the affinity mask and the container
-    int size;        // of the team at work
+    int size;        // how many are at work
     double contacts; // for each ball, in recent substeps
 
     bp_share *shares; // and one more, whose start is 1
@@ -23,13 +23,12 @@ typedef struct bp_threads {
     double wall, alone; // recent time in routines, and an estimate of what one thread would have taken
     double retry_at, patience;
 
-    bool timed;
-    double seconds[BP_PHASE_COUNT];
+    bp_clock *clock;
 } bp_threads;
 
 typedef void bp_routine(void *context, int thread);
 
-void bp_threads_create(bp_threads *threads);
+void bp_threads_create(bp_threads *threads, bp_clock *clock);
 
 // Takes on `size` shares with equal shares. The array has room for one more.
 void bp_threads_form(bp_threads *threads, bp_share *shares, int size);
@@ -38,7 +37,7 @@ void bp_threads_form(bp_threads *threads, bp_share *shares, int size);
 void bp_threads_balance(bp_threads *threads);
 
 // The size that suits this many balls.
-int bp_threads_advise(const bp_threads *threads, size_t balls);
+int bp_threads_advise(const bp_threads *threads, int wanted, size_t balls);
 
 static inline void bp_threads_note_contacts(bp_threads *threads, int64_t contacts, size_t balls)
 {
@@ -48,7 +47,7 @@ static inline void bp_threads_note_contacts(bp_threads *threads, int64_t contact
 // Between steps: judges the recent routines, which may change the advice.
 void bp_threads_review(bp_threads *threads);
 
-// How many threads a team of this size really gets.
+// How many threads a request for this many really gets.
 int bp_threads_granted(int size);
 
 void bp_threads_run(bp_threads *threads, bp_phase phase, bp_routine *routine, void *context);
@@ -66,11 +65,6 @@ static inline size_t bp_threads_start(const bp_threads *threads, size_t count, i
 static inline size_t bp_threads_share(size_t count, int thread, int size)
 {
     return thread == size ? count : count * (size_t)thread / (size_t)size / 16 * 16;
-}
-
-static inline double bp_threads_clock(const bp_threads *threads)
-{
-    return threads->timed ? bp_platform_seconds() : 0;
 }
 
 #endif

@@ -1,19 +1,20 @@
 // A ball that has left its slab passes from neighbour to neighbour until it is home. Parcels are limited, so that even
 // a world dealt out at random is put right without any rank holding much more than its share.
 #include "engine/balls.h"
+#include "engine/ranks/ranks.h"
 
 enum { MOST_IN_PARCEL = 1 << 15 };
 
 // The side by which a ball should leave, or BP_SIDES. In a periodic box that is the shorter way round.
 static int way_out(const bp_world *world, int32_t position)
 {
-    const bp_ranks *ranks = &world->ranks;
+    const bp_ranks *ranks = world->ranks;
     int64_t under = (int64_t)ranks->cuts[BP_BELOW] - position;
     int64_t over = (int64_t)position - ranks->cuts[BP_ABOVE];
     int64_t size = world->box.size[ranks->axis];
     if (under <= 0 && (over < 0 || (position == size && over == 0)))
         return BP_SIDES;
-    if (!world->box.periodic)
+    if (!world->box.period[ranks->axis])
         return under > 0 ? BP_BELOW : BP_ABOVE;
     return (under + size) % size <= (over + size) % size ? BP_BELOW : BP_ABOVE;
 }
@@ -21,7 +22,7 @@ static int way_out(const bp_world *world, int32_t position)
 // Looks from slot `next` up, until a parcel is full. Returns where it stopped.
 static size_t pack_leavers(bp_world *world, size_t next)
 {
-    bp_ranks *ranks = &world->ranks;
+    bp_ranks *ranks = world->ranks;
     const bp_word *positions = bp_store_positions(&world->store, ranks->axis);
     ranks->out[BP_BELOW].count = ranks->out[BP_ABOVE].count = 0;
     while (next < world->store.count) {
@@ -43,10 +44,10 @@ static size_t pack_leavers(bp_world *world, size_t next)
 
 void bp_ranks_migrate(bp_world *world)
 {
-    bp_ranks *ranks = &world->ranks;
+    bp_ranks *ranks = world->ranks;
     for (size_t settled = 0;;) {
         settled = pack_leavers(world, settled);
-        if (!bp_comm_total(ranks->comm, ranks->out[BP_BELOW].count || ranks->out[BP_ABOVE].count))
+        if (!bp_comm_total(world->comm, ranks->out[BP_BELOW].count || ranks->out[BP_ABOVE].count))
             break;
         bp_ranks_trade(world);
         for (int side = 0; side < BP_SIDES; side++)

@@ -1,4 +1,6 @@
 // Trading parcels with the neighbours.
+#include "engine/ranks/ranks.h"
+
 #include "engine/balls.h"
 
 #include <math.h>
@@ -9,13 +11,13 @@ void bp_ranks_require(const bp_world *world, bool room)
     if (room)
         return;
     bp_memory_refuse("trading with other ranks, while holding", world->store.count);
-    world->ranks.comm->abandon(bp_error_message());
+    world->comm->abandon(bp_error_message());
     __builtin_unreachable();
 }
 
 void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size)
 {
-    bp_parcel *parcel = &world->ranks.out[side];
+    bp_parcel *parcel = &world->ranks->out[side];
     bp_ranks_require(world, BP_LIST_ROOM(&world->memory, *parcel, size));
     memcpy(parcel->items + parcel->count, item, size);
     parcel->count += size;
@@ -23,38 +25,40 @@ void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size)
 
 void bp_ranks_trade(bp_world *world)
 {
-    bp_ranks *ranks = &world->ranks;
+    bp_ranks *ranks = world->ranks;
     const size_t sent[BP_SIDES] = {ranks->out[BP_BELOW].count, ranks->out[BP_ABOVE].count};
     const size_t one_size[BP_SIDES] = {sizeof(size_t), sizeof(size_t)};
     size_t coming[BP_SIDES] = {0};
-    ranks->comm->trade((const void *[]){&sent[BP_BELOW], &sent[BP_ABOVE]}, one_size,
+    world->comm->trade((const void *[]){&sent[BP_BELOW], &sent[BP_ABOVE]}, one_size,
                        (void *[]){&coming[BP_BELOW], &coming[BP_ABOVE]}, one_size);
     for (int side = 0; side < BP_SIDES; side++) {
         bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->in[side], coming[side]));
         ranks->in[side].count = coming[side];
     }
-    ranks->comm->trade((const void *[]){ranks->out[BP_BELOW].items, ranks->out[BP_ABOVE].items}, sent,
+    world->comm->trade((const void *[]){ranks->out[BP_BELOW].items, ranks->out[BP_ABOVE].items}, sent,
                        (void *[]){ranks->in[BP_BELOW].items, ranks->in[BP_ABOVE].items}, coming);
 }
 
 void bp_ranks_count(bp_world *world)
 {
-    bp_ranks *ranks = &world->ranks;
     world->radii = bp_balls_radii(world);
     double radii[2] = {world->store.count ? -world->radii.smallest : -INFINITY, world->radii.largest};
-    bp_comm_maximum(ranks->comm, radii, 2);
-    ranks->balls = (size_t)bp_comm_total(ranks->comm, (int64_t)world->store.count);
-    ranks->smallest_radius = ranks->balls ? (float)-radii[0] : 0;
-    ranks->largest_radius = (float)radii[1];
+    bp_comm_maximum(world->comm, radii, 2);
+    world->whole.balls = (size_t)bp_comm_total(world->comm, (int64_t)world->store.count);
+    world->whole.radii = (bp_radii){.smallest = world->whole.balls ? (float)-radii[0] : 0, .largest = (float)radii[1]};
 }
 
-void bp_ranks_destroy(bp_ranks *ranks, bp_memory *memory)
+void bp_ranks_destroy(bp_world *world)
 {
+    bp_ranks *ranks = world->ranks;
+    bp_memory *memory = &world->memory;
+    if (!ranks)
+        return;
     for (int side = 0; side < BP_SIDES; side++) {
         bp_memory_free(memory, ranks->out[side].items);
         bp_memory_free(memory, ranks->in[side].items);
     }
     bp_memory_free(memory, ranks->order.items);
     bp_memory_free(memory, ranks->pending.items);
-    bp_store_destroy(&ranks->pair);
+    bp_memory_free(memory, ranks);
 }

@@ -9,7 +9,7 @@
 #ifndef BP_ENGINE_RANKS_RANKS_H
 #define BP_ENGINE_RANKS_RANKS_H
 
-#include "engine/cpu/grid.h"
+#include "engine/cpu/state.h"
 
 enum { BP_BELOW, BP_ABOVE, BP_SIDES };
 
@@ -24,21 +24,18 @@ typedef struct bp_pending {
 } bp_pending;
 
 typedef struct bp_ranks {
-    const bp_comm *comm; // NULL in one process
-    int axis;            // that the cuts are positions on
+    bp_slab slab;
+    int axis; // that the cuts are positions on
     int32_t cuts[BP_SIDES];
-    int32_t narrowest; // of all slabs
-
-    // Over all ranks.
-    size_t balls;
-    float smallest_radius, largest_radius;
     int32_t stray; // how far past a cut a ball may be, in units
 
     bp_parcel out[BP_SIDES], in[BP_SIDES];
     BP_LIST(uint64_t) order;
     BP_LIST(bp_pending) pending;
-    bp_store pair; // two slots, in which a ball meets a neighbour's
 } bp_ranks;
+
+// See bp_inspect_join.
+bp_status bp_ranks_join(bp_world *world, const bp_comm *comm);
 
 // Appends to a parcel. Like every allocation in mid-trade, it ends all ranks if memory runs out.
 void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size);
@@ -56,12 +53,12 @@ void bp_ranks_migrate(bp_world *world);
 // After a sort: agrees on `stray`, and keeps the sweep from resolving balls that a neighbour's may touch.
 void bp_ranks_guard_edges(bp_world *world);
 
-// Lists the contacts across both cuts as pending, and blocks their balls.
-void bp_ranks_find(bp_world *world);
+// Lists the contacts across both cuts as pending, and blocks their balls. A survey only counts them.
+void bp_ranks_find(bp_world *world, bool surveying);
 
 // In place of bp_resolve_deferred.
 void bp_ranks_resolve(bp_world *world);
 
-void bp_ranks_destroy(bp_ranks *ranks, bp_memory *memory);
+void bp_ranks_destroy(bp_world *world);
 
 #endif

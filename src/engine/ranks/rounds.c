@@ -5,13 +5,14 @@
 // both resolve the pair and each keeps its own ball. The earliest contact of all is always free, so every round gets
 // somewhere; chains in hash order are short, so a few rounds are enough.
 #include "engine/cpu/resolve.h"
+#include "engine/ranks/ranks.h"
 #include "engine/rules/pair.h"
 
 #include <stdlib.h>
 
 typedef struct offer {
     uint32_t number;
-    bp_record ball;
+    bp_body ball;
 } offer;
 
 static int compare_pending(const void *a, const void *b)
@@ -23,13 +24,14 @@ static int compare_pending(const void *a, const void *b)
 
 static void gather_pending(bp_world *world)
 {
-    bp_ranks *ranks = &world->ranks;
-    for (const bp_worker *worker = world->workers; worker < world->workers + world->threads.size; worker++) {
+    bp_ranks *ranks = world->ranks;
+    for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
+         worker++) {
         bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, worker->deferred.count));
         for (size_t i = 0; i < worker->deferred.count; i++) {
             bp_contact contact = worker->deferred.items[i];
             ranks->pending.items[ranks->pending.count++] =
-                (bp_pending){bp_contact_key_of(&world->substep, contact), contact, BP_SIDES, 0};
+                (bp_pending){bp_contacts_key(&world->substep, &world->store, contact), contact, BP_SIDES, 0};
         }
     }
     if (ranks->pending.count)
@@ -38,27 +40,25 @@ static void gather_pending(bp_world *world)
     for (size_t i = 0; i < ranks->pending.count; i++) {
         bp_pending *next = &ranks->pending.items[i];
         next->number = numbers[next->side]++;
-        world->grid.marks[next->contact.first] = 0;
+        world->cpu->grid.marks[next->contact.first] = 0;
     }
 }
 
 static void walk(bp_world *world)
 {
-    bp_ranks *ranks = &world->ranks;
-    uint8_t *marks = world->grid.marks;
+    bp_ranks *ranks = world->ranks;
+    uint8_t *marks = world->cpu->grid.marks;
     ranks->out[BP_BELOW].count = ranks->out[BP_ABOVE].count = 0;
     size_t kept = 0;
     for (size_t i = 0; i < ranks->pending.count; i++) {
         bp_pending next = ranks->pending.items[i];
         bool free = !marks[next.contact.first] && !marks[next.contact.second];
         if (free && next.side == BP_SIDES) {
-            int64_t shift =
-                bp_pair_resolve(&world->substep, next.contact.first, next.contact.second, &world->workers[0].tally);
-            bp_resolve_note_drift(world, world->workers, next.contact, shift);
+            bp_resolve_singly(world, world->cpu->workers, next.contact);
             continue;
         }
         if (free)
-            bp_ranks_pack(world, next.side, &(offer){next.number, bp_store_get(&world->store, next.contact.first)},
+            bp_ranks_pack(world, next.side, &(offer){next.number, bp_store_get_body(&world->store, next.contact.first)},
                           sizeof(offer));
         marks[next.contact.first] = marks[next.contact.second] = BP_MARK_BLOCKED;
         ranks->pending.items[kept++] = next;
@@ -78,24 +78,16 @@ static const offer *find_offer(const bp_parcel *parcel, size_t *place, uint32_t 
     return *place < count && offers[*place].number == number ? &offers[*place] : NULL;
 }
 
-static void resolve_across(bp_world *world, const bp_pending *contact, const offer *own, const offer *other)
+static void resolve_across(bp_world *world, const bp_pending *contact, bp_body own, bp_body other)
 {
-    bp_store *pair = &world->ranks.pair;
-    bp_substep paired = world->substep;
-    paired.store = pair;
-    paired.recording &= contact->side == BP_ABOVE;
-    bp_tally uncounted = {0};
-    bp_store_put(pair, 0, &own->ball);
-    bp_store_put(pair, 1, &other->ball);
-    int64_t shift = bp_pair_resolve(&paired, 0, 1, contact->side == BP_ABOVE ? &world->workers[0].tally : &uncounted);
-    bp_record resolved = bp_store_get(pair, 0);
-    bp_store_put(&world->store, contact->contact.first, &resolved);
-    bp_resolve_note_drift(world, world->workers, contact->contact, shift);
+    bp_worker *worker = world->cpu->workers;
+    bp_pair_resolve(&world->substep, &own, &other, contact->side == BP_ABOVE ? &worker->tally : NULL);
+    bp_resolve_store(world, worker, contact->contact.first, &own);
 }
 
 static void accept_offers(bp_world *world)
 {
-    bp_ranks *ranks = &world->ranks;
+    bp_ranks *ranks = world->ranks;
     size_t places[BP_SIDES][2] = {{0}};
     size_t kept = 0;
     for (size_t i = 0; i < ranks->pending.count; i++) {
@@ -104,7 +96,7 @@ static void accept_offers(bp_world *world)
             next.side == BP_SIDES ? NULL : find_offer(&ranks->out[next.side], &places[next.side][0], next.number);
         const offer *other = own ? find_offer(&ranks->in[next.side], &places[next.side][1], next.number) : NULL;
         if (other)
-            resolve_across(world, &next, own, other);
+            resolve_across(world, &next, own->ball, other->ball);
         else
             ranks->pending.items[kept++] = next;
     }
@@ -113,14 +105,14 @@ static void accept_offers(bp_world *world)
 
 void bp_ranks_resolve(bp_world *world)
 {
-    bool failed = bp_grid_has_failed(&world->grid);
+    bool failed = bp_grid_has_failed(&world->cpu->grid);
     if (!failed)
         gather_pending(world);
     for (;;) {
         if (!failed)
             walk(world);
-        int64_t state[2] = {(int64_t)world->ranks.pending.count, failed};
-        bp_comm_sum(world->ranks.comm, state, 2);
+        int64_t state[2] = {(int64_t)world->ranks->pending.count, failed};
+        bp_comm_sum(world->comm, state, 2);
         if (state[0] == 0 || state[1])
             return;
         bp_ranks_trade(world);

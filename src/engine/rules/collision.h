@@ -6,27 +6,7 @@
 #ifndef BP_ENGINE_RULES_COLLISION_H
 #define BP_ENGINE_RULES_COLLISION_H
 
-#include <math.h>
-#include <stdbool.h>
-
-typedef struct bp_vector {
-    double x, y;
-} bp_vector;
-
-static inline double bp_dot(bp_vector a, bp_vector b)
-{
-    return a.x * b.x + a.y * b.y;
-}
-
-static inline bp_vector bp_scaled(bp_vector a, double factor)
-{
-    return (bp_vector){a.x * factor, a.y * factor};
-}
-
-static inline bp_vector bp_minus(bp_vector a, bp_vector b)
-{
-    return (bp_vector){a.x - b.x, a.y - b.y};
-}
+#include "engine/rules/vector.h"
 
 // How two balls stand, in units.
 typedef struct bp_gap {

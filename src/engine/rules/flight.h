@@ -1,23 +1,27 @@
-// One ball's flight and its bounces off the walls. This is the definition: the flight kernel does the same arithmetic
-// on many balls at once, and hands over to this for any that leave the box.
+// One ball's flight. This is the definition: the flight kernel does the same arithmetic on many balls at once, and
+// hands over to this for any whose new place is not clear.
 #ifndef BP_ENGINE_RULES_FLIGHT_H
 #define BP_ENGINE_RULES_FLIGHT_H
 
-#include "engine/rules/substep.h"
+#include "engine/rules/walls.h"
 
-#include <math.h>
-
-// Flies a ball for one substep. In a periodic box it is wrapped only if `wrap` says so: the sorted order survives a
-// ball that strays over the edge, but not one that jumps to the other side.
-void bp_flight_move(const bp_substep *substep, size_t slot, bool wrap, bp_tally *tally);
-
-// Stores a position that may be behind a wall. The ball bounces if it is.
-void bp_flight_place(const bp_substep *substep, size_t slot, const int64_t position[2], bp_tally *tally);
-
-// The nearest that a centre comes to a wall, in units.
-static inline int32_t bp_flight_clearance(const bp_substep *substep, float radius)
+// Changes the velocity along an axis, and returns how many units the ball moves.
+static inline int64_t bp_flight_along(const bp_substep *substep, bp_body *body, int axis)
 {
-    return (int32_t)lrintf(radius * substep->wall_scale);
+    float mean = body->velocity[axis];
+    if (substep->falling) {
+        mean += substep->half_kick[axis];
+        body->velocity[axis] += substep->kick[axis];
+    }
+    return llrintf(mean * substep->stride + substep->dither);
+}
+
+static inline void bp_flight_move(const bp_substep *substep, bp_body *body, bp_tally *tally)
+{
+    int64_t across = bp_flight_along(substep, body, 0);
+    int64_t up = bp_flight_along(substep, body, 1);
+    bp_walls_move(substep, body, across, up, tally);
+    bp_tally_top(tally, BP_TOP_FLOWN, bp_body_speed_squared(body));
 }
 
 #endif

@@ -1,18 +1,10 @@
 #include "engine/rules/pair.h"
 
 #include "base/mix.h"
-#include "engine/rules/flight.h"
-
-#include <stdlib.h>
-
-typedef struct body {
-    size_t slot;
-    double mass;
-    bp_vector velocity; // before
-} body;
+#include "engine/rules/walls.h"
 
 typedef struct pair {
-    body first, second;
+    bp_body first, second; // as they were
     bp_gap gap;
     bp_vector relative; // the second ball's velocity, seen from the first
     bp_vector normal;   // from the first centre to the second where they collide
@@ -21,51 +13,37 @@ typedef struct pair {
     bp_changes shifts;  // of position, in units
 } pair;
 
-static double cross(bp_vector a, bp_vector b)
-{
-    return a.x * b.y - a.y * b.x;
-}
-
-static double length(bp_vector a)
-{
-    return sqrt(bp_dot(a, a));
-}
-
-static bp_vector plus(bp_vector a, bp_vector b)
-{
-    return (bp_vector){a.x + b.x, a.y + b.y};
-}
-
 // A unit vector, as likely to point one way as another: the first of a hash's points that falls inside the circle.
 static bp_vector seeded_direction(uint64_t hash)
 {
     for (;; hash = bp_mix(hash)) {
         bp_vector point = {(int32_t)(uint32_t)hash + 0.5, (int32_t)(uint32_t)(hash >> 32) + 0.5};
         if (bp_dot(point, point) < 0x1p62)
-            return bp_scaled(point, 1 / length(point));
+            return bp_scaled(point, 1 / bp_magnitude(point));
     }
 }
 
-static bp_vector stored_velocity(const bp_store *store, size_t slot)
+static bp_vector velocity_of(const bp_body *body)
 {
-    return (bp_vector){bp_store_velocities(store, 0)[slot].real, bp_store_velocities(store, 1)[slot].real};
+    return (bp_vector){body->velocity[0], body->velocity[1]};
 }
 
-static void store_velocity(const bp_store *store, size_t slot, bp_vector velocity)
+static void set_velocity(bp_body *body, bp_vector velocity)
 {
-    bp_store_velocities(store, 0)[slot].real = (float)velocity.x;
-    bp_store_velocities(store, 1)[slot].real = (float)velocity.y;
+    body->velocity[0] = (float)velocity.x;
+    body->velocity[1] = (float)velocity.y;
 }
 
-static body load_body(const bp_store *store, size_t slot)
+static void add_change(bp_body *body, bp_vector change)
 {
-    return (body){.slot = slot, .mass = bp_store_mass(store, slot), .velocity = stored_velocity(store, slot)};
+    body->velocity[0] += (float)change.x;
+    body->velocity[1] += (float)change.y;
 }
 
-static bool find_touch(pair *balls, double span)
+static bool find_touch(const bp_substep *substep, pair *balls)
 {
     double since = bp_collision_since(balls->gap, balls->relative);
-    if (!bp_collision_is_fresh(since, span))
+    if (!bp_collision_is_fresh(since, substep->span))
         return false;
     balls->since = since;
     balls->normal = bp_minus(balls->gap.apart, bp_scaled(balls->relative, since));
@@ -76,159 +54,129 @@ static bp_vector present_normal(const bp_substep *substep, const pair *balls)
 {
     if (balls->gap.apart.x != 0 || balls->gap.apart.y != 0)
         return balls->gap.apart;
-    uint64_t first = bp_store_id(substep->store, balls->first.slot);
-    uint64_t second = bp_store_id(substep->store, balls->second.slot);
+    uint64_t first = balls->first.id;
+    uint64_t second = balls->second.id;
     return bp_scaled(seeded_direction(bp_mix(bp_mix(first) + bp_mix(second) + substep->salt)), first < second ? 1 : -1);
 }
 
-static void add_change(const bp_store *store, size_t slot, bp_vector change)
+static void collide(const bp_substep *substep, pair *balls, bp_body *first, bp_body *second, bp_tally *tally)
 {
-    bp_store_velocities(store, 0)[slot].real += (float)change.x;
-    bp_store_velocities(store, 1)[slot].real += (float)change.y;
-}
-
-static void collide(const bp_substep *substep, pair *balls, bp_tally *tally)
-{
-    const body *first = &balls->first;
-    const body *second = &balls->second;
-    if (substep->physics.mode == BP_MODE_SWAP) {
+    if (substep->swapping) {
         balls->changes = bp_collision_swap(balls->relative);
-        store_velocity(substep->store, first->slot, second->velocity);
-        store_velocity(substep->store, second->slot, first->velocity);
+        set_velocity(first, velocity_of(&balls->second));
+        set_velocity(second, velocity_of(&balls->first));
     } else {
-        bool crowded = substep->physics.restitution < 1 && bp_substep_is_crowded(substep, first->slot) &&
-                       bp_substep_is_crowded(substep, second->slot);
-        tally->outcome.crowded_collisions += crowded;
+        bool crowded = substep->restitution < 1 && bp_substep_is_recent(substep->stamp, first->touched) &&
+                       bp_substep_is_recent(substep->stamp, second->touched);
+        bp_tally_count(tally, BP_COUNT_CROWDED_COLLISIONS, crowded);
         balls->changes = bp_collision_bounce(balls->normal, balls->relative, first->mass, second->mass,
-                                             crowded ? 1 : substep->physics.restitution);
-        add_change(substep->store, first->slot, balls->changes.first);
-        add_change(substep->store, second->slot, balls->changes.second);
+                                             crowded ? 1 : substep->restitution);
+        add_change(first, balls->changes.first);
+        add_change(second, balls->changes.second);
     }
-    tally->outcome.collisions++;
-    bp_exact_sum_add(&tally->virial, bp_collision_virial(balls->normal, balls->changes, first->mass, second->mass));
+    bp_tally_count(tally, BP_COUNT_COLLISIONS, 1);
+    bp_tally_sum(tally, BP_SUM_VIRIAL, bp_collision_virial(balls->normal, balls->changes, first->mass, second->mass));
 }
 
 // The classic separation: each ball takes a share of the overlap by its new speed, along the normal or, in swap mode,
 // along x. False when neither moves that way.
-static bool share_by_speed(const bp_substep *substep, pair *balls)
+static bool share_by_speed(const bp_substep *substep, pair *balls, const bp_body *first, const bp_body *second)
 {
-    bool swapped = substep->physics.mode == BP_MODE_SWAP;
-    bp_vector axis = swapped ? (bp_vector){1, 0} : bp_scaled(balls->normal, 1 / length(balls->normal));
-    double depth = balls->gap.reach - (swapped ? fabs(balls->gap.apart.x) : length(balls->gap.apart));
-    double first = bp_dot(stored_velocity(substep->store, balls->first.slot), axis);
-    double second = bp_dot(stored_velocity(substep->store, balls->second.slot), axis);
-    double both = fabs(first) + fabs(second);
+    bp_vector axis = substep->swapping ? (bp_vector){1, 0} : bp_scaled(balls->normal, 1 / bp_magnitude(balls->normal));
+    double depth = balls->gap.reach - (substep->swapping ? fabs(balls->gap.apart.x) : bp_magnitude(balls->gap.apart));
+    double one = bp_dot(velocity_of(first), axis);
+    double other = bp_dot(velocity_of(second), axis);
+    double both = fabs(one) + fabs(other);
     if (both == 0)
         return false;
-    balls->shifts.first = bp_scaled(axis, depth * first / both);
-    balls->shifts.second = bp_scaled(axis, depth * second / both);
+    balls->shifts.first = bp_scaled(axis, depth * one / both);
+    balls->shifts.second = bp_scaled(axis, depth * other / both);
     return true;
 }
 
-static void audit(const bp_substep *substep, pair balls, bp_tally *tally)
+static void audit(const bp_substep *substep, const pair *balls, const bp_body *first, const bp_body *second,
+                  bp_tally *tally)
 {
-    const body *first = &balls.first;
-    const body *second = &balls.second;
-    bp_vector on_first =
-        bp_scaled(bp_minus(stored_velocity(substep->store, first->slot), first->velocity), first->mass);
-    bp_vector on_second =
-        bp_scaled(bp_minus(stored_velocity(substep->store, second->slot), second->velocity), second->mass);
-    bp_vector apart = bp_scaled(balls.normal, substep->box.unit);
+    bp_vector on_first = bp_scaled(bp_minus(velocity_of(first), velocity_of(&balls->first)), first->mass);
+    bp_vector on_second = bp_scaled(bp_minus(velocity_of(second), velocity_of(&balls->second)), second->mass);
+    bp_vector apart = bp_scaled(balls->normal, substep->box.unit);
     bp_vector turning = bp_minus(bp_scaled(on_second, first->mass), bp_scaled(on_first, second->mass));
-    double impulse = (length(on_first) + length(on_second)) / 2;
-    bp_exact_sum_add(&tally->audit[BP_AUDIT_IMPULSE], impulse);
-    bp_exact_sum_add(&tally->audit[BP_AUDIT_MOMENTUM_ERROR], length(plus(on_first, on_second)));
-    bp_exact_sum_add(&tally->audit[BP_AUDIT_ANGULAR_IMPULSE], impulse * length(apart));
-    bp_exact_sum_add(&tally->audit[BP_AUDIT_ANGULAR_ERROR], fabs(cross(apart, turning)) / (first->mass + second->mass));
+    double impulse = (bp_magnitude(on_first) + bp_magnitude(on_second)) / 2;
+    bp_tally_sum(tally, BP_SUM_IMPULSE, impulse);
+    bp_tally_sum(tally, BP_SUM_MOMENTUM_ERROR, bp_magnitude(bp_plus(on_first, on_second)));
+    bp_tally_sum(tally, BP_SUM_ANGULAR_IMPULSE, impulse * bp_magnitude(apart));
+    bp_tally_sum(tally, BP_SUM_ANGULAR_ERROR, fabs(bp_cross(apart, turning)) / ((double)first->mass + second->mass));
 }
 
-static void record(const bp_substep *substep, pair balls, bp_tally *tally)
+static void record(const bp_substep *substep, const pair *balls, bp_tally *tally)
 {
-    const bp_store *store = substep->store;
     const bp_box *box = &substep->box;
-    uint64_t ids[2] = {bp_store_id(store, balls.first.slot), bp_store_id(store, balls.second.slot)};
-    bool turned = ids[1] < ids[0];
-    const body *ball = turned ? &balls.second : &balls.first;
-    bp_vector normal = bp_scaled(balls.normal, (turned ? -1 : 1) / length(balls.normal));
-    double arm = length(balls.normal) * bp_store_radius(store, ball->slot) * box->scale / balls.gap.reach;
-    bp_vector offset = bp_minus(bp_scaled(normal, arm), bp_scaled(ball->velocity, balls.since));
-    double x = bp_box_coordinate(box, 0, bp_store_positions(store, 0)[ball->slot].fixed + llrint(offset.x));
-    double y = bp_box_coordinate(box, 1, bp_store_positions(store, 1)[ball->slot].fixed + llrint(offset.y));
-    bp_tally_record(tally, substep,
-                    &(bp_collision){ids[turned], ids[!turned], x, y, normal.x + 0.0, normal.y + 0.0,
-                                    ball->mass * length(turned ? balls.changes.second : balls.changes.first),
-                                    substep->end - balls.since * box->unit});
+    bool turned = balls->second.id < balls->first.id;
+    const bp_body *ball = turned ? &balls->second : &balls->first;
+    bp_vector normal = bp_scaled(balls->normal, (turned ? -1 : 1) / bp_magnitude(balls->normal));
+    double arm = bp_magnitude(balls->normal) * ball->radius * box->scale / balls->gap.reach;
+    bp_vector offset = bp_minus(bp_scaled(normal, arm), bp_scaled(velocity_of(ball), balls->since));
+    bp_collision_event event = {ball->id,
+                                turned ? balls->first.id : balls->second.id,
+                                bp_box_coordinate(box, 0, ball->position[0] + llrint(offset.x)),
+                                bp_box_coordinate(box, 1, ball->position[1] + llrint(offset.y)),
+                                normal.x + 0.0,
+                                normal.y + 0.0,
+                                ball->mass * bp_magnitude(turned ? balls->changes.second : balls->changes.first),
+                                substep->end - balls->since * box->unit};
+    bp_tally_event(tally, &event);
 }
 
-static void nudge(const bp_substep *substep, size_t slot)
+static void nudge(const bp_substep *substep, bp_body *body)
 {
-    bp_vector velocity = stored_velocity(substep->store, slot);
-    if (velocity.x != 0 || velocity.y != 0)
+    if (body->velocity[0] != 0 || body->velocity[1] != 0)
         return;
-    uint64_t hash = bp_mix(bp_mix(bp_mix(substep->physics.seed) + bp_store_id(substep->store, slot)) + substep->salt);
-    store_velocity(substep->store, slot, bp_scaled(seeded_direction(hash), substep->physics.nudge));
+    uint64_t hash = bp_mix(bp_mix(bp_mix(substep->seed) + body->id) + substep->salt);
+    set_velocity(body, bp_scaled(seeded_direction(hash), substep->nudge));
 }
 
-static inline int64_t shift_body(const bp_substep *substep, size_t slot, bp_vector by, bp_tally *tally)
+static void shift_body(const bp_substep *substep, bp_body *body, bp_vector by, bp_tally *tally)
 {
-    const bp_store *store = substep->store;
-    const bp_box *box = &substep->box;
     if (substep->touching)
-        store->columns[BP_FIELD_TOUCHED].values[slot].bits = substep->stamp;
-    int32_t *x = &bp_store_positions(store, 0)[slot].fixed;
-    int32_t *y = &bp_store_positions(store, 1)[slot].fixed;
-    const int64_t from[2] = {*x, *y};
-    const int64_t to[2] = {*x + llrint(by.x), *y + llrint(by.y)};
-    int32_t edge = bp_flight_clearance(substep, bp_store_radius(store, slot));
-    if (to[0] >= edge && to[0] <= box->size[0] - edge && to[1] >= edge && to[1] <= box->size[1] - edge) {
-        *x = (int32_t)to[0];
-        *y = (int32_t)to[1];
-    } else if (box->periodic) {
-        *x = bp_box_stray(box, 0, to[0]);
-        *y = bp_box_stray(box, 1, to[1]);
-    } else {
-        bp_flight_place(substep, slot, (int64_t[2]){to[0], to[1]}, tally);
-    }
-    bp_tally_raise(&tally->outcome.top_resolved, bp_store_speed_squared(store, slot));
-    int64_t across = llabs(*x - from[0]);
-    int64_t up = llabs(*y - from[1]);
-    return across > up ? across : up;
+        body->touched = substep->stamp;
+    bp_walls_move(substep, body, llrint(by.x), llrint(by.y), tally);
+    bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
 }
 
-int64_t bp_pair_resolve(const bp_substep *substep, size_t first, size_t second, bp_tally *tally)
+void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally)
 {
-    const bp_physics *physics = &substep->physics;
-    pair balls = {.first = load_body(substep->store, first),
-                  .second = load_body(substep->store, second),
-                  .gap = bp_pair_gap(substep, first, second)};
+    pair balls;
+    balls.gap = bp_pair_gap(substep, first, second);
     if (balls.gap.excess <= 0)
-        return 0;
-    balls.relative = bp_minus(balls.second.velocity, balls.first.velocity);
+        return;
+    balls.first = *first;
+    balls.second = *second;
+    balls.relative = bp_minus(velocity_of(second), velocity_of(first));
+    balls.since = 0;
 
-    bool rewound = physics->separation == BP_SEPARATION_REWIND && find_touch(&balls, substep->span);
+    bool rewound = substep->rewinding && find_touch(substep, &balls);
     if (!rewound)
         balls.normal = present_normal(substep, &balls);
     bool approaching = rewound || bp_dot(balls.relative, balls.normal) < 0;
     if (approaching) {
-        collide(substep, &balls, tally);
+        collide(substep, &balls, first, second, tally);
         if (substep->auditing)
-            audit(substep, balls, tally);
+            audit(substep, &balls, first, second, tally);
         if (substep->recording)
-            record(substep, balls, tally);
+            record(substep, &balls, tally);
     }
 
     if (rewound) {
         balls.shifts.first = bp_scaled(balls.changes.first, balls.since);
         balls.shifts.second = bp_scaled(balls.changes.second, balls.since);
-    } else if (!(approaching && physics->separation == BP_SEPARATION_CLASSIC && share_by_speed(substep, &balls))) {
-        balls.shifts = bp_collision_push(balls.gap, balls.normal, balls.first.mass, balls.second.mass);
+    } else if (!approaching || substep->rewinding || !share_by_speed(substep, &balls, first, second)) {
+        balls.shifts = bp_collision_push(balls.gap, balls.normal, first->mass, second->mass);
     }
 
-    if (physics->nudge > 0 && approaching && physics->mode == BP_MODE_SWAP) {
+    if (substep->nudge > 0 && approaching && substep->swapping) {
         nudge(substep, first);
         nudge(substep, second);
     }
-    int64_t one = shift_body(substep, first, balls.shifts.first, tally);
-    int64_t other = shift_body(substep, second, balls.shifts.second, tally);
-    return one > other ? one : other;
+    shift_body(substep, first, balls.shifts.first, tally);
+    shift_body(substep, second, balls.shifts.second, tally);
 }

@@ -4,36 +4,33 @@
 #define BP_ENGINE_RULES_PAIR_H
 
 #include "engine/rules/collision.h"
+#include "engine/rules/effects.h"
 #include "engine/rules/substep.h"
 
-static inline bp_gap bp_pair_gap(const bp_substep *substep, size_t first, size_t second)
+static inline bp_gap bp_pair_gap(const bp_substep *substep, const bp_body *first, const bp_body *second)
 {
-    const bp_store *store = substep->store;
-    const bp_word *x = bp_store_positions(store, 0);
-    const bp_word *y = bp_store_positions(store, 1);
-    bp_vector apart = {bp_box_shortest(&substep->box, 0, x[second].fixed - x[first].fixed),
-                       bp_box_shortest(&substep->box, 1, y[second].fixed - y[first].fixed)};
-    return bp_collision_gap(apart, bp_store_radius(store, first), bp_store_radius(store, second), substep->box.scale);
+    bp_vector apart = {bp_box_shortest(&substep->box, 0, second->position[0] - first->position[0]),
+                       bp_box_shortest(&substep->box, 1, second->position[1] - first->position[1])};
+    return bp_collision_gap(apart, first->radius, second->radius, substep->box.scale);
 }
 
 // Whether a pair overlaps, before anything is resolved. If so its depth is noted, for the substep controller.
-static inline bool bp_pair_find(const bp_substep *substep, size_t first, size_t second, bp_outcome *outcome)
+static inline bool bp_pair_find(const bp_substep *substep, const bp_body *first, const bp_body *second, bp_tally *tally)
 {
     bp_gap gap = bp_pair_gap(substep, first, second);
     if (gap.excess <= 0)
         return false;
-    float depth = bp_collision_depth(gap, bp_store_radius(substep->store, first),
-                                     bp_store_radius(substep->store, second), (float)substep->box.scale);
-    outcome->found++;
-    if (depth > substep->survey_threshold) {
-        outcome->overlaps++;
-        outcome->depth += (int64_t)(depth * BP_DEPTH_ONE);
-        bp_tally_raise(&outcome->deepest, depth);
+    float depth = bp_collision_depth(gap, first->radius, second->radius, (float)substep->box.scale);
+    bp_tally_count(tally, BP_COUNT_FOUND, 1);
+    if (depth > substep->least_depth) {
+        bp_tally_count(tally, BP_COUNT_OVERLAPS, 1);
+        bp_tally_count(tally, BP_COUNT_DEPTH, (int64_t)(depth * BP_DEPTH_ONE));
+        bp_tally_top(tally, BP_TOP_DEPTH, depth);
     }
     return true;
 }
 
-// Resolves a pair if it still overlaps. Returns the farthest that it shifted either ball along an axis, in units.
-int64_t bp_pair_resolve(const bp_substep *substep, size_t first, size_t second, bp_tally *tally);
+// Resolves a pair if it still overlaps.
+void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally);
 
 #endif

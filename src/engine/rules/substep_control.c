@@ -1,5 +1,7 @@
 #include "engine/rules/substep_control.h"
 
+#include "engine/state/limits.h"
+
 #include <math.h>
 
 static const double TARGET_DEPTH = 0.005; // the summed depth for each ball, in smaller radii
@@ -18,9 +20,9 @@ static double free_path(const bp_control_facts *facts)
     double half_radius = facts->smallest_radius / 2;
     if (facts->physics->mode != BP_MODE_NONE)
         return half_radius;
-    if (facts->box->periodic)
-        return INFINITY;
-    double room = fmin(facts->box->side[0], facts->box->side[1]) - 2 * facts->largest_radius;
+    const bp_box *box = facts->box;
+    double room = fmin(box->period[0] ? INFINITY : box->side[0], box->period[1] ? INFINITY : box->side[1]) -
+                  2 * facts->largest_radius;
     return fmax(room, half_radius);
 }
 
@@ -55,14 +57,14 @@ void bp_control_advance(bp_control_plan *plan, const bp_outcome *outcome)
     const bp_control_facts *facts = &plan->facts;
     plan->left--;
     plan->taken++;
-    if (!is_steered(facts->physics) || outcome->overlaps == 0)
+    if (!is_steered(facts->physics) || outcome->counts[BP_COUNT_OVERLAPS] == 0)
         return;
-    double crowding = (double)outcome->depth / BP_DEPTH_ONE / (TARGET_DEPTH * facts->balls);
-    if (outcome->deepest > 1)
+    double crowding = (double)outcome->counts[BP_COUNT_DEPTH] / BP_DEPTH_ONE / (TARGET_DEPTH * facts->balls);
+    if (outcome->tops[BP_TOP_DEPTH] > 1)
         crowding = fmax(crowding, PINCHED);
     plan->work += crowding * plan->count;
 
-    double speed = sqrt((double)outcome->top_resolved);
+    double speed = sqrt((double)outcome->tops[BP_TOP_RESOLVED]);
     plan->cap = fmax(plan->cap, CAP_FACTOR * need(facts, speed));
     bool too_fast = speed * facts->physics->dt / plan->count > facts->smallest_radius;
     bool too_deep = crowding > TOO_CROWDED && 2 * plan->count <= plan->cap;
@@ -94,10 +96,10 @@ void bp_control_end(bp_control *control, const bp_control_plan *plan, bp_substep
         control->load += (work - control->load) / 8;
 
     // The gap between the two tests keeps the count from flickering.
-    double crowd = fmin((double)control->substeps_for_overlap, plan->cap);
-    if (control->load > crowd * crowd)
-        crowd = fmin(plan->cap, ceil(sqrt(control->load)));
-    else if (control->load < 0.7 * (crowd - 1) * (crowd - 1))
-        crowd = fmax(1, ceil(sqrt(control->load / 0.7)));
-    control->substeps_for_overlap = (uint64_t)fmin(crowd, BP_MAX_SUBSTEPS);
+    double count = fmin((double)control->substeps_for_overlap, plan->cap);
+    if (control->load > count * count)
+        count = fmin(plan->cap, ceil(sqrt(control->load)));
+    else if (control->load < 0.7 * (count - 1) * (count - 1))
+        count = fmax(1, ceil(sqrt(control->load / 0.7)));
+    control->substeps_for_overlap = (uint64_t)fmin(count, BP_MAX_SUBSTEPS);
 }

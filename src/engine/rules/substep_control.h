@@ -1,13 +1,33 @@
 // Cuts a step into substeps: enough that no ball moves more than half the smallest radius, and that overlaps stay
 // shallow. In a gas the summed depth of the overlaps grows as h^2, so `work` estimates the square of the count that
-// would keep it at its target; `load` is its running mean and `crowd` the count that follows from that.
+// would keep it at its target; `load` is its running mean and `substeps_for_overlap` the count that follows from that.
 #ifndef BP_ENGINE_RULES_SUBSTEP_CONTROL_H
 #define BP_ENGINE_RULES_SUBSTEP_CONTROL_H
 
-#include "engine/rules/substep.h"
+#include "engine/rules/effects.h"
+#include "engine/rules/physics.h"
+#include "engine/state/box.h"
 
 #include <float.h>
 #include <math.h>
+
+typedef enum bp_substep_cause {
+    BP_SUBSTEPS_FIXED,    // the caller set the count
+    BP_SUBSTEPS_SPEED,    // the fastest ball, against the smallest radius
+    BP_SUBSTEPS_CROWDING, // the depth of overlaps
+    BP_SUBSTEPS_WALLS     // mode none: the fastest ball, against the box
+} bp_substep_cause;
+
+// How the next step will be cut into substeps, and what went amiss in those since the world was made or loaded.
+typedef struct bp_substep_report {
+    double substeps; // as the next step starts; may exceed BP_MAX_SUBSTEPS, and that step is then refused
+    bp_substep_cause cause;
+    double top_speed, smallest_radius;
+    uint64_t speed_substeps;    // substeps beyond one a step that speed called for
+    uint64_t crowding_substeps; // and those that crowding added
+    uint64_t capped_steps;      // steps whose overlaps called for more substeps than the cap allows
+    uint64_t coarse_steps;      // steps whose fixed count let a ball move more than the smallest radius at once
+} bp_substep_report;
 
 // What the controller carries from step to step. It is part of the saved state.
 typedef struct bp_control {

@@ -3,44 +3,55 @@
 #ifndef BP_ENGINE_STATE_BOX_H
 #define BP_ENGINE_STATE_BOX_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/portable.h"
 
 typedef struct bp_box {
     double corner[2], side[2];
-    bool periodic;
     double scale, unit; // units per length and its inverse: powers of two
     int32_t size[2];    // the sides in units
+    int32_t period[2];  // the size along an axis that is periodic, and 0 between walls
 } bp_box;
 
-// In a periodic box a stored position may stray up to a quarter period outside. This brings any position back in.
-static inline int32_t bp_box_wrap(const bp_box *box, int axis, int64_t position)
+// Along either axis.
+static inline bool bp_box_is_periodic(const bp_box *box)
 {
-    if (!box->periodic || (position >= 0 && position < box->size[axis]))
-        return (int32_t)position;
-    int64_t rest = position % box->size[axis];
-    return (int32_t)(rest < 0 ? rest + box->size[axis] : rest);
+    return box->period[0] || box->period[1];
 }
 
-// Leaves a position unwrapped as long as it may stay so.
-static inline int32_t bp_box_stray(const bp_box *box, int axis, int64_t position)
+// In units, and infinite if there is none.
+static inline double bp_box_shortest_period(const bp_box *box)
 {
-    int32_t size = box->size[axis];
-    return position >= -size / 4 && position <= size + size / 4 ? (int32_t)position : bp_box_wrap(box, axis, position);
+    return fmin(box->period[0] ? (double)box->period[0] : INFINITY, box->period[1] ? (double)box->period[1] : INFINITY);
+}
+
+// How far a stored position may stray outside the box. A sorted order survives a ball that strays over a periodic edge,
+// but not one that jumps to the other side.
+static inline int32_t bp_box_leeway(const bp_box *box, int axis)
+{
+    return box->period[axis] / 4;
+}
+
+// Brings any position back into a periodic box.
+static inline int32_t bp_box_wrap(const bp_box *box, int axis, int64_t position)
+{
+    if (!box->period[axis] || (position >= 0 && position < box->period[axis]))
+        return (int32_t)position;
+    int64_t rest = position % box->period[axis];
+    return (int32_t)(rest < 0 ? rest + box->period[axis] : rest);
 }
 
 // How many periods (-1, 0 or 1) to add to a difference of stored positions to make it the shortest.
 static inline int bp_box_image(const bp_box *box, int axis, int32_t difference)
 {
-    int32_t half = box->size[axis] / 2;
-    return box->periodic ? (difference < -half) - (difference > half) : 0;
+    int32_t farthest = box->size[axis] / 2;
+    return box->period[axis] ? (difference < -farthest) - (difference > farthest) : 0;
 }
 
 static inline int32_t bp_box_shortest(const bp_box *box, int axis, int32_t difference)
 {
-    int32_t period = box->periodic ? box->size[axis] : 0;
-    int32_t half = box->size[axis] / 2;
-    return difference + (difference < -half ? period : 0) - (difference > half ? period : 0);
+    int32_t period = box->period[axis];
+    int32_t farthest = box->size[axis] / 2;
+    return difference + (difference < -farthest ? period : 0) - (difference > farthest ? period : 0);
 }
 
 // A position in units as a coordinate in the caller's lengths.

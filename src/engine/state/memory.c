@@ -1,5 +1,8 @@
 #include "engine/state/memory.h"
 
+#include "base/error.h"
+#include "base/platform.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,8 @@
 #ifndef BP_ENGINE_STATE_MEMORY_H
 #define BP_ENGINE_STATE_MEMORY_H
 
-#include "engine/inspect.h"
+#include "ballpit.h"
+#include "base/portable.h"
 
 #include <stdatomic.h>
 

@@ -1,5 +1,8 @@
 #include "engine/state/record.h"
 
+#include "base/error.h"
+#include "engine/state/limits.h"
+
 #include <math.h>
 
 // A ball at a limit must still pass once it has been rounded to floats and read back.
@@ -10,20 +13,21 @@ static bp_status check_radius(const bp_box *box, double radius)
     if (!(isfinite(radius) && radius > 0))
         return bp_error_set(BP_ERROR_ARGUMENT, "radius %g must be finite and positive", radius);
     double longer = fmax(box->side[0], box->side[1]);
-    double shorter = fmin(box->side[0], box->side[1]);
+
     if (radius * BP_MAX_BOX_RADII * LEEWAY < longer)
         return bp_error_set(BP_ERROR_LIMIT,
                             "radius %g is too small for a box %g long: a box may be at most %.0f (2^21) radii long, so "
                             "the limit here is %g",
                             radius, longer, BP_MAX_BOX_RADII, longer / BP_MAX_BOX_RADII);
-    if (!box->periodic && 2 * radius > shorter * LEEWAY)
+    double widest = fmin(box->side[0] / (box->period[0] ? 4 : 2), box->side[1] / (box->period[1] ? 4 : 2));
+    if (radius > widest * LEEWAY && !bp_box_is_periodic(box))
         return bp_error_set(BP_ERROR_ARGUMENT, "radius %g is too large for a box %g by %g: the limit is %g", radius,
-                            box->side[0], box->side[1], shorter / 2);
-    if (box->periodic && 4 * radius > shorter * LEEWAY)
+                            box->side[0], box->side[1], widest);
+    if (radius > widest * LEEWAY)
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "radius %g is too large for a periodic box %g by %g, which must be two diameters wide so "
                             "that no pair touches twice: the limit is %g",
-                            radius, box->side[0], box->side[1], shorter / 4);
+                            radius, box->side[0], box->side[1], widest);
     return BP_OK;
 }
 
@@ -31,7 +35,7 @@ static bool is_inside(const bp_box *box, int axis, double coordinate)
 {
     double slack = box->unit + fabs(coordinate) * 0x1p-52;
     double offset = coordinate - box->corner[axis];
-    return offset >= -slack && offset <= box->side[axis] + slack;
+    return box->period[axis] || (offset >= -slack && offset <= box->side[axis] + slack);
 }
 
 bp_status bp_record_check(const bp_box *box, const bp_ball *ball)
@@ -51,7 +55,7 @@ bp_status bp_record_check(const bp_box *box, const bp_ball *ball)
     bp_status status = check_radius(box, ball->radius);
     if (status != BP_OK)
         return status;
-    if (!box->periodic && !(is_inside(box, 0, ball->x) && is_inside(box, 1, ball->y)))
+    if (!(is_inside(box, 0, ball->x) && is_inside(box, 1, ball->y)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "position (%.10g, %.10g) is outside the box, which runs from (%.10g, %.10g) to (%.10g, "
                             "%.10g)",
@@ -64,17 +68,17 @@ static int32_t to_units(const bp_box *box, int axis, double coordinate)
 {
     double offset = coordinate - box->corner[axis];
     if (offset < 0 || offset > box->side[axis]) // fmod is exact, so it is the same everywhere
-        offset = box->periodic ? fmod(offset, box->side[axis]) : offset < 0 ? 0 : box->side[axis];
+        offset = box->period[axis] ? fmod(offset, box->side[axis]) : offset < 0 ? 0 : box->side[axis];
     return bp_box_wrap(box, axis, llrint(offset * box->scale));
 }
 
 // Two balls half a period apart are as near one way round as the other, so rounding must not let them overlap there.
 static float to_radius(const bp_box *box, double radius)
 {
-    if (!box->periodic)
+    if (!bp_box_is_periodic(box))
         return (float)radius;
     double least = fmax(box->side[0], box->side[1]) / BP_MAX_BOX_RADII; // what is read back must still be allowed
-    double most = fmax(fmin(box->size[0], box->size[1]) * box->unit / 4, least);
+    double most = fmax(bp_box_shortest_period(box) * box->unit / 4, least);
     bp_word rounded = {.real = (float)fmin(radius, most)};
     rounded.bits -= rounded.real > most; // the next float down
     return rounded.real;

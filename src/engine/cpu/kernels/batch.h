@@ -19,7 +19,7 @@ typedef struct batch {
     double normal_x[BP_PAIRS], normal_y[BP_PAIRS], since[BP_PAIRS], virial[BP_PAIRS];
     float depth[BP_PAIRS];
     // Flags: 0 or all ones.
-    uint32_t overlapping[BP_PAIRS], usual[BP_PAIRS], old[BP_PAIRS], colliding[BP_PAIRS], spared[BP_PAIRS];
+    uint32_t overlapping[BP_PAIRS], handled[BP_PAIRS], old[BP_PAIRS], colliding[BP_PAIRS], spared[BP_PAIRS];
 } batch;
 
 static inline uint32_t flag(bool condition)
@@ -93,9 +93,10 @@ static inline uint64_t collect_flags(const uint32_t *flags, int count)
     return bits;
 }
 
-static inline void store_pairs(const bp_substep *substep, const batch *pairs, uint64_t which)
+static inline void store_pairs(const bp_world *world, const batch *pairs, uint64_t which)
 {
-    const bp_column *columns = substep->store->columns;
+    const bp_substep *substep = &world->substep;
+    const bp_column *columns = world->store.columns;
     bp_word *x = columns[BP_FIELD_X].values;
     bp_word *y = columns[BP_FIELD_Y].values;
     bp_word *vx = columns[BP_FIELD_VX].values;

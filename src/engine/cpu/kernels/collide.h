@@ -6,6 +6,7 @@
 
 #include "engine/cpu/kernels/batch.h"
 #include "engine/cpu/kernels/confirm.h"
+#include "engine/cpu/kernels/walls.h"
 
 static inline bp_vector relative_velocity(const batch *pairs, int i)
 {
@@ -32,7 +33,7 @@ static inline void rewind_pairs(const bp_substep *substep, int count, int real, 
         pairs->depth[i] = bp_collision_depth(gap, pairs->first.radius[i], pairs->second.radius[i], (float)box.scale);
         pairs->overlapping[i] = flag(i < real) & flag(gap.excess > 0);
         pairs->old[i] = pairs->overlapping[i] & ~fresh & pushing;
-        pairs->usual[i] = pairs->overlapping[i] & (fresh | pushing);
+        pairs->handled[i] = pairs->overlapping[i] & (fresh | pushing);
         pairs->colliding[i] = fresh | flag(bp_dot(relative, normal) < 0);
     }
 }
@@ -53,7 +54,7 @@ static inline void set_change(batch_balls *balls, int i, bp_vector change, doubl
 
 ALWAYS_INLINE void bounce_pairs(const bp_substep *substep, int count, bool swapping, batch *pairs)
 {
-    const double restitution = substep->physics.restitution;
+    const double restitution = substep->restitution;
     const uint32_t lossy = flag(restitution < 1 && !swapping);
     const uint32_t stamp = substep->stamp;
     INDEPENDENT
@@ -101,7 +102,7 @@ static void push_pairs(const bp_substep *substep, int count, batch *pairs)
     }
 }
 
-// Moves a vector of balls, and returns a sign bit for each that ends outside the box.
+// Moves a vector of balls, and returns a sign bit for each whose new place is not clear.
 static inline wide_int move_balls(const bp_substep *substep, batch_balls *balls, int i, wide_float vx, wide_float vy)
 {
     wide_int x = wide_load(balls->x + i) + wide_load(balls->shift_x + i);
@@ -110,9 +111,8 @@ static inline wide_int move_balls(const bp_substep *substep, batch_balls *balls,
     wide_store(balls->y + i, y);
     wide_store_float(balls->vx + i, vx);
     wide_store_float(balls->vy + i, vy);
-    wide_int edge = wide_round(wide_load_float(balls->radius + i) * (substep->box.periodic ? 0 : substep->wall_scale));
-    return wide_outside(x, edge, (uint32_t)substep->box.size[0] - edge) |
-           wide_outside(y, edge, (uint32_t)substep->box.size[1] - edge);
+    wide_walls walls = wide_walls_of(&substep->box);
+    return wide_blocked(&walls, x, y, wide_clearance(substep, wide_load_float(balls->radius + i)));
 }
 
 static inline void move_pairs(const bp_substep *substep, int count, bool swapping, batch *pairs)
@@ -128,12 +128,12 @@ static inline void move_pairs(const bp_substep *substep, int count, bool swappin
                                   vy[0] + wide_load_float(first->change_y + i)) |
                            move_balls(substep, second, i, vx[1] + wide_load_float(second->change_x + i),
                                       vy[1] + wide_load_float(second->change_y + i));
-        wide_store(pairs->usual + i, wide_load(pairs->usual + i) & ((outside >> 31) - 1));
+        wide_store(pairs->handled + i, wide_load(pairs->handled + i) & ((outside >> 31) - 1));
     }
 }
 
 // Floats that are not negative are in the same order as their bits.
-static void note_balls(const bp_grid *grid, const uint32_t *usual, int count, const batch_balls *balls,
+static void note_balls(const bp_grid *grid, const uint32_t *handled, int count, const batch_balls *balls,
                        bp_worker *worker)
 {
     const uint32_t allowance = (uint32_t)grid->least_allowance;
@@ -142,12 +142,12 @@ static void note_balls(const bp_grid *grid, const uint32_t *usual, int count, co
     for (int i = 0; i < count; i += LANES) {
         wide_float vx = wide_load_float(balls->vx + i);
         wide_float vy = wide_load_float(balls->vy + i);
-        top = wide_max(top, wide_float_bits(vx * vx + vy * vy) & wide_load(usual + i));
+        top = wide_max(top, wide_float_bits(vx * vx + vy * vy) & wide_load(handled + i));
         wide_int either =
             wide_max(wide_load(balls->shift_x + i) + allowance, wide_load(balls->shift_y + i) + allowance);
-        shift = wide_max(shift, either & wide_load(usual + i));
+        shift = wide_max(shift, either & wide_load(handled + i));
     }
-    bp_tally_raise(&worker->tally.outcome.top_resolved, (bp_word){wide_most(top)}.real);
+    bp_tally_raise(&worker->tally.outcome.tops[BP_TOP_RESOLVED], (bp_word){wide_most(top)}.real);
     worker->jumped |= wide_most(shift) > 2 * allowance;
 
     for (int number = 0; number < grid->level_count; number++) {
@@ -158,23 +158,24 @@ static void note_balls(const bp_grid *grid, const uint32_t *usual, int count, co
             wide_int in_level = -(((slot - level->slots.last) & ~(slot - level->slots.first)) >> 31);
             wide_int point = wide_point(wide_load(balls->x + i), wide_load(balls->y + i), level->shift);
             wide_int drift = wide_point_subtract(point, wide_load(balls->anchor + i));
-            farthest = wide_point_farthest(farthest, drift & in_level & wide_load(usual + i));
+            farthest = wide_point_farthest(farthest, drift & in_level & wide_load(handled + i));
         }
         worker->drift[number] = higher(worker->drift[number], wide_point_most(farthest));
     }
 }
 
-static uint64_t collide(const bp_substep *substep, const bp_grid *grid, const bp_contact *contacts, size_t real,
-                        bool finding, bp_worker *worker)
+static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_t real, bool finding, bp_worker *worker)
 {
+    const bp_substep *substep = &world->substep;
+    const bp_grid *grid = &world->cpu->grid;
     _Alignas(64) batch pairs;
     int count = load_slots(contacts, real, &pairs);
-    load_balls(substep->store->columns, grid->anchors, count, &pairs.first);
-    load_balls(substep->store->columns, grid->anchors, count, &pairs.second);
+    load_balls(world->store.columns, grid->anchors, count, &pairs.first);
+    load_balls(world->store.columns, grid->anchors, count, &pairs.second);
 
     bp_outcome *outcome = &worker->tally.outcome;
 
-    bool swapping = substep->physics.mode == BP_MODE_SWAP;
+    bool swapping = substep->swapping;
     rewind_pairs(substep, count, (int)real, swapping, &pairs);
     if (finding)
         note_overlaps(&pairs, count, outcome);
@@ -186,15 +187,17 @@ static uint64_t collide(const bp_substep *substep, const bp_grid *grid, const bp
         push_pairs(substep, count, &pairs);
     move_pairs(substep, count, swapping, &pairs);
 
-    uint64_t usual = collect_flags(pairs.usual, count);
-    store_pairs(substep, &pairs, usual);
-    note_balls(grid, pairs.usual, count, &pairs.first, worker);
-    note_balls(grid, pairs.usual, count, &pairs.second, worker);
-    uint64_t collided = usual & collect_flags(pairs.colliding, count);
-    bp_exact_sum_add_some(&worker->tally.virial, pairs.virial, collided);
-    outcome->collisions += __builtin_popcountll(collided);
-    outcome->crowded_collisions += __builtin_popcountll(collided & collect_flags(pairs.spared, count));
-    return collect_flags(pairs.overlapping, count) & ~usual;
+    uint64_t handled = collect_flags(pairs.handled, count);
+    store_pairs(world, &pairs, handled);
+    note_balls(grid, pairs.handled, count, &pairs.first, worker);
+    note_balls(grid, pairs.handled, count, &pairs.second, worker);
+    uint64_t collided = handled & collect_flags(pairs.colliding, count);
+    worker->vector_contacts += (uint64_t)__builtin_popcountll(handled);
+    worker->tally.summed |= 1U << BP_SUM_VIRIAL;
+    bp_exact_sum_add_some(&worker->tally.sums[BP_SUM_VIRIAL], pairs.virial, collided);
+    outcome->counts[BP_COUNT_COLLISIONS] += __builtin_popcountll(collided);
+    outcome->counts[BP_COUNT_CROWDED_COLLISIONS] += __builtin_popcountll(collided & collect_flags(pairs.spared, count));
+    return collect_flags(pairs.overlapping, count) & ~handled;
 }
 
 #endif

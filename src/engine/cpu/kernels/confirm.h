@@ -17,25 +17,25 @@ static uint64_t note_overlaps(const batch *pairs, int count, bp_outcome *outcome
         sum += (uint32_t)(int32_t)((depth.real < DEEPEST_SUMMED ? depth.real : 0) * BP_DEPTH_ONE);
         deepest = depth.fixed > deepest ? depth.fixed : deepest;
     }
-    outcome->depth += sum;
-    bp_tally_raise(&outcome->deepest, (bp_word){.fixed = deepest}.real);
+    outcome->counts[BP_COUNT_DEPTH] += sum;
+    bp_tally_raise(&outcome->tops[BP_TOP_DEPTH], (bp_word){.fixed = deepest}.real);
     for (int i = 0; i < count && (bp_word){.fixed = deepest}.real >= DEEPEST_SUMMED; i++)
         if (pairs->overlapping[i] && pairs->depth[i] >= DEEPEST_SUMMED)
-            outcome->depth += (int64_t)(pairs->depth[i] * BP_DEPTH_ONE);
+            outcome->counts[BP_COUNT_DEPTH] += (int64_t)(pairs->depth[i] * BP_DEPTH_ONE);
 
     uint64_t found = collect_flags(pairs->overlapping, count);
-    outcome->found += __builtin_popcountll(found);
-    outcome->overlaps += __builtin_popcountll(found);
+    outcome->counts[BP_COUNT_FOUND] += __builtin_popcountll(found);
+    outcome->counts[BP_COUNT_OVERLAPS] += __builtin_popcountll(found);
     return found;
 }
 
-static uint64_t confirm(const bp_substep *substep, const bp_contact *contacts, size_t real, bp_outcome *outcome)
+static uint64_t confirm(const bp_world *world, const bp_contact *contacts, size_t real, bp_outcome *outcome)
 {
     _Alignas(64) batch pairs;
     int count = load_slots(contacts, real, &pairs);
-    load_discs(substep->store->columns, count, &pairs.first);
-    load_discs(substep->store->columns, count, &pairs.second);
-    const bp_box box = substep->box;
+    load_discs(world->store.columns, count, &pairs.first);
+    load_discs(world->store.columns, count, &pairs.second);
+    const bp_box box = world->box;
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_gap gap = gap_of(&box, &pairs, i);

@@ -1,25 +1,29 @@
-// Flight does in vectors what flight.c defines, and hands a whole vector to that file when any of its balls leaves the
-// box. While the balls are sorted it also keeps their points, and measures how far they have drifted from their
-// anchors.
+// Flight does in vectors what rules/flight.h defines, and hands a whole vector to that file when any of its balls would
+// not end in a clear place. While the balls are sorted it also keeps their points, and measures how far they have
+// drifted from their anchors.
 #ifndef BP_ENGINE_CPU_KERNELS_FLY_H
 #define BP_ENGINE_CPU_KERNELS_FLY_H
 
 #include "engine/cpu/kernels.h"
-#include "engine/cpu/simd/wide.h"
+#include "engine/cpu/kernels/walls.h"
 #include "engine/rules/flight.h"
 
-static void fly_singly(const bp_substep *substep, bp_span slots, bool wrap, bp_tally *tally)
+static void fly_singly(const bp_world *world, bp_span slots, bp_tally *tally)
 {
-    for (uint32_t slot = slots.first; slot < slots.last; slot++)
-        bp_flight_move(substep, slot, wrap, tally);
+    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
+        bp_body body = bp_store_get_body(&world->store, slot);
+        bp_flight_move(&world->substep, &body, tally);
+        bp_store_put_body(&world->store, slot, &body);
+    }
 }
 
 // Flies whole vectors up to the first with a ball that leaves the box, and returns where it stopped. With `sorted` it
 // keeps the points. `plain` promises no gravity, and one clearance for all.
-ALWAYS_INLINE uint32_t fly_freely(const bp_substep *substep, bool plain, bool sorted, const bp_grid *grid, int shift,
-                                  bp_span slots, uint32_t *drift, bp_tally *tally)
+ALWAYS_INLINE uint32_t fly_freely(const bp_world *world, bool plain, bool sorted, int shift, bp_span slots,
+                                  uint32_t *drift, bp_tally *tally)
 {
-    const bp_store *store = substep->store;
+    const bp_store *store = &world->store;
+    const bp_grid *grid = &world->cpu->grid;
     bp_word *xs = bp_store_positions(store, 0);
     bp_word *ys = bp_store_positions(store, 1);
     bp_word *vxs = bp_store_velocities(store, 0);
@@ -28,13 +32,13 @@ ALWAYS_INLINE uint32_t fly_freely(const bp_substep *substep, bool plain, bool so
     const bp_word *anchors = sorted ? grid->anchors : NULL;
     const uint8_t *marks = sorted ? grid->marks : NULL;
     const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
-    const bp_substep rules = *substep;
+    const bp_substep rules = world->substep;
     const bool falling = !plain && rules.falling;
-    const bool varied = !plain && store->columns[BP_FIELD_RADIUS].mask && !rules.box.periodic;
-    const bool bounded = !(sorted && rules.box.periodic);
-    const uint32_t width = (uint32_t)rules.box.size[0] - rules.box.periodic;
-    const uint32_t height = (uint32_t)rules.box.size[1] - rules.box.periodic;
-    const uint32_t clearance = rules.box.periodic ? 0 : (uint32_t)bp_flight_clearance(substep, radii->real);
+    const bool varied = !plain && store->columns[BP_FIELD_RADIUS].mask;
+    // Sorted balls drift less than a periodic box's leeway.
+    const bool bounded = !(sorted && rules.box.period[0] && rules.box.period[1]);
+    const wide_walls walls = wide_walls_of(&rules.box);
+    const uint32_t clearance = (uint32_t)bp_walls_clearance(&rules, radii->real);
     wide_float top = {0};
     wide_int farthest = {0};
 
@@ -46,8 +50,8 @@ ALWAYS_INLINE uint32_t fly_freely(const bp_substep *substep, bool plain, bool so
             wide_load(xs + slot) + wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.stride + rules.dither);
         wide_int y =
             wide_load(ys + slot) + wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.stride + rules.dither);
-        wide_int edge = varied ? wide_round(wide_load_float(radii + slot) * rules.wall_scale) : wide_splat(clearance);
-        if (bounded && wide_signs(wide_outside(x, edge, width - edge) | wide_outside(y, edge, height - edge)))
+        wide_int edge = varied ? wide_clearance(&rules, wide_load_float(radii + slot)) : wide_splat(clearance);
+        if (bounded && wide_signs(wide_blocked(&walls, x, y, edge)))
             break;
         wide_store(xs + slot, x);
         wide_store(ys + slot, y);
@@ -65,15 +69,16 @@ ALWAYS_INLINE uint32_t fly_freely(const bp_substep *substep, bool plain, bool so
     }
 
     // Floats that are not negative are in the same order as their bits.
-    bp_tally_raise(&tally->outcome.top_flown, (bp_word){wide_most(wide_float_bits(top))}.real);
+    bp_tally_raise(&tally->outcome.tops[BP_TOP_FLOWN], (bp_word){wide_most(wide_float_bits(top))}.real);
     if (sorted && wide_point_most(farthest) > *drift)
         *drift = wide_point_most(farthest);
     return (uint32_t)slot;
 }
 
-static inline bool is_plain(const bp_substep *substep)
+static inline bool is_plain(const bp_world *world)
 {
-    return !substep->falling && (substep->box.periodic || !substep->store->columns[BP_FIELD_RADIUS].mask);
+    return !world->substep.falling &&
+           ((world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_FIELD_RADIUS].mask);
 }
 
 static inline bp_span next_vector(uint32_t first, uint32_t last)
@@ -81,25 +86,25 @@ static inline bp_span next_vector(uint32_t first, uint32_t last)
     return (bp_span){first, first + LANES < last ? first + LANES : last};
 }
 
-static void fly(const bp_substep *substep, bp_span slots, bp_tally *tally)
+static void fly(const bp_world *world, bp_span slots, bp_tally *tally)
 {
     while (slots.first < slots.last) {
-        bp_span awkward = next_vector(fly_freely(substep, false, false, NULL, 0, slots, NULL, tally), slots.last);
-        fly_singly(substep, awkward, true, tally);
+        bp_span awkward = next_vector(fly_freely(world, false, false, 0, slots, NULL, tally), slots.last);
+        fly_singly(world, awkward, tally);
         slots.first = awkward.last;
     }
 }
 
-static void fly_sorted(const bp_substep *substep, const bp_grid *grid, const bp_level *level, bp_span slots,
-                       uint32_t *drift, bp_tally *tally)
+static void fly_sorted(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally)
 {
-    const bp_word *x = bp_store_positions(substep->store, 0);
-    const bp_word *y = bp_store_positions(substep->store, 1);
+    const bp_grid *grid = &world->cpu->grid;
+    const bp_word *x = bp_store_positions(&world->store, 0);
+    const bp_word *y = bp_store_positions(&world->store, 1);
     while (slots.first < slots.last) {
-        uint32_t stop = is_plain(substep) ? fly_freely(substep, true, true, grid, level->shift, slots, drift, tally)
-                                          : fly_freely(substep, false, true, grid, level->shift, slots, drift, tally);
+        uint32_t stop = is_plain(world) ? fly_freely(world, true, true, level->shift, slots, drift, tally)
+                                        : fly_freely(world, false, true, level->shift, slots, drift, tally);
         bp_span awkward = next_vector(stop, slots.last);
-        fly_singly(substep, awkward, false, tally);
+        fly_singly(world, awkward, tally);
         for (uint32_t slot = awkward.first; slot < awkward.last; slot++) {
             grid->points[slot].bits = bp_grid_point(x[slot].fixed, y[slot].fixed, level->shift);
             uint32_t moved = bp_grid_drift(grid->points[slot].bits, grid->anchors[slot].bits);

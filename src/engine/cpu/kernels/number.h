@@ -4,6 +4,18 @@
 
 #include "engine/cpu/kernels.h"
 
+// A stored position is never a whole period outside.
+static void wrap(const bp_world *world, bp_span slots)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        const int32_t period = world->box.period[axis];
+        bp_word *positions = bp_store_positions(&world->store, axis);
+        for (size_t slot = slots.first; period && slot < slots.last; slot++)
+            positions[slot].fixed +=
+                (positions[slot].fixed < 0 ? period : 0) - (positions[slot].fixed >= period ? period : 0);
+    }
+}
+
 static void bound(const bp_word *values, size_t count, int32_t *low, int32_t *high)
 {
     int32_t least = *low;
@@ -30,10 +42,11 @@ static void number_rows(const bp_level *level, const bp_word *positions, size_t 
         rows[i].bits = base + bp_grid_row(&copy, positions[i].bits);
 }
 
-static void anchor(const bp_substep *substep, const bp_grid *grid, const bp_level *level, bp_span slots)
+static void anchor(const bp_world *world, const bp_level *level, bp_span slots)
 {
-    const bp_word *restrict x = bp_store_positions(substep->store, 0);
-    const bp_word *restrict y = bp_store_positions(substep->store, 1);
+    const bp_grid *grid = &world->cpu->grid;
+    const bp_word *restrict x = bp_store_positions(&world->store, 0);
+    const bp_word *restrict y = bp_store_positions(&world->store, 1);
     bp_word *restrict points = grid->points;
     bp_word *restrict anchors = grid->anchors;
     const int shift = level->shift;
@@ -41,9 +54,9 @@ static void anchor(const bp_substep *substep, const bp_grid *grid, const bp_leve
         anchors[slot].bits = points[slot].bits = bp_grid_point(x[slot].fixed, y[slot].fixed, shift);
     if (!level->mixed)
         return;
-    const bp_word *restrict radii = substep->store->columns[BP_FIELD_RADIUS].values;
+    const bp_word *restrict radii = world->store.columns[BP_FIELD_RADIUS].values;
     bp_word *restrict reaches = grid->reaches;
-    const float scale = (float)substep->box.scale / (float)(1 << shift);
+    const float scale = (float)world->box.scale / (float)(1 << shift);
     const float slack = level->slack + 1; // and one for truncating
     for (size_t slot = slots.first; slot < slots.last; slot++)
         reaches[slot].fixed = (int32_t)(radii[slot].real * scale + slack);

@@ -77,10 +77,11 @@ ALWAYS_INLINE size_t search_tasks(const bp_grid *grid, const bp_level *level, co
     return (size_t)(next - found);
 }
 
-static size_t search(const bp_grid *grid, const bp_level *level, const bp_worker *worker, bp_span tasks,
+static size_t search(const bp_world *world, const bp_level *level, const bp_worker *worker, bp_span tasks,
                      bp_candidate *found)
 {
-    bool periodic = level->last_row != UINT32_MAX;
+    const bp_grid *grid = &world->cpu->grid;
+    bool periodic = bp_box_is_periodic(&world->box);
     if (level->mixed && grid->reaches)
         return search_tasks(grid, level, worker, tasks, grid->reaches, periodic, found);
     return periodic ? search_tasks(grid, level, worker, tasks, NULL, true, found)
@@ -88,15 +89,15 @@ static size_t search(const bp_grid *grid, const bp_level *level, const bp_worker
 }
 
 // Balls of different levels have no points in common, so this test is made in floats.
-static size_t probe(const bp_substep *substep, const bp_probe *ball, bp_candidate *found)
+static size_t probe(const bp_world *world, const bp_probe *ball, bp_candidate *found)
 {
-    const bp_store *store = substep->store;
+    const bp_store *store = &world->store;
     const bp_word *x = bp_store_positions(store, 0);
     const bp_word *y = bp_store_positions(store, 1);
     const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
-    uint32_t centre_x = x[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 0) * substep->box.size[0]);
-    uint32_t centre_y = y[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 1) * substep->box.size[1]);
-    float scale = (float)substep->box.scale * 1.00001F;
+    uint32_t centre_x = x[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 0) * world->box.size[0]);
+    uint32_t centre_y = y[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 1) * world->box.size[1]);
+    float scale = (float)world->box.scale * 1.00001F;
     size_t count = 0;
     for (uint32_t slot = ball->partners.first; slot < ball->partners.last; slot += LANES) {
         wide_float dx = wide_to_float(wide_load(x + slot) - centre_x);

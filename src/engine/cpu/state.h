@@ -1,0 +1,42 @@
+// All that the CPU's back end keeps, as its own files see it.
+#ifndef BP_ENGINE_CPU_STATE_H
+#define BP_ENGINE_CPU_STATE_H
+
+#include "engine/cpu/grid.h"
+#include "engine/cpu/threads.h"
+#include "engine/world.h"
+
+// What a world that is one rank's slab adds to a substep. engine/ranks/ fills it in, and says more of each call.
+typedef struct bp_slab {
+    int along;                            // the axis that rows must run along, so that the slab's edges are whole rows
+    int32_t narrowest;                    // the width of any rank's slab, in units
+    void (*migrate)(bp_world *world);     // before a sort
+    void (*guard_edges)(bp_world *world); // after it
+    void (*find)(bp_world *world, bool surveying); // after the sweep
+    void (*resolve)(bp_world *world);              // in place of bp_resolve_deferred
+} bp_slab;
+
+typedef struct bp_cpu {
+    const struct bp_kernels *kernels;
+    bp_threads threads;
+    bp_worker *workers;    // one for each thread
+    int last_thread_count; // of the last step
+    bp_grid grid;
+    const bp_slab *slab; // NULL in one process
+    uint64_t vector_contacts;
+} bp_cpu;
+
+// The slots that a thread takes when the work has no need of rows.
+static inline bp_span bp_cpu_share(const bp_world *world, int thread)
+{
+    return (bp_span){(uint32_t)bp_threads_start(&world->cpu->threads, world->store.count, thread),
+                     (uint32_t)bp_threads_start(&world->cpu->threads, world->store.count, thread + 1)};
+}
+
+// Runs a routine on every thread, with the world as its context.
+static inline void bp_cpu_run(bp_world *world, bp_phase phase, bp_routine *routine)
+{
+    bp_threads_run(&world->cpu->threads, phase, routine, world);
+}
+
+#endif

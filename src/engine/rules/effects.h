@@ -1,0 +1,60 @@
+// All that a rule does besides changing its bodies: it tells a tally what happened. The host's tally is engine/tally.h,
+// and a device has its own. Counts and sums are exact and tops are maxima, so the order of telling does not matter.
+#ifndef BP_ENGINE_RULES_EFFECTS_H
+#define BP_ENGINE_RULES_EFFECTS_H
+
+#include "base/portable.h"
+
+typedef enum bp_count {
+    BP_COUNT_COLLISIONS,
+    BP_COUNT_WALL_COLLISIONS,
+    BP_COUNT_CROWDED_COLLISIONS,
+    BP_COUNT_FOUND,         // overlapping pairs
+    BP_COUNT_OVERLAPS,      // those of them that are deeper than the substep's least_depth,
+    BP_COUNT_DEPTH,         // and their summed depth, with BP_DEPTH_ONE to the smaller radius
+    BP_COUNT_OUT_OF_MEMORY, // a back end sets one of these two if it cannot finish the substep
+    BP_COUNT_TOO_DEEP,
+    BP_COUNTS
+} bp_count;
+
+#define BP_DEPTH_ONE 1048576.0F
+
+// None is negative, so their bits are in the same order as they are.
+typedef enum bp_top {
+    BP_TOP_DEPTH,    // over the smaller radius
+    BP_TOP_FLOWN,    // the square of a speed, after flight
+    BP_TOP_RESOLVED, // and after any resolution, even if a later one slowed the ball again
+    BP_TOPS
+} bp_top;
+
+typedef enum bp_sum {
+    BP_SUM_VIRIAL,  // in units
+    BP_SUM_IMPULSE, // this and the rest are those of bp_audit
+    BP_SUM_MOMENTUM_ERROR,
+    BP_SUM_ANGULAR_IMPULSE,
+    BP_SUM_ANGULAR_ERROR,
+    BP_SUMS
+} bp_sum;
+
+// The counts and tops of one substep.
+typedef struct bp_outcome {
+    int64_t counts[BP_COUNTS];
+    float tops[BP_TOPS];
+} bp_outcome;
+
+// A collision, with the fields of bp_collision.
+typedef struct bp_collision_event {
+    uint64_t first, second;
+    double x, y, normal_x, normal_y, impulse, time;
+} bp_collision_event;
+
+#define BP_EVENT_WALL 0xffffffffffffffffU // in place of a second ball
+
+typedef struct bp_tally bp_tally;
+
+void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount);
+void bp_tally_top(bp_tally *tally, bp_top top, float value);
+void bp_tally_sum(bp_tally *tally, bp_sum sum, double term);
+void bp_tally_event(bp_tally *tally, const bp_collision_event *event);
+
+#endif

@@ -1,0 +1,94 @@
+// What one ball adds to a sum over all of them. A back end answers a question by adding up these terms where the balls
+// are: reals exactly, whole numbers modulo 2^64, and tops by their maximum. No answer depends on the order of the
+// balls.
+#ifndef BP_ENGINE_RULES_TERMS_H
+#define BP_ENGINE_RULES_TERMS_H
+
+#include "base/mix.h"
+#include "engine/state/body.h"
+#include "engine/state/box.h"
+
+typedef enum bp_subject {
+    BP_SUBJECT_KINETIC, // these four have one sum each
+    BP_SUBJECT_POTENTIAL,
+    BP_SUBJECT_MOMENTUM_X,
+    BP_SUBJECT_MOMENTUM_Y,
+    BP_SUBJECT_HASH,    // whole: the state's hash
+    BP_SUBJECT_EXPIRED, // whole: the balls that have bounced given[0] times or more
+    BP_SUBJECT_SPEED,   // top: the square of the speed
+    BP_SUBJECTS
+} bp_subject;
+
+enum { BP_TERM_SUMS = 6, BP_TERM_TOPS = 8, BP_MOST_BINS = 2048 };
+
+typedef struct bp_question {
+    bp_box box;
+    double gravity[2]; // as the caller set it
+    double given[4];   // whatever else the subject needs
+    int32_t subject;
+    int32_t bins;    // of the histogram, up to BP_MOST_BINS
+    uint32_t stride; // above 1, only one slot in this many is asked, and the answer does depend on the order
+} bp_question;
+
+typedef struct bp_terms {
+    int sum_count, top_count; // how many of each this ball has
+    double sums[BP_TERM_SUMS];
+    float tops[BP_TERM_TOPS];
+    uint64_t whole;
+    int32_t bin; // in which the ball is counted, unless it is outside the histogram
+} bp_terms;
+
+static inline uint64_t bp_terms_join(float low, float high)
+{
+    bp_word words[2] = {{.real = low + 0.0F}, {.real = high + 0.0F}}; // adding zero turns -0 into 0
+    return (uint64_t)words[1].bits << 32 | words[0].bits;
+}
+
+static inline uint64_t bp_terms_hash(const bp_box *box, const bp_body *body)
+{
+    uint64_t x = (uint32_t)bp_box_wrap(box, 0, body->position[0]);
+    uint64_t y = (uint32_t)bp_box_wrap(box, 1, body->position[1]);
+    uint64_t hash = bp_mix(bp_mix(body->id) + (y << 32 | x));
+    hash = bp_mix(hash + bp_terms_join(body->velocity[0], body->velocity[1]));
+    return bp_mix(hash + bp_terms_join(body->radius, body->mass));
+}
+
+static inline double bp_terms_potential(const bp_question *question, const bp_body *body)
+{
+    const bp_box *box = &question->box;
+    double x = bp_box_wrap(box, 0, body->position[0]) * box->unit;
+    double y = bp_box_wrap(box, 1, body->position[1]) * box->unit;
+    return -(double)body->mass * (question->gravity[0] * x + question->gravity[1] * y);
+}
+
+static inline bp_terms bp_terms_one_sum(double term)
+{
+    return (bp_terms){.sum_count = 1, .sums = {term}, .bin = -1};
+}
+
+// `subject` is the question's, given apart so that a caller can make it a constant. `type` is the ball's.
+static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject subject, const bp_question *question,
+                                                                  const bp_body *body, uint32_t type)
+{
+    (void)type;
+    double vx = body->velocity[0];
+    double vy = body->velocity[1];
+    switch (subject) {
+    case BP_SUBJECT_KINETIC:
+        return bp_terms_one_sum(body->mass * (vx * vx + vy * vy) / 2);
+    case BP_SUBJECT_POTENTIAL:
+        return bp_terms_one_sum(bp_terms_potential(question, body));
+    case BP_SUBJECT_MOMENTUM_X:
+        return bp_terms_one_sum(body->mass * vx);
+    case BP_SUBJECT_MOMENTUM_Y:
+        return bp_terms_one_sum(body->mass * vy);
+    case BP_SUBJECT_HASH:
+        return (bp_terms){.whole = bp_terms_hash(&question->box, body), .bin = -1};
+    case BP_SUBJECT_EXPIRED:
+        return (bp_terms){.whole = body->bounces >= question->given[0], .bin = -1};
+    default:
+        return (bp_terms){.top_count = 1, .tops = {bp_body_speed_squared(body)}, .bin = -1};
+    }
+}
+
+#endif

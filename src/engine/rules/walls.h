@@ -1,0 +1,25 @@
+// The boundary. Every move of a ball, in flight or in a collision, ends here: either its new place is clear and it is
+// simply stored, or it bounces or wraps. Vector kernels ask the same question of many balls at once.
+#ifndef BP_ENGINE_RULES_WALLS_H
+#define BP_ENGINE_RULES_WALLS_H
+
+#include "engine/rules/effects.h"
+#include "engine/rules/substep.h"
+
+// The nearest that a centre comes to a wall, in units.
+static inline int32_t bp_walls_clearance(const bp_substep *substep, float radius)
+{
+    return (int32_t)llrintf(radius * substep->wall_scale);
+}
+
+// Whether a centre may stand at a position along an axis.
+static inline bool bp_walls_is_clear(const bp_box *box, int axis, int32_t clearance, int64_t position)
+{
+    int32_t low = box->period[axis] ? -bp_box_leeway(box, axis) : clearance;
+    return position >= low && position <= box->size[axis] - low;
+}
+
+// Moves a ball by so many units. It bounces if that would take it behind a wall.
+void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bp_tally *tally);
+
+#endif

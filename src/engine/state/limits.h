@@ -1,0 +1,19 @@
+// What a world may hold. ballpit.h states the same limits in words.
+#ifndef BP_ENGINE_STATE_LIMITS_H
+#define BP_ENGINE_STATE_LIMITS_H
+
+#define BP_MAX_BALLS 2000000000
+#define BP_MAX_SUBSTEPS 100000000
+#define BP_MAX_THREADS 1024
+#define BP_MAX_BOX_RADII 2097152.0 // the box's longer side over the smallest radius
+#define BP_MIN_SIDE 1e-12
+#define BP_MAX_SIDE 1e18
+#define BP_MAX_SPEED 1e15 // also gravity and nudge
+#define BP_MIN_MASS 1e-30
+#define BP_MAX_MASS 1e30
+#define BP_MIN_DT 1e-15
+#define BP_MAX_DT 1e15
+#define BP_MAX_SQUASH 0.9
+#define BP_BYTES_PER_BALL 80 // what to allow for a stepping world
+
+#endif

@@ -1,0 +1,53 @@
+#include "engine/tally.h"
+
+void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount)
+{
+    if (tally)
+        tally->outcome.counts[count] += amount;
+}
+
+void bp_tally_top(bp_tally *tally, bp_top top, float value)
+{
+    if (tally)
+        bp_tally_raise(&tally->outcome.tops[top], value);
+}
+
+void bp_tally_sum(bp_tally *tally, bp_sum sum, double term)
+{
+    if (!tally)
+        return;
+    tally->summed |= 1U << sum;
+    bp_exact_sum_add(&tally->sums[sum], term);
+}
+
+void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
+{
+    if (!tally)
+        return;
+    if (BP_LIST_ROOM(tally->memory, tally->events, 1))
+        tally->events.items[tally->events.count++] = *event;
+    else
+        tally->outcome.counts[BP_COUNT_OUT_OF_MEMORY] = 1;
+}
+
+void bp_tally_merge(bp_tally *tally, bp_tally *part)
+{
+    for (int count = 0; count < BP_COUNTS; count++)
+        tally->outcome.counts[count] += part->outcome.counts[count];
+    for (int top = 0; top < BP_TOPS; top++)
+        bp_tally_raise(&tally->outcome.tops[top], part->outcome.tops[top]);
+    for (int sum = 0; part->summed >> sum; sum++)
+        if (part->summed >> sum & 1)
+            bp_exact_sum_drain(&tally->sums[sum], &part->sums[sum]);
+    for (size_t i = 0; i < part->events.count; i++)
+        bp_tally_event(tally, &part->events.items[i]);
+    tally->summed |= part->summed;
+    part->outcome = (bp_outcome){0};
+    part->summed = 0;
+    part->events.count = 0;
+}
+
+void bp_tally_destroy(bp_tally *tally)
+{
+    bp_memory_free(tally->memory, tally->events.items);
+}

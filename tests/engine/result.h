@@ -1,0 +1,84 @@
+// All that can be seen of a run of a random world, for the tests that hold one back end against another.
+#ifndef BP_TESTS_ENGINE_RESULT_H
+#define BP_TESTS_ENGINE_RESULT_H
+
+#include "engine/inspect.h"
+#include "engine/random_world.h"
+#include "support/check.h"
+
+#include <inttypes.h>
+
+// A seed draws its own rules, and some of those keep a back end from its fastest path. So each also runs on the default
+// ones, with the gravity and restitutions that it drew.
+typedef enum variant { VARIANT_DRAWN, VARIANT_DEFAULT, VARIANT_COUNT } variant;
+
+typedef struct result {
+    uint64_t hash, trace, count, events, overlaps;
+    uint64_t totals[BP_TOTAL_RETIRED + 1];
+    double quantities[BP_QUANTITY_VIRIAL + 1];
+    double mean_overlap, deepest_overlap;
+    bp_audit audit;
+} result;
+
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
+    return hash;
+}
+
+static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant rules)
+{
+    bp_world *world = random_world(seed, most_balls);
+    if (!world)
+        fail_msg("seed %" PRIu64 ": %s", seed, bp_error_message());
+    if (rules == VARIANT_DEFAULT) {
+        assert_ok(bp_world_set_mode(world, BP_MODE_ELASTIC));
+        assert_ok(bp_world_set_separation(world, BP_SEPARATION_REWIND));
+        assert_ok(bp_world_set_nudge(world, 0));
+    } else if (seed / KIND_COUNT % 2) {
+        assert_ok(bp_world_set_recording(world, true));
+        bp_inspect_audit_collisions(world, true);
+    }
+    return world;
+}
+
+// These two assert nothing, so any thread may call them.
+static inline bp_status result_step(bp_world *world, int steps, result *outcome)
+{
+    bp_status status = BP_OK;
+    for (int step = 0; step < steps && (status = bp_world_step(world, 1)) == BP_OK; step++) {
+        size_t count = 0;
+        const bp_collision *collisions = bp_world_collisions(world, &count);
+        outcome->events = hash_bytes(outcome->events, collisions, count * sizeof *collisions);
+    }
+    return status;
+}
+
+static inline bp_status result_finish(bp_world *world, result *outcome)
+{
+    outcome->hash = bp_world_hash(world);
+    outcome->trace = bp_inspect_trace(world);
+    outcome->count = bp_world_count(world);
+    outcome->audit = bp_inspect_audit(world);
+    for (int total = 0; total <= BP_TOTAL_RETIRED; total++)
+        outcome->totals[total] = bp_world_total(world, (bp_total)total);
+    for (int quantity = 0; quantity <= BP_QUANTITY_VIRIAL; quantity++)
+        outcome->quantities[quantity] = bp_world_measure(world, (bp_quantity)quantity);
+    return bp_world_measure_overlap(world, 0, &outcome->overlaps, &outcome->mean_overlap, &outcome->deepest_overlap);
+}
+
+// `how` names the back end that `got` came from.
+static inline void result_expect(const result *got, const result *wanted, uint64_t seed, variant rules, const char *how)
+{
+    for (int quantity = 0; quantity <= BP_QUANTITY_VIRIAL; quantity++)
+        assert_true(isfinite(got->quantities[quantity]));
+    if (hash_bytes(0, got, sizeof *got) != hash_bytes(0, wanted, sizeof *wanted))
+        fail_msg("seed %" PRIu64 " (%s, %s rules), %s: hash %016" PRIx64 " after %" PRIu64
+                 " collisions, not %016" PRIx64 " after %" PRIu64 "; the traces %s",
+                 seed, kind_names[seed % KIND_COUNT], rules == VARIANT_DRAWN ? "drawn" : "default", how, got->hash,
+                 got->totals[BP_TOTAL_COLLISIONS], wanted->hash, wanted->totals[BP_TOTAL_COLLISIONS],
+                 got->trace == wanted->trace ? "agree" : "differ");
+}
+
+#endif
