@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define REAL_OVERLAP 0.01     // of the smaller radius; anything shallower may come from rounding
+#define NOTABLE_STRAIN 0.05   // the share that it adds to the pressure
 #define BALL_SECONDS 1e-8     // roughly what one ball costs in one substep
 #define PAIR_SECONDS 1e-9     // and one pair, when all pairs are tested
 #define PATIENCE_SECONDS 60.0 // for one step
@@ -78,11 +79,21 @@ static void warn_of_slow_steps(const bp_world *world)
         bp_console_warn("one step may take %s, since it has %.0f substeps", time, report.substeps);
 }
 
+static void warn_of_strain(const bp_start *start)
+{
+    if (start->strain > NOTABLE_STRAIN)
+        bp_console_warn("the starting lattice is strained, since no perfect crystal of %zu balls fits this box, so its "
+                        "pressure may be up to %.0f%% too high. One fits if there is no --box, and --balls is the "
+                        "square of an even number",
+                        bp_world_count(start->world), 100 * start->strain);
+}
+
 void bp_warnings_before(const bp_start *start)
 {
     if (*start->notes)
         bp_console_note("%s", start->notes);
     warn_of_slow_steps(start->world);
+    warn_of_strain(start);
     warn_of_overlaps(start->world);
     warn_of_balls_in_walls(start->world);
 }

@@ -61,7 +61,7 @@ static inline void bp_group_mark(bp_group *group, bp_group_key key)
 }
 
 // A group with a position is pinned: its balls stand on that point, and the other groups make room. The rest are
-// crowds.
+// loose.
 static inline bool bp_group_is_pinned(const bp_group *group)
 {
     return bp_group_given(group, BP_GROUP_POSITION);

@@ -54,8 +54,9 @@ static bp_status check_group(const bp_scene *scene, const bp_group *group, const
     return BP_OK;
 }
 
-static bp_status fill_world(const bp_scene *scene, bp_world *world)
+static bp_status fill_world(const bp_scene *scene, bp_start *start)
 {
+    bp_world *world = start->world;
     for (size_t index = 0; index < scene->group_count; index++) {
         bp_status status = check_group(scene, &scene->groups[index], world);
         if (status != BP_OK)
@@ -64,8 +65,10 @@ static bp_status fill_world(const bp_scene *scene, bp_world *world)
     bp_layout *layout = calloc(1, sizeof *layout);
     bp_status status = bp_job_agree(layout ? bp_layout_make(layout, scene, bp_populate_threads(&scene->options))
                                            : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
-    if (status == BP_OK)
+    if (status == BP_OK) {
+        start->strain = bp_layout_strain(layout);
         status = bp_populate_world(world, layout);
+    }
     if (layout)
         bp_layout_free(layout);
     free(layout);
@@ -88,7 +91,7 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
     if (status == BP_OK)
         status = bp_options_apply(options, start->world);
     if ((status = bp_job_agree(status)) == BP_OK)
-        status = fill_world(scene, start->world);
+        status = fill_world(scene, start);
     return bp_job_join(&start->world, status);
 }
 

@@ -32,6 +32,7 @@ typedef struct bp_start {
     bp_options options; // the scene's, with what was typed on top. For the physics and the box, ask the world.
     bp_hints hints;
     char notes[BP_TEXT_SIZE]; // what had to be assumed of a file, or empty
+    double strain;            // the share by which a crystal's pressure is raised, if its rows do not suit the box
 } bp_start;
 
 // Makes the start that `name` stands for. The layers that cannot read files are handed one of these.

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 #include "engine/inspect.h"
-#include "scene/placing/mesh.h"
+#include "scene/placing/crystal.h"
 #include "scene/placing/scatter.h"
 #include "scene/traits.h"
 
@@ -32,7 +32,7 @@ double bp_sizing_area(const bp_options *options, uint64_t balls)
         &(bp_group){.count = balls, .radius = options->radius, .radius_power = options->radius_power});
 }
 
-static bool has_crowd(const bp_scene *scene)
+static bool has_loose_group(const bp_scene *scene)
 {
     for (size_t index = 0; index < scene->group_count; index++)
         if (!bp_group_is_pinned(&scene->groups[index]))
@@ -40,18 +40,18 @@ static bool has_crowd(const bp_scene *scene)
     return false;
 }
 
-// A typed option goes to the groups that follow the scene. If no crowd does, it overrides them all, so that it is never
-// typed in vain.
+// A typed option goes to the groups that follow the scene. If no loose one does, it overrides them all, so that it is
+// never typed in vain.
 static void inherit(bp_scene *scene, const bp_options *typed, bp_group_key key, bp_option_id id, size_t size)
 {
-    bool crowded = has_crowd(scene);
+    bool any_loose = has_loose_group(scene);
     bool overrides = bp_options_given(typed, id);
     for (size_t index = 0; index < scene->group_count; index++)
-        if (bp_group_is_pinned(&scene->groups[index]) != crowded && !bp_group_given(&scene->groups[index], key))
+        if (bp_group_is_pinned(&scene->groups[index]) != any_loose && !bp_group_given(&scene->groups[index], key))
             overrides = false;
     for (size_t index = 0; index < scene->group_count; index++) {
         bp_group *group = &scene->groups[index];
-        if (!bp_group_given(group, key) || (overrides && bp_group_is_pinned(group) != crowded))
+        if (!bp_group_given(group, key) || (overrides && bp_group_is_pinned(group) != any_loose))
             memcpy((char *)group + bp_group_table[key].offset, (char *)&scene->options + bp_options_table[id].offset,
                    size);
     }
@@ -151,7 +151,7 @@ static bp_status settle_counts(bp_scene *scene, const bp_options *typed, bool *p
     return deal(scene, weights);
 }
 
-// A lone crowd that is too dense for a square gets a box that suits a close packing.
+// A lone group gets a box that suits its rows if it is a periodic crystal, or too dense for a square.
 static bp_status shape_box(bp_scene *scene, double covered)
 {
     bp_options *options = &scene->options;
@@ -161,6 +161,9 @@ static bp_status shape_box(bp_scene *scene, double covered)
     double radius = bp_traits_radius(group, group->count - 1);
     bp_room room = {bp_region_of(group, options->box), radius + 3 * bp_region_clearance(options->box, radius),
                     options->boundary == BP_BOUNDARY_PERIODIC};
+    if (room.wraps && options->packing > BP_CRYSTAL_PACKING &&
+        bp_crystal_shape_box(group->count, room.radius, options->box))
+        return BP_OK;
     bp_mesh mesh;
     bool alike = group->radius.count == 1;
     double narrowest = bp_mesh_narrowest(room.radius, room.wraps);
@@ -178,7 +181,7 @@ static bp_status shape_box(bp_scene *scene, double covered)
                         floor(1e4 * bp_maths_max(covered / needed, scattered)) / 1e4);
 }
 
-// The box holds every place that a group names. A crowd that names none makes it at least a square of the packing.
+// The box holds every place that a group names. A group that names none makes it at least a square of the packing.
 static bp_status settle_box(bp_scene *scene, bool *packed)
 {
     bp_options *options = &scene->options;

@@ -8,7 +8,7 @@
 
 enum { SAMPLE = 1000 }; // balls enough to stand for a spread of radii
 
-bp_group *bp_arrange_crowd(bp_scene *scene, const char *name, uint32_t colour)
+bp_group *bp_arrange_loose(bp_scene *scene, const char *name, uint32_t colour)
 {
     bp_group *group = NULL;
     bp_scene_add_group(scene, name, &group);
@@ -19,7 +19,7 @@ bp_group *bp_arrange_crowd(bp_scene *scene, const char *name, uint32_t colour)
 
 bp_group *bp_arrange_pin(bp_scene *scene, const char *name, uint32_t colour, double x, double y)
 {
-    bp_group *group = bp_arrange_crowd(scene, name, colour);
+    bp_group *group = bp_arrange_loose(scene, name, colour);
     group->position[0] = x;
     group->position[1] = y;
     bp_group_mark(group, BP_GROUP_POSITION);

@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 // Adds a group. The caller knows that there is room for it.
-bp_group *bp_arrange_crowd(bp_scene *scene, const char *name, uint32_t colour);
+bp_group *bp_arrange_loose(bp_scene *scene, const char *name, uint32_t colour);
 bp_group *bp_arrange_pin(bp_scene *scene, const char *name, uint32_t colour, double x, double y);
 
 void bp_arrange_region(bp_group *group, double left, double bottom, double right, double top);

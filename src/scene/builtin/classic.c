@@ -64,7 +64,7 @@ static void finish_squasher(bp_ball *ball, uint64_t seed)
 bp_status bp_classic_squash(bp_scene *scene)
 {
     const bp_options *options = &scene->options;
-    bp_group *group = bp_arrange_crowd(scene, "", 0);
+    bp_group *group = bp_arrange_loose(scene, "", 0);
     group->may_overlap = options->mode == BP_MODE_NONE;
     // Typed heat replaces the demo's own speeds.
     bool heated = bp_options_given(options, BP_OPTION_SPEEDS) || bp_options_given(options, BP_OPTION_TEMPERATURE);

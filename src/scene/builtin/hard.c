@@ -35,7 +35,7 @@ bp_status bp_hard_corner(bp_scene *scene)
     double side = cloud_side(scene, 1);
     bp_arrange_box(scene, VAST * smallest_radius(scene), VAST * smallest_radius(scene));
     const double *box = scene->options.box;
-    bp_arrange_region(bp_arrange_crowd(scene, "gas", 0), 0, 0, bp_maths_min(side, box[0]), bp_maths_min(side, box[1]));
+    bp_arrange_region(bp_arrange_loose(scene, "gas", 0), 0, 0, bp_maths_min(side, box[0]), bp_maths_min(side, box[1]));
     return BP_OK;
 }
 
@@ -49,7 +49,7 @@ bp_status bp_hard_clusters(bp_scene *scene)
     for (size_t cluster = 0; cluster < CLUSTERS; cluster++) {
         double left = places[cluster][0] * (scene->options.box[0] - side);
         double bottom = places[cluster][1] * (scene->options.box[1] - side);
-        bp_arrange_region(bp_arrange_crowd(scene, "cluster", 0), left, bottom, left + side, bottom + side);
+        bp_arrange_region(bp_arrange_loose(scene, "cluster", 0), left, bottom, left + side, bottom + side);
     }
     return BP_OK;
 }
@@ -69,7 +69,7 @@ bp_status bp_hard_giant(bp_scene *scene)
     double radius = 100 * bp_arrange_radius(scene);
     bp_group *giant = pin_in_the_middle(scene, "giant", BP_PI * radius * radius, 4.1 * radius);
     bp_arrange_size(giant, radius, 1e4 * bp_arrange_mass(scene));
-    bp_arrange_crowd(scene, "gas", 0);
+    bp_arrange_loose(scene, "gas", 0);
     return BP_OK;
 }
 
@@ -79,7 +79,7 @@ bp_status bp_hard_floor(bp_scene *scene)
     bp_arrange_box(scene, sqrt(10 * area), sqrt(10 * area));
     const double *box = scene->options.box;
     double depth = bp_maths_max(area / box[0], 3 * bp_arrange_radius(scene));
-    bp_arrange_region(bp_arrange_crowd(scene, "gas", 0), 0, 0, box[0], bp_maths_min(depth, box[1]));
+    bp_arrange_region(bp_arrange_loose(scene, "gas", 0), 0, 0, box[0], bp_maths_min(depth, box[1]));
     return BP_OK;
 }
 
@@ -130,7 +130,7 @@ bp_status bp_hard_bullet(bp_scene *scene)
     bp_group *bullet = pin_in_the_middle(scene, "bullet", 0, 10 * bp_arrange_radius(scene));
     bullet->velocity[0] = 800 * bp_arrange_speed(scene);
     bullet->velocity[1] = 600 * bp_arrange_speed(scene);
-    bp_arrange_crowd(scene, "gas", 0);
+    bp_arrange_loose(scene, "gas", 0);
     return BP_OK;
 }
 
@@ -150,6 +150,6 @@ bp_status bp_hard_heap(bp_scene *scene)
     bp_group *heap = pin_in_the_middle(scene, "heap", 0, 10 * bp_arrange_radius(scene));
     heap->count = scene->options.balls < 100 ? scene->options.balls : 100;
     bp_group_mark(heap, BP_GROUP_COUNT);
-    bp_arrange_crowd(scene, "gas", 0);
+    bp_arrange_loose(scene, "gas", 0);
     return BP_OK;
 }

@@ -17,7 +17,7 @@ bp_status bp_showpiece_brownian(bp_scene *scene)
     bp_arrange_gas_box(scene, SCREEN_SHAPE, 8 * radius * radius);
     const double *box = scene->options.box;
     bp_arrange_size(bp_arrange_pin(scene, "grain", AMBER, box[0] / 2, box[1] / 2), radius, 16 * bp_arrange_mass(scene));
-    bp_arrange_crowd(scene, "fluid", SLATE);
+    bp_arrange_loose(scene, "fluid", SLATE);
     return BP_OK;
 }
 
@@ -25,8 +25,8 @@ bp_status bp_showpiece_mixing(bp_scene *scene)
 {
     bp_arrange_gas_box(scene, SCREEN_SHAPE, 0);
     const double *box = scene->options.box;
-    bp_arrange_region(bp_arrange_crowd(scene, "left", AMBER), 0, 0, box[0] / 2, box[1]);
-    bp_arrange_region(bp_arrange_crowd(scene, "right", SKY), box[0] / 2, 0, box[0], box[1]);
+    bp_arrange_region(bp_arrange_loose(scene, "left", AMBER), 0, 0, box[0] / 2, box[1]);
+    bp_arrange_region(bp_arrange_loose(scene, "right", SKY), box[0] / 2, 0, box[0], box[1]);
     return BP_OK;
 }
 

@@ -3,18 +3,19 @@
 #include "base/maths.h"
 #include "engine/inspect.h"
 #include "job/job.h"
+#include "scene/placing/crystal.h"
 #include "scene/traits.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#define SOLID 0.6 // a crowd denser than this keeps its lattice where it meets others, and they make way
+#define SOLID 0.6 // a group denser than this keeps its lattice where it meets others, and they make way
 
 // Whether a few balls jam before they part is luck, so they are thrown in afresh before they are refused.
 enum { FEW_BALLS = 64, THROWS = 16 };
 
-static bool is_crowd(const bp_group *group)
+static bool is_loose(const bp_group *group)
 {
     return group->count > 0 && !bp_group_is_pinned(group);
 }
@@ -52,14 +53,14 @@ static void add_pin(bp_layout *layout, const bp_group *group)
             (bp_disc){copy & 1 ? image[0] : place[0], copy & 2 ? image[1] : place[1], radius};
 }
 
-// Whether a crowd has its ground to itself, or is solid and the densest there.
+// Whether a group has its ground to itself, or is solid and the densest there.
 static bool may_keep_lattice(const bp_layout *layout, size_t index, const double *packings)
 {
     const bp_scene *scene = layout->scene;
     bp_region region = bp_region_of(&scene->groups[index], scene->options.box);
     for (size_t other = 0; other < scene->group_count; other++) {
         bp_region others = bp_region_of(&scene->groups[other], scene->options.box);
-        if (other != index && is_crowd(&scene->groups[other]) && bp_region_meets(&region, &others) &&
+        if (other != index && is_loose(&scene->groups[other]) && bp_region_meets(&region, &others) &&
             (packings[index] < SOLID || packings[index] <= packings[other]))
             return false;
     }
@@ -98,7 +99,7 @@ static bp_status lay_lattice(bp_layout *layout, size_t index, int threads, uint6
     return status;
 }
 
-// The share of a crowd's region that is covered by its own balls and by those of the groups wholly inside it.
+// The share of a group's region that is covered by its own balls and by those of the groups wholly inside it.
 static double shared_packing(const bp_scene *scene, const bp_group *group)
 {
     bp_region region = bp_region_of(group, scene->options.box);
@@ -106,14 +107,14 @@ static double shared_packing(const bp_scene *scene, const bp_group *group)
     for (size_t index = 0; index < scene->group_count; index++) {
         const bp_group *other = &scene->groups[index];
         bp_region inner = bp_region_of(other, scene->options.box);
-        if (other == group || (is_crowd(other) && bp_region_holds(&region, &inner)))
+        if (other == group || (is_loose(other) && bp_region_holds(&region, &inner)))
             area += bp_traits_area(other);
     }
     return area / bp_region_area(&region);
 }
 
 // `capacity` is what a lattice would hold, if one was tried.
-static bp_status refuse_crowd(const bp_scene *scene, const bp_group *group, const uint64_t *capacity)
+static bp_status refuse_group(const bp_scene *scene, const bp_group *group, const uint64_t *capacity)
 {
     bp_region region = bp_region_of(group, scene->options.box);
     double packing = shared_packing(scene, group);
@@ -133,19 +134,19 @@ static bp_status refuse_crowd(const bp_scene *scene, const bp_group *group, cons
     return bp_group_blame(group, BP_ERROR_LIMIT);
 }
 
-// Keeps the crowds to be scattered in order, the densest first.
+// Keeps the groups to be scattered in order, the densest first.
 static void enlist(bp_layout *layout, size_t index, const double *packings)
 {
     const bp_scene *scene = layout->scene;
-    size_t place = layout->scatter.crowd_count++;
-    for (; place > 0 && packings[layout->crowds[place - 1].stream.group] < packings[index]; place--)
-        layout->crowds[place] = layout->crowds[place - 1];
+    size_t place = layout->scatter.loose_count++;
+    for (; place > 0 && packings[layout->loose_groups[place - 1].stream.group] < packings[index]; place--)
+        layout->loose_groups[place] = layout->loose_groups[place - 1];
     const bp_group *group = &scene->groups[index];
-    layout->crowds[place] =
-        (bp_crowd){group, bp_region_of(group, scene->options.box), {scene->options.seed, (uint32_t)index}};
+    layout->loose_groups[place] =
+        (bp_loose_group){group, bp_region_of(group, scene->options.box), {scene->options.seed, (uint32_t)index}};
 }
 
-static bp_status place_crowd(bp_layout *layout, size_t index, const double *packings, int threads)
+static bp_status place_group(bp_layout *layout, size_t index, const double *packings, int threads)
 {
     const bp_scene *scene = layout->scene;
     const bp_group *group = &scene->groups[index];
@@ -161,7 +162,7 @@ static bp_status place_crowd(bp_layout *layout, size_t index, const double *pack
     double narrowest = bp_maths_min(region.right - region.left, region.top - region.bottom);
     if (hopeless || shared_packing(scene, group) > BP_SCATTER_LIMIT + 1e-4 ||
         2 * largest_radius(scene, group) > narrowest)
-        return refuse_crowd(scene, group, tried ? &capacity : NULL);
+        return refuse_group(scene, group, tried ? &capacity : NULL);
     enlist(layout, index, packings);
     return BP_OK;
 }
@@ -169,13 +170,14 @@ static bp_status place_crowd(bp_layout *layout, size_t index, const double *pack
 static bool is_in_the_way(const bp_layout *layout, size_t index)
 {
     bp_region region = bp_region_of(&layout->scene->groups[index], layout->scene->options.box);
-    for (size_t crowd = 0; crowd < layout->scatter.crowd_count; crowd++)
-        if (bp_lattice_chunks(&layout->lattices[index]) > 0 && bp_region_meets(&region, &layout->crowds[crowd].region))
+    for (size_t loose = 0; loose < layout->scatter.loose_count; loose++)
+        if (bp_lattice_chunks(&layout->lattices[index]) > 0 &&
+            bp_region_meets(&region, &layout->loose_groups[loose].region))
             return true;
     return false;
 }
 
-// The pins, and the balls of every lattice that a scattered crowd meets. NULL if memory ran out.
+// The pins, and the balls of every lattice that a scattered group meets. NULL if memory ran out.
 static bp_disc *list_obstacles(const bp_layout *layout, size_t *count)
 {
     const bp_scene *scene = layout->scene;
@@ -205,8 +207,8 @@ static bp_status scatter_the_rest(bp_layout *layout)
     const bp_options *options = &layout->scene->options;
     bp_scatter *scatter = &layout->scatter;
     uint64_t balls = 0;
-    for (size_t crowd = 0; crowd < scatter->crowd_count; crowd++)
-        balls += layout->crowds[crowd].group->count;
+    for (size_t loose = 0; loose < scatter->loose_count; loose++)
+        balls += layout->loose_groups[loose].group->count;
     uint64_t most = bp_job_memory() / (uint64_t)bp_job_size() / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
     if (balls > most)
         return bp_error_set(
@@ -215,7 +217,7 @@ static bp_status scatter_the_rest(bp_layout *layout)
     bp_disc *obstacles = list_obstacles(layout, &scatter->obstacle_count);
     if (!obstacles)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
-    scatter->crowds = layout->crowds;
+    scatter->loose_groups = layout->loose_groups;
     scatter->obstacles = obstacles;
     scatter->box[0] = options->box[0];
     scatter->box[1] = options->box[1];
@@ -224,13 +226,13 @@ static bp_status scatter_the_rest(bp_layout *layout)
     for (int attempt = 1; status == BP_ERROR_LIMIT && scatter->count <= FEW_BALLS && attempt < THROWS; attempt++) {
         bp_scatter_free(scatter);
         scatter->count = 0;
-        for (size_t crowd = 0; crowd < scatter->crowd_count; crowd++)
-            layout->crowds[crowd].stream.group += BP_MAX_GROUPS;
+        for (size_t loose = 0; loose < scatter->loose_count; loose++)
+            layout->loose_groups[loose].stream.group += BP_MAX_GROUPS;
         status = bp_scatter_place(scatter, &stuck);
     }
     scatter->obstacles = NULL;
     free(obstacles);
-    return status == BP_ERROR_LIMIT ? refuse_crowd(layout->scene, layout->crowds[stuck].group, NULL) : status;
+    return status == BP_ERROR_LIMIT ? refuse_group(layout->scene, layout->loose_groups[stuck].group, NULL) : status;
 }
 
 bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads)
@@ -239,16 +241,16 @@ bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads)
     double packings[BP_MAX_GROUPS] = {0};
     for (size_t index = 0; index < scene->group_count; index++) {
         const bp_group *group = &scene->groups[index];
-        if (is_crowd(group))
+        if (is_loose(group))
             packings[index] = packing_of(scene, group);
         else if (group->count > 0)
             add_pin(layout, group);
     }
     bp_status status = BP_OK;
     for (size_t index = 0; index < scene->group_count && status == BP_OK; index++)
-        if (is_crowd(&scene->groups[index]))
-            status = place_crowd(layout, index, packings, threads);
-    return status == BP_OK && layout->scatter.crowd_count > 0 ? scatter_the_rest(layout) : status;
+        if (is_loose(&scene->groups[index]))
+            status = place_group(layout, index, packings, threads);
+    return status == BP_OK && layout->scatter.loose_count > 0 ? scatter_the_rest(layout) : status;
 }
 
 void bp_layout_free(bp_layout *layout)
@@ -258,12 +260,21 @@ void bp_layout_free(bp_layout *layout)
     bp_scatter_free(&layout->scatter);
 }
 
+double bp_layout_strain(const bp_layout *layout)
+{
+    const bp_group *group = &layout->scene->groups[0];
+    const bp_lattice *lattice = &layout->lattices[0];
+    bool crystal = layout->scene->group_count == 1 && lattice->room.wraps && group->radius.count == 1 &&
+                   packing_of(layout->scene, group) > BP_CRYSTAL_PACKING;
+    return crystal ? bp_crystal_strain(&lattice->mesh, group->count, bp_traits_radius(group, 0)) : 0;
+}
+
 size_t bp_layout_chunks(const bp_layout *layout, size_t group)
 {
     const bp_group *balls = &layout->scene->groups[group];
     if (bp_lattice_chunks(&layout->lattices[group]) > 0)
         return bp_lattice_chunks(&layout->lattices[group]);
-    return ((is_crowd(balls) ? layout->scatter.count : balls->count) + BP_CHUNK - 1) / BP_CHUNK;
+    return ((is_loose(balls) ? layout->scatter.count : balls->count) + BP_CHUNK - 1) / BP_CHUNK;
 }
 
 size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_spot spots[BP_CHUNK])
@@ -272,13 +283,13 @@ size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_sp
     const bp_scatter *scatter = &layout->scatter;
     if (bp_lattice_chunks(&layout->lattices[group]) > 0)
         return bp_lattice_fill(&layout->lattices[group], chunk, spots);
-    size_t total = is_crowd(balls) ? scatter->count : balls->count;
+    size_t total = is_loose(balls) ? scatter->count : balls->count;
     size_t count = 0;
     for (size_t index = chunk * BP_CHUNK; index < total && index < (chunk + 1) * BP_CHUNK; index++) {
-        if (!is_crowd(balls))
+        if (!is_loose(balls))
             spots[count++] = (bp_spot){balls->position[0], balls->position[1], index};
-        else if (scatter->owners[index].crowd != BP_OBSTACLE &&
-                 layout->crowds[scatter->owners[index].crowd].group == balls)
+        else if (scatter->owners[index].group != BP_OBSTACLE &&
+                 layout->loose_groups[scatter->owners[index].group].group == balls)
             spots[count++] = (bp_spot){scatter->discs[index].x, scatter->discs[index].y, scatter->owners[index].index};
     }
     return count;

@@ -1,4 +1,4 @@
-// The part of the box that a crowd of balls starts in, measured from the box's lower left corner.
+// The part of the box that a group of balls starts in, measured from the box's lower left corner.
 #ifndef BP_SCENE_PLACING_REGION_H
 #define BP_SCENE_PLACING_REGION_H
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define GAP 1.004     // pairs are pushed a little past touching, so that the last overlaps end and do not merely fade
-#define OVERSHOOT 1.8 // and farther than they need, which carries a push through a crowd in far fewer sweeps
+#define OVERSHOOT 1.8 // and farther than they need, which carries a push through the balls in far fewer sweeps
 
 enum { SWEEPS = 12, PATIENCE = 40, MOST_FOUND = 256 };
 
@@ -17,7 +17,7 @@ typedef struct pair_list {
 
 static bool is_fixed(const bp_scatter *scatter, uint32_t index)
 {
-    return scatter->owners[index].crowd == BP_OBSTACLE;
+    return scatter->owners[index].group == BP_OBSTACLE;
 }
 
 static bool make_room(pair_list *list)
@@ -72,7 +72,7 @@ static void move(bp_scatter *scatter, uint32_t index, double dx, double dy)
         return;
     scatter->discs[index].x += dx;
     scatter->discs[index].y += dy;
-    bp_region_confine(&scatter->crowds[scatter->owners[index].crowd].region, &scatter->discs[index]);
+    bp_region_confine(&scatter->loose_groups[scatter->owners[index].group].region, &scatter->discs[index]);
 }
 
 // The smaller ball gives way the more. Says whether the pair had to be pushed.
@@ -129,7 +129,7 @@ bp_status bp_relax_part(bp_scatter *scatter, bp_neighbours *neighbours, size_t *
             to_beat = 0.8 * list.overlap;
             idle = 0;
         }
-        *stuck = scatter->owners[list.deepest].crowd;
+        *stuck = scatter->owners[list.deepest].group;
         sweep(scatter, &list);
     }
     free(list.pairs);

@@ -7,7 +7,7 @@
 
 #define BP_RELAX_REACH 1.2 // the pairs this near are watched between two searches
 
-// Errors, both with no message: MEMORY; LIMIT when the overlaps have stopped shrinking, the worst in crowd *stuck.
+// Errors, both with no message: MEMORY; LIMIT when the overlaps have stopped shrinking, the worst in group *stuck.
 bp_status bp_relax_part(bp_scatter *scatter, bp_neighbours *neighbours, size_t *stuck);
 
 #endif

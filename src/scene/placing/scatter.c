@@ -11,10 +11,10 @@
 
 enum { HOME_THROWS = 4, ALL_THROWS = 64, MOST_FOUND = 64 };
 
-// The balls of one crowd and one size class. Each has a home in a grid over the region, which spreads them evenly and
+// The balls of one group and one size class. Each has a home in a grid over the region, which spreads them evenly and
 // keeps neighbours close in memory.
 typedef struct batch {
-    const bp_crowd *crowd;
+    const bp_loose_group *loose;
     size_t first; // in scatter->discs
     uint64_t count, columns, rows;
 } batch;
@@ -61,19 +61,19 @@ static void measure_overlap(const bp_neighbours *neighbours, const batch *balls,
 static bp_disc throw_ball(const bp_neighbours *neighbours, const batch *balls, uint64_t turn, uint64_t index,
                           double radius)
 {
-    const bp_region *region = &balls->crowd->region;
+    const bp_region *region = &balls->loose->region;
     uint64_t home = turn * (balls->columns * balls->rows) / balls->count;
     uint64_t row = home / balls->columns;
     bp_disc best = {0};
     double least = INFINITY;
     bool settled = false;
     for (uint32_t attempt = 0; least > 0 && attempt < (settled ? HOME_THROWS : ALL_THROWS); attempt++) {
-        bp_draw draw = bp_random_draw(balls->crowd->stream, BP_PURPOSE_PLACE, index, attempt);
+        bp_draw draw = bp_random_draw(balls->loose->stream, BP_PURPOSE_PLACE, index, attempt);
         double across = draw.uniform[0];
         double up = draw.uniform[1];
         if (region->round) {
             double direction[2];
-            bp_stream stream = {balls->crowd->stream.seed + 1 + attempt, balls->crowd->stream.group};
+            bp_stream stream = {balls->loose->stream.seed + 1 + attempt, balls->loose->stream.group};
             double distance = sqrt(bp_random_direction(stream, index, direction));
             across = (1 + distance * direction[0]) / 2;
             up = (1 + distance * direction[1]) / 2;
@@ -102,11 +102,11 @@ static void append(bp_scatter *scatter, bp_neighbours *neighbours, bp_disc disc,
     bp_neighbours_add(neighbours, (uint32_t)scatter->count++);
 }
 
-static void throw_batch(bp_scatter *scatter, bp_neighbours *neighbours, uint32_t crowd, int size)
+static void throw_batch(bp_scatter *scatter, bp_neighbours *neighbours, uint32_t loose, int size)
 {
-    batch balls = {.crowd = &scatter->crowds[crowd], .first = scatter->count};
-    const bp_group *group = balls.crowd->group;
-    const bp_region *region = &balls.crowd->region;
+    batch balls = {.loose = &scatter->loose_groups[loose], .first = scatter->count};
+    const bp_group *group = balls.loose->group;
+    const bp_region *region = &balls.loose->region;
     uint64_t first_index = count_smaller(scatter, neighbours, group, size);
     balls.count = count_smaller(scatter, neighbours, group, size - 1) - first_index;
     if (balls.count == 0)
@@ -114,11 +114,11 @@ static void throw_batch(bp_scatter *scatter, bp_neighbours *neighbours, uint32_t
     double shape = (region->right - region->left) / (region->top - region->bottom);
     balls.columns = (uint64_t)bp_maths_clamp(sqrt((double)balls.count * shape), 1, (double)balls.count);
     balls.rows = (balls.count + balls.columns - 1) / balls.columns;
-    bp_shuffle shuffle = bp_random_shuffle(balls.crowd->stream, BP_PURPOSE_ORDER, balls.count);
+    bp_shuffle shuffle = bp_random_shuffle(balls.loose->stream, BP_PURPOSE_ORDER, balls.count);
     for (uint64_t turn = 0; turn < balls.count; turn++) {
         uint64_t index = first_index + bp_random_permute(&shuffle, turn);
         bp_disc disc = throw_ball(neighbours, &balls, turn, index, padded_radius(scatter, group, index));
-        append(scatter, neighbours, disc, (bp_owner){crowd, (uint32_t)index});
+        append(scatter, neighbours, disc, (bp_owner){loose, (uint32_t)index});
     }
 }
 
@@ -128,8 +128,8 @@ static void throw_all(bp_scatter *scatter, bp_neighbours *neighbours)
         for (size_t index = 0; index < scatter->obstacle_count; index++)
             if (bp_neighbours_class(neighbours, scatter->obstacles[index].radius) == size)
                 append(scatter, neighbours, scatter->obstacles[index], (bp_owner){BP_OBSTACLE, 0});
-        for (uint32_t crowd = 0; crowd < scatter->crowd_count; crowd++)
-            throw_batch(scatter, neighbours, crowd, size);
+        for (uint32_t loose = 0; loose < scatter->loose_count; loose++)
+            throw_batch(scatter, neighbours, loose, size);
     }
 }
 
@@ -139,8 +139,8 @@ bp_status bp_scatter_place(bp_scatter *scatter, size_t *stuck)
     double largest = 0;
     for (size_t index = 0; index < scatter->obstacle_count; index++)
         largest = bp_maths_max(largest, scatter->obstacles[index].radius);
-    for (size_t crowd = 0; crowd < scatter->crowd_count; crowd++) {
-        const bp_group *group = scatter->crowds[crowd].group;
+    for (size_t loose = 0; loose < scatter->loose_count; loose++) {
+        const bp_group *group = scatter->loose_groups[loose].group;
         count += group->count;
         largest = bp_maths_max(largest, padded_radius(scatter, group, group->count - 1));
     }

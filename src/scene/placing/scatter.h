@@ -1,4 +1,4 @@
-// Places the crowds that no lattice suits: dense or widely mixed radii, and crowds that share ground. Their balls are
+// Places the groups that no lattice suits: dense or widely mixed radii, and groups that share ground. Their balls are
 // thrown in, largest first and each at the best of a few random places, and then pushed apart until none overlap.
 // Unlike a lattice this holds all of those balls at once, and runs on one thread.
 #ifndef BP_SCENE_PLACING_SCATTER_H
@@ -11,23 +11,23 @@
 
 enum { BP_SCATTER_BYTES = 96 }; // for each ball, at the peak
 
-typedef struct bp_crowd {
+typedef struct bp_loose_group {
     const bp_group *group;
     bp_region region;
     bp_stream stream;
-} bp_crowd;
+} bp_loose_group;
 
 typedef struct bp_owner {
-    uint32_t crowd; // BP_OBSTACLE for a disc that was in the way
+    uint32_t group; // among the loose groups; BP_OBSTACLE for a disc that was in the way
     uint32_t index; // in its group
 } bp_owner;
 
 #define BP_OBSTACLE UINT32_MAX
 
 typedef struct bp_scatter {
-    // The caller fills these in. Earlier crowds get the first choice of places.
-    const bp_crowd *crowds;
-    size_t crowd_count;
+    // The caller fills these in. Earlier groups get the first choice of places.
+    const bp_loose_group *loose_groups;
+    size_t loose_count;
     const bp_disc *obstacles;
     size_t obstacle_count;
     double box[2];
@@ -37,7 +37,7 @@ typedef struct bp_scatter {
     bp_owner *owners;
 } bp_scatter;
 
-// Errors: MEMORY; LIMIT, with no message, when the balls of crowd *stuck would not part.
+// Errors: MEMORY; LIMIT, with no message, when the balls of group *stuck would not part.
 bp_status bp_scatter_place(bp_scatter *scatter, size_t *stuck);
 void bp_scatter_free(bp_scatter *scatter);
 
