@@ -25,8 +25,8 @@ def bench(program: list[str], threads: int, balls: str, steps: int) -> Figures:
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if done.returncode != 0:
         sys.exit(f"this failed: {' '.join(command)}")
-    record = json.loads(done.stdout)
-    return {**record, **record["results"][0]}
+    report = json.loads(done.stdout)
+    return {**report, **report["results"][0]}
 
 
 def median(runs: list[Figures], key: str) -> float:

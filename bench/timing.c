@@ -1,5 +1,6 @@
 #include "bench/timing.h"
 
+#include "analysis/energy.h"
 #include "analysis/mark.h"
 #include "engine/inspect.h"
 #include "job/job.h"
@@ -74,7 +75,7 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, b
 {
     bp_mark first = bp_mark_take(world);
     bp_work before = bp_inspect_work(world);
-    double energy_before = bp_census_energy(world), balls = (double)bp_world_count(world);
+    double energy_before = bp_energy_total(world), balls = (double)bp_world_count(world);
     bp_traffic traffic = bp_job_traffic();
     bp_timing timing;
     bp_status status = bp_timing_time(world, stretch, &timing);
@@ -107,7 +108,7 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, b
     values[BP_FIGURE_SENT_BYTES] = traffic.bytes;
     values[BP_FIGURE_MESSAGES] = traffic.messages;
     values[BP_FIGURE_REDUCTIONS] = traffic.reductions;
-    values[BP_FIGURE_ENERGY_DRIFT] = bp_figures_ratio(bp_census_energy(world) - energy_before, fabs(energy_before));
+    values[BP_FIGURE_ENERGY_DRIFT] = bp_figures_ratio(bp_energy_total(world) - energy_before, fabs(energy_before));
     if (uniform && theory_applies(world, &first.census))
         values[BP_FIGURE_THEORY] =
             bp_figures_ratio(bp_mark_collision_rate(&first, &last), bp_census_expected_collision_rate(&first.census));

@@ -71,11 +71,6 @@ bp_census bp_census_take(const bp_world *world, size_t sample)
     return census;
 }
 
-double bp_census_energy(const bp_world *world)
-{
-    return bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) + bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
-}
-
 double bp_census_expected_compressibility(const bp_census *census)
 {
     if (census->balls < 2 || census->smallest_radius != census->largest_radius)

@@ -19,9 +19,6 @@ typedef struct bp_census {
 // Counts at most `sample` balls, spread evenly over the world; 0 counts them all.
 bp_census bp_census_take(const bp_world *world, size_t sample);
 
-// Kinetic and potential together, over all balls.
-double bp_census_energy(const bp_world *world);
-
 // One ball's kinetic energy about the centre of mass.
 static inline double bp_census_heat(const bp_census *census, const bp_column *columns, size_t slot)
 {

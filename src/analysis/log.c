@@ -38,7 +38,7 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
         {BP_FIGURE_TEMPERATURE, .number = now->census.temperature},
         {BP_FIGURE_LIGHT_TEMPERATURE, .number = mixed ? species.temperature[0] : NAN},
         {BP_FIGURE_HEAVY_TEMPERATURE, .number = mixed ? species.temperature[species.count - 1] : NAN},
-        {BP_FIGURE_COMPRESSIBILITY, .number = bp_mark_compressibility(&log->previous, now)},
+        {BP_FIGURE_COMPRESSIBILITY, .number = bp_mark_compressibility(bp_mark_push(&log->previous, now))},
         {BP_FIGURE_COLLISION_RATE, .number = bp_mark_collision_rate(&log->previous, now)},
         {BP_FIGURE_MOMENT_RATIO, .number = speeds.moment_ratio},
         {BP_FIGURE_MAXWELL_DISTANCE, .number = speeds.maxwell_distance},

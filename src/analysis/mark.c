@@ -17,14 +17,20 @@ bp_mark bp_mark_take(const bp_world *world)
 
 static double ideal_pressure_times_area(const bp_mark *mark)
 {
-    return (double)mark->census.balls * mark->census.temperature;
+    return mark->census.balls > 1 ? (double)mark->census.balls * mark->census.temperature : 0;
 }
 
-double bp_mark_compressibility(const bp_mark *start, const bp_mark *end)
+// A gas that cools by Haff's law has, on average, exactly the geometric mean of its first and last temperature.
+bp_push bp_mark_push(const bp_mark *start, const bp_mark *end)
 {
-    double ideal = (ideal_pressure_times_area(start) + ideal_pressure_times_area(end)) / 2;
-    double time = end->time - start->time;
-    return ideal > 0 && time > 0 ? 1 + (end->virial - start->virial) / (2 * ideal * time) : NAN;
+    double first = ideal_pressure_times_area(start), last = ideal_pressure_times_area(end);
+    double mean = last > 0 && last < first ? sqrt(first * last) : (first + last) / 2;
+    return (bp_push){.motion = mean * (end->time - start->time), .collisions = (end->virial - start->virial) / 2};
+}
+
+double bp_mark_compressibility(bp_push push)
+{
+    return push.motion > 0 ? 1 + push.collisions / push.motion : NAN;
 }
 
 double bp_mark_collisions_per_ball(const bp_mark *start, const bp_mark *end)

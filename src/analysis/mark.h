@@ -11,11 +11,25 @@ typedef struct bp_mark {
     uint64_t steps, substeps, collisions, wall_collisions;
 } bp_mark;
 
-// One pass over the balls: keep it outside timed code.
+// Two passes over the balls: keep it outside timed code.
 bp_mark bp_mark_take(const bp_world *world);
 
-// Z = 1 + virial / (2 N kT t), with N kT the mean of its values at the two ends. NaN without time, heat or two balls.
-double bp_mark_compressibility(const bp_mark *start, const bp_mark *end);
+// Pressure times area, summed over a stretch of time, in its two parts. Those of stretches add up, so a gas whose
+// temperature changes should be followed in short ones.
+typedef struct bp_push {
+    double motion;     // N kT t, which an ideal gas has too
+    double collisions; // half the virial
+} bp_push;
+
+bp_push bp_mark_push(const bp_mark *start, const bp_mark *end);
+
+static inline bp_push bp_mark_add_pushes(bp_push first, bp_push second)
+{
+    return (bp_push){first.motion + second.motion, first.collisions + second.collisions};
+}
+
+// Z = 1 + virial / (2 N kT t). NaN without time, heat or two balls.
+double bp_mark_compressibility(bp_push push);
 
 // How often the mean ball collided with another, in all and in unit time. NaN without balls, or without time.
 double bp_mark_collisions_per_ball(const bp_mark *start, const bp_mark *end);

@@ -1,5 +1,6 @@
 #include "cli/results.h"
 
+#include "analysis/energy.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "report/json.h"
@@ -14,13 +15,19 @@ typedef struct writer {
     json_t *object;
 } writer;
 
-bp_endpoint bp_results_read(const bp_world *world)
+static bp_endpoint read_endpoint(const bp_world *world)
 {
     return (bp_endpoint){.mark = bp_mark_take(world),
                          .substeps = bp_inspect_substeps(world),
-                         .energy = bp_census_energy(world),
+                         .energy = bp_energy_total(world),
                          .crowded = bp_world_total(world, BP_TOTAL_CROWDED_COLLISIONS),
                          .retired = bp_world_total(world, BP_TOTAL_RETIRED)};
+}
+
+void bp_results_start(bp_results *results, const bp_world *world)
+{
+    results->start = read_endpoint(world);
+    results->blocks = bp_blocks_start(&results->start.mark);
 }
 
 // Counts have no commas here, so that they can be pasted into a command.
@@ -146,7 +153,9 @@ static void put_physics(writer *out, const bp_results *results, const bp_endpoin
                    .second = bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y)},
         "");
     put_number(out, BP_FIGURE_TEMPERATURE, end->mark.census.temperature, "");
-    put_number(out, BP_FIGURE_COMPRESSIBILITY, bp_mark_compressibility(&start->mark, &end->mark), "");
+    double error = NAN;
+    put_number(out, BP_FIGURE_COMPRESSIBILITY, bp_blocks_compressibility(&results->blocks, &end->mark, &error), "");
+    put_number(out, BP_FIGURE_COMPRESSIBILITY_ERROR, error, "(from blocks of steps)");
 }
 
 static void put_work(writer *out, const bp_results *results, const bp_world *world)
@@ -167,7 +176,7 @@ static void put_work(writer *out, const bp_results *results, const bp_world *wor
 
 bp_status bp_results_print(const bp_results *results, bp_world *world, bool json)
 {
-    bp_endpoint end = bp_results_read(world);
+    bp_endpoint end = read_endpoint(world);
     double overlap = deepest_overlap(world); // it may warn, which must not cut into the summary
     char hash[BP_HASH_SIZE];
     bp_figures_format_hash(hash, bp_world_hash(world));

@@ -2,7 +2,7 @@
 #ifndef BP_CLI_RESULTS_H
 #define BP_CLI_RESULTS_H
 
-#include "analysis/mark.h"
+#include "analysis/blocks.h"
 #include "engine/inspect.h"
 #include "job/job.h"
 
@@ -14,16 +14,18 @@ typedef struct bp_endpoint {
     uint64_t crowded, retired;
 } bp_endpoint;
 
-bp_endpoint bp_results_read(const bp_world *world);
-
 typedef struct bp_results {
     const char *scene;
     bp_endpoint start;
+    bp_blocks blocks;
     double seconds;     // spent in the measured steps
     double ball_steps;  // summed over them, since balls may retire
     bp_traffic traffic; // per step
     bool interrupted;
 } bp_results;
+
+// Notes where the measured steps begin.
+void bp_results_start(bp_results *results, const bp_world *world);
 
 // Reads the world once more, and prints. Errors: MEMORY.
 bp_status bp_results_print(const bp_results *results, bp_world *world, bool json);

@@ -1,5 +1,7 @@
 #include "cli/warnings.h"
 
+#include "analysis/census.h"
+#include "analysis/energy.h"
 #include "cli/console.h"
 #include "engine/inspect.h"
 #include "job/job.h"
@@ -9,6 +11,7 @@
 
 #define REAL_OVERLAP 0.01     // of the smaller radius; anything shallower may come from rounding
 #define NOTABLE_STRAIN 0.05   // the share that it adds to the pressure
+#define NOTABLE_DRIFT 1e-3    // of the energy
 #define BALL_SECONDS 1e-8     // roughly what one ball costs in one substep
 #define PAIR_SECONDS 1e-9     // and one pair, when all pairs are tested
 #define PATIENCE_SECONDS 60.0 // for one step
@@ -121,4 +124,27 @@ void bp_warnings_after(const bp_world *world)
         bp_console_warn("in %" PRIu64 " of the steps --substeps %" PRIu32 " was too coarse: a ball moved more than the "
                         "smallest radius at once, and may have passed through another. Try --substeps auto",
                         report.coarse_steps, bp_world_get_substeps(world));
+}
+
+static const char *explain_drift(const bp_world *world, const bp_census *census)
+{
+    if (bp_world_get_mode(world) == BP_MODE_SWAP && census->lightest != census->heaviest)
+        return "--mode swap ignores the masses. Try --mode elastic";
+    if (bp_world_get_separation(world) == BP_SEPARATION_CLASSIC)
+        return "--separation classic moves balls against gravity at no cost. Try --separation rewind";
+    if (started_overlapping)
+        return "the balls that overlapped at the start were pushed apart";
+    return "the steps are too coarse for it. Try a smaller --dt, and --substeps auto";
+}
+
+void bp_warnings_of_energy(const bp_world *world, double start_energy)
+{
+    if (!bp_energy_is_conserved(world) || bp_world_get_nudge(world) > 0)
+        return;
+    bp_census census = bp_census_take(world, 0);
+    double change = bp_energy_total(world) - start_energy;
+    double available = start_energy - bp_energy_least(world, census.mass);
+    if (fabs(change) > NOTABLE_DRIFT * available && available > 0)
+        bp_console_warn("this world should keep its energy, but %s %.3g%% of it: %s", change > 0 ? "gained" : "lost",
+                        100 * fabs(change) / available, explain_drift(world, &census));
 }

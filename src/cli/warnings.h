@@ -10,6 +10,9 @@ void bp_warnings_before(const bp_start *start);
 // Once, after the last: substeps that were capped or too coarse.
 void bp_warnings_after(const bp_world *world);
 
+// If a world that should have kept the energy it had at the start has not.
+void bp_warnings_of_energy(const bp_world *world, double start_energy);
+
 // Whether bp_warnings_after has anything to say.
 bool bp_warnings_are_due(const bp_world *world);
 

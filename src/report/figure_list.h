@@ -57,6 +57,7 @@
     X(BP_FIGURE_TEMPERATURE_RATIO, "temperature_ratio", "kT of heaviest / lightest", "", REAL, 4) \
     X(BP_FIGURE_PRESSURE, "pressure", "pressure", "", REAL, 4) \
     X(BP_FIGURE_COMPRESSIBILITY, "compressibility", "compressibility Z", "", REAL, 4) \
+    X(BP_FIGURE_COMPRESSIBILITY_ERROR, "compressibility_error", "standard error of Z", "", REAL, 2) \
     X(BP_FIGURE_MOMENT_RATIO, "moment_ratio", "<v^4> / <v^2>^2", "", REAL, 4) \
     X(BP_FIGURE_MAXWELL_DISTANCE, "maxwell_distance", "distance from Maxwell", "", REAL, 2) \
     X(BP_FIGURE_DISTANCE, "rms_distance", "distance diffused (rms)", "", REAL, 3) \

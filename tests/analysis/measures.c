@@ -98,9 +98,9 @@ static void one_head_on_collision_gives_its_pressure(void **state)
     assert_ok(bp_world_step(world, 40));
     bp_mark end = bp_mark_take(world);
     // The impulse is 6 at a distance of 2, kT is 3, and the time is 2.
-    assert_near(bp_mark_compressibility(&start, &end), 1 + 12.0 / (2 * 2 * 3 * 2), 1e-5);
+    assert_near(bp_mark_compressibility(bp_mark_push(&start, &end)), 1 + 12.0 / (2 * 2 * 3 * 2), 1e-5);
     assert_near(bp_mark_collision_rate(&start, &end), 0.5, 1e-9);
-    assert_true(isnan(bp_mark_compressibility(&end, &end)));
+    assert_true(isnan(bp_mark_compressibility(bp_mark_push(&end, &end))));
     bp_world_destroy(world);
 }
 
@@ -113,7 +113,7 @@ static void figures_of_too_few_balls_are_undefined(void **state)
         bp_mark start = bp_mark_take(world);
         assert_ok(bp_world_step(world, 1));
         bp_mark end = bp_mark_take(world);
-        assert_true(isnan(bp_mark_compressibility(&start, &end)));
+        assert_true(isnan(bp_mark_compressibility(bp_mark_push(&start, &end))));
         assert_true(isnan(bp_speeds_measure(world, &end.census).moment_ratio));
         assert_true(isnan(bp_census_expected_collision_rate(&end.census)));
         bp_world_destroy(world);

@@ -11,9 +11,9 @@ AGAINST = [*BENCH, "--baseline", "old.json"]
 
 class Baseline(ProgramTest):
     def save(self, encoding="utf-8", **changes):
-        record = self.json(*BENCH)
-        record["results"][0].update(changes)
-        self.write("old.json", json.dumps(record, indent=1).replace("\n", "\r\n").encode(encoding))
+        report = self.json(*BENCH)
+        report["results"][0].update(changes)
+        self.write("old.json", json.dumps(report, indent=1).replace("\n", "\r\n").encode(encoding))
 
     def compare(self, *more, **options):
         return self.json(*AGAINST, *more, **options)["results"][0]

@@ -16,13 +16,13 @@ TWO_BALLS = "x,y,vx,vy,radius\n2,2,1,0,1\n8,2,-1,0,1\n"
 
 class Figures(ProgramTest):
     def test_figures_follow_from_the_samples(self):
-        record = self.json("bench", "--balls", 800, *SHORT)
+        report = self.json("bench", "--balls", 800, *SHORT)
         for key in "version", "compiler", "build", "processor", "processors", "system":
-            self.assertTrue(record[key], key)
-        result, = record["results"]
+            self.assertTrue(report[key], key)
+        result, = report["results"]
         samples = result["ns_samples"]
         median = statistics.median(samples)
-        self.assertEqual((record["repeats"], len(samples)), (3, 3))
+        self.assertEqual((report["repeats"], len(samples)), (3, 3))
         self.assertEqual([result["ns_lowest"], result["ns_per_ball_step"], result["ns_highest"]], sorted(samples))
         phases = [result[f"ns_{phase}"] for phase in ("fly", "sort", "find", "resolve", "serial")]
         for value, expected in [(result["spread"], statistics.median(abs(ns - median) for ns in samples) / median),
@@ -116,8 +116,8 @@ class Forms(ProgramTest):
 
     def test_every_key_is_documented(self):
         page = (SOURCE / "docs/performance.md").read_text()
-        record = self.json("bench", "--balls", 10, *SHORT)
-        self.assertEqual([key for key in [*record, *record["results"][0]] if f"`{key}`" not in page], [])
+        report = self.json("bench", "--balls", 10, *SHORT)
+        self.assertEqual([key for key in [*report, *report["results"][0]] if f"`{key}`" not in page], [])
 
     def test_chosen_columns_make_one_markdown_table(self):
         lines = self.ballpit(*self.SWEEP, "--markdown", "--columns", "balls,steps").stdout.splitlines()

@@ -37,9 +37,9 @@ class Heavy(ProgramTest):
 
     @unittest.skipUnless(OPENGL, "built without OpenGL")
     def test_frames_are_timed_beside_steps_and_change_no_hash(self):
-        record = self.json("bench", "--render", "--size", "160x90", "--balls", 500, *BRIEF)
-        result, = record["results"]
-        self.assertIn("160x90", record["renderer"])
+        report = self.json("bench", "--render", "--size", "160x90", "--balls", 500, *BRIEF)
+        result, = report["results"]
+        self.assertIn("160x90", report["renderer"])
         self.assertAlmostEqual(result["frame_speedup"], result["plain_frame_ms"] / result["frame_ms"])
         self.assertAlmostEqual(result["frames_per_second"], 1000 / (result["frame_ms"] + result["step_ms"]))
         self.assertEqual(result["state_hash"], self.json("run", "--balls", 500, "--steps", 2)["state_hash"])

@@ -102,10 +102,10 @@ static void a_stretch_ends_with_the_step_that_reaches_its_substeps(void **state)
     assert_ok(bp_options_set_all(&typed, "balls=10 substeps=4"));
     bp_start start;
     assert_ok(bp_builtin_start("gas", &typed, &start));
-    bp_timing trial;
-    assert_ok(bp_timing_time(start.world, (bp_stretch){9, 9}, &trial));
-    assert_int_equal(trial.steps, 3);
-    assert_near(trial.ball_steps, 30, 0);
+    bp_timing timing;
+    assert_ok(bp_timing_time(start.world, (bp_stretch){9, 9}, &timing));
+    assert_int_equal(timing.steps, 3);
+    assert_near(timing.ball_steps, 30, 0);
     bp_world_destroy(start.world);
 }
 

@@ -1,6 +1,8 @@
 """`run` reports the right physics, or says that it cannot."""
 
+import csv
 import math
+import statistics
 import unittest
 
 from support.program import ProgramTest, parse_json
@@ -38,6 +40,52 @@ class Crystal(TruthTest):
     def test_a_fluid_keeps_its_square(self):
         width, height = self.run_quietly(*PERIODIC, "--balls", 997, "--packing", 0.71, "--steps", 0)["box"]
         self.assertEqual(width, height)
+
+
+class Pressure(TruthTest):
+    GAS = [*PERIODIC, "--balls", 400, "--warmup", 100]
+
+    def test_the_error_of_z_is_its_scatter_between_seeds(self):
+        results = [self.run_quietly(*self.GAS, "--steps", 1010, "--seed", seed) for seed in range(1, 41)]
+        scatter = statistics.stdev(result["compressibility"] for result in results)
+        error = statistics.fmean(result["compressibility_error"] for result in results)
+        self.assertAlmostEqual(error / scatter, 1, delta=0.35)  # the scatter of 40 is itself good to 11%
+
+    def test_z_and_its_error_do_not_depend_on_what_is_written_or_on_threads(self):
+        cooling = [*self.GAS, "--steps", 555, "--restitution", 0.95]
+        plain = self.run_quietly(*cooling)
+        other = self.run_quietly(*cooling, "--threads", 3, "--log", "log.csv", "--every", 7, "--broadphase", "hash")
+        for key in "compressibility", "compressibility_error":
+            self.assertEqual(plain[key], other[key])
+        self.assertRegex(self.ballpit("run", *cooling).stdout, r"standard error of Z +0\.0\d+ ")
+
+    def test_a_short_run_gives_no_error(self):
+        self.assertIsNone(self.run_quietly(*self.GAS, "--steps", 99)["compressibility_error"])
+
+    def test_a_cooling_gas_has_its_z_in_every_command(self):
+        cooling = [*PERIODIC, "--balls", "10k", "--restitution", 0.9, "--threads", 1]
+        expected = 1 + 1.0633 * (1 + 0.9) / 2  # each collision pushes less than an elastic one
+        summary = self.run_quietly(*cooling, "--log", "log.csv", "--every", 500)
+        rows = list(csv.DictReader((self.folder / "log.csv").read_text().splitlines()))
+        compared = self.json("compare", *cooling, "--vary", "separation", "--mass", 1, "--steps", 400)
+        for z in summary, rows[1], compared["starts"][0]["rules"]["rewind"]:
+            self.assertAlmostEqual(float(z["compressibility"]), expected, delta=0.06)
+
+
+class Energy(TruthTest):
+    FALLING = ["--balls", 200, "--steps", 2000]
+
+    def test_a_rule_that_does_not_keep_it_is_named(self):
+        for gravity in "0,-1", "1,1":
+            self.assertRegex(self.run_told(*self.FALLING, "--gravity", gravity, "--separation", "classic")[1],
+                             r"should keep its energy, but gained [\d.]+% of it: --separation classic")
+        self.assertIn("--mode swap ignores", self.run_told("--balls", 200, "--mode", "swap", "--mass", "1+4")[1])
+
+    def test_a_world_that_keeps_it_or_need_not_gets_no_warning(self):
+        for world in (["--gravity", "0,-1"], ["--gravity", "1,1"], ["--restitution", 0.9], ["--lifespan", 3],
+                      ["--wall-restitution", 0.5], [*PERIODIC, "--gravity", "0,-0.1"], ["--speeds", "rest"]):
+            with self.subTest(world):
+                self.run_quietly(*self.FALLING, *world)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Sameness(RanksTest):
                                "--sweep", "separation=rewind,classic", "--sweep", "radius=1,0.5:1.5")
 
     def test_scenes_of_every_build(self):
-        # Lattices of many chunks, scattered crowds, pins, empty space, and boxes that are cut either way.
+        # Lattices of many chunks, scattered groups, pins, empty space, and boxes that are cut either way.
         self.assert_same_bench([3], "--balls", 9000, "--steps", 4, "--sweep",
                                "scene=gas,dense,brownian,mixing,pile,corner,clusters,floor,wide,tall,heap")
 
@@ -39,6 +39,10 @@ class Sameness(RanksTest):
         self.assertEqual(shared["ranks"], 4)
         for key in "collisions", "crowded_collisions", "retired", "bytes_per_step", "messages_per_step":
             self.assertGreater(shared[key], 0, key)
+
+    def test_the_error_of_z(self):
+        shared = self.assert_same_run(2, "--balls", 500, "--restitution", 0.9, "--steps", 110)
+        self.assertGreater(shared["compressibility_error"], 0)
 
     def test_ranks_with_no_balls(self):
         self.assertEqual(self.assert_same_run(4, "two-balls", "--steps", 300)["collisions"], 1)

@@ -1,6 +1,7 @@
 #include "analysis/compare/trial.h"
 
 #include "analysis/compare/tracers.h"
+#include "analysis/energy.h"
 #include "analysis/mark.h"
 
 #include <math.h>
@@ -39,20 +40,21 @@ typedef struct runner {
     double square_distance, start_energy;
     bp_mark start, middle, now;
     double middle_square_distance;
-    double ball_steps, samples, overlaps; // these three sum over the settled half
+    double ball_steps, samples, overlaps; // these, and the push, sum over the settled half
+    bp_push push;
     block timing;
     double costs[BP_TRIAL_SAMPLES];
     size_t cost_count;
 } runner;
 
-static double ideal_pressure(const bp_world *world, const bp_census *census, double temperature)
+static double box_area(const bp_world *world)
 {
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
-    return (double)census->balls * temperature / (width * height);
+    return width * height;
 }
 
-// Each law holds under fewer conditions than the one before it. A lifespan takes balls away, and their energy too.
+// Each law holds under fewer conditions than the one before it.
 static void expect(bp_trial *trial, const bp_world *world)
 {
     double gravity_x, gravity_y, *expected = trial->expected.values;
@@ -63,8 +65,7 @@ static void expect(bp_trial *trial, const bp_world *world)
     expected[BP_FIGURE_MEAN_OVERLAP] = expected[BP_FIGURE_MAX_OVERLAP] = 0;
 
     bool periodic = trial->boundary == BP_BOUNDARY_PERIODIC, falling = gravity_x != 0 || gravity_y != 0;
-    bool lossy_walls = bp_world_get_wall_restitution(world) < 1 || bp_world_get_lifespan(world) > 0;
-    if (bp_world_get_restitution(world) < 1 || (periodic ? falling : lossy_walls))
+    if (!bp_energy_is_conserved(world))
         return;
     expected[BP_FIGURE_ENERGY_DRIFT] = 0;
 
@@ -74,14 +75,14 @@ static void expect(bp_trial *trial, const bp_world *world)
     expected[BP_FIGURE_MOMENT_RATIO] = 2;
     expected[BP_FIGURE_TEMPERATURE_RATIO] = trial->species.count > 1 ? 1 : NAN;
     expected[BP_FIGURE_TEMPERATURE] =
-        bp_figures_ratio(bp_census_energy(world), (double)trial->census.balls); // walls stop a drift
+        bp_figures_ratio(bp_energy_total(world), (double)trial->census.balls); // walls stop a drift
 
     if (!periodic)
         return;
     expected[BP_FIGURE_TEMPERATURE] = trial->census.temperature;
     expected[BP_FIGURE_COMPRESSIBILITY] = bp_census_expected_compressibility(&trial->census);
     expected[BP_FIGURE_PRESSURE] =
-        expected[BP_FIGURE_COMPRESSIBILITY] * ideal_pressure(world, &trial->census, trial->census.temperature);
+        expected[BP_FIGURE_COMPRESSIBILITY] * (double)trial->census.balls * trial->census.temperature / box_area(world);
     expected[BP_FIGURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
 }
 
@@ -145,12 +146,13 @@ static void conclude_cost(runner *run)
 static bp_status take_sample(runner *run, bool settled)
 {
     bp_trial *trial = run->trial;
+    bp_mark before = run->now;
     run->now = bp_mark_take(run->world);
     bp_speeds speeds = bp_speeds_measure(run->world, &run->now.census);
     bp_species species = bp_species_measure(run->world, &run->now.census);
     size_t sample = trial->sample_count++;
     trial->history[BP_TRACK_TIME][sample] = run->now.time - run->start.time;
-    trial->history[BP_TRACK_ENERGY][sample] = bp_figures_ratio(bp_census_energy(run->world), run->start_energy);
+    trial->history[BP_TRACK_ENERGY][sample] = bp_figures_ratio(bp_energy_total(run->world), run->start_energy);
     trial->history[BP_TRACK_MOMENT_RATIO][sample] = speeds.moment_ratio;
     trial->history[BP_TRACK_LIGHT_TEMPERATURE][sample] = species.count ? species.temperature[0] : NAN;
     trial->history[BP_TRACK_HEAVY_TEMPERATURE][sample] = species.count ? species.temperature[species.count - 1] : NAN;
@@ -167,6 +169,7 @@ static bp_status take_sample(runner *run, bool settled)
     if (status != BP_OK)
         return status;
     run->samples++;
+    run->push = bp_mark_add_pushes(run->push, bp_mark_push(&before, &run->now));
     run->overlaps += (double)pairs;
     trial->measured.values[BP_FIGURE_MEAN_OVERLAP] += pairs ? (double)pairs * mean : 0;
     trial->measured.values[BP_FIGURE_MAX_OVERLAP] = fmax(trial->measured.values[BP_FIGURE_MAX_OVERLAP], deepest);
@@ -197,17 +200,16 @@ static void conclude(runner *run)
     measured[BP_FIGURE_SUBSTEPS_PER_STEP] = bp_figures_ratio((double)(run->now.substeps - run->middle.substeps),
                                                              (double)(run->now.steps - run->middle.steps));
     measured[BP_FIGURE_ENERGY_DRIFT] =
-        bp_figures_ratio(bp_census_energy(run->world) - run->start_energy, fabs(run->start_energy));
+        bp_figures_ratio(bp_energy_total(run->world) - run->start_energy, fabs(run->start_energy));
     measured[BP_FIGURE_MOMENTUM_ERROR] = bp_figures_ratio(audit.momentum_error, audit.impulse);
     measured[BP_FIGURE_ANGULAR_ERROR] = bp_figures_ratio(audit.angular_momentum_error, audit.angular_impulse);
     measured[BP_FIGURE_MAXWELL_DISTANCE] /= run->samples;
     measured[BP_FIGURE_MOMENT_RATIO] /= run->samples;
     measured[BP_FIGURE_TEMPERATURE] /= run->samples;
     measured[BP_FIGURE_TEMPERATURE_RATIO] = bp_species_temperature_ratio(&trial->species);
-    measured[BP_FIGURE_COMPRESSIBILITY] = bp_mark_compressibility(&run->middle, &run->now);
-    measured[BP_FIGURE_PRESSURE] = measured[BP_FIGURE_COMPRESSIBILITY] *
-                                   ideal_pressure(run->world, &run->now.census,
-                                                  (run->middle.census.temperature + run->now.census.temperature) / 2);
+    measured[BP_FIGURE_COMPRESSIBILITY] = bp_mark_compressibility(run->push);
+    measured[BP_FIGURE_PRESSURE] = measured[BP_FIGURE_COMPRESSIBILITY] * run->push.motion /
+                                   (box_area(run->world) * (run->now.time - run->middle.time));
     measured[BP_FIGURE_COLLISION_RATE] = bp_mark_collision_rate(&run->middle, &run->now);
     measured[BP_FIGURE_MEAN_OVERLAP] /= fmax(run->overlaps, 1);
     measured[BP_FIGURE_DISTANCE] = sqrt(run->square_distance);
@@ -249,8 +251,8 @@ bp_status bp_trial_run(bp_trial *trial, bp_world *world, uint64_t warmup, uint64
     if (status != BP_OK)
         return status;
 
-    run.start = run.middle = bp_mark_take(world);
-    run.start_energy = bp_census_energy(world);
+    run.start = run.middle = run.now = bp_mark_take(world);
+    run.start_energy = bp_energy_total(world);
     *trial = (bp_trial){.mode = bp_world_get_mode(world),
                         .separation = bp_world_get_separation(world),
                         .boundary = bp_world_get_boundary(world),

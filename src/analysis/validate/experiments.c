@@ -1,5 +1,6 @@
 #include "analysis/validate/experiments.h"
 
+#include "analysis/energy.h"
 #include "analysis/mark.h"
 #include "analysis/species.h"
 #include "analysis/speeds.h"
@@ -89,7 +90,7 @@ bp_status bp_experiments_pressure(bp_experiment *experiment)
     for (int index = 0; index < BLOCKS && status == BP_OK; index++) {
         status = bp_world_step(world, block);
         bp_mark after = bp_mark_take(world);
-        include(&compressibility, bp_mark_compressibility(&before, &after));
+        include(&compressibility, bp_mark_compressibility(bp_mark_push(&before, &after)));
         include(&rate, bp_mark_collision_rate(&before, &after));
         before = after;
     }
@@ -105,10 +106,10 @@ bp_status bp_experiments_energy(bp_experiment *experiment)
     bp_status status = start_gas(experiment, experiment->quick ? 256 : experiment->options.balls, 0, &world);
     if (status != BP_OK)
         return status;
-    double first = bp_census_energy(world), drift = 0;
+    double first = bp_energy_total(world), drift = 0;
     for (int look = 0; look < LOOKS && status == BP_OK && !isnan(drift); look++) {
         status = bp_world_step(world, STEPS / LOOKS);
-        double now = bp_census_energy(world) / first - 1;
+        double now = bp_energy_total(world) / first - 1;
         drift = fabs(now) <= fabs(drift) ? drift : now;
     }
     note(experiment, "energy drift", drift, 0, "conservation");

@@ -32,6 +32,7 @@ static bp_status take_steps(job *run, uint64_t steps, bool measured)
         if (measured) {
             run->results.seconds += bp_platform_seconds() - before;
             run->results.ball_steps += (double)balls;
+            bp_blocks_follow(&run->results.blocks, run->start.world);
             if (step % options->every == 0)
                 bp_outputs_record(&run->outputs);
         }
@@ -51,7 +52,7 @@ static int simulate(job *run)
     bp_console_progress("running", 0);
     bp_status status = take_steps(run, options->warmup, false);
     if (status == BP_OK) {
-        run->results.start = bp_results_read(world);
+        bp_results_start(&run->results, world);
         bp_outputs_record(&run->outputs);
         bp_traffic before = bp_job_traffic();
         uint64_t warmed = run->done;
@@ -68,6 +69,7 @@ static int simulate(job *run)
     if (status != BP_OK)
         return BP_EXIT_FAILURE;
     bp_warnings_after(world);
+    bp_warnings_of_energy(world, run->results.start.energy);
     if ((options->json || !run->outputs.takes_stdout) && bp_results_print(&run->results, world, options->json) != BP_OK)
         return bp_command_fail();
     return run->outputs.failed ? BP_EXIT_FAILURE : BP_EXIT_OK;

@@ -1,0 +1,28 @@
+#include "analysis/energy.h"
+
+#include <math.h>
+
+double bp_energy_total(const bp_world *world)
+{
+    return bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) + bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
+}
+
+double bp_energy_least(const bp_world *world, double mass)
+{
+    double width, height, gravity_x, gravity_y;
+    bp_world_get_box(world, NULL, NULL, &width, &height);
+    bp_world_get_gravity(world, &gravity_x, &gravity_y);
+    return -mass * (fmax(gravity_x, 0) * width + fmax(gravity_y, 0) * height);
+}
+
+// In a periodic box balls fall for ever. A lifespan takes balls away, and their energy too.
+bool bp_energy_is_conserved(const bp_world *world)
+{
+    if (bp_world_get_restitution(world) < 1)
+        return false;
+    if (bp_world_get_boundary(world) == BP_BOUNDARY_WALLS)
+        return bp_world_get_wall_restitution(world) == 1 && bp_world_get_lifespan(world) == 0;
+    double gravity_x, gravity_y;
+    bp_world_get_gravity(world, &gravity_x, &gravity_y);
+    return gravity_x == 0 && gravity_y == 0;
+}
