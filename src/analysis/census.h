@@ -1,5 +1,5 @@
 // What kind of gas a world holds, from its balls alone. Heat is motion about the centre of mass, so a drift of the
-// whole gas adds none. Sums are exact, so no figure depends on the order of the slots or on the number of ranks.
+// whole gas adds none.
 #ifndef BP_ANALYSIS_CENSUS_H
 #define BP_ANALYSIS_CENSUS_H
 
@@ -18,14 +18,6 @@ typedef struct bp_census {
 
 // Counts at most `sample` balls, spread evenly over the world; 0 counts them all.
 bp_census bp_census_take(const bp_world *world, size_t sample);
-
-// One ball's kinetic energy about the centre of mass.
-static inline double bp_census_heat(const bp_census *census, const bp_column *columns, size_t slot)
-{
-    double vx = columns[BP_FIELD_VX].values[slot].real - census->drift_x;
-    double vy = columns[BP_FIELD_VY].values[slot].real - census->drift_y;
-    return bp_column_get(&columns[BP_FIELD_MASS], slot).real * (vx * vx + vy * vy) / 2;
-}
 
 // What theory expects of this gas: Z, and how often one ball collides in unit time. NaN unless it is a fluid of balls
 // of one radius, and for the rate, of one mass. Walls, gravity and lossy collisions are the caller's to rule out.

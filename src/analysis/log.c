@@ -2,13 +2,26 @@
 
 #include "analysis/species.h"
 #include "analysis/speeds.h"
+#include "analysis/subset.h"
 #include "base/error.h"
 #include "report/csv.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
+
+static void add_types(bp_csv_line *line, const bp_log *log, const bp_world *world)
+{
+    for (size_t index = 0; index < log->type_count && index < BP_LOG_TYPES; index++) {
+        char owner[32];
+        snprintf(owner, sizeof owner, "type_%" PRIu32, log->types[index]);
+        bp_subset balls = line->naming ? (bp_subset){0} : bp_subset_of_type(world, log->types[index]);
+        bp_csv_add(line, (bp_value){BP_FIGURE_BALLS, .number = (double)balls.balls, .owner = owner});
+        bp_csv_add(line, (bp_value){BP_FIGURE_TEMPERATURE, .number = bp_subset_temperature(&balls), .owner = owner});
+    }
+}
 
 // Scripts may read the columns by place, so new ones go at the end.
 static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, bool with_names)
@@ -50,6 +63,7 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
         bp_csv_line line = {.file = log->file, .naming = naming};
         for (size_t index = 0; index < sizeof values / sizeof *values; index++)
             bp_csv_add(&line, values[index]);
+        add_types(&line, log, world);
         bp_csv_end(&line);
     }
     log->previous = *now;
@@ -62,6 +76,7 @@ bp_status bp_log_start(bp_log *log, FILE *file, bp_world *world)
 {
     bp_mark now = bp_mark_take(world);
     *log = (bp_log){.file = file, .first = now, .previous = now};
+    log->type_count = bp_subset_list_types(world, log->types, BP_LOG_TYPES + 1);
     return write_row(log, world, &now, true);
 }
 

@@ -7,12 +7,16 @@
 
 #include <stdio.h>
 
+enum { BP_LOG_TYPES = 64 }; // each costs a pass over the balls for every row
+
 typedef struct bp_log {
     FILE *file; // the caller's, who opens and closes it
     bp_mark first, previous;
+    size_t type_count;
+    uint32_t types[BP_LOG_TYPES + 1]; // those of the first row, ascending; one more than has columns, if there are more
 } bp_log;
 
-// Writes the column names and the row of the world as it is now.
+// Writes the column names and the row of the world as it is now. The lowest BP_LOG_TYPES types get columns.
 bp_status bp_log_start(bp_log *log, FILE *file, bp_world *world);
 
 // Writes one row, unless the world has not stepped since the last. It never changes the run. Errors of both: IO, whose

@@ -11,7 +11,7 @@ typedef struct bp_mark {
     uint64_t steps, substeps, collisions, wall_collisions;
 } bp_mark;
 
-// Two passes over the balls: keep it outside timed code.
+// A pass over the balls: keep it outside timed code.
 bp_mark bp_mark_take(const bp_world *world);
 
 // Pressure times area, summed over a stretch of time, in its two parts. Those of stretches add up, so a gas whose

@@ -1,80 +1,68 @@
 #include "analysis/species.h"
 
+#include "analysis/subset.h"
 #include "analysis/theory.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { BANDS = 4 };
+enum { RANGES = 4 };
 
-// Lists the masses of this rank's balls in ascending order, until there are too many. Infinity ends the list.
-static void list_masses(const bp_world *world, const bp_census *census, double list[BP_MAX_SPECIES + 2])
+// Returns the number of masses, or 0 if there are too many.
+static size_t split_by_mass(const bp_world *world, const bp_census *census, bp_subset kinds[BP_MAX_SPECIES])
 {
-    const bp_column *masses = &bp_inspect_columns(world)[BP_FIELD_MASS];
-    size_t found = 0, count = bp_inspect_own_count(world);
-    list[0] = INFINITY;
-    for (size_t slot = 0; slot < count && found <= BP_MAX_SPECIES; slot += census->stride) {
-        double mass = bp_column_get(masses, slot).real;
-        size_t place = 0;
-        for (size_t kind = 0; kind < found; kind++)
-            place += list[kind] < mass;
-        if (list[place] == mass)
-            continue;
-        memmove(list + place + 1, list + place, (++found - place) * sizeof *list);
-        list[place] = mass;
+    double lighter = 0, mass = census->lightest;
+    for (size_t kind = 0; kind < BP_MAX_SPECIES; kind++) {
+        kinds[kind] = bp_subset_of_masses(world, lighter, mass, census->stride);
+        lighter = mass;
+        mass = kinds[kind].next_mass;
+        if (isinf(mass))
+            return kind + 1;
     }
+    return 0;
 }
 
-// Writes the greatest mass of each species, ascending, and returns their number.
-static size_t find_ceilings(const bp_world *world, const bp_census *census, double *ceilings)
+static size_t split_into_ranges(const bp_world *world, const bp_census *census, bp_subset kinds[BP_MAX_SPECIES])
 {
-    double own[BP_MAX_SPECIES + 2];
-    list_masses(world, census, own);
-    for (size_t found = 0, next = 0; found <= BP_MAX_SPECIES; found++) {
-        double mass = -bp_comm_most(bp_inspect_comm(world), -own[next]);
-        if (isinf(mass))
-            return found;
-        next += own[next] == mass;
-        if (found < BP_MAX_SPECIES)
-            ceilings[found] = mass;
+    size_t count = 0;
+    double above = 0;
+    for (int range = 1; range <= RANGES; range++) {
+        double ceiling = census->lightest * pow(census->heaviest / census->lightest, (double)range / RANGES);
+        kinds[count] = bp_subset_of_masses(world, above, range < RANGES ? ceiling : INFINITY, census->stride);
+        count += kinds[count].balls > 0;
+        above = ceiling;
     }
-    for (size_t band = 0; band < BANDS; band++)
-        ceilings[band] = census->lightest * pow(census->heaviest / census->lightest, (double)(band + 1) / BANDS);
-    return BANDS;
+    return count;
+}
+
+// A species has its own heat, and that of its drift against the whole gas. The centre of mass takes one ball's worth of
+// motion, from each species by its share of the mass. All is summed over the others, since the whole less this one
+// would leave nothing but rounding of a very heavy species.
+static double temperature_of(const bp_subset *own, const bp_subset *kinds, size_t count, double whole_mass)
+{
+    double freedom = (double)own->balls - 1, drift_x = 0, drift_y = 0;
+    for (const bp_subset *other = kinds; other < kinds + count; other++) {
+        double share = other == own ? 0 : other->mass / whole_mass;
+        freedom += share;
+        drift_x += share * (own->drift[0] - other->drift[0]);
+        drift_y += share * (own->drift[1] - other->drift[1]);
+    }
+    return freedom > 0 ? (own->heat + own->mass * (drift_x * drift_x + drift_y * drift_y) / 2) / freedom : NAN;
 }
 
 bp_species bp_species_measure(const bp_world *world, const bp_census *census)
 {
-    double ceilings[BP_MAX_SPECIES], lightest[BP_MAX_SPECIES] = {0}, heaviest[BP_MAX_SPECIES] = {0};
-    bp_exact_sum heat[BP_MAX_SPECIES] = {0}, total_mass[BP_MAX_SPECIES] = {0};
-    int64_t balls[BP_MAX_SPECIES] = {0};
-    size_t kinds = find_ceilings(world, census, ceilings), count = bp_inspect_own_count(world);
-    const bp_column *columns = bp_inspect_columns(world);
-    for (size_t slot = 0; slot < count; slot += census->stride) {
-        double mass = bp_column_get(&columns[BP_FIELD_MASS], slot).real;
-        size_t kind = 0;
-        for (size_t lighter = 0; lighter + 1 < kinds; lighter++)
-            kind += ceilings[lighter] < mass;
-        if (balls[kind]++ == 0 || mass < lightest[kind])
-            lightest[kind] = mass;
-        if (mass > heaviest[kind])
-            heaviest[kind] = mass;
-        bp_exact_sum_add(&total_mass[kind], mass);
-        bp_exact_sum_add(&heat[kind], bp_census_heat(census, columns, slot));
-    }
-
-    const bp_comm *comm = bp_inspect_comm(world);
-    bp_species species = {0};
-    for (size_t kind = 0; kind < kinds; kind++) {
-        size_t members = (size_t)bp_comm_total(comm, balls[kind]);
-        if (members == 0)
-            continue;
-        // The centre of mass takes one ball's worth of motion, from each species by its share of the mass.
-        double freedom = (double)members - bp_comm_exact_total(comm, &total_mass[kind]) / census->mass;
-        species.balls[species.count] = members;
-        species.lightest[species.count] = -bp_comm_most(comm, balls[kind] ? -lightest[kind] : -INFINITY);
-        species.heaviest[species.count] = bp_comm_most(comm, heaviest[kind]);
-        species.temperature[species.count++] = freedom > 0 ? bp_comm_exact_total(comm, &heat[kind]) / freedom : NAN;
+    if (census->lightest == census->heaviest)
+        return (bp_species){
+            census->balls > 0, {census->balls}, {census->lightest}, {census->heaviest}, {census->temperature}};
+    bp_subset kinds[BP_MAX_SPECIES];
+    bp_species species = {.count = split_by_mass(world, census, kinds)};
+    if (species.count == 0)
+        species.count = split_into_ranges(world, census, kinds);
+    for (size_t kind = 0; kind < species.count; kind++) {
+        species.balls[kind] = kinds[kind].balls;
+        species.lightest[kind] = kinds[kind].lightest;
+        species.heaviest[kind] = kinds[kind].heaviest;
+        species.temperature[kind] = temperature_of(&kinds[kind], kinds, species.count, census->mass);
     }
     return species;
 }

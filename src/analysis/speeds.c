@@ -7,6 +7,7 @@
 // The distance from Maxwell is read off at the edges of slices finer than the bins, which spares sorting the speeds. It
 // falls short of the exact distance by at most the share in one slice, 0.002 for a gas near equilibrium.
 enum { SLICES_PER_BIN = 32, SLICES = BP_SPEEDS_BINS * SLICES_PER_BIN };
+_Static_assert((int)SLICES <= BP_MOST_BINS, "the engine can count the slices");
 static const double SLICE_WIDTH = BP_SPEEDS_BIN_WIDTH / SLICES_PER_BIN;
 
 static void read_slices(bp_speeds *speeds, const int64_t *slices, double balls)
@@ -28,22 +29,14 @@ bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
     if (!(census->temperature > 0))
         return speeds;
 
-    const bp_column *columns = bp_inspect_columns(world);
-    bp_exact_sum squares = {0}, fourth_powers = {0};
-    int64_t slices[SLICES] = {0};
-    size_t count = bp_inspect_own_count(world);
-    for (size_t slot = 0; slot < count; slot += census->stride) {
-        double square = 2 * bp_census_heat(census, columns, slot) / census->temperature;
-        double slice = sqrt(square) / SLICE_WIDTH;
-        if (slice < SLICES)
-            slices[(size_t)slice]++;
-        bp_exact_sum_add(&squares, square);
-        bp_exact_sum_add(&fourth_powers, square * square);
-    }
-    const bp_comm *comm = bp_inspect_comm(world);
-    bp_comm_sum(comm, slices, SLICES);
-    double balls = (double)census->balls, second_moment = bp_comm_exact_total(comm, &squares);
+    int64_t slices[SLICES];
+    bp_question question = {.subject = BP_SUBJECT_SPEEDS,
+                            .given = {census->drift_x, census->drift_y, census->temperature, SLICE_WIDTH},
+                            .bins = SLICES,
+                            .stride = (uint32_t)census->stride};
+    bp_answer answer = bp_inspect_sum(world, question, slices);
+    double balls = (double)census->balls, squares = answer.sums[0], fourth_powers = answer.sums[1];
     read_slices(&speeds, slices, balls);
-    speeds.moment_ratio = bp_comm_exact_total(comm, &fourth_powers) * balls / (second_moment * second_moment);
+    speeds.moment_ratio = fourth_powers * balls / (squares * squares);
     return speeds;
 }

@@ -50,6 +50,26 @@ static void drift_is_not_heat(void **state)
     bp_world_destroy(world);
 }
 
+// The peg carries nearly all the kinetic energy, and its share of the mass rounds to 1.
+static void a_very_heavy_ball_does_not_swamp_the_heat(void **state)
+{
+    (void)state;
+    const double pegs[][2] = {{1e18, 0}, {1e18, 1e-9}, {1e18, -3}, {1e30, 1e-15}, {1e30, 1000}}; // mass, velocity
+    for (size_t row = 0; row < sizeof pegs / sizeof *pegs; row++) {
+        double drift = pegs[row][1];
+        const bp_ball balls[] = {{.x = 10, .y = 10, .vx = drift, .radius = 3, .mass = pegs[row][0]},
+                                 {.x = 30, .y = 30, .vx = drift + 4, .radius = 1, .mass = 1},
+                                 {.x = 50, .y = 50, .vx = drift + 2, .radius = 1, .mass = 1}};
+        bp_world *world = make_world(balls, 3);
+        bp_census census = bp_census_take(world, 0);
+        bp_species species = bp_species_measure(world, &census);
+        assert_near(census.temperature, (16 + 4) / 2.0 / 2, 1e-7);
+        assert_near(species.temperature[0], (16 + 4) / 2.0 / 2, 1e-7);
+        assert_near(species.temperature[1], 2 * 3 * 3 / 2.0, 1e-7); // its motion against the pair, of mass 2
+        bp_world_destroy(world);
+    }
+}
+
 // Opposite pairs of balls, all at one speed or at the quantiles of Maxwell's distribution.
 static bp_speeds measure_gas(bool maxwell)
 {
@@ -126,6 +146,7 @@ int main(void)
         cmocka_unit_test(equation_of_state_matches_its_table),
         cmocka_unit_test(thin_gas_collides_as_often_as_it_sweeps),
         cmocka_unit_test(drift_is_not_heat),
+        cmocka_unit_test(a_very_heavy_ball_does_not_swamp_the_heat),
         cmocka_unit_test(one_speed_is_far_from_maxwell),
         cmocka_unit_test(maxwell_speeds_fill_the_bins_as_the_curve_says),
         cmocka_unit_test(one_head_on_collision_gives_its_pressure),

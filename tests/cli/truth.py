@@ -72,6 +72,12 @@ class Pressure(TruthTest):
             self.assertAlmostEqual(float(z["compressibility"]), expected, delta=0.06)
 
 
+class Temperature(TruthTest):
+    def test_a_heavy_peg_does_not_swamp_it(self):
+        self.write("peg.ini", "box = 100x100\n[peg]\nposition = 50,50\nradius = 3\nmass = 1e18\n[gas]\ncount = 500\n")
+        self.assertAlmostEqual(self.run_quietly("peg.ini", "--steps", 100)["temperature"], 499 / 500, 5)
+
+
 class Energy(TruthTest):
     FALLING = ["--balls", 200, "--steps", 2000]
 

@@ -86,13 +86,17 @@ static void expect(bp_trial *trial, const bp_world *world)
     expected[BP_FIGURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
 }
 
+// The tracers fetch the balls from a device, so they are looked at only at the end, and when they might else be lost.
 static bp_status advance(runner *run, uint64_t until, bool timed)
 {
-    while (run->done < until) {
+    for (uint64_t look = run->done; run->done < until;) {
+        if (look == run->done) {
+            uint64_t patience = bp_tracers_patience(run->world);
+            look += patience < until - look ? patience : until - look;
+        }
         size_t balls = bp_world_count(run->world);
-        uint64_t stride = STRIDE_BALL_STEPS / (balls + 100) + 1, patience = bp_tracers_patience(run->world);
-        stride = stride < patience ? stride : patience;
-        stride = stride < until - run->done ? stride : until - run->done;
+        uint64_t stride = STRIDE_BALL_STEPS / (balls + 100) + 1;
+        stride = stride < look - run->done ? stride : look - run->done;
         double began = bp_platform_seconds();
         bp_status status = bp_world_step(run->world, stride);
         if (status != BP_OK)
@@ -103,7 +107,7 @@ static bp_status advance(runner *run, uint64_t until, bool timed)
             run->timing.ball_steps += (double)balls * (double)stride;
         }
         run->done += stride;
-        if (run->tracers.list)
+        if (run->tracers.list && run->done == look)
             run->square_distance = bp_tracers_follow(&run->tracers, run->world);
         if (run->progress)
             run->progress(run->context, (double)run->done / (double)run->total);

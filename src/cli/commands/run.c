@@ -54,6 +54,8 @@ static int simulate(job *run)
     if (status == BP_OK) {
         bp_results_start(&run->results, world);
         bp_outputs_record(&run->outputs);
+        if (run->outputs.log.type_count > BP_LOG_TYPES)
+            bp_console_warn("of the balls' types, only the lowest %d get columns in the log", BP_LOG_TYPES);
         bp_traffic before = bp_job_traffic();
         uint64_t warmed = run->done;
         status = take_steps(run, options->steps, true);

@@ -16,8 +16,17 @@ typedef enum bp_subject {
     BP_SUBJECT_HASH,    // whole: the state's hash
     BP_SUBJECT_EXPIRED, // whole: the balls that have bounced given[0] times or more
     BP_SUBJECT_SPEED,   // top: the square of the speed
+    BP_SUBJECT_MASSES,  // a subset: the balls with a mass above given[2], up to given[3]
+    BP_SUBJECT_TYPE,    // a subset: the balls of type given[2]
+    BP_SUBJECT_TYPES,   // bins: of given[1] types each, from type given[0]
+    BP_SUBJECT_SPEEDS,  // see bp_terms_speeds
     BP_SUBJECTS
 } bp_subject;
+
+// The sums and the tops of a subset, whose balls `whole` counts. Velocities are taken relative to given[0] and
+// given[1], and a least value is the top of its negative.
+enum { BP_SUBSET_MASS, BP_SUBSET_MOMENTUM_X, BP_SUBSET_MOMENTUM_Y, BP_SUBSET_ENERGY, BP_SUBSET_RADIUS_SQUARED };
+enum { BP_SUBSET_NEXT_MASS, BP_SUBSET_LIGHTEST, BP_SUBSET_HEAVIEST, BP_SUBSET_SMALLEST, BP_SUBSET_LARGEST };
 
 enum { BP_TERM_SUMS = 6, BP_TERM_TOPS = 8, BP_MOST_BINS = 2048 };
 
@@ -66,11 +75,36 @@ static inline bp_terms bp_terms_one_sum(double term)
     return (bp_terms){.sum_count = 1, .sums = {term}, .bin = -1};
 }
 
+static inline bp_terms bp_terms_member(const bp_question *question, const bp_body *body)
+{
+    double mass = body->mass;
+    double vx = body->velocity[0] - question->given[0];
+    double vy = body->velocity[1] - question->given[1];
+    return (bp_terms){
+        .sum_count = 5,
+        .top_count = 5,
+        .sums = {mass, mass * vx, mass * vy, mass * (vx * vx + vy * vy) / 2, (double)body->radius * body->radius},
+        .tops = {-INFINITY, -body->mass, body->mass, -body->radius, body->radius},
+        .whole = 1,
+        .bin = -1};
+}
+
+// With u = v sqrt(m / kT), for v relative to given[0] and given[1] and kT in given[2]: the sums of u^2 and u^4, and
+// bins of u that are given[3] wide.
+static inline bp_terms bp_terms_speeds(const bp_question *question, const bp_body *body)
+{
+    double vx = body->velocity[0] - question->given[0];
+    double vy = body->velocity[1] - question->given[1];
+    double square = body->mass * (vx * vx + vy * vy) / question->given[2];
+    double bin = sqrt(square) / question->given[3];
+    return (bp_terms){
+        .sum_count = 2, .sums = {square, square * square}, .bin = bin < question->bins ? (int32_t)bin : -1};
+}
+
 // `subject` is the question's, given apart so that a caller can make it a constant. `type` is the ball's.
 static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject subject, const bp_question *question,
                                                                   const bp_body *body, uint32_t type)
 {
-    (void)type;
     double vx = body->velocity[0];
     double vy = body->velocity[1];
     switch (subject) {
@@ -86,6 +120,18 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
         return (bp_terms){.whole = bp_terms_hash(&question->box, body), .bin = -1};
     case BP_SUBJECT_EXPIRED:
         return (bp_terms){.whole = body->bounces >= question->given[0], .bin = -1};
+    case BP_SUBJECT_MASSES:
+        if (body->mass > question->given[3])
+            return (bp_terms){.top_count = 1, .tops = {-body->mass}, .bin = -1};
+        return body->mass > question->given[2] ? bp_terms_member(question, body) : (bp_terms){.bin = -1};
+    case BP_SUBJECT_TYPE:
+        return type == question->given[2] ? bp_terms_member(question, body) : (bp_terms){.bin = -1};
+    case BP_SUBJECT_TYPES: {
+        double bin = (type - question->given[0]) / question->given[1];
+        return (bp_terms){.bin = bin >= 0 && bin < question->bins ? (int32_t)bin : -1};
+    }
+    case BP_SUBJECT_SPEEDS:
+        return bp_terms_speeds(question, body);
     default:
         return (bp_terms){.top_count = 1, .tops = {bp_body_speed_squared(body)}, .bin = -1};
     }
