@@ -46,7 +46,9 @@ class Compare(ProgramTest):
         self.ballpit("compare", *SMALL, "--report", "page.html")
         page = (self.folder / "page.html").read_text(encoding="utf-8")
         plots = re.findall(r"<svg.*?</svg>", page, re.DOTALL)
-        self.assertEqual(len(plots), 12)
+        self.assertEqual(len(plots), 1 + 12)
+        self.assertIn("After: swap", plots[0])
+        self.assertLess(page.index("trade their whole velocities"), page.index("<svg"))
         for plot in plots:
             ElementTree.fromstring(plot)
         self.assertIn("Swap is wrong about energy", page)

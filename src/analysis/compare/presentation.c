@@ -1,5 +1,6 @@
 #include "analysis/compare/presentation.h"
 
+#include "analysis/compare/drawing.h"
 #include "analysis/compare/findings.h"
 #include "report/page.h"
 
@@ -8,9 +9,8 @@
 enum { LINE_WIDTH = 80 };
 
 static const char *const READING_NOTES[] = {
-    "Every rule runs from the same start. Under elastic, two balls trade momentum along the line between their "
-    "centres; under swap, they trade their whole velocities. Rewind takes an overlapping pair back to the moment of "
-    "touch; classic shares the overlap out by speed.",
+    "Every rule runs from the same start. Rewind takes an overlapping pair back to the moment of touch; classic shares "
+    "the overlap out by speed.",
     "Energy drift and the distance diffused cover the whole run. The errors in momentum and angular momentum are "
     "summed over collisions, as shares of their impulse and of its moment. All else is from the second half of the "
     "run, once the gas has settled.",
@@ -59,6 +59,7 @@ bp_status bp_presentation_print(const bp_comparison *comparisons, size_t count, 
 bp_status bp_presentation_write_page(const bp_comparison *comparisons, size_t count, const char *title, FILE *file)
 {
     bp_page_begin(file, title);
+    bp_drawing_explain_rules(file);
     for (const bp_comparison *comparison = comparisons; comparison < comparisons + count; comparison++) {
         char description[BP_DESCRIPTION_SIZE];
         bp_comparison_describe(comparison, description);
