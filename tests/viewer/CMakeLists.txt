@@ -6,6 +6,13 @@ ballpit_add_test(simulation.c LIBRARIES ballpit_viewer LABELS threads)
 ballpit_add_test(edits.c LIBRARIES ballpit_viewer)
 ballpit_add_python_test(render.py LABELS slow)
 
+find_program(BALLPIT_FFMPEG ffmpeg)
+if(BALLPIT_FFMPEG)
+  ballpit_add_python_test(video.py LABELS slow)
+else()
+  message(STATUS "ffmpeg was not found: the tests of video are left out")
+endif()
+
 find_program(BALLPIT_XVFB Xvfb)
 find_program(BALLPIT_XDOTOOL xdotool)
 if(BALLPIT_XVFB AND BALLPIT_XDOTOOL)

@@ -7,6 +7,7 @@
 #include "cli/warnings.h"
 #include "render/headless.h"
 #include "render/picture.h"
+#include "render/video.h"
 #include "report/json.h"
 #include "viewer/display.h"
 
@@ -21,6 +22,7 @@ typedef struct own_options {
     bp_view_settings view;
     char output[BP_TEXT_SIZE];
     uint64_t every;
+    double frames_per_second;
 } own_options;
 
 // Frames are named stem, number, ending.
@@ -31,6 +33,8 @@ typedef struct naming {
 
 typedef struct film {
     naming names;
+    const bp_video_format *format; // NULL for pictures
+    bp_video video;
     bp_stage stage;
     bp_moment moment;
     bp_view view;
@@ -47,7 +51,9 @@ static bp_status choose_names(const own_options *own, naming *names)
     if (length == 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "render needs a file to write: add -o FILE.png");
     if (length < 4 || strcasecmp(output + length - 4, ".png") != 0)
-        return bp_error_set(BP_ERROR_ARGUMENT, "-o %s: render writes PNG, so the name must end in .png", output);
+        return bp_error_set(BP_ERROR_ARGUMENT, "-o %s: the name must end in .png, .mp4, .webm or .gif", output);
+    if (own->frames_per_second > 0)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--fps is for a video, and %s is a picture", output);
     *names = (naming){(int)length - 4, own->every ? USUAL_DIGITS : 0, output, "-", output + length - 4};
 
     const char *percent = own->every ? strrchr(output, '%') : NULL;
@@ -58,6 +64,27 @@ static bp_status choose_names(const own_options *own, naming *names)
     if (*letter == 'd')
         *names = (naming){(int)(percent - output), padded ? percent[2] - '0' : 1, output, "", letter + 1};
     return BP_OK;
+}
+
+static bp_status choose_output(film *self, own_options *own)
+{
+    self->format = bp_video_format_of(own->output);
+    if (!self->format)
+        return choose_names(own, &self->names);
+    self->names = (naming){.stem = own->output};
+    if (own->frames_per_second > self->format->top_rate)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--fps: a %s file has at most %g frames a second", self->format->ending,
+                            self->format->top_rate);
+    if (own->frames_per_second == 0)
+        own->frames_per_second = self->format->usual_rate;
+    return BP_OK;
+}
+
+// So that the video plays as near to the scene's own pace as whole steps allow.
+static uint64_t steps_per_frame(const bp_stage *stage, double frames_per_second)
+{
+    double steps = bp_stage_pace(stage) / bp_world_get_dt(stage->starts[0].world) / frames_per_second;
+    return (uint64_t)fmin(fmax(round(steps), 1), 1e18);
 }
 
 static void name_frame(const naming *names, uint64_t frame, char path[BP_PATH_SIZE])
@@ -82,7 +109,10 @@ static bp_status shoot(film *self, const own_options *own)
         bp_view_start(&self->view, stage, &self->moment, &own->view);
     name_frame(&self->names, self->frames++, self->path);
     status = bp_display_draw(&self->display, &self->view, &self->moment);
-    return status == BP_OK ? bp_picture_save(&self->display.target, self->path, own->every > 0) : status;
+    if (status != BP_OK)
+        return status;
+    return self->format ? bp_video_add(&self->video, &self->display.target)
+                        : bp_picture_save(&self->display.target, self->path, own->every > 0);
 }
 
 // With --every, the first frame is the start and the last is the end, whether or not that falls on the beat.
@@ -112,7 +142,10 @@ static bp_status report(const film *self, bool as_json)
             "{sI sI so sI si si ss}", "balls", (json_int_t)bp_world_count(world), "steps",
             (json_int_t)self->stage.steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)), "frames",
             (json_int_t)self->frames, "width", width, "height", height, "device", bp_headless_device()));
-    if (self->frames > 1)
+    if (self->format)
+        printf("Wrote %s, %" PRIu64 " frames of %dx%d, drawn by %s\n", self->path, self->frames, width, height,
+               bp_headless_device());
+    else if (self->frames > 1)
         printf("Wrote %" PRIu64 " frames of %dx%d, %s to %s, drawn by %s\n", self->frames, width, height,
                self->first_path, self->path, bp_headless_device());
     else
@@ -128,10 +161,12 @@ static bp_status produce(film *self, const own_options *own, bool as_json)
         status = bp_display_open(&self->display);
     if (status == BP_OK)
         status = bp_target_resize(&self->display.target, (int)own->view.size[0], (int)own->view.size[1]);
+    if (status == BP_OK && self->format)
+        status = bp_video_open(&self->video, own->output, &self->display.target, own->frames_per_second);
     if (status == BP_OK) {
         bp_warnings_before(&self->stage.starts[0]);
         bp_signals_catch();
-        status = roll(self, own);
+        status = bp_video_finish(&self->video, roll(self, own));
     }
     if (status == BP_OK) {
         bp_warnings_after(self->stage.starts[0].world);
@@ -154,7 +189,7 @@ static int run(int argc, const char **argv)
     film self = {0};
     bp_status status = bp_settings_check(&own.view, &arguments.typed);
     if (status == BP_OK)
-        status = choose_names(&own, &self.names);
+        status = choose_output(&self, &own);
     if (status == BP_OK) {
         name_frame(&self.names, 0, self.first_path);
         status = bp_atomic_file_check(self.first_path, 0);
@@ -169,6 +204,8 @@ static int run(int argc, const char **argv)
     if (status != BP_OK)
         return bp_command_refuse(status);
 
+    if (self.format && own.every == 0)
+        own.every = steps_per_frame(&self.stage, own.frames_per_second);
     status = produce(&self, &own, arguments.typed.json);
     bp_stage_free_moment(&self.moment);
     bp_stage_close(&self.stage);
@@ -177,32 +214,41 @@ static int run(int argc, const char **argv)
 
 static const bp_option options[] = {{.name = "output",
                                      .letter = 'o',
-                                     .argument = "FILE.png",
-                                     .help = "the picture to write",
+                                     .argument = "FILE",
+                                     .help = "the picture (.png) or video (.mp4, .webm, .gif) to write",
                                      .type = BP_TYPE_TEXT,
                                      .offset = offsetof(own_options, output)},
                                     {.name = "every",
                                      .argument = "K",
-                                     .help = "write a numbered frame at the start and after every K steps",
+                                     .help = "draw a frame at the start and after every K steps",
                                      .type = BP_TYPE_COUNT,
                                      .offset = offsetof(own_options, every),
                                      .minimum = 1,
                                      .maximum = 1e18},
+                                    {.name = "fps",
+                                     .argument = "F",
+                                     .help = "a video's frames per second, if not 60, or 25 for a GIF",
+                                     .type = BP_TYPE_REAL,
+                                     .offset = offsetof(own_options, frames_per_second),
+                                     .minimum = 0.1,
+                                     .maximum = 1000},
                                     BP_SETTINGS_OPTIONS,
                                     {0}};
 
 static const bp_example examples[] = {
     {"render --balls 1M --steps 100 -o gas.png", "a million balls, with the HUD"},
     {"render pile --steps 2000 --size 1920x1080 --no-hud -o pile.png", "the box alone"},
-    {"render mixing --steps 3000 --every 10 -o frame.png", "frame-00000.png to frame-00300.png, for a video"},
+    {"render mixing --steps 3000 -o mixing.mp4", "a video, at the scene's own pace"},
+    {"render mixing --steps 3000 --every 10 -o frame.png", "frame-00000.png to frame-00300.png"},
     {0}};
 
 const bp_command bp_render_entry = {
     .name = "render",
-    .usage = "[SCENE] [options] -o FILE.png",
-    .summary = "draw a picture, or the frames of a video, with no display",
-    .description = "Runs a scene and draws its last state as the viewer would, on a GPU where there is one. To make a "
-                   "video of the frames from --every: ffmpeg -framerate 60 -i frame-%05d.png -pix_fmt yuv420p out.mp4",
+    .usage = "[SCENE] [options] -o FILE",
+    .summary = "draw a picture or a video, with no display",
+    .description =
+        "Runs a scene and draws its last state as the viewer would, on a GPU where there is one. A name that "
+        "ends in .mp4, .webm or .gif gets a video of the whole run, which needs the program ffmpeg.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
     .options = options,
     .examples = examples,

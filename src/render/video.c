@@ -1,0 +1,130 @@
+#include "render/video.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ; // NOLINT(readability-redundant-declaration): only some C libraries declare it
+
+// Players want colour at half the resolution, which takes even sides, and guess its meaning wrongly unless it is
+// stated.
+#define FOR_PLAYERS "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p"
+#define COLOUR_TAGS "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
+
+// A GIF gets a palette for each frame, since one for all would keep every frame in memory. Its delays are in hundredths
+// of a second, and browsers slow down any below two.
+// clang-format off
+static const bp_video_format formats[] = {
+    {".mp4", "mp4", 60, 1000, FOR_PLAYERS, {"-crf", "18", "-movflags", "+faststart", COLOUR_TAGS}},
+    {".webm", "webm", 60, 1000, FOR_PLAYERS, {"-crf", "24", "-b:v", "0", "-cpu-used", "5", COLOUR_TAGS}},
+    {".gif", "gif", 25, 50, "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", {0}},
+};
+// clang-format on
+
+const bp_video_format *bp_video_format_of(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    for (size_t index = 0; ending && index < sizeof formats / sizeof *formats; index++)
+        if (strcasecmp(ending, formats[index].ending) == 0)
+            return &formats[index];
+    return NULL;
+}
+
+// Returns an error number. The program has a process group of its own, so that Ctrl-C reaches only us, and we can still
+// hand it the last frame.
+static int spawn_reading(pid_t *child, int input, const char *const *arguments)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (error == 0)
+        error = posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static int start_encoder(bp_video *video, int input, const bp_target *target, double frames_per_second)
+{
+    const bp_atomic_file *output = &video->output;
+    const bp_video_format *format = bp_video_format_of(output->path);
+    char size[32], rate[32], file[BP_PATH_SIZE + sizeof "file:"];
+    snprintf(size, sizeof size, "%dx%d", target->width, target->height);
+    snprintf(rate, sizeof rate, "%.6g", frames_per_second);
+    // Without "file:", ffmpeg would take some names for options or for addresses on a network.
+    snprintf(file, sizeof file, "file:%s", output->draft[0] ? output->draft : output->target);
+
+    // clang-format off
+    const char *arguments[48] = {"ffmpeg", "-loglevel", "error", "-nostdin", "-xerror", "-y",
+                                 "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate,
+                                 "-i", "pipe:0", "-vf", format->filters, "-f", format->container};
+    // clang-format on
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    for (const char *const *option = format->encoding; *option; option++)
+        arguments[count++] = *option;
+    arguments[count] = file;
+    return spawn_reading(&video->encoder, input, arguments);
+}
+
+bp_status bp_video_open(bp_video *video, const char *path, const bp_target *target, double frames_per_second)
+{
+    bp_status status = bp_atomic_file_open(&video->output, path);
+    if (status != BP_OK)
+        return status;
+    int ends[2] = {-1, -1};
+    if (pipe(ends) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0)
+        video->pipe = fdopen(ends[1], "w");
+    int error = video->pipe ? start_encoder(video, ends[0], target, frames_per_second) : errno;
+    if (ends[0] >= 0)
+        close(ends[0]);
+    if (error == 0)
+        return BP_OK;
+    video->encoder = 0;
+    if (error == ENOENT)
+        return bp_video_finish(video, bp_error_set(BP_ERROR_IO,
+                                                   "cannot write %s: a video needs the program ffmpeg, which is not on "
+                                                   "the PATH. Install it (on Debian: apt install ffmpeg), or write "
+                                                   "numbered pictures with --every K -o frame.png",
+                                                   path));
+    return bp_video_finish(video, bp_error_set(BP_ERROR_IO, "cannot start ffmpeg: %s", strerror(error)));
+}
+
+static bp_status blame_encoder(const bp_video *video)
+{
+    return bp_error_set(BP_ERROR_IO, "cannot write %s: ffmpeg failed", video->output.path);
+}
+
+bp_status bp_video_add(bp_video *video, const bp_target *target)
+{
+    unsigned char *pixels;
+    bp_status status = bp_target_read(target, &pixels);
+    if (status == BP_OK && fwrite(pixels, 3 * (size_t)target->width * (size_t)target->height, 1, video->pipe) != 1)
+        status = blame_encoder(video);
+    free(pixels);
+    return status;
+}
+
+bp_status bp_video_finish(bp_video *video, bp_status status)
+{
+    bool whole = !video->pipe || fclose(video->pipe) == 0;
+    int outcome = 0;
+    if (video->encoder && waitpid(video->encoder, &outcome, 0) < 0)
+        whole = false;
+    video->pipe = NULL;
+    video->encoder = 0;
+    if (status == BP_OK && (!whole || outcome != 0))
+        status = blame_encoder(video);
+    return bp_atomic_file_finish(&video->output, status);
+}
