@@ -60,14 +60,14 @@ static const struct definition {
 enum { DEFINITION_COUNT = sizeof DEFINITIONS / sizeof *DEFINITIONS };
 
 // An error's message belongs to the thread that met it, so it is carried out in here.
-typedef struct job {
+typedef struct task {
     const struct definition *definition;
     bp_experiment experiment;
     bp_status status;
     char message[BP_TEXT_SIZE];
-} job;
+} task;
 
-static void run_job(job *work, const bp_validation_plan *plan)
+static void run_task(task *work, const bp_validation_plan *plan)
 {
     bp_experiment *experiment = &work->experiment;
     *experiment =
@@ -81,27 +81,27 @@ static void run_job(job *work, const bp_validation_plan *plan)
 }
 
 #ifdef _OPENMP
-static int count_threads(const bp_validation_plan *plan, int jobs)
+static int count_threads(const bp_validation_plan *plan, int tasks)
 {
     int offered = omp_get_max_threads() < bp_platform_processors() ? omp_get_max_threads() : bp_platform_processors();
     int threads = plan->options.threads ? (int)plan->options.threads : offered;
-    return threads < jobs ? threads : jobs;
+    return threads < tasks ? threads : tasks;
 }
 #endif
 
-static void run_jobs(job *jobs, int count, const bp_validation_plan *plan)
+static void run_tasks(task *tasks, int count, const bp_validation_plan *plan)
 {
     int done = 0;
 #pragma omp parallel for schedule(dynamic) num_threads(count_threads(plan, count))
     for (int index = 0; index < count; index++) {
-        run_job(&jobs[index], plan);
+        run_task(&tasks[index], plan);
 #pragma omp critical(bp_validation_progress)
         if (plan->progress)
             plan->progress(NULL, (double)++done / count);
     }
 }
 
-static void judge(const job *work, bp_validation *validation)
+static void judge(const task *work, bp_validation *validation)
 {
     const struct definition *definition = work->definition;
     for (size_t index = 0; index < work->experiment.count; index++) {
@@ -119,24 +119,24 @@ static void judge(const job *work, bp_validation *validation)
 bp_status bp_validation_run(const bp_validation_plan *plan, bp_validation *validation)
 {
     *validation = (bp_validation){0};
-    job *jobs = calloc(DEFINITION_COUNT, sizeof *jobs);
-    if (!jobs)
+    task *tasks = calloc(DEFINITION_COUNT, sizeof *tasks);
+    if (!tasks)
         return bp_error_set(BP_ERROR_MEMORY, "no memory for the experiments");
     int count = 0;
     for (size_t index = 0; index < DEFINITION_COUNT; index++)
         if (plan->group == ALL || plan->group == (int)DEFINITIONS[index].group)
-            jobs[count++].definition = &DEFINITIONS[index];
-    run_jobs(jobs, count, plan);
+            tasks[count++].definition = &DEFINITIONS[index];
+    run_tasks(tasks, count, plan);
 
     bp_status status = BP_OK;
-    for (const job *work = jobs; work < jobs + count && status == BP_OK; work++) {
+    for (const task *work = tasks; work < tasks + count && status == BP_OK; work++) {
         if (work->status == BP_OK)
             judge(work, validation);
         else
             status = bp_error_set(work->status, "%s, %s: %s", bp_validation_groups[work->definition->group],
                                   work->definition->conditions, work->message);
     }
-    free(jobs);
+    free(tasks);
     return status;
 }
 

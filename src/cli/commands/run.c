@@ -9,14 +9,14 @@
 
 #include <inttypes.h>
 
-typedef struct job {
+typedef struct session {
     bp_start start;
     bp_outputs outputs;
     bp_results results;
     uint64_t done; // steps, those of the warm-up included
-} job;
+} session;
 
-static bp_status take_steps(job *run, uint64_t steps, bool measured)
+static bp_status take_steps(session *run, uint64_t steps, bool measured)
 {
     const bp_options *options = &run->start.options;
     for (uint64_t step = 1; step <= steps && !run->outputs.failed; step++) {
@@ -44,7 +44,7 @@ static bp_status take_steps(job *run, uint64_t steps, bool measured)
     return BP_OK;
 }
 
-static int simulate(job *run)
+static int simulate(session *run)
 {
     const bp_options *options = &run->start.options;
     bp_world *world = run->start.world;
@@ -82,7 +82,7 @@ static int run_command(int argc, const char **argv)
     bp_arguments arguments;
     if (!bp_command_parse(&bp_run_entry, argc, argv, &arguments, NULL))
         return arguments.exit_status;
-    job run = {.results = {.scene = arguments.scene}};
+    session run = {.results = {.scene = arguments.scene}};
     bp_status status = bp_source_start(arguments.scene, &arguments.typed, &run.start);
     if (status == BP_OK) {
         bp_signals_catch();
