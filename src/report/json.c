@@ -13,7 +13,9 @@ json_t *bp_json_number(double value)
 
 json_t *bp_json_string(const char *text)
 {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
     char *plain = string ? NULL : strdup(text);
     if (!plain)
         return string;

@@ -1,4 +1,5 @@
 ballpit_add_test(measures.c LIBRARIES ballpit_analysis)
+ballpit_add_test(figures.c LIBRARIES ballpit_report)
 ballpit_add_test(plot.c LIBRARIES ballpit_analysis)
 ballpit_add_test(trial.c LIBRARIES ballpit_analysis)
 ballpit_add_python_test(compare.py)

@@ -33,34 +33,6 @@ static void noise_is_three_standard_errors_of_the_difference(void **state)
     assert_near(bp_samples_noise(&first, &second), 3 * 1.858 * 0.05, 1e-4);
 }
 
-static void numbers_are_shown_to_three_digits(void **state)
-{
-    (void)state;
-    const struct {
-        bp_figure_id id;
-        double value;
-        const char *text;
-    } cases[] = {
-        {BP_FIGURE_NS, 5.678, "5.68"},
-        {BP_FIGURE_NS, 9.999, "10.0"},
-        {BP_FIGURE_NS, 0.01234, "0.0123"},
-        {BP_FIGURE_NS, 1234.4, "1,234"},
-        {BP_FIGURE_NS, 0, "0"},
-        {BP_FIGURE_NS, NAN, "-"},
-        {BP_FIGURE_BALLS, 1e8, "100,000,000"},
-        {BP_FIGURE_SPREAD, 0.0123, "1.2%"},
-        {BP_FIGURE_CHANGE, 0.5, "+50.0%"},
-        {BP_FIGURE_ENERGY_DRIFT, -1.26e-9, "-1.3e-09"},
-        {BP_FIGURE_TEST_SPEED, 3.5e6, "3.5M"},
-        {BP_FIGURE_SAME_STATE, 0, "NO"},
-    };
-    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
-        char text[BP_NUMBER_SIZE];
-        bp_figures_format(text, cases[index].id, cases[index].value);
-        assert_string_equal(text, cases[index].text);
-    }
-}
-
 static void add_round(bp_variant *variant, double ns, double substeps, double alone, double separate)
 {
     bp_figures *figures = &variant->rounds[variant->round_count++];
@@ -167,7 +139,6 @@ int main(void)
         cmocka_unit_test(an_outlier_moves_neither_median_nor_spread),
         cmocka_unit_test(too_few_samples_have_no_spread),
         cmocka_unit_test(noise_is_three_standard_errors_of_the_difference),
-        cmocka_unit_test(numbers_are_shown_to_three_digits),
         cmocka_unit_test(efficiency_is_against_separate_runs),
         cmocka_unit_test(a_workload_is_judged_per_substep_against_its_own_gas),
         cmocka_unit_test(the_budget_is_filled_and_never_passed),
