@@ -20,6 +20,19 @@
 enum { PARTING_STEPS = 4 };
 static bool started_overlapping;
 
+// Only small balls among large ones can pass the closest packing of equal discs.
+static void warn_of_packing(const bp_world *world)
+{
+    if (bp_world_get_mode(world) == BP_MODE_NONE)
+        return;
+    bp_census census = bp_census_take(world, 0);
+    double limit = census.smallest_radius == census.largest_radius ? BP_CLOSEST_PACKING : 1;
+    if (census.packing > limit)
+        bp_console_warn("the balls cannot fit in their box: the packing is %.3g, and the limit is %g. They will stay "
+                        "overlapped, and the run will be slow. Check their radii and the box",
+                        census.packing, limit);
+}
+
 // A world that has been stepped, as a checkpoint has, is bound to have overlaps.
 static void warn_of_overlaps(bp_world *world)
 {
@@ -97,6 +110,7 @@ void bp_warnings_before(const bp_start *start)
         bp_console_note("%s", start->notes);
     warn_of_slow_steps(start->world);
     warn_of_strain(start);
+    warn_of_packing(start->world);
     warn_of_overlaps(start->world);
     warn_of_balls_in_walls(start->world);
 }

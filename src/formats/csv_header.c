@@ -1,83 +1,28 @@
 #include "formats/csv_header.h"
 
-#include "formats/text/decimal.h"
+#include "formats/text/cell.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_PREAMBLE = 1000 };
 
 static const char DELIMITERS[] = ",;\t| ";
-
-// Without the spaces and punctuation that people put in them.
-static const bp_column_names names[] = {
-    {"x posx xpos positionx xposition rx xcoord xcoordinate centrex centerx", BP_MEANS_X},
-    {"y posy ypos positiony yposition ry ycoord ycoordinate centrey centery", BP_MEANS_Y},
-    {"z posz zpos positionz zposition rz zcoord zcoordinate centrez centerz", BP_MEANS_Z},
-    {"vx velx xvel velocityx xvelocity speedx xspeed", BP_MEANS_VX},
-    {"vy vely yvel velocityy yvelocity speedy yspeed", BP_MEANS_VY},
-    {"vz velz zvel velocityz zvelocity speedz zspeed", BP_MEANS_VZ},
-    {"radius radii rad r", BP_MEANS_RADIUS},
-    {"diameter diam dia d", BP_MEANS_DIAMETER},
-    {"mass masses m", BP_MEANS_MASS},
-    {"id ballid particleid particleidentifier", BP_MEANS_ID},
-    {"type particletype species", BP_MEANS_TYPE},
-    {"colour color", BP_MEANS_COLOUR},
-    {"red colourr colorr", BP_MEANS_RED},
-    {"green colourg colorg g", BP_MEANS_GREEN},
-    {"blue colourb colorb b", BP_MEANS_BLUE},
-    {"frame", BP_MEANS_FRAME},
-    {"index unnamed0", BP_MEANS_NOTHING},
-    {0},
-};
-
-// A heading such as "Pos X (mm)", taken apart: "posx" and "(mm)".
-typedef struct heading {
-    char key[BP_COLUMN_NAME_SIZE];
-    const char *unit;
-} heading;
-
-static heading read_heading(const char *cell)
-{
-    heading read = {.unit = cell + strcspn(cell, "([/")};
-    size_t length = 0;
-    for (; cell < read.unit && length + 1 < sizeof read.key; cell++)
-        if (isalnum((unsigned char)*cell) || (unsigned char)*cell > 127)
-            read.key[length++] = (char)tolower((unsigned char)*cell);
-    return read;
-}
 
 static size_t kept_cells(const bp_splitter *splitter)
 {
     return splitter->count < BP_MAX_COLUMNS ? splitter->count : BP_MAX_COLUMNS;
 }
 
-static bool has_key(const bp_splitter *splitter, const char *key)
+static const char *cell_of(const bp_reader *reader, const bp_splitter *splitter, bp_meaning meaning)
 {
-    for (size_t i = 0; i < kept_cells(splitter); i++)
-        if (strcmp(read_heading(splitter->cells[i]).key, key) == 0)
-            return true;
-    return false;
+    size_t number = reader->sheet.columns.places[meaning].number;
+    return number > 0 && number <= kept_cells(splitter) ? splitter->cells[number - 1] : "";
 }
 
-static void name_columns(bp_columns *columns, const bp_splitter *splitter)
-{
-    *columns = (bp_columns){0};
-    // Beside g and b, the last r is red.
-    size_t red = SIZE_MAX;
-    if (has_key(splitter, "g") && has_key(splitter, "b"))
-        for (size_t i = 0; i < kept_cells(splitter); i++)
-            red = strcmp(read_heading(splitter->cells[i]).key, "r") == 0 ? i : red;
-    // A step or a time with no frame may mean that the rows are of several moments, so the user hears that it is
-    // ignored.
-    bool framed = has_key(splitter, "frame");
-    for (size_t i = 0; i < kept_cells(splitter); i++) {
-        heading read = read_heading(splitter->cells[i]);
-        bool clock = framed && (strcmp(read.key, "step") == 0 || strcmp(read.key, "time") == 0);
-        bp_columns_add(columns, names, i == red ? "red" : clock ? "index" : read.key, splitter->cells[i]);
-    }
-    columns->count = splitter->count;
-}
+// ---- Units ----------------------------------------------------------------------------------------------------------
 
 static bool same_unit(const char *unit, const char *other)
 {
@@ -88,21 +33,54 @@ static bool same_unit(const char *unit, const char *other)
     return !*unit || !*other || (length == strcspn(other, ")]/ ") && strncmp(unit, other, length) == 0);
 }
 
-// Nothing is converted, so every length, and the length in every velocity, must have one unit.
-static bp_status check_units(bp_reader *reader)
+// Nothing is converted, so every length, and the length in every velocity, must have one unit. The units are those
+// of a `row`, or without one, those in the columns' names.
+static bp_status check_units(bp_reader *reader, const bp_splitter *row)
 {
     static const bp_meaning lengths[] = {BP_MEANS_X,        BP_MEANS_Y,  BP_MEANS_RADIUS,
                                          BP_MEANS_DIAMETER, BP_MEANS_VX, BP_MEANS_VY};
-    const char *first = "";
+    const char *first_name = "";
+    const char *first_unit = "";
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
         const char *name = reader->sheet.columns.places[lengths[i]].name;
-        if (!same_unit(read_heading(first).unit, read_heading(name).unit))
+        const char *unit = row ? cell_of(reader, row, lengths[i]) : bp_columns_unit(name);
+        if (!same_unit(first_unit, unit))
             return bp_text_fail(&reader->text, "the columns '%s' and '%s' have different units: convert one of them",
-                                first, name);
-        first = *read_heading(first).unit ? first : name;
+                                first_name, name);
+        first_name = *first_unit ? first_name : name;
+        first_unit = *first_unit ? first_unit : unit;
     }
     return BP_OK;
 }
+
+// A number, or what stands where one is spoilt or missing.
+static bool is_value(const char *cell)
+{
+    static const char *const missing[] = {"nan", "na", "n/a", "null", "none", "inf"};
+    cell += strspn(cell, "+-.");
+    for (size_t i = 0; i < sizeof missing / sizeof *missing; i++)
+        if (strcasecmp(cell, missing[i]) == 0)
+            return true;
+    return isdigit((unsigned char)*cell) || *cell == '#' || bp_cell_is_number(cell);
+}
+
+// Takes the present line if it only says more of the columns, by giving them other names or units.
+static bool skip_caption(bp_reader *reader, bp_splitter *splitter, const bp_csv_header *header)
+{
+    if (bp_splitter_start(splitter, header->delimiter, reader->text.line) != BP_SPLIT_DONE ||
+        (header->delimiter == ' ' && splitter->count != header->named))
+        return false;
+    for (bp_meaning meaning = 0; meaning <= BP_MEANS_ID; meaning++)
+        if (is_value(cell_of(reader, splitter, meaning)))
+            return false;
+    const char *x = cell_of(reader, splitter, BP_MEANS_X);
+    const char *y = cell_of(reader, splitter, BP_MEANS_Y);
+    if (*x && *y && !(strpbrk(x, "xX") && strpbrk(y, "yY")))
+        check_units(reader, splitter);
+    return true;
+}
+
+// ---- The header -----------------------------------------------------------------------------------------------------
 
 static const char *skip_comment_sign(const char *line)
 {
@@ -111,15 +89,26 @@ static const char *skip_comment_sign(const char *line)
     return *sign == '#' || *sign == '%' ? sign + strspn(sign, "#% ") : line;
 }
 
-static bool try_header(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
+static size_t count_understood(const bp_columns *columns)
 {
+    size_t count = 0;
+    for (bp_meaning meaning = 0; meaning < BP_MEANING_COUNT; meaning++)
+        count += bp_columns_have(columns, meaning);
+    return count;
+}
+
+// Takes the present line for the header if it names x and y. A `firm` header, one that is no comment and could be no
+// sentence, gives way only to another such that says as much.
+static bool try_header(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header, bool firm)
+{
+    size_t least = firm ? count_understood(&reader->sheet.columns) : 0;
     const char *line = skip_comment_sign(reader->text.line);
-    for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
+    for (const char *delimiter = DELIMITERS; *delimiter && !(firm && *delimiter == ' '); delimiter++) {
         if (!strchr(line, *delimiter) || bp_splitter_start(splitter, *delimiter, line) != BP_SPLIT_DONE)
             continue;
         bp_columns columns;
-        name_columns(&columns, splitter);
-        if (bp_columns_have(&columns, BP_MEANS_X) && bp_columns_have(&columns, BP_MEANS_Y)) {
+        bp_columns_name(&columns, NULL, splitter->cells, splitter->count);
+        if (bp_columns_have_positions(&columns) && count_understood(&columns) >= least) {
             reader->sheet.columns = columns;
             *header = (bp_csv_header){*delimiter, splitter->filled};
             return true;
@@ -155,44 +144,100 @@ static bool is_first_row(const bp_reader *reader, bp_splitter *splitter, const b
     if (header->delimiter != ' ' || bp_splitter_start(splitter, ' ', reader->text.line) != BP_SPLIT_DONE)
         return true;
     size_t numbers = 0;
-    for (size_t i = 0; i < kept_cells(splitter); i++) {
-        double value = 0;
-        char mark = 0;
-        numbers += bp_decimal_read(splitter->cells[i], &value, &mark) ? (i + 1 == x ? 2U : 1U) : 0U;
-    }
+    for (size_t i = 0; i < kept_cells(splitter); i++)
+        numbers += bp_cell_is_number(splitter->cells[i]) ? (i + 1 == x ? 2U : 1U) : 0U;
     return numbers >= 2;
+}
+
+// Returns the header's line, or 0.
+static uint64_t find_header(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
+{
+    bp_text *text = &reader->text;
+    uint64_t header_line = 0;
+    size_t captions = 0;
+    bool commented = false;
+    while ((header_line || text->number < MAX_PREAMBLE) && bp_text_next_filled(text)) {
+        bool comment = skip_comment_sign(text->line) != text->line;
+        bool firm = header_line && !commented && header->delimiter != ' ';
+        if (!(comment && firm) && try_header(reader, splitter, header, firm)) {
+            header_line = text->number;
+            commented = comment;
+            captions = 0;
+        } else if (header_line &&
+                   (has_content(text->line) || bp_csv_header_fits_hashed_line(reader, splitter, header))) {
+            if (commented)
+                match_delimiter(reader, splitter, header);
+            if (skip_caption(reader, splitter, header)) {
+                captions++;
+            } else if (is_first_row(reader, splitter, header)) {
+                bp_text_hold(text);
+                break;
+            }
+        }
+    }
+    if (captions > 0)
+        bp_reader_remark(reader, "skipped rows of names or units under the header: %zu", captions);
+    return header_line;
+}
+
+// With --header, the rows start at the first line that has numbers for x and y, or one of them and the right length.
+// A comma is tried after the delimiters that go with decimal commas.
+static bool try_first_row(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
+{
+    const char *line = reader->text.line;
+    for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
+        *header = (bp_csv_header){*delimiter, reader->sheet.columns.count};
+        if (!strchr(line, *delimiter) || bp_splitter_start(splitter, *delimiter, line) != BP_SPLIT_DONE)
+            continue;
+        bool x = bp_cell_is_number(cell_of(reader, splitter, BP_MEANS_X));
+        bool y = bp_cell_is_number(cell_of(reader, splitter, BP_MEANS_Y));
+        if ((x && y) || ((x || y) && splitter->count == header->named))
+            return true;
+    }
+    return false;
+}
+
+static bp_status find_first_row(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
+{
+    bp_text *text = &reader->text;
+    for (size_t skipped = 0; text->number < MAX_PREAMBLE && bp_text_next_filled(text);) {
+        if (has_content(text->line) && try_first_row(reader, splitter, header)) {
+            if (skipped > 0)
+                bp_reader_remark(reader, "skipped lines above the numbers: %zu", skipped);
+            bp_text_hold(text);
+            return BP_OK;
+        }
+        skipped += has_content(text->line);
+    }
+    return bp_text_fail_at(text, 0, "no line has numbers where --header puts x and y");
+}
+
+// A column called "particle" is an id to trackpy, but people also keep names under it.
+static void doubt_particle(bp_reader *reader, bp_splitter *splitter, const bp_csv_header *header)
+{
+    bp_columns *columns = &reader->sheet.columns;
+    if (strcasecmp(columns->places[BP_MEANS_ID].name, "particle") == 0 &&
+        bp_splitter_start(splitter, header->delimiter, reader->text.line) == BP_SPLIT_DONE &&
+        !bp_cell_is_number(cell_of(reader, splitter, BP_MEANS_ID)))
+        bp_columns_drop(columns, BP_MEANS_ID);
 }
 
 bp_status bp_csv_header_find(bp_reader *reader, bp_splitter *splitter, bp_csv_header *header)
 {
     bp_text *text = &reader->text;
-    uint64_t header_line = 0;
-    bool commented = false;
-    while ((header_line || text->number < MAX_PREAMBLE) && bp_text_next_filled(text)) {
-        bool comment = skip_comment_sign(text->line) != text->line;
-        if ((!comment || commented || !header_line || header->delimiter == ' ') &&
-            try_header(reader, splitter, header)) {
-            header_line = text->number;
-            commented = comment;
-        } else if (header_line &&
-                   (has_content(text->line) || bp_csv_header_fits_hashed_line(reader, splitter, header))) {
-            if (commented)
-                match_delimiter(reader, splitter, header);
-            if (!is_first_row(reader, splitter, header))
-                continue;
-            bp_text_hold(text);
-            break;
-        }
-    }
-    if (!header_line)
+    bool typed = bp_reader_heed_header(reader, NULL);
+    uint64_t header_line = typed ? 0 : find_header(reader, splitter, header);
+    if (!typed && !header_line)
         return bp_text_fail_at(text, 0,
-                               "no header names the columns x and y: put a line such as x,y,vx,vy,radius,mass above "
-                               "the numbers, with their delimiter");
+                               "no header names the columns x and y: name them in order, as in --header x,y,vx,vy, or "
+                               "in a line above the numbers");
     uint64_t present_line = text->number;
     text->number = header_line;
     if (bp_columns_check(&reader->sheet.columns, text) == BP_OK)
-        check_units(reader);
+        check_units(reader, NULL);
     text->number = present_line;
+    if (text->status == BP_OK && (!typed || find_first_row(reader, splitter, header) == BP_OK))
+        doubt_particle(reader, splitter, header);
     return text->status;
 }
 

@@ -1,5 +1,6 @@
 // Finds a table's header among titles and comments: it is the last line above the numbers that names an x and a y.
-// Whichever delimiter makes it do so is the file's.
+// Whichever delimiter makes it do so is the file's. Rows of other names and of units may stand under it, and --header
+// takes its place.
 #ifndef BP_FORMATS_CSV_HEADER_H
 #define BP_FORMATS_CSV_HEADER_H
 

@@ -42,7 +42,7 @@ static void keep_cell(void *cell, size_t length, void *context)
         memcpy(copy, cell, length);
     copy[length] = '\0';
     splitter->used += length + 1;
-    copy = splitter->cells[splitter->count - 1] = bp_text_trim(copy);
+    copy = splitter->cells[splitter->count - 1] = bp_words_trim(copy);
     splitter->filled = *copy ? splitter->count : splitter->filled;
 }
 

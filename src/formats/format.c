@@ -25,9 +25,9 @@ typedef struct bp_format {
 static const bp_format formats[] = {
     {{".csv"}, true, NULL, bp_csv_read, bp_csv_write},
     {{".dump", ".lammpstrj"}, true, bp_lammps_dump_recognise, bp_lammps_dump_read, bp_lammps_dump_write},
+    {{NULL}, false, bp_princeton_recognise, bp_princeton_read, NULL},
     {{".xyz", ".extxyz"}, true, bp_xyz_recognise, bp_xyz_read, bp_xyz_write},
     {{".data", ".lmp"}, false, bp_lammps_data_recognise, bp_lammps_data_read, bp_lammps_data_write},
-    {{NULL}, false, bp_princeton_recognise, bp_princeton_read, NULL},
 };
 
 static const bp_format *const formats_end = formats + sizeof formats / sizeof *formats;
@@ -73,7 +73,10 @@ bp_file_kind bp_format_kind(const char *path)
 
 static const bp_format *find_for_reading(const bp_text *text)
 {
-    const bp_format *named = find_by_name(text->path);
+    char name[BP_PATH_SIZE];
+    size_t length = strlen(text->path) - (ends_with(text->path, ".gz") ? strlen(".gz") : 0);
+    (void)snprintf(name, sizeof name, "%.*s", (int)length, text->path);
+    const bp_format *named = find_by_name(name);
     for (const bp_format *format = formats; format < formats_end && named != csv; format++)
         if (format->recognise && format->recognise(bp_text_opening(text)))
             return format;

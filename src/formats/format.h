@@ -18,9 +18,9 @@ typedef enum bp_file_kind {
 // It takes nothing out of a pipe, and leaves it to the reader to report a file that cannot be opened.
 bp_file_kind bp_format_kind(const char *path);
 
-// Makes this rank's share of a world, with default physics. Of `typed` it heeds box, origin, boundary, frame, radius
-// and mass, which override the file. `notes` gets what had to be assumed, on one line without the file's name, or is
-// left empty.
+// Makes this rank's share of a world, with default physics. Of `typed` it heeds box, origin, boundary, frame, header,
+// radius and mass, which override the file. `notes` gets what had to be assumed, on one line without the file's name,
+// or is left empty.
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE]);
 
 // Fills in the whole of `scene`.

@@ -49,8 +49,8 @@ static void start_section(reader *ini, char *line)
         return;
     }
     *end = '\0';
-    char *name = bp_text_trim(line + 1);
-    bp_text_make_printable(name);
+    char *name = bp_words_trim(line + 1);
+    bp_words_make_printable(name);
     if (ini->text.status != BP_OK || strcasecmp(name, "scene") == 0)
         return;
     if (bp_scene_add_group(ini->scene, name, &ini->group) != BP_OK)
@@ -65,7 +65,7 @@ static char *next_key_line(char *buffer, int size, void *context)
         bp_text_fail(&ini->text, "expected key = value, or [name]");
     while (bp_text_next(&ini->text)) {
         cut_comment(ini->text.line);
-        char *line = bp_text_trim(ini->text.line);
+        char *line = bp_words_trim(ini->text.line);
         if (*line == '[') {
             start_section(ini, line);
         } else if (strlen(line) >= (size_t)size) {
@@ -99,7 +99,7 @@ static bp_status set_key(reader *ini, const char *name, const char *value)
 static const char *copy_bare(char buffer[BP_TEXT_SIZE], const char *words)
 {
     (void)snprintf(buffer, BP_TEXT_SIZE, "%s", words);
-    char *bare = bp_text_trim(buffer);
+    char *bare = bp_words_trim(buffer);
     size_t length = strlen(bare);
     if (length < 2 || !strchr("\"'", *bare) || bare[length - 1] != *bare)
         return bare;

@@ -10,6 +10,7 @@
 enum { MAX_BOX_WORDS = 8 };
 
 // LAMMPS numbers types from 1, so a world with a type 0 keeps its own in i_type. The prefix marks a custom integer.
+// The velocities are here so that they come before variables such as v_x.
 static const bp_column_names names[] = {
     {"x xu", BP_MEANS_X},
     {"y yu", BP_MEANS_Y},
@@ -19,10 +20,6 @@ static const bp_column_names names[] = {
     {"vx", BP_MEANS_VX},
     {"vy", BP_MEANS_VY},
     {"vz", BP_MEANS_VZ},
-    {"radius", BP_MEANS_RADIUS},
-    {"diameter", BP_MEANS_DIAMETER},
-    {"mass", BP_MEANS_MASS},
-    {"id", BP_MEANS_ID},
     {"i_type type", BP_MEANS_TYPE},
     {"element", BP_MEANS_SPECIES},
     {"i_colour", BP_MEANS_COLOUR_NUMBER},
@@ -50,7 +47,7 @@ static bp_status read_box(bp_reader *reader, char *heading)
 {
     bp_text *text = &reader->text;
     char *words[MAX_BOX_WORDS];
-    size_t count = bp_text_split(heading, words, MAX_BOX_WORDS);
+    size_t count = bp_words_split(heading, words, MAX_BOX_WORDS);
     if (count > 0 && strcmp(words[0], "abc") == 0)
         return bp_text_fail(text, "the box is general triclinic, and ballpit's boxes are rectangles along the axes");
     bool tilted = count > 0 && strcmp(words[0], "xy") == 0;
@@ -60,7 +57,7 @@ static bp_status read_box(bp_reader *reader, char *heading)
 
     for (int axis = 0; axis < 3 && next_line(text) == BP_OK; axis++) {
         double tilt = 0;
-        if (bp_text_split(text->line, words, MAX_BOX_WORDS) != (tilted ? 3 : 2))
+        if (bp_words_split(text->line, words, MAX_BOX_WORDS) != (tilted ? 3 : 2))
             return bp_text_fail(text, "expected the box's lower and upper bounds%s", tilted ? ", and a tilt" : "");
         if (axis < 2)
             bp_reader_read_bounds(reader, axis, words[0], words[1]);
@@ -77,12 +74,8 @@ static bp_status read_atoms(bp_reader *reader, char *heading, size_t count, bool
         return bp_text_fail(text, "ITEM: ATOMS must come after NUMBER OF ATOMS and BOX BOUNDS");
     char *words[BP_MAX_COLUMNS];
     bp_columns *columns = &reader->sheet.columns;
-    size_t found = bp_text_split(heading, words, BP_MAX_COLUMNS);
-    for (size_t i = 0; i < found && i < BP_MAX_COLUMNS; i++)
-        bp_columns_add(columns, names, words[i], words[i]);
-    columns->count = found;
-    if (strcmp(columns->ignored, "type") == 0) // it only repeats i_type
-        columns->ignored[0] = '\0';
+    if (!bp_reader_heed_header(reader, names))
+        bp_columns_name(columns, names, words, bp_words_split(heading, words, BP_MAX_COLUMNS));
     if (bp_columns_check(columns, text) != BP_OK || bp_row_add_lines(reader, count, wanted) != BP_OK)
         return text->status;
     // Nobody types a dump, and the programs that write them end every line.
@@ -97,7 +90,7 @@ static bp_status read_frame(bp_reader *reader, bool wanted)
     bp_text *text = &reader->text;
     size_t count = SIZE_MAX;
     while (next_line(text) == BP_OK) {
-        char *item = after(bp_text_trim(text->line), "ITEM: ");
+        char *item = after(bp_words_trim(text->line), "ITEM: ");
         char *rest = NULL;
         if (!item)
             return bp_text_fail(text, "expected a line that starts with ITEM:, not '%.40s'", text->line);
@@ -110,7 +103,7 @@ static bp_status read_frame(bp_reader *reader, bool wanted)
         else if (!after(item, "NUMBER OF ATOMS"))
             return bp_text_fail(text, "ITEM: %.40s is not part of a dump of atoms", item);
         else if (next_line(text) == BP_OK)
-            bp_reader_read_count(reader, bp_text_trim(text->line), &count);
+            bp_reader_read_count(reader, bp_words_trim(text->line), &count);
     }
     return text->status;
 }
@@ -129,7 +122,7 @@ bp_status bp_lammps_dump_write(FILE *file, const bp_frame *frame, uint64_t numbe
         (void)fprintf(file, "%s %s\n", bp_print_exact(frame->corner[axis]).text,
                       bp_print_exact(frame->corner[axis] + frame->side[axis]).text);
     (void)fputs("-0.5 0.5\nITEM: ATOMS ", file);
-    bp_pattern pattern = {.type_shift = frame->extras.lowest_type == 0};
+    bp_pattern pattern = {.type_shift = frame->extras.lowest_type == 0, .within_bounds = true};
     bp_print_add_columns(file, &pattern, "id type x y z vx vy vz radius mass", "i T x y 0 u v 0 r m");
     if (pattern.type_shift)
         bp_print_add_columns(file, &pattern, " i_type", " t");

@@ -1,7 +1,7 @@
 // The particle files of Princeton's course on algorithms: a count, and then nine numbers for each ball, in a unit
 // square with walls. They are read and never written.
 #include "formats/dialects.h"
-#include "formats/text/decimal.h"
+#include "formats/text/cell.h"
 #include "formats/text/row.h"
 
 #include <stdio.h>
@@ -15,14 +15,11 @@ static bool has_numbers(const char *line, size_t count)
     char copy[LONGEST_ROW];
     char *words[COLUMNS];
     (void)snprintf(copy, sizeof copy, "%.*s", (int)strcspn(line, "\r\n"), line);
-    if (bp_text_split(copy, words, COLUMNS) != count)
+    if (bp_words_split(copy, words, COLUMNS) != count)
         return false;
-    for (size_t i = 0; i < count; i++) {
-        double value = 0;
-        char mark = 0;
-        if (!bp_decimal_read(words[i], &value, &mark))
+    for (size_t i = 0; i < count; i++)
+        if (!bp_cell_is_number(words[i]))
             return false;
-    }
     return true;
 }
 
@@ -43,22 +40,18 @@ bool bp_princeton_recognise(const char *opening)
 
 bp_status bp_princeton_read(bp_reader *reader)
 {
-    static const bp_column_names names[COLUMNS + 1] = {
-        {"x", BP_MEANS_X},     {"y", BP_MEANS_Y},           {"vx", BP_MEANS_VX},
-        {"vy", BP_MEANS_VY},   {"radius", BP_MEANS_RADIUS}, {"mass", BP_MEANS_MASS},
-        {"red", BP_MEANS_RED}, {"green", BP_MEANS_GREEN},   {"blue", BP_MEANS_BLUE}};
     bp_text *text = &reader->text;
     bp_sheet *sheet = &reader->sheet;
     *sheet = (bp_sheet){.boxed = true, .side = {1, 1}, .boundary = BP_FILE_BOUNDARY_WALLS, .byte_colours = true};
-    for (size_t i = 0; i < COLUMNS; i++)
-        bp_columns_add(&sheet->columns, names, names[i].names, names[i].names);
+    if (!bp_reader_heed_header(reader, NULL))
+        bp_reader_guess_columns(reader, NULL, "x,y,vx,vy,radius,mass,red,green,blue");
     size_t count = 0;
-    if (!bp_text_next_filled(text) || bp_reader_read_count(reader, bp_text_trim(text->line), &count) != BP_OK ||
-        bp_row_add_lines(reader, count, true) != BP_OK)
+    if (!bp_text_next_filled(text) || bp_reader_read_count(reader, bp_words_trim(text->line), &count) != BP_OK ||
+        bp_columns_check(&sheet->columns, text) != BP_OK || bp_row_add_lines(reader, count, true) != BP_OK)
         return text->status;
     // Some end with a description.
     if (bp_text_next_filled(text) && has_numbers(text->line, COLUMNS))
         return bp_text_fail(text, "there are more balls than the %zu that the first line announces", count);
-    bp_reader_remark(reader, "read as a Princeton particle file: x y vx vy radius mass red green blue");
+    bp_reader_remark(reader, "read as a Princeton particle file%s%s", *sheet->guess ? ": " : "", sheet->guess);
     return text->status;
 }

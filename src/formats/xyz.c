@@ -1,7 +1,8 @@
 // Extended XYZ, as ASE and OVITO write it: frames of a count, a line of key=value pairs, and a row for each ball. The
-// key Properties names the columns, as name:kind:width:name:kind:width...
+// key Properties names the columns, as name:kind:width:name:kind:width... In plain XYZ that line is any comment.
 #include "formats/dialects.h"
 #include "formats/text/cell.h"
+#include "formats/text/elements.h"
 #include "formats/text/print.h"
 #include "formats/text/row.h"
 
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_VALUES = 9, KEY_SIZE = 2 * BP_COLUMN_NAME_SIZE };
+enum { MAX_VALUES = 9, KEY_SIZE = 2 * BP_COLUMN_NAME_SIZE, LONGEST_START = 256 };
 
 // The parts of a property that is several columns wide are numbered. Where there are both, momenta are believed rather
 // than velocities: ASE keeps them up to date, and only copies the others.
@@ -37,15 +38,34 @@ static const bp_column_names names[] = {
     {0},
 };
 
+// For columns that are named one by one, where z is a position.
+static const bp_column_names plain_names[] = {{"species element symbol atom", BP_MEANS_SPECIES}, {0}};
+
 // The values of the keys that matter, or NULL.
 typedef struct keys {
     char *properties, *lattice, *origin, *pbc;
 } keys;
 
+// Whether the line that starts here has a word and then two numbers.
+static bool looks_like_row(const char *line)
+{
+    char row[LONGEST_START];
+    char *words[3];
+    (void)snprintf(row, sizeof row, "%.*s", (int)strcspn(line, "\n"), line);
+    return !strpbrk(row, ",;") && bp_words_split(row, words, 3) >= 3 && bp_cell_is_number(words[1]) &&
+           bp_cell_is_number(words[2]);
+}
+
+// A plain file is known by its count, and the one line between that and the rows.
 bool bp_xyz_recognise(const char *opening)
 {
     size_t count_length = strspn(opening, " \t0123456789");
-    return count_length > 0 && opening[count_length] == '\n' && strstr(opening, "Properties=");
+    if (strspn(opening, " \t") == count_length || opening[count_length] != '\n')
+        return false;
+    const char *comment = opening + count_length + 1;
+    const char *comment_end = strchr(comment, '\n');
+    return strstr(opening, "Properties=") ||
+           (comment_end && !looks_like_row(comment) && looks_like_row(comment_end + 1));
 }
 
 // Takes a word, or a run in quotes or brackets, and returns where it ends.
@@ -92,7 +112,7 @@ static keys find_keys(char *line)
 static bp_status read_numbers(bp_reader *reader, const char *key, char *value, size_t count, double *numbers)
 {
     char *words[MAX_VALUES];
-    if (bp_text_split(value, words, MAX_VALUES) != count)
+    if (bp_words_split(value, words, MAX_VALUES) != count)
         return bp_text_fail(&reader->text, "%s should have %zu numbers", key, count);
     for (size_t i = 0; i < count; i++)
         bp_cell_read_number(reader, words[i], &numbers[i]);
@@ -108,7 +128,7 @@ static bp_status read_boundary(bp_reader *reader, char *pbc)
         return BP_OK;
     }
     char *words[3];
-    size_t count = bp_text_split(pbc, words, 3);
+    size_t count = bp_words_split(pbc, words, 3);
     if ((count != 1 && count != 3) || !strchr("TtFf10", *words[0]) || !strchr("TtFf10", *words[count > 1]))
         return bp_text_fail(&reader->text, "pbc should be three of T and F");
     bp_reader_set_periodic(reader, strchr("Tt1", *words[0]), strchr("Tt1", *words[count > 1]));
@@ -149,7 +169,7 @@ static void add_property(bp_columns *columns, const char *name, uint64_t width)
         (void)snprintf(key, sizeof key, width > 1 ? "%.30s.%" PRIu64 : "%.30s", name, part);
         for (char *at = key; *at; at++)
             *at = (char)tolower((unsigned char)*at);
-        bp_columns_add(columns, names, key, key);
+        bp_columns_add(columns, names, key);
     }
 }
 
@@ -171,24 +191,61 @@ static bp_status read_properties(bp_reader *reader, char *properties)
     // Without masses, the velocities are surer than what can be made of the momenta.
     if (bp_columns_have(columns, BP_MEANS_VX) && !bp_columns_have(columns, BP_MEANS_MASS))
         columns->places[BP_MEANS_MOMENTUM_X].number = columns->places[BP_MEANS_MOMENTUM_Y].number = 0;
-    return bp_columns_check(columns, &reader->text);
+    return BP_OK;
+}
+
+// Plain XYZ names no columns, unless its comment happens to. They are then a species, which a fraction cannot be, and
+// as much of x, y and z as the first row has.
+static void guess_columns(bp_reader *reader)
+{
+    bp_columns *columns = &reader->sheet.columns;
+    char row[BP_TEXT_SIZE] = "";
+    char *first = row;
+    if (!bp_text_next_filled(&reader->text))
+        return;
+    (void)snprintf(row, sizeof row, "%s", reader->text.line);
+    bp_text_hold(&reader->text);
+    size_t count = bp_words_split(row, &first, 1);
+    if (bp_columns_have_positions(columns) && columns->count == count)
+        return;
+    static const char *const lists[2][2] = {{"x,y", "x,y,z"}, {"species,x,y", "species,x,y,z"}};
+    bool species = !bp_cell_is_number(first) || (count > 2 && !strchr(first, '.'));
+    bp_reader_guess_columns(reader, plain_names, lists[species][count > 2U + species]);
+    bp_columns_pad(columns, count);
+    if (!species || count != 4)
+        bp_reader_remark(reader, "assumed the columns %s (see --header)", reader->sheet.guess);
+}
+
+static bp_status read_comment(bp_reader *reader, size_t count)
+{
+    bp_text *text = &reader->text;
+    bp_columns *columns = &reader->sheet.columns;
+    bp_columns mentioned;
+    bp_columns_list(&mentioned, plain_names, text->line + strspn(text->line, "# "));
+    keys found = find_keys(text->line);
+    if (read_box(reader, &found) != BP_OK)
+        return text->status;
+    if (bp_reader_heed_header(reader, plain_names))
+        return bp_columns_check(columns, text);
+    if (found.properties) {
+        read_properties(reader, found.properties);
+    } else if (count > 0) {
+        *columns = mentioned;
+        guess_columns(reader);
+    }
+    return count > 0 ? bp_columns_check(columns, text) : text->status;
 }
 
 static bp_status read_frame(bp_reader *reader, bool wanted)
 {
     bp_text *text = &reader->text;
     size_t count = 0;
-    if (!bp_text_next(text) || bp_reader_read_count(reader, bp_text_trim(text->line), &count) != BP_OK)
+    if (!bp_text_next(text) || bp_reader_read_count(reader, bp_words_trim(text->line), &count) != BP_OK)
         return text->status;
     if (!bp_text_next(text))
         return bp_text_fail(text, "the file is cut off after the number of balls");
-    if (wanted) {
-        char plain[] = "species:S:1:pos:R:3";
-        keys found = find_keys(text->line);
-        if (read_box(reader, &found) != BP_OK ||
-            read_properties(reader, found.properties ? found.properties : plain) != BP_OK)
-            return text->status;
-    }
+    if (wanted && read_comment(reader, count) != BP_OK)
+        return text->status;
     return bp_row_add_lines(reader, count, wanted);
 }
 
@@ -197,7 +254,8 @@ bp_status bp_xyz_read(bp_reader *reader)
     return bp_reader_read_frames(reader, read_frame);
 }
 
-// ASE takes its velocities from momenta, and OVITO from velo.
+// ASE takes masses and momenta, and OVITO mass and velo. ASE needs a species that is an element. OVITO takes its types
+// from the first of species and type, so type must come first where species cannot tell the types apart.
 bp_status bp_xyz_write(FILE *file, const bp_frame *frame, uint64_t number)
 {
     (void)number;
@@ -205,11 +263,14 @@ bp_status bp_xyz_write(FILE *file, const bp_frame *frame, uint64_t number)
                   bp_print_exact(frame->side[0]).text, bp_print_exact(frame->side[1]).text,
                   bp_print_exact(frame->corner[0]).text, bp_print_exact(frame->corner[1]).text);
     bp_pattern pattern = {0};
-    bp_print_add_columns(file, &pattern,
-                         "Properties=species:S:1:pos:R:3:id:I:1:type:I:1:radius:R:1:masses:R:1:momenta:R:3:velo:R:3",
-                         "s x y 0 i t r m p q 0 u v 0");
+    if (frame->extras.highest_type < BP_ELEMENT_COUNT)
+        bp_print_add_columns(file, &pattern, "Properties=species:S:1:pos:R:3:id:I:1:type:I:1", "s x y 0 i t");
+    else
+        bp_print_add_columns(file, &pattern, "Properties=type:I:1:pos:R:3:id:I:1:species:S:1", "t x y 0 i s");
+    bp_print_add_columns(file, &pattern, ":radius:R:1:masses:R:1:momenta:R:3:velo:R:3", " r m p q 0 u v 0");
     if (frame->extras.coloured)
         bp_print_add_columns(file, &pattern, ":color:R:3", " R G B");
+    bp_print_add_columns(file, &pattern, ":mass:R:1", " m");
     (void)fprintf(file, " pbc=\"%s F\" Step=%" PRIu64 " Time=%s\n",
                   frame->boundary == BP_BOUNDARY_PERIODIC ? "T T" : "F F", frame->step, bp_print_time(frame).text);
     return bp_print_rows(file, frame, &pattern);

@@ -45,6 +45,8 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
         FIELD(START, COUNT, seed), .fallback = "1"},
     [BP_OPTION_FRAME] = {"frame", "last|N", "which frame of a file to start from, counted from 1",
         FIELD(START, COUNT, frame), .fallback = "last", .minimum = 1, .maximum = MAX_STEPS, .choices = last},
+    [BP_OPTION_HEADER] = {"header", "NAMES", "name a file's columns in order, as in id,x,y",
+        FIELD(START, TEXT, header)},
 
     [BP_OPTION_MODE] = {"mode", NULL, "colliding balls trade momentum, trade velocities, or pass through",
         FIELD(PHYSICS, CHOICE, mode), .fallback = "elastic", .choices = modes},

@@ -36,6 +36,7 @@ typedef enum bp_option_id {
     BP_OPTION_BOUNDARY,
     BP_OPTION_SEED,
     BP_OPTION_FRAME,
+    BP_OPTION_HEADER,
     BP_OPTION_MODE,
     BP_OPTION_SEPARATION,
     BP_OPTION_RESTITUTION,
@@ -76,6 +77,7 @@ typedef struct bp_options {
     bp_boundary boundary;
     uint64_t seed;
     uint64_t frame; // counted from 1; 0 is the last
+    char header[BP_TEXT_SIZE];
 
     bp_mode mode;
     bp_separation separation;

@@ -81,6 +81,8 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
     *start = (bp_start){.hints = scene->hints};
     if (bp_options_given(options, BP_OPTION_FRAME))
         return bp_error_set(BP_ERROR_ARGUMENT, "--frame picks a frame of a file of balls, and this is a scene");
+    if (bp_options_given(options, BP_OPTION_HEADER))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--header names the columns of a file of balls, and this is a scene");
     bp_status status = bp_sizing_resolve(scene, typed);
     start->options = *options;
     if (status == BP_OK)

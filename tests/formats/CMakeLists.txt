@@ -1,4 +1,4 @@
-foreach(test decimal csv_reading other_reading round_trip scene_files)
+foreach(test decimal csv_reading tables lammps_styles other_reading round_trip scene_files)
   ballpit_add_test(${test}.c LIBRARIES ballpit_formats)
 endforeach()
 
@@ -11,7 +11,7 @@ if(BALLPIT_FUZZ)
   file(GLOB seeds_csv data/*.csv data/*.txt)
   file(GLOB seeds_data data/*.data)
   file(GLOB seeds_dump data/*.dump)
-  file(GLOB seeds_xyz data/*.extxyz data/*.princeton) # which is known by its contents
+  file(GLOB seeds_xyz data/*xyz data/*.princeton) # which is known by its contents
   file(GLOB seeds_ini ${PROJECT_SOURCE_DIR}/examples/*.ini)
   file(GLOB seeds_ballpit ../checkpoint/data/*.ballpit)
   foreach(format csv data dump xyz ini ballpit)

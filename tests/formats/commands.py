@@ -2,7 +2,7 @@
 
 import csv
 import gzip
-import os
+import subprocess
 import unittest
 
 from support.program import SOURCE, ProgramTest
@@ -15,6 +15,13 @@ PILE = (*GAS, "--gravity", "0,-2", "--restitution", 0.6, "--lifespan", 40)
 class Files(ProgramTest):
     def state(self, *arguments, **options):
         return self.json("run", *arguments, "--steps", 0, **options)["state_hash"]
+
+    def pipe(self, content):
+        return subprocess.Popen(["cat", self.write("piped", content)], stdout=subprocess.PIPE)
+
+    def piped_state(self, content, *arguments):
+        with self.pipe(content) as source:
+            return self.state("-", *arguments, stdin=source.stdout)
 
     def test_samples_have_the_true_energy(self):
         for name in ["truth.csv", "numpy_savetxt.txt", "lammps_sphere.data", "lammps_walls.dump", "ase_momenta.extxyz"]:
@@ -30,6 +37,7 @@ class Files(ProgramTest):
         self.refused("run", DATA / "pandas_missing_value.csv", status=1, saying=["missing_value.csv, line", "empty"])
         self.refused("run", self.write("a.ini", "gravty = 0,-1\n"), status=1, saying=["a.ini, line 1", "gravity"])
         self.refused("run", DATA / "ase_two_frames.extxyz", "--frame", 3, status=2, saying="only 2 frames")
+        self.refused("run", "gas", "--header", "x,y", status=2, saying="this is a scene")
         self.refused("run", "-o", "a.txt", status=2, saying=".csv")
         self.refused("run", "--trajectory", "a.data", status=2, saying=".dump")
 
@@ -71,16 +79,37 @@ class Files(ProgramTest):
             self.assertEqual(self.state(name, *box), expected[-1], name)
 
     def test_gzipped_and_piped_files_equal_plain_ones(self):
-        for name in ["truth.csv", "lammps_sphere.data", "lammps_traj_default.dump", "ase_two_frames.extxyz"]:
+        for name in ["truth.csv", "lammps_sphere.data", "lammps_traj_default.dump", "ase_two_frames.extxyz", "flat.xyz",
+                     "remarks.data", "time-column.csv", "by-track.csv"]:
             plain = self.state(DATA / name)
             packed = gzip.compress((DATA / name).read_bytes())
             self.assertEqual(self.state(self.write(name + ".gz", packed)), plain, name)
             self.refused("run", self.write("cut.gz", packed[:-4]), status=1, saying="cut off")
-            reading, writing = os.pipe()
-            with open(writing, "wb") as pipe:
-                pipe.write((DATA / name).read_bytes())
-            with open(reading, "rb") as pipe:
-                self.assertEqual(self.state("/dev/stdin", stdin=pipe), plain, name)
+            self.assertEqual(self.piped_state(packed), plain, name)
+            self.assertEqual(self.piped_state((DATA / name).read_bytes()), plain, name)
+
+    def test_a_long_pipe_may_be_read_twice(self):
+        rows = [f"{step},{3 * ball + step / 100},{step}\n" for step in range(20) for ball in range(1000)]
+        wanted = self.state(self.write("a.csv", "step,x,y\n" + "".join(rows[6000:7000])))
+        for name in "step", "frame":
+            self.assertEqual(self.piped_state(f"{name},x,y\n{''.join(rows)}".encode(), "--frame", 7), wanted, name)
+        with self.pipe(f"step,x,y\n{''.join(rows)}19,1\n".encode()) as source:
+            self.refused("run", "-", stdin=source.stdout, status=1, saying="line 20002: column 3 is missing")
+
+    def test_a_gzipped_trajectory_that_is_cut_off_gives_its_whole_frames(self):
+        for name in ["t.dump", "t.xyz", "t.csv"]:
+            self.ballpit("run", *GAS, "--steps", 3, "--every", 1, "--trajectory", name)
+            packed = gzip.compress((self.folder / name).read_bytes())
+            cut = self.write(name + ".gz", packed[:len(packed) * 7 // 8])
+            self.refused("run", cut, status=1, saying=["cut off", "--frame 3 reads the one before"])
+            self.assertEqual(self.state(cut, "--frame", 3), self.state(name, "--frame", 3), name)
+            self.assertEqual(self.piped_state(cut.read_bytes(), "--frame", 3), self.state(name, "--frame", 3), name)
+
+    def test_balls_that_cannot_fit_get_a_warning_if_their_size_was_given(self):
+        self.refused("run", DATA / "overfull.dump", status=1, saying=["3.14", "--radius"])
+        for options, warned in [(("--radius", 1), True), (("--radius", 0.5), False), (("--mode", "none"), False)]:
+            told = self.ballpit("run", DATA / "overfull.dump", *options, "--steps", 0).stderr
+            self.assertEqual("warning: the balls cannot fit in their box: the packing is 3.14" in told, warned, told)
 
     def test_a_resumed_run_equals_the_unbroken_one(self):
         unbroken = self.json("run", *PILE, "--steps", 250)

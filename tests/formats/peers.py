@@ -48,10 +48,10 @@ class Peers(ProgramTest):
     def assert_true_state(self, table, columns=STATE):
         assert_allclose(table[columns], self.truth[columns], rtol=2e-7, atol=1e-7)
 
-    def lammps(self, script):
+    def lammps(self, script, start=LAMMPS_START):
         # LAMMPS is built on Open MPI, which is told to keep to this one process.
         alone = {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_btl": "self", "OMPI_MCA_pml": "ob1"}
-        run = subprocess.run(["lmp", "-log", "none"], input=LAMMPS_START + script, cwd=self.folder, text=True,
+        run = subprocess.run(["lmp", "-log", "none"], input=start + script, cwd=self.folder, text=True,
                              capture_output=True, timeout=PATIENCE, env={**os.environ, **alone})
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
 
@@ -116,6 +116,39 @@ class Peers(ProgramTest):
         self.assert_true_state(self.load("custom.dump"))
         self.assert_true_state(self.load("theirs.data"))
         assert_allclose(self.load("atom.dump")[["x", "y"]], self.truth[["x", "y"]], atol=1e-4)
+
+    def test_lammps_keeps_a_centre_that_is_on_a_wall(self):
+        self.write("edge.csv", "x,y\n10.1,3\n3,10.1\n0.1,0.1\n")
+        for name in "a.data", "a.dump":
+            saved = self.json("run", "edge.csv", "--box", "10x10", "--origin", "0.1,0.1", "--steps", 0, "-o", name)
+            self.assertEqual(self.json("run", name, "--steps", 0)["state_hash"], saved["state_hash"])
+        self.lammps("boundary f f p\nread_data a.data\nread_dump a.dump 0 x y\n" + LAMMPS_DUMP.format("custom.dump"))
+        assert_allclose(self.lammps_table("custom.dump")[["x", "y"]], [[10.1, 3], [3, 10.1], [0.1, 0.1]], atol=1e-7)
+
+    def test_we_open_lammps_data_of_other_styles(self):
+        for style in "atomic", "charge", "molecular", "full", "dipole", "hybrid charge molecular":
+            self.lammps("region box block 0 10 0 8 -0.5 0.5\ncreate_box 2 box\nmass 1 4\nmass 2 9\n"
+                        "fix 1 all property/atom i_flag\ncreate_atoms 2 single 2 3 0\ncreate_atoms 1 single 6 5 0\n"
+                        "velocity all set 1 -2 0\nwrite_data theirs.data\n", f"dimension 2\natom_style {style}\n")
+            text = (self.folder / "theirs.data").read_text()
+            self.write("bare.data", text.replace(f"Atoms # {style}", "Atoms"))
+            for name in ["theirs.data", "bare.data"][:1 if style == "dipole" else 2]:
+                self.assertEqual(self.load(name)[["x", "y", "vx", "vy", "mass", "type"]].values.tolist(),
+                                 [[2, 3, 1, -2, 9, 2], [6, 5, 1, -2, 4, 1]], f"{style}, {name}")
+
+    def test_our_xyz_has_what_ovito_looks_for(self):
+        """OVITO maps `mass` and `color` by name, and takes its types from the first of `type` and `species`."""
+        self.truth["type"] = self.truth["type"] * 100
+        self.truth.loc[::3, "colour"] = None
+        self.truth.to_csv(self.folder / "truth.csv", index=False)
+        path = self.save("a.xyz", "-o")
+        self.assertIn("Properties=type:I:1:", path.read_text())
+        atoms = ase.io.read(path)
+        assert_allclose(atoms.arrays["mass"], self.truth["mass"], rtol=2e-7)
+        assert_allclose(atoms.arrays["color"][::3], 0.8, atol=0.001)
+        atoms.write(self.folder / "theirs.extxyz")
+        table = self.load("theirs.extxyz")
+        self.assertTrue(table[["type", "colour"]].equals(self.truth[["type", "colour"]]))
 
     def test_lammps_opens_our_dump(self):
         self.truth["id"] += 1

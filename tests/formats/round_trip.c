@@ -83,7 +83,7 @@ static void round_numbers_stay_round(void **state)
     static const char *const rows[] = {"\n1,12.3,-0.7,0.3,-1.25e-7,0.1,2.2,2,#0080ff\n",
                                        "\n1 2 0.2 525.2113 12.3 -0.7 0\n",
                                        "\n1 2 12.3 -0.7 0 0.3 -1.25e-7 0 0.1 2.2 33023\n",
-                                       "\nHe 12.3 -0.7 0 1 2 0.1 2.2 0.66 -2.75e-7 0 0.3 -1.25e-7 0 0 0.502 1\n"};
+                                       "\nHe 12.3 -0.7 0 1 2 0.1 2.2 0.66 -2.75e-7 0 0.3 -1.25e-7 0 0 0.502 1 2.2\n"};
     for (size_t format = 0; format < COUNT(names); format++) {
         char text[1024];
         assert_ok(bp_format_save(names[format], world));

@@ -28,6 +28,13 @@ static const char *explain(const char *cell)
     return "is not a finite number";
 }
 
+bool bp_cell_is_number(const char *cell)
+{
+    double value = 0;
+    char mark = 0;
+    return bp_decimal_read(cell, &value, &mark);
+}
+
 const char *bp_cell_read_real(bp_reader *reader, const char *cell, double *value)
 {
     char mark = 0;
@@ -73,26 +80,30 @@ const char *bp_cell_read_whole(bp_reader *reader, const char *cell, uint64_t shi
     return NULL;
 }
 
+const char *bp_cell_keep_label(bp_reader *reader, const char *cell, uint64_t place)
+{
+    if (place >= BP_MAX_LABELS || strlen(cell) >= BP_LABEL_SIZE)
+        return "is past the limit on names of types: 256 of them, each up to 63 bytes";
+    memcpy(reader->labels[place], cell, strlen(cell) + 1);
+    reader->label_count = place < reader->label_count ? reader->label_count : place + 1;
+    return NULL;
+}
+
 static const char *read_label(bp_reader *reader, const char *cell, uint32_t first, uint32_t *type)
 {
     uint32_t place = 0;
     while (place < reader->label_count && strcmp(reader->labels[place], cell) != 0)
         place++;
-    if (place == reader->label_count) {
-        if (place == BP_MAX_LABELS || strlen(cell) >= BP_LABEL_SIZE)
-            return "is past the limit on names of types: 256 of them, each up to 63 bytes";
-        memcpy(reader->labels[reader->label_count++], cell, strlen(cell) + 1);
-    }
     *type = first + place;
-    return NULL;
+    if (place < reader->label_count)
+        return NULL;
+    return reader->labels_listed ? "is not among the file's names of types" : bp_cell_keep_label(reader, cell, place);
 }
 
 const char *bp_cell_read_type(bp_reader *reader, const char *cell, uint32_t *type)
 {
-    double real = 0;
-    char mark = 0;
-    if (reader->sheet.count == 0)
-        reader->sheet.numbered_types = bp_decimal_read(cell, &real, &mark);
+    if (reader->sheet.count == 0 || reader->labels_listed)
+        reader->sheet.numbered_types = bp_cell_is_number(cell);
     if (!reader->sheet.numbered_types)
         return *cell ? read_label(reader, cell, 1, type) : "is no type";
     uint64_t number = 0;
@@ -116,5 +127,5 @@ const char *bp_cell_read_colour(const char *cell, uint32_t *colour)
     *colour = 0;
     if (*cell == '\0' || bp_parse_colour(cell, colour))
         return NULL;
-    return "is not a colour such as #ff8000 or orange; rename the column if it holds something else";
+    return "is not a colour such as #ff8000 or orange; if the column holds something else, rename it with --header";
 }

@@ -32,12 +32,14 @@ typedef enum bp_meaning {
     BP_MEANS_SPECIES,
     BP_MEANS_COLOUR,        // #rrggbb or a name
     BP_MEANS_COLOUR_NUMBER, // 0xRRGGBB in decimal
+    BP_MEANS_CLOCK,         // a time or a step, which may part frames
     BP_MEANING_COUNT,
     BP_MEANS_NOTHING = BP_MEANING_COUNT // a column that is known, and of no use
 } bp_meaning;
 
-// A format's names for a meaning: lower case, parted by spaces. A table of these ends with a row that has no names. Of
-// two columns with one meaning, the name that comes first wins.
+// Names for a meaning, parted by spaces. A table of these ends with a row that has no names. Every format knows the
+// common names, in any case and with any punctuation. It may have a table of its own, spelled exactly, which comes
+// before them. Of two columns with one meaning, the name that comes first wins.
 typedef struct bp_column_names {
     const char *names;
     bp_meaning meaning;
@@ -49,21 +51,42 @@ typedef struct bp_columns {
     struct bp_place {
         size_t number; // from 1; 0 when the file has no such column
         char name[BP_COLUMN_NAME_SIZE];
-        const char *known_as; // within the table's names
+        size_t rank; // of that name in the tables
     } places[BP_MEANING_COUNT];
-    char ignored[BP_IGNORED_SIZE]; // the names that were not understood, for the notes
-    size_t twins[2];               // two columns of one name, if there are any
+    char ignored[BP_IGNORED_SIZE];      // the names that were not understood, for the notes
+    bool repeating;                     // some column has the name of an earlier one
+    uint16_t originals[BP_MAX_COLUMNS]; // the number of that earlier one, or 0
 } bp_columns;
 
-// Adds the next column, which the file calls `name` and the table may know as `key`. Returns its meaning.
-bp_meaning bp_columns_add(bp_columns *columns, const bp_column_names *table, const char *key, const char *name);
+// Adds the next column. `own` may be NULL.
+void bp_columns_add(bp_columns *columns, const bp_column_names *own, const char *name);
 
-// Refuses, on the present line, columns that make no ball or leave a doubt.
+// Names all the columns, of which there may be more than the BP_MAX_COLUMNS that `names` holds.
+void bp_columns_name(bp_columns *columns, const bp_column_names *own, char *const *names, size_t count);
+
+// The same from a list, parted by commas or else by blanks.
+void bp_columns_list(bp_columns *columns, const bp_column_names *own, const char *list);
+
+// Adds columns of no meaning, named by their numbers, until there are `count`.
+void bp_columns_pad(bp_columns *columns, size_t count);
+
+// Makes a column one of those that were not understood.
+void bp_columns_drop(bp_columns *columns, bp_meaning meaning);
+
+// Where the unit starts in a name such as "Pos X (mm)", or else its end.
+const char *bp_columns_unit(const char *name);
+
+// Refuses, on the present line, columns that make no ball.
 bp_status bp_columns_check(const bp_columns *columns, bp_text *text);
 
 static inline bool bp_columns_have(const bp_columns *columns, bp_meaning meaning)
 {
     return columns->places[meaning].number != 0;
+}
+
+static inline bool bp_columns_have_positions(const bp_columns *columns)
+{
+    return bp_columns_have(columns, BP_MEANS_X) && bp_columns_have(columns, BP_MEANS_Y);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "formats/text/elements.h"
 #include "formats/text/row.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { CHUNK = 512, BUFFER_SIZE = 1 << 16, LONGEST_ROW = 1 << 13 };
@@ -23,9 +24,19 @@ static char *print_product(char *text, double value, double factor)
     return bp_decimal_write(text, value * factor, bp_decimal_float_slack(value) * factor);
 }
 
-static char *print_position(char *text, double value, double unit)
+// Anything within half a unit reads back the same, so a centre on a wall can be written on the wall's inner side.
+static char *print_position(char *text, double value, int axis, const bp_frame *frame, const bp_pattern *pattern)
 {
-    return bp_decimal_write(text, value, unit * (0.5 - 0x1p-18)); // the reader rounds as it subtracts the corner
+    double slack = frame->unit * (0.5 - 0x1p-18); // the reader rounds as it subtracts the corner
+    double top = frame->corner[axis] + frame->side[axis];
+    if (pattern->within_bounds && (value - slack < frame->corner[axis] || value + slack >= top)) {
+        double rounded = bp_decimal_round(value, slack);
+        double low = fmax(value - slack, frame->corner[axis]);
+        double high = fmin(value + slack, top);
+        if ((rounded < frame->corner[axis] || rounded >= top) && low < high)
+            return bp_decimal_write(text, (low + high) / 2, (high - low) / 4);
+    }
+    return bp_decimal_write(text, value, slack);
 }
 
 static char *print_colour(char *text, uint32_t colour)
@@ -40,10 +51,11 @@ static char *print_colour(char *text, uint32_t colour)
 
 static char *print_channel(char *text, uint32_t colour, int shift)
 {
-    return colour ? bp_decimal_write(text, (colour >> shift & 0xff) / 255.0, 0.4 / 255) : stpcpy(text, "-1");
+    return colour ? bp_decimal_write(text, (colour >> shift & 0xff) / 255.0, 0.4 / 255)
+                  : bp_decimal_write(text, BP_ROW_NO_CHANNEL, 1e-6);
 }
 
-static char *print_field(char *text, char letter, const bp_ball *ball, const bp_pattern *pattern, double unit)
+static char *print_field(char *text, char letter, const bp_ball *ball, const bp_pattern *pattern, const bp_frame *frame)
 {
     switch (letter) {
     case 'i':
@@ -56,7 +68,7 @@ static char *print_field(char *text, char letter, const bp_ball *ball, const bp_
         return stpcpy(text, bp_elements[ball->type < BP_ELEMENT_COUNT ? ball->type : 0].symbol);
     case 'x':
     case 'y':
-        return print_position(text, letter == 'x' ? ball->x : ball->y, unit);
+        return print_position(text, letter == 'x' ? ball->x : ball->y, letter == 'y', frame, pattern);
     case 'u':
     case 'v':
         return print_float(text, letter == 'u' ? ball->vx : ball->vy);
@@ -104,7 +116,7 @@ bp_status bp_print_rows(FILE *file, const bp_frame *frame, const bp_pattern *pat
             return status;
         for (size_t i = 0; i < count; i++) {
             for (const char *letter = pattern->letters; *letter; letter++)
-                text = print_field(text, *letter, &balls[i], pattern, frame->unit);
+                text = print_field(text, *letter, &balls[i], pattern, frame);
             text = pattern->tail ? stpcpy(text, pattern->tail) : text;
             *text++ = '\n';
             if (text - buffer >= BUFFER_SIZE || first + i + 1 == frame->count) {

@@ -12,11 +12,12 @@
 //   i id        t type       T type + type_shift   s species
 //   x y         u v velocity p q momentum
 //   r radius    d diameter   m mass                D density of a sphere
-//   c #rrggbb, or nothing    C the colour as a number       R G B its channels, from 0 to 1, or -1
+//   c #rrggbb, or nothing    C the colour as a number       R G B its channels, from 0 to 1
 typedef struct bp_pattern {
     char letters[128];
     uint64_t id_shift, type_shift;
-    const char *tail; // copied to the end of each row as it is; may be NULL
+    const char *tail;   // copied to the end of each row as it is; may be NULL
+    bool within_bounds; // LAMMPS drops a centre that is below the lower bound, or is not below the upper
 } bp_pattern;
 
 // Adds to a pattern, and writes the names of the new columns to the file.

@@ -1,5 +1,6 @@
 #include "formats/text/reader.h"
 
+#include "base/maths.h"
 #include "engine/inspect.h"
 #include "formats/text/cell.h"
 #include "formats/text/decimal.h"
@@ -20,6 +21,32 @@ void bp_reader_release(bp_reader *reader)
     free(reader->balls);
     free(reader->lines);
     free(reader->by_id);
+}
+
+bool bp_reader_heed_header(bp_reader *reader, const bp_column_names *own)
+{
+    if (*reader->typed->header)
+        bp_columns_list(&reader->sheet.columns, own, reader->typed->header);
+    return *reader->typed->header;
+}
+
+void bp_reader_guess_columns(bp_reader *reader, const bp_column_names *own, const char *list)
+{
+    bp_columns_list(&reader->sheet.columns, own, list);
+    (void)snprintf(reader->sheet.guess, sizeof reader->sheet.guess, "%s", list);
+}
+
+bool bp_reader_lacks_masses(const bp_reader *reader)
+{
+    const bp_sheet *sheet = &reader->sheet;
+    return !bp_columns_have(&sheet->columns, BP_MEANS_MASS) && !bp_columns_have(&sheet->columns, BP_MEANS_DENSITY) &&
+           !sheet->has_masses && !bp_options_given(reader->typed, BP_OPTION_MASS);
+}
+
+void bp_reader_start_over(bp_reader *reader)
+{
+    reader->sheet.count = reader->sheet.kept = 0;
+    reader->sheet.area = 0;
 }
 
 static bp_status refuse_memory(bp_reader *reader)
@@ -56,6 +83,7 @@ static bp_status grow(bp_reader *reader)
 static void note_reach(bp_sheet *sheet, const bp_ball *ball)
 {
     bool first = sheet->count == 0;
+    sheet->area += BP_PI * ball->radius * ball->radius;
     sheet->largest_radius = first || ball->radius > sheet->largest_radius ? ball->radius : sheet->largest_radius;
     for (int axis = 0; axis < 2; axis++) {
         double low = (axis ? ball->y : ball->x) - ball->radius;
@@ -130,7 +158,7 @@ void bp_reader_remark(bp_reader *reader, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(remark, sizeof remark, format, arguments);
     va_end(arguments);
-    bp_text_make_printable(remark);
+    bp_words_make_printable(remark);
     char *remarks = reader->sheet.remarks;
     size_t used = strlen(remarks);
     if (snprintf(remarks + used, BP_REMARKS_SIZE - used, "%s%s", used ? "; " : "", remark) < 0)
@@ -173,6 +201,14 @@ bp_ball *bp_reader_find(const bp_reader *reader, uint64_t id)
     return entry ? &reader->balls[entry - 1] : NULL;
 }
 
+bp_status bp_reader_offer_frame(bp_reader *reader, uint64_t whole)
+{
+    if (reader->text.status != BP_ERROR_FORMAT || whole == 0)
+        return reader->text.status;
+    return bp_error_set(BP_ERROR_FORMAT, "%s (this is frame %" PRIu64 "; --frame %" PRIu64 " reads the one before)",
+                        bp_error_message(), whole + 1, whole);
+}
+
 // Goes through the frames up to number `last`, or through all for 0. It reads that one, or else every one or none.
 static bp_status walk_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *, bool), uint64_t last, bool every)
 {
@@ -181,12 +217,10 @@ static bp_status walk_frames(bp_reader *reader, bp_status (*read_frame)(bp_reade
         bp_text_hold(text);
         reader->sheet = (bp_sheet){0};
         reader->frames++;
-        if (read_frame(reader, every || reader->frames == last) == BP_ERROR_FORMAT && reader->frames > 1)
-            return bp_error_set(BP_ERROR_FORMAT,
-                                "%s (this is frame %" PRIu64 "; --frame %" PRIu64 " reads the one before)",
-                                bp_error_message(), reader->frames, reader->frames - 1);
+        if (read_frame(reader, every || reader->frames == last) != BP_OK)
+            return bp_reader_offer_frame(reader, reader->frames - 1);
     }
-    return text->status;
+    return bp_reader_offer_frame(reader, reader->frames);
 }
 
 bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted))

@@ -19,17 +19,18 @@ typedef enum bp_file_boundary {
 // All that is forgotten between frames.
 typedef struct bp_sheet {
     bp_columns columns;
-    size_t count, kept;     // the balls that were met, and those of them that fall to this rank
-    double low[2], high[2]; // how far all of them reach
-    double largest_radius;
+    char guess[BP_IGNORED_SIZE]; // their names, where the file does not give them
+    size_t count, kept;          // the balls that were met, and those of them that fall to this rank
+    double low[2], high[2];      // how far all of them reach
+    double largest_radius, area; // which they cover
     bool boxed;
     double corner[2], side[2];
     bp_file_boundary boundary;
-    uint64_t id_shift, type_shift; // what the writer added
-    double z;                      // of the first ball
-    bool has_velocities;           // from outside the table
-    bool numbered_types;           // rather than named ones
-    bool byte_colours;             // red, green and blue run to 255 rather than 1
+    uint64_t id_shift, type_shift;   // what the writer added
+    double z;                        // of the first ball
+    bool has_velocities, has_masses; // from outside the table
+    bool numbered_types;             // rather than named ones
+    bool byte_colours;               // red, green and blue run to 255 rather than 1
     char remarks[BP_REMARKS_SIZE];
 } bp_sheet;
 
@@ -47,6 +48,7 @@ typedef struct bp_reader {
 
     size_t label_count; // names of types, in the order that they were met
     char labels[BP_MAX_LABELS][BP_LABEL_SIZE];
+    bool labels_listed; // by the file, which may then give a type by its name or by its number
 
     bool commas_allowed;
     char mark; // the decimal mark, which is the same throughout a file; 0 until one is met
@@ -56,6 +58,18 @@ typedef struct bp_reader {
 
 // Frees what it holds, and closes its text.
 void bp_reader_release(bp_reader *reader);
+
+// Names the columns as --header does, if that was typed. Returns whether it was.
+bool bp_reader_heed_header(bp_reader *reader, const bp_column_names *own);
+
+// Names the columns of a file that does not, and has any complaint about a cell say so.
+void bp_reader_guess_columns(bp_reader *reader, const bp_column_names *own, const char *list);
+
+// Whether neither the file nor an option gives the balls' masses.
+bool bp_reader_lacks_masses(const bp_reader *reader);
+
+// Forgets the balls so far, for those of a later frame.
+void bp_reader_start_over(bp_reader *reader);
 
 // Notes the ball of the present line, and keeps it if it falls to this rank. Errors: FORMAT (too many), MEMORY.
 bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball);
@@ -77,6 +91,9 @@ void bp_reader_remark(bp_reader *reader, const char *format, ...) __attribute__(
 // Once all balls are in: refuses an id that comes twice, and gets ready for bp_reader_find, which may return NULL.
 bp_status bp_reader_index(bp_reader *reader);
 bp_ball *bp_reader_find(const bp_reader *reader, uint64_t id);
+
+// After a fault that came when so many frames were whole, tells how to read the last of them.
+bp_status bp_reader_offer_frame(bp_reader *reader, uint64_t whole);
 
 // Reads the frame that was asked for, or the last, given a function that reads the next frame or only skips it.
 bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted));

@@ -31,7 +31,9 @@ static bp_status complain(bp_reader *reader, char *const *cells, bp_meaning mean
     if (*cell == '\0')
         return bp_text_fail(&reader->text, "column %zu (%s) is empty: the value is missing", place->number,
                             place->name);
-    return bp_text_fail(&reader->text, "column %zu (%s): '%.40s' %s", place->number, place->name, cell, complaint);
+    const char *guess = reader->sheet.guess;
+    return bp_text_fail(&reader->text, "column %zu (%s): '%.40s' %s%s%s", place->number, place->name, cell, complaint,
+                        *guess ? "; --header names the columns, which were taken to be " : "", guess);
 }
 
 bp_status bp_row_read(bp_reader *reader, char *const *cells, bp_meaning meaning, double *value)
@@ -42,7 +44,7 @@ bp_status bp_row_read(bp_reader *reader, char *const *cells, bp_meaning meaning,
 static bp_status read_labels(bp_reader *reader, char *const *cells, bp_ball *ball, uint32_t *element)
 {
     ball->id = reader->sheet.count + 1;
-    for (bp_meaning meaning = BP_MEANS_ID; meaning < BP_MEANING_COUNT; meaning++) {
+    for (bp_meaning meaning = BP_MEANS_ID; meaning < BP_MEANS_CLOCK; meaning++) {
         if (!has(reader, meaning))
             continue;
         const char *cell = cell_of(reader, cells, meaning);
@@ -71,7 +73,8 @@ static bp_status read_labels(bp_reader *reader, char *const *cells, bp_ball *bal
 static bp_status mix_colour(bp_reader *reader, char *const *cells, const double *values, bp_ball *ball)
 {
     const double *channels = values + BP_MEANS_RED;
-    if (channels[0] < 0)
+    if (channels[0] < 0 ||
+        (channels[0] == channels[1] && channels[1] == channels[2] && fabs(channels[0] - BP_ROW_NO_CHANNEL) < ROUNDING))
         return BP_OK;
     if (!reader->sheet.byte_colours && fmax(channels[0], fmax(channels[1], channels[2])) > 1) {
         reader->sheet.byte_colours = true;
@@ -161,8 +164,22 @@ static void override_size(const bp_reader *reader, bp_ball *ball)
         ball->mass = bp_traits_deal(&typed->mass, reader->sheet.count, draw.uniform[1]);
 }
 
+// pandas saves an index under its name, even beside a column of that name.
+static bp_status check_repeats(bp_reader *reader, char *const *cells)
+{
+    const bp_columns *columns = &reader->sheet.columns;
+    for (size_t i = 0; columns->repeating && i < columns->count; i++)
+        if (columns->originals[i] && strcmp(cells[i], cells[columns->originals[i] - 1]) != 0)
+            return bp_text_fail(&reader->text,
+                                "columns %d and %zu have the same name, and differ: rename one with --header",
+                                columns->originals[i], i + 1);
+    return BP_OK;
+}
+
 bp_status bp_row_add(bp_reader *reader, char *const *cells)
 {
+    if (check_repeats(reader, cells) != BP_OK)
+        return reader->text.status;
     double values[BP_MEANS_ID] = {0};
     for (bp_meaning meaning = 0; meaning < BP_MEANS_ID; meaning++)
         if (has(reader, meaning) && bp_row_read(reader, cells, meaning, &values[meaning]) != BP_OK)
@@ -192,7 +209,7 @@ bp_status bp_row_add_lines(bp_reader *reader, size_t count, bool wanted)
         if (!wanted)
             continue;
         char *words[BP_MAX_COLUMNS];
-        size_t found = bp_text_split(text->line, words, BP_MAX_COLUMNS);
+        size_t found = bp_words_split(text->line, words, BP_MAX_COLUMNS);
         if (found != columns)
             return bp_text_fail(text, "ball %zu of %zu should have %zu columns, not %zu%s", row + 1, count, columns,
                                 found, text->unended ? ": the file is cut off" : "");

@@ -4,6 +4,9 @@
 
 #include "formats/text/reader.h"
 
+// The red, green and blue of a ball with no colour, among others that have one: a light grey that no byte gives.
+#define BP_ROW_NO_CHANNEL 0.8001
+
 // Reads the real number in one column.
 bp_status bp_row_read(bp_reader *reader, char *const *cells, bp_meaning meaning, double *value);
 

@@ -78,17 +78,40 @@ static void wrap_positions(bp_reader *reader)
     }
 }
 
+static bool lacks_radii(const bp_reader *reader)
+{
+    const bp_columns *columns = &reader->sheet.columns;
+    return !bp_columns_have(columns, BP_MEANS_RADIUS) && !bp_columns_have(columns, BP_MEANS_DIAMETER) &&
+           !is_typed(reader, BP_OPTION_RADIUS);
+}
+
+// Balls that cannot fit make for a slow run that means nothing. If their radius is our own, so is the fault.
+static bp_status check_packing(bp_reader *reader, const box *chosen)
+{
+    const bp_options *typed = reader->typed;
+    double packing = reader->sheet.area / (chosen->side[0] * chosen->side[1]);
+    bool colliding = typed->mode != BP_MODE_NONE && typed->steps + typed->warmup > 0;
+    if (!colliding || !lacks_radii(reader) || packing <= BP_CLOSEST_PACKING)
+        return BP_OK;
+    return bp_text_fail_at(&reader->text, 0,
+                           "it gives no radii, and %zu balls of radius 1 cannot fit in %g by %g: the packing would be "
+                           "%.3g, and the limit is %g. Give their size with --radius",
+                           reader->sheet.count, chosen->side[0], chosen->side[1], packing, BP_CLOSEST_PACKING);
+}
+
 static void remark_on_columns(bp_reader *reader)
 {
     const bp_columns *columns = &reader->sheet.columns;
     bool momenta = bp_columns_have(columns, BP_MEANS_MOMENTUM_X);
-    if (!bp_columns_have(columns, BP_MEANS_VX) && !momenta && !reader->sheet.has_velocities)
+    const bp_options *typed = reader->typed;
+    bool has_velocities = bp_columns_have(columns, BP_MEANS_VX) || momenta || reader->sheet.has_velocities;
+    if (!has_velocities && !is_typed(reader, BP_OPTION_SPEEDS) && !is_typed(reader, BP_OPTION_TEMPERATURE))
         bp_reader_remark(reader, "assumed velocity 0");
-    if (!bp_columns_have(columns, BP_MEANS_RADIUS) && !bp_columns_have(columns, BP_MEANS_DIAMETER) &&
-        !is_typed(reader, BP_OPTION_RADIUS))
+    else if (!has_velocities && typed->speeds != BP_SPEEDS_REST)
+        bp_reader_remark(reader, "velocities were drawn at temperature %g", typed->temperature);
+    if (lacks_radii(reader))
         bp_reader_remark(reader, "assumed radius 1");
-    if (!bp_columns_have(columns, BP_MEANS_MASS) && !bp_columns_have(columns, BP_MEANS_DENSITY) &&
-        !is_typed(reader, BP_OPTION_MASS))
+    if (bp_reader_lacks_masses(reader))
         bp_reader_remark(reader, "assumed %s", momenta ? "the masses of the elements" : "mass 1");
     if (columns->ignored[0])
         bp_reader_remark(reader, "ignored columns: %s", columns->ignored);
@@ -106,11 +129,18 @@ static bp_status check_frame(bp_reader *reader)
     return BP_OK;
 }
 
+// What was assumed may be the cause of a fault.
+static bp_status add_remarks(bp_reader *reader)
+{
+    const char *remarks = reader->sheet.remarks;
+    return bp_error_set(reader->text.status, "%s%s%s", bp_error_message(), *remarks ? "; " : "", remarks);
+}
+
 static bp_status check_ids(bp_reader *reader)
 {
     for (size_t i = 1; i < reader->sheet.kept; i++)
         if (reader->balls[i].id <= reader->balls[i - 1].id)
-            return bp_reader_index(reader);
+            return bp_reader_index(reader) == BP_OK ? BP_OK : add_remarks(reader);
     return BP_OK;
 }
 
@@ -120,10 +150,12 @@ static bp_status fill(bp_reader *reader, bp_world *world)
     bp_status status = bp_inspect_reserve(world, count);
     if (status != BP_OK || (status = bp_inspect_add_distinct(world, reader->balls, count)) == BP_OK)
         return status;
-    for (size_t i = 0; i < count; i++)
-        if (bp_inspect_check_ball(world, &reader->balls[i]) != BP_OK)
-            return bp_text_fail_at(&reader->text, reader->lines[i], "%s%s%s", bp_error_message(),
-                                   reader->sheet.remarks[0] ? "; " : "", reader->sheet.remarks);
+    for (size_t i = 0; i < count; i++) {
+        if (bp_inspect_check_ball(world, &reader->balls[i]) != BP_OK) {
+            bp_text_fail_at(&reader->text, reader->lines[i], "%s", bp_error_message());
+            return add_remarks(reader);
+        }
+    }
     return status;
 }
 
@@ -133,7 +165,8 @@ bp_status bp_settle_world(bp_reader *reader, bp_world **world)
     box chosen = {0};
     *world = NULL;
     bp_status status = check_frame(reader);
-    if (status != BP_OK || (status = check_ids(reader)) != BP_OK || (status = choose_box(reader, &chosen)) != BP_OK)
+    if (status != BP_OK || (status = check_ids(reader)) != BP_OK || (status = choose_box(reader, &chosen)) != BP_OK ||
+        (status = check_packing(reader, &chosen)) != BP_OK)
         return status;
     if (sheet->count > 0)
         remark_on_columns(reader);

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum { BLOCK = 1 << 16, MESSAGE_SIZE = 512 };
@@ -18,25 +19,13 @@ typedef struct bp_text_stream {
     gzFile file;
     iconv_t utf16; // NULL for UTF-8
     bool ended, held, after_return;
+    bool cut; // the gzipped data stops short
+    uint64_t lines_before_mark;
     size_t raw_count;  // bytes that have been read and not yet decoded
     size_t start, end; // of the text that has not yet been handed out
     char raw[BLOCK];
     char buffer[BP_MAX_LINE + 2 * BLOCK + 1];
 } bp_text_stream;
-
-void bp_text_make_printable(char *words)
-{
-    while (*words) {
-        unsigned char lead = (unsigned char)*words;
-        size_t length = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-        size_t found = 1;
-        while (found < length && (words[found] & 0xc0) == 0x80)
-            found++;
-        if (lead < ' ' || found < length || (length == 1 && lead >= 0x7f))
-            memset(words, lead == '\t' ? ' ' : '?', found);
-        words += found;
-    }
-}
 
 bp_status bp_text_fail_at(bp_text *text, uint64_t line, const char *format, ...)
 {
@@ -47,7 +36,7 @@ bp_status bp_text_fail_at(bp_text *text, uint64_t line, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    bp_text_make_printable(cause);
+    bp_words_make_printable(cause);
     if (line == 0)
         return text->status = bp_error_set(BP_ERROR_FORMAT, "%s: %s", text->path, cause);
     return text->status = bp_error_set(BP_ERROR_FORMAT, "%s, line %" PRIu64 ": %s", text->path, line, cause);
@@ -66,8 +55,9 @@ static bp_status read_block(bp_text *text)
     (void)gzerror(stream->file, &error);
     if (error == Z_ERRNO)
         return fail_to_read(text);
-    if (error != Z_OK || count < 0)
-        return bp_text_fail_at(text, 0, "the gzipped data is damaged or cut off");
+    if (count < 0 || (error != Z_OK && error != Z_BUF_ERROR))
+        return bp_text_fail_at(text, 0, "the gzipped data is damaged");
+    stream->cut |= error == Z_BUF_ERROR;
     stream->raw_count += (size_t)count;
     stream->ended = gzeof(stream->file);
     return BP_OK;
@@ -166,9 +156,53 @@ void bp_text_close(bp_text *text)
     text->stream = NULL;
 }
 
+// Blank lines stand for those that have gone by, so that the rest keep their numbers. No more is copied than memory
+// could hold, so that an endless pipe does not fill the disk.
+static bool copy_rest(bp_text *text, FILE *copy)
+{
+    bp_text_stream *stream = text->stream;
+    for (uint64_t line = 0; line < stream->lines_before_mark; line++)
+        (void)fputc('\n', copy);
+    if (stream->held)
+        (void)fprintf(copy, "%s%s", text->line, text->unended ? "" : "\n");
+    for (uint64_t most = bp_platform_memory(), copied = 0; copied <= most;) {
+        copied += fwrite(stream->buffer + stream->start, 1, stream->end - stream->start, copy);
+        stream->start = stream->end = 0;
+        if (stream->ended || ferror(copy) || read_block(text) != BP_OK || decode_block(text, 0) != BP_OK)
+            return fflush(copy) == 0 && !ferror(copy);
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bp_status bp_text_mark(bp_text *text)
+{
+    bp_text_stream *stream = text->stream;
+    stream->lines_before_mark = text->number - stream->held;
+    if (text->rewindable || text->status != BP_OK)
+        return text->status;
+    FILE *copy = tmpfile();
+    gzFile file = NULL;
+    if (copy && copy_rest(text, copy) && fseek(copy, 0, SEEK_SET) == 0 && (file = gzdopen(dup(fileno(copy)), "rb"))) {
+        (void)gzclose(stream->file);
+        stream->file = file;
+        text->rewindable = true;
+    } else {
+        text->status = bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", text->path, strerror(errno));
+    }
+    if (copy)
+        (void)fclose(copy);
+    return text->status == BP_OK ? bp_text_rewind(text) : text->status;
+}
+
 bp_status bp_text_rewind(bp_text *text)
 {
-    return gzrewind(text->stream->file) == 0 ? begin(text) : fail_to_read(text);
+    text->status = BP_OK;
+    if (gzrewind(text->stream->file) != 0)
+        return fail_to_read(text);
+    for (begin(text); text->number < text->stream->lines_before_mark && bp_text_next(text);)
+        continue;
+    return text->status;
 }
 
 const char *bp_text_opening(const bp_text *text)
@@ -190,6 +224,8 @@ bool bp_text_next(bp_text *text)
         size_t length = end ? (size_t)(end - line) : waiting;
         if (length > BP_MAX_LINE) {
             bp_text_fail_at(text, text->number + 1, "the line is longer than the limit of %d bytes", BP_MAX_LINE);
+        } else if (!end && stream->ended && stream->cut) {
+            bp_text_fail_at(text, text->number + 1, "the gzipped data is cut off");
         } else if (end || (stream->ended && length > 0)) {
             line[length] = '\0';
             stream->start += length + (end != NULL);
@@ -222,41 +258,4 @@ bool bp_text_next_filled(bp_text *text)
 void bp_text_hold(bp_text *text)
 {
     text->stream->held = true;
-}
-
-static bool is_blank(char character)
-{
-    return character == ' ' || character == '\t';
-}
-
-size_t bp_text_split(char *line, char **words, size_t capacity)
-{
-    for (size_t count = 0;; count++) {
-        while (is_blank(*line))
-            line++;
-        if (*line == '\0')
-            return count;
-        if (count < capacity)
-            words[count] = line;
-        while (*line && !is_blank(*line))
-            line++;
-        if (*line)
-            *line++ = '\0';
-    }
-}
-
-static bool is_no_break_space(const char *text)
-{
-    return text[0] == '\xc2' && text[1] == '\xa0';
-}
-
-char *bp_text_trim(char *words)
-{
-    while (is_blank(*words) || is_no_break_space(words))
-        words += is_blank(*words) ? 1 : 2;
-    size_t length = strlen(words);
-    while (length > 0 && (is_blank(words[length - 1]) || (length > 1 && is_no_break_space(words + length - 2))))
-        length -= is_blank(words[length - 1]) ? 1 : 2;
-    words[length] = '\0';
-    return words;
 }

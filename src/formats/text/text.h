@@ -1,9 +1,11 @@
 // A text file as numbered lines, in constant memory. It may be gzipped and may be a pipe. Lines end in LF, CRLF or CR.
-// The text is UTF-8, or the UTF-16 that a byte-order mark declares.
+// The text is UTF-8, or the UTF-16 that a byte-order mark declares. Gzipped data that is cut off gives its whole lines
+// before it fails.
 #ifndef BP_FORMATS_TEXT_TEXT_H
 #define BP_FORMATS_TEXT_TEXT_H
 
 #include "ballpit.h"
+#include "formats/text/words.h"
 
 #include <stdbool.h>
 
@@ -36,16 +38,10 @@ bool bp_text_next_filled(bp_text *text); // skips blank lines
 // Makes the present line the next one too.
 void bp_text_hold(bp_text *text);
 
+// Marks the next line, and comes back to it, even after a fault. What is left of a pipe is first copied to a temporary
+// file.
+bp_status bp_text_mark(bp_text *text);
 bp_status bp_text_rewind(bp_text *text);
-
-// Cuts a line into words at spaces and tabs. Returns their number, which may be more than were stored.
-size_t bp_text_split(char *line, char **words, size_t capacity);
-
-// Cuts the blanks, no-break spaces included, off both ends.
-char *bp_text_trim(char *words);
-
-// Readies a file's words for a message: hides control characters, and what is not, or no longer, a whole character.
-void bp_text_make_printable(char *words);
 
 // Fails with FORMAT, and puts the file and line (unless that is 0) before the message. An earlier failure prevails.
 bp_status bp_text_fail_at(bp_text *text, uint64_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
