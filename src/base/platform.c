@@ -1,6 +1,8 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for sched_getaffinity, madvise
 #include "base/platform.h"
 
+#include "base/control_group.h"
+
 #include <math.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -11,6 +13,9 @@
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 enum { LINE_SIZE = 512, LARGE_PAGE = 2 << 20 };
 
@@ -32,37 +37,6 @@ static bool read_line(const char *path, const char *prefix, char rest[LINE_SIZE]
     return found;
 }
 
-// A control group's limit is a number, or a quota and a period. "max" and -1 mean none.
-static double read_limit(const char *path)
-{
-    char text[LINE_SIZE];
-    if (!read_line(path, "", text))
-        return INFINITY;
-    char *end = NULL;
-    double limit = strtod(text, &end);
-    double period = strtod(end, NULL);
-    if (limit <= 0)
-        return INFINITY;
-    return period > 0 ? limit / period : limit;
-}
-
-// The tightest limit on the way from this process's (version 2) control group to the root.
-static double group_limit(const char *name)
-{
-    char group[LINE_SIZE] = "";
-    read_line("/proc/self/cgroup", "0::", group);
-    double limit = INFINITY;
-    for (;;) {
-        char path[2 * LINE_SIZE];
-        (void)snprintf(path, sizeof path, "/sys/fs/cgroup%s/%s", group, name);
-        limit = fmin(limit, read_limit(path));
-        char *slash = strrchr(group, '/');
-        if (!slash)
-            return limit;
-        *slash = '\0';
-    }
-}
-
 double bp_platform_seconds(void)
 {
     struct timespec now;
@@ -72,28 +46,31 @@ double bp_platform_seconds(void)
 
 int bp_platform_processors(void)
 {
+#ifdef _OPENMP
+    // OpenMP pins the first thread when it is told to bind, and then only it knows the mask that the process had.
+    double processors = omp_get_num_procs();
+#else
     cpu_set_t allowed;
-    double processors = (double)sysconf(_SC_NPROCESSORS_ONLN);
-    // OpenMP pins the first thread when it is told to bind, and its mask then says nothing about the others.
-    bool pinned = getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY");
-    if (!pinned && sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        processors = CPU_COUNT(&allowed);
-    processors = fmin(processors, group_limit("cpu.max"));
-    double old_quota = read_limit("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
-    if (isfinite(old_quota))
-        processors = fmin(processors, old_quota / read_limit("/sys/fs/cgroup/cpu/cpu.cfs_period_us"));
+    double processors = (double)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                                     : sysconf(_SC_NPROCESSORS_ONLN));
+#endif
+    processors = fmin(processors, bp_control_group_processors(""));
     return processors >= 1 ? (int)processors : 1;
 }
 
-uint64_t bp_platform_memory(void)
+uint64_t bp_platform_memory_share(int processes)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    bytes = fmin(bytes, group_limit("memory.max"));
-    bytes = fmin(bytes, read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    bytes = fmin(bytes, bp_control_group_memory("")) / processes;
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         bytes = fmin(bytes, (double)limit.rlim_cur);
     return (uint64_t)bytes;
+}
+
+uint64_t bp_platform_memory(void)
+{
+    return bp_platform_memory_share(1);
 }
 
 uint64_t bp_platform_peak_memory(void)

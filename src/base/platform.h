@@ -14,6 +14,9 @@ int bp_platform_processors(void);
 // The bytes that this process could fill: the machine's memory, cut down to its container's and its own limit.
 uint64_t bp_platform_memory(void);
 
+// The same for one of several processes, which divide the machine's and the container's, but each have their own limit.
+uint64_t bp_platform_memory_share(int processes);
+
 // The most bytes that this process has had resident.
 uint64_t bp_platform_peak_memory(void);
 

@@ -8,8 +8,10 @@ static const bp_command *const commands[] = {&bp_run_entry, &bp_bench_entry, NUL
 
 int main(int argc, char **argv)
 {
-    bp_launch_start(&argc, &argv);
+    bool threaded = bp_launch_start(&argc, &argv);
     if (!bp_job_is_first())
         bp_console_mute();
+    if (!threaded)
+        bp_console_warn("this MPI allows no threads, so each rank has only one: start a rank for each core");
     return bp_launch_finish(bp_program_main(&(bp_program){"ballpit-mpi", commands}, argc, argv));
 }

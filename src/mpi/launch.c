@@ -7,7 +7,7 @@
 
 #include <mpi.h>
 
-void bp_launch_start(int *argc, char ***argv)
+bool bp_launch_start(int *argc, char ***argv)
 {
     // The engine reaches the comm only from the thread that called it.
     int provided = 0;
@@ -20,8 +20,9 @@ void bp_launch_start(int *argc, char ***argv)
     job.comm = bp_wire_open();
     job.traffic = bp_wire_traffic();
     job.memory = bp_machine_pool_memory();
-    bp_machine_share_processors();
+    bp_machine_share_processors(provided >= MPI_THREAD_FUNNELED);
     bp_job_enlist(&job);
+    return provided >= MPI_THREAD_FUNNELED;
 }
 
 int bp_launch_finish(int exit_status)

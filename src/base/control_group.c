@@ -1,0 +1,76 @@
+#include "base/control_group.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINE_SIZE = 1024 };
+
+// A file holds a number, or a quota and its period. "max" and -1 mean no limit.
+static double read_limit(const char *folder, const char *name)
+{
+    char text[4 * LINE_SIZE];
+    (void)snprintf(text, sizeof text, "%s/%s", folder, name);
+    FILE *file = fopen(text, "re");
+    if (!file)
+        return INFINITY;
+    char *end = fgets(text, sizeof text, file);
+    (void)fclose(file);
+    double limit = end ? strtod(text, &end) : 0;
+    if (limit <= 0)
+        return INFINITY;
+    double period = strtod(end, NULL);
+    return period > 0 ? limit / period : limit;
+}
+
+// The process's line for a controller reads "4:cpu,cpuacct:/slurm/job_7". That of version 2 names no controller.
+static void find_group(const char *root, const char *controller, char group[LINE_SIZE])
+{
+    char line[LINE_SIZE];
+    char wanted[LINE_SIZE];
+    (void)snprintf(wanted, sizeof wanted, ",%s,", controller);
+    (void)snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
+    FILE *file = fopen(line, "re");
+    group[0] = '\0';
+    while (file && fgets(line, sizeof line, file)) {
+        char *list = strchr(line, ':');
+        char *end = list ? strchr(list + 1, ':') : NULL;
+        if (!end)
+            continue;
+        *list = *end = ',';
+        const char *found = strstr(list, wanted);
+        if (found && found < end)
+            (void)snprintf(group, LINE_SIZE, "%.*s", (int)strcspn(end + 1, "\n"), end + 1);
+    }
+    if (file)
+        (void)fclose(file);
+}
+
+// Version 1 keeps the period of a quota in a file of its own.
+static double find_tightest(const char *root, const char *controller, const char *name, const char *period_name)
+{
+    char group[LINE_SIZE];
+    find_group(root, controller, group);
+    double tightest = INFINITY;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char folder[3 * LINE_SIZE];
+        (void)snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, controller, group);
+        double limit = read_limit(folder, name);
+        tightest = fmin(tightest, period_name && isfinite(limit) ? limit / read_limit(folder, period_name) : limit);
+    }
+    return tightest;
+}
+
+double bp_control_group_processors(const char *root)
+{
+    return fmin(find_tightest(root, "", "cpu.max", NULL),
+                find_tightest(root, "cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"));
+}
+
+double bp_control_group_memory(const char *root)
+{
+    return fmin(find_tightest(root, "", "memory.max", NULL),
+                find_tightest(root, "memory", "memory.limit_in_bytes", NULL));
+}
