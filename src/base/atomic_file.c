@@ -4,18 +4,18 @@
 #include "base/atomic_file.h"
 
 #include "base/error.h"
+#include "base/permissions.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_DRAFTS = 100, LONGEST_STEM = 200, PERMISSIONS = 0777 };
+enum { MAX_DRAFTS = 100, COPIED_AT_ONCE = 1 << 30 };
 
 static bp_status refuse(const char *path, int cause)
 {
@@ -25,41 +25,9 @@ static bp_status refuse(const char *path, int cause)
     return bp_error_set(BP_ERROR_IO, "cannot write %s: %s", path, text);
 }
 
-// With its last slash.
-static size_t folder_length(const char *path)
+static bp_status refuse_to_share(const bp_atomic_file *output)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
-// The open descriptor that a path stands for, or -1.
-static int named_descriptor(const char *path)
-{
-    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
-    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
-        size_t length = strlen(folders[i]);
-        if (strncmp(path, folders[i], length) == 0 && path[length] &&
-            path[length + strspn(path + length, "0123456789")] == '\0')
-            return (int)strtol(path + length, NULL, 10);
-    }
-    return -1;
-}
-
-// Unlike realpath, this follows a link to a file that does not exist yet.
-static bool follow_links(char path[BP_PATH_SIZE])
-{
-    for (int links = 0; links < MAX_LINKS; links++) {
-        char link[BP_PATH_SIZE] = "";
-        ssize_t length = named_descriptor(path) < 0 ? readlink(path, link, sizeof link) : -1;
-        if (length <= 0)
-            return true;
-        size_t kept = link[0] == '/' ? 0 : folder_length(path);
-        if (kept + (size_t)length >= BP_PATH_SIZE)
-            break;
-        memcpy(path + kept, link, (size_t)length);
-        path[kept + (size_t)length] = '\0';
-    }
-    return false;
+    return bp_error_set(BP_ERROR_IO, "cannot write %s: another program is writing it too", output->path);
 }
 
 // Finds out what the path leads to. `old->st_mode` is 0 if that is nothing yet.
@@ -67,6 +35,7 @@ static bp_status locate(bp_atomic_file *output, const char *path, struct stat *o
 {
     output->file = NULL;
     output->draft[0] = '\0';
+    output->precious = output->unlike = false;
     old->st_mode = 0;
     if (!path || !*path)
         return bp_error_set(BP_ERROR_ARGUMENT, "the name of the file to write is %s", path ? "empty" : "NULL");
@@ -74,25 +43,25 @@ static bp_status locate(bp_atomic_file *output, const char *path, struct stat *o
         return bp_error_set(BP_ERROR_IO, "cannot write %.60s...: the name is too long", path);
     memcpy(output->path, path, strlen(path) + 1);
     memcpy(output->target, path, strlen(path) + 1);
-    if (!follow_links(output->target))
+    if (!bp_path_follow_links(output->target))
         return refuse(path, ELOOP);
     if (stat(path, old) != 0)
         return errno == ENOENT ? BP_OK : refuse(path, errno);
     if (S_ISDIR(old->st_mode))
         return refuse(path, EISDIR);
     // A rename would get past a file's write protection.
-    return named_descriptor(output->target) >= 0 || access(path, W_OK) == 0 ? BP_OK : refuse(path, errno);
+    return bp_path_descriptor(output->target) >= 0 || access(path, W_OK) == 0 ? BP_OK : refuse(path, errno);
 }
 
 static bool is_direct(const bp_atomic_file *output, const struct stat *old)
 {
-    return named_descriptor(output->target) >= 0 || (old->st_mode && !S_ISREG(old->st_mode));
+    return bp_path_descriptor(output->target) >= 0 || (old->st_mode && !S_ISREG(old->st_mode));
 }
 
 static int open_directly(const bp_atomic_file *output)
 {
     // A copy of a descriptor shares its offset, so it does not overwrite what was printed there before.
-    int named = named_descriptor(output->target);
+    int named = bp_path_descriptor(output->target);
     return named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open(output->target, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 }
 
@@ -105,45 +74,51 @@ static bool claim(int descriptor, const char *draft)
            lstat(draft, &named) == 0 && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
-static void remove_if_abandoned(const char *draft)
+// Opens and locks a file that exists, or fails with EBUSY if a writer has it.
+static int take_over(const char *name)
 {
-    int descriptor = open(draft, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    if (descriptor < 0)
-        return;
-    if (claim(descriptor, draft))
-        (void)unlink(draft);
+    int descriptor = open(name, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0 || claim(descriptor, name))
+        return descriptor;
     (void)close(descriptor);
+    errno = EBUSY;
+    return -1;
 }
 
 static int open_draft(bp_atomic_file *output, const struct stat *old)
 {
-    int stem = (int)folder_length(output->target) + LONGEST_STEM;
-    mode_t mode = old->st_mode ? old->st_mode & PERMISSIONS : 0666;
     for (int number = 0; number < MAX_DRAFTS; number++) {
-        // A precision of 0 prints nothing for 0.
-        if (snprintf(output->draft, BP_PATH_SIZE, "%.*s.ballpit-draft%.0d", stem, output->target, number) >=
-            BP_PATH_SIZE) {
-            errno = ENAMETOOLONG;
+        if (!bp_path_name_draft(output->draft, output->target, number))
             return -1;
+        int abandoned = take_over(output->draft);
+        if (abandoned >= 0) {
+            (void)unlink(output->draft);
+            (void)close(abandoned);
         }
-        remove_if_abandoned(output->draft);
-        int descriptor = open(output->draft, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode);
-        if (descriptor < 0 && errno != EEXIST)
-            return -1;
-        if (descriptor < 0)
-            continue;
-        if (claim(descriptor, output->draft)) {
-            // Only root may keep another's ownership, and some file systems have no permissions: neither is a fault.
-            if (old->st_mode && fchown(descriptor, old->st_uid, old->st_gid) != 0)
-                errno = 0;
-            if (old->st_mode)
-                (void)fchmod(descriptor, mode);
+        int descriptor = open(output->draft, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, old->st_mode ? 0600 : 0666);
+        if (descriptor < 0 ? errno != EEXIST : claim(descriptor, output->draft))
             return descriptor;
-        }
-        (void)close(descriptor);
+        if (descriptor >= 0)
+            (void)close(descriptor);
     }
     errno = EBUSY;
     return -1;
+}
+
+static bp_status adopt(bp_atomic_file *output, int descriptor, const struct stat *old)
+{
+    if (descriptor < 0)
+        return refuse(output->path, errno);
+    if (output->draft[0] && old->st_mode)
+        output->unlike = !bp_permissions_copy(descriptor, output->target, old);
+    output->file = fdopen(descriptor, "w");
+    if (output->file)
+        return BP_OK;
+    bp_status status = refuse(output->path, errno);
+    if (output->draft[0] && !output->precious)
+        (void)unlink(output->draft);
+    (void)close(descriptor);
+    return status;
 }
 
 bp_status bp_atomic_file_open(bp_atomic_file *output, const char *path)
@@ -152,16 +127,41 @@ bp_status bp_atomic_file_open(bp_atomic_file *output, const char *path)
     bp_status status = locate(output, path, &old);
     if (status != BP_OK)
         return status;
-    int descriptor = is_direct(output, &old) ? open_directly(output) : open_draft(output, &old);
-    if (descriptor < 0)
+    return adopt(output, is_direct(output, &old) ? open_directly(output) : open_draft(output, &old), &old);
+}
+
+bp_status bp_atomic_file_reopen(bp_atomic_file *output, const char *path, bool draft)
+{
+    struct stat old;
+    bp_status status = locate(output, path, &old);
+    if (status != BP_OK)
+        return status;
+    if (is_direct(output, &old))
+        return bp_error_set(BP_ERROR_ARGUMENT, "cannot append to %s: it is a pipe, a device or an open stream", path);
+    if (draft && !bp_path_name_draft(output->draft, output->target, 0))
         return refuse(path, errno);
-    output->file = fdopen(descriptor, "w");
-    if (output->file)
-        return BP_OK;
-    status = refuse(path, errno);
-    if (output->draft[0])
-        (void)unlink(output->draft);
-    (void)close(descriptor);
+    output->precious = true;
+    int descriptor = take_over(draft ? output->draft : output->target);
+    if (descriptor < 0 && errno == EBUSY)
+        return refuse_to_share(output);
+    return descriptor < 0 && errno == ENOENT ? BP_OK : adopt(output, descriptor, &old);
+}
+
+bp_status bp_atomic_file_set_aside(const char *path, char spare[BP_PATH_SIZE])
+{
+    bp_atomic_file output;
+    struct stat old;
+    spare[0] = '\0';
+    bp_status status = locate(&output, path, &old);
+    for (int number = 0; status == BP_OK && !is_direct(&output, &old) && number < MAX_DRAFTS; number++) {
+        int descriptor = bp_path_name_draft(output.draft, output.target, number) ? take_over(output.draft) : -1;
+        if (descriptor < 0)
+            continue;
+        if (lseek(descriptor, 0, SEEK_END) != 0 &&
+            !(bp_path_name_spare(spare, output.target) && rename(output.draft, spare) == 0))
+            status = refuse(output.draft, errno);
+        (void)close(descriptor);
+    }
     return status;
 }
 
@@ -181,26 +181,40 @@ bp_status bp_atomic_file_relock(bp_atomic_file *output)
     if (!output->file || claim(fileno(output->file), output->draft))
         return BP_OK;
     output->draft[0] = '\0'; // the name is no longer ours to remove
-    return bp_error_set(BP_ERROR_IO, "cannot write %s: another program is writing it too", output->path);
+    return refuse_to_share(output);
 }
 
-// Makes a rename outlast a power cut. The file is in place already, so a failure here is not reported.
-static void sync_folder(const char *path)
+static bool copy_over(int source, const char *path)
 {
-    char folder[BP_PATH_SIZE + 1];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(path), path);
-    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        (void)fsync(descriptor);
-        (void)close(descriptor);
-    }
+    int target = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    if (target < 0)
+        return false;
+    ssize_t moved = 1;
+    for (off_t offset = 0; moved > 0;)
+        moved = sendfile(target, source, &offset, COPIED_AT_ONCE);
+    bool copied = moved == 0 && (fsync(target) == 0 || errno == EINVAL);
+    return close(target) == 0 && copied;
 }
 
+// A mount point cannot be renamed over, nor can another user's file in a sticky folder. Those are overwritten, and
+// meanwhile the draft has a name under which no later writer would remove it.
 static bp_status put_in_place(bp_atomic_file *output)
 {
-    if ((fsync(fileno(output->file)) != 0 && errno != EINVAL) || rename(output->draft, output->target) != 0)
+    if (fsync(fileno(output->file)) != 0 && errno != EINVAL)
         return refuse(output->path, errno);
-    sync_folder(output->target);
+    if (!output->unlike && rename(output->draft, output->target) == 0) {
+        bp_path_sync_folder(output->target);
+        return BP_OK;
+    }
+    output->precious = true;
+    char spare[BP_PATH_SIZE];
+    if (bp_path_name_spare(spare, output->target) && rename(output->draft, spare) == 0)
+        memcpy(output->draft, spare, sizeof spare);
+    if (!copy_over(fileno(output->file), output->target)) {
+        refuse(output->path, errno);
+        return bp_error_set(BP_ERROR_IO, "%s; the result is in %s", bp_error_message(), output->draft);
+    }
+    (void)unlink(output->draft);
     return BP_OK;
 }
 
@@ -222,7 +236,7 @@ bp_status bp_atomic_file_finish(bp_atomic_file *output, bp_status status)
         status = bp_atomic_file_flush(output);
     if (status == BP_OK && output->draft[0])
         status = put_in_place(output);
-    if (close_output(output, status != BP_OK) != 0 && status == BP_OK)
+    if (close_output(output, status != BP_OK && !output->precious) != 0 && status == BP_OK)
         return refuse(output->path, errno);
     return status;
 }

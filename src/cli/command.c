@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// What popt returns for each option.
-enum { MOST_OWN = 64, HELP = 1, FIRST_COMMON = 2, FIRST_OWN = FIRST_COMMON + BP_OPTION_COUNT };
+// What popt returns for each word.
+enum { MOST_OWN = 64, SCENE = 0, HELP = 1, FIRST_COMMON = 2, FIRST_OWN = FIRST_COMMON + BP_OPTION_COUNT };
 
 bool bp_command_takes(const bp_command *command, const bp_option *common)
 {
@@ -74,21 +74,39 @@ static bp_status take_option(const bp_command *command, int code, const char *te
     return status == BP_OK ? BP_OK : bp_error_set(status, "--%s", bp_error_message());
 }
 
-static bp_status take_scene(const bp_command *command, const char **words, const char **argv, bp_arguments *arguments)
+static bp_status take_scene(const bp_command *command, const char *word, bp_arguments *arguments)
 {
-    if (!words || !words[0])
-        return BP_OK;
     if (!strstr(command->usage, "SCENE"))
-        return bp_error_set(BP_ERROR_ARGUMENT, "%s takes no scene, but was given '%s'", command->name, words[0]);
-    if (words[1])
+        return bp_error_set(BP_ERROR_ARGUMENT, "%s takes no scene, but was given '%s'", command->name, word);
+    if (arguments->scene_given)
         return bp_error_set(BP_ERROR_ARGUMENT, "%s takes one scene, but was given both '%s' and '%s'", command->name,
-                            words[0], words[1]);
-    // popt's copy will not outlive its context.
-    for (; *argv; argv++)
-        if (strcmp(*argv, words[0]) == 0)
-            arguments->scene = strcmp(*argv, "-") == 0 ? "/dev/stdin" : *argv;
+                            arguments->scene, word);
+    arguments->scene = strcmp(word, "-") == 0 ? "/dev/stdin" : word;
     arguments->scene_given = true;
     return BP_OK;
+}
+
+// popt replaces "!#:+" in a value with another word, and cannot be told not to. So it gets a copy of the words with no
+// '!' in it, and values are taken from the words as they were typed.
+static const char **copy_words(int argc, const char **argv)
+{
+    const char **copy = NULL;
+    if (poptDupArgv(argc, argv, NULL, &copy) != 0)
+        return NULL;
+    for (int index = 0; index < argc; index++)
+        for (char *mark = (char *)copy[index]; (mark = strchr(mark, '!'));)
+            *mark = '?';
+    return copy;
+}
+
+// The word that popt has just read, as it was typed.
+static const char *last_word(poptContext context, const char **copy, const char **argv)
+{
+    const char *word = poptBadOption(context, POPT_BADOPTION_NOALIAS);
+    size_t index = 0;
+    while (copy[index] != word && copy[index + 1])
+        index++;
+    return argv[index];
 }
 
 bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp_arguments *arguments, void *own)
@@ -97,22 +115,29 @@ bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp
     bp_option_reset(command->options, own);
     struct poptOption rows[FIRST_OWN + MOST_OWN];
     list_options(command, rows);
-    poptContext context = poptGetContext(command->name, argc, argv, rows, POPT_CONTEXT_NO_EXEC);
+    const char **copy = copy_words(argc, argv);
+    if (!copy) {
+        arguments->exit_status = bp_command_refuse(bp_error_set(BP_ERROR_MEMORY, "out of memory"));
+        return false;
+    }
+    poptContext context = poptGetContext(command->name, argc, copy, rows, POPT_CONTEXT_NO_EXEC | POPT_CONTEXT_ARG_OPTS);
 
     bp_status status = BP_OK;
     int code = 0;
-    while (status == BP_OK && (code = poptGetNextOpt(context)) > HELP) {
-        char *text = poptGetOptArg(context);
-        status = take_option(command, code, text, arguments, own);
-        free(text);
+    while (status == BP_OK && (code = poptGetNextOpt(context)) >= SCENE && code != HELP) {
+        const char *word = last_word(context, copy, argv);
+        char *ending = poptGetOptArg(context);
+        const char *text = ending ? word + strlen(word) - strlen(ending) : NULL;
+        status =
+            code == SCENE ? take_scene(command, word, arguments) : take_option(command, code, text, arguments, own);
+        free(ending);
     }
     if (code == HELP)
         bp_help_command(command);
     else if (code < -1)
-        status = refuse_option(command, rows, poptBadOption(context, POPT_BADOPTION_NOALIAS), code);
-    else if (status == BP_OK)
-        status = take_scene(command, poptGetArgs(context), argv, arguments);
+        status = refuse_option(command, rows, last_word(context, copy, argv), code);
     poptFreeContext(context);
+    free((void *)copy);
     arguments->exit_status = status == BP_OK ? BP_EXIT_OK : bp_command_refuse(status);
     return status == BP_OK && code != HELP;
 }

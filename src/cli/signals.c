@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 // Tools such as timeout signal both the process and its group, so two signals this close together are one request.
+// A hangup is never a request to hurry: it comes from the shell, and again from the terminal when the shell has gone.
 enum { ECHO_MILLISECONDS = 200 };
 
 static atomic_int caught;
@@ -18,7 +19,7 @@ static void note(int number)
     long long first = 0;
     if (atomic_compare_exchange_strong(&caught_at, &first, now)) {
         caught = number;
-    } else if (now - first > ECHO_MILLISECONDS) {
+    } else if (now - first > ECHO_MILLISECONDS && number != SIGHUP) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
     }
@@ -30,6 +31,9 @@ void bp_signals_catch(void)
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
 }
 
 int bp_signals_caught(void)

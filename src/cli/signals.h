@@ -2,7 +2,7 @@
 #ifndef BP_CLI_SIGNALS_H
 #define BP_CLI_SIGNALS_H
 
-// From now on, SIGINT and SIGTERM are noted instead of ending the program.
+// From now on, SIGINT and SIGTERM are noted instead of ending the program. So is SIGHUP, unless nohup has it ignored.
 void bp_signals_catch(void);
 
 // The signal that has come, or 0.

@@ -41,10 +41,11 @@ class Outputs(ProgramTest):
             self.refused("run", "half.ballpit", option, value, status=2, saying=[option, "checkpoint"])
 
     def test_a_signal_stops_at_the_end_of_a_step_and_loses_nothing(self):
-        for number in signal.SIGINT, signal.SIGTERM:
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             saved = self.folder / f"{number.name}.ballpit"
             process = self.start("run", *SCENE, *FOR_EVER, "--json", "-o", "end.csv", "--log", "log.csv",
-                                 "--checkpoint", saved, "--checkpoint-every", 20)
+                                 "--checkpoint", saved, "--checkpoint-every", 20,
+                                 preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
             wait_until(saved.exists, "the first checkpoint")
             process.send_signal(number)
             stdout, stderr = process.communicate()
@@ -56,6 +57,22 @@ class Outputs(ProgramTest):
             self.assertEqual(self.json("run", saved, "--steps", 0)["state_hash"], result["state_hash"])
             self.assertEqual(len(self.rows("end.csv")), 150)
             self.assertGreaterEqual(len(self.rows("log.csv")), 2)
+
+    def test_a_hangup_that_is_ignored_stays_so(self):
+        saved = self.folder / "saved"
+        process = self.start("run", *SCENE, *FOR_EVER, "--checkpoint", saved, "--checkpoint-every", 20,
+                             preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+        for _ in range(4):
+            wait_until(lambda: saved.exists() or process.poll() is not None, "another checkpoint")
+            self.assertIsNone(process.poll())
+            process.send_signal(signal.SIGHUP)
+            saved.unlink()
+
+    def test_names_are_taken_as_they_are_typed(self):
+        self.write("in!#:+.csv", "x,y\n2,2\n")
+        self.ballpit("run", "-o", "a!#:+.csv", "--log=b!#:+?.csv", "in!#:+.csv", "--steps", 1)
+        self.ballpit("run", "--steps", 1, "-oc!#:+.csv", "--", "in!#:+.csv")
+        self.assertEqual(self.names(), ["a!#:+.csv", "b!#:+?.csv", "c!#:+.csv", "in!#:+.csv"])
 
     def test_outputs_are_checked_before_the_first_step(self):
         for option, name in ("-o", "a.csv"), ("--log", "a.csv"), ("--trajectory", "a.xyz"), ("--checkpoint", "a"):
