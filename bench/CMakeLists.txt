@@ -15,3 +15,7 @@ option(BALLPIT_PEERS "Build the comparison with other engines, for this machine'
 if(BALLPIT_PEERS)
   add_subdirectory(peers)
 endif()
+
+# What the library's calls cost.
+add_executable(ballpit-calls calls/main.c)
+target_link_libraries(ballpit-calls PRIVATE ballpit_scene)

@@ -223,6 +223,44 @@ BP_API size_t bp_world_query_rectangle(const bp_world *world, double x, double y
 BP_API size_t bp_world_query_circle(const bp_world *world, double x, double y, double radius, uint64_t *ids,
                                     size_t capacity);
 
+/* ---- All balls at once ---------------------------------------------------------------------------------------------
+ * The fast way in and out: plain arrays with one entry for each ball. */
+
+typedef enum bp_attribute {
+    BP_ATTRIBUTE_POSITION = 0, /* two values a ball, x and then y */
+    BP_ATTRIBUTE_VELOCITY = 1, /* likewise */
+    BP_ATTRIBUTE_RADIUS = 2,   /* one value a ball, as are the next three */
+    BP_ATTRIBUTE_MASS = 3,
+    BP_ATTRIBUTE_COLOUR = 4,
+    BP_ATTRIBUTE_TYPE = 5 /* a float is exact up to 2^24 */
+} bp_attribute;
+
+typedef enum bp_order {
+    /* As the balls lie in memory, which is fastest. It may differ with how the work is done, and holds until the world
+     * is stepped, its overlaps are sought, or balls are added, removed or moved. */
+    BP_ORDER_STORAGE = 0,
+    BP_ORDER_ID = 1
+} bp_order;
+
+/* Read one attribute of every ball into `values`, and the balls' ids into `ids`. Either may be NULL. The capacity is in
+ * balls. Errors: ARGUMENT (also when capacity is below bp_world_count), MEMORY. */
+BP_API bp_status bp_world_read_floats(bp_world *world, bp_attribute attribute, bp_order order, float *values,
+                                      uint64_t *ids, size_t capacity);
+BP_API bp_status bp_world_read_doubles(bp_world *world, bp_attribute attribute, bp_order order, double *values,
+                                       uint64_t *ids, size_t capacity);
+
+typedef enum bp_update {
+    BP_UPDATE_VELOCITY = 0, /* two values a ball, which replace its velocity */
+    BP_UPDATE_KICK = 1      /* two values a ball, which are added to its velocity */
+} bp_update;
+
+/* Update every ball. `ids` are those that were just read in this order; in order of id it may be NULL.
+ * Errors: ARGUMENT (also when the balls are no longer these, in this order), LIMIT, MEMORY. */
+BP_API bp_status bp_world_write_floats(bp_world *world, bp_update update, bp_order order, const float *values,
+                                       const uint64_t *ids, size_t count);
+BP_API bp_status bp_world_write_doubles(bp_world *world, bp_update update, bp_order order, const double *values,
+                                        const uint64_t *ids, size_t count);
+
 /* ---- Collisions -------------------------------------------------------------------------------------------------- */
 
 typedef struct bp_collision {

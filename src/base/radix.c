@@ -61,3 +61,35 @@ void bp_radix_sort(uint64_t *values, size_t count)
     for (size_t digit = 0, start = 0; digit < digits && shift; start = end[digit++])
         bp_radix_sort(values + start, end[digit] - start);
 }
+
+// Sorts indices with as much of their words as fits above them, and then each run of ties by what did not fit.
+static void order_by_word(const bp_radix_keys *keys, int word, int index_bits, uint64_t *order, size_t count)
+{
+    if (word == keys->words)
+        return;
+    uint64_t lowest = UINT64_MAX;
+    uint64_t highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = keys->word(keys->things, order[i], word);
+        lowest = key < lowest ? key : lowest;
+        highest = key > highest ? key : highest;
+    }
+    int spare = __builtin_clzll((highest - lowest) | 1);
+    int dropped = spare < index_bits ? index_bits - spare : 0;
+    for (size_t i = 0; i < count; i++)
+        order[i] |= (keys->word(keys->things, order[i], word) - lowest) >> dropped << index_bits;
+    bp_radix_sort(order, count);
+    for (size_t first = 0, last = 0; first < count; first = last) {
+        for (uint64_t key = order[first] >> index_bits; last < count && order[last] >> index_bits == key; last++)
+            order[last] ^= key << index_bits;
+        if (last - first > 1)
+            order_by_word(keys, word + !dropped, index_bits, order + first, last - first);
+    }
+}
+
+void bp_radix_order(const bp_radix_keys *keys, size_t count, uint64_t *order)
+{
+    for (size_t index = 0; index < count; index++)
+        order[index] = index;
+    order_by_word(keys, 0, 64 - __builtin_clzll(count | 1), order, count);
+}

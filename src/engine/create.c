@@ -92,6 +92,7 @@ void bp_world_destroy(bp_world *world)
     bp_id_index_destroy(&world->index, &world->memory);
     bp_store_destroy(&world->store);
     bp_memory_free(&world->memory, world->collisions.items);
+    bp_memory_free(&world->memory, world->event_order.items);
     free(world);
 }
 

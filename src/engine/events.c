@@ -1,36 +1,36 @@
 #include "engine/events.h"
 
-#include <stdlib.h>
+#include "base/radix.h"
 
-static int compare_events(const void *a, const void *b)
+enum { KEY_WORDS = 8 };
+
+// By time, then by id. A ball may meet two walls at once, so the rest counts too.
+static uint64_t key_word(const void *events, size_t index, int word)
 {
-    const bp_collision_event *one = a;
-    const bp_collision_event *other = b;
-    if (one->time != other->time)
-        return one->time < other->time ? -1 : 1;
-    if (one->first != other->first)
-        return one->first < other->first ? -1 : 1;
-    if (one->second != other->second)
-        return one->second < other->second ? -1 : 1;
-    const double rest[2][5] = {{one->x, one->y, one->normal_x, one->normal_y, one->impulse},
-                               {other->x, other->y, other->normal_x, other->normal_y, other->impulse}};
-    for (int i = 0; i < 5; i++)
-        if (rest[0][i] != rest[1][i])
-            return rest[0][i] < rest[1][i] ? -1 : 1;
-    return 0;
+    const bp_collision_event *event = (const bp_collision_event *)events + index;
+    if (word == 0)
+        return bp_radix_word_of(event->time);
+    const uint64_t rest[KEY_WORDS - 1] = {event->first,
+                                          event->second,
+                                          bp_radix_word_of(event->x),
+                                          bp_radix_word_of(event->y),
+                                          bp_radix_word_of(event->normal_x),
+                                          bp_radix_word_of(event->normal_y),
+                                          bp_radix_word_of(event->impulse)};
+    return rest[word - 1];
 }
 
 bool bp_events_collect(bp_world *world)
 {
-    bp_collision_event *events = world->tally.events.items;
+    const bp_collision_event *events = world->tally.events.items;
     size_t count = world->tally.events.count;
     world->tally.events.count = 0;
-    if (!BP_LIST_RESET(&world->memory, world->collisions, count))
+    if (!BP_LIST_RESET(&world->memory, world->collisions, count) ||
+        !BP_LIST_RESET(&world->memory, world->event_order, count))
         return false;
-    if (count > 1)
-        qsort(events, count, sizeof *events, compare_events);
+    bp_radix_order(&(bp_radix_keys){key_word, events, KEY_WORDS}, count, world->event_order.items);
     for (size_t i = 0; i < count; i++) {
-        const bp_collision_event *event = &events[i];
+        const bp_collision_event *event = &events[world->event_order.items[i]];
         world->collisions.items[world->collisions.count++] =
             (bp_collision){event->first,    event->second,   event->x,       event->y,
                            event->normal_x, event->normal_y, event->impulse, event->time};

@@ -1,4 +1,6 @@
 // Reading balls out: by id, in order of id, and by slot.
+#include "engine/read.h"
+
 #include "base/radix.h"
 #include "engine/balls.h"
 #include "engine/inspect.h"
@@ -6,15 +8,15 @@
 
 #include <inttypes.h>
 
-enum { BATCH = 64 };
+enum { BATCH = 64, LOOK_AHEAD = 16 };
 
-static bp_ball ball_at(const bp_world *world, size_t slot)
+static inline bp_ball ball_at(const bp_world *world, size_t slot)
 {
     bp_record record = bp_store_get(&world->store, slot);
     return bp_record_to_ball(&world->box, &record);
 }
 
-static bp_status check_capacity(const bp_world *world, const void *array, size_t capacity)
+bp_status bp_read_check_capacity(const bp_world *world, const void *array, size_t capacity)
 {
     if (!world || (!array && world->store.count))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
@@ -55,30 +57,113 @@ bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_b
 
 bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity)
 {
-    bp_status status = check_capacity(world, ids, capacity);
+    bp_status status = bp_read_check_capacity(world, ids, capacity);
     if (status != BP_OK)
         return status;
     bp_balls_fetch(world);
-    for (size_t slot = 0; slot < world->store.count; slot++)
-        ids[slot] = bp_store_id(&world->store, slot);
-    bp_radix_sort(ids, world->store.count);
+    size_t count = world->store.count;
+    uint64_t lowest = UINT64_MAX;
+    uint64_t highest = 0;
+    for (size_t slot = 0; slot < count; slot++) {
+        uint64_t id = ids[slot] = bp_store_id(&world->store, slot);
+        lowest = id < lowest ? id : lowest;
+        highest = id > highest ? id : highest;
+    }
+    if (highest - lowest < count) // there are no gaps
+        for (size_t place = 0; place < count; place++)
+            ids[place] = lowest + place;
+    else
+        bp_radix_sort(ids, count);
     return BP_OK;
 }
 
+static uint64_t id_of(const void *store, size_t slot, int word)
+{
+    (void)word;
+    return bp_store_id(store, slot);
+}
+
+// Gives each ball its id less the lowest, and returns the highest of those, or UINT64_MAX if they might not fit.
+static uint64_t offset_ids(const bp_store *store, uint32_t *offsets)
+{
+    const bp_word *ids = store->columns[BP_FIELD_ID_LOW].values;
+    size_t count = store->count;
+    if (store->columns[BP_FIELD_ID_HIGH].mask)
+        return UINT64_MAX;
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
+    for (size_t slot = 0; slot < count; slot++) {
+        lowest = ids[slot].bits < lowest ? ids[slot].bits : lowest;
+        highest = ids[slot].bits > highest ? ids[slot].bits : highest;
+    }
+    for (size_t slot = 0; slot < count; slot++)
+        offsets[slot] = ids[slot].bits - lowest;
+    return highest - lowest;
+}
+
+// Turns offsets into places. Each word of the zeroed table gets a bit for each of 32 offsets, and above those the
+// number of lower offsets that are in use.
+static void close_gaps(uint32_t *offsets, size_t count, uint64_t *table, size_t words)
+{
+    for (size_t slot = 0; slot < count; slot++)
+        table[offsets[slot] / 32] |= 1U << offsets[slot] % 32;
+    for (uint64_t word = 0, lower = 0; word < words; word++) {
+        table[word] |= lower << 32;
+        lower += (uint64_t)__builtin_popcount((uint32_t)table[word]);
+    }
+    for (size_t slot = 0; slot < count; slot++) {
+        uint64_t word = table[offsets[slot] / 32];
+        uint32_t below = (uint32_t)word & ((1U << offsets[slot] % 32) - 1);
+        offsets[slot] = (uint32_t)(word >> 32) + (uint32_t)__builtin_popcount(below);
+    }
+}
+
+// Only ids that are thinly spread need sorting.
+uint32_t *bp_read_places(bp_world *world)
+{
+    size_t count = world->store.count;
+    uint32_t *places = bp_memory_allocate(&world->memory, count * sizeof *places);
+    uint64_t highest = places ? offset_ids(&world->store, places) : 0;
+    if (!places || count == 0 || highest == count - 1)
+        return places;
+    bool dense = highest / 32 < count;
+    size_t words = dense ? highest / 32 + 1 : count;
+    uint64_t *scratch = bp_memory_allocate(&world->memory, words * sizeof *scratch);
+    if (!scratch) {
+        bp_memory_free(&world->memory, places);
+        return NULL;
+    }
+    if (dense) {
+        close_gaps(places, count, scratch, words);
+    } else {
+        bp_radix_order(&(bp_radix_keys){id_of, &world->store, 1}, count, scratch);
+        for (size_t place = 0; place < count; place++)
+            places[scratch[place]] = (uint32_t)place;
+    }
+    bp_memory_free(&world->memory, scratch);
+    return places;
+}
+
+// The store is read in its own order, so that each ball costs one cache miss, and not one for each field.
 bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
 {
-    bp_status status = check_capacity(world, balls, capacity);
+    bp_status status = bp_read_check_capacity(world, balls, capacity);
     if (status != BP_OK)
         return status;
+    bp_balls_fetch(world);
     size_t count = world->store.count;
-    uint64_t *ids = bp_memory_allocate(&world->memory, count * sizeof *ids);
-    if (!ids)
-        return bp_memory_refuse("listing", count);
-    status = bp_world_list_ids(world, ids, count);
-    if (status == BP_OK)
-        status = bp_world_read(world, ids, count, balls);
-    bp_memory_free(&world->memory, ids);
-    return status;
+    uint32_t *places = bp_read_places(world);
+    if (!places)
+        return bp_memory_refuse("ordering", count);
+    for (size_t slot = 0; slot < count; slot++) {
+        if (slot + LOOK_AHEAD < count) {
+            __builtin_prefetch(&balls[places[slot + LOOK_AHEAD]].x);
+            __builtin_prefetch(&balls[places[slot + LOOK_AHEAD]].type);
+        }
+        balls[places[slot]] = ball_at(world, slot);
+    }
+    bp_memory_free(&world->memory, places);
+    return BP_OK;
 }
 
 void bp_inspect_read_slots(const bp_world *world, size_t first, size_t count, bp_ball *balls)

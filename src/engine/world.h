@@ -62,6 +62,7 @@ struct bp_world {
     // What is observed.
     bool recording, auditing, tracking_touches;
     BP_LIST(bp_collision) collisions;
+    BP_LIST(uint64_t) event_order; // room to sort them in
     double audit[BP_SUMS];
     bp_substep_report substep_report;
     bp_clock clock;

@@ -5,7 +5,7 @@ target_link_libraries(test_engine_fixture PUBLIC ballpit_static cmocka)
 add_library(test_engine_allocator OBJECT allocator.c)
 target_include_directories(test_engine_allocator PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_options(test_engine_allocator INTERFACE
-                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free)
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free,--wrap=qsort)
 
 find_package(Threads REQUIRED)
 link_libraries(test_engine_fixture)
@@ -15,6 +15,8 @@ foreach(name classic small_cases extremes limits squash_lifespan_nudge settings 
 endforeach()
 target_compile_definitions(test_engine_settings PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 ballpit_add_test(balls.c)
+ballpit_add_test(arrays.c)
+ballpit_add_test(radix.c)
 ballpit_add_test(queries.c)
 ballpit_add_test(skin.c)
 ballpit_add_test(sums.c)

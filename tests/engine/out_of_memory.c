@@ -20,13 +20,16 @@ typedef enum deed {
     CHANGE_SETTINGS,
     REMOVE,
     READ_ALL,
+    READ_ARRAY,
+    KICK,
     MEASURE_OVERLAP,
     SAVE,
     LOAD
 } deed;
 
-static const deed deeds[] = {CREATE, ADD,    STEP,     READ, ADD_WITH_IDS,    STEP, WRITE, CHANGE_SETTINGS,
-                             STEP,   REMOVE, READ_ALL, SAVE, MEASURE_OVERLAP, STEP, LOAD,  STEP};
+static const deed deeds[] = {CREATE,          ADD,  STEP,   READ,     ADD_WITH_IDS, STEP, WRITE,
+                             CHANGE_SETTINGS, STEP, REMOVE, READ_ALL, READ_ARRAY,   KICK, SAVE,
+                             MEASURE_OVERLAP, STEP, LOAD,   STEP};
 
 typedef struct life {
     bp_boundary boundary;
@@ -64,6 +67,7 @@ static bp_status perform(life *run, deed what)
     static const uint64_t ids[] = {3, 77, 150};
     static const bp_ball giant = {30, 30, 1, 0, .radius = 9, .mass = 50, .id = 5, .colour = 1, .type = 2};
     static bp_ball balls[COUNT];
+    static float values[2 * COUNT];
     switch (what) {
     case CREATE:
         return bp_world_create(&run->world, 0, 0, 3 * COLUMNS, 3 * COLUMNS, run->boundary);
@@ -83,6 +87,10 @@ static bp_status perform(life *run, deed what)
         return bp_world_remove(run->world, ids, COUNT_OF(ids));
     case READ_ALL:
         return bp_world_read_all(run->world, balls, COUNT);
+    case READ_ARRAY:
+        return bp_world_read_floats(run->world, BP_ATTRIBUTE_VELOCITY, BP_ORDER_ID, values, NULL, COUNT);
+    case KICK:
+        return bp_world_write_floats(run->world, BP_UPDATE_KICK, BP_ORDER_ID, values, NULL, bp_world_count(run->world));
     case MEASURE_OVERLAP:
         return bp_world_measure_overlap(run->world, 0, NULL, NULL, NULL);
     case SAVE:

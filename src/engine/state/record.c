@@ -38,22 +38,28 @@ static bool is_inside(const bp_box *box, int axis, double coordinate)
     return box->period[axis] || (offset >= -slack && offset <= box->side[axis] + slack);
 }
 
+bp_status bp_record_check_velocity(double x, double y)
+{
+    if (!isfinite(x) || !isfinite(y))
+        return bp_error_set(BP_ERROR_ARGUMENT, "velocity (%g, %g) must be finite", x, y);
+    if (fmax(fabs(x), fabs(y)) > BP_MAX_SPEED * LEEWAY)
+        return bp_error_set(BP_ERROR_LIMIT, "velocity (%g, %g) is past the limit of %g", x, y, BP_MAX_SPEED);
+    return BP_OK;
+}
+
 bp_status bp_record_check(const bp_box *box, const bp_ball *ball)
 {
     if (!isfinite(ball->x - box->corner[0]) || !isfinite(ball->y - box->corner[1]))
         return bp_error_set(BP_ERROR_ARGUMENT, "position (%g, %g) must be finite", ball->x, ball->y);
-    if (!isfinite(ball->vx) || !isfinite(ball->vy))
-        return bp_error_set(BP_ERROR_ARGUMENT, "velocity (%g, %g) must be finite", ball->vx, ball->vy);
-    if (fmax(fabs(ball->vx), fabs(ball->vy)) > BP_MAX_SPEED * LEEWAY)
-        return bp_error_set(BP_ERROR_LIMIT, "velocity (%g, %g) is past the limit of %g", ball->vx, ball->vy,
-                            BP_MAX_SPEED);
+    bp_status status = bp_record_check_velocity(ball->vx, ball->vy);
+    if (status != BP_OK)
+        return status;
     if (!(isfinite(ball->mass) && ball->mass > 0))
         return bp_error_set(BP_ERROR_ARGUMENT, "mass %g must be finite and positive", ball->mass);
     if (ball->mass * LEEWAY < BP_MIN_MASS || ball->mass > BP_MAX_MASS * LEEWAY)
         return bp_error_set(BP_ERROR_LIMIT, "mass %g is outside the limits, %g to %g", ball->mass, BP_MIN_MASS,
                             BP_MAX_MASS);
-    bp_status status = check_radius(box, ball->radius);
-    if (status != BP_OK)
+    if ((status = check_radius(box, ball->radius)) != BP_OK)
         return status;
     if (!(is_inside(box, 0, ball->x) && is_inside(box, 1, ball->y)))
         return bp_error_set(BP_ERROR_ARGUMENT,
@@ -89,8 +95,8 @@ bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t i
     return (bp_record){{
         [BP_FIELD_X] = {.fixed = to_units(box, 0, ball->x)},
         [BP_FIELD_Y] = {.fixed = to_units(box, 1, ball->y)},
-        [BP_FIELD_VX] = {.real = (float)ball->vx + 0.0F}, // never -0
-        [BP_FIELD_VY] = {.real = (float)ball->vy + 0.0F},
+        [BP_FIELD_VX] = {.real = bp_record_velocity(ball->vx)},
+        [BP_FIELD_VY] = {.real = bp_record_velocity(ball->vy)},
         [BP_FIELD_RADIUS] = {.real = to_radius(box, ball->radius)},
         [BP_FIELD_MASS] = {.real = (float)ball->mass},
         [BP_FIELD_ID_LOW] = {.bits = (uint32_t)id},
@@ -98,18 +104,4 @@ bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t i
         [BP_FIELD_COLOUR] = {.bits = ball->colour},
         [BP_FIELD_TYPE] = {.bits = ball->type},
     }};
-}
-
-bp_ball bp_record_to_ball(const bp_box *box, const bp_record *record)
-{
-    const bp_word *words = record->words;
-    return (bp_ball){.x = bp_box_coordinate(box, 0, words[BP_FIELD_X].fixed),
-                     .y = bp_box_coordinate(box, 1, words[BP_FIELD_Y].fixed),
-                     .vx = words[BP_FIELD_VX].real,
-                     .vy = words[BP_FIELD_VY].real,
-                     .radius = words[BP_FIELD_RADIUS].real,
-                     .mass = words[BP_FIELD_MASS].real,
-                     .id = (uint64_t)words[BP_FIELD_ID_HIGH].bits << 32 | words[BP_FIELD_ID_LOW].bits,
-                     .colour = words[BP_FIELD_COLOUR].bits,
-                     .type = words[BP_FIELD_TYPE].bits};
 }

@@ -11,6 +11,27 @@
 bp_status bp_record_check(const bp_box *box, const bp_ball *ball);
 
 bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t id);
-bp_ball bp_record_to_ball(const bp_box *box, const bp_record *record);
+
+static inline bp_ball bp_record_to_ball(const bp_box *box, const bp_record *record)
+{
+    const bp_word *words = record->words;
+    return (bp_ball){.x = bp_box_coordinate(box, 0, words[BP_FIELD_X].fixed),
+                     .y = bp_box_coordinate(box, 1, words[BP_FIELD_Y].fixed),
+                     .vx = words[BP_FIELD_VX].real,
+                     .vy = words[BP_FIELD_VY].real,
+                     .radius = words[BP_FIELD_RADIUS].real,
+                     .mass = words[BP_FIELD_MASS].real,
+                     .id = (uint64_t)words[BP_FIELD_ID_HIGH].bits << 32 | words[BP_FIELD_ID_LOW].bits,
+                     .colour = words[BP_FIELD_COLOUR].bits,
+                     .type = words[BP_FIELD_TYPE].bits};
+}
+
+// The check and the rounding of a velocity alone.
+bp_status bp_record_check_velocity(double x, double y);
+
+static inline float bp_record_velocity(double component)
+{
+    return (float)component + 0.0F; // never -0
+}
 
 #endif

@@ -88,14 +88,6 @@ void bp_store_clear(bp_store *store, bp_field field)
     store->columns[field] = (bp_column){&store->shared.words[field], 0};
 }
 
-bp_record bp_store_get(const bp_store *store, size_t slot)
-{
-    bp_record record;
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
-        record.words[field] = bp_column_get(&store->columns[field], slot);
-    return record;
-}
-
 void bp_store_put(bp_store *store, size_t slot, const bp_record *record)
 {
     for (int field = 0; field < BP_FIELD_COUNT; field++)

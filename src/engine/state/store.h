@@ -34,7 +34,15 @@ void bp_store_expect(bp_store *store, const bp_record *record);
 // Gives every ball zero in a field.
 void bp_store_clear(bp_store *store, bp_field field);
 
-bp_record bp_store_get(const bp_store *store, size_t slot);
+static inline bp_record bp_store_get(const bp_store *store, size_t slot)
+{
+    bp_record record;
+#pragma GCC unroll 16
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        record.words[field] = bp_column_get(&store->columns[field], slot);
+    return record;
+}
+
 void bp_store_put(bp_store *store, size_t slot, const bp_record *record); // which must have been admitted
 
 // Moves the last ball into the slot.
