@@ -58,7 +58,12 @@ BP_API const char *bp_version(void);
 
 typedef struct bp_world bp_world;
 
-typedef enum bp_boundary { BP_BOUNDARY_WALLS = 0, BP_BOUNDARY_PERIODIC = 1 } bp_boundary;
+typedef enum bp_boundary {
+    BP_BOUNDARY_WALLS = 0,
+    BP_BOUNDARY_PERIODIC = 1,
+    BP_BOUNDARY_PERIODIC_X = 2, /* left and right are joined; bottom and top are walls */
+    BP_BOUNDARY_PERIODIC_Y = 3
+} bp_boundary;
 
 /* Makes an empty world whose box has its lower left corner at (x, y). The box is fixed for the world's life. Its sides
  * lie between 1e-12 and 1e18. On failure *world is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
@@ -77,6 +82,19 @@ BP_API bp_boundary bp_world_get_boundary(const bp_world *world);
  * the world can be stepped again, but the failed step may have been taken only in part. Which part may depend on
  * the threads and the broadphase. */
 BP_API bp_status bp_world_step(bp_world *world, uint64_t steps);
+
+/* A step may succeed although it could not keep the physics right. Later releases may add warnings. */
+typedef enum bp_warning {
+    BP_WARNING_OVERLAP = 1, /* balls stay deeply overlapped */
+    BP_WARNING_COARSE = 2,  /* a fixed number of substeps is too few for the fastest ball */
+    BP_WARNING_GRAVITY = 4  /* what gravity adds to a speed in one substep is lost to rounding */
+} bp_warning;
+
+/* The warnings of the last call of bp_world_step, one bit each; 0 if all was well. Cannot fail. */
+BP_API uint32_t bp_world_warnings(const bp_world *world);
+
+/* One warning in a sentence, with its remedy; empty for anything else. Never NULL. Any thread. */
+BP_API const char *bp_warning_message(bp_warning warning);
 
 /* Writes a checkpoint, which replaces any file at `path` only once it is whole. Errors: ARGUMENT, IO, MEMORY. */
 BP_API bp_status bp_world_save(const bp_world *world, const char *path);
@@ -268,7 +286,7 @@ typedef struct bp_collision {
     double x, y;               /* where they touched */
     double normal_x, normal_y; /* the unit vector from the first ball towards the second, or towards the wall */
     double impulse;            /* the size of the first ball's change of momentum, in mass times length per time */
-    double time;               /* of the touch, as BP_QUANTITY_TIME; up to a substep before the step began */
+    double time;               /* of the touch, as BP_QUANTITY_TIME; up to eight substeps before the step began */
 } bp_collision;
 
 /* Nonzero makes each step keep a list of its collisions. The default, 0, costs nothing. Errors: ARGUMENT. */
@@ -287,7 +305,7 @@ typedef enum bp_quantity {
     BP_QUANTITY_POTENTIAL_ENERGY = 2, /* of gravity; zero at the box's lower left corner */
     BP_QUANTITY_MOMENTUM_X = 3,
     BP_QUANTITY_MOMENTUM_Y = 4,
-    BP_QUANTITY_VIRIAL = 5 /* the sum, over all collisions so far, of separation dot impulse */
+    BP_QUANTITY_VIRIAL = 5 /* the sum, over all collisions and lasting contacts so far, of separation dot impulse */
 } bp_quantity;
 
 /* NaN for an unknown quantity. Energy and momentum take one pass over the balls. */
@@ -296,9 +314,9 @@ BP_API double bp_world_measure(const bp_world *world, bp_quantity quantity);
 typedef enum bp_total {
     BP_TOTAL_STEPS = 0,
     BP_TOTAL_SUBSTEPS = 1,
-    BP_TOTAL_COLLISIONS = 2, /* approaching pairs, each once */
+    BP_TOTAL_COLLISIONS = 2, /* approaching pairs, each once; a lasting contact is none */
     BP_TOTAL_WALL_COLLISIONS = 3,
-    BP_TOTAL_CROWDED_COLLISIONS = 4, /* of the pairs, those made elastic so that a crowd would not collapse */
+    BP_TOTAL_CROWDED_COLLISIONS = 4, /* of the lossy pairs, those whose balls had both just met others */
     BP_TOTAL_RETIRED = 5             /* balls removed at the end of their lifespan */
 } bp_total;
 

@@ -29,13 +29,6 @@ static inline void bp_exact_sum_add(bp_exact_sum *sum, double term)
     bins[2] += sign * (int64_t)(above >> 32);
 }
 
-// Adds the terms whose bits are set in `which`.
-static inline void bp_exact_sum_add_some(bp_exact_sum *sum, const double *terms, uint64_t which)
-{
-    for (; which; which &= which - 1)
-        bp_exact_sum_add(sum, terms[__builtin_ctzll(which)]);
-}
-
 // Adds `part` to `sum`, and empties it. It carries when it must, so a sum may take any number of parts.
 void bp_exact_sum_drain(bp_exact_sum *sum, bp_exact_sum *part);
 

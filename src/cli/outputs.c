@@ -86,7 +86,7 @@ bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const 
     if (status == BP_OK && *options->output)
         status = bp_format_check(options->output, balls);
     if (status == BP_OK && *options->checkpoint)
-        status = bp_job_check_save(options->checkpoint, bp_checkpoint_offset(balls));
+        status = bp_job_check_save(options->checkpoint, balls * BP_CHECKPOINT_RECORD_SIZE);
     if (status == BP_OK && *options->trajectory)
         status = bp_trajectory_open(&outputs->trajectory, options->trajectory);
     if (status == BP_OK && *options->log)

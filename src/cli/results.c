@@ -135,7 +135,7 @@ static void put_collisions(writer *out, const bp_endpoint *start, const bp_endpo
     double collisions = (double)(end->mark.collisions - start->mark.collisions);
     double crowded = (double)(end->crowded - start->crowded);
     char share[TEXT_SIZE];
-    (void)snprintf(share, sizeof share, "(%.3g%% of all, made elastic so that a crowd does not collapse)",
+    (void)snprintf(share, sizeof share, "(%.3g%% of all: both balls had just met others)",
                    100 * crowded / fmax(collisions, 1));
     put_number(out, BP_FIGURE_COLLISIONS, collisions, "");
     put_number(out, BP_FIGURE_CROWDED_COLLISIONS, crowded, bp_world_get_restitution(world) < 1 ? share : NULL);

@@ -10,12 +10,23 @@ typedef struct bp_contact {
     uint32_t first, second; // slots
 } bp_contact;
 
-typedef BP_LIST(bp_contact) bp_contacts;
+// A contact that has been found to be an impact, and waits its turn.
+typedef struct bp_impact {
+    bp_contact contact;
+    uint32_t age;
+} bp_impact;
+
+typedef BP_LIST(bp_impact) bp_impacts;
 
 typedef struct bp_turn {
     uint64_t hash;
     bp_contact contact;
 } bp_turn;
+
+static inline bp_impact bp_contacts_impact_of(bp_turn turn)
+{
+    return (bp_impact){turn.contact, BP_COLLISION_AGES - 1 - (uint32_t)(turn.hash >> BP_CONTACT_AGE_SHIFT)};
+}
 
 // Contacts in their order, and the room to sort them in.
 typedef struct bp_queue {
@@ -24,19 +35,20 @@ typedef struct bp_queue {
     BP_LIST(uint32_t) buckets;
 } bp_queue;
 
-static inline bp_contact_key bp_contacts_key(const bp_substep *substep, const bp_store *store, bp_contact contact)
+static inline bp_contact_key bp_contacts_key(const bp_substep *substep, const bp_store *store, bp_impact impact)
 {
-    return bp_contact_key_of(substep, bp_store_id(store, contact.first), bp_store_id(store, contact.second));
+    return bp_contact_key_of(substep, bp_store_id(store, impact.contact.first),
+                             bp_store_id(store, impact.contact.second), impact.age);
 }
 
-// Appends `count` contacts. False when memory runs out.
-bool bp_contacts_append(bp_contacts *list, const bp_contact *contacts, size_t count, bp_memory *memory);
+// Appends `count` impacts. False when memory runs out.
+bool bp_contacts_append(bp_impacts *list, const bp_impact *impacts, size_t count, bp_memory *memory);
 
 // Makes room for this many. False when memory runs out.
 bool bp_contacts_reserve(bp_queue *queue, size_t count, bp_memory *memory);
 
 // Fills queue->turns. False when memory runs out.
-bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const bp_contacts *contacts, bp_queue *queue);
+bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts, bp_queue *queue);
 
 void bp_contacts_free_queue(bp_queue *queue, bp_memory *memory);
 

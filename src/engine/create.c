@@ -16,7 +16,7 @@ const char *bp_version(void)
 
 static bp_status check_box(double x, double y, double width, double height, bp_boundary boundary)
 {
-    if (boundary != BP_BOUNDARY_WALLS && boundary != BP_BOUNDARY_PERIODIC)
+    if ((unsigned)boundary > BP_BOUNDARY_PERIODIC_Y)
         return bp_error_set(BP_ERROR_ARGUMENT, "boundary %d is not a bp_boundary", (int)boundary);
     if (!isfinite(x) || !isfinite(y))
         return bp_error_set(BP_ERROR_ARGUMENT, "the box's corner (%g, %g) must be finite", x, y);
@@ -51,7 +51,7 @@ static bp_box make_box(double x, double y, double width, double height, bp_bound
     box.unit = 1 / box.scale;
     for (int axis = 0; axis < 2; axis++) {
         box.size[axis] = (int32_t)lrint(box.side[axis] * box.scale);
-        box.period[axis] = boundary == BP_BOUNDARY_PERIODIC ? box.size[axis] : 0;
+        box.period[axis] = bp_boundary_is_periodic(boundary, axis) ? box.size[axis] : 0;
     }
     return box;
 }
@@ -91,6 +91,7 @@ void bp_world_destroy(bp_world *world)
     bp_tally_destroy(&world->tally);
     bp_id_index_destroy(&world->index, &world->memory);
     bp_store_destroy(&world->store);
+    bp_memory_free(&world->memory, world->bookmark.items);
     bp_memory_free(&world->memory, world->collisions.items);
     bp_memory_free(&world->memory, world->event_order.items);
     free(world);
@@ -106,5 +107,5 @@ void bp_world_get_box(const bp_world *world, double *x, double *y, double *width
 
 bp_boundary bp_world_get_boundary(const bp_world *world)
 {
-    return world && bp_box_is_periodic(&world->box) ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
+    return world ? bp_boundary_of(world->box.period[0], world->box.period[1]) : BP_BOUNDARY_WALLS;
 }

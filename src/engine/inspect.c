@@ -21,6 +21,17 @@ bp_status bp_inspect_add_distinct(bp_world *world, const bp_ball *balls, size_t 
     return bp_balls_add_distinct(world, balls, count);
 }
 
+bp_status bp_inspect_set_bookmark(bp_world *world, const void *bytes, size_t size)
+{
+    return bp_checkpoint_set_bookmark(world, bytes, size);
+}
+
+const void *bp_inspect_bookmark(const bp_world *world, size_t *size)
+{
+    *size = world->bookmark.count;
+    return world->bookmark.items;
+}
+
 const bp_column *bp_inspect_columns(const bp_world *world)
 {
     bp_balls_fetch(world);

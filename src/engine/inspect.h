@@ -11,6 +11,7 @@
 #include "base/platform.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/rules/substep_control.h"
+#include "engine/rules/touch.h"
 #include "engine/state/columns.h"
 #include "engine/state/limits.h"
 #include "engine/state/work.h"
@@ -28,6 +29,10 @@ bp_status bp_inspect_add_distinct(bp_world *world, const bp_ball *balls, size_t 
 
 // What bp_world_add would say of one ball. The message names the cause alone, so that a reader can add the place.
 bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball);
+
+// Bytes of a program's own, which checkpoints carry and nothing in the engine reads. Errors: LIMIT, MEMORY.
+bp_status bp_inspect_set_bookmark(bp_world *world, const void *bytes, size_t size);
+const void *bp_inspect_bookmark(const bp_world *world, size_t *size);
 
 // ---- Ranks ----------------------------------------------------------------------------------------------------------
 

@@ -1,11 +1,17 @@
 #include "engine/reference.h"
 
 #include "engine/rules/flight.h"
-#include "engine/rules/pair.h"
+#include "engine/rules/spring.h"
+
+typedef struct loading {
+    bp_load load;
+    bool pressed;
+} loading;
 
 typedef struct bp_reference {
     BP_LIST(bp_body) bodies;
-    bp_contacts contacts;
+    BP_LIST(loading) loads;
+    bp_impacts contacts;
     bp_queue queue;
     bp_tally tally;
 } bp_reference;
@@ -15,7 +21,10 @@ static bp_status prepare(bp_world *world)
     if (!world->reference && !(world->reference = bp_memory_allocate(&world->memory, sizeof *world->reference)))
         return BP_ERROR_MEMORY;
     world->reference->tally.memory = &world->memory;
-    return BP_LIST_RESET(&world->memory, world->reference->bodies, world->store.count) ? BP_OK : BP_ERROR_MEMORY;
+    return BP_LIST_RESET(&world->memory, world->reference->bodies, world->store.count) &&
+                   BP_LIST_RESET(&world->memory, world->reference->loads, world->store.count)
+               ? BP_OK
+               : BP_ERROR_MEMORY;
 }
 
 static bool give_up(bp_tally *tally, bp_count cause)
@@ -24,7 +33,7 @@ static bool give_up(bp_tally *tally, bp_count cause)
     return false;
 }
 
-static bool find(bp_world *world, const bp_body *bodies, bp_contacts *contacts, bp_tally *tally)
+static bool find(bp_world *world, const bp_body *bodies, bp_impacts *contacts, bp_tally *tally)
 {
     uint32_t count = (uint32_t)world->store.count;
     contacts->count = 0;
@@ -34,16 +43,41 @@ static bool find(bp_world *world, const bp_body *bodies, bp_contacts *contacts, 
                 continue;
             if (contacts->count == bp_contact_limit(count))
                 return give_up(tally, BP_COUNT_TOO_DEEP);
-            if (!bp_contacts_append(contacts, &(bp_contact){first, second}, 1, &world->memory))
+            bp_impact impact = {{first, second}, bp_pair_age(&world->substep, &bodies[first], &bodies[second])};
+            if (!bp_contacts_append(contacts, &impact, 1, &world->memory))
                 return give_up(tally, BP_COUNT_OUT_OF_MEMORY);
         }
     return true;
 }
 
+// Moves the balls that have springs, and leaves only the impacts in the list.
+static void press(bp_world *world, bp_body *bodies, bp_impacts *contacts, bp_tally *tally)
+{
+    loading *balls = world->reference->loads.items;
+    for (size_t slot = 0; slot < world->store.count; slot++)
+        balls[slot] = (loading){0};
+    size_t impacts = 0;
+    for (size_t i = 0; i < contacts->count; i++) {
+        bp_contact contact = contacts->items[i].contact;
+        bp_load loads[2];
+        if (bp_spring_press(&world->substep, &bodies[contact.first], &bodies[contact.second], loads, tally)) {
+            bp_load_add(&balls[contact.first].load, loads[0]);
+            bp_load_add(&balls[contact.second].load, loads[1]);
+            balls[contact.first].pressed = balls[contact.second].pressed = true;
+        } else {
+            contacts->items[impacts++] = contacts->items[i];
+        }
+    }
+    contacts->count = impacts;
+    for (size_t slot = 0; slot < world->store.count; slot++)
+        if (balls[slot].pressed)
+            bp_spring_apply(&world->substep, &bodies[slot], balls[slot].load, tally);
+}
+
 static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
 {
     const bp_substep *substep = &world->substep;
-    bp_contacts *contacts = &world->reference->contacts;
+    bp_impacts *contacts = &world->reference->contacts;
     bp_queue *queue = &world->reference->queue;
     size_t count = world->store.count;
 
@@ -53,6 +87,7 @@ static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
         return;
     world->pair_tests += count * (count - 1) / 2;
 
+    press(world, bodies, contacts, tally);
     if (!bp_contacts_order(substep, &world->store, contacts, queue)) {
         give_up(tally, BP_COUNT_OUT_OF_MEMORY);
         return;
@@ -112,6 +147,7 @@ void bp_reference_destroy(bp_world *world)
     if (!reference)
         return;
     bp_memory_free(&world->memory, reference->bodies.items);
+    bp_memory_free(&world->memory, reference->loads.items);
     bp_memory_free(&world->memory, reference->contacts.items);
     bp_contacts_free_queue(&reference->queue, &world->memory);
     bp_tally_destroy(&reference->tally);

@@ -1,9 +1,10 @@
-// A step is cut into substeps, and a substep is: fly, find every overlapping pair, resolve them in hash order.
-// reference.c says that plainly, and the other back ends quickly.
+// A step is cut into substeps, and a substep is: fly, find every overlapping pair, press the springs, and resolve the
+// impacts in order. reference.c says that plainly, and the other back ends quickly.
 #include "engine/step.h"
 
 #include "base/mix.h"
 #include "engine/balls.h"
+#include "engine/briefing.h"
 #include "engine/events.h"
 #include "engine/ranks/ranks.h"
 
@@ -30,46 +31,6 @@ bp_control_facts bp_step_facts(const bp_world *world)
                               .smallest_radius = radii.smallest,
                               .largest_radius = radii.largest,
                               .top_speed = top_speed(world)};
-}
-
-// What stays the same through a step.
-static void begin_substeps(bp_world *world)
-{
-    const bp_physics *physics = &world->physics;
-    const bp_box *box = &world->box;
-    world->substep = (bp_substep){.box = *box,
-                                  .gravity = {physics->gravity[0] * box->unit, physics->gravity[1] * box->unit},
-                                  .restitution = physics->restitution,
-                                  .wall_restitution = physics->wall_restitution,
-                                  .nudge = physics->nudge,
-                                  .seed = physics->seed,
-                                  .wall_scale = (float)((1 - physics->squash) * box->scale),
-                                  .colliding = physics->mode != BP_MODE_NONE,
-                                  .swapping = physics->mode == BP_MODE_SWAP,
-                                  .rewinding = physics->separation == BP_SEPARATION_REWIND,
-                                  .falling = physics->gravity[0] != 0 || physics->gravity[1] != 0,
-                                  .touching = bp_physics_is_lossy(physics) || world->tracking_touches,
-                                  .mortal = physics->lifespan != 0,
-                                  .recording = world->recording,
-                                  .auditing = world->auditing};
-}
-
-static void begin_substep(bp_world *world, const bp_control_plan *plan)
-{
-    bp_substep *substep = &world->substep;
-    uint64_t number = ++world->history.totals[BP_TOTAL_SUBSTEPS];
-    double h = world->physics.dt / plan->count;
-    substep->salt = bp_mix(number);
-    substep->stamp = (uint32_t)number;
-    substep->span = h * world->box.scale;
-    substep->end = bp_world_time(world) + (plan->count - plan->left + 1) * h;
-    substep->stride = (float)substep->span;
-    // Multiples of the golden ratio spread evenly, so the rounding that they decide averages out quickly.
-    substep->dither = ((float)((uint32_t)number * 0x9e3779b9U >> 9) + 0.5F) * 0x1p-23F - 0.5F;
-    for (int axis = 0; axis < 2; axis++) {
-        substep->kick[axis] = (float)(world->physics.gravity[axis] * h);
-        substep->half_kick[axis] = substep->kick[axis] / 2;
-    }
 }
 
 // A bound on how far any ball moves along an axis in a substep, in units, with room for a bounce and for rounding.
@@ -143,7 +104,7 @@ static bool keep_field(bp_world *world, bp_field field, bool kept)
 
 static bp_status prepare(bp_world *world, const char *purpose)
 {
-    begin_substeps(world);
+    bp_briefing_begin_step(world);
     bp_status status = keep_field(world, BP_FIELD_TOUCHED, world->substep.touching) &&
                                keep_field(world, BP_FIELD_BOUNCES, world->substep.mortal)
                            ? world->backend->prepare(world)
@@ -193,18 +154,43 @@ static void note_outcome(bp_world *world, const bp_outcome *outcome)
         world->trace = bp_mix(world->trace + (bp_word){.real = outcome->tops[top]}.bits);
 }
 
+static void steer_springs(bp_world *world, const bp_control_plan *plan, const bp_outcome *outcome)
+{
+    bp_springs *springs = &world->control.springs;
+    const bp_substep *substep = &world->substep;
+    if (!substep->bedding) {
+        *springs = (bp_springs){0};
+        return;
+    }
+    bp_springs_advance(springs, outcome, bp_control_shortest(plan));
+    if (bp_springs_are_due(springs) && plan->facts.balls > 0) {
+        bp_answer burden = bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_BURDEN}, NULL);
+        bp_springs_review(springs, burden.sums, plan->facts.balls, world->physics.dt);
+    }
+    if (!outcome->counts[BP_COUNT_SPRINGS])
+        return;
+    double power = take_sum(world, BP_SUM_SPRING_POWER);
+    double energy = take_sum(world, BP_SUM_SPRING_ENERGY);
+    bp_springs_ease(springs, power, energy,
+                    bp_magnitude((bp_vector){substep->kick[0], substep->kick[1]}) * substep->span);
+}
+
 static bp_status take_substeps(bp_world *world, bp_control_plan *plan)
 {
     bp_status status = BP_OK;
-    for (double speed = plan->facts.top_speed; plan->left > 0 && status == BP_OK;) {
-        begin_substep(world, plan);
+    for (double speed = plan->facts.top_speed, done = 0; plan->left > 0 && status == BP_OK;) {
+        done = bp_briefing_begin_substep(world, plan, done, speed);
         status = world->backend->substep(world, farthest_flight(world, speed, world->physics.dt / plan->count));
         bp_outcome outcome = take_outcome(world);
         if (status != BP_OK)
             return status;
         note_outcome(world, &outcome);
         speed = sqrt((double)world->control.top_speed_squared);
-        bp_control_advance(plan, &outcome);
+        steer_springs(world, plan, &outcome);
+        if (done == 1) {
+            bp_control_advance(&world->control, plan, &outcome);
+            done = 0;
+        }
         status = judge(world, &outcome);
         if (status == BP_OK && plan->left > 0) // a nudge or a pinch may have made a ball far faster
             status = check_speed(world, speed, world->physics.dt / plan->count);
@@ -226,6 +212,7 @@ static bp_status take_step(bp_world *world)
         world->history.epoch_steps = world->history.totals[BP_TOTAL_STEPS];
         return status;
     }
+    world->warnings |= plan.warnings;
     bp_control_end(&world->control, &plan, &world->substep_report);
     world->history.totals[BP_TOTAL_STEPS]++;
     if (world->physics.lifespan)
@@ -242,6 +229,7 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
         unaccounted += clock->seconds[phase];
 
+    world->warnings = 0;
     bp_status status = BP_OK;
     for (uint64_t step = 0; step < steps && status == BP_OK; step++)
         status = take_step(world);

@@ -34,6 +34,8 @@ struct bp_world {
     bp_history history;
     bp_store store; // while a device steps the balls only its count is true: see bp_balls_fetch
 
+    BP_LIST(uint8_t) bookmark; // see bp_inspect_set_bookmark
+
     // What follows from the balls.
     bp_radii radii;
     bp_id_index index;
@@ -64,6 +66,7 @@ struct bp_world {
     BP_LIST(bp_collision) collisions;
     BP_LIST(uint64_t) event_order; // room to sort them in
     double audit[BP_SUMS];
+    uint32_t warnings; // of the last call to step
     bp_substep_report substep_report;
     bp_clock clock;
     uint64_t pair_tests, trace;

@@ -6,6 +6,7 @@
 #include "mpi/file.h"
 #include "mpi/ids.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 enum { CHUNK = 1 << 15 }; // records: a parallel file system wants a megabyte or more at a time
@@ -24,29 +25,43 @@ static uint64_t add_up(uint64_t value)
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
+static bp_status read_header(bp_world **world, bp_file *file, bp_checkpoint_layout *layout)
+{
+    size_t size = file->size < BP_CHECKPOINT_OPENING_SIZE ? file->size : BP_CHECKPOINT_OPENING_SIZE;
+    bp_status status = bp_file_read(file, 0, chunk, size);
+    if (status != BP_OK || (status = bp_checkpoint_read_layout(chunk, size, layout)) != BP_OK)
+        return status;
+    uint8_t *header = bp_checkpoint_allocate_header(layout);
+    size = file->size < layout->header_size ? file->size : layout->header_size;
+    status = header ? bp_file_read(file, 0, header, size) : BP_ERROR_MEMORY;
+    if (status == BP_OK)
+        status = bp_checkpoint_unpack_header(layout, header, size, world);
+    free(header);
+    return status;
+}
+
 // Adds to `balance` the sum of the slice, and the first rank takes the trailer from it: a whole file's ends at 0.
 static bp_status read_slice(bp_world **world, bp_file *file, uint64_t *balance)
 {
-    uint64_t count = 0;
-    size_t size = file->size < BP_CHECKPOINT_HEADER_SIZE ? file->size : BP_CHECKPOINT_HEADER_SIZE;
-    bp_status status = bp_file_read(file, 0, chunk, size);
-    if (status != BP_OK || (status = bp_checkpoint_unpack_header(chunk, size, world, &count)) != BP_OK ||
-        (status = bp_checkpoint_check_length(count, file->size)) != BP_OK ||
-        (status = bp_checkpoint_check_room(count, bp_job_memory())) != BP_OK)
+    bp_checkpoint_layout layout;
+    bp_status status = read_header(world, file, &layout);
+    if (status != BP_OK || (status = bp_checkpoint_check_length(&layout, file->size)) != BP_OK ||
+        (status = bp_checkpoint_check_room(layout.count, bp_job_memory())) != BP_OK)
         return status;
+    uint64_t count = layout.count;
     if (bp_job_is_first()) {
-        status = bp_file_read(file, bp_checkpoint_offset(count), chunk, BP_CHECKPOINT_TRAILER_SIZE);
+        status = bp_file_read(file, bp_checkpoint_offset(&layout, count), chunk, BP_CHECKPOINT_TRAILER_SIZE);
         *balance -= bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE);
     }
     bp_portion slice = bp_job_portion(count);
     if (status == BP_OK)
         status = bp_inspect_reserve(*world, bp_job_room(count));
-    for (uint64_t first = slice.first; first < slice.last && status == BP_OK; first += size) {
-        size = chunk_size(first, slice.last);
-        status = bp_file_read(file, bp_checkpoint_offset(first), chunk, size * BP_CHECKPOINT_RECORD_SIZE);
+    for (uint64_t first = slice.first; first < slice.last && status == BP_OK; first += CHUNK) {
+        size_t size = chunk_size(first, slice.last);
+        status = bp_file_read(file, bp_checkpoint_offset(&layout, first), chunk, size * BP_CHECKPOINT_RECORD_SIZE);
         *balance += bp_checkpoint_sum(chunk, size);
         if (status == BP_OK)
-            status = bp_checkpoint_add_records(*world, chunk, size);
+            status = bp_checkpoint_add_records(*world, &layout, chunk, size);
     }
     return status;
 }
@@ -112,6 +127,7 @@ bp_status bp_slices_check_save(const char *path)
 
 static void write_slice(const bp_world *world, bp_file *file)
 {
+    bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
     uint64_t own = bp_inspect_own_count(world);
     uint64_t through = 0; // the balls of this rank and of those below it
     MPI_Scan(&own, &through, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
@@ -120,16 +136,22 @@ static void write_slice(const bp_world *world, bp_file *file)
         size_t size = chunk_size(first, own);
         bp_checkpoint_pack_records(world, first, size, chunk);
         sum += bp_checkpoint_sum(chunk, size);
-        bp_file_write(file, bp_checkpoint_offset(through - own + first), chunk, size * BP_CHECKPOINT_RECORD_SIZE);
+        bp_file_write(file, bp_checkpoint_offset(&layout, through - own + first), chunk,
+                      size * BP_CHECKPOINT_RECORD_SIZE);
     }
     sum = add_up(sum);
     if (!bp_job_is_first())
         return;
-    size_t count = bp_world_count(world);
-    bp_checkpoint_pack_header(world, count, chunk);
-    bp_file_write(file, 0, chunk, BP_CHECKPOINT_HEADER_SIZE);
+    uint8_t *header = bp_checkpoint_allocate_header(&layout);
+    if (!header) {
+        file->status = BP_ERROR_MEMORY;
+        return;
+    }
+    bp_checkpoint_pack_header(world, &layout, header);
+    bp_file_write(file, 0, header, layout.header_size);
+    free(header);
     bp_checkpoint_put(chunk, sum, BP_CHECKPOINT_TRAILER_SIZE);
-    bp_file_write(file, bp_checkpoint_offset(count), chunk, BP_CHECKPOINT_TRAILER_SIZE);
+    bp_file_write(file, bp_checkpoint_offset(&layout, layout.count), chunk, BP_CHECKPOINT_TRAILER_SIZE);
 }
 
 bp_status bp_slices_save(const bp_world *world, const char *path)

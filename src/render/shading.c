@@ -101,7 +101,7 @@ static float level_of_speed(const bp_snapshot *snapshot, size_t slot, float leve
 static float level_of_touch(const bp_snapshot *snapshot, size_t slot, float levels_per_substep)
 {
     uint32_t touched = bp_snapshot_get(snapshot, BP_FIELD_TOUCHED, slot).bits;
-    uint32_t age = (uint32_t)snapshot->substeps - touched;
+    uint32_t age = bp_touch_idle((uint32_t)snapshot->substeps, touched);
     return touched ? TOP_LEVEL - (float)age * levels_per_substep : 0;
 }
 

@@ -50,7 +50,7 @@ static void impossible_values_are_refused_despite_right_checksums(void **state)
         uint64_t value;
         const char *message;
     } edits[] = {
-        {8, 8, 2, "version 2 checkpoint, from a newer ballpit"},
+        {8, 8, 3, "version 3 checkpoint, from a newer ballpit"},
         {16, 8, 1000000000000000, "claims 1000000000000000 balls"},
         {16, 8, 2000000000, "cut off"},
         {40, 8, DOUBLE_NAN, "width"},

@@ -6,19 +6,21 @@
 
 #include <inttypes.h>
 
-enum { SEEDS = 4 * KIND_COUNT, BALLS = 150, LEGS = 3, STEPS = 4 };
+enum { SEEDS = 4 * KIND_COUNT, BALLS = 150, LEGS = 3, STEPS = 4, HEADER_ROOM = 4096 };
 
 // Equal headers and sums mean that all the hidden state is equal too. What a checkpoint might have left out shows in
 // the hash, some steps later.
 static bool are_same(const bp_world *one, const bp_world *other)
 {
     const bp_world *worlds[] = {one, other};
-    uint8_t headers[2][BP_CHECKPOINT_HEADER_SIZE];
+    uint8_t headers[2][HEADER_ROOM] = {{0}};
     uint64_t sums[2];
     for (int i = 0; i < 2; i++) {
         static uint8_t records[(BALLS + LEGS) * BP_CHECKPOINT_RECORD_SIZE];
         size_t count = bp_world_count(worlds[i]);
-        bp_checkpoint_pack_header(worlds[i], count, headers[i]);
+        bp_checkpoint_layout layout = bp_checkpoint_layout_of(worlds[i]);
+        assert_true(layout.header_size <= HEADER_ROOM);
+        bp_checkpoint_pack_header(worlds[i], &layout, headers[i]);
         bp_checkpoint_pack_records(worlds[i], 0, count, records);
         sums[i] = bp_checkpoint_sum(records, count);
     }
@@ -70,18 +72,19 @@ static void slices_may_be_written_in_any_order(void **state)
     assert_ok(bp_world_step(world, STEPS));
     size_t count = bp_world_count(world);
     size_t cut = count / 3;
-    static uint8_t file[BP_CHECKPOINT_HEADER_SIZE + (BALLS + 1) * BP_CHECKPOINT_RECORD_SIZE];
-    uint8_t *early = file + bp_checkpoint_offset(0);
-    uint8_t *late = file + bp_checkpoint_offset(count - cut);
-    bp_checkpoint_pack_header(world, count, file);
+    bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
+    static uint8_t file[HEADER_ROOM + (BALLS + 1) * BP_CHECKPOINT_RECORD_SIZE];
+    uint8_t *early = file + bp_checkpoint_offset(&layout, 0);
+    uint8_t *late = file + bp_checkpoint_offset(&layout, count - cut);
+    bp_checkpoint_pack_header(world, &layout, file);
     bp_checkpoint_pack_records(world, cut, count - cut, early);
     bp_checkpoint_pack_records(world, 0, cut, late);
-    bp_checkpoint_put(file + bp_checkpoint_offset(count),
+    bp_checkpoint_put(file + bp_checkpoint_offset(&layout, count),
                       bp_checkpoint_sum(early, count - cut) + bp_checkpoint_sum(late, cut), BP_CHECKPOINT_TRAILER_SIZE);
 
     bp_world *copy = NULL;
-    assert_ok(
-        bp_world_load(&copy, put_bytes("a.ballpit", file, bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE)));
+    assert_ok(bp_world_load(
+        &copy, put_bytes("a.ballpit", file, bp_checkpoint_offset(&layout, count) + BP_CHECKPOINT_TRAILER_SIZE)));
     assert_ok(bp_world_step(world, STEPS));
     assert_ok(bp_world_step(copy, STEPS));
     assert_true(are_same(world, copy));

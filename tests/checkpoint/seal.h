@@ -6,15 +6,18 @@
 
 #include <xxhash.h>
 
-enum { HEADER = 280, RECORD = 48, CHECKSUM = 8 };
+enum { HEADER = 280, RECORD = 48, CHECKSUM = 8 }; // the header is version 1's
 
 static inline void seal(uint8_t *bytes, size_t size)
 {
     if (size < HEADER + CHECKSUM)
         return;
-    bp_checkpoint_put(bytes + HEADER - CHECKSUM, XXH3_64bits(bytes, HEADER - CHECKSUM), CHECKSUM);
+    uint64_t header = bytes[8] == 1 ? HEADER : bp_checkpoint_get(bytes + 24, 8);
+    if (header < 40 || header > size - CHECKSUM)
+        return;
+    bp_checkpoint_put(bytes + header - CHECKSUM, XXH3_64bits(bytes, header - CHECKSUM), CHECKSUM);
     uint64_t sum = 0;
-    for (size_t at = HEADER; at + RECORD + CHECKSUM <= size; at += RECORD)
+    for (size_t at = header; at + RECORD + CHECKSUM <= size; at += RECORD)
         sum += XXH3_64bits(bytes + at, RECORD);
     bp_checkpoint_put(bytes + size - CHECKSUM, sum, CHECKSUM);
 }

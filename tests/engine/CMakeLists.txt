@@ -14,6 +14,8 @@ foreach(name classic small_cases extremes limits squash_lifespan_nudge settings 
   ballpit_add_test(${name}.c LABELS cross)
 endforeach()
 target_compile_definitions(test_engine_settings PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
+ballpit_add_test(shots.c)
+ballpit_add_test(few_balls.c)
 ballpit_add_test(balls.c)
 ballpit_add_test(arrays.c)
 ballpit_add_test(radix.c)

@@ -83,6 +83,7 @@ static void a_ball_sunk_in_a_wall_is_put_back_with_its_speed(void **state)
     (void)state;
     bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
     uint64_t still = fixture_add(world, 0, 0.5, 0, 0, 1), moving = fixture_add(world, 9.9, 5, 1, 0, 1);
+    assert_ok(bp_world_set_substeps(world, 1)); // so that it has no time left to fly on
     assert_ok(bp_world_step(world, 1));
     assert_near(fixture_read(world, still).x, 1, 1e-6);
     assert_near(fixture_read(world, still).y, 1, 1e-6);

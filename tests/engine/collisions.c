@@ -60,7 +60,7 @@ static void check_step(bp_world *world)
         assert_true(hit->first < hit->second);
         assert_true(index == 0 || hit[-1].time < hit->time ||
                     (hit[-1].time == hit->time && hit[-1].first <= hit->first));
-        assert_near(hit->time, now - dt, dt * (1 + 1e-9)); // an overlap that a collision made waits for one substep
+        assert_near(hit->time, now - 4 * dt, 4 * dt * (1 + 1e-9)); // a touch is remembered for eight substeps
         assert_near(hypot(hit->normal_x, hit->normal_y), 1, 1e-6);
         assert_near(hit->x, side / 2, side / 2 + 1e-6);
         assert_near(hit->y, side / 2, side / 2 + 1e-6);

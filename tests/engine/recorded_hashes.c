@@ -9,18 +9,18 @@
 static const struct {
     uint64_t seed, hash;
 } recorded[] = {
-    {12, 0xf4085865cacb61fdU}, // gas
-    {25, 0x4a6ef27445f105e0U}, // mixed
-    {14, 0x250276bad2f56395U}, // dense
-    {75, 0xf707893c5d2a52edU}, // tiny
-    {16, 0x0dd527de5eb461ddU}, // thin
-    {29, 0xa2bbce725c6d8d85U}, // clusters
-    {18, 0x47787f5e37fbc3c5U}, // giants
-    {31, 0xa55dcd09bc61f58bU}, // pile
-    {20, 0x08ea20f55eca2ac4U}, // bullet
-    {33, 0xe7fa4b263a50d39cU}, // far
-    {22, 0x8cc9abec00e3d13fU}, // heap
-    {35, 0xb37bbe9be0d67f43U}, // coarse
+    {12, 0xef23453aa10e0bd4U}, // gas
+    {25, 0x4a8ab8da49b5524fU}, // mixed
+    {14, 0x8a3fa37b951497eeU}, // dense
+    {75, 0x46256093cfc4004dU}, // tiny
+    {16, 0xab3b19ac9f5241dfU}, // thin
+    {29, 0xba3d4ceb818c7e58U}, // clusters
+    {18, 0xdaa2b92acd08aa83U}, // giants
+    {31, 0xcb19c4b466aaf934U}, // pile
+    {20, 0x0e3929fc276debcbU}, // bullet
+    {33, 0xd6b5e47546b24dc3U}, // far
+    {22, 0xcca39e00d5507c64U}, // heap
+    {35, 0x27f0d9726cd39b49U}, // coarse
 };
 
 static void every_instruction_set_gives_the_recorded_hashes(void **state)

@@ -40,7 +40,7 @@ static void a_bad_box_is_refused(void **state)
         {NAN, 0, 1, 1, 0, BP_ERROR_ARGUMENT},  {0, INFINITY, 1, 1, 0, BP_ERROR_ARGUMENT},
         {0, 0, NAN, 1, 0, BP_ERROR_ARGUMENT},  {0, 0, 1, INFINITY, 0, BP_ERROR_ARGUMENT},
         {0, 0, 0, 1, 0, BP_ERROR_ARGUMENT},    {0, 0, 1, -1, 0, BP_ERROR_ARGUMENT},
-        {0, 0, 1, 1, 2, BP_ERROR_ARGUMENT},    {0, 0, 9e-13, 9e-13, 0, BP_ERROR_LIMIT},
+        {0, 0, 1, 1, 4, BP_ERROR_ARGUMENT},    {0, 0, 9e-13, 9e-13, 0, BP_ERROR_LIMIT},
         {0, 0, 2e18, 1e18, 0, BP_ERROR_LIMIT},
     };
     bp_world *other = fixture_box(1, 1, BP_BOUNDARY_WALLS);

@@ -10,7 +10,7 @@ from support.program import PATIENCE, ProgramTest, wait_until
 
 GAS = ("--balls", 2000, "--threads", 1)
 ENDLESS = ("--steps", "1e12")
-STEPS_AT = 192  # in a checkpoint's header
+STEPS_AT = 216  # in a checkpoint's header
 
 
 def limit_files():

@@ -179,6 +179,7 @@ static void map_follows_speed_mass_and_collisions(void **state)
     assert_int_equal(canvas_pixel(300, 200), bp_colour_map(1));
 
     look.shading.shade = BP_SHADE_COLLISION;
+    assert_ok(bp_world_set_substeps(world, 1)); // so that the touch comes in the last one
     assert_ok(bp_world_step(world, 1));
     draw_whole(world, look);
     assert_int_equal(canvas_pixel(100, 200), bp_colour_map(0));

@@ -27,20 +27,25 @@ static uint8_t *allocate_chunk(void)
     return chunk;
 }
 
-static void write_world(const bp_world *world, FILE *file, uint8_t *chunk)
+static bp_status write_world(const bp_world *world, FILE *file, uint8_t *chunk)
 {
-    size_t count = bp_world_count(world);
-    bp_checkpoint_pack_header(world, count, chunk);
-    (void)fwrite(chunk, BP_CHECKPOINT_HEADER_SIZE, 1, file);
+    bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
+    uint8_t *header = bp_checkpoint_allocate_header(&layout);
+    if (!header)
+        return BP_ERROR_MEMORY;
+    bp_checkpoint_pack_header(world, &layout, header);
+    (void)fwrite(header, layout.header_size, 1, file);
+    free(header);
     uint64_t sum = 0;
-    for (size_t first = 0; first < count && !ferror(file); first += CHUNK) {
-        size_t size = chunk_size(first, count);
+    for (size_t first = 0; first < layout.count && !ferror(file); first += CHUNK) {
+        size_t size = chunk_size(first, layout.count);
         bp_checkpoint_pack_records(world, first, size, chunk);
         sum += bp_checkpoint_sum(chunk, size);
         (void)fwrite(chunk, BP_CHECKPOINT_RECORD_SIZE, size, file);
     }
     bp_checkpoint_put(chunk, sum, BP_CHECKPOINT_TRAILER_SIZE);
     (void)fwrite(chunk, BP_CHECKPOINT_TRAILER_SIZE, 1, file);
+    return BP_OK;
 }
 
 bp_status bp_world_save(const bp_world *world, const char *path)
@@ -53,23 +58,24 @@ bp_status bp_world_save(const bp_world *world, const char *path)
     bp_atomic_file output;
     bp_status status = bp_atomic_file_open(&output, path);
     if (status == BP_OK)
-        write_world(world, output.file, chunk);
+        status = write_world(world, output.file, chunk);
     status = bp_atomic_file_finish(&output, status);
     free(chunk);
     return status;
 }
 
-static bp_status refuse_length(uint64_t count, bool too_short)
+static bp_status refuse_length(const bp_checkpoint_layout *layout, bool too_short)
 {
     return bp_error_set(BP_ERROR_FORMAT, "it is %s: its %" PRIu64 " balls take %" PRIu64 " bytes, and it has %s",
-                        too_short ? "cut off" : "damaged", count,
-                        bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE, too_short ? "fewer" : "more");
+                        too_short ? "cut off" : "damaged", layout->count,
+                        bp_checkpoint_offset(layout, layout->count) + BP_CHECKPOINT_TRAILER_SIZE,
+                        too_short ? "fewer" : "more");
 }
 
-bp_status bp_checkpoint_check_length(uint64_t count, uint64_t length)
+bp_status bp_checkpoint_check_length(const bp_checkpoint_layout *layout, uint64_t length)
 {
-    uint64_t whole = bp_checkpoint_offset(count) + BP_CHECKPOINT_TRAILER_SIZE;
-    return length == whole ? BP_OK : refuse_length(count, length < whole);
+    uint64_t whole = bp_checkpoint_offset(layout, layout->count) + BP_CHECKPOINT_TRAILER_SIZE;
+    return length == whole ? BP_OK : refuse_length(layout, length < whole);
 }
 
 bp_status bp_checkpoint_check_room(uint64_t count, uint64_t memory)
@@ -96,31 +102,33 @@ bp_status bp_checkpoint_check_ids(uint64_t *ids, size_t count)
 }
 
 // Memory is reserved on the header's word only once the file's length has borne it out.
-static bp_status make_room(bp_world *world, FILE *file, uint64_t count)
+static bp_status make_room(bp_world *world, FILE *file, const bp_checkpoint_layout *layout)
 {
+    uint64_t count = layout->count;
     struct stat facts;
     bool measured = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
-    bp_status status = measured ? bp_checkpoint_check_length(count, (uint64_t)facts.st_size) : BP_OK;
+    bp_status status = measured ? bp_checkpoint_check_length(layout, (uint64_t)facts.st_size) : BP_OK;
     if (status == BP_OK && count > CHUNK)
         status = bp_checkpoint_check_room(count, bp_platform_memory());
     return status == BP_OK && measured ? bp_balls_reserve(world, count) : status;
 }
 
-static bp_status read_balls(bp_world *world, FILE *file, uint64_t count, uint8_t *chunk)
+static bp_status read_balls(bp_world *world, FILE *file, const bp_checkpoint_layout *layout, uint8_t *chunk)
 {
+    uint64_t count = layout->count;
     uint64_t sum = 0;
     for (uint64_t first = 0; first < count; first += CHUNK) {
         size_t size = chunk_size(first, count);
         if (fread(chunk, BP_CHECKPOINT_RECORD_SIZE, size, file) != size)
-            return refuse_length(count, true);
+            return refuse_length(layout, true);
         sum += bp_checkpoint_sum(chunk, size);
-        bp_status status = bp_checkpoint_add_records(world, chunk, size);
+        bp_status status = bp_checkpoint_add_records(world, layout, chunk, size);
         if (status != BP_OK)
             return status;
     }
     size_t rest = fread(chunk, 1, BP_CHECKPOINT_TRAILER_SIZE + 1, file);
     if (rest != BP_CHECKPOINT_TRAILER_SIZE)
-        return refuse_length(count, rest < BP_CHECKPOINT_TRAILER_SIZE);
+        return refuse_length(layout, rest < BP_CHECKPOINT_TRAILER_SIZE);
     return bp_checkpoint_check_sum(sum, bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE));
 }
 
@@ -137,13 +145,28 @@ static bp_status check_ids(const bp_world *world)
     return status;
 }
 
+static bp_status read_header(bp_world **world, FILE *file, bp_checkpoint_layout *layout)
+{
+    uint8_t opening[BP_CHECKPOINT_OPENING_SIZE];
+    bp_status status = bp_checkpoint_read_layout(opening, fread(opening, 1, sizeof opening, file), layout);
+    if (status != BP_OK)
+        return status;
+    uint8_t *header = bp_checkpoint_allocate_header(layout);
+    if (!header)
+        return BP_ERROR_MEMORY;
+    memcpy(header, opening, sizeof opening);
+    size_t size = sizeof opening + fread(header + sizeof opening, 1, layout->header_size - sizeof opening, file);
+    status = bp_checkpoint_unpack_header(layout, header, size, world);
+    free(header);
+    return status;
+}
+
 static bp_status read_world(bp_world **world, FILE *file, uint8_t *chunk)
 {
-    uint64_t count = 0;
-    size_t size = fread(chunk, 1, BP_CHECKPOINT_HEADER_SIZE, file);
-    bp_status status = bp_checkpoint_unpack_header(chunk, size, world, &count);
-    if (status != BP_OK || (status = make_room(*world, file, count)) != BP_OK ||
-        (status = read_balls(*world, file, count, chunk)) != BP_OK)
+    bp_checkpoint_layout layout;
+    bp_status status = read_header(world, file, &layout);
+    if (status != BP_OK || (status = make_room(*world, file, &layout)) != BP_OK ||
+        (status = read_balls(*world, file, &layout, chunk)) != BP_OK)
         return status;
     return check_ids(*world);
 }

@@ -2,6 +2,7 @@
 #include "engine/checkpoint/checkpoint.h"
 
 #include "engine/balls.h"
+#include "engine/rules/touch.h"
 #include "engine/state/record.h"
 
 #include <inttypes.h>
@@ -52,7 +53,8 @@ static bp_status check_record(const bp_world *world, const bp_record *record)
                         possible ? bp_error_message() : "its id, position or velocity is impossible");
 }
 
-bp_status bp_checkpoint_add_records(bp_world *world, const uint8_t *records, size_t count)
+bp_status bp_checkpoint_add_records(bp_world *world, const bp_checkpoint_layout *layout, const uint8_t *records,
+                                    size_t count)
 {
     bp_status status = BP_OK;
     for (size_t first = 0; first < count && status == BP_OK; first += BATCH) {
@@ -61,6 +63,9 @@ bp_status bp_checkpoint_add_records(bp_world *world, const uint8_t *records, siz
         for (bp_record *record = batch; record < batch + size; record++) {
             for (size_t i = 0; i < BP_FIELD_COUNT; i++, records += WORD)
                 record->words[order[i]].bits = (uint32_t)bp_checkpoint_get(records, WORD);
+            uint32_t *touched = &record->words[BP_FIELD_TOUCHED].bits;
+            if (layout->version == 1 && *touched) // which kept the substep, and no age
+                *touched = bp_touch_word(1, *touched);
             if ((status = check_record(world, record)) != BP_OK)
                 return status;
             // The search for pairs relies on this bound. If it does not hold, the next step measures it afresh.

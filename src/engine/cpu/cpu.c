@@ -56,7 +56,8 @@ static bp_status prepare(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
     const bp_kernels *kernels = bp_kernels_for(world->simd);
-    cpu->grid.sorted &= kernels == cpu->kernels; // tasks are as wide as the vectors
+    cpu->grid.sorted &= kernels == cpu->kernels;                    // tasks are as wide as the vectors
+    cpu->grid.sorted &= !world->substep.bedding || cpu->grid.loads; // a sort makes room for them
     cpu->kernels = kernels;
     cpu->threads.wanted = world->threads;
     bp_threads_review(&cpu->threads);

@@ -18,6 +18,7 @@
 
 #include "engine/contacts.h"
 #include "engine/cpu/sparse.h"
+#include "engine/rules/spring.h"
 
 #include <stdlib.h>
 
@@ -93,6 +94,12 @@ typedef struct bp_candidate {
 
 typedef BP_LIST(bp_word) bp_words;
 
+// A load for a ball that its finder may not own.
+typedef struct bp_handed_load {
+    bp_load load;
+    uint32_t slot;
+} bp_handed_load;
+
 // One thread's share of the world, and all that it writes to besides its balls.
 typedef struct bp_worker {
     _Alignas(64) bp_tally tally;
@@ -109,10 +116,12 @@ typedef struct bp_worker {
     uint64_t vector_contacts;      // resolved by the kernel in this substep
 
     BP_LIST(bp_candidate) open; // found, while other candidates of their balls may not be
-    bp_contacts waiting;        // until all workers have swept
-    bp_contacts crossing;       // whose second ball is another worker's
-    bp_contacts deferred;       // until all workers have resolved what they can
+    bp_impacts waiting;         // until all workers have swept
+    bp_impacts crossing;        // whose second ball is another worker's
+    bp_impacts deferred;        // until all workers have resolved what they can
     bp_queue queue;
+    BP_LIST(uint32_t) pressed; // its own balls that have springs
+    BP_LIST(bp_handed_load) handed;
 
     // For the sort.
     bp_bounds bounds;
@@ -138,6 +147,8 @@ typedef struct bp_grid {
     bp_word *anchors; // the points as they were when sorted
     bp_word *reaches; // radii in points, if any level is mixed
     uint8_t *marks;   // see resolve.h
+    bp_load *loads;   // these two only in a world that may have springs: see loads.h
+    bool *pressed;
     size_t capacity;
 
     double skin;           // in units

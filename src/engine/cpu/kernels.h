@@ -37,11 +37,12 @@ typedef struct bp_kernels {
                      bp_candidate *found);
     size_t (*probe)(const bp_world *world, const bp_probe *probe, bp_candidate *found);
 
-    // Does what bp_pair_find does, but for a survey's least depth. Returns a bit for each candidate that overlaps.
-    uint64_t (*confirm)(const bp_world *world, const bp_contact *contacts, size_t count, bp_outcome *outcome);
+    // Takes candidates whose balls are all the worker's own, and does what bp_pair_find does, but for a survey's least
+    // depth. It loads the springs among them, and appends the impacts to those that wait. Both lists must have room.
+    void (*confirm)(const bp_world *world, const bp_contact *contacts, size_t count, bp_worker *worker);
 
     // Resolves contacts that share no ball, under the rewind separation, and raises the worker's drift. With `finding`
-    // it confirms them first. Returns a bit for each that it left to bp_pair_resolve.
+    // it confirms them first. Returns a bit for each that it left to the rules, as it does any that is then a spring.
     uint64_t (*collide)(const bp_world *world, const bp_contact *contacts, size_t count, bool finding,
                         bp_worker *worker);
 

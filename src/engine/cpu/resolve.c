@@ -1,7 +1,7 @@
 #include "engine/cpu/resolve.h"
 
 #include "engine/cpu/kernels.h"
-#include "engine/rules/pair.h"
+#include "engine/cpu/loads.h"
 
 // In the sweep a mark is LONE for a ball's first candidate, and anything else after that. In the walk it has flags.
 enum { LONE = 1, SEVERAL = 3, BLOCKED = BP_MARK_BLOCKED, BATCHED = 8 };
@@ -13,26 +13,13 @@ typedef struct batch {
     size_t count;
 } batch;
 
-void bp_resolve_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body)
-{
-    const bp_grid *grid = &world->cpu->grid;
-    for (int axis = 0; axis < 2; axis++)
-        worker->jumped |=
-            abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) > grid->least_allowance;
-    bp_store_put_body(&world->store, slot, body);
-    int level = bp_grid_level_of(grid, slot);
-    uint32_t point = bp_grid_point(body->position[0], body->position[1], grid->levels[level].shift);
-    uint32_t drift = bp_grid_drift(point, grid->anchors[slot].bits);
-    worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];
-}
-
 void bp_resolve_singly(const bp_world *world, bp_worker *worker, bp_contact contact)
 {
     bp_body first = bp_store_get_body(&world->store, contact.first);
     bp_body second = bp_store_get_body(&world->store, contact.second);
     bp_pair_resolve(&world->substep, &first, &second, &worker->tally);
-    bp_resolve_store(world, worker, contact.first, &first);
-    bp_resolve_store(world, worker, contact.second, &second);
+    bp_cpu_store(world, worker, contact.first, &first);
+    bp_cpu_store(world, worker, contact.second, &second);
 }
 
 // Whether the rules are those that the collision kernel knows.
@@ -41,17 +28,38 @@ static bool is_vectorisable(const bp_substep *substep)
     return substep->rewinding && substep->nudge == 0 && !substep->recording && !substep->auditing;
 }
 
-// The contacts must share no ball. With `finding` they are candidates, which may not overlap at all.
-static void resolve_batch(bp_world *world, bp_worker *worker, batch *pairs, bool finding)
+// A lone contact's loads are the only ones on its balls, so they need not wait.
+static void resolve_lone(const bp_world *world, bp_worker *worker, bp_contact contact, bool found)
 {
     const bp_substep *substep = &world->substep;
+    bp_body first = bp_store_get_body(&world->store, contact.first);
+    bp_body second = bp_store_get_body(&world->store, contact.second);
+    if (!found && !bp_pair_find(substep, &first, &second, &worker->tally))
+        return;
+    bp_load loads[2];
+    if (bp_spring_press(substep, &first, &second, loads, &worker->tally)) {
+        bp_spring_apply(substep, &first, loads[0], &worker->tally);
+        bp_spring_apply(substep, &second, loads[1], &worker->tally);
+    } else {
+        bp_pair_resolve(substep, &first, &second, &worker->tally);
+    }
+    bp_cpu_store(world, worker, contact.first, &first);
+    bp_cpu_store(world, worker, contact.second, &second);
+}
+
+// The contacts must share no ball. With `finding` they are lone candidates, which may not overlap at all.
+static void resolve_batch(bp_world *world, bp_worker *worker, batch *pairs, bool finding)
+{
+    bool vectorised = is_vectorisable(&world->substep) && pairs->count >= WORTH_A_KERNEL;
     uint64_t left = pairs->count ? UINT64_MAX >> (BP_PAIRS - pairs->count) : 0;
-    if (is_vectorisable(substep) && pairs->count >= WORTH_A_KERNEL)
+    if (vectorised)
         left = world->cpu->kernels->collide(world, pairs->contacts, pairs->count, finding, worker);
-    else if (finding && left)
-        left = world->cpu->kernels->confirm(world, pairs->contacts, pairs->count, &worker->tally.outcome);
-    for (; left; left &= left - 1)
-        bp_resolve_singly(world, worker, pairs->contacts[__builtin_ctzll(left)]);
+    for (; left; left &= left - 1) {
+        if (finding)
+            resolve_lone(world, worker, pairs->contacts[__builtin_ctzll(left)], vectorised);
+        else
+            bp_resolve_singly(world, worker, pairs->contacts[__builtin_ctzll(left)]);
+    }
     pairs->count = 0;
 }
 
@@ -78,11 +86,28 @@ static bool is_nearest(const bp_world *world, const bp_candidate *candidate)
     return bp_grid_image(periods[0], periods[1]) == candidate->image;
 }
 
-static bool find_singly(const bp_world *world, bp_worker *worker, const bp_candidate *candidate)
+static bool find_singly(const bp_world *world, bp_worker *worker, const bp_candidate *candidate, bp_body bodies[2])
 {
-    bp_body first = bp_store_get_body(&world->store, candidate->contact.first);
-    bp_body second = bp_store_get_body(&world->store, candidate->contact.second);
-    return is_nearest(world, candidate) && bp_pair_find(&world->substep, &first, &second, &worker->tally);
+    bodies[0] = bp_store_get_body(&world->store, candidate->contact.first);
+    bodies[1] = bp_store_get_body(&world->store, candidate->contact.second);
+    return is_nearest(world, candidate) && bp_pair_find(&world->substep, &bodies[0], &bodies[1], &worker->tally);
+}
+
+// For a candidate whose second ball is another worker's. False when memory runs out.
+static bool admit_crossing(bp_world *world, bp_worker *worker, const bp_candidate *candidate)
+{
+    bp_contact contact = candidate->contact;
+    bp_body bodies[2];
+    bp_load loads[2];
+    if (!find_singly(world, worker, candidate, bodies))
+        return true;
+    world->cpu->grid.marks[contact.first] = SEVERAL;
+    if (bp_spring_press(&world->substep, &bodies[0], &bodies[1], loads, &worker->tally))
+        return bp_loads_hand_over(world, worker, contact.first, loads[0]) &&
+               bp_loads_hand_over(world, worker, contact.second, loads[1]);
+    worker->crossing.items[worker->crossing.count++] =
+        (bp_impact){contact, bp_pair_age(&world->substep, &bodies[0], &bodies[1])};
+    return true;
 }
 
 static bool is_within_limit(bp_world *world, const bp_worker *worker)
@@ -96,8 +121,9 @@ static bool is_within_limit(bp_world *world, const bp_worker *worker)
 
 bool bp_resolve_count(bp_world *world, bp_worker *worker, size_t count)
 {
+    bp_body bodies[2];
     for (size_t i = 0; i < count; i++)
-        find_singly(world, worker, &worker->open.items[i]);
+        find_singly(world, worker, &worker->open.items[i], bodies);
     return is_within_limit(world, worker);
 }
 
@@ -117,9 +143,9 @@ bool bp_resolve_admit(bp_world *world, bp_worker *worker, size_t count)
             marks[contact.first] = (marks[contact.first] << 1 | LONE) & SEVERAL;
             marks[contact.second] = (marks[contact.second] << 1 | LONE) & SEVERAL;
             *kept++ = *next;
-        } else if (find_singly(world, worker, next)) {
-            marks[contact.first] = SEVERAL;
-            worker->crossing.items[worker->crossing.count++] = contact;
+        } else if (!admit_crossing(world, worker, next)) {
+            world->cpu->grid.out_of_memory = true;
+            return false;
         }
     }
     worker->open.count = (size_t)(kept - worker->open.items);
@@ -128,10 +154,8 @@ bool bp_resolve_admit(bp_world *world, bp_worker *worker, size_t count)
 
 static void keep_waiting(bp_world *world, bp_worker *worker, batch *pairs)
 {
-    uint64_t found =
-        pairs->count ? world->cpu->kernels->confirm(world, pairs->contacts, pairs->count, &worker->tally.outcome) : 0;
-    for (; found; found &= found - 1)
-        worker->waiting.items[worker->waiting.count++] = pairs->contacts[__builtin_ctzll(found)];
+    if (pairs->count)
+        world->cpu->kernels->confirm(world, pairs->contacts, pairs->count, worker);
     pairs->count = 0;
 }
 
@@ -174,7 +198,8 @@ static void settle(bp_world *world, bp_worker *worker, const bp_candidate *group
 bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known)
 {
     size_t count = worker->open.count;
-    if (!BP_LIST_ROOM(&world->memory, worker->waiting, count + 1)) {
+    if (!BP_LIST_ROOM(&world->memory, worker->waiting, count + 1) ||
+        (world->substep.bedding && !BP_LIST_ROOM(&world->memory, worker->pressed, 2 * count + 1))) {
         world->cpu->grid.out_of_memory = true;
         return false;
     }
@@ -189,7 +214,7 @@ bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known)
     return true;
 }
 
-// ---- The walk in hash order -----------------------------------------------------------------------------------------
+// ---- The walk in order ----------------------------------------------------------------------------------------------
 
 static void flush(bp_world *world, bp_worker *worker, batch *pairs)
 {
@@ -213,17 +238,21 @@ static void take_turn(bp_world *world, bp_worker *worker, bp_contact contact, ba
     __builtin_prefetch(world->cpu->grid.anchors + contact.first);
 }
 
-// Adds the crossing contacts that have one ball in this worker to those that wait.
+// Adds the crossing impacts that have one of this worker's balls to those that wait, and clears the marks that crossing
+// left.
 static bool gather_crossings(bp_world *world, bp_worker *worker)
 {
+    for (size_t i = 0; i < worker->handed.count; i++)
+        if (bp_worker_owns(worker, &world->cpu->grid, worker->handed.items[i].slot))
+            world->cpu->grid.marks[worker->handed.items[i].slot] &= BLOCKED;
     for (const bp_worker *finder = world->cpu->workers; finder < world->cpu->workers + world->cpu->threads.size;
          finder++)
         for (size_t i = 0; i < finder->crossing.count; i++) {
-            bp_contact contact = finder->crossing.items[i];
+            bp_contact contact = finder->crossing.items[i].contact;
             if (finder == worker)
                 world->cpu->grid.marks[contact.first] &= BLOCKED;
             if ((finder == worker || bp_worker_owns(worker, &world->cpu->grid, contact.second)) &&
-                !bp_contacts_append(&worker->waiting, &contact, 1, &world->memory))
+                !bp_contacts_append(&worker->waiting, &finder->crossing.items[i], 1, &world->memory))
                 return false;
         }
     return true;
@@ -234,7 +263,7 @@ void bp_resolve_worker(void *context, int thread)
     bp_world *world = context;
     const bp_grid *grid = &world->cpu->grid;
     bp_worker *worker = &world->cpu->workers[thread];
-    if (!gather_crossings(world, worker) ||
+    if (!bp_loads_apply(world, worker) || !gather_crossings(world, worker) ||
         !bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue) ||
         !BP_LIST_RESET(&world->memory, worker->deferred, worker->waiting.count + 1)) {
         world->cpu->grid.out_of_memory = true;
@@ -253,13 +282,13 @@ void bp_resolve_worker(void *context, int thread)
         bp_contact own = {owns_first ? contact.first : contact.second, owns_second ? contact.second : contact.first};
         grid->marks[own.first] |= BLOCKED;
         grid->marks[own.second] |= BLOCKED;
-        worker->waiting.items[worker->waiting.count++] = own;
+        worker->waiting.items[worker->waiting.count++].contact = own;
         if (owns_first) // the worker that found it
-            worker->deferred.items[worker->deferred.count++] = contact;
+            worker->deferred.items[worker->deferred.count++] = bp_contacts_impact_of(*turn);
     }
     flush(world, worker, &pairs);
     for (size_t i = 0; i < worker->waiting.count; i++)
-        grid->marks[worker->waiting.items[i].first] = grid->marks[worker->waiting.items[i].second] = 0;
+        grid->marks[worker->waiting.items[i].contact.first] = grid->marks[worker->waiting.items[i].contact.second] = 0;
 }
 
 void bp_resolve_deferred(bp_world *world)

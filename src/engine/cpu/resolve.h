@@ -1,8 +1,9 @@
-// Resolves the workers' contacts in parallel, with the result of resolving them one by one in hash order.
+// Resolves the workers' contacts in parallel, with the result of resolving them one by one in their order.
 //
 // Order matters only between contacts that share a ball. Most share none: these are lone, and are resolved during the
-// sweep. Each worker then walks its other contacts in hash order, together with those that cross into it. It defers any
-// that crosses workers or that shares a ball with one deferred before. One thread walks the deferred few.
+// sweep. Each worker then presses its springs, and walks its other impacts in order, together with those that cross
+// into it. It defers any that crosses workers or that shares a ball with one deferred before. One thread walks the
+// deferred few.
 //
 // A ball's mark is written only by its own worker, and is 0 between substeps.
 #ifndef BP_ENGINE_CPU_RESOLVE_H
@@ -12,9 +13,6 @@
 
 // A ball with this mark takes no part in its worker's walk: all its contacts are deferred.
 enum { BP_MARK_BLOCKED = 4 };
-
-// Stores a ball that a rule has moved, and raises the worker's drift to cover it.
-void bp_resolve_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body);
 
 // Resolves one contact, as the rules define it.
 void bp_resolve_singly(const bp_world *world, bp_worker *worker, bp_contact contact);

@@ -1,6 +1,7 @@
 #include "engine/cpu/schedule.h"
 
 #include "engine/cpu/kernels.h"
+#include "engine/cpu/loads.h"
 #include "engine/cpu/plan.h"
 #include "engine/cpu/resolve.h"
 #include "engine/cpu/sort.h"
@@ -170,6 +171,8 @@ void bp_schedule_substep(bp_world *world, double flight)
         resolve(world);
     world->pair_tests += grid->listed_tests;
     grid->sorted = going && !bp_grid_has_failed(grid);
+    if (!grid->sorted)
+        bp_loads_drop(world);
 }
 
 // The order is not trusted afterwards: a ball that was added partly behind a wall has yet to jump out of it.

@@ -5,6 +5,7 @@
 
 #include "engine/cpu/counting.h"
 #include "engine/cpu/kernels.h"
+#include "engine/cpu/loads.h"
 #include "engine/cpu/plan.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ static bool make_room(bp_world *world)
         if (grid->levels[level].mixed && !grid->reaches &&
             !(grid->reaches = bp_memory_allocate(memory, capacity * sizeof(bp_word))))
             return false;
-    return true;
+    return !world->substep.bedding || bp_loads_reserve(world);
 }
 
 // ---- Into rows: `points` holds each ball's bin, and `anchors` gets the slots in order of bin ------------------------

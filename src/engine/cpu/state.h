@@ -33,6 +33,20 @@ static inline bp_span bp_cpu_share(const bp_world *world, int thread)
                      (uint32_t)bp_threads_start(&world->cpu->threads, world->store.count, thread + 1)};
 }
 
+// Stores a ball that a rule has moved, and raises the worker's drift to cover it.
+static inline void bp_cpu_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body)
+{
+    const bp_grid *grid = &world->cpu->grid;
+    for (int axis = 0; axis < 2; axis++)
+        worker->jumped |=
+            abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) > grid->least_allowance;
+    bp_store_put_body(&world->store, slot, body);
+    int level = bp_grid_level_of(grid, slot);
+    uint32_t point = bp_grid_point(body->position[0], body->position[1], grid->levels[level].shift);
+    uint32_t drift = bp_grid_drift(point, grid->anchors[slot].bits);
+    worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];
+}
+
 // Runs a routine on every thread, with the world as its context.
 static inline void bp_cpu_run(bp_world *world, bp_phase phase, bp_routine *routine)
 {

@@ -90,7 +90,7 @@ void bp_sweep_worker(void *context, int thread)
     const bp_row *rows = grid->rows.items;
     bp_worker *worker = &world->cpu->workers[thread];
     bp_span unflown = grid->age ? swept_slots(worker) : (bp_span){0, 0};
-    worker->open.count = worker->waiting.count = worker->crossing.count = 0;
+    worker->open.count = worker->waiting.count = worker->crossing.count = worker->handed.count = 0;
     worker->flying = worker->resolving = 0;
 
     bool going = true;

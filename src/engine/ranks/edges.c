@@ -1,6 +1,7 @@
 // The contacts across a cut. Both ranks see the same two lists of edge balls, and so find the same contacts without
 // another word. The rank below the cut does the counting.
 #include "base/radix.h"
+#include "engine/cpu/loads.h"
 #include "engine/cpu/resolve.h"
 #include "engine/ranks/ranks.h"
 #include "engine/rules/pair.h"
@@ -77,9 +78,15 @@ static void meet(bp_world *world, bool surveying, int side, const edge_ball *own
     if (bp_box_image(&world->box, ranks->axis, apart) != periods ||
         !bp_pair_find(&world->substep, &own->body, &other->body, tally) || surveying)
         return;
+    bp_load loads[2];
+    if (bp_spring_press(&world->substep, &own->body, &other->body, loads, tally)) {
+        bp_ranks_require(world, bp_loads_hand_over(world, world->cpu->workers, own->slot, loads[0]));
+        return;
+    }
+    uint32_t age = bp_pair_age(&world->substep, &own->body, &other->body);
     bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, 1));
-    ranks->pending.items[ranks->pending.count++] =
-        (bp_pending){bp_contact_key_of(&world->substep, own->body.id, other->body.id), {own->slot, own->slot}, side, 0};
+    ranks->pending.items[ranks->pending.count++] = (bp_pending){
+        bp_contact_key_of(&world->substep, own->body.id, other->body.id, age), {own->slot, own->slot}, side, 0};
     world->cpu->grid.marks[own->slot] |= BP_MARK_BLOCKED;
 }
 

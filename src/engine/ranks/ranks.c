@@ -48,6 +48,26 @@ void bp_ranks_count(bp_world *world)
     world->whole.radii = (bp_radii){.smallest = world->whole.balls ? (float)-radii[0] : 0, .largest = (float)radii[1]};
 }
 
+// Each rank writes its bodies in its own place among zeros, and a sum over the ranks then has them all.
+void bp_ranks_gather(bp_world *world, bp_body bodies[BP_FEW_BALLS])
+{
+    const bp_comm *comm = world->comm;
+    bp_ranks *ranks = world->ranks;
+    bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->counts, (size_t)comm->count));
+    for (int rank = 0; rank < comm->count; rank++)
+        ranks->counts.items[rank] = rank == comm->rank ? (int64_t)world->store.count : 0;
+    bp_comm_sum(comm, ranks->counts.items, (size_t)comm->count);
+    int64_t before = 0;
+    for (int rank = 0; rank < comm->rank; rank++)
+        before += ranks->counts.items[rank];
+
+    enum { WORDS = sizeof(bp_body) / sizeof(int64_t) };
+    int64_t words[BP_FEW_BALLS * WORDS] = {0};
+    memcpy(words + before * WORDS, bodies, world->store.count * sizeof *bodies);
+    bp_comm_sum(comm, words, world->whole.balls * WORDS);
+    memcpy(bodies, words, sizeof words);
+}
+
 void bp_ranks_destroy(bp_world *world)
 {
     bp_ranks *ranks = world->ranks;
@@ -59,6 +79,7 @@ void bp_ranks_destroy(bp_world *world)
         bp_memory_free(memory, ranks->in[side].items);
     }
     bp_memory_free(memory, ranks->order.items);
+    bp_memory_free(memory, ranks->counts.items);
     bp_memory_free(memory, ranks->pending.items);
     bp_memory_free(memory, ranks);
 }

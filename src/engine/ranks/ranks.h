@@ -3,13 +3,14 @@
 //
 //   at each sort      balls that have left the slab are handed over                                    migrate.c
 //   after the sweep   neighbours trade their edge balls, and both find the contacts between them       edges.c
-//   last of all       those contacts, and all that had to wait for them, are resolved in hash order    rounds.c
+//   last of all       those contacts, and all that had to wait for them, are resolved in their order    rounds.c
 //
 // A slab is at least as wide as the largest ball and the drift on both its sides, so only neighbours ever touch.
 #ifndef BP_ENGINE_RANKS_RANKS_H
 #define BP_ENGINE_RANKS_RANKS_H
 
 #include "engine/cpu/state.h"
+#include "engine/rules/foresight.h"
 
 enum { BP_BELOW, BP_ABOVE, BP_SIDES };
 
@@ -31,6 +32,7 @@ typedef struct bp_ranks {
 
     bp_parcel out[BP_SIDES], in[BP_SIDES];
     BP_LIST(uint64_t) order;
+    BP_LIST(int64_t) counts; // of each rank's balls
     BP_LIST(bp_pending) pending;
 } bp_ranks;
 
@@ -46,6 +48,9 @@ void bp_ranks_trade(bp_world *world);
 
 // Brings the figures over all ranks up to date.
 void bp_ranks_count(bp_world *world);
+
+// In a world of a few balls: given the bodies of its own, each rank gets those of all.
+void bp_ranks_gather(bp_world *world, bp_body bodies[BP_FEW_BALLS]);
 
 // Hands every ball to the rank whose slab it is in. Positions must be wrapped.
 void bp_ranks_migrate(bp_world *world);

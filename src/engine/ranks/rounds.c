@@ -1,9 +1,9 @@
-// Resolves the deferred contacts of all ranks in hash order, by trading with neighbours alone.
+// Resolves the deferred contacts of all ranks in their order, by trading with neighbours alone.
 //
 // In each round a rank walks its pending contacts in order. One whose balls have no earlier contact pending is resolved
 // if both are the rank's own. If it crosses a cut, the rank offers its ball instead, and when both ranks have offered,
 // both resolve the pair and each keeps its own ball. The earliest contact of all is always free, so every round gets
-// somewhere; chains in hash order are short, so a few rounds are enough.
+// somewhere; chains in their order are short, so a few rounds are enough.
 #include "engine/cpu/resolve.h"
 #include "engine/ranks/ranks.h"
 #include "engine/rules/pair.h"
@@ -29,9 +29,9 @@ static void gather_pending(bp_world *world)
          worker++) {
         bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, worker->deferred.count));
         for (size_t i = 0; i < worker->deferred.count; i++) {
-            bp_contact contact = worker->deferred.items[i];
+            bp_impact impact = worker->deferred.items[i];
             ranks->pending.items[ranks->pending.count++] =
-                (bp_pending){bp_contacts_key(&world->substep, &world->store, contact), contact, BP_SIDES, 0};
+                (bp_pending){bp_contacts_key(&world->substep, &world->store, impact), impact.contact, BP_SIDES, 0};
         }
     }
     if (ranks->pending.count)
@@ -82,7 +82,7 @@ static void resolve_across(bp_world *world, const bp_pending *contact, bp_body o
 {
     bp_worker *worker = world->cpu->workers;
     bp_pair_resolve(&world->substep, &own, &other, contact->side == BP_ABOVE ? &worker->tally : NULL);
-    bp_resolve_store(world, worker, contact->contact.first, &own);
+    bp_cpu_store(world, worker, contact->contact.first, &own);
 }
 
 static void accept_offers(bp_world *world)

@@ -1,10 +1,11 @@
-// The order in which contacts are resolved: by a hash of the two ids and the substep, ties by id. The order owes
-// nothing to slots, cells or threads, which is what makes a run repeatable; it changes every substep so that no ball is
-// favoured.
+// The order in which impacts are resolved: the oldest first, then by a hash of the two ids and the substep, then by id.
+// The order owes nothing to slots, cells or threads, which is what makes a run repeatable; the hash changes every
+// substep so that no ball is favoured.
 #ifndef BP_ENGINE_RULES_CONTACT_ORDER_H
 #define BP_ENGINE_RULES_CONTACT_ORDER_H
 
 #include "base/mix.h"
+#include "engine/rules/collision.h"
 #include "engine/rules/substep.h"
 
 // No packing of discs has more than three contacts a ball. Far beyond that, a heap is refused rather than resolved.
@@ -13,16 +14,20 @@ static inline uint64_t bp_contact_limit(uint64_t balls)
     return 16 * balls + 1000000;
 }
 
-// A contact's place in the order.
+enum { BP_CONTACT_AGE_SHIFT = 60 };
+
+// A contact's place in the order. The top bits of the hash count its age down.
 typedef struct bp_contact_key {
     uint64_t hash, low_id, high_id;
 } bp_contact_key;
 
-static inline bp_contact_key bp_contact_key_of(const bp_substep *substep, uint64_t one, uint64_t other)
+// `age` is bp_pair_age of the two balls as they were found.
+static inline bp_contact_key bp_contact_key_of(const bp_substep *substep, uint64_t one, uint64_t other, uint32_t age)
 {
     uint64_t low = one < other ? one : other;
     uint64_t high = one < other ? other : one;
-    return (bp_contact_key){bp_mix(bp_mix(low + substep->salt) + high), low, high};
+    uint64_t hash = bp_mix(bp_mix(low + substep->salt) + high) >> (64 - BP_CONTACT_AGE_SHIFT);
+    return (bp_contact_key){(uint64_t)(BP_COLLISION_AGES - 1 - age) << BP_CONTACT_AGE_SHIFT | hash, low, high};
 }
 
 // Negative if `one` comes first, as for qsort.

@@ -12,6 +12,8 @@ typedef enum bp_count {
     BP_COUNT_FOUND,         // overlapping pairs
     BP_COUNT_OVERLAPS,      // those of them that are deeper than the substep's least_depth,
     BP_COUNT_DEPTH,         // and their summed depth, with BP_DEPTH_ONE to the smaller radius
+    BP_COUNT_SPRINGS,       // of the pairs, those that are springs,
+    BP_COUNT_SPRING_DEPTH,  // and their part of that depth
     BP_COUNT_OUT_OF_MEMORY, // a back end sets one of these two if it cannot finish the substep
     BP_COUNT_TOO_DEEP,
     BP_COUNTS
@@ -21,15 +23,18 @@ typedef enum bp_count {
 
 // None is negative, so their bits are in the same order as they are.
 typedef enum bp_top {
-    BP_TOP_DEPTH,    // over the smaller radius
-    BP_TOP_FLOWN,    // the square of a speed, after flight
-    BP_TOP_RESOLVED, // and after any resolution, even if a later one slowed the ball again
+    BP_TOP_DEPTH,        // over the smaller radius
+    BP_TOP_SPRING_DEPTH, // likewise, among springs
+    BP_TOP_FLOWN,        // the square of a speed, after flight
+    BP_TOP_RESOLVED,     // and after any resolution, even if a later one slowed the ball again
     BP_TOPS
 } bp_top;
 
 typedef enum bp_sum {
-    BP_SUM_VIRIAL,  // in units
-    BP_SUM_IMPULSE, // this and the rest are those of bp_audit
+    BP_SUM_VIRIAL,        // in units
+    BP_SUM_SPRING_POWER,  // the rate at which springs give out energy. The step needs this after each substep,
+    BP_SUM_SPRING_ENERGY, // and this, twice the energy that they hold
+    BP_SUM_IMPULSE,       // this and the rest are those of bp_audit
     BP_SUM_MOMENTUM_ERROR,
     BP_SUM_ANGULAR_IMPULSE,
     BP_SUM_ANGULAR_ERROR,

@@ -1,6 +1,7 @@
 #include "engine/rules/pair.h"
 
 #include "base/mix.h"
+#include "engine/rules/touch.h"
 #include "engine/rules/walls.h"
 
 typedef struct pair {
@@ -43,7 +44,7 @@ static void add_change(bp_body *body, bp_vector change)
 static bool find_touch(const bp_substep *substep, pair *balls)
 {
     double since = bp_collision_since(balls->gap, balls->relative);
-    if (!bp_collision_is_fresh(since, substep->span))
+    if (!bp_collision_is_fresh(balls->gap, balls->relative, since, substep->span, substep->memory))
         return false;
     balls->since = since;
     balls->normal = bp_minus(balls->gap.apart, bp_scaled(balls->relative, since));
@@ -66,11 +67,14 @@ static void collide(const bp_substep *substep, pair *balls, bp_body *first, bp_b
         set_velocity(first, velocity_of(&balls->second));
         set_velocity(second, velocity_of(&balls->first));
     } else {
-        bool crowded = substep->restitution < 1 && bp_substep_is_recent(substep->stamp, first->touched) &&
-                       bp_substep_is_recent(substep->stamp, second->touched);
-        bp_tally_count(tally, BP_COUNT_CROWDED_COLLISIONS, crowded);
+        // Without springs to carry it, a crowd that lost energy in every impact would collapse into itself.
+        bool spared = !substep->bedding && bp_touch_is_bedded(substep->stamp, first->touched) &&
+                      bp_touch_is_bedded(substep->stamp, second->touched);
+        bp_tally_count(tally, BP_COUNT_CROWDED_COLLISIONS,
+                       substep->restitution < 1 && bp_touch_is_recent(substep->stamp, balls->first.touched) &&
+                           bp_touch_is_recent(substep->stamp, balls->second.touched));
         balls->changes = bp_collision_bounce(balls->normal, balls->relative, first->mass, second->mass,
-                                             crowded ? 1 : substep->restitution);
+                                             spared ? 1 : substep->restitution);
         add_change(first, balls->changes.first);
         add_change(second, balls->changes.second);
     }
@@ -135,10 +139,20 @@ static void nudge(const bp_substep *substep, bp_body *body)
     set_velocity(body, bp_scaled(seeded_direction(hash), substep->nudge));
 }
 
+// Shifts keep the centre of mass, and with it the energy, unless the floor has to lift a ball that cannot pay for that.
+// Both are shortened alike to prevent it, and what is left of the overlap waits.
+static void shorten(const bp_substep *substep, const bp_body *first, const bp_body *second, int axis, double *one,
+                    double *other)
+{
+    double share =
+        fmin(bp_walls_affordable(substep, first, axis, *one), bp_walls_affordable(substep, second, axis, *other));
+    *one *= share;
+    *other *= share;
+}
+
 static void shift_body(const bp_substep *substep, bp_body *body, bp_vector by, bp_tally *tally)
 {
-    if (substep->touching)
-        body->touched = substep->stamp;
+
     bp_walls_move(substep, body, llrint(by.x), llrint(by.y), tally);
     bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
 }
@@ -151,8 +165,12 @@ void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second,
         return;
     balls.first = *first;
     balls.second = *second;
-    balls.relative = bp_minus(velocity_of(second), velocity_of(first));
+    balls.relative = bp_pair_relative(first, second);
     balls.since = 0;
+    if (substep->touching) {
+        first->touched = bp_touch_of(substep, first);
+        second->touched = bp_touch_of(substep, second);
+    }
 
     bool rewound = substep->rewinding && find_touch(substep, &balls);
     if (!rewound)
@@ -176,6 +194,10 @@ void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second,
     if (substep->nudge > 0 && approaching && substep->swapping) {
         nudge(substep, first);
         nudge(substep, second);
+    }
+    if (substep->thrifty) {
+        shorten(substep, first, second, 0, &balls.shifts.first.x, &balls.shifts.second.x);
+        shorten(substep, first, second, 1, &balls.shifts.first.y, &balls.shifts.second.y);
     }
     shift_body(substep, first, balls.shifts.first, tally);
     shift_body(substep, second, balls.shifts.second, tally);

@@ -30,7 +30,20 @@ static inline bool bp_pair_find(const bp_substep *substep, const bp_body *first,
     return true;
 }
 
-// Resolves a pair if it still overlaps.
+static inline bp_vector bp_pair_relative(const bp_body *first, const bp_body *second)
+{
+    return (bp_vector){(double)second->velocity[0] - first->velocity[0],
+                       (double)second->velocity[1] - first->velocity[1]};
+}
+
+// Of a pair that overlaps, before anything is resolved.
+static inline uint32_t bp_pair_age(const bp_substep *substep, const bp_body *first, const bp_body *second)
+{
+    return bp_collision_age(bp_collision_since(bp_pair_gap(substep, first, second), bp_pair_relative(first, second)),
+                            substep->span);
+}
+
+// Resolves a pair as an impact, if it still overlaps.
 void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally);
 
 #endif

@@ -19,23 +19,23 @@ typedef struct bp_substep {
     bp_flag colliding, swapping, rewinding, falling;
     bp_flag touching, mortal; // whether BP_FIELD_TOUCHED and BP_FIELD_BOUNCES are kept
     bp_flag recording, auditing;
+    bp_flag bedding;      // contacts between bedded balls are springs
+    float deepest_spring; // over the smaller radius
 
-    uint64_t salt;  // makes the order of contacts differ from substep to substep
-    double span;    // h, in the rules' time
-    double end;     // the caller's time when the substep ends
-    uint32_t stamp; // the low bits of its number
+    uint64_t salt;     // makes the order of contacts differ from substep to substep
+    double span;       // h, in the rules' time
+    double end;        // the caller's time when the substep ends
+    double memory;     // how far back a touch may lie, in the rules' time
+    double stiffness;  // of the springs, times h^2
+    double ease;       // the share of their force that they hold back
+    bp_flag thrifty;   // no shift may take a ball deeper into the floor than its speed could bring it back from
+    float hop_squared; // the square of the speed below which a ball only hops
+    uint32_t stamp;    // the low bits of its number
 
     // Flight is in floats, so that it vectorises.
     float stride;                // the span
     float dither;                // in (-1/2, 1/2): added before rounding, or slow balls in a huge box would never move
     float kick[2], half_kick[2]; // g h and half of it
 } bp_substep;
-
-// Whether a ball has touched another in this substep or the one before. Such balls bounce elastically, after Luding
-// and McNamara (1998): with any restitution below 1, a pile would otherwise collapse into itself.
-static inline bool bp_substep_is_recent(uint32_t stamp, uint32_t touched)
-{
-    return (touched != 0) & (stamp - touched <= 1);
-}
 
 #endif

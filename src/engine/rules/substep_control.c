@@ -9,6 +9,12 @@ static const double CAP_FACTOR = 128;     // how far crowding may multiply the c
 static const double PINCHED = 8;          // the crowding that one overlap deeper than a radius stands for
 static const double TOO_CROWDED = 4;      // above this, the rest of the step is taken at half the length
 
+static const uint64_t PATIENCE = 32; // steps at the cap
+
+// Balls are squeezed if their overlaps sum to this many radii each, or if one is this much deeper than flight explains.
+static const double SQUEEZED_ALL = 0.15, SQUEEZED_ONE = 0.25;
+static const double LEAST_KICK = 0x1p-20; // of a speed: floats would get a smaller one wrong by 6% or more
+
 static bool is_steered(const bp_physics *physics)
 {
     return physics->substeps == 0 && physics->mode != BP_MODE_NONE;
@@ -40,26 +46,52 @@ bp_control_plan bp_control_begin(const bp_control *control, const bp_control_fac
     if (physics->substeps) {
         plan.cause = BP_SUBSTEPS_FIXED;
         plan.count = physics->substeps;
-        plan.coarse = plan.for_speed > (physics->mode == BP_MODE_NONE ? 1 : 2) * plan.count;
+        if (plan.for_speed > (physics->mode == BP_MODE_NONE ? 1 : 2) * plan.count)
+            plan.warnings |= BP_WARNING_COARSE;
     } else if (physics->mode == BP_MODE_NONE) {
         plan.cause = BP_SUBSTEPS_WALLS;
         plan.count = plan.for_speed;
     } else {
-        plan.count = fmax(plan.for_speed, fmin((double)control->substeps_for_overlap, fmin(plan.cap, BP_MAX_SUBSTEPS)));
+        double for_springs =
+            bp_physics_is_bedding(physics) ? ceil(sqrt(bp_springs_demand(&control->springs, physics->dt))) : 0;
+        double most = fmin(plan.cap, BP_MAX_SUBSTEPS);
+        plan.count = fmax(plan.for_speed, fmin(fmax((double)control->substeps_for_overlap, for_springs), most));
+        plan.at_cap = plan.count >= most;
+        plan.jammed = plan.at_cap && control->steps_at_cap >= PATIENCE;
         plan.cause = plan.count > plan.for_speed ? BP_SUBSTEPS_CROWDING : BP_SUBSTEPS_SPEED;
     }
+    if (gravity > 0 && gravity * physics->dt / plan.count < LEAST_KICK * facts->top_speed)
+        plan.warnings |= BP_WARNING_GRAVITY;
     plan.left = plan.count;
     return plan;
 }
 
-void bp_control_advance(bp_control_plan *plan, const bp_outcome *outcome)
+double bp_control_shortest(const bp_control_plan *plan)
+{
+    return plan->facts.physics->dt / (plan->cause == BP_SUBSTEPS_FIXED ? plan->count : plan->cap);
+}
+
+static bool is_squeezed(const bp_control_plan *plan, const bp_outcome *outcome)
+{
+    const bp_control_facts *facts = &plan->facts;
+    double flight = sqrt((double)outcome->tops[BP_TOP_FLOWN]) * facts->physics->dt / plan->count;
+    return (double)outcome->counts[BP_COUNT_DEPTH] >
+               SQUEEZED_ALL * BP_DEPTH_ONE * facts->balls + 8 * flight / facts->smallest_radius * BP_DEPTH_ONE ||
+           outcome->tops[BP_TOP_DEPTH] > SQUEEZED_ONE + 8 * flight / facts->smallest_radius;
+}
+
+void bp_control_advance(const bp_control *control, bp_control_plan *plan, const bp_outcome *outcome)
 {
     const bp_control_facts *facts = &plan->facts;
     plan->left--;
     plan->taken++;
+    if (plan->left == 0 && is_squeezed(plan, outcome))
+        plan->warnings |= BP_WARNING_OVERLAP;
     if (!is_steered(facts->physics) || outcome->counts[BP_COUNT_OVERLAPS] == 0)
         return;
-    double crowding = (double)outcome->counts[BP_COUNT_DEPTH] / BP_DEPTH_ONE / (TARGET_DEPTH * facts->balls);
+    // Shorter substeps would make a spring no shallower.
+    double crowding = (double)(outcome->counts[BP_COUNT_DEPTH] - outcome->counts[BP_COUNT_SPRING_DEPTH]) /
+                      BP_DEPTH_ONE / (TARGET_DEPTH * facts->balls);
     if (outcome->tops[BP_TOP_DEPTH] > 1)
         crowding = fmax(crowding, PINCHED);
     plan->work += crowding * plan->count;
@@ -67,17 +99,20 @@ void bp_control_advance(bp_control_plan *plan, const bp_outcome *outcome)
     double speed = sqrt((double)outcome->tops[BP_TOP_RESOLVED]);
     plan->cap = fmax(plan->cap, CAP_FACTOR * need(facts, speed));
     bool too_fast = speed * facts->physics->dt / plan->count > facts->smallest_radius;
-    bool too_deep = crowding > TOO_CROWDED && 2 * plan->count <= plan->cap;
+    bool too_stiff = bp_springs_demand(&control->springs, facts->physics->dt) > 2 * plan->count * plan->count;
+    bool too_deep = (crowding > TOO_CROWDED || too_stiff) && 2 * plan->count <= plan->cap;
     if (plan->left > 0 && (too_fast || too_deep) && 2 * plan->count <= BP_MAX_SUBSTEPS) {
         plan->count *= 2;
         plan->left *= 2;
         plan->for_speed += too_fast ? plan->left / 2 : 0;
     }
+    if (plan->left == 0 && plan->work > plan->cap * plan->cap)
+        plan->warnings |= BP_WARNING_OVERLAP;
 }
 
 void bp_control_end(bp_control *control, const bp_control_plan *plan, bp_substep_report *report)
 {
-    report->coarse_steps += plan->coarse;
+    report->coarse_steps += (plan->warnings & BP_WARNING_COARSE) != 0;
     if (plan->cause == BP_SUBSTEPS_FIXED)
         return;
     double for_speed = fmin(plan->for_speed, plan->taken);
@@ -86,6 +121,7 @@ void bp_control_end(bp_control *control, const bp_control_plan *plan, bp_substep
     if (!is_steered(plan->facts.physics))
         return;
 
+    control->steps_at_cap = plan->at_cap ? control->steps_at_cap + !plan->jammed : 0;
     report->capped_steps += plan->work > plan->cap * plan->cap;
     double work = fmin(plan->work, 2 * plan->cap * plan->cap);
     if (work > 2 * fmax(control->load, 1))

@@ -6,6 +6,7 @@
 
 #include "engine/rules/effects.h"
 #include "engine/rules/physics.h"
+#include "engine/rules/spring_control.h"
 #include "engine/state/box.h"
 
 #include <float.h>
@@ -14,7 +15,7 @@
 typedef enum bp_substep_cause {
     BP_SUBSTEPS_FIXED,    // the caller set the count
     BP_SUBSTEPS_SPEED,    // the fastest ball, against the smallest radius
-    BP_SUBSTEPS_CROWDING, // the depth of overlaps
+    BP_SUBSTEPS_CROWDING, // the depth of overlaps, or the stiffness of springs
     BP_SUBSTEPS_WALLS     // mode none: the fastest ball, against the box
 } bp_substep_cause;
 
@@ -33,6 +34,8 @@ typedef struct bp_substep_report {
 typedef struct bp_control {
     double load;
     uint64_t substeps_for_overlap;
+    uint64_t steps_at_cap; // in a row
+    bp_springs springs;
     // The square of a speed that no ball exceeds: the highest that the last substep saw. Negative once the caller has
     // changed the balls, until the next step measures it.
     float top_speed_squared;
@@ -56,7 +59,9 @@ typedef struct bp_control_plan {
     double taken;
     double for_speed; // the count that speed alone asks for
     double cap, work;
-    bool coarse;
+    bool at_cap;       // the step began at the cap,
+    bool jammed;       // as have so many before it that the balls must lack the energy to make room
+    uint32_t warnings; // of bp_warning
 } bp_control_plan;
 
 // Speeds are measured by their squares, in floats, which lose any below about 4e-23. This adds what may have been lost.
@@ -67,8 +72,11 @@ static inline double bp_control_speed_bound(double speed)
 
 bp_control_plan bp_control_begin(const bp_control *control, const bp_control_facts *facts);
 
+// The least time that a substep of this step can be made to last.
+double bp_control_shortest(const bp_control_plan *plan);
+
 // After each substep: may halve those that are left.
-void bp_control_advance(bp_control_plan *plan, const bp_outcome *outcome);
+void bp_control_advance(const bp_control *control, bp_control_plan *plan, const bp_outcome *outcome);
 
 // After the last one: updates the controller, and the counts in the report.
 void bp_control_end(bp_control *control, const bp_control_plan *plan, bp_substep_report *report);

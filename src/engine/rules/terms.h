@@ -20,6 +20,7 @@ typedef enum bp_subject {
     BP_SUBJECT_TYPE,    // a subset: the balls of type given[2]
     BP_SUBJECT_TYPES,   // bins: of given[1] types each, from type given[0]
     BP_SUBJECT_SPEEDS,  // see bp_terms_speeds
+    BP_SUBJECT_BURDEN,  // sums: those of bp_burden_sum
     BP_SUBJECTS
 } bp_subject;
 
@@ -70,6 +71,30 @@ static inline double bp_terms_potential(const bp_question *question, const bp_bo
     return -(double)body->mass * (question->gravity[0] * x + question->gravity[1] * y);
 }
 
+// What decides how stiff springs must be. The height is above the wall that gravity pulls towards.
+typedef enum bp_burden_sum {
+    BP_BURDEN_KINETIC,
+    BP_BURDEN_POTENTIAL,
+    BP_BURDEN_MASS,
+    BP_BURDEN_INVERSE_MASS,
+    BP_BURDEN_RADIUS_SQUARED
+} bp_burden_sum;
+
+static inline bp_terms bp_terms_burden(const bp_question *question, const bp_body *body)
+{
+    const bp_box *box = &question->box;
+    double mass = body->mass;
+    double potential = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        int32_t height = question->gravity[axis] < 0 ? body->position[axis] : box->size[axis] - body->position[axis];
+        potential += box->period[axis] ? 0 : fabs(question->gravity[axis]) * height * box->unit;
+    }
+    return (bp_terms){.sum_count = 5,
+                      .sums = {mass * bp_body_speed_squared(body) / 2, mass * potential, mass, 1 / mass,
+                               (double)body->radius * body->radius},
+                      .bin = -1};
+}
+
 static inline bp_terms bp_terms_one_sum(double term)
 {
     return (bp_terms){.sum_count = 1, .sums = {term}, .bin = -1};
@@ -116,6 +141,8 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
         return bp_terms_one_sum(body->mass * vx);
     case BP_SUBJECT_MOMENTUM_Y:
         return bp_terms_one_sum(body->mass * vy);
+    case BP_SUBJECT_BURDEN:
+        return bp_terms_burden(question, body);
     case BP_SUBJECT_HASH:
         return (bp_terms){.whole = bp_terms_hash(&question->box, body), .bin = -1};
     case BP_SUBJECT_EXPIRED:

@@ -1,5 +1,7 @@
 #include "engine/rules/walls.h"
 
+#include "engine/rules/touch.h"
+
 // A ball against one wall, seen along the wall's normal.
 typedef struct bounce {
     double depth;   // how far the ball is behind the wall
@@ -20,25 +22,27 @@ static double speed_at_wall(const bounce *ball)
     return squared > 2 * ball->pull && squared > 0 ? sqrt(squared) : 0;
 }
 
-static void rewind_to_wall(bounce *ball, double span)
+// Whatever happens here, the ball keeps the energy that the restitution leaves it.
+static void rewind_to_wall(bounce *ball, const bp_substep *substep, double room)
 {
     double hit = speed_at_wall(ball);
     if (ball->outward <= 0) {
-        ball->inward = ball->pull > 0 ? hit : -ball->outward; // lifting it to the wall must not add energy
+        ball->inward = hit;
         return;
     }
     double since = 2 * ball->depth / (ball->outward + hit);
     double rebound = ball->restitution * hit;
     double height = (rebound - ball->pull * since / 2) * since;
-    if (since <= 2 * span && height >= 0) {
-        ball->height = height;
-        ball->inward = rebound - ball->pull * since;
+    if (since <= substep->memory && height >= 0 && height <= room) {
+        ball->height = rint(height); // the speed follows from the rounded height, or the energy would creep
+        double speed = sqrt(fmax(rebound * rebound - 2 * ball->pull * ball->height, 0.0));
+        ball->inward = rebound < ball->pull * since ? -speed : speed;
         ball->hit = hit;
         ball->since = since;
         return;
     }
-    ball->inward = ball->pull > 0 ? rebound : ball->restitution * ball->outward;
-    bool resting = hit <= ball->pull * span;
+    ball->inward = rebound;
+    bool resting = hit <= ball->pull * substep->span;
     ball->hit = resting ? 0 : hit;
 }
 
@@ -91,18 +95,35 @@ static int32_t keep_inside(const bp_substep *substep, bp_body *body, int axis, c
 
     int side = position[axis] < low ? -1 : 1;
     int32_t wall = side < 0 ? low : high;
+    bool bedded = substep->touching && bp_touch_is_bedded(substep->stamp, body->touched);
+    if (bedded && substep->bedding) { // the wall carries it, and that is no bounce
+        body->velocity[axis] = (float)side * body->velocity[axis] > 0 ? 0 : body->velocity[axis];
+        return wall;
+    }
     bounce ball = {.depth = (double)(side * (position[axis] - wall)),
                    .outward = side * (double)body->velocity[axis],
                    .pull = side * substep->gravity[axis],
-                   .restitution = bp_substep_is_recent(substep->stamp, body->touched) ? 1 : substep->wall_restitution};
+                   .restitution = bedded ? 1 : substep->wall_restitution};
     if (substep->rewinding)
-        rewind_to_wall(&ball, substep->span);
+        rewind_to_wall(&ball, substep, high - low);
     else
         clamp_to_wall(&ball, substep->span);
     body->velocity[axis] = (float)(-side * ball.inward) + 0.0F; // never -0
     if (ball.hit > 0)
         count_bounce(substep, body, axis, side, &ball, position, tally);
-    return wall - side * (int32_t)llrint(fmin(ball.height, (double)(high - low)));
+    return wall - side * (int32_t)ball.height;
+}
+
+// The half unit leaves alone every shift that rounds to a clear place, so the collision kernel need not ask.
+double bp_walls_affordable(const bp_substep *substep, const bp_body *body, int axis, double shift)
+{
+    double pull = substep->gravity[axis];
+    if (pull * shift <= 0 || substep->box.period[axis])
+        return 1;
+    int32_t low = bp_walls_clearance(substep, body->radius);
+    int32_t height = pull < 0 ? body->position[axis] - low : substep->box.size[axis] - low - body->position[axis];
+    double speed = body->velocity[axis];
+    return fmin(1.0, ((height > 0 ? height : 0) + 0.5 + speed * speed / (2 * fabs(pull))) / fabs(shift));
 }
 
 void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bp_tally *tally)

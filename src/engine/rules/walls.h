@@ -19,6 +19,9 @@ static inline bool bp_walls_is_clear(const bp_box *box, int axis, int32_t cleara
     return position >= low && position <= box->size[axis] - low;
 }
 
+// The share of a shift, up to 1, that takes a ball no deeper behind the floor than its speed can bring it back from.
+double bp_walls_affordable(const bp_substep *substep, const bp_body *body, int axis, double shift);
+
 // Moves a ball by so many units. It bounces if that would take it behind a wall.
 void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bp_tally *tally);
 

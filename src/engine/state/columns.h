@@ -24,7 +24,7 @@ typedef enum bp_field {
     BP_FIELD_ID_HIGH,
     BP_FIELD_COLOUR,
     BP_FIELD_TYPE,
-    BP_FIELD_TOUCHED, // the low bits of BP_TOTAL_SUBSTEPS just after the ball last touched another; 0 for never
+    BP_FIELD_TOUCHED, // see rules/touch.h
     BP_FIELD_BOUNCES,
     BP_FIELD_COUNT
 } bp_field;

@@ -19,7 +19,8 @@ typedef struct batch {
     double normal_x[BP_PAIRS], normal_y[BP_PAIRS], since[BP_PAIRS], virial[BP_PAIRS];
     float depth[BP_PAIRS];
     // Flags: 0 or all ones.
-    uint32_t overlapping[BP_PAIRS], handled[BP_PAIRS], old[BP_PAIRS], colliding[BP_PAIRS], spared[BP_PAIRS];
+    uint32_t overlapping[BP_PAIRS], handled[BP_PAIRS], old[BP_PAIRS], colliding[BP_PAIRS], crowded[BP_PAIRS],
+        spring[BP_PAIRS];
 } batch;
 
 static inline uint32_t flag(bool condition)
@@ -53,27 +54,21 @@ static inline int load_slots(const bp_contact *contacts, size_t real, batch *pai
     return count;
 }
 
-ALWAYS_INLINE void load_discs(const bp_column *columns, int count, batch_balls *balls)
+ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *anchors, int count, batch_balls *balls)
 {
     const bp_word *x = columns[BP_FIELD_X].values;
     const bp_word *y = columns[BP_FIELD_Y].values;
-    for (int i = 0; i < count; i++) {
-        balls->x[i] = x[balls->slot[i]].fixed;
-        balls->y[i] = y[balls->slot[i]].fixed;
-    }
-    gather(columns[BP_FIELD_RADIUS], balls->slot, count, balls->radius);
-}
-
-ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *anchors, int count, batch_balls *balls)
-{
-    load_discs(columns, count, balls);
     const bp_word *vx = columns[BP_FIELD_VX].values;
     const bp_word *vy = columns[BP_FIELD_VY].values;
     for (int i = 0; i < count; i++) {
+        balls->x[i] = x[balls->slot[i]].fixed;
+        balls->y[i] = y[balls->slot[i]].fixed;
         balls->vx[i] = vx[balls->slot[i]].real;
         balls->vy[i] = vy[balls->slot[i]].real;
-        balls->anchor[i] = anchors[balls->slot[i]].bits;
+        if (anchors)
+            balls->anchor[i] = anchors[balls->slot[i]].bits;
     }
+    gather(columns[BP_FIELD_RADIUS], balls->slot, count, balls->radius);
     gather(columns[BP_FIELD_MASS], balls->slot, count, balls->mass);
     gather(columns[BP_FIELD_TOUCHED], balls->slot, count, balls->touched);
 }
@@ -83,6 +78,22 @@ static inline bp_gap gap_of(const bp_box *box, const batch *pairs, int i)
     bp_vector apart = {bp_box_shortest(box, 0, pairs->second.x[i] - pairs->first.x[i]),
                        bp_box_shortest(box, 1, pairs->second.y[i] - pairs->first.y[i])};
     return bp_collision_gap(apart, pairs->first.radius[i], pairs->second.radius[i], box->scale);
+}
+
+static inline bp_vector relative_velocity(const batch *pairs, int i)
+{
+    return bp_minus((bp_vector){pairs->second.vx[i], pairs->second.vy[i]},
+                    (bp_vector){pairs->first.vx[i], pairs->first.vy[i]});
+}
+
+static inline void renew_touches(const bp_substep *substep, int count, batch_balls *balls)
+{
+    const uint32_t stamp = substep->stamp;
+    const float hop_squared = substep->hop_squared;
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        balls->touched[i] = bp_touch_renew(stamp, hop_squared, balls->touched[i],
+                                           balls->vx[i] * balls->vx[i] + balls->vy[i] * balls->vy[i]);
 }
 
 static inline uint64_t collect_flags(const uint32_t *flags, int count)
@@ -112,7 +123,7 @@ static inline void store_pairs(const bp_world *world, const batch *pairs, uint64
             vx[slots[ball]].real = balls->vx[i];
             vy[slots[ball]].real = balls->vy[i];
             if (touched)
-                touched[slots[ball]].bits = substep->stamp;
+                touched[slots[ball]].bits = balls->touched[i];
         }
     }
 }

@@ -1,6 +1,6 @@
 // What bp_pair_resolve does, for a batch of contacts that share no ball. collision.h is applied in loops that the
 // compiler vectorises, each kept short so that many rounds of it overlap. The unusual cases are left untouched, for
-// pair.c: a ball that ends behind a wall, two on one point, and an old overlap in swap mode.
+// pair.c: a ball that ends behind a wall, two on one point, an old overlap in swap mode, and a spring.
 #ifndef BP_ENGINE_CPU_KERNELS_COLLIDE_H
 #define BP_ENGINE_CPU_KERNELS_COLLIDE_H
 
@@ -8,24 +8,20 @@
 #include "engine/cpu/kernels/confirm.h"
 #include "engine/cpu/kernels/walls.h"
 
-static inline bp_vector relative_velocity(const batch *pairs, int i)
-{
-    return bp_minus((bp_vector){pairs->second.vx[i], pairs->second.vy[i]},
-                    (bp_vector){pairs->first.vx[i], pairs->first.vy[i]});
-}
-
 static inline void rewind_pairs(const bp_substep *substep, int count, int real, bool swapping, batch *pairs)
 {
     const bp_box box = substep->box;
     const double span = substep->span;
+    const double memory = substep->memory;
     const uint32_t pushing = flag(!swapping);
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_gap gap = gap_of(&box, pairs, i);
         bp_vector relative = relative_velocity(pairs, i);
         double since = bp_collision_since(gap, relative);
-        uint32_t fresh = flag(bp_collision_is_fresh(since, span));
-        since = bp_collision_is_fresh(since, span) ? since : 0;
+        bool rewound = bp_collision_is_fresh(gap, relative, since, span, memory);
+        uint32_t fresh = flag(rewound);
+        since = rewound ? since : 0;
         bp_vector normal = bp_minus(gap.apart, bp_scaled(relative, since));
         pairs->normal_x[i] = normal.x;
         pairs->normal_y[i] = normal.y;
@@ -36,6 +32,14 @@ static inline void rewind_pairs(const bp_substep *substep, int count, int real, 
         pairs->handled[i] = pairs->overlapping[i] & (fresh | pushing);
         pairs->colliding[i] = fresh | flag(bp_dot(relative, normal) < 0);
     }
+}
+
+// Before the touches are renewed.
+static inline void flag_crowded(uint32_t stamp, int count, batch *pairs)
+{
+    for (int i = 0; i < count; i++)
+        pairs->crowded[i] = flag(bp_touch_is_recent(stamp, pairs->first.touched[i])) &
+                            flag(bp_touch_is_recent(stamp, pairs->second.touched[i]));
 }
 
 // Rounds to the nearest, as llrint does. A shift that is too large, or NaN, becomes one that leaves any box.
@@ -55,19 +59,15 @@ static inline void set_change(batch_balls *balls, int i, bp_vector change, doubl
 ALWAYS_INLINE void bounce_pairs(const bp_substep *substep, int count, bool swapping, batch *pairs)
 {
     const double restitution = substep->restitution;
-    const uint32_t lossy = flag(restitution < 1 && !swapping);
-    const uint32_t stamp = substep->stamp;
+
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_vector normal = {pairs->normal_x[i], pairs->normal_y[i]};
         bp_vector relative = relative_velocity(pairs, i);
         double first_mass = pairs->first.mass[i];
         double second_mass = pairs->second.mass[i];
-        pairs->spared[i] = lossy & flag(bp_substep_is_recent(stamp, pairs->first.touched[i])) &
-                           flag(bp_substep_is_recent(stamp, pairs->second.touched[i]));
         bp_changes changes = swapping ? bp_collision_swap(relative)
-                                      : bp_collision_bounce(normal, relative, first_mass, second_mass,
-                                                            pairs->spared[i] ? 1 : restitution);
+                                      : bp_collision_bounce(normal, relative, first_mass, second_mass, restitution);
         set_change(&pairs->first, i, changes.first, pairs->since[i]);
         set_change(&pairs->second, i, changes.second, pairs->since[i]);
         pairs->virial[i] = bp_collision_virial(normal, changes, first_mass, second_mass);
@@ -179,6 +179,16 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     rewind_pairs(substep, count, (int)real, swapping, &pairs);
     if (finding)
         note_overlaps(&pairs, count, outcome);
+    if (substep->touching) {
+        flag_crowded(substep->stamp, count, &pairs);
+        renew_touches(substep, count, &pairs.first);
+        renew_touches(substep, count, &pairs.second);
+    }
+    if (finding && substep->bedding) {
+        flag_springs(substep, count, &pairs);
+        for (int i = 0; i < count; i++)
+            pairs.handled[i] &= ~pairs.spring[i];
+    }
     if (swapping)
         bounce_pairs(substep, count, true, &pairs);
     else
@@ -193,10 +203,12 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     note_balls(grid, pairs.handled, count, &pairs.second, worker);
     uint64_t collided = handled & collect_flags(pairs.colliding, count);
     worker->vector_contacts += (uint64_t)__builtin_popcountll(handled);
-    worker->tally.summed |= 1U << BP_SUM_VIRIAL;
-    bp_exact_sum_add_some(&worker->tally.sums[BP_SUM_VIRIAL], pairs.virial, collided);
+    bp_tally_sum_some(&worker->tally, BP_SUM_VIRIAL, pairs.virial, collided);
     outcome->counts[BP_COUNT_COLLISIONS] += __builtin_popcountll(collided);
-    outcome->counts[BP_COUNT_CROWDED_COLLISIONS] += __builtin_popcountll(collided & collect_flags(pairs.spared, count));
+
+    if (substep->bedding)
+        outcome->counts[BP_COUNT_CROWDED_COLLISIONS] +=
+            __builtin_popcountll(collided & collect_flags(pairs.crowded, count));
     return collect_flags(pairs.overlapping, count) & ~handled;
 }
 

@@ -1,0 +1,185 @@
+#include "engine/checkpoint/sections.h"
+
+#include "engine/checkpoint/checkpoint.h"
+#include "engine/checkpoint/fields.h"
+#include "engine/state/record.h"
+
+#include <float.h>
+#include <string.h>
+
+static bp_status check_size(const char *tag, size_t size, size_t wanted)
+{
+    return size == wanted ? BP_OK
+                          : bp_error_set(BP_ERROR_FORMAT, "its section '%s' has %zu bytes, not %zu", tag, size, wanted);
+}
+
+// ---- The box, the settings and the history: all that version 1 had
+// ---------------------------------------------------
+
+typedef struct saved {
+    bp_box box;
+    bp_boundary boundary;
+    bp_physics physics;
+    bp_control control;
+    bp_history history;
+} saved;
+
+#define MEMBER(member) #member, offsetof(saved, member)
+
+static const bp_saved_field world_fields[] = {
+    {MEMBER(box.corner[0]), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(box.corner[1]), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(box.side[0]), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(box.side[1]), BP_AS_DOUBLE, 0, 0},
+    {"boundary", offsetof(saved, boundary), BP_AS_UINT32, 0, BP_BOUNDARY_PERIODIC_Y},
+    {MEMBER(box.unit), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.mode), BP_AS_UINT32, 0, BP_MODE_NONE},
+    {MEMBER(physics.separation), BP_AS_UINT32, 0, BP_SEPARATION_CLASSIC},
+    {MEMBER(physics.restitution), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.wall_restitution), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.gravity[0]), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.gravity[1]), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.dt), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.substeps), BP_AS_UINT32, 0, UINT32_MAX},
+    {MEMBER(physics.squash), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.lifespan), BP_AS_UINT32, 0, UINT32_MAX},
+    {MEMBER(physics.nudge), BP_AS_DOUBLE, 0, 0},
+    {MEMBER(physics.seed), BP_AS_UINT64, 0, 0},
+    {MEMBER(control.load), BP_AS_DOUBLE, 0, DBL_MAX},
+    {MEMBER(control.substeps_for_overlap), BP_AS_UINT64, 1, BP_MAX_SUBSTEPS},
+    {MEMBER(control.top_speed_squared), BP_AS_FLOAT, -1, INFINITY},
+    {MEMBER(history.totals[BP_TOTAL_STEPS]), BP_AS_UINT64, 0, 0},
+    {MEMBER(history.totals[BP_TOTAL_SUBSTEPS]), BP_AS_UINT64, 0, 0},
+    {MEMBER(history.totals[BP_TOTAL_COLLISIONS]), BP_AS_UINT64, 0, 0},
+    {MEMBER(history.totals[BP_TOTAL_WALL_COLLISIONS]), BP_AS_UINT64, 0, 0},
+    {MEMBER(history.totals[BP_TOTAL_CROWDED_COLLISIONS]), BP_AS_UINT64, 0, 0},
+    {MEMBER(history.totals[BP_TOTAL_RETIRED]), BP_AS_UINT64, 0, 0},
+    {MEMBER(history.virial), BP_AS_DOUBLE, -DBL_MAX, DBL_MAX},
+    {MEMBER(history.next_id), BP_AS_UINT64, 1, 0x1p63},
+    {MEMBER(history.epoch_time), BP_AS_DOUBLE, 0, 1e300},
+    {MEMBER(history.epoch_steps), BP_AS_UINT64, 0, 0},
+    {0}};
+
+_Static_assert(sizeof(bp_mode) == 4 && sizeof(bp_separation) == 4 && sizeof(bp_boundary) == 4,
+               "enumerations are stored as 32 bits");
+_Static_assert(sizeof(bp_physics) == 80 && sizeof(bp_control) == 88 && sizeof(bp_history) == 80,
+               "new state needs a place in a section, and a new version");
+
+static saved saved_of(const bp_world *world)
+{
+    return (saved){world->box, bp_world_get_boundary(world), world->physics, world->control, world->history};
+}
+
+static size_t size_of_world(const bp_world *world)
+{
+    (void)world;
+    return bp_fields_size(world_fields);
+}
+
+static void pack_world(const bp_world *world, uint8_t *bytes)
+{
+    saved state = saved_of(world);
+    bp_fields_pack(world_fields, &state, bytes);
+}
+
+// Through the setters, so that a file can make no world that a caller could not.
+static bool set_physics(bp_world *world, const bp_physics *physics)
+{
+    return bp_world_set_mode(world, physics->mode) == BP_OK &&
+           bp_world_set_separation(world, physics->separation) == BP_OK &&
+           bp_world_set_restitution(world, physics->restitution) == BP_OK &&
+           bp_world_set_wall_restitution(world, physics->wall_restitution) == BP_OK &&
+           bp_world_set_gravity(world, physics->gravity[0], physics->gravity[1]) == BP_OK &&
+           bp_world_set_dt(world, physics->dt) == BP_OK && bp_world_set_substeps(world, physics->substeps) == BP_OK &&
+           bp_world_set_squash(world, physics->squash) == BP_OK &&
+           bp_world_set_lifespan(world, physics->lifespan) == BP_OK &&
+           bp_world_set_nudge(world, physics->nudge) == BP_OK && bp_world_set_seed(world, physics->seed) == BP_OK;
+}
+
+static bp_status unpack_world(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    saved state = {0};
+    bp_status status = check_size("world", size, bp_fields_size(world_fields));
+    if (status != BP_OK || (status = bp_fields_unpack(world_fields, bytes, &state)) != BP_OK)
+        return status;
+    if (state.history.next_id > BP_ID_LIMIT || state.history.epoch_steps > state.history.totals[BP_TOTAL_STEPS])
+        return bp_error_set(BP_ERROR_FORMAT, "its history is impossible");
+    const bp_box *box = &state.box;
+    status = bp_world_create(world, box->corner[0], box->corner[1], box->side[0], box->side[1], state.boundary);
+    if (status != BP_OK)
+        return status;
+    if ((*world)->box.unit != box->unit)
+        return bp_error_set(BP_ERROR_FORMAT, "the unit of length %g does not suit the box", box->unit);
+    if (!set_physics(*world, &state.physics))
+        return BP_ERROR_FORMAT;
+    (*world)->control = state.control;
+    (*world)->history = state.history;
+    return BP_OK;
+}
+
+// ---- The rest of the substep controller -----------------------------------------------------------------------------
+
+static const bp_saved_field control_fields[] = {{MEMBER(control.steps_at_cap), BP_AS_UINT64, 0, 0},
+                                                {MEMBER(control.springs.stiffness), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                {MEMBER(control.springs.wanted), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                {MEMBER(control.springs.mass), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                {MEMBER(control.springs.depth), BP_AS_DOUBLE, 0, 2 * BP_MAX_BOX_RADII},
+                                                {MEMBER(control.springs.ease), BP_AS_DOUBLE, 0, 1},
+                                                {MEMBER(control.springs.alert), BP_AS_UINT64, 0, 0},
+                                                {MEMBER(control.springs.age), BP_AS_UINT64, 0, 0},
+                                                {0}};
+
+static size_t size_of_control(const bp_world *world)
+{
+    (void)world;
+    return bp_fields_size(control_fields);
+}
+
+static void pack_control(const bp_world *world, uint8_t *bytes)
+{
+    saved state = saved_of(world);
+    bp_fields_pack(control_fields, &state, bytes);
+}
+
+static bp_status unpack_control(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    saved state = saved_of(*world);
+    bp_status status = check_size("control", size, bp_fields_size(control_fields));
+    if (status == BP_OK && (status = bp_fields_unpack(control_fields, bytes, &state)) == BP_OK)
+        (*world)->control = state.control;
+    return status;
+}
+
+// ---- The bookmark ---------------------------------------------------------------------------------------------------
+
+bp_status bp_checkpoint_set_bookmark(bp_world *world, const void *bytes, size_t size)
+{
+    if (size > BP_MAX_BOOKMARK)
+        return bp_error_set(BP_ERROR_LIMIT, "a bookmark of %zu bytes is past the limit of %d", size, BP_MAX_BOOKMARK);
+    if (size > world->bookmark.count && !BP_LIST_ROOM(&world->memory, world->bookmark, size - world->bookmark.count))
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory for a bookmark");
+    if (size)
+        memmove(world->bookmark.items, bytes, size);
+    world->bookmark.count = size;
+    return BP_OK;
+}
+
+static size_t size_of_bookmark(const bp_world *world)
+{
+    return world->bookmark.count;
+}
+
+static void pack_bookmark(const bp_world *world, uint8_t *bytes)
+{
+    memcpy(bytes, world->bookmark.items, world->bookmark.count);
+}
+
+static bp_status unpack_bookmark(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    return bp_checkpoint_set_bookmark(*world, bytes, size);
+}
+
+const bp_section bp_sections[] = {{"world", size_of_world, pack_world, unpack_world},
+                                  {"control", size_of_control, pack_control, unpack_control},
+                                  {"mark", size_of_bookmark, pack_bookmark, unpack_bookmark},
+                                  {.tag = ""}};

@@ -1,0 +1,52 @@
+// What a ball remembers of its contacts, in one word: the substep in which it last had one, and its age, which is the
+// number of substeps in which it has had one since it was last free. A ball in a gas stays young. One that reaches
+// BP_BEDDED_AGE is bedded: it rests on others, or is wedged among them, and impacts no longer describe it.
+#ifndef BP_ENGINE_RULES_TOUCH_H
+#define BP_ENGINE_RULES_TOUCH_H
+
+#include "engine/rules/substep.h"
+
+enum {
+    BP_TOUCH_STAMP_BITS = 28, // the age is above them
+    BP_BEDDED_AGE = 12,
+    BP_TOUCH_GAP = 2, // a ball that has had no contact for longer than this many substeps is free,
+    BP_TOUCH_HOP = 12 // or this many, if it is no faster than gravity would make it in that time
+};
+
+static inline uint32_t bp_touch_word(uint32_t age, uint32_t stamp)
+{
+    return age << BP_TOUCH_STAMP_BITS | (stamp & ((1U << BP_TOUCH_STAMP_BITS) - 1));
+}
+
+// Substeps since the last contact. It means nothing for the word 0, which is that of a ball that has never had one.
+static inline uint32_t bp_touch_idle(uint32_t stamp, uint32_t word)
+{
+    return bp_touch_word(0, stamp - word);
+}
+
+// Whether a ball has had a contact in this substep or the one before. A collision of two such balls counts as crowded.
+static inline bool bp_touch_is_recent(uint32_t stamp, uint32_t word)
+{
+    return (word != 0) & (bp_touch_idle(stamp, word) <= 1);
+}
+
+static inline bool bp_touch_is_bedded(uint32_t stamp, uint32_t word)
+{
+    return (bp_touch_idle(stamp, word) <= BP_TOUCH_GAP) & (word >> BP_TOUCH_STAMP_BITS >= BP_BEDDED_AGE);
+}
+
+// The word of a ball that has a contact now. Only a substep's first contact changes it.
+static inline uint32_t bp_touch_renew(uint32_t stamp, float hop_squared, uint32_t word, float speed_squared)
+{
+    uint32_t idle = bp_touch_idle(stamp, word);
+    uint32_t age =
+        idle <= (speed_squared < hop_squared ? BP_TOUCH_HOP : BP_TOUCH_GAP) ? word >> BP_TOUCH_STAMP_BITS : 0;
+    return bp_touch_word(age + ((age == 0) | ((idle != 0) & (age < BP_BEDDED_AGE))), stamp);
+}
+
+static inline uint32_t bp_touch_of(const bp_substep *substep, const bp_body *body)
+{
+    return bp_touch_renew(substep->stamp, substep->hop_squared, body->touched, bp_body_speed_squared(body));
+}
+
+#endif
