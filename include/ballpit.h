@@ -14,7 +14,7 @@
  *
  * Sameness: within one release, the same calls give the same bits whatever the threads, instruction set and broadphase.
  *
- * Stability: later releases only add to this header. The two structs below will never change their layout.
+ * Stability: later releases only add to this header. The structs below will never change their layout.
  */
 #ifndef BALLPIT_H
 #define BALLPIT_H
@@ -327,6 +327,18 @@ BP_API uint64_t bp_world_total(const bp_world *world, bp_total total);
  * depths are shares of the pair's smaller radius. Any output may be NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean,
                                           double *deepest);
+
+/* Sums over the balls whose centres lie in one cell of a field. */
+typedef struct bp_cell {
+    double count, area, mass, momentum_x, momentum_y, kinetic_energy;
+} bp_cell;
+
+/* Divides a rectangle into at most 2^24 equal cells, and fills cells[row * columns + column], with row 0 at the bottom.
+ * A cell holds its lower and left edges. The rectangle does not wrap round a periodic box. Each ball's term is rounded
+ * to 2^-60 of the number of balls times the largest that the term could be, so that the sums are the same in any order.
+ * Errors: ARGUMENT, LIMIT, MEMORY. */
+BP_API bp_status bp_world_measure_field(bp_world *world, double x, double y, double width, double height,
+                                        size_t columns, size_t rows, bp_cell *cells);
 
 /* A hash of every ball's id, position, velocity, radius and mass. Equal states have equal hashes. Cannot fail. */
 BP_API uint64_t bp_world_hash(const bp_world *world);

@@ -3,13 +3,15 @@
 #include "base/error.h"
 #include "cli/console.h"
 #include "engine/checkpoint/checkpoint.h"
+#include "formats/field.h"
 #include "scene/builtin/builtin.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const bp_option_id files[] = {BP_OPTION_OUTPUT, BP_OPTION_LOG, BP_OPTION_TRAJECTORY, BP_OPTION_CHECKPOINT};
+static const bp_option_id files[] = {BP_OPTION_OUTPUT, BP_OPTION_LOG, BP_OPTION_TRAJECTORY, BP_OPTION_CHECKPOINT,
+                                     BP_OPTION_FIELD};
 
 enum { FILE_COUNT = sizeof files / sizeof *files };
 
@@ -41,9 +43,12 @@ static bp_status check_usage(const bp_options *options, const char *scene)
         return bp_error_set(BP_ERROR_ARGUMENT, "--every needs --log or --trajectory");
     if (bp_options_given(options, BP_OPTION_CHECKPOINT_EVERY) && !*options->checkpoint)
         return bp_error_set(BP_ERROR_ARGUMENT, "--checkpoint-every needs --checkpoint");
+    if (bp_options_given(options, BP_OPTION_CELLS) && !*options->field)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--cells needs --field");
     // The final state may replace the start, and a checkpoint the one that it goes on from.
     const char *replacer = same_file(options->log, scene)          ? "log"
                            : same_file(options->trajectory, scene) ? "trajectory"
+                           : same_file(options->field, scene)      ? "field"
                                                                    : NULL;
     if (same_file(options->checkpoint, scene) && bp_format_kind(scene) != BP_FILE_CHECKPOINT)
         replacer = "checkpoint";
@@ -85,6 +90,8 @@ bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const 
     bp_status status = bp_job_agree(check_usage(options, scene));
     if (status == BP_OK && *options->output)
         status = bp_format_check(options->output, balls);
+    if (status == BP_OK && *options->field)
+        status = bp_field_check(options->field, options->cells);
     if (status == BP_OK && *options->checkpoint)
         status = bp_job_check_save(options->checkpoint, balls * BP_CHECKPOINT_RECORD_SIZE);
     if (status == BP_OK && *options->trajectory)
@@ -140,6 +147,8 @@ void bp_outputs_finish(bp_outputs *outputs, bool whole)
         bp_outputs_checkpoint(outputs);
         if (*outputs->options->output)
             report(outputs, bp_format_save(outputs->options->output, outputs->world));
+        if (*outputs->options->field)
+            report(outputs, bp_field_save(outputs->options->field, outputs->options->cells, outputs->world));
         bp_outputs_record(outputs);
     }
     // A run that failed before its first record must not replace old files with empty ones.

@@ -3,6 +3,7 @@
 #ifndef BP_ENGINE_BACKEND_H
 #define BP_ENGINE_BACKEND_H
 
+#include "engine/rules/bins.h"
 #include "engine/state/work.h"
 #include "engine/totals.h"
 
@@ -41,6 +42,12 @@ typedef struct bp_backend {
     // none, if it knows no better than all of them. May be NULL.
     bool (*near)(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                  void *context);
+
+    // These two are bp_inspect_bin and bp_inspect_gather. Either may be NULL, and is then done on one thread of the
+    // host.
+    bp_status (*bin)(bp_world *world, const bp_binning *binning, void *cells);
+    bp_status (*gather)(bp_world *world, const bp_gathering *wanted, bp_sighting *balls, size_t capacity,
+                        size_t *found);
 
     // The store has changed behind the back end's back. May be NULL.
     void (*forget)(bp_world *world, bp_change change);

@@ -43,6 +43,11 @@ double bp_inspect_unit(const bp_world *world)
     return world->box.unit;
 }
 
+bool bp_inspect_wraps(const bp_world *world, int axis)
+{
+    return world->box.period[axis] != 0;
+}
+
 void bp_inspect_track_touches(bp_world *world, bool track)
 {
     world->tracking_touches = track;

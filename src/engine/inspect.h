@@ -10,6 +10,7 @@
 #include "base/exact_sum.h"
 #include "base/platform.h"
 #include "engine/checkpoint/checkpoint.h"
+#include "engine/rules/bins.h"
 #include "engine/rules/substep_control.h"
 #include "engine/rules/touch.h"
 #include "engine/state/columns.h"
@@ -38,9 +39,10 @@ const void *bp_inspect_bookmark(const bp_world *world, size_t *size);
 
 // Makes one world of several. Each rank brings a world with the same box and settings and any share of the balls, and
 // ends with those of its own slab. From then on, every rank must call these together, and all get the answer for the
-// whole world: bp_world_step, _measure, _measure_overlap and _hash, and bp_inspect_substeps. bp_world_count and _total
-// and bp_inspect_audit speak of the whole world too. Reading and queries see the rank's own balls, and no ball may be
-// added, removed or overwritten. A refusal is the same on all ranks. With one rank it does nothing.
+// whole world: bp_world_step, _measure, _measure_overlap, _measure_field and _hash, and bp_inspect_substeps.
+// bp_world_count and _total and bp_inspect_audit speak of the whole world too. Reading and queries see the rank's own
+// balls, and no ball may be added, removed or overwritten. A refusal is the same on all ranks. With one rank it does
+// nothing.
 bp_status bp_inspect_join(bp_world *world, const bp_comm *comm);
 
 // NULL unless the world was joined.
@@ -55,6 +57,20 @@ size_t bp_inspect_own_count(const bp_world *world);
 // and gravity. `histogram` gets question.bins counts, and may be NULL if that is 0. Ranks call it together.
 bp_answer bp_inspect_sum(const bp_world *world, bp_question question, int64_t *histogram);
 
+// ---- Pictures and fields --------------------------------------------------------------------------------------------
+// These work where the balls are, and return little. A rank sees its own balls. Errors: only a device's.
+
+#define BP_GATHER_ALL ((bp_gathering){.half = {INFINITY, INFINITY}, .id = BP_ANY_ID})
+
+// Sets the scales of a binning of motion as fine as `count` balls within these bounds allow.
+void bp_inspect_scale_bins(bp_binning *binning, size_t count, double largest_radius, double heaviest, double top_speed);
+
+// Fills the cells of rules/bins.h.
+bp_status bp_inspect_bin(bp_world *world, const bp_binning *binning, void *cells);
+
+// Counts the wanted balls into *found, and if there is room for them all, lists them in no set order.
+bp_status bp_inspect_gather(bp_world *world, bp_gathering wanted, bp_sighting *balls, size_t capacity, size_t *found);
+
 // ---- Balls in storage order -----------------------------------------------------------------------------------------
 // A slot is a ball's place in storage. It holds until the next call that takes a non-const world. These calls fetch the
 // balls from a device.
@@ -66,6 +82,9 @@ const bp_column *bp_inspect_columns(const bp_world *world);
 
 // The length of one unit of position: a power of two.
 double bp_inspect_unit(const bp_world *world);
+
+// Whether the box is periodic along an axis, where 0 is x.
+bool bp_inspect_wraps(const bp_world *world, int axis);
 
 // BP_FIELD_TOUCHED is kept up only while a restitution is below 1, unless this asks for it.
 void bp_inspect_track_touches(bp_world *world, bool track);

@@ -94,6 +94,10 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
         FIELD(FILES, TEXT, checkpoint)},
     [BP_OPTION_CHECKPOINT_EVERY] = {"checkpoint-every", "K", "also save it every K steps",
         FIELD(FILES, COUNT, checkpoint_every), .minimum = 1, .maximum = MAX_STEPS},
+    [BP_OPTION_FIELD] = {"field", "FILE.csv", "write the final density, flow and temperature, cell by cell",
+        FIELD(FILES, TEXT, field)},
+    [BP_OPTION_CELLS] = {"cells", "WxH", "the field's columns and rows, if not 64 along the box's longer side",
+        FIELD(FILES, SIZE, cells), .minimum = 1, .maximum = BP_MAX_CELLS},
     [BP_OPTION_JSON] = {"json", NULL, "print the results as JSON",
         FIELD(JSON, FLAG, json)},
 };

@@ -58,6 +58,8 @@ typedef enum bp_option_id {
     BP_OPTION_EVERY,
     BP_OPTION_CHECKPOINT,
     BP_OPTION_CHECKPOINT_EVERY,
+    BP_OPTION_FIELD,
+    BP_OPTION_CELLS,
     BP_OPTION_JSON,
     BP_OPTION_COUNT
 } bp_option_id;
@@ -96,6 +98,8 @@ typedef struct bp_options {
     uint64_t steps, warmup;
     char output[BP_TEXT_SIZE], log[BP_TEXT_SIZE], trajectory[BP_TEXT_SIZE], checkpoint[BP_TEXT_SIZE];
     uint64_t every, checkpoint_every;
+    char field[BP_TEXT_SIZE];
+    double cells[2];
     bool json;
 } bp_options;
 

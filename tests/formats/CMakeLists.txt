@@ -2,6 +2,7 @@ foreach(test decimal csv_reading tables lammps_styles other_reading round_trip s
   ballpit_add_test(${test}.c LIBRARIES ballpit_formats)
 endforeach()
 
+ballpit_add_python_test(field.py)
 ballpit_add_python_test(commands.py)
 ballpit_add_python_test(losing_nothing.py)
 ballpit_add_python_test(replacing.py)

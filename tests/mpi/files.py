@@ -25,6 +25,12 @@ class Checkpoints(RanksTest):
         self.ballpit("run", "--balls", 500, "--box", "90x90", "--steps", 0, "-o", "start.csv")
         self.assert_same_run(3, "start.csv", "--box", "90x90", "--mass", "1+4", "--radius", "0.5:1.3", "--steps", 5)
 
+    def test_ranks_write_the_same_field(self):
+        scene = ["--balls", 3000, "--radius", "0.8:1.2", "--mass", "area", "--boundary", "periodic", "--steps", 30]
+        self.ballpit("run", *scene, "--field", "alone.csv", "--cells", "9x7")
+        self.on_ranks(3, "run", *scene, "--field", "ranks.csv", "--cells", "9x7")
+        self.assertEqual((self.folder / "ranks.csv").read_text(), (self.folder / "alone.csv").read_text())
+
     def save(self, balls):
         self.ballpit("run", "--balls", balls, "--box", "60x60", "--steps", 0, "-o", "good.ballpit")
         return (self.folder / "good.ballpit").read_bytes()

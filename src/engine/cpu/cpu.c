@@ -1,6 +1,9 @@
 #include "engine/cpu/cpu.h"
 
+#include "engine/bins.h"
 #include "engine/cpu/schedule.h"
+
+#include <string.h>
 
 bool bp_cpu_create(bp_world *world)
 {
@@ -124,6 +127,40 @@ static void sum(const bp_world *world, const bp_question *question, bp_totals *t
     bp_threads_spread(all.threads, sum_share, &all);
 }
 
+typedef struct strips {
+    const bp_world *world;
+    const bp_binning *binning;
+    void *cells;
+    int threads;
+} strips;
+
+// A strip of cells that runs along the rows holds few of them, and no other thread writes to it.
+static void bin_strip(void *context, int thread)
+{
+    const strips *all = context;
+    int across = 1 - all->world->cpu->grid.along;
+    bp_bins_frame frame = bp_bins_frame_of(&all->world->box, all->binning);
+    double cells = frame.last[across];
+    frame.first[across] = floor(cells * thread / all->threads);
+    frame.last[across] = floor(cells * (thread + 1) / all->threads);
+    if (frame.first[across] < frame.last[across])
+        bp_bins_add_stored(all->world, all->binning, &frame, all->cells);
+}
+
+static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
+{
+    strips all = {world, binning, cells, thread_count(world)};
+    memset(cells, 0, bp_bins_bytes(binning));
+    bp_threads_spread(all.threads, bin_strip, &all);
+    return BP_OK;
+}
+
+static bp_span slots_between(const bp_grid *grid, const bp_level *level, double from, double to)
+{
+    return bp_grid_slots(grid, bp_grid_rows_between(grid, level, (int64_t)fmin(fmax(from, 0), INT32_MAX),
+                                                    (int64_t)fmin(fmax(to, 0), INT32_MAX)));
+}
+
 // While the grid's order holds, only the rows in reach can have such balls.
 static bool near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                  void *context)
@@ -136,10 +173,17 @@ static bool near(const bp_world *world, const double low[2], const double high[2
         double reach = level->balls.largest * world->box.scale + level->allowance + 2;
         double from = low[across] - reach;
         double to = high[across] + reach;
-        bp_span slots = level->slots;
-        if (!world->box.period[across] || (from >= 0 && to < world->box.size[across]))
-            slots = bp_grid_slots(grid, bp_grid_rows_between(grid, level, (int64_t)fmin(fmax(from, 0), INT32_MAX),
-                                                             (int64_t)fmin(fmax(to, 0), INT32_MAX)));
+        double period = world->box.period[across];
+        if (period > 0 && to - from >= period) {
+            visit(context, level->slots.first, level->slots.last);
+            continue;
+        }
+        double shift = period > 0 ? floor(from / period) * period : 0;
+        bp_span slots = slots_between(grid, level, from - shift, to - shift);
+        if (period > 0 && to - shift >= period) { // it reaches over the edge, to the first rows
+            uint32_t last = slots_between(grid, level, 0, to - shift - period).last;
+            visit(context, level->slots.first, last < slots.first ? last : slots.first);
+        }
         visit(context, slots.first, slots.last);
     }
     return true;
@@ -168,5 +212,6 @@ const bp_backend bp_cpu_backend = {.prepare = prepare,
                                    .survey = survey,
                                    .sum = sum,
                                    .near = near,
+                                   .bin = bin,
                                    .forget = forget,
                                    .describe = describe};

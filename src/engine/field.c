@@ -1,0 +1,91 @@
+// Fields and pictures: the calls that reach a back end's `bin` and `gather`.
+#include "engine/balls.h"
+#include "engine/bins.h"
+#include "engine/inspect.h"
+
+#include <stdlib.h>
+
+// The greatest power of two by which `count` terms of this size can be multiplied, with their sum still below 2^61.
+static double scale_for(double count, double largest_term)
+{
+    int exponent;
+    frexp(fmax(count * largest_term, 0x1p-900), &exponent);
+    return ldexp(1, 61 - exponent);
+}
+
+void bp_inspect_scale_bins(bp_binning *binning, size_t count, double largest_radius, double heaviest, double top_speed)
+{
+    double balls = (double)count;
+    double speed = bp_control_speed_bound(top_speed);
+    binning->scales[BP_MOTION_COUNT] = 1;
+    binning->scales[BP_MOTION_AREA] = scale_for(balls, BP_BINS_PI * largest_radius * largest_radius);
+    binning->scales[BP_MOTION_MASS] = scale_for(balls, heaviest);
+    binning->scales[BP_MOTION_MOMENTUM_X] = binning->scales[BP_MOTION_MOMENTUM_Y] = scale_for(balls, heaviest * speed);
+    binning->scales[BP_MOTION_ENERGY] = scale_for(balls, heaviest * speed * speed);
+}
+
+bp_status bp_inspect_bin(bp_world *world, const bp_binning *binning, void *cells)
+{
+    return (world->backend->bin ? world->backend->bin : bp_bins_bin)(world, binning, cells);
+}
+
+bp_status bp_inspect_gather(bp_world *world, bp_gathering wanted, bp_sighting *balls, size_t capacity, size_t *found)
+{
+    return (world->backend->gather ? world->backend->gather : bp_bins_gather)(world, &wanted, balls, capacity, found);
+}
+
+static bp_status check_grid(double x, double y, double width, double height, size_t columns, size_t rows)
+{
+    if (!(isfinite(x) && isfinite(y) && width >= BP_MIN_SIDE && width <= BP_MAX_SIDE && height >= BP_MIN_SIDE &&
+          height <= BP_MAX_SIDE))
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "a field needs a finite corner and sides from %g to %g, not %g by %g at %g,%g", BP_MIN_SIDE,
+                            BP_MAX_SIDE, width, height, x, y);
+    if (columns == 0 || rows == 0)
+        return bp_error_set(BP_ERROR_ARGUMENT, "a field needs at least one column and one row");
+    if (columns > BP_MAX_CELLS / rows)
+        return bp_error_set(BP_ERROR_LIMIT, "a field of %zu by %zu is past the limit of %d cells", columns, rows,
+                            BP_MAX_CELLS);
+    return BP_OK;
+}
+
+// From the balls as they are, so that equal states give equal fields whatever their past.
+static void choose_scales(const bp_world *world, bp_binning *binning)
+{
+    bp_answer all =
+        bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_MASSES, .given = {0, 0, 0, INFINITY}}, NULL);
+    bp_answer fastest = bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_SPEED}, NULL);
+    bp_inspect_scale_bins(binning, bp_world_balls(world), fmax(all.tops[BP_SUBSET_LARGEST], 0),
+                          fmax(all.tops[BP_SUBSET_HEAVIEST], 0), sqrt(fmax(fastest.tops[0], 0)));
+}
+
+bp_status bp_world_measure_field(bp_world *world, double x, double y, double width, double height, size_t columns,
+                                 size_t rows, bp_cell *cells)
+{
+    if (!world || !cells)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array of cells" : "world");
+    bp_status status = check_grid(x, y, width, height, columns, rows);
+    if (status != BP_OK)
+        return status;
+    bp_binning binning = {.corner = {x - world->box.corner[0], y - world->box.corner[1]},
+                          .cell = {width / (double)columns, height / (double)rows},
+                          .cells = {(int32_t)columns, (int32_t)rows},
+                          .radius_limit = INFINITY};
+    int64_t *sums = malloc(bp_bins_bytes(&binning));
+    if (bp_comm_most(world->comm, !sums) > 0 || !sums) {
+        free(sums);
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu by %zu", columns, rows);
+    }
+    choose_scales(world, &binning);
+    status = bp_inspect_bin(world, &binning, sums);
+    bp_comm_sum(world->comm, sums, columns * rows * BP_MOTION_TERMS);
+    for (size_t cell = 0; cell < columns * rows && status == BP_OK; cell++) {
+        double values[BP_MOTION_TERMS];
+        for (size_t term = 0; term < BP_MOTION_TERMS; term++)
+            values[term] = (double)sums[cell * BP_MOTION_TERMS + term] / binning.scales[term];
+        cells[cell] = (bp_cell){values[BP_MOTION_COUNT],      values[BP_MOTION_AREA],       values[BP_MOTION_MASS],
+                                values[BP_MOTION_MOMENTUM_X], values[BP_MOTION_MOMENTUM_Y], values[BP_MOTION_ENERGY]};
+    }
+    free(sums);
+    return status;
+}

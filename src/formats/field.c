@@ -1,0 +1,85 @@
+#include "formats/field.h"
+
+#include "engine/inspect.h"
+#include "job/job.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define USUAL_CELLS 64
+
+bp_status bp_field_check(const char *path, const double cells[2])
+{
+    const char *ending = strrchr(path, '.');
+    if (ending && !strchr(ending, '/') && strcasecmp(ending, ".csv") != 0)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--field %s: a field is written as CSV, so the name must end in .csv",
+                            path);
+    if (cells[0] != floor(cells[0]) || cells[1] != floor(cells[1]))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--cells must be whole numbers, not %gx%g", cells[0], cells[1]);
+    if (cells[0] * cells[1] > BP_MAX_CELLS)
+        return bp_error_set(BP_ERROR_LIMIT, "--cells %.0fx%.0f is past the limit of %d cells", cells[0], cells[1],
+                            BP_MAX_CELLS);
+    return bp_job_agree(bp_job_is_first() ? bp_atomic_file_check(path, 0) : BP_OK);
+}
+
+// A real always has a point or an exponent, so that a reader gives its column one type whatever the run.
+static void write_real(FILE *file, double value)
+{
+    char text[32] = "";
+    if (isfinite(value))
+        snprintf(text, sizeof text, "%.15g", value);
+    fprintf(file, ",%s%s", text, *text && !strpbrk(text, ".e") ? ".0" : "");
+}
+
+// Temperature is the kinetic energy about the cell's own centre of mass, which takes one ball's freedom.
+static void write_cell(FILE *file, const bp_cell *cell, double cell_area)
+{
+    double flow[2] = {cell->momentum_x / cell->mass, cell->momentum_y / cell->mass};
+    double heat = cell->kinetic_energy - (cell->momentum_x * flow[0] + cell->momentum_y * flow[1]) / 2;
+    const double reals[] = {cell->area,
+                            cell->mass,
+                            cell->momentum_x,
+                            cell->momentum_y,
+                            cell->kinetic_energy,
+                            cell->area / cell_area,
+                            flow[0],
+                            flow[1],
+                            cell->count > 1 ? fmax(heat, 0) / (cell->count - 1) : NAN};
+    fprintf(file, ",%.0f", cell->count);
+    for (size_t index = 0; index < sizeof reals / sizeof *reals; index++)
+        write_real(file, reals[index]);
+    fputc('\n', file);
+}
+
+bp_status bp_field_save(const char *path, const double cells[2], bp_world *world)
+{
+    double corner[2], side[2];
+    size_t counts[2];
+    bp_world_get_box(world, &corner[0], &corner[1], &side[0], &side[1]);
+    for (int axis = 0; axis < 2; axis++)
+        counts[axis] =
+            (size_t)(cells[axis] > 0 ? cells[axis] : fmax(round(USUAL_CELLS * side[axis] / fmax(side[0], side[1])), 1));
+    size_t count = counts[0] * counts[1];
+    bp_cell *sums = malloc(count * sizeof *sums);
+    bp_status status = bp_job_agree(
+        sums ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu cells", count));
+    if (status == BP_OK)
+        status = bp_world_measure_field(world, corner[0], corner[1], side[0], side[1], counts[0], counts[1], sums);
+    bp_atomic_file output = {0};
+    if (status == BP_OK && sums && bp_job_is_first() && (status = bp_atomic_file_open(&output, path)) == BP_OK) {
+        fputs("column,row,x,y,balls,area,mass,momentum_x,momentum_y,kinetic_energy,density,flow_x,flow_y,temperature\n",
+              output.file);
+        for (size_t cell = 0; cell < count && !ferror(output.file); cell++) {
+            size_t place[2] = {cell % counts[0], cell / counts[0]};
+            fprintf(output.file, "%zu,%zu", place[0], place[1]);
+            for (int axis = 0; axis < 2; axis++)
+                write_real(output.file, corner[axis] + ((double)place[axis] + 0.5) * side[axis] / (double)counts[axis]);
+            write_cell(output.file, &sums[cell], side[0] * side[1] / (double)count);
+        }
+    }
+    status = bp_atomic_file_finish(&output, status);
+    free(sums);
+    return status;
+}
