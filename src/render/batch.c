@@ -32,7 +32,7 @@ static bp_status link_program(GLuint program)
 }
 
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
-                        const bp_attribute *attributes, size_t item_size)
+                        const bp_vertex_attribute *attributes, size_t item_size)
 {
     *batch = (bp_batch){.program = glCreateProgram(), .item_size = item_size};
     glGenVertexArrays(1, &batch->array);
@@ -42,7 +42,7 @@ bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, con
     if (!attributes)
         glGenTextures(1, &batch->table);
     for (GLuint location = 0; attributes && attributes[location].components; location++) {
-        const bp_attribute *attribute = &attributes[location];
+        const bp_vertex_attribute *attribute = &attributes[location];
         const void *offset = (const void *)attribute->offset; // NOLINT(performance-no-int-to-ptr): OpenGL's convention
         glVertexAttribPointer(location, attribute->components, attribute->type, attribute->type != GL_FLOAT,
                               (GLsizei)item_size, offset);

@@ -14,11 +14,11 @@
 enum { BP_BATCH_GROUP = 128 };
 
 // A field of an item. Its place in the list is its location in the shader. Integers arrive as 0 to 1.
-typedef struct bp_attribute {
+typedef struct bp_vertex_attribute {
     GLint components;
     GLenum type;
     size_t offset;
-} bp_attribute;
+} bp_vertex_attribute;
 
 // Start one as {0}; it may then be closed whether or not it was opened.
 typedef struct bp_batch {
@@ -32,7 +32,7 @@ typedef struct bp_batch {
 // The attributes end with one of no components. NULL makes the list a table, whose items are 16 bytes.
 // Errors: IO, with the compiler's log.
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
-                        const bp_attribute *attributes, size_t item_size);
+                        const bp_vertex_attribute *attributes, size_t item_size);
 void bp_batch_close(bp_batch *batch);
 
 bool bp_batch_grow(bp_batch *batch);

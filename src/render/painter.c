@@ -27,11 +27,11 @@ struct bp_painter {
 
 bp_status bp_painter_create(bp_painter **painter)
 {
-    static const bp_attribute attributes[] = {{4, GL_FLOAT, offsetof(shape, centre)},
-                                              {4, GL_FLOAT, offsetof(shape, axis)},
-                                              {2, GL_FLOAT, offsetof(shape, texture)},
-                                              {4, GL_UNSIGNED_BYTE, offsetof(shape, colour)},
-                                              {0}};
+    static const bp_vertex_attribute attributes[] = {{4, GL_FLOAT, offsetof(shape, centre)},
+                                                     {4, GL_FLOAT, offsetof(shape, axis)},
+                                                     {2, GL_FLOAT, offsetof(shape, texture)},
+                                                     {4, GL_UNSIGNED_BYTE, offsetof(shape, colour)},
+                                                     {0}};
     bp_painter *made = *painter = calloc(1, sizeof *made);
     if (made)
         made->font = bp_font_create();

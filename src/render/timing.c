@@ -23,7 +23,7 @@ struct bp_timing {
 
 bp_status bp_timing_open(bp_timing **timing, int width, int height)
 {
-    static const bp_attribute attributes[] = {{3, GL_FLOAT, 0}, {0}};
+    static const bp_vertex_attribute attributes[] = {{3, GL_FLOAT, 0}, {0}};
     bp_timing *made = *timing = calloc(1, sizeof *made);
     if (!made)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to time frames");
