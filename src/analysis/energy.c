@@ -1,5 +1,7 @@
 #include "analysis/energy.h"
 
+#include "engine/inspect.h"
+
 #include <math.h>
 
 double bp_energy_total(const bp_world *world)
@@ -15,14 +17,17 @@ double bp_energy_least(const bp_world *world, double mass)
     return -mass * (fmax(gravity_x, 0) * width + fmax(gravity_y, 0) * height);
 }
 
-// In a periodic box balls fall for ever. A lifespan takes balls away, and their energy too.
+// Along a periodic axis balls fall for ever. A lifespan takes balls away, and their energy too.
 bool bp_energy_is_conserved(const bp_world *world)
 {
-    if (bp_world_get_restitution(world) < 1)
+    bp_boundary boundary = bp_world_get_boundary(world);
+    double gravity[2];
+    bp_world_get_gravity(world, &gravity[0], &gravity[1]);
+    for (int axis = 0; axis < 2; axis++)
+        if (bp_boundary_is_periodic(boundary, axis) && gravity[axis] != 0)
+            return false;
+    if (boundary != BP_BOUNDARY_PERIODIC &&
+        (bp_world_get_wall_restitution(world) < 1 || bp_world_get_lifespan(world) > 0))
         return false;
-    if (bp_world_get_boundary(world) == BP_BOUNDARY_WALLS)
-        return bp_world_get_wall_restitution(world) == 1 && bp_world_get_lifespan(world) == 0;
-    double gravity_x, gravity_y;
-    bp_world_get_gravity(world, &gravity_x, &gravity_y);
-    return gravity_x == 0 && gravity_y == 0;
+    return bp_world_get_restitution(world) == 1;
 }

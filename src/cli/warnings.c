@@ -50,7 +50,8 @@ static void warn_of_overlaps(bp_world *world)
 static void warn_of_balls_in_walls(const bp_world *world)
 {
     enum { BATCH = 256 };
-    if (bp_world_get_boundary(world) != BP_BOUNDARY_WALLS || bp_world_total(world, BP_TOTAL_STEPS) > 0)
+    bp_boundary boundary = bp_world_get_boundary(world);
+    if (boundary == BP_BOUNDARY_PERIODIC || bp_world_total(world, BP_TOTAL_STEPS) > 0)
         return;
     double left, bottom, width, height;
     bp_world_get_box(world, &left, &bottom, &width, &height);
@@ -62,8 +63,10 @@ static void warn_of_balls_in_walls(const bp_world *world)
         size_t count = own - first < BATCH ? own - first : BATCH;
         bp_inspect_read_slots(world, first, count, balls);
         for (const bp_ball *ball = balls; ball < balls + count; ball++)
-            sunk += fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius ||
-                    fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius;
+            sunk += (!bp_boundary_is_periodic(boundary, 0) &&
+                     fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius) ||
+                    (!bp_boundary_is_periodic(boundary, 1) &&
+                     fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius);
     }
     sunk = bp_comm_total(bp_inspect_comm(world), sunk);
     if (sunk > 0)

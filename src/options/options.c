@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const char *const boundaries[] = {"walls", "periodic", NULL};
+static const char *const boundaries[] = {"walls", "periodic", "periodic-x", "periodic-y", NULL};
 static const char *const modes[] = {"elastic", "swap", "none", NULL};
 static const char *const separations[] = {"rewind", "classic", NULL};
 static const char *const instruction_sets[] = {"auto", "scalar", "avx2", "avx512", "neon", NULL};
@@ -39,7 +39,7 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
         FIELD(START, SIZE, box), .minimum = BP_MIN_SIDE, .maximum = BP_MAX_SIDE},
     [BP_OPTION_ORIGIN] = {"origin", "X,Y", "the lower left corner of the box",
         FIELD(START, PAIR, origin), .fallback = "0,0", .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
-    [BP_OPTION_BOUNDARY] = {"boundary", NULL, "bounce off the edges, or wrap around them",
+    [BP_OPTION_BOUNDARY] = {"boundary", NULL, "bounce off the edges, or wrap around them along both axes or one",
         FIELD(START, CHOICE, boundary), .fallback = "walls", .choices = boundaries},
     [BP_OPTION_SEED] = {"seed", "N", "seeds all that is random",
         FIELD(START, COUNT, seed), .fallback = "1"},

@@ -159,19 +159,19 @@ static bp_status shape_box(bp_scene *scene, double covered)
     if (scene->group_count > 1 || group->count == 0 || group->may_overlap)
         return BP_OK;
     double radius = bp_traits_radius(group, group->count - 1);
-    bp_room room = {bp_region_of(group, options->box), radius + 3 * bp_region_clearance(options->box, radius),
-                    options->boundary == BP_BOUNDARY_PERIODIC};
-    if (room.wraps && options->packing > BP_CRYSTAL_PACKING &&
+    bp_room room =
+        bp_mesh_room(options->box, options->boundary, radius + 3 * bp_region_clearance(options->box, radius));
+    if (options->boundary == BP_BOUNDARY_PERIODIC && options->packing > BP_CRYSTAL_PACKING &&
         bp_crystal_shape_box(group->count, room.radius, options->box))
         return BP_OK;
     bp_mesh mesh;
     bool alike = group->radius.count == 1;
-    double narrowest = bp_mesh_narrowest(room.radius, room.wraps);
+    double narrowest = bp_mesh_narrowest(room.radius, options->boundary != BP_BOUNDARY_WALLS);
     if (options->box[0] >= narrowest &&
         (bp_mesh_fit(&room, group->count, &mesh) || (!alike && options->packing <= BP_SCATTER_LIMIT)))
         return BP_OK;
     double area = options->box[0] * options->box[1];
-    double needed = bp_mesh_shape_box(group->count, room.radius, room.wraps, area, options->box);
+    double needed = bp_mesh_shape_box(&room, group->count, area, options->box);
     if (needed <= area)
         return BP_OK;
     double scattered = alike ? 0 : bp_maths_min(BP_SCATTER_LIMIT, covered / (narrowest * narrowest));
@@ -205,7 +205,7 @@ static bp_status settle_box(bp_scene *scene, bool *packed)
         return BP_OK;
     *packed = true;
     double side = sqrt(covered / options->packing);
-    if (!bp_options_given(options, BP_OPTION_PACKING) && options->boundary == BP_BOUNDARY_PERIODIC)
+    if (!bp_options_given(options, BP_OPTION_PACKING) && options->boundary != BP_BOUNDARY_WALLS)
         side = bp_maths_max(side, 4.5 * largest);
     box[0] = bp_maths_max(box[0], side);
     box[1] = bp_maths_max(box[1], side);

@@ -87,8 +87,8 @@ static void every_small_count_is_built_exactly(void **state)
     (void)state;
     for (size_t count = 2; count < 150; count++) {
         char typed[100];
-        (void)snprintf(typed, sizeof typed, "balls=%zu boundary=%s speeds=%s", count, count % 3 ? "walls" : "periodic",
-                       count % 4 < 2 ? "equal" : "maxwell");
+        (void)snprintf(typed, sizeof typed, "balls=%zu boundary=%s speeds=%s", count,
+                       bp_options_word(BP_OPTION_BOUNDARY, (int)(count / 2 % 4)), count % 4 < 2 ? "equal" : "maxwell");
         sample gas = sample_builtin("gas", typed);
         assert_int_equal(gas.count, count);
         assert_apart(&gas);
@@ -147,6 +147,10 @@ static void dense_packings_have_the_asked_count_and_no_overlap(void **state)
     static const char *const cases[] = {
         "balls=10k packing=0.9",
         "balls=1000 packing=0.9 boundary=periodic",
+        "balls=1000 packing=0.88 boundary=periodic-x",
+        "balls=1000 packing=0.88 boundary=periodic-y",
+        "balls=6 packing=0.78 boundary=periodic-x",
+        "balls=500 packing=0.75 radius=1+1.4 boundary=periodic-y",
         "balls=997 packing=0.85",
         "balls=2 packing=0.785",
         "balls=7 packing=0.785",

@@ -65,6 +65,10 @@ static void a_crowd_makes_room_for_a_heavy_ball(void **state)
     add("crowd", "count=1500");
     add("across the corner", "position=2,99 radius=12");
     assert_well_placed("");
+    begin("box=100x100 boundary=periodic-x");
+    add("crowd", "count=1500");
+    add("across the edge", "position=2,50 radius=12");
+    assert_well_placed("");
 }
 
 static void a_region_one_ball_across_holds_a_row(void **state)

@@ -79,9 +79,12 @@ void assert_apart(const sample *built)
     assert_int_equal(pairs, 0);
     const double *origin = built->start.options.origin;
     double rounding = bp_inspect_unit(world);
-    for (size_t index = 0; index < built->count && bp_world_get_boundary(world) == BP_BOUNDARY_WALLS; index++) {
+    bp_boundary boundary = bp_world_get_boundary(world);
+    for (size_t index = 0; index < built->count; index++) {
         const bp_ball *ball = &built->balls[index];
-        assert_near(ball->x - origin[0], built->box[0] / 2, built->box[0] / 2 - ball->radius + rounding);
-        assert_near(ball->y - origin[1], built->box[1] / 2, built->box[1] / 2 - ball->radius + rounding);
+        if (!bp_boundary_is_periodic(boundary, 0))
+            assert_near(ball->x - origin[0], built->box[0] / 2, built->box[0] / 2 - ball->radius + rounding);
+        if (!bp_boundary_is_periodic(boundary, 1))
+            assert_near(ball->y - origin[1], built->box[1] / 2, built->box[1] / 2 - ball->radius + rounding);
     }
 }

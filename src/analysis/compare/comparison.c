@@ -1,6 +1,7 @@
 #include "analysis/compare/comparison.h"
 
 #include "analysis/theory.h"
+#include "options/options.h"
 #include "report/page.h"
 
 #include <math.h>
@@ -9,7 +10,9 @@ void bp_comparison_describe(const bp_comparison *comparison, char text[BP_DESCRI
 {
     const bp_trial *trial = comparison->trials;
     snprintf(text, BP_DESCRIPTION_SIZE, "%zu balls at area fraction %.3g in a %s box, for %llu steps.",
-             trial->census.balls, trial->census.packing, trial->boundary == BP_BOUNDARY_WALLS ? "walled" : "periodic",
+             trial->census.balls, trial->census.packing,
+             trial->boundary == BP_BOUNDARY_WALLS ? "walled"
+                                                  : bp_options_word(BP_OPTION_BOUNDARY, (int)trial->boundary),
              (unsigned long long)trial->steps);
 }
 

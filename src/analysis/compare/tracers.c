@@ -69,7 +69,8 @@ uint64_t bp_tracers_patience(const bp_world *world)
 
 double bp_tracers_follow(bp_tracers *tracers, const bp_world *world)
 {
-    bool periodic = bp_world_get_boundary(world) == BP_BOUNDARY_PERIODIC;
+    bp_boundary boundary = bp_world_get_boundary(world);
+    bool periodic[2] = {bp_boundary_is_periodic(boundary, 0), bp_boundary_is_periodic(boundary, 1)};
     double width, height, seen = 0, sum_x = 0, sum_y = 0, squares = 0;
     bp_world_get_box(world, NULL, NULL, &width, &height);
     size_t count = bp_world_count(world);
@@ -80,8 +81,8 @@ double bp_tracers_follow(bp_tracers *tracers, const bp_world *world)
             bsearch(&(bp_tracer){.id = ball.id}, tracers->list, tracers->count, sizeof *tracer, compare_ids);
         if (!tracer)
             continue;
-        tracer->moved_x += periodic ? remainder(ball.x - tracer->x, width) : ball.x - tracer->x;
-        tracer->moved_y += periodic ? remainder(ball.y - tracer->y, height) : ball.y - tracer->y;
+        tracer->moved_x += periodic[0] ? remainder(ball.x - tracer->x, width) : ball.x - tracer->x;
+        tracer->moved_y += periodic[1] ? remainder(ball.y - tracer->y, height) : ball.y - tracer->y;
         tracer->x = ball.x;
         tracer->y = ball.y;
         seen++;
@@ -91,5 +92,5 @@ double bp_tracers_follow(bp_tracers *tracers, const bp_world *world)
     }
     if (seen == 0)
         return NAN;
-    return fmax(0, squares - (periodic ? (sum_x * sum_x + sum_y * sum_y) / seen : 0)) / seen;
+    return fmax(0, squares - (periodic[0] * sum_x * sum_x + periodic[1] * sum_y * sum_y) / seen) / seen;
 }

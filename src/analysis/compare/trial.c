@@ -74,8 +74,12 @@ static void expect(bp_trial *trial, const bp_world *world)
     expected[BP_FIGURE_MAXWELL_DISTANCE] = 0;
     expected[BP_FIGURE_MOMENT_RATIO] = 2;
     expected[BP_FIGURE_TEMPERATURE_RATIO] = trial->species.count > 1 ? 1 : NAN;
+    // Walls stop a drift and make heat of it, but not along a periodic axis.
+    double drift = trial->boundary == BP_BOUNDARY_PERIODIC_X   ? trial->census.drift_x
+                   : trial->boundary == BP_BOUNDARY_PERIODIC_Y ? trial->census.drift_y
+                                                               : 0;
     expected[BP_FIGURE_TEMPERATURE] =
-        bp_figures_ratio(bp_energy_total(world), (double)trial->census.balls); // walls stop a drift
+        bp_figures_ratio(bp_energy_total(world) - trial->census.mass * drift * drift / 2, (double)trial->census.balls);
 
     if (!periodic)
         return;

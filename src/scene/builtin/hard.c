@@ -108,9 +108,8 @@ bp_status bp_hard_jammed(bp_scene *scene)
     bool boxed = bp_options_given(options, BP_OPTION_BOX);
     if (bp_options_given(options, BP_OPTION_PACKING) || (boxed && bp_options_given(options, BP_OPTION_BALLS)))
         return BP_OK;
-    bp_room room = {{0, 0, options->box[0], options->box[1], false},
-                    (1 + 1e-4) * options->radius.values[options->radius.count - 1],
-                    options->boundary == BP_BOUNDARY_PERIODIC};
+    bp_room room =
+        bp_mesh_room(options->box, options->boundary, (1 + 1e-4) * options->radius.values[options->radius.count - 1]);
     if (boxed) {
         double most = JAMMED * bp_region_area(&room.region) / bp_sizing_area(options, 1);
         options->balls = bp_mesh_capacity(&room, 1 + (uint64_t)bp_maths_min(most, BP_MAX_BALLS));
@@ -119,7 +118,7 @@ bp_status bp_hard_jammed(bp_scene *scene)
     }
     uint64_t balls = options->balls ? options->balls : 1;
     double box[2];
-    double area = bp_mesh_shape_box(balls, room.radius, room.wraps, 0, box);
+    double area = bp_mesh_shape_box(&room, balls, 0, box);
     options->packing = bp_maths_min(bp_sizing_area(options, balls) / area, JAMMED);
     bp_options_mark(options, BP_OPTION_PACKING);
     return BP_OK;

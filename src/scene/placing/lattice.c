@@ -17,8 +17,11 @@ static bool locate(const bp_lattice *lattice, uint64_t site, bp_disc *disc)
                       mesh->first[1] + (double)row * mesh->pitch[1] + (draw.uniform[1] - 0.5) * mesh->jitter[1],
                       lattice->room.radius};
     // At a straight edge this only takes back some of the jitter.
-    if (!lattice->room.wraps && bp_region_confine(&lattice->room.region, disc) && lattice->room.region.round)
+    bp_disc confined = *disc;
+    if (bp_region_confine(&lattice->room.region, &confined) && lattice->room.region.round)
         return false;
+    disc->x = lattice->room.wraps[0] ? disc->x : confined.x;
+    disc->y = lattice->room.wraps[1] ? disc->y : confined.y;
     for (size_t index = 0; index < lattice->obstacle_count; index++) {
         const bp_disc *obstacle = &lattice->obstacles[index];
         double dx = disc->x - obstacle->x;

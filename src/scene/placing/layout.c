@@ -20,9 +20,9 @@ static bool is_loose(const bp_group *group)
     return group->count > 0 && !bp_group_is_pinned(group);
 }
 
-static bool is_periodic(const bp_scene *scene)
+static bool is_periodic(const bp_scene *scene, int axis)
 {
-    return scene->options.boundary == BP_BOUNDARY_PERIODIC;
+    return bp_boundary_is_periodic(scene->options.boundary, axis);
 }
 
 static double largest_radius(const bp_scene *scene, const bp_group *group)
@@ -40,17 +40,19 @@ static double packing_of(const bp_scene *scene, const bp_group *group)
 static void add_pin(bp_layout *layout, const bp_group *group)
 {
     const double *box = layout->scene->options.box;
-    bool periodic = is_periodic(layout->scene);
+    bool periodic[2] = {is_periodic(layout->scene, 0), is_periodic(layout->scene, 1)};
     double radius = largest_radius(layout->scene, group);
     double place[2];
     double image[2];
     for (int axis = 0; axis < 2; axis++) {
-        place[axis] = group->position[axis] - (periodic ? box[axis] * floor(group->position[axis] / box[axis]) : 0);
+        place[axis] =
+            group->position[axis] - (periodic[axis] ? box[axis] * floor(group->position[axis] / box[axis]) : 0);
         image[axis] = place[axis] + (2 * place[axis] < box[axis] ? box[axis] : -box[axis]);
     }
-    for (int copy = 0; copy < (periodic ? 4 : 1); copy++)
-        layout->pins[layout->pin_count++] =
-            (bp_disc){copy & 1 ? image[0] : place[0], copy & 2 ? image[1] : place[1], radius};
+    for (int up = 0; up <= periodic[1]; up++)
+        for (int across = 0; across <= periodic[0]; across++)
+            layout->pins[layout->pin_count++] =
+                (bp_disc){across ? image[0] : place[0], up ? image[1] : place[1], radius};
 }
 
 // Whether a group has its ground to itself, or is solid and the densest there.
@@ -71,7 +73,7 @@ static bp_status lay_lattice(bp_layout *layout, size_t index, int threads, uint6
 {
     const bp_scene *scene = layout->scene;
     const bp_group *group = &scene->groups[index];
-    bp_room room = {bp_region_of(group, scene->options.box), largest_radius(scene, group), false};
+    bp_room room = {bp_region_of(group, scene->options.box), largest_radius(scene, group), {false, false}};
     bool whole_box = !bp_group_given(group, BP_GROUP_REGION) && !room.region.round;
     // A ball needs no clearance from a wall, nor from the sides of a region that is just one ball across. Balls that
     // may overlap need room only from the walls.
@@ -79,13 +81,13 @@ static bp_status lay_lattice(bp_layout *layout, size_t index, int threads, uint6
     double sides[2] = {room.region.right - room.region.left, room.region.top - room.region.bottom};
     double inset[2];
     for (int axis = 0; axis < 2; axis++) {
-        bool snug = whole_box ? !is_periodic(scene) : sides[axis] < 2 * room.radius;
+        bool snug = whole_box ? !is_periodic(scene, axis) : sides[axis] < 2 * room.radius;
         inset[axis] = group->may_overlap ? room.radius : snug ? -unneeded : 0;
+        room.wraps[axis] = whole_box && is_periodic(scene, axis) && !group->may_overlap;
     }
     room.region = (bp_region){room.region.left + inset[0], room.region.bottom + inset[1], room.region.right - inset[0],
                               room.region.top - inset[1], room.region.round};
     room.radius = group->may_overlap ? 0 : room.radius;
-    room.wraps = whole_box && is_periodic(scene) && !group->may_overlap;
     bp_lattice *lattice = &layout->lattices[index];
     *lattice = (bp_lattice){.room = room,
                             .count = group->count,
@@ -264,8 +266,8 @@ double bp_layout_strain(const bp_layout *layout)
 {
     const bp_group *group = &layout->scene->groups[0];
     const bp_lattice *lattice = &layout->lattices[0];
-    bool crystal = layout->scene->group_count == 1 && lattice->room.wraps && group->radius.count == 1 &&
-                   packing_of(layout->scene, group) > BP_CRYSTAL_PACKING;
+    bool crystal = layout->scene->group_count == 1 && lattice->room.wraps[0] && lattice->room.wraps[1] &&
+                   group->radius.count == 1 && packing_of(layout->scene, group) > BP_CRYSTAL_PACKING;
     return crystal ? bp_crystal_strain(&lattice->mesh, group->count, bp_traits_radius(group, 0)) : 0;
 }
 

@@ -1,11 +1,19 @@
 #include "scene/placing/mesh.h"
 
 #include "base/maths.h"
+#include "engine/inspect.h"
 
 #include <math.h>
 
 #define JITTER 0.9   // the share of its slack that a ball may use
 #define FREEZING 0.7 // up to this packing a plain lattice melts at once; past it the staggered one is at home
+
+bp_room bp_mesh_room(const double box[2], bp_boundary boundary, double radius)
+{
+    return (bp_room){{0, 0, box[0], box[1], false},
+                     radius,
+                     {bp_boundary_is_periodic(boundary, 0), bp_boundary_is_periodic(boundary, 1)}};
+}
 
 static uint64_t divide_up(uint64_t count, uint64_t parts)
 {
@@ -42,7 +50,7 @@ static bool fit_plain(const bp_room *room, uint64_t sites, bp_mesh *mesh)
     return true;
 }
 
-// The fewest columns of a staggered mesh. One that wraps must have even numbers of columns and of rows.
+// The fewest columns of a staggered mesh. Along an axis that wraps, the number of columns or rows must be even.
 static uint64_t columns_for(uint64_t sites, uint64_t rows, bool wraps)
 {
     uint64_t columns = divide_up(2 * sites - 1, rows);
@@ -54,19 +62,19 @@ static bool fit_staggered(const bp_room *room, uint64_t sites, bp_mesh *mesh)
 {
     const bp_region *region = &room->region;
     double diameter = 2 * room->radius;
-    double margin = room->wraps ? 0 : room->radius;
-    double width = region->right - region->left - 2 * margin;
-    double height = region->top - region->bottom - 2 * margin;
+    const bool *wraps = room->wraps;
+    double width = region->right - region->left - (wraps[0] ? 0 : diameter);
+    double height = region->top - region->bottom - (wraps[1] ? 0 : diameter);
     uint64_t most_rows = width < 0 || height < 0 ? 0 : 2 + count_within(height, room->radius, sites);
     double best = 0;
-    for (uint64_t rows = 2; rows <= most_rows; rows += room->wraps ? 2 : 1) {
-        uint64_t columns = columns_for(sites, rows, room->wraps);
-        double across = width / (double)(columns - !room->wraps);
-        double up = height / (double)(rows - !room->wraps);
+    for (uint64_t rows = 2; rows <= most_rows; rows += wraps[1] ? 2 : 1) {
+        uint64_t columns = columns_for(sites, rows, wraps[0]);
+        double across = width / (double)(columns - !wraps[0]);
+        double up = height / (double)(rows - !wraps[1]);
         double nearest = sqrt(across * across + up * up);
-        if (columns > 2 || room->wraps)
+        if (columns > 2 || wraps[0])
             nearest = bp_maths_min(nearest, 2 * across);
-        if (rows > 2 || room->wraps)
+        if (rows > 2 || wraps[1])
             nearest = bp_maths_min(nearest, 2 * up);
         if (nearest < diameter || nearest <= best)
             continue;
@@ -76,8 +84,8 @@ static bool fit_staggered(const bp_room *room, uint64_t sites, bp_mesh *mesh)
                           .rows = rows,
                           .sites = (columns * rows + 1) / 2,
                           .staggered = true,
-                          .first = {region->left + (room->wraps ? across / 2 : margin),
-                                    region->bottom + (room->wraps ? up / 2 : margin)},
+                          .first = {region->left + (wraps[0] ? across / 2 : room->radius),
+                                    region->bottom + (wraps[1] ? up / 2 : room->radius)},
                           .pitch = {across, up},
                           .jitter = {jitter, jitter}};
     }
@@ -103,21 +111,22 @@ uint64_t bp_mesh_capacity(const bp_room *room, uint64_t too_many)
     return enough;
 }
 
-double bp_mesh_shape_box(uint64_t sites, double radius, bool wraps, double area, double box[2])
+double bp_mesh_shape_box(const bp_room *room, uint64_t sites, double area, double box[2])
 {
+    const bool *wraps = room->wraps;
+    double radius = room->radius;
     double least_area = INFINITY;
     double best_shape = INFINITY;
-    double narrowest = bp_mesh_narrowest(radius, wraps);
     uint64_t most_rows = 2 + (uint64_t)(3 * sqrt((double)sites));
     for (uint64_t rows = 1; rows <= most_rows; rows++) {
         // For a few balls the plain lattice is the denser, since it leaves no gaps along the walls.
-        bool may_stagger = rows > 1 && sites > 1 && !(wraps && rows % 2);
-        const double sides[2][2] = {
-            {2 * (double)divide_up(sites, rows), 2 * (double)rows},
-            {(double)(columns_for(sites, rows, wraps) + !wraps), sqrt(3) * (double)(rows - !wraps) + (wraps ? 0 : 2)}};
+        bool may_stagger = rows > 1 && sites > 1 && !(wraps[1] && rows % 2);
+        const double sides[2][2] = {{2 * (double)divide_up(sites, rows), 2 * (double)rows},
+                                    {(double)(columns_for(sites, rows, wraps[0]) + !wraps[0]),
+                                     sqrt(3) * (double)(rows - !wraps[1]) + (wraps[1] ? 0 : 2)}};
         for (int staggered = 0; staggered <= may_stagger; staggered++) {
-            double width = bp_maths_max(radius * sides[staggered][0], narrowest);
-            double height = bp_maths_max(radius * sides[staggered][1], narrowest);
+            double width = bp_maths_max(radius * sides[staggered][0], bp_mesh_narrowest(radius, wraps[0]));
+            double height = bp_maths_max(radius * sides[staggered][1], bp_mesh_narrowest(radius, wraps[1]));
             double shape = bp_maths_max(width / height, height / width);
             least_area = bp_maths_min(least_area, width * height);
             if (width * height <= area && shape < best_shape) {
