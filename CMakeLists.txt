@@ -4,6 +4,7 @@ project(ballpit VERSION 1.0.0 LANGUAGES C DESCRIPTION "Collides very many balls 
 option(BALLPIT_OPENMP "Run on several threads" ON)
 option(BALLPIT_OPENGL "Build the view and render commands, if their packages are found" ON)
 option(BALLPIT_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
+option(BALLPIT_PYTHON_PACKAGE "Build the Python package" ${BALLPIT_PROGRAMS})
 option(BALLPIT_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(BALLPIT_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
 option(BALLPIT_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
@@ -26,11 +27,20 @@ endif()
 # Everything above the engine may use threads too.
 link_libraries(m ${openmp_target})
 
+if(BALLPIT_PROGRAMS OR BALLPIT_PYTHON_PACKAGE)
+  find_package(PkgConfig REQUIRED)
+  foreach(layer src/job src/options src/scene src/formats)
+    add_subdirectory(${layer})
+  endforeach()
+endif()
+
+if(BALLPIT_PYTHON_PACKAGE AND NOT BALLPIT_SANITIZE AND NOT BALLPIT_FUZZ) # whose runtimes Python lacks
+  add_subdirectory(python)
+endif()
+
 if(BALLPIT_PROGRAMS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  find_package(PkgConfig REQUIRED)
-  foreach(layer src/job src/options src/scene src/formats src/report src/analysis src/render src/viewer bench
-                src/cli src/mpi)
+  foreach(layer src/report src/analysis src/render src/viewer bench src/cli src/mpi)
     add_subdirectory(${layer})
   endforeach()
   unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)

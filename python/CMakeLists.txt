@@ -1,0 +1,25 @@
+# The Python package. One shared library holds the engine, the scenes and the formats, and cffi learns its calls from
+# the two headers. The whole package is also laid out in the build tree, so PYTHONPATH=build/python needs no installing.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/ballpit)
+set(headers ${PROJECT_SOURCE_DIR}/include/ballpit.h ${CMAKE_CURRENT_SOURCE_DIR}/bridge.h)
+
+add_library(ballpit_python MODULE bridge.c ../src/cli/source.c)
+target_link_libraries(ballpit_python PRIVATE -Wl,--whole-archive $<TARGET_FILE:ballpit_static> -Wl,--no-whole-archive
+                      ballpit_formats)
+# It must call its own engine, even in a process that has loaded another.
+target_link_options(ballpit_python PRIVATE LINKER:-Bsymbolic,--no-undefined)
+set_target_properties(ballpit_python ballpit_formats ballpit_scene ballpit_options ballpit_job
+                      PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+set_target_properties(ballpit_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH_USE_LINK_PATH ON)
+
+file(GLOB modules CONFIGURE_DEPENDS ballpit/*.py ballpit/py.typed)
+file(MAKE_DIRECTORY ${package})
+foreach(file IN LISTS modules headers)
+  get_filename_component(name ${file} NAME)
+  file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  install(TARGETS ballpit_python DESTINATION ballpit COMPONENT python)
+  install(FILES ${headers} DESTINATION ballpit COMPONENT python)
+endif()
