@@ -184,6 +184,13 @@ bp_status bp_atomic_file_relock(bp_atomic_file *output)
     return refuse_to_share(output);
 }
 
+static bp_status refuse_draft(const bp_atomic_file *output)
+{
+    bp_status status = refuse(output->path, errno);
+    return output->precious ? bp_error_set(status, "%s; the result is in %s", bp_error_message(), output->draft)
+                            : status;
+}
+
 static bool copy_over(int source, const char *path)
 {
     int target = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
@@ -201,7 +208,7 @@ static bool copy_over(int source, const char *path)
 static bp_status put_in_place(bp_atomic_file *output)
 {
     if (fsync(fileno(output->file)) != 0 && errno != EINVAL)
-        return refuse(output->path, errno);
+        return refuse_draft(output);
     if (!output->unlike && rename(output->draft, output->target) == 0) {
         bp_path_sync_folder(output->target);
         return BP_OK;
@@ -210,10 +217,8 @@ static bp_status put_in_place(bp_atomic_file *output)
     char spare[BP_PATH_SIZE];
     if (bp_path_name_spare(spare, output->target) && rename(output->draft, spare) == 0)
         memcpy(output->draft, spare, sizeof spare);
-    if (!copy_over(fileno(output->file), output->target)) {
-        refuse(output->path, errno);
-        return bp_error_set(BP_ERROR_IO, "%s; the result is in %s", bp_error_message(), output->draft);
-    }
+    if (!copy_over(fileno(output->file), output->target))
+        return refuse_draft(output);
     (void)unlink(output->draft);
     return BP_OK;
 }

@@ -39,8 +39,9 @@ static bool same_file(const char *a, const char *b)
 
 static bp_status check_usage(const bp_options *options, const char *scene)
 {
-    if (bp_options_given(options, BP_OPTION_EVERY) && !*options->log && !*options->trajectory)
-        return bp_error_set(BP_ERROR_ARGUMENT, "--every needs --log or --trajectory");
+    if ((options->append || bp_options_given(options, BP_OPTION_EVERY)) && !*options->log && !*options->trajectory)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--%s needs --log or --trajectory",
+                            options->append ? "append" : "every");
     if (bp_options_given(options, BP_OPTION_CHECKPOINT_EVERY) && !*options->checkpoint)
         return bp_error_set(BP_ERROR_ARGUMENT, "--checkpoint-every needs --checkpoint");
     if (bp_options_given(options, BP_OPTION_CELLS) && !*options->field)
@@ -82,23 +83,22 @@ static bool takes_stdout(const bp_options *options)
     return false;
 }
 
-bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const char *scene, bp_world *world)
+bp_status bp_outputs_open(bp_outputs *outputs, bp_options *options, const char *scene, bp_world *world)
 {
     *outputs = (bp_outputs){.options = options, .world = world, .saved_step = UINT64_MAX};
     outputs->takes_stdout = bp_job_most(takes_stdout(options)) != 0;
     size_t balls = bp_world_count(world);
     bp_status status = bp_job_agree(check_usage(options, scene));
+    // The name may have been a trajectory's in an earlier run.
+    if (status == BP_OK && *options->output && !bp_format_saves_checkpoint(options->output))
+        status = bp_recorder_spare_draft(options->output);
     if (status == BP_OK && *options->output)
         status = bp_format_check(options->output, balls);
     if (status == BP_OK && *options->field)
         status = bp_field_check(options->field, options->cells);
     if (status == BP_OK && *options->checkpoint)
         status = bp_job_check_save(options->checkpoint, balls * BP_CHECKPOINT_RECORD_SIZE);
-    if (status == BP_OK && *options->trajectory)
-        status = bp_trajectory_open(&outputs->trajectory, options->trajectory);
-    if (status == BP_OK && *options->log)
-        status = bp_job_open(&outputs->log_file, options->log);
-    return status == BP_OK ? BP_OK : bp_trajectory_finish(&outputs->trajectory, status);
+    return status == BP_OK ? bp_recorder_open(&outputs->recorder, options, world) : status;
 }
 
 static void report(bp_outputs *outputs, bp_status status)
@@ -109,54 +109,32 @@ static void report(bp_outputs *outputs, bp_status status)
     outputs->failed = true;
 }
 
-static bp_status write_row(bp_outputs *outputs)
-{
-    bp_status status = outputs->recording ? bp_log_write(&outputs->log, outputs->world)
-                                          : bp_log_start(&outputs->log, outputs->log_file.file, outputs->world);
-    if (status != BP_OK)
-        return bp_error_set(status, "%s: %s", outputs->options->log, bp_error_message());
-    return bp_atomic_file_flush(&outputs->log_file);
-}
-
 void bp_outputs_record(bp_outputs *outputs)
 {
-    uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
-    if (outputs->recording && step == outputs->recorded_step)
-        return;
-    bp_status status = outputs->log_file.file ? bp_job_agree(write_row(outputs)) : BP_OK;
-    if (status != BP_OK)
-        report(outputs, bp_atomic_file_finish(&outputs->log_file, status));
-    status = outputs->trajectory.output.file ? bp_trajectory_add(&outputs->trajectory, outputs->world) : BP_OK;
-    if (status != BP_OK)
-        report(outputs, bp_trajectory_finish(&outputs->trajectory, status));
-    outputs->recording = true;
-    outputs->recorded_step = step;
+    outputs->failed |= !bp_recorder_follow(&outputs->recorder);
 }
 
 void bp_outputs_checkpoint(bp_outputs *outputs)
 {
     uint64_t step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
-    if (*outputs->options->checkpoint && step != outputs->saved_step)
-        report(outputs, bp_job_save(outputs->world, outputs->options->checkpoint));
+    if (step == outputs->saved_step)
+        return;
     outputs->saved_step = step;
+    // The final state may be a checkpoint too, so the world gets its bookmark in any case.
+    outputs->failed |= !bp_recorder_mark(&outputs->recorder);
+    if (*outputs->options->checkpoint)
+        report(outputs, bp_job_save(outputs->world, outputs->options->checkpoint));
 }
 
 void bp_outputs_finish(bp_outputs *outputs, bool whole)
 {
+    const bp_options *options = outputs->options;
     if (whole) {
         bp_outputs_checkpoint(outputs);
-        if (*outputs->options->output)
-            report(outputs, bp_format_save(outputs->options->output, outputs->world));
-        if (*outputs->options->field)
-            report(outputs, bp_field_save(outputs->options->field, outputs->options->cells, outputs->world));
-        bp_outputs_record(outputs);
+        if (*options->output)
+            report(outputs, bp_format_save(options->output, outputs->world));
+        if (*options->field)
+            report(outputs, bp_field_save(options->field, options->cells, outputs->world));
     }
-    // A run that failed before its first record must not replace old files with empty ones.
-    if (!outputs->recording) {
-        bp_atomic_file_finish(&outputs->log_file, BP_ERROR_IO);
-        bp_trajectory_finish(&outputs->trajectory, BP_ERROR_IO);
-        return;
-    }
-    report(outputs, bp_atomic_file_finish(&outputs->log_file, BP_OK));
-    report(outputs, bp_trajectory_finish(&outputs->trajectory, BP_OK));
+    outputs->failed |= !bp_recorder_finish(&outputs->recorder, whole);
 }

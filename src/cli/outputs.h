@@ -2,25 +2,21 @@
 #ifndef BP_CLI_OUTPUTS_H
 #define BP_CLI_OUTPUTS_H
 
-#include "analysis/log.h"
-#include "formats/format.h"
+#include "cli/recorder.h"
 
 typedef struct bp_outputs {
     const bp_options *options;
     bp_world *world;
-    bp_atomic_file log_file;
-    bp_log log;
-    bp_trajectory trajectory;
-    bool takes_stdout; // and a summary there would spoil the file
-    bool recording;
-    uint64_t recorded_step, saved_step; // on the world's own count
-    bool failed;                        // and the user has been told why
+    bp_recorder recorder;
+    bool takes_stdout;   // and a summary there would spoil the file
+    uint64_t saved_step; // on the world's own count
+    bool failed;         // and the user has been told why
 } bp_outputs;
 
-// Errors: ARGUMENT, IO. Nothing is left open after one.
-bp_status bp_outputs_open(bp_outputs *outputs, const bp_options *options, const char *scene, bp_world *world);
+// It may change the options, as bp_recorder_open does. Errors: ARGUMENT, IO. Nothing is left open after one.
+bp_status bp_outputs_open(bp_outputs *outputs, bp_options *options, const char *scene, bp_world *world);
 
-// Adds the world as it is now to the log and the trajectory.
+// Adds the world as it is now to the log and the trajectory, if it is on their schedule.
 void bp_outputs_record(bp_outputs *outputs);
 
 void bp_outputs_checkpoint(bp_outputs *outputs);

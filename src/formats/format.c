@@ -126,9 +126,14 @@ static bp_status find_for_writing(const char *path, bool framed, const bp_format
     return BP_ERROR_ARGUMENT;
 }
 
+bool bp_format_saves_checkpoint(const char *path)
+{
+    return ends_with(path, CHECKPOINT_EXTENSION);
+}
+
 bp_status bp_format_check(const char *path, size_t balls)
 {
-    if (ends_with(path, CHECKPOINT_EXTENSION))
+    if (bp_format_saves_checkpoint(path))
         return bp_job_check_save(path, balls * BP_CHECKPOINT_RECORD_SIZE);
     const bp_format *format = NULL;
     bp_status status = find_for_writing(path, false, &format);
@@ -148,28 +153,33 @@ static bp_status save_frame(const bp_frame *frame, void *path)
 
 bp_status bp_format_save(const char *path, bp_world *world)
 {
-    if (ends_with(path, CHECKPOINT_EXTENSION))
+    if (bp_format_saves_checkpoint(path))
         return bp_job_save(world, path);
     return bp_frame_offer(world, save_frame, (void *)path);
 }
 
+bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path)
+{
+    return find_for_writing(path, true, &trajectory->format);
+}
+
 bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
 {
-    trajectory->output.file = NULL;
-    trajectory->frames = 0;
-    bp_status status = find_for_writing(path, true, &trajectory->format);
-    return status == BP_OK ? bp_job_open(&trajectory->output, path) : status;
+    *trajectory = (bp_trajectory){0};
+    bp_status status = bp_trajectory_choose(trajectory, path);
+    return status == BP_OK ? bp_series_open(&trajectory->series, path) : status;
 }
 
 static bp_status add_frame(const bp_frame *frame, void *context)
 {
     bp_trajectory *trajectory = context;
-    if (trajectory->frames == 0)
+    bp_series *series = &trajectory->series;
+    if (series->whole.entries == 0)
         trajectory->extras = frame->extras;
     bp_frame alike = *frame;
     alike.extras = trajectory->extras;
-    bp_status status = trajectory->format->write(trajectory->output.file, &alike, ++trajectory->frames);
-    return status == BP_OK ? bp_atomic_file_flush(&trajectory->output) : status;
+    bp_status status = trajectory->format->write(series->output.file, &alike, series->whole.entries + 1);
+    return status == BP_OK ? bp_series_commit(series) : status;
 }
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world)
@@ -179,5 +189,5 @@ bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world)
 
 bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status)
 {
-    return bp_job_agree(bp_atomic_file_finish(&trajectory->output, status));
+    return bp_series_finish(&trajectory->series, status);
 }

@@ -3,8 +3,8 @@
 #ifndef BP_FORMATS_FORMAT_H
 #define BP_FORMATS_FORMAT_H
 
-#include "base/atomic_file.h"
 #include "formats/frame.h"
+#include "formats/series.h"
 #include "scene/scene.h"
 
 // ---- Reading --------------------------------------------------------------------------------------------------------
@@ -28,7 +28,10 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene);
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
-// The ranks of a job make these calls together.
+// Whether bp_format_save would make a checkpoint of that name.
+bool bp_format_saves_checkpoint(const char *path);
+
+// The ranks of a job make the calls below together.
 
 // Before a run: whether the name has a known extension (ARGUMENT), and that many balls could be saved there (IO).
 bp_status bp_format_check(const char *path, size_t balls);
@@ -38,18 +41,21 @@ bp_status bp_format_save(const char *path, bp_world *world);
 
 // Frames, one after another in one file. Zeroed, it is closed.
 typedef struct bp_trajectory {
-    bp_atomic_file output;
+    bp_series series;
     const struct bp_format *format;
     bp_frame_extras extras; // of the first frame: all have the same columns
-    uint64_t frames;
 } bp_trajectory;
 
-// Errors: ARGUMENT for an extension whose format has no frames, IO.
+// Chooses the format, for a caller that opens the series itself. Errors: ARGUMENT for an extension whose format has no
+// frames.
+bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path);
+
+// Chooses the format and opens a new series. Errors: ARGUMENT, IO.
 bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path);
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world);
 
-// As bp_atomic_file_finish: BP_OK puts the file in place, and any other status throws it away and is returned.
+// As bp_series_finish.
 bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status);
 
 #endif

@@ -11,7 +11,7 @@
 typedef struct bp_frame_extras {
     uint64_t lowest_id; // all 0 with no balls
     uint32_t lowest_type, highest_type;
-    bool coloured;
+    uint64_t coloured; // 1 if any ball is. A bookmark saves these bytes, so they have no padding.
 } bp_frame_extras;
 
 typedef struct bp_frame {

@@ -115,12 +115,13 @@ static bp_frame describe_all(const bp_frame *own)
     const bp_frame_extras *extras = &own->extras;
     // A least value is found as the greatest complement, to which a rank with no balls adds nothing.
     int64_t most[] = {own->count ? ~(int64_t)extras->lowest_id : INT64_MIN,
-                      own->count ? ~(int64_t)extras->lowest_type : INT64_MIN, extras->highest_type, extras->coloured};
+                      own->count ? ~(int64_t)extras->lowest_type : INT64_MIN, extras->highest_type,
+                      (int64_t)extras->coloured};
     MPI_Allreduce(MPI_IN_PLACE, most, sizeof most / sizeof *most, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
     bp_frame all = *own;
     all.count = (size_t)bp_comm_total(bp_job_comm(), (int64_t)own->count);
     if (all.count > 0)
-        all.extras = (bp_frame_extras){(uint64_t)~most[0], (uint32_t)~most[1], (uint32_t)most[2], most[3]};
+        all.extras = (bp_frame_extras){(uint64_t)~most[0], (uint32_t)~most[1], (uint32_t)most[2], (uint64_t)most[3]};
     return all;
 }
 

@@ -90,6 +90,8 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
         FIELD(FILES, TEXT, trajectory)},
     [BP_OPTION_EVERY] = {"every", "K", "steps between the rows of the log and the frames of the trajectory",
         FIELD(FILES, COUNT, every), .fallback = "100", .minimum = 1, .maximum = MAX_STEPS},
+    [BP_OPTION_APPEND] = {"append", NULL, "go on with the log and the trajectory from the checkpoint's step",
+        FIELD(FILES, FLAG, append)},
     [BP_OPTION_CHECKPOINT] = {"checkpoint", "FILE", "save a checkpoint at the end, or when told to stop",
         FIELD(FILES, TEXT, checkpoint)},
     [BP_OPTION_CHECKPOINT_EVERY] = {"checkpoint-every", "K", "also save it every K steps",

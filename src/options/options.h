@@ -17,7 +17,7 @@ typedef enum bp_topic {
     BP_TOPIC_PHYSICS = 1 << 1, // settings of the engine that change the run
     BP_TOPIC_WORK = 1 << 2,    // and those that do not
     BP_TOPIC_STEPS = 1 << 3,   // --steps, --warmup
-    BP_TOPIC_FILES = 1 << 4,   // -o, --log, --trajectory, --every, --checkpoint, --checkpoint-every
+    BP_TOPIC_FILES = 1 << 4,   // -o, --log, --trajectory, --every, --append, --checkpoint, --checkpoint-every
     BP_TOPIC_JSON = 1 << 5,
     BP_TOPIC_WORLD = BP_TOPIC_START | BP_TOPIC_PHYSICS | BP_TOPIC_WORK
 } bp_topic;
@@ -56,6 +56,7 @@ typedef enum bp_option_id {
     BP_OPTION_LOG,
     BP_OPTION_TRAJECTORY,
     BP_OPTION_EVERY,
+    BP_OPTION_APPEND,
     BP_OPTION_CHECKPOINT,
     BP_OPTION_CHECKPOINT_EVERY,
     BP_OPTION_FIELD,
@@ -100,7 +101,7 @@ typedef struct bp_options {
     uint64_t every, checkpoint_every;
     char field[BP_TEXT_SIZE];
     double cells[2];
-    bool json;
+    bool append, json;
 } bp_options;
 
 extern const bp_option bp_options_table[BP_OPTION_COUNT + 1];

@@ -97,7 +97,8 @@ class Outputs(ProgramTest):
         self.assertIn("all.xyz", result.stderr)
         self.assertEqual(old.read_text(), "the old trajectory")
         self.assertEqual(len(self.rows("end.csv")), 150)
-        self.assertEqual(self.names(), ["all.xyz", "end.csv"])
+        self.assertEqual(self.names(), ["all.xyz", "all.xyz.ballpit-draft", "end.csv"])
+        self.assertIn("kept in " + str(old) + ".ballpit-draft", result.stderr)
 
     def test_a_failed_step_keeps_the_old_files(self):
         for name in "end.csv", "log.csv":

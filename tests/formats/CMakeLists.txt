@@ -5,6 +5,7 @@ endforeach()
 ballpit_add_python_test(field.py)
 ballpit_add_python_test(commands.py)
 ballpit_add_python_test(losing_nothing.py)
+ballpit_add_python_test(appending.py)
 ballpit_add_python_test(replacing.py)
 ballpit_add_python_test(peers.py LABELS slow)
 

@@ -68,6 +68,23 @@ class Text(RanksTest):
                     self.assertEqual((self.folder / f"shared.{extension}").read_bytes(),
                                      (self.folder / f"alone.{extension}").read_bytes())
 
+    def test_any_ranks_append_to_what_any_others_wrote(self):
+        scene = ["mixing", "--balls", 600, "--restitution", 0.9]
+
+        def files(name):
+            return ["--every", 4, "--log", f"{name}.log", "--trajectory", f"{name}.csv", "--checkpoint", name]
+        self.ballpit("run", *scene, "--steps", 21, *files("whole"))
+        self.on_ranks(3, "run", *scene, "--steps", 6, *files("parts"))
+        (self.folder / "parts.csv").rename(self.folder / "parts.csv.ballpit-draft")  # as after a kill
+        self.on_ranks(2, "run", "parts", "--append", "--steps", 5, *files("parts"))
+        self.ballpit("run", "parts", "--append", "--steps", 3, *files("parts"))
+        self.on_ranks(3, "run", "parts", "--append", "--steps", 7, *files("parts"))
+        for extension in "log", "csv":
+            self.assertEqual((self.folder / f"parts.{extension}").read_bytes(),
+                             (self.folder / f"whole.{extension}").read_bytes(), extension)
+        job = self.launch("-n", 2, RANKED, "run", "parts", "--append", "--log", "whole.csv")
+        self.assert_one_message(job, "cannot append to whole.csv")
+
     def test_files_of_balls_are_read_in_shares(self):
         self.ballpit("run", "--balls", 500, "--mass", "1:4", "--steps", 4, "--every", 2, "-o", "balls.data",
                      "--trajectory", "frames.csv")

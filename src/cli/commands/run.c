@@ -33,8 +33,7 @@ static bp_status take_steps(session *run, uint64_t steps, bool measured)
             run->results.seconds += bp_platform_seconds() - before;
             run->results.ball_steps += (double)balls;
             bp_blocks_follow(&run->results.blocks, run->start.world);
-            if (step % options->every == 0)
-                bp_outputs_record(&run->outputs);
+            bp_outputs_record(&run->outputs);
         }
         if (options->checkpoint_every && run->done % options->checkpoint_every == 0)
             bp_outputs_checkpoint(&run->outputs);
@@ -54,7 +53,7 @@ static int simulate(session *run)
     if (status == BP_OK) {
         bp_results_start(&run->results, world);
         bp_outputs_record(&run->outputs);
-        if (run->outputs.log.type_count > BP_LOG_TYPES)
+        if (run->outputs.recorder.log.type_count > BP_LOG_TYPES)
             bp_console_warn("of the balls' types, only the lowest %d get columns in the log", BP_LOG_TYPES);
         bp_traffic before = bp_job_traffic();
         uint64_t warmed = run->done;
@@ -100,6 +99,7 @@ static const bp_example examples[] = {
     {"run --restitution 0.9 --log cooling.csv --every 10", "follow a gas as it cools"},
     {"run --balls 10M --steps 1e5 --checkpoint run.ballpit --checkpoint-every 1000", "a run that survives a crash"},
     {"run run.ballpit --steps 1000", "go on from there, bit for bit"},
+    {"run run.ballpit --steps 1000 --log energy.csv --append", "and go on with the log that it was writing"},
     {0},
 };
 
@@ -110,7 +110,7 @@ const bp_command bp_run_entry = {
     .description =
         "Simulates a scene without a window, and prints a summary. Steps of the warm-up count in none of its "
         "totals.\n\n"
-        "Ctrl-C or SIGTERM stops the run at the end of a step; the summary and every file are still "
+        "Ctrl-C, SIGTERM or SIGHUP stops the run at the end of a step; the summary and every file are still "
         "written. A file replaces an older one only once it is whole.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_FILES | BP_TOPIC_JSON,
     .examples = examples,

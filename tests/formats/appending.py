@@ -1,0 +1,148 @@
+"""However a run is broken off and resumed, its log and trajectory end as those of an unbroken run."""
+
+import os
+import resource
+import signal
+import unittest
+
+from support.program import PATIENCE, ProgramTest, wait_until
+
+# Balls retire on the way, and the gas cools, so that every row depends on the ones before.
+SCENE = ("mixing", "--balls", 60, "--restitution", 0.98, "--lifespan", 12)
+ENDLESS = ("--steps", "1e12")
+RESUME = ("c.ballpit", "--append")
+
+
+def files(name="t.dump"):
+    return "--log", "l.csv", "--trajectory", name, "--checkpoint", "c.ballpit", "--every", 7, "--threads", 1
+
+
+class Appending(ProgramTest):
+    def read(self, name):
+        path = self.folder / name
+        return path.read_bytes() if path.exists() else b""
+
+    def names(self):
+        return sorted(os.listdir(self.folder))
+
+    def saved_step(self):
+        if not self.read("c.ballpit"):
+            return 0
+        (self.folder / "now.dump").symlink_to("/dev/stdout")
+        step = int(self.ballpit("run", "c.ballpit", "--steps", 0, "-o", "now.dump").stdout.splitlines()[1])
+        (self.folder / "now.dump").unlink()
+        return step
+
+    def assert_unbroken(self, steps, name="t.dump", warmup=0):
+        (self.folder / "whole").mkdir(exist_ok=True)
+        self.ballpit("run", *SCENE, *files(name), "--warmup", warmup, "--steps", steps - warmup,
+                     cwd=self.folder / "whole")
+        for file in "l.csv", name:
+            self.assertEqual(self.read(file), self.read("whole/" + file), file)
+        self.assertEqual(self.names(), sorted(["c.ballpit", "l.csv", name, "whole"]))
+
+    def test_runs_in_parts_make_one_file_in_every_format(self):
+        for name in "t.dump", "t.xyz", "t.csv":
+            self.ballpit("run", *SCENE, *files(name), "--steps", 10)
+            for steps in 0, 2, 2, 0, 21, 5:  # to 10, 12, 14 (on the schedule), 14, 35 and 40
+                self.assertEqual(self.ballpit("run", *RESUME, *files(name), "--steps", steps).stderr, "")
+            self.assert_unbroken(40, name)
+            (self.folder / name).unlink()
+
+    def test_the_schedule_comes_with_the_checkpoint(self):
+        self.ballpit("run", *SCENE, *files(), "--warmup", 3, "--steps", 9, "-o", "end.ballpit")
+        (self.folder / "end.ballpit").replace(self.folder / "c.ballpit")
+        self.ballpit("run", *RESUME, *files()[:6], "--warmup", 3, "--steps", 20)
+        self.assert_unbroken(32, warmup=3)
+
+    def test_a_warm_up_that_is_broken_off_is_finished(self):
+        run = self.start("run", *SCENE, *files(), "--warmup", 100000, "--checkpoint-every", 50)
+        wait_until(lambda: self.read("c.ballpit"), "a checkpoint")
+        run.terminate()
+        run.communicate(timeout=PATIENCE)
+        self.ballpit("run", *RESUME, *files(), "--steps", 10)
+        self.assert_unbroken(100010, warmup=100000)
+
+    def test_any_number_of_kills_and_signals(self):
+        for turn, number in enumerate([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGKILL, signal.SIGHUP]):
+            before = self.read("c.ballpit")
+            run = self.start("run", *(RESUME if turn else SCENE), *files(), *ENDLESS, "--checkpoint-every", 45,
+                             preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
+            wait_until(lambda: self.read("c.ballpit") != before or run.poll() is not None, "a checkpoint")
+            run.send_signal(number)
+            self.assertIn(run.wait(PATIENCE), [0, -signal.SIGKILL], run.stderr.read())
+        steps = self.saved_step() + 11
+        self.ballpit("run", *RESUME, *files(), "--steps", 11)
+        self.assert_unbroken(steps)
+
+    def test_an_earlier_checkpoint_drops_what_came_after_it(self):
+        self.ballpit("run", *SCENE, *files(), "--steps", 10)
+        early = self.read("c.ballpit")
+        self.ballpit("run", *RESUME, *files(), "--steps", 50)
+        self.write("c.ballpit", early)
+        self.write("t.dump", self.read("t.dump") + b"ITEM: TIMES")
+        self.ballpit("run", *RESUME, *files(), "--steps", 5)
+        self.assert_unbroken(15)
+
+    def test_a_full_disk_keeps_every_whole_entry_and_the_run_goes_on_from_there(self):
+        for old in None, "an older trajectory":
+            if old:
+                self.write("t.dump", old)
+            kept = "t.dump.ballpit-draft" if old else "t.dump"
+            self.refused("run", *SCENE, *files(), *ENDLESS, status=1, saying=f"too large; what came before is kept in {kept}\n",
+                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50000, 50000)))
+            frames, step = self.read(kept), self.saved_step()
+            self.assertEqual(frames.count(b"TIMESTEP"), step // 7)
+            self.ballpit("run", *RESUME, *files(), "--steps", 10)
+            self.assert_unbroken(step + 10)
+            self.assertTrue(self.read("t.dump").startswith(frames + b"ITEM: TIMESTEP\n%d\n" % step))
+
+    def test_a_full_disk_keeps_every_whole_row(self):
+        self.refused("run", *SCENE, "--log", "l.csv", "--every", 1, *ENDLESS, status=1, saying="kept in l.csv",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)))
+        rows = self.read("l.csv")
+        self.assertGreater(len(rows), 4600)
+        self.ballpit("run", *SCENE, "--log", "l.csv", "--every", 1, "--steps", rows.count(b"\n") - 2)
+        self.assertEqual(rows, self.read("l.csv"))
+
+    def test_a_draft_is_set_aside_unless_it_is_appended_to(self):
+        for name in "l.csv", "t.dump", "end.xyz":
+            self.write(name + ".ballpit-draft", "frames of " + name)
+        self.write("t.kept-1.dump", "earlier frames")
+        told = self.ballpit("run", *SCENE, *files(), "--steps", 1, "-o", "end.xyz").stderr
+        for name, spare in ("l.csv", "l.kept-1.csv"), ("t.dump", "t.kept-2.dump"), ("end.xyz", "end.kept-1.xyz"):
+            self.assertIn(f"left a draft of {name}, which is now {spare}", told)
+            self.assertEqual(self.read(spare), b"frames of " + name.encode())
+        self.assertEqual(self.read("t.kept-1.dump"), b"earlier frames")
+        self.write("t.dump.ballpit-draft", "of another run")
+        self.assertIn("now t.kept-3.dump", self.ballpit("run", *RESUME, *files(), "--steps", 1).stderr)
+
+    def test_the_first_run_may_append_too_and_a_file_may_have_been_taken_away(self):
+        self.ballpit("run", *SCENE, *files(), "--append", "--steps", 10)
+        self.assert_unbroken(10)
+        (self.folder / "t.dump").unlink()
+        self.assertIn("t.dump is not there", self.ballpit("run", *RESUME, *files(), "--steps", 2).stderr)
+        self.ballpit("run", *RESUME, *files(), "--steps", 3)
+        self.assertEqual([int(frame.split()[0]) for frame in self.read("t.dump").split(b"TIMESTEP")[1:]], [10, 14, 15])
+
+    def test_the_wrong_file_is_refused_and_nothing_is_changed(self):
+        self.ballpit("run", *SCENE, "--seed", 2, "--steps", 30, "--trajectory", "other.dump", "-o", "bare.ballpit")
+        self.ballpit("run", *SCENE, *files(), "--steps", 10)
+        self.write("short.dump", self.read("t.dump")[:100])
+        before = {name: self.read(name) for name in self.names()}
+        for name in "other.dump", "short.dump":
+            self.refused("run", *RESUME, *files(name), status=1, saying=f"cannot append to {name}: it is not what")
+        for scene in SCENE, ("bare.ballpit",):
+            self.refused("run", *scene, "--append", *files(), status=1, saying="l.csv: the scene is not a checkpoint")
+        self.refused("run", *RESUME, "--log", "-", status=2, saying="cannot append to /dev/stdout")
+        self.refused("run", *RESUME, status=2, saying="--append needs --log or --trajectory")
+        self.assertEqual({name: self.read(name) for name in self.names()}, before)
+
+    def test_a_file_that_is_still_being_written_is_refused(self):
+        self.start("run", *SCENE, *files(), *ENDLESS, "--checkpoint-every", 45)
+        wait_until(lambda: self.read("c.ballpit"), "a checkpoint")
+        self.refused("run", *RESUME, "--log", "l.csv", status=1, saying="another program is writing it")
+
+
+if __name__ == "__main__":
+    unittest.main()
