@@ -34,7 +34,8 @@ bp_status bp_frame_take(bp_frame *frame, bp_world *world)
 {
     size_t count = bp_inspect_own_count(world);
     listing *listed = malloc(sizeof *listed + count * sizeof *listed->ids);
-    *frame = (bp_frame){.boundary = bp_world_get_boundary(world),
+    bp_boundary boundary = bp_world_get_boundary(world);
+    *frame = (bp_frame){.periodic = {bp_boundary_is_periodic(boundary, 0), bp_boundary_is_periodic(boundary, 1)},
                         .unit = bp_inspect_unit(world),
                         .step = bp_world_total(world, BP_TOTAL_STEPS),
                         .time = bp_world_measure(world, BP_QUANTITY_TIME),

@@ -16,7 +16,7 @@ typedef struct bp_frame_extras {
 
 typedef struct bp_frame {
     double corner[2], side[2];
-    bp_boundary boundary;
+    bool periodic[2];
     double unit; // of positions
     uint64_t step;
     double time;

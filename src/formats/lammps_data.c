@@ -15,8 +15,7 @@
 #include <string.h>
 
 static const char TITLE[] = "LAMMPS data file via ballpit";
-static const char WALLS[] = ", boundary f f p";
-static const char PERIODIC[] = ", boundary p p p";
+static const char BOUNDARY[] = ", boundary ";
 static const char IDS_SHIFTED[] = ", 1 added to ids";
 static const char TYPES_SHIFTED[] = ", 1 added to types";
 
@@ -39,9 +38,11 @@ static bool read_title(bp_reader *reader, const char *title)
 {
     if (strncmp(title, TITLE, strlen(TITLE)) != 0)
         return false;
-    bool periodic = strstr(title, PERIODIC);
-    if (periodic || strstr(title, WALLS))
-        bp_reader_set_periodic(reader, periodic, periodic);
+    const char *boundary = strstr(title, BOUNDARY);
+    char x = 0;
+    char y = 0;
+    if (boundary && sscanf(boundary + strlen(BOUNDARY), "%c %c", &x, &y) == 2)
+        bp_reader_set_periodic(reader, x == 'p', y == 'p');
     reader->sheet.id_shift = strstr(title, IDS_SHIFTED) != NULL;
     reader->sheet.type_shift = strstr(title, TYPES_SHIFTED) != NULL;
     return true;
@@ -200,9 +201,10 @@ bp_status bp_lammps_data_write(FILE *file, const bp_frame *frame, uint64_t numbe
     (void)number;
     bp_pattern atoms = {"i T d D x y 0", frame->extras.lowest_id == 0, frame->extras.lowest_type == 0, NULL, true};
     bp_pattern velocities = {"i u v 0 0 0 0", atoms.id_shift, 0, NULL, true};
-    (void)fprintf(file, "%s, timestep = %" PRIu64 "%s%s%s\n\n%zu atoms\n%" PRIu64 " atom types\n\n", TITLE, frame->step,
-                  frame->boundary == BP_BOUNDARY_PERIODIC ? PERIODIC : WALLS, atoms.id_shift ? IDS_SHIFTED : "",
-                  atoms.type_shift ? TYPES_SHIFTED : "", frame->count, frame->extras.highest_type + atoms.type_shift);
+    (void)fprintf(file, "%s, timestep = %" PRIu64 "%s%c %c p%s%s\n\n%zu atoms\n%" PRIu64 " atom types\n\n", TITLE,
+                  frame->step, BOUNDARY, frame->periodic[0] ? 'p' : 'f', frame->periodic[1] ? 'p' : 'f',
+                  atoms.id_shift ? IDS_SHIFTED : "", atoms.type_shift ? TYPES_SHIFTED : "", frame->count,
+                  frame->extras.highest_type + atoms.type_shift);
     for (int axis = 0; axis < 2; axis++)
         (void)fprintf(file, "%s %s %s\n", bp_print_exact(frame->corner[axis]).text,
                       bp_print_exact(frame->corner[axis] + frame->side[axis]).text, axis ? "ylo yhi" : "xlo xhi");

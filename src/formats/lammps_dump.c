@@ -116,8 +116,8 @@ bp_status bp_lammps_dump_read(bp_reader *reader)
 bp_status bp_lammps_dump_write(FILE *file, const bp_frame *frame, uint64_t number)
 {
     (void)number;
-    (void)fprintf(file, "ITEM: TIMESTEP\n%" PRIu64 "\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS %s pp\n",
-                  frame->step, frame->count, frame->boundary == BP_BOUNDARY_PERIODIC ? "pp pp" : "ff ff");
+    (void)fprintf(file, "ITEM: TIMESTEP\n%" PRIu64 "\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS %s %s pp\n",
+                  frame->step, frame->count, frame->periodic[0] ? "pp" : "ff", frame->periodic[1] ? "pp" : "ff");
     for (int axis = 0; axis < 2; axis++)
         (void)fprintf(file, "%s %s\n", bp_print_exact(frame->corner[axis]).text,
                       bp_print_exact(frame->corner[axis] + frame->side[axis]).text);

@@ -42,7 +42,7 @@ bp_status bp_princeton_read(bp_reader *reader)
 {
     bp_text *text = &reader->text;
     bp_sheet *sheet = &reader->sheet;
-    *sheet = (bp_sheet){.boxed = true, .side = {1, 1}, .boundary = BP_FILE_BOUNDARY_WALLS, .byte_colours = true};
+    *sheet = (bp_sheet){.boxed = true, .side = {1, 1}, .has_boundary = true, .byte_colours = true};
     if (!bp_reader_heed_header(reader, NULL))
         bp_reader_guess_columns(reader, NULL, "x,y,vx,vy,radius,mass,red,green,blue");
     size_t count = 0;

@@ -271,7 +271,7 @@ bp_status bp_xyz_write(FILE *file, const bp_frame *frame, uint64_t number)
     if (frame->extras.coloured)
         bp_print_add_columns(file, &pattern, ":color:R:3", " R G B");
     bp_print_add_columns(file, &pattern, ":mass:R:1", " m");
-    (void)fprintf(file, " pbc=\"%s F\" Step=%" PRIu64 " Time=%s\n",
-                  frame->boundary == BP_BOUNDARY_PERIODIC ? "T T" : "F F", frame->step, bp_print_time(frame).text);
+    (void)fprintf(file, " pbc=\"%c %c F\" Step=%" PRIu64 " Time=%s\n", frame->periodic[0] ? 'T' : 'F',
+                  frame->periodic[1] ? 'T' : 'F', frame->step, bp_print_time(frame).text);
     return bp_print_rows(file, frame, &pattern);
 }

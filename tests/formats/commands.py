@@ -47,6 +47,17 @@ class Files(ProgramTest):
             saved = self.json("run", *GAS, *box, "--steps", 20, "-o", name)["state_hash"]
             self.assertEqual(self.state(name, *(box if name == "a.csv" else ())), saved, name)
 
+    def test_every_format_carries_a_box_that_is_periodic_along_one_axis(self):
+        for boundary in "periodic-x", "periodic-y":
+            box = ("--box", "60x50", "--boundary", boundary)
+            scene = self.write("a.ini", f"box = 60x50\nboundary = {boundary}\n")
+            later = self.json("run", *GAS, *box, "--steps", 60)
+            self.assertGreater(later["wall_collisions"], 0)
+            for name in ["a.csv", "a.data", "a.dump", "a.xyz", "a.ballpit"]:
+                self.ballpit("run", scene, *GAS, "--steps", 0, "-o", name)
+                again = self.json("run", name, *(box if name == "a.csv" else ()), "--steps", 60)
+                self.assertEqual(again["state_hash"], later["state_hash"], name)
+
     def test_csv_has_the_fixed_columns_in_id_order(self):
         rows = list(csv.reader(self.ballpit("run", *GAS, "--steps", 0, "-o", "/dev/stdout").stdout.splitlines()))
         self.assertEqual(rows[0], ["id", "x", "y", "vx", "vy", "radius", "mass"])

@@ -114,7 +114,6 @@ static void dumps_of_other_shapes_load_or_are_refused(void **state)
     static const fault faults[] = {
         {"ITEM: NUMBER OF ATOMS\n99999999999999999999999\n", "line 2: it claims"},
         {DUMP_HEADER("xy xz yz pp pp pp\n0 10 2\n0 8 0\n0 1 0\n"), "line 6: the box is tilted"},
-        {DUMP_BOX("pp ff pp") "ITEM: ATOMS x y\n1 1\n", "choose with --boundary"},
         {DUMP_BOX("pp pp pp") "ITEM: ATOMS id vx vy\n1 1 1\n", "no columns hold the positions"},
         {DUMP_BOX("pp pp pp") "ITEM: ATOMS x y\n1,5 1\n", "needs a decimal point"},
         {DUMP_BOX("pp pp pp") "ITEM: ATOMS x y\n1 1\n" DUMP_BOX("pp pp pp"), "--frame 1 reads the one before"},
@@ -127,6 +126,26 @@ static void dumps_of_other_shapes_load_or_are_refused(void **state)
         assert_true(file.balls[0].x == 4 && file.balls[0].y == 5 && file.balls[0].id == 7);
         assert_int_equal(file.boundary, walled ? BP_BOUNDARY_WALLS : BP_BOUNDARY_PERIODIC);
     }
+}
+
+static void a_box_may_be_periodic_along_one_axis(void **state)
+{
+    (void)state;
+    static const char *const files[][2] = {{"a.dump", DUMP_BOX("pp fs pp") "ITEM: ATOMS xu y\n24 5\n"},
+                                           {"a.dump", DUMP_BOX("ff pp pp") "ITEM: ATOMS x yu\n4 -3\n"},
+                                           {"a.xyz", "1\n" LATTICE "pbc=\"T F F\"\nH 24 5 0\n"},
+                                           {"a.xyz", "1\n" LATTICE "pbc=\"F T T\"\nH 4 -3 0\n"}};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        for (int walled = 0; walled < 2; walled++) {
+            loaded file = load(put_text(files[i][0], files[i][1]), walled ? "boundary=walls" : "");
+            assert_true(file.balls[0].x == 4 && file.balls[0].y == 5);
+            assert_int_equal(file.boundary, walled  ? BP_BOUNDARY_WALLS
+                                            : i % 2 ? BP_BOUNDARY_PERIODIC_Y
+                                                    : BP_BOUNDARY_PERIODIC_X);
+        }
+    }
+    put_text("a.dump", DUMP_BOX("pp ff pp") "ITEM: ATOMS x y\n4 9\n");
+    assert_refused(try_loading("a.dump", "").status, BP_ERROR_FORMAT, "outside the box");
 }
 
 static void xyz_of_other_shapes_loads_or_is_refused(void **state)
@@ -176,6 +195,7 @@ int main(void)
         cmocka_unit_test(no_cut_passes_in_silence),
         cmocka_unit_test(lammps_data_faults_are_named),
         cmocka_unit_test(dumps_of_other_shapes_load_or_are_refused),
+        cmocka_unit_test(a_box_may_be_periodic_along_one_axis),
         cmocka_unit_test(xyz_of_other_shapes_loads_or_is_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

@@ -125,6 +125,16 @@ class Peers(ProgramTest):
         self.lammps("boundary f f p\nread_data a.data\nread_dump a.dump 0 x y\n" + LAMMPS_DUMP.format("custom.dump"))
         assert_allclose(self.lammps_table("custom.dump")[["x", "y"]], [[10.1, 3], [3, 10.1], [0.1, 0.1]], atol=1e-7)
 
+    def test_ase_and_lammps_agree_on_which_axis_is_periodic(self):
+        for name in "a.xyz", "a.dump", "a.data":
+            self.ballpit("run", "truth.csv", *BOX, "--boundary", "periodic-y", "--steps", 0, "-o", name)
+        for name in "a.xyz", "a.dump":
+            self.assertEqual(list(ase.io.read(self.folder / name).pbc[:2]), [False, True], name)
+        boundary = (self.folder / "a.data").read_text().split(", ")[2]
+        self.lammps(f"{boundary}\nread_data a.data\n" + LAMMPS_DUMP.format("custom.dump"))
+        self.ballpit("run", "custom.dump", "--steps", 0, "-o", "back.xyz")
+        self.assertEqual(list(ase.io.read(self.folder / "back.xyz").pbc), [False, True, False])
+
     def test_we_open_lammps_data_of_other_styles(self):
         for style in "atomic", "charge", "molecular", "full", "dipole", "hybrid charge molecular":
             self.lammps("region box block 0 10 0 8 -0.5 0.5\ncreate_box 2 box\nmass 1 4\nmass 2 9\n"

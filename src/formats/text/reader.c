@@ -146,9 +146,8 @@ bp_status bp_reader_check_tilt(bp_reader *reader, double tilt)
 
 void bp_reader_set_periodic(bp_reader *reader, bool along_x, bool along_y)
 {
-    reader->sheet.boundary = along_x != along_y ? BP_FILE_BOUNDARY_MIXED
-                             : along_x          ? BP_FILE_BOUNDARY_PERIODIC
-                                                : BP_FILE_BOUNDARY_WALLS;
+    reader->sheet.has_boundary = true;
+    reader->sheet.boundary = bp_boundary_of(along_x, along_y);
 }
 
 void bp_reader_remark(bp_reader *reader, const char *format, ...)

@@ -9,13 +9,6 @@
 
 enum { BP_MAX_LABELS = 256, BP_LABEL_SIZE = 64, BP_REMARKS_SIZE = 512 };
 
-typedef enum bp_file_boundary {
-    BP_FILE_BOUNDARY_UNSTATED,
-    BP_FILE_BOUNDARY_WALLS,
-    BP_FILE_BOUNDARY_PERIODIC,
-    BP_FILE_BOUNDARY_MIXED // periodic along one axis only
-} bp_file_boundary;
-
 // All that is forgotten between frames.
 typedef struct bp_sheet {
     bp_columns columns;
@@ -25,7 +18,8 @@ typedef struct bp_sheet {
     double largest_radius, area; // which they cover
     bool boxed;
     double corner[2], side[2];
-    bp_file_boundary boundary;
+    bool has_boundary;
+    bp_boundary boundary;            // walls, unless it has one
     uint64_t id_shift, type_shift;   // what the writer added
     double z;                        // of the first ball
     bool has_velocities, has_masses; // from outside the table

@@ -17,11 +17,6 @@ static bool is_typed(const bp_reader *reader, bp_option_id option)
     return bp_options_given(reader->typed, option);
 }
 
-static double *coordinate(bp_ball *ball, int axis)
-{
-    return axis ? &ball->y : &ball->x;
-}
-
 // Leaves a gap of one to two times the largest radius around the balls, ending on round numbers that can be typed.
 static void fit_box(bp_reader *reader, box *fitted)
 {
@@ -54,27 +49,19 @@ static bp_status choose_box(bp_reader *reader, box *chosen)
         fit_box(reader, chosen);
     }
 
-    chosen->boundary = sheet->boundary == BP_FILE_BOUNDARY_PERIODIC ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
-    if (is_typed(reader, BP_OPTION_BOUNDARY))
-        chosen->boundary = typed->boundary;
-    else if (sheet->boundary == BP_FILE_BOUNDARY_UNSTATED)
+    chosen->boundary = is_typed(reader, BP_OPTION_BOUNDARY) ? typed->boundary : sheet->boundary;
+    if (!sheet->has_boundary && !is_typed(reader, BP_OPTION_BOUNDARY))
         bp_reader_remark(reader, "assumed walls (see --boundary)");
-    else if (sheet->boundary == BP_FILE_BOUNDARY_MIXED)
-        return bp_text_fail_at(&reader->text, 0,
-                               "its box is periodic along only one of x and y, and ballpit's are alike on all sides: "
-                               "choose with --boundary walls or --boundary periodic");
     return BP_OK;
 }
 
 // A periodic file may hold unwrapped positions, which mean the same as wrapped ones whatever box they are put in.
-static void wrap_positions(bp_reader *reader)
+static void wrap_positions(bp_reader *reader, int axis)
 {
     const bp_sheet *sheet = &reader->sheet;
     for (size_t i = 0; i < sheet->kept; i++) {
-        for (int axis = 0; axis < 2; axis++) {
-            double *position = coordinate(&reader->balls[i], axis);
-            *position -= floor((*position - sheet->corner[axis]) / sheet->side[axis]) * sheet->side[axis];
-        }
+        double *position = axis ? &reader->balls[i].y : &reader->balls[i].x;
+        *position -= floor((*position - sheet->corner[axis]) / sheet->side[axis]) * sheet->side[axis];
     }
 }
 
@@ -172,9 +159,11 @@ bp_status bp_settle_world(bp_reader *reader, bp_world **world)
         remark_on_columns(reader);
     if (reader->text.unended)
         bp_reader_remark(reader, "assumed that the last line is whole, though it has no line end");
-    bool overridden = chosen.boundary != BP_BOUNDARY_PERIODIC || is_typed(reader, BP_OPTION_BOX);
-    if (sheet->boxed && sheet->boundary >= BP_FILE_BOUNDARY_PERIODIC && overridden)
-        wrap_positions(reader);
+    for (int axis = 0; axis < 2; axis++) {
+        bool overridden = !bp_boundary_is_periodic(chosen.boundary, axis) || is_typed(reader, BP_OPTION_BOX);
+        if (sheet->boxed && bp_boundary_is_periodic(sheet->boundary, axis) && overridden)
+            wrap_positions(reader, axis);
+    }
 
     status =
         bp_world_create(world, chosen.corner[0], chosen.corner[1], chosen.side[0], chosen.side[1], chosen.boundary);
