@@ -56,12 +56,13 @@ class Appending(ProgramTest):
         self.assert_unbroken(32, warmup=3)
 
     def test_a_warm_up_that_is_broken_off_is_finished(self):
-        run = self.start("run", *SCENE, *files(), "--warmup", 100000, "--checkpoint-every", 50)
-        wait_until(lambda: self.read("c.ballpit"), "a checkpoint")
-        run.terminate()
-        run.communicate(timeout=PATIENCE)
+        with open(self.folder / "c.ballpit", "wb") as stream:  # which gets the checkpoints of steps 20 and 33
+            self.ballpit("run", *SCENE, *files(), "--warmup", 30, "--steps", 3, "--checkpoint", "-",
+                         "--checkpoint-every", 20, stdout=stream)
+        both = self.read("c.ballpit")
+        self.write("c.ballpit", both[:both.rindex(b"\x89BALLPIT")])
         self.ballpit("run", *RESUME, *files(), "--steps", 10)
-        self.assert_unbroken(100010, warmup=100000)
+        self.assert_unbroken(40, warmup=30)
 
     def test_any_number_of_kills_and_signals(self):
         for turn, number in enumerate([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGKILL, signal.SIGHUP]):
