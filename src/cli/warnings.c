@@ -16,7 +16,7 @@
 #define PAIR_SECONDS 1e-9     // and one pair, when all pairs are tested
 #define PATIENCE_SECONDS 60.0 // for one step
 
-// Parting a heap takes every substep that the cap allows for a step or two, which is no news after the first warning.
+// Parting a heap leaves deep overlaps for a step or two, which is no news after the first warning.
 enum { PARTING_STEPS = 4 };
 static bool started_overlapping;
 
@@ -118,29 +118,33 @@ void bp_warnings_before(const bp_start *start)
     warn_of_balls_in_walls(start->world);
 }
 
-static bool was_capped(const bp_world *world)
+// In how many steps the engine gave a warning that is worth passing on.
+static uint64_t count_warned(const bp_world *world, int bit)
 {
-    uint64_t capped = bp_inspect_substeps(world).capped_steps;
-    bool parted = started_overlapping && capped <= PARTING_STEPS && capped < bp_world_total(world, BP_TOTAL_STEPS);
-    return capped > 0 && !parted;
+    uint64_t steps = bp_inspect_substeps(world).warned_steps[bit];
+    bool parted = 1U << bit == BP_WARNING_OVERLAP && started_overlapping && steps <= PARTING_STEPS &&
+                  steps < bp_world_total(world, BP_TOTAL_STEPS);
+    return parted ? 0 : steps;
 }
 
 bool bp_warnings_are_due(const bp_world *world)
 {
-    return was_capped(world) || bp_inspect_substeps(world).coarse_steps > 0;
+    for (int bit = 0; bit < BP_WARNING_BITS; bit++)
+        if (count_warned(world, bit) > 0)
+            return true;
+    return false;
+}
+
+void bp_warnings_of_steps(int bit, uint64_t steps)
+{
+    if (steps > 0)
+        bp_console_warn("in %" PRIu64 " of the steps, %s", steps, bp_warning_message((bp_warning)(1U << bit)));
 }
 
 void bp_warnings_after(const bp_world *world)
 {
-    bp_substep_report report = bp_inspect_substeps(world);
-    if (was_capped(world))
-        bp_console_warn("in %" PRIu64 " of the steps the balls were so crowded that substeps reached their cap, and "
-                        "overlaps were left deeper than usual. A smaller --dt helps, if the balls have room",
-                        report.capped_steps);
-    if (report.coarse_steps > 0)
-        bp_console_warn("in %" PRIu64 " of the steps --substeps %" PRIu32 " was too coarse: a ball moved more than the "
-                        "smallest radius at once, and may have passed through another. Try --substeps auto",
-                        report.coarse_steps, bp_world_get_substeps(world));
+    for (int bit = 0; bit < BP_WARNING_BITS; bit++)
+        bp_warnings_of_steps(bit, count_warned(world, bit));
 }
 
 static const char *explain_drift(const bp_world *world, const bp_census *census)
@@ -149,6 +153,8 @@ static const char *explain_drift(const bp_world *world, const bp_census *census)
         return "--mode swap ignores the masses. Try --mode elastic";
     if (bp_world_get_separation(world) == BP_SEPARATION_CLASSIC)
         return "--separation classic moves balls against gravity at no cost. Try --separation rewind";
+    if (bp_warnings_are_due(world))
+        return "see the warning above";
     if (started_overlapping)
         return "the balls that overlapped at the start were pushed apart";
     return "the steps are too coarse for it. Try a smaller --dt, and --substeps auto";

@@ -78,6 +78,30 @@ class Temperature(TruthTest):
         self.assertAlmostEqual(self.run_quietly("peg.ini", "--steps", 100)["temperature"], 499 / 500, 5)
 
 
+class Warnings(TruthTest):
+    def test_gravity_that_is_lost_to_rounding_is_told(self):
+        self.write("throw.csv", "x,y,vx,vy,radius\n5,1,0,10,0.5\n")
+        told = self.run_told("throw.csv", "--box", "10x10", "--gravity", "0,-9.81", "--dt", 2e-8, "--steps", "50k")[1]
+        self.assertIn("in 50000 of the steps, the speed that gravity adds in a substep is lost to rounding", told)
+        self.assertRegex(told, "should keep its energy.*see the warning above")
+
+    def test_every_command_passes_on_those_of_the_engine(self):
+        coarse = ["--substeps", 1, "--threads", 1]
+        world = ["--balls", 100, "--dt", 1, "--steps", 3, *coarse]
+        for command, status in ((["run", *world], 0), (["bench", *world], 0), (["compare", *world], 0),
+                                (["validate", "--only", "pi", *coarse], 1)):
+            with self.subTest(command[0]):
+                self.assertIn("the fixed number of substeps lets", self.ballpit(*command, status=status).stderr)
+
+
+class Cooling(TruthTest):
+    def test_it_does_not_depend_on_dt(self):
+        gas = [*PERIODIC, "--balls", "20k", "--packing", 0.5, "--restitution", 0.6]
+        coarse, fine = (self.run_quietly(*gas, "--dt", 2 / steps, "--steps", steps) for steps in (1, 400))
+        self.assertAlmostEqual(coarse["temperature"] / fine["temperature"], 1, delta=0.01)
+        self.assertAlmostEqual(fine["temperature"], 0.259, delta=0.003)
+
+
 class Energy(TruthTest):
     FALLING = ["--balls", 200, "--steps", 2000]
 

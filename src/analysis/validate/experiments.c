@@ -49,8 +49,10 @@ static bp_status start_gas(const bp_experiment *experiment, uint64_t balls, uint
     return status;
 }
 
-static bp_status finish(bp_world *world, bp_status status)
+static bp_status finish(bp_experiment *experiment, bp_world *world, bp_status status)
 {
+    for (int bit = 0; world && bit < BP_WARNING_BITS; bit++)
+        experiment->warned_steps[bit] += bp_inspect_substeps(world).warned_steps[bit];
     bp_world_destroy(world);
     return status;
 }
@@ -84,7 +86,7 @@ bp_status bp_experiments_pressure(bp_experiment *experiment)
         settle_gas(experiment, experiment->quick ? 1024 : 4096, experiment->options.packing > 0.6 ? 600 : 50,
                    experiment->quick ? 400 : 2000, &world, &block);
     if (status != BP_OK)
-        return finish(world, status);
+        return finish(experiment, world, status);
     average compressibility = {0}, rate = {0};
     bp_mark first = bp_mark_take(world), before = first;
     for (int index = 0; index < BLOCKS && status == BP_OK; index++) {
@@ -96,7 +98,7 @@ bp_status bp_experiments_pressure(bp_experiment *experiment)
     }
     note_average(experiment, "Z", compressibility, bp_census_expected_compressibility(&first.census), "Kolafa-Rottner");
     note_average(experiment, "collision rate", rate, bp_census_expected_collision_rate(&first.census), "Enskog");
-    return finish(world, status);
+    return finish(experiment, world, status);
 }
 
 bp_status bp_experiments_energy(bp_experiment *experiment)
@@ -113,7 +115,7 @@ bp_status bp_experiments_energy(bp_experiment *experiment)
         drift = fabs(now) <= fabs(drift) ? drift : now;
     }
     note(experiment, "energy drift", drift, 0, "conservation");
-    return finish(world, status);
+    return finish(experiment, world, status);
 }
 
 // Each collision rounds velocities to floats, so the total walks at random, by under half of FLT_EPSILON times a
@@ -131,7 +133,7 @@ bp_status bp_experiments_momentum(bp_experiment *experiment)
     double change = before.mass * hypot(after.drift_x - before.drift_x, after.drift_y - before.drift_y);
     note(experiment, "momentum drift", change / (balls * typical), 0, "conservation");
     experiment->readings[0].floor = 2 * FLT_EPSILON * sqrt((double)bp_world_total(world, BP_TOTAL_COLLISIONS)) / balls;
-    return finish(world, status);
+    return finish(experiment, world, status);
 }
 
 bp_status bp_experiments_maxwell(bp_experiment *experiment)
@@ -149,7 +151,7 @@ bp_status bp_experiments_maxwell(bp_experiment *experiment)
     }
     note_average(experiment, "<v^4>/<v^2>^2", ratio, 2, "Maxwell");
     note_average(experiment, "distance", distance, 0, "Maxwell");
-    return finish(world, status);
+    return finish(experiment, world, status);
 }
 
 bp_status bp_experiments_equipartition(bp_experiment *experiment)
@@ -172,7 +174,7 @@ bp_status bp_experiments_equipartition(bp_experiment *experiment)
         include(&ratio, heavy / light);
     }
     note_average(experiment, "kT heavy/light", ratio, 1, "equipartition");
-    return finish(world, status);
+    return finish(experiment, world, status);
 }
 
 // ---- Cooling --------------------------------------------------------------------------------------------------------
@@ -216,7 +218,7 @@ bp_status bp_experiments_cooling(bp_experiment *experiment)
         bp_world *world;
         status = start_gas(experiment, experiment->quick ? 1024 : 4096, replica, &world);
         if (status == BP_OK)
-            status = finish(world, cool(world, experiment->parameter, shares));
+            status = finish(experiment, world, cool(world, experiment->parameter, shares));
     }
     for (size_t stage = 0; stage < BP_MAX_READINGS; stage++)
         note_average(experiment, STAGES[stage].quantity, shares[stage],
@@ -244,5 +246,5 @@ bp_status bp_experiments_pi(bp_experiment *experiment)
         note(experiment, "collisions",
              (double)(bp_world_total(world, BP_TOTAL_COLLISIONS) + bp_world_total(world, BP_TOTAL_WALL_COLLISIONS)),
              floor(BP_THEORY_PI * pow(10, experiment->parameter)), "Galperin");
-    return finish(world, status);
+    return finish(experiment, world, status);
 }

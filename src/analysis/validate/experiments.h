@@ -4,6 +4,7 @@
 #ifndef BP_ANALYSIS_VALIDATE_EXPERIMENTS_H
 #define BP_ANALYSIS_VALIDATE_EXPERIMENTS_H
 
+#include "engine/inspect.h"
 #include "options/options.h"
 
 enum { BP_MAX_READINGS = 3 };
@@ -21,6 +22,7 @@ typedef struct bp_experiment {
     bool quick;         // do a small part of the work, for larger error bars
     size_t count;
     bp_reading readings[BP_MAX_READINGS];
+    uint64_t warned_steps[BP_WARNING_BITS]; // as in bp_substep_report, over all its worlds
 } bp_experiment;
 
 // Each adds its readings. Errors: those of building and stepping a world.

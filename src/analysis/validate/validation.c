@@ -114,6 +114,8 @@ static void judge(const task *work, bp_validation *validation)
             (bp_check){bp_validation_groups[definition->group], definition->conditions, reading, tolerance, passed};
         validation->misses += !passed;
     }
+    for (int bit = 0; bit < BP_WARNING_BITS; bit++)
+        validation->warned_steps[bit] += work->experiment.warned_steps[bit];
 }
 
 bp_status bp_validation_run(const bp_validation_plan *plan, bp_validation *validation)

@@ -21,6 +21,7 @@ typedef struct bp_check {
 typedef struct bp_validation {
     size_t count, misses;
     bp_check checks[BP_MAX_CHECKS];
+    uint64_t warned_steps[BP_WARNING_BITS]; // over all experiments
 } bp_validation;
 
 typedef struct bp_validation_plan {

@@ -2,6 +2,7 @@
 #include "analysis/validate/validation.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/warnings.h"
 #include "report/json.h"
 
 typedef struct own_options {
@@ -104,6 +105,8 @@ static int validate(int argc, const char **argv)
     if (status != BP_OK)
         return status == BP_ERROR_ARGUMENT ? bp_command_refuse(status) : bp_command_fail();
     double seconds = bp_platform_seconds() - began;
+    for (int bit = 0; bit < BP_WARNING_BITS; bit++)
+        bp_warnings_of_steps(bit, validation.warned_steps[bit]);
     status =
         arguments.typed.json ? bp_json_print(describe(&validation, &plan, seconds)) : print_table(&validation, seconds);
     if (status != BP_OK)

@@ -112,7 +112,8 @@ void bp_control_advance(const bp_control *control, bp_control_plan *plan, const 
 
 void bp_control_end(bp_control *control, const bp_control_plan *plan, bp_substep_report *report)
 {
-    report->coarse_steps += (plan->warnings & BP_WARNING_COARSE) != 0;
+    for (uint32_t warnings = plan->warnings; warnings; warnings &= warnings - 1)
+        report->warned_steps[__builtin_ctz(warnings)]++;
     if (plan->cause == BP_SUBSTEPS_FIXED)
         return;
     double for_speed = fmin(plan->for_speed, plan->taken);
@@ -122,7 +123,6 @@ void bp_control_end(bp_control *control, const bp_control_plan *plan, bp_substep
         return;
 
     control->steps_at_cap = plan->at_cap ? control->steps_at_cap + !plan->jammed : 0;
-    report->capped_steps += plan->work > plan->cap * plan->cap;
     double work = fmin(plan->work, 2 * plan->cap * plan->cap);
     if (work > 2 * fmax(control->load, 1))
         control->load = work; // a crush is met at once,

@@ -19,15 +19,16 @@ typedef enum bp_substep_cause {
     BP_SUBSTEPS_WALLS     // mode none: the fastest ball, against the box
 } bp_substep_cause;
 
+enum { BP_WARNING_BITS = 32 };
+
 // How the next step will be cut into substeps, and what went amiss in those since the world was made or loaded.
 typedef struct bp_substep_report {
     double substeps; // as the next step starts; may exceed BP_MAX_SUBSTEPS, and that step is then refused
     bp_substep_cause cause;
     double top_speed, smallest_radius;
-    uint64_t speed_substeps;    // substeps beyond one a step that speed called for
-    uint64_t crowding_substeps; // and those that crowding added
-    uint64_t capped_steps;      // steps whose overlaps called for more substeps than the cap allows
-    uint64_t coarse_steps;      // steps whose fixed count let a ball move more than the smallest radius at once
+    uint64_t speed_substeps;                // substeps beyond one a step that speed called for
+    uint64_t crowding_substeps;             // and those that crowding added
+    uint64_t warned_steps[BP_WARNING_BITS]; // the steps that had each bp_warning, by the place of its bit
 } bp_substep_report;
 
 // What the controller carries from step to step. It is part of the saved state.
