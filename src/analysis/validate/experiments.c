@@ -10,50 +10,12 @@
 #include <float.h>
 #include <math.h>
 
-// A measurement is cut into blocks, each far longer than the gas remembers, and the error comes from their scatter.
-enum { BLOCKS = 20 };
-
-typedef struct average {
-    double count, mean, scatter;
-} average;
-
-static void include(average *sum, double value)
-{
-    double excess = value - sum->mean;
-    sum->mean += excess / ++sum->count;
-    sum->scatter += excess * (value - sum->mean);
-}
-
-static void note(bp_experiment *experiment, const char *quantity, double measured, double reference, const char *source)
-{
-    experiment->readings[experiment->count++] = (bp_reading){quantity, source, measured, reference, NAN, 0};
-}
-
-static void note_average(bp_experiment *experiment, const char *quantity, average sum, double reference,
-                         const char *source)
-{
-    note(experiment, quantity, sum.mean, reference, source);
-    experiment->readings[experiment->count - 1].error = sqrt(sum.scatter / (sum.count - 1) / sum.count);
-}
-
 static bp_status start_gas(const bp_experiment *experiment, uint64_t balls, uint64_t replica, bp_world **world)
 {
-    bp_options options = experiment->options;
-    options.balls = balls;
-    options.seed += replica << 32;
-    bp_options_mark(&options, BP_OPTION_BALLS);
-    bp_options_mark(&options, BP_OPTION_SEED);
+    bp_options options = bp_readings_options(experiment, balls, replica);
     bp_start start;
     bp_status status = bp_builtin_start("gas", &options, &start);
     *world = start.world;
-    return status;
-}
-
-static bp_status finish(bp_experiment *experiment, bp_world *world, bp_status status)
-{
-    for (int bit = 0; world && bit < BP_WARNING_BITS; bit++)
-        experiment->warned_steps[bit] += bp_inspect_substeps(world).warned_steps[bit];
-    bp_world_destroy(world);
     return status;
 }
 
@@ -73,7 +35,7 @@ static bp_status settle_gas(const bp_experiment *experiment, uint64_t balls, dou
     bp_status status = start_gas(experiment, balls, 0, world);
     if (status != BP_OK)
         return status;
-    *block = steps_for(*world, measured_collisions / BLOCKS);
+    *block = steps_for(*world, measured_collisions / BP_READING_BLOCKS);
     return bp_world_step(*world, steps_for(*world, warmup_collisions));
 }
 
@@ -86,19 +48,21 @@ bp_status bp_experiments_pressure(bp_experiment *experiment)
         settle_gas(experiment, experiment->quick ? 1024 : 4096, experiment->options.packing > 0.6 ? 600 : 50,
                    experiment->quick ? 400 : 2000, &world, &block);
     if (status != BP_OK)
-        return finish(experiment, world, status);
-    average compressibility = {0}, rate = {0};
+        return bp_readings_finish(experiment, world, status);
+    bp_average compressibility = {0}, rate = {0};
     bp_mark first = bp_mark_take(world), before = first;
-    for (int index = 0; index < BLOCKS && status == BP_OK; index++) {
+    for (int index = 0; index < BP_READING_BLOCKS && status == BP_OK; index++) {
         status = bp_world_step(world, block);
         bp_mark after = bp_mark_take(world);
-        include(&compressibility, bp_mark_compressibility(bp_mark_push(&before, &after)));
-        include(&rate, bp_mark_collision_rate(&before, &after));
+        bp_readings_include(&compressibility, bp_mark_compressibility(bp_mark_push(&before, &after)));
+        bp_readings_include(&rate, bp_mark_collision_rate(&before, &after));
         before = after;
     }
-    note_average(experiment, "Z", compressibility, bp_census_expected_compressibility(&first.census), "Kolafa-Rottner");
-    note_average(experiment, "collision rate", rate, bp_census_expected_collision_rate(&first.census), "Enskog");
-    return finish(experiment, world, status);
+    bp_readings_note_average(experiment, "Z", compressibility, bp_census_expected_compressibility(&first.census),
+                             "Kolafa-Rottner");
+    bp_readings_note_average(experiment, "collision rate", rate, bp_census_expected_collision_rate(&first.census),
+                             "Enskog");
+    return bp_readings_finish(experiment, world, status);
 }
 
 bp_status bp_experiments_energy(bp_experiment *experiment)
@@ -114,8 +78,8 @@ bp_status bp_experiments_energy(bp_experiment *experiment)
         double now = bp_energy_total(world) / first - 1;
         drift = fabs(now) <= fabs(drift) ? drift : now;
     }
-    note(experiment, "energy drift", drift, 0, "conservation");
-    return finish(experiment, world, status);
+    bp_readings_note(experiment, "energy drift", drift, 0, "conservation");
+    return bp_readings_finish(experiment, world, status);
 }
 
 // Each collision rounds velocities to floats, so the total walks at random, by under half of FLT_EPSILON times a
@@ -131,9 +95,9 @@ bp_status bp_experiments_momentum(bp_experiment *experiment)
     bp_census after = bp_census_take(world, 0);
     double balls = (double)before.balls, typical = sqrt(2 * before.temperature * before.mass / balls);
     double change = before.mass * hypot(after.drift_x - before.drift_x, after.drift_y - before.drift_y);
-    note(experiment, "momentum drift", change / (balls * typical), 0, "conservation");
+    bp_readings_note(experiment, "momentum drift", change / (balls * typical), 0, "conservation");
     experiment->readings[0].floor = 2 * FLT_EPSILON * sqrt((double)bp_world_total(world, BP_TOTAL_COLLISIONS)) / balls;
-    return finish(experiment, world, status);
+    return bp_readings_finish(experiment, world, status);
 }
 
 bp_status bp_experiments_maxwell(bp_experiment *experiment)
@@ -141,17 +105,17 @@ bp_status bp_experiments_maxwell(bp_experiment *experiment)
     bp_world *world;
     uint64_t block = 0;
     bp_status status = settle_gas(experiment, experiment->quick ? 8000 : 40000, 20, 60, &world, &block);
-    average ratio = {0}, distance = {0};
-    for (int index = 0; index < BLOCKS && status == BP_OK; index++) {
+    bp_average ratio = {0}, distance = {0};
+    for (int index = 0; index < BP_READING_BLOCKS && status == BP_OK; index++) {
         status = bp_world_step(world, block);
         bp_census census = bp_census_take(world, 0);
         bp_speeds speeds = bp_speeds_measure(world, &census);
-        include(&ratio, speeds.moment_ratio);
-        include(&distance, speeds.maxwell_distance);
+        bp_readings_include(&ratio, speeds.moment_ratio);
+        bp_readings_include(&distance, speeds.maxwell_distance);
     }
-    note_average(experiment, "<v^4>/<v^2>^2", ratio, 2, "Maxwell");
-    note_average(experiment, "distance", distance, 0, "Maxwell");
-    return finish(experiment, world, status);
+    bp_readings_note_average(experiment, "<v^4>/<v^2>^2", ratio, 2, "Maxwell");
+    bp_readings_note_average(experiment, "distance", distance, 0, "Maxwell");
+    return bp_readings_finish(experiment, world, status);
 }
 
 bp_status bp_experiments_equipartition(bp_experiment *experiment)
@@ -161,8 +125,8 @@ bp_status bp_experiments_equipartition(bp_experiment *experiment)
     uint64_t block = 0;
     bp_status status = settle_gas(experiment, experiment->quick ? 512 : 4096, experiment->parameter,
                                   6 * experiment->parameter, &world, &block);
-    average ratio = {0};
-    for (int index = 0; index < BLOCKS && status == BP_OK; index++) {
+    bp_average ratio = {0};
+    for (int index = 0; index < BP_READING_BLOCKS && status == BP_OK; index++) {
         double light = 0, heavy = 0;
         for (int look = 0; look < LOOKS && status == BP_OK; look++) {
             status = bp_world_step(world, block / LOOKS);
@@ -171,10 +135,10 @@ bp_status bp_experiments_equipartition(bp_experiment *experiment)
             light += species.temperature[0];
             heavy += species.temperature[1];
         }
-        include(&ratio, heavy / light);
+        bp_readings_include(&ratio, heavy / light);
     }
-    note_average(experiment, "kT heavy/light", ratio, 1, "equipartition");
-    return finish(experiment, world, status);
+    bp_readings_note_average(experiment, "kT heavy/light", ratio, 1, "equipartition");
+    return bp_readings_finish(experiment, world, status);
 }
 
 // ---- Cooling --------------------------------------------------------------------------------------------------------
@@ -185,7 +149,7 @@ static const struct {
 } STAGES[BP_MAX_READINGS] = {{2, "energy at 2 hits"}, {5, "energy at 5 hits"}, {10, "energy at 10 hits"}};
 
 // Melts the lattice with elastic collisions, then cools the gas, and interpolates between steps to each stage.
-static bp_status cool(bp_world *world, double restitution, average *shares)
+static bp_status cool(bp_world *world, double restitution, bp_average *shares)
 {
     uint64_t patience = steps_for(world, 50);
     bp_status status = bp_world_step(world, steps_for(world, 10));
@@ -200,29 +164,29 @@ static bp_status cool(bp_world *world, double restitution, average *shares)
         double new_count = bp_mark_collisions_per_ball(&first, &now), wanted = STAGES[stage].collisions_per_ball;
         double new_share = now.census.temperature / first.census.temperature;
         if (new_count >= wanted)
-            include(&shares[stage++], share + (new_share - share) * (wanted - count) / (new_count - count));
+            bp_readings_include(&shares[stage++], share + (new_share - share) * (wanted - count) / (new_count - count));
         count = new_count;
         share = new_share;
     }
     while (stage < BP_MAX_READINGS)
-        include(&shares[stage++], NAN);
+        bp_readings_include(&shares[stage++], NAN);
     return status;
 }
 
 bp_status bp_experiments_cooling(bp_experiment *experiment)
 {
     enum { REPLICAS = 10 };
-    average shares[BP_MAX_READINGS] = {0};
+    bp_average shares[BP_MAX_READINGS] = {0};
     bp_status status = BP_OK;
     for (uint64_t replica = 0; replica < REPLICAS && status == BP_OK; replica++) {
         bp_world *world;
         status = start_gas(experiment, experiment->quick ? 1024 : 4096, replica, &world);
         if (status == BP_OK)
-            status = finish(experiment, world, cool(world, experiment->parameter, shares));
+            status = bp_readings_finish(experiment, world, cool(world, experiment->parameter, shares));
     }
     for (size_t stage = 0; stage < BP_MAX_READINGS; stage++)
-        note_average(experiment, STAGES[stage].quantity, shares[stage],
-                     bp_theory_cooling(experiment->parameter, STAGES[stage].collisions_per_ball), "Haff");
+        bp_readings_note_average(experiment, STAGES[stage].quantity, shares[stage],
+                                 bp_theory_cooling(experiment->parameter, STAGES[stage].collisions_per_ball), "Haff");
     return status;
 }
 
@@ -243,8 +207,9 @@ bp_status bp_experiments_pi(bp_experiment *experiment)
     if (status == BP_OK)
         status = bp_world_step(world, (uint64_t)(100 / bp_world_get_dt(world)));
     if (status == BP_OK)
-        note(experiment, "collisions",
-             (double)(bp_world_total(world, BP_TOTAL_COLLISIONS) + bp_world_total(world, BP_TOTAL_WALL_COLLISIONS)),
-             floor(BP_THEORY_PI * pow(10, experiment->parameter)), "Galperin");
-    return finish(experiment, world, status);
+        bp_readings_note(
+            experiment, "collisions",
+            (double)(bp_world_total(world, BP_TOTAL_COLLISIONS) + bp_world_total(world, BP_TOTAL_WALL_COLLISIONS)),
+            floor(BP_THEORY_PI * pow(10, experiment->parameter)), "Galperin");
+    return bp_readings_finish(experiment, world, status);
 }
