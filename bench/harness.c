@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "bench/scaling.h"
+#include "engine/inspect.h"
 #include "scene/builtin/builtin.h"
 
 #include <math.h>
@@ -11,11 +12,14 @@ static bp_status note_hash(bp_variant *variant, const bp_world *world)
 {
     char hash[BP_HASH_SIZE];
     bp_figures_format_hash(hash, bp_world_hash(world));
+    if (bp_inspect_confirm(world) != BP_OK)
+        return BP_ERROR_DEVICE;
     if (variant->round_count > 0 && strcmp(hash, variant->result.hash) != 0)
         return bp_error_set(BP_ERROR_FORMAT,
                             "one repeat ended in state %s and another in %s, so they cannot be compared",
                             variant->result.hash, hash);
     memcpy(variant->result.hash, hash, sizeof hash);
+    variant->result.device = bp_world_device_name(world);
     return BP_OK;
 }
 

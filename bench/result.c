@@ -19,6 +19,7 @@ const bp_figure_id bp_result_figures[] = {
     BP_FIGURE_COST, BP_FIGURE_MAX_COST, BP_FIGURE_MIN_SPEEDUP, BP_FIGURE_WITHIN_BOUNDS,
     BP_FIGURE_FRAME, BP_FIGURE_PLAIN_FRAME, BP_FIGURE_FRAME_SPEEDUP, BP_FIGURE_FRAME_RATE,
     BP_FIGURE_NS_BASELINE, BP_FIGURE_CHANGE, BP_FIGURE_NOISE, BP_FIGURE_VERDICT, BP_FIGURE_SAME_STATE,
+    BP_FIGURE_DEVICE, BP_FIGURE_DEVICE_BYTES,
     BP_FIGURE_COUNT,
 };
 // clang-format on
@@ -28,6 +29,8 @@ static const char *text_of(const bp_result *result, bp_figure_id id)
     static const char *const verdicts[] = {"same", "faster", "slower"};
     if (id == BP_FIGURE_NAME)
         return result->name;
+    if (id == BP_FIGURE_DEVICE)
+        return result->device;
     if (id == BP_FIGURE_HASH)
         return result->hash[0] ? result->hash : NULL;
     double number = result->figures.values[id];

@@ -12,6 +12,7 @@ enum { BP_LABEL_SIZE = 2048 };
 typedef struct bp_result {
     char name[BP_LABEL_SIZE];
     char hash[BP_HASH_SIZE]; // empty until measured
+    const char *device;      // NULL until then
     bp_figures figures;
 } bp_result;
 

@@ -18,6 +18,7 @@ static const struct section {
      "pair_tests_per_second"},
     {"Phases per ball-step, and memory", BP_FIGURE_BALLS,
      "name,simd,broadphase,ns_fly,ns_sort,ns_find,ns_resolve,ns_serial,peak_bytes_per_ball,allocations"},
+    {"Devices", BP_FIGURE_DEVICE_BYTES, "name,device,ns_per_ball_step,step_ms,device_bytes_per_ball"},
     {"Threads", BP_FIGURE_SPEEDUP,
      "name,threads,ns_per_ball_step,ns_one_thread,ns_separate_runs,speedup,efficiency,serial_share"},
     {"Ranks", BP_FIGURE_RANKS, "name,ranks,threads,bytes_per_step,messages_per_step,reductions_per_step"},

@@ -103,6 +103,7 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, b
     values[BP_FIGURE_COLLISION_SPEED] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], seconds);
     values[BP_FIGURE_TEST_SPEED] = bp_figures_ratio(over_ranks(after.pair_tests - before.pair_tests), seconds);
     values[BP_FIGURE_BYTES] = bp_figures_ratio(over_ranks(after.peak_bytes), balls);
+    values[BP_FIGURE_DEVICE_BYTES] = after.device_bytes ? (double)after.device_bytes / balls : NAN;
     values[BP_FIGURE_ALLOCATIONS] = over_ranks(after.allocations - before.allocations);
     values[BP_FIGURE_RANKS] = bp_job_is_enlisted() ? (double)bp_job_size() : NAN;
     values[BP_FIGURE_SENT_BYTES] = traffic.bytes;

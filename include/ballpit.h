@@ -12,7 +12,8 @@
  *
  * Precision: positions are kept to about 2^-30 of the box's longer side; velocities, radii and masses as floats.
  *
- * Sameness: within one release, the same calls give the same bits whatever the threads, instruction set and broadphase.
+ * Sameness: within one release, the same calls give the same bits whatever the threads, instruction set, broadphase and
+ * device.
  *
  * Stability: later releases only add to this header. The structs below will never change their layout.
  */
@@ -45,7 +46,8 @@ typedef enum bp_status {
     BP_ERROR_LIMIT = 3,     /* the request is past one of the engine's stated limits */
     BP_ERROR_NOT_FOUND = 4, /* no ball has that id */
     BP_ERROR_IO = 5,        /* a file could not be read or written */
-    BP_ERROR_FORMAT = 6     /* a file is damaged, cut off, or from a later release */
+    BP_ERROR_FORMAT = 6,    /* a file is damaged, cut off, or from a later release */
+    BP_ERROR_DEVICE = 7     /* a device is missing, unfit, short of memory or lost */
 } bp_status;
 
 /* Why the calling thread's last failed call failed. Never NULL; valid until that thread's next failure. */
@@ -189,6 +191,32 @@ BP_API bp_simd bp_world_get_simd(const bp_world *world);
 /* Errors: ARGUMENT. */
 BP_API bp_status bp_world_set_broadphase(bp_world *world, bp_broadphase broadphase);
 BP_API bp_broadphase bp_world_get_broadphase(const bp_world *world);
+
+/* ---- Devices ------------------------------------------------------------------------------------------------------
+ * A world may be stepped by OpenCL, which is loaded only if asked for. The balls then stay on the device between steps:
+ * energies, the hash and overlaps are measured there, and any call that reads or edits balls fetches them first.
+ *
+ * If a device is lost, the world goes back to the last state that the host had, with that state's time and totals. The
+ * call that met the loss, or else the next that has a status, fails with DEVICE and does nothing more. */
+
+/* "cpu" (the default); "gpu", the first usable one; "opencl:N", device N of the list below, of whatever kind; or
+ * "auto", a GPU while there is one that can hold the world and the world has 200,000 balls or more. It may change
+ * between steps, and changes no result. Errors: ARGUMENT, DEVICE, MEMORY. */
+BP_API bp_status bp_world_set_device(bp_world *world, const char *device);
+BP_API const char *bp_world_get_device(const bp_world *world);
+
+/* What steps the world: "cpu", or a device's name. Up to 32 balls are always the CPU's, and "auto" looks for a GPU only
+ * when a step calls for one. Cannot fail. */
+BP_API const char *bp_world_device_name(const bp_world *world);
+
+/* OpenCL's devices, numbered from 0. A name lasts as long as the process, and is NULL past the last. Any thread. */
+BP_API size_t bp_device_count(void);
+BP_API const char *bp_device_name(size_t number);
+
+/* Whether a device can be used: it must compile the kernels, and step a small world to the CPU's bits. That may take
+ * seconds, once in a process. If there is no device at all, the message says why. Any thread. Errors: DEVICE, MEMORY.
+ */
+BP_API bp_status bp_device_check(size_t number);
 
 /* ---- Balls ------------------------------------------------------------------------------------------------------- */
 

@@ -36,7 +36,7 @@ function(ballpit_add_python_test source)
                        PASS_REGULAR_EXPRESSION "\nOK( \\(skipped=[0-9]+\\))?\n")
 endfunction()
 
-set(layers engine checkpoint library)
+set(layers engine gpu checkpoint library)
 if(BALLPIT_PROGRAMS)
   list(APPEND layers scene formats analysis render viewer bench cli mpi)
 endif()

@@ -3,8 +3,7 @@
 #ifndef BP_BASE_EXACT_SUM_H
 #define BP_BASE_EXACT_SUM_H
 
-#include <stdint.h>
-#include <string.h>
+#include "base/portable.h"
 
 // The bins span 2^-352 to 2^416, which the engine's limits keep every term far inside. Smaller terms count as zero.
 enum { BP_EXACT_SUM_BINS = 24, BP_EXACT_SUM_LOWEST_POWER = -352 };
@@ -13,20 +12,33 @@ typedef struct bp_exact_sum {
     int64_t bins[BP_EXACT_SUM_BINS];
 } bp_exact_sum;
 
+// A term, as what it adds to three bins in a row.
+typedef struct bp_exact_term {
+    uint32_t bin;
+    int64_t digits[3];
+} bp_exact_term;
+
+static inline bp_exact_term bp_exact_sum_split(double term)
+{
+    union {
+        double real;
+        uint64_t bits;
+    } both = {term};
+    uint32_t place = (uint32_t)(both.bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER); // of the last digit
+    if (place >= 32 * (BP_EXACT_SUM_BINS - 2))
+        return (bp_exact_term){0};
+    uint64_t digits = (both.bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
+    uint64_t above = digits >> (32 - place % 32);
+    int64_t sign = both.bits >> 63 ? -1 : 1;
+    return (bp_exact_term){
+        place / 32, {sign * (uint32_t)(digits << place % 32), sign * (uint32_t)above, sign * (int64_t)(above >> 32)}};
+}
+
 static inline void bp_exact_sum_add(bp_exact_sum *sum, double term)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, &term, sizeof bits);
-    uint32_t place = (uint32_t)(bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER); // of the last digit
-    if (place >= 32 * (BP_EXACT_SUM_BINS - 2))
-        return;
-    uint64_t digits = (bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
-    uint64_t above = digits >> (32 - place % 32);
-    int64_t sign = bits >> 63 ? -1 : 1;
-    int64_t *bins = sum->bins + place / 32;
-    bins[0] += sign * (uint32_t)(digits << place % 32);
-    bins[1] += sign * (uint32_t)above;
-    bins[2] += sign * (int64_t)(above >> 32);
+    bp_exact_term split = bp_exact_sum_split(term);
+    for (uint32_t digit = 0; digit < 3; digit++)
+        sum->bins[split.bin + digit] += split.digits[digit];
 }
 
 // Adds `part` to `sum`, and empties it. It carries when it must, so a sum may take any number of parts.

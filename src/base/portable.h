@@ -4,7 +4,7 @@
 #ifndef BP_BASE_PORTABLE_H
 #define BP_BASE_PORTABLE_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -23,6 +23,7 @@ typedef ulong uint64_t;
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define BP_GLOBAL

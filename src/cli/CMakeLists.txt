@@ -7,7 +7,8 @@ target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_formats ballpit_a
                       PRIVATE PkgConfig::POPT)
 
 # The commands that ballpit alone has.
-add_library(ballpit_commands STATIC command_list.c commands/compare.c commands/scenes.c commands/validate.c)
+add_library(ballpit_commands STATIC command_list.c commands/compare.c commands/devices.c commands/scenes.c
+            commands/validate.c)
 target_link_libraries(ballpit_commands PUBLIC ballpit_cli)
 if(TARGET ballpit_viewer)
   target_sources(ballpit_commands PRIVATE commands/render.c commands/view.c)

@@ -24,7 +24,7 @@ typedef struct bp_command {
 } bp_command;
 
 extern const bp_command bp_run_entry, bp_view_entry, bp_render_entry, bp_bench_entry, bp_compare_entry,
-    bp_validate_entry, bp_scenes_entry;
+    bp_validate_entry, bp_scenes_entry, bp_devices_entry;
 
 // Whether a common option is among the command's topics, and not hidden by one of its own.
 bool bp_command_takes(const bp_command *command, const bp_option *common);

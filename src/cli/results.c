@@ -92,14 +92,18 @@ static void explain_substeps(const bp_endpoint *start, const bp_endpoint *end, c
             speed, crowding, start->substeps.top_speed, end->substeps.top_speed, end->substeps.smallest_radius);
 }
 
-static double deepest_overlap(bp_world *world)
+// Only a lost device is a failure, since the world is then no longer the one that was run.
+static bp_status measure_overlap(bp_world *world, double *deepest)
 {
-    double deepest = NAN;
-    if (bp_world_measure_overlap(world, 0, NULL, NULL, &deepest) == BP_OK)
-        return deepest;
+    *deepest = NAN;
+    bp_status status = bp_inspect_confirm(world);
+    uint64_t steps = bp_world_total(world, BP_TOTAL_STEPS);
+    if (status != BP_OK || (status = bp_world_measure_overlap(world, 0, NULL, NULL, deepest)) == BP_OK ||
+        bp_world_total(world, BP_TOTAL_STEPS) != steps)
+        return status;
     if (bp_world_get_mode(world) != BP_MODE_NONE)
         bp_console_warn("the overlap was not measured: %s", bp_error_message());
-    return NAN;
+    return BP_OK;
 }
 
 static void put_world(writer *out, const bp_results *results, const bp_endpoint *end, const bp_world *world)
@@ -161,6 +165,7 @@ static void put_physics(writer *out, const bp_results *results, const bp_endpoin
 static void put_work(writer *out, const bp_results *results, const bp_world *world)
 {
     bp_work work = bp_inspect_work(world);
+    put_text(out, BP_FIGURE_DEVICE, bp_world_device_name(world));
     put_number(out, BP_FIGURE_THREADS, bp_job_most(work.threads), "");
     put_text(out, BP_FIGURE_SIMD, bp_options_word(BP_OPTION_SIMD, (int)work.simd));
     put_text(out, BP_FIGURE_BROADPHASE, bp_options_word(BP_OPTION_BROADPHASE, (int)work.broadphase));
@@ -177,7 +182,10 @@ static void put_work(writer *out, const bp_results *results, const bp_world *wor
 bp_status bp_results_print(const bp_results *results, bp_world *world, bool json)
 {
     bp_endpoint end = read_endpoint(world);
-    double overlap = deepest_overlap(world); // it may warn, which must not cut into the summary
+    double overlap;
+    bp_status status = measure_overlap(world, &overlap); // it may warn, which must not cut into the summary
+    if (status != BP_OK)
+        return status;
     char hash[BP_HASH_SIZE];
     bp_figures_format_hash(hash, bp_world_hash(world));
 
@@ -189,5 +197,8 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
     put_number(&out, BP_FIGURE_MAX_OVERLAP, overlap, "(of the smaller ball)");
     put_text(&out, BP_FIGURE_HASH, hash);
     put_work(&out, results, world);
-    return json ? bp_json_print(out.object) : BP_OK;
+    if ((status = bp_inspect_confirm(world)) == BP_OK && json)
+        return bp_json_print(out.object);
+    json_decref(out.object);
+    return status;
 }

@@ -15,7 +15,23 @@ endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../base/*.c)
 list(FILTER sources EXCLUDE REGEX "/kernels/table\\.c$")
-add_engine_objects(ballpit_engine ${sources})
+
+# OpenCL is loaded at run time, so the build needs only its headers. The kernels are compiled in as text.
+find_path(OPENCL_INCLUDE_DIR CL/cl.h DOC "The folder that holds CL/cl.h (Debian: opencl-c-headers)")
+if(BALLPIT_OPENCL AND OPENCL_INCLUDE_DIR)
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/program)
+  add_custom_command(OUTPUT ${program}.c BYPRODUCTS ${program}.cl DEPENDS gpu/embed.cmake DEPFILE ${program}.d
+                     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DINPUT=engine/gpu/kernels/program.cl
+                             -DOUTPUT=${program} -P ${CMAKE_CURRENT_SOURCE_DIR}/gpu/embed.cmake
+                     VERBATIM)
+  list(FILTER sources EXCLUDE REGEX "/gpu/absent\\.c$")
+  add_engine_objects(ballpit_engine ${sources} ${program}.c)
+  target_include_directories(ballpit_engine SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+else()
+  message(STATUS "The GPU back end is left out; on Debian it needs opencl-c-headers")
+  list(FILTER sources EXCLUDE REGEX "/engine/gpu/[^/]*$")
+  add_engine_objects(ballpit_engine ${sources} gpu/absent.c)
+endif()
 
 # kernels/table.c is compiled once for each instruction set, and the engine chooses among them at run time.
 set(instruction_sets SCALAR)
@@ -45,7 +61,8 @@ add_library(ballpit_static STATIC ${objects})
 add_library(ballpit_shared SHARED ${objects})
 foreach(library ballpit_static ballpit_shared)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE m $<BUILD_INTERFACE:${openmp_target}> $<INSTALL_INTERFACE:${openmp_flags}>)
+  target_link_libraries(${library} PRIVATE m ${CMAKE_DL_LIBS}
+                        $<BUILD_INTERFACE:${openmp_target}> $<INSTALL_INTERFACE:${openmp_flags}>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ballpit LINKER_LANGUAGE C
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

@@ -53,7 +53,9 @@ static bp_status open_array(bp_world *world, bp_order order, array *all)
 {
     if (order != BP_ORDER_STORAGE && order != BP_ORDER_ID)
         return bp_error_set(BP_ERROR_ARGUMENT, "order %d is not a bp_order", (int)order);
-    bp_balls_fetch(world);
+    bp_status status = bp_balls_open(world);
+    if (status != BP_OK)
+        return status;
     if (order == BP_ORDER_ID && !(all->places = bp_read_places(world)))
         return bp_memory_refuse("ordering", world->store.count);
     return BP_OK;

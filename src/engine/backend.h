@@ -32,11 +32,14 @@ typedef struct bp_backend {
     // When a step ends: adds to world->tally the sums and events that its substeps held back. May be NULL.
     bp_status (*finish)(bp_world *world);
 
-    // Adds up this process's balls. Several threads may call it at once, as they may the next two.
+    // Adds up this process's balls. Several threads may call it at once, as they may the next three.
     void (*sum)(const bp_world *world, const bp_question *question, bp_totals *totals);
 
     // Brings the store up to date. May be NULL.
     void (*fetch)(const bp_world *world);
+
+    // Tells, once, of a failure that a call without a status met. May be NULL.
+    bp_status (*report)(const bp_world *world);
 
     // Visits runs of slots that hold every ball that touches a rectangle, given in units. Returns false, having visited
     // none, if it knows no better than all of them. May be NULL.

@@ -40,8 +40,7 @@ static bp_status open_store(const bp_world *world, const void *array, size_t cou
 {
     if (!world || (count && !array))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
-    bp_balls_fetch(world);
-    return BP_OK;
+    return bp_balls_open(world);
 }
 
 static bp_status check_balls(const bp_world *world, const bp_ball *balls, size_t count, bool with_ids)

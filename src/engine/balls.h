@@ -11,6 +11,19 @@ static inline void bp_balls_fetch(const bp_world *world)
         world->backend->fetch(world);
 }
 
+// Tells of a device that was lost since the last call with a status, each of which must therefore ask.
+static inline bp_status bp_balls_report(const bp_world *world)
+{
+    return world->backend->report ? world->backend->report(world) : BP_OK;
+}
+
+// bp_balls_fetch for a call with a status.
+static inline bp_status bp_balls_open(const bp_world *world)
+{
+    bp_balls_fetch(world);
+    return bp_balls_report(world);
+}
+
 // Call after changing the store.
 void bp_balls_changed(bp_world *world, bp_change change);
 

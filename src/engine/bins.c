@@ -109,7 +109,9 @@ void bp_bins_add_stored(const bp_world *world, const bp_binning *binning, const 
 bp_status bp_bins_bin(bp_world *world, const bp_binning *binning, void *cells)
 {
     bp_bins_frame frame = bp_bins_frame_of(&world->box, binning);
-    bp_balls_fetch(world);
+    bp_status status = bp_balls_open(world);
+    if (status != BP_OK)
+        return status;
     memset(cells, 0, bp_bins_bytes(binning));
     bp_bins_add_stored(world, binning, &frame, cells);
     return BP_OK;
@@ -149,7 +151,9 @@ bp_status bp_bins_gather(bp_world *world, const bp_gathering *wanted, bp_sightin
         high[axis] = (wanted->centre[axis] + wanted->half[axis]) * world->box.scale;
     }
     gatherer job = {world, *wanted, balls, capacity, 0};
-    bp_balls_fetch(world);
+    bp_status status = bp_balls_open(world);
+    if (status != BP_OK)
+        return status;
     visit_near(world, low, high, gather_slots, &job);
     *found = job.found;
     return BP_OK;

@@ -1,5 +1,6 @@
 // Making and destroying worlds.
 #include "engine/cpu/cpu.h"
+#include "engine/gpu/gpu.h"
 #include "engine/ranks/ranks.h"
 #include "engine/reference.h"
 
@@ -72,7 +73,7 @@ bp_status bp_world_create(bp_world **world, double x, double y, double width, do
     made->control.substeps_for_overlap = 1;
     made->history.next_id = 1;
     made->tally.memory = &made->memory;
-    made->backend = &bp_cpu_backend;
+    made->backend = made->host = &bp_cpu_backend;
     if (!bp_store_create(&made->store, &made->memory) || !bp_cpu_create(made)) {
         bp_world_destroy(made);
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
@@ -87,6 +88,7 @@ void bp_world_destroy(bp_world *world)
         return;
     bp_reference_destroy(world);
     bp_cpu_destroy(world);
+    bp_gpu_destroy(world->gpu);
     bp_ranks_destroy(world);
     bp_tally_destroy(&world->tally);
     bp_id_index_destroy(&world->index, &world->memory);

@@ -2,6 +2,8 @@
 
 #include "engine/balls.h"
 #include "engine/cpu/cpu.h"
+#include "engine/device.h"
+#include "engine/gpu/gpu.h"
 #include "engine/ranks/ranks.h"
 #include "engine/state/record.h"
 #include "engine/step.h"
@@ -56,6 +58,21 @@ void bp_inspect_track_touches(bp_world *world, bool track)
 bp_answer bp_inspect_sum(const bp_world *world, bp_question question, int64_t *histogram)
 {
     return bp_balls_sum(world, question, histogram);
+}
+
+const bp_device_facts *bp_inspect_device(size_t number)
+{
+    return bp_gpu_device(number);
+}
+
+bp_status bp_inspect_check_device_word(const char *word)
+{
+    return bp_device_check_word(word);
+}
+
+bp_status bp_inspect_confirm(const bp_world *world)
+{
+    return bp_balls_report(world);
 }
 
 bp_work bp_inspect_work(const bp_world *world)

@@ -89,6 +89,17 @@ bool bp_inspect_wraps(const bp_world *world, int axis);
 // BP_FIELD_TOUCHED is kept up only while a restitution is below 1, unless this asks for it.
 void bp_inspect_track_touches(bp_world *world, bool track);
 
+// ---- Devices --------------------------------------------------------------------------------------------------------
+
+// NULL past the last.
+const bp_device_facts *bp_inspect_device(size_t number);
+
+// Whether bp_world_set_device would understand a word.
+bp_status bp_inspect_check_device_word(const char *word);
+
+// Call after the last measurements of a world. If its device was lost during them, they were of an earlier state.
+bp_status bp_inspect_confirm(const bp_world *world);
+
 // ---- What the engine did --------------------------------------------------------------------------------------------
 
 bp_work bp_inspect_work(const bp_world *world);

@@ -35,7 +35,9 @@ bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_b
 {
     if (!world || (count && (!ids || !balls)))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
-    bp_balls_fetch(world);
+    bp_status status = bp_balls_open(world);
+    if (status != BP_OK)
+        return status;
     if (!bp_id_index_prepare(&world->index, &world->store, count, 0))
         return bp_memory_refuse("indexing", world->store.count);
     // Ids lead all over memory. Finding a batch of slots before reading any lets the cache misses overlap.
@@ -58,9 +60,8 @@ bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_b
 bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity)
 {
     bp_status status = bp_read_check_capacity(world, ids, capacity);
-    if (status != BP_OK)
+    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
         return status;
-    bp_balls_fetch(world);
     size_t count = world->store.count;
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
@@ -148,9 +149,8 @@ uint32_t *bp_read_places(bp_world *world)
 bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
 {
     bp_status status = bp_read_check_capacity(world, balls, capacity);
-    if (status != BP_OK)
+    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
         return status;
-    bp_balls_fetch(world);
     size_t count = world->store.count;
     uint32_t *places = bp_read_places(world);
     if (!places)

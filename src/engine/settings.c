@@ -7,7 +7,7 @@
 
 static bp_status check_world(const bp_world *world)
 {
-    return world ? BP_OK : bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+    return world ? bp_balls_report(world) : bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
 }
 
 static bp_status check(const bp_world *world, const char *name, double value, double low, double high)
@@ -24,7 +24,8 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
     if (status != BP_OK)
         return status;
     if (!bp_physics_is_lossy(&world->physics) && restitution < 1) {
-        bp_balls_fetch(world);
+        if ((status = bp_balls_open(world)) != BP_OK)
+            return status;
         bp_store_clear(&world->store, BP_FIELD_TOUCHED);
         bp_balls_changed(world, BP_CHANGED_ORDER);
     }
@@ -128,9 +129,8 @@ uint32_t bp_world_get_substeps(const bp_world *world)
 bp_status bp_world_set_squash(bp_world *world, double squash)
 {
     bp_status status = check(world, "squash", squash, 0, BP_MAX_SQUASH);
-    if (status != BP_OK)
+    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
         return status;
-    bp_balls_fetch(world);
     bp_balls_changed(world, BP_CHANGED_ORDER); // balls that have sunk into a wall may now jump out of it
     world->physics.squash = squash;
     return BP_OK;
@@ -215,11 +215,10 @@ bp_simd bp_world_get_simd(const bp_world *world)
 bp_status bp_world_set_broadphase(bp_world *world, bp_broadphase broadphase)
 {
     bp_status status = check(world, "broadphase", broadphase, BP_BROADPHASE_AUTO, BP_BROADPHASE_ALL_PAIRS);
-    if (status != BP_OK)
+    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
         return status;
-    bp_balls_fetch(world);
     world->broadphase = broadphase;
-    world->backend = broadphase == BP_BROADPHASE_ALL_PAIRS ? &bp_reference_backend : &bp_cpu_backend;
+    world->backend = world->host = broadphase == BP_BROADPHASE_ALL_PAIRS ? &bp_reference_backend : &bp_cpu_backend;
     bp_balls_changed(world, BP_CHANGED_ORDER);
     return BP_OK;
 }

@@ -5,6 +5,7 @@
 #include "base/mix.h"
 #include "engine/balls.h"
 #include "engine/briefing.h"
+#include "engine/device.h"
 #include "engine/events.h"
 #include "engine/ranks/ranks.h"
 
@@ -107,7 +108,7 @@ static bp_status prepare(bp_world *world, const char *purpose)
     bp_briefing_begin_step(world);
     bp_status status = keep_field(world, BP_FIELD_TOUCHED, world->substep.touching) &&
                                keep_field(world, BP_FIELD_BOUNCES, world->substep.mortal)
-                           ? world->backend->prepare(world)
+                           ? bp_device_prepare(world)
                            : BP_ERROR_MEMORY;
     if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
         return bp_memory_refuse(purpose, world->store.count);
@@ -238,7 +239,8 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
         unaccounted -= clock->seconds[phase];
     if (clock->running)
         clock->seconds[BP_PHASE_SERIAL] += unaccounted + bp_clock_read(clock);
-    return status;
+    bp_status lost = bp_balls_report(world);
+    return lost != BP_OK ? lost : status;
 }
 
 bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean, double *deepest)

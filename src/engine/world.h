@@ -51,9 +51,17 @@ struct bp_world {
     int threads;
     bp_simd simd;
     bp_broadphase broadphase;
-    const bp_backend *backend;
+    struct {
+        char word[16];    // as it was set
+        const char *name; // of the one that `gpu` is on
+        bool automatic;   // the word is "auto",
+        bool seeking;     // and no GPU has been looked for yet
+    } device;
+    const bp_backend *backend;      // the one that has the balls
+    const bp_backend *host;         // the one to use when no device is
     struct bp_reference *reference; // each back end's own; NULL until it is needed
     struct bp_cpu *cpu;
+    struct bp_gpu *gpu;
     struct bp_ranks *ranks;
     bp_memory memory;
 

@@ -184,6 +184,8 @@ bp_status bp_option_parse(const bp_option *option, const char *text, void *targe
     memset(&value, 0, sizeof value);
     if (!read_value(option, text, &value))
         return refuse_value(option, text);
+    if (option->check && option->check(text) != BP_OK)
+        return BP_ERROR_ARGUMENT;
     void *field = (char *)target + option->offset;
     if (option->type != BP_TYPE_LIST) {
         memcpy(field, &value, types[option->type].size);

@@ -48,12 +48,13 @@ typedef struct bp_option {
     const char *argument; // its name in the help, such as "N"; NULL for a flag or a choice
     const char *help;     // one phrase, with no full stop; the choices and the default are added to it
     bp_option_type type;
-    size_t offset;              // of the field
-    const char *fallback;       // the default, as it would be typed; NULL leaves the field alone
-    double minimum, maximum;    // of every number in the value, both allowed; unchecked if both are 0
-    const char *const *choices; // ends with NULL
-    char letter;                // the short form, or 0
-    unsigned topic;             // of a common option: its bp_topic
+    size_t offset;                        // of the field
+    const char *fallback;                 // the default, as it would be typed; NULL leaves the field alone
+    double minimum, maximum;              // of every number in the value, both allowed; unchecked if both are 0
+    const char *const *choices;           // ends with NULL
+    bp_status (*check)(const char *text); // of a TEXT; may be NULL
+    char letter;                          // the short form, or 0
+    unsigned topic;                       // of a common option: its bp_topic
 } bp_option;
 
 // NULL if there is none. Letter case is ignored, and an underscore stands for a hyphen.

@@ -76,6 +76,8 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
         FIELD(WORK, CHOICE, simd), .fallback = "auto", .choices = instruction_sets},
     [BP_OPTION_BROADPHASE] = {"broadphase", NULL, "how touching pairs are found",
         FIELD(WORK, CHOICE, broadphase), .fallback = "auto", .choices = broadphases},
+    [BP_OPTION_DEVICE] = {"device", "cpu|gpu|auto|opencl:N", "what steps the balls; 'ballpit devices' lists them",
+        FIELD(WORK, TEXT, device), .fallback = "cpu", .check = bp_inspect_check_device_word},
 
     [BP_OPTION_STEPS] = {"steps", "N", "steps to take; after a checkpoint, N more",
         FIELD(STEPS, COUNT, steps), .fallback = "1000", .maximum = MAX_STEPS},
@@ -175,6 +177,8 @@ static bp_status apply_one(const bp_options *options, bp_option_id id, bp_world 
         return bp_world_set_simd(world, options->simd);
     case BP_OPTION_BROADPHASE:
         return bp_world_set_broadphase(world, options->broadphase);
+    case BP_OPTION_DEVICE:
+        return bp_world_set_device(world, options->device);
     default:
         return BP_OK;
     }

@@ -50,6 +50,7 @@ typedef enum bp_option_id {
     BP_OPTION_THREADS,
     BP_OPTION_SIMD,
     BP_OPTION_BROADPHASE,
+    BP_OPTION_DEVICE,
     BP_OPTION_STEPS,
     BP_OPTION_WARMUP,
     BP_OPTION_OUTPUT,
@@ -95,6 +96,7 @@ typedef struct bp_options {
     uint64_t threads;
     bp_simd simd;
     bp_broadphase broadphase;
+    char device[BP_TEXT_SIZE];
 
     uint64_t steps, warmup;
     char output[BP_TEXT_SIZE], log[BP_TEXT_SIZE], trajectory[BP_TEXT_SIZE], checkpoint[BP_TEXT_SIZE];
@@ -136,7 +138,7 @@ static inline void bp_options_forget(bp_options *options, bp_option_id id)
 // Copies what `over` was given on to `under`.
 void bp_options_overlay(bp_options *under, const bp_options *over);
 
-// Hands the given settings of physics and work to a world, and leaves its others alone. Errors: ARGUMENT.
+// Hands the given settings of physics and work to a world, and leaves its others alone. Errors: ARGUMENT, DEVICE.
 bp_status bp_options_apply(const bp_options *options, bp_world *world);
 
 // The word for a value of a choice, as in (BP_OPTION_SIMD, BP_SIMD_AVX2).

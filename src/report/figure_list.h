@@ -18,6 +18,8 @@
     X(BP_FIGURE_RANKS, "ranks", "ranks", "", WHOLE, 0) \
     X(BP_FIGURE_SIMD, "simd", "instruction set", "", TEXT, 0) \
     X(BP_FIGURE_BROADPHASE, "broadphase", "broadphase", "", TEXT, 0) \
+    X(BP_FIGURE_DEVICE, "device", "device", "", TEXT, 0) \
+    X(BP_FIGURE_DEVICE_BYTES, "device_bytes_per_ball", "device bytes/ball", "", REAL, 3) \
     X(BP_FIGURE_HASH, "state_hash", "state hash", "", TEXT, 0) \
     /* For how long */ \
     X(BP_FIGURE_WARMUP, "warmup", "warm-up", "", WHOLE, 0) \

@@ -1,10 +1,11 @@
 // One recorded hash for each kind of world. Every compiler, processor and instruction set must arrive at these; a
-// commit that changes one says why.
+// commit that changes one says why. BALLPIT_DEVICE names a device to step them on.
 #include "engine/inspect.h"
 #include "engine/random_world.h"
 #include "support/check.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static const struct {
     uint64_t seed, hash;
@@ -26,13 +27,15 @@ static const struct {
 static void every_instruction_set_gives_the_recorded_hashes(void **state)
 {
     (void)state;
+    const char *device = getenv("BALLPIT_DEVICE");
     int wrong = 0;
     for (size_t i = 0; i < sizeof recorded / sizeof *recorded; i++)
         for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_NEON; simd++) {
-            if (!bp_inspect_has_simd(simd))
+            if (!bp_inspect_has_simd(simd) || (device && simd != BP_SIMD_SCALAR))
                 continue;
             bp_world *world = random_world(recorded[i].seed, 1000);
             assert_ok(bp_world_set_simd(world, simd));
+            assert_ok(bp_world_set_device(world, device ? device : "cpu"));
             assert_ok(bp_world_step(world, 60));
             assert_true(bp_world_total(world, BP_TOTAL_COLLISIONS) > 0);
             if (bp_world_hash(world) != recorded[i].hash) {

@@ -47,7 +47,7 @@ def folder_of(path):
 
 def includes():
     """Yields (file, included path), both as an include names them."""
-    for file in [*(SOURCE / "src").rglob("*.[ch]"), *(SOURCE / "bench").rglob("*.[ch]")]:
+    for file in [*(SOURCE / "src").rglob("*.[ch]"), *SOURCE.glob("src/**/*.cl"), *(SOURCE / "bench").rglob("*.[ch]")]:
         for path in re.findall(r'^#\s*include [<"]([^>"]+)', file.read_text(), re.MULTILINE):
             yield file.relative_to(SOURCE).as_posix().removeprefix("src/"), path
 

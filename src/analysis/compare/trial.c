@@ -3,6 +3,7 @@
 #include "analysis/compare/tracers.h"
 #include "analysis/energy.h"
 #include "analysis/mark.h"
+#include "engine/inspect.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -275,5 +276,5 @@ bp_status bp_trial_run(bp_trial *trial, bp_world *world, uint64_t warmup, uint64
     if (status == BP_OK)
         conclude(&run);
     bp_tracers_free(&run.tracers);
-    return status;
+    return status == BP_OK ? bp_inspect_confirm(world) : status;
 }

@@ -1,5 +1,7 @@
 #include "analysis/validate/readings.h"
 
+#include "engine/inspect.h"
+
 #include <math.h>
 
 void bp_readings_include(bp_average *sum, double value)
@@ -36,6 +38,7 @@ bp_status bp_readings_finish(bp_experiment *experiment, bp_world *world, bp_stat
 {
     for (int bit = 0; world && bit < BP_WARNING_BITS; bit++)
         experiment->warned_steps[bit] += bp_inspect_substeps(world).warned_steps[bit];
+    status = status == BP_OK ? bp_inspect_confirm(world) : status;
     bp_world_destroy(world);
     return status;
 }

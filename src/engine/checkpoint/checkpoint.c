@@ -52,11 +52,14 @@ bp_status bp_world_save(const bp_world *world, const char *path)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+    bp_status status = bp_balls_open(world);
+    if (status != BP_OK)
+        return status;
     uint8_t *chunk = allocate_chunk();
     if (!chunk)
         return BP_ERROR_MEMORY;
     bp_atomic_file output;
-    bp_status status = bp_atomic_file_open(&output, path);
+    status = bp_atomic_file_open(&output, path);
     if (status == BP_OK)
         status = write_world(world, output.file, chunk);
     status = bp_atomic_file_finish(&output, status);

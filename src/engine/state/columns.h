@@ -2,14 +2,12 @@
 #ifndef BP_ENGINE_STATE_COLUMNS_H
 #define BP_ENGINE_STATE_COLUMNS_H
 
-#include "base/portable.h"
-
-#include <stddef.h>
+#include "engine/state/body.h"
 
 // A field of every ball: slot s has values[s & mask]. The mask is 0 while all balls share one value, and never is for
 // positions and velocities.
 typedef struct bp_column {
-    bp_word *values;
+    BP_GLOBAL bp_word *values;
     size_t mask;
 } bp_column;
 
@@ -32,6 +30,37 @@ typedef enum bp_field {
 static inline bp_word bp_column_get(const bp_column *column, size_t slot)
 {
     return column->values[slot & column->mask];
+}
+
+// `columns` is indexed by bp_field.
+static inline uint64_t bp_columns_get_id(const bp_column *columns, size_t slot)
+{
+    uint64_t high = bp_column_get(&columns[BP_FIELD_ID_HIGH], slot).bits;
+    return high << 32 | bp_column_get(&columns[BP_FIELD_ID_LOW], slot).bits;
+}
+
+static inline bp_body bp_columns_get_body(const bp_column *columns, size_t slot)
+{
+    return (bp_body){{columns[BP_FIELD_X].values[slot].fixed, columns[BP_FIELD_Y].values[slot].fixed},
+                     {columns[BP_FIELD_VX].values[slot].real, columns[BP_FIELD_VY].values[slot].real},
+                     bp_column_get(&columns[BP_FIELD_RADIUS], slot).real,
+                     bp_column_get(&columns[BP_FIELD_MASS], slot).real,
+                     bp_columns_get_id(columns, slot),
+                     bp_column_get(&columns[BP_FIELD_TOUCHED], slot).bits,
+                     bp_column_get(&columns[BP_FIELD_BOUNCES], slot).bits};
+}
+
+// Stores what the rules may change. A step gives arrays to the fields that its rules will write.
+static inline void bp_columns_put_body(const bp_column *columns, size_t slot, const bp_body *body)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        columns[BP_FIELD_X + axis].values[slot].fixed = body->position[axis];
+        columns[BP_FIELD_VX + axis].values[slot].real = body->velocity[axis];
+    }
+    if (columns[BP_FIELD_TOUCHED].mask)
+        columns[BP_FIELD_TOUCHED].values[slot].bits = body->touched;
+    if (columns[BP_FIELD_BOUNCES].mask)
+        columns[BP_FIELD_BOUNCES].values[slot].bits = body->bounces;
 }
 
 #endif

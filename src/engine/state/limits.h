@@ -6,6 +6,7 @@
 #define BP_MAX_SUBSTEPS 100000000
 #define BP_MAX_CELLS 16777216 // of a field
 #define BP_MAX_THREADS 1024
+#define BP_MAX_DEVICES 64
 #define BP_MAX_BOX_RADII 2097152.0 // the box's longer side over the smallest radius
 #define BP_MIN_SIDE 1e-12
 #define BP_MAX_SIDE 1e18

@@ -3,7 +3,6 @@
 #ifndef BP_ENGINE_STATE_STORE_H
 #define BP_ENGINE_STATE_STORE_H
 
-#include "engine/state/body.h"
 #include "engine/state/columns.h"
 #include "engine/state/memory.h"
 
@@ -70,33 +69,17 @@ static inline float bp_store_mass(const bp_store *store, size_t slot)
 
 static inline uint64_t bp_store_id(const bp_store *store, size_t slot)
 {
-    uint64_t high = bp_column_get(&store->columns[BP_FIELD_ID_HIGH], slot).bits;
-    return high << 32 | bp_column_get(&store->columns[BP_FIELD_ID_LOW], slot).bits;
+    return bp_columns_get_id(store->columns, slot);
 }
 
 static inline bp_body bp_store_get_body(const bp_store *store, size_t slot)
 {
-    const bp_column *columns = store->columns;
-    return (bp_body){{columns[BP_FIELD_X].values[slot].fixed, columns[BP_FIELD_Y].values[slot].fixed},
-                     {columns[BP_FIELD_VX].values[slot].real, columns[BP_FIELD_VY].values[slot].real},
-                     bp_store_radius(store, slot),
-                     bp_store_mass(store, slot),
-                     bp_store_id(store, slot),
-                     bp_column_get(&columns[BP_FIELD_TOUCHED], slot).bits,
-                     bp_column_get(&columns[BP_FIELD_BOUNCES], slot).bits};
+    return bp_columns_get_body(store->columns, slot);
 }
 
-// Stores what the rules may change. A step gives arrays to the fields that its rules will write.
 static inline void bp_store_put_body(const bp_store *store, size_t slot, const bp_body *body)
 {
-    for (int axis = 0; axis < 2; axis++) {
-        bp_store_positions(store, axis)[slot].fixed = body->position[axis];
-        bp_store_velocities(store, axis)[slot].real = body->velocity[axis];
-    }
-    if (store->columns[BP_FIELD_TOUCHED].mask)
-        store->columns[BP_FIELD_TOUCHED].values[slot].bits = body->touched;
-    if (store->columns[BP_FIELD_BOUNCES].mask)
-        store->columns[BP_FIELD_BOUNCES].values[slot].bits = body->bounces;
+    bp_columns_put_body(store->columns, slot, body);
 }
 
 #endif

@@ -25,8 +25,15 @@ typedef struct bp_work {
     uint64_t vector_contacts;       // likewise: those that the collision kernel resolved
     double seconds[BP_PHASE_COUNT]; // wall time while timing was on; the phases add up to the steps' time
     size_t bytes, peak_bytes;       // what the world holds
+    size_t device_bytes;            // and the most that it has held on its device
     uint64_t allocations;
 } bp_work;
+
+typedef struct bp_device_facts {
+    char name[256];
+    bool is_gpu;
+    uint64_t memory; // bytes
+} bp_device_facts;
 
 typedef struct bp_clock {
     bool running;

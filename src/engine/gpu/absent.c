@@ -1,0 +1,29 @@
+// Stands for this folder in a build without OpenCL.
+#include "engine/gpu/gpu.h"
+
+const bp_backend bp_gpu_backend = {0};
+
+static bp_status refuse(void)
+{
+    return bp_error_set(BP_ERROR_DEVICE, "this ballpit was built without OpenCL");
+}
+
+const bp_device_facts *bp_gpu_device(size_t number)
+{
+    (void)number;
+    refuse();
+    return NULL;
+}
+
+bp_status bp_gpu_create(struct bp_gpu **gpu, bp_memory *memory, size_t number)
+{
+    (void)memory;
+    (void)number;
+    *gpu = NULL;
+    return refuse();
+}
+
+void bp_gpu_destroy(struct bp_gpu *gpu)
+{
+    (void)gpu;
+}

@@ -1,0 +1,37 @@
+# cmake -DROOT=src -DINPUT=engine/gpu/kernels/program.cl -DOUTPUT=program -P embed.cmake
+#
+# Writes OUTPUT.cl, in which each file of ours that INPUT includes stands once, before the first that needs it, and
+# OUTPUT.c, which holds that text. The device's compiler thus needs no files.
+cmake_minimum_required(VERSION 3.21)
+
+function(append_file name)
+  get_property(seen GLOBAL PROPERTY seen)
+  if(name IN_LIST seen)
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY seen ${name})
+  file(READ ${ROOT}/${name} text)
+  string(PREPEND text "\n")
+  string(REGEX MATCHALL "\n#include \"[^\"]+" includes "${text}")
+  foreach(include IN LISTS includes)
+    string(REGEX REPLACE ".*\"" "" include "${include}")
+    append_file(${include})
+  endforeach()
+  string(REGEX REPLACE "\n#include \"[^\"]+\"" "\n" text "${text}")
+  file(APPEND ${OUTPUT}.cl "#line 1 \"${name}\"${text}")
+endfunction()
+
+file(WRITE ${OUTPUT}.cl "")
+append_file(${INPUT})
+
+file(READ ${OUTPUT}.cl digits HEX)
+string(REGEX REPLACE "(................................)" "\\1\n" digits "${digits}")
+string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${digits}")
+file(WRITE ${OUTPUT}.c "const char bp_gpu_program_text[] = {\n${bytes}0};\n")
+
+get_property(seen GLOBAL PROPERTY seen)
+list(TRANSFORM seen PREPEND ${ROOT}/)
+list(TRANSFORM seen REPLACE " " "\\\\ ")
+list(JOIN seen " " seen)
+string(REPLACE " " "\\ " target ${OUTPUT}.c)
+file(WRITE ${OUTPUT}.d "${target}: ${seen}\n")

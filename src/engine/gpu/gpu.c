@@ -1,0 +1,252 @@
+// Where the balls are. They go to the device before a step, and come back only when someone reads or edits them. In
+// between, the store keeps the last state that it had, and `past` the history of that state. If the device fails, the
+// world goes back to both, and so is whole, though older. The next call that has a status reports it.
+#include "engine/gpu/gpu.h"
+
+#include "engine/gpu/sort.h"
+#include "engine/gpu/substep.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+const bp_device_facts *bp_gpu_device(size_t number)
+{
+    const bp_opencl_device *device = bp_opencl_find(number);
+    return device ? &device->facts : NULL;
+}
+
+bp_status bp_gpu_create(bp_gpu **gpu, bp_memory *memory, size_t number)
+{
+    *gpu = NULL;
+    bp_opencl_device *device = bp_opencl_find(number);
+    bp_status status = bp_opencl_open(device);
+    if (status != BP_OK)
+        return status;
+    bp_gpu *made = bp_memory_allocate(memory, sizeof *made);
+    if (!made)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while opening a device");
+    made->memory = memory;
+    pthread_mutex_init(&made->lock, NULL);
+    if ((status = bp_queue_create(&made->queue, device)) == BP_OK)
+        *gpu = made;
+    else
+        bp_gpu_destroy(made);
+    return status;
+}
+
+void bp_gpu_destroy(bp_gpu *gpu)
+{
+    if (!gpu)
+        return;
+    bp_queue_destroy(&gpu->queue);
+    pthread_mutex_destroy(&gpu->lock);
+    bp_memory_free(gpu->memory, gpu->inbox.items);
+    bp_memory_free(gpu->memory, gpu);
+}
+
+static void remember(const bp_world *world, bp_gpu_past *past)
+{
+    *past = (bp_gpu_past){.history = world->history,
+                          .control = world->control,
+                          .substep_report = world->substep_report,
+                          .trace = world->trace,
+                          .time = bp_world_time(world),
+                          .dt = world->physics.dt};
+    memcpy(past->audit, world->audit, sizeof past->audit);
+}
+
+// Settings stay as they are now.
+static void turn_back(bp_world *world, const bp_gpu_past *past)
+{
+    world->history = past->history;
+    world->control = past->control;
+    world->substep_report = past->substep_report;
+    world->trace = past->trace;
+    world->collisions.count = 0;
+    memcpy(world->audit, past->audit, sizeof world->audit);
+    if (world->physics.dt != past->dt) {
+        world->history.epoch_time = past->time;
+        world->history.epoch_steps = past->history.totals[BP_TOTAL_STEPS];
+    }
+}
+
+// After a wait. A failure changes even a const world, which was made by bp_world_create and so is no const object.
+static bool has_failed(const bp_world *world)
+{
+    bp_gpu *gpu = world->gpu;
+    if (!gpu->queue.error)
+        return false;
+    gpu->failure = gpu->queue.error;
+    gpu->turned_back = gpu->ahead;
+    if (gpu->ahead)
+        turn_back((bp_world *)world, &gpu->past);
+    gpu->loaded = gpu->ahead = false;
+    bp_queue_reset(&gpu->queue);
+    return true;
+}
+
+static bp_status report(const bp_world *world)
+{
+    bp_gpu *gpu = world->gpu;
+    pthread_mutex_lock(&gpu->lock);
+    cl_int failure = gpu->failure;
+    gpu->failure = CL_SUCCESS;
+    if (failure && gpu->turned_back)
+        turn_back((bp_world *)world, &gpu->past); // again, since a step that was under way has written to the history
+    pthread_mutex_unlock(&gpu->lock);
+    if (!failure)
+        return BP_OK;
+    return bp_error_set(BP_ERROR_DEVICE, "%s was lost (OpenCL error %d), and the world is %s step %" PRIu64,
+                        gpu->queue.device->facts.name, failure, gpu->turned_back ? "back at" : "still at",
+                        world->history.totals[BP_TOTAL_STEPS]);
+}
+
+static bp_status upload(bp_world *world)
+{
+    bp_gpu *gpu = world->gpu;
+    bp_gpu_queue *queue = &gpu->queue;
+    const bp_store *store = &world->store;
+    size_t words = 0;
+    queue->frame = (bp_gpu_frame){.count = (uint32_t)store->count};
+    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+        const bp_column *column = &store->columns[field];
+        size_t bytes = (column->mask ? store->count : 1) * sizeof(bp_word);
+        bp_status status = bp_queue_reserve(queue, &queue->columns[field].now, bytes);
+        if (status != BP_OK)
+            return status;
+        bp_queue_write(queue, &queue->columns[field].now, column->values, bytes);
+        queue->frame.varying |= (uint32_t)(column->mask != 0) << field;
+        words += column->mask ? store->count : 0;
+    }
+    if (words > gpu->inbox.capacity && !BP_LIST_RESET(gpu->memory, gpu->inbox, words / 2 + words / 16)) // it doubles
+        return BP_ERROR_MEMORY;
+    bp_status status = bp_gpu_sort_plan(world);
+    return status == BP_OK ? bp_gpu_substep_plan(world) : status;
+}
+
+static bp_status prepare(bp_world *world)
+{
+    bp_gpu *gpu = world->gpu;
+    if (!gpu->ahead)
+        remember(world, &gpu->past);
+    if (gpu->loaded)
+        return BP_OK;
+    bp_status status = upload(world);
+    if (has_failed(world))
+        return report(world);
+    gpu->loaded = status == BP_OK;
+    if (!gpu->loaded)
+        bp_queue_reset(&gpu->queue);
+    return status;
+}
+
+static bp_status substep(bp_world *world, double flight)
+{
+    if (world->gpu->failure) // met by a sum between two substeps
+        return BP_ERROR_DEVICE;
+    world->gpu->ahead = true;
+    bp_id_index_forget(&world->index);
+    bp_status status = bp_gpu_substep(world, flight);
+    return has_failed(world) ? BP_ERROR_DEVICE : status;
+}
+
+// It changes only the device's order of the balls, which the store need not share.
+static bp_status survey(bp_world *world)
+{
+    bp_status status = bp_gpu_substep_survey(world);
+    return has_failed(world) ? report(world) : status;
+}
+
+static void fetch(const bp_world *world)
+{
+    bp_gpu *gpu = world->gpu;
+    const bp_store *store = &world->store;
+    size_t bytes = store->count * sizeof(bp_word);
+    pthread_mutex_lock(&gpu->lock);
+    for (int pass = 0; pass < 2 && gpu->ahead; pass++) {
+        bp_word *words = gpu->inbox.items;
+        for (int field = 0; field < BP_FIELD_COUNT; field++) {
+            if (!store->columns[field].mask)
+                continue;
+            if (pass == 0)
+                bp_queue_read(&gpu->queue, &gpu->queue.columns[field].now, words, bytes);
+            else
+                memcpy(store->columns[field].values, words, bytes);
+            words += store->count;
+        }
+        has_failed(world);
+    }
+    gpu->ahead = false;
+    pthread_mutex_unlock(&gpu->lock);
+}
+
+// Runs a kernel over the balls, with `question` in the buffer of that name, and brings back what it left in `answer`,
+// which starts as zeros. If it returns false the store is up to date instead, and the caller should ask the host.
+static bool ask(const bp_world *world, bp_gpu_kernel kernel, const void *question, size_t question_bytes, void *answer,
+                size_t answer_bytes)
+{
+    bp_gpu *gpu = world->gpu;
+    bp_gpu_queue *queue = &gpu->queue;
+    pthread_mutex_lock(&gpu->lock);
+    bool asked = gpu->loaded && bp_queue_reserve(queue, &queue->question, question_bytes) == BP_OK &&
+                 bp_queue_reserve(queue, &queue->answer, answer_bytes) == BP_OK;
+    if (asked) {
+        bp_queue_write(queue, &queue->question, question, question_bytes);
+        bp_queue_fill(queue, &queue->answer, 0, answer_bytes, 0);
+        bp_queue_launch(queue, kernel, bp_queue_groups(queue, world->store.count));
+        bp_queue_read(queue, &queue->answer, answer, answer_bytes);
+        asked = !has_failed(world);
+    }
+    pthread_mutex_unlock(&gpu->lock);
+    if (!asked)
+        fetch(world);
+    return asked;
+}
+
+static void sum(const bp_world *world, const bp_question *question, bp_totals *totals)
+{
+    bp_gpu_totals found;
+    if (!ask(world, BP_KERNEL_add_terms, question, sizeof *question, &found, sizeof found)) {
+        world->host->sum(world, question, totals);
+        return;
+    }
+    for (int term = 0; term < BP_TERM_SUMS; term++)
+        bp_gpu_add_sum(&totals->sums[term], &found.sums[term]);
+    for (int top = 0; top < BP_TERM_TOPS; top++)
+        if (found.tops[top])
+            totals->tops[top] = (bp_word){bp_gpu_unrank(found.tops[top])}.real;
+    totals->whole = (uint64_t)bp_gpu_join(found.whole);
+    for (int bin = 0; bin < question->bins; bin++)
+        totals->histogram[bin] = found.histogram[bin];
+}
+
+static void forget(bp_world *world, bp_change change)
+{
+    (void)change;
+    assert(!world->gpu->ahead);
+    world->gpu->loaded = false;
+}
+
+static void describe(const bp_world *world, bp_work *work)
+{
+    bp_gpu *gpu = world->gpu;
+    pthread_mutex_lock(&gpu->lock);
+    work->threads = 1;
+    work->simd = BP_SIMD_SCALAR;
+    work->broadphase = gpu->hashed ? BP_BROADPHASE_HASH : BP_BROADPHASE_GRID;
+    work->levels = (int)gpu->queue.frame.level_count;
+    work->sorts = gpu->sorts;
+    work->allocations += gpu->queue.allocations;
+    work->device_bytes = gpu->queue.peak_bytes;
+    pthread_mutex_unlock(&gpu->lock);
+}
+
+const bp_backend bp_gpu_backend = {.prepare = prepare,
+                                   .substep = substep,
+                                   .survey = survey,
+                                   .sum = sum,
+                                   .fetch = fetch,
+                                   .report = report,
+                                   .forget = forget,
+                                   .describe = describe};

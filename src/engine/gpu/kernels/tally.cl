@@ -1,0 +1,106 @@
+// The device's tally (rules/effects.h). A work item keeps its counts and tops to itself, and adds sums to its group's.
+// At the end of a kernel each group adds whatever is not zero to the report, so few atomics reach global memory.
+#include "engine/gpu/kernels/scope.cl"
+
+struct bp_tally {
+    bp_outcome outcome;
+    uint drift;
+    __local bp_gpu_tally *group;
+    __global bp_gpu_report *report;
+    __global bp_collision_event *events;
+    uint event_room;
+};
+
+// Whoever makes the low word wrap adds the carry, so the number is right once all have finished.
+#define DEFINE_ADD(name, space)                                                                                        \
+    static void name(space bp_gpu_wide *total, ulong amount)                                                           \
+    {                                                                                                                  \
+        uint low = (uint)amount;                                                                                       \
+        uint high = (uint)(amount >> 32) + (low && atomic_add(&total->low, low) > ~low);                               \
+        if (high)                                                                                                      \
+            atomic_add(&total->high, high);                                                                            \
+    }
+DEFINE_ADD(add_locally, __local)
+DEFINE_ADD(add_globally, __global)
+
+static void add_term(__local bp_gpu_sum *sum, double term)
+{
+    bp_exact_term digits = bp_exact_sum_split(term);
+    UNROLLED
+    for (int digit = 0; digit < 3; digit++)
+        add_locally(&sum->bins[digits.bin + digit], digits.digits[digit]);
+}
+
+// The whole group calls these three together.
+static void clear_words(__local uint *words, uint count)
+{
+    FOR_EACH_IN_GROUP (word, count)
+        words[word] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+static void hand_in_totals(__global bp_gpu_wide *totals, const __local bp_gpu_wide *parts, uint count)
+{
+    FOR_EACH_IN_GROUP (part, count)
+        add_globally(&totals[part], upsample(parts[part].high, parts[part].low));
+}
+
+static void hand_in_tops(__global uint *tops, const __local uint *parts, uint count)
+{
+    FOR_EACH_IN_GROUP (part, count)
+        if (parts[part])
+            atomic_max(&tops[part], parts[part]);
+}
+
+static bp_tally open_tally(const scope *all, __local bp_gpu_tally *group)
+{
+    clear_words((__local uint *)group, sizeof *group / sizeof(uint));
+    return (bp_tally){
+        .group = group, .report = all->report, .events = all->events, .event_room = all->frame.event_room};
+}
+
+static void close_tally(const bp_tally *tally)
+{
+    __local bp_gpu_tally *group = tally->group;
+    UNROLLED
+    for (int count = 0; count < BP_COUNTS; count++)
+        add_locally(&group->counts[count], tally->outcome.counts[count]);
+    UNROLLED
+    for (int top = 0; top < BP_TOPS; top++)
+        if (tally->outcome.tops[top] > 0)
+            atomic_max(&group->tops[top], as_uint(tally->outcome.tops[top]));
+    if (tally->drift)
+        atomic_max(&group->drift, tally->drift);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    __global bp_gpu_tally *whole = &tally->report->tally;
+    hand_in_totals(whole->counts, group->counts, BP_COUNTS);
+    hand_in_totals((__global bp_gpu_wide *)whole->sums, (__local bp_gpu_wide *)group->sums,
+                   BP_SUMS * BP_EXACT_SUM_BINS);
+    hand_in_tops(whole->tops, group->tops, BP_TOPS);
+    hand_in_tops(&whole->drift, &group->drift, 1);
+}
+
+void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount)
+{
+    tally->outcome.counts[count] += amount;
+}
+
+void bp_tally_top(bp_tally *tally, bp_top top, float value)
+{
+    tally->outcome.tops[top] = value > tally->outcome.tops[top] ? value : tally->outcome.tops[top];
+}
+
+void bp_tally_sum(bp_tally *tally, bp_sum sum, double term)
+{
+    add_term(&tally->group->sums[sum], term);
+}
+
+void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
+{
+    uint place = atomic_inc(&tally->report->events);
+    if (place < tally->event_room)
+        tally->events[place] = *event;
+    else
+        atomic_min(&tally->report->events, 0x80000000U); // so that it cannot wrap
+}

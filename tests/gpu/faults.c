@@ -1,0 +1,178 @@
+// A device that fails never costs a ball or gives a wrong one. The mock fails each order in turn.
+#include "engine/fixture.h"
+#include "engine/result.h"
+#include "gpu/mock.h"
+
+#include <stdlib.h>
+
+enum { COLUMNS = 9, BALLS = COLUMNS * COLUMNS, STEPS = 6 };
+
+static mock_state *mock;
+
+static bp_world *make_world(const char *device)
+{
+    bp_world *world = fixture_gas(COLUMNS, BP_BOUNDARY_WALLS);
+    assert_ok(bp_world_set_dt(world, 0.4));
+    assert_ok(bp_world_set_substeps(world, 2));
+    assert_ok(bp_world_set_gravity(world, 0, -1));
+    assert_ok(bp_world_set_restitution(world, 0.9));
+    assert_ok(bp_world_set_recording(world, true));
+    assert_ok(bp_world_set_device(world, device));
+    return world;
+}
+
+// Returns the first failure. The host learns of the balls at steps 2 and 6.
+static bp_status play(bp_world *world)
+{
+    uint64_t ids[BALLS];
+    bp_status status = BP_OK;
+    for (int step = 1; step <= STEPS && (status = bp_world_step(world, 1)) == BP_OK; step++) {
+        if (step == 3)
+            bp_world_hash(world);
+        if (step == 4 && (status = bp_world_measure_overlap(world, 0, NULL, NULL, NULL)) != BP_OK)
+            break;
+        if (step % 4 == 2 && (status = bp_world_list_ids(world, ids, BALLS)) != BP_OK)
+            break;
+    }
+    return status;
+}
+
+static void expect_cpus_state(bp_world *world)
+{
+    bp_world *twin = make_world("cpu");
+    assert_ok(bp_world_step(twin, bp_world_total(world, BP_TOTAL_STEPS)));
+    result results[2] = {{0}, {0}};
+    assert_ok(result_finish(world, &results[0]));
+    assert_ok(result_finish(twin, &results[1]));
+    assert_memory_equal(&results[0], &results[1], sizeof *results);
+    bp_world_destroy(twin);
+}
+
+static void a_lost_device_leaves_the_last_state_of_the_host(void **state)
+{
+    (void)state;
+    bool seen[STEPS + 1] = {false};
+    for (long order = 1;; order++) {
+        bp_world *world = make_world("opencl:0");
+        mock->lost_at = mock->orders + order;
+        bp_status status = play(world);
+        if (status == BP_OK) {
+            mock->lost_at = 0;
+            bp_world_destroy(world);
+            break;
+        }
+        assert_refused(status, BP_ERROR_DEVICE, "was lost");
+        seen[bp_world_total(world, BP_TOTAL_STEPS)] = true;
+        assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "was lost"); // it does not slip on to the CPU
+        mock->lost_at = 0;
+        assert_ok(bp_world_set_device(world, order % 8 ? "cpu" : "opencl:0"));
+        expect_cpus_state(world);
+        assert_ok(bp_world_step(world, 2));
+        expect_cpus_state(world);
+        bp_world_destroy(world);
+        assert_int_equal(mock->live, 0);
+    }
+    assert_memory_equal(seen, ((bool[STEPS + 1]){[0] = true, [2] = true}), sizeof seen);
+}
+
+static void a_loss_in_a_call_without_a_status_is_reported_by_the_next(void **state)
+{
+    (void)state;
+    for (int call = 0; call < 4; call++) {
+        bp_world *world = make_world("opencl:0");
+        uint64_t hash = bp_world_hash(world);
+        assert_ok(bp_world_step(world, 3));
+        assert_ok(bp_world_set_dt(world, 0.1));
+        mock->lost_at = mock->orders + 1;
+        assert_int_equal(bp_world_hash(world), hash);
+        assert_int_equal(bp_world_total(world, BP_TOTAL_COLLISIONS), 0);
+        assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 0, 0);
+        bp_ball balls[BALLS] = {{.x = 1, .y = 1, .radius = 1, .mass = 1}};
+        assert_refused(call == 0   ? bp_world_set_seed(world, 2)
+                       : call == 1 ? bp_world_add(world, balls, 1, NULL)
+                       : call == 2 ? bp_world_read_all(world, balls, BALLS)
+                                   : bp_world_save(world, "never-written.ballpit"),
+                       BP_ERROR_DEVICE, "back at step 0");
+        fixture_assert_whole(world, BALLS);
+        mock->lost_at = 0;
+        assert_ok(bp_world_step(world, 2));
+        assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 0.2, 0);
+        bp_world_destroy(world);
+    }
+}
+
+static void a_lack_of_memory_loses_nothing(void **state)
+{
+    (void)state;
+    int refusals = 0;
+    for (long buffer = 1, made = 1; buffer <= made; buffer++) {
+        bp_world *world = make_world("opencl:0");
+        long first = mock->buffers;
+        mock->refused_at = first + buffer;
+        bp_status status = play(world);
+        mock->refused_at = 0;
+        made = mock->buffers - first + (status != BP_OK);
+        if (status != BP_OK)
+            assert_refused(status, BP_ERROR_DEVICE, "too little memory");
+        else // a sum that finds no room is left to the host
+            expect_cpus_state(world);
+        refusals += status != BP_OK;
+        assert_ok(bp_world_step(world, 1));
+        fixture_assert_whole(world, BALLS);
+        bp_world_destroy(world);
+        assert_int_equal(mock->live, 0);
+    }
+    assert_true(refusals > 20);
+}
+
+static void no_room_for_more_contacts_loses_nothing(void **state)
+{
+    (void)state;
+    enum { HEAP = 100 };
+    bp_world *world = fixture_box(100, 100, BP_BOUNDARY_WALLS);
+    for (int i = 0; i < HEAP; i++)
+        fixture_add(world, 50, 50, 0, 0, 1);
+    assert_ok(bp_world_set_substeps(world, 1));
+    assert_ok(bp_world_set_mode(world, BP_MODE_NONE));
+    assert_ok(bp_world_set_device(world, "opencl:0"));
+    assert_ok(bp_world_step(world, 3));
+    assert_ok(bp_world_set_mode(world, BP_MODE_ELASTIC));
+    mock->refused_at = mock->buffers + 2;
+    assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "too little memory");
+    mock->refused_at = 0;
+    assert_int_equal(bp_world_total(world, BP_TOTAL_STEPS), 3);
+    assert_ok(bp_world_step(world, 1));
+    fixture_assert_whole(world, HEAP);
+    bp_world_destroy(world);
+}
+
+static void a_refused_device_changes_nothing(void **state)
+{
+    (void)state;
+    bp_world *world = make_world("opencl:0");
+    static const char *const words[] = {"", "GPU", "opencl", "opencl:", "opencl:-1", "opencl:0 ", "opencl:12345678901"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        assert_refused(bp_world_set_device(world, words[i]), BP_ERROR_ARGUMENT, "must be cpu, gpu, auto or opencl:N");
+    assert_refused(bp_world_set_device(world, NULL), BP_ERROR_ARGUMENT, "NULL");
+    assert_refused(bp_world_set_device(NULL, "cpu"), BP_ERROR_ARGUMENT, "NULL");
+    assert_refused(bp_world_set_device(world, "opencl:99"), BP_ERROR_DEVICE, "no device opencl:99");
+    assert_refused(bp_world_set_device(world, "gpu"), BP_ERROR_DEVICE, "no GPU");
+    assert_string_equal(bp_world_get_device(world), "opencl:0");
+    assert_string_equal(bp_world_device_name(world), bp_device_name(0));
+    assert_ok(bp_world_set_device(world, bp_world_get_device(world)));
+    assert_string_equal(bp_world_device_name(NULL), "cpu");
+    bp_world_destroy(world);
+}
+
+int main(void)
+{
+    mock = mock_find();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lost_device_leaves_the_last_state_of_the_host),
+        cmocka_unit_test(a_loss_in_a_call_without_a_status_is_reported_by_the_next),
+        cmocka_unit_test(a_lack_of_memory_loses_nothing),
+        cmocka_unit_test(no_room_for_more_contacts_loses_nothing),
+        cmocka_unit_test(a_refused_device_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

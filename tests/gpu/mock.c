@@ -1,0 +1,160 @@
+#include "gpu/mock.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+mock_state mock;
+
+static void *find_real(const char *name)
+{
+    static void *library;
+    library = library ? library : dlopen(REAL_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    return dlsym(library, name);
+}
+
+#define REAL(name) (__extension__(__typeof__(name) *) find_real(#name))
+
+// What follows a word of BALLPIT_MOCK, or NULL if it is not there.
+static const char *told(const char *word)
+{
+    const char *words = getenv("BALLPIT_MOCK");
+    const char *found = words ? strstr(words, word) : NULL;
+    return found ? found + strlen(word) : NULL;
+}
+
+__attribute__((constructor)) static void read_orders(void)
+{
+    mock.lost_at = told("lost-at=") ? strtol(told("lost-at="), NULL, 10) : 0;
+}
+
+static int is_lost(void)
+{
+    return mock.lost_at && mock.orders >= mock.lost_at;
+}
+
+#define ORDER(name, ...) (mock.orders++, is_lost() ? CL_OUT_OF_RESOURCES : REAL(name)(__VA_ARGS__))
+
+// The parameters have our names, not the header's.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    return told("no-driver") ? -1001 : REAL(clGetPlatformIDs)(room, platforms, count);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *used)
+{
+    cl_int code = REAL(clGetDeviceInfo)(device, what, size, value, used);
+    cl_ulong *number = value;
+    if (what == CL_DEVICE_TYPE)
+        *number = told("gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+    if ((what == CL_DEVICE_DOUBLE_FP_CONFIG && told("no-doubles")) ||
+        (what == CL_DEVICE_SINGLE_FP_CONFIG && told("no-subnormals")))
+        *number = 0;
+    if ((what == CL_DEVICE_GLOBAL_MEM_SIZE && told("little-memory")) ||
+        (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && told("small-buffers")))
+        *number = 1000000;
+    return code;
+}
+
+// A wrong answer comes from the kernels themselves, which are made to round the wrong way.
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
+                                     cl_int *code)
+{
+    char *text = strdup(told("bad-compiler") ? "no program" : texts[0]);
+    if (told("wrong-answer"))
+        strstr(text, "long_rte")[7] = 'z';
+    cl_program program = REAL(clCreateProgramWithSource)(context, count, (const char *[]){text}, lengths, code);
+    free(text);
+    return program;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code)
+{
+    if (++mock.buffers >= mock.refused_at && mock.refused_at) {
+        *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return NULL;
+    }
+    mock.live++;
+    return REAL(clCreateBuffer)(context, flags, size, host, code);
+}
+
+cl_int clReleaseMemObject(cl_mem buffer)
+{
+    mock.live--;
+    return REAL(clReleaseMemObject)(buffer);
+}
+
+#define EVENTS cl_uint count, const cl_event *events, cl_event *event
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
+                              const size_t *items, const size_t *width, EVENTS)
+{
+    mock.launches++;
+    return ORDER(clEnqueueNDRangeKernel, queue, kernel, axes, offset, items, width, count, events, event);
+}
+
+// A read that fails leaves rubbish, as one that was cut off would.
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, size_t offset, size_t size, void *to,
+                           EVENTS)
+{
+    mock.waits += wait;
+    mock.bytes_read += size;
+    memset(to, 0x55, size);
+    return ORDER(clEnqueueReadBuffer, queue, buffer, wait, offset, size, to, count, events, event);
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, size_t offset, size_t size,
+                            const void *from, EVENTS)
+{
+    mock.waits += wait;
+    return ORDER(clEnqueueWriteBuffer, queue, buffer, wait, offset, size, from, count, events, event);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+                           size_t size, EVENTS)
+{
+    return ORDER(clEnqueueCopyBuffer, queue, from, to, from_offset, to_offset, size, count, events, event);
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
+                           size_t offset, size_t size, EVENTS)
+{
+    return ORDER(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size, count, events, event);
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    mock.waits++;
+    cl_int code = REAL(clFinish)(queue);
+    return is_lost() ? CL_OUT_OF_RESOURCES : code;
+}
+
+#define PASS(type, name, parameters, arguments)                                                                        \
+    type name parameters                                                                                               \
+    {                                                                                                                  \
+        return REAL(name) arguments;                                                                                   \
+    }
+
+// clang-format off
+PASS(cl_int, clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id *d, cl_uint *e),
+     (a, b, c, d, e))
+PASS(cl_context, clCreateContext, (const cl_context_properties *a, cl_uint b, const cl_device_id *c,
+     void (*d)(const char *, const void *, size_t, void *), void *e, cl_int *f), (a, b, c, d, e, f))
+PASS(cl_int, clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d,
+     void (*e)(cl_program, void *), void *f), (a, b, c, d, e, f))
+PASS(cl_int, clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_program_build_info c, size_t d, void *e,
+     size_t *f), (a, b, c, d, e, f))
+PASS(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d),
+     (a, b, c, d))
+PASS(cl_kernel, clCreateKernel, (cl_program a, const char *b, cl_int *c), (a, b, c))
+PASS(cl_int, clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))
+PASS(cl_int, clReleaseProgram, (cl_program a), (a))
+PASS(cl_int, clReleaseCommandQueue, (cl_command_queue a), (a))
+PASS(cl_int, clReleaseKernel, (cl_kernel a), (a))
+// clang-format on
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

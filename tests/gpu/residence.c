@@ -1,0 +1,111 @@
+// What a world costs a device, counted by the mock: the balls stay there, and a substep is a few launches and one wait.
+#include "engine/fixture.h"
+#include "engine/inspect.h"
+#include "gpu/mock.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static bp_world *gas(size_t columns, double side)
+{
+    bp_world *world = fixture_box(side, side, BP_BOUNDARY_WALLS);
+    fixture_add_lattice(world, (fixture_lattice){columns, columns, .spacing = 3.236, .speed = 1.7, .seed = 1});
+    assert_ok(bp_world_set_device(world, "opencl:0"));
+    return world;
+}
+
+static void a_substep_of_the_gas_waits_once_and_allocates_nothing(void **state)
+{
+    (void)state;
+    enum { STEPS = 40 };
+    bp_world *world = gas(100, 323.6);
+    assert_ok(bp_world_step(world, 20));
+    mock_state before = *mock_find();
+    bp_work work = bp_inspect_work(world);
+    assert_ok(bp_world_step(world, STEPS));
+    assert_int_equal(bp_world_total(world, BP_TOTAL_SUBSTEPS), 20 + STEPS);
+    assert_int_equal(mock_find()->waits - before.waits, STEPS);
+    assert_in_range(mock_find()->launches - before.launches, STEPS, 6 * STEPS);
+    assert_in_range(bp_inspect_work(world).sorts - work.sorts, 1, STEPS / 6);
+    assert_int_equal(bp_inspect_work(world).allocations, work.allocations);
+    bp_world_destroy(world);
+}
+
+static void measuring_fetches_no_balls_and_reading_fetches_them_once(void **state)
+{
+    (void)state;
+    enum { COLUMNS = 200, BALLS = COLUMNS * COLUMNS };
+    bp_world *world = gas(COLUMNS, 3.236 * COLUMNS);
+    assert_ok(bp_world_step(world, 2));
+    size_t before = mock_find()->bytes_read;
+    assert_true(bp_world_hash(world) != 0 && fixture_energy(world) > 0);
+    assert_ok(bp_world_measure_overlap(world, 0, NULL, NULL, NULL));
+    assert_ok(bp_world_step(world, 1));
+    assert_in_range(mock_find()->bytes_read - before, 1, BALLS);
+
+    before = mock_find()->bytes_read;
+    fixture_assert_whole(world, BALLS);
+    fixture_assert_whole(world, BALLS);
+    assert_int_equal(mock_find()->bytes_read - before, 20 * BALLS); // positions, velocities and half of each id
+    bp_world_destroy(world);
+}
+
+static void memory_follows_the_balls_and_not_the_box(void **state)
+{
+    (void)state;
+    enum { COLUMNS = 300 };
+    static const double sides[] = {3.236 * COLUMNS, 2e6};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        bp_world *world = gas(COLUMNS, sides[i]);
+        assert_ok(bp_world_step(world, 3));
+        assert_in_range(bp_inspect_work(world).device_bytes, 1, 72 * COLUMNS * COLUMNS);
+        bp_world_destroy(world);
+        assert_int_equal(mock_find()->live, 0);
+    }
+}
+
+typedef struct reader {
+    pthread_t thread;
+    const bp_world *world;
+    uint64_t hash;
+    size_t count;
+} reader;
+
+static void *read_world(void *context)
+{
+    reader *self = context;
+    self->hash = bp_world_hash(self->world);
+    self->count = bp_world_query_rectangle(self->world, 0, 0, 50, 50, NULL, 0);
+    return NULL;
+}
+
+static void const_calls_may_run_side_by_side(void **state)
+{
+    (void)state;
+    bp_world *world = gas(40, 130);
+    for (int round = 0; round < 5; round++) {
+        assert_ok(bp_world_step(world, 3));
+        reader readers[5] = {{.world = world}};
+        for (size_t i = 1; i < COUNT_OF(readers); i++) {
+            readers[i].world = world;
+            assert_int_equal(pthread_create(&readers[i].thread, NULL, read_world, &readers[i]), 0);
+        }
+        for (size_t i = 1; i < COUNT_OF(readers); i++)
+            pthread_join(readers[i].thread, NULL);
+        read_world(readers);
+        for (size_t i = 1; i < COUNT_OF(readers); i++)
+            assert_true(readers[i].hash == readers[0].hash && readers[i].count == readers[0].count);
+    }
+    bp_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_substep_of_the_gas_waits_once_and_allocates_nothing),
+        cmocka_unit_test(measuring_fetches_no_balls_and_reading_fetches_them_once),
+        cmocka_unit_test(memory_follows_the_balls_and_not_the_box),
+        cmocka_unit_test(const_calls_may_run_side_by_side),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,220 @@
+// A device gives the bits of all pairs. BALLPIT_DEVICE names it, and BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
+#include "engine/fixture.h"
+#include "engine/result.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *device;
+
+static result run(bp_world *world, int steps)
+{
+    result outcome = {0};
+    assert_ok(result_step(world, steps, &outcome));
+    assert_ok(result_finish(world, &outcome));
+    return outcome;
+}
+
+// Takes two equal worlds, and destroys them. Returns what the device did.
+static bp_work check(bp_world *on_host, bp_world *on_device, int steps, uint64_t seed, variant rules)
+{
+    result wanted = run(on_host, steps);
+    assert_ok(bp_world_set_device(on_device, device));
+    bool few = bp_world_count(on_device) <= 32;
+    result got = run(on_device, steps);
+    result_expect(&got, &wanted, seed, rules, device);
+    bp_work work = bp_inspect_work(on_device);
+    assert_true(few || bp_world_count(on_device) <= 32 || work.device_bytes > 0);
+
+    assert_ok(bp_world_set_device(on_device, "cpu"));
+    assert_int_equal(bp_world_hash(on_device), wanted.hash);
+    bp_world_destroy(on_host);
+    bp_world_destroy(on_device);
+    return work;
+}
+
+static bp_work check_seed(uint64_t seed, size_t most_balls, variant rules, int steps, bp_broadphase broadphase)
+{
+    bp_world *on_host = result_world(seed, most_balls, rules);
+    assert_ok(bp_world_set_broadphase(on_host, broadphase));
+    assert_ok(bp_world_set_threads(on_host, 1));
+    return check(on_host, result_world(seed, most_balls, rules), steps, seed, rules);
+}
+
+static void small_worlds_match_all_pairs(void **state)
+{
+    (void)state;
+    const char *choice = getenv("BALLPIT_SEEDS");
+    char *comma = NULL;
+    uint64_t first = choice ? strtoull(choice, &comma, 10) : 0;
+    uint64_t count = choice && *comma ? strtoull(comma + 1, NULL, 10) : 4 * (uint64_t)KIND_COUNT;
+    bool hashed = false;
+    bool levelled = false;
+    for (uint64_t seed = first; seed < first + count; seed++)
+        for (variant rules = 0; rules < VARIANT_COUNT; rules++) {
+            bp_work work = check_seed(seed, 200, rules, 20, BP_BROADPHASE_ALL_PAIRS);
+            hashed |= work.broadphase == BP_BROADPHASE_HASH && work.sorts > 0;
+            levelled |= work.levels > 1;
+        }
+    assert_true(count < KIND_COUNT || (hashed && levelled));
+}
+
+// Many work groups, rounds too wide for one, and more contacts and events than there is room for at first.
+static void large_worlds_match_the_cpu(void **state)
+{
+    (void)state;
+    static const uint64_t seeds[] = {12, 13, 14, 17, 18, 19};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++)
+        check_seed(seeds[i], seeds[i] == 14 ? 120000 : 12000, i % 2 ? VARIANT_DEFAULT : VARIANT_DRAWN, 1 + (i != 2),
+                   BP_BROADPHASE_AUTO);
+}
+
+static bp_world *pile(void)
+{
+    bp_world *world = fixture_box(62, 80, BP_BOUNDARY_WALLS);
+    fixture_add_lattice(
+        world,
+        (fixture_lattice){.columns = 28, .rows = 14, .spacing = 2.2, .radius_spread = 0.1, .speed = 0.3, .seed = 5});
+    assert_ok(bp_world_set_gravity(world, 0, -3));
+    assert_ok(bp_world_set_restitution(world, 0.2));
+    assert_ok(bp_world_set_wall_restitution(world, 0.2));
+    return world;
+}
+
+static void a_pile_on_springs_matches_the_cpu(void **state)
+{
+    (void)state;
+    bp_world *worlds[2] = {pile(), pile()};
+    for (int i = 0; i < 2; i++)
+        assert_ok(bp_world_step(worlds[i], 200));
+    uint64_t pairs = 0;
+    assert_ok(bp_world_measure_overlap(worlds[0], 0, &pairs, NULL, NULL));
+    assert_true(pairs > bp_world_count(worlds[0])); // which impacts alone never leave
+    check(worlds[0], worlds[1], 20, 0, VARIANT_DEFAULT);
+}
+
+// Balls inside a giant are thrown far beyond any skin, in a substep in which nothing is fast.
+static bp_world *burst(void)
+{
+    bp_world *world = fixture_box(400, 400, BP_BOUNDARY_PERIODIC);
+    fixture_add_lattice(world, (fixture_lattice){.columns = 40, .rows = 40, .spacing = 10, .speed = 0.01, .seed = 3});
+    assert_ok(bp_world_add(world, &(bp_ball){.x = 10, .y = 390, .radius = 99, .mass = 1e6}, 1, NULL));
+    assert_ok(bp_world_set_substeps(world, 1));
+    return world;
+}
+
+static void a_stale_order_is_sorted_before_it_is_searched(void **state)
+{
+    (void)state;
+    assert_true(check(burst(), burst(), 4, 0, VARIANT_DEFAULT).sorts > 2); // the first, and the survey's
+}
+
+static void every_question_has_the_cpus_answer(void **state)
+{
+    (void)state;
+    bp_world *worlds[2] = {result_world(1, 3000, VARIANT_DEFAULT), result_world(1, 3000, VARIANT_DEFAULT)};
+    assert_ok(bp_world_set_device(worlds[1], device));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(bp_world_set_gravity(worlds[i], 0.5, -1));
+        assert_ok(bp_world_step(worlds[i], 1));
+    }
+    for (int question = 0; question < 2 * BP_SUBJECTS; question++) {
+        static int64_t histograms[2][BP_MOST_BINS];
+        bp_question asked = {.subject = question / 2, .given = {0, 3, 40, 1}, .bins = question % 2 * BP_MOST_BINS};
+        bp_answer answers[2];
+        for (int i = 0; i < 2; i++)
+            answers[i] = bp_inspect_sum(worlds[i], asked, histograms[i]);
+        assert_memory_equal(&answers[0], &answers[1], sizeof *answers);
+        assert_memory_equal(histograms[0], histograms[1], sizeof *histograms);
+    }
+    bp_world_destroy(worlds[0]);
+    bp_world_destroy(worlds[1]);
+}
+
+// Does what a caller might between two steps.
+static void meddle(bp_world **world, int turn)
+{
+    bp_ball *balls = fixture_read_all(*world);
+    bp_ball ball = balls[bp_world_count(*world) / 2];
+    free(balls);
+    char path[] = "checkpoint-XXXXXX";
+    switch (turn % 6) {
+    case 0:
+        ball.vx = -ball.vx;
+        ball.radius *= 0.9;
+        ball.type = 7;
+        assert_ok(bp_world_write(*world, &ball, 1));
+        break;
+    case 1:
+        assert_ok(bp_world_remove(*world, &ball.id, 1));
+        break;
+    case 2:
+        assert_ok(bp_world_add(*world, &ball, 1, NULL));
+        break;
+    case 3:
+        assert_ok(bp_world_set_restitution(*world, 0.8));
+        break;
+    case 4:
+        assert_true(bp_world_query_circle(*world, ball.x, ball.y, 0, NULL, 0) > 0);
+        break;
+    default:
+        close(mkstemp(path));
+        assert_ok(bp_world_step(*world, 1));
+        assert_ok(bp_world_save(*world, path));
+        bp_world_destroy(*world);
+        assert_ok(bp_world_load(world, path));
+        assert_int_equal(remove(path), 0);
+    }
+}
+
+static void edits_checkpoints_and_changes_of_device_change_nothing(void **state)
+{
+    (void)state;
+    static const uint64_t seeds[] = {0, 1, 5, 6, 7};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        result results[2];
+        for (int changing = 0; changing < 2; changing++) {
+            bp_world *world = result_world(seeds[i], 400, VARIANT_DEFAULT);
+            assert_ok(bp_world_set_substeps(world, 2));
+            for (int turn = 0; turn < 14; turn++) {
+                if (changing && (turn % 5 < 2 || turn % 6 == 0))
+                    assert_ok(bp_world_set_device(world, turn % 5 == 0 && turn % 6 ? "cpu" : device));
+                assert_ok(bp_world_step(world, 2));
+                meddle(&world, turn);
+            }
+            results[changing] = run(world, 2);
+            bp_world_destroy(world);
+        }
+        result_expect(&results[1], &results[0], seeds[i], VARIANT_DEFAULT, "changing device");
+    }
+}
+
+static void too_deep_a_heap_is_refused_as_on_the_cpu(void **state)
+{
+    (void)state;
+    enum { BALLS = 1600 };
+    bp_world *world = fixture_box(100, 100, BP_BOUNDARY_WALLS);
+    for (int i = 0; i < BALLS; i++)
+        fixture_add(world, 50, 50, 0, 0, 1);
+    assert_ok(bp_world_set_device(world, device));
+    assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "heaped too deeply");
+    assert_refused(bp_world_measure_overlap(world, 0, NULL, NULL, NULL), BP_ERROR_LIMIT, "heaped too deeply");
+    fixture_assert_whole(world, BALLS);
+    bp_world_destroy(world);
+}
+
+int main(void)
+{
+    device = getenv("BALLPIT_DEVICE") ? getenv("BALLPIT_DEVICE") : "opencl:0";
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(small_worlds_match_all_pairs),
+        cmocka_unit_test(large_worlds_match_the_cpu),
+        cmocka_unit_test(a_pile_on_springs_matches_the_cpu),
+        cmocka_unit_test(a_stale_order_is_sorted_before_it_is_searched),
+        cmocka_unit_test(every_question_has_the_cpus_answer),
+        cmocka_unit_test(edits_checkpoints_and_changes_of_device_change_nothing),
+        cmocka_unit_test(too_deep_a_heap_is_refused_as_on_the_cpu),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
