@@ -15,9 +15,9 @@ static double read_limit(const char *folder, const char *name)
     FILE *file = fopen(text, "re");
     if (!file)
         return INFINITY;
-    char *end = fgets(text, sizeof text, file);
+    char *end = text;
+    double limit = fgets(text, sizeof text, file) ? strtod(text, &end) : 0;
     (void)fclose(file);
-    double limit = end ? strtod(text, &end) : 0;
     if (limit <= 0)
         return INFINITY;
     double period = strtod(end, NULL);

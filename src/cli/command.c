@@ -65,7 +65,7 @@ static bp_status take_option(const bp_command *command, int code, const char *te
     bp_status status;
     if (code < FIRST_OWN) {
         const bp_option *option = &bp_options_table[code - FIRST_COMMON];
-        bool dash = option->type == BP_TYPE_TEXT && strcmp(text, "-") == 0;
+        bool dash = option->type == BP_TYPE_TEXT && text && strcmp(text, "-") == 0;
         status = bp_options_set(&arguments->typed, option->name, dash ? "/dev/stdout" : text);
     } else {
         status = bp_option_parse(&command->options[code - FIRST_OWN], text, own);

@@ -17,7 +17,7 @@ double bp_world_measure(const bp_world *world, bp_quantity quantity)
         return world->history.virial;
     if (quantity == BP_QUANTITY_POTENTIAL_ENERGY && world->physics.gravity[0] == 0 && world->physics.gravity[1] == 0)
         return 0;
-    return bp_balls_sum(world, (bp_question){.subject = subjects[quantity]}, NULL).sums[0];
+    return bp_balls_sum(world, (bp_question){.subject = (int32_t)subjects[quantity]}, NULL).sums[0];
 }
 
 uint64_t bp_world_total(const bp_world *world, bp_total total)

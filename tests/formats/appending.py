@@ -90,7 +90,8 @@ class Appending(ProgramTest):
             if old:
                 self.write("t.dump", old)
             kept = "t.dump.ballpit-draft" if old else "t.dump"
-            self.refused("run", *SCENE, *files(), *ENDLESS, status=1, saying=f"too large; what came before is kept in {kept}\n",
+            self.refused("run", *SCENE, *files(), *ENDLESS, status=1,
+                         saying=f"too large; what came before is kept in {kept}\n",
                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50000, 50000)))
             frames, step = self.read(kept), self.saved_step()
             self.assertEqual(frames.count(b"TIMESTEP"), step // 7)
