@@ -39,14 +39,16 @@ static bp_status settle_gas(const bp_experiment *experiment, uint64_t balls, dou
     return bp_world_step(*world, steps_for(*world, warmup_collisions));
 }
 
-// The full form counts 4 million collisions, for an error near 0.05%. Near freezing the lattice is slow to melt.
+// The full form counts 4 million collisions, for an error near 0.05%. Near freezing the lattice is slow to melt,
+// and the gas remembers for longer.
 bp_status bp_experiments_pressure(bp_experiment *experiment)
 {
     bp_world *world;
     uint64_t block = 0;
-    bp_status status =
-        settle_gas(experiment, experiment->quick ? 1024 : 4096, experiment->options.packing > 0.6 ? 600 : 50,
-                   experiment->quick ? 400 : 2000, &world, &block);
+    bool dense = experiment->options.packing > 0.6;
+    double quick_collisions = dense ? 1200 : 400;
+    bp_status status = settle_gas(experiment, experiment->quick ? 1024 : 4096, dense ? 600 : 50,
+                                  experiment->quick ? quick_collisions : 2000, &world, &block);
     if (status != BP_OK)
         return bp_readings_finish(experiment, world, status);
     bp_average compressibility = {0}, rate = {0};
@@ -65,6 +67,14 @@ bp_status bp_experiments_pressure(bp_experiment *experiment)
     return bp_readings_finish(experiment, world, status);
 }
 
+// Each collision rounds velocities to floats, so a total over the balls walks at random, by under half of FLT_EPSILON
+// times a typical ball's share each time. This is over four times that walk's expected length, as a share of the total.
+static double rounding_walk(const bp_world *world)
+{
+    return 2 * FLT_EPSILON * sqrt((double)bp_world_total(world, BP_TOTAL_COLLISIONS)) / (double)bp_world_count(world);
+}
+
+// The few balls of the quick form feel rounding the more, and energy, being a square, feels it twice.
 bp_status bp_experiments_energy(bp_experiment *experiment)
 {
     enum { STEPS = 40000, LOOKS = 200 };
@@ -79,11 +89,10 @@ bp_status bp_experiments_energy(bp_experiment *experiment)
         drift = fabs(now) <= fabs(drift) ? drift : now;
     }
     bp_readings_note(experiment, "energy drift", drift, 0, "conservation");
+    experiment->readings[0].floor = experiment->quick ? 2 * rounding_walk(world) : 0;
     return bp_readings_finish(experiment, world, status);
 }
 
-// Each collision rounds velocities to floats, so the total walks at random, by under half of FLT_EPSILON times a
-// typical momentum each time. The floor is over four times that walk's expected length.
 bp_status bp_experiments_momentum(bp_experiment *experiment)
 {
     bp_world *world;
@@ -96,7 +105,7 @@ bp_status bp_experiments_momentum(bp_experiment *experiment)
     double balls = (double)before.balls, typical = sqrt(2 * before.temperature * before.mass / balls);
     double change = before.mass * hypot(after.drift_x - before.drift_x, after.drift_y - before.drift_y);
     bp_readings_note(experiment, "momentum drift", change / (balls * typical), 0, "conservation");
-    experiment->readings[0].floor = 2 * FLT_EPSILON * sqrt((double)bp_world_total(world, BP_TOTAL_COLLISIONS)) / balls;
+    experiment->readings[0].floor = rounding_walk(world);
     return bp_readings_finish(experiment, world, status);
 }
 

@@ -22,30 +22,31 @@ static bp_method *const METHODS[GROUP_COUNT] = {
 };
 
 // Each is the default gas, but for its settings. A tolerance is a share of the reference, or absolute where that is 0.
+// That of pressure is as small as its noise, so three standard errors are added to it, as to all in a quick run.
 static const struct definition {
     group group;
     const char *conditions, *settings;
     double tolerance, parameter;
 } DEFINITIONS[] = {
-    {PRESSURE, "fraction 0.10, dt 0.05", "boundary=periodic packing=0.1", 0.003, 0},
-    {PRESSURE, "fraction 0.20, dt 0.05", "boundary=periodic packing=0.2", 0.003, 0},
-    {PRESSURE, "fraction 0.30, dt 0.05", "boundary=periodic packing=0.3", 0.003, 0},
-    {PRESSURE, "fraction 0.40, dt 0.05", "boundary=periodic packing=0.4", 0.003, 0},
-    {PRESSURE, "fraction 0.50, dt 0.05", "boundary=periodic packing=0.5", 0.003, 0},
-    {PRESSURE, "fraction 0.60, dt 0.05", "boundary=periodic packing=0.6", 0.01, 0},
-    {PRESSURE, "fraction 0.68, dt 0.05", "boundary=periodic packing=0.68", 0.01, 0},
-    {PRESSURE, "fraction 0.10, dt 0.5", "boundary=periodic packing=0.1 dt=0.5", 0.003, 0},
-    {PRESSURE, "fraction 0.20, dt 0.5", "boundary=periodic packing=0.2 dt=0.5", 0.003, 0},
-    {PRESSURE, "fraction 0.30, dt 0.5", "boundary=periodic packing=0.3 dt=0.5", 0.003, 0},
-    {PRESSURE, "fraction 0.40, dt 0.5", "boundary=periodic packing=0.4 dt=0.5", 0.003, 0},
-    {PRESSURE, "fraction 0.50, dt 0.5", "boundary=periodic packing=0.5 dt=0.5", 0.003, 0},
-    {PRESSURE, "fraction 0.60, dt 0.5", "boundary=periodic packing=0.6 dt=0.5", 0.01, 0},
-    {PRESSURE, "fraction 0.68, dt 0.5", "boundary=periodic packing=0.68 dt=0.5", 0.01, 0},
-    {ENERGY, "the plain gas", "balls=10000", 1e-5, 0},
-    {ENERGY, "radii 0.5 to 1.5", "balls=2000 radius=0.5:1.5", 1e-5, 0},
-    {ENERGY, "masses 1 and 4", "balls=2000 mass=1+4", 1e-5, 0},
-    {ENERGY, "masses 1 and 100", "balls=2000 mass=1+100", 1e-5, 0},
-    {ENERGY, "gravity 1", "balls=500 gravity=0,-1", 1e-3, 0},
+    {PRESSURE, "fraction 0.10, dt 0.05", "boundary=periodic packing=0.1", 0.001, 0},
+    {PRESSURE, "fraction 0.20, dt 0.05", "boundary=periodic packing=0.2", 0.001, 0},
+    {PRESSURE, "fraction 0.30, dt 0.05", "boundary=periodic packing=0.3", 0.001, 0},
+    {PRESSURE, "fraction 0.40, dt 0.05", "boundary=periodic packing=0.4", 0.001, 0},
+    {PRESSURE, "fraction 0.50, dt 0.05", "boundary=periodic packing=0.5", 0.001, 0},
+    {PRESSURE, "fraction 0.60, dt 0.05", "boundary=periodic packing=0.6", 0.001, 0},
+    {PRESSURE, "fraction 0.68, dt 0.05", "boundary=periodic packing=0.68", 0.001, 0},
+    {PRESSURE, "fraction 0.10, dt 0.5", "boundary=periodic packing=0.1 dt=0.5", 0.001, 0},
+    {PRESSURE, "fraction 0.20, dt 0.5", "boundary=periodic packing=0.2 dt=0.5", 0.001, 0},
+    {PRESSURE, "fraction 0.30, dt 0.5", "boundary=periodic packing=0.3 dt=0.5", 0.001, 0},
+    {PRESSURE, "fraction 0.40, dt 0.5", "boundary=periodic packing=0.4 dt=0.5", 0.001, 0},
+    {PRESSURE, "fraction 0.50, dt 0.5", "boundary=periodic packing=0.5 dt=0.5", 0.001, 0},
+    {PRESSURE, "fraction 0.60, dt 0.5", "boundary=periodic packing=0.6 dt=0.5", 0.001, 0},
+    {PRESSURE, "fraction 0.68, dt 0.5", "boundary=periodic packing=0.68 dt=0.5", 0.001, 0},
+    {ENERGY, "the plain gas", "balls=10000", 1e-6, 0},
+    {ENERGY, "radii 0.5 to 1.5", "balls=2000 radius=0.5:1.5", 1e-6, 0},
+    {ENERGY, "masses 1 and 4", "balls=2000 mass=1+4", 1e-6, 0},
+    {ENERGY, "masses 1 and 100", "balls=2000 mass=1+100", 1e-6, 0},
+    {ENERGY, "gravity 1", "balls=500 gravity=0,-1", 1e-4, 0},
     {MOMENTUM, "masses 1 and 4", "boundary=periodic mass=1+4", 0, 0},
     {MAXWELL, "from one speed", "boundary=periodic speeds=equal", 0.02, 0},
     // At one speed the heavy balls start far hotter, so the temperatures must meet, and not merely stay together.
@@ -107,7 +108,7 @@ static void judge(const task *work, bp_validation *validation)
     for (size_t index = 0; index < work->experiment.count; index++) {
         bp_reading reading = work->experiment.readings[index];
         double tolerance = definition->tolerance * (reading.reference != 0 ? reading.reference : 1) + reading.floor;
-        if (work->experiment.quick && isfinite(reading.error))
+        if ((work->experiment.quick || definition->group == PRESSURE) && isfinite(reading.error))
             tolerance += 3 * reading.error;
         bool passed = fabs(reading.measured - reading.reference) <= tolerance;
         validation->checks[validation->count++] =

@@ -29,7 +29,7 @@ typedef struct bp_validation_plan {
     // experiments, which gives the same bits as any other use of them.
     bp_options options;
     int group;             // an index into bp_validation_groups
-    bool quick;            // less work, and each tolerance widened by three standard errors
+    bool quick;            // less work, and tolerances that allow for its greater noise
     bp_progress *progress; // may be NULL; it is called by one thread at a time, with no context
 } bp_validation_plan;
 
