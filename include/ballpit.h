@@ -44,7 +44,7 @@ typedef enum bp_status {
     BP_ERROR_ARGUMENT = 1,  /* a value is NULL, not finite, out of range or repeated */
     BP_ERROR_MEMORY = 2,    /* memory ran out */
     BP_ERROR_LIMIT = 3,     /* the request is past one of the engine's stated limits */
-    BP_ERROR_NOT_FOUND = 4, /* no ball has that id */
+    BP_ERROR_NOT_FOUND = 4, /* no ball or wall has that id */
     BP_ERROR_IO = 5,        /* a file could not be read or written */
     BP_ERROR_FORMAT = 6,    /* a file is damaged, cut off, or from a later release */
     BP_ERROR_DEVICE = 7     /* a device is missing, unfit, short of memory or lost */
@@ -89,7 +89,8 @@ BP_API bp_status bp_world_step(bp_world *world, uint64_t steps);
 typedef enum bp_warning {
     BP_WARNING_OVERLAP = 1, /* balls stay deeply overlapped */
     BP_WARNING_COARSE = 2,  /* a fixed number of substeps is too few for the fastest ball */
-    BP_WARNING_GRAVITY = 4  /* what gravity adds to a speed in one substep is lost to rounding */
+    BP_WARNING_GRAVITY = 4, /* what gravity adds to a speed in one substep is lost to rounding */
+    BP_WARNING_CRUSHED = 8  /* a ball is caught between walls with no room for it */
 } bp_warning;
 
 /* The warnings of the last call of bp_world_step, one bit each; 0 if all was well. Cannot fail. */
@@ -158,7 +159,7 @@ BP_API uint32_t bp_world_get_lifespan(const bp_world *world);
 BP_API bp_status bp_world_set_nudge(bp_world *world, double speed);
 BP_API double bp_world_get_nudge(const bp_world *world);
 
-/* Seeds the directions of nudges. Default 1. */
+/* Seeds the directions of nudges, and the velocities that hot walls give. Default 1. */
 BP_API bp_status bp_world_set_seed(bp_world *world, uint64_t seed);
 BP_API uint64_t bp_world_get_seed(const bp_world *world);
 
@@ -307,6 +308,62 @@ BP_API bp_status bp_world_write_floats(bp_world *world, bp_update update, bp_ord
 BP_API bp_status bp_world_write_doubles(bp_world *world, bp_update update, bp_order order, const double *values,
                                         const uint64_t *ids, size_t count);
 
+/* ---- Walls ----------------------------------------------------------------------------------------------------------
+ * A wall is a side of the box or an obstacle: straight lines with one thickness and round ends, which move together.
+ * Its mass is infinite. A ball bounces off its nearest point, in every mode, and that counts as a wall collision. A
+ * ball that is put inside an obstacle leaves by the nearest way. In a periodic box an obstacle repeats with the box. */
+
+/* The ids of the box's sides. Those of a periodic axis name no wall. */
+enum { BP_WALL_LEFT = 0, BP_WALL_RIGHT = 1, BP_WALL_BOTTOM = 2, BP_WALL_TOP = 3 };
+
+/* No wall has this id. */
+#define BP_NO_WALL UINT32_MAX
+
+/* Equal ends make a peg. Each end lies in the box, or no further from it than its width across and its height up. */
+typedef struct bp_line {
+    double x1, y1, x2, y2;
+} bp_line;
+
+/* Of a side, only the name, the restitution and the temperature may be changed. */
+typedef struct bp_wall {
+    uint32_t id;      /* permanent */
+    uint32_t lines;   /* how many it has; only read */
+    char name[64];    /* the caller's own label, ended by a zero; at first empty */
+    double thickness; /* from 0 to the box's longer side */
+    double x, y;      /* how far it is from where its lines were given, shaking aside; a change makes it jump */
+    double vx, vy;    /* each at most 1e15 in size */
+    double shake_x, shake_y, shake_period; /* amplitudes of a sine that starts when they are set; 0 for none */
+    double until;       /* the time, as BP_QUANTITY_TIME, at which it stops moving and shaking; at first infinite */
+    double restitution; /* 0 to 1; at first -1, which stands for bp_world_get_wall_restitution */
+    double temperature; /* kT, up to 1e30. Above 0, it sends each ball off with a new velocity, seeded by the world's
+                           seed */
+
+    /* Since it was added; only read. The sides keep these only while the world has an obstacle, or a side with a name,
+     * a restitution or a temperature. */
+    uint64_t collisions;
+    double impulse_x, impulse_y; /* that the balls gave it, resting ones too */
+    double work;                 /* the energy that it gave the balls */
+} bp_wall;
+
+/* Adds an obstacle at rest. Its id, above all that this world has had, goes to `id` unless that is NULL. A world may
+ * have 1,000,000 lines, in any number of obstacles. Errors: ARGUMENT, LIMIT, MEMORY. */
+BP_API bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness, uint32_t *id);
+
+/* Errors: ARGUMENT (also for a side), NOT_FOUND. */
+BP_API bp_status bp_world_remove_wall(bp_world *world, uint32_t id);
+
+/* Counts the walls, sides too, and writes the lowest `capacity` of their ids in order. `ids` may be NULL when capacity
+ * is 0. Cannot fail. */
+BP_API size_t bp_world_list_walls(const bp_world *world, uint32_t *ids, size_t capacity);
+
+/* To name, steer or heat a wall: read it, change it and write it. Errors: ARGUMENT, NOT_FOUND. */
+BP_API bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall);
+BP_API bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall);
+
+/* Reads an obstacle's lines where they are now. Errors: ARGUMENT (also when capacity is below their number), NOT_FOUND.
+ */
+BP_API bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *lines, size_t capacity);
+
 /* ---- Collisions -------------------------------------------------------------------------------------------------- */
 
 typedef struct bp_collision {
@@ -324,6 +381,9 @@ BP_API int bp_world_get_recording(const bp_world *world);
 /* The collisions of the last step, by time and then by id; *count gets their number. The list belongs to the world,
  * and lasts until its next step, even if balls are added or removed. Cannot fail. */
 BP_API const bp_collision *bp_world_collisions(const bp_world *world, size_t *count);
+
+/* For each of those collisions, the id of the wall that was hit, or BP_NO_WALL. It lasts as they do. Cannot fail. */
+BP_API const uint32_t *bp_world_collision_walls(const bp_world *world, size_t *count);
 
 /* ---- Measurements ------------------------------------------------------------------------------------------------ */
 

@@ -11,7 +11,8 @@
 typedef enum bp_change {
     BP_CHANGED_ORDER = 1,  // they may have come, gone, moved or grown, so that no sorted order holds
     BP_CHANGED_VALUES = 2, // the caller gave them new values, so that no bound on their speed holds
-    BP_CHANGED_ALL = 3
+    BP_CHANGED_ALL = 3,
+    BP_CHANGED_WALLS = 4 // the store is as it was, and may be out of date, but an obstacle has come, gone or jumped
 } bp_change;
 
 typedef void bp_slots_visitor(void *context, size_t first, size_t last);
@@ -29,7 +30,8 @@ typedef struct bp_backend {
     // Counts the overlaps as a substep would, and moves nothing.
     bp_status (*survey)(bp_world *world);
 
-    // When a step ends: adds to world->tally the sums and events that its substeps held back. May be NULL.
+    // When a step ends: adds to world->tally the sums and events and wall hits that its substeps held back. May be
+    // NULL.
     bp_status (*finish)(bp_world *world);
 
     // Adds up this process's balls. Several threads may call it at once, as they may the next three.

@@ -5,6 +5,7 @@
 #include "engine/ranks/ranks.h"
 #include "engine/rules/foresight.h"
 #include "engine/rules/spring.h"
+#include "engine/walls/walls.h"
 
 static const double MEMORY = 8;  // planned substeps
 static const double TICKS = 256; // the places at which a substep as long as speed allows may be cut
@@ -69,11 +70,23 @@ static double next_cut(bp_world *world, const bp_control_plan *plan, double from
     return fmin(1, from + fmin(fmax(ceil(touch + 0.25), 1), 2 * TICKS) / ticks);
 }
 
-double bp_briefing_begin_substep(bp_world *world, const bp_control_plan *plan, double from, double speed)
+// It has room for a bounce and for rounding. Walls that could add more are held to it, so among obstacles it also
+// leaves room for a ball to get out of one.
+double bp_briefing_flight(const bp_world *world, const bp_control_plan *plan, double speed)
+{
+    const bp_control_facts *facts = &plan->facts;
+    double h = world->physics.dt / plan->count;
+    double pull = fabs(world->physics.gravity[0]) + fabs(world->physics.gravity[1]);
+    double flight = (bp_control_speed_bound(speed) + 2 * facts->wall_speed + 2 * pull * h) * h;
+    return fmax(flight, facts->obstructed ? facts->smallest_radius / 8 : 0) * world->box.scale * 1.0001 + 8;
+}
+
+bool bp_briefing_begin_substep(bp_world *world, const bp_control_plan *plan, double speed, double *done)
 {
     bp_substep *substep = &world->substep;
     const bp_physics *physics = &world->physics;
-    double to = next_cut(world, plan, from, speed);
+    double from = *done;
+    double to = *done = next_cut(world, plan, from, speed);
     uint64_t number = ++world->history.totals[BP_TOTAL_SUBSTEPS];
     double planned = physics->dt / plan->count;
     double h = planned * (to - from);
@@ -95,5 +108,9 @@ double bp_briefing_begin_substep(bp_world *world, const bp_control_plan *plan, d
         hop_squared += (BP_TOUCH_HOP * (double)substep->kick[axis]) * (BP_TOUCH_HOP * (double)substep->kick[axis]);
     }
     substep->hop_squared = (float)fmin(hop_squared, FLT_MAX);
-    return to;
+    bool shown = bp_walls_begin_substep(world, bp_world_time(world) + (plan->count - plan->left + from) * planned,
+                                        plan->facts.smallest_radius);
+    substep->longest_flight =
+        plan->facts.obstructed || world->walls.hot ? bp_briefing_flight(world, plan, speed) - 2 : INFINITY;
+    return shown;
 }

@@ -3,6 +3,7 @@
 #include "engine/gpu/gpu.h"
 #include "engine/ranks/ranks.h"
 #include "engine/reference.h"
+#include "engine/walls/walls.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,7 +75,7 @@ bp_status bp_world_create(bp_world **world, double x, double y, double width, do
     made->history.next_id = 1;
     made->tally.memory = &made->memory;
     made->backend = made->host = &bp_cpu_backend;
-    if (!bp_store_create(&made->store, &made->memory) || !bp_cpu_create(made)) {
+    if (!bp_store_create(&made->store, &made->memory) || !bp_cpu_create(made) || !bp_walls_create(made)) {
         bp_world_destroy(made);
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
     }
@@ -90,9 +91,11 @@ void bp_world_destroy(bp_world *world)
     bp_cpu_destroy(world);
     bp_gpu_destroy(world->gpu);
     bp_ranks_destroy(world);
+    bp_walls_destroy(world);
     bp_tally_destroy(&world->tally);
     bp_id_index_destroy(&world->index, &world->memory);
     bp_store_destroy(&world->store);
+    bp_memory_free(&world->memory, world->collision_walls.items);
     bp_memory_free(&world->memory, world->bookmark.items);
     bp_memory_free(&world->memory, world->collisions.items);
     bp_memory_free(&world->memory, world->event_order.items);

@@ -2,7 +2,7 @@
 
 #include "base/radix.h"
 
-enum { KEY_WORDS = 8 };
+enum { KEY_WORDS = 9 };
 
 // By time, then by id. A ball may meet two walls at once, so the rest counts too.
 static uint64_t key_word(const void *events, size_t index, int word)
@@ -16,7 +16,8 @@ static uint64_t key_word(const void *events, size_t index, int word)
                                           bp_radix_word_of(event->y),
                                           bp_radix_word_of(event->normal_x),
                                           bp_radix_word_of(event->normal_y),
-                                          bp_radix_word_of(event->impulse)};
+                                          bp_radix_word_of(event->impulse),
+                                          event->wall};
     return rest[word - 1];
 }
 
@@ -26,11 +27,13 @@ bool bp_events_collect(bp_world *world)
     size_t count = world->tally.events.count;
     world->tally.events.count = 0;
     if (!BP_LIST_RESET(&world->memory, world->collisions, count) ||
+        !BP_LIST_RESET(&world->memory, world->collision_walls, count) ||
         !BP_LIST_RESET(&world->memory, world->event_order, count))
         return false;
     bp_radix_order(&(bp_radix_keys){key_word, events, KEY_WORDS}, count, world->event_order.items);
     for (size_t i = 0; i < count; i++) {
         const bp_collision_event *event = &events[world->event_order.items[i]];
+        world->collision_walls.items[i] = (uint32_t)event->wall;
         world->collisions.items[world->collisions.count++] =
             (bp_collision){event->first,    event->second,   event->x,       event->y,
                            event->normal_x, event->normal_y, event->impulse, event->time};
@@ -43,4 +46,10 @@ const bp_collision *bp_world_collisions(const bp_world *world, size_t *count)
     if (count)
         *count = world ? world->collisions.count : 0;
     return world ? world->collisions.items : NULL;
+}
+
+const uint32_t *bp_world_collision_walls(const bp_world *world, size_t *count)
+{
+    bp_world_collisions(world, count);
+    return world ? world->collision_walls.items : NULL;
 }

@@ -8,6 +8,7 @@
 #include "engine/device.h"
 #include "engine/events.h"
 #include "engine/ranks/ranks.h"
+#include "engine/walls/walls.h"
 
 #include <math.h>
 
@@ -26,19 +27,14 @@ static double top_speed(const bp_world *world)
 bp_control_facts bp_step_facts(const bp_world *world)
 {
     bp_radii radii = world->comm ? world->whole.radii : bp_balls_radii(world);
-    return (bp_control_facts){.physics = &world->physics,
+    bp_control_facts facts = {.physics = &world->physics,
                               .box = &world->box,
                               .balls = (double)bp_world_balls(world),
                               .smallest_radius = radii.smallest,
                               .largest_radius = radii.largest,
                               .top_speed = top_speed(world)};
-}
-
-// A bound on how far any ball moves along an axis in a substep, in units, with room for a bounce and for rounding.
-static double farthest_flight(const bp_world *world, double speed, double h)
-{
-    double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
-    return (bp_control_speed_bound(speed) + 2 * pull * h) * h * world->box.scale * 1.0001 + 4;
+    bp_walls_report(world, &facts);
+    return facts;
 }
 
 // Takes the outcome out of the tally, and makes it that of all ranks.
@@ -70,11 +66,11 @@ static bp_status judge(const bp_world *world, const bp_outcome *outcome)
     return outcome->counts[BP_COUNT_OUT_OF_MEMORY] ? bp_memory_refuse("colliding", balls) : BP_OK;
 }
 
-static bp_status check_speed(const bp_world *world, double speed, double h)
+static bp_status check_speed(const bp_world *world, const bp_control_plan *plan, double speed)
 {
     if (!(speed < FASTEST))
         return bp_error_set(BP_ERROR_LIMIT, "a ball reaches speed %g, past the limit of %g", speed, FASTEST);
-    if (!(farthest_flight(world, speed, h) < LONGEST_FLIGHT))
+    if (!(bp_briefing_flight(world, plan, speed) < LONGEST_FLIGHT))
         return bp_error_set(
             BP_ERROR_LIMIT,
             "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
@@ -91,7 +87,12 @@ static bp_status check_plan(const bp_world *world, const bp_control_plan *plan)
             "%g and the smallest has radius %g, so take a smaller dt",
             world->physics.dt, plan->count, BP_MAX_SUBSTEPS, facts->top_speed, facts->smallest_radius);
     double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
-    return check_speed(world, facts->top_speed + pull * world->physics.dt, world->physics.dt / plan->count);
+    bp_status status = check_speed(world, plan, facts->top_speed + pull * world->physics.dt);
+    double travel = facts->wall_speed * world->physics.dt / plan->count * world->box.scale;
+    if (status == BP_OK && travel > fmin(bp_box_shortest_period(&world->box), 0x1p40))
+        return bp_error_set(BP_ERROR_LIMIT, "a wall of speed %g would cross the box in one substep: take a smaller dt",
+                            facts->wall_speed);
+    return status;
 }
 
 static bool keep_field(bp_world *world, bp_field field, bool kept)
@@ -126,10 +127,12 @@ static double take_sum(bp_world *world, bp_sum sum)
 static bp_status finish(bp_world *world, bp_status status)
 {
     bp_status finished = world->backend->finish ? world->backend->finish(world) : BP_OK;
+    bool booked = bp_walls_book(world);
+    bp_walls_close_accounts(world);
     world->history.virial += take_sum(world, BP_SUM_VIRIAL) * world->box.unit;
     for (bp_sum sum = BP_SUM_IMPULSE; sum <= BP_SUM_ANGULAR_ERROR && world->auditing; sum++)
         world->audit[sum] += take_sum(world, sum);
-    if (!bp_events_collect(world) && status == BP_OK && finished == BP_OK)
+    if ((!bp_events_collect(world) || !booked) && status == BP_OK && finished == BP_OK)
         return bp_memory_refuse("recording the collisions of", world->store.count);
     return finished != BP_OK ? finished : status;
 }
@@ -165,7 +168,8 @@ static void steer_springs(bp_world *world, const bp_control_plan *plan, const bp
     }
     bp_springs_advance(springs, outcome, bp_control_shortest(plan));
     if (bp_springs_are_due(springs) && plan->facts.balls > 0) {
-        bp_answer burden = bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_BURDEN}, NULL);
+        bp_answer burden =
+            bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_BURDEN, .given = {plan->facts.obstructed}}, NULL);
         bp_springs_review(springs, burden.sums, plan->facts.balls, world->physics.dt);
     }
     if (!outcome->counts[BP_COUNT_SPRINGS])
@@ -180,8 +184,10 @@ static bp_status take_substeps(bp_world *world, bp_control_plan *plan)
 {
     bp_status status = BP_OK;
     for (double speed = plan->facts.top_speed, done = 0; plan->left > 0 && status == BP_OK;) {
-        done = bp_briefing_begin_substep(world, plan, done, speed);
-        status = world->backend->substep(world, farthest_flight(world, speed, world->physics.dt / plan->count));
+        if (bp_comm_total(world->comm, !bp_briefing_begin_substep(world, plan, speed, &done)))
+            return bp_memory_refuse("placing the walls among", world->store.count);
+        status = world->backend->substep(world, bp_briefing_flight(world, plan, speed));
+        bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, !bp_walls_book(world));
         bp_outcome outcome = take_outcome(world);
         if (status != BP_OK)
             return status;
@@ -194,7 +200,7 @@ static bp_status take_substeps(bp_world *world, bp_control_plan *plan)
         }
         status = judge(world, &outcome);
         if (status == BP_OK && plan->left > 0) // a nudge or a pinch may have made a ball far faster
-            status = check_speed(world, speed, world->physics.dt / plan->count);
+            status = check_speed(world, plan, speed);
     }
     return status;
 }

@@ -30,6 +30,16 @@ void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
         tally->outcome.counts[BP_COUNT_OUT_OF_MEMORY] = 1;
 }
 
+void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit)
+{
+    if (!tally)
+        return;
+    if (BP_LIST_ROOM(tally->memory, tally->hits, 1))
+        tally->hits.items[tally->hits.count++] = *hit;
+    else
+        tally->outcome.counts[BP_COUNT_OUT_OF_MEMORY] = 1;
+}
+
 void bp_tally_merge(bp_tally *tally, bp_tally *part)
 {
     for (int count = 0; count < BP_COUNTS; count++)
@@ -41,13 +51,16 @@ void bp_tally_merge(bp_tally *tally, bp_tally *part)
             bp_exact_sum_drain(&tally->sums[sum], &part->sums[sum]);
     for (size_t i = 0; i < part->events.count; i++)
         bp_tally_event(tally, &part->events.items[i]);
+    for (size_t i = 0; i < part->hits.count; i++)
+        bp_tally_wall(tally, &part->hits.items[i]);
     tally->summed |= part->summed;
     part->outcome = (bp_outcome){0};
     part->summed = 0;
-    part->events.count = 0;
+    part->events.count = part->hits.count = 0;
 }
 
 void bp_tally_destroy(bp_tally *tally)
 {
     bp_memory_free(tally->memory, tally->events.items);
+    bp_memory_free(tally->memory, tally->hits.items);
 }

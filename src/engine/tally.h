@@ -14,6 +14,7 @@ struct bp_tally {
     uint32_t summed; // a bit for each sum that may not be zero
     bp_exact_sum sums[BP_SUMS];
     bp_events events;
+    BP_LIST(bp_wall_hit) hits;
     bp_memory *memory;
 };
 

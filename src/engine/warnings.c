@@ -18,6 +18,10 @@ const char *bp_warning_message(bp_warning warning)
     case BP_WARNING_GRAVITY:
         return "the speed that gravity adds in a substep is lost to rounding beside that of the fastest balls, so they "
                "fall wrongly or not at all; a longer dt or fewer substeps may help";
+    case BP_WARNING_CRUSHED:
+        return "a ball is crushed between walls that leave it no room; it stays where it is, and may end on the wrong "
+               "side "
+               "of one";
     }
     return "";
 }

@@ -9,6 +9,7 @@
 #include "engine/rules/substep_control.h"
 #include "engine/state/id_index.h"
 #include "engine/state/limits.h"
+#include "engine/walls/set.h"
 
 enum { BP_TOTAL_COUNT = BP_TOTAL_RETIRED + 1 };
 
@@ -32,6 +33,7 @@ struct bp_world {
     bp_physics physics;
     bp_control control;
     bp_history history;
+    bp_wall_set walls;
     bp_store store; // while a device steps the balls only its count is true: see bp_balls_fetch
 
     BP_LIST(uint8_t) bookmark; // see bp_inspect_set_bookmark
@@ -72,6 +74,7 @@ struct bp_world {
     // What is observed.
     bool recording, auditing, tracking_touches;
     BP_LIST(bp_collision) collisions;
+    BP_LIST(uint32_t) collision_walls;
     BP_LIST(uint64_t) event_order; // room to sort them in
     double audit[BP_SUMS];
     uint32_t warnings; // of the last call to step

@@ -48,8 +48,8 @@ static void resumed_run_matches_unbroken_run(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        bp_world *unbroken = random_world(seed, BALLS);
-        bp_world *resumed = random_world(seed, BALLS);
+        bp_world *unbroken = draw_world(seed, BALLS, seed / KIND_COUNT % 2);
+        bp_world *resumed = draw_world(seed, BALLS, seed / KIND_COUNT % 2);
         for (int leg = 0; leg < LEGS; leg++) {
             assert_ok(bp_world_save(resumed, "a.ballpit"));
             bp_world_destroy(resumed);

@@ -15,6 +15,8 @@ foreach(name classic small_cases extremes limits squash_lifespan_nudge settings 
 endforeach()
 target_compile_definitions(test_engine_settings PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 ballpit_add_test(shots.c)
+ballpit_add_test(obstacles.c)
+ballpit_add_test(wall_calls.c)
 ballpit_add_test(few_balls.c)
 ballpit_add_test(balls.c)
 ballpit_add_test(arrays.c)

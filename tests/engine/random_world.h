@@ -136,25 +136,82 @@ static inline bp_status draw_settings(uint64_t *state, const recipe *plan, bp_wo
     return status;
 }
 
-// The seed's remainder picks the kind. NULL if anything is refused.
-static inline bp_world *random_world(uint64_t seed, size_t most_balls)
+static inline bp_status draw_wall_settings(uint64_t *state, const recipe *plan, bp_world *world, uint32_t id)
+{
+    bp_wall wall;
+    if (bp_world_read_wall(world, id, &wall) != BP_OK) // a periodic side
+        return BP_OK;
+    double dt = bp_world_get_dt(world), speed = plan->size * fmin(3, 1 / dt);
+    if (draw_chance(state, 0.4))
+        wall.restitution = draw(state);
+    if (draw_chance(state, 0.25))
+        wall.temperature = 3 * draw(state) * plan->size * plan->size;
+    if (wall.lines && draw_chance(state, 0.4)) {
+        wall.vx = draw_between(state, -speed, speed);
+        wall.vy = draw_between(state, -speed, speed);
+        wall.until = draw_between(state, 2, 60) * dt;
+    }
+    if (wall.lines && draw_chance(state, 0.25)) {
+        wall.shake_x = draw(state) * plan->size / 2;
+        wall.shake_y = draw(state) * plan->size / 2;
+        wall.shake_period = draw_between(state, 20, 60) * dt;
+    }
+    return bp_world_write_wall(world, &wall);
+}
+
+// Pegs and crooked lines, wherever they fall: on balls, across each other, and out of the box.
+static inline bp_status draw_walls(uint64_t *state, const recipe *plan, bp_world *world)
+{
+    bp_status status = BP_OK;
+    uint32_t id = BP_WALL_TOP;
+    for (int walls = (int)(5 * draw(state)); walls > 0 && status == BP_OK; walls--) {
+        bp_line lines[6];
+        size_t count = 1 + (size_t)(6 * draw(state));
+        bool pegs = draw_chance(state, 0.3);
+        double points[7][2];
+        for (size_t i = 0; i <= count; i++)
+            for (int axis = 0; axis < 2; axis++)
+                points[i][axis] =
+                    (plan->corner[axis] + draw_between(state, -0.1, 1.1) * plan->crowd[axis]) * plan->size;
+        for (size_t i = 0; i < count; i++)
+            lines[i] = (bp_line){points[i][0], points[i][1], points[i + !pegs][0], points[i + !pegs][1]};
+        status =
+            bp_world_add_wall(world, lines, count, draw_chance(state, 0.5) ? 2 * draw(state) * plan->size : 0, &id);
+    }
+    for (uint32_t wall = 0; wall <= id && status == BP_OK; wall++)
+        status = draw_wall_settings(state, plan, world, wall);
+    return status;
+}
+
+// The seed's remainder picks the kind. A `furnished` world may have obstacles, hot walls and one periodic axis. NULL if
+// anything is refused.
+static inline bp_world *draw_world(uint64_t seed, size_t most_balls, bool furnished)
 {
     uint64_t state = seed * 0x9e3779b97f4a7c15U + 1;
     recipe plan = draw_recipe(&state, (world_kind)(seed % KIND_COUNT), most_balls);
+    bp_boundary boundary = plan.periodic ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS;
+    if (furnished && plan.periodic)
+        boundary = (bp_boundary)(1 + seed / KIND_COUNT % 3);
     bp_world *world = NULL;
-    bp_status status =
-        bp_world_create(&world, plan.corner[0] * plan.size, plan.corner[1] * plan.size, plan.side[0] * plan.size,
-                        plan.side[1] * plan.size, plan.periodic ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS);
+    bp_status status = bp_world_create(&world, plan.corner[0] * plan.size, plan.corner[1] * plan.size,
+                                       plan.side[0] * plan.size, plan.side[1] * plan.size, boundary);
     if (status == BP_OK)
         status = draw_settings(&state, &plan, world);
     for (size_t index = 0; index < plan.count && status == BP_OK; index++) {
         bp_ball ball = draw_ball(&state, &plan, index);
         status = bp_world_add_with_ids(world, &ball, 1);
     }
+    if (status == BP_OK && furnished)
+        status = draw_walls(&state, &plan, world);
     if (status == BP_OK)
         return world;
     bp_world_destroy(world);
     return NULL;
+}
+
+static inline bp_world *random_world(uint64_t seed, size_t most_balls)
+{
+    return draw_world(seed, most_balls, false);
 }
 
 #endif

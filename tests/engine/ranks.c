@@ -132,8 +132,8 @@ static void split_worlds_match_whole_ones(void **state)
     uint64_t worlds = choice ? strtoull(choice, NULL, 10) : 6 * (uint64_t)KIND_COUNT;
     uint64_t split = 0;
     for (uint64_t seed = 0; seed < worlds; seed++)
-        split +=
-            check_split(seed, 300, (variant)(seed / KIND_COUNT / 3 % VARIANT_COUNT), 2 + (int)(seed / KIND_COUNT % 3));
+        split += check_split(seed, 300, (variant)((seed / KIND_COUNT / 3 + seed) % VARIANT_COUNT),
+                             2 + (int)(seed / KIND_COUNT % 3));
     assert_true(split > worlds * 3 / 4);
     assert_true(split < worlds); // some giants are wider than a slab
 }

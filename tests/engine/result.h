@@ -9,11 +9,11 @@
 #include <inttypes.h>
 
 // A seed draws its own rules, and some of those keep a back end from its fastest path. So each also runs on the default
-// ones, with the gravity and restitutions that it drew.
-typedef enum variant { VARIANT_DRAWN, VARIANT_DEFAULT, VARIANT_COUNT } variant;
+// ones, with the gravity and restitutions that it drew; and among walls, on its own rules or the default ones by turns.
+typedef enum variant { VARIANT_DRAWN, VARIANT_DEFAULT, VARIANT_FURNISHED, VARIANT_COUNT } variant;
 
 typedef struct result {
-    uint64_t hash, trace, count, events, overlaps;
+    uint64_t hash, trace, count, events, overlaps, walls;
     uint64_t totals[BP_TOTAL_RETIRED + 1];
     double quantities[BP_QUANTITY_VIRIAL + 1];
     double mean_overlap, deepest_overlap;
@@ -29,10 +29,10 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 
 static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant rules)
 {
-    bp_world *world = random_world(seed, most_balls);
+    bp_world *world = draw_world(seed, most_balls, rules == VARIANT_FURNISHED);
     if (!world)
         fail_msg("seed %" PRIu64 ": %s", seed, bp_error_message());
-    if (rules == VARIANT_DEFAULT) {
+    if (rules == VARIANT_DEFAULT || (rules == VARIANT_FURNISHED && seed / KIND_COUNT % 4 > 1)) {
         assert_ok(bp_world_set_mode(world, BP_MODE_ELASTIC));
         assert_ok(bp_world_set_separation(world, BP_SEPARATION_REWIND));
         assert_ok(bp_world_set_nudge(world, 0));
@@ -51,6 +51,7 @@ static inline bp_status result_step(bp_world *world, int steps, result *outcome)
         size_t count = 0;
         const bp_collision *collisions = bp_world_collisions(world, &count);
         outcome->events = hash_bytes(outcome->events, collisions, count * sizeof *collisions);
+        outcome->events = hash_bytes(outcome->events, bp_world_collision_walls(world, NULL), count * sizeof(uint32_t));
     }
     return status;
 }
@@ -60,6 +61,11 @@ static inline bp_status result_finish(bp_world *world, result *outcome)
     outcome->hash = bp_world_hash(world);
     outcome->trace = bp_inspect_trace(world);
     outcome->count = bp_world_count(world);
+    uint32_t ids[16];
+    bp_wall wall;
+    for (size_t count = bp_world_list_walls(world, ids, 16);
+         count && bp_world_read_wall(world, ids[count - 1], &wall) == BP_OK; count--)
+        outcome->walls = hash_bytes(outcome->walls, &wall, sizeof wall);
     outcome->audit = bp_inspect_audit(world);
     for (int total = 0; total <= BP_TOTAL_RETIRED; total++)
         outcome->totals[total] = bp_world_total(world, (bp_total)total);
@@ -76,8 +82,8 @@ static inline void result_expect(const result *got, const result *wanted, uint64
     if (hash_bytes(0, got, sizeof *got) != hash_bytes(0, wanted, sizeof *wanted))
         fail_msg("seed %" PRIu64 " (%s, %s rules), %s: hash %016" PRIx64 " after %" PRIu64
                  " collisions, not %016" PRIx64 " after %" PRIu64 "; the traces %s",
-                 seed, kind_names[seed % KIND_COUNT], rules == VARIANT_DRAWN ? "drawn" : "default", how, got->hash,
-                 got->totals[BP_TOTAL_COLLISIONS], wanted->hash, wanted->totals[BP_TOTAL_COLLISIONS],
+                 seed, kind_names[seed % KIND_COUNT], (const char *[]){"drawn", "default", "furnished"}[rules], how,
+                 got->hash, got->totals[BP_TOTAL_COLLISIONS], wanted->hash, wanted->totals[BP_TOTAL_COLLISIONS],
                  got->trace == wanted->trace ? "agree" : "differ");
 }
 

@@ -77,6 +77,7 @@ static void large_worlds_match_all_pairs(void **state)
 {
     (void)state;
     assert_true(check_world(25, 6000, VARIANT_DRAWN, 5) > 1000);
+    assert_true(check_world(24, 6000, VARIANT_FURNISHED, 5) > 1000);
     static const uint64_t seeds[] = {25, 42, 72};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
         assert_true(check_world(seeds[i], 6000, VARIANT_DEFAULT, 5) > 1000);

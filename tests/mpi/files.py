@@ -36,8 +36,8 @@ class Checkpoints(RanksTest):
         return (self.folder / "good.ballpit").read_bytes()
 
     def test_damage_in_any_slice_gets_the_usual_message(self):
-        header, record, trailer = 384, 48, 8
         good, one = self.save(30), self.save(1)
+        header, record, trailer = int.from_bytes(good[24:32], "little"), 48, 8
         twice_the_sum = (2 * int.from_bytes(one[-trailer:], "little") % 2**64).to_bytes(trailer, "little")
         colour_of_last = len(good) - trailer - record + 32
         damaged = {

@@ -16,7 +16,7 @@ enum {
     SIZE_AT = 24,
     HEADING = 16, // of a section: its tag and its size
     FIRST_VERSION_SIZE = 280,
-    LARGEST = 1 << 28
+    LARGEST = 1 << 29 // each line may be a wall of its own
 };
 
 bp_checkpoint_layout bp_checkpoint_layout_of(const bp_world *world)

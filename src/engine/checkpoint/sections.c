@@ -2,6 +2,7 @@
 
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/fields.h"
+#include "engine/checkpoint/saved_walls.h"
 #include "engine/state/record.h"
 
 #include <float.h>
@@ -181,5 +182,6 @@ static bp_status unpack_bookmark(bp_world **world, const uint8_t *bytes, size_t 
 
 const bp_section bp_sections[] = {{"world", size_of_world, pack_world, unpack_world},
                                   {"control", size_of_control, pack_control, unpack_control},
+                                  {"walls", bp_saved_walls_size, bp_saved_walls_pack, bp_saved_walls_unpack},
                                   {"mark", size_of_bookmark, pack_bookmark, unpack_bookmark},
                                   {.tag = ""}};

@@ -191,7 +191,7 @@ static bool near(const bp_world *world, const double low[2], const double high[2
 
 static void forget(bp_world *world, bp_change change)
 {
-    if (change & BP_CHANGED_ORDER)
+    if (change & (BP_CHANGED_ORDER | BP_CHANGED_WALLS))
         world->cpu->grid.sorted = false;
 }
 

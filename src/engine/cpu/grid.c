@@ -26,10 +26,10 @@ bp_span bp_grid_rows_between(const bp_grid *grid, const bp_level *level, int64_t
 
 void bp_grid_free_columns(bp_grid *grid, bp_memory *memory)
 {
-    void *blocks[] = {grid->points, grid->anchors, grid->reaches, grid->marks, grid->loads, grid->pressed};
+    void *blocks[] = {grid->points, grid->anchors, grid->reaches, grid->rooms, grid->marks, grid->loads, grid->pressed};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(memory, blocks[i]);
-    grid->points = grid->anchors = grid->reaches = NULL;
+    grid->points = grid->anchors = grid->reaches = grid->rooms = NULL;
     grid->marks = NULL;
     grid->loads = NULL;
     grid->pressed = NULL;

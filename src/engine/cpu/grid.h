@@ -29,6 +29,7 @@ enum {
     BP_OLDEST_SORT = 256, // substeps, after which the skin is chosen anew
     BP_CELLS = 4,         // along a row, in the length of its height
     BP_IMAGES = 9,        // of a periodic box: see bp_grid_image
+    BP_ROOM_SLACK = 3,    // points that a room gives up to make up for the cutting
     BP_OVERREAD = 32      // how many slots a task may read beyond the rows that it links
 };
 
@@ -146,6 +147,7 @@ typedef struct bp_grid {
     bp_word *points;
     bp_word *anchors; // the points as they were when sorted
     bp_word *reaches; // radii in points, if any level is mixed
+    bp_word *rooms;   // the squares of their radii in points, if there are obstacles: see rooms.h
     uint8_t *marks;   // see resolve.h
     bp_load *loads;   // these two only in a world that may have springs: see loads.h
     bool *pressed;
@@ -153,6 +155,7 @@ typedef struct bp_grid {
 
     double skin;           // in units
     size_t balls;          // at the last sort
+    double odometer;       // of the walls, likewise
     uint32_t age;          // substeps since
     uint64_t listed_tests; // of pairs, in each substep until the next sort
     uint64_t sorts;

@@ -54,6 +54,9 @@ typedef struct bp_kernels {
     void (*bound)(const bp_word *values, size_t count, int32_t *low, int32_t *high);
     void (*number_cells)(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells);
     void (*number_rows)(const bp_level *level, const bp_word *positions, size_t count, uint32_t base, bp_word *rows);
+    // Keeps the rooms of some balls clear of a segment and `margin` around it, all in units.
+    void (*narrow_rooms)(const bp_world *world, const bp_level *level, bp_span slots, bp_vector from, bp_vector along,
+                         double margin);
     void (*anchor)(const bp_world *world, const bp_level *level, bp_span slots);
 } bp_kernels;
 

@@ -4,6 +4,7 @@
 #include "engine/cpu/loads.h"
 #include "engine/cpu/plan.h"
 #include "engine/cpu/resolve.h"
+#include "engine/cpu/rooms.h"
 #include "engine/cpu/sort.h"
 #include "engine/cpu/sweep.h"
 #include "engine/cpu/tasks.h"
@@ -37,6 +38,20 @@ static void fly(void *context, int thread)
     world->cpu->kernels->fly(world, bp_cpu_share(world, thread), &world->cpu->workers[thread].tally);
 }
 
+// Among obstacles, only the sorted flight knows which balls it need not hand to the rules.
+static void fly_before_sort(bp_world *world, bp_span slots, bp_tally *tally)
+{
+    const bp_cpu *cpu = world->cpu;
+    uint32_t drift = 0;
+    if (!cpu->roomy)
+        cpu->kernels->fly(world, slots, tally);
+    for (const bp_level *level = cpu->grid.levels; cpu->roomy && level < cpu->grid.levels + cpu->grid.level_count;
+         level++)
+        cpu->kernels->fly_sorted(
+            world, level, (bp_span){bp_span_clamp(level->slots, slots.first), bp_span_clamp(level->slots, slots.last)},
+            &drift, tally);
+}
+
 static void wrap_and_observe(bp_world *world, int thread, bool flying)
 {
     bp_worker *worker = &world->cpu->workers[thread];
@@ -45,7 +60,7 @@ static void wrap_and_observe(bp_world *world, int thread, bool flying)
     for (uint32_t first = share.first; first < share.last; first += CHUNK) {
         bp_span slots = {first, bp_span_clamp(share, first + CHUNK)};
         if (flying)
-            world->cpu->kernels->fly(world, slots, &worker->tally);
+            fly_before_sort(world, slots, &worker->tally);
         world->cpu->kernels->wrap(world, slots);
         bp_plan_observe(world, slots, worker);
     }
@@ -110,6 +125,7 @@ static void sort(bp_world *world, bp_routine *first_pass, double drift_rate)
     if (cpu->slab)
         cpu->slab->guard_edges(world);
     grid->balls = world->store.count;
+    grid->odometer = world->walls.odometer;
     grid->age = 0;
     grid->sorts++;
 }
@@ -157,7 +173,13 @@ void bp_schedule_substep(bp_world *world, double flight)
         bp_cpu_run(world, BP_PHASE_FLY, fly);
         return;
     }
-    if (bp_comm_total(world->comm, bp_plan_is_due(world) || !bp_schedule_order_holds(world, flight))) {
+    // Walls move less than half a flight. Sorting a substep early leaves the rooms good for the flight before the sort.
+    bool lasts =
+        bp_schedule_order_holds(world, flight) && bp_rooms_hold(world, world->walls.movers.count ? flight / 2 : 0);
+    if (bp_comm_total(world->comm, bp_plan_is_due(world) || !lasts)) {
+        world->cpu->roomy = world->substep.lines.cells[0] && bp_rooms_hold(world, 0) &&
+                            flight <= 2.0 * grid->least_allowance &&
+                            bp_schedule_order_holds(world, -grid->least_allowance);
         bool measured = grid->sorted && grid->level_count;
         sort(world, fly_and_observe, measured ? (drift_of(world, grid->main_level) + flight) / (grid->age + 1) : 0);
     } else {

@@ -30,6 +30,9 @@ static bool make_room(bp_world *world)
         if (grid->levels[level].mixed && !grid->reaches &&
             !(grid->reaches = bp_memory_allocate(memory, capacity * sizeof(bp_word))))
             return false;
+    if (world->substep.lines.cells[0] && !grid->rooms &&
+        !(grid->rooms = bp_memory_allocate(memory, capacity * sizeof(bp_word))))
+        return false;
     return !world->substep.bedding || bp_loads_reserve(world);
 }
 

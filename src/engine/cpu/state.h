@@ -23,6 +23,7 @@ typedef struct bp_cpu {
     int last_thread_count; // of the last step
     bp_grid grid;
     const bp_slab *slab; // NULL in one process
+    bool roomy;          // in a substep that sorts: the last sort's rooms are good for its flight
     uint64_t vector_contacts;
 } bp_cpu;
 
@@ -37,9 +38,13 @@ static inline bp_span bp_cpu_share(const bp_world *world, int thread)
 static inline void bp_cpu_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body)
 {
     const bp_grid *grid = &world->cpu->grid;
-    for (int axis = 0; axis < 2; axis++)
-        worker->jumped |=
-            abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) > grid->least_allowance;
+    for (int axis = 0; axis < 2; axis++) {
+        if (abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) <= grid->least_allowance)
+            continue;
+        worker->jumped = true;
+        if (grid->rooms) // its point may have wrapped right round into its room
+            grid->rooms[slot].bits = 0;
+    }
     bp_store_put_body(&world->store, slot, body);
     int level = bp_grid_level_of(grid, slot);
     uint32_t point = bp_grid_point(body->position[0], body->position[1], grid->levels[level].shift);

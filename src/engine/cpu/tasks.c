@@ -5,6 +5,7 @@
 
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/resolve.h"
+#include "engine/cpu/rooms.h"
 
 #include <string.h>
 
@@ -185,6 +186,9 @@ void bp_tasks_list(void *context, int thread)
     for (int level = 0; level < grid->level_count && listed; level++) {
         bp_span slots = worker->slots[level];
         world->cpu->kernels->anchor(world, &grid->levels[level], slots);
+        for (uint32_t row = worker->rows[level].first; world->substep.lines.cells[0] && row < worker->rows[level].last;
+             row++)
+            bp_rooms_measure(world, &grid->levels[level], bp_grid_slots(grid, (bp_span){row, row + 1}));
         memset(grid->marks + slots.first, 0, slots.last - slots.first);
         listed = link_level(&list, &grid->levels[level], worker->rows[level]) &&
                  probe_level(&list, &grid->levels[level], slots);

@@ -14,6 +14,7 @@ typedef enum bp_count {
     BP_COUNT_DEPTH,         // and their summed depth, with BP_DEPTH_ONE to the smaller radius
     BP_COUNT_SPRINGS,       // of the pairs, those that are springs,
     BP_COUNT_SPRING_DEPTH,  // and their part of that depth
+    BP_COUNT_CRUSHED,       // moves that found no room between walls
     BP_COUNT_OUT_OF_MEMORY, // a back end sets one of these two if it cannot finish the substep
     BP_COUNT_TOO_DEEP,
     BP_COUNTS
@@ -51,15 +52,27 @@ typedef struct bp_outcome {
 typedef struct bp_collision_event {
     uint64_t first, second;
     double x, y, normal_x, normal_y, impulse, time;
+    uint64_t wall; // its id
 } bp_collision_event;
 
 #define BP_EVENT_WALL 0xffffffffffffffffU // in place of a second ball
+
+#define BP_EVENT_NO_WALL 0xffffffffU
+
+// What one ball did to a wall, whether it collided or only leaned on it.
+typedef struct bp_wall_hit {
+    double impulse_x, impulse_y; // on the wall
+    double work;                 // on the ball
+    uint32_t surface;
+    bp_flag collided;
+} bp_wall_hit;
 
 typedef struct bp_tally bp_tally;
 
 void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount);
 void bp_tally_top(bp_tally *tally, bp_top top, float value);
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term);
+void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit);
 void bp_tally_event(bp_tally *tally, const bp_collision_event *event);
 
 #endif

@@ -20,7 +20,7 @@ static inline void bp_flight_move(const bp_substep *substep, bp_body *body, bp_t
 {
     int64_t across = bp_flight_along(substep, body, 0);
     int64_t up = bp_flight_along(substep, body, 1);
-    bp_walls_move(substep, body, across, up, tally);
+    bp_walls_move(substep, body, across, up, true, tally);
     bp_tally_top(tally, BP_TOP_FLOWN, bp_body_speed_squared(body));
 }
 

@@ -1,6 +1,6 @@
 #include "engine/rules/pair.h"
 
-#include "base/mix.h"
+#include "engine/rules/disorder.h"
 #include "engine/rules/touch.h"
 #include "engine/rules/walls.h"
 
@@ -13,16 +13,6 @@ typedef struct pair {
     bp_changes changes; // of velocity
     bp_changes shifts;  // of position, in units
 } pair;
-
-// A unit vector, as likely to point one way as another: the first of a hash's points that falls inside the circle.
-static bp_vector seeded_direction(uint64_t hash)
-{
-    for (;; hash = bp_mix(hash)) {
-        bp_vector point = {(int32_t)(uint32_t)hash + 0.5, (int32_t)(uint32_t)(hash >> 32) + 0.5};
-        if (bp_dot(point, point) < 0x1p62)
-            return bp_scaled(point, 1 / bp_magnitude(point));
-    }
-}
 
 static bp_vector velocity_of(const bp_body *body)
 {
@@ -57,7 +47,8 @@ static bp_vector present_normal(const bp_substep *substep, const pair *balls)
         return balls->gap.apart;
     uint64_t first = balls->first.id;
     uint64_t second = balls->second.id;
-    return bp_scaled(seeded_direction(bp_mix(bp_mix(first) + bp_mix(second) + substep->salt)), first < second ? 1 : -1);
+    return bp_scaled(bp_disorder_direction(bp_mix(bp_mix(first) + bp_mix(second) + substep->salt)),
+                     first < second ? 1 : -1);
 }
 
 static void collide(const bp_substep *substep, pair *balls, bp_body *first, bp_body *second, bp_tally *tally)
@@ -127,7 +118,8 @@ static void record(const bp_substep *substep, const pair *balls, bp_tally *tally
                                 normal.x + 0.0,
                                 normal.y + 0.0,
                                 ball->mass * bp_magnitude(turned ? balls->changes.second : balls->changes.first),
-                                substep->end - balls->since * box->unit};
+                                substep->end - balls->since * box->unit,
+                                BP_EVENT_NO_WALL};
     bp_tally_event(tally, &event);
 }
 
@@ -136,7 +128,7 @@ static void nudge(const bp_substep *substep, bp_body *body)
     if (body->velocity[0] != 0 || body->velocity[1] != 0)
         return;
     uint64_t hash = bp_mix(bp_mix(bp_mix(substep->seed) + body->id) + substep->salt);
-    set_velocity(body, bp_scaled(seeded_direction(hash), substep->nudge));
+    set_velocity(body, bp_scaled(bp_disorder_direction(hash), substep->nudge));
 }
 
 // Shifts keep the centre of mass, and with it the energy, unless the floor has to lift a ball that cannot pay for that.
@@ -150,10 +142,21 @@ static void shorten(const bp_substep *substep, const bp_body *first, const bp_bo
     *other *= share;
 }
 
+// The same for an obstacle that one of them would be pushed into.
+static void shorten_at_lines(const bp_substep *substep, const bp_body *body, bp_vector *own, bp_vector *other)
+{
+    bp_vector normal;
+    double excess = 1 - bp_walls_affordable_at_lines(substep, body, *own, &normal);
+    if (excess <= 0)
+        return;
+    *own = bp_minus(*own, bp_scaled(normal, excess * bp_dot(*own, normal)));
+    *other = bp_minus(*other, bp_scaled(normal, excess * bp_dot(*other, normal)));
+}
+
 static void shift_body(const bp_substep *substep, bp_body *body, bp_vector by, bp_tally *tally)
 {
 
-    bp_walls_move(substep, body, llrint(by.x), llrint(by.y), tally);
+    bp_walls_move(substep, body, llrint(by.x), llrint(by.y), false, tally);
     bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
 }
 
@@ -198,6 +201,11 @@ void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second,
     if (substep->thrifty) {
         shorten(substep, first, second, 0, &balls.shifts.first.x, &balls.shifts.second.x);
         shorten(substep, first, second, 1, &balls.shifts.first.y, &balls.shifts.second.y);
+        bool turned = second->id < first->id; // these two do not commute
+        bp_vector *earlier = turned ? &balls.shifts.second : &balls.shifts.first;
+        bp_vector *later = turned ? &balls.shifts.first : &balls.shifts.second;
+        shorten_at_lines(substep, turned ? second : first, earlier, later);
+        shorten_at_lines(substep, turned ? first : second, later, earlier);
     }
     shift_body(substep, first, balls.shifts.first, tally);
     shift_body(substep, second, balls.shifts.second, tally);

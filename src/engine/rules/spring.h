@@ -114,7 +114,7 @@ static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_
     body->touched = bp_touch_of(substep, body);
     body->velocity[0] += (float)(move.x / substep->span);
     body->velocity[1] += (float)(move.y / substep->span);
-    bp_walls_move(substep, body, llrint(move.x / 2), llrint(move.y / 2), tally);
+    bp_walls_move(substep, body, llrint(move.x / 2), llrint(move.y / 2), false, tally);
     bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
 }
 

@@ -5,8 +5,8 @@
 #ifndef BP_ENGINE_RULES_SUBSTEP_H
 #define BP_ENGINE_RULES_SUBSTEP_H
 
+#include "engine/rules/lines.h"
 #include "engine/state/body.h"
-#include "engine/state/box.h"
 
 typedef struct bp_substep {
     // These stay the same through a step.
@@ -22,15 +22,18 @@ typedef struct bp_substep {
     bp_flag bedding;      // contacts between bedded balls are springs
     float deepest_spring; // over the smaller radius
 
-    uint64_t salt;     // makes the order of contacts differ from substep to substep
-    double span;       // h, in the rules' time
-    double end;        // the caller's time when the substep ends
-    double memory;     // how far back a touch may lie, in the rules' time
-    double stiffness;  // of the springs, times h^2
-    double ease;       // the share of their force that they hold back
-    bp_flag thrifty;   // no shift may take a ball deeper into the floor than its speed could bring it back from
-    float hop_squared; // the square of the speed below which a ball only hops
-    uint32_t stamp;    // the low bits of its number
+    uint64_t salt; // makes the order of contacts differ from substep to substep
+    double span;   // h, in the rules' time
+    double end;    // the caller's time when the substep ends
+    double memory; // how far back a touch may lie, in the rules' time
+    bp_lines lines;
+    bp_flag booking;       // the walls keep their totals
+    double longest_flight; // along an axis, in units, if walls could otherwise add to it; or else infinite
+    double stiffness;      // of the springs, times h^2
+    double ease;           // the share of their force that they hold back
+    bp_flag thrifty;       // no shift may take a ball deeper into the floor than its speed could bring it back from
+    float hop_squared;     // the square of the speed below which a ball only hops
+    uint32_t stamp;        // the low bits of its number
 
     // Flight is in floats, so that it vectorises.
     float stride;                // the span

@@ -9,6 +9,7 @@ static const double CAP_FACTOR = 128;     // how far crowding may multiply the c
 static const double PINCHED = 8;          // the crowding that one overlap deeper than a radius stands for
 static const double TOO_CROWDED = 4;      // above this, the rest of the step is taken at half the length
 
+static const double SUBSTEPS_PER_SHAKE = 32;
 static const uint64_t PATIENCE = 32; // steps at the cap
 
 // Balls are squeezed if their overlaps sum to this many radii each, or if one is this much deeper than flight explains.
@@ -20,11 +21,12 @@ static bool is_steered(const bp_physics *physics)
     return physics->substeps == 0 && physics->mode != BP_MODE_NONE;
 }
 
-// How far a ball may move in one substep. When balls pass through each other, that is from one wall to the other.
+// How far a ball may move in one substep. When balls pass through each other in an empty box, that is from one wall to
+// the other.
 static double free_path(const bp_control_facts *facts)
 {
     double half_radius = facts->smallest_radius / 2;
-    if (facts->physics->mode != BP_MODE_NONE)
+    if (facts->physics->mode != BP_MODE_NONE || facts->obstructed)
         return half_radius;
     const bp_box *box = facts->box;
     double room = fmin(box->period[0] ? INFINITY : box->side[0], box->period[1] ? INFINITY : box->side[1]) -
@@ -32,9 +34,12 @@ static double free_path(const bp_control_facts *facts)
     return fmax(room, half_radius);
 }
 
+// A wall can add twice its own speed to a ball's.
 static double need(const bp_control_facts *facts, double speed)
 {
-    return facts->balls > 0 ? fmax(1, ceil(bp_control_speed_bound(speed) * facts->physics->dt / free_path(facts))) : 1;
+    double dt = facts->physics->dt;
+    double for_speed = bp_control_speed_bound(speed + 2 * facts->wall_speed) * dt / free_path(facts);
+    return facts->balls > 0 ? fmax(1, ceil(fmax(for_speed, SUBSTEPS_PER_SHAKE * dt / facts->shortest_shake))) : 1;
 }
 
 bp_control_plan bp_control_begin(const bp_control *control, const bp_control_facts *facts)
@@ -87,7 +92,9 @@ void bp_control_advance(const bp_control *control, bp_control_plan *plan, const 
     plan->taken++;
     if (plan->left == 0 && is_squeezed(plan, outcome))
         plan->warnings |= BP_WARNING_OVERLAP;
-    if (!is_steered(facts->physics) || outcome->counts[BP_COUNT_OVERLAPS] == 0)
+    if (outcome->counts[BP_COUNT_CRUSHED])
+        plan->warnings |= BP_WARNING_CRUSHED;
+    if (!is_steered(facts->physics))
         return;
     // Shorter substeps would make a spring no shallower.
     double crowding = (double)(outcome->counts[BP_COUNT_DEPTH] - outcome->counts[BP_COUNT_SPRING_DEPTH]) /
@@ -96,15 +103,17 @@ void bp_control_advance(const bp_control *control, bp_control_plan *plan, const 
         crowding = fmax(crowding, PINCHED);
     plan->work += crowding * plan->count;
 
-    double speed = sqrt((double)outcome->tops[BP_TOP_RESOLVED]);
+    double speed = sqrt((double)fmaxf(outcome->tops[BP_TOP_FLOWN], outcome->tops[BP_TOP_RESOLVED]));
     plan->cap = fmax(plan->cap, CAP_FACTOR * need(facts, speed));
-    bool too_fast = speed * facts->physics->dt / plan->count > facts->smallest_radius;
     bool too_stiff = bp_springs_demand(&control->springs, facts->physics->dt) > 2 * plan->count * plan->count;
     bool too_deep = (crowding > TOO_CROWDED || too_stiff) && 2 * plan->count <= plan->cap;
-    if (plan->left > 0 && (too_fast || too_deep) && 2 * plan->count <= BP_MAX_SUBSTEPS) {
+    for (; plan->left > 0 && 2 * plan->count <= BP_MAX_SUBSTEPS; too_deep = false) {
+        bool too_fast = speed * facts->physics->dt / plan->count > facts->smallest_radius;
+        if (!too_fast && !too_deep)
+            break;
+        plan->for_speed += too_fast ? plan->left : 0;
         plan->count *= 2;
         plan->left *= 2;
-        plan->for_speed += too_fast ? plan->left / 2 : 0;
     }
     if (plan->left == 0 && plan->work > plan->cap * plan->cap)
         plan->warnings |= BP_WARNING_OVERLAP;

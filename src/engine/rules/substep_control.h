@@ -49,6 +49,8 @@ typedef struct bp_control_facts {
     double balls;
     double smallest_radius, largest_radius;
     double top_speed;
+    bool obstructed;                   // there are obstacles
+    double wall_speed, shortest_shake; // the greatest speed and the least period of any
 } bp_control_facts;
 
 // One step in the making. Counts are whole numbers, in doubles because speed can ask for any number of them.

@@ -87,7 +87,9 @@ static inline bp_terms bp_terms_burden(const bp_question *question, const bp_bod
     double potential = 0;
     for (int axis = 0; axis < 2; axis++) {
         int32_t height = question->gravity[axis] < 0 ? body->position[axis] : box->size[axis] - body->position[axis];
-        potential += box->period[axis] ? 0 : fabs(question->gravity[axis]) * height * box->unit;
+        // Along a periodic axis only obstacles can hold a pile up, and given[0] says whether there are any.
+        height = !box->period[axis] ? height : question->given[0] > 0 ? box->size[axis] / 2 : 0;
+        potential += fabs(question->gravity[axis]) * height * box->unit;
     }
     return (bp_terms){.sum_count = 5,
                       .sums = {mass * bp_body_speed_squared(body) / 2, mass * potential, mass, 1 / mass,

@@ -1,117 +1,273 @@
 #include "engine/rules/walls.h"
 
+#include "engine/rules/disorder.h"
+#include "engine/rules/meeting.h"
+#include "engine/rules/rebound.h"
 #include "engine/rules/touch.h"
 
-// A ball against one wall, seen along the wall's normal.
-typedef struct bounce {
-    double depth;   // how far the ball is behind the wall
-    double outward; // its speed into the wall
-    double pull;    // gravity towards the wall
-    double restitution;
+// A ball in a narrow gap or a sharp corner may have more bounces coming than are worth following.
+enum {
+    FREE_BOUNCES = 4,  // in one move. After these it is left on the wall that it meets,
+    LOOSE_BOUNCES = 6, // after these it goes to the tip of the corner,
+    MOST_BOUNCES = 12  // and after these it stays where it is.
+};
 
-    double height; // the results: how far in front of the wall it ends,
-    double inward; // its speed away from the wall,
-    double hit;    // the speed at which it met the wall, or 0 if this is no collision,
-    double since;  // and how long ago
-} bounce;
+#define NARROWEST_CORNER 0.01 // the sine of its angle
+#define CRUSHING_DEPTH 0.02   // in radii
+#define MOST_PERIODS 4        // that a move among lines may cover
 
-// The speed at the wall of a ball on this parabola. One that could not rise a single unit from there is at rest.
-static double speed_at_wall(const bounce *ball)
+// A wall that a ball has met, as a plane at the end of the substep.
+typedef struct plane {
+    bp_vector normal, velocity;
+    double level; // of a centre on it, along the normal
+    uint32_t surface;
+    bool lossy;
+} plane;
+
+static bp_vector velocity_of_ball(const bp_body *body)
 {
-    double squared = ball->outward * ball->outward - 2 * ball->pull * ball->depth;
-    return squared > 2 * ball->pull && squared > 0 ? sqrt(squared) : 0;
+    return (bp_vector){body->velocity[0], body->velocity[1]};
 }
 
-// Whatever happens here, the ball keeps the energy that the restitution leaves it.
-static void rewind_to_wall(bounce *ball, const bp_substep *substep, double room)
+static bp_vector velocity_of_wall(const bp_substep *substep, uint32_t surface)
 {
-    double hit = speed_at_wall(ball);
-    if (ball->outward <= 0) {
-        ball->inward = hit;
-        return;
-    }
-    double since = 2 * ball->depth / (ball->outward + hit);
-    double rebound = ball->restitution * hit;
-    double height = (rebound - ball->pull * since / 2) * since;
-    if (since <= substep->memory && height >= 0 && height <= room) {
-        ball->height = rint(height); // the speed follows from the rounded height, or the energy would creep
-        double speed = sqrt(fmax(rebound * rebound - 2 * ball->pull * ball->height, 0.0));
-        ball->inward = rebound < ball->pull * since ? -speed : speed;
-        ball->hit = hit;
-        ball->since = since;
-        return;
-    }
-    ball->inward = rebound;
-    bool resting = hit <= ball->pull * substep->span;
-    ball->hit = resting ? 0 : hit;
+    bp_vector travel = substep->lines.surfaces[surface].travel;
+    return (bp_vector){travel.x / substep->span, travel.y / substep->span};
 }
 
-static void clamp_to_wall(bounce *ball, double span)
+static double pull_towards(const bp_substep *substep, bp_vector normal)
 {
-    ball->inward = ball->outward > 0 ? ball->restitution * ball->outward : -ball->outward;
-    bool resting = speed_at_wall(ball) <= ball->pull * span;
-    ball->hit = ball->outward > 0 && !resting ? ball->outward : 0;
+    return -bp_dot((bp_vector){substep->gravity[0], substep->gravity[1]}, normal);
 }
 
-static void count_bounce(const bp_substep *substep, bp_body *body, int axis, int side, const bounce *ball,
-                         const int64_t position[2], bp_tally *tally)
+// The vector with its part along a unit axis replaced. Along the box's axes this rounds nothing.
+static bp_vector with_part(bp_vector vector, bp_vector axis, double part)
+{
+    return bp_plus(bp_minus(vector, bp_scaled(axis, bp_dot(vector, axis))), bp_scaled(axis, part));
+}
+
+// Gives a ball a new velocity. `gain` is the energy that it gains in the wall's frame, for each unit of its mass.
+static void send_off(const bp_substep *substep, bp_body *body, const plane *wall, bp_vector velocity, double gain,
+                     bool collided, bp_tally *tally)
+{
+    bp_vector change = bp_minus(velocity, velocity_of_ball(body));
+    bp_wall_hit hit = {-change.x * body->mass, -change.y * body->mass,
+                       (gain + bp_dot(wall->velocity, change)) * body->mass, wall->surface, collided};
+    if (substep->booking)
+        bp_tally_wall(tally, &hit);
+    body->velocity[0] = (float)velocity.x + 0.0F; // never -0
+    body->velocity[1] = (float)velocity.y + 0.0F;
+}
+
+static double coordinate_of(const bp_box *box, int axis, double position)
+{
+    return bp_box_coordinate(box, axis,
+                             llrint(box->period[axis] ? position : fmin(fmax(position, 0.0), (double)box->size[axis])));
+}
+
+// `end` is where the ball would have ended without the wall.
+static void record_bounce(const bp_substep *substep, const bp_body *body, const plane *wall, const bp_rebound *ball,
+                          bp_vector end, double clearance, bp_tally *tally)
 {
     const bp_box *box = &substep->box;
-    bp_tally_count(tally, BP_COUNT_WALL_COLLISIONS, 1);
-    body->bounces += substep->mortal != 0;
-    if (!substep->recording)
-        return;
-    int other = 1 - axis;
-    double along = (double)position[other] - body->velocity[other] * ball->since;
-    double point[2];
-    double normal[2] = {0, 0};
-    point[axis] = box->corner[axis] + (side > 0 ? box->side[axis] : 0);
-    point[other] = box->period[other]
-                       ? bp_box_coordinate(box, other, position[other] - llrint(body->velocity[other] * ball->since))
-                       : box->corner[other] + fmin(fmax(along, 0.0), (double)box->size[other]) * box->unit;
-    normal[axis] = side;
+    bp_vector point = with_part(bp_minus(end, bp_scaled(velocity_of_ball(body), ball->since)), wall->normal,
+                                wall->level - clearance - bp_dot(wall->velocity, wall->normal) * ball->since);
     bp_collision_event event = {body->id,
                                 BP_EVENT_WALL,
-                                point[0],
-                                point[1],
-                                normal[0],
-                                normal[1],
-                                body->mass * (1 + ball->restitution) * ball->hit,
-                                substep->end - ball->since * box->unit};
+                                coordinate_of(box, 0, point.x),
+                                coordinate_of(box, 1, point.y),
+                                0 - wall->normal.x,
+                                0 - wall->normal.y,
+                                body->mass *
+                                    (ball->hit + (ball->thrown > 0 ? ball->thrown : ball->restitution * ball->hit)),
+                                substep->end - ball->since * box->unit,
+                                substep->lines.surfaces[wall->surface].id};
     bp_tally_event(tally, &event);
 }
 
-static int32_t keep_inside(const bp_substep *substep, bp_body *body, int axis, const int64_t position[2],
-                           bp_tally *tally)
+// The velocity at which a hot wall sends a ball off: along the wall, and away from it. A ball may meet walls more than
+// once in a substep, but hardly at the same velocity.
+static bp_vector thrown_velocity(const bp_substep *substep, const bp_body *body, double temperature)
 {
-    int32_t low = bp_walls_clearance(substep, body->radius);
-    if (bp_walls_is_clear(&substep->box, axis, low, position[axis]))
-        return (int32_t)position[axis];
-    if (substep->box.period[axis])
-        return bp_box_wrap(&substep->box, axis, position[axis]);
-    int32_t high = substep->box.size[axis] - low;
-    if (high < low) // a ball as wide as its box, but for rounding
-        low = high = substep->box.size[axis] / 2;
+    bp_word words[2] = {{.real = body->velocity[0]}, {.real = body->velocity[1]}};
+    uint64_t hash = bp_mix(bp_mix(bp_mix(bp_mix(substep->seed) + body->id) + substep->salt) +
+                           ((uint64_t)words[0].bits << 32 | words[1].bits));
+    double gauss = bp_disorder_length(hash) * bp_disorder_direction(bp_mix(hash + 1)).x;
+    return bp_scaled((bp_vector){gauss, bp_disorder_length(bp_mix(hash + 2))}, sqrt(temperature / body->mass));
+}
 
-    int side = position[axis] < low ? -1 : 1;
-    int32_t wall = side < 0 ? low : high;
+// Changes the ball's velocity and the end of its path.
+static plane bounce(const bp_substep *substep, bp_body *body, const bp_meeting *meeting, bp_path *path, bp_tally *tally)
+{
+    bp_surface surface = substep->lines.surfaces[meeting->surface];
+    bp_vector normal = meeting->normal;
+    bp_vector tangent = {normal.y, -normal.x};
+    bp_vector velocity = velocity_of_ball(body);
+    plane wall = {normal, velocity_of_wall(substep, meeting->surface), bp_dot(path->to, normal) + meeting->depth,
+                  meeting->surface, false};
+    bp_vector relative = bp_minus(velocity, wall.velocity);
     bool bedded = substep->touching && bp_touch_is_bedded(substep->stamp, body->touched);
-    if (bedded && substep->bedding) { // the wall carries it, and that is no bounce
-        body->velocity[axis] = (float)side * body->velocity[axis] > 0 ? 0 : body->velocity[axis];
-        return wall;
-    }
-    bounce ball = {.depth = (double)(side * (position[axis] - wall)),
-                   .outward = side * (double)body->velocity[axis],
-                   .pull = side * substep->gravity[axis],
-                   .restitution = bedded ? 1 : substep->wall_restitution};
-    if (substep->rewinding)
-        rewind_to_wall(&ball, substep, high - low);
+    bool hot = surface.temperature > 0 && bp_dot(relative, normal) < 0;
+    bp_vector thrown = hot ? thrown_velocity(substep, body, surface.temperature) : (bp_vector){0, 0};
+    bp_rebound ball = {.depth = meeting->depth,
+                       .outward = -bp_dot(relative, normal),
+                       .pull = pull_towards(substep, normal),
+                       .room = meeting->room,
+                       .restitution = bedded                    ? 1
+                                      : surface.restitution < 0 ? substep->wall_restitution
+                                                                : surface.restitution,
+                       .thrown = thrown.y};
+    bool carried = bedded && substep->bedding && !hot; // which is no bounce, and takes no work
+    if (carried)
+        ball.inward = ball.outward > 0 ? 0 : -ball.outward;
+    else if (substep->rewinding)
+        bp_rebound_rewind(&ball, substep);
     else
-        clamp_to_wall(&ball, substep->span);
-    body->velocity[axis] = (float)(-side * ball.inward) + 0.0F; // never -0
-    if (ball.hit > 0)
-        count_bounce(substep, body, axis, side, &ball, position, tally);
-    return wall - side * (int32_t)ball.height;
+        bp_rebound_clamp(&ball, substep);
+    if (ball.hit > 0) {
+        bp_tally_count(tally, BP_COUNT_WALL_COLLISIONS, 1);
+        body->bounces += substep->mortal != 0;
+        if (substep->recording)
+            record_bounce(substep, body, &wall, &ball, path->to, path->clearance, tally);
+    }
+
+    double gain = carried ? 0 : bp_rebound_energy(&ball);
+    path->to = with_part(path->to, normal, wall.level + ball.height);
+    velocity = with_part(velocity, normal, ball.inward + bp_dot(wall.velocity, normal));
+    if (hot) {
+        double before = bp_dot(relative, tangent);
+        double slip = (thrown.x - before) * ball.since;
+        gain += (thrown.x * thrown.x - before * before) / 2 + pull_towards(substep, tangent) * slip;
+        path->to = bp_plus(path->to, bp_scaled(tangent, slip));
+        velocity = with_part(velocity, tangent, thrown.x + bp_dot(wall.velocity, tangent));
+    }
+    send_off(substep, body, &wall, velocity, gain, ball.hit > 0, tally);
+    wall.lossy = carried || (!hot && ball.restitution < 1);
+    return wall;
+}
+
+// The vector that has these two parts along the planes' normals.
+static bp_vector having_parts(const plane *one, const plane *other, double along_one, double along_other)
+{
+    bp_vector a = one->normal;
+    bp_vector b = other->normal;
+    return bp_scaled((bp_vector){along_one * b.y - along_other * a.y, along_other * a.x - along_one * b.x},
+                     1 / bp_cross(a, b));
+}
+
+// Bounces between two walls at a sharp angle only creep towards the tip. With any loss they would end there, moving
+// with it.
+static void wedge(const bp_substep *substep, bp_body *body, const plane *one, const plane *other, bp_path *path,
+                  bp_tally *tally)
+{
+    double cosine = bp_dot(one->normal, other->normal);
+    if (cosine >= 0 || fabs(bp_cross(one->normal, other->normal)) < NARROWEST_CORNER ||
+        bp_dot(path->to, one->normal) >= one->level)
+        return;
+    path->to = having_parts(one, other, one->level, other->level);
+    double lacking = bp_dot(bp_minus(one->velocity, velocity_of_ball(body)), one->normal);
+    if (!(one->lossy || other->lossy) || lacking <= 0)
+        return;
+    bp_vector tip =
+        having_parts(one, other, bp_dot(one->velocity, one->normal), bp_dot(other->velocity, other->normal));
+    bp_vector change = bp_minus(tip, velocity_of_ball(body));
+    double from_one = bp_cross(change, other->normal) / bp_cross(one->normal, other->normal);
+    send_off(substep, body, one, bp_plus(velocity_of_ball(body), bp_scaled(one->normal, from_one)), 0, false, tally);
+    send_off(substep, body, other, tip, 0, false, tally);
+}
+
+// For a ball that has found no place. Walls that close on it would speed it up without end, so it loses its speed
+// across them.
+static void hold(const bp_substep *substep, bp_body *body, const plane *last, const bp_meeting *next, double clearance,
+                 bp_tally *tally)
+{
+    bp_tally_count(tally, BP_COUNT_CRUSHED, next->depth > CRUSHING_DEPTH * clearance);
+    bp_vector closing = bp_minus(last->velocity, velocity_of_wall(substep, next->surface));
+    if (bp_dot(closing, last->normal) <= 0)
+        return;
+    bp_vector velocity = velocity_of_ball(body);
+    double across = bp_dot(bp_minus(velocity, last->velocity), last->normal);
+    send_off(substep, body, last, bp_minus(velocity, bp_scaled(last->normal, across)), -across * across / 2, false,
+             tally);
+}
+
+// The share of a path that stays within `limit` of `start` along both axes.
+static double share_within(const bp_path *path, bp_vector start, bp_vector limit)
+{
+    bp_vector from = bp_minus(path->from, start);
+    bp_vector to = bp_minus(path->to, start);
+    double across = fabs(to.x) <= limit.x ? 1 : ((to.x > 0 ? limit.x : -limit.x) - from.x) / (to.x - from.x);
+    double up = fabs(to.y) <= limit.y ? 1 : ((to.y > 0 ? limit.y : -limit.y) - from.y) / (to.y - from.y);
+    return fmax(fmin(across, up), 0.0);
+}
+
+static double limit_along(const bp_substep *substep, int axis, bool flying)
+{
+    double limit = flying ? substep->longest_flight : INFINITY;
+    return substep->lines.cells[0] && substep->box.period[axis]
+               ? fmin(limit, MOST_PERIODS * (double)substep->box.period[axis])
+               : limit;
+}
+
+// Follows a path from wall to wall, and returns where it ends. No part is taken before it has been found clear.
+static bp_vector follow(const bp_substep *substep, bp_body *body, bp_path path, bp_tally *tally)
+{
+    const bp_vector start = path.from;
+    const bp_vector limit = {limit_along(substep, 0, path.left > 0), limit_along(substep, 1, path.left > 0)};
+    plane last = {.level = 0};
+    for (int bounces = 0;; bounces++) {
+        double allowed = share_within(&path, start, limit);
+        bp_meeting meeting = bp_meeting_none();
+        meeting.when = allowed < 1 ? allowed : meeting.when;
+        bp_meeting_with_sides(&substep->box, &path, &meeting);
+        if (substep->lines.cells[0])
+            bp_meeting_with_lines(substep, &path, &meeting);
+        if (meeting.when > 1)
+            return path.to;
+        path.from = bp_plus(path.from, bp_scaled(bp_minus(path.to, path.from), meeting.when));
+        if (meeting.depth > 0 && bounces == MOST_BOUNCES)
+            hold(substep, body, &last, &meeting, path.clearance, tally);
+        if (meeting.depth == 0 || bounces == MOST_BOUNCES) // it has no depth if it is only the limit
+            return path.from;
+        path.left *= 1 - meeting.when;
+        meeting.room = bounces < FREE_BOUNCES ? meeting.room : 0;
+        plane wall = bounce(substep, body, &meeting, &path, tally);
+        if (bounces >= LOOSE_BOUNCES)
+            wedge(substep, body, &last, &wall, &path, tally);
+        last = wall;
+    }
+}
+
+// Whether a stored position has strayed over a periodic edge depends on the back end, so a path starts inside the box.
+static bp_path path_of(const bp_substep *substep, const bp_body *body, bp_vector move, bool flying)
+{
+    bp_vector from = {bp_box_wrap(&substep->box, 0, body->position[0]),
+                      bp_box_wrap(&substep->box, 1, body->position[1])};
+    return (bp_path){from, bp_plus(from, move), flying, bp_walls_clearance(substep, body->radius)};
+}
+
+static int32_t place_along(const bp_box *box, int axis, int32_t clearance, int64_t position)
+{
+    if (bp_walls_is_clear(box, axis, clearance, position))
+        return (int32_t)position;
+    bp_vector span = bp_meeting_span(box, axis, clearance);
+    return box->period[axis] ? bp_box_wrap(box, axis, position)
+                             : (int32_t)((double)position < span.x ? span.x : span.y);
+}
+
+void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bool flying, bp_tally *tally)
+{
+    const bp_box *box = &substep->box;
+    int32_t clearance = bp_walls_clearance(substep, body->radius);
+    if (substep->lines.cells[0] || !bp_walls_is_clear(box, 0, clearance, body->position[0] + across) ||
+        !bp_walls_is_clear(box, 1, clearance, body->position[1] + up)) {
+        bp_path path = path_of(substep, body, (bp_vector){(double)across, (double)up}, flying);
+        bp_vector end = follow(substep, body, path, tally);
+        across = llrint(end.x) - (int64_t)path.from.x;
+        up = llrint(end.y) - (int64_t)path.from.y;
+    }
+    body->position[0] = place_along(box, 0, clearance, body->position[0] + across);
+    body->position[1] = place_along(box, 1, clearance, body->position[1] + up);
 }
 
 // The half unit leaves alone every shift that rounds to a clear place, so the collision kernel need not ask.
@@ -126,9 +282,19 @@ double bp_walls_affordable(const bp_substep *substep, const bp_body *body, int a
     return fmin(1.0, ((height > 0 ? height : 0) + 0.5 + speed * speed / (2 * fabs(pull))) / fabs(shift));
 }
 
-void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bp_tally *tally)
+double bp_walls_affordable_at_lines(const bp_substep *substep, const bp_body *body, bp_vector shift, bp_vector *normal)
 {
-    const int64_t position[2] = {body->position[0] + across, body->position[1] + up};
-    for (int axis = 0; axis < 2; axis++)
-        body->position[axis] = keep_inside(substep, body, axis, position, tally);
+    bp_meeting meeting = bp_meeting_none();
+    bp_path path = path_of(substep, body, (bp_vector){rint(shift.x), rint(shift.y)}, false);
+    if (substep->lines.cells[0] &&
+        share_within(&path, path.from, (bp_vector){limit_along(substep, 0, false), limit_along(substep, 1, false)}) ==
+            1)
+        bp_meeting_with_lines(substep, &path, &meeting);
+    double pull = pull_towards(substep, meeting.normal);
+    double into = -bp_dot(shift, meeting.normal);
+    if (meeting.when > 1 || pull <= 0 || into <= 0)
+        return 1;
+    *normal = meeting.normal;
+    double speed = bp_dot(bp_minus(velocity_of_ball(body), velocity_of_wall(substep, meeting.surface)), meeting.normal);
+    return fmax(1 - (meeting.depth - speed * speed / (2 * pull)) / into, 0.0);
 }

@@ -16,6 +16,8 @@
 #define BP_MIN_DT 1e-15
 #define BP_MAX_DT 1e15
 #define BP_MAX_SQUASH 0.9
+#define BP_MAX_LINES 1000000
+#define BP_MAX_TEMPERATURE 1e30
 #define BP_MAX_BOOKMARK (1 << 20) // bytes
 #define BP_BYTES_PER_BALL 80      // what to allow for a stepping world
 

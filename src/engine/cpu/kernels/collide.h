@@ -1,6 +1,6 @@
 // What bp_pair_resolve does, for a batch of contacts that share no ball. collision.h is applied in loops that the
 // compiler vectorises, each kept short so that many rounds of it overlap. The unusual cases are left untouched, for
-// pair.c: a ball that ends behind a wall, two on one point, an old overlap in swap mode, and a spring.
+// pair.c: a ball that may meet a wall, two on one point, an old overlap in swap mode, and a spring.
 #ifndef BP_ENGINE_CPU_KERNELS_COLLIDE_H
 #define BP_ENGINE_CPU_KERNELS_COLLIDE_H
 
@@ -132,6 +132,36 @@ static inline void move_pairs(const bp_substep *substep, int count, bool swappin
     }
 }
 
+// All ones in each lane whose slot is of the level.
+static inline wide_int in_level(const bp_level *level, wide_int slot)
+{
+    return -(((slot - level->slots.last) & ~(slot - level->slots.first)) >> 31);
+}
+
+// Leaves to the rules each pair with a ball that has left its room, or was not in it.
+static void keep_to_rooms(const bp_grid *grid, int count, const batch_balls *balls, uint32_t *handled)
+{
+    uint32_t rooms[BP_PAIRS];
+    gather((bp_column){grid->rooms, SIZE_MAX}, balls->slot, count, rooms);
+    const uint32_t allowance = (uint32_t)grid->least_allowance;
+    for (int i = 0; i < count; i += LANES) {
+        wide_int x = wide_load(balls->x + i);
+        wide_int y = wide_load(balls->y + i);
+        wide_int across = wide_load(balls->shift_x + i);
+        wide_int up = wide_load(balls->shift_y + i);
+        wide_int anchor = wide_load(balls->anchor + i);
+        wide_int room = wide_load(rooms + i);
+        // Points wrap, so a long shift may seem to end in the room.
+        wide_int out = wide_outside(across + allowance, wide_splat(0), wide_splat(2 * allowance)) |
+                       wide_outside(up + allowance, wide_splat(0), wide_splat(2 * allowance));
+        for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
+            out |= in_level(level, wide_load(balls->slot + i)) &
+                   (wide_out_of_room(wide_point(x, y, level->shift), anchor, room) |
+                    wide_out_of_room(wide_point(x - across, y - up, level->shift), anchor, room));
+        wide_store(handled + i, wide_load(handled + i) & ((out >> 31) - 1));
+    }
+}
+
 // Floats that are not negative are in the same order as their bits.
 static void note_balls(const bp_grid *grid, const uint32_t *handled, int count, const batch_balls *balls,
                        bp_worker *worker)
@@ -154,11 +184,11 @@ static void note_balls(const bp_grid *grid, const uint32_t *handled, int count, 
         const bp_level *level = &grid->levels[number];
         wide_int farthest = {0};
         for (int i = 0; i < count; i += LANES) {
-            wide_int slot = wide_load(balls->slot + i);
-            wide_int in_level = -(((slot - level->slots.last) & ~(slot - level->slots.first)) >> 31);
+
             wide_int point = wide_point(wide_load(balls->x + i), wide_load(balls->y + i), level->shift);
             wide_int drift = wide_point_subtract(point, wide_load(balls->anchor + i));
-            farthest = wide_point_farthest(farthest, drift & in_level & wide_load(handled + i));
+            farthest = wide_point_farthest(farthest, drift & in_level(level, wide_load(balls->slot + i)) &
+                                                         wide_load(handled + i));
         }
         worker->drift[number] = higher(worker->drift[number], wide_point_most(farthest));
     }
@@ -196,6 +226,10 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     if (collect_flags(pairs.old, count))
         push_pairs(substep, count, &pairs);
     move_pairs(substep, count, swapping, &pairs);
+    if (substep->lines.cells[0]) {
+        keep_to_rooms(grid, count, &pairs.first, pairs.handled);
+        keep_to_rooms(grid, count, &pairs.second, pairs.handled);
+    }
 
     uint64_t handled = collect_flags(pairs.handled, count);
     store_pairs(world, &pairs, handled);

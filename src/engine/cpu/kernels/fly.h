@@ -1,26 +1,39 @@
-// Flight does in vectors what rules/flight.h defines, and hands a whole vector to that file when any of its balls would
-// not end in a clear place. While the balls are sorted it also keeps their points, and measures how far they have
-// drifted from their anchors.
+// Flight does in vectors what rules/flight.h defines, and leaves to that file each ball whose way may not be clear.
+// While the balls are sorted it also keeps their points, and measures how far they have drifted from their anchors.
 #ifndef BP_ENGINE_CPU_KERNELS_FLY_H
 #define BP_ENGINE_CPU_KERNELS_FLY_H
 
-#include "engine/cpu/kernels.h"
 #include "engine/cpu/kernels/walls.h"
 #include "engine/rules/flight.h"
 
-static void fly_singly(const bp_world *world, bp_span slots, bp_tally *tally)
+// What a flight has to mind. Each is compiled on its own.
+typedef enum flight_kind {
+    UNSORTED,
+    PLAIN, // sorted, with no gravity and one clearance for all
+    SORTED,
+    OBSTRUCTED // sorted, among obstacles
+} flight_kind;
+
+typedef struct stragglers {
+    uint32_t slots[64 + LANES];
+    uint32_t count;
+} stragglers;
+
+static inline wide_int wide_choose(wide_int mask, wide_int set, wide_int clear)
 {
-    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
-        bp_body body = bp_store_get_body(&world->store, slot);
-        bp_flight_move(&world->substep, &body, tally);
-        bp_store_put_body(&world->store, slot, &body);
-    }
+    return (set & mask) | (clear & ~mask);
 }
 
-// Flies whole vectors up to the first with a ball that leaves the box, and returns where it stopped. With `sorted` it
-// keeps the points. `plain` promises no gravity, and one clearance for all.
-ALWAYS_INLINE uint32_t fly_freely(const bp_world *world, bool plain, bool sorted, int shift, bp_span slots,
-                                  uint32_t *drift, bp_tally *tally)
+static inline wide_float wide_choose_float(wide_int mask, wide_float set, wide_float clear)
+{
+    wide_int bits = wide_choose(mask, wide_float_bits(set), wide_float_bits(clear));
+    return wide_load_float(&bits);
+}
+
+// Flies whole vectors until it has no room to list more stragglers, which it leaves as they were. Returns where it
+// stopped.
+ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, flight_kind kind, int shift, bp_span slots, stragglers *left,
+                                   uint32_t *drift, bp_tally *tally)
 {
     const bp_store *store = &world->store;
     const bp_grid *grid = &world->cpu->grid;
@@ -28,40 +41,61 @@ ALWAYS_INLINE uint32_t fly_freely(const bp_world *world, bool plain, bool sorted
     bp_word *ys = bp_store_positions(store, 1);
     bp_word *vxs = bp_store_velocities(store, 0);
     bp_word *vys = bp_store_velocities(store, 1);
-    bp_word *points = sorted ? grid->points : NULL;
-    const bp_word *anchors = sorted ? grid->anchors : NULL;
-    const uint8_t *marks = sorted ? grid->marks : NULL;
+    bp_word *points = grid->points;
+    const bp_word *anchors = grid->anchors;
+    const bp_word *rooms = grid->rooms;
+    const uint8_t *marks = grid->marks;
     const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
     const bp_substep rules = world->substep;
-    const bool falling = !plain && rules.falling;
-    const bool varied = !plain && store->columns[BP_FIELD_RADIUS].mask;
+    const bool falling = kind != PLAIN && rules.falling;
+    const bool varied = kind != PLAIN && store->columns[BP_FIELD_RADIUS].mask;
     // Sorted balls drift less than a periodic box's leeway.
-    const bool bounded = !(sorted && rules.box.period[0] && rules.box.period[1]);
+    const bool bounded = kind == UNSORTED || kind == OBSTRUCTED || !rules.box.period[0] || !rules.box.period[1];
     const wide_walls walls = wide_walls_of(&rules.box);
     const uint32_t clearance = (uint32_t)bp_walls_clearance(&rules, radii->real);
     wide_float top = {0};
     wide_int farthest = {0};
 
     size_t slot = slots.first;
-    for (; slot + LANES <= slots.last; slot += LANES) {
+    for (size_t last = slots.last; slot + LANES <= last; slot += LANES) {
         wide_float vx = wide_load_float(vxs + slot);
         wide_float vy = wide_load_float(vys + slot);
         wide_int x =
             wide_load(xs + slot) + wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.stride + rules.dither);
         wide_int y =
             wide_load(ys + slot) + wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.stride + rules.dither);
-        wide_int edge = varied ? wide_clearance(&rules, wide_load_float(radii + slot)) : wide_splat(clearance);
-        if (bounded && wide_signs(wide_blocked(&walls, x, y, edge)))
-            break;
+        vx = falling ? vx + rules.kick[0] : vx;
+        vy = falling ? vy + rules.kick[1] : vy;
+        wide_float speed_squared = vx * vx + vy * vy;
+        wide_int point = wide_point(x, y, shift);
+        wide_int blocked = {0};
+        if (bounded)
+            blocked = wide_blocked(
+                &walls, x, y, varied ? wide_clearance(&rules, wide_load_float(radii + slot)) : wide_splat(clearance));
+        if (kind == OBSTRUCTED)
+            blocked |= wide_out_of_room(point, wide_load(anchors + slot), wide_load(rooms + slot)) |
+                       wide_out_of_room(wide_point(wide_load(xs + slot), wide_load(ys + slot), shift),
+                                        wide_load(anchors + slot), wide_load(rooms + slot));
+        if (bounded && __builtin_expect(wide_signs(blocked) != 0, 0)) {
+            wide_int flown = (blocked >> 31) - 1;
+            x = wide_choose(flown, x, wide_load(xs + slot));
+            y = wide_choose(flown, y, wide_load(ys + slot));
+            vx = wide_choose_float(flown, vx, wide_load_float(vxs + slot));
+            vy = wide_choose_float(flown, vy, wide_load_float(vys + slot));
+            speed_squared = wide_choose_float(flown, speed_squared, (wide_float){0});
+            point = kind == UNSORTED ? point : wide_choose(flown, point, wide_load(anchors + slot));
+            for (uint32_t lanes = wide_signs(blocked); lanes; lanes &= lanes - 1)
+                left->slots[left->count++] = (uint32_t)slot + (uint32_t)__builtin_ctz(lanes);
+            last = left->count + LANES > sizeof left->slots / sizeof *left->slots ? 0 : last;
+        }
         wide_store(xs + slot, x);
         wide_store(ys + slot, y);
         if (falling) {
-            wide_store_float(vxs + slot, vx += rules.kick[0]);
-            wide_store_float(vys + slot, vy += rules.kick[1]);
+            wide_store_float(vxs + slot, vx);
+            wide_store_float(vys + slot, vy);
         }
-        top = wide_max_float(top, vx * vx + vy * vy);
-        if (sorted) {
-            wide_int point = wide_point(x, y, shift);
+        top = wide_max_float(top, speed_squared);
+        if (kind != UNSORTED) {
             wide_store(points + slot, point);
             __builtin_prefetch(marks + slot); // which the sweep will soon touch here and there
             farthest = wide_point_farthest(farthest, wide_point_subtract(point, wide_load(anchors + slot)));
@@ -70,48 +104,54 @@ ALWAYS_INLINE uint32_t fly_freely(const bp_world *world, bool plain, bool sorted
 
     // Floats that are not negative are in the same order as their bits.
     bp_tally_raise(&tally->outcome.tops[BP_TOP_FLOWN], (bp_word){wide_most(wide_float_bits(top))}.real);
-    if (sorted && wide_point_most(farthest) > *drift)
+    if (kind != UNSORTED && wide_point_most(farthest) > *drift)
         *drift = wide_point_most(farthest);
     return (uint32_t)slot;
 }
 
-static inline bool is_plain(const bp_world *world)
+// `level` and `drift` are NULL unless the balls are sorted.
+static void fly_singly(const bp_world *world, const bp_level *level, uint32_t slot, uint32_t *drift, bp_tally *tally)
 {
-    return !world->substep.falling &&
-           ((world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_FIELD_RADIUS].mask);
+    const bp_grid *grid = &world->cpu->grid;
+    bp_body body = bp_store_get_body(&world->store, slot);
+    bp_flight_move(&world->substep, &body, tally);
+    bp_store_put_body(&world->store, slot, &body);
+    if (!level)
+        return;
+    grid->points[slot].bits = bp_grid_point(body.position[0], body.position[1], level->shift);
+    uint32_t moved = bp_grid_drift(grid->points[slot].bits, grid->anchors[slot].bits);
+    *drift = moved > *drift ? moved : *drift;
 }
 
-static inline bp_span next_vector(uint32_t first, uint32_t last)
+ALWAYS_INLINE void fly_slots(const bp_world *world, flight_kind kind, const bp_level *level, bp_span slots,
+                             uint32_t *drift, bp_tally *tally)
 {
-    return (bp_span){first, first + LANES < last ? first + LANES : last};
+    // With neither an order nor rooms, any ball may be near a line.
+    while (slots.first + LANES <= slots.last && !(kind == UNSORTED && world->substep.lines.cells[0])) {
+        stragglers left;
+        left.count = 0;
+        slots.first = fly_vectors(world, kind, kind == UNSORTED ? 0 : level->shift, slots, &left, drift, tally);
+        for (uint32_t i = 0; i < left.count; i++)
+            fly_singly(world, level, left.slots[i], drift, tally);
+    }
+    for (; slots.first < slots.last; slots.first++)
+        fly_singly(world, level, slots.first, drift, tally);
 }
 
 static void fly(const bp_world *world, bp_span slots, bp_tally *tally)
 {
-    while (slots.first < slots.last) {
-        bp_span awkward = next_vector(fly_freely(world, false, false, 0, slots, NULL, tally), slots.last);
-        fly_singly(world, awkward, tally);
-        slots.first = awkward.last;
-    }
+    fly_slots(world, UNSORTED, NULL, slots, NULL, tally);
 }
 
 static void fly_sorted(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally)
 {
-    const bp_grid *grid = &world->cpu->grid;
-    const bp_word *x = bp_store_positions(&world->store, 0);
-    const bp_word *y = bp_store_positions(&world->store, 1);
-    while (slots.first < slots.last) {
-        uint32_t stop = is_plain(world) ? fly_freely(world, true, true, level->shift, slots, drift, tally)
-                                        : fly_freely(world, false, true, level->shift, slots, drift, tally);
-        bp_span awkward = next_vector(stop, slots.last);
-        fly_singly(world, awkward, tally);
-        for (uint32_t slot = awkward.first; slot < awkward.last; slot++) {
-            grid->points[slot].bits = bp_grid_point(x[slot].fixed, y[slot].fixed, level->shift);
-            uint32_t moved = bp_grid_drift(grid->points[slot].bits, grid->anchors[slot].bits);
-            *drift = moved > *drift ? moved : *drift;
-        }
-        slots.first = awkward.last;
-    }
+    bool one_clearance = (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_FIELD_RADIUS].mask;
+    if (world->substep.lines.cells[0])
+        fly_slots(world, OBSTRUCTED, level, slots, drift, tally);
+    else if (one_clearance && !world->substep.falling)
+        fly_slots(world, PLAIN, level, slots, drift, tally);
+    else
+        fly_slots(world, SORTED, level, slots, drift, tally);
 }
 
 #endif

@@ -25,4 +25,5 @@ const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
                                  .bound = bound,
                                  .number_cells = number_cells,
                                  .number_rows = number_rows,
+                                 .narrow_rooms = narrow_rooms,
                                  .anchor = anchor};

@@ -1,0 +1,254 @@
+// Adding, steering, reading and removing walls. Each call checks, then makes room, and only then changes anything.
+#include "engine/balls.h"
+#include "engine/walls/walls.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bp_kept_wall new_wall(const bp_world *world, uint32_t id)
+{
+    return (bp_kept_wall){.told = {.id = id, .until = INFINITY, .restitution = -1},
+                          .epoch = bp_world_time(world),
+                          .first_line = world->walls.lines.count};
+}
+
+bool bp_walls_create(bp_world *world)
+{
+    bp_wall_set *set = &world->walls;
+    if (!BP_LIST_ROOM(&world->memory, set->walls, BP_SIDES_OF_BOX))
+        return false;
+    while (set->next_id < BP_SIDES_OF_BOX)
+        set->walls.items[set->walls.count++] = new_wall(world, set->next_id++);
+    return true;
+}
+
+void bp_walls_destroy(bp_world *world)
+{
+    const bp_wall_set *set = &world->walls;
+    void *blocks[] = {set->walls.items,    set->lines.items,    set->surfaces.items,
+                      set->segments.items, set->starts.items,   set->listings.items,
+                      set->movers.items,   set->accounts.items, set->booked.items};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        bp_memory_free(&world->memory, blocks[i]);
+}
+
+static bool exists(const bp_world *world, uint32_t id)
+{
+    return id >= BP_SIDES_OF_BOX || !world->box.period[id / 2];
+}
+
+// NULL, with the status and its message, if there is no such wall.
+static bp_kept_wall *find(const bp_world *world, uint32_t id, const void *needed, bp_status *status)
+{
+    if (!world || !needed) {
+        *status = bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "wall or its array" : "world");
+        return NULL;
+    }
+    bp_kept_wall *wall = world->walls.walls.items;
+    for (size_t count = world->walls.walls.count; count > 1; count -= count / 2)
+        wall += wall[count / 2].told.id <= id ? count / 2 : 0;
+    if (wall->told.id == id && exists(world, id))
+        return wall;
+    *status = bp_error_set(BP_ERROR_NOT_FOUND, "no wall has id %" PRIu32 "%s", id,
+                           exists(world, id) ? "" : ": the box is periodic there");
+    return NULL;
+}
+
+// Balls may now be inside an obstacle, or nearer to one than the back end believes.
+static void note_new_shape(bp_world *world)
+{
+    world->walls.described = false;
+    bp_balls_changed(world, BP_CHANGED_WALLS);
+}
+
+static bp_status check_range(const char *name, double value, double low, double high)
+{
+    if (!(value >= low && value <= high))
+        return bp_error_set(BP_ERROR_ARGUMENT, "%s %g must be between %g and %g", name, value, low, high);
+    return BP_OK;
+}
+
+static bp_status check_line(const bp_box *box, const bp_line *line, size_t number)
+{
+    const double ends[2][2] = {{line->x1, line->y1}, {line->x2, line->y2}};
+    for (int end = 0; end < 2; end++)
+        for (int axis = 0; axis < 2; axis++)
+            if (check_range(axis ? "y" : "x", ends[end][axis], box->corner[axis] - box->side[axis],
+                            box->corner[axis] + 2 * box->side[axis]) != BP_OK)
+                return bp_error_set(BP_ERROR_ARGUMENT, "line %zu is too far from the box: %s", number,
+                                    bp_error_message());
+    return BP_OK;
+}
+
+bp_status bp_walls_check(const bp_world *world, const bp_wall *wall)
+{
+    const bp_box *box = &world->box;
+    bool shaking = wall->shake_x != 0 || wall->shake_y != 0;
+    const struct {
+        const char *name;
+        double value, low, high;
+    } ranges[] = {{"thickness", wall->thickness, 0, fmax(box->side[0], box->side[1])},
+                  {"x", wall->x, -1e100, 1e100},
+                  {"y", wall->y, -1e100, 1e100},
+                  {"velocity", wall->vx, -BP_MAX_SPEED, BP_MAX_SPEED},
+                  {"velocity", wall->vy, -BP_MAX_SPEED, BP_MAX_SPEED},
+                  {"the amplitude of shaking", wall->shake_x, -box->side[0], box->side[0]},
+                  {"the amplitude of shaking", wall->shake_y, -box->side[1], box->side[1]},
+                  {"the period of shaking", wall->shake_period, shaking ? BP_MIN_DT : 0, 1e30},
+                  {"until", wall->until, 0, INFINITY},
+                  {"restitution", wall->restitution == -1 ? 1 : wall->restitution, 0, 1},
+                  {"temperature", wall->temperature, 0, BP_MAX_TEMPERATURE}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
+        if (check_range(ranges[i].name, ranges[i].value, ranges[i].low, ranges[i].high) != BP_OK)
+            return BP_ERROR_ARGUMENT;
+    if (!memchr(wall->name, 0, sizeof wall->name))
+        return bp_error_set(BP_ERROR_ARGUMENT, "a wall's name may have at most %zu bytes", sizeof wall->name - 1);
+    if (wall->id < BP_SIDES_OF_BOX &&
+        (wall->thickness != 0 || wall->x != 0 || wall->y != 0 || bp_walls_is_set_to_move(wall)))
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "a side of the box can neither move nor have a thickness: lay a line along it");
+    return BP_OK;
+}
+
+bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness, uint32_t *id)
+{
+    if (!world || !lines)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
+    if (count == 0)
+        return bp_error_set(BP_ERROR_ARGUMENT, "an obstacle needs at least one line");
+    bp_wall_set *set = &world->walls;
+    if (count > BP_MAX_LINES - set->lines.count)
+        return bp_error_set(BP_ERROR_LIMIT, "%zu more lines would pass the limit of %d", count, BP_MAX_LINES);
+    if (set->next_id == BP_NO_WALL)
+        return bp_error_set(BP_ERROR_LIMIT, "there are no ids left for walls");
+    bp_kept_wall wall = new_wall(world, set->next_id);
+    wall.told.thickness = thickness;
+    wall.told.lines = (uint32_t)count;
+    bp_status status = bp_walls_check(world, &wall.told);
+    for (size_t i = 0; i < count && status == BP_OK; i++)
+        status = check_line(&world->box, &lines[i], i);
+    if (status != BP_OK)
+        return status;
+    if (!BP_LIST_ROOM(&world->memory, set->walls, 1) || !BP_LIST_ROOM(&world->memory, set->lines, count))
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while making room for %zu lines", set->lines.count + count);
+
+    memcpy(set->lines.items + set->lines.count, lines, count * sizeof *lines);
+    set->lines.count += count;
+    set->walls.items[set->walls.count++] = wall;
+    if (id)
+        *id = set->next_id;
+    set->next_id++;
+    note_new_shape(world);
+    return BP_OK;
+}
+
+bp_status bp_world_remove_wall(bp_world *world, uint32_t id)
+{
+    bp_status status = BP_OK;
+    bp_kept_wall *wall = find(world, id, world, &status);
+    if (!wall)
+        return status;
+    if (id < BP_SIDES_OF_BOX)
+        return bp_error_set(BP_ERROR_ARGUMENT, "a side of the box cannot be removed");
+    bp_wall_set *set = &world->walls;
+    size_t count = wall->told.lines;
+    bp_line *lines = set->lines.items + wall->first_line;
+    set->lines.count -= count;
+    memmove(lines, lines + count, (set->lines.count - wall->first_line) * sizeof *lines);
+    for (set->walls.count--; wall < set->walls.items + set->walls.count; wall++) {
+        *wall = wall[1];
+        wall->first_line -= count;
+    }
+    note_new_shape(world);
+    return BP_OK;
+}
+
+size_t bp_world_list_walls(const bp_world *world, uint32_t *ids, size_t capacity)
+{
+    size_t count = 0;
+    for (size_t i = 0; world && i < world->walls.walls.count; i++) {
+        uint32_t id = world->walls.walls.items[i].told.id;
+        if (exists(world, id) && count++ < capacity && ids)
+            ids[count - 1] = id;
+    }
+    return count;
+}
+
+static bp_wall as_it_is_now(const bp_world *world, const bp_kept_wall *kept)
+{
+    bp_wall wall = kept->told;
+    bp_vector moved = bp_walls_displacement(kept, bp_world_time(world), false);
+    wall.x = moved.x;
+    wall.y = moved.y;
+    return wall;
+}
+
+bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
+{
+    bp_status status = BP_OK;
+    const bp_kept_wall *kept = find(world, id, wall, &status);
+    if (kept)
+        *wall = as_it_is_now(world, kept);
+    return status;
+}
+
+// Writing back what was read leaves the motion as it is, to the bit.
+static void set_motion(bp_world *world, bp_kept_wall *kept, const bp_wall *wall)
+{
+    bp_wall old = as_it_is_now(world, kept);
+    bool reshaken =
+        wall->shake_x != old.shake_x || wall->shake_y != old.shake_y || wall->shake_period != old.shake_period;
+    bool jumps = reshaken || wall->x != old.x || wall->y != old.y;
+    if (!jumps && wall->vx == old.vx && wall->vy == old.vy && wall->until == old.until)
+        return;
+    double now = bp_world_time(world);
+    kept->shaken = reshaken ? 0 : kept->shaken + fmax(fmin(now, old.until) - kept->epoch, 0);
+    kept->epoch = now;
+    kept->told.x = wall->x;
+    kept->told.y = wall->y;
+    kept->told.vx = wall->vx;
+    kept->told.vy = wall->vy;
+    kept->told.shake_x = wall->shake_x;
+    kept->told.shake_y = wall->shake_y;
+    kept->told.shake_period = wall->shake_period;
+    kept->told.until = wall->until;
+    if (jumps || !kept->moving)
+        note_new_shape(world);
+    kept->moving |= bp_walls_is_set_to_move(wall);
+}
+
+bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall)
+{
+    bp_status status = BP_OK;
+    bp_kept_wall *kept = find(world, wall ? wall->id : 0, wall, &status);
+    if (!kept || (status = bp_walls_check(world, wall)) != BP_OK)
+        return status;
+    set_motion(world, kept, wall);
+    bp_wall *told = &kept->told;
+    if (wall->thickness != told->thickness)
+        note_new_shape(world);
+    world->walls.described &= wall->restitution == told->restitution && wall->temperature == told->temperature;
+    told->thickness = wall->thickness;
+    told->restitution = wall->restitution;
+    told->temperature = wall->temperature;
+    memset(told->name, 0, sizeof told->name);
+    memcpy(told->name, wall->name, strlen(wall->name));
+    return BP_OK;
+}
+
+bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *lines, size_t capacity)
+{
+    bp_status status = BP_OK;
+    const bp_kept_wall *wall = find(world, id, capacity ? (const void *)lines : world, &status);
+    if (!wall)
+        return status;
+    if (capacity < wall->told.lines)
+        return bp_error_set(BP_ERROR_ARGUMENT, "a capacity of %zu is too small for %" PRIu32 " lines", capacity,
+                            wall->told.lines);
+    bp_vector moved = bp_walls_displacement(wall, bp_world_time(world), true);
+    for (size_t i = 0; i < wall->told.lines; i++) {
+        bp_line line = world->walls.lines.items[wall->first_line + i];
+        lines[i] = (bp_line){line.x1 + moved.x, line.y1 + moved.y, line.x2 + moved.x, line.y2 + moved.y};
+    }
+    return BP_OK;
+}
