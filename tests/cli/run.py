@@ -79,7 +79,8 @@ class Run(ProgramTest):
                          r"one step may take \d+ minutes: the fastest ball")
         self.assertEqual(warnings("heap", "--balls", 500, "--steps", 3).count("4950 pairs of balls overlap"), 1)
         self.write("tight.csv", "x,y,radius\n" + "".join(f"{2 + i % 5 / 4},{2 + i // 5 / 4},1\n" for i in range(25)))
-        self.assertIn("in 20 of the steps, balls stay deeply overlapped", warnings("tight.csv", "--box", "5x5", "--steps", 20))
+        self.assertIn("in 20 of the steps, balls stay deeply overlapped",
+                      warnings("tight.csv", "--box", "5x5", "--steps", 20))
         self.refused("run", "--temperature", "1e24", "--balls", 10, status=1, saying=["step 1", "substeps"])
 
     def test_overlaps_from_rounding_get_no_warning(self):

@@ -43,7 +43,7 @@ class Crystal(TruthTest):
 
 
 class Pressure(TruthTest):
-    GAS = [*PERIODIC, "--balls", 400, "--warmup", 100]
+    GAS = [*PERIODIC, "--balls", 200, "--warmup", 100]
 
     def test_the_error_of_z_is_its_scatter_between_seeds(self):
         results = [self.run_quietly(*self.GAS, "--steps", 1010, "--seed", seed) for seed in range(1, 41)]
@@ -67,7 +67,7 @@ class Pressure(TruthTest):
         expected = 1 + 1.0633 * (1 + 0.9) / 2  # each collision pushes less than an elastic one
         summary = self.run_quietly(*cooling, "--log", "log.csv", "--every", 500)
         rows = list(csv.DictReader((self.folder / "log.csv").read_text().splitlines()))
-        compared = self.json("compare", *cooling, "--vary", "separation", "--mass", 1, "--steps", 400)
+        compared = self.json("compare", *cooling, "--vary", "separation", "--mass", 1, "--dt", 0.2, "--steps", 100)
         for z in summary, rows[1], compared["starts"][0]["rules"]["rewind"]:
             self.assertAlmostEqual(float(z["compressibility"]), expected, delta=0.06)
 
