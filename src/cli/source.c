@@ -17,10 +17,11 @@ static bp_status start_from_scene(const char *path, const bp_options *typed, bp_
 {
     bp_scene scene;
     bp_status status = bp_job_agree(bp_format_read_scene(path, &scene));
-    if (status != BP_OK)
-        return status;
-    status = bp_scene_build(&scene, typed, start);
-    if (status == BP_OK || status == BP_ERROR_MEMORY)
+    bool read = status == BP_OK;
+    if (read)
+        status = bp_scene_build(&scene, typed, start);
+    bp_scene_walls_free(&scene.walls);
+    if (!read || status == BP_OK || status == BP_ERROR_MEMORY)
         return status;
     bool retyped = false;
     for (bp_option_id id = 0; id < BP_OPTION_COUNT; id++)

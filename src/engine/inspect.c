@@ -150,3 +150,13 @@ size_t bp_inspect_own_count(const bp_world *world)
 {
     return world->store.count;
 }
+
+bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
+{
+    while (*cursor < world->walls.walls.count) {
+        uint32_t id = world->walls.walls.items[(*cursor)++].told.id;
+        if (id >= BP_SIDES_OF_BOX || !world->box.period[id / 2])
+            return bp_world_read_wall(world, id, wall) == BP_OK;
+    }
+    return false;
+}

@@ -100,6 +100,11 @@ bp_status bp_inspect_check_device_word(const char *word);
 // Call after the last measurements of a world. If its device was lost during them, they were of an earlier state.
 bp_status bp_inspect_confirm(const bp_world *world);
 
+// ---- Walls ----------------------------------------------------------------------------------------------------------
+
+// Reads the walls one after another in order of id, sides too, from a cursor that starts at 0. False after the last.
+bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall);
+
 // ---- What the engine did --------------------------------------------------------------------------------------------
 
 bp_work bp_inspect_work(const bp_world *world);

@@ -23,7 +23,7 @@ bp_file_kind bp_format_kind(const char *path);
 // or is left empty.
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE]);
 
-// Fills in the whole of `scene`.
+// Fills in the whole of `scene`. After a failure it has no walls to free.
 bp_status bp_format_read_scene(const char *path, bp_scene *scene);
 
 // ---- Writing --------------------------------------------------------------------------------------------------------

@@ -1,21 +1,172 @@
-// Scene files. Keys above the first section, or under [scene], are options; any other section is a group of balls.
+// Scene files. Keys above the first section, or under [scene], are options. Any other section is a wall if it has a
+// line or a side, and otherwise a group of balls; the two share some keys, so keys are held back until that is known.
+//
 // inih parses the keys. It is handed lines that are already trimmed and bare of comments, because it would take an
-// indented line for a continuation and the tail of a long comment for a key; and it does not report sections.
+// indented line for a continuation and the tail of a long comment for a key; and it does not report sections. It sees
+// only the start of a long line, so values are taken from the line itself.
 #include "base/error.h"
 #include "formats/format.h"
 #include "formats/text/text.h"
+#include "options/nearest.h"
 
 #include <ini.h>
 #include <string.h>
 #include <strings.h>
 
+typedef enum section_kind { OPTIONS, UNDECIDED, GROUP, WALL } section_kind;
+
+typedef struct held_key {
+    char name[BP_TEXT_SIZE], value[BP_TEXT_SIZE];
+    uint64_t line;
+} held_key;
+
 typedef struct reader {
     bp_text text;
     bp_scene *scene;
-    bp_group *group; // NULL among the options
-    uint64_t group_line;
-    bool awaited; // the last line should have set a key
+    char *line;         // the whole of the last line,
+    const char *handed; // and inih's copy of its start
+    bool awaited;       // it should have set a key
+
+    section_kind kind;
+    char name[BP_NAME_SIZE];
+    uint64_t heading_line;
+    bp_group *group;
+    size_t held_count;
+    held_key held[BP_GROUP_KEYS + 1]; // with more than a group has, one of them is at fault whatever the section is
 } reader;
+
+// ---- Keys -----------------------------------------------------------------------------------------------------------
+
+static bp_status refuse_twice(const char *name)
+{
+    return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is set twice", name);
+}
+
+static bp_status set_option(bp_options *options, const char *name, const char *value)
+{
+    if (!bp_option_find(bp_options_table, name) && bp_option_find(bp_group_table, name))
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "'%s' is a key of a group of balls: put it under a heading such as [gas]", name);
+    if (!bp_option_find(bp_options_table, name) && bp_option_find(bp_scene_wall_table, name))
+        return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is a key of a wall: put it under a heading such as [funnel]",
+                            name);
+    uint64_t before = options->given;
+    bp_status status = bp_options_set(options, name, value);
+    return status == BP_OK && options->given == before ? refuse_twice(name) : status;
+}
+
+static bp_status set_group_key(bp_group *group, const char *name, const char *value)
+{
+    bool known = bp_option_find(bp_group_table, name) || bp_option_find(bp_options_table, name);
+    if (!known && bp_option_find(bp_scene_wall_table, name))
+        return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is a key of a wall, and this section has no line and no side",
+                            name);
+    uint32_t before = group->given;
+    bp_status status = bp_group_set(group, name, value);
+    return status == BP_OK && group->given == before ? refuse_twice(name) : status;
+}
+
+static bp_status set_wall_key(bp_scene_walls *walls, const char *name, const char *value, uint64_t line)
+{
+    bool known = bp_option_find(bp_scene_wall_table, name);
+    if (!known && bp_option_find(bp_group_table, name))
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "'%s' is a key of a group of balls, and a section with a line or a side is a wall", name);
+    if (!known && bp_option_find(bp_options_table, name))
+        return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is an option of the whole scene, and belongs above the walls",
+                            name);
+    return bp_scene_walls_set(walls, name, value, line);
+}
+
+static void blame(reader *ini, uint64_t line, bp_status status)
+{
+    if (status != BP_OK)
+        bp_text_fail_at(&ini->text, line, "%s", bp_error_message());
+}
+
+static void set_key(reader *ini, const char *name, const char *value, uint64_t line)
+{
+    if (ini->text.status != BP_OK)
+        return;
+    blame(ini, line,
+          ini->kind == WALL    ? set_wall_key(&ini->scene->walls, name, value, line)
+          : ini->kind == GROUP ? set_group_key(ini->group, name, value)
+                               : set_option(&ini->scene->options, name, value));
+}
+
+static bool makes_a_wall(const char *name)
+{
+    const bp_option *key = bp_option_find(bp_scene_wall_table, name);
+    return key == &bp_scene_wall_table[BP_WALL_KEY_LINE] || key == &bp_scene_wall_table[BP_WALL_KEY_SIDE];
+}
+
+// ---- Sections -------------------------------------------------------------------------------------------------------
+
+static void decide_section(reader *ini, section_kind kind)
+{
+    if (ini->text.status != BP_OK)
+        return;
+    ini->kind = kind;
+    blame(ini, ini->heading_line,
+          kind == WALL ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
+                       : bp_scene_add_group(ini->scene, ini->name, &ini->group));
+    for (const held_key *key = ini->held; key < ini->held + ini->held_count; key++)
+        set_key(ini, key->name, key->value, key->line);
+}
+
+// Or the wall would be taken for a group, and its other keys be blamed.
+static void check_for_misspelt_wall(reader *ini, const held_key *key)
+{
+    bp_nearest nearest = {.word = key->name};
+    if (bp_option_find(bp_group_table, key->name) || bp_option_find(bp_options_table, key->name))
+        return;
+    for (const bp_option *option = bp_group_table; option->name; option++)
+        bp_nearest_offer(&nearest, option->name);
+    for (const bp_option *option = bp_scene_wall_table; option->name; option++)
+        bp_nearest_offer(&nearest, option->name);
+    if (nearest.best && makes_a_wall(nearest.best))
+        bp_text_fail_at(&ini->text, key->line, "unknown key '%.80s'; did you mean '%s'?", key->name, nearest.best);
+}
+
+static void end_section(reader *ini)
+{
+    if (ini->kind != UNDECIDED)
+        return;
+    if (ini->held_count == 0)
+        bp_text_fail_at(&ini->text, ini->heading_line, "the group [%s] has no keys: give it at least a count",
+                        ini->name);
+    for (size_t index = 0; index < ini->held_count; index++)
+        check_for_misspelt_wall(ini, &ini->held[index]);
+    decide_section(ini, GROUP);
+}
+
+static void start_section(reader *ini, char *line)
+{
+    end_section(ini);
+    char *end = strchr(line, ']');
+    if (!end || end[1]) {
+        bp_text_fail(&ini->text, "a section's heading should read [name]");
+        return;
+    }
+    *end = '\0';
+    (void)snprintf(ini->name, sizeof ini->name, "%s", bp_words_trim(line + 1));
+    bp_words_make_printable(ini->name);
+    ini->kind = strcasecmp(ini->name, "scene") == 0 ? OPTIONS : UNDECIDED;
+    ini->heading_line = ini->text.number;
+    ini->held_count = 0;
+}
+
+static void hold_key(reader *ini, const char *name, const char *value)
+{
+    held_key *key = &ini->held[ini->held_count++];
+    (void)snprintf(key->name, sizeof key->name, "%s", name);
+    (void)snprintf(key->value, sizeof key->value, "%s", value);
+    key->line = ini->text.number;
+    if (ini->held_count == sizeof ini->held / sizeof *ini->held)
+        end_section(ini);
+}
+
+// ---- Lines ----------------------------------------------------------------------------------------------------------
 
 // A comment starts with ; or # at the start of a line or after a blank, but for the # that starts a value: a colour.
 static void cut_comment(char *line)
@@ -32,32 +183,6 @@ static void cut_comment(char *line)
     }
 }
 
-static void end_group(reader *ini)
-{
-    if (ini->group && !ini->group->given)
-        bp_text_fail_at(&ini->text, ini->group_line, "the group [%s] has no keys: give it at least a count",
-                        ini->group->name);
-    ini->group = NULL;
-}
-
-static void start_section(reader *ini, char *line)
-{
-    end_group(ini);
-    char *end = strchr(line, ']');
-    if (!end || end[1]) {
-        bp_text_fail(&ini->text, "a section's heading should read [name]");
-        return;
-    }
-    *end = '\0';
-    char *name = bp_words_trim(line + 1);
-    bp_words_make_printable(name);
-    if (ini->text.status != BP_OK || strcasecmp(name, "scene") == 0)
-        return;
-    if (bp_scene_add_group(ini->scene, name, &ini->group) != BP_OK)
-        bp_text_fail(&ini->text, "%s", bp_error_message());
-    ini->group_line = ini->text.number;
-}
-
 static char *next_key_line(char *buffer, int size, void *context)
 {
     reader *ini = context;
@@ -65,41 +190,23 @@ static char *next_key_line(char *buffer, int size, void *context)
         bp_text_fail(&ini->text, "expected key = value, or [name]");
     while (bp_text_next(&ini->text)) {
         cut_comment(ini->text.line);
-        char *line = bp_words_trim(ini->text.line);
-        if (*line == '[') {
-            start_section(ini, line);
-        } else if (strlen(line) >= (size_t)size) {
-            bp_text_fail(&ini->text, "the line is longer than the limit of %d characters", size - 1);
-        } else if (*line) {
+        ini->line = bp_words_trim(ini->text.line);
+        if (*ini->line == '[') {
+            start_section(ini, ini->line);
+        } else if (*ini->line) {
             ini->awaited = true;
-            return memcpy(buffer, line, strlen(line) + 1);
+            ini->handed = buffer;
+            (void)snprintf(buffer, (size_t)size - 1, "%s", ini->line); // a full buffer would stand for a cut line
+            return buffer;
         }
     }
     return NULL;
 }
 
-static uint64_t keys_given(const reader *ini)
+// Cuts off the blanks and quotes around it.
+static const char *make_bare(char *words)
 {
-    return ini->group ? ini->group->given : ini->scene->options.given;
-}
-
-static bp_status set_key(reader *ini, const char *name, const char *value)
-{
-    if (!ini->group && !bp_option_find(bp_options_table, name) && bp_option_find(bp_group_table, name))
-        return bp_text_fail(&ini->text, "'%s' is a key of a group of balls: put it under a heading such as [gas]",
-                            name);
-    uint64_t before = keys_given(ini);
-    if ((ini->group ? bp_group_set(ini->group, name, value) : bp_options_set(&ini->scene->options, name, value)) !=
-        BP_OK)
-        return bp_text_fail(&ini->text, "%s", bp_error_message());
-    return keys_given(ini) == before ? bp_text_fail(&ini->text, "'%s' is set twice", name) : BP_OK;
-}
-
-// Without the blanks and quotes around it.
-static const char *copy_bare(char buffer[BP_TEXT_SIZE], const char *words)
-{
-    (void)snprintf(buffer, BP_TEXT_SIZE, "%s", words);
-    char *bare = bp_words_trim(buffer);
+    char *bare = bp_words_trim(words);
     size_t length = strlen(bare);
     if (length < 2 || !strchr("\"'", *bare) || bare[length - 1] != *bare)
         return bare;
@@ -113,8 +220,18 @@ static int take_key(void *context, const char *section, const char *name, const 
     reader *ini = context;
     ini->awaited = false;
     char key[BP_TEXT_SIZE];
-    char text[BP_TEXT_SIZE];
-    return set_key(ini, copy_bare(key, name + strspn(name, "-")), copy_bare(text, value)) == BP_OK;
+    (void)snprintf(key, sizeof key, "%s", name + strspn(name, "-"));
+    name = make_bare(key);
+    value = make_bare(ini->line + (value - ini->handed));
+    if (strlen(value) >= BP_TEXT_SIZE && !makes_a_wall(name))
+        bp_text_fail(&ini->text, "the value is longer than the limit of %d characters", BP_TEXT_SIZE - 1);
+    if (ini->kind == UNDECIDED && makes_a_wall(name))
+        decide_section(ini, WALL);
+    if (ini->kind == UNDECIDED)
+        hold_key(ini, name, value);
+    else
+        set_key(ini, name, value, ini->text.number);
+    return ini->text.status == BP_OK;
 }
 
 bp_status bp_format_read_scene(const char *path, bp_scene *scene)
@@ -125,10 +242,12 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene)
     if (bp_text_open(&ini.text, path) == BP_OK) {
         if (ini_parse_stream(next_key_line, &ini, take_key, &ini) != 0)
             bp_text_fail_at(&ini.text, 0, "it could not be parsed");
-        end_group(&ini);
-        if (!scene->options.given && scene->group_count == 0)
+        end_section(&ini);
+        if (!scene->options.given && scene->group_count == 0 && scene->walls.count == 0)
             bp_text_fail_at(&ini.text, 0, "the file is empty: it sets no option and has no group");
     }
     bp_text_close(&ini.text);
+    if (ini.text.status != BP_OK)
+        bp_scene_walls_free(&scene->walls);
     return ini.text.status;
 }

@@ -23,6 +23,7 @@ static const struct {
     [BP_TYPE_PAIR] = {2 * sizeof(double), "two numbers, X,Y, each", ", "},
     [BP_TYPE_SIZE] = {2 * sizeof(double), "a width and a height, WxH, each", "xX"},
     [BP_TYPE_CIRCLE] = {3 * sizeof(double), "a centre and a radius, X,Y,R, each", ", "},
+    [BP_TYPE_SHAKE] = {3 * sizeof(double), "two amplitudes and a period, X,Y,PERIOD, each", ", "},
     [BP_TYPE_CORNERS] = {4 * sizeof(double), "two corners, X0,Y0,X1,Y1, each", ", "},
     [BP_TYPE_CHOICE] = {sizeof(int), "one of", NULL},
     [BP_TYPE_SPREAD] = {sizeof(bp_spread), "a number, a range MIN:MAX or a mixture A+B, each", NULL},

@@ -35,6 +35,7 @@ typedef enum bp_option_type {
     BP_TYPE_PAIR,     // double[2], as X,Y
     BP_TYPE_SIZE,     // double[2], as WxH
     BP_TYPE_CIRCLE,   // double[3], as X,Y,R
+    BP_TYPE_SHAKE,    // double[3], as X,Y,PERIOD
     BP_TYPE_CORNERS,  // double[4], as X0,Y0,X1,Y1
     BP_TYPE_CHOICE,   // int or an enum: the index into choices
     BP_TYPE_SPREAD,   // bp_spread, as V, MIN:MAX or A+B; the word choices[0], if there is one, means by area

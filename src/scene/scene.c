@@ -92,6 +92,8 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
                                  options->box[1], options->boundary);
     if (status == BP_OK)
         status = bp_options_apply(options, start->world);
+    if (status == BP_OK)
+        status = bp_scene_walls_build(&scene->walls, start->world);
     if ((status = bp_job_agree(status)) == BP_OK)
         status = fill_world(scene, start);
     return bp_job_join(&start->world, status);

@@ -1,9 +1,10 @@
-// A scene is options and groups of balls; a start is the world that was made from it. The same scene, options and seed
-// always make the same world, so twins and restarts come from simply building again.
+// A scene is options, groups of balls and walls; a start is the world that was made from it. The same scene, options
+// and seed always make the same world, so twins and restarts come from simply building again.
 #ifndef BP_SCENE_SCENE_H
 #define BP_SCENE_SCENE_H
 
 #include "scene/group.h"
+#include "scene/walls.h"
 
 enum { BP_MAX_GROUPS = 256 };
 
@@ -19,12 +20,13 @@ typedef struct bp_hints {
     bp_ball (*spawn)(const bp_world *world, uint64_t serial, double x, double y);
 } bp_hints;
 
-// Start one as {.options = bp_options_default()}. With no groups it is a gas.
+// Start one as {.options = bp_options_default()}. With no groups it is a gas. Its walls are to be freed.
 typedef struct bp_scene {
     bp_options options;
     bp_hints hints;
     size_t group_count;
     bp_group groups[BP_MAX_GROUPS];
+    bp_scene_walls walls;
 } bp_scene;
 
 typedef struct bp_start {

@@ -156,7 +156,7 @@ static bp_status shape_box(bp_scene *scene, double covered)
 {
     bp_options *options = &scene->options;
     const bp_group *group = &scene->groups[0];
-    if (scene->group_count > 1 || group->count == 0 || group->may_overlap)
+    if (scene->group_count > 1 || scene->walls.line_count > 0 || group->count == 0 || group->may_overlap)
         return BP_OK;
     double radius = bp_traits_radius(group, group->count - 1);
     bp_room room =
@@ -181,7 +181,8 @@ static bp_status shape_box(bp_scene *scene, double covered)
                         floor(1e4 * bp_maths_max(covered / needed, scattered)) / 1e4);
 }
 
-// The box holds every place that a group names. A group that names none makes it at least a square of the packing.
+// The box holds every place that a group or a wall names. A group that names none makes it at least a square of the
+// packing.
 static bp_status settle_box(bp_scene *scene, bool *packed)
 {
     bp_options *options = &scene->options;
@@ -200,6 +201,11 @@ static bp_status settle_box(bp_scene *scene, bool *packed)
         covered += bp_traits_area(&group);
         largest = bp_maths_max(largest, radius);
         roaming |= !bp_group_is_pinned(&group) && !has_region(&group);
+    }
+    for (size_t index = 0; index < scene->walls.line_count; index++) {
+        const bp_line *line = &scene->walls.lines[index];
+        box[0] = bp_maths_max(box[0], bp_maths_max(line->x1, line->x2));
+        box[1] = bp_maths_max(box[1], bp_maths_max(line->y1, line->y2));
     }
     if (!roaming)
         return BP_OK;

@@ -11,6 +11,7 @@ static bp_scene scene;
 
 static void begin(const char *settings)
 {
+    bp_scene_walls_free(&scene.walls);
     scene = (bp_scene){.options = typed_options(settings)};
 }
 
@@ -22,6 +23,15 @@ static void add(const char *name, const char *keys)
     char value[96];
     for (int used = 0; sscanf(keys, " %31[^=]=%95s%n", key, value, &used) == 2; keys += used)
         assert_ok(bp_group_set(group, key, value));
+}
+
+static void add_wall(const char *keys)
+{
+    assert_ok(bp_scene_walls_add(&scene.walls, "wall", 7));
+    char key[32];
+    char value[96];
+    for (int used = 0; sscanf(keys, " %31[^=]=%95s%n", key, value, &used) == 2; keys += used)
+        assert_ok(bp_scene_walls_set(&scene.walls, key, value, 8));
 }
 
 static size_t count_of(const sample *built, uint32_t type)
@@ -69,6 +79,61 @@ static void a_crowd_makes_room_for_a_heavy_ball(void **state)
     add("crowd", "count=1500");
     add("across the edge", "position=2,50 radius=12");
     assert_well_placed("");
+}
+
+// A lattice, a staggered one, a circle, a scattering and two groups that share their ground.
+static void every_way_of_placing_keeps_out_of_obstacles(void **state)
+{
+    (void)state;
+    static const char *const crowds[][2] = {{"count=500"},
+                                            {"count=1550"},
+                                            {"count=700 circle=50,50,45"},
+                                            {"count=1400 radius=0.5:1.5"},
+                                            {"count=600", "count=150 radius=2"}};
+    for (size_t row = 0; row < sizeof crowds / sizeof *crowds; row++) {
+        for (int boundary = 0; boundary < 4; boundary++) {
+            begin("box=100x100 origin=-50,7");
+            scene.options.boundary = (bp_boundary)boundary;
+            for (size_t group = 0; group < 2 && crowds[row][group]; group++)
+                add("crowd", crowds[row][group]);
+            add_wall("line=0,80,45,50,45,40 line=100,80,46,50,46,40 line=10,5,90,5,10,9");
+            add_wall("line=1,99 line=-30,120 line=180,25,199,25 thickness=16 velocity=1,0");
+            add_wall("line=20,30 line=23,30 line=26,30 line=20,33 line=23,33 line=26,33 thickness=0.5");
+            assert_well_placed("");
+        }
+    }
+}
+
+static void balls_find_the_little_room_that_an_obstacle_leaves(void **state)
+{
+    (void)state;
+    begin("box=1e-6x1e-6");
+    add("few", "count=150 radius=1e-9:3e-9");
+    add_wall("line=-1e-6,4.9e-7,2e-6,4.9e-7 thickness=1e-6");
+    assert_well_placed("");
+    scene.walls.lines[0].y1 = scene.walls.lines[0].y2 = 5e-7;
+    assert_refused(try_scene(&scene, ""), BP_ERROR_LIMIT, "beside the obstacles");
+}
+
+static void walls_decide_an_open_box_and_are_blamed_for_their_faults(void **state)
+{
+    (void)state;
+    begin("balls=10");
+    add_wall("line=0,60,45,30");
+    sample built = sample_scene(&scene, "");
+    assert_true(built.box[0] == 45 && built.box[1] == 60);
+    sample_free(&built);
+    assert_refused(try_scene(&scene, "box=20x50"), BP_ERROR_ARGUMENT, "line 8: wall 'wall': the point 45,30 is");
+    add_wall("side=top");
+    assert_refused(try_scene(&scene, "boundary=periodic-y"), BP_ERROR_ARGUMENT,
+                   "line 7: wall 'wall': the box has no top");
+
+    begin("box=20x20");
+    add_wall("line=0,5,20,5 thickness=0.2");
+    add("resting", "position=10,6.1");
+    assert_ok(try_scene(&scene, ""));
+    add("sunk", "position=15,5.6");
+    assert_refused(try_scene(&scene, ""), BP_ERROR_ARGUMENT, "'sunk': a ball at 15,5.6 would reach 0.5 into the wall");
 }
 
 static void a_region_one_ball_across_holds_a_row(void **state)
@@ -202,6 +267,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowd_makes_room_for_a_heavy_ball),
+        cmocka_unit_test(every_way_of_placing_keeps_out_of_obstacles),
+        cmocka_unit_test(balls_find_the_little_room_that_an_obstacle_leaves),
+        cmocka_unit_test(walls_decide_an_open_box_and_are_blamed_for_their_faults),
         cmocka_unit_test(a_region_one_ball_across_holds_a_row),
         cmocka_unit_test(the_limit_on_balls_is_itself_allowed),
         cmocka_unit_test(crowds_may_share_ground),

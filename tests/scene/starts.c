@@ -71,12 +71,41 @@ double sample_packing(const sample *built)
     return area / (built->box[0] * built->box[1]);
 }
 
+static double distance_to(const bp_line *line, double x, double y)
+{
+    double length = hypot(line->x2 - line->x1, line->y2 - line->y1);
+    double along = (x - line->x1) * (line->x2 - line->x1) + (y - line->y1) * (line->y2 - line->y1);
+    if (along > 0 && along < length * length)
+        return fabs((x - line->x1) * (line->y2 - line->y1) - (y - line->y1) * (line->x2 - line->x1)) / length;
+    return fmin(hypot(x - line->x1, y - line->y1), hypot(x - line->x2, y - line->y2));
+}
+
+// Every ball against every line and its images, with none of the placing's own geometry.
+static void assert_outside(const sample *built, const bp_wall *wall)
+{
+    bp_boundary boundary = bp_world_get_boundary(built->start.world);
+    int columns = 2 * bp_boundary_is_periodic(boundary, 0), rows = 2 * bp_boundary_is_periodic(boundary, 1);
+    bp_line *lines = calloc(wall->lines, sizeof *lines);
+    assert_ok(bp_world_read_wall_lines(built->start.world, wall->id, lines, wall->lines));
+    for (const bp_ball *ball = built->balls; ball < built->balls + built->count; ball++)
+        for (const bp_line *line = lines; line < lines + wall->lines; line++)
+            for (int row = -rows; row <= rows; row++)
+                for (int column = -columns; column <= columns; column++)
+                    assert_true(distance_to(line, ball->x + column * built->box[0], ball->y + row * built->box[1]) >=
+                                ball->radius + wall->thickness / 2);
+    free(lines);
+}
+
 void assert_apart(const sample *built)
 {
     bp_world *world = built->start.world;
     uint64_t pairs = 1;
     assert_ok(bp_world_measure_overlap(world, 0, &pairs, NULL, NULL));
     assert_int_equal(pairs, 0);
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
+        if (wall.lines > 0)
+            assert_outside(built, &wall);
     const double *origin = built->start.options.origin;
     double rounding = bp_inspect_unit(world);
     bp_boundary boundary = bp_world_get_boundary(world);

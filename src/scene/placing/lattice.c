@@ -22,15 +22,15 @@ static bool locate(const bp_lattice *lattice, uint64_t site, bp_disc *disc)
         return false;
     disc->x = lattice->room.wraps[0] ? disc->x : confined.x;
     disc->y = lattice->room.wraps[1] ? disc->y : confined.y;
-    for (size_t index = 0; index < lattice->obstacle_count; index++) {
-        const bp_disc *obstacle = &lattice->obstacles[index];
-        double dx = disc->x - obstacle->x;
-        double dy = disc->y - obstacle->y;
-        double reach = disc->radius + obstacle->radius;
+    for (size_t index = 0; index < lattice->pin_count; index++) {
+        const bp_disc *pin = &lattice->pins[index];
+        double dx = disc->x - pin->x;
+        double dy = disc->y - pin->y;
+        double reach = disc->radius + pin->radius;
         if (dx * dx + dy * dy < reach * reach)
             return false;
     }
-    return true;
+    return !bp_line_tree_blocks(lattice->lines, disc);
 }
 
 size_t bp_lattice_chunks(const bp_lattice *lattice)
@@ -47,7 +47,7 @@ static uint64_t chunk_end(const bp_lattice *lattice, size_t chunk)
 static bp_status count_free_sites(bp_lattice *lattice, uint64_t *free_sites)
 {
     *free_sites = lattice->mesh.sites;
-    if (!lattice->room.region.round && lattice->obstacle_count == 0)
+    if (!lattice->room.region.round && lattice->pin_count == 0 && lattice->lines->count == 0)
         return BP_OK;
     size_t chunks = bp_lattice_chunks(lattice);
     bp_lattice_free(lattice);

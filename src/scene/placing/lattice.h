@@ -5,11 +5,12 @@
 //                 o   o   o        (every other point of a finer         o   o
 //                 o   o   o        plain lattice)                      o   o   o
 //
-// A site is free unless a pinned ball or the edge of a circle is in the way. A shuffle of the free sites says which
-// ball stands on each, and which stay empty.
+// A site is free unless a pinned ball, an obstacle or the edge of a circle is in the way. A shuffle of the free sites
+// says which ball stands on each, and which stay empty.
 #ifndef BP_SCENE_PLACING_LATTICE_H
 #define BP_SCENE_PLACING_LATTICE_H
 
+#include "scene/placing/line_tree.h"
 #include "scene/placing/mesh.h"
 #include "scene/random.h"
 
@@ -25,8 +26,9 @@ typedef struct bp_lattice {
     bp_room room;
     uint64_t count;
     bp_stream stream;
-    const bp_disc *obstacles;
-    size_t obstacle_count;
+    const bp_disc *pins;
+    size_t pin_count;
+    const bp_line_tree *lines;
     int threads;
 
     bp_mesh mesh;

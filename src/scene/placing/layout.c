@@ -10,7 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SOLID 0.6 // a group denser than this keeps its lattice where it meets others, and they make way
+#define TOUCHING 1e-3 // of a radius
+#define SOLID 0.6     // a group denser than this keeps its lattice where it meets others, and they make way
 
 // Whether a few balls jam before they part is luck, so they are thrown in afresh before they are refused.
 enum { FEW_BALLS = 64, THROWS = 16 };
@@ -37,7 +38,7 @@ static double packing_of(const bp_scene *scene, const bp_group *group)
     return bp_traits_area(group) / bp_region_area(&region);
 }
 
-static void add_pin(bp_layout *layout, const bp_group *group)
+static bp_status add_pin(bp_layout *layout, const bp_group *group)
 {
     const double *box = layout->scene->options.box;
     bool periodic[2] = {is_periodic(layout->scene, 0), is_periodic(layout->scene, 1)};
@@ -49,10 +50,18 @@ static void add_pin(bp_layout *layout, const bp_group *group)
             group->position[axis] - (periodic[axis] ? box[axis] * floor(group->position[axis] / box[axis]) : 0);
         image[axis] = place[axis] + (2 * place[axis] < box[axis] ? box[axis] : -box[axis]);
     }
+    // A ball that was meant to touch an obstacle may reach into it by a rounding error.
+    double ball = bp_traits_radius(group, group->count - 1);
+    bp_intrusion intrusion = bp_line_tree_probe(&layout->lines, &(bp_disc){place[0], place[1], ball});
+    if (intrusion.depth > TOUCHING * ball)
+        return bp_group_blame(
+            group, bp_error_set(BP_ERROR_ARGUMENT, "a ball at %g,%g would reach %.3g into the wall '%s'",
+                                group->position[0], group->position[1], intrusion.depth, intrusion.wall->name));
     for (int up = 0; up <= periodic[1]; up++)
         for (int across = 0; across <= periodic[0]; across++)
             layout->pins[layout->pin_count++] =
                 (bp_disc){across ? image[0] : place[0], up ? image[1] : place[1], radius};
+    return BP_OK;
 }
 
 // Whether a group has its ground to itself, or is solid and the densest there.
@@ -92,8 +101,9 @@ static bp_status lay_lattice(bp_layout *layout, size_t index, int threads, uint6
     *lattice = (bp_lattice){.room = room,
                             .count = group->count,
                             .stream = {scene->options.seed, (uint32_t)index},
-                            .obstacles = layout->pins,
-                            .obstacle_count = layout->pin_count,
+                            .pins = layout->pins,
+                            .pin_count = layout->pin_count,
+                            .lines = &layout->lines,
                             .threads = threads};
     bp_status status = bp_lattice_lay(lattice, capacity);
     if (status != BP_OK)
@@ -120,8 +130,9 @@ static bp_status refuse_group(const bp_scene *scene, const bp_group *group, cons
 {
     bp_region region = bp_region_of(group, scene->options.box);
     double packing = shared_packing(scene, group);
-    bp_error_set(BP_ERROR_LIMIT, "%" PRIu64 " balls do not fit in %g by %g, at a packing of %.4g", group->count,
-                 region.right - region.left, region.top - region.bottom, packing);
+    bp_error_set(BP_ERROR_LIMIT, "%" PRIu64 " balls do not fit in %g by %g, at a packing of %.4g%s", group->count,
+                 region.right - region.left, region.top - region.bottom, packing,
+                 scene->walls.line_count > 0 ? ", beside the obstacles" : "");
     if (capacity && group->radius.count == 1)
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit there is %" PRIu64 " balls (%.4g)", bp_error_message(), *capacity,
                      packing_of(scene, group) * (double)*capacity / (double)group->count);
@@ -160,7 +171,8 @@ static bp_status place_group(bp_layout *layout, size_t index, const double *pack
         return status;
     // Equal balls in an empty rectangle gain next to nothing from scattering, and a lattice has an exact limit to
     // state.
-    bool hopeless = tried && group->radius.count == 1 && !region.round && layout->pin_count == 0;
+    bool hopeless =
+        tried && group->radius.count == 1 && !region.round && layout->pin_count == 0 && layout->lines.count == 0;
     double narrowest = bp_maths_min(region.right - region.left, region.top - region.bottom);
     if (hopeless || shared_packing(scene, group) > BP_SCATTER_LIMIT + 1e-4 ||
         2 * largest_radius(scene, group) > narrowest)
@@ -180,17 +192,17 @@ static bool is_in_the_way(const bp_layout *layout, size_t index)
 }
 
 // The pins, and the balls of every lattice that a scattered group meets. NULL if memory ran out.
-static bp_disc *list_obstacles(const bp_layout *layout, size_t *count)
+static bp_disc *list_fixed(const bp_layout *layout, size_t *count)
 {
     const bp_scene *scene = layout->scene;
     size_t capacity = layout->pin_count;
     for (size_t index = 0; index < scene->group_count; index++)
         capacity += is_in_the_way(layout, index) ? scene->groups[index].count : 0;
-    bp_disc *obstacles = calloc(capacity + 1, sizeof *obstacles);
-    if (!obstacles)
+    bp_disc *fixed = calloc(capacity + 1, sizeof *fixed);
+    if (!fixed)
         return NULL;
     for (*count = 0; *count < layout->pin_count; ++*count)
-        obstacles[*count] = layout->pins[*count];
+        fixed[*count] = layout->pins[*count];
     for (size_t index = 0; index < scene->group_count; index++) {
         const bp_lattice *lattice = &layout->lattices[index];
         size_t chunks = is_in_the_way(layout, index) ? bp_lattice_chunks(lattice) : 0;
@@ -198,10 +210,10 @@ static bp_disc *list_obstacles(const bp_layout *layout, size_t *count)
             bp_spot spots[BP_CHUNK];
             size_t filled = bp_lattice_fill(lattice, chunk, spots);
             for (size_t spot = 0; spot < filled; spot++)
-                obstacles[(*count)++] = (bp_disc){spots[spot].x, spots[spot].y, lattice->room.radius};
+                fixed[(*count)++] = (bp_disc){spots[spot].x, spots[spot].y, lattice->room.radius};
         }
     }
-    return obstacles;
+    return fixed;
 }
 
 static bp_status scatter_the_rest(bp_layout *layout)
@@ -216,11 +228,12 @@ static bp_status scatter_the_rest(bp_layout *layout)
         return bp_error_set(
             BP_ERROR_LIMIT,
             "--balls: with these radii and this packing, the limit in this machine's memory is %" PRIu64, most);
-    bp_disc *obstacles = list_obstacles(layout, &scatter->obstacle_count);
-    if (!obstacles)
+    bp_disc *fixed = list_fixed(layout, &scatter->fixed_count);
+    if (!fixed)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
     scatter->loose_groups = layout->loose_groups;
-    scatter->obstacles = obstacles;
+    scatter->fixed = fixed;
+    scatter->lines = &layout->lines;
     scatter->box[0] = options->box[0];
     scatter->box[1] = options->box[1];
     size_t stuck = 0;
@@ -232,8 +245,8 @@ static bp_status scatter_the_rest(bp_layout *layout)
             layout->loose_groups[loose].stream.group += BP_MAX_GROUPS;
         status = bp_scatter_place(scatter, &stuck);
     }
-    scatter->obstacles = NULL;
-    free(obstacles);
+    scatter->fixed = NULL;
+    free(fixed);
     return status == BP_ERROR_LIMIT ? refuse_group(layout->scene, layout->loose_groups[stuck].group, NULL) : status;
 }
 
@@ -241,14 +254,14 @@ bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads)
 {
     layout->scene = scene;
     double packings[BP_MAX_GROUPS] = {0};
-    for (size_t index = 0; index < scene->group_count; index++) {
+    bp_status status = bp_line_tree_make(&layout->lines, scene);
+    for (size_t index = 0; index < scene->group_count && status == BP_OK; index++) {
         const bp_group *group = &scene->groups[index];
         if (is_loose(group))
             packings[index] = packing_of(scene, group);
         else if (group->count > 0)
-            add_pin(layout, group);
+            status = add_pin(layout, group);
     }
-    bp_status status = BP_OK;
     for (size_t index = 0; index < scene->group_count && status == BP_OK; index++)
         if (is_loose(&scene->groups[index]))
             status = place_group(layout, index, packings, threads);
@@ -260,14 +273,16 @@ void bp_layout_free(bp_layout *layout)
     for (size_t index = 0; index < BP_MAX_GROUPS; index++)
         bp_lattice_free(&layout->lattices[index]);
     bp_scatter_free(&layout->scatter);
+    bp_line_tree_free(&layout->lines);
 }
 
 double bp_layout_strain(const bp_layout *layout)
 {
     const bp_group *group = &layout->scene->groups[0];
     const bp_lattice *lattice = &layout->lattices[0];
-    bool crystal = layout->scene->group_count == 1 && lattice->room.wraps[0] && lattice->room.wraps[1] &&
-                   group->radius.count == 1 && packing_of(layout->scene, group) > BP_CRYSTAL_PACKING;
+    bool crystal = layout->scene->group_count == 1 && layout->lines.count == 0 && lattice->room.wraps[0] &&
+                   lattice->room.wraps[1] && group->radius.count == 1 &&
+                   packing_of(layout->scene, group) > BP_CRYSTAL_PACKING;
     return crystal ? bp_crystal_strain(&lattice->mesh, group->count, bp_traits_radius(group, 0)) : 0;
 }
 
@@ -290,7 +305,7 @@ size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_sp
     for (size_t index = chunk * BP_CHUNK; index < total && index < (chunk + 1) * BP_CHUNK; index++) {
         if (!is_loose(balls))
             spots[count++] = (bp_spot){balls->position[0], balls->position[1], index};
-        else if (scatter->owners[index].group != BP_OBSTACLE &&
+        else if (scatter->owners[index].group != BP_FIXED_DISC &&
                  layout->loose_groups[scatter->owners[index].group].group == balls)
             spots[count++] = (bp_spot){scatter->discs[index].x, scatter->discs[index].y, scatter->owners[index].index};
     }

@@ -1,5 +1,5 @@
-// Decides where every ball of a resolved scene stands, such that no two overlap unless they were pinned so. A group
-// stands on a lattice if one suits it, and is otherwise scattered around all the rest.
+// Decides where every ball of a resolved scene stands, such that none is in an obstacle, and no two overlap unless they
+// were pinned so. A group stands on a lattice if one suits it, and is otherwise scattered around all the rest.
 #ifndef BP_SCENE_PLACING_LAYOUT_H
 #define BP_SCENE_PLACING_LAYOUT_H
 
@@ -12,6 +12,7 @@ typedef struct bp_layout {
     bp_lattice lattices[BP_MAX_GROUPS]; // by group; one that is not used has no chunks
     bp_disc pins[4 * BP_MAX_GROUPS];    // with their images across the edges of a periodic box
     size_t pin_count;
+    bp_line_tree lines;
     bp_loose_group loose_groups[BP_MAX_GROUPS];
     bp_scatter scatter;
 } bp_layout;

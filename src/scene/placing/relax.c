@@ -6,7 +6,7 @@
 #define GAP 1.004     // pairs are pushed a little past touching, so that the last overlaps end and do not merely fade
 #define OVERSHOOT 1.8 // and farther than they need, which carries a push through the balls in far fewer sweeps
 
-enum { SWEEPS = 12, PATIENCE = 40, MOST_FOUND = 256 };
+enum { SWEEPS = 12, PATIENCE = 40, MOST_FOUND = 256, SLIDES = 4 };
 
 typedef struct pair_list {
     uint32_t (*pairs)[2];
@@ -17,7 +17,7 @@ typedef struct pair_list {
 
 static bool is_fixed(const bp_scatter *scatter, uint32_t index)
 {
-    return scatter->owners[index].group == BP_OBSTACLE;
+    return scatter->owners[index].group == BP_FIXED_DISC;
 }
 
 static bool make_room(pair_list *list)
@@ -66,13 +66,26 @@ static bool find_pairs(const bp_scatter *scatter, bp_neighbours *neighbours, pai
     return true;
 }
 
+// A disc slides along an obstacle, and stays where it was if that only leads it into another.
 static void move(bp_scatter *scatter, uint32_t index, double dx, double dy)
 {
     if (is_fixed(scatter, index))
         return;
-    scatter->discs[index].x += dx;
-    scatter->discs[index].y += dy;
-    bp_region_confine(&scatter->loose_groups[scatter->owners[index].group].region, &scatter->discs[index]);
+    bp_disc disc = scatter->discs[index];
+    for (int slide = 0; slide < SLIDES; slide++) {
+        disc.x += dx;
+        disc.y += dy;
+        bp_region_confine(&scatter->loose_groups[scatter->owners[index].group].region, &disc);
+        bp_intrusion intrusion =
+            scatter->lines->count > 0 ? bp_line_tree_probe(scatter->lines, &disc) : (bp_intrusion){0};
+        if (intrusion.depth == 0) {
+            scatter->discs[index] = disc;
+            return;
+        }
+        double push = intrusion.depth + (GAP - 1) * disc.radius;
+        dx = push * intrusion.out[0];
+        dy = push * intrusion.out[1];
+    }
 }
 
 // The smaller ball gives way the more. Says whether the pair had to be pushed.

@@ -1,4 +1,5 @@
-// Pushes scattered balls apart until none overlap, keeping each in its region and obstacles where they are.
+// Pushes scattered balls apart until none overlap, keeping each in its region and out of the walls, and the fixed discs
+// where they are.
 #ifndef BP_SCENE_PLACING_RELAX_H
 #define BP_SCENE_PLACING_RELAX_H
 

@@ -9,12 +9,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { HOME_THROWS = 4, ALL_THROWS = 64, MOST_FOUND = 64 };
+enum { HOME_THROWS = 4, ALL_THROWS = 64, MOST_THROWS = 1 << 20, MOST_FOUND = 64 };
 
 // The balls of one group and one size class. Each has a home in a grid over the region, which spreads them evenly and
 // keeps neighbours close in memory.
 typedef struct batch {
     const bp_loose_group *loose;
+    const bp_line_tree *lines;
     size_t first; // in scatter->discs
     uint64_t count, columns, rows;
 } batch;
@@ -58,6 +59,8 @@ static void measure_overlap(const bp_neighbours *neighbours, const batch *balls,
 }
 
 // A ball leaves its home only if that is taken by earlier batches. The square grid of homes does not suit a circle.
+// Beside an obstacle a home may be a pocket with room for one, so there it must be wholly free. The radius is 0 if
+// every throw ended in an obstacle.
 static bp_disc throw_ball(const bp_neighbours *neighbours, const batch *balls, uint64_t turn, uint64_t index,
                           double radius)
 {
@@ -67,7 +70,8 @@ static bp_disc throw_ball(const bp_neighbours *neighbours, const batch *balls, u
     bp_disc best = {0};
     double least = INFINITY;
     bool settled = false;
-    for (uint32_t attempt = 0; least > 0 && attempt < (settled ? HOME_THROWS : ALL_THROWS); attempt++) {
+    for (uint32_t attempt = 0, blocked = 0;
+         least > 0 && attempt - blocked < (settled ? HOME_THROWS : ALL_THROWS) && attempt < MOST_THROWS; attempt++) {
         bp_draw draw = bp_random_draw(balls->loose->stream, BP_PURPOSE_PLACE, index, attempt);
         double across = draw.uniform[0];
         double up = draw.uniform[1];
@@ -83,13 +87,17 @@ static bp_disc throw_ball(const bp_neighbours *neighbours, const batch *balls, u
         }
         bp_disc disc = {region->left + radius + across * (region->right - region->left - 2 * radius),
                         region->bottom + radius + up * (region->top - region->bottom - 2 * radius), radius};
+        if (bp_line_tree_blocks(balls->lines, &disc)) {
+            blocked++;
+            continue;
+        }
         double own;
         double earlier;
         measure_overlap(neighbours, balls, &disc, &own, &earlier);
         if (own + 4 * earlier < least) {
             least = own + 4 * earlier;
             best = disc;
-            settled = earlier == 0;
+            settled = earlier == 0 && !bp_line_tree_blocks(balls->lines, &(bp_disc){disc.x, disc.y, 3 * radius});
         }
     }
     return best;
@@ -102,15 +110,15 @@ static void append(bp_scatter *scatter, bp_neighbours *neighbours, bp_disc disc,
     bp_neighbours_add(neighbours, (uint32_t)scatter->count++);
 }
 
-static void throw_batch(bp_scatter *scatter, bp_neighbours *neighbours, uint32_t loose, int size)
+static bool throw_batch(bp_scatter *scatter, bp_neighbours *neighbours, uint32_t loose, int size)
 {
-    batch balls = {.loose = &scatter->loose_groups[loose], .first = scatter->count};
+    batch balls = {.loose = &scatter->loose_groups[loose], .lines = scatter->lines, .first = scatter->count};
     const bp_group *group = balls.loose->group;
     const bp_region *region = &balls.loose->region;
     uint64_t first_index = count_smaller(scatter, neighbours, group, size);
     balls.count = count_smaller(scatter, neighbours, group, size - 1) - first_index;
     if (balls.count == 0)
-        return;
+        return true;
     double shape = (region->right - region->left) / (region->top - region->bottom);
     balls.columns = (uint64_t)bp_maths_clamp(sqrt((double)balls.count * shape), 1, (double)balls.count);
     balls.rows = (balls.count + balls.columns - 1) / balls.columns;
@@ -118,27 +126,32 @@ static void throw_batch(bp_scatter *scatter, bp_neighbours *neighbours, uint32_t
     for (uint64_t turn = 0; turn < balls.count; turn++) {
         uint64_t index = first_index + bp_random_permute(&shuffle, turn);
         bp_disc disc = throw_ball(neighbours, &balls, turn, index, padded_radius(scatter, group, index));
+        if (disc.radius == 0)
+            return false;
         append(scatter, neighbours, disc, (bp_owner){loose, (uint32_t)index});
     }
+    return true;
 }
 
-static void throw_all(bp_scatter *scatter, bp_neighbours *neighbours)
+static bool throw_all(bp_scatter *scatter, bp_neighbours *neighbours, size_t *stuck)
 {
     for (int size = 0; size < BP_MAX_CLASSES; size++) {
-        for (size_t index = 0; index < scatter->obstacle_count; index++)
-            if (bp_neighbours_class(neighbours, scatter->obstacles[index].radius) == size)
-                append(scatter, neighbours, scatter->obstacles[index], (bp_owner){BP_OBSTACLE, 0});
-        for (uint32_t loose = 0; loose < scatter->loose_count; loose++)
-            throw_batch(scatter, neighbours, loose, size);
+        for (size_t index = 0; index < scatter->fixed_count; index++)
+            if (bp_neighbours_class(neighbours, scatter->fixed[index].radius) == size)
+                append(scatter, neighbours, scatter->fixed[index], (bp_owner){BP_FIXED_DISC, 0});
+        for (*stuck = 0; *stuck < scatter->loose_count; ++*stuck)
+            if (!throw_batch(scatter, neighbours, (uint32_t)*stuck, size))
+                return false;
     }
+    return true;
 }
 
 bp_status bp_scatter_place(bp_scatter *scatter, size_t *stuck)
 {
-    size_t count = scatter->obstacle_count;
+    size_t count = scatter->fixed_count;
     double largest = 0;
-    for (size_t index = 0; index < scatter->obstacle_count; index++)
-        largest = bp_maths_max(largest, scatter->obstacles[index].radius);
+    for (size_t index = 0; index < scatter->fixed_count; index++)
+        largest = bp_maths_max(largest, scatter->fixed[index].radius);
     for (size_t loose = 0; loose < scatter->loose_count; loose++) {
         const bp_group *group = scatter->loose_groups[loose].group;
         count += group->count;
@@ -149,10 +162,8 @@ bp_status bp_scatter_place(bp_scatter *scatter, size_t *stuck)
     bp_neighbours neighbours;
     bp_status status = BP_ERROR_MEMORY;
     if (bp_neighbours_create(&neighbours, scatter->discs, count, largest, scatter->box[0], BP_RELAX_REACH) &&
-        scatter->discs && scatter->owners) {
-        throw_all(scatter, &neighbours);
-        status = bp_relax_part(scatter, &neighbours, stuck);
-    }
+        scatter->discs && scatter->owners)
+        status = throw_all(scatter, &neighbours, stuck) ? bp_relax_part(scatter, &neighbours, stuck) : BP_ERROR_LIMIT;
     bp_neighbours_free(&neighbours);
     return status == BP_ERROR_MEMORY ? bp_error_set(status, "out of memory while placing balls") : status;
 }

@@ -1,10 +1,10 @@
 // Places the groups that no lattice suits: dense or widely mixed radii, and groups that share ground. Their balls are
 // thrown in, largest first and each at the best of a few random places, and then pushed apart until none overlap.
-// Unlike a lattice this holds all of those balls at once, and runs on one thread.
+// None is ever inside an obstacle. Unlike a lattice this holds all of those balls at once, and runs on one thread.
 #ifndef BP_SCENE_PLACING_SCATTER_H
 #define BP_SCENE_PLACING_SCATTER_H
 
-#include "scene/placing/region.h"
+#include "scene/placing/line_tree.h"
 #include "scene/random.h"
 
 #define BP_SCATTER_LIMIT 0.8 // the densest packing that is attempted
@@ -18,18 +18,19 @@ typedef struct bp_loose_group {
 } bp_loose_group;
 
 typedef struct bp_owner {
-    uint32_t group; // among the loose groups; BP_OBSTACLE for a disc that was in the way
+    uint32_t group; // among the loose groups; BP_FIXED_DISC for a disc that was in the way
     uint32_t index; // in its group
 } bp_owner;
 
-#define BP_OBSTACLE UINT32_MAX
+#define BP_FIXED_DISC UINT32_MAX
 
 typedef struct bp_scatter {
     // The caller fills these in. Earlier groups get the first choice of places.
     const bp_loose_group *loose_groups;
     size_t loose_count;
-    const bp_disc *obstacles;
-    size_t obstacle_count;
+    const bp_disc *fixed;
+    size_t fixed_count;
+    const bp_line_tree *lines;
     double box[2];
 
     size_t count;
