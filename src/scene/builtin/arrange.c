@@ -43,6 +43,15 @@ void bp_arrange_size(bp_group *group, double radius, double mass)
     bp_group_mark(group, BP_GROUP_MASS);
 }
 
+bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count)
+{
+    bp_status status = bp_scene_walls_add(&scene->walls, name, 0);
+    if (status != BP_OK)
+        return status;
+    bp_scene_walls_last(&scene->walls)->thickness = thickness;
+    return bp_scene_walls_join(&scene->walls, points, count, 0);
+}
+
 double bp_arrange_area(const bp_scene *scene)
 {
     const bp_options *options = &scene->options;

@@ -12,6 +12,9 @@ bp_group *bp_arrange_pin(bp_scene *scene, const char *name, uint32_t colour, dou
 void bp_arrange_region(bp_group *group, double left, double bottom, double right, double top);
 void bp_arrange_size(bp_group *group, double radius, double mass);
 
+// Starts an obstacle, and joins `count` points, which may be none. Errors: LIMIT, MEMORY.
+bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count);
+
 // The area in which the scene's balls have its packing.
 double bp_arrange_area(const bp_scene *scene);
 
@@ -37,6 +40,11 @@ bp_status bp_showpiece_brownian(bp_scene *scene);
 bp_status bp_showpiece_mixing(bp_scene *scene);
 bp_status bp_showpiece_billiards(bp_scene *scene);
 bp_status bp_showpiece_pile(bp_scene *scene);
+
+bp_status bp_apparatus_galton(bp_scene *scene);
+bp_status bp_apparatus_hourglass(bp_scene *scene);
+bp_status bp_apparatus_piston(bp_scene *scene);
+bp_status bp_apparatus_effusion(bp_scene *scene);
 
 bp_status bp_hard_corner(bp_scene *scene);
 bp_status bp_hard_clusters(bp_scene *scene);

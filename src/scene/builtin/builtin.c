@@ -38,6 +38,16 @@ const bp_builtin bp_builtin_table[] = {
         {.background = 0x14603c, .pace = 1, .colouring = BP_COLOURING_OWN}},
     {"pile", BP_FAMILY_SHOWPIECE, "balls that fall and settle 40 deep",
         "balls=5000 packing=0.45 radius=0.8:1.2 gravity=0,-1 restitution=0.5", bp_showpiece_pile, {.pace = 5}},
+    {"galton", BP_FAMILY_SHOWPIECE, "balls trickle through rows of pegs, and heap up in a bell curve",
+        "balls=800 packing=0.55 gravity=0,-1 restitution=0.5 temperature=0.05", bp_apparatus_galton,
+        {.pace = 15, .colouring = BP_COLOURING_OWN}},
+    {"hourglass", BP_FAMILY_SHOWPIECE, "layers of sand run through a narrow neck",
+        "balls=1500 packing=0.55 radius=0.85:1.15 gravity=0,-1 restitution=0.4 temperature=0.05",
+        bp_apparatus_hourglass, {.pace = 12, .colouring = BP_COLOURING_OWN}},
+    {"piston", BP_FAMILY_SHOWPIECE, "a gas grows hot as a piston goes in, and cools as it goes out",
+        .settings = "balls=2000 packing=0.18", .arrange = bp_apparatus_piston},
+    {"effusion", BP_FAMILY_SHOWPIECE, "light balls escape through small holes sooner than heavy ones",
+        "balls=1000 packing=0.07 dt=0.25", bp_apparatus_effusion, {.pace = 80, .colouring = BP_COLOURING_OWN}},
 
     {"corner", BP_FAMILY_HARD, "the gas in a corner of a box 500,000 wide",
         "balls=100k", .arrange = bp_hard_corner},
@@ -103,5 +113,8 @@ bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *
     bp_sizing_merge(&scene, typed);
     if (status == BP_OK && builtin->arrange)
         status = builtin->arrange(&scene);
-    return status == BP_OK ? bp_scene_build_merged(&scene, typed, start) : status;
+    if (status == BP_OK)
+        status = bp_scene_build_merged(&scene, typed, start);
+    bp_scene_walls_free(&scene.walls);
+    return status;
 }
