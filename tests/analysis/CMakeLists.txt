@@ -1,3 +1,4 @@
+ballpit_add_test(wall_checks.c LIBRARIES ballpit_analysis)
 ballpit_add_test(measures.c LIBRARIES ballpit_analysis)
 ballpit_add_test(figures.c LIBRARIES ballpit_report)
 ballpit_add_test(plot.c LIBRARIES ballpit_analysis)

@@ -16,7 +16,7 @@ class Validation(ProgramTest):
     def test_default_rules_pass_every_check_in_both_forms(self):
         for form in ["--quick"], []:
             table = self.start("validate", *form).communicate()[0]
-            self.assertIn("45 of 45 checks hold", table)
+            self.assertIn("56 of 56 checks hold", table)
 
     def test_swap_never_reaches_maxwell(self):
         self.assertEqual(len(self.misses("maxwell", "--mode", "swap")), 2)

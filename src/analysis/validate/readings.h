@@ -15,7 +15,7 @@ typedef struct bp_reading {
     const char *quantity, *source;
     double measured, reference;
     double error; // the standard error of a mean; NaN for a figure that is not one
-    double floor; // what rounding alone may add, where only the experiment can know it
+    double floor; // what rounding or sampling alone may add, where only the experiment can know it
 } bp_reading;
 
 typedef struct bp_experiment {

@@ -1,15 +1,35 @@
 #include "analysis/validate/validation.h"
 
+#include "analysis/validate/experiments.h"
+#include "analysis/validate/wall_experiments.h"
+
 #include <math.h>
 #include <stdlib.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
 
-typedef enum group { ALL, PRESSURE, ENERGY, MOMENTUM, MAXWELL, EQUIPARTITION, COOLING, PI, GROUP_COUNT } group;
+typedef enum group {
+    ALL,
+    PRESSURE,
+    ENERGY,
+    MOMENTUM,
+    MAXWELL,
+    EQUIPARTITION,
+    COOLING,
+    PI,
+    WORK,
+    COMPRESSION,
+    FORCE,
+    HEAT,
+    PEG,
+    PADDLE,
+    GROUP_COUNT
+} group;
 
-const char *const bp_validation_groups[GROUP_COUNT + 1] = {"all",     "pressure",      "energy",  "momentum",
-                                                           "maxwell", "equipartition", "cooling", "pi"};
+const char *const bp_validation_groups[GROUP_COUNT + 1] = {
+    "all", "pressure", "energy",      "momentum", "maxwell", "equipartition", "cooling",
+    "pi",  "work",     "compression", "force",    "heat",    "peg",           "paddle"};
 
 static bp_method *const METHODS[GROUP_COUNT] = {
     [PRESSURE] = bp_experiments_pressure,
@@ -19,6 +39,12 @@ static bp_method *const METHODS[GROUP_COUNT] = {
     [EQUIPARTITION] = bp_experiments_equipartition,
     [COOLING] = bp_experiments_cooling,
     [PI] = bp_experiments_pi,
+    [WORK] = bp_wall_experiments_work,
+    [COMPRESSION] = bp_wall_experiments_compression,
+    [FORCE] = bp_wall_experiments_force,
+    [HEAT] = bp_wall_experiments_heat,
+    [PEG] = bp_wall_experiments_peg,
+    [PADDLE] = bp_wall_experiments_paddle,
 };
 
 // Each is the default gas, but for its settings. A tolerance is a share of the reference, or absolute where that is 0.
@@ -57,6 +83,13 @@ static const struct definition {
     {PI, "masses 1 and 100", "", 0, 1},
     {PI, "masses 1 and 1e4", "", 0, 2},
     {PI, "masses 1 and 1e6", "", 0, 3},
+    {WORK, "a slow piston", "packing=0.2 mass=1+4", 1e-5, 0.2},
+    {WORK, "a supersonic piston", "packing=0.2 mass=1+4", 1e-5, 5},
+    {COMPRESSION, "fraction 0.20 to 0.29", "packing=0.2 dt=0.25", 0.01, 0},
+    {FORCE, "fraction 0.30", "dt=0.25", 0.01, 0},
+    {HEAT, "between walls at 2", "packing=0.1 speeds=equal dt=0.25", 0.01, 2},
+    {PEG, "a ball off a peg", "dt=0.25", 1e-5, 0},
+    {PADDLE, "a ball off a moving line", "dt=0.25", 1e-5, 0},
 };
 enum { DEFINITION_COUNT = sizeof DEFINITIONS / sizeof *DEFINITIONS };
 

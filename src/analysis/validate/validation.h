@@ -3,7 +3,7 @@
 #define BP_ANALYSIS_VALIDATE_VALIDATION_H
 
 #include "analysis/compare/trial.h"
-#include "analysis/validate/experiments.h"
+#include "analysis/validate/readings.h"
 #include "report/table.h"
 
 enum { BP_MAX_CHECKS = 64 };

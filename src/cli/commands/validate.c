@@ -120,7 +120,8 @@ const bp_command bp_validate_entry = {
     .summary = "check the engine against published physics",
     .description = "Runs the engine with its default settings, and holds the pressure and collision rate of a gas, "
                    "energy, momentum, Maxwell's distribution, equal temperatures, Haff's cooling and Galperin's digits "
-                   "of pi against their published values. The error is one standard error. It takes under a minute, "
+                   "of pi against their published values; and the work, force and heat of walls, and bounces off them, "
+                   "against theory. The error is one standard error. It takes under a minute, "
                    "and the exit status is 1 if any check misses.",
     .topics = BP_TOPIC_WORK | BP_TOPIC_JSON,
     .options = OPTIONS,
