@@ -60,10 +60,9 @@ static bool theory_applies(const bp_world *world, const bp_census *census)
     bp_world_get_box(world, NULL, NULL, &width, &height);
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
     bool walls_matter = bp_world_get_boundary(world) != BP_BOUNDARY_PERIODIC &&
-                        (fmin(width, height) < NARROWEST_BOX * census->largest_radius ||
-                         bp_world_get_wall_restitution(world) < 1 || bp_world_get_lifespan(world) > 0);
+                        fmin(width, height) < NARROWEST_BOX * census->largest_radius;
     return !walls_matter && gravity_x == 0 && gravity_y == 0 && bp_world_get_mode(world) != BP_MODE_NONE &&
-           bp_world_get_restitution(world) == 1;
+           bp_energy_is_conserved(world);
 }
 
 static double over_ranks(uint64_t count)

@@ -5,6 +5,24 @@
 
 #include <math.h>
 
+static bool has_obstacles(const bp_world *world)
+{
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
+        if (wall.lines > 0)
+            return true;
+    return false;
+}
+
+bool bp_census_has_special_walls(const bp_world *world)
+{
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
+        if (wall.lines > 0 || wall.restitution >= 0 || wall.temperature > 0)
+            return true;
+    return false;
+}
+
 bp_census bp_census_take(const bp_world *world, size_t sample)
 {
     size_t count = bp_world_count(world), stride = sample && count > sample ? (count - 1) / sample + 1 : 1;
@@ -18,6 +36,7 @@ bp_census bp_census_take(const bp_world *world, size_t sample)
         .stride = stride,
         .mass = all.mass,
         .packing = BP_THEORY_PI * all.radius_squares / (double)all.balls * (double)count / (width * height),
+        .obstructed = has_obstacles(world),
         .smallest_radius = all.smallest_radius,
         .largest_radius = all.largest_radius,
         .lightest = all.lightest,
@@ -30,14 +49,14 @@ bp_census bp_census_take(const bp_world *world, size_t sample)
 
 double bp_census_expected_compressibility(const bp_census *census)
 {
-    if (census->balls < 2 || census->smallest_radius != census->largest_radius)
+    if (census->balls < 2 || census->obstructed || census->smallest_radius != census->largest_radius)
         return NAN;
     return bp_theory_compressibility(census->packing);
 }
 
 double bp_census_expected_collision_rate(const bp_census *census)
 {
-    if (census->smallest_radius != census->largest_radius || census->lightest != census->heaviest)
+    if (census->obstructed || census->smallest_radius != census->largest_radius || census->lightest != census->heaviest)
         return NAN;
     return bp_theory_collision_rate(census->packing, census->temperature, census->lightest, census->smallest_radius);
 }

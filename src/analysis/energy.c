@@ -17,7 +17,16 @@ double bp_energy_least(const bp_world *world, double mass)
     return -mass * (fmax(gravity_x, 0) * width + fmax(gravity_y, 0) * height);
 }
 
-// Along a periodic axis balls fall for ever. A lifespan takes balls away, and their energy too.
+// A wall that has stopped may have done its work within the stretch in question. A lifespan takes balls away, and their
+// energy too.
+static bool keeps_energy(const bp_world *world, const bp_wall *wall)
+{
+    double restitution = wall->restitution < 0 ? bp_world_get_wall_restitution(world) : wall->restitution;
+    bool moves = wall->vx != 0 || wall->vy != 0 || wall->shake_x != 0 || wall->shake_y != 0;
+    return restitution == 1 && !moves && wall->temperature == 0 && bp_world_get_lifespan(world) == 0;
+}
+
+// Along a periodic axis balls fall for ever.
 bool bp_energy_is_conserved(const bp_world *world)
 {
     bp_boundary boundary = bp_world_get_boundary(world);
@@ -26,8 +35,9 @@ bool bp_energy_is_conserved(const bp_world *world)
     for (int axis = 0; axis < 2; axis++)
         if (bp_boundary_is_periodic(boundary, axis) && gravity[axis] != 0)
             return false;
-    if (boundary != BP_BOUNDARY_PERIODIC &&
-        (bp_world_get_wall_restitution(world) < 1 || bp_world_get_lifespan(world) > 0))
-        return false;
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
+        if (!keeps_energy(world, &wall))
+            return false;
     return bp_world_get_restitution(world) == 1;
 }

@@ -13,7 +13,7 @@ double bp_energy_total(const bp_world *world);
 // better judged against the energy above this.
 double bp_energy_least(const bp_world *world, double mass);
 
-// Whether nothing in the settings takes energy away or adds any. The rules of collision may still fail to keep it.
+// Whether nothing in the settings or the walls takes energy away or adds any. The rules may still fail to keep it.
 bool bp_energy_is_conserved(const bp_world *world);
 
 #endif

@@ -23,6 +23,36 @@ static void add_types(bp_csv_line *line, const bp_log *log, const bp_world *worl
     }
 }
 
+// The prefix keeps a wall's columns apart from all others, and a number those of walls that share a name.
+static void name_wall(const bp_log *log, const bp_world *world, size_t index, char *owner, size_t size)
+{
+    bp_wall wall = bp_wall_marks_since(world, &log->walls[index]);
+    int number = 1;
+    for (size_t earlier = 0; earlier < index; earlier++) {
+        bp_wall other = bp_wall_marks_since(world, &log->walls[earlier]);
+        number += strcmp(other.name, wall.name) == 0;
+    }
+    if (number > 1)
+        snprintf(owner, size, "wall_%s[%d]", wall.name, number);
+    else
+        snprintf(owner, size, "wall_%s", wall.name);
+}
+
+static void add_walls(bp_csv_line *line, const bp_log *log, const bp_world *world)
+{
+    for (size_t index = 0; index < log->wall_count && index < BP_LOG_WALLS; index++) {
+        bp_wall wall = bp_wall_marks_since(world, &log->walls[index]);
+        char owner[sizeof wall.name + 32] = "";
+        if (line->naming)
+            name_wall(log, world, index, owner, sizeof owner);
+        for (size_t figure = 0; figure < BP_WALL_FIGURES; figure++) {
+            bp_value value = bp_wall_marks_value(&wall, figure);
+            value.owner = owner;
+            bp_csv_add(line, value);
+        }
+    }
+}
+
 // Scripts may read the columns by place, so new ones go at the end.
 static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, bool with_names)
 {
@@ -64,6 +94,7 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
         for (size_t index = 0; index < sizeof values / sizeof *values; index++)
             bp_csv_add(&line, values[index]);
         add_types(&line, log, world);
+        add_walls(&line, log, world);
         bp_csv_end(&line);
     }
     log->previous = *now;
@@ -77,6 +108,7 @@ bp_status bp_log_start(bp_log *log, FILE *file, bp_world *world)
     bp_mark now = bp_mark_take(world);
     *log = (bp_log){.file = file, .first = now, .previous = now};
     log->type_count = bp_subset_list_types(world, log->types, BP_LOG_TYPES + 1);
+    log->wall_count = bp_wall_marks_take(world, log->walls, BP_LOG_WALLS);
     return write_row(log, world, &now, true);
 }
 

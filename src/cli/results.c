@@ -6,6 +6,7 @@
 #include "report/json.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { VALUE_COLUMN = 22, TEXT_SIZE = 256 };
 
@@ -24,10 +25,16 @@ static bp_endpoint read_endpoint(const bp_world *world)
                          .retired = bp_world_total(world, BP_TOTAL_RETIRED)};
 }
 
-void bp_results_start(bp_results *results, const bp_world *world)
+bp_status bp_results_start(bp_results *results, const bp_world *world)
 {
     results->start = read_endpoint(world);
     results->blocks = bp_blocks_start(&results->start.mark);
+    return bp_job_agree(bp_wall_results_start(&results->walls, world));
+}
+
+void bp_results_free(bp_results *results)
+{
+    free(results->walls.marks);
 }
 
 // Counts have no commas here, so that they can be pasted into a command.
@@ -115,7 +122,8 @@ static void put_world(writer *out, const bp_results *results, const bp_endpoint 
     put_number(out, BP_FIGURE_BALLS, (double)end->mark.census.balls, "");
     put_number(out, BP_FIGURE_RETIRED, retired, retired > 0 ? "" : NULL);
     put(out, box, "");
-    put_number(out, BP_FIGURE_PACKING, end->mark.census.packing, "");
+    put_number(out, BP_FIGURE_PACKING, end->mark.census.packing,
+               end->mark.census.obstructed ? "(of the whole box, whatever the obstacles take or shut off)" : "");
 }
 
 static void put_steps(writer *out, const bp_results *results, const bp_endpoint *end)
@@ -158,7 +166,8 @@ static void put_physics(writer *out, const bp_results *results, const bp_endpoin
         "");
     put_number(out, BP_FIGURE_TEMPERATURE, end->mark.census.temperature, "");
     double error = NAN;
-    put_number(out, BP_FIGURE_COMPRESSIBILITY, bp_blocks_compressibility(&results->blocks, &end->mark, &error), "");
+    put_number(out, BP_FIGURE_COMPRESSIBILITY, bp_blocks_compressibility(&results->blocks, &end->mark, &error),
+               end->mark.census.obstructed ? "(a mean over the balls, wherever the obstacles keep them)" : "");
     put_number(out, BP_FIGURE_COMPRESSIBILITY_ERROR, error, "(from blocks of steps)");
 }
 
@@ -197,8 +206,11 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
     put_number(&out, BP_FIGURE_MAX_OVERLAP, overlap, "(of the smaller ball)");
     put_text(&out, BP_FIGURE_HASH, hash);
     put_work(&out, results, world);
-    if ((status = bp_inspect_confirm(world)) == BP_OK && json)
-        return bp_json_print(out.object);
-    json_decref(out.object);
-    return status;
+    if ((status = bp_inspect_confirm(world)) != BP_OK) {
+        json_decref(out.object);
+        return status;
+    }
+    if (!json)
+        return bp_wall_results_print(&results->walls, world);
+    return bp_json_print(bp_json_set(out.object, "walls", bp_wall_results_gather(&results->walls, world)));
 }

@@ -3,6 +3,7 @@
 #define BP_CLI_RESULTS_H
 
 #include "analysis/blocks.h"
+#include "cli/wall_results.h"
 #include "engine/inspect.h"
 #include "job/job.h"
 
@@ -18,14 +19,16 @@ typedef struct bp_results {
     const char *scene;
     bp_endpoint start;
     bp_blocks blocks;
+    bp_wall_results walls;
     double seconds;     // spent in the measured steps
     double ball_steps;  // summed over them, since balls may retire
     bp_traffic traffic; // per step
     bool interrupted;
 } bp_results;
 
-// Notes where the measured steps begin.
-void bp_results_start(bp_results *results, const bp_world *world);
+// Notes where the measured steps begin. Errors: MEMORY.
+bp_status bp_results_start(bp_results *results, const bp_world *world);
+void bp_results_free(bp_results *results);
 
 // Reads the world once more, and prints. Errors: MEMORY.
 bp_status bp_results_print(const bp_results *results, bp_world *world, bool json);

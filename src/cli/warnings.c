@@ -4,6 +4,7 @@
 #include "analysis/energy.h"
 #include "cli/console.h"
 #include "engine/inspect.h"
+#include "formats/format.h"
 #include "job/job.h"
 
 #include <inttypes.h>
@@ -116,6 +117,14 @@ void bp_warnings_before(const bp_start *start)
     warn_of_packing(start->world);
     warn_of_overlaps(start->world);
     warn_of_balls_in_walls(start->world);
+}
+
+void bp_warnings_of_saving(const bp_world *world, const char *path)
+{
+    if (*path && !bp_format_saves_checkpoint(path) && bp_census_has_special_walls(world))
+        bp_console_note("%s will hold the balls and the box, but not the scene's walls. A checkpoint, FILE.ballpit, "
+                        "keeps those too",
+                        path);
 }
 
 // In how many steps the engine gave a warning that is worth passing on.

@@ -7,6 +7,9 @@
 // Once, before the first step: what was assumed of a file, overlaps, and steps that would take minutes.
 void bp_warnings_before(const bp_start *start);
 
+// If a world is to be saved in a format that leaves its walls out. An empty path saves nothing.
+void bp_warnings_of_saving(const bp_world *world, const char *path);
+
 // Once, after the last: each bp_warning that the engine gave, and in how many steps.
 void bp_warnings_after(const bp_world *world);
 

@@ -52,6 +52,11 @@
     X(BP_FIGURE_MOMENTUM_Y, "momentum_y", "momentum along y", "", PRECISE, 0) \
     X(BP_FIGURE_MOMENTUM_ERROR, "momentum_error", "momentum error / impulse", "", REAL, 2) \
     X(BP_FIGURE_ANGULAR_ERROR, "angular_momentum_error", "angular momentum error / moment", "", REAL, 2) \
+    /* Of one wall */ \
+    X(BP_FIGURE_IMPULSE, "impulse", "impulse", "", PAIR, 0) \
+    X(BP_FIGURE_IMPULSE_X, "impulse_x", "impulse along x", "", PRECISE, 0) \
+    X(BP_FIGURE_IMPULSE_Y, "impulse_y", "impulse along y", "", PRECISE, 0) \
+    X(BP_FIGURE_WORK, "work", "work", "", PRECISE, 0) \
     /* The gas */ \
     X(BP_FIGURE_TEMPERATURE, "temperature", "temperature", "", REAL, 4) \
     X(BP_FIGURE_LIGHT_TEMPERATURE, "light_temperature", "kT of the lightest", "", REAL, 4) \

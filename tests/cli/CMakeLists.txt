@@ -2,3 +2,4 @@ ballpit_add_python_test(usage.py ENVIRONMENT BALLPIT_MANUAL=${PROJECT_BINARY_DIR
 ballpit_add_python_test(run.py)
 ballpit_add_python_test(truth.py)
 ballpit_add_python_test(outputs.py)
+ballpit_add_python_test(walls.py)

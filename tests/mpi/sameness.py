@@ -40,6 +40,11 @@ class Sameness(RanksTest):
         for key in "collisions", "crowded_collisions", "retired", "bytes_per_step", "messages_per_step":
             self.assertGreater(shared[key], 0, key)
 
+    def test_scenes_with_walls(self):
+        for scene in "galton", "effusion", "piston":
+            shared = self.assert_same_run(3, scene, "--balls", 9000, "--warmup", 5, "--steps", 60)
+            self.assertGreater(shared["walls"][0]["collisions"], 0)
+
     def test_the_error_of_z(self):
         shared = self.assert_same_run(2, "--balls", 500, "--restitution", 0.9, "--steps", 110)
         self.assertGreater(shared["compressibility_error"], 0)

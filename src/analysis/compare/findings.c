@@ -175,7 +175,8 @@ static const char *caveat(const bp_trial *trial)
     if (trial->collisions == 0)
         return "No balls collided, so this run cannot tell the rules apart.";
     if (isnan(trial->expected.values[BP_FIGURE_MOMENT_RATIO]))
-        return "With gravity or losses there is no theory here for the speeds, the temperatures or the pressure.";
+        return "With gravity, losses, obstacles or hot walls there is no theory here for the speeds, the temperatures "
+               "or the pressure.";
     if ((double)trial->census.balls < FEWEST_BALLS)
         return "So few balls are no gas: their speeds, temperatures and pressure are not judged.";
     if (!has_settled(trial))

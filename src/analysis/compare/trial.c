@@ -48,11 +48,12 @@ typedef struct runner {
     size_t cost_count;
 } runner;
 
-static double box_area(const bp_world *world)
+// Among obstacles it is not known.
+static double gas_area(const bp_trial *trial, const bp_world *world)
 {
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
-    return width * height;
+    return trial->census.obstructed ? NAN : width * height;
 }
 
 // Each law holds under fewer conditions than the one before it.
@@ -70,7 +71,7 @@ static void expect(bp_trial *trial, const bp_world *world)
         return;
     expected[BP_FIGURE_ENERGY_DRIFT] = 0;
 
-    if (falling)
+    if (falling || trial->census.obstructed) // obstacles may keep parts of the gas apart
         return;
     expected[BP_FIGURE_MAXWELL_DISTANCE] = 0;
     expected[BP_FIGURE_MOMENT_RATIO] = 2;
@@ -87,7 +88,7 @@ static void expect(bp_trial *trial, const bp_world *world)
     expected[BP_FIGURE_TEMPERATURE] = trial->census.temperature;
     expected[BP_FIGURE_COMPRESSIBILITY] = bp_census_expected_compressibility(&trial->census);
     expected[BP_FIGURE_PRESSURE] =
-        expected[BP_FIGURE_COMPRESSIBILITY] * (double)trial->census.balls * trial->census.temperature / box_area(world);
+        expected[BP_FIGURE_COMPRESSIBILITY] * (double)trial->census.balls * trial->census.temperature / gas_area(trial, world);
     expected[BP_FIGURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
 }
 
@@ -218,7 +219,7 @@ static void conclude(runner *run)
     measured[BP_FIGURE_TEMPERATURE_RATIO] = bp_species_temperature_ratio(&trial->species);
     measured[BP_FIGURE_COMPRESSIBILITY] = bp_mark_compressibility(run->push);
     measured[BP_FIGURE_PRESSURE] = measured[BP_FIGURE_COMPRESSIBILITY] * run->push.motion /
-                                   (box_area(run->world) * (run->now.time - run->middle.time));
+                                   (gas_area(trial, run->world) * (run->now.time - run->middle.time));
     measured[BP_FIGURE_COLLISION_RATE] = bp_mark_collision_rate(&run->middle, &run->now);
     measured[BP_FIGURE_MEAN_OVERLAP] /= fmax(run->overlaps, 1);
     measured[BP_FIGURE_DISTANCE] = sqrt(run->square_distance);

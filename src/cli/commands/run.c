@@ -48,13 +48,17 @@ static int simulate(session *run)
     const bp_options *options = &run->start.options;
     bp_world *world = run->start.world;
     bp_warnings_before(&run->start);
+    bp_warnings_of_saving(world, options->output);
     bp_console_progress("running", 0);
     bp_status status = take_steps(run, options->warmup, false);
+    if (status == BP_OK)
+        status = bp_results_start(&run->results, world);
     if (status == BP_OK) {
-        bp_results_start(&run->results, world);
         bp_outputs_record(&run->outputs);
         if (run->outputs.recorder.log.type_count > BP_LOG_TYPES)
             bp_console_warn("of the balls' types, only the lowest %d get columns in the log", BP_LOG_TYPES);
+        if (run->outputs.recorder.log.wall_count > BP_LOG_WALLS)
+            bp_console_warn("only the first %d walls get columns in the log; --json lists them all", BP_LOG_WALLS);
         bp_traffic before = bp_job_traffic();
         uint64_t warmed = run->done;
         status = take_steps(run, options->steps, true);
@@ -88,6 +92,7 @@ static int run_command(int argc, const char **argv)
         status = bp_outputs_open(&run.outputs, &run.start.options, arguments.scene, run.start.world);
     }
     int exit_status = status == BP_OK ? simulate(&run) : bp_command_refuse(status);
+    bp_results_free(&run.results);
     bp_world_destroy(run.start.world);
     return exit_status;
 }

@@ -43,6 +43,7 @@ static int show(bp_stage *stage, const own_options *own)
 
     // Whatever went wrong, the balls are all there, and the user may have spent a while arranging them.
     bp_warnings_after(stage->starts[0].world);
+    bp_warnings_of_saving(stage->starts[0].world, own->output);
     if (own->output[0] && bp_format_save(own->output, stage->starts[0].world) != BP_OK)
         exit_status = bp_command_fail();
     if (stage->cast.typed.json && print_json(stage) != BP_OK)
