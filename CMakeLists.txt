@@ -18,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/Compiler.cmake)
+include(cmake/OpenCL.cmake)
 
 add_subdirectory(src/engine)
 

@@ -197,8 +197,8 @@ BP_API bp_broadphase bp_world_get_broadphase(const bp_world *world);
  * A world may be stepped by OpenCL, which is loaded only if asked for. The balls then stay on the device between steps:
  * energies, the hash and overlaps are measured there, and any call that reads or edits balls fetches them first.
  *
- * If a device is lost, the world goes back to the last state that the host had, with that state's time and totals. The
- * call that met the loss, or else the next that has a status, fails with DEVICE and does nothing more. */
+ * If a device is lost, the world goes back to the last state that the host had, with that state's physics, time and
+ * totals. The call that met the loss, or else the next that has a status, fails with DEVICE and does nothing more. */
 
 /* "cpu" (the default); "gpu", the first usable one; "opencl:N", device N of the list below, of whatever kind; or
  * "auto", a GPU while there is one that can hold the world and the world has 200,000 balls or more. It may change

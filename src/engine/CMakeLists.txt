@@ -15,20 +15,11 @@ endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../base/*.c)
 list(FILTER sources EXCLUDE REGEX "/kernels/table\\.c$")
-
-# OpenCL is loaded at run time, so the build needs only its headers. The kernels are compiled in as text.
-find_path(OPENCL_INCLUDE_DIR CL/cl.h DOC "The folder that holds CL/cl.h (Debian: opencl-c-headers)")
-if(BALLPIT_OPENCL AND OPENCL_INCLUDE_DIR)
-  set(program ${CMAKE_CURRENT_BINARY_DIR}/program)
-  add_custom_command(OUTPUT ${program}.c BYPRODUCTS ${program}.cl DEPENDS gpu/embed.cmake DEPFILE ${program}.d
-                     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DINPUT=engine/gpu/kernels/program.cl
-                             -DOUTPUT=${program} -P ${CMAKE_CURRENT_SOURCE_DIR}/gpu/embed.cmake
-                     VERBATIM)
+if(have_opencl)
   list(FILTER sources EXCLUDE REGEX "/gpu/absent\\.c$")
-  add_engine_objects(ballpit_engine ${sources} ${program}.c)
-  target_include_directories(ballpit_engine SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+  add_engine_objects(ballpit_engine ${sources})
+  ballpit_embed_opencl(ballpit_engine bp_gpu_program_text ${PROJECT_SOURCE_DIR}/src engine/gpu/kernels/program.cl)
 else()
-  message(STATUS "The GPU back end is left out; on Debian it needs opencl-c-headers")
   list(FILTER sources EXCLUDE REGEX "/engine/gpu/[^/]*$")
   add_engine_objects(ballpit_engine ${sources} gpu/absent.c)
 endif()

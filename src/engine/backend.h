@@ -34,6 +34,10 @@ typedef struct bp_backend {
     // NULL.
     bp_status (*finish)(bp_world *world);
 
+    // After a step: drops the balls that have used up their lifespan, which are so many. If it returns false, they are
+    // taken out of the store instead. May be NULL.
+    bool (*retire)(bp_world *world, size_t expired);
+
     // Adds up this process's balls. Several threads may call it at once, as they may the next three.
     void (*sum)(const bp_world *world, const bp_question *question, bp_totals *totals);
 

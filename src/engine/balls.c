@@ -258,9 +258,15 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
 
 size_t bp_balls_retire(bp_world *world)
 {
-    if (!bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_EXPIRED, .given = {world->physics.lifespan}}, NULL)
-             .whole)
+    bp_answer expired =
+        bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_EXPIRED, .given = {world->physics.lifespan}}, NULL);
+    if (!expired.whole)
         return 0;
+    if (world->backend->retire && world->backend->retire(world, expired.whole)) {
+        world->store.count -= expired.whole;
+        world->radii = (bp_radii){.smallest = (float)-expired.tops[0], .largest = (float)expired.tops[1]};
+        return expired.whole;
+    }
     bp_balls_fetch(world);
     size_t before = world->store.count;
     for (size_t slot = before; slot-- > 0;)

@@ -1,9 +1,12 @@
 """--device and `ballpit devices`, on a mock that stands in front of the real OpenCL and can be told to misbehave."""
 
 import os
+import subprocess
+import sys
 import unittest
+from pathlib import Path
 
-from support.program import ProgramTest
+from support.program import PROGRAM, SOURCE, ProgramTest
 
 CLOCKED = {"seconds", "ns_per_ball_step", "device", "threads", "simd", "broadphase"}
 
@@ -36,6 +39,14 @@ class Devices(ProgramTest):
         self.assertEqual((cpu["device"], cpu["device_bytes_per_ball"]), ("cpu", None))
         self.assertNotEqual(gpu["device"], "cpu")
         self.assertGreater(gpu["device_bytes_per_ball"], 40)
+
+    def test_the_table_of_speeds_shows_two_gases_that_collide_alike(self):
+        table = subprocess.run([sys.executable, SOURCE / "bench/gpu/table.py", "--build", Path(PROGRAM).parent,
+                                "--device", "opencl:0", "--balls", "1e4", "--steps", "10", "--rounds", "1"],
+                               stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
+        row = dict(zip(*([cell.strip() for cell in table[line].split("|")] for line in (2, 4))))
+        for key in "collisions", "its collisions":
+            self.assertAlmostEqual(float(row[key]), 0.03, delta=0.006)
 
     def test_auto_takes_only_a_gpu_that_pays_and_has_room(self):
         for balls, words, taken in [("200k", "gpu", True), ("10k", "gpu", False), ("200k", "", False),

@@ -96,9 +96,26 @@ static void a_loss_in_a_call_without_a_status_is_reported_by_the_next(void **sta
         fixture_assert_whole(world, BALLS);
         mock->lost_at = 0;
         assert_ok(bp_world_step(world, 2));
-        assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 0.2, 0);
+        assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 0.8, 0);
         bp_world_destroy(world);
     }
+}
+
+static void balls_that_were_retired_on_a_lost_device_come_back(void **state)
+{
+    (void)state;
+    bp_world *world = make_world("opencl:0");
+    uint64_t hash = bp_world_hash(world);
+    assert_ok(bp_world_set_lifespan(world, 1));
+    assert_ok(bp_world_step(world, 4));
+    assert_in_range(bp_world_count(world), 33, BALLS - 1);
+    mock->lost_at = mock->orders + 1;
+    assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "back at step 0");
+    mock->lost_at = 0;
+    fixture_assert_whole(world, BALLS);
+    assert_int_equal(bp_world_hash(world), hash);
+    assert_int_equal(bp_world_total(world, BP_TOTAL_RETIRED), 0);
+    bp_world_destroy(world);
 }
 
 static void a_lack_of_memory_loses_nothing(void **state)
@@ -170,6 +187,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lost_device_leaves_the_last_state_of_the_host),
         cmocka_unit_test(a_loss_in_a_call_without_a_status_is_reported_by_the_next),
+        cmocka_unit_test(balls_that_were_retired_on_a_lost_device_come_back),
         cmocka_unit_test(a_lack_of_memory_loses_nothing),
         cmocka_unit_test(no_room_for_more_contacts_loses_nothing),
         cmocka_unit_test(a_refused_device_changes_nothing),

@@ -1,7 +1,6 @@
 #include "gpu/mock.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+#include "engine/gpu/queue.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,22 +53,31 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
     if ((what == CL_DEVICE_DOUBLE_FP_CONFIG && told("no-doubles")) ||
         (what == CL_DEVICE_SINGLE_FP_CONFIG && told("no-subnormals")))
         *number = 0;
+    if (what == CL_DEVICE_SINGLE_FP_CONFIG && told("exact")) // Oclgrind's division is, but it does not say so
+        *number |= CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     if ((what == CL_DEVICE_GLOBAL_MEM_SIZE && told("little-memory")) ||
         (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && told("small-buffers")))
         *number = 1000000;
     return code;
 }
 
-// A wrong answer comes from the kernels themselves, which are made to round the wrong way.
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
                                      cl_int *code)
 {
-    char *text = strdup(told("bad-compiler") ? "no program" : texts[0]);
-    if (told("wrong-answer"))
-        strstr(text, "long_rte")[7] = 'z';
-    cl_program program = REAL(clCreateProgramWithSource)(context, count, (const char *[]){text}, lengths, code);
-    free(text);
-    return program;
+    const char *rubbish[] = {"no program"};
+    return REAL(clCreateProgramWithSource)(context, count, told("bad-compiler") ? rubbish : texts, lengths, code);
+}
+
+// A wrong answer comes from the kernels themselves, which are made to round a few flights the other way.
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, const void *value)
+{
+    bp_gpu_frame frame;
+    if (number == 0 && told("wrong-answer")) {
+        memcpy(&frame, value, sizeof frame);
+        frame.substep.dither += 0.01F;
+        value = &frame;
+    }
+    return REAL(clSetKernelArg)(kernel, number, size, value);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code)
@@ -151,7 +159,6 @@ PASS(cl_int, clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_program_bu
 PASS(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d),
      (a, b, c, d))
 PASS(cl_kernel, clCreateKernel, (cl_program a, const char *b, cl_int *c), (a, b, c))
-PASS(cl_int, clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))
 PASS(cl_int, clReleaseProgram, (cl_program a), (a))
 PASS(cl_int, clReleaseCommandQueue, (cl_command_queue a), (a))
 PASS(cl_int, clReleaseKernel, (cl_kernel a), (a))

@@ -25,28 +25,32 @@ static void a_substep_of_the_gas_waits_once_and_allocates_nothing(void **state)
     assert_ok(bp_world_step(world, STEPS));
     assert_int_equal(bp_world_total(world, BP_TOTAL_SUBSTEPS), 20 + STEPS);
     assert_int_equal(mock_find()->waits - before.waits, STEPS);
-    assert_in_range(mock_find()->launches - before.launches, STEPS, 6 * STEPS);
+    assert_in_range(mock_find()->launches - before.launches, STEPS, 7 * STEPS);
     assert_in_range(bp_inspect_work(world).sorts - work.sorts, 1, STEPS / 6);
     assert_int_equal(bp_inspect_work(world).allocations, work.allocations);
     bp_world_destroy(world);
 }
 
-static void measuring_fetches_no_balls_and_reading_fetches_them_once(void **state)
+static void measuring_and_retiring_fetch_no_balls_and_reading_fetches_them_once(void **state)
 {
     (void)state;
     enum { COLUMNS = 200, BALLS = COLUMNS * COLUMNS };
     bp_world *world = gas(COLUMNS, 3.236 * COLUMNS);
+    assert_ok(bp_world_set_lifespan(world, 1));
+    assert_ok(bp_world_set_dt(world, 0.15));
     assert_ok(bp_world_step(world, 2));
     size_t before = mock_find()->bytes_read;
     assert_true(bp_world_hash(world) != 0 && fixture_energy(world) > 0);
     assert_ok(bp_world_measure_overlap(world, 0, NULL, NULL, NULL));
-    assert_ok(bp_world_step(world, 1));
-    assert_in_range(mock_find()->bytes_read - before, 1, BALLS);
+    assert_ok(bp_world_step(world, 2));
+    size_t count = bp_world_count(world);
+    assert_true(count < BALLS);
+    assert_in_range(mock_find()->bytes_read - before, 1, 3 * count);
 
     before = mock_find()->bytes_read;
-    fixture_assert_whole(world, BALLS);
-    fixture_assert_whole(world, BALLS);
-    assert_int_equal(mock_find()->bytes_read - before, 20 * BALLS); // positions, velocities and half of each id
+    fixture_assert_whole(world, count);
+    fixture_assert_whole(world, count);
+    assert_int_equal(mock_find()->bytes_read - before, 24 * count); // positions, velocities, bounces, half of each id
     bp_world_destroy(world);
 }
 
@@ -103,7 +107,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_substep_of_the_gas_waits_once_and_allocates_nothing),
-        cmocka_unit_test(measuring_fetches_no_balls_and_reading_fetches_them_once),
+        cmocka_unit_test(measuring_and_retiring_fetch_no_balls_and_reading_fetches_them_once),
         cmocka_unit_test(memory_follows_the_balls_and_not_the_box),
         cmocka_unit_test(const_calls_may_run_side_by_side),
     };

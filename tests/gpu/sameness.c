@@ -110,6 +110,23 @@ static void a_stale_order_is_sorted_before_it_is_searched(void **state)
     assert_true(check(burst(), burst(), 4, 0, VARIANT_DEFAULT).sorts > 2); // the first, and the survey's
 }
 
+static void balls_are_retired_as_on_the_cpu_until_none_is_left(void **state)
+{
+    (void)state;
+    static const int steps[] = {8, 60};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        bp_world *worlds[2];
+        for (int twin = 0; twin < 2; twin++) {
+            worlds[twin] = fixture_gas(12, BP_BOUNDARY_WALLS);
+            fixture_add(worlds[twin], 0.2, 5, -1, 0, 0.1); // once it has gone, steps need fewer substeps
+            assert_ok(bp_world_set_lifespan(worlds[twin], 1));
+            assert_ok(bp_world_set_dt(worlds[twin], 0.5));
+            assert_ok(bp_world_set_gravity(worlds[twin], 0, -1));
+        }
+        check(worlds[0], worlds[1], steps[i], 0, VARIANT_DEFAULT);
+    }
+}
+
 static void every_question_has_the_cpus_answer(void **state)
 {
     (void)state;
@@ -212,6 +229,7 @@ int main(void)
         cmocka_unit_test(large_worlds_match_the_cpu),
         cmocka_unit_test(a_pile_on_springs_matches_the_cpu),
         cmocka_unit_test(a_stale_order_is_sorted_before_it_is_searched),
+        cmocka_unit_test(balls_are_retired_as_on_the_cpu_until_none_is_left),
         cmocka_unit_test(every_question_has_the_cpus_answer),
         cmocka_unit_test(edits_checkpoints_and_changes_of_device_change_nothing),
         cmocka_unit_test(too_deep_a_heap_is_refused_as_on_the_cpu),

@@ -41,34 +41,33 @@ void bp_gpu_destroy(bp_gpu *gpu)
         return;
     bp_queue_destroy(&gpu->queue);
     pthread_mutex_destroy(&gpu->lock);
-    bp_memory_free(gpu->memory, gpu->inbox.items);
+    bp_memory_free(gpu->memory, gpu->inbox);
     bp_memory_free(gpu->memory, gpu);
 }
 
 static void remember(const bp_world *world, bp_gpu_past *past)
 {
-    *past = (bp_gpu_past){.history = world->history,
+    *past = (bp_gpu_past){.count = world->store.count,
+                          .radii = world->radii,
+                          .physics = world->physics,
+                          .history = world->history,
                           .control = world->control,
                           .substep_report = world->substep_report,
-                          .trace = world->trace,
-                          .time = bp_world_time(world),
-                          .dt = world->physics.dt};
+                          .trace = world->trace};
     memcpy(past->audit, world->audit, sizeof past->audit);
 }
 
-// Settings stay as they are now.
 static void turn_back(bp_world *world, const bp_gpu_past *past)
 {
+    world->store.count = past->count;
+    world->radii = past->radii;
+    world->physics = past->physics;
     world->history = past->history;
     world->control = past->control;
     world->substep_report = past->substep_report;
     world->trace = past->trace;
     world->collisions.count = 0;
     memcpy(world->audit, past->audit, sizeof world->audit);
-    if (world->physics.dt != past->dt) {
-        world->history.epoch_time = past->time;
-        world->history.epoch_steps = past->history.totals[BP_TOTAL_STEPS];
-    }
 }
 
 // After a wait. A failure changes even a const world, which was made by bp_world_create and so is no const object.
@@ -102,6 +101,18 @@ static bp_status report(const bp_world *world)
                         world->history.totals[BP_TOTAL_STEPS]);
 }
 
+// Before the balls leave, so that they can always come back.
+static bool make_inbox(bp_gpu *gpu, size_t words)
+{
+    if (words <= gpu->inbox_words)
+        return true;
+    bp_memory_free(gpu->memory, gpu->inbox);
+    words += words / 16;
+    gpu->inbox = bp_memory_allocate(gpu->memory, words * sizeof *gpu->inbox);
+    gpu->inbox_words = gpu->inbox ? words : 0;
+    return gpu->inbox;
+}
+
 static bp_status upload(bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
@@ -119,7 +130,7 @@ static bp_status upload(bp_world *world)
         queue->frame.varying |= (uint32_t)(column->mask != 0) << field;
         words += column->mask ? store->count : 0;
     }
-    if (words > gpu->inbox.capacity && !BP_LIST_RESET(gpu->memory, gpu->inbox, words / 2 + words / 16)) // it doubles
+    if (!make_inbox(gpu, words))
         return BP_ERROR_MEMORY;
     bp_status status = bp_gpu_sort_plan(world);
     return status == BP_OK ? bp_gpu_substep_plan(world) : status;
@@ -158,14 +169,27 @@ static bp_status survey(bp_world *world)
     return has_failed(world) ? report(world) : status;
 }
 
+static bool retire(bp_world *world, size_t expired)
+{
+    bp_gpu *gpu = world->gpu;
+    bp_gpu_frame *frame = &gpu->queue.frame;
+    if (!gpu->ahead || expired == frame->count)
+        return false;
+    frame->lifespan = world->physics.lifespan;
+    bp_gpu_sort(gpu);
+    frame->lifespan = 0;
+    frame->count -= (uint32_t)expired;
+    return true;
+}
+
 static void fetch(const bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
     const bp_store *store = &world->store;
-    size_t bytes = store->count * sizeof(bp_word);
     pthread_mutex_lock(&gpu->lock);
+    size_t bytes = store->count * sizeof(bp_word);
     for (int pass = 0; pass < 2 && gpu->ahead; pass++) {
-        bp_word *words = gpu->inbox.items;
+        bp_word *words = gpu->inbox;
         for (int field = 0; field < BP_FIELD_COUNT; field++) {
             if (!store->columns[field].mask)
                 continue;
@@ -245,6 +269,7 @@ static void describe(const bp_world *world, bp_work *work)
 const bp_backend bp_gpu_backend = {.prepare = prepare,
                                    .substep = substep,
                                    .survey = survey,
+                                   .retire = retire,
                                    .sum = sum,
                                    .fetch = fetch,
                                    .report = report,

@@ -10,8 +10,8 @@
 
 // clang-format off
 #define BP_GPU_KERNELS(X) \
-    X(fly) X(count_balls) X(add_blocks) X(scan_blocks) X(scan_buckets) X(scatter) X(find) X(sift) X(order) X(resolve) \
-    X(add_terms)
+    X(fly) X(meet_walls) X(count_balls) X(add_blocks) X(scan_blocks) X(scan_buckets) X(scatter) \
+    X(find) X(sift) X(order) X(resolve) X(add_terms)
 
 // Every kernel takes a bp_gpu_frame, then two buffers for each of BP_GPU_COLUMNS fields, then these.
 #define BP_GPU_BUFFERS(X) \
@@ -47,7 +47,8 @@ typedef struct bp_gpu_frame {
     uint32_t most_drift; // past which a search would cost more than a sort
     uint32_t contact_room, event_room;
     uint32_t round;
-    bp_flag anchored; // whether the anchors are those of the balls
+    uint32_t lifespan; // unless it is 0, a sort puts the balls that have used it up after all the others
+    bp_flag anchored;  // whether the anchors are those of the balls
     bp_flag surveying;
 } bp_gpu_frame;
 
@@ -109,6 +110,7 @@ typedef struct bp_gpu_tally {
 // All that the host learns of a substep. It starts as zeros.
 typedef struct bp_gpu_report {
     bp_gpu_tally tally;
+    uint32_t blocked;          // balls whose flight may meet a wall
     uint32_t contacts, events; // more than there is room for, if some were dropped
     uint32_t ready[3];         // how many impacts round r has is at r % 3
     uint32_t round;            // the first that is not yet resolved

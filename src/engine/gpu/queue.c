@@ -142,7 +142,7 @@ size_t bp_queue_groups(const bp_gpu_queue *queue, size_t items)
 
 void bp_queue_write(bp_gpu_queue *queue, const bp_buffer *buffer, const void *from, size_t bytes)
 {
-    ORDER(queue, EnqueueWriteBuffer, queue->handle, buffer->handle, CL_TRUE, 0, bytes, from, 0, NULL, NULL);
+    ORDER(queue, EnqueueWriteBuffer, queue->handle, buffer->handle, CL_FALSE, 0, bytes, from, 0, NULL, NULL);
 }
 
 void bp_queue_read(bp_gpu_queue *queue, const bp_buffer *buffer, void *to, size_t bytes)

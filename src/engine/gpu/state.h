@@ -7,14 +7,16 @@
 
 #include <pthread.h>
 
-// All that steps change besides the balls.
+// All that goes with one state of the balls.
 typedef struct bp_gpu_past {
+    size_t count;
+    bp_radii radii;
+    bp_physics physics;
     bp_history history;
     bp_control control;
     bp_substep_report substep_report;
     double audit[BP_SUMS];
     uint64_t trace;
-    double time, dt;
 } bp_gpu_past;
 
 typedef struct bp_gpu {
@@ -23,12 +25,13 @@ typedef struct bp_gpu {
     pthread_mutex_t lock; // of all this, among const calls
 
     // Who has the balls.
-    bool loaded;            // the device has them as they are now,
-    bool ahead;             // and the store does not
-    bp_gpu_past past;       // what goes with the balls in the store
-    BP_LIST(bp_word) inbox; // where fetched balls wait until all have come
-    cl_int failure;         // that has not yet been reported
-    bool turned_back;       // by that failure
+    bool loaded;      // the device has them as they are now,
+    bool ahead;       // and the store does not
+    bp_gpu_past past; // what goes with the balls in the store
+    bp_word *inbox;   // where fetched balls wait until all have come
+    size_t inbox_words;
+    cl_int failure;   // that has not yet been reported
+    bool turned_back; // by that failure
 
     // The sorted order.
     double cell_side; // of the lowest level, in units
@@ -38,7 +41,7 @@ typedef struct bp_gpu {
     uint64_t sorts;
 
     // What the next substep will probably need.
-    uint32_t contacts, wide_rounds;
+    uint32_t blocked, contacts, wide_rounds;
 } bp_gpu;
 
 static inline int64_t bp_gpu_join(bp_gpu_wide wide)

@@ -53,11 +53,19 @@ bp_status bp_gpu_substep_plan(bp_world *world)
     return make_contact_room(queue, held > room ? held : room);
 }
 
+// Too many groups cost little, and too few a long wait.
+static size_t expected_contacts(const bp_gpu *gpu)
+{
+    size_t least = gpu->queue.frame.count / (4 * BALLS_PER_CONTACT);
+    return gpu->contacts > least ? gpu->contacts : least;
+}
+
 // Queues so many rounds with a launch each, and then the one group that takes the rest.
 static void queue_rounds(bp_gpu *gpu, uint32_t first, uint32_t wide)
 {
     bp_gpu_queue *queue = &gpu->queue;
-    size_t groups = bp_queue_groups(queue, gpu->contacts / 4) + 1; // never 1, which would go on to the next round
+    size_t groups =
+        bp_queue_groups(queue, expected_contacts(gpu) / 4) + 1; // never 1, which would go on to the next round
     for (queue->frame.round = first; queue->frame.round < first + wide; queue->frame.round++)
         bp_queue_launch(queue, BP_KERNEL_resolve, groups);
     bp_queue_launch(queue, BP_KERNEL_resolve, 1);
@@ -75,9 +83,9 @@ static void try_collisions(bp_world *world, bool sorting, bp_gpu_report *report)
     }
     bp_queue_launch(queue, BP_KERNEL_find, bp_queue_groups(queue, queue->frame.count));
     end_phase(world, BP_PHASE_FIND, &start);
-    bp_queue_launch(queue, BP_KERNEL_sift, bp_queue_groups(queue, gpu->contacts));
+    bp_queue_launch(queue, BP_KERNEL_sift, bp_queue_groups(queue, expected_contacts(gpu)));
     if (!queue->frame.surveying) {
-        bp_queue_launch(queue, BP_KERNEL_order, bp_queue_groups(queue, 2 * (size_t)gpu->contacts));
+        bp_queue_launch(queue, BP_KERNEL_order, bp_queue_groups(queue, 2 * expected_contacts(gpu)));
         queue_rounds(gpu, 0, gpu->wide_rounds);
     }
     bp_queue_read(queue, &queue->report, report, sizeof *report);
@@ -116,7 +124,7 @@ static bp_status collide(bp_world *world, bool sorting, bp_gpu_report *report)
             return status;
     }
     gpu->contacts = report->contacts;
-    gpu->wide_rounds = report->wide_rounds;
+    gpu->wide_rounds = queue->frame.surveying ? gpu->wide_rounds : report->wide_rounds;
     gpu->drift = report->tally.drift;
     gpu->staleness += gpu->drift;
     return BP_OK;
@@ -139,6 +147,8 @@ static bp_status try_substep(bp_world *world, double flight, bp_gpu_report *repo
     begin(world, false);
     queue->frame.anchored = world->substep.colliding && !bp_gpu_sort_is_due(gpu, flight);
     bp_queue_launch(queue, BP_KERNEL_fly, bp_queue_groups(queue, queue->frame.count));
+    bp_queue_launch(queue, BP_KERNEL_meet_walls,
+                    bp_queue_groups(queue, gpu->blocked + queue->frame.count / BP_GPU_WIDTH));
     end_phase(world, BP_PHASE_FLY, &start);
     if (world->substep.colliding)
         return collide(world, !queue->frame.anchored, report);
@@ -206,6 +216,7 @@ bp_status bp_gpu_substep(bp_world *world, double flight)
     bp_gpu_report report = {0};
     bp_status status = (world->substep.recording ? record_substep : try_substep)(world, flight, &report);
     add_report(world, &report.tally);
+    world->gpu->blocked = report.blocked;
     if (status != BP_OK) // the balls may have flown, and the step will not hear how fast
         world->control.top_speed_squared = -1;
     return status;

@@ -14,7 +14,8 @@ typedef enum bp_subject {
     BP_SUBJECT_MOMENTUM_X,
     BP_SUBJECT_MOMENTUM_Y,
     BP_SUBJECT_HASH,    // whole: the state's hash
-    BP_SUBJECT_EXPIRED, // whole: the balls that have bounced given[0] times or more
+    BP_SUBJECT_EXPIRED, // whole: the balls that have bounced given[0] times or more; tops: -radius and radius of the
+                        // rest
     BP_SUBJECT_SPEED,   // top: the square of the speed
     BP_SUBJECT_MASSES,  // a subset: the balls with a mass above given[2], up to given[3]
     BP_SUBJECT_TYPE,    // a subset: the balls of type given[2]
@@ -148,7 +149,9 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
     case BP_SUBJECT_HASH:
         return (bp_terms){.whole = bp_terms_hash(&question->box, body), .bin = -1};
     case BP_SUBJECT_EXPIRED:
-        return (bp_terms){.whole = body->bounces >= question->given[0], .bin = -1};
+        return body->bounces >= question->given[0]
+                   ? (bp_terms){.whole = 1, .bin = -1}
+                   : (bp_terms){.top_count = 2, .tops = {-body->radius, body->radius}, .bin = -1};
     case BP_SUBJECT_MASSES:
         if (body->mass > question->given[3])
             return (bp_terms){.top_count = 1, .tops = {-body->mass}, .bin = -1};

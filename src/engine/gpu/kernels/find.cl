@@ -25,6 +25,7 @@ typedef struct seeker {
     uint slot;
     int position[2];
     float radius;
+    float reach_squared; // to the largest ball of the level that it is searching
     bool among_equals;
     bool stopped; // there is no room for its contacts
 } seeker;
@@ -52,28 +53,38 @@ static bool link_contact(const scope *all, uint contact, uint first, uint second
     return true;
 }
 
-static void note_contact(const scope *all, __local stage *group, seeker *ball, uint other)
+// False if there is no room for it.
+static bool note_contact(const scope *all, __local stage *group, uint first, uint second)
 {
     uint place = atomic_inc(&group->count);
-    if (place < STAGE) {
-        group->slots[place][0] = ball->slot;
-        group->slots[place][1] = other;
-    } else if (!link_contact(all, atomic_inc(&all->report->contacts), ball->slot, other)) {
-        ball->stopped = true;
-    }
+    if (place >= STAGE)
+        return link_contact(all, atomic_inc(&all->report->contacts), first, second);
+    group->slots[place][0] = first;
+    group->slots[place][1] = second;
+    return true;
 }
 
-static bool overlaps(const scope *all, const seeker *ball, uint other)
+static float distance_along(const scope *all, const seeker *ball, uint other, int axis)
 {
-    const bp_box *box = &all->frame.substep.box;
+    uint apart = abs(position_of(all, other, axis) - ball->position[axis]);
+    return (float)min(apart, abs_diff(apart, (uint)all->substep->box.period[axis]));
+}
+
+// The first test, which is most of the search's work. It passes every ball that overlaps, and few others.
+static bool is_near(const scope *all, const seeker *ball, uint other)
+{
+    float across = distance_along(all, ball, other, 0);
+    float up = distance_along(all, ball, other, 1);
+    return (across * across + up * up < ball->reach_squared) & (other != ball->slot);
+}
+
+static bool is_contact(const scope *all, const seeker *ball, uint other)
+{
+    const bp_box *box = &all->substep->box;
     int across = bp_box_shortest(box, 0, position_of(all, other, 0) - ball->position[0]);
     int up = bp_box_shortest(box, 1, position_of(all, other, 1) - ball->position[1]);
-    float radius = radius_of(all, other);
-    float reach = (ball->radius + radius) * ((float)box->scale * 1.00001F); // more than floats can be wrong by
-    bool near = (float)across * (float)across + (float)up * (float)up < reach * reach;
-    bool above = up > 0 || (up == 0 && other > ball->slot);
-    return near & (above | !ball->among_equals) &&
-           bp_collision_gap((bp_vector){across, up}, ball->radius, radius, box->scale).excess > 0;
+    return (up > 0 || (up == 0 && other > ball->slot) || !ball->among_equals) &&
+           bp_collision_gap((bp_vector){across, up}, ball->radius, radius_of(all, other), box->scale).excess > 0;
 }
 
 // Cells far apart may share a bucket, which one search may therefore pass twice.
@@ -97,9 +108,12 @@ static void search_row(const scope *all, __local stage *group, seeker *ball, con
         uint last = all->buckets[bucket + run.count];
         if (last - other > LONG_RUN && atomic_or(&all->report->contacts, 0) > all->frame.contact_room)
             ball->stopped = true;
-        for (; other < last && !ball->stopped; other++)
-            if (overlaps(all, ball, other) && is_sorted_into(all, level, other, row, run))
-                note_contact(all, group, ball, other);
+        for (last = ball->stopped ? 0 : last; other < last; other++)
+            if (is_near(all, ball, other) && is_contact(all, ball, other) &&
+                is_sorted_into(all, level, other, row, run) && !note_contact(all, group, ball->slot, other)) {
+                ball->stopped = true;
+                break;
+            }
         columns.count -= run.count;
         columns.first = run.first + run.count < level->cells[0] ? run.first + run.count : 0;
     }
@@ -108,12 +122,12 @@ static void search_row(const scope *all, __local stage *group, seeker *ball, con
 // The cells that hold the positions from `below` under a ball's to `above` over it.
 static stretch cells_around(const scope *all, const bp_gpu_level *level, uint slot, int axis, uint below, uint above)
 {
-    uint size = all->frame.substep.box.size[axis];
+    uint size = all->substep->box.size[axis];
     uint position = wrapped_position(all, slot, axis);
     uint low = sub_sat(position, below);
     uint high = min(position + above, size);
     bool wraps = false;
-    if (all->frame.substep.box.period[axis]) {
+    if (all->substep->box.period[axis]) {
         if (below + above >= size)
             return (stretch){0, level->cells[axis]};
         low = position - below + (position < below ? size : 0);
@@ -127,9 +141,11 @@ static stretch cells_around(const scope *all, const bp_gpu_level *level, uint sl
 
 static void search(const scope *all, __local stage *group, seeker *ball, uint drift)
 {
-    uint radius = convert_uint_rtp(ball->radius * (float)all->frame.substep.box.scale);
+    uint radius = convert_uint_rtp(ball->radius * (float)all->substep->box.scale);
     for (uint number = level_of(all, ball->radius); number < all->frame.level_count; number++) {
         bp_gpu_level level = all->levels[number];
+        float touch = (float)(radius + level.largest);
+        ball->reach_squared = touch * touch * 1.00001F; // more than floats can be wrong by
         uint reach = min(radius + level.largest + drift, 1U << 30);
         stretch columns = cells_around(all, &level, ball->slot, 0, reach, reach);
         stretch rows = cells_around(all, &level, ball->slot, 1, ball->among_equals ? drift : reach, reach);
@@ -147,7 +163,8 @@ KERNEL(find, stage)
     uint drift = all->report->tally.drift;
     bool stopped = drift > all->frame.most_drift;
     FOR_EACH (slot, stopped ? 0 : all->frame.count) {
-        seeker ball = {slot, {position_of(all, slot, 0), position_of(all, slot, 1)}, radius_of(all, slot), true, false};
+        seeker ball = {
+            slot, {position_of(all, slot, 0), position_of(all, slot, 1)}, radius_of(all, slot), .among_equals = true};
         search(all, group, &ball, drift);
         stopped = ball.stopped;
     }

@@ -1,57 +1,71 @@
-// Flight. It also measures how far the balls have drifted since they were sorted, whatever moved them, and the search
-// looks that much farther. So no pair is missed however seldom the host chooses to sort.
+// Flight. Most balls meet nothing, and `fly` moves those with few registers and no more traffic than it must have. It
+// lists the rest for `meet_walls`, in a column that is spare between sorts.
+//
+// Both measure how far the balls have drifted since they were sorted, whatever moved them, and the search looks that
+// much farther. So no pair is missed however seldom the host chooses to sort.
 #include "engine/gpu/kernels/tally.cl"
 #include "engine/rules/flight.h"
 
-// Most balls meet nothing. They are moved without reading the fields that only a wall would need, and without writing
-// a velocity that has not changed.
-static bool fly_clear(const scope *all, uint slot, bp_body *body, bp_tally *tally)
+static bp_gpu_point anchor_of(const scope *all, uint slot)
 {
-    const bp_substep *substep = &all->frame.substep;
+    return all->frame.anchored ? all->anchors[slot] : (bp_gpu_point){{0, 0}};
+}
+
+static void note_drift(const scope *all, const bp_body *body, bp_gpu_point anchor, bp_tally *tally)
+{
+    const bp_box *box = &all->substep->box;
+    uint drift = max(abs(bp_box_shortest(box, 0, body->position[0] - anchor.at[0])),
+                     abs(bp_box_shortest(box, 1, body->position[1] - anchor.at[1])));
+    tally->drift = all->frame.anchored ? max(tally->drift, drift) : 0;
+}
+
+// False, with the body spoilt, if its way may not be clear.
+static bool fly_freely(const bp_substep *substep, bp_body *body)
+{
     int clearance = bp_walls_clearance(substep, body->radius);
-    bool clear = true;
-    UNROLLED
-    for (int axis = 0; axis < 2; axis++) {
-        long position = body->position[axis] + bp_flight_along(substep, body, axis);
-        clear &= bp_walls_is_clear(&substep->box, axis, clearance, position);
-        body->position[axis] = (int)position;
-    }
-    if (!clear)
-        return false;
-    UNROLLED
-    for (int axis = 0; axis < 2; axis++) {
-        all->columns[BP_FIELD_X + axis].values[slot].fixed = body->position[axis];
-        if (substep->falling)
-            all->columns[BP_FIELD_VX + axis].values[slot].real = body->velocity[axis];
-    }
-    bp_tally_top(tally, BP_TOP_FLOWN, bp_body_speed_squared(body));
-    return true;
+    long x = body->position[0] + bp_flight_along(substep, body, 0);
+    long y = body->position[1] + bp_flight_along(substep, body, 1);
+    bool clear = bp_walls_is_clear(&substep->box, 0, clearance, x) && bp_walls_is_clear(&substep->box, 1, clearance, y);
+    body->position[0] = (int)x;
+    body->position[1] = (int)y;
+    return clear;
 }
 
 KERNEL(fly, bp_gpu_tally)
 {
-    const bp_substep *substep = &all->frame.substep;
+    const bp_column *columns = all->columns;
     bp_tally tally = open_tally(all, group);
     FOR_EACH (slot, all->frame.count) {
-        bp_gpu_point anchor = {{0, 0}};
-        if (all->frame.anchored)
-            anchor = all->anchors[slot];
-        bp_body body = {.radius = radius_of(all, slot)};
-        UNROLLED
-        for (int axis = 0; axis < 2; axis++) {
-            body.position[axis] = position_of(all, slot, axis);
-            body.velocity[axis] = all->columns[BP_FIELD_VX + axis].values[slot].real;
+        bp_gpu_point anchor = anchor_of(all, slot);
+        bp_body body = {{position_of(all, slot, 0), position_of(all, slot, 1)},
+                        {columns[BP_FIELD_VX].values[slot].real, columns[BP_FIELD_VY].values[slot].real},
+                        .radius = radius_of(all, slot)};
+        if (!fly_freely(all->substep, &body)) {
+            all->spares[BP_FIELD_X][atomic_inc(&all->report->blocked)].bits = slot;
+            continue;
         }
-        if (!fly_clear(all, slot, &body, &tally)) {
-            body = bp_columns_get_body(all->columns, slot);
-            bp_flight_move(substep, &body, &tally);
-            bp_columns_put_body(all->columns, slot, &body);
+        columns[BP_FIELD_X].values[slot].fixed = body.position[0];
+        columns[BP_FIELD_Y].values[slot].fixed = body.position[1];
+        if (all->substep->falling) {
+            columns[BP_FIELD_VX].values[slot].real = body.velocity[0];
+            columns[BP_FIELD_VY].values[slot].real = body.velocity[1];
         }
-        UNROLLED
-        for (int axis = 0; axis < 2; axis++)
-            tally.drift =
-                max(tally.drift, abs(bp_box_shortest(&substep->box, axis, body.position[axis] - anchor.at[axis])));
+        bp_tally_top(&tally, BP_TOP_FLOWN, bp_body_speed_squared(&body));
+        note_drift(all, &body, anchor, &tally);
     }
-    tally.drift = all->frame.anchored ? tally.drift : 0;
+    close_tally(&tally);
+}
+
+KERNEL(meet_walls, bp_gpu_tally)
+{
+    bp_tally tally = open_tally(all, group);
+    uint count = all->report->blocked;
+    FOR_EACH (place, count) {
+        uint slot = all->spares[BP_FIELD_X][place].bits;
+        bp_body body = bp_columns_get_body(all->columns, slot);
+        bp_flight_move(all->substep, &body, &tally);
+        bp_columns_put_body(all->columns, slot, &body);
+        note_drift(all, &body, anchor_of(all, slot), &tally);
+    }
     close_tally(&tally);
 }

@@ -36,7 +36,7 @@ static void release(const scope *all, uint end, uint round)
 
 static void collide_and_store(const scope *all, const uint slots[2], bp_body bodies[2], bp_tally *tally)
 {
-    bp_pair_resolve(&all->frame.substep, &bodies[0], &bodies[1], tally);
+    bp_pair_resolve(all->substep, &bodies[0], &bodies[1], tally);
     bp_columns_put_body(all->columns, slots[0], &bodies[0]);
     bp_columns_put_body(all->columns, slots[1], &bodies[1]);
 }
@@ -44,7 +44,7 @@ static void collide_and_store(const scope *all, const uint slots[2], bp_body bod
 // Returns its role.
 static uint sift_contact(const scope *all, uint number, bp_tally *tally)
 {
-    const bp_substep *substep = &all->frame.substep;
+    const bp_substep *substep = all->substep;
     __global bp_gpu_contact *contact = &all->contacts[number];
     uint slots[2] = {contact->slots[0], contact->slots[1]};
     bp_body bodies[2] = {bp_columns_get_body(all->columns, slots[0]), bp_columns_get_body(all->columns, slots[1])};
@@ -97,7 +97,7 @@ static uint press(const scope *all, uint slot, uint list, bp_tally *tally)
     }
     if (pressed) {
         bp_body body = bp_columns_get_body(all->columns, slot);
-        bp_spring_apply(&all->frame.substep, &body, load, tally);
+        bp_spring_apply(all->substep, &body, load, tally);
         bp_columns_put_body(all->columns, slot, &body);
     }
     return impacts;

@@ -12,6 +12,7 @@ typedef struct frame_words {
 
 typedef struct scope {
     bp_gpu_frame frame;
+    const bp_substep *substep; // a copy of the frame's, so that a rule which is not inlined puts only that on the stack
     bp_column columns[BP_GPU_COLUMNS];
     __global bp_word *spares[BP_GPU_COLUMNS]; // where a sort puts them
 #define MEMBER(type, name) __global type *name;
@@ -38,8 +39,10 @@ typedef struct scope {
             frame_words words;                                                                                         \
             bp_gpu_frame frame;                                                                                        \
         } both = {given};                                                                                              \
+        bp_substep substep = both.frame.substep;                                                                       \
         scope all;                                                                                                     \
         all.frame = both.frame;                                                                                        \
+        all.substep = &substep;                                                                                        \
         FIELDS(TAKE_FIELD)                                                                                             \
         BP_GPU_BUFFERS(TAKE_BUFFER)                                                                                    \
         run_##name(&all, &group);                                                                                      \
@@ -66,7 +69,7 @@ static float radius_of(const scope *all, uint slot)
 static uint wrapped_position(const scope *all, uint slot, int axis)
 {
     int position = position_of(all, slot, axis);
-    int period = all->frame.substep.box.period[axis];
+    int period = all->substep->box.period[axis];
     return position + (position < 0 ? period : 0) - (position >= period ? period : 0);
 }
 

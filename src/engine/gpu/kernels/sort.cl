@@ -11,6 +11,8 @@ typedef struct lanes {
 
 static uint home_of(const scope *all, uint slot)
 {
+    if (all->frame.lifespan && bp_column_get(&all->columns[BP_FIELD_BOUNCES], slot).bits >= all->frame.lifespan)
+        return all->frame.bucket_count - 1; // which is no cell's
     bp_gpu_level level = all->levels[level_of(all, radius_of(all, slot))];
     return bucket_of(&level, bp_gpu_cell(level.inverse, wrapped_position(all, slot, 1)),
                      bp_gpu_cell(level.inverse, wrapped_position(all, slot, 0)));

@@ -1,4 +1,4 @@
-# cmake -DROOT=src -DINPUT=engine/gpu/kernels/program.cl -DOUTPUT=program -P embed.cmake
+# cmake -DROOT=src -DINPUT=engine/gpu/kernels/program.cl -DOUTPUT=program -DNAME=text -P embed_opencl.cmake
 #
 # Writes OUTPUT.cl, in which each file of ours that INPUT includes stands once, before the first that needs it, and
 # OUTPUT.c, which holds that text. The device's compiler thus needs no files.
@@ -27,7 +27,7 @@ append_file(${INPUT})
 file(READ ${OUTPUT}.cl digits HEX)
 string(REGEX REPLACE "(................................)" "\\1\n" digits "${digits}")
 string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${digits}")
-file(WRITE ${OUTPUT}.c "const char bp_gpu_program_text[] = {\n${bytes}0};\n")
+file(WRITE ${OUTPUT}.c "const char ${NAME}[] = {\n${bytes}0};\n")
 
 get_property(seen GLOBAL PROPERTY seen)
 list(TRANSFORM seen PREPEND ${ROOT}/)

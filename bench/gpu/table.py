@@ -1,0 +1,104 @@
+#!/usr/bin/env python3
+"""Times the gas on a GPU, beside a textbook GPU program and the CPU's cores, and prints the table as Markdown.
+
+The three take turns. The bounds are meant for an H100 and 16 cores, and the exit status is 1 if one is broken.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+Figures = dict[str, Any]
+
+MOST_FOR_OTHERS = 1e8  # balls; a larger world is timed on the GPU alone, and once
+LARGE = [("ns", None, 0.04), ("textbook_ratio", 3, None), ("cpu_ratio", 15, None)]
+BOUNDS: dict[float, Any] = {1e6: [("cpu_ratio", 10, None)], 1e7: LARGE, 1e8: LARGE,
+                            1e9: [("bytes", None, 72), ("rate", 20, None)]}
+COLUMNS = {"ns": "GPU ns/ball-step", "rate": "steps/s", "bytes": "device bytes/ball", "collisions": "collisions",
+           "textbook_ns": "textbook ns", "textbook_collisions": "its collisions", "textbook_ratio": "textbook / GPU",
+           "threads": "threads", "cpu_ns": "CPU ns", "cpu_ratio": "CPU / GPU"}
+
+
+def call(*command: object) -> Figures:
+    words = [str(word) for word in command]
+    done = subprocess.run(words, stdout=subprocess.PIPE, check=False)
+    if done.returncode != 0:
+        sys.exit(f"this failed: {' '.join(words)}")
+    return dict(json.loads(done.stdout))
+
+
+def bench(program: Path, balls: float, steps: int, *more: str) -> Figures:
+    report = call(program, "bench", "--balls", int(balls), "--warmup", 50, "--steps", steps, "--repeats", 1,
+                  "--no-scaling", "--json", *more)
+    return {**report, **report["results"][0]}
+
+
+def median(runs: list[Figures], key: str) -> float:
+    return float(statistics.median(run[key] for run in runs))
+
+
+def measure(options: argparse.Namespace, device: str, balls: float) -> Figures:
+    program = options.build / "ballpit"
+    compared = balls <= MOST_FOR_OTHERS
+    gpu, textbook, cpu = [], [], []
+    for _ in range(options.rounds if compared else 1):
+        gpu.append(bench(program, balls, options.steps, "--device", device))
+        if compared:
+            textbook.append(call(options.build / "ballpit-textbook-gpu", device.partition(":")[2], balls,
+                                 options.steps))
+            cpu.append(bench(options.cpu_program or program, balls, options.steps))
+    if len({run["state_hash"] for run in gpu + ([] if options.cpu_program else cpu)}) != 1:
+        sys.exit(f"the runs of {balls:g} balls ended in different states")
+    ns = median(gpu, "ns_per_ball_step")
+    row = {"ns": ns, "rate": 1e9 / ns / balls, "bytes": median(gpu, "device_bytes_per_ball"),
+           "collisions": median(gpu, "collisions") / balls / options.steps}
+    if compared:
+        row.update(textbook_ns=median(textbook, "ns_per_ball_step"), cpu_ns=median(cpu, "ns_per_ball_step"),
+                   textbook_collisions=median(textbook, "collisions_per_ball_step"), threads=median(cpu, "threads"))
+        row.update(textbook_ratio=row["textbook_ns"] / ns, cpu_ratio=row["cpu_ns"] / ns)
+    return row
+
+
+def misses(balls: float, row: Figures) -> list[str]:
+    return [f"{COLUMNS[key]} should be {f'at least {least}' if least else f'at most {most}'}"
+            for key, least, most in BOUNDS.get(balls, []) if (row[key] < least if least else row[key] > most)]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("--build", type=lambda text: Path(text).resolve(), default="build",
+                        help="the folder that holds the programs")
+    parser.add_argument("--device", default="gpu", help="the first usable GPU, or opencl:N")
+    parser.add_argument("--balls", type=float, nargs="+", default=list(BOUNDS), help="of the gas")
+    parser.add_argument("--steps", type=int, default=100, help="timed in each run")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each program")
+    parser.add_argument("--cpu-program", type=Path, help="another release's ballpit, to time on the CPU instead")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_arguments()
+    host, *others = call(options.build / "ballpit", "devices", "--json")["devices"]
+    chosen = [row for row in others
+              if row["usable"] and (row["gpu"] if options.device == "gpu" else row["device"] == options.device)]
+    if not chosen:
+        sys.exit(f"--device {options.device} names nothing that can be used; 'ballpit devices' says why")
+    print(f"{chosen[0]['name']} beside {host['name']}. Collisions are for each ball-step.\n")
+    print(f"| balls | {' | '.join(COLUMNS.values())} | bounds |\n|{'---|' * (len(COLUMNS) + 2)}", flush=True)
+    broken = False
+    for balls in options.balls:
+        row = measure(options, chosen[0]["device"], balls)
+        missed = misses(balls, row)
+        broken |= bool(missed)
+        cells = [f"{row[key]:.4g}" if key in row else "" for key in COLUMNS]
+        verdict = "; ".join(missed) or ("met" if balls in BOUNDS else "none")
+        print(f"| {balls:,.0f} | {' | '.join(cells)} | {verdict} |", flush=True)
+    return 1 if broken else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

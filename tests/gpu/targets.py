@@ -1,0 +1,38 @@
+"""The kernels compile to the machine code of NVIDIA's and AMD's GPUs. That is all that can be known without one."""
+
+import os
+import re
+import subprocess
+import unittest
+
+# These read every ball, so a stack in slow memory would cost more than the balls do.
+BUSIEST = ["fly", "find", "count_balls", "scatter"]
+
+
+def compile_for(target, library, *options):
+    return subprocess.run(
+        [os.environ["CLANG"], "-x", "cl", "-cl-std=CL1.2", "-cl-fp32-correctly-rounded-divide-sqrt", "-O2", "-S",
+         "-Wall", "-Wextra", "-Werror", "-Wno-unused-function", "-Wno-unused-parameter", "-target", target, *options,
+         "-Xclang", "-mlink-builtin-bitcode", "-Xclang", os.path.join(os.environ["LIBCLC"], library),
+         os.environ["KERNELS"], "-o", "-"], stdout=subprocess.PIPE, check=True, text=True).stdout
+
+
+class Targets(unittest.TestCase):
+    def test_nvidia(self):
+        code = compile_for("nvptx64--nvidiacl", "nvptx64--nvidiacl.bc", "-march=sm_70")
+        self.assertNotIn(".extern .func", code)
+        # Nothing is fused or approximate, and nothing lacks the .rn that keeps the assembler from fusing it.
+        self.assertEqual(re.findall(r"\b(?:fma|mad|add|sub|mul|div|sqrt|rcp)(?:\.approx|\.full|\.ftz)*\.f\d\d|"
+                                    r"\bfma\.rn\.f\d\d", code), [])
+        self.assertEqual(re.findall(r"\batom\.\S*64\b", code), [])
+        for kernel in BUSIEST:
+            self.assertNotIn("__local_depot", re.search(rf"(?s)\.entry {kernel}\(.*?\n}}", code)[0], kernel)
+
+    def test_amd(self):
+        code = compile_for("amdgcn-mesa-mesa3d", "gfx900-amdgcn-mesa-mesa3d.bc", "-mcpu=gfx900", "-nogpulib")
+        for kernel in BUSIEST:
+            self.assertEqual(re.search(rf"(?s)\n{kernel}:.*?; ScratchSize: (\d+)", code)[1], "0", kernel)
+
+
+if __name__ == "__main__":
+    unittest.main()
