@@ -61,6 +61,9 @@ typedef struct bp_backend {
     // The store has changed behind the back end's back. May be NULL.
     void (*forget)(bp_world *world, bp_change change);
 
+    // A lesser BP_CHANGED_ORDER, of one slot alone: see bp_balls_displaced. May be NULL.
+    void (*displace)(bp_world *world, size_t slot);
+
     // Fills in what ran the last step, or would run the first.
     void (*describe)(const bp_world *world, bp_work *work);
 } bp_backend;

@@ -17,6 +17,14 @@ void bp_balls_changed(bp_world *world, bp_change change)
         world->backend->forget(world, change);
 }
 
+void bp_balls_displaced(bp_world *world, size_t slot)
+{
+    if (world->backend->displace)
+        world->backend->displace(world, slot);
+    else
+        bp_balls_changed(world, BP_CHANGED_ORDER);
+}
+
 bp_answer bp_balls_sum(const bp_world *world, bp_question question, int64_t *histogram)
 {
     question.box = world->box;
@@ -143,7 +151,7 @@ static void append(bp_world *world, const bp_record *record)
     bp_store_put(&world->store, slot, record);
     bp_id_index_insert(&world->index, &world->store, slot);
     include_radius(&world->radii, record->words[BP_FIELD_RADIUS].real, slot == 0);
-    bp_balls_changed(world, BP_CHANGED_ORDER);
+    bp_balls_displaced(world, slot);
 }
 
 void bp_balls_take_out(bp_world *world, size_t slot)
@@ -157,7 +165,7 @@ void bp_balls_take_out(bp_world *world, size_t slot)
     bp_store_remove(store, slot);
     if (slot != last)
         bp_id_index_insert(&world->index, store, slot);
-    bp_balls_changed(world, BP_CHANGED_ORDER);
+    bp_balls_displaced(world, slot);
 }
 
 static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
@@ -305,10 +313,11 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
             exclude_radius(&world->radii, bp_store_radius(store, slot));
             include_radius(&world->radii, record.words[BP_FIELD_RADIUS].real, false);
         }
-        if (resized || record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
-            record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed)
-            bp_balls_changed(world, BP_CHANGED_ORDER);
+        bool moved = record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
+                     record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed;
         bp_store_put(store, slot, &record);
+        if (resized || moved)
+            bp_balls_displaced(world, slot);
     }
     bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;

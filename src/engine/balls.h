@@ -27,6 +27,9 @@ static inline bp_status bp_balls_open(const bp_world *world)
 // Call after changing the store.
 void bp_balls_changed(bp_world *world, bp_change change);
 
+// Call in place of BP_CHANGED_ORDER when a slot's ball has come, moved or grown, or when the last slot has gone.
+void bp_balls_displaced(bp_world *world, size_t slot);
+
 // Answers a question about all balls, on all ranks: see bp_inspect_sum.
 bp_answer bp_balls_sum(const bp_world *world, bp_question question, int64_t *histogram);
 

@@ -36,5 +36,6 @@ ballpit_add_test(sameness.c LABELS threads cross)
 if(CMAKE_CROSSCOMPILING OR BALLPIT_SANITIZE) # these run many times slower
   set_tests_properties(engine.sameness PROPERTIES ENVIRONMENT BALLPIT_SEEDS=0,24)
 endif()
+ballpit_add_test(edits.c LABELS threads)
 ballpit_add_test(recorded_hashes.c LABELS threads cross)
 ballpit_add_test(ranks.c LIBRARIES Threads::Threads LABELS threads)

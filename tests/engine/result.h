@@ -36,10 +36,9 @@ static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant r
         assert_ok(bp_world_set_mode(world, BP_MODE_ELASTIC));
         assert_ok(bp_world_set_separation(world, BP_SEPARATION_REWIND));
         assert_ok(bp_world_set_nudge(world, 0));
-    } else if (seed / KIND_COUNT % 2) {
-        assert_ok(bp_world_set_recording(world, true));
-        bp_inspect_audit_collisions(world, true);
     }
+    assert_ok(bp_world_set_recording(world, seed / KIND_COUNT % 2));
+    bp_inspect_audit_collisions(world, rules == VARIANT_DRAWN && seed / KIND_COUNT % 2);
     return world;
 }
 

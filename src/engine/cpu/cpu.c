@@ -1,7 +1,9 @@
 #include "engine/cpu/cpu.h"
 
 #include "engine/bins.h"
+#include "engine/cpu/near.h"
 #include "engine/cpu/schedule.h"
+#include "engine/cpu/strays.h"
 
 #include <string.h>
 
@@ -155,37 +157,12 @@ static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
     return BP_OK;
 }
 
-static bp_span slots_between(const bp_grid *grid, const bp_level *level, double from, double to)
-{
-    return bp_grid_slots(grid, bp_grid_rows_between(grid, level, (int64_t)fmin(fmax(from, 0), INT32_MAX),
-                                                    (int64_t)fmin(fmax(to, 0), INT32_MAX)));
-}
-
-// While the grid's order holds, only the rows in reach can have such balls.
 static bool near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                  void *context)
 {
-    const bp_grid *grid = &world->cpu->grid;
     if (!bp_schedule_order_holds(world, 0))
         return false;
-    int across = 1 - grid->along;
-    for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
-        double reach = level->balls.largest * world->box.scale + level->allowance + 2;
-        double from = low[across] - reach;
-        double to = high[across] + reach;
-        double period = world->box.period[across];
-        if (period > 0 && to - from >= period) {
-            visit(context, level->slots.first, level->slots.last);
-            continue;
-        }
-        double shift = period > 0 ? floor(from / period) * period : 0;
-        bp_span slots = slots_between(grid, level, from - shift, to - shift);
-        if (period > 0 && to - shift >= period) { // it reaches over the edge, to the first rows
-            uint32_t last = slots_between(grid, level, 0, to - shift - period).last;
-            visit(context, level->slots.first, last < slots.first ? last : slots.first);
-        }
-        visit(context, slots.first, slots.last);
-    }
+    bp_near_visit(world, low, high, visit, context);
     return true;
 }
 
@@ -214,4 +191,5 @@ const bp_backend bp_cpu_backend = {.prepare = prepare,
                                    .near = near,
                                    .bin = bin,
                                    .forget = forget,
+                                   .displace = bp_strays_note,
                                    .describe = describe};

@@ -40,6 +40,7 @@ void bp_grid_destroy(bp_grid *grid, bp_memory *memory)
 {
     bp_grid_free_columns(grid, memory);
     bp_memory_free(memory, grid->rows.items);
+    bp_memory_free(memory, grid->strays.pairs.items);
     bp_sparse_destroy(&grid->sparse, memory);
 }
 

@@ -131,6 +131,25 @@ typedef struct bp_worker {
     bp_words bins, counts, keys[2];
 } bp_worker;
 
+enum { BP_MOST_STRAYS = 256, BP_SIEVE_WORDS = 256 };
+
+// The balls that are out of order: see strays.h.
+typedef struct bp_strays {
+    uint32_t slots[BP_MOST_STRAYS]; // ascending
+    size_t count;
+    uint64_t sieve[BP_SIEVE_WORDS]; // a slot whose low bits pick a 0 here is not among them
+    BP_LIST(bp_contact) pairs;      // that may overlap after this substep's flight, each with a stray first
+} bp_strays;
+
+// How many strays lie before a slot.
+static inline size_t bp_strays_place(const bp_strays *strays, uint32_t slot)
+{
+    size_t place = 0;
+    for (size_t count = strays->count; count; count /= 2)
+        place += strays->slots[place + count / 2] < slot ? count - count / 2 : 0;
+    return place;
+}
+
 typedef struct bp_grid {
     atomic_bool out_of_memory, too_deep; // why some thread had to give up in this substep
     bool sorted, hashed;
@@ -142,6 +161,7 @@ typedef struct bp_grid {
     BP_LIST(bp_row) rows; // those with balls in them, and one more to end the last
     bp_sparse sparse;     // of rows
     size_t bin_count;
+    bp_strays strays;
 
     // By slot. The sort borrows the first two, and they trade places with the store's columns.
     bp_word *points;

@@ -4,7 +4,7 @@
 #include "engine/cpu/loads.h"
 
 // In the sweep a mark is LONE for a ball's first candidate, and anything else after that. In the walk it has flags.
-enum { LONE = 1, SEVERAL = 3, BLOCKED = BP_MARK_BLOCKED, BATCHED = 8 };
+enum { LONE = 1, SEVERAL = BP_MARK_SEVERAL, BLOCKED = BP_MARK_BLOCKED, BATCHED = 8 };
 
 enum { WORTH_A_KERNEL = 4 }; // contacts
 
@@ -25,7 +25,7 @@ void bp_resolve_singly(const bp_world *world, bp_worker *worker, bp_contact cont
 // Whether the rules are those that the collision kernel knows.
 static bool is_vectorisable(const bp_substep *substep)
 {
-    return substep->rewinding && substep->nudge == 0 && !substep->recording && !substep->auditing;
+    return substep->rewinding && substep->nudge == 0 && !substep->auditing;
 }
 
 // A lone contact's loads are the only ones on its balls, so they need not wait.
@@ -73,17 +73,21 @@ bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
            bp_contacts_reserve(&worker->queue, usual, &world->memory);
 }
 
-// In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
-static bool is_nearest(const bp_world *world, const bp_candidate *candidate)
+static uint32_t nearest_image(const bp_world *world, bp_contact contact)
 {
-    bp_contact contact = candidate->contact;
     int periods[2];
     for (int axis = 0; axis < 2; axis++) {
         const bp_word *positions = bp_store_positions(&world->store, axis);
         periods[axis] =
             bp_box_image(&world->box, axis, positions[contact.second].fixed - positions[contact.first].fixed);
     }
-    return bp_grid_image(periods[0], periods[1]) == candidate->image;
+    return bp_grid_image(periods[0], periods[1]);
+}
+
+// In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
+static bool is_nearest(const bp_world *world, const bp_candidate *candidate)
+{
+    return nearest_image(world, candidate->contact) == candidate->image;
 }
 
 static bool find_singly(const bp_world *world, bp_worker *worker, const bp_candidate *candidate, bp_body bodies[2])
@@ -212,6 +216,18 @@ bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known)
     resolve_batch(world, worker, &lone, true);
     keep_waiting(world, worker, &others);
     return true;
+}
+
+void bp_resolve_late(bp_world *world, bp_worker *worker, bp_contact contact)
+{
+    if (!BP_LIST_RESET(&world->memory, worker->open, 1)) {
+        world->cpu->grid.out_of_memory = true;
+        return;
+    }
+    worker->open.items[0] = (bp_candidate){contact, nearest_image(world, contact)};
+    world->cpu->grid.marks[contact.first] = SEVERAL;
+    if (bp_resolve_admit(world, worker, 1))
+        bp_resolve_early(world, worker, UINT32_MAX);
 }
 
 // ---- The walk in order ----------------------------------------------------------------------------------------------

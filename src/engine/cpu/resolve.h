@@ -14,6 +14,9 @@
 // A ball with this mark takes no part in its worker's walk: all its contacts are deferred.
 enum { BP_MARK_BLOCKED = 4 };
 
+// A ball with this mark is not moved during the sweep.
+enum { BP_MARK_SEVERAL = 3 };
+
 // Resolves one contact, as the rules define it.
 void bp_resolve_singly(const bp_world *world, bp_worker *worker, bp_contact contact);
 
@@ -37,5 +40,8 @@ void bp_resolve_worker(void *context, int thread);
 
 // After that, on one thread.
 void bp_resolve_deferred(bp_world *world);
+
+// After the sweep: admits a pair that it did not find, and whose balls it did not move. The first is the worker's own.
+void bp_resolve_late(bp_world *world, bp_worker *worker, bp_contact contact);
 
 #endif

@@ -6,6 +6,7 @@
 #include "engine/cpu/resolve.h"
 #include "engine/cpu/rooms.h"
 #include "engine/cpu/sort.h"
+#include "engine/cpu/strays.h"
 #include "engine/cpu/sweep.h"
 #include "engine/cpu/tasks.h"
 
@@ -107,6 +108,7 @@ static void sort(bp_world *world, bp_routine *first_pass, double drift_rate)
 {
     bp_cpu *cpu = world->cpu;
     bp_grid *grid = &cpu->grid;
+    grid->strays.count = grid->strays.pairs.count = 0;
     bp_plan_skin(world, drift_rate);
     bp_threads_balance(&cpu->threads);
     bp_cpu_run(world, BP_PHASE_FLY, first_pass);
@@ -176,7 +178,7 @@ void bp_schedule_substep(bp_world *world, double flight)
     // Walls move less than half a flight. Sorting a substep early leaves the rooms good for the flight before the sort.
     bool lasts =
         bp_schedule_order_holds(world, flight) && bp_rooms_hold(world, world->walls.movers.count ? flight / 2 : 0);
-    if (bp_comm_total(world->comm, bp_plan_is_due(world) || !lasts)) {
+    if (bp_comm_total(world->comm, bp_plan_is_due(world) || !lasts || !bp_strays_watch(world, flight))) {
         world->cpu->roomy = world->substep.lines.cells[0] && bp_rooms_hold(world, 0) &&
                             flight <= 2.0 * grid->least_allowance &&
                             bp_schedule_order_holds(world, -grid->least_allowance);
@@ -188,6 +190,7 @@ void bp_schedule_substep(bp_world *world, double flight)
     }
     if (!bp_grid_has_failed(grid))
         sweep(world);
+    bp_strays_admit(world);
     bool going = find_across_cuts(world, false);
     if (going)
         resolve(world);

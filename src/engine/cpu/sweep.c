@@ -10,6 +10,7 @@
 
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/resolve.h"
+#include "engine/cpu/strays.h"
 
 enum { STRIP = 2048, ALIGNMENT = 16 }; // in slots
 
@@ -83,6 +84,11 @@ static bool probe(bp_world *world, bp_worker *worker, bp_admission *admit)
     return true;
 }
 
+static bool admit_sorted(bp_world *world, bp_worker *worker, size_t count)
+{
+    return bp_resolve_admit(world, worker, bp_strays_drop(world, worker->open.items + worker->open.count, count));
+}
+
 void bp_sweep_worker(void *context, int thread)
 {
     bp_world *world = context;
@@ -106,7 +112,7 @@ void bp_sweep_worker(void *context, int thread)
             worker->flying += bp_clock_read(&world->clock) - start;
 
             tasks = (bp_span){tasks.last, rows[row - 1].task_end};
-            going = search(world, worker, level, tasks, bp_resolve_admit);
+            going = search(world, worker, level, tasks, admit_sorted);
 
             start = bp_clock_read(&world->clock);
             going = going && bp_resolve_early(world, worker, rows[row].first);
@@ -114,7 +120,7 @@ void bp_sweep_worker(void *context, int thread)
         }
     }
     fly(world, worker, 0, unflown); // if the worker gave up, its balls must still keep time with the others
-    if (going && probe(world, worker, bp_resolve_admit))
+    if (going && probe(world, worker, admit_sorted))
         bp_resolve_early(world, worker, UINT32_MAX);
 }
 

@@ -103,26 +103,6 @@ static void audit(const bp_substep *substep, const pair *balls, const bp_body *f
     bp_tally_sum(tally, BP_SUM_ANGULAR_ERROR, fabs(bp_cross(apart, turning)) / ((double)first->mass + second->mass));
 }
 
-static void record(const bp_substep *substep, const pair *balls, bp_tally *tally)
-{
-    const bp_box *box = &substep->box;
-    bool turned = balls->second.id < balls->first.id;
-    const bp_body *ball = turned ? &balls->second : &balls->first;
-    bp_vector normal = bp_scaled(balls->normal, (turned ? -1 : 1) / bp_magnitude(balls->normal));
-    double arm = bp_magnitude(balls->normal) * ball->radius * box->scale / balls->gap.reach;
-    bp_vector offset = bp_minus(bp_scaled(normal, arm), bp_scaled(velocity_of(ball), balls->since));
-    bp_collision_event event = {ball->id,
-                                turned ? balls->first.id : balls->second.id,
-                                bp_box_coordinate(box, 0, ball->position[0] + llrint(offset.x)),
-                                bp_box_coordinate(box, 1, ball->position[1] + llrint(offset.y)),
-                                normal.x + 0.0,
-                                normal.y + 0.0,
-                                ball->mass * bp_magnitude(turned ? balls->changes.second : balls->changes.first),
-                                substep->end - balls->since * box->unit,
-                                BP_EVENT_NO_WALL};
-    bp_tally_event(tally, &event);
-}
-
 static void nudge(const bp_substep *substep, bp_body *body)
 {
     if (body->velocity[0] != 0 || body->velocity[1] != 0)
@@ -184,7 +164,7 @@ void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second,
         if (substep->auditing)
             audit(substep, &balls, first, second, tally);
         if (substep->recording)
-            record(substep, &balls, tally);
+            bp_pair_record(substep, &balls.first, &balls.second, balls.normal, balls.since, balls.changes, tally);
     }
 
     if (rewound) {

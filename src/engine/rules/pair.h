@@ -43,6 +43,29 @@ static inline uint32_t bp_pair_age(const bp_substep *substep, const bp_body *fir
                             substep->span);
 }
 
+// Tells of a collision. The bodies are as they were before it, and `apart` runs from the first centre to the second
+// where they collided, `since` ago.
+static inline void bp_pair_record(const bp_substep *substep, const bp_body *first, const bp_body *second,
+                                  bp_vector apart, double since, bp_changes changes, bp_tally *tally)
+{
+    const bp_box *box = &substep->box;
+    bool turned = second->id < first->id;
+    const bp_body *ball = turned ? second : first;
+    bp_vector normal = bp_scaled(apart, (turned ? -1 : 1) / bp_magnitude(apart));
+    double arm = bp_magnitude(apart) * ball->radius * box->scale / bp_pair_gap(substep, first, second).reach;
+    bp_vector velocity = {ball->velocity[0], ball->velocity[1]};
+    bp_vector offset = bp_minus(bp_scaled(normal, arm), bp_scaled(velocity, since));
+    bp_collision_event event = {ball->id,
+                                turned ? first->id : second->id,
+                                bp_box_coordinate(box, 0, ball->position[0] + llrint(offset.x)),
+                                bp_box_coordinate(box, 1, ball->position[1] + llrint(offset.y)),
+                                normal.x + 0.0,
+                                normal.y + 0.0,
+                                ball->mass * bp_magnitude(turned ? changes.second : changes.first),
+                                substep->end - since * box->unit, BP_EVENT_NO_WALL};
+    bp_tally_event(tally, &event);
+}
+
 // Resolves a pair as an impact, if it still overlaps.
 void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally);
 

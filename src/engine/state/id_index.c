@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SCANS_WORTH_A_TABLE = 16, LOOK_AHEAD = 16 };
+enum { SCANS_WORTH_A_TABLE = 100, LOOK_AHEAD = 16, BLOCK = 256 };
 
 static size_t home_of(const bp_id_index *index, uint64_t id)
 {
@@ -42,8 +42,7 @@ bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t looku
     if (index->built && roomy)
         return true;
     index->built = false;
-    index->scans += lookups;
-    if (index->scans <= SCANS_WORTH_A_TABLE)
+    if (index->scans + lookups <= SCANS_WORTH_A_TABLE)
         return true;
     if (roomy) {
         memset(index->entries, 0, index->size * sizeof *index->entries);
@@ -63,15 +62,32 @@ bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t looku
     return true;
 }
 
-size_t bp_id_index_find(const bp_id_index *index, const bp_store *store, uint64_t id)
+// The test of a whole block has no branch, so it vectorises.
+static size_t scan(const bp_store *store, uint64_t id)
+{
+    const bp_column *lows = &store->columns[BP_FIELD_ID_LOW];
+    for (size_t first = 0, last = 0; first < store->count; first = last) {
+        last = store->count - first < BLOCK ? store->count : first + BLOCK;
+        int likely = !lows->mask;
+        for (size_t slot = first; lows->mask && slot < last; slot++)
+            likely |= lows->values[slot].bits == (uint32_t)id;
+        for (size_t slot = first; likely && slot < last; slot++)
+            if (bp_store_id(store, slot) == id)
+                return slot;
+    }
+    return BP_NO_SLOT;
+}
+
+size_t bp_id_index_find(bp_id_index *index, const bp_store *store, uint64_t id)
 {
     if (index->built)
         return (size_t)index->entries[place_of(index, store, id)] - 1;
-    for (size_t slot = 0; slot < store->count; slot++)
-        if (bp_column_get(&store->columns[BP_FIELD_ID_LOW], slot).bits == (uint32_t)id &&
-            bp_store_id(store, slot) == id)
-            return slot;
-    return BP_NO_SLOT;
+    size_t *guess = &index->guesses[bp_mix(id) % BP_ID_GUESSES];
+    if (*guess >= store->count || bp_store_id(store, *guess) != id) {
+        *guess = scan(store, id);
+        index->scans++;
+    }
+    return *guess;
 }
 
 void bp_id_index_erase(bp_id_index *index, const bp_store *store, size_t slot)

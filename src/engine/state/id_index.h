@@ -7,10 +7,13 @@
 
 #define BP_NO_SLOT SIZE_MAX
 
+enum { BP_ID_GUESSES = 64 };
+
 typedef struct bp_id_index {
     uint32_t *entries; // slot + 1, or 0; open addressing
     size_t size;
-    size_t scans; // since the balls last moved
+    size_t scans;                  // since the balls last moved
+    size_t guesses[BP_ID_GUESSES]; // what recent scans found, since a ball that is read is often written next
     bool built;
 } bp_id_index;
 
@@ -18,7 +21,7 @@ typedef struct bp_id_index {
 bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t lookups, size_t more);
 
 // A slot, or BP_NO_SLOT.
-size_t bp_id_index_find(const bp_id_index *index, const bp_store *store, uint64_t id);
+size_t bp_id_index_find(bp_id_index *index, const bp_store *store, uint64_t id);
 
 // Call after a ball is put in its slot, and before it leaves it. They do nothing while there is no table.
 void bp_id_index_insert(bp_id_index *index, const bp_store *store, size_t slot);

@@ -3,6 +3,7 @@
 #ifndef BP_ENGINE_STATE_STORE_H
 #define BP_ENGINE_STATE_STORE_H
 
+#include "engine/state/box.h"
 #include "engine/state/columns.h"
 #include "engine/state/memory.h"
 
@@ -55,6 +56,15 @@ static inline bp_word *bp_store_positions(const bp_store *store, int axis)
 static inline bp_word *bp_store_velocities(const bp_store *store, int axis)
 {
     return store->columns[BP_FIELD_VX + axis].values;
+}
+
+// Brings a ball that has drifted over a periodic edge back into the box.
+static inline void bp_store_wrap(const bp_store *store, const bp_box *box, size_t slot)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        bp_word *position = bp_store_positions(store, axis) + slot;
+        position->fixed = bp_box_wrap(box, axis, position->fixed);
+    }
 }
 
 static inline float bp_store_radius(const bp_store *store, size_t slot)

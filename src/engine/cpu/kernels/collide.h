@@ -7,6 +7,7 @@
 #include "engine/cpu/kernels/batch.h"
 #include "engine/cpu/kernels/confirm.h"
 #include "engine/cpu/kernels/walls.h"
+#include "engine/rules/pair.h"
 
 static inline void rewind_pairs(const bp_substep *substep, int count, int real, bool swapping, batch *pairs)
 {
@@ -56,6 +57,13 @@ static inline void set_change(batch_balls *balls, int i, bp_vector change, doubl
     balls->shift_y[i] = round_shift(change.y * since);
 }
 
+ALWAYS_INLINE bp_changes changes_of(const batch *pairs, int i, bool swapping, double restitution, bp_vector relative)
+{
+    bp_vector normal = {pairs->normal_x[i], pairs->normal_y[i]};
+    return swapping ? bp_collision_swap(relative)
+                    : bp_collision_bounce(normal, relative, pairs->first.mass[i], pairs->second.mass[i], restitution);
+}
+
 ALWAYS_INLINE void bounce_pairs(const bp_substep *substep, int count, bool swapping, batch *pairs)
 {
     const double restitution = substep->restitution;
@@ -63,14 +71,10 @@ ALWAYS_INLINE void bounce_pairs(const bp_substep *substep, int count, bool swapp
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_vector normal = {pairs->normal_x[i], pairs->normal_y[i]};
-        bp_vector relative = relative_velocity(pairs, i);
-        double first_mass = pairs->first.mass[i];
-        double second_mass = pairs->second.mass[i];
-        bp_changes changes = swapping ? bp_collision_swap(relative)
-                                      : bp_collision_bounce(normal, relative, first_mass, second_mass, restitution);
+        bp_changes changes = changes_of(pairs, i, swapping, restitution, relative_velocity(pairs, i));
         set_change(&pairs->first, i, changes.first, pairs->since[i]);
         set_change(&pairs->second, i, changes.second, pairs->since[i]);
-        pairs->virial[i] = bp_collision_virial(normal, changes, first_mass, second_mass);
+        pairs->virial[i] = bp_collision_virial(normal, changes, pairs->first.mass[i], pairs->second.mass[i]);
     }
 }
 
@@ -194,6 +198,21 @@ static void note_balls(const bp_grid *grid, const uint32_t *handled, int count, 
     }
 }
 
+// While the store still has the balls as they were.
+static void record_pairs(const bp_world *world, const batch *pairs, uint64_t which, bp_tally *tally)
+{
+    const bp_substep *substep = &world->substep;
+    for (; which; which &= which - 1) {
+        int i = __builtin_ctzll(which);
+        bp_body first = bp_store_get_body(&world->store, pairs->first.slot[i]);
+        bp_body second = bp_store_get_body(&world->store, pairs->second.slot[i]);
+        bp_changes changes =
+            changes_of(pairs, i, substep->swapping, substep->restitution, bp_pair_relative(&first, &second));
+        bp_pair_record(substep, &first, &second, (bp_vector){pairs->normal_x[i], pairs->normal_y[i]}, pairs->since[i],
+                       changes, tally);
+    }
+}
+
 static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_t real, bool finding, bp_worker *worker)
 {
     const bp_substep *substep = &world->substep;
@@ -232,10 +251,12 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     }
 
     uint64_t handled = collect_flags(pairs.handled, count);
+    uint64_t collided = handled & collect_flags(pairs.colliding, count);
+    if (substep->recording)
+        record_pairs(world, &pairs, collided, &worker->tally);
     store_pairs(world, &pairs, handled);
     note_balls(grid, pairs.handled, count, &pairs.first, worker);
     note_balls(grid, pairs.handled, count, &pairs.second, worker);
-    uint64_t collided = handled & collect_flags(pairs.colliding, count);
     worker->vector_contacts += (uint64_t)__builtin_popcountll(handled);
     bp_tally_sum_some(&worker->tally, BP_SUM_VIRIAL, pairs.virial, collided);
     outcome->counts[BP_COUNT_COLLISIONS] += __builtin_popcountll(collided);

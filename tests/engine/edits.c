@@ -1,0 +1,137 @@
+// A few balls that come, go, move or grow between steps cost no sort, and the bits are still those of all pairs.
+// BALLPIT_SEEDS=COUNT tries more worlds.
+#include "engine/fixture.h"
+#include "engine/result.h"
+
+#include <stdlib.h>
+
+enum { MOST_BALLS = 6000, MOST_FOUND = 8 };
+
+// What is drawn depends only on the balls, so worlds that agree get the same edits. Some are refused, which is fine.
+static void edit(bp_world *world, uint64_t *state, result *outcome)
+{
+    static uint64_t ids[2 * MOST_BALLS];
+    size_t count = bp_world_count(world);
+    if (count == 0)
+        return;
+    assert_ok(bp_world_list_ids(world, ids, COUNT_OF(ids)));
+    bp_ball ball = fixture_read(world, ids[(size_t)(draw(state) * (double)count)]);
+    bp_ball other = fixture_read(world, ids[(size_t)(draw(state) * (double)count)]);
+    bp_ball place = draw_chance(state, 0.5) ? other : ball;
+    ball.x = place.x + draw_between(state, -2, 2) * place.radius;
+    ball.y = place.y + draw_between(state, -2, 2) * place.radius;
+    ball.radius *= draw_chance(state, 0.8) ? 1 : draw_between(state, 0.3, 3);
+    double deed = draw(state);
+    if (deed < 0.35)
+        assert_ok(bp_world_remove(world, deed < 0.1 ? &ids[count - 1] : &ball.id, 1));
+    else if (deed < 0.7)
+        bp_world_add(world, &ball, 1, NULL);
+    else
+        bp_world_write(world, &ball, 1);
+
+    uint64_t found[MOST_FOUND + 1] = {0};
+    found[MOST_FOUND] = bp_world_query_circle(world, ball.x, ball.y, 2 * ball.radius, found, MOST_FOUND);
+    outcome->events = hash_bytes(outcome->events, found, sizeof found);
+}
+
+static result run(uint64_t seed, size_t most_balls, int steps, bp_broadphase broadphase, int threads)
+{
+    bp_world *world = result_world(seed, most_balls, (variant)(seed / KIND_COUNT % VARIANT_COUNT));
+    assert_ok(bp_world_set_broadphase(world, broadphase));
+    assert_ok(bp_world_set_threads(world, threads));
+    // Short steps let an order last.
+    assert_ok(bp_world_set_dt(world, bp_world_get_dt(world) / 4));
+    assert_ok(bp_world_set_substeps(world, 2));
+    result outcome = {0};
+    uint64_t state = seed;
+    for (int step = 0; step < steps; step++) {
+        assert_ok(result_step(world, 1, &outcome));
+        for (double left = draw_between(&state, -1, 4); left > 0; left--)
+            edit(world, &state, &outcome);
+    }
+    assert_ok(result_finish(world, &outcome));
+    bp_world_destroy(world);
+    return outcome;
+}
+
+static void check_world(uint64_t seed, size_t most_balls, int steps)
+{
+    result wanted = run(seed, most_balls, steps, BP_BROADPHASE_ALL_PAIRS, 1);
+    for (int threads = 1; threads <= 3; threads += 2) {
+        result got = run(seed, most_balls, steps, threads == 1 ? BP_BROADPHASE_AUTO : BP_BROADPHASE_HASH, threads);
+        result_expect(&got, &wanted, seed, (variant)(seed / KIND_COUNT % VARIANT_COUNT),
+                      threads == 1 ? "1 thread" : "3 threads");
+    }
+}
+
+static void edited_worlds_match_all_pairs(void **state)
+{
+    (void)state;
+    const char *choice = getenv("BALLPIT_SEEDS");
+    uint64_t count = choice ? strtoull(choice, NULL, 10) : 6 * (uint64_t)KIND_COUNT;
+    for (uint64_t seed = 0; seed < count; seed++)
+        check_world(seed, 300, 50);
+}
+
+static uint64_t sorts_while_editing(bp_world *world, size_t edits)
+{
+    uint64_t sorts = bp_inspect_work(world).sorts;
+    for (uint64_t step = 0; step < 20; step++) {
+        for (uint64_t i = 0; i < edits; i++) {
+            bp_ball ball = fixture_read(world, 1 + step + 20 * i);
+            assert_ok(bp_world_remove(world, &ball.id, 1));
+            assert_ok(bp_world_add_with_ids(world, &ball, 1));
+            ball.x += 1e-3;
+            assert_ok(bp_world_write(world, &ball, 1));
+        }
+        assert_ok(bp_world_step(world, 1));
+    }
+    return bp_inspect_work(world).sorts - sorts;
+}
+
+static void a_few_edits_cost_no_sort_and_many_cost_one(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_gas(150, BP_BOUNDARY_PERIODIC);
+    assert_ok(bp_world_set_dt(world, 1e-3));
+    assert_ok(bp_world_step(world, 1));
+    assert_int_equal(sorts_while_editing(world, 1), 0);
+    assert_int_equal(sorts_while_editing(world, 300), 20);
+    bp_world_destroy(world);
+}
+
+// Its workers sweep in several strips, and resolve most contacts at once, while the strays' partners must wait.
+static void a_large_gas_matches_one_that_sorts_after_every_edit(void **state)
+{
+    (void)state;
+    for (int threads = 1; threads <= 3; threads++) {
+        result outcomes[2] = {0};
+        for (int sorting = 0; sorting < 2; sorting++) {
+            bp_world *world = fixture_gas(75, threads % 2 ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS);
+            assert_ok(bp_world_set_threads(world, threads));
+            assert_ok(bp_world_set_substeps(world, 2));
+            uint64_t stream = 1;
+            for (int step = 0; step < 100; step++) {
+                for (int i = 0; i < 3; i++)
+                    edit(world, &stream, &outcomes[sorting]);
+                if (sorting)
+                    assert_ok(bp_world_measure_overlap(world, 0, NULL, NULL, NULL));
+                assert_ok(result_step(world, 1, &outcomes[sorting]));
+            }
+            assert_true(sorting || bp_inspect_work(world).sorts < 70);
+            assert_ok(result_finish(world, &outcomes[sorting]));
+            bp_world_destroy(world);
+        }
+        result_expect(&outcomes[0], &outcomes[1], 0, VARIANT_DEFAULT, "a large gas");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(edited_worlds_match_all_pairs),
+        cmocka_unit_test(a_few_edits_cost_no_sort_and_many_cost_one),
+        cmocka_unit_test(a_large_gas_matches_one_that_sorts_after_every_edit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
