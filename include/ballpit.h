@@ -279,8 +279,16 @@ typedef enum bp_attribute {
     BP_ATTRIBUTE_RADIUS = 2,   /* one value a ball, as are the next three */
     BP_ATTRIBUTE_MASS = 3,
     BP_ATTRIBUTE_COLOUR = 4,
-    BP_ATTRIBUTE_TYPE = 5 /* a float is exact up to 2^24 */
+    BP_ATTRIBUTE_TYPE = 5,              /* a float is exact up to 2^24 */
+    BP_ATTRIBUTE_UNWRAPPED_POSITION = 6 /* two values a ball; only after bp_world_set_unwrapping */
 } bp_attribute;
+
+/* Nonzero makes each ball count its laps of a periodic box from now on, up to 2^31 either way. Its unwrapped position
+ * is its position and so many sides of the box. A ball that is added starts at the position that was given, and one
+ * that is written moves by the change in its position. It takes 8 bytes a ball, changes no result and is kept in
+ * checkpoints. The default, 0, costs nothing. Errors: ARGUMENT, MEMORY. */
+BP_API bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping);
+BP_API int bp_world_get_unwrapping(const bp_world *world);
 
 typedef enum bp_order {
     /* As the balls lie in memory, which is fastest. It may differ with how the work is done, and holds until the world
@@ -427,6 +435,15 @@ typedef struct bp_cell {
  * Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_measure_field(bp_world *world, double x, double y, double width, double height,
                                         size_t columns, size_t rows, bp_cell *cells);
+
+typedef struct bp_overlap {
+    uint64_t first, second; /* ids, the lower first */
+    double depth;           /* as a share of the smaller radius */
+} bp_overlap;
+
+/* Lists those pairs, each once, in order of id. The list belongs to the world, and lasts until this is called again.
+ * Errors: ARGUMENT, LIMIT, MEMORY. */
+BP_API bp_status bp_world_list_overlaps(bp_world *world, double threshold, const bp_overlap **pairs, size_t *count);
 
 /* A hash of every ball's id, position, velocity, radius and mass. Equal states have equal hashes. Cannot fail. */
 BP_API uint64_t bp_world_hash(const bp_world *world);

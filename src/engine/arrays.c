@@ -74,6 +74,13 @@ static void get_positions(const bp_world *world, chunk *part)
     }
 }
 
+static void get_unwrapped(const bp_world *world, chunk *part)
+{
+    for (size_t i = 0; i < part->count; i++)
+        for (int axis = 0; axis < 2; axis++)
+            part->values[2 * i + (size_t)axis] = bp_store_unwrapped(&world->store, &world->box, axis, part->first + i);
+}
+
 static void get_velocities(const bp_world *world, chunk *part)
 {
     const bp_word *x = bp_store_velocities(&world->store, 0) + part->first;
@@ -97,9 +104,13 @@ static const struct {
     void (*get_pairs)(const bp_world *world, chunk *part);
     bp_field field; // if it has one value a ball
 } attributes[] = {
-    [BP_ATTRIBUTE_POSITION] = {.get_pairs = get_positions}, [BP_ATTRIBUTE_VELOCITY] = {.get_pairs = get_velocities},
-    [BP_ATTRIBUTE_RADIUS] = {.field = BP_FIELD_RADIUS},     [BP_ATTRIBUTE_MASS] = {.field = BP_FIELD_MASS},
-    [BP_ATTRIBUTE_COLOUR] = {.field = BP_FIELD_COLOUR},     [BP_ATTRIBUTE_TYPE] = {.field = BP_FIELD_TYPE},
+    [BP_ATTRIBUTE_POSITION] = {.get_pairs = get_positions},
+    [BP_ATTRIBUTE_VELOCITY] = {.get_pairs = get_velocities},
+    [BP_ATTRIBUTE_RADIUS] = {.field = BP_FIELD_RADIUS},
+    [BP_ATTRIBUTE_MASS] = {.field = BP_FIELD_MASS},
+    [BP_ATTRIBUTE_COLOUR] = {.field = BP_FIELD_COLOUR},
+    [BP_ATTRIBUTE_TYPE] = {.field = BP_FIELD_TYPE},
+    [BP_ATTRIBUTE_UNWRAPPED_POSITION] = {.get_pairs = get_unwrapped},
 };
 
 static void read_values(const bp_world *world, bp_attribute attribute, const array *all)
@@ -124,6 +135,8 @@ static bp_status read_array(bp_world *world, bp_attribute attribute, bp_order or
     bp_status status = bp_read_check_capacity(world, all.values ? all.values : ids, capacity);
     if (status == BP_OK && (unsigned)attribute >= sizeof attributes / sizeof *attributes)
         return bp_error_set(BP_ERROR_ARGUMENT, "attribute %d is not a bp_attribute", (int)attribute);
+    if (status == BP_OK && attribute == BP_ATTRIBUTE_UNWRAPPED_POSITION && !bp_store_counts_laps(&world->store))
+        return bp_error_set(BP_ERROR_ARGUMENT, "this world does not keep unwrapped positions: ask for them first");
     if (status != BP_OK || (status = open_array(world, order, &all)) != BP_OK)
         return status;
     all.width = attributes[attribute].get_pairs ? 2 : 1;

@@ -168,6 +168,14 @@ void bp_balls_take_out(bp_world *world, size_t slot)
     bp_balls_displaced(world, slot);
 }
 
+static bp_record record_of(const bp_world *world, const bp_ball *ball, uint64_t id)
+{
+    bp_record record = bp_record_from_ball(&world->box, ball, id);
+    if (bp_store_counts_laps(&world->store))
+        bp_record_count_laps(&world->box, ball, &record);
+    return record;
+}
+
 static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
 {
     bp_status status = open_store(world, balls, count);
@@ -183,7 +191,7 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
 
     bool room = make_room(world, count);
     for (size_t i = 0; i < count && room; i++) {
-        bp_record record = bp_record_from_ball(&world->box, &balls[i], source ? balls[i].id : *next_id + i);
+        bp_record record = record_of(world, &balls[i], source ? balls[i].id : *next_id + i);
         if (i == 0)
             bp_store_expect(&world->store, &record);
         room = bp_store_admit(&world->store, &record);
@@ -193,7 +201,7 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
 
     for (size_t i = 0; i < count; i++) {
         uint64_t id = source ? balls[i].id : *next_id;
-        bp_record record = bp_record_from_ball(&world->box, &balls[i], id);
+        bp_record record = record_of(world, &balls[i], id);
         append(world, &record);
         *next_id = id < *next_id ? *next_id : id + 1;
     }
@@ -246,8 +254,10 @@ bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t
 bp_record bp_balls_get_record(const bp_world *world, size_t slot)
 {
     bp_record record = bp_store_get(&world->store, slot);
-    for (int axis = 0; axis < 2; axis++)
+    for (int axis = 0; axis < 2; axis++) {
         record.words[BP_FIELD_X + axis].fixed = bp_box_wrap(&world->box, axis, record.words[BP_FIELD_X + axis].fixed);
+        record.words[BP_FIELD_LAPS_X + axis].bits = bp_store_laps(&world->store, &world->box, axis, slot);
+    }
     if (!bp_physics_is_lossy(&world->physics)) // then it is kept only for whoever is watching
         record.words[BP_FIELD_TOUCHED].bits = 0;
     return record;
@@ -283,12 +293,14 @@ size_t bp_balls_retire(bp_world *world)
     return before - world->store.count;
 }
 
-// A ball keeps its memory of touches and bounces.
+// A ball keeps its memory of touches, bounces and laps.
 static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t slot)
 {
-    bp_record record = bp_record_from_ball(&world->box, ball, ball->id);
+    bp_record record = record_of(world, ball, ball->id);
     record.words[BP_FIELD_TOUCHED] = bp_column_get(&world->store.columns[BP_FIELD_TOUCHED], slot);
     record.words[BP_FIELD_BOUNCES] = bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot);
+    for (int axis = 0; axis < 2; axis++)
+        record.words[BP_FIELD_LAPS_X + axis].bits += bp_store_laps(&world->store, &world->box, axis, slot);
     return record;
 }
 

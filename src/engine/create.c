@@ -98,6 +98,7 @@ void bp_world_destroy(bp_world *world)
     bp_memory_free(&world->memory, world->collision_walls.items);
     bp_memory_free(&world->memory, world->bookmark.items);
     bp_memory_free(&world->memory, world->collisions.items);
+    bp_memory_free(&world->memory, world->overlaps.items);
     bp_memory_free(&world->memory, world->event_order.items);
     free(world);
 }

@@ -71,6 +71,11 @@ bp_status bp_inspect_bin(bp_world *world, const bp_binning *binning, void *cells
 // Counts the wanted balls into *found, and if there is room for them all, lists them in no set order.
 bp_status bp_inspect_gather(bp_world *world, bp_gathering wanted, bp_sighting *balls, size_t capacity, size_t *found);
 
+// ---- Balls by id ----------------------------------------------------------------------------------------------------
+
+// bp_world_read, which may give unwrapped positions in place of the others.
+bp_status bp_inspect_read(bp_world *world, const uint64_t *ids, size_t count, bool unwrapped, bp_ball *balls);
+
 // ---- Balls in storage order -----------------------------------------------------------------------------------------
 // A slot is a ball's place in storage. It holds until the next call that takes a non-const world. These calls fetch the
 // balls from a device.

@@ -31,7 +31,7 @@ size_t bp_world_count(const bp_world *world)
     return !world ? 0 : bp_world_balls(world);
 }
 
-bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls)
+bp_status bp_inspect_read(bp_world *world, const uint64_t *ids, size_t count, bool unwrapped, bp_ball *balls)
 {
     if (!world || (count && (!ids || !balls)))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
@@ -53,8 +53,17 @@ bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_b
         }
         for (size_t i = 0; i < size; i++)
             balls[first + i] = ball_at(world, slots[i]);
+        for (size_t i = 0; unwrapped && i < size; i++) {
+            balls[first + i].x = bp_store_unwrapped(&world->store, &world->box, 0, slots[i]);
+            balls[first + i].y = bp_store_unwrapped(&world->store, &world->box, 1, slots[i]);
+        }
     }
     return BP_OK;
+}
+
+bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls)
+{
+    return bp_inspect_read(world, ids, count, false, balls);
 }
 
 bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity)

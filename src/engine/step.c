@@ -249,7 +249,17 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
     return lost != BP_OK ? lost : status;
 }
 
-bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean, double *deepest)
+// A list is made on the host, where it is wanted. That reorders the store, which a device does not mind.
+static bp_status list_overlaps(bp_world *world)
+{
+    bp_status status = bp_balls_open(world);
+    if (status == BP_OK && world->host->prepare(world) != BP_OK)
+        return bp_memory_refuse("surveying", world->store.count);
+    world->substep.listing = true;
+    return status == BP_OK ? world->host->survey(world) : status;
+}
+
+bp_status bp_step_survey(bp_world *world, double threshold, bool listing, bp_outcome *outcome)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
@@ -261,17 +271,8 @@ bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *
         return status;
     world->substep.least_depth = threshold;
     bp_clock clock = world->clock;
-    status = world->backend->survey(world);
+    status = listing ? list_overlaps(world) : world->backend->survey(world);
     world->clock = clock;
-    bp_outcome outcome = take_outcome(world);
-    if (status != BP_OK || (status = judge(world, &outcome)) != BP_OK)
-        return status;
-    double overlaps = (double)outcome.counts[BP_COUNT_OVERLAPS];
-    if (pairs)
-        *pairs = (uint64_t)overlaps;
-    if (mean)
-        *mean = overlaps > 0 ? (double)outcome.counts[BP_COUNT_DEPTH] / BP_DEPTH_ONE / overlaps : 0;
-    if (deepest)
-        *deepest = outcome.tops[BP_TOP_DEPTH];
-    return BP_OK;
+    *outcome = take_outcome(world);
+    return status == BP_OK ? judge(world, outcome) : status;
 }

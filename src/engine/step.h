@@ -7,4 +7,8 @@
 // What the substep controller would be told, were a step to start now.
 bp_control_facts bp_step_facts(const bp_world *world);
 
+// Finds the pairs that overlap by more than `threshold`, and moves nothing. With `listing`, world->tally gets an event
+// for each: see bp_pair_find.
+bp_status bp_step_survey(bp_world *world, double threshold, bool listing, bp_outcome *outcome);
+
 #endif

@@ -75,7 +75,8 @@ struct bp_world {
     bool recording, auditing, tracking_touches;
     BP_LIST(bp_collision) collisions;
     BP_LIST(uint32_t) collision_walls;
-    BP_LIST(uint64_t) event_order; // room to sort them in
+    BP_LIST(bp_overlap) overlaps;
+    BP_LIST(uint64_t) event_order; // room to sort either in
     double audit[BP_SUMS];
     uint32_t warnings; // of the last call to step
     bp_substep_report substep_report;

@@ -40,13 +40,14 @@ bp_status bp_csv_write(FILE *file, const bp_frame *frame, uint64_t number)
 {
     bool typed = frame->extras.highest_type > 0;
     bool coloured = frame->extras.coloured;
+    bool unwrapped = frame->extras.unwrapped;
     if (number <= 1)
-        (void)fprintf(file, "id,x,y,vx,vy,radius,mass%s%s%s\n", typed ? ",type" : "", coloured ? ",colour" : "",
-                      number ? ",frame,step,time" : "");
+        (void)fprintf(file, "id,x,y,vx,vy,radius,mass%s%s%s%s\n", typed ? ",type" : "", coloured ? ",colour" : "",
+                      unwrapped ? ",xu,yu" : "", number ? ",frame,step,time" : "");
     char tail[4 * BP_DECIMAL_SIZE];
     (void)snprintf(tail, sizeof tail, ",%" PRIu64 ",%" PRIu64 ",%s", number, frame->step, bp_print_time(frame).text);
     bp_pattern pattern = {.tail = number ? tail : NULL};
-    (void)snprintf(pattern.letters, sizeof pattern.letters, "i,x,y,u,v,r,m%s%s", typed ? ",t" : "",
-                   coloured ? ",c" : "");
+    (void)snprintf(pattern.letters, sizeof pattern.letters, "i,x,y,u,v,r,m%s%s%s", typed ? ",t" : "",
+                   coloured ? ",c" : "", unwrapped ? ",X,Y" : "");
     return bp_print_rows(file, frame, &pattern);
 }

@@ -12,7 +12,7 @@ typedef struct listing {
 static bp_status read_listed(void *source, size_t first, size_t count, bp_ball *balls)
 {
     listing *listed = source;
-    return bp_world_read(listed->world, listed->ids + first, count, balls);
+    return bp_inspect_read(listed->world, listed->ids + first, count, bp_world_get_unwrapping(listed->world), balls);
 }
 
 static bp_frame_extras survey(const listing *listed, size_t count)
@@ -49,6 +49,7 @@ bp_status bp_frame_take(bp_frame *frame, bp_world *world)
     bp_status status = bp_world_list_ids(world, listed->ids, count);
     if (status == BP_OK)
         frame->extras = survey(listed, count);
+    frame->extras.unwrapped = bp_world_get_unwrapping(world) != 0;
     return status;
 }
 

@@ -11,7 +11,7 @@
 typedef struct bp_frame_extras {
     uint64_t lowest_id; // all 0 with no balls
     uint32_t lowest_type, highest_type;
-    uint64_t coloured; // 1 if any ball is. A bookmark saves these bytes, so they have no padding.
+    uint32_t coloured, unwrapped; // 0 or 1. A bookmark saves these bytes, so they have no padding.
 } bp_frame_extras;
 
 typedef struct bp_frame {
@@ -24,6 +24,7 @@ typedef struct bp_frame {
     bp_frame_extras extras;
 
     // Gives the `count` balls that come after the `first` lowest ids. A writer goes through from 0 once or twice.
+    // Their positions are unwrapped if the world keeps those.
     bp_status (*read)(void *source, size_t first, size_t count, bp_ball *balls);
     void *source;
 } bp_frame;

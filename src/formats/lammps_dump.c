@@ -128,6 +128,8 @@ bp_status bp_lammps_dump_write(FILE *file, const bp_frame *frame, uint64_t numbe
         bp_print_add_columns(file, &pattern, " i_type", " t");
     if (frame->extras.coloured)
         bp_print_add_columns(file, &pattern, " i_colour", " C");
+    if (frame->extras.unwrapped)
+        bp_print_add_columns(file, &pattern, " xu yu zu", " X Y 0");
     (void)fputc('\n', file);
     return bp_print_rows(file, frame, &pattern);
 }

@@ -270,6 +270,8 @@ bp_status bp_xyz_write(FILE *file, const bp_frame *frame, uint64_t number)
     bp_print_add_columns(file, &pattern, ":radius:R:1:masses:R:1:momenta:R:3:velo:R:3", " r m p q 0 u v 0");
     if (frame->extras.coloured)
         bp_print_add_columns(file, &pattern, ":color:R:3", " R G B");
+    if (frame->extras.unwrapped)
+        bp_print_add_columns(file, &pattern, ":unwrapped:R:3", " X Y 0");
     bp_print_add_columns(file, &pattern, ":mass:R:1", " m");
     (void)fprintf(file, " pbc=\"%c %c F\" Step=%" PRIu64 " Time=%s\n", frame->periodic[0] ? 'T' : 'F',
                   frame->periodic[1] ? 'T' : 'F', frame->step, bp_print_time(frame).text);

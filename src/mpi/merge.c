@@ -121,7 +121,8 @@ static bp_frame describe_all(const bp_frame *own)
     bp_frame all = *own;
     all.count = (size_t)bp_comm_total(bp_job_comm(), (int64_t)own->count);
     if (all.count > 0)
-        all.extras = (bp_frame_extras){(uint64_t)~most[0], (uint32_t)~most[1], (uint32_t)most[2], (uint64_t)most[3]};
+        all.extras = (bp_frame_extras){(uint64_t)~most[0], (uint32_t)~most[1], (uint32_t)most[2], (uint32_t)most[3],
+                                       extras->unwrapped};
     return all;
 }
 

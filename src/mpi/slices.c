@@ -11,7 +11,7 @@
 
 enum { CHUNK = 1 << 15 }; // records: a parallel file system wants a megabyte or more at a time
 
-static uint8_t chunk[CHUNK * BP_CHECKPOINT_RECORD_SIZE];
+static uint8_t chunk[CHUNK * BP_CHECKPOINT_LONG_RECORD_SIZE];
 
 static size_t chunk_size(uint64_t first, uint64_t last)
 {
@@ -58,8 +58,8 @@ static bp_status read_slice(bp_world **world, bp_file *file, uint64_t *balance)
         status = bp_inspect_reserve(*world, bp_job_room(count));
     for (uint64_t first = slice.first; first < slice.last && status == BP_OK; first += CHUNK) {
         size_t size = chunk_size(first, slice.last);
-        status = bp_file_read(file, bp_checkpoint_offset(&layout, first), chunk, size * BP_CHECKPOINT_RECORD_SIZE);
-        *balance += bp_checkpoint_sum(chunk, size);
+        status = bp_file_read(file, bp_checkpoint_offset(&layout, first), chunk, size * layout.record_size);
+        *balance += bp_checkpoint_sum(&layout, chunk, size);
         if (status == BP_OK)
             status = bp_checkpoint_add_records(*world, &layout, chunk, size);
     }
@@ -135,9 +135,8 @@ static void write_slice(const bp_world *world, bp_file *file)
     for (size_t first = 0; first < own && file->status == BP_OK; first += CHUNK) {
         size_t size = chunk_size(first, own);
         bp_checkpoint_pack_records(world, first, size, chunk);
-        sum += bp_checkpoint_sum(chunk, size);
-        bp_file_write(file, bp_checkpoint_offset(&layout, through - own + first), chunk,
-                      size * BP_CHECKPOINT_RECORD_SIZE);
+        sum += bp_checkpoint_sum(&layout, chunk, size);
+        bp_file_write(file, bp_checkpoint_offset(&layout, through - own + first), chunk, size * layout.record_size);
     }
     sum = add_up(sum);
     if (!bp_job_is_first())

@@ -69,6 +69,8 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
         FIELD(PHYSICS, COUNT, lifespan), .fallback = "0", .maximum = UINT32_MAX},
     [BP_OPTION_NUDGE] = {"nudge", "SPEED", "the speed given to a ball that a swap has stopped dead",
         FIELD(PHYSICS, REAL, nudge), .fallback = "0", .maximum = BP_MAX_SPEED},
+    [BP_OPTION_UNWRAPPED] = {"unwrapped", NULL, "keep unwrapped positions in a periodic box, and write them to files",
+        FIELD(PHYSICS, FLAG, unwrapped)},
 
     [BP_OPTION_THREADS] = {"threads", "auto|N", "auto takes as many of those that OpenMP offers as pay off",
         FIELD(WORK, COUNT, threads), .fallback = "auto", .minimum = 1, .maximum = BP_MAX_THREADS, .choices = automatic},
@@ -171,6 +173,8 @@ static bp_status apply_one(const bp_options *options, bp_option_id id, bp_world 
         return bp_world_set_lifespan(world, (uint32_t)options->lifespan);
     case BP_OPTION_NUDGE:
         return bp_world_set_nudge(world, options->nudge);
+    case BP_OPTION_UNWRAPPED:
+        return bp_world_set_unwrapping(world, options->unwrapped);
     case BP_OPTION_THREADS:
         return bp_world_set_threads(world, (int)options->threads);
     case BP_OPTION_SIMD:

@@ -47,6 +47,7 @@ typedef enum bp_option_id {
     BP_OPTION_SQUASH,
     BP_OPTION_LIFESPAN,
     BP_OPTION_NUDGE,
+    BP_OPTION_UNWRAPPED,
     BP_OPTION_THREADS,
     BP_OPTION_SIMD,
     BP_OPTION_BROADPHASE,
@@ -92,6 +93,7 @@ typedef struct bp_options {
     double squash;
     uint64_t lifespan;
     double nudge;
+    bool unwrapped;
 
     uint64_t threads;
     bp_simd simd;

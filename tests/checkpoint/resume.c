@@ -16,13 +16,13 @@ static bool are_same(const bp_world *one, const bp_world *other)
     uint8_t headers[2][HEADER_ROOM] = {{0}};
     uint64_t sums[2];
     for (int i = 0; i < 2; i++) {
-        static uint8_t records[(BALLS + LEGS) * BP_CHECKPOINT_RECORD_SIZE];
+        static uint8_t records[(BALLS + LEGS) * BP_CHECKPOINT_LONG_RECORD_SIZE];
         size_t count = bp_world_count(worlds[i]);
         bp_checkpoint_layout layout = bp_checkpoint_layout_of(worlds[i]);
         assert_true(layout.header_size <= HEADER_ROOM);
         bp_checkpoint_pack_header(worlds[i], &layout, headers[i]);
         bp_checkpoint_pack_records(worlds[i], 0, count, records);
-        sums[i] = bp_checkpoint_sum(records, count);
+        sums[i] = bp_checkpoint_sum(&layout, records, count);
     }
     return bp_world_hash(one) == bp_world_hash(other) && sums[0] == sums[1] &&
            memcmp(headers[0], headers[1], sizeof *headers) == 0 &&
@@ -73,14 +73,15 @@ static void slices_may_be_written_in_any_order(void **state)
     size_t count = bp_world_count(world);
     size_t cut = count / 3;
     bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
-    static uint8_t file[HEADER_ROOM + (BALLS + 1) * BP_CHECKPOINT_RECORD_SIZE];
+    static uint8_t file[HEADER_ROOM + (BALLS + 1) * BP_CHECKPOINT_LONG_RECORD_SIZE];
     uint8_t *early = file + bp_checkpoint_offset(&layout, 0);
     uint8_t *late = file + bp_checkpoint_offset(&layout, count - cut);
     bp_checkpoint_pack_header(world, &layout, file);
     bp_checkpoint_pack_records(world, cut, count - cut, early);
     bp_checkpoint_pack_records(world, 0, cut, late);
     bp_checkpoint_put(file + bp_checkpoint_offset(&layout, count),
-                      bp_checkpoint_sum(early, count - cut) + bp_checkpoint_sum(late, cut), BP_CHECKPOINT_TRAILER_SIZE);
+                      bp_checkpoint_sum(&layout, early, count - cut) + bp_checkpoint_sum(&layout, late, cut),
+                      BP_CHECKPOINT_TRAILER_SIZE);
 
     bp_world *copy = NULL;
     assert_ok(bp_world_load(

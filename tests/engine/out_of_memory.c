@@ -23,13 +23,15 @@ typedef enum deed {
     READ_ARRAY,
     KICK,
     MEASURE_OVERLAP,
+    LIST_OVERLAPS,
+    UNWRAP,
     SAVE,
     LOAD
 } deed;
 
-static const deed deeds[] = {CREATE,          ADD,  STEP,   READ,     ADD_WITH_IDS, STEP, WRITE,
-                             CHANGE_SETTINGS, STEP, REMOVE, READ_ALL, READ_ARRAY,   KICK, SAVE,
-                             MEASURE_OVERLAP, STEP, LOAD,   STEP};
+static const deed deeds[] = {CREATE,        ADD,    STEP,     READ,       ADD_WITH_IDS, STEP,   WRITE, CHANGE_SETTINGS,
+                             STEP,          REMOVE, READ_ALL, READ_ARRAY, KICK,         UNWRAP, SAVE,  MEASURE_OVERLAP,
+                             LIST_OVERLAPS, STEP,   LOAD,     STEP};
 
 typedef struct life {
     bp_boundary boundary;
@@ -93,6 +95,10 @@ static bp_status perform(life *run, deed what)
         return bp_world_write_floats(run->world, BP_UPDATE_KICK, BP_ORDER_ID, values, NULL, bp_world_count(run->world));
     case MEASURE_OVERLAP:
         return bp_world_measure_overlap(run->world, 0, NULL, NULL, NULL);
+    case LIST_OVERLAPS:
+        return bp_world_list_overlaps(run->world, 0, &(const bp_overlap *){NULL}, &(size_t){0});
+    case UNWRAP:
+        return bp_world_set_unwrapping(run->world, 1);
     case SAVE:
         return bp_world_save(run->world, run->path);
     default:

@@ -197,6 +197,8 @@ static inline bp_world *draw_world(uint64_t seed, size_t most_balls, bool furnis
                                        plan.side[0] * plan.size, plan.side[1] * plan.size, boundary);
     if (status == BP_OK)
         status = draw_settings(&state, &plan, world);
+    if (status == BP_OK)
+        status = bp_world_set_unwrapping(world, plan.count % 3 != 0);
     for (size_t index = 0; index < plan.count && status == BP_OK; index++) {
         bp_ball ball = draw_ball(&state, &plan, index);
         status = bp_world_add_with_ids(world, &ball, 1);

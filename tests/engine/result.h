@@ -7,13 +7,14 @@
 #include "support/check.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 // A seed draws its own rules, and some of those keep a back end from its fastest path. So each also runs on the default
 // ones, with the gravity and restitutions that it drew; and among walls, on its own rules or the default ones by turns.
 typedef enum variant { VARIANT_DRAWN, VARIANT_DEFAULT, VARIANT_FURNISHED, VARIANT_COUNT } variant;
 
 typedef struct result {
-    uint64_t hash, trace, count, events, overlaps, walls;
+    uint64_t hash, trace, count, events, overlaps, walls, unwrapped;
     uint64_t totals[BP_TOTAL_RETIRED + 1];
     double quantities[BP_QUANTITY_VIRIAL + 1];
     double mean_overlap, deepest_overlap;
@@ -42,7 +43,7 @@ static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant r
     return world;
 }
 
-// These two assert nothing, so any thread may call them.
+// These three assert nothing, so any thread may call them.
 static inline bp_status result_step(bp_world *world, int steps, result *outcome)
 {
     bp_status status = BP_OK;
@@ -55,6 +56,20 @@ static inline bp_status result_step(bp_world *world, int steps, result *outcome)
     return status;
 }
 
+// A sum over the balls of all ranks, or 0 if they are not kept.
+static inline uint64_t result_unwrapped(bp_world *world)
+{
+    size_t count = bp_inspect_own_count(world);
+    double(*positions)[2] = malloc((count + 1) * sizeof *positions);
+    uint64_t sum = 0;
+    if (bp_world_read_doubles(world, BP_ATTRIBUTE_UNWRAPPED_POSITION, BP_ORDER_STORAGE, (double *)positions, NULL,
+                              count) == BP_OK)
+        for (size_t i = 0; i < count; i++)
+            sum += hash_bytes(1, positions[i], sizeof *positions) >> 24;
+    free(positions);
+    return (uint64_t)bp_comm_total(bp_inspect_comm(world), (int64_t)sum);
+}
+
 static inline bp_status result_finish(bp_world *world, result *outcome)
 {
     outcome->hash = bp_world_hash(world);
@@ -65,6 +80,7 @@ static inline bp_status result_finish(bp_world *world, result *outcome)
     for (size_t count = bp_world_list_walls(world, ids, 16);
          count && bp_world_read_wall(world, ids[count - 1], &wall) == BP_OK; count--)
         outcome->walls = hash_bytes(outcome->walls, &wall, sizeof wall);
+    outcome->unwrapped = result_unwrapped(world);
     outcome->audit = bp_inspect_audit(world);
     for (int total = 0; total <= BP_TOTAL_RETIRED; total++)
         outcome->totals[total] = bp_world_total(world, (bp_total)total);

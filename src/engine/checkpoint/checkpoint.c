@@ -21,7 +21,7 @@ static size_t chunk_size(uint64_t first, uint64_t count)
 
 static uint8_t *allocate_chunk(void)
 {
-    uint8_t *chunk = malloc((size_t)CHUNK * BP_CHECKPOINT_RECORD_SIZE);
+    uint8_t *chunk = malloc((size_t)CHUNK * BP_CHECKPOINT_LONG_RECORD_SIZE);
     if (!chunk)
         bp_error_set(BP_ERROR_MEMORY, "out of memory for a checkpoint's buffer");
     return chunk;
@@ -40,8 +40,8 @@ static bp_status write_world(const bp_world *world, FILE *file, uint8_t *chunk)
     for (size_t first = 0; first < layout.count && !ferror(file); first += CHUNK) {
         size_t size = chunk_size(first, layout.count);
         bp_checkpoint_pack_records(world, first, size, chunk);
-        sum += bp_checkpoint_sum(chunk, size);
-        (void)fwrite(chunk, BP_CHECKPOINT_RECORD_SIZE, size, file);
+        sum += bp_checkpoint_sum(&layout, chunk, size);
+        (void)fwrite(chunk, layout.record_size, size, file);
     }
     bp_checkpoint_put(chunk, sum, BP_CHECKPOINT_TRAILER_SIZE);
     (void)fwrite(chunk, BP_CHECKPOINT_TRAILER_SIZE, 1, file);
@@ -122,9 +122,9 @@ static bp_status read_balls(bp_world *world, FILE *file, const bp_checkpoint_lay
     uint64_t sum = 0;
     for (uint64_t first = 0; first < count; first += CHUNK) {
         size_t size = chunk_size(first, count);
-        if (fread(chunk, BP_CHECKPOINT_RECORD_SIZE, size, file) != size)
+        if (fread(chunk, layout->record_size, size, file) != size)
             return refuse_length(layout, true);
-        sum += bp_checkpoint_sum(chunk, size);
+        sum += bp_checkpoint_sum(layout, chunk, size);
         bp_status status = bp_checkpoint_add_records(world, layout, chunk, size);
         if (status != BP_OK)
             return status;

@@ -12,6 +12,7 @@ enum {
     BP_CHECKPOINT_VERSION = 2,
     BP_CHECKPOINT_OPENING_SIZE = 32, // enough of a file's start to tell its layout
     BP_CHECKPOINT_RECORD_SIZE = 48,
+    BP_CHECKPOINT_LONG_RECORD_SIZE = 56, // with laps
     BP_CHECKPOINT_TRAILER_SIZE = 8
 };
 
@@ -19,12 +20,13 @@ typedef struct bp_checkpoint_layout {
     uint64_t version;
     uint64_t count; // of the balls in the whole file
     size_t header_size;
+    size_t record_size; // in a file that is being read, known once the header is unpacked
 } bp_checkpoint_layout;
 
 // Where a record starts. With the number of balls, where the trailer does.
 static inline uint64_t bp_checkpoint_offset(const bp_checkpoint_layout *layout, uint64_t record)
 {
-    return layout->header_size + record * BP_CHECKPOINT_RECORD_SIZE;
+    return layout->header_size + record * layout->record_size;
 }
 
 // Little-endian numbers of up to 8 bytes. The trailer is one of them.
@@ -54,11 +56,13 @@ void bp_checkpoint_pack_header(const bp_world *world, const bp_checkpoint_layout
 // These two take as much of the opening, and then of the header, as the file had. The second makes the world without
 // its balls. Their messages, and those of bp_checkpoint_add_records, lack the file's name. Errors: FORMAT, MEMORY.
 bp_status bp_checkpoint_read_layout(const uint8_t *opening, size_t size, bp_checkpoint_layout *layout);
-bp_status bp_checkpoint_unpack_header(const bp_checkpoint_layout *layout, const uint8_t *header, size_t size,
+bp_status bp_checkpoint_unpack_header(bp_checkpoint_layout *layout, const uint8_t *header, size_t size,
                                       bp_world **world);
 
 // See bp_inspect_set_bookmark.
 bp_status bp_checkpoint_set_bookmark(bp_world *world, const void *bytes, size_t size);
+
+size_t bp_checkpoint_record_size(const bp_world *world);
 
 // Packs the balls in `count` slots from `first`.
 void bp_checkpoint_pack_records(const bp_world *world, size_t first, size_t count, uint8_t *records);
@@ -68,7 +72,7 @@ bp_status bp_checkpoint_add_records(bp_world *world, const bp_checkpoint_layout 
                                     size_t count);
 
 // Sums of slices add up, modulo 2^64, to the sum of the whole.
-uint64_t bp_checkpoint_sum(const uint8_t *records, size_t count);
+uint64_t bp_checkpoint_sum(const bp_checkpoint_layout *layout, const uint8_t *records, size_t count);
 
 // The faults of a file as a whole, with messages that lack its name: it does not have the `length` of its balls,
 // they would not fit in `memory`, their sum is not the trailer's, or an id comes twice. The last sorts the ids.

@@ -21,7 +21,8 @@ enum {
 
 bp_checkpoint_layout bp_checkpoint_layout_of(const bp_world *world)
 {
-    bp_checkpoint_layout layout = {BP_CHECKPOINT_VERSION, bp_world_balls(world), BP_CHECKPOINT_OPENING_SIZE + WORD};
+    bp_checkpoint_layout layout = {BP_CHECKPOINT_VERSION, bp_world_balls(world), BP_CHECKPOINT_OPENING_SIZE + WORD,
+                                   bp_checkpoint_record_size(world)};
     for (const bp_section *section = bp_sections; section->tag[0]; section++)
         layout.header_size += section->size(world) ? HEADING + section->size(world) : 0;
     return layout;
@@ -76,7 +77,7 @@ bp_status bp_checkpoint_read_layout(const uint8_t *opening, size_t size, bp_chec
     uint64_t header_size = version == 1 ? FIRST_VERSION_SIZE : bp_checkpoint_get(opening + SIZE_AT, WORD);
     if (version == 0 || header_size < BP_CHECKPOINT_OPENING_SIZE + WORD || header_size > LARGEST)
         return bp_error_set(BP_ERROR_FORMAT, "it is damaged: its version or the size of its header is impossible");
-    *layout = (bp_checkpoint_layout){version, bp_checkpoint_get(opening + COUNT_AT, WORD), header_size};
+    *layout = (bp_checkpoint_layout){version, bp_checkpoint_get(opening + COUNT_AT, WORD), header_size, 0};
     return BP_OK;
 }
 
@@ -97,7 +98,7 @@ static bp_status unpack_sections(const uint8_t *header, size_t end, bp_world **w
                                : bp_error_set(BP_ERROR_FORMAT, "it has no section that belongs at byte %zu", at);
 }
 
-bp_status bp_checkpoint_unpack_header(const bp_checkpoint_layout *layout, const uint8_t *header, size_t size,
+bp_status bp_checkpoint_unpack_header(bp_checkpoint_layout *layout, const uint8_t *header, size_t size,
                                       bp_world **world)
 {
     *world = NULL;
@@ -111,6 +112,7 @@ bp_status bp_checkpoint_unpack_header(const bp_checkpoint_layout *layout, const 
                             BP_MAX_BALLS);
     bp_status status = layout->version == 1 ? bp_sections->unpack(world, header + SIZE_AT, end - SIZE_AT)
                                             : unpack_sections(header, end, world);
+    layout->record_size = bp_checkpoint_record_size(*world);
     if (status == BP_OK)
         return BP_OK;
     bp_world_destroy(*world);

@@ -12,28 +12,35 @@
 enum { WORD = 4, BATCH = 256 };
 
 // The order in the file, which stays as it is if bp_field changes.
-static const bp_field order[] = {BP_FIELD_ID_LOW, BP_FIELD_ID_HIGH, BP_FIELD_X,       BP_FIELD_Y,
-                                 BP_FIELD_VX,     BP_FIELD_VY,      BP_FIELD_RADIUS,  BP_FIELD_MASS,
-                                 BP_FIELD_COLOUR, BP_FIELD_TYPE,    BP_FIELD_TOUCHED, BP_FIELD_BOUNCES};
+static const bp_field order[] = {BP_FIELD_ID_LOW,  BP_FIELD_ID_HIGH, BP_FIELD_X,      BP_FIELD_Y,      BP_FIELD_VX,
+                                 BP_FIELD_VY,      BP_FIELD_RADIUS,  BP_FIELD_MASS,   BP_FIELD_COLOUR, BP_FIELD_TYPE,
+                                 BP_FIELD_TOUCHED, BP_FIELD_BOUNCES, BP_FIELD_LAPS_X, BP_FIELD_LAPS_Y};
 
-_Static_assert(sizeof order / sizeof *order == BP_FIELD_COUNT && WORD * BP_FIELD_COUNT == BP_CHECKPOINT_RECORD_SIZE,
+_Static_assert(sizeof order / sizeof *order == BP_FIELD_COUNT &&
+                   WORD * BP_FIELD_COUNT == BP_CHECKPOINT_LONG_RECORD_SIZE,
                "a new field of the balls needs a new version");
+
+size_t bp_checkpoint_record_size(const bp_world *world)
+{
+    return bp_world_get_unwrapping(world) ? BP_CHECKPOINT_LONG_RECORD_SIZE : BP_CHECKPOINT_RECORD_SIZE;
+}
 
 void bp_checkpoint_pack_records(const bp_world *world, size_t first, size_t count, uint8_t *records)
 {
+    size_t words = bp_checkpoint_record_size(world) / WORD;
     bp_balls_fetch(world);
     for (size_t slot = first; slot < first + count; slot++) {
         bp_record record = bp_balls_get_record(world, slot);
-        for (size_t i = 0; i < BP_FIELD_COUNT; i++, records += WORD)
+        for (size_t i = 0; i < words; i++, records += WORD)
             bp_checkpoint_put(records, record.words[order[i]].bits, WORD);
     }
 }
 
-uint64_t bp_checkpoint_sum(const uint8_t *records, size_t count)
+uint64_t bp_checkpoint_sum(const bp_checkpoint_layout *layout, const uint8_t *records, size_t count)
 {
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += XXH3_64bits(records + i * BP_CHECKPOINT_RECORD_SIZE, BP_CHECKPOINT_RECORD_SIZE);
+        sum += XXH3_64bits(records + i * layout->record_size, layout->record_size);
     return sum;
 }
 
@@ -61,7 +68,8 @@ bp_status bp_checkpoint_add_records(bp_world *world, const bp_checkpoint_layout 
         bp_record batch[BATCH];
         size_t size = count - first < BATCH ? count - first : BATCH;
         for (bp_record *record = batch; record < batch + size; record++) {
-            for (size_t i = 0; i < BP_FIELD_COUNT; i++, records += WORD)
+            *record = (bp_record){0};
+            for (size_t i = 0; i < layout->record_size / WORD; i++, records += WORD)
                 record->words[order[i]].bits = (uint32_t)bp_checkpoint_get(records, WORD);
             uint32_t *touched = &record->words[BP_FIELD_TOUCHED].bits;
             if (layout->version == 1 && *touched) // which kept the substep, and no age

@@ -180,8 +180,29 @@ static bp_status unpack_bookmark(bp_world **world, const uint8_t *bytes, size_t 
     return bp_checkpoint_set_bookmark(*world, bytes, size);
 }
 
+// ---- Laps, which make the records longer ----------------------------------------------------------------------------
+
+static size_t size_of_laps(const bp_world *world)
+{
+    return bp_world_get_unwrapping(world) ? sizeof(uint64_t) : 0;
+}
+
+static void pack_laps(const bp_world *world, uint8_t *bytes)
+{
+    bp_checkpoint_put(bytes, bp_checkpoint_record_size(world), sizeof(uint64_t));
+}
+
+static bp_status unpack_laps(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    bp_status status = check_size("laps", size, sizeof(uint64_t));
+    if (status == BP_OK && bp_checkpoint_get(bytes, size) != BP_CHECKPOINT_LONG_RECORD_SIZE)
+        return bp_error_set(BP_ERROR_FORMAT, "the size of its records is impossible");
+    return status == BP_OK ? bp_world_set_unwrapping(*world, true) : status;
+}
+
 const bp_section bp_sections[] = {{"world", size_of_world, pack_world, unpack_world},
                                   {"control", size_of_control, pack_control, unpack_control},
                                   {"walls", bp_saved_walls_size, bp_saved_walls_pack, bp_saved_walls_unpack},
+                                  {"laps", size_of_laps, pack_laps, unpack_laps},
                                   {"mark", size_of_bookmark, pack_bookmark, unpack_bookmark},
                                   {.tag = ""}};

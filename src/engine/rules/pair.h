@@ -26,6 +26,12 @@ static inline bool bp_pair_find(const bp_substep *substep, const bp_body *first,
         bp_tally_count(tally, BP_COUNT_OVERLAPS, 1);
         bp_tally_count(tally, BP_COUNT_DEPTH, (int64_t)(depth * BP_DEPTH_ONE));
         bp_tally_top(tally, BP_TOP_DEPTH, depth);
+        if (substep->listing) { // an event that has the depth for its impulse
+            bool turned = second->id < first->id;
+            bp_collision_event event = {
+                .first = turned ? second->id : first->id, .second = turned ? first->id : second->id, .impulse = depth};
+            bp_tally_event(tally, &event);
+        }
     }
     return true;
 }
@@ -62,7 +68,8 @@ static inline void bp_pair_record(const bp_substep *substep, const bp_body *firs
                                 normal.x + 0.0,
                                 normal.y + 0.0,
                                 ball->mass * bp_magnitude(turned ? changes.second : changes.first),
-                                substep->end - since * box->unit, BP_EVENT_NO_WALL};
+                                substep->end - since * box->unit,
+                                BP_EVENT_NO_WALL};
     bp_tally_event(tally, &event);
 }
 

@@ -19,6 +19,7 @@ typedef struct bp_substep {
     bp_flag colliding, swapping, rewinding, falling;
     bp_flag touching, mortal; // whether BP_FIELD_TOUCHED and BP_FIELD_BOUNCES are kept
     bp_flag recording, auditing;
+    bp_flag listing;      // the overlaps; only a survey sets it
     bp_flag bedding;      // contacts between bedded balls are springs
     float deepest_spring; // over the smaller radius
 

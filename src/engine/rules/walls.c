@@ -246,10 +246,11 @@ static bp_path path_of(const bp_substep *substep, const bp_body *body, bp_vector
     return (bp_path){from, bp_plus(from, move), flying, bp_walls_clearance(substep, body->radius)};
 }
 
-static int32_t place_along(const bp_box *box, int axis, int32_t clearance, int64_t position)
+static int32_t place_along(const bp_box *box, int axis, int32_t clearance, int64_t position, uint32_t *laps)
 {
     if (bp_walls_is_clear(box, axis, clearance, position))
         return (int32_t)position;
+    *laps += bp_box_laps(box, axis, position);
     bp_vector span = bp_meeting_span(box, axis, clearance);
     return box->period[axis] ? bp_box_wrap(box, axis, position)
                              : (int32_t)((double)position < span.x ? span.x : span.y);
@@ -266,8 +267,8 @@ void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int
         across = llrint(end.x) - (int64_t)path.from.x;
         up = llrint(end.y) - (int64_t)path.from.y;
     }
-    body->position[0] = place_along(box, 0, clearance, body->position[0] + across);
-    body->position[1] = place_along(box, 1, clearance, body->position[1] + up);
+    body->position[0] = place_along(box, 0, clearance, body->position[0] + across, &body->laps[0]);
+    body->position[1] = place_along(box, 1, clearance, body->position[1] + up, &body->laps[1]);
 }
 
 // The half unit leaves alone every shift that rounds to a clear place, so the collision kernel need not ask.

@@ -10,6 +10,7 @@ typedef struct bp_body {
     float radius, mass;
     uint64_t id;
     uint32_t touched, bounces; // BP_FIELD_TOUCHED and BP_FIELD_BOUNCES
+    uint32_t laps[2];
 } bp_body;
 
 static inline float bp_body_speed_squared(const bp_body *body)

@@ -40,6 +40,13 @@ static inline int32_t bp_box_wrap(const bp_box *box, int axis, int64_t position)
     return (int32_t)(rest < 0 ? rest + box->period[axis] : rest);
 }
 
+// The periods that bp_box_wrap takes away, modulo 2^32.
+static inline uint32_t bp_box_laps(const bp_box *box, int axis, int64_t position)
+{
+    int64_t taken = position - bp_box_wrap(box, axis, position);
+    return taken && box->period[axis] ? (uint32_t)(taken / box->period[axis]) : 0;
+}
+
 // How many periods (-1, 0 or 1) to add to a difference of stored positions to make it the shortest.
 static inline int bp_box_image(const bp_box *box, int axis, int32_t difference)
 {

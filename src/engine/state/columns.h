@@ -24,6 +24,8 @@ typedef enum bp_field {
     BP_FIELD_TYPE,
     BP_FIELD_TOUCHED, // see rules/touch.h
     BP_FIELD_BOUNCES,
+    BP_FIELD_LAPS_X, // the periods that have been taken from the position, modulo 2^32; 0 unless they are counted
+    BP_FIELD_LAPS_Y,
     BP_FIELD_COUNT
 } bp_field;
 
@@ -41,13 +43,15 @@ static inline uint64_t bp_columns_get_id(const bp_column *columns, size_t slot)
 
 static inline bp_body bp_columns_get_body(const bp_column *columns, size_t slot)
 {
-    return (bp_body){{columns[BP_FIELD_X].values[slot].fixed, columns[BP_FIELD_Y].values[slot].fixed},
-                     {columns[BP_FIELD_VX].values[slot].real, columns[BP_FIELD_VY].values[slot].real},
-                     bp_column_get(&columns[BP_FIELD_RADIUS], slot).real,
-                     bp_column_get(&columns[BP_FIELD_MASS], slot).real,
-                     bp_columns_get_id(columns, slot),
-                     bp_column_get(&columns[BP_FIELD_TOUCHED], slot).bits,
-                     bp_column_get(&columns[BP_FIELD_BOUNCES], slot).bits};
+    return (bp_body){
+        {columns[BP_FIELD_X].values[slot].fixed, columns[BP_FIELD_Y].values[slot].fixed},
+        {columns[BP_FIELD_VX].values[slot].real, columns[BP_FIELD_VY].values[slot].real},
+        bp_column_get(&columns[BP_FIELD_RADIUS], slot).real,
+        bp_column_get(&columns[BP_FIELD_MASS], slot).real,
+        bp_columns_get_id(columns, slot),
+        bp_column_get(&columns[BP_FIELD_TOUCHED], slot).bits,
+        bp_column_get(&columns[BP_FIELD_BOUNCES], slot).bits,
+        {bp_column_get(&columns[BP_FIELD_LAPS_X], slot).bits, bp_column_get(&columns[BP_FIELD_LAPS_Y], slot).bits}};
 }
 
 // Stores what the rules may change. A step gives arrays to the fields that its rules will write.
@@ -56,6 +60,8 @@ static inline void bp_columns_put_body(const bp_column *columns, size_t slot, co
     for (int axis = 0; axis < 2; axis++) {
         columns[BP_FIELD_X + axis].values[slot].fixed = body->position[axis];
         columns[BP_FIELD_VX + axis].values[slot].real = body->velocity[axis];
+        if (columns[BP_FIELD_LAPS_X + axis].mask)
+            columns[BP_FIELD_LAPS_X + axis].values[slot].bits = body->laps[axis];
     }
     if (columns[BP_FIELD_TOUCHED].mask)
         columns[BP_FIELD_TOUCHED].values[slot].bits = body->touched;

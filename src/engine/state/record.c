@@ -105,3 +105,13 @@ bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t i
         [BP_FIELD_TYPE] = {.bits = ball->type},
     }};
 }
+
+void bp_record_count_laps(const bp_box *box, const bp_ball *ball, bp_record *record)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        double taken =
+            (axis ? ball->y : ball->x) - bp_box_coordinate(box, axis, record->words[BP_FIELD_X + axis].fixed);
+        record->words[BP_FIELD_LAPS_X + axis].bits =
+            (uint32_t)llrint(fmod(taken, 0x1p32 * box->side[axis]) / box->side[axis]);
+    }
+}

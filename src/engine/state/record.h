@@ -12,6 +12,9 @@ bp_status bp_record_check(const bp_box *box, const bp_ball *ball);
 
 bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t id);
 
+// Gives a ball's record the laps that were taken from its position.
+void bp_record_count_laps(const bp_box *box, const bp_ball *ball, bp_record *record);
+
 static inline bp_ball bp_record_to_ball(const bp_box *box, const bp_record *record)
 {
     const bp_word *words = record->words;

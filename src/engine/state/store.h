@@ -58,11 +58,33 @@ static inline bp_word *bp_store_velocities(const bp_store *store, int axis)
     return store->columns[BP_FIELD_VX + axis].values;
 }
 
+static inline bool bp_store_counts_laps(const bp_store *store)
+{
+    return store->columns[BP_FIELD_LAPS_Y].mask;
+}
+
+// What a ball's laps would be if its position were wrapped.
+static inline uint32_t bp_store_laps(const bp_store *store, const bp_box *box, int axis, size_t slot)
+{
+    if (!bp_store_counts_laps(store))
+        return 0;
+    return store->columns[BP_FIELD_LAPS_X + axis].values[slot].bits +
+           bp_box_laps(box, axis, bp_store_positions(store, axis)[slot].fixed);
+}
+
+static inline double bp_store_unwrapped(const bp_store *store, const bp_box *box, int axis, size_t slot)
+{
+    return bp_box_coordinate(box, axis, bp_store_positions(store, axis)[slot].fixed) +
+           (int32_t)bp_store_laps(store, box, axis, slot) * box->side[axis];
+}
+
 // Brings a ball that has drifted over a periodic edge back into the box.
 static inline void bp_store_wrap(const bp_store *store, const bp_box *box, size_t slot)
 {
     for (int axis = 0; axis < 2; axis++) {
         bp_word *position = bp_store_positions(store, axis) + slot;
+        if (bp_store_counts_laps(store))
+            store->columns[BP_FIELD_LAPS_X + axis].values[slot].bits = bp_store_laps(store, box, axis, slot);
         position->fixed = bp_box_wrap(box, axis, position->fixed);
     }
 }

@@ -24,6 +24,17 @@ static char *print_product(char *text, double value, double factor)
     return bp_decimal_write(text, value * factor, bp_decimal_float_slack(value) * factor);
 }
 
+// An unwrapped position is a whole number of units from the corner, and of sides. Half a unit parts the last of those
+// units from the next side.
+static double wrapped(double value, int axis, const bp_frame *frame)
+{
+    double offset = value - frame->corner[axis];
+    double laps = frame->periodic[axis] ? floor((offset + frame->unit / 4) / frame->side[axis]) : 0;
+    if (laps == 0)
+        return value;
+    return frame->corner[axis] + rint((offset - laps * frame->side[axis]) / frame->unit) * frame->unit;
+}
+
 // Anything within half a unit reads back the same, so a centre on a wall can be written on the wall's inner side.
 static char *print_position(char *text, double value, int axis, const bp_frame *frame, const bp_pattern *pattern)
 {
@@ -68,7 +79,11 @@ static char *print_field(char *text, char letter, const bp_ball *ball, const bp_
         return stpcpy(text, bp_elements[ball->type < BP_ELEMENT_COUNT ? ball->type : 0].symbol);
     case 'x':
     case 'y':
-        return print_position(text, letter == 'x' ? ball->x : ball->y, letter == 'y', frame, pattern);
+        return print_position(text, wrapped(letter == 'x' ? ball->x : ball->y, letter == 'y', frame), letter == 'y',
+                              frame, pattern);
+    case 'X':
+    case 'Y':
+        return bp_decimal_write(text, letter == 'X' ? ball->x : ball->y, frame->unit / 2);
     case 'u':
     case 'v':
         return print_float(text, letter == 'u' ? ball->vx : ball->vy);

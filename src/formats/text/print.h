@@ -12,6 +12,7 @@
 //   i id        t type       T type + type_shift   s species
 //   x y         u v velocity p q momentum
 //   r radius    d diameter   m mass                D density of a sphere
+//   X Y the position, unwrapped
 //   c #rrggbb, or nothing    C the colour as a number       R G B its channels, from 0 to 1
 typedef struct bp_pattern {
     char letters[128];

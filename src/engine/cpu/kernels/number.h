@@ -10,6 +10,9 @@ static void wrap(const bp_world *world, bp_span slots)
     for (int axis = 0; axis < 2; axis++) {
         const int32_t period = world->box.period[axis];
         bp_word *positions = bp_store_positions(&world->store, axis);
+        const bp_column laps = world->store.columns[BP_FIELD_LAPS_X + axis];
+        for (size_t slot = slots.first; period && laps.mask && slot < slots.last; slot++)
+            laps.values[slot].bits += (uint32_t)((positions[slot].fixed >= period) - (positions[slot].fixed < 0));
         for (size_t slot = slots.first; period && slot < slots.last; slot++)
             positions[slot].fixed +=
                 (positions[slot].fixed < 0 ? period : 0) - (positions[slot].fixed >= period ? period : 0);
