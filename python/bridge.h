@@ -24,7 +24,7 @@ typedef struct bp_trajectory bp_trajectory;
 BP_API bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path);
 BP_API bp_status bp_bridge_add_frame(bp_world *world, bp_trajectory *trajectory);
 
-// Frees the trajectory. BP_OK puts its file in place, and any other status throws it away.
+// Closes the file, given how the writing went, and frees the trajectory.
 BP_API bp_status bp_bridge_close_trajectory(bp_trajectory *trajectory, bp_status status);
 
 // Call before a fork, or the child would wait for OpenMP threads that it does not have.

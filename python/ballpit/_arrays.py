@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import ArgumentError
 from ._native import ffi
@@ -14,24 +14,32 @@ Floats = NDArray[np.floating[Any]]
 Ids = NDArray[np.int64]
 Records = NDArray[np.void]
 
-#: In place of an id: the second party to a collision with a wall.
-NO_BALL = -1
+#: In a collision, in place of the second ball or of the wall.
+NO_BALL = NO_WALL = -1
 
 # Ids are below 2^63, and signed ones mix with other integers without turning into floats.
-_NUMPY_TYPES = {"double": "f8", "uint64_t": "i8", "uint32_t": "u4"}
+_NUMPY_TYPES = {"double": "f8", "uint64_t": "i8", "uint32_t": "u4", "char[64]": "U63"}
 
 
-def _dtype_of(struct: str) -> np.dtype[np.void]:
-    fields = ffi.typeof(struct).fields
-    return np.dtype({"names": [name for name, _ in fields],
-                     "formats": [_NUMPY_TYPES[field.type.cname] for _, field in fields],
-                     "offsets": [field.offset for _, field in fields],
-                     "itemsize": ffi.sizeof(struct)})
+def _fields_of(struct: str) -> list[tuple[str, str]]:
+    return [(name, _NUMPY_TYPES[field.type.cname]) for name, field in ffi.typeof(struct).fields]
 
 
-BALL = _dtype_of("bp_ball")
-CELL = _dtype_of("bp_cell")
-COLLISION = _dtype_of("bp_collision")
+def dtype_of(struct: str) -> np.dtype[np.void]:
+    """Records that lie in memory as a struct of numbers does."""
+    return np.dtype(_fields_of(struct), align=True)
+
+
+BALL = dtype_of("bp_ball")
+CELL = dtype_of("bp_cell")
+OVERLAP = dtype_of("bp_overlap")
+COLLISION = np.dtype([*_fields_of("bp_collision"), ("wall", "i8")])
+WALL = np.dtype(_fields_of("bp_wall"))
+
+
+def view(items: Any, count: int, dtype: DTypeLike) -> NDArray[Any]:
+    """The library's own memory as an array, which must be copied before the world is used again."""
+    return np.frombuffer(ffi.buffer(items, count * np.dtype(dtype).itemsize) if count else b"", dtype)
 
 
 def pointer(array: NDArray[Any] | None) -> Any:

@@ -76,6 +76,10 @@ class Balls(Handle):
         """The centres, shape (N, 2)."""
         return self._read(lib.BP_ATTRIBUTE_POSITION, (2,), order, dtype)
 
+    def unwrapped_positions(self, *, order: Order = "id", dtype: DTypeLike = np.float64) -> Floats:
+        """The centres as if the periodic box had not wrapped them since `unwrapped` was set, shape (N, 2)."""
+        return self._read(lib.BP_ATTRIBUTE_UNWRAPPED_POSITION, (2,), order, dtype)
+
     def velocities(self, *, order: Order = "id", dtype: DTypeLike = np.float64) -> Floats:
         """The velocities, shape (N, 2)."""
         return self._read(lib.BP_ATTRIBUTE_VELOCITY, (2,), order, dtype)

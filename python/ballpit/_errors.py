@@ -14,7 +14,7 @@ class LimitError(Error, ValueError):
 
 
 class NotFoundError(Error, KeyError):
-    """No ball has that id."""
+    """No ball or wall has that id."""
 
     __str__ = Exception.__str__  # a KeyError would quote its message
 
@@ -29,6 +29,10 @@ class FileError(Error, OSError):
 
 class FormatError(Error, ValueError):
     """A file is damaged, cut off, or from a later release."""
+
+
+class DeviceError(Error, RuntimeError):
+    """A device is missing, unfit, short of memory or lost."""
 
 
 class ClosedError(Error, ValueError):

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import CELL, COLLISION, Records, pair, pointer, real, whole
+from ._arrays import CELL, COLLISION, NO_WALL, OVERLAP, Records, dtype_of, pair, pointer, real, view, whole
 from ._native import Handle, Words, ffi, lib
 
+_C_COLLISION = dtype_of("bp_collision")
 _TOTALS = Words("bp_total", "_")
 
 
-class Overlap(NamedTuple):
+class OverlapSummary(NamedTuple):
     """How many pairs overlap, and their mean and greatest depth as shares of the smaller radius."""
 
     pairs: int
@@ -73,7 +74,9 @@ class Measurements(Handle):
             count = ffi.new("size_t *")
             listed = lib.bp_world_collisions(world, count)
             collisions = np.empty(count[0], COLLISION)
-            ffi.memmove(pointer(collisions), listed, collisions.nbytes)
+            collisions[list(_C_COLLISION.names or ())] = view(listed, len(collisions), _C_COLLISION)
+            walls = view(lib.bp_world_collision_walls(world, count), len(collisions), np.uint32).astype(np.int64)
+        collisions["wall"] = np.where(walls == np.iinfo(np.uint32).max, NO_WALL, walls)
         return collisions
 
     def field(self, columns: int, rows: int, *, corner: ArrayLike | None = None,
@@ -88,8 +91,15 @@ class Measurements(Handle):
                  *pair("size", (width, height) if size is None else size), *cells.shape[::-1], pointer(cells))
         return cells
 
-    def measure_overlap(self, threshold: float = 0) -> Overlap:
+    def measure_overlap(self, threshold: float = 0) -> OverlapSummary:
         """Sums up the pairs that overlap by more than `threshold`, a share of the smaller radius."""
         pairs, depths = ffi.new("uint64_t *"), ffi.new("double[2]")
         self._do(lib.bp_world_measure_overlap, real("threshold", threshold), pairs, depths, depths + 1)
-        return Overlap(pairs[0], *depths)
+        return OverlapSummary(pairs[0], *depths)
+
+    def overlaps(self, threshold: float = 0) -> Records:
+        """The pairs that overlap by more than `threshold`, in order of id, as records of dtype OVERLAP."""
+        pairs, count = ffi.new("bp_overlap **"), ffi.new("size_t *")
+        with self._use():
+            self._do(lib.bp_world_list_overlaps, real("threshold", threshold), pairs, count)
+            return view(pairs[0], count[0], OVERLAP).copy()

@@ -30,6 +30,7 @@ _ERRORS = {
     lib.BP_ERROR_NOT_FOUND: _errors.NotFoundError,
     lib.BP_ERROR_IO: _errors.FileError,
     lib.BP_ERROR_FORMAT: _errors.FormatError,
+    lib.BP_ERROR_DEVICE: _errors.DeviceError,
 }
 
 

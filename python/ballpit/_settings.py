@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from numpy.typing import ArrayLike
 
 from ._arrays import pair, real, whole
-from ._native import Handle, Words, lib
+from ._native import Handle, Words, decode, encode, lib
 
 Value = TypeVar("Value")
 BOUNDARIES = Words("bp_boundary")
@@ -75,6 +75,8 @@ class Settings(Handle):
     seed = _whole(lib.bp_world_get_seed, lib.bp_world_set_seed, 64, "Seeds all that is random in a step.")
     recording = _flag(lib.bp_world_get_recording, lib.bp_world_set_recording,
                       "Whether each step keeps the list that collisions() gives.")
+    unwrapped = _flag(lib.bp_world_get_unwrapping, lib.bp_world_set_unwrapping,
+                      "Whether unwrapped_positions() are kept. They are then written to files too.")
 
     threads = _whole(lib.bp_world_get_threads, lib.bp_world_set_threads, 31,
                      "Threads in a step. 0, or 'auto', takes as many as pay off. It changes no result.", "auto")
@@ -82,6 +84,21 @@ class Settings(Handle):
                    "The instruction set, which changes no result")
     broadphase = _choice(lib.bp_world_get_broadphase, lib.bp_world_set_broadphase, "bp_broadphase",
                          "How touching pairs are found, which changes no result")
+
+    @property
+    def device(self) -> str:
+        """What should step the world, which changes no result: cpu, gpu, auto, or opencl:N of devices()."""
+        with self._use() as world:
+            return decode(lib.bp_world_get_device(world))
+
+    @device.setter
+    def device(self, word: str) -> None:
+        self._do(lib.bp_world_set_device, encode(word))
+
+    @property
+    def device_name(self) -> str:
+        """What really steps the world: "cpu", or the name of a device."""
+        return decode(self._ask(lib.bp_world_device_name))
 
     @property
     def gravity(self) -> tuple[float, float]:

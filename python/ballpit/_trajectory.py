@@ -20,7 +20,7 @@ class Trajectory(Handle):
         self._own(opened[0], lambda trajectory: lib.bp_bridge_close_trajectory(trajectory, lib.BP_OK))
 
     def add(self, world: World) -> None:
-        """Writes the world as it is now. If that fails, the trajectory is closed and its file thrown away."""
+        """Writes the world as it is now. If that fails, the trajectory is closed, with the frames that are whole."""
         with self._use() as trajectory:
             status = world._ask(lib.bp_bridge_add_frame, trajectory)
             if status != lib.BP_OK:

@@ -16,15 +16,16 @@ from ._errors import Error, WorldWarning
 from ._measurements import Measurements
 from ._native import PathLike, Words, check, decode, encode, ffi, lib
 from ._settings import BOUNDARIES, Settings
+from ._walls import Walls
 
 Self = TypeVar("Self", bound="World")
 
 _SECONDS_BETWEEN_SIGNALS = 0.05
 _WARNINGS = Words("bp_warning")
-_NOT_IN_CHECKPOINTS = ("recording", "threads", "simd", "broadphase")
+_NOT_IN_CHECKPOINTS = ("recording", "threads", "simd", "broadphase", "device")
 
 
-class World(Settings, Balls, Measurements):
+class World(Settings, Balls, Walls, Measurements):
     """A box of balls. Its settings are properties, which may change between any two steps.
 
     One thread at a time may use a world: another gets BusyError. A world can be pickled and copied, and the copy goes

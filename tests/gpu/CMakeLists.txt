@@ -29,6 +29,10 @@ endif()
 if(BALLPIT_PROGRAMS)
   ballpit_add_python_test(commands.py ENVIRONMENT MOCK=${mock})
 endif()
+if(TARGET ballpit_python)
+  ballpit_add_python_test(package.py ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+                          BALLPIT_DEVICE=${BALLPIT_TEST_DEVICE})
+endif()
 
 # PoCL takes half a minute to compile the kernels, and then keeps them. Tests side by side would each do so.
 get_property(tests DIRECTORY PROPERTY TESTS)

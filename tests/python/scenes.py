@@ -5,8 +5,10 @@ import unittest
 import warnings
 from pathlib import Path
 
+import ase.io
 import ballpit
 import numpy as np
+from numpy.testing import assert_allclose
 from support.program import SOURCE, ProgramTest
 
 
@@ -57,6 +59,28 @@ class Scenes(ProgramTest):
         self.assertEqual((self.folder / "ours.xyz").read_text(), (self.folder / "theirs.xyz").read_text())
         self.assertRaisesRegex(ballpit.ClosedError, "trajectory is closed", trajectory.add, world)
         self.assertRaisesRegex(ValueError, "extension", ballpit.Trajectory, self.folder / "frames.data")
+
+    def test_trajectories_hold_unwrapped_positions_and_still_open(self):
+        options = dict(balls=20, packing=0.05, boundary="periodic", origin="-7.3,2", temperature=500)
+        world = ballpit.scene(**options, unwrapped=True)
+        world.step(200)
+        wanted = world.unwrapped_positions()
+        self.assertGreater(np.abs(wanted).max(), 2 * world.box[0])
+        typed = [f"--{name}={value}" for name, value in options.items()]
+        for extension in ".csv", ".dump", ".xyz":
+            self.ballpit("run", *typed, "--unwrapped", "--steps", 200, "--trajectory", "frames" + extension)
+        table = np.genfromtxt(self.folder / "frames.csv", delimiter=",", names=True)[-20:]
+        assert_allclose(np.c_[table["xu"], table["yu"]], wanted, atol=1e-6, rtol=0)
+        assert_allclose(np.c_[table["x"], table["y"]], world.positions(), atol=1e-6, rtol=0)
+        assert_allclose(ase.io.read(self.folder / "frames.xyz").arrays["unwrapped"][:, :2], wanted, atol=1e-6, rtol=0)
+        lines = (self.folder / "frames.dump").read_text().splitlines()
+        self.assertTrue(lines[-21].endswith(" xu yu zu"))
+        assert_allclose(np.loadtxt(lines[-20:])[:, -3:-1], wanted, atol=1e-6, rtol=0)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ballpit.WorldWarning)  # of the columns that were passed over
+            for name in "frames.csv", "frames.dump", "frames.xyz":
+                again = ballpit.scene(self.folder / name, box=world.box, origin=world.origin, boundary="periodic")
+                self.assertEqual(again.state_hash, world.state_hash)
 
     def test_what_was_assumed_of_a_file_is_a_warning(self):
         with self.assertWarnsRegex(ballpit.WorldWarning, "bare.csv"):

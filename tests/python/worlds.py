@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 SETTINGS = dict(mode="swap", separation="classic", restitution=0.5, wall_restitution=0.25, gravity=(1, -2), dt=0.125,
                 substeps=3, squash=0.5, lifespan=9, nudge=2, seed=2**64 - 1, recording=True, threads=2, simd="scalar",
-                broadphase="all-pairs")
+                broadphase="all-pairs", unwrapped=True, device="auto")
 
 
 def stepped_hash(world):
@@ -42,8 +42,8 @@ class Worlds(unittest.TestCase):
             world.step()
             seen.append(world.collisions())
         pair, wall = np.concatenate(seen)
-        assert_allclose(pair.tolist(), [1, 2, 5.5, 5, 1, 0, 3, 1.5], atol=1e-5)
-        assert_allclose(wall.tolist(), [1, ballpit.NO_BALL, 0, 5, -1, 0, 2, 6], atol=1e-5)
+        assert_allclose(pair.tolist(), [1, 2, 5.5, 5, 1, 0, 3, 1.5, ballpit.NO_WALL], atol=1e-5)
+        assert_allclose(wall.tolist(), [1, ballpit.NO_BALL, 0, 5, -1, 0, 2, 6, 0], atol=1e-5)
         assert_allclose(world.positions(), [[1.5, 5], [11.5, 5]], atol=1e-5)
         assert_allclose([world.time, world.kinetic_energy, *world.momentum, world.virial], [7, 2, 4, 0, 3], atol=1e-5)
         self.assertEqual([world.totals[name] for name in ("steps", "collisions", "wall_collisions")], [175, 1, 1])
@@ -54,6 +54,8 @@ class Worlds(unittest.TestCase):
         world = ballpit.World.from_arrays([[2, 2], [3.5, 2], [8, 8], [8, 7]], box=(16, 16))
         self.assertEqual(world.measure_overlap(), (2, 0.75, 1))
         self.assertEqual(world.measure_overlap(0.6).pairs, 1)
+        self.assertEqual(world.overlaps().tolist(), [(1, 2, 0.5), (3, 4, 1)])
+        self.assertEqual(world.overlaps(1).tolist(), [])
 
     def test_a_field_is_numpys_histogram(self):
         world = ballpit.scene(balls=2000, mass="1:2", origin=(-30, 5))

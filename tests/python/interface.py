@@ -1,0 +1,47 @@
+"""The package reaches all that the header offers, and says what each part of it is for."""
+
+import ast
+import inspect
+import re
+import tomllib
+import unittest
+
+import ballpit
+from support.program import SOURCE
+
+HEADER = (SOURCE / "include/ballpit.h").read_text()
+
+
+def reached():
+    """The names that the package's code takes from the library, and those that its C bridge calls."""
+    names = set(re.findall(r"\b(bp_\w+)\(", (SOURCE / "python/bridge.c").read_text()))
+    for module in (SOURCE / "python/ballpit").glob("*.py"):
+        names |= {node.attr for node in ast.walk(ast.parse(module.read_text()))
+                  if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in ("lib", "_lib")}
+    return names
+
+
+class Interface(unittest.TestCase):
+    def test_every_function_of_the_header_is_reached(self):
+        functions = set(re.findall(r"^BP_API [^(]*?(\w+)\(", HEADER, re.MULTILINE))
+        self.assertGreater(len(functions), 60)
+        self.assertEqual(functions - reached(), set())
+
+    def test_so_is_every_constant_that_is_not_offered_as_a_word(self):
+        constants = set(re.findall(r"\b(BP_(?:ERROR|ATTRIBUTE|UPDATE|QUANTITY|WALL)_\w+) = ", HEADER))
+        self.assertGreater(len(constants), 20)
+        self.assertEqual(constants - reached(), set())
+
+    def test_everything_public_has_a_docstring(self):
+        for owner in ballpit, ballpit.World, ballpit.Trajectory:
+            for name, member in inspect.getmembers(owner):
+                if name[0] != "_" and (callable(member) or isinstance(member, property)):
+                    self.assertTrue(member.__doc__, name)
+
+    def test_the_wheel_has_the_librarys_version(self):
+        project = tomllib.loads((SOURCE / "pyproject.toml").read_text())["project"]
+        self.assertEqual(project["version"], ballpit.__version__)
+
+
+if __name__ == "__main__":
+    unittest.main()
