@@ -210,6 +210,16 @@ static inline uint32_t bp_grid_drift(uint32_t point, uint32_t anchor)
     return (uint32_t)(x > y ? x : y);
 }
 
+// After the rules have moved a ball to a point: see rooms.h.
+static inline void bp_grid_check_room(const bp_grid *grid, uint32_t slot, uint32_t point, bool jumped)
+{
+    uint32_t anchor = grid->anchors[slot].bits;
+    int64_t x = (int16_t)(point - anchor);
+    int64_t y = (int16_t)((point >> 16) - (anchor >> 16));
+    if (jumped || x * x + y * y >= grid->rooms[slot].fixed) // after a jump its point may have wrapped right round
+        grid->rooms[slot].bits = 0;
+}
+
 // A position's cell along a row, and its row.
 static inline uint32_t bp_grid_cell(const bp_level *level, uint32_t position)
 {

@@ -1,6 +1,7 @@
 // Keeps obstacles off the fast path. At a sort each ball is given a room: a circle about its anchor that no line can
-// reach into before the next sort. A move that begins and ends inside the circle meets no line, and the kernels can
-// tell that from the ball's points. All other moves go to the rules.
+// reach into before the next sort. A move that ends inside the circle meets no line, and the kernels can tell that from
+// the ball's point. All other moves go to the rules, and a ball that they leave outside has no room until the next
+// sort.
 #ifndef BP_ENGINE_CPU_ROOMS_H
 #define BP_ENGINE_CPU_ROOMS_H
 

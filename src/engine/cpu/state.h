@@ -38,16 +38,16 @@ static inline bp_span bp_cpu_share(const bp_world *world, int thread)
 static inline void bp_cpu_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body)
 {
     const bp_grid *grid = &world->cpu->grid;
-    for (int axis = 0; axis < 2; axis++) {
-        if (abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) <= grid->least_allowance)
-            continue;
-        worker->jumped = true;
-        if (grid->rooms) // its point may have wrapped right round into its room
-            grid->rooms[slot].bits = 0;
-    }
+    bool jumped = false;
+    for (int axis = 0; axis < 2; axis++)
+        jumped |=
+            abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) > grid->least_allowance;
+    worker->jumped |= jumped;
     bp_store_put_body(&world->store, slot, body);
     int level = bp_grid_level_of(grid, slot);
     uint32_t point = bp_grid_point(body->position[0], body->position[1], grid->levels[level].shift);
+    if (world->substep.lines.cells[0])
+        bp_grid_check_room(grid, slot, point, jumped);
     uint32_t drift = bp_grid_drift(point, grid->anchors[slot].bits);
     worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];
 }

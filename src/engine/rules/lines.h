@@ -3,6 +3,7 @@
 #ifndef BP_ENGINE_RULES_LINES_H
 #define BP_ENGINE_RULES_LINES_H
 
+#include "base/maths.h"
 #include "engine/rules/vector.h"
 #include "engine/state/box.h"
 
@@ -34,6 +35,7 @@ typedef struct bp_lines {
     BP_GLOBAL const uint32_t *starts; // of each cell's listings, row by row, and the end of the last
     BP_GLOBAL const bp_listing *listings;
     double cells_per_unit[2];
+    double padding;   // cells list what comes this near them too, so that a small ball need look in only one
     int32_t cells[2]; // 0 if there are no segments
 } bp_lines;
 
@@ -66,10 +68,15 @@ typedef struct bp_lines_search {
 
 static inline bp_lines_search bp_lines_begin(const bp_lines *lines, const bp_box *box, bp_vector low, bp_vector high)
 {
+    bp_vector shrink = bp_scaled(bp_minus(high, low), 0.5);
+    shrink = (bp_vector){bp_maths_min(shrink.x, lines->padding), bp_maths_min(shrink.y, lines->padding)};
+    low = bp_plus(low, shrink);
+    high = bp_minus(high, shrink);
     bp_lines_search search = {.first_column = bp_lines_cell(lines, box, 0, low.x),
                               .last_column = bp_lines_cell(lines, box, 0, high.x),
                               .last_row = bp_lines_cell(lines, box, 1, high.y),
                               .row = bp_lines_cell(lines, box, 1, low.y)};
+
     search.column = search.first_column - 1;
     return search;
 }

@@ -4,6 +4,7 @@
 #ifndef BP_ENGINE_RULES_MEETING_H
 #define BP_ENGINE_RULES_MEETING_H
 
+#include "base/maths.h"
 #include "engine/rules/substep.h"
 
 // A ball meets a line only once it is this many units into it, and is put back on its surface. Rounding can therefore
@@ -63,7 +64,7 @@ static inline double bp_meeting_entry(bp_vector start, bp_vector move, double ra
     double closing = -bp_dot(start, move);
     double outside = bp_dot(start, start) - radius * radius;
     double squared = closing * closing - bp_dot(move, move) * outside;
-    return closing > 0 && squared > 0 ? fmax(outside, 0.0) / (closing + sqrt(squared)) : 2;
+    return closing > 0 && squared > 0 ? bp_maths_max(outside, 0) / (closing + sqrt(squared)) : 2;
 }
 
 // When a point comes within `radius` of a segment that starts at the origin, or above 1.
@@ -72,7 +73,8 @@ static inline double bp_meeting_time(bp_vector along, bp_vector start, bp_vector
     double length = bp_magnitude(along);
     double height = bp_cross(along, start); // times the length, as is the next
     double closing = height > 0 ? -bp_cross(along, move) : bp_cross(along, move);
-    double above = fmax(fabs(height) - radius * length, 0.0); // rounding may put a point that is outside just within
+    double above =
+        bp_maths_max(fabs(height) - radius * length, 0); // rounding may put a point that is outside just within
     if (above > 0 && !(closing > above))
         return 2;
     if (closing > above) {
@@ -81,7 +83,7 @@ static inline double bp_meeting_time(bp_vector along, bp_vector start, bp_vector
         if (share >= 0 && share <= length * length)
             return when;
     }
-    return fmin(bp_meeting_entry(start, move, radius), bp_meeting_entry(bp_minus(start, along), move, radius));
+    return bp_maths_min(bp_meeting_entry(start, move, radius), bp_meeting_entry(bp_minus(start, along), move, radius));
 }
 
 static inline bp_meeting bp_meeting_with_segment(bp_vector along, bp_vector start, bp_vector move, double radius)
@@ -122,10 +124,10 @@ static inline void bp_meeting_with_lines(const bp_substep *substep, const bp_pat
     const bp_lines *lines = &substep->lines;
     bp_vector move = bp_minus(path->to, path->from);
     bp_vector end = bp_plus(path->from, bp_scaled(move, first->when < 1 ? first->when : 1));
-    bp_vector low = {(end.x < path->from.x ? end.x : path->from.x) - path->clearance,
-                     (end.y < path->from.y ? end.y : path->from.y) - path->clearance};
-    bp_vector high = {(end.x > path->from.x ? end.x : path->from.x) + path->clearance,
-                      (end.y > path->from.y ? end.y : path->from.y) + path->clearance};
+    bp_vector low = {bp_maths_min(end.x, path->from.x) - path->clearance,
+                     bp_maths_min(end.y, path->from.y) - path->clearance};
+    bp_vector high = {bp_maths_max(end.x, path->from.x) + path->clearance,
+                      bp_maths_max(end.y, path->from.y) + path->clearance};
     for (bp_lines_search search = bp_lines_begin(lines, &substep->box, low, high);
          bp_lines_next(lines, &substep->box, &search);) {
         bp_segment segment = lines->segments[search.segment];

@@ -198,14 +198,14 @@ static double share_within(const bp_path *path, bp_vector start, bp_vector limit
     bp_vector to = bp_minus(path->to, start);
     double across = fabs(to.x) <= limit.x ? 1 : ((to.x > 0 ? limit.x : -limit.x) - from.x) / (to.x - from.x);
     double up = fabs(to.y) <= limit.y ? 1 : ((to.y > 0 ? limit.y : -limit.y) - from.y) / (to.y - from.y);
-    return fmax(fmin(across, up), 0.0);
+    return bp_maths_max(bp_maths_min(across, up), 0);
 }
 
 static double limit_along(const bp_substep *substep, int axis, bool flying)
 {
     double limit = flying ? substep->longest_flight : INFINITY;
     return substep->lines.cells[0] && substep->box.period[axis]
-               ? fmin(limit, MOST_PERIODS * (double)substep->box.period[axis])
+               ? bp_maths_min(limit, MOST_PERIODS * (double)substep->box.period[axis])
                : limit;
 }
 
@@ -260,8 +260,9 @@ void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int
 {
     const bp_box *box = &substep->box;
     int32_t clearance = bp_walls_clearance(substep, body->radius);
-    if (substep->lines.cells[0] || !bp_walls_is_clear(box, 0, clearance, body->position[0] + across) ||
-        !bp_walls_is_clear(box, 1, clearance, body->position[1] + up)) {
+    bool clear = bp_walls_is_clear(box, 0, clearance, body->position[0] + across) &&
+                 bp_walls_is_clear(box, 1, clearance, body->position[1] + up);
+    if (!clear || substep->lines.cells[0]) {
         bp_path path = path_of(substep, body, (bp_vector){(double)across, (double)up}, flying);
         bp_vector end = follow(substep, body, path, tally);
         across = llrint(end.x) - (int64_t)path.from.x;

@@ -3,6 +3,7 @@
 #include "engine/walls/line_grid.h"
 #include "engine/walls/walls.h"
 
+static const double PADDING_RADII = 2;
 static const double MARGIN_RADII = 4; // a wall moves at most a quarter of a radius in a substep
 
 bp_vector bp_walls_displacement(const bp_kept_wall *wall, double time, bool shaking)
@@ -112,6 +113,7 @@ bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radiu
     }
     set->odometer += farthest;
     if (!set->listed) {
+        set->view.padding = PADDING_RADII * smallest_radius * world->box.scale;
         set->margin = MARGIN_RADII * smallest_radius * world->box.scale + farthest;
         for (size_t i = 0; i < set->movers.count; i++)
             set->movers.items[i].listed_at = set->surfaces.items[set->movers.items[i].wall].offset;

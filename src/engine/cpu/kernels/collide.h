@@ -142,7 +142,7 @@ static inline wide_int in_level(const bp_level *level, wide_int slot)
     return -(((slot - level->slots.last) & ~(slot - level->slots.first)) >> 31);
 }
 
-// Leaves to the rules each pair with a ball that has left its room, or was not in it.
+// Leaves to the rules each pair with a ball that has left its room.
 static void keep_to_rooms(const bp_grid *grid, int count, const batch_balls *balls, uint32_t *handled)
 {
     uint32_t rooms[BP_PAIRS];
@@ -160,8 +160,7 @@ static void keep_to_rooms(const bp_grid *grid, int count, const batch_balls *bal
                        wide_outside(up + allowance, wide_splat(0), wide_splat(2 * allowance));
         for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
             out |= in_level(level, wide_load(balls->slot + i)) &
-                   (wide_out_of_room(wide_point(x, y, level->shift), anchor, room) |
-                    wide_out_of_room(wide_point(x - across, y - up, level->shift), anchor, room));
+                   wide_out_of_room(wide_point(x, y, level->shift), anchor, room);
         wide_store(handled + i, wide_load(handled + i) & ((out >> 31) - 1));
     }
 }

@@ -6,13 +6,12 @@
 #include "engine/cpu/kernels/walls.h"
 #include "engine/rules/flight.h"
 
-// What a flight has to mind. Each is compiled on its own.
-typedef enum flight_kind {
-    UNSORTED,
-    PLAIN, // sorted, with no gravity and one clearance for all
-    SORTED,
-    OBSTRUCTED // sorted, among obstacles
-} flight_kind;
+// What a flight has to mind. Each combination that is used is compiled on its own.
+enum {
+    SORTED = 1,
+    OBSTRUCTED = 2, // only with SORTED
+    PLAIN = 4       // no gravity, and one clearance for all
+};
 
 typedef struct stragglers {
     uint32_t slots[64 + LANES];
@@ -32,7 +31,7 @@ static inline wide_float wide_choose_float(wide_int mask, wide_float set, wide_f
 
 // Flies whole vectors until it has no room to list more stragglers, which it leaves as they were. Returns where it
 // stopped.
-ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, flight_kind kind, int shift, bp_span slots, stragglers *left,
+ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shift, bp_span slots, stragglers *left,
                                    uint32_t *drift, bp_tally *tally)
 {
     const bp_store *store = &world->store;
@@ -46,11 +45,12 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, flight_kind kind, int 
     const bp_word *rooms = grid->rooms;
     const uint8_t *marks = grid->marks;
     const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
+    const bp_column *ids = &store->columns[BP_FIELD_ID_LOW];
     const bp_substep rules = world->substep;
-    const bool falling = kind != PLAIN && rules.falling;
-    const bool varied = kind != PLAIN && store->columns[BP_FIELD_RADIUS].mask;
+    const bool falling = !(kind & PLAIN) && rules.falling;
+    const bool varied = !(kind & PLAIN) && store->columns[BP_FIELD_RADIUS].mask;
     // Sorted balls drift less than a periodic box's leeway.
-    const bool bounded = kind == UNSORTED || kind == OBSTRUCTED || !rules.box.period[0] || !rules.box.period[1];
+    const bool bounded = !(kind & SORTED) || kind & OBSTRUCTED || !rules.box.period[0] || !rules.box.period[1];
     const wide_walls walls = wide_walls_of(&rules.box);
     const uint32_t clearance = (uint32_t)bp_walls_clearance(&rules, radii->real);
     wide_float top = {0};
@@ -72,10 +72,8 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, flight_kind kind, int 
         if (bounded)
             blocked = wide_blocked(
                 &walls, x, y, varied ? wide_clearance(&rules, wide_load_float(radii + slot)) : wide_splat(clearance));
-        if (kind == OBSTRUCTED)
-            blocked |= wide_out_of_room(point, wide_load(anchors + slot), wide_load(rooms + slot)) |
-                       wide_out_of_room(wide_point(wide_load(xs + slot), wide_load(ys + slot), shift),
-                                        wide_load(anchors + slot), wide_load(rooms + slot));
+        if (kind & OBSTRUCTED)
+            blocked |= wide_out_of_room(point, wide_load(anchors + slot), wide_load(rooms + slot));
         if (bounded && __builtin_expect(wide_signs(blocked) != 0, 0)) {
             wide_int flown = (blocked >> 31) - 1;
             x = wide_choose(flown, x, wide_load(xs + slot));
@@ -83,9 +81,10 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, flight_kind kind, int 
             vx = wide_choose_float(flown, vx, wide_load_float(vxs + slot));
             vy = wide_choose_float(flown, vy, wide_load_float(vys + slot));
             speed_squared = wide_choose_float(flown, speed_squared, (wide_float){0});
-            point = kind == UNSORTED ? point : wide_choose(flown, point, wide_load(anchors + slot));
+            point = kind & SORTED ? wide_choose(flown, point, wide_load(anchors + slot)) : point;
             for (uint32_t lanes = wide_signs(blocked); lanes; lanes &= lanes - 1)
                 left->slots[left->count++] = (uint32_t)slot + (uint32_t)__builtin_ctz(lanes);
+            __builtin_prefetch(ids->values + (slot & ids->mask)); // which nothing else in a flight reads
             last = left->count + LANES > sizeof left->slots / sizeof *left->slots ? 0 : last;
         }
         wide_store(xs + slot, x);
@@ -95,7 +94,7 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, flight_kind kind, int 
             wide_store_float(vys + slot, vy);
         }
         top = wide_max_float(top, speed_squared);
-        if (kind != UNSORTED) {
+        if (kind & SORTED) {
             wide_store(points + slot, point);
             __builtin_prefetch(marks + slot); // which the sweep will soon touch here and there
             farthest = wide_point_farthest(farthest, wide_point_subtract(point, wide_load(anchors + slot)));
@@ -104,7 +103,7 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, flight_kind kind, int 
 
     // Floats that are not negative are in the same order as their bits.
     bp_tally_raise(&tally->outcome.tops[BP_TOP_FLOWN], (bp_word){wide_most(wide_float_bits(top))}.real);
-    if (kind != UNSORTED && wide_point_most(farthest) > *drift)
+    if (kind & SORTED && wide_point_most(farthest) > *drift)
         *drift = wide_point_most(farthest);
     return (uint32_t)slot;
 }
@@ -119,18 +118,20 @@ static void fly_singly(const bp_world *world, const bp_level *level, uint32_t sl
     if (!level)
         return;
     grid->points[slot].bits = bp_grid_point(body.position[0], body.position[1], level->shift);
+    if (world->substep.lines.cells[0])
+        bp_grid_check_room(grid, slot, grid->points[slot].bits, false);
     uint32_t moved = bp_grid_drift(grid->points[slot].bits, grid->anchors[slot].bits);
     *drift = moved > *drift ? moved : *drift;
 }
 
-ALWAYS_INLINE void fly_slots(const bp_world *world, flight_kind kind, const bp_level *level, bp_span slots,
+ALWAYS_INLINE void fly_slots(const bp_world *world, unsigned kind, const bp_level *level, bp_span slots,
                              uint32_t *drift, bp_tally *tally)
 {
     // With neither an order nor rooms, any ball may be near a line.
-    while (slots.first + LANES <= slots.last && !(kind == UNSORTED && world->substep.lines.cells[0])) {
+    while (slots.first + LANES <= slots.last && (kind & SORTED || !world->substep.lines.cells[0])) {
         stragglers left;
         left.count = 0;
-        slots.first = fly_vectors(world, kind, kind == UNSORTED ? 0 : level->shift, slots, &left, drift, tally);
+        slots.first = fly_vectors(world, kind, kind & SORTED ? level->shift : 0, slots, &left, drift, tally);
         for (uint32_t i = 0; i < left.count; i++)
             fly_singly(world, level, left.slots[i], drift, tally);
     }
@@ -140,16 +141,19 @@ ALWAYS_INLINE void fly_slots(const bp_world *world, flight_kind kind, const bp_l
 
 static void fly(const bp_world *world, bp_span slots, bp_tally *tally)
 {
-    fly_slots(world, UNSORTED, NULL, slots, NULL, tally);
+    fly_slots(world, 0, NULL, slots, NULL, tally);
 }
 
 static void fly_sorted(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally)
 {
     bool one_clearance = (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_FIELD_RADIUS].mask;
-    if (world->substep.lines.cells[0])
-        fly_slots(world, OBSTRUCTED, level, slots, drift, tally);
-    else if (one_clearance && !world->substep.falling)
-        fly_slots(world, PLAIN, level, slots, drift, tally);
+    bool plain = one_clearance && !world->substep.falling;
+    if (world->substep.lines.cells[0] && plain)
+        fly_slots(world, SORTED | OBSTRUCTED | PLAIN, level, slots, drift, tally);
+    else if (world->substep.lines.cells[0])
+        fly_slots(world, SORTED | OBSTRUCTED, level, slots, drift, tally);
+    else if (plain)
+        fly_slots(world, SORTED | PLAIN, level, slots, drift, tally);
     else
         fly_slots(world, SORTED, level, slots, drift, tally);
 }
