@@ -10,7 +10,7 @@ static double draw(uint64_t ball, uint64_t purpose)
     return (double)(bp_mix(8 * ball + purpose) >> 11) * 0x1p-53;
 }
 
-// Crowded from the start, with two classes of size, and enough balls for several work groups.
+// Crowded from the start, with two classes of size, an obstacle, and enough balls for several work groups.
 bp_status bp_self_test_create(bp_world **world)
 {
     bp_status status = bp_world_create(world, 0, 0, 2 * ACROSS, 2 * ACROSS, BP_BOUNDARY_WALLS);
@@ -24,7 +24,8 @@ bp_status bp_self_test_create(bp_world **world)
                         .mass = 1 + draw(i, 3)};
         status = bp_world_add(*world, &ball, 1, NULL);
     }
-    if (status != BP_OK)
+    if (status != BP_OK ||
+        (status = bp_world_add_wall(*world, &(bp_line){5, 3, 2 * ACROSS - 5, 9}, 1, 0.5, NULL)) != BP_OK)
         return status;
     (*world)->threads = 1;
     (*world)->physics.gravity[1] = -10;

@@ -17,6 +17,9 @@ static bp_world *make_world(const char *device)
     assert_ok(bp_world_set_gravity(world, 0, -1));
     assert_ok(bp_world_set_restitution(world, 0.9));
     assert_ok(bp_world_set_recording(world, true));
+    bp_wall paddle = {.until = INFINITY, .vx = 0.5, .restitution = -1};
+    assert_ok(bp_world_add_wall(world, &(bp_line){3, 0, 3, 10}, 1, 0, &paddle.id));
+    assert_ok(bp_world_write_wall(world, &paddle));
     assert_ok(bp_world_set_device(world, device));
     return world;
 }
@@ -118,6 +121,26 @@ static void balls_that_were_retired_on_a_lost_device_come_back(void **state)
     bp_world_destroy(world);
 }
 
+static void walls_go_back_with_the_balls(void **state)
+{
+    (void)state;
+    bp_world *world = make_world("opencl:0");
+    uint32_t paddle = BP_WALL_TOP + 1;
+    assert_ok(bp_world_step(world, 2));
+    assert_ok(bp_world_remove_wall(world, paddle));
+    for (int peg = 0; peg < 20; peg++)
+        assert_ok(bp_world_add_wall(world, &(bp_line){peg, 5, peg, 5}, 1, 0, NULL));
+    assert_ok(bp_world_step(world, 1));
+    mock->lost_at = mock->orders + 1;
+    bp_world_hash(world);
+    mock->lost_at = 0;
+    assert_refused(bp_world_remove_wall(world, paddle), BP_ERROR_DEVICE, "back at step 0");
+    assert_int_equal(bp_world_list_walls(world, NULL, 0), paddle + 1);
+    assert_ok(bp_world_step(world, 3));
+    expect_cpus_state(world);
+    bp_world_destroy(world);
+}
+
 static void a_lack_of_memory_loses_nothing(void **state)
 {
     (void)state;
@@ -188,6 +211,7 @@ int main(void)
         cmocka_unit_test(a_lost_device_leaves_the_last_state_of_the_host),
         cmocka_unit_test(a_loss_in_a_call_without_a_status_is_reported_by_the_next),
         cmocka_unit_test(balls_that_were_retired_on_a_lost_device_come_back),
+        cmocka_unit_test(walls_go_back_with_the_balls),
         cmocka_unit_test(a_lack_of_memory_loses_nothing),
         cmocka_unit_test(no_room_for_more_contacts_loses_nothing),
         cmocka_unit_test(a_refused_device_changes_nothing),

@@ -171,6 +171,7 @@ static void meddle(bp_world **world, int turn)
         break;
     case 3:
         assert_ok(bp_world_set_restitution(*world, 0.8));
+        assert_ok(bp_world_add_wall(*world, &(bp_line){ball.x, ball.y, ball.x + 5, ball.y + 1}, 1, 0, NULL));
         break;
     case 4:
         assert_true(bp_world_query_circle(*world, ball.x, ball.y, 0, NULL, 0) > 0);

@@ -5,6 +5,7 @@
 
 #include "engine/gpu/sort.h"
 #include "engine/gpu/substep.h"
+#include "engine/walls/walls.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -42,19 +43,22 @@ void bp_gpu_destroy(bp_gpu *gpu)
     bp_queue_destroy(&gpu->queue);
     pthread_mutex_destroy(&gpu->lock);
     bp_memory_free(gpu->memory, gpu->inbox);
+    bp_walls_discard(gpu->memory, &gpu->past.walls);
     bp_memory_free(gpu->memory, gpu);
 }
 
-static void remember(const bp_world *world, bp_gpu_past *past)
+static bool remember(bp_world *world, bp_gpu_past *past)
 {
     *past = (bp_gpu_past){.count = world->store.count,
                           .radii = world->radii,
                           .physics = world->physics,
                           .history = world->history,
+                          .walls = past->walls,
                           .control = world->control,
                           .substep_report = world->substep_report,
                           .trace = world->trace};
     memcpy(past->audit, world->audit, sizeof past->audit);
+    return bp_walls_remember(world, &past->walls);
 }
 
 static void turn_back(bp_world *world, const bp_gpu_past *past)
@@ -67,6 +71,7 @@ static void turn_back(bp_world *world, const bp_gpu_past *past)
     world->substep_report = past->substep_report;
     world->trace = past->trace;
     world->collisions.count = 0;
+    bp_walls_turn_back(world, &past->walls);
     memcpy(world->audit, past->audit, sizeof world->audit);
 }
 
@@ -119,6 +124,7 @@ static bp_status upload(bp_world *world)
     bp_gpu_queue *queue = &gpu->queue;
     const bp_store *store = &world->store;
     size_t words = 0;
+    gpu->edition = 0;
     queue->frame = (bp_gpu_frame){.count = (uint32_t)store->count};
     for (int field = 0; field < BP_FIELD_COUNT; field++) {
         const bp_column *column = &store->columns[field];
@@ -126,7 +132,7 @@ static bp_status upload(bp_world *world)
         bp_status status = bp_queue_reserve(queue, &queue->columns[field].now, bytes);
         if (status != BP_OK)
             return status;
-        bp_queue_write(queue, &queue->columns[field].now, column->values, bytes);
+        bp_queue_write(queue, &queue->columns[field].now, 0, column->values, bytes);
         queue->frame.varying |= (uint32_t)(column->mask != 0) << field;
         words += column->mask ? store->count : 0;
     }
@@ -139,8 +145,8 @@ static bp_status upload(bp_world *world)
 static bp_status prepare(bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
-    if (!gpu->ahead)
-        remember(world, &gpu->past);
+    if (!gpu->ahead && !remember(world, &gpu->past))
+        return BP_ERROR_MEMORY;
     if (gpu->loaded)
         return BP_OK;
     bp_status status = upload(world);
@@ -216,7 +222,7 @@ static bool ask(const bp_world *world, bp_gpu_kernel kernel, const void *questio
     bool asked = gpu->loaded && bp_queue_reserve(queue, &queue->question, question_bytes) == BP_OK &&
                  bp_queue_reserve(queue, &queue->answer, answer_bytes) == BP_OK;
     if (asked) {
-        bp_queue_write(queue, &queue->question, question, question_bytes);
+        bp_queue_write(queue, &queue->question, 0, question, question_bytes);
         bp_queue_fill(queue, &queue->answer, 0, answer_bytes, 0);
         bp_queue_launch(queue, kernel, bp_queue_groups(queue, world->store.count));
         bp_queue_read(queue, &queue->answer, answer, answer_bytes);
@@ -247,7 +253,8 @@ static void sum(const bp_world *world, const bp_question *question, bp_totals *t
 
 static void forget(bp_world *world, bp_change change)
 {
-    (void)change;
+    if (change == BP_CHANGED_WALLS)
+        return;
     assert(!world->gpu->ahead);
     world->gpu->loaded = false;
 }

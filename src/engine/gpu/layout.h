@@ -25,6 +25,11 @@
     X(bp_gpu_task, tasks)           /* one for each contact */ \
     X(uint32_t, ready)              /* the impacts of this round and of the next, by turns */ \
     X(bp_collision_event, events) \
+    X(bp_wall_hit, hits) \
+    X(bp_surface, surfaces)         /* these four are those of bp_lines */ \
+    X(bp_segment, segments) \
+    X(uint32_t, starts) \
+    X(bp_listing, listings) \
     X(uint64_t, question)           /* see bp_gpu_ask */ \
     X(uint32_t, answer)
 // clang-format on
@@ -45,7 +50,7 @@ typedef struct bp_gpu_frame {
     uint32_t level_count, bucket_count;
     float smallest_radius;
     uint32_t most_drift; // past which a search would cost more than a sort
-    uint32_t contact_room, event_room;
+    uint32_t contact_room, event_room, hit_room;
     uint32_t round;
     uint32_t lifespan; // unless it is 0, a sort puts the balls that have used it up after all the others
     bp_flag anchored;  // whether the anchors are those of the balls
@@ -110,11 +115,11 @@ typedef struct bp_gpu_tally {
 // All that the host learns of a substep. It starts as zeros.
 typedef struct bp_gpu_report {
     bp_gpu_tally tally;
-    uint32_t blocked;          // balls whose flight may meet a wall
-    uint32_t contacts, events; // more than there is room for, if some were dropped
-    uint32_t ready[3];         // how many impacts round r has is at r % 3
-    uint32_t round;            // the first that is not yet resolved
-    uint32_t wide_rounds;      // how many were worth a launch of their own
+    uint32_t blocked;                // balls whose flight may meet a wall
+    uint32_t contacts, events, hits; // more than there is room for, if some were dropped
+    uint32_t ready[3];               // how many impacts round r has is at r % 3
+    uint32_t round;                  // the first that is not yet resolved
+    uint32_t wide_rounds;            // how many were worth a launch of their own
 } bp_gpu_report;
 
 // The device's bp_totals. Tops are in the form of bp_gpu_rank.

@@ -140,9 +140,9 @@ size_t bp_queue_groups(const bp_gpu_queue *queue, size_t items)
     return most <= filling ? most : most / ITEMS_PER_LANE < filling ? filling : most / ITEMS_PER_LANE;
 }
 
-void bp_queue_write(bp_gpu_queue *queue, const bp_buffer *buffer, const void *from, size_t bytes)
+void bp_queue_write(bp_gpu_queue *queue, const bp_buffer *buffer, size_t offset, const void *from, size_t bytes)
 {
-    ORDER(queue, EnqueueWriteBuffer, queue->handle, buffer->handle, CL_FALSE, 0, bytes, from, 0, NULL, NULL);
+    ORDER(queue, EnqueueWriteBuffer, queue->handle, buffer->handle, CL_FALSE, offset, bytes, from, 0, NULL, NULL);
 }
 
 void bp_queue_read(bp_gpu_queue *queue, const bp_buffer *buffer, void *to, size_t bytes)

@@ -57,7 +57,7 @@ void bp_queue_launch(bp_gpu_queue *queue, bp_gpu_kernel kernel, size_t groups);
 size_t bp_queue_groups(const bp_gpu_queue *queue, size_t items);
 
 // `from` must stay as it is until the next wait.
-void bp_queue_write(bp_gpu_queue *queue, const bp_buffer *buffer, const void *from, size_t bytes);
+void bp_queue_write(bp_gpu_queue *queue, const bp_buffer *buffer, size_t offset, const void *from, size_t bytes);
 
 // These two wait.
 void bp_queue_read(bp_gpu_queue *queue, const bp_buffer *buffer, void *to, size_t bytes);

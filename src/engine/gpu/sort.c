@@ -80,7 +80,7 @@ bp_status bp_gpu_sort_plan(bp_world *world)
 
     bp_status status = make_room(&gpu->queue);
     if (status == BP_OK)
-        bp_queue_write(&gpu->queue, &gpu->queue.levels, levels, sizeof levels);
+        bp_queue_write(&gpu->queue, &gpu->queue.levels, 0, levels, sizeof levels);
     bp_queue_finish(&gpu->queue);
     return status;
 }

@@ -13,6 +13,7 @@ typedef struct bp_gpu_past {
     bp_radii radii;
     bp_physics physics;
     bp_history history;
+    bp_wall_state walls;
     bp_control control;
     bp_substep_report substep_report;
     double audit[BP_SUMS];
@@ -32,6 +33,7 @@ typedef struct bp_gpu {
     size_t inbox_words;
     cl_int failure;   // that has not yet been reported
     bool turned_back; // by that failure
+    uint64_t edition; // of the walls that the device has; 0 for none
 
     // The sorted order.
     double cell_side; // of the lowest level, in units

@@ -3,6 +3,7 @@
 // from which the host can go on.
 #include "engine/gpu/substep.h"
 
+#include "engine/gpu/lines.h"
 #include "engine/gpu/sort.h"
 
 enum {
@@ -136,6 +137,7 @@ static void begin(bp_world *world, bool surveying)
     queue->frame.substep = world->substep;
     queue->frame.surveying = surveying;
     queue->frame.event_room = (uint32_t)(queue->events.bytes / sizeof(bp_collision_event));
+    queue->frame.hit_room = (uint32_t)(queue->hits.bytes / sizeof(bp_wall_hit));
     bp_queue_fill(queue, &queue->report, 0, sizeof(bp_gpu_report), 0);
 }
 
@@ -174,27 +176,44 @@ static bp_status keep_balls(bp_gpu_queue *queue, bool back)
     return BP_OK;
 }
 
-// The rules set no useful bound on the number of events, so a substep whose events do not fit is taken again.
+static bp_status make_list_room(bp_gpu_queue *queue, bp_buffer *list, size_t bytes)
+{
+    return bytes > list->bytes ? bp_queue_reserve(queue, list, 2 * bytes) : BP_OK;
+}
+
+// Appends so many items of a buffer to a list on the host, and returns how many came.
+static size_t fetch_list(bp_gpu_queue *queue, const bp_buffer *buffer, void *end, size_t count, size_t item_size)
+{
+    if (count)
+        bp_queue_read(queue, buffer, end, count * item_size);
+    return queue->error ? 0 : count;
+}
+
+// The rules set no useful bound on the number of events or of hits on walls, so a substep in which they do not fit is
+// taken again.
 static bp_status record_substep(bp_world *world, double flight, bp_gpu_report *report)
 {
     bp_gpu_queue *queue = &world->gpu->queue;
-    bp_events *events = &world->tally.events;
+    bp_tally *tally = &world->tally;
     bp_status status = keep_balls(queue, false);
     while (status == BP_OK && (status = try_substep(world, flight, report)) == BP_OK && !queue->error &&
-           report->events > queue->frame.event_room) {
-        size_t room = report->events + report->events / 2;
+           (report->events > queue->frame.event_room || report->hits > queue->frame.hit_room)) {
         keep_balls(queue, true);
+        if ((status = make_list_room(queue, &queue->events, report->events * sizeof(bp_collision_event))) == BP_OK)
+            status = make_list_room(queue, &queue->hits, report->hits * sizeof(bp_wall_hit));
         *report = (bp_gpu_report){0};
-        status = bp_queue_reserve(queue, &queue->events, room * sizeof *events->items);
     }
-    if (status != BP_OK || queue->error || !report->events)
+    if (status != BP_OK || queue->error)
         return status;
-    if (!BP_LIST_ROOM(&world->memory, *events, report->events)) {
-        bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, 1);
+    if (!BP_LIST_ROOM(&world->memory, tally->events, report->events + 1) ||
+        !BP_LIST_ROOM(&world->memory, tally->hits, report->hits + 1)) {
+        bp_tally_count(tally, BP_COUNT_OUT_OF_MEMORY, 1);
         return BP_OK;
     }
-    bp_queue_read(queue, &queue->events, events->items + events->count, report->events * sizeof *events->items);
-    events->count += queue->error ? 0 : report->events;
+    tally->events.count += fetch_list(queue, &queue->events, tally->events.items + tally->events.count, report->events,
+                                      sizeof(bp_collision_event));
+    tally->hits.count +=
+        fetch_list(queue, &queue->hits, tally->hits.items + tally->hits.count, report->hits, sizeof(bp_wall_hit));
     return BP_OK;
 }
 
@@ -214,7 +233,10 @@ static void add_report(bp_world *world, const bp_gpu_tally *found)
 bp_status bp_gpu_substep(bp_world *world, double flight)
 {
     bp_gpu_report report = {0};
-    bp_status status = (world->substep.recording ? record_substep : try_substep)(world, flight, &report);
+    bool listing = world->substep.recording || world->substep.booking;
+    bp_status status = bp_gpu_lines_send(world);
+    if (status == BP_OK)
+        status = (listing ? record_substep : try_substep)(world, flight, &report);
     add_report(world, &report.tally);
     world->gpu->blocked = report.blocked;
     if (status != BP_OK) // the balls may have flown, and the step will not hear how fast

@@ -32,6 +32,40 @@ void bp_walls_destroy(bp_world *world)
         bp_memory_free(&world->memory, blocks[i]);
 }
 
+#define COPY_LIST(to, from)                                                                                            \
+    ((to).count = (from).count, memcpy((to).items, (from).items, (to).count * sizeof *(to).items))
+
+bool bp_walls_remember(bp_world *world, bp_wall_state *copy)
+{
+    const bp_wall_set *set = &world->walls;
+    if (!BP_LIST_RESET(&world->memory, copy->walls, set->walls.count) ||
+        !BP_LIST_RESET(&world->memory, copy->lines, set->lines.count))
+        return false;
+    COPY_LIST(copy->walls, set->walls);
+    if (set->lines.count)
+        COPY_LIST(copy->lines, set->lines);
+    copy->next_id = set->next_id;
+    return true;
+}
+
+void bp_walls_turn_back(bp_world *world, const bp_wall_state *copy)
+{
+    bp_wall_set *set = &world->walls;
+    COPY_LIST(set->walls, copy->walls);
+    set->lines.count = 0;
+    if (copy->lines.count)
+        COPY_LIST(set->lines, copy->lines);
+    set->next_id = copy->next_id;
+    set->accounts.count = world->tally.hits.count = 0;
+    set->described = false;
+}
+
+void bp_walls_discard(bp_memory *memory, const bp_wall_state *copy)
+{
+    bp_memory_free(memory, copy->walls.items);
+    bp_memory_free(memory, copy->lines.items);
+}
+
 static bool exists(const bp_world *world, uint32_t id)
 {
     return id >= BP_SIDES_OF_BOX || !world->box.period[id / 2];
@@ -44,6 +78,8 @@ static bp_kept_wall *find(const bp_world *world, uint32_t id, const void *needed
         *status = bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "wall or its array" : "world");
         return NULL;
     }
+    if ((*status = bp_balls_report(world)) != BP_OK)
+        return NULL;
     bp_kept_wall *wall = world->walls.walls.items;
     for (size_t count = world->walls.walls.count; count > 1; count -= count / 2)
         wall += wall[count / 2].told.id <= id ? count / 2 : 0;
@@ -116,6 +152,9 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
     if (count == 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "an obstacle needs at least one line");
+    bp_status status = bp_balls_report(world);
+    if (status != BP_OK)
+        return status;
     bp_wall_set *set = &world->walls;
     if (count > BP_MAX_LINES - set->lines.count)
         return bp_error_set(BP_ERROR_LIMIT, "%zu more lines would pass the limit of %d", count, BP_MAX_LINES);
@@ -124,7 +163,7 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
     bp_kept_wall wall = new_wall(world, set->next_id);
     wall.told.thickness = thickness;
     wall.told.lines = (uint32_t)count;
-    bp_status status = bp_walls_check(world, &wall.told);
+    status = bp_walls_check(world, &wall.told);
     for (size_t i = 0; i < count && status == BP_OK; i++)
         status = check_line(&world->box, &lines[i], i);
     if (status != BP_OK)

@@ -30,6 +30,13 @@ typedef struct bp_mover {
     bp_vector listed_at; // its offset when the grid was made
 } bp_mover;
 
+// A copy of the state of a set.
+typedef struct bp_wall_state {
+    BP_LIST(bp_kept_wall) walls;
+    BP_LIST(bp_line) lines;
+    uint32_t next_id;
+} bp_wall_state;
+
 typedef struct bp_wall_set {
     // The state.
     BP_LIST(bp_kept_wall) walls;

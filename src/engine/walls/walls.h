@@ -15,6 +15,11 @@ static inline bool bp_walls_is_set_to_move(const bp_wall *wall)
 bool bp_walls_create(bp_world *world);
 void bp_walls_destroy(bp_world *world);
 
+// Between steps: copies the walls aside, or returns false when memory runs out. Turning back needs no new room.
+bool bp_walls_remember(bp_world *world, bp_wall_state *copy);
+void bp_walls_turn_back(bp_world *world, const bp_wall_state *copy);
+void bp_walls_discard(bp_memory *memory, const bp_wall_state *copy);
+
 // Whether a wall could have these settings.
 bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
 

@@ -19,6 +19,15 @@ static void note_drift(const scope *all, const bp_body *body, bp_gpu_point ancho
     tally->drift = all->frame.anchored ? max(tally->drift, drift) : 0;
 }
 
+// Whether any segment is listed in the cells that a flight passes through.
+static bool nears_lines(const bp_substep *substep, const bp_body *body, long x, long y, int clearance)
+{
+    bp_vector low = {min((long)body->position[0], x) - clearance, min((long)body->position[1], y) - clearance};
+    bp_vector high = {max((long)body->position[0], x) + clearance, max((long)body->position[1], y) + clearance};
+    bp_lines_search search = bp_lines_begin(&substep->lines, &substep->box, low, high);
+    return bp_lines_next(&substep->lines, &substep->box, &search);
+}
+
 // False, with the body spoilt, if its way may not be clear.
 static bool fly_freely(const bp_substep *substep, bp_body *body)
 {
@@ -26,6 +35,9 @@ static bool fly_freely(const bp_substep *substep, bp_body *body)
     long x = body->position[0] + bp_flight_along(substep, body, 0);
     long y = body->position[1] + bp_flight_along(substep, body, 1);
     bool clear = bp_walls_is_clear(&substep->box, 0, clearance, x) && bp_walls_is_clear(&substep->box, 1, clearance, y);
+    if (clear && substep->lines.cells[0])
+        clear = max(abs(x - body->position[0]), abs(y - body->position[1])) <= substep->longest_flight &&
+                !nears_lines(substep, body, x, y, clearance);
     body->position[0] = (int)x;
     body->position[1] = (int)y;
     return clear;

@@ -40,6 +40,10 @@ typedef struct scope {
             bp_gpu_frame frame;                                                                                        \
         } both = {given};                                                                                              \
         bp_substep substep = both.frame.substep;                                                                       \
+        substep.lines.surfaces = surfaces;                                                                             \
+        substep.lines.segments = segments;                                                                             \
+        substep.lines.starts = starts;                                                                                 \
+        substep.lines.listings = listings;                                                                             \
         scope all;                                                                                                     \
         all.frame = both.frame;                                                                                        \
         all.substep = &substep;                                                                                        \

@@ -8,7 +8,8 @@ struct bp_tally {
     __local bp_gpu_tally *group;
     __global bp_gpu_report *report;
     __global bp_collision_event *events;
-    uint event_room;
+    __global bp_wall_hit *hits;
+    uint event_room, hit_room;
 };
 
 // Whoever makes the low word wrap adds the carry, so the number is right once all have finished.
@@ -55,8 +56,12 @@ static void hand_in_tops(__global uint *tops, const __local uint *parts, uint co
 static bp_tally open_tally(const scope *all, __local bp_gpu_tally *group)
 {
     clear_words((__local uint *)group, sizeof *group / sizeof(uint));
-    return (bp_tally){
-        .group = group, .report = all->report, .events = all->events, .event_room = all->frame.event_room};
+    return (bp_tally){.group = group,
+                      .report = all->report,
+                      .events = all->events,
+                      .hits = all->hits,
+                      .event_room = all->frame.event_room,
+                      .hit_room = all->frame.hit_room};
 }
 
 static void close_tally(const bp_tally *tally)
@@ -96,11 +101,25 @@ void bp_tally_sum(bp_tally *tally, bp_sum sum, double term)
     add_term(&tally->group->sums[sum], term);
 }
 
+// A list goes on counting when it is full, so that the host knows how much room to make.
+static uint take_place(__global uint *count, uint room)
+{
+    uint place = atomic_inc(count);
+    if (place >= room)
+        atomic_min(count, 0x80000000U); // so that it cannot wrap
+    return place;
+}
+
 void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
 {
-    uint place = atomic_inc(&tally->report->events);
+    uint place = take_place(&tally->report->events, tally->event_room);
     if (place < tally->event_room)
         tally->events[place] = *event;
-    else
-        atomic_min(&tally->report->events, 0x80000000U); // so that it cannot wrap
+}
+
+void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit)
+{
+    uint place = take_place(&tally->report->hits, tally->hit_room);
+    if (place < tally->hit_room)
+        tally->hits[place] = *hit;
 }
