@@ -23,8 +23,12 @@ static bp_world *read_back(const char *name, const bp_world *world, uint64_t fra
     bp_world *copy = NULL;
     char notes[BP_TEXT_SIZE];
     assert_ok(bp_format_read_balls(name, &typed, &copy, notes));
+    const char *ignored = strstr(name, ".xyz") ? "ignored columns: unwrapped.1, unwrapped.2, unwrapped.3"
+
+                          : strstr(name, ".csv") ? "ignored columns: xu, yu"
+                                                 : "";
     if (!strstr(notes, "took the last"))
-        assert_string_equal(notes, "");
+        assert_string_equal(notes, bp_world_get_unwrapping(world) ? ignored : "");
     return copy;
 }
 
