@@ -431,8 +431,8 @@ typedef struct bp_cell {
 
 /* Divides a rectangle into at most 2^24 equal cells, and fills cells[row * columns + column], with row 0 at the bottom.
  * A cell holds its lower and left edges. The rectangle does not wrap round a periodic box. Each ball's term is rounded
- * to 2^-60 of the number of balls times the largest that the term could be, so that the sums are the same in any order.
- * Errors: ARGUMENT, LIMIT, MEMORY. */
+ * to 2^-60 of the number of balls (or 4096, if that is more) times the largest that the term could be, so that the sums
+ * are the same in any order. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_measure_field(bp_world *world, double x, double y, double width, double height,
                                         size_t columns, size_t rows, bp_cell *cells);
 

@@ -52,8 +52,7 @@ typedef struct bp_backend {
     bool (*near)(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                  void *context);
 
-    // These two are bp_inspect_bin and bp_inspect_gather. Either may be NULL, and is then done on one thread of the
-    // host.
+    // These two are bp_inspect_bin and bp_inspect_gather.
     bp_status (*bin)(bp_world *world, const bp_binning *binning, void *cells);
     bp_status (*gather)(bp_world *world, const bp_gathering *wanted, bp_sighting *balls, size_t capacity,
                         size_t *found);

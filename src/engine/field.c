@@ -1,15 +1,15 @@
 // Fields and pictures: the calls that reach a back end's `bin` and `gather`.
 #include "engine/balls.h"
-#include "engine/bins.h"
 #include "engine/inspect.h"
 
 #include <stdlib.h>
 
-// The greatest power of two by which `count` terms of this size can be multiplied, with their sum still below 2^61.
+// The greatest power of two by which `count` terms of this size can be multiplied, with their sum still below 2^61
+// and each below 2^49.
 static double scale_for(double count, double largest_term)
 {
     int exponent;
-    frexp(fmax(count * largest_term, 0x1p-900), &exponent);
+    frexp(fmax(fmax(count, 4096) * largest_term, 0x1p-900), &exponent);
     return ldexp(1, 61 - exponent);
 }
 
@@ -26,12 +26,12 @@ void bp_inspect_scale_bins(bp_binning *binning, size_t count, double largest_rad
 
 bp_status bp_inspect_bin(bp_world *world, const bp_binning *binning, void *cells)
 {
-    return (world->backend->bin ? world->backend->bin : bp_bins_bin)(world, binning, cells);
+    return world->backend->bin(world, binning, cells);
 }
 
 bp_status bp_inspect_gather(bp_world *world, bp_gathering wanted, bp_sighting *balls, size_t capacity, size_t *found)
 {
-    return (world->backend->gather ? world->backend->gather : bp_bins_gather)(world, &wanted, balls, capacity, found);
+    return world->backend->gather(world, &wanted, balls, capacity, found);
 }
 
 static bp_status check_grid(double x, double y, double width, double height, size_t columns, size_t rows)

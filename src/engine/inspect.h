@@ -60,7 +60,7 @@ bp_answer bp_inspect_sum(const bp_world *world, bp_question question, int64_t *h
 // ---- Pictures and fields --------------------------------------------------------------------------------------------
 // These work where the balls are, and return little. A rank sees its own balls. Errors: only a device's.
 
-#define BP_GATHER_ALL ((bp_gathering){.half = {INFINITY, INFINITY}, .id = BP_ANY_ID})
+#define BP_GATHER_ALL ((bp_gathering){.reach = {INFINITY, INFINITY}, .id = BP_ANY_ID})
 
 // Sets the scales of a binning of motion as fine as `count` balls within these bounds allow.
 void bp_inspect_scale_bins(bp_binning *binning, size_t count, double largest_radius, double heaviest, double top_speed);

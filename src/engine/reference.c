@@ -1,5 +1,6 @@
 #include "engine/reference.h"
 
+#include "engine/cpu/bins.h"
 #include "engine/rules/flight.h"
 #include "engine/rules/spring.h"
 
@@ -138,8 +139,13 @@ static void describe(const bp_world *world, bp_work *work)
     work->broadphase = BP_BROADPHASE_ALL_PAIRS;
 }
 
-const bp_backend bp_reference_backend = {
-    .prepare = prepare, .substep = substep, .survey = survey, .sum = sum, .describe = describe};
+const bp_backend bp_reference_backend = {.prepare = prepare,
+                                         .substep = substep,
+                                         .survey = survey,
+                                         .sum = sum,
+                                         .bin = bp_cpu_bin,
+                                         .gather = bp_cpu_gather,
+                                         .describe = describe};
 
 void bp_reference_destroy(bp_world *world)
 {

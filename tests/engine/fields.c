@@ -99,9 +99,9 @@ static void gathering_finds_every_ball_that_touches_the_rectangle(void **state)
         bp_ball *balls = fixture_read_all(world);
         for (const bp_ball *ball = balls; ball < balls + bp_world_count(world); ball++)
             expected += fabs(fixture_offset(world, ball->x - box.x - wanted.centre[0], box.width)) <=
-                            wanted.half[0] + ball->radius &&
+                            wanted.reach[0] + ball->radius &&
                         fabs(fixture_offset(world, ball->y - box.y - wanted.centre[1], box.height)) <=
-                            wanted.half[1] + ball->radius;
+                            wanted.reach[1] + ball->radius;
         assert_int_equal(count, expected);
         for (size_t index = 0; index < count; index++) {
             bp_ball ball = fixture_read(world, found[index].body.id);
@@ -111,6 +111,26 @@ static void gathering_finds_every_ball_that_touches_the_rectangle(void **state)
         free(balls);
         bp_world_destroy(world);
     }
+}
+
+static void balls_that_were_moved_since_the_sort_are_seen_where_they_are(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_gas(100, BP_BOUNDARY_WALLS);
+    assert_ok(bp_world_set_threads(world, 3));
+    assert_ok(bp_world_step(world, 2));
+    rectangle box = part_of(world, true);
+    bp_ball moved = fixture_read(world, 1);
+    moved.x = 0.3 * box.width;
+    moved.y = 0.9 * box.height;
+    assert_ok(bp_world_write(world, &moved, 1));
+    assert_ok(bp_world_remove(world, &(uint64_t){5000}, 1));
+    assert_field(world, box);
+    assert_field(world, part_of(world, false));
+    size_t count;
+    assert_ok(bp_inspect_gather(world, (bp_gathering){{moved.x, moved.y}, .id = 1}, &(bp_sighting){0}, 1, &count));
+    assert_int_equal(count, 1);
+    bp_world_destroy(world);
 }
 
 static void gathering_can_sample_and_single_out_and_never_overruns(void **state)
@@ -151,6 +171,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(cells_hold_the_sums_of_their_balls_in_any_order),
                                        cmocka_unit_test(gathering_finds_every_ball_that_touches_the_rectangle),
+                                       cmocka_unit_test(balls_that_were_moved_since_the_sort_are_seen_where_they_are),
                                        cmocka_unit_test(gathering_can_sample_and_single_out_and_never_overruns),
                                        cmocka_unit_test(bad_grids_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -149,6 +149,61 @@ static void every_question_has_the_cpus_answer(void **state)
     bp_world_destroy(worlds[1]);
 }
 
+static int by_id(const void *one, const void *other)
+{
+    return ((const bp_sighting *)one)->body.id < ((const bp_sighting *)other)->body.id ? -1 : 1;
+}
+
+typedef struct pictures {
+    bp_cell field[7 * 5];
+    uint32_t paints[BP_TRAIT_COLLISION + 1][7 * 5][BP_PAINT_TERMS];
+    size_t gathered;
+    bp_sighting balls[600];
+} pictures;
+
+static void take_pictures(bp_world *world, pictures *taken)
+{
+    double x, y, width, height;
+    bp_world_get_box(world, &x, &y, &width, &height);
+    assert_ok(bp_world_measure_field(world, x - width / 9, y, width, 0.8 * height, 7, 5, taken->field));
+    bp_binning paint = {.cell = {width / 8, height / 5},
+                        .cells = {7, 5},
+                        .radius_limit = (float)(width / 20),
+                        .paints = true,
+                        .palette = {.gain = 0.1F, .now = (uint32_t)bp_world_total(world, BP_TOTAL_SUBSTEPS)}};
+    for (uint32_t level = 0; level < 256; level++)
+        paint.palette.light[level] = 1 + 4 * level;
+    for (; paint.palette.trait <= BP_TRAIT_COLLISION; paint.palette.trait++)
+        assert_ok(bp_inspect_bin(world, &paint, taken->paints[paint.palette.trait]));
+    bp_gathering corner = {{0.1 * width, 0.9 * height}, {width / 3, height / 3}, .id = BP_ANY_ID};
+    assert_ok(bp_inspect_gather(world, corner, taken->balls, COUNT_OF(taken->balls), &taken->gathered));
+    qsort(taken->balls, taken->gathered, sizeof *taken->balls, by_id);
+}
+
+static void fields_and_pictures_are_the_cpus(void **state)
+{
+    (void)state;
+    size_t gathered = 0;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        static pictures taken[2];
+        for (int twin = 0; twin < 2; twin++) {
+            bp_world *world = result_world(seed, COUNT_OF(taken->balls), VARIANT_DEFAULT);
+            bp_inspect_track_touches(world, true);
+            assert_ok(bp_world_set_device(world, twin ? device : "cpu"));
+            assert_ok(bp_world_step(world, 3));
+            take_pictures(world, &taken[twin]);
+            bp_world_destroy(world);
+        }
+        assert_memory_equal(&taken[0], &taken[1], offsetof(pictures, balls));
+        for (size_t i = 0; i < taken->gathered; i++, gathered++) {
+            const bp_sighting *wanted = &taken[0].balls[i], *got = &taken[1].balls[i];
+            assert_true(got->body.id == wanted->body.id && got->colour == wanted->colour);
+            assert_memory_equal(got->body.position, wanted->body.position, sizeof got->body.position);
+        }
+    }
+    assert_true(gathered > 100);
+}
+
 // Does what a caller might between two steps.
 static void meddle(bp_world **world, int turn)
 {
@@ -232,6 +287,7 @@ int main(void)
         cmocka_unit_test(a_stale_order_is_sorted_before_it_is_searched),
         cmocka_unit_test(balls_are_retired_as_on_the_cpu_until_none_is_left),
         cmocka_unit_test(every_question_has_the_cpus_answer),
+        cmocka_unit_test(fields_and_pictures_are_the_cpus),
         cmocka_unit_test(edits_checkpoints_and_changes_of_device_change_nothing),
         cmocka_unit_test(too_deep_a_heap_is_refused_as_on_the_cpu),
     };

@@ -8,7 +8,7 @@ from support.program import SOURCE
 
 # What the back ends share of the engine's own folder: the world, and what it holds.
 CORE = ["engine/state", "engine/rules", "engine/world.h", "engine/backend.h", "engine/balls.h", "engine/contacts.h",
-        "engine/bins.h", "engine/tally.h", "engine/totals.h", "engine/walls"]
+        "engine/tally.h", "engine/totals.h", "engine/walls"]
 # All that the programs may know of the engine.
 ENGINE = ["base", "engine/inspect.h", "engine/checkpoint/checkpoint.h"]
 SCENE = [*ENGINE, "job", "options", "scene"]

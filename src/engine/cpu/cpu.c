@@ -1,11 +1,9 @@
 #include "engine/cpu/cpu.h"
 
-#include "engine/bins.h"
+#include "engine/cpu/bins.h"
 #include "engine/cpu/near.h"
 #include "engine/cpu/schedule.h"
 #include "engine/cpu/strays.h"
-
-#include <string.h>
 
 bool bp_cpu_create(bp_world *world)
 {
@@ -129,34 +127,6 @@ static void sum(const bp_world *world, const bp_question *question, bp_totals *t
     bp_threads_spread(all.threads, sum_share, &all);
 }
 
-typedef struct strips {
-    const bp_world *world;
-    const bp_binning *binning;
-    void *cells;
-    int threads;
-} strips;
-
-// A strip of cells that runs along the rows holds few of them, and no other thread writes to it.
-static void bin_strip(void *context, int thread)
-{
-    const strips *all = context;
-    int across = 1 - all->world->cpu->grid.along;
-    bp_bins_frame frame = bp_bins_frame_of(&all->world->box, all->binning);
-    double cells = frame.last[across];
-    frame.first[across] = floor(cells * thread / all->threads);
-    frame.last[across] = floor(cells * (thread + 1) / all->threads);
-    if (frame.first[across] < frame.last[across])
-        bp_bins_add_stored(all->world, all->binning, &frame, all->cells);
-}
-
-static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
-{
-    strips all = {world, binning, cells, thread_count(world)};
-    memset(cells, 0, bp_bins_bytes(binning));
-    bp_threads_spread(all.threads, bin_strip, &all);
-    return BP_OK;
-}
-
 static bool near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                  void *context)
 {
@@ -189,7 +159,8 @@ const bp_backend bp_cpu_backend = {.prepare = prepare,
                                    .survey = survey,
                                    .sum = sum,
                                    .near = near,
-                                   .bin = bin,
+                                   .bin = bp_cpu_bin,
+                                   .gather = bp_cpu_gather,
                                    .forget = forget,
                                    .displace = bp_strays_note,
                                    .describe = describe};

@@ -58,6 +58,10 @@ typedef struct bp_kernels {
     void (*narrow_rooms)(const bp_world *world, const bp_level *level, bp_span slots, bp_vector from, bp_vector along,
                          double margin);
     void (*anchor)(const bp_world *world, const bp_level *level, bp_span slots);
+
+    // Adds to the cells that the frame names, and touches no others.
+    void (*bin)(const bp_world *world, const bp_binning *binning, const bp_bins_frame *frame, bp_span slots,
+                void *cells);
 } bp_kernels;
 
 extern const bp_kernels bp_kernels_scalar, bp_kernels_avx2, bp_kernels_avx512, bp_kernels_neon;

@@ -251,6 +251,26 @@ static void sum(const bp_world *world, const bp_question *question, bp_totals *t
         totals->histogram[bin] = found.histogram[bin];
 }
 
+static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
+{
+    bp_gpu_binning question = {*binning, bp_bins_frame_of(&world->box, binning)};
+    return ask(world, BP_KERNEL_bin, &question, sizeof question, cells, bp_bins_bytes(binning))
+               ? report(world)
+               : world->host->bin(world, binning, cells);
+}
+
+// It counts them first, so that no more comes back than was found.
+static bp_status gather(bp_world *world, const bp_gathering *wanted, bp_sighting *balls, size_t capacity, size_t *found)
+{
+    bp_gpu_gathering question = {.wanted = *wanted, .box = world->box};
+    uint32_t count = 0;
+    bool asked = ask(world, BP_KERNEL_gather, &question, sizeof question, &count, sizeof count);
+    *found = question.room = count;
+    if (asked && count > 0 && count <= capacity)
+        asked = ask(world, BP_KERNEL_gather, &question, sizeof question, balls, count * sizeof *balls);
+    return asked ? report(world) : world->host->gather(world, wanted, balls, capacity, found);
+}
+
 static void forget(bp_world *world, bp_change change)
 {
     if (change == BP_CHANGED_WALLS)
@@ -278,6 +298,8 @@ const bp_backend bp_gpu_backend = {.prepare = prepare,
                                    .survey = survey,
                                    .retire = retire,
                                    .sum = sum,
+                                   .bin = bin,
+                                   .gather = gather,
                                    .fetch = fetch,
                                    .report = report,
                                    .forget = forget,

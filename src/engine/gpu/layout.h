@@ -3,6 +3,7 @@
 #define BP_ENGINE_GPU_LAYOUT_H
 
 #include "base/exact_sum.h"
+#include "engine/rules/bins.h"
 #include "engine/rules/contact_order.h"
 #include "engine/rules/spring.h"
 #include "engine/rules/terms.h"
@@ -11,7 +12,7 @@
 // clang-format off
 #define BP_GPU_KERNELS(X) \
     X(fly) X(meet_walls) X(count_balls) X(add_blocks) X(scan_blocks) X(scan_buckets) X(scatter) \
-    X(find) X(sift) X(order) X(resolve) X(add_terms)
+    X(find) X(sift) X(order) X(resolve) X(add_terms) X(bin) X(gather)
 
 // Every kernel takes a bp_gpu_frame, then two buffers for each of BP_GPU_COLUMNS fields, then these.
 #define BP_GPU_BUFFERS(X) \
@@ -129,6 +130,18 @@ typedef struct bp_gpu_totals {
     uint32_t tops[BP_TERM_TOPS];
     uint32_t histogram[BP_MOST_BINS];
 } bp_gpu_totals;
+
+// The questions of kernels/bins.cl.
+typedef struct bp_gpu_binning {
+    bp_binning binning;
+    bp_bins_frame frame;
+} bp_gpu_binning;
+
+typedef struct bp_gpu_gathering {
+    bp_gathering wanted;
+    bp_box box;
+    uint32_t room, listed;
+} bp_gpu_gathering;
 
 // Maps the bits of floats to numbers in the same order, none of them 0, and back.
 static inline uint32_t bp_gpu_rank(uint32_t bits)

@@ -4,17 +4,12 @@
 #ifndef BP_ENGINE_RULES_BINS_H
 #define BP_ENGINE_RULES_BINS_H
 
+#include "engine/rules/touch.h"
 #include "engine/state/body.h"
 #include "engine/state/box.h"
 
 #define BP_BINS_PI 3.14159265358979323846
 #define BP_ANY_ID ((uint64_t)-1)
-
-// All that a picture may need of a ball.
-typedef struct bp_sighting {
-    bp_body body;
-    uint32_t colour, type;
-} bp_sighting;
 
 // ---- Colours --------------------------------------------------------------------------------------------------------
 
@@ -45,7 +40,7 @@ static inline float bp_bins_share(bp_trait trait, BP_GLOBAL const bp_palette *pa
     float y = body->velocity[1] * palette->gain;
     float share = trait == BP_TRAIT_SPEED  ? sqrtf(x * x + y * y)
                   : trait == BP_TRAIT_MASS ? (bp_bins_octaves(body->mass) - palette->zero) * palette->gain
-                  : body->touched          ? 1 - (float)(palette->now - body->touched) * palette->gain
+                  : body->touched          ? 1 - (float)bp_touch_idle(palette->now, body->touched) * palette->gain
                                            : 0;
     share = share < 1 ? share : 1;
     return share > 0 ? share : 0;
@@ -61,11 +56,11 @@ static inline uint32_t bp_bins_colour(BP_GLOBAL const bp_palette *palette, const
 // A cell of motion has these sums, as int64_t, each multiplied by its scale.
 enum {
     BP_MOTION_COUNT,
-    BP_MOTION_AREA,
-    BP_MOTION_MASS,
     BP_MOTION_MOMENTUM_X,
     BP_MOTION_MOMENTUM_Y,
     BP_MOTION_ENERGY,
+    BP_MOTION_AREA,
+    BP_MOTION_MASS,
     BP_MOTION_TERMS
 };
 
@@ -87,11 +82,37 @@ typedef struct bp_binning {
 // What follows from a binning and the box, worked out once.
 typedef struct bp_bins_frame {
     double origin[2], cells_per_unit[2];
-    double first[2], last[2]; // the cells that are being filled, of which `last` is one past the end
+    double edge[2];            // the numbers of columns and of rows
+    int32_t first[2], last[2]; // the cells that are being filled, of which `last` is one past the end
     int32_t period[2], columns;
     float radius_limit, paint_per_length;
     double scales[BP_MOTION_TERMS];
 } bp_bins_frame;
+
+// For all of a binning's cells.
+static inline bp_bins_frame bp_bins_frame_of(const bp_box *box, const bp_binning *binning)
+{
+    bp_bins_frame frame = {.columns = binning->cells[0],
+                           .radius_limit = binning->radius_limit,
+                           .paint_per_length =
+                               (float)sqrt(BP_BINS_PI * BP_PAINT_CELL / binning->cell[0] / binning->cell[1])};
+    for (int axis = 0; axis < 2; axis++) {
+        frame.origin[axis] = binning->corner[axis] * box->scale;
+        frame.cells_per_unit[axis] = box->unit / binning->cell[axis];
+        frame.last[axis] = binning->cells[axis];
+        frame.edge[axis] = binning->cells[axis];
+        frame.period[axis] = box->period[axis];
+    }
+    for (int term = 0; term < BP_MOTION_TERMS; term++)
+        frame.scales[term] = binning->scales[term];
+    return frame;
+}
+
+static inline size_t bp_bins_bytes(const bp_binning *binning)
+{
+    return (size_t)binning->cells[0] * (size_t)binning->cells[1] *
+           (binning->paints ? BP_PAINT_TERMS * sizeof(uint32_t) : BP_MOTION_TERMS * sizeof(int64_t));
+}
 
 // A stored position is less than a period outside the box.
 static inline int32_t bp_bins_wrap(int32_t position, int32_t period)
@@ -99,34 +120,51 @@ static inline int32_t bp_bins_wrap(int32_t position, int32_t period)
     return position + (position < 0 ? period : 0) - (position >= period ? period : 0);
 }
 
-// The cell that holds the ball's centre, or -1.
-static inline int32_t bp_bins_cell(const bp_bins_frame *frame, const bp_body *body)
+// The column or the row that holds a position; for one beyond either end, one past the last.
+static inline int32_t bp_bins_line(const bp_bins_frame *frame, int axis, int32_t position)
 {
-    double x = (bp_bins_wrap(body->position[0], frame->period[0]) - frame->origin[0]) * frame->cells_per_unit[0];
-    double y = (bp_bins_wrap(body->position[1], frame->period[1]) - frame->origin[1]) * frame->cells_per_unit[1];
-    bool inside = x >= frame->first[0] && x < frame->last[0] && y >= frame->first[1] && y < frame->last[1];
-    return inside && body->radius < frame->radius_limit ? (int32_t)y * frame->columns + (int32_t)x : -1;
+    double line = (bp_bins_wrap(position, frame->period[axis]) - frame->origin[axis]) * frame->cells_per_unit[axis];
+    line = line < frame->edge[axis] ? line : frame->edge[axis];
+    return (int32_t)(line >= 0 ? line : frame->edge[axis]);
 }
 
-static inline void bp_bins_motion(const bp_bins_frame *frame, const bp_body *body, int64_t terms[BP_MOTION_TERMS])
+// The cell of a ball in that column and row, or -1.
+static inline int32_t bp_bins_cell(const bp_bins_frame *frame, int32_t column, int32_t row, float radius)
+{
+    bool inside = (column >= frame->first[0]) & (column < frame->last[0]) & (row >= frame->first[1]) &
+                  (row < frame->last[1]) & (radius < frame->radius_limit);
+    return inside ? row * frame->columns + column : -1;
+}
+
+// The nearest whole number to a value below 2^51 in size, modulo 2^64. Unlike llrint, it vectorises on any processor.
+static inline uint64_t bp_bins_round(double value)
+{
+    union {
+        double real;
+        uint64_t bits;
+    } sum = {value + 0x1.8p52};
+    return sum.bits - ((uint64_t)0x4338 << 48);
+}
+
+static inline void bp_bins_motion(const bp_bins_frame *frame, const bp_body *body, uint64_t terms[BP_MOTION_TERMS])
 {
     double radius = body->radius;
     double mass = body->mass;
     double x = body->velocity[0];
     double y = body->velocity[1];
     terms[BP_MOTION_COUNT] = 1;
-    terms[BP_MOTION_AREA] = llrint(BP_BINS_PI * frame->scales[BP_MOTION_AREA] * radius * radius);
-    terms[BP_MOTION_MASS] = llrint(frame->scales[BP_MOTION_MASS] * mass);
-    terms[BP_MOTION_MOMENTUM_X] = llrint(frame->scales[BP_MOTION_MOMENTUM_X] * mass * x);
-    terms[BP_MOTION_MOMENTUM_Y] = llrint(frame->scales[BP_MOTION_MOMENTUM_Y] * mass * y);
-    terms[BP_MOTION_ENERGY] = llrint(frame->scales[BP_MOTION_ENERGY] / 2 * mass * (x * x + y * y));
+    terms[BP_MOTION_AREA] = bp_bins_round(BP_BINS_PI * frame->scales[BP_MOTION_AREA] * radius * radius);
+    terms[BP_MOTION_MASS] = bp_bins_round(frame->scales[BP_MOTION_MASS] * mass);
+    terms[BP_MOTION_MOMENTUM_X] = bp_bins_round(frame->scales[BP_MOTION_MOMENTUM_X] * mass * x);
+    terms[BP_MOTION_MOMENTUM_Y] = bp_bins_round(frame->scales[BP_MOTION_MOMENTUM_Y] * mass * y);
+    terms[BP_MOTION_ENERGY] = bp_bins_round(frame->scales[BP_MOTION_ENERGY] / 2 * mass * (x * x + y * y));
 }
 
 // `trait` is the palette's, given apart so that a caller can make it a constant. No ball is too small to add anything.
 static inline void bp_bins_paint(bp_trait trait, const bp_bins_frame *frame, BP_GLOBAL const bp_palette *palette,
                                  const bp_sighting *ball, uint32_t terms[BP_PAINT_TERMS])
 {
-    float side = ball->body.radius * frame->paint_per_length;
+    float side = (ball->body.radius < frame->radius_limit ? ball->body.radius : 0) * frame->paint_per_length;
     uint32_t area = 1 + (uint32_t)(int32_t)(side * side);
     uint32_t colour = bp_bins_colour(palette, ball);
     for (int channel = 0; channel < 3; channel++)
@@ -140,23 +178,29 @@ static inline void bp_bins_paint(bp_trait trait, const bp_bins_frame *frame, BP_
 
 // Which balls are wanted: those that pass every test.
 typedef struct bp_gathering {
-    double centre[2], half[2]; // of a rectangle, from the box's corner, that the square round a ball must touch
-    uint64_t id;               // or BP_ANY_ID
+    double centre[2], reach[2]; // of a rectangle, from the box's corner, that the square round a ball must touch
+    uint64_t id;                // or BP_ANY_ID
     float least_radius;
     uint32_t stride; // above 1, only the middle slot of each run of this many is looked at
 } bp_gathering;
 
-// Also wraps the ball into a periodic box.
-static inline bool bp_bins_gathers(const bp_box *box, const bp_gathering *wanted, bp_body *body)
+static inline bool bp_bins_gathers(const bp_box *box, const bp_gathering *wanted, const bp_body *body)
 {
     bool gathered = body->radius >= wanted->least_radius && (wanted->id == BP_ANY_ID || wanted->id == body->id);
     for (int axis = 0; axis < 2 && gathered; axis++) {
-        body->position[axis] = bp_bins_wrap(body->position[axis], box->period[axis]);
-        double apart = fabs(body->position[axis] * box->unit - wanted->centre[axis]);
-        double reach = wanted->half[axis] + body->radius;
+        double apart = fabs(bp_bins_wrap(body->position[axis], box->period[axis]) * box->unit - wanted->centre[axis]);
+        double reach = wanted->reach[axis] + body->radius;
         gathered = apart <= reach || (box->period[axis] && fabs(apart - box->side[axis]) <= reach);
     }
     return gathered;
+}
+
+// As it is listed: inside a periodic box.
+static inline bp_sighting bp_bins_wrapped(const bp_box *box, bp_sighting ball)
+{
+    for (int axis = 0; axis < 2; axis++)
+        ball.body.position[axis] = bp_bins_wrap(ball.body.position[axis], box->period[axis]);
+    return ball;
 }
 
 #endif

@@ -13,6 +13,12 @@ typedef struct bp_body {
     uint32_t laps[2];
 } bp_body;
 
+// All that a picture may need of a ball.
+typedef struct bp_sighting {
+    bp_body body;
+    uint32_t colour, type;
+} bp_sighting;
+
 static inline float bp_body_speed_squared(const bp_body *body)
 {
     return body->velocity[0] * body->velocity[0] + body->velocity[1] * body->velocity[1];

@@ -5,6 +5,7 @@
 // virtual machines) would hold up every later load until it is known.
 #include "engine/cpu/kernels.h"
 
+#include "engine/cpu/kernels/bin.h"
 #include "engine/cpu/kernels/collide.h"
 #include "engine/cpu/kernels/confirm.h"
 #include "engine/cpu/kernels/fly.h"
@@ -26,4 +27,5 @@ const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
                                  .number_cells = number_cells,
                                  .number_rows = number_rows,
                                  .narrow_rooms = narrow_rooms,
-                                 .anchor = anchor};
+                                 .anchor = anchor,
+                                 .bin = bin};
