@@ -46,6 +46,10 @@ bp_status bp_apparatus_hourglass(bp_scene *scene);
 bp_status bp_apparatus_piston(bp_scene *scene);
 bp_status bp_apparatus_effusion(bp_scene *scene);
 
+bp_status bp_flows_meteor(bp_scene *scene);
+bp_status bp_flows_clustering(bp_scene *scene);
+bp_status bp_flows_shear(bp_scene *scene);
+
 bp_status bp_hard_corner(bp_scene *scene);
 bp_status bp_hard_clusters(bp_scene *scene);
 bp_status bp_hard_two_balls(bp_scene *scene);

@@ -30,7 +30,7 @@ const bp_builtin bp_builtin_table[] = {
         {.background = 0xffffff, .pace = 60, .colouring = BP_COLOURING_OWN, .spawn = bp_classic_spawn}},
 
     {"brownian", BP_FAMILY_SHOWPIECE, "a large grain, jostled by a fluid of small balls",
-        "balls=2000 packing=0.2", bp_showpiece_brownian, {.pace = 20, .colouring = BP_COLOURING_OWN}},
+        "balls=2000 packing=0.2", bp_showpiece_brownian, {.pace = 20, .colouring = BP_COLOURING_OWN, .trailed = 1}},
     {"mixing", BP_FAMILY_SHOWPIECE, "two colours of one gas, side by side, that diffuse into each other",
         "balls=4000 packing=0.2", bp_showpiece_mixing, {.pace = 20, .colouring = BP_COLOURING_OWN}},
     {"billiards", BP_FAMILY_SHOWPIECE, "the break, on a table with no friction and no pockets",
@@ -48,6 +48,13 @@ const bp_builtin bp_builtin_table[] = {
         .settings = "balls=2000 packing=0.18", .arrange = bp_apparatus_piston},
     {"effusion", BP_FAMILY_SHOWPIECE, "light balls escape through small holes sooner than heavy ones",
         "balls=1000 packing=0.07 dt=0.25", bp_apparatus_effusion, {.pace = 80, .colouring = BP_COLOURING_OWN}},
+    {"meteor", BP_FAMILY_SHOWPIECE, "rocks that drive shock waves through a gas",
+        "balls=250k packing=0.2", bp_flows_meteor, {.colouring = BP_COLOURING_TEMPERATURE, .flat_out = true}},
+    {"clustering", BP_FAMILY_SHOWPIECE, "a gas that cools, and gathers into clouds and threads",
+        "balls=100k packing=0.2 restitution=0.8 boundary=periodic dt=5", bp_flows_clustering,
+        {.pace = 300, .colouring = BP_COLOURING_DENSITY, .flat_out = true}},
+    {"shear", BP_FAMILY_SHOWPIECE, "two streams, whose borders roll up into vortices",
+        "balls=200k packing=0.4 boundary=periodic", bp_flows_shear, {.colouring = BP_COLOURING_OWN, .flat_out = true}},
 
     {"corner", BP_FAMILY_HARD, "the gas in a corner of a box 500,000 wide",
         "balls=100k", .arrange = bp_hard_corner},
