@@ -2,6 +2,10 @@
 
 #include "base/error.h"
 
+// After the first, in the order of bp_shade.
+const char *const bp_frames_colours[] = {"auto",    "own",         "speed", "mass",      "collision",
+                                         "density", "temperature", "flow",  "vorticity", NULL};
+
 #ifdef BP_HAVE_OPENGL
 
 #include "bench/samples.h"
@@ -13,11 +17,14 @@
 enum { FRAMES = 9 };
 
 // The yardstick takes about a second for this many balls on software OpenGL, so large worlds get fewer of its frames.
+// It copies every ball, so the largest get none.
 #define PLAIN_BALLS 1e6
+#define MOST_PLAIN_BALLS 4e6
 
-bp_status bp_frames_open(bp_frames *frames, int width, int height, bool instanced)
+bp_status bp_frames_open(bp_frames *frames, const bp_frames_look *look)
 {
-    *frames = (bp_frames){.instanced = instanced};
+    *frames = (bp_frames){.look = *look};
+    int width = (int)look->size[0], height = (int)look->size[1];
     bp_status status = bp_timing_open(&frames->timing, width, height);
     if (status == BP_OK)
         snprintf(frames->device, sizeof frames->device, "%s at %dx%d", bp_timing_device(frames->timing), width, height);
@@ -49,9 +56,10 @@ static bp_status time_method(const bp_frames *frames, bp_world *world, bp_timing
 bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figures *figures)
 {
     size_t few = (size_t)fmin(ceil(PLAIN_BALLS / fmax((double)bp_world_count(world), 1)), FRAMES);
-    bp_status status = time_method(frames, world, frames->instanced ? BP_TIMING_INSTANCED : BP_TIMING_AUTO,
-                                   frames->instanced ? few : FRAMES, &figures->values[BP_FIGURE_FRAME]);
-    if (status == BP_OK)
+    bp_timing_aim(frames->timing, world, frames->look.zoom, frames->look.colour - 1);
+    bp_status status = time_method(frames, world, frames->look.instanced ? BP_TIMING_INSTANCED : BP_TIMING_AUTO,
+                                   frames->look.instanced ? few : FRAMES, &figures->values[BP_FIGURE_FRAME]);
+    if (status == BP_OK && (double)bp_world_count(world) <= MOST_PLAIN_BALLS)
         status = time_method(frames, world, BP_TIMING_PLAIN_QUADS, few, &figures->values[BP_FIGURE_PLAIN_FRAME]);
     return status;
 }
@@ -63,10 +71,9 @@ static bp_status refuse(void)
     return bp_error_set(BP_ERROR_ARGUMENT, "--render: this program was built without OpenGL");
 }
 
-bp_status bp_frames_open(bp_frames *frames, int width, int height, bool instanced)
+bp_status bp_frames_open(bp_frames *frames, const bp_frames_look *look)
 {
-    (void)width, (void)height;
-    *frames = (bp_frames){.instanced = instanced};
+    *frames = (bp_frames){.look = *look};
     return refuse();
 }
 

@@ -10,7 +10,8 @@
 typedef struct bp_backdrop {
     bp_target picture;
     bp_rect walls, box; // these four are what the picture shows
-    uint32_t background, wall_colour;
+    uint32_t background;
+    bool wraps[2];
 } bp_backdrop;
 
 // Fills the viewport, and leaves the target in use. Errors: LIMIT, MEMORY.

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { LOG_SIZE = 400 };
+enum { LOG_SIZE = 400, MOST_ITEMS = 1 << 24 }; // in one call: their buffer is as large as every driver allows
 
 static bp_status attach_shader(GLuint program, GLenum kind, const unsigned char *source)
 {
@@ -34,7 +34,11 @@ static bp_status link_program(GLuint program)
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
                         const bp_vertex_attribute *attributes, size_t item_size)
 {
-    *batch = (bp_batch){.program = glCreateProgram(), .item_size = item_size};
+    GLint table_limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &table_limit);
+    *batch = (bp_batch){.program = glCreateProgram(),
+                        .item_size = item_size,
+                        .most = table_limit < MOST_ITEMS ? (size_t)table_limit : MOST_ITEMS};
     glGenVertexArrays(1, &batch->array);
     glGenBuffers(1, &batch->buffer);
     glBindVertexArray(batch->array);
@@ -85,12 +89,19 @@ GLint bp_batch_uniform(const bp_batch *batch, const char *name)
     return glGetUniformLocation(batch->program, name);
 }
 
-static bp_status draw_table(const bp_batch *batch, size_t count, int corners)
+// The buffer is kept from frame to frame: a fresh one costs software OpenGL several times as much as the copy.
+static void upload(bp_batch *batch, size_t first, size_t count)
 {
-    GLint limit = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limit);
-    if (count > (size_t)limit)
-        return bp_error_set(BP_ERROR_LIMIT, "%zu discs are past the OpenGL driver's limit of %d", count, limit);
+    size_t bytes = count * batch->item_size;
+    if (bytes > batch->buffer_bytes) {
+        batch->buffer_bytes = bytes + bytes / 4;
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)batch->buffer_bytes, NULL, GL_STREAM_DRAW);
+    }
+    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)bytes, batch->items + first * batch->item_size);
+}
+
+static void draw_table(const bp_batch *batch, size_t count, int corners)
+{
     glBindTexture(GL_TEXTURE_BUFFER, batch->table);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, batch->buffer);
     glUniform1i(bp_batch_uniform(batch, "item_count"), (GLint)count);
@@ -99,12 +110,11 @@ static bp_status draw_table(const bp_batch *batch, size_t count, int corners)
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDrawArraysInstanced(corners == 1 ? GL_POINTS : GL_TRIANGLES, 0, corners * BP_BATCH_GROUP,
                           (GLsizei)((count - 1) / BP_BATCH_GROUP + 1));
-    return BP_OK;
 }
 
 bp_status bp_batch_draw(bp_batch *batch, int corners)
 {
-    size_t count = batch->count, bytes = count * batch->item_size;
+    size_t count = batch->count;
     bool starved = batch->starved;
     batch->count = 0;
     batch->starved = false;
@@ -113,22 +123,20 @@ bp_status bp_batch_draw(bp_batch *batch, int corners)
     if (count == 0)
         return BP_OK;
 
-    // The buffer is kept from frame to frame: a fresh one costs software OpenGL several times as much as the copy.
-    glBindVertexArray(batch->array);
-    glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
-    if (bytes > batch->buffer_bytes) {
-        batch->buffer_bytes = bytes + bytes / 4;
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)batch->buffer_bytes, NULL, GL_STREAM_DRAW);
-    }
-    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)bytes, batch->items);
-
     GLint viewport[4];
     glGetIntegerv(GL_VIEWPORT, viewport);
+    glBindVertexArray(batch->array);
+    glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
     glUniform2f(bp_batch_uniform(batch, "target_size"), (float)viewport[2], (float)viewport[3]);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    if (batch->table)
-        return draw_table(batch, count, corners);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, corners, (GLsizei)count);
+    for (size_t first = 0; first < count; first += batch->most) {
+        size_t part = count - first < batch->most ? count - first : batch->most;
+        upload(batch, first, part);
+        if (batch->table)
+            draw_table(batch, part, corners);
+        else
+            glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, corners, (GLsizei)part);
+    }
     return BP_OK;
 }

@@ -26,6 +26,7 @@ typedef struct bp_batch {
     size_t buffer_bytes;
     unsigned char *items;
     size_t item_size, count, capacity;
+    size_t most;  // items in one call; a longer list is drawn in parts
     bool starved; // an item was lost for want of memory
 } bp_batch;
 
@@ -50,7 +51,7 @@ GLint bp_batch_uniform(const bp_batch *batch, const char *name);
 
 // Blends the items into the current target, and empties the list. An instance's corners make a strip, and those of a
 // table's item make a point or separate triangles. The shaders get the uniform `target_size`, and with a table also
-// `item_count`, `group_size` and `corners`. Errors: LIMIT, MEMORY.
+// `item_count`, `group_size` and `corners`. Errors: MEMORY.
 bp_status bp_batch_draw(bp_batch *batch, int corners);
 
 #endif

@@ -3,8 +3,22 @@
 #ifndef BP_RENDER_COLOUR_H
 #define BP_RENDER_COLOUR_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "engine/inspect.h"
+
+// What colour stands for: a trait of each ball, or from density on, a field.
+typedef enum bp_shade {
+    BP_SHADE_OWN = BP_TRAIT_COLOUR,
+    BP_SHADE_SPEED = BP_TRAIT_SPEED,
+    BP_SHADE_MASS = BP_TRAIT_MASS,
+    BP_SHADE_COLLISION = BP_TRAIT_COLLISION,
+    BP_SHADE_DENSITY,
+    BP_SHADE_TEMPERATURE,
+    BP_SHADE_FLOW,
+    BP_SHADE_VORTICITY,
+    BP_SHADE_COUNT
+} bp_shade;
+
+enum { BP_COLOUR_LEVELS = 256 }; // in a table of a map's colours
 
 // Both run from 0 to 1.
 double bp_colour_to_light(double encoded);
@@ -22,8 +36,9 @@ uint32_t bp_colour_mix(uint32_t from, uint32_t to, double share);
 // Whether dark marks show better on it than light ones.
 bool bp_colour_is_light(uint32_t colour);
 
-// The map for quantities, from 0 to 1. It grows steadily lighter, so it reads the same with any colour blindness.
-uint32_t bp_colour_map(double share);
+// A shade's map, from 0 to 1. It grows steadily lighter, so it reads the same with any colour blindness; vorticity's
+// does so from the middle out, to blue and to orange.
+uint32_t bp_colour_map(bp_shade shade, double share);
 
 // For balls that have no colour of their own.
 uint32_t bp_colour_of_type(uint32_t type);

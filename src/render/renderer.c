@@ -1,10 +1,13 @@
 #include "render/renderer.h"
 
+#include "base/maths.h"
 #include "render/backdrop.h"
 #include "render/batch.h"
 #include "render/embedded.h"
 #include "render/splat.h"
+#include "render/wash.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,7 +15,6 @@
 #define POINT_MAX_RADIUS 16
 
 #define VISIBLE_RADIUS 1.0 // pixels
-#define PI 3.14159265358979323846
 
 // An item of shaders/ball.vert.
 typedef struct disc {
@@ -24,6 +26,9 @@ struct bp_renderer {
     bp_backdrop backdrop;
     bp_batch discs;
     bp_splat splat;
+    bp_wash wash;
+    uint32_t *pixels;
+    size_t pixel_capacity;
 };
 
 // One call's view of the box.
@@ -36,7 +41,6 @@ typedef struct sight {
     double stretch;  // the most that squashing lengthens a radius
     float splat_max; // radii below this many pixels are splatted
     float splat_min; // and none is splatted smaller than this
-    size_t stride;   // of the sample of small balls
 } sight;
 
 bp_status bp_renderer_create(bp_renderer **renderer)
@@ -61,109 +65,115 @@ void bp_renderer_destroy(bp_renderer *renderer)
     bp_backdrop_close(&renderer->backdrop);
     bp_batch_close(&renderer->discs);
     bp_splat_close(&renderer->splat);
+    bp_wash_close(&renderer->wash);
+    free(renderer->pixels);
     free(renderer);
 }
 
-static bool chunk_is_in_sight(const sight *view, const bp_chunk *chunk, bp_point corner)
-{
-    double reach = chunk->largest_radius * view->scale * view->stretch;
-    return corner.x + chunk->right * view->scale + reach > 0 &&
-           corner.x + chunk->left * view->scale - reach < view->area.width &&
-           corner.y - chunk->bottom * view->scale + reach > 0 &&
-           corner.y - chunk->top * view->scale - reach < view->area.height;
-}
-
-static size_t choose_stride(const sight *view)
-{
-    size_t in_sight = 0;
-    for (size_t chunk = 0; chunk < view->snapshot->chunk_count; chunk++)
-        in_sight += chunk_is_in_sight(view, &view->snapshot->chunks[chunk], view->corner) ? BP_CHUNK_SIZE : 0;
-    return view->look->ball_limit ? in_sight / view->look->ball_limit + 1 : 1;
-}
-
 // 0 at rest, and otherwise |vy| / (|vx| + |vy|), from 1 along x to 255 along y. Only squashing needs it.
-static uint32_t heading_of(const bp_snapshot *snapshot, size_t slot)
+static uint32_t heading_of(const bp_snapshot *snapshot, const bp_body *body)
 {
-    if (snapshot->squash == 0)
-        return 0;
-    float x = fabsf(bp_snapshot_get(snapshot, BP_FIELD_VX, slot).real);
-    float y = fabsf(bp_snapshot_get(snapshot, BP_FIELD_VY, slot).real);
-    return x + y > 0 ? 1 + (uint32_t)lroundf(y / (x + y) * 254) : 0;
+    float x = fabsf(body->velocity[0]), y = fabsf(body->velocity[1]);
+    return snapshot->squash > 0 && x + y > 0 ? 1 + (uint32_t)lroundf(y / (x + y) * 254) : 0;
 }
 
-static void add_disc(bp_renderer *renderer, const sight *view, size_t slot, bp_speck ball)
+// Returns its radius in pixels if it became a disc, and otherwise 0.
+static float add_ball(bp_renderer *renderer, const sight *view, const bp_sighting *ball, bp_point image)
 {
+    double x = view->corner.x + image.x * view->scale, y = view->corner.y - image.y * view->scale;
+    float radius = ball->body.radius * (float)view->scale;
+    bool small = radius < view->splat_max;
+    radius = small && radius < view->splat_min ? view->splat_min : radius;
+    double reach = small ? radius : radius * view->stretch + 1;
+    if (x < -reach || x > view->area.width + reach || y < -reach || y > view->area.height + reach)
+        return 0;
+    uint32_t colour = bp_snapshot_colour(view->snapshot, &view->look->scales, ball);
+    if (small) {
+        bp_splat_add(&renderer->splat, (float)x, (float)y, radius, colour);
+        return 0;
+    }
     disc *added = bp_batch_add(&renderer->discs);
     if (added)
-        *added = (disc){ball.x + (float)view->area.x, ball.y + (float)view->area.y, ball.radius,
-                        heading_of(view->snapshot, slot) << 24 | (ball.colour & 0xffffff)};
+        *added = (disc){(float)(x + view->area.x), (float)(y + view->area.y), radius,
+                        heading_of(view->snapshot, &ball->body) << 24 | (colour & 0xffffff)};
+    return radius;
 }
 
-static bp_status add_chunk(bp_renderer *renderer, const sight *view, size_t chunk, bp_point corner)
+// How far away the other part of a ball is drawn, if it lies across a periodic edge; or 0.
+static double image_offset(bool wraps, double place, double radius, double period)
 {
-    const bp_snapshot *snapshot = view->snapshot;
-    bool all_small = snapshot->chunks[chunk].largest_radius * view->scale < view->splat_max;
-    size_t stride = all_small ? view->stride : 1;
-    size_t start = chunk * BP_CHUNK_SIZE, first = (start + stride - 1) / stride * stride;
-    size_t last = start + BP_CHUNK_SIZE < snapshot->count ? start + BP_CHUNK_SIZE : snapshot->count;
-    size_t count = first < last ? (last - first + stride - 1) / stride : 0;
-
-    uint32_t colours[BP_CHUNK_SIZE];
-    bp_shading_apply(&view->look->shading, snapshot, first, count, stride, colours);
-
-    const bp_word *xs = snapshot->columns[BP_FIELD_X].values, *ys = snapshot->columns[BP_FIELD_Y].values;
-    const bp_column radii = snapshot->columns[BP_FIELD_RADIUS];
-    const double pixels_per_unit = snapshot->unit * view->scale;
-    const float scale = (float)view->scale, splat_min = view->splat_min, splat_max = view->splat_max;
-    const float half_width = (float)view->area.width / 2, half_height = (float)view->area.height / 2;
-    bp_speck specks[BP_CHUNK_SIZE];
-    size_t speck_count = 0;
-    for (size_t index = 0, slot = first; index < count; index++, slot += stride) {
-        bp_speck ball = {(float)(corner.x + xs[slot].fixed * pixels_per_unit),
-                         (float)(corner.y - ys[slot].fixed * pixels_per_unit), bp_column_get(&radii, slot).real * scale,
-                         colours[index]};
-        bool small = ball.radius < splat_max;
-        ball.radius = small && ball.radius < splat_min ? splat_min : ball.radius;
-        float reach = small ? ball.radius : ball.radius * (float)view->stretch + 1;
-        if (fabsf(ball.x - half_width) > half_width + reach || fabsf(ball.y - half_height) > half_height + reach)
-            continue;
-        if (small)
-            specks[speck_count++] = ball;
-        else
-            add_disc(renderer, view, slot, ball);
-    }
-    return bp_splat_add(&renderer->splat, specks, speck_count, (float)stride);
+    return !wraps ? 0 : place < radius ? period : place > period - radius ? -period : 0;
 }
 
-// A ball that lies across the edge of a periodic box shows on both sides, as part of the box's next image.
-static bp_status add_balls(bp_renderer *renderer, const sight *view, double *largest_radius)
+// Returns the radius of the largest disc, in pixels.
+static double add_balls(bp_renderer *renderer, const sight *view)
 {
     const bp_snapshot *snapshot = view->snapshot;
-    int images = snapshot->periodic ? 1 : 0;
-    bp_status status = BP_OK;
-    for (int row = -images; row <= images; row++)
-        for (int column = -images; column <= images; column++) {
-            bp_point corner = {view->corner.x + column * snapshot->width * view->scale,
-                               view->corner.y + row * snapshot->height * view->scale};
-            for (size_t chunk = 0; chunk < snapshot->chunk_count && status == BP_OK; chunk++) {
-                if (!chunk_is_in_sight(view, &snapshot->chunks[chunk], corner))
-                    continue;
-                *largest_radius = fmax(*largest_radius, snapshot->chunks[chunk].largest_radius * view->scale);
-                status = add_chunk(renderer, view, chunk, corner);
+    double largest = 0;
+    for (size_t index = 0; index < snapshot->balls.count; index++) {
+        const bp_sighting *ball = &snapshot->balls.items[index];
+        bp_point place = bp_snapshot_place(snapshot, ball, view->look->lag);
+        double across = image_offset(snapshot->wraps[0], place.x, ball->body.radius, snapshot->width);
+        double up = image_offset(snapshot->wraps[1], place.y, ball->body.radius, snapshot->height);
+        for (int row = 0; row <= (up != 0); row++)
+            for (int column = 0; column <= (across != 0); column++) {
+                bp_point image = {place.x + column * across, place.y + row * up};
+                largest = bp_maths_max(largest, add_ball(renderer, view, ball, image));
             }
-        }
+    }
+    return largest;
+}
+
+// Replaces the area with the field and the small balls, unless there are none.
+static bp_status paint_pixels(bp_renderer *renderer, const bp_target *target, const sight *view)
+{
+    const bp_snapshot *snapshot = view->snapshot;
+    if (snapshot->paint.columns > 0) {
+        double enlarged = bp_maths_max(view->splat_min / (snapshot->population.radius * view->scale), 1);
+        bp_splat_add_paint(&renderer->splat, snapshot, view->corner, view->scale, (float)(enlarged * enlarged));
+    }
+    if (!renderer->splat.used && snapshot->field_opacity == 0)
+        return BP_OK;
+    bp_status status = BP_OK;
+    if (snapshot->field_opacity > 0)
+        status = bp_wash_paint(&renderer->wash, renderer->pixels, view->area, view->corner, view->scale, snapshot,
+                               &view->look->scales, view->look->background);
+    if (snapshot->field_opacity == 0 || status != BP_OK)
+        for (size_t index = 0, count = (size_t)view->area.width * (size_t)view->area.height; index < count; index++)
+            renderer->pixels[index] = 0xff000000 | view->look->background;
+    // Where only the giants were taken, they are all there is to see of the balls.
+    bp_splat_finish(&renderer->splat, renderer->pixels, snapshot->ball_opacity > 0 ? (float)snapshot->ball_opacity : 1);
+    bp_target_write(target, view->area, renderer->pixels);
     return status;
+}
+
+static bp_status make_room(bp_renderer *renderer, bp_rect area)
+{
+    size_t count = (size_t)area.width * (size_t)area.height;
+    if (count > renderer->pixel_capacity) {
+        free(renderer->pixels);
+        renderer->pixels = malloc(count * sizeof *renderer->pixels);
+        renderer->pixel_capacity = renderer->pixels ? count : 0;
+    }
+    if (!renderer->pixels)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw on %dx%d pixels", area.width,
+                            area.height);
+    return bp_splat_begin(&renderer->splat, area.width, area.height);
 }
 
 static bp_status draw_discs(bp_renderer *renderer, const sight *view, double largest_radius)
 {
     double left = view->area.x + view->corner.x, bottom = view->area.y + view->corner.y;
     double right = left + view->snapshot->width * view->scale, top = bottom - view->snapshot->height * view->scale;
+    // A periodic edge squashes nothing.
+    const float open_x = view->snapshot->wraps[0] ? FLT_MAX / 4 : 0,
+                open_y = view->snapshot->wraps[1] ? FLT_MAX / 4 : 0;
     GLfloat point_sizes[2] = {1, 1};
     glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
     int corners = largest_radius * view->stretch <= fmin(POINT_MAX_RADIUS, point_sizes[1] / 2 - 1) ? 1 : 6;
     bp_batch *discs = &renderer->discs;
-    glUniform4f(bp_batch_uniform(discs, "walls"), (float)left, (float)top, (float)right, (float)bottom);
+    glUniform4f(bp_batch_uniform(discs, "walls"), (float)left - open_x, (float)top - open_y, (float)right + open_x,
+                (float)bottom + open_y);
     glUniform1f(bp_batch_uniform(discs, "squash"), (float)view->snapshot->squash);
 
     bp_target_clip(view->area);
@@ -185,18 +195,17 @@ bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_re
                   .splat_max = look->instanced_only ? 0 : BP_SPLAT_MAX_RADIUS};
     view.corner.x -= view.area.x;
     view.corner.y -= view.area.y;
-    view.stride = choose_stride(&view);
-    double least_area = look->least_cover * viewport.width * viewport.height / fmax((double)snapshot->count, 1);
-    view.splat_min = (float)fmin(sqrt(least_area / PI), VISIBLE_RADIUS);
+    double least_area =
+        look->least_cover * viewport.width * viewport.height / fmax((double)snapshot->population.count, 1);
+    view.splat_min = (float)fmin(sqrt(least_area / BP_PI), VISIBLE_RADIUS);
 
     bp_status status = bp_backdrop_draw(&renderer->backdrop, target, viewport, camera, snapshot, look->background);
-    if (status != BP_OK || view.area.width == 0 || view.area.height == 0)
+    if (status != BP_OK || view.area.width == 0 || view.area.height == 0 ||
+        (status = make_room(renderer, view.area)) != BP_OK)
         return status;
-    double largest_radius = 0;
-    bp_splat_begin(&renderer->splat, view.area);
-    status = add_balls(renderer, &view, &largest_radius);
+    double largest_radius = add_balls(renderer, &view);
     // Both run even after a failure, because they also empty their lists.
-    bp_splat_finish(&renderer->splat, target, look->background);
+    status = paint_pixels(renderer, target, &view);
     bp_status drawn = draw_discs(renderer, &view, largest_radius);
     bp_target_use(target);
     return status != BP_OK ? status : drawn;

@@ -1,19 +1,19 @@
 // Draws a snapshot: the box, and the balls in it that the camera sees. Balls large enough to show a shape are smooth
-// discs from one instanced call, and the rest go to the splat. It needs a current OpenGL 3.3 context, from anywhere.
+// discs from one instanced call. The rest, and fields, are painted on the processor, which software OpenGL cannot
+// match. It needs a current OpenGL 3.3 context, from anywhere.
 #ifndef BP_RENDER_RENDERER_H
 #define BP_RENDER_RENDERER_H
 
-#include "render/shading.h"
+#include "render/snapshot.h"
 #include "render/target.h"
 
 #define BP_RENDERER_BACKGROUND 0x0d1020
 
 typedef struct bp_look {
-    bp_shading shading;
+    bp_scales scales;
     uint32_t background; // inside the box
     bool instanced_only; // forbids the splat
-    // Past this many small balls in sight, an even sample stands for them all. 0 sets no limit.
-    size_t ball_limit;
+    double lag;          // balls are drawn as they were this share of a step ago
     // Balls that together would light less than this share of the viewport are enlarged, up to the size of a speck that
     // can be seen, so that a nearly empty box does not look quite empty.
     double least_cover;

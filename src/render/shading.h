@@ -1,38 +1,48 @@
-// Gives each ball its colour. The range of the map holds still while the balls stay roughly within it, so that heating
-// and cooling can be seen, and moves to a new round value when they leave it.
+// What colour stands for, and the scale that it is read against. A scale is set when it is first needed and then only
+// grows, so whatever cools goes dark and stays dark, and nothing looks hotter than something that was hotter.
 #ifndef BP_RENDER_SHADING_H
 #define BP_RENDER_SHADING_H
 
-#include "render/snapshot.h"
-
-typedef enum bp_shade { BP_SHADE_OWN, BP_SHADE_SPEED, BP_SHADE_MASS, BP_SHADE_COLLISION, BP_SHADE_COUNT } bp_shade;
+#include "render/colour.h"
+#include "render/population.h"
 
 // Ends with NULL.
 extern const char *const bp_shade_words[BP_SHADE_COUNT + 1];
 
-enum { BP_SHADING_LEVELS = 256, BP_SHADING_GLOW_STEPS = 20 };
+enum { BP_SHADING_GLOW_STEPS = 20 };
 
-typedef struct bp_shading {
-    bp_shade shade;
-    bool speed_fixed;          // so that fitting leaves top_speed alone
-    double top_speed;          // the map runs from 0 to this,
-    double lightest, heaviest; // or between these, in equal ratios,
-    double substeps_per_step;  // or back from now by BP_SHADING_GLOW_STEPS times this many substeps
-    double peak_speed;         // the most that top_speed has been
-    uint64_t steps, substeps;  // of the snapshot that was last fitted
-    uint32_t map[BP_SHADING_LEVELS];
-} bp_shading;
+// Start one as {0}.
+typedef struct bp_scales {
+    double tops[BP_SHADE_COUNT]; // where each map ends; 0 until it is known
+    bool fixed[BP_SHADE_COUNT];
+    double lightest;          // where the map of masses starts
+    double substeps_per_step; // the map of collisions goes back BP_SHADING_GLOW_STEPS times this many substeps
+    uint64_t steps, substeps; // when that was measured
+} bp_scales;
 
-bp_shading bp_shading_make(bp_shade shade);
+// A field belongs to a place, not to a ball: it is a mean over all the balls near there.
+static inline bool bp_shade_is_field(bp_shade shade)
+{
+    return shade >= BP_SHADE_DENSITY;
+}
 
-// Whether any ball has a colour, or any two differ in type.
-bool bp_shading_has_own(const bp_snapshot *snapshot);
+// Sets a scale that is not known yet to `first` or more, and lets it reach at least to `needed`.
+void bp_shading_reach(bp_scales *scales, bp_shade shade, double first, double needed);
 
-// Brings the range of the present shade up to date.
-void bp_shading_fit(bp_shading *shading, const bp_snapshot *snapshot);
+// Brings up to date the scales of all that is not a field.
+void bp_shading_fit(bp_scales *scales, const bp_world *world, const bp_population *population);
 
-// The colours of `count` balls, `stride` slots apart.
-void bp_shading_apply(const bp_shading *shading, const bp_snapshot *snapshot, size_t first, size_t count, size_t stride,
-                      uint32_t *colours);
+// Ends a map at this value, whatever the balls do.
+void bp_shading_fix(bp_scales *scales, bp_shade shade, double top);
+
+// Forgets all scales, so that they are fitted to the world as it then is.
+void bp_shading_forget(bp_scales *scales);
+
+// Where a value of a field or a speed lies on its map, from 0 to 1 and beyond; and the value at such a place.
+double bp_shading_share(const bp_scales *scales, bp_shade shade, double value);
+double bp_shading_value(const bp_scales *scales, bp_shade shade, double share);
+
+// The same scale, as the engine applies it to each ball. The shade is no field.
+bp_palette bp_shading_palette(const bp_scales *scales, bp_shade shade);
 
 #endif

@@ -1,184 +1,278 @@
 #include "render/snapshot.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LAYERED = 10000 }; // among more balls than this, nobody sees which is on top
+// Radii, in pixels. Between each pair, a field gives way to the balls.
+#define PAINT_MAX_RADIUS 0.56 // a ball of this radius has a pixel's area
+#define FLOW_RADII 0.72, 0.88
+#define FIELD_RADII 1.0, 2.0
 
-typedef struct layer {
-    uint64_t id;
-    size_t slot;
-} layer;
+#define GIANT_COLOUR 0xf2f4ff
+#define BACKING_OPACITY 0.25 // of a field that lies behind balls of its own colours
 
-static uint64_t id_at(const bp_column *columns, size_t slot)
+enum {
+    LARGE_WORLD = 50000, // balls enough for their flow to show
+    SMALL_WORLD = 30000, // so few that all are taken, in sight or not, and that they can be put in order
+    PIXELS_PER_BALL = 4, // a world with fewer balls than the pixels over this needs no paint
+    MARGIN = 16          // pixels taken beyond the viewport
+};
+
+bp_observer bp_snapshot_observe(const bp_world *world)
 {
-    return (uint64_t)bp_column_get(&columns[BP_FIELD_ID_HIGH], slot).bits << 32 |
-           bp_column_get(&columns[BP_FIELD_ID_LOW], slot).bits;
+    return (bp_observer){.extremes = bp_population_extremes(world)};
 }
 
-// Makes room, and keeps nothing. The spare eighth lets balls be spawned without an allocation for each.
-static void *make_room(void *block, size_t *capacity, size_t count, size_t size)
+void bp_snapshot_free_observer(bp_observer *observer)
 {
-    if (block && count <= *capacity)
-        return block;
-    free(block);
-    *capacity = count + count / 8 + 1;
-    return malloc(*capacity * size);
+    bp_field_free_mean(&observer->mean);
+    free(observer->latest.items);
+    free(observer->earlier.items);
+    *observer = (bp_observer){0};
 }
 
-static bool copy_columns(bp_snapshot *snapshot, const bp_column *columns, size_t count)
+bp_status bp_snapshot_sample(bp_snapshot *snapshot, const bp_observer *observer, bp_world *world, size_t sample,
+                             bp_scales *scales)
 {
-    for (int field = 0; field < BP_FIELD_COUNT && count > 0; field++) {
-        bp_column *copy = &snapshot->columns[field];
-        size_t words = columns[field].mask ? count : 1;
-        copy->values = make_room(copy->values, &snapshot->capacities[field], words, sizeof(bp_word));
-        if (!copy->values)
-            return false;
-        copy->mask = columns[field].mask;
-        memcpy(copy->values, columns[field].values, words * sizeof(bp_word));
+    bp_world_get_box(world, &snapshot->origin.x, &snapshot->origin.y, &snapshot->width, &snapshot->height);
+    snapshot->unit = bp_inspect_unit(world);
+    for (int axis = 0; axis < 2; axis++)
+        snapshot->wraps[axis] = bp_inspect_wraps(world, axis);
+    snapshot->squash = bp_world_get_squash(world);
+    snapshot->dt = bp_world_get_dt(world);
+    snapshot->steps = bp_world_total(world, BP_TOTAL_STEPS);
+    if (!bp_inspect_cell_size(world, &snapshot->cell_width, &snapshot->cell_height))
+        snapshot->cell_width = snapshot->cell_height = 0;
+    snapshot->balls.count = snapshot->earlier.count = 0;
+    snapshot->paint.columns = 0;
+    snapshot->field_opacity = 0;
+    snapshot->giant_radius = INFINITY;
+    snapshot->shade = BP_SHADE_OWN;
+
+    bp_gathering gathering = BP_GATHER_ALL;
+    gathering.stride = (uint32_t)(bp_world_count(world) / (sample + 1) + 1);
+    bp_status status = bp_population_gather(&snapshot->sample, world, gathering);
+    snapshot->population = bp_population_describe(world, &observer->extremes, &snapshot->sample);
+    bp_shading_fit(scales, world, &snapshot->population);
+    return status;
+}
+
+// From 0 at the lower radius to 1 at the higher.
+static double nearness(double radius, double lower, double higher)
+{
+    return bp_maths_clamp((radius - lower) / (higher - lower), 0, 1);
+}
+
+static void choose_layers(bp_snapshot *snapshot, const bp_lens *lens)
+{
+    double radius = snapshot->population.radius * lens->camera.scale;
+    snapshot->shade = lens->shade;
+    snapshot->ball_opacity = 1;
+    if (snapshot->population.count == 0)
+        return;
+    if (bp_shade_is_field(lens->shade)) {
+        snapshot->field.shade = lens->shade;
+        snapshot->ball_opacity = lens->instanced_only ? 1 : nearness(radius, FIELD_RADII);
+        snapshot->field_opacity = 1 - (1 - BACKING_OPACITY) * snapshot->ball_opacity;
+    } else if (lens->flow_when_far && !lens->instanced_only && snapshot->population.count >= LARGE_WORLD) {
+        snapshot->field.shade = BP_SHADE_FLOW;
+        snapshot->ball_opacity = nearness(radius, FLOW_RADII);
+        snapshot->field_opacity = 1 - snapshot->ball_opacity;
     }
-    return true;
+}
+
+static bp_status take_paint(bp_snapshot *snapshot, bp_world *world, const bp_lens *lens, float radius_limit)
+{
+    bp_paint *paint = &snapshot->paint;
+    bp_rect viewport = {0, 0, lens->width, lens->height};
+    bp_rect area = bp_camera_clip(&lens->camera, viewport, snapshot->width, snapshot->height, 0);
+    size_t count = (size_t)area.width * (size_t)area.height;
+    if (count > paint->capacity) {
+        free(paint->sums);
+        paint->sums = malloc(count * BP_PAINT_TERMS * sizeof *paint->sums);
+        paint->capacity = paint->sums ? count : 0;
+        if (!paint->sums)
+            return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw small balls on %dx%d pixels",
+                                area.width, area.height);
+    }
+    if (count == 0)
+        return BP_OK;
+    paint->corner = bp_camera_place(&lens->camera, viewport, (bp_point){area.x, area.y + area.height});
+    paint->side = 1 / lens->camera.scale;
+    bp_binning binning = {.corner = {paint->corner.x, paint->corner.y},
+                          .cell = {paint->side, paint->side},
+                          .cells = {area.width, area.height},
+                          .radius_limit = radius_limit,
+                          .paints = true,
+                          .palette = snapshot->palette};
+    bp_status status = bp_inspect_bin(world, &binning, paint->sums);
+    paint->columns = status == BP_OK ? area.width : 0;
+    paint->rows = area.height;
+    return status;
 }
 
 static int by_id(const void *one, const void *other)
 {
-    return ((const layer *)one)->id < ((const layer *)other)->id ? -1 : 1;
+    return ((const bp_sighting *)one)->body.id < ((const bp_sighting *)other)->body.id ? -1 : 1;
 }
 
-// Balls that pass through each other lie oldest first, or they would change layers whenever one was removed.
-static bool layer_by_age(bp_snapshot *snapshot, const bp_column *columns, size_t count)
+// Pairs each ball with itself a step ago. One that was not seen then is taken to have flown straight.
+static bp_status remember(bp_snapshot *snapshot, bp_observer *observer)
 {
-    layer *layers = malloc(count * sizeof *layers);
-    if (!layers)
-        return false;
-    for (size_t slot = 0; slot < count; slot++)
-        layers[slot] = (layer){id_at(columns, slot), slot};
-    qsort(layers, count, sizeof *layers, by_id);
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
-        for (size_t slot = 0; slot < count && columns[field].mask; slot++)
-            snapshot->columns[field].values[slot] = columns[field].values[layers[slot].slot];
-    free(layers);
-    return true;
-}
-
-static void wrap(bp_word *positions, size_t count, int32_t period)
-{
-    for (size_t slot = 0; slot < count; slot++) {
-        int32_t position = positions[slot].fixed;
-        positions[slot].fixed = position + (position < 0 ? period : 0) - (position >= period ? period : 0);
+    if (snapshot->steps != observer->steps) {
+        bp_sightings spare = observer->earlier;
+        observer->earlier = observer->latest;
+        observer->latest = spare;
+        observer->earlier.count = snapshot->steps == observer->steps + 1 ? observer->earlier.count : 0;
+        observer->steps = snapshot->steps;
     }
-}
-
-// Positive floats sort as their bits do, so this serves for radii too.
-static void find_extremes(const bp_column *column, size_t first, size_t last, bp_word *lowest, bp_word *highest)
-{
-    int32_t low = bp_column_get(column, first).fixed, high = low;
-    for (size_t slot = first; slot < (column->mask ? last : first); slot++) {
-        int32_t value = column->values[slot].fixed;
-        low = value < low ? value : low;
-        high = value > high ? value : high;
+    size_t count = snapshot->balls.count;
+    bp_status status = bp_population_reserve(&observer->latest, count);
+    if (status == BP_OK)
+        status = bp_population_reserve(&snapshot->earlier, count);
+    if (status != BP_OK)
+        return status;
+    memcpy(observer->latest.items, snapshot->balls.items, count * sizeof(bp_sighting));
+    observer->latest.count = snapshot->earlier.count = count;
+    const bp_sightings *known = &observer->earlier;
+    for (size_t index = 0, match = 0; index < count; index++) {
+        uint64_t id = snapshot->balls.items[index].body.id;
+        while (match < known->count && known->items[match].body.id < id)
+            match++;
+        bool seen = match < known->count && known->items[match].body.id == id;
+        snapshot->earlier.items[index] = seen ? known->items[match] : (bp_sighting){.body.id = BP_NO_BALL};
     }
-    lowest->fixed = low;
-    highest->fixed = high;
-}
-
-static bp_chunk bound_chunk(const bp_snapshot *snapshot, size_t first)
-{
-    size_t last = first + BP_CHUNK_SIZE < snapshot->count ? first + BP_CHUNK_SIZE : snapshot->count;
-    bp_word left, right, bottom, top, smallest, largest;
-    find_extremes(&snapshot->columns[BP_FIELD_X], first, last, &left, &right);
-    find_extremes(&snapshot->columns[BP_FIELD_Y], first, last, &bottom, &top);
-    find_extremes(&snapshot->columns[BP_FIELD_RADIUS], first, last, &smallest, &largest);
-    double unit = snapshot->unit;
-    return (bp_chunk){left.fixed * unit, right.fixed * unit, bottom.fixed * unit, top.fixed * unit, largest.real};
-}
-
-bp_status bp_snapshot_take(bp_snapshot *snapshot, const bp_world *world)
-{
-    bp_world_get_box(world, &snapshot->origin.x, &snapshot->origin.y, &snapshot->width, &snapshot->height);
-    snapshot->unit = bp_inspect_unit(world);
-    snapshot->periodic = bp_world_get_boundary(world) == BP_BOUNDARY_PERIODIC;
-    snapshot->squash = snapshot->periodic ? 0 : bp_world_get_squash(world);
-    snapshot->steps = bp_world_total(world, BP_TOTAL_STEPS);
-    snapshot->substeps = bp_world_total(world, BP_TOTAL_SUBSTEPS);
-    if (!bp_inspect_cell_size(world, &snapshot->cell_width, &snapshot->cell_height))
-        snapshot->cell_width = snapshot->cell_height = 0;
-
-    size_t count = bp_world_count(world), chunk_count = (count + BP_CHUNK_SIZE - 1) / BP_CHUNK_SIZE;
-    snapshot->count = snapshot->chunk_count = 0;
-    snapshot->chunks = make_room(snapshot->chunks, &snapshot->chunk_capacity, chunk_count, sizeof(bp_chunk));
-    const bp_column *columns = bp_inspect_columns(world);
-    bool layered = bp_world_get_mode(world) == BP_MODE_NONE && count > 1 && count <= MAX_LAYERED;
-    if (!snapshot->chunks || !copy_columns(snapshot, columns, count) ||
-        (layered && !layer_by_age(snapshot, columns, count)))
-        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw %zu balls", count);
-    snapshot->count = count;
-    snapshot->chunk_count = chunk_count;
-
-    if (snapshot->periodic) {
-        wrap(snapshot->columns[BP_FIELD_X].values, count, (int32_t)lround(snapshot->width / snapshot->unit));
-        wrap(snapshot->columns[BP_FIELD_Y].values, count, (int32_t)lround(snapshot->height / snapshot->unit));
-    }
-    for (size_t chunk = 0; chunk < chunk_count; chunk++)
-        snapshot->chunks[chunk] = bound_chunk(snapshot, chunk * BP_CHUNK_SIZE);
     return BP_OK;
+}
+
+bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *observer, bp_world *world, const bp_lens *lens,
+                           bp_scales *scales)
+{
+    const bp_population *population = &snapshot->population;
+    choose_layers(snapshot, lens);
+    snapshot->palette = bp_shading_palette(scales, bp_shade_is_field(lens->shade) ? BP_SHADE_OWN : lens->shade);
+    for (int level = 0; level < BP_COLOUR_LEVELS; level++)
+        snapshot->map[level] = bp_colour_map(lens->shade, level / (BP_COLOUR_LEVELS - 1.0));
+    bp_point centre = lens->camera.centre;
+    double scale = lens->camera.scale;
+    bp_point half = {(lens->width / 2.0 + MARGIN) / scale, (lens->height / 2.0 + MARGIN) / scale};
+    bp_gathering gathering = BP_GATHER_ALL;
+    if (population->count > SMALL_WORLD)
+        gathering = (bp_gathering){.centre = {centre.x, centre.y}, .reach = {half.x, half.y}, .id = BP_ANY_ID};
+
+    bp_status status = BP_OK;
+    if (snapshot->field_opacity > 0) {
+        snapshot->field.grid =
+            bp_field_grid(world, population, snapshot->field.shade, (bp_point){centre.x - half.x, centre.y - half.y},
+                          (bp_point){centre.x + half.x, centre.y + half.y}, scale);
+        status = bp_field_measure(&snapshot->field, &observer->mean, world, population, scales);
+        if (status != BP_OK) {
+            snapshot->field_opacity = 0;
+            snapshot->shade = BP_SHADE_OWN;
+            return status;
+        }
+        if (bp_shade_is_field(bp_snapshot_legend(snapshot)))
+            snapshot->giant_radius = (float)bp_field_giant_radius(&snapshot->field.grid, population);
+    }
+    if (snapshot->ball_opacity == 0) {
+        gathering.least_radius = snapshot->giant_radius;
+    } else if (!lens->instanced_only &&
+               population->count > (size_t)lens->width * (size_t)lens->height / PIXELS_PER_BALL &&
+               population->count > SMALL_WORLD &&
+               bp_inspect_substeps(world).smallest_radius * scale < PAINT_MAX_RADIUS) {
+        gathering.least_radius = (float)(PAINT_MAX_RADIUS / scale);
+        if (!bp_shade_is_field(lens->shade))
+            status = take_paint(snapshot, world, lens, gathering.least_radius);
+    }
+    if (status != BP_OK || gathering.least_radius > population->largest_radius)
+        return status;
+    status = bp_population_gather(&snapshot->balls, world, gathering);
+
+    // Balls that pass through each other lie oldest first, or they would change layers whenever one was removed.
+    if (status != BP_OK || snapshot->balls.count > SMALL_WORLD ||
+        !(lens->smooth || bp_world_get_mode(world) == BP_MODE_NONE))
+        return status;
+    qsort(snapshot->balls.items, snapshot->balls.count, sizeof(bp_sighting), by_id);
+    return lens->smooth ? remember(snapshot, observer) : BP_OK;
 }
 
 void bp_snapshot_free(bp_snapshot *snapshot)
 {
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
-        free(snapshot->columns[field].values);
-    free(snapshot->chunks);
+    free(snapshot->sample.items);
+    free(snapshot->balls.items);
+    free(snapshot->earlier.items);
+    free(snapshot->paint.sums);
+    free(snapshot->field.cells);
     *snapshot = (bp_snapshot){0};
 }
 
-bp_ball bp_snapshot_ball(const bp_snapshot *snapshot, size_t slot)
+bp_shade bp_snapshot_legend(const bp_snapshot *snapshot)
 {
-    return (bp_ball){.x = bp_snapshot_get(snapshot, BP_FIELD_X, slot).fixed * snapshot->unit,
-                     .y = bp_snapshot_get(snapshot, BP_FIELD_Y, slot).fixed * snapshot->unit,
-                     .vx = bp_snapshot_get(snapshot, BP_FIELD_VX, slot).real,
-                     .vy = bp_snapshot_get(snapshot, BP_FIELD_VY, slot).real,
-                     .radius = bp_snapshot_get(snapshot, BP_FIELD_RADIUS, slot).real,
-                     .mass = bp_snapshot_get(snapshot, BP_FIELD_MASS, slot).real,
-                     .id = id_at(snapshot->columns, slot),
-                     .colour = bp_snapshot_get(snapshot, BP_FIELD_COLOUR, slot).bits,
-                     .type = bp_snapshot_get(snapshot, BP_FIELD_TYPE, slot).bits};
+    return snapshot->field_opacity >= 0.5 ? snapshot->field.shade : snapshot->shade;
 }
 
-bool bp_snapshot_find(const bp_snapshot *snapshot, uint64_t id, size_t *slot)
+uint32_t bp_snapshot_colour(const bp_snapshot *snapshot, const bp_scales *scales, const bp_sighting *ball)
 {
-    for (*slot = 0; *slot < snapshot->count; ++*slot)
-        if (id_at(snapshot->columns, *slot) == id)
-            return true;
-    return false;
+    const bp_body *body = &ball->body;
+    if (snapshot->shade == BP_SHADE_OWN)
+        return bp_bins_colour(&snapshot->palette, ball);
+    if (body->radius >= snapshot->giant_radius)
+        return GIANT_COLOUR;
+    bp_point place = {body->position[0] * snapshot->unit, body->position[1] * snapshot->unit};
+    double share = bp_shade_is_field(snapshot->shade)
+                       ? bp_shading_share(scales, snapshot->shade, bp_field_at(&snapshot->field, place).value)
+                       : bp_bins_share((bp_trait)snapshot->shade, &snapshot->palette, body);
+    return snapshot->map[(int)(bp_maths_clamp(share, 0, 1) * (BP_COLOUR_LEVELS - 1) + 0.5)];
 }
 
-// Along one axis, the short way round.
-static double distance_between(double from, double to, double period, bool periodic)
+// A difference of places along one axis, the short way round.
+static double shortest(const bp_snapshot *snapshot, int axis, double difference)
 {
-    double distance = fabs(to - from);
-    return periodic && distance > period / 2 ? period - distance : distance;
+    return snapshot->wraps[axis] ? remainder(difference, axis ? snapshot->height : snapshot->width) : difference;
 }
 
-bool bp_snapshot_pick(const bp_snapshot *snapshot, bp_point place, double reach, size_t *slot)
+// The ball flies back with its new velocity as far as the one bend that best joins its two ends, and from there with
+// its old one. So it is seen to touch what it hit. Whatever one bend does not explain is spread over the whole step.
+bp_point bp_snapshot_place(const bp_snapshot *snapshot, const bp_sighting *ball, double lag)
+{
+    const bp_body *now = &ball->body;
+    double place[2] = {now->position[0] * snapshot->unit, now->position[1] * snapshot->unit};
+    if (lag == 0 || snapshot->earlier.count == 0)
+        return (bp_point){place[0], place[1]};
+    const bp_body *then = &snapshot->earlier.items[ball - snapshot->balls.items].body;
+    double change[2] = {0, 0}, missed[2] = {0, 0}, along = 0,
+           squared = 0; // over a whole step, by a straight flight back
+    for (int axis = 0; axis < 2 && then->id == now->id; axis++) {
+        change[axis] = ((double)now->velocity[axis] - then->velocity[axis]) * snapshot->dt;
+        missed[axis] = shortest(snapshot, axis, then->position[axis] * snapshot->unit - place[axis]) +
+                       now->velocity[axis] * snapshot->dt;
+        along += missed[axis] * change[axis];
+        squared += change[axis] * change[axis];
+    }
+    double before_bend = squared > 0 ? bp_maths_clamp(along / squared, 0, 1) : 0; // a share of the step
+    for (int axis = 0; axis < 2; axis++)
+        place[axis] += change[axis] * fmax(lag - (1 - before_bend), 0) +
+                       lag * (missed[axis] - change[axis] * before_bend - now->velocity[axis] * snapshot->dt);
+    return (bp_point){place[0], place[1]};
+}
+
+const bp_sighting *bp_snapshot_pick(const bp_snapshot *snapshot, bp_point place, double reach, double lag)
 {
     if (place.x < -reach || place.x > snapshot->width + reach || place.y < -reach || place.y > snapshot->height + reach)
-        return false;
-    bool found = false;
-    for (size_t candidate = 0; candidate < snapshot->count; candidate++) {
-        double radius = bp_snapshot_get(snapshot, BP_FIELD_RADIUS, candidate).real;
-        double y = bp_snapshot_get(snapshot, BP_FIELD_Y, candidate).fixed * snapshot->unit;
-        double dy = distance_between(place.y, y, snapshot->height, snapshot->periodic);
-        if (dy > radius + reach)
-            continue;
-        double x = bp_snapshot_get(snapshot, BP_FIELD_X, candidate).fixed * snapshot->unit;
-        double gap = hypot(distance_between(place.x, x, snapshot->width, snapshot->periodic), dy) - radius;
+        return NULL;
+    const bp_sighting *found = NULL;
+    for (size_t index = 0; index < snapshot->balls.count; index++) {
+        const bp_sighting *ball = &snapshot->balls.items[index];
+        bp_point centre = bp_snapshot_place(snapshot, ball, lag);
+        double gap = hypot(shortest(snapshot, 0, centre.x - place.x), shortest(snapshot, 1, centre.y - place.y)) -
+                     ball->body.radius;
         if (gap <= reach) {
-            // Later slots are drawn later, so of the balls that cover the place, the last is on top.
+            // Later balls are drawn later, so of those that cover the place, the last is on top.
             reach = fmax(gap, 0);
-            *slot = candidate;
-            found = true;
+            found = ball;
         }
     }
     return found;

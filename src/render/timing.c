@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { SAMPLE = 2000 }; // balls: enough for the scales, when there is no histogram to draw
+
 // An instance of shaders/plain.vert.
 typedef struct plain_quad {
     float x, y, radius;
@@ -17,6 +19,8 @@ struct bp_timing {
     bp_target target;
     bp_renderer *renderer;
     bp_snapshot snapshot;
+    bp_observer observer;
+    bp_lens lens;
     bp_look look;
     bp_batch quads;
 };
@@ -27,7 +31,7 @@ bp_status bp_timing_open(bp_timing **timing, int width, int height)
     bp_timing *made = *timing = calloc(1, sizeof *made);
     if (!made)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to time frames");
-    made->look = (bp_look){.shading = bp_shading_make(BP_SHADE_SPEED), .background = BP_RENDERER_BACKGROUND};
+    made->look = (bp_look){.background = BP_RENDERER_BACKGROUND};
     bp_status status = bp_headless_open(&made->headless);
     if (status == BP_OK)
         status = bp_target_resize(&made->target, width, height);
@@ -51,6 +55,7 @@ void bp_timing_close(bp_timing *timing)
     bp_renderer_destroy(timing->renderer);
     bp_target_close(&timing->target);
     bp_snapshot_free(&timing->snapshot);
+    bp_snapshot_free_observer(&timing->observer);
     bp_headless_close(&timing->headless);
     free(timing);
 }
@@ -79,26 +84,42 @@ static bp_status draw_plain_quads(bp_timing *timing, const bp_world *world, bp_r
     return bp_batch_draw(&timing->quads, 4);
 }
 
-static bp_status draw_normally(bp_timing *timing, const bp_world *world, bp_rect viewport, const bp_camera *camera)
+static bp_status draw_normally(bp_timing *timing, bp_world *world, bp_rect viewport)
 {
-    bp_status status = bp_snapshot_take(&timing->snapshot, world);
-    if (status != BP_OK)
-        return status;
-    bp_shading_fit(&timing->look.shading, &timing->snapshot);
-    return bp_renderer_draw(timing->renderer, &timing->target, viewport, camera, &timing->snapshot, &timing->look);
+    bp_snapshot *snapshot = &timing->snapshot;
+    bp_status status = bp_snapshot_sample(snapshot, &timing->observer, world, SAMPLE, &timing->look.scales);
+    if (status == BP_OK)
+        status = bp_snapshot_take(snapshot, &timing->observer, world, &timing->lens, &timing->look.scales);
+    if (status == BP_OK)
+        status = bp_renderer_draw(timing->renderer, &timing->target, viewport, &timing->lens.camera, snapshot,
+                                  &timing->look);
+    return status;
 }
 
-bp_status bp_timing_frame(bp_timing *timing, const bp_world *world, bp_timing_method method, double *seconds)
+void bp_timing_aim(bp_timing *timing, const bp_world *world, double zoom, int shade)
 {
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
     bp_rect viewport = {0, 0, timing->target.width, timing->target.height};
-    bp_camera camera = bp_camera_fit(viewport, width, height, 0);
-    timing->look.instanced_only = method == BP_TIMING_INSTANCED;
+    timing->lens = (bp_lens){.camera = bp_camera_fit(viewport, width, height, 0),
+                             .width = viewport.width,
+                             .height = viewport.height,
+                             .shade = shade < 0 ? BP_SHADE_SPEED : (bp_shade)shade,
+                             .flow_when_far = shade < 0};
+    timing->lens.camera.scale *= zoom;
+    timing->look.scales = (bp_scales){0};
+    bp_snapshot_free_observer(&timing->observer);
+    timing->observer = bp_snapshot_observe(world);
+}
+
+bp_status bp_timing_frame(bp_timing *timing, bp_world *world, bp_timing_method method, double *seconds)
+{
+    bp_rect viewport = {0, 0, timing->target.width, timing->target.height};
+    timing->look.instanced_only = timing->lens.instanced_only = method == BP_TIMING_INSTANCED;
 
     double start = bp_platform_seconds();
-    bp_status status = method == BP_TIMING_PLAIN_QUADS ? draw_plain_quads(timing, world, viewport, &camera)
-                                                       : draw_normally(timing, world, viewport, &camera);
+    bp_status status = method == BP_TIMING_PLAIN_QUADS ? draw_plain_quads(timing, world, viewport, &timing->lens.camera)
+                                                       : draw_normally(timing, world, viewport);
     glFinish();
     *seconds = bp_platform_seconds() - start;
     return status;

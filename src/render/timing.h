@@ -1,5 +1,5 @@
-// Times frames without a display. A frame takes a world to finished pixels: the copy that a window would draw from,
-// colouring by speed, upload and drawing, fitted to the box and without the HUD.
+// Times frames without a display. A frame takes a world to finished pixels: the snapshot that a window would draw
+// from, colouring, upload and drawing, without the HUD.
 #ifndef BP_RENDER_TIMING_H
 #define BP_RENDER_TIMING_H
 
@@ -20,7 +20,11 @@ void bp_timing_close(bp_timing *timing);
 // What draws, as its driver names it: "llvmpipe (LLVM 15.0.6, 256 bits)".
 const char *bp_timing_device(const bp_timing *timing);
 
+// Call it before a world's first frame. The zoom is about the middle, and 1 fits the box. `shade` is a bp_shade, or
+// negative for what a gas shows by default: its flow from afar, and speeds from near.
+void bp_timing_aim(bp_timing *timing, const bp_world *world, double zoom, int shade);
+
 // Draws one frame and waits for it. A method's first frame also compiles its shaders, so leave that one out.
-bp_status bp_timing_frame(bp_timing *timing, const bp_world *world, bp_timing_method method, double *seconds);
+bp_status bp_timing_frame(bp_timing *timing, bp_world *world, bp_timing_method method, double *seconds);
 
 #endif

@@ -1,15 +1,14 @@
-// The HUD's two pictures: the histogram of speeds against Maxwell's curve, and the legend of the colours.
+// The HUD's pictures of figures. Each fills its box, heading and labels included.
 #ifndef BP_VIEWER_CHART_H
 #define BP_VIEWER_CHART_H
 
 #include "render/painter.h"
-#include "render/shading.h"
-#include "viewer/meter.h"
+#include "viewer/stage.h"
 
-enum { BP_CHART_LEGEND_HEIGHT = 46 };
+// How the balls move: the histogram of their speeds against Maxwell's curve, or among a few, a line for each.
+void bp_chart_motion(bp_painter *painter, bp_area box, const bp_moment *moment, int pane);
 
-// Each fills its box, heading and labels included.
-void bp_chart_speeds(bp_painter *painter, bp_area box, const bp_readout *readout, const bp_shading *shading);
-void bp_chart_legend(bp_painter *painter, bp_area box, const bp_snapshot *snapshot, const bp_shading *shading);
+// Energy, temperature and pressure over time, side by side.
+void bp_chart_strip(bp_painter *painter, bp_area box, const bp_readout *readout);
 
 #endif

@@ -1,6 +1,8 @@
 #include "viewer/controls.h"
 
-#include "viewer/keys.h"
+#include "base/maths.h"
+#include "viewer/dials.h"
+#include "viewer/menu.h"
 #include "viewer/overlay.h"
 
 #include <math.h>
@@ -10,6 +12,7 @@
 #define RESTITUTION_STEP 0.05
 #define HEAT_FACTOR 1.5
 #define ZOOM_FACTOR 1.5
+#define BRUSH_STEP 0.08 // of its slider
 #define PAN_POINTS 60
 #define FADE_SECONDS 0.3
 
@@ -33,13 +36,27 @@ bool bp_controls_fade_notice(bp_controls *controls, bool lasting)
 static void set_pacing(bp_controls *controls, bool paused, double pace)
 {
     controls->view->paused = paused;
-    controls->view->pace = fmin(fmax(pace, 1 / BP_CONTROLS_MAX_PACE), BP_CONTROLS_MAX_PACE);
+    controls->view->pace = fmin(fmax(pace, 1 / BP_DIALS_MAX_PACE), BP_DIALS_MAX_PACE);
     bp_simulation_pace(controls->simulation, (bp_pacing){paused, controls->view->pace});
 }
 
 static void send(bp_controls *controls, bp_edit_kind kind, double amount)
 {
     bp_simulation_edit(controls->simulation, &(bp_edit){.kind = kind, .amount = amount});
+}
+
+static void restart(bp_controls *controls, bp_choice choice)
+{
+    bp_controls_announce(controls, "Starting…");
+    bp_simulation_edit(controls->simulation, &(bp_edit){.kind = BP_EDIT_RESTART, .choice = choice});
+}
+
+static void switch_following(bp_controls *controls)
+{
+    bp_view *view = controls->view;
+    view->following = !view->following && view->inspected != BP_NO_BALL;
+    if (view->inspected == BP_NO_BALL)
+        bp_controls_announce(controls, "Click a ball first, with the tool Look");
 }
 
 static void switch_grid(bp_controls *controls, const bp_snapshot *snapshot)
@@ -55,7 +72,9 @@ static void switch_grid(bp_controls *controls, const bp_snapshot *snapshot)
 static void dismiss(bp_controls *controls)
 {
     bp_view *view = controls->view;
-    if (view->help)
+    if (view->menu != BP_MENU_NONE)
+        view->menu = BP_MENU_NONE;
+    else if (view->help)
         view->help = false;
     else if (view->inspected != BP_NO_BALL)
         view->inspected = BP_NO_BALL;
@@ -84,7 +103,23 @@ static void change_view(bp_controls *controls, const bp_moment *moment, bp_keyst
             bp_view_fit(view);
         break;
     case BP_ACTION_COLOUR:
-        view->look.shading.shade = (view->look.shading.shade + 1) % BP_SHADE_COUNT;
+        view->shade =
+            ((view->shade >= 0 ? view->shade : (int)bp_snapshot_legend(&moment->snapshots[0])) + 1) % BP_SHADE_COUNT;
+        break;
+    case BP_ACTION_SET_COLOUR:
+        view->shade = stroke.index;
+        break;
+    case BP_ACTION_MENU:
+        view->menu = (bp_menu)stroke.index;
+        break;
+    case BP_ACTION_FOLLOW:
+        switch_following(controls);
+        break;
+    case BP_ACTION_BRUSH:
+        bp_controls_slide(controls, BP_ACTION_SET_BRUSH,
+                          bp_maths_clamp(bp_dials_share(&view->premise, BP_ACTION_SET_BRUSH, view->brush) +
+                                             (more ? BRUSH_STEP : -BRUSH_STEP),
+                                         0, 1));
         break;
     case BP_ACTION_GRID:
         switch_grid(controls, &moment->snapshots[0]);
@@ -112,10 +147,25 @@ static void change_view(bp_controls *controls, const bp_moment *moment, bp_keyst
     }
 }
 
-void bp_controls_press(bp_controls *controls, const bp_moment *moment, int key, bool repeated)
+void bp_controls_slide(bp_controls *controls, bp_action action, double share)
 {
     bp_view *view = controls->view;
-    bp_keystroke stroke = bp_keys_find(key, repeated);
+    double value = bp_dials_value(&view->premise, action, share);
+    if (action == BP_ACTION_SET_BRUSH)
+        view->brush = value;
+    else if (action == BP_ACTION_SET_PACE)
+        set_pacing(controls, view->paused, value);
+    else
+        send(controls,
+             action == BP_ACTION_SET_GRAVITY       ? BP_EDIT_SET_GRAVITY
+             : action == BP_ACTION_SET_TEMPERATURE ? BP_EDIT_SET_TEMPERATURE
+                                                   : BP_EDIT_SET_RESTITUTION,
+             value);
+}
+
+void bp_controls_act(bp_controls *controls, const bp_moment *moment, bp_keystroke stroke, bool repeated)
+{
+    bp_view *view = controls->view;
     bool more = stroke.index % 2;
     switch (stroke.action) {
     case BP_ACTION_PAUSE:
@@ -129,10 +179,26 @@ void bp_controls_press(bp_controls *controls, const bp_moment *moment, int key, 
         set_pacing(controls, view->paused, more ? view->pace * 2 : view->pace / 2);
         break;
     case BP_ACTION_TOOL:
-        view->tool = (bp_tool)(key - '1');
+        view->tool = (bp_tool)stroke.index;
         break;
     case BP_ACTION_RESTART:
-        send(controls, BP_EDIT_RESTART, 0);
+    case BP_ACTION_SEED:
+        restart(controls, (bp_choice){.next_seed = stroke.action == BP_ACTION_SEED});
+        break;
+    case BP_ACTION_SET_SCENE:
+        restart(controls, (bp_choice){.scene = bp_menu_scene(&view->premise, stroke.index)});
+        break;
+    case BP_ACTION_SET_BALLS:
+        restart(controls, (bp_choice){.balls = bp_menu_balls(stroke.index)});
+        break;
+    case BP_ACTION_RESCALE:
+        send(controls, BP_EDIT_RESCALE, 0);
+        break;
+    case BP_ACTION_SET_MODE:
+        send(controls, BP_EDIT_SET_MODE, stroke.index);
+        break;
+    case BP_ACTION_SET_SEPARATION:
+        send(controls, BP_EDIT_SET_SEPARATION, stroke.index);
         break;
     case BP_ACTION_SWAP:
         send(controls, BP_EDIT_SWITCH_SWAP, 0);

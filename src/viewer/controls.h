@@ -1,11 +1,10 @@
-// What each key does. Whatever needs the window itself is only asked for here, and done by the window.
+// What each key and each of the HUD's controls does. Whatever needs the window itself is only asked for here, and done
+// by the window.
 #ifndef BP_VIEWER_CONTROLS_H
 #define BP_VIEWER_CONTROLS_H
 
 #include "viewer/simulation.h"
 #include "viewer/view.h"
-
-#define BP_CONTROLS_MAX_PACE 1024.0 // and one over it is the least
 
 // Set the first two, and the rest to zero.
 typedef struct bp_controls {
@@ -15,8 +14,11 @@ typedef struct bp_controls {
     double notice_time; // when the view's notice was posted
 } bp_controls;
 
-// `key` is as in viewer/keys.h.
-void bp_controls_press(bp_controls *controls, const bp_moment *moment, int key, bool repeated);
+// `repeated` is for a key that is held down.
+void bp_controls_act(bp_controls *controls, const bp_moment *moment, bp_keystroke stroke, bool repeated);
+
+// Moves a slider to a share of its length.
+void bp_controls_slide(bp_controls *controls, bp_action action, double share);
 
 // Shows a line of text for a few seconds.
 void bp_controls_announce(bp_controls *controls, const char *notice);

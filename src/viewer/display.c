@@ -1,6 +1,7 @@
 #include "viewer/display.h"
 
 #include "viewer/hud.h"
+#include "viewer/menu.h"
 #include "viewer/overlay.h"
 #include "viewer/theme.h"
 
@@ -18,7 +19,7 @@ void bp_display_close(bp_display *display)
     *display = (bp_display){0};
 }
 
-static bp_status draw_pane(bp_display *display, const bp_view *view, const bp_moment *moment, int pane)
+static bp_status draw_pane(bp_display *display, bp_view *view, const bp_moment *moment, int pane)
 {
     bp_rect viewport = bp_view_pane(view, pane);
     bp_status status = bp_renderer_draw(display->renderer, &display->target, viewport, &view->camera,
@@ -36,7 +37,10 @@ bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_moment *m
     bp_status status = bp_target_resize(&display->target, view->width, view->height);
     if (status != BP_OK)
         return status;
-    bp_shading_fit(&view->look.shading, &moment->snapshots[0]);
+    bp_point pointer = view->pointer_inside ? (bp_point){view->pointer.x / view->scale, view->pointer.y / view->scale}
+                                            : (bp_point){NAN, NAN};
+    view->widgets.count = 0;
+    view->widgets.pointer = view->menu == BP_MENU_NONE ? pointer : (bp_point){NAN, NAN};
     bp_target_use(&display->target);
     bp_target_fill((bp_rect){0, 0, view->width, view->height}, BP_THEME_PANEL);
     for (int pane = 0; pane < view->pane_count && status == BP_OK; pane++)
@@ -49,5 +53,7 @@ bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_moment *m
     if (view->hud)
         bp_hud_draw(display->painter, view, moment);
     bp_overlay_draw_messages(display->painter, view, moment);
+    view->widgets.pointer = pointer;
+    bp_menu_draw(display->painter, view, moment);
     return bp_painter_finish(display->painter);
 }

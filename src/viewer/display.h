@@ -16,7 +16,7 @@ typedef struct bp_display {
 bp_status bp_display_open(bp_display *display);
 void bp_display_close(bp_display *display);
 
-// It also brings the view's range of colours up to date. Errors: LIMIT, MEMORY.
+// It also lists the view's widgets anew. Errors: LIMIT, MEMORY.
 bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_moment *moment);
 
 #endif

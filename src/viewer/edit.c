@@ -1,39 +1,29 @@
 #include "viewer/edit.h"
 
 #include "analysis/census.h"
+#include "scene/builtin/builtin.h"
+#include "viewer/pour.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static bp_status switch_mode(bp_world *world, bp_mode other, char *notice)
+static bp_status set_mode(bp_world *world, bp_mode mode, char *notice)
 {
     static const char *const meanings[] = {[BP_MODE_ELASTIC] = "Elastic: balls trade momentum along the contact normal",
                                            [BP_MODE_SWAP] = "Swap: balls trade their whole velocities",
                                            [BP_MODE_NONE] = "None: balls pass through each other"};
-    bp_mode mode = bp_world_get_mode(world) == other ? BP_MODE_ELASTIC : other;
     snprintf(notice, BP_NOTICE_SIZE, "%s", meanings[mode]);
     return bp_world_set_mode(world, mode);
 }
 
-static bp_status switch_separation(bp_world *world, char *notice)
+static bp_status set_separation(bp_world *world, bool rewind, char *notice)
 {
-    bool rewind = bp_world_get_separation(world) == BP_SEPARATION_CLASSIC;
     snprintf(notice, BP_NOTICE_SIZE, "%s",
              rewind ? "Rewind: balls collide at the moment of touch" : "Classic: overlaps are shared out by speed");
     return bp_world_set_separation(world, rewind ? BP_SEPARATION_REWIND : BP_SEPARATION_CLASSIC);
 }
 
-// Strong enough to gather the gas in the lower part of the box; for a cold one, to drop a ball through it in 300 steps.
-static bp_point suitable_gravity(const bp_world *world)
-{
-    double height, fall_time = 300 * bp_world_get_dt(world);
-    bp_world_get_box(world, NULL, NULL, NULL, &height);
-    bp_census census = bp_census_take(world, 10000);
-    double squared_speed = census.temperature * (double)census.balls / census.mass;
-    return (bp_point){0, squared_speed > 0 ? -12 * squared_speed / height : -2 * height / (fall_time * fall_time)};
-}
-
-static bp_status switch_gravity(bp_editor *editor, bp_world *world, char *notice)
+static bp_status switch_gravity(bp_editor *editor, bp_world *world, bp_point usual, char *notice)
 {
     bp_point gravity;
     bp_world_get_gravity(world, &gravity.x, &gravity.y);
@@ -42,30 +32,53 @@ static bp_status switch_gravity(bp_editor *editor, bp_world *world, char *notice
         snprintf(notice, BP_NOTICE_SIZE, "Gravity is off");
         return bp_world_set_gravity(world, 0, 0);
     }
-    if (editor->gravity.x == 0 && editor->gravity.y == 0) {
-        if (bp_world_get_boundary(world) == BP_BOUNDARY_PERIODIC)
-            return bp_error_set(BP_ERROR_ARGUMENT, "A periodic box has no floor to fall to");
-        editor->gravity = suitable_gravity(world);
-    }
+    if (editor->gravity.x == 0 && editor->gravity.y == 0)
+        editor->gravity = usual;
+    if (editor->gravity.x == 0 && editor->gravity.y == 0)
+        return bp_error_set(BP_ERROR_ARGUMENT, "A periodic box has no floor to fall to");
     snprintf(notice, BP_NOTICE_SIZE, "Gravity is on");
     return bp_world_set_gravity(world, editor->gravity.x, editor->gravity.y);
 }
 
-// The walls follow, unless they have a restitution of their own.
-static bp_status change_restitution(bp_world *world, double change, char *notice)
+static bp_status set_gravity(bp_world *world, bp_point usual, double size)
 {
-    double old = bp_world_get_restitution(world), restitution = fmin(fmax(round((old + change) * 1000) / 1000, 0), 1);
-    snprintf(notice, BP_NOTICE_SIZE, "Restitution %g", restitution);
+    double factor = size > 0 ? size / hypot(usual.x, usual.y) : 0;
+    return bp_world_set_gravity(world, usual.x * factor + 0.0, usual.y * factor + 0.0); // adding zero turns -0 into 0
+}
+
+// The walls follow, unless they have a restitution of their own.
+static bp_status set_restitution(bp_world *world, double restitution)
+{
+    double old = bp_world_get_restitution(world);
     bp_status status = bp_world_set_restitution(world, restitution);
     if (status == BP_OK && bp_world_get_wall_restitution(world) == old)
         status = bp_world_set_wall_restitution(world, restitution);
     return status;
 }
 
+static bp_status change_restitution(bp_world *world, double change, char *notice)
+{
+    double restitution = fmin(fmax(round((bp_world_get_restitution(world) + change) * 1000) / 1000, 0), 1);
+    snprintf(notice, BP_NOTICE_SIZE, "Restitution %g", restitution);
+    return set_restitution(world, restitution);
+}
+
+// From the temperature that the HUD shows, which it keeps true until the next sample. A world at rest is kindled first.
+static bp_status set_temperature(bp_world *world, double *shown, double wanted)
+{
+    bp_status status = *shown > 0 ? BP_OK : bp_tools_heat(world, 2);
+    double present = *shown > 0 ? *shown : bp_census_take(world, 0).temperature;
+    if (status != BP_OK || !(present > 0))
+        return status;
+    status = bp_tools_heat(world, wanted / present);
+    *shown = status == BP_OK ? wanted : present;
+    return status;
+}
+
 static bp_status spawn(const bp_start *start, const bp_edit *edit, uint64_t serial)
 {
     if (!start->hints.spawn)
-        return bp_tools_spawn(start->world, &edit->stroke, serial, edit->kind == BP_EDIT_POUR);
+        return (edit->kind == BP_EDIT_POUR ? bp_pour_stream : bp_pour_one)(start->world, &edit->stroke, serial);
     double x, y;
     bp_world_get_box(start->world, &x, &y, NULL, NULL);
     bp_ball ball = start->hints.spawn(start->world, serial, x + edit->stroke.place.x, y + edit->stroke.place.y);
@@ -75,16 +88,29 @@ static bp_status spawn(const bp_start *start, const bp_edit *edit, uint64_t seri
 static bp_status apply_to_pane(bp_editor *editor, bp_stage *stage, int pane, const bp_edit *edit, char *notice)
 {
     bp_world *world = stage->starts[pane].world;
+    bp_mode other = edit->kind == BP_EDIT_SWITCH_SWAP ? BP_MODE_SWAP : BP_MODE_NONE;
     switch (edit->kind) {
     case BP_EDIT_SWITCH_SWAP:
     case BP_EDIT_SWITCH_PASSING:
         if (stage->pane_count > 1)
             return bp_error_set(BP_ERROR_ARGUMENT, "Each side keeps its mode while they are compared");
-        return switch_mode(world, edit->kind == BP_EDIT_SWITCH_SWAP ? BP_MODE_SWAP : BP_MODE_NONE, notice);
+        return set_mode(world, bp_world_get_mode(world) == other ? BP_MODE_ELASTIC : other, notice);
+    case BP_EDIT_SET_MODE:
+        return set_mode(world, (bp_mode)edit->amount, notice);
+    case BP_EDIT_SET_SEPARATION:
+        return set_separation(world, edit->amount == BP_SEPARATION_REWIND, notice);
+    case BP_EDIT_SET_RESTITUTION:
+        return set_restitution(world, edit->amount);
+    case BP_EDIT_SET_GRAVITY:
+        return set_gravity(world, stage->premise.gravity, edit->amount);
+    case BP_EDIT_SET_TEMPERATURE:
+        return set_temperature(world, &stage->meters[pane].readout.now[BP_GAUGE_TEMPERATURE], edit->amount);
+    case BP_EDIT_ERASE:
+        return bp_tools_erase(world, &edit->stroke);
     case BP_EDIT_SWITCH_SEPARATION:
-        return switch_separation(world, notice);
+        return set_separation(world, bp_world_get_separation(world) == BP_SEPARATION_CLASSIC, notice);
     case BP_EDIT_SWITCH_GRAVITY:
-        return switch_gravity(editor, world, notice);
+        return switch_gravity(editor, world, stage->premise.gravity, notice);
     case BP_EDIT_RESTITUTION:
         return change_restitution(world, edit->amount, notice);
     case BP_EDIT_HEAT:
@@ -102,6 +128,7 @@ static bp_status apply_to_pane(bp_editor *editor, bp_stage *stage, int pane, con
     case BP_EDIT_PUSH:
         return bp_tools_push(world, &edit->stroke);
     case BP_EDIT_RESTART:
+    case BP_EDIT_RESCALE:
         break;
     }
     return BP_OK;
@@ -120,12 +147,19 @@ void bp_edit_apply(bp_editor *editor, bp_stage *stage, const bp_edit *edit, bool
     bp_status status = BP_OK;
     if (edit->kind == BP_EDIT_RESTART) {
         *editor = (bp_editor){0};
-        snprintf(notice, BP_NOTICE_SIZE, "Restarted");
-        status = bp_stage_restart(stage);
+        status = bp_stage_restart(stage, edit->choice);
+        const bp_builtin *builtin = edit->choice.scene ? bp_builtin_find(edit->choice.scene) : NULL;
+        if (builtin)
+            snprintf(notice, BP_NOTICE_SIZE, "%s: %s", builtin->name, builtin->summary);
+        else
+            snprintf(notice, BP_NOTICE_SIZE, "Restarted");
+    } else if (edit->kind == BP_EDIT_RESCALE) {
+        bp_shading_forget(&stage->scales);
     } else {
         for (int pane = 0; pane < stage->pane_count && status == BP_OK; pane++) {
             status = apply_to_pane(editor, stage, pane, edit, notice);
-            stage->meters[pane].edited |= status == BP_OK;
+            if (status == BP_OK)
+                bp_stage_note_edit(stage, pane);
         }
         editor->spawned += edit->kind == BP_EDIT_SPAWN || edit->kind == BP_EDIT_POUR || edit->kind == BP_EDIT_HOVER;
     }

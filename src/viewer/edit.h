@@ -8,15 +8,22 @@
 
 typedef enum bp_edit_kind {
     BP_EDIT_RESTART,
+    BP_EDIT_RESCALE,     // which changes only the colours
     BP_EDIT_SWITCH_SWAP, // these four go back and forth
     BP_EDIT_SWITCH_PASSING,
     BP_EDIT_SWITCH_SEPARATION,
     BP_EDIT_SWITCH_GRAVITY,
     BP_EDIT_RESTITUTION, // adds the amount
     BP_EDIT_HEAT,        // multiplies by the amount
-    BP_EDIT_SPAWN,       // this and the rest use the pointer
+    BP_EDIT_SPAWN,       // these three use the pointer
     BP_EDIT_THROW,
-    BP_EDIT_POUR, // from here on they come with every frame, so a later one makes an earlier one needless
+    BP_EDIT_ERASE,
+    BP_EDIT_SET_MODE, // to the amount. From here on, a later edit of a kind makes an earlier one needless.
+    BP_EDIT_SET_SEPARATION,
+    BP_EDIT_SET_RESTITUTION,
+    BP_EDIT_SET_GRAVITY,
+    BP_EDIT_SET_TEMPERATURE,
+    BP_EDIT_POUR, // this and the rest use the pointer
     BP_EDIT_HOVER,
     BP_EDIT_HOLD,
     BP_EDIT_STIR,
@@ -26,6 +33,7 @@ typedef enum bp_edit_kind {
 typedef struct bp_edit {
     bp_edit_kind kind;
     double amount;
+    bp_choice choice;
     bp_stroke stroke;
     int pane;
 } bp_edit;

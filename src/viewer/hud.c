@@ -3,12 +3,16 @@
 #include "render/colour.h"
 #include "report/scale.h"
 #include "viewer/chart.h"
+#include "viewer/dials.h"
+#include "viewer/legend.h"
 #include "viewer/theme.h"
 
 #include <math.h>
 
-#define SECTION_GAP 14 // on each side of a rule
-#define MAX_CHART_HEIGHT 270
+#define CONTROL_PITCH 26
+#define LABEL_WIDTH 84 // before a control
+#define SECTION_GAP 12 // on each side of a rule
+#define MAX_CHART_HEIGHT 310
 
 static void draw_rule(bp_painter *painter, double y)
 {
@@ -22,51 +26,106 @@ static void end_section(bp_painter *painter, bp_area *row)
     row->y += 2 * SECTION_GAP + 10 - BP_THEME_ROW_HEIGHT;
 }
 
-static void draw_masthead(bp_painter *painter, bp_area *row, const bp_view *view, size_t count)
+static void draw_masthead(bp_painter *painter, bp_area *row, bp_view *view, const bp_moment *moment)
 {
-    double x = row->x;
-    bp_painter_disc(painter, (bp_point){x + 8, 37}, 8, bp_colour_map(0.22));
-    bp_painter_disc(painter, (bp_point){x + 22.5, 39.5}, 5.5, bp_colour_map(0.52));
-    bp_painter_disc(painter, (bp_point){x + 18.5, 28.5}, 4.2, bp_colour_map(0.85));
-    bp_lettering name = {19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, scene = {12, false, BP_THEME_MUTED, BP_ALIGN_RIGHT};
-    bp_painter_text(painter, x + 36, 42, name, "ballpit");
-    bp_painter_text_within(painter, x + row->width, 42, row->width - 116, scene, view->title);
+    double x = row->x, right = x + row->width;
+    bp_painter_disc(painter, (bp_point){x + 8, 37}, 8, bp_colour_map(BP_SHADE_SPEED, 0.22));
+    bp_painter_disc(painter, (bp_point){x + 22.5, 39.5}, 5.5, bp_colour_map(BP_SHADE_SPEED, 0.52));
+    bp_painter_disc(painter, (bp_point){x + 18.5, 28.5}, 4.2, bp_colour_map(BP_SHADE_SPEED, 0.85));
+    bp_painter_text(painter, x + 36, 42, (bp_lettering){19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, "ballpit");
 
+    size_t count = moment->snapshots[0].population.count;
+    const char *title = bp_view_title(moment->premise.scene), *noun = count == 1 ? "ball" : "balls";
     bp_words number = bp_theme_count(count);
-    bp_lettering figure = {count < 100000000 ? 29 : 22, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
+    bp_lettering figure = {count < 10000000 ? 29 : count < 1000000000 ? 24 : 21, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
     bp_painter_text(painter, x - 1, 92, figure, number.text);
-    bp_painter_text(painter, x + bp_painter_text_width(painter, figure, number.text) + 7, 92, BP_THEME_LABEL,
-                    count == 1                                ? "ball"
-                    : view->pane_count > 1 && count < 1000000 ? "balls a side"
-                                                              : "balls");
-    row->y = 122;
+    if (view->live) {
+        bp_widgets_dropdown(&view->widgets, painter, (bp_area){right - 110, 24, 110, 24},
+                            (bp_keystroke){BP_ACTION_MENU, BP_MENU_SCENES}, title);
+        bp_widgets_dropdown(&view->widgets, painter, (bp_area){right - 62, 70, 62, 24},
+                            (bp_keystroke){BP_ACTION_MENU, BP_MENU_BALLS}, noun);
+    } else {
+        bp_painter_text_within(painter, right, 42, row->width - 116,
+                               (bp_lettering){12, false, BP_THEME_MUTED, BP_ALIGN_RIGHT}, title);
+        bp_painter_text(painter, x + bp_painter_text_width(painter, figure, number.text) + 7, 92, BP_THEME_LABEL, noun);
+    }
+    row->y = 124;
 }
 
+static bp_words write_gravity(const bp_readout *readout)
+{
+    return readout->gravity > 0 ? bp_theme_rough(readout->gravity) : (bp_words){"off"};
+}
+
+// A picture states the rules, where a window has controls for them.
 static void draw_rules(bp_painter *painter, bp_area *row, const bp_view *view, const bp_readout *readout)
 {
     if (view->pane_count == 1)
         bp_theme_row(painter, row, "Mode", bp_options_word(BP_OPTION_MODE, (int)readout->mode));
     bp_theme_row(painter, row, "Separation", bp_options_word(BP_OPTION_SEPARATION, (int)readout->separation));
     bp_theme_row(painter, row, "Restitution", bp_theme_number(readout->restitution).text);
-    bp_theme_row(painter, row, "Gravity", readout->gravity > 0 ? bp_theme_number(readout->gravity).text : "off");
+    bp_theme_row(painter, row, "Gravity", write_gravity(readout).text);
+}
+
+// Writes the label, moves down a row, and returns the room that is left in it.
+static bp_area control_row(bp_painter *painter, bp_area *row, const char *label)
+{
+    bp_painter_text(painter, row->x, row->y, BP_THEME_LABEL, label);
+    row->y += CONTROL_PITCH;
+    return (bp_area){row->x + LABEL_WIDTH, row->y - CONTROL_PITCH - 15, row->width - LABEL_WIDTH, 22};
+}
+
+static void draw_dial(bp_painter *painter, bp_area room, bp_view *view, bp_action action, double value,
+                      bp_words written)
+{
+    bp_painter_text_within(painter, room.x + room.width, room.y + 15, 48, BP_THEME_VALUE, written.text);
+    room.width -= 48;
+    bp_widgets_slider(&view->widgets, painter, room, action, bp_dials_share(&view->premise, action, value));
+}
+
+static void draw_controls(bp_painter *painter, bp_area *row, bp_view *view, const bp_moment *moment)
+{
+    const bp_readout *readout = &moment->readouts[0];
+    bp_widgets *widgets = &view->widgets;
+    bp_area room = control_row(painter, row, "Seed");
+    bp_painter_text_within(painter, room.x + room.width - 70, room.y + 15, room.width - 70, BP_THEME_VALUE,
+                           bp_theme_count(moment->premise.seed).text);
+    bp_widgets_button(widgets, painter, (bp_area){room.x + room.width - 62, room.y, 62, room.height},
+                      (bp_keystroke){BP_ACTION_SEED, 0}, "Next");
+    if (view->pane_count == 1)
+        bp_widgets_choice(widgets, painter, control_row(painter, row, "Mode"), BP_ACTION_SET_MODE,
+                          bp_options_table[BP_OPTION_MODE].choices, (int)readout->mode);
+    bp_widgets_choice(widgets, painter, control_row(painter, row, "Separation"), BP_ACTION_SET_SEPARATION,
+                      bp_options_table[BP_OPTION_SEPARATION].choices, (int)readout->separation);
+
+    double temperature = readout->now[BP_GAUGE_TEMPERATURE];
+    bp_words pace = view->pace == BP_DIALS_MAX_PACE ? (bp_words){"max"}
+                    : view->pace < 1                ? bp_theme_words("1/%.4g×", 1 / view->pace)
+                                                    : bp_theme_words("%.4g×", view->pace);
+    draw_dial(painter, control_row(painter, row, "Restitution"), view, BP_ACTION_SET_RESTITUTION, readout->restitution,
+              bp_theme_number(readout->restitution));
+    if (view->premise.gravity.x != 0 || view->premise.gravity.y != 0)
+        draw_dial(painter, control_row(painter, row, "Gravity"), view, BP_ACTION_SET_GRAVITY, readout->gravity,
+                  write_gravity(readout));
+    draw_dial(painter, control_row(painter, row, "Temperature"), view, BP_ACTION_SET_TEMPERATURE, temperature,
+              bp_theme_rough(temperature));
+    draw_dial(painter, control_row(painter, row, "Pace"), view, BP_ACTION_SET_PACE, view->pace, pace);
+    row->y -= CONTROL_PITCH - BP_THEME_ROW_HEIGHT - 3;
 }
 
 static void draw_clock(bp_painter *painter, bp_area *row, const bp_view *view, const bp_moment *moment)
 {
     double time = moment->readouts[0].time;
     bp_words written = time >= 10 && time < 1e7 ? bp_theme_words("%.1f", time) : bp_theme_number(time);
-    bp_theme_row(painter, row, "Time", written.text);
-    if (!view->live)
-        return;
-    bp_words pace = view->pace < 1 ? bp_theme_words("1/%.4g×", 1 / view->pace) : bp_theme_words("%.4g×", view->pace);
-    if (moment->slowdown > 0 && !view->paused) {
-        bp_lettering warning = {12, false, BP_THEME_WARNING, BP_ALIGN_RIGHT};
-        double right = row->x + row->width - bp_painter_text_width(painter, warning, pace.text) - 8;
-        bp_painter_text(painter, right, row->y, warning,
+    if (moment->slowdown > 0 && bp_view_minds_slowdown(view))
+        bp_painter_text(painter, row->x + 36, row->y, (bp_lettering){10.5, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
                         bp_theme_words("engine %.*f× too slow", moment->slowdown < 10, moment->slowdown).text);
-    }
-    bp_theme_row(painter, row, "Pace", pace.text);
-    bp_theme_row(painter, row, "Frames per second", bp_theme_number(round(view->frames_per_second)).text);
+    bp_theme_row(painter, row, "Time", written.text);
+    if (view->live)
+        bp_theme_row(painter, row, "Steps, frames a second",
+                     bp_theme_words("%s, %s", bp_theme_number(round(moment->readouts[0].steps_per_second)).text,
+                                    bp_theme_number(round(view->frames_per_second)).text)
+                         .text);
 }
 
 static bp_words write_drift(double drift)
@@ -74,7 +133,7 @@ static bp_words write_drift(double drift)
     if (!isfinite(drift) || drift == 0)
         return bp_theme_number(drift);
     if (fabs(drift) >= 1e-3)
-        return bp_theme_words("%+.*f%%", fabs(drift) < 0.1 ? 2 : 0, 100 * drift);
+        return bp_theme_words("%+.*f%%", fabs(drift) < 0.1 ? 2 : 1, 100 * drift);
     bp_words size;
     bp_scale_format(size.text, sizeof size.text, fabs(drift), 2);
     return bp_theme_words("%c%s", drift < 0 ? '-' : '+', size.text);
@@ -87,84 +146,93 @@ static void draw_measures(bp_painter *painter, bp_area *row, const bp_readout *r
         step = bp_theme_words("%s, %.0f substeps", step.text, readout->substeps);
     bp_theme_row(painter, row, "Step", step.text);
     bp_theme_row(painter, row, "Collisions", bp_theme_count(readout->collisions).text);
-    bp_theme_row(painter, row, "Collisions per second", bp_theme_number(round(readout->collisions_per_second)).text);
-    bp_theme_row(painter, row, "Temperature", bp_theme_number(readout->temperature).text);
+    bp_theme_row(painter, row, "Collisions a second", bp_theme_number(round(readout->collisions_per_second)).text);
     bp_theme_row(painter, row, readout->conservative ? "Energy drift" : "Energy change",
                  write_drift(readout->energy_drift).text);
 }
 
-static void draw_tools(bp_painter *painter, const bp_view *view)
+static void draw_toolbar(bp_painter *painter, bp_view *view)
 {
-    static const char *const names[BP_TOOL_COUNT] = {"Look", "Grab", "Spawn", "Stir", "Push"};
-    bp_area bar = bp_view_tool_button(view, 0);
-    bar.width *= BP_TOOL_COUNT;
-    bp_painter_box(painter, bar, 8, BP_THEME_RAISED);
-    for (bp_tool tool = 0; tool < BP_TOOL_COUNT; tool++) {
-        bp_area button = bp_view_tool_button(view, tool);
-        bool chosen = tool == view->tool;
-        if (chosen)
-            bp_painter_box(painter, button, 8, BP_THEME_ACCENT);
-        bp_lettering style = {10.5, true, chosen ? BP_THEME_BRIGHT : BP_THEME_FAINT, BP_ALIGN_CENTRE};
-        bp_painter_text(painter, button.x + button.width / 2, button.y + 16, style, bp_theme_count(tool + 1).text);
-        style = (bp_lettering){10.5, false, chosen ? BP_THEME_BRIGHT : BP_THEME_MUTED, BP_ALIGN_CENTRE};
-        bp_painter_text(painter, button.x + button.width / 2, button.y + 31, style, names[tool]);
+    static const char *const tools[BP_TOOL_COUNT + 1] = {"Look", "Grab", "Spawn", "Stir", "Push", "Wall", "Erase"};
+    bp_widgets *widgets = &view->widgets;
+    bp_area button = {BP_SIDEBAR_WIDTH + 14, 12, 56 * BP_TOOL_COUNT, 28};
+    bp_widgets_choice(widgets, painter, button, BP_ACTION_TOOL, tools, (int)view->tool);
+    if (view->tool >= BP_TOOL_SPAWN) {
+        bp_painter_text(painter, button.x + button.width + 18, 30, BP_THEME_LABEL, "Brush");
+        bp_widgets_slider(widgets, painter, (bp_area){button.x + button.width + 58, 12, 110, 28}, BP_ACTION_SET_BRUSH,
+                          bp_dials_share(&view->premise, BP_ACTION_SET_BRUSH, view->brush));
     }
-    double y = bar.y + bar.height + 25, x = bar.x;
-    x += bp_theme_key(painter, x, y, "H") + 7;
-    bp_painter_text(painter, x, y, BP_THEME_LABEL, "All keys");
-    x = bar.x + 3 * bar.width / BP_TOOL_COUNT;
-    x += bp_theme_key(painter, x, y, "Space") + 7;
-    bp_painter_text(painter, x, y, BP_THEME_LABEL, view->paused ? "Run" : "Pause");
+    const struct {
+        bp_action action;
+        const char *label;
+    } buttons[] = {{BP_ACTION_PAUSE, view->paused ? "Run" : "Pause"},
+                   {BP_ACTION_STEP, "Step"},
+                   {BP_ACTION_RESTART, "Restart"},
+                   {BP_ACTION_HELP, "Keys"}};
+    button = (bp_area){view->width / view->scale - 8 - 4 * 66, 12, 60, 28};
+    for (size_t index = 0; index < sizeof buttons / sizeof *buttons; index++, button.x += 66)
+        bp_widgets_button(widgets, painter, button, (bp_keystroke){buttons[index].action, 0}, buttons[index].label);
 }
 
-static void draw_sidebar(bp_painter *painter, const bp_view *view, const bp_moment *moment)
+static void draw_sidebar(bp_painter *painter, bp_view *view, const bp_moment *moment)
 {
-    double height = view->height / view->scale;
+    double height = view->height / view->scale, legend_rule = height - BP_LEGEND_HEIGHT - SECTION_GAP;
     bp_area row = {.x = BP_SIDEBAR_MARGIN, .width = BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN};
     bp_painter_box(painter, (bp_area){BP_SIDEBAR_WIDTH - 1, 0, 1, height}, 0, BP_THEME_RULE);
-    draw_masthead(painter, &row, view, moment->snapshots[0].count);
-    draw_rules(painter, &row, view, &moment->readouts[0]);
+    draw_masthead(painter, &row, view, moment);
+    if (view->live)
+        draw_controls(painter, &row, view, moment);
+    else
+        draw_rules(painter, &row, view, &moment->readouts[0]);
     end_section(painter, &row);
     draw_clock(painter, &row, view, moment);
-    if (view->pane_count == 1)
-        draw_measures(painter, &row, &moment->readouts[0]);
-    end_section(painter, &row);
-
-    bp_area chart = {row.x, row.y - 10, row.width, 0};
     if (view->pane_count == 1) {
-        double bottom = view->live ? bp_view_tool_button(view, 0).y - 16 : height - BP_SIDEBAR_MARGIN;
-        chart.height = fmin(bottom - BP_CHART_LEGEND_HEIGHT - 2 * SECTION_GAP - chart.y, MAX_CHART_HEIGHT);
-        bp_chart_speeds(painter, chart, &moment->readouts[0], &view->look.shading);
-        draw_rule(painter, chart.y + chart.height + SECTION_GAP - 2);
-        chart.y += chart.height + 2 * SECTION_GAP;
+        draw_measures(painter, &row, &moment->readouts[0]);
+        end_section(painter, &row);
+        bp_chart_motion(painter, (bp_area){row.x, row.y - 10, row.width, fmin(legend_rule - row.y, MAX_CHART_HEIGHT)},
+                        moment, 0);
     }
-    bp_chart_legend(painter, chart, &moment->snapshots[0], &view->look.shading);
-    if (view->live)
-        draw_tools(painter, view);
+    draw_rule(painter, legend_rule);
+    bp_legend_draw(painter, view, moment);
 }
 
-static void draw_card(bp_painter *painter, const bp_view *view, const bp_readout *readout, int pane)
+static void draw_card(bp_painter *painter, bp_area card, const bp_moment *moment, int pane)
 {
-    bp_area above = bp_view_points(view, bp_view_pane(view, pane));
-    double top = above.height, inner = fmin(above.width - 2 * BP_SIDEBAR_MARGIN, 640);
-    bp_painter_box(painter, (bp_area){above.x, top, above.width, 1}, 0, BP_THEME_RULE);
-    if (pane > 0)
-        bp_painter_box(painter, (bp_area){above.x, 0, 1, top + BP_CARD_HEIGHT}, 0, BP_THEME_RULE);
-
-    bp_area row = {.x = above.x + (above.width - inner) / 2, .y = top + 66, .width = 190};
-    bp_painter_text(painter, row.x, top + 38, (bp_lettering){19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
-                    bp_options_word(BP_OPTION_MODE, (int)readout->mode));
+    const bp_readout *readout = &moment->readouts[pane];
+    double inner = fmin(card.width - 2 * BP_SIDEBAR_MARGIN, 640);
+    bp_area row = {.x = card.x + (card.width - inner) / 2, .y = card.y + 60, .width = 180};
+    bp_lettering name = {19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
+    const char *mode = bp_options_word(BP_OPTION_MODE, (int)readout->mode);
+    bp_painter_text(painter, row.x, card.y + 33, name, mode);
+    bp_painter_text(painter, row.x + bp_painter_text_width(painter, name, mode) + 12, card.y + 33, BP_THEME_LABEL,
+                    pane == 0 ? "balls push along the line between their centres"
+                              : "balls trade their whole velocities");
     draw_measures(painter, &row, readout);
-    bp_theme_row(painter, &row, "Gap from Maxwell",
-                 bp_theme_number(round(readout->speeds.maxwell_distance * 1e3) / 1e3).text);
-    double chart_left = row.x + row.width + 26;
-    bp_chart_speeds(painter, (bp_area){chart_left, top + 27, row.x + inner - chart_left, BP_CARD_HEIGHT - 50}, readout,
-                    &view->look.shading);
+    bp_theme_row(painter, &row, "Temperature", bp_theme_number(readout->now[BP_GAUGE_TEMPERATURE]).text);
+    bp_theme_row(painter, &row, "Pressure", bp_theme_number(readout->now[BP_GAUGE_PRESSURE]).text);
+    bp_theme_row(painter, &row, "Gap from Maxwell", bp_theme_number(round(readout->speeds.gap * 1e3) / 1e3).text);
+    double left = row.x + row.width + 20;
+    bp_chart_motion(painter, (bp_area){left, card.y + 50, row.x + inner - left, card.height - 66}, moment, pane);
 }
 
-void bp_hud_draw(bp_painter *painter, const bp_view *view, const bp_moment *moment)
+void bp_hud_draw(bp_painter *painter, bp_view *view, const bp_moment *moment)
 {
     draw_sidebar(painter, view, moment);
-    for (int pane = 0; pane < view->pane_count && view->pane_count > 1; pane++)
-        draw_card(painter, view, &moment->readouts[pane], pane);
+    if (view->live)
+        draw_toolbar(painter, view);
+    for (int pane = 0; pane < view->pane_count; pane++) {
+        bp_area above = bp_view_points(view, bp_view_pane(view, pane));
+        bp_area under = {above.x, above.y + above.height, above.width,
+                         view->height / view->scale - above.y - above.height};
+        bp_painter_box(painter, (bp_area){under.x, under.y, under.width, 1}, 0, BP_THEME_RULE);
+        if (pane > 0)
+            bp_painter_box(painter, (bp_area){above.x, above.y, 1, above.height + under.height}, 0, BP_THEME_RULE);
+        if (view->pane_count > 1)
+            draw_card(painter, under, moment, pane);
+        else
+            bp_chart_strip(painter,
+                           (bp_area){under.x + BP_SIDEBAR_MARGIN, under.y + 14, under.width - 2 * BP_SIDEBAR_MARGIN,
+                                     under.height - 28},
+                           &moment->readouts[0]);
+    }
 }

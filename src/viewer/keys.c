@@ -20,6 +20,7 @@ static const binding watching[] = {{.meaning = "Time"},
                                    {{"."}, "Take one step", ".", BP_ACTION_STEP, true},
                                    {{"−", "+"}, "Slower, faster", "-+_=", BP_ACTION_PACE, false},
                                    {{"R"}, "Restart", "r", BP_ACTION_RESTART, false},
+                                   {{"E"}, "Restart with the next seed", "e", BP_ACTION_SEED, false},
                                    {.meaning = "View"},
                                    {.caps = {"Wheel"}, .meaning = "Zoom about the pointer"},
                                    {{"O", "I"}, "Zoom out, in", "oi", BP_ACTION_ZOOM, true},
@@ -30,6 +31,8 @@ static const binding watching[] = {{.meaning = "Time"},
                                     true},
                                    {{"F", "A"}, "Fit to the box, to all balls", "fa", BP_ACTION_FIT, false},
                                    {{"C"}, "Change what colour shows", "c", BP_ACTION_COLOUR, false},
+                                   {{"L"}, "Refit the colours' scale", "l", BP_ACTION_RESCALE, false},
+                                   {{"T"}, "Follow the inspected ball", "t", BP_ACTION_FOLLOW, false},
                                    {{"B"}, "Show the broadphase's cells", "b", BP_ACTION_GRID, false},
                                    {{"Tab"}, "Hide the HUD", {BP_KEY_TAB}, BP_ACTION_HUD, false},
                                    {{"F11"}, "Full screen", {BP_KEY_F11}, BP_ACTION_FULL_SCREEN, false},
@@ -41,9 +44,12 @@ static const binding watching[] = {{.meaning = "Time"},
 static const binding playing[] = {{.meaning = "Left button"},
                                   {{"1"}, "Drag to pan, click to inspect", "1", BP_ACTION_TOOL, false},
                                   {{"2"}, "Grab a ball, and throw it", "2", BP_ACTION_TOOL, false},
-                                  {{"3"}, "Spawn balls", "3", BP_ACTION_TOOL, false},
+                                  {{"3"}, "Spawn a ball; hold to pour", "3", BP_ACTION_TOOL, false},
                                   {{"4"}, "Stir the crowd", "4", BP_ACTION_TOOL, false},
                                   {{"5"}, "Push the crowd away", "5", BP_ACTION_TOOL, false},
+                                  {{"6"}, "Draw a wall, or drag one", "6", BP_ACTION_TOOL, false},
+                                  {{"7"}, "Erase balls and walls", "7", BP_ACTION_TOOL, false},
+                                  {{"9", "0"}, "Smaller, larger brush", "90", BP_ACTION_BRUSH, true},
                                   {.meaning = "Physics"},
                                   {{"M"}, "Mode: swap or elastic", "m", BP_ACTION_SWAP, false},
                                   {{"N"}, "No collisions, or elastic", "n", BP_ACTION_PASSING, false},
@@ -63,7 +69,8 @@ bp_keystroke bp_keys_find(int key, bool repeated)
         for (const binding *row = columns[column]; row->meaning; row++) {
             const char *found = strchr(row->keys, key);
             if (found && (row->repeats || !repeated))
-                return (bp_keystroke){row->action, (int)(found - row->keys)};
+                return (bp_keystroke){row->action,
+                                      row->action == BP_ACTION_TOOL ? key - '1' : (int)(found - row->keys)};
         }
     return (bp_keystroke){BP_ACTION_NONE, 0};
 }

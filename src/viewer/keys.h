@@ -30,12 +30,29 @@ typedef enum bp_action {
     BP_ACTION_SEPARATION,
     BP_ACTION_GRAVITY,
     BP_ACTION_RESTITUTION,
-    BP_ACTION_HEAT
+    BP_ACTION_HEAT,
+    BP_ACTION_SEED,
+    BP_ACTION_RESCALE,
+    BP_ACTION_FOLLOW,
+    BP_ACTION_BRUSH,
+
+    // Only the HUD's controls do these. The index is the value, or for the last five, the place of a slider is.
+    BP_ACTION_MENU,
+    BP_ACTION_SET_SCENE,
+    BP_ACTION_SET_BALLS,
+    BP_ACTION_SET_COLOUR,
+    BP_ACTION_SET_MODE,
+    BP_ACTION_SET_SEPARATION,
+    BP_ACTION_SET_RESTITUTION,
+    BP_ACTION_SET_GRAVITY,
+    BP_ACTION_SET_TEMPERATURE,
+    BP_ACTION_SET_PACE,
+    BP_ACTION_SET_BRUSH
 } bp_action;
 
 typedef struct bp_keystroke {
     bp_action action;
-    int index; // which of its row's keys it was; for a pair, 0 is less and 1 is more
+    int index; // which of its row's keys it was; for a pair, 0 is less and 1 is more; a tool's number
 } bp_keystroke;
 
 // A key that is held down goes on acting only where that is of use.

@@ -3,9 +3,20 @@
 #ifndef BP_VIEWER_METER_H
 #define BP_VIEWER_METER_H
 
-#include "analysis/speeds.h"
+#include "render/snapshot.h"
+#include "viewer/histogram.h"
 
-#include <stdbool.h>
+typedef enum bp_gauge { BP_GAUGE_ENERGY, BP_GAUGE_TEMPERATURE, BP_GAUGE_PRESSURE, BP_GAUGE_COUNT } bp_gauge;
+
+enum { BP_CHRONICLE_LENGTH = 160 };
+
+// The figures at the ends of the latest intervals, oldest first.
+typedef struct bp_chronicle {
+    size_t count;
+    struct {
+        double time, values[BP_GAUGE_COUNT];
+    } entries[BP_CHRONICLE_LENGTH];
+} bp_chronicle;
 
 // What is not known yet is NaN.
 typedef struct bp_readout {
@@ -14,11 +25,12 @@ typedef struct bp_readout {
     double restitution, gravity; // the size of gravity
     bool conservative;           // whether the rules should keep the energy as it is
     double time, smallest_radius;
-    double temperature, thermal_speed; // kT, and the root of that over the mean mass
-    bp_speeds speeds;
+    bp_histogram speeds;
     uint64_t collisions;
+    double now[BP_GAUGE_COUNT]; // the pressure is the virial's, over the last interval
+    bp_chronicle past;
 
-    double step_seconds, substeps, collisions_per_second; // over the last interval
+    double step_seconds, substeps, steps_per_second, collisions_per_second; // over the last interval
     double energy_drift; // a share of the energy at the start, or when the world was last edited
 } bp_readout;
 
@@ -26,8 +38,11 @@ typedef struct bp_meter {
     bp_readout readout;
     double energy, energy_scale; // that drift is measured from
     bool edited;                 // set it after an edit, so that the energy which that added is not taken for drift
+    bool entry_due;              // in the chronicle
+    double virial_rate;          // over the last interval
     uint64_t first_collisions;
     double busy_seconds; // this and the rest are of the open interval
+    double time, virial;
     uint64_t steps, substeps, collisions;
 } bp_meter;
 
@@ -39,6 +54,7 @@ bp_status bp_meter_step(bp_meter *meter, bp_world *world);
 // Ends an interval that lasted this long on the clock.
 void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seconds);
 
-bp_readout bp_meter_read(bp_meter *meter, const bp_world *world);
+// The snapshot has a sample of the world as it is now.
+const bp_readout *bp_meter_read(bp_meter *meter, const bp_world *world, const bp_snapshot *snapshot);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "viewer/view.h"
 
-// The broadphase's cells, the inspected ball and the pointer's reach. Clip it to the pane.
-void bp_overlay_draw_pane(bp_painter *painter, const bp_view *view, const bp_moment *moment, int pane);
+// The broadphase's cells, the arrows of a flow, the inspected ball and the pointer's reach. Clip it to the pane.
+void bp_overlay_draw_pane(bp_painter *painter, bp_view *view, const bp_moment *moment, int pane);
 
 // The notice, the state of the run and the help sheet.
 void bp_overlay_draw_messages(bp_painter *painter, const bp_view *view, const bp_moment *moment);

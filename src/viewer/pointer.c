@@ -15,7 +15,7 @@ static bp_point place_under(const bp_pointer *pointer, bp_point pixel)
 
 static double time_per_second(const bp_pointer *pointer)
 {
-    return pointer->pace * pointer->view->pace;
+    return pointer->view->premise.pace * pointer->view->pace / fmax(pointer->slowdown, 1);
 }
 
 // In the world's units. A pointer that has come to rest has none.
@@ -40,7 +40,7 @@ static void send(const bp_pointer *pointer, bp_edit_kind kind)
     const bp_view *view = pointer->view;
     bp_stroke stroke = {.place = place_under(pointer, view->pointer),
                         .velocity = velocity_of(pointer),
-                        .reach = BP_BRUSH_RADIUS * view->scale / view->camera.scale,
+                        .reach = bp_view_reach(view) * view->scale / view->camera.scale,
                         .ball = pointer->grasp.ball};
     bool in_box = stroke.place.x >= 0 && stroke.place.x <= view->box_width && stroke.place.y >= 0 &&
                   stroke.place.y <= view->box_height;
@@ -52,40 +52,67 @@ static void send(const bp_pointer *pointer, bp_edit_kind kind)
     }
     if (kind == BP_EDIT_PUSH)
         stroke.velocity = (bp_point){stroke.reach / (PUSH_SECONDS * time_per_second(pointer)), 0};
-    bp_simulation_edit(pointer->simulation, &(bp_edit){.kind = kind, .stroke = stroke, .pane = pointer->pane});
+    bp_simulation_edit(pointer->controls->simulation,
+                       &(bp_edit){.kind = kind, .stroke = stroke, .pane = pointer->pane});
 }
 
-static bool pick(const bp_pointer *pointer, const bp_moment *moment, bp_ball *ball)
+static const bp_sighting *pick(const bp_pointer *pointer, const bp_moment *moment)
 {
     const bp_view *view = pointer->view;
-    const bp_snapshot *snapshot = &moment->snapshots[pointer->pane];
-    size_t slot;
-    if (!bp_snapshot_pick(snapshot, place_under(pointer, view->pointer), CLICK_SLOP * view->scale / view->camera.scale,
-                          &slot))
-        return false;
-    *ball = bp_snapshot_ball(snapshot, slot);
-    return true;
+    return bp_snapshot_pick(&moment->snapshots[pointer->pane], place_under(pointer, view->pointer),
+                            CLICK_SLOP * view->scale / view->camera.scale, view->look.lag);
 }
 
-static void press_tool_button(bp_view *view)
+static void inspect(const bp_pointer *pointer, const bp_moment *moment)
 {
-    double x = view->pointer.x / view->scale, y = view->pointer.y / view->scale;
-    for (bp_tool tool = 0; tool < BP_TOOL_COUNT && view->hud; tool++) {
-        bp_area button = bp_view_tool_button(view, tool);
-        if (x >= button.x && x < button.x + button.width && y >= button.y && y < button.y + button.height)
-            view->tool = tool;
+    const bp_sighting *ball = pick(pointer, moment);
+    const bp_snapshot *snapshot = &moment->snapshots[pointer->pane];
+    pointer->view->inspected = ball ? ball->body.id : BP_NO_BALL;
+    pointer->view->following &= ball != NULL;
+    if (!ball && (snapshot->ball_opacity == 0 || snapshot->paint.columns > 0))
+        bp_controls_announce(pointer->controls, "Zoom in to pick a ball");
+}
+
+static bp_point in_points(const bp_view *view)
+{
+    return (bp_point){view->pointer.x / view->scale, view->pointer.y / view->scale};
+}
+
+static void slide(const bp_pointer *pointer)
+{
+    bp_controls_slide(pointer->controls, pointer->slider.does.action,
+                      bp_widgets_share(&pointer->slider, in_points(pointer->view)));
+}
+
+// Returns whether the press was the HUD's. A choice from a menu closes it, and so does a press beside it.
+static bool press_widget(bp_pointer *pointer, const bp_moment *moment, bool main_button)
+{
+    bp_view *view = pointer->view;
+    const bp_widget *widget = bp_widgets_find(&view->widgets, in_points(view));
+    bool was_open = view->menu != BP_MENU_NONE;
+    if (!widget || widget->does.action != BP_ACTION_NONE)
+        view->menu = BP_MENU_NONE;
+    if (widget && main_button && widget->slides) {
+        pointer->drag = BP_DRAG_SLIDER;
+        pointer->slider = *widget;
+        slide(pointer);
+    } else if (widget && main_button) {
+        bp_controls_act(pointer->controls, moment, widget->does, false);
     }
+    return widget || was_open;
 }
 
 static void grab(bp_pointer *pointer, const bp_moment *moment)
 {
-    bp_ball ball;
-    if (!pick(pointer, moment, &ball)) {
+    const bp_sighting *ball = pick(pointer, moment);
+    if (!ball) {
         pointer->drag = BP_DRAG_PAN;
         return;
     }
     bp_point place = place_under(pointer, pointer->view->pointer);
-    pointer->grasp = (bp_stroke){.ball = ball.id, .place = {ball.x - place.x, ball.y - place.y}};
+    bp_point centre = bp_snapshot_place(&moment->snapshots[pointer->pane], ball, pointer->view->look.lag);
+    pointer->grasp = (bp_stroke){.ball = ball->body.id, .place = {centre.x - place.x, centre.y - place.y}};
+    pointer->view->following = false; // or the ball would run from the pointer for ever
     send(pointer, BP_EDIT_HOLD);
 }
 
@@ -99,10 +126,8 @@ void bp_pointer_press(bp_pointer *pointer, const bp_moment *moment, bool main_bu
         view->help = false;
         return;
     }
-    if (pane < 0) {
-        press_tool_button(view);
+    if (press_widget(pointer, moment, main_button) || pane < 0)
         return;
-    }
     pointer->pane = pane;
     pointer->tool = view->tool;
     pointer->pressed_at = view->pointer;
@@ -117,18 +142,19 @@ void bp_pointer_press(bp_pointer *pointer, const bp_moment *moment, bool main_bu
     if (pointer->drag == BP_DRAG_TOOL && view->tool == BP_TOOL_GRAB)
         grab(pointer, moment);
     else if (pointer->drag == BP_DRAG_TOOL && view->tool != BP_TOOL_STIR)
-        send(pointer, view->tool == BP_TOOL_SPAWN ? BP_EDIT_SPAWN : BP_EDIT_PUSH);
+        send(pointer, view->tool == BP_TOOL_SPAWN   ? BP_EDIT_SPAWN
+                      : view->tool == BP_TOOL_ERASE ? BP_EDIT_ERASE
+                                                    : BP_EDIT_PUSH);
 }
 
 void bp_pointer_release(bp_pointer *pointer, const bp_moment *moment)
 {
-    bp_ball ball;
     if (pointer->drag == BP_DRAG_CLICK)
-        pointer->view->inspected = pick(pointer, moment, &ball) ? ball.id : BP_NO_BALL;
+        inspect(pointer, moment);
     else if (pointer->drag == BP_DRAG_TOOL && pointer->tool == BP_TOOL_GRAB)
         send(pointer, BP_EDIT_THROW);
-    else if (pointer->drag == BP_DRAG_TOOL && pointer->moved)
-        bp_pointer_act(pointer); // the last of the stroke
+    else if (pointer->drag >= BP_DRAG_TOOL && pointer->moved)
+        bp_pointer_act(pointer, moment); // the last of the stroke
     pointer->drag = BP_DRAG_NONE;
     pointer->moved = false;
 }
@@ -160,13 +186,16 @@ void bp_pointer_scroll(bp_pointer *pointer, const bp_moment *moment, double notc
         bp_view_zoom(pointer->view, moment, pane, pointer->view->pointer, pow(ZOOM_PER_NOTCH, notches));
 }
 
-void bp_pointer_act(bp_pointer *pointer)
+void bp_pointer_act(bp_pointer *pointer, const bp_moment *moment)
 {
     const bp_view *view = pointer->view;
     bool moved = pointer->moved, using_tool = pointer->drag == BP_DRAG_TOOL;
     pointer->moved = false;
-    if (pointer->drag == BP_DRAG_NONE && moved && view->spawns_on_hover && view->tool == BP_TOOL_LOOK &&
-        !view->paused && bp_view_pane_at(view, view->pointer) >= 0) {
+    pointer->slowdown = moment->slowdown;
+    if (pointer->drag == BP_DRAG_SLIDER && moved)
+        slide(pointer);
+    if (pointer->drag == BP_DRAG_NONE && moved && view->premise.hints.spawn && view->menu == BP_MENU_NONE &&
+        view->tool == BP_TOOL_LOOK && !view->paused && bp_view_pane_at(view, view->pointer) >= 0) {
         pointer->pane = bp_view_pane_at(view, view->pointer);
         send(pointer, BP_EDIT_HOVER);
     }
@@ -177,6 +206,8 @@ void bp_pointer_act(bp_pointer *pointer)
         send(pointer, BP_EDIT_POUR);
     if (using_tool && pointer->tool == BP_TOOL_STIR && moved)
         send(pointer, BP_EDIT_STIR);
+    if (using_tool && pointer->tool == BP_TOOL_ERASE && (moved || !view->paused))
+        send(pointer, BP_EDIT_ERASE);
     if (using_tool && pointer->tool == BP_TOOL_PUSH)
         send(pointer, BP_EDIT_PUSH);
 }

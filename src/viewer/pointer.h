@@ -1,19 +1,19 @@
-// Turns the pointer's moves and buttons into moves of the camera and edits of the world, by the view's tool.
+// Turns the pointer's moves and buttons into the use of the HUD's controls, moves of the camera and, by the view's
+// tool, edits of the world.
 #ifndef BP_VIEWER_POINTER_H
 #define BP_VIEWER_POINTER_H
 
-#include "viewer/simulation.h"
-#include "viewer/view.h"
+#include "viewer/controls.h"
 
 enum { BP_POINTER_TRAIL = 32 };
 
-typedef enum bp_drag { BP_DRAG_NONE, BP_DRAG_CLICK, BP_DRAG_PAN, BP_DRAG_TOOL } bp_drag;
+typedef enum bp_drag { BP_DRAG_NONE, BP_DRAG_CLICK, BP_DRAG_PAN, BP_DRAG_TOOL, BP_DRAG_SLIDER } bp_drag;
 
-// Set the first three, and the rest to zero.
+// Set the first two, and the rest to zero.
 typedef struct bp_pointer {
     bp_view *view;
-    bp_simulation *simulation;
-    double pace; // the scene's own, in simulated time per second
+    bp_controls *controls;
+    double slowdown; // the last moment's
 
     bp_drag drag; // a click becomes a pan once it has moved
     bp_tool tool; // this and the next four are as they were when the button went down
@@ -21,7 +21,8 @@ typedef struct bp_pointer {
     bp_point pressed_at;
     double pressed_time;
     bp_stroke grasp; // the held ball, and its centre's offset from the pointer
-    bool moved;      // since the last frame
+    bp_widget slider;
+    bool moved; // since the last frame
     struct {
         bp_point pixel;
         double time;
@@ -36,6 +37,6 @@ void bp_pointer_move(bp_pointer *pointer, bp_point pixel);
 void bp_pointer_scroll(bp_pointer *pointer, const bp_moment *moment, double notches);
 
 // Call it once a frame: tools act at that rate, however often the pointer reports.
-void bp_pointer_act(bp_pointer *pointer);
+void bp_pointer_act(bp_pointer *pointer, const bp_moment *moment);
 
 #endif

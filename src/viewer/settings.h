@@ -14,6 +14,7 @@ typedef struct bp_view_settings {
     int colour;       // a bp_shade, or negative to leave it to the scene
     int draw;         // nonzero for instanced drawing alone
     double top_speed; // 0 lets it follow the balls
+    double top;       // likewise, for the colour that is chosen
     double zoom;
     double centre[2]; // in the world's coordinates; NaN for the middle of the box
 } bp_view_settings;
@@ -34,6 +35,8 @@ extern const char *const bp_settings_draw_words[];
      .offset = offsetof(bp_view_settings, colour), .choices = bp_shade_words},                                         \
     {.name = "top-speed", .argument = "V", .help = "fix the speed at which the colour map ends", .type = BP_TYPE_REAL, \
      .offset = offsetof(bp_view_settings, top_speed), .minimum = 1e-30, .maximum = BP_MAX_SPEED},                      \
+    {.name = "top", .argument = "V", .help = "the same for the field that --colour names", .type = BP_TYPE_REAL,       \
+     .offset = offsetof(bp_view_settings, top), .minimum = 1e-30, .maximum = 1e30},                                    \
     {.name = "zoom", .argument = "F", .help = "magnify this many times", .type = BP_TYPE_REAL,                         \
      .offset = offsetof(bp_view_settings, zoom), .fallback = "1", .minimum = 0.25, .maximum = 1e7},                    \
     {.name = "centre", .argument = "X,Y", .help = "look at this place, not the middle of the box",                     \

@@ -1,5 +1,7 @@
 #include "viewer/simulation.h"
 
+#include "viewer/dials.h"
+
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -7,15 +9,18 @@
 #include <string.h>
 #include <time.h>
 
-#define INTERVAL_SECONDS 0.5 // over which rates are measured
-#define MAX_ARREARS 0.25     // seconds; time lost beyond this is given up, not raced after
+#define INTERVAL_SECONDS 0.25 // over which rates are measured
+#define MAX_ARREARS 0.25      // seconds; time lost beyond this is given up, not raced after
+#define SLOW_STEP 0.02        // seconds; a step that stands for longer is shown little by little
+#define STEPS_FIRST 3         // an engine that is behind steps for this many times as long as the last moment took
 
 enum { QUEUE_SIZE = 256 };
 
 // What the window has asked for.
 typedef struct requests {
     bp_pacing pacing;
-    bool stop;
+    bp_outlook outlook;
+    bool stop, aimed; // the second says that the outlook is new
     uint64_t single_steps;
     size_t edit_count;
     bp_edit edits[QUEUE_SIZE];
@@ -35,8 +40,11 @@ struct bp_simulation {
     bp_stage *stage; // this and the rest are the thread's own
     bp_editor editor;
     bp_pacing pacing;
+    bp_outlook outlook;
     uint64_t last_step;
-    double due;                              // when the next step is
+    double step_start,
+        next_moment; // on the clock; the second holds back only a moment that shows nothing but more steps
+    double due;      // when the next step is
     double interval_start, interval_covered; // the seconds that its steps stand for
     double slowdown;
     bool changed; // since the last moment
@@ -71,6 +79,13 @@ static bool is_running(const bp_simulation *simulation)
     return !paused && simulation->status == BP_OK && !is_finished(simulation);
 }
 
+// The seconds that a step stands for.
+static double period_of(const bp_simulation *simulation)
+{
+    const bp_stage *stage = simulation->stage;
+    return bp_world_get_dt(stage->starts[0].world) / (stage->premise.pace * simulation->pacing.factor);
+}
+
 static void close_interval(bp_simulation *simulation, double now)
 {
     bp_stage_close_interval(simulation->stage, now - simulation->interval_start);
@@ -82,7 +97,7 @@ static void restart_clock(bp_simulation *simulation)
 {
     simulation->due = bp_platform_seconds();
     close_interval(simulation, simulation->due);
-    simulation->slowdown = 0;
+    simulation->slowdown = simulation->step_start = simulation->next_moment = 0;
     simulation->changed = true;
 }
 
@@ -101,8 +116,11 @@ static void take_step(bp_simulation *simulation)
     }
 
     double now = bp_platform_seconds(), elapsed = now - simulation->interval_start;
-    double period = bp_world_get_dt(stage->starts[0].world) / (bp_stage_pace(stage) * simulation->pacing.factor);
-    simulation->due = fmax(simulation->due + period, now - MAX_ARREARS);
+    double period = period_of(simulation);
+    simulation->step_start = simulation->due;
+    simulation->due = simulation->pacing.factor == BP_DIALS_MAX_PACE
+                          ? now - MAX_ARREARS
+                          : fmax(simulation->due + period, now - MAX_ARREARS);
     simulation->interval_covered += period;
     if (elapsed >= INTERVAL_SECONDS) {
         bool behind = simulation->due < now && elapsed > 1.05 * simulation->interval_covered;
@@ -117,6 +135,10 @@ static void obey(bp_simulation *simulation, const requests *asked)
         simulation->pacing = asked->pacing;
         restart_clock(simulation);
     }
+    simulation->outlook = asked->outlook;
+    simulation->changed |= asked->aimed;
+    if (asked->aimed || asked->edit_count > 0)
+        simulation->next_moment = 0;
     for (size_t index = 0; index < asked->edit_count; index++) {
         char notice[BP_NOTICE_SIZE];
         bp_edit_apply(&simulation->editor, simulation->stage, &asked->edits[index], simulation->pacing.paused, notice);
@@ -135,7 +157,15 @@ static void obey(bp_simulation *simulation, const requests *asked)
 
 static bp_status capture(bp_simulation *simulation, bp_moment *moment)
 {
-    bp_status status = bp_stage_capture(simulation->stage, moment);
+    double start = bp_platform_seconds(), period = period_of(simulation);
+    simulation->outlook.lens.smooth = period > SLOW_STEP && simulation->slowdown == 0;
+    bp_status status = bp_stage_capture(simulation->stage, &simulation->outlook, moment);
+    moment->step_start = simulation->step_start;
+    moment->step_end =
+        simulation->outlook.lens.smooth && simulation->step_start > 0 ? simulation->step_start + period : 0;
+    double now = bp_platform_seconds();
+    simulation->next_moment =
+        simulation->slowdown > 0 && period < SLOW_STEP / STEPS_FIRST ? now + STEPS_FIRST * (now - start) : 0;
     if (status != BP_OK)
         fail(simulation, status);
     moment->slowdown = simulation->slowdown;
@@ -164,7 +194,7 @@ static void wait_for_work(bp_simulation *simulation)
     bool repaced =
         asked->pacing.paused != simulation->pacing.paused || asked->pacing.factor != simulation->pacing.factor;
     double seconds = is_running(simulation) ? fmin(simulation->due - bp_platform_seconds(), 1) : 1;
-    if (seconds <= 0 || repaced || asked->stop || asked->single_steps > 0 || asked->edit_count > 0)
+    if (seconds <= 0 || repaced || asked->stop || asked->aimed || asked->single_steps > 0 || asked->edit_count > 0)
         return;
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
@@ -183,11 +213,14 @@ static void *run(void *argument)
     while (!taken.stop) {
         memcpy(&taken, asked, offsetof(requests, edits) + asked->edit_count * sizeof(bp_edit));
         asked->edit_count = 0;
+        asked->aimed = false;
         asked->single_steps -= asked->single_steps > 0;
         pthread_mutex_unlock(&simulation->lock);
         obey(simulation, &taken);
         pthread_mutex_lock(&simulation->lock);
-        if (simulation->changed && !simulation->ready && !asked->stop)
+        double now = bp_platform_seconds();
+        if (simulation->changed && !simulation->ready && !asked->stop &&
+            (now >= simulation->next_moment || now < simulation->due))
             publish(simulation);
         wait_for_work(simulation);
     }
@@ -204,8 +237,8 @@ static void destroy(bp_simulation *simulation)
     free(simulation);
 }
 
-bp_status bp_simulation_start(bp_simulation **simulation, bp_stage *stage, bp_pacing pacing, uint64_t last_step,
-                              void (*wake)(void))
+bp_status bp_simulation_start(bp_simulation **simulation, bp_stage *stage, bp_pacing pacing, const bp_outlook *outlook,
+                              uint64_t last_step, void (*wake)(void))
 {
     bp_simulation *made = *simulation = calloc(1, sizeof *made);
     if (!made)
@@ -213,6 +246,7 @@ bp_status bp_simulation_start(bp_simulation **simulation, bp_stage *stage, bp_pa
     made->wake = wake;
     made->stage = stage;
     made->pacing = made->asked.pacing = pacing;
+    made->outlook = made->asked.outlook = *outlook;
     made->last_step = last_step;
 
     pthread_condattr_t attributes;
@@ -271,10 +305,27 @@ void bp_simulation_edit(bp_simulation *simulation, const bp_edit *edit)
     pthread_mutex_lock(&simulation->lock);
     requests *asked = &simulation->asked;
     size_t count = asked->edit_count;
-    bool supersedes = count > 0 && edit->kind >= BP_EDIT_POUR && asked->edits[count - 1].kind == edit->kind;
+    bool supersedes = count > 0 && edit->kind >= BP_EDIT_SET_MODE && asked->edits[count - 1].kind == edit->kind;
     if (!supersedes && count < QUEUE_SIZE)
         asked->edit_count++;
     asked->edits[asked->edit_count - 1] = *edit;
+    unlock_and_call(simulation);
+}
+
+static bool same_outlook(const bp_outlook *one, const bp_outlook *other)
+{
+    const bp_lens *a = &one->lens, *b = &other->lens;
+    bool same_centre = a->camera.centre.x == b->camera.centre.x && a->camera.centre.y == b->camera.centre.y;
+    return one->opening == other->opening && one->inspected == other->inspected && one->following == other->following &&
+           (same_centre || one->following) && a->camera.scale == b->camera.scale && a->width == b->width &&
+           a->height == b->height && a->shade == b->shade && a->flow_when_far == b->flow_when_far;
+}
+
+void bp_simulation_aim(bp_simulation *simulation, const bp_outlook *outlook)
+{
+    pthread_mutex_lock(&simulation->lock);
+    simulation->asked.aimed |= !same_outlook(outlook, &simulation->asked.outlook);
+    simulation->asked.outlook = *outlook;
     unlock_and_call(simulation);
 }
 

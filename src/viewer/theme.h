@@ -7,6 +7,8 @@
 enum {
     BP_THEME_PANEL = 0x151930,
     BP_THEME_RAISED = 0x232949,
+    BP_THEME_POINTED = 0x343b66,
+    BP_THEME_SUNKEN = 0x0f1226,
     BP_THEME_RULE = 0x2a3052,
     BP_THEME_BRIGHT = 0xf2f4ff,
     BP_THEME_MUTED = 0x969fc8,
@@ -20,7 +22,7 @@ enum {
 #define BP_THEME_HEADING ((bp_lettering){12, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT})
 #define BP_THEME_SMALL(align) ((bp_lettering){10.5, false, BP_THEME_FAINT, align})
 
-#define BP_THEME_ROW_HEIGHT 21
+#define BP_THEME_ROW_HEIGHT 20
 
 // Returned by value, so that it can be made in the argument of a call.
 typedef struct bp_words {
@@ -32,8 +34,11 @@ bp_words bp_theme_words(const char *format, ...) __attribute__((format(printf, 1
 // 1,234,567
 bp_words bp_theme_count(uint64_t count);
 
-// Three figures, as 0.25, 17.3k or 4.1e-7; a dash for NaN. So too for the next.
+// Three figures, as 0.25, 17.3k or 4.1e-7; a dash for NaN. So too for the next two.
 bp_words bp_theme_number(double value);
+
+// Two figures.
+bp_words bp_theme_rough(double value);
 
 // 340 µs, 1.25 ms, 2.1 s
 bp_words bp_theme_duration(double seconds);
@@ -43,6 +48,8 @@ void bp_theme_row(bp_painter *painter, bp_area *row, const char *label, const ch
 
 // A key's cap, centred on the baseline y. Returns its width.
 double bp_theme_key(bp_painter *painter, double x, double y, const char *key);
+
+void bp_theme_arrow(bp_painter *painter, bp_point from, bp_point tip, double thickness, uint32_t colour);
 
 // A panel that floats over the balls.
 void bp_theme_card(bp_painter *painter, bp_area box, double corner_radius);

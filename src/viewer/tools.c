@@ -10,6 +10,7 @@
 #define GOLDEN 0.6180339887498949
 
 typedef struct crowd {
+    uint64_t *ids;
     bp_ball *balls;
     size_t count;
 } crowd;
@@ -20,65 +21,46 @@ static double easy_speed(const bp_world *world)
     return bp_inspect_substeps(world).smallest_radius / 2 / bp_world_get_dt(world);
 }
 
-// `share` of the pointer's top speed, or less.
-static bp_point limited(const bp_world *world, bp_point velocity, double share)
+bp_point bp_tools_limit(const bp_world *world, bp_point velocity, double share)
 {
     double substeps = fmin(fmax(BALL_SUBSTEPS / (double)bp_world_count(world), 2), 32);
     double limit = share * substeps * easy_speed(world), speed = hypot(velocity.x, velocity.y);
     return speed > limit ? (bp_point){velocity.x * limit / speed, velocity.y * limit / speed} : velocity;
 }
 
-// Any run of consecutive serials spreads evenly between 0 and 1.
-static double spread(uint64_t serial)
+double bp_tools_spread(uint64_t serial)
 {
     return fmod((double)serial * GOLDEN, 1);
 }
 
-static bp_point heading(uint64_t serial, double speed)
+bp_point bp_tools_heading(uint64_t serial, double speed)
 {
-    double angle = 2 * BP_THEORY_PI * spread(serial);
+    double angle = 2 * BP_THEORY_PI * bp_tools_spread(serial);
     return (bp_point){speed * cos(angle), speed * sin(angle)};
 }
 
-// The pointer's place in the world's coordinates, kept a radius clear of any walls.
-static bp_point place_for(const bp_world *world, const bp_stroke *stroke, double radius)
+bp_point bp_tools_place_for(const bp_world *world, bp_point place, double radius)
 {
-    double x, y, width, height;
-    bp_world_get_box(world, &x, &y, &width, &height);
-    double margin = bp_world_get_boundary(world) == BP_BOUNDARY_WALLS ? radius * (1 - bp_world_get_squash(world)) : 0;
-    return (bp_point){x + fmin(fmax(stroke->place.x, margin), width - margin),
-                      y + fmin(fmax(stroke->place.y, margin), height - margin)};
+    double corner[2], side[2], at[2] = {place.x, place.y};
+    bp_world_get_box(world, &corner[0], &corner[1], &side[0], &side[1]);
+    for (int axis = 0; axis < 2; axis++) {
+        double margin = bp_inspect_wraps(world, axis) ? 0 : radius * (1 - bp_world_get_squash(world));
+        at[axis] = corner[axis] + fmin(fmax(at[axis], margin), side[axis] - margin);
+    }
+    return (bp_point){at[0], at[1]};
 }
 
-// From a place to a ball, the short way round.
+bp_point bp_tools_offset(const bp_world *world, bp_point from, bp_point to)
+{
+    double width, height;
+    bp_world_get_box(world, NULL, NULL, &width, &height);
+    return (bp_point){bp_inspect_wraps(world, 0) ? remainder(to.x - from.x, width) : to.x - from.x,
+                      bp_inspect_wraps(world, 1) ? remainder(to.y - from.y, height) : to.y - from.y};
+}
+
 static bp_point offset_of(const bp_world *world, const bp_ball *ball, bp_point place)
 {
-    bp_point offset = {ball->x - place.x, ball->y - place.y};
-    if (bp_world_get_boundary(world) == BP_BOUNDARY_WALLS)
-        return offset;
-    double width, height;
-    bp_world_get_box(world, NULL, NULL, &width, &height);
-    return (bp_point){remainder(offset.x, width), remainder(offset.y, height)};
-}
-
-bp_status bp_tools_spawn(bp_world *world, const bp_stroke *stroke, uint64_t serial, bool only_if_clear)
-{
-    double width, height;
-    bp_world_get_box(world, NULL, NULL, &width, &height);
-    bp_ball ball = {.radius = fmin(width, height) / 40, .mass = 1};
-    size_t count = bp_world_count(world);
-    if (count > 0)
-        bp_inspect_read_slots(world, (size_t)(spread(serial) * (double)count), 1, &ball);
-    bp_point place = place_for(world, stroke, ball.radius);
-    if (only_if_clear && bp_world_query_circle(world, place.x, place.y, ball.radius, NULL, 0) > 0)
-        return BP_OK;
-    bp_point own = heading(serial, fmax(hypot(ball.vx, ball.vy), ball.radius / 40 / bp_world_get_dt(world)));
-    bp_point given = count > 0 ? limited(world, stroke->velocity, 0.1) : (bp_point){0, 0};
-    ball.x = place.x;
-    ball.y = place.y;
-    ball.vx = own.x + given.x;
-    ball.vy = own.y + given.y;
-    return bp_world_add(world, &ball, 1, NULL);
+    return bp_tools_offset(world, place, (bp_point){ball->x, ball->y});
 }
 
 static bp_status move_held(bp_world *world, const bp_stroke *stroke, bool at_once)
@@ -87,7 +69,7 @@ static bp_status move_held(bp_world *world, const bp_stroke *stroke, bool at_onc
     bp_status status = bp_world_read(world, &stroke->ball, 1, &ball);
     if (status != BP_OK)
         return status;
-    bp_point place = place_for(world, stroke, ball.radius), velocity = stroke->velocity;
+    bp_point place = bp_tools_place_for(world, stroke->place, ball.radius), velocity = stroke->velocity;
     if (at_once) {
         ball.x = place.x;
         ball.y = place.y;
@@ -95,7 +77,7 @@ static bp_status move_held(bp_world *world, const bp_stroke *stroke, bool at_onc
         bp_point offset = offset_of(world, &ball, place);
         velocity = (bp_point){-offset.x / 2 / bp_world_get_dt(world), -offset.y / 2 / bp_world_get_dt(world)};
     }
-    velocity = limited(world, velocity, at_once ? 0.5 : 1);
+    velocity = bp_tools_limit(world, velocity, at_once ? 0.5 : 1);
     ball.vx = velocity.x;
     ball.vy = velocity.y;
     return bp_world_write(world, &ball, 1);
@@ -111,25 +93,21 @@ bp_status bp_tools_place(bp_world *world, const bp_stroke *stroke)
     return move_held(world, stroke, true);
 }
 
-static bp_status make_room(crowd *gathered, size_t count)
-{
-    gathered->balls = malloc((count + 1) * sizeof *gathered->balls);
-    gathered->count = gathered->balls ? count : 0;
-    return gathered->balls ? BP_OK
-                           : bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to move %zu balls", count);
-}
-
+// The caller frees the crowd, whatever comes of it.
 static bp_status gather(bp_world *world, bp_point place, double reach, crowd *gathered)
 {
     size_t count = bp_world_query_circle(world, place.x, place.y, reach, NULL, 0);
-    uint64_t *ids = malloc((count + 1) * sizeof *ids);
-    bp_status status = ids ? make_room(gathered, count)
-                           : bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to list %zu balls", count);
-    if (status == BP_OK) {
-        bp_world_query_circle(world, place.x, place.y, reach, ids, count);
-        status = bp_world_read(world, ids, count, gathered->balls);
-    }
-    free(ids);
+    *gathered = (crowd){calloc(count + 1, sizeof(uint64_t)), calloc(count + 1, sizeof(bp_ball)), count};
+    if (!gathered->ids || !gathered->balls)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to move %zu balls", count);
+    bp_world_query_circle(world, place.x, place.y, reach, gathered->ids, count);
+    return bp_world_read(world, gathered->ids, count, gathered->balls);
+}
+
+static bp_status let_go(crowd *gathered, bp_status status)
+{
+    free(gathered->ids);
+    free(gathered->balls);
     return status;
 }
 
@@ -137,8 +115,7 @@ static bp_status put_back(bp_world *world, crowd *gathered, bp_status status)
 {
     if (status == BP_OK && gathered->count > 0)
         status = bp_world_write(world, gathered->balls, gathered->count);
-    free(gathered->balls);
-    return status;
+    return let_go(gathered, status);
 }
 
 // 1 under the pointer, and fading smoothly to 0 where a ball is just out of reach.
@@ -150,7 +127,8 @@ static double grip(bp_point offset, double reach)
 bp_status bp_tools_stir(bp_world *world, const bp_stroke *stroke)
 {
     crowd near = {0};
-    bp_point place = place_for(world, stroke, 0), lacking = limited(world, stroke->velocity, 0.25);
+    bp_point place = bp_tools_place_for(world, stroke->place, 0),
+             lacking = bp_tools_limit(world, stroke->velocity, 0.25);
     bp_status status = gather(world, place, stroke->reach, &near);
     for (size_t index = 0; status == BP_OK && index < near.count; index++) {
         lacking.x -= near.balls[index].vx / (double)near.count;
@@ -168,13 +146,15 @@ bp_status bp_tools_stir(bp_world *world, const bp_stroke *stroke)
 bp_status bp_tools_push(bp_world *world, const bp_stroke *stroke)
 {
     crowd near = {0};
-    bp_point place = place_for(world, stroke, 0), velocity = limited(world, stroke->velocity, 0.25);
+    bp_point place = bp_tools_place_for(world, stroke->place, 0),
+             velocity = bp_tools_limit(world, stroke->velocity, 0.25);
     bp_status status = gather(world, place, stroke->reach, &near);
     for (size_t index = 0; status == BP_OK && index < near.count; index++) {
         bp_ball *ball = &near.balls[index];
         bp_point offset = offset_of(world, ball, place);
         double distance = hypot(offset.x, offset.y);
-        bp_point outward = distance > 0 ? (bp_point){offset.x / distance, offset.y / distance} : heading(ball->id, 1);
+        bp_point outward =
+            distance > 0 ? (bp_point){offset.x / distance, offset.y / distance} : bp_tools_heading(ball->id, 1);
         double lacking = fmax(0, hypot(velocity.x, velocity.y) - ball->vx * outward.x - ball->vy * outward.y);
         double gain = lacking * grip(offset, stroke->reach + ball->radius);
         ball->vx += gain * outward.x;
@@ -183,19 +163,34 @@ bp_status bp_tools_push(bp_world *world, const bp_stroke *stroke)
     return put_back(world, &near, status);
 }
 
+bp_status bp_tools_erase(bp_world *world, const bp_stroke *stroke)
+{
+    crowd near = {0};
+    bp_status status = gather(world, bp_tools_place_for(world, stroke->place, 0), stroke->reach, &near);
+    return let_go(&near, status == BP_OK && near.count > 0 ? bp_world_remove(world, near.ids, near.count) : status);
+}
+
 bp_status bp_tools_heat(bp_world *world, double factor)
 {
-    crowd all = {0};
+    size_t count = bp_world_count(world);
     bool kindle = factor > 1 && bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) == 0;
-    double gentle_speed = easy_speed(world) / 10;
-    bp_status status = make_room(&all, bp_world_count(world));
-    if (status == BP_OK)
-        bp_inspect_read_slots(world, 0, all.count, all.balls);
-    for (size_t index = 0; index < all.count; index++) {
-        bp_ball *ball = &all.balls[index];
-        bp_point velocity = kindle ? heading(index, gentle_speed) : (bp_point){ball->vx, ball->vy};
-        ball->vx = velocity.x * sqrt(factor);
-        ball->vy = velocity.y * sqrt(factor);
+    double gentle_speed = easy_speed(world) / 10, gain = sqrt(factor);
+    uint64_t *ids = malloc((count + 1) * sizeof *ids);
+    float *velocities = malloc(2 * (count + 1) * sizeof *velocities);
+    bp_status status = BP_ERROR_MEMORY;
+    if (ids && velocities)
+        status = bp_world_read_floats(world, BP_ATTRIBUTE_VELOCITY, BP_ORDER_STORAGE, velocities, ids, count);
+    else
+        bp_error_set(status, "there is not enough memory to heat %zu balls", count);
+    for (size_t index = 0; index < count && status == BP_OK; index++) {
+        float *own = &velocities[2 * index];
+        bp_point velocity = kindle ? bp_tools_heading(ids[index], gentle_speed) : (bp_point){own[0], own[1]};
+        own[0] = (float)(velocity.x * gain);
+        own[1] = (float)(velocity.y * gain);
     }
-    return put_back(world, &all, status);
+    if (status == BP_OK)
+        status = bp_world_write_floats(world, BP_UPDATE_VELOCITY, BP_ORDER_STORAGE, velocities, ids, count);
+    free(ids);
+    free(velocities);
+    return status;
 }

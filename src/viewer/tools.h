@@ -13,10 +13,20 @@ typedef struct bp_stroke {
     uint64_t ball; // the one that it holds
 } bp_stroke;
 
-// Errors, of all these: those of reading, writing and adding balls.
+// `share` of the pointer's top speed, or less.
+bp_point bp_tools_limit(const bp_world *world, bp_point velocity, double share);
 
-// Adds a ball like one of those that are there; `serial` picks which. With `only_if_clear`, not on top of another.
-bp_status bp_tools_spawn(bp_world *world, const bp_stroke *stroke, uint64_t serial, bool only_if_clear);
+// The pointer's place in the world's coordinates, kept a radius clear of the box's walls.
+bp_point bp_tools_place_for(const bp_world *world, bp_point place, double radius);
+
+// From one place to another, the short way round.
+bp_point bp_tools_offset(const bp_world *world, bp_point from, bp_point to);
+
+// Any run of consecutive serials spreads evenly between 0 and 1, and these headings evenly round the circle.
+double bp_tools_spread(uint64_t serial);
+bp_point bp_tools_heading(uint64_t serial, double speed);
+
+// Errors, of the rest: those of reading, writing and removing balls.
 
 // Aims the held ball so that the next step carries it to the pointer, shouldering others aside.
 bp_status bp_tools_lead(bp_world *world, const bp_stroke *stroke);
@@ -29,6 +39,9 @@ bp_status bp_tools_stir(bp_world *world, const bp_stroke *stroke);
 
 // Drives the balls within reach away from the pointer, at the size of its velocity.
 bp_status bp_tools_push(bp_world *world, const bp_stroke *stroke);
+
+// Removes the balls within reach.
+bp_status bp_tools_erase(bp_world *world, const bp_stroke *stroke);
 
 // Multiplies the kinetic energy of all balls. Heating a world at rest sets it gently going.
 bp_status bp_tools_heat(bp_world *world, double factor);

@@ -1,12 +1,16 @@
 #include "viewer/view.h"
 
+#include "viewer/dials.h"
+#include "viewer/theme.h"
+
 #include <math.h>
 #include <string.h>
 
 // In points: the least room that the HUD is laid out for, and the space round a fitted box.
 #define LAYOUT_HEIGHT 720.0
-#define LAYOUT_PANE_WIDTH 440.0
-#define FIT_MARGIN 22
+#define LAYOUT_WIDTH 1152.0
+#define FIT_MARGIN 14
+#define USUAL_BRUSH 56
 
 #define LEAST_COVER 3e-4
 
@@ -18,8 +22,9 @@ static int pixels(const bp_view *view, double points)
 bp_rect bp_view_pane(const bp_view *view, int pane)
 {
     int left = pixels(view, BP_SIDEBAR_WIDTH), width = (view->width - left) / view->pane_count;
-    int height = view->height - (view->pane_count > 1 ? pixels(view, BP_CARD_HEIGHT) : 0);
-    return (bp_rect){left + pane * width, 0, width, height};
+    int top = view->live ? pixels(view, BP_TOOLBAR_HEIGHT) : 0;
+    int bottom = view->height - pixels(view, view->pane_count > 1 ? BP_CARD_HEIGHT : BP_STRIP_HEIGHT);
+    return (bp_rect){left + pane * width, top, width, bottom - top};
 }
 
 int bp_view_pane_at(const bp_view *view, bp_point pixel)
@@ -35,10 +40,20 @@ bp_area bp_view_points(const bp_view *view, bp_rect rect)
     return (bp_area){rect.x / view->scale, rect.y / view->scale, rect.width / view->scale, rect.height / view->scale};
 }
 
-bp_area bp_view_tool_button(const bp_view *view, bp_tool tool)
+bp_point bp_view_point(const bp_view *view, bp_rect viewport, bp_point place)
 {
-    double width = (BP_SIDEBAR_WIDTH - 2.0 * BP_SIDEBAR_MARGIN) / BP_TOOL_COUNT;
-    return (bp_area){BP_SIDEBAR_MARGIN + (int)tool * width, view->height / view->scale - 88, width, 40};
+    bp_point pixel = bp_camera_pixel(&view->camera, viewport, place);
+    return (bp_point){pixel.x / view->scale, pixel.y / view->scale};
+}
+
+double bp_view_reach(const bp_view *view)
+{
+    return view->tool == BP_TOOL_WALL ? view->brush / 14 : view->brush;
+}
+
+uint32_t bp_view_ink(const bp_view *view, double opacity)
+{
+    return bp_painter_fade(bp_colour_is_light(view->look.background) ? 0x10142a : BP_THEME_BRIGHT, opacity);
 }
 
 static bp_camera fitted_camera(const bp_view *view)
@@ -50,11 +65,12 @@ void bp_view_fit(bp_view *view)
 {
     view->camera = fitted_camera(view);
     view->fitted = true;
+    view->following = false;
 }
 
 void bp_view_resize(bp_view *view, int width, int height, double scale)
 {
-    double room = fmin(height / LAYOUT_HEIGHT, width / (BP_SIDEBAR_WIDTH + view->pane_count * LAYOUT_PANE_WIDTH));
+    double room = fmin(height / LAYOUT_HEIGHT, width / LAYOUT_WIDTH);
     view->width = width;
     view->height = height;
     view->scale = fmin(scale, room);
@@ -94,14 +110,10 @@ void bp_view_zoom(bp_view *view, const bp_moment *moment, int pane, bp_point pix
 
 void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot)
 {
-    if (snapshot->count == 0)
+    if (snapshot->population.count == 0)
         return;
-    bp_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (const bp_chunk *chunk = snapshot->chunks; chunk < snapshot->chunks + snapshot->chunk_count; chunk++) {
-        double radius = chunk->largest_radius;
-        low = (bp_point){fmin(low.x, chunk->left - radius), fmin(low.y, chunk->bottom - radius)};
-        high = (bp_point){fmax(high.x, chunk->right + radius), fmax(high.y, chunk->top + radius)};
-    }
+    bp_point low = snapshot->population.low, high = snapshot->population.high;
+    view->following = false;
     view->camera = bp_camera_fit(bp_view_pane(view, 0), high.x - low.x, high.y - low.y, pixels(view, FIT_MARGIN));
     view->camera.centre = (bp_point){(low.x + high.x) / 2, (low.y + high.y) / 2};
     view->fitted = false;
@@ -109,48 +121,102 @@ void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot)
 
 void bp_view_pan(bp_view *view, double right, double down)
 {
+    view->following = false;
     view->camera.centre.x -= right / view->camera.scale;
     view->camera.centre.y += down / view->camera.scale;
     keep_box_in_sight(view);
 }
 
-static bp_shade scene_shade(const bp_hints *hints, const bp_snapshot *snapshot)
+const char *bp_view_title(const char *scene)
 {
-    if (hints->colouring == BP_COLOURING_MASS)
-        return BP_SHADE_MASS;
-    return hints->colouring == BP_COLOURING_OWN || bp_shading_has_own(snapshot) ? BP_SHADE_OWN : BP_SHADE_SPEED;
+    const char *slash = strrchr(scene, '/');
+    return slash ? slash + 1 : scene;
 }
 
-void bp_view_start(bp_view *view, const bp_stage *stage, const bp_moment *moment, const bp_view_settings *settings)
+bool bp_view_minds_slowdown(const bp_view *view)
 {
-    const bp_hints *hints = &stage->starts[0].hints;
-    const bp_snapshot *snapshot = &moment->snapshots[0];
-    const char *slash = strrchr(stage->cast.scene, '/');
-    bp_shade shade = settings->colour >= 0     ? (bp_shade)settings->colour
-                     : settings->top_speed > 0 ? BP_SHADE_SPEED
-                                               : scene_shade(hints, snapshot);
-    *view = (bp_view){.title = slash ? slash + 1 : stage->cast.scene,
-                      .pane_count = stage->pane_count,
-                      .box_width = snapshot->width,
-                      .box_height = snapshot->height,
-                      .spawns_on_hover = hints->spawn != NULL,
-                      .fitted = true,
-                      .look = {.shading = bp_shading_make(shade),
-                               .background = hints->background ? hints->background : BP_RENDERER_BACKGROUND,
-                               .instanced_only = settings->draw != 0,
-                               .least_cover = LEAST_COVER},
+    return !view->paused && !view->premise.hints.flat_out && view->pace < BP_DIALS_MAX_PACE;
+}
+
+bp_outlook bp_view_outlook(const bp_view *view)
+{
+    static const bp_shade hinted[] = {[BP_COLOURING_OWN] = BP_SHADE_OWN,
+                                      [BP_COLOURING_MASS] = BP_SHADE_MASS,
+                                      [BP_COLOURING_DENSITY] = BP_SHADE_DENSITY,
+                                      [BP_COLOURING_TEMPERATURE] = BP_SHADE_TEMPERATURE};
+    const bp_premise *premise = &view->premise;
+    bp_rect pane = bp_view_pane(view, 0);
+    bp_lens lens = {.camera = view->camera,
+                    .width = pane.width,
+                    .height = pane.height,
+                    .instanced_only = view->look.instanced_only};
+    if (view->shade >= 0) {
+        lens.shade = (bp_shade)view->shade;
+    } else if (premise->hints.colouring != BP_COLOURING_SPEED) {
+        lens.shade = hinted[premise->hints.colouring];
+    } else {
+        lens.shade = premise->extremes.has_colours || premise->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
+        lens.flow_when_far = !premise->extremes.has_colours;
+    }
+    return (bp_outlook){premise->opening, lens, view->inspected, view->following};
+}
+
+static void take_up_scene(bp_view *view, const bp_moment *moment)
+{
+    const bp_hints *hints = &moment->premise.hints;
+    view->premise = moment->premise;
+    view->box_width = moment->snapshots[0].width;
+    view->box_height = moment->snapshots[0].height;
+    view->look.background = hints->background ? hints->background : BP_RENDERER_BACKGROUND;
+    view->inspected = hints->trailed ? hints->trailed : BP_NO_BALL;
+    bp_view_fit(view);
+}
+
+bool bp_view_find_inspected(const bp_view *view, const bp_moment *moment, int pane, bp_point *place)
+{
+    const bp_trail *trail = &moment->trails[pane];
+    const bp_snapshot *snapshot = &moment->snapshots[pane];
+    if (trail->id != view->inspected || !trail->found)
+        return false;
+    *place = bp_snapshot_place(snapshot, &trail->ball, 0);
+    for (size_t index = 0; index < snapshot->earlier.count; index++)
+        if (snapshot->balls.items[index].body.id == trail->id)
+            *place = bp_snapshot_place(snapshot, &snapshot->balls.items[index], view->look.lag);
+    return true;
+}
+
+void bp_view_follow(bp_view *view, const bp_moment *moment, double lag)
+{
+    if (moment->premise.opening != view->premise.opening)
+        take_up_scene(view, moment);
+    view->look.scales = moment->scales;
+    view->look.lag = lag;
+    if (view->following && bp_view_find_inspected(view, moment, 0, &view->camera.centre))
+        view->fitted = false;
+}
+
+void bp_view_start(bp_view *view, bp_stage *stage, const bp_moment *moment, const bp_view_settings *settings, bool live)
+{
+    *view = (bp_view){.pane_count = stage->pane_count,
+                      .shade = settings->colour >= 0     ? settings->colour
+                               : settings->top_speed > 0 ? BP_SHADE_SPEED
+                                                         : -1,
+                      .look = {.instanced_only = settings->draw != 0, .least_cover = LEAST_COVER},
                       .hud = !settings->no_hud,
                       .grid = settings->grid,
-                      .inspected = BP_NO_BALL};
-    view->look.shading.speed_fixed = settings->top_speed > 0;
-    if (settings->top_speed > 0)
-        view->look.shading.top_speed = settings->top_speed;
+                      .live = live,
+                      .brush = USUAL_BRUSH};
     bp_view_resize(view, (int)settings->size[0], (int)settings->size[1], INFINITY);
+    take_up_scene(view, moment);
+    if (settings->top_speed > 0)
+        bp_shading_fix(&stage->scales, BP_SHADE_SPEED, settings->top_speed);
+    if (settings->top > 0)
+        bp_shading_fix(&stage->scales, (bp_shade)settings->colour, settings->top);
 
     view->camera.scale *= settings->zoom;
     bool centred = isnan(settings->centre[0]);
+    bp_point origin = moment->snapshots[0].origin;
     if (!centred)
-        view->camera.centre =
-            (bp_point){settings->centre[0] - snapshot->origin.x, settings->centre[1] - snapshot->origin.y};
+        view->camera.centre = (bp_point){settings->centre[0] - origin.x, settings->centre[1] - origin.y};
     view->fitted = centred && settings->zoom == 1;
 }

@@ -1,11 +1,13 @@
 // All that decides how a moment is shown, and where each part of the picture lies. It is plain data: input changes it,
 // and the display draws it.
 //
-//     +---------+-----------+-----------+
-//     | sidebar |  pane 0   |  pane 1   |     Pane 1 and the cards are there only when two modes are compared.
-//     |         +-----------+-----------+     The panes share one camera.
-//     |         |  card 0   |  card 1   |
-//     +---------+-----------+-----------+
+//     +---------+-----------------------+
+//     | sidebar |        toolbar        |     The toolbar is there only in a window.
+//     |         +-----------+-----------+
+//     |         |  pane 0   |  pane 1   |     Pane 1 is there only when two modes are compared. The panes share one
+//     |         +-----------+-----------+     camera, and each then has a card in place of the strip.
+//     | legend  |         strip         |
+//     +---------+-----------------------+
 #ifndef BP_VIEWER_VIEW_H
 #define BP_VIEWER_VIEW_H
 
@@ -13,14 +15,33 @@
 #include "render/renderer.h"
 #include "viewer/settings.h"
 #include "viewer/stage.h"
+#include "viewer/widgets.h"
 
 // In points.
-enum { BP_SIDEBAR_WIDTH = 272, BP_SIDEBAR_MARGIN = 22, BP_CARD_HEIGHT = 196, BP_BRUSH_RADIUS = 56 };
+enum {
+    BP_SIDEBAR_WIDTH = 272,
+    BP_SIDEBAR_MARGIN = 22,
+    BP_TOOLBAR_HEIGHT = 52,
+    BP_STRIP_HEIGHT = 72,
+    BP_CARD_HEIGHT = 212,
+    BP_LEGEND_HEIGHT = 72
+};
 
-typedef enum bp_tool { BP_TOOL_LOOK, BP_TOOL_GRAB, BP_TOOL_SPAWN, BP_TOOL_STIR, BP_TOOL_PUSH, BP_TOOL_COUNT } bp_tool;
+typedef enum bp_tool {
+    BP_TOOL_LOOK,
+    BP_TOOL_GRAB,
+    BP_TOOL_SPAWN,
+    BP_TOOL_STIR,
+    BP_TOOL_PUSH,
+    BP_TOOL_WALL,
+    BP_TOOL_ERASE,
+    BP_TOOL_COUNT
+} bp_tool;
+
+typedef enum bp_menu { BP_MENU_NONE, BP_MENU_SCENES, BP_MENU_BALLS, BP_MENU_COLOURS } bp_menu;
 
 typedef struct bp_view {
-    const char *title;
+    bp_premise premise;
     double box_width, box_height;
     int pane_count;
 
@@ -29,20 +50,47 @@ typedef struct bp_view {
     int width, height;
     double scale; // pixels per point
     bp_camera camera;
+    int shade; // a bp_shade, or negative for what suits the scene
     bp_look look;
+    uint64_t inspected; // a ball's id, or BP_NO_BALL
 
     bool live; // in a window. The rest is used only there.
-    bool paused, spawns_on_hover, pointer_inside;
+    bool paused, following, pointer_inside;
     bp_tool tool;
+    bp_menu menu;
+    bp_widgets widgets;
     bp_point pointer;
+    double brush; // its radius, in points
     double pace, frames_per_second;
-    uint64_t inspected; // a ball's id, or BP_NO_BALL
     char notice[BP_NOTICE_SIZE];
     double notice_opacity;
 } bp_view;
 
-// A view of a stage, given its first moment.
-void bp_view_start(bp_view *view, const bp_stage *stage, const bp_moment *moment, const bp_view_settings *settings);
+// A view of a stage, given its first moment. It hands the stage any scale that the settings fix.
+void bp_view_start(bp_view *view, bp_stage *stage, const bp_moment *moment, const bp_view_settings *settings,
+                   bool live);
+
+// Call it with each moment before that is drawn. It takes up another scene, and keeps up with a ball that is followed.
+// Balls are shown as they were `lag` of a step ago.
+void bp_view_follow(bp_view *view, const bp_moment *moment, double lag);
+
+// What the next moment should show.
+bp_outlook bp_view_outlook(const bp_view *view);
+
+// Where the inspected ball is drawn in a pane, if it is there.
+bool bp_view_find_inspected(const bp_view *view, const bp_moment *moment, int pane, bp_point *place);
+
+// A scene's name without its folder.
+const char *bp_view_title(const char *scene);
+
+// Whether it is news that the engine cannot keep the pace.
+bool bp_view_minds_slowdown(const bp_view *view);
+
+// The radius of what the tool touches, in points: a wall is drawn far finer than the brush.
+double bp_view_reach(const bp_view *view);
+
+// A colour that shows on the box's background.
+uint32_t bp_view_ink(const bp_view *view, double opacity);
 
 // The HUD is drawn at `scale`, or as near to it as there is room for.
 void bp_view_resize(bp_view *view, int width, int height, double scale);
@@ -62,8 +110,8 @@ bp_rect bp_view_pane(const bp_view *view, int pane);
 // The pane under a pixel, or -1.
 int bp_view_pane_at(const bp_view *view, bp_point pixel);
 
-// These are in points.
+// These two give points.
+bp_point bp_view_point(const bp_view *view, bp_rect viewport, bp_point place);
 bp_area bp_view_points(const bp_view *view, bp_rect rect);
-bp_area bp_view_tool_button(const bp_view *view, bp_tool tool);
 
 #endif

@@ -15,8 +15,6 @@
 #define IDLE_SECONDS 0.1 // how long a signal or a fading notice may go unnoticed
 #define RATE_SECONDS 0.5 // over which frames are counted
 
-enum { BALL_LIMIT = 3000000 }; // small balls in one frame: what can be drawn while input is still answered promptly
-
 typedef struct viewer {
     bp_window window;
     bp_display display;
@@ -35,12 +33,13 @@ typedef struct viewer {
 static void listen(void *context, const bp_event *event)
 {
     viewer *self = context;
-    bp_tool tool = self->view.tool;
-    bool pointer_shows = self->pointer.drag != BP_DRAG_NONE || tool == BP_TOOL_STIR || tool == BP_TOOL_PUSH;
-    self->stale |= event->kind != BP_EVENT_MOVE || pointer_shows;
+    const bp_view *view = &self->view;
+    bp_point to = {event->pixel.x / view->scale, event->pixel.y / view->scale};
+    self->stale |= event->kind != BP_EVENT_MOVE || self->pointer.drag != BP_DRAG_NONE || view->tool >= BP_TOOL_SPAWN ||
+                   bp_widgets_find(&view->widgets, to) != bp_widgets_find(&view->widgets, view->widgets.pointer);
     switch (event->kind) {
     case BP_EVENT_KEY:
-        bp_controls_press(&self->controls, self->moment, event->key, event->repeated);
+        bp_controls_act(&self->controls, self->moment, bp_keys_find(event->key, event->repeated), event->repeated);
         break;
     case BP_EVENT_MOVE:
         bp_pointer_move(&self->pointer, event->pixel);
@@ -67,16 +66,17 @@ static void update_title(viewer *self)
 {
     const bp_view *view = &self->view;
     const bp_moment *moment = self->moment;
-    size_t count = moment->snapshots[0].count;
+    size_t count = moment->snapshots[0].population.count;
     const char *mode = bp_options_word(BP_OPTION_MODE, (int)moment->readouts[0].mode);
     bp_words state = {""};
     if (view->paused)
         state = bp_theme_words(", paused at step %s", bp_theme_count(moment->snapshots[0].steps).text);
-    else if (moment->slowdown > 0)
+    else if (moment->slowdown > 0 && bp_view_minds_slowdown(view))
         state = bp_theme_words(", engine %.1f times too slow", moment->slowdown);
     char title[sizeof self->title];
-    snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s", view->title, bp_theme_count(count).text,
-             count == 1 ? "ball" : "balls", view->pane_count > 1 ? "elastic and swap" : mode, state.text);
+    snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s", bp_view_title(moment->premise.scene),
+             bp_theme_count(count).text, count == 1 ? "ball" : "balls",
+             view->pane_count > 1 ? "elastic and swap" : mode, state.text);
     if (strcmp(title, self->title) != 0)
         bp_window_set_title(&self->window, title);
     memcpy(self->title, title, sizeof title);
@@ -131,6 +131,11 @@ static void follow_simulation(viewer *self)
         bp_controls_announce(&self->controls, self->moment->notice);
     self->notice_count = self->moment->notice_count;
     self->stale |= bp_controls_fade_notice(&self->controls, self->moment->failed) || fresh;
+
+    double left = self->moment->step_end - bp_platform_seconds();
+    double lag = left > 0 ? fmin(left / (self->moment->step_end - self->moment->step_start), 1) : 0;
+    self->stale |= lag != self->view.look.lag;
+    bp_view_follow(&self->view, self->moment, lag);
 }
 
 static bp_status draw_frame(viewer *self)
@@ -158,10 +163,12 @@ static bp_status loop(viewer *self, const bp_viewer_settings *settings)
         double now = bp_platform_seconds(), wait = next_frame - now;
         bool leaving = !open || self->controls.quit || settings->interrupted();
         if (wait <= 0 || leaving) {
-            bp_pointer_act(&self->pointer);
+            bp_pointer_act(&self->pointer, self->moment);
             follow_simulation(self);
             count_frames(self, now);
             bool drawing = follow_window(self) && self->stale;
+            bp_outlook outlook = bp_view_outlook(&self->view);
+            bp_simulation_aim(self->simulation, &outlook);
             if (drawing) {
                 status = draw_frame(self);
                 // A little early, so that on a real screen it is the swap that keeps time.
@@ -187,34 +194,36 @@ static bp_status start_view(viewer *self, bp_stage *stage, const bp_viewer_setti
     shown.size[1] = fmax(height, 1);
 
     bp_moment first = {0};
-    bp_status status = bp_stage_capture(stage, &first);
+    bp_status status = bp_stage_capture(stage, NULL, &first);
     if (status == BP_OK)
-        bp_view_start(&self->view, stage, &first, &shown);
+        bp_view_start(&self->view, stage, &first, &shown, true);
     bp_stage_free_moment(&first);
-    self->view.live = true;
     self->view.paused = settings->pacing.paused;
     self->view.pace = settings->pacing.factor;
     self->view.frames_per_second = NAN;
-    self->view.look.ball_limit = BALL_LIMIT / (size_t)stage->pane_count;
+    if (status == BP_OK)
+        bp_view_resize(&self->view, (int)shown.size[0], (int)shown.size[1], scale);
     return status;
 }
 
 bp_status bp_viewer_run(bp_stage *stage, const bp_viewer_settings *settings)
 {
     viewer self = {.stale = true};
-    double pace = bp_stage_pace(stage);
     bp_status status =
         bp_window_open(&self.window, "ballpit", (int)settings->view.size[0], (int)settings->view.size[1]);
     if (status == BP_OK)
         status = bp_display_open(&self.display);
     if (status == BP_OK)
         status = start_view(&self, stage, settings);
-    if (status == BP_OK)
-        status = bp_simulation_start(&self.simulation, stage, settings->pacing, settings->last_step, bp_window_wake);
+    if (status == BP_OK) {
+        bp_outlook outlook = bp_view_outlook(&self.view);
+        status = bp_simulation_start(&self.simulation, stage, settings->pacing, &outlook, settings->last_step,
+                                     bp_window_wake);
+    }
     if (status == BP_OK) {
         self.controls =
             (bp_controls){.view = &self.view, .simulation = self.simulation, .full_screen = settings->full_screen};
-        self.pointer = (bp_pointer){.view = &self.view, .simulation = self.simulation, .pace = pace};
+        self.pointer = (bp_pointer){.view = &self.view, .controls = &self.controls};
         self.counting_since = bp_platform_seconds();
         follow_simulation(&self);
         self.window.listener = listen;

@@ -4,4 +4,5 @@ endif()
 
 ballpit_add_test(colours.c LIBRARIES ballpit_render)
 ballpit_add_test(pixels.c SOURCES canvas.c LIBRARIES ballpit_render)
+ballpit_add_test(fields.c SOURCES canvas.c LIBRARIES ballpit_render)
 ballpit_add_test(squash.c SOURCES canvas.c LIBRARIES ballpit_render)

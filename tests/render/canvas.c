@@ -9,6 +9,7 @@ static bp_headless headless;
 static bp_target target;
 static bp_renderer *renderer;
 static unsigned char *pixels;
+static bp_snapshot snapshot;
 static bp_rect box;
 static double light_of[256];
 
@@ -27,25 +28,33 @@ int canvas_close(void **state)
 {
     (void)state;
     free(pixels);
+    bp_snapshot_free(&snapshot);
     bp_renderer_destroy(renderer);
     bp_target_close(&target);
     bp_headless_close(&headless);
     return 0;
 }
 
-bp_look canvas_look(void)
+canvas_style canvas_look(void)
 {
-    return (bp_look){.shading = bp_shading_make(BP_SHADE_OWN)};
+    return (canvas_style){.shade = BP_SHADE_OWN};
 }
 
-void canvas_draw(const bp_world *world, const bp_camera *camera, bp_look *look)
+const bp_snapshot *canvas_snapshot(void)
 {
-    bp_snapshot snapshot = {0};
-    assert_ok(bp_snapshot_take(&snapshot, world));
-    bp_shading_fit(&look->shading, &snapshot);
-    assert_ok(bp_renderer_draw(renderer, &target, CANVAS, camera, &snapshot, look));
+    return &snapshot;
+}
+
+void canvas_draw(bp_world *world, const bp_camera *camera, canvas_style *style)
+{
+    bp_observer observer = bp_snapshot_observe(world);
+    bp_lens lens = {*camera,      CANVAS_SIDE,          CANVAS_SIDE,
+                    style->shade, style->flow_when_far, .instanced_only = style->look.instanced_only};
+    assert_ok(bp_snapshot_sample(&snapshot, &observer, world, 2000, &style->look.scales));
+    assert_ok(bp_snapshot_take(&snapshot, &observer, world, &lens, &style->look.scales));
+    assert_ok(bp_renderer_draw(renderer, &target, CANVAS, camera, &snapshot, &style->look));
     box = bp_camera_clip(camera, CANVAS, snapshot.width, snapshot.height, 0);
-    bp_snapshot_free(&snapshot);
+    bp_snapshot_free_observer(&observer);
     free(pixels);
     assert_ok(bp_target_read(&target, &pixels));
 }

@@ -17,13 +17,22 @@ typedef struct blot {
     bp_point centre, half_axes;
 } blot;
 
+typedef struct canvas_style {
+    bp_look look;
+    bp_shade shade;
+    bool flow_when_far;
+} canvas_style;
+
 // A group's set-up and tear-down.
 int canvas_open(void **state);
 int canvas_close(void **state);
 
 // By the balls' own colours.
-bp_look canvas_look(void);
-void canvas_draw(const bp_world *world, const bp_camera *camera, bp_look *look);
+canvas_style canvas_look(void);
+
+// Each is a first picture, but for the scales, which the style keeps.
+void canvas_draw(bp_world *world, const bp_camera *camera, canvas_style *style);
+const bp_snapshot *canvas_snapshot(void);
 
 // These look at the last picture; a blot, only at what lies inside the box.
 uint32_t canvas_pixel(int x, int y);

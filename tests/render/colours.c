@@ -8,10 +8,11 @@ static void map_grows_lighter_for_red_and_green_cones_alike(void **state)
 {
     (void)state;
     static const double cones[][3] = {{0.314, 0.640, 0.046}, {0.155, 0.758, 0.087}};
-    for (size_t cone = 0; cone < 2; cone++) {
+    for (size_t trial = 0; trial < 2 * (size_t)BP_SHADE_VORTICITY; trial++) {
+        size_t cone = trial % 2;
         double last = 0;
         for (int level = 0; level <= 16; level++) {
-            uint32_t colour = bp_colour_map(level / 16.0);
+            uint32_t colour = bp_colour_map((bp_shade)(trial / 2), level / 16.0);
             double light = 0;
             for (int channel = 0; channel < 3; channel++)
                 light += cones[cone][channel] * bp_colour_to_light(bp_colour_channel(colour, channel) / 255.0);
@@ -24,9 +25,9 @@ static void map_grows_lighter_for_red_and_green_cones_alike(void **state)
 static void map_stops_at_its_ends(void **state)
 {
     (void)state;
-    assert_int_equal(bp_colour_map(-3), bp_colour_map(0));
-    assert_int_equal(bp_colour_map(NAN), bp_colour_map(0));
-    assert_int_equal(bp_colour_map(INFINITY), bp_colour_map(1));
+    assert_int_equal(bp_colour_map(BP_SHADE_SPEED, -3), bp_colour_map(BP_SHADE_SPEED, 0));
+    assert_int_equal(bp_colour_map(BP_SHADE_SPEED, NAN), bp_colour_map(BP_SHADE_SPEED, 0));
+    assert_int_equal(bp_colour_map(BP_SHADE_SPEED, INFINITY), bp_colour_map(BP_SHADE_SPEED, 1));
 }
 
 int main(void)

@@ -17,7 +17,7 @@ static void add(bp_world *world, double x, double y, double radius, uint32_t col
     assert_ok(bp_world_add(world, &(bp_ball){x, y, .radius = radius, .mass = 1, .colour = colour}, 1, NULL));
 }
 
-static void draw_whole(const bp_world *world, bp_look look)
+static void draw_whole(bp_world *world, canvas_style look)
 {
     double side;
     bp_world_get_box(world, NULL, NULL, &side, NULL);
@@ -46,14 +46,29 @@ static void disc_is_round_and_has_exactly_its_colour(void **state)
     (void)state;
     bp_world *world = square_world(100, BP_BOUNDARY_WALLS);
     add(world, 50, 50, 20, 0xd553b6);
-    bp_look look = canvas_look();
-    look.background = 0xeeeeee;
+    canvas_style look = canvas_look();
+    look.look.background = 0xeeeeee;
     draw_whole(world, look);
     assert_int_equal(canvas_pixel(200, 200), 0xd553b6);
     assert_int_equal(canvas_pixel(200 + 55, 200 + 55), 0xd553b6);
     assert_int_equal(canvas_pixel(200 + 58, 200 + 58), 0xeeeeee);
     assert_int_not_equal(canvas_pixel(200 + 56, 200 + 56), 0xd553b6); // the edge is smooth
     assert_int_not_equal(canvas_pixel(200 + 56, 200 + 56), 0xeeeeee);
+    bp_world_destroy(world);
+}
+
+// In the middle of a pixel, a disc of radius 1.45 covers 92% of each pixel beside it and 48% of each at a corner. A
+// square of its area would cover 79% and 62%.
+static void small_ball_is_round(void **state)
+{
+    (void)state;
+    bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_WALLS);
+    add(world, 100.5, 299.5, 1.45, WHITE);
+    draw_whole(world, canvas_look());
+    assert_near(canvas_blot((bp_rect){99, 100, 1, 1}, 0).area + canvas_blot((bp_rect){101, 100, 1, 1}, 0).area,
+                2 * 0.92, 0.08);
+    assert_near(canvas_blot((bp_rect){99, 99, 1, 1}, 0).area + canvas_blot((bp_rect){101, 101, 1, 1}, 0).area, 2 * 0.48,
+                0.08);
     bp_world_destroy(world);
 }
 
@@ -70,7 +85,7 @@ static bp_world *two_crowds(int rows)
     return world;
 }
 
-static void assert_two_crowds(const bp_world *world, double scale, bp_look look, double tolerance)
+static void assert_two_crowds(bp_world *world, double scale, canvas_style look, double tolerance)
 {
     double side;
     bp_world_get_box(world, NULL, NULL, &side, NULL);
@@ -86,27 +101,26 @@ static void assert_two_crowds(const bp_world *world, double scale, bp_look look,
 static void crowd_shows_its_density_and_colour_at_every_zoom(void **state)
 {
     (void)state;
-    bp_world *world = two_crowds(200);
+    bp_world *world = two_crowds(220);
     static const double scales[] = {0.3, 1, 1.9, 3.5, 4.5, 7, 11};
-    for (size_t index = 0; index < sizeof scales / sizeof *scales; index++)
+    for (size_t index = 0; index < sizeof scales / sizeof *scales; index++) {
         assert_two_crowds(world, scales[index], canvas_look(), 0.03);
+        assert_int_equal(canvas_snapshot()->paint.columns > 0, scales[index] < 3);
+    }
 
-    bp_look instanced = canvas_look(), sampled = canvas_look();
-    instanced.instanced_only = true;
+    canvas_style instanced = canvas_look();
+    instanced.look.instanced_only = true;
     assert_two_crowds(world, 1.9, instanced, 0.06);
-    sampled.ball_limit = 15000;
-    assert_two_crowds(world, 0.3, sampled, 0.03);
     bp_world_destroy(world);
 }
 
-static void sampling_never_drops_a_large_ball(void **state)
+static void large_ball_among_painted_ones_is_the_only_one_taken(void **state)
 {
     (void)state;
-    bp_world *world = two_crowds(100);
-    add(world, 75, 50, 10, 0x00ff00);
-    bp_look look = canvas_look();
-    look.ball_limit = 1500;
-    draw_whole(world, look);
+    bp_world *world = two_crowds(320);
+    add(world, 240, 160, 32, 0x00ff00);
+    draw_whole(world, canvas_look());
+    assert_int_equal(canvas_snapshot()->balls.count, 1);
     assert_near(canvas_blot(CANVAS, 1).area, PI * 40 * 40, 5);
     bp_world_destroy(world);
 }
@@ -116,7 +130,7 @@ static void ball_whose_centre_is_off_screen_still_shows(void **state)
     (void)state;
     bp_world *world = square_world(10000, BP_BOUNDARY_WALLS);
     add(world, 5000, 5000, 2000, WHITE);
-    bp_look look = canvas_look();
+    canvas_style look = canvas_look();
     canvas_draw(world, &(bp_camera){{7000, 5000}, 100}, &look);
     assert_near(canvas_blot(CANVAS, 0).area, CANVAS_SIDE * CANVAS_SIDE / 2.0, 0.1 * CANVAS_SIDE);
     bp_world_destroy(world);
@@ -127,7 +141,7 @@ static void small_ball_slides_off_screen_without_vanishing(void **state)
     (void)state;
     bp_world *world = square_world(10000, BP_BOUNDARY_WALLS);
     add(world, 5000, 5000, 10, WHITE);
-    bp_look look = canvas_look();
+    canvas_style look = canvas_look();
     canvas_draw(world, &(bp_camera){{5000 + CANVAS_SIDE / 2.0 + 5, 5000}, 1}, &look);
     assert_near(canvas_blot(CANVAS, 0).area, 100 * (PI / 3 - sqrt(3) / 4), 1);
     bp_world_destroy(world);
@@ -151,7 +165,7 @@ static void far_corner_of_a_huge_box_does_not_jitter(void **state)
     bp_world *world;
     assert_ok(bp_world_create(&world, 1e9, -1e9, 2e6, 2e6, BP_BOUNDARY_WALLS));
     add(world, 1e9 + 1999000.25, -1e9 + 1999000.5, 1, WHITE);
-    bp_look look = canvas_look();
+    canvas_style look = canvas_look();
     for (int step = 0; step < 8; step++) {
         canvas_draw(world, &(bp_camera){{1999000.25 + 0.003 * step, 1999000.5}, 100}, &look);
         assert_near(canvas_blot(CANVAS, 0).centre.x, CANVAS_SIDE / 2.0 - 0.3 * step, 0.02);
@@ -168,25 +182,26 @@ static void map_follows_speed_mass_and_collisions(void **state)
                              {260, 200, .vx = 6, .radius = 20, .mass = 10},
                              {300.1, 200, .radius = 20, .mass = 100}};
     assert_ok(bp_world_add(world, balls, 3, NULL));
-    bp_look look = {.shading = bp_shading_make(BP_SHADE_SPEED)};
+    canvas_style look = {.shade = BP_SHADE_SPEED};
+    bp_shading_fix(&look.look.scales, BP_SHADE_SPEED, 10);
     draw_whole(world, look);
-    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(0));
-    assert_int_equal(canvas_pixel(260, 200), look.shading.map[BP_SHADING_LEVELS * 6 / 8]);
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_SHADE_SPEED, 0));
+    assert_int_equal(canvas_pixel(260, 200), bp_colour_map(BP_SHADE_SPEED, 0.6));
 
-    look.shading.shade = BP_SHADE_MASS;
+    look.shade = BP_SHADE_MASS;
     draw_whole(world, look);
-    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(0));
-    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(1));
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_SHADE_SPEED, 0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_SHADE_SPEED, 1));
 
-    look.shading.shade = BP_SHADE_COLLISION;
+    look.shade = BP_SHADE_COLLISION;
     assert_ok(bp_world_set_substeps(world, 1)); // so that the touch comes in the last one
     assert_ok(bp_world_step(world, 1));
     draw_whole(world, look);
-    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(0));
-    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(1));
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_SHADE_SPEED, 0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_SHADE_SPEED, 1));
     assert_ok(bp_world_step(world, BP_SHADING_GLOW_STEPS));
     draw_whole(world, look);
-    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_SHADE_SPEED, 0));
     bp_world_destroy(world);
 }
 
@@ -197,14 +212,10 @@ static void pick_takes_the_ball_that_is_drawn_on_top(void **state)
     add(world, 10, 200, 40, RED);
     add(world, 70, 200, 40, BLUE);
     draw_whole(world, canvas_look());
-    bp_snapshot snapshot = {0};
-    assert_ok(bp_snapshot_take(&snapshot, world));
     for (int x = 5; x < CANVAS_SIDE; x += 10) {
-        size_t slot;
-        bool hit = bp_snapshot_pick(&snapshot, (bp_point){x, 200}, 2, &slot);
-        assert_int_equal(hit ? bp_snapshot_ball(&snapshot, slot).colour : 0, canvas_pixel(x, 200));
+        const bp_sighting *hit = bp_snapshot_pick(canvas_snapshot(), (bp_point){x, 200}, 2, 0);
+        assert_int_equal(hit ? hit->colour : 0, canvas_pixel(x, 200));
     }
-    bp_snapshot_free(&snapshot);
     bp_world_destroy(world);
 }
 
@@ -227,7 +238,8 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(ball_of_any_size_has_its_place_and_its_area),
                                        cmocka_unit_test(disc_is_round_and_has_exactly_its_colour),
                                        cmocka_unit_test(crowd_shows_its_density_and_colour_at_every_zoom),
-                                       cmocka_unit_test(sampling_never_drops_a_large_ball),
+                                       cmocka_unit_test(large_ball_among_painted_ones_is_the_only_one_taken),
+                                       cmocka_unit_test(small_ball_is_round),
                                        cmocka_unit_test(ball_whose_centre_is_off_screen_still_shows),
                                        cmocka_unit_test(small_ball_slides_off_screen_without_vanishing),
                                        cmocka_unit_test(ball_across_a_periodic_corner_shows_in_all_four),

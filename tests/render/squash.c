@@ -18,7 +18,7 @@ static bp_point half_axes(bp_ball ball, double squash)
     ball.mass = 1;
     ball.colour = WHITE;
     assert_ok(bp_world_add(world, &ball, 1, NULL));
-    bp_look look = canvas_look();
+    canvas_style look = canvas_look();
     canvas_draw(world, &(bp_camera){{ball.x, ball.y}, SCALE}, &look);
     bp_world_destroy(world);
 

@@ -21,7 +21,7 @@ static void heating_is_not_taken_for_drift(void **state)
     assert_near(bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY), 1.5 * 399, 1e-3);
     assert_ok(bp_stage_step(&stage));
     bp_stage_close_interval(&stage, 1);
-    assert_near(bp_meter_read(&stage.meters[0], world).energy_drift, 0, 1e-6);
+    assert_near(stage.meters[0].readout.energy_drift, 0, 1e-6);
     bp_stage_close(&stage);
 }
 
@@ -107,16 +107,40 @@ static void stirring_and_pushing_reach_only_so_far(void **state)
     }
 }
 
-static void pouring_never_heaps_balls_on_one_spot(void **state)
+static void pouring_makes_a_stream_and_never_heaps_balls(void **state)
 {
     (void)state;
     bp_stage stage;
     bp_editor editor = {0};
     open_stage(&stage, "gas", GAS, false);
-    bp_world *world = apply(&editor, &stage, (bp_edit){BP_EDIT_SPAWN, .stroke.place = {0, 80}});
-    apply(&editor, &stage, (bp_edit){BP_EDIT_POUR, .stroke.place = {0, 80}});
-    assert_int_equal(bp_world_count(world), 401);
-    assert_int_equal(bp_world_pick(world, 1001, -421), 401);
+    bp_world *world = stage.starts[0].world;
+    for (int frame = 0; frame < 60; frame++) {
+        uint64_t before, after;
+        assert_ok(bp_world_measure_overlap(world, 0, &before, NULL, NULL));
+        apply(&editor, &stage, (bp_edit){BP_EDIT_POUR, .stroke = {.place = {40, 70}, .reach = 8}});
+        assert_ok(bp_world_measure_overlap(world, 0, &after, NULL, NULL));
+        assert_int_equal(after, before);
+        assert_ok(bp_stage_step(&stage));
+    }
+    assert_in_range(bp_world_count(world), 425, 460);
+    apply(&editor, &stage, (bp_edit){BP_EDIT_SPAWN, .stroke.place = {0, 80}});
+    assert_int_equal(bp_world_pick(world, 1001, -421), bp_world_count(world));
+    bp_stage_close(&stage);
+}
+
+static void another_scene_brings_its_own_rules_and_the_first_gets_back_what_was_typed(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    open_stage(&stage, "gas", GAS " restitution=0.7", false);
+    bp_world *world = apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_RESTART, .choice = {.scene = "billiards"}});
+    assert_true(bp_world_count(world) == 16 && bp_world_get_restitution(world) == 0.96 &&
+                bp_world_get_threads(world) == 1);
+    world = apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_RESTART, .choice = {.balls = 1000}});
+    assert_non_null(strstr(notice, "1 to 256"));
+    assert_int_equal(bp_world_count(world), 16);
+    world = apply(&(bp_editor){0}, &stage, (bp_edit){BP_EDIT_RESTART, .choice = {.scene = "gas"}});
+    assert_true(bp_world_count(world) == 400 && bp_world_get_restitution(world) == 0.7);
     bp_stage_close(&stage);
 }
 
@@ -136,13 +160,15 @@ static void squash_starts_empty_unless_balls_are_asked_for(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(heating_is_not_taken_for_drift),
-                                       cmocka_unit_test(heating_wakes_a_world_at_rest),
-                                       cmocka_unit_test(gravity_comes_back_as_it_was),
-                                       cmocka_unit_test(twins_keep_their_modes),
-                                       cmocka_unit_test(held_ball_is_led_through_a_crowd_and_stops_at_the_wall),
-                                       cmocka_unit_test(stirring_and_pushing_reach_only_so_far),
-                                       cmocka_unit_test(pouring_never_heaps_balls_on_one_spot),
-                                       cmocka_unit_test(squash_starts_empty_unless_balls_are_asked_for)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(heating_is_not_taken_for_drift),
+        cmocka_unit_test(heating_wakes_a_world_at_rest),
+        cmocka_unit_test(gravity_comes_back_as_it_was),
+        cmocka_unit_test(twins_keep_their_modes),
+        cmocka_unit_test(held_ball_is_led_through_a_crowd_and_stops_at_the_wall),
+        cmocka_unit_test(stirring_and_pushing_reach_only_so_far),
+        cmocka_unit_test(pouring_makes_a_stream_and_never_heaps_balls),
+        cmocka_unit_test(another_scene_brings_its_own_rules_and_the_first_gets_back_what_was_typed),
+        cmocka_unit_test(squash_starts_empty_unless_balls_are_asked_for)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

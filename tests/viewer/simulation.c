@@ -6,6 +6,9 @@
 
 #define PATIENCE 300 // seconds; it only turns a hang into a failure
 
+static const bp_outlook outlook = {
+    .lens = {{{20, 20}, 0.5}, 64, 64, .shade = BP_SHADE_FLOW}, .inspected = 1, .following = true};
+
 static void wake_nobody(void)
 {
 }
@@ -40,8 +43,8 @@ static void watching_at_any_pace_never_changes_the_run(void **state)
     (void)state;
     bp_stage stage;
     bp_simulation *simulation;
-    open_stage(&stage, "gas", "balls=500 threads=1 warmup=7", true);
-    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 8}, 100, wake_nobody));
+    open_stage(&stage, "gas", "balls=500 threads=1 warmup=7 speeds=maxwell", true);
+    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 8}, &outlook, 100, wake_nobody));
     for (int look = 0; !await_moment(simulation)->finished; look++) {
         bp_simulation_pace(simulation, (bp_pacing){look % 3 == 0, 4 + look % 20});
         bp_simulation_step(simulation, false);
@@ -59,7 +62,7 @@ static void time_never_runs_ahead_of_the_clock(void **state)
     bp_simulation *simulation;
     open_stage(&stage, "classic-elastic", "threads=1", false);
     double start = bp_platform_seconds();
-    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 2}, 30, wake_nobody));
+    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 2}, &outlook, 30, wake_nobody));
     const bp_moment *moment;
     do {
         moment = await_moment(simulation);
@@ -75,7 +78,7 @@ static void engine_that_cannot_keep_up_says_so(void **state)
     bp_stage stage;
     bp_simulation *simulation;
     open_stage(&stage, "gas", "balls=2000 threads=1", false);
-    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 1e6}, UINT64_MAX, wake_nobody));
+    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 1e6}, &outlook, UINT64_MAX, wake_nobody));
     const bp_moment *moment;
     do
         moment = await_moment(simulation);
@@ -92,7 +95,7 @@ static void paused_world_takes_single_steps_and_restarts(void **state)
     bp_stage stage;
     bp_simulation *simulation;
     open_stage(&stage, "gas", "balls=100 threads=1", false);
-    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){true, 1}, UINT64_MAX, wake_nobody));
+    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){true, 1}, &outlook, UINT64_MAX, wake_nobody));
     for (int step = 0; step < 3; step++)
         bp_simulation_step(simulation, false);
     while (await_moment(simulation)->snapshots[0].steps != 3)
@@ -110,7 +113,7 @@ static void failed_step_stops_the_run_and_is_reported(void **state)
     bp_simulation *simulation;
     open_stage(&stage, "gas", "balls=100 threads=1", false);
     assert_ok(bp_world_set_dt(stage.starts[0].world, 1e14));
-    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 1}, UINT64_MAX, wake_nobody));
+    assert_ok(bp_simulation_start(&simulation, &stage, (bp_pacing){false, 1}, &outlook, UINT64_MAX, wake_nobody));
     const bp_moment *moment;
     do
         moment = await_moment(simulation);

@@ -89,10 +89,11 @@ class Window(ProgramTest):
         self.await_ball(BLUE, x + 60, y + 30, 40 * zoom)
         self.drag((200, 100), (210, 50), button=3)
         self.await_ball(BLUE, x + 70, y - 20, 40 * zoom)
-        self.xdotool("key", "a")  # the balls' centres span 300, and the larger radius is 50
-        self.await_ball(RED, 350, 200, 100)
+        self.xdotool("key", "a")  # the balls span 30 to 400
+        zoom = 400 / 370
+        self.await_ball(RED, 200 + 135 * zoom, 200, 100 * zoom)
         self.xdotool("key", "o")
-        self.await_ball(RED, 300, 200, 100 / 1.5)
+        self.await_ball(RED, 200 + 135 * zoom / 1.5, 200, 100 * zoom / 1.5)
         self.xdotool("key", "f")
         self.await_ball(BLUE, 50, 200, 40)
 
@@ -114,9 +115,11 @@ class Window(ProgramTest):
         subprocess.run([*resource, "Xft.dpi: 192"], check=True)
         self.addCleanup(subprocess.run, [*resource, ""], check=True)
         self.open("classic-head-on", "--paused", "--size", "500x400")
-        x, y, width, height = wait_until(lambda: find(self.screen()[:, 310:], RED), "the red ball")
-        self.assertTrue(near((y, width), (400, height)))
-        self.xdotool("mousemove", 150, 730, "click", 1, "mousemove", int(x) + 310, 200, "click", 1)
+        x, _, width, height = wait_until(lambda: find(self.screen()[:, 310:], RED), "the red ball")
+        self.assertTrue(width > 150 and near([width], [height]))
+        scale = 1000 / 1152  # all that there is room for
+        self.xdotool("mousemove", int(426 * scale), int(26 * scale), "click", 1)
+        self.xdotool("mousemove", int(x) + 310, 200, "click", 1)
         self.await_title("3 balls")
         self.assertAlmostEqual(self.quit()[1][2]["x"], 350, delta=1)
 

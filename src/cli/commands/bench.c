@@ -20,8 +20,8 @@ typedef struct settings {
     bp_text_list sweeps;
     bool suite, no_scaling, csv, markdown, check, render;
     uint64_t repeats;
-    double budget, tolerance, size[2];
-    int instanced;
+    double budget, tolerance;
+    bp_frames_look look;
     char steps[BP_TEXT_SIZE], warmup[BP_TEXT_SIZE];
     char columns[BP_TEXT_SIZE], report[BP_TEXT_SIZE], baseline[BP_TEXT_SIZE];
 } settings;
@@ -42,8 +42,10 @@ static const bp_option options[] = {
     {"repeats", "N", "runs of each variant", FIELD(COUNT, repeats), "5", 1, BP_MAX_SAMPLES},
     {"no-scaling", NULL, "skip the one-thread runs behind speed-up and efficiency", FIELD(FLAG, no_scaling)},
     {"render", NULL, "also time frames, against one plain quad for each ball", FIELD(FLAG, render)},
-    {"size", "WxH", "the pixels of those frames", FIELD(SIZE, size), "1280x720", 1, 16384},
-    {"draw", NULL, "how they are drawn", FIELD(CHOICE, instanced), "auto", .choices = draw_words},
+    {"size", "WxH", "the pixels of those frames", FIELD(SIZE, look.size), "1280x720", 1, 16384},
+    {"draw", NULL, "how they are drawn", FIELD(CHOICE, look.instanced), "auto", .choices = draw_words},
+    {"colour", NULL, "what they show", FIELD(CHOICE, look.colour), "auto", .choices = bp_frames_colours},
+    {"zoom", "F", "how many times they magnify the box", FIELD(REAL, look.zoom), "1", 0.25, 1e7},
     {"csv", NULL, "print every figure as CSV", FIELD(FLAG, csv)},
     {"markdown", NULL, "print the tables as Markdown", FIELD(FLAG, markdown)},
     {"columns", "KEY,...", "print one table of these figures, named as in the JSON", FIELD(TEXT, columns)},
@@ -79,7 +81,7 @@ static bp_status check_settings(const settings *own, bool json)
         clash = "--render needs the whole world in one process";
     else if (own->check && !own->baseline[0] && !own->suite)
         clash = "--check needs --baseline or --suite to check against";
-    else if (own->size[0] != floor(own->size[0]) || own->size[1] != floor(own->size[1]))
+    else if (own->look.size[0] != floor(own->look.size[0]) || own->look.size[1] != floor(own->look.size[1]))
         clash = "--size takes whole numbers of pixels";
     return clash ? bp_error_set(BP_ERROR_ARGUMENT, "%s", clash) : BP_OK;
 }
@@ -104,7 +106,7 @@ static bp_status prepare(session *bench)
     if (status == BP_OK && own->report[0] && bp_job_is_first())
         status = bp_atomic_file_check(own->report, 0);
     if (status == BP_OK && own->render)
-        status = bp_frames_open(&bench->frames, (int)own->size[0], (int)own->size[1], own->instanced);
+        status = bp_frames_open(&bench->frames, &own->look);
     bench->stamp = bp_stamp_take();
     bench->stamp.renderer = own->render ? bench->frames.device : NULL;
     return status;

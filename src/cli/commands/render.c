@@ -16,7 +16,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { USUAL_DIGITS = 5 };
+enum { USUAL_DIGITS = 5, GLANCE_STEPS = 8, GLANCES = 12 };
 
 typedef struct own_options {
     bp_view_settings view;
@@ -83,7 +83,7 @@ static bp_status choose_output(film *self, own_options *own)
 // So that the video plays as near to the scene's own pace as whole steps allow.
 static uint64_t steps_per_frame(const bp_stage *stage, double frames_per_second)
 {
-    double steps = bp_stage_pace(stage) / bp_world_get_dt(stage->starts[0].world) / frames_per_second;
+    double steps = stage->premise.pace / bp_world_get_dt(stage->starts[0].world) / frames_per_second;
     return (uint64_t)fmin(fmax(round(steps), 1), 1e18);
 }
 
@@ -96,17 +96,32 @@ static void name_frame(const naming *names, uint64_t frame, char path[BP_PATH_SI
                  names->digits, frame, names->ending);
 }
 
+// Brings the moment up to date. Drawing is no part of the run, so rates are taken over the time spent in steps.
+static bp_status glance(film *self, bool closing, bool with_picture)
+{
+    bp_stage *stage = &self->stage;
+    for (int pane = 0; pane < stage->pane_count && closing; pane++)
+        bp_meter_close_interval(&stage->meters[pane], stage->starts[pane].world, stage->meters[pane].busy_seconds);
+    bp_outlook outlook = bp_view_outlook(&self->view);
+    return bp_stage_capture(stage, with_picture ? &outlook : NULL, &self->moment);
+}
+
+// A window looks at the world all the time. Between frames, this looks often enough to draw the same: now and then for
+// the strip of figures and the scales, and several times shortly before a frame, for a field to be averaged over.
+static bp_status glance_between_frames(film *self, uint64_t steps_to_frame, uint64_t steps)
+{
+    bool has_field = self->moment.snapshots[0].field_opacity > 0;
+    bool closing = self->stage.steps % (steps / BP_CHRONICLE_LENGTH + GLANCE_STEPS) == 0;
+    bool averaging = has_field && steps_to_frame % GLANCE_STEPS == 0 && steps_to_frame / GLANCE_STEPS <= GLANCES;
+    return closing || averaging ? glance(self, closing, has_field) : BP_OK;
+}
+
 static bp_status shoot(film *self, const own_options *own)
 {
-    // Drawing is no part of the run, so rates are taken over the time spent in steps.
-    bp_stage *stage = &self->stage;
-    for (int pane = 0; pane < stage->pane_count; pane++)
-        bp_meter_close_interval(&stage->meters[pane], stage->starts[pane].world, stage->meters[pane].busy_seconds);
-    bp_status status = bp_stage_capture(stage, &self->moment);
+    bp_status status = glance(self, true, true);
     if (status != BP_OK)
         return status;
-    if (self->frames == 0)
-        bp_view_start(&self->view, stage, &self->moment, &own->view);
+    bp_view_follow(&self->view, &self->moment, 0);
     name_frame(&self->names, self->frames++, self->path);
     status = bp_display_draw(&self->display, &self->view, &self->moment);
     if (status != BP_OK)
@@ -121,11 +136,17 @@ static bp_status roll(film *self, const own_options *own)
     bp_stage *stage = &self->stage;
     uint64_t steps = stage->starts[0].options.steps;
     double total = (double)steps + (double)stage->warmup_left;
-    bp_status status = BP_OK;
+    bp_status status = bp_stage_capture(stage, NULL, &self->moment);
+    if (status == BP_OK) {
+        bp_view_start(&self->view, stage, &self->moment, &own->view, false);
+        status = glance(self, false, true);
+    }
     while (status == BP_OK && (stage->warmup_left > 0 || stage->steps < steps) && !bp_signals_caught()) {
         bp_console_progress("rendering", 1 - ((double)(steps - stage->steps) + (double)stage->warmup_left) / total);
-        if (own->every && stage->warmup_left == 0 && stage->steps % own->every == 0)
-            status = shoot(self, own);
+        uint64_t left = steps - stage->steps,
+                 beat = own->every ? (own->every - stage->steps % own->every) % own->every : left;
+        if (stage->warmup_left == 0)
+            status = beat == 0 ? shoot(self, own) : glance_between_frames(self, beat < left ? beat : left, steps);
         if (status == BP_OK)
             status = bp_stage_step(stage);
     }

@@ -5,7 +5,7 @@
 #include "cli/warnings.h"
 #include "formats/format.h"
 #include "report/json.h"
-#include "viewer/controls.h"
+#include "viewer/dials.h"
 #include "viewer/viewer.h"
 #include "viewer/window.h"
 
@@ -83,12 +83,12 @@ static const bp_option options[] = {BP_SETTINGS_OPTIONS,
                                      .offset = offsetof(own_options, viewer.pacing.paused)},
                                     {.name = "pace",
                                      .argument = "F",
-                                     .help = "run this many times as fast as the scene's own pace",
+                                     .help = "run this many times as fast as the scene's own pace; 1024 is flat out",
                                      .type = BP_TYPE_REAL,
                                      .offset = offsetof(own_options, viewer.pacing.factor),
                                      .fallback = "1",
-                                     .minimum = 1 / BP_CONTROLS_MAX_PACE,
-                                     .maximum = BP_CONTROLS_MAX_PACE},
+                                     .minimum = 1 / BP_DIALS_MAX_PACE,
+                                     .maximum = BP_DIALS_MAX_PACE},
                                     {.name = "fullscreen",
                                      .help = "fill the screen",
                                      .type = BP_TYPE_FLAG,
@@ -103,7 +103,8 @@ static const bp_option options[] = {BP_SETTINGS_OPTIONS,
 
 static const bp_example examples[] = {{"view --balls 100k", "the gas; press H for the keys"},
                                       {"view squash", "move the pointer to spawn balls that squash on the walls"},
-                                      {"view --compare --speeds equal", "elastic beside swap: only one finds Maxwell"},
+                                      {"view meteor", "shock waves, as a field of temperature"},
+                                      {"view --compare", "elastic beside swap: only one finds Maxwell"},
                                       {0}};
 
 const bp_command bp_view_entry = {
