@@ -41,6 +41,44 @@ static inline void bp_exact_sum_add(bp_exact_sum *sum, double term)
         sum->bins[split.bin + digit] += split.digits[digit];
 }
 
+static inline uint64_t bp_exact_sum_bits(double value)
+{
+    union {
+        double real;
+        uint64_t bits;
+    } both = {value};
+    return both.bits;
+}
+
+// The same for many terms, which it leaves spoilt, in loops that vectorise. It goes one bin at a time, from the
+// highest. Adding a number whose last bit is worth one of the bin's units rounds a term to those units, and leaves
+// their count in the low bits. What was rounded off is exact, and goes on to the next bin.
+static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, size_t count)
+{
+    int64_t largest = 0; // doubles that are not negative are in the same order as their bits
+    for (size_t i = 0; i < count; i++) {
+        terms[i] = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p404) ? terms[i] : 0; // as the split has it
+        int64_t size = (int64_t)bp_exact_sum_bits(fabs(terms[i]));
+        largest = size > largest ? size : largest;
+    }
+    int64_t bin = ((largest >> 52) - 1023 - BP_EXACT_SUM_LOWEST_POWER) / 32;
+    for (uint64_t left = (uint64_t)largest; left; bin--) {
+        union {
+            uint64_t bits;
+            double real;
+        } rounder = {(uint64_t)(1075 + 32 * bin + BP_EXACT_SUM_LOWEST_POWER) << 52 | (uint64_t)1 << 51};
+        uint64_t units = 0;
+        left = 0;
+        for (size_t i = 0; i < count; i++) {
+            double rounded = terms[i] + rounder.real;
+            terms[i] -= rounded - rounder.real;
+            units += bp_exact_sum_bits(rounded);
+            left |= bp_exact_sum_bits(terms[i]);
+        }
+        sum->bins[bin] += (int64_t)(units - count * rounder.bits);
+    }
+}
+
 // Adds `part` to `sum`, and empties it. It carries when it must, so a sum may take any number of parts.
 void bp_exact_sum_drain(bp_exact_sum *sum, bp_exact_sum *part);
 

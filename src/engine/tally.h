@@ -23,14 +23,6 @@ void bp_tally_merge(bp_tally *tally, bp_tally *part);
 
 void bp_tally_destroy(bp_tally *tally);
 
-// Adds the terms whose bits are set in `which`.
-static inline void bp_tally_sum_some(bp_tally *tally, bp_sum sum, const double *terms, uint64_t which)
-{
-    tally->summed |= 1U << sum;
-    for (; which; which &= which - 1)
-        bp_exact_sum_add(&tally->sums[sum], terms[__builtin_ctzll(which)]);
-}
-
 static inline void bp_tally_raise(float *top, float value)
 {
     *top = value > *top ? value : *top;

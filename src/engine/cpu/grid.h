@@ -121,7 +121,7 @@ typedef struct bp_worker {
     bp_impacts crossing;        // whose second ball is another worker's
     bp_impacts deferred;        // until all workers have resolved what they can
     bp_queue queue;
-    BP_LIST(uint32_t) pressed; // its own balls that have springs
+    bool pressing; // some of its balls have springs
     BP_LIST(bp_handed_load) handed;
 
     // For the sort.

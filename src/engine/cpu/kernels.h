@@ -38,8 +38,12 @@ typedef struct bp_kernels {
     size_t (*probe)(const bp_world *world, const bp_probe *probe, bp_candidate *found);
 
     // Takes candidates whose balls are all the worker's own, and does what bp_pair_find does, but for a survey's least
-    // depth. It loads the springs among them, and appends the impacts to those that wait. Both lists must have room.
+    // depth. It loads the springs among them, and appends the impacts to those that wait. That list must have room.
     void (*confirm)(const bp_world *world, const bp_contact *contacts, size_t count, bp_worker *worker);
+
+    // Does what bp_spring_apply does for the pressed balls in BP_PAIRS of the worker's slots. Returns a bit for each
+    // that it left to the rules.
+    uint64_t (*move_pressed)(const bp_world *world, uint32_t first, bp_worker *worker);
 
     // Resolves contacts that share no ball, under the rewind separation, and raises the worker's drift. With `finding`
     // it confirms them first. Returns a bit for each that it left to the rules, as it does any that is then a spring.

@@ -1,5 +1,9 @@
 #include "engine/cpu/loads.h"
 
+#include "engine/cpu/kernels.h"
+
+#include <string.h>
+
 bool bp_loads_reserve(bp_world *world)
 {
     bp_grid *grid = &world->cpu->grid;
@@ -18,38 +22,60 @@ bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_lo
     return true;
 }
 
-static bp_load unload(const bp_grid *grid, uint32_t slot)
+static void take_in(const bp_cpu *cpu, bp_worker *worker)
 {
-    bp_load load = grid->loads[slot];
-    grid->loads[slot] = (bp_load){0};
-    grid->pressed[slot] = false;
-    return load;
+    for (const bp_worker *finder = cpu->workers; finder < cpu->workers + cpu->threads.size; finder++)
+        for (size_t i = 0; i < finder->handed.count; i++) {
+            uint32_t slot = finder->handed.items[i].slot;
+            if (!bp_worker_owns(worker, &cpu->grid, slot))
+                continue;
+            bp_load_add(&cpu->grid.loads[slot], finder->handed.items[i].load);
+            worker->pressing = cpu->grid.pressed[slot] = true;
+        }
 }
 
-bool bp_loads_apply(bp_world *world, bp_worker *worker)
+static void move_singly(const bp_world *world, bp_worker *worker, uint32_t slot)
 {
-    const bp_cpu *cpu = world->cpu;
-    for (const bp_worker *finder = cpu->workers; finder < cpu->workers + cpu->threads.size; finder++) {
-        if (finder->handed.count && !BP_LIST_ROOM(&world->memory, worker->pressed, finder->handed.count))
-            return false;
-        for (size_t i = 0; i < finder->handed.count; i++)
-            if (bp_worker_owns(worker, &cpu->grid, finder->handed.items[i].slot))
-                bp_loads_add(&cpu->grid, worker, finder->handed.items[i].slot, finder->handed.items[i].load);
+    bp_body body = bp_store_get_body(&world->store, slot);
+    bp_spring_apply(&world->substep, &body, world->cpu->grid.loads[slot], &worker->tally);
+    bp_cpu_store(world, worker, slot, &body);
+}
+
+static void unload(const bp_grid *grid, uint32_t first, size_t count)
+{
+    memset(grid->loads + first, 0, count * sizeof *grid->loads);
+    memset(grid->pressed + first, 0, count * sizeof *grid->pressed);
+}
+
+static void move_slots(const bp_world *world, bp_worker *worker, bp_span slots)
+{
+    const bp_grid *grid = &world->cpu->grid;
+    for (; slots.last - slots.first >= BP_PAIRS; slots.first += BP_PAIRS) {
+        if (!memchr(grid->pressed + slots.first, true, BP_PAIRS))
+            continue;
+        for (uint64_t left = world->cpu->kernels->move_pressed(world, slots.first, worker); left; left &= left - 1)
+            move_singly(world, worker, slots.first + (uint32_t)__builtin_ctzll(left));
+        unload(grid, slots.first, BP_PAIRS);
     }
-    for (size_t i = 0; i < worker->pressed.count; i++) {
-        uint32_t slot = worker->pressed.items[i];
-        bp_body body = bp_store_get_body(&world->store, slot);
-        bp_spring_apply(&world->substep, &body, unload(&cpu->grid, slot), &worker->tally);
-        bp_cpu_store(world, worker, slot, &body);
-    }
-    worker->pressed.count = 0;
-    return true;
+    for (uint32_t slot = slots.first; slot < slots.last; slot++)
+        if (grid->pressed[slot])
+            move_singly(world, worker, slot);
+    unload(grid, slots.first, slots.last - slots.first);
+}
+
+void bp_loads_apply(bp_world *world, bp_worker *worker)
+{
+    take_in(world->cpu, worker);
+    for (int level = 0; worker->pressing && level < world->cpu->grid.level_count; level++)
+        move_slots(world, worker, worker->slots[level]);
+    worker->pressing = false;
 }
 
 void bp_loads_drop(bp_world *world)
 {
     const bp_cpu *cpu = world->cpu;
-    for (bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++)
-        while (worker->pressed.count)
-            unload(&cpu->grid, worker->pressed.items[--worker->pressed.count]);
+    if (cpu->grid.loads)
+        unload(&cpu->grid, 0, cpu->grid.capacity);
+    for (int thread = 0; thread < cpu->threads.size; thread++)
+        cpu->workers[thread].pressing = false;
 }

@@ -8,20 +8,11 @@
 // At a sort. False when memory runs out.
 bool bp_loads_reserve(bp_world *world);
 
-// Adds a load to one of the worker's own balls. The worker's list of pressed balls must have room.
-static inline void bp_loads_add(const bp_grid *grid, bp_worker *worker, uint32_t slot, bp_load load)
-{
-    bp_load_add(&grid->loads[slot], load);
-    worker->pressed.items[worker->pressed.count] = slot;
-    worker->pressed.count += !grid->pressed[slot];
-    grid->pressed[slot] = true;
-}
-
 // Adds a load to any ball. False when memory runs out.
 bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_load load);
 
-// Moves the worker's balls. False when memory runs out.
-bool bp_loads_apply(bp_world *world, bp_worker *worker);
+// Moves the worker's balls.
+void bp_loads_apply(bp_world *world, bp_worker *worker);
 
 // After a substep that failed: takes all loads off.
 void bp_loads_drop(bp_world *world);

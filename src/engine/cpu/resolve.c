@@ -202,8 +202,7 @@ static void settle(bp_world *world, bp_worker *worker, const bp_candidate *group
 bool bp_resolve_early(bp_world *world, bp_worker *worker, uint32_t known)
 {
     size_t count = worker->open.count;
-    if (!BP_LIST_ROOM(&world->memory, worker->waiting, count + 1) ||
-        (world->substep.bedding && !BP_LIST_ROOM(&world->memory, worker->pressed, 2 * count + 1))) {
+    if (!BP_LIST_ROOM(&world->memory, worker->waiting, count + 1)) {
         world->cpu->grid.out_of_memory = true;
         return false;
     }
@@ -279,7 +278,8 @@ void bp_resolve_worker(void *context, int thread)
     bp_world *world = context;
     const bp_grid *grid = &world->cpu->grid;
     bp_worker *worker = &world->cpu->workers[thread];
-    if (!bp_loads_apply(world, worker) || !gather_crossings(world, worker) ||
+    bp_loads_apply(world, worker);
+    if (!gather_crossings(world, worker) ||
         !bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue) ||
         !BP_LIST_RESET(&world->memory, worker->deferred, worker->waiting.count + 1)) {
         world->cpu->grid.out_of_memory = true;

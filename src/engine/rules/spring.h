@@ -72,9 +72,20 @@ static inline void bp_load_add(bp_load *load, bp_load more)
     load->y += more.y;
 }
 
+static inline bp_load bp_load_of_whole(bp_vector move)
+{
+    return (bp_load){(uint64_t)(int64_t)move.x, (uint64_t)(int64_t)move.y};
+}
+
 static inline bp_load bp_load_of(bp_vector move)
 {
-    return (bp_load){(uint64_t)llrint(move.x), (uint64_t)llrint(move.y)};
+    return bp_load_of_whole((bp_vector){rint(move.x), rint(move.y)});
+}
+
+// In units.
+static inline bp_vector bp_load_move(bp_load load)
+{
+    return (bp_vector){(double)(int64_t)load.x / BP_LOAD_ONE, (double)(int64_t)load.y / BP_LOAD_ONE};
 }
 
 static inline void bp_spring_note(bp_tally *tally, const bp_spring *spring, float depth)
@@ -106,15 +117,26 @@ static inline bool bp_spring_press(const bp_substep *substep, const bp_body *fir
     return true;
 }
 
-// For every ball that has a spring, even if its load comes to nothing. The ball moves as if the force had acted evenly
-// through the substep, which is how gravity did.
+// What a load's move along an axis does to a ball's velocity, and to its position. It is as if the force had acted
+// evenly through the substep, which is how gravity did.
+static inline float bp_spring_kick(float velocity, double move, double span)
+{
+    return velocity + (float)(move / span);
+}
+
+static inline double bp_spring_shift(double move)
+{
+    return move / 2;
+}
+
+// For every ball that has a spring, even if its load comes to nothing.
 static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_load load, bp_tally *tally)
 {
-    bp_vector move = {(double)(int64_t)load.x / BP_LOAD_ONE, (double)(int64_t)load.y / BP_LOAD_ONE};
+    bp_vector move = bp_load_move(load);
     body->touched = bp_touch_of(substep, body);
-    body->velocity[0] += (float)(move.x / substep->span);
-    body->velocity[1] += (float)(move.y / substep->span);
-    bp_walls_move(substep, body, llrint(move.x / 2), llrint(move.y / 2), false, tally);
+    body->velocity[0] = bp_spring_kick(body->velocity[0], move.x, substep->span);
+    body->velocity[1] = bp_spring_kick(body->velocity[1], move.y, substep->span);
+    bp_walls_move(substep, body, llrint(bp_spring_shift(move.x)), llrint(bp_spring_shift(move.y)), false, tally);
     bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
 }
 

@@ -104,6 +104,36 @@ static inline uint64_t collect_flags(const uint32_t *flags, int count)
     return bits;
 }
 
+static const float DEEPEST_SUMMED = 32; // a batch of deeper ones would overflow a lane
+
+// Adds up the depths of the flagged pairs, and raises a top to the greatest.
+static void note_depths(const batch *pairs, const uint32_t *flags, int count, int64_t *total, float *top)
+{
+    uint32_t sum = 0;
+    int32_t deepest = 0; // floats that are not negative are in the same order as their bits
+    for (int i = 0; i < count; i++) {
+        bp_word depth = {.real = pairs->depth[i]};
+        depth.bits &= flags[i];
+        sum += (uint32_t)(int32_t)((depth.real < DEEPEST_SUMMED ? depth.real : 0) * BP_DEPTH_ONE);
+        deepest = depth.fixed > deepest ? depth.fixed : deepest;
+    }
+    *total += sum;
+    bp_tally_raise(top, (bp_word){.fixed = deepest}.real);
+    for (int i = 0; i < count && (bp_word){.fixed = deepest}.real >= DEEPEST_SUMMED; i++)
+        if (flags[i] && pairs->depth[i] >= DEEPEST_SUMMED)
+            *total += (int64_t)(pairs->depth[i] * BP_DEPTH_ONE);
+}
+
+// It spoils the terms.
+static void sum_flagged(bp_tally *tally, bp_sum sum, double *terms, const uint32_t *flags, int count)
+{
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        terms[i] = flags[i] ? terms[i] : 0;
+    tally->summed |= 1U << sum;
+    bp_exact_sum_add_many(&tally->sums[sum], terms, (size_t)count);
+}
+
 static inline void store_pairs(const bp_world *world, const batch *pairs, uint64_t which)
 {
     const bp_substep *substep = &world->substep;

@@ -18,17 +18,6 @@ typedef struct stragglers {
     uint32_t count;
 } stragglers;
 
-static inline wide_int wide_choose(wide_int mask, wide_int set, wide_int clear)
-{
-    return (set & mask) | (clear & ~mask);
-}
-
-static inline wide_float wide_choose_float(wide_int mask, wide_float set, wide_float clear)
-{
-    wide_int bits = wide_choose(mask, wide_float_bits(set), wide_float_bits(clear));
-    return wide_load_float(&bits);
-}
-
 // Flies whole vectors until it has no room to list more stragglers, which it leaves as they were. Returns where it
 // stopped.
 ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shift, bp_span slots, stragglers *left,

@@ -66,6 +66,18 @@ static inline wide_int wide_float_bits(wide_float lanes)
     return wide_load(&lanes);
 }
 
+// A mask has all ones or all zeros in each lane.
+static inline wide_int wide_choose(wide_int mask, wide_int set, wide_int clear)
+{
+    return (set & mask) | (clear & ~mask);
+}
+
+static inline wide_float wide_choose_float(wide_int mask, wide_float set, wide_float clear)
+{
+    wide_int bits = wide_choose(mask, wide_float_bits(set), wide_float_bits(clear));
+    return wide_load_float(&bits);
+}
+
 static inline wide_int wide_max(wide_int a, wide_int b)
 {
     return ~wide_min(~a, ~b);
