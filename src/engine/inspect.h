@@ -110,6 +110,9 @@ bp_status bp_inspect_confirm(const bp_world *world);
 // Reads the walls one after another in order of id, sides too, from a cursor that starts at 0. False after the last.
 bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall);
 
+// How far a wall moved in the last step. The id is one that exists.
+void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y);
+
 // ---- What the engine did --------------------------------------------------------------------------------------------
 
 bp_work bp_inspect_work(const bp_world *world);

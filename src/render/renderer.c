@@ -4,6 +4,7 @@
 #include "render/backdrop.h"
 #include "render/batch.h"
 #include "render/embedded.h"
+#include "render/scenery.h"
 #include "render/splat.h"
 #include "render/wash.h"
 
@@ -25,6 +26,7 @@ typedef struct disc {
 struct bp_renderer {
     bp_backdrop backdrop;
     bp_batch discs;
+    bp_painter *painter;
     bp_splat splat;
     bp_wash wash;
     uint32_t *pixels;
@@ -51,6 +53,8 @@ bp_status bp_renderer_create(bp_renderer **renderer)
     bp_splat_open(&(*renderer)->splat);
     bp_status status =
         bp_batch_open(&(*renderer)->discs, bp_embedded_ball_vert, bp_embedded_ball_frag, NULL, sizeof(disc));
+    if (status == BP_OK)
+        status = bp_painter_create(&(*renderer)->painter);
     if (status != BP_OK) {
         bp_renderer_destroy(*renderer);
         *renderer = NULL;
@@ -64,6 +68,7 @@ void bp_renderer_destroy(bp_renderer *renderer)
         return;
     bp_backdrop_close(&renderer->backdrop);
     bp_batch_close(&renderer->discs);
+    bp_painter_destroy(renderer->painter);
     bp_splat_close(&renderer->splat);
     bp_wash_close(&renderer->wash);
     free(renderer->pixels);
@@ -207,6 +212,8 @@ bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_re
     // Both run even after a failure, because they also empty their lists.
     status = paint_pixels(renderer, target, &view);
     bp_status drawn = draw_discs(renderer, &view, largest_radius);
+    if (drawn == BP_OK)
+        drawn = bp_scenery_draw(renderer->painter, viewport, camera, snapshot, look);
     bp_target_use(target);
     return status != BP_OK ? status : drawn;
 }

@@ -1,6 +1,6 @@
-// Draws a snapshot: the box, and the balls in it that the camera sees. Balls large enough to show a shape are smooth
-// discs from one instanced call. The rest, and fields, are painted on the processor, which software OpenGL cannot
-// match. It needs a current OpenGL 3.3 context, from anywhere.
+// Draws a snapshot: the box, and the balls and walls that the camera sees. Balls large enough to show a shape are
+// smooth discs from one instanced call. The rest, and fields, are painted on the processor, which software OpenGL
+// cannot match. It needs a current OpenGL 3.3 context, from anywhere.
 #ifndef BP_RENDER_RENDERER_H
 #define BP_RENDER_RENDERER_H
 
@@ -13,6 +13,7 @@ typedef struct bp_look {
     bp_scales scales;
     uint32_t background; // inside the box
     bool instanced_only; // forbids the splat
+    double temperature;  // a wall that is hotter is drawn red, and any other that has one, blue
     double lag;          // balls are drawn as they were this share of a step ago
     // Balls that together would light less than this share of the viewport are enlarged, up to the size of a speck that
     // can be seen, so that a nearly empty box does not look quite empty.

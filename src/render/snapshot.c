@@ -48,6 +48,7 @@ bp_status bp_snapshot_sample(bp_snapshot *snapshot, const bp_observer *observer,
         snapshot->cell_width = snapshot->cell_height = 0;
     snapshot->balls.count = snapshot->earlier.count = 0;
     snapshot->paint.columns = 0;
+    snapshot->obstacles.count = 0;
     snapshot->field_opacity = 0;
     snapshot->giant_radius = INFINITY;
     snapshot->shade = BP_SHADE_OWN;
@@ -163,12 +164,17 @@ bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *observer, bp_worl
     if (population->count > SMALL_WORLD)
         gathering = (bp_gathering){.centre = {centre.x, centre.y}, .reach = {half.x, half.y}, .id = BP_ANY_ID};
 
-    bp_status status = BP_OK;
+    bp_status status =
+        bp_obstacles_find(&snapshot->obstacles, world,
+                          (bp_point){fmax(centre.x - gathering.reach[0], 0), fmax(centre.y - gathering.reach[1], 0)},
+                          (bp_point){fmin(centre.x + gathering.reach[0], snapshot->width),
+                                     fmin(centre.y + gathering.reach[1], snapshot->height)});
     if (snapshot->field_opacity > 0) {
         snapshot->field.grid =
             bp_field_grid(world, population, snapshot->field.shade, (bp_point){centre.x - half.x, centre.y - half.y},
                           (bp_point){centre.x + half.x, centre.y + half.y}, scale);
-        status = bp_field_measure(&snapshot->field, &observer->mean, world, population, scales);
+        if (status == BP_OK)
+            status = bp_field_measure(&snapshot->field, &observer->mean, world, population, scales);
         if (status != BP_OK) {
             snapshot->field_opacity = 0;
             snapshot->shade = BP_SHADE_OWN;
@@ -184,7 +190,7 @@ bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *observer, bp_worl
                population->count > SMALL_WORLD &&
                bp_inspect_substeps(world).smallest_radius * scale < PAINT_MAX_RADIUS) {
         gathering.least_radius = (float)(PAINT_MAX_RADIUS / scale);
-        if (!bp_shade_is_field(lens->shade))
+        if (status == BP_OK && !bp_shade_is_field(lens->shade))
             status = take_paint(snapshot, world, lens, gathering.least_radius);
     }
     if (status != BP_OK || gathering.least_radius > population->largest_radius)
@@ -204,6 +210,7 @@ void bp_snapshot_free(bp_snapshot *snapshot)
     free(snapshot->sample.items);
     free(snapshot->balls.items);
     free(snapshot->earlier.items);
+    free(snapshot->obstacles.lines);
     free(snapshot->paint.sums);
     free(snapshot->field.cells);
     *snapshot = (bp_snapshot){0};

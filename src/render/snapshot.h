@@ -10,6 +10,7 @@
 #define BP_RENDER_SNAPSHOT_H
 
 #include "render/field.h"
+#include "render/obstacles.h"
 
 // What a snapshot is taken for.
 typedef struct bp_lens {
@@ -40,6 +41,7 @@ typedef struct bp_snapshot {
     uint64_t steps;
     bp_sightings sample;
     bp_population population;
+    bp_obstacles obstacles;
 
     bp_shade shade; // of the balls. With a field's, each has the colour of its place.
     bp_palette palette;

@@ -85,7 +85,24 @@ static bp_status spawn(const bp_start *start, const bp_edit *edit, uint64_t seri
     return bp_world_add(start->world, &ball, 1, NULL);
 }
 
-static bp_status apply_to_pane(bp_editor *editor, bp_stage *stage, int pane, const bp_edit *edit, char *notice)
+// A wall that is on its way stops first, or what was left of it would never stop.
+static bp_status erase(bp_world *world, bp_haul *haul, const bp_edit *edit)
+{
+    bp_building_let_go(world, haul);
+    bp_status status = bp_building_erase(world, &edit->stroke);
+    return status == BP_OK && edit->kind == BP_EDIT_ERASE ? bp_tools_erase(world, &edit->stroke) : status;
+}
+
+// While the world runs, its steps lead the wall there.
+static bp_status drag_wall(bp_world *world, bp_haul *haul, const bp_edit *edit, bool paused)
+{
+    haul->goal = edit->stroke.place;
+    haul->released = edit->kind == BP_EDIT_RELEASE_WALL;
+    return paused ? bp_building_lead(world, haul, true) : BP_OK;
+}
+
+static bp_status apply_to_pane(bp_editor *editor, bp_stage *stage, int pane, const bp_edit *edit, bool paused,
+                               char *notice)
 {
     bp_world *world = stage->starts[pane].world;
     bp_mode other = edit->kind == BP_EDIT_SWITCH_SWAP ? BP_MODE_SWAP : BP_MODE_NONE;
@@ -106,7 +123,18 @@ static bp_status apply_to_pane(bp_editor *editor, bp_stage *stage, int pane, con
     case BP_EDIT_SET_TEMPERATURE:
         return set_temperature(world, &stage->meters[pane].readout.now[BP_GAUGE_TEMPERATURE], edit->amount);
     case BP_EDIT_ERASE:
-        return bp_tools_erase(world, &edit->stroke);
+    case BP_EDIT_ERASE_WALLS:
+        return erase(world, &editor->hauls[pane], edit);
+    case BP_EDIT_BEGIN_WALL:
+        editor->sketches[pane].count = 0;
+        return bp_building_draw(world, &editor->sketches[pane], &edit->stroke);
+    case BP_EDIT_DRAW_WALL:
+        return bp_building_draw(world, &editor->sketches[pane], &edit->stroke);
+    case BP_EDIT_GRASP_WALL:
+        return bp_building_grasp(world, &editor->hauls[pane], &edit->stroke);
+    case BP_EDIT_DRAG_WALL:
+    case BP_EDIT_RELEASE_WALL:
+        return drag_wall(world, &editor->hauls[pane], edit, paused);
     case BP_EDIT_SWITCH_SEPARATION:
         return set_separation(world, bp_world_get_separation(world) == BP_SEPARATION_CLASSIC, notice);
     case BP_EDIT_SWITCH_GRAVITY:
@@ -146,6 +174,7 @@ void bp_edit_apply(bp_editor *editor, bp_stage *stage, const bp_edit *edit, bool
 
     bp_status status = BP_OK;
     if (edit->kind == BP_EDIT_RESTART) {
+        bp_edit_let_go(editor, stage); // the old worlds go on if the new cannot be made
         *editor = (bp_editor){0};
         status = bp_stage_restart(stage, edit->choice);
         const bp_builtin *builtin = edit->choice.scene ? bp_builtin_find(edit->choice.scene) : NULL;
@@ -157,7 +186,7 @@ void bp_edit_apply(bp_editor *editor, bp_stage *stage, const bp_edit *edit, bool
         bp_shading_forget(&stage->scales);
     } else {
         for (int pane = 0; pane < stage->pane_count && status == BP_OK; pane++) {
-            status = apply_to_pane(editor, stage, pane, edit, notice);
+            status = apply_to_pane(editor, stage, pane, edit, paused, notice);
             if (status == BP_OK)
                 bp_stage_note_edit(stage, pane);
         }
@@ -169,8 +198,18 @@ void bp_edit_apply(bp_editor *editor, bp_stage *stage, const bp_edit *edit, bool
 
 void bp_edit_keep_holding(bp_editor *editor, bp_stage *stage)
 {
+    for (int pane = 0; pane < stage->pane_count; pane++) {
+        stage->meters[pane].edited |= editor->hauls[pane].active;
+        bp_building_lead(stage->starts[pane].world, &editor->hauls[pane], false);
+    }
     if (!editor->holding)
         return;
     editor->holding = bp_tools_lead(stage->starts[editor->hold.pane].world, &editor->hold.stroke) == BP_OK;
     stage->meters[editor->hold.pane].edited = true;
+}
+
+void bp_edit_let_go(bp_editor *editor, bp_stage *stage)
+{
+    for (int pane = 0; pane < stage->pane_count; pane++)
+        bp_building_let_go(stage->starts[pane].world, &editor->hauls[pane]);
 }

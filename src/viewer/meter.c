@@ -77,6 +77,16 @@ static void add_entry(bp_readout *readout)
     memcpy(past->entries[past->count++].values, readout->now, sizeof readout->now);
 }
 
+// Obstacles may keep the balls to a part of the box, as a piston does. The rectangle round them then stands for it.
+static double area_of(const bp_world *world, const bp_snapshot *snapshot)
+{
+    size_t sides = 2 * (size_t)(!snapshot->wraps[0] + !snapshot->wraps[1]);
+    bp_point low = snapshot->population.low, high = snapshot->population.high;
+    if (bp_world_list_walls(world, NULL, 0) == sides)
+        return snapshot->width * snapshot->height;
+    return fmin(high.x - low.x, snapshot->width) * fmin(high.y - low.y, snapshot->height);
+}
+
 const bp_readout *bp_meter_read(bp_meter *meter, const bp_world *world, const bp_snapshot *snapshot)
 {
     if (meter->edited)
@@ -96,8 +106,8 @@ const bp_readout *bp_meter_read(bp_meter *meter, const bp_world *world, const bp
     const bp_population *population = &snapshot->population;
     readout->speeds = bp_histogram_make(&snapshot->sample, population);
     readout->now[BP_GAUGE_TEMPERATURE] = population->temperature;
-    readout->now[BP_GAUGE_PRESSURE] = ((double)population->count * population->temperature + meter->virial_rate / 2) /
-                                      (snapshot->width * snapshot->height);
+    readout->now[BP_GAUGE_PRESSURE] =
+        ((double)population->count * population->temperature + meter->virial_rate / 2) / area_of(world, snapshot);
     if (meter->entry_due)
         add_entry(readout);
     meter->entry_due = false;

@@ -1,5 +1,7 @@
 #include "viewer/pointer.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 #define CLICK_SLOP 4      // points by which a click may stray, or miss its ball
@@ -35,19 +37,27 @@ static bp_point velocity_of(const bp_pointer *pointer)
     return (bp_point){(end.x - start.x) / time, (end.y - start.y) / time};
 }
 
+static bool is_in_box(const bp_view *view, bp_point place)
+{
+    return place.x >= 0 && place.x <= view->box_width && place.y >= 0 && place.y <= view->box_height;
+}
+
 static void send(const bp_pointer *pointer, bp_edit_kind kind)
 {
     const bp_view *view = pointer->view;
     bp_stroke stroke = {.place = place_under(pointer, view->pointer),
                         .velocity = velocity_of(pointer),
                         .reach = bp_view_reach(view) * view->scale / view->camera.scale,
-                        .ball = pointer->grasp.ball};
-    bool in_box = stroke.place.x >= 0 && stroke.place.x <= view->box_width && stroke.place.y >= 0 &&
-                  stroke.place.y <= view->box_height;
+                        .ball = pointer->grasp.ball,
+                        .wall = pointer->grasp.wall};
     if (kind == BP_EDIT_HOLD || kind == BP_EDIT_THROW) {
         stroke.place.x += pointer->grasp.place.x;
         stroke.place.y += pointer->grasp.place.y;
-    } else if (!in_box) {
+    } else if (kind == BP_EDIT_DRAG_WALL || kind == BP_EDIT_RELEASE_WALL) {
+        stroke.place = (bp_point){bp_maths_clamp(stroke.place.x, 0, view->box_width),
+                                  bp_maths_clamp(stroke.place.y, 0, view->box_height)};
+    } else if (!is_in_box(view, stroke.place) && kind != BP_EDIT_BEGIN_WALL &&
+               kind != BP_EDIT_DRAW_WALL) { // a wall is drawn up to the edge
         return;
     }
     if (kind == BP_EDIT_PUSH)
@@ -102,18 +112,70 @@ static bool press_widget(bp_pointer *pointer, const bp_moment *moment, bool main
     return widget || was_open;
 }
 
+static const bp_obstacle_line *pick_wall(const bp_pointer *pointer, const bp_moment *moment)
+{
+    const bp_view *view = pointer->view;
+    bp_point place = place_under(pointer, view->pointer);
+    double slop = CLICK_SLOP * view->scale / view->camera.scale;
+    return is_in_box(view, place) ? bp_obstacles_pick(&moment->snapshots[pointer->pane].obstacles, place, slop) : NULL;
+}
+
 static void grab(bp_pointer *pointer, const bp_moment *moment)
 {
+    const bp_obstacle_line *line = pick_wall(pointer, moment);
     const bp_sighting *ball = pick(pointer, moment);
+    if (line) {
+        pointer->grasp = (bp_stroke){.wall = line->wall};
+        pointer->use = BP_EDIT_DRAG_WALL;
+        pointer->view->following = false;
+        send(pointer, BP_EDIT_GRASP_WALL);
+        return;
+    }
     if (!ball) {
         pointer->drag = BP_DRAG_PAN;
         return;
     }
+    pointer->use = BP_EDIT_HOLD;
     bp_point place = place_under(pointer, pointer->view->pointer);
     bp_point centre = bp_snapshot_place(&moment->snapshots[pointer->pane], ball, pointer->view->look.lag);
     pointer->grasp = (bp_stroke){.ball = ball->body.id, .place = {centre.x - place.x, centre.y - place.y}};
     pointer->view->following = false; // or the ball would run from the pointer for ever
     send(pointer, BP_EDIT_HOLD);
+}
+
+// An eraser that starts on a wall spares the balls, so that a partition can be taken out of a gas.
+static void begin_tool(bp_pointer *pointer, const bp_moment *moment)
+{
+    switch (pointer->view->tool) {
+    case BP_TOOL_SPAWN:
+        pointer->use = BP_EDIT_POUR;
+        send(pointer, BP_EDIT_SPAWN);
+        break;
+    case BP_TOOL_STIR:
+        pointer->use = BP_EDIT_STIR;
+        break;
+    case BP_TOOL_PUSH:
+        pointer->use = BP_EDIT_PUSH;
+        send(pointer, pointer->use);
+        break;
+    case BP_TOOL_WALL:
+        pointer->use = BP_EDIT_DRAW_WALL;
+        send(pointer, BP_EDIT_BEGIN_WALL);
+        break;
+    case BP_TOOL_ERASE:
+        pointer->use = pick_wall(pointer, moment) ? BP_EDIT_ERASE_WALLS : BP_EDIT_ERASE;
+        send(pointer, pointer->use);
+        break;
+    default:
+        grab(pointer, moment);
+    }
+}
+
+// Whether the tool acts while the pointer is still.
+static bool acts_at_rest(const bp_pointer *pointer)
+{
+    return pointer->use == BP_EDIT_PUSH || (pointer->use == BP_EDIT_ERASE && !pointer->view->paused) ||
+           (pointer->use == BP_EDIT_POUR && bp_platform_seconds() > pointer->pressed_time + POUR_DELAY);
 }
 
 void bp_pointer_press(bp_pointer *pointer, const bp_moment *moment, bool main_button)
@@ -129,7 +191,6 @@ void bp_pointer_press(bp_pointer *pointer, const bp_moment *moment, bool main_bu
     if (press_widget(pointer, moment, main_button) || pane < 0)
         return;
     pointer->pane = pane;
-    pointer->tool = view->tool;
     pointer->pressed_at = view->pointer;
     pointer->pressed_time = bp_platform_seconds();
     pointer->drag = !main_button ? BP_DRAG_PAN : view->tool == BP_TOOL_LOOK ? BP_DRAG_CLICK : BP_DRAG_TOOL;
@@ -139,20 +200,18 @@ void bp_pointer_press(bp_pointer *pointer, const bp_moment *moment, bool main_bu
     bp_pointer_move(pointer, view->pointer);
     pointer->moved = false;
 
-    if (pointer->drag == BP_DRAG_TOOL && view->tool == BP_TOOL_GRAB)
-        grab(pointer, moment);
-    else if (pointer->drag == BP_DRAG_TOOL && view->tool != BP_TOOL_STIR)
-        send(pointer, view->tool == BP_TOOL_SPAWN   ? BP_EDIT_SPAWN
-                      : view->tool == BP_TOOL_ERASE ? BP_EDIT_ERASE
-                                                    : BP_EDIT_PUSH);
+    if (pointer->drag == BP_DRAG_TOOL)
+        begin_tool(pointer, moment);
 }
 
 void bp_pointer_release(bp_pointer *pointer, const bp_moment *moment)
 {
     if (pointer->drag == BP_DRAG_CLICK)
         inspect(pointer, moment);
-    else if (pointer->drag == BP_DRAG_TOOL && pointer->tool == BP_TOOL_GRAB)
+    else if (pointer->drag == BP_DRAG_TOOL && pointer->use == BP_EDIT_HOLD)
         send(pointer, BP_EDIT_THROW);
+    else if (pointer->drag == BP_DRAG_TOOL && pointer->use == BP_EDIT_DRAG_WALL)
+        send(pointer, BP_EDIT_RELEASE_WALL);
     else if (pointer->drag >= BP_DRAG_TOOL && pointer->moved)
         bp_pointer_act(pointer, moment); // the last of the stroke
     pointer->drag = BP_DRAG_NONE;
@@ -189,7 +248,7 @@ void bp_pointer_scroll(bp_pointer *pointer, const bp_moment *moment, double notc
 void bp_pointer_act(bp_pointer *pointer, const bp_moment *moment)
 {
     const bp_view *view = pointer->view;
-    bool moved = pointer->moved, using_tool = pointer->drag == BP_DRAG_TOOL;
+    bool moved = pointer->moved;
     pointer->moved = false;
     pointer->slowdown = moment->slowdown;
     if (pointer->drag == BP_DRAG_SLIDER && moved)
@@ -199,15 +258,6 @@ void bp_pointer_act(bp_pointer *pointer, const bp_moment *moment)
         pointer->pane = bp_view_pane_at(view, view->pointer);
         send(pointer, BP_EDIT_HOVER);
     }
-    if (using_tool && pointer->tool == BP_TOOL_GRAB && moved)
-        send(pointer, BP_EDIT_HOLD);
-    if (using_tool && pointer->tool == BP_TOOL_SPAWN &&
-        (moved || bp_platform_seconds() > pointer->pressed_time + POUR_DELAY))
-        send(pointer, BP_EDIT_POUR);
-    if (using_tool && pointer->tool == BP_TOOL_STIR && moved)
-        send(pointer, BP_EDIT_STIR);
-    if (using_tool && pointer->tool == BP_TOOL_ERASE && (moved || !view->paused))
-        send(pointer, BP_EDIT_ERASE);
-    if (using_tool && pointer->tool == BP_TOOL_PUSH)
-        send(pointer, BP_EDIT_PUSH);
+    if (pointer->drag == BP_DRAG_TOOL && (moved || acts_at_rest(pointer)))
+        send(pointer, pointer->use);
 }

@@ -15,12 +15,12 @@ typedef struct bp_pointer {
     bp_controls *controls;
     double slowdown; // the last moment's
 
-    bp_drag drag; // a click becomes a pan once it has moved
-    bp_tool tool; // this and the next four are as they were when the button went down
+    bp_drag drag;     // a click becomes a pan once it has moved
+    bp_edit_kind use; // what the tool goes on doing. This and the next four were settled when the button went down.
     int pane;
     bp_point pressed_at;
     double pressed_time;
-    bp_stroke grasp; // the held ball, and its centre's offset from the pointer
+    bp_stroke grasp; // the held ball, and its centre's offset from the pointer; or the held wall
     bp_widget slider;
     bool moved; // since the last frame
     struct {

@@ -1,5 +1,6 @@
 #include "viewer/pour.h"
 
+#include "render/obstacles.h"
 #include "render/population.h"
 
 #include <math.h>
@@ -60,7 +61,8 @@ static bool is_clear(const bp_world *world, const bp_ball *ball, const bp_ball *
     return true;
 }
 
-static bool has_room(const bp_world *world, const bp_ball *ball, const bp_sightings *near)
+static bool has_room(const bp_world *world, const bp_ball *ball, const bp_sightings *near,
+                     const bp_obstacles *obstacles)
 {
     bp_point corner, side;
     bp_world_get_box(world, &corner.x, &corner.y, &side.x, &side.y);
@@ -75,7 +77,7 @@ static bool has_room(const bp_world *world, const bp_ball *ball, const bp_sighti
         if (hypot(offset.x, offset.y) <= reach)
             return false;
     }
-    return true;
+    return !bp_obstacles_pick(obstacles, (bp_point){x, y}, ball->radius);
 }
 
 bp_status bp_pour_stream(bp_world *world, const bp_stroke *stroke, uint64_t serial)
@@ -86,6 +88,10 @@ bp_status bp_pour_stream(bp_world *world, const bp_stroke *stroke, uint64_t seri
     double half = stroke->reach + 2 * radius;
     bp_status status = bp_population_gather(
         &near, world, (bp_gathering){{stroke->place.x, stroke->place.y}, {half, half}, .id = BP_ANY_ID});
+    bp_obstacles obstacles = {0};
+    if (status == BP_OK)
+        status = bp_obstacles_find(&obstacles, world, (bp_point){stroke->place.x - half, stroke->place.y - half},
+                                   (bp_point){stroke->place.x + half, stroke->place.y + half});
     bp_point velocity = stream_velocity(world, stroke, radius);
     bp_ball poured[MOST];
     for (uint64_t trial = 0; trial < TRIES * wanted && count < wanted && status == BP_OK; trial++) {
@@ -95,8 +101,10 @@ bp_status bp_pour_stream(bp_world *world, const bp_stroke *stroke, uint64_t seri
         bp_point offset = bp_tools_heading(draw >> 24 & 0xffff, spread * sqrt(bp_tools_spread(draw >> 40)));
         launch(world, ball, (bp_point){stroke->place.x + offset.x, stroke->place.y + offset.y}, velocity,
                trial + serial);
-        count += ball->radius <= 2 * radius && is_clear(world, ball, poured, count) && has_room(world, ball, &near);
+        count += ball->radius <= 2 * radius && is_clear(world, ball, poured, count) &&
+                 has_room(world, ball, &near, &obstacles);
     }
     free(near.items);
+    free(obstacles.lines);
     return status == BP_OK && count > 0 ? bp_world_add(world, poured, count, NULL) : status;
 }

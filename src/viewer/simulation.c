@@ -225,6 +225,7 @@ static void *run(void *argument)
         wait_for_work(simulation);
     }
     pthread_mutex_unlock(&simulation->lock);
+    bp_edit_let_go(&simulation->editor, simulation->stage);
     return NULL;
 }
 

@@ -11,6 +11,7 @@ typedef struct bp_stroke {
     bp_point place, velocity;
     double reach;
     uint64_t ball; // the one that it holds
+    uint32_t wall; // likewise
 } bp_stroke;
 
 // `share` of the pointer's top speed, or less.

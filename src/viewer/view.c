@@ -168,6 +168,7 @@ static void take_up_scene(bp_view *view, const bp_moment *moment)
     view->box_width = moment->snapshots[0].width;
     view->box_height = moment->snapshots[0].height;
     view->look.background = hints->background ? hints->background : BP_RENDERER_BACKGROUND;
+    view->look.temperature = moment->premise.temperature;
     view->inspected = hints->trailed ? hints->trailed : BP_NO_BALL;
     bp_view_fit(view);
 }

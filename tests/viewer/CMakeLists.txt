@@ -5,6 +5,7 @@ endif()
 ballpit_add_test(simulation.c LIBRARIES ballpit_viewer LABELS threads)
 ballpit_add_test(edits.c LIBRARIES ballpit_viewer)
 ballpit_add_test(moments.c LIBRARIES ballpit_viewer)
+ballpit_add_test(building.c LIBRARIES ballpit_viewer)
 ballpit_add_python_test(render.py LABELS slow)
 
 find_program(BALLPIT_FFMPEG ffmpeg)

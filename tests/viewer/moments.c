@@ -82,6 +82,17 @@ static void pressure_is_that_of_hard_discs_and_joins_the_strip(void **state)
     bp_stage_close(&stage);
 }
 
+static void pressure_behind_a_piston_is_that_of_the_room_which_the_gas_has(void **state)
+{
+    (void)state;
+    bp_stage stage;
+    open_stage(&stage, "piston", "threads=1", false);
+    advance(&stage, 100);
+    double expected = 0.18 / BP_THEORY_PI * bp_theory_compressibility(0.18);
+    assert_near(moment.readouts[0].now[BP_GAUGE_PRESSURE], expected, 0.1 * expected);
+    bp_stage_close(&stage);
+}
+
 static void histogram_of_a_mixture_follows_its_own_curve(void **state)
 {
     (void)state;
@@ -164,6 +175,7 @@ int main(void)
     const struct CMUnitTest tests[] = {TEST(cooler_always_looks_cooler_until_the_scale_is_set_anew),
                                        TEST(settled_pile_is_dark_even_when_first_seen),
                                        TEST(pressure_is_that_of_hard_discs_and_joins_the_strip),
+                                       TEST(pressure_behind_a_piston_is_that_of_the_room_which_the_gas_has),
                                        TEST(histogram_of_a_mixture_follows_its_own_curve),
                                        TEST(plain_comparison_starts_from_one_speed_which_only_swap_keeps),
                                        TEST(slow_motion_shows_the_touch_between_two_steps),

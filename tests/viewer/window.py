@@ -14,8 +14,12 @@ from pictures import BLUE, RED, find, load, near
 from support.program import PATIENCE, ProgramTest, parse_json, wait_until
 
 SCREEN = 1000, 800
+PANEL = 0x15, 0x19, 0x30
+WALL = 0x3a, 0x41, 0x60  # on a light background
 # With no HUD in a window of 400x400, a length of the head-on demo is a pixel.
 BARE_DEMO = "classic-head-on", "--paused", "--no-hud", "--size", "400x400"
+# The HUD is laid out in points for 1152x720.
+HUD_SIZE, HUD_SCALE = ("--size", "864x540"), 0.75
 
 
 class Window(ProgramTest):
@@ -65,6 +69,18 @@ class Window(ProgramTest):
 
     def drag(self, start, end, button=1):
         self.xdotool("mousemove", *start, "mousedown", button, "mousemove", *end, "mouseup", button)
+
+    def press(self, *points):
+        """Clicks the HUD of a window of HUD_SIZE."""
+        for x, y in points:
+            self.xdotool("mousemove", round(x * HUD_SCALE), round(y * HUD_SCALE), "click", 1)
+
+    def open_menu(self, button, inside):
+        """Waits for the menu's card to cover a place that was not of its colour."""
+        x, y = (round(value * HUD_SCALE) for value in inside)
+        wait_until(lambda: tuple(self.screen()[y, x]) != PANEL, "the last menu to close")
+        self.press(button)
+        wait_until(lambda: tuple(self.screen()[y, x]) == PANEL, "a menu")
 
     def ending(self):
         """The program's JSON, and its balls."""
@@ -136,11 +152,66 @@ class Window(ProgramTest):
         self.assertLess(result["gravity"][1], 0)
         self.assertAlmostEqual(sum(ball["vx"] ** 2 + ball["vy"] ** 2 for ball in balls) / 2, 1.5 * 299, places=2)
 
+    def test_menus_choose_the_scene_the_size_and_the_seed(self):
+        self.open("--balls", 50, "--paused", *HUD_SIZE)
+        self.open_menu((200, 36), (400, 60))
+        self.press((220, 126))
+        self.await_title("dense, 10,000 balls")
+        self.open_menu((220, 82), (180, 104 + 38))
+        self.press((180, 194))
+        self.await_title("dense, 300 balls")
+        self.press((220, 120), (980, 26))  # the next seed, and one step
+        self.await_title("step 1")
+        self.assertEqual(self.quit()[0]["state_hash"],
+                         self.json("run", "dense", "--balls", 300, "--seed", 2, "--steps", 1)["state_hash"])
+
+    def test_controls_answer_to_the_pointer(self):
+        self.open("--balls", 300, "--paused", *HUD_SIZE)
+        self.press((178, 146), (220, 172), (154, 198), (200, 224))
+        self.drag((110, 188), (400, 188))  # the temperature, past the end of its slider
+        result, balls = self.quit()
+        self.assertEqual((result["mode"], result["separation"]), ("swap", "classic"))
+        self.assertAlmostEqual(result["restitution"], 0.5, delta=0.02)
+        self.assertLess(result["gravity"][1], 0)
+        self.assertAlmostEqual(sum(ball["vx"] ** 2 + ball["vy"] ** 2 for ball in balls) / 2, 30 * 299, delta=1)
+
+    def test_wall_is_drawn_dragged_and_erased(self):
+        def await_wall(x):
+            wait_until(lambda: near(find(self.screen()[:400, :400], WALL), (x, 200)), f"a wall at {x}")
+        self.open(*BARE_DEMO)
+        self.xdotool("key", "6", "key", "0", "0", "0", "0", "0")
+        self.drag((150, 100), (150, 300))
+        self.xdotool("key", "1")
+        await_wall(150)
+        self.xdotool("key", "2")
+        self.drag((150, 150), (100, 150))
+        await_wall(100)
+        self.xdotool("key", "7", "mousemove", 100, 200, "click", 1, "key", "1")  # it reaches a ball too, and spares it
+        wait_until(lambda: not find(self.screen()[:400, :400], WALL), "the wall to go")
+        self.await_title("2 balls")
+        self.xdotool("key", "7", "click", 1)
+        self.await_title("1 ball,")
+
+    def test_holding_spawn_pours_a_stream(self):
+        self.open("--balls", 10, "--box", "100x100", "--no-hud", "--size", "300x300")
+        self.xdotool("key", "3", "mousemove", 150, 50, "mousedown", 1)
+        wait_until(lambda: int(self.xdotool("getwindowname", self.window).split()[2].replace(",", "")) > 100, "a stream")
+        self.xdotool("mouseup", 1)
+
+    def test_camera_follows_the_inspected_ball(self):
+        self.open(*BARE_DEMO)
+        self.xdotool("mousemove", 50, 200, "click", 1, "key", "t")
+        self.await_ball(BLUE, 200, 200, 40)
+        self.xdotool("key", "--delay", 1, *["period"] * 20)
+        self.await_title("step 20")
+        wait_until(lambda: near(find(self.screen()[:1, :400], (238, 238, 238)), [265]), "the box's edge to come to 130")
+
     def test_watching_never_changes_the_run(self):
         scene = "--balls", 500, "--steps", 200
         self.open(*scene, "--paused", "--size", "640x400")
-        for key in "h", "Escape", "c", "i", "b", "Left", "Tab":
+        for key in "h", "Escape", "c", "c", "c", "c", "i", "b", "Left", "Tab":
             self.await_change("key", key)
+        self.xdotool("mousemove", 320, 200, "click", 1, "key", "t", "l")
         self.xdotool("key", "plus", "plus", "plus", "minus", "space")
         self.assertEqual(self.ending()[0]["state_hash"], self.json("run", *scene)["state_hash"])
 

@@ -22,13 +22,22 @@ static bp_status print_json(const bp_stage *stage)
     const bp_world *world = stage->starts[0].world;
     double gravity_x, gravity_y;
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
-    return bp_json_print(json_pack("{sI sI so sf ss ss sf s[ff]}", "balls", (json_int_t)bp_world_count(world), "steps",
-                                   (json_int_t)stage->steps, "state_hash",
-                                   json_sprintf("%016" PRIx64, bp_world_hash(world)), "time",
-                                   bp_world_measure(world, BP_QUANTITY_TIME), "mode",
-                                   bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)), "separation",
-                                   bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)),
-                                   "restitution", bp_world_get_restitution(world), "gravity", gravity_x, gravity_y));
+    return bp_json_print(json_pack(
+        "{sI sI so sf ss ss sf s[ff] ss}", "balls", (json_int_t)bp_world_count(world), "steps",
+        (json_int_t)stage->steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)), "time",
+        bp_world_measure(world, BP_QUANTITY_TIME), "mode",
+        bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)), "separation",
+        bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)), "restitution",
+        bp_world_get_restitution(world), "gravity", gravity_x, gravity_y, "device", bp_world_device_name(world)));
+}
+
+// A window wants all the speed there is, and a device changes no bit.
+static bp_status start_on_best_device(const char *name, const bp_options *typed, bp_start *start)
+{
+    bp_status status = bp_source_start(name, typed, start);
+    if (status == BP_OK && !bp_options_given(&start->options, BP_OPTION_DEVICE))
+        status = bp_world_set_device(start->world, "auto");
+    return status;
 }
 
 static int show(bp_stage *stage, const own_options *own)
@@ -64,7 +73,7 @@ static int run(int argc, const char **argv)
     if (status == BP_OK)
         status = bp_source_keep(arguments.scene);
     if (status == BP_OK)
-        status = bp_stage_open(&stage, &(bp_cast){.starter = bp_source_start,
+        status = bp_stage_open(&stage, &(bp_cast){.starter = start_on_best_device,
                                                   .scene = arguments.scene,
                                                   .typed = arguments.typed,
                                                   .compare = own.viewer.view.compare,

@@ -1,5 +1,6 @@
 // Adding, steering, reading and removing walls. Each call checks, then makes room, and only then changes anything.
 #include "engine/balls.h"
+#include "engine/inspect.h"
 #include "engine/walls/walls.h"
 
 #include <inttypes.h>
@@ -229,6 +230,18 @@ bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
     if (kept)
         *wall = as_it_is_now(world, kept);
     return status;
+}
+
+void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y)
+{
+    bp_status status = BP_OK;
+    const bp_kept_wall *wall = find(world, id, world, &status);
+    double now = bp_world_time(world);
+    bp_vector travel = wall ? bp_minus(bp_walls_displacement(wall, now, true),
+                                       bp_walls_displacement(wall, now - bp_world_get_dt(world), true))
+                            : (bp_vector){0, 0};
+    *x = travel.x;
+    *y = travel.y;
 }
 
 // Writing back what was read leaves the motion as it is, to the bit.
