@@ -29,7 +29,7 @@ static inline double bp_maths_log(double x)
     double series = 0;
     for (int term = 0; term < (int)(sizeof inverses / sizeof *inverses); term++)
         series = series * (s * s) + inverses[term];
-    return (double)exponent * BP_LN_2 + 2 * s * series;
+    return (double)(int32_t)exponent * BP_LN_2 + 2 * s * series;
 }
 
 // Of an angle in whole turns.

@@ -114,6 +114,8 @@ void bp_warnings_before(const bp_start *start)
         bp_console_note("%s", start->notes);
     warn_of_slow_steps(start->world);
     warn_of_strain(start);
+    if (start->placed_clear)
+        return;
     warn_of_packing(start->world);
     warn_of_overlaps(start->world);
     warn_of_balls_in_walls(start->world);
@@ -130,7 +132,7 @@ void bp_warnings_of_saving(const bp_world *world, const char *path)
 // In how many steps the engine gave a warning that is worth passing on.
 static uint64_t count_warned(const bp_world *world, int bit)
 {
-    uint64_t steps = bp_inspect_substeps(world).warned_steps[bit];
+    uint64_t steps = bp_inspect_warned_steps(world, bit);
     bool parted = 1U << bit == BP_WARNING_OVERLAP && started_overlapping && steps <= PARTING_STEPS &&
                   steps < bp_world_total(world, BP_TOTAL_STEPS);
     return parted ? 0 : steps;
@@ -173,8 +175,10 @@ void bp_warnings_of_energy(const bp_world *world, double start_energy)
 {
     if (!bp_energy_is_conserved(world) || bp_world_get_nudge(world) > 0)
         return;
-    bp_census census = bp_census_take(world, 0);
     double change = bp_energy_total(world) - start_energy;
+    if (fabs(change) <= NOTABLE_DRIFT * start_energy) // at least that much was available, so there is no need to count
+        return;
+    bp_census census = bp_census_take(world, 0);
     double available = start_energy - bp_energy_least(world, census.mass);
     if (fabs(change) > NOTABLE_DRIFT * available && available > 0)
         bp_console_warn("this world should keep its energy, but %s %.3g%% of it: %s", change > 0 ? "gained" : "lost",

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { BATCH = 128 }; // balls that are turned into records in one go
+
 typedef enum id_source { IDS_ASSIGNED, IDS_GIVEN, IDS_GIVEN_DISTINCT } id_source;
 
 void bp_balls_changed(bp_world *world, bp_change change)
@@ -145,13 +147,27 @@ static bool make_room(bp_world *world, size_t more)
     return bp_store_grow(&world->store, more) && bp_id_index_prepare(&world->index, &world->store, 0, more);
 }
 
-static void append(bp_world *world, const bp_record *record)
+// Puts balls at the end of the store. Until they are announced, lowering its count takes them back.
+static bool append(bp_store *store, const bp_record *records, size_t count)
 {
-    size_t slot = world->store.count++;
-    bp_store_put(&world->store, slot, record);
-    bp_id_index_insert(&world->index, &world->store, slot);
-    include_radius(&world->radii, record->words[BP_FIELD_RADIUS].real, slot == 0);
-    bp_balls_displaced(world, slot);
+    bp_store_expect(store, records);
+    if (!bp_store_admit(store, records, count))
+        return false;
+    bp_store_put(store, store->count, records, count);
+    store->count += count;
+    return true;
+}
+
+// Tells all that follows the balls of those from slot `first` on, as if they had come one by one.
+static void announce(bp_world *world, size_t first)
+{
+    bp_store *store = &world->store;
+    for (size_t slot = first, end = store->count; slot < end; slot++) {
+        store->count = slot + 1;
+        bp_id_index_insert(&world->index, store, slot);
+        include_radius(&world->radii, bp_store_radius(store, slot), slot == 0);
+        bp_balls_displaced(world, slot);
+    }
 }
 
 void bp_balls_take_out(bp_world *world, size_t slot)
@@ -168,12 +184,11 @@ void bp_balls_take_out(bp_world *world, size_t slot)
     bp_balls_displaced(world, slot);
 }
 
-static bp_record record_of(const bp_world *world, const bp_ball *ball, uint64_t id)
+static void make_record(const bp_world *world, const bp_ball *ball, uint64_t id, bp_record *record)
 {
-    bp_record record = bp_record_from_ball(&world->box, ball, id);
+    *record = bp_record_from_ball(&world->box, ball, id);
     if (bp_store_counts_laps(&world->store))
-        bp_record_count_laps(&world->box, ball, &record);
-    return record;
+        bp_record_count_laps(&world->box, ball, record);
 }
 
 static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
@@ -189,22 +204,25 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
     if (source == IDS_ASSIGNED && count > BP_ID_LIMIT - *next_id)
         return bp_error_set(BP_ERROR_LIMIT, "there are no ids left below 2^63: supply your own");
 
+    size_t before = world->store.count;
+    uint64_t ids_end = *next_id;
     bool room = make_room(world, count);
-    for (size_t i = 0; i < count && room; i++) {
-        bp_record record = record_of(world, &balls[i], source ? balls[i].id : *next_id + i);
-        if (i == 0)
-            bp_store_expect(&world->store, &record);
-        room = bp_store_admit(&world->store, &record);
+    for (size_t next = 0; next < count && room;) {
+        bp_record records[BATCH];
+        size_t made = 0;
+        for (; made < BATCH && next < count; made++, next++) {
+            uint64_t id = source ? balls[next].id : ids_end;
+            make_record(world, &balls[next], id, &records[made]);
+            ids_end = id < ids_end ? ids_end : id + 1;
+        }
+        room = append(&world->store, records, made);
     }
-    if (!room)
-        return bp_memory_refuse("making room for", world->store.count + count);
-
-    for (size_t i = 0; i < count; i++) {
-        uint64_t id = source ? balls[i].id : *next_id;
-        bp_record record = record_of(world, &balls[i], id);
-        append(world, &record);
-        *next_id = id < *next_id ? *next_id : id + 1;
+    if (!room) {
+        world->store.count = before;
+        return bp_memory_refuse("making room for", before + count);
     }
+    *next_id = ids_end;
+    announce(world, before);
     bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;
 }
@@ -240,14 +258,10 @@ bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t
     bp_status status = check_room(world, count);
     if (status != BP_OK || count == 0)
         return status;
-    bp_store_expect(&world->store, records);
-    bool room = make_room(world, count);
-    for (size_t i = 0; i < count && room; i++)
-        room = bp_store_admit(&world->store, &records[i]);
-    if (!room)
-        return bp_memory_refuse("making room for", world->store.count + count);
-    for (size_t i = 0; i < count; i++)
-        append(world, &records[i]);
+    size_t before = world->store.count;
+    if (!make_room(world, count) || !append(&world->store, records, count))
+        return bp_memory_refuse("making room for", before + count);
+    announce(world, before);
     return BP_OK;
 }
 
@@ -296,7 +310,8 @@ size_t bp_balls_retire(bp_world *world)
 // A ball keeps its memory of touches, bounces and laps.
 static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t slot)
 {
-    bp_record record = record_of(world, ball, ball->id);
+    bp_record record;
+    make_record(world, ball, ball->id, &record);
     record.words[BP_FIELD_TOUCHED] = bp_column_get(&world->store.columns[BP_FIELD_TOUCHED], slot);
     record.words[BP_FIELD_BOUNCES] = bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot);
     for (int axis = 0; axis < 2; axis++)
@@ -313,7 +328,7 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
     bp_store *store = &world->store;
     for (size_t i = 0; i < count; i++) {
         bp_record record = rewritten(world, &balls[i], 0);
-        if (!bp_store_admit(store, &record))
+        if (!bp_store_admit(store, &record, 1))
             return bp_memory_refuse("making room for", store->count);
     }
 
@@ -327,7 +342,7 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
         }
         bool moved = record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
                      record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed;
-        bp_store_put(store, slot, &record);
+        bp_store_put(store, slot, &record, 1);
         if (resized || moved)
             bp_balls_displaced(world, slot);
     }

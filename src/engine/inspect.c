@@ -104,6 +104,11 @@ bp_substep_report bp_inspect_substeps(const bp_world *world)
     return report;
 }
 
+uint64_t bp_inspect_warned_steps(const bp_world *world, int bit)
+{
+    return world->substep_report.warned_steps[bit];
+}
+
 void bp_inspect_audit_collisions(bp_world *world, bool audited)
 {
     world->auditing = audited;

@@ -120,7 +120,11 @@ bp_work bp_inspect_work(const bp_world *world);
 // Phase times cost a few percent, so they are taken only on request.
 void bp_inspect_time_phases(bp_world *world, bool timed);
 
+// It may take a pass over the balls, to find the fastest.
 bp_substep_report bp_inspect_substeps(const bp_world *world);
+
+// The report's count for one bit of bp_warning, with no such pass.
+uint64_t bp_inspect_warned_steps(const bp_world *world, int bit);
 
 // Sums over the collisions between balls while auditing was on. Angular momentum is taken about the pair's centre of
 // mass, with the balls where they collided.

@@ -12,7 +12,6 @@ enum { BALLS_PER_THREAD = 100000, CHUNKS_PER_THREAD = 4 };
 
 typedef struct parcel {
     size_t count;
-    bp_spot spots[BP_CHUNK];
     bp_ball balls[BP_CHUNK];
 } parcel;
 
@@ -31,29 +30,44 @@ int bp_populate_threads(const bp_options *options)
 static void pack(parcel *box, const bp_layout *layout, const bp_traits *traits, size_t chunk)
 {
     const double *origin = layout->scene->options.origin;
-    size_t spots = bp_layout_fill(layout, traits->stream.group, chunk, box->spots);
-    box->count = 0;
-    for (const bp_spot *spot = box->spots; spot < box->spots + spots; spot++) {
-        bp_ball *ball = &box->balls[box->count++];
-        *ball = bp_traits_ball(traits, spot->index);
-        ball->x = origin[0] + spot->x;
-        ball->y = origin[1] + spot->y;
+    bp_spot all[BP_CHUNK];
+    box->count = bp_layout_fill(layout, traits->stream.group, chunk, all);
+    for (size_t first = 0; first < box->count; first += BP_BATCH) {
+        const bp_spot *spots = all + first;
+        bp_ball *balls = box->balls + first;
+        bp_batch batch;
+        batch.count = box->count - first < BP_BATCH ? box->count - first : BP_BATCH;
+        for (size_t i = 0; i < batch.count; i++)
+            batch.indices[i] = spots[i].index;
+        bp_traits_make_balls(traits, &batch, balls);
+        for (size_t i = 0; i < batch.count; i++) {
+            balls[i].x = origin[0] + spots[i].x;
+            balls[i].y = origin[1] + spots[i].y;
+        }
     }
 }
 
+// There are two sets of parcels. The calling thread adds the last round's to the world while the others pack the next.
 static bp_status add_group(bp_world *world, const bp_layout *layout, const bp_traits *traits, parcel *parcels,
                            int threads)
 {
     bp_portion chunks = bp_job_portion(bp_layout_chunks(layout, traits->stream.group));
-    size_t round = (size_t)threads * CHUNKS_PER_THREAD;
+    size_t round = (size_t)threads * CHUNKS_PER_THREAD, ready = 0, turn = 0;
     bp_status status = BP_OK;
-    for (size_t first = chunks.first; first < chunks.last && status == BP_OK; first += round) {
+    for (size_t first = chunks.first; (first < chunks.last || ready > 0) && status == BP_OK; first += ready, turn++) {
         size_t count = chunks.last - first < round ? chunks.last - first : round;
-#pragma omp parallel for num_threads(threads)
-        for (size_t index = 0; index < count; index++)
-            pack(&parcels[index], layout, traits, first + index);
-        for (size_t index = 0; index < count && status == BP_OK; index++)
-            status = bp_inspect_add_distinct(world, parcels[index].balls, parcels[index].count);
+        parcel *packing = parcels + turn % 2 * round;
+        const parcel *packed = parcels + (turn + 1) % 2 * round;
+#pragma omp parallel num_threads(threads)
+        {
+#pragma omp master
+            for (size_t index = 0; index < ready && status == BP_OK; index++)
+                status = bp_inspect_add_distinct(world, packed[index].balls, packed[index].count);
+#pragma omp for schedule(dynamic) nowait
+            for (size_t index = 0; index < count; index++)
+                pack(&packing[index], layout, traits, first + index);
+        }
+        ready = count;
     }
     return status == BP_OK ? BP_OK : bp_group_blame(traits->group, status);
 }
@@ -62,7 +76,7 @@ bp_status bp_populate_world(bp_world *world, const bp_layout *layout)
 {
     const bp_scene *scene = layout->scene;
     int threads = bp_populate_threads(&scene->options);
-    parcel *parcels = malloc((size_t)threads * CHUNKS_PER_THREAD * sizeof *parcels);
+    parcel *parcels = malloc(2 * (size_t)threads * CHUNKS_PER_THREAD * sizeof *parcels);
     bp_status status = parcels ? bp_inspect_reserve(world, bp_job_room(scene->options.balls))
                                : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
     uint64_t first_id = 1;

@@ -2,42 +2,76 @@
 
 #include <Random123/philox.h>
 #include <math.h>
+#include <stdbool.h>
 
 enum { ROUNDS = 7 }; // the fewest with which Philox passes BigCrush
 
-static philox4x32_ctr_t draw_bits(bp_stream stream, bp_purpose purpose, uint64_t index, uint32_t attempt)
+static inline __attribute__((always_inline)) philox4x32_ctr_t draw_bits(bp_stream stream, bp_purpose purpose,
+                                                                        uint64_t index, uint32_t attempt)
 {
     philox4x32_ctr_t counter = {{(uint32_t)index, (uint32_t)(index >> 32), attempt, stream.group << 8 | purpose}};
     philox4x32_key_t key = {{(uint32_t)stream.seed, (uint32_t)(stream.seed >> 32)}};
     return philox4x32_R(ROUNDS, counter, key);
 }
 
+static double to_uniform(uint32_t bits)
+{
+    return ((int32_t)(bits - 0x80000000) + (0x1p31 + 0.5)) * 0x1p-32; // vectors convert only signed numbers
+}
+
 bp_draw bp_random_draw(bp_stream stream, bp_purpose purpose, uint64_t index, uint32_t attempt)
 {
     philox4x32_ctr_t bits = draw_bits(stream, purpose, index, attempt);
-    bp_draw draw;
-    for (int word = 0; word < 4; word++)
-        draw.uniform[word] = (bits.v[word] + 0.5) * 0x1p-32;
-    return draw;
+    return (bp_draw){{to_uniform(bits.v[0]), to_uniform(bits.v[1]), to_uniform(bits.v[2]), to_uniform(bits.v[3])}};
+}
+
+void bp_random_draw_all(bp_stream stream, bp_purpose purpose, const uint64_t *indices, size_t count, uint32_t attempt,
+                        double uniform[4][BP_BATCH])
+{
+    for (size_t i = 0; i < count; i++) {
+        philox4x32_ctr_t bits = draw_bits(stream, purpose, indices[i], attempt);
+        for (int word = 0; word < 4; word++)
+            uniform[word][i] = to_uniform(bits.v[word]);
+    }
+}
+
+// Each draw gives two points of the square round the unit disc. This takes the first if it is in the disc.
+static void draw_points(bp_stream stream, const uint64_t *indices, size_t count, uint32_t attempt, double *restrict x,
+                        double *restrict y)
+{
+    double uniform[4][BP_BATCH];
+    bp_random_draw_all(stream, BP_PURPOSE_VELOCITY, indices, count, attempt, uniform);
+    for (size_t i = 0; i < count; i++) {
+        double point[4];
+        for (int word = 0; word < 4; word++)
+            point[word] = 2 * uniform[word][i] - 1;
+        bool inside = point[0] * point[0] + point[1] * point[1] < 1;
+        x[i] = inside ? point[0] : point[2];
+        y[i] = inside ? point[1] : point[3];
+    }
 }
 
 // A point in the unit disc has a uniform direction, and the square of its distance is uniform too.
+void bp_random_directions(bp_stream stream, const uint64_t *indices, size_t count, double *x, double *y,
+                          double *further)
+{
+    draw_points(stream, indices, count, 0, x, y);
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t attempt = 1; x[i] * x[i] + y[i] * y[i] >= 1; attempt++)
+            draw_points(stream, &indices[i], 1, attempt, &x[i], &y[i]);
+    for (size_t i = 0; i < count; i++) {
+        further[i] = x[i] * x[i] + y[i] * y[i];
+        double inverse = 1 / sqrt(further[i]);
+        x[i] *= inverse;
+        y[i] *= inverse;
+    }
+}
+
 double bp_random_direction(bp_stream stream, uint64_t index, double direction[2])
 {
-    for (uint32_t attempt = 0;; attempt++) {
-        bp_draw draw = bp_random_draw(stream, BP_PURPOSE_VELOCITY, index, attempt);
-        for (int pair = 0; pair < 4; pair += 2) {
-            double x = 2 * draw.uniform[pair] - 1;
-            double y = 2 * draw.uniform[pair + 1] - 1;
-            double square = x * x + y * y;
-            if (square < 1) {
-                double inverse = 1 / sqrt(square);
-                direction[0] = x * inverse;
-                direction[1] = y * inverse;
-                return square;
-            }
-        }
-    }
+    double further;
+    bp_random_directions(stream, &index, 1, &direction[0], &direction[1], &further);
+    return further;
 }
 
 bp_shuffle bp_random_shuffle(bp_stream stream, bp_purpose purpose, uint64_t count)
@@ -54,13 +88,33 @@ bp_shuffle bp_random_shuffle(bp_stream stream, bp_purpose purpose, uint64_t coun
 
 // Each round is a bijection on the bits under the mask. Going on until the result is below the count leaves a bijection
 // on the numbers below it.
+void bp_random_permute_all(const bp_shuffle *shuffle, uint64_t *indices, size_t count)
+{
+    const bp_shuffle own = *shuffle;
+    uint32_t unfinished[BP_BATCH];
+    for (uint32_t i = 0; i < count; i++)
+        unfinished[i] = i;
+    while (count > 0) {
+        for (size_t turn = 0; turn < count; turn++) {
+            uint64_t index = indices[unfinished[turn]];
+            for (int round = 0; round < 4; round++) {
+                index = (index + own.keys[round]) * UINT64_C(0x9e3779b97f4a7c15) & own.mask;
+                index ^= index >> own.shift;
+            }
+            indices[unfinished[turn]] = index;
+        }
+        size_t left = 0;
+        for (size_t turn = 0; turn < count; turn++) {
+            uint32_t i = unfinished[turn];
+            unfinished[left] = i;
+            left += indices[i] >= own.count;
+        }
+        count = left;
+    }
+}
+
 uint64_t bp_random_permute(const bp_shuffle *shuffle, uint64_t index)
 {
-    do {
-        for (int round = 0; round < 4; round++) {
-            index = (index + shuffle->keys[round]) * UINT64_C(0x9e3779b97f4a7c15) & shuffle->mask;
-            index ^= index >> shuffle->shift;
-        }
-    } while (index >= shuffle->count);
+    bp_random_permute_all(shuffle, &index, 1);
     return index;
 }

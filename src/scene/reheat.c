@@ -49,18 +49,31 @@ static void draw_velocities(const share *own, uint64_t count, const bp_options *
 {
     bp_group group = {.count = count, .speeds = options->speeds};
     bp_traits traits = {.group = &group, .stream = {options->seed, 0}};
+    for (size_t first = 0; first < own->count; first += BP_BATCH) {
+        bp_batch batch = {.count = own->count - first < BP_BATCH ? own->count - first : BP_BATCH};
+        for (size_t i = 0; i < batch.count; i++) {
+            batch.indices[i] = own->places[first + i];
+            batch.weights[i] = own->balls[first + i].mass;
+        }
+        if (count > 1 && options->speeds != BP_SPEEDS_REST)
+            bp_traits_draw_velocities(&traits, &batch);
+        for (size_t i = 0; i < batch.count; i++) {
+            own->balls[first + i].vx = batch.vx[i];
+            own->balls[first + i].vy = batch.vy[i];
+        }
+    }
+}
+
+// Leaves no momentum, and the temperature that was asked for.
+static void adjust_velocities(const share *own, uint64_t count, const bp_options *options)
+{
     bp_ball *end = own->balls + own->count;
     bp_exact_sum masses = {0};
     bp_exact_sum momenta[2] = {0};
-    for (bp_ball *ball = own->balls; ball < end; ball++) {
-        double velocity[2] = {0, 0};
-        if (count > 1 && options->speeds != BP_SPEEDS_REST)
-            bp_traits_raw_velocity(&traits, own->places[ball - own->balls], ball->mass, velocity);
-        ball->vx = velocity[0];
-        ball->vy = velocity[1];
+    for (const bp_ball *ball = own->balls; ball < end; ball++) {
         bp_exact_sum_add(&masses, ball->mass);
-        bp_exact_sum_add(&momenta[0], ball->mass * velocity[0]);
-        bp_exact_sum_add(&momenta[1], ball->mass * velocity[1]);
+        bp_exact_sum_add(&momenta[0], ball->mass * ball->vx);
+        bp_exact_sum_add(&momenta[1], ball->mass * ball->vy);
     }
     double mass = total(&masses);
     double momentum_x = total(&momenta[0]);
@@ -94,6 +107,7 @@ bp_status bp_reheat_world(bp_world *world, const bp_options *options)
     if (room && status == BP_OK) {
         find_places(&own);
         draw_velocities(&own, count, options);
+        adjust_velocities(&own, count, options);
         status = bp_world_write(world, own.balls, own.count);
     }
     free(own.balls);

@@ -67,6 +67,7 @@ static bp_status fill_world(const bp_scene *scene, bp_start *start)
                                            : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
     if (status == BP_OK) {
         start->strain = bp_layout_strain(layout);
+        start->placed_clear = bp_layout_is_clear(layout);
         status = bp_populate_world(world, layout);
     }
     if (layout)

@@ -43,6 +43,7 @@ typedef struct bp_start {
     bp_hints hints;
     char notes[BP_TEXT_SIZE]; // what had to be assumed of a file, or empty
     double strain;            // the share by which a crystal's pressure is raised, if its rows do not suit the box
+    bool placed_clear;        // every ball is known to have been put clear of the others and of the walls
 } bp_start;
 
 // Makes the start that `name` stands for. The layers that cannot read files are handed one of these.

@@ -32,6 +32,8 @@ static double middle_of(uint64_t index, uint64_t count)
 
 double bp_traits_radius(const bp_group *group, uint64_t index)
 {
+    if (group->radius.count == 1)
+        return group->radius.values[0];
     return quantile(&group->radius, group->radius_power, middle_of(index, group->count));
 }
 
@@ -54,7 +56,7 @@ double bp_traits_area(const bp_group *group)
 
 // Masses follow a mixture of radii in step, and are independent of a range of them. Balls 2k and 2k + 1 have about the
 // same mass, so that their momenta can cancel.
-static double mass_of(const bp_traits *traits, uint64_t index)
+static inline double mass_of(const bp_traits *traits, uint64_t index)
 {
     const bp_group *group = traits->group;
     if (group->mass.count == 1)
@@ -85,15 +87,26 @@ static void balanced_direction(const bp_traits *traits, uint64_t index, double v
     }
 }
 
-void bp_traits_raw_velocity(const bp_traits *traits, uint64_t index, double weight, double velocity[2])
+void bp_traits_draw_velocities(const bp_traits *traits, bp_batch *batch)
 {
     if (traits->group->speeds == BP_SPEEDS_EQUAL) {
-        balanced_direction(traits, index, velocity);
+        for (size_t i = 0; i < batch->count; i++) {
+            double velocity[2];
+            balanced_direction(traits, batch->indices[i], velocity);
+            batch->vx[i] = velocity[0];
+            batch->vy[i] = velocity[1];
+        }
         return;
     }
-    double speed = sqrt(-2 * bp_maths_log(bp_random_direction(traits->stream, index, velocity)) / weight);
-    velocity[0] *= speed;
-    velocity[1] *= speed;
+    double chances[BP_BATCH];
+    bp_random_directions(traits->stream, batch->indices, batch->count, batch->vx, batch->vy, chances);
+    for (size_t i = 0; i < batch->count; i++) // apart from the next loop, since shorter turns overlap better
+        chances[i] = bp_maths_log(chances[i]);
+    for (size_t i = 0; i < batch->count; i++) {
+        double speed = sqrt(-2 * chances[i] / batch->weights[i]);
+        batch->vx[i] *= speed;
+        batch->vy[i] *= speed;
+    }
 }
 
 static int64_t to_sum(double value)
@@ -116,14 +129,21 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
     bp_portion own = bp_job_portion(count);
     (void)threads;
 #pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
-    for (uint64_t index = own.first; index < own.last; index++) {
-        double weight = mass_of(&traits, index) / traits.heaviest;
-        double velocity[2];
-        bp_traits_raw_velocity(&traits, index, weight, velocity);
-        sums[MASS] += to_sum(weight);
-        sums[MOMENTUM_X] += to_sum(weight * velocity[0]);
-        sums[MOMENTUM_Y] += to_sum(weight * velocity[1]);
-        sums[TWICE_ENERGY] += to_sum(weight * (velocity[0] * velocity[0] + velocity[1] * velocity[1]));
+    for (uint64_t first = own.first; first < own.last; first += BP_BATCH) {
+        bp_batch batch;
+        batch.count = own.last - first < BP_BATCH ? own.last - first : BP_BATCH;
+        for (size_t i = 0; i < batch.count; i++) {
+            batch.indices[i] = first + i;
+            batch.weights[i] = mass_of(&traits, first + i) / traits.heaviest;
+        }
+        bp_traits_draw_velocities(&traits, &batch);
+        for (size_t i = 0; i < batch.count; i++) {
+            double weight = batch.weights[i], vx = batch.vx[i], vy = batch.vy[i];
+            sums[MASS] += to_sum(weight);
+            sums[MOMENTUM_X] += to_sum(weight * vx);
+            sums[MOMENTUM_Y] += to_sum(weight * vy);
+            sums[TWICE_ENERGY] += to_sum(weight * (vx * vx + vy * vy));
+        }
     }
     bp_comm_sum(bp_job_comm(), sums, SUMS);
 
@@ -137,23 +157,26 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
     return traits;
 }
 
-bp_ball bp_traits_ball(const bp_traits *traits, uint64_t index)
+void bp_traits_make_balls(const bp_traits *traits, bp_batch *batch, bp_ball *balls)
 {
     const bp_group *group = traits->group;
-    bp_ball ball = {.vx = group->velocity[0],
-                    .vy = group->velocity[1],
-                    .radius = bp_traits_radius(group, index),
-                    .mass = mass_of(traits, index),
-                    .id = traits->first_id + index,
-                    .colour = group->colour,
-                    .type = (uint32_t)group->type};
+    for (size_t i = 0; i < batch->count; i++)
+        balls[i] = (bp_ball){.vx = group->velocity[0],
+                             .vy = group->velocity[1],
+                             .radius = bp_traits_radius(group, batch->indices[i]),
+                             .mass = mass_of(traits, batch->indices[i]),
+                             .id = traits->first_id + batch->indices[i],
+                             .colour = group->colour,
+                             .type = (uint32_t)group->type};
     if (traits->scale > 0) {
-        double velocity[2];
-        bp_traits_raw_velocity(traits, index, ball.mass / traits->heaviest, velocity);
-        ball.vx += traits->scale * (velocity[0] - traits->drift[0]);
-        ball.vy += traits->scale * (velocity[1] - traits->drift[1]);
+        for (size_t i = 0; i < batch->count; i++)
+            batch->weights[i] = balls[i].mass / traits->heaviest;
+        bp_traits_draw_velocities(traits, batch);
+        for (size_t i = 0; i < batch->count; i++) {
+            balls[i].vx += traits->scale * (batch->vx[i] - traits->drift[0]);
+            balls[i].vy += traits->scale * (batch->vy[i] - traits->drift[1]);
+        }
     }
-    if (group->finish)
-        group->finish(&ball, traits->stream.seed);
-    return ball;
+    for (size_t i = 0; i < batch->count && group->finish; i++)
+        group->finish(&balls[i], traits->stream.seed);
 }

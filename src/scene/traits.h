@@ -27,10 +27,18 @@ double bp_traits_area(const bp_group *group);
 // Takes one pass over the group, which the ranks of a job share: they call it together.
 bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, int threads);
 
-// A velocity before drift and scale. `weight` is the ball's mass, in any unit that is the same for the whole group.
-void bp_traits_raw_velocity(const bp_traits *traits, uint64_t index, double weight, double velocity[2]);
+// Some balls of a group.
+typedef struct bp_batch {
+    size_t count;
+    uint64_t indices[BP_BATCH];
+    double weights[BP_BATCH]; // their masses, in any unit that is the same for the whole group
+    double vx[BP_BATCH], vy[BP_BATCH];
+} bp_batch;
 
-// All of a ball but its position.
-bp_ball bp_traits_ball(const bp_traits *traits, uint64_t index);
+// Given indices and weights, draws the velocities before drift and scale.
+void bp_traits_draw_velocities(const bp_traits *traits, bp_batch *batch);
+
+// Given indices, makes all of each ball but its position.
+void bp_traits_make_balls(const bp_traits *traits, bp_batch *batch, bp_ball *balls);
 
 #endif

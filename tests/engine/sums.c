@@ -28,10 +28,31 @@ static void parts_add_up_past_what_one_bin_holds(void **state)
     assert_near(bp_exact_sum_value(&sum), term * 0x1p50, 0);
 }
 
+static void many_terms_at_once_add_up_as_they_do_one_by_one(void **state)
+{
+    (void)state;
+    enum { MOST = 300 };
+    const int powers[][2] = {{0, 1}, {-20, 40}, {-310, 20}, {395, 15}, {-1080, 2100}}; // the least, and their range
+    for (uint64_t trial = 0; trial < 2000; trial++) {
+        double terms[MOST];
+        size_t count = trial % MOST;
+        const int *power = powers[trial / MOST % 5];
+        bp_exact_sum difference = {0};
+        for (size_t i = 0; i < count; i++) {
+            uint64_t bits = bp_mix(trial * MOST + i);
+            terms[i] = ldexp((double)(int64_t)bits * 0x1p-63, power[0] + (int)(bp_mix(bits) % (uint64_t)power[1]));
+            bp_exact_sum_add(&difference, -terms[i]);
+        }
+        bp_exact_sum_add_many(&difference, terms, count);
+        assert_near(bp_exact_sum_value(&difference), 0, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_terms_survive_between_large_ones),
+        cmocka_unit_test(many_terms_at_once_add_up_as_they_do_one_by_one),
         cmocka_unit_test(parts_add_up_past_what_one_bin_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

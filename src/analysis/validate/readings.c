@@ -37,7 +37,7 @@ bp_options bp_readings_options(const bp_experiment *experiment, uint64_t balls, 
 bp_status bp_readings_finish(bp_experiment *experiment, bp_world *world, bp_status status)
 {
     for (int bit = 0; world && bit < BP_WARNING_BITS; bit++)
-        experiment->warned_steps[bit] += bp_inspect_substeps(world).warned_steps[bit];
+        experiment->warned_steps[bit] += bp_inspect_warned_steps(world, bit);
     status = status == BP_OK ? bp_inspect_confirm(world) : status;
     bp_world_destroy(world);
     return status;

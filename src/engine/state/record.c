@@ -1,6 +1,7 @@
 #include "engine/state/record.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "engine/state/limits.h"
 
 #include <math.h>
@@ -12,14 +13,14 @@ static bp_status check_radius(const bp_box *box, double radius)
 {
     if (!(isfinite(radius) && radius > 0))
         return bp_error_set(BP_ERROR_ARGUMENT, "radius %g must be finite and positive", radius);
-    double longer = fmax(box->side[0], box->side[1]);
+    double longer = bp_maths_max(box->side[0], box->side[1]);
 
     if (radius * BP_MAX_BOX_RADII * LEEWAY < longer)
         return bp_error_set(BP_ERROR_LIMIT,
                             "radius %g is too small for a box %g long: a box may be at most %.0f (2^21) radii long, so "
                             "the limit here is %g",
                             radius, longer, BP_MAX_BOX_RADII, longer / BP_MAX_BOX_RADII);
-    double widest = fmin(box->side[0] / (box->period[0] ? 4 : 2), box->side[1] / (box->period[1] ? 4 : 2));
+    double widest = bp_maths_min(box->side[0] / (box->period[0] ? 4 : 2), box->side[1] / (box->period[1] ? 4 : 2));
     if (radius > widest * LEEWAY && !bp_box_is_periodic(box))
         return bp_error_set(BP_ERROR_ARGUMENT, "radius %g is too large for a box %g by %g: the limit is %g", radius,
                             box->side[0], box->side[1], widest);
@@ -42,7 +43,7 @@ bp_status bp_record_check_velocity(double x, double y)
 {
     if (!isfinite(x) || !isfinite(y))
         return bp_error_set(BP_ERROR_ARGUMENT, "velocity (%g, %g) must be finite", x, y);
-    if (fmax(fabs(x), fabs(y)) > BP_MAX_SPEED * LEEWAY)
+    if (bp_maths_max(fabs(x), fabs(y)) > BP_MAX_SPEED * LEEWAY)
         return bp_error_set(BP_ERROR_LIMIT, "velocity (%g, %g) is past the limit of %g", x, y, BP_MAX_SPEED);
     return BP_OK;
 }
@@ -83,9 +84,10 @@ static float to_radius(const bp_box *box, double radius)
 {
     if (!bp_box_is_periodic(box))
         return (float)radius;
-    double least = fmax(box->side[0], box->side[1]) / BP_MAX_BOX_RADII; // what is read back must still be allowed
-    double most = fmax(bp_box_shortest_period(box) * box->unit / 4, least);
-    bp_word rounded = {.real = (float)fmin(radius, most)};
+    double least =
+        bp_maths_max(box->side[0], box->side[1]) / BP_MAX_BOX_RADII; // what is read back must still be allowed
+    double most = bp_maths_max(bp_box_shortest_period(box) * box->unit / 4, least);
+    bp_word rounded = {.real = (float)bp_maths_min(radius, most)};
     rounded.bits -= rounded.real > most; // the next float down
     return rounded.real;
 }

@@ -70,13 +70,15 @@ void bp_store_expect(bp_store *store, const bp_record *record)
         store->shared = *record;
 }
 
-bool bp_store_admit(bp_store *store, const bp_record *record)
+bool bp_store_admit(bp_store *store, const bp_record *records, size_t count)
 {
-    for (int field = 0; field < BP_FIELD_COUNT; field++) {
-        bool fits = store->columns[field].mask || record->words[field].bits == store->shared.words[field].bits;
-        if (!fits && !bp_store_vary(store, (bp_field)field))
+    uint32_t differences[BP_FIELD_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (int field = 0; field < BP_FIELD_COUNT; field++)
+            differences[field] |= records[i].words[field].bits ^ store->shared.words[field].bits;
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        if (differences[field] && !bp_store_vary(store, (bp_field)field))
             return false;
-    }
     return true;
 }
 
@@ -88,15 +90,17 @@ void bp_store_clear(bp_store *store, bp_field field)
     store->columns[field] = (bp_column){&store->shared.words[field], 0};
 }
 
-void bp_store_put(bp_store *store, size_t slot, const bp_record *record)
+void bp_store_put(bp_store *store, size_t first, const bp_record *records, size_t count)
 {
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
-        if (store->columns[field].mask)
-            store->columns[field].values[slot] = record->words[field];
+    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+        bp_column column = store->columns[field];
+        for (size_t i = 0; i < count && column.mask; i++)
+            column.values[first + i] = records[i].words[field];
+    }
 }
 
 void bp_store_remove(bp_store *store, size_t slot)
 {
     bp_record last = bp_store_get(store, --store->count);
-    bp_store_put(store, slot, &last);
+    bp_store_put(store, slot, &last, 1);
 }

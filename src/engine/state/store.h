@@ -24,9 +24,10 @@ void bp_store_destroy(bp_store *store);
 
 // These four only make room, and return false when memory runs out. None changes a ball.
 bool bp_store_reserve(bp_store *store, size_t capacity);
-bool bp_store_grow(bp_store *store, size_t more);              // with some to spare
-bool bp_store_vary(bp_store *store, bp_field field);           // gives a field its array
-bool bp_store_admit(bp_store *store, const bp_record *record); // gives arrays to the fields in which a ball differs
+bool bp_store_grow(bp_store *store, size_t more);    // with some to spare
+bool bp_store_vary(bp_store *store, bp_field field); // gives a field its array
+// Gives arrays to the fields in which these balls differ from the rest.
+bool bp_store_admit(bp_store *store, const bp_record *records, size_t count);
 
 // Before the first balls are admitted: takes the shared values from one of them.
 void bp_store_expect(bp_store *store, const bp_record *record);
@@ -43,7 +44,8 @@ static inline bp_record bp_store_get(const bp_store *store, size_t slot)
     return record;
 }
 
-void bp_store_put(bp_store *store, size_t slot, const bp_record *record); // which must have been admitted
+// Writes balls that have been admitted, from slot `first` on.
+void bp_store_put(bp_store *store, size_t first, const bp_record *records, size_t count);
 
 // Moves the last ball into the slot.
 void bp_store_remove(bp_store *store, size_t slot);

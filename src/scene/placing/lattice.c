@@ -4,18 +4,9 @@
 
 #include <stdlib.h>
 
-// Where a site's ball would stand. False if the site is not free.
-static bool locate(const bp_lattice *lattice, uint64_t site, bp_disc *disc)
+// Moves a ball to where it would stand. False if its site is not free.
+static bool settle(const bp_lattice *lattice, bp_disc *disc)
 {
-    const bp_mesh *mesh = &lattice->mesh;
-    uint64_t point = mesh->staggered ? 2 * site : site;
-    uint64_t row = point / mesh->columns;
-    uint64_t column = point % mesh->columns;
-    column += mesh->staggered ? (row + column) % 2 : 0;
-    bp_draw draw = bp_random_draw(lattice->stream, BP_PURPOSE_PLACE, site, 0);
-    *disc = (bp_disc){mesh->first[0] + (double)column * mesh->pitch[0] + (draw.uniform[0] - 0.5) * mesh->jitter[0],
-                      mesh->first[1] + (double)row * mesh->pitch[1] + (draw.uniform[1] - 0.5) * mesh->jitter[1],
-                      lattice->room.radius};
     // At a straight edge this only takes back some of the jitter.
     bp_disc confined = *disc;
     if (bp_region_confine(&lattice->room.region, &confined) && lattice->room.region.round)
@@ -31,6 +22,34 @@ static bool locate(const bp_lattice *lattice, uint64_t site, bp_disc *disc)
             return false;
     }
     return !bp_line_tree_blocks(lattice->lines, disc);
+}
+
+// Lists the balls of the free sites among the BP_BATCH from `first` on, and returns their number.
+static size_t locate(const bp_lattice *lattice, uint64_t first, bp_disc discs[BP_BATCH])
+{
+    const bp_mesh *mesh = &lattice->mesh;
+    size_t count = mesh->sites - first < BP_BATCH ? mesh->sites - first : BP_BATCH;
+    uint64_t sites[BP_BATCH];
+    for (size_t i = 0; i < BP_BATCH; i++)
+        sites[i] = first + i;
+    double chances[4][BP_BATCH];
+    bp_random_draw_all(lattice->stream, BP_PURPOSE_PLACE, sites, count, 0, chances);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t point = mesh->staggered ? 2 * sites[i] : sites[i];
+        uint64_t row = point / mesh->columns;
+        uint64_t column = point % mesh->columns;
+        column += mesh->staggered ? (row + column) % 2 : 0;
+        discs[i] = (bp_disc){mesh->first[0] + (double)column * mesh->pitch[0] + (chances[0][i] - 0.5) * mesh->jitter[0],
+                             mesh->first[1] + (double)row * mesh->pitch[1] + (chances[1][i] - 0.5) * mesh->jitter[1],
+                             lattice->room.radius};
+    }
+    size_t free_sites = 0;
+    for (size_t i = 0; i < count; i++) {
+        bp_disc disc = discs[i];
+        if (settle(lattice, &disc))
+            discs[free_sites++] = disc;
+    }
+    return free_sites;
 }
 
 size_t bp_lattice_chunks(const bp_lattice *lattice)
@@ -57,9 +76,9 @@ static bp_status count_free_sites(bp_lattice *lattice, uint64_t *free_sites)
 #pragma omp parallel for num_threads(lattice->threads)
     for (size_t chunk = 0; chunk < chunks; chunk++) {
         uint64_t count = 0;
-        bp_disc disc;
-        for (uint64_t site = chunk * BP_CHUNK; site < chunk_end(lattice, chunk); site++)
-            count += locate(lattice, site, &disc);
+        bp_disc discs[BP_BATCH];
+        for (uint64_t site = chunk * BP_CHUNK; site < chunk_end(lattice, chunk); site += BP_BATCH)
+            count += locate(lattice, site, discs);
         lattice->free_before[chunk + 1] = count;
     }
     for (size_t chunk = 0; chunk < chunks; chunk++)
@@ -106,13 +125,16 @@ size_t bp_lattice_fill(const bp_lattice *lattice, size_t chunk, bp_spot spots[BP
 {
     uint64_t rank = lattice->free_before ? lattice->free_before[chunk] : chunk * BP_CHUNK;
     size_t count = 0;
-    for (uint64_t site = chunk * BP_CHUNK; site < chunk_end(lattice, chunk); site++) {
-        bp_disc disc;
-        if (!locate(lattice, site, &disc))
-            continue;
-        uint64_t index = bp_random_permute(&lattice->shuffle, rank++);
-        if (index < lattice->count)
-            spots[count++] = (bp_spot){disc.x, disc.y, index};
+    for (uint64_t site = chunk * BP_CHUNK; site < chunk_end(lattice, chunk); site += BP_BATCH) {
+        bp_disc discs[BP_BATCH];
+        uint64_t indices[BP_BATCH];
+        size_t free_sites = locate(lattice, site, discs);
+        for (size_t i = 0; i < free_sites; i++)
+            indices[i] = rank++;
+        bp_random_permute_all(&lattice->shuffle, indices, free_sites);
+        for (size_t i = 0; i < free_sites; i++)
+            if (indices[i] < lattice->count)
+                spots[count++] = (bp_spot){discs[i].x, discs[i].y, indices[i]};
     }
     return count;
 }

@@ -14,7 +14,7 @@
 #include "scene/placing/mesh.h"
 #include "scene/random.h"
 
-enum { BP_CHUNK = 4096 }; // sites, or balls, that are made in one go
+enum { BP_CHUNK = 16 * BP_BATCH }; // sites, or balls, that are made in one go
 
 typedef struct bp_spot {
     double x, y;

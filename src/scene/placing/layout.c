@@ -286,6 +286,14 @@ double bp_layout_strain(const bp_layout *layout)
     return crystal ? bp_crystal_strain(&lattice->mesh, group->count, bp_traits_radius(group, 0)) : 0;
 }
 
+bool bp_layout_is_clear(const bp_layout *layout)
+{
+    bool clear = layout->pin_count == 0;
+    for (size_t index = 0; index < layout->scene->group_count; index++)
+        clear &= !layout->scene->groups[index].may_overlap;
+    return clear;
+}
+
 size_t bp_layout_chunks(const bp_layout *layout, size_t group)
 {
     const bp_group *balls = &layout->scene->groups[group];

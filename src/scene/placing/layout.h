@@ -24,6 +24,9 @@ void bp_layout_free(bp_layout *layout);
 // bp_crystal_strain, if the scene is one crystal of equal balls in a periodic box; otherwise 0.
 double bp_layout_strain(const bp_layout *layout);
 
+// False if some balls were pinned or were allowed to overlap.
+bool bp_layout_is_clear(const bp_layout *layout);
+
 // A group's balls come in chunks, which may be filled in any order and side by side.
 size_t bp_layout_chunks(const bp_layout *layout, size_t group);
 size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_spot spots[BP_CHUNK]);

@@ -54,22 +54,16 @@ bool bp_region_holds(const bp_region *outer, const bp_region *inner)
     return distance(&circle, &held) + held.radius <= circle.radius;
 }
 
-bool bp_region_confine(const bp_region *region, bp_disc *disc)
+bp_disc bp_region_confine_to_circle(const bp_region *region, bp_disc disc)
 {
-    bp_disc before = *disc;
-    if (region->round) {
-        bp_disc circle = circle_of(region);
-        double reach = bp_maths_max(circle.radius - disc->radius, 0);
-        double away = distance(&circle, disc);
-        if (away > reach) {
-            disc->x = circle.x + (disc->x - circle.x) * (reach / away);
-            disc->y = circle.y + (disc->y - circle.y) * (reach / away);
-        }
-    } else {
-        disc->x = bp_maths_clamp(disc->x, region->left + disc->radius, region->right - disc->radius);
-        disc->y = bp_maths_clamp(disc->y, region->bottom + disc->radius, region->top - disc->radius);
+    bp_disc circle = circle_of(region);
+    double reach = bp_maths_max(circle.radius - disc.radius, 0);
+    double away = distance(&circle, &disc);
+    if (away > reach) {
+        disc.x = circle.x + (disc.x - circle.x) * (reach / away);
+        disc.y = circle.y + (disc.y - circle.y) * (reach / away);
     }
-    return disc->x != before.x || disc->y != before.y;
+    return disc;
 }
 
 double bp_region_clearance(const double box[2], double radius)
