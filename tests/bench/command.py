@@ -115,7 +115,7 @@ class Forms(ProgramTest):
             self.assertEqual((row["sweep_gravity"], row["cost"]), (result["sweep"]["gravity"], ""))
 
     def test_every_key_is_documented(self):
-        page = (SOURCE / "docs/performance.md").read_text()
+        page = (SOURCE / "docs/benchmark.md").read_text()
         report = self.json("bench", "--balls", 10, *SHORT)
         self.assertEqual([key for key in [*report, *report["results"][0]] if f"`{key}`" not in page], [])
 
