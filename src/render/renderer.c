@@ -16,6 +16,7 @@
 #define POINT_MAX_RADIUS 16
 
 #define VISIBLE_RADIUS 1.0 // pixels
+#define FAR_RADIUS 0.5     // and the radius from which down a crowd has the whole of its gain
 
 // An item of shaders/ball.vert.
 typedef struct disc {
@@ -129,6 +130,18 @@ static double add_balls(bp_renderer *renderer, const sight *view)
     return largest;
 }
 
+// What the light of the small balls is multiplied by.
+static float exposure_of(const sight *view)
+{
+    const bp_snapshot *snapshot = view->snapshot;
+    // Where only the giants were taken, they are all there is to see of the balls.
+    if (snapshot->ball_opacity == 0)
+        return 1;
+    double radius = snapshot->population.radius * view->scale;
+    double farness = bp_maths_clamp((BP_SPLAT_MAX_RADIUS - radius) / (BP_SPLAT_MAX_RADIUS - FAR_RADIUS), 0, 1);
+    return (float)(snapshot->ball_opacity * pow(fmax(view->look->far_gain, 1), farness));
+}
+
 // Replaces the area with the field and the small balls, unless there are none.
 static bp_status paint_pixels(bp_renderer *renderer, const bp_target *target, const sight *view)
 {
@@ -146,8 +159,7 @@ static bp_status paint_pixels(bp_renderer *renderer, const bp_target *target, co
     if (snapshot->field_opacity == 0 || status != BP_OK)
         for (size_t index = 0, count = (size_t)view->area.width * (size_t)view->area.height; index < count; index++)
             renderer->pixels[index] = 0xff000000 | view->look->background;
-    // Where only the giants were taken, they are all there is to see of the balls.
-    bp_splat_finish(&renderer->splat, renderer->pixels, snapshot->ball_opacity > 0 ? (float)snapshot->ball_opacity : 1);
+    bp_splat_finish(&renderer->splat, renderer->pixels, exposure_of(view));
     bp_target_write(target, view->area, renderer->pixels);
     return status;
 }

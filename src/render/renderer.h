@@ -18,6 +18,9 @@ typedef struct bp_look {
     // Balls that together would light less than this share of the viewport are enlarged, up to the size of a speck that
     // can be seen, so that a nearly empty box does not look quite empty.
     double least_cover;
+    // A crowd too fine to show its balls gives this many times its light, or it would be a dull wash: amber that covers
+    // a fifth of the box looks brown. 0 is as 1.
+    double far_gain;
 } bp_look;
 
 typedef struct bp_renderer bp_renderer;

@@ -157,7 +157,7 @@ static uint32_t develop(const bp_splat *splat, bp_light sum, bp_light behind)
            splat->encoding_of[level[2]];
 }
 
-void bp_splat_finish(bp_splat *splat, uint32_t *pixels, float opacity)
+void bp_splat_finish(bp_splat *splat, uint32_t *pixels, float exposure)
 {
     if (!splat->used)
         return;
@@ -169,7 +169,7 @@ void bp_splat_finish(bp_splat *splat, uint32_t *pixels, float opacity)
         for (int column = 0, width = row >= 0 && row < splat->height ? splat->width : 0; column < width; column++) {
             if (*pixels != under)
                 behind = light_of(splat, under = *pixels);
-            *pixels++ = develop(splat, sums[BORDER + column] * opacity, behind);
+            *pixels++ = develop(splat, sums[BORDER + column] * exposure, behind);
         }
         memset(sums, 0, splat->row_length * sizeof *sums);
     }

@@ -41,7 +41,8 @@ void bp_splat_add(bp_splat *splat, float x, float y, float radius, uint32_t colo
 // in pixels, and a length is `scale` of them.
 void bp_splat_add_paint(bp_splat *splat, const bp_snapshot *snapshot, bp_point corner, double scale, float gain);
 
-// Lays all that was added over the pixels, which are 0xffRRGGBB, and ends the picture.
-void bp_splat_finish(bp_splat *splat, uint32_t *pixels, float opacity);
+// Lays all that was added over the pixels, which are 0xffRRGGBB, and ends the picture. Each ball counts
+// `exposure` times its area.
+void bp_splat_finish(bp_splat *splat, uint32_t *pixels, float exposure);
 
 #endif

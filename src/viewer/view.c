@@ -13,6 +13,7 @@
 #define USUAL_BRUSH 56
 
 #define LEAST_COVER 3e-4
+#define FAR_GAIN 3
 
 static int pixels(const bp_view *view, double points)
 {
@@ -202,7 +203,7 @@ void bp_view_start(bp_view *view, bp_stage *stage, const bp_moment *moment, cons
                       .shade = settings->colour >= 0     ? settings->colour
                                : settings->top_speed > 0 ? BP_SHADE_SPEED
                                                          : -1,
-                      .look = {.instanced_only = settings->draw != 0, .least_cover = LEAST_COVER},
+                      .look = {.instanced_only = settings->draw != 0, .least_cover = LEAST_COVER, .far_gain = FAR_GAIN},
                       .hud = !settings->no_hud,
                       .grid = settings->grid,
                       .live = live,

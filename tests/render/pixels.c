@@ -114,6 +114,18 @@ static void crowd_shows_its_density_and_colour_at_every_zoom(void **state)
     bp_world_destroy(world);
 }
 
+static void far_crowd_gains_light_and_near_one_does_not(void **state)
+{
+    (void)state;
+    bp_world *world = two_crowds(220);
+    canvas_style look = canvas_look();
+    look.look.far_gain = 3;
+    assert_two_crowds(world, 7, look, 0.03);
+    draw_whole(world, look);
+    assert_near(canvas_blot((bp_rect){250, 100, 100, 100}, 2).area / 1e4, 0.3, 0.01);
+    bp_world_destroy(world);
+}
+
 static void large_ball_among_painted_ones_is_the_only_one_taken(void **state)
 {
     (void)state;
@@ -238,6 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(ball_of_any_size_has_its_place_and_its_area),
                                        cmocka_unit_test(disc_is_round_and_has_exactly_its_colour),
                                        cmocka_unit_test(crowd_shows_its_density_and_colour_at_every_zoom),
+                                       cmocka_unit_test(far_crowd_gains_light_and_near_one_does_not),
                                        cmocka_unit_test(large_ball_among_painted_ones_is_the_only_one_taken),
                                        cmocka_unit_test(small_ball_is_round),
                                        cmocka_unit_test(ball_whose_centre_is_off_screen_still_shows),

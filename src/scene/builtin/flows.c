@@ -24,9 +24,12 @@ bp_status bp_flows_meteor(bp_scene *scene)
     arrange_screen(scene);
     const double *box = scene->options.box;
     double side = bp_maths_min(box[0], box[1]);
+    // A field shows a ball as itself only if it is over three times as large as the rest.
+    double least = bp_maths_clamp(side / 30, radius, 3.2 * radius);
     for (size_t rock = 0; rock < (side > 100 * radius ? 3 : 1) && rock < scene->options.balls; rock++) {
-        double size = bp_maths_max(rocks[rock].size * side, radius);
-        bp_group *group = bp_arrange_pin(scene, "meteor", 0, rocks[rock].x * box[0], rocks[rock].y * box[1]);
+        double size = bp_maths_max(rocks[rock].size * side, least);
+        bp_group *group =
+            bp_arrange_pin(scene, "meteor", 0, bp_maths_max(rocks[rock].x * box[0], size), rocks[rock].y * box[1]);
         bp_arrange_size(group, size, 6 * size * box[0] / (radius * radius) * bp_arrange_mass(scene));
         group->velocity[0] = speed;
         group->velocity[1] = speed * rocks[rock].climb;
