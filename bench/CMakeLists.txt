@@ -19,10 +19,3 @@ endif()
 # What the library's calls cost.
 add_executable(ballpit-calls calls/main.c)
 target_link_libraries(ballpit-calls PRIVATE ballpit_scene)
-
-# The baseline of gpu/table.py.
-if(have_opencl)
-  add_executable(ballpit-textbook-gpu gpu/textbook.c)
-  target_link_libraries(ballpit-textbook-gpu PRIVATE ballpit_static)
-  ballpit_embed_opencl(ballpit-textbook-gpu textbook_text ${CMAKE_CURRENT_SOURCE_DIR} gpu/textbook.cl)
-endif()

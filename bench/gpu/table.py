@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times the gas on a GPU, beside a textbook GPU program and the CPU's cores, and prints the table as Markdown.
+"""Times the gas on a GPU, beside the CPU's cores, and prints the table as Markdown.
 
-The three take turns. The bounds are meant for an H100 and 16 cores, and the exit status is 1 if one is broken.
+The two take turns. The bounds are meant for an H100 and 16 cores, and the exit status is 1 if one is broken.
 """
 
 import argparse
@@ -14,12 +14,11 @@ from typing import Any
 
 Figures = dict[str, Any]
 
-MOST_FOR_OTHERS = 1e8  # balls; a larger world is timed on the GPU alone, and once
-LARGE = [("ns", None, 0.04), ("textbook_ratio", 3, None), ("cpu_ratio", 15, None)]
+MOST_FOR_CPU = 1e8  # balls; a larger world is timed on the GPU alone, and once
+LARGE = [("ns", None, 0.04), ("cpu_ratio", 15, None)]
 BOUNDS: dict[float, Any] = {1e6: [("cpu_ratio", 10, None)], 1e7: LARGE, 1e8: LARGE,
                             1e9: [("bytes", None, 72), ("rate", 20, None)]}
 COLUMNS = {"ns": "GPU ns/ball-step", "rate": "steps/s", "bytes": "device bytes/ball", "collisions": "collisions",
-           "textbook_ns": "textbook ns", "textbook_collisions": "its collisions", "textbook_ratio": "textbook / GPU",
            "threads": "threads", "cpu_ns": "CPU ns", "cpu_ratio": "CPU / GPU"}
 
 
@@ -43,13 +42,11 @@ def median(runs: list[Figures], key: str) -> float:
 
 def measure(options: argparse.Namespace, device: str, balls: float) -> Figures:
     program = options.build / "ballpit"
-    compared = balls <= MOST_FOR_OTHERS
-    gpu, textbook, cpu = [], [], []
+    compared = balls <= MOST_FOR_CPU
+    gpu, cpu = [], []
     for _ in range(options.rounds if compared else 1):
         gpu.append(bench(program, balls, options.steps, "--device", device))
         if compared:
-            textbook.append(call(options.build / "ballpit-textbook-gpu", device.partition(":")[2], balls,
-                                 options.steps))
             cpu.append(bench(options.cpu_program or program, balls, options.steps))
     if len({run["state_hash"] for run in gpu + ([] if options.cpu_program else cpu)}) != 1:
         sys.exit(f"the runs of {balls:g} balls ended in different states")
@@ -57,9 +54,8 @@ def measure(options: argparse.Namespace, device: str, balls: float) -> Figures:
     row = {"ns": ns, "rate": 1e9 / ns / balls, "bytes": median(gpu, "device_bytes_per_ball"),
            "collisions": median(gpu, "collisions") / balls / options.steps}
     if compared:
-        row.update(textbook_ns=median(textbook, "ns_per_ball_step"), cpu_ns=median(cpu, "ns_per_ball_step"),
-                   textbook_collisions=median(textbook, "collisions_per_ball_step"), threads=median(cpu, "threads"))
-        row.update(textbook_ratio=row["textbook_ns"] / ns, cpu_ratio=row["cpu_ns"] / ns)
+        cpu_ns = median(cpu, "ns_per_ball_step")
+        row.update(cpu_ns=cpu_ns, threads=median(cpu, "threads"), cpu_ratio=cpu_ns / ns)
     return row
 
 

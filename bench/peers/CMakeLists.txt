@@ -14,10 +14,16 @@ endfunction()
 
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 find_package(MPI QUIET COMPONENTS C)
-add_executable(ballpit-peers entrants.c main.c standings.c)
+add_executable(ballpit-peers entrants.c main.c process.c roster.c standings.c)
 target_link_libraries(ballpit-peers PRIVATE ballpit_bench PkgConfig::POPT)
 target_compile_definitions(ballpit-peers PRIVATE BP_PEERS_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                            BP_PEERS_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+
+# It builds a user's file itself, with these. The example is compiled here only to keep it free of warnings.
+target_compile_definitions(ballpit-peers PRIVATE BP_PEERS_SOURCE="${PROJECT_SOURCE_DIR}"
+                           BP_PEERS_DRIVER="$<TARGET_OBJECTS:peer_driver>"
+                           BP_PEERS_LIBRARY="$<TARGET_FILE:ballpit_static>" BP_PEERS_OPENMP="${openmp_flags}")
+add_library(peer_example OBJECT example.c)
 
 add_peer(ballpit.c)
 
@@ -25,6 +31,11 @@ add_peer(ballpit.c)
 add_peer(textbook.c)
 add_peer(floor.c)
 set_source_files_properties(textbook.c floor.c PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
+
+if(have_opencl)
+  add_peer(textbook-gpu.c)
+  ballpit_embed_opencl(peer-textbook-gpu textbook_text ${CMAKE_CURRENT_SOURCE_DIR} textbook-gpu.cl)
+endif()
 
 pkg_check_modules(LAMMPS QUIET IMPORTED_TARGET liblammps)
 if(LAMMPS_FOUND AND MPI_C_FOUND AND MPIEXEC_EXECUTABLE)

@@ -24,6 +24,7 @@ static void load(const bp_peer_gas *gas)
     require(bp_world_create(&world, 0, 0, gas->side, gas->side, BP_BOUNDARY_WALLS));
     require(bp_world_set_dt(world, BP_PEER_DT));
     require(bp_world_set_threads(world, threads));
+    require(bp_world_set_device(world, bp_peer_device));
     for (size_t next = 0; next < gas->count;) {
         bp_ball chunk[CHUNK];
         size_t count = 0;

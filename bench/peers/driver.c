@@ -1,5 +1,5 @@
-// Times one engine once: peer-NAME GAS STEPS CORES. It prints five numbers: ns per ball-step, bytes per ball, the
-// energy drift, the collision rate, and the balls that left the box.
+// Times one engine once: peer-NAME GAS STEPS CORES DEVICE. It prints "readings" and five numbers: ns per ball-step,
+// bytes per ball, the energy drift, the collision rate, and the balls that left the box.
 //
 // Not every engine can count its collisions for free, so the rate is inferred in the same way for all. In a gas of
 // disks, velocities lose their correlation with earlier ones at first as exp(-rate t). The slope is taken between two
@@ -13,6 +13,8 @@
 #include <string.h>
 
 enum { CACHE_LINE = 64 };
+
+const char *bp_peer_device;
 
 void bp_peer_fail(const char *reason)
 {
@@ -72,9 +74,12 @@ static double time_steps(int steps)
 
 int main(int argc, char **argv)
 {
-    int steps = argc == 4 ? (int)strtol(argv[2], NULL, 10) : 0, cores = argc == 4 ? (int)strtol(argv[3], NULL, 10) : 0;
+    int steps = argc == 5 ? (int)strtol(argv[2], NULL, 10) : 0, cores = argc == 5 ? (int)strtol(argv[3], NULL, 10) : 0;
     if (steps < 1 || steps % BP_PEER_STRIDE != 0 || cores < 1)
         bp_peer_fail("this program is run by ballpit-peers");
+    if (!bp_peer.load || !bp_peer.step || !bp_peer.read)
+        bp_peer_fail("bp_peer needs all of load, step and read");
+    bp_peer_device = argv[4];
     if (bp_peer.open)
         bp_peer.open(cores);
     bp_peer_gas gas = read_gas(argv[1]);
@@ -91,7 +96,7 @@ int main(int argc, char **argv)
 
     double bytes = (double)bp_platform_peak_memory() - bytes_before, balls = (double)gas.count;
     if (!bp_peer.close || bp_peer.close(&bytes))
-        printf("%.9g %.9g %.9g %.9g %.0f\n", 1e9 * seconds / balls / steps, bytes / balls,
+        printf("\nreadings %.9g %.9g %.9g %.9g %.0f\n", 1e9 * seconds / balls / steps, bytes / balls,
                last.energy / warm.energy - 1, log(warm.correlation / early.correlation) / (BP_PEER_STRIDE * BP_PEER_DT),
                last.lost);
     free(now);

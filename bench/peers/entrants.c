@@ -1,45 +1,17 @@
 #include "bench/peers/entrants.h"
 
 #include "analysis/census.h"
-#include "base/atomic_file.h"
 #include "base/error.h"
 #include "bench/peers/peer.h"
+#include "bench/peers/process.h"
 #include "scene/builtin/builtin.h"
 
-#include <errno.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-extern char **environ;
+enum { MIXING_STEPS = 60, MOST_CYCLES = 10000 };
 
-enum { MIXING_STEPS = 60 };
-
-const bp_entrant bp_entrants_table[BP_ENTRANT_COUNT] = {
-    {"ballpit", "ballpit", 1, false, 6e7, 48, 0},
-    {"ballpit", "ballpit", 2, false, 1e8, 48, 0},
-    {"textbook grid", "textbook", 1, false, 8e6, BP_PEER_STRIDE, 0},
-    {"LAMMPS", "lammps", 1, true, 5e6, 48, 0},
-    {"LAMMPS", "lammps", 2, true, 9e6, 48, 0},
-    {"Chipmunk", "chipmunk", 1, false, 7e5, BP_PEER_STRIDE, 1e6},
-    {"Box2D", "box2d", 1, false, 3e5, BP_PEER_STRIDE, 1e5},
-    {"floor (no collisions)", "floor", 1, false, 5e8, BP_PEER_STRIDE, 0},
-};
-
-static void locate(const bp_entrant *entrant, char program[BP_PATH_SIZE])
-{
-    snprintf(program, BP_PATH_SIZE, "%s/peer-%s", BP_PEERS_FOLDER, entrant->engine);
-}
-
-bool bp_entrants_built(const bp_entrant *entrant)
-{
-    char program[BP_PATH_SIZE];
-    locate(entrant, program);
-    return access(program, X_OK) == 0;
-}
+#define TIMED_NS 3e8
 
 // The balls go in order of id, which is shuffled: no engine gets them sorted by place for free.
 static bp_status write_gas(FILE *file, bp_world *world)
@@ -100,51 +72,39 @@ static void confine_open_mpi(void)
         setenv(variables[index][0], variables[index][1], 0);
 }
 
-// Runs a program to its end, and keeps the last line that it printed: some libraries announce themselves first.
-static bp_status capture(const char *const *arguments, char *line, int size)
+bp_status bp_entrants_run(const bp_entrant *entrant, const char *gas, int steps, double readings[BP_PEER_COUNT])
 {
-    int ends[2];
-    if (pipe(ends) != 0)
-        return bp_error_set(BP_ERROR_IO, "%s: %s", arguments[0], strerror(errno));
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addclose(&actions, ends[0]);
-    pid_t child;
-    int cause = posix_spawn(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-
-    FILE *printed = fdopen(ends[0], "r");
-    *line = '\0';
-    while (printed && fgets(line, size, printed))
-        continue;
-    printed ? fclose(printed) : close(ends[0]);
-    int outcome = 0;
-    if (cause != 0)
-        return bp_error_set(BP_ERROR_IO, "%s: %s", arguments[0], strerror(cause));
-    if (waitpid(child, &outcome, 0) != child || outcome != 0)
-        return bp_error_set(BP_ERROR_IO, "%s failed", arguments[0]);
-    return BP_OK;
-}
-
-bp_status bp_entrants_run(const bp_entrant *entrant, const char *gas, uint64_t balls, double readings[BP_PEER_COUNT])
-{
-    char program[BP_PATH_SIZE], steps[32], cores[32], line[256];
-    locate(entrant, program);
-    snprintf(steps, sizeof steps, "%.0f", entrant->cycle * ceil(entrant->ball_steps / (double)balls / entrant->cycle));
-    snprintf(cores, sizeof cores, "%d", entrant->cores);
+    char length[32], cores[32], line[256];
+    snprintf(length, sizeof length, "%d", steps);
+    snprintf(cores, sizeof cores, "%d", entrant->cores > 0 ? entrant->cores : 1);
+    setenv("OMP_NUM_THREADS", entrant->ranks ? "1" : cores, 1);
     if (entrant->ranks)
         confine_open_mpi();
-    const char *arguments[] = {BP_PEERS_MPIEXEC, "-n", cores, program, gas, steps, cores, NULL};
-    bp_status status = capture(entrant->ranks ? arguments : arguments + 3, line, sizeof line);
+    const char *arguments[] = {BP_PEERS_MPIEXEC, "-n", cores, entrant->program, gas, length, cores,
+                               entrant->device,  NULL};
+    bp_status status = bp_process_run(entrant->ranks ? arguments : arguments + 3, "readings ", line, sizeof line);
 
     char *next = line;
     for (int reading = 0; reading < BP_PEER_COUNT && status == BP_OK; reading++) {
         const char *number = next;
         readings[reading] = strtod(number, &next);
         if (next == number)
-            status = bp_error_set(BP_ERROR_IO, "%s printed no result", program);
+            status = bp_error_set(BP_ERROR_IO, "ended before it had been timed");
     }
-    return status;
+    if (entrant->cores == 0) // the host's memory says nothing of the device's
+        readings[BP_PEER_BYTES] = NAN;
+    return status == BP_OK ? BP_OK : bp_error_set(status, "%s %s", entrant->title, bp_error_message());
+}
+
+bp_status bp_entrants_choose_steps(const bp_entrant *entrant, const char *gas, uint64_t balls, int *steps)
+{
+    double ball_steps = entrant->ball_steps, trial[BP_PEER_COUNT] = {0};
+    if (ball_steps == 0) {
+        bp_status status = bp_entrants_run(entrant, gas, entrant->cycle, trial);
+        if (status != BP_OK)
+            return status;
+        ball_steps = fmin(TIMED_NS / trial[BP_PEER_NS], (double)balls * entrant->cycle * MOST_CYCLES);
+    }
+    *steps = entrant->cycle * (int)ceil(ball_steps / (double)balls / entrant->cycle);
+    return BP_OK;
 }

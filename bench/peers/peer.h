@@ -22,14 +22,15 @@ typedef struct bp_peer_ball {
 
 typedef struct bp_peer_gas {
     size_t count;
-    double side;
-    bp_peer_ball *balls;
+    double side;         // the box runs from 0 to this along both axes
+    bp_peer_ball *balls; // the driver's: copy them
 } bp_peer_gas;
 
 typedef struct bp_peer_engine {
     void (*load)(const bp_peer_gas *gas);
-    void (*step)(int steps);
-    // Overwrites each ball that the engine still has, and returns the energy held in contacts between them.
+    void (*step)(int steps); // it alone is timed, and returns when the steps are done
+    // Overwrites each ball that the engine still has, in the order of the gas, and returns the energy held in contacts
+    // between them.
     double (*read)(bp_peer_ball *balls);
 
     // The rest may be NULL. What `open` allocates is not counted as the balls' memory.
@@ -39,6 +40,9 @@ typedef struct bp_peer_engine {
 } bp_peer_engine;
 
 extern const bp_peer_engine bp_peer;
+
+// Where the engine is to run: "cpu", or for the two rows of a device its "opencl:N".
+extern const char *bp_peer_device;
 
 // From the driver: memory that is zeroed, resident and aligned for vectors, and the way to give up.
 void *bp_peer_allocate(size_t count, size_t size);

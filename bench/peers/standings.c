@@ -23,17 +23,10 @@ static const bp_heat *last_heat(const bp_standings *standings, size_t entrant)
     return NULL;
 }
 
-static void name_entrant(size_t entrant, char name[NAME_SIZE])
-{
-    const bp_entrant *named = &bp_entrants_table[entrant];
-    snprintf(name, NAME_SIZE, named->cores > 1 ? "%s, %d cores" : "%s", named->name, named->cores);
-}
-
-// ballpit comes first in the table, once for each number of cores.
-static size_t ballpit_beside(size_t entrant)
+static size_t ballpit_beside(const bp_roster *roster, size_t entrant)
 {
     size_t ours = 0;
-    while (bp_entrants_table[ours].cores != bp_entrants_table[entrant].cores)
+    while (roster->entrants[ours].cores != roster->entrants[entrant].cores)
         ours++;
     return ours;
 }
@@ -55,16 +48,15 @@ static bp_status write_speeds(FILE *file, const bp_standings *standings)
                  column < standings->count ? "ns" : "times ballpit");
         bp_table_add(&table, text);
     }
-    for (size_t entrant = 0; entrant < BP_ENTRANT_COUNT; entrant++) {
+    for (size_t entrant = 0; entrant < standings->roster.count; entrant++) {
         if (!last_heat(standings, entrant))
             continue;
-        name_entrant(entrant, text);
-        bp_table_add(&table, text);
+        bp_table_add(&table, standings->roster.entrants[entrant].title);
         for (size_t index = 0; index < standings->count; index++)
             add_timing(&table, samples_of(&standings->heats[index], entrant, BP_PEER_NS));
         for (size_t index = 0; index < standings->count; index++) {
             const bp_heat *heat = &standings->heats[index];
-            double ours = samples_of(heat, ballpit_beside(entrant), BP_PEER_NS).median;
+            double ours = samples_of(heat, ballpit_beside(&standings->roster, entrant), BP_PEER_NS).median;
             bp_figures_add_cell(&table, BP_FIGURE_SPEEDUP, samples_of(heat, entrant, BP_PEER_NS).median / ours);
         }
     }
@@ -78,13 +70,11 @@ static bp_status write_checks(FILE *file, const bp_standings *standings)
     bp_table table = {.columns = sizeof headings / sizeof *headings};
     for (size_t column = 0; column < table.columns; column++)
         bp_table_add(&table, headings[column]);
-    for (size_t entrant = 0; entrant < BP_ENTRANT_COUNT; entrant++) {
+    for (size_t entrant = 0; entrant < standings->roster.count; entrant++) {
         const bp_heat *heat = last_heat(standings, entrant);
         if (!heat)
             continue;
-        char name[NAME_SIZE];
-        name_entrant(entrant, name);
-        bp_table_add(&table, name);
+        bp_table_add(&table, standings->roster.entrants[entrant].title);
         bp_table_add(&table, heat->name);
         bp_figures_add_cell(&table, BP_FIGURE_BYTES, samples_of(heat, entrant, BP_PEER_BYTES).median);
         bp_figures_add_cell(&table, BP_FIGURE_THEORY,
@@ -103,15 +93,14 @@ bp_status bp_standings_write_tables(FILE *file, const bp_standings *standings)
 
 bp_status bp_standings_save_chart(const char *path, const bp_standings *standings)
 {
-    char names[BP_ENTRANT_COUNT][NAME_SIZE], legends[BP_MAX_SIZES][NAME_SIZE];
-    const char *categories[BP_ENTRANT_COUNT];
-    double medians[BP_MAX_SIZES][BP_ENTRANT_COUNT];
+    char legends[BP_MAX_SIZES][NAME_SIZE];
+    const char *categories[BP_MAX_ENTRANTS];
+    double medians[BP_MAX_SIZES][BP_MAX_ENTRANTS];
     size_t count = 0;
-    for (size_t entrant = 0; entrant < BP_ENTRANT_COUNT; entrant++) {
+    for (size_t entrant = 0; entrant < standings->roster.count; entrant++) {
         if (!last_heat(standings, entrant))
             continue;
-        name_entrant(entrant, names[count]);
-        categories[count] = names[count];
+        categories[count] = standings->roster.entrants[entrant].title;
         for (size_t index = 0; index < standings->count; index++)
             medians[index][count] = samples_of(&standings->heats[index], entrant, BP_PEER_NS).median;
         count++;

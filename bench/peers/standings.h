@@ -2,7 +2,7 @@
 #ifndef BP_PEERS_STANDINGS_H
 #define BP_PEERS_STANDINGS_H
 
-#include "bench/peers/entrants.h"
+#include "bench/peers/roster.h"
 #include "bench/samples.h"
 
 #include <stdio.h>
@@ -11,6 +11,7 @@ enum { BP_MAX_SIZES = 6 };
 
 // All zeros is an entrant that has not run.
 typedef struct bp_score {
+    int steps; // of each run
     size_t count;
     double readings[BP_PEER_COUNT][BP_MAX_SAMPLES];
 } bp_score;
@@ -19,10 +20,11 @@ typedef struct bp_heat {
     uint64_t balls;
     char name[32];
     double expected_rate;
-    bp_score scores[BP_ENTRANT_COUNT];
+    bp_score scores[BP_MAX_ENTRANTS];
 } bp_heat;
 
 typedef struct bp_standings {
+    bp_roster roster;
     size_t count;
     bp_heat heats[BP_MAX_SIZES];
 } bp_standings;

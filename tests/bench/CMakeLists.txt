@@ -10,4 +10,5 @@ endif()
 if(TARGET ballpit-peers)
   ballpit_add_python_test(peers.py LABELS slow
                           ENVIRONMENT BALLPIT_PEERS=$<TARGET_FILE:ballpit-peers> OMP_WAIT_POLICY=passive)
+  set_tests_properties(bench.peers PROPERTIES RESOURCE_LOCK opencl) # see tests/gpu
 endif()

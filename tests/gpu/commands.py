@@ -40,13 +40,13 @@ class Devices(ProgramTest):
         self.assertNotEqual(gpu["device"], "cpu")
         self.assertGreater(gpu["device_bytes_per_ball"], 40)
 
-    def test_the_table_of_speeds_shows_two_gases_that_collide_alike(self):
+    def test_the_table_of_speeds_shows_a_gas_that_collides(self):
         table = subprocess.run([sys.executable, SOURCE / "bench/gpu/table.py", "--build", Path(PROGRAM).parent,
                                 "--device", "opencl:0", "--balls", "1e4", "--steps", "10", "--rounds", "1"],
                                stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
         row = dict(zip(*([cell.strip() for cell in table[line].split("|")] for line in (2, 4))))
-        for key in "collisions", "its collisions":
-            self.assertAlmostEqual(float(row[key]), 0.03, delta=0.006)
+        self.assertAlmostEqual(float(row["collisions"]), 0.03, delta=0.006)
+        self.assertAlmostEqual(float(row["CPU / GPU"]) * float(row["GPU ns/ball-step"]) / float(row["CPU ns"]), 1, 2)
 
     def test_auto_takes_only_a_gpu_that_pays_and_has_room(self):
         for balls, words, taken in [("200k", "gpu", True), ("10k", "gpu", False), ("200k", "", False),

@@ -1,12 +1,14 @@
 // The usual way to collide like balls of radius 1 on a GPU: in every step, sort them into cells, and let each gather
-// impulses from its nine. It keeps neither energy nor its bits when a ball has two contacts.
+// impulses from its nine. It keeps neither energy nor its bits when a ball has two contacts. Each ball takes its
+// number in the gas along, as it would in any program that has to say which is which.
 #define WIDTH 256
 #define EACH 8
 #define DT 0.05F
 
 #define ARGUMENTS                                                                                                      \
     float side, int across, uint count, uint blocks, __global float4 *balls, __global float4 *sorted,                  \
-        __global uint *ranks, __global uint *starts, __global uint *sums, __global uint *hits
+        __global uint *numbers, __global uint *sorted_numbers, __global uint *ranks, __global uint *starts,            \
+        __global uint *sums
 
 static int2 cell_of(float4 ball, float side, int across)
 {
@@ -89,10 +91,11 @@ __kernel void reorder(ARGUMENTS)
     if (i >= count)
         return;
     int2 cell = cell_of(balls[i], side, across);
-    sorted[starts[cell.y * across + cell.x] + ranks[i]] = balls[i];
+    uint place = starts[cell.y * across + cell.x] + ranks[i];
+    sorted[place] = balls[i];
+    sorted_numbers[place] = numbers[i];
 }
 
-// `hits` is NULL in the steps that are timed.
 __kernel void collide(ARGUMENTS)
 {
     size_t i = get_global_id(0);
@@ -111,8 +114,7 @@ __kernel void collide(ARGUMENTS)
             if (squared >= 4 || closing >= 0)
                 continue;
             after.zw += apart.xy * (closing / squared);
-            if (hits)
-                atomic_inc(hits);
         }
     balls[i] = after;
+    numbers[i] = sorted_numbers[i];
 }
