@@ -7,6 +7,14 @@
 #include <math.h>
 #include <string.h>
 
+// From seed to seed, the logarithm of a count of collisions has the variance 1 / count + bunching / balls. The suite's
+// worlds that keep their energy show a bunching of 0 to 0.25, and its pile, whose balls collide in bursts, 22.
+#define LOSSLESS_BUNCHING 0.25
+#define LOSSY_BUNCHING 25.0
+#define DEVIATIONS 5.0
+#define ENERGY_SCATTER 2.0 // that of a loss of energy, over that of the collisions which cause it
+#define LEAST_DRIFT 1e-4   // a smaller difference may be rounding
+
 static json_t *figure(const json_t *result, bp_figure_id id)
 {
     return json_object_get(result, bp_figures_table[id].key);
@@ -100,8 +108,38 @@ static bp_samples read_samples(const json_t *old)
     return bp_samples_summarise(values, count);
 }
 
-bool bp_baseline_compare(const bp_baseline *baseline, double tolerance, bp_variant *variant)
+static double old_number(const json_t *old, bp_figure_id id)
 {
+    return json_is_number(figure(old, id)) ? json_number_value(figure(old, id)) : NAN;
+}
+
+// A figure that either side lacks is NaN, and differs from nothing.
+static void compare_work(const json_t *old, bp_result *result, char difference[BP_TEXT_SIZE])
+{
+    double *values = result->figures.values;
+    double old_steps = old_number(old, BP_FIGURE_STEPS), steps = fmin(old_steps, values[BP_FIGURE_STEPS]);
+    double then = old_number(old, BP_FIGURE_COLLISIONS) * steps / old_steps;
+    double now = values[BP_FIGURE_COLLISIONS] * steps / values[BP_FIGURE_STEPS];
+    if (isnan(then + now))
+        return;
+    double bunching = result->lossless ? LOSSLESS_BUNCHING : LOSSY_BUNCHING;
+    double chance = DEVIATIONS * sqrt(2 * (1 / (fmax(then, now) + 1) + bunching / values[BP_FIGURE_BALLS]));
+
+    double old_drift = old_number(old, BP_FIGURE_ENERGY_DRIFT) * steps / old_steps;
+    double drift = values[BP_FIGURE_ENERGY_DRIFT] * steps / values[BP_FIGURE_STEPS];
+    if (fabs(log((now + 1) / (then + 1))) > chance)
+        snprintf(difference, BP_TEXT_SIZE, "has %.0f collisions in %.0f steps, where the baseline has %.0f", now, steps,
+                 then);
+    else if (fabs(drift - old_drift) > LEAST_DRIFT + ENERGY_SCATTER * chance * fmin(fabs(drift), fabs(old_drift)))
+        snprintf(difference, BP_TEXT_SIZE, "changes its energy by %+.3g%% in %.0f steps, and the baseline by %+.3g%%",
+                 100 * drift, steps, 100 * old_drift);
+    values[BP_FIGURE_SAME_WORK] = !*difference;
+}
+
+bool bp_baseline_compare(const bp_baseline *baseline, double tolerance, bp_variant *variant,
+                         char difference[BP_TEXT_SIZE])
+{
+    *difference = '\0';
     bp_result *result = &variant->result;
     const json_t *old = find_match(baseline, result);
     bp_samples then = read_samples(old), now = bp_plan_samples(variant, BP_FIGURE_NS);
@@ -119,5 +157,6 @@ bool bp_baseline_compare(const bp_baseline *baseline, double tolerance, bp_varia
     const char *hash = json_string_value(figure(old, BP_FIGURE_HASH));
     if (hash && same_number(old, result, BP_FIGURE_WARMUP) && same_number(old, result, BP_FIGURE_STEPS))
         values[BP_FIGURE_SAME_STATE] = strcmp(hash, result->hash) == 0;
+    compare_work(old, result, difference);
     return true;
 }

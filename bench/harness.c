@@ -1,5 +1,6 @@
 #include "bench/harness.h"
 
+#include "analysis/energy.h"
 #include "base/error.h"
 #include "bench/scaling.h"
 #include "engine/inspect.h"
@@ -20,6 +21,7 @@ static bp_status note_hash(bp_variant *variant, const bp_world *world)
                             variant->result.hash, hash);
     memcpy(variant->result.hash, hash, sizeof hash);
     variant->result.device = bp_world_device_name(world);
+    variant->result.lossless = bp_energy_is_conserved(world);
     return BP_OK;
 }
 

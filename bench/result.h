@@ -13,6 +13,7 @@ typedef struct bp_result {
     char name[BP_LABEL_SIZE];
     char hash[BP_HASH_SIZE]; // empty until measured
     const char *device;      // NULL until then
+    bool lossless;           // whether its world should keep its energy
     bp_figures figures;
 } bp_result;
 

@@ -27,7 +27,7 @@ static const struct section {
     {"Against the gas", BP_FIGURE_COST, "name,ns_per_ball_substep,cost,max_cost,speedup,min_speedup,within_bounds"},
     {"Frames", BP_FIGURE_FRAME, "name,step_ms,frame_ms,plain_frame_ms,frame_speedup,frames_per_second"},
     {"Against the baseline", BP_FIGURE_NS_BASELINE,
-     "name,ns_baseline,ns_per_ball_step,change,noise,verdict,same_state"},
+     "name,ns_baseline,ns_per_ball_step,change,noise,verdict,same_work,same_state"},
 };
 
 static bp_status add_column(bp_selection *columns, const char *key)
@@ -80,6 +80,15 @@ void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, con
         fputc('\n', file);
 }
 
+static void explain_pair_tests(FILE *file, bp_style style)
+{
+    write_paragraph(file, style,
+                    "Wider vectors test more pairs for the same result, so pair tests/s compares only "
+                    "within one instruction set.");
+    if (style != BP_STYLE_HTML)
+        fputc('\n', file);
+}
+
 static bool any_has(const bp_plan *plan, bp_figure_id id)
 {
     for (size_t index = 0; index < plan->count; index++) {
@@ -108,7 +117,11 @@ static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, 
     for (size_t index = 0; index < plan->count; index++)
         for (size_t column = 0; column < columns->count; column++)
             add_cell(&table, &plan->variants[index].result, columns->ids[column]);
-    return bp_table_finish(&table, file, style, title);
+    bp_status status = bp_table_finish(&table, file, style, title);
+    for (size_t column = 0; column < columns->count; column++)
+        if (columns->ids[column] == BP_FIGURE_TEST_SPEED)
+            explain_pair_tests(file, style);
+    return status;
 }
 
 static bp_status write_list(FILE *file, bp_style style, const bp_plan *plan)
@@ -120,7 +133,9 @@ static bp_status write_list(FILE *file, bp_style style, const bp_plan *plan)
             add_cell(&table, &plan->variants[0].result, *id);
         }
     }
-    return bp_table_finish(&table, file, style, NULL);
+    bp_status status = bp_table_finish(&table, file, style, NULL);
+    explain_pair_tests(file, style);
+    return status;
 }
 
 static bp_status write_section(FILE *file, bp_style style, const bp_plan *plan, const struct section *section)

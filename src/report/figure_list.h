@@ -112,7 +112,8 @@
     X(BP_FIGURE_CHANGE, "change", "change", "", CHANGE, 0) \
     X(BP_FIGURE_NOISE, "noise", "noise", "", SHARE, 0) \
     X(BP_FIGURE_VERDICT, "verdict", "verdict", "", TEXT, 0) \
-    X(BP_FIGURE_SAME_STATE, "same_state", "same state", "", TRUTH, 0)
+    X(BP_FIGURE_SAME_STATE, "same_state", "same state", "", TRUTH, 0) \
+    X(BP_FIGURE_SAME_WORK, "same_work", "same work", "", TRUTH, 0)
 // clang-format on
 
 #endif

@@ -41,6 +41,23 @@ class Baseline(ProgramTest):
         self.save(steps=6)
         self.assertIsNone(self.compare()["same_state"])
 
+    def test_other_work_fails_the_check_however_fast(self):
+        gas = ["bench", "--balls", 2000, "--steps", 100, "--repeats", 1, "--threads", 1]
+        against = ["--baseline", "old.json", "--check"]
+        for old, new, saying in [([], ["--mode", "none"], "has 0 collisions"), ([], ["--packing", 0.35], "collisions"),
+                                 ([], ["--restitution", 0.999], "energy"), ([], ["--seed", 2], None),
+                                 ([], ["--steps", 50], None), (["--restitution", 0.9], ["--seed", 2], None),
+                                 (["--restitution", 0.9], ["--mode", "none"], "has 0 collisions"),
+                                 (["--restitution", 0.99], ["--restitution", 1], "energy")]:
+            with self.subTest(old=old, new=new):
+                report = self.json(*gas, *old)
+                report["results"][0]["ns_samples"] = [1e12]
+                self.write("old.json", json.dumps(report))
+                done = self.ballpit(*gas, *old, *new, *against, "--json", status=1 if saying else 0)
+                result = json.loads(done.stdout)["results"][0]
+                self.assertEqual((result["verdict"], result["same_work"]), ("faster", not saying))
+                self.assertIn(saying or "", done.stderr)
+
     def test_a_missing_variant_fails_the_check(self):
         for change in {"name": "dense"}, {"balls": 201}, {"ns_samples": [None]}:
             self.save(**change)

@@ -124,6 +124,11 @@ class Forms(ProgramTest):
         rows = [f"| {balls} | 5 |" for balls in (100, 100, 400, 400, "3,000", "3,000")]
         self.assertEqual([line for line in lines if line.startswith("|")], ["| balls | steps |", "|---|--:|", *rows])
 
+    def test_pair_tests_come_with_their_caveat(self):
+        for arguments, shown in ([], True), (["--sweep", "seed=1,2"], True), (["--columns", "balls"], False):
+            text = self.ballpit("bench", "--balls", 10, *SHORT, *arguments).stdout
+            self.assertEqual(text.count("only within one instruction set"), shown, arguments)
+
     def test_the_text_holds_each_hash(self):
         text = self.ballpit(*self.SWEEP).stdout
         for result in self.json(*self.SWEEP)["results"]:

@@ -53,7 +53,9 @@ static const bp_option options[] = {
     {"baseline", "OLD.json", "say what has changed since an earlier run with --json", FIELD(TEXT, baseline)},
     {"tolerance", "PERCENT", "the least change that counts, however steady the repeats", FIELD(REAL, tolerance), "5", 0,
      1000},
-    {"check", NULL, "fail if a variant is slower than the baseline or missing from it, or breaks a bound of the suite",
+    {"check", NULL,
+     "fail if a variant is slower than the baseline, does other work or is missing from it, or breaks a bound of the "
+     "suite",
      FIELD(FLAG, check)},
     {0},
 };
@@ -145,8 +147,11 @@ static size_t judge(session *bench)
         bp_variant *variant = &bench->plan->variants[index];
         const char *name = variant->result.name;
         const double *values = variant->result.figures.values;
-        if (baseline->root && !bp_baseline_compare(baseline, bench->own.tolerance / 100, variant))
+        char difference[BP_TEXT_SIZE] = "";
+        if (baseline->root && !bp_baseline_compare(baseline, bench->own.tolerance / 100, variant, difference))
             bp_console_warn("the baseline has no timing of '%s' with %.0f balls", name, values[BP_FIGURE_BALLS]);
+        else if (*difference)
+            bp_console_warn("'%s' did other work: it %s", name, difference);
         else if (values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER)
             bp_console_warn("'%s' takes %.1f%% longer than in the baseline", name, 100 * values[BP_FIGURE_CHANGE]);
         else if (values[BP_FIGURE_COST] > values[BP_FIGURE_MAX_COST])
