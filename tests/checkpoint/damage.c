@@ -3,9 +3,12 @@
 #include "formats/scratch.h"
 #include "support/check.h"
 
-enum { CAPACITY = 2048 };
+enum { CAPACITY = 4096 };
 
-static const char GOOD[] = TEST_DATA "/version-1.ballpit";
+static const char FIRST[] = TEST_DATA "/version-1.ballpit";
+static const char SECOND[] = TEST_DATA "/version-2.ballpit";
+static const uint64_t DOUBLE_NAN = 0x7ff8000000000000;
+static const uint64_t DOUBLE_TWO = 0x4000000000000000;
 
 static bp_status load_bytes(const uint8_t *bytes, size_t size)
 {
@@ -18,9 +21,8 @@ static bp_status load_bytes(const uint8_t *bytes, size_t size)
 
 static void every_cut_is_refused(void **state)
 {
-    (void)state;
     uint8_t bytes[CAPACITY];
-    size_t size = get_bytes(GOOD, bytes, CAPACITY);
+    size_t size = get_bytes(*state, bytes, CAPACITY);
     assert_refused(load_bytes(bytes, 0), BP_ERROR_FORMAT, "bad.ballpit: the file is empty");
     for (size_t cut = 1; cut < size; cut++)
         assert_refused(load_bytes(bytes, cut), BP_ERROR_FORMAT, "bad.ballpit: it is cut off");
@@ -30,9 +32,8 @@ static void every_cut_is_refused(void **state)
 
 static void a_changed_bit_in_any_byte_is_refused(void **state)
 {
-    (void)state;
     uint8_t bytes[CAPACITY];
-    size_t size = get_bytes(GOOD, bytes, CAPACITY);
+    size_t size = get_bytes(*state, bytes, CAPACITY);
     for (size_t at = 0; at < size; at++) {
         bytes[at] ^= (uint8_t)(1U << at % 7);
         assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, "damaged");
@@ -40,16 +41,27 @@ static void a_changed_bit_in_any_byte_is_refused(void **state)
     }
 }
 
+typedef struct edit {
+    size_t at, size;
+    uint64_t value;
+    const char *message;
+} edit;
+
+static void expect_refusals(const char *path, const edit *edits, size_t count)
+{
+    uint8_t bytes[CAPACITY];
+    for (size_t i = 0; i < count; i++) {
+        size_t size = get_bytes(path, bytes, CAPACITY);
+        bp_checkpoint_put(bytes + edits[i].at, edits[i].value, edits[i].size);
+        seal(bytes, size);
+        assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, edits[i].message);
+    }
+}
+
 static void impossible_values_are_refused_despite_right_checksums(void **state)
 {
     (void)state;
-    static const uint64_t DOUBLE_NAN = 0x7ff8000000000000;
-    static const uint64_t DOUBLE_TWO = 0x4000000000000000;
-    const struct {
-        size_t at, size;
-        uint64_t value;
-        const char *message;
-    } edits[] = {
+    const edit edits[] = {
         {8, 8, 3, "version 3 checkpoint, from a newer ballpit"},
         {16, 8, 1000000000000000, "claims 1000000000000000 balls"},
         {16, 8, 2000000000, "cut off"},
@@ -64,30 +76,48 @@ static void impossible_values_are_refused_despite_right_checksums(void **state)
         {HEADER + 16, 4, 0x7fc00000, "impossible"},
         {HEADER + 24, 4, 0, "radius 0"},
     };
+    expect_refusals(FIRST, edits, sizeof edits / sizeof *edits);
     uint8_t bytes[CAPACITY];
-    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
-        size_t size = get_bytes(GOOD, bytes, CAPACITY);
-        bp_checkpoint_put(bytes + edits[i].at, edits[i].value, edits[i].size);
-        seal(bytes, size);
-        assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, edits[i].message);
-    }
-    size_t size = get_bytes(GOOD, bytes, CAPACITY);
+    size_t size = get_bytes(FIRST, bytes, CAPACITY);
     memcpy(bytes + HEADER, bytes + HEADER + RECORD, sizeof(uint64_t));
     seal(bytes, size);
     assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, "two balls have the id");
+}
+
+static void impossible_sections_are_refused_despite_right_checksums(void **state)
+{
+    (void)state;
+    enum { WORLD = 32, CONTROL = 296, WALLS = 376, LAPS = 1544, MARK = 1568, HEADING = 16, NAME = 64, SIDE = 216 };
+    enum { ROOF = WALLS + HEADING + 8 + 4 * SIDE + NAME };
+    const edit edits[] = {
+        {24, 8, 39, "size of its header"},
+        {WORLD, 1, 'W', "no section that belongs at byte 32"},
+        {WORLD + 8, 8, 240, "'world' has 240 bytes"},
+        {CONTROL + 8, 8, UINT64_MAX, "no section that belongs at byte 296"},
+        {CONTROL + HEADING + 8, 8, DOUBLE_NAN, "stiffness"},
+        {WALLS + HEADING, 8, 5, "list of walls"},
+        {ROOF, 8, 2, "a side of the box"},
+        {ROOF + 8, 8, 3, "list of walls"},
+        {ROOF + 16, 8, DOUBLE_NAN, "thickness"},
+        {ROOF + 88, 8, DOUBLE_TWO, "restitution"},
+        {ROOF + 152, 8, DOUBLE_NAN, "line"},
+        {LAPS + HEADING, 8, 64, "size of its records"},
+        {MARK, 1, 'M', "no section that belongs at byte 1568"},
+    };
+    expect_refusals(SECOND, edits, sizeof edits / sizeof *edits);
 }
 
 static void wrong_arguments_are_refused(void **state)
 {
     (void)state;
     bp_world *world = NULL;
-    assert_refused(bp_world_load(NULL, GOOD), BP_ERROR_ARGUMENT, "NULL");
+    assert_refused(bp_world_load(NULL, FIRST), BP_ERROR_ARGUMENT, "NULL");
     assert_refused(bp_world_load(&world, NULL), BP_ERROR_ARGUMENT, "NULL");
     assert_refused(bp_world_load(&world, "absent"), BP_ERROR_IO, "absent: No such file");
     assert_refused(bp_world_load(&world, "."), BP_ERROR_IO, "Is a directory");
     assert_refused(bp_world_load(&world, put_text("a", "id,x,y\n")), BP_ERROR_FORMAT, "not a ballpit checkpoint");
     assert_refused(bp_world_save(NULL, "a"), BP_ERROR_ARGUMENT, "NULL");
-    assert_ok(bp_world_load(&world, GOOD));
+    assert_ok(bp_world_load(&world, FIRST));
     assert_refused(bp_world_save(world, NULL), BP_ERROR_ARGUMENT, "NULL");
     assert_refused(bp_world_save(world, "/dev/full"), BP_ERROR_IO, "No space left");
     bp_world_destroy(world);
@@ -96,9 +126,12 @@ static void wrong_arguments_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_cut_is_refused),
-        cmocka_unit_test(a_changed_bit_in_any_byte_is_refused),
+        cmocka_unit_test_prestate(every_cut_is_refused, (void *)FIRST),
+        cmocka_unit_test_prestate(every_cut_is_refused, (void *)SECOND),
+        cmocka_unit_test_prestate(a_changed_bit_in_any_byte_is_refused, (void *)FIRST),
+        cmocka_unit_test_prestate(a_changed_bit_in_any_byte_is_refused, (void *)SECOND),
         cmocka_unit_test(impossible_values_are_refused_despite_right_checksums),
+        cmocka_unit_test(impossible_sections_are_refused_despite_right_checksums),
         cmocka_unit_test(wrong_arguments_are_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

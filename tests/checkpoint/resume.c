@@ -1,5 +1,6 @@
 // A run that is saved and loaded goes on as if it never had been.
 #include "engine/checkpoint/checkpoint.h"
+#include "engine/inspect.h"
 #include "engine/random_world.h"
 #include "formats/scratch.h"
 #include "support/check.h"
@@ -125,12 +126,59 @@ static void version_1_opens_for_good(void **state)
     bp_world_destroy(world);
 }
 
+// Nor this one, whose file has every section.
+static void version_2_opens_for_good(void **state)
+{
+    (void)state;
+    bp_world *world = NULL;
+    assert_ok(bp_world_load(&world, TEST_DATA "/version-2.ballpit"));
+    assert_int_equal(bp_world_get_boundary(world), BP_BOUNDARY_PERIODIC_X);
+    assert_true(bp_world_get_restitution(world) == 0.25 && bp_world_measure(world, BP_QUANTITY_TIME) == 10);
+    assert_near(bp_world_measure(world, BP_QUANTITY_VIRIAL), 892.41165447795152, 0);
+    static const uint64_t totals[] = {160, 923, 53, 38, 40, 0};
+    for (bp_total total = BP_TOTAL_STEPS; total <= BP_TOTAL_RETIRED; total++)
+        assert_int_equal(bp_world_total(world, total), totals[total]);
+
+    bp_ball last = {0x1.a66901dp+2, 0x1.dfc9eaap+1, 0x1.00002cp+2, 0x1.6754p-14, 1.05F, 8, 0x100000007, 0x102037, 1};
+    bp_ball balls[8];
+    double unwrapped[2 * 8];
+    assert_int_equal(bp_world_count(world), 8);
+    assert_ok(bp_world_read_all(world, balls, 8));
+    assert_memory_equal(&balls[7], &last, sizeof last);
+    assert_ok(bp_world_read_doubles(world, BP_ATTRIBUTE_UNWRAPPED_POSITION, BP_ORDER_ID, unwrapped, NULL, 8));
+    assert_near(unwrapped[14], last.x + 3 * 9, 0);
+
+    bp_wall floor, roof;
+    assert_ok(bp_world_read_wall(world, BP_WALL_BOTTOM, &floor));
+    assert_string_equal(floor.name, "floor");
+    assert_true(floor.collisions == 38 && floor.impulse_y == -703.20247166067838 && floor.work == -38.374087570310138);
+    assert_ok(bp_world_read_wall(world, 5, &roof));
+    assert_string_equal(roof.name, "roof");
+    assert_true(roof.lines == 2 && roof.thickness == 0.25 && roof.x == 1.25 && roof.vx == 0.125 && roof.until == 100);
+    assert_true(roof.shake_y == 0.5 && roof.shake_period == 8 && roof.restitution == 0.75 && roof.temperature == 2);
+    bp_line lines[2];
+    const bp_line moved[2] = {{1.25, 10.5, 3.25, 11.5}, {3.25, 11.5, 5.25, 10.5}};
+    assert_ok(bp_world_read_wall_lines(world, roof.id, lines, 2));
+    assert_memory_equal(lines, moved, sizeof moved);
+    uint32_t next_id = 0;
+    assert_ok(bp_world_add_wall(world, moved, 1, 0, &next_id));
+    assert_int_equal(next_id, roof.id + 1);
+
+    size_t size = 0;
+    assert_memory_equal(bp_inspect_bookmark(world, &size), "a mark", 6);
+    assert_int_equal(size, 6);
+    assert_int_equal(bp_inspect_substeps(world).cause, BP_SUBSTEPS_CROWDING); // the springs kept their stiffness
+    assert_ok(bp_world_step(world, 1));
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resumed_run_matches_unbroken_run),
         cmocka_unit_test(slices_may_be_written_in_any_order),
         cmocka_unit_test(version_1_opens_for_good),
+        cmocka_unit_test(version_2_opens_for_good),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
