@@ -1,6 +1,8 @@
 // The engine's main test: every fast path equals all pairs, bit for bit. BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/result.h"
 
+#include "engine/world.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,6 +11,8 @@ typedef struct method {
     bp_simd simd;
     int threads;
 } method;
+
+static uint64_t runs_with_springs;
 
 static void use(bp_world *world, method how)
 {
@@ -29,6 +33,7 @@ static result run(uint64_t seed, size_t most_balls, variant rules, int steps, me
     if (rules == VARIANT_DEFAULT && how.broadphase != BP_BROADPHASE_ALL_PAIRS && busy &&
         !bp_inspect_work(world).vector_contacts)
         fail_msg("seed %" PRIu64 " never reached the collision kernel", seed);
+    runs_with_springs += how.broadphase == BP_BROADPHASE_ALL_PAIRS && world->control.springs.alert;
     assert_ok(result_finish(world, &outcome));
     bp_world_destroy(world);
     return outcome;
@@ -70,6 +75,7 @@ static void small_worlds_match_all_pairs(void **state)
         for (variant rules = 0; rules < VARIANT_COUNT; rules++)
             collisions += check_world(seed, 200, rules, 30);
     assert_true(collisions > 20 * count);
+    assert_true(choice || runs_with_springs >= count / 4);
 }
 
 // Large enough that a worker's balls are swept in several strips.
@@ -81,6 +87,9 @@ static void large_worlds_match_all_pairs(void **state)
     static const uint64_t seeds[] = {25, 42, 72};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
         assert_true(check_world(seeds[i], 6000, VARIANT_DEFAULT, 5) > 1000);
+    runs_with_springs = 0;
+    check_world(19, 6000, VARIANT_DEFAULT, 6);
+    assert_int_equal(runs_with_springs, 1);
 }
 
 static void changing_the_method_in_mid_run_changes_nothing(void **state)
