@@ -24,7 +24,7 @@
 #include <stdint.h>
 
 #define BP_VERSION_MAJOR 1
-#define BP_VERSION_MINOR 0
+#define BP_VERSION_MINOR 1
 #define BP_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -53,7 +53,7 @@ typedef enum bp_status {
 /* Why the calling thread's last failed call failed. Never NULL; valid until that thread's next failure. */
 BP_API const char *bp_error_message(void);
 
-/* The version of the library that is running, as "1.0.0". Any thread. */
+/* The version of the library that is running, as "1.1.0". Any thread. */
 BP_API const char *bp_version(void);
 
 /* ---- Worlds ------------------------------------------------------------------------------------------------------ */
