@@ -57,7 +57,8 @@ static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, size_
 {
     int64_t largest = 0; // doubles that are not negative are in the same order as their bits
     for (size_t i = 0; i < count; i++) {
-        terms[i] = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p404) ? terms[i] : 0; // as the split has it
+        bool counts = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p404); // as the split has it
+        terms[i] = counts ? terms[i] : 0;
         int64_t size = (int64_t)bp_exact_sum_bits(fabs(terms[i]));
         largest = size > largest ? size : largest;
     }

@@ -87,8 +87,8 @@ static void expect(bp_trial *trial, const bp_world *world)
         return;
     expected[BP_FIGURE_TEMPERATURE] = trial->census.temperature;
     expected[BP_FIGURE_COMPRESSIBILITY] = bp_census_expected_compressibility(&trial->census);
-    expected[BP_FIGURE_PRESSURE] =
-        expected[BP_FIGURE_COMPRESSIBILITY] * (double)trial->census.balls * trial->census.temperature / gas_area(trial, world);
+    expected[BP_FIGURE_PRESSURE] = expected[BP_FIGURE_COMPRESSIBILITY] * (double)trial->census.balls *
+                                   trial->census.temperature / gas_area(trial, world);
     expected[BP_FIGURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
 }
 
