@@ -8,9 +8,9 @@
 
 #define LEAST_CELL_PIXELS 3
 #define LEAST_CELL_BALLS 3
-#define FULL_PRESENCE 0.4 // the share of the usual density at which a field is drawn at full strength
-#define BLUR_AREA 13.4    // the number of cells whose plain mean would be as steady as the blur's
-#define OUTLIERS 0.002    // the share of the balls whose places may be off the scale
+#define FULL_PRESENCE 0.25 // the share of the usual density at which a field is drawn at full strength
+#define BLUR_AREA 13.4     // the number of cells whose plain mean would be as steady as the blur's
+#define OUTLIERS 0.002     // the share of the balls whose places may be off the scale
 
 enum { MARGIN = 4, HISTOGRAM = 256 }; // cells beyond what is seen, for the blur to draw on; bins
 

@@ -11,14 +11,15 @@
 #define FLOW_RADII 0.72, 0.88
 #define FIELD_RADII 1.0, 2.0
 
-#define GIANT_COLOUR 0xf2f4ff
-#define BACKING_OPACITY 0.25 // of a field that lies behind balls of its own colours
+#define GIANT_COLOUR 0x8792bd // a grey that is on no field's map
+#define BACKING_OPACITY 0.25  // of a field that lies behind balls of its own colours
 
 enum {
-    LARGE_WORLD = 50000, // balls enough for their flow to show
-    SMALL_WORLD = 30000, // so few that all are taken, in sight or not, and that they can be put in order
-    PIXELS_PER_BALL = 4, // a world with fewer balls than the pixels over this needs no paint
-    MARGIN = 16          // pixels taken beyond the viewport
+    LARGE_WORLD = 50000,     // balls enough for their flow to show
+    LEAST_FLOW_PIXELS = 100, // and balls that together cover fewer pixels are easier to find as specks
+    SMALL_WORLD = 30000,     // so few that all are taken, in sight or not, and that they can be put in order
+    PIXELS_PER_BALL = 4,     // a world with fewer balls than the pixels over this needs no paint
+    MARGIN = 16              // pixels taken beyond the viewport
 };
 
 bp_observer bp_snapshot_observe(const bp_world *world)
@@ -78,7 +79,8 @@ static void choose_layers(bp_snapshot *snapshot, const bp_lens *lens)
         snapshot->field.shade = lens->shade;
         snapshot->ball_opacity = lens->instanced_only ? 1 : nearness(radius, FIELD_RADII);
         snapshot->field_opacity = 1 - (1 - BACKING_OPACITY) * snapshot->ball_opacity;
-    } else if (lens->flow_when_far && !lens->instanced_only && snapshot->population.count >= LARGE_WORLD) {
+    } else if (lens->flow_when_far && !lens->instanced_only && snapshot->population.count >= LARGE_WORLD &&
+               (double)snapshot->population.count * BP_PI * radius * radius >= LEAST_FLOW_PIXELS) {
         snapshot->field.shade = BP_SHADE_FLOW;
         snapshot->ball_opacity = nearness(radius, FLOW_RADII);
         snapshot->field_opacity = 1 - snapshot->ball_opacity;

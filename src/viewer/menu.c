@@ -8,7 +8,7 @@
 
 #define LINE 24.0
 #define PADDING 10.0
-#define SCENE_WIDTH 132.0
+#define SCENE_WIDTH 152.0
 
 enum { SIZES = 15, SCENE_COLUMNS = 3, OPENED_WITH = -1 }; // the last is the index of a scene that came from a file
 

@@ -86,6 +86,8 @@ static void large_world_shows_its_flow_from_afar_and_only_the_balls_in_sight_fro
     draw(world, BP_SHADE_SPEED, 10);
     assert_int_equal(bp_snapshot_legend(canvas_snapshot()), BP_SHADE_SPEED);
     assert_in_range(canvas_snapshot()->balls.count, BALLS / 100, BALLS / 70);
+    draw(world, BP_SHADE_SPEED, 0.01); // the whole gas is a speck
+    assert_int_equal(bp_snapshot_legend(canvas_snapshot()), BP_SHADE_SPEED);
     bp_world_destroy(world);
 }
 
