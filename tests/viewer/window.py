@@ -1,6 +1,7 @@
 """The real window, on an X server of its own, driven by xdotool and watched through the server's frame buffer."""
 
 import csv
+import math
 import os
 import signal
 import struct
@@ -14,12 +15,16 @@ from pictures import BLUE, RED, find, load, near
 from support.program import PATIENCE, ProgramTest, parse_json, wait_until
 
 SCREEN = 1000, 800
-PANEL = 0x15, 0x19, 0x30
+PANEL, POINTED, CHOSEN = (0x15, 0x19, 0x30), (0x34, 0x3b, 0x66), (0x6b, 0x58, 0xe0)
 WALL = 0x3a, 0x41, 0x60  # on a light background
 # With no HUD in a window of 400x400, a length of the head-on demo is a pixel.
 BARE_DEMO = "classic-head-on", "--paused", "--no-hud", "--size", "400x400"
 # The HUD is laid out in points for 1152x720.
 HUD_SIZE, HUD_SCALE = ("--size", "864x540"), 0.75
+
+
+def hud_pixel(point):
+    return tuple(round(value * HUD_SCALE) for value in point)
 
 
 class Window(ProgramTest):
@@ -72,15 +77,28 @@ class Window(ProgramTest):
 
     def press(self, *points):
         """Clicks the HUD of a window of HUD_SIZE."""
-        for x, y in points:
-            self.xdotool("mousemove", round(x * HUD_SCALE), round(y * HUD_SCALE), "click", 1)
+        for point in points:
+            self.xdotool("mousemove", *hud_pixel(point), "click", 1)
+
+    def colour_at(self, point):
+        x, y = hud_pixel(point)
+        return tuple(self.screen()[y, x])
 
     def open_menu(self, button, inside):
         """Waits for the menu's card to cover a place that was not of its colour."""
-        x, y = (round(value * HUD_SCALE) for value in inside)
-        wait_until(lambda: tuple(self.screen()[y, x]) != PANEL, "the last menu to close")
+        wait_until(lambda: self.colour_at(inside) != PANEL, "the last menu to close")
         self.press(button)
-        wait_until(lambda: tuple(self.screen()[y, x]) == PANEL, "a menu")
+        wait_until(lambda: self.colour_at(inside) == PANEL, "a menu")
+
+    def choose_colour(self, line):
+        """Takes a line of the legend's menu, and waits for the legend to change."""
+        entry, legend = (220, 382 + 24 * line), (200, 683)
+        self.press((100, 660))
+        self.xdotool("mousemove", *hud_pixel(entry))
+        wait_until(lambda: self.colour_at(entry) == POINTED, "the menu of colours")
+        before = self.colour_at(legend)
+        self.press(entry)
+        wait_until(lambda: self.colour_at(legend) != before, "another legend")
 
     def ending(self):
         """The program's JSON, and its balls."""
@@ -192,6 +210,16 @@ class Window(ProgramTest):
         self.xdotool("key", "7", "click", 1)
         self.await_title("1 ball,")
 
+    def test_eraser_is_as_wide_as_the_brush_is_set(self):
+        self.open("--balls", 1500, "--box", "100x100", "--paused", *HUD_SIZE)
+        wait_until(lambda: self.colour_at((292, 26)) == CHOSEN, "the toolbar")
+        self.press((650, 26))
+        wait_until(lambda: self.colour_at((750, 26)) == CHOSEN, "the brush's slider")
+        self.drag(hud_pixel((790, 26)), hud_pixel((880, 26)))
+        self.press((712, 350))  # the middle of the box, which is 568 points high
+        hole = min(math.hypot(ball["x"] - 50, ball["y"] - 50) for ball in self.quit()[1])
+        self.assertAlmostEqual(hole, 100 * 200 / 568, delta=1.5)
+
     def test_holding_spawn_pours_a_stream(self):
         self.open("--balls", 10, "--box", "100x100", "--no-hud", "--size", "300x300")
         self.xdotool("key", "3", "mousemove", 150, 50, "mousedown", 1)
@@ -213,6 +241,20 @@ class Window(ProgramTest):
             self.await_change("key", key)
         self.xdotool("mousemove", 320, 200, "click", 1, "key", "t", "l")
         self.xdotool("key", "plus", "plus", "plus", "minus", "space")
+        self.assertEqual(self.ending()[0]["state_hash"], self.json("run", *scene)["state_hash"])
+
+    def test_watching_fields_never_changes_the_run(self):
+        """At the pace that it opens with, the run would take minutes: so it ends only if the pace's slider works."""
+        scene = "--balls", "60k", "--steps", 40
+        self.open(*scene, "--paused", "--pace", 0.001, *HUD_SIZE)
+        wait_until(lambda: self.colour_at((292, 26)) == CHOSEN, "the toolbar")
+        for step, line in enumerate((7, 8, 9, 10), 1):  # density, temperature, flow and vorticity
+            self.choose_colour(line)
+            self.press((226, 660), (980, 26))  # refit, and one step
+            self.await_title(f"step {step}")
+        self.await_change("key", "i")
+        self.drag(hud_pixel((150, 276)), hud_pixel((260, 276)))
+        self.press((914, 26))
         self.assertEqual(self.ending()[0]["state_hash"], self.json("run", *scene)["state_hash"])
 
     def test_ball_is_inspected_grabbed_and_thrown(self):
