@@ -223,7 +223,8 @@ class Window(ProgramTest):
     def test_holding_spawn_pours_a_stream(self):
         self.open("--balls", 10, "--box", "100x100", "--no-hud", "--size", "300x300")
         self.xdotool("key", "3", "mousemove", 150, 50, "mousedown", 1)
-        wait_until(lambda: int(self.xdotool("getwindowname", self.window).split()[2].replace(",", "")) > 100, "a stream")
+        wait_until(lambda: int(self.xdotool("getwindowname", self.window).split()[2].replace(",", "")) > 100,
+                   "a stream")
         self.xdotool("mouseup", 1)
 
     def test_camera_follows_the_inspected_ball(self):
