@@ -71,6 +71,11 @@ bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path
     return status;
 }
 
+const char *bp_bridge_spare_draft(const bp_trajectory *trajectory)
+{
+    return trajectory->series.spare;
+}
+
 bp_status bp_bridge_add_frame(bp_world *world, bp_trajectory *trajectory)
 {
     return bp_trajectory_add(trajectory, world);

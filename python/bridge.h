@@ -22,6 +22,10 @@ BP_API bp_status bp_bridge_save(bp_world *world, const char *path);
 typedef struct bp_trajectory bp_trajectory;
 
 BP_API bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path);
+
+// The new name of a killed run's draft that was in its way, or empty.
+BP_API const char *bp_bridge_spare_draft(const bp_trajectory *trajectory);
+
 BP_API bp_status bp_bridge_add_frame(bp_world *world, bp_trajectory *trajectory);
 
 // Closes the file, given how the writing went, and frees the trajectory.

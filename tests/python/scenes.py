@@ -60,6 +60,15 @@ class Scenes(ProgramTest):
         self.assertRaisesRegex(ballpit.ClosedError, "trajectory is closed", trajectory.add, world)
         self.assertRaisesRegex(ValueError, "extension", ballpit.Trajectory, self.folder / "frames.data")
 
+    def test_a_killed_runs_draft_is_set_aside_with_a_warning(self):
+        self.write("t.dump.ballpit-draft", "frames")
+        with self.assertWarnsRegex(ballpit.WorldWarning, "left a draft of .*t.dump, which is now .*t.kept-1.dump"):
+            ballpit.Trajectory(self.folder / "t.dump").close()
+        self.assertEqual((self.folder / "t.kept-1.dump").read_text(), "frames")
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            ballpit.Trajectory(self.folder / "t.dump").close()
+
     def test_trajectories_hold_unwrapped_positions_and_still_open(self):
         options = dict(balls=20, packing=0.05, boundary="periodic", origin="-7.3,2", temperature=500)
         world = ballpit.scene(**options, unwrapped=True)
