@@ -7,7 +7,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BATCH = 128 }; // balls that are turned into records in one go
+enum {
+    BATCH = 128,          // balls that are turned into records in one go
+    MOST_DISPLACED = 1024 // of which a back end is told one by one; none keeps its order through more
+};
 
 typedef enum id_source { IDS_ASSIGNED, IDS_GIVEN, IDS_GIVEN_DISTINCT } id_source;
 
@@ -55,16 +58,16 @@ static bp_status open_store(const bp_world *world, const void *array, size_t cou
 
 static bp_status check_balls(const bp_world *world, const bp_ball *balls, size_t count, bool with_ids)
 {
-    for (size_t i = 0; i < count; i++) {
-        bp_status status = bp_record_check(&world->box, &balls[i]);
-        if (status != BP_OK && with_ids)
-            return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", i, balls[i].id, bp_error_message());
-        if (status != BP_OK)
-            return bp_error_set(status, "ball %zu: %s", i, bp_error_message());
-        if (with_ids && balls[i].id >= BP_ID_LIMIT)
+    size_t sound = bp_record_count_sound(&world->box, balls, count);
+    for (size_t i = 0; i < sound && with_ids; i++)
+        if (balls[i].id >= BP_ID_LIMIT)
             return bp_error_set(BP_ERROR_ARGUMENT, "ball %zu: id %" PRIu64 " must be below 2^63", i, balls[i].id);
-    }
-    return BP_OK;
+    if (sound == count)
+        return BP_OK;
+    bp_status status = bp_record_check(&world->box, &balls[sound]);
+    if (with_ids)
+        return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", sound, balls[sound].id, bp_error_message());
+    return bp_error_set(status, "ball %zu: %s", sound, bp_error_message());
 }
 
 static bp_status check_room(const bp_world *world, size_t more)
@@ -162,12 +165,19 @@ static bool append(bp_store *store, const bp_record *records, size_t count)
 static void announce(bp_world *world, size_t first)
 {
     bp_store *store = &world->store;
+    bool few = store->count - first <= MOST_DISPLACED;
+    if (!few)
+        bp_balls_changed(world, BP_CHANGED_ORDER);
+    bp_radii radii = world->radii;
     for (size_t slot = first, end = store->count; slot < end; slot++) {
         store->count = slot + 1;
-        bp_id_index_insert(&world->index, store, slot);
-        include_radius(&world->radii, bp_store_radius(store, slot), slot == 0);
-        bp_balls_displaced(world, slot);
+        if (world->index.built)
+            bp_id_index_insert(&world->index, store, slot);
+        include_radius(&radii, bp_store_radius(store, slot), slot == 0);
+        if (few)
+            bp_balls_displaced(world, slot);
     }
+    world->radii = radii;
 }
 
 void bp_balls_take_out(bp_world *world, size_t slot)
@@ -184,11 +194,12 @@ void bp_balls_take_out(bp_world *world, size_t slot)
     bp_balls_displaced(world, slot);
 }
 
-static void make_record(const bp_world *world, const bp_ball *ball, uint64_t id, bp_record *record)
+static void make_records(const bp_world *world, const bp_ball *balls, size_t count, const uint64_t *first_id,
+                         bp_record *records)
 {
-    *record = bp_record_from_ball(&world->box, ball, id);
-    if (bp_store_counts_laps(&world->store))
-        bp_record_count_laps(&world->box, ball, record);
+    bp_record_from_balls(&world->box, balls, count, first_id, records);
+    for (size_t i = 0; i < count && bp_store_counts_laps(&world->store); i++)
+        bp_record_count_laps(&world->box, &balls[i], &records[i]);
 }
 
 static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
@@ -207,14 +218,12 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
     size_t before = world->store.count;
     uint64_t ids_end = *next_id;
     bool room = make_room(world, count);
-    for (size_t next = 0; next < count && room;) {
+    for (size_t next = 0; next < count && room; next += BATCH) {
         bp_record records[BATCH];
-        size_t made = 0;
-        for (; made < BATCH && next < count; made++, next++) {
-            uint64_t id = source ? balls[next].id : ids_end;
-            make_record(world, &balls[next], id, &records[made]);
-            ids_end = id < ids_end ? ids_end : id + 1;
-        }
+        size_t made = count - next < BATCH ? count - next : BATCH;
+        make_records(world, balls + next, made, source ? NULL : &ids_end, records);
+        for (size_t i = next; i < next + made; i++)
+            ids_end = !source ? ids_end + 1 : balls[i].id < ids_end ? ids_end : balls[i].id + 1;
         room = append(&world->store, records, made);
     }
     if (!room) {
@@ -311,7 +320,7 @@ size_t bp_balls_retire(bp_world *world)
 static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t slot)
 {
     bp_record record;
-    make_record(world, ball, ball->id, &record);
+    make_records(world, ball, 1, NULL, &record);
     record.words[BP_FIELD_TOUCHED] = bp_column_get(&world->store.columns[BP_FIELD_TOUCHED], slot);
     record.words[BP_FIELD_BOUNCES] = bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot);
     for (int axis = 0; axis < 2; axis++)

@@ -1,5 +1,7 @@
 #include "engine/totals.h"
 
+#include "base/clones.h"
+
 enum { BATCH = 256 };
 
 bp_totals bp_totals_begin(const bp_question *question, int64_t *histogram)
@@ -12,52 +14,104 @@ bp_totals bp_totals_begin(const bp_question *question, int64_t *histogram)
     return totals;
 }
 
-// Takes at most BATCH balls. Its running totals are its own, so that they can stay in registers.
-static inline __attribute__((always_inline)) void add_batch(bp_subject subject, bp_totals *restrict totals,
-                                                            const bp_question *question, const bp_store *store,
-                                                            size_t first, size_t last, size_t stride)
+// Up to BATCH balls, with every field as a plain array, so that a loop over them vectorises.
+typedef struct batch {
+    size_t count;
+    bp_word *values[BP_FIELD_COUNT];
+    bp_word copies[BP_FIELD_COUNT][BATCH]; // of the fields that are not such an array in the store
+} batch;
+
+static void copy_shared(batch *balls, const bp_store *store, size_t count)
 {
+    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+        bp_column column = store->columns[field];
+        balls->values[field] = balls->copies[field];
+        for (size_t i = 0; i < count && !column.mask; i++)
+            balls->copies[field][i] = *column.values;
+    }
+}
+
+static void aim(batch *balls, const bp_store *store, size_t first, size_t stride)
+{
+    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+        bp_column column = store->columns[field];
+        if (column.mask && stride == 1)
+            balls->values[field] = column.values + first;
+        for (size_t i = 0; i < balls->count && column.mask && stride > 1; i++)
+            balls->copies[field][i] = column.values[first + i * stride];
+    }
+}
+
+// Turns a float into an integer in the same order, whose maximum vectorises, and back.
+static inline bp_word flip(bp_word word)
+{
+    return (bp_word){.fixed = word.fixed < 0 ? word.fixed ^ INT32_MAX : word.fixed};
+}
+
+// Its running totals are its own, so that they can stay in registers.
+static inline __attribute__((always_inline)) void add_batch(bp_subject subject, bp_totals *restrict totals,
+                                                            const bp_question *restrict question, const batch *balls)
+{
+    const bp_question asked = *question;
+    bp_column columns[BP_FIELD_COUNT];
+#pragma GCC unroll 16
+    for (int field = 0; field < BP_FIELD_COUNT; field++)
+        columns[field] = (bp_column){balls->values[field], SIZE_MAX};
     double sums[BP_TERM_SUMS][BATCH];
-    size_t counts[BP_TERM_SUMS] = {0};
-    float tops[BP_TERM_TOPS];
-    uint64_t whole = 0;
+    int32_t bins[BATCH], tops[BP_TERM_TOPS];
+#pragma GCC unroll 8
     for (int top = 0; top < BP_TERM_TOPS; top++)
-        tops[top] = totals->tops[top];
-    for (size_t slot = first; slot < last; slot += stride) {
-        bp_body body = bp_store_get_body(store, slot);
-        bp_terms terms =
-            bp_terms_of(subject, question, &body, bp_column_get(&store->columns[BP_FIELD_TYPE], slot).bits);
+        tops[top] = flip((bp_word){.real = totals->tops[top]}).fixed;
+    uint64_t whole = 0;
+    int sum_count = 0;
+    size_t count = balls->count;
+    for (size_t i = 0; i < count; i++) {
+        bp_body body = bp_columns_get_body(columns, i);
+        bp_terms terms = bp_terms_of(subject, &asked, &body, columns[BP_FIELD_TYPE].values[i].bits);
+        sum_count = terms.sum_count; // the same for every ball
 #pragma GCC unroll 8
         for (int sum = 0; sum < BP_TERM_SUMS; sum++)
-            if (sum < terms.sum_count)
-                sums[sum][counts[sum]++] = terms.sums[sum];
+            if (sum < sum_count)
+                sums[sum][i] = terms.sums[sum];
 #pragma GCC unroll 8
-        for (int top = 0; top < BP_TERM_TOPS; top++)
-            if (top < terms.top_count && terms.tops[top] > tops[top])
-                tops[top] = terms.tops[top];
+        for (int top = 0; top < BP_TERM_TOPS; top++) {
+            int32_t term = top < terms.top_count ? flip((bp_word){.real = terms.tops[top]}).fixed : INT32_MIN;
+            tops[top] = term > tops[top] ? term : tops[top];
+        }
         whole += terms.whole;
-        if (terms.bin >= 0 && terms.bin < question->bins)
-            totals->histogram[terms.bin]++;
+        bins[i] = terms.bin;
     }
+    for (int sum = 0; sum < sum_count; sum++)
+        bp_exact_sum_add_many(&totals->sums[sum], sums[sum], count);
 #pragma GCC unroll 8
-    for (int sum = 0; sum < BP_TERM_SUMS; sum++)
-        bp_exact_sum_add_many(&totals->sums[sum], sums[sum], counts[sum]);
     for (int top = 0; top < BP_TERM_TOPS; top++)
-        totals->tops[top] = tops[top];
+        totals->tops[top] = flip((bp_word){.fixed = tops[top]}).real;
     totals->whole += whole;
+    for (size_t i = 0; i < count && asked.bins; i++)
+        if (bins[i] >= 0 && bins[i] < asked.bins)
+            totals->histogram[bins[i]]++;
 }
 
 // Unrolling compiles the loop over the balls once for each subject, and each then loads only the fields that it needs.
+BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_totals *totals, const bp_question *question,
+                                                             const batch *balls)
+{
+#pragma GCC unroll 32
+    for (int subject = 0; subject < BP_SUBJECTS; subject++)
+        if (subject == question->subject)
+            add_batch((bp_subject)subject, totals, question, balls);
+}
+
 void bp_totals_add_slots(bp_totals *totals, const bp_question *question, const bp_store *store, size_t first,
                          size_t last)
 {
     size_t stride = question->stride > 1 ? question->stride : 1;
+    batch balls;
+    copy_shared(&balls, store, last - first < BATCH ? last - first : BATCH);
     for (size_t start = (first + stride - 1) / stride * stride; start < last; start += BATCH * stride) {
-        size_t end = last - start < BATCH * stride ? last : start + BATCH * stride;
-#pragma GCC unroll 32
-        for (int subject = 0; subject < BP_SUBJECTS; subject++)
-            if (subject == question->subject)
-                add_batch((bp_subject)subject, totals, question, store, start, end, stride);
+        balls.count = last - start < BATCH * stride ? (last - start - 1) / stride + 1 : BATCH;
+        aim(&balls, store, start, stride);
+        add_any_batch(totals, question, &balls);
     }
 }
 

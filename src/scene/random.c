@@ -1,5 +1,7 @@
 #include "scene/random.h"
 
+#include "base/clones.h"
+
 #include <Random123/philox.h>
 #include <math.h>
 #include <stdbool.h>
@@ -25,8 +27,8 @@ bp_draw bp_random_draw(bp_stream stream, bp_purpose purpose, uint64_t index, uin
     return (bp_draw){{to_uniform(bits.v[0]), to_uniform(bits.v[1]), to_uniform(bits.v[2]), to_uniform(bits.v[3])}};
 }
 
-void bp_random_draw_all(bp_stream stream, bp_purpose purpose, const uint64_t *indices, size_t count, uint32_t attempt,
-                        double uniform[4][BP_BATCH])
+BP_CLONED void bp_random_draw_all(bp_stream stream, bp_purpose purpose, const uint64_t *indices, size_t count,
+                                  uint32_t attempt, double uniform[4][BP_BATCH])
 {
     for (size_t i = 0; i < count; i++) {
         philox4x32_ctr_t bits = draw_bits(stream, purpose, indices[i], attempt);
@@ -36,8 +38,8 @@ void bp_random_draw_all(bp_stream stream, bp_purpose purpose, const uint64_t *in
 }
 
 // Each draw gives two points of the square round the unit disc. This takes the first if it is in the disc.
-static void draw_points(bp_stream stream, const uint64_t *indices, size_t count, uint32_t attempt, double *restrict x,
-                        double *restrict y)
+BP_CLONED static void draw_points(bp_stream stream, const uint64_t *indices, size_t count, uint32_t attempt,
+                                  double *restrict x, double *restrict y)
 {
     double uniform[4][BP_BATCH];
     bp_random_draw_all(stream, BP_PURPOSE_VELOCITY, indices, count, attempt, uniform);
@@ -52,8 +54,8 @@ static void draw_points(bp_stream stream, const uint64_t *indices, size_t count,
 }
 
 // A point in the unit disc has a uniform direction, and the square of its distance is uniform too.
-void bp_random_directions(bp_stream stream, const uint64_t *indices, size_t count, double *x, double *y,
-                          double *further)
+BP_CLONED void bp_random_directions(bp_stream stream, const uint64_t *indices, size_t count, double *x, double *y,
+                                    double *further)
 {
     draw_points(stream, indices, count, 0, x, y);
     for (size_t i = 0; i < count; i++)
@@ -88,26 +90,27 @@ bp_shuffle bp_random_shuffle(bp_stream stream, bp_purpose purpose, uint64_t coun
 
 // Each round is a bijection on the bits under the mask. Going on until the result is below the count leaves a bijection
 // on the numbers below it.
-void bp_random_permute_all(const bp_shuffle *shuffle, uint64_t *indices, size_t count)
+BP_CLONED void bp_random_permute_all(const bp_shuffle *shuffle, uint64_t *indices, size_t count)
 {
     const bp_shuffle own = *shuffle;
-    uint32_t unfinished[BP_BATCH];
-    for (uint32_t i = 0; i < count; i++)
-        unfinished[i] = i;
+    uint32_t places[BP_BATCH]; // these two list the unfinished
+    uint64_t values[BP_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        places[i] = i;
+        values[i] = indices[i];
+    }
     while (count > 0) {
-        for (size_t turn = 0; turn < count; turn++) {
-            uint64_t index = indices[unfinished[turn]];
+        for (size_t i = 0; i < count; i++)
             for (int round = 0; round < 4; round++) {
-                index = (index + own.keys[round]) * UINT64_C(0x9e3779b97f4a7c15) & own.mask;
-                index ^= index >> own.shift;
+                values[i] = (values[i] + own.keys[round]) * UINT64_C(0x9e3779b97f4a7c15) & own.mask;
+                values[i] ^= values[i] >> own.shift;
             }
-            indices[unfinished[turn]] = index;
-        }
         size_t left = 0;
-        for (size_t turn = 0; turn < count; turn++) {
-            uint32_t i = unfinished[turn];
-            unfinished[left] = i;
-            left += indices[i] >= own.count;
+        for (size_t i = 0; i < count; i++) {
+            uint64_t value = indices[places[i]] = values[i];
+            places[left] = places[i];
+            values[left] = value;
+            left += value >= own.count;
         }
         count = left;
     }

@@ -1,5 +1,6 @@
 #include "scene/traits.h"
 
+#include "base/clones.h"
 #include "base/maths.h"
 #include "job/job.h"
 
@@ -87,7 +88,7 @@ static void balanced_direction(const bp_traits *traits, uint64_t index, double v
     }
 }
 
-void bp_traits_draw_velocities(const bp_traits *traits, bp_batch *batch)
+BP_CLONED void bp_traits_draw_velocities(const bp_traits *traits, bp_batch *batch)
 {
     if (traits->group->speeds == BP_SPEEDS_EQUAL) {
         for (size_t i = 0; i < batch->count; i++) {
@@ -114,6 +115,19 @@ static int64_t to_sum(double value)
     return (int64_t)(value * SUM_SCALE + copysign(0.5, value));
 }
 
+enum { MASS, MOMENTUM_X, MOMENTUM_Y, TWICE_ENERGY, SUMS };
+
+BP_CLONED static void add_to_sums(const bp_batch *batch, int64_t *restrict sums)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        double weight = batch->weights[i], vx = batch->vx[i], vy = batch->vy[i];
+        sums[MASS] += to_sum(weight);
+        sums[MOMENTUM_X] += to_sum(weight * vx);
+        sums[MOMENTUM_Y] += to_sum(weight * vy);
+        sums[TWICE_ENERGY] += to_sum(weight * (vx * vx + vy * vy));
+    }
+}
+
 bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, int threads)
 {
     uint64_t count = group->count;
@@ -124,7 +138,6 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
     traits.heaviest =
         group->mass.kind == BP_SPREAD_AREA ? mass_of(&traits, count - 1) : group->mass.values[group->mass.count - 1];
 
-    enum { MASS, MOMENTUM_X, MOMENTUM_Y, TWICE_ENERGY, SUMS };
     int64_t sums[SUMS] = {0};
     bp_portion own = bp_job_portion(count);
     (void)threads;
@@ -137,13 +150,7 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
             batch.weights[i] = mass_of(&traits, first + i) / traits.heaviest;
         }
         bp_traits_draw_velocities(&traits, &batch);
-        for (size_t i = 0; i < batch.count; i++) {
-            double weight = batch.weights[i], vx = batch.vx[i], vy = batch.vy[i];
-            sums[MASS] += to_sum(weight);
-            sums[MOMENTUM_X] += to_sum(weight * vx);
-            sums[MOMENTUM_Y] += to_sum(weight * vy);
-            sums[TWICE_ENERGY] += to_sum(weight * (vx * vx + vy * vy));
-        }
+        add_to_sums(&batch, sums);
     }
     bp_comm_sum(bp_job_comm(), sums, SUMS);
 

@@ -42,7 +42,7 @@ typedef struct bp_question {
 } bp_question;
 
 typedef struct bp_terms {
-    int sum_count, top_count; // how many of each this ball has
+    int sum_count, top_count; // how many of each this ball has; all balls have the same number of sums
     double sums[BP_TERM_SUMS];
     float tops[BP_TERM_TOPS];
     uint64_t whole;
@@ -57,8 +57,8 @@ static inline uint64_t bp_terms_join(float low, float high)
 
 static inline uint64_t bp_terms_hash(const bp_box *box, const bp_body *body)
 {
-    uint64_t x = (uint32_t)bp_box_wrap(box, 0, body->position[0]);
-    uint64_t y = (uint32_t)bp_box_wrap(box, 1, body->position[1]);
+    uint64_t x = (uint32_t)bp_box_wrap_stored(box, 0, body->position[0]);
+    uint64_t y = (uint32_t)bp_box_wrap_stored(box, 1, body->position[1]);
     uint64_t hash = bp_mix(bp_mix(body->id) + (y << 32 | x));
     hash = bp_mix(hash + bp_terms_join(body->velocity[0], body->velocity[1]));
     return bp_mix(hash + bp_terms_join(body->radius, body->mass));
@@ -67,8 +67,8 @@ static inline uint64_t bp_terms_hash(const bp_box *box, const bp_body *body)
 static inline double bp_terms_potential(const bp_question *question, const bp_body *body)
 {
     const bp_box *box = &question->box;
-    double x = bp_box_wrap(box, 0, body->position[0]) * box->unit;
-    double y = bp_box_wrap(box, 1, body->position[1]) * box->unit;
+    double x = bp_box_wrap_stored(box, 0, body->position[0]) * box->unit;
+    double y = bp_box_wrap_stored(box, 1, body->position[1]) * box->unit;
     return -(double)body->mass * (question->gravity[0] * x + question->gravity[1] * y);
 }
 
@@ -103,18 +103,21 @@ static inline bp_terms bp_terms_one_sum(double term)
     return (bp_terms){.sum_count = 1, .sums = {term}, .bin = -1};
 }
 
-static inline bp_terms bp_terms_member(const bp_question *question, const bp_body *body)
+// A ball that is no member adds nothing, but goes the same way, so that a loop over balls has no branch.
+static inline bp_terms bp_terms_member(const bp_question *question, const bp_body *body, bool member, bool heavier)
 {
-    double mass = body->mass;
+    double mass = member ? body->mass : 0;
+    double radius = member ? body->radius : 0;
     double vx = body->velocity[0] - question->given[0];
     double vy = body->velocity[1] - question->given[1];
-    return (bp_terms){
-        .sum_count = 5,
-        .top_count = 5,
-        .sums = {mass, mass * vx, mass * vy, mass * (vx * vx + vy * vy) / 2, (double)body->radius * body->radius},
-        .tops = {-INFINITY, -body->mass, body->mass, -body->radius, body->radius},
-        .whole = 1,
-        .bin = -1};
+    return (bp_terms){.sum_count = 5,
+                      .top_count = 5,
+                      .sums = {mass, mass * vx, mass * vy, mass * (vx * vx + vy * vy) / 2, radius * radius},
+                      .tops = {heavier ? -body->mass : -INFINITY, member ? -body->mass : -INFINITY,
+                               member ? body->mass : -INFINITY, member ? -body->radius : -INFINITY,
+                               member ? body->radius : -INFINITY},
+                      .whole = member,
+                      .bin = -1};
 }
 
 // With u = v sqrt(m / kT), for v relative to given[0] and given[1] and kT in given[2]: the sums of u^2 and u^4, and
@@ -153,11 +156,10 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
                    ? (bp_terms){.whole = 1, .bin = -1}
                    : (bp_terms){.top_count = 2, .tops = {-body->radius, body->radius}, .bin = -1};
     case BP_SUBJECT_MASSES:
-        if (body->mass > question->given[3])
-            return (bp_terms){.top_count = 1, .tops = {-body->mass}, .bin = -1};
-        return body->mass > question->given[2] ? bp_terms_member(question, body) : (bp_terms){.bin = -1};
+        return bp_terms_member(question, body, (body->mass > question->given[2]) & (body->mass <= question->given[3]),
+                               body->mass > question->given[3]);
     case BP_SUBJECT_TYPE:
-        return type == question->given[2] ? bp_terms_member(question, body) : (bp_terms){.bin = -1};
+        return bp_terms_member(question, body, type == question->given[2], false);
     case BP_SUBJECT_TYPES: {
         double bin = (type - question->given[0]) / question->given[1];
         return (bp_terms){.bin = bin >= 0 && bin < question->bins ? (int32_t)bin : -1};

@@ -67,11 +67,16 @@ static inline double bp_box_coordinate(const bp_box *box, int axis, int64_t posi
     return box->corner[axis] + bp_box_wrap(box, axis, position) * box->unit;
 }
 
-// The same, with no branch, for a stored position: that is never a whole period outside.
-static inline double bp_box_stored_coordinate(const bp_box *box, int axis, int32_t position)
+// These two need no branch, since a stored position is never a whole period outside.
+static inline int32_t bp_box_wrap_stored(const bp_box *box, int axis, int32_t position)
 {
     int32_t period = box->period[axis];
-    return box->corner[axis] + (position + (position < 0 ? period : 0) - (position >= period ? period : 0)) * box->unit;
+    return position + (position < 0 ? period : 0) - (position >= period ? period : 0);
+}
+
+static inline double bp_box_stored_coordinate(const bp_box *box, int axis, int32_t position)
+{
+    return box->corner[axis] + bp_box_wrap_stored(box, axis, position) * box->unit;
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "engine/state/limits.h"
 
 #include <math.h>
+#include <string.h>
 
 // A ball at a limit must still pass once it has been rounded to floats and read back.
 static const double LEEWAY = 1 + 0x1p-22;
@@ -71,6 +72,16 @@ bp_status bp_record_check(const bp_box *box, const bp_ball *ball)
     return BP_OK;
 }
 
+// With a box of its own, the limits are worked out once.
+__attribute__((flatten)) size_t bp_record_count_sound(const bp_box *box, const bp_ball *balls, size_t count)
+{
+    const bp_box own = *box;
+    size_t sound = 0;
+    while (sound < count && bp_record_check(&own, &balls[sound]) == BP_OK)
+        sound++;
+    return sound;
+}
+
 static int32_t to_units(const bp_box *box, int axis, double coordinate)
 {
     double offset = coordinate - box->corner[axis];
@@ -92,20 +103,27 @@ static float to_radius(const bp_box *box, double radius)
     return rounded.real;
 }
 
-bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t id)
+// Words are written one by one: to copy a record that has just been put together is to wait for its stores.
+__attribute__((flatten)) void bp_record_from_balls(const bp_box *box, const bp_ball *balls, size_t count,
+                                                   const uint64_t *first_id, bp_record *records)
 {
-    return (bp_record){{
-        [BP_FIELD_X] = {.fixed = to_units(box, 0, ball->x)},
-        [BP_FIELD_Y] = {.fixed = to_units(box, 1, ball->y)},
-        [BP_FIELD_VX] = {.real = bp_record_velocity(ball->vx)},
-        [BP_FIELD_VY] = {.real = bp_record_velocity(ball->vy)},
-        [BP_FIELD_RADIUS] = {.real = to_radius(box, ball->radius)},
-        [BP_FIELD_MASS] = {.real = (float)ball->mass},
-        [BP_FIELD_ID_LOW] = {.bits = (uint32_t)id},
-        [BP_FIELD_ID_HIGH] = {.bits = (uint32_t)(id >> 32)},
-        [BP_FIELD_COLOUR] = {.bits = ball->colour},
-        [BP_FIELD_TYPE] = {.bits = ball->type},
-    }};
+    const bp_box own = *box;
+    memset(records, 0, count * sizeof *records);
+    for (size_t i = 0; i < count; i++) {
+        const bp_ball *ball = &balls[i];
+        bp_word *words = records[i].words;
+        uint64_t id = first_id ? *first_id + i : ball->id;
+        words[BP_FIELD_X].fixed = to_units(&own, 0, ball->x);
+        words[BP_FIELD_Y].fixed = to_units(&own, 1, ball->y);
+        words[BP_FIELD_VX].real = bp_record_velocity(ball->vx);
+        words[BP_FIELD_VY].real = bp_record_velocity(ball->vy);
+        words[BP_FIELD_RADIUS].real = to_radius(&own, ball->radius);
+        words[BP_FIELD_MASS].real = (float)ball->mass;
+        words[BP_FIELD_ID_LOW].bits = (uint32_t)id;
+        words[BP_FIELD_ID_HIGH].bits = (uint32_t)(id >> 32);
+        words[BP_FIELD_COLOUR].bits = ball->colour;
+        words[BP_FIELD_TYPE].bits = ball->type;
+    }
 }
 
 void bp_record_count_laps(const bp_box *box, const bp_ball *ball, bp_record *record)

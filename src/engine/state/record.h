@@ -10,7 +10,12 @@
 // Checks all but the id. The message names the cause, and not the ball.
 bp_status bp_record_check(const bp_box *box, const bp_ball *ball);
 
-bp_record bp_record_from_ball(const bp_box *box, const bp_ball *ball, uint64_t id);
+// How many balls pass that check before the first that does not.
+size_t bp_record_count_sound(const bp_box *box, const bp_ball *balls, size_t count);
+
+// The ids are the balls' own, or if `first_id` is given they count up from it.
+void bp_record_from_balls(const bp_box *box, const bp_ball *balls, size_t count, const uint64_t *first_id,
+                          bp_record *records);
 
 // Gives a ball's record the laps that were taken from its position.
 void bp_record_count_laps(const bp_box *box, const bp_ball *ball, bp_record *record);

@@ -34,20 +34,23 @@ static size_t locate(const bp_lattice *lattice, uint64_t first, bp_disc discs[BP
         sites[i] = first + i;
     double chances[4][BP_BATCH];
     bp_random_draw_all(lattice->stream, BP_PURPOSE_PLACE, sites, count, 0, chances);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t point = mesh->staggered ? 2 * sites[i] : sites[i];
-        uint64_t row = point / mesh->columns;
-        uint64_t column = point % mesh->columns;
-        column += mesh->staggered ? (row + column) % 2 : 0;
+    int64_t stride = mesh->staggered ? 2 : 1, columns = (int64_t)mesh->columns;
+    int64_t row = (int64_t)first * stride / columns, point = (int64_t)first * stride % columns;
+    for (size_t i = 0; i < count; i++, point += stride) {
+        for (; point >= columns; point -= columns)
+            row++;
+        int64_t column = point + (mesh->staggered ? (row + point) & 1 : 0);
         discs[i] = (bp_disc){mesh->first[0] + (double)column * mesh->pitch[0] + (chances[0][i] - 0.5) * mesh->jitter[0],
                              mesh->first[1] + (double)row * mesh->pitch[1] + (chances[1][i] - 0.5) * mesh->jitter[1],
                              lattice->room.radius};
     }
+    bool is_free[BP_BATCH];
+    for (size_t i = 0; i < count; i++) // apart from the next loop, which would wait for each store
+        is_free[i] = settle(lattice, &discs[i]);
     size_t free_sites = 0;
     for (size_t i = 0; i < count; i++) {
-        bp_disc disc = discs[i];
-        if (settle(lattice, &disc))
-            discs[free_sites++] = disc;
+        discs[free_sites] = discs[i];
+        free_sites += is_free[i];
     }
     return free_sites;
 }
