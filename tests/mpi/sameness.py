@@ -57,6 +57,11 @@ class Sameness(RanksTest):
         arguments = ["--balls", 12000, "--steps", 10, "--threads", 2]
         self.assertEqual(self.assert_same_run(2, *arguments)["threads"], self.json("run", *arguments)["threads"])
 
+    def test_threads_share_the_search_across_a_cut(self):
+        self.assert_same_bench([2, 3], "--balls", 3000, "--steps", 15, "--packing", 0.6, "--threads", 3,
+                               "--sweep", "boundary=walls,periodic", "--sweep", "radius=1,0.3:2",
+                               "--sweep", "restitution=1,0.2")
+
     def test_ranks_divide_the_processors(self):
         processors = sorted(os.sched_getaffinity(0))[:2]
         self.addCleanup(os.sched_setaffinity, 0, os.sched_getaffinity(0))

@@ -3,7 +3,7 @@
 #include "engine/balls.h"
 #include "engine/ranks/ranks.h"
 
-enum { MOST_IN_PARCEL = 1 << 15 };
+enum { MOST_IN_PARCEL = 1 << 15, BLOCK = 64 };
 
 // The side by which a ball should leave, or BP_SIDES. In a periodic box that is the shorter way round.
 static int way_out(const bp_world *world, int32_t position)
@@ -19,16 +19,32 @@ static int way_out(const bp_world *world, int32_t position)
     return (under + size) % size <= (over + size) % size ? BP_BELOW : BP_ABOVE;
 }
 
+// The first slot from `next` on whose ball is not plainly between the cuts, or the count. Most blocks have none, which
+// a loop without a branch sees at the speed of memory.
+static size_t skip_insiders(const bp_world *world, size_t next)
+{
+    const bp_word *positions = bp_store_positions(&world->store, world->ranks->axis);
+    uint32_t low = (uint32_t)world->ranks->cuts[BP_BELOW], width = (uint32_t)world->ranks->cuts[BP_ABOVE] - low;
+    for (; next + BLOCK <= world->store.count && positions[next].bits - low < width; next += BLOCK) {
+        uint32_t outside = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            outside |= positions[next + i].bits - low >= width;
+        if (outside)
+            break;
+    }
+    while (next < world->store.count && positions[next].bits - low < width)
+        next++;
+    return next;
+}
+
 // Looks from slot `next` up, until a parcel is full. Returns where it stopped.
 static size_t pack_leavers(bp_world *world, size_t next)
 {
     bp_ranks *ranks = world->ranks;
     const bp_word *positions = bp_store_positions(&world->store, ranks->axis);
     ranks->out[BP_BELOW].count = ranks->out[BP_ABOVE].count = 0;
-    while (next < world->store.count) {
-        int32_t position = positions[next].fixed;
-        bool inside = position >= ranks->cuts[BP_BELOW] && position < ranks->cuts[BP_ABOVE];
-        int side = inside ? BP_SIDES : way_out(world, position);
+    while ((next = skip_insiders(world, next)) < world->store.count) {
+        int side = way_out(world, positions[next].fixed);
         if (side == BP_SIDES) {
             next++;
             continue;

@@ -78,7 +78,11 @@ void bp_ranks_destroy(bp_world *world)
         bp_memory_free(memory, ranks->out[side].items);
         bp_memory_free(memory, ranks->in[side].items);
     }
-    bp_memory_free(memory, ranks->order.items);
+    for (size_t i = 0; i < ranks->searchers.count; i++) {
+        bp_memory_free(memory, ranks->searchers.items[i].order.items);
+        bp_memory_free(memory, ranks->searchers.items[i].found.items);
+    }
+    bp_memory_free(memory, ranks->searchers.items);
     bp_memory_free(memory, ranks->counts.items);
     bp_memory_free(memory, ranks->pending.items);
     bp_memory_free(memory, ranks);

@@ -24,6 +24,13 @@ typedef struct bp_pending {
     uint32_t number;    // its place in the order of its cut's contacts, which both ranks agree on
 } bp_pending;
 
+// What one thread keeps for the search across the cuts.
+typedef struct bp_searcher {
+    _Alignas(64) size_t packed[BP_SIDES]; // the edge balls in its share
+    BP_LIST(uint64_t) order;              // the neighbour's: a position along the cut, above a place in the parcel
+    BP_LIST(bp_pending) found;
+} bp_searcher;
+
 typedef struct bp_ranks {
     bp_slab slab;
     int axis; // that the cuts are positions on
@@ -31,8 +38,8 @@ typedef struct bp_ranks {
     int32_t stray; // how far past a cut a ball may be, in units
 
     bp_parcel out[BP_SIDES], in[BP_SIDES];
-    BP_LIST(uint64_t) order;
-    BP_LIST(int64_t) counts; // of each rank's balls
+    BP_LIST(bp_searcher) searchers; // at least one for each thread
+    BP_LIST(int64_t) counts;        // of each rank's balls
     BP_LIST(bp_pending) pending;
 } bp_ranks;
 
