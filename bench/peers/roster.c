@@ -137,8 +137,8 @@ static bp_status compile(const char *path, const char *flags, const char *progra
     snprintf(file, sizeof file, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
     const char *middle[] = {"-I",
                             BP_PEERS_SOURCE,
-                            "-I" BP_PEERS_SOURCE "/bench/peers",
-                            "-I" BP_PEERS_SOURCE "/include",
+                            ("-I" BP_PEERS_SOURCE "/bench/peers"),
+                            ("-I" BP_PEERS_SOURCE "/include"),
                             "-o",
                             program,
                             BP_PEERS_DRIVER,
