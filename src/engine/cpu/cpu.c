@@ -72,6 +72,8 @@ static void collect(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
     for (bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++) {
+        worker->crowded =
+            (size_t)worker->tally.outcome.counts[BP_COUNT_FOUND] * (size_t)cpu->threads.size > world->store.count;
         bp_tally_merge(&world->tally, &worker->tally);
         cpu->vector_contacts += worker->vector_contacts;
         worker->vector_contacts = 0;

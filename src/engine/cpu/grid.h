@@ -121,6 +121,7 @@ typedef struct bp_worker {
     bp_impacts crossing;        // whose second ball is another worker's
     bp_impacts deferred;        // until all workers have resolved what they can
     bp_queue queue;
+    bool crowded;  // its last substep found more contacts than it has balls
     bool pressing; // some of its balls have springs
     BP_LIST(bp_handed_load) handed;
 

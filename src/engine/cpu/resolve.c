@@ -133,7 +133,6 @@ bool bp_resolve_count(bp_world *world, bp_worker *worker, size_t count)
 
 bool bp_resolve_admit(bp_world *world, bp_worker *worker, size_t count)
 {
-
     if (!BP_LIST_ROOM(&world->memory, worker->crossing, count + 1)) {
         world->cpu->grid.out_of_memory = true;
         return false;
@@ -161,6 +160,30 @@ static void keep_waiting(bp_world *world, bp_worker *worker, batch *pairs)
     if (pairs->count)
         world->cpu->kernels->confirm(world, pairs->contacts, pairs->count, worker);
     pairs->count = 0;
+}
+
+bool bp_resolve_admit_crowd(bp_world *world, bp_worker *worker, size_t count)
+{
+    bool room = BP_LIST_ROOM(&world->memory, worker->crossing, count + 1) &&
+                BP_LIST_ROOM(&world->memory, worker->waiting, count + 1);
+    const bp_span own = worker->slots[0];
+    const bool periodic = bp_box_is_periodic(&world->box);
+    for (const bp_candidate *next = worker->open.items, *end = next + count; room && next < end;) {
+        bp_contact contacts[BP_PAIRS];
+        size_t taken = 0;
+        for (; taken < BP_PAIRS && next < end; next++) {
+            uint32_t second = next->contact.second;
+            if (!bp_span_has(own, second) && !bp_worker_owns(worker, &world->cpu->grid, second))
+                room &= admit_crossing(world, worker, next);
+            else if (!periodic || is_nearest(world, next))
+                contacts[taken++] = next->contact;
+        }
+        if (taken)
+            world->cpu->kernels->confirm(world, contacts, taken, worker);
+    }
+    if (!room)
+        world->cpu->grid.out_of_memory = true;
+    return room && is_within_limit(world, worker);
 }
 
 // Sorts up to 64 candidates into bit sets, since no predictor could guess which is which. Clearing a ball's mark is

@@ -28,8 +28,9 @@ bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls);
 // give up.
 typedef bool bp_admission(bp_world *world, bp_worker *worker, size_t count);
 
-bp_admission bp_resolve_admit; // in a substep
-bp_admission bp_resolve_count; // in a survey
+bp_admission bp_resolve_admit;       // in a substep
+bp_admission bp_resolve_admit_crowd; // likewise, where too few are lone to be worth picking out: all of them wait
+bp_admission bp_resolve_count;       // in a survey
 
 // During the sweep, when all candidates of the worker's slots below `known` have been found: resolves the lone ones
 // among its inner balls, and sets the others to wait. False when the worker must give up.

@@ -61,7 +61,7 @@ static bool search(bp_world *world, bp_worker *worker, int level, bp_span tasks,
         (worker->tasks.count < BP_BATCH ? worker->tasks.count : BP_BATCH) * BP_SHIFTS * world->cpu->kernels->lanes;
     while (tasks.first < tasks.last) {
         bp_span batch = {tasks.first, bp_span_clamp(tasks, tasks.first + BP_BATCH)};
-        if (!make_room(world, worker, most) ||
+        if (!make_room(world, worker, most + 1) ||
             !admit(world, worker,
                    world->cpu->kernels->search(world, &world->cpu->grid.levels[level], worker, batch,
                                                worker->open.items + worker->open.count)))
@@ -86,7 +86,8 @@ static bool probe(bp_world *world, bp_worker *worker, bp_admission *admit)
 
 static bool admit_sorted(bp_world *world, bp_worker *worker, size_t count)
 {
-    return bp_resolve_admit(world, worker, bp_strays_drop(world, worker->open.items + worker->open.count, count));
+    count = bp_strays_drop(world, worker->open.items + worker->open.count, count);
+    return (worker->crowded ? bp_resolve_admit_crowd : bp_resolve_admit)(world, worker, count);
 }
 
 void bp_sweep_worker(void *context, int thread)

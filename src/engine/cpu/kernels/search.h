@@ -47,6 +47,31 @@ ALWAYS_INLINE bp_candidate *list_pairs(const bp_grid *grid, const bp_level *leve
     return found;
 }
 
+// The same for a task in a crowd, where most lanes have hits: a bit for each pair, so that listing has no inner loop.
+ALWAYS_INLINE bp_candidate *list_many_pairs(const bp_grid *grid, const bp_level *level, bp_task task, bp_link link,
+                                            const bp_word *reaches, bp_candidate *found)
+{
+    enum { AT_ONCE = 64 / LANES < BP_SHIFTS ? 64 / LANES : BP_SHIFTS };
+    const bp_word *points = grid->points;
+    wide_int point = wide_point_subtract(wide_load(points + task.first), wide_splat(level->offsets[link.image]));
+    wide_int reach = reaches ? wide_load(reaches + task.first) : point;
+    uint32_t own = wide_first(link.last - task.first);
+    for (int first = 0; first < BP_SHIFTS; first += AT_ONCE, task.partner += AT_ONCE) {
+        uint64_t pairs = 0;
+#pragma GCC unroll 8
+        for (int shift = 0; shift < AT_ONCE; shift++)
+            pairs |= (uint64_t)(meet(point, reach, points, reaches, task.partner + shift, 1, level->limit) & own)
+                     << shift * LANES;
+        for (; pairs; pairs &= pairs - 1) {
+            uint32_t bit = (uint32_t)__builtin_ctzll(pairs);
+            uint32_t partner = (uint32_t)task.partner + bit % LANES + bit / LANES;
+            *found = (bp_candidate){{task.first + bit % LANES, partner}, link.image};
+            found += bp_span_has(link.partners, partner);
+        }
+    }
+    return found;
+}
+
 // Plays 64 tasks without a branch, then goes back to those that had a hit.
 ALWAYS_INLINE size_t search_tasks(const bp_grid *grid, const bp_level *level, const bp_worker *worker, bp_span span,
                                   const bp_word *reaches, bool periodic, bp_candidate *found)
@@ -71,7 +96,9 @@ ALWAYS_INLINE size_t search_tasks(const bp_grid *grid, const bp_level *level, co
         }
         for (; hits; hits &= hits - 1) {
             uint32_t i = count - 1 - (uint32_t)__builtin_ctzll(hits);
-            next = list_pairs(grid, level, &tasks[i], &links[tasks[i].link], lanes[i], reaches, next);
+            const bp_link *link = &links[tasks[i].link];
+            next = worker->crowded ? list_many_pairs(grid, level, tasks[i], *link, reaches, next)
+                                   : list_pairs(grid, level, &tasks[i], link, lanes[i], reaches, next);
         }
     }
     return (size_t)(next - found);
