@@ -5,7 +5,7 @@
 
 #include "base/portable.h"
 
-// The bins span 2^-352 to 2^416, which the engine's limits keep every term far inside. Smaller terms count as zero.
+// Only terms from 2^-300 up to 2^400 count, and the engine's limits keep every term far below the second.
 enum { BP_EXACT_SUM_BINS = 24, BP_EXACT_SUM_LOWEST_POWER = -352 };
 
 typedef struct bp_exact_sum {
@@ -25,7 +25,7 @@ static inline bp_exact_term bp_exact_sum_split(double term)
         uint64_t bits;
     } both = {term};
     uint32_t place = (uint32_t)(both.bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER); // of the last digit
-    if (place >= 32 * (BP_EXACT_SUM_BINS - 2))
+    if (place >= 300 + 400)
         return (bp_exact_term){0};
     uint64_t digits = (both.bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
     uint64_t above = digits >> (32 - place % 32);
@@ -50,24 +50,37 @@ static inline uint64_t bp_exact_sum_bits(double value)
     return both.bits;
 }
 
-// The same for many terms, which it leaves spoilt, in loops that vectorise. It goes one bin at a time, from the
-// highest. Adding a number whose last bit is worth one of the bin's units rounds a term to those units, and leaves
-// their count in the low bits. What was rounded off is exact, and goes on to the next bin.
-static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, size_t count)
+// Adds a whole number of units of 2^power, which must be at least the lowest power.
+static inline void bp_exact_sum_add_units(bp_exact_sum *sum, int64_t units, int32_t power)
+{
+    uint32_t place = (uint32_t)(power - BP_EXACT_SUM_LOWEST_POWER);
+    int64_t above = units >> (32 - place % 32);
+    sum->bins[place / 32] += (uint32_t)((uint64_t)units << place % 32);
+    sum->bins[place / 32 + 1] += (uint32_t)above;
+    sum->bins[place / 32 + 2] += above >> 32;
+}
+
+// The same for up to 4096 terms, which it leaves spoilt, in loops that vectorise. It takes 50 bits at a time, from the
+// highest. Adding a number whose last bit is worth one unit rounds a term to those units, and leaves their count in the
+// low bits. What was rounded off is exact, and goes on to the next round. `kept` has all ones for each term that
+// counts, or is NULL.
+static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const uint32_t *kept, size_t count)
 {
     int64_t largest = 0; // doubles that are not negative are in the same order as their bits
     for (size_t i = 0; i < count; i++) {
-        bool counts = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p404); // as the split has it
+        bool counts = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p400); // as the split has it
+        counts &= !kept || kept[i];
         terms[i] = counts ? terms[i] : 0;
         int64_t size = (int64_t)bp_exact_sum_bits(fabs(terms[i]));
         largest = size > largest ? size : largest;
     }
-    int64_t bin = ((largest >> 52) - 1023 - BP_EXACT_SUM_LOWEST_POWER) / 32;
-    for (uint64_t left = (uint64_t)largest; left; bin--) {
+    int32_t power = (int32_t)(largest >> 52) - 1022;
+    for (uint64_t left = (uint64_t)largest; left;) {
+        power = power - 50 > BP_EXACT_SUM_LOWEST_POWER ? power - 50 : BP_EXACT_SUM_LOWEST_POWER;
         union {
             uint64_t bits;
             double real;
-        } rounder = {(uint64_t)(1075 + 32 * bin + BP_EXACT_SUM_LOWEST_POWER) << 52 | (uint64_t)1 << 51};
+        } rounder = {(uint64_t)(1075 + power) << 52 | (uint64_t)1 << 51};
         uint64_t units = 0;
         left = 0;
         for (size_t i = 0; i < count; i++) {
@@ -76,7 +89,7 @@ static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, size_
             units += bp_exact_sum_bits(rounded);
             left |= bp_exact_sum_bits(terms[i]);
         }
-        sum->bins[bin] += (int64_t)(units - count * rounder.bits);
+        bp_exact_sum_add_units(sum, (int64_t)(units - count * rounder.bits), power);
     }
 }
 

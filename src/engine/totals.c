@@ -82,7 +82,7 @@ static inline __attribute__((always_inline)) void add_batch(bp_subject subject, 
         bins[i] = terms.bin;
     }
     for (int sum = 0; sum < sum_count; sum++)
-        bp_exact_sum_add_many(&totals->sums[sum], sums[sum], count);
+        bp_exact_sum_add_many(&totals->sums[sum], sums[sum], NULL, count);
 #pragma GCC unroll 8
     for (int top = 0; top < BP_TERM_TOPS; top++)
         totals->tops[top] = flip((bp_word){.fixed = tops[top]}).real;

@@ -43,7 +43,7 @@ static void many_terms_at_once_add_up_as_they_do_one_by_one(void **state)
             terms[i] = ldexp((double)(int64_t)bits * 0x1p-63, power[0] + (int)(bp_mix(bits) % (uint64_t)power[1]));
             bp_exact_sum_add(&difference, -terms[i]);
         }
-        bp_exact_sum_add_many(&difference, terms, count);
+        bp_exact_sum_add_many(&difference, terms, NULL, count);
         assert_near(bp_exact_sum_value(&difference), 0, 0);
     }
 }

@@ -38,21 +38,23 @@ static inline bp_spring bp_spring_work_out(const bp_substep *substep, bp_gap gap
                                            bp_vector masses)
 {
     double distance = bp_magnitude(gap.apart);
-    bp_vector normal = bp_scaled(gap.apart, 1 / distance);
+    double smaller = (radii.x < radii.y ? radii.x : radii.y) * substep->box.scale;
+    double spread = (radii.x + radii.y) * (masses.x * radii.y + masses.y * radii.x);
+    double inverse = 1 / (distance * smaller * spread); // one division serves for three
+    bp_vector normal = bp_scaled(gap.apart, inverse * (smaller * spread));
     double closing = -bp_dot(relative, normal) * substep->span;
     double sunk = gap.reach - distance - closing / 2; // as it was halfway through the substep
     sunk = sunk > 0 ? sunk : 0;
-    double firmness =
-        substep->stiffness * bp_spring_hardening(sunk / ((radii.x < radii.y ? radii.x : radii.y) * substep->box.scale));
+    double firmness = substep->stiffness * bp_spring_hardening(sunk * (inverse * (distance * spread)));
     double elastic = BP_SPRING_FIRMEST * (firmness < 1 ? firmness : 1) * sunk;
     double push = elastic * (1 - substep->ease) + closing / 2;
     push = push > 0 ? (push < gap.reach ? push : gap.reach) : 0; // it never pulls, and the bound keeps a load in range
     // The reduced mass, but with each ball's mass shared among as many such neighbours as could surround it.
-    double share = 2 * (radii.x * radii.y) / ((radii.x + radii.y) * (masses.x * radii.y + masses.y * radii.x));
+    double share = 2 * (radii.x * radii.y) * (inverse * (distance * smaller));
     double mass = share * (masses.x * masses.y);
     bp_vector move = bp_scaled(normal, push * share * BP_LOAD_ONE);
     return (bp_spring){{bp_scaled(move, -masses.y), bp_scaled(move, masses.x)},
-                       push * mass * distance / substep->span,
+                       push * mass * distance * (1 / substep->span),
                        -elastic * mass * closing,
                        elastic * mass * sunk};
 }

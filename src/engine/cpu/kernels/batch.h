@@ -125,13 +125,10 @@ static void note_depths(const batch *pairs, const uint32_t *flags, int count, in
 }
 
 // It spoils the terms.
-static void sum_flagged(bp_tally *tally, bp_sum sum, double *terms, const uint32_t *flags, int count)
+ALWAYS_INLINE void sum_flagged(bp_tally *tally, bp_sum sum, double *terms, const uint32_t *flags, int count)
 {
-    INDEPENDENT
-    for (int i = 0; i < count; i++)
-        terms[i] = flags[i] ? terms[i] : 0;
     tally->summed |= 1U << sum;
-    bp_exact_sum_add_many(&tally->sums[sum], terms, (size_t)count);
+    bp_exact_sum_add_many(&tally->sums[sum], terms, flags, (size_t)count);
 }
 
 static inline void store_pairs(const bp_world *world, const batch *pairs, uint64_t which)

@@ -17,6 +17,23 @@ static void flag_springs(const bp_substep *substep, int count, batch *pairs)
                                                          pairs->first.touched[i], pairs->second.touched[i]));
 }
 
+static void add_loads(const bp_grid *grid, int count, const uint32_t *slots, const uint32_t *flags, const double *x,
+                      const double *y)
+{
+    _Alignas(64) bp_load more[BP_PAIRS];
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        more[i] = bp_load_of_whole((bp_vector){x[i], y[i]});
+    bp_load *loads = grid->loads;
+    bool *pressed = grid->pressed;
+    for (int i = 0; i < count; i++) {
+        size_t slot = slots[i];
+        bp_load_add(&loads[slot], more[i]);
+        if (flags[i])
+            pressed[slot] = true;
+    }
+}
+
 // Loads the springs, and returns a bit for each.
 static uint64_t press(const bp_world *world, int count, batch *pairs, bp_worker *worker)
 {
@@ -28,7 +45,7 @@ static uint64_t press(const bp_world *world, int count, batch *pairs, bp_worker 
         return 0;
 
     const bp_substep rules = world->substep;
-    _Alignas(64) bp_changes moves[BP_PAIRS];
+    _Alignas(64) double moves[4][BP_PAIRS];
     _Alignas(64) double power[BP_PAIRS];
     _Alignas(64) double energy[BP_PAIRS];
     INDEPENDENT
@@ -36,24 +53,17 @@ static uint64_t press(const bp_world *world, int count, batch *pairs, bp_worker 
         bp_spring spring = bp_spring_work_out(&rules, gap_of(&rules.box, pairs, i), relative_velocity(pairs, i),
                                               (bp_vector){pairs->first.radius[i], pairs->second.radius[i]},
                                               (bp_vector){pairs->first.mass[i], pairs->second.mass[i]});
-        moves[i].first.x = rint(spring.moves.first.x);
-        moves[i].first.y = rint(spring.moves.first.y);
-        moves[i].second.x = rint(spring.moves.second.x);
-        moves[i].second.y = rint(spring.moves.second.y);
+        moves[0][i] = rint(pairs->spring[i] ? spring.moves.first.x : 0);
+        moves[1][i] = rint(pairs->spring[i] ? spring.moves.first.y : 0);
+        moves[2][i] = rint(pairs->spring[i] ? spring.moves.second.x : 0);
+        moves[3][i] = rint(pairs->spring[i] ? spring.moves.second.y : 0);
         pairs->virial[i] = spring.virial;
         power[i] = spring.power;
         energy[i] = spring.energy;
     }
 
-    bp_load *loads = world->cpu->grid.loads;
-    bool *pressed = world->cpu->grid.pressed;
-    for (uint64_t left = which; left; left &= left - 1) {
-        int i = __builtin_ctzll(left);
-        const size_t slots[2] = {pairs->first.slot[i], pairs->second.slot[i]};
-        bp_load_add(&loads[slots[0]], bp_load_of_whole(moves[i].first));
-        bp_load_add(&loads[slots[1]], bp_load_of_whole(moves[i].second));
-        pressed[slots[0]] = pressed[slots[1]] = true;
-    }
+    add_loads(&world->cpu->grid, count, pairs->first.slot, pairs->spring, moves[0], moves[1]);
+    add_loads(&world->cpu->grid, count, pairs->second.slot, pairs->spring, moves[2], moves[3]);
     worker->pressing = true;
 
     bp_tally *tally = &worker->tally;
