@@ -10,8 +10,9 @@ static const double LEAST_HEIGHT = 1024;   // of a row, in units
 static const double MOST_POINTS = 8192;    // in the height of a row
 static const double HASH_ABOVE = 12;       // cells for each ball
 
-// What things cost, in tasks of like balls.
+// What things cost, in tasks of like balls in vectors of up to 8 lanes.
 static const double SORT_PER_BALL = 3, SORT_PER_ROW = 50, SORT_FIXED = 300, MIXED_TASK = 1.7, PROBE = 2;
+static const double WIDER_TASK = 1.8;
 static const double SORTS_BEFORE_REVIEW = 32;
 
 void bp_plan_begin_observing(bp_worker *worker)
@@ -109,7 +110,8 @@ void bp_plan_skin(bp_world *world, double drift_rate)
     double fixed = fmax(1.8 * balls / world->cpu->kernels->lanes, links);
     double growing = fmax(tasks - fixed, 0.2 * (tasks - links) + 0.01 * balls);
     const bp_level *level = busiest_level(world);
-    growing = growing * (level->mixed ? MIXED_TASK : 1) + PROBE * probes;
+    growing =
+        growing * (level->mixed ? MIXED_TASK : 1) * (world->cpu->kernels->lanes > 8 ? WIDER_TASK : 1) + PROBE * probes;
     double diameter = diameter_of(world, level);
     double best_cost = INFINITY;
     double best_skin = grid->skin;

@@ -238,14 +238,26 @@ typedef struct moving {
     const bp_word *from;
 } moving;
 
+// A ball comes from its own row or one beside it, in an order that the processor cannot foresee.
+static void move_slots(const bp_grid *grid, const bp_word *from, bp_span slots)
+{
+    enum { LINE = 16, ROWS_AHEAD = 8192, AHEAD = 512 };
+    size_t slot = slots.first;
+    for (; slot + LINE <= slots.last && slot + ROWS_AHEAD < grid->capacity; slot += LINE) {
+        __builtin_prefetch(from + slot + ROWS_AHEAD, 0, 2);
+        __builtin_prefetch(grid->points + slot + AHEAD);
+        __builtin_prefetch(grid->anchors + slot + AHEAD, 1);
+        gather(from, grid->points + slot, LINE, grid->anchors + slot);
+    }
+    gather(from, grid->points + slot, slots.last - slot, grid->anchors + slot);
+}
+
 static void move_column(void *context, int thread)
 {
     const moving *column = context;
     const bp_grid *grid = &column->world->cpu->grid;
-    for (int level = 0; level < grid->level_count; level++) {
-        bp_span slots = column->world->cpu->workers[thread].slots[level];
-        gather(column->from, grid->points + slots.first, slots.last - slots.first, grid->anchors + slots.first);
-    }
+    for (int level = 0; level < grid->level_count; level++)
+        move_slots(grid, column->from, column->world->cpu->workers[thread].slots[level]);
 }
 
 bool bp_sort_balls(bp_world *world)

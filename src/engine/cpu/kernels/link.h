@@ -21,20 +21,23 @@ static uint32_t count_below(const bp_keys *keys, int32_t cell)
     return first;
 }
 
-// Slides a vector along the partners until one of its lanes faces a cell that is not below `lowest`.
-static inline int32_t slide(const bp_word *cells, int32_t start, wide_int lowest)
+// The first place from `place` on whose cell is not below `lowest`.
+static inline int32_t skip_below(const bp_word *cells, int32_t place, uint32_t lowest)
 {
-    enum { STRIDE = 2 * LANES };
-    for (;;) {
-        wide_int below = {0};
-#pragma GCC unroll 32
-        for (int step = 0; step < STRIDE; step++)
-            below += (wide_load(cells + start + step) - lowest) >> 31;
-        uint32_t steps = wide_least(below);
-        start += (int32_t)steps;
-        if (steps < STRIDE)
-            return start;
-    }
+    for (int below = 2 * LANES; below == 2 * LANES; place += below)
+        below = __builtin_popcount(wide_signs(wide_load(cells + place) - lowest) |
+                                   wide_signs(wide_load(cells + place + LANES) - lowest) << LANES);
+    return place;
+}
+
+// The first place at which some lane faces a cell that is not below its `lowest`, given the place at which lane 0 does.
+// No lane can get there a whole vector sooner, since later lanes want later cells.
+static inline int32_t slide_back(const bp_word *cells, int32_t place, wide_int lowest)
+{
+#pragma GCC unroll 4
+    for (int step = LANES / 2; step; step /= 2)
+        place -= step & -(wide_signs(wide_load(cells + place - step) - lowest) != wide_first(LANES));
+    return place;
 }
 
 // Whether any lane faces a cell below `beyond` in the vector at `cells`.
@@ -49,13 +52,15 @@ typedef struct run {
     uint32_t tasks;
 } run;
 
-ALWAYS_INLINE run measure_run(const bp_linking *linking, uint32_t block, int32_t start)
+// `nearest` is the first partner of the vector's first ball.
+ALWAYS_INLINE run measure_run(const bp_linking *linking, uint32_t block, int32_t nearest)
 {
     const bp_word *cells = linking->partners.cells;
     wide_int centre = wide_load(linking->own.cells + block) - (uint32_t)linking->offset;
     wide_int beyond = centre + (uint32_t)linking->window + 1;
     uint32_t lanes = wide_first(linking->own.slots.last - linking->own.slots.first - block);
-    run needed = {linking->same ? (int32_t)block + 1 : slide(cells, start, centre - (uint32_t)linking->window), 0};
+    run needed = {linking->same ? (int32_t)block + 1 : slide_back(cells, nearest, centre - (uint32_t)linking->window),
+                  0};
     for (uint32_t tried = 0; needed.tasks == tried; tried += USUAL_TASKS + 1)
         for (uint32_t i = 0; i <= USUAL_TASKS; i++)
             needed.tasks += faces(cells + needed.start + (size_t)(tried + i) * BP_SHIFTS, beyond, lanes);
@@ -83,16 +88,18 @@ static bp_status link_rows(const bp_linking *request, bp_worker *worker, bp_memo
     uint32_t end = count_below(own, last_cell + linking.offset + linking.window + 1);
     if (block >= end)
         return BP_OK;
-    int32_t start =
-        (int32_t)count_below(partners, own->cells[block].fixed - linking.offset - linking.window) - LANES + 1;
+    const int32_t behind = linking.offset + linking.window;
+    int32_t nearest = (int32_t)count_below(partners, own->cells[block].fixed - behind);
 
     while (block < end) {
         run runs[GROUP];
         size_t count = 0;
         size_t total = 0;
         for (; count < GROUP && block + count * LANES < end; count++) {
-            runs[count] = measure_run(&linking, block + (uint32_t)count * LANES, start);
-            start = runs[count].start;
+            uint32_t first = block + (uint32_t)count * LANES;
+            if (!linking.same)
+                nearest = skip_below(partners->cells, nearest, (uint32_t)(own->cells[first].fixed - behind));
+            runs[count] = measure_run(&linking, first, nearest);
             total += runs[count].tasks;
         }
         if (worker->tasks.count + total > linking.most_tasks)
