@@ -101,6 +101,12 @@ typedef struct bp_handed_load {
     uint32_t slot;
 } bp_handed_load;
 
+// The search leaves memory idle, so meanwhile it fetches the slots that will be flown next: a block of two columns for
+// each group of tasks.
+typedef struct bp_errand {
+    uint32_t slot, turn;
+} bp_errand;
+
 // One thread's share of the world, and all that it writes to besides its balls.
 typedef struct bp_worker {
     _Alignas(64) bp_tally tally;
@@ -111,6 +117,7 @@ typedef struct bp_worker {
     BP_LIST(bp_probe) probes;
     uint64_t tests; // of pairs, in one playing of the tasks and probes
 
+    bp_errand errand;
     uint32_t drift[BP_MAX_LEVELS]; // the farthest that a ball is from where it was sorted, in points
     bool jumped;                   // one went too far to measure that way
     double flying, resolving;      // seconds, within the sweep

@@ -32,9 +32,8 @@ typedef struct bp_kernels {
     // Flies sorted balls of one level, sets their points, and raises *drift.
     void (*fly_sorted)(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally);
 
-    // These two list every pair that overlaps, and a few that do not. `found` needs room for every pair tested,
-    // and one more.
-    size_t (*search)(const bp_world *world, const bp_level *level, const bp_worker *worker, bp_span tasks,
+    // These two list every pair that overlaps, and a few that do not. `found` needs room for every pair tested.
+    size_t (*search)(const bp_world *world, const bp_level *level, bp_worker *worker, bp_span tasks,
                      bp_candidate *found);
     size_t (*probe)(const bp_world *world, const bp_probe *probe, bp_candidate *found);
 

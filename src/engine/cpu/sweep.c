@@ -12,7 +12,7 @@
 #include "engine/cpu/resolve.h"
 #include "engine/cpu/strays.h"
 
-enum { STRIP = 2048, ALIGNMENT = 16 }; // in slots
+enum { STRIP = 4096, ALIGNMENT = 16 }; // in slots
 
 static uint32_t round_up(uint32_t slot)
 {
@@ -61,7 +61,7 @@ static bool search(bp_world *world, bp_worker *worker, int level, bp_span tasks,
         (worker->tasks.count < BP_BATCH ? worker->tasks.count : BP_BATCH) * BP_SHIFTS * world->cpu->kernels->lanes;
     while (tasks.first < tasks.last) {
         bp_span batch = {tasks.first, bp_span_clamp(tasks, tasks.first + BP_BATCH)};
-        if (!make_room(world, worker, most + 1) ||
+        if (!make_room(world, worker, most) ||
             !admit(world, worker,
                    world->cpu->kernels->search(world, &world->cpu->grid.levels[level], worker, batch,
                                                worker->open.items + worker->open.count)))
@@ -112,6 +112,7 @@ void bp_sweep_worker(void *context, int thread)
             unflown.first = needed;
             worker->flying += bp_clock_read(&world->clock) - start;
 
+            worker->errand = (bp_errand){grid->age && grid->level_count == 1 ? needed : rows[row].first, 0};
             tasks = (bp_span){tasks.last, rows[row - 1].task_end};
             going = search(world, worker, level, tasks, admit_sorted);
 

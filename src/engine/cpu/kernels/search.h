@@ -47,46 +47,74 @@ ALWAYS_INLINE bp_candidate *list_pairs(const bp_grid *grid, const bp_level *leve
     return found;
 }
 
+static inline uint32_t bits_below(int64_t count)
+{
+    return (1U << (count < 0 ? 0 : count > 31 ? 31 : count)) - 1;
+}
+
 // The same for a task in a crowd, where most lanes have hits: a bit for each pair, so that listing has no inner loop.
-ALWAYS_INLINE bp_candidate *list_many_pairs(const bp_grid *grid, const bp_level *level, bp_task task, bp_link link,
-                                            const bp_word *reaches, bp_candidate *found)
+ALWAYS_INLINE bp_candidate *list_many_pairs(const bp_word *points, const bp_word *reaches, uint32_t limit,
+                                            uint32_t offset, bp_task task, bp_link link, bp_candidate *found)
 {
     enum { AT_ONCE = 64 / LANES < BP_SHIFTS ? 64 / LANES : BP_SHIFTS };
-    const bp_word *points = grid->points;
-    wide_int point = wide_point_subtract(wide_load(points + task.first), wide_splat(level->offsets[link.image]));
+    wide_int point = wide_point_subtract(wide_load(points + task.first), wide_splat(offset));
     wide_int reach = reaches ? wide_load(reaches + task.first) : point;
     uint32_t own = wide_first(link.last - task.first);
+    uint32_t partners = bits_below((int64_t)link.partners.last - task.partner) &
+                        ~bits_below((int64_t)link.partners.first - task.partner);
     for (int first = 0; first < BP_SHIFTS; first += AT_ONCE, task.partner += AT_ONCE) {
         uint64_t pairs = 0;
 #pragma GCC unroll 8
-        for (int shift = 0; shift < AT_ONCE; shift++)
-            pairs |= (uint64_t)(meet(point, reach, points, reaches, task.partner + shift, 1, level->limit) & own)
+        for (int shift = 0; shift < AT_ONCE; shift++, partners >>= 1)
+            pairs |= (uint64_t)(meet(point, reach, points, reaches, task.partner + shift, 1, limit) & own & partners)
                      << shift * LANES;
         for (; pairs; pairs &= pairs - 1) {
             uint32_t bit = (uint32_t)__builtin_ctzll(pairs);
-            uint32_t partner = (uint32_t)task.partner + bit % LANES + bit / LANES;
-            *found = (bp_candidate){{task.first + bit % LANES, partner}, link.image};
-            found += bp_span_has(link.partners, partner);
+            *found++ = (bp_candidate){{task.first + bit % LANES, (uint32_t)task.partner + bit % LANES + bit / LANES},
+                                      link.image};
         }
     }
     return found;
 }
 
-// Plays 64 tasks without a branch, then goes back to those that had a hit.
-ALWAYS_INLINE size_t search_tasks(const bp_grid *grid, const bp_level *level, const bp_worker *worker, bp_span span,
-                                  const bp_word *reaches, bool periodic, bp_candidate *found)
+enum { GROUP = 64 }; // tasks
+
+// Points at the next two blocks of the errand, each of a vector for every task of a group.
+static inline void next_errand(const bp_world *world, bp_errand *errand, const bp_word *blocks[2])
 {
-    enum { GROUP = 64 };
+    const bp_grid *grid = &world->cpu->grid;
+    const bp_store *store = &world->store;
+    int turn = (int)errand->turn;
+    size_t slot = errand->slot + GROUP * LANES <= grid->capacity ? errand->slot : 0;
+    blocks[0] = (turn < 2 ? bp_store_positions(store, turn) : grid->points) + slot;
+    blocks[1] = (turn < 2 ? bp_store_velocities(store, turn) : grid->anchors) + slot;
+    *errand = turn < 2 ? (bp_errand){errand->slot, errand->turn + 1} : (bp_errand){errand->slot + GROUP * LANES, 0};
+}
+
+// Plays a group of tasks without a branch, then goes back to those that had a hit.
+ALWAYS_INLINE bp_candidate *search_tasks(const bp_world *world, const bp_level *level, bp_worker *worker, bp_span span,
+                                         const bp_word *reaches, bool periodic, bp_candidate *found)
+{
+    const bp_grid *grid = &world->cpu->grid;
     const bp_word *points = grid->points;
     const bp_link *links = worker->links.items;
     const uint32_t limit = level->limit;
-    bp_candidate *next = found;
+    if (worker->crowded) {
+        for (const bp_task *task = worker->tasks.items + span.first; task < worker->tasks.items + span.last; task++)
+            found = list_many_pairs(points, reaches, limit, level->offsets[links[task->link].image], *task,
+                                    links[task->link], found);
+        return found;
+    }
     for (uint32_t first = span.first; first < span.last; first += GROUP) {
         const bp_task *tasks = worker->tasks.items + first;
-        uint32_t count = span.last - first < GROUP ? span.last - first : GROUP;
+        size_t count = span.last - first < GROUP ? span.last - first : GROUP;
         uint32_t lanes[GROUP];
         uint64_t hits = 0; // the last task has the lowest bit
-        for (uint32_t i = 0; i < count; i++) {
+        const bp_word *blocks[2];
+        next_errand(world, &worker->errand, blocks);
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(blocks[0] + i * LANES, 0, 2);
+            __builtin_prefetch(blocks[1] + i * LANES, 0, 2);
             wide_int point = wide_load(points + tasks[i].first);
             wide_int reach = reaches ? wide_load(reaches + tasks[i].first) : point;
             if (periodic)
@@ -95,24 +123,23 @@ ALWAYS_INLINE size_t search_tasks(const bp_grid *grid, const bp_level *level, co
             hits = 2 * hits + (lanes[i] != 0);
         }
         for (; hits; hits &= hits - 1) {
-            uint32_t i = count - 1 - (uint32_t)__builtin_ctzll(hits);
-            const bp_link *link = &links[tasks[i].link];
-            next = worker->crowded ? list_many_pairs(grid, level, tasks[i], *link, reaches, next)
-                                   : list_pairs(grid, level, &tasks[i], link, lanes[i], reaches, next);
+            size_t i = count - 1 - (size_t)__builtin_ctzll(hits);
+            found = list_pairs(grid, level, &tasks[i], &links[tasks[i].link], lanes[i], reaches, found);
         }
     }
-    return (size_t)(next - found);
+    return found;
 }
 
-static size_t search(const bp_world *world, const bp_level *level, const bp_worker *worker, bp_span tasks,
+static size_t search(const bp_world *world, const bp_level *level, bp_worker *worker, bp_span tasks,
                      bp_candidate *found)
 {
-    const bp_grid *grid = &world->cpu->grid;
+    const bp_word *reaches = world->cpu->grid.reaches;
     bool periodic = bp_box_is_periodic(&world->box);
-    if (level->mixed && grid->reaches)
-        return search_tasks(grid, level, worker, tasks, grid->reaches, periodic, found);
-    return periodic ? search_tasks(grid, level, worker, tasks, NULL, true, found)
-                    : search_tasks(grid, level, worker, tasks, NULL, false, found);
+    if (level->mixed && reaches)
+        return (size_t)(search_tasks(world, level, worker, tasks, reaches, periodic, found) - found);
+    return (size_t)((periodic ? search_tasks(world, level, worker, tasks, NULL, true, found)
+                              : search_tasks(world, level, worker, tasks, NULL, false, found)) -
+                    found);
 }
 
 // Balls of different levels have no points in common, so this test is made in floats.
