@@ -273,7 +273,7 @@ bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall)
 {
     bp_status status = BP_OK;
     bp_kept_wall *kept = find(world, wall ? wall->id : 0, wall, &status);
-    if (!kept || (status = bp_walls_check(world, wall)) != BP_OK)
+    if (!kept || !wall || (status = bp_walls_check(world, wall)) != BP_OK)
         return status;
     set_motion(world, kept, wall);
     bp_wall *told = &kept->told;
