@@ -100,6 +100,29 @@ static void a_few_edits_cost_no_sort_and_many_cost_one(void **state)
     bp_world_destroy(world);
 }
 
+static void a_crowd_added_in_one_call_is_found(void **state)
+{
+    (void)state;
+    enum { SIDE = 45, ALL = SIDE * SIDE, CROWD = 1500 };
+    static bp_ball balls[ALL];
+    static uint64_t ids[ALL];
+    uint64_t hashes[2];
+    for (int turn = 0; turn < 2; turn++) {
+        bp_world *world = fixture_gas(SIDE, BP_BOUNDARY_PERIODIC);
+        assert_ok(bp_world_set_broadphase(world, turn ? BP_BROADPHASE_ALL_PAIRS : BP_BROADPHASE_GRID));
+        assert_ok(bp_world_read_all(world, balls, ALL));
+        assert_ok(bp_world_list_ids(world, ids, ALL));
+        assert_ok(bp_world_remove(world, ids, CROWD));
+        assert_ok(bp_world_step(world, 1));
+        assert_ok(bp_world_add(world, balls, CROWD, NULL));
+        assert_ok(bp_world_step(world, 10));
+        assert_true(bp_world_total(world, BP_TOTAL_COLLISIONS) > 0);
+        hashes[turn] = bp_world_hash(world);
+        bp_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 // Its workers sweep in several strips, and resolve most contacts at once, while the strays' partners must wait.
 static void a_large_gas_matches_one_that_sorts_after_every_edit(void **state)
 {
@@ -131,6 +154,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edited_worlds_match_all_pairs),
         cmocka_unit_test(a_few_edits_cost_no_sort_and_many_cost_one),
+        cmocka_unit_test(a_crowd_added_in_one_call_is_found),
         cmocka_unit_test(a_large_gas_matches_one_that_sorts_after_every_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
