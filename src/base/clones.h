@@ -1,6 +1,8 @@
 // BP_CLONED marks a function of plain loops that gain from wider vectors. The compiler builds it once for each level of
 // x86-64, and the loader picks one. Nothing is fused or reordered, so all give the same bits. The step's own kernels
 // are written in vectors instead: see engine/cpu/simd/.
+//
+// gcc exports such a function whatever its visibility, so in the library it must be static.
 #ifndef BP_BASE_CLONES_H
 #define BP_BASE_CLONES_H
 
