@@ -23,14 +23,16 @@
 #include <stdlib.h>
 
 enum {
-    BP_MAX_LEVELS = 12,   // each spans a factor of four in radius, and radii span at most 2^20
-    BP_SHIFTS = 8,        // in a task
-    BP_BATCH = 256,       // the most tasks searched in one call
-    BP_OLDEST_SORT = 256, // substeps, after which the skin is chosen anew
-    BP_CELLS = 4,         // along a row, in the length of its height
-    BP_IMAGES = 9,        // of a periodic box: see bp_grid_image
-    BP_ROOM_SLACK = 3,    // points that a room gives up to make up for the cutting
-    BP_OVERREAD = 32      // how many slots a task may read beyond the rows that it links
+    BP_MAX_LEVELS = 12,     // each spans a factor of four in radius, and radii span at most 2^20
+    BP_SHIFTS = 8,          // in a task
+    BP_BATCH = 256,         // the most tasks searched in one call
+    BP_OLDEST_SORT = 256,   // substeps, after which the skin is chosen anew
+    BP_CELLS = 4,           // along a row, in the length of its height
+    BP_IMAGES = 9,          // of a periodic box: see bp_grid_image
+    BP_ROOM_SIZE = 31,      // the bits of a room that stand for its size
+    BP_ROOM_LEFT = 1 << 16, // the bit that says that its ball is outside
+    BP_ROOM_SLACK = 20,     // points that it gives up to make up for those, and for the cutting
+    BP_OVERREAD = 32        // how many slots a task may read beyond the rows that it links
 };
 
 typedef struct bp_span {
@@ -175,7 +177,7 @@ typedef struct bp_grid {
     bp_word *points;
     bp_word *anchors; // the points as they were when sorted
     bp_word *reaches; // radii in points, if any level is mixed
-    bp_word *rooms;   // the squares of their radii in points, if there are obstacles: see rooms.h
+    bp_word *rooms;   // if there are obstacles: see rooms.h
     uint8_t *marks;   // see resolve.h
     bp_load *loads;   // these two only in a world that may have springs: see loads.h
     bool *pressed;
@@ -221,11 +223,11 @@ static inline uint32_t bp_grid_drift(uint32_t point, uint32_t anchor)
 // After the rules have moved a ball to a point: see rooms.h.
 static inline void bp_grid_check_room(const bp_grid *grid, uint32_t slot, uint32_t point, bool jumped)
 {
-    uint32_t anchor = grid->anchors[slot].bits;
-    int64_t x = (int16_t)(point - anchor);
-    int64_t y = (int16_t)((point >> 16) - (anchor >> 16));
-    if (jumped || x * x + y * y >= grid->rooms[slot].fixed) // after a jump its point may have wrapped right round
-        grid->rooms[slot].bits = 0;
+    uint32_t room = grid->rooms[slot].bits & ~(uint32_t)BP_ROOM_LEFT;
+    int64_t x = (int16_t)(point - room);
+    int64_t y = (int16_t)((point >> 16) - (room >> 16));
+    room |= x * x + y * y >= (1U << (room & BP_ROOM_SIZE)) - 1 ? BP_ROOM_LEFT : 0;
+    grid->rooms[slot].bits = jumped ? 0 : room; // after a jump its point may have wrapped right round
 }
 
 // A position's cell along a row, and its row.

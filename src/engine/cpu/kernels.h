@@ -21,6 +21,17 @@ typedef struct bp_linking {
     size_t most_tasks;
 } bp_linking;
 
+enum { BP_ROOM_RUN = 32 }; // balls that ask for their lines together
+
+// How far a run of balls may go, in points, before they meet the nearest line and the second nearest.
+typedef struct bp_gaps {
+    _Alignas(64) float first[BP_ROOM_RUN];
+    float second[BP_ROOM_RUN];
+    float away_x[BP_ROOM_RUN], away_y[BP_ROOM_RUN]; // from the nearest, of any length
+    float widest;                                   // no gap is taken to be more
+    size_t lines;                                   // so far. The arrays hold nothing until there is one
+} bp_gaps;
+
 enum { BP_PAIRS = 64 }; // the most contacts in a batch
 
 typedef struct bp_kernels {
@@ -58,10 +69,14 @@ typedef struct bp_kernels {
     void (*bound)(const bp_word *values, size_t count, int32_t *low, int32_t *high);
     void (*number_cells)(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells);
     void (*number_rows)(const bp_level *level, const bp_word *positions, size_t count, uint32_t base, bp_word *rows);
-    // Keeps the rooms of some balls clear of a segment and `margin` around it, all in units.
-    void (*narrow_rooms)(const bp_world *world, const bp_level *level, bp_span slots, bp_vector from, bp_vector along,
-                         double margin);
     void (*anchor)(const bp_world *world, const bp_level *level, bp_span slots);
+
+    // Narrows the gaps of a run of balls to a segment and `margin` around it, all in units.
+    void (*narrow_gaps)(const bp_world *world, const bp_level *level, bp_span slots, bp_vector from, bp_vector along,
+                        double margin, bp_gaps *gaps);
+
+    // With no gaps, any number of balls get rooms of the widest radius.
+    void (*set_rooms)(const bp_grid *grid, bp_span slots, float widest, const bp_gaps *gaps);
 
     // Adds to the cells that the frame names, and touches no others.
     void (*bin)(const bp_world *world, const bp_binning *binning, const bp_bins_frame *frame, bp_span slots,

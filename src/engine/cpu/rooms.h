@@ -1,7 +1,10 @@
-// Keeps obstacles off the fast path. At a sort each ball is given a room: a circle about its anchor that no line can
+// Keeps obstacles off the fast path. At a sort each ball is given a room: a circle that holds it, and that no line can
 // reach into before the next sort. A move that ends inside the circle meets no line, and the kernels can tell that from
-// the ball's point. All other moves go to the rules, and a ball that they leave outside has no room until the next
-// sort.
+// the ball's point. All other moves go to the rules, as does the next move of a ball that they leave outside.
+//
+// The circle leans away from the nearest line, as far as the second nearest lets it, so that a ball beside a wall keeps
+// its room unless it heads for the wall. It is one word: its centre as a point, whose lowest bits also stand for its
+// size. The square of the radius is 2 to their power, less one, so the word 0 is no room at all.
 #ifndef BP_ENGINE_CPU_ROOMS_H
 #define BP_ENGINE_CPU_ROOMS_H
 

@@ -76,7 +76,6 @@ static inline bp_lines_search bp_lines_begin(const bp_lines *lines, const bp_box
                               .last_column = bp_lines_cell(lines, box, 0, high.x),
                               .last_row = bp_lines_cell(lines, box, 1, high.y),
                               .row = bp_lines_cell(lines, box, 1, low.y)};
-
     search.column = search.first_column - 1;
     return search;
 }
@@ -92,10 +91,12 @@ static inline bool bp_lines_next(const bp_lines *lines, const bp_box *box, bp_li
         }
         search->image[0] = bp_lines_image(search->column, lines->cells[0]);
         search->image[1] = bp_lines_image(search->row, lines->cells[1]);
-        int32_t cell = (search->row - search->image[1] * lines->cells[1]) * lines->cells[0] +
-                       (search->column - search->image[0] * lines->cells[0]);
-        search->next = lines->starts[cell];
-        search->end = lines->starts[cell + 1];
+        // Cells side by side in one image have their listings side by side too.
+        int32_t origin = (search->row - search->image[1] * lines->cells[1] - search->image[0]) * lines->cells[0];
+        int32_t last = (search->image[0] + 1) * lines->cells[0] - 1;
+        search->next = lines->starts[origin + search->column];
+        search->column = last < search->last_column ? last : search->last_column;
+        search->end = lines->starts[origin + search->column + 1];
     }
     bp_listing listing = lines->listings[search->next++];
     search->segment = listing.segment;

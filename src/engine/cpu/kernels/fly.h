@@ -62,7 +62,7 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
             blocked = wide_blocked(
                 &walls, x, y, varied ? wide_clearance(&rules, wide_load_float(radii + slot)) : wide_splat(clearance));
         if (kind & OBSTRUCTED)
-            blocked |= wide_out_of_room(point, wide_load(anchors + slot), wide_load(rooms + slot));
+            blocked |= wide_out_of_room(point, wide_load(rooms + slot));
         if (bounded && __builtin_expect(wide_signs(blocked) != 0, 0)) {
             wide_int flown = (blocked >> 31) - 1;
             x = wide_choose(flown, x, wide_load(xs + slot));

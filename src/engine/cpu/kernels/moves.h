@@ -41,14 +41,12 @@ static void keep_to_rooms(const bp_grid *grid, int count, const batch_balls *bal
         wide_int y = wide_load(balls->y + i);
         wide_int across = wide_load(balls->shift_x + i);
         wide_int up = wide_load(balls->shift_y + i);
-        wide_int anchor = wide_load(balls->anchor + i);
         wide_int room = wide_load(rooms + i);
         // Points wrap, so a long shift may seem to end in the room.
         wide_int out = wide_outside(across + allowance, wide_splat(0), wide_splat(2 * allowance)) |
                        wide_outside(up + allowance, wide_splat(0), wide_splat(2 * allowance));
         for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
-            out |= in_level(level, wide_load(balls->slot + i)) &
-                   wide_out_of_room(wide_point(x, y, level->shift), anchor, room);
+            out |= in_level(level, wide_load(balls->slot + i)) & wide_out_of_room(wide_point(x, y, level->shift), room);
         wide_store(handled + i, wide_load(handled + i) & ((out >> 31) - 1));
     }
 }

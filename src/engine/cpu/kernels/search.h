@@ -84,11 +84,15 @@ static inline void next_errand(const bp_world *world, bp_errand *errand, const b
 {
     const bp_grid *grid = &world->cpu->grid;
     const bp_store *store = &world->store;
-    int turn = (int)errand->turn;
+    const bp_word *columns[][2] = {{bp_store_positions(store, 0), bp_store_velocities(store, 0)},
+                                   {bp_store_positions(store, 1), bp_store_velocities(store, 1)},
+                                   {grid->points, grid->anchors},
+                                   {grid->rooms, grid->rooms}};
     size_t slot = errand->slot + GROUP * LANES <= grid->capacity ? errand->slot : 0;
-    blocks[0] = (turn < 2 ? bp_store_positions(store, turn) : grid->points) + slot;
-    blocks[1] = (turn < 2 ? bp_store_velocities(store, turn) : grid->anchors) + slot;
-    *errand = turn < 2 ? (bp_errand){errand->slot, errand->turn + 1} : (bp_errand){errand->slot + GROUP * LANES, 0};
+    blocks[0] = columns[errand->turn][0] + slot;
+    blocks[1] = columns[errand->turn][1] + slot;
+    if (++errand->turn == 3U + (grid->rooms != NULL))
+        *errand = (bp_errand){errand->slot + GROUP * LANES, 0};
 }
 
 // Plays a group of tasks without a branch, then goes back to those that had a hit.

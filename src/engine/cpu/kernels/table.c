@@ -11,6 +11,7 @@
 #include "engine/cpu/kernels/fly.h"
 #include "engine/cpu/kernels/link.h"
 #include "engine/cpu/kernels/number.h"
+#include "engine/cpu/kernels/rooms.h"
 #include "engine/cpu/kernels/search.h"
 
 const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
@@ -27,6 +28,7 @@ const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
                                  .bound = bound,
                                  .number_cells = number_cells,
                                  .number_rows = number_rows,
-                                 .narrow_rooms = narrow_rooms,
+                                 .narrow_gaps = narrow_gaps,
+                                 .set_rooms = set_rooms,
                                  .anchor = anchor,
                                  .bin = bin};
