@@ -7,6 +7,7 @@
 #include "engine/ranks/ranks.h"
 #include "engine/state/record.h"
 #include "engine/step.h"
+#include "engine/walls/walls.h"
 
 bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball)
 {
@@ -164,4 +165,11 @@ bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
             return bp_world_read_wall(world, id, wall) == BP_OK;
     }
     return false;
+}
+
+void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y)
+{
+    bp_vector travel = bp_walls_travel(world, id);
+    *x = travel.x;
+    *y = travel.y;
 }

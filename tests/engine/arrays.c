@@ -18,7 +18,7 @@ static bp_world *stirred_world(numbering kind)
     bp_ball *balls =
         fixture_place((fixture_lattice){COLUMNS, COLUMNS, 3.3, .radius_spread = 0.3, .speed = 2, .seed = 1});
     for (uint32_t i = 0; i < COUNT; i++) {
-        balls[i].id = kind == IDS_UNBROKEN ? 70 + i : kind == IDS_WITH_GAPS ? 3 * i : bp_mix(i + 1) >> 1;
+        balls[i].id = kind == IDS_UNBROKEN ? 70 + i : kind == IDS_WITH_GAPS ? 3 * (uint64_t)i : bp_mix(i + 1) >> 1;
         balls[i].colour = 0xffffff - i;
         balls[i].type = i % 7;
     }

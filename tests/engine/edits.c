@@ -46,7 +46,7 @@ static result run(uint64_t seed, size_t most_balls, int steps, bp_broadphase bro
     uint64_t state = seed;
     for (int step = 0; step < steps; step++) {
         assert_ok(result_step(world, 1, &outcome));
-        for (double left = draw_between(&state, -1, 4); left > 0; left--)
+        for (int left = (int)ceil(draw_between(&state, -1, 4)); left > 0; left--)
             edit(world, &state, &outcome);
     }
     assert_ok(result_finish(world, &outcome));

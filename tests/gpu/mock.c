@@ -144,7 +144,7 @@ cl_int clFinish(cl_command_queue queue)
 #define PASS(type, name, parameters, arguments)                                                                        \
     type name parameters                                                                                               \
     {                                                                                                                  \
-        return REAL(name) arguments;                                                                                   \
+        return REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses): it brings its own */                       \
     }
 
 // clang-format off

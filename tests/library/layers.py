@@ -34,7 +34,7 @@ USES = {
     "viewer": [*SCENE, "report", "analysis", "render"],
     "mpi": [*ENGINE, "job", "formats"],
     "bench": [*SCENE, "report", "analysis", "render"],
-    "bench/gpu": ["base", "engine/gpu/opencl.h"],
+    "bench/peers/textbook-gpu.c": ["base", "bench/peers", "engine/gpu/opencl.h"],
     "cli": [*SCENE, "formats", "report", "analysis", "render", "viewer", "mpi", "bench"],
 }
 

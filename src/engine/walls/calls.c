@@ -1,6 +1,5 @@
 // Adding, steering, reading and removing walls. Each call checks, then makes room, and only then changes anything.
 #include "engine/balls.h"
-#include "engine/inspect.h"
 #include "engine/walls/walls.h"
 
 #include <inttypes.h>
@@ -232,18 +231,6 @@ bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
     return status;
 }
 
-void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y)
-{
-    bp_status status = BP_OK;
-    const bp_kept_wall *wall = find(world, id, world, &status);
-    double now = bp_world_time(world);
-    bp_vector travel = wall ? bp_minus(bp_walls_displacement(wall, now, true),
-                                       bp_walls_displacement(wall, now - bp_world_get_dt(world), true))
-                            : (bp_vector){0, 0};
-    *x = travel.x;
-    *y = travel.y;
-}
-
 // Writing back what was read leaves the motion as it is, to the bit.
 static void set_motion(bp_world *world, bp_kept_wall *kept, const bp_wall *wall)
 {
@@ -303,4 +290,14 @@ bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *
         lines[i] = (bp_line){line.x1 + moved.x, line.y1 + moved.y, line.x2 + moved.x, line.y2 + moved.y};
     }
     return BP_OK;
+}
+
+bp_vector bp_walls_travel(const bp_world *world, uint32_t id)
+{
+    bp_status status = BP_OK;
+    const bp_kept_wall *wall = find(world, id, world, &status);
+    double now = bp_world_time(world);
+    return wall ? bp_minus(bp_walls_displacement(wall, now, true),
+                           bp_walls_displacement(wall, now - world->physics.dt, true))
+                : (bp_vector){0, 0};
 }
