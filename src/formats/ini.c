@@ -26,6 +26,7 @@ typedef struct reader {
     char *line;         // the whole of the last line,
     const char *handed; // and inih's copy of its start
     bool awaited;       // it should have set a key
+    bool hides_points;  // its comment may have been meant as more points
 
     section_kind kind;
     char name[BP_NAME_SIZE];
@@ -169,18 +170,27 @@ static void hold_key(reader *ini, const char *name, const char *value)
 // ---- Lines ----------------------------------------------------------------------------------------------------------
 
 // A comment starts with ; or # at the start of a line or after a blank, but for the # that starts a value: a colour.
-static void cut_comment(char *line)
+// A section's name has none. Without a comment, this finds the end of the line.
+static char *find_comment(char *line)
 {
-    char last = '\0'; // that was not a blank
-    for (char *at = line; *at; at++) {
+    char *at = line + strspn(line, " \t");
+    if (*at == '[')
+        at += strcspn(at, "]");
+    for (char last = '\0'; *at; at++) { // the last that was not a blank
         bool apart = at == line || at[-1] == ' ' || at[-1] == '\t';
-        if (apart && (*at == ';' || (*at == '#' && last != '=' && last != ':'))) {
-            *at = '\0';
-            return;
-        }
+        if (apart && (*at == ';' || (*at == '#' && last != '=' && last != ':')))
+            break;
         if (*at != ' ' && *at != '\t')
             last = *at;
     }
+    return at;
+}
+
+// As in "line = 0,0 ; 9,9", which would silently make a peg.
+static bool looks_like_points(const char *comment)
+{
+    size_t length = strspn(comment, "0123456789+-.eE,; \t");
+    return *comment == ';' && (!comment[length] || comment[length] == '#') && strcspn(comment, "0123456789") < length;
 }
 
 static char *next_key_line(char *buffer, int size, void *context)
@@ -189,7 +199,9 @@ static char *next_key_line(char *buffer, int size, void *context)
     if (ini->awaited)
         bp_text_fail(&ini->text, "expected key = value, or [name]");
     while (bp_text_next(&ini->text)) {
-        cut_comment(ini->text.line);
+        char *comment = find_comment(ini->text.line);
+        ini->hides_points = looks_like_points(comment);
+        *comment = '\0';
         ini->line = bp_words_trim(ini->text.line);
         if (*ini->line == '[') {
             start_section(ini, ini->line);
@@ -225,6 +237,9 @@ static int take_key(void *context, const char *section, const char *name, const 
     value = make_bare(ini->line + (value - ini->handed));
     if (strlen(value) >= BP_TEXT_SIZE && !makes_a_wall(name))
         bp_text_fail(&ini->text, "the value is longer than the limit of %d characters", BP_TEXT_SIZE - 1);
+    if (ini->hides_points && bp_option_find(bp_scene_wall_table, name) == &bp_scene_wall_table[BP_WALL_KEY_LINE])
+        bp_text_fail(&ini->text, "numbers follow a ';', which starts a comment: part the points with commas, or start "
+                                 "the comment with #");
     if (ini->kind == UNDECIDED && makes_a_wall(name))
         decide_section(ini, WALL);
     if (ini->kind == UNDECIDED)

@@ -83,6 +83,16 @@ static void a_section_with_a_line_or_a_side_is_a_wall(void **state)
     assert_true(stove->side == BP_WALL_BOTTOM && stove->temperature == 2 && stove->restitution == -1);
 }
 
+static void a_name_may_hold_the_marks_that_start_comments(void **state)
+{
+    (void)state;
+    assert_ok(
+        read_text("[gas #1] # not [this]\ncount = 5 ; 6\n  [peg ; left]\nline = 1,2 ; 3 cm up\nline = 3,4 # 5,6\n"));
+    assert_string_equal(scene.groups[0].name, "gas #1");
+    assert_string_equal(scene.walls.list[0].name, "peg ; left");
+    assert_true(scene.groups[0].count == 5 && scene.walls.line_count == 2);
+}
+
 static void walls_may_be_long_and_many(void **state)
 {
     (void)state;
@@ -107,6 +117,7 @@ static void faults_of_walls_are_named_with_their_line(void **state)
         {"[w]\nline = 1,2, 3,4o, 5,6\n", "line 2: line must be one point or more, X,Y, X,Y, ..., and '4o' is not"},
         {"[w]\nline = 1,2, nan,4\n", "'nan' is not a number"},
         {"[w]\nline = 1,2,, 3,4\n", "a number is missing"},
+        {"[w]\nline = 1,2 ; 3,4 ; 5,6 # bent\n", "line 2: numbers follow a ';'"},
         {"[w]\nline =\n", "line 2: line must be"},
         {"[w]\nthickness = -1\nline = 1,2\n", "line 2: thickness must be a number from 0"},
         {"[w]\nuntil = 1\nline = 1,2\nuntil = 2\n", "line 4: 'until' is set twice"},
@@ -134,6 +145,7 @@ int main(void)
         cmocka_unit_test(every_option_is_a_key),
         cmocka_unit_test(faults_are_named_with_their_line),
         cmocka_unit_test(a_section_with_a_line_or_a_side_is_a_wall),
+        cmocka_unit_test(a_name_may_hold_the_marks_that_start_comments),
         cmocka_unit_test(walls_may_be_long_and_many),
         cmocka_unit_test(faults_of_walls_are_named_with_their_line),
     };
