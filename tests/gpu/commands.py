@@ -32,6 +32,14 @@ class Devices(ProgramTest):
         for kind in "csv", "xyz":
             self.assertEqual((self.folder / f"gpu.{kind}").read_text(), (self.folder / f"cpu.{kind}").read_text())
 
+    def test_compare_finds_the_same_diffusion(self):
+        def diffusion(device):
+            starts = self.json("compare", "--balls", 200, "--steps", 20, "--device", device)["starts"]
+            return [(rule["state_hash"], rule["rms_distance"], rule["diffusion_coefficient"])
+                    for start in starts for rule in start["rules"].values()]
+
+        self.assertEqual(diffusion("opencl:0"), diffusion("cpu"))
+
     def test_bench_sweeps_devices(self):
         cpu, gpu = self.json("bench", "--balls", 1000, "--steps", 5, "--warmup", 5, "--repeats", 1,
                              "--sweep", "device=cpu,opencl:0")["results"]

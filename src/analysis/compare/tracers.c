@@ -1,5 +1,6 @@
 #include "analysis/compare/tracers.h"
 
+#include "base/exact_sum.h"
 #include "engine/inspect.h"
 
 #include <math.h>
@@ -71,7 +72,8 @@ double bp_tracers_follow(bp_tracers *tracers, const bp_world *world)
 {
     bp_boundary boundary = bp_world_get_boundary(world);
     bool periodic[2] = {bp_boundary_is_periodic(boundary, 0), bp_boundary_is_periodic(boundary, 1)};
-    double width, height, seen = 0, sum_x = 0, sum_y = 0, squares = 0;
+    double width, height, seen = 0;
+    bp_exact_sum sums[2] = {0}, squares = {0}; // since the order of the slots depends on the back end
     bp_world_get_box(world, NULL, NULL, &width, &height);
     size_t count = bp_world_count(world);
     for (size_t slot = next_traced(tracers, world, 0); slot < count; slot = next_traced(tracers, world, slot + 1)) {
@@ -86,11 +88,12 @@ double bp_tracers_follow(bp_tracers *tracers, const bp_world *world)
         tracer->x = ball.x;
         tracer->y = ball.y;
         seen++;
-        sum_x += tracer->moved_x;
-        sum_y += tracer->moved_y;
-        squares += tracer->moved_x * tracer->moved_x + tracer->moved_y * tracer->moved_y;
+        bp_exact_sum_add(&sums[0], periodic[0] ? tracer->moved_x : 0);
+        bp_exact_sum_add(&sums[1], periodic[1] ? tracer->moved_y : 0);
+        bp_exact_sum_add(&squares, tracer->moved_x * tracer->moved_x + tracer->moved_y * tracer->moved_y);
     }
     if (seen == 0)
         return NAN;
-    return fmax(0, squares - (periodic[0] * sum_x * sum_x + periodic[1] * sum_y * sum_y) / seen) / seen;
+    double drift_x = bp_exact_sum_value(&sums[0]), drift_y = bp_exact_sum_value(&sums[1]);
+    return fmax(0, bp_exact_sum_value(&squares) - (drift_x * drift_x + drift_y * drift_y) / seen) / seen;
 }
