@@ -57,6 +57,12 @@ class Reports(ProgramTest):
             self.assertEqual(result.stderr, "")
             self.assertRegex(result.stdout, r"\nwall +collisions +impulse along x +impulse along y +work\nw +[1-9]")
 
+    def test_a_press_that_is_about_to_crush_a_gas_is_named(self):
+        self.write("s.ini", "box = 40x20\n[gas]\ncount = 60\nregion = 2,0, 40,20\n"
+                            "[press]\nline = 1,0, 1,20\nvelocity = 2,0\n")
+        self.assertEqual(self.ballpit("run", "s.ini", "--steps", 250).stderr, "")
+        self.assertEqual(self.ballpit("run", "s.ini", "--steps", 271).stderr.count("the wall 'press' has heated"), 1)
+
     def test_a_checkpoint_keeps_the_walls_and_other_formats_say_that_they_do_not(self):
         self.write("s.ini", PADDLE)
         self.assertEqual(self.ballpit("run", "s.ini", "--steps", 8, "-o", "c.ballpit").stderr, "")
