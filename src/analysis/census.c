@@ -60,3 +60,12 @@ double bp_census_expected_collision_rate(const bp_census *census)
         return NAN;
     return bp_theory_collision_rate(census->packing, census->temperature, census->lightest, census->smallest_radius);
 }
+
+bool bp_census_has_moving_walls(const bp_world *world)
+{
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
+        if (wall.vx != 0 || wall.vy != 0 || wall.shake_x != 0 || wall.shake_y != 0)
+            return true;
+    return false;
+}

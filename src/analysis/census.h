@@ -29,4 +29,7 @@ bool bp_census_has_special_walls(const bp_world *world);
 double bp_census_expected_compressibility(const bp_census *census);
 double bp_census_expected_collision_rate(const bp_census *census);
 
+// Whether any wall has a velocity or a shake, even if its time is up.
+bool bp_census_has_moving_walls(const bp_world *world);
+
 #endif

@@ -76,21 +76,30 @@ static void put_text(writer *out, bp_figure_id id, const char *text)
 }
 
 // Says what the substeps cost, and why.
-static void explain_substeps(const bp_endpoint *start, const bp_endpoint *end, char text[TEXT_SIZE])
+static void explain_substeps(const bp_endpoint *start, const bp_endpoint *end, bool moving_walls, char text[TEXT_SIZE])
 {
     double steps = (double)(end->mark.steps - start->mark.steps);
     double substeps = (double)(end->mark.substeps - start->mark.substeps);
     double speed = (double)(end->substeps.speed_substeps - start->substeps.speed_substeps);
     double crowding = (double)(end->substeps.crowding_substeps - start->substeps.crowding_substeps);
+    double touches = substeps - steps - speed - crowding;
     if (substeps <= steps)
         return;
     int used = snprintf(text, TEXT_SIZE, "(%.4g times the work of one a step: ", substeps / steps);
     size_t room = TEXT_SIZE - (size_t)used;
     if (end->substeps.cause == BP_SUBSTEPS_FIXED)
         (void)snprintf(text + used, room, "the count is fixed)");
+    else if (touches > fmax(speed, crowding))
+        (void)snprintf(text + used, room,
+                       "stopping at each touch of so few balls added %.0f, speed %.0f and crowding %.0f)", touches,
+                       speed, crowding);
     else if (crowding > speed)
         (void)snprintf(text + used, room, "crowding added %.0f to keep overlaps shallow, and speed %.0f)", crowding,
                        speed);
+    else if (moving_walls)
+        (void)snprintf(text + used, room,
+                       "the speed of balls and of moving walls added %.0f so that nothing tunnels, and crowding %.0f)",
+                       speed, crowding);
     else
         (void)snprintf(
             text + used, room,
@@ -126,11 +135,11 @@ static void put_world(writer *out, const bp_results *results, const bp_endpoint 
                end->mark.census.obstructed ? "(of the whole box, whatever the obstacles take or shut off)" : "");
 }
 
-static void put_steps(writer *out, const bp_results *results, const bp_endpoint *end)
+static void put_steps(writer *out, const bp_results *results, const bp_endpoint *end, const bp_world *world)
 {
     const bp_endpoint *start = &results->start;
     char why[TEXT_SIZE] = "";
-    explain_substeps(start, end, why);
+    explain_substeps(start, end, bp_census_has_moving_walls(world), why);
     put_number(out, BP_FIGURE_STEPS, (double)(end->mark.steps - start->mark.steps),
                results->interrupted ? "(interrupted)" : "");
     put_number(out, BP_FIGURE_INTERRUPTED, results->interrupted, NULL);
@@ -200,7 +209,7 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
 
     writer out = {.gathering = json, .object = json ? json_object() : NULL};
     put_world(&out, results, &end, world);
-    put_steps(&out, results, &end);
+    put_steps(&out, results, &end, world);
     put_collisions(&out, &results->start, &end, world);
     put_physics(&out, results, &end, world);
     put_number(&out, BP_FIGURE_MAX_OVERLAP, overlap, "(of the smaller ball)");

@@ -88,12 +88,18 @@ static void warn_of_slow_steps(const bp_world *world)
         report.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
     if (seconds < PATIENCE_SECONDS || report.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
         return;
+    bool for_speed = report.cause == BP_SUBSTEPS_SPEED || report.cause == BP_SUBSTEPS_WALLS;
     char time[64];
     bp_console_describe_time(seconds, time, sizeof time);
     if (all_pairs && seconds > report.substeps)
         bp_console_warn("one step may take %s, because --broadphase all-pairs tests every pair of %.0f balls", time,
                         balls);
-    else if (report.cause == BP_SUBSTEPS_SPEED || report.cause == BP_SUBSTEPS_WALLS)
+    else if (for_speed && bp_census_has_moving_walls(world))
+        bp_console_warn(
+            "one step may take %s: the walls' motion and the fastest ball, at speed %.3g beside a radius of "
+            "%.3g, need %.0f substeps. Check each wall's velocity and shake, or take a smaller --dt",
+            time, report.top_speed, report.smallest_radius, report.substeps);
+    else if (for_speed)
         bp_console_warn("one step may take %s: the fastest ball, at speed %.3g beside a radius of %.3g, needs %.0f "
                         "substeps. Check the units, or take a smaller --dt",
                         time, report.top_speed, report.smallest_radius, report.substeps);

@@ -63,6 +63,12 @@ class Reports(ProgramTest):
         self.assertEqual(self.ballpit("run", "s.ini", "--steps", 250).stderr, "")
         self.assertEqual(self.ballpit("run", "s.ini", "--steps", 271).stderr.count("the wall 'press' has heated"), 1)
 
+    def test_a_fast_wall_is_blamed_for_its_substeps(self):
+        self.write("s.ini", "balls = 1000\nthreads = 1\n[w]\nline = 5,2\nshake = 1,1, 1e-7\n")
+        self.assertIn("Check each wall's velocity and shake", self.ballpit("run", "s.ini", "--steps", 0).stderr)
+        summary = self.ballpit("run", "s.ini", "--steps", 1, "--dt", 1e-7).stdout
+        self.assertIn("of moving walls added", " ".join(summary.split()))
+
     def test_a_checkpoint_keeps_the_walls_and_other_formats_say_that_they_do_not(self):
         self.write("s.ini", PADDLE)
         self.assertEqual(self.ballpit("run", "s.ini", "--steps", 8, "-o", "c.ballpit").stderr, "")
