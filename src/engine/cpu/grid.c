@@ -47,8 +47,9 @@ void bp_grid_destroy(bp_grid *grid, bp_memory *memory)
 void bp_grid_destroy_worker(bp_worker *worker, bp_memory *memory)
 {
     void *blocks[] = {worker->links.items,   worker->tasks.items,    worker->probes.items,   worker->open.items,
-                      worker->waiting.items, worker->crossing.items, worker->deferred.items, worker->bins.items,
-                      worker->counts.items,  worker->keys[0].items,  worker->keys[1].items,  worker->handed.items};
+                      worker->waiting.items, worker->crossing.items, worker->deferred.items, worker->behind.items,
+                      worker->bins.items,    worker->counts.items,   worker->keys[0].items,  worker->keys[1].items,
+                      worker->handed.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(memory, blocks[i]);
     bp_tally_destroy(&worker->tally);

@@ -128,7 +128,10 @@ typedef struct bp_worker {
     BP_LIST(bp_candidate) open; // found, while other candidates of their balls may not be
     bp_impacts waiting;         // until all workers have swept
     bp_impacts crossing;        // whose second ball is another worker's
-    bp_impacts deferred;        // until all workers have resolved what they can
+    bp_impacts deferred;        // until the next worker, or all of them, have resolved what they can
+    bp_impacts behind;          // likewise, for the worker before
+    bool tangled;               // some of those two share balls, or reach farther than the workers beside it
+    atomic_int arrivals;        // of this worker and the next, at the end of their walks
     bp_queue queue;
     bool crowded;  // its last substep found more contacts than it has balls
     bool pressing; // some of its balls have springs

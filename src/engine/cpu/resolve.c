@@ -3,8 +3,9 @@
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/loads.h"
 
-// In the sweep a mark is LONE for a ball's first candidate, and anything else after that. In the walk it has flags.
-enum { LONE = 1, SEVERAL = BP_MARK_SEVERAL, BLOCKED = BP_MARK_BLOCKED, BATCHED = 8 };
+// In the sweep a mark is LONE for a ball's first candidate, and anything else after that. In the walk it has flags,
+// two of which say at which of the worker's borders it is blocked.
+enum { LONE = 1, SEVERAL = BP_MARK_SEVERAL, BEHIND = 4, AHEAD = 8, BLOCKED = BP_MARK_BLOCKED, BATCHED = 16 };
 
 enum { WORTH_A_KERNEL = 4 }; // contacts
 
@@ -70,6 +71,7 @@ bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
     size_t usual = balls / (world->cpu->grid.level_count > 1 ? 16 : 64);
     return BP_LIST_RESET(&world->memory, worker->waiting, usual) &&
            BP_LIST_RESET(&world->memory, worker->deferred, usual) &&
+           BP_LIST_RESET(&world->memory, worker->behind, usual) &&
            bp_contacts_reserve(&worker->queue, usual, &world->memory);
 }
 
@@ -296,53 +298,111 @@ static bool gather_crossings(bp_world *world, bp_worker *worker)
     return true;
 }
 
-void bp_resolve_worker(void *context, int thread)
+// The last worker's next is the first, as across a periodic edge.
+static bp_worker *beside(const bp_world *world, const bp_worker *worker, int step)
 {
-    bp_world *world = context;
+    int size = world->cpu->threads.size;
+    return &world->cpu->workers[(worker - world->cpu->workers + size + step) % size];
+}
+
+// The border that a contact crosses. Two workers alone have two borders, and must agree on which it is.
+static uint8_t border_of(const bp_world *world, const bp_worker *worker, uint32_t other, bool finder)
+{
+    bool ahead = bp_worker_owns(beside(world, worker, 1), &world->cpu->grid, other);
+    bool behind = bp_worker_owns(beside(world, worker, -1), &world->cpu->grid, other);
+    if (world->cpu->slab || !(ahead || behind))
+        return BLOCKED;
+    return (ahead && behind ? finder : ahead) ? AHEAD : BEHIND;
+}
+
+static void walk(bp_world *world, bp_worker *worker)
+{
     const bp_grid *grid = &world->cpu->grid;
-    bp_worker *worker = &world->cpu->workers[thread];
-    bp_loads_apply(world, worker);
-    if (!gather_crossings(world, worker) ||
-        !bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue) ||
-        !BP_LIST_RESET(&world->memory, worker->deferred, worker->waiting.count + 1)) {
-        world->cpu->grid.out_of_memory = true;
-        return;
-    }
     batch pairs;
     pairs.count = worker->waiting.count = 0; // from here on it lists the balls that are blocked
+    worker->tangled = world->cpu->slab;
     for (const bp_turn *turn = worker->queue.turns.items, *end = turn + worker->queue.turns.count; turn < end; turn++) {
         bp_contact contact = turn->contact;
         bool owns_first = bp_worker_owns(worker, grid, contact.first);
         bool owns_second = bp_worker_owns(worker, grid, contact.second);
-        if (owns_first && owns_second && !((grid->marks[contact.first] | grid->marks[contact.second]) & BLOCKED)) {
+        bp_contact own = {owns_first ? contact.first : contact.second, owns_second ? contact.second : contact.first};
+        uint8_t borders = (grid->marks[own.first] | grid->marks[own.second]) & BLOCKED;
+        if (!owns_first || !owns_second)
+            borders |= border_of(world, worker, owns_first ? contact.second : contact.first, owns_first);
+        if (!borders) {
             take_turn(world, worker, contact, &pairs);
             continue;
         }
-        bp_contact own = {owns_first ? contact.first : contact.second, owns_second ? contact.second : contact.first};
-        grid->marks[own.first] |= BLOCKED;
-        grid->marks[own.second] |= BLOCKED;
+        grid->marks[own.first] |= borders;
+        grid->marks[own.second] |= borders;
+        worker->tangled |= borders == BLOCKED;
         worker->waiting.items[worker->waiting.count++].contact = own;
+        bp_impacts *list = borders == BEHIND ? &worker->behind : &worker->deferred;
         if (owns_first) // the worker that found it
-            worker->deferred.items[worker->deferred.count++] = bp_contacts_impact_of(*turn);
+            list->items[list->count++] = bp_contacts_impact_of(*turn);
     }
     flush(world, worker, &pairs);
     for (size_t i = 0; i < worker->waiting.count; i++)
         grid->marks[worker->waiting.items[i].contact.first] = grid->marks[worker->waiting.items[i].contact.second] = 0;
 }
 
+// Moves what was deferred at the border after a worker to the end of a list.
+static bool take_border(bp_world *world, bp_worker *before, bp_impacts *list)
+{
+    bp_worker *after = beside(world, before, 1);
+    bool room = bp_contacts_append(list, before->deferred.items, before->deferred.count, &world->memory) &&
+                bp_contacts_append(list, after->behind.items, after->behind.count, &world->memory);
+    before->deferred.count = after->behind.count = 0;
+    return room;
+}
+
+// Resolves all that wait in a worker's list, whoever owns their balls.
+static bool walk_freely(bp_world *world, bp_worker *worker)
+{
+    if (worker->waiting.count == 0)
+        return true;
+    if (!bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue))
+        return false;
+    batch pairs;
+    pairs.count = 0;
+    for (size_t i = 0; i < worker->queue.turns.count; i++)
+        take_turn(world, worker, worker->queue.turns.items[i].contact, &pairs);
+    flush(world, worker, &pairs);
+    return true;
+}
+
+static bool arrive(bp_world *world, bp_worker *worker, bp_worker *before)
+{
+    return atomic_fetch_add(&before->arrivals, 1) == 0 || before->tangled || beside(world, before, 1)->tangled ||
+           take_border(world, before, &worker->waiting);
+}
+
+void bp_resolve_worker(void *context, int thread)
+{
+    bp_world *world = context;
+    bp_worker *worker = &world->cpu->workers[thread];
+    bp_loads_apply(world, worker);
+    bool room = gather_crossings(world, worker) &&
+                bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue) &&
+                BP_LIST_RESET(&world->memory, worker->deferred, worker->waiting.count + 1) &&
+                BP_LIST_RESET(&world->memory, worker->behind, worker->waiting.count + 1);
+    if (room) {
+        walk(world, worker);
+        worker->waiting.count = 0;
+        room = arrive(world, worker, beside(world, worker, -1)) && arrive(world, worker, worker) &&
+               walk_freely(world, worker);
+    }
+    if (!room)
+        world->cpu->grid.out_of_memory = true;
+}
+
 void bp_resolve_deferred(bp_world *world)
 {
     bp_worker *first = &world->cpu->workers[0];
     bool room = true;
-    for (const bp_worker *worker = first + 1; room && worker < first + world->cpu->threads.size; worker++)
-        room = bp_contacts_append(&first->deferred, worker->deferred.items, worker->deferred.count, &world->memory);
-    if (!room || !bp_contacts_order(&world->substep, &world->store, &first->deferred, &first->queue)) {
+    first->waiting.count = 0;
+    for (bp_worker *worker = first; room && worker < first + world->cpu->threads.size; worker++)
+        room = !(worker->tangled || beside(world, worker, 1)->tangled) || take_border(world, worker, &first->waiting);
+    if (!room || !walk_freely(world, first))
         world->cpu->grid.out_of_memory = true;
-        return;
-    }
-    batch pairs;
-    pairs.count = 0;
-    for (size_t i = 0; i < first->queue.turns.count; i++)
-        take_turn(world, first, first->queue.turns.items[i].contact, &pairs);
-    flush(world, first, &pairs);
 }

@@ -2,17 +2,18 @@
 //
 // Order matters only between contacts that share a ball. Most share none: these are lone, and are resolved during the
 // sweep. Each worker then presses its springs, and walks its other impacts in order, together with those that cross
-// into it. It defers any that crosses workers or that shares a ball with one deferred before. One thread walks the
-// deferred few.
+// into it. It defers any that crosses workers or that shares a ball with one deferred before. Those form a knot at each
+// border, which whichever of its two workers finishes last goes on to walk. Knots that may be tied to other knots are
+// left for one thread.
 //
-// A ball's mark is written only by its own worker, and is 0 between substeps.
+// A ball's mark is written only by its own worker until that has finished its walk, and is 0 between substeps.
 #ifndef BP_ENGINE_CPU_RESOLVE_H
 #define BP_ENGINE_CPU_RESOLVE_H
 
 #include "engine/cpu/state.h"
 
 // A ball with this mark takes no part in its worker's walk: all its contacts are deferred.
-enum { BP_MARK_BLOCKED = 4 };
+enum { BP_MARK_BLOCKED = 4 | 8 };
 
 // A ball with this mark is not moved during the sweep.
 enum { BP_MARK_SEVERAL = 3 };

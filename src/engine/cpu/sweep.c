@@ -99,6 +99,7 @@ void bp_sweep_worker(void *context, int thread)
     bp_span unflown = grid->age ? swept_slots(worker) : (bp_span){0, 0};
     worker->open.count = worker->waiting.count = worker->crossing.count = worker->handed.count = 0;
     worker->flying = worker->resolving = 0;
+    atomic_store_explicit(&worker->arrivals, 0, memory_order_relaxed);
 
     bool going = true;
     bp_span tasks = {0, 0};
