@@ -11,6 +11,7 @@
 #include "engine/walls/walls.h"
 
 #include <math.h>
+#include <stdio.h>
 
 // In units. Beyond this, a flight would overflow the arithmetic that brings a ball back into the box.
 static const double LONGEST_FLIGHT = 0x1p55;
@@ -77,15 +78,28 @@ static bp_status check_speed(const bp_world *world, const bp_control_plan *plan,
     return BP_OK;
 }
 
+static bp_status refuse_count(const bp_world *world, const bp_control_plan *plan)
+{
+    const bp_control_facts *facts = &plan->facts;
+    char cause[128];
+    if (BP_SUBSTEPS_PER_SHAKE * world->physics.dt / facts->shortest_shake > BP_MAX_SUBSTEPS)
+        (void)snprintf(cause, sizeof cause, "a wall shakes with the period %g", facts->shortest_shake);
+    else if (2 * facts->wall_speed > facts->top_speed)
+        (void)snprintf(cause, sizeof cause, "a wall has speed %g and the smallest ball has radius %g",
+                       facts->wall_speed, facts->smallest_radius);
+    else
+        (void)snprintf(cause, sizeof cause, "the fastest ball has speed %g and the smallest has radius %g",
+                       facts->top_speed, facts->smallest_radius);
+    return bp_error_set(BP_ERROR_LIMIT,
+                        "a step of dt %g would take %.3g substeps, past the limit of %d: %s, so take a smaller dt",
+                        world->physics.dt, plan->count, BP_MAX_SUBSTEPS, cause);
+}
+
 static bp_status check_plan(const bp_world *world, const bp_control_plan *plan)
 {
     const bp_control_facts *facts = &plan->facts;
     if (plan->count > BP_MAX_SUBSTEPS)
-        return bp_error_set(
-            BP_ERROR_LIMIT,
-            "a step of dt %g would take %.3g substeps, past the limit of %d: the fastest ball has speed "
-            "%g and the smallest has radius %g, so take a smaller dt",
-            world->physics.dt, plan->count, BP_MAX_SUBSTEPS, facts->top_speed, facts->smallest_radius);
+        return refuse_count(world, plan);
     double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
     bp_status status = check_speed(world, plan, facts->top_speed + pull * world->physics.dt);
     double travel = facts->wall_speed * world->physics.dt / plan->count * world->box.scale;

@@ -138,6 +138,39 @@ static void the_walls_work_is_the_change_of_energy(void **state)
     bp_world_destroy(world);
 }
 
+// There a ball has more bounces in a substep than are followed.
+static void the_books_balance_in_a_hot_sharp_corner(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(40, 60, BP_BOUNDARY_WALLS);
+    set_losses(world, 1, 20);
+    assert_ok(bp_world_set_dt(world, 0.5));
+    bp_wall wedge = read_wall(world, add_wall(world, (bp_line[]){{10, 60, 20, 1}, {20, 1, 30, 60}}, 2, 0));
+    wedge.temperature = 5;
+    assert_ok(bp_world_write_wall(world, &wedge));
+    for (int ball = 0; ball < 8; ball++)
+        fixture_add(world, 19 + 0.3 * ball, 30 + 3 * ball, 0, 0, 1);
+    double energy = fixture_energy(world);
+    assert_ok(bp_world_step(world, 400));
+    assert_near(fixture_energy(world) - energy, total_work(world), 1e-5 * energy);
+    bp_world_destroy(world);
+}
+
+static void a_step_that_a_wall_makes_too_long_is_blamed_on_it(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
+    fixture_add(world, 10, 10, 1, 0, 1);
+    bp_wall peg = read_wall(world, add_wall(world, &(bp_line){5, 2, 5, 2}, 1, 0));
+    steer(world, peg.id, 1e12, 0, INFINITY);
+    assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "a wall has speed 1e+12");
+    peg.shake_x = 1e-9;
+    peg.shake_period = 1e-9;
+    assert_ok(bp_world_write_wall(world, &peg));
+    assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "a wall shakes with the period 1e-09");
+    bp_world_destroy(world);
+}
+
 static void elastic_balls_keep_their_energy_on_slopes_and_pegs(void **state)
 {
     (void)state;
@@ -287,6 +320,8 @@ int main(void)
         cmocka_unit_test(a_moving_line_does_the_work_of_the_closed_form),
         cmocka_unit_test(an_obstacle_repeats_with_a_periodic_box),
         cmocka_unit_test(the_walls_work_is_the_change_of_energy),
+        cmocka_unit_test(the_books_balance_in_a_hot_sharp_corner),
+        cmocka_unit_test(a_step_that_a_wall_makes_too_long_is_blamed_on_it),
         cmocka_unit_test(elastic_balls_keep_their_energy_on_slopes_and_pegs),
         cmocka_unit_test(a_bullet_does_not_cross_a_line),
         cmocka_unit_test(a_pile_rests_in_a_sharp_corner_and_weighs_on_it),

@@ -9,7 +9,6 @@ static const double CAP_FACTOR = 128;     // how far crowding may multiply the c
 static const double PINCHED = 8;          // the crowding that one overlap deeper than a radius stands for
 static const double TOO_CROWDED = 4;      // above this, the rest of the step is taken at half the length
 
-static const double SUBSTEPS_PER_SHAKE = 32;
 static const uint64_t PATIENCE = 32; // steps at the cap
 
 // Balls are squeezed if their overlaps sum to this many radii each, or if one is this much deeper than flight explains.
@@ -39,7 +38,7 @@ static double need(const bp_control_facts *facts, double speed)
 {
     double dt = facts->physics->dt;
     double for_speed = bp_control_speed_bound(speed + 2 * facts->wall_speed) * dt / free_path(facts);
-    return facts->balls > 0 ? fmax(1, ceil(fmax(for_speed, SUBSTEPS_PER_SHAKE * dt / facts->shortest_shake))) : 1;
+    return facts->balls > 0 ? fmax(1, ceil(fmax(for_speed, BP_SUBSTEPS_PER_SHAKE * dt / facts->shortest_shake))) : 1;
 }
 
 bp_control_plan bp_control_begin(const bp_control *control, const bp_control_facts *facts)

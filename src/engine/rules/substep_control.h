@@ -19,7 +19,7 @@ typedef enum bp_substep_cause {
     BP_SUBSTEPS_WALLS     // mode none: the fastest ball, against the box
 } bp_substep_cause;
 
-enum { BP_WARNING_BITS = 32 };
+enum { BP_WARNING_BITS = 32, BP_SUBSTEPS_PER_SHAKE = 32 };
 
 // How the next step will be cut into substeps, and what went amiss in those since the world was made or loaded.
 typedef struct bp_substep_report {

@@ -155,6 +155,16 @@ static bp_vector having_parts(const plane *one, const plane *other, double along
                      1 / bp_cross(a, b));
 }
 
+// Ends a path elsewhere than a wall sent it. The height that the ball gains or loses by that is the wall's work.
+static void divert(const bp_substep *substep, bp_body *body, const plane *wall, bp_path *path, bp_vector end,
+                   bp_tally *tally)
+{
+    if (substep->falling && !wall->lossy)
+        send_off(substep, body, wall, velocity_of_ball(body), pull_towards(substep, bp_minus(end, path->to)), false,
+                 tally);
+    path->to = end;
+}
+
 // Bounces between two walls at a sharp angle only creep towards the tip. With any loss they would end there, moving
 // with it.
 static void wedge(const bp_substep *substep, bp_body *body, const plane *one, const plane *other, bp_path *path,
@@ -164,7 +174,7 @@ static void wedge(const bp_substep *substep, bp_body *body, const plane *one, co
     if (cosine >= 0 || fabs(bp_cross(one->normal, other->normal)) < NARROWEST_CORNER ||
         bp_dot(path->to, one->normal) >= one->level)
         return;
-    path->to = having_parts(one, other, one->level, other->level);
+    divert(substep, body, other, path, having_parts(one, other, one->level, other->level), tally);
     double lacking = bp_dot(bp_minus(one->velocity, velocity_of_ball(body)), one->normal);
     if (!(one->lossy || other->lossy) || lacking <= 0)
         return;
@@ -227,8 +237,11 @@ static bp_vector follow(const bp_substep *substep, bp_body *body, bp_path path, 
         path.from = bp_plus(path.from, bp_scaled(bp_minus(path.to, path.from), meeting.when));
         if (meeting.depth > 0 && bounces == MOST_BOUNCES)
             hold(substep, body, &last, &meeting, path.clearance, tally);
-        if (meeting.depth == 0 || bounces == MOST_BOUNCES) // it has no depth if it is only the limit
+        if (meeting.depth == 0 || bounces == MOST_BOUNCES) { // it has no depth if it is only the limit
+            if (bounces)
+                divert(substep, body, &last, &path, path.from, tally);
             return path.from;
+        }
         path.left *= 1 - meeting.when;
         meeting.room = bounces < FREE_BOUNCES ? meeting.room : 0;
         plane wall = bounce(substep, body, &meeting, &path, tally);
