@@ -50,7 +50,8 @@ static bp_status locate(bp_atomic_file *output, const char *path, struct stat *o
     if (S_ISDIR(old->st_mode))
         return refuse(path, EISDIR);
     // A rename would get past a file's write protection.
-    return bp_path_descriptor(output->target) >= 0 || access(path, W_OK) == 0 ? BP_OK : refuse(path, errno);
+    return bp_path_descriptor(output->target) >= 0 || access(path, W_OK) == 0 || errno == ENOENT ? BP_OK
+                                                                                                 : refuse(path, errno);
 }
 
 static bool is_direct(const bp_atomic_file *output, const struct stat *old)
@@ -209,7 +210,8 @@ static bp_status put_in_place(bp_atomic_file *output)
 {
     if (fsync(fileno(output->file)) != 0 && errno != EINVAL)
         return refuse_draft(output);
-    if (!output->unlike && rename(output->draft, output->target) == 0) {
+    bool like = !output->unlike || access(output->target, F_OK) != 0; // the old file may have gone meanwhile
+    if (like && rename(output->draft, output->target) == 0) {
         bp_path_sync_folder(output->target);
         return BP_OK;
     }

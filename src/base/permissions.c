@@ -14,9 +14,9 @@ static bool copy_acl(int descriptor, const char *path, const char *name)
 {
     void *list = malloc(XATTR_SIZE_MAX);
     ssize_t size = list ? getxattr(path, name, list, XATTR_SIZE_MAX) : -1;
-    bool copied =
-        size >= 0 ? fsetxattr(descriptor, name, list, (size_t)size, 0) == 0
-                  : errno == ENOTSUP || (errno == ENODATA && (fremovexattr(descriptor, name) == 0 || errno == ENODATA));
+    bool copied = size >= 0 ? fsetxattr(descriptor, name, list, (size_t)size, 0) == 0
+                            : errno == ENOTSUP || errno == ENOENT ||
+                                  (errno == ENODATA && (fremovexattr(descriptor, name) == 0 || errno == ENODATA));
     free(list);
     return copied;
 }

@@ -110,6 +110,19 @@ static void the_check_finds_what_would_fail(void **state)
     assert_int_equal(empty_scratch(), 2);
 }
 
+static void an_old_file_that_was_to_be_overwritten_may_go_meanwhile(void **state)
+{
+    (void)state;
+    bp_atomic_file output;
+    assert_ok(bp_atomic_file_open(&output, put_text("file", "old")));
+    output.unlike = true; // as when its group cannot be given
+    (void)fputs("new", output.file);
+    assert_int_equal(remove("file"), 0);
+    assert_ok(bp_atomic_file_finish(&output, BP_OK));
+    assert_holds("file", "new");
+    assert_int_equal(empty_scratch(), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +131,7 @@ int main(void)
         cmocka_unit_test(links_and_permissions_are_kept),
         cmocka_unit_test(pipes_and_descriptors_are_written_directly),
         cmocka_unit_test(the_check_finds_what_would_fail),
+        cmocka_unit_test(an_old_file_that_was_to_be_overwritten_may_go_meanwhile),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
