@@ -24,7 +24,7 @@ bp_option_text bp_help_describe(const bp_option *option)
     char letter[8] = "";
     if (option->letter)
         (void)snprintf(letter, sizeof letter, "-%c, ", option->letter);
-    char argument[80];
+    char argument[200];
     bp_option_describe_argument(option, argument, sizeof argument);
     bp_option_text text;
     (void)snprintf(text.form, sizeof text.form, "%s--%s%s%s", letter, option->name, *argument ? " " : "", argument);

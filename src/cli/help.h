@@ -16,7 +16,7 @@ extern const char bp_help_introduction[];
 
 // An option as "-o, --output FILE", and what it does with its default.
 typedef struct bp_option_text {
-    char form[128], meaning[512];
+    char form[256], meaning[512];
 } bp_option_text;
 
 bp_option_text bp_help_describe(const bp_option *option);

@@ -18,6 +18,8 @@ static void print_text(const char *text)
             fputs("\\-", stdout);
         else if (*text == '\\')
             fputs("\\e", stdout);
+        else if (*text == '|') // a long list of choices may break there
+            fputs("|\\:", stdout);
         else if (*text == '^')
             fputs("\\(ha", stdout);
         else

@@ -27,6 +27,10 @@ class Usage(ProgramTest):
         self.assertEqual(self.ballpit("help", "run").stdout, self.ballpit("run", "-h").stdout)
         self.assertRegex(self.ballpit("--version").stdout, r"^ballpit \d+\.\d+\.\d+\n$")
 
+    def test_help_lists_every_choice(self):
+        choices = re.search(r"one of (\S+),", self.ballpit("validate", "--only", "x", status=2).stderr)[1]
+        self.assertIn(f"--only {choices}\n", self.ballpit("validate", "--help").stdout)
+
     def test_the_man_page_and_the_docs_name_every_option_and_scene(self):
         manual = Path(os.environ["BALLPIT_MANUAL"]).read_text().replace("\\-", "-")
         page = (SOURCE / "docs/commands.md").read_text()
