@@ -19,10 +19,10 @@ static bp_status load_bytes(const uint8_t *bytes, size_t size)
     return status;
 }
 
-static void every_cut_is_refused(void **state)
+static void try_every_cut(const char *path)
 {
     uint8_t bytes[CAPACITY];
-    size_t size = get_bytes(*state, bytes, CAPACITY);
+    size_t size = get_bytes(path, bytes, CAPACITY);
     assert_refused(load_bytes(bytes, 0), BP_ERROR_FORMAT, "bad.ballpit: the file is empty");
     for (size_t cut = 1; cut < size; cut++)
         assert_refused(load_bytes(bytes, cut), BP_ERROR_FORMAT, "bad.ballpit: it is cut off");
@@ -30,15 +30,29 @@ static void every_cut_is_refused(void **state)
     assert_refused(load_bytes(bytes, size + 1), BP_ERROR_FORMAT, "it has more");
 }
 
-static void a_changed_bit_in_any_byte_is_refused(void **state)
+static void try_every_byte(const char *path)
 {
     uint8_t bytes[CAPACITY];
-    size_t size = get_bytes(*state, bytes, CAPACITY);
+    size_t size = get_bytes(path, bytes, CAPACITY);
     for (size_t at = 0; at < size; at++) {
         bytes[at] ^= (uint8_t)(1U << at % 7);
         assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, "damaged");
         bytes[at] ^= (uint8_t)(1U << at % 7);
     }
+}
+
+static void every_cut_is_refused(void **state)
+{
+    (void)state;
+    try_every_cut(FIRST);
+    try_every_cut(SECOND);
+}
+
+static void a_changed_bit_in_any_byte_is_refused(void **state)
+{
+    (void)state;
+    try_every_byte(FIRST);
+    try_every_byte(SECOND);
 }
 
 typedef struct edit {
@@ -126,10 +140,8 @@ static void wrong_arguments_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(every_cut_is_refused, (void *)FIRST),
-        cmocka_unit_test_prestate(every_cut_is_refused, (void *)SECOND),
-        cmocka_unit_test_prestate(a_changed_bit_in_any_byte_is_refused, (void *)FIRST),
-        cmocka_unit_test_prestate(a_changed_bit_in_any_byte_is_refused, (void *)SECOND),
+        cmocka_unit_test(every_cut_is_refused),
+        cmocka_unit_test(a_changed_bit_in_any_byte_is_refused),
         cmocka_unit_test(impossible_values_are_refused_despite_right_checksums),
         cmocka_unit_test(impossible_sections_are_refused_despite_right_checksums),
         cmocka_unit_test(wrong_arguments_are_refused),

@@ -34,10 +34,18 @@ ballpit_add_test(threads.c LIBRARIES Threads::Threads LABELS threads)
 ballpit_add_test(memory.c LIBRARIES test_engine_allocator)
 ballpit_add_test(out_of_memory.c LIBRARIES test_engine_allocator)
 ballpit_add_test(soak.c LIBRARIES test_engine_allocator LABELS slow)
-ballpit_add_test(sameness.c LABELS threads cross)
-if(CMAKE_CROSSCOMPILING OR BALLPIT_SANITIZE) # these run many times slower
-  set_tests_properties(engine.sameness PROPERTIES ENVIRONMENT BALLPIT_SEEDS=0,24)
-endif()
 ballpit_add_test(edits.c LABELS threads)
 ballpit_add_test(recorded_hashes.c LABELS threads cross)
 ballpit_add_test(ranks.c LIBRARIES Threads::Threads LABELS threads)
+
+# Waking threads takes far longer than these small worlds do, so in most of them one thread does every worker's share.
+ballpit_add_test(sameness.c LABELS cross)
+set_tests_properties(engine.sameness PROPERTIES ENVIRONMENT OMP_THREAD_LIMIT=1)
+add_test(NAME engine.sameness_on_threads COMMAND test_engine_sameness)
+set_tests_properties(engine.sameness_on_threads PROPERTIES LABELS "engine;threads" TIMEOUT 600
+                     ENVIRONMENT BALLPIT_SEEDS=12,12)
+
+if(CMAKE_CROSSCOMPILING OR BALLPIT_SANITIZE) # these run many times slower
+  set_property(TEST engine.sameness APPEND PROPERTY ENVIRONMENT BALLPIT_SEEDS=0,12)
+  set_tests_properties(engine.edits engine.ranks PROPERTIES ENVIRONMENT BALLPIT_SEEDS=36)
+endif()

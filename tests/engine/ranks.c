@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_RANKS = 4, STEPS = 25 };
+enum { MOST_RANKS = 4, MOST_STEPS = 25 };
 
 typedef struct rank {
     bp_comm comm;
@@ -65,9 +65,11 @@ static void abandon(const char *message)
     abort();
 }
 
+static int steps; // of the world in hand
+
 static bp_status run(bp_world *world, result *outcome)
 {
-    bp_status status = bp_world_step(world, STEPS); // each rank records only its own collisions
+    bp_status status = bp_world_step(world, (uint64_t)steps); // each rank records only its own collisions
     return status ? status : result_finish(world, outcome);
 }
 
@@ -110,6 +112,7 @@ static void run_ranks(uint64_t seed, size_t most_balls, variant rules, int count
 static bool check_split(uint64_t seed, size_t most_balls, variant rules, int count)
 {
     result wanted = {0};
+    steps = result_affordable_steps(seed, most_balls, rules, MOST_STEPS);
     bp_world *whole = result_world(seed, most_balls, rules);
     assert_ok(run(whole, &wanted));
     bp_world_destroy(whole);

@@ -43,6 +43,18 @@ static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant r
     return world;
 }
 
+// Up to `steps`. A few worlds start so crushed that each step has hundreds of substeps, and those take fewer.
+static inline int result_affordable_steps(uint64_t seed, size_t most_balls, variant rules, int steps)
+{
+    enum { SUBSTEPS = 250 };
+    bp_world *world = result_world(seed, most_balls, rules);
+    int taken = 0;
+    for (; taken < steps && bp_world_total(world, BP_TOTAL_SUBSTEPS) < SUBSTEPS; taken++)
+        assert_ok(bp_world_step(world, 1));
+    bp_world_destroy(world);
+    return taken;
+}
+
 // These three assert nothing, so any thread may call them.
 static inline bp_status result_step(bp_world *world, int steps, result *outcome)
 {

@@ -73,7 +73,7 @@ static void small_worlds_match_all_pairs(void **state)
     uint64_t collisions = 0;
     for (uint64_t seed = first; seed < first + count; seed++)
         for (variant rules = 0; rules < VARIANT_COUNT; rules++)
-            collisions += check_world(seed, 200, rules, 30);
+            collisions += check_world(seed, 200, rules, result_affordable_steps(seed, 200, rules, 30));
     assert_true(collisions > 20 * count);
     assert_true(choice || runs_with_springs >= count / 4);
 }

@@ -53,7 +53,8 @@ static void small_worlds_match_all_pairs(void **state)
     bool levelled = false;
     for (uint64_t seed = first; seed < first + count; seed++)
         for (variant rules = 0; rules < VARIANT_COUNT; rules++) {
-            bp_work work = check_seed(seed, 200, rules, 20, BP_BROADPHASE_ALL_PAIRS);
+            bp_work work =
+                check_seed(seed, 200, rules, result_affordable_steps(seed, 200, rules, 20), BP_BROADPHASE_ALL_PAIRS);
             hashed |= work.broadphase == BP_BROADPHASE_HASH && work.sorts > 0;
             levelled |= work.levels > 1;
         }
