@@ -7,6 +7,18 @@ elseif(NOT cmocka_FOUND)
   return()
 endif()
 
+# These build only what the tests with one label need.
+add_custom_target(tests_threads)
+add_custom_target(tests_cross)
+
+function(ballpit_need_for_labels target)
+  foreach(label IN LISTS ARGN)
+    if(TARGET tests_${label})
+      add_dependencies(tests_${label} ${target})
+    endif()
+  endforeach()
+endfunction()
+
 # ballpit_add_test(pairs.c LIBRARIES ...) in tests/engine makes the test engine.pairs from pairs.c.
 function(ballpit_add_test source)
   cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "SOURCES;LIBRARIES;LABELS")
@@ -17,6 +29,7 @@ function(ballpit_add_test source)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${target} PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   target_link_libraries(${target} PRIVATE ${TEST_LIBRARIES} ballpit_static cmocka)
+  ballpit_need_for_labels(${target} ${TEST_LABELS})
   add_test(NAME ${layer}.${name} COMMAND ${target})
   set_tests_properties(${layer}.${name} PROPERTIES LABELS "${layer};${TEST_LABELS}" TIMEOUT 600)
 endfunction()
@@ -30,6 +43,7 @@ function(ballpit_add_python_test source)
   get_filename_component(layer ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME ${layer}.${name} COMMAND ${BALLPIT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+  ballpit_need_for_labels(ballpit ${TEST_LABELS})
   set(environment BALLPIT=${PROJECT_BINARY_DIR}/ballpit PYTHONPATH=${PROJECT_SOURCE_DIR}/tests ${TEST_ENVIRONMENT})
   set_tests_properties(${layer}.${name} PROPERTIES LABELS "${layer};python;${TEST_LABELS}" TIMEOUT 600
                        ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "Ran 0 tests"

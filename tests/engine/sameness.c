@@ -78,18 +78,35 @@ static void small_worlds_match_all_pairs(void **state)
     assert_true(choice || runs_with_springs >= count / 4);
 }
 
-// Large enough that a worker's balls are swept in several strips.
+// A build that tries only some seeds, since it is slow, also tries fewer of these.
 static void large_worlds_match_all_pairs(void **state)
 {
     (void)state;
+    assert_true(check_world(24, 6000, VARIANT_FURNISHED, 3) > 1000);
+    if (getenv("BALLPIT_SEEDS"))
+        return;
     assert_true(check_world(25, 6000, VARIANT_DRAWN, 5) > 1000);
-    assert_true(check_world(24, 6000, VARIANT_FURNISHED, 5) > 1000);
     static const uint64_t seeds[] = {25, 42, 72};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
         assert_true(check_world(seeds[i], 6000, VARIANT_DEFAULT, 5) > 1000);
     runs_with_springs = 0;
     check_world(19, 6000, VARIANT_DEFAULT, 6);
     assert_int_equal(runs_with_springs, 1);
+}
+
+// These are too large for all pairs. One worker sweeps them in several strips, and each of eight in one, as above.
+static void strips_change_nothing(void **state)
+{
+    (void)state;
+    static const uint64_t seeds[] = {19, 25, 72};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
+        method how = {BP_BROADPHASE_AUTO, BP_SIMD_AUTO, 8};
+        result wanted = run(seeds[i], 24000, VARIANT_DEFAULT, 5, how);
+        assert_true(wanted.count + wanted.totals[BP_TOTAL_RETIRED] > 12000);
+        how.threads = 1;
+        result got = run(seeds[i], 24000, VARIANT_DEFAULT, 5, how);
+        expect_same(&got, &wanted, seeds[i], VARIANT_DEFAULT, how);
+    }
 }
 
 static void changing_the_method_in_mid_run_changes_nothing(void **state)
@@ -121,6 +138,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_worlds_match_all_pairs),
         cmocka_unit_test(large_worlds_match_all_pairs),
+        cmocka_unit_test(strips_change_nothing),
         cmocka_unit_test(changing_the_method_in_mid_run_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
