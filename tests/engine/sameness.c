@@ -1,6 +1,7 @@
 // The engine's main test: every fast path equals all pairs, bit for bit. BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/result.h"
 
+#include "engine/fixture.h"
 #include "engine/world.h"
 
 #include <stdio.h>
@@ -109,6 +110,56 @@ static void strips_change_nothing(void **state)
     }
 }
 
+static void check_made_world(bp_world *(*make)(void), int steps)
+{
+    result outcomes[2] = {{0}};
+    method how = {BP_BROADPHASE_ALL_PAIRS, BP_SIMD_AUTO, 1};
+    for (int turn = 0; turn < 2; turn++, how.broadphase = BP_BROADPHASE_AUTO) {
+        bp_world *world = make();
+        use(world, how);
+        assert_ok(result_step(world, steps, &outcomes[turn]));
+        assert_ok(result_finish(world, &outcomes[turn]));
+        bp_world_destroy(world);
+    }
+    expect_same(&outcomes[1], &outcomes[0], 0, VARIANT_DEFAULT, how);
+}
+
+static bp_world *make_narrowest_crowd(void)
+{
+    bp_world *world = fixture_box(4, 18, BP_BOUNDARY_PERIODIC);
+    assert_ok(bp_world_set_substeps(world, 1));
+    for (int row = 0; row < 20; row++) {
+        fixture_add(world, 1, 0.9 * row, 1e-4, 0, 1);
+        fixture_add(world, 3, 0.9 * row, -1e-4, 0, 1);
+    }
+    return world;
+}
+
+static void a_crowded_pair_half_a_period_apart_is_found_once(void **state)
+{
+    (void)state;
+    check_made_world(make_narrowest_crowd, 10);
+}
+
+static bp_world *make_thicket(void)
+{
+    bp_world *world = fixture_box(120, 120, BP_BOUNDARY_WALLS);
+    assert_ok(bp_world_set_dt(world, 0.3));
+    assert_ok(bp_world_set_substeps(world, 1));
+    fixture_add_lattice(world, (fixture_lattice){20, 20, .spacing = 6, .speed = 2, .seed = 3});
+    for (int row = 1; row < 20; row++)
+        for (int column = 1; column < 20; column++)
+            assert_ok(bp_world_add_wall(world, &(bp_line){6 * column, 6 * row, 6 * column, 6 * row}, 1, 0, NULL));
+    return world;
+}
+
+// Now and then one grazes a peg on its way back into its room.
+static void balls_among_many_pegs_meet_every_one(void **state)
+{
+    (void)state;
+    check_made_world(make_thicket, 400);
+}
+
 static void changing_the_method_in_mid_run_changes_nothing(void **state)
 {
     (void)state;
@@ -139,6 +190,8 @@ int main(void)
         cmocka_unit_test(small_worlds_match_all_pairs),
         cmocka_unit_test(large_worlds_match_all_pairs),
         cmocka_unit_test(strips_change_nothing),
+        cmocka_unit_test(a_crowded_pair_half_a_period_apart_is_found_once),
+        cmocka_unit_test(balls_among_many_pegs_meet_every_one),
         cmocka_unit_test(changing_the_method_in_mid_run_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
