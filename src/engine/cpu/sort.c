@@ -181,6 +181,22 @@ static void gather(const bp_word *restrict from, const bp_word *restrict order, 
         to[i].bits = from[order[i].bits].bits;
 }
 
+// Copies a column's values for some places in an order. A ball comes from its own row or one beside it, in a way that
+// the processor cannot foresee, so the rows to come are fetched meanwhile. So is `next`, which will soon be written.
+static void follow(const bp_grid *grid, const bp_word *column, const bp_word *order, bp_span slots, const bp_word *next,
+                   bp_word *to)
+{
+    enum { LINE = 16, ROWS_AHEAD = 8192, AHEAD = 512 };
+    size_t slot = slots.first;
+    for (; slot + LINE <= slots.last && slot + ROWS_AHEAD < grid->capacity; slot += LINE, to += LINE) {
+        __builtin_prefetch(column + slot + ROWS_AHEAD, 0, 2);
+        __builtin_prefetch(order + slot + AHEAD);
+        __builtin_prefetch(next + slot + AHEAD, 1);
+        gather(column, order + slot, LINE, to);
+    }
+    gather(column, order + slot, slots.last - slot, to);
+}
+
 static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -190,7 +206,7 @@ static bool sort_row(bp_world *world, const bp_level *level, bp_span slots, bp_w
     const bp_word *by_row = grid->anchors + slots.first;
     const bp_word *along = bp_store_positions(&world->store, grid->along);
     bp_word *cells = worker->keys[0].items;
-    gather(along, by_row, count, cells);
+    follow(grid, along, grid->anchors, slots, grid->points, cells);
     world->cpu->kernels->number_cells(level, cells, count, cells);
 
     int32_t low = INT32_MAX;
@@ -238,26 +254,14 @@ typedef struct moving {
     const bp_word *from;
 } moving;
 
-// A ball comes from its own row or one beside it, in an order that the processor cannot foresee.
-static void move_slots(const bp_grid *grid, const bp_word *from, bp_span slots)
-{
-    enum { LINE = 16, ROWS_AHEAD = 8192, AHEAD = 512 };
-    size_t slot = slots.first;
-    for (; slot + LINE <= slots.last && slot + ROWS_AHEAD < grid->capacity; slot += LINE) {
-        __builtin_prefetch(from + slot + ROWS_AHEAD, 0, 2);
-        __builtin_prefetch(grid->points + slot + AHEAD);
-        __builtin_prefetch(grid->anchors + slot + AHEAD, 1);
-        gather(from, grid->points + slot, LINE, grid->anchors + slot);
-    }
-    gather(from, grid->points + slot, slots.last - slot, grid->anchors + slot);
-}
-
 static void move_column(void *context, int thread)
 {
     const moving *column = context;
     const bp_grid *grid = &column->world->cpu->grid;
-    for (int level = 0; level < grid->level_count; level++)
-        move_slots(grid, column->from, column->world->cpu->workers[thread].slots[level]);
+    for (int level = 0; level < grid->level_count; level++) {
+        bp_span slots = column->world->cpu->workers[thread].slots[level];
+        follow(grid, column->from, grid->points, slots, grid->anchors, grid->anchors + slots.first);
+    }
 }
 
 bool bp_sort_balls(bp_world *world)

@@ -30,41 +30,40 @@ static inline int32_t skip_below(const bp_word *cells, int32_t place, uint32_t l
     return place;
 }
 
-// The first place at which some lane faces a cell that is not below its `lowest`, given the place at which lane 0 does.
-// No lane can get there a whole vector sooner, since later lanes want later cells.
-static inline int32_t slide_back(const bp_word *cells, int32_t place, wide_int lowest)
-{
-#pragma GCC unroll 4
-    for (int step = LANES / 2; step; step /= 2)
-        place -= step & -(wide_signs(wide_load(cells + place - step) - lowest) != wide_first(LANES));
-    return place;
-}
-
 // Whether any lane faces a cell below `beyond` in the vector at `cells`.
 static inline uint32_t faces(const bp_word *cells, wide_int beyond, uint32_t lanes)
 {
     return (wide_signs(wide_load(cells) - beyond) & lanes) != 0;
 }
 
-// A vector of balls, and the run of tasks that it needs.
-typedef struct run {
-    int32_t start;
-    uint32_t tasks;
-} run;
-
-// `nearest` is the first partner of the vector's first ball.
-ALWAYS_INLINE run measure_run(const bp_linking *linking, uint32_t block, int32_t nearest)
+// Where each of some vectors starts its run: the first place at which any lane faces a cell in its window, or beyond.
+// No lane gets there a whole vector before lane 0, since later lanes want later cells, so halving finds it. Each round
+// goes through all the vectors, which then need not wait for one another. `nearest` follows lane 0's first partner.
+static inline void find_starts(const bp_linking *linking, uint32_t block, size_t count, int32_t *nearest,
+                               int32_t *starts)
 {
+    const bp_word *own = linking->own.cells + block;
     const bp_word *cells = linking->partners.cells;
-    wide_int centre = wide_load(linking->own.cells + block) - (uint32_t)linking->offset;
-    wide_int beyond = centre + (uint32_t)linking->window + 1;
+    const uint32_t behind = (uint32_t)(linking->offset + linking->window);
+    for (size_t i = 0; i < count; i++)
+        starts[i] = linking->same ? (int32_t)(block + i * LANES) + 1
+                                  : (*nearest = skip_below(cells, *nearest, own[i * LANES].bits - behind));
+    for (int step = LANES / 2; step && !linking->same; step /= 2)
+        for (size_t i = 0; i < count; i++) {
+            wide_int lowest = wide_load(own + i * LANES) - behind;
+            starts[i] -= step & -(wide_signs(wide_load(cells + starts[i] - step) - lowest) != wide_first(LANES));
+        }
+}
+
+static inline uint32_t count_tasks(const bp_linking *linking, uint32_t block, int32_t start)
+{
+    wide_int beyond = wide_load(linking->own.cells + block) + (uint32_t)(linking->window + 1 - linking->offset);
     uint32_t lanes = wide_first(linking->own.slots.last - linking->own.slots.first - block);
-    run needed = {linking->same ? (int32_t)block + 1 : slide_back(cells, nearest, centre - (uint32_t)linking->window),
-                  0};
-    for (uint32_t tried = 0; needed.tasks == tried; tried += USUAL_TASKS + 1)
+    uint32_t tasks = 0;
+    for (uint32_t tried = 0; tasks == tried; tried += USUAL_TASKS + 1)
         for (uint32_t i = 0; i <= USUAL_TASKS; i++)
-            needed.tasks += faces(cells + needed.start + (size_t)(tried + i) * BP_SHIFTS, beyond, lanes);
-    return needed;
+            tasks += faces(linking->partners.cells + start + (size_t)(tried + i) * BP_SHIFTS, beyond, lanes);
+    return tasks;
 }
 
 // The usual number of tasks is written whether or not they are needed, which saves a branch.
@@ -88,20 +87,16 @@ static bp_status link_rows(const bp_linking *request, bp_worker *worker, bp_memo
     uint32_t end = count_below(own, last_cell + linking.offset + linking.window + 1);
     if (block >= end)
         return BP_OK;
-    const int32_t behind = linking.offset + linking.window;
-    int32_t nearest = (int32_t)count_below(partners, own->cells[block].fixed - behind);
+    int32_t nearest = (int32_t)count_below(partners, own->cells[block].fixed - linking.offset - linking.window);
 
     while (block < end) {
-        run runs[GROUP];
-        size_t count = 0;
+        int32_t starts[GROUP];
+        uint32_t needed[GROUP];
+        size_t count = end - block < GROUP * LANES ? (end - block + LANES - 1) / LANES : GROUP;
+        find_starts(&linking, block, count, &nearest, starts);
         size_t total = 0;
-        for (; count < GROUP && block + count * LANES < end; count++) {
-            uint32_t first = block + (uint32_t)count * LANES;
-            if (!linking.same)
-                nearest = skip_below(partners->cells, nearest, (uint32_t)(own->cells[first].fixed - behind));
-            runs[count] = measure_run(&linking, first, nearest);
-            total += runs[count].tasks;
-        }
+        for (size_t i = 0; i < count; i++)
+            total += needed[i] = count_tasks(&linking, block + (uint32_t)i * LANES, starts[i]);
         if (worker->tasks.count + total > linking.most_tasks)
             return BP_ERROR_LIMIT;
         if (!BP_LIST_ROOM(memory, worker->tasks, total + USUAL_TASKS))
@@ -110,9 +105,9 @@ static bp_status link_rows(const bp_linking *request, bp_worker *worker, bp_memo
         worker->tasks.count += total;
         for (size_t i = 0; i < count; i++, block += LANES)
             tasks = write_run(tasks,
-                              (bp_task){own->slots.first + block, (int32_t)partners->slots.first + runs[i].start,
+                              (bp_task){own->slots.first + block, (int32_t)partners->slots.first + starts[i],
                                         (uint32_t)worker->links.count - 1},
-                              runs[i].tasks);
+                              needed[i]);
     }
     return BP_OK;
 }
