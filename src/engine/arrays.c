@@ -1,5 +1,6 @@
 // One attribute of all the balls, to and from a caller's array. The balls go through in chunks, as doubles in a buffer
 // that stays in the cache, so that what a value means is written apart from how the caller keeps it.
+#include "base/clones.h"
 #include "engine/balls.h"
 #include "engine/read.h"
 #include "engine/state/record.h"
@@ -162,7 +163,7 @@ bp_status bp_world_read_doubles(bp_world *world, bp_attribute attribute, bp_orde
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
-static void get_new_velocities(const bp_world *world, bp_update update, const array *all, chunk *part)
+BP_CLONED static void get_new_velocities(const bp_world *world, bp_update update, const array *all, chunk *part)
 {
     const float *floats = all->values;
     const double *doubles = all->values;
@@ -178,8 +179,21 @@ static void get_new_velocities(const bp_world *world, bp_update update, const ar
     }
 }
 
+// The usual case, in a loop that vectorises. It also says no where an id has high bits.
+BP_CLONED static bool are_stored_ids(const bp_store *store, const uint64_t *ids)
+{
+    const bp_column *low = &store->columns[BP_FIELD_ID_LOW];
+    const bp_column *high = &store->columns[BP_FIELD_ID_HIGH];
+    uint64_t differences = !low->mask || high->mask || high->values->bits;
+    for (size_t slot = 0, count = differences ? 0 : store->count; slot < count; slot++)
+        differences |= ids[slot] ^ low->values[slot].bits;
+    return !differences;
+}
+
 static bp_status check_ids(const bp_world *world, const array *all, const uint64_t *ids)
 {
+    if (!all->places && are_stored_ids(&world->store, ids))
+        return BP_OK;
     for (size_t slot = 0; slot < world->store.count; slot++)
         if (ids[place_of(all, slot)] != bp_store_id(&world->store, slot))
             return bp_error_set(BP_ERROR_ARGUMENT,
@@ -189,7 +203,7 @@ static bp_status check_ids(const bp_world *world, const array *all, const uint64
     return BP_OK;
 }
 
-static bp_status check_velocities(const bp_world *world, bp_update update, const array *all)
+BP_CLONED static bp_status check_velocities(const bp_world *world, bp_update update, const array *all)
 {
     for (chunk part = {0}; next_chunk(world, &part);) {
         get_new_velocities(world, update, all, &part);
@@ -206,7 +220,7 @@ static bp_status check_velocities(const bp_world *world, bp_update update, const
     return BP_OK;
 }
 
-static void put_velocities(bp_world *world, bp_update update, const array *all)
+BP_CLONED static void put_velocities(bp_world *world, bp_update update, const array *all)
 {
     for (chunk part = {0}; next_chunk(world, &part);) {
         get_new_velocities(world, update, all, &part);
