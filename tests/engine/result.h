@@ -87,10 +87,8 @@ static inline bp_status result_finish(bp_world *world, result *outcome)
     outcome->hash = bp_world_hash(world);
     outcome->trace = bp_inspect_trace(world);
     outcome->count = bp_world_count(world);
-    uint32_t ids[16];
     bp_wall wall;
-    for (size_t count = bp_world_list_walls(world, ids, 16);
-         count && bp_world_read_wall(world, ids[count - 1], &wall) == BP_OK; count--)
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
         outcome->walls = hash_bytes(outcome->walls, &wall, sizeof wall);
     outcome->unwrapped = result_unwrapped(world);
     outcome->audit = bp_inspect_audit(world);
