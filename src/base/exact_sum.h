@@ -18,18 +18,24 @@ typedef struct bp_exact_term {
     int64_t digits[3];
 } bp_exact_term;
 
-static inline bp_exact_term bp_exact_sum_split(double term)
+static inline uint64_t bp_exact_sum_bits(double value)
 {
     union {
         double real;
         uint64_t bits;
-    } both = {term};
-    uint32_t place = (uint32_t)(both.bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER); // of the last digit
+    } both = {value};
+    return both.bits;
+}
+
+static inline bp_exact_term bp_exact_sum_split(double term)
+{
+    uint64_t bits = bp_exact_sum_bits(term);
+    uint32_t place = (uint32_t)(bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER); // of the last digit
     if (place >= 300 + 400)
         return (bp_exact_term){0};
-    uint64_t digits = (both.bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
+    uint64_t digits = (bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
     uint64_t above = digits >> (32 - place % 32);
-    int64_t sign = both.bits >> 63 ? -1 : 1;
+    int64_t sign = bits >> 63 ? -1 : 1;
     return (bp_exact_term){
         place / 32, {sign * (uint32_t)(digits << place % 32), sign * (uint32_t)above, sign * (int64_t)(above >> 32)}};
 }
@@ -39,15 +45,6 @@ static inline void bp_exact_sum_add(bp_exact_sum *sum, double term)
     bp_exact_term split = bp_exact_sum_split(term);
     for (uint32_t digit = 0; digit < 3; digit++)
         sum->bins[split.bin + digit] += split.digits[digit];
-}
-
-static inline uint64_t bp_exact_sum_bits(double value)
-{
-    union {
-        double real;
-        uint64_t bits;
-    } both = {value};
-    return both.bits;
 }
 
 // Adds a whole number of units of 2^power, which must be at least the lowest power.
@@ -60,7 +57,7 @@ static inline void bp_exact_sum_add_units(bp_exact_sum *sum, int64_t units, int3
     sum->bins[place / 32 + 2] += above >> 32;
 }
 
-// The same for up to 4096 terms, which it leaves spoilt, in loops that vectorise. It takes 50 bits at a time, from the
+// Adds up to 4096 terms, which it leaves spoilt, in loops that vectorise. It takes 50 bits at a time, from the
 // highest. Adding a number whose last bit is worth one unit rounds a term to those units, and leaves their count in the
 // low bits. What was rounded off is exact, and goes on to the next round. `kept` has all ones for each term that
 // counts, or is NULL.

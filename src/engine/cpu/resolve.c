@@ -346,6 +346,12 @@ static void walk(bp_world *world, bp_worker *worker)
         grid->marks[worker->waiting.items[i].contact.first] = grid->marks[worker->waiting.items[i].contact.second] = 0;
 }
 
+// Whether the border after a worker must be left for one thread. Both its workers must have finished their walks.
+static bool is_tangled(const bp_world *world, const bp_worker *before)
+{
+    return before->tangled || beside(world, before, 1)->tangled;
+}
+
 // Moves what was deferred at the border after a worker to the end of a list.
 static bool take_border(bp_world *world, bp_worker *before, bp_impacts *list)
 {
@@ -373,7 +379,7 @@ static bool walk_freely(bp_world *world, bp_worker *worker)
 
 static bool arrive(bp_world *world, bp_worker *worker, bp_worker *before)
 {
-    return atomic_fetch_add(&before->arrivals, 1) == 0 || before->tangled || beside(world, before, 1)->tangled ||
+    return atomic_fetch_add(&before->arrivals, 1) == 0 || is_tangled(world, before) ||
            take_border(world, before, &worker->waiting);
 }
 
@@ -402,7 +408,7 @@ void bp_resolve_deferred(bp_world *world)
     bool room = true;
     first->waiting.count = 0;
     for (bp_worker *worker = first; room && worker < first + world->cpu->threads.size; worker++)
-        room = !(worker->tangled || beside(world, worker, 1)->tangled) || take_border(world, worker, &first->waiting);
+        room = !is_tangled(world, worker) || take_border(world, worker, &first->waiting);
     if (!room || !walk_freely(world, first))
         world->cpu->grid.out_of_memory = true;
 }
