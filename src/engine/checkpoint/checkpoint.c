@@ -1,4 +1,5 @@
-// Saving and loading a world. Both go through the file once from start to end, so either end may be a pipe.
+// Saving and loading a world, in a file or in memory. Both go through the bytes once from start to end, so a file may
+// be a pipe.
 #include "engine/checkpoint/checkpoint.h"
 
 #include "base/atomic_file.h"
@@ -14,6 +15,46 @@
 
 enum { CHUNK = 4096 };
 
+// Where a checkpoint is written: to the file, or if that is NULL to `bytes`, which has room for all of it.
+typedef struct sink {
+    FILE *file;
+    uint8_t *bytes;
+} sink;
+
+// Where one is read from: the file, or if that is NULL `bytes`. The length is known for all but pipes.
+typedef struct source {
+    FILE *file;
+    const uint8_t *bytes;
+    bool has_length;
+    uint64_t length, position;
+} source;
+
+// A file keeps its own record of a write that failed, which bp_atomic_file_finish reports.
+static bool write_bytes(sink *to, const uint8_t *bytes, size_t size)
+{
+    if (to->file)
+        return fwrite(bytes, size, 1, to->file) == 1;
+    memcpy(to->bytes, bytes, size);
+    to->bytes += size;
+    return true;
+}
+
+// Returns how many bytes there were, up to `size`.
+static size_t read_bytes(source *from, uint8_t *bytes, size_t size)
+{
+    if (from->file)
+        return fread(bytes, 1, size, from->file);
+    size = size < from->length - from->position ? size : from->length - from->position;
+    memcpy(bytes, from->bytes + from->position, size);
+    from->position += size;
+    return size;
+}
+
+static uint64_t whole_length(const bp_checkpoint_layout *layout)
+{
+    return bp_checkpoint_offset(layout, layout->count) + BP_CHECKPOINT_TRAILER_SIZE;
+}
+
 static size_t chunk_size(uint64_t first, uint64_t count)
 {
     return count - first < CHUNK ? count - first : CHUNK;
@@ -27,24 +68,28 @@ static uint8_t *allocate_chunk(void)
     return chunk;
 }
 
-static bp_status write_world(const bp_world *world, FILE *file, uint8_t *chunk)
+static bp_status write_world(const bp_world *world, sink *to)
 {
     bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
-    uint8_t *header = bp_checkpoint_allocate_header(&layout);
-    if (!header)
+    uint8_t *chunk = allocate_chunk();
+    uint8_t *header = chunk ? bp_checkpoint_allocate_header(&layout) : NULL;
+    if (!header) {
+        free(chunk);
         return BP_ERROR_MEMORY;
+    }
     bp_checkpoint_pack_header(world, &layout, header);
-    (void)fwrite(header, layout.header_size, 1, file);
-    free(header);
+    bool written = write_bytes(to, header, layout.header_size);
     uint64_t sum = 0;
-    for (size_t first = 0; first < layout.count && !ferror(file); first += CHUNK) {
+    for (size_t first = 0; first < layout.count && written; first += CHUNK) {
         size_t size = chunk_size(first, layout.count);
         bp_checkpoint_pack_records(world, first, size, chunk);
         sum += bp_checkpoint_sum(&layout, chunk, size);
-        (void)fwrite(chunk, layout.record_size, size, file);
+        written = write_bytes(to, chunk, size * layout.record_size);
     }
     bp_checkpoint_put(chunk, sum, BP_CHECKPOINT_TRAILER_SIZE);
-    (void)fwrite(chunk, BP_CHECKPOINT_TRAILER_SIZE, 1, file);
+    (void)write_bytes(to, chunk, BP_CHECKPOINT_TRAILER_SIZE);
+    free(header);
+    free(chunk);
     return BP_OK;
 }
 
@@ -55,29 +100,44 @@ bp_status bp_world_save(const bp_world *world, const char *path)
     bp_status status = bp_balls_open(world);
     if (status != BP_OK)
         return status;
-    uint8_t *chunk = allocate_chunk();
-    if (!chunk)
-        return BP_ERROR_MEMORY;
     bp_atomic_file output;
     status = bp_atomic_file_open(&output, path);
     if (status == BP_OK)
-        status = write_world(world, output.file, chunk);
-    status = bp_atomic_file_finish(&output, status);
-    free(chunk);
-    return status;
+        status = write_world(world, &(sink){.file = output.file});
+    return bp_atomic_file_finish(&output, status);
+}
+
+bp_status bp_checkpoint_save_bytes(const bp_world *world, uint8_t **bytes, size_t *size)
+{
+    *bytes = NULL;
+    *size = 0;
+    bp_status status = bp_balls_open(world);
+    if (status != BP_OK)
+        return status;
+    bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
+    uint64_t length = whole_length(&layout);
+    uint8_t *made = length == (size_t)length ? malloc(length) : NULL;
+    if (!made)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory for a checkpoint of %" PRIu64 " bytes", length);
+    if ((status = write_world(world, &(sink){.bytes = made})) != BP_OK) {
+        free(made);
+        return status;
+    }
+    *bytes = made;
+    *size = length;
+    return BP_OK;
 }
 
 static bp_status refuse_length(const bp_checkpoint_layout *layout, bool too_short)
 {
     return bp_error_set(BP_ERROR_FORMAT, "it is %s: its %" PRIu64 " balls take %" PRIu64 " bytes, and it has %s",
-                        too_short ? "cut off" : "damaged", layout->count,
-                        bp_checkpoint_offset(layout, layout->count) + BP_CHECKPOINT_TRAILER_SIZE,
+                        too_short ? "cut off" : "damaged", layout->count, whole_length(layout),
                         too_short ? "fewer" : "more");
 }
 
 bp_status bp_checkpoint_check_length(const bp_checkpoint_layout *layout, uint64_t length)
 {
-    uint64_t whole = bp_checkpoint_offset(layout, layout->count) + BP_CHECKPOINT_TRAILER_SIZE;
+    uint64_t whole = whole_length(layout);
     return length == whole ? BP_OK : refuse_length(layout, length < whole);
 }
 
@@ -105,31 +165,29 @@ bp_status bp_checkpoint_check_ids(uint64_t *ids, size_t count)
 }
 
 // Memory is reserved on the header's word only once the file's length has borne it out.
-static bp_status make_room(bp_world *world, FILE *file, const bp_checkpoint_layout *layout)
+static bp_status make_room(bp_world *world, const source *from, const bp_checkpoint_layout *layout)
 {
     uint64_t count = layout->count;
-    struct stat facts;
-    bool measured = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
-    bp_status status = measured ? bp_checkpoint_check_length(layout, (uint64_t)facts.st_size) : BP_OK;
+    bp_status status = from->has_length ? bp_checkpoint_check_length(layout, from->length) : BP_OK;
     if (status == BP_OK && count > CHUNK)
         status = bp_checkpoint_check_room(count, bp_platform_memory());
-    return status == BP_OK && measured ? bp_balls_reserve(world, count) : status;
+    return status == BP_OK && from->has_length ? bp_balls_reserve(world, count) : status;
 }
 
-static bp_status read_balls(bp_world *world, FILE *file, const bp_checkpoint_layout *layout, uint8_t *chunk)
+static bp_status read_balls(bp_world *world, source *from, const bp_checkpoint_layout *layout, uint8_t *chunk)
 {
     uint64_t count = layout->count;
     uint64_t sum = 0;
     for (uint64_t first = 0; first < count; first += CHUNK) {
         size_t size = chunk_size(first, count);
-        if (fread(chunk, layout->record_size, size, file) != size)
+        if (read_bytes(from, chunk, size * layout->record_size) != size * layout->record_size)
             return refuse_length(layout, true);
         sum += bp_checkpoint_sum(layout, chunk, size);
         bp_status status = bp_checkpoint_add_records(world, layout, chunk, size);
         if (status != BP_OK)
             return status;
     }
-    size_t rest = fread(chunk, 1, BP_CHECKPOINT_TRAILER_SIZE + 1, file);
+    size_t rest = read_bytes(from, chunk, BP_CHECKPOINT_TRAILER_SIZE + 1);
     if (rest != BP_CHECKPOINT_TRAILER_SIZE)
         return refuse_length(layout, rest < BP_CHECKPOINT_TRAILER_SIZE);
     return bp_checkpoint_check_sum(sum, bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE));
@@ -148,30 +206,43 @@ static bp_status check_ids(const bp_world *world)
     return status;
 }
 
-static bp_status read_header(bp_world **world, FILE *file, bp_checkpoint_layout *layout)
+static bp_status read_header(bp_world **world, source *from, bp_checkpoint_layout *layout)
 {
     uint8_t opening[BP_CHECKPOINT_OPENING_SIZE];
-    bp_status status = bp_checkpoint_read_layout(opening, fread(opening, 1, sizeof opening, file), layout);
+    bp_status status = bp_checkpoint_read_layout(opening, read_bytes(from, opening, sizeof opening), layout);
     if (status != BP_OK)
         return status;
     uint8_t *header = bp_checkpoint_allocate_header(layout);
     if (!header)
         return BP_ERROR_MEMORY;
     memcpy(header, opening, sizeof opening);
-    size_t size = sizeof opening + fread(header + sizeof opening, 1, layout->header_size - sizeof opening, file);
+    size_t size = sizeof opening + read_bytes(from, header + sizeof opening, layout->header_size - sizeof opening);
     status = bp_checkpoint_unpack_header(layout, header, size, world);
     free(header);
     return status;
 }
 
-static bp_status read_world(bp_world **world, FILE *file, uint8_t *chunk)
+// After a failure *world is NULL.
+static bp_status read_world(bp_world **world, source *from)
 {
+    *world = NULL;
     bp_checkpoint_layout layout;
-    bp_status status = read_header(world, file, &layout);
-    if (status != BP_OK || (status = make_room(*world, file, &layout)) != BP_OK ||
-        (status = read_balls(*world, file, &layout, chunk)) != BP_OK)
-        return status;
-    return check_ids(*world);
+    uint8_t *chunk = allocate_chunk();
+    bp_status status = chunk ? read_header(world, from, &layout) : BP_ERROR_MEMORY;
+    if (status == BP_OK && (status = make_room(*world, from, &layout)) == BP_OK &&
+        (status = read_balls(*world, from, &layout, chunk)) == BP_OK)
+        status = check_ids(*world);
+    free(chunk);
+    if (status != BP_OK) {
+        bp_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
+}
+
+bp_status bp_checkpoint_load_bytes(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    return read_world(world, &(source){.bytes = bytes, .has_length = true, .length = size});
 }
 
 static bp_status refuse_to_read(const char *path)
@@ -190,14 +261,12 @@ bp_status bp_world_load(bp_world **world, const char *path)
     FILE *file = fopen(path, "rbe");
     if (!file)
         return refuse_to_read(path);
-    uint8_t *chunk = allocate_chunk();
-    bp_status status = chunk ? read_world(world, file, chunk) : BP_ERROR_MEMORY;
-    if (status != BP_OK) {
+    struct stat facts = {0};
+    bool regular = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
+    source from = {.file = file, .has_length = regular, .length = (uint64_t)facts.st_size};
+    bp_status status = read_world(world, &from);
+    if (status != BP_OK)
         status = ferror(file) ? refuse_to_read(path) : bp_error_set(status, "%s: %s", path, bp_error_message());
-        bp_world_destroy(*world);
-        *world = NULL;
-    }
-    free(chunk);
     (void)fclose(file);
     return status;
 }

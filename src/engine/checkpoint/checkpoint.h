@@ -46,6 +46,10 @@ static inline uint64_t bp_checkpoint_get(const uint8_t *bytes, size_t size)
     return value;
 }
 
+// bp_world_save and bp_world_load, with the same bytes in memory in place of a file. The caller frees *bytes.
+bp_status bp_checkpoint_save_bytes(const bp_world *world, uint8_t **bytes, size_t *size);
+bp_status bp_checkpoint_load_bytes(bp_world **world, const uint8_t *bytes, size_t size);
+
 bp_checkpoint_layout bp_checkpoint_layout_of(const bp_world *world);
 
 // A buffer for a header, which the caller frees. NULL, with a message, when memory runs out.
