@@ -167,6 +167,12 @@ bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
     return false;
 }
 
+const bp_line *bp_inspect_given_lines(const bp_world *world, size_t cursor)
+{
+    const bp_kept_wall *wall = &world->walls.walls.items[cursor - 1];
+    return wall->told.lines ? world->walls.lines.items + wall->first_line : NULL;
+}
+
 void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y)
 {
     bp_vector travel = bp_walls_travel(world, id);

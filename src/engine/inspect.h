@@ -110,6 +110,10 @@ bp_status bp_inspect_confirm(const bp_world *world);
 // Reads the walls one after another in order of id, sides too, from a cursor that starts at 0. False after the last.
 bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall);
 
+// The lines of the wall that bp_inspect_next_wall has just read, as they were given: without its offset or its shake.
+// They last until a wall is added or removed.
+const bp_line *bp_inspect_given_lines(const bp_world *world, size_t cursor);
+
 // How far a wall moved in the last step. The id is one that exists.
 void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y);
 
