@@ -42,8 +42,7 @@ static bp_status locate(bp_atomic_file *output, const char *path, struct stat *o
     if (strlen(path) >= BP_PATH_SIZE)
         return bp_error_set(BP_ERROR_IO, "cannot write %.60s...: the name is too long", path);
     memcpy(output->path, path, strlen(path) + 1);
-    memcpy(output->target, path, strlen(path) + 1);
-    if (!bp_path_follow_links(output->target))
+    if (!bp_path_resolve(output->target, path))
         return refuse(path, ELOOP);
     if (stat(path, old) != 0)
         return errno == ENOENT ? BP_OK : refuse(path, errno);

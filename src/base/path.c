@@ -28,26 +28,54 @@ int bp_path_descriptor(const char *path)
     return -1;
 }
 
-bool bp_path_follow_links(char path[BP_PATH_SIZE])
+bool bp_path_resolve(char target[BP_PATH_SIZE], const char *path)
 {
+    if (snprintf(target, BP_PATH_SIZE, "%s", path) >= BP_PATH_SIZE)
+        return false;
     for (int links = 0; links < MAX_LINKS; links++) {
         char link[BP_PATH_SIZE] = "";
-        ssize_t length = bp_path_descriptor(path) < 0 ? readlink(path, link, sizeof link) : -1;
+        ssize_t length = bp_path_descriptor(target) < 0 ? readlink(target, link, sizeof link) : -1;
         if (length <= 0)
             return true;
-        size_t kept = link[0] == '/' ? 0 : bp_path_folder_length(path);
+        size_t kept = link[0] == '/' ? 0 : bp_path_folder_length(target);
         if (kept + (size_t)length >= BP_PATH_SIZE)
             break;
-        memcpy(path + kept, link, (size_t)length);
-        path[kept + (size_t)length] = '\0';
+        memcpy(target + kept, link, (size_t)length);
+        target[kept + (size_t)length] = '\0';
     }
     return false;
+}
+
+static void name_folder(char folder[BP_PATH_SIZE + 1], const char *path)
+{
+    (void)snprintf(folder, BP_PATH_SIZE + 1, "%.*s.", (int)bp_path_folder_length(path), path);
+}
+
+// A file that is yet to be made is known by its folder, and its name there.
+bool bp_path_same_file(const char *first, const char *second)
+{
+    struct stat facts[2];
+    if (stat(first, &facts[0]) == 0 && stat(second, &facts[1]) == 0)
+        return (S_ISREG(facts[0].st_mode) || S_ISFIFO(facts[0].st_mode)) && facts[0].st_dev == facts[1].st_dev &&
+               facts[0].st_ino == facts[1].st_ino;
+    char targets[2][BP_PATH_SIZE];
+    const char *names[2];
+    for (int index = 0; index < 2; index++) {
+        char folder[BP_PATH_SIZE + 1];
+        if (!bp_path_resolve(targets[index], index ? second : first))
+            return false;
+        name_folder(folder, targets[index]);
+        names[index] = targets[index] + bp_path_folder_length(targets[index]);
+        if (!*names[index] || stat(folder, &facts[index]) != 0)
+            return false;
+    }
+    return strcmp(names[0], names[1]) == 0 && facts[0].st_dev == facts[1].st_dev && facts[0].st_ino == facts[1].st_ino;
 }
 
 void bp_path_sync_folder(const char *path)
 {
     char folder[BP_PATH_SIZE + 1];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)bp_path_folder_length(path), path);
+    name_folder(folder, path);
     int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
     if (descriptor >= 0) {
         (void)fsync(descriptor);
@@ -68,7 +96,7 @@ bool bp_path_name_draft(char draft[BP_PATH_SIZE], const char *path, int number)
     return fits(snprintf(draft, BP_PATH_SIZE, "%.*s.ballpit-draft%.0d", stem, path, number));
 }
 
-bool bp_path_name_spare(char spare[BP_PATH_SIZE], const char *path)
+bool bp_path_name_kept(char kept[BP_PATH_SIZE], const char *path, int number)
 {
     size_t folder = bp_path_folder_length(path);
     const char *extension = strrchr(path + folder, '.');
@@ -76,9 +104,13 @@ bool bp_path_name_spare(char spare[BP_PATH_SIZE], const char *path)
         extension = path + strlen(path);
     size_t stem =
         (size_t)(extension - path) < folder + LONGEST_STEM ? (size_t)(extension - path) : folder + LONGEST_STEM;
+    return fits(snprintf(kept, BP_PATH_SIZE, "%.*s.kept-%d%s", (int)stem, path, number, extension));
+}
+
+bool bp_path_name_spare(char spare[BP_PATH_SIZE], const char *path)
+{
     struct stat facts;
-    for (int number = 1; fits(snprintf(spare, BP_PATH_SIZE, "%.*s.kept-%d%s", (int)stem, path, number, extension));
-         number++)
+    for (int number = 1; bp_path_name_kept(spare, path, number); number++)
         if (lstat(spare, &facts) != 0)
             return true;
     return false;

@@ -2,10 +2,12 @@
 #ifndef BP_CLI_OUTPUTS_H
 #define BP_CLI_OUTPUTS_H
 
+#include "cli/overwrite.h"
 #include "cli/recorder.h"
 
 typedef struct bp_outputs {
     const bp_options *options;
+    const char *scene;
     bp_world *world;
     bp_recorder recorder;
     bool takes_stdout;   // and a summary there would spoil the file
@@ -21,8 +23,8 @@ void bp_outputs_record(bp_outputs *outputs);
 
 void bp_outputs_checkpoint(bp_outputs *outputs);
 
-// Puts the log and the trajectory in place. If the last step was whole, it first brings them up to date, and saves the
-// checkpoint and the final state.
-void bp_outputs_finish(bp_outputs *outputs, bool whole);
+// Writes all that is left to write, given the status of the last step. After a failure no older file is replaced, and
+// the final state is written only if the world is still valid.
+void bp_outputs_finish(bp_outputs *outputs, bp_status stepped);
 
 #endif

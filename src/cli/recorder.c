@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "engine/inspect.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static const uint64_t NEVER = UINT64_MAX;
 
@@ -18,88 +20,7 @@ static bp_series *series_of(bp_recorder *recorder, int track)
     return track == BP_TRACK_LOG ? &recorder->log_file : &recorder->trajectory.series;
 }
 
-// ---- Opening --------------------------------------------------------------------------------------------------------
-
-static void tell_of_spare(const char *path, const char *spare)
-{
-    if (*spare)
-        bp_console_note("an unfinished run left a draft of %s, which is now %s", path, spare);
-}
-
-bp_status bp_recorder_spare_draft(const char *path)
-{
-    char spare[BP_PATH_SIZE] = "";
-    bp_status status = bp_job_agree(bp_job_is_first() ? bp_atomic_file_set_aside(path, spare) : BP_OK);
-    if (status == BP_OK)
-        tell_of_spare(path, spare);
-    return status;
-}
-
-// Takes the world's bookmark, if it has one that still holds.
-static bool recall(bp_recorder *recorder)
-{
-    size_t size = 0;
-    const void *bytes = bp_inspect_bookmark(recorder->world, &size);
-    bp_bookmark saved;
-    if (size != sizeof saved)
-        return false;
-    memcpy(&saved, bytes, size);
-    if (strncmp(saved.release, bp_version(), sizeof saved.release) != 0 || saved.step != present_step(recorder) ||
-        saved.every == 0)
-        return false;
-    memcpy(&recorder->bookmark, &saved, size);
-    return true;
-}
-
-static bp_status open_track(bp_recorder *recorder, int track, const char *path, bool append)
-{
-    struct bp_track *marked = &recorder->bookmark.tracks[track];
-    bp_series *series = series_of(recorder, track);
-    bool warming_up = marked->wanted && marked->step == NEVER; // so there is nothing of this run's to keep
-    bp_status status = BP_OK;
-    if (*path && track == BP_TRACK_TRAJECTORY)
-        status = bp_trajectory_choose(&recorder->trajectory, path);
-    if (*path && status == BP_OK)
-        status = append && !warming_up ? bp_series_resume(series, path, marked->place) : bp_series_open(series, path);
-    if (series->resumed)
-        return status;
-    if (*path && status == BP_OK && marked->place.entries > 0)
-        bp_console_note("%s is not there to append to, so it starts anew", path);
-    *marked = (struct bp_track){.wanted = *path != '\0', .step = NEVER};
-    return status;
-}
-
-bp_status bp_recorder_open(bp_recorder *recorder, bp_options *options, bp_world *world)
-{
-    memset(recorder, 0, sizeof *recorder);
-    recorder->world = world;
-    bp_bookmark *bookmark = &recorder->bookmark;
-    uint64_t step = present_step(recorder);
-    if (options->append && recall(recorder)) {
-        options->warmup = bookmark->origin > step ? bookmark->origin - step : 0;
-        bookmark->every = bp_options_given(options, BP_OPTION_EVERY) ? options->every : bookmark->every;
-    } else {
-        (void)snprintf(bookmark->release, sizeof bookmark->release, "%s", bp_version());
-        bookmark->origin = step + options->warmup;
-        bookmark->every = options->every;
-    }
-    const char *paths[BP_TRACK_COUNT] = {options->log, options->trajectory};
-    bp_status status = BP_OK;
-    for (int track = 0; track < BP_TRACK_COUNT && status == BP_OK; track++)
-        status = open_track(recorder, track, paths[track], options->append);
-    for (int track = 0; track < BP_TRACK_COUNT; track++) {
-        status = status == BP_OK ? bp_series_cut(series_of(recorder, track)) : status;
-        tell_of_spare(paths[track], series_of(recorder, track)->spare);
-    }
-    for (int track = 0; track < BP_TRACK_COUNT && status != BP_OK; track++)
-        bp_series_finish(series_of(recorder, track), status);
-    recorder->log = bookmark->log;
-    recorder->log.file = recorder->log_file.output.file;
-    recorder->trajectory.extras = bookmark->extras;
-    return status;
-}
-
-// ---- Writing --------------------------------------------------------------------------------------------------------
+// ---- Entries --------------------------------------------------------------------------------------------------------
 
 static bool close_track(bp_recorder *recorder, int track, bp_status status)
 {
@@ -143,6 +64,104 @@ static void mark_entry(bp_recorder *recorder, int track)
     }
 }
 
+// ---- Opening --------------------------------------------------------------------------------------------------------
+
+// Takes the world's bookmark, if it has one that still holds.
+static bool recall(bp_recorder *recorder)
+{
+    size_t size = 0;
+    const void *bytes = bp_inspect_bookmark(recorder->world, &size);
+    bp_bookmark saved;
+    if (size != sizeof saved)
+        return false;
+    memcpy(&saved, bytes, size);
+    if (strncmp(saved.release, bp_version(), sizeof saved.release) != 0 || saved.step != present_step(recorder) ||
+        saved.every == 0)
+        return false;
+    memcpy(&recorder->bookmark, &saved, size);
+    return true;
+}
+
+static bp_status open_track(bp_recorder *recorder, int track, const char *path, bool append)
+{
+    struct bp_track *marked = &recorder->bookmark.tracks[track];
+    bp_series *series = series_of(recorder, track);
+    bool warming_up = marked->wanted && marked->step == NEVER; // so there is nothing of this run's to keep
+    bp_status status = BP_OK;
+    if (*path && track == BP_TRACK_TRAJECTORY)
+        status = bp_trajectory_choose(&recorder->trajectory, path);
+    if (*path && status == BP_OK)
+        status = append && !warming_up ? bp_series_resume(series, path, marked->place) : bp_series_open(series, path);
+    if (series->resumed)
+        return status;
+    if (*path && status == BP_OK && marked->place.entries > 0)
+        bp_console_note("%s is not there to append to, so it starts anew", path);
+    *marked = (struct bp_track){.wanted = *path != '\0', .step = NEVER};
+    return status;
+}
+
+static void restore_writers(bp_recorder *recorder)
+{
+    recorder->log = recorder->bookmark.log;
+    recorder->log.file = recorder->log_file.output.file;
+    recorder->trajectory.extras = recorder->bookmark.extras;
+}
+
+// Most often all that is cut off is the last run's provisional entry, which the checkpoint holds anyway. Writing that
+// entry once more, and taking it back, makes the series drop such a kept file.
+static bp_status cut_track(bp_recorder *recorder, int track)
+{
+    bp_series *series = series_of(recorder, track);
+    bp_series_place place = series->whole;
+    bp_status status = bp_series_cut(series, track == BP_TRACK_LOG || bp_trajectory_is_headed(&recorder->trajectory));
+    if (status == BP_OK && bp_job_most(*series->cut != '\0') != 0 && is_behind(recorder, track)) {
+        status = write_entry(recorder, track);
+        if (status == BP_OK)
+            status = bp_series_sync(series);
+        if (status == BP_OK)
+            status = bp_series_take_back(series, place);
+        restore_writers(recorder);
+    }
+    if (*series->cut && access(series->cut, F_OK) == 0)
+        bp_console_note("%s went on past the checkpoint; that part is kept in %s, unless this run writes it again",
+                        series->output.path, series->cut);
+    return status;
+}
+
+bp_status bp_recorder_open(bp_recorder *recorder, bp_options *options, bp_world *world)
+{
+    memset(recorder, 0, sizeof *recorder);
+    recorder->world = world;
+    bp_bookmark *bookmark = &recorder->bookmark;
+    uint64_t step = present_step(recorder);
+    if (options->append && recall(recorder)) {
+        options->warmup = bookmark->origin > step ? bookmark->origin - step : 0;
+        bookmark->every = bp_options_given(options, BP_OPTION_EVERY) ? options->every : bookmark->every;
+    } else {
+        (void)snprintf(bookmark->release, sizeof bookmark->release, "%s", bp_version());
+        bookmark->origin = step + options->warmup;
+        bookmark->every = options->every;
+    }
+    const char *paths[BP_TRACK_COUNT] = {options->log, options->trajectory};
+    bp_status status = BP_OK;
+    for (int track = 0; track < BP_TRACK_COUNT && status == BP_OK; track++)
+        status = open_track(recorder, track, paths[track], options->append);
+    restore_writers(recorder);
+    for (int track = 0; track < BP_TRACK_COUNT; track++) {
+        const bp_series *series = series_of(recorder, track);
+        if (status == BP_OK)
+            status = series->resumed ? cut_track(recorder, track)
+                                     : bp_job_agree(bp_overwrite_keep_earlier(world, paths[track]));
+        if (*series->spare)
+            bp_console_note(BP_SERIES_DRAFT_NOTE, paths[track], series->spare);
+    }
+    for (int track = 0; track < BP_TRACK_COUNT && status != BP_OK; track++)
+        bp_series_finish(series_of(recorder, track), status);
+    return status;
+}
+
+// ---- Running --------------------------------------------------------------------------------------------------------
+
 bool bp_recorder_follow(bp_recorder *recorder)
 {
     const bp_bookmark *bookmark = &recorder->bookmark;
@@ -178,16 +197,16 @@ bool bp_recorder_mark(bp_recorder *recorder)
     return false;
 }
 
-bool bp_recorder_finish(bp_recorder *recorder, bool whole)
+bool bp_recorder_finish(bp_recorder *recorder, bool valid, bool failed)
 {
     bool well = true;
     for (int track = 0; track < BP_TRACK_COUNT; track++) {
-        // A run that failed before its first entry must not replace an old file with an empty one.
-        if (!whole && recorder->bookmark.tracks[track].step == NEVER)
-            bp_series_finish(series_of(recorder, track), BP_ERROR_IO);
-        else
-            well &= close_track(recorder, track,
-                                whole && is_behind(recorder, track) ? write_entry(recorder, track) : BP_OK);
+        bp_series *series = series_of(recorder, track);
+        bp_status status = valid && is_behind(recorder, track) ? write_entry(recorder, track) : BP_OK;
+        if (!failed || status != BP_OK)
+            well &= close_track(recorder, track, status);
+        else if (bp_series_abandon(series))
+            bp_console_note(BP_OVERWRITE_BESIDE_NOTE, series->output.path, series->output.draft);
     }
     return well;
 }

@@ -2,8 +2,8 @@
 // from there. The run's last step is added too, but if that is off the schedule it is only provisional.
 //
 // A checkpoint carries a bookmark: the schedule, where each file stood after its last entry on the schedule, and what
-// its writer remembered then. With --append, each file is cut back to there and its writer goes on as if nothing had
-// happened. So nothing here knows what an entry looks like.
+// its writer remembered then. With --append, each file is cut back to there, what followed goes to a kept file, and its
+// writer goes on as if nothing had happened. So nothing here knows what an entry looks like.
 #ifndef BP_CLI_RECORDER_H
 #define BP_CLI_RECORDER_H
 
@@ -46,10 +46,8 @@ bool bp_recorder_follow(bp_recorder *recorder);
 // Before the world is saved: gives it the bookmark, once all that this tells of is on the disk.
 bool bp_recorder_mark(bp_recorder *recorder);
 
-// Puts the files in place. If the last step was whole, it first brings them up to date.
-bool bp_recorder_finish(bp_recorder *recorder, bool whole);
-
-// Sets aside what a killed run left of a file that is about to be written, and says so. Errors: IO.
-bp_status bp_recorder_spare_draft(const char *path);
+// Closes the files, and first brings them up to date if the world is `valid`. Those of a run that `failed` replace no
+// older ones.
+bool bp_recorder_finish(bp_recorder *recorder, bool valid, bool failed);
 
 #endif

@@ -30,8 +30,10 @@ bp_status bp_csv_read(bp_reader *reader)
     reader->commas_allowed = true;
     if (bp_csv_header_find(reader, rows.splitter, &rows.header) == BP_OK && bp_csv_frames_read(&rows) == BP_OK)
         check_mark(&rows);
-    if (rows.comments > 0)
+    if (rows.comments > 0) {
         bp_reader_remark(reader, "skipped lines among the rows that start with #: %zu", rows.comments);
+        reader->surplus = "its comments";
+    }
     bp_splitter_destroy(rows.splitter);
     return reader->text.status;
 }

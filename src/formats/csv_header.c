@@ -47,6 +47,8 @@ static bp_status check_units(bp_reader *reader, const bp_splitter *row)
         if (!same_unit(first_unit, unit))
             return bp_text_fail(&reader->text, "the columns '%s' and '%s' have different units: convert one of them",
                                 first_name, name);
+        if (*unit)
+            reader->surplus = "its units";
         first_name = *first_unit ? first_name : name;
         first_unit = *first_unit ? first_unit : unit;
     }
@@ -154,10 +156,11 @@ static uint64_t find_header(bp_reader *reader, bp_splitter *splitter, bp_csv_hea
 {
     bp_text *text = &reader->text;
     uint64_t header_line = 0;
-    size_t captions = 0;
+    size_t captions = 0, lines = 0; // the second counts all that say something, but for the first row
     bool commented = false;
     while ((header_line || text->number < MAX_PREAMBLE) && bp_text_next_filled(text)) {
         bool comment = skip_comment_sign(text->line) != text->line;
+        lines += text->line[strspn(text->line, DELIMITERS)] != '\0';
         bool firm = header_line && !commented && header->delimiter != ' ';
         if (!(comment && firm) && try_header(reader, splitter, header, firm)) {
             header_line = text->number;
@@ -171,10 +174,13 @@ static uint64_t find_header(bp_reader *reader, bp_splitter *splitter, bp_csv_hea
                 captions++;
             } else if (is_first_row(reader, splitter, header)) {
                 bp_text_hold(text);
+                lines--;
                 break;
             }
         }
     }
+    if (lines > 1)
+        reader->surplus = "the lines around its header";
     if (captions > 0)
         bp_reader_remark(reader, "skipped rows of names or units under the header: %zu", captions);
     return header_line;
@@ -208,6 +214,7 @@ static bp_status find_first_row(bp_reader *reader, bp_splitter *splitter, bp_csv
             return BP_OK;
         }
         skipped += has_content(text->line);
+        reader->surplus = "the lines above its numbers";
     }
     return bp_text_fail_at(text, 0, "no line has numbers where --header puts x and y");
 }

@@ -7,6 +7,7 @@
 #include "formats/dialects.h"
 #include "formats/text/settle.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -83,7 +84,7 @@ static const bp_format *find_for_reading(const bp_text *text)
     return named ? named : csv;
 }
 
-static bp_status read_sheet(bp_reader *reader, const char *path, bp_world **world)
+static bp_status read_sheet(bp_reader *reader, const char *path, const bp_format **format)
 {
     bp_status status = bp_text_open(&reader->text, path);
     if (status != BP_OK)
@@ -91,8 +92,8 @@ static bp_status read_sheet(bp_reader *reader, const char *path, bp_world **worl
     const char *opening = bp_text_opening(&reader->text);
     if (opening[strspn(opening, " \t\n")] == '\0')
         return bp_text_fail_at(&reader->text, 0, "the file is empty");
-    status = find_for_reading(&reader->text)->read(reader);
-    return status == BP_OK ? bp_settle_world(reader, world) : status;
+    *format = find_for_reading(&reader->text);
+    return (*format)->read(reader);
 }
 
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE])
@@ -100,10 +101,40 @@ bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_wor
     *world = NULL;
     notes[0] = '\0';
     bp_reader reader = {.typed = typed};
-    bp_status status = read_sheet(&reader, path, world);
+    const bp_format *format = NULL;
+    bp_status status = read_sheet(&reader, path, &format);
+    if (status == BP_OK)
+        status = bp_settle_world(&reader, world);
     (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? reader.sheet.remarks : "");
     bp_reader_release(&reader);
     return status;
+}
+
+void bp_format_find_surplus(const char *path, const bp_options *typed, const char *output,
+                            char surplus[BP_SURPLUS_SIZE])
+{
+    bp_options last_frame = *typed;
+    last_frame.frame = 0;
+    bp_reader reader = {.typed = &last_frame};
+    const bp_format *format = NULL;
+    const bp_columns *columns = &reader.sheet.columns;
+    surplus[0] = '\0';
+    if (bp_format_kind(path) == BP_FILE_SCENE)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "its groups and its walls");
+    else if (read_sheet(&reader, path, &format) != BP_OK)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "the part of it that cannot be read");
+    else if (reader.frames > 1)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "all but one of its %" PRIu64 " frames", reader.frames);
+    else if (format != find_by_name(output))
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "its format, which is not that of the name");
+    else if (*columns->ignored || *columns->unused)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "columns (%s)",
+                       *columns->ignored ? columns->ignored : columns->unused);
+    else if (reader.label_count > 0)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "the names of its types");
+    else if (reader.surplus)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "%s", reader.surplus);
+    bp_reader_release(&reader);
 }
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
@@ -129,6 +160,12 @@ static bp_status find_for_writing(const char *path, bool framed, const bp_format
 bool bp_format_saves_checkpoint(const char *path)
 {
     return ends_with(path, CHECKPOINT_EXTENSION);
+}
+
+bool bp_format_holds_frames(const char *path)
+{
+    const bp_format *format = find_by_name(path);
+    return format && format->framed;
 }
 
 bp_status bp_format_check(const char *path, size_t balls)
@@ -168,6 +205,11 @@ bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
     *trajectory = (bp_trajectory){0};
     bp_status status = bp_trajectory_choose(trajectory, path);
     return status == BP_OK ? bp_series_open(&trajectory->series, path) : status;
+}
+
+bool bp_trajectory_is_headed(const bp_trajectory *trajectory)
+{
+    return trajectory->format == csv;
 }
 
 static bp_status add_frame(const bp_frame *frame, void *context)

@@ -26,10 +26,20 @@ bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_wor
 // Fills in the whole of `scene`. After a failure it has no walls to free.
 bp_status bp_format_read_scene(const char *path, bp_scene *scene);
 
+enum { BP_SURPLUS_SIZE = 192 };
+
+// Names something that a text file holds and that a state saved as `output` would not, as in "its other 10 frames". It
+// is left empty if there is nothing. This reads the file, as bp_format_read_balls would.
+void bp_format_find_surplus(const char *path, const bp_options *typed, const char *output,
+                            char surplus[BP_SURPLUS_SIZE]);
+
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
 // Whether bp_format_save would make a checkpoint of that name.
 bool bp_format_saves_checkpoint(const char *path);
+
+// Whether a file of that name could be a trajectory.
+bool bp_format_holds_frames(const char *path);
 
 // The ranks of a job make the calls below together.
 
@@ -52,6 +62,9 @@ bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path);
 
 // Chooses the format and opens a new series. Errors: ARGUMENT, IO.
 bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path);
+
+// Whether the file's first line names the columns of all its frames.
+bool bp_trajectory_is_headed(const bp_trajectory *trajectory);
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world);
 

@@ -88,6 +88,9 @@ static bp_status read_atom(const bp_lammps_lines *row)
 {
     bp_reader *reader = row->reader;
     size_t count = reader->sheet.columns.count;
+    for (size_t flag = count; flag < row->count && flag < count + BP_LAMMPS_IMAGE_FLAGS; flag++)
+        if (strcmp(row->words[flag], "0") != 0)
+            reader->surplus = "its image flags";
     if (row->count == count || row->count == count + BP_LAMMPS_IMAGE_FLAGS)
         return bp_row_add(reader, row->words);
     return bp_text_fail(
@@ -125,6 +128,9 @@ static bp_status read_velocity(const bp_lammps_lines *row)
     for (size_t axis = 0; axis < 3; axis++)
         if (bp_cell_read_number(reader, row->words[1 + axis], &velocity[axis]) != BP_OK)
             return text->status;
+    for (size_t spin = 4; spin < row->count && spin < 7; spin++)
+        if (row->words[spin][strspn(row->words[spin], "0.e+-")])
+            reader->surplus = "its spins";
     ball->vx = velocity[0];
     ball->vy = velocity[1];
     return bp_row_check_flat(reader, velocity);
@@ -152,8 +158,10 @@ static void read_other_section(data_file *data)
     data->clues.masses |= masses;
     if (lines->reader->text.unended)
         bp_text_fail(&lines->reader->text, "the file is cut off at the start of a section");
-    if (!masses && !labels)
+    if (!masses && !labels) {
         bp_reader_remark(lines->reader, "ignored the section %.20s", lines->words[0]);
+        lines->reader->surplus = "its sections other than Atoms and Velocities";
+    }
     for (bp_lammps_lines_enter(lines); bp_lammps_lines_next_row(lines);) {
         if (masses)
             bp_lammps_types_read_mass(lines, &data->masses);

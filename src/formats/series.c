@@ -1,6 +1,7 @@
 #include "formats/series.h"
 
 #include "base/error.h"
+#include "formats/kept.h"
 #include "job/job.h"
 
 #include <errno.h>
@@ -31,9 +32,35 @@ static uint64_t checksum_before(FILE *file, uint64_t length)
                                                                                     : UINT64_MAX;
 }
 
+static bool has_reached(const bp_atomic_file *output, bp_series_place place)
+{
+    return output->file && place.entries > 0 && place.length > 0 &&
+           checksum_before(output->file, place.length) == place.checksum;
+}
+
 static bp_status set_aside(bp_series *series, const char *path)
 {
-    return bp_job_agree(bp_job_is_first() ? bp_atomic_file_set_aside(path, series->spare) : BP_OK);
+    char target[BP_PATH_SIZE];
+    bp_status status = bp_job_agree(bp_job_is_first() ? bp_atomic_file_set_aside(path, series->spare) : BP_OK);
+    if (status == BP_OK && *series->spare && bp_path_resolve(target, path))
+        bp_kept_merge(target, series->spare);
+    return status;
+}
+
+bp_status bp_series_set_aside(const char *path, bp_series_place place, char kept[BP_PATH_SIZE])
+{
+    bp_atomic_file old = {0};
+    bp_status status = place.entries > 0 && access(path, R_OK) == 0 ? bp_atomic_file_reopen(&old, path, false) : BP_OK;
+    if (status == BP_ERROR_ARGUMENT) // a pipe or a device has nothing to keep
+        return BP_OK;
+    if (status == BP_OK && has_reached(&old, place)) {
+        if (!bp_path_name_spare(kept, old.target) || rename(old.target, kept) != 0) // as for a mounted file
+            status = bp_kept_copy(old.target, fileno(old.file), 0, false, kept);
+        if (status == BP_OK)
+            bp_kept_merge(old.target, kept);
+    }
+    bp_atomic_file_finish(&old, BP_ERROR_IO);
+    return status;
 }
 
 bp_status bp_series_open(bp_series *series, const char *path)
@@ -51,7 +78,7 @@ static bp_status find_earlier(bp_atomic_file *output, const char *path, bp_serie
         bp_status status = bp_atomic_file_reopen(output, path, draft);
         if (status != BP_OK)
             return status;
-        if (output->file && place.entries > 0 && checksum_before(output->file, place.length) == place.checksum)
+        if (has_reached(output, place))
             return BP_OK;
         // With no place, a draft is from a run that was killed before its first checkpoint.
         in_the_way |= output->file && (place.entries > 0 || !draft) && checksum_before(output->file, 1) != UINT64_MAX;
@@ -66,13 +93,16 @@ static bp_status find_earlier(bp_atomic_file *output, const char *path, bp_serie
 
 bp_status bp_series_resume(bp_series *series, const char *path, bp_series_place place)
 {
-    *series = (bp_series){.whole = place, .resumed = true, .untouched = true};
+    *series = (bp_series){.whole = place, .resumed = true, .untouched = true, .pruned = place.length};
     bp_status status = bp_job_agree(bp_job_is_first() ? find_earlier(&series->output, path, place) : BP_OK);
     if (status != BP_OK)
         return status;
     if (bp_job_most(series->output.file != NULL) == 0)
-        return bp_series_open(series, path);
-    return bp_job_agree(bp_job_is_first() ? BP_OK : bp_atomic_file_open(&series->output, "/dev/null"));
+        status = bp_series_open(series, path);
+    else
+        status = bp_job_agree(bp_job_is_first() ? BP_OK : bp_atomic_file_open(&series->output, "/dev/null"));
+    series->pruning = true;
+    return status;
 }
 
 static bool cut_to_whole(bp_series *series)
@@ -83,14 +113,33 @@ static bool cut_to_whole(bp_series *series)
     return ftruncate(fileno(file), (off_t)series->whole.length) == 0 && fseeko(file, 0, SEEK_END) == 0;
 }
 
-bp_status bp_series_cut(bp_series *series)
+static bp_status keep_surplus(bp_series *series, bool headed)
+{
+    const bp_atomic_file *output = &series->output;
+    if (!is_on_disk(series) || checksum_before(output->file, series->whole.length + 1) == UINT64_MAX)
+        return BP_OK;
+    bp_status status = bp_kept_copy(output->target, fileno(output->file), series->whole.length, headed, series->cut);
+    if (status == BP_OK)
+        bp_kept_merge(output->target, series->cut);
+    return status;
+}
+
+bp_status bp_series_cut(bp_series *series, bool headed)
 {
     if (!series->untouched)
         return BP_OK;
-    series->untouched = false;
     bp_status status = set_aside(series, series->output.path);
-    return status == BP_OK ? bp_job_agree(!is_on_disk(series) || cut_to_whole(series) ? BP_OK : refuse(series))
-                           : status;
+    if (status != BP_OK || (status = bp_job_agree(keep_surplus(series, headed))) != BP_OK)
+        return status;
+    series->untouched = false;
+    return bp_series_take_back(series, series->whole);
+}
+
+bp_status bp_series_take_back(bp_series *series, bp_series_place place)
+{
+    series->whole = place;
+    series->pruned = place.length;
+    return bp_job_agree(!is_on_disk(series) || cut_to_whole(series) ? BP_OK : refuse(series));
 }
 
 bp_status bp_series_commit(bp_series *series)
@@ -110,24 +159,44 @@ bp_status bp_series_commit(bp_series *series)
 bp_status bp_series_sync(bp_series *series)
 {
     bool synced = !is_on_disk(series) || fdatasync(fileno(series->output.file)) == 0 || errno == EINVAL;
+    if (synced && is_on_disk(series) && series->pruning && !series->untouched) {
+        bp_kept_prune(series->output.target, fileno(series->output.file), series->pruned);
+        series->pruned = series->whole.length;
+    }
     return bp_job_agree(synced ? BP_OK : refuse(series));
 }
 
-static bp_status keep_whole(bp_series *series, bp_status status)
+static bool has_entries_to_keep(const bp_series *series)
+{
+    return is_on_disk(series) && !series->untouched && series->whole.entries > 0;
+}
+
+// Closes the file with its whole entries, and says whether they had to stay in the draft.
+static bool keep_whole(bp_series *series)
 {
     bp_atomic_file *output = &series->output;
-    char cause[CAUSE_SIZE];
-    (void)snprintf(cause, sizeof cause, "%s", bp_error_message());
     bool replacing = output->draft[0] && access(output->target, F_OK) == 0;
     bool cut = cut_to_whole(series);
-    bool in_place = bp_atomic_file_finish(output, cut && !replacing ? BP_OK : status) == BP_OK || !output->draft[0];
-    return bp_error_set(status, "%s; what came before is kept in %s", cause, in_place ? output->path : output->draft);
+    return bp_atomic_file_finish(output, cut && !replacing ? BP_OK : BP_ERROR_IO) != BP_OK && output->draft[0];
 }
 
 bp_status bp_series_finish(bp_series *series, bp_status status)
 {
     if (status == BP_OK)
         status = bp_series_sync(series);
-    bool salvaging = status != BP_OK && is_on_disk(series) && !series->untouched && series->whole.entries > 0;
-    return bp_job_agree(salvaging ? keep_whole(series, status) : bp_atomic_file_finish(&series->output, status));
+    if (status == BP_OK || !has_entries_to_keep(series))
+        return bp_job_agree(bp_atomic_file_finish(&series->output, status));
+    char cause[CAUSE_SIZE];
+    (void)snprintf(cause, sizeof cause, "%s", bp_error_message());
+    const char *place = keep_whole(series) ? series->output.draft : series->output.path;
+    return bp_job_agree(bp_error_set(status, "%s; what came before is kept in %s", cause, place));
+}
+
+bool bp_series_abandon(bp_series *series)
+{
+    (void)bp_series_sync(series);
+    if (has_entries_to_keep(series))
+        return keep_whole(series);
+    bp_atomic_file_finish(&series->output, BP_ERROR_IO);
+    return false;
 }

@@ -44,6 +44,7 @@ static const bp_column_names plain_names[] = {{"species element symbol atom", BP
 // The values of the keys that matter, or NULL.
 typedef struct keys {
     char *properties, *lattice, *origin, *pbc;
+    bool others; // the line also has words or keys that we do not write
 } keys;
 
 // Whether the line that starts here has a word and then two numbers.
@@ -92,6 +93,7 @@ static keys find_keys(char *line)
         char *key = line;
         char *key_end = *key == '"' ? skip_value(key) : key + strcspn(key, "= \t");
         line = key_end + strspn(key_end, " \t");
+        found.others |= *line != '=';
         if (*line != '=')
             continue;
         char *value = line + 1 + strspn(line + 1, " \t");
@@ -101,10 +103,16 @@ static keys find_keys(char *line)
         *key_end = '\0';
         for (char *at = value; (at = strpbrk(at, "\"'[]{},"));)
             *at = ' ';
-        found.properties = strcasecmp(key, "Properties") == 0 ? value : found.properties;
-        found.lattice = strcasecmp(key, "Lattice") == 0 ? value : found.lattice;
-        found.origin = strcasecmp(key, "Origin") == 0 ? value : found.origin;
-        found.pbc = strcasecmp(key, "pbc") == 0 ? value : found.pbc;
+        if (strcasecmp(key, "Properties") == 0)
+            found.properties = value;
+        else if (strcasecmp(key, "Lattice") == 0)
+            found.lattice = value;
+        else if (strcasecmp(key, "Origin") == 0)
+            found.origin = value;
+        else if (strcasecmp(key, "pbc") == 0)
+            found.pbc = value;
+        else
+            found.others |= strcasecmp(key, "Step") != 0 && strcasecmp(key, "Time") != 0;
     }
     return found;
 }
@@ -223,6 +231,8 @@ static bp_status read_comment(bp_reader *reader, size_t count)
     bp_columns mentioned;
     bp_columns_list(&mentioned, plain_names, text->line + strspn(text->line, "# "));
     keys found = find_keys(text->line);
+    if (found.others)
+        reader->surplus = "its comment";
     if (read_box(reader, &found) != BP_OK)
         return text->status;
     if (bp_reader_heed_header(reader, plain_names))

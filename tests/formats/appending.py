@@ -76,14 +76,61 @@ class Appending(ProgramTest):
         self.ballpit("run", *RESUME, *files(), "--steps", 11)
         self.assert_unbroken(steps)
 
-    def test_an_earlier_checkpoint_drops_what_came_after_it(self):
+    def take(self, name):
+        content = self.read(name)
+        (self.folder / name).unlink()
+        return content
+
+    def test_an_earlier_checkpoint_keeps_what_came_after_it_under_another_name(self):
+        for name, spare in ("t.dump", "t.kept-1.dump"), ("t.csv", "t.kept-1.csv"):
+            self.ballpit("run", *SCENE, *files(name), "--steps", 10)
+            early = self.read("c.ballpit")
+            self.ballpit("run", *RESUME, *files(name), "--steps", 50)
+            self.write("c.ballpit", early)
+            rows, frames = self.read("l.csv").splitlines(True), self.read(name)
+            told = self.ballpit("run", *RESUME, *files(name), "--steps", 5).stderr
+            for words in "l.csv went on past the checkpoint; that part is kept in l.kept-1.csv", spare:
+                self.assertIn(words, told)
+            self.assertEqual(self.take("l.kept-1.csv"), b"".join([rows[0], *rows[3:]]))  # all but steps 0 and 7
+            self.assertIn("last of 8 frames", self.ballpit("run", spare, "--steps", 0).stderr)
+            self.assertTrue(frames.endswith(self.take(spare).split(b"\n", 1)[1]))
+            self.assert_unbroken(15, name)
+            self.take(name)
+
+    def test_what_was_cut_is_kept_once_and_only_until_it_is_written_again(self):
         self.ballpit("run", *SCENE, *files(), "--steps", 10)
         early = self.read("c.ballpit")
-        self.ballpit("run", *RESUME, *files(), "--steps", 50)
+        for steps in 60, 39, 18, 25, 4:  # as if each were killed before its next checkpoint, within a frame
+            self.ballpit("run", *RESUME, *files(), "--steps", steps)
+            self.write("c.ballpit", early)
+            self.write("t.dump", self.read("t.dump")[:-100])
+        self.assertEqual([name for name in self.names() if "kept" in name], ["l.kept-1.csv", "t.kept-1.dump"])
+        for steps in 30, 20, 25:
+            self.assertEqual(self.read("t.kept-1.dump").count(b"TIMESTEP"), 9)
+            self.ballpit("run", *RESUME, *files(), "--steps", steps)
+        self.assert_unbroken(85)
+
+    def test_what_another_setting_does_not_write_again_stays(self):
+        self.ballpit("run", *SCENE, *files(), "--steps", 7)
+        early = self.read("c.ballpit")
+        self.ballpit("run", *RESUME, *files(), "--steps", 14)
         self.write("c.ballpit", early)
-        self.write("t.dump", self.read("t.dump") + b"ITEM: TIMES")
-        self.ballpit("run", *RESUME, *files(), "--steps", 5)
-        self.assert_unbroken(15)
+        self.ballpit("run", *RESUME, *files(), "--steps", 70, "--gravity", "0,-1")
+        self.assertEqual(self.read("t.kept-1.dump").count(b"TIMESTEP"), 2)
+
+    def test_a_resumed_run_that_does_not_append_keeps_the_files_that_the_checkpoint_knows(self):
+        self.ballpit("run", *SCENE, *files(), "--steps", 30, "--field", "f.csv")
+        log, frames = self.read("l.csv"), self.read("t.dump")
+        (self.folder / "t.dump").chmod(0o600)
+        told = self.ballpit("run", "c.ballpit", *files()[:4], "--steps", 1, "--field", "f.csv").stderr
+        self.assertIn("t.dump was written by the run that the checkpoint is from, and is now t.kept-1.dump", told)
+        for _ in range(2):  # the checkpoint does not know these runs' files
+            self.assertEqual(self.ballpit("run", "c.ballpit", *files()[:4], "--steps", 2).stderr, "")
+        self.assertEqual(self.names(), ["c.ballpit", "f.csv", "l.csv", "l.kept-1.csv", "t.dump", "t.kept-1.dump"])
+        self.assertEqual((self.read("l.kept-1.csv"), self.read("t.kept-1.dump")), (log, frames))
+        self.assertEqual((self.folder / "t.dump").stat().st_mode & 0o777, 0o600)
+        self.ballpit("run", "c.ballpit", "--steps", 0, "-o", "t.kept-1.dump", "--field", "l.kept-1.csv")
+        self.assertEqual((self.read("l.kept-1.kept-1.csv"), self.read("t.kept-1.kept-1.dump")), (log, frames))
 
     def test_a_full_disk_keeps_every_whole_entry_and_the_run_goes_on_from_there(self):
         for old in None, "an older trajectory":

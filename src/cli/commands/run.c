@@ -54,7 +54,6 @@ static int simulate(session *run)
     const bp_options *options = &run->start.options;
     bp_world *world = run->start.world;
     bp_warnings_before(&run->start);
-    bp_warnings_of_saving(world, options->output);
     bp_console_progress("running", 0);
     bp_status status = take_steps(run, options->warmup, false);
     if (status == BP_OK)
@@ -76,7 +75,7 @@ static int simulate(session *run)
         bp_command_fail();
     else if (run->results.interrupted || run->outputs.failed)
         bp_console_note("stopped after %" PRIu64 " of %" PRIu64 " steps", run->done, options->warmup + options->steps);
-    bp_outputs_finish(&run->outputs, status == BP_OK);
+    bp_outputs_finish(&run->outputs, status);
     if (status != BP_OK)
         return BP_EXIT_FAILURE;
     bp_warnings_after(world);

@@ -82,6 +82,10 @@ static void add(bp_columns *columns, const bp_column_names *own, const char *nam
         rank += FIRST_COMMON_RANK;
     if (!known)
         ignore(columns, name);
+    // pandas' index comes first, and only counts the rows.
+    bool unused = known ? known->meaning == BP_MEANS_NOTHING || known->meaning == BP_MEANS_CLOCK : !*name;
+    if (unused && (number > 1 || (known && known->meaning == BP_MEANS_CLOCK)))
+        (void)snprintf(columns->unused, sizeof columns->unused, "%s", *name ? name : "one without a name");
     if (!known || known->meaning == BP_MEANS_NOTHING || number > BP_MAX_COLUMNS)
         return;
 
@@ -98,6 +102,8 @@ static void add(bp_columns *columns, const bp_column_names *own, const char *nam
     // A format's own names for one thing say the same, and so do clocks.
     if (loser->rank >= FIRST_COMMON_RANK && known->meaning != BP_MEANS_CLOCK)
         ignore(columns, loser->name);
+    else if (place->number && known->meaning <= BP_MEANS_SCALED_Y) // unwrapped positions say more than the others
+        memcpy(columns->unused, loser->name, sizeof columns->unused);
     *place = wins ? rival : *place;
 }
 

@@ -54,6 +54,7 @@ typedef struct bp_columns {
         size_t rank; // of that name in the tables
     } places[BP_MEANING_COUNT];
     char ignored[BP_IGNORED_SIZE];      // the names that were not understood, for the notes
+    char unused[BP_COLUMN_NAME_SIZE];   // a column that gets no note, although a world does not keep it either
     bool repeating;                     // some column has the name of an earlier one
     uint16_t originals[BP_MAX_COLUMNS]; // the number of that earlier one, or 0
 } bp_columns;

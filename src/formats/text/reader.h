@@ -32,7 +32,8 @@ typedef struct bp_reader {
     bp_text text;
     const bp_options *typed;
     bp_sheet sheet;
-    uint64_t frames; // how many have been met
+    uint64_t frames;     // how many have been met
+    const char *surplus; // names something besides columns that the file holds and a world does not, or is NULL
 
     bp_ball *balls;
     uint64_t *lines;
