@@ -97,6 +97,8 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
         status = bp_scene_walls_build(&scene->walls, start->world);
     if ((status = bp_job_agree(status)) == BP_OK)
         status = fill_world(scene, start);
+    if (status == BP_OK)
+        bp_hints_complete(&start->hints, scene->groups, scene->group_count, start->world);
     return bp_job_join(&start->world, status);
 }
 

@@ -4,29 +4,10 @@
 #define BP_SCENE_SCENE_H
 
 #include "scene/group.h"
+#include "scene/hints.h"
 #include "scene/walls.h"
 
 enum { BP_MAX_GROUPS = 256 };
-
-typedef enum bp_colouring {
-    BP_COLOURING_SPEED,
-    BP_COLOURING_OWN,
-    BP_COLOURING_MASS,
-    BP_COLOURING_DENSITY,
-    BP_COLOURING_TEMPERATURE
-} bp_colouring;
-
-// How a scene would like to be shown. All zeros leave every choice to the viewer.
-typedef struct bp_hints {
-    uint32_t background; // 0xRRGGBB
-    double pace;         // simulated time per second
-    bp_colouring colouring;
-    bool flat_out;    // the pace is more than most machines can keep, and they are to come as near as they can
-    uint64_t trailed; // the id of a ball that leaves a trail
-    // If set, moving the pointer spawns a ball a frame, and the window starts empty unless --balls was typed. This
-    // makes the ball with a given serial number, moved clear of the walls.
-    bp_ball (*spawn)(const bp_world *world, uint64_t serial, double x, double y);
-} bp_hints;
 
 // Start one as {.options = bp_options_default()}. With no groups it is a gas. Its walls are to be freed.
 typedef struct bp_scene {

@@ -141,10 +141,6 @@ bool bp_view_minds_slowdown(const bp_view *view)
 
 bp_outlook bp_view_outlook(const bp_view *view)
 {
-    static const bp_shade hinted[] = {[BP_COLOURING_OWN] = BP_SHADE_OWN,
-                                      [BP_COLOURING_MASS] = BP_SHADE_MASS,
-                                      [BP_COLOURING_DENSITY] = BP_SHADE_DENSITY,
-                                      [BP_COLOURING_TEMPERATURE] = BP_SHADE_TEMPERATURE};
     const bp_premise *premise = &view->premise;
     bp_rect pane = bp_view_pane(view, 0);
     bp_lens lens = {.camera = view->camera,
@@ -153,8 +149,8 @@ bp_outlook bp_view_outlook(const bp_view *view)
                     .instanced_only = view->look.instanced_only};
     if (view->shade >= 0) {
         lens.shade = (bp_shade)view->shade;
-    } else if (premise->hints.colouring != BP_COLOURING_SPEED) {
-        lens.shade = hinted[premise->hints.colouring];
+    } else if (premise->hints.colouring != BP_COLOURING_AUTOMATIC) {
+        lens.shade = (bp_shade)(premise->hints.colouring - BP_COLOURING_OWN);
     } else {
         lens.shade = premise->extremes.has_colours || premise->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
         lens.flow_when_far = !premise->extremes.has_colours;
