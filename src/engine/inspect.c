@@ -35,6 +35,16 @@ const void *bp_inspect_bookmark(const bp_world *world, size_t *size)
     return world->bookmark.items;
 }
 
+void bp_inspect_set_view_text(bp_world *world, const char *text)
+{
+    (void)snprintf(world->view_text, sizeof world->view_text, "%s", text);
+}
+
+const char *bp_inspect_view_text(const bp_world *world)
+{
+    return world->view_text;
+}
+
 const bp_column *bp_inspect_columns(const bp_world *world)
 {
     bp_balls_fetch(world);

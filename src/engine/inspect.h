@@ -35,6 +35,11 @@ bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball);
 bp_status bp_inspect_set_bookmark(bp_world *world, const void *bytes, size_t size);
 const void *bp_inspect_bookmark(const bp_world *world, size_t *size);
 
+// Text that says how the world is to be shown (scene/hints.h), which checkpoints carry too. It is empty at first, and
+// what passes BP_VIEW_TEXT_SIZE is cut off.
+void bp_inspect_set_view_text(bp_world *world, const char *text);
+const char *bp_inspect_view_text(const bp_world *world);
+
 // ---- Ranks ----------------------------------------------------------------------------------------------------------
 
 // Makes one world of several. Each rank brings a world with the same box and settings and any share of the balls, and

@@ -180,6 +180,27 @@ static bp_status unpack_bookmark(bp_world **world, const uint8_t *bytes, size_t 
     return bp_checkpoint_set_bookmark(*world, bytes, size);
 }
 
+// ---- How the world is shown -----------------------------------------------------------------------------------------
+
+static size_t size_of_view(const bp_world *world)
+{
+    return strlen(world->view_text);
+}
+
+static void pack_view(const bp_world *world, uint8_t *bytes)
+{
+    memcpy(bytes, world->view_text, size_of_view(world));
+}
+
+static bp_status unpack_view(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    if (size >= BP_VIEW_TEXT_SIZE)
+        return bp_error_set(BP_ERROR_FORMAT, "its section 'view' has %zu bytes, which is too many", size);
+    memcpy((*world)->view_text, bytes, size);
+    (*world)->view_text[size] = '\0';
+    return BP_OK;
+}
+
 // ---- Laps, which make the records longer ----------------------------------------------------------------------------
 
 static size_t size_of_laps(const bp_world *world)
@@ -205,4 +226,5 @@ const bp_section bp_sections[] = {{"world", size_of_world, pack_world, unpack_wo
                                   {"walls", bp_saved_walls_size, bp_saved_walls_pack, bp_saved_walls_unpack},
                                   {"laps", size_of_laps, pack_laps, unpack_laps},
                                   {"mark", size_of_bookmark, pack_bookmark, unpack_bookmark},
+                                  {"view", size_of_view, pack_view, unpack_view},
                                   {.tag = ""}};

@@ -19,6 +19,7 @@
 #define BP_MAX_LINES 1000000
 #define BP_MAX_TEMPERATURE 1e30
 #define BP_MAX_BOOKMARK (1 << 20) // bytes
+#define BP_VIEW_TEXT_SIZE 2048    // bytes, with the zero at its end
 #define BP_BYTES_PER_BALL 80      // what to allow for a stepping world
 
 #endif
