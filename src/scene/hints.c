@@ -1,6 +1,15 @@
+// The text has a line for each hint that is set: a word, a space, and its numbers. docs/viewer.md lists them.
 #include "scene/hints.h"
 
-#include <stdio.h>
+#include "engine/inspect.h"
+#include "options/parse.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+static const char *const colour_words[] = {"automatic", "own",         "speed", "mass",     "collision",
+                                           "density",   "temperature", "flow",  "vorticity"};
 
 static void name_type(bp_hints *hints, uint32_t type, const char *name)
 {
@@ -18,7 +27,7 @@ void bp_hints_complete(bp_hints *hints, const bp_group *groups, size_t count, bp
         name_type(hints, (uint32_t)groups[index].type, groups[index].name);
         hints->all_counted &= bp_group_given(&groups[index], BP_GROUP_COUNT);
     }
-    (void)world;
+    bp_hints_attach(hints, world);
 }
 
 const char *bp_hints_type_name(const bp_hints *hints, uint32_t type)
@@ -27,4 +36,109 @@ const char *bp_hints_type_name(const bp_hints *hints, uint32_t type)
         if (hints->types[index].type == type)
             return hints->types[index].name;
     return NULL;
+}
+
+__attribute__((format(printf, 2, 3))) static void append(char text[BP_VIEW_TEXT_SIZE], const char *format, ...)
+{
+    size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text + length, BP_VIEW_TEXT_SIZE - length, format, arguments);
+    va_end(arguments);
+}
+
+// A whole number and a power of ten, since printf's decimal mark follows the locale of a program that embeds us.
+static void append_real(char text[BP_VIEW_TEXT_SIZE], double value)
+{
+    int exponent = value > 0 ? (int)floor(log10(value)) - 9 : 0;
+    double digits = round(value / pow(10, exponent));
+    for (; digits > 0 && fmod(digits, 10) == 0; exponent++)
+        digits /= 10;
+    append(text, " %.0fe%d", digits, exponent);
+}
+
+static void append_line(char text[BP_VIEW_TEXT_SIZE], const char *word, const double *values, size_t count)
+{
+    append(text, "%s", word);
+    for (size_t index = 0; index < count; index++)
+        append_real(text, values[index]);
+    append(text, "\n");
+}
+
+void bp_hints_attach(const bp_hints *hints, bp_world *world)
+{
+    char text[BP_VIEW_TEXT_SIZE] = "";
+    if (hints->background)
+        append(text, "background %06" PRIx32 "\n", hints->background);
+    if (hints->colouring != BP_COLOURING_AUTOMATIC)
+        append(text, "colour %s\n", colour_words[hints->colouring]);
+    if (hints->pace > 0 || hints->pace_factor > 0 || hints->flat_out)
+        append_line(text, "pace", (double[]){hints->pace, hints->pace_factor, hints->flat_out}, 3);
+    if (hints->trailed)
+        append(text, "trail %" PRIu64 "\n", hints->trailed);
+    for (const bp_box_part *part = hints->regions; part < hints->regions + hints->region_count; part++)
+        append_line(text, "region", (double[]){part->left, part->bottom, part->right, part->top}, 4);
+    if (hints->heap_bins)
+        append_line(text, "heap", (double[]){(double)hints->heap_bins, hints->heap_top}, 2);
+    for (size_t index = 0; index < hints->type_count; index++)
+        append(text, "type %" PRIu32 " %s\n", hints->types[index].type, hints->types[index].name);
+    bp_inspect_set_view_text(world, text);
+}
+
+// Ends the text's first word, and returns what follows it.
+static char *split_word(char *text)
+{
+    char *space = strchr(text, ' ');
+    if (!space)
+        return text + strlen(text);
+    *space = '\0';
+    return space + 1;
+}
+
+static bool is_stretch(double low, double high)
+{
+    return low >= 0 && low < high && high <= 1;
+}
+
+static void read_line(bp_hints *hints, char *word)
+{
+    char *rest = split_word(word);
+    double values[4];
+    size_t count = bp_parse_list(rest, " ", values, 4);
+    if (strcmp(word, "background") == 0) {
+        (void)bp_parse_colour(rest, &hints->background);
+    } else if (strcmp(word, "colour") == 0) {
+        for (bp_colouring colouring = 0; colouring <= BP_COLOURING_VORTICITY; colouring++)
+            hints->colouring = strcmp(rest, colour_words[colouring]) == 0 ? colouring : hints->colouring;
+    } else if (strcmp(word, "pace") == 0 && count == 3 && values[0] >= 0 && values[1] >= 0) {
+        hints->pace = values[0];
+        hints->pace_factor = values[1];
+        hints->flat_out = values[2] != 0;
+    } else if (strcmp(word, "trail") == 0) {
+        (void)bp_parse_count(rest, &hints->trailed);
+    } else if (strcmp(word, "region") == 0 && count == 4 && hints->region_count < BP_MAX_REGIONS &&
+               is_stretch(values[0], values[2]) && is_stretch(values[1], values[3])) {
+        hints->regions[hints->region_count++] = (bp_box_part){values[0], values[1], values[2], values[3]};
+    } else if (strcmp(word, "heap") == 0 && count == 2 && values[0] >= 1 && values[0] <= BP_MAX_HEAP_BINS &&
+               is_stretch(0, values[1])) {
+        hints->heap_bins = (size_t)values[0];
+        hints->heap_top = values[1];
+    } else if (strcmp(word, "type") == 0) {
+        const char *name = split_word(rest);
+        uint64_t type;
+        if (bp_parse_count(rest, &type) && type <= UINT32_MAX)
+            name_type(hints, (uint32_t)type, name);
+    }
+}
+
+bp_hints bp_hints_of(const bp_world *world)
+{
+    bp_hints hints = {0};
+    char text[BP_VIEW_TEXT_SIZE];
+    (void)snprintf(text, sizeof text, "%s", bp_inspect_view_text(world));
+    for (char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        read_line(&hints, line);
+    }
+    return hints;
 }

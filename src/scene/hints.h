@@ -61,4 +61,10 @@ void bp_hints_complete(bp_hints *hints, const bp_group *groups, size_t count, bp
 // NULL for a type that has no name.
 const char *bp_hints_type_name(const bp_hints *hints, uint32_t type);
 
+// Gives the hints to a world, in place of any that it had.
+void bp_hints_attach(const bp_hints *hints, bp_world *world);
+
+// The hints that a world carries. A line that is unknown or out of range is passed over.
+bp_hints bp_hints_of(const bp_world *world);
+
 #endif
