@@ -28,7 +28,8 @@ bp_status bp_csv_read(bp_reader *reader)
     if (!rows.splitter)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", reader->text.path);
     reader->commas_allowed = true;
-    if (bp_csv_header_find(reader, rows.splitter, &rows.header) == BP_OK && bp_csv_frames_read(&rows) == BP_OK)
+    if (bp_csv_header_find(reader, rows.splitter, &rows.header) == BP_OK && bp_csv_frames_read(&rows) == BP_OK &&
+        !reader->indexing)
         check_mark(&rows);
     if (rows.comments > 0) {
         bp_reader_remark(reader, "skipped lines among the rows that start with #: %zu", rows.comments);

@@ -1,6 +1,5 @@
 #include "formats/csv_frames.h"
 
-#include "base/error.h"
 #include "formats/text/decimal.h"
 #include "formats/text/row.h"
 
@@ -13,40 +12,35 @@
 
 // ---- Numbered frames ------------------------------------------------------------------------------------------------
 
+// The reader's index has the frames that have been met, but they are rising and distinct only after sort_out.
 typedef struct numbers {
-    double *values; // of the frames that have been met; rising and distinct only after sort_out
-    size_t count, capacity;
+    bp_frame_index *index;
     double latest;
     bool mixed; // the rows are not in order of frame
 } numbers;
 
-static int compare_numbers(const void *a, const void *b)
+static int compare_places(const void *first, const void *second)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    const bp_frame_place *a = first, *b = second;
+    if (a->number != b->number)
+        return a->number > b->number ? 1 : -1;
+    return (a->start.offset > b->start.offset) - (a->start.offset < b->start.offset);
 }
 
-static void sort_out(numbers *met)
+// A frame's place comes to reach from its first row to its last, with those of other frames in between.
+static void sort_out(const numbers *met)
 {
     if (!met->mixed)
         return;
-    qsort(met->values, met->count, sizeof *met->values, compare_numbers);
+    bp_frame_place *places = met->index->places;
+    qsort(places, met->index->count, sizeof *places, compare_places);
     size_t distinct = 1;
-    for (size_t i = 1; i < met->count; i++)
-        if (met->values[i] > met->values[distinct - 1])
-            met->values[distinct++] = met->values[i];
-    met->count = distinct;
-}
-
-static bool make_room(numbers *met)
-{
-    sort_out(met);
-    size_t capacity = 2 * met->count + 64;
-    double *values = realloc(met->values, capacity * sizeof *values);
-    if (values) {
-        met->values = values;
-        met->capacity = capacity;
+    for (size_t i = 1; i < met->index->count; i++) {
+        if (places[i].number > places[distinct - 1].number)
+            places[distinct++] = places[i];
+        places[distinct - 1].last_row = places[i].last_row;
     }
-    return values != NULL;
+    met->index->count = distinct;
 }
 
 static bool next_row(bp_csv_table *rows, double *number)
@@ -54,28 +48,40 @@ static bool next_row(bp_csv_table *rows, double *number)
     return bp_csv_table_next(rows) && bp_row_read(rows->reader, rows->splitter->cells, BP_MEANS_FRAME, number) == BP_OK;
 }
 
-// Moves to the next row, and makes its frame the latest.
+// Moves to the next row, and makes its frame the latest. While only the index is wanted, it moves on over that frame.
 static bool next_numbered(bp_csv_table *rows, numbers *met)
 {
-    bp_text *text = &rows->reader->text;
+    bp_frame_index *index = met->index;
     double number = 0;
     if (!next_row(rows, &number))
         return false;
-    if (met->count > 0 && number == met->latest)
-        return true;
-    if (met->count == met->capacity && !make_room(met)) {
-        text->status = bp_error_set(BP_ERROR_MEMORY, "%s: out of memory counting its frames", text->path);
-        return false;
+    if (index->count == 0 || number != met->latest) {
+        if (index->count == index->capacity) {
+            sort_out(met);
+            bp_reader_grow_index(rows->reader);
+        }
+        met->mixed |= index->count > 0 && number < met->latest;
+        met->latest = number;
+        if (bp_reader_add_place(rows->reader, (bp_frame_place){.start = rows->start, .number = number}) != BP_OK)
+            return false;
     }
-    met->mixed |= met->count > 0 && number < met->latest;
-    met->values[met->count++] = met->latest = number;
+    if (rows->reader->indexing)
+        bp_csv_table_skip_alike(rows, BP_MEANS_FRAME);
+    index->places[index->count - 1].last_row = rows->start.offset;
     return true;
 }
 
 // While the rows are in order, all frames but the latest are whole.
 static uint64_t count_whole(const numbers *met)
 {
-    return met->mixed || met->count == 0 ? 0 : met->count - 1;
+    return met->mixed || met->index->count == 0 ? 0 : met->index->count - 1;
+}
+
+static void index_numbered(bp_csv_table *rows, numbers *met)
+{
+    while (next_numbered(rows, met))
+        continue;
+    sort_out(met);
 }
 
 // This takes one pass, so a pipe may be of any length.
@@ -98,14 +104,12 @@ static bp_status read_chosen(bp_csv_table *rows, numbers *met, uint64_t frame)
     bp_reader *reader = rows->reader;
     if (bp_text_mark(&reader->text) != BP_OK)
         return reader->text.status;
-    while (next_numbered(rows, met))
-        continue;
-    sort_out(met);
-    if (frame > met->count || (reader->text.status != BP_OK && frame > count_whole(met)))
+    index_numbered(rows, met);
+    if (frame > met->index->count || (reader->text.status != BP_OK && frame > count_whole(met)))
         return bp_reader_offer_frame(reader, count_whole(met));
     if (reader->text.status != BP_OK)
         bp_reader_remark(reader, "took the frames to be in order, and passed over a fault: %s", bp_error_message());
-    double wanted = met->values[frame - 1];
+    double wanted = met->index->places[frame - 1].number;
     bp_csv_table_rewind(rows);
     for (double number = 0; next_row(rows, &number) && (met->mixed || number <= wanted);)
         if (number == wanted)
@@ -115,11 +119,16 @@ static bp_status read_chosen(bp_csv_table *rows, numbers *met, uint64_t frame)
 
 static bp_status read_numbered(bp_csv_table *rows)
 {
-    uint64_t frame = rows->reader->typed->frame;
-    numbers met = {0};
-    bp_status status = frame ? read_chosen(rows, &met, frame) : read_last(rows, &met);
-    rows->reader->frames = met.count;
-    free(met.values);
+    bp_reader *reader = rows->reader;
+    numbers met = {.index = &reader->index};
+    if (reader->indexing) {
+        index_numbered(rows, &met);
+        if (reader->text.status != BP_OK)
+            reader->index.count = count_whole(&met);
+        return reader->text.status;
+    }
+    bp_status status = reader->typed->frame ? read_chosen(rows, &met, reader->typed->frame) : read_last(rows, &met);
+    reader->frames = reader->index.count;
     return status;
 }
 
@@ -159,8 +168,12 @@ static uint64_t count_runs(bp_csv_table *rows, uint64_t *length)
             runs++;
             now = (run){0};
         }
-        if (now.rows == 0)
+        if (now.rows == 0) {
             (void)snprintf(now.clock, sizeof now.clock, "%s", clock);
+            if (bp_reader_add_place(rows->reader, (bp_frame_place){.start = rows->start}) != BP_OK)
+                return 0;
+        }
+        rows->reader->index.places[runs - 1].last_row = rows->start.offset;
         const char *id = has_ids ? bp_csv_table_cell(rows, BP_MEANS_ID) : "";
         now.ids += crc32_z(0, (const Bytef *)id, strlen(id));
     }
@@ -181,8 +194,8 @@ static bp_status read_clocked(bp_csv_table *rows)
     uint64_t length = 0;
     if (bp_text_mark(&reader->text) != BP_OK)
         return reader->text.status;
-    reader->frames = count_runs(rows, &length);
-    if (reader->text.status != BP_OK || bp_csv_table_rewind(rows) != BP_OK)
+    reader->index.count = reader->frames = count_runs(rows, &length);
+    if (reader->text.status != BP_OK || reader->indexing || bp_csv_table_rewind(rows) != BP_OK)
         return reader->text.status;
     if (reader->frames == 0) {
         bp_reader_remark(
@@ -195,10 +208,31 @@ static bp_status read_clocked(bp_csv_table *rows)
     return read_stretch(rows, (frame - 1) * length, frame * length);
 }
 
+// ---- Choosing -------------------------------------------------------------------------------------------------------
+
+static bp_status read_sought(bp_csv_table *rows, const bp_frame_place *place)
+{
+    bp_reader *reader = rows->reader;
+    bool numbered = bp_columns_have(&reader->sheet.columns, BP_MEANS_FRAME);
+    double number = place->number;
+    bp_text_seek(&reader->text, place->start);
+    while (numbered ? next_row(rows, &number) : bp_csv_table_next(rows)) {
+        if (number == place->number)
+            bp_row_add(reader, rows->splitter->cells);
+        if (rows->start.offset >= place->last_row)
+            break;
+    }
+    return reader->text.status;
+}
+
 bp_status bp_csv_frames_read(bp_csv_table *rows)
 {
-    const bp_columns *columns = &rows->reader->sheet.columns;
-    if (bp_columns_have(columns, BP_MEANS_FRAME))
+    const bp_reader *reader = rows->reader;
+    if (reader->sought)
+        return read_sought(rows, reader->sought);
+    if (bp_columns_have(&reader->sheet.columns, BP_MEANS_FRAME))
         return read_numbered(rows);
-    return bp_columns_have(columns, BP_MEANS_CLOCK) ? read_clocked(rows) : read_stretch(rows, 0, UINT64_MAX);
+    if (bp_columns_have(&reader->sheet.columns, BP_MEANS_CLOCK))
+        return read_clocked(rows);
+    return reader->indexing ? BP_OK : read_stretch(rows, 0, UINT64_MAX);
 }

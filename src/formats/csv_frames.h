@@ -5,7 +5,7 @@
 
 #include "formats/csv_table.h"
 
-// Adds the balls of that frame, and counts the reader's frames.
+// Adds the balls of that frame, and counts the reader's frames; or only makes its index.
 bp_status bp_csv_frames_read(bp_csv_table *rows);
 
 #endif

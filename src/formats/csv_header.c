@@ -24,13 +24,21 @@ static const char *cell_of(const bp_reader *reader, const bp_splitter *splitter,
 
 // ---- Units ----------------------------------------------------------------------------------------------------------
 
+// Up to its end, a division, or the power of an area's unit, as in mm^2, mm2 and mm².
+static size_t base_length(const char *unit)
+{
+    size_t length = strcspn(unit, ")]/ ^2");
+    const char *square = strstr(unit, "²");
+    return square && square < unit + length ? (size_t)(square - unit) : length;
+}
+
 static bool same_unit(const char *unit, const char *other)
 {
     static const char wrapping[] = "([/ ";
     unit += strspn(unit, wrapping);
     other += strspn(other, wrapping);
-    size_t length = strcspn(unit, ")]/ ");
-    return !*unit || !*other || (length == strcspn(other, ")]/ ") && strncmp(unit, other, length) == 0);
+    size_t length = base_length(unit);
+    return !*unit || !*other || (length == base_length(other) && strncmp(unit, other, length) == 0);
 }
 
 // Nothing is converted, so every length, and the length in every velocity, must have one unit. The units are those

@@ -38,6 +38,7 @@ bool bp_csv_table_next(bp_csv_table *rows)
 {
     bp_text *text = &rows->reader->text;
     while (bp_text_next_filled(text)) {
+        rows->start = bp_text_tell(text);
         if (text->line[strspn(text->line, " \t")] == '#' &&
             !bp_csv_header_fits_hashed_line(rows->reader, rows->splitter, &rows->header))
             rows->comments++;
@@ -45,6 +46,29 @@ bool bp_csv_table_next(bp_csv_table *rows)
             return check_length(rows) == BP_OK;
     }
     return false;
+}
+
+static bool has_cell(const bp_text *text, char delimiter, size_t number, const char *wanted, size_t length)
+{
+    const char *cell = text->line;
+    for (; number > 1 && *cell; cell++)
+        number -= *cell == delimiter;
+    return strncmp(cell, wanted, length) == 0 && (cell[length] == delimiter || cell[length] == '\0') &&
+           !memchr(text->line, '"', text->length) && text->line[strspn(text->line, " \t")] != '#' && !text->unended;
+}
+
+void bp_csv_table_skip_alike(bp_csv_table *rows, bp_meaning meaning)
+{
+    bp_text *text = &rows->reader->text;
+    const char *wanted = bp_csv_table_cell(rows, meaning);
+    size_t number = rows->reader->sheet.columns.places[meaning].number, length = strlen(wanted);
+    while (rows->header.delimiter != ' ' && bp_text_next(text)) {
+        if (!has_cell(text, rows->header.delimiter, number, wanted, length)) {
+            bp_text_hold(text);
+            return;
+        }
+        rows->start = bp_text_tell(text);
+    }
 }
 
 const char *bp_csv_table_cell(const bp_csv_table *rows, bp_meaning meaning)

@@ -8,11 +8,16 @@ typedef struct bp_csv_table {
     bp_reader *reader;
     bp_splitter *splitter; // which holds the cells of the present row
     bp_csv_header header;
-    size_t comments; // lines that were skipped
+    bp_text_place start; // of the present row
+    size_t comments;     // lines that were skipped
 } bp_csv_table;
 
 // Moves to the next row, past comments and empty ones. It is false at the end, and after a failure.
 bool bp_csv_table_next(bp_csv_table *rows);
+
+// Moves on over the plain rows that have the same text in a column, several times faster than splitting them would.
+// They are not checked, and the splitter keeps the cells that it had.
+void bp_csv_table_skip_alike(bp_csv_table *rows, bp_meaning meaning);
 
 // The present row's cell in a column that the table has.
 const char *bp_csv_table_cell(const bp_csv_table *rows, bp_meaning meaning);

@@ -8,6 +8,20 @@
 
 #include <stdio.h>
 
+enum { BP_MAX_EXTENSIONS = 3 };
+
+// A row of that table.
+typedef struct bp_format {
+    const char *extensions[BP_MAX_EXTENSIONS];
+    bool framed; // it can hold a trajectory
+    bool (*recognise)(const char *opening);
+    bp_status (*read)(bp_reader *reader);
+    bp_status (*write)(FILE *file, const bp_frame *frame, uint64_t number);
+} bp_format;
+
+// Opens a file of balls, and finds its format. Close the text whether or not this fails.
+bp_status bp_format_open_text(bp_text *text, const char *path, const bp_format **format);
+
 bp_status bp_csv_read(bp_reader *reader);
 bp_status bp_csv_write(FILE *file, const bp_frame *frame, uint64_t number);
 

@@ -13,15 +13,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { MAX_EXTENSIONS = 3, SHORTEST_ROW = 14 };
-
-typedef struct bp_format {
-    const char *extensions[MAX_EXTENSIONS];
-    bool framed; // it can hold a trajectory
-    bool (*recognise)(const char *opening);
-    bp_status (*read)(bp_reader *reader);
-    bp_status (*write)(FILE *file, const bp_frame *frame, uint64_t number);
-} bp_format;
+enum { SHORTEST_ROW = 14 };
 
 static const bp_format formats[] = {
     {{".csv"}, true, NULL, bp_csv_read, bp_csv_write},
@@ -84,16 +76,22 @@ static const bp_format *find_for_reading(const bp_text *text)
     return named ? named : csv;
 }
 
+bp_status bp_format_open_text(bp_text *text, const char *path, const bp_format **format)
+{
+    *format = csv;
+    if (bp_text_open(text, path) != BP_OK)
+        return text->status;
+    const char *opening = bp_text_opening(text);
+    if (opening[strspn(opening, " \t\n")] == '\0')
+        return bp_text_fail_at(text, 0, "the file is empty");
+    *format = find_for_reading(text);
+    return BP_OK;
+}
+
 static bp_status read_sheet(bp_reader *reader, const char *path, const bp_format **format)
 {
-    bp_status status = bp_text_open(&reader->text, path);
-    if (status != BP_OK)
-        return status;
-    const char *opening = bp_text_opening(&reader->text);
-    if (opening[strspn(opening, " \t\n")] == '\0')
-        return bp_text_fail_at(&reader->text, 0, "the file is empty");
-    *format = find_for_reading(&reader->text);
-    return (*format)->read(reader);
+    bp_status status = bp_format_open_text(&reader->text, path, format);
+    return status == BP_OK ? (*format)->read(reader) : status;
 }
 
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE])

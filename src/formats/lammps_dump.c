@@ -42,6 +42,12 @@ static bp_status next_line(bp_text *text)
     return bp_text_next_filled(text) ? BP_OK : bp_text_fail(text, "the file is cut off before the frame's balls");
 }
 
+static void read_clock(bp_reader *reader, bp_clock_kind clock)
+{
+    if (next_line(&reader->text) == BP_OK)
+        bp_reader_read_clock(reader, clock, bp_words_trim(reader->text.line));
+}
+
 // The heading is "pp pp pp", after "xy xz yz" if each line of bounds ends in a tilt. Old versions wrote no flags.
 static bp_status read_box(bp_reader *reader, char *heading)
 {
@@ -98,7 +104,9 @@ static bp_status read_frame(bp_reader *reader, bool wanted)
             return read_atoms(reader, rest, count, wanted);
         if ((rest = after(item, "BOX BOUNDS")))
             read_box(reader, rest);
-        else if (after(item, "TIME") || after(item, "UNITS"))
+        else if (after(item, "TIME"))
+            read_clock(reader, after(item, "TIMESTEP") ? BP_CLOCK_STEP : BP_CLOCK_TIME);
+        else if (after(item, "UNITS"))
             next_line(text);
         else if (!after(item, "NUMBER OF ATOMS"))
             return bp_text_fail(text, "ITEM: %.40s is not part of a dump of atoms", item);

@@ -43,7 +43,7 @@ static const bp_column_names plain_names[] = {{"species element symbol atom", BP
 
 // The values of the keys that matter, or NULL.
 typedef struct keys {
-    char *properties, *lattice, *origin, *pbc;
+    char *properties, *lattice, *origin, *pbc, *clocks[BP_CLOCKS];
     bool others; // the line also has words or keys that we do not write
 } keys;
 
@@ -111,8 +111,12 @@ static keys find_keys(char *line)
             found.origin = value;
         else if (strcasecmp(key, "pbc") == 0)
             found.pbc = value;
+        else if (strcasecmp(key, "Step") == 0 || strcasecmp(key, "Timestep") == 0)
+            found.clocks[BP_CLOCK_STEP] = value;
+        else if (strcasecmp(key, "Time") == 0)
+            found.clocks[BP_CLOCK_TIME] = value;
         else
-            found.others |= strcasecmp(key, "Step") != 0 && strcasecmp(key, "Time") != 0;
+            found.others = true;
     }
     return found;
 }
@@ -231,6 +235,9 @@ static bp_status read_comment(bp_reader *reader, size_t count)
     bp_columns mentioned;
     bp_columns_list(&mentioned, plain_names, text->line + strspn(text->line, "# "));
     keys found = find_keys(text->line);
+    for (bp_clock_kind clock = 0; clock < BP_CLOCKS; clock++)
+        if (found.clocks[clock])
+            bp_reader_read_clock(reader, clock, bp_words_trim(found.clocks[clock]));
     if (found.others)
         reader->surplus = "its comment";
     if (read_box(reader, &found) != BP_OK)

@@ -1,6 +1,8 @@
 foreach(test decimal csv_reading tables lammps_styles other_reading round_trip scene_files)
   ballpit_add_test(${test}.c LIBRARIES ballpit_formats)
 endforeach()
+find_package(ZLIB REQUIRED)
+ballpit_add_test(playback.c LIBRARIES ballpit_formats ZLIB::ZLIB)
 
 ballpit_add_python_test(field.py)
 ballpit_add_python_test(commands.py)

@@ -97,6 +97,10 @@ static void a_doubt_names_the_option_that_settles_it(void **state)
     check_faults("balls.data", faults, COUNT(faults));
     load_pair(EITHER, "header=id,mol,type,x,y,z");
     assert_noted(load_pair(HEADER "\nAtoms # hybrid\n\n1 2 2 3 0 1 3\n2 1 6 5 0 3 1\n", ""), "(see --header)");
+    put_text("balls.data",
+             "\n2 atoms\n0 2 xlo xhi\n0 2 ylo yhi\n\nAtoms # hybrid\n\n1 1 1 1 0 0.1 3\n2 1 1 2 0 0.1 1\n");
+    assert_refused(try_loading("balls.data", "").status, BP_ERROR_FORMAT,
+                   "ignored (6, 7), name all the columns with --header, starting id,type,x,y,z.");
 }
 
 int main(void)

@@ -166,6 +166,38 @@ static void the_note_says_where_velocities_come_from(void **state)
     assert_null(strstr(load(SAMPLE("note.csv"), "speeds=rest").notes, "velocit"));
 }
 
+static void an_area_gives_the_radius_if_nothing_else_does(void **state)
+{
+    (void)state;
+    loaded file = load(SAMPLE("area.csv"), "");
+    static const double radii[] = {12, 15.5, 9};
+    for (size_t i = 0; i < COUNT(radii); i++)
+        assert_near(file.balls[i].radius, radii[i], 1e-4);
+    assert_noted(file, "took the radii of discs from the column Area");
+    static const char *const sized[] = {"area,x,y,r\n99,5,5,2\n", "x,y,d,area\n5,5,4,99\n", "area,x,y,d\n,5,5,4\n"};
+    for (size_t i = 0; i < COUNT(sized); i++) {
+        file = load(put_text("a.csv", sized[i]), "");
+        assert_true(file.balls[0].radius == 2);
+        assert_noted(file, "ignored columns: area");
+    }
+    assert_near(load(put_text("a.csv", "x (µm),y (µm),Area (µm²)\n5,5,3.14159\n"), "").balls[0].radius, 1, 1e-5);
+    static const fault faults[] = {{"x (mm),y (mm),Area (cm^2)\n5,5,1\n", "different units"},
+                                   {"x,y,area\n5,5,-1\n", "must be positive"}};
+    check_faults("a.csv", faults, COUNT(faults));
+}
+
+static void a_binary_file_is_named_for_what_it_is(void **state)
+{
+    (void)state;
+    assert_refused(try_loading(SAMPLE("disks.npy"), "").status, BP_ERROR_FORMAT, "it is NumPy's binary format");
+    assert_non_null(strstr(bp_error_message(), "World.from_arrays"));
+    static const fault faults[] = {
+        {"PK\x03\x04\x14", "a spreadsheet"}, {"\x89HDF\r\n\x1a\n", "an HDF5 file"}, {"BZh91AY&SY", "bzip2"}};
+    check_faults("a.csv", faults, COUNT(faults));
+    assert_refused(try_loading(put_bytes("a.bin", "\1\0\2", 3), "").status, BP_ERROR_FORMAT, "in a binary format");
+    assert_int_equal(load(put_text("a.csv", "PAR1,x,y\n1,2,3\n"), "").count, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +210,8 @@ int main(void)
         cmocka_unit_test(plain_xyz_has_as_many_columns_as_it_likes),
         cmocka_unit_test(balls_of_an_assumed_size_must_fit),
         cmocka_unit_test(the_note_says_where_velocities_come_from),
+        cmocka_unit_test(an_area_gives_the_radius_if_nothing_else_does),
+        cmocka_unit_test(a_binary_file_is_named_for_what_it_is),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

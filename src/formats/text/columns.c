@@ -16,7 +16,7 @@ static const bp_column_names common[] = {
     {"vx velx xvel velocityx xvelocity speedx xspeed", BP_MEANS_VX},
     {"vy vely yvel velocityy yvelocity speedy yspeed", BP_MEANS_VY},
     {"vz velz zvel velocityz zvelocity speedz zspeed", BP_MEANS_VZ},
-    {"radius radii rad r", BP_MEANS_RADIUS},
+    {"radius radii rad r area", BP_MEANS_RADIUS},
     {"diameter diam dia d", BP_MEANS_DIAMETER},
     {"mass masses m", BP_MEANS_MASS},
     {"id ballid particleid particleidentifier particle", BP_MEANS_ID},
@@ -89,6 +89,8 @@ static void add(bp_columns *columns, const bp_column_names *own, const char *nam
     if (!known || known->meaning == BP_MEANS_NOTHING || number > BP_MAX_COLUMNS)
         return;
 
+    if (known->meaning == BP_MEANS_CLOCK)
+        columns->clocks[strstr(common_key, "step") ? BP_CLOCK_STEP : BP_CLOCK_TIME] = number;
     struct bp_place *place = &columns->places[known->meaning];
     struct bp_place rival = {.number = number, .rank = rank};
     (void)snprintf(rival.name, sizeof rival.name, "%s", name);
@@ -105,6 +107,12 @@ static void add(bp_columns *columns, const bp_column_names *own, const char *nam
     else if (place->number && known->meaning <= BP_MEANS_SCALED_Y) // unwrapped positions say more than the others
         memcpy(columns->unused, loser->name, sizeof columns->unused);
     *place = wins ? rival : *place;
+    if (wins && known->meaning == BP_MEANS_RADIUS)
+        columns->by_area = strcmp(common_key, "area") == 0;
+    if (columns->by_area && bp_columns_have(columns, BP_MEANS_DIAMETER)) {
+        bp_columns_drop(columns, BP_MEANS_RADIUS);
+        columns->by_area = false;
+    }
 }
 
 void bp_columns_add(bp_columns *columns, const bp_column_names *own, const char *name)

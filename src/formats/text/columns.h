@@ -37,6 +37,8 @@ typedef enum bp_meaning {
     BP_MEANS_NOTHING = BP_MEANING_COUNT // a column that is known, and of no use
 } bp_meaning;
 
+typedef enum bp_clock_kind { BP_CLOCK_STEP, BP_CLOCK_TIME, BP_CLOCKS } bp_clock_kind;
+
 // Names for a meaning, parted by spaces. A table of these ends with a row that has no names. Every format knows the
 // common names, in any case and with any punctuation. It may have a table of its own, spelled exactly, which comes
 // before them. Of two columns with one meaning, the name that comes first wins.
@@ -53,6 +55,8 @@ typedef struct bp_columns {
         char name[BP_COLUMN_NAME_SIZE];
         size_t rank; // of that name in the tables
     } places[BP_MEANING_COUNT];
+    size_t clocks[BP_CLOCKS];           // the numbers of such columns, or 0
+    bool by_area;                       // the radius's column holds the disc's area
     char ignored[BP_IGNORED_SIZE];      // the names that were not understood, for the notes
     char unused[BP_COLUMN_NAME_SIZE];   // a column that gets no note, although a world does not keep it either
     bool repeating;                     // some column has the name of an earlier one

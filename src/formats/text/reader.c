@@ -21,6 +21,41 @@ void bp_reader_release(bp_reader *reader)
     free(reader->balls);
     free(reader->lines);
     free(reader->by_id);
+    free(reader->index.places);
+}
+
+bp_status bp_reader_restart(bp_reader *reader)
+{
+    free(reader->by_id);
+    reader->by_id = NULL;
+    reader->sheet = (bp_sheet){0};
+    reader->frames = 0;
+    return reader->text.rewindable ? bp_text_seek(&reader->text, (bp_text_place){0}) : reader->text.status;
+}
+
+bp_status bp_reader_grow_index(bp_reader *reader)
+{
+    bp_frame_index *index = &reader->index;
+    size_t capacity = 2 * index->count + FIRST_CAPACITY;
+    bp_frame_place *places = realloc(index->places, capacity * sizeof *places);
+    if (!places)
+        return reader->text.status =
+                   bp_error_set(BP_ERROR_MEMORY, "%s: out of memory counting its frames", reader->text.path);
+    *index = (bp_frame_index){places, index->count, capacity};
+    return BP_OK;
+}
+
+bp_status bp_reader_add_place(bp_reader *reader, bp_frame_place place)
+{
+    if (reader->index.count == reader->index.capacity && bp_reader_grow_index(reader) != BP_OK)
+        return reader->text.status;
+    reader->index.places[reader->index.count++] = place;
+    return BP_OK;
+}
+
+void bp_reader_read_clock(bp_reader *reader, bp_clock_kind clock, const char *word)
+{
+    reader->sheet.has_clock[clock] = bp_decimal_read(word, &reader->sheet.clocks[clock], &(char){0});
 }
 
 bool bp_reader_heed_header(bp_reader *reader, const bp_column_names *own)
@@ -47,6 +82,7 @@ void bp_reader_start_over(bp_reader *reader)
 {
     reader->sheet.count = reader->sheet.kept = 0;
     reader->sheet.area = 0;
+    reader->sheet.extent = (bp_extent){0};
 }
 
 static bp_status refuse_memory(bp_reader *reader)
@@ -80,17 +116,15 @@ static bp_status grow(bp_reader *reader)
     return BP_OK;
 }
 
-static void note_reach(bp_sheet *sheet, const bp_ball *ball)
+void bp_reader_widen(bp_extent *extent, const bp_extent *other)
 {
-    bool first = sheet->count == 0;
-    sheet->area += BP_PI * ball->radius * ball->radius;
-    sheet->largest_radius = first || ball->radius > sheet->largest_radius ? ball->radius : sheet->largest_radius;
-    for (int axis = 0; axis < 2; axis++) {
-        double low = (axis ? ball->y : ball->x) - ball->radius;
-        double high = (axis ? ball->y : ball->x) + ball->radius;
-        sheet->low[axis] = first || low < sheet->low[axis] ? low : sheet->low[axis];
-        sheet->high[axis] = first || high > sheet->high[axis] ? high : sheet->high[axis];
+    if (extent->largest_radius == 0)
+        *extent = *other;
+    for (int axis = 0; axis < 2 && other->largest_radius != 0; axis++) {
+        extent->low[axis] = bp_maths_min(extent->low[axis], other->low[axis]);
+        extent->high[axis] = bp_maths_max(extent->high[axis], other->high[axis]);
     }
+    extent->largest_radius = bp_maths_max(extent->largest_radius, other->largest_radius);
 }
 
 bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball)
@@ -98,7 +132,10 @@ bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball)
     bp_sheet *sheet = &reader->sheet;
     if (sheet->count == BP_MAX_BALLS)
         return bp_text_fail(&reader->text, "there are more balls than the limit of %d", BP_MAX_BALLS);
-    note_reach(sheet, ball);
+    double radius = ball->radius;
+    bp_reader_widen(&sheet->extent,
+                    &(bp_extent){{ball->x - radius, ball->y - radius}, {ball->x + radius, ball->y + radius}, radius});
+    sheet->area += BP_PI * radius * radius;
     sheet->count++;
     if (bp_job_keeper(ball->id) != bp_job_rank())
         return BP_OK;
@@ -202,7 +239,7 @@ bp_ball *bp_reader_find(const bp_reader *reader, uint64_t id)
 
 bp_status bp_reader_offer_frame(bp_reader *reader, uint64_t whole)
 {
-    if (reader->text.status != BP_ERROR_FORMAT || whole == 0)
+    if (reader->text.status != BP_ERROR_FORMAT || whole == 0 || reader->indexing)
         return reader->text.status;
     return bp_error_set(BP_ERROR_FORMAT, "%s (this is frame %" PRIu64 "; --frame %" PRIu64 " reads the one before)",
                         bp_error_message(), whole + 1, whole);
@@ -216,14 +253,22 @@ static bp_status walk_frames(bp_reader *reader, bp_status (*read_frame)(bp_reade
         bp_text_hold(text);
         reader->sheet = (bp_sheet){0};
         reader->frames++;
+        bp_frame_place place = {.start = bp_text_tell(text)};
         if (read_frame(reader, every || reader->frames == last) != BP_OK)
             return bp_reader_offer_frame(reader, reader->frames - 1);
+        if (reader->indexing)
+            bp_reader_add_place(reader, place);
     }
     return bp_reader_offer_frame(reader, reader->frames);
 }
 
 bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted))
 {
+    if (reader->indexing)
+        return walk_frames(reader, read_frame, 0, false);
+    if (reader->sought)
+        return bp_text_seek(&reader->text, reader->sought->start) == BP_OK ? read_frame(reader, true)
+                                                                           : reader->text.status;
     uint64_t wanted = reader->typed->frame;
     // Skipping a frame is many times quicker than reading it, so it pays to count them first.
     if (wanted == 0 && reader->text.rewindable) {

@@ -9,13 +9,33 @@
 
 enum { BP_MAX_LABELS = 256, BP_LABEL_SIZE = 64, BP_REMARKS_SIZE = 512 };
 
+// How far some balls reach. All zeros is none.
+typedef struct bp_extent {
+    double low[2], high[2];
+    double largest_radius;
+} bp_extent;
+
+// Where a frame is in its file.
+typedef struct bp_frame_place {
+    bp_text_place start;
+    uint64_t last_row; // in CSV: its offset,
+    double number;     // and what the frame's rows have in the column frame
+} bp_frame_place;
+
+typedef struct bp_frame_index {
+    bp_frame_place *places;
+    size_t count, capacity;
+} bp_frame_index;
+
 // All that is forgotten between frames.
 typedef struct bp_sheet {
     bp_columns columns;
     char guess[BP_IGNORED_SIZE]; // their names, where the file does not give them
     size_t count, kept;          // the balls that were met, and those of them that fall to this rank
-    double low[2], high[2];      // how far all of them reach
-    double largest_radius, area; // which they cover
+    bp_extent extent;            // of all of them,
+    double area;                 // and what they cover
+    bool has_clock[BP_CLOCKS];
+    double clocks[BP_CLOCKS];
     bool boxed;
     double corner[2], side[2];
     bool has_boundary;
@@ -35,6 +55,10 @@ typedef struct bp_reader {
     uint64_t frames;     // how many have been met
     const char *surplus; // names something besides columns that the file holds and a world does not, or is NULL
 
+    bp_frame_index index;         // of the whole frames that have been met
+    bool indexing;                // only the index is wanted, and no balls
+    const bp_frame_place *sought; // the one frame that is wanted, from that index; or NULL
+
     bp_ball *balls;
     uint64_t *lines;
     size_t capacity;
@@ -53,6 +77,18 @@ typedef struct bp_reader {
 
 // Frees what it holds, and closes its text.
 void bp_reader_release(bp_reader *reader);
+
+// Gets ready to read the file once more. The index and the names of types stay.
+bp_status bp_reader_restart(bp_reader *reader);
+
+// Makes room in the index for as many places again, and adds one. Errors: MEMORY.
+bp_status bp_reader_grow_index(bp_reader *reader);
+bp_status bp_reader_add_place(bp_reader *reader, bp_frame_place place);
+
+// Takes the frame's step or time from a word, if that is a number.
+void bp_reader_read_clock(bp_reader *reader, bp_clock_kind clock, const char *word);
+
+void bp_reader_widen(bp_extent *extent, const bp_extent *other);
 
 // Names the columns as --header does, if that was typed. Returns whether it was.
 bool bp_reader_heed_header(bp_reader *reader, const bp_column_names *own);

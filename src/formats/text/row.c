@@ -1,5 +1,6 @@
 #include "formats/text/row.h"
 
+#include "base/maths.h"
 #include "formats/text/cell.h"
 #include "formats/text/elements.h"
 #include "scene/traits.h"
@@ -108,6 +109,8 @@ static bp_status set_size(bp_reader *reader, char *const *cells, const double *v
     }
     double half = values[BP_MEANS_DIAMETER] / 2;
     ball->radius = has(reader, BP_MEANS_RADIUS) ? values[BP_MEANS_RADIUS] : has(reader, BP_MEANS_DIAMETER) ? half : 1;
+    if (reader->sheet.columns.by_area && ball->radius > 0)
+        ball->radius = sqrt(ball->radius / BP_PI);
     if (has(reader, BP_MEANS_DIAMETER) && fabs(half - ball->radius) > ROUNDING * fabs(half))
         return complain(reader, cells, BP_MEANS_DIAMETER, "is not twice the radius: remove one of the two columns");
     ball->mass = has(reader, BP_MEANS_MASS) ? values[BP_MEANS_MASS] : 1;
@@ -180,6 +183,10 @@ bp_status bp_row_add(bp_reader *reader, char *const *cells)
 {
     if (check_repeats(reader, cells) != BP_OK)
         return reader->text.status;
+    const size_t *clocks = reader->sheet.columns.clocks;
+    for (bp_clock_kind clock = 0; clock < BP_CLOCKS && reader->sheet.count == 0; clock++)
+        if (clocks[clock] && !reader->sheet.has_clock[clock])
+            bp_reader_read_clock(reader, clock, cells[clocks[clock] - 1]);
     double values[BP_MEANS_ID] = {0};
     for (bp_meaning meaning = 0; meaning < BP_MEANS_ID; meaning++)
         if (has(reader, meaning) && bp_row_read(reader, cells, meaning, &values[meaning]) != BP_OK)

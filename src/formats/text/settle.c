@@ -21,10 +21,10 @@ static bool is_typed(const bp_reader *reader, bp_option_id option)
 static void fit_box(bp_reader *reader, box *fitted)
 {
     for (int axis = 0; axis < 2; axis++) {
-        double low = reader->sheet.low[axis];
-        double high = reader->sheet.high[axis];
+        double low = reader->sheet.extent.low[axis];
+        double high = reader->sheet.extent.high[axis];
         // Rounded as the engine will round it, so that a file and what we save of it get the same box.
-        double gap = (float)reader->sheet.largest_radius;
+        double gap = (float)reader->sheet.extent.largest_radius;
         if (!is_typed(reader, BP_OPTION_ORIGIN))
             fitted->corner[axis] = bp_decimal_round(low - 1.5 * gap, 0.5 * gap);
         fitted->side[axis] = bp_decimal_round(fmax(high - fitted->corner[axis], 3 * gap) + 1.5 * gap, 0.5 * gap);
@@ -80,10 +80,19 @@ static bp_status check_packing(bp_reader *reader, const box *chosen)
     bool colliding = typed->mode != BP_MODE_NONE && typed->steps + typed->warmup > 0;
     if (!colliding || !lacks_radii(reader) || packing <= BP_CLOSEST_PACKING)
         return BP_OK;
+    const char *ignored = reader->sheet.columns.ignored;
+    char advice[BP_REMARKS_SIZE] = "";
+    if (*ignored)
+        (void)snprintf(advice, sizeof advice,
+                       "If the radii or diameters are among the columns that were ignored (%s), "
+                       "name all the columns with --header%s%s. ",
+                       ignored, *reader->sheet.guess ? ", starting " : "", reader->sheet.guess);
     return bp_text_fail_at(&reader->text, 0,
-                           "it gives no radii, and %zu balls of radius 1 cannot fit in %g by %g: the packing would be "
-                           "%.3g, and the limit is %g. Give their size with --radius",
-                           reader->sheet.count, chosen->side[0], chosen->side[1], packing, BP_CLOSEST_PACKING);
+                           "%s, and %zu balls of radius 1 cannot fit in %g by %g: the packing would be %.3g, and the "
+                           "limit is %g. %s%s their size with --radius",
+                           *ignored ? "no column is known to hold radii" : "it gives no radii", reader->sheet.count,
+                           chosen->side[0], chosen->side[1], packing, BP_CLOSEST_PACKING, advice,
+                           *ignored ? "Otherwise give" : "Give");
 }
 
 static void remark_on_columns(bp_reader *reader)
@@ -98,6 +107,8 @@ static void remark_on_columns(bp_reader *reader)
         bp_reader_remark(reader, "velocities were drawn at temperature %g", typed->temperature);
     if (lacks_radii(reader))
         bp_reader_remark(reader, "assumed radius 1");
+    else if (columns->by_area && !is_typed(reader, BP_OPTION_RADIUS))
+        bp_reader_remark(reader, "took the radii of discs from the column %s", columns->places[BP_MEANS_RADIUS].name);
     if (bp_reader_lacks_masses(reader))
         bp_reader_remark(reader, "assumed %s", momenta ? "the masses of the elements" : "mass 1");
     if (columns->ignored[0])

@@ -1,6 +1,7 @@
 #include "formats/text/text.h"
 
 #include "engine/inspect.h"
+#include "formats/text/binary.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -19,7 +20,9 @@ typedef struct bp_text_stream {
     gzFile file;
     iconv_t utf16; // NULL for UTF-8
     bool ended, held, after_return;
-    bool cut; // the gzipped data stops short
+    bool cut;        // the gzipped data stops short
+    bool converted;  // the text has differed from the file's bytes
+    uint64_t passed; // the offset of the buffer's first byte
     uint64_t lines_before_mark;
     size_t raw_count;  // bytes that have been read and not yet decoded
     size_t start, end; // of the text that has not yet been handed out
@@ -68,6 +71,7 @@ static size_t unify_line_ends(bp_text_stream *stream, char *block, size_t length
 {
     if (!stream->after_return && !memchr(block, '\r', length))
         return length;
+    stream->converted = true;
     size_t kept = 0;
     for (size_t i = 0; i < length; i++) {
         bool repeat = stream->after_return && block[i] == '\n';
@@ -102,8 +106,8 @@ static bp_status decode_block(bp_text *text, size_t skipped)
         return bp_text_fail_at(text, 0, "a checkpoint cannot be read gzipped or from a pipe: give the plain file");
     if (memchr(block, '\0', length))
         return bp_text_fail_at(text, 0,
-                               "it holds zero bytes, so it is damaged or is not text; from a spreadsheet or an "
-                               "editor, save it as CSV or plain text in UTF-8");
+                               "it holds zero bytes, so it is in a binary format, or is damaged text; save it as CSV "
+                               "or plain text in UTF-8, or pass arrays to ballpit.World.from_arrays in Python");
     stream->end += unify_line_ends(stream, block, length);
     stream->buffer[stream->end] = '\0';
     return BP_OK;
@@ -114,23 +118,36 @@ static bool starts_with(const bp_text_stream *stream, const char *mark)
     return stream->raw_count >= strlen(mark) && memcmp(stream->raw, mark, strlen(mark)) == 0;
 }
 
+static bp_status read_from(bp_text *text, bp_text_place place)
+{
+    bp_text_stream *stream = text->stream;
+    stream->held = stream->after_return = text->unended = false;
+    stream->raw_count = stream->start = stream->end = 0;
+    stream->passed = place.offset;
+    text->number = place.lines_before;
+    return read_block(text);
+}
+
 static bp_status begin(bp_text *text)
 {
     bp_text_stream *stream = text->stream;
     if (stream->utf16)
         (void)iconv_close(stream->utf16);
     stream->utf16 = NULL;
-    stream->held = stream->after_return = false;
-    stream->raw_count = stream->start = stream->end = text->number = 0;
-    if (read_block(text) != BP_OK)
+    if (read_from(text, (bp_text_place){0}) != BP_OK)
         return text->status;
+    const bp_binary_format *binary = bp_binary_recognise(stream->raw, stream->raw_count);
+    if (binary)
+        return bp_text_fail_at(text, 0, "it is %s, and ballpit reads text: %s", binary->name, binary->advice);
     if (starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff")) {
         iconv_t converter = iconv_open("UTF-8", "UTF-16");
         if ((intptr_t)converter == -1)
             return fail_to_read(text);
         stream->utf16 = converter;
     }
-    return decode_block(text, starts_with(stream, "\xef\xbb\xbf") ? 3 : 0);
+    stream->converted |= stream->utf16 || !gzdirect(stream->file);
+    stream->passed = starts_with(stream, "\xef\xbb\xbf") ? 3 : 0;
+    return decode_block(text, stream->passed);
 }
 
 bp_status bp_text_open(bp_text *text, const char *path)
@@ -156,8 +173,8 @@ void bp_text_close(bp_text *text)
     text->stream = NULL;
 }
 
-// Blank lines stand for those that have gone by, so that the rest keep their numbers. No more is copied than memory
-// could hold, so that an endless pipe does not fill the disk.
+// Blank lines stand for those that have gone by, so that the rest keep their numbers. No more of a pipe is copied
+// than memory could hold, so that an endless one does not fill the disk.
 static bool copy_rest(bp_text *text, FILE *copy)
 {
     bp_text_stream *stream = text->stream;
@@ -165,7 +182,7 @@ static bool copy_rest(bp_text *text, FILE *copy)
         (void)fputc('\n', copy);
     if (stream->held)
         (void)fprintf(copy, "%s%s", text->line, text->unended ? "" : "\n");
-    for (uint64_t most = bp_platform_memory(), copied = 0; copied <= most;) {
+    for (uint64_t most = text->rewindable ? UINT64_MAX : bp_platform_memory(), copied = 0; copied <= most;) {
         copied += fwrite(stream->buffer + stream->start, 1, stream->end - stream->start, copy);
         stream->start = stream->end = 0;
         if (stream->ended || ferror(copy) || read_block(text) != BP_OK || decode_block(text, 0) != BP_OK)
@@ -175,17 +192,16 @@ static bool copy_rest(bp_text *text, FILE *copy)
     return false;
 }
 
-bp_status bp_text_mark(bp_text *text)
+// Goes on from a temporary copy of what is left.
+static bp_status spool(bp_text *text)
 {
     bp_text_stream *stream = text->stream;
-    stream->lines_before_mark = text->number - stream->held;
-    if (text->rewindable || text->status != BP_OK)
-        return text->status;
     FILE *copy = tmpfile();
     gzFile file = NULL;
     if (copy && copy_rest(text, copy) && fseek(copy, 0, SEEK_SET) == 0 && (file = gzdopen(dup(fileno(copy)), "rb"))) {
         (void)gzclose(stream->file);
         stream->file = file;
+        stream->converted = false;
         text->rewindable = true;
     } else {
         text->status = bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", text->path, strerror(errno));
@@ -195,14 +211,44 @@ bp_status bp_text_mark(bp_text *text)
     return text->status == BP_OK ? bp_text_rewind(text) : text->status;
 }
 
+bp_status bp_text_mark(bp_text *text)
+{
+    text->stream->lines_before_mark = text->number - text->stream->held;
+    return text->rewindable || text->status != BP_OK ? text->status : spool(text);
+}
+
 bp_status bp_text_rewind(bp_text *text)
 {
-    text->status = BP_OK;
-    if (gzrewind(text->stream->file) != 0)
-        return fail_to_read(text);
-    for (begin(text); text->number < text->stream->lines_before_mark && bp_text_next(text);)
+    for (bp_text_seek(text, (bp_text_place){0}); text->number < text->stream->lines_before_mark && bp_text_next(text);)
         continue;
     return text->status;
+}
+
+bp_text_place bp_text_tell(const bp_text *text)
+{
+    return (bp_text_place){text->stream->passed + (uint64_t)(text->line - text->stream->buffer), text->number - 1};
+}
+
+bool bp_text_is_seekable(const bp_text *text)
+{
+    return text->rewindable && !text->stream->converted;
+}
+
+bp_status bp_text_make_seekable(bp_text *text)
+{
+    text->stream->lines_before_mark = 0;
+    return bp_text_is_seekable(text) ? BP_OK : spool(text);
+}
+
+bp_status bp_text_seek(bp_text *text, bp_text_place place)
+{
+    gzFile file = text->stream->file;
+    text->status = BP_OK;
+    if (place.offset == 0)
+        return gzrewind(file) == 0 ? begin(text) : fail_to_read(text);
+    if (gzseek(file, (z_off_t)place.offset, SEEK_SET) < 0)
+        return fail_to_read(text);
+    return read_from(text, place) == BP_OK ? decode_block(text, 0) : text->status;
 }
 
 const char *bp_text_opening(const bp_text *text)
@@ -238,6 +284,7 @@ bool bp_text_next(bp_text *text)
             break;
         } else {
             memmove(stream->buffer, line, waiting);
+            stream->passed += stream->start;
             stream->start = 0;
             stream->end = waiting;
             if (read_block(text) == BP_OK)

@@ -43,6 +43,23 @@ void bp_text_hold(bp_text *text);
 bp_status bp_text_mark(bp_text *text);
 bp_status bp_text_rewind(bp_text *text);
 
+// Where a line starts. All zeros is the start of the file.
+typedef struct bp_text_place {
+    uint64_t offset, lines_before;
+} bp_text_place;
+
+// Of the present line.
+bp_text_place bp_text_tell(const bp_text *text);
+
+// Whether the text so far is the very bytes of a regular file, so that its places are offsets into that.
+bool bp_text_is_seekable(const bp_text *text);
+
+// Before the first line is taken: copies text that is not seekable to a temporary file, which is.
+bp_status bp_text_make_seekable(bp_text *text);
+
+// Makes the line at a place the next, even after a fault. But for the start, the text must be seekable.
+bp_status bp_text_seek(bp_text *text, bp_text_place place);
+
 // Fails with FORMAT, and puts the file and line (unless that is 0) before the message. An earlier failure prevails.
 bp_status bp_text_fail_at(bp_text *text, uint64_t line, const char *format, ...) __attribute__((format(printf, 3, 4)));
 #define bp_text_fail(text, ...) bp_text_fail_at(text, (text)->number, __VA_ARGS__)
