@@ -183,6 +183,19 @@ const bp_line *bp_inspect_given_lines(const bp_world *world, size_t cursor)
     return wall->told.lines ? world->walls.lines.items + wall->first_line : NULL;
 }
 
+double bp_inspect_wall_phase(const bp_world *world, size_t cursor)
+{
+    const bp_kept_wall *wall = &world->walls.walls.items[cursor - 1];
+    double shaken = wall->shaken + fmax(fmin(bp_world_time(world), wall->told.until) - wall->epoch, 0);
+    return wall->told.shake_period > 0 ? fmod(shaken / wall->told.shake_period, 1) : 0;
+}
+
+void bp_inspect_set_last_phase(bp_world *world, double phase)
+{
+    bp_kept_wall *wall = &world->walls.walls.items[world->walls.walls.count - 1];
+    wall->shaken = phase * wall->told.shake_period;
+}
+
 void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y)
 {
     bp_vector travel = bp_walls_travel(world, id);

@@ -119,6 +119,12 @@ bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall);
 // They last until a wall is added or removed.
 const bp_line *bp_inspect_given_lines(const bp_world *world, size_t cursor);
 
+// Where that wall is in its swing, as a share of the period from 0 up to 1; 0 if it does not shake.
+double bp_inspect_wall_phase(const bp_world *world, size_t cursor);
+
+// Puts a wall that has just been set shaking, and has the highest id, at such a phase.
+void bp_inspect_set_last_phase(bp_world *world, double phase);
+
 // How far a wall moved in the last step. The id is one that exists.
 void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y);
 
