@@ -43,11 +43,14 @@ function(ballpit_add_python_test source)
   get_filename_component(layer ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME ${layer}.${name} COMMAND ${BALLPIT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+  file(STRINGS ${source} starts REGEX "unittest\\.main\\(")
+  if(NOT starts) # the exit status decides, and that of a file that runs no test is 0
+    message(FATAL_ERROR "${source} never calls unittest.main()")
+  endif()
   ballpit_need_for_labels(ballpit ${TEST_LABELS})
   set(environment BALLPIT=${PROJECT_BINARY_DIR}/ballpit PYTHONPATH=${PROJECT_SOURCE_DIR}/tests ${TEST_ENVIRONMENT})
   set_tests_properties(${layer}.${name} PROPERTIES LABELS "${layer};python;${TEST_LABELS}" TIMEOUT 600
-                       ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "Ran 0 tests"
-                       PASS_REGULAR_EXPRESSION "\nOK( \\(skipped=[0-9]+\\))?\n")
+                       ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "Ran 0 tests")
 endfunction()
 
 set(layers engine gpu checkpoint library)

@@ -1,4 +1,4 @@
-add_library(test_engine_fixture STATIC fixture.c)
+add_library(test_engine_fixture STATIC fixture.c rule_worlds.c)
 target_include_directories(test_engine_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_engine_fixture PUBLIC ballpit_static cmocka)
 
@@ -38,16 +38,16 @@ ballpit_add_test(edits.c LABELS threads)
 ballpit_add_test(recorded_hashes.c LABELS threads cross)
 ballpit_add_test(ranks.c LIBRARIES Threads::Threads LABELS threads)
 
-# Waking threads takes far longer than these small worlds do, so in most of them one thread does every worker's share.
+# Waking threads takes far longer than these small worlds do, so slow builds mostly let one thread do every share.
 ballpit_add_test(sameness.c LABELS cross)
 add_dependencies(tests_threads test_engine_sameness)
 set_tests_properties(engine.sameness PROPERTIES ENVIRONMENT OMP_THREAD_LIMIT=1)
 add_test(NAME engine.sameness_on_threads COMMAND test_engine_sameness)
-set_tests_properties(engine.sameness_on_threads PROPERTIES LABELS "engine;threads;slow" TIMEOUT 600
-                     ENVIRONMENT BALLPIT_SEEDS=12,12)
+set_tests_properties(engine.sameness_on_threads PROPERTIES LABELS "engine;threads;slow" TIMEOUT 600)
 
 if(CMAKE_CROSSCOMPILING OR BALLPIT_SANITIZE) # these run many times slower
   set_property(TEST engine.sameness APPEND PROPERTY ENVIRONMENT BALLPIT_SEEDS=0,12)
+  set_tests_properties(engine.sameness_on_threads PROPERTIES ENVIRONMENT BALLPIT_SEEDS=12,12)
   set_tests_properties(engine.ranks PROPERTIES ENVIRONMENT BALLPIT_SEEDS=36)
   set_tests_properties(engine.edits PROPERTIES ENVIRONMENT BALLPIT_SEEDS=18)
 endif()

@@ -65,6 +65,27 @@ bp_world *fixture_gas(size_t columns, bp_boundary boundary)
     return world;
 }
 
+uint32_t fixture_add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness)
+{
+    uint32_t id = 0;
+    assert_ok(bp_world_add_wall(world, lines, count, thickness, &id));
+    return id;
+}
+
+bp_wall fixture_read_wall(const bp_world *world, uint32_t id)
+{
+    bp_wall wall;
+    assert_ok(bp_world_read_wall(world, id, &wall));
+    return wall;
+}
+
+void fixture_set_losses(bp_world *world, double restitution, double gravity)
+{
+    assert_ok(bp_world_set_restitution(world, restitution));
+    assert_ok(bp_world_set_wall_restitution(world, restitution));
+    assert_ok(bp_world_set_gravity(world, 0, -gravity));
+}
+
 bp_ball fixture_read(bp_world *world, uint64_t id)
 {
     bp_ball ball = {0};

@@ -32,6 +32,12 @@ void fixture_add_lattice(bp_world *world, fixture_lattice lattice);
 // A square of columns x columns balls with radii from 0.7 to 1.3, at an area fraction of about 0.3.
 bp_world *fixture_gas(size_t columns, bp_boundary boundary);
 
+// Sets both restitutions, and gravity downwards.
+void fixture_set_losses(bp_world *world, double restitution, double gravity);
+
+uint32_t fixture_add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness);
+bp_wall fixture_read_wall(const bp_world *world, uint32_t id);
+
 bp_ball fixture_read(bp_world *world, uint64_t id);
 
 // The caller frees the balls.

@@ -4,34 +4,13 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-static uint32_t add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness)
-{
-    uint32_t id = 0;
-    assert_ok(bp_world_add_wall(world, lines, count, thickness, &id));
-    return id;
-}
-
-static bp_wall read_wall(const bp_world *world, uint32_t id)
-{
-    bp_wall wall;
-    assert_ok(bp_world_read_wall(world, id, &wall));
-    return wall;
-}
-
 static void steer(bp_world *world, uint32_t id, double vx, double vy, double until)
 {
-    bp_wall wall = read_wall(world, id);
+    bp_wall wall = fixture_read_wall(world, id);
     wall.vx = vx;
     wall.vy = vy;
     wall.until = until;
     assert_ok(bp_world_write_wall(world, &wall));
-}
-
-static void set_losses(bp_world *world, double restitution, double gravity)
-{
-    assert_ok(bp_world_set_restitution(world, restitution));
-    assert_ok(bp_world_set_wall_restitution(world, restitution));
-    assert_ok(bp_world_set_gravity(world, 0, -gravity));
 }
 
 // The ball touches at (9.2, 10.6) after 2.6, where the normal is (-0.8, 0.6).
@@ -43,7 +22,7 @@ static void a_ball_leaves_a_peg_as_the_closed_form_says(void **state)
         assert_ok(bp_world_set_mode(world, mode));
         assert_ok(bp_world_set_dt(world, 4));
         assert_ok(bp_world_set_recording(world, true));
-        uint32_t peg = add_wall(world, &(bp_line){10, 10, 10, 10}, 1, 1);
+        uint32_t peg = fixture_add_wall(world, &(bp_line){10, 10, 10, 10}, 1, 1);
         uint64_t id = fixture_add(world, 4, 10.6, 2, 0, 0.5);
         assert_ok(bp_world_step(world, 1));
         bp_ball ball = fixture_read(world, id);
@@ -60,7 +39,7 @@ static void a_ball_leaves_a_peg_as_the_closed_form_says(void **state)
         const double wanted[] = {9.6, 10.3, 0.8, -0.6, 3.2, 2.6};
         for (size_t i = 0; i < COUNT_OF(got); i++)
             assert_near(got[i], wanted[i], 1e-5);
-        bp_wall wall = read_wall(world, peg);
+        bp_wall wall = fixture_read_wall(world, peg);
         assert_true(wall.collisions == 1 && wall.work == 0);
         assert_near(wall.impulse_x, 2.56, 1e-5);
         assert_near(wall.impulse_y, -1.92, 1e-5);
@@ -74,9 +53,9 @@ static void a_moving_line_does_the_work_of_the_closed_form(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
-    uint32_t paddle = add_wall(world, &(bp_line){5, 0, 5, 20}, 1, 0);
+    uint32_t paddle = fixture_add_wall(world, &(bp_line){5, 0, 5, 20}, 1, 0);
     steer(world, paddle, 1, 0, 2);
-    bp_wall wall = read_wall(world, paddle);
+    bp_wall wall = fixture_read_wall(world, paddle);
     wall.restitution = 0.5;
     assert_ok(bp_world_write_wall(world, &wall));
     uint64_t id = fixture_add(world, 10, 5, -2, 1, 0.5);
@@ -85,11 +64,11 @@ static void a_moving_line_does_the_work_of_the_closed_form(void **state)
     assert_near(ball.vx, 2.5, 1e-6);
     assert_near(ball.x, 7 + 2.5 * 1.5, 1e-5);
     assert_near(ball.y, 8, 1e-5);
-    assert_near(read_wall(world, paddle).work, (2.5 * 2.5 - 4) / 2, 1e-6);
-    assert_near(read_wall(world, paddle).impulse_x, -4.5, 1e-6);
+    assert_near(fixture_read_wall(world, paddle).work, (2.5 * 2.5 - 4) / 2, 1e-6);
+    assert_near(fixture_read_wall(world, paddle).impulse_x, -4.5, 1e-6);
     bp_line line;
     assert_ok(bp_world_read_wall_lines(world, paddle, &line, 1));
-    assert_true(line.x1 == 7 && line.x2 == 7 && read_wall(world, paddle).x == 2);
+    assert_true(line.x1 == 7 && line.x2 == 7 && fixture_read_wall(world, paddle).x == 2);
     bp_world_destroy(world);
 }
 
@@ -97,7 +76,7 @@ static void an_obstacle_repeats_with_a_periodic_box(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_PERIODIC_X);
-    add_wall(world, &(bp_line){0.25, 0, 0.25, 20}, 1, 0);
+    fixture_add_wall(world, &(bp_line){0.25, 0, 0.25, 20}, 1, 0);
     uint64_t id = fixture_add(world, 17.75, 5, 1, 0, 1);
     assert_ok(bp_world_step(world, 60));
     assert_near(fixture_read(world, id).x, 17.75, 1e-5);
@@ -110,7 +89,7 @@ static double total_work(const bp_world *world)
     uint32_t ids[8];
     double work = 0;
     for (size_t count = bp_world_list_walls(world, ids, COUNT_OF(ids)); count; count--)
-        work += read_wall(world, ids[count - 1]).work;
+        work += fixture_read_wall(world, ids[count - 1]).work;
     return work;
 }
 
@@ -118,22 +97,23 @@ static void the_walls_work_is_the_change_of_energy(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(66, 90, BP_BOUNDARY_WALLS);
-    set_losses(world, 1, 0.2);
+    fixture_set_losses(world, 1, 0.2);
     fixture_add_lattice(world, (fixture_lattice){20, 20, .spacing = 3.3, .radius_spread = 0.3, .speed = 2, .seed = 5});
-    steer(world, add_wall(world, &(bp_line){0, 85, 66, 80}, 1, 0), 0, -0.3, 40);
-    bp_wall shaken = read_wall(world, add_wall(world, &(bp_line){10, 68, 30, 68}, 1, 1));
+    steer(world, fixture_add_wall(world, &(bp_line){0, 85, 66, 80}, 1, 0), 0, -0.3, 40);
+    bp_wall shaken = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){10, 68, 30, 68}, 1, 1));
     shaken.shake_x = shaken.shake_y = 0.5;
     shaken.shake_period = 2;
     shaken.until = 10;
     assert_ok(bp_world_write_wall(world, &shaken));
-    bp_wall stove = read_wall(world, BP_WALL_BOTTOM), cushion = read_wall(world, BP_WALL_LEFT);
+    bp_wall stove = fixture_read_wall(world, BP_WALL_BOTTOM), cushion = fixture_read_wall(world, BP_WALL_LEFT);
     stove.temperature = 20;
     cushion.restitution = 0.5;
     assert_ok(bp_world_write_wall(world, &stove));
     assert_ok(bp_world_write_wall(world, &cushion));
     double energy = fixture_energy(world);
     assert_ok(bp_world_step(world, 400));
-    assert_true(read_wall(world, BP_WALL_BOTTOM).work > 0.1 * energy && read_wall(world, BP_WALL_LEFT).work < 0);
+    assert_true(fixture_read_wall(world, BP_WALL_BOTTOM).work > 0.1 * energy &&
+                fixture_read_wall(world, BP_WALL_LEFT).work < 0);
     assert_near(fixture_energy(world) - energy, total_work(world), 1e-5 * energy);
     bp_world_destroy(world);
 }
@@ -143,9 +123,10 @@ static void the_books_balance_in_a_hot_sharp_corner(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(40, 60, BP_BOUNDARY_WALLS);
-    set_losses(world, 1, 20);
+    fixture_set_losses(world, 1, 20);
     assert_ok(bp_world_set_dt(world, 0.5));
-    bp_wall wedge = read_wall(world, add_wall(world, (bp_line[]){{10, 60, 20, 1}, {20, 1, 30, 60}}, 2, 0));
+    bp_wall wedge =
+        fixture_read_wall(world, fixture_add_wall(world, (bp_line[]){{10, 60, 20, 1}, {20, 1, 30, 60}}, 2, 0));
     wedge.temperature = 5;
     assert_ok(bp_world_write_wall(world, &wedge));
     for (int ball = 0; ball < 8; ball++)
@@ -161,7 +142,7 @@ static void a_step_that_a_wall_makes_too_long_is_blamed_on_it(void **state)
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
     fixture_add(world, 10, 10, 1, 0, 1);
-    bp_wall peg = read_wall(world, add_wall(world, &(bp_line){5, 2, 5, 2}, 1, 0));
+    bp_wall peg = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){5, 2, 5, 2}, 1, 0));
     steer(world, peg.id, 1e12, 0, INFINITY);
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "a wall has speed 1e+12");
     peg.shake_x = 1e-9;
@@ -177,8 +158,8 @@ static void elastic_balls_keep_their_energy_on_slopes_and_pegs(void **state)
     static const bp_line bowl[] = {{0, 12, 9, 1}, {9, 1, 20, 6}, {6, 14, 6, 14}, {13, 12, 13, 12}};
     for (size_t columns = 2; columns <= 8; columns += 3) {
         bp_world *world = fixture_box(20, 60, BP_BOUNDARY_WALLS);
-        set_losses(world, 1, 5);
-        add_wall(world, bowl, COUNT_OF(bowl), 0.4);
+        fixture_set_losses(world, 1, 5);
+        fixture_add_wall(world, bowl, COUNT_OF(bowl), 0.4);
         bp_ball *balls =
             fixture_place((fixture_lattice){columns, columns, .spacing = 2.5, .radius_spread = 0.2, .seed = 2});
         for (size_t i = 0; i < columns * columns; i++) {
@@ -216,9 +197,9 @@ static void a_bullet_does_not_cross_a_line(void **state)
             double run = fmin(50, 100 / slope), angle = shot % 4 ? fixture_random(&stream, -1, 1) : 0;
             bp_world *world = fixture_box(100, 100, BP_BOUNDARY_WALLS);
             assert_ok(bp_world_set_substeps(world, substeps));
-            set_losses(world, shot % 3 / 2.0, 0);
-            add_wall(world, (bp_line[]){{50 - run, 10 + run * slope, 50, 10}, {50, 10, 50 + run, 10 + run * slope}}, 2,
-                     0);
+            fixture_set_losses(world, shot % 3 / 2.0, 0);
+            fixture_add_wall(
+                world, (bp_line[]){{50 - run, 10 + run * slope, 50, 10}, {50, 10, 50 + run, 10 + run * slope}}, 2, 0);
             fixture_add(world, 50, 90, speed * sin(angle), -speed * cos(angle), 0.5);
             for (int step = 0; step < 10; step++) {
                 assert_ok(bp_world_step(world, 1));
@@ -234,11 +215,11 @@ static void a_pile_rests_in_a_sharp_corner_and_weighs_on_it(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 200, BP_BOUNDARY_WALLS);
-    set_losses(world, 0.3, 1);
+    fixture_set_losses(world, 0.3, 1);
     bp_line pieces[16]; // each side in eight, so that there are joints
     for (int i = 0; i < 16; i++)
         pieces[i] = (bp_line){1.25 * i, 2 + 5 * abs(i - 8), 1.25 * (i + 1), 2 + 5 * abs(i - 7)};
-    uint32_t vee = add_wall(world, pieces, COUNT_OF(pieces), 0);
+    uint32_t vee = fixture_add_wall(world, pieces, COUNT_OF(pieces), 0);
     bp_ball *balls =
         fixture_place((fixture_lattice){8, 45, .spacing = 2.5, .radius_spread = 0.2, .speed = 0.5, .seed = 3});
     double weight = 0;
@@ -253,9 +234,9 @@ static void a_pile_rests_in_a_sharp_corner_and_weighs_on_it(void **state)
         assert_int_equal(bp_world_warnings(world) & BP_WARNING_CRUSHED, 0);
         assert_true(least_height(world, 10, 2, 4) > 0.79);
     }
-    double impulse = read_wall(world, vee).impulse_y;
+    double impulse = fixture_read_wall(world, vee).impulse_y;
     assert_ok(bp_world_step(world, 100));
-    assert_near((impulse - read_wall(world, vee).impulse_y) / 5, weight, 0.01 * weight);
+    assert_near((impulse - fixture_read_wall(world, vee).impulse_y) / 5, weight, 0.01 * weight);
     assert_near(sqrt(2 * bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) / weight), 0, 0.01);
     bp_world_destroy(world);
 }
@@ -267,16 +248,16 @@ static void no_ball_gets_behind_a_fast_paddle(void **state)
     for (int variant = 0; variant < 8; variant++) {
         double speed = variant & 1 ? 300 : 3;
         bp_world *world = fixture_box(2000, 20, BP_BOUNDARY_WALLS);
-        set_losses(world, variant & 2 ? 0.2 : 1, 1);
+        fixture_set_losses(world, variant & 2 ? 0.2 : 1, 1);
         assert_ok(bp_world_set_substeps(world, variant & 4 ? 2 : 0));
         fixture_add_lattice(world, (fixture_lattice){20, 4, .spacing = 3, .radius_spread = 0.2, .speed = 1, .seed = 4});
-        uint32_t paddle = add_wall(world, &(bp_line){-45, 0, -5, 20}, 1, 0);
+        uint32_t paddle = fixture_add_wall(world, &(bp_line){-45, 0, -5, 20}, 1, 0);
         steer(world, paddle, speed, 0, 150 / speed);
         while (bp_world_measure(world, BP_QUANTITY_TIME) < 160 / speed) {
             assert_ok(bp_world_step(world, 1));
             bp_ball *balls = fixture_read_all(world);
             for (size_t i = 0; i < 80; i++)
-                assert_true(balls[i].x > read_wall(world, paddle).x - 45 + 2 * balls[i].y);
+                assert_true(balls[i].x > fixture_read_wall(world, paddle).x - 45 + 2 * balls[i].y);
             free(balls);
         }
         bp_world_destroy(world);
@@ -288,9 +269,9 @@ static void a_crushed_ball_gets_a_warning(void **state)
     (void)state;
     for (int halves = 0; halves <= 2; halves++) {
         bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
-        set_losses(world, halves / 2.0, 0);
+        fixture_set_losses(world, halves / 2.0, 0);
         fixture_add(world, 5, 2, 0, 0, 1);
-        steer(world, add_wall(world, &(bp_line){0, 4, 10, 4}, 1, 0), 0, -1, INFINITY);
+        steer(world, fixture_add_wall(world, &(bp_line){0, 4, 10, 4}, 1, 0), 0, -1, INFINITY);
         assert_ok(bp_world_step(world, 39));
         assert_int_equal(bp_world_warnings(world), 0);
         assert_ok(bp_world_step(world, 60));
@@ -306,7 +287,7 @@ static void a_ball_leaves_an_obstacle_that_is_put_on_it(void **state)
     (void)state;
     bp_world *world = fixture_box(40, 40, BP_BOUNDARY_WALLS);
     uint64_t id = fixture_add(world, 20, 19, 0, 0, 1);
-    add_wall(world, &(bp_line){0, 20, 40, 20}, 1, 8);
+    fixture_add_wall(world, &(bp_line){0, 20, 40, 20}, 1, 8);
     assert_ok(bp_world_step(world, 50));
     assert_near(fixture_read(world, id).y, 15, 1e-6);
     assert_near(fixture_energy(world), 0, 0);

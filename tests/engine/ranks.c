@@ -141,6 +141,13 @@ static void split_worlds_match_whole_ones(void **state)
     assert_true(split < worlds); // some giants are wider than a slab
 }
 
+static void every_rule_holds_across_cuts(void **state)
+{
+    (void)state;
+    for (uint64_t number = 0; number < RULE_WORLDS; number++)
+        assert_true(check_split(number, 0, VARIANT_RULE, 2));
+}
+
 static void slabs_start_with_equal_shares(void **state)
 {
     (void)state;
@@ -153,6 +160,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(split_worlds_match_whole_ones),
+        cmocka_unit_test(every_rule_holds_across_cuts),
         cmocka_unit_test(slabs_start_with_equal_shares),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 
 #include "engine/inspect.h"
 #include "engine/random_world.h"
+#include "engine/rule_worlds.h"
 #include "support/check.h"
 
 #include <inttypes.h>
@@ -11,7 +12,8 @@
 
 // A seed draws its own rules, and some of those keep a back end from its fastest path. So each also runs on the default
 // ones, with the gravity and restitutions that it drew; and among walls, on its own rules or the default ones by turns.
-typedef enum variant { VARIANT_DRAWN, VARIANT_DEFAULT, VARIANT_FURNISHED, VARIANT_COUNT } variant;
+// VARIANT_RULE is no variant of a random world: with it the seed is an index into rule_worlds.
+typedef enum variant { VARIANT_DRAWN, VARIANT_DEFAULT, VARIANT_FURNISHED, VARIANT_COUNT, VARIANT_RULE } variant;
 
 typedef struct result {
     uint64_t hash, trace, count, events, overlaps, walls, unwrapped;
@@ -30,7 +32,8 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 
 static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant rules)
 {
-    bp_world *world = draw_world(seed, most_balls, rules == VARIANT_FURNISHED);
+    bp_world *world =
+        rules == VARIANT_RULE ? rule_worlds[seed].make() : draw_world(seed, most_balls, rules == VARIANT_FURNISHED);
     if (!world)
         fail_msg("seed %" PRIu64 ": %s", seed, bp_error_message());
     if (rules == VARIANT_DEFAULT || (rules == VARIANT_FURNISHED && seed / KIND_COUNT % 4 > 1)) {
@@ -47,6 +50,8 @@ static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant r
 static inline int result_affordable_steps(uint64_t seed, size_t most_balls, variant rules, int steps)
 {
     enum { SUBSTEPS = 250 };
+    if (rules == VARIANT_RULE)
+        return rule_worlds[seed].steps;
     bp_world *world = result_world(seed, most_balls, rules);
     int taken = 0;
     for (; taken < steps && bp_world_total(world, BP_TOTAL_SUBSTEPS) < SUBSTEPS; taken++)
@@ -107,8 +112,9 @@ static inline void result_expect(const result *got, const result *wanted, uint64
     if (hash_bytes(0, got, sizeof *got) != hash_bytes(0, wanted, sizeof *wanted))
         fail_msg("seed %" PRIu64 " (%s, %s rules), %s: hash %016" PRIx64 " after %" PRIu64
                  " collisions, not %016" PRIx64 " after %" PRIu64 "; the traces %s",
-                 seed, kind_names[seed % KIND_COUNT], (const char *[]){"drawn", "default", "furnished"}[rules], how,
-                 got->hash, got->totals[BP_TOTAL_COLLISIONS], wanted->hash, wanted->totals[BP_TOTAL_COLLISIONS],
+                 seed, rules == VARIANT_RULE ? rule_worlds[seed].rule : kind_names[seed % KIND_COUNT],
+                 (const char *[]){"drawn", "default", "furnished", "", "its own"}[rules], how, got->hash,
+                 got->totals[BP_TOTAL_COLLISIONS], wanted->hash, wanted->totals[BP_TOTAL_COLLISIONS],
                  got->trace == wanted->trace ? "agree" : "differ");
 }
 

@@ -79,6 +79,13 @@ static void small_worlds_match_all_pairs(void **state)
     assert_true(choice || runs_with_springs >= count / 4);
 }
 
+static void every_rule_matches_all_pairs(void **state)
+{
+    (void)state;
+    for (uint64_t number = 0; number < RULE_WORLDS; number++)
+        check_world(number, 0, VARIANT_RULE, rule_worlds[number].steps);
+}
+
 // A build that tries only some seeds, since it is slow, also tries fewer of these.
 static void large_worlds_match_all_pairs(void **state)
 {
@@ -188,6 +195,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_worlds_match_all_pairs),
+        cmocka_unit_test(every_rule_matches_all_pairs),
         cmocka_unit_test(large_worlds_match_all_pairs),
         cmocka_unit_test(strips_change_nothing),
         cmocka_unit_test(a_crowded_pair_half_a_period_apart_is_found_once),

@@ -62,6 +62,13 @@ static void small_worlds_match_all_pairs(void **state)
 }
 
 // Many work groups, rounds too wide for one, and more contacts and events than there is room for at first.
+static void every_rule_matches_all_pairs(void **state)
+{
+    (void)state;
+    for (uint64_t number = 0; number < RULE_WORLDS; number++)
+        check_seed(number, 0, VARIANT_RULE, rule_worlds[number].steps, BP_BROADPHASE_ALL_PAIRS);
+}
+
 static void large_worlds_match_the_cpu(void **state)
 {
     (void)state;
@@ -283,6 +290,7 @@ int main(void)
     device = getenv("BALLPIT_DEVICE") ? getenv("BALLPIT_DEVICE") : "opencl:0";
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_worlds_match_all_pairs),
+        cmocka_unit_test(every_rule_matches_all_pairs),
         cmocka_unit_test(large_worlds_match_the_cpu),
         cmocka_unit_test(a_pile_on_springs_matches_the_cpu),
         cmocka_unit_test(a_stale_order_is_sorted_before_it_is_searched),
