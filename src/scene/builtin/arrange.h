@@ -40,6 +40,7 @@ bp_status bp_showpiece_brownian(bp_scene *scene);
 bp_status bp_showpiece_mixing(bp_scene *scene);
 bp_status bp_showpiece_billiards(bp_scene *scene);
 bp_status bp_showpiece_pile(bp_scene *scene);
+bp_status bp_showpiece_pit(bp_scene *scene);
 
 bp_status bp_apparatus_galton(bp_scene *scene);
 bp_status bp_apparatus_hourglass(bp_scene *scene);

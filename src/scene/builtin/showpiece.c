@@ -69,3 +69,15 @@ bp_status bp_showpiece_pile(bp_scene *scene)
         bp_arrange_box(scene, width, bp_maths_max(bp_arrange_area(scene) / width, 4 * bp_arrange_radius(scene)));
     return BP_OK;
 }
+
+// 20,000 balls lie 46 deep in a pit of 32 by 8 metres. Other numbers change its width alone.
+bp_status bp_showpiece_pit(bp_scene *scene)
+{
+    const bp_spread *radius = &scene->options.radius;
+    double scale = radius->values[radius->count - 1] / 0.044;
+    if (!bp_options_given(&scene->options, BP_OPTION_BOX))
+        bp_arrange_box(scene, scale * bp_maths_max((double)scene->options.balls / 625, 0.8), scale * 8);
+    const double *box = scene->options.box;
+    bp_arrange_region(bp_arrange_loose(scene, "balls", 0), 0, 0, box[0], box[1] * 4.1 / 8);
+    return BP_OK;
+}
