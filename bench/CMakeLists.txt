@@ -11,6 +11,8 @@ endif()
 set_source_files_properties(stamp.c PROPERTIES COMPILE_DEFINITIONS
                             "BP_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\";BP_BUILD=\"${build}\"")
 
+set_source_files_properties(calibration.c PROPERTIES COMPILE_OPTIONS -O2)
+
 option(BALLPIT_PEERS "Build the comparison with other engines, for this machine's processor only" OFF)
 if(BALLPIT_PEERS)
   add_subdirectory(peers)

@@ -1,6 +1,7 @@
 #include "bench/baseline.h"
 
 #include "base/error.h"
+#include "bench/verdict.h"
 #include "report/json.h"
 
 #include <errno.h>
@@ -53,12 +54,21 @@ static bool is_result(const json_t *result)
     return sound;
 }
 
-bp_status bp_baseline_load(bp_baseline *baseline, const char *path)
+static bool says(const json_t *object, const char *key, const char *text)
+{
+    const char *said = json_string_value(json_object_get(object, key));
+    return said && strcmp(said, text) == 0;
+}
+
+bp_status bp_baseline_load(bp_baseline *baseline, const char *path, const bp_stamp *today)
 {
     *baseline = (bp_baseline){0};
     bp_status status = read_json(path, &baseline->root);
     const json_t *results = json_object_get(baseline->root, "results");
     baseline->processor = json_string_value(json_object_get(baseline->root, "processor"));
+    baseline->calibrated = says(baseline->root, "processor", today->processor) &&
+                           says(baseline->root, "compiler", today->compiler) &&
+                           says(baseline->root, "build", today->build);
     if (status == BP_OK && !(json_is_array(results) && baseline->processor))
         status = bp_error_set(BP_ERROR_FORMAT, "%s is not from bench --json: it lacks 'results' or 'processor'", path);
     for (size_t index = 0; index < json_array_size(results) && status == BP_OK; index++)
@@ -96,21 +106,36 @@ static const json_t *find_match(const bp_baseline *baseline, const bp_result *re
     return match;
 }
 
-static bp_samples read_samples(const json_t *old)
-{
-    const json_t *list = json_object_get(old, "ns_samples");
-    double values[BP_MAX_SAMPLES];
-    size_t count = json_array_size(list);
-    for (size_t index = 0; index < count; index++) {
-        const json_t *sample = json_array_get(list, index);
-        values[index] = json_is_null(sample) ? NAN : json_number_value(sample);
-    }
-    return bp_samples_summarise(values, count);
-}
-
 static double old_number(const json_t *old, bp_figure_id id)
 {
     return json_is_number(figure(old, id)) ? json_number_value(figure(old, id)) : NAN;
+}
+
+static double positive_item(const json_t *list, size_t index)
+{
+    double value = json_number_value(json_array_get(list, index));
+    return value > 0 ? value : NAN;
+}
+
+// Without samples of the processor time, the wall time of one thread stands in for it.
+static void read_rounds(const bp_baseline *baseline, const json_t *old, bp_variant *then)
+{
+    const json_t *times = json_object_get(old, "ns_samples"), *samples = json_object_get(old, "samples");
+    bool lone = old_number(old, BP_FIGURE_THREADS) == 1 && says(old, "device", "cpu") &&
+                !(old_number(old, BP_FIGURE_RANKS) > 1);
+    then->round_count = json_array_size(times);
+    for (size_t round = 0; round < then->round_count; round++) {
+        then->rounds[round] = bp_figures_unknown();
+        double *values = then->rounds[round].values;
+        values[BP_FIGURE_NS] = positive_item(times, round);
+        values[BP_FIGURE_THREADS] = old_number(old, BP_FIGURE_THREADS);
+        values[BP_FIGURE_PROCESSOR_RATIO] = lone ? 1 : old_number(old, BP_FIGURE_SPEEDUP);
+        for (const bp_figure_id *id = bp_result_sampled; *id != BP_FIGURE_COUNT; id++)
+            if (json_array_size(figure(samples, *id)) == then->round_count)
+                values[*id] = positive_item(figure(samples, *id), round);
+        if (!baseline->calibrated)
+            values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_LONE_CALIBRATION] = NAN;
+    }
 }
 
 // A figure that either side lacks is NaN, and differs from nothing.
@@ -120,7 +145,9 @@ static void compare_work(const json_t *old, bp_result *result, char difference[B
     double old_steps = old_number(old, BP_FIGURE_STEPS), steps = fmin(old_steps, values[BP_FIGURE_STEPS]);
     double then = old_number(old, BP_FIGURE_COLLISIONS) * steps / old_steps;
     double now = values[BP_FIGURE_COLLISIONS] * steps / values[BP_FIGURE_STEPS];
-    if (isnan(then + now))
+    bool both_or_neither_melted = (old_number(old, BP_FIGURE_WARMUP) >= result->melting_steps) ==
+                                  (values[BP_FIGURE_WARMUP] >= result->melting_steps);
+    if (isnan(then + now) || !both_or_neither_melted)
         return;
     double bunching = result->lossless ? LOSSLESS_BUNCHING : LOSSY_BUNCHING;
     double chance = DEVIATIONS * sqrt(2 * (1 / (fmax(then, now) + 1) + bunching / values[BP_FIGURE_BALLS]));
@@ -142,21 +169,31 @@ bool bp_baseline_compare(const bp_baseline *baseline, double tolerance, bp_varia
     *difference = '\0';
     bp_result *result = &variant->result;
     const json_t *old = find_match(baseline, result);
-    bp_samples then = read_samples(old), now = bp_plan_samples(variant, BP_FIGURE_NS);
-    if (then.count == 0 || now.count == 0)
+    bp_variant then;
+    read_rounds(baseline, old, &then);
+    double *values = result->figures.values, old_ns = bp_plan_samples(&then, BP_FIGURE_NS).median;
+    if (isnan(old_ns + values[BP_FIGURE_NS]))
         return false;
 
-    double *values = result->figures.values;
-    double ratio = now.median / then.median, noise = fmax(bp_samples_noise(&then, &now), tolerance);
-    values[BP_FIGURE_NS_BASELINE] = then.median;
-    values[BP_FIGURE_CHANGE] = ratio - 1;
-    values[BP_FIGURE_NOISE] = noise;
-    values[BP_FIGURE_VERDICT] = ratio > 1 + noise         ? BP_VERDICT_SLOWER
-                                : ratio * (1 + noise) < 1 ? BP_VERDICT_FASTER
-                                                          : BP_VERDICT_SAME;
+    values[BP_FIGURE_NS_BASELINE] = old_ns;
+    values[BP_FIGURE_CHANGE] = values[BP_FIGURE_NS] / old_ns - 1;
+    bp_verdict_of_change(&then, variant, tolerance);
     const char *hash = json_string_value(figure(old, BP_FIGURE_HASH));
     if (hash && same_number(old, result, BP_FIGURE_WARMUP) && same_number(old, result, BP_FIGURE_STEPS))
         values[BP_FIGURE_SAME_STATE] = strcmp(hash, result->hash) == 0;
     compare_work(old, result, difference);
     return true;
+}
+
+// Such a baseline ran the suite, and has this variant's gas, but nothing of this name at any size.
+bool bp_baseline_predates(const bp_baseline *baseline, const bp_variant *variant)
+{
+    if (!variant->workload)
+        return false;
+    const bp_variant *gas = variant - (variant->workload - bp_suite_table);
+    const json_t *results = json_object_get(baseline->root, "results");
+    for (size_t index = 0; index < json_array_size(results); index++)
+        if (says(json_array_get(results, index), "name", variant->result.name))
+            return false;
+    return json_is_number(figure(find_match(baseline, &gas->result), BP_FIGURE_COST));
 }

@@ -53,6 +53,10 @@ static bp_status find_count(const bp_harness *harness, bp_variant *variant, bp_s
         bp_status status = measure_count(harness, &trying, balls);
         if (status != BP_OK)
             return bp_error_set(status, "--budget, at %.0f balls: %s", balls, bp_error_message());
+        if (trying.round_count < harness->repeats) { // it was told to stop
+            variant->result.figures.values[BP_FIGURE_BUDGET] = 1e3 * search->seconds;
+            return BP_OK;
+        }
         if (values[BP_FIGURE_BALLS] != balls)
             return bp_error_set(BP_ERROR_ARGUMENT, "--budget needs a scene that takes any number of balls");
         if (isnan(values[BP_FIGURE_MEAN_STEP]))
@@ -74,7 +78,8 @@ bp_status bp_budget_find(const bp_harness *harness, bp_plan *plan, double second
     if (plan->suite || bp_options_given(&plan->variants[0].options, BP_OPTION_BALLS))
         return bp_error_set(BP_ERROR_ARGUMENT, "--budget finds the number of balls, so it cannot go with %s",
                             plan->suite ? "--suite" : "--balls");
-    bp_harness quiet = {.starter = harness->starter, .repeats = harness->repeats, .progress = harness->progress};
+    bp_harness quiet = {
+        .starter = harness->starter, .repeats = harness->repeats, .stop = harness->stop, .progress = harness->progress};
     double memory = (double)bp_job_memory();
     double most = round_down_to_three_digits(fmin(MEMORY_SHARE * memory / BP_BYTES_PER_BALL, BP_MAX_BALLS));
     *memory_bound = false;

@@ -16,9 +16,9 @@ typedef struct bp_search {
 // Notes that a step of `balls` took `seconds`, and returns the count to try next, or 0 when `fits` is the answer.
 double bp_budget_next(bp_search *search, double balls, double seconds);
 
-// Leaves each variant measured at the largest count whose mean step fits. `memory_bound` says whether memory ran out
-// before time did. Errors: ARGUMENT if the count is given or fixed by the scene, LIMIT if not even one ball fits, and
-// those of bp_harness_measure.
+// Leaves each variant measured at the largest count whose mean step fits, or if told to stop, the largest so far.
+// `memory_bound` says whether memory ran out before time did. Errors: ARGUMENT if the count is given or fixed by the
+// scene, LIMIT if not even one ball fits, and those of bp_harness_measure.
 bp_status bp_budget_find(const bp_harness *harness, bp_plan *plan, double seconds, bool *memory_bound);
 
 #endif

@@ -21,6 +21,7 @@ static const struct topic {
     {BP_FIGURE_EFFICIENCY, "Efficiency against separate runs", "%", 100},
     {BP_FIGURE_BYTES, "Memory at the peak", "bytes per ball", 1},
     {BP_FIGURE_COST, "Cost against the gas", "per ball and substep", 1},
+    {BP_FIGURE_STEP_COST, "Cost of a step against the gas", "per ball and step", 1},
     {BP_FIGURE_FRAME, "Drawing", "ms per frame", 1},
 };
 

@@ -10,17 +10,26 @@ static const char *swept_value(const bp_plan *plan, size_t variant, size_t sweep
     return plan->sweeps[sweep].values[bp_plan_choice(plan, variant, sweep)];
 }
 
+static json_t *list_samples(const bp_variant *variant, bp_figure_id id)
+{
+    json_t *list = json_array();
+    for (size_t round = 0; round < variant->round_count; round++)
+        list = bp_json_append(list, bp_json_number(variant->rounds[round].values[id]));
+    return list;
+}
+
 static json_t *describe_variant(const bp_plan *plan, size_t index)
 {
     const bp_variant *variant = &plan->variants[index];
-    json_t *object = json_object(), *sweep = json_object(), *samples = json_array();
+    json_t *object = json_object(), *sweep = json_object(), *samples = json_object();
     for (const bp_figure_id *id = bp_result_figures; *id != BP_FIGURE_COUNT; id++)
         object = bp_json_add(object, bp_result_value(&variant->result, *id));
     for (size_t place = 0; place < plan->sweep_count; place++)
         sweep = bp_json_set(sweep, plan->sweeps[place].name, bp_json_string(swept_value(plan, index, place)));
-    for (size_t round = 0; round < variant->round_count; round++)
-        samples = bp_json_append(samples, bp_json_number(variant->rounds[round].values[BP_FIGURE_NS]));
-    return bp_json_set(bp_json_set(object, "sweep", sweep), "ns_samples", samples);
+    for (const bp_figure_id *id = bp_result_sampled; *id != BP_FIGURE_COUNT; id++)
+        samples = bp_json_set(samples, bp_figures_table[*id].key, list_samples(variant, *id));
+    object = bp_json_set(bp_json_set(object, "sweep", sweep), "ns_samples", list_samples(variant, BP_FIGURE_NS));
+    return bp_json_set(object, "samples", samples);
 }
 
 bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *stamp)
@@ -29,11 +38,12 @@ bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *stamp)
     json_t *results = json_array();
     for (size_t index = 0; index < plan->count; index++)
         results = bp_json_append(results, describe_variant(plan, index));
-    return bp_json_print(json_pack(
-        "{ss ss ss so si sI ss so si sI so}", "version", stamp->version, "compiler", stamp->compiler, "build",
-        stamp->build, "processor", bp_json_string(stamp->processor), "processors", stamp->processors, "memory_bytes",
-        (json_int_t)stamp->memory, "system", stamp->system, "renderer", bp_json_string(stamp->renderer), "repeats",
-        (int)plan->variants[0].round_count, "peak_resident_bytes", (json_int_t)peak, "results", results));
+    return bp_json_print(
+        json_pack("{ss ss ss so si sI ss so si sb sI so}", "version", stamp->version, "compiler", stamp->compiler,
+                  "build", stamp->build, "processor", bp_json_string(stamp->processor), "processors", stamp->processors,
+                  "memory_bytes", (json_int_t)stamp->memory, "system", stamp->system, "renderer",
+                  bp_json_string(stamp->renderer), "repeats", (int)plan->repeats, "interrupted",
+                  plan->interrupted, "peak_resident_bytes", (json_int_t)peak, "results", results));
 }
 
 static void print_line(const bp_plan *plan, size_t index, bool naming)

@@ -8,7 +8,7 @@ const char *const bp_frames_colours[] = {"auto",    "own",         "speed", "mas
 
 #ifdef BP_HAVE_OPENGL
 
-#include "bench/samples.h"
+#include "analysis/samples.h"
 #include "render/timing.h"
 
 #include <math.h>

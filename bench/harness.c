@@ -3,6 +3,7 @@
 #include "analysis/energy.h"
 #include "base/error.h"
 #include "bench/scaling.h"
+#include "bench/verdict.h"
 #include "engine/inspect.h"
 #include "scene/builtin/builtin.h"
 
@@ -28,13 +29,11 @@ static bp_status note_hash(bp_variant *variant, const bp_world *world)
 static bp_status run_world(const bp_harness *harness, bp_variant *variant, bp_world *world, bp_length length,
                            bp_figures *figures)
 {
-    const bp_builtin *builtin = bp_builtin_find(variant->scene);
-    bool uniform = builtin && !builtin->arrange;
     bp_timing warmup;
     bp_status status = bp_timing_time(world, length.warmup, &warmup);
     figures->values[BP_FIGURE_WARMUP] = (double)warmup.steps;
     if (status == BP_OK)
-        status = bp_timing_measure(world, length.timed, uniform, figures);
+        status = bp_timing_measure(world, length.timed, (double)warmup.steps >= length.melting_steps, figures);
     if (status == BP_OK)
         status = note_hash(variant, world);
     if (status == BP_OK && variant->round_count == 0 && harness->after)
@@ -55,13 +54,17 @@ static bp_status run_round(const bp_harness *harness, bp_variant *variant)
         return status;
     if (variant->round_count == 0 && harness->before)
         harness->before(&start);
-    bp_length length = bp_timing_length(&start, &variant->options);
+    const bp_builtin *builtin = bp_builtin_find(variant->scene);
+    bp_length length = bp_timing_length(&start, &variant->options, builtin && !builtin->arrange);
+    length.warmup.stop = length.timed.stop = harness->stop;
+    variant->result.melting_steps = length.melting_steps;
     bp_figures figures = bp_figures_unknown();
     status = run_world(harness, variant, start.world, length, &figures);
     bp_world_destroy(start.world);
     if (status == BP_OK && harness->scaling)
         status = bp_scaling_measure(harness->starter, variant, length, &figures);
-    variant->rounds[variant->round_count++] = figures;
+    if (status == BP_OK)
+        variant->rounds[variant->round_count++] = figures;
     return status;
 }
 
@@ -69,6 +72,11 @@ bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, si
 {
     for (size_t index = 0; index < count; index++)
         variants[index].round_count = 0;
+    return bp_harness_extend(harness, variants, count);
+}
+
+bp_status bp_harness_extend(const bp_harness *harness, bp_variant *variants, size_t count)
+{
     size_t runs = harness->repeats * count;
     bp_status status = BP_OK;
     for (size_t run = 0; run < runs && status == BP_OK; run++) {
@@ -76,33 +84,18 @@ bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, si
             harness->progress("timing", (double)run / (double)runs);
         bool backwards = run / count % 2;
         bp_variant *variant = &variants[backwards ? count - 1 - run % count : run % count];
-        status = run_round(harness, variant);
+        if (!variant->finished && variant->round_count < BP_MAX_SAMPLES)
+            status = run_round(harness, variant);
         if (status != BP_OK && count > 1)
             bp_error_set(status, "%s: %s", variant->result.name, bp_error_message());
     }
+    if (status == BP_ERROR_LIMIT && harness->stop && harness->stop())
+        status = BP_OK;
     if (harness->progress)
         harness->progress("timing", 1);
     if (status == BP_OK)
         bp_harness_conclude(variants, count);
     return status;
-}
-
-static void judge_workload(const bp_workload *workload, const double *gas, double *values)
-{
-    values[BP_FIGURE_COST] = bp_figures_ratio(values[BP_FIGURE_NS_SUBSTEP], gas[BP_FIGURE_NS_SUBSTEP]);
-    bool judged = false, within = true;
-    if (workload->max_cost > 0) {
-        values[BP_FIGURE_MAX_COST] = workload->max_cost;
-        judged |= !isnan(values[BP_FIGURE_COST]);
-        within &= !(values[BP_FIGURE_COST] > workload->max_cost);
-    }
-    if (workload->min_speedup > 0 && !isnan(values[BP_FIGURE_SPEEDUP])) {
-        values[BP_FIGURE_MIN_SPEEDUP] = workload->min_speedup;
-        judged = true;
-        within &= values[BP_FIGURE_SPEEDUP] >= workload->min_speedup;
-    }
-    if (judged)
-        values[BP_FIGURE_WITHIN_BOUNDS] = within;
 }
 
 void bp_harness_conclude(bp_variant *variants, size_t count)
@@ -124,9 +117,7 @@ void bp_harness_conclude(bp_variant *variants, size_t count)
         values[BP_FIGURE_EFFICIENCY] = bp_figures_ratio(values[BP_FIGURE_NS_SEPARATE], headline.median);
         values[BP_FIGURE_FRAME_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_PLAIN_FRAME], values[BP_FIGURE_FRAME]);
         values[BP_FIGURE_FRAME_RATE] = bp_figures_ratio(1e3, values[BP_FIGURE_MEAN_STEP] + values[BP_FIGURE_FRAME]);
-        if (variant->workload) {
-            const bp_variant *gas = variant - (variant->workload - bp_suite_table);
-            judge_workload(variant->workload, gas->result.figures.values, values);
-        }
+        if (variant->workload)
+            bp_verdict_of_bounds(variant - (variant->workload - bp_suite_table), variant);
     }
 }

@@ -14,14 +14,19 @@ typedef struct bp_harness {
     size_t repeats;          // 1 to BP_MAX_SAMPLES
     bool scaling;            // whether threaded variants get their one-thread yardsticks
     const bp_frames *frames; // NULL draws nothing
+    bool (*stop)(void);      // as in bp_stretch; once true, it must stay so
     void (*progress)(const char *label, double done);
     void (*before)(const bp_start *start); // these two see each variant's first run
     void (*after)(const bp_world *world);
 } bp_harness;
 
-// Fills the variants' rounds and results. Workloads must come in whole suites. Errors: those of the starter and of
-// stepping, and FORMAT if two repeats end in different states. The message names the variant.
+// Fills the variants' rounds and results. If told to stop, it keeps the rounds that were finished. Workloads must come
+// in whole suites. Errors: those of the starter and of stepping, and FORMAT if two repeats end in different states. The
+// message names the variant.
 bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, size_t count);
+
+// The same, but it keeps the rounds so far, and adds as many again to each variant that is not `finished`.
+bp_status bp_harness_extend(const bp_harness *harness, bp_variant *variants, size_t count);
 
 // The arithmetic of the above: makes each result from its rounds.
 void bp_harness_conclude(bp_variant *variants, size_t count);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +94,7 @@ static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, co
     if (status == BP_OK && plan->suite)
         status = enter_suite(variant, &bp_suite_table[index % bp_suite_count]);
     bp_plan_name(plan, index, SIZE_MAX, variant->result.name);
+    variant->result.melting_steps = NAN;
     variant->result.figures = bp_figures_unknown();
     return status;
 }

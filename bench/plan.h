@@ -3,8 +3,8 @@
 #ifndef BP_BENCH_PLAN_H
 #define BP_BENCH_PLAN_H
 
+#include "analysis/samples.h"
 #include "bench/result.h"
-#include "bench/samples.h"
 #include "bench/suite.h"
 #include "bench/sweep.h"
 
@@ -14,6 +14,7 @@ typedef struct bp_variant {
     const char *scene;
     bp_options options;          // what was typed, with this variant's own values on top
     const bp_workload *workload; // NULL outside the suite
+    bool finished; // it needs no more rounds
     size_t round_count;
     bp_figures rounds[BP_MAX_SAMPLES];
     bp_result result; // the rounds together
@@ -21,6 +22,8 @@ typedef struct bp_variant {
 
 typedef struct bp_plan {
     bool suite;
+    size_t repeats;   // that were asked for
+    bool interrupted; // before every repeat was measured
     size_t sweep_count;
     bp_sweep sweeps[BP_LIST_SIZE];
     size_t count;

@@ -20,13 +20,19 @@ const bp_figure_id bp_result_figures[] = {
     BP_FIGURE_FRAME, BP_FIGURE_PLAIN_FRAME, BP_FIGURE_FRAME_SPEEDUP, BP_FIGURE_FRAME_RATE,
     BP_FIGURE_NS_BASELINE, BP_FIGURE_CHANGE, BP_FIGURE_NOISE, BP_FIGURE_VERDICT, BP_FIGURE_SAME_STATE,
     BP_FIGURE_DEVICE, BP_FIGURE_DEVICE_BYTES, BP_FIGURE_SAME_WORK,
+    BP_FIGURE_STEP_COST, BP_FIGURE_MAX_STEP_COST, BP_FIGURE_NS_PROCESSOR, BP_FIGURE_CALIBRATION, BP_FIGURE_FREE_SHARE,
+    BP_FIGURE_CALIBRATED_CHANGE, BP_FIGURE_CLOCK,
     BP_FIGURE_COUNT,
 };
 // clang-format on
 
+const bp_figure_id bp_result_sampled[] = {BP_FIGURE_CALIBRATION, BP_FIGURE_PROCESSOR_RATIO, BP_FIGURE_LONE_CALIBRATION,
+                                          BP_FIGURE_FREE_SHARE,  BP_FIGURE_BARRIER,         BP_FIGURE_COUNT};
+
 static const char *text_of(const bp_result *result, bp_figure_id id)
 {
-    static const char *const verdicts[] = {"same", "faster", "slower"};
+    static const char *const verdicts[] = {"same", "faster", "slower", "unclear"}, *const clocks[] = {"wall",
+                                                                                                      "processor"};
     if (id == BP_FIGURE_NAME)
         return result->name;
     if (id == BP_FIGURE_DEVICE)
@@ -38,6 +44,8 @@ static const char *text_of(const bp_result *result, bp_figure_id id)
         return NULL;
     if (id == BP_FIGURE_VERDICT)
         return verdicts[(int)number];
+    if (id == BP_FIGURE_CLOCK)
+        return clocks[(int)number];
     return bp_options_word(id == BP_FIGURE_SIMD ? BP_OPTION_SIMD : BP_OPTION_BROADPHASE, (int)number);
 }
 

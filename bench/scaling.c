@@ -47,8 +47,9 @@ static bool race(runner *runners, int count, bp_length length)
     return threads == count;
 }
 
-// The time per ball-step of `count` one-thread runs, taken together.
-static bp_status run_separately(bp_starter *starter, const bp_variant *variant, bp_length length, int count, double *ns)
+// The time per ball-step of `count` one-thread runs, taken together. A lone run also gives the processor time.
+static bp_status run_separately(bp_starter *starter, const bp_variant *variant, bp_length length, int count,
+                                bp_figures *figures)
 {
     runner *runners = calloc((size_t)count, sizeof *runners);
     if (!runners)
@@ -71,20 +72,23 @@ static bp_status run_separately(bp_starter *starter, const bp_variant *variant, 
         ball_steps_per_second += bp_figures_ratio(run->timing.ball_steps, run->timing.seconds);
         bp_world_destroy(run->world);
     }
+    if (together && count == 1)
+        bp_timing_note_processor(&runners->timing, figures);
     free(runners);
-    *ns = together ? bp_figures_ratio(1e9, ball_steps_per_second) : NAN;
+    figures->values[count == 1 ? BP_FIGURE_NS_ALONE : BP_FIGURE_NS_SEPARATE] =
+        together ? bp_figures_ratio(1e9, ball_steps_per_second) : NAN;
     return status;
 }
 
 bp_status bp_scaling_measure(bp_starter *starter, const bp_variant *variant, bp_length length, bp_figures *figures)
 {
-    double *values = figures->values;
+    const double *values = figures->values;
     int threads = (int)values[BP_FIGURE_THREADS];
     if (threads < 2)
         return BP_OK;
-    bp_status status = run_separately(starter, variant, length, 1, &values[BP_FIGURE_NS_ALONE]);
+    bp_status status = run_separately(starter, variant, length, 1, figures);
     double bytes = threads * values[BP_FIGURE_BYTES] * values[BP_FIGURE_BALLS];
     if (status == BP_OK && bytes / (double)bp_platform_memory() < MEMORY_SHARE)
-        status = run_separately(starter, variant, length, threads, &values[BP_FIGURE_NS_SEPARATE]);
+        status = run_separately(starter, variant, length, threads, figures);
     return status;
 }

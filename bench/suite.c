@@ -17,7 +17,7 @@ const bp_workload bp_suite_table[] = {
     {.name = "tall", .fixed_count = true, .min_speedup = 1.5},
     // Every ball of these two is in contact, so a run of the usual length would take seconds.
     {.name = "jammed", .settings = "steps=5", .fixed_count = true},
-    {.name = "pile", .settings = "warmup=300 steps=10", .fixed_count = true},
+    {.name = "pile", .settings = "warmup=300 steps=10", .fixed_count = true, .max_step_cost = 250},
 
     {.name = "bullet"},
     {.name = "far"},
@@ -26,6 +26,15 @@ const bp_workload bp_suite_table[] = {
     {.name = "pinch", .fixed_count = true},
     {.name = "heap"},
     {.name = "one-ball", .scene = "gas", .settings = "balls=1", .fixed_count = true},
+
+    // These bounds guard what the engine does today, with room for other processors. They are not what it should cost.
+    {.name = "radii-1+4", .scene = "gas", .settings = "radius=1+4 steps=50", .max_cost = 16},
+    {.name = "radii-1+10", .scene = "gas", .settings = "radius=1+10 steps=50", .max_cost = 12},
+    {.name = "radii-1:10", .scene = "gas", .settings = "radius=1:10 steps=50", .max_cost = 12},
+    {.name = "radii-1:100", .scene = "gas", .settings = "radius=1:100 steps=50", .max_cost = 16},
+    {.name = "hourglass", .settings = "warmup=400 steps=20", .fixed_count = true, .max_step_cost = 900},
+    // A strip of the pit, as deep as the whole, since settling all of it for each repeat would take minutes.
+    {.name = "pit", .settings = "balls=2500 warmup=240 steps=10", .fixed_count = true, .max_step_cost = 1200},
 };
 
 const size_t bp_suite_count = sizeof bp_suite_table / sizeof *bp_suite_table;

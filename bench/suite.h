@@ -13,6 +13,7 @@ typedef struct bp_workload {
     const char *settings; // options on top of that scene's, as "mode=swap", or NULL
     bool fixed_count;     // its number of balls is part of what it is, so --balls leaves it alone
     double max_cost;      // per ball and substep, over that of the gas; 0 for no bound
+    double max_step_cost; // the same for a whole step, with all its substeps
     double min_speedup;   // of two or more threads over one; 0 for no bound
 } bp_workload;
 

@@ -21,13 +21,15 @@ static const struct section {
     {"Devices", BP_FIGURE_DEVICE_BYTES, "name,device,ns_per_ball_step,step_ms,device_bytes_per_ball"},
     {"Threads", BP_FIGURE_SPEEDUP,
      "name,threads,ns_per_ball_step,ns_one_thread,ns_separate_runs,speedup,efficiency,serial_share"},
+    {"What the machine gave", BP_FIGURE_NS_BASELINE, "name,ns_per_ball_step,ns_processor,calibration_ns,free_share"},
     {"Ranks", BP_FIGURE_RANKS, "name,ranks,threads,bytes_per_step,messages_per_step,reductions_per_step"},
     {"The work that was done", BP_FIGURE_BALLS,
      "name,warmup,steps,substeps,collisions,collisions_over_theory,energy_drift,state_hash"},
-    {"Against the gas", BP_FIGURE_COST, "name,ns_per_ball_substep,cost,max_cost,speedup,min_speedup,within_bounds"},
+    {"Against the gas", BP_FIGURE_COST,
+     "name,ns_per_ball_substep,cost,max_cost,step_cost,max_step_cost,speedup,min_speedup,within_bounds"},
     {"Frames", BP_FIGURE_FRAME, "name,step_ms,frame_ms,plain_frame_ms,frame_speedup,frames_per_second"},
     {"Against the baseline", BP_FIGURE_NS_BASELINE,
-     "name,ns_baseline,ns_per_ball_step,change,noise,verdict,same_work,same_state"},
+     "name,ns_baseline,ns_per_ball_step,change,clock,calibrated_change,noise,verdict,same_work,same_state"},
 };
 
 static bp_status add_column(bp_selection *columns, const char *key)
@@ -72,9 +74,11 @@ void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, con
     char text[BP_TEXT_SIZE];
     bp_stamp_describe(stamp, text, sizeof text);
     write_paragraph(file, style, text);
-    size_t repeats = plan->variants[0].round_count;
+    size_t repeats = plan->repeats;
     snprintf(text, sizeof text, "Medians of %zu%s repeats; the spread is the median distance from the median.", repeats,
              plan->count > 1 && isnan(plan->variants[0].result.figures.values[BP_FIGURE_BUDGET]) ? " interleaved" : "");
+    if (plan->interrupted)
+        write_paragraph(file, style, "The run was stopped early: some variants have fewer repeats, or none.");
     write_paragraph(file, style, repeats > 1 ? text : "One repeat, so the spread is unknown.");
     if (style != BP_STYLE_HTML)
         fputc('\n', file);

@@ -2,12 +2,15 @@
 
 #include "analysis/energy.h"
 #include "analysis/mark.h"
+#include "analysis/stopwatch.h"
+#include "analysis/theory.h"
+#include "bench/calibration.h"
 #include "engine/inspect.h"
 #include "job/job.h"
 
 #include <math.h>
 
-// The gas forgets its lattice in about three mean free times, and the engine re-sorts several times in as many steps.
+// The engine re-sorts several times in this many substeps, and the gas forgets its lattice.
 #define SETTLING_SUBSTEPS 50.0
 #define MOST_SUBSTEPS 20000.0
 #define BALL_SUBSTEPS 2e7 // about a tenth of a second
@@ -16,42 +19,18 @@
 // Walls raise the collision rate of the balls beside them; in a box narrower than this many radii, by over a percent.
 #define NARROWEST_BOX 100.0
 
+// A dilute gas needs a longer warm-up to melt, and gets one of up to this many times the timed run.
+#define LONGEST_WARMUP 10.0
+
+#define PAUSE_BALL_SUBSTEPS 1e6 // about 5 ms
+#define PAUSE_SUBSTEPS 1000.0   // the same in a world so small that the fixed cost of a substep is all
+#define LOAD_SECONDS 0.02       // several of the scheduler's time slices
+#define BARRIER_SECONDS 0.002
+
 static bp_stretch stretch_of(bool given, uint64_t steps, double substeps)
 {
-    return given ? (bp_stretch){steps, UINT64_MAX} : (bp_stretch){(uint64_t)ceil(substeps), (uint64_t)ceil(substeps)};
-}
-
-bp_length bp_timing_length(const bp_start *start, const bp_options *typed)
-{
-    double balls = fmax((double)bp_world_count(start->world), 1);
-    double timed = fmin(fmax(BALL_SUBSTEPS / balls, SETTLING_SUBSTEPS), MOST_SUBSTEPS);
-    if (bp_world_get_broadphase(start->world) == BP_BROADPHASE_ALL_PAIRS)
-        timed = fmin(timed, 2 * PAIR_TESTS / (balls * balls));
-    const bp_options *merged = &start->options;
-    return (bp_length){
-        .warmup =
-            stretch_of(bp_options_given(merged, BP_OPTION_WARMUP), merged->warmup, fmin(SETTLING_SUBSTEPS, timed)),
-        .timed = stretch_of(bp_options_given(typed, BP_OPTION_STEPS), typed->steps, timed),
-    };
-}
-
-bp_status bp_timing_time(bp_world *world, bp_stretch stretch, bp_timing *timing)
-{
-    *timing = (bp_timing){.slowest_step = NAN};
-    uint64_t first = bp_world_total(world, BP_TOTAL_SUBSTEPS);
-    double start = bp_platform_seconds(), before = start;
-    for (; timing->steps < stretch.steps && bp_world_total(world, BP_TOTAL_SUBSTEPS) - first < stretch.substeps;
-         timing->steps++) {
-        timing->ball_steps += (double)bp_world_count(world);
-        bp_status status = bp_world_step(world, 1);
-        if (status != BP_OK)
-            return status;
-        double now = bp_platform_seconds();
-        timing->slowest_step = fmax(timing->slowest_step, now - before);
-        before = now;
-    }
-    timing->seconds = before - start;
-    return BP_OK;
+    uint64_t length = (uint64_t)ceil(substeps);
+    return (bp_stretch){.steps = given ? steps : length, .substeps = given ? UINT64_MAX : length};
 }
 
 static bool theory_applies(const bp_world *world, const bp_census *census)
@@ -65,12 +44,121 @@ static bool theory_applies(const bp_world *world, const bp_census *census)
            bp_energy_is_conserved(world);
 }
 
+static double melting_steps(const bp_world *world)
+{
+    bp_census census = bp_census_take(world, 0);
+    double collisions = bp_census_expected_collision_rate(&census) * bp_world_get_dt(world);
+    return theory_applies(world, &census)
+               ? ceil(bp_figures_ratio(bp_theory_melting_collisions(census.packing), collisions))
+               : NAN;
+}
+
+bp_length bp_timing_length(const bp_start *start, const bp_options *typed, bool uniform)
+{
+    double balls = fmax((double)bp_world_count(start->world), 1);
+    double timed = fmin(fmax(BALL_SUBSTEPS / balls, SETTLING_SUBSTEPS), MOST_SUBSTEPS);
+    if (bp_world_get_broadphase(start->world) == BP_BROADPHASE_ALL_PAIRS)
+        timed = fmin(timed, 2 * PAIR_TESTS / (balls * balls));
+    bool asked = bp_options_given(&start->options, BP_OPTION_WARMUP);
+    bp_length length = {
+        .warmup = stretch_of(asked, start->options.warmup, fmin(SETTLING_SUBSTEPS, timed)),
+        .timed = stretch_of(bp_options_given(typed, BP_OPTION_STEPS), typed->steps, timed),
+        .melting_steps = uniform ? melting_steps(start->world) : NAN,
+    };
+    if (!asked && length.melting_steps > (double)length.warmup.steps && length.melting_steps <= LONGEST_WARMUP * timed)
+        length.warmup = stretch_of(true, (uint64_t)length.melting_steps, 0);
+    return length;
+}
+
+static uint64_t substeps_of(const bp_world *world)
+{
+    return bp_world_total(world, BP_TOTAL_SUBSTEPS);
+}
+
+// Takes steps until either count is reached.
+static bp_status time_until(bp_world *world, uint64_t steps, uint64_t substeps, bp_timing *timing)
+{
+    uint64_t first = substeps_of(world);
+    bp_stopwatch start = bp_stopwatch_start();
+    double before = start.wall;
+    for (; timing->steps < steps && substeps_of(world) - first < substeps; timing->steps++) {
+        timing->ball_steps += (double)bp_world_count(world);
+        bp_status status = bp_world_step(world, 1);
+        if (status != BP_OK)
+            return status;
+        double now = bp_platform_seconds();
+        timing->slowest_step = fmax(timing->slowest_step, now - before);
+        before = now;
+    }
+    timing->seconds += before - start.wall;
+    timing->processor_seconds += bp_stopwatch_read(start).processor;
+    return BP_OK;
+}
+
+// A shared core does not halve the loop's speed, so a longer time is that of an interrupt, and is cut down.
+static void calibrate(const bp_world *world, bp_timing *timing)
+{
+    int threads = bp_inspect_work(world).threads;
+    double ns = bp_calibration_measure(threads);
+    timing->threads = threads > timing->threads ? threads : timing->threads;
+    timing->best_calibration = fmin(timing->best_calibration, ns);
+    timing->calibration += (fmin(ns, 2 * timing->best_calibration) - timing->calibration) / (double)++timing->pauses;
+}
+
+bp_status bp_timing_time(bp_world *world, bp_stretch stretch, bp_timing *timing)
+{
+    *timing = (bp_timing){.slowest_step = NAN, .best_calibration = INFINITY};
+    uint64_t first = substeps_of(world);
+    double between = ceil(fmin(PAUSE_BALL_SUBSTEPS / (double)(bp_world_count(world) + 1), PAUSE_SUBSTEPS));
+    for (;;) {
+        calibrate(world, timing);
+        if (stretch.stop && stretch.stop())
+            return bp_error_set(BP_ERROR_LIMIT, "stopped on request");
+        uint64_t taken = substeps_of(world) - first;
+        if (timing->steps >= stretch.steps || taken >= stretch.substeps)
+            break;
+        bp_status status =
+            time_until(world, stretch.steps, (uint64_t)fmin(between, (double)(stretch.substeps - taken)), timing);
+        if (status != BP_OK)
+            return status;
+    }
+    return BP_OK;
+}
+
+void bp_timing_note_processor(const bp_timing *lone, bp_figures *figures)
+{
+    double *values = figures->values;
+    values[BP_FIGURE_NS_PROCESSOR] = bp_figures_ratio(1e9 * lone->processor_seconds, lone->ball_steps);
+    values[BP_FIGURE_PROCESSOR_RATIO] = bp_figures_ratio(values[BP_FIGURE_NS_PROCESSOR], values[BP_FIGURE_NS]);
+    values[BP_FIGURE_LONE_CALIBRATION] = lone->calibration;
+}
+
+// Threads spin or sleep while they wait for each other, so their processor time does not say whether they had cores.
+// That is tried afterwards, on as many threads as the world might have used.
+static void note_machine(const bp_world *world, const bp_timing *timing, bp_figures *figures)
+{
+    double *values = figures->values;
+    int threads = bp_world_get_threads(world);
+    bool lone = timing->threads == 1 && bp_inspect_work(world).device_bytes == 0 && bp_job_size() == 1;
+    values[BP_FIGURE_CALIBRATION] = bp_job_most(timing->calibration);
+    values[BP_FIGURE_BEST_CALIBRATION] = bp_job_most(timing->best_calibration);
+    if (lone)
+        bp_timing_note_processor(timing, figures);
+    values[BP_FIGURE_BARRIER] =
+        bp_job_most(timing->threads > 1 ? bp_calibration_barrier(timing->threads, BARRIER_SECONDS) : 0);
+    if (threads == 0)
+        threads = bp_job_size() > 1 ? timing->threads : bp_platform_processors();
+    double share =
+        lone && threads == 1 ? values[BP_FIGURE_PROCESSOR_RATIO] : bp_calibration_free_share(threads, LOAD_SECONDS);
+    values[BP_FIGURE_FREE_SHARE] = -bp_job_most(-fmin(share, 1));
+}
+
 static double over_ranks(uint64_t count)
 {
     return (double)bp_comm_total(bp_job_comm(), (int64_t)count);
 }
 
-bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, bp_figures *figures)
+bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figures *figures)
 {
     bp_mark first = bp_mark_take(world);
     bp_work before = bp_inspect_work(world);
@@ -80,6 +168,7 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, b
     bp_status status = bp_timing_time(world, stretch, &timing);
     if (status != BP_OK)
         return status;
+    traffic.reductions += stretch.stop && bp_job_size() > 1 ? (double)timing.pauses : 0; // not the steps' own
     traffic = bp_job_traffic_per_step(traffic, timing.steps);
     bp_work after = bp_inspect_work(world);
     bp_mark last = bp_mark_take(world);
@@ -87,7 +176,7 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, b
     double *values = figures->values;
     double seconds = bp_job_most(timing.seconds);
     values[BP_FIGURE_BALLS] = balls;
-    values[BP_FIGURE_THREADS] = bp_job_most(after.threads);
+    values[BP_FIGURE_THREADS] = bp_job_most(timing.threads);
     values[BP_FIGURE_SIMD] = after.simd;
     values[BP_FIGURE_BROADPHASE] = after.broadphase;
     values[BP_FIGURE_STEPS] = (double)timing.steps;
@@ -109,7 +198,8 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, b
     values[BP_FIGURE_MESSAGES] = traffic.messages;
     values[BP_FIGURE_REDUCTIONS] = traffic.reductions;
     values[BP_FIGURE_ENERGY_DRIFT] = bp_figures_ratio(bp_energy_total(world) - energy_before, fabs(energy_before));
-    if (uniform && theory_applies(world, &first.census))
+    note_machine(world, &timing, figures);
+    if (melted)
         values[BP_FIGURE_THEORY] =
             bp_figures_ratio(bp_mark_collision_rate(&first, &last), bp_census_expected_collision_rate(&first.census));
     return BP_OK;

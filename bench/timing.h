@@ -10,28 +10,38 @@
 // dearer as it goes, as those of a pile do.
 typedef struct bp_stretch {
     uint64_t steps, substeps;
+    bool (*stop)(void); // is asked every few milliseconds, by all ranks together, whether to give up; may be NULL
 } bp_stretch;
 
 typedef struct bp_length {
     bp_stretch warmup, timed;
+    double melting_steps; // the warm-up after which the collision rate can be set against theory; NaN if it never can
 } bp_length;
 
 // What was asked for; failing that, enough to time well and little enough to repeat often. A scene may ask for its
-// warm-up, but its own number of steps is the length of a whole run, so only a typed one counts.
-bp_length bp_timing_length(const bp_start *start, const bp_options *typed);
+// warm-up, but its own number of steps is the length of a whole run, so only a typed one counts. `uniform` says
+// that the balls start on a lattice that fills their box evenly, as those of a plain gas do.
+bp_length bp_timing_length(const bp_start *start, const bp_options *typed, bool uniform);
 
 typedef struct bp_timing {
     uint64_t steps;
     double seconds, slowest_step; // of wall time
     double ball_steps;            // each step counts the balls that it began with
+    double processor_seconds;     // of the calling thread
+    int threads;                  // the most that were seen at work
+    uint64_t pauses;
+    double calibration, best_calibration; // the mean and the least over the pauses
 } bp_timing;
 
-// Steps the world, and reads the clock after each step. Errors: those of bp_world_step.
+// Steps the world, and reads the clock after each step. Every few milliseconds' worth of steps it pauses, off the
+// clock, to calibrate. Errors: those of bp_world_step, and LIMIT if it was told to stop.
 bp_status bp_timing_time(bp_world *world, bp_stretch stretch, bp_timing *timing);
 
-// The headline: times the steps, and notes what they did. `uniform` says that the balls fill their box evenly, as the
-// theory of the collision rate supposes.
-bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool uniform, bp_figures *figures);
+// The headline: times the steps, and notes what they did. `melted` says that theory applies to the collision rate.
+bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figures *figures);
+
+// Notes the processor time of the steps that gave the headline, from a run of them on one thread.
+void bp_timing_note_processor(const bp_timing *lone, bp_figures *figures);
 
 // Takes further steps with the engine's phase clocks on. Those cost a little, so they never run under the headline.
 bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figures *figures);

@@ -2,8 +2,8 @@
 #ifndef BP_PEERS_STANDINGS_H
 #define BP_PEERS_STANDINGS_H
 
+#include "analysis/samples.h"
 #include "bench/peers/roster.h"
-#include "bench/samples.h"
 
 #include <stdio.h>
 

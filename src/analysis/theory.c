@@ -40,6 +40,13 @@ double bp_theory_collision_rate(double packing, double temperature, double mass,
     return 2 * (bp_theory_compressibility(packing) - 1) * sqrt(temperature / (BP_THEORY_PI * mass)) / radius;
 }
 
+// Up to a packing of 0.67 the rate is right after the first collision or two. Nearer to freezing, the rows of the
+// lattice last: at 0.70 the rate is still 5% low after 200 collisions, and 2% after 500.
+double bp_theory_melting_collisions(double packing)
+{
+    return packing <= 0.675 ? 2 : 2000;
+}
+
 double bp_theory_maxwell_density(double reduced_speed)
 {
     return reduced_speed * exp(-reduced_speed * reduced_speed / 2);

@@ -12,6 +12,10 @@ double bp_theory_compressibility(double packing);
 // How often one ball collides in unit time, after Enskog. N balls make N / 2 times as many pairs. NaN as above.
 double bp_theory_collision_rate(double packing, double temperature, double mass, double radius);
 
+// How often each ball of a gas that starts on a lattice must collide before its collision rate is within about 1% of
+// Enskog's. This is measured here, not published.
+double bp_theory_melting_collisions(double packing);
+
 // Maxwell's distribution of the reduced speed u = v sqrt(m / kT), which is the same for every mass: its density at u,
 // and the share of the balls below u.
 double bp_theory_maxwell_density(double reduced_speed);

@@ -83,6 +83,14 @@
     X(BP_FIGURE_TEST_SPEED, "pair_tests_per_second", "pair tests/s", "", RATE, 0) \
     X(BP_FIGURE_BYTES, "peak_bytes_per_ball", "bytes/ball", "", REAL, 3) \
     X(BP_FIGURE_ALLOCATIONS, "allocations", "allocations", "", WHOLE, 0) \
+    /* What the machine gave */ \
+    X(BP_FIGURE_NS_PROCESSOR, "ns_processor", "processor time on one thread", "ns", REAL, 3) \
+    X(BP_FIGURE_PROCESSOR_RATIO, "processor_over_wall", "processor time/wall time", "", REAL, 3) \
+    X(BP_FIGURE_CALIBRATION, "calibration_ns", "calibration", "ns", REAL, 3) \
+    X(BP_FIGURE_LONE_CALIBRATION, "one_thread_calibration_ns", "calibration on one thread", "ns", REAL, 3) \
+    X(BP_FIGURE_BEST_CALIBRATION, "best_calibration_ns", "best calibration", "ns", REAL, 3) \
+    X(BP_FIGURE_BARRIER, "barrier_ns", "barrier", "ns", REAL, 3) \
+    X(BP_FIGURE_FREE_SHARE, "free_share", "cores free", "", SHARE, 0) \
     /* Phases: these five stay in the order of bp_phase */ \
     X(BP_FIGURE_FLY, "ns_fly", "fly", "ns", REAL, 3) \
     X(BP_FIGURE_SORT, "ns_sort", "sort", "ns", REAL, 3) \
@@ -106,10 +114,14 @@
     /* Against the suite's bounds, and against a baseline */ \
     X(BP_FIGURE_COST, "cost", "cost/gas", "", REAL, 3) \
     X(BP_FIGURE_MAX_COST, "max_cost", "most cost", "", REAL, 3) \
+    X(BP_FIGURE_STEP_COST, "step_cost", "step cost/gas", "", REAL, 3) \
+    X(BP_FIGURE_MAX_STEP_COST, "max_step_cost", "most step cost", "", REAL, 3) \
     X(BP_FIGURE_MIN_SPEEDUP, "min_speedup", "least speed-up", "", REAL, 3) \
     X(BP_FIGURE_WITHIN_BOUNDS, "within_bounds", "within bounds", "", TRUTH, 0) \
     X(BP_FIGURE_NS_BASELINE, "ns_baseline", "baseline", "ns", REAL, 3) \
     X(BP_FIGURE_CHANGE, "change", "change", "", CHANGE, 0) \
+    X(BP_FIGURE_CALIBRATED_CHANGE, "calibrated_change", "calibrated change", "", CHANGE, 0) \
+    X(BP_FIGURE_CLOCK, "clock", "clock", "", TEXT, 0) \
     X(BP_FIGURE_NOISE, "noise", "noise", "", SHARE, 0) \
     X(BP_FIGURE_VERDICT, "verdict", "verdict", "", TEXT, 0) \
     X(BP_FIGURE_SAME_STATE, "same_state", "same state", "", TRUTH, 0) \

@@ -1,10 +1,13 @@
 """The compare command: its starts and rules, its three kinds of answer, and its refusals."""
 
+import html
 import re
+import signal
 import unittest
 from xml.etree import ElementTree
 
-from support.program import ProgramTest
+from support.program import ProgramTest, parse_json
+from support.signals import interrupt
 
 SMALL = ["--balls", 400, "--steps", 600]
 HEAD_ON = "x,y,vx,vy,radius,mass\n10,10,1,0,1,1\n15,10,0,0,1,3\n"
@@ -25,6 +28,37 @@ class Compare(ProgramTest):
         self.assertRegex(text, r"kT of mass 4 ")
         self.assertRegex(" ".join(text.split()), r"Swap is wrong about energy \(it grows by \d+\.\d%\)")
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
+
+    def test_every_form_opens_with_the_verdict(self):
+        text = " ".join(self.ballpit("compare", *SMALL, "--report", "page.html").stdout.split("==")[0].split())
+        ratio = r"swap costs \d+\.\d\d times \(\d+\.\d\d to \d+\.\d\d\) as much as elastic"
+        self.assertRegex(text, r"^Elastic is right about energy, [^.]*\. Swap is wrong about energy, [^.]*\. "
+                               rf'From the start "One speed", {ratio}; from the start "Masses 1 and 4", {ratio}\.$')
+        page = (self.folder / "page.html").read_text(encoding="utf-8")
+        self.assertEqual(html.unescape(re.search(r"<p>(.*?)</p>", page)[1]), text)
+        report = self.json("compare", *SMALL, "--mass", "1+4")
+        swap = report["starts"][0]["rules"]["swap"]
+        ratio, (low, high) = swap["cost_ratio"], swap["cost_ratio_interval"]
+        self.assertTrue(0 < low <= ratio <= high)
+        self.assertEqual(report["verdict"][2],
+                         f"Swap costs {ratio:.2f} times ({low:.2f} to {high:.2f}) as much as elastic.")
+
+    def test_a_signal_ends_every_rule_at_the_same_step(self):
+        start = ["--balls", 400, "--mass", "1+4"]
+        process = self.start("compare", *start, "--steps", "1e12", "--json", "--report", "page.html")
+        report = parse_json(interrupt(process, signal.SIGTERM)[0])
+        self.assertEqual((process.returncode, report["interrupted"]), (0, True))
+        (taken,) = report["starts"]
+        for mode, rule in taken["rules"].items():
+            alone = self.json("run", *start, "--mode", mode, "--steps", taken["steps"])
+            self.assertEqual(rule["state_hash"], alone["state_hash"])
+        self.assertIn(f"for {taken['steps']} steps", (self.folder / "page.html").read_text(encoding="utf-8"))
+
+    def test_a_signal_in_the_warmup_leaves_the_old_report(self):
+        self.write("page.html", "old")
+        process = self.start("compare", "--balls", 400, "--warmup", "1e12", "--report", "page.html")
+        self.assertIn("stopped before", interrupt(process, signal.SIGTERM)[1])
+        self.assertEqual((process.returncode, (self.folder / "page.html").read_text()), (1, "old"))
 
     def test_classic_separation_is_caught_losing_pressure(self):
         options = ["--balls", 1000, "--steps", 400, "--packing", 0.6, "--speeds", "maxwell", "--boundary", "periodic"]
@@ -70,6 +104,8 @@ class Compare(ProgramTest):
         self.refused(*endless, "--vary", "both", "--separation", "classic", status=2, saying="--separation")
         self.refused(*endless, "--report", "balls.csv", status=2, saying=".html or .svg")
         self.refused(*endless, "--report", "missing/page.html", status=1, saying="missing/page.html")
+        (self.folder / "page.html").symlink_to(self.write("my.csv", HEAD_ON))
+        self.refused(*endless, "my.csv", "--report", "page.html", status=2, saying="--report")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ static bp_world *start_gas(const char *settings)
 static bp_trial run(bp_world *world, uint64_t steps)
 {
     bp_trial trial;
-    assert_ok(bp_trial_run(&trial, world, 0, steps, NULL, NULL));
+    size_t failed;
+    assert_ok(bp_trial_run(&trial, &world, 1, &(bp_trial_plan){.steps = steps}, &failed));
     bp_world_destroy(world);
     return trial;
 }
@@ -89,6 +90,61 @@ static void findings_follow_the_measurements(void **state)
                                                 "of speeds, pressure and the collision rate.");
 }
 
+typedef struct watcher {
+    bp_world *worlds[2];
+    uint64_t last, stop_at;
+    bool stop;
+} watcher;
+
+static void watch(void *context, double done)
+{
+    (void)done;
+    watcher *seen = context;
+    uint64_t steps = bp_world_total(seen->worlds[0], BP_TOTAL_STEPS);
+    assert_int_equal(bp_world_total(seen->worlds[1], BP_TOTAL_STEPS), steps);
+    assert_in_range(steps - seen->last, 1, 20);
+    seen->last = steps;
+    seen->stop = steps >= seen->stop_at;
+}
+
+static void rules_take_short_turns_and_can_be_stopped_after_any(void **state)
+{
+    (void)state;
+    static const uint64_t stops[] = {3, 40, 900, 1010};
+    for (size_t row = 0; row < sizeof stops / sizeof *stops; row++) {
+        watcher seen = {{start_gas("balls=200"), start_gas("balls=200 mode=swap")}, .stop_at = stops[row]};
+        bp_trial trials[2];
+        size_t failed;
+        assert_ok(bp_trial_run(trials, seen.worlds, 2, &(bp_trial_plan){10, 1000, watch, &seen, &seen.stop}, &failed));
+        assert_in_range(seen.last, stops[row], stops[row] + 19);
+        for (size_t rule = 0; rule < 2; rule++) {
+            assert_int_equal(trials[rule].steps, seen.last - 10);
+            assert_near(trials[rule].measured.values[BP_FIGURE_TEMPERATURE], 1, 0.05);
+            assert_int_equal(isnan(trials[rule].cost_ratio.interval[0]) != 0, stops[row] < 900);
+            bp_world_destroy(seen.worlds[rule]);
+        }
+    }
+}
+
+static void the_overview_joins_the_starts_and_follows_the_measurements(void **state)
+{
+    (void)state;
+    static bp_comparison starts[2] = {{"A", 2, {"elastic", "swap"}, {{0}}}, {"B", 2, {"elastic", "swap"}, {{0}}}};
+    starts[0].trials[0] = starts[0].trials[1] = starts[1].trials[0] = starts[1].trials[1] =
+        run(start_gas("balls=50"), 100);
+    starts[0].trials[0].measured.values[BP_FIGURE_ENERGY_DRIFT] = 0.1;
+    starts[1].trials[0].measured.values[BP_FIGURE_MOMENTUM_ERROR] = 0.1;
+    starts[0].trials[1].cost_ratio = bp_samples_summarise((double[]){1, 2, 3, 4, 5, 6}, 6);
+    starts[1].trials[1].cost_ratio = bp_samples_summarise((double[]){0.5}, 1);
+    bp_overview overview;
+    bp_findings_sum_up(starts, 2, &overview);
+    assert_string_equal(overview.sentences[0], "Swap is right about energy, momentum and angular momentum.");
+    assert_string_equal(overview.sentences[1], "Elastic is wrong about energy and momentum.");
+    assert_string_equal(overview.sentences[2],
+                        "From the start \"A\", swap costs 3.50 times (1.00 to 6.00) as much as elastic; from the start "
+                        "\"B\", swap costs 0.50 times (too few steps for an interval) as much as elastic.");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +154,8 @@ int main(void)
         cmocka_unit_test(measuring_leaves_the_run_alone),
         cmocka_unit_test(every_mass_is_a_species_until_there_are_too_many),
         cmocka_unit_test(findings_follow_the_measurements),
+        cmocka_unit_test(rules_take_short_turns_and_can_be_stopped_after_any),
+        cmocka_unit_test(the_overview_joins_the_starts_and_follows_the_measurements),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 ballpit_add_test(arithmetic.c LIBRARIES ballpit_bench)
+ballpit_add_test(verdict.c LIBRARIES ballpit_bench)
 ballpit_add_test(rounds.c LIBRARIES ballpit_bench LABELS threads)
 ballpit_add_python_test(command.py)
 ballpit_add_python_test(baseline.py)

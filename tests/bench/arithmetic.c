@@ -33,6 +33,22 @@ static void noise_is_three_standard_errors_of_the_difference(void **state)
     assert_near(bp_samples_noise(&first, &second), 3 * 1.858 * 0.05, 1e-4);
 }
 
+// The ranks are those of the sign test's tables.
+static void the_interval_of_a_median_has_the_ranks_of_the_sign_test(void **state)
+{
+    (void)state;
+    double values[BP_MAX_SAMPLES];
+    for (int index = 0; index < BP_MAX_SAMPLES; index++)
+        values[index] = index + 1;
+    assert_true(isnan(bp_samples_summarise(values, 5).interval[0]));
+    static const int cases[][2] = {{6, 1}, {9, 2}, {25, 8}, {100, 40}};
+    for (size_t row = 0; row < sizeof cases / sizeof *cases; row++) {
+        bp_samples samples = bp_samples_summarise(values, (size_t)cases[row][0]);
+        assert_near(samples.interval[0], cases[row][1], 0);
+        assert_near(samples.interval[1], cases[row][0] + 1 - cases[row][1], 0);
+    }
+}
+
 static void add_round(bp_variant *variant, double ns, double substeps, double alone, double separate)
 {
     bp_figures *figures = &variant->rounds[variant->round_count++];
@@ -97,6 +113,41 @@ static void a_workload_is_judged_per_substep_against_its_own_gas(void **state)
     free(plan);
 }
 
+static void add_machine(bp_variant *variant, double processor_ratio, double free_share)
+{
+    double *values = variant->rounds[variant->round_count - 1].values;
+    values[BP_FIGURE_PROCESSOR_RATIO] = processor_ratio;
+    values[BP_FIGURE_FREE_SHARE] = free_share;
+}
+
+static void a_bound_is_broken_only_beyond_the_noise(void **state)
+{
+    (void)state;
+    bp_options typed = bp_options_default();
+    bp_plan *plan;
+    assert_ok(bp_plan_create(&plan, NULL, &typed, &(bp_text_list){0}, true));
+    add_round(named(plan, "gas"), 10, 1, NAN, NAN);
+    add_machine(named(plan, "gas"), 1, 1);
+    add_round(named(plan, "swap"), 11.7, 1, NAN, NAN); // its bound is 1.15
+    add_round(named(plan, "periodic"), 20, 1, NAN, NAN);
+    add_machine(named(plan, "periodic"), 0.5, 0.5);
+    add_round(named(plan, "mixed"), 40, 1, NAN, NAN);
+    add_machine(named(plan, "mixed"), 0.5, 0.5);
+    add_round(named(plan, "wide"), 10, 1, 5, NAN);
+    add_machine(named(plan, "wide"), 0.5, 0.5);
+    add_round(named(plan, "pit"), 1e5, 1e4, NAN, NAN);
+    bp_harness_conclude(plan->variants, plan->count);
+
+    assert_true(isnan(figure_of(plan, "swap", BP_FIGURE_WITHIN_BOUNDS)));
+    assert_true(isnan(figure_of(plan, "periodic", BP_FIGURE_WITHIN_BOUNDS))); // another program took half its time
+    assert_near(figure_of(plan, "mixed", BP_FIGURE_WITHIN_BOUNDS), 0, 0);     // and half of this one's is too much
+    assert_true(isnan(figure_of(plan, "wide", BP_FIGURE_WITHIN_BOUNDS)));     // its second thread had no core
+    assert_near(figure_of(plan, "pit", BP_FIGURE_COST), 1, 0);
+    assert_near(figure_of(plan, "pit", BP_FIGURE_STEP_COST), 1e4, 0);
+    assert_near(figure_of(plan, "pit", BP_FIGURE_WITHIN_BOUNDS), 0, 0);
+    free(plan);
+}
+
 // A microsecond for each step, and 5 ns for each ball until they outgrow the cache.
 static double model_step(double balls)
 {
@@ -139,8 +190,10 @@ int main(void)
         cmocka_unit_test(an_outlier_moves_neither_median_nor_spread),
         cmocka_unit_test(too_few_samples_have_no_spread),
         cmocka_unit_test(noise_is_three_standard_errors_of_the_difference),
+        cmocka_unit_test(the_interval_of_a_median_has_the_ranks_of_the_sign_test),
         cmocka_unit_test(efficiency_is_against_separate_runs),
         cmocka_unit_test(a_workload_is_judged_per_substep_against_its_own_gas),
+        cmocka_unit_test(a_bound_is_broken_only_beyond_the_noise),
         cmocka_unit_test(the_budget_is_filled_and_never_passed),
         cmocka_unit_test(the_budget_search_stops_at_memory_and_at_one_ball),
     };

@@ -21,9 +21,11 @@ class Baseline(ProgramTest):
     def test_slower_fails_only_the_check(self):
         self.save(ns_samples=[1e-6] * 3)
         result = self.compare()
-        self.assertEqual((result["verdict"], result["noise"], result["same_state"]), ("slower", 0.05, True))
+        self.assertEqual((result["verdict"], result["clock"], result["same_state"]), ("slower", "processor", True))
+        self.assertGreaterEqual(result["noise"], 0.05)
         self.assertAlmostEqual((result["change"] + 1) * 1e-6 / result["ns_per_ball_step"], 1)
-        self.assertEqual(self.compare("--check", status=1)["verdict"], "slower")
+        checked = self.compare("--check", status=1)
+        self.assertEqual((checked["verdict"], len(checked["ns_samples"])), ("slower", 3))  # it was given more chances
         self.refused(*AGAINST, "--check", status=1, saying=["'gas' takes", "1 of 1 variants failed"])
 
     def test_faster_passes_the_check(self):
@@ -32,8 +34,31 @@ class Baseline(ProgramTest):
 
     def test_noise_is_the_scatter_or_the_tolerance(self):
         self.save(ns_samples=[0.5e12, 1e12, 1.5e12])
-        self.assertAlmostEqual(self.compare()["noise"], 3 * 1.4826 * 1.2533 * 0.5 / 3 ** 0.5)
+        self.assertGreaterEqual(self.compare()["noise"], 3 * 1.4826 * 1.2533 * 0.5 / 3 ** 0.5)
         self.assertEqual(self.compare("--tolerance", 900)["noise"], 9)
+
+    def test_where_the_noise_allows_no_verdict_that_is_said(self):
+        self.save(threads=2, samples={"free_share": [0.5]}, ns_samples=[1e-6])
+        done = self.ballpit(*AGAINST, "--check", "--json")
+        self.assertEqual(json.loads(done.stdout)["results"][0]["verdict"], "unclear")
+        self.assertIn("no verdict on 'gas'", done.stderr)
+
+    def test_a_machine_that_was_faster_then_does_not_make_the_build_slower(self):
+        report = self.json(*BENCH)
+        old, = report["results"]
+        old["ns_samples"][0] /= 1e6
+        old["samples"]["one_thread_calibration_ns"][0] /= 1e9
+        self.write("old.json", json.dumps(report))
+        self.assertEqual(self.compare("--check")["verdict"], "faster")
+        self.write("old.json", json.dumps({**report, "compiler": "another"}))
+        self.assertEqual(self.compare()["verdict"], "slower")
+
+    def test_a_baseline_from_an_unmelted_lattice_is_not_other_work(self):
+        dilute = ["bench", "--balls", 4000, "--packing", 0.05, "--steps", 50, "--repeats", 1, "--threads", 1]
+        report = self.json(*dilute, "--warmup", 0)
+        report["results"][0]["ns_samples"] = [1e12]
+        self.write("old.json", json.dumps(report))
+        self.assertIsNone(self.json(*dilute, "--baseline", "old.json", "--check")["results"][0]["same_work"])
 
     def test_states_are_compared_only_after_the_same_steps(self):
         self.save(state_hash="0" * 16)

@@ -2,13 +2,16 @@
 
 import csv
 import io
+import json
 import os
 import re
+import signal
 import statistics
 import unittest
 from xml.etree import ElementTree
 
-from support.program import SOURCE, ProgramTest
+from support.program import SOURCE, ProgramTest, parse_json
+from support.signals import interrupt
 
 SHORT = ["--steps", 5, "--warmup", 2, "--repeats", 3, "--threads", 1]
 TWO_BALLS = "x,y,vx,vy,radius\n2,2,1,0,1\n8,2,-1,0,1\n"
@@ -49,13 +52,51 @@ class Figures(ProgramTest):
         gas = ["--balls", 4000, "--boundary", "periodic", "--steps", 200, "--repeats", 1, "--threads", 1]
         self.assertAlmostEqual(self.json("bench", *gas)["results"][0]["collisions_over_theory"], 1, delta=0.03)
         for world in ["floor"], ["mixed"], ["--restitution", 0.5], ["--mode", "none"], ["--gravity", "0,-1"]:
-            result, = self.json("bench", *world, "--balls", 2000, *SHORT)["results"]
+            result, = self.json("bench", *world, "--balls", 2000, *gas[4:])["results"]
             self.assertIsNone(result["collisions_over_theory"], world)
+
+    def test_theory_waits_for_the_lattice_to_melt(self):
+        gas = ["bench", "--balls", "10k", "--repeats", 1, "--threads", 1]
+        dilute, = self.json(*gas, "--packing", 0.01, "--steps", 1500)["results"]
+        self.assertAlmostEqual(dilute["collisions_over_theory"], 1, delta=4 / dilute["collisions"] ** 0.5)
+        for unmelted in ["--packing", 0.01, "--warmup", 50], ["--packing", 0.7, "--warmup", 50]:
+            done = self.ballpit(*gas, *unmelted, "--steps", 5, "--json")
+            self.assertIsNone(parse_json(done.stdout)["results"][0]["collisions_over_theory"])
+            self.assertRegex(done.stderr, r"lattice has not melted after 50 steps. Give --warmup \d{4}\n")
 
     def test_no_balls_or_no_steps_give_null(self):
         for nothing in ["--balls", 0, "--steps", 3], ["--balls", 10, "--steps", 0]:
             self.assertIsNone(self.json("bench", *nothing)["results"][0]["ns_per_ball_step"])
             self.assertNotIn("nan", self.ballpit("bench", *nothing, "--report", "r.html").stdout)
+
+
+class Signals(ProgramTest):
+    ENDLESS = ["bench", "--balls", 100, "--warmup", 0, "--threads", 1]
+
+    def test_the_finished_repeats_are_reported(self):
+        process = self.start(*self.ENDLESS, "--sweep", "steps=3,1e12", "--json", "--report", "r.html")
+        report = parse_json(interrupt(process, signal.SIGTERM)[0])
+        self.assertEqual((process.returncode, report["interrupted"]), (0, True))
+        self.assertEqual([(result["steps"], len(result["ns_samples"])) for result in report["results"]],
+                         [(3, 1), (None, 0)])
+        self.assertIn("stopped early", (self.folder / "r.html").read_text())
+
+    def test_an_unfinished_check_does_not_pass(self):
+        report = self.json(*self.ENDLESS, "--sweep", "steps=3")
+        report["results"][0]["ns_samples"] = [1e12]
+        self.write("old.json", json.dumps(report))
+        process = self.start(*self.ENDLESS, "--sweep", "steps=3,1e12", "--baseline", "old.json", "--check")
+        stdout, stderr = interrupt(process, signal.SIGINT)
+        self.assertEqual(process.returncode, 1)
+        self.assertIn("faster", stdout)
+        self.assertIn("the check was not finished", stderr)
+
+    def test_with_nothing_finished_the_old_report_stays(self):
+        self.write("r.html", "old")
+        for budget in [], ["--budget", "1ms"]:
+            process = self.start("bench", "--steps", "1e12", "--threads", 1, "--report", "r.html", *budget)
+            self.assertIn("stopped before anything was measured", interrupt(process, signal.SIGTERM)[1])
+            self.assertEqual((process.returncode, (self.folder / "r.html").read_text()), (1, "old"))
 
 
 class Sweeps(ProgramTest):
@@ -108,7 +149,7 @@ class Forms(ProgramTest):
     def test_csv_holds_what_json_holds(self):
         results = self.json(*self.SWEEP)["results"]
         rows = list(csv.DictReader(io.StringIO(self.ballpit(*self.SWEEP, "--csv").stdout)))
-        self.assertEqual(list(rows[0]), list(results[0])[:-2] + ["sweep_balls", "sweep_gravity"])
+        self.assertEqual(list(rows[0]), list(results[0])[:-3] + ["sweep_balls", "sweep_gravity"])
         for row, result in zip(rows, results, strict=True):
             for key in "name", "balls", "collisions", "state_hash", "simd":
                 self.assertEqual(row[key], str(result[key]))
@@ -117,7 +158,8 @@ class Forms(ProgramTest):
     def test_every_key_is_documented(self):
         page = (SOURCE / "docs/benchmark.md").read_text()
         report = self.json("bench", "--balls", 10, *SHORT)
-        self.assertEqual([key for key in [*report, *report["results"][0]] if f"`{key}`" not in page], [])
+        result, = report["results"]
+        self.assertEqual([key for key in [*report, *result, *result["samples"]] if f"`{key}`" not in page], [])
 
     def test_chosen_columns_make_one_markdown_table(self):
         lines = self.ballpit(*self.SWEEP, "--markdown", "--columns", "balls,steps").stdout.splitlines()
@@ -145,6 +187,15 @@ class Forms(ProgramTest):
 
     def test_a_report_that_cannot_be_written_is_refused_before_measuring(self):
         self.refused("bench", "--steps", "1G", "--report", "missing/r.html", status=1, saying="missing/r.html")
+
+    def test_a_report_never_replaces_an_input(self):
+        self.write("my.csv", TWO_BALLS)
+        self.write("old.json", self.ballpit("bench", "--balls", 10, *SHORT, "--json").stdout)
+        for inputs, report in [(["my.csv"], "./my.csv"), (["--sweep", "scene=gas,my.csv"], "my.csv"),
+                               (["--baseline", "old.json"], "old.json")]:
+            before = (self.folder / report).read_bytes()
+            self.refused("bench", *inputs, *SHORT, "--report", report, status=2, saying="--report")
+            self.assertEqual((self.folder / report).read_bytes(), before)
 
     def test_a_file_name_stays_text(self):
         name = '=a,"b"|<i>.csv'

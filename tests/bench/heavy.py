@@ -1,5 +1,6 @@
 """ballpit bench --suite, --budget and --render."""
 
+import json
 import os
 import unittest
 
@@ -16,13 +17,30 @@ class Heavy(ProgramTest):
         for name, result in results.items():
             per_substep = result["ns_per_ball_step"] * result["steps"] / result["substeps"]
             self.assertAlmostEqual(result["cost"] * gas["ns_per_ball_step"] / per_substep, 1, msg=name)
-            bound = result["max_cost"]
-            self.assertEqual(result["within_bounds"], bound and result["cost"] <= bound, name)
+            self.assertAlmostEqual(result["step_cost"] * gas["ns_per_ball_step"] / result["ns_per_ball_step"], 1)
+        for name in "radii-1+4", "radii-1+10", "radii-1:10", "radii-1:100":
+            self.assertGreater(results[name]["max_cost"], 1, name)
+        for name in "pile", "hourglass", "pit":
+            self.assertGreater(results[name]["max_step_cost"], 1, name)
         for name, bound in dict(dense=3, mixed=1.6, periodic=1.15, swap=1.15, corner=3, clusters=3, giant=2).items():
             self.assertEqual((results[name]["max_cost"], results[name]["balls"]), (bound, gas["balls"]), name)
         self.assertEqual((gas["balls"], results["pile"]["balls"], results["two-balls"]["balls"]), (100000, 5000, 2))
         self.assertEqual(results["swap"]["state_hash"],
                          self.json("run", "--balls", "100k", "--mode", "swap", "--steps", 2)["state_hash"])
+
+    def test_a_workload_that_an_older_suite_lacked_is_noted(self):
+        suite = ["bench", "--suite", "--balls", 300, *BRIEF]
+        report = self.json(*suite)
+        for result in report["results"]:
+            del result["samples"]
+            result["ns_samples"] = [1e12]
+        by_name = {result["name"]: result for result in report["results"]}
+        report["results"].remove(by_name["pit"])
+        by_name["dense"]["balls"] = 301
+        self.write("old.json", json.dumps(report))
+        told = self.ballpit(*suite, "--baseline", "old.json").stderr
+        self.assertRegex(told, r"(?m)^(?!.*warning).*'pit' is new in the suite")
+        self.assertRegex(told, r"warning: the baseline has no timing of 'dense'")
 
     def test_the_budget_reports_a_count_that_fitted(self):
         result, = self.json("bench", "--budget", "0.5ms", "--steps", 2, "--warmup", 1, "--threads", 1)["results"]

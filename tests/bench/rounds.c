@@ -71,13 +71,41 @@ static void repeats_that_end_in_different_states_are_refused(void **state)
     free(plan);
 }
 
+static bp_mode sabotaged_mode;
+
+// Among all pairs, a ball of 4,000 costs hundreds of times what it does in the grid.
+static bp_status sabotaging_starter(const char *name, const bp_options *typed, bp_start *start)
+{
+    bp_status status = bp_builtin_start(name, typed, start);
+    if (status == BP_OK && bp_world_get_mode(start->world) == sabotaged_mode)
+        status = bp_world_set_broadphase(start->world, BP_BROADPHASE_ALL_PAIRS);
+    return status;
+}
+
+static void the_suite_catches_a_workload_that_was_made_dear(void **state)
+{
+    (void)state;
+    bp_options typed = bp_options_default();
+    assert_ok(bp_options_set_all(&typed, "balls=4000 steps=1 warmup=1 threads=1"));
+    for (int dear = 0; dear < 2; dear++) {
+        bp_plan *plan;
+        assert_ok(bp_plan_create(&plan, NULL, &typed, &(bp_text_list){0}, true));
+        const bp_result *swap = &plan->variants[4].result;
+        assert_string_equal(swap->name, "swap");
+        sabotaged_mode = dear ? BP_MODE_SWAP : BP_MODE_ELASTIC;
+        assert_ok(bp_harness_measure(&(bp_harness){.starter = sabotaging_starter, .repeats = 1}, plan->variants, 5));
+        assert_near(swap->figures.values[BP_FIGURE_WITHIN_BOUNDS], !dear, 0);
+        free(plan);
+    }
+}
+
 static bp_length length_of(const char *scene, const char *settings)
 {
     bp_options typed = bp_options_default();
     assert_ok(bp_options_set_all(&typed, settings));
     bp_start start;
     assert_ok(bp_builtin_start(scene, &typed, &start));
-    bp_length length = bp_timing_length(&start, &typed);
+    bp_length length = bp_timing_length(&start, &typed, true);
     bp_world_destroy(start.world);
     return length;
 }
@@ -95,6 +123,37 @@ static void the_length_of_a_run_follows_from_the_work_in_a_substep(void **state)
     assert_int_equal(length_of("jammed", "threads=1").timed.substeps, 2000);
 }
 
+// Enskog's rate is 0.0229 at a packing of 0.01, so two collisions take about 1,750 steps of 0.05.
+static void a_dilute_gas_is_warmed_up_until_it_has_melted_if_that_is_cheap(void **state)
+{
+    (void)state;
+    assert_near((double)length_of("gas", "packing=0.01").warmup.steps, 1750, 10);
+    assert_int_equal(length_of("gas", "packing=0.01 warmup=7").warmup.steps, 7);
+    bp_length thin = length_of("gas", "packing=0.0001");
+    assert_int_equal(thin.warmup.steps, 50);
+    assert_near(thin.melting_steps, 177000, 1000);
+    assert_true(isnan(length_of("gas", "packing=0.01 restitution=0.9").melting_steps));
+}
+
+static bool fifth_run_has_started(void)
+{
+    return strlen(seeds_started) >= 5;
+}
+
+static void a_stop_keeps_the_rounds_that_were_finished(void **state)
+{
+    (void)state;
+    bp_plan *plan = plan_seeds("1");
+    bp_harness harness = {.starter = listing_starter, .repeats = 3, .stop = fifth_run_has_started};
+    assert_ok(bp_harness_measure(&harness, plan->variants, plan->count));
+    assert_string_equal(seeds_started, "12332");
+    for (size_t index = 0; index < 3; index++) {
+        assert_int_equal(plan->variants[index].round_count, index == 2 ? 2 : 1);
+        assert_near(plan->variants[index].result.figures.values[BP_FIGURE_STEPS], 3, 0);
+    }
+    free(plan);
+}
+
 static void a_stretch_ends_with_the_step_that_reaches_its_substeps(void **state)
 {
     (void)state;
@@ -103,7 +162,7 @@ static void a_stretch_ends_with_the_step_that_reaches_its_substeps(void **state)
     bp_start start;
     assert_ok(bp_builtin_start("gas", &typed, &start));
     bp_timing timing;
-    assert_ok(bp_timing_time(start.world, (bp_stretch){9, 9}, &timing));
+    assert_ok(bp_timing_time(start.world, (bp_stretch){.steps = 9, .substeps = 9}, &timing));
     assert_int_equal(timing.steps, 3);
     assert_near(timing.ball_steps, 30, 0);
     bp_world_destroy(start.world);
@@ -127,7 +186,10 @@ int main(void)
         cmocka_unit_test(variants_take_turns_and_every_other_round_goes_backwards),
         cmocka_unit_test(a_threaded_variant_is_followed_by_a_lone_run_and_one_for_each_thread),
         cmocka_unit_test(repeats_that_end_in_different_states_are_refused),
+        cmocka_unit_test(the_suite_catches_a_workload_that_was_made_dear),
         cmocka_unit_test(the_length_of_a_run_follows_from_the_work_in_a_substep),
+        cmocka_unit_test(a_dilute_gas_is_warmed_up_until_it_has_melted_if_that_is_cheap),
+        cmocka_unit_test(a_stop_keeps_the_rounds_that_were_finished),
         cmocka_unit_test(a_stretch_ends_with_the_step_that_reaches_its_substeps),
         cmocka_unit_test(every_hard_world_is_in_the_suite),
     };

@@ -167,13 +167,13 @@ void bp_comparison_report_plots(const bp_comparison *comparison, FILE *file)
         costs[rule] = (bp_series){.name = comparison->names[rule],
                                   .count = 1,
                                   .y = &comparison->trials[rule].measured.values[BP_FIGURE_NS],
-                                  .low = &comparison->trials[rule].cost_quartiles[0],
-                                  .high = &comparison->trials[rule].cost_quartiles[1]};
+                                  .low = &comparison->trials[rule].cost.interval[0],
+                                  .high = &comparison->trials[rule].cost.interval[1]};
     plots[VIEW_COUNT] = (bp_plot){.title = "Cost",
                                   .y = {.label = bp_figures_table[BP_FIGURE_NS].label},
                                   .series = costs,
                                   .series_count = comparison->count,
-                                  .categories = (const char *const[]){"median and quartiles"},
+                                  .categories = (const char *const[]){"median, with its 95% interval"},
                                   .category_count = 1};
     bp_page_plots(file, plots, VIEW_COUNT + 1);
 }

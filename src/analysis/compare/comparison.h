@@ -5,7 +5,7 @@
 #include "analysis/compare/trial.h"
 #include "report/table.h"
 
-enum { BP_MAX_RULES = 4, BP_MAX_STARTS = 2, BP_RULE_NAME_SIZE = 32, BP_DESCRIPTION_SIZE = 256 };
+enum { BP_MAX_STARTS = 2, BP_RULE_NAME_SIZE = 32, BP_DESCRIPTION_SIZE = 256 };
 
 typedef struct bp_comparison {
     const char *title; // of the start

@@ -110,11 +110,11 @@ static void say_subjects(char *text, unsigned laws, const bp_trial *trial)
         say(text, "%s", LAWS[law].subject);
         if (trial)
             say_evidence(text, trial, LAWS[law].measure);
-        say(text, "%s", laws == 0 ? "." : laws & (laws - 1) ? ", " : " and ");
+        say(text, "%s", laws == 0 ? "" : laws & (laws - 1) ? ", " : " and ");
     }
 }
 
-static void say_verdict(char *text, const char *name, const bp_trial *trial)
+static void say_faults(char *text, const char *name, const bp_trial *trial)
 {
     unsigned wrong = laws_where(bp_findings_is_fault, trial), right = laws_where(is_judged, trial) & ~wrong;
     double drift = trial->measured.values[BP_FIGURE_ENERGY_DRIFT];
@@ -122,10 +122,12 @@ static void say_verdict(char *text, const char *name, const bp_trial *trial)
     if (right) {
         say(text, "is right about ");
         say_subjects(text, right, NULL);
+        say(text, ".");
     }
     if (wrong) {
         say(text, "%sis wrong about ", right ? " It " : "");
         say_subjects(text, wrong, trial);
+        say(text, ".");
     }
     if (!right && !wrong)
         say(text, "did nothing that theory can judge.");
@@ -133,27 +135,41 @@ static void say_verdict(char *text, const char *name, const bp_trial *trial)
         say(text, " It ends with %.3g%% of the energy, which this world need not keep.", 100 * (1 + drift));
 }
 
-static bool costs_overlap(const bp_trial *first, const bp_trial *second)
+static bool all_positive(const bp_comparison *comparison, bp_figure_id measure)
 {
-    return first->cost_quartiles[0] <= second->cost_quartiles[1] &&
-           second->cost_quartiles[0] <= first->cost_quartiles[1];
+    for (size_t rule = 0; rule < comparison->count; rule++)
+        if (!(comparison->trials[rule].measured.values[measure] > 0))
+            return false;
+    return true;
+}
+
+static void say_ratio(char *text, const bp_comparison *comparison, size_t rule)
+{
+    const bp_samples *ratio = &comparison->trials[rule].cost_ratio;
+    if (ratio->count == 0)
+        say(text, "%.2f times (timed apart, for lack of memory, so only roughly)",
+            comparison->trials[rule].cost.median / comparison->trials[0].cost.median);
+    else if (isnan(ratio->interval[0]))
+        say(text, "%.2f times (too few steps for an interval)", ratio->median);
+    else
+        say(text, "%.2f times (%.2f to %.2f)", ratio->median, ratio->interval[0], ratio->interval[1]);
 }
 
 static void say_cost(char *text, const bp_comparison *comparison)
 {
-    const bp_trial *base = comparison->trials;
     for (size_t rule = 0; rule < comparison->count; rule++) {
         const bp_trial *trial = &comparison->trials[rule];
         char cost[32], throughput[32];
         bp_scale_format(cost, sizeof cost, trial->measured.values[BP_FIGURE_NS], 3);
         bp_scale_format(throughput, sizeof throughput, trial->measured.values[BP_FIGURE_COLLISION_SPEED], 3);
-        if (rule == 0)
-            say(text, "%s costs %s ns per ball-step, at %s collisions a second", comparison->names[0], cost,
-                throughput);
-        else
-            say(text, "; %s costs %.2f times that (%s ns, %s a second)%s", comparison->names[rule],
-                trial->measured.values[BP_FIGURE_NS] / base->measured.values[BP_FIGURE_NS], cost, throughput,
-                costs_overlap(base, trial) ? ", which is within the timing's noise" : "");
+        say(text, "%s%s costs ", rule ? "; " : "", comparison->names[rule]);
+        if (rule == 0) {
+            say(text, "%s ns per ball-step", cost);
+        } else {
+            say_ratio(text, comparison, rule);
+            say(text, " as much");
+        }
+        say(text, ", at %s collisions a second", throughput);
     }
     say(text, ".");
 }
@@ -189,20 +205,12 @@ static const char *caveat(const bp_trial *trial)
     return NULL;
 }
 
-static bool all_positive(const bp_comparison *comparison, bp_figure_id measure)
-{
-    for (size_t rule = 0; rule < comparison->count; rule++)
-        if (!(comparison->trials[rule].measured.values[measure] > 0))
-            return false;
-    return true;
-}
-
 void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings)
 {
     *findings = (bp_findings){0};
     const bp_trial *first = comparison->trials;
     for (size_t rule = 0; rule < comparison->count; rule++)
-        say_verdict(findings->paragraphs[findings->count++], comparison->names[rule], &comparison->trials[rule]);
+        say_faults(findings->paragraphs[findings->count++], comparison->names[rule], &comparison->trials[rule]);
     if (all_positive(comparison, BP_FIGURE_NS))
         say_cost(findings->paragraphs[findings->count++], comparison);
     if (first->collisions > 0 && (double)first->census.balls >= FEWEST_BALLS &&
@@ -210,4 +218,59 @@ void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings)
         say_diffusion(findings->paragraphs[findings->count++], comparison);
     if (caveat(first))
         say(findings->paragraphs[findings->count++], "%s", caveat(first));
+}
+
+// ---- The overview ---------------------------------------------------------------------------------------------------
+
+// The laws of which a test holds for one rule, in any of the starts.
+static unsigned laws_anywhere(bool test(const bp_trial *, bp_figure_id), const bp_comparison *comparisons, size_t count,
+                              size_t rule)
+{
+    unsigned laws = 0;
+    for (size_t start = 0; start < count; start++)
+        laws |= laws_where(test, &comparisons[start].trials[rule]);
+    return laws;
+}
+
+static void sum_up_laws(const bp_comparison *comparisons, size_t count, char *right, char *wrong)
+{
+    unsigned judged_anywhere = 0;
+    for (size_t rule = 0; rule < comparisons->count; rule++) {
+        unsigned faults = laws_anywhere(bp_findings_is_fault, comparisons, count, rule);
+        unsigned judged = laws_anywhere(is_judged, comparisons, count, rule);
+        judged_anywhere |= judged;
+        if (!judged)
+            continue;
+        char *text = faults ? wrong : right;
+        say(text, "%s%s is %s about ", *text ? "; " : "", comparisons->names[rule], faults ? "wrong" : "right");
+        say_subjects(text, faults ? faults : judged, NULL);
+    }
+    say(right, *right            ? "."
+               : judged_anywhere ? "No rule is right about all that theory can judge here."
+                                 : "Nothing happened that theory can judge.");
+    say(wrong, *wrong ? "." : "No rule was caught in a fault.");
+}
+
+static void sum_up_costs(const bp_comparison *comparisons, size_t count, char *text)
+{
+    for (const bp_comparison *start = comparisons; start < comparisons + count; start++) {
+        if (!all_positive(start, BP_FIGURE_NS))
+            continue;
+        say(text, "%s", *text ? "; " : "");
+        if (count > 1)
+            say(text, "from the start \"%s\", ", start->title);
+        for (size_t rule = 1; rule < start->count; rule++) {
+            say(text, "%s%s costs ", rule == 1 ? "" : rule + 1 < start->count ? ", " : " and ", start->names[rule]);
+            say_ratio(text, start, rule);
+        }
+        say(text, " as much as %s", start->names[0]);
+    }
+    say(text, *text ? "." : "No steps were timed, so the costs are unknown.");
+}
+
+void bp_findings_sum_up(const bp_comparison *comparisons, size_t count, bp_overview *overview)
+{
+    *overview = (bp_overview){0};
+    sum_up_laws(comparisons, count, overview->sentences[0], overview->sentences[1]);
+    sum_up_costs(comparisons, count, overview->sentences[2]);
 }

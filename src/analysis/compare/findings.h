@@ -16,4 +16,11 @@ typedef struct bp_findings {
 
 void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings);
 
+// The whole of one or more starts in three sentences: which rules were right, which were wrong, and what they cost.
+typedef struct bp_overview {
+    char sentences[3][BP_FINDING_SIZE];
+} bp_overview;
+
+void bp_findings_sum_up(const bp_comparison *comparisons, size_t count, bp_overview *overview);
+
 #endif

@@ -3,10 +3,10 @@
 #include "analysis/compare/tracers.h"
 #include "analysis/energy.h"
 #include "analysis/mark.h"
+#include "analysis/stopwatch.h"
 #include "engine/inspect.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // clang-format off
 const bp_figure_id bp_trial_figures[] = {
@@ -20,33 +20,42 @@ const bp_figure_id bp_trial_figures[] = {
 // clang-format on
 
 enum {
-    LARGE_WORLD = 100000,         // balls
-    FEW_COLLISIONS = 1000,        // so few that auditing them costs nothing, and missing some would matter
-    BLOCK_STEPS = 20,             // the least that is timed as one: enough to hold its share of the engine's re-sorts
-    STRIDE_BALL_STEPS = 30000000, // the work between two reports of progress
+    LARGE_WORLD = 100000,      // balls
+    FEW_COLLISIONS = 1000,     // so few that auditing them costs nothing, and missing some would matter
+    BLOCK_STEPS = 20,          // the least that is timed as one: enough to hold its share of the engine's re-sorts
+    MOST_BLOCKS = 64,          // in half of the steps; the settled samples may start a little before that half
+    TURN_BALL_STEPS = 2000000, // about 10 ms of a gas, which is shorter than a spell of other work on the machine
 };
 
 typedef struct block {
-    double seconds, steps, ball_steps;
+    double seconds, ball_steps;
 } block;
 
 // A trial under way.
 typedef struct runner {
     bp_trial *trial;
     bp_world *world;
-    bp_progress *progress;
-    void *context;
-    uint64_t done, total; // steps, with the warm-up
     bp_tracers tracers;
+    uint64_t next_look; // the step after which the tracers must be looked at
     double square_distance, start_energy;
     bp_mark start, middle, now;
     double middle_square_distance;
     double ball_steps, samples, overlaps; // these, and the push, sum over the settled half
     bp_push push;
     block timing;
-    double costs[BP_TRIAL_SAMPLES];
-    size_t cost_count;
+    double costs[BP_MAX_SAMPLES];
 } runner;
+
+// The trials that take turns. All have taken the same steps.
+typedef struct schedule {
+    const bp_trial_plan *plan;
+    runner runners[BP_MAX_RULES];
+    size_t count, current; // `current` is the one that is being stepped or measured
+    uint64_t done, turns;  // `done` counts steps, with the warm-up
+    uint64_t block_steps;  // in the block that is being timed
+    size_t block_count;
+    bool ended; // early, on request
+} schedule;
 
 // Among obstacles it is not known.
 static double gas_area(const bp_trial *trial, const bp_world *world)
@@ -92,64 +101,103 @@ static void expect(bp_trial *trial, const bp_world *world)
     expected[BP_FIGURE_COLLISION_RATE] = bp_species_expected_collision_rate(&trial->species, &trial->census);
 }
 
-// The tracers fetch the balls from a device, so they are looked at only at the end, and when they might else be lost.
-static bp_status advance(runner *run, uint64_t until, bool timed)
+// ---- Turns ----------------------------------------------------------------------------------------------------------
+
+static uint64_t smaller(uint64_t first, uint64_t second)
 {
-    for (uint64_t look = run->done; run->done < until;) {
-        if (look == run->done) {
-            uint64_t patience = bp_tracers_patience(run->world);
-            look += patience < until - look ? patience : until - look;
-        }
-        size_t balls = bp_world_count(run->world);
-        uint64_t stride = STRIDE_BALL_STEPS / (balls + 100) + 1;
-        stride = stride < look - run->done ? stride : look - run->done;
-        double began = bp_platform_seconds();
-        bp_status status = bp_world_step(run->world, stride);
+    return first < second ? first : second;
+}
+
+// Processor time leaves out what other programs took, but it covers the work only when this thread did all of it.
+static bp_status time_steps(runner *run, uint64_t steps, bool timed)
+{
+    double balls = (double)bp_world_count(run->world);
+    bp_stopwatch start = bp_stopwatch_start();
+    bp_status status = bp_world_step(run->world, steps);
+    bp_stopwatch spent = bp_stopwatch_read(start);
+    bp_work work = bp_inspect_work(run->world);
+    if (timed) {
+        run->timing.seconds += work.threads == 1 && work.device_bytes == 0 ? spent.processor : spent.wall;
+        run->timing.ball_steps += balls * (double)steps;
+        run->ball_steps += balls * (double)steps;
+    }
+    return status;
+}
+
+// The tracers fetch the balls from a device, so they are looked at only for a sample, and when they might else be lost.
+static void look_at_tracers(runner *run, uint64_t done)
+{
+    run->square_distance = bp_tracers_follow(&run->tracers, run->world);
+    run->next_look = done + smaller(bp_tracers_patience(run->world), UINT64_MAX - done);
+}
+
+static void close_block(schedule *all)
+{
+    for (runner *run = all->runners; run < all->runners + all->count; run++) {
+        run->costs[all->block_count] = bp_figures_ratio(1e9 * run->timing.seconds, run->timing.ball_steps);
+        run->timing = (block){0};
+    }
+    all->block_count++;
+    all->block_steps = 0;
+}
+
+// Every other turn goes through the rules backwards. Left to itself, each world would drop threads on a busy machine at
+// its own moment, so the others take as many as the first has.
+static bp_status take_turn(schedule *all, uint64_t steps, bool timed)
+{
+    for (size_t place = 0; place < all->count; place++) {
+        all->current = all->turns % 2 ? all->count - 1 - place : place;
+        runner *run = &all->runners[all->current];
+        int threads = bp_inspect_work(all->runners[0].world).threads;
+        bp_status status = all->current > 0 ? bp_world_set_threads(run->world, threads) : BP_OK;
+        if (status == BP_OK)
+            status = time_steps(run, steps, timed);
         if (status != BP_OK)
             return status;
-        if (timed) {
-            run->timing.seconds += bp_platform_seconds() - began;
-            run->timing.steps += (double)stride;
-            run->timing.ball_steps += (double)balls * (double)stride;
-        }
-        run->done += stride;
-        if (run->tracers.list && run->done == look)
-            run->square_distance = bp_tracers_follow(&run->tracers, run->world);
-        if (run->progress)
-            run->progress(run->context, (double)run->done / (double)run->total);
+        if (all->done + steps == run->next_look)
+            look_at_tracers(run, run->next_look);
+    }
+    all->turns++;
+    all->done += steps;
+    all->block_steps += timed ? steps : 0;
+    return BP_OK;
+}
+
+static bp_status advance(schedule *all, uint64_t until, bool timed)
+{
+    const bp_trial_plan *plan = all->plan;
+    uint64_t block_length = BLOCK_STEPS * (plan->steps / 2 / MOST_BLOCKS / BLOCK_STEPS + 1);
+    while (all->done < until && !all->ended) {
+        uint64_t steps = TURN_BALL_STEPS / (bp_world_count(all->runners[0].world) + 1) + 1;
+        steps = smaller(smaller(steps, BLOCK_STEPS - all->block_steps % BLOCK_STEPS), until - all->done);
+        for (size_t index = 0; index < all->count; index++)
+            steps = smaller(steps, all->runners[index].next_look - all->done);
+        bp_status status = take_turn(all, steps, timed);
+        if (status != BP_OK)
+            return status;
+        if (all->block_steps == block_length)
+            close_block(all);
+        if (plan->progress)
+            plan->progress(plan->context, (double)all->done / (double)(plan->warmup + plan->steps));
+        all->ended = plan->stop && *plan->stop;
     }
     return BP_OK;
 }
 
-static void close_block(runner *run)
-{
-    bool last = run->done == run->total;
-    if (run->timing.steps < BLOCK_STEPS && !last)
-        return;
-    if (run->timing.ball_steps > 0 && (run->timing.steps >= BLOCK_STEPS || run->cost_count == 0))
-        run->costs[run->cost_count++] = 1e9 * run->timing.seconds / run->timing.ball_steps;
-    run->ball_steps += run->timing.ball_steps;
-    run->timing = (block){0};
-}
+// ---- Measuring ------------------------------------------------------------------------------------------------------
 
-static int compare_costs(const void *first, const void *second)
-{
-    double left = *(const double *)first, right = *(const double *)second;
-    return (left > right) - (left < right);
-}
-
-// The median block, so that a moment in which the machine was busy is not charged to the rule.
-static void conclude_cost(runner *run)
+// Medians over the blocks, so that a moment in which the machine was busy is not charged to the rule.
+static void conclude_cost(const schedule *all, const runner *run)
 {
     bp_trial *trial = run->trial;
-    size_t count = run->cost_count;
-    qsort(run->costs, count, sizeof *run->costs, compare_costs);
-    double cost = count ? (run->costs[(count - 1) / 2] + run->costs[count / 2]) / 2 : NAN;
-    trial->cost_quartiles[0] = count ? run->costs[count / 4] : NAN;
-    trial->cost_quartiles[1] = count ? run->costs[count - 1 - count / 4] : NAN;
-    trial->measured.values[BP_FIGURE_NS] = cost;
+    double ratios[BP_MAX_SAMPLES];
+    for (size_t index = 0; index < all->block_count; index++)
+        ratios[index] = bp_figures_ratio(run->costs[index], all->runners[0].costs[index]);
+    trial->cost = bp_samples_summarise(run->costs, all->block_count);
+    trial->cost_ratio = bp_samples_summarise(ratios, all->count > 1 ? all->block_count : 0);
+    trial->measured.values[BP_FIGURE_NS] = trial->cost.median;
     trial->measured.values[BP_FIGURE_COLLISION_SPEED] =
-        bp_figures_ratio((double)trial->settled_collisions, 1e-9 * cost * run->ball_steps);
+        bp_figures_ratio((double)trial->settled_collisions, 1e-9 * trial->cost.median * run->ball_steps);
 }
 
 // Settled samples are summed into the trial, and `conclude` turns the sums into means.
@@ -196,6 +244,7 @@ static bp_status take_sample(runner *run, bool settled)
 static void conclude(runner *run)
 {
     bp_trial *trial = run->trial;
+    trial->steps = run->now.steps - run->start.steps;
     trial->collisions = run->now.collisions - run->start.collisions;
     trial->settled_collisions = run->now.collisions - run->middle.collisions;
     trial->state_hash = bp_world_hash(run->world);
@@ -206,7 +255,6 @@ static void conclude(runner *run)
 
     bp_audit audit = bp_inspect_audit(run->world);
     double *measured = trial->measured.values;
-    conclude_cost(run);
     measured[BP_FIGURE_SUBSTEPS_PER_STEP] = bp_figures_ratio((double)(run->now.substeps - run->middle.substeps),
                                                              (double)(run->now.steps - run->middle.steps));
     measured[BP_FIGURE_ENERGY_DRIFT] =
@@ -227,55 +275,79 @@ static void conclude(runner *run)
         bp_figures_ratio(run->square_distance - run->middle_square_distance, 4 * (run->now.time - run->middle.time));
 }
 
-// Samples lie at square numbers, close together at the start, where things change fastest. One costs as much as several
-// steps, and a large world has little noise to average out, so it takes fewer.
-static bp_status sample_run(runner *run, uint64_t steps)
+static bp_status begin(runner *run)
 {
-    uint64_t first = run->done;
-    int intervals = (BP_TRIAL_SAMPLES - 1) / (bp_world_count(run->world) > LARGE_WORLD ? 4 : 1);
-    bp_inspect_audit_collisions(run->world, true);
-    bp_status status = take_sample(run, steps == 0);
-    for (int sample = 1; sample <= intervals && status == BP_OK; sample++) {
-        double share = pow((double)sample / intervals, 2);
-        uint64_t step = share < 1 ? (uint64_t)(share * (double)steps) : steps;
-        if (first + step == run->done)
-            continue;
-        bool settled = step > steps / 2;
-        if (settled && run->now.collisions - run->start.collisions > FEW_COLLISIONS)
-            bp_inspect_audit_collisions(run->world, false);
-        status = advance(run, first + step, settled);
-        close_block(run);
-        if (status == BP_OK)
-            status = take_sample(run, settled);
-    }
-    return status;
-}
-
-bp_status bp_trial_run(bp_trial *trial, bp_world *world, uint64_t warmup, uint64_t steps, bp_progress *progress,
-                       void *context)
-{
-    runner run = {.trial = trial, .world = world, .progress = progress, .context = context, .total = warmup + steps};
-    bp_status status = advance(&run, warmup, false);
-    if (status == BP_OK)
-        status = bp_tracers_start(&run.tracers, world);
-    if (status != BP_OK)
-        return status;
-
-    run.start = run.middle = run.now = bp_mark_take(world);
-    run.start_energy = bp_energy_total(world);
+    bp_world *world = run->world;
+    bp_trial *trial = run->trial;
+    run->start = run->middle = run->now = bp_mark_take(world);
+    run->start_energy = bp_energy_total(world);
     *trial = (bp_trial){.mode = bp_world_get_mode(world),
                         .separation = bp_world_get_separation(world),
                         .boundary = bp_world_get_boundary(world),
-                        .census = run.start.census,
-                        .species = bp_species_measure(world, &run.start.census),
-                        .steps = steps};
+                        .census = run->start.census,
+                        .species = bp_species_measure(world, &run->start.census)};
     expect(trial, world);
     for (size_t kind = 0; kind < trial->species.count; kind++)
         trial->species.temperature[kind] = 0;
+    bp_inspect_audit_collisions(world, true);
+    return bp_tracers_start(&run->tracers, world);
+}
 
-    status = sample_run(&run, steps);
+static bp_status sample_all(schedule *all, bool settled)
+{
+    for (all->current = 0; all->current < all->count; all->current++) {
+        runner *run = &all->runners[all->current];
+        look_at_tracers(run, all->done);
+        bp_status status = take_sample(run, settled || all->ended);
+        if (status != BP_OK)
+            return status;
+    }
+    return BP_OK;
+}
+
+// Samples lie at square numbers, close together at the start, where things change fastest. One costs as much as several
+// steps, and a large world has little noise to average out, so it takes fewer.
+static bp_status sample_run(schedule *all)
+{
+    uint64_t first = all->done, steps = all->plan->steps;
+    int intervals = (BP_TRIAL_SAMPLES - 1) / (bp_world_count(all->runners[0].world) > LARGE_WORLD ? 4 : 1);
+    bp_status status = sample_all(all, steps == 0);
+    for (int sample = 1; sample <= intervals && status == BP_OK && !all->ended; sample++) {
+        double share = pow((double)sample / intervals, 2);
+        uint64_t step = share < 1 ? (uint64_t)(share * (double)steps) : steps;
+        if (first + step == all->done)
+            continue;
+        bool settled = step > steps / 2;
+        for (runner *run = all->runners; run < all->runners + all->count; run++)
+            if (settled && run->now.collisions - run->start.collisions > FEW_COLLISIONS)
+                bp_inspect_audit_collisions(run->world, false);
+        status = advance(all, first + step, settled);
+        if (status == BP_OK)
+            status = sample_all(all, settled);
+    }
+    if (all->block_count == 0 && all->block_steps > 0)
+        close_block(all);
+    return status;
+}
+
+bp_status bp_trial_run(bp_trial *trials, bp_world *const *worlds, size_t count, const bp_trial_plan *plan,
+                       size_t *failed)
+{
+    schedule all = {.plan = plan, .count = count};
+    for (size_t index = 0; index < count; index++)
+        all.runners[index] = (runner){.trial = &trials[index], .world = worlds[index], .next_look = UINT64_MAX};
+    bp_status status = advance(&all, plan->warmup, false);
+    for (size_t index = 0; index < count && status == BP_OK; index++)
+        status = begin(&all.runners[all.current = index]);
     if (status == BP_OK)
-        conclude(&run);
-    bp_tracers_free(&run.tracers);
-    return status == BP_OK ? bp_inspect_confirm(world) : status;
+        status = sample_run(&all);
+    for (size_t index = 0; index < count && status == BP_OK; index++) {
+        conclude(&all.runners[index]);
+        conclude_cost(&all, &all.runners[index]);
+        status = bp_inspect_confirm(worlds[all.current = index]);
+    }
+    for (size_t index = 0; index < count; index++)
+        bp_tracers_free(&all.runners[index].tracers);
+    *failed = all.current;
+    return status;
 }

@@ -6,8 +6,11 @@
 #include "bench/curves.h"
 #include "bench/export.h"
 #include "bench/summary.h"
+#include "bench/verdict.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
+#include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
 #include "job/job.h"
@@ -15,6 +18,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { RETRIES = 2 };
 
 typedef struct settings {
     bp_text_list sweeps;
@@ -38,7 +43,8 @@ static const bp_option options[] = {
      .minimum = 1e-6, .maximum = 60},
     // These two stand in for the common options, whose defaults are not bench's.
     {"steps", "N", "steps to time (default: about 20 million ball-substeps)", FIELD(TEXT, steps)},
-    {"warmup", "N", "steps to take first (default: the scene's, or 50 substeps)", FIELD(TEXT, warmup)},
+    {"warmup", "N", "steps to take first (default: the scene's, or 50 substeps; more to melt a dilute gas)",
+     FIELD(TEXT, warmup)},
     {"repeats", "N", "runs of each variant", FIELD(COUNT, repeats), "5", 1, BP_MAX_SAMPLES},
     {"no-scaling", NULL, "skip the one-thread runs behind speed-up and efficiency", FIELD(FLAG, no_scaling)},
     {"render", NULL, "also time frames, against one plain quad for each ball", FIELD(FLAG, render)},
@@ -88,11 +94,21 @@ static bp_status check_settings(const settings *own, bool json)
     return clash ? bp_error_set(BP_ERROR_ARGUMENT, "%s", clash) : BP_OK;
 }
 
+static bp_status check_report(const session *bench)
+{
+    bp_output report = {"--report", bench->own.report, BP_OUTPUT_OTHER};
+    bp_status status = bp_overwrite_check_file(bench->own.baseline, &report, 1);
+    for (size_t index = 0; index < bench->plan->count && status == BP_OK; index++)
+        status = bp_overwrite_check(bench->plan->variants[index].scene, &bench->arguments.typed, &report, 1);
+    return status == BP_OK ? bp_atomic_file_check(bench->own.report, 0) : status;
+}
+
 // All that can be refused without measuring is refused here, before any time is spent.
 static bp_status prepare(session *bench)
 {
     const settings *own = &bench->own;
     bp_arguments *arguments = &bench->arguments;
+    bench->stamp = bp_stamp_take();
     bp_status status = check_settings(own, arguments->typed.json);
     if (status == BP_OK && own->steps[0])
         status = bp_options_set(&arguments->typed, "steps", own->steps);
@@ -104,14 +120,36 @@ static bp_status prepare(session *bench)
         status = bp_plan_create(&bench->plan, arguments->scene_given ? arguments->scene : NULL, &arguments->typed,
                                 &own->sweeps, own->suite);
     if (status == BP_OK && own->baseline[0])
-        status = bp_baseline_load(&bench->baseline, own->baseline);
+        status = bp_baseline_load(&bench->baseline, own->baseline, &bench->stamp);
     if (status == BP_OK && own->report[0] && bp_job_is_first())
-        status = bp_atomic_file_check(own->report, 0);
+        status = check_report(bench);
     if (status == BP_OK && own->render)
         status = bp_frames_open(&bench->frames, &own->look);
-    bench->stamp = bp_stamp_take();
     bench->stamp.renderer = own->render ? bench->frames.device : NULL;
     return status;
+}
+
+static bool is_signalled(void)
+{
+    return bp_job_most(bp_signals_caught()) != 0;
+}
+
+// A slow spell of the machine passes, and a slow build does not. So a variant that would fail the check on its time is
+// measured further, as is one that got no verdict although the cores were free. Returns whether there is any.
+static bool choose_doubtful(session *bench)
+{
+    bool any = false;
+    for (bp_variant *variant = bench->plan->variants; variant < bench->plan->variants + bench->plan->count; variant++) {
+        const double *values = variant->result.figures.values;
+        char difference[BP_TEXT_SIZE];
+        if (bench->baseline.root)
+            bp_baseline_compare(&bench->baseline, bench->own.tolerance / 100, variant, difference);
+        bool doubtful = values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER || values[BP_FIGURE_WITHIN_BOUNDS] == 0 ||
+                        (values[BP_FIGURE_VERDICT] == BP_VERDICT_UNCLEAR && !bp_verdict_was_busy(variant));
+        variant->finished = bp_job_most(doubtful) == 0;
+        any |= !variant->finished;
+    }
+    return any;
 }
 
 static bp_status measure(session *bench)
@@ -122,18 +160,85 @@ static bp_status measure(session *bench)
         .repeats = own->repeats,
         .scaling = !own->no_scaling && bp_job_size() == 1,
         .frames = own->render ? &bench->frames : NULL,
+        .stop = is_signalled,
         .progress = bp_console_progress,
         // The hard worlds are meant to be alarming.
         .before = own->suite ? NULL : bp_warnings_before,
         .after = own->suite ? NULL : bp_warnings_after,
     };
-    if (own->budget == 0)
-        return bp_harness_measure(&harness, bench->plan->variants, bench->plan->count);
+    bp_plan *plan = bench->plan;
     bool memory_bound = false;
-    bp_status status = bp_budget_find(&harness, bench->plan, own->budget, &memory_bound);
+    bp_signals_catch();
+    bp_status status = own->budget > 0 ? bp_budget_find(&harness, plan, own->budget, &memory_bound)
+                                       : bp_harness_measure(&harness, plan->variants, plan->count);
+    for (int retry = 0; retry < RETRIES && own->check && status == BP_OK && choose_doubtful(bench); retry++)
+        status = bp_harness_extend(&harness, plan->variants, plan->count);
     if (memory_bound)
         bp_console_warn("memory ran out before the budget did, so the count is what memory allows");
+    plan->repeats = own->repeats;
+    plan->interrupted = is_signalled();
     return status;
+}
+
+static void explain_missing_theory(const bp_result *result)
+{
+    double warmup = result->figures.values[BP_FIGURE_WARMUP];
+    if (warmup < result->melting_steps)
+        bp_console_note(
+            "'%s' has no collisions/theory: its lattice has not melted after %.0f steps. Give --warmup %.0f",
+            result->name, warmup, result->melting_steps);
+}
+
+// What the judging of one variant came to. The worst comes last.
+typedef enum finding { PASSED, UNDECIDED, FAILED } finding;
+
+static finding judge_change(const session *bench, bp_variant *variant)
+{
+    const char *name = variant->result.name;
+    const double *values = variant->result.figures.values;
+    char difference[BP_TEXT_SIZE];
+    if (!bp_baseline_compare(&bench->baseline, bench->own.tolerance / 100, variant, difference)) {
+        if (bp_baseline_predates(&bench->baseline, variant)) {
+            bp_console_note("'%s' is new in the suite, so the baseline has no timing of it", name);
+            return PASSED;
+        }
+        bp_console_warn("the baseline has no timing of '%s' with %.0f balls", name, values[BP_FIGURE_BALLS]);
+    } else if (*difference) {
+        bp_console_warn("'%s' did other work: it %s", name, difference);
+    } else if (values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER) {
+        bp_console_warn("'%s' takes %.1f%% longer than in the baseline", name,
+                        100 * values[BP_FIGURE_CALIBRATED_CHANGE]);
+    } else if (values[BP_FIGURE_VERDICT] != BP_VERDICT_UNCLEAR) {
+        return PASSED;
+    } else {
+        if (isnan(values[BP_FIGURE_NOISE]))
+            bp_console_note("no verdict on '%s': other programs held the cores, and it has no run on one thread", name);
+        else
+            bp_console_note("no verdict on '%s': a change of %+.0f%% is within a noise of %.0f%%", name,
+                            100 * values[BP_FIGURE_CALIBRATED_CHANGE], 100 * values[BP_FIGURE_NOISE]);
+        return UNDECIDED;
+    }
+    return FAILED;
+}
+
+static finding judge_bounds(const bp_variant *variant)
+{
+    const double *values = variant->result.figures.values;
+    if (!bp_verdict_exceeds_bounds(variant))
+        return PASSED;
+    bool sure = values[BP_FIGURE_WITHIN_BOUNDS] == 0;
+    void (*say)(const char *, ...) = sure ? bp_console_warn : bp_console_note;
+    const char *name = variant->result.name, *doubt = sure ? "" : ", but the noise allows no verdict";
+    if (values[BP_FIGURE_COST] > values[BP_FIGURE_MAX_COST])
+        say("'%s' costs %.3g times the gas; its bound is %g%s", name, values[BP_FIGURE_COST],
+            values[BP_FIGURE_MAX_COST], doubt);
+    if (values[BP_FIGURE_STEP_COST] > values[BP_FIGURE_MAX_STEP_COST])
+        say("a step of '%s' costs %.0f times the gas; its bound is %g%s", name, values[BP_FIGURE_STEP_COST],
+            values[BP_FIGURE_MAX_STEP_COST], doubt);
+    if (values[BP_FIGURE_SPEEDUP] < values[BP_FIGURE_MIN_SPEEDUP])
+        say("'%s' has a speed-up of %.3g; its bound is %g%s", name, values[BP_FIGURE_SPEEDUP],
+            values[BP_FIGURE_MIN_SPEEDUP], doubt);
+    return sure ? FAILED : UNDECIDED;
 }
 
 // Returns how many variants would fail --check.
@@ -142,29 +247,22 @@ static size_t judge(session *bench)
     const bp_baseline *baseline = &bench->baseline;
     if (baseline->root && strcmp(baseline->processor, bench->stamp.processor) != 0)
         bp_console_warn("the baseline is from another processor: %s", baseline->processor);
-    size_t failures = 0;
-    for (size_t index = 0; index < bench->plan->count; index++) {
-        bp_variant *variant = &bench->plan->variants[index];
-        const char *name = variant->result.name;
-        const double *values = variant->result.figures.values;
-        char difference[BP_TEXT_SIZE] = "";
-        if (baseline->root && !bp_baseline_compare(baseline, bench->own.tolerance / 100, variant, difference))
-            bp_console_warn("the baseline has no timing of '%s' with %.0f balls", name, values[BP_FIGURE_BALLS]);
-        else if (*difference)
-            bp_console_warn("'%s' did other work: it %s", name, difference);
-        else if (values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER)
-            bp_console_warn("'%s' takes %.1f%% longer than in the baseline", name, 100 * values[BP_FIGURE_CHANGE]);
-        else if (values[BP_FIGURE_COST] > values[BP_FIGURE_MAX_COST])
-            bp_console_warn("'%s' costs %.3g times the gas; its bound is %g", name, values[BP_FIGURE_COST],
-                            values[BP_FIGURE_MAX_COST]);
-        else if (values[BP_FIGURE_WITHIN_BOUNDS] == 0)
-            bp_console_warn("'%s' has a speed-up of %.3g; its bound is %g", name, values[BP_FIGURE_SPEEDUP],
-                            values[BP_FIGURE_MIN_SPEEDUP]);
-        else
+    size_t counts[FAILED + 1] = {0};
+    bool busy = false;
+    for (bp_variant *variant = bench->plan->variants; variant < bench->plan->variants + bench->plan->count; variant++) {
+        if (variant->round_count == 0)
             continue;
-        failures++;
+        explain_missing_theory(&variant->result);
+        finding change = baseline->root ? judge_change(bench, variant) : PASSED, bounds = judge_bounds(variant);
+        counts[change > bounds ? change : bounds]++;
+        busy |= bp_verdict_was_busy(variant);
     }
-    return failures;
+    if (busy && baseline->root)
+        bp_console_note("other programs held the cores, so only the processor time of one thread was judged");
+    if (counts[UNDECIDED] > 0)
+        bp_console_note("%zu of %zu variants got no verdict; more --repeats or a quieter machine would give one",
+                        counts[UNDECIDED], bench->plan->count);
+    return counts[FAILED];
 }
 
 static bp_status print(const session *bench)
@@ -182,6 +280,12 @@ static bp_status print(const session *bench)
 
 static int report(session *bench)
 {
+    if (bench->plan->variants[0].round_count == 0) {
+        bp_console_error("stopped before anything was measured");
+        return BP_EXIT_FAILURE;
+    }
+    if (bench->plan->interrupted)
+        bp_console_note("stopped early: the results are those of the repeats that were finished");
     size_t failures = judge(bench);
     int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
     if (bench->own.report[0] && bp_job_is_first() &&
@@ -189,6 +293,9 @@ static int report(session *bench)
         exit_status = bp_command_fail();
     if (bench->own.check && failures > 0) {
         bp_console_error("%zu of %zu variants failed the check", failures, bench->plan->count);
+        exit_status = BP_EXIT_FAILURE;
+    } else if (bench->own.check && bench->plan->interrupted) {
+        bp_console_error("the check was not finished");
         exit_status = BP_EXIT_FAILURE;
     }
     return exit_status;
@@ -229,7 +336,8 @@ const bp_command bp_bench_entry = {
         "so that a noisy machine treats them alike. Beside each time stands proof that the work was done: "
         "collisions against theory, the energy drift and the state hash.\n\n"
         "The length of a run follows from the world and never from the clock, so "
-        "the hash is the same on every run.",
+        "the hash is the same on every run. Ctrl-C, SIGTERM or SIGHUP stops it, and the repeats that were finished are "
+        "reported.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_JSON,
     .options = options,
     .examples = examples,

@@ -1,10 +1,11 @@
-// ballpit compare: several rules from one start. The worlds are built and run one at a time, so a comparison needs no
-// more memory than a run.
+// ballpit compare: several rules from one start. Their worlds take turns, unless memory holds only one at a time.
 #include "analysis/compare/findings.h"
 #include "analysis/compare/presentation.h"
 #include "base/atomic_file.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
+#include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
 #include "report/json.h"
@@ -51,10 +52,15 @@ static const bp_example EXAMPLES[] = {
     {0},
 };
 
+// The share of memory that the rules' worlds may fill together.
+#define MEMORY_SHARE 0.75
+
 typedef struct study {
     variation vary;
-    size_t count, rule_count; // of starts, and of the rules for each
-    size_t finished;          // trials
+    size_t start_count, rule_count; // as planned
+    size_t finished, running;       // trials
+    bool interrupted;
+    size_t count; // of the starts that have results
     bp_comparison comparisons[BP_MAX_STARTS];
 } study;
 
@@ -62,8 +68,10 @@ typedef struct study {
 
 static void show_progress(void *context, double done)
 {
-    const study *work = context;
-    bp_console_progress("comparing", ((double)work->finished + done) / (double)(work->count * work->rule_count));
+    study *work = context;
+    double trials = (double)work->finished + done * (double)work->running;
+    bp_console_progress("comparing", trials / (double)(work->start_count * work->rule_count));
+    work->interrupted = bp_signals_caught() != 0;
 }
 
 static bool wants_telling_starts(const bp_arguments *arguments)
@@ -100,50 +108,93 @@ static void choose_rule(variation vary, size_t rule, bp_options *options, char n
     snprintf(name, BP_RULE_NAME_SIZE, "%s%s%s", mode, vary == VARY_BOTH ? "/" : "", separation);
 }
 
-// Returns an exit status.
-static int run_rules(study *work, const char *scene, bp_options options, bp_comparison *comparison)
+static bool all_rules_fit(const study *work, const bp_world *world)
 {
-    for (size_t rule = 0; rule < work->rule_count; rule++) {
+    double bytes = (double)work->rule_count * (double)bp_world_count(world) * BP_BYTES_PER_BALL;
+    return bytes < MEMORY_SHARE * (double)bp_platform_memory();
+}
+
+// Builds the worlds of the rules that are to take turns next, and leaves `start` as that of the last.
+static bp_status start_rules(study *work, const char *scene, bp_options options, bp_world **worlds, bp_start *start)
+{
+    bp_comparison *comparison = &work->comparisons[work->count];
+    work->running = 0;
+    do {
+        size_t rule = comparison->count + work->running;
         choose_rule(work->vary, rule, &options, comparison->names[rule]);
-        bp_start start;
-        bp_status status = bp_source_start(scene, &options, &start);
+        bp_status status = bp_source_start(scene, &options, start);
         if (status != BP_OK)
-            return bp_command_refuse(status);
-        if (work->finished == 0) {
-            bp_warnings_before(&start);
-            show_progress(work, 0);
-        }
-        status = bp_trial_run(&comparison->trials[comparison->count++], start.world, start.options.warmup,
-                              start.options.steps, show_progress, work);
-        if (status == BP_OK && bp_warnings_are_due(start.world)) {
-            bp_console_note("%s, under %s:", comparison->title, comparison->names[rule]);
-            bp_warnings_after(start.world);
-        }
-        bp_world_destroy(start.world);
-        if (status != BP_OK) {
-            bp_error_set(status, "under %s: %s", comparison->names[rule], bp_error_message());
-            return bp_command_fail();
-        }
-        work->finished++;
+            return status;
+        if (work->finished + work->running == 0)
+            bp_warnings_before(start);
+        worlds[work->running++] = start->world;
+    } while (comparison->count + work->running < work->rule_count && all_rules_fit(work, start->world));
+    return BP_OK;
+}
+
+static int run_trials(study *work, bp_world *const *worlds, const bp_options *options)
+{
+    bp_comparison *comparison = &work->comparisons[work->count];
+    bp_trial_plan plan = {options->warmup, options->steps, show_progress, work, &work->interrupted};
+    size_t first = comparison->count, failed = 0;
+    bp_signals_catch();
+    show_progress(work, 0);
+    bp_status status = bp_trial_run(&comparison->trials[first], worlds, work->running, &plan, &failed);
+    if (status != BP_OK) {
+        bp_error_set(status, "under %s: %s", comparison->names[first + failed], bp_error_message());
+        return bp_command_fail();
     }
+    for (size_t index = 0; index < work->running; index++) {
+        if (bp_warnings_are_due(worlds[index])) {
+            bp_console_note("%s, under %s:", comparison->title, comparison->names[first + index]);
+            bp_warnings_after(worlds[index]);
+        }
+    }
+    comparison->count += work->running;
+    work->finished += work->running;
     return BP_EXIT_OK;
+}
+
+// Returns an exit status. A start that was interrupted has a result if all its rules took the same steps, and some.
+static int run_start(study *work, const char *scene, const bp_options *options)
+{
+    const bp_comparison *comparison = &work->comparisons[work->count];
+    int exit_status = BP_EXIT_OK;
+    while (comparison->count < work->rule_count && exit_status == BP_EXIT_OK && !work->interrupted) {
+        bp_world *worlds[BP_MAX_RULES] = {NULL};
+        bp_start start;
+        bp_status status = start_rules(work, scene, *options, worlds, &start);
+        exit_status = status == BP_OK ? run_trials(work, worlds, &start.options) : bp_command_refuse(status);
+        for (size_t index = 0; index < work->running; index++)
+            bp_world_destroy(worlds[index]);
+    }
+    uint64_t steps = comparison->trials[work->rule_count - 1].steps;
+    work->count += !work->interrupted || (steps > 0 && steps == comparison->trials[0].steps);
+    return exit_status;
 }
 
 static int run_starts(study *work, const bp_arguments *arguments)
 {
     bool telling = wants_telling_starts(arguments);
-    work->count = telling ? BP_MAX_STARTS : 1;
+    work->start_count = telling ? BP_MAX_STARTS : 1;
     work->rule_count = work->vary == VARY_BOTH ? 4 : 2;
     int exit_status = BP_EXIT_OK;
-    for (size_t index = 0; index < work->count && exit_status == BP_EXIT_OK; index++) {
+    while (work->count < work->start_count && exit_status == BP_EXIT_OK && !work->interrupted) {
         bp_options options = arguments->typed;
-        if (telling && choose_telling_start(&options, index) != BP_OK)
+        if (telling && choose_telling_start(&options, work->count) != BP_OK)
             return bp_command_fail();
-        work->comparisons[index].title = telling ? TELLING_STARTS[index].title : arguments->scene;
-        exit_status = run_rules(work, arguments->scene, options, &work->comparisons[index]);
+        work->comparisons[work->count].title = telling ? TELLING_STARTS[work->count].title : arguments->scene;
+        exit_status = run_start(work, arguments->scene, &options);
     }
     bp_console_progress("comparing", 1);
-    return exit_status;
+    if (exit_status != BP_EXIT_OK || !work->interrupted)
+        return exit_status;
+    if (work->count == 0) {
+        bp_console_error("stopped before there was anything to compare");
+        return BP_EXIT_FAILURE;
+    }
+    bp_console_note("stopped early: the results are those of the steps that were taken");
+    return BP_EXIT_OK;
 }
 
 // ---- Answering ------------------------------------------------------------------------------------------------------
@@ -169,10 +220,13 @@ static json_t *describe_trial(const bp_trial *trial)
                                         "temperature", bp_json_number(species->temperature[kind])));
     char hash[BP_HASH_SIZE];
     bp_figures_format_hash(hash, trial->state_hash);
-    return add_measures(json_pack("{ss ss so sI ss so}", "mode", bp_options_word(BP_OPTION_MODE, (int)trial->mode),
-                                  "separation", bp_options_word(BP_OPTION_SEPARATION, (int)trial->separation), "faults",
-                                  faults, "collisions", (json_int_t)trial->collisions, "state_hash", hash, "species",
-                                  temperatures),
+    const bp_samples *ratio = &trial->cost_ratio;
+    return add_measures(json_pack("{ss ss so sI ss so so s[oo]}", "mode",
+                                  bp_options_word(BP_OPTION_MODE, (int)trial->mode), "separation",
+                                  bp_options_word(BP_OPTION_SEPARATION, (int)trial->separation), "faults", faults,
+                                  "collisions", (json_int_t)trial->collisions, "state_hash", hash, "species",
+                                  temperatures, "cost_ratio", bp_json_number(ratio->median), "cost_ratio_interval",
+                                  bp_json_number(ratio->interval[0]), bp_json_number(ratio->interval[1])),
                         &trial->measured);
 }
 
@@ -197,7 +251,11 @@ static bp_status print_json(const study *work)
     json_t *starts = json_array();
     for (size_t index = 0; index < work->count; index++)
         json_array_append_new(starts, describe_start(&work->comparisons[index]));
-    return bp_json_print(json_pack("{ss so}", "vary", VARIATIONS[work->vary], "starts", starts));
+    bp_overview overview;
+    bp_findings_sum_up(work->comparisons, work->count, &overview);
+    return bp_json_print(json_pack("{s[ooo] ss sb so}", "verdict", bp_json_string(overview.sentences[0]),
+                                   bp_json_string(overview.sentences[1]), bp_json_string(overview.sentences[2]), "vary",
+                                   VARIATIONS[work->vary], "interrupted", work->interrupted, "starts", starts));
 }
 
 static bool has_extension(const char *path, const char *extension)
@@ -221,7 +279,7 @@ static bp_status write_report(const study *work, const char *path)
 
 // ---- The command ----------------------------------------------------------------------------------------------------
 
-static bp_status check_request(const bp_options *typed, const own_options *own)
+static bp_status check_request(const char *scene, const bp_options *typed, const own_options *own)
 {
     if (own->vary != VARY_SEPARATION && bp_options_given(typed, BP_OPTION_MODE))
         return bp_error_set(BP_ERROR_ARGUMENT,
@@ -234,7 +292,8 @@ static bp_status check_request(const bp_options *typed, const own_options *own)
     if (!has_extension(own->report, ".html") && !has_extension(own->report, ".htm") &&
         !has_extension(own->report, ".svg"))
         return bp_error_set(BP_ERROR_ARGUMENT, "--report %s: the name must end in .html or .svg", own->report);
-    return bp_atomic_file_check(own->report, 0);
+    bp_status status = bp_overwrite_check(scene, typed, &(bp_output){"--report", own->report, BP_OUTPUT_OTHER}, 1);
+    return status == BP_OK ? bp_atomic_file_check(own->report, 0) : status;
 }
 
 static int compare(int argc, const char **argv)
@@ -243,7 +302,7 @@ static int compare(int argc, const char **argv)
     own_options own = {0};
     if (!bp_command_parse(&bp_compare_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
-    bp_status status = check_request(&arguments.typed, &own);
+    bp_status status = check_request(arguments.scene, &arguments.typed, &own);
     if (status == BP_OK)
         status = bp_source_keep(arguments.scene);
     if (status != BP_OK)
@@ -263,10 +322,13 @@ const bp_command bp_compare_entry = {
     .name = "compare",
     .usage = "[SCENE] [options]",
     .summary = "run swap beside elastic, from one start",
-    .description = "Runs each rule from the same start, and says what it cost and what it got wrong, with theory "
-                   "beside the measurements. Given no other scene, and neither --speeds nor --mass, it runs the gas "
-                   "from two starts that tell the modes apart: all balls at one speed, and masses 1 and 4 at one "
-                   "temperature. Their box is periodic unless an option such as --gravity calls for walls.",
+    .description =
+        "Runs each rule from the same start, and says what it cost and what it got wrong, with theory "
+        "beside the measurements. Given no other scene, and neither --speeds nor --mass, it runs the gas "
+        "from two starts that tell the modes apart: all balls at one speed, and masses 1 and 4 at one "
+        "temperature. Their box is periodic unless an option such as --gravity calls for walls.\n\n"
+        "The rules take turns, so that a busy machine treats them alike. Ctrl-C, SIGTERM or SIGHUP stops them, "
+        "and the steps that were taken are reported.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
     .options = OPTIONS,
     .examples = EXAMPLES,

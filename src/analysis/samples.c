@@ -1,4 +1,4 @@
-#include "bench/samples.h"
+#include "analysis/samples.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,10 +15,22 @@ static double sort_for_median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+// Each sample falls below the true median as a coin falls heads. This is the largest k for which fewer than k heads
+// have a chance of at most 2.5%, so that the k-th lowest and the k-th highest sample enclose the median.
+static size_t interval_rank(size_t count)
+{
+    size_t heads = 0;
+    for (double chance = ldexp(1, -(int)count), total = chance; total <= 0.025; total += chance) {
+        heads++;
+        chance *= (double)(count - heads + 1) / (double)heads;
+    }
+    return heads;
+}
+
 bp_samples bp_samples_summarise(const double *values, size_t count)
 {
     double kept[BP_MAX_SAMPLES];
-    bp_samples samples = {0, NAN, NAN, NAN, NAN};
+    bp_samples samples = {0, NAN, NAN, NAN, NAN, {NAN, NAN}};
     for (size_t index = 0; index < count && index < BP_MAX_SAMPLES; index++)
         if (!isnan(values[index]))
             kept[samples.count++] = values[index];
@@ -28,6 +40,11 @@ bp_samples bp_samples_summarise(const double *values, size_t count)
     samples.median = sort_for_median(kept, samples.count);
     samples.lowest = kept[0];
     samples.highest = kept[samples.count - 1];
+    size_t rank = interval_rank(samples.count);
+    if (rank > 0) {
+        samples.interval[0] = kept[rank - 1];
+        samples.interval[1] = kept[samples.count - rank];
+    }
     if (samples.count > 1) {
         for (size_t index = 0; index < samples.count; index++)
             kept[index] = fabs(kept[index] - samples.median);

@@ -1,7 +1,7 @@
 // What repeated timings say. A busy machine makes a few of them far too long and none too short, so everything here
 // rests on medians, which such outliers do not move.
-#ifndef BP_BENCH_SAMPLES_H
-#define BP_BENCH_SAMPLES_H
+#ifndef BP_ANALYSIS_SAMPLES_H
+#define BP_ANALYSIS_SAMPLES_H
 
 #include <stddef.h>
 
@@ -11,7 +11,8 @@ enum { BP_MAX_SAMPLES = 100 };
 typedef struct bp_samples {
     size_t count;
     double median, lowest, highest;
-    double spread; // the median distance from the median, as a share of the median; NaN for a single sample
+    double spread;      // the median distance from the median, as a share of the median; NaN for a single sample
+    double interval[2]; // holds the true median with 95% confidence, whatever the distribution; NaN below six samples
 } bp_samples;
 
 // Reads at most BP_MAX_SAMPLES values, and leaves out those that are NaN.
