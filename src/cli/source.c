@@ -12,22 +12,46 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// Every rank opens the file for itself, so it must be the same one everywhere, and cannot be a pipe.
+static bp_status check_shared(const char *path)
+{
+    struct stat facts = {0};
+    bp_status status = BP_OK;
+    if (stat(path, &facts) != 0)
+        status = bp_error_set(BP_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+    else if (!S_ISREG(facts.st_mode))
+        status = bp_error_set(BP_ERROR_IO, "cannot read %s: ranks can share only a regular file", path);
+    if ((status = bp_job_agree(status)) != BP_OK)
+        return status;
+    double sizes[2] = {(double)facts.st_size, -(double)facts.st_size};
+    bp_comm_maximum(bp_job_comm(), sizes, 2);
+    return sizes[0] == -sizes[1] ? BP_OK : bp_error_set(BP_ERROR_IO, "%s is not the same file on every rank", path);
+}
+
 // A file is at fault for what it says, even where the same thing typed would be bad usage.
 static bp_status start_from_scene(const char *path, const bp_options *typed, bp_start *start)
 {
     bp_scene scene;
     bp_status status = bp_job_agree(bp_format_read_scene(path, &scene));
-    bool read = status == BP_OK;
-    if (read)
-        status = bp_scene_build(&scene, typed, start);
-    bp_scene_walls_free(&scene.walls);
-    if (!read || status == BP_OK || status == BP_ERROR_MEMORY)
+    if (status != BP_OK) {
+        bp_scene_free(&scene);
+        return status;
+    }
+    char notes[BP_TEXT_SIZE];
+    for (size_t index = 0; index < scene.listed.count && bp_job_size() > 1 && status == BP_OK; index++)
+        status = check_shared(scene.listed.list[index].path);
+    if (status == BP_OK && (status = bp_format_read_listed(&scene, typed, notes)) == BP_OK &&
+        (status = bp_scene_build(&scene, typed, start)) == BP_OK)
+        memcpy(start->notes, notes, sizeof notes);
+    bp_scene_free(&scene);
+    if (status == BP_OK || status == BP_ERROR_MEMORY)
         return status;
     bool retyped = false;
     for (bp_option_id id = 0; id < BP_OPTION_COUNT; id++)
         retyped |=
             bp_options_given(typed, id) && (bp_options_table[id].topic == BP_TOPIC_START || id == BP_OPTION_SIMD);
-    return bp_error_set(retyped ? status : BP_ERROR_FORMAT, "%s: %s", path, bp_error_message());
+    return bp_error_set(retyped || status == BP_ERROR_IO ? status : BP_ERROR_FORMAT, "%s: %s", path,
+                        bp_error_message());
 }
 
 static bp_status start_from_balls(const char *path, const bp_options *typed, bp_start *start)
@@ -55,22 +79,6 @@ static bp_status start_from_checkpoint(const char *path, const bp_options *typed
                                 bp_options_table[id].name, path);
     bp_status status = bp_job_load(&start->world, path);
     return status == BP_ERROR_LIMIT ? BP_ERROR_FORMAT : status;
-}
-
-// Every rank opens the file for itself, so it must be the same one everywhere, and cannot be a pipe.
-static bp_status check_shared(const char *path)
-{
-    struct stat facts = {0};
-    bp_status status = BP_OK;
-    if (stat(path, &facts) != 0)
-        status = bp_error_set(BP_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
-    else if (!S_ISREG(facts.st_mode))
-        status = bp_error_set(BP_ERROR_IO, "cannot read %s: ranks can share only a regular file", path);
-    if ((status = bp_job_agree(status)) != BP_OK)
-        return status;
-    double sizes[2] = {(double)facts.st_size, -(double)facts.st_size};
-    bp_comm_maximum(bp_job_comm(), sizes, 2);
-    return sizes[0] == -sizes[1] ? BP_OK : bp_error_set(BP_ERROR_IO, "%s is not the same file on every rank", path);
 }
 
 // Copies no more than memory could load, so that an endless pipe does not fill the disk.

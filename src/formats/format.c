@@ -5,6 +5,7 @@
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
 #include "formats/dialects.h"
+#include "formats/ini_save.h"
 #include "formats/text/settle.h"
 
 #include <inttypes.h>
@@ -27,6 +28,7 @@ static const bp_format *const formats_end = formats + sizeof formats / sizeof *f
 static const bp_format *const csv = formats;
 
 static const char CHECKPOINT_EXTENSION[] = ".ballpit";
+static const char SCENE_EXTENSION[] = ".ini";
 
 static bool ends_with(const char *path, const char *extension)
 {
@@ -61,7 +63,7 @@ bp_file_kind bp_format_kind(const char *path)
 {
     if (ends_with(path, CHECKPOINT_EXTENSION) || opens_like_checkpoint(path))
         return BP_FILE_CHECKPOINT;
-    return ends_with(path, ".ini") ? BP_FILE_SCENE : BP_FILE_BALLS;
+    return ends_with(path, SCENE_EXTENSION) ? BP_FILE_SCENE : BP_FILE_BALLS;
 }
 
 static const bp_format *find_for_reading(const bp_text *text)
@@ -117,9 +119,7 @@ void bp_format_find_surplus(const char *path, const bp_options *typed, const cha
     const bp_format *format = NULL;
     const bp_columns *columns = &reader.sheet.columns;
     surplus[0] = '\0';
-    if (bp_format_kind(path) == BP_FILE_SCENE)
-        (void)snprintf(surplus, BP_SURPLUS_SIZE, "its groups and its walls");
-    else if (read_sheet(&reader, path, &format) != BP_OK)
+    if (read_sheet(&reader, path, &format) != BP_OK)
         (void)snprintf(surplus, BP_SURPLUS_SIZE, "the part of it that cannot be read");
     else if (reader.frames > 1)
         (void)snprintf(surplus, BP_SURPLUS_SIZE, "all but one of its %" PRIu64 " frames", reader.frames);
@@ -150,14 +150,19 @@ static bp_status find_for_writing(const char *path, bool framed, const bp_format
     for (const bp_format *other = formats; other < formats_end; other++)
         for (const char *const *extension = other->extensions; *extension && (!framed || other->framed); extension++)
             end = stpcpy(stpcpy(end, " "), *extension);
-    bp_error_set(BP_ERROR_ARGUMENT, "%s: the extension chooses the format, and must be one of%s%s%s", path, known,
-                 framed ? " for a trajectory" : " ", framed ? "" : CHECKPOINT_EXTENSION);
+    bp_error_set(BP_ERROR_ARGUMENT, "%s: the extension chooses the format, and must be one of%s %s", path, known,
+                 framed ? "for a trajectory" : ".ballpit .ini");
     return BP_ERROR_ARGUMENT;
 }
 
 bool bp_format_saves_checkpoint(const char *path)
 {
     return ends_with(path, CHECKPOINT_EXTENSION);
+}
+
+bool bp_format_saves_scene(const char *path)
+{
+    return ends_with(path, SCENE_EXTENSION);
 }
 
 bool bp_format_holds_frames(const char *path)
@@ -171,7 +176,10 @@ bp_status bp_format_check(const char *path, size_t balls)
     if (bp_format_saves_checkpoint(path))
         return bp_job_check_save(path, balls * BP_CHECKPOINT_RECORD_SIZE);
     const bp_format *format = NULL;
-    bp_status status = find_for_writing(path, false, &format);
+    bp_status status = bp_format_saves_scene(path) ? BP_OK : find_for_writing(path, false, &format);
+    char name[BP_PATH_SIZE];
+    if (bp_format_saves_scene(path) && bp_job_is_first() && (status = bp_ini_name_balls(path, name)) == BP_OK)
+        status = bp_atomic_file_check(name, 0);
     return bp_job_agree(status == BP_OK && bp_job_is_first() ? bp_atomic_file_check(path, balls * SHORTEST_ROW)
                                                              : status);
 }
@@ -190,6 +198,8 @@ bp_status bp_format_save(const char *path, bp_world *world)
 {
     if (bp_format_saves_checkpoint(path))
         return bp_job_save(world, path);
+    if (bp_format_saves_scene(path))
+        return bp_ini_save(path, world);
     return bp_frame_offer(world, save_frame, (void *)path);
 }
 

@@ -23,20 +23,29 @@ bp_file_kind bp_format_kind(const char *path);
 // or is left empty.
 bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE]);
 
-// Fills in the whole of `scene`. After a failure it has no walls to free.
+// Fills in the whole of `scene`, but for the balls that its groups take from files. After a failure it has nothing to
+// free.
 bp_status bp_format_read_scene(const char *path, bp_scene *scene);
+
+// Reads those balls, and gives a scene without a box that of the first file that has one. Ranks call it together. The
+// message of a fault starts with the line of the scene file. `notes` is as above, but with the files' names.
+bp_status bp_format_read_listed(bp_scene *scene, const bp_options *typed, char notes[BP_TEXT_SIZE]);
+
+// Reads a scene, if the path is a regular file that holds one. It may be freed either way.
+bool bp_format_peek_scene(const char *path, bp_scene *scene);
 
 enum { BP_SURPLUS_SIZE = 192 };
 
-// Names something that a text file holds and that a state saved as `output` would not, as in "its other 10 frames". It
-// is left empty if there is nothing. This reads the file, as bp_format_read_balls would.
+// Names something that a file of balls holds and that a state saved as `output` would not, as in "its other 10 frames".
+// It is left empty if there is nothing. This reads the file, as bp_format_read_balls would.
 void bp_format_find_surplus(const char *path, const bp_options *typed, const char *output,
                             char surplus[BP_SURPLUS_SIZE]);
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
-// Whether bp_format_save would make a checkpoint of that name.
+// Whether bp_format_save would make a checkpoint of that name, or a scene file.
 bool bp_format_saves_checkpoint(const char *path);
+bool bp_format_saves_scene(const char *path);
 
 // Whether a file of that name could be a trajectory.
 bool bp_format_holds_frames(const char *path);
@@ -46,7 +55,7 @@ bool bp_format_holds_frames(const char *path);
 // Before a run: whether the name has a known extension (ARGUMENT), and that many balls could be saved there (IO).
 bp_status bp_format_check(const char *path, size_t balls);
 
-// Saves in the format of the extension, checkpoints included.
+// Saves in the format of the extension, checkpoints and scene files included.
 bp_status bp_format_save(const char *path, bp_world *world);
 
 // Frames, one after another in one file. Zeroed, it is closed.

@@ -1,19 +1,22 @@
 // Scene files. Keys above the first section, or under [scene], are options. Any other section is a wall if it has a
-// line or a side, and otherwise a group of balls; the two share some keys, so keys are held back until that is known.
+// line or a side, and otherwise a group of balls, which may be listed in a file; they share some keys, so keys are held
+// back until that is known.
 //
 // inih parses the keys. It is handed lines that are already trimmed and bare of comments, because it would take an
 // indented line for a continuation and the tail of a long comment for a key; and it does not report sections. It sees
 // only the start of a long line, so values are taken from the line itself.
 #include "base/error.h"
 #include "formats/format.h"
+#include "formats/ini_save.h"
 #include "formats/text/text.h"
 #include "options/nearest.h"
 
 #include <ini.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
-typedef enum section_kind { OPTIONS, UNDECIDED, GROUP, WALL } section_kind;
+typedef enum section_kind { OPTIONS, UNDECIDED, GROUP, LISTED, WALL } section_kind;
 
 typedef struct held_key {
     char name[BP_TEXT_SIZE], value[BP_TEXT_SIZE];
@@ -43,9 +46,14 @@ static bp_status refuse_twice(const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is set twice", name);
 }
 
+static bool names_a_file(const char *name)
+{
+    return strcasecmp(name, "file") == 0;
+}
+
 static bp_status set_option(bp_options *options, const char *name, const char *value)
 {
-    if (!bp_option_find(bp_options_table, name) && bp_option_find(bp_group_table, name))
+    if (names_a_file(name) || (!bp_option_find(bp_options_table, name) && bp_option_find(bp_group_table, name)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "'%s' is a key of a group of balls: put it under a heading such as [gas]", name);
     if (!bp_option_find(bp_options_table, name) && bp_option_find(bp_scene_wall_table, name))
@@ -70,7 +78,7 @@ static bp_status set_group_key(bp_group *group, const char *name, const char *va
 static bp_status set_wall_key(bp_scene_walls *walls, const char *name, const char *value, uint64_t line)
 {
     bool known = bp_option_find(bp_scene_wall_table, name);
-    if (!known && bp_option_find(bp_group_table, name))
+    if (!known && (bp_option_find(bp_group_table, name) || names_a_file(name)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "'%s' is a key of a group of balls, and a section with a line or a side is a wall", name);
     if (!known && bp_option_find(bp_options_table, name))
@@ -90,9 +98,10 @@ static void set_key(reader *ini, const char *name, const char *value, uint64_t l
     if (ini->text.status != BP_OK)
         return;
     blame(ini, line,
-          ini->kind == WALL    ? set_wall_key(&ini->scene->walls, name, value, line)
-          : ini->kind == GROUP ? set_group_key(ini->group, name, value)
-                               : set_option(&ini->scene->options, name, value));
+          ini->kind == WALL     ? set_wall_key(&ini->scene->walls, name, value, line)
+          : ini->kind == LISTED ? bp_listed_set(&ini->scene->listed, name, value)
+          : ini->kind == GROUP  ? set_group_key(ini->group, name, value)
+                                : set_option(&ini->scene->options, name, value));
 }
 
 static bool makes_a_wall(const char *name)
@@ -108,15 +117,18 @@ static void decide_section(reader *ini, section_kind kind)
     if (ini->text.status != BP_OK)
         return;
     ini->kind = kind;
+    if (kind == LISTED && ini->scene->listed.count == BP_MAX_GROUPS)
+        bp_text_fail_at(&ini->text, ini->heading_line, "a scene has at most %d groups with files", BP_MAX_GROUPS);
     blame(ini, ini->heading_line,
-          kind == WALL ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
-                       : bp_scene_add_group(ini->scene, ini->name, &ini->group));
+          kind == WALL     ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
+          : kind == LISTED ? bp_listed_add(&ini->scene->listed, ini->name, ini->heading_line)
+                           : bp_scene_add_group(ini->scene, ini->name, &ini->group));
     for (const held_key *key = ini->held; key < ini->held + ini->held_count; key++)
         set_key(ini, key->name, key->value, key->line);
 }
 
-// Or the wall would be taken for a group, and its other keys be blamed.
-static void check_for_misspelt_wall(reader *ini, const held_key *key)
+// Or a wall, or a group with a file, would be taken for a plain group, and its other keys be blamed.
+static void check_for_misspelt_kind(reader *ini, const held_key *key)
 {
     bp_nearest nearest = {.word = key->name};
     if (bp_option_find(bp_group_table, key->name) || bp_option_find(bp_options_table, key->name))
@@ -125,7 +137,8 @@ static void check_for_misspelt_wall(reader *ini, const held_key *key)
         bp_nearest_offer(&nearest, option->name);
     for (const bp_option *option = bp_scene_wall_table; option->name; option++)
         bp_nearest_offer(&nearest, option->name);
-    if (nearest.best && makes_a_wall(nearest.best))
+    bp_nearest_offer(&nearest, "file");
+    if (nearest.best && (makes_a_wall(nearest.best) || names_a_file(nearest.best)))
         bp_text_fail_at(&ini->text, key->line, "unknown key '%.80s'; did you mean '%s'?", key->name, nearest.best);
 }
 
@@ -137,7 +150,7 @@ static void end_section(reader *ini)
         bp_text_fail_at(&ini->text, ini->heading_line, "the group [%s] has no keys: give it at least a count",
                         ini->name);
     for (size_t index = 0; index < ini->held_count; index++)
-        check_for_misspelt_wall(ini, &ini->held[index]);
+        check_for_misspelt_kind(ini, &ini->held[index]);
     decide_section(ini, GROUP);
 }
 
@@ -201,6 +214,7 @@ static char *next_key_line(char *buffer, int size, void *context)
     while (bp_text_next(&ini->text)) {
         char *comment = find_comment(ini->text.line);
         ini->hides_points = looks_like_points(comment);
+        ini->scene->commented |= *comment && strcmp(comment, BP_INI_TITLE) != 0;
         *comment = '\0';
         ini->line = bp_words_trim(ini->text.line);
         if (*ini->line == '[') {
@@ -242,11 +256,26 @@ static int take_key(void *context, const char *section, const char *name, const 
                                  "the comment with #");
     if (ini->kind == UNDECIDED && makes_a_wall(name))
         decide_section(ini, WALL);
+    if (ini->kind == UNDECIDED && names_a_file(name))
+        decide_section(ini, LISTED);
     if (ini->kind == UNDECIDED)
         hold_key(ini, name, value);
     else
         set_key(ini, name, value, ini->text.number);
     return ini->text.status == BP_OK;
+}
+
+// A group's file is found from the scene file's folder, so that the two can be moved together.
+static void locate_files(reader *ini)
+{
+    char target[BP_PATH_SIZE], name[BP_PATH_SIZE];
+    int folder = bp_path_resolve(target, ini->text.path) ? (int)bp_path_folder_length(target) : 0;
+    for (size_t index = 0; index < ini->scene->listed.count; index++) {
+        bp_listed_group *group = &ini->scene->listed.list[index];
+        memcpy(name, group->path, sizeof name);
+        if (snprintf(group->path, BP_PATH_SIZE, "%.*s%s", *name == '/' ? 0 : folder, target, name) >= BP_PATH_SIZE)
+            bp_text_fail_at(&ini->text, group->source, "the path of the group's file is too long");
+    }
 }
 
 bp_status bp_format_read_scene(const char *path, bp_scene *scene)
@@ -258,11 +287,21 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene)
         if (ini_parse_stream(next_key_line, &ini, take_key, &ini) != 0)
             bp_text_fail_at(&ini.text, 0, "it could not be parsed");
         end_section(&ini);
-        if (!scene->options.given && scene->group_count == 0 && scene->walls.count == 0)
+        locate_files(&ini);
+        if (!scene->options.given && scene->group_count == 0 && scene->listed.count == 0 && scene->walls.count == 0)
             bp_text_fail_at(&ini.text, 0, "the file is empty: it sets no option and has no group");
     }
     bp_text_close(&ini.text);
     if (ini.text.status != BP_OK)
-        bp_scene_walls_free(&scene->walls);
+        bp_scene_free(scene);
     return ini.text.status;
+}
+
+bool bp_format_peek_scene(const char *path, bp_scene *scene)
+{
+    struct stat facts;
+    scene->listed = (bp_listed_groups){0};
+    scene->walls = (bp_scene_walls){0};
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && bp_format_kind(path) == BP_FILE_SCENE &&
+           bp_format_read_scene(path, scene) == BP_OK;
 }

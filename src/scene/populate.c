@@ -77,9 +77,14 @@ bp_status bp_populate_world(bp_world *world, const bp_layout *layout)
     const bp_scene *scene = layout->scene;
     int threads = bp_populate_threads(&scene->options);
     parcel *parcels = malloc(2 * (size_t)threads * CHUNKS_PER_THREAD * sizeof *parcels);
-    bp_status status = parcels ? bp_inspect_reserve(world, bp_job_room(scene->options.balls))
-                               : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
+    bp_status status =
+        parcels ? bp_inspect_reserve(world, bp_job_room(scene->options.balls + bp_listed_count(&scene->listed)))
+                : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
     uint64_t first_id = 1;
+    if (status == BP_OK)
+        status = bp_listed_populate(&scene->listed, world, &first_id);
+    if (status == BP_OK && scene->options.balls > (UINT64_C(1) << 63) - first_id)
+        status = bp_error_set(BP_ERROR_LIMIT, "the ids of the balls from files leave none below 2^63 for the others");
     for (uint32_t index = 0; index < scene->group_count; index++) {
         const bp_group *group = &scene->groups[index];
         // Every rank takes its turn in the sums, even after a failure, or the others would wait for it.

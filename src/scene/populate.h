@@ -9,7 +9,7 @@
 // The threads that building a scene should use.
 int bp_populate_threads(const bp_options *options);
 
-// Ids run from 1, group after group. Errors: those of bp_world_add.
+// Ids run group after group, from 1 or from after those of the files' balls. Errors: those of bp_world_add.
 bp_status bp_populate_world(bp_world *world, const bp_layout *layout);
 
 #endif

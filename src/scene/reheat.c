@@ -92,26 +92,50 @@ static void adjust_velocities(const share *own, uint64_t count, const bp_options
     }
 }
 
-bp_status bp_reheat_world(bp_world *world, const bp_options *options)
+static bp_status refuse_memory(size_t count)
 {
-    share own = {.count = bp_world_count(world)};
+    return bp_error_set(BP_ERROR_MEMORY, "out of memory while giving %zu balls their speeds", count);
+}
+
+static bp_status reheat_sorted(bp_ball *balls, size_t own_count, const bp_options *options)
+{
+    share own = {.count = own_count, .balls = balls};
     uint64_t count = (uint64_t)bp_comm_total(bp_job_comm(), (int64_t)own.count);
     own.most = (size_t)bp_job_most((double)own.count);
-    own.balls = calloc(own.count + 1, sizeof *own.balls);
     own.places = calloc(own.count + 1, sizeof *own.places);
     own.passing = calloc(2 * own.most + 1, sizeof *own.passing);
-    bool room = own.balls && own.places && own.passing;
-    bp_status status = bp_job_agree(
-        room ? bp_world_read_all(world, own.balls, own.count)
-             : bp_error_set(BP_ERROR_MEMORY, "out of memory while giving %zu balls their speeds", own.count));
+    bool room = own.places && own.passing;
+    bp_status status = bp_job_agree(room ? BP_OK : refuse_memory(own.count));
     if (room && status == BP_OK) {
         find_places(&own);
         draw_velocities(&own, count, options);
         adjust_velocities(&own, count, options);
-        status = bp_world_write(world, own.balls, own.count);
     }
-    free(own.balls);
     free(own.places);
     free(own.passing);
+    return status;
+}
+
+static int compare_ids(const void *first, const void *second)
+{
+    const bp_ball *a = first, *b = second;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+bp_status bp_reheat_balls(bp_ball *balls, size_t count, const bp_options *options)
+{
+    if (count > 0)
+        qsort(balls, count, sizeof *balls, compare_ids);
+    return reheat_sorted(count > 0 ? balls : &(bp_ball){0}, count, options);
+}
+
+bp_status bp_reheat_world(bp_world *world, const bp_options *options)
+{
+    size_t count = bp_world_count(world);
+    bp_ball *balls = calloc(count + 1, sizeof *balls);
+    bp_status status = bp_job_agree(balls ? bp_world_read_all(world, balls, count) : refuse_memory(count));
+    if (balls && status == BP_OK && (status = reheat_sorted(balls, count, options)) == BP_OK)
+        status = bp_world_write(world, balls, count);
+    free(balls);
     return status;
 }

@@ -8,4 +8,7 @@
 // Afterwards the N balls have no momentum, and the kinetic energy (N - 1) kT. Errors: LIMIT, MEMORY.
 bp_status bp_reheat_world(bp_world *world, const bp_options *options);
 
+// The same for a rank's share of some balls, which it sorts by id.
+bp_status bp_reheat_balls(bp_ball *balls, size_t count, const bp_options *options);
+
 #endif

@@ -19,6 +19,12 @@ bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group
     return BP_OK;
 }
 
+void bp_scene_free(bp_scene *scene)
+{
+    bp_listed_free(&scene->listed);
+    bp_scene_walls_free(&scene->walls);
+}
+
 static bp_status check_size(uint64_t balls)
 {
     uint64_t memory = bp_job_memory();
@@ -63,8 +69,10 @@ static bp_status fill_world(const bp_scene *scene, bp_start *start)
             return bp_group_blame(&scene->groups[index], status);
     }
     bp_layout *layout = calloc(1, sizeof *layout);
-    bp_status status = bp_job_agree(layout ? bp_layout_make(layout, scene, bp_populate_threads(&scene->options))
-                                           : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
+    bp_status status =
+        bp_job_agree(layout ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
+    if (status == BP_OK)
+        status = bp_job_agree(bp_layout_make(layout, scene, bp_populate_threads(&scene->options)));
     if (status == BP_OK) {
         start->strain = bp_layout_strain(layout);
         start->placed_clear = bp_layout_is_clear(layout);
@@ -87,7 +95,7 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
     bp_status status = bp_sizing_resolve(scene, typed);
     start->options = *options;
     if (status == BP_OK)
-        status = check_size(options->balls);
+        status = check_size(options->balls + bp_listed_count(&scene->listed));
     if (status == BP_OK)
         status = bp_world_create(&start->world, options->origin[0], options->origin[1], options->box[0],
                                  options->box[1], options->boundary);
@@ -108,6 +116,9 @@ bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_star
     bp_sizing_merge(&merged, typed);
     for (size_t index = 0; index < merged.group_count; index++)
         if (bp_group_given(&merged.groups[index], BP_GROUP_COLOUR))
+            merged.hints.colouring = BP_COLOURING_OWN;
+    for (size_t index = 0; index < merged.listed.count; index++)
+        if (bp_group_given(&merged.listed.list[index].keys, BP_GROUP_COLOUR))
             merged.hints.colouring = BP_COLOURING_OWN;
     return bp_scene_build_merged(&merged, typed, start);
 }

@@ -5,17 +5,20 @@
 
 #include "scene/group.h"
 #include "scene/hints.h"
+#include "scene/listed.h"
 #include "scene/walls.h"
 
 enum { BP_MAX_GROUPS = 256 };
 
-// Start one as {.options = bp_options_default()}. With no groups it is a gas. Its walls are to be freed.
+// Start one as {.options = bp_options_default()}. With no groups of either kind it is a gas. It is to be freed.
 typedef struct bp_scene {
     bp_options options;
     bp_hints hints;
     size_t group_count;
     bp_group groups[BP_MAX_GROUPS];
+    bp_listed_groups listed;
     bp_scene_walls walls;
+    bool commented; // its file has comments that a person wrote
 } bp_scene;
 
 typedef struct bp_start {
@@ -32,6 +35,8 @@ typedef bp_status bp_starter(const char *name, const bp_options *typed, bp_start
 
 // Adds a group that says nothing yet; *group lasts as long as the scene. Errors: LIMIT.
 bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group);
+
+void bp_scene_free(bp_scene *scene);
 
 // As bp_scene_build, for a scene that bp_sizing_merge has been through. It changes the scene.
 bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_start *start);

@@ -156,7 +156,8 @@ static bp_status shape_box(bp_scene *scene, double covered)
 {
     bp_options *options = &scene->options;
     const bp_group *group = &scene->groups[0];
-    if (scene->group_count > 1 || scene->walls.line_count > 0 || group->count == 0 || group->may_overlap)
+    if (scene->group_count > 1 || scene->walls.line_count > 0 || scene->listed.count > 0 || group->count == 0 ||
+        group->may_overlap)
         return BP_OK;
     double radius = bp_traits_radius(group, group->count - 1);
     bp_room room =
@@ -181,8 +182,8 @@ static bp_status shape_box(bp_scene *scene, double covered)
                         floor(1e4 * bp_maths_max(covered / needed, scattered)) / 1e4);
 }
 
-// The box holds every place that a group or a wall names. A group that names none makes it at least a square of the
-// packing.
+// The box holds every place that a group, a file or a wall names. A group that names none makes it at least a square of
+// the packing.
 static bp_status settle_box(bp_scene *scene, bool *packed)
 {
     bp_options *options = &scene->options;
@@ -207,6 +208,9 @@ static bp_status settle_box(bp_scene *scene, bool *packed)
         box[0] = bp_maths_max(box[0], bp_maths_max(line->x1, line->x2));
         box[1] = bp_maths_max(box[1], bp_maths_max(line->y1, line->y2));
     }
+    for (size_t index = 0; index < scene->listed.count; index++)
+        for (int axis = 0; axis < 2 && scene->listed.list[index].count > 0; axis++)
+            box[axis] = bp_maths_max(box[axis], scene->listed.list[index].reach[axis] - options->origin[axis]);
     if (!roaming)
         return BP_OK;
     *packed = true;
@@ -243,7 +247,11 @@ static bp_status settle_radius(bp_scene *scene, const bp_options *typed)
 bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
 {
     bp_options *options = &scene->options;
-    if (scene->group_count == 0)
+    if (scene->group_count == 0 && scene->listed.count > 0 &&
+        (bp_options_given(options, BP_OPTION_BALLS) || bp_options_given(options, BP_OPTION_PACKING)))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--%s has nothing to decide: this scene takes all its balls from files",
+                            bp_options_given(options, BP_OPTION_BALLS) ? "balls" : "packing");
+    if (scene->group_count == 0 && scene->listed.count == 0)
         scene->groups[scene->group_count++] = (bp_group){0};
     bool packed = all_three_given(options);
     bp_status status = packed ? settle_radius(scene, typed) : BP_OK;

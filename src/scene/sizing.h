@@ -12,8 +12,8 @@ void bp_sizing_merge(bp_scene *scene, const bp_options *typed);
 // The area that so many balls of the options' radii cover.
 double bp_sizing_area(const bp_options *options, uint64_t balls);
 
-// Afterwards the scene has a box, and at least one group; and every group has a count, radius, mass and heat.
-// Errors: ARGUMENT, LIMIT.
+// Afterwards the scene has a box, and at least one group of either kind; and every group has a count, radius, mass and
+// heat. Errors: ARGUMENT, LIMIT.
 bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed);
 
 #endif

@@ -17,9 +17,11 @@ const bp_option bp_scene_wall_table[BP_WALL_KEYS + 1] = {
     [BP_WALL_KEY_LINE] = {.name = "line"}, // it has no one field: see read_points
     [BP_WALL_KEY_SIDE] = {"side", FIELD(CHOICE, side), .choices = sides},
     [BP_WALL_KEY_THICKNESS] = {"thickness", FIELD(REAL, thickness), .maximum = BP_MAX_SIDE},
+    [BP_WALL_KEY_OFFSET] = {"offset", FIELD(PAIR, offset), .minimum = -1e100, .maximum = 1e100},
     [BP_WALL_KEY_VELOCITY] = {"velocity", FIELD(PAIR, velocity), .minimum = -BP_MAX_SPEED, .maximum = BP_MAX_SPEED},
     [BP_WALL_KEY_UNTIL] = {"until", FIELD(REAL, until), .maximum = 1e30},
     [BP_WALL_KEY_SHAKE] = {"shake", FIELD(SHAKE, shake), .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
+    [BP_WALL_KEY_PHASE] = {"phase", FIELD(REAL, phase), .maximum = 1},
     [BP_WALL_KEY_RESTITUTION] = {"restitution", FIELD(REAL, restitution), .maximum = 1},
     [BP_WALL_KEY_TEMPERATURE] = {"temperature", FIELD(REAL, temperature), .maximum = BP_MAX_TEMPERATURE},
 };
@@ -129,8 +131,9 @@ static bool is_given(const bp_scene_wall *wall, bp_scene_wall_key key)
 
 static bp_status check_keys(const bp_scene_walls *walls, bp_scene_wall_key newest)
 {
-    static const bp_scene_wall_key of_obstacles[] = {BP_WALL_KEY_LINE, BP_WALL_KEY_THICKNESS, BP_WALL_KEY_VELOCITY,
-                                                     BP_WALL_KEY_UNTIL, BP_WALL_KEY_SHAKE};
+    static const bp_scene_wall_key of_obstacles[] = {BP_WALL_KEY_LINE,   BP_WALL_KEY_THICKNESS, BP_WALL_KEY_VELOCITY,
+                                                     BP_WALL_KEY_OFFSET, BP_WALL_KEY_UNTIL,     BP_WALL_KEY_SHAKE,
+                                                     BP_WALL_KEY_PHASE};
     const bp_scene_wall *wall = bp_scene_walls_last(walls);
     for (size_t index = 0; index < sizeof of_obstacles / sizeof *of_obstacles; index++)
         if (is_given(wall, BP_WALL_KEY_SIDE) && is_given(wall, of_obstacles[index]))
@@ -204,6 +207,8 @@ static bp_status build_wall(const bp_scene_walls *walls, const bp_scene_wall *wa
     if (status != BP_OK || (status = bp_world_read_wall(world, id, &built)) != BP_OK)
         return status;
     (void)snprintf(built.name, sizeof built.name, "%s", wall->name);
+    built.x = wall->offset[0];
+    built.y = wall->offset[1];
     built.vx = wall->velocity[0];
     built.vy = wall->velocity[1];
     built.until = wall->until;
@@ -212,7 +217,9 @@ static bp_status build_wall(const bp_scene_walls *walls, const bp_scene_wall *wa
     built.shake_period = wall->shake[2];
     built.restitution = wall->restitution;
     built.temperature = wall->temperature;
-    return bp_world_write_wall(world, &built);
+    if ((status = bp_world_write_wall(world, &built)) == BP_OK && wall->phase > 0)
+        bp_inspect_set_last_phase(world, wall->phase);
+    return status;
 }
 
 bp_status bp_scene_walls_build(const bp_scene_walls *walls, bp_world *world)

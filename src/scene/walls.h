@@ -11,9 +11,11 @@ typedef enum bp_scene_wall_key {
     BP_WALL_KEY_LINE,
     BP_WALL_KEY_SIDE,
     BP_WALL_KEY_THICKNESS,
+    BP_WALL_KEY_OFFSET,
     BP_WALL_KEY_VELOCITY,
     BP_WALL_KEY_UNTIL,
     BP_WALL_KEY_SHAKE,
+    BP_WALL_KEY_PHASE,
     BP_WALL_KEY_RESTITUTION,
     BP_WALL_KEY_TEMPERATURE,
     BP_WALL_KEYS
@@ -25,7 +27,8 @@ typedef struct bp_scene_wall {
     uint64_t source; // the line of the file that it starts on, or 0
     int side;        // BP_WALL_LEFT and so on, if it has no lines
     size_t first_line, line_count;
-    double thickness, velocity[2], until, shake[3], restitution, temperature; // as in bp_wall
+    double thickness, offset[2], velocity[2], until, shake[3], restitution, temperature; // as in bp_wall
+    double phase; // the share of its period that the shake has been through at time 0
 } bp_scene_wall;
 
 // All zeros is none.

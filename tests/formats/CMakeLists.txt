@@ -9,6 +9,7 @@ ballpit_add_python_test(commands.py)
 ballpit_add_python_test(losing_nothing.py)
 ballpit_add_python_test(appending.py)
 ballpit_add_python_test(replacing.py)
+ballpit_add_python_test(saved_scenes.py)
 ballpit_add_python_test(peers.py LABELS slow)
 
 # One fuzzer for each parser, named for the extension that it reads. As a test it makes a short seeded run.

@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bp_status status = checkpoint                       ? load_checkpoint()
                        : strcmp(EXTENSION, ".ini") == 0 ? bp_format_read_scene(path, &scene)
                                                         : read_balls(size);
-    bp_scene_walls_free(&scene.walls);
+    bp_scene_free(&scene);
     require(status == BP_OK || strstr(bp_error_message(), path), "the message does not name the file");
     return 0;
 }

@@ -5,7 +5,7 @@ static bp_scene scene;
 
 static bp_status read_text(const char *text)
 {
-    bp_scene_walls_free(&scene.walls);
+    bp_scene_free(&scene);
     return bp_format_read_scene(put_text("scene.ini", text), &scene);
 }
 

@@ -52,7 +52,35 @@ class Checkpoints(RanksTest):
                 self.assert_one_message(self.launch("-n", 2, RANKED, "run", "bad.ballpit"), message)
 
 
+class Keeping(RanksTest):
+    def contents(self, folder):
+        return {path.name: path.read_bytes() for path in (self.folder / folder).glob("*.[cd]*")}
+
+    def test_ranks_keep_and_refuse_what_one_process_does(self):
+        for folder, run in ("alone", self.json), ("ranks", lambda *words: self.on_ranks(2, *words)):
+            (self.folder / folder).mkdir()
+            files = ["--log", f"{folder}/l.csv", "--trajectory", f"{folder}/t.dump", "--every", 4]
+            run("run", "--balls", 300, "--steps", 6, *files, "-o", "early.ballpit")
+            run("run", "early.ballpit", "--steps", 20, *files, "--append")
+            run("run", "early.ballpit", "--steps", 3, *files, "--append", "--dt", 0.01)
+            run("run", "early.ballpit", "--steps", 1, *files)
+        self.assertEqual(self.contents("ranks"), self.contents("alone"))
+        self.assertEqual(len(self.contents("ranks")), 6)
+        job = self.launch("-n", 2, RANKED, "run", "ranks/t.dump", "-o", "ranks/t.dump")
+        self.assert_one_message(job, "its 2 frames", status=2)
+
+
 class Text(RanksTest):
+    def test_a_scene_takes_balls_from_a_file_and_is_saved_alike(self):
+        self.ballpit("run", "--balls", 300, "--box", "90x90", "--steps", 0, "-o", "start.dump")
+        self.write("a.ini", "[mine]\nfile = start.dump\ntemperature = 2\n[gas]\ncount = 200\nradius = 0.5:1\n"
+                            "[peg]\nline = 0,0\n")
+        self.ballpit("run", "a.ini", "--steps", 5, "-o", "alone.ini")
+        self.on_ranks(3, "run", "a.ini", "--steps", 5, "-o", "ranks.ini")
+        for ending in ".ini", ".balls.csv":
+            self.assertEqual((self.folder / ("ranks" + ending)).read_text().replace("ranks", "alone"),
+                             (self.folder / ("alone" + ending)).read_text())
+
     def test_every_format_is_written_byte_for_byte(self):
         # Types, colours and masses differ from band to band, and each rank has several chunks.
         self.write("two.ini", "box = 220x220\n[low]\ncount = 1500\nregion = 0,0,220,110\ntype = 0\nmass = 3\n"

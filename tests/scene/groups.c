@@ -1,7 +1,7 @@
 // Scenes of several groups, as scene files make them.
 #include "starts.h"
 
-#include "scene/placing/region.h"
+#include "scene/placing/line_tree.h"
 #include "scene/random.h"
 #include "scene/sizing.h"
 
@@ -263,6 +263,77 @@ static void a_group_that_cannot_be_placed_is_refused_by_name(void **state)
     assert_refused(try_scene(&scene, ""), BP_ERROR_LIMIT, "group 'stray'");
 }
 
+// Shelves `gap` apart fill a square box, but for a channel of 2.5 along its top.
+static void begin_shelves(int count, double gap)
+{
+    double side = (count - 1) * gap + 2.5;
+    char settings[64];
+    (void)snprintf(settings, sizeof settings, "box=%gx%g", side, side);
+    begin(settings);
+    add_wall("");
+    for (int shelf = 0; shelf < count; shelf++)
+        assert_ok(bp_scene_walls_join(&scene.walls, (double[]){0, shelf * gap, side, shelf * gap}, 2, 0));
+}
+
+// Only the estimate gives this message, and it comes before any ball is thrown.
+static void a_group_is_refused_at_once_only_if_the_gaps_are_far_too_few(void **state)
+{
+    (void)state;
+    begin_shelves(167, 1.9);
+    assert_refused(try_scene(&scene, "balls=5000"), BP_ERROR_LIMIT, "the gaps have room for about 1");
+    assert_refused(try_scene(&scene, "balls=5000 radius=0.3+1"), BP_ERROR_LIMIT, "of radius 1");
+    assert_ok(try_scene(&scene, "balls=120"));
+    begin_shelves(528, 1.9);
+    assert_refused(try_scene(&scene, "balls=50000"), BP_ERROR_LIMIT, "the gaps have room for about");
+    begin_shelves(30, 2.1);
+    assert_ok(try_scene(&scene, "balls=700"));
+}
+
+static double depth_in_line(const bp_line *line, double half_thickness, bp_disc disc)
+{
+    double along_x = line->x2 - line->x1, along_y = line->y2 - line->y1, x = disc.x - line->x1, y = disc.y - line->y1;
+    double share = fmin(fmax((x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + 1e-300), 0), 1);
+    return disc.radius + half_thickness - hypot(x - share * along_x, y - share * along_y);
+}
+
+// Each seed has pegs, short lines, or long ones that are nearly parallel or crossed.
+static void the_tree_finds_what_testing_every_line_does(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        begin(seed < 4 ? "box=900x900" : "box=900x900 boundary=periodic");
+        add("gas", "count=1");
+        add_wall("thickness=0.5 offset=-20,3");
+        for (uint64_t index = 0; index < 150; index++) {
+            bp_draw draw = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_PLACE, index, 0);
+            const double *chance = draw.uniform;
+            double x = 900 * chance[0], y = seed % 4 < 2 ? 900 * chance[1] : 9 * chance[1];
+            double length = (double[]){0, 30, 900, index % 2 ? 900 : -900}[seed % 4];
+            assert_ok(bp_scene_walls_join(
+                &scene.walls, (double[]){x, y, x + length * (0.9 + chance[2] / 10), y + fabs(length)}, 2, 0));
+        }
+        bp_line_tree tree;
+        assert_ok(bp_line_tree_make(&tree, &scene));
+        size_t hits = 0;
+        for (uint64_t index = 0; index < 400; index++) {
+            bp_draw draw = bp_random_draw((bp_stream){seed, 1}, BP_PURPOSE_PLACE, index, 0);
+            bp_disc disc = {900 * draw.uniform[0], 900 * draw.uniform[1], seed % 4 < 2 ? 20 : 1};
+            double deepest = 0;
+            for (int image = seed < 4 ? 12 : 0; image < (seed < 4 ? 13 : 25); image++) {
+                int column = image % 5 - 2, row = image / 5 - 2;
+                bp_disc moved = {disc.x + 20 + 900 * column, disc.y - 3 + 900 * row, disc.radius};
+                for (size_t line = 0; line < scene.walls.line_count; line++)
+                    deepest = fmax(deepest, depth_in_line(&scene.walls.lines[line], 0.25, moved));
+            }
+            assert_near(bp_line_tree_probe(&tree, &disc).depth, deepest, 1e-9);
+            assert_true(bp_line_tree_blocks(&tree, &disc) == (deepest > 0));
+            hits += deepest > 0;
+        }
+        assert_in_range(hits, 20, 380);
+        bp_line_tree_free(&tree);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -277,6 +348,8 @@ int main(void)
         cmocka_unit_test(each_group_has_its_own_velocity_and_heat),
         cmocka_unit_test(typed_options_are_never_typed_in_vain),
         cmocka_unit_test(a_group_that_cannot_be_placed_is_refused_by_name),
+        cmocka_unit_test(a_group_is_refused_at_once_only_if_the_gaps_are_far_too_few),
+        cmocka_unit_test(the_tree_finds_what_testing_every_line_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,6 +71,20 @@ void bp_reader_guess_columns(bp_reader *reader, const bp_column_names *own, cons
     (void)snprintf(reader->sheet.guess, sizeof reader->sheet.guess, "%s", list);
 }
 
+bool bp_reader_lacks_radii(const bp_reader *reader)
+{
+    const bp_columns *columns = &reader->sheet.columns;
+    return !bp_columns_have(columns, BP_MEANS_RADIUS) && !bp_columns_have(columns, BP_MEANS_DIAMETER) &&
+           !bp_options_given(reader->typed, BP_OPTION_RADIUS);
+}
+
+bool bp_reader_lacks_velocities(const bp_reader *reader)
+{
+    const bp_columns *columns = &reader->sheet.columns;
+    return !bp_columns_have(columns, BP_MEANS_VX) && !bp_columns_have(columns, BP_MEANS_MOMENTUM_X) &&
+           !reader->sheet.has_velocities;
+}
+
 bool bp_reader_lacks_masses(const bp_reader *reader)
 {
     const bp_sheet *sheet = &reader->sheet;
@@ -136,6 +150,8 @@ bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball)
     bp_reader_widen(&sheet->extent,
                     &(bp_extent){{ball->x - radius, ball->y - radius}, {ball->x + radius, ball->y + radius}, radius});
     sheet->area += BP_PI * radius * radius;
+    sheet->lowest_id = sheet->count == 0 || ball->id < sheet->lowest_id ? ball->id : sheet->lowest_id;
+    sheet->highest_id = sheet->count == 0 || ball->id > sheet->highest_id ? ball->id : sheet->highest_id;
     sheet->count++;
     if (bp_job_keeper(ball->id) != bp_job_rank())
         return BP_OK;

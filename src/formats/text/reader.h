@@ -32,8 +32,9 @@ typedef struct bp_sheet {
     bp_columns columns;
     char guess[BP_IGNORED_SIZE]; // their names, where the file does not give them
     size_t count, kept;          // the balls that were met, and those of them that fall to this rank
-    bp_extent extent;            // of all of them,
-    double area;                 // and what they cover
+    uint64_t lowest_id, highest_id;
+    bp_extent extent; // of all of them,
+    double area;      // and what they cover
     bool has_clock[BP_CLOCKS];
     double clocks[BP_CLOCKS];
     bool boxed;
@@ -96,8 +97,10 @@ bool bp_reader_heed_header(bp_reader *reader, const bp_column_names *own);
 // Names the columns of a file that does not, and has any complaint about a cell say so.
 void bp_reader_guess_columns(bp_reader *reader, const bp_column_names *own, const char *list);
 
-// Whether neither the file nor an option gives the balls' masses.
+// Whether neither the file nor an option gives the balls' radii, or masses; and whether the file gives no velocities.
+bool bp_reader_lacks_radii(const bp_reader *reader);
 bool bp_reader_lacks_masses(const bp_reader *reader);
+bool bp_reader_lacks_velocities(const bp_reader *reader);
 
 // Forgets the balls so far, for those of a later frame.
 void bp_reader_start_over(bp_reader *reader);

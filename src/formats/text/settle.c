@@ -65,20 +65,13 @@ static void wrap_positions(bp_reader *reader, int axis)
     }
 }
 
-static bool lacks_radii(const bp_reader *reader)
-{
-    const bp_columns *columns = &reader->sheet.columns;
-    return !bp_columns_have(columns, BP_MEANS_RADIUS) && !bp_columns_have(columns, BP_MEANS_DIAMETER) &&
-           !is_typed(reader, BP_OPTION_RADIUS);
-}
-
 // Balls that cannot fit make for a slow run that means nothing. If their radius is our own, so is the fault.
 static bp_status check_packing(bp_reader *reader, const box *chosen)
 {
     const bp_options *typed = reader->typed;
     double packing = reader->sheet.area / (chosen->side[0] * chosen->side[1]);
     bool colliding = typed->mode != BP_MODE_NONE && typed->steps + typed->warmup > 0;
-    if (!colliding || !lacks_radii(reader) || packing <= BP_CLOSEST_PACKING)
+    if (!colliding || !bp_reader_lacks_radii(reader) || packing <= BP_CLOSEST_PACKING)
         return BP_OK;
     const char *ignored = reader->sheet.columns.ignored;
     char advice[BP_REMARKS_SIZE] = "";
@@ -100,12 +93,12 @@ static void remark_on_columns(bp_reader *reader)
     const bp_columns *columns = &reader->sheet.columns;
     bool momenta = bp_columns_have(columns, BP_MEANS_MOMENTUM_X);
     const bp_options *typed = reader->typed;
-    bool has_velocities = bp_columns_have(columns, BP_MEANS_VX) || momenta || reader->sheet.has_velocities;
+    bool has_velocities = !bp_reader_lacks_velocities(reader);
     if (!has_velocities && !is_typed(reader, BP_OPTION_SPEEDS) && !is_typed(reader, BP_OPTION_TEMPERATURE))
         bp_reader_remark(reader, "assumed velocity 0");
     else if (!has_velocities && typed->speeds != BP_SPEEDS_REST)
         bp_reader_remark(reader, "velocities were drawn at temperature %g", typed->temperature);
-    if (lacks_radii(reader))
+    if (bp_reader_lacks_radii(reader))
         bp_reader_remark(reader, "assumed radius 1");
     else if (columns->by_area && !is_typed(reader, BP_OPTION_RADIUS))
         bp_reader_remark(reader, "took the radii of discs from the column %s", columns->places[BP_MEANS_RADIUS].name);
@@ -113,6 +106,14 @@ static void remark_on_columns(bp_reader *reader)
         bp_reader_remark(reader, "assumed %s", momenta ? "the masses of the elements" : "mass 1");
     if (columns->ignored[0])
         bp_reader_remark(reader, "ignored columns: %s", columns->ignored);
+}
+
+static void remark_on_rows(bp_reader *reader)
+{
+    if (reader->sheet.count > 0)
+        remark_on_columns(reader);
+    if (reader->text.unended)
+        bp_reader_remark(reader, "assumed that the last line is whole, though it has no line end");
 }
 
 static bp_status check_frame(bp_reader *reader)
@@ -157,6 +158,18 @@ static bp_status fill(bp_reader *reader, bp_world *world)
     return status;
 }
 
+bp_status bp_settle_balls(bp_reader *reader)
+{
+    bp_status status = check_frame(reader);
+    if (status != BP_OK || (status = check_ids(reader)) != BP_OK)
+        return status;
+    remark_on_rows(reader);
+    for (int axis = 0; axis < 2; axis++)
+        if (reader->sheet.boxed && bp_boundary_is_periodic(reader->sheet.boundary, axis))
+            wrap_positions(reader, axis);
+    return BP_OK;
+}
+
 bp_status bp_settle_world(bp_reader *reader, bp_world **world)
 {
     const bp_sheet *sheet = &reader->sheet;
@@ -166,10 +179,7 @@ bp_status bp_settle_world(bp_reader *reader, bp_world **world)
     if (status != BP_OK || (status = check_ids(reader)) != BP_OK || (status = choose_box(reader, &chosen)) != BP_OK ||
         (status = check_packing(reader, &chosen)) != BP_OK)
         return status;
-    if (sheet->count > 0)
-        remark_on_columns(reader);
-    if (reader->text.unended)
-        bp_reader_remark(reader, "assumed that the last line is whole, though it has no line end");
+    remark_on_rows(reader);
     for (int axis = 0; axis < 2; axis++) {
         bool overridden = !bp_boundary_is_periodic(chosen.boundary, axis) || is_typed(reader, BP_OPTION_BOX);
         if (sheet->boxed && bp_boundary_is_periodic(sheet->boundary, axis) && overridden)

@@ -21,7 +21,7 @@ static bool settle(const bp_lattice *lattice, bp_disc *disc)
         if (dx * dx + dy * dy < reach * reach)
             return false;
     }
-    return !bp_line_tree_blocks(lattice->lines, disc);
+    return lattice->lines->count == 0 || !bp_line_tree_blocks(lattice->lines, disc);
 }
 
 // Lists the balls of the free sites among the BP_BATCH from `first` on, and returns their number.

@@ -4,6 +4,7 @@
 #include "engine/inspect.h"
 #include "job/job.h"
 #include "scene/placing/crystal.h"
+#include "scene/placing/free_space.h"
 #include "scene/traits.h"
 
 #include <inttypes.h>
@@ -53,7 +54,7 @@ static bp_status add_pin(bp_layout *layout, const bp_group *group)
     // A ball that was meant to touch an obstacle may reach into it by a rounding error.
     double ball = bp_traits_radius(group, group->count - 1);
     bp_intrusion intrusion = bp_line_tree_probe(&layout->lines, &(bp_disc){place[0], place[1], ball});
-    if (intrusion.depth > TOUCHING * ball)
+    if (intrusion.wall && intrusion.depth > TOUCHING * ball)
         return bp_group_blame(
             group, bp_error_set(BP_ERROR_ARGUMENT, "a ball at %g,%g would reach %.3g into the wall '%s'",
                                 group->position[0], group->position[1], intrusion.depth, intrusion.wall->name));
@@ -125,14 +126,20 @@ static double shared_packing(const bp_scene *scene, const bp_group *group)
     return area / bp_region_area(&region);
 }
 
+static const char *describe_company(const bp_scene *scene)
+{
+    return scene->listed.count > 0       ? ", beside the balls from files and any obstacles"
+           : scene->walls.line_count > 0 ? ", beside the obstacles"
+                                         : "";
+}
+
 // `capacity` is what a lattice would hold, if one was tried.
 static bp_status refuse_group(const bp_scene *scene, const bp_group *group, const uint64_t *capacity)
 {
     bp_region region = bp_region_of(group, scene->options.box);
     double packing = shared_packing(scene, group);
     bp_error_set(BP_ERROR_LIMIT, "%" PRIu64 " balls do not fit in %g by %g, at a packing of %.4g%s", group->count,
-                 region.right - region.left, region.top - region.bottom, packing,
-                 scene->walls.line_count > 0 ? ", beside the obstacles" : "");
+                 region.right - region.left, region.top - region.bottom, packing, describe_company(scene));
     if (capacity && group->radius.count == 1)
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit there is %" PRIu64 " balls (%.4g)", bp_error_message(), *capacity,
                      packing_of(scene, group) * (double)*capacity / (double)group->count);
@@ -145,6 +152,28 @@ static bp_status refuse_group(const bp_scene *scene, const bp_group *group, cons
         bp_options_given(options, BP_OPTION_BOX))
         bp_error_set(BP_ERROR_LIMIT, "%s; --balls or --packing sets how many there are", bp_error_message());
     return bp_group_blame(group, BP_ERROR_LIMIT);
+}
+
+// Throwing balls in among obstacles finds out only slowly that they have no room. This asks about all of a group's
+// balls at its least radius, and about the larger half at theirs.
+static bp_status check_free_space(const bp_layout *layout, size_t index)
+{
+    const bp_scene *scene = layout->scene;
+    const bp_group *group = &scene->groups[index];
+    bp_region region = bp_region_of(group, scene->options.box);
+    bp_stream stream = {scene->options.seed, (uint32_t)index};
+    for (int half = 0; half < (group->radius.count == 1 ? 1 : 2); half++) {
+        uint64_t first = half ? group->count / 2 : 0;
+        double radius = bp_traits_radius(group, first), room = 0;
+        if (!bp_free_space_may_hold(&layout->lines, &region, radius, group->count - first, stream, &room))
+            return bp_group_blame(
+                group, bp_error_set(BP_ERROR_LIMIT,
+                                    "%" PRIu64
+                                    " balls do not fit in %g by %g%s: the gaps have room for about %.0f of radius %.3g",
+                                    group->count, region.right - region.left, region.top - region.bottom,
+                                    describe_company(scene), room, radius));
+    }
+    return BP_OK;
 }
 
 // Keeps the groups to be scattered in order, the densest first.
@@ -177,6 +206,8 @@ static bp_status place_group(bp_layout *layout, size_t index, const double *pack
     if (hopeless || shared_packing(scene, group) > BP_SCATTER_LIMIT + 1e-4 ||
         2 * largest_radius(scene, group) > narrowest)
         return refuse_group(scene, group, tried ? &capacity : NULL);
+    if (layout->lines.count > 0 && group->count > FEW_BALLS && (status = check_free_space(layout, index)) != BP_OK)
+        return status;
     enlist(layout, index, packings);
     return BP_OK;
 }
@@ -288,7 +319,7 @@ double bp_layout_strain(const bp_layout *layout)
 
 bool bp_layout_is_clear(const bp_layout *layout)
 {
-    bool clear = layout->pin_count == 0;
+    bool clear = layout->pin_count == 0 && layout->scene->listed.count == 0;
     for (size_t index = 0; index < layout->scene->group_count; index++)
         clear &= !layout->scene->groups[index].may_overlap;
     return clear;

@@ -17,14 +17,15 @@ typedef struct bp_layout {
     bp_scatter scatter;
 } bp_layout;
 
-// `layout` starts as all zeros, and is to be freed after a failure too. Errors: ARGUMENT, LIMIT, MEMORY.
+// Ranks call it together. `layout` starts as all zeros, and is to be freed after a failure too. Errors: ARGUMENT,
+// LIMIT, MEMORY.
 bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads);
 void bp_layout_free(bp_layout *layout);
 
 // bp_crystal_strain, if the scene is one crystal of equal balls in a periodic box; otherwise 0.
 double bp_layout_strain(const bp_layout *layout);
 
-// False if some balls were pinned or were allowed to overlap.
+// False if some balls were pinned, came from a file or were allowed to overlap.
 bool bp_layout_is_clear(const bp_layout *layout);
 
 // A group's balls come in chunks, which may be filled in any order and side by side.

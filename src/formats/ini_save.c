@@ -1,0 +1,202 @@
+#include "formats/ini_save.h"
+
+#include "engine/inspect.h"
+#include "formats/dialects.h"
+#include "formats/format.h"
+#include "formats/text/print.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { POINTS_IN_A_ROW = 6, LONGEST_STEM = 200 };
+
+// ---- Keys -----------------------------------------------------------------------------------------------------------
+
+static void write_numbers(FILE *file, const char *key, const char *joint, const double *values, size_t count)
+{
+    (void)fprintf(file, "%s = ", key);
+    for (size_t index = 0; index < count; index++)
+        (void)fprintf(file, "%s%s", index ? joint : "", bp_print_exact(values[index]).text);
+    (void)fputc('\n', file);
+}
+
+static void write_number(FILE *file, const char *key, double value, bool wanted)
+{
+    if (wanted)
+        write_numbers(file, key, "", &value, 1);
+}
+
+static void write_pair(FILE *file, const char *key, double x, double y, bool wanted)
+{
+    if (wanted)
+        write_numbers(file, key, ",", (double[]){x, y}, 2);
+}
+
+static void write_choice(FILE *file, bp_option_id id, int value)
+{
+    (void)fprintf(file, "%s = %s\n", bp_options_table[id].name, bp_options_word(id, value));
+}
+
+// Those that people change most are written even at their defaults, to be at hand.
+static void write_settings(FILE *file, const bp_world *world, const bp_frame *frame)
+{
+    double gravity[2];
+    double restitution = bp_world_get_restitution(world), of_walls = bp_world_get_wall_restitution(world);
+    bp_world_get_gravity(world, &gravity[0], &gravity[1]);
+    write_numbers(file, "box", "x", frame->side, 2);
+    write_pair(file, "origin", frame->corner[0], frame->corner[1], frame->corner[0] != 0 || frame->corner[1] != 0);
+    write_choice(file, BP_OPTION_BOUNDARY, (int)bp_world_get_boundary(world));
+    write_choice(file, BP_OPTION_MODE, (int)bp_world_get_mode(world));
+    write_choice(file, BP_OPTION_SEPARATION, (int)bp_world_get_separation(world));
+    write_number(file, "restitution", restitution, true);
+    write_number(file, "wall-restitution", of_walls, of_walls != restitution);
+    write_pair(file, "gravity", gravity[0], gravity[1], true);
+    write_number(file, "dt", bp_world_get_dt(world), true);
+    write_number(file, "substeps", bp_world_get_substeps(world), bp_world_get_substeps(world) != 0);
+    write_number(file, "squash", bp_world_get_squash(world), bp_world_get_squash(world) != 0);
+    write_number(file, "lifespan", bp_world_get_lifespan(world), bp_world_get_lifespan(world) != 0);
+    write_number(file, "nudge", bp_world_get_nudge(world), bp_world_get_nudge(world) != 0);
+    if (bp_world_get_seed(world) != 1)
+        (void)fprintf(file, "seed = %" PRIu64 "\n", bp_world_get_seed(world));
+    if (bp_world_get_unwrapping(world))
+        (void)fputs("unwrapped = yes\n", file);
+}
+
+// ---- Walls ----------------------------------------------------------------------------------------------------------
+
+// Replaces control characters, and those that would mean something in a scene file.
+static void make_plain(char *text, const char *marks)
+{
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || strchr(marks, *text))
+            *text = '_';
+}
+
+// The shortest number that gives the coordinate back when the corner's is added to it.
+static double from_corner(double value, double corner)
+{
+    double rounded = bp_decimal_round(value - corner, 0x1p-52 * fmax(fabs(value), fabs(corner)));
+    return corner + rounded == value ? rounded : value - corner;
+}
+
+static void write_point(FILE *file, const char *before, double x, double y, const double corner[2])
+{
+    (void)fprintf(file, "%s%s,%s", before, bp_print_exact(from_corner(x, corner[0])).text,
+                  bp_print_exact(from_corner(y, corner[1])).text);
+}
+
+// Lines that follow on from each other share a key.
+static void write_lines(FILE *file, const bp_line *lines, size_t count, const double corner[2])
+{
+    for (size_t index = 0; index < count;) {
+        const bp_line *line = &lines[index++];
+        write_point(file, "line = ", line->x1, line->y1, corner);
+        for (int points = 2; points > 2 || line->x1 != line->x2 || line->y1 != line->y2; points++) {
+            write_point(file, ", ", line->x2, line->y2, corner);
+            if (points == POINTS_IN_A_ROW || index == count || lines[index].x1 != line->x2 ||
+                lines[index].y1 != line->y2)
+                break;
+            line = &lines[index++];
+        }
+        (void)fputc('\n', file);
+    }
+}
+
+static void write_walls(FILE *file, const bp_world *world, const bp_frame *frame)
+{
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);) {
+        if (wall.lines == 0 && !*wall.name && wall.restitution < 0 && wall.temperature == 0)
+            continue;
+        make_plain(wall.name, "]");
+        const char *name = bp_words_trim(wall.name);
+        (void)fprintf(file, "\n[%s%s]\n", name, strcasecmp(name, "scene") == 0 ? "_" : "");
+        if (wall.lines == 0)
+            (void)fprintf(file, "side = %s\n", bp_scene_wall_table[BP_WALL_KEY_SIDE].choices[wall.id]);
+        write_lines(file, bp_inspect_given_lines(world, cursor), wall.lines, frame->corner);
+        write_number(file, "thickness", wall.thickness, wall.thickness > 0);
+        write_pair(file, "offset", wall.x, wall.y, wall.x != 0 || wall.y != 0);
+        write_pair(file, "velocity", wall.vx, wall.vy, wall.vx != 0 || wall.vy != 0);
+        if (wall.lines > 0 && wall.shake_period > 0) {
+            double phase = bp_inspect_wall_phase(world, cursor);
+            write_numbers(file, "shake", ",", (double[]){wall.shake_x, wall.shake_y, wall.shake_period}, 3);
+            write_number(file, "phase", phase, phase > 0);
+        }
+        write_number(file, "until", fmax(wall.until - frame->time, 0),
+                     wall.lines > 0 && wall.until <= bp_scene_wall_table[BP_WALL_KEY_UNTIL].maximum);
+        write_number(file, "restitution", wall.restitution, wall.restitution >= 0);
+        write_number(file, "temperature", wall.temperature, wall.temperature > 0);
+    }
+}
+
+// ---- The two files --------------------------------------------------------------------------------------------------
+
+bp_status bp_ini_name_balls(const char *path, char balls[BP_PATH_SIZE])
+{
+    char stem[BP_PATH_SIZE];
+    if (!bp_path_resolve(stem, path) || strlen(stem) + sizeof ".balls-2147483647.csv" > BP_PATH_SIZE)
+        return bp_error_set(BP_ERROR_IO, "cannot write %.60s: the name is too long, or its links go round", path);
+    char *name = stem + bp_path_folder_length(stem), *dot = strrchr(name, '.');
+    size_t length = dot ? (size_t)(dot - name) : strlen(name);
+    name[length < LONGEST_STEM ? length : LONGEST_STEM] = '\0';
+    make_plain(name, "#;\"'");
+    for (char *blank = name; *blank == ' '; blank++)
+        *blank = '_';
+
+    bp_scene old;
+    struct stat facts;
+    bp_format_peek_scene(path, &old);
+    char *end = stpcpy(stpcpy(balls, stem), ".balls");
+    memcpy(end, ".csv", sizeof ".csv");
+    for (int number = 2; lstat(balls, &facts) == 0 && !bp_listed_names(&old.listed, balls); number++)
+        (void)snprintf(end, sizeof "-2147483647.csv", "-%d.csv", number);
+    bp_scene_free(&old);
+    return BP_OK;
+}
+
+typedef struct saving {
+    const char *path;
+    const bp_world *world;
+} saving;
+
+// Both drafts are whole before either takes its place.
+static bp_status save_frame(const bp_frame *frame, void *context)
+{
+    const saving *job = context;
+    char name[BP_PATH_SIZE];
+    bp_atomic_file scene = {0}, balls = {0};
+    bp_frame wrapped = *frame;
+    wrapped.extras.unwrapped = false;
+    bp_status status = bp_ini_name_balls(job->path, name);
+    if (status == BP_OK && (status = bp_atomic_file_open(&scene, job->path)) == BP_OK) {
+        (void)fputs(BP_INI_TITLE "\n", scene.file);
+        write_settings(scene.file, job->world, frame);
+        (void)fprintf(scene.file, "\n[balls]\nfile = %s\n", name + bp_path_folder_length(name));
+        write_walls(scene.file, job->world, frame);
+        status = bp_atomic_file_flush(&scene);
+    }
+    if (status == BP_OK && (status = bp_atomic_file_open(&balls, name)) == BP_OK)
+        status = bp_csv_write(balls.file, &wrapped, 0);
+    return bp_atomic_file_finish(&scene, bp_atomic_file_finish(&balls, status));
+}
+
+bp_status bp_ini_save(const char *path, bp_world *world)
+{
+    return bp_frame_offer(world, save_frame, &(saving){path, world});
+}
+
+const char *bp_ini_find_surplus(const bp_scene *scene)
+{
+    if (scene->group_count > 0 || scene->listed.count != 1 || scene->listed.list->keys.given ||
+        scene->listed.list->reading.given)
+        return "how it describes its balls";
+    for (bp_option_id id = 0; id < BP_OPTION_COUNT; id++)
+        if (bp_options_given(&scene->options, id) && bp_options_table[id].topic != BP_TOPIC_PHYSICS &&
+            id != BP_OPTION_BOX && id != BP_OPTION_ORIGIN && id != BP_OPTION_BOUNDARY && id != BP_OPTION_SEED)
+            return "its keys that are no part of a world";
+    return scene->commented ? "its comments" : NULL;
+}

@@ -1,0 +1,120 @@
+#include "scene/listed.h"
+
+#include "engine/inspect.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { CHUNK = 512 };
+
+bp_status bp_listed_add(bp_listed_groups *groups, const char *name, uint64_t source)
+{
+    bp_listed_group *list = realloc(groups->list, (groups->count + 1) * sizeof *list);
+    if (!list)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory for the scene's groups");
+    groups->list = list;
+    bp_listed_group *group = &list[groups->count++];
+    *group = (bp_listed_group){.source = source, .reading = bp_options_default()};
+    (void)snprintf(group->keys.name, sizeof group->keys.name, "%s", name);
+    return BP_OK;
+}
+
+bp_status bp_listed_set(bp_listed_groups *groups, const char *name, const char *text)
+{
+    static const bp_group_key of_placing[] = {BP_GROUP_COUNT,  BP_GROUP_PACKING,  BP_GROUP_REGION,
+                                              BP_GROUP_CIRCLE, BP_GROUP_POSITION, BP_GROUP_RADIUS_POWER};
+    bp_listed_group *group = &groups->list[groups->count - 1];
+    const bp_option *option = bp_option_find(bp_options_table, name);
+    uint64_t before = group->reading.given + group->keys.given + (*group->path != '\0');
+    bp_status status = BP_OK;
+    if (strcasecmp(name, "file") == 0) {
+        if (!*text)
+            return bp_error_set(BP_ERROR_ARGUMENT, "file must be the name of a file of balls");
+        (void)snprintf(group->path, sizeof group->path, "%s", text);
+    } else if (option == &bp_options_table[BP_OPTION_FRAME] || option == &bp_options_table[BP_OPTION_HEADER]) {
+        status = bp_options_set(&group->reading, name, text);
+    } else {
+        status = bp_group_set(&group->keys, name, text);
+    }
+    for (size_t index = 0; index < sizeof of_placing / sizeof *of_placing && status == BP_OK; index++)
+        if (bp_group_given(&group->keys, of_placing[index]))
+            return bp_error_set(BP_ERROR_ARGUMENT, "a group with a file has no %s, since the file lists its balls",
+                                bp_group_table[of_placing[index]].name);
+    if (status == BP_OK && before == group->reading.given + group->keys.given + (*group->path != '\0'))
+        return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is set twice", name);
+    return status;
+}
+
+bool bp_listed_names(const bp_listed_groups *groups, const char *path)
+{
+    for (size_t index = 0; index < groups->count; index++)
+        if (bp_path_same_file(groups->list[index].path, path))
+            return true;
+    return false;
+}
+
+uint64_t bp_listed_count(const bp_listed_groups *groups)
+{
+    uint64_t count = 0;
+    for (size_t index = 0; index < groups->count; index++)
+        count += groups->list[index].count;
+    return count;
+}
+
+static bp_ball apply_keys(const bp_group *keys, bp_ball ball)
+{
+    if (bp_group_given(keys, BP_GROUP_VELOCITY)) {
+        ball.vx += keys->velocity[0];
+        ball.vy += keys->velocity[1];
+    }
+    ball.colour = bp_group_given(keys, BP_GROUP_COLOUR) ? keys->colour : ball.colour;
+    ball.type = bp_group_given(keys, BP_GROUP_TYPE) ? (uint32_t)keys->type : ball.type;
+    return ball;
+}
+
+static bp_status add_group(const bp_listed_group *group, uint64_t id_shift, bp_world *world)
+{
+    bp_status status = BP_OK;
+    for (size_t first = 0; first < group->own_count && status == BP_OK; first += CHUNK) {
+        bp_ball balls[CHUNK];
+        size_t count = group->own_count - first < CHUNK ? group->own_count - first : CHUNK;
+        for (size_t i = 0; i < count; i++) {
+            balls[i] = apply_keys(&group->keys, group->balls[first + i]);
+            if ((status = bp_inspect_check_ball(world, &balls[i])) != BP_OK)
+                return bp_error_set(status, "ball %" PRIu64 " of %s: %s", balls[i].id, group->path, bp_error_message());
+            balls[i].id += id_shift;
+        }
+        status = bp_inspect_add_distinct(world, balls, count);
+    }
+    return status;
+}
+
+bp_status bp_listed_populate(const bp_listed_groups *groups, bp_world *world, uint64_t *next_id)
+{
+    uint64_t free_id = 0;
+    bp_status status = BP_OK;
+    for (size_t index = 0; index < groups->count && status == BP_OK; index++) {
+        const bp_listed_group *group = &groups->list[index];
+        uint64_t shift = free_id > group->lowest_id ? free_id - group->lowest_id : 0;
+        if (group->count == 0)
+            continue;
+        status = shift > INT64_MAX - group->highest_id
+                     ? bp_error_set(BP_ERROR_LIMIT, "its ids cannot follow those of the earlier files, below 2^63")
+                     : add_group(group, shift, world);
+        if (status != BP_OK)
+            bp_group_blame(&group->keys, status);
+        free_id = group->highest_id + shift + 1;
+    }
+    *next_id = free_id > 0 ? free_id : 1;
+    return status;
+}
+
+void bp_listed_free(bp_listed_groups *groups)
+{
+    for (size_t index = 0; index < groups->count; index++)
+        free(groups->list[index].balls);
+    free(groups->list);
+    *groups = (bp_listed_groups){0};
+}
