@@ -3,7 +3,11 @@
 set(package ${CMAKE_CURRENT_BINARY_DIR}/ballpit)
 set(headers ${PROJECT_SOURCE_DIR}/include/ballpit.h ${CMAKE_CURRENT_SOURCE_DIR}/bridge.h)
 
-add_library(ballpit_python MODULE bridge.c ../src/cli/source.c)
+# It starts, saves and warns as the program does. The rest of the program's layers would need more libraries.
+set(from_the_program cli/console.c cli/overwrite.c cli/source.c cli/warnings.c
+                     analysis/census.c analysis/energy.c analysis/subset.c analysis/theory.c)
+list(TRANSFORM from_the_program PREPEND ${PROJECT_SOURCE_DIR}/src/)
+add_library(ballpit_python MODULE bridge.c ${from_the_program})
 target_link_libraries(ballpit_python PRIVATE -Wl,--whole-archive $<TARGET_FILE:ballpit_static> -Wl,--no-whole-archive
                       ballpit_formats)
 # It must call its own engine, even in a process that has loaded another.

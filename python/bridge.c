@@ -2,15 +2,48 @@
 
 #include "base/error.h"
 #include "base/platform.h"
+#include "cli/console.h"
+#include "cli/overwrite.h"
 #include "cli/source.h"
+#include "cli/warnings.h"
+#include "engine/inspect.h"
 #include "formats/format.h"
 #include "scene/builtin/builtin.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef _OPENMP
 #include <omp.h>
 #endif
+
+enum { NOTES_SIZE = 8192 };
+
+static _Thread_local struct {
+    char text[NOTES_SIZE];
+    bool taken;
+} notes;
+
+static void keep_note(const char *text, void *context)
+{
+    (void)context;
+    size_t used = notes.taken ? 0 : strlen(notes.text);
+    notes.taken = false;
+    if (snprintf(notes.text + used, NOTES_SIZE - used, "%s\n", text) < 0)
+        notes.text[used] = '\0';
+}
+
+void bp_bridge_keep_notes(void)
+{
+    bp_console_divert(keep_note, NULL);
+}
+
+const char *bp_bridge_take_notes(void)
+{
+    const char *text = notes.taken ? "" : notes.text;
+    notes.taken = true;
+    return text;
+}
 
 int bp_bridge_builtin(size_t index, const char **name, const char **summary)
 {
@@ -28,18 +61,24 @@ static bp_status set_option(bp_options *options, const char *name, const char *t
     return bp_options_set(options, name, text);
 }
 
-bp_status bp_bridge_start(bp_world **world, const char *scene, const char *const *names, const char *const *texts,
-                          size_t count, char *notes, size_t notes_size)
+static bp_status set_options(bp_options *typed, const char *const *names, const char *const *texts, size_t count)
 {
-    bp_options typed = bp_options_default();
+    *typed = bp_options_default();
     bp_status status = BP_OK;
     for (size_t index = 0; index < count && status == BP_OK; index++)
-        status = set_option(&typed, names[index], texts[index]);
+        status = set_option(typed, names[index], texts[index]);
+    return status;
+}
+
+bp_status bp_bridge_start(bp_world **world, const char *scene, const char *const *names, const char *const *texts,
+                          size_t count)
+{
+    bp_options typed;
     bp_start start = {0};
-    if (status == BP_OK)
-        status = bp_source_start(scene, &typed, &start);
+    bp_status status = set_options(&typed, names, texts, count);
+    if (status == BP_OK && (status = bp_source_start(scene, &typed, &start)) == BP_OK)
+        bp_warnings_before(&start);
     *world = start.world;
-    (void)snprintf(notes, notes_size, "%s", start.notes);
     return status;
 }
 
@@ -55,9 +94,34 @@ bp_status bp_bridge_step(bp_world *world, uint64_t *left, double seconds, uint32
     return status;
 }
 
-bp_status bp_bridge_save(bp_world *world, const char *path)
+void bp_bridge_check_energy(const bp_world *world, double start_energy)
 {
-    return bp_format_save(path, world);
+    bp_warnings_of_energy(world, start_energy);
+}
+
+size_t bp_bridge_find_wall(const bp_world *world, const char *name, uint32_t *id)
+{
+    size_t count = 0;
+    bp_wall wall;
+    for (size_t cursor = 0; *name && bp_inspect_next_wall(world, &cursor, &wall);) {
+        if (strcmp(wall.name, name) == 0) {
+            *id = wall.id;
+            count++;
+        }
+    }
+    return count;
+}
+
+bp_status bp_bridge_save(bp_world *world, const char *path, const char *scene, const char *const *names,
+                         const char *const *texts, size_t count)
+{
+    bp_options typed;
+    bp_status status = set_options(&typed, names, texts, count);
+    if (status == BP_OK)
+        status = bp_overwrite_check(scene, &typed, &(bp_output){"save()", path, BP_OUTPUT_STATE}, 1);
+    if (status == BP_OK && (status = bp_overwrite_save(scene, path, world, BP_REPLACE_ANY)) == BP_OK)
+        bp_overwrite_note_losses(world, path);
+    return status;
 }
 
 bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path)
@@ -66,14 +130,22 @@ bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path
     if (!*trajectory)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while opening %s", path);
     bp_status status = bp_trajectory_open(*trajectory, path);
+    if (*(*trajectory)->series.spare)
+        bp_console_note(BP_SERIES_DRAFT_NOTE, path, (*trajectory)->series.spare);
     if (status != BP_OK)
         free(*trajectory);
     return status;
 }
 
-const char *bp_bridge_spare_draft(const bp_trajectory *trajectory)
+bp_status bp_bridge_check_trajectory(bp_world *world, bp_trajectory *trajectory, const char *scene,
+                                     const char *const *names, const char *const *texts, size_t count)
 {
-    return trajectory->series.spare;
+    const char *path = trajectory->series.output.path;
+    bp_options typed;
+    bp_status status = set_options(&typed, names, texts, count);
+    if (status == BP_OK)
+        status = bp_overwrite_check(scene, &typed, &(bp_output){"the trajectory", path, BP_OUTPUT_SERIES}, 1);
+    return status == BP_OK ? bp_overwrite_keep_earlier(world, path) : status;
 }
 
 bp_status bp_bridge_add_frame(bp_world *world, bp_trajectory *trajectory)
@@ -86,6 +158,14 @@ bp_status bp_bridge_close_trajectory(bp_trajectory *trajectory, bp_status status
     status = bp_trajectory_finish(trajectory, status);
     free(trajectory);
     return status;
+}
+
+void bp_bridge_abandon_trajectory(bp_trajectory *trajectory)
+{
+    const bp_atomic_file *output = &trajectory->series.output;
+    if (bp_series_abandon(&trajectory->series))
+        bp_console_note(BP_OVERWRITE_BESIDE_NOTE, output->path, output->draft);
+    free(trajectory);
 }
 
 void bp_bridge_release_threads(void)

@@ -47,8 +47,23 @@ def pointer(array: NDArray[Any] | None) -> Any:
     return ffi.NULL if array is None else ffi.cast("void *", array.ctypes.data)
 
 
+def _is_masked(values: object) -> bool:
+    if isinstance(values, np.ma.MaskedArray):
+        return bool(np.any(values.mask))
+    if not isinstance(values, (list, tuple)) or set(map(type, values)) <= {float, int}:
+        return False
+    return any(map(_is_masked, values))
+
+
+def unmasked(name: str, values: ArrayLike) -> NDArray[Any]:
+    """np.asarray, which would otherwise hand over the values that a masked array hides."""
+    if _is_masked(values):
+        raise ArgumentError(f"some of {name} is masked: leave those entries out, or give them values with filled()")
+    return np.asarray(values)
+
+
 def _numbers(name: str, values: ArrayLike) -> NDArray[Any]:
-    array = np.asarray(values)
+    array = unmasked(name, values)
     if array.dtype.kind not in "biufO" or values is None:
         raise TypeError(f"{name} must be real, not {'None' if values is None else array.dtype.name}")
     return array

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._arrays import BALL, NO_BALL, Floats, Ids, Records, pair, pointer, real, reals, wholes
+from ._arrays import BALL, NO_BALL, Floats, Ids, Records, pair, pointer, real, reals, unmasked, wholes
 from ._errors import ArgumentError
 from ._native import Handle, Words, ffi, lib
 
@@ -17,7 +17,7 @@ _ORDERS = Words("bp_order")
 
 
 def _ids(ids: ArrayLike, count: int | None = None) -> NDArray[Any]:
-    ids = np.asarray(ids)
+    ids = unmasked("ids", ids)
     if ids.dtype == bool:
         raise TypeError("ids cannot be a mask: pass world.ids()[mask]")
     return wholes("ids", ids, count, 63)
@@ -146,7 +146,11 @@ class Balls(Handle):
             self._do(lib.bp_world_write, pointer(balls), len(balls))
 
     def set_positions(self, positions: ArrayLike, ids: ArrayLike | None = None) -> None:
-        """Moves the balls with these ids, or all in order of id."""
+        """Moves the balls with these ids, or all in order of id.
+
+        A ball's unwrapped position moves as far as the new value is from its positions(). So passing
+        unwrapped_positions() back in doubles each ball's laps of a periodic box: change positions() instead.
+        """
         self.update(ids, positions=reals("positions", positions, self._count(ids), (2,)))
 
     def set_velocities(self, velocities: ArrayLike, ids: ArrayLike | None = None) -> None:

@@ -53,7 +53,8 @@ class Measurements(Handle):
     def virial(self) -> float:
         """The sum, over all collisions so far, of separation dot impulse.
 
-        If it grows by W in a time t, the pressure is (kinetic_energy + W / 2t) / area.
+        If it grows by W in a time t, the pressure is (N kT + W / 2t) / area, as `ballpit run` has it. kT is the kinetic
+        energy about the centre of mass over N - 1, so for N balls with no momentum it is kinetic_energy / (N - 1).
         """
         return self._measure(lib.BP_QUANTITY_VIRIAL)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,6 +49,17 @@ def encode(text: PathLike) -> bytes:
 def check(status: int) -> None:
     if status != lib.BP_OK:
         raise _ERRORS[status](decode(lib.bp_error_message()))
+
+
+@contextmanager
+def hearing_notes() -> Iterator[None]:
+    """Turns what the program would print during the block into warnings, which blame the caller's caller."""
+    lib.bp_bridge_keep_notes()
+    try:
+        yield
+    finally:
+        for note in decode(lib.bp_bridge_take_notes()).split("\n")[:-1]:
+            warnings.warn(note, _errors.WorldWarning, stacklevel=4)
 
 
 class Words:

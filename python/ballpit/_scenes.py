@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import os
-import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ._errors import ArgumentError, WorldWarning
-from ._native import PathLike, decode, encode, ffi, lib
+from ._arrays import unmasked
+from ._errors import ArgumentError
+from ._native import PathLike, decode, encode, ffi, hearing_notes, lib
+from ._source import Source
 from ._world import World
-
-_NOTES_SIZE = 4096
 
 
 def _as_typed(name: str, value: Any) -> str:
     if isinstance(value, (str, bool, np.bool_)):
         return str(value)
-    if np.ndim(value) == 0:
+    if unmasked(name, value).ndim == 0:
         return str(value.item() if isinstance(value, (np.generic, np.ndarray)) else value)  # a float32 in full
     if name in ("radius", "mass"):
         raise ArgumentError(f"{name}={value!r} could be a range or a mixture: write it as 'MIN:MAX' or 'A+B'")
@@ -33,13 +33,12 @@ def scene(name: PathLike = "gas", **options: Any) -> World:
     """
     if not isinstance(name, str) and not os.path.dirname(name):
         name = os.path.join(os.curdir, name)  # a path is never a built-in name
-    given = {option: value for option, value in options.items() if value is not None}
-    names = [ffi.new("char[]", encode(option)) for option in given]
-    texts = [ffi.new("char[]", encode(_as_typed(*option))) for option in given.items()]
-    notes = ffi.new("char[]", _NOTES_SIZE)
-    world = World.__new__(World)._make(lib.bp_bridge_start, encode(name), names, texts, len(names), notes, len(notes))
-    if decode(notes):
-        warnings.warn(decode(notes), WorldWarning, stacklevel=2)
+    source = Source(encode(name), tuple((encode(option), encode(_as_typed(option, value)))
+                                        for option, value in options.items() if value is not None))
+    with hearing_notes():
+        world = World.__new__(World)._make(lib.bp_bridge_start, *source.arguments())
+    if name not in scenes():  # its file must be found again from any working folder
+        world._source = source._replace(name=encode(Path(name).absolute()))
     return world
 
 

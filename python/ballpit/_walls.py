@@ -26,13 +26,13 @@ class Walls(Handle):
 
     def _read_wall(self, wall: int | str) -> Any:
         if isinstance(wall, str):
-            walls = self.walls()
-            named = walls["id"][walls["name"] == wall] if wall else []
-            if len(named) > 1:
-                raise ArgumentError(f"{len(named)} walls are called {wall!r}: give an id")
-            if len(named) == 0 and wall not in _SIDES:
+            found = ffi.new("uint32_t *")
+            count = self._ask(lib.bp_bridge_find_wall, encode(wall), found)
+            if count > 1:
+                raise ArgumentError(f"{count} walls are called {wall!r}: give an id")
+            if count == 0 and wall not in _SIDES:
                 raise NotFoundError(f"no wall is called {wall!r}")
-            wall = named[0] if len(named) else _SIDES[wall]
+            wall = found[0] if count else _SIDES[wall]
         read = ffi.new("bp_wall *")
         self._do(lib.bp_world_read_wall, whole("wall", wall, 32), read)
         return read

@@ -14,15 +14,17 @@ from ._arrays import pair, whole
 from ._balls import Balls
 from ._errors import Error, WorldWarning
 from ._measurements import Measurements
-from ._native import PathLike, Words, check, decode, encode, ffi, lib
+from ._native import PathLike, Words, check, decode, encode, ffi, hearing_notes, lib
 from ._settings import BOUNDARIES, Settings
+from ._source import Source
 from ._walls import Walls
 
 Self = TypeVar("Self", bound="World")
 
 _SECONDS_BETWEEN_SIGNALS = 0.05
 _WARNINGS = Words("bp_warning")
-_NOT_IN_CHECKPOINTS = ("recording", "threads", "simd", "broadphase", "device")
+_NOT_IN_CHECKPOINTS = ("recording", "threads", "simd", "broadphase", "device", "_source")
+_STEPS_WORTH_A_CHECK = 100  # of the energy, which costs about as much as one step
 
 
 class World(Settings, Balls, Walls, Measurements):
@@ -32,7 +34,7 @@ class World(Settings, Balls, Walls, Measurements):
     on bit for bit as the original would. As a context manager it closes itself.
     """
 
-    __slots__ = ()
+    __slots__ = ("_source",)
 
     def __init__(self, box: ArrayLike, *, origin: ArrayLike = (0, 0), boundary: str = "walls", **settings: Any) -> None:
         """An empty world in a box of (width, height), whose lower left corner is at `origin`.
@@ -49,6 +51,7 @@ class World(Settings, Balls, Walls, Measurements):
         made = ffi.new("bp_world **")
         check(maker(made, *arguments))
         self._own(made[0], lib.bp_world_destroy)
+        self._source = Source()
         return self
 
     @classmethod
@@ -63,21 +66,31 @@ class World(Settings, Balls, Walls, Measurements):
     def step(self, steps: int = 1) -> None:
         """Takes steps of dt. Other threads run meanwhile, and Ctrl-C stops it at the end of a step.
 
-        If a step could not keep the physics right, a WorldWarning says why.
+        If a step could not keep the physics right, a WorldWarning says why. So does one if 100 steps or more have not
+        kept the energy of a world that should keep it.
         """
         left = ffi.new("uint64_t *", whole("steps", steps, 64))
         troubles, told = ffi.new("uint32_t *"), 0
         with self._use():
+            energy = self.kinetic_energy + self.potential_energy if left[0] >= _STEPS_WORTH_A_CHECK else None
             while left[0]:
                 self._do(lib.bp_bridge_step, left, _SECONDS_BETWEEN_SIGNALS, troubles)
                 for warning in _WARNINGS.values.values():
                     if troubles[0] & ~told & warning:
                         warnings.warn(decode(lib.bp_warning_message(warning)), WorldWarning, stacklevel=2)
                 told = troubles[0]
+            if energy is not None:
+                with hearing_notes():
+                    self._ask(lib.bp_bridge_check_energy, energy)
 
     def save(self, path: PathLike) -> None:
-        """Writes a file that scene() reads: .csv, .xyz, .dump, .data, or a checkpoint for .ballpit."""
-        self._do(lib.bp_bridge_save, encode(path))
+        """Writes a file that scene() reads: .csv, .xyz, .dump, .data, a scene for .ini, or a checkpoint for .ballpit.
+
+        A WorldWarning says if the format leaves walls out. It refuses to replace the file that the world was read from
+        by less than that holds, as one frame would a trajectory.
+        """
+        with hearing_notes():
+            self._do(lib.bp_bridge_save, encode(path), *self._source.arguments())
 
     def close(self) -> None:
         """Frees the world's memory now. Any further use raises ClosedError."""

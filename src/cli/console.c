@@ -15,6 +15,11 @@ enum { BAR_WIDTH = 30, MESSAGE_SIZE = 2048 };
 
 static bool muted;
 
+static _Thread_local struct {
+    void (*listener)(const char *text, void *context);
+    void *context;
+} diversion;
+
 static struct {
     bool wanted, visible;
     double started, next_drawing;
@@ -37,8 +42,18 @@ __attribute__((format(printf, 2, 0))) static void say(const char *prefix, const 
     for (char *letter = text; *letter; letter++)
         if ((unsigned char)*letter < ' ' || *letter == '\177')
             *letter = '?';
+    if (*prefix && diversion.listener) {
+        diversion.listener(text, diversion.context);
+        return;
+    }
     clear_bar();
     fprintf(stderr, "ballpit: %s%s\n", prefix, text);
+}
+
+void bp_console_divert(void (*listener)(const char *text, void *context), void *context)
+{
+    diversion.listener = listener;
+    diversion.context = context;
 }
 
 void bp_console_error(const char *format, ...)

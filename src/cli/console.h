@@ -11,6 +11,9 @@ void bp_console_error(const char *format, ...) __attribute__((format(printf, 1, 
 void bp_console_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void bp_console_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// Hands this thread's warnings and notes to a listener in place of stderr, without their prefix. NULL ends that.
+void bp_console_divert(void (*listener)(const char *text, void *context), void *context);
+
 // A rough length of time, such as "40 s" or "3 hours".
 void bp_console_describe_time(double seconds, char *text, size_t size);
 

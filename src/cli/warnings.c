@@ -21,7 +21,7 @@ enum { RUNAWAY_SUBSTEPS = 200 }; // times those of the first step
 
 // Parting a heap leaves deep overlaps for a step or two, which is no news after the first warning.
 enum { PARTING_STEPS = 4 };
-static bool started_overlapping;
+static _Thread_local bool started_overlapping;
 
 // Only small balls among large ones can pass the closest packing of equal discs.
 static void warn_of_packing(const bp_world *world)
@@ -118,6 +118,7 @@ static void warn_of_strain(const bp_start *start)
 
 void bp_warnings_before(const bp_start *start)
 {
+    started_overlapping = false;
     if (*start->notes)
         bp_console_note("%s", start->notes);
     warn_of_slow_steps(start->world);

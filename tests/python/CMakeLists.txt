@@ -1,5 +1,5 @@
 set(path PYTHONPATH=${PROJECT_SOURCE_DIR}/tests:${PROJECT_BINARY_DIR}/python)
-foreach(name balls scenes worlds walls misuse interface)
+foreach(name balls scenes worlds walls misuse interface losing_nothing)
   ballpit_add_python_test(${name}.py ENVIRONMENT ${path})
 endforeach()
 ballpit_add_python_test(examples.py ENVIRONMENT ${path} LABELS slow)
