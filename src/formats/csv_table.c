@@ -51,8 +51,9 @@ bool bp_csv_table_next(bp_csv_table *rows)
 static bool has_cell(const bp_text *text, char delimiter, size_t number, const char *wanted, size_t length)
 {
     const char *cell = text->line;
-    for (; number > 1 && *cell; cell++)
-        number -= *cell == delimiter;
+    for (; number > 1; number--, cell++)
+        if (!(cell = strchr(cell, delimiter)))
+            return false;
     return strncmp(cell, wanted, length) == 0 && (cell[length] == delimiter || cell[length] == '\0') &&
            !memchr(text->line, '"', text->length) && text->line[strspn(text->line, " \t")] != '#' && !text->unended;
 }
