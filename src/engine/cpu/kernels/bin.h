@@ -107,6 +107,46 @@ ALWAYS_INLINE void bin_paint(bp_trait trait, const bp_bins_frame *frame, const b
     }
 }
 
+// What bp_bins_paint multiplies by a ball's area.
+ALWAYS_INLINE paint_sums light_of(const bp_palette *palette, const bp_column *block, size_t index)
+{
+    bp_sighting ball = bp_columns_get_sighting(block, index);
+    uint32_t colour = bp_bins_colour(palette, &ball);
+    return (paint_sums){palette->light[colour >> 16 & 0xff], palette->light[colour >> 8 & 0xff],
+                        palette->light[colour & 0xff], 1};
+}
+
+// bin_paint for the balls' own colours. Their light is in a table, and looking it up for a vector of balls is slow. So
+// the vector loop finds only areas and colours, and each ball's light is looked up as it is added. With `alike`, all
+// balls have one colour, whose light is looked up once.
+ALWAYS_INLINE void bin_own_colours(bool alike, const bp_bins_frame *frame, const bp_palette *palette,
+                                   const bp_column *block, size_t count, const int32_t *places, uint32_t *cells)
+{
+    uint32_t areas[BIN_BLOCK];
+    for (size_t index = 0; index < count; index++) {
+        bp_sighting ball = bp_columns_get_sighting(block, index);
+        uint32_t terms[BP_PAINT_TERMS];
+        bp_bins_paint(BP_TRAIT_COLOUR, frame, palette, &ball, terms);
+        areas[index] = terms[3];
+    }
+    const paint_sums first = light_of(palette, block, 0);
+    for (size_t turn = 0; turn < BIN_TURNS; turn++) {
+        int32_t chosen[BIN_STRANDS];
+        begin_turn(block, places, turn, chosen);
+        if (!alike) {
+            __builtin_prefetch(block[BP_FIELD_COLOUR].values + BIN_BLOCK + turn * BIN_STRANDS);
+            __builtin_prefetch(block[BP_FIELD_TYPE].values + BIN_BLOCK + turn * BIN_STRANDS);
+        }
+#pragma GCC unroll 8
+        for (size_t strand = 0; strand < BIN_STRANDS; strand++) {
+            size_t index = strand * BIN_TURNS + turn;
+            if (chosen[strand] >= 0)
+                *(paint_sums *)(cells + (size_t)chosen[strand] * BP_PAINT_TERMS) +=
+                    (alike ? first : light_of(palette, block, index)) * areas[index];
+        }
+    }
+}
+
 static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_frame *given, bp_span slots,
                 void *cells)
 {
@@ -125,8 +165,13 @@ static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_
             bin_motion(true, &frame, block, count, places, cells);
         else if (!binning->paints)
             bin_motion(false, &frame, block, count, places, cells);
+        else if (binning->palette.trait == BP_TRAIT_COLOUR && !source.columns[BP_FIELD_COLOUR].mask &&
+                 !source.columns[BP_FIELD_TYPE].mask)
+            bin_own_colours(true, &frame, &binning->palette, block, count, places, cells);
+        else if (binning->palette.trait == BP_TRAIT_COLOUR)
+            bin_own_colours(false, &frame, &binning->palette, block, count, places, cells);
 #pragma GCC unroll 4 // which compiles the loop once for each trait
-        for (int trait = 0; trait <= BP_TRAIT_COLLISION; trait++)
+        for (int trait = BP_TRAIT_SPEED; trait <= BP_TRAIT_COLLISION; trait++)
             if (binning->paints && trait == binning->palette.trait)
                 bin_paint((bp_trait)trait, &frame, &binning->palette, block, count, places, cells);
     }
