@@ -22,9 +22,9 @@ extern char **environ; // NOLINT(readability-redundant-declaration): only some C
 // of a second, and browsers slow down any below two.
 // clang-format off
 static const bp_video_format formats[] = {
-    {".mp4", "mp4", 60, 1000, FOR_PLAYERS, {"-crf", "18", "-movflags", "+faststart", COLOUR_TAGS}},
-    {".webm", "webm", 60, 1000, FOR_PLAYERS, {"-crf", "24", "-b:v", "0", "-cpu-used", "5", COLOUR_TAGS}},
-    {".gif", "gif", 25, 50, "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", {0}},
+    {".mp4", "mp4", "libx264", 60, 1000, FOR_PLAYERS, {"-crf", "18", "-movflags", "+faststart", COLOUR_TAGS}},
+    {".webm", "webm", "libvpx-vp9", 60, 1000, FOR_PLAYERS, {"-crf", "24", "-b:v", "0", "-cpu-used", "5", COLOUR_TAGS}},
+    {".gif", "gif", "gif", 25, 50, "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", {0}},
 };
 // clang-format on
 
@@ -37,16 +37,16 @@ const bp_video_format *bp_video_format_of(const char *path)
     return NULL;
 }
 
-// Returns an error number. The program has a process group of its own, so that Ctrl-C reaches only us, and we can still
-// hand it the last frame.
-static int spawn_reading(pid_t *child, int input, const char *const *arguments)
+// Returns an error number. The descriptor becomes the program's standard `stream`. The program has a process group of
+// its own, so that Ctrl-C reaches only us, and we can still hand it the last frame.
+static int spawn(pid_t *child, int descriptor, int stream, const char *const *arguments)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    int error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    int error = posix_spawn_file_actions_adddup2(&actions, descriptor, stream);
     if (error == 0)
         error = posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
     posix_spawnattr_destroy(&attributes);
@@ -67,7 +67,7 @@ static int start_encoder(bp_video *video, int input, const bp_target *target, do
     // clang-format off
     const char *arguments[48] = {"ffmpeg", "-loglevel", "error", "-nostdin", "-xerror", "-y",
                                  "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate,
-                                 "-i", "pipe:0", "-vf", format->filters, "-f", format->container};
+                                 "-i", "pipe:0", "-vf", format->filters, "-c:v", format->encoder, "-f", format->container};
     // clang-format on
     size_t count = 0;
     while (arguments[count])
@@ -75,11 +75,38 @@ static int start_encoder(bp_video *video, int input, const bp_target *target, do
     for (const char *const *option = format->encoding; *option; option++)
         arguments[count++] = *option;
     arguments[count] = file;
-    return spawn_reading(&video->encoder, input, arguments);
+    return spawn(&video->encoder, input, STDIN_FILENO, arguments);
+}
+
+// Whether ffmpeg lists its encoders, and this is not among them. Any other trouble shows when it is started to encode.
+static bool lacks_encoder(const char *encoder)
+{
+    int ends[2], outcome = -1;
+    if (pipe(ends) != 0)
+        return false;
+    pid_t child;
+    bool started = spawn(&child, ends[1], STDOUT_FILENO,
+                         (const char *const[]){"ffmpeg", "-loglevel", "error", "-nostdin", "-encoders", NULL}) == 0;
+    close(ends[1]);
+    FILE *list = fdopen(ends[0], "r");
+    bool listed = !list;
+    for (char line[512], name[64]; list && fgets(line, sizeof line, list);) // each has flags, a name and a description
+        listed |= sscanf(line, "%*s %63s", name) == 1 && strcmp(name, encoder) == 0;
+    if (list)
+        (void)fclose(list);
+    else
+        close(ends[0]);
+    return started && waitpid(child, &outcome, 0) == child && outcome == 0 && !listed;
 }
 
 bp_status bp_video_open(bp_video *video, const char *path, const bp_target *target, double frames_per_second)
 {
+    const bp_video_format *format = bp_video_format_of(path);
+    if (lacks_encoder(format->encoder))
+        return bp_error_set(BP_ERROR_IO,
+                            "cannot write %s: this ffmpeg lacks the encoder %s. Write a %s file instead, or install an "
+                            "ffmpeg that has it",
+                            path, format->encoder, strcmp(format->ending, ".webm") == 0 ? ".mp4 or .gif" : ".webm");
     bp_status status = bp_atomic_file_open(&video->output, path);
     if (status != BP_OK)
         return status;

@@ -9,8 +9,8 @@
 #include <sys/types.h>
 
 typedef struct bp_video_format {
-    const char *ending, *container;
-    double usual_rate, top_rate; // frames per second
+    const char *ending, *container, *encoder; // the last two as ffmpeg names them
+    double usual_rate, top_rate;              // frames per second
     const char *filters;
     const char *encoding[16]; // ffmpeg's options, up to a NULL
 } bp_video_format;
