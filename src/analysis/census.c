@@ -25,10 +25,15 @@ bool bp_census_has_special_walls(const bp_world *world)
 
 bp_census bp_census_take(const bp_world *world, size_t sample)
 {
+    return bp_census_take_lighter(world, sample, INFINITY);
+}
+
+bp_census bp_census_take_lighter(const bp_world *world, size_t sample, double heaviest)
+{
     size_t count = bp_world_count(world), stride = sample && count > sample ? (count - 1) / sample + 1 : 1;
     if (count == 0)
         return (bp_census){.stride = stride, .temperature = NAN};
-    bp_subset all = bp_subset_of_masses(world, 0, INFINITY, stride);
+    bp_subset all = bp_subset_of_masses(world, 0, heaviest, stride);
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
     return (bp_census){

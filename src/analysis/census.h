@@ -20,6 +20,9 @@ typedef struct bp_census {
 // Counts at most `sample` balls, spread evenly over the world; 0 counts them all.
 bp_census bp_census_take(const bp_world *world, size_t sample);
 
+// The same, of only the balls that are no heavier than this.
+bp_census bp_census_take_lighter(const bp_world *world, size_t sample, double heaviest);
+
 // Whether there is an obstacle, or a side with a restitution or a temperature of its own.
 bool bp_census_has_special_walls(const bp_world *world);
 

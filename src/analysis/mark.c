@@ -4,8 +4,13 @@
 
 bp_mark bp_mark_take(const bp_world *world)
 {
+    return bp_mark_with_census(world, bp_census_take(world, 0));
+}
+
+bp_mark bp_mark_with_census(const bp_world *world, bp_census census)
+{
     return (bp_mark){
-        .census = bp_census_take(world, 0),
+        .census = census,
         .time = bp_world_measure(world, BP_QUANTITY_TIME),
         .virial = bp_world_measure(world, BP_QUANTITY_VIRIAL),
         .steps = bp_world_total(world, BP_TOTAL_STEPS),
@@ -17,7 +22,8 @@ bp_mark bp_mark_take(const bp_world *world)
 
 static double ideal_pressure_times_area(const bp_mark *mark)
 {
-    return mark->census.balls > 1 ? (double)mark->census.balls * mark->census.temperature : 0;
+    const bp_census *census = &mark->census;
+    return census->balls > 1 ? (double)(census->balls * census->stride) * census->temperature : 0;
 }
 
 // A gas that cools by Haff's law has, on average, exactly the geometric mean of its first and last temperature.
@@ -26,6 +32,11 @@ bp_push bp_mark_push(const bp_mark *start, const bp_mark *end)
     double first = ideal_pressure_times_area(start), last = ideal_pressure_times_area(end);
     double mean = last > 0 && last < first ? sqrt(first * last) : (first + last) / 2;
     return (bp_push){.motion = mean * (end->time - start->time), .collisions = (end->virial - start->virial) / 2};
+}
+
+double bp_mark_pressure(bp_push push, double time, double area)
+{
+    return time > 0 ? (push.motion + push.collisions) / (time * area) : NAN;
 }
 
 double bp_mark_compressibility(bp_push push)

@@ -14,6 +14,9 @@ typedef struct bp_mark {
 // A pass over the balls: keep it outside timed code.
 bp_mark bp_mark_take(const bp_world *world);
 
+// The same with a census that the caller took, which may be of a sample.
+bp_mark bp_mark_with_census(const bp_world *world, bp_census census);
+
 // Pressure times area, summed over a stretch of time, in its two parts. Those of stretches add up, so a gas whose
 // temperature changes should be followed in short ones.
 typedef struct bp_push {
@@ -27,6 +30,9 @@ static inline bp_push bp_mark_add_pushes(bp_push first, bp_push second)
 {
     return (bp_push){first.motion + second.motion, first.collisions + second.collisions};
 }
+
+// The mean pressure of a push that lasted this long on this area. NaN without time.
+double bp_mark_pressure(bp_push push, double time, double area);
 
 // Z = 1 + virial / (2 N kT t). NaN without time, heat or two balls.
 double bp_mark_compressibility(bp_push push);

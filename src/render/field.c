@@ -190,8 +190,7 @@ static double exceeded_by(const bp_field_map *map, double share)
 // A scale starts wide enough that chance alone is only a shimmer.
 static double first_top(const bp_field_map *map, const bp_population *population, double usual)
 {
-    double chance_flow =
-        population->temperature > 0 ? sqrt(population->temperature / population->mass / (BLUR_AREA * usual)) : 0;
+    double chance_flow = population->speed_spread / sqrt(BLUR_AREA * usual);
     switch (map->shade) {
     case BP_SHADE_DENSITY:
         return fmin(2.5 * exceeded_by(map, 0.5), 1);
@@ -209,9 +208,14 @@ bp_status bp_field_measure(bp_field_map *map, bp_field_mean *mean, bp_world *wor
 {
     const bp_cell_grid *grid = &map->grid;
     size_t count = cell_count(grid);
+    // A scale follows the world and not the camera: while the world stands still, finer cells only add noise.
+    bool refit = !mean->valid || mean->shade != map->shade || mean->time != bp_world_measure(world, BP_QUANTITY_TIME) ||
+                 scales->tops[map->shade] == 0;
     // Vorticity depends on the length over which it is taken, so another size of cell needs another scale.
-    if (map->shade == BP_SHADE_VORTICITY && grid->side[0] != mean->grid.side[0] && !scales->fixed[map->shade])
-        scales->tops[map->shade] = 0;
+    if (refit && map->shade == BP_SHADE_VORTICITY && !scales->fixed[map->shade]) {
+        scales->tops[map->shade] *= grid->side[0] == scales->vorticity_cell;
+        scales->vorticity_cell = grid->side[0];
+    }
     bp_status status = make_room(map, mean, count);
     if (status == BP_OK)
         status = add_present(mean, grid, world, population);
@@ -232,8 +236,10 @@ bp_status bp_field_measure(bp_field_map *map, bp_field_mean *mean, bp_world *wor
         for (int column = 0; column < grid->cells[0]; column++)
             map->cells[row * grid->cells[0] + column].value =
                 (float)(slope(map, 0, column, row) - slope(map, 1, column, row));
-    bp_shading_reach(scales, map->shade, scales->tops[map->shade] > 0 ? 0 : first_top(map, population, usual),
-                     exceeded_by(map, OUTLIERS));
+    mean->shade = map->shade;
+    if (refit)
+        bp_shading_reach(scales, map->shade, scales->tops[map->shade] > 0 ? 0 : first_top(map, population, usual),
+                         exceeded_by(map, OUTLIERS));
     return BP_OK;
 }
 

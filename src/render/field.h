@@ -36,7 +36,8 @@ typedef struct bp_field_sums {
 // The running mean behind one world's maps. Start one as {0}.
 typedef struct bp_field_mean {
     bp_cell_grid grid;
-    bool valid; // clear it to forget the past
+    bp_shade shade; // of the last map
+    bool valid;     // clear it to forget the past
     double time, fastest_flow;
     int64_t *binned;
     bp_field_sums *sums; // three grids: the mean, and two to blur it in
@@ -50,8 +51,8 @@ bp_cell_grid bp_field_grid(const bp_world *world, const bp_population *populatio
 // A ball of this radius or more is no part of the field, but a thing in it.
 double bp_field_giant_radius(const bp_cell_grid *grid, const bp_population *population);
 
-// Adds the world as it is now to the mean, and fills the map, whose shade and grid say what is wanted. It also lets the
-// shade's scale reach what was found. Errors: MEMORY, and those of a device.
+// Adds the world as it is now to the mean, and fills the map, whose shade and grid say what is wanted. If the world has
+// changed, it also lets the shade's scale reach what was found. Errors: MEMORY, and those of a device.
 bp_status bp_field_measure(bp_field_map *map, bp_field_mean *mean, bp_world *world, const bp_population *population,
                            bp_scales *scales);
 

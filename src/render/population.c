@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define GIANT_MASS 1000 // times the typical
-
 // It keeps nothing. The spare eighth lets the count waver without an allocation each time.
 bp_status bp_population_reserve(bp_sightings *list, size_t count)
 {
@@ -51,25 +49,18 @@ bp_extremes bp_population_extremes(const bp_world *world)
     return extremes;
 }
 
-// Velocities are taken from one ball's, so that a fast drift does not swamp the heat in the sums.
-static double temperature_of(const bp_sightings *sample, double heaviest)
+// Velocities are taken from one ball's, so that a fast drift does not swamp the spread in the sums.
+static double speed_spread_of(const bp_sightings *sample)
 {
     const float *base = sample->items[0].body.velocity;
-    double count = 0, mass = 0, momentum[2] = {0, 0}, energy = 0;
-    for (const bp_sighting *ball = sample->items; ball < sample->items + sample->count; ball++) {
-        const bp_body *body = &ball->body;
-        if (body->mass > heaviest)
-            continue;
-        count++;
-        mass += body->mass;
+    double count = (double)sample->count, sums[2] = {0, 0}, squares = 0;
+    for (const bp_sighting *ball = sample->items; ball < sample->items + sample->count; ball++)
         for (int axis = 0; axis < 2; axis++) {
-            double velocity = (double)body->velocity[axis] - base[axis];
-            momentum[axis] += body->mass * velocity;
-            energy += body->mass * velocity * velocity / 2;
+            double velocity = (double)ball->body.velocity[axis] - base[axis];
+            sums[axis] += velocity;
+            squares += velocity * velocity;
         }
-    }
-    double heat = energy - (momentum[0] * momentum[0] + momentum[1] * momentum[1]) / (2 * mass);
-    return count > 1 ? fmax(heat, 0) / (count - 1) : NAN;
+    return sqrt(fmax(squares - (sums[0] * sums[0] + sums[1] * sums[1]) / count, 0) / (2 * count));
 }
 
 // Along each axis, towards the side that gravity points to.
@@ -84,7 +75,7 @@ static double falling_speed(const bp_world *world, bp_point mean_place)
 
 bp_population bp_population_describe(const bp_world *world, const bp_extremes *extremes, const bp_sightings *sample)
 {
-    bp_population population = {.count = bp_world_count(world), .temperature = NAN};
+    bp_population population = {.count = bp_world_count(world)};
     if (sample->count == 0)
         return population;
     population.lightest = extremes->lightest;
@@ -118,6 +109,6 @@ bp_population bp_population_describe(const bp_world *world, const bp_extremes *e
     population.mass = first->mass * exp2(mass_octaves / count);
     population.speed = sqrt(squares / count);
     population.falling_speed = falling_speed(world, (bp_point){places.x / count, places.y / count});
-    population.temperature = temperature_of(sample, GIANT_MASS * population.mass);
+    population.speed_spread = speed_spread_of(sample);
     return population;
 }

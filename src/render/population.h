@@ -23,9 +23,8 @@ typedef struct bp_population {
     double radius, mass;  // typical: the geometric means
     double speed;         // the root of the mean square
     double falling_speed; // what a fall from the mean height would give
-    // kT, about the centre of mass. A rare giant is left out, or it would be all that counted. NaN below two balls.
-    double temperature;
-    bp_point low, high; // the corners of a rectangle round the sample, from the box's corner
+    double speed_spread;  // of one component of the velocity about its mean: the standard deviation
+    bp_point low, high;   // the corners of a rectangle round the sample, from the box's corner
 } bp_population;
 
 // Errors, of these two: MEMORY; and of the second, those of a device. After one, the list is empty.

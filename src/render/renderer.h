@@ -14,7 +14,9 @@ typedef struct bp_look {
     uint32_t background; // inside the box
     bool instanced_only; // forbids the splat
     double temperature;  // a wall that is hotter is drawn red, and any other that has one, blue
-    double lag;          // balls are drawn as they were this share of a step ago
+    bool marks_wall;     // whether the next is drawn with an outline
+    uint32_t marked_wall;
+    double lag; // balls are drawn as they were this share of a step ago
     // Balls that together would light less than this share of the viewport are enlarged, up to the size of a speck that
     // can be seen, so that a nearly empty box does not look quite empty.
     double least_cover;

@@ -9,10 +9,9 @@
 const char *const bp_shade_words[BP_SHADE_COUNT + 1] = {"own",         "speed", "mass",      "collision", "density",
                                                         "temperature", "flow",  "vorticity", NULL};
 
-// To an even second digit, so that the legend's middle is a round number too.
-static double round_up(double value)
+double bp_shading_round_up(double value, int digits)
 {
-    double step = 2 * pow(10, floor(log10(value)) - 1);
+    double step = 2 * pow(10, floor(log10(value)) + 1 - digits);
     return ceil(value / step - 1e-9) * step;
 }
 
@@ -21,7 +20,7 @@ void bp_shading_reach(bp_scales *scales, bp_shade shade, double first, double ne
     double *top = &scales->tops[shade];
     needed = *top > 0 ? needed : fmax(first, needed);
     if (!scales->fixed[shade] && needed > *top)
-        *top = round_up(needed);
+        *top = bp_shading_round_up(needed, 2);
 }
 
 void bp_shading_fit(bp_scales *scales, const bp_world *world, const bp_population *population)

@@ -16,6 +16,7 @@ typedef struct bp_scales {
     double tops[BP_SHADE_COUNT]; // where each map ends; 0 until it is known
     bool fixed[BP_SHADE_COUNT];
     double lightest;          // where the map of masses starts
+    double vorticity_cell;    // the width of the cells to which the scale of vorticity was fitted
     double substeps_per_step; // the map of collisions goes back BP_SHADING_GLOW_STEPS times this many substeps
     uint64_t steps, substeps; // when that was measured
 } bp_scales;
@@ -25,6 +26,9 @@ static inline bool bp_shade_is_field(bp_shade shade)
 {
     return shade >= BP_SHADE_DENSITY;
 }
+
+// Rounds a positive value up to so many digits, the last of them even, so that the middle of a scale is round too.
+double bp_shading_round_up(double value, int digits);
 
 // Sets a scale that is not known yet to `first` or more, and lets it reach at least to `needed`.
 void bp_shading_reach(bp_scales *scales, bp_shade shade, double first, double needed);

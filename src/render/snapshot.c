@@ -10,6 +10,7 @@
 #define PAINT_MAX_RADIUS 0.56 // a ball of this radius has a pixel's area
 #define FLOW_RADII 0.72, 0.88
 #define FIELD_RADII 1.0, 2.0
+#define BACKING_RADII 2.0, 3.0 // and between these, what is left of the field behind them all but goes
 
 #define GIANT_COLOUR 0x8792bd // a grey that is on no field's map
 #define BACKING_OPACITY 0.25  // of a field that lies behind balls of its own colours
@@ -78,12 +79,25 @@ static void choose_layers(bp_snapshot *snapshot, const bp_lens *lens)
     if (bp_shade_is_field(lens->shade)) {
         snapshot->field.shade = lens->shade;
         snapshot->ball_opacity = lens->instanced_only ? 1 : nearness(radius, FIELD_RADII);
-        snapshot->field_opacity = 1 - (1 - BACKING_OPACITY) * snapshot->ball_opacity;
+        double backing = BACKING_OPACITY * (1 - 0.8 * nearness(radius, BACKING_RADII));
+        snapshot->field_opacity = 1 - (1 - backing) * snapshot->ball_opacity;
     } else if (lens->flow_when_far && !lens->instanced_only && snapshot->population.count >= LARGE_WORLD &&
                (double)snapshot->population.count * BP_PI * radius * radius >= LEAST_FLOW_PIXELS) {
         snapshot->field.shade = BP_SHADE_FLOW;
         snapshot->ball_opacity = nearness(radius, FLOW_RADII);
         snapshot->field_opacity = 1 - snapshot->ball_opacity;
+    }
+}
+
+// The cold end of the map of temperatures is too dark for single balls. They take the map of speeds, which has the same
+// hues and stops short of the background.
+static void fill_map(bp_snapshot *snapshot)
+{
+    double lift = snapshot->shade == BP_SHADE_TEMPERATURE ? snapshot->ball_opacity : 0;
+    for (int level = 0; level < BP_COLOUR_LEVELS; level++) {
+        double share = level / (BP_COLOUR_LEVELS - 1.0);
+        snapshot->map[level] =
+            bp_colour_mix(bp_colour_map(snapshot->shade, share), bp_colour_map(BP_SHADE_SPEED, share), lift);
     }
 }
 
@@ -157,8 +171,7 @@ bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *observer, bp_worl
     const bp_population *population = &snapshot->population;
     choose_layers(snapshot, lens);
     snapshot->palette = bp_shading_palette(scales, bp_shade_is_field(lens->shade) ? BP_SHADE_OWN : lens->shade);
-    for (int level = 0; level < BP_COLOUR_LEVELS; level++)
-        snapshot->map[level] = bp_colour_map(lens->shade, level / (BP_COLOUR_LEVELS - 1.0));
+    fill_map(snapshot);
     bp_point centre = lens->camera.centre;
     double scale = lens->camera.scale;
     bp_point half = {(lens->width / 2.0 + MARGIN) / scale, (lens->height / 2.0 + MARGIN) / scale};

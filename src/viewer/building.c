@@ -7,13 +7,23 @@
 #include <stdlib.h>
 
 #define LINE_LENGTH 3    // reaches; the sketch's last line follows the pointer until it is this long
-#define HAUL_SPEED 0.125 // of the pointer's top speed: a wall hits far more balls than a held ball does
+#define DRAG_SPEED 0.125 // of the pointer's top speed: a wall hits far more balls than a held ball does
+#define SNAP_SLOPE 0.05  // a straight line that is this near to level or upright becomes so
+
+static bp_point straighten(bp_line last, bp_point to)
+{
+    double across = fabs(to.x - last.x1), up = fabs(to.y - last.y1);
+    return (bp_point){across < SNAP_SLOPE * up ? last.x1 : to.x, up < SNAP_SLOPE * across ? last.y1 : to.y};
+}
 
 bp_status bp_building_draw(bp_world *world, bp_sketch *sketch, const bp_stroke *stroke)
 {
     bp_point to = bp_tools_place_for(world, stroke->place, 0);
     bp_line last = sketch->count ? sketch->lines[sketch->count - 1] : (bp_line){to.x, to.y, to.x, to.y};
-    bool grows = sketch->count == 0 || hypot(last.x2 - last.x1, last.y2 - last.y1) > LINE_LENGTH * stroke->reach;
+    bool grows = sketch->count == 0 ||
+                 (!stroke->straight && hypot(last.x2 - last.x1, last.y2 - last.y1) > LINE_LENGTH * stroke->reach);
+    if (stroke->straight)
+        to = straighten(last, to);
     if (grows && sketch->count == BP_SKETCH_LINES)
         sketch->count = 0; // it goes on as another wall
     bool replaces = sketch->count > 0;
@@ -30,25 +40,25 @@ bp_status bp_building_draw(bp_world *world, bp_sketch *sketch, const bp_stroke *
     return replaces ? bp_world_remove_wall(world, old) : BP_OK;
 }
 
-bp_status bp_building_grasp(bp_world *world, bp_haul *haul, const bp_stroke *stroke)
+bp_status bp_building_grasp(bp_world *world, bp_wall_drag *drag, const bp_stroke *stroke)
 {
-    bp_building_let_go(world, haul); // it may have been erased
-    *haul = (bp_haul){.grasp = stroke->place, .goal = stroke->place};
-    bp_status status = bp_world_read_wall(world, stroke->wall, &haul->own);
-    haul->active = status == BP_OK;
+    bp_building_let_go(world, drag); // it may have been erased
+    *drag = (bp_wall_drag){.grasp = stroke->place, .goal = stroke->place};
+    bp_status status = bp_world_read_wall(world, stroke->wall, &drag->own);
+    drag->active = status == BP_OK;
     return status;
 }
 
-bp_status bp_building_lead(bp_world *world, bp_haul *haul, bool at_once)
+bp_status bp_building_lead(bp_world *world, bp_wall_drag *drag, bool at_once)
 {
-    if (!haul->active)
+    if (!drag->active)
         return BP_OK;
     bp_wall wall;
-    bp_status status = bp_world_read_wall(world, haul->own.id, &wall);
-    haul->active = status == BP_OK;
+    bp_status status = bp_world_read_wall(world, drag->own.id, &wall);
+    drag->active = status == BP_OK;
     if (status != BP_OK)
         return status;
-    bp_point goal = {haul->own.x + haul->goal.x - haul->grasp.x, haul->own.y + haul->goal.y - haul->grasp.y};
+    bp_point goal = {drag->own.x + drag->goal.x - drag->grasp.x, drag->own.y + drag->goal.y - drag->grasp.y};
     if (at_once) {
         wall.x = goal.x;
         wall.y = goal.y;
@@ -57,24 +67,24 @@ bp_status bp_building_lead(bp_world *world, bp_haul *haul, bool at_once)
     bp_point way = {goal.x - wall.x, goal.y - wall.y};
     bool arrived = hypot(way.x, way.y) <= bp_inspect_unit(world);
     bp_point velocity =
-        arrived ? (bp_point){0, 0} : bp_tools_limit(world, (bp_point){way.x / time, way.y / time}, HAUL_SPEED);
+        arrived ? (bp_point){0, 0} : bp_tools_limit(world, (bp_point){way.x / time, way.y / time}, DRAG_SPEED);
     wall.vx = velocity.x;
     wall.vy = velocity.y;
     wall.until = INFINITY;
     status = bp_world_write_wall(world, &wall);
-    return status == BP_OK && arrived && haul->released ? bp_building_let_go(world, haul) : status;
+    return status == BP_OK && arrived && drag->released ? bp_building_let_go(world, drag) : status;
 }
 
-bp_status bp_building_let_go(bp_world *world, bp_haul *haul)
+bp_status bp_building_let_go(bp_world *world, bp_wall_drag *drag)
 {
-    if (!haul->active)
+    if (!drag->active)
         return BP_OK;
-    haul->active = false;
+    drag->active = false;
     bp_wall wall;
-    bp_status status = bp_world_read_wall(world, haul->own.id, &wall);
-    wall.vx = haul->own.vx;
-    wall.vy = haul->own.vy;
-    wall.until = haul->own.until;
+    bp_status status = bp_world_read_wall(world, drag->own.id, &wall);
+    wall.vx = drag->own.vx;
+    wall.vy = drag->own.vy;
+    wall.until = drag->own.until;
     return status == BP_OK ? bp_world_write_wall(world, &wall) : status;
 }
 
@@ -103,10 +113,9 @@ static bp_status erase_lines(bp_world *world, const bp_obstacle_line *erased, si
     return status == BP_OK ? bp_world_remove_wall(world, erased->wall) : status;
 }
 
-bp_status bp_building_erase(bp_world *world, const bp_stroke *stroke)
+static bp_status erase_near(bp_world *world, bp_point place, const bp_stroke *stroke)
 {
     bp_obstacles near = {0};
-    bp_point place = stroke->place;
     bp_status status = bp_obstacles_find(&near, world, (bp_point){place.x - stroke->reach, place.y - stroke->reach},
                                          (bp_point){place.x + stroke->reach, place.y + stroke->reach});
     size_t count = 0;
@@ -119,5 +128,19 @@ bp_status bp_building_erase(bp_world *world, const bp_stroke *stroke)
         status = erase_lines(world, &near.lines[first], last - first);
     }
     free(near.lines);
+    return status;
+}
+
+// At places half a reach apart along the sweep.
+bp_status bp_building_erase(bp_world *world, const bp_stroke *stroke)
+{
+    enum { MOST_PLACES = 256 };
+    int places = (int)fmin(ceil(2 * hypot(stroke->sweep.x, stroke->sweep.y) / stroke->reach), MOST_PLACES);
+    bp_status status = erase_near(world, stroke->place, stroke);
+    for (int back = 1; back < places && status == BP_OK; back++)
+        status = erase_near(world,
+                            (bp_point){stroke->place.x - stroke->sweep.x * back / places,
+                                       stroke->place.y - stroke->sweep.y * back / places},
+                            stroke);
     return status;
 }

@@ -1,14 +1,12 @@
-// The HUD's pictures of figures. Each fills its box, heading and labels included.
+// The sidebar's picture of the balls as they are now.
 #ifndef BP_VIEWER_CHART_H
 #define BP_VIEWER_CHART_H
 
 #include "render/painter.h"
-#include "viewer/stage.h"
+#include "viewer/worlds.h"
 
-// How the balls move: the histogram of their speeds against Maxwell's curve, or among a few, a line for each.
-void bp_chart_motion(bp_painter *painter, bp_area box, const bp_moment *moment, int pane);
-
-// Energy, temperature and pressure over time, side by side.
-void bp_chart_strip(bp_painter *painter, bp_area box, const bp_readout *readout);
+// Fills the box, heading and labels included, with what suits the world: a table of a few balls' motion, the heap of a
+// scene that has bins, or else the histogram of speeds.
+void bp_chart_draw(bp_painter *painter, bp_area box, const bp_frame_data *frame, int pane);
 
 #endif

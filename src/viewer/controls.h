@@ -11,14 +11,26 @@ typedef struct bp_controls {
     bp_view *view;
     bp_simulation *simulation;
     bool quit, full_screen, picture_wanted;
+    unsigned gesture;            // counts the presses of keys and buttons; the caller adds one for each
+    char saved_as[BP_PATH_SIZE]; // the name last saved under, which belongs to this opening of a scene:
+    unsigned saved_opening;
     double notice_time; // when the view's notice was posted
 } bp_controls;
 
 // `repeated` is for a key that is held down.
-void bp_controls_act(bp_controls *controls, const bp_moment *moment, bp_keystroke stroke, bool repeated);
+void bp_controls_act(bp_controls *controls, const bp_frame_data *frame, bp_input input, bool repeated);
+
+// `key` is as in viewer/keys.h, and `character` is what it types, or 0.
+void bp_controls_press_key(bp_controls *controls, const bp_frame_data *frame, int key, unsigned character,
+                           bool repeated);
 
 // Moves a slider to a share of its length.
-void bp_controls_slide(bp_controls *controls, bp_action action, double share);
+void bp_controls_slide(bp_controls *controls, const bp_slider *slider, double share);
+
+// Queues an edit as a part of the present gesture.
+void bp_controls_send(bp_controls *controls, bp_edit edit);
+
+void bp_controls_set_pacing(bp_controls *controls, bool paused, double pace);
 
 // Shows a line of text for a few seconds.
 void bp_controls_announce(bp_controls *controls, const char *notice);

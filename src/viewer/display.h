@@ -17,6 +17,6 @@ bp_status bp_display_open(bp_display *display);
 void bp_display_close(bp_display *display);
 
 // It also lists the view's widgets anew. Errors: LIMIT, MEMORY.
-bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_moment *moment);
+bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_frame_data *frame);
 
 #endif

@@ -1,215 +1,228 @@
 #include "viewer/edit.h"
 
-#include "analysis/census.h"
 #include "scene/builtin/builtin.h"
-#include "viewer/pour.h"
+#include "viewer/changes.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-static bp_status set_mode(bp_world *world, bp_mode mode, char *notice)
-{
-    static const char *const meanings[] = {[BP_MODE_ELASTIC] = "Elastic: balls trade momentum along the contact normal",
-                                           [BP_MODE_SWAP] = "Swap: balls trade their whole velocities",
-                                           [BP_MODE_NONE] = "None: balls pass through each other"};
-    snprintf(notice, BP_NOTICE_SIZE, "%s", meanings[mode]);
-    return bp_world_set_mode(world, mode);
-}
+// ---- The experiment as a whole --------------------------------------------------------------------------------------
 
-static bp_status set_separation(bp_world *world, bool rewind, char *notice)
+// Work that the new worlds would not have is saved first. If it cannot be, the old worlds stay.
+static bp_status start_again(bp_worlds *worlds, const bp_edit *edit, char *notice)
 {
-    snprintf(notice, BP_NOTICE_SIZE, "%s",
-             rewind ? "Rewind: balls collide at the moment of touch" : "Classic: overlaps are shared out by speed");
-    return bp_world_set_separation(world, rewind ? BP_SEPARATION_REWIND : BP_SEPARATION_CLASSIC);
-}
-
-static bp_status switch_gravity(bp_editor *editor, bp_world *world, bp_point usual, char *notice)
-{
-    bp_point gravity;
-    bp_world_get_gravity(world, &gravity.x, &gravity.y);
-    if (gravity.x != 0 || gravity.y != 0) {
-        editor->gravity = gravity;
-        snprintf(notice, BP_NOTICE_SIZE, "Gravity is off");
-        return bp_world_set_gravity(world, 0, 0);
+    const bp_experiment *experiment = &worlds->experiment;
+    bp_choice choice = edit->path ? (bp_choice){.scene = edit->path} : edit->choice;
+    bool is_arranged = experiment->start || experiment->rearranged;
+    char rescued[BP_PATH_SIZE] = "";
+    if (edit->kind == BP_EDIT_RESTART && experiment->info.frame_count > 0) {
+        snprintf(notice, BP_NOTICE_SIZE, "Back at the first frame");
+        return bp_worlds_show_frame(worlds, 0);
     }
-    if (editor->gravity.x == 0 && editor->gravity.y == 0)
-        editor->gravity = usual;
-    if (editor->gravity.x == 0 && editor->gravity.y == 0)
-        return bp_error_set(BP_ERROR_ARGUMENT, "A periodic box has no floor to fall to");
-    snprintf(notice, BP_NOTICE_SIZE, "Gravity is on");
-    return bp_world_set_gravity(world, editor->gravity.x, editor->gravity.y);
-}
-
-static bp_status set_gravity(bp_world *world, bp_point usual, double size)
-{
-    double factor = size > 0 ? size / hypot(usual.x, usual.y) : 0;
-    return bp_world_set_gravity(world, usual.x * factor + 0.0, usual.y * factor + 0.0); // adding zero turns -0 into 0
-}
-
-// The walls follow, unless they have a restitution of their own.
-static bp_status set_restitution(bp_world *world, double restitution)
-{
-    double old = bp_world_get_restitution(world);
-    bp_status status = bp_world_set_restitution(world, restitution);
-    if (status == BP_OK && bp_world_get_wall_restitution(world) == old)
-        status = bp_world_set_wall_restitution(world, restitution);
+    bp_status status = choice.scene || choice.balls || (edit->kind == BP_EDIT_NEXT_SEED && is_arranged)
+                           ? bp_worlds_rescue(worlds, rescued)
+                           : BP_OK;
+    if (status != BP_OK)
+        return bp_error_set(status, "Save your work first: %s", bp_error_message());
+    bool compare = experiment->source.compare != (edit->kind == BP_EDIT_SWITCH_COMPARE);
+    status = edit->kind == BP_EDIT_RESET ? bp_worlds_reset(worlds, choice)
+                                         : bp_worlds_restart(worlds, edit->kind == BP_EDIT_NEXT_SEED, compare);
+    const bp_builtin *builtin = choice.scene ? bp_builtin_find(choice.scene) : NULL;
+    if (*rescued)
+        snprintf(notice, BP_NOTICE_SIZE, "Your work is saved as %.300s", rescued);
+    else if (builtin)
+        snprintf(notice, BP_NOTICE_SIZE, "%s: %s", builtin->name, builtin->summary);
+    else if (choice.scene && *worlds->starts[0].notes)
+        snprintf(notice, BP_NOTICE_SIZE, "%.*s", BP_NOTICE_SIZE - 1, worlds->starts[0].notes);
+    else
+        snprintf(notice, BP_NOTICE_SIZE, "%s",
+                 choice.scene                                   ? "Opened"
+                 : edit->kind == BP_EDIT_RESET && !choice.balls ? "Reset"
+                                                                : "Restarted");
     return status;
 }
 
-static bp_status change_restitution(bp_world *world, double change, char *notice)
+static bp_status save(bp_worlds *worlds, const char *path, char *notice)
 {
-    double restitution = fmin(fmax(round((bp_world_get_restitution(world) + change) * 1000) / 1000, 0), 1);
-    snprintf(notice, BP_NOTICE_SIZE, "Restitution %g", restitution);
-    return set_restitution(world, restitution);
+    bool loses_walls = !bp_files_hold_walls(path) && bp_census_has_special_walls(worlds->starts[0].world);
+    snprintf(notice, BP_NOTICE_SIZE, "Saved %.300s%s", path,
+             loses_walls ? ", without the walls: .ballpit and .ini keep those" : "");
+    return bp_worlds_save(worlds, path);
 }
 
-// From the temperature that the HUD shows, which it keeps true until the next sample. A world at rest is kindled first.
-static bp_status set_temperature(bp_world *world, double *shown, double wanted)
+// The oldest region makes way for one too many.
+static void change_regions(bp_worlds *worlds, const bp_edit *edit)
 {
-    bp_status status = *shown > 0 ? BP_OK : bp_tools_heat(world, 2);
-    double present = *shown > 0 ? *shown : bp_census_take(world, 0).temperature;
-    if (status != BP_OK || !(present > 0))
-        return status;
-    status = bp_tools_heat(world, wanted / present);
-    *shown = status == BP_OK ? wanted : present;
-    return status;
+    bp_hints *hints = &worlds->experiment.info.hints;
+    bool adds = edit->kind == BP_EDIT_ADD_REGION;
+    size_t removed = !adds ? (size_t)edit->amount : hints->region_count == BP_MAX_REGIONS ? 0 : SIZE_MAX;
+    if (removed < hints->region_count)
+        memmove(&hints->regions[removed], &hints->regions[removed + 1],
+                (--hints->region_count - removed) * sizeof *hints->regions);
+    if (adds)
+        hints->regions[hints->region_count++] = edit->region;
+    for (int pane = 0; pane < worlds->pane_count; pane++)
+        bp_meter_forget_regions(&worlds->meters[pane]);
 }
 
-static bp_status spawn(const bp_start *start, const bp_edit *edit, uint64_t serial)
+static bp_status go_to_frame(bp_worlds *worlds, double frame)
 {
-    if (!start->hints.spawn)
-        return (edit->kind == BP_EDIT_POUR ? bp_pour_stream : bp_pour_one)(start->world, &edit->stroke, serial);
-    double x, y;
-    bp_world_get_box(start->world, &x, &y, NULL, NULL);
-    bp_ball ball = start->hints.spawn(start->world, serial, x + edit->stroke.place.x, y + edit->stroke.place.y);
-    return bp_world_add(start->world, &ball, 1, NULL);
+    const bp_experiment *experiment = &worlds->experiment;
+    size_t wanted = (size_t)fmax(fmin(frame, (double)experiment->info.frame_count - 1), 0);
+    bool stays = experiment->info.frame_count == 0 || wanted == experiment->source.frame;
+    return stays ? BP_OK : bp_worlds_show_frame(worlds, wanted);
 }
 
-// A wall that is on its way stops first, or what was left of it would never stop.
-static bp_status erase(bp_world *world, bp_haul *haul, const bp_edit *edit)
+static bp_status change_experiment(bp_editor *editor, bp_worlds *worlds, const bp_edit *edit, char *notice)
 {
-    bp_building_let_go(world, haul);
-    bp_status status = bp_building_erase(world, &edit->stroke);
-    return status == BP_OK && edit->kind == BP_EDIT_ERASE ? bp_tools_erase(world, &edit->stroke) : status;
-}
-
-// While the world runs, its steps lead the wall there.
-static bp_status drag_wall(bp_world *world, bp_haul *haul, const bp_edit *edit, bool paused)
-{
-    haul->goal = edit->stroke.place;
-    haul->released = edit->kind == BP_EDIT_RELEASE_WALL;
-    return paused ? bp_building_lead(world, haul, true) : BP_OK;
-}
-
-static bp_status apply_to_pane(bp_editor *editor, bp_stage *stage, int pane, const bp_edit *edit, bool paused,
-                               char *notice)
-{
-    bp_world *world = stage->starts[pane].world;
-    bp_mode other = edit->kind == BP_EDIT_SWITCH_SWAP ? BP_MODE_SWAP : BP_MODE_NONE;
+    const bp_experiment *experiment = &worlds->experiment;
     switch (edit->kind) {
-    case BP_EDIT_SWITCH_SWAP:
-    case BP_EDIT_SWITCH_PASSING:
-        if (stage->pane_count > 1)
-            return bp_error_set(BP_ERROR_ARGUMENT, "Each side keeps its mode while they are compared");
-        return set_mode(world, bp_world_get_mode(world) == other ? BP_MODE_ELASTIC : other, notice);
-    case BP_EDIT_SET_MODE:
-        return set_mode(world, (bp_mode)edit->amount, notice);
-    case BP_EDIT_SET_SEPARATION:
-        return set_separation(world, edit->amount == BP_SEPARATION_REWIND, notice);
-    case BP_EDIT_SET_RESTITUTION:
-        return set_restitution(world, edit->amount);
-    case BP_EDIT_SET_GRAVITY:
-        return set_gravity(world, stage->premise.gravity, edit->amount);
-    case BP_EDIT_SET_TEMPERATURE:
-        return set_temperature(world, &stage->meters[pane].readout.now[BP_GAUGE_TEMPERATURE], edit->amount);
-    case BP_EDIT_ERASE:
-    case BP_EDIT_ERASE_WALLS:
-        return erase(world, &editor->hauls[pane], edit);
-    case BP_EDIT_BEGIN_WALL:
-        editor->sketches[pane].count = 0;
-        return bp_building_draw(world, &editor->sketches[pane], &edit->stroke);
-    case BP_EDIT_DRAW_WALL:
-        return bp_building_draw(world, &editor->sketches[pane], &edit->stroke);
-    case BP_EDIT_GRASP_WALL:
-        return bp_building_grasp(world, &editor->hauls[pane], &edit->stroke);
-    case BP_EDIT_DRAG_WALL:
-    case BP_EDIT_RELEASE_WALL:
-        return drag_wall(world, &editor->hauls[pane], edit, paused);
-    case BP_EDIT_SWITCH_SEPARATION:
-        return set_separation(world, bp_world_get_separation(world) == BP_SEPARATION_CLASSIC, notice);
-    case BP_EDIT_SWITCH_GRAVITY:
-        return switch_gravity(editor, world, stage->premise.gravity, notice);
-    case BP_EDIT_RESTITUTION:
-        return change_restitution(world, edit->amount, notice);
-    case BP_EDIT_HEAT:
-        snprintf(notice, BP_NOTICE_SIZE, "%s", edit->amount > 1 ? "Heated" : "Cooled");
-        return bp_tools_heat(world, edit->amount);
-    case BP_EDIT_SPAWN:
-    case BP_EDIT_POUR:
-    case BP_EDIT_HOVER:
-        return spawn(&stage->starts[pane], edit, editor->spawned);
-    case BP_EDIT_HOLD:
-    case BP_EDIT_THROW:
-        return pane == edit->pane ? bp_tools_place(world, &edit->stroke) : BP_OK;
-    case BP_EDIT_STIR:
-        return bp_tools_stir(world, &edit->stroke);
-    case BP_EDIT_PUSH:
-        return bp_tools_push(world, &edit->stroke);
-    case BP_EDIT_RESTART:
+    case BP_EDIT_SIMULATE:
+        if (experiment->info.frame_count == 0)
+            return BP_ERROR_NOT_FOUND;
+        snprintf(notice, BP_NOTICE_SIZE, "Simulating from frame %zu. Reset goes back to the recording",
+                 experiment->source.frame + 1);
+        bp_worlds_simulate(worlds);
+        return BP_OK;
+    case BP_EDIT_UNDO:
+    case BP_EDIT_REDO:
+        snprintf(notice, BP_NOTICE_SIZE, "%s%s", edit->kind == BP_EDIT_UNDO ? "Undone" : "Redone",
+                 bp_undo_covers_balls(worlds) ? "" : ". In a world this large, that covers only walls and settings");
+        editor->kept_gesture = 0;
+        return bp_undo_move(&editor->undo, worlds, edit->kind == BP_EDIT_REDO);
+    case BP_EDIT_STEP_BACK:
+        if (experiment->info.frame_count > 0)
+            return go_to_frame(worlds, (double)experiment->source.frame - edit->amount);
+        return bp_keyframes_step_back(&editor->keyframes, worlds, (uint64_t)edit->amount);
+    case BP_EDIT_SHOW_FRAME:
+        return go_to_frame(worlds, edit->amount);
+    case BP_EDIT_SAVE:
+        return save(worlds, edit->path, notice);
     case BP_EDIT_RESCALE:
-        break;
+        bp_shading_forget(&worlds->scales);
+        for (int pane = 0; pane < worlds->pane_count; pane++)
+            worlds->meters[pane].speed_axis = 0;
+        return BP_OK;
+    case BP_EDIT_ADD_REGION:
+    case BP_EDIT_REMOVE_REGION:
+        change_regions(worlds, edit);
+        return BP_OK;
+    case BP_EDIT_BEGIN_STIR:
+        editor->swept_gesture = edit->gesture;
+        editor->swept_to = edit->stroke.place;
+        return BP_OK;
+    case BP_EDIT_END_GESTURE:
+        return BP_OK;
+    default:
+        return start_again(worlds, edit, notice);
     }
-    return BP_OK;
 }
 
-void bp_edit_apply(bp_editor *editor, bp_stage *stage, const bp_edit *edit, bool paused, char notice[BP_NOTICE_SIZE])
+// ---- Any edit -------------------------------------------------------------------------------------------------------
+
+bool bp_edit_supersedes(const bp_edit *edit, const bp_edit *earlier)
+{
+    bp_edit_kind kind = edit->kind;
+    bool only_latest_counts = kind == BP_EDIT_STEP_BACK || kind == BP_EDIT_SHOW_FRAME || kind == BP_EDIT_DRAG_WALL ||
+                              (kind >= BP_EDIT_SET_MODE && kind <= BP_EDIT_SET_GRAVITY) ||
+                              (kind >= BP_EDIT_SET_VELOCITY && kind < BP_EDIT_HEAT);
+    return only_latest_counts && kind == earlier->kind && edit->gesture == earlier->gesture;
+}
+
+static bool can_be_undone(const bp_worlds *worlds, bp_edit_kind kind)
+{
+    if (kind >= BP_EDIT_UNDO && kind <= BP_EDIT_END_GESTURE)
+        return false;
+    if (kind == BP_EDIT_RESTART && worlds->experiment.info.frame_count > 0)
+        return false;
+    return bp_undo_covers_balls(worlds) || (kind <= BP_EDIT_ERASE && kind != BP_EDIT_RESTART);
+}
+
+// The library's and the command line's messages start in lower case, and may name an option that the window lacks.
+static void word_refusal(char notice[BP_NOTICE_SIZE])
+{
+    static const char option[] = "--balls";
+    const char *message = bp_error_message(), *found = strstr(message, option);
+    if (found)
+        snprintf(notice, BP_NOTICE_SIZE, "The number of balls%s", found + strlen(option));
+    else
+        snprintf(notice, BP_NOTICE_SIZE, "%s", message);
+    if (!memchr(notice, '.', strcspn(notice, " "))) // the first word may be a file's name
+        notice[0] = (char)toupper((unsigned char)notice[0]);
+}
+
+void bp_edit_apply(bp_editor *editor, bp_worlds *worlds, const bp_edit *edit, bool paused, char notice[BP_NOTICE_SIZE])
 {
     notice[0] = '\0';
-    if (edit->kind == BP_EDIT_HOLD || edit->kind == BP_EDIT_THROW) {
-        editor->holding = edit->kind == BP_EDIT_HOLD;
-        editor->hold = *edit;
-        if (editor->holding && !paused)
-            return; // the steps will lead it there
-    }
+    editor->mid_gesture = edit->continues;
+    if (edit->kind <= BP_EDIT_SAVE) // these replace or save the worlds
+        bp_edit_let_go(editor, worlds);
+    if (edit->kind == BP_EDIT_RESET)
+        editor->gravity = (bp_point){0, 0};
 
-    bp_status status = BP_OK;
-    if (edit->kind == BP_EDIT_RESTART) {
-        bp_edit_let_go(editor, stage); // the old worlds go on if the new cannot be made
-        *editor = (bp_editor){0};
-        status = bp_stage_restart(stage, edit->choice);
-        const bp_builtin *builtin = edit->choice.scene ? bp_builtin_find(edit->choice.scene) : NULL;
-        if (builtin)
-            snprintf(notice, BP_NOTICE_SIZE, "%s: %s", builtin->name, builtin->summary);
-        else
-            snprintf(notice, BP_NOTICE_SIZE, "Restarted");
-    } else if (edit->kind == BP_EDIT_RESCALE) {
-        bp_shading_forget(&stage->scales);
+    bp_undo_state *before = NULL;
+    bool is_first = edit->gesture != editor->kept_gesture && can_be_undone(worlds, edit->kind);
+    bp_status status = is_first ? bp_undo_take(worlds, &before) : BP_OK;
+    if (status == BP_OK)
+        status = edit->kind <= BP_EDIT_END_GESTURE ? change_experiment(editor, worlds, edit, notice)
+                                                   : bp_changes_apply(editor, worlds, edit, paused, notice);
+    if (status == BP_OK && before) {
+        bp_undo_keep(&editor->undo, before);
+        editor->kept_gesture = edit->gesture;
     } else {
-        for (int pane = 0; pane < stage->pane_count && status == BP_OK; pane++) {
-            status = apply_to_pane(editor, stage, pane, edit, paused, notice);
-            if (status == BP_OK)
-                bp_stage_note_edit(stage, pane);
-        }
-        editor->spawned += edit->kind == BP_EDIT_SPAWN || edit->kind == BP_EDIT_POUR || edit->kind == BP_EDIT_HOVER;
+        bp_undo_discard(before);
     }
-    if (status != BP_OK && status != BP_ERROR_NOT_FOUND) // a held ball may have retired
-        snprintf(notice, BP_NOTICE_SIZE, "%s", bp_error_message());
+    if (status == BP_ERROR_NOT_FOUND) // as when a held ball has retired
+        notice[0] = '\0';
+    else if (status != BP_OK)
+        word_refusal(notice);
+    free(edit->path);
 }
 
-void bp_edit_keep_holding(bp_editor *editor, bp_stage *stage)
+// Returns whether anything is held.
+static bool keep_holding(bp_editor *editor, bp_worlds *worlds)
 {
-    for (int pane = 0; pane < stage->pane_count; pane++) {
-        stage->meters[pane].edited |= editor->hauls[pane].active;
-        bp_building_lead(stage->starts[pane].world, &editor->hauls[pane], false);
+    bool held = editor->holding;
+    for (int pane = 0; pane < worlds->pane_count; pane++) {
+        held |= editor->wall_drags[pane].active;
+        worlds->meters[pane].edited |= editor->wall_drags[pane].active;
+        bp_building_lead(worlds->starts[pane].world, &editor->wall_drags[pane], false);
     }
-    if (!editor->holding)
-        return;
-    editor->holding = bp_tools_lead(stage->starts[editor->hold.pane].world, &editor->hold.stroke) == BP_OK;
-    stage->meters[editor->hold.pane].edited = true;
+    if (editor->holding) {
+        editor->holding = bp_tools_lead(worlds->starts[editor->hold.pane].world, &editor->hold.stroke) == BP_OK;
+        worlds->meters[editor->hold.pane].edited = true;
+    }
+    return held;
 }
 
-void bp_edit_let_go(bp_editor *editor, bp_stage *stage)
+bp_status bp_edit_step(bp_editor *editor, bp_worlds *worlds)
 {
-    for (int pane = 0; pane < stage->pane_count; pane++)
-        bp_building_let_go(stage->starts[pane].world, &editor->hauls[pane]);
+    if (keep_holding(editor, worlds))
+        worlds->experiment.timeline = ++worlds->serial;
+    else if (!editor->mid_gesture)
+        bp_keyframes_offer(&editor->keyframes, worlds);
+    double start = bp_platform_seconds();
+    bp_status status = bp_worlds_step(worlds);
+    editor->keyframes.seconds_to_next -= bp_platform_seconds() - start;
+    return status;
+}
+
+void bp_edit_let_go(bp_editor *editor, bp_worlds *worlds)
+{
+    editor->holding = false;
+    for (int pane = 0; pane < worlds->pane_count; pane++) {
+        editor->sketches[pane].count = 0;
+        if (editor->wall_drags[pane].active)
+            bp_worlds_note_edit(worlds);
+        bp_building_let_go(worlds->starts[pane].world, &editor->wall_drags[pane]);
+    }
+}
+
+void bp_edit_free(bp_editor *editor)
+{
+    bp_undo_free(&editor->undo);
+    bp_keyframes_free(&editor->keyframes);
 }

@@ -6,6 +6,6 @@
 #include "viewer/view.h"
 
 // On a background of BP_THEME_PANEL. In a window, it adds its controls to the view's widgets.
-void bp_hud_draw(bp_painter *painter, bp_view *view, const bp_moment *moment);
+void bp_hud_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame);
 
 #endif

@@ -3,7 +3,9 @@
 #include "render/colour.h"
 #include "viewer/inspector.h"
 #include "viewer/keys.h"
+#include "viewer/regions.h"
 #include "viewer/theme.h"
+#include "viewer/tips.h"
 
 #include <math.h>
 
@@ -66,49 +68,71 @@ static void draw_arrows(bp_painter *painter, const bp_view *view, const bp_snaps
         }
 }
 
-void bp_overlay_draw_pane(bp_painter *painter, bp_view *view, const bp_moment *moment, int pane)
+void bp_overlay_draw_pane(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
 {
-    const bp_snapshot *snapshot = &moment->snapshots[pane];
+    const bp_snapshot *snapshot = &frame->snapshots[pane];
     bp_rect viewport = bp_view_pane(view, pane);
     if (view->grid && bp_overlay_can_show_cells(view, snapshot))
         draw_cells(painter, view, snapshot, viewport);
     if (snapshot->field_opacity > 0 && bp_snapshot_legend(snapshot) == BP_SHADE_FLOW)
         draw_arrows(painter, view, snapshot, viewport);
-    bp_inspector_draw(painter, view, moment, pane);
+    bp_regions_draw(painter, view, frame, pane);
+    bp_inspector_draw(painter, view, frame, pane);
 
-    int pointed = view->pointer_inside && view->menu == BP_MENU_NONE ? bp_view_pane_at(view, view->pointer) : -1;
-    if (pointed >= 0 && view->tool >= BP_TOOL_SPAWN) {
+    int pointed = view->pointer_inside && !bp_view_is_modal(view) ? bp_view_pane_at(view, view->pointer) : -1;
+    if (pointed >= 0 && bp_view_has_brush(view)) {
         bp_point centre = {(view->pointer.x + viewport.x - bp_view_pane(view, pointed).x) / view->scale,
                            view->pointer.y / view->scale};
         bp_painter_ring(painter, centre, bp_view_reach(view), 1.5, bp_view_ink(view, 0.8));
     }
 }
 
+// Its last line stands at y, and any others above that.
 static void draw_pill(bp_painter *painter, bp_area area, double y, uint32_t colour, double opacity, const char *text)
 {
     bp_lettering style = {13, false, bp_painter_fade(colour, opacity), BP_ALIGN_CENTRE};
-    double width = fmin(bp_painter_text_width(painter, style, text), area.width - 60), middle = area.x + area.width / 2;
-    bp_painter_box(painter, (bp_area){middle - width / 2 - 18, y - 17, width + 36, 34}, 17,
+    double middle = area.x + area.width / 2, room = area.width - 60;
+    bp_point size = bp_theme_paragraph(painter, middle, NAN, room, style, text);
+    y -= size.y - BP_THEME_LINE_HEIGHT;
+    bp_painter_box(painter, (bp_area){middle - size.x / 2 - 18, y - 17, size.x + 36, size.y + 17}, 17,
                    bp_painter_fade(BP_THEME_RAISED, 0.96 * opacity));
-    bp_painter_text_within(painter, middle, y + 4.5, area.width - 60, style, text);
+    bp_theme_paragraph(painter, middle, y + 4.5, room, style, text);
 }
 
-void bp_overlay_draw_messages(bp_painter *painter, const bp_view *view, const bp_moment *moment)
+void bp_overlay_draw_messages(bp_painter *painter, const bp_view *view, const bp_frame_data *frame)
 {
     bp_area area = bp_view_points(view, bp_view_pane(view, 0));
     area.width *= view->pane_count;
-    const char *state = moment->failed       ? "Stopped: a step failed"
-                        : moment->warming_up ? "Warming up"
-                        : view->paused       ? "Paused"
-                                             : NULL;
-    if (state && view->hud)
-        draw_pill(painter, area, area.y + 36, BP_THEME_WARNING, 1, state);
-    if (view->hud && view->live && view->premise.hints.spawn && moment->snapshots[0].population.count == 0)
-        draw_pill(painter, area, area.y + area.height / 2, BP_THEME_BRIGHT, 1, "Move the pointer over the box");
-    if (view->notice_opacity > 0)
-        draw_pill(painter, area, area.y + area.height - 44, BP_THEME_BRIGHT, view->notice_opacity, view->notice);
+    bool is_bare = frame->snapshots[0].population.count == 0 && frame->snapshots[0].obstacles.count == 0;
+    if (view->hud && view->live && is_bare && view->info.frame_count == 0 && view->tool == BP_TOOL_LOOK)
+        draw_pill(painter, area, area.y + area.height / 2, BP_THEME_BRIGHT, 1,
+                  view->info.hints.spawn ? "Move the pointer over the box"
+                                         : "Add balls with Spawn, and walls with Wall");
+    if (view->notice_opacity > 0 && *view->notice)
+        draw_pill(painter, area, area.y + area.height - 44, frame->failed ? BP_THEME_WARNING : BP_THEME_BRIGHT,
+                  view->notice_opacity, view->notice);
     if (view->help)
-        bp_keys_draw_help(painter, area.width > 720 && area.height > 580
-                                       ? area
-                                       : bp_view_points(view, (bp_rect){0, 0, view->width, view->height}));
+        bp_keys_draw_help(painter, bp_view_points(view, (bp_rect){0, 0, view->width, view->height}));
+}
+
+void bp_overlay_draw_tip(bp_painter *painter, const bp_view *view, const bp_frame_data *frame)
+{
+    const bp_widget *widget = bp_widgets_find(&view->widgets, view->widgets.pointer);
+    const char *cap = NULL,
+               *text = widget && view->tip_shown && !view->help ? bp_tips_describe(frame, widget->does, &cap) : NULL;
+    if (!text || view->typing.purpose != BP_TYPING_NOTHING)
+        return;
+    const double widest = 300, padding = 10;
+    bp_lettering style = {12, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
+    bp_point size = bp_theme_paragraph(painter, 0, NAN, widest, style, text);
+    double cap_room = cap ? bp_painter_text_width(painter, style, cap) + 24 : 0;
+    bp_area card = {widget->area.x, widget->area.y + widget->area.height + 8, size.x + cap_room + 2 * padding,
+                    size.y + 14};
+    card.x = fmin(card.x, view->width / view->scale - card.width - 6);
+    if (card.y + card.height > view->height / view->scale)
+        card.y = widget->area.y - card.height - 8;
+    bp_theme_card(painter, card, 7);
+    bp_theme_paragraph(painter, card.x + padding, card.y + 19.5, widest, style, text);
+    if (cap)
+        bp_theme_key(painter, card.x + padding + size.x + 9, card.y + 19.5, cap);
 }

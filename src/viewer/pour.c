@@ -33,9 +33,10 @@ static void launch(const bp_world *world, bp_ball *ball, bp_point place, bp_poin
     ball->vy = kept * own.y + given.y;
 }
 
-bp_status bp_pour_one(bp_world *world, const bp_stroke *stroke, uint64_t serial)
+bp_status bp_pour_one(bp_world *world, const bp_stroke *stroke, uint64_t serial, bool own_type)
 {
     bp_ball ball = model_for(world, serial);
+    ball.type = own_type ? (uint32_t)bp_world_count(world) + 1 : ball.type;
     launch(world, &ball, stroke->place, (bp_point){0, 0}, serial);
     return bp_world_add(world, &ball, 1, NULL);
 }

@@ -1,6 +1,6 @@
 #include "viewer/simulation.h"
 
-#include "viewer/dials.h"
+#include "viewer/sliders.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -12,15 +12,15 @@
 #define INTERVAL_SECONDS 0.25 // over which rates are measured
 #define MAX_ARREARS 0.25      // seconds; time lost beyond this is given up, not raced after
 #define SLOW_STEP 0.02        // seconds; a step that stands for longer is shown little by little
-#define STEPS_FIRST 3         // an engine that is behind steps for this many times as long as the last moment took
+#define STEPS_FIRST 3         // an engine that is behind steps for this many times as long as the last frame took
 
 enum { QUEUE_SIZE = 256 };
 
 // What the window has asked for.
 typedef struct requests {
     bp_pacing pacing;
-    bp_outlook outlook;
-    bool stop, aimed; // the second says that the outlook is new
+    bp_frame_request request;
+    bool stop, aimed, paced; // the last two say that the request and the pacing are new
     uint64_t single_steps;
     size_t edit_count;
     bp_edit edits[QUEUE_SIZE];
@@ -33,21 +33,23 @@ struct bp_simulation {
     pthread_mutex_t lock; // of this group
     pthread_cond_t called;
     requests asked;
-    bp_moment moments[2];
-    int shown;  // the moment that the window has
+    bp_frame_data frames[2];
+    int shown;  // the frame that the window has
     bool ready; // the other is filled, and waits for the window; until then it is the thread's
 
-    bp_stage *stage; // this and the rest are the thread's own
+    bp_worlds *worlds; // this and the rest are the thread's own
     bp_editor editor;
     bp_pacing pacing;
-    bp_outlook outlook;
+    bp_frame_request request;
     uint64_t last_step;
     double step_start,
-        next_moment; // on the clock; the second holds back only a moment that shows nothing but more steps
-    double due;      // when the next step is
+        next_frame; // on the clock; the second holds back only a frame that shows nothing but more steps
+    double due;     // when the next step is
     double interval_start, interval_covered; // the seconds that its steps stand for
     double slowdown;
-    bool changed; // since the last moment
+    bool halted; // it has paused of itself
+    unsigned halt_count;
+    bool changed; // since the last frame
     bp_status status;
     char failure[BP_NOTICE_SIZE], notice[BP_NOTICE_SIZE];
     unsigned notice_count;
@@ -61,8 +63,15 @@ static void announce(bp_simulation *simulation, const char *notice)
     simulation->notice_count++;
 }
 
+static void halt(bp_simulation *simulation)
+{
+    simulation->halted = true;
+    simulation->halt_count++;
+}
+
 static void fail(bp_simulation *simulation, bp_status status)
 {
+    halt(simulation);
     simulation->status = status;
     snprintf(simulation->failure, sizeof simulation->failure, "%s", bp_error_message());
     announce(simulation, simulation->failure);
@@ -70,25 +79,28 @@ static void fail(bp_simulation *simulation, bp_status status)
 
 static bool is_finished(const bp_simulation *simulation)
 {
-    return simulation->stage->warmup_left == 0 && simulation->stage->steps >= simulation->last_step;
+    return simulation->worlds->experiment.warmup_left == 0 &&
+           simulation->worlds->experiment.steps >= simulation->last_step;
 }
 
 static bool is_running(const bp_simulation *simulation)
 {
-    bool paused = simulation->pacing.paused && simulation->stage->warmup_left == 0;
-    return !paused && simulation->status == BP_OK && !is_finished(simulation);
+    bool paused = simulation->pacing.paused && simulation->worlds->experiment.warmup_left == 0;
+    return !paused && !simulation->halted && !is_finished(simulation);
 }
 
 // The seconds that a step stands for.
 static double period_of(const bp_simulation *simulation)
 {
-    const bp_stage *stage = simulation->stage;
-    return bp_world_get_dt(stage->starts[0].world) / (stage->premise.pace * simulation->pacing.factor);
+    const bp_worlds *worlds = simulation->worlds;
+    if (worlds->experiment.info.frame_count > 0)
+        return 1 / (BP_PLAYBACK_RATE * simulation->pacing.factor);
+    return bp_world_get_dt(worlds->starts[0].world) / (worlds->experiment.info.pace * simulation->pacing.factor);
 }
 
 static void close_interval(bp_simulation *simulation, double now)
 {
-    bp_stage_close_interval(simulation->stage, now - simulation->interval_start);
+    bp_worlds_close_interval(simulation->worlds, now - simulation->interval_start);
     simulation->interval_start = now;
     simulation->interval_covered = 0;
 }
@@ -97,18 +109,19 @@ static void restart_clock(bp_simulation *simulation)
 {
     simulation->due = bp_platform_seconds();
     close_interval(simulation, simulation->due);
-    simulation->slowdown = simulation->step_start = simulation->next_moment = 0;
+    simulation->slowdown = simulation->step_start = simulation->next_frame = 0;
     simulation->changed = true;
 }
 
 static void take_step(bp_simulation *simulation)
 {
-    bp_stage *stage = simulation->stage;
-    bool paced = stage->warmup_left == 0;
-    bp_edit_keep_holding(&simulation->editor, stage);
-    simulation->status = bp_stage_step(stage);
+    bp_worlds *worlds = simulation->worlds;
+    bool paced = worlds->experiment.warmup_left == 0;
+    simulation->status = bp_edit_step(&simulation->editor, worlds);
     if (simulation->status != BP_OK)
         fail(simulation, simulation->status);
+    else if (worlds->experiment.source.frame + 1 == worlds->experiment.info.frame_count)
+        halt(simulation);
     simulation->changed = true;
     if (!paced || !is_running(simulation)) {
         restart_clock(simulation);
@@ -118,9 +131,8 @@ static void take_step(bp_simulation *simulation)
     double now = bp_platform_seconds(), elapsed = now - simulation->interval_start;
     double period = period_of(simulation);
     simulation->step_start = simulation->due;
-    simulation->due = simulation->pacing.factor == BP_DIALS_MAX_PACE
-                          ? now - MAX_ARREARS
-                          : fmax(simulation->due + period, now - MAX_ARREARS);
+    simulation->due = simulation->pacing.factor == BP_MAX_PACE ? now - MAX_ARREARS
+                                                               : fmax(simulation->due + period, now - MAX_ARREARS);
     simulation->interval_covered += period;
     if (elapsed >= INTERVAL_SECONDS) {
         bool behind = simulation->due < now && elapsed > 1.05 * simulation->interval_covered;
@@ -129,50 +141,68 @@ static void take_step(bp_simulation *simulation)
     }
 }
 
+static void apply(bp_simulation *simulation, const bp_edit *edit)
+{
+    const bp_experiment *experiment = &simulation->worlds->experiment;
+    unsigned opening = experiment->info.opening, timeline = experiment->timeline;
+    size_t frame_count = experiment->info.frame_count;
+    char notice[BP_NOTICE_SIZE];
+    bp_edit_apply(&simulation->editor, simulation->worlds, edit, simulation->pacing.paused || simulation->halted,
+                  notice);
+    announce(simulation, notice);
+    simulation->changed = true;
+    if ((experiment->info.opening != opening && experiment->info.hints.paused) ||
+        experiment->info.frame_count > frame_count)
+        halt(simulation);
+    if (experiment->timeline != timeline) // the world whose step failed is no more
+        simulation->status = BP_OK;
+    if (edit->kind <= BP_EDIT_SAVE) // these may take long
+        restart_clock(simulation);
+}
+
 static void obey(bp_simulation *simulation, const requests *asked)
 {
-    if (asked->pacing.paused != simulation->pacing.paused || asked->pacing.factor != simulation->pacing.factor) {
+    if (asked->paced) {
         simulation->pacing = asked->pacing;
+        simulation->halted = false;
         restart_clock(simulation);
     }
-    simulation->outlook = asked->outlook;
+    simulation->request = asked->request;
+    simulation->worlds->colouring = asked->request.colouring;
+    simulation->worlds->pace_factor = asked->pacing.factor;
     simulation->changed |= asked->aimed;
     if (asked->aimed || asked->edit_count > 0)
-        simulation->next_moment = 0;
-    for (size_t index = 0; index < asked->edit_count; index++) {
-        char notice[BP_NOTICE_SIZE];
-        bp_edit_apply(&simulation->editor, simulation->stage, &asked->edits[index], simulation->pacing.paused, notice);
-        announce(simulation, notice);
-        simulation->changed = true;
-        // An edit may have cured what made a step fail, so try again.
-        if (asked->edits[index].kind == BP_EDIT_RESTART || simulation->status != BP_OK) {
-            simulation->status = BP_OK;
-            restart_clock(simulation);
-        }
-    }
+        simulation->next_frame = 0;
+    for (size_t index = 0; index < asked->edit_count; index++)
+        apply(simulation, &asked->edits[index]);
     bool due = !asked->stop && is_running(simulation) && bp_platform_seconds() >= simulation->due;
     if (due || (asked->single_steps > 0 && !is_finished(simulation)))
         take_step(simulation);
 }
 
-static bp_status capture(bp_simulation *simulation, bp_moment *moment)
+static bp_status capture(bp_simulation *simulation, bp_frame_data *frame)
 {
     double start = bp_platform_seconds(), period = period_of(simulation);
-    simulation->outlook.lens.smooth = period > SLOW_STEP && simulation->slowdown == 0;
-    bp_status status = bp_stage_capture(simulation->stage, &simulation->outlook, moment);
-    moment->step_start = simulation->step_start;
-    moment->step_end =
-        simulation->outlook.lens.smooth && simulation->step_start > 0 ? simulation->step_start + period : 0;
+    simulation->request.lens.smooth =
+        period > SLOW_STEP && simulation->slowdown == 0 && simulation->worlds->experiment.info.frame_count == 0;
+    bp_status status = bp_worlds_capture(simulation->worlds, &simulation->request, frame);
+    frame->step_start = simulation->step_start;
+    frame->step_end =
+        simulation->request.lens.smooth && simulation->step_start > 0 ? simulation->step_start + period : 0;
     double now = bp_platform_seconds();
-    simulation->next_moment =
+    simulation->next_frame =
         simulation->slowdown > 0 && period < SLOW_STEP / STEPS_FIRST ? now + STEPS_FIRST * (now - start) : 0;
     if (status != BP_OK)
         fail(simulation, status);
-    moment->slowdown = simulation->slowdown;
-    moment->failed = simulation->status != BP_OK;
-    moment->finished = is_finished(simulation);
-    memcpy(moment->notice, simulation->notice, sizeof moment->notice);
-    moment->notice_count = simulation->notice_count;
+    frame->slowdown = simulation->slowdown;
+    frame->failed = simulation->status != BP_OK;
+    frame->halt_count = simulation->halt_count;
+    frame->can_undo = simulation->editor.undo.done > 0;
+    frame->can_redo = simulation->editor.undo.done < simulation->editor.undo.count;
+    frame->can_step_back = bp_keyframes_can_step_back(&simulation->editor.keyframes, simulation->worlds);
+    frame->finished = is_finished(simulation);
+    memcpy(frame->notice, simulation->notice, sizeof frame->notice);
+    frame->notice_count = simulation->notice_count;
     simulation->changed = false;
     return status;
 }
@@ -180,9 +210,9 @@ static bp_status capture(bp_simulation *simulation, bp_moment *moment)
 // This and the next are called, and return, with the lock held.
 static void publish(bp_simulation *simulation)
 {
-    bp_moment *moment = &simulation->moments[!simulation->shown];
+    bp_frame_data *frame = &simulation->frames[!simulation->shown];
     pthread_mutex_unlock(&simulation->lock);
-    capture(simulation, moment);
+    capture(simulation, frame);
     pthread_mutex_lock(&simulation->lock);
     simulation->ready = true;
     simulation->wake();
@@ -191,10 +221,8 @@ static void publish(bp_simulation *simulation)
 static void wait_for_work(bp_simulation *simulation)
 {
     const requests *asked = &simulation->asked;
-    bool repaced =
-        asked->pacing.paused != simulation->pacing.paused || asked->pacing.factor != simulation->pacing.factor;
     double seconds = is_running(simulation) ? fmin(simulation->due - bp_platform_seconds(), 1) : 1;
-    if (seconds <= 0 || repaced || asked->stop || asked->aimed || asked->single_steps > 0 || asked->edit_count > 0)
+    if (seconds <= 0 || asked->paced || asked->stop || asked->aimed || asked->single_steps > 0 || asked->edit_count > 0)
         return;
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
@@ -213,41 +241,42 @@ static void *run(void *argument)
     while (!taken.stop) {
         memcpy(&taken, asked, offsetof(requests, edits) + asked->edit_count * sizeof(bp_edit));
         asked->edit_count = 0;
-        asked->aimed = false;
+        asked->aimed = asked->paced = false;
         asked->single_steps -= asked->single_steps > 0;
         pthread_mutex_unlock(&simulation->lock);
         obey(simulation, &taken);
         pthread_mutex_lock(&simulation->lock);
         double now = bp_platform_seconds();
         if (simulation->changed && !simulation->ready && !asked->stop &&
-            (now >= simulation->next_moment || now < simulation->due))
+            (now >= simulation->next_frame || now < simulation->due))
             publish(simulation);
         wait_for_work(simulation);
     }
     pthread_mutex_unlock(&simulation->lock);
-    bp_edit_let_go(&simulation->editor, simulation->stage);
+    bp_edit_let_go(&simulation->editor, simulation->worlds);
     return NULL;
 }
 
 static void destroy(bp_simulation *simulation)
 {
+    bp_edit_free(&simulation->editor);
     pthread_cond_destroy(&simulation->called);
     pthread_mutex_destroy(&simulation->lock);
-    bp_stage_free_moment(&simulation->moments[0]);
-    bp_stage_free_moment(&simulation->moments[1]);
+    bp_worlds_free_frame(&simulation->frames[0]);
+    bp_worlds_free_frame(&simulation->frames[1]);
     free(simulation);
 }
 
-bp_status bp_simulation_start(bp_simulation **simulation, bp_stage *stage, bp_pacing pacing, const bp_outlook *outlook,
-                              uint64_t last_step, void (*wake)(void))
+bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_pacing pacing,
+                              const bp_frame_request *request, uint64_t last_step, void (*wake)(void))
 {
     bp_simulation *made = *simulation = calloc(1, sizeof *made);
     if (!made)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to start the simulation");
     made->wake = wake;
-    made->stage = stage;
+    made->worlds = worlds;
     made->pacing = made->asked.pacing = pacing;
-    made->outlook = made->asked.outlook = *outlook;
+    made->request = made->asked.request = *request;
     made->last_step = last_step;
 
     pthread_condattr_t attributes;
@@ -257,7 +286,7 @@ bp_status bp_simulation_start(bp_simulation **simulation, bp_stage *stage, bp_pa
     pthread_condattr_destroy(&attributes);
     pthread_mutex_init(&made->lock, NULL);
 
-    bp_status status = capture(made, &made->moments[0]);
+    bp_status status = capture(made, &made->frames[0]);
     if (status == BP_OK && pthread_create(&made->thread, NULL, run, made) != 0)
         status = bp_error_set(BP_ERROR_MEMORY, "cannot start the simulation's thread");
     if (status != BP_OK) {
@@ -290,6 +319,7 @@ void bp_simulation_pace(bp_simulation *simulation, bp_pacing pacing)
 {
     pthread_mutex_lock(&simulation->lock);
     simulation->asked.pacing = pacing;
+    simulation->asked.paced = true;
     unlock_and_call(simulation);
 }
 
@@ -306,37 +336,39 @@ void bp_simulation_edit(bp_simulation *simulation, const bp_edit *edit)
     pthread_mutex_lock(&simulation->lock);
     requests *asked = &simulation->asked;
     size_t count = asked->edit_count;
-    bool supersedes = count > 0 && edit->kind >= BP_EDIT_SET_MODE && asked->edits[count - 1].kind == edit->kind;
-    if (!supersedes && count < QUEUE_SIZE)
+    if (count == QUEUE_SIZE || (count > 0 && bp_edit_supersedes(edit, &asked->edits[count - 1])))
+        free(asked->edits[count - 1].path);
+    else
         asked->edit_count++;
     asked->edits[asked->edit_count - 1] = *edit;
     unlock_and_call(simulation);
 }
 
-static bool same_outlook(const bp_outlook *one, const bp_outlook *other)
+static bool same_request(const bp_frame_request *one, const bp_frame_request *other)
 {
     const bp_lens *a = &one->lens, *b = &other->lens;
     bool same_centre = a->camera.centre.x == b->camera.centre.x && a->camera.centre.y == b->camera.centre.y;
-    return one->opening == other->opening && one->inspected == other->inspected && one->following == other->following &&
+    return one->opening == other->opening && one->inspected == other->inspected &&
+           one->inspected_wall == other->inspected_wall && one->following == other->following &&
            (same_centre || one->following) && a->camera.scale == b->camera.scale && a->width == b->width &&
            a->height == b->height && a->shade == b->shade && a->flow_when_far == b->flow_when_far;
 }
 
-void bp_simulation_aim(bp_simulation *simulation, const bp_outlook *outlook)
+void bp_simulation_aim(bp_simulation *simulation, const bp_frame_request *request)
 {
     pthread_mutex_lock(&simulation->lock);
-    simulation->asked.aimed |= !same_outlook(outlook, &simulation->asked.outlook);
-    simulation->asked.outlook = *outlook;
+    simulation->asked.aimed |= !same_request(request, &simulation->asked.request);
+    simulation->asked.request = *request;
     unlock_and_call(simulation);
 }
 
-const bp_moment *bp_simulation_look(bp_simulation *simulation, bool *fresh)
+const bp_frame_data *bp_simulation_look(bp_simulation *simulation, bool *fresh)
 {
     pthread_mutex_lock(&simulation->lock);
     *fresh = simulation->ready;
     simulation->shown ^= simulation->ready;
     simulation->ready = false;
-    const bp_moment *moment = &simulation->moments[simulation->shown];
+    const bp_frame_data *frame = &simulation->frames[simulation->shown];
     unlock_and_call(simulation);
-    return moment;
+    return frame;
 }

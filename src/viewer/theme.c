@@ -6,10 +6,11 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-bp_words bp_theme_words(const char *format, ...)
+bp_label bp_theme_label(const char *format, ...)
 {
-    bp_words words;
+    bp_label words;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(words.text, sizeof words.text, format, arguments);
@@ -17,38 +18,38 @@ bp_words bp_theme_words(const char *format, ...)
     return words;
 }
 
-bp_words bp_theme_count(uint64_t count)
+bp_label bp_theme_count(uint64_t count)
 {
     if (count < 1000)
-        return bp_theme_words("%" PRIu64, count);
-    return bp_theme_words("%s,%03" PRIu64, bp_theme_count(count / 1000).text, count % 1000);
+        return bp_theme_label("%" PRIu64, count);
+    return bp_theme_label("%s,%03" PRIu64, bp_theme_count(count / 1000).text, count % 1000);
 }
 
-static bp_words write_figures(double value, int figures)
+static bp_label write_figures(double value, int figures)
 {
-    bp_words words = {"–"};
+    bp_label words = {"–"};
     if (isfinite(value))
         bp_scale_format(words.text, sizeof words.text, value, figures);
     return words;
 }
 
-bp_words bp_theme_number(double value)
+bp_label bp_theme_number(double value)
 {
     return write_figures(value, 3);
 }
 
-bp_words bp_theme_rough(double value)
+bp_label bp_theme_rough(double value)
 {
     return write_figures(value, 2);
 }
 
-bp_words bp_theme_duration(double seconds)
+bp_label bp_theme_duration(double seconds)
 {
     if (!isfinite(seconds))
         return bp_theme_number(seconds);
     if (seconds < 0.9995e-3)
-        return bp_theme_words("%.3g µs", seconds * 1e6);
-    return seconds < 0.9995 ? bp_theme_words("%.3g ms", seconds * 1e3) : bp_theme_words("%.1f s", seconds);
+        return bp_theme_label("%.3g µs", seconds * 1e6);
+    return seconds < 0.9995 ? bp_theme_label("%.3g ms", seconds * 1e3) : bp_theme_label("%.1f s", seconds);
 }
 
 void bp_theme_row(bp_painter *painter, bp_area *row, const char *label, const char *value)
@@ -57,6 +58,28 @@ void bp_theme_row(bp_painter *painter, bp_area *row, const char *label, const ch
     bp_painter_text(painter, row->x, row->y, BP_THEME_LABEL, label);
     bp_painter_text_within(painter, row->x + row->width, row->y, room, BP_THEME_VALUE, value);
     row->y += BP_THEME_ROW_HEIGHT;
+}
+
+bp_point bp_theme_paragraph(bp_painter *painter, double x, double y, double width, bp_lettering style, const char *text)
+{
+    bp_point size = {0, 0};
+    while (*text) {
+        char line[256];
+        int fitting = 0; // a line has at least one word
+        for (int end = 0; text[end] && end < (int)sizeof line; fitting = end) {
+            end += 1 + (int)strcspn(text + end + 1, " ");
+            snprintf(line, sizeof line, "%.*s", end, text);
+            if (fitting > 0 && bp_painter_text_width(painter, style, line) > width)
+                break;
+        }
+        snprintf(line, sizeof line, "%.*s", fitting, text);
+        if (!isnan(y))
+            bp_painter_text_within(painter, x, y + size.y, width, style, line);
+        size = (bp_point){fmax(size.x, fmin(bp_painter_text_width(painter, style, line), width)),
+                          size.y + BP_THEME_LINE_HEIGHT};
+        text += fitting + (text[fitting] == ' ');
+    }
+    return size;
 }
 
 double bp_theme_key(bp_painter *painter, double x, double y, const char *key)

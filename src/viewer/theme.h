@@ -23,28 +23,34 @@ enum {
 #define BP_THEME_SMALL(align) ((bp_lettering){10.5, false, BP_THEME_FAINT, align})
 
 #define BP_THEME_ROW_HEIGHT 20
+#define BP_THEME_LINE_HEIGHT 17 // within a paragraph
 
 // Returned by value, so that it can be made in the argument of a call.
-typedef struct bp_words {
+typedef struct bp_label {
     char text[64];
-} bp_words;
+} bp_label;
 
-bp_words bp_theme_words(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bp_label bp_theme_label(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // 1,234,567
-bp_words bp_theme_count(uint64_t count);
+bp_label bp_theme_count(uint64_t count);
 
 // Three figures, as 0.25, 17.3k or 4.1e-7; a dash for NaN. So too for the next two.
-bp_words bp_theme_number(double value);
+bp_label bp_theme_number(double value);
 
 // Two figures.
-bp_words bp_theme_rough(double value);
+bp_label bp_theme_rough(double value);
 
 // 340 µs, 1.25 ms, 2.1 s
-bp_words bp_theme_duration(double seconds);
+bp_label bp_theme_duration(double seconds);
 
 // A label at the left of the box and a value at its right, on the baseline row->y, which then moves down a row.
 void bp_theme_row(bp_painter *painter, bp_area *row, const char *label, const char *value);
+
+// Writes text in lines of at most this width, the first on the baseline y, and returns the size that they take. With
+// a y of NaN it only measures.
+bp_point bp_theme_paragraph(bp_painter *painter, double x, double y, double width, bp_lettering style,
+                            const char *text);
 
 // A key's cap, centred on the baseline y. Returns its width.
 double bp_theme_key(bp_painter *painter, double x, double y, const char *key);

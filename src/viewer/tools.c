@@ -1,7 +1,9 @@
 #include "viewer/tools.h"
 
+#include "analysis/census.h"
 #include "analysis/theory.h"
-#include "engine/inspect.h"
+#include "base/maths.h"
+#include "render/population.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,45 +65,78 @@ static bp_point offset_of(const bp_world *world, const bp_ball *ball, bp_point p
     return bp_tools_offset(world, place, (bp_point){ball->x, ball->y});
 }
 
-static bp_status move_held(bp_world *world, const bp_stroke *stroke, bool at_once)
+bp_status bp_tools_lead(bp_world *world, const bp_stroke *stroke)
 {
     bp_ball ball;
     bp_status status = bp_world_read(world, &stroke->ball, 1, &ball);
     if (status != BP_OK)
         return status;
-    bp_point place = bp_tools_place_for(world, stroke->place, ball.radius), velocity = stroke->velocity;
-    if (at_once) {
-        ball.x = place.x;
-        ball.y = place.y;
-    } else {
-        bp_point offset = offset_of(world, &ball, place);
-        velocity = (bp_point){-offset.x / 2 / bp_world_get_dt(world), -offset.y / 2 / bp_world_get_dt(world)};
-    }
-    velocity = bp_tools_limit(world, velocity, at_once ? 0.5 : 1);
+    bp_point offset = offset_of(world, &ball, bp_tools_place_for(world, stroke->place, ball.radius));
+    double time = 2 * bp_world_get_dt(world);
+    bp_point velocity = bp_tools_limit(world, (bp_point){-offset.x / time, -offset.y / time}, 1);
     ball.vx = velocity.x;
     ball.vy = velocity.y;
     return bp_world_write(world, &ball, 1);
 }
 
-bp_status bp_tools_lead(bp_world *world, const bp_stroke *stroke)
+bp_status bp_tools_place(bp_world *world, const bp_stroke *stroke, bool thrown)
 {
-    return move_held(world, stroke, false);
+    bp_ball ball;
+    bp_status status = bp_world_read(world, &stroke->ball, 1, &ball);
+    if (status != BP_OK)
+        return status;
+    bp_point place = bp_tools_place_for(world, stroke->place, ball.radius);
+    bp_point velocity = thrown ? bp_tools_limit(world, stroke->velocity, 0.5) : (bp_point){ball.vx, ball.vy};
+    ball.x = place.x;
+    ball.y = place.y;
+    ball.vx = velocity.x;
+    ball.vy = velocity.y;
+    return bp_world_write(world, &ball, 1);
 }
 
-bp_status bp_tools_place(bp_world *world, const bp_stroke *stroke)
+// To a place, measured from the box's corner, from the nearest point of the stroke's sweep.
+static bp_point offset_from_sweep(const bp_world *world, const bp_stroke *stroke, bp_point place)
 {
-    return move_held(world, stroke, true);
+    bp_point sweep = stroke->sweep, middle = {stroke->place.x - sweep.x / 2, stroke->place.y - sweep.y / 2};
+    bp_point offset = bp_tools_offset(world, middle, place);
+    double squared = sweep.x * sweep.x + sweep.y * sweep.y;
+    double along = squared > 0 ? bp_maths_clamp((offset.x * sweep.x + offset.y * sweep.y) / squared, -0.5, 0.5) : 0;
+    return (bp_point){offset.x - along * sweep.x, offset.y - along * sweep.y};
 }
 
-// The caller frees the crowd, whatever comes of it.
-static bp_status gather(bp_world *world, bp_point place, double reach, crowd *gathered)
+static bp_point offset_of_ball(const bp_world *world, const bp_stroke *stroke, const bp_ball *ball)
 {
-    size_t count = bp_world_query_circle(world, place.x, place.y, reach, NULL, 0);
-    *gathered = (crowd){calloc(count + 1, sizeof(uint64_t)), calloc(count + 1, sizeof(bp_ball)), count};
-    if (!gathered->ids || !gathered->balls)
-        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to move %zu balls", count);
-    bp_world_query_circle(world, place.x, place.y, reach, gathered->ids, count);
-    return bp_world_read(world, gathered->ids, count, gathered->balls);
+    bp_point corner;
+    bp_world_get_box(world, &corner.x, &corner.y, NULL, NULL);
+    return offset_from_sweep(world, stroke, (bp_point){ball->x - corner.x, ball->y - corner.y});
+}
+
+// The balls that the brush touched on its sweep. The caller frees the crowd, whatever comes of it.
+static bp_status gather(bp_world *world, const bp_stroke *stroke, crowd *gathered)
+{
+    bp_point sweep = stroke->sweep;
+    bp_sightings near = {0};
+    bp_status status =
+        bp_population_gather(&near, world,
+                             (bp_gathering){{stroke->place.x - sweep.x / 2, stroke->place.y - sweep.y / 2},
+                                            {stroke->reach + fabs(sweep.x) / 2, stroke->reach + fabs(sweep.y) / 2},
+                                            .id = BP_ANY_ID});
+    *gathered = (crowd){calloc(near.count + 1, sizeof(uint64_t)), calloc(near.count + 1, sizeof(bp_ball)), 0};
+    if (!gathered->ids || !gathered->balls) {
+        free(near.items);
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to move %zu balls", near.count);
+    }
+    double unit = bp_inspect_unit(world);
+    for (size_t index = 0; index < near.count; index++) {
+        const bp_body *body = &near.items[index].body;
+        bp_point offset =
+            offset_from_sweep(world, stroke, (bp_point){body->position[0] * unit, body->position[1] * unit});
+        double reach = stroke->reach + body->radius;
+        if (offset.x * offset.x + offset.y * offset.y <= reach * reach)
+            gathered->ids[gathered->count++] = body->id;
+    }
+    free(near.items);
+    return status == BP_OK ? bp_world_read(world, gathered->ids, gathered->count, gathered->balls) : status;
 }
 
 static bp_status let_go(crowd *gathered, bp_status status)
@@ -124,19 +159,29 @@ static double grip(bp_point offset, double reach)
     return fmax(0, 1 - (offset.x * offset.x + offset.y * offset.y) / (reach * reach));
 }
 
+// A long sweep leaves out what the sweep before it did round their joint, or the stroke would have a bead there. Short
+// ones add up, so that stirring slowly stirs harder.
+static double grip_of_sweep(const bp_world *world, const bp_stroke *stroke, const bp_ball *ball)
+{
+    bp_stroke joint = {.place = {stroke->place.x - stroke->sweep.x, stroke->place.y - stroke->sweep.y}};
+    double reach = stroke->reach + ball->radius, left_out = fmin(hypot(stroke->sweep.x, stroke->sweep.y) / reach, 1);
+    return fmax(grip(offset_of_ball(world, stroke, ball), reach) -
+                    left_out * grip(offset_of_ball(world, &joint, ball), reach),
+                0);
+}
+
 bp_status bp_tools_stir(bp_world *world, const bp_stroke *stroke)
 {
     crowd near = {0};
-    bp_point place = bp_tools_place_for(world, stroke->place, 0),
-             lacking = bp_tools_limit(world, stroke->velocity, 0.25);
-    bp_status status = gather(world, place, stroke->reach, &near);
+    bp_point lacking = bp_tools_limit(world, stroke->velocity, 0.25);
+    bp_status status = gather(world, stroke, &near);
     for (size_t index = 0; status == BP_OK && index < near.count; index++) {
         lacking.x -= near.balls[index].vx / (double)near.count;
         lacking.y -= near.balls[index].vy / (double)near.count;
     }
     for (size_t index = 0; status == BP_OK && index < near.count; index++) {
         bp_ball *ball = &near.balls[index];
-        double share = grip(offset_of(world, ball, place), stroke->reach + ball->radius) / 2;
+        double share = grip_of_sweep(world, stroke, ball) / 2;
         ball->vx += share * lacking.x;
         ball->vy += share * lacking.y;
     }
@@ -146,12 +191,11 @@ bp_status bp_tools_stir(bp_world *world, const bp_stroke *stroke)
 bp_status bp_tools_push(bp_world *world, const bp_stroke *stroke)
 {
     crowd near = {0};
-    bp_point place = bp_tools_place_for(world, stroke->place, 0),
-             velocity = bp_tools_limit(world, stroke->velocity, 0.25);
-    bp_status status = gather(world, place, stroke->reach, &near);
+    bp_point velocity = bp_tools_limit(world, stroke->velocity, 0.25);
+    bp_status status = gather(world, stroke, &near);
     for (size_t index = 0; status == BP_OK && index < near.count; index++) {
         bp_ball *ball = &near.balls[index];
-        bp_point offset = offset_of(world, ball, place);
+        bp_point offset = offset_of_ball(world, stroke, ball);
         double distance = hypot(offset.x, offset.y);
         bp_point outward =
             distance > 0 ? (bp_point){offset.x / distance, offset.y / distance} : bp_tools_heading(ball->id, 1);
@@ -166,7 +210,7 @@ bp_status bp_tools_push(bp_world *world, const bp_stroke *stroke)
 bp_status bp_tools_erase(bp_world *world, const bp_stroke *stroke)
 {
     crowd near = {0};
-    bp_status status = gather(world, bp_tools_place_for(world, stroke->place, 0), stroke->reach, &near);
+    bp_status status = gather(world, stroke, &near);
     return let_go(&near, status == BP_OK && near.count > 0 ? bp_world_remove(world, near.ids, near.count) : status);
 }
 
@@ -193,4 +237,18 @@ bp_status bp_tools_heat(bp_world *world, double factor)
     free(ids);
     free(velocities);
     return status;
+}
+
+// A world at rest is set going first.
+bp_status bp_tools_set_temperature(bp_world *world, double heaviest, double temperature)
+{
+    heaviest = heaviest > 0 ? heaviest : INFINITY;
+    double present = bp_census_take_lighter(world, 0, heaviest).temperature;
+    if (present == 0) {
+        bp_status status = bp_tools_heat(world, 2);
+        if (status != BP_OK)
+            return status;
+        present = bp_census_take_lighter(world, 0, heaviest).temperature;
+    }
+    return present > 0 ? bp_tools_heat(world, temperature / present) : BP_OK;
 }

@@ -10,8 +10,10 @@
 typedef struct bp_stroke {
     bp_point place, velocity;
     double reach;
-    uint64_t ball; // the one that it holds
-    uint32_t wall; // likewise
+    uint64_t ball;  // the one that it holds
+    uint32_t wall;  // likewise
+    bp_point sweep; // how far the pointer has come since the stroke last acted: it acts on all that way
+    bool straight;  // a wall is drawn as one straight line
 } bp_stroke;
 
 // `share` of the pointer's top speed, or less.
@@ -32,8 +34,8 @@ bp_point bp_tools_heading(uint64_t serial, double speed);
 // Aims the held ball so that the next step carries it to the pointer, shouldering others aside.
 bp_status bp_tools_lead(bp_world *world, const bp_stroke *stroke);
 
-// Puts the held ball where the pointer is, moving as the pointer moves.
-bp_status bp_tools_place(bp_world *world, const bp_stroke *stroke);
+// Puts the held ball where the pointer is. If it is `thrown` it moves as the pointer does, and if not, as it did.
+bp_status bp_tools_place(bp_world *world, const bp_stroke *stroke, bool thrown);
 
 // Makes the balls within reach flow with the pointer, and leaves them their heat.
 bp_status bp_tools_stir(bp_world *world, const bp_stroke *stroke);
@@ -46,5 +48,8 @@ bp_status bp_tools_erase(bp_world *world, const bp_stroke *stroke);
 
 // Multiplies the kinetic energy of all balls. Heating a world at rest sets it gently going.
 bp_status bp_tools_heat(bp_world *world, double factor);
+
+// Heats or cools all balls, so that those no heavier than `heaviest` have this temperature. 0 stands for any mass.
+bp_status bp_tools_set_temperature(bp_world *world, double heaviest, double temperature);
 
 #endif

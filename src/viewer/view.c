@@ -1,6 +1,6 @@
 #include "viewer/view.h"
 
-#include "viewer/dials.h"
+#include "viewer/sliders.h"
 #include "viewer/theme.h"
 
 #include <math.h>
@@ -9,6 +9,7 @@
 // In points: the least room that the HUD is laid out for, and the space round a fitted box.
 #define LAYOUT_HEIGHT 720.0
 #define LAYOUT_WIDTH 1152.0
+#define LEAST_FILL 0.85 // of the scale that there is room for
 #define FIT_MARGIN 14
 #define USUAL_BRUSH 56
 
@@ -47,6 +48,16 @@ bp_point bp_view_point(const bp_view *view, bp_rect viewport, bp_point place)
     return (bp_point){pixel.x / view->scale, pixel.y / view->scale};
 }
 
+bool bp_view_has_brush(const bp_view *view)
+{
+    return view->tool >= BP_TOOL_SPAWN && view->tool <= BP_TOOL_ERASE;
+}
+
+bool bp_view_is_modal(const bp_view *view)
+{
+    return view->menu != BP_MENU_NONE || view->typing.purpose >= BP_TYPING_SAVE;
+}
+
 double bp_view_reach(const bp_view *view)
 {
     return view->tool == BP_TOOL_WALL ? view->brush / 14 : view->brush;
@@ -74,7 +85,7 @@ void bp_view_resize(bp_view *view, int width, int height, double scale)
     double room = fmin(height / LAYOUT_HEIGHT, width / LAYOUT_WIDTH);
     view->width = width;
     view->height = height;
-    view->scale = fmin(scale, room);
+    view->scale = fmin(fmax(scale, LEAST_FILL * room), room);
     if (view->fitted)
         bp_view_fit(view);
 }
@@ -96,12 +107,12 @@ static void keep_box_in_sight(bp_view *view)
     view->fitted = false;
 }
 
-void bp_view_zoom(bp_view *view, const bp_moment *moment, int pane, bp_point pixel, double factor)
+void bp_view_zoom(bp_view *view, const bp_frame_data *frame, int pane, bp_point pixel, double factor)
 {
     // At the closest, the smallest ball fills the pane, and the engine's unit of position is still within a pixel.
     bp_rect viewport = bp_view_pane(view, pane);
     double fit = fitted_camera(view).scale, scale = view->camera.scale;
-    double closest = fmin(viewport.height / moment->readouts[pane].smallest_radius, 1 / moment->snapshots[pane].unit);
+    double closest = fmin(viewport.height / frame->readouts[pane].smallest_radius, 1 / frame->snapshots[pane].unit);
     closest = fmax(fmax(closest, 8 * fit), scale);
     bp_point place = bp_camera_place(&view->camera, viewport, pixel);
     view->camera.scale = fmin(fmax(scale * factor, fmin(fit / 4, scale)), closest);
@@ -136,12 +147,14 @@ const char *bp_view_title(const char *scene)
 
 bool bp_view_minds_slowdown(const bp_view *view)
 {
-    return !view->paused && !view->premise.hints.flat_out && view->pace < BP_DIALS_MAX_PACE;
+    return !view->paused && !view->info.hints.flat_out && view->info.frame_count == 0 && view->pace < BP_MAX_PACE;
 }
 
-bp_outlook bp_view_outlook(const bp_view *view)
+_Static_assert(BP_COLOURING_VORTICITY - BP_COLOURING_OWN == BP_SHADE_VORTICITY, "both list the colours in one order");
+
+bp_frame_request bp_view_request(const bp_view *view)
 {
-    const bp_premise *premise = &view->premise;
+    const bp_scene_info *info = &view->info;
     bp_rect pane = bp_view_pane(view, 0);
     bp_lens lens = {.camera = view->camera,
                     .width = pane.width,
@@ -149,31 +162,38 @@ bp_outlook bp_view_outlook(const bp_view *view)
                     .instanced_only = view->look.instanced_only};
     if (view->shade >= 0) {
         lens.shade = (bp_shade)view->shade;
-    } else if (premise->hints.colouring != BP_COLOURING_AUTOMATIC) {
-        lens.shade = (bp_shade)(premise->hints.colouring - BP_COLOURING_OWN);
+    } else if (info->hints.colouring != BP_COLOURING_AUTOMATIC) {
+        lens.shade = (bp_shade)(info->hints.colouring - BP_COLOURING_OWN);
     } else {
-        lens.shade = premise->extremes.has_colours || premise->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
-        lens.flow_when_far = !premise->extremes.has_colours;
+        lens.shade = info->extremes.has_colours || info->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
+        lens.flow_when_far = !info->extremes.has_colours;
     }
-    return (bp_outlook){premise->opening, lens, view->inspected, view->following};
+    return (bp_frame_request){info->opening,   lens,
+                              view->inspected, view->inspected_wall,
+                              view->following, (bp_colouring)(BP_COLOURING_OWN + view->shade)};
 }
 
-static void take_up_scene(bp_view *view, const bp_moment *moment)
+static void take_up_scene(bp_view *view, const bp_frame_data *frame)
 {
-    const bp_hints *hints = &moment->premise.hints;
-    view->premise = moment->premise;
-    view->box_width = moment->snapshots[0].width;
-    view->box_height = moment->snapshots[0].height;
+    const bp_hints *hints = &frame->info.hints;
+    view->info = frame->info;
+    view->box_width = frame->snapshots[0].width;
+    view->box_height = frame->snapshots[0].height;
     view->look.background = hints->background ? hints->background : BP_RENDERER_BACKGROUND;
-    view->look.temperature = moment->premise.temperature;
+    view->look.temperature = frame->info.temperature;
     view->inspected = hints->trailed ? hints->trailed : BP_NO_BALL;
+    view->inspected_wall = BP_NO_WALL;
+    if (hints->pace_factor > 0) {
+        view->pace = fmin(fmax(hints->pace_factor, 1 / BP_MAX_PACE), BP_MAX_PACE);
+        view->shade = -1;
+    }
     bp_view_fit(view);
 }
 
-bool bp_view_find_inspected(const bp_view *view, const bp_moment *moment, int pane, bp_point *place)
+bool bp_view_find_inspected(const bp_view *view, const bp_frame_data *frame, int pane, bp_point *place)
 {
-    const bp_trail *trail = &moment->trails[pane];
-    const bp_snapshot *snapshot = &moment->snapshots[pane];
+    const bp_trail *trail = &frame->trails[pane];
+    const bp_snapshot *snapshot = &frame->snapshots[pane];
     if (trail->id != view->inspected || !trail->found)
         return false;
     *place = bp_snapshot_place(snapshot, &trail->ball, 0);
@@ -183,37 +203,51 @@ bool bp_view_find_inspected(const bp_view *view, const bp_moment *moment, int pa
     return true;
 }
 
-void bp_view_follow(bp_view *view, const bp_moment *moment, double lag)
+void bp_view_follow(bp_view *view, const bp_frame_data *frame, double lag)
 {
-    if (moment->premise.opening != view->premise.opening)
-        take_up_scene(view, moment);
-    view->look.scales = moment->scales;
+    bool refits = view->fitted && view->pane_count != frame->pane_count;
+    view->pane_count = frame->pane_count;
+    if (frame->info.opening != view->info.opening)
+        take_up_scene(view, frame);
+    // A trajectory's box may change from frame to frame.
+    refits |= view->fitted &&
+              (view->box_width != frame->snapshots[0].width || view->box_height != frame->snapshots[0].height);
+    view->box_width = frame->snapshots[0].width;
+    view->box_height = frame->snapshots[0].height;
+    view->info = frame->info;
+    if (refits)
+        bp_view_fit(view);
+    if (frame->info.frame_count > 0 && view->tool != BP_TOOL_MEASURE)
+        view->tool = BP_TOOL_LOOK;
+    view->look.scales = frame->scales;
     view->look.lag = lag;
-    if (view->following && bp_view_find_inspected(view, moment, 0, &view->camera.centre))
+    view->look.marks_wall = view->inspected_wall != BP_NO_WALL;
+    view->look.marked_wall = view->inspected_wall;
+    if (view->following && bp_view_find_inspected(view, frame, 0, &view->camera.centre))
         view->fitted = false;
 }
 
-void bp_view_start(bp_view *view, bp_stage *stage, const bp_moment *moment, const bp_view_settings *settings, bool live)
+void bp_view_start(bp_view *view, bp_worlds *worlds, const bp_frame_data *frame, const bp_view_settings *settings,
+                   bool live)
 {
-    *view = (bp_view){.pane_count = stage->pane_count,
-                      .shade = settings->colour >= 0     ? settings->colour
-                               : settings->top_speed > 0 ? BP_SHADE_SPEED
-                                                         : -1,
+    *view = (bp_view){.pane_count = worlds->pane_count,
+                      .pace = 1,
                       .look = {.instanced_only = settings->draw != 0, .least_cover = LEAST_COVER, .far_gain = FAR_GAIN},
                       .hud = !settings->no_hud,
                       .grid = settings->grid,
                       .live = live,
                       .brush = USUAL_BRUSH};
     bp_view_resize(view, (int)settings->size[0], (int)settings->size[1], INFINITY);
-    take_up_scene(view, moment);
+    take_up_scene(view, frame);
+    view->shade = settings->colour >= 0 ? settings->colour : settings->top_speed > 0 ? BP_SHADE_SPEED : -1;
     if (settings->top_speed > 0)
-        bp_shading_fix(&stage->scales, BP_SHADE_SPEED, settings->top_speed);
+        bp_shading_fix(&worlds->scales, BP_SHADE_SPEED, settings->top_speed);
     if (settings->top > 0)
-        bp_shading_fix(&stage->scales, (bp_shade)settings->colour, settings->top);
+        bp_shading_fix(&worlds->scales, (bp_shade)settings->colour, settings->top);
 
     view->camera.scale *= settings->zoom;
     bool centred = isnan(settings->centre[0]);
-    bp_point origin = moment->snapshots[0].origin;
+    bp_point origin = frame->snapshots[0].origin;
     if (!centred)
         view->camera.centre = (bp_point){settings->centre[0] - origin.x, settings->centre[1] - origin.y};
     view->fitted = centred && settings->zoom == 1;

@@ -1,4 +1,4 @@
-// All that decides how a moment is shown, and where each part of the picture lies. It is plain data: input changes it,
+// All that decides how a frame is shown, and where each part of the picture lies. It is plain data: input changes it,
 // and the display draws it.
 //
 //     +---------+-----------------------+
@@ -14,15 +14,16 @@
 #include "render/painter.h"
 #include "render/renderer.h"
 #include "viewer/settings.h"
-#include "viewer/stage.h"
+#include "viewer/typing.h"
 #include "viewer/widgets.h"
+#include "viewer/worlds.h"
 
 // In points.
 enum {
     BP_SIDEBAR_WIDTH = 272,
     BP_SIDEBAR_MARGIN = 22,
-    BP_TOOLBAR_HEIGHT = 52,
-    BP_STRIP_HEIGHT = 72,
+    BP_TOOLBAR_HEIGHT = 82,
+    BP_STRIP_HEIGHT = 100,
     BP_CARD_HEIGHT = 212,
     BP_LEGEND_HEIGHT = 72
 };
@@ -35,13 +36,14 @@ typedef enum bp_tool {
     BP_TOOL_PUSH,
     BP_TOOL_WALL,
     BP_TOOL_ERASE,
+    BP_TOOL_MEASURE,
     BP_TOOL_COUNT
 } bp_tool;
 
 typedef enum bp_menu { BP_MENU_NONE, BP_MENU_SCENES, BP_MENU_BALLS, BP_MENU_COLOURS } bp_menu;
 
 typedef struct bp_view {
-    bp_premise premise;
+    bp_scene_info info;
     double box_width, box_height;
     int pane_count;
 
@@ -56,6 +58,12 @@ typedef struct bp_view {
 
     bool live; // in a window. The rest is used only there.
     bool paused, following, pointer_inside;
+    bool tip_shown;          // of the control under the pointer
+    uint32_t inspected_wall; // or BP_NO_WALL
+    double arrow_speed; // while the inspected ball's arrow is dragged: bp_inspector_arrow_speed as it was; otherwise 0
+    bool outlining;     // a region is being dragged out between these two places
+    bp_point outline[2];
+    bp_typing typing;
     bp_tool tool;
     bp_menu menu;
     bp_widgets widgets;
@@ -66,19 +74,19 @@ typedef struct bp_view {
     double notice_opacity;
 } bp_view;
 
-// A view of a stage, given its first moment. It hands the stage any scale that the settings fix.
-void bp_view_start(bp_view *view, bp_stage *stage, const bp_moment *moment, const bp_view_settings *settings,
+// A view of a worlds, given its first frame. It hands the worlds any scale that the settings fix.
+void bp_view_start(bp_view *view, bp_worlds *worlds, const bp_frame_data *frame, const bp_view_settings *settings,
                    bool live);
 
-// Call it with each moment before that is drawn. It takes up another scene, and keeps up with a ball that is followed.
-// Balls are shown as they were `lag` of a step ago.
-void bp_view_follow(bp_view *view, const bp_moment *moment, double lag);
+// Call it with each frame before that is drawn. It takes up another scene, with any pace and colour that were saved
+// with it, and keeps up with a ball that is followed. Balls are shown as they were `lag` of a step ago.
+void bp_view_follow(bp_view *view, const bp_frame_data *frame, double lag);
 
-// What the next moment should show.
-bp_outlook bp_view_outlook(const bp_view *view);
+// What the next frame should show.
+bp_frame_request bp_view_request(const bp_view *view);
 
 // Where the inspected ball is drawn in a pane, if it is there.
-bool bp_view_find_inspected(const bp_view *view, const bp_moment *moment, int pane, bp_point *place);
+bool bp_view_find_inspected(const bp_view *view, const bp_frame_data *frame, int pane, bp_point *place);
 
 // A scene's name without its folder.
 const char *bp_view_title(const char *scene);
@@ -86,13 +94,18 @@ const char *bp_view_title(const char *scene);
 // Whether it is news that the engine cannot keep the pace.
 bool bp_view_minds_slowdown(const bp_view *view);
 
+bool bp_view_has_brush(const bp_view *view);
+
+// Whether a menu or the dialog has the pointer to itself.
+bool bp_view_is_modal(const bp_view *view);
+
 // The radius of what the tool touches, in points: a wall is drawn far finer than the brush.
 double bp_view_reach(const bp_view *view);
 
 // A colour that shows on the box's background.
 uint32_t bp_view_ink(const bp_view *view, double opacity);
 
-// The HUD is drawn at `scale`, or as near to it as there is room for.
+// The HUD is drawn at `scale`, or as near to it as there is room for, and larger in a window that is far larger.
 void bp_view_resize(bp_view *view, int width, int height, double scale);
 
 void bp_view_show_hud(bp_view *view, bool hud);
@@ -102,7 +115,7 @@ void bp_view_fit(bp_view *view);
 void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot);
 
 // These stop short of losing the box from sight, and of a zoom at which nothing more can be seen.
-void bp_view_zoom(bp_view *view, const bp_moment *moment, int pane, bp_point pixel, double factor);
+void bp_view_zoom(bp_view *view, const bp_frame_data *frame, int pane, bp_point pixel, double factor);
 void bp_view_pan(bp_view *view, double right, double down);
 
 bp_rect bp_view_pane(const bp_view *view, int pane);

@@ -4,13 +4,14 @@
 #include "viewer/controls.h"
 #include "viewer/display.h"
 #include "viewer/pointer.h"
+#include "viewer/prompts.h"
 #include "viewer/theme.h"
 #include "viewer/window.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define IDLE_SECONDS 0.1 // how long a signal or a fading notice may go unnoticed
 #define RATE_SECONDS 0.5 // over which frames are counted
@@ -22,39 +23,54 @@ typedef struct viewer {
     bp_controls controls;
     bp_pointer pointer;
     bp_simulation *simulation;
-    const bp_moment *moment; // the one on screen
-    bool stale;              // the screen no longer shows the view
-    unsigned notice_count;
+    const bp_frame_data *frame; // the one on screen
+    bool stale;                 // the screen no longer shows the view
+    unsigned notice_count, halt_count;
     char title[BP_NOTICE_SIZE];
     double counting_since;
     int frames_counted;
 } viewer;
+
+static bool interrupts_drag(bp_action action)
+{
+    return (action >= BP_ACTION_RESTART && action <= BP_ACTION_COMPARE) || action == BP_ACTION_SEED ||
+           action == BP_ACTION_STEP_BACK;
+}
 
 static void listen(void *context, const bp_event *event)
 {
     viewer *self = context;
     const bp_view *view = &self->view;
     bp_point to = {event->pixel.x / view->scale, event->pixel.y / view->scale};
-    self->stale |= event->kind != BP_EVENT_MOVE || self->pointer.drag != BP_DRAG_NONE || view->tool >= BP_TOOL_SPAWN ||
+    self->stale |= event->kind != BP_EVENT_MOVE || self->pointer.drag != BP_DRAG_NONE || bp_view_has_brush(view) ||
                    bp_widgets_find(&view->widgets, to) != bp_widgets_find(&view->widgets, view->widgets.pointer);
     switch (event->kind) {
     case BP_EVENT_KEY:
-        bp_controls_act(&self->controls, self->moment, bp_keys_find(event->key, event->repeated), event->repeated);
+        // A key in the middle of a drag could replace the world that the drag is changing.
+        if (self->pointer.drag >= BP_DRAG_TOOL && interrupts_drag(bp_keys_find(event->key, false).action))
+            bp_pointer_release(&self->pointer, self->frame);
+        bp_controls_press_key(&self->controls, self->frame, event->key, event->character, event->repeated);
         break;
     case BP_EVENT_MOVE:
+        self->pointer.shift = event->shift;
         bp_pointer_move(&self->pointer, event->pixel);
         break;
     case BP_EVENT_PRESS:
-        bp_pointer_press(&self->pointer, self->moment, event->main_button);
+        self->pointer.shift = event->shift;
+        bp_pointer_press(&self->pointer, self->frame, event->main_button);
         break;
     case BP_EVENT_RELEASE:
-        bp_pointer_release(&self->pointer, self->moment);
+        bp_pointer_release(&self->pointer, self->frame);
         break;
     case BP_EVENT_SCROLL:
-        bp_pointer_scroll(&self->pointer, self->moment, event->notches);
+        bp_pointer_scroll(&self->pointer, self->frame, event->notches);
         break;
     case BP_EVENT_LEAVE:
         self->view.pointer_inside = false;
+        break;
+    case BP_EVENT_DROP:
+        self->controls.gesture++;
+        bp_prompts_open_file(&self->controls, event->path);
         break;
     case BP_EVENT_DAMAGE:
         break;
@@ -65,18 +81,24 @@ static void listen(void *context, const bp_event *event)
 static void update_title(viewer *self)
 {
     const bp_view *view = &self->view;
-    const bp_moment *moment = self->moment;
-    size_t count = moment->snapshots[0].population.count;
-    const char *mode = bp_options_word(BP_OPTION_MODE, (int)moment->readouts[0].mode);
-    bp_words state = {""};
-    if (view->paused)
-        state = bp_theme_words(", paused at step %s", bp_theme_count(moment->snapshots[0].steps).text);
-    else if (moment->slowdown > 0 && bp_view_minds_slowdown(view))
-        state = bp_theme_words(", engine %.1f times too slow", moment->slowdown);
+    const bp_frame_data *frame = self->frame;
+    size_t count = frame->snapshots[0].population.count;
+    const char *mode = bp_options_word(BP_OPTION_MODE, (int)frame->readouts[0].mode);
+    bp_label state = {""};
+    if (frame->info.frame_count > 0)
+        state = bp_theme_label(", %s frame %s of %s", view->paused ? "paused at" : "playing",
+                               bp_theme_count(frame->playing + 1).text, bp_theme_count(frame->info.frame_count).text);
+    else if (view->paused)
+        state = bp_theme_label(", paused at step %s", bp_theme_count(frame->snapshots[0].steps).text);
+    else if (frame->slowdown > 0 && bp_view_minds_slowdown(view))
+        state = bp_theme_label(", engine %.1f times too slow", frame->slowdown);
     char title[sizeof self->title];
-    snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s", bp_view_title(moment->premise.scene),
+    snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s%s", bp_view_title(frame->info.scene),
              bp_theme_count(count).text, count == 1 ? "ball" : "balls",
-             view->pane_count > 1 ? "elastic and swap" : mode, state.text);
+             frame->info.frame_count > 0 ? "recorded"
+             : view->pane_count > 1      ? "elastic and swap"
+                                         : mode,
+             state.text, frame->unsaved ? ", unsaved" : "");
     if (strcmp(title, self->title) != 0)
         bp_window_set_title(&self->window, title);
     memcpy(self->title, title, sizeof title);
@@ -85,17 +107,14 @@ static void update_title(viewer *self)
 // Without the notice, which may well be about the last picture.
 static void save_picture(viewer *self)
 {
-    bp_words name;
-    unsigned number = 1;
-    do
-        name = bp_theme_words("ballpit-%04u.png", number++);
-    while (access(name.text, F_OK) == 0);
+    char name[BP_PATH_SIZE];
+    bp_files_name_new(name, "ballpit", ".png");
     self->view.notice_opacity = 0;
-    bp_status status = bp_display_draw(&self->display, &self->view, self->moment);
+    bp_status status = bp_display_draw(&self->display, &self->view, self->frame);
     if (status == BP_OK)
-        status = bp_picture_save(&self->display.target, name.text, true);
+        status = bp_picture_save(&self->display.target, name, true);
     bp_controls_announce(&self->controls,
-                         status == BP_OK ? bp_theme_words("Saved %s", name.text).text : bp_error_message());
+                         status == BP_OK ? bp_theme_label("Saved %.50s", name).text : bp_error_message());
 }
 
 static void count_frames(viewer *self, double now)
@@ -117,25 +136,34 @@ static bool follow_window(viewer *self)
     bp_window_measure(&self->window, &width, &height, &scale);
     if (width <= 0 || height <= 0)
         return false;
-    bp_view old = self->view;
+    bool resized = width != self->view.width || height != self->view.height;
+    double old_scale = self->view.scale;
     bp_view_resize(&self->view, width, height, scale);
-    self->stale |= width != old.width || height != old.height || self->view.scale != old.scale;
+    self->stale |= resized || self->view.scale != old_scale;
     return true;
 }
 
 static void follow_simulation(viewer *self)
 {
     bool fresh;
-    self->moment = bp_simulation_look(self->simulation, &fresh);
-    if (self->moment->notice_count != self->notice_count)
-        bp_controls_announce(&self->controls, self->moment->notice);
-    self->notice_count = self->moment->notice_count;
-    self->stale |= bp_controls_fade_notice(&self->controls, self->moment->failed) || fresh;
+    self->frame = bp_simulation_look(self->simulation, &fresh);
+    if (self->frame->notice_count != self->notice_count)
+        bp_controls_announce(&self->controls, self->frame->notice);
+    self->notice_count = self->frame->notice_count;
+    self->stale |= bp_controls_fade_notice(&self->controls, self->frame->failed) || fresh;
 
-    double left = self->moment->step_end - bp_platform_seconds();
-    double lag = left > 0 ? fmin(left / (self->moment->step_end - self->moment->step_start), 1) : 0;
+    double left = self->frame->step_end - bp_platform_seconds();
+    double lag = left > 0 ? fmin(left / (self->frame->step_end - self->frame->step_start), 1) : 0;
     self->stale |= lag != self->view.look.lag;
-    bp_view_follow(&self->view, self->moment, lag);
+    double pace = self->view.pace;
+    bp_view_follow(&self->view, self->frame, lag);
+    bool halted = self->frame->halt_count != self->halt_count;
+    self->halt_count = self->frame->halt_count;
+    if (halted || self->view.pace != pace)
+        bp_controls_set_pacing(&self->controls, self->view.paused || halted, self->view.pace);
+    bool resting = bp_pointer_is_resting(&self->pointer);
+    self->stale |= resting != self->view.tip_shown && bp_widgets_find(&self->view.widgets, self->view.widgets.pointer);
+    self->view.tip_shown = resting;
 }
 
 static bp_status draw_frame(viewer *self)
@@ -143,7 +171,7 @@ static bp_status draw_frame(viewer *self)
     if (self->controls.picture_wanted)
         save_picture(self);
     self->controls.picture_wanted = false;
-    bp_status status = bp_display_draw(&self->display, &self->view, self->moment);
+    bp_status status = bp_display_draw(&self->display, &self->view, self->frame);
     if (status != BP_OK)
         return status;
     bp_target_show(&self->display.target);
@@ -163,18 +191,18 @@ static bp_status loop(viewer *self, const bp_viewer_settings *settings)
         double now = bp_platform_seconds(), wait = next_frame - now;
         bool leaving = !open || self->controls.quit || settings->interrupted();
         if (wait <= 0 || leaving) {
-            bp_pointer_act(&self->pointer, self->moment);
+            bp_pointer_act(&self->pointer, self->frame);
             follow_simulation(self);
             count_frames(self, now);
             bool drawing = follow_window(self) && self->stale;
-            bp_outlook outlook = bp_view_outlook(&self->view);
-            bp_simulation_aim(self->simulation, &outlook);
+            bp_frame_request request = bp_view_request(&self->view);
+            bp_simulation_aim(self->simulation, &request);
             if (drawing) {
                 status = draw_frame(self);
                 // A little early, so that on a real screen it is the swap that keeps time.
                 next_frame = now + 0.9 * period;
             }
-            if (leaving || self->moment->finished)
+            if (leaving || self->frame->finished)
                 break;
             wait = drawing ? 0 : self->pointer.drag == BP_DRAG_TOOL ? period : IDLE_SECONDS;
         }
@@ -183,8 +211,8 @@ static bp_status loop(viewer *self, const bp_viewer_settings *settings)
     return status;
 }
 
-// The view is made before the thread starts, while the stage can still be looked at from here.
-static bp_status start_view(viewer *self, bp_stage *stage, const bp_viewer_settings *settings)
+// The view is made before the thread starts, while the worlds can still be looked at from here.
+static bp_status start_view(viewer *self, bp_worlds *worlds, const bp_viewer_settings *settings)
 {
     int width, height;
     double scale;
@@ -193,20 +221,24 @@ static bp_status start_view(viewer *self, bp_stage *stage, const bp_viewer_setti
     shown.size[0] = fmax(width, 1);
     shown.size[1] = fmax(height, 1);
 
-    bp_moment first = {0};
-    bp_status status = bp_stage_capture(stage, NULL, &first);
+    bp_frame_data first = {0};
+    bp_status status = bp_worlds_capture(worlds, NULL, &first);
     if (status == BP_OK)
-        bp_view_start(&self->view, stage, &first, &shown, true);
-    bp_stage_free_moment(&first);
-    self->view.paused = settings->pacing.paused;
-    self->view.pace = settings->pacing.factor;
+        bp_view_start(&self->view, worlds, &first, &shown, true);
+    bp_worlds_free_frame(&first);
+    const bp_scene_info *info = &worlds->experiment.info;
+    // A run of so many steps has to get on with them.
+    self->view.paused =
+        settings->pacing.paused || info->frame_count > 0 || (info->hints.paused && settings->last_step == UINT64_MAX);
+    if (settings->pacing.factor > 0)
+        self->view.pace = settings->pacing.factor;
     self->view.frames_per_second = NAN;
     if (status == BP_OK)
         bp_view_resize(&self->view, (int)shown.size[0], (int)shown.size[1], scale);
     return status;
 }
 
-bp_status bp_viewer_run(bp_stage *stage, const bp_viewer_settings *settings)
+bp_status bp_viewer_run(bp_worlds *worlds, const bp_viewer_settings *settings)
 {
     viewer self = {.stale = true};
     bp_status status =
@@ -214,15 +246,15 @@ bp_status bp_viewer_run(bp_stage *stage, const bp_viewer_settings *settings)
     if (status == BP_OK)
         status = bp_display_open(&self.display);
     if (status == BP_OK)
-        status = start_view(&self, stage, settings);
+        status = start_view(&self, worlds, settings);
     if (status == BP_OK) {
-        bp_outlook outlook = bp_view_outlook(&self.view);
-        status = bp_simulation_start(&self.simulation, stage, settings->pacing, &outlook, settings->last_step,
-                                     bp_window_wake);
+        bp_frame_request request = bp_view_request(&self.view);
+        status = bp_simulation_start(&self.simulation, worlds, (bp_pacing){self.view.paused, self.view.pace}, &request,
+                                     settings->last_step, bp_window_wake);
     }
     if (status == BP_OK) {
-        self.controls =
-            (bp_controls){.view = &self.view, .simulation = self.simulation, .full_screen = settings->full_screen};
+        self.controls = (bp_controls){
+            .gesture = 1, .view = &self.view, .simulation = self.simulation, .full_screen = settings->full_screen};
         self.pointer = (bp_pointer){.view = &self.view, .controls = &self.controls};
         self.counting_since = bp_platform_seconds();
         follow_simulation(&self);
@@ -233,6 +265,7 @@ bp_status bp_viewer_run(bp_stage *stage, const bp_viewer_settings *settings)
 
     // The window goes at once, however long the last step takes.
     self.window.listener = NULL;
+    free(self.view.typing.listing.names);
     bp_display_close(&self.display);
     bp_window_close(&self.window);
     bp_status stopped = self.simulation ? bp_simulation_stop(self.simulation) : BP_OK;

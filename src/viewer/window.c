@@ -42,15 +42,24 @@ static void report(GLFWwindow *handle, bp_event event)
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
-    static const int named[][2] = {{GLFW_KEY_TAB, BP_KEY_TAB},   {GLFW_KEY_ESCAPE, BP_KEY_ESCAPE},
-                                   {GLFW_KEY_LEFT, BP_KEY_LEFT}, {GLFW_KEY_RIGHT, BP_KEY_RIGHT},
-                                   {GLFW_KEY_UP, BP_KEY_UP},     {GLFW_KEY_DOWN, BP_KEY_DOWN},
-                                   {GLFW_KEY_F11, BP_KEY_F11}};
-    (void)scancode;
+    static const int named[][2] = {{GLFW_KEY_TAB, BP_KEY_TAB},        {GLFW_KEY_ESCAPE, BP_KEY_ESCAPE},
+                                   {GLFW_KEY_LEFT, BP_KEY_LEFT},      {GLFW_KEY_RIGHT, BP_KEY_RIGHT},
+                                   {GLFW_KEY_UP, BP_KEY_UP},          {GLFW_KEY_DOWN, BP_KEY_DOWN},
+                                   {GLFW_KEY_F11, BP_KEY_F11},        {GLFW_KEY_ENTER, BP_KEY_ENTER},
+                                   {GLFW_KEY_KP_ENTER, BP_KEY_ENTER}, {GLFW_KEY_BACKSPACE, BP_KEY_BACKSPACE}};
     bp_window *window = glfwGetWindowUserPointer(handle);
     window->repeating = action == GLFW_REPEAT;
+    window->us_key = key > 0 && key < 128 ? tolower(key) : 0; // GLFW names keys by their places on a US keyboard
     if (action == GLFW_RELEASE || (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)))
         return;
+    if (modifiers & GLFW_MOD_CONTROL) { // no character follows
+        const char *name = window->us_key ? glfwGetKeyName(key, scancode) : NULL;
+        int letter = name && (unsigned char)name[0] < 128 ? name[0] : window->us_key;
+        letter = modifiers & GLFW_MOD_SHIFT ? toupper(letter) : tolower(letter);
+        if (isalpha(letter))
+            report(handle,
+                   (bp_event){.kind = BP_EVENT_KEY, .key = BP_KEY_CONTROL + letter, .repeated = window->repeating});
+    }
     for (size_t index = 0; index < sizeof named / sizeof *named; index++)
         if (key == named[index][0])
             report(handle, (bp_event){.kind = BP_EVENT_KEY, .key = named[index][1], .repeated = window->repeating});
@@ -59,15 +68,25 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
 static void on_character(GLFWwindow *handle, unsigned character)
 {
     const bp_window *window = glfwGetWindowUserPointer(handle);
-    if (character < 128)
-        report(handle, (bp_event){.kind = BP_EVENT_KEY, .key = tolower((int)character), .repeated = window->repeating});
+    report(handle, (bp_event){.kind = BP_EVENT_KEY,
+                              .key = character < 128 ? tolower((int)character) : window->us_key,
+                              .character = character,
+                              .repeated = window->repeating});
+}
+
+static bool is_shift_down(GLFWwindow *handle)
+{
+    return glfwGetKey(handle, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
+           glfwGetKey(handle, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
 }
 
 static void on_move(GLFWwindow *handle, double x, double y)
 {
     bp_window *window = glfwGetWindowUserPointer(handle);
     window->pointer_known = true;
-    report(handle, (bp_event){.kind = BP_EVENT_MOVE, .pixel = {x * window->density, y * window->density}});
+    report(handle, (bp_event){.kind = BP_EVENT_MOVE,
+                              .shift = is_shift_down(handle),
+                              .pixel = {x * window->density, y * window->density}});
 }
 
 // The last move says where a click was, while asking says where the pointer has got to since. So ask only when the
@@ -84,9 +103,9 @@ static void locate_pointer(GLFWwindow *handle)
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
-    (void)modifiers;
     locate_pointer(handle);
     report(handle, (bp_event){.kind = action == GLFW_PRESS ? BP_EVENT_PRESS : BP_EVENT_RELEASE,
+                              .shift = modifiers & GLFW_MOD_SHIFT,
                               .main_button = button == GLFW_MOUSE_BUTTON_LEFT});
 }
 
@@ -101,6 +120,12 @@ static void on_crossing(GLFWwindow *handle, int entered)
 {
     if (!entered)
         report(handle, (bp_event){.kind = BP_EVENT_LEAVE});
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths)
+{
+    if (count > 0)
+        report(handle, (bp_event){.kind = BP_EVENT_DROP, .path = paths[0]});
 }
 
 static void on_damage(GLFWwindow *handle)
@@ -131,6 +156,7 @@ bp_status bp_window_open(bp_window *window, const char *title, int width, int he
     glfwSetMouseButtonCallback(handle, on_button);
     glfwSetScrollCallback(handle, on_scroll);
     glfwSetCursorEnterCallback(handle, on_crossing);
+    glfwSetDropCallback(handle, on_drop);
     glfwSetWindowRefreshCallback(handle, on_damage);
     glfwMakeContextCurrent(handle);
     glfwSwapInterval(1);

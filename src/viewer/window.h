@@ -13,16 +13,20 @@ typedef enum bp_event_kind {
     BP_EVENT_RELEASE,
     BP_EVENT_SCROLL,
     BP_EVENT_LEAVE,
+    BP_EVENT_DROP,
     BP_EVENT_DAMAGE // the window needs drawing again
 } bp_event_kind;
 
 typedef struct bp_event {
     bp_event_kind kind;
-    int key;          // as in viewer/keys.h
-    bool repeated;    // of a key
-    bool main_button; // of a press
-    bp_point pixel;   // of a move
-    double notches;   // of the wheel, away from the user
+    int key;            // as in viewer/keys.h
+    unsigned character; // that the key types, in Unicode, or 0
+    bool shift;         // of a move or a press: whether Shift is down
+    const char *path;   // of the file that was dropped; it lasts as the event does
+    bool repeated;      // of a key
+    bool main_button;   // of a press
+    bp_point pixel;     // of a move
+    double notches;     // of the wheel, away from the user
 } bp_event;
 
 typedef struct bp_window {
@@ -32,7 +36,8 @@ typedef struct bp_window {
     struct GLFWwindow *handle;
     double density; // pixels to one of the window system's units
     bool pointer_known;
-    bool repeating;   // whether the key that types the next character is being held
+    int us_key;       // what the key that types the next character would type on a US keyboard, or 0
+    bool repeating;   // whether that key is being held
     bp_rect windowed; // where it was before it filled the screen
 } bp_window;
 

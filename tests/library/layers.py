@@ -32,6 +32,7 @@ USES = {
     "analysis": [*SCENE, "report"],
     "render": ENGINE,
     "viewer": [*SCENE, "report", "analysis", "render"],
+    "viewer/files.c": [*SCENE, "viewer", "formats"],
     "mpi": [*ENGINE, "job", "formats"],
     "bench": [*SCENE, "report", "analysis", "render"],
     "bench/peers/textbook-gpu.c": ["base", "bench/peers", "engine/gpu/opencl.h"],

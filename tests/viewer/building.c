@@ -1,16 +1,17 @@
 // Drawing, dragging and erasing obstacles.
-#include "stages.h"
+#include "opening.h"
 #include "viewer/edit.h"
 
 #define GAS "balls=400 box=80x80 origin=1000,-500 threads=1"
 
-static bp_stage stage;
+static bp_worlds worlds;
 static bp_editor editor;
 
 static int tear_down(void **state)
 {
     (void)state;
-    bp_stage_close(&stage);
+    bp_worlds_close(&worlds);
+    bp_edit_free(&editor);
     editor = (bp_editor){0};
     return 0;
 }
@@ -18,16 +19,14 @@ static int tear_down(void **state)
 static void apply(bp_edit_kind kind, double x, double y, uint32_t wall)
 {
     char notice[BP_NOTICE_SIZE];
-    bp_edit_apply(&editor, &stage, &(bp_edit){kind, .stroke = {{x, y}, .reach = 0.5, .wall = wall}}, false, notice);
+    bp_edit_apply(&editor, &worlds, &(bp_edit){kind, .stroke = {{x, y}, .reach = 0.5, .wall = wall}}, false, notice);
     assert_string_equal(notice, "");
 }
 
 static void run(int steps)
 {
-    for (int step = 0; step < steps; step++) {
-        bp_edit_keep_holding(&editor, &stage);
-        assert_ok(bp_stage_step(&stage));
-    }
+    for (int step = 0; step < steps; step++)
+        assert_ok(bp_edit_step(&editor, &worlds));
 }
 
 // The box has four sides, and so many obstacles.
@@ -35,8 +34,8 @@ static bp_wall newest_of(size_t obstacles, int pane)
 {
     uint32_t ids[8];
     bp_wall wall;
-    assert_int_equal(bp_world_list_walls(stage.starts[pane].world, ids, 8), 4 + obstacles);
-    assert_ok(bp_world_read_wall(stage.starts[pane].world, ids[3 + obstacles], &wall));
+    assert_int_equal(bp_world_list_walls(worlds.starts[pane].world, ids, 8), 4 + obstacles);
+    assert_ok(bp_world_read_wall(worlds.starts[pane].world, ids[3 + obstacles], &wall));
     return wall;
 }
 
@@ -44,7 +43,7 @@ static size_t balls_left_of(double x)
 {
     bp_ball balls[400];
     size_t count = 0;
-    assert_ok(bp_world_read_all(stage.starts[0].world, balls, 400));
+    assert_ok(bp_world_read_all(worlds.starts[0].world, balls, 400));
     for (size_t index = 0; index < 400; index++)
         count += balls[index].x < 1000 + x;
     return count;
@@ -53,7 +52,7 @@ static size_t balls_left_of(double x)
 static void stroke_is_one_tight_wall_that_shoves_the_gas_when_dragged(void **state)
 {
     (void)state;
-    open_stage(&stage, "gas", GAS, true);
+    open_worlds(&worlds, "gas", GAS, true);
     apply(BP_EDIT_BEGIN_WALL, 40, -9, 0);
     for (int y = 0; y < 90; y++)
         apply(BP_EDIT_DRAW_WALL, 40, y, 0);
@@ -69,14 +68,14 @@ static void stroke_is_one_tight_wall_that_shoves_the_gas_when_dragged(void **sta
     run(100);
     wall = newest_of(1, 0);
     assert_near(wall.x, -10, 1e-5);
-    assert_true(wall.vx == 0 && wall.work > 0 && !editor.hauls[0].active);
+    assert_true(wall.vx == 0 && wall.work > 0 && !editor.wall_drags[0].active);
     assert_int_equal(balls_left_of(30), left);
 }
 
 static void endless_stroke_goes_on_as_another_wall(void **state)
 {
     (void)state;
-    open_stage(&stage, "gas", GAS, false);
+    open_worlds(&worlds, "gas", GAS, false);
     apply(BP_EDIT_BEGIN_WALL, 10, 10, 0);
     for (int line = 1; line <= BP_SKETCH_LINES + 3; line++)
         apply(BP_EDIT_DRAW_WALL, line % 2 ? 20 : 10, 10, 0);
@@ -86,12 +85,12 @@ static void endless_stroke_goes_on_as_another_wall(void **state)
 static void dragged_piston_goes_on_with_its_stroke(void **state)
 {
     (void)state;
-    open_stage(&stage, "piston", "balls=300 threads=1", false);
+    open_worlds(&worlds, "piston", "balls=300 threads=1", false);
     bp_wall before = newest_of(1, 0);
     apply(BP_EDIT_GRASP_WALL, 50, 20, before.id);
     apply(BP_EDIT_DRAG_WALL, 500, 20, before.id);
     run(3);
-    bp_edit_let_go(&editor, &stage);
+    bp_edit_let_go(&editor, &worlds);
     bp_wall after = newest_of(1, 0);
     assert_true(after.x > 0 && after.vx == 0 && after.shake_x == before.shake_x && after.until == before.until);
 }
@@ -99,8 +98,8 @@ static void dragged_piston_goes_on_with_its_stroke(void **state)
 static void eraser_takes_only_the_lines_that_it_touches(void **state)
 {
     (void)state;
-    open_stage(&stage, "gas", GAS, false);
-    bp_world *world = stage.starts[0].world;
+    open_worlds(&worlds, "gas", GAS, false);
+    bp_world *world = worlds.starts[0].world;
     bp_line lines[] = {{1010, -490, 1020, -490}, {1020, -490, 1020, -480}, {1060, -440, 1060, -440}};
     assert_ok(bp_world_add_wall(world, lines, 3, 2, NULL));
     bp_wall wall = newest_of(1, 0);
@@ -121,12 +120,12 @@ static void eraser_takes_only_the_lines_that_it_touches(void **state)
 static void pouring_keeps_clear_of_walls(void **state)
 {
     (void)state;
-    open_stage(&stage, "gas", "balls=1 box=80x80 threads=1", false);
-    bp_world *world = stage.starts[0].world;
+    open_worlds(&worlds, "gas", "balls=1 box=80x80 threads=1", false);
+    bp_world *world = worlds.starts[0].world;
     assert_ok(bp_world_add_wall(world, &(bp_line){0, 40, 80, 40}, 1, 10, NULL));
     char notice[BP_NOTICE_SIZE];
     for (int frame = 0; frame < 10; frame++)
-        bp_edit_apply(&editor, &stage, &(bp_edit){BP_EDIT_POUR, .stroke = {{40, 40}, .reach = 12}}, false, notice);
+        bp_edit_apply(&editor, &worlds, &(bp_edit){BP_EDIT_POUR, .stroke = {{40, 40}, .reach = 12}}, false, notice);
     assert_true(bp_world_count(world) > 10);
     for (uint64_t id = 2; id <= bp_world_count(world); id++) {
         bp_ball ball;

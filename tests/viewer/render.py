@@ -65,6 +65,29 @@ class Render(ProgramTest):
         self.assertEqual(result["frames"], 4)
         self.assertEqual(result["state_hash"], self.json("run", *scene)["state_hash"])
 
+    def test_play_draws_every_frame_of_a_trajectory(self):
+        self.ballpit("run", "classic-head-on", "--steps", 40, "--every", 10, "--trajectory", "t.xyz")
+        play = "render", "t.xyz", "--play", "--size", "400x400", "--no-hud"
+        self.assertEqual(self.json(*play, "-o", "f%d.png")["frames"], 5)
+        for frame in range(5):
+            self.assertTrue(near(find(load(self.folder / f"f{frame}.png"), BLUE), (50 + 10 * frame, 200, 40, 40)))
+        self.assertEqual(self.json(*play, "--every", 3, "--colour", "flow", "-o", "g.png")["frames"], 3)
+        self.refused(*play, "--steps", 5, "-o", "g.png", status=2, saying="--steps")
+        self.refused("render", "gas", "--play", "-o", "g.png", status=2, saying="several frames")
+
+    def test_picture_never_replaces_the_input(self):
+        balls = self.write("f-00001.png", "x,y,radius\n1,1,0.5\n5,5,0.5\n")
+        for output in ("-o", "f-00001.png"), ("--every", 1, "-o", "f.png"):
+            result = self.start("render", "./f-00001.png", "--steps", 2, "--size", "32x32", *output)
+            self.assertIn("f-00001.png", result.communicate()[1])
+            self.assertNotEqual(result.returncode, 0)
+            self.assertTrue(balls.read_text().startswith("x,y"))
+
+    def test_balls_stand_out_from_the_field_behind_them(self):
+        picture = self.picture("meteor", "--balls", 5000, "--steps", 0, "--top", 50, "--colour", "temperature",
+                               "--zoom", 20, "--size", "200x200", "--no-hud").astype(int).sum(axis=2)
+        self.assertGreater(picture.max(), 3.5 * numpy.median(picture))
+
     def test_name_may_say_where_the_number_goes(self):
         self.ballpit("render", "--balls", 9, "--steps", 2, "--every", 2, "--size", "64x64", "-o", "a%s%03d.png")
         self.assertEqual(self.names(), ["a%s000.png", "a%s001.png"])

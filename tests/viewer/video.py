@@ -33,6 +33,19 @@ class Video(ProgramTest):
     def test_video_plays_at_the_pace_of_the_scene(self):
         self.assertEqual(self.json(*DEMO, "--size", "32x32", "--steps", 60, "--fps", 10, "-o", "a.mp4")["frames"], 11)
 
+    def test_seconds_set_the_length(self):
+        video = *DEMO, "--size", "32x32", "--fps", 10, "--seconds", 2, "-o", "a.gif"
+        for steps, options in (19 * 6, ()), (1000, ("--steps", 1000)), (3, ("--steps", 3)), (19, ("--every", 1)):
+            result = self.json(*video, *options)
+            self.assertEqual((result["frames"], result["steps"]), (20, steps))
+        self.refused(*video, "--steps", 9, "--every", 1, status=2, saying="--seconds")
+        self.refused(*DEMO, "--seconds", 2, "-o", "a.png", status=2, saying="is a picture")
+
+    def test_missing_encoder_is_named(self):
+        self.write("ffmpeg", "#!/bin/sh\necho ' V....D mpeg4  not libx264'\n").chmod(0o755)
+        self.refused(*DEMO, "-o", "a.mp4", env={"PATH": self.folder}, status=1, saying=["libx264", ".webm"])
+        self.assertEqual(self.names(), ["ffmpeg"])
+
     def test_name_is_only_a_name(self):
         names = ["$(touch x); 'a' %d.gif", "-y.gif", "concat:a|b.gif"]
         for name in names:

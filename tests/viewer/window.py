@@ -1,117 +1,17 @@
-"""The real window, on an X server of its own, driven by xdotool and watched through the server's frame buffer."""
+"""Watching and playing in the real window."""
 
-import csv
 import math
-import os
 import signal
-import struct
 import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 
 import numpy
 from pictures import BLUE, RED, find, load, near
-from support.program import PATIENCE, ProgramTest, parse_json, wait_until
-
-SCREEN = 1000, 800
-PANEL, POINTED, CHOSEN = (0x15, 0x19, 0x30), (0x34, 0x3b, 0x66), (0x6b, 0x58, 0xe0)
-WALL = 0x3a, 0x41, 0x60  # on a light background
-# With no HUD in a window of 400x400, a length of the head-on demo is a pixel.
-BARE_DEMO = "classic-head-on", "--paused", "--no-hud", "--size", "400x400"
-# The HUD is laid out in points for 1152x720.
-HUD_SIZE, HUD_SCALE = ("--size", "864x540"), 0.75
+from screen import BARE_DEMO, CHOSEN, HUD_SIZE, RUN, STEP, WALL, WindowTest, hud_pixel
+from support.program import wait_until
 
 
-def hud_pixel(point):
-    return tuple(round(value * HUD_SCALE) for value in point)
-
-
-class Window(ProgramTest):
-    @classmethod
-    def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory(prefix="ballpit-screen-")
-        cls.addClassCleanup(scratch.cleanup)
-        cls.frame_buffer = Path(scratch.name) / "Xvfb_screen0"
-        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir",
-                                   scratch.name, "-screen", "0", "{}x{}x24".format(*SCREEN)],
-                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-        cls.addClassCleanup(server.__exit__, None, None, None)
-        cls.addClassCleanup(server.terminate)
-        os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
-
-    def xdotool(self, *arguments, check=True):
-        return subprocess.run(["xdotool", *map(str, arguments)], check=check, capture_output=True, text=True,
-                              timeout=PATIENCE).stdout.strip()
-
-    def find_window(self):
-        self.assertIsNone(self.program.poll(), "the program has ended")
-        return self.xdotool("search", "--name", "^ballpit: ", check=False)
-
-    def open(self, *arguments):
-        """With no window manager, the window is at the screen's corner, and has the keys while it has the pointer."""
-        wait_until(lambda: not self.xdotool("search", "--name", "^ballpit", check=False), "the last window to go")
-        self.xdotool("mousemove", 3, 3)
-        self.program = self.start("view", *arguments, "--threads", 1, "--json", "-o", "end.csv")
-        self.window = wait_until(self.find_window, "the window")
-
-    def await_title(self, words):
-        wait_until(lambda: words in self.xdotool("getwindowname", self.window), f"'{words}' in the title")
-
-    def screen(self):
-        dump = self.frame_buffer.read_bytes()
-        header_size, colours = struct.unpack(">I72xI", dump[:80])
-        pixels = numpy.frombuffer(dump, numpy.uint8, offset=header_size + 12 * colours)
-        return pixels.reshape(SCREEN[1], SCREEN[0], 4)[:, :, 2::-1]
-
-    def await_ball(self, colour, x, y, diameter):
-        wait_until(lambda: near(find(self.screen(), colour), (x, y, diameter, diameter)), f"a ball at {x}, {y}")
-
-    def await_change(self, *commands):
-        before = self.screen()
-        self.xdotool(*commands)
-        wait_until(lambda: (self.screen() != before).any(), f"a change after {commands}")
-
-    def drag(self, start, end, button=1):
-        self.xdotool("mousemove", *start, "mousedown", button, "mousemove", *end, "mouseup", button)
-
-    def press(self, *points):
-        """Clicks the HUD of a window of HUD_SIZE."""
-        for point in points:
-            self.xdotool("mousemove", *hud_pixel(point), "click", 1)
-
-    def colour_at(self, point):
-        x, y = hud_pixel(point)
-        return tuple(self.screen()[y, x])
-
-    def open_menu(self, button, inside):
-        """Waits for the menu's card to cover a place that was not of its colour."""
-        wait_until(lambda: self.colour_at(inside) != PANEL, "the last menu to close")
-        self.press(button)
-        wait_until(lambda: self.colour_at(inside) == PANEL, "a menu")
-
-    def choose_colour(self, line):
-        """Takes a line of the legend's menu, and waits for the legend to change."""
-        entry, legend = (220, 382 + 24 * line), (200, 683)
-        self.press((100, 660))
-        self.xdotool("mousemove", *hud_pixel(entry))
-        wait_until(lambda: self.colour_at(entry) == POINTED, "the menu of colours")
-        before = self.colour_at(legend)
-        self.press(entry)
-        wait_until(lambda: self.colour_at(legend) != before, "another legend")
-
-    def ending(self):
-        """The program's JSON, and its balls."""
-        stdout, stderr = self.program.communicate(timeout=PATIENCE)
-        self.assertEqual(self.program.returncode, 0, stderr)
-        with open(self.folder / "end.csv", newline="") as file:
-            balls = [{name: float(row[name]) for name in ("x", "y", "vx", "vy")} for row in csv.DictReader(file)]
-        return parse_json(stdout), balls
-
-    def quit(self):
-        self.xdotool("key", "q")
-        return self.ending()
-
+class Window(WindowTest):
     def test_wheel_zooms_about_the_pointer_and_drags_pan(self):
         self.open(*BARE_DEMO)
         self.await_ball(BLUE, 50, 200, 40)
@@ -178,7 +78,7 @@ class Window(ProgramTest):
         self.open_menu((220, 82), (180, 104 + 38))
         self.press((180, 194))
         self.await_title("dense, 300 balls")
-        self.press((220, 120), (980, 26))  # the next seed, and one step
+        self.press((220, 120), STEP)  # the next seed, and one step
         self.await_title("step 1")
         self.assertEqual(self.quit()[0]["state_hash"],
                          self.json("run", "dense", "--balls", 300, "--seed", 2, "--steps", 1)["state_hash"])
@@ -214,11 +114,11 @@ class Window(ProgramTest):
         self.open("--balls", 1500, "--box", "100x100", "--paused", *HUD_SIZE)
         wait_until(lambda: self.colour_at((292, 26)) == CHOSEN, "the toolbar")
         self.press((650, 26))
-        wait_until(lambda: self.colour_at((750, 26)) == CHOSEN, "the brush's slider")
-        self.drag(hud_pixel((790, 26)), hud_pixel((880, 26)))
-        self.press((712, 350))  # the middle of the box, which is 568 points high
+        wait_until(lambda: self.colour_at((756, 29)) == CHOSEN, "the brush's slider")
+        self.drag(hud_pixel((790, 29)), hud_pixel((870, 29)))
+        self.press((712, 351))  # the middle of the box, which is 510 points high
         hole = min(math.hypot(ball["x"] - 50, ball["y"] - 50) for ball in self.quit()[1])
-        self.assertAlmostEqual(hole, 100 * 200 / 568, delta=1.5)
+        self.assertAlmostEqual(hole, 100 * 200 / 510, delta=1.5)
 
     def test_holding_spawn_pours_a_stream(self):
         self.open("--balls", 10, "--box", "100x100", "--no-hud", "--size", "300x300")
@@ -251,14 +151,14 @@ class Window(ProgramTest):
         wait_until(lambda: self.colour_at((292, 26)) == CHOSEN, "the toolbar")
         for step, line in enumerate((7, 8, 9, 10), 1):  # density, temperature, flow and vorticity
             self.choose_colour(line)
-            self.press((226, 660), (980, 26))  # refit, and one step
+            self.press((226, 660), STEP)  # refit, and one step
             self.await_title(f"step {step}")
         self.await_change("key", "i")
         self.drag(hud_pixel((150, 276)), hud_pixel((260, 276)))
-        self.press((914, 26))
+        self.press(RUN)
         self.assertEqual(self.ending()[0]["state_hash"], self.json("run", *scene)["state_hash"])
 
-    def test_ball_is_inspected_grabbed_and_thrown(self):
+    def test_ball_is_inspected_and_moved(self):
         self.open(*BARE_DEMO)
         self.await_ball(BLUE, 50, 200, 40)
         self.await_change("mousemove", 60, 205, "click", 1)
@@ -268,7 +168,12 @@ class Window(ProgramTest):
         self.await_ball(BLUE, 100, 100, 40)
         blue, red = self.quit()[1]
         self.assertTrue(near((blue["x"], blue["y"], red["x"], red["vx"]), (100, 300, 350, -1), 0.01))
-        self.assertGreaterEqual(blue["vy"], 0)
+        self.assertEqual((blue["vx"], blue["vy"]), (1, 0))  # it was paused, and so was moved and not thrown
+
+    def test_ball_is_thrown_while_the_world_runs(self):
+        self.open("classic-head-on", "--pace", 0.01, "--no-hud", "--size", "400x400")
+        self.xdotool("key", "2", "mousemove", 50, 200, "mousedown", 1, "mousemove", 50, 100, "mouseup", 1)
+        self.assertGreater(self.quit()[1][0]["vy"], 0)
 
     def test_push_drives_a_crowd_away(self):
         self.open("--balls", 900, "--box", "100x100", "--speeds", "rest", "--paused", "--no-hud", "--size", "400x400")

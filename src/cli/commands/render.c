@@ -2,6 +2,7 @@
 #include "base/atomic_file.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
@@ -22,7 +23,8 @@ typedef struct own_options {
     bp_view_settings view;
     char output[BP_TEXT_SIZE];
     uint64_t every;
-    double frames_per_second;
+    double frames_per_second, seconds;
+    bool play;
 } own_options;
 
 // Frames are named stem, number, ending.
@@ -35,11 +37,14 @@ typedef struct film {
     naming names;
     const bp_video_format *format; // NULL for pictures
     bp_video video;
-    bp_stage stage;
-    bp_moment moment;
+    bp_scene_source source;
+    bp_worlds worlds;
+    bp_frame_data frame;
     bp_view view;
     bp_display display;
     uint64_t frames;
+    uint64_t length;        // of the whole, in steps, or in the frames of a trajectory after its first
+    uint64_t wanted_frames; // that --seconds asks for, or 0
     char first_path[BP_PATH_SIZE], path[BP_PATH_SIZE];
 } film;
 
@@ -52,8 +57,9 @@ static bp_status choose_names(const own_options *own, naming *names)
         return bp_error_set(BP_ERROR_ARGUMENT, "render needs a file to write: add -o FILE.png");
     if (length < 4 || strcasecmp(output + length - 4, ".png") != 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "-o %s: the name must end in .png, .mp4, .webm or .gif", output);
-    if (own->frames_per_second > 0)
-        return bp_error_set(BP_ERROR_ARGUMENT, "--fps is for a video, and %s is a picture", output);
+    if (own->frames_per_second > 0 || own->seconds > 0)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--%s is for a video, and %s is a picture",
+                            own->seconds > 0 ? "seconds" : "fps", output);
     *names = (naming){(int)length - 4, own->every ? USUAL_DIGITS : 0, output, "-", output + length - 4};
 
     const char *percent = own->every ? strrchr(output, '%') : NULL;
@@ -66,8 +72,28 @@ static bp_status choose_names(const own_options *own, naming *names)
     return BP_OK;
 }
 
+static bp_status check_timing(const own_options *own, const bp_options *typed)
+{
+    static const bp_option_id of_a_run[] = {BP_OPTION_STEPS, BP_OPTION_WARMUP, BP_OPTION_FRAME, BP_OPTION_SPEEDS,
+                                            BP_OPTION_TEMPERATURE};
+    for (size_t index = 0; index < sizeof of_a_run / sizeof *of_a_run && own->play; index++)
+        if (bp_options_given(typed, of_a_run[index]))
+            return bp_error_set(BP_ERROR_ARGUMENT,
+                                "--play draws the frames of a file, and --%s is for a run from one of them",
+                                bp_options_table[of_a_run[index]].name);
+    if (own->play && own->view.compare)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--play draws the frames of a file, and --compare is for a run");
+    if (own->seconds > 0 && own->every > 0 && (own->play || bp_options_given(typed, BP_OPTION_STEPS)))
+        return bp_error_set(BP_ERROR_ARGUMENT,
+                            "--every and %s already set the video's length; leave out --seconds or --every",
+                            own->play ? "the file" : "--steps");
+    return BP_OK;
+}
+
 static bp_status choose_output(film *self, own_options *own)
 {
+    if (own->play && own->every == 0 && own->seconds == 0)
+        own->every = 1;
     self->format = bp_video_format_of(own->output);
     if (!self->format)
         return choose_names(own, &self->names);
@@ -76,15 +102,43 @@ static bp_status choose_output(film *self, own_options *own)
         return bp_error_set(BP_ERROR_ARGUMENT, "--fps: a %s file has at most %g frames a second", self->format->ending,
                             self->format->top_rate);
     if (own->frames_per_second == 0)
-        own->frames_per_second = self->format->usual_rate;
+        own->frames_per_second = own->play && own->seconds == 0 ? fmin(BP_PLAYBACK_RATE, self->format->usual_rate)
+                                                                : self->format->usual_rate;
     return BP_OK;
 }
 
-// So that the video plays as near to the scene's own pace as whole steps allow.
-static uint64_t steps_per_frame(const bp_stage *stage, double frames_per_second)
+// A video plays at the scene's own pace, or as near as whole steps allow, unless --every says otherwise. --seconds sets
+// the number of frames; where the length of the run is given too, those are spread evenly over it.
+static bp_status plan(film *self, own_options *own, const bp_options *typed)
 {
-    double steps = stage->premise.pace / bp_world_get_dt(stage->starts[0].world) / frames_per_second;
-    return (uint64_t)fmin(fmax(round(steps), 1), 1e18);
+    const bp_experiment *experiment = &self->worlds.experiment;
+    const bp_start *start = &self->worlds.starts[0];
+    if (own->play && experiment->info.frame_count == 0)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--play needs a file of several frames, and %s is not one",
+                            experiment->info.scene);
+    self->length = own->play ? experiment->info.frame_count - 1 : start->options.steps;
+    if (!self->format)
+        return BP_OK;
+    double paced = experiment->info.pace / bp_world_get_dt(start->world) / own->frames_per_second;
+    if (own->seconds == 0) {
+        own->every = own->every ? own->every : (uint64_t)fmin(fmax(round(paced), 1), 1e18);
+        return BP_OK;
+    }
+    self->wanted_frames = (uint64_t)fmax(round(own->seconds * own->frames_per_second), 2);
+    if (!own->play && !bp_options_given(typed, BP_OPTION_STEPS))
+        self->length =
+            (uint64_t)fmin(round((own->every ? (double)own->every : paced) * (double)(self->wanted_frames - 1)), 1e18);
+    return BP_OK;
+}
+
+// The step, or the trajectory's frame, that a picture shows. The last shows the end, whether or not that is on the
+// beat.
+static uint64_t place_of_picture(const film *self, const own_options *own, uint64_t picture)
+{
+    if (self->wanted_frames > 0 && picture + 1 < self->wanted_frames)
+        return (uint64_t)round((double)self->length * (double)picture / (double)(self->wanted_frames - 1));
+    bool is_on_beat = self->wanted_frames == 0 && own->every > 0 && picture <= self->length / own->every;
+    return is_on_beat ? picture * own->every : self->length;
 }
 
 static void name_frame(const naming *names, uint64_t frame, char path[BP_PATH_SIZE])
@@ -96,22 +150,28 @@ static void name_frame(const naming *names, uint64_t frame, char path[BP_PATH_SI
                  names->digits, frame, names->ending);
 }
 
-// Brings the moment up to date. Drawing is no part of the run, so rates are taken over the time spent in steps.
+static bp_status check_output(const film *self, const char *path)
+{
+    const bp_scene_source *source = &self->source;
+    return bp_overwrite_check(source->scene, &source->typed, &(bp_output){"--output", path, BP_OUTPUT_OTHER}, 1);
+}
+
+// Brings the frame up to date. Drawing is no part of the run, so rates are taken over the time spent in steps.
 static bp_status glance(film *self, bool closing, bool with_picture)
 {
-    bp_stage *stage = &self->stage;
-    for (int pane = 0; pane < stage->pane_count && closing; pane++)
-        bp_meter_close_interval(&stage->meters[pane], stage->starts[pane].world, stage->meters[pane].busy_seconds);
-    bp_outlook outlook = bp_view_outlook(&self->view);
-    return bp_stage_capture(stage, with_picture ? &outlook : NULL, &self->moment);
+    bp_worlds *worlds = &self->worlds;
+    for (int pane = 0; pane < worlds->pane_count && closing; pane++)
+        bp_meter_close_interval(&worlds->meters[pane], worlds->starts[pane].world, worlds->meters[pane].busy_seconds);
+    bp_frame_request request = bp_view_request(&self->view);
+    return bp_worlds_capture(worlds, with_picture ? &request : NULL, &self->frame);
 }
 
 // A window looks at the world all the time. Between frames, this looks often enough to draw the same: now and then for
 // the strip of figures and the scales, and several times shortly before a frame, for a field to be averaged over.
 static bp_status glance_between_frames(film *self, uint64_t steps_to_frame, uint64_t steps)
 {
-    bool has_field = self->moment.snapshots[0].field_opacity > 0;
-    bool closing = self->stage.steps % (steps / BP_CHRONICLE_LENGTH + GLANCE_STEPS) == 0;
+    bool has_field = self->frame.snapshots[0].field_opacity > 0;
+    bool closing = self->worlds.experiment.steps % (steps / BP_PLOT_LENGTH + GLANCE_STEPS) == 0;
     bool averaging = has_field && steps_to_frame % GLANCE_STEPS == 0 && steps_to_frame / GLANCE_STEPS <= GLANCES;
     return closing || averaging ? glance(self, closing, has_field) : BP_OK;
 }
@@ -121,48 +181,66 @@ static bp_status shoot(film *self, const own_options *own)
     bp_status status = glance(self, true, true);
     if (status != BP_OK)
         return status;
-    bp_view_follow(&self->view, &self->moment, 0);
+    bp_view_follow(&self->view, &self->frame, 0);
     name_frame(&self->names, self->frames++, self->path);
-    status = bp_display_draw(&self->display, &self->view, &self->moment);
+    status = self->format ? BP_OK : check_output(self, self->path);
+    if (status == BP_OK)
+        status = bp_display_draw(&self->display, &self->view, &self->frame);
     if (status != BP_OK)
         return status;
     return self->format ? bp_video_add(&self->video, &self->display.target)
                         : bp_picture_save(&self->display.target, self->path, own->every > 0);
 }
 
-// With --every, the first frame is the start and the last is the end, whether or not that falls on the beat.
+static bp_status step_to(film *self, uint64_t goal)
+{
+    const bp_experiment *experiment = &self->worlds.experiment;
+    double total = (double)self->length + (double)self->worlds.starts[0].options.warmup;
+    bp_status status = BP_OK;
+    while (status == BP_OK && (experiment->warmup_left > 0 || experiment->steps < goal) && !bp_signals_caught()) {
+        bp_console_progress("rendering",
+                            1 - ((double)(self->length - experiment->steps) + (double)experiment->warmup_left) / total);
+        status = bp_worlds_step(&self->worlds);
+        if (status == BP_OK && experiment->warmup_left == 0 && experiment->steps < goal)
+            status = glance_between_frames(self, goal - experiment->steps, self->length);
+    }
+    return status;
+}
+
+static bp_status play_to(film *self, uint64_t frame)
+{
+    bp_console_progress("rendering", (double)frame / ((double)self->length + 1));
+    return frame == self->worlds.experiment.source.frame ? BP_OK : bp_worlds_show_frame(&self->worlds, frame);
+}
+
+// After a signal, the last picture is of the state that was reached.
 static bp_status roll(film *self, const own_options *own)
 {
-    bp_stage *stage = &self->stage;
-    uint64_t steps = stage->starts[0].options.steps;
-    double total = (double)steps + (double)stage->warmup_left;
-    bp_status status = bp_stage_capture(stage, NULL, &self->moment);
+    bp_status status = bp_worlds_capture(&self->worlds, NULL, &self->frame);
     if (status == BP_OK) {
-        bp_view_start(&self->view, stage, &self->moment, &own->view, false);
+        bp_view_start(&self->view, &self->worlds, &self->frame, &own->view, false);
         status = glance(self, false, true);
     }
-    while (status == BP_OK && (stage->warmup_left > 0 || stage->steps < steps) && !bp_signals_caught()) {
-        bp_console_progress("rendering", 1 - ((double)(steps - stage->steps) + (double)stage->warmup_left) / total);
-        uint64_t left = steps - stage->steps,
-                 beat = own->every ? (own->every - stage->steps % own->every) % own->every : left;
-        if (stage->warmup_left == 0)
-            status = beat == 0 ? shoot(self, own) : glance_between_frames(self, beat < left ? beat : left, steps);
+    for (bool ended = false; status == BP_OK && !ended;) {
+        uint64_t place = place_of_picture(self, own, self->frames);
+        status = own->play ? play_to(self, place) : step_to(self, place);
         if (status == BP_OK)
-            status = bp_stage_step(stage);
+            status = shoot(self, own);
+        ended = bp_signals_caught() || (place == self->length && self->frames >= self->wanted_frames);
     }
     bp_console_progress("rendering", 1);
-    return status == BP_OK ? shoot(self, own) : status;
+    return status;
 }
 
 static bp_status report(const film *self, bool as_json)
 {
-    const bp_world *world = self->stage.starts[0].world;
+    const bp_world *world = self->worlds.starts[0].world;
     int width = self->view.width, height = self->view.height;
     if (as_json)
         return bp_json_print(json_pack(
             "{sI sI so sI si si ss}", "balls", (json_int_t)bp_world_count(world), "steps",
-            (json_int_t)self->stage.steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)), "frames",
-            (json_int_t)self->frames, "width", width, "height", height, "device", bp_headless_device()));
+            (json_int_t)self->worlds.experiment.steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)),
+            "frames", (json_int_t)self->frames, "width", width, "height", height, "device", bp_headless_device()));
     if (self->format)
         printf("Wrote %s, %" PRIu64 " frames of %dx%d, drawn by %s\n", self->path, self->frames, width, height,
                bp_headless_device());
@@ -185,14 +263,15 @@ static bp_status produce(film *self, const own_options *own, bool as_json)
     if (status == BP_OK && self->format)
         status = bp_video_open(&self->video, own->output, &self->display.target, own->frames_per_second);
     if (status == BP_OK) {
-        bp_warnings_before(&self->stage.starts[0]);
+        bp_warnings_before(&self->worlds.starts[0]);
         bp_signals_catch();
         status = bp_video_finish(&self->video, roll(self, own));
     }
     if (status == BP_OK) {
-        bp_warnings_after(self->stage.starts[0].world);
+        bp_warnings_after(self->worlds.starts[0].world);
         if (bp_signals_caught())
-            bp_console_note("stopped after %" PRIu64 " steps", self->stage.steps);
+            bp_console_note("stopped after %" PRIu64 " %s", own->play ? self->frames : self->worlds.experiment.steps,
+                            own->play ? "frames" : "steps");
         status = report(self, as_json);
     }
     bp_display_close(&self->display);
@@ -207,59 +286,80 @@ static int run(int argc, const char **argv)
     if (!bp_command_parse(&bp_render_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
 
-    film self = {0};
+    film self = {.source = {.starter = bp_source_start,
+                            .scene = arguments.scene,
+                            .typed = arguments.typed,
+                            .compare = own.view.compare,
+                            .playback = own.play ? BP_PLAYBACK_IF_ANY : BP_PLAYBACK_NONE}};
     bp_status status = bp_settings_check(&own.view, &arguments.typed);
+    if (status == BP_OK)
+        status = check_timing(&own, &arguments.typed);
     if (status == BP_OK)
         status = choose_output(&self, &own);
     if (status == BP_OK) {
         name_frame(&self.names, 0, self.first_path);
-        status = bp_atomic_file_check(self.first_path, 0);
+        status = check_output(&self, self.first_path);
     }
+    if (status == BP_OK)
+        status = bp_atomic_file_check(self.first_path, 0);
     if (status == BP_OK)
         status = bp_source_keep(arguments.scene);
     if (status == BP_OK)
-        status = bp_stage_open(&self.stage, &(bp_cast){.starter = bp_source_start,
-                                                       .scene = arguments.scene,
-                                                       .typed = arguments.typed,
-                                                       .compare = own.view.compare});
-    if (status != BP_OK)
+        status = bp_worlds_open(&self.worlds, &self.source);
+    if (status == BP_OK)
+        status = plan(&self, &own, &arguments.typed);
+    if (status != BP_OK) {
+        bp_worlds_close(&self.worlds);
         return bp_command_refuse(status);
+    }
 
-    if (self.format && own.every == 0)
-        own.every = steps_per_frame(&self.stage, own.frames_per_second);
     status = produce(&self, &own, arguments.typed.json);
-    bp_stage_free_moment(&self.moment);
-    bp_stage_close(&self.stage);
+    bp_worlds_free_frame(&self.frame);
+    bp_worlds_close(&self.worlds);
     return status == BP_OK ? BP_EXIT_OK : bp_command_fail();
 }
 
-static const bp_option options[] = {{.name = "output",
-                                     .letter = 'o',
-                                     .argument = "FILE",
-                                     .help = "the picture (.png) or video (.mp4, .webm, .gif) to write",
-                                     .type = BP_TYPE_TEXT,
-                                     .offset = offsetof(own_options, output)},
-                                    {.name = "every",
-                                     .argument = "K",
-                                     .help = "draw a frame at the start and after every K steps",
-                                     .type = BP_TYPE_COUNT,
-                                     .offset = offsetof(own_options, every),
-                                     .minimum = 1,
-                                     .maximum = 1e18},
-                                    {.name = "fps",
-                                     .argument = "F",
-                                     .help = "a video's frames per second, if not 60, or 25 for a GIF",
-                                     .type = BP_TYPE_REAL,
-                                     .offset = offsetof(own_options, frames_per_second),
-                                     .minimum = 0.1,
-                                     .maximum = 1000},
-                                    BP_SETTINGS_OPTIONS,
-                                    {0}};
+static const bp_option options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .argument = "FILE",
+     .help = "the picture (.png) or video (.mp4, .webm, .gif) to write",
+     .type = BP_TYPE_TEXT,
+     .offset = offsetof(own_options, output)},
+    {.name = "every",
+     .argument = "K",
+     .help = "draw a frame at the start and after every K steps, or with --play, K frames",
+     .type = BP_TYPE_COUNT,
+     .offset = offsetof(own_options, every),
+     .minimum = 1,
+     .maximum = 1e18},
+    {.name = "fps",
+     .argument = "F",
+     .help = "a video's frames per second, if not 60, or 25 for a GIF",
+     .type = BP_TYPE_REAL,
+     .offset = offsetof(own_options, frames_per_second),
+     .minimum = 0.1,
+     .maximum = 1000},
+    {.name = "seconds",
+     .argument = "S",
+     .help = "a video's length, which is at the scene's own pace unless --steps is given",
+     .type = BP_TYPE_REAL,
+     .offset = offsetof(own_options, seconds),
+     .minimum = 0.01,
+     .maximum = 1e6},
+    {.name = "play",
+     .help = "draw every frame of a trajectory, and simulate nothing",
+     .type = BP_TYPE_FLAG,
+     .offset = offsetof(own_options, play)},
+    BP_SETTINGS_OPTIONS,
+    {0}};
 
 static const bp_example examples[] = {
     {"render --balls 1M --steps 100 -o gas.png", "a million balls, with the HUD"},
     {"render pile --steps 2000 --size 1920x1080 --no-hud -o pile.png", "the box alone"},
     {"render mixing --steps 3000 -o mixing.mp4", "a video, at the scene's own pace"},
+    {"render piston --seconds 20 -o piston.webm", "one whole stroke"},
+    {"render run.dump --play -o run.mp4", "a trajectory, frame by frame"},
     {"render mixing --steps 3000 --every 10 -o frame.png", "frame-00000.png to frame-00300.png"},
     {0}};
 

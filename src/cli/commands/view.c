@@ -1,15 +1,18 @@
 // ballpit view: a window to watch and play in.
 #include "cli/command.h"
+#include "cli/console.h"
+#include "cli/overwrite.h"
 #include "cli/signals.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
 #include "formats/format.h"
 #include "report/json.h"
-#include "viewer/dials.h"
+#include "viewer/sliders.h"
 #include "viewer/viewer.h"
 #include "viewer/window.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct own_options {
     bp_viewer_settings viewer;
@@ -17,14 +20,14 @@ typedef struct own_options {
 } own_options;
 
 // The state that the window was closed on, and the rules as playing left them.
-static bp_status print_json(const bp_stage *stage)
+static bp_status print_json(const bp_worlds *worlds)
 {
-    const bp_world *world = stage->starts[0].world;
+    const bp_world *world = worlds->starts[0].world;
     double gravity_x, gravity_y;
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
     return bp_json_print(json_pack(
         "{sI sI so sf ss ss sf s[ff] ss}", "balls", (json_int_t)bp_world_count(world), "steps",
-        (json_int_t)stage->steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)), "time",
+        (json_int_t)worlds->experiment.steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)), "time",
         bp_world_measure(world, BP_QUANTITY_TIME), "mode",
         bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)), "separation",
         bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)), "restitution",
@@ -40,22 +43,53 @@ static bp_status start_on_best_device(const char *name, const bp_options *typed,
     return status;
 }
 
-static int show(bp_stage *stage, const own_options *own)
+static bp_status check_output(const char *scene, const bp_options *typed, const char *option, const char *path,
+                              const bp_world *world)
 {
-    bp_status status = bp_window_connect();
-    if (status != BP_OK)
+    bp_status status = bp_overwrite_check(scene, typed, &(bp_output){option, path, BP_OUTPUT_STATE}, 1);
+    return status == BP_OK ? bp_format_check(path, bp_world_count(world)) : status;
+}
+
+static bp_status save_from_window(const char *scene, const bp_options *typed, const char *path, bp_world *world)
+{
+    bp_status status = check_output(scene, typed, "Saving as", path, world);
+    return status == BP_OK ? bp_overwrite_save(scene, path, world, BP_REPLACE_ANY) : status;
+}
+
+// Whatever went wrong, the balls are all there, and the user may have spent a while arranging them.
+static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
+{
+    const char *first = worlds->first_source.scene;
+    bp_world *world = worlds->starts[0].world;
+    bp_replacing replacing = failed                                                ? BP_REPLACE_NOTHING
+                             : strcmp(worlds->experiment.source.scene, first) != 0 ? BP_REPLACE_NO_INPUT
+                                                                                   : BP_REPLACE_ANY;
+    bp_overwrite_note_losses(world, path);
+    bp_worlds_attach_hints(worlds);
+    bp_status status = bp_overwrite_save(first, path, world, replacing);
+    if (status == BP_OK)
+        bp_worlds_note_saved(worlds, path);
+    return status;
+}
+
+static int show(bp_worlds *worlds, const own_options *own, bool as_json)
+{
+    if (bp_window_connect() != BP_OK)
         return bp_command_fail();
-    bp_warnings_before(&stage->starts[0]);
+    bp_warnings_before(&worlds->starts[0]);
     bp_signals_catch();
-    int exit_status = bp_viewer_run(stage, &own->viewer) == BP_OK ? BP_EXIT_OK : bp_command_fail();
+    int exit_status = bp_viewer_run(worlds, &own->viewer) == BP_OK ? BP_EXIT_OK : bp_command_fail();
     bp_window_disconnect();
 
-    // Whatever went wrong, the balls are all there, and the user may have spent a while arranging them.
-    bp_warnings_after(stage->starts[0].world);
-    bp_warnings_of_saving(stage->starts[0].world, own->output);
-    if (own->output[0] && bp_format_save(own->output, stage->starts[0].world) != BP_OK)
+    bp_warnings_after(worlds->starts[0].world);
+    if (own->output[0] && save_output(worlds, own->output, exit_status != BP_EXIT_OK) != BP_OK)
         exit_status = bp_command_fail();
-    if (stage->cast.typed.json && print_json(stage) != BP_OK)
+    char rescued[BP_PATH_SIZE];
+    if (bp_worlds_rescue(worlds, rescued) != BP_OK)
+        exit_status = bp_command_fail();
+    else if (*rescued)
+        bp_console_note("what you drew is saved as %s, which `ballpit view` opens", rescued);
+    if (as_json && print_json(worlds) != BP_OK)
         exit_status = bp_command_fail();
     return exit_status;
 }
@@ -66,22 +100,30 @@ static int run(int argc, const char **argv)
     own_options own = {.viewer = {.view = BP_SETTINGS_UNSET, .interrupted = bp_signals_caught}};
     if (!bp_command_parse(&bp_view_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
-    own.viewer.last_step = bp_options_given(&arguments.typed, BP_OPTION_STEPS) ? arguments.typed.steps : UINT64_MAX;
+    const bp_options *typed = &arguments.typed;
+    bool has_steps = bp_options_given(typed, BP_OPTION_STEPS);
+    own.viewer.last_step = has_steps ? typed->steps : UINT64_MAX;
+    // These ask for a run that starts from one frame.
+    bool simulates = has_steps || bp_options_given(typed, BP_OPTION_FRAME) || own.output[0] || typed->json ||
+                     own.viewer.view.compare;
 
-    bp_stage stage = {0};
-    bp_status status = bp_settings_check(&own.viewer.view, &arguments.typed);
+    bp_worlds worlds = {0};
+    bp_status status = bp_settings_check(&own.viewer.view, typed);
     if (status == BP_OK)
         status = bp_source_keep(arguments.scene);
     if (status == BP_OK)
-        status = bp_stage_open(&stage, &(bp_cast){.starter = start_on_best_device,
-                                                  .scene = arguments.scene,
-                                                  .typed = arguments.typed,
-                                                  .compare = own.viewer.view.compare,
-                                                  .has_pointer = true});
+        status =
+            bp_worlds_open(&worlds, &(bp_scene_source){.starter = start_on_best_device,
+                                                       .saver = save_from_window,
+                                                       .scene = arguments.scene,
+                                                       .typed = *typed,
+                                                       .compare = own.viewer.view.compare,
+                                                       .has_pointer = true,
+                                                       .playback = simulates ? BP_PLAYBACK_NONE : BP_PLAYBACK_IF_ANY});
     if (status == BP_OK && own.output[0])
-        status = bp_format_check(own.output, bp_world_count(stage.starts[0].world));
-    int exit_status = status == BP_OK ? show(&stage, &own) : bp_command_refuse(status);
-    bp_stage_close(&stage);
+        status = check_output(arguments.scene, typed, "--output", own.output, worlds.starts[0].world);
+    int exit_status = status == BP_OK ? show(&worlds, &own, typed->json) : bp_command_refuse(status);
+    bp_worlds_close(&worlds);
     return exit_status;
 }
 
@@ -95,9 +137,8 @@ static const bp_option options[] = {BP_SETTINGS_OPTIONS,
                                      .help = "run this many times as fast as the scene's own pace; 1024 is flat out",
                                      .type = BP_TYPE_REAL,
                                      .offset = offsetof(own_options, viewer.pacing.factor),
-                                     .fallback = "1",
-                                     .minimum = 1 / BP_DIALS_MAX_PACE,
-                                     .maximum = BP_DIALS_MAX_PACE},
+                                     .minimum = 1 / BP_MAX_PACE,
+                                     .maximum = BP_MAX_PACE},
                                     {.name = "fullscreen",
                                      .help = "fill the screen",
                                      .type = BP_TYPE_FLAG,
@@ -105,7 +146,7 @@ static const bp_option options[] = {BP_SETTINGS_OPTIONS,
                                     {.name = "output",
                                      .letter = 'o',
                                      .argument = "FILE",
-                                     .help = "save the balls when the window closes; the format follows the extension",
+                                     .help = "save the world when the window closes; the format follows the extension",
                                      .type = BP_TYPE_TEXT,
                                      .offset = offsetof(own_options, output)},
                                     {0}};
@@ -113,6 +154,8 @@ static const bp_option options[] = {BP_SETTINGS_OPTIONS,
 static const bp_example examples[] = {{"view --balls 100k", "the gas; press H for the keys"},
                                       {"view squash", "move the pointer to spawn balls that squash on the walls"},
                                       {"view meteor", "shock waves, as a field of temperature"},
+                                      {"view empty -o mine.ini", "build an experiment, and keep it as a scene"},
+                                      {"view run.dump", "play a trajectory"},
                                       {"view --compare", "elastic beside swap: only one finds Maxwell"},
                                       {0}};
 
@@ -121,7 +164,8 @@ const bp_command bp_view_entry = {
     .usage = "[SCENE] [options]",
     .summary = "watch and play in a window",
     .description = "Shows a scene as it runs. Zoom with the wheel, drag to pan, and press H for all the keys. The "
-                   "window stays open until you close it or, if you give --steps, until those are taken.",
+                   "window stays open until you close it or, if you give --steps, until those are taken. A file of "
+                   "several frames is played, unless --frame, --steps, -o, --json or --compare asks for a run.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
     .options = options,
     .examples = examples,

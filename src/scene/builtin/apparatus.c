@@ -78,6 +78,8 @@ bp_status bp_apparatus_galton(bp_scene *scene)
         status = bp_arrange_wall(scene, "bins", 0.1 * pitch, NULL, 0);
     for (int bin = 1; bin <= (int)half_bins && status == BP_OK; bin++)
         status = join_mirrored(scene, (double[]){bin * pitch, 0, bin * pitch, bins_top * height}, 2);
+    scene->hints.heap_bins = 2 * (size_t)half_bins + 1;
+    scene->hints.heap_top = bins_top;
     scene->hints.pace *= sqrt(height / radius / 300);
     return status;
 }
@@ -145,6 +147,7 @@ bp_status bp_apparatus_effusion(bp_scene *scene)
 
     int pieces = (int)bp_maths_clamp(height / (30 * radius), 2, 10000);
     double x = chamber * width + radius, half_hole = 4.5 * radius, pitch = height / pieces;
+    bp_arrange_measure_chambers(scene, bp_maths_min(x / width, (1 + chamber) / 2));
     bp_status status = bp_arrange_wall(scene, "partition", 2 * radius, NULL, 0);
     for (int piece = 0; piece < pieces && status == BP_OK; piece++) {
         double bottom = piece > 0 ? piece * pitch + half_hole : 0;

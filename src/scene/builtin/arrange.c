@@ -96,3 +96,10 @@ double bp_arrange_speed(const bp_scene *scene)
 {
     return sqrt(2 * scene->options.temperature / bp_arrange_mass(scene));
 }
+
+void bp_arrange_measure_chambers(bp_scene *scene, double border)
+{
+    scene->hints.regions[0] = (bp_box_part){0, 0, border, 1};
+    scene->hints.regions[1] = (bp_box_part){border, 0, 1, 1};
+    scene->hints.region_count = 2;
+}

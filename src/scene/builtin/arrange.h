@@ -15,6 +15,9 @@ void bp_arrange_size(bp_group *group, double radius, double mass);
 // Starts an obstacle, and joins `count` points, which may be none. Errors: LIMIT, MEMORY.
 bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count);
 
+// Has the window measure the box on each side of a border, which is a share of its width.
+void bp_arrange_measure_chambers(bp_scene *scene, double border);
+
 // The area in which the scene's balls have its packing.
 double bp_arrange_area(const bp_scene *scene);
 
@@ -36,6 +39,7 @@ bp_status bp_classic_elastic(bp_scene *scene);
 bp_status bp_classic_squash(bp_scene *scene);
 bp_ball bp_classic_spawn(const bp_world *world, uint64_t serial, double x, double y);
 
+bp_status bp_showpiece_empty(bp_scene *scene);
 bp_status bp_showpiece_brownian(bp_scene *scene);
 bp_status bp_showpiece_mixing(bp_scene *scene);
 bp_status bp_showpiece_billiards(bp_scene *scene);

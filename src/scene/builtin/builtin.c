@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define CLASSIC_RULES "box=400x400 separation=classic dt=1 substeps=1"
-#define CLASSIC_LOOK .background = 0xeeeeee, .pace = 60, .colouring = BP_COLOURING_OWN
+#define CLASSIC_LOOK .background = 0xeeeeee, .pace = 60, .colouring = BP_COLOURING_OWN, .most_balls = 2
 
 // clang-format off
 const bp_builtin bp_builtin_table[] = {
@@ -35,7 +35,7 @@ const bp_builtin bp_builtin_table[] = {
         "balls=4000 packing=0.2", bp_showpiece_mixing, {.pace = 20, .colouring = BP_COLOURING_OWN}},
     {"billiards", BP_FAMILY_SHOWPIECE, "the break, on a table with no friction and no pockets",
         "balls=16 restitution=0.96 wall-restitution=0.85 dt=0.005", bp_showpiece_billiards,
-        {.background = 0x14603c, .pace = 1, .colouring = BP_COLOURING_OWN}},
+        {.background = 0x14603c, .pace = 1, .colouring = BP_COLOURING_OWN, .most_balls = BP_MAX_GROUPS}},
     {"pile", BP_FAMILY_SHOWPIECE, "balls that fall and settle 40 deep",
         "balls=5000 packing=0.45 radius=0.8:1.2 gravity=0,-1 restitution=0.5", bp_showpiece_pile, {.pace = 5}},
     {"pit", BP_FAMILY_SHOWPIECE, "a game's ball pit, in metres and seconds, at one step a frame",
@@ -58,13 +58,15 @@ const bp_builtin bp_builtin_table[] = {
         {.pace = 300, .colouring = BP_COLOURING_DENSITY, .flat_out = true}},
     {"shear", BP_FAMILY_SHOWPIECE, "two streams, whose borders roll up into vortices",
         "balls=200k packing=0.4 boundary=periodic", bp_flows_shear, {.colouring = BP_COLOURING_OWN, .flat_out = true}},
+    {"empty", BP_FAMILY_SHOWPIECE, "a box with no balls, to build an experiment in",
+        "balls=0", bp_showpiece_empty, {.colouring = BP_COLOURING_OWN, .paused = true}},
 
     {"corner", BP_FAMILY_HARD, "the gas in a corner of a box 500,000 wide",
         "balls=100k", .arrange = bp_hard_corner},
     {"clusters", BP_FAMILY_HARD, "five clouds of gas, far apart in that box",
         "balls=100k", .arrange = bp_hard_clusters},
     {"two-balls", BP_FAMILY_HARD, "two balls that meet in a box 1,000,000 wide",
-        "box=1e6x1e6", .arrange = bp_hard_two_balls},
+        "box=1e6x1e6", bp_hard_two_balls, {.most_balls = 2}},
     {"giant", BP_FAMILY_HARD, "one ball of radius 100 in the gas",
         "balls=100k", .arrange = bp_hard_giant},
     {"power-law", BP_FAMILY_HARD, "radii from 1 to 100, as common as r^-3",
@@ -86,7 +88,7 @@ const bp_builtin bp_builtin_table[] = {
     {"huge-radii", BP_FAMILY_HARD, "the gas, a billion times larger",
         .settings = "balls=100k radius=1e9 temperature=1e18"},
     {"pinch", BP_FAMILY_HARD, "a light ball between a wall and one 1e8 times heavier",
-        "box=64x8", .arrange = bp_hard_pinch},
+        "box=64x8", bp_hard_pinch, {.most_balls = 2}},
     {"heap", BP_FAMILY_HARD, "100 balls on one point in the gas",
         "balls=100k", .arrange = bp_hard_heap},
     {0},

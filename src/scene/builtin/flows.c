@@ -58,7 +58,7 @@ bp_status bp_flows_shear(bp_scene *scene)
     bool roomy = box[1] > 16 * bp_arrange_radius(scene);
     for (int band = 0; band < (roomy ? 3 : 1); band++)
         for (int stripe = 0; stripe < stripes; stripe++) {
-            bp_group *group = bp_arrange_loose(scene, "stream", band == 1 ? AMBER : SKY);
+            bp_group *group = bp_arrange_loose(scene, band == 1 ? "rightward" : "leftward", band == 1 ? AMBER : SKY);
             if (roomy)
                 bp_arrange_region(group, box[0] * ((double)stripe / stripes), box[1] * borders[band],
                                   box[0] * ((stripe + 1.0) / stripes), box[1] * borders[band + 1]);

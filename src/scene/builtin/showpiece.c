@@ -11,6 +11,14 @@
 
 enum { AMBER = 0xffb000, SKY = 0x56b4e9, SLATE = 0x5f7fa8, IVORY = 0xfaf6e8 };
 
+// The box is 40 radii high, or larger if balls were asked for and need that.
+bp_status bp_showpiece_empty(bp_scene *scene)
+{
+    double height = bp_maths_max(40 * bp_arrange_radius(scene), sqrt(bp_arrange_area(scene) / SCREEN_SHAPE));
+    bp_arrange_box(scene, SCREEN_SHAPE * height, height);
+    return BP_OK;
+}
+
 bp_status bp_showpiece_brownian(bp_scene *scene)
 {
     double radius = 8 * bp_arrange_radius(scene);
@@ -27,6 +35,7 @@ bp_status bp_showpiece_mixing(bp_scene *scene)
     const double *box = scene->options.box;
     bp_arrange_region(bp_arrange_loose(scene, "left", AMBER), 0, 0, box[0] / 2, box[1]);
     bp_arrange_region(bp_arrange_loose(scene, "right", SKY), box[0] / 2, 0, box[0], box[1]);
+    bp_arrange_measure_chambers(scene, 0.5);
     return BP_OK;
 }
 

@@ -1,0 +1,154 @@
+#include "viewer/files.h"
+
+#include "engine/inspect.h"
+#include "formats/format.h"
+#include "formats/playback.h"
+#include "scene/builtin/builtin.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LISTED = 4096 };
+
+bp_scene_kind bp_files_kind(const char *scene)
+{
+    if (bp_builtin_find(scene))
+        return BP_SCENE_BUILT_IN;
+    bp_file_kind kind = bp_format_kind(scene);
+    return kind == BP_FILE_SCENE ? BP_SCENE_FILE : kind == BP_FILE_BALLS ? BP_SCENE_BALLS : BP_SCENE_CHECKPOINT;
+}
+
+static bool ends_with(const char *name, const char *ending)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+bool bp_files_hold_walls(const char *path)
+{
+    return bp_format_saves_checkpoint(path) || ends_with(path, ".ini");
+}
+
+bool bp_files_exist(const char *path)
+{
+    struct stat facts;
+    return lstat(path, &facts) == 0;
+}
+
+bool bp_files_is_folder(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+void bp_files_name_new(char path[BP_PATH_SIZE], const char *stem, const char *ending)
+{
+    unsigned number = 1;
+    do
+        snprintf(path, BP_PATH_SIZE, "%.4000s-%04u%.20s", stem, number++, ending);
+    while (bp_files_exist(path));
+}
+
+void bp_files_name_rescue(char path[BP_PATH_SIZE])
+{
+    const char *home = getenv("HOME");
+    bp_files_name_new(path, "unsaved", ".ballpit");
+    if (!home || bp_atomic_file_check(path, 0) == BP_OK)
+        return;
+    char stem[BP_PATH_SIZE];
+    snprintf(stem, sizeof stem, "%s/unsaved", home);
+    bp_files_name_new(path, stem, ".ballpit");
+}
+
+void bp_files_expand_home(char path[BP_PATH_SIZE])
+{
+    const char *home = getenv("HOME");
+    char whole[BP_PATH_SIZE];
+    if (home && strncmp(path, "~/", 2) == 0 && snprintf(whole, sizeof whole, "%s%s", home, path + 1) < BP_PATH_SIZE)
+        memcpy(path, whole, sizeof whole);
+}
+
+static int folders_first(const void *one, const void *other)
+{
+    int order = (strchr(other, '/') != NULL) - (strchr(one, '/') != NULL);
+    return order ? order : strcmp(one, other);
+}
+
+static bool is_listed(const char *name, const char *prefix)
+{
+    static const char *const unreadable[] = {".png", ".gif", ".mp4", ".webm", ".html", ".svg", ".jpg", ".pdf"};
+    for (size_t index = 0; index < sizeof unreadable / sizeof *unreadable; index++)
+        if (ends_with(name, unreadable[index]))
+            return false;
+    return name[0] != '.' && strncmp(name, prefix, strlen(prefix)) == 0 && strlen(name) < BP_FILE_NAME_SIZE - 1;
+}
+
+void bp_files_list(bp_folder_listing *listing, const char *folder, const char *prefix)
+{
+    listing->count = 0;
+    if (!listing->names && !(listing->names = calloc(MOST_LISTED, sizeof *listing->names)))
+        return;
+    if (!*prefix)
+        snprintf(listing->names[listing->count++], BP_FILE_NAME_SIZE, "../");
+    DIR *entries = opendir(*folder ? folder : ".");
+    if (!entries)
+        return;
+    size_t first = listing->count;
+    for (const struct dirent *entry; listing->count < MOST_LISTED && (entry = readdir(entries));) {
+        if (!is_listed(entry->d_name, prefix))
+            continue;
+        char path[BP_PATH_SIZE];
+        snprintf(path, sizeof path, "%s%s", folder, entry->d_name);
+        snprintf(listing->names[listing->count++], BP_FILE_NAME_SIZE, "%.254s%s", entry->d_name,
+                 bp_files_is_folder(path) ? "/" : "");
+    }
+    closedir(entries);
+    qsort(listing->names + first, listing->count - first, sizeof *listing->names, folders_first);
+}
+
+bp_status bp_files_open_frames(const char *scene, const bp_options *typed, bp_frame_file **file)
+{
+    static const bp_option_id remaking[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER,
+                                            BP_OPTION_SPEEDS, BP_OPTION_TEMPERATURE};
+    bool remakes = false;
+    for (size_t index = 0; index < sizeof remaking / sizeof *remaking; index++)
+        remakes |= bp_options_given(typed, remaking[index]);
+    *file = NULL;
+    if (remakes || bp_files_kind(scene) != BP_SCENE_BALLS || !bp_files_exist(scene))
+        return BP_OK;
+    bp_status status = bp_playback_open(file, scene, typed);
+    if (status == BP_OK && bp_playback_count(*file) < 2) {
+        bp_playback_close(*file);
+        *file = NULL;
+    }
+    return status;
+}
+
+void bp_files_close_frames(bp_frame_file *file)
+{
+    bp_playback_close(file);
+}
+
+size_t bp_files_count_frames(const bp_frame_file *file)
+{
+    return bp_playback_count(file);
+}
+
+bp_status bp_files_read_frame(bp_frame_file *file, size_t frame, const bp_options *typed, bp_start *start,
+                              bp_frame_stamp *stamp)
+{
+    bp_playback_frame read = {0};
+    bp_status status = frame < bp_playback_count(file)
+                           ? bp_playback_read(file, frame, &read)
+                           : bp_error_set(BP_ERROR_IO, "the file has changed, and has no frame %zu", frame + 1);
+    *start = (bp_start){.world = read.world, .options = *typed};
+    if (status != BP_OK)
+        return status;
+    snprintf(start->notes, sizeof start->notes, "%s", read.notes);
+    *stamp = (bp_frame_stamp){read.time, read.step};
+    return bp_options_apply(typed, start->world);
+}
