@@ -42,7 +42,7 @@ static bool is_input(const char *name, const char *path)
     return listed || bp_path_same_file(name, path);
 }
 
-// `role` is "scene" or "input".
+// `role` says what the input is to the run, and `surplus` what would be lost of it, unless that is empty.
 static bp_status refuse(const bp_output *output, const char *role, const char *input, const char *surplus)
 {
     return bp_error_set(BP_ERROR_ARGUMENT, "%s would replace the %s, %s%s%s: choose another name", output->option, role,

@@ -4,7 +4,6 @@
 #include "analysis/energy.h"
 #include "cli/console.h"
 #include "engine/inspect.h"
-#include "formats/format.h"
 #include "job/job.h"
 
 #include <inttypes.h>
@@ -128,14 +127,6 @@ void bp_warnings_before(const bp_start *start)
     warn_of_packing(start->world);
     warn_of_overlaps(start->world);
     warn_of_balls_in_walls(start->world);
-}
-
-void bp_warnings_of_saving(const bp_world *world, const char *path)
-{
-    if (*path && !bp_format_saves_checkpoint(path) && bp_census_has_special_walls(world))
-        bp_console_note("%s will hold the balls and the box, but not the scene's walls. A checkpoint, FILE.ballpit, "
-                        "keeps those too",
-                        path);
 }
 
 void bp_warnings_of_squeezing(const bp_world *world, uint64_t substeps, uint64_t first_substeps)
