@@ -76,9 +76,10 @@ static bp_status check_listed(const char *scene, const bp_scene *parsed, const b
 {
     if (bp_listed_names(&parsed->listed, output->path))
         return refuse(output, "balls of the scene", output->path, "");
+    bool replaced = bp_path_same_file(scene, output->path);
     if (!bp_listed_names(&parsed->listed, balls))
-        return BP_OK;
-    if (!bp_path_same_file(scene, output->path))
+        return replaced ? refuse(output, "scene", scene, "where it takes its balls from") : BP_OK;
+    if (!replaced)
         return refuse(output, "balls of the scene", balls, "");
     char surplus[BP_SURPLUS_SIZE];
     bp_format_find_surplus(balls, &parsed->listed.list->reading, balls, surplus);

@@ -107,6 +107,7 @@ class SavedScenes(ProgramTest):
         (self.folder / "link.csv").symlink_to("a.balls.csv")
         for words in ("a.ini", "-o", "link.csv"), ("a.ini", "--log", "a.balls.csv"), ("copy.ini", "-o", "a.ini"):
             self.refused("run", *words, status=2, saying="would replace the balls of the scene")
+        self.refused("run", "copy.ini", "-o", "copy.ini", status=2, saying="where it takes its balls from")
         self.refused("run", "--balls", 9, "-o", "b.ini", "--log", "b.balls.csv", status=2, saying="cannot both write")
         self.refused("run", "a.ini", "-o", "a.ini", "--log", "/dev/full", status=1, saying="is in a.kept-1.ini")
         self.assertEqual((self.text("a.ini"), self.text("a.balls.csv")), (saved, balls))
