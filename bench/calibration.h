@@ -4,6 +4,9 @@
 #ifndef BP_BENCH_CALIBRATION_H
 #define BP_BENCH_CALIBRATION_H
 
+// Below this share of the cores, wall time is not trusted. An idle machine gives 97% or more.
+#define BP_LEAST_FREE_SHARE 0.9
+
 // The processor time of one pass through that loop, in ns: the mean over so many threads that run it at once. It takes
 // about 0.2 ms.
 double bp_calibration_measure(int threads);

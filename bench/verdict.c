@@ -1,9 +1,8 @@
 #include "bench/verdict.h"
 
-#include <math.h>
+#include "bench/calibration.h"
 
-// Below this share of the cores, wall time is not trusted. An idle machine gives 97% or more.
-#define LEAST_FREE_SHARE 0.9
+#include <math.h>
 
 // Worlds feel a shared core more or less than the calibration does, by up to this part of its effect.
 #define CALIBRATION_ERROR 0.35
@@ -77,13 +76,14 @@ static double taken_share(const bp_variant *variant)
 
 bool bp_verdict_was_busy(const bp_variant *variant)
 {
-    return taken_share(variant) > 1 - LEAST_FREE_SHARE;
+    return taken_share(variant) > 1 - BP_LEAST_FREE_SHARE;
 }
 
 // The share of a variant's substep that is explained by barriers that take this many ns.
 static double barrier_share(const bp_variant *variant, double ns)
 {
-    double substep = bp_plan_samples(variant, BP_FIGURE_NS_SUBSTEP).lowest * bp_plan_samples(variant, BP_FIGURE_BALLS).median;
+    double substep =
+        bp_plan_samples(variant, BP_FIGURE_NS_SUBSTEP).lowest * bp_plan_samples(variant, BP_FIGURE_BALLS).median;
     return fmax(BARRIERS_IN_A_SUBSTEP * ns / substep, 0);
 }
 
@@ -166,8 +166,9 @@ static bool surely_costs_more(const bp_variant *gas, const bp_variant *variant, 
 static bool surely_gains_less(const bp_variant *variant, double speedup)
 {
     double work = 1 - barrier_share(variant, bp_plan_samples(variant, BP_FIGURE_BARRIER).median);
-    return !bp_verdict_was_busy(variant) && bp_plan_samples(variant, BP_FIGURE_NS_ALONE).highest * (1 + BOUND_TOLERANCE) <
-                                                speedup * work * bp_plan_samples(variant, BP_FIGURE_NS).lowest;
+    return !bp_verdict_was_busy(variant) &&
+           bp_plan_samples(variant, BP_FIGURE_NS_ALONE).highest * (1 + BOUND_TOLERANCE) <
+               speedup * work * bp_plan_samples(variant, BP_FIGURE_NS).lowest;
 }
 
 bool bp_verdict_exceeds_bounds(const bp_variant *variant)

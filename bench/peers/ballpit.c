@@ -1,55 +1,53 @@
 // ballpit, with its default settings.
-#include "ballpit.h"
-#include "bench/peers/peer.h"
+#include "bench/peers/library.h"
 #include "engine/inspect.h"
 
 enum { CHUNK = 1024 };
 
-static bp_world *world;
+static bp_world *engine;
 static int threads;
-
-static void require(bp_status status)
-{
-    if (status != BP_OK)
-        bp_peer_fail(bp_error_message());
-}
 
 static void open_engine(int cores)
 {
     threads = cores;
 }
 
-static void load(const bp_peer_gas *gas)
+const char *bp_peer_load_world(const bp_peer_world *world)
 {
-    require(bp_world_create(&world, 0, 0, gas->side, gas->side, BP_BOUNDARY_WALLS));
-    require(bp_world_set_dt(world, BP_PEER_DT));
-    require(bp_world_set_threads(world, threads));
-    require(bp_world_set_device(world, bp_peer_device));
-    for (size_t next = 0; next < gas->count;) {
+    bp_peer_require(bp_world_create(&engine, 0, 0, world->width, world->height, bp_peer_boundary(world)));
+    bp_peer_require(bp_world_set_dt(engine, BP_PEER_DT));
+    bp_peer_require(bp_world_set_gravity(engine, world->gravity_x, world->gravity_y));
+    bp_peer_require(bp_world_set_restitution(engine, world->restitution));
+    bp_peer_require(bp_world_set_wall_restitution(engine, world->wall_restitution));
+    bp_peer_require(bp_world_set_threads(engine, threads));
+    bp_peer_require(bp_world_set_device(engine, bp_peer_device));
+    for (size_t next = 0; next < world->count;) {
         bp_ball chunk[CHUNK];
         size_t count = 0;
-        for (; count < CHUNK && next < gas->count; count++, next++) {
-            bp_peer_ball ball = gas->balls[next];
-            chunk[count] = (bp_ball){.x = ball.x, .y = ball.y, .vx = ball.vx, .vy = ball.vy, .radius = 1, .mass = 1};
+        for (; count < CHUNK && next < world->count; count++, next++) {
+            bp_peer_ball ball = world->balls[next];
+            chunk[count] =
+                (bp_ball){ball.x, ball.y, ball.vx, ball.vy, .radius = world->radii[next], .mass = world->masses[next]};
         }
-        require(bp_world_add(world, chunk, count, NULL));
+        bp_peer_require(bp_world_add(engine, chunk, count, NULL));
     }
+    return NULL;
 }
 
 static void advance(int steps)
 {
-    require(bp_world_step(world, (uint64_t)steps));
+    bp_peer_require(bp_world_step(engine, (uint64_t)steps));
 }
 
 // Read in storage order, since an index of ids would add to the memory of a run that has no other use for one.
 static double read_balls(bp_peer_ball *balls)
 {
-    for (size_t slot = 0; slot < bp_world_count(world); slot++) {
+    for (size_t slot = 0; slot < bp_world_count(engine); slot++) {
         bp_ball ball;
-        bp_inspect_read_slots(world, slot, 1, &ball);
+        bp_inspect_read_slots(engine, slot, 1, &ball);
         balls[ball.id - 1] = (bp_peer_ball){ball.x, ball.y, ball.vx, ball.vy};
     }
     return 0;
 }
 
-const bp_peer_engine bp_peer = {.load = load, .step = advance, .read = read_balls, .open = open_engine};
+const bp_peer_engine bp_peer = {.step = advance, .read = read_balls, .open = open_engine};

@@ -1,5 +1,5 @@
-// Box2D 2.4, which has no threads. Sleep, swept collisions and rotation are off, since the gas needs none of them.
-#include "bench/peers/peer.h"
+// Box2D 2.4, which has no threads. Sleep, swept collisions, friction and rotation are off.
+#include "bench/peers/settings.h"
 
 #include <box2d/box2d.h>
 
@@ -8,72 +8,101 @@
 namespace
 {
 
-// With fewer velocity passes, balls that meet two others at once lose a percent of the energy in 100 steps.
-constexpr int velocity_iterations = 4, position_iterations = 1;
+// The mean radius in Box2D's metres. Its margins are fixed lengths, and with smaller balls they make too many pairs.
+constexpr double radius = 0.3;
+constexpr int pile_passes = 16;
 
-b2World *world;
+bp_solver_settings solver;
+int position_passes;
+b2World *space;
 std::vector<b2Body *> bodies;
 
-void add_fixture(b2Body *body, const b2Shape *shape)
+b2Vec2 scaled(double x, double y)
+{
+    return {static_cast<float>(x * radius), static_cast<float>(y * radius)};
+}
+
+// Box2D gives a contact the greater restitution of its two fixtures, and the lesser threshold. Below that speed nothing
+// bounces, which a pile needs and a gas must not have.
+void add_fixture(b2Body *body, const b2Shape *shape, double restitution, const bp_peer_world *world)
 {
     b2FixtureDef definition;
     definition.shape = shape;
-    definition.density = 1 / b2_pi;
     definition.friction = 0;
-    definition.restitution = 1;
-    definition.restitutionThreshold = 0; // or gentle collisions would not bounce
+    definition.restitution = static_cast<float>(restitution);
+    double fall = sqrt(4 * hypot(world->gravity_x, world->gravity_y)); // the speed after a fall through one diameter
+    definition.restitutionThreshold = world->depth > 0 ? static_cast<float>(fall * radius) : 0;
     body->CreateFixture(&definition);
 }
 
-b2Vec2 vector(double x, double y)
+// An edge has a skin, so it lies that far outside the box.
+void add_walls(const bp_peer_world *world)
 {
-    return {static_cast<float>(x), static_cast<float>(y)};
-}
-
-void load(const bp_peer_gas *gas)
-{
-    world = new b2World(vector(0, 0));
-    world->SetAllowSleeping(false);
-    world->SetContinuousPhysics(false);
-
     b2BodyDef definition;
-    b2Body *box = world->CreateBody(&definition);
-    const b2Vec2 corners[] = {vector(0, 0), vector(gas->side, 0), vector(gas->side, gas->side), vector(0, gas->side)};
+    b2Body *box = space->CreateBody(&definition);
+    double skin = b2_polygonRadius / radius, right = world->width + skin, top = world->height + skin;
+    const b2Vec2 corners[] = {scaled(-skin, -skin), scaled(right, -skin), scaled(right, top), scaled(-skin, top)};
     for (int wall = 0; wall < 4; wall++) {
         b2EdgeShape edge;
         edge.SetTwoSided(corners[wall], corners[(wall + 1) % 4]);
-        add_fixture(box, &edge);
+        add_fixture(box, &edge, world->wall_restitution, world);
     }
+}
 
-    b2CircleShape circle;
-    circle.m_radius = 1;
+void add_ball(const bp_peer_world *world, size_t index)
+{
+    const bp_peer_ball &ball = world->balls[index];
+    b2BodyDef definition;
     definition.type = b2_dynamicBody;
     definition.fixedRotation = true;
-    bodies.reserve(gas->count);
-    for (size_t index = 0; index < gas->count; index++) {
-        const bp_peer_ball &ball = gas->balls[index];
-        definition.position = vector(ball.x, ball.y);
-        definition.linearVelocity = vector(ball.vx, ball.vy);
-        bodies.push_back(world->CreateBody(&definition));
-        add_fixture(bodies.back(), &circle);
-    }
+    definition.position = scaled(ball.x, ball.y);
+    definition.linearVelocity = scaled(ball.vx, ball.vy);
+    definition.linearDamping = static_cast<float>(bp_settings_damping(world));
+    b2Body *body = space->CreateBody(&definition);
+    b2CircleShape circle;
+    circle.m_radius = static_cast<float>(world->radii[index] * radius);
+    add_fixture(body, &circle, world->restitution, world);
+    b2MassData mass = {static_cast<float>(world->masses[index]), b2Vec2_zero, 0};
+    body->SetMassData(&mass);
+    bodies.push_back(body);
 }
 
 void advance(int steps)
 {
-    for (int step = 0; step < steps; step++)
-        world->Step(static_cast<float>(BP_PEER_DT), velocity_iterations, position_iterations);
+    for (int step = 0; step < steps * solver.substeps; step++)
+        space->Step(static_cast<float>(BP_PEER_DT / solver.substeps), solver.passes, position_passes);
+    if (bodies.front()->GetLinearDamping() > 0) // a pile has now settled
+        for (b2Body *body : bodies)
+            body->SetLinearDamping(0);
 }
 
 double read_balls(bp_peer_ball *balls)
 {
     for (const b2Body *body : bodies) {
         const b2Vec2 &position = body->GetPosition(), &velocity = body->GetLinearVelocity();
-        *balls++ = {position.x, position.y, velocity.x, velocity.y};
+        *balls++ = {position.x / radius, position.y / radius, velocity.x / radius, velocity.y / radius};
     }
     return 0;
 }
 
 } // namespace
 
-const bp_peer_engine bp_peer = {load, advance, read_balls, nullptr, nullptr};
+const char *bp_peer_load_world(const bp_peer_world *world)
+{
+    if (world->periodic_x || world->periodic_y)
+        return "it has no periodic box";
+    solver = bp_settings_of_solver(world, pile_passes);
+    position_passes = world->depth > 0 ? 2 : 1;
+    bp_peer_describe("%d substep%s of %d + %d passes", solver.substeps, solver.substeps > 1 ? "s" : "", solver.passes,
+                     position_passes);
+    space = new b2World(scaled(world->gravity_x, world->gravity_y));
+    space->SetAllowSleeping(false);
+    space->SetContinuousPhysics(false);
+    add_walls(world);
+    bodies.reserve(world->count);
+    for (size_t index = 0; index < world->count; index++)
+        add_ball(world, index);
+    return nullptr;
+}
+
+const bp_peer_engine bp_peer = {nullptr, advance, read_balls, nullptr, nullptr};

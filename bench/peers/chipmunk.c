@@ -1,49 +1,75 @@
-// Chipmunk2D 7. On this gas its spatial hash ties with its default tree at 10,000 balls and loses at 100,000. Its
-// threads would share only the solver, which is a small part of the time.
-#include "bench/peers/peer.h"
+// Chipmunk2D 7, without rotation, friction or sleep. Its threads would share only the solver.
+#include "bench/peers/settings.h"
 
 #include <chipmunk/chipmunk.h>
 
-// With fewer passes of the solver, balls that meet two others at once lose a percent of the energy in 100 steps.
-enum { ITERATIONS = 4 };
+enum { PILE_PASSES = 10 };
 
 static cpSpace *space;
 static cpBody **bodies;
 static size_t count;
+static int substeps;
 
-static void add_shape(cpShape *shape)
+// Chipmunk multiplies the elasticities of two shapes.
+static void add_shape(cpShape *shape, double elasticity)
 {
-    cpShapeSetElasticity(shape, 1);
+    cpShapeSetElasticity(shape, elasticity);
     cpSpaceAddShape(space, shape);
 }
 
-static void load(const bp_peer_gas *gas)
+// In a gas the spatial hash beats the default tree if its cells hold two or three balls each, unless some are far
+// larger than the rest. A pile is stiller if its balls may overlap a little.
+static void choose_settings(const bp_peer_world *world)
 {
-    space = cpSpaceNew(); // without gravity, sleep, damping or friction
-    cpSpaceSetIterations(space, ITERATIONS);
+    bp_solver_settings solver = bp_settings_of_solver(world, PILE_PASSES);
+    substeps = solver.substeps;
+    cpSpaceSetIterations(space, solver.passes);
+    bool hashed = world->largest_radius < 2 && !bp_settings_refuse_grid(world) && world->depth == 0;
+    if (hashed)
+        cpSpaceUseSpatialHash(space, 1.6 * sqrt(world->width * world->height / (double)world->count),
+                              10 * (int)world->count);
+    if (world->depth > 0) {
+        cpSpaceSetCollisionSlop(space, 0.07);
+        cpSpaceSetCollisionBias(space, pow(0.9, substeps / BP_PEER_DT));
+    }
+    cpSpaceSetDamping(space, exp(-bp_settings_damping(world)));
+    bp_peer_describe("%s, %d substep%s of %d passes", hashed ? "hash" : "tree", substeps, substeps > 1 ? "s" : "",
+                     solver.passes);
+}
+
+const char *bp_peer_load_world(const bp_peer_world *world)
+{
+    if (world->periodic_x || world->periodic_y)
+        return "it has no periodic box";
+    space = cpSpaceNew();
+    cpSpaceSetGravity(space, cpv(world->gravity_x, world->gravity_y));
+    choose_settings(world);
 
     // Each wall is a segment with a radius of 1, so it lies that far outside the box.
-    double far = gas->side + 1;
-    cpVect corners[] = {{-1, -1}, {far, -1}, {far, far}, {-1, far}};
+    double right = world->width + 1, top = world->height + 1, elasticity = sqrt(world->restitution);
+    cpVect corners[] = {{-1, -1}, {right, -1}, {right, top}, {-1, top}};
     for (int wall = 0; wall < 4; wall++)
-        add_shape(cpSegmentShapeNew(cpSpaceGetStaticBody(space), corners[wall], corners[(wall + 1) % 4], 1));
+        add_shape(cpSegmentShapeNew(cpSpaceGetStaticBody(space), corners[wall], corners[(wall + 1) % 4], 1),
+                  elasticity > 0 ? world->wall_restitution / elasticity : 0);
 
-    count = gas->count;
+    count = world->count;
     bodies = bp_peer_allocate(count, sizeof(cpBody *));
     for (size_t index = 0; index < count; index++) {
-        bp_peer_ball ball = gas->balls[index];
-        cpBody *body = cpBodyNew(1, INFINITY);
+        bp_peer_ball ball = world->balls[index];
+        cpBody *body = cpBodyNew(world->masses[index], INFINITY);
         cpBodySetPosition(body, cpv(ball.x, ball.y));
         cpBodySetVelocity(body, cpv(ball.vx, ball.vy));
         bodies[index] = cpSpaceAddBody(space, body);
-        add_shape(cpCircleShapeNew(body, 1, cpvzero));
+        add_shape(cpCircleShapeNew(body, world->radii[index], cpvzero), elasticity);
     }
+    return NULL;
 }
 
 static void advance(int steps)
 {
-    for (int step = 0; step < steps; step++)
-        cpSpaceStep(space, BP_PEER_DT);
+    for (int step = 0; step < steps * substeps; step++)
+        cpSpaceStep(space, BP_PEER_DT / substeps);
+    cpSpaceSetDamping(space, 1); // a pile has now settled
 }
 
 static double read_balls(bp_peer_ball *balls)
@@ -55,4 +81,4 @@ static double read_balls(bp_peer_ball *balls)
     return 0;
 }
 
-const bp_peer_engine bp_peer = {.load = load, .step = advance, .read = read_balls};
+const bp_peer_engine bp_peer = {.step = advance, .read = read_balls};

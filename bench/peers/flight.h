@@ -4,9 +4,9 @@
 
 #include "bench/peers/peer.h"
 
-static inline void bp_flight_move(float *position, float *velocity, float lowest, float highest)
+static inline void bp_flight_move(float *position, float *velocity, float time, float lowest, float highest)
 {
-    float moved = *position + *velocity * (float)BP_PEER_DT;
+    float moved = *position + *velocity * time;
     bool below = moved < lowest;
     bool above = moved > highest;
     if (below | above)

@@ -1,30 +1,38 @@
-// LAMMPS, with one MPI rank for each core. It has no hard disks, so these are the usual stand-in: the repulsive part of
-// the Lennard-Jones potential (Weeks, Chandler and Andersen), sized to act like a diameter of 2 at kT = 1. The settings
-// are its fastest that keep energy to a few parts in a thousand: the optimised pair style, a long time step, and a wide
-// neighbour list that is rebuilt on a fixed beat without checking whether it had to be.
-#include "bench/peers/peer.h"
+// LAMMPS, with one MPI rank for each core. It has no hard disks, so each world gets the usual stand-in.
+//
+// Elastic balls are the repulsive part of the Lennard-Jones potential (Weeks, Chandler and Andersen), sized to act like
+// hard ones at the world's temperature. Their neighbour list is wide, and is rebuilt on a fixed beat without checking
+// whether it had to be. Lossy balls, and those of too many sizes, are grains: a linear spring with a dashpot, as stiff
+// as the time step allows.
+#include "bench/peers/settings.h"
 
 #include <lammps/library.h>
-#include <math.h>
 #include <mpi.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#define TIME_STEP 0.04
-#define SKIN 3.0
-#define SIGMA (2 / 1.0156) // Barker and Henderson's effective diameter is 1.0156 sigma
-enum { REBUILD_EVERY = 12, SORT_EVERY = 100, CHUNK = 65536 };
+#define DIAMETER_IN_SIGMAS 1.0156 // Barker and Henderson's effective diameter, where kT is epsilon
+#define PI 3.14159265358979323846
+
+enum { TYPES = 16, SORT_EVERY = 100, CHUNK = 65536 };
 
 static void *lammps;
 static size_t count;
+static int stride_steps; // its own, in each BP_PEER_STRIDE steps
+static bool settling;
 
-static void run_script(const char *script)
+__attribute__((format(printf, 1, 2))) static void command(const char *format, ...)
 {
-    lammps_commands_string(lammps, script);
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    lammps_command(lammps, text);
     if (lammps_has_error(lammps)) {
-        char message[512];
-        lammps_get_last_error_message(lammps, message, sizeof message);
-        bp_peer_fail(message);
+        lammps_get_last_error_message(lammps, text, sizeof text);
+        bp_peer_fail(text);
     }
 }
 
@@ -41,19 +49,61 @@ static void open_engine(int cores)
         bp_peer_fail("LAMMPS did not start");
 }
 
+// ---- The balls ------------------------------------------------------------------------------------------------------
+
+static int type_count(const bp_peer_world *world)
+{
+    return world->largest_radius > world->smallest_radius ? TYPES : 1;
+}
+
+// A potential belongs to a pair of types, so radii are sorted into types, in equal ratios. They are numbered from 1.
+static int type_of(const bp_peer_world *world, size_t index)
+{
+    double place =
+        log(world->radii[index] / world->smallest_radius) / log(world->largest_radius / world->smallest_radius);
+    return type_count(world) == 1 ? 1 : 1 + (int)fmin(place * TYPES, TYPES - 1);
+}
+
+static void measure_types(const bp_peer_world *world, double radii[TYPES + 1])
+{
+    double balls[TYPES + 1] = {0}, sums[TYPES + 1] = {0};
+    for (size_t index = 0; index < count; index++) {
+        balls[type_of(world, index)]++;
+        sums[type_of(world, index)] += world->radii[index];
+    }
+    for (int type = 1; type <= TYPES; type++)
+        radii[type] = balls[type] > 0 ? sums[type] / balls[type] : world->smallest_radius;
+}
+
+// The radius of a ball whose potential is as steep as the smallest balls need.
+static double softest_size(const bp_peer_world *world)
+{
+    return fmin(1, 2 * world->smallest_radius);
+}
+
+// A ball that is much smaller than its type would start deep inside its neighbours' potential.
+static bool is_granular(const bp_peer_world *world)
+{
+    double radii[TYPES + 1], error = 0;
+    measure_types(world, radii);
+    for (size_t index = 0; index < count; index++)
+        error = fmax(error, fabs(world->radii[index] - radii[type_of(world, index)]));
+    return world->restitution < 1 || world->wall_restitution < 1 || error > 0.1 * softest_size(world);
+}
+
 // Every rank offers every ball, and LAMMPS keeps those in the rank's own part of the box.
-static void create_atoms(const bp_peer_gas *gas)
+static void create_atoms(const bp_peer_world *world)
 {
     int *ids = bp_peer_allocate(count, sizeof *ids), *types = bp_peer_allocate(count, sizeof *types);
     double(*positions)[3] = bp_peer_allocate(count, sizeof *positions);
     double(*velocities)[3] = bp_peer_allocate(count, sizeof *velocities);
     for (size_t index = 0; index < count; index++) {
         ids[index] = (int)index + 1;
-        types[index] = 1;
-        positions[index][0] = gas->balls[index].x;
-        positions[index][1] = gas->balls[index].y;
-        velocities[index][0] = gas->balls[index].vx;
-        velocities[index][1] = gas->balls[index].vy;
+        types[index] = type_of(world, index);
+        positions[index][0] = world->balls[index].x;
+        positions[index][1] = world->balls[index].y;
+        velocities[index][0] = world->balls[index].vx;
+        velocities[index][1] = world->balls[index].vy;
     }
     lammps_create_atoms(lammps, (int)count, ids, types, *positions, *velocities, NULL, 0);
     free(ids);
@@ -62,42 +112,139 @@ static void create_atoms(const bp_peer_gas *gas)
     free(velocities);
 }
 
-static void load(const bp_peer_gas *gas)
+// Only spheres have a radius and a mass of their own. Plain atoms are cheaper to move.
+static void create_balls(const bp_peer_world *world)
 {
-    count = gas->count;
-    char script[1024];
-    snprintf(script, sizeof script,
-             "units lj\n"
-             "dimension 2\n"
-             "boundary f f p\n"
-             "atom_modify sort %d 0\n"
-             "region box block 0 %.17g 0 %.17g -0.5 0.5\n"
-             "create_box 1 box\n"
-             "mass 1 1\n",
-             SORT_EVERY, gas->side, gas->side);
-    run_script(script);
-    create_atoms(gas);
-    snprintf(script, sizeof script,
-             "pair_style lj/cut %.17g\n"
-             "pair_coeff 1 1 1 %.17g\n"
-             "pair_modify shift yes\n"
-             "neighbor %g bin\n"
-             "neigh_modify every %d delay 0 check no\n"
-             "fix flight all nve\n"
-             "fix walls all wall/reflect xlo 1 xhi %.17g ylo 1 yhi %.17g units box\n"
-             "thermo_style custom step pe\n"
-             "thermo_modify norm no\n"
-             "timestep %g\n"
-             "run 0 post no\n",
-             SIGMA * pow(2, 1.0 / 6), SIGMA, SKIN, REBUILD_EVERY, gas->side - 1, gas->side - 1, TIME_STEP);
-    run_script(script);
+    bool spheres = is_granular(world) || world->heaviest > world->lightest;
+    command("units lj");
+    command("dimension 2");
+    command("boundary %c %c p", world->periodic_x ? 'p' : 'f', world->periodic_y ? 'p' : 'f');
+    command("atom_style %s", spheres ? "sphere" : "atomic");
+    command("atom_modify sort %d 0", SORT_EVERY);
+    command("region box block 0 %.17g 0 %.17g -0.5 0.5", world->width, world->height);
+    command("create_box %d box", type_count(world));
+    create_atoms(world);
+    if (!spheres) {
+        command("mass * 1");
+        return;
+    }
+    const int *ids = lammps_extract_atom(lammps, "id");
+    double *radii = lammps_extract_atom(lammps, "radius"), *masses = lammps_extract_atom(lammps, "rmass");
+    for (int atom = lammps_extract_setting(lammps, "nlocal") - 1; atom >= 0; atom--) {
+        radii[atom] = world->radii[ids[atom] - 1];
+        masses[atom] = world->masses[ids[atom] - 1];
+    }
+}
+
+// ---- The forces -----------------------------------------------------------------------------------------------------
+
+static double time_step(void)
+{
+    return BP_PEER_STRIDE * BP_PEER_DT / stride_steps;
+}
+
+// Bins as wide as the largest ball's reach would be crowded with small ones. Among like balls they are twice as fast.
+static void set_neighbours(const bp_peer_world *world, double skin, int every, bool checked)
+{
+    command("neighbor %g %s", skin, world->largest_radius > 4 ? "multi" : "bin");
+    command("neigh_modify every %d delay 0 check %s one 20000 page 200000", every, checked ? "yes" : "no");
+}
+
+// Balls of several sizes share one steepness, and so one time step, if the potential is shifted and not stretched. It
+// is that of a ball of radius `size`, which must be small enough for a collision to end before the next begins.
+static void make_elastic(const bp_peer_world *world)
+{
+    double radii[TYPES + 1];
+    measure_types(world, radii);
+    double energy = fmax(world->temperature, 1e-6), speed = sqrt(energy / world->lightest);
+    double free_path = speed / world->collision_rate;
+    double size = fmin(softest_size(world), 1.6 * free_path), sigma = 2 * size / DIAMETER_IN_SIGMAS;
+    bool shifted = type_count(world) > 1 || size < 1;
+    command("pair_style %s %.17g", shifted ? "lj/expand" : "lj/cut", sigma * pow(2, 1.0 / 6));
+    if (!shifted)
+        command("pair_coeff 1 1 %.17g %.17g", energy, sigma);
+    for (int first = 1; first <= type_count(world) && shifted; first++)
+        for (int second = first; second <= type_count(world); second++)
+            command("pair_coeff %d %d %.17g %.17g %.17g", first, second, energy, sigma,
+                    radii[first] + radii[second] - 2 * size);
+    command("pair_modify shift yes");
+
+    // The gas takes 5 steps for ballpit's 4, and a skin of 3 that lasts 12 steps. With fewer of either it blows up.
+    stride_steps = bp_settings_count(5 * speed / size, world->effort);
+    double skin = fmin(3.3 * sqrt(free_path), 8);
+    set_neighbours(world, skin, (int)fmin(fmax(1, round(skin / (6.25 * speed * time_step()))), 1000), false);
+    bp_peer_describe("%s, %.3g substeps", shifted ? "lj/expand" : "lj/cut/opt", (double)stride_steps / BP_PEER_STRIDE);
+
+    double inset = world->smallest_radius;
+    if (!world->periodic_x)
+        command("fix sides all wall/reflect xlo %.17g xhi %.17g units box", inset, world->width - inset);
+    if (!world->periodic_y)
+        command("fix ends all wall/reflect ylo %.17g yhi %.17g units box", inset, world->height - inset);
+}
+
+// The gamma_n of a spring that rings at this angular frequency, and is to bounce with this restitution.
+static double dashpot(double frequency, double restitution)
+{
+    double decrement = log(fmax(restitution, 0.05));
+    return -2 * frequency * decrement / hypot(PI, decrement);
+}
+
+// In a time step a pair's spring turns through `angle`. A pile shakes at 0.9 radians, and a gas needs ten steps in a
+// bounce for its restitution to be right.
+static void make_granular(const bp_peer_world *world)
+{
+    bool pile = world->depth > 0;
+    double substeps = pile ? 6 * bp_settings_weight(world)
+                           : 2 * sqrt(world->temperature / world->lightest) / softest_size(world),
+           angle = pile ? 0.77 : 0.3;
+    stride_steps = bp_settings_count(substeps * BP_PEER_STRIDE, world->effort);
+    double frequency = angle / time_step(), stiffness = frequency * frequency * world->lightest / 2;
+    command("comm_modify vel yes");
+    command("pair_style gran/hooke %.17g 0 %.17g 0 0 0", stiffness, dashpot(sqrt(2 * stiffness), world->restitution));
+    command("pair_coeff * *");
+    double wall_dashpot = dashpot(sqrt(stiffness), world->wall_restitution);
+    if (!world->periodic_x)
+        command("fix sides all wall/gran hooke %.17g 0 %.17g 0 0 0 xplane 0 %.17g", stiffness, wall_dashpot,
+                world->width);
+    if (!world->periodic_y)
+        command("fix ends all wall/gran hooke %.17g 0 %.17g 0 0 0 yplane 0 %.17g", stiffness, wall_dashpot,
+                world->height);
+    set_neighbours(world, pile ? 0.4 : 2, pile ? 8 : 1, true);
+    bp_peer_describe("gran/hooke, %.3g substeps", (double)stride_steps / BP_PEER_STRIDE);
+}
+
+const char *bp_peer_load_world(const bp_peer_world *world)
+{
+    if (bp_settings_refuse_grid(world))
+        return bp_settings_refuse_grid(world);
+    count = world->count;
+    create_balls(world);
+    command("fix flight all nve");
+    if (is_granular(world))
+        make_granular(world);
+    else
+        make_elastic(world);
+    double gravity = hypot(world->gravity_x, world->gravity_y);
+    if (gravity > 0)
+        command("fix weight all gravity %.17g vector %.17g %.17g 0", gravity, world->gravity_x, world->gravity_y);
+    settling = world->depth > 0;
+    if (settling)
+        command("fix settling all viscous %.17g", bp_settings_damping(world) * world->lightest);
+    command("thermo_style custom step pe");
+    command("thermo_modify norm no lost ignore");
+    command("timestep %.17g", time_step());
+    command("run 0 post no");
+    return NULL;
 }
 
 static void advance(int steps)
 {
-    char script[64];
-    snprintf(script, sizeof script, "run %ld pre no post no", lround(steps * BP_PEER_DT / TIME_STEP));
-    run_script(script);
+    command("run %ld pre no post no", (long)steps / BP_PEER_STRIDE * stride_steps);
+    if (settling) {
+        command("unfix settling");
+        command("run 0 post no");
+        settling = false;
+    }
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
@@ -129,5 +276,4 @@ static bool close_engine(double *bytes)
     return rank == 0;
 }
 
-const bp_peer_engine bp_peer = {
-    .load = load, .step = advance, .read = read_balls, .open = open_engine, .close = close_engine};
+const bp_peer_engine bp_peer = {.step = advance, .read = read_balls, .open = open_engine, .close = close_engine};

@@ -14,7 +14,7 @@
 
 enum { MOST_WORDS = 256 };
 
-static const bp_entrant known[] = {
+static const bp_entrant known_engines[] = {
     {"ballpit", "ballpit", .cores = 1, .ball_steps = 6e7, .cycle = 48},
     {"ballpit", "ballpit", .cores = 2, .ball_steps = 1e8, .cycle = 48},
     {"ballpit", "ballpit", .cores = 0, .cycle = 48},
@@ -27,8 +27,23 @@ static const bp_entrant known[] = {
     {"floor (no collisions)", "floor", .cores = 1, .ball_steps = 5e8, .cycle = BP_PEER_STRIDE},
 };
 
-enum { KNOWN = sizeof known / sizeof *known };
-_Static_assert(KNOWN + 1 + BP_MAX_FILES <= BP_MAX_ENTRANTS, "room for all, and for ballpit on --cores");
+static const bp_entrant known_broadphases[] = {
+    {"ballpit", "ballpit", .cores = 1},
+    {"textbook grid", "textbook", .cores = 1},
+    {"sweep and prune", "sweep", .cores = 1},
+    {"Box2D's tree", "box2d", .cores = 1},
+};
+
+enum {
+    ENGINES = sizeof known_engines / sizeof *known_engines,
+    BROADPHASES = sizeof known_broadphases / sizeof *known_broadphases
+};
+_Static_assert(ENGINES + 1 + BP_MAX_FILES <= BP_MAX_ENTRANTS, "room for all, and for ballpit on --cores");
+
+bool bp_roster_is_ours(const bp_entrant *entrant)
+{
+    return entrant->engine && strcmp(entrant->engine, "ballpit") == 0;
+}
 
 static void give_title(bp_entrant *entrant, const char *device)
 {
@@ -43,7 +58,8 @@ static void give_title(bp_entrant *entrant, const char *device)
 static void enter(bp_roster *roster, bp_entrant entrant, const char *device)
 {
     give_title(&entrant, device);
-    snprintf(entrant.program, sizeof entrant.program, "%s/peer-%s", BP_PEERS_FOLDER, entrant.engine);
+    snprintf(entrant.program, sizeof entrant.program, "%s/%s-%s", BP_PEERS_FOLDER,
+             roster->broadphases ? "broadphase" : "peer", entrant.engine);
     const char *lack = access(entrant.program, X_OK) != 0         ? "its package was not found"
                        : entrant.cores > bp_platform_processors() ? "there are too few processors"
                        : !*entrant.device                         ? "there is no GPU; --device names another device"
@@ -72,12 +88,12 @@ static bp_status find_device(const char *word, char *found, size_t size)
     return BP_OK;
 }
 
-static bp_status mark_named(char *engines, bool named[KNOWN])
+static bp_status mark_named(char *engines, const bp_entrant *known, size_t count, bool *named)
 {
     char *rest = NULL;
     for (char *name = strtok_r(engines, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
         bool found = false;
-        for (size_t index = 0; index < KNOWN; index++)
+        for (size_t index = 0; index < count; index++)
             if (strcmp(name, known[index].engine) == 0)
                 found = named[index] = true;
         if (!found)
@@ -90,18 +106,20 @@ bp_status bp_roster_choose(bp_roster *roster, char *engines, const char *device,
 {
     if (cores > bp_platform_processors())
         return bp_error_set(BP_ERROR_ARGUMENT, "--cores: there are only %d here", bp_platform_processors());
-    bool all = !*engines, named[KNOWN] = {false};
+    const bp_entrant *known = roster->broadphases ? known_broadphases : known_engines;
+    size_t count = roster->broadphases ? BROADPHASES : ENGINES;
+    bool all = !*engines, named[ENGINES] = {false};
     char found[sizeof known->device] = "";
-    bp_status status = mark_named(engines, named);
-    if (status == BP_OK)
+    bp_status status = mark_named(engines, known, count, named);
+    if (status == BP_OK && !roster->broadphases)
         status = find_device(device, found, sizeof found);
-    for (size_t index = 0; index < KNOWN && status == BP_OK; index++) {
+    for (size_t index = 0; index < count && status == BP_OK; index++) {
         bp_entrant entrant = known[index];
-        bool ours = strcmp(entrant.engine, "ballpit") == 0;
+        bool ours = bp_roster_is_ours(&entrant);
         entrant.most_balls = named[index] ? 0 : entrant.most_balls;
         if (ours ? entrant.cores > 0 || *found : all || named[index])
             enter(roster, entrant, found);
-        if (ours && entrant.cores == 2 && cores > 2)
+        if (ours && entrant.cores == (roster->broadphases ? 1 : 2) && cores > entrant.cores)
             enter(roster, (bp_entrant){entrant.name, entrant.engine, cores, .cycle = entrant.cycle}, found);
     }
     return status;
@@ -130,7 +148,7 @@ static bool add_words(const char **arguments, size_t *count, const char *text, c
 }
 
 // The user's flags come after the file and after ours, so that they may both name libraries and overrule.
-static bp_status compile(const char *path, const char *flags, const char *program)
+static bp_status compile(const char *path, const char *flags, const char *program, bool broadphase)
 {
     char start[BP_TEXT_SIZE], file[BP_PATH_SIZE], printed[1];
     snprintf(start, sizeof start, "%s -O3 -march=native %s", choose_compiler(path), BP_PEERS_OPENMP);
@@ -138,10 +156,12 @@ static bp_status compile(const char *path, const char *flags, const char *progra
     const char *middle[] = {"-I",
                             BP_PEERS_SOURCE,
                             ("-I" BP_PEERS_SOURCE "/bench/peers"),
+                            ("-I" BP_PEERS_SOURCE "/bench/peers/broadphases"),
                             ("-I" BP_PEERS_SOURCE "/include"),
                             "-o",
                             program,
-                            BP_PEERS_DRIVER,
+                            broadphase ? BP_PEERS_BROADPHASE_DRIVER : BP_PEERS_DRIVER,
+                            BP_PEERS_SUPPORT,
                             file,
                             BP_PEERS_LIBRARY,
                             "-lm"};
@@ -155,10 +175,12 @@ static bp_status compile(const char *path, const char *flags, const char *progra
     if (!split || !add_words(arguments, &count, flags, &blocks[1]))
         status = bp_error_set(BP_ERROR_ARGUMENT, "--flags, CC or CXX has an open quote, or over %d words", MOST_WORDS);
     else if ((status = bp_process_run(arguments, "", printed, sizeof printed)) != BP_OK)
-        bp_error_set(status,
-                     "%s was not built: %s %s. It must define bp_peer as bench/peers/example.c does, and --flags "
-                     "names any headers and libraries that it needs",
-                     path, arguments[0], bp_error_message());
+        bp_error_set(
+            status,
+            "%s was not built: %s %s. It must define bp_peer as bench/peers/example.c does or, with --broadphase, "
+            "bp_pairs_find as bench/peers/broadphases/sweep.c does. --flags names any headers and libraries that it "
+            "needs",
+            path, arguments[0], bp_error_message());
     free(blocks[0]);
     free(blocks[1]);
     return status;
@@ -173,7 +195,7 @@ bp_status bp_roster_add_file(bp_roster *roster, const char *path, const char *fl
     give_title(entrant, "");
     snprintf(entrant->program, sizeof entrant->program, "%s/own-%ld-%zu.tmp", BP_PEERS_FOLDER, (long)getpid(),
              roster->count);
-    return compile(path, flags, entrant->program);
+    return compile(path, flags, entrant->program, roster->broadphases);
 }
 
 void bp_roster_clean(const bp_roster *roster)

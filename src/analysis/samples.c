@@ -20,9 +20,11 @@ static double sort_for_median(double *values, size_t count)
 static size_t interval_rank(size_t count)
 {
     size_t heads = 0;
-    for (double chance = ldexp(1, -(int)count), total = chance; total <= 0.025; total += chance) {
+    double chance = ldexp(1, -(int)count), total = chance;
+    while (total <= 0.025) {
         heads++;
         chance *= (double)(count - heads + 1) / (double)heads;
+        total += chance;
     }
     return heads;
 }

@@ -48,7 +48,7 @@ static int count_verdicts(machine before, machine after, bool calibrated, bp_ver
             then.rounds[round].values[BP_FIGURE_CALIBRATION] = then.rounds[round].values[BP_FIGURE_LONE_CALIBRATION] =
                 NAN;
         bp_verdict_of_change(&then, &now, 0.05);
-        count += now.result.figures.values[BP_FIGURE_VERDICT] == verdict;
+        count += now.result.figures.values[BP_FIGURE_VERDICT] == (double)verdict;
     }
     return count;
 }

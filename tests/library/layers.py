@@ -35,6 +35,7 @@ USES = {
     "viewer/files.c": [*SCENE, "viewer", "formats"],
     "mpi": [*ENGINE, "job", "formats"],
     "bench": [*SCENE, "report", "analysis", "render"],
+    "bench/peers/main.c": [*SCENE, "bench", "cli/overwrite.h", "cli/source.h"],
     "bench/peers/textbook-gpu.c": ["base", "bench/peers", "engine/gpu/opencl.h"],
     "cli": [*SCENE, "formats", "report", "analysis", "render", "viewer", "mpi", "bench"],
 }

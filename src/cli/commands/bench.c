@@ -1,12 +1,11 @@
 // ballpit bench: times steps. The measuring is bench/'s; this reads the options, prints, and gives the exit status.
 #include "base/atomic_file.h"
 #include "base/error.h"
-#include "bench/baseline.h"
 #include "bench/budget.h"
+#include "bench/check.h"
 #include "bench/curves.h"
 #include "bench/export.h"
 #include "bench/summary.h"
-#include "bench/verdict.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/overwrite.h"
@@ -19,7 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RETRIES = 2 };
+enum { RETRIES = 2 }; // further batches of repeats for a variant that is in doubt
 
 typedef struct settings {
     bp_text_list sweeps;
@@ -72,6 +71,7 @@ typedef struct session {
     bp_selection columns;
     bp_plan *plan;
     bp_baseline baseline;
+    bp_check check;
     bp_frames frames;
     bp_stamp stamp;
 } session;
@@ -109,6 +109,7 @@ static bp_status prepare(session *bench)
     const settings *own = &bench->own;
     bp_arguments *arguments = &bench->arguments;
     bench->stamp = bp_stamp_take();
+    bench->check = (bp_check){&bench->baseline, own->tolerance / 100, bp_console_warn, bp_console_note};
     bp_status status = check_settings(own, arguments->typed.json);
     if (status == BP_OK && own->steps[0])
         status = bp_options_set(&arguments->typed, "steps", own->steps);
@@ -134,24 +135,6 @@ static bool is_signalled(void)
     return bp_job_most(bp_signals_caught()) != 0;
 }
 
-// A slow spell of the machine passes, and a slow build does not. So a variant that would fail the check on its time is
-// measured further, as is one that got no verdict although the cores were free. Returns whether there is any.
-static bool choose_doubtful(session *bench)
-{
-    bool any = false;
-    for (bp_variant *variant = bench->plan->variants; variant < bench->plan->variants + bench->plan->count; variant++) {
-        const double *values = variant->result.figures.values;
-        char difference[BP_TEXT_SIZE];
-        if (bench->baseline.root)
-            bp_baseline_compare(&bench->baseline, bench->own.tolerance / 100, variant, difference);
-        bool doubtful = values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER || values[BP_FIGURE_WITHIN_BOUNDS] == 0 ||
-                        (values[BP_FIGURE_VERDICT] == BP_VERDICT_UNCLEAR && !bp_verdict_was_busy(variant));
-        variant->finished = bp_job_most(doubtful) == 0;
-        any |= !variant->finished;
-    }
-    return any;
-}
-
 static bp_status measure(session *bench)
 {
     const settings *own = &bench->own;
@@ -171,98 +154,14 @@ static bp_status measure(session *bench)
     bp_signals_catch();
     bp_status status = own->budget > 0 ? bp_budget_find(&harness, plan, own->budget, &memory_bound)
                                        : bp_harness_measure(&harness, plan->variants, plan->count);
-    for (int retry = 0; retry < RETRIES && own->check && status == BP_OK && choose_doubtful(bench); retry++)
+    for (int retry = 0;
+         retry < RETRIES && own->check && status == BP_OK && bp_check_choose_doubtful(&bench->check, plan); retry++)
         status = bp_harness_extend(&harness, plan->variants, plan->count);
     if (memory_bound)
         bp_console_warn("memory ran out before the budget did, so the count is what memory allows");
     plan->repeats = own->repeats;
     plan->interrupted = is_signalled();
     return status;
-}
-
-static void explain_missing_theory(const bp_result *result)
-{
-    double warmup = result->figures.values[BP_FIGURE_WARMUP];
-    if (warmup < result->melting_steps)
-        bp_console_note(
-            "'%s' has no collisions/theory: its lattice has not melted after %.0f steps. Give --warmup %.0f",
-            result->name, warmup, result->melting_steps);
-}
-
-// What the judging of one variant came to. The worst comes last.
-typedef enum finding { PASSED, UNDECIDED, FAILED } finding;
-
-static finding judge_change(const session *bench, bp_variant *variant)
-{
-    const char *name = variant->result.name;
-    const double *values = variant->result.figures.values;
-    char difference[BP_TEXT_SIZE];
-    if (!bp_baseline_compare(&bench->baseline, bench->own.tolerance / 100, variant, difference)) {
-        if (bp_baseline_predates(&bench->baseline, variant)) {
-            bp_console_note("'%s' is new in the suite, so the baseline has no timing of it", name);
-            return PASSED;
-        }
-        bp_console_warn("the baseline has no timing of '%s' with %.0f balls", name, values[BP_FIGURE_BALLS]);
-    } else if (*difference) {
-        bp_console_warn("'%s' did other work: it %s", name, difference);
-    } else if (values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER) {
-        bp_console_warn("'%s' takes %.1f%% longer than in the baseline", name,
-                        100 * values[BP_FIGURE_CALIBRATED_CHANGE]);
-    } else if (values[BP_FIGURE_VERDICT] != BP_VERDICT_UNCLEAR) {
-        return PASSED;
-    } else {
-        if (isnan(values[BP_FIGURE_NOISE]))
-            bp_console_note("no verdict on '%s': other programs held the cores, and it has no run on one thread", name);
-        else
-            bp_console_note("no verdict on '%s': a change of %+.0f%% is within a noise of %.0f%%", name,
-                            100 * values[BP_FIGURE_CALIBRATED_CHANGE], 100 * values[BP_FIGURE_NOISE]);
-        return UNDECIDED;
-    }
-    return FAILED;
-}
-
-static finding judge_bounds(const bp_variant *variant)
-{
-    const double *values = variant->result.figures.values;
-    if (!bp_verdict_exceeds_bounds(variant))
-        return PASSED;
-    bool sure = values[BP_FIGURE_WITHIN_BOUNDS] == 0;
-    void (*say)(const char *, ...) = sure ? bp_console_warn : bp_console_note;
-    const char *name = variant->result.name, *doubt = sure ? "" : ", but the noise allows no verdict";
-    if (values[BP_FIGURE_COST] > values[BP_FIGURE_MAX_COST])
-        say("'%s' costs %.3g times the gas; its bound is %g%s", name, values[BP_FIGURE_COST],
-            values[BP_FIGURE_MAX_COST], doubt);
-    if (values[BP_FIGURE_STEP_COST] > values[BP_FIGURE_MAX_STEP_COST])
-        say("a step of '%s' costs %.0f times the gas; its bound is %g%s", name, values[BP_FIGURE_STEP_COST],
-            values[BP_FIGURE_MAX_STEP_COST], doubt);
-    if (values[BP_FIGURE_SPEEDUP] < values[BP_FIGURE_MIN_SPEEDUP])
-        say("'%s' has a speed-up of %.3g; its bound is %g%s", name, values[BP_FIGURE_SPEEDUP],
-            values[BP_FIGURE_MIN_SPEEDUP], doubt);
-    return sure ? FAILED : UNDECIDED;
-}
-
-// Returns how many variants would fail --check.
-static size_t judge(session *bench)
-{
-    const bp_baseline *baseline = &bench->baseline;
-    if (baseline->root && strcmp(baseline->processor, bench->stamp.processor) != 0)
-        bp_console_warn("the baseline is from another processor: %s", baseline->processor);
-    size_t counts[FAILED + 1] = {0};
-    bool busy = false;
-    for (bp_variant *variant = bench->plan->variants; variant < bench->plan->variants + bench->plan->count; variant++) {
-        if (variant->round_count == 0)
-            continue;
-        explain_missing_theory(&variant->result);
-        finding change = baseline->root ? judge_change(bench, variant) : PASSED, bounds = judge_bounds(variant);
-        counts[change > bounds ? change : bounds]++;
-        busy |= bp_verdict_was_busy(variant);
-    }
-    if (busy && baseline->root)
-        bp_console_note("other programs held the cores, so only the processor time of one thread was judged");
-    if (counts[UNDECIDED] > 0)
-        bp_console_note("%zu of %zu variants got no verdict; more --repeats or a quieter machine would give one",
-                        counts[UNDECIDED], bench->plan->count);
-    return counts[FAILED];
 }
 
 static bp_status print(const session *bench)
@@ -286,7 +185,9 @@ static int report(session *bench)
     }
     if (bench->plan->interrupted)
         bp_console_note("stopped early: the results are those of the repeats that were finished");
-    size_t failures = judge(bench);
+    if (bench->baseline.root && strcmp(bench->baseline.processor, bench->stamp.processor) != 0)
+        bp_console_warn("the baseline is from another processor: %s", bench->baseline.processor);
+    size_t failures = bp_check_judge(&bench->check, bench->plan);
     int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
     if (bench->own.report[0] && bp_job_is_first() &&
         bp_curves_save_page(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
