@@ -32,6 +32,7 @@ static void take_energy(bp_meter *meter, const bp_world *world)
     now[BP_GAUGE_ENERGY] = kinetic + potential;
     meter->readout.energy_drift = (kinetic + potential - meter->energy) / meter->energy_scale;
     meter->stale = true;
+    meter->at_opening = false;
 }
 
 static void open_interval(bp_meter *meter, const bp_world *world)
@@ -39,6 +40,7 @@ static void open_interval(bp_meter *meter, const bp_world *world)
     take_energy(meter, world);
     meter->busy_seconds = 0;
     meter->opening = bp_mark_with_census(world, take_census(meter, world));
+    meter->at_opening = true;
     meter->virials = (bp_subvolume_virials){0};
 }
 
@@ -65,6 +67,7 @@ bp_status bp_meter_step(bp_meter *meter, bp_world *world, const bp_hints *hints)
     double start = bp_platform_seconds();
     bp_status status = listed ? bp_subvolume_step(world, hints->regions, hints->region_count, &meter->virials)
                               : bp_world_step(world, 1);
+    meter->at_opening = false;
     meter->busy_seconds += bp_platform_seconds() - start;
     return status;
 }
@@ -186,8 +189,10 @@ static void read_census(bp_meter *meter, const bp_world *world, const bp_snapsho
     bp_readout *readout = &meter->readout;
     bool few = readout->kind == BP_WORLD_FEW_BALLS, first = meter->heaviest == 0;
     readout->without_giants = !few && snapshot->population.heaviest > GIANT_MASS * snapshot->population.mass;
-    meter->heaviest = readout->without_giants ? GIANT_MASS * snapshot->population.mass : INFINITY;
-    bp_census census = take_census(meter, world);
+    double heaviest = readout->without_giants ? GIANT_MASS * snapshot->population.mass : INFINITY;
+    bool is_counted = meter->at_opening && heaviest == meter->heaviest;
+    meter->heaviest = heaviest;
+    bp_census census = is_counted ? meter->opening.census : take_census(meter, world);
     if (first)
         meter->opening.census = census;
     readout->now[BP_GAUGE_TEMPERATURE] = census.temperature;

@@ -86,6 +86,7 @@ typedef struct bp_meter {
 
     double busy_seconds; // this and the rest are of the open interval
     bp_mark opening;
+    bool at_opening; // the balls are still as that mark's census found them
     bp_subvolume_virials virials;
 } bp_meter;
 

@@ -20,7 +20,7 @@ typedef struct bp_undo {
 bool bp_undo_covers_balls(const bp_worlds *worlds);
 
 // Takes a state before an edit. Errors: MEMORY, and those of a device.
-bp_status bp_undo_take(const bp_worlds *worlds, bp_undo_state **state);
+bp_status bp_undo_take(const bp_worlds *worlds, bp_undo_state **taken);
 
 // Keeps that state, now that the edit has been made, and forgets all that could be redone.
 void bp_undo_keep(bp_undo *undo, bp_undo_state *state);

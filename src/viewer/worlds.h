@@ -14,7 +14,7 @@ enum {
     BP_PLAYBACK_RATE = 30, // a trajectory's frames per second, at a pace of 1
     BP_MAX_WALL_ORIGINS = 32,
     // The most balls of which copies are kept, for Undo, for stepping back, and for a start that the user arranged. A
-    // copy takes 48 bytes a ball, and about as long to make as ten steps.
+    // copy takes 48 bytes a ball.
     BP_MAX_COPIED_BALLS = 300000
 };
 
@@ -181,7 +181,7 @@ bp_status bp_worlds_keep_start(bp_worlds *worlds);
 void bp_worlds_note_edit(bp_worlds *worlds);
 
 // Makes the place where a wall is now the one from which it sets off after a restart.
-void bp_worlds_note_wall_origin(bp_worlds *worlds, uint32_t wall);
+void bp_worlds_note_wall_origin(bp_worlds *worlds, uint32_t id);
 
 void bp_worlds_close_interval(bp_worlds *worlds, double seconds);
 
