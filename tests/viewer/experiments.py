@@ -153,6 +153,15 @@ class Experiments(WindowTest):
         self.assertIn("a.ballpit is left as it was", self.close()[1])
         self.assertEqual((self.folder / "a.ballpit").read_bytes(), before)
 
+    def test_output_does_not_replace_a_trajectory_that_was_opened_later(self):
+        self.ballpit("run", "--balls", 7, "--steps", 3, "--every", 1, "--trajectory", "t.dump")
+        before = (self.folder / "t.dump").read_bytes()
+        self.open(*BARE_DEMO, ending=("-o", "t.dump"))
+        drop(int(self.window), self.folder / "t.dump")
+        self.await_title("paused at frame 1 of 4")
+        self.assertIn("t.dump is left as it was", self.close()[1])
+        self.assertEqual((self.folder / "t.dump").read_bytes(), before)
+
     def test_failed_step_pauses_and_keeps_the_work(self):
         self.open(*DEMO, "--separation", "rewind", "--substeps", "auto")
         self.inspect(in_box(50, 200))

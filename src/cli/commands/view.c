@@ -61,9 +61,13 @@ static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
 {
     const char *first = worlds->first_source.scene;
     bp_world *world = worlds->starts[0].world;
-    bp_replacing replacing = failed                                                ? BP_REPLACE_NOTHING
-                             : strcmp(worlds->experiment.source.scene, first) != 0 ? BP_REPLACE_NO_INPUT
-                                                                                   : BP_REPLACE_ANY;
+    const bp_scene_source *last = &worlds->experiment.source;
+    bp_replacing replacing = strcmp(last->scene, first) != 0 ? BP_REPLACE_NO_INPUT : BP_REPLACE_ANY;
+    // A file that was opened in the window is an input too, which the check at the start did not know of.
+    if (failed ||
+        (replacing == BP_REPLACE_NO_INPUT &&
+         bp_overwrite_check(last->scene, &last->typed, &(bp_output){"--output", path, BP_OUTPUT_STATE}, 1) != BP_OK))
+        replacing = BP_REPLACE_NOTHING;
     bp_overwrite_note_losses(world, path);
     bp_worlds_attach_hints(worlds);
     bp_status status = bp_overwrite_save(first, path, world, replacing);
