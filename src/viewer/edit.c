@@ -129,7 +129,7 @@ bool bp_edit_supersedes(const bp_edit *edit, const bp_edit *earlier)
     bool only_latest_counts = kind == BP_EDIT_STEP_BACK || kind == BP_EDIT_SHOW_FRAME || kind == BP_EDIT_DRAG_WALL ||
                               (kind >= BP_EDIT_SET_MODE && kind <= BP_EDIT_SET_GRAVITY) ||
                               (kind >= BP_EDIT_SET_VELOCITY && kind < BP_EDIT_HEAT);
-    return only_latest_counts && kind == earlier->kind && edit->gesture == earlier->gesture;
+    return only_latest_counts && !earlier->is_corner && kind == earlier->kind && edit->gesture == earlier->gesture;
 }
 
 static bool can_be_undone(const bp_worlds *worlds, bp_edit_kind kind)

@@ -72,6 +72,7 @@ typedef struct bp_edit {
     bp_box_part region;
     char *path;       // on the heap; bp_edit_apply frees it
     unsigned gesture; // one press of a key or a button, which is undone as a whole
+    bool is_corner;   // no later edit supersedes it, so a stroke keeps its shape while the engine is behind
     bool continues;   // more of the gesture may follow, up to a BP_EDIT_END_GESTURE
 } bp_edit;
 

@@ -54,7 +54,7 @@ static bp_point place_in_box(const bp_pointer *pointer)
     return (bp_point){bp_maths_clamp(place.x, 0, view->box_width), bp_maths_clamp(place.y, 0, view->box_height)};
 }
 
-static void send(const bp_pointer *pointer, bp_edit_kind kind)
+static void send(bp_pointer *pointer, bp_edit_kind kind)
 {
     const bp_view *view = pointer->view;
     bp_stroke stroke = {.place = place_under(pointer, view->pointer),
@@ -74,9 +74,15 @@ static void send(const bp_pointer *pointer, bp_edit_kind kind)
     }
     if (kind == BP_EDIT_PUSH)
         stroke.velocity = (bp_point){stroke.reach / (PUSH_SECONDS * time_per_second(pointer)), 0};
-    bp_controls_send(
-        pointer->controls,
-        (bp_edit){.kind = kind, .stroke = stroke, .pane = pointer->pane, .continues = kind != BP_EDIT_HOVER});
+    bool is_corner =
+        (kind == BP_EDIT_STIR || kind == BP_EDIT_PUSH) &&
+        hypot(view->pointer.x - pointer->corner.x, view->pointer.y - pointer->corner.y) > view->brush * view->scale;
+    pointer->corner = is_corner ? view->pointer : pointer->corner;
+    bp_controls_send(pointer->controls, (bp_edit){.kind = kind,
+                                                  .stroke = stroke,
+                                                  .pane = pointer->pane,
+                                                  .is_corner = is_corner,
+                                                  .continues = kind != BP_EDIT_HOVER});
 }
 
 static const bp_sighting *pick(const bp_pointer *pointer, const bp_frame_data *frame)
@@ -273,7 +279,7 @@ void bp_pointer_press(bp_pointer *pointer, const bp_frame_data *frame, bool main
     if (press_widget(pointer, frame, main_button) || pane < 0)
         return;
     pointer->pane = pane;
-    pointer->pressed_at = view->pointer;
+    pointer->pressed_at = pointer->corner = view->pointer;
     pointer->pressed_time = bp_platform_seconds();
     pointer->drag = !main_button                    ? BP_DRAG_PAN
                     : view->tool == BP_TOOL_LOOK    ? BP_DRAG_CLICK

@@ -31,6 +31,7 @@ typedef struct bp_pointer {
     bp_stroke grasp; // the held ball, and its centre's offset from the pointer; or the held wall
     bp_widget slider;
     double knob_offset; // in points, from the pointer to the middle of the knob that it holds
+    bp_point corner;    // the pixel of the stroke's last corner: see bp_edit
     bool shift;
     double moved_time;
     bool moved; // since the last frame

@@ -1,5 +1,5 @@
-// Steps a worlds on a thread of its own, by the clock. The window never touches a world and never waits for a step: it
-// queues edits, which are applied between steps, and draws from one frame while the thread fills the other.
+// Steps the worlds on a thread of its own, by the clock. The window never touches a world and never waits for a step:
+// it queues edits, which are applied between steps, and draws from one frame while the thread fills the other.
 //
 //     window  --- pace, edits, request -->  thread
 //             <--------- frames ---------
@@ -17,7 +17,7 @@ typedef struct bp_pacing {
 
 typedef struct bp_simulation bp_simulation;
 
-// The worlds belongs to the thread until it is stopped. It takes no step past `last_step`, and calls `wake` whenever
+// The worlds belong to the thread until it is stopped. It takes no step past `last_step`, and calls `wake` whenever
 // there is a new frame. Errors: MEMORY.
 bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_pacing pacing,
                               const bp_frame_request *request, uint64_t last_step, void (*wake)(void));

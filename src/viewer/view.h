@@ -74,7 +74,7 @@ typedef struct bp_view {
     double notice_opacity;
 } bp_view;
 
-// A view of a worlds, given its first frame. It hands the worlds any scale that the settings fix.
+// A view of the worlds, given their first frame. It hands the worlds any scale that the settings fix.
 void bp_view_start(bp_view *view, bp_worlds *worlds, const bp_frame_data *frame, const bp_view_settings *settings,
                    bool live);
 

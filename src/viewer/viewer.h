@@ -14,7 +14,7 @@ typedef struct bp_viewer_settings {
     int (*interrupted)(void); // so it does when this returns nonzero
 } bp_viewer_settings;
 
-// Shows the worlds until the window is closed, and leaves it as it then was. It needs bp_window_connect first.
+// Shows the worlds until the window is closed, and leaves them as they then were. It needs bp_window_connect first.
 // Errors: IO, LIMIT, MEMORY, and that of a step which failed last.
 bp_status bp_viewer_run(bp_worlds *worlds, const bp_viewer_settings *settings);
 

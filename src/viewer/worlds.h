@@ -149,7 +149,7 @@ typedef struct bp_frame_data {
 bp_status bp_worlds_open(bp_worlds *worlds, const bp_scene_source *source);
 void bp_worlds_close(bp_worlds *worlds);
 
-// Errors, of the next five: those of the starter, and MEMORY. After one, the old worlds go on.
+// Errors, of the next five calls: those of the starter, and MEMORY. After one, the old worlds go on.
 
 // Opens a scene as it comes. With nothing chosen, that is the present one.
 bp_status bp_worlds_reset(bp_worlds *worlds, bp_choice choice);
