@@ -1,36 +1,38 @@
 // What watching costs a device, counted by the mock: a frame brings back what its pixels show, and never the balls.
 #include "gpu/mock.h"
-#include "viewer/stages.h"
+#include "viewer/opening.h"
 
 enum { BALLS = 400000, SIDE = 100 };
 
 static void no_frame_fetches_the_balls(void **state)
 {
     (void)state;
-    bp_stage stage;
-    bp_moment moment = {0};
-    open_stage(&stage, "gas", "balls=400k device=opencl:0", false);
-    assert_ok(bp_stage_capture(&stage, NULL, &moment));
-    double box = moment.snapshots[0].width;
+    bp_worlds worlds;
+    bp_frame_data frame = {0};
+    open_worlds(&worlds, "gas", "balls=400k device=opencl:0", false);
+    assert_ok(bp_worlds_capture(&worlds, NULL, &frame));
+    double box = frame.snapshots[0].width;
     const struct {
         bp_shade shade;
         double zoom;
     } looks[] = {{BP_SHADE_FLOW, 1}, {BP_SHADE_SPEED, 1}, {BP_SHADE_SPEED, 100}};
     for (size_t i = 0; i < sizeof looks / sizeof *looks; i++) {
         bp_camera camera = {{box / 2, box / 2}, looks[i].zoom * SIDE / box};
-        assert_ok(bp_stage_step(&stage));
+        assert_ok(bp_worlds_step(&worlds));
         size_t before = mock_find()->bytes_read;
-        bp_stage_close_interval(&stage, 1);
-        assert_ok(bp_stage_capture(&stage, &(bp_outlook){0, {camera, SIDE, SIDE, .shade = looks[i].shade}, 7, false},
-                                   &moment));
-        const bp_snapshot *taken = &moment.snapshots[0];
+        bp_worlds_close_interval(&worlds, 1);
+        assert_ok(bp_worlds_capture(
+            &worlds,
+            &(bp_frame_request){0, {camera, SIDE, SIDE, .shade = looks[i].shade}, 7, BP_NO_WALL, .following = false},
+            &frame));
+        const bp_snapshot *taken = &frame.snapshots[0];
         assert_true(i == 0 ? taken->field_opacity == 1 : i == 1 ? taken->paint.columns > 0 : taken->balls.count > 0);
-        assert_true(moment.trails[0].found);
+        assert_true(frame.trails[0].found);
         // Most of it is the sample. The balls' positions alone would be 8 bytes each.
         assert_in_range(mock_find()->bytes_read - before, 1, 4 * BALLS);
     }
-    bp_stage_free_moment(&moment);
-    bp_stage_close(&stage);
+    bp_worlds_free_frame(&frame);
+    bp_worlds_close(&worlds);
 }
 
 int main(void)
