@@ -102,6 +102,8 @@ const char *bp_peer_load_world(const bp_peer_world *world)
     bodies.reserve(world->count);
     for (size_t index = 0; index < world->count; index++)
         add_ball(world, index);
+    // Box2D resolves a step's contacts in the next one. A substep's lead keeps its collisions in time with the others'.
+    space->Step(static_cast<float>(BP_PEER_DT / solver.substeps), solver.passes, position_passes);
     return nullptr;
 }
 

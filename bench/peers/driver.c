@@ -59,7 +59,7 @@ static const char *load(const bp_peer_world *world)
     if (world->smallest_radius != world->largest_radius || world->lightest != world->heaviest ||
         world->width != world->height || world->periodic_x || world->periodic_y || world->gravity_x != 0 ||
         world->gravity_y != 0 || world->restitution != 1 || world->wall_restitution != 1)
-        return "it takes only a plain gas, since it does not define bp_peer_load_world";
+        return "it takes only a plain gas";
     bp_peer.load(&(bp_peer_gas){world->count, world->width, world->balls});
     return NULL;
 }

@@ -194,7 +194,7 @@ static double dashpot(double frequency, double restitution)
 static void make_granular(const bp_peer_world *world)
 {
     bool pile = world->depth > 0;
-    double substeps = pile ? 6 * bp_settings_weight(world)
+    double substeps = pile ? 6.6 * bp_settings_weight(world)
                            : 2 * sqrt(world->temperature / world->lightest) / softest_size(world),
            angle = pile ? 0.77 : 0.3;
     stride_steps = bp_settings_count(substeps * BP_PEER_STRIDE, world->effort);

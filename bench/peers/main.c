@@ -167,7 +167,7 @@ static bp_status report(const settings *chosen, const bp_peer_results *results)
     char machine[BP_TEXT_SIZE];
     bp_stamp stamp = bp_stamp_take();
     bp_stamp_describe(&stamp, machine, sizeof machine);
-    printf("%s\n\n", machine);
+    printf("# ballpit beside other %s\n\n%s\n\n", chosen->broadphase ? "broadphases" : "engines", machine);
     bp_status status = bp_tables_write(stdout, results);
     if (status == BP_OK && *chosen->chart)
         status = bp_tables_save_chart(chosen->chart, results);

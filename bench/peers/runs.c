@@ -14,7 +14,7 @@ enum { MOST_STEPS = 4800, MOST_EFFORT = 11, MOST_FRAMES = 60, FEWEST_FRAMES = 10
 
 #define TIMED_NS 3e8
 #define BALL_FRAMES 2e6
-#define LONGEST_TRIAL 30.0 // seconds; an engine that has taken longer in vain is not asked for more effort
+#define LONGEST_TRIAL 60.0  // seconds; an engine that has taken longer in vain is not asked for more effort
 #define LONGEST_REPEAT 10.0 // seconds; a longer run is not repeated if another peer is half as fast again
 
 // The ranks all run on this machine, which may be a container with no network, whose only user is root. What the user
@@ -113,8 +113,7 @@ static bp_status find_effort(bp_world_results *results, const bp_entrant *entran
     bp_status status = choose_steps(entrant, &results->world, path, row);
     while (status == BP_OK) {
         status = run_and_judge(results, entrant, path, row);
-        if (!row->fault || !*row->readings.note || row->effort == MOST_EFFORT ||
-            row->seconds > LONGEST_TRIAL)
+        if (!row->fault || !*row->readings.note || row->effort == MOST_EFFORT || row->seconds > LONGEST_TRIAL)
             break;
         fprintf(stderr, "  %s needs more effort: %s (%s)\n", entrant->title, row->fault, row->readings.note);
         row->effort++;
@@ -140,8 +139,9 @@ static bool is_worth_repeating(const bp_world_results *results, const bp_roster 
     if (row->seconds < LONGEST_REPEAT || !roster->entrants[index].engine || bp_roster_is_ours(&roster->entrants[index]))
         return true;
     for (size_t other = 0; other < roster->count; other++)
-        if (!bp_roster_is_ours(&roster->entrants[other]) && roster->entrants[other].cores == roster->entrants[index].cores &&
-            results->rows[other].count > 0 && !results->rows[other].fault && 1.5 * results->rows[other].ns[0] < row->ns[0])
+        if (!bp_roster_is_ours(&roster->entrants[other]) &&
+            roster->entrants[other].cores == roster->entrants[index].cores && results->rows[other].count > 0 &&
+            !results->rows[other].fault && 1.5 * results->rows[other].ns[0] < row->ns[0])
             return false;
     return true;
 }

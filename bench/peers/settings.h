@@ -34,13 +34,13 @@ typedef struct bp_solver_settings {
 } bp_solver_settings;
 
 // In a gas a pass costs little, so passes are raised first; with fewer than 4, balls that meet two others at once lose
-// energy. In a pile, substeps do more than further passes.
+// energy. In a pile, substeps do more than further passes, and the pit collapses with two.
 static inline bp_solver_settings bp_settings_of_solver(const bp_peer_world *world, int pile_passes)
 {
     bp_solver_settings chosen = {world->effort < 3 ? 1 : world->effort - 1,
                                  world->effort < 2 ? 4 << world->effort : 16};
     if (world->depth > 0) {
-        chosen.substeps = bp_settings_count(0.8 * bp_settings_weight(world), world->effort);
+        chosen.substeps = bp_settings_count(bp_settings_weight(world), world->effort);
         chosen.passes = pile_passes;
     }
     return chosen;
