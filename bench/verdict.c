@@ -7,8 +7,8 @@
 // Worlds feel a shared core more or less than the calibration does, by up to this part of its effect.
 #define CALIBRATION_ERROR 0.35
 
-// A thread that shares its core refills its caches after each switch, on its own processor time. This is the most that
-// it is taken to lose so, for each share of the core that others took.
+// A thread that shares its core refills its caches after each switch, on its own processor time. It is taken to lose
+// this much for each other program on its core: beside four, the gas took up to 43% longer.
 #define REFILL_COST 0.1
 
 // When a barrier grew from 0.8 to 1.6 us, a substep of 10,000 balls on two threads took 15 us longer.
@@ -69,14 +69,14 @@ static summary summarise_fastest(const bp_variant *variant, bp_time_kind clock)
 }
 
 // A share that was not measured is taken as whole.
-static double taken_share(const bp_variant *variant)
+static double free_share(const bp_variant *variant)
 {
-    return 1 - fmin(bp_plan_samples(variant, BP_FIGURE_FREE_SHARE).median, 1);
+    return fmin(bp_plan_samples(variant, BP_FIGURE_FREE_SHARE).median, 1);
 }
 
 bool bp_verdict_was_busy(const bp_variant *variant)
 {
-    return taken_share(variant) > 1 - BP_LEAST_FREE_SHARE;
+    return free_share(variant) < BP_LEAST_FREE_SHARE;
 }
 
 // The share of a variant's substep that is explained by barriers that take this many ns.
@@ -108,7 +108,7 @@ static comparison compare(const bp_variant *first, const bp_variant *second, bp_
                        summarise(second->rounds, second->round_count, clock), second),
         estimate_ratio(summarise_fastest(first, clock), summarise_fastest(second, clock), second),
     };
-    found.median.noise += REFILL_COST * fmax(taken_share(first), taken_share(second));
+    found.median.noise += REFILL_COST * (1 / fmin(free_share(first), free_share(second)) - 1);
     if (clock == BP_TIME_WALL && (bp_verdict_was_busy(first) || bp_verdict_was_busy(second)))
         found.median.noise = INFINITY;
     return found;
