@@ -180,14 +180,19 @@ void bp_overwrite_note_losses(const bp_world *world, const char *path)
 
 // ---- After it -------------------------------------------------------------------------------------------------------
 
+bool bp_overwrite_replaces_input(const char *scene, const char *path)
+{
+    char balls[BP_PATH_SIZE];
+    name_balls(path, balls);
+    return is_input(scene, path) || is_input(scene, balls);
+}
+
 bp_status bp_overwrite_choose(const char *scene, const char *path, bp_replacing replacing, char name[BP_PATH_SIZE])
 {
-    char target[BP_PATH_SIZE], balls[BP_PATH_SIZE] = "";
-    if (replacing == BP_REPLACE_NO_INPUT)
-        name_balls(path, balls);
+    char target[BP_PATH_SIZE];
     bool spared = replacing != BP_REPLACE_ANY && is_regular(path) && bp_path_resolve(target, path) &&
                   bp_path_descriptor(target) < 0 &&
-                  (replacing == BP_REPLACE_NOTHING || is_input(scene, path) || is_input(scene, balls));
+                  (replacing == BP_REPLACE_NOTHING || bp_overwrite_replaces_input(scene, path));
     bool named = spared ? bp_path_name_spare(name, target) : snprintf(name, BP_PATH_SIZE, "%s", path) < BP_PATH_SIZE;
     return bp_job_agree(named ? BP_OK
                               : bp_error_set(BP_ERROR_IO, "cannot write %.60s...: %s", path, strerror(ENAMETOOLONG)));

@@ -45,12 +45,15 @@ void bp_overwrite_note_losses(const bp_world *world, const char *path);
 
 typedef enum bp_replacing {
     BP_REPLACE_ANY,      // the world is a later state of the scene
-    BP_REPLACE_NO_INPUT, // it is some other scene, or another output failed and cut the run short
-    BP_REPLACE_NOTHING,  // a step failed
+    BP_REPLACE_NO_INPUT, // another output failed and cut the run short
+    BP_REPLACE_NOTHING,  // a step failed, or the file holds some other experiment
 } bp_replacing;
 
 // What the user is told then, given the path and the name of the new file.
 #define BP_OVERWRITE_BESIDE_NOTE "%s is left as it was, and what would have replaced it is in %s"
+
+// Whether saving a world at the path would replace one of the scene's inputs. Any one rank may ask.
+bool bp_overwrite_replaces_input(const char *scene, const char *path);
 
 // Gives the name to write to: the path, or a new one beside it if the file there may not be replaced. Errors: IO.
 bp_status bp_overwrite_choose(const char *scene, const char *path, bp_replacing replacing, char name[BP_PATH_SIZE]);

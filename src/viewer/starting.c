@@ -10,26 +10,20 @@
 
 #define USUAL_STEPS_PER_SECOND 60
 
-// One copy of each name, so that scenes can be compared by their addresses.
-typedef struct bp_scene_name {
-    struct bp_scene_name *next;
-    char text[];
-} bp_scene_name;
-
-static bp_status keep_name(bp_worlds *worlds, const char **scene)
+bp_status bp_worlds_keep_name(bp_worlds *worlds, const char *text, bp_scene_name **kept)
 {
     bp_scene_name *name = worlds->names;
-    while (name && strcmp(name->text, *scene) != 0)
+    while (name && strcmp(name->text, text) != 0)
         name = name->next;
     if (!name) {
-        size_t size = strlen(*scene) + 1;
-        if (!(name = malloc(sizeof *name + size)))
-            return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to open a scene");
-        memcpy(name->text, *scene, size);
+        size_t size = strlen(text) + 1;
+        if (!(name = calloc(1, sizeof *name + size)))
+            return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for the name %s", text);
+        memcpy(name->text, text, size);
         name->next = worlds->names;
         worlds->names = name;
     }
-    *scene = name->text;
+    *kept = name;
     return BP_OK;
 }
 
@@ -252,12 +246,15 @@ static bp_status open_scene(bp_worlds *worlds, const bp_scene_source *source, bo
     const bp_scene_info *old = &worlds->experiment.info;
     bp_experiment fresh = {.source = *source};
     bp_start starts[BP_MAX_PANES] = {0};
-    bp_status status = keep_name(worlds, &fresh.source.scene);
-    if (status == BP_OK)
-        status = make_starts(worlds, &fresh, NULL, starts);
+    bp_scene_name *name = NULL;
+    bp_status status = bp_worlds_keep_name(worlds, source->scene, &name);
+    if (!name)
+        return status;
+    const char *scene = fresh.source.scene = name->text;
+    status = make_starts(worlds, &fresh, NULL, starts);
     if (discard_on_failure(starts, status) != BP_OK)
         return status;
-    const char *scene = fresh.source.scene;
+    fresh.id = name->experiment = ++worlds->serial;
     bp_scene_kind kind = bp_files_kind(scene);
     fresh.info = (bp_scene_info){.scene = scene,
                                  .file = kind == BP_SCENE_BUILT_IN ? old->file : scene,
@@ -275,9 +272,8 @@ static bp_status open_scene(bp_worlds *worlds, const bp_scene_source *source, bo
 bp_status bp_worlds_open(bp_worlds *worlds, const bp_scene_source *source)
 {
     *worlds = (bp_worlds){.first_source = *source};
-    bp_status status = keep_name(worlds, &worlds->first_source.scene);
-    if (status == BP_OK)
-        status = open_scene(worlds, source, false);
+    bp_status status = open_scene(worlds, source, false);
+    worlds->first_source.scene = worlds->experiment.source.scene;
     if (status != BP_OK)
         bp_worlds_close(worlds);
     return status;

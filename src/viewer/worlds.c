@@ -96,10 +96,13 @@ bp_status bp_worlds_save(bp_worlds *worlds, const char *path)
 {
     const bp_scene_source *source = &worlds->experiment.source;
     bp_worlds_attach_hints(worlds);
-    bp_status status = source->saver(source->scene, &source->typed, path, worlds->starts[0].world);
-    if (status == BP_OK)
-        bp_worlds_note_saved(worlds, path);
-    return status;
+    bp_scene_name *name = NULL;
+    bp_status status = bp_worlds_keep_name(worlds, path, &name);
+    if (!name || (status = source->saver(source->scene, &source->typed, path, worlds->starts[0].world)) != BP_OK)
+        return status;
+    name->experiment = worlds->experiment.id;
+    bp_worlds_note_saved(worlds, path);
+    return BP_OK;
 }
 
 bp_status bp_worlds_rescue(bp_worlds *worlds, char path[BP_PATH_SIZE])

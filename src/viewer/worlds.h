@@ -56,6 +56,14 @@ typedef struct bp_choice {
     uint64_t balls;
 } bp_choice;
 
+// A scene that has been opened, or a file that has been saved. Each name is kept once, so names can be compared by
+// their addresses.
+typedef struct bp_scene_name {
+    struct bp_scene_name *next;
+    unsigned experiment; // the id of the last that was opened from it or saved to it
+    char text[];
+} bp_scene_name;
+
 // What is known of a scene from its start.
 typedef struct bp_scene_info {
     const char *scene, *file; // the second is the last file that was opened, or NULL; both last as the worlds do
@@ -85,6 +93,7 @@ typedef struct bp_frame_request {
 
 // All that is known of the worlds besides their own state. It is a plain value, so that Undo can keep it.
 typedef struct bp_experiment {
+    unsigned id; // it is new whenever a scene is opened or reset, and outlasts a restart
     bp_scene_source source;
     bp_scene_info info;
     uint64_t warmup_left, steps; // steps count from the end of the warm-up
@@ -114,10 +123,10 @@ typedef struct bp_worlds {
 
     // These outlast any one scene.
     bp_scene_source first_source;
-    struct bp_scene_name *names; // of all that have been opened
-    bp_frame_file *trajectory;   // the last that was opened, and its name
+    bp_scene_name *names;
+    bp_frame_file *trajectory; // the last that was opened, and its name
     const char *trajectory_name;
-    unsigned serial;        // the last number that an opening or a timeline was given
+    unsigned serial;        // the last number that an experiment, an opening or a timeline was given
     bp_colouring colouring; // these two are as the window has them
     double pace_factor;
 } bp_worlds;
@@ -148,6 +157,9 @@ typedef struct bp_frame_data {
 // Errors: those of the starter. After one, `worlds` holds nothing.
 bp_status bp_worlds_open(bp_worlds *worlds, const bp_scene_source *source);
 void bp_worlds_close(bp_worlds *worlds);
+
+// Finds a name in the worlds' list, or adds it. Errors: MEMORY.
+bp_status bp_worlds_keep_name(bp_worlds *worlds, const char *text, bp_scene_name **kept);
 
 // Errors, of the next five calls: those of the starter, and MEMORY. After one, the old worlds go on.
 
@@ -188,7 +200,7 @@ void bp_worlds_close_interval(bp_worlds *worlds, double seconds);
 // Gives the first world the pace, the colour and the regions, for a checkpoint to keep.
 void bp_worlds_attach_hints(bp_worlds *worlds);
 
-// Saves the first world, with those, in the format of the name. Errors: ARGUMENT, IO.
+// Saves the first world, with those, in the format of the name. Errors: ARGUMENT, IO, MEMORY.
 bp_status bp_worlds_save(bp_worlds *worlds, const char *path);
 
 // Call it after that world has been saved in any other way.

@@ -162,6 +162,28 @@ class Experiments(WindowTest):
         self.assertIn("t.dump is left as it was", self.close()[1])
         self.assertEqual((self.folder / "t.dump").read_bytes(), before)
 
+    def test_output_does_not_replace_a_file_that_was_opened_and_left(self):
+        for name, balls in ("a.ballpit", 7), ("b.ballpit", 9):
+            self.ballpit("run", "--balls", balls, "--steps", 0, "-o", name)
+        self.open(*BARE_DEMO, ending=("-o", "a.ballpit"))
+        for name in "a.ballpit", "b.ballpit":
+            drop(int(self.window), self.folder / name)
+            self.await_title(name)
+        self.assertIn("a.ballpit is left as it was", self.close()[1])
+        self.assertEqual(self.json("run", "a.ballpit", "--steps", 0)["balls"], 7)
+
+    def test_output_replaces_a_saved_drawing_only_by_its_own_later_state(self):
+        for name, key, title, kept in ("on.ballpit", "period", "step 1", False), ("reset.ballpit", "x", "step 0", True):
+            self.open(*BARE_DEMO, ending=("-o", name))
+            self.draw_wall()
+            self.xdotool("key", "ctrl+s")
+            self.enter(name)
+            self.await_title("unsaved", False)
+            self.xdotool("key", key)
+            self.await_title(title)
+            self.assertEqual("is left as it was" in self.close()[1], kept)
+            self.assertEqual(len(self.obstacles(name)), 1)
+
     def test_failed_step_pauses_and_keeps_the_work(self):
         self.open(*DEMO, "--separation", "rewind", "--substeps", "auto")
         self.inspect(in_box(50, 200))

@@ -56,21 +56,26 @@ static bp_status save_from_window(const char *scene, const bp_options *typed, co
     return status == BP_OK ? bp_overwrite_save(scene, path, world, BP_REPLACE_ANY) : status;
 }
 
+// Files that were opened or saved in the window are inputs too, which the check at the start did not know of. Only the
+// experiment that such a file holds may replace it.
+static bool may_replace(const bp_worlds *worlds, const char *path)
+{
+    for (const bp_scene_name *name = worlds->names; name; name = name->next)
+        if (name->experiment != worlds->experiment.id && bp_overwrite_replaces_input(name->text, path))
+            return false;
+    const bp_scene_source *source = &worlds->experiment.source;
+    return bp_overwrite_check(source->scene, &source->typed, &(bp_output){"--output", path, BP_OUTPUT_STATE}, 1) ==
+           BP_OK;
+}
+
 // Whatever went wrong, the balls are all there, and the user may have spent a while arranging them.
 static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
 {
-    const char *first = worlds->first_source.scene;
     bp_world *world = worlds->starts[0].world;
-    const bp_scene_source *last = &worlds->experiment.source;
-    bp_replacing replacing = strcmp(last->scene, first) != 0 ? BP_REPLACE_NO_INPUT : BP_REPLACE_ANY;
-    // A file that was opened in the window is an input too, which the check at the start did not know of.
-    if (failed ||
-        (replacing == BP_REPLACE_NO_INPUT &&
-         bp_overwrite_check(last->scene, &last->typed, &(bp_output){"--output", path, BP_OUTPUT_STATE}, 1) != BP_OK))
-        replacing = BP_REPLACE_NOTHING;
+    bp_replacing replacing = !failed && may_replace(worlds, path) ? BP_REPLACE_ANY : BP_REPLACE_NOTHING;
     bp_overwrite_note_losses(world, path);
     bp_worlds_attach_hints(worlds);
-    bp_status status = bp_overwrite_save(first, path, world, replacing);
+    bp_status status = bp_overwrite_save(worlds->experiment.source.scene, path, world, replacing);
     if (status == BP_OK)
         bp_worlds_note_saved(worlds, path);
     return status;
