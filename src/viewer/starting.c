@@ -261,6 +261,7 @@ static bp_status open_scene(bp_worlds *worlds, const bp_scene_source *source, bo
                                  .opening = is_new_opening ? ++worlds->serial : old->opening,
                                  .kind = kind,
                                  .hints = kind == BP_SCENE_CHECKPOINT ? bp_hints_of(starts[0].world) : starts[0].hints};
+    fresh.filed = kind == BP_SCENE_BUILT_IN ? 0 : fresh.id;
     fresh.timeline = ++worlds->serial;
     fresh.warmup_left = fresh.source.playback == BP_PLAYBACK_PLAYING ? 0 : starts[0].options.warmup;
     bool same_scene = scene == old->scene;

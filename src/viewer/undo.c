@@ -96,14 +96,17 @@ static bp_status restore_setup(bp_undo_state *state, bp_worlds *worlds)
     }
     if (status == BP_OK) {
         worlds->experiment.unsaved = old->unsaved;
+        worlds->experiment.filed = old->filed;
         bp_worlds_note_edit(worlds);
     }
     return status;
 }
 
-// Regions are no part of an edit, so they stay as they are while the scene does.
 static bp_status restore(bp_undo_state *state, bp_worlds *worlds)
 {
+    // The file that held this state may be the one that a later save replaced.
+    state->experiment.unsaved |= state->experiment.filed > 0 && state->experiment.filed < worlds->last_replacing;
+    // Regions are no part of an edit, so they stay as they are while the scene does.
     if (state->experiment.info.opening == worlds->experiment.info.opening)
         state->experiment.info.hints = worlds->experiment.info.hints;
     if (!state->copies[0])

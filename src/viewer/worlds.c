@@ -88,19 +88,24 @@ void bp_worlds_attach_hints(bp_worlds *worlds)
 
 void bp_worlds_note_saved(bp_worlds *worlds, const char *path)
 {
-    if (bp_files_hold_walls(path) || !bp_census_has_special_walls(worlds->starts[0].world))
-        worlds->experiment.unsaved = false;
+    if (!bp_files_hold_walls(path) && bp_census_has_special_walls(worlds->starts[0].world))
+        return;
+    worlds->experiment.unsaved = false;
+    worlds->experiment.filed = ++worlds->serial;
 }
 
 bp_status bp_worlds_save(bp_worlds *worlds, const char *path)
 {
     const bp_scene_source *source = &worlds->experiment.source;
     bp_worlds_attach_hints(worlds);
+    bool replaces = bp_files_exist(path);
     bp_scene_name *name = NULL;
     bp_status status = bp_worlds_keep_name(worlds, path, &name);
     if (!name || (status = source->saver(source->scene, &source->typed, path, worlds->starts[0].world)) != BP_OK)
         return status;
     name->experiment = worlds->experiment.id;
+    if (replaces)
+        worlds->last_replacing = ++worlds->serial;
     bp_worlds_note_saved(worlds, path);
     return BP_OK;
 }

@@ -100,6 +100,7 @@ typedef struct bp_experiment {
     bp_frame_stamp stamp;        // of a trajectory's frame on show
     unsigned timeline;           // worlds with the same one differ only by steps
     bool unsaved;                // the user has drawn walls or arranged balls since the last save
+    unsigned filed;              // the serial at which it was last read from a file or saved; 0 if it never was
 
     // What Restart goes back to.
     bp_world_copy *start; // the balls as the user arranged them, or NULL for the scene's own
@@ -126,8 +127,9 @@ typedef struct bp_worlds {
     bp_scene_name *names;
     bp_frame_file *trajectory; // the last that was opened, and its name
     const char *trajectory_name;
-    unsigned serial;        // the last number that an experiment, an opening or a timeline was given
-    bp_colouring colouring; // these two are as the window has them
+    unsigned serial;         // counts events, to number experiments, openings, timelines and saves
+    unsigned last_replacing; // the serial at which Save last replaced a file, or 0
+    bp_colouring colouring;  // these two are as the window has them
     double pace_factor;
 } bp_worlds;
 

@@ -212,6 +212,23 @@ static void refused_edit_leaves_nothing_to_undo(void **state)
     assert_true(editor.undo.count == 0 && !worlds.experiment.unsaved);
 }
 
+static void drawing_that_undo_brings_back_is_unsaved_once_its_file_is_replaced(void **state)
+{
+    (void)state;
+    open_worlds(&worlds, "gas", GAS, false);
+    draw_wall(40);
+    assert_ok(bp_worlds_save(&worlds, "drawing.ballpit"));
+    press(BP_EDIT_RESET, 0);
+    press(BP_EDIT_UNDO, 0);
+    assert_true(count_obstacles() == 1 && !worlds.experiment.unsaved);
+    press(BP_EDIT_RESET, 0);
+    assert_ok(bp_worlds_save(&worlds, "drawing.ballpit"));
+    press(BP_EDIT_UNDO, 0);
+    assert_true(count_obstacles() == 1 && worlds.experiment.unsaved);
+    press(BP_EDIT_REDO, 0);
+    assert_true(count_obstacles() == 0 && !worlds.experiment.unsaved);
+}
+
 static void large_world_undoes_only_walls_and_settings(void **state)
 {
     (void)state;
@@ -308,6 +325,7 @@ int main(void)
                                        TEST(moving_walls_set_off_again_from_where_they_did),
                                        TEST(every_edit_is_undone_and_redone_to_the_bit),
                                        TEST(refused_edit_leaves_nothing_to_undo),
+                                       TEST(drawing_that_undo_brings_back_is_unsaved_once_its_file_is_replaced),
                                        TEST(large_world_undoes_only_walls_and_settings),
                                        TEST(copies_keep_within_their_memory),
                                        TEST(stepping_back_retraces_the_run_as_far_as_the_last_edit),
