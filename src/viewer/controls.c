@@ -109,6 +109,14 @@ static void resize_brush(bp_controls *controls, double change)
     bp_controls_slide(controls, &slider, bp_maths_clamp(bp_sliders_share(&slider, view->brush) + change, 0, 1));
 }
 
+static void choose_next_colour(bp_view *view, const bp_frame_data *frame)
+{
+    view->shade = view->shade >= 0 ? view->shade : (int)bp_snapshot_legend(&frame->snapshots[0]);
+    do
+        view->shade = (view->shade + 1) % BP_SHADE_COUNT;
+    while (bp_tips_refusal(frame, (bp_input){BP_ACTION_SET_COLOUR, view->shade}));
+}
+
 static void change_view(bp_controls *controls, const bp_frame_data *frame, bp_input input)
 {
     bp_view *view = controls->view;
@@ -128,8 +136,7 @@ static void change_view(bp_controls *controls, const bp_frame_data *frame, bp_in
             bp_view_fit(view);
         break;
     case BP_ACTION_COLOUR:
-        view->shade =
-            ((view->shade >= 0 ? view->shade : (int)bp_snapshot_legend(&frame->snapshots[0])) + 1) % BP_SHADE_COUNT;
+        choose_next_colour(view, frame);
         break;
     case BP_ACTION_SET_COLOUR:
         view->shade = input.index;

@@ -160,7 +160,7 @@ bp_frame_request bp_view_request(const bp_view *view)
                     .width = pane.width,
                     .height = pane.height,
                     .instanced_only = view->look.instanced_only};
-    if (view->shade >= 0) {
+    if (view->shade >= 0 && (view->shade != BP_SHADE_COLLISION || info->frame_count == 0)) {
         lens.shade = (bp_shade)view->shade;
     } else if (info->hints.colouring != BP_COLOURING_AUTOMATIC) {
         lens.shade = (bp_shade)(info->hints.colouring - BP_COLOURING_OWN);

@@ -296,8 +296,9 @@ class Experiments(WindowTest):
             wait_until(lambda: near(find(self.screen()[:460, 300:], BLUE), (x - 300, y)), f"frame {number}")
         self.ballpit("run", "classic-head-on", "--steps", 100, "--every", 10, "--trajectory", "t.xyz")
         before = (self.folder / "t.xyz").read_bytes()
-        self.open("t.xyz", *HUD_SIZE, ending=())
+        self.open("t.xyz", "--colour", "collision", *HUD_SIZE, ending=())  # which gives way to the balls' own
         await_frame(1)
+        self.xdotool("key", *["c"] * (5 + 7))  # past the four fields to those, and once round all the seven that work
         self.xdotool("key", "period", "period", "period", "comma", "m", "7")
         await_frame(3)
         self.xdotool("key", "space")

@@ -73,6 +73,7 @@ class Render(ProgramTest):
             self.assertTrue(near(find(load(self.folder / f"f{frame}.png"), BLUE), (50 + 10 * frame, 200, 40, 40)))
         self.assertEqual(self.json(*play, "--every", 3, "--colour", "flow", "-o", "g.png")["frames"], 3)
         self.refused(*play, "--steps", 5, "-o", "g.png", status=2, saying="--steps")
+        self.refused(*play, "--colour", "collision", "-o", "g.png", status=2, saying="when balls collided")
         self.refused("render", "gas", "--play", "-o", "g.png", status=2, saying="several frames")
 
     def test_picture_never_replaces_the_input(self):

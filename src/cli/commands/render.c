@@ -83,6 +83,10 @@ static bp_status check_timing(const own_options *own, const bp_options *typed)
                                 bp_options_table[of_a_run[index]].name);
     if (own->play && own->view.compare)
         return bp_error_set(BP_ERROR_ARGUMENT, "--play draws the frames of a file, and --compare is for a run");
+    if (own->play && own->view.colour == BP_SHADE_COLLISION)
+        return bp_error_set(
+            BP_ERROR_ARGUMENT,
+            "--play draws the frames of a file, which do not say when balls collided: choose another --colour");
     if (own->seconds > 0 && own->every > 0 && (own->play || bp_options_given(typed, BP_OPTION_STEPS)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "--every and %s already set the video's length; leave out --seconds or --every",
