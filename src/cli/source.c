@@ -1,6 +1,7 @@
 #include "cli/source.h"
 
 #include "base/error.h"
+#include "cli/console.h"
 #include "formats/format.h"
 #include "job/job.h"
 #include "scene/builtin/builtin.h"
@@ -115,6 +116,14 @@ bp_status bp_source_keep(const char *name)
     if (copy)
         (void)fclose(copy);
     return status;
+}
+
+void bp_source_note_if_large(const char *name)
+{
+    static const double LARGE_BYTES = 5e8; // a trajectory is indexed at about 400 MB a second
+    struct stat facts;
+    if (!bp_builtin_find(name) && stat(name, &facts) == 0 && (double)facts.st_size >= LARGE_BYTES)
+        bp_console_note("reading %s, which has %.1f GB, before anything is drawn", name, (double)facts.st_size / 1e9);
 }
 
 bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start)

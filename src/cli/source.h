@@ -12,4 +12,7 @@ bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *s
 // temporary file with the pipe's contents in its place. Errors: IO.
 bp_status bp_source_keep(const char *name);
 
+// For a command that shows nothing until it has its world: says so if the name is a file that takes seconds to read.
+void bp_source_note_if_large(const char *name);
+
 #endif

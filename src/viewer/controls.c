@@ -26,6 +26,12 @@ void bp_controls_announce(bp_controls *controls, const char *notice)
     controls->notice_time = bp_platform_seconds();
 }
 
+void bp_controls_announce_wait(bp_controls *controls, const char *notice)
+{
+    bp_controls_announce(controls, notice);
+    controls->notice_time = INFINITY;
+}
+
 bool bp_controls_fade_notice(bp_controls *controls, bool lasting)
 {
     bp_view *view = controls->view;
@@ -56,7 +62,7 @@ static void send(bp_controls *controls, bp_edit_kind kind, double amount)
 
 static void start_again(bp_controls *controls, bp_edit_kind kind, bp_choice choice)
 {
-    bp_controls_announce(controls, "Starting…");
+    bp_controls_announce_wait(controls, "Starting…");
     bp_controls_send(controls, (bp_edit){.kind = kind, .choice = choice});
 }
 

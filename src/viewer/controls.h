@@ -12,9 +12,9 @@ typedef struct bp_controls {
     bp_simulation *simulation;
     bool quit, full_screen, picture_wanted;
     unsigned gesture;            // counts the presses of keys and buttons; the caller adds one for each
-    char saved_as[BP_PATH_SIZE]; // the name last saved under, which belongs to this opening of a scene:
-    unsigned saved_opening;
-    double notice_time; // when the view's notice was posted
+    char saved_as[BP_PATH_SIZE]; // the name last saved under
+    unsigned saved_opening;      // the opening of a scene that was saved there
+    double notice_time;          // when the view's notice was posted; infinity for one that does not fade
 } bp_controls;
 
 // `repeated` is for a key that is held down.
@@ -34,6 +34,9 @@ void bp_controls_set_pacing(bp_controls *controls, bool paused, double pace);
 
 // Shows a line of text for a few seconds.
 void bp_controls_announce(bp_controls *controls, const char *notice);
+
+// Shows it until the next one, for an edit that may take long and that always ends with a notice of its own.
+void bp_controls_announce_wait(bp_controls *controls, const char *notice);
 
 // Fades that line as time passes. Returns whether the view changed.
 bool bp_controls_fade_notice(bp_controls *controls, bool lasting);

@@ -141,6 +141,12 @@ static bool can_be_undone(const bp_worlds *worlds, bp_edit_kind kind)
     return bp_undo_covers_balls(worlds) || (kind <= BP_EDIT_ERASE && kind != BP_EDIT_RESTART);
 }
 
+// Whether the window says that it is waiting for an edit of this kind, which must therefore end with a notice.
+static bool is_awaited(bp_edit_kind kind)
+{
+    return kind <= BP_EDIT_SWITCH_COMPARE || kind == BP_EDIT_SAVE;
+}
+
 // The library's and the command line's messages start in lower case, and may name an option that the window lacks.
 static void word_refusal(char notice[BP_NOTICE_SIZE])
 {
@@ -175,7 +181,7 @@ void bp_edit_apply(bp_editor *editor, bp_worlds *worlds, const bp_edit *edit, bo
     } else {
         bp_undo_discard(before);
     }
-    if (status == BP_ERROR_NOT_FOUND) // as when a held ball has retired
+    if (status == BP_ERROR_NOT_FOUND && !is_awaited(edit->kind)) // as when a held ball has retired
         notice[0] = '\0';
     else if (status != BP_OK)
         word_refusal(notice);

@@ -9,11 +9,12 @@
 static void send_path(bp_controls *controls, bp_edit_kind kind, const char *path)
 {
     char *copy = strdup(path);
-    bp_controls_announce(controls, !copy                  ? "There is not enough memory"
-                                   : kind == BP_EDIT_SAVE ? "Saving…"
-                                                          : "Opening…");
-    if (copy)
-        bp_controls_send(controls, (bp_edit){.kind = kind, .path = copy});
+    if (!copy) {
+        bp_controls_announce(controls, "There is not enough memory");
+        return;
+    }
+    bp_controls_announce_wait(controls, kind == BP_EDIT_SAVE ? "Saving…" : "Opening…");
+    bp_controls_send(controls, (bp_edit){.kind = kind, .path = copy});
 }
 
 void bp_prompts_open_file(bp_controls *controls, const char *path)

@@ -76,6 +76,12 @@ class Render(ProgramTest):
         self.refused(*play, "--colour", "collision", "-o", "g.png", status=2, saying="when balls collided")
         self.refused("render", "gas", "--play", "-o", "g.png", status=2, saying="several frames")
 
+    def test_large_file_is_announced_before_it_is_read(self):
+        with open(self.folder / "t.dump", "wb") as file:
+            file.truncate(600_000_000)  # a hole, which takes no room and is refused at its first bytes
+        said = self.start("render", "t.dump", "--play", "-o", "f.png").communicate()[1]
+        self.assertIn("reading t.dump, which has 0.6 GB", said.splitlines()[0])
+
     def test_picture_never_replaces_the_input(self):
         balls = self.write("f-00001.png", "x,y,radius\n1,1,0.5\n5,5,0.5\n")
         for output in ("-o", "f-00001.png"), ("--every", 1, "-o", "f.png"):

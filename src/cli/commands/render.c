@@ -306,8 +306,10 @@ static int run(int argc, const char **argv)
     }
     if (status == BP_OK)
         status = bp_atomic_file_check(self.first_path, 0);
-    if (status == BP_OK)
+    if (status == BP_OK) {
+        bp_source_note_if_large(arguments.scene);
         status = bp_source_keep(arguments.scene);
+    }
     if (status == BP_OK)
         status = bp_worlds_open(&self.worlds, &self.source);
     if (status == BP_OK)

@@ -118,8 +118,10 @@ static int run(int argc, const char **argv)
 
     bp_worlds worlds = {0};
     bp_status status = bp_settings_check(&own.viewer.view, typed);
-    if (status == BP_OK)
+    if (status == BP_OK) {
+        bp_source_note_if_large(arguments.scene);
         status = bp_source_keep(arguments.scene);
+    }
     if (status == BP_OK)
         status =
             bp_worlds_open(&worlds, &(bp_scene_source){.starter = start_on_best_device,
