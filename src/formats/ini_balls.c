@@ -20,7 +20,7 @@ static const struct {
                  {BP_GROUP_SPEEDS, BP_OPTION_SPEEDS, sizeof(bp_start_speeds)},
                  {BP_GROUP_TEMPERATURE, BP_OPTION_TEMPERATURE, sizeof(double)}};
 
-// Says whether that gave `reading` something new.
+// Copies an option that `from` has and `reading` lacks, and returns whether it did.
 static bool take_option(bp_options *reading, const bp_options *from, bp_option_id id)
 {
     if (!bp_options_given(from, id) || bp_options_given(reading, id))

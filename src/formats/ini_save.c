@@ -41,7 +41,7 @@ static void write_choice(FILE *file, bp_option_id id, int value)
     (void)fprintf(file, "%s = %s\n", bp_options_table[id].name, bp_options_word(id, value));
 }
 
-// Those that people change most are written even at their defaults, to be at hand.
+// The settings that people change most are written even at their defaults, so that they are there to edit.
 static void write_settings(FILE *file, const bp_world *world, const bp_frame *frame)
 {
     double gravity[2];

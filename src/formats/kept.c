@@ -27,7 +27,7 @@ static uint64_t length_of(int descriptor)
     return fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : 0;
 }
 
-// With its line end; 0 if it has none.
+// The length includes the line's end, and is 0 if the first block has none.
 static uint64_t first_line_length(int descriptor)
 {
     char block[BLOCK];

@@ -86,7 +86,7 @@ static void switch_grid(bp_controls *controls, const bp_snapshot *snapshot)
         bp_controls_announce(controls, "Zoom in to see the cells");
 }
 
-// It quits only a window in which nothing has been changed, so that one press too many costs nothing.
+// Escape closes whatever is open. It quits only if nothing has been changed, so that one press too many costs nothing.
 static void dismiss(bp_controls *controls, const bp_frame_data *frame)
 {
     bp_view *view = controls->view;
@@ -236,8 +236,8 @@ static bool send_plain_edit(bp_controls *controls, bp_input input)
     return false;
 }
 
-// Returns whether the input is to be dropped. What can be undone or stepped back through may have changed since the
-// frame on screen, so those are passed on in any case.
+// Says why a control cannot work, and returns whether its input is to be dropped. Undo, Redo and Back never are, since
+// they may have become possible since the frame on screen was taken.
 static bool refuse(bp_controls *controls, const bp_frame_data *frame, bp_input input)
 {
     const char *refusal = bp_tips_refusal(frame, input);

@@ -30,7 +30,7 @@ static bool ends_with(const char *name, const char *ending)
 
 bool bp_files_hold_walls(const char *path)
 {
-    return bp_format_saves_checkpoint(path) || ends_with(path, ".ini");
+    return bp_format_saves_checkpoint(path) || bp_format_saves_scene(path);
 }
 
 bool bp_files_exist(const char *path)

@@ -17,7 +17,7 @@ typedef struct bp_histogram {
 // cool, until the balls outgrow it; it then doubles.
 double bp_histogram_axis(double top_speed, const bp_population *population);
 
-// It has a curve if the temperature is above 0.
+// The histogram has Maxwell's curve if the temperature is above 0.
 bp_histogram bp_histogram_make(const bp_sightings *sample, double top_speed, double temperature);
 
 #endif

@@ -6,7 +6,7 @@
 #include "viewer/theme.h"
 #include "viewer/view.h"
 
-// It draws nothing if the pane has no such ball or wall. Clip it to the pane.
+// Draws nothing unless the pane has the inspected ball or wall. Clip the painter to the pane first.
 void bp_inspector_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane);
 
 // A number as the card shows it.

@@ -23,8 +23,8 @@ void bp_prompts_open_file(bp_controls *controls, const char *path)
     send_path(controls, BP_EDIT_RESET, path);
 }
 
-// The file that Save offers and replaces without asking: the last saved, or the checkpoint that was opened. It may be
-// "".
+// The file that Save offers and replaces without asking: the last saved, or else the checkpoint that was opened.
+// Returns "" if there is neither.
 static const char *own_file(const bp_controls *controls)
 {
     const bp_scene_info *info = &controls->view->info;

@@ -32,7 +32,7 @@ static bp_area area_between(const bp_view *view, int pane, bp_point one, bp_poin
                      fmin(fmax(one.y, other.y), bounds.y + bounds.height + 4) - top};
 }
 
-// It is dashed, so that it is not taken for a wall.
+// The outline is dashed, so that it is not taken for a wall.
 static void draw_outline(bp_painter *painter, const bp_view *view, bp_area area, uint32_t colour)
 {
     const double line = 1.5, dash = 6, pitch = 12;
@@ -74,7 +74,7 @@ static void draw_card(bp_painter *painter, bp_view *view, const bp_frame_data *f
     size_t types = readout->plotted_type_count > 1 ? region->type_count : 0;
     bp_area bounds = bp_view_points(view, bp_view_pane(view, pane));
     bp_area card = {outline.x + CARD_INSET, outline.y + CARD_INSET, CARD_WIDTH, 30 + ROW_PITCH * (2.0 + (double)types)};
-    // It stands beside a region that it would hide too much of.
+    // The card stands beside a region of which it would hide over a quarter.
     if (outline.width * outline.height < 4 * card.width * card.height)
         card = (bp_area){outline.x + outline.width + CARD_INSET, outline.y, card.width, card.height};
     card.x = fmin(card.x, bounds.x + bounds.width - card.width - CARD_INSET);

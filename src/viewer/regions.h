@@ -8,7 +8,7 @@
 const char *bp_regions_letter(size_t index);
 uint32_t bp_regions_colour(size_t index);
 
-// It also draws the one that is being dragged out. Clip it to the pane.
+// Draws the regions, including one that is being dragged out. Clip the painter to the pane first.
 void bp_regions_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane);
 
 #endif

@@ -42,9 +42,9 @@ struct bp_simulation {
     bp_pacing pacing;
     bp_frame_request request;
     uint64_t last_step;
-    double step_start,
-        next_frame; // on the clock; the second holds back only a frame that shows nothing but more steps
-    double due;     // when the next step is
+    double step_start; // on the clock, as are the next two: when the last step was due
+    double next_frame; // until then, a frame that would show nothing new but more steps is held back
+    double due;        // when the next step is
     double interval_start, interval_covered; // the seconds that its steps stand for
     double slowdown;
     bool halted; // it has paused of itself

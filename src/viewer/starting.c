@@ -90,7 +90,7 @@ static bp_status start_from_source(bp_worlds *worlds, bp_experiment *experiment,
     const bp_scene_source *source = &experiment->source;
     if (source->playback != BP_PLAYBACK_NONE)
         return bp_files_read_frame(worlds->trajectory, source->frame, &source->typed, start, &experiment->stamp);
-    // From Maxwell's speeds, the plain gas looks the same under both rules.
+    // A gas that starts with Maxwell's speeds looks the same under both rules, so a comparison starts it at one speed.
     bp_options typed = source->typed;
     if (source->compare && strcmp(source->scene, "gas") == 0 && !bp_options_given(&typed, BP_OPTION_SPEEDS)) {
         typed.speeds = BP_SPEEDS_EQUAL;
@@ -129,7 +129,8 @@ static bp_status discard_on_failure(bp_start starts[BP_MAX_PANES], bp_status sta
     return status;
 }
 
-// From a copy for each pane, or with NULL, from the experiment's source. After a failure, discard the starts.
+// Makes each pane's world from its copy or, if `copies` is NULL, from the experiment's source. After a failure, the
+// caller must discard the starts.
 static bp_status make_starts(bp_worlds *worlds, bp_experiment *experiment, bp_world_copy *const *copies,
                              bp_start starts[BP_MAX_PANES])
 {
@@ -152,7 +153,7 @@ static void destroy_worlds(bp_worlds *worlds)
     }
 }
 
-// It leaves the meters, the trails and the scales to the caller.
+// Replaces the worlds and their experiment. The meters, the trails and the scales are left to the caller.
 static void install(bp_worlds *worlds, const bp_experiment *experiment, const bp_start starts[BP_MAX_PANES])
 {
     destroy_worlds(worlds);
@@ -192,7 +193,8 @@ static void measure_afresh(bp_worlds *worlds, bool same_scene)
     }
 }
 
-// Strong enough to gather the gas in the lower part of the box; for a cold one, to drop a ball through it in 300 steps.
+// The scene's own gravity, or else one that gathers its gas in the lower part of the box. If the balls are all at rest,
+// it drops one through the box in 300 steps.
 static bp_point suitable_gravity(const bp_world *world, const bp_snapshot *snapshot)
 {
     bp_point own;
@@ -212,7 +214,8 @@ static uint64_t most_balls_of(bp_scene_kind kind, const bp_hints *hints)
     return is_choice ? bp_platform_memory() / BP_BYTES_PER_BALL : 0;
 }
 
-// It also sets the scales, which are then those of the start whenever the first picture is taken.
+// Fills in the scene's info. This also sets the colour scales, so that they do not depend on how many steps have passed
+// when the first picture is taken.
 static bp_status describe_scene(bp_worlds *worlds)
 {
     const bp_start *start = &worlds->starts[0];

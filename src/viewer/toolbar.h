@@ -4,7 +4,7 @@
 
 #include "viewer/view.h"
 
-// It adds its controls to the view's widgets.
+// Draws the toolbar, and adds its controls to the view's widgets.
 void bp_toolbar_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame);
 
 #endif

@@ -83,7 +83,7 @@ typedef struct bp_scene_info {
 
 // What a frame is to show.
 typedef struct bp_frame_request {
-    unsigned opening; // that it was meant for; any other gets no picture
+    unsigned opening; // of the scene that the lens is aimed at; any other gets no picture
     bp_lens lens;
     uint64_t inspected;      // a ball's id, or BP_NO_BALL
     uint32_t inspected_wall; // or BP_NO_WALL
@@ -104,7 +104,7 @@ typedef struct bp_experiment {
 
     // What Restart goes back to.
     bp_world_copy *start; // the balls as the user arranged them, or NULL for the scene's own
-    bool rearranged;      // the balls are that start as they are now, and have yet to be copied
+    bool rearranged;      // the balls as they are now are to be the start, and have yet to be copied
     double temperature;   // that the user has set since, or 0
     size_t origin_count;
     struct bp_wall_origin {
@@ -202,13 +202,14 @@ void bp_worlds_close_interval(bp_worlds *worlds, double seconds);
 // Gives the first world the pace, the colour and the regions, for a checkpoint to keep.
 void bp_worlds_attach_hints(bp_worlds *worlds);
 
-// Saves the first world, with those, in the format of the name. Errors: ARGUMENT, IO, MEMORY.
+// Saves the first world and its hints, in the format of the name. Errors: ARGUMENT, IO, MEMORY.
 bp_status bp_worlds_save(bp_worlds *worlds, const char *path);
 
 // Call it after that world has been saved in any other way.
 void bp_worlds_note_saved(bp_worlds *worlds, const char *path);
 
-// Saves it under a new name, which goes to `path`, if it has unsaved work; `path` is otherwise left empty. Errors: IO.
+// If there is unsaved work, saves the first world under a new name, which goes to `path`. Otherwise `path` is left
+// empty. Errors: IO, MEMORY.
 bp_status bp_worlds_rescue(bp_worlds *worlds, char path[BP_PATH_SIZE]);
 
 // With no request, the frame has figures and no picture. Errors: MEMORY, and those of a device.

@@ -135,14 +135,14 @@ static bp_status plan(film *self, own_options *own, const bp_options *typed)
     return BP_OK;
 }
 
-// The step, or the trajectory's frame, that a picture shows. The last shows the end, whether or not that is on the
-// beat.
+// The step, or the trajectory's frame, that a picture shows. The last shows the end, even if that is no multiple of
+// --every.
 static uint64_t place_of_picture(const film *self, const own_options *own, uint64_t picture)
 {
     if (self->wanted_frames > 0 && picture + 1 < self->wanted_frames)
         return (uint64_t)round((double)self->length * (double)picture / (double)(self->wanted_frames - 1));
-    bool is_on_beat = self->wanted_frames == 0 && own->every > 0 && picture <= self->length / own->every;
-    return is_on_beat ? picture * own->every : self->length;
+    bool is_multiple = self->wanted_frames == 0 && own->every > 0 && picture <= self->length / own->every;
+    return is_multiple ? picture * own->every : self->length;
 }
 
 static void name_frame(const naming *names, uint64_t frame, char path[BP_PATH_SIZE])
