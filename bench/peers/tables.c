@@ -218,7 +218,7 @@ static bp_plot plot_ratios(const bp_peer_results *results, bars *chart)
     for (size_t index = 0; index < results->count; index++)
         chart->groups[index] = chart->labels[index];
     return (bp_plot){.title = "Against the best peer (higher is better)",
-                     .y = {.label = "times as fast, on as many cores"},
+                     .y = {.label = "times as fast as the best peer"},
                      .series = chart->series,
                      .series_count = ours,
                      .categories = chart->groups,
