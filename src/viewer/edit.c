@@ -30,6 +30,8 @@ static bp_status start_again(bp_worlds *worlds, const bp_edit *edit, char *notic
     bool compare = experiment->source.compare != (edit->kind == BP_EDIT_SWITCH_COMPARE);
     status = edit->kind == BP_EDIT_RESET ? bp_worlds_reset(worlds, choice)
                                          : bp_worlds_restart(worlds, edit->kind == BP_EDIT_NEXT_SEED, compare);
+    if (status != BP_OK && *rescued)
+        return bp_error_set(status, "%.250s. Your work is saved as %s", bp_error_message(), rescued);
     const bp_builtin *builtin = choice.scene ? bp_builtin_find(choice.scene) : NULL;
     if (*rescued)
         snprintf(notice, BP_NOTICE_SIZE, "Your work is saved as %.300s", rescued);

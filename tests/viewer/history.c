@@ -316,6 +316,16 @@ static void another_scene_first_saves_what_was_drawn(void **state)
     bp_world_destroy(saved);
 }
 
+static void scene_that_fails_to_open_still_says_where_the_work_was_saved(void **state)
+{
+    (void)state;
+    open_worlds(&worlds, "gas", GAS, false);
+    draw_wall(40);
+    apply((bp_edit){BP_EDIT_RESET, .choice.scene = "nowhere"}, true);
+    assert_true(strstr(notice, "nowhere") && strstr(notice, "saved as unsaved-"));
+    assert_int_equal(count_obstacles(), 1);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, tear_down)
 
 int main(void)
@@ -329,6 +339,7 @@ int main(void)
                                        TEST(large_world_undoes_only_walls_and_settings),
                                        TEST(copies_keep_within_their_memory),
                                        TEST(stepping_back_retraces_the_run_as_far_as_the_last_edit),
-                                       TEST(another_scene_first_saves_what_was_drawn)};
+                                       TEST(another_scene_first_saves_what_was_drawn),
+                                       TEST(scene_that_fails_to_open_still_says_where_the_work_was_saved)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
