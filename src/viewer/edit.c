@@ -149,8 +149,7 @@ static bool is_awaited(bp_edit_kind kind)
     return kind <= BP_EDIT_SWITCH_COMPARE || kind == BP_EDIT_SAVE;
 }
 
-// The library's and the command line's messages start in lower case, and may name an option that the window lacks.
-static void word_refusal(char notice[BP_NOTICE_SIZE])
+void bp_edit_word_error(char notice[BP_NOTICE_SIZE])
 {
     static const char option[] = "--balls";
     const char *message = bp_error_message(), *found = strstr(message, option);
@@ -186,7 +185,7 @@ void bp_edit_apply(bp_editor *editor, bp_worlds *worlds, const bp_edit *edit, bo
     if (status == BP_ERROR_NOT_FOUND && !is_awaited(edit->kind)) // as when a held ball has retired
         notice[0] = '\0';
     else if (status != BP_OK)
-        word_refusal(notice);
+        bp_edit_word_error(notice);
     free(edit->path);
 }
 
@@ -213,7 +212,9 @@ bp_status bp_edit_step(bp_editor *editor, bp_worlds *worlds)
     else if (!editor->mid_gesture)
         bp_keyframes_offer(&editor->keyframes, worlds);
     double start = bp_platform_seconds();
+    unsigned timeline = worlds->experiment.timeline;
     bp_status status = bp_worlds_step(worlds);
+    bp_keyframes_note_step(&editor->keyframes, worlds, timeline, status != BP_OK);
     editor->keyframes.seconds_to_next -= bp_platform_seconds() - start;
     return status;
 }

@@ -98,6 +98,10 @@ bool bp_edit_supersedes(const bp_edit *edit, const bp_edit *earlier);
 // Writes what came of it to `notice`, or nothing if that is plain to see. A refusal is only such a notice.
 void bp_edit_apply(bp_editor *editor, bp_worlds *worlds, const bp_edit *edit, bool paused, char notice[BP_NOTICE_SIZE]);
 
+// Writes the last error as a notice. The library's and the command line's messages start in lower case, and may name an
+// option that the window lacks.
+void bp_edit_word_error(char notice[BP_NOTICE_SIZE]);
+
 // Takes a step, leading on whatever the pointer holds. Errors: those of bp_worlds_step.
 bp_status bp_edit_step(bp_editor *editor, bp_worlds *worlds);
 

@@ -64,9 +64,21 @@ void bp_keyframes_offer(bp_keyframes *keyframes, const bp_worlds *worlds)
         take(keyframes, worlds);
 }
 
+// The timeline whose keyframes lead up to this one.
+static unsigned past_of(const bp_keyframes *keyframes, unsigned timeline)
+{
+    return timeline == keyframes->after_failure ? keyframes->before_failure : timeline;
+}
+
+void bp_keyframes_note_step(bp_keyframes *keyframes, const bp_worlds *worlds, unsigned timeline, bool failed)
+{
+    keyframes->before_failure = past_of(keyframes, timeline);
+    keyframes->after_failure = failed ? worlds->experiment.timeline : 0;
+}
+
 bool bp_keyframes_can_step_back(const bp_keyframes *keyframes, const bp_worlds *worlds)
 {
-    const struct bp_keyframe *earliest = find(keyframes, worlds->experiment.timeline, 0);
+    const struct bp_keyframe *earliest = find(keyframes, past_of(keyframes, worlds->experiment.timeline), 0);
     return earliest && earliest->steps < worlds->experiment.steps;
 }
 
@@ -76,10 +88,11 @@ bp_status bp_keyframes_step_back(bp_keyframes *keyframes, bp_worlds *worlds, uin
     if (!bp_keyframes_can_step_back(keyframes, worlds))
         return bp_error_set(BP_ERROR_NOT_FOUND, "No earlier step is kept");
     uint64_t goal = experiment->steps > steps ? experiment->steps - steps : 0;
-    const struct bp_keyframe *from = find(keyframes, experiment->timeline, goal);
+    const struct bp_keyframe *from = find(keyframes, past_of(keyframes, experiment->timeline), goal);
     bp_status status = bp_worlds_load(worlds, from->copies);
     if (status != BP_OK)
         return status;
+    experiment->timeline = from->timeline;
     experiment->steps = from->steps;
 
     // A keyframe shortly before the goal makes the next steps back quick, for a key that is held down.

@@ -17,6 +17,9 @@ typedef struct bp_keyframes {
         bp_world_copy *copies[BP_MAX_PANES];
     } items[BP_MAX_KEYFRAMES];
     double seconds_to_next; // of stepping; the caller subtracts what each step took
+    // A step that fails starts a new timeline, since a part of it may have been taken. Until a step succeeds, going
+    // back from that timeline uses the keyframes of the one before.
+    unsigned before_failure, after_failure;
 } bp_keyframes;
 
 // Call it before a step. It takes a keyframe if one is due and there is memory for it.
@@ -26,6 +29,9 @@ bool bp_keyframes_can_step_back(const bp_keyframes *keyframes, const bp_worlds *
 
 // Goes back this many steps, or as far as it can. Errors: NOT_FOUND if that is not at all, and MEMORY.
 bp_status bp_keyframes_step_back(bp_keyframes *keyframes, bp_worlds *worlds, uint64_t steps);
+
+// Call it after each step, with the timeline that the step started on.
+void bp_keyframes_note_step(bp_keyframes *keyframes, const bp_worlds *worlds, unsigned timeline, bool failed);
 
 void bp_keyframes_free(bp_keyframes *keyframes);
 

@@ -74,7 +74,8 @@ static void fail(bp_simulation *simulation, bp_status status)
     halt(simulation);
     simulation->status = status;
     snprintf(simulation->failure, sizeof simulation->failure, "%s", bp_error_message());
-    announce(simulation, simulation->failure);
+    bp_edit_word_error(simulation->notice);
+    simulation->notice_count++;
 }
 
 static bool is_finished(const bp_simulation *simulation)

@@ -48,7 +48,7 @@ bp_status bp_worlds_step(bp_worlds *worlds)
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++)
         status = step_pane(worlds, pane);
     if (status != BP_OK) {
-        bp_worlds_note_edit(worlds); // a part of the step may have been taken
+        experiment->timeline = ++worlds->serial; // a part of the step may have been taken
         return status;
     }
     if (experiment->warmup_left == 0) {

@@ -326,6 +326,24 @@ static void scene_that_fails_to_open_still_says_where_the_work_was_saved(void **
     assert_int_equal(count_obstacles(), 1);
 }
 
+static void stepping_back_leaves_a_step_that_failed(void **state)
+{
+    (void)state;
+    open_worlds(&worlds, "gas", GAS, false);
+    run(4);
+    uint64_t before = fingerprint();
+    run(1);
+    bp_ball ball;
+    assert_ok(bp_world_read(world(), (uint64_t[]){1}, 1, &ball));
+    ball.vx = 1e14; // by no edit, so to the viewer it is the run's own doing, as a jam is
+    assert_ok(bp_world_write(world(), &ball, 1));
+    for (int attempt = 0; attempt < 2; attempt++)
+        assert_int_not_equal(bp_edit_step(&editor, &worlds), BP_OK);
+    press(BP_EDIT_STEP_BACK, 1);
+    assert_int_equal(fingerprint(), before);
+    run(2);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, tear_down)
 
 int main(void)
@@ -339,6 +357,7 @@ int main(void)
                                        TEST(large_world_undoes_only_walls_and_settings),
                                        TEST(copies_keep_within_their_memory),
                                        TEST(stepping_back_retraces_the_run_as_far_as_the_last_edit),
+                                       TEST(stepping_back_leaves_a_step_that_failed),
                                        TEST(another_scene_first_saves_what_was_drawn),
                                        TEST(scene_that_fails_to_open_still_says_where_the_work_was_saved)};
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
