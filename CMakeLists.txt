@@ -19,6 +19,7 @@ endif()
 
 include(cmake/Compiler.cmake)
 include(cmake/OpenCL.cmake)
+include(cmake/Platform.cmake)
 
 add_subdirectory(src/engine)
 

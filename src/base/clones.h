@@ -6,10 +6,8 @@
 #ifndef BP_BASE_CLONES_H
 #define BP_BASE_CLONES_H
 
-#include <stdint.h> // for __GLIBC__
-
 // The loader picks before a sanitizer is ready.
-#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__clang__) &&                              \
+#if defined(__x86_64__) && defined(BP_LOADER_PICKS_CLONES) && __GNUC__ >= 12 && !defined(__clang__) &&                 \
     !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define BP_CLONED __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
 #else

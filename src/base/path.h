@@ -20,9 +20,6 @@ bool bp_path_resolve(char target[BP_PATH_SIZE], const char *path);
 // Whether two paths lead to one file or pipe, or would once it was made. A device, or an empty path, is like no other.
 bool bp_path_same_file(const char *first, const char *second);
 
-// Makes a rename outlast a power cut. The file is in place already, so a failure here is not reported.
-void bp_path_sync_folder(const char *path);
-
 // For a.csv these give a.csv.ballpit-draft, followed by a `number` other than 0; a.kept-NUMBER.csv; and the first such
 // name that is free. They are false, with errno set, if the name would be too long.
 bool bp_path_name_draft(char draft[BP_PATH_SIZE], const char *path, int number);

@@ -9,11 +9,14 @@ function(add_engine_objects target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(${target} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
   target_compile_definitions(${target} PRIVATE XXH_INLINE_ALL)
+  target_compile_options(${target} PRIVATE -ffunction-sections)
   target_link_libraries(${target} PRIVATE ${openmp_target})
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../base/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB base_sources CONFIGURE_DEPENDS ../base/*.c)
+list(APPEND sources ${base_sources} ${platform_sources})
 list(FILTER sources EXCLUDE REGEX "/kernels/table\\.c$")
 if(have_opencl)
   list(FILTER sources EXCLUDE REGEX "/gpu/absent\\.c$")
@@ -52,13 +55,14 @@ add_library(ballpit_static STATIC ${objects})
 add_library(ballpit_shared SHARED ${objects})
 foreach(library ballpit_static ballpit_shared)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE m ${CMAKE_DL_LIBS}
+  target_link_libraries(${library} PRIVATE ${platform_libraries}
                         $<BUILD_INTERFACE:${openmp_target}> $<INSTALL_INTERFACE:${openmp_flags}>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ballpit LINKER_LANGUAGE C
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 set_target_properties(ballpit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       EXPORT_NAME ballpit)
+target_link_options(ballpit_shared PRIVATE ${drop_unused_code}) # such as what only the programs call
 set_target_properties(ballpit_static PROPERTIES EXPORT_NAME static)
 add_library(ballpit::ballpit ALIAS ballpit_shared)
 add_library(ballpit::static ALIAS ballpit_static)

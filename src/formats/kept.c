@@ -1,13 +1,13 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memmem
 #include "formats/kept.h"
 
 #include "base/atomic_file.h"
 #include "base/error.h"
-#include "base/permissions.h"
+#include "base/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // Files may be larger than memory, so they are read in blocks. A kept file is looked for by its last PROBE bytes, which
@@ -53,7 +53,7 @@ bp_status bp_kept_copy(const char *target, int descriptor, uint64_t offset, bool
     bp_status status = bp_atomic_file_open(&copy, kept);
     if (status != BP_OK)
         return status;
-    (void)bp_permissions_copy(fileno(copy.file), target, &facts);
+    (void)bp_platform_copy_permissions(fileno(copy.file), target, &facts);
     if (!copy_range(descriptor, 0, headed ? first_line_length(descriptor) : 0, copy.file) ||
         !copy_range(descriptor, offset, (uint64_t)facts.st_size, copy.file))
         status = bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s in %s: %s", target, kept, strerror(errno));
@@ -85,8 +85,8 @@ static bool holds(int whole, uint64_t offset, int part)
         return false;
     uint64_t at = (offset > length ? offset : length) - probed;
     for (size_t count = 0; (count = read_block(whole, at, BLOCK, block)) >= probed; at += count - probed + 1) {
-        for (const char *found = block; (found = memmem(found, (size_t)(block + count - found), probe, probed));
-             found++)
+        for (const char *found = block;
+             (found = bp_platform_find_bytes(found, (size_t)(block + count - found), probe, probed)); found++)
             if (ranges_match(whole, at + (uint64_t)(found - block) + probed - length, part, start, length))
                 return true;
     }

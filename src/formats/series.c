@@ -1,11 +1,11 @@
 #include "formats/series.h"
 
 #include "base/error.h"
+#include "base/platform.h"
 #include "formats/kept.h"
 #include "job/job.h"
 
 #include <errno.h>
-#include <stdio_ext.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -108,7 +108,7 @@ bp_status bp_series_resume(bp_series *series, const char *path, bp_series_place 
 static bool cut_to_whole(bp_series *series)
 {
     FILE *file = series->output.file;
-    __fpurge(file);
+    bp_platform_discard_buffer(file);
     clearerr(file);
     return ftruncate(fileno(file), (off_t)series->whole.length) == 0 && fseeko(file, 0, SEEK_END) == 0;
 }
@@ -158,7 +158,7 @@ bp_status bp_series_commit(bp_series *series)
 
 bp_status bp_series_sync(bp_series *series)
 {
-    bool synced = !is_on_disk(series) || fdatasync(fileno(series->output.file)) == 0 || errno == EINVAL;
+    bool synced = !is_on_disk(series) || bp_platform_sync(fileno(series->output.file));
     if (synced && is_on_disk(series) && series->pruning && !series->untouched) {
         bp_kept_prune(series->output.target, fileno(series->output.file), series->pruned);
         series->pruned = series->whole.length;

@@ -1,10 +1,8 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for sched_getaffinity
 #include "mpi/machine.h"
 
 #include "base/platform.h"
 
 #include <mpi.h>
-#include <sched.h>
 #include <stdlib.h>
 #ifdef _OPENMP
 #include <omp.h>
@@ -19,22 +17,12 @@ static MPI_Comm find_sharers(int *count)
     return sharers;
 }
 
-// If OpenMP has places, it has pinned this thread to the first, and the others are the rank's too.
-static void find_own_processors(cpu_set_t *own)
+static int count_processors(const bool set[BP_MAX_PROCESSORS])
 {
-    if (sched_getaffinity(0, sizeof *own, own) != 0)
-        CPU_ZERO(own);
-#ifdef _OPENMP
-    for (int place = 0; place < omp_get_num_places(); place++) {
-        int ids[CPU_SETSIZE];
-        int count = omp_get_place_num_procs(place);
-        if (count > CPU_SETSIZE)
-            continue;
-        omp_get_place_proc_ids(place, ids);
-        for (int i = 0; i < count; i++)
-            CPU_SET((size_t)ids[i], own);
-    }
-#endif
+    int count = 0;
+    for (int processor = 0; processor < BP_MAX_PROCESSORS; processor++)
+        count += set[processor];
+    return count;
 }
 
 // The launcher may have bound each rank to cores of its own, several to a socket, or none to anything. In every case
@@ -43,14 +31,14 @@ static int fair_share(void)
 {
     int count = 1;
     MPI_Comm sharers = find_sharers(&count);
-    cpu_set_t own;
-    cpu_set_t all;
-    find_own_processors(&own);
-    MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, sharers);
+    bool own[BP_MAX_PROCESSORS] = {false};
+    bool all[BP_MAX_PROCESSORS];
+    bp_platform_affinity(own);
+    MPI_Allreduce(own, all, BP_MAX_PROCESSORS, MPI_C_BOOL, MPI_LOR, sharers);
     MPI_Comm_free(&sharers);
     int processors = bp_platform_processors();
     // Where it is not the mask that sets the number but a quota, that is the whole machine's.
-    int share = (processors >= CPU_COUNT(&own) ? CPU_COUNT(&all) : processors) / count;
+    int share = (processors >= count_processors(own) ? count_processors(all) : processors) / count;
     return share < 1 ? 1 : share < processors ? share : processors;
 }
 

@@ -1,5 +1,5 @@
 // The limits of containers and batch systems, from a folder that stands for /proc and /sys.
-#include "base/control_group.h"
+#include "base/platform/linux_control_group.h"
 #include "formats/scratch.h"
 #include "support/check.h"
 

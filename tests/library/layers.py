@@ -56,6 +56,13 @@ def includes():
             yield file.relative_to(SOURCE).as_posix().removeprefix("src/"), path
 
 
+# The headers of C, and those of POSIX that the programs use.
+C_HEADERS = set("assert ctype errno fenv float inttypes limits locale math setjmp signal stdalign stdarg stdatomic "
+                "stdbool stddef stdint stdio stdlib string time wchar wctype".split())
+POSIX_HEADERS = set("dirent fcntl spawn strings sys/stat sys/types sys/utsname sys/wait unistd".split())
+OF_ONE_SYSTEM = r"(sys|linux|mach|bits)/|(windows|io|sched|dlfcn|malloc|stdio_ext|alloca|endian|err|error)\.h"
+
+
 class Layers(unittest.TestCase):
     def assert_none(self, is_wrong):
         found = list(includes())
@@ -88,6 +95,26 @@ class Layers(unittest.TestCase):
 
     def test_only_the_gpu_sees_opencl(self):
         self.assert_none(lambda file, path: folder_of(file) != "engine/gpu" and path.startswith("CL/"))
+
+    def test_no_line_asks_which_system_this_is(self):
+        files = [file for folder in ("src", "include", "bench", "python", "examples", "tests")
+                 for pattern in ("*.[ch]", "*.cpp", "*.cl") for file in (SOURCE / folder).rglob(pattern)]
+        asking = re.compile(r"^\s*#\s*(if|elif)(.*\\\n)*.*\b_*(WIN32|WIN64|MINGW|CYGWIN|MSC_VER|APPLE|MACH_|"
+                            r"linux|unix|GLIBC|EMSCRIPTEN|\w*BSD_)", re.MULTILINE)
+        self.assertGreater(len(files), 100)
+        self.assertEqual([file for file in files if asking.search(file.read_text())], [])
+        extending = {file.parent for file in files if file.is_relative_to(SOURCE / "src") and
+                     re.search(r"#define _\w+_SOURCE", file.read_text())}
+        self.assertEqual(extending, {SOURCE / "src/base/platform"})
+
+    def test_the_programs_need_no_more_than_posix(self):
+        self.assert_none(lambda file, path: not is_within(file, "base/platform") and (
+            is_within(path, "base/platform") or re.match(OF_ONE_SYSTEM, path) and path[:-2] not in POSIX_HEADERS))
+
+    def test_the_library_needs_no_more_than_c_and_threads(self):
+        allowed = C_HEADERS | {"ballpit", "pthread", "omp", "xxhash", "CL/cl"}
+        self.assert_none(lambda file, path: re.match("base/(?!platform/)|engine/(?!cpu/simd/)", file) and
+                         not folder_of(path) and path[:-2] not in allowed)
 
     def test_intrinsics_stay_in_one_folder(self):
         self.assert_none(lambda file, path:

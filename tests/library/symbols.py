@@ -34,6 +34,13 @@ class Symbols(unittest.TestCase):
         forbidden = {"stdout", "stderr", "printf", "puts", "perror", "exit", "_exit", "abort", "signal", "sigaction"}
         self.assertEqual(used & forbidden, set())
 
+    def test_the_shared_library_leaves_out_what_only_the_programs_call(self):
+        for_programs = {"bp_atomic_file_check", "bp_path_same_file", "bp_platform_peak_memory", "bp_inspect_has_simd"}
+        self.assertLessEqual(for_programs, symbols("STATIC", "--defined-only"))
+        linked = symbols("SHARED", "--defined-only")
+        self.assertIn("bp_atomic_file_open", linked)
+        self.assertEqual(linked & for_programs, set())
+
     def test_the_library_needs_only_the_runtimes_of_c_and_openmp(self):
         dynamic = subprocess.check_output(["readelf", "--dynamic", os.environ["SHARED"]], text=True)
         self.assertIn("[libballpit.so.1]", dynamic)

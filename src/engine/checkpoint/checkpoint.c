@@ -11,7 +11,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { CHUNK = 4096 };
 
@@ -248,7 +247,7 @@ bp_status bp_checkpoint_load_bytes(bp_world **world, const uint8_t *bytes, size_
 static bp_status refuse_to_read(const char *path)
 {
     char cause[128] = "read error";
-    (void)strerror_r(errno, cause, sizeof cause);
+    bp_platform_describe_error(errno, cause, sizeof cause);
     return bp_error_set(BP_ERROR_IO, "cannot read %s: %s", path, cause);
 }
 
@@ -258,12 +257,11 @@ bp_status bp_world_load(bp_world **world, const char *path)
         *world = NULL;
     if (!world || !path)
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "path" : "place for the world");
-    FILE *file = fopen(path, "rbe");
+    int64_t length = 0;
+    FILE *file = bp_platform_open_to_read(path, &length);
     if (!file)
         return refuse_to_read(path);
-    struct stat facts = {0};
-    bool regular = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
-    source from = {.file = file, .has_length = regular, .length = (uint64_t)facts.st_size};
+    source from = {.file = file, .has_length = length >= 0, .length = (uint64_t)length};
     bp_status status = read_world(world, &from);
     if (status != BP_OK)
         status = ferror(file) ? refuse_to_read(path) : bp_error_set(status, "%s: %s", path, bp_error_message());

@@ -1,10 +1,10 @@
 #include "engine/gpu/opencl.h"
 
 #include "base/error.h"
+#include "base/platform.h"
 #include "engine/gpu/layout.h"
 #include "engine/state/limits.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,12 +21,14 @@ static char why_none[512];
 
 static bool load(void)
 {
-    void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    char why[256] = "";
+    void *library = bp_platform_load_opencl(why, sizeof why);
     bool whole = library;
-#define LOAD(name) whole = whole && (*(void **)&cl.name = dlsym(library, "cl" #name));
+#define LOAD(name)                                                                                                     \
+    whole = whole && (*(void **)&cl.name = bp_platform_find_function(library, "cl" #name, why, sizeof why));
     BP_OPENCL_CALLS(LOAD)
     if (!whole)
-        (void)snprintf(why_none, sizeof why_none, "OpenCL 1.2 is not installed (%s)", dlerror());
+        (void)snprintf(why_none, sizeof why_none, "OpenCL 1.2 is not installed (%s)", why);
     return whole;
 }
 

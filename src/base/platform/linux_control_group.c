@@ -1,4 +1,4 @@
-#include "base/control_group.h"
+#include "base/platform/linux_control_group.h"
 
 #include <math.h>
 #include <stdio.h>

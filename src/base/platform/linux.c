@@ -1,23 +1,28 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for sched_getaffinity, madvise
+// Linux, where a container or a batch system may give a process less than the machine has.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include "base/platform.h"
+#include "base/platform/linux_control_group.h"
+#include "base/platform/posix.h"
 
-#include "base/control_group.h"
-
+#include <errno.h>
+#include <linux/limits.h>
 #include <math.h>
 #include <sched.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <time.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
 
 enum { LINE_SIZE = 512, LARGE_PAGE = 2 << 20 };
+
+const char bp_posix_opencl_name[] = "libOpenCL.so.1";
 
 // Copies what follows `prefix` on the first line of a file that starts with it.
 static bool read_line(const char *path, const char *prefix, char rest[LINE_SIZE])
@@ -35,13 +40,6 @@ static bool read_line(const char *path, const char *prefix, char rest[LINE_SIZE]
         (void)snprintf(rest, LINE_SIZE, "%s", line + strlen(prefix));
     }
     return found;
-}
-
-double bp_platform_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 int bp_platform_processors(void)
@@ -68,11 +66,6 @@ uint64_t bp_platform_memory_share(int processes)
     return (uint64_t)bytes;
 }
 
-uint64_t bp_platform_memory(void)
-{
-    return bp_platform_memory_share(1);
-}
-
 uint64_t bp_platform_peak_memory(void)
 {
     // getrusage would also count what the parent process held before exec.
@@ -92,4 +85,61 @@ void bp_platform_prefer_large_pages(void *block, size_t bytes)
     size_t lead = (LARGE_PAGE - (uintptr_t)block % LARGE_PAGE) % LARGE_PAGE;
     if (bytes >= lead + LARGE_PAGE)
         (void)madvise((char *)block + lead, (bytes - lead) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+}
+
+// If OpenMP has places, it has pinned this thread to the first, and the others are the process's too.
+void bp_platform_affinity(bool allowed[BP_MAX_PROCESSORS])
+{
+    cpu_set_t mask;
+    if (sched_getaffinity(0, sizeof mask, &mask) != 0)
+        CPU_ZERO(&mask);
+#ifdef _OPENMP
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int ids[CPU_SETSIZE];
+        int count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE)
+            continue;
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < count; i++)
+            CPU_SET((size_t)ids[i], &mask);
+    }
+#endif
+    for (size_t processor = 0; processor < BP_MAX_PROCESSORS; processor++)
+        if (CPU_ISSET(processor, &mask))
+            allowed[processor] = true;
+}
+
+bool bp_platform_sync(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
+void bp_platform_discard_buffer(FILE *file)
+{
+    __fpurge(file);
+}
+
+const char *bp_platform_find_bytes(const char *bytes, size_t size, const char *wanted, size_t wanted_size)
+{
+    return memmem(bytes, size, wanted, wanted_size);
+}
+
+// Where the old file has no ACL, the new one must lose any that its folder handed down.
+static bool copy_acl(int descriptor, const char *path, const char *name)
+{
+    void *list = malloc(XATTR_SIZE_MAX);
+    ssize_t size = list ? getxattr(path, name, list, XATTR_SIZE_MAX) : -1;
+    bool copied = size >= 0 ? fsetxattr(descriptor, name, list, (size_t)size, 0) == 0
+                            : errno == ENOTSUP || errno == ENOENT ||
+                                  (errno == ENODATA && (fremovexattr(descriptor, name) == 0 || errno == ENODATA));
+    free(list);
+    return copied;
+}
+
+bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode)
+{
+    if (!copy_acl(descriptor, path, "system.posix_acl_access"))
+        return false;
+    (void)fchmod(descriptor, mode);                       // some file systems have no modes
+    return copy_acl(descriptor, path, "system.nfs4_acl"); // which a change of mode would rewrite
 }

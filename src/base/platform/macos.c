@@ -1,0 +1,82 @@
+// macOS has no affinity masks or control groups, and chooses the size of pages itself.
+#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#include "base/platform.h"
+#include "base/platform/posix.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/acl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/sysctl.h>
+#include <unistd.h>
+
+const char bp_posix_opencl_name[] = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
+
+int bp_platform_processors(void)
+{
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    return processors >= 1 ? (int)processors : 1;
+}
+
+uint64_t bp_platform_memory_share(int processes)
+{
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / (uint64_t)processes;
+}
+
+void bp_platform_prefer_large_pages(void *block, size_t bytes)
+{
+    (void)block;
+    (void)bytes;
+}
+
+uint64_t bp_platform_peak_memory(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss : 0; // in bytes here
+}
+
+void bp_platform_processor_name(char *name, size_t size)
+{
+    size_t length = size;
+    if (sysctlbyname("machdep.cpu.brand_string", name, &length, NULL, 0) != 0)
+        (void)snprintf(name, size, "unknown");
+}
+
+void bp_platform_affinity(bool allowed[BP_MAX_PROCESSORS])
+{
+    for (int processor = 0; processor < bp_platform_processors() && processor < BP_MAX_PROCESSORS; processor++)
+        allowed[processor] = true;
+}
+
+// Here fsync stops at the drive's cache, but it is all that a network's file system offers.
+bool bp_platform_sync(int descriptor)
+{
+    return fcntl(descriptor, F_FULLFSYNC) == 0 || fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
+}
+
+void bp_platform_discard_buffer(FILE *file)
+{
+    (void)fpurge(file);
+}
+
+const char *bp_platform_find_bytes(const char *bytes, size_t size, const char *wanted, size_t wanted_size)
+{
+    return memmem(bytes, size, wanted, wanted_size);
+}
+
+// Where the old file has no ACL, an empty one takes away any that the folder handed down to the new file.
+bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode)
+{
+    acl_t list = acl_get_file(path, ACL_TYPE_EXTENDED);
+    if (!list && (errno == ENOENT || errno == ENOTSUP))
+        list = acl_init(0);
+    if (!list)
+        return false;
+    bool copied = acl_set_fd_np(descriptor, list, ACL_TYPE_EXTENDED) == 0 || errno == ENOTSUP;
+    (void)acl_free(list);
+    if (copied)
+        (void)fchmod(descriptor, mode); // some file systems have no modes
+    return copied;
+}
