@@ -98,6 +98,11 @@ bp_work bp_inspect_work(const bp_world *world)
     return work;
 }
 
+void bp_inspect_call_between_substeps(bp_world *world, void (*function)(void))
+{
+    world->between_substeps = function;
+}
+
 void bp_inspect_time_phases(bp_world *world, bool timed)
 {
     world->clock.running = timed;

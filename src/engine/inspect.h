@@ -40,6 +40,12 @@ const void *bp_inspect_bookmark(const bp_world *world, size_t *size);
 void bp_inspect_set_view_text(bp_world *world, const char *text);
 const char *bp_inspect_view_text(const bp_world *world);
 
+// ---- Long steps -----------------------------------------------------------------------------------------------------
+
+// Has a function called between the substeps of a step, so that a program with one thread can attend to other things.
+// It must not touch the world. NULL calls nothing.
+void bp_inspect_call_between_substeps(bp_world *world, void (*function)(void));
+
 // ---- Ranks ----------------------------------------------------------------------------------------------------------
 
 // Makes one world of several. Each rank brings a world with the same box and settings and any share of the balls, and

@@ -215,6 +215,8 @@ static bp_status take_substeps(bp_world *world, bp_control_plan *plan)
         status = judge(world, &outcome);
         if (status == BP_OK && plan->left > 0) // a nudge or a pinch may have made a ball far faster
             status = check_speed(world, plan, speed);
+        if (plan->left > 0 && world->between_substeps)
+            world->between_substeps();
     }
     return status;
 }

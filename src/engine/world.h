@@ -67,6 +67,7 @@ struct bp_world {
     struct bp_gpu *gpu;
     struct bp_ranks *ranks;
     bp_memory memory;
+    void (*between_substeps)(void); // or NULL
 
     // The step under way.
     bp_substep substep;

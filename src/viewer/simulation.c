@@ -1,13 +1,12 @@
 #include "viewer/simulation.h"
 
 #include "viewer/sliders.h"
+#include "viewer/thread.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #define INTERVAL_SECONDS 0.25 // over which rates are measured
 #define MAX_ARREARS 0.25      // seconds; time lost beyond this is given up, not raced after
@@ -27,12 +26,10 @@ typedef struct requests {
 } requests;
 
 struct bp_simulation {
-    pthread_t thread;
+    bp_thread *thread;
     void (*wake)(void);
 
-    pthread_mutex_t lock; // of this group
-    pthread_cond_t called;
-    requests asked;
+    requests asked; // this group is under the thread's lock
     bp_frame_data frames[2];
     int shown;  // the frame that the window has
     bool ready; // the other is filled, and waits for the window; until then it is the thread's
@@ -212,9 +209,9 @@ static bp_status capture(bp_simulation *simulation, bp_frame_data *frame)
 static void publish(bp_simulation *simulation)
 {
     bp_frame_data *frame = &simulation->frames[!simulation->shown];
-    pthread_mutex_unlock(&simulation->lock);
+    bp_thread_unlock(simulation->thread);
     capture(simulation, frame);
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     simulation->ready = true;
     simulation->wake();
 }
@@ -223,46 +220,37 @@ static void wait_for_work(bp_simulation *simulation)
 {
     const requests *asked = &simulation->asked;
     double seconds = is_running(simulation) ? fmin(simulation->due - bp_platform_seconds(), 1) : 1;
-    if (seconds <= 0 || asked->paced || asked->stop || asked->aimed || asked->single_steps > 0 || asked->edit_count > 0)
-        return;
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    long nanoseconds = until.tv_nsec + lround(seconds * 1e9);
-    until.tv_sec += nanoseconds / 1000000000;
-    until.tv_nsec = nanoseconds % 1000000000;
-    pthread_cond_timedwait(&simulation->called, &simulation->lock, &until);
+    bool is_asked = asked->paced || asked->stop || asked->aimed || asked->single_steps > 0 || asked->edit_count > 0;
+    bp_thread_wait(simulation->thread, is_asked ? 0 : seconds);
 }
 
-static void *run(void *argument)
+static void run(void *argument)
 {
     bp_simulation *simulation = argument;
     requests *asked = &simulation->asked, taken = {0};
     restart_clock(simulation);
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     while (!taken.stop) {
         memcpy(&taken, asked, offsetof(requests, edits) + asked->edit_count * sizeof(bp_edit));
         asked->edit_count = 0;
         asked->aimed = asked->paced = false;
         asked->single_steps -= asked->single_steps > 0;
-        pthread_mutex_unlock(&simulation->lock);
+        bp_thread_unlock(simulation->thread);
         obey(simulation, &taken);
-        pthread_mutex_lock(&simulation->lock);
+        bp_thread_lock(simulation->thread);
         double now = bp_platform_seconds();
         if (simulation->changed && !simulation->ready && !asked->stop &&
             (now >= simulation->next_frame || now < simulation->due))
             publish(simulation);
         wait_for_work(simulation);
     }
-    pthread_mutex_unlock(&simulation->lock);
+    bp_thread_unlock(simulation->thread);
     bp_edit_let_go(&simulation->editor, simulation->worlds);
-    return NULL;
 }
 
 static void destroy(bp_simulation *simulation)
 {
     bp_edit_free(&simulation->editor);
-    pthread_cond_destroy(&simulation->called);
-    pthread_mutex_destroy(&simulation->lock);
     bp_worlds_free_frame(&simulation->frames[0]);
     bp_worlds_free_frame(&simulation->frames[1]);
     free(simulation);
@@ -280,16 +268,9 @@ bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_
     made->request = made->asked.request = *request;
     made->last_step = last_step;
 
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&made->called, &attributes);
-    pthread_condattr_destroy(&attributes);
-    pthread_mutex_init(&made->lock, NULL);
-
     bp_status status = capture(made, &made->frames[0]);
-    if (status == BP_OK && pthread_create(&made->thread, NULL, run, made) != 0)
-        status = bp_error_set(BP_ERROR_MEMORY, "cannot start the simulation's thread");
+    if (status == BP_OK)
+        status = bp_thread_start(&made->thread, run, made);
     if (status != BP_OK) {
         destroy(made);
         *simulation = NULL;
@@ -299,16 +280,16 @@ bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_
 
 static void unlock_and_call(bp_simulation *simulation)
 {
-    pthread_cond_signal(&simulation->called);
-    pthread_mutex_unlock(&simulation->lock);
+    bp_thread_signal(simulation->thread);
+    bp_thread_unlock(simulation->thread);
 }
 
 bp_status bp_simulation_stop(bp_simulation *simulation)
 {
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     simulation->asked.stop = true;
     unlock_and_call(simulation);
-    pthread_join(simulation->thread, NULL);
+    bp_thread_join(simulation->thread);
     bp_status status = simulation->status;
     if (status != BP_OK)
         bp_error_set(status, "%s", simulation->failure);
@@ -318,7 +299,7 @@ bp_status bp_simulation_stop(bp_simulation *simulation)
 
 void bp_simulation_pace(bp_simulation *simulation, bp_pacing pacing)
 {
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     simulation->asked.pacing = pacing;
     simulation->asked.paced = true;
     unlock_and_call(simulation);
@@ -326,7 +307,7 @@ void bp_simulation_pace(bp_simulation *simulation, bp_pacing pacing)
 
 void bp_simulation_step(bp_simulation *simulation, bool unless_waiting)
 {
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     if (!unless_waiting || simulation->asked.single_steps == 0)
         simulation->asked.single_steps++;
     unlock_and_call(simulation);
@@ -334,7 +315,7 @@ void bp_simulation_step(bp_simulation *simulation, bool unless_waiting)
 
 void bp_simulation_edit(bp_simulation *simulation, const bp_edit *edit)
 {
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     requests *asked = &simulation->asked;
     size_t count = asked->edit_count;
     if (count == QUEUE_SIZE || (count > 0 && bp_edit_supersedes(edit, &asked->edits[count - 1])))
@@ -357,7 +338,7 @@ static bool same_request(const bp_frame_request *one, const bp_frame_request *ot
 
 void bp_simulation_aim(bp_simulation *simulation, const bp_frame_request *request)
 {
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     simulation->asked.aimed |= !same_request(request, &simulation->asked.request);
     simulation->asked.request = *request;
     unlock_and_call(simulation);
@@ -365,7 +346,7 @@ void bp_simulation_aim(bp_simulation *simulation, const bp_frame_request *reques
 
 const bp_frame_data *bp_simulation_look(bp_simulation *simulation, bool *fresh)
 {
-    pthread_mutex_lock(&simulation->lock);
+    bp_thread_lock(simulation->thread);
     *fresh = simulation->ready;
     simulation->shown ^= simulation->ready;
     simulation->ready = false;
