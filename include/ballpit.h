@@ -171,7 +171,8 @@ typedef enum bp_simd {
     BP_SIMD_SCALAR = 1,
     BP_SIMD_AVX2 = 2,
     BP_SIMD_AVX512 = 3,
-    BP_SIMD_NEON = 4
+    BP_SIMD_NEON = 4,
+    BP_SIMD_WASM = 5 /* WebAssembly's 128-bit vectors */
 } bp_simd;
 
 typedef enum bp_broadphase {
@@ -234,7 +235,7 @@ typedef struct bp_ball {
     uint32_t type;   /* the caller's own label */
 } bp_ball;
 
-/* The number of balls: at most 2,000,000,000. */
+/* The number of balls: at most 2,000,000,000, or 16,000,000 where size_t has 32 bits. */
 BP_API size_t bp_world_count(const bp_world *world);
 
 /* Adds balls and gives them consecutive ids, above all that this world has ever held and starting from 1. The `id`

@@ -29,7 +29,9 @@ endif()
 
 # kernels/table.c is compiled once for each instruction set, and the engine chooses among them at run time.
 set(instruction_sets SCALAR)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+if(EMSCRIPTEN)
+  list(APPEND instruction_sets WASM)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   list(APPEND instruction_sets AVX2 AVX512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   list(APPEND instruction_sets NEON)

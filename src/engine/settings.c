@@ -195,8 +195,8 @@ int bp_world_get_threads(const bp_world *world)
 
 bp_status bp_world_set_simd(bp_world *world, bp_simd simd)
 {
-    static const char *const names[] = {"auto", "scalar", "avx2", "avx512", "neon"};
-    bp_status status = check(world, "simd", simd, BP_SIMD_AUTO, BP_SIMD_NEON);
+    static const char *const names[] = {"auto", "scalar", "avx2", "avx512", "neon", "wasm"};
+    bp_status status = check(world, "simd", simd, BP_SIMD_AUTO, BP_SIMD_WASM);
     if (status != BP_OK)
         return status;
     if (!bp_kernels_for(simd))

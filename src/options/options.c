@@ -7,7 +7,7 @@
 static const char *const boundaries[] = {"walls", "periodic", "periodic-x", "periodic-y", NULL};
 static const char *const modes[] = {"elastic", "swap", "none", NULL};
 static const char *const separations[] = {"rewind", "classic", NULL};
-static const char *const instruction_sets[] = {"auto", "scalar", "avx2", "avx512", "neon", NULL};
+static const char *const instruction_sets[] = {"auto", "scalar", "avx2", "avx512", "neon", "wasm", NULL};
 static const char *const broadphases[] = {"auto", "grid", "hash", "all-pairs", NULL};
 static const char *const automatic[] = {"auto", NULL};
 static const char *const last[] = {"last", NULL};

@@ -65,7 +65,7 @@ static void random_worlds_give_the_recorded_hashes(void **state)
     (void)state;
     int wrong = 0;
     for (size_t i = 0; i < sizeof random_hashes / sizeof *random_hashes; i++)
-        for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_NEON; simd++) {
+        for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++) {
             if (!is_tried(simd))
                 continue;
             bp_world *world = random_world(random_hashes[i].seed, 1000);
@@ -80,7 +80,7 @@ static void every_rule_is_reached_and_gives_the_recorded_hash(void **state)
     (void)state;
     int wrong = 0;
     for (size_t i = 0; i < RULE_WORLDS; i++)
-        for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_NEON; simd++) {
+        for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++) {
             if (!is_tried(simd))
                 continue;
             bp_world *world = rule_worlds[i].make();

@@ -53,7 +53,7 @@ static uint64_t check_world(uint64_t seed, size_t most_balls, variant rules, int
     static const int threads[] = {1, 2, 3, 7};
     result wanted = run(seed, most_balls, rules, steps, (method){BP_BROADPHASE_ALL_PAIRS, BP_SIMD_SCALAR, 1});
     uint64_t turn = seed / KIND_COUNT + rules;
-    for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_NEON; simd++)
+    for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++)
         for (int round = 0; bp_inspect_has_simd(simd) && round < 2; round++, turn++) {
             method how = {(bp_broadphase)(turn % 3), simd, threads[turn % 4]};
             if (how.broadphase == BP_BROADPHASE_GRID && seed % KIND_COUNT == KIND_CLUSTERS && seed > KIND_COUNT)

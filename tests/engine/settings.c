@@ -123,7 +123,7 @@ static void whole_settings_keep_to_their_ranges(void **state)
     assert_refused(bp_world_set_substeps(world, 100000001), BP_ERROR_ARGUMENT, "substeps");
     assert_refused(bp_world_set_threads(world, -1), BP_ERROR_ARGUMENT, "threads");
     assert_refused(bp_world_set_threads(world, 1025), BP_ERROR_ARGUMENT, "threads");
-    assert_refused(bp_world_set_simd(world, (bp_simd)5), BP_ERROR_ARGUMENT, "simd");
+    assert_refused(bp_world_set_simd(world, (bp_simd)(BP_SIMD_WASM + 1)), BP_ERROR_ARGUMENT, "simd");
     assert_refused(bp_world_set_broadphase(world, (bp_broadphase)4), BP_ERROR_ARGUMENT, "broadphase");
 
     assert_setting(mode, BP_MODE_ELASTIC, BP_MODE_NONE);
@@ -171,7 +171,7 @@ static void an_instruction_set_is_taken_only_where_it_runs(void **state)
 {
     (void)state;
     bp_world *world = fixture_gas(8, BP_BOUNDARY_WALLS);
-    for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_NEON; simd++) {
+    for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++) {
         if (!bp_inspect_has_simd(simd)) {
             assert_refused(bp_world_set_simd(world, simd), BP_ERROR_ARGUMENT, "processor");
             continue;
@@ -182,6 +182,8 @@ static void an_instruction_set_is_taken_only_where_it_runs(void **state)
     }
 #if defined(__aarch64__)
     assert_true(bp_inspect_has_simd(BP_SIMD_NEON));
+#elif defined(__wasm__)
+    assert_true(bp_inspect_has_simd(BP_SIMD_WASM));
 #elif defined(__x86_64__)
     assert_int_equal(bp_inspect_has_simd(BP_SIMD_AVX2),
                      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"));

@@ -118,7 +118,7 @@ class Layers(unittest.TestCase):
 
     def test_intrinsics_stay_in_one_folder(self):
         self.assert_none(lambda file, path:
-                         not is_within(file, "engine/cpu/simd") and re.search(r"intrin\.h|arm_neon\.h", path))
+                         not is_within(file, "engine/cpu/simd") and re.search(r"(intrin|arm_neon|simd128)\.h", path))
 
 
 if __name__ == "__main__":

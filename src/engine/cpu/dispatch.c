@@ -17,5 +17,9 @@ const bp_kernels *bp_kernels_for(bp_simd simd)
     if (any || simd == BP_SIMD_NEON)
         return &bp_kernels_neon;
 #endif
+#ifdef BP_HAVE_WASM
+    if (any || simd == BP_SIMD_WASM)
+        return &bp_kernels_wasm;
+#endif
     return any || simd == BP_SIMD_SCALAR ? &bp_kernels_scalar : NULL;
 }

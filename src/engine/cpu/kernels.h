@@ -83,7 +83,7 @@ typedef struct bp_kernels {
                 void *cells);
 } bp_kernels;
 
-extern const bp_kernels bp_kernels_scalar, bp_kernels_avx2, bp_kernels_avx512, bp_kernels_neon;
+extern const bp_kernels bp_kernels_scalar, bp_kernels_avx2, bp_kernels_avx512, bp_kernels_neon, bp_kernels_wasm;
 
 // NULL when this build or this processor lacks the set. AUTO gives the widest.
 const bp_kernels *bp_kernels_for(bp_simd simd);

@@ -2,7 +2,8 @@
 #ifndef BP_ENGINE_STATE_LIMITS_H
 #define BP_ENGINE_STATE_LIMITS_H
 
-#define BP_MAX_BALLS 2000000000
+// No array has 256 bytes for each ball, so the size of none can overflow a size_t of 32 bits.
+#define BP_MAX_BALLS (sizeof(size_t) > 4 ? 2000000000 : 16000000)
 #define BP_MAX_SUBSTEPS 100000000
 #define BP_MAX_CELLS 16777216 // of a field
 #define BP_MAX_THREADS 1024

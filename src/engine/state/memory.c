@@ -59,6 +59,9 @@ bp_status bp_memory_refuse(const char *purpose, size_t balls)
 
 bool bp_memory_grow(bp_memory *memory, void *items, size_t *capacity, size_t count, size_t more, size_t item_size)
 {
+    size_t most = (SIZE_MAX / item_size - LEAST_ITEMS) / 2;
+    if (count > most || more > most - count)
+        return false;
     size_t wanted = 2 * (count + more) + LEAST_ITEMS;
     void *grown = bp_memory_allocate(memory, wanted * item_size);
     if (!grown)

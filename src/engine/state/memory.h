@@ -30,7 +30,7 @@ bp_status bp_memory_refuse(const char *purpose, size_t balls);
 
 // Makes room for `more` items after those in a list. False, with the list as it was, when memory runs out.
 #define BP_LIST_ROOM(memory, list, more)                                                                               \
-    ((list).count + (more) <= (list).capacity ||                                                                       \
+    ((more) <= (list).capacity - (list).count ||                                                                       \
      bp_memory_grow(memory, &(list).items, &(list).capacity, (list).count, more, sizeof *(list).items))
 
 // Empties a list and makes room for `size` items.

@@ -18,6 +18,8 @@
 #include "engine/cpu/simd/avx2.h"
 #elif defined(BP_SIMD_SET_NEON)
 #include "engine/cpu/simd/neon.h"
+#elif defined(BP_SIMD_SET_WASM)
+#include "engine/cpu/simd/wasm.h"
 #else
 #include "engine/cpu/simd/scalar.h"
 #endif
