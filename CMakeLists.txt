@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ballpit VERSION 1.1.0 LANGUAGES C DESCRIPTION "Collides very many balls in two dimensions")
+project(ballpit VERSION 1.2.0 LANGUAGES C DESCRIPTION "Collides very many balls in two dimensions")
 
 option(BALLPIT_OPENMP "Run on several threads" ON)
 option(BALLPIT_OPENGL "Build the view and render commands, if their packages are found" ON)

@@ -24,7 +24,7 @@
 #include <stdint.h>
 
 #define BP_VERSION_MAJOR 1
-#define BP_VERSION_MINOR 1
+#define BP_VERSION_MINOR 2
 #define BP_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -47,13 +47,14 @@ typedef enum bp_status {
     BP_ERROR_NOT_FOUND = 4, /* no ball or wall has that id */
     BP_ERROR_IO = 5,        /* a file could not be read or written */
     BP_ERROR_FORMAT = 6,    /* a file is damaged, cut off, or from a later release */
-    BP_ERROR_DEVICE = 7     /* a device is missing, unfit, short of memory or lost */
+    BP_ERROR_DEVICE = 7,    /* a device is missing, unfit, short of memory or lost */
+    BP_ERROR_JAMMED = 8     /* a wall has squeezed elastic balls until they have no room */
 } bp_status;
 
 /* Why the calling thread's last failed call failed. Never NULL; valid until that thread's next failure. */
 BP_API const char *bp_error_message(void);
 
-/* The version of the library that is running, as "1.1.0". Any thread. */
+/* The version of the library that is running, as "1.2.0". Any thread. */
 BP_API const char *bp_version(void);
 
 /* ---- Worlds ------------------------------------------------------------------------------------------------------ */
@@ -80,16 +81,17 @@ BP_API void bp_world_get_box(const bp_world *world, double *x, double *y, double
 BP_API bp_boundary bp_world_get_boundary(const bp_world *world);
 
 /* Advances the world by `steps` steps of dt. Errors: MEMORY; LIMIT when balls are heaped so deeply on one spot, or are
- * so fast, that the work would be without bound. After an error every ball is still there, finite and in the box, and
- * the world can be stepped again, but the failed step may have been taken only in part. Which part may depend on
- * the threads and the broadphase. */
+ * so fast, that the work would be without bound; JAMMED, with the wall's name in the message, when a wall leaves
+ * elastic balls no room and would heat them without limit. After an error every ball is still there, finite and in the
+ * box, and the world can be stepped again, but the failed step may have been taken only in part. Which part may depend
+ * on the threads and the broadphase. */
 BP_API bp_status bp_world_step(bp_world *world, uint64_t steps);
 
 /* A step may succeed although it could not keep the physics right. Later releases may add warnings. */
 typedef enum bp_warning {
     BP_WARNING_OVERLAP = 1, /* balls stay deeply overlapped */
     BP_WARNING_COARSE = 2,  /* a fixed number of substeps is too few for the fastest ball */
-    BP_WARNING_GRAVITY = 4, /* what gravity adds to a speed in one substep is lost to rounding */
+    BP_WARNING_GRAVITY = 4, /* never given: gravity adds up at any speed */
     BP_WARNING_CRUSHED = 8  /* a ball is caught between walls with no room for it */
 } bp_warning;
 

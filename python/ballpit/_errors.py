@@ -35,6 +35,10 @@ class DeviceError(Error, RuntimeError):
     """A device is missing, unfit, short of memory or lost."""
 
 
+class JammedError(Error, RuntimeError):
+    """A wall has squeezed elastic balls until they have no room. The step has stopped, and the world is whole."""
+
+
 class ClosedError(Error, ValueError):
     """A world or a trajectory was used after it was closed."""
 

@@ -32,6 +32,7 @@ _ERRORS = {
     lib.BP_ERROR_IO: _errors.FileError,
     lib.BP_ERROR_FORMAT: _errors.FormatError,
     lib.BP_ERROR_DEVICE: _errors.DeviceError,
+    lib.BP_ERROR_JAMMED: _errors.JammedError,
 }
 
 

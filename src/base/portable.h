@@ -21,6 +21,7 @@ typedef ulong uint64_t;
 
 #else
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>

@@ -119,7 +119,7 @@ void bp_outputs_checkpoint(bp_outputs *outputs)
 // The final state comes last, since it may replace the input only if nothing else has failed.
 void bp_outputs_finish(bp_outputs *outputs, bp_status stepped)
 {
-    bool failed = stepped != BP_OK, valid = !failed;
+    bool failed = stepped != BP_OK, valid = !failed || stepped == BP_ERROR_JAMMED;
     bp_replacing replacing = failed ? BP_REPLACE_NOTHING : BP_REPLACE_ANY;
     if (!failed)
         bp_outputs_checkpoint(outputs);

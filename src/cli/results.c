@@ -90,8 +90,7 @@ static void explain_substeps(const bp_endpoint *start, const bp_endpoint *end, b
     if (end->substeps.cause == BP_SUBSTEPS_FIXED)
         (void)snprintf(text + used, room, "the count is fixed)");
     else if (touches > fmax(speed, crowding))
-        (void)snprintf(text + used, room,
-                       "stopping at each touch of so few balls added %.0f, speed %.0f and crowding %.0f)", touches,
+        (void)snprintf(text + used, room, "stopping at each touch added %.0f, speed %.0f and crowding %.0f)", touches,
                        speed, crowding);
     else if (crowding > speed)
         (void)snprintf(text + used, room, "crowding added %.0f to keep overlaps shallow, and speed %.0f)", crowding,

@@ -16,8 +16,6 @@
 #define PAIR_SECONDS 1e-9     // and one pair, when all pairs are tested
 #define PATIENCE_SECONDS 60.0 // for one step
 
-enum { RUNAWAY_SUBSTEPS = 200 }; // times those of the first step
-
 // Parting a heap leaves deep overlaps for a step or two, which is no news after the first warning.
 enum { PARTING_STEPS = 4 };
 static _Thread_local bool started_overlapping;
@@ -127,23 +125,6 @@ void bp_warnings_before(const bp_start *start)
     warn_of_packing(start->world);
     warn_of_overlaps(start->world);
     warn_of_balls_in_walls(start->world);
-}
-
-void bp_warnings_of_squeezing(const bp_world *world, uint64_t substeps, uint64_t first_substeps)
-{
-    static bool looked;
-    if (looked || substeps < RUNAWAY_SUBSTEPS * first_substeps)
-        return;
-    looked = true;
-    bp_wall wall, most = {0};
-    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
-        if ((wall.vx != 0 || wall.vy != 0) && wall.work > most.work)
-            most = wall;
-    if (most.work > bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) / 2)
-        bp_console_warn("at time %.6g a step took %" PRIu64
-                        " substeps, since the wall '%s' has heated the balls. If it "
-                        "is crushing them, the run will all but stop: give it an earlier 'until'",
-                        bp_world_measure(world, BP_QUANTITY_TIME), substeps, most.name);
 }
 
 // In how many steps the engine gave a warning that is worth passing on.

@@ -7,10 +7,6 @@
 // Once, before the first step: what was assumed of a file, overlaps, and steps that would take minutes.
 void bp_warnings_before(const bp_start *start);
 
-// After a step, with its substeps and those of the run's first: if a wall is squeezing the balls so that the steps
-// grow ever dearer. The engine's warnings come at the end, which such a run may never reach. It is said once.
-void bp_warnings_of_squeezing(const bp_world *world, uint64_t substeps, uint64_t first_substeps);
-
 // Once, after the last: each bp_warning that the engine gave, and in how many steps.
 void bp_warnings_after(const bp_world *world);
 

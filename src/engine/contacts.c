@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { LOOK_AHEAD = 8 };
+enum { PREFETCH_DISTANCE = 8 }; // in contacts
+enum { FULL_BUCKET = 16 };      // turns, above which an insertion sort would be slow
 
 // A turn keeps only its hash, so the ids are fetched again for the rare tie.
 static bool comes_before(const bp_substep *substep, const bp_store *store, const bp_turn *one, const bp_turn *other)
@@ -13,11 +14,51 @@ static bool comes_before(const bp_substep *substep, const bp_store *store, const
                               bp_contacts_key(substep, store, bp_contacts_impact_of(*other))) < 0;
 }
 
-// `firsts` has the first bucket of each age, oldest first.
-static size_t bucket_of(uint64_t hash, const size_t *firsts)
+// Buckets of equal width between two hashes.
+typedef struct ruler {
+    uint64_t least, buckets_per_hash; // the second is in 2^-32, of a hash that has lost `shift` bits
+    int shift;
+} ruler;
+
+static size_t bucket_of(ruler buckets, uint64_t hash)
 {
-    const size_t *first = &firsts[hash >> BP_CONTACT_AGE_SHIFT];
-    return first[0] + (size_t)((uint64_t)(uint32_t)(hash >> (BP_CONTACT_AGE_SHIFT - 32)) * (first[1] - first[0]) >> 32);
+    return (size_t)(((hash - buckets.least) >> buckets.shift) * buckets.buckets_per_hash >> 32);
+}
+
+// Deals turns from `from` into twice as many buckets of `to`, over the range that their hashes span. Ages are spread
+// evenly, and so are the hashes of one age, but many turns may share an age: a full bucket is dealt again.
+static void deal(bp_turn *from, bp_turn *to, size_t count, uint32_t *starts)
+{
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = from[i].hash < least ? from[i].hash : least;
+        most = from[i].hash > most ? from[i].hash : most;
+    }
+    int shift = (most - least) >> 32 ? 32 - __builtin_clzll(most - least) : 0;
+    ruler buckets = {least, ((uint64_t)count << 33) / (((most - least) >> shift) + 1), shift};
+    memset(starts, 0, (2 * count + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[bucket_of(buckets, from[i].hash) + 1]++;
+    uint32_t fullest = 0;
+    for (size_t bucket = 1; bucket <= 2 * count; bucket++) {
+        fullest = starts[bucket] > fullest ? starts[bucket] : fullest;
+        starts[bucket] += starts[bucket - 1];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[starts[bucket_of(buckets, from[i].hash)]++] = from[i];
+
+    for (size_t first = 0; fullest > FULL_BUCKET && least < most && first + FULL_BUCKET < count; first++) {
+        size_t bucket = bucket_of(buckets, to[first].hash);
+        size_t last = first + FULL_BUCKET;
+        while (last < count && bucket_of(buckets, to[last].hash) == bucket)
+            last++;
+        if (last > first + FULL_BUCKET) {
+            memcpy(from + first, to + first, (last - first) * sizeof *to);
+            deal(from + first, to + first, last - first, starts);
+            first = last - 1;
+        }
+    }
 }
 
 bool bp_contacts_append(bp_impacts *list, const bp_impact *impacts, size_t count, bp_memory *memory)
@@ -36,38 +77,25 @@ bool bp_contacts_reserve(bp_queue *queue, size_t count, bp_memory *memory)
            BP_LIST_RESET(memory, queue->buckets, 2 * count + 1);
 }
 
-// The hashes of one age are spread evenly, so dealing them into twice as many buckets leaves next to nothing for the
-// insertion sort.
+// Dealing leaves next to nothing for the insertion sort.
 bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts, bp_queue *queue)
 {
-
     size_t count = impacts->count;
-    size_t buckets = 2 * count;
     if (!bp_contacts_reserve(queue, count, store->memory))
         return false;
-    bp_turn *unsorted = queue->unsorted.items;
     bp_turn *turns = queue->turns.items;
-    uint32_t *starts = queue->buckets.items;
+    bp_turn *unsorted = count > FULL_BUCKET ? queue->unsorted.items : turns;
     const bp_column *low_ids = &store->columns[BP_FIELD_ID_LOW];
-
-    size_t firsts[BP_COLLISION_AGES + 1] = {0};
-    memset(starts, 0, (buckets + 1) * sizeof *starts);
     for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) {
-            __builtin_prefetch(low_ids->values + (impacts->items[i + LOOK_AHEAD].contact.first & low_ids->mask));
-            __builtin_prefetch(low_ids->values + (impacts->items[i + LOOK_AHEAD].contact.second & low_ids->mask));
+        if (i + PREFETCH_DISTANCE < count) {
+            bp_contact ahead = impacts->items[i + PREFETCH_DISTANCE].contact;
+            __builtin_prefetch(low_ids->values + (ahead.first & low_ids->mask));
+            __builtin_prefetch(low_ids->values + (ahead.second & low_ids->mask));
         }
         unsorted[i] = (bp_turn){bp_contacts_key(substep, store, impacts->items[i]).hash, impacts->items[i].contact};
-        firsts[(unsorted[i].hash >> BP_CONTACT_AGE_SHIFT) + 1] += 2;
     }
-    for (int age = 1; age <= BP_COLLISION_AGES; age++)
-        firsts[age] += firsts[age - 1];
-    for (size_t i = 0; i < count; i++)
-        starts[bucket_of(unsorted[i].hash, firsts) + 1]++;
-    for (size_t bucket = 1; bucket < buckets; bucket++)
-        starts[bucket] += starts[bucket - 1];
-    for (size_t i = 0; i < count; i++)
-        turns[starts[bucket_of(unsorted[i].hash, firsts)]++] = unsorted[i];
+    if (count > FULL_BUCKET)
+        deal(unsorted, turns, count, queue->buckets.items);
     for (size_t i = 1; i < count; i++) {
         bp_turn turn = turns[i];
         size_t place = i;

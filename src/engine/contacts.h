@@ -25,7 +25,7 @@ typedef struct bp_turn {
 
 static inline bp_impact bp_contacts_impact_of(bp_turn turn)
 {
-    return (bp_impact){turn.contact, BP_COLLISION_AGES - 1 - (uint32_t)(turn.hash >> BP_CONTACT_AGE_SHIFT)};
+    return (bp_impact){turn.contact, BP_OLDEST_AGE - (uint32_t)(turn.hash >> BP_CONTACT_AGE_SHIFT)};
 }
 
 // Contacts in their order, and the room to sort them in.

@@ -71,7 +71,6 @@ bp_status bp_world_create(bp_world **world, double x, double y, double width, do
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
     made->box = make_box(x, y, width, height, boundary);
     made->physics = (bp_physics){.restitution = 1, .wall_restitution = 1, .dt = 0.05, .seed = 1};
-    made->control.substeps_for_overlap = 1;
     made->history.next_id = 1;
     made->tally.memory = &made->memory;
     made->backend = made->host = &bp_cpu_backend;
@@ -92,6 +91,8 @@ void bp_world_destroy(bp_world *world)
     bp_gpu_destroy(world->gpu);
     bp_ranks_destroy(world);
     bp_walls_destroy(world);
+    bp_memory_free(&world->memory, world->look_ahead.bodies.items);
+    bp_memory_free(&world->memory, world->look_ahead.order.items);
     bp_tally_destroy(&world->tally);
     bp_id_index_destroy(&world->index, &world->memory);
     bp_store_destroy(&world->store);

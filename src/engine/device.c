@@ -2,7 +2,7 @@
 
 #include "engine/balls.h"
 #include "engine/gpu/gpu.h"
-#include "engine/rules/foresight.h"
+#include "engine/rules/look_ahead.h"
 #include "engine/self_test.h"
 
 #include <pthread.h>

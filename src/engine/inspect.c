@@ -111,11 +111,12 @@ void bp_inspect_time_phases(bp_world *world, bool timed)
 bp_substep_report bp_inspect_substeps(const bp_world *world)
 {
     bp_control_facts facts = bp_step_facts(world);
-    bp_control_plan plan = bp_control_begin(&world->control, &facts);
+    bp_control control = bp_step_control(world, &facts);
+    bp_substep_choice choice = bp_control_next(&control, &facts, &BP_STEP_START);
     bp_substep_report report = world->substep_report;
-    report.substeps = plan.count;
-    report.cause = plan.cause;
-    report.top_speed = facts.top_speed;
+    report.substeps = rint(1 / choice.planned);
+    report.cause = choice.cause;
+    report.top_speed = sqrt((double)control.top_speed_squared);
     report.smallest_radius = facts.smallest_radius;
     return report;
 }

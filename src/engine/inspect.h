@@ -11,7 +11,7 @@
 #include "base/platform.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/rules/bins.h"
-#include "engine/rules/substep_control.h"
+#include "engine/rules/control.h"
 #include "engine/rules/touch.h"
 #include "engine/state/columns.h"
 #include "engine/state/limits.h"

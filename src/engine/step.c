@@ -4,12 +4,13 @@
 
 #include "base/mix.h"
 #include "engine/balls.h"
-#include "engine/briefing.h"
 #include "engine/device.h"
 #include "engine/events.h"
 #include "engine/ranks/ranks.h"
+#include "engine/substep_setup.h"
 #include "engine/walls/walls.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -18,11 +19,20 @@ static const double LONGEST_FLIGHT = 0x1p55;
 // Squares of speeds are floats, and must stay finite.
 static const double FASTEST = 1000 * BP_MAX_SPEED;
 
-static double top_speed(const bp_world *world)
+static bp_answer ask_speeds(const bp_world *world, float resting_speed_squared)
 {
-    if (world->control.top_speed_squared >= 0)
-        return sqrt((double)world->control.top_speed_squared);
-    return sqrt(fmax(bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_SPEED}, NULL).tops[0], 0));
+    return bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_SPEED, .given = {resting_speed_squared}}, NULL);
+}
+
+bp_control bp_step_control(const bp_world *world, const bp_control_facts *facts)
+{
+    bp_control control = world->control;
+    if (control.top_speed_squared < 0) {
+        control.top_speed_squared = (float)fmax(ask_speeds(world, 0).tops[0], 0);
+        float resting = bp_control_resting_speed_squared(&control, facts);
+        bp_control_restart(&control, resting < 0 ? bp_world_balls(world) : ask_speeds(world, resting).whole);
+    }
+    return control;
 }
 
 bp_control_facts bp_step_facts(const bp_world *world)
@@ -32,8 +42,7 @@ bp_control_facts bp_step_facts(const bp_world *world)
                               .box = &world->box,
                               .balls = (double)bp_world_balls(world),
                               .smallest_radius = radii.smallest,
-                              .largest_radius = radii.largest,
-                              .top_speed = top_speed(world)};
+                              .largest_radius = radii.largest};
     bp_walls_report(world, &facts);
     return facts;
 }
@@ -67,46 +76,44 @@ static bp_status judge(const bp_world *world, const bp_outcome *outcome)
     return outcome->counts[BP_COUNT_OUT_OF_MEMORY] ? bp_memory_refuse("colliding", balls) : BP_OK;
 }
 
-static bp_status check_speed(const bp_world *world, const bp_control_plan *plan, double speed)
+static bp_status refuse_count(const bp_world *world, const bp_control_facts *facts, double count, double top_speed)
 {
-    if (!(speed < FASTEST))
-        return bp_error_set(BP_ERROR_LIMIT, "a ball reaches speed %g, past the limit of %g", speed, FASTEST);
-    if (!(bp_briefing_flight(world, plan, speed) < LONGEST_FLIGHT))
-        return bp_error_set(
-            BP_ERROR_LIMIT,
-            "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
-    return BP_OK;
-}
-
-static bp_status refuse_count(const bp_world *world, const bp_control_plan *plan)
-{
-    const bp_control_facts *facts = &plan->facts;
     char cause[128];
-    if (BP_SUBSTEPS_PER_SHAKE * world->physics.dt / facts->shortest_shake > BP_MAX_SUBSTEPS)
+    if (bp_control_shake_count(facts) > BP_MAX_SUBSTEPS)
         (void)snprintf(cause, sizeof cause, "a wall shakes with the period %g", facts->shortest_shake);
-    else if (2 * facts->wall_speed > facts->top_speed)
+    else if (2 * facts->wall_speed > top_speed)
         (void)snprintf(cause, sizeof cause, "a wall has speed %g and the smallest ball has radius %g",
                        facts->wall_speed, facts->smallest_radius);
     else
-        (void)snprintf(cause, sizeof cause, "the fastest ball has speed %g and the smallest has radius %g",
-                       facts->top_speed, facts->smallest_radius);
+        (void)snprintf(cause, sizeof cause, "the fastest ball has speed %g and the smallest has radius %g", top_speed,
+                       facts->smallest_radius);
     return bp_error_set(BP_ERROR_LIMIT,
                         "a step of dt %g would take %.3g substeps, past the limit of %d: %s, so take a smaller dt",
-                        world->physics.dt, plan->count, BP_MAX_SUBSTEPS, cause);
+                        world->physics.dt, count, BP_MAX_SUBSTEPS, cause);
 }
 
-static bp_status check_plan(const bp_world *world, const bp_control_plan *plan)
+// Refuses a substep that is past what the engine can do. Only the first tells of the whole step: a pinched ball may ask
+// for any count for a moment.
+static bp_status check_choice(const bp_world *world, const bp_control_facts *facts, const bp_step_progress *step,
+                              const bp_substep_choice *choice)
 {
-    const bp_control_facts *facts = &plan->facts;
-    if (plan->count > BP_MAX_SUBSTEPS)
-        return refuse_count(world, plan);
-    double pull = fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1]));
-    bp_status status = check_speed(world, plan, facts->top_speed + pull * world->physics.dt);
-    double travel = facts->wall_speed * world->physics.dt / plan->count * world->box.scale;
-    if (status == BP_OK && travel > fmin(bp_box_shortest_period(&world->box), 0x1p40))
+    double top_speed = sqrt((double)world->control.top_speed_squared);
+    double count = step->taken ? step->taken + 1 : rint(1 / choice->planned);
+    if (!(count <= BP_MAX_SUBSTEPS))
+        return refuse_count(world, facts, step->taken + step->left / choice->planned, top_speed);
+    double speed =
+        top_speed + fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1])) * world->physics.dt;
+    if (!(speed < FASTEST))
+        return bp_error_set(BP_ERROR_LIMIT, "a ball reaches speed %g, past the limit of %g", speed, FASTEST);
+    if (!(bp_substep_setup_flight(world, facts, choice->planned) < LONGEST_FLIGHT))
+        return bp_error_set(
+            BP_ERROR_LIMIT,
+            "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
+    double travel = facts->wall_speed * world->physics.dt * choice->planned * world->box.scale;
+    if (travel > fmin(bp_box_shortest_period(&world->box), 0x1p40))
         return bp_error_set(BP_ERROR_LIMIT, "a wall of speed %g would cross the box in one substep: take a smaller dt",
                             facts->wall_speed);
-    return status;
+    return BP_OK;
 }
 
 static bool keep_field(bp_world *world, bp_field field, bool kept)
@@ -120,9 +127,9 @@ static bool keep_field(bp_world *world, bp_field field, bool kept)
 
 static bp_status prepare(bp_world *world, const char *purpose)
 {
-    bp_briefing_begin_step(world);
+    bp_substep_setup_step(world);
     bp_status status = keep_field(world, BP_FIELD_TOUCHED, world->substep.touching) &&
-                               keep_field(world, BP_FIELD_BOUNCES, world->substep.mortal)
+                               keep_field(world, BP_FIELD_BOUNCES, world->substep.has_lifespan)
                            ? bp_device_prepare(world)
                            : BP_ERROR_MEMORY;
     if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
@@ -165,78 +172,94 @@ static void note_outcome(bp_world *world, const bp_outcome *outcome)
     totals[BP_TOTAL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_COLLISIONS];
     totals[BP_TOTAL_WALL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_WALL_COLLISIONS];
     totals[BP_TOTAL_CROWDED_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_CROWDED_COLLISIONS];
-    world->control.top_speed_squared = fmaxf(outcome->tops[BP_TOP_FLOWN], outcome->tops[BP_TOP_RESOLVED]);
     for (int count = 0; count < BP_COUNTS; count++)
         world->trace = bp_mix(world->trace + (uint64_t)outcome->counts[count]);
     for (int top = 0; top < BP_TOPS; top++)
         world->trace = bp_mix(world->trace + (bp_word){.real = outcome->tops[top]}.bits);
 }
 
-static void steer_springs(bp_world *world, const bp_control_plan *plan, const bp_outcome *outcome)
+// Gives the controller the sums over all balls that it asks for. False if it finds them jammed.
+static bool weigh(bp_world *world, const bp_control_facts *facts, const bp_substep_choice *choice,
+                  const bp_outcome *outcome)
 {
-    bp_springs *springs = &world->control.springs;
-    const bp_substep *substep = &world->substep;
-    if (!substep->bedding) {
-        *springs = (bp_springs){0};
-        return;
+    bool going = true;
+    if (bp_control_needs_energy(&world->control, facts, choice) && facts->balls > 0) {
+        bp_question question = {.subject = BP_SUBJECT_ENERGY, .given = {facts->obstructed}};
+        bp_answer energy = bp_balls_sum(world, question, NULL);
+        going = bp_control_weigh(&world->control, facts, choice, energy.sums);
     }
-    bp_springs_advance(springs, outcome, bp_control_shortest(plan));
-    if (bp_springs_are_due(springs) && plan->facts.balls > 0) {
-        bp_answer burden =
-            bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_BURDEN, .given = {plan->facts.obstructed}}, NULL);
-        bp_springs_review(springs, burden.sums, plan->facts.balls, world->physics.dt);
+    if (outcome->counts[BP_COUNT_SPRINGS]) {
+        double power = take_sum(world, BP_SUM_SPRING_POWER);
+        double drop = bp_magnitude((bp_vector){world->substep.kick[0], world->substep.kick[1]}) * world->substep.span;
+        bp_control_ease(&world->control, power, take_sum(world, BP_SUM_SPRING_ENERGY), drop);
     }
-    if (!outcome->counts[BP_COUNT_SPRINGS])
-        return;
-    double power = take_sum(world, BP_SUM_SPRING_POWER);
-    double energy = take_sum(world, BP_SUM_SPRING_ENERGY);
-    bp_springs_ease(springs, power, energy,
-                    bp_magnitude((bp_vector){substep->kick[0], substep->kick[1]}) * substep->span);
+    return going;
 }
 
-static bp_status take_substeps(bp_world *world, bp_control_plan *plan)
+static bp_status take_substep(bp_world *world, const bp_control_facts *facts, bp_substep_choice choice,
+                              bp_step_progress *step)
 {
-    bp_status status = BP_OK;
-    for (double speed = plan->facts.top_speed, done = 0; plan->left > 0 && status == BP_OK;) {
-        if (bp_comm_total(world->comm, !bp_briefing_begin_substep(world, plan, speed, &done)))
-            return bp_memory_refuse("placing the walls among", world->store.count);
-        status = world->backend->substep(world, bp_briefing_flight(world, plan, speed));
-        bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, !bp_walls_book(world));
-        bp_outcome outcome = take_outcome(world);
-        if (status != BP_OK)
-            return status;
-        note_outcome(world, &outcome);
-        speed = sqrt((double)world->control.top_speed_squared);
-        steer_springs(world, plan, &outcome);
-        if (done == 1) {
-            bp_control_advance(&world->control, plan, &outcome);
-            done = 0;
-        }
-        status = judge(world, &outcome);
-        if (status == BP_OK && plan->left > 0) // a nudge or a pinch may have made a ball far faster
-            status = check_speed(world, plan, speed);
-        if (plan->left > 0 && world->between_substeps)
-            world->between_substeps();
-    }
-    return status;
+    if (bp_comm_total(world->comm, !bp_substep_setup_next(world, facts, step, &choice)))
+        return bp_memory_refuse("setting up a substep for", world->store.count);
+    bp_status status = world->backend->substep(world, bp_substep_setup_flight(world, facts, choice.share));
+    bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, !bp_walls_book(world));
+    bp_outcome outcome = take_outcome(world);
+    if (status != BP_OK)
+        return status;
+    note_outcome(world, &outcome);
+    bp_control_observe(&world->control, facts, &choice, &outcome, step);
+    bool going = weigh(world, facts, &choice, &outcome);
+    status = judge(world, &outcome);
+    return status == BP_OK && !going ? BP_ERROR_JAMMED : status;
+}
+
+// Once the walls' accounts are closed: names the moving wall that has done the most work.
+static bp_status refuse_jam(const bp_world *world)
+{
+    const bp_wall *most = NULL;
+    for (const bp_kept_wall *wall = world->walls.walls.items;
+         wall < world->walls.walls.items + world->walls.walls.count; wall++)
+        if (bp_walls_is_set_to_move(&wall->told) && wall->told.work > (most ? most->work : 0))
+            most = &wall->told;
+    if (!most)
+        return bp_error_set(BP_ERROR_JAMMED, "at time %g the balls have no room, and gain energy without limit",
+                            bp_world_time(world));
+    char name[sizeof most->name + 32];
+    if (most->name[0])
+        (void)snprintf(name, sizeof name, "'%s'", most->name);
+    else
+        (void)snprintf(name, sizeof name, "with id %" PRIu32, most->id);
+    return bp_error_set(BP_ERROR_JAMMED,
+                        "at time %g the wall %s has jammed the balls, and would heat them without limit: make it "
+                        "stop sooner (its 'until'), or give the balls a restitution below 1",
+                        bp_world_time(world), name);
 }
 
 static bp_status take_step(bp_world *world)
 {
     world->radii = bp_balls_radii(world);
     bp_control_facts facts = bp_step_facts(world);
-    bp_control_plan plan = bp_control_begin(&world->control, &facts);
-    bp_status status = check_plan(world, &plan);
+    world->control = bp_step_control(world, &facts);
+    bp_step_progress step = BP_STEP_START;
+    bp_substep_choice choice = bp_control_next(&world->control, &facts, &step);
+    bp_status status = check_choice(world, &facts, &step, &choice);
     if (status != BP_OK || (status = prepare(world, "preparing to step")) != BP_OK)
         return status;
 
-    if ((status = finish(world, take_substeps(world, &plan))) != BP_OK) {
-        world->history.epoch_time = world->substep.end;
-        world->history.epoch_steps = world->history.totals[BP_TOTAL_STEPS];
-        return status;
+    while ((status = take_substep(world, &facts, choice, &step)) == BP_OK && step.left > 0) {
+        if (world->between_substeps)
+            world->between_substeps();
+        choice = bp_control_next(&world->control, &facts, &step);
+        if ((status = check_choice(world, &facts, &step, &choice)) != BP_OK)
+            break;
     }
-    world->warnings |= plan.warnings;
-    bp_control_end(&world->control, &plan, &world->substep_report);
+    if ((status = finish(world, status)) != BP_OK) {
+        world->history.epoch_time = bp_world_time(world) + (1 - step.left) * world->physics.dt;
+        world->history.epoch_steps = world->history.totals[BP_TOTAL_STEPS];
+        return status == BP_ERROR_JAMMED ? refuse_jam(world) : status;
+    }
+    world->warnings |= step.warnings;
+    bp_control_report(&step, world->physics.substeps, &world->substep_report);
     world->history.totals[BP_TOTAL_STEPS]++;
     if (world->physics.lifespan)
         retire(world);

@@ -15,13 +15,10 @@ const char *bp_warning_message(bp_warning warning)
     case BP_WARNING_COARSE:
         return "the fixed number of substeps lets a ball move further than the smallest radius at once, so collisions "
                "may be missed; take more, or automatic ones";
-    case BP_WARNING_GRAVITY:
-        return "the speed that gravity adds in a substep is lost to rounding beside that of the fastest balls, so they "
-               "fall wrongly or not at all; a longer dt or fewer substeps may help";
     case BP_WARNING_CRUSHED:
         return "a ball is crushed between walls that leave it no room; it stays where it is, and may end on the wrong "
-               "side "
-               "of one";
+               "side of one";
+    default:
+        return "";
     }
-    return "";
 }

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "engine/backend.h"
 #include "engine/contacts.h"
-#include "engine/rules/substep_control.h"
+#include "engine/rules/control.h"
 #include "engine/state/id_index.h"
 #include "engine/state/limits.h"
 #include "engine/walls/set.h"
@@ -72,6 +72,10 @@ struct bp_world {
     // The step under way.
     bp_substep substep;
     bp_tally tally; // its outcome is that of the substep
+    struct {
+        BP_LIST(bp_body) bodies;
+        BP_LIST(uint64_t) order;
+    } look_ahead; // its working room
 
     // What is observed.
     bool recording, auditing, tracking_touches;

@@ -76,14 +76,14 @@ static void impossible_values_are_refused_despite_right_checksums(void **state)
 {
     (void)state;
     const edit edits[] = {
-        {8, 8, 3, "version 3 checkpoint, from a newer ballpit"},
+        {8, 8, 4, "version 4 checkpoint, from a newer ballpit"},
         {16, 8, 1000000000000000, "claims 1000000000000000 balls"},
         {16, 8, 2000000000, "cut off"},
         {40, 8, DOUBLE_NAN, "width"},
         {64, 8, DOUBLE_TWO, "unit of length"},
         {72, 8, 0x100000000, "physics.mode"},
         {88, 8, DOUBLE_TWO, "restitution 2"},
-        {168, 8, DOUBLE_NAN, "control.load"},
+        {168, 8, DOUBLE_NAN, "control.overlap_demand"},
         {248, 8, 2, "impossible"},
         {264, 8, UINT64_MAX, "history is impossible"},
         {HEADER + 8, 4, 0x7fffffff, "impossible"},

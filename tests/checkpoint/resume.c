@@ -2,6 +2,7 @@
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
 #include "engine/random_world.h"
+#include "engine/world.h"
 #include "formats/scratch.h"
 #include "support/check.h"
 
@@ -30,9 +31,11 @@ static bool are_same(const bp_world *one, const bp_world *other)
            bp_world_measure(one, BP_QUANTITY_TIME) == bp_world_measure(other, BP_QUANTITY_TIME);
 }
 
+// Moving walls jam a few of the worlds, and those must be resumed faithfully too.
 static void run_leg(bp_world *world, int leg)
 {
-    assert_ok(bp_world_step(world, STEPS));
+    bp_status status = bp_world_step(world, STEPS);
+    assert_true(status == BP_OK || status == BP_ERROR_JAMMED);
     static bp_ball balls[BALLS + LEGS];
     size_t count = bp_world_count(world);
     if (leg != 1 || count == 0)
@@ -167,7 +170,7 @@ static void version_2_opens_for_good(void **state)
     size_t size = 0;
     assert_memory_equal(bp_inspect_bookmark(world, &size), "a mark", 6);
     assert_int_equal(size, 6);
-    assert_int_equal(bp_inspect_substeps(world).cause, BP_SUBSTEPS_CROWDING); // the springs kept their stiffness
+    assert_true(world->control.stiffness > 0 && world->control.spring_depth > 0);
     assert_ok(bp_world_step(world, 1));
     bp_world_destroy(world);
 }

@@ -65,9 +65,9 @@ class Run(ProgramTest):
         def summary(*arguments):
             return " ".join(self.ballpit("run", *arguments).stdout.split())
 
-        self.assertRegex(summary("bullet", "--balls", 200, "--steps", 2), r"speed added \d+ .* speed 1414")
+        self.assertRegex(summary("bullet", "--balls", 1200, "--steps", 2), r"speed added \d+ .* speed 1414")
         few = self.json("run", "--balls", 10)
-        self.assertIn(f"each touch of so few balls added {few['substeps'] - 1000}, speed 0", summary("--balls", 10))
+        self.assertIn(f"each touch added {few['substeps'] - 1000}, speed 0", summary("--balls", 10))
         pile = summary("pile", "--balls", 200, "--steps", 300, "--restitution", 0)
         self.assertRegex(pile, r"crowded collisions \d+ \([\d.]+% of all")
         self.assertIn("crowding added", summary("--packing", 0.8, "--balls", 500, "--steps", 10))

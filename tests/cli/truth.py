@@ -79,11 +79,10 @@ class Temperature(TruthTest):
 
 
 class Warnings(TruthTest):
-    def test_gravity_that_is_lost_to_rounding_is_told(self):
+    def test_gravity_that_is_below_the_last_bit_of_a_speed_needs_none(self):
         self.write("throw.csv", "x,y,vx,vy,radius\n5,1,0,10,0.5\n")
-        told = self.run_told("throw.csv", "--box", "10x10", "--gravity", "0,-9.81", "--dt", 2e-8, "--steps", "50k")[1]
-        self.assertIn("in 50000 of the steps, the speed that gravity adds in a substep is lost to rounding", told)
-        self.assertRegex(told, "should keep its energy.*see the warning above")
+        result = self.run_quietly("throw.csv", "--box", "10x10", "--gravity", "0,-9.81", "--dt", 2e-8, "--steps", "50k")
+        self.assertAlmostEqual(result["momentum"][1], 10 - 9.81e-3, delta=1e-5)
 
     def test_every_command_passes_on_those_of_the_engine(self):
         coarse = ["--substeps", 1, "--threads", 1]

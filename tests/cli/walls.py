@@ -57,11 +57,11 @@ class Reports(ProgramTest):
             self.assertEqual(result.stderr, "")
             self.assertRegex(result.stdout, r"\nwall +collisions +impulse along x +impulse along y +work\nw +[1-9]")
 
-    def test_a_press_that_is_about_to_crush_a_gas_is_named(self):
+    def test_a_press_that_crushes_a_gas_is_named(self):
         self.write("s.ini", "box = 40x20\n[gas]\ncount = 60\nregion = 2,0, 40,20\n"
                             "[press]\nline = 1,0, 1,20\nvelocity = 2,0\n")
         self.assertEqual(self.ballpit("run", "s.ini", "--steps", 250).stderr, "")
-        self.assertEqual(self.ballpit("run", "s.ini", "--steps", 271).stderr.count("the wall 'press' has heated"), 1)
+        self.refused("run", "s.ini", "--steps", 300, status=1, saying="the wall 'press' has jammed")
 
     def test_a_fast_wall_is_blamed_for_its_substeps(self):
         self.write("s.ini", "balls = 1000\nthreads = 1\n[w]\nline = 5,2\nshake = 1,1, 1e-7\n")

@@ -123,6 +123,35 @@ static void a_million_balls_on_one_point_are_refused(void **state)
     bp_world_destroy(world);
 }
 
+// These have no energy to rise with.
+static void a_bad_start_under_gravity_parts(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(2, 100, BP_BOUNDARY_WALLS);
+    fixture_set_losses(world, 1, 0.01);
+    for (int ball = 0; ball < 8; ball++)
+        fixture_add(world, 1, 1 + 1.5 * ball, 0, 0, 1);
+    assert_ok(bp_world_step(world, 40));
+    assert_int_equal(count_overlaps(world, 0.02), 0);
+    bp_world_destroy(world);
+}
+
+static void a_ball_that_lands_on_others_is_only_pushed_out(void **state)
+{
+    (void)state;
+    enum { COLUMNS = 100, STEPS = 100 };
+    bp_world *world = fixture_box(3.25 * COLUMNS, 3.25 * COLUMNS, BP_BOUNDARY_PERIODIC);
+    fixture_add_lattice(world, (fixture_lattice){COLUMNS, COLUMNS, .spacing = 3.25, .speed = 1.7, .seed = 1});
+    uint64_t stream = 1;
+    for (int step = 0; step < STEPS; step++) {
+        double x = fixture_random(&stream, 0, 3.25 * COLUMNS);
+        fixture_add(world, x, fixture_random(&stream, 0, 3.25 * COLUMNS), 0, 0, 1);
+        assert_ok(bp_world_step(world, 1));
+    }
+    assert_int_equal(bp_world_total(world, BP_TOTAL_SUBSTEPS), STEPS);
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +162,8 @@ int main(void)
         cmocka_unit_test(a_ball_sunk_in_a_wall_is_put_back_with_its_speed),
         cmocka_unit_test(balls_with_no_room_to_part_stay_in_the_box),
         cmocka_unit_test(a_million_balls_on_one_point_are_refused),
+        cmocka_unit_test(a_bad_start_under_gravity_parts),
+        cmocka_unit_test(a_ball_that_lands_on_others_is_only_pushed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

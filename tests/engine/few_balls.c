@@ -189,9 +189,6 @@ static void a_step_warns_of_what_it_cannot_keep(void **state)
     bp_world *world = world_of(10, 10, 1, 9.81, thrown, COUNT_OF(thrown));
     assert_ok(bp_world_step(world, 1));
     assert_int_equal(bp_world_warnings(world), 0);
-    assert_ok(bp_world_set_dt(world, 2e-8));
-    assert_ok(bp_world_step(world, 1));
-    assert_int_equal(bp_world_warnings(world), BP_WARNING_GRAVITY);
     assert_ok(bp_world_set_dt(world, 0.2));
     assert_ok(bp_world_set_substeps(world, 1));
     assert_ok(bp_world_step(world, 1));

@@ -294,6 +294,65 @@ static void a_ball_leaves_an_obstacle_that_is_put_on_it(void **state)
     bp_world_destroy(world);
 }
 
+static void a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step(void **state)
+{
+    (void)state;
+    for (int tenths = 2; tenths <= 8; tenths += 6) {
+        bp_world *world = fixture_box(400, 10, BP_BOUNDARY_WALLS);
+        uint64_t id = fixture_add(world, 14, 5, 0, 0, 0.5);
+        bp_wall paddle = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){10, 0, 10, 10}, 1, 2));
+        for (int step = 0; step <= 50; step++) {
+            paddle.x = 0.1 * tenths * step;
+            assert_ok(bp_world_write_wall(world, &paddle));
+            assert_ok(bp_world_step(world, 1));
+            assert_near(fixture_read(world, id).x, fmax(14, 11.5 + paddle.x), 1e-5);
+        }
+        assert_near(fixture_energy(world), 0, 0);
+        bp_world_destroy(world);
+    }
+}
+
+// The piston would have left no room at all at time 28.4.
+static bp_world *gas_before_a_piston(size_t columns, size_t rows, double until)
+{
+    bp_world *world = fixture_box(5 * (double)columns + 2, 5 * (double)rows, BP_BOUNDARY_WALLS);
+    fixture_add_lattice(world, (fixture_lattice){columns, rows, .spacing = 5, .speed = 2, .seed = 6});
+    double x = 5 * (double)columns + 1;
+    uint32_t piston = fixture_add_wall(world, &(bp_line){x, 0, x, 5 * (double)rows}, 1, 0);
+    steer(world, piston, -(x - (double)columns * PI / 5) / 28.4, 0, until);
+    return world;
+}
+
+static void a_wall_that_jams_elastic_balls_stops_the_step(void **state)
+{
+    (void)state;
+    for (size_t columns = 3; columns <= 13; columns += 10) { // with look-ahead, and without
+        bp_world *world = gas_before_a_piston(columns, 6, INFINITY);
+        double energy = fixture_energy(world);
+        assert_refused(bp_world_step(world, 1000), BP_ERROR_JAMMED, "the wall with id 4 has jammed");
+        assert_in_range(bp_world_total(world, BP_TOTAL_SUBSTEPS), 1000, 1000000);
+        assert_near(bp_world_measure(world, BP_QUANTITY_TIME), columns == 3 ? 26 : 27.5, 0.9);
+        assert_near(total_work(world) / (fixture_energy(world) - energy), 1, 1e-4);
+        fixture_assert_whole(world, 6 * columns);
+        steer(world, 4, 1000, 0, bp_world_measure(world, BP_QUANTITY_TIME) + 0.001);
+        assert_ok(bp_world_set_dt(world, 0.001));
+        assert_ok(bp_world_step(world, 2));
+        bp_world_destroy(world);
+    }
+}
+
+// To a packing of 0.76, at any dt.
+static void a_wall_may_compress_a_gas_almost_to_a_jam(void **state)
+{
+    (void)state;
+    for (uint64_t steps = 1; steps <= 280; steps *= 280) {
+        bp_world *world = gas_before_a_piston(13, 6, 27.15);
+        assert_ok(bp_world_set_dt(world, 28.0 / (double)steps));
+        assert_ok(bp_world_step(world, steps));
+        bp_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -309,6 +368,9 @@ int main(void)
         cmocka_unit_test(no_ball_gets_behind_a_fast_paddle),
         cmocka_unit_test(a_crushed_ball_gets_a_warning),
         cmocka_unit_test(a_ball_leaves_an_obstacle_that_is_put_on_it),
+        cmocka_unit_test(a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step),
+        cmocka_unit_test(a_wall_that_jams_elastic_balls_stops_the_step),
+        cmocka_unit_test(a_wall_may_compress_a_gas_almost_to_a_jam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

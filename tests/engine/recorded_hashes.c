@@ -12,33 +12,36 @@
 static const struct {
     uint64_t seed, hash;
 } random_hashes[] = {
-    {12, 0xef23453aa10e0bd4U}, // gas
-    {25, 0x4a8ab8da49b5524fU}, // mixed
-    {14, 0x8a3fa37b951497eeU}, // dense
+    {12, 0xa60e14195884af25U}, // gas
+    {25, 0xe85e291c1b9329b4U}, // mixed
+    {14, 0xa63e2412911d236bU}, // dense
     {75, 0x46256093cfc4004dU}, // tiny
-    {16, 0xab3b19ac9f5241dfU}, // thin
-    {29, 0xba3d4ceb818c7e58U}, // clusters
+    {16, 0x081fec3e8cc6e7ecU}, // thin
+    {29, 0xf8fc4bcb0fc3c320U}, // clusters
     {18, 0xdaa2b92acd08aa83U}, // giants
-    {31, 0xcb19c4b466aaf934U}, // pile
-    {20, 0x0e3929fc276debcbU}, // bullet
-    {33, 0xd6b5e47546b24dc3U}, // far
-    {22, 0xcca39e00d5507c64U}, // heap
-    {35, 0x27f0d9726cd39b49U}, // coarse
+    {31, 0xcbbc77ddcdf54c6aU}, // pile
+    {20, 0xaf44f0bf16094d6cU}, // bullet
+    {33, 0xcf4c5f32466738f2U}, // far
+    {22, 0x8279f1875d71c050U}, // heap
+    {35, 0xf21a52af50571668U}, // coarse
 };
 
 static const uint64_t rule_hashes[RULE_WORLDS] = {
-    0x43d90c1d723b1a7eU, // look-ahead
-    0xf4e221d7682b01d6U, // look-ahead under gravity
-    0x40e782d024c29efcU, // overlap limit
-    0x53cfbeb9ae3d1780U, // speed limit
-    0x6dfc6ce2b0b49ce6U, // springs
-    0x5ecb641c8d4dc95eU, // bedded balls without springs
-    0xe1e060c323f15102U, // elastic obstacles
-    0xd211c0b2982c0faeU, // lossy obstacles
-    0x30124a8496e182beU, // shaking wall
-    0x7bc1e8dd026a29bbU, // hot wall
-    0x72fbee744bd11d4eU, // crushed ball
-    0x224f360e5e816e3dU, // wall put on balls
+    0xc0adc48c4d6598c1U, // look-ahead
+    0x179c81e12767c2ffU, // look-ahead under gravity
+    0x5389ee3b254500d5U, // overlap limit
+    0x1853c2ba3000fa4fU, // speed limit
+    0xe04667ed77ba456dU, // springs
+    0x8b7b9a74a4c5e324U, // bedded balls without springs
+    0xcc4ed9b3a055adeaU, // elastic obstacles
+    0x187755e10b753181U, // lossy obstacles
+    0x4a83b86e7c478292U, // shaking wall
+    0x8ac8a42a67f7fa06U, // hot wall
+    0xe74de3bd20637061U, // crushed ball
+    0x623ab0d12e875042U, // wall put on balls
+    0xec77c71914e98c15U, // look-ahead on a budget
+    0x50d7d55604e43440U, // bad start under gravity
+    0xac6cc5eb57138676U, // gravity at speed
 };
 
 // A device has one way to step.

@@ -130,6 +130,51 @@ static bp_world *make_bullet(void)
     return world;
 }
 
+static bp_world *make_break(void)
+{
+    bp_world *world = crowd(10, 0, 1, 0);
+    fixture_add(world, 14, 3, 1, 12, 1);
+    return world;
+}
+
+static bp_world *make_bad_start(void)
+{
+    bp_world *world = fixture_box(12, 30, BP_BOUNDARY_WALLS);
+    fixture_set_losses(world, 1, 0.1);
+    for (int row = 0; row < 6; row++)
+        for (int column = 0; column < 6; column++)
+            fixture_add(world, 1 + 2 * column, 1 + 1.8 * row, 0, 0, 1);
+    return world;
+}
+
+static bp_world *make_fast_fall(void)
+{
+    bp_world *world = fixture_box(30, 30, BP_BOUNDARY_PERIODIC);
+    bp_ball *balls = fixture_place((fixture_lattice){8, 8, .spacing = 3.75, .speed = 20, .seed = 2});
+    for (size_t i = 0; i < 64; i++)
+        balls[i].vy += 300;
+    assert_ok(bp_world_add(world, balls, 64, NULL));
+    free(balls);
+    fixture_set_losses(world, 1, 0.005);
+    return world;
+}
+
+static bool has_spent_look_ahead(bp_world *world)
+{
+    return world->control.look_ahead_budget > 0 && world->control.moving > BP_FEW_BALLS;
+}
+
+// Only rising for free can have brought these balls above their start.
+static bool has_parted_for_free(bp_world *world)
+{
+    return fixture_energy(world) > 1.02 * 36 * 0.1 * 5.5;
+}
+
+static bool has_kicks_below_the_last_bit(bp_world *world)
+{
+    return 300.0F + world->substep.kick[1] == 300.0F && world->substep.kick[1] != 0;
+}
+
 static bool has_looked_ahead(bp_world *world)
 {
     bp_substep_report report = bp_inspect_substeps(world);
@@ -149,7 +194,7 @@ static bool has_cut_for_speed(bp_world *world)
 
 static bool has_springs(bp_world *world)
 {
-    return world->control.springs.depth > 0;
+    return world->control.spring_depth > 0;
 }
 
 static bool has_bedded_balls(bp_world *world)
@@ -194,4 +239,7 @@ const rule_world rule_worlds[] = {
     {"hot wall", make_hot_floor, 100, has_heated},
     {"crushed ball", make_press, 70, has_crushed},
     {"wall put on balls", make_wall_on_balls, 60, has_hit_the_obstacle},
+    {"look-ahead on a budget", make_break, 80, has_spent_look_ahead},
+    {"bad start under gravity", make_bad_start, 8, has_parted_for_free},
+    {"gravity at speed", make_fast_fall, 5, has_kicks_below_the_last_bit},
 };

@@ -34,7 +34,7 @@ static result run(uint64_t seed, size_t most_balls, variant rules, int steps, me
     if (rules == VARIANT_DEFAULT && how.broadphase != BP_BROADPHASE_ALL_PAIRS && busy &&
         !bp_inspect_work(world).vector_contacts)
         fail_msg("seed %" PRIu64 " never reached the collision kernel", seed);
-    runs_with_springs += how.broadphase == BP_BROADPHASE_ALL_PAIRS && world->control.springs.alert;
+    runs_with_springs += how.broadphase == BP_BROADPHASE_ALL_PAIRS && world->control.stiffness > 0;
     assert_ok(result_finish(world, &outcome));
     bp_world_destroy(world);
     return outcome;

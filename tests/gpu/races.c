@@ -17,7 +17,7 @@ static void a_crowd_of_springs_and_impacts_has_no_race(void **state)
             assert_ok(bp_gpu_create(&worlds[i]->gpu, &worlds[i]->memory, 0));
         assert_ok(bp_world_step(worlds[i], 1));
     }
-    assert_true(worlds[1]->backend == &bp_gpu_backend && worlds[1]->control.springs.depth > 0);
+    assert_true(worlds[1]->backend == &bp_gpu_backend && worlds[1]->control.spring_depth > 0);
     assert_int_equal(bp_world_hash(worlds[1]), bp_world_hash(worlds[0]));
     bp_world_destroy(worlds[0]);
     bp_world_destroy(worlds[1]);

@@ -4,6 +4,7 @@ import os
 import unittest
 
 from launcher import RANKED, RanksTest
+from support.cases import CASES, arguments_of
 
 PROOF = ("name", "balls", "substeps", "collisions", "energy_drift", "collisions_over_theory", "state_hash")
 
@@ -44,6 +45,14 @@ class Sameness(RanksTest):
         for scene in "galton", "effusion", "piston":
             shared = self.assert_same_run(3, scene, "--balls", 9000, "--warmup", 5, "--steps", 60)
             self.assertGreater(shared["walls"][0]["collisions"], 0)
+
+    def test_the_cases_of_walls_and_shots(self):
+        for name in "bowl-heats.ini", "plate-throws.ini", "peg-slide.ini", "near-tie.csv", "rack.csv":
+            with self.subTest(name):
+                self.assert_same_run(2, *arguments_of(name))
+
+    def test_a_jam_stops_every_rank(self):
+        self.assert_one_message(self.launch("-n", 2, RANKED, "run", CASES / "piston-jams.ini"), "'piston' has jammed")
 
     def test_the_error_of_z(self):
         shared = self.assert_same_run(2, "--balls", 500, "--restitution", 0.9, "--steps", 110)

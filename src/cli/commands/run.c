@@ -14,7 +14,6 @@ typedef struct session {
     bp_outputs outputs;
     bp_results results;
     uint64_t done; // steps, those of the warm-up included
-    uint64_t first_substeps;
 } session;
 
 static bp_status take_steps(session *run, uint64_t steps, bool measured)
@@ -25,7 +24,6 @@ static bp_status take_steps(session *run, uint64_t steps, bool measured)
         if (run->results.interrupted)
             break;
         size_t balls = bp_world_count(run->start.world);
-        uint64_t substeps_before = bp_world_total(run->start.world, BP_TOTAL_SUBSTEPS);
         double before = bp_platform_seconds();
         bp_status status = bp_world_step(run->start.world, 1);
         if (status != BP_OK)
@@ -37,10 +35,6 @@ static bp_status take_steps(session *run, uint64_t steps, bool measured)
             bp_blocks_follow(&run->results.blocks, run->start.world);
             bp_outputs_record(&run->outputs);
         }
-        uint64_t substeps = bp_world_total(run->start.world, BP_TOTAL_SUBSTEPS) - substeps_before;
-        if (run->done == 1)
-            run->first_substeps = substeps;
-        bp_warnings_of_squeezing(run->start.world, substeps, run->first_substeps);
         if (options->checkpoint_every && run->done % options->checkpoint_every == 0)
             bp_outputs_checkpoint(&run->outputs);
         bp_console_progress(measured ? "running" : "warming up",

@@ -9,7 +9,7 @@
 #define BP_CHECKPOINT_MAGIC "\211BALLPIT"
 
 enum {
-    BP_CHECKPOINT_VERSION = 2,
+    BP_CHECKPOINT_VERSION = 3,
     BP_CHECKPOINT_OPENING_SIZE = 32, // enough of a file's start to tell its layout
     BP_CHECKPOINT_RECORD_SIZE = 48,
     BP_CHECKPOINT_LONG_RECORD_SIZE = 56, // with laps

@@ -14,8 +14,7 @@ static bp_status check_size(const char *tag, size_t size, size_t wanted)
                           : bp_error_set(BP_ERROR_FORMAT, "its section '%s' has %zu bytes, not %zu", tag, size, wanted);
 }
 
-// ---- The box, the settings and the history: all that version 1 had
-// ---------------------------------------------------
+// ---- The box, the settings and the history: all that version 1 had --------------------------------------------------
 
 typedef struct saved {
     bp_box box;
@@ -23,6 +22,7 @@ typedef struct saved {
     bp_physics physics;
     bp_control control;
     bp_history history;
+    uint64_t unused; // takes the words that only earlier versions had a meaning for
 } saved;
 
 #define MEMBER(member) #member, offsetof(saved, member)
@@ -46,8 +46,8 @@ static const bp_saved_field world_fields[] = {
     {MEMBER(physics.lifespan), BP_AS_UINT32, 0, UINT32_MAX},
     {MEMBER(physics.nudge), BP_AS_DOUBLE, 0, 0},
     {MEMBER(physics.seed), BP_AS_UINT64, 0, 0},
-    {MEMBER(control.load), BP_AS_DOUBLE, 0, DBL_MAX},
-    {MEMBER(control.substeps_for_overlap), BP_AS_UINT64, 1, BP_MAX_SUBSTEPS},
+    {MEMBER(control.overlap_demand), BP_AS_DOUBLE, 0, DBL_MAX},
+    {MEMBER(unused), BP_AS_UINT64, 0, 0},
     {MEMBER(control.top_speed_squared), BP_AS_FLOAT, -1, INFINITY},
     {MEMBER(history.totals[BP_TOTAL_STEPS]), BP_AS_UINT64, 0, 0},
     {MEMBER(history.totals[BP_TOTAL_SUBSTEPS]), BP_AS_UINT64, 0, 0},
@@ -68,7 +68,7 @@ _Static_assert(sizeof(bp_physics) == 80 && sizeof(bp_control) == 88 && sizeof(bp
 
 static saved saved_of(const bp_world *world)
 {
-    return (saved){world->box, bp_world_get_boundary(world), world->physics, world->control, world->history};
+    return (saved){world->box, bp_world_get_boundary(world), world->physics, world->control, world->history, 0};
 }
 
 static size_t size_of_world(const bp_world *world)
@@ -99,7 +99,7 @@ static bool set_physics(bp_world *world, const bp_physics *physics)
 
 static bp_status unpack_world(bp_world **world, const uint8_t *bytes, size_t size)
 {
-    saved state = {0};
+    saved state = {.control.moving = BP_MAX_BALLS}; // versions 1 and 2 did not count them
     bp_status status = check_size("world", size, bp_fields_size(world_fields));
     if (status != BP_OK || (status = bp_fields_unpack(world_fields, bytes, &state)) != BP_OK)
         return status;
@@ -120,20 +120,39 @@ static bp_status unpack_world(bp_world **world, const uint8_t *bytes, size_t siz
 
 // ---- The rest of the substep controller -----------------------------------------------------------------------------
 
-static const bp_saved_field control_fields[] = {{MEMBER(control.steps_at_cap), BP_AS_UINT64, 0, 0},
-                                                {MEMBER(control.springs.stiffness), BP_AS_DOUBLE, 0, DBL_MAX},
-                                                {MEMBER(control.springs.wanted), BP_AS_DOUBLE, 0, DBL_MAX},
-                                                {MEMBER(control.springs.mass), BP_AS_DOUBLE, 0, DBL_MAX},
-                                                {MEMBER(control.springs.depth), BP_AS_DOUBLE, 0, 2 * BP_MAX_BOX_RADII},
-                                                {MEMBER(control.springs.ease), BP_AS_DOUBLE, 0, 1},
-                                                {MEMBER(control.springs.alert), BP_AS_UINT64, 0, 0},
-                                                {MEMBER(control.springs.age), BP_AS_UINT64, 0, 0},
+static const bp_saved_field control_fields[] = {{MEMBER(control.walls_jumped), BP_AS_UINT32, 0, 1},
+                                                {MEMBER(control.moving), BP_AS_UINT64, 0, BP_MAX_BALLS},
+                                                {MEMBER(control.look_ahead_budget), BP_AS_UINT64, 0, 0},
+                                                {MEMBER(control.parting_steps), BP_AS_UINT64, 0, 0},
+                                                {MEMBER(control.jam_energy), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                {MEMBER(control.spring_depth), BP_AS_DOUBLE, 0, 2 * BP_MAX_BOX_RADII},
+                                                {MEMBER(control.stiffness), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                {MEMBER(control.mass), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                {MEMBER(control.ease), BP_AS_DOUBLE, 0, 1},
+                                                {MEMBER(control.energy_age), BP_AS_UINT64, 0, 0},
                                                 {0}};
+
+// The section that version 2 had in its place.
+static const bp_saved_field version_2_fields[] = {{MEMBER(unused), BP_AS_UINT64, 0, 0},
+                                                  {MEMBER(control.stiffness), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                  {MEMBER(unused), BP_AS_UINT64, 0, 0},
+                                                  {MEMBER(control.mass), BP_AS_DOUBLE, 0, DBL_MAX},
+                                                  {MEMBER(control.spring_depth), BP_AS_DOUBLE, 0, 2 * BP_MAX_BOX_RADII},
+                                                  {MEMBER(control.ease), BP_AS_DOUBLE, 0, 1},
+                                                  {MEMBER(unused), BP_AS_UINT64, 0, 0},
+                                                  {MEMBER(control.energy_age), BP_AS_UINT64, 0, 0},
+                                                  {0}};
 
 static size_t size_of_control(const bp_world *world)
 {
     (void)world;
     return bp_fields_size(control_fields);
+}
+
+static size_t never_written(const bp_world *world)
+{
+    (void)world;
+    return 0;
 }
 
 static void pack_control(const bp_world *world, uint8_t *bytes)
@@ -142,13 +161,24 @@ static void pack_control(const bp_world *world, uint8_t *bytes)
     bp_fields_pack(control_fields, &state, bytes);
 }
 
+static bp_status unpack_fields(const char *tag, const bp_saved_field *fields, bp_world *world, const uint8_t *bytes,
+                               size_t size)
+{
+    saved state = saved_of(world);
+    bp_status status = check_size(tag, size, bp_fields_size(fields));
+    if (status == BP_OK && (status = bp_fields_unpack(fields, bytes, &state)) == BP_OK)
+        world->control = state.control;
+    return status;
+}
+
 static bp_status unpack_control(bp_world **world, const uint8_t *bytes, size_t size)
 {
-    saved state = saved_of(*world);
-    bp_status status = check_size("control", size, bp_fields_size(control_fields));
-    if (status == BP_OK && (status = bp_fields_unpack(control_fields, bytes, &state)) == BP_OK)
-        (*world)->control = state.control;
-    return status;
+    return unpack_fields("substep", control_fields, *world, bytes, size);
+}
+
+static bp_status unpack_version_2(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    return unpack_fields("control", version_2_fields, *world, bytes, size);
 }
 
 // ---- The bookmark ---------------------------------------------------------------------------------------------------
@@ -222,8 +252,9 @@ static bp_status unpack_laps(bp_world **world, const uint8_t *bytes, size_t size
 }
 
 const bp_section bp_sections[] = {{"world", size_of_world, pack_world, unpack_world},
-                                  {"control", size_of_control, pack_control, unpack_control},
+                                  {"control", never_written, NULL, unpack_version_2},
                                   {"walls", bp_saved_walls_size, bp_saved_walls_pack, bp_saved_walls_unpack},
+                                  {"substep", size_of_control, pack_control, unpack_control}, // after walls, which jump
                                   {"laps", size_of_laps, pack_laps, unpack_laps},
                                   {"mark", size_of_bookmark, pack_bookmark, unpack_bookmark},
                                   {"view", size_of_view, pack_view, unpack_view},

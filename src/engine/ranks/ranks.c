@@ -49,7 +49,7 @@ void bp_ranks_count(bp_world *world)
 }
 
 // Each rank writes its bodies in its own place among zeros, and a sum over the ranks then has them all.
-void bp_ranks_gather(bp_world *world, bp_body bodies[BP_FEW_BALLS])
+void bp_ranks_gather(bp_world *world, bp_body *bodies)
 {
     const bp_comm *comm = world->comm;
     bp_ranks *ranks = world->ranks;
@@ -62,10 +62,11 @@ void bp_ranks_gather(bp_world *world, bp_body bodies[BP_FEW_BALLS])
         before += ranks->counts.items[rank];
 
     enum { WORDS = sizeof(bp_body) / sizeof(int64_t) };
-    int64_t words[BP_FEW_BALLS * WORDS] = {0};
+    bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->counts, world->whole.balls * WORDS));
+    int64_t *words = memset(ranks->counts.items, 0, world->whole.balls * sizeof *bodies);
     memcpy(words + before * WORDS, bodies, world->store.count * sizeof *bodies);
     bp_comm_sum(comm, words, world->whole.balls * WORDS);
-    memcpy(bodies, words, sizeof words);
+    memcpy(bodies, words, world->whole.balls * sizeof *bodies);
 }
 
 void bp_ranks_destroy(bp_world *world)

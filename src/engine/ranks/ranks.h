@@ -10,7 +10,7 @@
 #define BP_ENGINE_RANKS_RANKS_H
 
 #include "engine/cpu/state.h"
-#include "engine/rules/foresight.h"
+#include "engine/rules/look_ahead.h"
 
 enum { BP_BELOW, BP_ABOVE, BP_SIDES };
 
@@ -57,7 +57,7 @@ void bp_ranks_trade(bp_world *world);
 void bp_ranks_count(bp_world *world);
 
 // In a world of a few balls: given the bodies of its own, each rank gets those of all.
-void bp_ranks_gather(bp_world *world, bp_body bodies[BP_FEW_BALLS]);
+void bp_ranks_gather(bp_world *world, bp_body *bodies);
 
 // Hands every ball to the rank whose slab it is in. Positions must be wrapped.
 void bp_ranks_migrate(bp_world *world);

@@ -37,24 +37,28 @@ static inline double bp_collision_since(bp_gap gap, bp_vector relative)
     return (b + sqrt(b * b + a * gap.excess)) / a;
 }
 
+enum { BP_REWIND_SUBSTEPS = 8 };
+
 // Whether an overlap has a touch worth going back to. One that is older than two substeps was not made by flying. But a
 // hit that passes along a row of balls waits a substep at each, so a pair that is still closing is remembered for
 // longer, until it has sunk in by a quarter of its reach. Without that bound the delays add up until balls pass through
 // each other.
-static inline bool bp_collision_is_fresh(bp_gap gap, bp_vector relative, double since, double span, double memory)
+static inline bool bp_collision_is_fresh(bp_gap gap, bp_vector relative, double since, double span,
+                                         double longest_rewind)
 {
     bool closing = bp_dot(gap.apart, relative) < 0;
     bool shallow = 16 * bp_dot(relative, relative) * (since * since) <= gap.reach * gap.reach;
-    return (since <= 2 * span) | (closing & shallow & (since <= memory));
+    return (since <= 2 * span) | (closing & shallow & (since <= longest_rewind));
 }
 
-enum { BP_COLLISION_AGES = 16 };
+enum { BP_AGE_BITS = 24, BP_OLDEST_AGE = (1 << BP_AGE_BITS) - 1 };
 
-// How long ago a pair touched, in eighths of a substep. A pair with no relative velocity is as old as can be.
+// How long ago a pair touched, as finely as the floats that it comes from can tell, up to two substeps. A pair with no
+// relative velocity is as old as can be.
 static inline uint32_t bp_collision_age(double since, double span)
 {
-    double eighths = 8 * since / span;
-    return (uint32_t)(int32_t)(eighths < BP_COLLISION_AGES - 1 ? (eighths > 0 ? eighths : 0) : BP_COLLISION_AGES - 1);
+    double age = BP_OLDEST_AGE * since / (2 * span);
+    return (uint32_t)(int32_t)(age < BP_OLDEST_AGE ? (age > 0 ? age : 0) : BP_OLDEST_AGE);
 }
 
 typedef struct bp_changes {

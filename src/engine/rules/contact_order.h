@@ -14,7 +14,7 @@ static inline uint64_t bp_contact_limit(uint64_t balls)
     return 16 * balls + 1000000;
 }
 
-enum { BP_CONTACT_AGE_SHIFT = 60 };
+enum { BP_CONTACT_AGE_SHIFT = 64 - BP_AGE_BITS };
 
 // A contact's place in the order. The top bits of the hash count its age down.
 typedef struct bp_contact_key {
@@ -26,8 +26,8 @@ static inline bp_contact_key bp_contact_key_of(const bp_substep *substep, uint64
 {
     uint64_t low = one < other ? one : other;
     uint64_t high = one < other ? other : one;
-    uint64_t hash = bp_mix(bp_mix(low + substep->salt) + high) >> (64 - BP_CONTACT_AGE_SHIFT);
-    return (bp_contact_key){(uint64_t)(BP_COLLISION_AGES - 1 - age) << BP_CONTACT_AGE_SHIFT | hash, low, high};
+    uint64_t hash = bp_mix(bp_mix(low + substep->salt) + high) >> BP_AGE_BITS;
+    return (bp_contact_key){(uint64_t)(BP_OLDEST_AGE - age) << BP_CONTACT_AGE_SHIFT | hash, low, high};
 }
 
 // Negative if `one` comes first, as for qsort.

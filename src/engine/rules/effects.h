@@ -14,6 +14,7 @@ typedef enum bp_count {
     BP_COUNT_DEPTH,         // and their summed depth, with BP_DEPTH_ONE to the smaller radius
     BP_COUNT_SPRINGS,       // of the pairs, those that are springs,
     BP_COUNT_SPRING_DEPTH,  // and their part of that depth
+    BP_COUNT_MOVING,        // balls that were not at rest after their flight, if the substep is counting them
     BP_COUNT_CRUSHED,       // moves that found no room between walls
     BP_COUNT_OUT_OF_MEMORY, // a back end sets one of these two if it cannot finish the substep
     BP_COUNT_TOO_DEEP,

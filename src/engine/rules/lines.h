@@ -10,8 +10,9 @@
 enum { BP_SIDES_OF_BOX = 4 }; // the first surfaces: 2 * axis, and one more for the far side
 
 typedef struct bp_surface {
-    bp_vector offset; // of its segments, when the substep ends
-    bp_vector travel; // during the substep, evenly
+    bp_vector offset;                 // of its segments, when the substep ends
+    bp_vector travel;                 // during the substep
+    bp_vector velocity, acceleration; // when the substep ends, in the rules' units
     double half_thickness;
     double restitution; // negative for that of the walls in general
     double temperature;

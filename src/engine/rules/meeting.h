@@ -11,6 +11,9 @@
 // never leave a ball that it has just met still in contact, nor make one that slides along trip over a joint.
 #define BP_MEETING_SKIN 2.0
 
+// An end that is no further than this behind a plane, in units, rounds to a place on it.
+#define BP_MEETING_SLACK 0.25
+
 // A part of a move, in units.
 typedef struct bp_path {
     bp_vector from, to;
@@ -22,13 +25,18 @@ typedef struct bp_meeting {
     double when;      // the share of the path before it; above 1 for no meeting
     bp_vector normal; // from the wall to the ball
     double depth;     // how far behind the plane the path ends
-    double room;      // how far in front of it the ball may be put
+    double sunk;      // how far behind it the path starts, if that is more than rounding explains; or else 0
     uint32_t surface, segment;
 } bp_meeting;
 
 static inline bp_meeting bp_meeting_none(void)
 {
     return (bp_meeting){.when = 2};
+}
+
+static inline double bp_meeting_sunk(double depth)
+{
+    return depth > 2 * BP_MEETING_SKIN ? depth : 0;
 }
 
 // The least and the greatest place of a centre between two sides of the box.
@@ -45,7 +53,7 @@ static inline void bp_meeting_with_sides(const bp_box *box, const bp_path *path,
         bp_vector span = bp_meeting_span(box, axis, path->clearance);
         double from = axis ? path->from.y : path->from.x;
         double to = axis ? path->to.y : path->to.x;
-        if (box->period[axis] || (to >= span.x && to <= span.y))
+        if (box->period[axis] || (to >= span.x - BP_MEETING_SLACK && to <= span.y + BP_MEETING_SLACK))
             continue;
         bool far = to > span.y;
         double depth = far ? to - span.y : span.x - to;
@@ -54,7 +62,8 @@ static inline void bp_meeting_with_sides(const bp_box *box, const bp_path *path,
         double sign = far ? -1 : 1;
         if (when < first->when)
             *first = (bp_meeting){
-                when, {axis ? 0 : sign, axis ? sign : 0}, depth, span.y - span.x, (uint32_t)(2 * axis + far), 0};
+                when, {axis ? 0 : sign, axis ? sign : 0}, depth, bp_meeting_sunk(-height), (uint32_t)(2 * axis + far),
+                0};
     }
 }
 
@@ -104,7 +113,8 @@ static inline bp_meeting bp_meeting_with_segment(bp_vector along, bp_vector star
                                                   : (bp_vector){0, 1};
     normal = bp_scaled(normal, 1 / bp_magnitude(normal));
     double depth = radius - bp_dot(bp_plus(away, bp_scaled(move, 1 - when)), normal);
-    return depth > BP_MEETING_SKIN ? (bp_meeting){when, normal, depth, INFINITY, 0, 0} : bp_meeting_none();
+    double sunk = bp_meeting_sunk(radius - bp_dot(away, normal));
+    return depth > BP_MEETING_SKIN ? (bp_meeting){when, normal, depth, sunk, 0, 0} : bp_meeting_none();
 }
 
 // Ties are settled by what the meetings are, so the order in which the grid lists segments does not matter.

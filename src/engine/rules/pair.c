@@ -34,7 +34,7 @@ static void add_change(bp_body *body, bp_vector change)
 static bool find_touch(const bp_substep *substep, pair *balls)
 {
     double since = bp_collision_since(balls->gap, balls->relative);
-    if (!bp_collision_is_fresh(balls->gap, balls->relative, since, substep->span, substep->memory))
+    if (!bp_collision_is_fresh(balls->gap, balls->relative, since, substep->span, substep->longest_rewind))
         return false;
     balls->since = since;
     balls->normal = bp_minus(balls->gap.apart, bp_scaled(balls->relative, since));
@@ -111,33 +111,25 @@ static void nudge(const bp_substep *substep, bp_body *body)
     set_velocity(body, bp_scaled(bp_disorder_direction(hash), substep->nudge));
 }
 
-// Shifts keep the centre of mass, and with it the energy, unless the floor has to lift a ball that cannot pay for that.
-// Both are shortened alike to prevent it, and what is left of the overlap waits.
-static void shorten(const bp_substep *substep, const bp_body *first, const bp_body *second, int axis, double *one,
-                    double *other)
+static double shift_body(const bp_substep *substep, bp_body *body, bp_vector by, bp_tally *tally)
 {
-    double share =
-        fmin(bp_walls_affordable(substep, first, axis, *one), bp_walls_affordable(substep, second, axis, *other));
-    *one *= share;
-    *other *= share;
-}
-
-// The same for an obstacle that one of them would be pushed into.
-static void shorten_at_lines(const bp_substep *substep, const bp_body *body, bp_vector *own, bp_vector *other)
-{
-    bp_vector normal;
-    double excess = 1 - bp_walls_affordable_at_lines(substep, body, *own, &normal);
-    if (excess <= 0)
-        return;
-    *own = bp_minus(*own, bp_scaled(normal, excess * bp_dot(*own, normal)));
-    *other = bp_minus(*other, bp_scaled(normal, excess * bp_dot(*other, normal)));
-}
-
-static void shift_body(const bp_substep *substep, bp_body *body, bp_vector by, bp_tally *tally)
-{
-
-    bp_walls_move(substep, body, llrint(by.x), llrint(by.y), false, tally);
+    double undone = bp_walls_move(substep, body, llrint(by.x), llrint(by.y), BP_MOVE_IMPACT, tally);
     bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
+    return undone;
+}
+
+// The shifts keep the pair's centre of mass, and with it the energy: one ball rises as far as the other's descent pays
+// for. So where a wall undoes a share of that descent, the other ball gives up the same share of its rise, and the rest
+// of the overlap waits.
+static void shift_pair(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes shifts, bp_tally *tally)
+{
+    bp_vector gravity = {substep->gravity[0], substep->gravity[1]};
+    bool turned = bp_dot(shifts.second, gravity) > 0;
+    bp_vector rising = turned ? shifts.first : shifts.second;
+    double undone = shift_body(substep, turned ? second : first, turned ? shifts.second : shifts.first, tally);
+    if (undone > 0 && !substep->parting)
+        rising = bp_minus(rising, bp_scaled(gravity, undone * bp_dot(rising, gravity) / bp_dot(gravity, gravity)));
+    shift_body(substep, turned ? first : second, rising, tally);
 }
 
 void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally)
@@ -151,8 +143,10 @@ void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second,
     balls.relative = bp_pair_relative(first, second);
     balls.since = 0;
     if (substep->touching) {
-        first->touched = bp_touch_of(substep, first);
-        second->touched = bp_touch_of(substep, second);
+        float depth = bp_collision_depth(balls.gap, first->radius, second->radius, (float)substep->box.scale);
+        bool deep = substep->bedding && depth > BP_SPRING_KNEE;
+        first->touched = bp_touch_delay(bp_touch_of(substep, first), deep);
+        second->touched = bp_touch_delay(bp_touch_of(substep, second), deep);
     }
 
     bool rewound = substep->rewinding && find_touch(substep, &balls);
@@ -178,15 +172,5 @@ void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second,
         nudge(substep, first);
         nudge(substep, second);
     }
-    if (substep->thrifty) {
-        shorten(substep, first, second, 0, &balls.shifts.first.x, &balls.shifts.second.x);
-        shorten(substep, first, second, 1, &balls.shifts.first.y, &balls.shifts.second.y);
-        bool turned = second->id < first->id; // these two do not commute
-        bp_vector *earlier = turned ? &balls.shifts.second : &balls.shifts.first;
-        bp_vector *later = turned ? &balls.shifts.first : &balls.shifts.second;
-        shorten_at_lines(substep, turned ? second : first, earlier, later);
-        shorten_at_lines(substep, turned ? first : second, later, earlier);
-    }
-    shift_body(substep, first, balls.shifts.first, tally);
-    shift_body(substep, second, balls.shifts.second, tally);
+    shift_pair(substep, first, second, balls.shifts, tally);
 }

@@ -10,19 +10,25 @@
 #include "engine/rules/touch.h"
 #include "engine/rules/walls.h"
 
-#define BP_SPRING_FIRMEST 0.3  // the most of its depth that a spring may undo in a substep, and stay stable
-#define BP_SPRING_KNEE 0.05    // the depth, over the smaller radius, past which it hardens
-#define BP_SPRING_DEEPEST 0.2F // and past which a spring would turn a bad start into an explosion
-#define BP_LOAD_ONE 0x1p24     // parts of a unit
+// The most of its depth that a spring may undo in a substep. With the damper, and six neighbours that push at once, any
+// more would be unstable.
+#define BP_SPRING_FIRMEST 0.3
 
-// A ball's change of velocity times the span. Sums of them wrap.
+// A deeper contact was not pressed so far, but put there, and is parted as an impact
+// (a_ball_put_into_a_pile_throws_none_out).
+#define BP_SPRING_DEEPEST 0.4F
+
+#define BP_LOAD_ONE 0x1p24 // parts of a unit
+
+// What springs do to one ball. Sums of these wrap.
 typedef struct bp_load {
-    uint64_t x, y;
+    uint64_t x, y;             // its change of velocity times the span, in parts of a unit
+    uint32_t shift_x, shift_y; // a change of position that leaves its velocity alone, in units
 } bp_load;
 
 // What a spring does in one substep.
 typedef struct bp_spring {
-    bp_changes moves; // the loads, yet to be rounded
+    bp_changes moves, shifts; // the two parts of the loads, yet to be rounded
     double virial, power, energy;
 } bp_spring;
 
@@ -33,7 +39,8 @@ static inline double bp_spring_hardening(double depth)
     return ratio > 1 ? ratio * ratio * ratio : 1;
 }
 
-// The arithmetic, without a branch. Radii and masses are the first ball's and the second's.
+// The arithmetic, without a branch. Radii and masses are the first ball's and the second's. The share of the force that
+// the controller holds back moves the balls apart at no change of speed.
 static inline bp_spring bp_spring_work_out(const bp_substep *substep, bp_gap gap, bp_vector relative, bp_vector radii,
                                            bp_vector masses)
 {
@@ -53,7 +60,9 @@ static inline bp_spring bp_spring_work_out(const bp_substep *substep, bp_gap gap
     double share = 2 * (radii.x * radii.y) * (inverse * (distance * smaller));
     double mass = share * (masses.x * masses.y);
     bp_vector move = bp_scaled(normal, push * share * BP_LOAD_ONE);
+    bp_vector shift = bp_scaled(normal, elastic * substep->ease * share);
     return (bp_spring){{bp_scaled(move, -masses.y), bp_scaled(move, masses.x)},
+                       {bp_scaled(shift, -masses.y), bp_scaled(shift, masses.x)},
                        push * mass * distance * (1 / substep->span),
                        -elastic * mass * closing,
                        elastic * mass * sunk};
@@ -72,16 +81,20 @@ static inline void bp_load_add(bp_load *load, bp_load more)
 {
     load->x += more.x;
     load->y += more.y;
+    load->shift_x += more.shift_x;
+    load->shift_y += more.shift_y;
 }
 
-static inline bp_load bp_load_of_whole(bp_vector move)
+// The move must have been rounded.
+static inline bp_load bp_load_of_whole(bp_vector move, bp_vector shift)
 {
-    return (bp_load){(uint64_t)(int64_t)move.x, (uint64_t)(int64_t)move.y};
+    return (bp_load){(uint64_t)(int64_t)move.x, (uint64_t)(int64_t)move.y, (uint32_t)(int32_t)shift.x,
+                     (uint32_t)(int32_t)shift.y};
 }
 
-static inline bp_load bp_load_of(bp_vector move)
+static inline bp_load bp_load_of(bp_vector move, bp_vector shift)
 {
-    return bp_load_of_whole((bp_vector){rint(move.x), rint(move.y)});
+    return bp_load_of_whole((bp_vector){rint(move.x), rint(move.y)}, shift);
 }
 
 // In units.
@@ -113,8 +126,8 @@ static inline bool bp_spring_press(const bp_substep *substep, const bp_body *fir
     bp_spring spring =
         bp_spring_work_out(substep, gap, bp_pair_relative(first, second), (bp_vector){first->radius, second->radius},
                            (bp_vector){first->mass, second->mass});
-    loads[0] = bp_load_of(spring.moves.first);
-    loads[1] = bp_load_of(spring.moves.second);
+    loads[0] = bp_load_of(spring.moves.first, spring.shifts.first);
+    loads[1] = bp_load_of(spring.moves.second, spring.shifts.second);
     bp_spring_note(tally, &spring, depth);
     return true;
 }
@@ -126,9 +139,9 @@ static inline float bp_spring_kick(float velocity, double move, double span)
     return velocity + (float)(move / span);
 }
 
-static inline double bp_spring_shift(double move)
+static inline double bp_spring_shift(double move, uint32_t shift)
 {
-    return move / 2;
+    return move / 2 + (int32_t)shift;
 }
 
 // For every ball that has a spring, even if its load comes to nothing.
@@ -138,7 +151,8 @@ static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_
     body->touched = bp_touch_of(substep, body);
     body->velocity[0] = bp_spring_kick(body->velocity[0], move.x, substep->span);
     body->velocity[1] = bp_spring_kick(body->velocity[1], move.y, substep->span);
-    bp_walls_move(substep, body, llrint(bp_spring_shift(move.x)), llrint(bp_spring_shift(move.y)), false, tally);
+    bp_walls_move(substep, body, llrint(bp_spring_shift(move.x, load.shift_x)),
+                  llrint(bp_spring_shift(move.y, load.shift_y)), BP_MOVE_SPRINGS, tally);
     bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
 }
 

@@ -17,29 +17,31 @@ typedef struct bp_substep {
     uint64_t seed;
     float wall_scale; // from a radius to the units that a centre keeps from a wall
     bp_flag colliding, swapping, rewinding, falling;
-    bp_flag touching, mortal; // whether BP_FIELD_TOUCHED and BP_FIELD_BOUNCES are kept
+    bp_flag touching, has_lifespan; // whether BP_FIELD_TOUCHED and BP_FIELD_BOUNCES are kept
     bp_flag recording, auditing;
     bp_flag listing;      // the overlaps; only a survey sets it
     bp_flag bedding;      // contacts between bedded balls are springs
     float deepest_spring; // over the smaller radius
 
-    uint64_t salt; // makes the order of contacts differ from substep to substep
-    double span;   // h, in the rules' time
-    double end;    // the caller's time when the substep ends
-    double memory; // how far back a touch may lie, in the rules' time
+    uint64_t salt;         // makes the order of contacts differ from substep to substep
+    double span;           // h, in the rules' time
+    double end;            // the caller's time when the substep ends
+    double longest_rewind; // how far back a touch may lie, in the rules' time
     bp_lines lines;
-    bp_flag booking;       // the walls keep their totals
-    double longest_flight; // along an axis, in units, if walls could otherwise add to it; or else infinite
-    double stiffness;      // of the springs, times h^2
-    double ease;           // the share of their force that they hold back
-    bp_flag thrifty;       // no shift may take a ball deeper into the floor than its speed could bring it back from
-    float hop_squared;     // the square of the speed below which a ball only hops
-    uint32_t stamp;        // the low bits of its number
+    bp_flag booking;             // the walls keep their totals
+    double longest_flight;       // along an axis, in units, if walls could otherwise add to it; or else infinite
+    double stiffness;            // of the springs, times h^2
+    double ease;                 // the share of their force that they hold back
+    bp_flag parting;             // overlaps are parted even where the balls lack the energy to rise
+    float resting_speed_squared; // balls above it are counted as moving, unless it is negative
+    float hop_squared;           // see bp_touch_hop_squared
+    uint32_t stamp;              // the low bits of its number
 
     // Flight is in floats, so that it vectorises.
     float stride;                // the span
     float dither;                // in (-1/2, 1/2): added before rounding, or slow balls in a huge box would never move
     float kick[2], half_kick[2]; // g h and half of it
+    float kick_dither[2];        // the dither, over the leading bit of a speed to which a kick is added
 } bp_substep;
 
 #endif

@@ -16,12 +16,12 @@ typedef enum bp_subject {
     BP_SUBJECT_HASH,    // whole: the state's hash
     BP_SUBJECT_EXPIRED, // whole: the balls that have bounced given[0] times or more; tops: -radius and radius of the
                         // rest
-    BP_SUBJECT_SPEED,   // top: the square of the speed
+    BP_SUBJECT_SPEED,   // top: the square of the speed; whole: the balls in which it is above given[0]
     BP_SUBJECT_MASSES,  // a subset: the balls with a mass above given[2], up to given[3]
     BP_SUBJECT_TYPE,    // a subset: the balls of type given[2]
     BP_SUBJECT_TYPES,   // bins: of given[1] types each, from type given[0]
     BP_SUBJECT_SPEEDS,  // see bp_terms_speeds
-    BP_SUBJECT_BURDEN,  // sums: those of bp_burden_sum
+    BP_SUBJECT_ENERGY,  // sums: those of bp_energy_sum
     BP_SUBJECTS
 } bp_subject;
 
@@ -72,16 +72,17 @@ static inline double bp_terms_potential(const bp_question *question, const bp_bo
     return -(double)body->mass * (question->gravity[0] * x + question->gravity[1] * y);
 }
 
-// What decides how stiff springs must be. The height is above the wall that gravity pulls towards.
-typedef enum bp_burden_sum {
-    BP_BURDEN_KINETIC,
-    BP_BURDEN_POTENTIAL,
-    BP_BURDEN_MASS,
-    BP_BURDEN_INVERSE_MASS,
-    BP_BURDEN_RADIUS_SQUARED
-} bp_burden_sum;
+// What the controller sets the stiffness of springs by, and tells a jam by. The height is above the wall that gravity
+// pulls towards.
+typedef enum bp_energy_sum {
+    BP_ENERGY_KINETIC,
+    BP_ENERGY_POTENTIAL,
+    BP_ENERGY_MASS,
+    BP_ENERGY_INVERSE_MASS,
+    BP_ENERGY_RADIUS_SQUARED
+} bp_energy_sum;
 
-static inline bp_terms bp_terms_burden(const bp_question *question, const bp_body *body)
+static inline bp_terms bp_terms_energy(const bp_question *question, const bp_body *body)
 {
     const bp_box *box = &question->box;
     double mass = body->mass;
@@ -147,8 +148,8 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
         return bp_terms_one_sum(body->mass * vx);
     case BP_SUBJECT_MOMENTUM_Y:
         return bp_terms_one_sum(body->mass * vy);
-    case BP_SUBJECT_BURDEN:
-        return bp_terms_burden(question, body);
+    case BP_SUBJECT_ENERGY:
+        return bp_terms_energy(question, body);
     case BP_SUBJECT_HASH:
         return (bp_terms){.whole = bp_terms_hash(&question->box, body), .bin = -1};
     case BP_SUBJECT_EXPIRED:
@@ -167,7 +168,10 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
     case BP_SUBJECT_SPEEDS:
         return bp_terms_speeds(question, body);
     default:
-        return (bp_terms){.top_count = 1, .tops = {bp_body_speed_squared(body)}, .bin = -1};
+        return (bp_terms){.top_count = 1,
+                          .tops = {bp_body_speed_squared(body)},
+                          .whole = bp_body_speed_squared(body) > question->given[0],
+                          .bin = -1};
     }
 }
 

@@ -1,6 +1,5 @@
 // The boundary. Every move of a ball, in flight or in a collision, ends here: either its way is clear and its new place
-// is simply stored, or it bounces off one wall after another. Vector kernels ask the same question of many balls at
-// once.
+// is simply stored, or it meets one wall after another. Vector kernels ask the same question of many balls at once.
 #ifndef BP_ENGINE_RULES_WALLS_H
 #define BP_ENGINE_RULES_WALLS_H
 
@@ -20,13 +19,18 @@ static inline bool bp_walls_is_clear(const bp_box *box, int axis, int32_t cleara
     return position >= low && position <= box->size[axis] - low;
 }
 
-// The share of a shift, up to 1, that takes a ball no deeper behind the floor than its speed can bring it back from.
-double bp_walls_affordable(const bp_substep *substep, const bp_body *body, int axis, double shift);
+// What moves a ball.
+typedef enum bp_move {
+    BP_MOVE_FLIGHT, // through the whole substep, while the walls move too
+    BP_MOVE_IMPACT, // the shift that parts it from another ball, at the substep's end
+    BP_MOVE_SPRINGS // the shift that its springs give it, likewise
+} bp_move;
 
-// The same for the first line in its way, whose normal it gives if the share is below 1.
-double bp_walls_affordable_at_lines(const bp_substep *substep, const bp_body *body, bp_vector shift, bp_vector *normal);
-
-// Moves a ball by so many units, as far as the walls let it. If it is `flying`, the walls move meanwhile.
-void bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bool flying, bp_tally *tally);
+// Moves a ball by so many units, as far as the walls let it. Its velocity must already be that at the move's end.
+//
+// An impact may push a ball down into a wall that it lacks the energy to rebound from. The result is then the share of
+// that descent which the wall has undone at no cost, and by which the other ball must rise less. Otherwise it is 0.
+double bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bp_move move,
+                     bp_tally *tally);
 
 #endif

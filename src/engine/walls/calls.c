@@ -94,6 +94,7 @@ static bp_kept_wall *find(const bp_world *world, uint32_t id, const void *needed
 static void note_new_shape(bp_world *world)
 {
     world->walls.described = false;
+    world->control.walls_jumped = 1;
     bp_balls_changed(world, BP_CHANGED_WALLS);
 }
 

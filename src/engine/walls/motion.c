@@ -23,9 +23,11 @@ void bp_walls_report(const bp_world *world, bp_control_facts *facts)
     double now = bp_world_time(world);
     facts->obstructed = set->lines.count > 0;
     facts->shortest_shake = INFINITY;
+    facts->wall_temperature = set->described ? set->hottest : 0;
     for (size_t i = 0; i < (set->described ? set->movers.count : set->walls.count); i++) {
         const bp_wall *wall = &set->walls.items[set->described ? set->movers.items[i].wall : i].told;
         double amplitude = bp_magnitude((bp_vector){wall->shake_x, wall->shake_y});
+        facts->wall_temperature = fmax(facts->wall_temperature, wall->temperature);
         if (now >= wall->until)
             continue;
         double speed = bp_magnitude((bp_vector){wall->vx, wall->vy}) +
@@ -51,7 +53,7 @@ static bool describe(bp_world *world)
         !BP_LIST_RESET(&world->memory, set->segments, set->lines.count))
         return false;
     set->movers.count = 0;
-    set->hot = false;
+    set->hottest = 0;
     for (uint32_t number = 0; number < set->walls.count; number++) {
         const bp_kept_wall *wall = &set->walls.items[number];
         const bp_wall *told = &wall->told;
@@ -62,7 +64,7 @@ static bool describe(bp_world *world)
                          .temperature = told->temperature,
                          .id = told->id,
                          .moving = wall->moving};
-        set->hot |= told->temperature > 0;
+        set->hottest = fmax(set->hottest, told->temperature);
         if (wall->moving && !BP_LIST_ROOM(&world->memory, set->movers, 1))
             return false;
         if (wall->moving)
@@ -93,6 +95,20 @@ static bool is_furnished(const bp_wall_set *set)
     return furnished;
 }
 
+// Within a substep a wall follows the parabola through its places at the start, halfway and at the end.
+static void move_surface(const bp_world *world, const bp_kept_wall *wall, double start, bp_surface *surface)
+{
+    const bp_substep *substep = &world->substep;
+    bp_vector moved = bp_walls_displacement(wall, substep->end, true);
+    bp_vector halfway = bp_walls_displacement(wall, (start + substep->end) / 2, true);
+    surface->offset = offset_of(&world->box, moved);
+    surface->travel = bp_scaled(bp_minus(moved, bp_walls_displacement(wall, start, true)), world->box.scale);
+    bp_vector bend = bp_minus(bp_scaled(bp_minus(moved, halfway), 4 * world->box.scale), bp_scaled(surface->travel, 2));
+    bend = bp_scaled(bend, wall->told.shake_period > 0 && substep->end <= wall->told.until);
+    surface->velocity = bp_scaled(bp_plus(surface->travel, bend), 1 / substep->span);
+    surface->acceleration = bp_scaled(bend, 2 / (substep->span * substep->span));
+}
+
 bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radius)
 {
     bp_wall_set *set = &world->walls;
@@ -103,9 +119,7 @@ bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radiu
         const bp_mover *mover = &set->movers.items[i];
         const bp_kept_wall *wall = &set->walls.items[mover->wall];
         bp_surface *surface = &set->surfaces.items[mover->wall];
-        bp_vector moved = bp_walls_displacement(wall, world->substep.end, true);
-        surface->offset = offset_of(&world->box, moved);
-        surface->travel = bp_scaled(bp_minus(moved, bp_walls_displacement(wall, start, true)), world->box.scale);
+        move_surface(world, wall, start, surface);
         farthest = fmax(farthest, bp_magnitude(surface->travel));
         set->listed =
             set->listed &&

@@ -55,7 +55,7 @@ typedef struct bp_wall_set {
     BP_LIST(bp_mover) movers;
     double margin;   // how far a mover may go from where it was listed, in units
     double odometer; // no wall has gone further than this has grown, in units
-    bool hot;
+    double hottest;  // the highest temperature of any
 
     BP_LIST(bp_account) accounts;
     BP_LIST(int64_t) booked; // among ranks: which walls have an account on any

@@ -12,14 +12,14 @@ static inline void rewind_pairs(const bp_substep *substep, int count, int real, 
 {
     const bp_box box = substep->box;
     const double span = substep->span;
-    const double memory = substep->memory;
+    const double longest_rewind = substep->longest_rewind;
     const uint32_t pushing = flag(!swapping);
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_gap gap = gap_of(&box, pairs, i);
         bp_vector relative = relative_velocity(pairs, i);
         double since = bp_collision_since(gap, relative);
-        bool rewound = bp_collision_is_fresh(gap, relative, since, span, memory);
+        bool rewound = bp_collision_is_fresh(gap, relative, since, span, longest_rewind);
         uint32_t fresh = flag(rewound);
         since = rewound ? since : 0;
         bp_vector normal = bp_minus(gap.apart, bp_scaled(relative, since));
@@ -155,6 +155,10 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
         flag_springs(substep, count, &pairs);
         for (int i = 0; i < count; i++)
             pairs.handled[i] &= ~pairs.spring[i];
+    }
+    for (int i = 0; substep->bedding && i < count; i++) {
+        pairs.first.touched[i] = bp_touch_delay(pairs.first.touched[i], pairs.depth[i] > BP_SPRING_KNEE);
+        pairs.second.touched[i] = bp_touch_delay(pairs.second.touched[i], pairs.depth[i] > BP_SPRING_KNEE);
     }
     if (swapping)
         bounce_pairs(substep, count, true, &pairs);

@@ -10,13 +10,19 @@
 enum {
     SORTED = 1,
     OBSTRUCTED = 2, // only with SORTED
-    PLAIN = 4       // no gravity, and one clearance for all
+    PLAIN = 4       // no gravity, no counting, and one clearance for all
 };
 
 typedef struct stragglers {
     uint32_t slots[64 + LANES];
     uint32_t count;
 } stragglers;
+
+static inline wide_float kicked(const bp_substep *substep, int axis, wide_float velocity)
+{
+    wide_int leading = wide_float_bits(velocity) & BP_FLOAT_EXPONENT;
+    return velocity + (substep->kick[axis] + wide_load_float(&leading) * substep->kick_dither[axis]);
+}
 
 // Flies whole vectors until it has no room to list more stragglers, which it leaves as they were. Returns where it
 // stopped.
@@ -37,6 +43,7 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
     const bp_column *ids = &store->columns[BP_FIELD_ID_LOW];
     const bp_substep rules = world->substep;
     const bool falling = !(kind & PLAIN) && rules.falling;
+    const bool counting = !(kind & PLAIN) && rules.resting_speed_squared >= 0;
     const bool varied = !(kind & PLAIN) && store->columns[BP_FIELD_RADIUS].mask;
     // Sorted balls drift less than a periodic box's leeway.
     const bool bounded = !(kind & SORTED) || kind & OBSTRUCTED || !rules.box.period[0] || !rules.box.period[1];
@@ -53,8 +60,8 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
             wide_load(xs + slot) + wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.stride + rules.dither);
         wide_int y =
             wide_load(ys + slot) + wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.stride + rules.dither);
-        vx = falling ? vx + rules.kick[0] : vx;
-        vy = falling ? vy + rules.kick[1] : vy;
+        vx = falling ? kicked(&rules, 0, vx) : vx;
+        vy = falling ? kicked(&rules, 1, vy) : vy;
         wide_float speed_squared = vx * vx + vy * vy;
         wide_int point = wide_point(x, y, shift);
         wide_int blocked = {0};
@@ -83,6 +90,9 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
             wide_store_float(vys + slot, vy);
         }
         top = wide_max_float(top, speed_squared);
+        if (counting)
+            tally->outcome.counts[BP_COUNT_MOVING] +=
+                __builtin_popcount(wide_signs(wide_float_bits(rules.resting_speed_squared - speed_squared)));
         if (kind & SORTED) {
             wide_store(points + slot, point);
             __builtin_prefetch(marks + slot); // which the sweep will soon touch here and there
@@ -136,7 +146,7 @@ static void fly(const bp_world *world, bp_span slots, bp_tally *tally)
 static void fly_sorted(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally)
 {
     bool one_clearance = (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_FIELD_RADIUS].mask;
-    bool plain = one_clearance && !world->substep.falling;
+    bool plain = one_clearance && !world->substep.falling && world->substep.resting_speed_squared < 0;
     if (world->substep.lines.cells[0] && plain)
         fly_slots(world, SORTED | OBSTRUCTED | PLAIN, level, slots, drift, tally);
     else if (world->substep.lines.cells[0])

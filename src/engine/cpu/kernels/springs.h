@@ -17,18 +17,28 @@ static void flag_springs(const bp_substep *substep, int count, batch *pairs)
                                                          pairs->first.touched[i], pairs->second.touched[i]));
 }
 
-static void add_loads(const bp_grid *grid, int count, const uint32_t *slots, const uint32_t *flags, const double *x,
-                      const double *y)
+// What a batch of springs does to their first balls, or to their second.
+typedef struct batch_loads {
+    double move_x[BP_PAIRS], move_y[BP_PAIRS], shift_x[BP_PAIRS], shift_y[BP_PAIRS];
+} batch_loads;
+
+static inline void set_load(batch_loads *loads, int i, uint32_t spring, bp_vector move, bp_vector shift)
 {
-    _Alignas(64) bp_load more[BP_PAIRS];
-    INDEPENDENT
-    for (int i = 0; i < count; i++)
-        more[i] = bp_load_of_whole((bp_vector){x[i], y[i]});
+    loads->move_x[i] = rint(spring ? move.x : 0);
+    loads->move_y[i] = rint(spring ? move.y : 0);
+    loads->shift_x[i] = spring ? shift.x : 0;
+    loads->shift_y[i] = spring ? shift.y : 0;
+}
+
+static void add_loads(const bp_grid *grid, int count, const uint32_t *slots, const uint32_t *flags,
+                      const batch_loads *more)
+{
     bp_load *loads = grid->loads;
     bool *pressed = grid->pressed;
     for (int i = 0; i < count; i++) {
         size_t slot = slots[i];
-        bp_load_add(&loads[slot], more[i]);
+        bp_load_add(&loads[slot], bp_load_of_whole((bp_vector){more->move_x[i], more->move_y[i]},
+                                                   (bp_vector){more->shift_x[i], more->shift_y[i]}));
         if (flags[i])
             pressed[slot] = true;
     }
@@ -45,7 +55,7 @@ static uint64_t press(const bp_world *world, int count, batch *pairs, bp_worker 
         return 0;
 
     const bp_substep rules = world->substep;
-    _Alignas(64) double moves[4][BP_PAIRS];
+    _Alignas(64) batch_loads loads[2];
     _Alignas(64) double power[BP_PAIRS];
     _Alignas(64) double energy[BP_PAIRS];
     INDEPENDENT
@@ -53,17 +63,15 @@ static uint64_t press(const bp_world *world, int count, batch *pairs, bp_worker 
         bp_spring spring = bp_spring_work_out(&rules, gap_of(&rules.box, pairs, i), relative_velocity(pairs, i),
                                               (bp_vector){pairs->first.radius[i], pairs->second.radius[i]},
                                               (bp_vector){pairs->first.mass[i], pairs->second.mass[i]});
-        moves[0][i] = rint(pairs->spring[i] ? spring.moves.first.x : 0);
-        moves[1][i] = rint(pairs->spring[i] ? spring.moves.first.y : 0);
-        moves[2][i] = rint(pairs->spring[i] ? spring.moves.second.x : 0);
-        moves[3][i] = rint(pairs->spring[i] ? spring.moves.second.y : 0);
+        set_load(&loads[0], i, pairs->spring[i], spring.moves.first, spring.shifts.first);
+        set_load(&loads[1], i, pairs->spring[i], spring.moves.second, spring.shifts.second);
         pairs->virial[i] = spring.virial;
         power[i] = spring.power;
         energy[i] = spring.energy;
     }
 
-    add_loads(&world->cpu->grid, count, pairs->first.slot, pairs->spring, moves[0], moves[1]);
-    add_loads(&world->cpu->grid, count, pairs->second.slot, pairs->spring, moves[2], moves[3]);
+    add_loads(&world->cpu->grid, count, pairs->first.slot, pairs->spring, &loads[0]);
+    add_loads(&world->cpu->grid, count, pairs->second.slot, pairs->spring, &loads[1]);
     worker->pressing = true;
 
     bp_tally *tally = &worker->tally;
@@ -125,8 +133,8 @@ static uint64_t move_pressed(const bp_world *world, uint32_t first, bp_worker *w
     for (int i = 0; i < COUNT; i++) {
         balls.vx[i] = bp_spring_kick(balls.vx[i], moves[i].x, span);
         balls.vy[i] = bp_spring_kick(balls.vy[i], moves[i].y, span);
-        balls.shift_x[i] = round_shift(bp_spring_shift(moves[i].x));
-        balls.shift_y[i] = round_shift(bp_spring_shift(moves[i].y));
+        balls.shift_x[i] = round_shift(bp_spring_shift(moves[i].x, loads[i].shift_x));
+        balls.shift_y[i] = round_shift(bp_spring_shift(moves[i].y, loads[i].shift_y));
     }
     for (int i = 0; i < COUNT; i += LANES) {
         wide_int outside = move_balls(substep, &balls, i, wide_load_float(balls.vx + i), wide_load_float(balls.vy + i));

@@ -62,7 +62,7 @@ KERNEL(fly, bp_gpu_tally)
             columns[BP_FIELD_VX].values[slot].real = body.velocity[0];
             columns[BP_FIELD_VY].values[slot].real = body.velocity[1];
         }
-        bp_tally_top(&tally, BP_TOP_FLOWN, bp_body_speed_squared(&body));
+        bp_flight_note(all->substep, &body, &tally);
         note_drift(all, &body, anchor, &tally);
     }
     close_tally(&tally);

@@ -1,0 +1,194 @@
+// Shots into racks, against an event-driven solver and against the same shot among other balls at rest.
+#include "engine/fixture.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+enum { WIDTH = 128, HEIGHT = 128, MOST_BALLS = 256, STEPS = 50 };
+
+typedef struct rack {
+    size_t count;
+    double restitution;
+    bp_ball balls[MOST_BALLS];
+} rack;
+
+// A loose triangle, and a cue ball, which comes first. None of it gets above y = 100 in time.
+static void draw_rack(uint64_t seed, size_t count, rack *drawn)
+{
+    uint64_t stream = seed * 0x9e3779b97f4a7c15U + 1;
+    double gap = fixture_random(&stream, 0.01, 0.15);
+    drawn->count = count;
+    drawn->restitution = seed % 3 == 2 ? 0.95 : 1;
+    drawn->balls[0] = (bp_ball){.x = 40, .y = fixture_random(&stream, 49.6, 50.4), .radius = 0.5, .mass = 1};
+    drawn->balls[0].vx = (float)fixture_random(&stream, 8, 22);
+    for (size_t i = 1, column = 0, row = 0; i < count; i++) {
+        bp_ball *ball = &drawn->balls[i];
+        *ball = (bp_ball){.radius = 0.5, .mass = 1};
+        ball->x = 50 + (1 + gap) * sqrt(0.75) * (double)column + fixture_random(&stream, -gap, gap) / 4;
+        ball->y = 50 + (1 + gap) * ((double)row - (double)column / 2) + fixture_random(&stream, -gap, gap) / 4;
+        row = row < column ? row + 1 : 0;
+        column += row == 0;
+    }
+}
+
+static double time_to_touch(const bp_ball *one, const bp_ball *other)
+{
+    double dx = other->x - one->x, dy = other->y - one->y, ux = other->vx - one->vx, uy = other->vy - one->vy;
+    double closing = -(dx * ux + dy * uy), outside = dx * dx + dy * dy - 1;
+    double squared = closing * closing - (ux * ux + uy * uy) * outside;
+    return closing > 0 && squared > 0 ? outside / (closing + sqrt(squared)) : INFINITY;
+}
+
+// Goes from one collision to the next, and returns their number. No ball gets as far as a wall in this time. The
+// start, and each flight, moves a ball by up to `noise` besides.
+static uint64_t solve(rack *shot, double time, double noise)
+{
+    uint64_t stream = 1;
+    for (uint64_t collisions = 0;; collisions++) {
+        double soonest = time;
+        bp_ball *one = NULL, *other = NULL, *end = shot->balls + shot->count;
+        for (bp_ball *a = shot->balls; a < end; a++)
+            for (bp_ball *b = a + 1; b < end; b++) {
+                double touch = time_to_touch(a, b);
+                if (touch < soonest)
+                    soonest = touch, one = a, other = b;
+            }
+        for (bp_ball *ball = shot->balls; ball < end; ball++) {
+            double error = ball->vx != 0 || collisions == 0 ? noise : 0;
+            ball->x += ball->vx * soonest + fixture_random(&stream, -error, error);
+            ball->y += ball->vy * soonest + fixture_random(&stream, -error, error);
+        }
+        if (!one)
+            return collisions;
+        time -= soonest;
+        double dx = other->x - one->x, dy = other->y - one->y;
+        double impulse = (1 + shot->restitution) / 2 * ((other->vx - one->vx) * dx + (other->vy - one->vy) * dy) /
+                         (dx * dx + dy * dy);
+        one->vx += impulse * dx, one->vy += impulse * dy;
+        other->vx -= impulse * dx, other->vy -= impulse * dy;
+    }
+}
+
+static double difference(const bp_ball *one, const bp_ball *other, size_t count)
+{
+    double most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = fmax(fmax(most, fmax(fabs(one[i].x - other[i].x), fabs(one[i].y - other[i].y))),
+                    fmax(fabs(one[i].vx - other[i].vx), fabs(one[i].vy - other[i].vy)));
+    return most;
+}
+
+// `bystanders` rest above y = 100.
+static bp_world *world_of(const rack *shot, size_t bystanders)
+{
+    bp_world *world = fixture_box(WIDTH, HEIGHT, BP_BOUNDARY_WALLS);
+    assert_ok(bp_world_set_restitution(world, shot->restitution));
+    assert_ok(bp_world_add(world, shot->balls, shot->count, NULL));
+    for (size_t i = 0; i < bystanders; i++) {
+        size_t row = i / 80;
+        fixture_add(world, 2 + 1.5 * (double)(i % 80), 104 + 1.5 * (double)row, 0, 0, 0.5);
+    }
+    return world;
+}
+
+// The solver's answer survives rounding if errors of one unit of position, 2^-23 here, move it by a tenth of the
+// tolerance at most.
+static void racks_come_out_as_an_exact_solver_has_them(void **state)
+{
+    (void)state;
+    static const size_t counts[] = {16, 37, 67, 106, 154, MOST_BALLS};
+    const char *choice = getenv("BALLPIT_SEEDS");
+    uint64_t seeds = choice ? strtoull(choice, NULL, 10) : 36, tried = 0, wrong = 0;
+    for (uint64_t seed = 0; seed < seeds; seed++) {
+        static rack shot, exact, rounded;
+        draw_rack(seed / COUNT_OF(counts) + 100 * seed, counts[seed % COUNT_OF(counts)], &shot);
+        exact = rounded = shot;
+        uint64_t collisions = solve(&exact, STEPS * 0.05, 0);
+        solve(&rounded, STEPS * 0.05, 0x1p-23);
+        if (difference(exact.balls, rounded.balls, shot.count) > 0.001)
+            continue;
+        bp_world *world = world_of(&shot, 0);
+        assert_ok(bp_world_step(world, STEPS));
+        bp_ball *balls = fixture_read_all(world);
+        double error = difference(balls, exact.balls, shot.count);
+        if (!(error <= 0.01))
+            print_error("seed %" PRIu64 ": %zu balls are off by %g, after %" PRIu64 " collisions for %" PRIu64 "\n",
+                        seed, shot.count, error, bp_world_total(world, BP_TOTAL_COLLISIONS), collisions);
+        tried++;
+        wrong += error <= 0.01 ? 0 : 1U;
+        free(balls);
+        bp_world_destroy(world);
+    }
+    print_message("%" PRIu64 " of %" PRIu64 " racks survive rounding\n", tried, seeds);
+    assert_true(tried > seeds / 2);
+    assert_int_equal(wrong, 0);
+}
+
+// The later shots have too many strikers for look-ahead.
+static void resting_balls_that_a_shot_never_reaches_change_no_bit_of_it(void **state)
+{
+    (void)state;
+    static const size_t counts[] = {2, 16, 33, 100, MOST_BALLS, 40, MOST_BALLS};
+    for (uint64_t seed = 0; seed < COUNT_OF(counts); seed++) {
+        static rack shot;
+        draw_rack(seed, counts[seed], &shot);
+        for (size_t i = 1; seed > 4 && i < shot.count; i++)
+            shot.balls[i].vy = i % 2 ? 3 : -3;
+        bp_ball *balls[2];
+        for (int crowded = 0; crowded < 2; crowded++) {
+            bp_world *world = world_of(&shot, crowded ? 1000 - shot.count : 0);
+            assert_ok(bp_world_step(world, STEPS));
+            balls[crowded] = fixture_read_all(world);
+            assert_true(bp_world_total(world, BP_TOTAL_COLLISIONS) > 0);
+            bp_world_destroy(world);
+        }
+        assert_near(difference(balls[0], balls[1], shot.count), 0, 0);
+        free(balls[0]);
+        free(balls[1]);
+    }
+}
+
+static uint64_t substeps_in(bp_world *world, uint64_t steps)
+{
+    uint64_t before = bp_world_total(world, BP_TOTAL_SUBSTEPS);
+    assert_ok(bp_world_step(world, steps));
+    return bp_world_total(world, BP_TOTAL_SUBSTEPS) - before;
+}
+
+static void a_shot_that_becomes_a_gas_stops_looking_ahead(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(33, 33, BP_BOUNDARY_WALLS);
+    fixture_add_lattice(world, (fixture_lattice){10, 10, .spacing = 3.3, .seed = 1});
+    bp_ball cue = fixture_read(world, 1);
+    cue.vx = cue.vy = 10;
+    assert_ok(bp_world_write(world, &cue, 1));
+    assert_true(substeps_in(world, 1000) > 3000);
+    substeps_in(world, 4000);
+    assert_in_range(substeps_in(world, 100), 100, 110);
+    bp_world_destroy(world);
+}
+
+static void a_gas_never_looks_ahead(void **state)
+{
+    (void)state;
+    for (size_t columns = 10; columns <= 40; columns += 15) {
+        bp_world *world = fixture_box(3.25 * (double)columns, 3.25 * (double)columns, BP_BOUNDARY_WALLS);
+        assert_int_equal(substeps_in(world, 10), 10);
+        fixture_add_lattice(world, (fixture_lattice){columns, columns, .spacing = 3.25, .speed = 1.7, .seed = 1});
+        assert_in_range(substeps_in(world, 100), 100, 105);
+        bp_world_destroy(world);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(racks_come_out_as_an_exact_solver_has_them),
+        cmocka_unit_test(resting_balls_that_a_shot_never_reaches_change_no_bit_of_it),
+        cmocka_unit_test(a_shot_that_becomes_a_gas_stops_looking_ahead),
+        cmocka_unit_test(a_gas_never_looks_ahead),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
