@@ -21,8 +21,9 @@ static bool make_room(bp_world *world)
         bp_grid_free_columns(grid, memory);
         grid->points = bp_memory_allocate(memory, capacity * sizeof(bp_word));
         grid->anchors = bp_memory_allocate(memory, capacity * sizeof(bp_word));
-        grid->marks = bp_memory_allocate(memory, capacity);
-        if (!grid->points || !grid->anchors || !grid->marks)
+        grid->candidates = bp_memory_allocate(memory, capacity);
+        grid->holds = bp_memory_allocate(memory, capacity);
+        if (!grid->points || !grid->anchors || !grid->candidates || !grid->holds)
             return false;
         grid->capacity = capacity;
     }

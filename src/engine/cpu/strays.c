@@ -1,7 +1,7 @@
 #include "engine/cpu/strays.h"
 
+#include "engine/cpu/admit.h"
 #include "engine/cpu/near.h"
-#include "engine/cpu/resolve.h"
 #include "engine/rules/walls.h"
 
 #include <string.h>
@@ -76,7 +76,7 @@ void bp_strays_note(bp_world *world, size_t slot)
     grid->anchors[slot].bits = bp_grid_point(bp_store_positions(&world->store, 0)[slot].fixed,
                                              bp_store_positions(&world->store, 1)[slot].fixed,
                                              grid->levels[bp_grid_level_of(grid, (uint32_t)slot)].shift);
-    grid->marks[slot] = 0;
+    grid->candidates[slot] = grid->holds[slot] = 0;
     if (grid->rooms) // it may be anywhere among the obstacles
         grid->rooms[slot].bits = 0;
 }
@@ -134,10 +134,11 @@ static void look_through(void *context, size_t first, size_t last)
     }
 }
 
-static void mark_pairs(const bp_grid *grid, uint8_t mark)
+static void set_counts(const bp_grid *grid, uint8_t count)
 {
     for (size_t i = 0; i < grid->strays.pairs.count; i++)
-        grid->marks[grid->strays.pairs.items[i].first] = grid->marks[grid->strays.pairs.items[i].second] = mark;
+        grid->candidates[grid->strays.pairs.items[i].first] = grid->candidates[grid->strays.pairs.items[i].second] =
+            count;
 }
 
 bool bp_strays_watch(bp_world *world, double flight)
@@ -162,7 +163,7 @@ bool bp_strays_watch(bp_world *world, double flight)
         bp_near_visit(world, low, high, look_through, &stray);
     }
     if (!stray.given_up)
-        mark_pairs(&world->cpu->grid, BP_MARK_SEVERAL);
+        set_counts(&world->cpu->grid, BP_CANDIDATES_SEVERAL);
     return !stray.given_up;
 }
 
@@ -192,7 +193,7 @@ void bp_strays_admit(bp_world *world)
         bp_worker *worker = world->cpu->workers;
         while (!bp_worker_owns(worker, grid, contact.first))
             worker++;
-        bp_resolve_late(world, worker, contact);
+        bp_admit_late(world, worker, contact);
     }
-    mark_pairs(grid, 0);
+    set_counts(grid, 0);
 }

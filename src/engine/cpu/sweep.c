@@ -8,8 +8,8 @@
 // contacts wait.
 #include "engine/cpu/sweep.h"
 
+#include "engine/cpu/admit.h"
 #include "engine/cpu/kernels.h"
-#include "engine/cpu/resolve.h"
 #include "engine/cpu/strays.h"
 
 enum { STRIP = 4096, ALIGNMENT = 16 }; // in slots
@@ -87,7 +87,7 @@ static bool probe(bp_world *world, bp_worker *worker, bp_admission *admit)
 static bool admit_sorted(bp_world *world, bp_worker *worker, size_t count)
 {
     count = bp_strays_drop(world, worker->open.items + worker->open.count, count);
-    return (worker->crowded ? bp_resolve_admit_crowd : bp_resolve_admit)(world, worker, count);
+    return (worker->crowded ? bp_admit_waiting : bp_admit_open)(world, worker, count);
 }
 
 void bp_sweep_worker(void *context, int thread)
@@ -113,18 +113,18 @@ void bp_sweep_worker(void *context, int thread)
             unflown.first = needed;
             worker->flying += bp_clock_read(&world->clock) - start;
 
-            worker->errand = (bp_errand){grid->age && grid->level_count == 1 ? needed : rows[row].first, 0};
+            worker->prefetch = (bp_prefetch){grid->age && grid->level_count == 1 ? needed : rows[row].first, 0};
             tasks = (bp_span){tasks.last, rows[row - 1].task_end};
             going = search(world, worker, level, tasks, admit_sorted);
 
             start = bp_clock_read(&world->clock);
-            going = going && bp_resolve_early(world, worker, rows[row].first);
+            going = going && bp_admit_settle(world, worker, rows[row].first);
             worker->resolving += bp_clock_read(&world->clock) - start;
         }
     }
     fly(world, worker, 0, unflown); // if the worker gave up, its balls must still keep time with the others
     if (going && probe(world, worker, admit_sorted))
-        bp_resolve_early(world, worker, UINT32_MAX);
+        bp_admit_settle(world, worker, UINT32_MAX);
 }
 
 void bp_sweep_survey(void *context, int thread)
@@ -137,8 +137,8 @@ void bp_sweep_survey(void *context, int thread)
     for (int level = 0; level < grid->level_count; level++) {
         bp_span rows = worker->rows[level];
         tasks = (bp_span){tasks.last, rows.first < rows.last ? grid->rows.items[rows.last - 1].task_end : tasks.last};
-        if (!search(world, worker, level, tasks, bp_resolve_count))
+        if (!search(world, worker, level, tasks, bp_admit_survey))
             return;
     }
-    probe(world, worker, bp_resolve_count);
+    probe(world, worker, bp_admit_survey);
 }

@@ -3,7 +3,8 @@
 //
 // Each thread takes the neighbour's balls in one stretch of the cut, and sets against them all of this rank's that
 // reach that stretch. So every pair is met once, and the order in which they are met is lost when the contacts are
-// sorted.
+// sorted. Only many cores gain from that: one cut is about 3% of the work of a rank of 2M balls, so on one thread it
+// would take as long as all the rest does on 32.
 #include "base/radix.h"
 #include "engine/cpu/loads.h"
 #include "engine/cpu/resolve.h"
@@ -237,7 +238,7 @@ static void gather_found(bp_world *world, size_t count)
         const bp_searcher *searcher = &ranks->searchers.items[thread];
         for (size_t i = 0; i < searcher->found.count; i++) {
             ranks->pending.items[ranks->pending.count++] = searcher->found.items[i];
-            world->cpu->grid.marks[searcher->found.items[i].contact.first] |= BP_MARK_BLOCKED;
+            world->cpu->grid.holds[searcher->found.items[i].contact.first] |= BP_HELD_DEFERRED;
         }
     }
 }

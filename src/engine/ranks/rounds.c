@@ -4,6 +4,7 @@
 // if both are the rank's own. If it crosses a cut, the rank offers its ball instead, and when both ranks have offered,
 // both resolve the pair and each keeps its own ball. The earliest contact of all is always free, so every round gets
 // somewhere; chains in their order are short, so a few rounds are enough.
+#include "engine/cpu/pairs.h"
 #include "engine/cpu/resolve.h"
 #include "engine/ranks/ranks.h"
 #include "engine/rules/pair.h"
@@ -27,9 +28,9 @@ static void gather_pending(bp_world *world)
     bp_ranks *ranks = world->ranks;
     for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
          worker++) {
-        bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, worker->deferred.count));
-        for (size_t i = 0; i < worker->deferred.count; i++) {
-            bp_impact impact = worker->deferred.items[i];
+        bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, worker->ahead.count));
+        for (size_t i = 0; i < worker->ahead.count; i++) {
+            bp_impact impact = worker->ahead.items[i];
             ranks->pending.items[ranks->pending.count++] =
                 (bp_pending){bp_contacts_key(&world->substep, &world->store, impact), impact.contact, BP_SIDES, 0};
         }
@@ -40,32 +41,32 @@ static void gather_pending(bp_world *world)
     for (size_t i = 0; i < ranks->pending.count; i++) {
         bp_pending *next = &ranks->pending.items[i];
         next->number = numbers[next->side]++;
-        world->cpu->grid.marks[next->contact.first] = 0;
+        world->cpu->grid.holds[next->contact.first] = 0;
     }
 }
 
 static void walk(bp_world *world)
 {
     bp_ranks *ranks = world->ranks;
-    uint8_t *marks = world->cpu->grid.marks;
+    uint8_t *holds = world->cpu->grid.holds;
     ranks->out[BP_BELOW].count = ranks->out[BP_ABOVE].count = 0;
     size_t kept = 0;
     for (size_t i = 0; i < ranks->pending.count; i++) {
         bp_pending next = ranks->pending.items[i];
-        bool free = !marks[next.contact.first] && !marks[next.contact.second];
+        bool free = !holds[next.contact.first] && !holds[next.contact.second];
         if (free && next.side == BP_SIDES) {
-            bp_resolve_singly(world, world->cpu->workers, next.contact);
+            bp_pairs_resolve_impact(world, world->cpu->workers, next.contact);
             continue;
         }
         if (free)
             bp_ranks_pack(world, next.side, &(offer){next.number, bp_store_get_body(&world->store, next.contact.first)},
                           sizeof(offer));
-        marks[next.contact.first] = marks[next.contact.second] = BP_MARK_BLOCKED;
+        holds[next.contact.first] = holds[next.contact.second] = BP_HELD_DEFERRED;
         ranks->pending.items[kept++] = next;
     }
     ranks->pending.count = kept;
     for (size_t i = 0; i < kept; i++)
-        marks[ranks->pending.items[i].contact.first] = marks[ranks->pending.items[i].contact.second] = 0;
+        holds[ranks->pending.items[i].contact.first] = holds[ranks->pending.items[i].contact.second] = 0;
 }
 
 // Moves along a parcel of offers, which are in order, and returns the one with this number if it is there.

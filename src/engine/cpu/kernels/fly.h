@@ -38,7 +38,7 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
     bp_word *points = grid->points;
     const bp_word *anchors = grid->anchors;
     const bp_word *rooms = grid->rooms;
-    const uint8_t *marks = grid->marks;
+    const uint8_t *candidates = grid->candidates;
     const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
     const bp_column *ids = &store->columns[BP_FIELD_ID_LOW];
     const bp_substep rules = world->substep;
@@ -95,7 +95,7 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
                 __builtin_popcount(wide_signs(wide_float_bits(rules.resting_speed_squared - speed_squared)));
         if (kind & SORTED) {
             wide_store(points + slot, point);
-            __builtin_prefetch(marks + slot); // which the sweep will soon touch here and there
+            __builtin_prefetch(candidates + slot); // which the sweep will soon touch here and there
             farthest = wide_point_farthest(farthest, wide_point_subtract(point, wide_load(anchors + slot)));
         }
     }

@@ -79,8 +79,8 @@ ALWAYS_INLINE bp_candidate *list_many_pairs(const bp_word *points, const bp_word
 
 enum { GROUP = 64 }; // tasks
 
-// Points at the next two blocks of the errand, each of a vector for every task of a group.
-static inline void next_errand(const bp_world *world, bp_errand *errand, const bp_word *blocks[2])
+// Points at the next two blocks to prefetch, each of a vector for every task of a group.
+static inline void next_blocks(const bp_world *world, bp_prefetch *prefetch, const bp_word *blocks[2])
 {
     const bp_grid *grid = &world->cpu->grid;
     const bp_store *store = &world->store;
@@ -88,11 +88,11 @@ static inline void next_errand(const bp_world *world, bp_errand *errand, const b
                                    {bp_store_positions(store, 1), bp_store_velocities(store, 1)},
                                    {grid->points, grid->anchors},
                                    {grid->rooms, grid->rooms}};
-    size_t slot = errand->slot + GROUP * LANES <= grid->capacity ? errand->slot : 0;
-    blocks[0] = columns[errand->turn][0] + slot;
-    blocks[1] = columns[errand->turn][1] + slot;
-    if (++errand->turn == 3U + (grid->rooms != NULL))
-        *errand = (bp_errand){errand->slot + GROUP * LANES, 0};
+    size_t slot = prefetch->slot + GROUP * LANES <= grid->capacity ? prefetch->slot : 0;
+    blocks[0] = columns[prefetch->turn][0] + slot;
+    blocks[1] = columns[prefetch->turn][1] + slot;
+    if (++prefetch->turn == 3U + (grid->rooms != NULL))
+        *prefetch = (bp_prefetch){prefetch->slot + GROUP * LANES, 0};
 }
 
 // Plays a group of tasks without a branch, then goes back to those that had a hit.
@@ -115,7 +115,7 @@ ALWAYS_INLINE bp_candidate *search_tasks(const bp_world *world, const bp_level *
         uint32_t lanes[GROUP];
         uint64_t hits = 0; // the last task has the lowest bit
         const bp_word *blocks[2];
-        next_errand(world, &worker->errand, blocks);
+        next_blocks(world, &worker->prefetch, blocks);
         for (size_t i = 0; i < count; i++) {
             __builtin_prefetch(blocks[0] + i * LANES, 0, 2);
             __builtin_prefetch(blocks[1] + i * LANES, 0, 2);
