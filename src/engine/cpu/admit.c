@@ -138,7 +138,9 @@ static verdicts judge(const uint8_t *counts, bp_span inner, uint32_t known, cons
         if (bp_span_has(inner, contact.first) && bp_span_has(inner, contact.second))
             lone =
                 (counts[contact.first] | counts[contact.second] << 8) == (BP_CANDIDATES_ONE | BP_CANDIDATES_ONE << 8);
-        all.settled = 2 * all.settled + !(bp_span_has(unknown, contact.first) | bp_span_has(unknown, contact.second));
+        bool first_known = !bp_span_has(unknown, contact.first);
+        bool second_known = !bp_span_has(unknown, contact.second);
+        all.settled = 2 * all.settled + (first_known & second_known);
         all.lone = 2 * all.lone + lone;
     }
     return all;

@@ -110,7 +110,7 @@ typedef struct bp_prefetch {
 } bp_prefetch;
 
 // One thread's share of the world, and all that it writes to besides its balls.
-typedef struct bp_worker {
+typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): fields are grouped by their use
     _Alignas(64) bp_tally tally;
     bp_span rows[BP_MAX_LEVELS], slots[BP_MAX_LEVELS];
     bp_span inner; // the slots that no other worker touches
