@@ -15,35 +15,31 @@ ALWAYS_INLINE uint32_t meet(wide_int point, wide_int reach, const bp_word *point
     wide_int nearest = {0};
 #pragma GCC unroll 8
     for (int shift = 0; shift < shifts; shift++) {
-        wide_int squared = wide_point_square(wide_point_subtract(point, wide_load(points + partner + shift)));
+        wide_int squared = wide_point_square(wide_point_subtract(point, wide_load_shifted(points + partner, shift)));
         if (reaches)
-            nearest |= squared - wide_point_square(reach + wide_load(reaches + partner + shift));
+            nearest |= squared - wide_point_square(reach + wide_load_shifted(reaches + partner, shift));
         else
             nearest = shift ? wide_min(nearest, squared) : squared;
     }
     return wide_signs(reaches ? nearest : nearest - limit);
 }
 
-// Lists the pairs behind the lanes of a task that came within reach. Few tasks have any.
-ALWAYS_INLINE bp_candidate *list_pairs(const bp_grid *grid, const bp_level *level, const bp_task *task,
-                                       const bp_link *link, uint32_t lanes, const bp_word *reaches, bp_candidate *found)
+// Lists the pairs behind one lane of a task that came within reach.
+ALWAYS_INLINE bp_candidate *list_pairs(const bp_word *points, const bp_word *reaches, uint32_t limit, uint32_t offset,
+                                       const bp_task *task, const bp_link *link, int lane, bp_candidate *found)
 {
-    const bp_word *points = grid->points;
+    uint32_t slot = task->first + (uint32_t)lane;
+    wide_int point = wide_point_subtract(wide_splat(points[slot].bits), wide_splat(offset));
+    wide_int reach = reaches ? wide_splat(reaches[slot].bits) : point;
+    uint32_t shifts = 0;
+    for (int shift = 0; shift < BP_SHIFTS; shift += LANES)
+        shifts |= meet(point, reach, points, reaches, task->partner + lane + shift, 1, limit) << shift;
+    shifts &= (1U << BP_SHIFTS) - 1;
     do {
-        int lane = __builtin_ctz(lanes);
-        uint32_t slot = task->first + (uint32_t)lane;
-        wide_int point = wide_point_subtract(wide_splat(points[slot].bits), wide_splat(level->offsets[link->image]));
-        wide_int reach = reaches ? wide_splat(reaches[slot].bits) : point;
-        uint32_t shifts = 0;
-        for (int shift = 0; shift < BP_SHIFTS; shift += LANES)
-            shifts |= meet(point, reach, points, reaches, task->partner + lane + shift, 1, level->limit) << shift;
-        shifts &= (1U << BP_SHIFTS) - 1;
-        do {
-            uint32_t partner = (uint32_t)(task->partner + lane + __builtin_ctz(shifts));
-            if (__builtin_expect(slot < link->last && bp_span_has(link->partners, partner), 1))
-                *found++ = (bp_candidate){{slot, partner}, link->image};
-        } while ((shifts &= shifts - 1));
-    } while ((lanes &= lanes - 1));
+        uint32_t partner = (uint32_t)(task->partner + lane + __builtin_ctz(shifts));
+        if (__builtin_expect(slot < link->last && bp_span_has(link->partners, partner), 1))
+            *found++ = (bp_candidate){{slot, partner}, link->image};
+    } while ((shifts &= shifts - 1));
     return found;
 }
 
@@ -112,8 +108,7 @@ ALWAYS_INLINE bp_candidate *search_tasks(const bp_world *world, const bp_level *
     for (uint32_t first = span.first; first < span.last; first += GROUP) {
         const bp_task *tasks = worker->tasks.items + first;
         size_t count = span.last - first < GROUP ? span.last - first : GROUP;
-        uint32_t lanes[GROUP];
-        uint64_t hits = 0; // the last task has the lowest bit
+        uint32_t lanes[GROUP]; // of each task, that came within reach
         const bp_word *blocks[2];
         next_blocks(world, &worker->prefetch, blocks);
         for (size_t i = 0; i < count; i++) {
@@ -124,12 +119,21 @@ ALWAYS_INLINE bp_candidate *search_tasks(const bp_world *world, const bp_level *
             if (periodic)
                 point = wide_point_subtract(point, wide_splat(level->offsets[links[tasks[i].link].image]));
             lanes[i] = meet(point, reach, points, reaches, tasks[i].partner, BP_SHIFTS, limit);
-            hits = 2 * hits + (lanes[i] != 0);
         }
-        for (; hits; hits &= hits - 1) {
-            size_t i = count - 1 - (size_t)__builtin_ctzll(hits);
-            found = list_pairs(grid, level, &tasks[i], &links[tasks[i].link], lanes[i], reaches, found);
-        }
+        uint64_t hits = 0;
+        for (size_t i = 0; i < count; i += LANES)
+            hits |= (uint64_t)(wide_signs(-wide_load(lanes + i)) & wide_first((uint32_t)(count - i))) << i;
+        // Each round takes one lane from each task that has any left, since a loop over a task's lanes is mispredicted.
+        while (hits)
+            for (uint64_t round = hits; round; round &= round - 1) {
+                int i = __builtin_ctzll(round);
+                const bp_link *link = &links[tasks[i].link];
+                int lane = __builtin_ctz(lanes[i]);
+                lanes[i] &= lanes[i] - 1;
+                hits ^= (uint64_t)(lanes[i] == 0) << i;
+                found = list_pairs(points, reaches, limit, periodic ? level->offsets[link->image] : 0, &tasks[i], link,
+                                   lane, found);
+            }
     }
     return found;
 }

@@ -42,6 +42,23 @@ static inline uint32_t wide_least(wide_int a)
     return _mm512_reduce_min_epu32((__m512i)a);
 }
 
+// Nearly every load of 64 bytes spans two cache lines, and it is cheaper to shuffle two than to make eight.
+#define WIDE_SHUFFLES_SHIFTS
+static inline __attribute__((always_inline)) wide_int wide_load_shifted(const void *words, int shift)
+{
+    __m512i low = _mm512_loadu_si512(words);
+    __m512i high = _mm512_loadu_si512((const uint32_t *)words + LANES);
+    const __m512i shifted[] = {low,
+                               _mm512_alignr_epi32(high, low, 1),
+                               _mm512_alignr_epi32(high, low, 2),
+                               _mm512_alignr_epi32(high, low, 3),
+                               _mm512_alignr_epi32(high, low, 4),
+                               _mm512_alignr_epi32(high, low, 5),
+                               _mm512_alignr_epi32(high, low, 6),
+                               _mm512_alignr_epi32(high, low, 7)};
+    return (wide_int)shifted[shift];
+}
+
 static inline wide_int wide_point_subtract(wide_int a, wide_int b)
 {
     return (wide_int)_mm512_sub_epi16((__m512i)a, (__m512i)b);

@@ -41,6 +41,14 @@ static inline wide_int wide_load(const void *words)
     return lanes;
 }
 
+// The vector that starts `shift` words on, where `shift` is a constant below 8. It may read two vectors at `words`.
+#ifndef WIDE_SHUFFLES_SHIFTS
+static inline wide_int wide_load_shifted(const void *words, int shift)
+{
+    return wide_load((const uint32_t *)words + shift);
+}
+#endif
+
 static inline wide_float wide_load_float(const void *words)
 {
     wide_float lanes;
