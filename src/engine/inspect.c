@@ -142,6 +142,11 @@ uint64_t bp_inspect_trace(const bp_world *world)
     return world->trace;
 }
 
+void bp_inspect_split_sizes(bp_world *world)
+{
+    world->cpu->split_sizes = true;
+}
+
 bool bp_inspect_cell_size(const bp_world *world, double *width, double *height)
 {
     const bp_grid *grid = &world->cpu->grid;

@@ -163,6 +163,10 @@ bp_audit bp_inspect_audit(const bp_world *world);
 // where they happen not to steer the run.
 uint64_t bp_inspect_trace(const bp_world *world);
 
+// Makes the CPU's grid give each factor of two in radius a level of its own, whatever that costs, so that tests of
+// small worlds reach the search between levels.
+void bp_inspect_split_sizes(bp_world *world);
+
 // The cells of the most populous size class, whose lines pass through the box's corner. False while there are none.
 bool bp_inspect_cell_size(const bp_world *world, double *width, double *height);
 

@@ -106,7 +106,7 @@ static void large_worlds_match_all_pairs(void **state)
 static void strips_change_nothing(void **state)
 {
     (void)state;
-    static const uint64_t seeds[] = {19, 25, 72};
+    static const uint64_t seeds[] = {19, 25, 42, 72};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
         method how = {BP_BROADPHASE_AUTO, BP_SIMD_AUTO, 8};
         result wanted = run(seeds[i], 24000, VARIANT_DEFAULT, 5, how);

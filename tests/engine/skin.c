@@ -1,4 +1,4 @@
-// The skin changes no result, only the work, which is counted here in sorts and pair tests.
+// The skin and the levels change no result, only the work, which is counted here in sorts and pair tests.
 #include "engine/fixture.h"
 #include "engine/inspect.h"
 
@@ -48,11 +48,73 @@ static void dust_is_not_given_the_skin_of_larger_or_more_numerous_balls(void **s
     }
 }
 
+// On a lattice, every `period`-th ball is large and the others have a radius of 1.
+static bp_world *make_mixture(int columns, double spacing, int period, double large)
+{
+    bp_world *world = fixture_box(columns * spacing, columns * spacing, BP_BOUNDARY_WALLS);
+    uint64_t stream = 1;
+    for (int row = 0; row < columns; row++)
+        for (int column = 0; column < columns; column++)
+            fixture_add(world, (column + 0.5) * spacing, (row + 0.5) * spacing, fixture_random(&stream, -1, 1),
+                        fixture_random(&stream, -1, 1), (row + column) % period ? 1 : large);
+    return world;
+}
+
+static void sizes_in_equal_numbers_share_a_level(void **state)
+{
+    (void)state;
+    for (int large = 4; large <= 100; large *= 5) {
+        bp_world *world = make_mixture(40, 2.2 * large, 2, large);
+        assert_ok(bp_world_step(world, 1));
+        assert_int_equal(bp_inspect_work(world).levels, 1);
+        assert_in_range((uint64_t)settled_effort(world).tests, 1, 30);
+    }
+}
+
+// The small balls lie close together in a corner, and the large ones far apart.
+static bp_world *make_separated(int small_columns, int large_columns)
+{
+    bp_world *world = fixture_box(3e4, 3e4, BP_BOUNDARY_WALLS);
+    size_t columns = (size_t)small_columns;
+    fixture_add_lattice(world, (fixture_lattice){.columns = columns, .rows = columns, .spacing = 2.3, .speed = 0.1});
+    for (int row = 0; row < large_columns; row++)
+        for (int column = 0; column < large_columns; column++)
+            fixture_add(world, 600 + 250 * column, 600 + 250 * row, 0, 0, 100);
+    return world;
+}
+
+static void a_few_large_balls_get_a_level_of_their_own(void **state)
+{
+    (void)state;
+    bp_world *world = make_separated(100, 2);
+    assert_ok(bp_world_step(world, 1));
+    assert_int_equal(bp_inspect_work(world).levels, 2);
+    bp_world_destroy(world);
+}
+
+// In one level the first world would be slow, and the second would be refused as a heap.
+static void sizes_that_have_separated_get_levels_of_their_own(void **state)
+{
+    (void)state;
+    for (int columns = 20; columns <= 100; columns += 80) {
+        bp_world *world = make_separated(columns, columns);
+        assert_ok(bp_world_set_simd(world, BP_SIMD_SCALAR));
+        assert_ok(bp_world_step(world, 1));
+        bp_work work = bp_inspect_work(world);
+        assert_int_equal(work.levels, 2);
+        assert_in_range(work.pair_tests / bp_world_count(world), 1, 30);
+        bp_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_narrow_box_is_seldom_sorted),
         cmocka_unit_test(dust_is_not_given_the_skin_of_larger_or_more_numerous_balls),
+        cmocka_unit_test(sizes_in_equal_numbers_share_a_level),
+        cmocka_unit_test(a_few_large_balls_get_a_level_of_their_own),
+        cmocka_unit_test(sizes_that_have_separated_get_levels_of_their_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 // The broadphase: balls kept in the order of a uniform grid, and a list of the places where they may meet.
 //
-// Balls are stored level by level (a level is a size class), then row by row, then cell by cell along the row. A row is
-// a diameter and a skin tall. Until some ball has drifted half a skin from where it was sorted, a ball can therefore
-// meet only its neighbours in storage, and a run of the next row:
+// Balls are stored level by level (a level is a range of sizes), then row by row, then cell by cell along the row. A
+// row is a diameter and a skin tall. Until some ball has drifted half a skin from where it was sorted, a ball can
+// therefore meet only its neighbours in storage, and a run of the next row:
 //
 //   next row    . . . o o o o o o o o o o o o o o o . . .
 //   this row    . . . . . . [a a a a a a a a] o o o o . .      one vector of balls, and all that they can reach
@@ -23,11 +23,13 @@
 #include <stdlib.h>
 
 enum {
-    BP_MAX_LEVELS = 12,     // each spans a factor of four in radius, and radii span at most 2^20
+    BP_MAX_LEVELS = 22,     // and size classes, each of which spans a factor of two: radii span at most 2^20
+    BP_CLASS_BITS = 23,     // of a float, that do not bear on its class
     BP_SHIFTS = 8,          // in a task
     BP_BATCH = 256,         // the most tasks searched in one call
     BP_OLDEST_SORT = 256,   // substeps, after which the skin is chosen anew
     BP_CELLS = 4,           // along a row, in the length of its height
+    BP_LINKS_PER_ROW = 5,   // at most, as in a periodic box
     BP_IMAGES = 9,          // of a periodic box: see bp_grid_image
     BP_ROOM_SIZE = 31,      // the bits of a room that stand for its size
     BP_ROOM_LEFT = 1 << 16, // the bit that says that its ball is outside
@@ -48,6 +50,11 @@ typedef struct bp_size_class {
     float smallest, largest; // radii
 } bp_size_class;
 
+static inline bool bp_size_class_is_mixed(bp_size_class balls)
+{
+    return balls.largest > 1.01F * balls.smallest;
+}
+
 typedef struct bp_level {
     bp_size_class balls;
     uint32_t inverse;  // 2^40 over the height of a row
@@ -65,9 +72,9 @@ typedef struct bp_level {
 } bp_level;
 
 typedef struct bp_row {
-    uint32_t first;    // slot; the next row's is this one's end
-    uint32_t number;   // from the box's corner
-    uint32_t task_end; // in its worker's list
+    uint32_t first;               // slot; the next row's is this one's end
+    uint32_t number;              // from the box's corner
+    uint32_t task_end, probe_end; // in its worker's lists
 } bp_row;
 
 // Two rows, or one and itself. Vectors spill over the ends of rows, and the link says which lanes were meant.
@@ -83,11 +90,12 @@ typedef struct bp_task {
     uint32_t link;
 } bp_task;
 
-// One ball against a run of smaller ones.
+// A vector of balls against one of a higher level.
 typedef struct bp_probe {
-    uint32_t slot;
-    bp_span partners;
-    uint32_t image;
+    uint32_t first; // lane 0's slot
+    uint32_t larger;
+    uint16_t lanes; // a bit for each that is in the row
+    uint16_t image;
 } bp_probe;
 
 typedef struct bp_candidate {
@@ -112,8 +120,8 @@ typedef struct bp_prefetch {
 // One thread's share of the world, and all that it writes to besides its balls.
 typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): fields are grouped by their use
     _Alignas(64) bp_tally tally;
-    bp_span rows[BP_MAX_LEVELS], slots[BP_MAX_LEVELS];
-    bp_span inner; // the slots that no other worker touches
+    bp_span rows[BP_MAX_LEVELS], slots[BP_MAX_LEVELS], level_tasks[BP_MAX_LEVELS];
+    bp_span inner; // the slots of level 0 that no other worker touches
     BP_LIST(bp_link) links;
     BP_LIST(bp_task) tasks;
     BP_LIST(bp_probe) probes;
@@ -176,6 +184,8 @@ typedef struct bp_grid {
     bp_level levels[BP_MAX_LEVELS];
     int32_t least_allowance;
     uint8_t level_of_class[BP_MAX_LEVELS];
+    int most_classes;     // in a level, or 0 for any number: see bp_levels_review
+    double usual_area;    // that the balls would fill at a usual packing, in square units
     BP_LIST(bp_row) rows; // those with balls in them, and one more to end the last
     bp_sparse sparse;     // of rows
     size_t bin_count;
@@ -192,7 +202,8 @@ typedef struct bp_grid {
     bool *pressed;
     size_t capacity;
 
-    double skin;           // in units
+    double skin;           // in units, or 0 until the first substep
+    double flight;         // the farthest that a ball may fly in the latest substep, in units
     size_t balls;          // at the last sort
     double odometer;       // of the walls, likewise
     uint32_t age;          // substeps since

@@ -21,6 +21,16 @@ typedef struct bp_linking {
     size_t most_tasks;
 } bp_linking;
 
+// All in units.
+typedef struct bp_probing {
+    const bp_level *level;
+    bp_keys row;
+    int32_t low, high; // of the row's balls, across the rows
+    int32_t drift;     // the most by which two balls may close along either axis until the next sort
+    bp_span larger;    // slots
+    uint32_t image;
+} bp_probing;
+
 enum { BP_ROOM_RUN = 32 }; // balls that ask for their lines together
 
 // How far a run of balls may go, in points, before they meet the nearest line and the second nearest.
@@ -46,7 +56,7 @@ typedef struct bp_kernels {
     // These two list every pair that overlaps, and a few that do not. `found` needs room for every pair tested.
     size_t (*search)(const bp_world *world, const bp_level *level, bp_worker *worker, bp_span tasks,
                      bp_candidate *found);
-    size_t (*probe)(const bp_world *world, const bp_probe *probe, bp_candidate *found);
+    size_t (*probe)(const bp_world *world, const bp_worker *worker, bp_span probes, bp_candidate *found);
 
     // Takes candidates whose balls are all the worker's own, and does what bp_pair_find does, but for a survey's least
     // depth. It loads the springs among them, and appends the impacts to those that wait. That list must have room.
@@ -64,7 +74,11 @@ typedef struct bp_kernels {
     // Appends the tasks for the worker's last link. Errors, with no message: MEMORY, and LIMIT for too many.
     bp_status (*link)(const bp_linking *linking, bp_worker *worker, bp_memory *memory);
 
-    // The sort's simple loops.
+    // Appends the probes of a row by one image of some larger balls. Errors, with no message: MEMORY.
+    bp_status (*list_probes)(const bp_world *world, const bp_probing *probing, bp_worker *worker, bp_memory *memory);
+
+    // The sort's simple loops. count_class takes the radii whose bits are in the size class that begins at `least`.
+    bp_size_class (*count_class)(const bp_word *radii, size_t count, uint32_t least);
     void (*wrap)(const bp_world *world, bp_span slots);
     void (*bound)(const bp_word *values, size_t count, int32_t *low, int32_t *high);
     void (*number_cells)(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells);

@@ -1,32 +1,26 @@
 #include "engine/cpu/plan.h"
 
 #include "engine/cpu/kernels.h"
+#include "engine/cpu/levels.h"
 
 #include <math.h>
 
-static const double FIRST_SKIN = 2;        // in diameters
+static const double USUAL_SKIN = 5;        // in geometric means of a diameter and a flight
+static const double MOST_USUAL_SKIN = 2;   // in diameters
 static const double LEAST_SKIN = 1.0 / 16; // likewise
 static const double LEAST_HEIGHT = 1024;   // of a row, in units
 static const double MOST_POINTS = 8192;    // in the height of a row
 static const double HASH_ABOVE = 12;       // cells for each ball
 
 // What things cost, in tasks of like balls in vectors of up to 8 lanes.
-static const double SORT_PER_BALL = 3, SORT_PER_ROW = 50, SORT_FIXED = 300, MIXED_TASK = 1.7, PROBE = 2;
+static const double SORT_PER_BALL = 3, SORT_PER_ROW = 50, SORT_FIXED = 300, SORT_PER_PROBE = 5, MIXED_TASK = 1.7;
 static const double WIDER_TASK = 1.8;
 static const double SORTS_BEFORE_REVIEW = 32;
 
 void bp_plan_begin_observing(bp_worker *worker)
 {
     worker->bounds = (bp_bounds){{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
-    for (int size = 0; size < BP_MAX_LEVELS; size++)
-        worker->classes[size] = (bp_size_class){0, INFINITY, 0};
-}
-
-static void merge_class(bp_size_class *into, bp_size_class other)
-{
-    into->count += other.count;
-    into->smallest = other.smallest < into->smallest ? other.smallest : into->smallest;
-    into->largest = other.largest > into->largest ? other.largest : into->largest;
+    bp_levels_begin_observing(worker);
 }
 
 void bp_plan_observe(const bp_world *world, bp_span slots, bp_worker *worker)
@@ -35,14 +29,7 @@ void bp_plan_observe(const bp_world *world, bp_span slots, bp_worker *worker)
     for (int axis = 0; axis < 2; axis++)
         world->cpu->kernels->bound(bp_store_positions(&world->store, axis) + slots.first, count,
                                    &worker->bounds.low[axis], &worker->bounds.high[axis]);
-    if (bp_plan_class(world, world->radii.largest) == 0) {
-        merge_class(&worker->classes[0], (bp_size_class){count, world->radii.smallest, world->radii.largest});
-        return;
-    }
-    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
-        float radius = bp_store_radius(&world->store, slot);
-        merge_class(&worker->classes[bp_plan_class(world, radius)], (bp_size_class){1, radius, radius});
-    }
+    bp_levels_observe(world, slots, worker);
 }
 
 static double diameter_of(const bp_world *world, const bp_level *level)
@@ -56,25 +43,32 @@ static double longest_drift(const bp_box *box)
     return bp_box_shortest_period(box) / 4;
 }
 
+// Sorting costs in proportion to flight / skin, and searching grows about as skin / diameter does.
+double bp_plan_usual_skin(const bp_grid *grid, double diameter)
+{
+    double skin = fmin(USUAL_SKIN * sqrt(grid->flight * diameter), MOST_USUAL_SKIN * diameter);
+    return fmin(fmax(skin, LEAST_SKIN * diameter), 0x1p29);
+}
+
+size_t bp_plan_tasks_of(const bp_world *world, const bp_level *level)
+{
+    const bp_cpu *cpu = world->cpu;
+    size_t tasks = 0;
+    for (const bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++) {
+        bp_span own = worker->level_tasks[level - cpu->grid.levels];
+        tasks += own.last - own.first;
+    }
+    return tasks;
+}
+
 // The level with the most tasks. It need not have the most balls: a skin that suits large ones is thick for dust.
 static const bp_level *busiest_level(const bp_world *world)
 {
     const bp_grid *grid = &world->cpu->grid;
-    size_t tasks[BP_MAX_LEVELS] = {0};
-    for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
-         worker++) {
-        uint32_t listed = 0;
-        for (int level = 0; level < grid->level_count; level++) {
-            bp_span rows = worker->rows[level];
-            uint32_t end = rows.first < rows.last ? grid->rows.items[rows.last - 1].task_end : listed;
-            tasks[level] += end - listed;
-            listed = end;
-        }
-    }
-    int busiest = grid->main_level;
-    for (int level = 0; level < grid->level_count; level++)
-        busiest = tasks[level] > tasks[busiest] ? level : busiest;
-    return &grid->levels[busiest];
+    const bp_level *busiest = &grid->levels[grid->main_level];
+    for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
+        busiest = bp_plan_tasks_of(world, level) > bp_plan_tasks_of(world, busiest) ? level : busiest;
+    return busiest;
 }
 
 // Slow balls would keep a poor skin for long, so it is chosen anew once searching has cost many times what a sort does.
@@ -93,8 +87,10 @@ void bp_plan_skin(bp_world *world, double drift_rate)
 {
     bp_grid *grid = &world->cpu->grid;
     double balls = (double)world->store.count;
-    if (balls > 1.25 * (double)grid->balls || balls < (double)grid->balls / 2)
-        grid->skin = 0; // it was chosen for another world
+    if (balls > 1.25 * (double)grid->balls || balls < (double)grid->balls / 2) {
+        grid->skin = 0; // both were chosen for another world
+        grid->most_classes = 0;
+    }
     if (grid->skin == 0 || drift_rate == 0)
         return;
 
@@ -110,8 +106,7 @@ void bp_plan_skin(bp_world *world, double drift_rate)
     double fixed = fmax(1.8 * balls / world->cpu->kernels->lanes, links);
     double growing = fmax(tasks - fixed, 0.2 * (tasks - links) + 0.01 * balls);
     const bp_level *level = busiest_level(world);
-    growing =
-        growing * (level->mixed ? MIXED_TASK : 1) * (world->cpu->kernels->lanes > 8 ? WIDER_TASK : 1) + PROBE * probes;
+    growing *= (level->mixed ? MIXED_TASK : 1) * (world->cpu->kernels->lanes > 8 ? WIDER_TASK : 1);
     double diameter = diameter_of(world, level);
     double best_cost = INFINITY;
     double best_skin = grid->skin;
@@ -120,7 +115,8 @@ void bp_plan_skin(bp_world *world, double drift_rate)
         double skin = fmin(fmax(grid->skin * factors[i], LEAST_SKIN * diameter), 0x1p29);
         double height = (diameter + skin) / (diameter + grid->skin);
         double lifetime = fmin(fmin(skin / 2, longest_drift(&world->box)) / drift_rate + 0.5, BP_OLDEST_SORT);
-        double sorting = SORT_PER_BALL * balls + SORT_PER_ROW * (double)grid->rows.count / height + SORT_FIXED;
+        double sorting = SORT_PER_BALL * balls + SORT_PER_ROW * (double)grid->rows.count / height +
+                         SORT_PER_PROBE * probes + SORT_FIXED;
         double cost = growing * height * height + links / height + sorting / fmax(lifetime, 1);
         if (cost < best_cost) {
             best_cost = cost;
@@ -136,23 +132,6 @@ bool bp_plan_thin_skin(bp_world *world)
     bool thick = grid->skin > LEAST_SKIN * diameter_of(world, &grid->levels[0]);
     grid->skin /= thick ? 8 : 1;
     return thick;
-}
-
-static void gather_levels(bp_world *world)
-{
-    bp_grid *grid = &world->cpu->grid;
-    grid->level_count = grid->main_level = 0;
-    for (int size = 0; size < BP_MAX_LEVELS; size++) {
-        bp_size_class balls = world->cpu->workers[0].classes[size];
-        for (int thread = 1; thread < world->cpu->threads.size; thread++)
-            merge_class(&balls, world->cpu->workers[thread].classes[size]);
-        if (balls.count == 0)
-            continue;
-        grid->levels[grid->level_count].balls = balls;
-        if (balls.count > grid->levels[grid->main_level].balls.count)
-            grid->main_level = grid->level_count;
-        grid->level_of_class[size] = (uint8_t)grid->level_count++;
-    }
 }
 
 static void shape_level(const bp_world *world, bp_level *level)
@@ -177,7 +156,7 @@ static void shape_level(const bp_world *world, bp_level *level)
         level->shift++;
     // Cutting changes a difference by less than one point along each axis, and an image's offset by a half more.
     level->slack = bp_box_is_periodic(box) ? 1.07F : 0.71F;
-    level->mixed = level->balls.largest > 1.01F * level->balls.smallest;
+    level->mixed = bp_size_class_is_mixed(level->balls);
     double reach = diameter / (1 << level->shift) + 2 * level->slack;
     level->limit = (uint32_t)(reach * reach) + 1;
     int32_t half = (1 << level->shift) / 2;
@@ -189,13 +168,13 @@ static void shape_level(const bp_world *world, bp_level *level)
 void bp_plan_grid(bp_world *world)
 {
     bp_grid *grid = &world->cpu->grid;
-    gather_levels(world);
+    bp_levels_choose(world);
     if (grid->level_count == 0) { // a rank may have no balls
         grid->bin_count = 0;
         return;
     }
-    if (grid->skin == 0)
-        grid->skin = fmin(FIRST_SKIN * diameter_of(world, &grid->levels[grid->main_level]), 0x1p29);
+    if (grid->skin == 0 && grid->flight > 0)
+        grid->skin = bp_plan_usual_skin(grid, diameter_of(world, &grid->levels[grid->main_level]));
 
     bp_bounds bounds = world->cpu->workers[0].bounds;
     for (int thread = 1; thread < world->cpu->threads.size; thread++)

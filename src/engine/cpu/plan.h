@@ -1,15 +1,9 @@
-// Shapes the grid for the next sort: its levels, its skin, which way its rows run, and whether it is hashed. Nothing
+// Shapes the grid for the next sort: its skin, which way its rows run, and whether it is hashed. Nothing
 // here can change a result, only how long it takes.
 #ifndef BP_ENGINE_CPU_PLAN_H
 #define BP_ENGINE_CPU_PLAN_H
 
 #include "engine/cpu/state.h"
-
-// A radius's size class: each is four times as large as the one before. The bits of a float rise with its logarithm.
-static inline uint32_t bp_plan_class(const bp_world *world, float radius)
-{
-    return ((bp_word){.real = radius}.bits - (bp_word){.real = world->radii.smallest}.bits) >> 24;
-}
 
 // Notes the bounds and the size classes of some balls in a worker.
 void bp_plan_observe(const bp_world *world, bp_span slots, bp_worker *worker);
@@ -22,10 +16,16 @@ bool bp_plan_is_due(const bp_world *world);
 // substep.
 void bp_plan_skin(bp_world *world, double drift_rate);
 
+// The skin that suits a gas of balls of this diameter, in units, before any sort has been measured.
+double bp_plan_usual_skin(const bp_grid *grid, double diameter);
+
+// How many tasks the last sort listed for a level.
+size_t bp_plan_tasks_of(const bp_world *world, const bp_level *level);
+
 // After a sort that made too many tasks. False when the skin is already as thin as it can be.
 bool bp_plan_thin_skin(bp_world *world);
 
-// Sets the rest from the skin and from what the workers observed.
+// Sets the levels and the rest, from the skin and from what the workers observed.
 void bp_plan_grid(bp_world *world);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engine/cpu/schedule.h"
 
 #include "engine/cpu/kernels.h"
+#include "engine/cpu/levels.h"
 #include "engine/cpu/loads.h"
 #include "engine/cpu/plan.h"
 #include "engine/cpu/resolve.h"
@@ -78,18 +79,22 @@ static void observe(void *context, int thread)
     wrap_and_observe(context, thread, false);
 }
 
-// A worker's first row is read by the worker before it, or by the last one across a periodic edge.
+// A worker's first row is read by the worker before it, or by the last one across a periodic edge. Its
+// first slots may also lie under that worker's probes, which spill over the ends of rows.
 static bp_span inner_slots(const bp_world *world, const bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
     bp_span rows = worker->rows[0];
-    if (grid->level_count != 1 || bp_grid_has_failed(&world->cpu->grid))
+    if (grid->level_count == 0 || bp_grid_has_failed(&world->cpu->grid))
         return (bp_span){0, 0};
     rows.first += rows.first < rows.last && (worker != world->cpu->workers || world->box.period[1 - grid->along]);
-    return bp_grid_slots(grid, rows);
+    bp_span inner = bp_grid_slots(grid, rows);
+    if (grid->level_count > 1 && worker != world->cpu->workers)
+        inner.first = bp_span_clamp(inner, worker->slots[0].first + BP_OVERREAD);
+    return inner;
 }
 
-// Too many tasks may only mean that the skin was too thick for the crowd.
+// Too many tasks may only mean that a level was too wide for the crowd, or the skin too thick.
 static void sort_and_list(bp_world *world)
 {
     bp_grid *grid = &world->cpu->grid;
@@ -100,7 +105,7 @@ static void sort_and_list(bp_world *world)
             bp_cpu_run(world, BP_PHASE_SORT, bp_tasks_list);
         else
             grid->out_of_memory = true;
-    } while (grid->too_deep && !grid->out_of_memory && bp_plan_thin_skin(world));
+    } while (!grid->out_of_memory && (bp_levels_review(world) || (grid->too_deep && bp_plan_thin_skin(world))));
 }
 
 // `first_pass` leaves the balls wrapped and observed.
@@ -175,6 +180,7 @@ void bp_schedule_substep(bp_world *world, double flight)
         bp_cpu_run(world, BP_PHASE_FLY, fly);
         return;
     }
+    grid->flight = flight;
     // Walls move less than half a flight. Sorting a substep early leaves the rooms good for the flight before the sort.
     bool lasts =
         bp_schedule_order_holds(world, flight) && bp_rooms_hold(world, world->walls.movers.count ? flight / 2 : 0);

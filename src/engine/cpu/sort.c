@@ -5,8 +5,8 @@
 
 #include "engine/cpu/counting.h"
 #include "engine/cpu/kernels.h"
+#include "engine/cpu/levels.h"
 #include "engine/cpu/loads.h"
-#include "engine/cpu/plan.h"
 
 #include <string.h>
 
@@ -44,18 +44,30 @@ static uint32_t key_base(const bp_grid *grid, int level)
     return grid->hashed ? (uint32_t)level << ROW_BITS : grid->levels[level].first_bin - grid->levels[level].first_row;
 }
 
+static int level_of(const bp_world *world, float radius)
+{
+    return world->cpu->grid.level_of_class[bp_levels_class(world, radius)];
+}
+
+// The last sort has left most blocks with balls of one level.
 static void name_rows(const bp_world *world, bp_span slots)
 {
+    enum { BLOCK = 512 };
     const bp_grid *grid = &world->cpu->grid;
     const bp_word *across = bp_store_positions(&world->store, 1 - grid->along);
-    if (grid->level_count == 1) {
-        world->cpu->kernels->number_rows(grid->levels, across + slots.first, slots.last - slots.first,
-                                         key_base(grid, 0), grid->points + slots.first);
-        return;
-    }
-    for (uint32_t slot = slots.first; slot < slots.last; slot++) {
-        int level = grid->level_of_class[bp_plan_class(world, bp_store_radius(&world->store, slot))];
-        grid->points[slot].bits = key_base(grid, level) + bp_grid_row(&grid->levels[level], across[slot].bits);
+    for (uint32_t first = slots.first; first < slots.last; first += BLOCK) {
+        bp_span block = {first, bp_span_clamp(slots, first + BLOCK)};
+        bp_size_class balls = grid->level_count == 1 ? grid->levels->balls : bp_levels_range(world, block);
+        int lowest = level_of(world, balls.smallest);
+        if (lowest == level_of(world, balls.largest)) {
+            world->cpu->kernels->number_rows(&grid->levels[lowest], across + first, block.last - first,
+                                             key_base(grid, lowest), grid->points + first);
+            continue;
+        }
+        for (uint32_t slot = first; slot < block.last; slot++) {
+            int level = level_of(world, bp_store_radius(&world->store, slot));
+            grid->points[slot].bits = key_base(grid, level) + bp_grid_row(&grid->levels[level], across[slot].bits);
+        }
     }
 }
 

@@ -4,8 +4,8 @@
 //   | resolved ... | finding | flown | not yet flown ... |
 //                  ^ every contact of the balls before here is known
 //
-// With several levels a large ball reaches across many rows, so all balls count as edges: they fly first, and all their
-// contacts wait.
+// That is for level 0. A ball of a higher level reaches across many rows, so those count as edges: they fly first, and
+// all their contacts wait.
 #include "engine/cpu/sweep.h"
 
 #include "engine/cpu/admit.h"
@@ -71,15 +71,15 @@ static bool search(bp_world *world, bp_worker *worker, int level, bp_span tasks,
     return true;
 }
 
-static bool probe(bp_world *world, bp_worker *worker, bp_admission *admit)
+static bool probe(bp_world *world, bp_worker *worker, bp_span probes, bp_admission *admit)
 {
-    for (size_t i = 0; i < worker->probes.count; i++) {
-        const bp_probe *run = &worker->probes.items[i];
-        if (!make_room(world, worker, run->partners.last - run->partners.first))
+    while (probes.first < probes.last) {
+        bp_span batch = {probes.first, bp_span_clamp(probes, probes.first + BP_BATCH)};
+        if (!make_room(world, worker, (size_t)BP_BATCH * world->cpu->kernels->lanes) ||
+            !admit(world, worker,
+                   world->cpu->kernels->probe(world, worker, batch, worker->open.items + worker->open.count)))
             return false;
-        size_t count = world->cpu->kernels->probe(world, run, worker->open.items + worker->open.count);
-        if (count && !admit(world, worker, count))
-            return false;
+        probes.first = batch.last;
     }
     return true;
 }
@@ -103,6 +103,7 @@ void bp_sweep_worker(void *context, int thread)
 
     bool going = true;
     bp_span tasks = {0, 0};
+    bp_span probes = {0, 0};
     for (int level = 0; level < grid->level_count; level++) {
         for (uint32_t row = worker->rows[level].first, last = worker->rows[level].last; row < last && going;) {
             for (uint32_t enough = rows[row].first + STRIP; row < last && rows[row].first < enough;)
@@ -113,9 +114,10 @@ void bp_sweep_worker(void *context, int thread)
             unflown.first = needed;
             worker->flying += bp_clock_read(&world->clock) - start;
 
-            worker->prefetch = (bp_prefetch){grid->age && grid->level_count == 1 ? needed : rows[row].first, 0};
+            worker->prefetch = (bp_prefetch){grid->age && level == 0 ? needed : rows[row].first, 0};
             tasks = (bp_span){tasks.last, rows[row - 1].task_end};
-            going = search(world, worker, level, tasks, admit_sorted);
+            probes = (bp_span){probes.last, rows[row - 1].probe_end};
+            going = search(world, worker, level, tasks, admit_sorted) && probe(world, worker, probes, admit_sorted);
 
             start = bp_clock_read(&world->clock);
             going = going && bp_admit_settle(world, worker, rows[row].first);
@@ -123,8 +125,6 @@ void bp_sweep_worker(void *context, int thread)
         }
     }
     fly(world, worker, 0, unflown); // if the worker gave up, its balls must still keep time with the others
-    if (going && probe(world, worker, admit_sorted))
-        bp_admit_settle(world, worker, UINT32_MAX);
 }
 
 void bp_sweep_survey(void *context, int thread)
@@ -133,12 +133,8 @@ void bp_sweep_survey(void *context, int thread)
     const bp_grid *grid = &world->cpu->grid;
     bp_worker *worker = &world->cpu->workers[thread];
     worker->open.count = 0;
-    bp_span tasks = {0, 0};
-    for (int level = 0; level < grid->level_count; level++) {
-        bp_span rows = worker->rows[level];
-        tasks = (bp_span){tasks.last, rows.first < rows.last ? grid->rows.items[rows.last - 1].task_end : tasks.last};
-        if (!search(world, worker, level, tasks, bp_admit_survey))
+    for (int level = 0; level < grid->level_count; level++)
+        if (!search(world, worker, level, worker->level_tasks[level], bp_admit_survey))
             return;
-    }
-    probe(world, worker, bp_admit_survey);
+    probe(world, worker, (bp_span){0, (uint32_t)worker->probes.count}, bp_admit_survey);
 }

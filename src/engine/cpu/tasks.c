@@ -1,5 +1,5 @@
 // Each pair must be found once. Within a level, a row is linked with itself and with the next; in a periodic box also
-// with their images, and the last row with the first. Between levels, the larger ball probes the smaller ones' rows.
+// with their images, and the last row with the first. Between levels, a row is probed by the larger balls near it.
 // Either way the first ball of a pair is the worker's own.
 #include "engine/cpu/tasks.h"
 
@@ -11,7 +11,6 @@
 
 // The densest packing of one level needs about a hundred tests a ball. Far more can only be a heap.
 static const size_t MOST_TESTS_PER_BALL = 256, SPARE_TESTS = 20000000;
-static const size_t MOST_LINKS_PER_ROW = 5; // in a periodic box
 
 typedef struct lister {
     bp_world *world;
@@ -65,6 +64,42 @@ static bool link_rows(const lister *list, const bp_level *level, bp_keys own, bp
     return status == BP_OK;
 }
 
+static bool is_image(const bp_box *box, uint32_t image)
+{
+    return (box->period[0] || !bp_grid_periods(image, 0)) && (box->period[1] || !bp_grid_periods(image, 1));
+}
+
+static bool probe_row(const lister *list, const bp_level *level, bp_keys row)
+{
+    bp_world *world = list->world;
+    bp_grid *grid = &world->cpu->grid;
+    const bp_level *end = grid->levels + grid->level_count;
+    const int across = 1 - grid->along;
+    bp_probing probing = {.level = level, .row = row, .low = INT32_MAX, .high = INT32_MIN};
+    if (level + 1 < end)
+        world->cpu->kernels->bound(bp_store_positions(&world->store, across) + row.slots.first,
+                                   row.slots.last - row.slots.first, &probing.low, &probing.high);
+    for (const bp_level *larger = level + 1; larger < end; larger++) {
+        probing.drift = level->allowance + larger->allowance;
+        double radii = (double)level->balls.largest + larger->balls.largest;
+        int64_t reach = (int64_t)(radii * world->box.scale) + 1 + probing.drift;
+        for (probing.image = 0; probing.image < BP_IMAGES; probing.image++) {
+            int64_t offset = bp_grid_periods(probing.image, across) * (int64_t)world->box.size[across];
+            int64_t low = probing.low - offset - reach;
+            int64_t high = probing.high - offset + reach;
+            if (!is_image(&world->box, probing.image) || high < 0 || low > world->box.size[across])
+                continue;
+            probing.larger = bp_grid_slots(grid, bp_grid_rows_between(grid, larger, low, high));
+            if (world->cpu->kernels->list_probes(world, &probing, list->worker, &world->memory) != BP_OK)
+                return false;
+        }
+    }
+    if (list->worker->probes.count <= BP_SHIFTS * list->most_tasks)
+        return true;
+    grid->too_deep = true;
+    return false;
+}
+
 static bool link_level(const lister *list, const bp_level *level, bp_span own_rows)
 {
     bp_row *rows = list->world->cpu->grid.rows.items;
@@ -88,77 +123,11 @@ static bool link_level(const lister *list, const bp_level *level, bp_span own_ro
         for (int along = -images; loaded && along <= images; along++)
             if (!link_rows(list, level, *own, *next, along, wraps))
                 return false;
+        if (!probe_row(list, level, *own))
+            return false;
         rows[row].task_end = (uint32_t)worker->tasks.count;
+        rows[row].probe_end = (uint32_t)worker->probes.count;
     }
-    return true;
-}
-
-// The first slot of a row that is not in a cell below `cell`.
-static uint32_t find_cell(const bp_level *level, const bp_word *positions, bp_span slots, uint32_t cell)
-{
-    uint32_t first = slots.first;
-    for (uint32_t count = slots.last - first; count;) {
-        uint32_t half = count / 2;
-        bool below = bp_grid_cell(level, positions[first + half].bits) < cell;
-        first += below ? count - half : 0;
-        count = half;
-    }
-    return first;
-}
-
-static bool probe_image(const lister *list, uint32_t ball, const bp_level *smaller, int64_t reach, uint32_t image)
-{
-    bp_world *world = list->world;
-    const bp_grid *grid = &world->cpu->grid;
-    bp_worker *worker = list->worker;
-    int64_t low[2];
-    int64_t high[2];
-    for (int axis = 0; axis < 2; axis++) {
-        int64_t size = world->box.size[axis];
-        int64_t centre = bp_store_positions(&world->store, axis)[ball].fixed - bp_grid_periods(image, axis) * size;
-        if (centre + reach < 0 || centre - reach > size)
-            return true;
-        low[axis] = centre - reach > 0 ? centre - reach : 0;
-        high[axis] = centre + reach < size ? centre + reach : size;
-    }
-    const bp_word *along = bp_store_positions(&world->store, grid->along);
-    uint32_t first_cell = bp_grid_cell(smaller, (uint32_t)low[grid->along]);
-    uint32_t last_cell = bp_grid_cell(smaller, (uint32_t)high[grid->along]);
-    bp_span rows = bp_grid_rows_between(grid, smaller, low[1 - grid->along], high[1 - grid->along]);
-    if (!BP_LIST_ROOM(&world->memory, worker->probes, rows.last - rows.first))
-        return false;
-    for (uint32_t row = rows.first; row < rows.last; row++) {
-        bp_span run = bp_grid_slots(grid, (bp_span){row, row + 1});
-        uint32_t end = run.last;
-        run.last = run.first = find_cell(smaller, along, run, first_cell);
-        while (run.last < end && bp_grid_cell(smaller, along[run.last].bits) <= last_cell)
-            run.last++;
-        worker->probes.items[worker->probes.count] = (bp_probe){ball, run, image};
-        worker->probes.count += run.last > run.first;
-        worker->tests += run.last - run.first;
-    }
-    if (worker->tests <= MOST_TESTS_PER_BALL * world->store.count + SPARE_TESTS)
-        return true;
-    world->cpu->grid.too_deep = true;
-    return false;
-}
-
-static bool is_image(const bp_box *box, uint32_t image)
-{
-    return (box->period[0] || !bp_grid_periods(image, 0)) && (box->period[1] || !bp_grid_periods(image, 1));
-}
-
-static bool probe_level(const lister *list, const bp_level *level, bp_span slots)
-{
-    const bp_world *world = list->world;
-    for (const bp_level *smaller = world->cpu->grid.levels; smaller < level; smaller++)
-        for (uint32_t ball = slots.first; ball < slots.last; ball++) {
-            double radii = (double)bp_store_radius(&world->store, ball) + smaller->balls.largest;
-            int64_t reach = (int64_t)(radii * world->box.scale) + 1 + level->allowance + smaller->allowance;
-            for (uint32_t image = 0; image < BP_IMAGES; image++)
-                if (is_image(&world->box, image) && !probe_image(list, ball, smaller, reach, image))
-                    return false;
-        }
     return true;
 }
 
@@ -176,12 +145,11 @@ void bp_tasks_list(void *context, int thread)
     size_t tests_in_task = (size_t)world->cpu->kernels->lanes * BP_SHIFTS;
     size_t most_tests = MOST_TESTS_PER_BALL * balls + SPARE_TESTS;
     // However thin the crowd, a ball alone in its row may have a task for each link.
-    lister list = {world, worker, most_tests / tests_in_task + MOST_LINKS_PER_ROW * balls};
+    lister list = {world, worker, most_tests / tests_in_task + BP_LINKS_PER_ROW * balls};
 
     worker->links.count = worker->tasks.count = worker->probes.count = 0;
-    worker->tests = 0;
     size_t usual_tasks = world->cpu->kernels->lanes > 2 ? 5 * balls / 2 / world->cpu->kernels->lanes : balls;
-    bool listed = BP_LIST_ROOM(&world->memory, worker->links, MOST_LINKS_PER_ROW * rows) &&
+    bool listed = BP_LIST_ROOM(&world->memory, worker->links, BP_LINKS_PER_ROW * rows) &&
                   BP_LIST_ROOM(&world->memory, worker->tasks, usual_tasks) && bp_resolve_reserve(world, worker, balls);
     for (int level = 0; level < grid->level_count && listed; level++) {
         bp_span slots = worker->slots[level];
@@ -191,10 +159,11 @@ void bp_tasks_list(void *context, int thread)
             bp_rooms_measure(world, &grid->levels[level], bp_grid_slots(grid, (bp_span){row, row + 1}));
         memset(grid->candidates + slots.first, 0, slots.last - slots.first); // a substep that failed leaves these set
         memset(grid->holds + slots.first, 0, slots.last - slots.first);
-        listed = link_level(&list, &grid->levels[level], worker->rows[level]) &&
-                 probe_level(&list, &grid->levels[level], slots);
+        worker->level_tasks[level].first = (uint32_t)worker->tasks.count;
+        listed = link_level(&list, &grid->levels[level], worker->rows[level]);
+        worker->level_tasks[level].last = (uint32_t)worker->tasks.count;
     }
     if (!listed && !grid->too_deep)
         world->cpu->grid.out_of_memory = true;
-    worker->tests += worker->tasks.count * tests_in_task;
+    worker->tests = worker->tasks.count * tests_in_task + worker->probes.count * world->cpu->kernels->lanes;
 }

@@ -45,7 +45,7 @@ void bp_ranks_guard_edges(bp_world *world)
     for (int level = 0; level < grid->level_count; level++)
         stray = fmax(stray, grid->levels[level].allowance);
     world->ranks->stray = (int32_t)bp_comm_most(world->comm, stray);
-    if (grid->level_count != 1 || bp_grid_has_failed(&world->cpu->grid))
+    if (grid->level_count == 0 || bp_grid_has_failed(&world->cpu->grid))
         return;
     uint32_t first = has_neighbour(world, BP_BELOW) ? edge_slots(world, grid->levels, BP_BELOW).last : 0;
     uint32_t last = has_neighbour(world, BP_ABOVE) ? edge_slots(world, grid->levels, BP_ABOVE).first : UINT32_MAX;

@@ -31,6 +31,23 @@ static void bound(const bp_word *values, size_t count, int32_t *low, int32_t *hi
     *high = most;
 }
 
+static bp_size_class count_class(const bp_word *radii, size_t count, uint32_t least)
+{
+    uint32_t members = 0;
+    uint32_t lowest = UINT32_MAX; // above `least`; the smaller classes wrap round to the top
+    uint32_t highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t above = radii[i].bits - least;
+        uint32_t member = above >> BP_CLASS_BITS == 0;
+        members += member;
+        lowest = above < lowest ? above : lowest;
+        highest = (above & -member) > highest ? above & -member : highest;
+    }
+    if (members == 0)
+        return (bp_size_class){0, INFINITY, 0};
+    return (bp_size_class){members, (bp_word){least + lowest}.real, (bp_word){least + highest}.real};
+}
+
 static void number_cells(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells)
 {
     const bp_level copy = {.inverse = level->inverse};

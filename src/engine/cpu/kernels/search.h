@@ -73,7 +73,26 @@ ALWAYS_INLINE bp_candidate *list_many_pairs(const bp_word *points, const bp_word
     return found;
 }
 
-enum { GROUP = 64 }; // tasks
+enum { GROUP = 64 }; // tasks or probes
+
+// A bit for each member of a group in which some lane came within reach.
+static inline uint64_t any_lanes(const uint32_t *lanes, size_t count)
+{
+    uint64_t hits = 0;
+    for (size_t i = 0; i < count; i += LANES)
+        hits |= (uint64_t)(wide_signs(-wide_load(lanes + i)) & wide_first((uint32_t)(count - i))) << i;
+    return hits;
+}
+
+// A loop over one member's lanes would be mispredicted, so hits are listed in rounds, each of which takes one lane from
+// every member that has any left.
+static inline int take_lane(uint32_t *lanes, int member, uint64_t *hits)
+{
+    int lane = __builtin_ctz(lanes[member]);
+    lanes[member] &= lanes[member] - 1;
+    *hits ^= (uint64_t)(lanes[member] == 0) << member;
+    return lane;
+}
 
 // Points at the next two blocks to prefetch, each of a vector for every task of a group.
 static inline void next_blocks(const bp_world *world, bp_prefetch *prefetch, const bp_word *blocks[2])
@@ -120,17 +139,11 @@ ALWAYS_INLINE bp_candidate *search_tasks(const bp_world *world, const bp_level *
                 point = wide_point_subtract(point, wide_splat(level->offsets[links[tasks[i].link].image]));
             lanes[i] = meet(point, reach, points, reaches, tasks[i].partner, BP_SHIFTS, limit);
         }
-        uint64_t hits = 0;
-        for (size_t i = 0; i < count; i += LANES)
-            hits |= (uint64_t)(wide_signs(-wide_load(lanes + i)) & wide_first((uint32_t)(count - i))) << i;
-        // Each round takes one lane from each task that has any left, since a loop over a task's lanes is mispredicted.
-        while (hits)
+        for (uint64_t hits = any_lanes(lanes, count); hits;)
             for (uint64_t round = hits; round; round &= round - 1) {
                 int i = __builtin_ctzll(round);
                 const bp_link *link = &links[tasks[i].link];
-                int lane = __builtin_ctz(lanes[i]);
-                lanes[i] &= lanes[i] - 1;
-                hits ^= (uint64_t)(lanes[i] == 0) << i;
+                int lane = take_lane(lanes, i, &hits);
                 found = list_pairs(points, reaches, limit, periodic ? level->offsets[link->image] : 0, &tasks[i], link,
                                    lane, found);
             }
@@ -148,28 +161,6 @@ static size_t search(const bp_world *world, const bp_level *level, bp_worker *wo
     return (size_t)((periodic ? search_tasks(world, level, worker, tasks, NULL, true, found)
                               : search_tasks(world, level, worker, tasks, NULL, false, found)) -
                     found);
-}
-
-// Balls of different levels have no points in common, so this test is made in floats.
-static size_t probe(const bp_world *world, const bp_probe *ball, bp_candidate *found)
-{
-    const bp_store *store = &world->store;
-    const bp_word *x = bp_store_positions(store, 0);
-    const bp_word *y = bp_store_positions(store, 1);
-    const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
-    uint32_t centre_x = x[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 0) * world->box.size[0]);
-    uint32_t centre_y = y[ball->slot].bits - (uint32_t)(bp_grid_periods(ball->image, 1) * world->box.size[1]);
-    float scale = (float)world->box.scale * 1.00001F;
-    size_t count = 0;
-    for (uint32_t slot = ball->partners.first; slot < ball->partners.last; slot += LANES) {
-        wide_float dx = wide_to_float(wide_load(x + slot) - centre_x);
-        wide_float dy = wide_to_float(wide_load(y + slot) - centre_y);
-        wide_float reach = (wide_load_float(radii + slot) + radii[ball->slot].real) * scale;
-        uint32_t lanes = wide_signs(wide_float_bits(dx * dx + dy * dy - reach * reach));
-        for (lanes &= wide_first(ball->partners.last - slot); lanes; lanes &= lanes - 1)
-            found[count++] = (bp_candidate){{ball->slot, slot + (uint32_t)__builtin_ctz(lanes)}, ball->image};
-    }
-    return count;
 }
 
 #endif

@@ -11,6 +11,7 @@
 #include "engine/cpu/kernels/fly.h"
 #include "engine/cpu/kernels/link.h"
 #include "engine/cpu/kernels/number.h"
+#include "engine/cpu/kernels/probe.h"
 #include "engine/cpu/kernels/rooms.h"
 #include "engine/cpu/kernels/search.h"
 
@@ -24,6 +25,8 @@ const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
                                  .move_pressed = move_pressed,
                                  .collide = collide,
                                  .link = link_rows,
+                                 .list_probes = list_probes,
+                                 .count_class = count_class,
                                  .wrap = wrap,
                                  .bound = bound,
                                  .number_cells = number_cells,
