@@ -3,6 +3,7 @@ project(ballpit VERSION 1.2.0 LANGUAGES C DESCRIPTION "Collides very many balls 
 
 option(BALLPIT_OPENMP "Run on several threads" ON)
 option(BALLPIT_OPENGL "Build the view and render commands, if their packages are found" ON)
+option(BALLPIT_EGL "Render with no display, if EGL is found" ON)
 option(BALLPIT_OPENCL "Step on GPUs, if OpenCL's headers are found" ON)
 option(BALLPIT_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(BALLPIT_PYTHON_PACKAGE "Build the Python package" ${BALLPIT_PROGRAMS})

@@ -1,4 +1,5 @@
-// An OpenGL 3.3 context with no display, through EGL: on a GPU where one can be opened, and otherwise in software.
+// An OpenGL 3.3 context with no window to be seen. headless/egl.c needs no display either: it draws on a GPU where one
+// can be opened, and otherwise in software. A build without EGL takes headless/glfw.c.
 #ifndef BP_RENDER_HEADLESS_H
 #define BP_RENDER_HEADLESS_H
 
