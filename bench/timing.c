@@ -207,7 +207,7 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp
 
 bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figures *figures)
 {
-    _Static_assert(BP_FIGURE_FLY + BP_PHASE_COUNT == BP_FIGURE_SERIAL + 1, "a figure for each phase");
+    _Static_assert(BP_FIGURE_FLY + (int)BP_PHASE_COUNT == BP_FIGURE_SERIAL + 1, "a figure for each phase");
     bp_work before = bp_inspect_work(world);
     bp_timing timing;
     bp_inspect_time_phases(world, true);

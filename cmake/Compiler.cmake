@@ -11,6 +11,7 @@ include_directories(${PROJECT_SOURCE_DIR}/src)
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wformat=2 -Wundef)
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>) # our constants are enums
 if(BALLPIT_WERROR)
   add_compile_options(-Werror)
 endif()

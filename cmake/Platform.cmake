@@ -1,7 +1,9 @@
 # All that the build knows of operating systems: which files of src/base/platform/ it takes, and the flags they need.
 #   platform_libraries    what the library links besides OpenMP
 #   drop_unused_code      the linker's flag that leaves out functions which nothing calls
+#   export_list           a source of the shared library that names its functions, where visibility does not
 set(platform_libraries m)
+set(export_list "")
 set(drop_unused_code LINKER:--gc-sections)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
@@ -17,8 +19,26 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 elseif(CMAKE_SYSTEM_NAME STREQUAL Darwin)
   set(systems posix macos)
   set(drop_unused_code LINKER:-dead_strip)
+  add_compile_definitions(_DARWIN_C_SOURCE) # its headers otherwise hide parts of POSIX 2008, such as O_NOFOLLOW
 elseif(CMAKE_SYSTEM_NAME STREQUAL Emscripten)
   set(systems posix web)
+elseif(MINGW)
+  set(systems windows)
+  set(platform_libraries pthread)
+  # gcc keeps wide vectors on the stack as if it were aligned for them, which on Windows it is not (its bug 54412).
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  # These warnings are false here, and other systems keep them: gcc checks formats by Microsoft's rules, though MinGW's
+  # printf follows C's, and MinGW's isfinite names a conversion to float that it does not make.
+  add_compile_options(-Wno-format -Wno-float-conversion)
+  # A DLL exports by a list, so the same objects serve the static library too, and ballpit.h needs no dllimport.
+  set(header ${PROJECT_SOURCE_DIR}/include/ballpit.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} declarations)
+  string(REGEX MATCHALL "\nBP_API [^(]+" exports "${declarations}")
+  list(TRANSFORM exports REPLACE ".*[ *\n]" "")
+  list(JOIN exports "\n" exports)
+  set(export_list ${PROJECT_BINARY_DIR}/ballpit.def)
+  file(CONFIGURE OUTPUT ${export_list} CONTENT "EXPORTS\n${exports}\n")
 else()
   message(FATAL_ERROR "src/base/platform/ has no file for ${CMAKE_SYSTEM_NAME}: see docs/platforms.md")
 endif()

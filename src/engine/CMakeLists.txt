@@ -54,12 +54,13 @@ if(BALLPIT_FUZZ)
 endif()
 
 add_library(ballpit_static STATIC ${objects})
-add_library(ballpit_shared SHARED ${objects})
+add_library(ballpit_shared SHARED ${objects} ${export_list})
 foreach(library ballpit_static ballpit_shared)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${library} PRIVATE ${platform_libraries}
                         $<BUILD_INTERFACE:${openmp_target}> $<INSTALL_INTERFACE:${openmp_flags}>)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ballpit LINKER_LANGUAGE C
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 set_target_properties(ballpit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -98,7 +98,7 @@ static bp_status check_choice(const bp_world *world, const bp_control_facts *fac
                               const bp_substep_choice *choice)
 {
     double top_speed = sqrt((double)world->control.top_speed_squared);
-    double count = step->taken ? step->taken + 1 : rint(1 / choice->planned);
+    double count = step->taken > 0 ? step->taken + 1 : rint(1 / choice->planned);
     if (!(count <= BP_MAX_SUBSTEPS))
         return refuse_count(world, facts, step->taken + step->left / choice->planned, top_speed);
     double speed =

@@ -7,6 +7,19 @@ target_include_directories(test_engine_allocator PRIVATE ${PROJECT_SOURCE_DIR}/t
 target_link_options(test_engine_allocator INTERFACE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free,--wrap=qsort)
 
+if(WIN32)
+  add_executable(test_engine_dll recorded_hashes.c)
+  target_include_directories(test_engine_dll PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(test_engine_dll PRIVATE PUBLIC_CALLS_ONLY)
+  target_link_libraries(test_engine_dll PRIVATE ballpit_shared cmocka)
+  set_target_properties(test_engine_dll PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}) # beside the DLL
+  add_dependencies(tests_cross test_engine_dll)
+  add_test(NAME engine.dll_on_threads COMMAND test_engine_dll)
+  add_test(NAME engine.recorded_hashes_on_threads COMMAND test_engine_recorded_hashes)
+  set_tests_properties(engine.dll_on_threads engine.recorded_hashes_on_threads
+                       PROPERTIES LABELS "engine;cross" TIMEOUT 600 ENVIRONMENT BALLPIT_THREADS=2)
+endif()
+
 find_package(Threads REQUIRED)
 link_libraries(test_engine_fixture)
 

@@ -1,7 +1,7 @@
 // One recorded hash for each kind of random world, and one for each world of rule_worlds.h. Every compiler, processor
 // and instruction set must arrive at these; a commit that changes one says why. BALLPIT_DEVICE names a device to step
-// them on.
-#include "engine/inspect.h"
+// them on, and BALLPIT_THREADS the threads for the random worlds. With PUBLIC_CALLS_ONLY it can link with the shared
+// library, and leaves out the worlds whose checks look inside.
 #include "engine/random_world.h"
 #include "engine/rule_worlds.h"
 #include "support/check.h"
@@ -26,6 +26,7 @@ static const struct {
     {35, 0xf21a52af50571668U}, // coarse
 };
 
+#ifndef PUBLIC_CALLS_ONLY
 static const uint64_t rule_hashes[RULE_WORLDS] = {
     0xc0adc48c4d6598c1U, // look-ahead
     0x179c81e12767c2ffU, // look-ahead under gravity
@@ -43,11 +44,16 @@ static const uint64_t rule_hashes[RULE_WORLDS] = {
     0x50d7d55604e43440U, // bad start under gravity
     0xac6cc5eb57138676U, // gravity at speed
 };
+#endif
 
 // A device has one way to step.
 static bool is_tried(bp_simd simd)
 {
-    return getenv("BALLPIT_DEVICE") ? simd == BP_SIMD_SCALAR : bp_inspect_has_simd(simd);
+    bp_world *world = NULL;
+    assert_ok(bp_world_create(&world, 0, 0, 1, 1, BP_BOUNDARY_WALLS));
+    bool offered = bp_world_set_simd(world, simd) == BP_OK;
+    bp_world_destroy(world);
+    return simd == BP_SIMD_SCALAR || (offered && !getenv("BALLPIT_DEVICE"));
 }
 
 // Steps a world, and says what its hash is if that is not the recorded one.
@@ -66,18 +72,22 @@ static bool ends_with(bp_world *world, bp_simd simd, int steps, uint64_t hash, c
 static void random_worlds_give_the_recorded_hashes(void **state)
 {
     (void)state;
+    const char *threads = getenv("BALLPIT_THREADS");
     int wrong = 0;
     for (size_t i = 0; i < sizeof random_hashes / sizeof *random_hashes; i++)
         for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++) {
             if (!is_tried(simd))
                 continue;
             bp_world *world = random_world(random_hashes[i].seed, 1000);
+            if (threads)
+                assert_ok(bp_world_set_threads(world, (int)strtol(threads, NULL, 10)));
             wrong += !ends_with(world, simd, 60, random_hashes[i].hash, kind_names[random_hashes[i].seed % KIND_COUNT]);
             bp_world_destroy(world);
         }
     assert_int_equal(wrong, 0);
 }
 
+#ifndef PUBLIC_CALLS_ONLY
 static void every_rule_is_reached_and_gives_the_recorded_hash(void **state)
 {
     (void)state;
@@ -94,10 +104,15 @@ static void every_rule_is_reached_and_gives_the_recorded_hash(void **state)
         }
     assert_int_equal(wrong, 0);
 }
+#endif
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_worlds_give_the_recorded_hashes),
-                                       cmocka_unit_test(every_rule_is_reached_and_gives_the_recorded_hash)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_worlds_give_the_recorded_hashes),
+#ifndef PUBLIC_CALLS_ONLY
+        cmocka_unit_test(every_rule_is_reached_and_gives_the_recorded_hash),
+#endif
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

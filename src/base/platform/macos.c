@@ -1,5 +1,4 @@
 // macOS has no affinity masks or control groups, and chooses the size of pages itself.
-#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include "base/platform.h"
 #include "base/platform/posix.h"
 

@@ -1,9 +1,6 @@
 // A draft has a fixed name and is locked while it is written. The lock dies with its process, so the next writer can
 // tell the remains of a killed one, which it removes, from a live one, which it leaves for the next name along.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for flock
-#define _DEFAULT_SOURCE
-#define _DARWIN_C_SOURCE
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for flock
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/platform.h"
