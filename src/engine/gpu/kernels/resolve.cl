@@ -34,7 +34,7 @@ static void release(const scope *all, uint end, uint round)
         ready_in(all, round)[atomic_inc(&all->report->ready[round % 3])] = end / 2;
 }
 
-static void collide_and_store(const scope *all, const uint slots[2], bp_body bodies[2], bp_tally *tally)
+static void collide_and_store(const scope *all, const uint *slots, bp_body *bodies, bp_tally *tally)
 {
     bp_pair_resolve(all->substep, &bodies[0], &bodies[1], tally);
     bp_columns_put_body(all->columns, slots[0], &bodies[0]);
