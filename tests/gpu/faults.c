@@ -1,5 +1,6 @@
 // A device that fails never costs a ball or gives a wrong one. The mock fails each order in turn.
 #include "engine/fixture.h"
+#include "engine/gpu/queue.h"
 #include "engine/result.h"
 #include "gpu/mock.h"
 
@@ -165,6 +166,48 @@ static void a_lack_of_memory_loses_nothing(void **state)
     assert_true(refusals > 20);
 }
 
+static void no_refusal_of_a_buffer_is_taken_for_a_loss(void **state)
+{
+    (void)state;
+    static const int refusals[] = {CL_OUT_OF_RESOURCES, CL_INVALID_BUFFER_SIZE, CL_OUT_OF_HOST_MEMORY,
+                                   CL_MEM_OBJECT_ALLOCATION_FAILURE};
+    for (size_t i = 0; i < 2 * COUNT_OF(refusals); i++) {
+        bp_world *world = make_world("opencl:0");
+        mock->refusal = refusals[i / 2];
+        mock->lazy = i % 2 == 0;
+        mock->refused_at = mock->buffers + 3;
+        assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "too little memory");
+        mock->refused_at = 0;
+        assert_ok(bp_world_step(world, 1));
+        expect_cpus_state(world);
+        bp_world_destroy(world);
+        assert_int_equal(mock->live, 0);
+    }
+}
+
+static size_t filled_to; // the byte
+
+static cl_int note_fill(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
+                        size_t size, cl_uint count, const cl_event *events, cl_event *event)
+{
+    (void)queue, (void)buffer, (void)pattern, (void)pattern_size, (void)count, (void)events, (void)event;
+    assert_int_equal(offset, filled_to);
+    assert_in_range(size, 1, 1 << 30);
+    filled_to += size;
+    return CL_SUCCESS;
+}
+
+static void no_fill_is_large_enough_to_hang_a_driver(void **state)
+{
+    (void)state;
+    bp_gpu_queue queue = {.device = &(bp_opencl_device){.cl = &(bp_opencl){.EnqueueFillBuffer = note_fill}}};
+    for (size_t bytes = 3U << 30; bytes <= (3U << 30) + 4; bytes += 4) {
+        filled_to = 8;
+        bp_queue_fill(&queue, &queue.anchors, 8, bytes, 0);
+        assert_int_equal(filled_to, 8 + bytes);
+    }
+}
+
 static void no_room_for_more_contacts_loses_nothing(void **state)
 {
     (void)state;
@@ -213,6 +256,8 @@ int main(void)
         cmocka_unit_test(balls_that_were_retired_on_a_lost_device_come_back),
         cmocka_unit_test(walls_go_back_with_the_balls),
         cmocka_unit_test(a_lack_of_memory_loses_nothing),
+        cmocka_unit_test(no_refusal_of_a_buffer_is_taken_for_a_loss),
+        cmocka_unit_test(no_fill_is_large_enough_to_hang_a_driver),
         cmocka_unit_test(no_room_for_more_contacts_loses_nothing),
         cmocka_unit_test(a_refused_device_changes_nothing),
     };

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-mock_state mock;
+mock_state mock = {.refusal = CL_MEM_OBJECT_ALLOCATION_FAILURE};
+static cl_mem without_room;
 
 static void *find_real(const char *name)
 {
@@ -82,12 +83,15 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, const void 
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code)
 {
-    if (++mock.buffers >= mock.refused_at && mock.refused_at) {
-        *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    bool refused = ++mock.buffers >= mock.refused_at && mock.refused_at;
+    if (refused && !mock.lazy) {
+        *code = mock.refusal;
         return NULL;
     }
     mock.live++;
-    return REAL(clCreateBuffer)(context, flags, size, host, code);
+    cl_mem buffer = REAL(clCreateBuffer)(context, flags, size, host, code);
+    without_room = refused ? buffer : NULL;
+    return buffer;
 }
 
 cl_int clReleaseMemObject(cl_mem buffer)
@@ -131,6 +135,8 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
                            size_t offset, size_t size, EVENTS)
 {
+    if (buffer == without_room)
+        return mock.refusal;
     return ORDER(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size, count, events, event);
 }
 

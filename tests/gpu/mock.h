@@ -4,6 +4,7 @@
 #define BP_TESTS_GPU_MOCK_H
 
 #include <dlfcn.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct mock_state {
@@ -11,6 +12,8 @@ typedef struct mock_state {
     long lost_at;    // from this order on, all fail; 0 for never
     long buffers;    // made so far
     long refused_at; // from this buffer on, all are refused; 0 for never
+    int refusal;     // the error with which they are refused,
+    bool lazy;       // and whether that comes only when they are first filled
     long live;       // buffers that have not been released
     long launches, waits;
     size_t bytes_read;

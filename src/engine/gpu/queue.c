@@ -6,6 +6,9 @@
 
 enum { GROUPS_PER_UNIT = 8, ITEMS_PER_LANE = 8 };
 
+// In bytes. Some drivers are reported to hang on a fill of 2 GiB, which the anchors of 268 million balls would be.
+static const size_t LARGEST_FILL = (size_t)1 << 30;
+
 _Static_assert((int)BP_FIELD_COUNT <= (int)BP_GPU_COLUMNS, "every field needs its arguments");
 _Static_assert(sizeof(bp_gpu_frame) + (2 * BP_GPU_COLUMNS + 20) * sizeof(cl_mem) <= 1024,
                "OpenCL promises 1024 bytes of arguments");
@@ -63,6 +66,12 @@ static bp_status refuse_room(const bp_gpu_queue *queue, const char *why, double 
                         queue->device->facts.name, queue->frame.count, why, bytes / 1e9, most / 1e9);
 }
 
+static bool may_mean_no_room(cl_int error)
+{
+    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY ||
+           error == CL_OUT_OF_RESOURCES || error == CL_INVALID_BUFFER_SIZE;
+}
+
 bp_status bp_queue_reserve(bp_gpu_queue *queue, bp_buffer *buffer, size_t bytes)
 {
     const bp_opencl_device *device = queue->device;
@@ -83,10 +92,12 @@ bp_status bp_queue_reserve(bp_gpu_queue *queue, bp_buffer *buffer, size_t bytes)
     queue->bytes += bytes;
     bp_queue_fill(queue, buffer, 0, bytes, 0); // drivers find the room only when it is first used
     bp_queue_finish(queue);
-    if (queue->error == CL_MEM_OBJECT_ALLOCATION_FAILURE || queue->error == CL_OUT_OF_HOST_MEMORY) {
+    if (may_mean_no_room(queue->error)) {
         release(queue, buffer);
         queue->error = CL_SUCCESS;
-        return refuse_room(queue, "its driver refuses them", total, (double)device->facts.memory);
+        bp_queue_finish(queue); // a lost device also says CL_OUT_OF_RESOURCES, but goes on saying it
+        return queue->error ? BP_OK
+                            : refuse_room(queue, "its driver refuses them", total, (double)device->facts.memory);
     }
     queue->allocations++;
     queue->peak_bytes = queue->bytes > queue->peak_bytes ? queue->bytes : queue->peak_bytes;
@@ -103,7 +114,9 @@ void bp_queue_swap(bp_gpu_queue *queue, bp_buffer *one, bp_buffer *other)
 
 void bp_queue_fill(bp_gpu_queue *queue, const bp_buffer *buffer, size_t offset, size_t bytes, uint32_t word)
 {
-    ORDER(queue, EnqueueFillBuffer, queue->handle, buffer->handle, &word, sizeof word, offset, bytes, 0, NULL, NULL);
+    for (size_t done = 0; done < bytes; done += LARGEST_FILL)
+        ORDER(queue, EnqueueFillBuffer, queue->handle, buffer->handle, &word, sizeof word, offset + done,
+              bytes - done < LARGEST_FILL ? bytes - done : LARGEST_FILL, 0, NULL, NULL);
 }
 
 void bp_queue_copy(bp_gpu_queue *queue, const bp_buffer *to, const bp_buffer *from, size_t bytes)
