@@ -2,6 +2,7 @@
 
 #include "base/mix.h"
 #include "engine/balls.h"
+#include "engine/gpu/gpu.h"
 
 enum { ACROSS = 24, BALLS = ACROSS * ACROSS, STEPS = 10 };
 
@@ -34,10 +35,72 @@ bp_status bp_self_test_create(bp_world **world)
     return BP_OK;
 }
 
+// The point halfway between two floats is an odd number of 25 bits, times a power of two. These are its first bit, and
+// the one above.
+enum { HALFWAY_LEAST = 1 << 24, HALFWAY_END = 1 << 25 };
+
+// The result of these operands is as near to such a point as any can be, within about 2^-48 of itself. A method that is
+// not exact rounds half of them the wrong way, though it might pass millions of random ones. With m for the point,
+// m * divisor and m * m differ only by a small `miss` from the dividend and the radicand, whose low bits are zeros. The
+// two loops solve that for m, one bit at a time.
+static bp_gpu_division hard_division(uint32_t number)
+{
+    int64_t miss = number % 2 ? 1 : -1;
+    int64_t divisor = (int64_t)(bp_mix(number) >> 41) | HALFWAY_LEAST / 2 | 1;
+    int64_t quotient = 1;
+    for (int64_t bit = 2; bit < HALFWAY_END; bit *= 2)
+        quotient += (quotient * divisor - miss) & bit;
+    if (quotient < HALFWAY_LEAST) {
+        quotient = HALFWAY_END - quotient;
+        miss = -miss;
+    }
+    float dividend = (float)(quotient * divisor - miss);
+
+    miss = 1 + 8 * ((int64_t)number - BP_GPU_DIVISIONS / 4); // as every odd square is, modulo 8
+    int64_t root = 1;
+    for (int64_t bit = 8; bit <= HALFWAY_END; bit *= 2)
+        root += ((root * root - miss) & bit) / 2;
+    root = root < HALFWAY_LEAST ? HALFWAY_END - root : root;
+    return (bp_gpu_division){dividend, (float)divisor, (float)(root * root - miss)};
+}
+
+// Positive and finite, of any size down to the subnormal.
+static float any_float(uint64_t key)
+{
+    return (bp_word){(uint32_t)(1 + bp_mix(key) % 0x7f7fffff)}.real;
+}
+
+static bp_status compare_rounding(bp_world *on_device)
+{
+    struct {
+        bp_gpu_division given[BP_GPU_DIVISIONS];
+        bp_word results[BP_GPU_DIVISIONS][2];
+    } *trial = bp_memory_allocate(&on_device->memory, sizeof *trial);
+    if (!trial)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while testing a device");
+    for (uint64_t i = 0; i < BP_GPU_DIVISIONS; i++)
+        trial->given[i] = i < BP_GPU_DIVISIONS / 2
+                              ? hard_division((uint32_t)i)
+                              : (bp_gpu_division){any_float(3 * i), any_float(3 * i + 1), any_float(3 * i + 2)};
+    bp_status status = bp_gpu_divide(on_device, trial->given, trial->results);
+    for (size_t i = 0; i < BP_GPU_DIVISIONS && status == BP_OK; i++) {
+        bp_gpu_division given = trial->given[i];
+        if (trial->results[i][0].real != given.dividend / given.divisor)
+            status = bp_error_set(BP_ERROR_DEVICE, "it has no correctly rounded division of floats: %a / %a gave %a",
+                                  given.dividend, given.divisor, trial->results[i][0].real);
+        else if (trial->results[i][1].real != sqrtf(given.radicand))
+            status = bp_error_set(BP_ERROR_DEVICE, "it has no correctly rounded square root of floats: %a gave %a",
+                                  given.radicand, trial->results[i][1].real);
+    }
+    bp_memory_free(&on_device->memory, trial);
+    return status;
+}
+
 bp_status bp_self_test_compare(bp_world *on_host, bp_world *on_device)
 {
     bp_status status = bp_world_step(on_host, STEPS);
-    if (status != BP_OK || (status = bp_world_step(on_device, STEPS)) != BP_OK)
+    if (status != BP_OK || (status = bp_world_step(on_device, STEPS)) != BP_OK ||
+        (status = compare_rounding(on_device)) != BP_OK)
         return status;
     bool same = bp_world_hash(on_host) == bp_world_hash(on_device) && on_host->trace == on_device->trace;
     for (bp_quantity quantity = 0; quantity <= BP_QUANTITY_VIRIAL; quantity++)

@@ -12,6 +12,7 @@ add_library(test_gpu_mock MODULE mock.c)
 target_include_directories(test_gpu_mock PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(test_gpu_mock SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_compile_definitions(test_gpu_mock PRIVATE REAL_LIBRARY="${BALLPIT_OPENCL_LIBRARY}")
+target_link_libraries(test_gpu_mock PRIVATE m)
 set_target_properties(test_gpu_mock PROPERTIES OUTPUT_NAME OpenCL SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY mock)
 set(mock $<TARGET_FILE_DIR:test_gpu_mock>)
 
@@ -53,7 +54,7 @@ endif()
 find_library(BALLPIT_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind DOC "Oclgrind as an OpenCL driver")
 if(BALLPIT_OCLGRIND AND NOT BALLPIT_SANITIZE)
   ballpit_add_test(races.c LABELS slow)
-  set(environment LD_LIBRARY_PATH=${mock} BALLPIT_MOCK=exact OCL_ICD_VENDORS=${BALLPIT_OCLGRIND} OCLGRIND_DATA_RACES=1
-      OCLGRIND_CHECK_API=1 OCLGRIND_MAX_ERRORS=10 "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -Dalways_inline=unused")
+  set(environment OCL_ICD_VENDORS=${BALLPIT_OCLGRIND} OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1
+      OCLGRIND_MAX_ERRORS=10 "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -Dalways_inline=unused")
   set_tests_properties(gpu.races PROPERTIES ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "Kernel: |Oclgrind - ")
 endif()

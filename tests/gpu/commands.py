@@ -66,12 +66,17 @@ class Devices(ProgramTest):
     def test_an_unfit_device_is_listed_and_refused_with_the_reason(self):
         for words, reason in [("no-doubles", "no double precision"), ("no-subnormals", "no subnormal floats"),
                               ("bad-compiler", "refuses the kernels"), ("wrong-answer", "was not the CPU's"),
+                              ("inexact-division", "no correctly rounded division"),
+                              ("no-claim inexact-root", "no correctly rounded square root"),
                               ("lost-at=200", "was lost")]:
             with self.subTest(words):
                 row = self.json("devices", env=mock(f"gpu {words}"))["devices"][1]
                 self.assertFalse(row["usable"])
                 self.assertIn(reason, row["reason"])
                 self.refused("run", "--device", "gpu", status=1, saying=["opencl:", reason], env=mock(f"gpu {words}"))
+
+    def test_a_device_that_rounds_correctly_need_not_claim_to(self):
+        self.assertTrue(self.json("devices", env=mock("no-claim"))["devices"][1]["usable"])
 
     def test_a_missing_device_is_refused_by_every_command(self):
         for command in "run", "bench", "compare", "validate":

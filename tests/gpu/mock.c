@@ -2,11 +2,13 @@
 
 #include "engine/gpu/queue.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 mock_state mock = {.refusal = CL_MEM_OBJECT_ALLOCATION_FAILURE};
 static cl_mem without_room;
+static bp_gpu_division divisions[BP_GPU_DIVISIONS]; // that the self-test has sent
 
 static void *find_real(const char *name)
 {
@@ -54,8 +56,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
     if ((what == CL_DEVICE_DOUBLE_FP_CONFIG && told("no-doubles")) ||
         (what == CL_DEVICE_SINGLE_FP_CONFIG && told("no-subnormals")))
         *number = 0;
-    if (what == CL_DEVICE_SINGLE_FP_CONFIG && told("exact")) // Oclgrind's division is, but it does not say so
-        *number |= CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    if (what == CL_DEVICE_SINGLE_FP_CONFIG && told("no-claim"))
+        *number &= ~(cl_ulong)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     if ((what == CL_DEVICE_GLOBAL_MEM_SIZE && told("little-memory")) ||
         (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && told("small-buffers")))
         *number = 1000000;
@@ -67,6 +69,19 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 {
     const char *rubbish[] = {"no program"};
     return REAL(clCreateProgramWithSource)(context, count, told("bad-compiler") ? rubbish : texts, lengths, code);
+}
+
+// Only a device that claims correct rounding may be asked for it. The real one always is, which saves PoCL compiling
+// the same program again.
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+                      void (*notify)(cl_program, void *), void *context)
+{
+    static const char rounding[] = " -cl-fp32-correctly-rounded-divide-sqrt";
+    if (!strstr(options, rounding) != !!told("no-claim"))
+        return CL_INVALID_BUILD_OPTIONS;
+    char all[256];
+    (void)snprintf(all, sizeof all, "%s%s", options, told("no-claim") ? rounding : "");
+    return REAL(clBuildProgram)(program, count, devices, all, notify, context);
 }
 
 // A wrong answer comes from the kernels themselves, which are made to round a few flights the other way.
@@ -109,6 +124,18 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return ORDER(clEnqueueNDRangeKernel, queue, kernel, axes, offset, items, width, count, events, event);
 }
 
+// As a device would give them that is right to 40 bits before it rounds.
+static void spoil_results(float results[][2])
+{
+    const double nearly_one = 1 + 0x1p-40;
+    for (int i = 0; i < BP_GPU_DIVISIONS; i++) {
+        if (told("inexact-division"))
+            results[i][0] = (float)(nearly_one * divisions[i].dividend / divisions[i].divisor);
+        if (told("inexact-root"))
+            results[i][1] = (float)(nearly_one * sqrt((double)divisions[i].radicand));
+    }
+}
+
 // A read that fails leaves rubbish, as one that was cut off would.
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, size_t offset, size_t size, void *to,
                            EVENTS)
@@ -116,13 +143,18 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, 
     mock.waits += wait;
     mock.bytes_read += size;
     memset(to, 0x55, size);
-    return ORDER(clEnqueueReadBuffer, queue, buffer, wait, offset, size, to, count, events, event);
+    cl_int code = ORDER(clEnqueueReadBuffer, queue, buffer, wait, offset, size, to, count, events, event);
+    if (size == BP_GPU_DIVISIONS * sizeof(float[2]))
+        spoil_results(to);
+    return code;
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, size_t offset, size_t size,
                             const void *from, EVENTS)
 {
     mock.waits += wait;
+    if (size == sizeof divisions)
+        memcpy(divisions, from, size);
     return ORDER(clEnqueueWriteBuffer, queue, buffer, wait, offset, size, from, count, events, event);
 }
 
@@ -158,8 +190,6 @@ PASS(cl_int, clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_
      (a, b, c, d, e))
 PASS(cl_context, clCreateContext, (const cl_context_properties *a, cl_uint b, const cl_device_id *c,
      void (*d)(const char *, const void *, size_t, void *), void *e, cl_int *f), (a, b, c, d, e, f))
-PASS(cl_int, clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d,
-     void (*e)(cl_program, void *), void *f), (a, b, c, d, e, f))
 PASS(cl_int, clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_program_build_info c, size_t d, void *e,
      size_t *f), (a, b, c, d, e, f))
 PASS(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d),

@@ -23,6 +23,14 @@ bp_status bp_gpu_create(struct bp_gpu **gpu, bp_memory *memory, size_t number)
     return refuse();
 }
 
+bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions, bp_word results[][2])
+{
+    (void)world;
+    (void)divisions;
+    (void)results;
+    return refuse();
+}
+
 void bp_gpu_destroy(struct bp_gpu *gpu)
 {
     (void)gpu;

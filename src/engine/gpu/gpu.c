@@ -271,6 +271,15 @@ static bp_status gather(bp_world *world, const bp_gathering *wanted, bp_sighting
     return asked ? report(world) : world->host->gather(world, wanted, balls, capacity, found);
 }
 
+bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions, bp_word results[][2])
+{
+    if (ask(world, BP_KERNEL_divide, divisions, BP_GPU_DIVISIONS * sizeof *divisions, results,
+            BP_GPU_DIVISIONS * sizeof *results))
+        return BP_OK;
+    report(world); // a loss; a lack of room has set its own message
+    return BP_ERROR_DEVICE;
+}
+
 static void forget(bp_world *world, bp_change change)
 {
     if (change == BP_CHANGED_WALLS)

@@ -12,7 +12,7 @@
 // clang-format off
 #define BP_GPU_KERNELS(X) \
     X(fly) X(meet_walls) X(count_balls) X(add_blocks) X(scan_blocks) X(scan_buckets) X(scatter) \
-    X(find) X(sift) X(order) X(resolve) X(add_terms) X(bin) X(gather)
+    X(find) X(sift) X(order) X(resolve) X(add_terms) X(bin) X(gather) X(divide)
 
 // Every kernel takes a bp_gpu_frame, then two buffers for each of BP_GPU_COLUMNS fields, then these.
 #define BP_GPU_BUFFERS(X) \
@@ -142,6 +142,13 @@ typedef struct bp_gpu_gathering {
     bp_box box;
     uint32_t room, listed;
 } bp_gpu_gathering;
+
+// The question of kernels/divide.cl is so many of these, and its answer the quotient and the root of each.
+enum { BP_GPU_DIVISIONS = 1 << 14 };
+
+typedef struct bp_gpu_division {
+    float dividend, divisor, radicand;
+} bp_gpu_division;
 
 // Maps the bits of floats to numbers in the same order, none of them 0, and back.
 static inline uint32_t bp_gpu_rank(uint32_t bits)

@@ -92,11 +92,19 @@ static const char *lack_of(const bp_opencl_device *device)
         return "double precision";
     if (!(floats & CL_FP_DENORM))
         return "subnormal floats";
-    if (!(floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
-        return "correctly rounded division of floats";
     if (address_bits != 8 * sizeof(void *))
         return "pointers as wide as the host's";
     return width < BP_GPU_WIDTH ? "work groups of 256" : NULL;
+}
+
+// Correctly rounded division may be asked only of a device that claims it. Others may have it all the same, as Intel's
+// CPU runtime does, so the self-test decides.
+static const char *options_for(const bp_opencl_device *device)
+{
+    cl_device_fp_config floats = 0;
+    ASK(device, CL_DEVICE_SINGLE_FP_CONFIG, floats);
+    return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+                                                        : "-cl-std=CL1.2 -w";
 }
 
 static bp_status refuse_build(const bp_opencl_device *device, cl_int code)
@@ -125,8 +133,7 @@ static bp_status build(bp_opencl_device *device)
         device->program = cl.CreateProgramWithSource(device->context, 1, &text, NULL, &code);
     if (!device->program)
         return bp_error_set(BP_ERROR_DEVICE, "its driver will not open it (OpenCL error %d)", code);
-    code = cl.BuildProgram(device->program, 1, &device->id, "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt -w",
-                           NULL, NULL);
+    code = cl.BuildProgram(device->program, 1, &device->id, options_for(device), NULL, NULL);
     if (code == CL_SUCCESS)
         return BP_OK;
     refuse_build(device, code);

@@ -1,5 +1,6 @@
 // The device's program. The build puts every file that this includes, and so the rules' own text, into one string.
 #include "engine/gpu/kernels/bins.cl"
+#include "engine/gpu/kernels/divide.cl"
 #include "engine/gpu/kernels/find.cl"
 #include "engine/gpu/kernels/fly.cl"
 #include "engine/gpu/kernels/resolve.cl"
