@@ -67,7 +67,7 @@ typedef struct bp_gpu_level {
     uint32_t inverse;  // 2^32 over the side of a cell
     uint32_t cells[2]; // across the box
     uint32_t first, pitch, mask;
-} bp_gpu_level;
+} __attribute__((aligned(16))) bp_gpu_level; // so that a kernel reads it with two loads
 
 static inline uint32_t bp_gpu_size_class(float radius, float smallest)
 {

@@ -1,6 +1,6 @@
-// The search for overlapping pairs. A ball looks for those of its own level that are above it, and for all those of the
-// higher levels, so each pair is found once and a giant costs a small ball only a few more cells. It looks in every
-// cell that such a ball can have been sorted into:
+// The search for overlapping pairs. A ball looks only for those in later slots, which are of its own level or a higher
+// one, so each pair is found once and a giant costs a small ball only a few more cells. It looks in every cell that
+// such a ball can have been sorted into:
 //
 //   +-------+-------+-------+
 //   |   ....|.......|....   |      the dots are the reach, and the drift since the sort on every side of that
@@ -25,9 +25,9 @@ typedef struct seeker {
     uint slot;
     int position[2];
     float radius;
-    float reach_squared; // to the largest ball of the level that it is searching
-    bool among_equals;
-    bool stopped; // there is no room for its contacts
+    // Of the level that it is searching:
+    long touch_squared; // the distance at which it would touch the largest ball, squared
+    bool plain;         // each cell has a bucket of its own, and the search crosses no periodic edge
 } seeker;
 
 // So many cells from the first, going on from cell 0 after the last of a periodic box.
@@ -54,7 +54,7 @@ static bool link_contact(const scope *all, uint contact, uint first, uint second
 }
 
 // False if there is no room for it.
-static bool note_contact(const scope *all, __local stage *group, uint first, uint second)
+INLINED bool note_contact(const scope *all, __local stage *group, uint first, uint second)
 {
     uint place = atomic_inc(&group->count);
     if (place >= STAGE)
@@ -64,27 +64,21 @@ static bool note_contact(const scope *all, __local stage *group, uint first, uin
     return true;
 }
 
-static float distance_along(const scope *all, const seeker *ball, uint other, int axis)
+static int apart_along(const scope *all, const seeker *ball, uint other, int axis)
 {
-    uint apart = abs(position_of(all, other, axis) - ball->position[axis]);
-    return (float)min(apart, abs_diff(apart, (uint)all->substep->box.period[axis]));
+    int apart = position_of(all, other, axis) - ball->position[axis];
+    return ball->plain ? apart : bp_box_shortest(&all->substep->box, axis, apart);
 }
 
-// The first test, which is most of the search's work. It passes every ball that overlaps, and few others.
-static bool is_near(const scope *all, const seeker *ball, uint other)
+// The first test is most of the search's work. It passes every ball that overlaps, and few others.
+static bool overlaps(const scope *all, const seeker *ball, uint other)
 {
-    float across = distance_along(all, ball, other, 0);
-    float up = distance_along(all, ball, other, 1);
-    return (across * across + up * up < ball->reach_squared) & (other != ball->slot);
-}
-
-static bool is_contact(const scope *all, const seeker *ball, uint other)
-{
-    const bp_box *box = &all->substep->box;
-    int across = bp_box_shortest(box, 0, position_of(all, other, 0) - ball->position[0]);
-    int up = bp_box_shortest(box, 1, position_of(all, other, 1) - ball->position[1]);
-    return (up > 0 || (up == 0 && other > ball->slot) || !ball->among_equals) &&
-           bp_collision_gap((bp_vector){across, up}, ball->radius, radius_of(all, other), box->scale).excess > 0;
+    int across = apart_along(all, ball, other, 0);
+    int up = apart_along(all, ball, other, 1);
+    if ((long)across * across + (long)up * up >= ball->touch_squared)
+        return false;
+    double scale = all->substep->box.scale;
+    return bp_collision_gap((bp_vector){across, up}, ball->radius, radius_of(all, other), scale).excess > 0;
 }
 
 // Cells far apart may share a bucket, which one search may therefore pass twice.
@@ -97,37 +91,34 @@ static bool is_sorted_into(const scope *all, const bp_gpu_level *level, uint slo
            bp_gpu_cell(level->inverse, anchor.at[0]) - columns.first < columns.count;
 }
 
-static void search_row(const scope *all, __local stage *group, seeker *ball, const bp_gpu_level *level, uint row,
-                       stretch columns)
+// Searches cells whose buckets lie side by side. This and the searches below return false when there is no room for
+// more contacts.
+INLINED bool search_run(const scope *all, __local stage *group, const seeker *ball, const bp_gpu_level *level, uint row,
+                        stretch columns)
 {
-    while (columns.count) { // more than once only at the edge of a periodic box, or at the end of a ring
-        uint bucket = bucket_of(level, row, columns.first);
-        uint spare = min(level->cells[0] - 1 - columns.first, level->mask - (bucket - level->first));
-        stretch run = {columns.first, min(columns.count, spare + 1)};
-        uint other = all->buckets[bucket];
-        uint last = all->buckets[bucket + run.count];
-        if (last - other > LONG_RUN && atomic_or(&all->report->contacts, 0) > all->frame.contact_room)
-            ball->stopped = true;
-        for (last = ball->stopped ? 0 : last; other < last; other++)
-            if (is_near(all, ball, other) && is_contact(all, ball, other) &&
-                is_sorted_into(all, level, other, row, run) && !note_contact(all, group, ball->slot, other)) {
-                ball->stopped = true;
-                break;
-            }
-        columns.count -= run.count;
-        columns.first = run.first + run.count < level->cells[0] ? run.first + run.count : 0;
-    }
+    uint bucket = bucket_of(level, row, columns.first);
+    uint other = max(all->buckets[bucket], ball->slot + 1);
+    uint last = all->buckets[bucket + columns.count];
+    if (last > other + LONG_RUN && atomic_or(&all->report->contacts, 0) > all->frame.contact_room)
+        return false;
+    for (; other < last; other++)
+        if (overlaps(all, ball, other) && is_sorted_into(all, level, other, row, columns) &&
+            !note_contact(all, group, ball->slot, other))
+            return false;
+    return true;
 }
 
 // The cells that hold the positions from `below` under a ball's to `above` over it.
-static stretch cells_around(const scope *all, const bp_gpu_level *level, uint slot, int axis, uint below, uint above)
+static stretch cells_around(const scope *all, const seeker *ball, const bp_gpu_level *level, int axis, uint below,
+                            uint above)
 {
-    uint size = all->substep->box.size[axis];
-    uint position = wrapped_position(all, slot, axis);
-    uint low = sub_sat(position, below);
+    const bp_box *box = &all->substep->box;
+    uint size = box->size[axis];
+    uint position = ball->plain ? ball->position[axis] : bp_box_wrap_stored(box, axis, ball->position[axis]);
+    uint low = position - min(position, below); // NVIDIA's sub_sat takes a dozen instructions
     uint high = min(position + above, size);
     bool wraps = false;
-    if (all->substep->box.period[axis]) {
+    if (!ball->plain && box->period[axis]) {
         if (below + above >= size)
             return (stretch){0, level->cells[axis]};
         low = position - below + (position < below ? size : 0);
@@ -135,24 +126,64 @@ static stretch cells_around(const scope *all, const bp_gpu_level *level, uint sl
         wraps = high < low;
     }
     uint first = bp_gpu_cell(level->inverse, low);
-    uint count = bp_gpu_cell(level->inverse, high) + (wraps ? level->cells[axis] : 0) - first + 1;
-    return (stretch){first, min(count, level->cells[axis])};
+    uint count = bp_gpu_cell(level->inverse, high) - first + 1;
+    return (stretch){first, wraps ? min(count + level->cells[axis], level->cells[axis]) : count};
 }
 
-static void search(const scope *all, __local stage *group, seeker *ball, uint drift)
+// Nearly every search of a large world is plain. Each row is then one run, and lower rows have earlier slots.
+INLINED bool search_plainly(const scope *all, __local stage *group, const seeker *ball, const bp_gpu_level *level,
+                            uint reach, uint below)
 {
-    uint radius = convert_uint_rtp(ball->radius * (float)all->substep->box.scale);
-    for (uint number = level_of(all, ball->radius); number < all->frame.level_count; number++) {
+    stretch columns = cells_around(all, ball, level, 0, reach, reach);
+    stretch rows = cells_around(all, ball, level, 1, below, reach);
+    for (uint row = rows.first; rows.count--; row++)
+        if (!search_run(all, group, ball, level, row, columns))
+            return false;
+    return true;
+}
+
+// A row is more than one run at the edge of a periodic box, and at the end of a ring.
+INLINED bool search_anywhere(const scope *all, __local stage *group, const seeker *ball, const bp_gpu_level *level,
+                             uint reach)
+{
+    stretch columns = cells_around(all, ball, level, 0, reach, reach);
+    stretch rows = cells_around(all, ball, level, 1, reach, reach);
+    for (uint row = rows.first; rows.count--; row = row + 1 < level->cells[1] ? row + 1 : 0)
+        for (stretch rest = columns; rest.count;) {
+            uint bucket = bucket_of(level, row, rest.first);
+            uint spare = min(level->cells[0] - 1 - rest.first, level->mask - (bucket - level->first));
+            stretch run = {rest.first, min(rest.count, spare + 1)};
+            if (!search_run(all, group, ball, level, row, run))
+                return false;
+            rest.count -= run.count;
+            rest.first = run.first + run.count < level->cells[0] ? run.first + run.count : 0;
+        }
+    return true;
+}
+
+static bool stays_inside(const bp_box *box, const seeker *ball, int axis, int reach)
+{
+    return !box->period[axis] | ((ball->position[axis] >= reach) & (ball->position[axis] < box->period[axis] - reach));
+}
+
+INLINED bool search(const scope *all, __local stage *group, uint slot, uint drift)
+{
+    const bp_box *box = &all->substep->box;
+    seeker ball = {slot, {position_of(all, slot, 0), position_of(all, slot, 1)}, .radius = radius_of(all, slot)};
+    uint radius = convert_uint_rtp(ball.radius * (float)box->scale);
+    uint own = level_of(all, ball.radius);
+    for (uint number = own; number < all->frame.level_count; number++) {
         bp_gpu_level level = all->levels[number];
-        float touch = (float)(radius + level.largest);
-        ball->reach_squared = touch * touch * 1.00001F; // more than floats can be wrong by
-        uint reach = min(radius + level.largest + drift, 1U << 30);
-        stretch columns = cells_around(all, &level, ball->slot, 0, reach, reach);
-        stretch rows = cells_around(all, &level, ball->slot, 1, ball->among_equals ? drift : reach, reach);
-        for (uint row = rows.first; rows.count--; row = row + 1 < level.cells[1] ? row + 1 : 0)
-            search_row(all, group, ball, &level, row, columns);
-        ball->among_equals = false;
+        uint touch = radius + level.largest + 1; // the 1 is more than doubles can be wrong by
+        uint reach = min(touch + drift, 1U << 30);
+        ball.touch_squared = (ulong)touch * touch;
+        ball.plain =
+            level.mask == BP_GPU_NONE && stays_inside(box, &ball, 0, reach) && stays_inside(box, &ball, 1, reach);
+        if (ball.plain ? !search_plainly(all, group, &ball, &level, reach, number == own ? drift : reach)
+                       : !search_anywhere(all, group, &ball, &level, reach))
+            return false;
     }
+    return true;
 }
 
 KERNEL(find, stage)
@@ -161,13 +192,9 @@ KERNEL(find, stage)
         group->count = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     uint drift = all->report->tally.drift;
-    bool stopped = drift > all->frame.most_drift;
-    FOR_EACH (slot, stopped ? 0 : all->frame.count) {
-        seeker ball = {
-            slot, {position_of(all, slot, 0), position_of(all, slot, 1)}, radius_of(all, slot), .among_equals = true};
-        search(all, group, &ball, drift);
-        stopped = ball.stopped;
-    }
+    FOR_EACH (slot, drift > all->frame.most_drift ? 0 : all->frame.count)
+        if (!search(all, group, slot, drift))
+            break;
     barrier(CLK_LOCAL_MEM_FENCE);
     uint count = min(group->count, (uint)STAGE);
     if (LANE == 0 && count)

@@ -11,11 +11,10 @@ static bp_gpu_point anchor_of(const scope *all, uint slot)
     return all->frame.anchored ? all->anchors[slot] : (bp_gpu_point){{0, 0}};
 }
 
+// A jump by a period counts too, so that a search away from the edges can subtract positions as they are stored.
 static void note_drift(const scope *all, const bp_body *body, bp_gpu_point anchor, bp_tally *tally)
 {
-    const bp_box *box = &all->substep->box;
-    uint drift = max(abs(bp_box_shortest(box, 0, body->position[0] - anchor.at[0])),
-                     abs(bp_box_shortest(box, 1, body->position[1] - anchor.at[1])));
+    uint drift = max(abs(body->position[0] - anchor.at[0]), abs(body->position[1] - anchor.at[1]));
     tally->drift = all->frame.anchored ? max(tally->drift, drift) : 0;
 }
 

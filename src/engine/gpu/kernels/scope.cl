@@ -5,6 +5,10 @@
 #define UNROLLED _Pragma("unroll")
 #define LANE ((uint)get_local_id(0))
 
+// For functions that are given a kernel's `group`. If PoCL 3.1 leaves one out of line, that one uses another copy of
+// it.
+#define INLINED static inline __attribute__((always_inline))
+
 // A kernel may not be given a struct with pointers in it, so the frame travels as plain words.
 typedef struct frame_words {
     ulong words[sizeof(bp_gpu_frame) / sizeof(ulong)];
@@ -54,7 +58,8 @@ typedef struct scope {
     static void run_##name(const scope *all, __local shared *group)
 
 // Shares the numbers below `count` among all work items, however many were launched.
-#define FOR_EACH(index, count) for (uint index = (uint)get_global_id(0); index < (count); index += get_global_size(0))
+#define FOR_EACH(index, count)                                                                                         \
+    for (uint index = (uint)get_global_id(0); index < (count); index += (uint)get_global_size(0))
 
 // The same among those of one group.
 #define FOR_EACH_IN_GROUP(index, count) for (uint index = LANE; index < (count); index += BP_GPU_WIDTH)
@@ -72,9 +77,7 @@ static float radius_of(const scope *all, uint slot)
 // A stored position, brought into the box.
 static uint wrapped_position(const scope *all, uint slot, int axis)
 {
-    int position = position_of(all, slot, axis);
-    int period = all->substep->box.period[axis];
-    return position + (position < 0 ? period : 0) - (position >= period ? period : 0);
+    return bp_box_wrap_stored(&all->substep->box, axis, position_of(all, slot, axis));
 }
 
 static uint bucket_of(const bp_gpu_level *level, uint row, uint column)

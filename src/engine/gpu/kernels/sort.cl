@@ -86,6 +86,12 @@ KERNEL(scatter, uint)
         for (int field = 0; field < BP_FIELD_COUNT; field++)
             words[field].bits = all->columns[field].mask ? all->columns[field].values[slot].bits : 0;
         bp_gpu_point anchor = {{wrapped_position(all, slot, 0), wrapped_position(all, slot, 1)}};
+        UNROLLED
+        for (int axis = 0; axis < 2; axis++) { // a ball that has strayed over a periodic edge comes back into the box
+            int stored = words[BP_FIELD_X + axis].fixed;
+            words[BP_FIELD_LAPS_X + axis].bits += (stored > anchor.at[axis]) - (stored < anchor.at[axis]);
+            words[BP_FIELD_X + axis].fixed = anchor.at[axis];
+        }
         uint place = atomic_dec(&all->buckets[home_of(all, slot)]) - 1;
         all->anchors[place] = anchor;
         UNROLLED
