@@ -121,7 +121,7 @@ static double shift_body(const bp_substep *substep, bp_body *body, bp_vector by,
 // The shifts keep the pair's centre of mass, and with it the energy: one ball rises as far as the other's descent pays
 // for. So where a wall undoes a share of that descent, the other ball gives up the same share of its rise, and the rest
 // of the overlap waits.
-static void shift_pair(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes shifts, bp_tally *tally)
+void bp_pair_shift(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes shifts, bp_tally *tally)
 {
     bp_vector gravity = {substep->gravity[0], substep->gravity[1]};
     bool turned = bp_dot(shifts.second, gravity) > 0;
@@ -132,12 +132,12 @@ static void shift_pair(const bp_substep *substep, bp_body *first, bp_body *secon
     shift_body(substep, turned ? first : second, rising, tally);
 }
 
-void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally)
+bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes *shifts, bp_tally *tally)
 {
     pair balls;
     balls.gap = bp_pair_gap(substep, first, second);
     if (balls.gap.excess <= 0)
-        return;
+        return false;
     balls.first = *first;
     balls.second = *second;
     balls.relative = bp_pair_relative(first, second);
@@ -172,5 +172,13 @@ void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second,
         nudge(substep, first);
         nudge(substep, second);
     }
-    shift_pair(substep, first, second, balls.shifts, tally);
+    *shifts = balls.shifts;
+    return true;
+}
+
+void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally)
+{
+    bp_changes shifts;
+    if (bp_pair_collide(substep, first, second, &shifts, tally))
+        bp_pair_shift(substep, first, second, shifts, tally);
 }

@@ -76,4 +76,9 @@ static inline void bp_pair_record(const bp_substep *substep, const bp_body *firs
 // Resolves a pair as an impact, if it still overlaps.
 void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally);
 
+// The two halves of that, of which only the second meets walls. The first changes all but the positions, and gives the
+// shifts that part the balls, in units. It returns false if they do not overlap.
+bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes *shifts, bp_tally *tally);
+void bp_pair_shift(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes shifts, bp_tally *tally);
+
 #endif
