@@ -70,14 +70,14 @@ static void order_by_word(const bp_radix_keys *keys, int word, int index_bits, u
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t key = keys->word(keys->things, order[i], word);
+        uint64_t key = keys->word(keys->things, (size_t)order[i], word);
         lowest = key < lowest ? key : lowest;
         highest = key > highest ? key : highest;
     }
     int spare = __builtin_clzll((highest - lowest) | 1);
     int dropped = spare < index_bits ? index_bits - spare : 0;
     for (size_t i = 0; i < count; i++)
-        order[i] |= (keys->word(keys->things, order[i], word) - lowest) >> dropped << index_bits;
+        order[i] |= (keys->word(keys->things, (size_t)order[i], word) - lowest) >> dropped << index_bits;
     bp_radix_sort(order, count);
     for (size_t first = 0, last = 0; first < count; first = last) {
         for (uint64_t key = order[first] >> index_bits; last < count && order[last] >> index_bits == key; last++)

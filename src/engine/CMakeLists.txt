@@ -67,5 +67,8 @@ set_target_properties(ballpit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVER
                       EXPORT_NAME ballpit)
 target_link_options(ballpit_shared PRIVATE ${drop_unused_code}) # such as what only the programs call
 set_target_properties(ballpit_static PROPERTIES EXPORT_NAME static)
+if(EMSCRIPTEN) # which has no shared libraries, so CMake makes this one static too
+  set_target_properties(ballpit_shared PROPERTIES OUTPUT_NAME ballpit-shared)
+endif()
 add_library(ballpit::ballpit ALIAS ballpit_shared)
 add_library(ballpit::static ALIAS ballpit_static)

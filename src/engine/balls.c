@@ -301,12 +301,13 @@ size_t bp_balls_retire(bp_world *world)
 {
     bp_answer expired =
         bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_EXPIRED, .given = {world->physics.lifespan}}, NULL);
-    if (!expired.whole)
+    size_t count = (size_t)expired.whole;
+    if (!count)
         return 0;
-    if (world->backend->retire && world->backend->retire(world, expired.whole)) {
-        world->store.count -= expired.whole;
+    if (world->backend->retire && world->backend->retire(world, count)) {
+        world->store.count -= count;
         world->radii = (bp_radii){.smallest = (float)-expired.tops[0], .largest = (float)expired.tops[1]};
-        return expired.whole;
+        return count;
     }
     bp_balls_fetch(world);
     size_t before = world->store.count;

@@ -137,7 +137,7 @@ uint32_t *bp_read_places(bp_world *world)
     if (!places || count == 0 || highest == count - 1)
         return places;
     bool dense = highest / 32 < count;
-    size_t words = dense ? highest / 32 + 1 : count;
+    size_t words = dense ? (size_t)(highest / 32) + 1 : count;
     uint64_t *scratch = bp_memory_allocate(&world->memory, words * sizeof *scratch);
     if (!scratch) {
         bp_memory_free(&world->memory, places);

@@ -67,8 +67,8 @@ static bp_outcome take_outcome(bp_world *world)
 static bp_status judge(const bp_world *world, const bp_outcome *outcome)
 {
     size_t balls = bp_world_balls(world);
-    size_t limit = bp_contact_limit(balls);
-    if (outcome->counts[BP_COUNT_TOO_DEEP] || (size_t)outcome->counts[BP_COUNT_FOUND] > limit)
+    size_t limit = (size_t)bp_contact_limit(balls);
+    if (outcome->counts[BP_COUNT_TOO_DEEP] || (uint64_t)outcome->counts[BP_COUNT_FOUND] > limit)
         return bp_error_set(BP_ERROR_LIMIT,
                             "the balls are heaped too deeply on one another: among %zu balls, at most %zu pairs may "
                             "overlap",

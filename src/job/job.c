@@ -45,7 +45,7 @@ bp_portion bp_job_portion(uint64_t count)
 
 size_t bp_job_room(uint64_t count)
 {
-    uint64_t share = count / (uint64_t)bp_job_size();
+    size_t share = (size_t)(count / (uint64_t)bp_job_size());
     return is_shared() ? share + share / 32 + 1024 : share;
 }
 

@@ -54,8 +54,9 @@ static bp_status add_group(bp_world *world, const bp_layout *layout, const bp_tr
     bp_portion chunks = bp_job_portion(bp_layout_chunks(layout, traits->stream.group));
     size_t round = (size_t)threads * CHUNKS_PER_THREAD, ready = 0, turn = 0;
     bp_status status = BP_OK;
-    for (size_t first = chunks.first; (first < chunks.last || ready > 0) && status == BP_OK; first += ready, turn++) {
-        size_t count = chunks.last - first < round ? chunks.last - first : round;
+    size_t last = (size_t)chunks.last;
+    for (size_t first = (size_t)chunks.first; (first < last || ready > 0) && status == BP_OK; first += ready, turn++) {
+        size_t count = last - first < round ? last - first : round;
         parcel *packing = parcels + turn % 2 * round;
         const parcel *packed = parcels + (turn + 1) % 2 * round;
 #pragma omp parallel num_threads(threads)

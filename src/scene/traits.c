@@ -144,7 +144,7 @@ bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t fi
 #pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
     for (uint64_t first = own.first; first < own.last; first += BP_BATCH) {
         bp_batch batch;
-        batch.count = own.last - first < BP_BATCH ? own.last - first : BP_BATCH;
+        batch.count = own.last - first < BP_BATCH ? (size_t)(own.last - first) : BP_BATCH;
         for (size_t i = 0; i < batch.count; i++) {
             batch.indices[i] = first + i;
             batch.weights[i] = mass_of(&traits, first + i) / traits.heaviest;

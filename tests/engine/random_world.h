@@ -102,7 +102,7 @@ static inline bp_ball draw_ball(uint64_t *state, const recipe *plan, size_t inde
                      .vy = speed[1] * plan->size,
                      .radius = radius * plan->size,
                      .mass = mass,
-                     .id = (index * 2654435761U + 7) % 4294967311U * (plan->varied ? 1000003 : 1),
+                     .id = ((uint64_t)index * 2654435761U + 7) % 4294967311U * (plan->varied ? 1000003 : 1),
                      .colour = (uint32_t)index};
 }
 

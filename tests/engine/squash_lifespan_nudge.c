@@ -78,7 +78,7 @@ static void a_gas_retires_one_ball_for_each_of_its_first_bounces(void **state)
     }
     uint64_t retired = bp_world_total(world, BP_TOTAL_RETIRED);
     assert_in_range(retired, 50, bp_world_total(world, BP_TOTAL_WALL_COLLISIONS));
-    fixture_assert_whole(world, 400 - retired);
+    fixture_assert_whole(world, 400 - (size_t)retired);
     bp_world_destroy(world);
 }
 

@@ -43,7 +43,7 @@ static size_t read_bytes(source *from, uint8_t *bytes, size_t size)
 {
     if (from->file)
         return fread(bytes, 1, size, from->file);
-    size = size < from->length - from->position ? size : from->length - from->position;
+    size = size < from->length - from->position ? size : (size_t)(from->length - from->position);
     memcpy(bytes, from->bytes + from->position, size);
     from->position += size;
     return size;
@@ -56,7 +56,7 @@ static uint64_t whole_length(const bp_checkpoint_layout *layout)
 
 static size_t chunk_size(uint64_t first, uint64_t count)
 {
-    return count - first < CHUNK ? count - first : CHUNK;
+    return count - first < CHUNK ? (size_t)(count - first) : CHUNK;
 }
 
 static uint8_t *allocate_chunk(void)
@@ -115,7 +115,7 @@ bp_status bp_checkpoint_save_bytes(const bp_world *world, uint8_t **bytes, size_
         return status;
     bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
     uint64_t length = whole_length(&layout);
-    uint8_t *made = length == (size_t)length ? malloc(length) : NULL;
+    uint8_t *made = length == (size_t)length ? malloc((size_t)length) : NULL;
     if (!made)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory for a checkpoint of %" PRIu64 " bytes", length);
     if ((status = write_world(world, &(sink){.bytes = made})) != BP_OK) {
@@ -123,7 +123,7 @@ bp_status bp_checkpoint_save_bytes(const bp_world *world, uint8_t **bytes, size_
         return status;
     }
     *bytes = made;
-    *size = length;
+    *size = (size_t)length;
     return BP_OK;
 }
 
@@ -170,7 +170,7 @@ static bp_status make_room(bp_world *world, const source *from, const bp_checkpo
     bp_status status = from->has_length ? bp_checkpoint_check_length(layout, from->length) : BP_OK;
     if (status == BP_OK && count > CHUNK)
         status = bp_checkpoint_check_room(count, bp_platform_memory());
-    return status == BP_OK && from->has_length ? bp_balls_reserve(world, count) : status;
+    return status == BP_OK && from->has_length ? bp_balls_reserve(world, (size_t)count) : status;
 }
 
 static bp_status read_balls(bp_world *world, source *from, const bp_checkpoint_layout *layout, uint8_t *chunk)

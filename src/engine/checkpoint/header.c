@@ -77,7 +77,7 @@ bp_status bp_checkpoint_read_layout(const uint8_t *opening, size_t size, bp_chec
     uint64_t header_size = version == 1 ? FIRST_VERSION_SIZE : bp_checkpoint_get(opening + SIZE_AT, WORD);
     if (version == 0 || header_size < BP_CHECKPOINT_OPENING_SIZE + WORD || header_size > LARGEST)
         return bp_error_set(BP_ERROR_FORMAT, "it is damaged: its version or the size of its header is impossible");
-    *layout = (bp_checkpoint_layout){version, bp_checkpoint_get(opening + COUNT_AT, WORD), header_size, 0};
+    *layout = (bp_checkpoint_layout){version, bp_checkpoint_get(opening + COUNT_AT, WORD), (size_t)header_size, 0};
     return BP_OK;
 }
 
@@ -89,7 +89,7 @@ static bp_status unpack_sections(const uint8_t *header, size_t end, bp_world **w
         if (memcmp(header + at, section->tag, WORD) != 0 || size > end - at - HEADING ||
             (section != bp_sections && !*world))
             continue;
-        bp_status status = section->unpack(world, header + at + HEADING, size);
+        bp_status status = section->unpack(world, header + at + HEADING, (size_t)size);
         if (status != BP_OK)
             return status;
         at += HEADING + size;

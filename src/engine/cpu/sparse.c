@@ -9,7 +9,7 @@ enum { LEAST_TABLE = 16, SLACK = 4 };
 static bp_sparse_entry *entry_of(const bp_sparse *sparse, uint64_t segment)
 {
     size_t mask = sparse->table.count - 1;
-    size_t place = (size_t)((uint32_t)segment * 0x9e3779b9U) * sparse->table.count >> 32;
+    size_t place = (size_t)((uint64_t)((uint32_t)segment * 0x9e3779b9U) * sparse->table.count >> 32);
     while (sparse->table.items[place].tag != segment + 1 && sparse->table.items[place].tag)
         place = (place + 1) & mask;
     return &sparse->table.items[place];

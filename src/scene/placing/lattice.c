@@ -28,7 +28,7 @@ static bool settle(const bp_lattice *lattice, bp_disc *disc)
 static size_t locate(const bp_lattice *lattice, uint64_t first, bp_disc discs[BP_BATCH])
 {
     const bp_mesh *mesh = &lattice->mesh;
-    size_t count = mesh->sites - first < BP_BATCH ? mesh->sites - first : BP_BATCH;
+    size_t count = mesh->sites - first < BP_BATCH ? (size_t)(mesh->sites - first) : BP_BATCH;
     uint64_t sites[BP_BATCH];
     for (size_t i = 0; i < BP_BATCH; i++)
         sites[i] = first + i;
@@ -57,7 +57,7 @@ static size_t locate(const bp_lattice *lattice, uint64_t first, bp_disc discs[BP
 
 size_t bp_lattice_chunks(const bp_lattice *lattice)
 {
-    return (lattice->mesh.sites + BP_CHUNK - 1) / BP_CHUNK;
+    return (size_t)((lattice->mesh.sites + BP_CHUNK - 1) / BP_CHUNK);
 }
 
 static uint64_t chunk_end(const bp_lattice *lattice, size_t chunk)

@@ -330,7 +330,7 @@ size_t bp_layout_chunks(const bp_layout *layout, size_t group)
     const bp_group *balls = &layout->scene->groups[group];
     if (bp_lattice_chunks(&layout->lattices[group]) > 0)
         return bp_lattice_chunks(&layout->lattices[group]);
-    return ((is_loose(balls) ? layout->scatter.count : balls->count) + BP_CHUNK - 1) / BP_CHUNK;
+    return ((is_loose(balls) ? layout->scatter.count : (size_t)balls->count) + BP_CHUNK - 1) / BP_CHUNK;
 }
 
 size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_spot spots[BP_CHUNK])
@@ -339,7 +339,7 @@ size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_sp
     const bp_scatter *scatter = &layout->scatter;
     if (bp_lattice_chunks(&layout->lattices[group]) > 0)
         return bp_lattice_fill(&layout->lattices[group], chunk, spots);
-    size_t total = is_loose(balls) ? scatter->count : balls->count;
+    size_t total = is_loose(balls) ? scatter->count : (size_t)balls->count;
     size_t count = 0;
     for (size_t index = chunk * BP_CHUNK; index < total && index < (chunk + 1) * BP_CHUNK; index++) {
         if (!is_loose(balls))

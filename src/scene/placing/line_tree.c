@@ -177,7 +177,7 @@ bp_status bp_line_tree_make(bp_line_tree *tree, const bp_scene *scene)
     for (int axis = 0; axis < 2; axis++)
         tree->period[axis] = bp_boundary_is_periodic(scene->options.boundary, axis) ? scene->options.box[axis] : 0;
     bool with_balls = has_loose_balls(scene);
-    size_t count = scene->walls.line_count + (with_balls ? bp_listed_count(&scene->listed) : 0);
+    size_t count = scene->walls.line_count + (with_balls ? (size_t)bp_listed_count(&scene->listed) : 0);
     while (tree->first_leaf < count)
         tree->first_leaf *= 2;
     tree->leaves = calloc(count + 1, sizeof *tree->leaves);

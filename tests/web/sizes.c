@@ -1,0 +1,61 @@
+// With a size_t of 32 bits, these counts times the size of an item would wrap round to a small number.
+#include "engine/fixture.h"
+#include "engine/inspect.h"
+#include "engine/state/memory.h"
+
+_Static_assert(SIZE_MAX == UINT32_MAX, "these tests are for 32 bits");
+
+static const size_t WRAPS = ((size_t)1 << 30) + 100; // at 4 bytes an item, to 400
+
+static void counts_that_would_wrap_are_refused(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_gas(8, BP_BOUNDARY_WALLS);
+    uint64_t hash = bp_world_hash(world);
+    bp_cell cell;
+    assert_refused(bp_inspect_reserve(world, WRAPS), BP_ERROR_LIMIT, "16000000");
+    assert_refused(bp_world_add(world, &(bp_ball){.radius = 1, .mass = 1}, WRAPS, NULL), BP_ERROR_LIMIT, "16000000");
+    assert_refused(bp_world_add_wall(world, &(bp_line){0, 0, 1, 1}, WRAPS, 0, NULL), BP_ERROR_LIMIT, "lines");
+    assert_refused(bp_world_measure_field(world, 0, 0, 1, 1, 65536, 65536, &cell), BP_ERROR_LIMIT, "cells");
+    assert_int_equal(bp_world_hash(world), hash);
+    assert_ok(bp_world_step(world, 1));
+    bp_world_destroy(world);
+}
+
+static void a_list_does_not_grow_by_a_count_that_would_wrap(void **state)
+{
+    (void)state;
+    bp_memory memory = {0};
+    BP_LIST(uint32_t) list = {0};
+    assert_true(BP_LIST_ROOM(&memory, list, 10));
+    list.count = 10;
+    const size_t counts[] = {WRAPS, WRAPS / 2, SIZE_MAX / 2, SIZE_MAX - 5};
+    for (size_t index = 0; index < COUNT_OF(counts); index++)
+        assert_false(BP_LIST_ROOM(&memory, list, counts[index]));
+    bp_memory_free(&memory, list.items);
+}
+
+static void a_full_heap_is_an_error_and_not_the_end(void **state)
+{
+    (void)state;
+    enum { MOST_WORLDS = 20 }; // each takes over 256 MB of the 4 GB that there can be
+    bp_world *worlds[MOST_WORLDS];
+    size_t count = 0;
+    bp_status status = BP_OK;
+    while (status == BP_OK && count < MOST_WORLDS) {
+        worlds[count] = fixture_gas(8, BP_BOUNDARY_WALLS);
+        status = bp_inspect_reserve(worlds[count++], BP_MAX_BALLS);
+    }
+    assert_refused(status, BP_ERROR_MEMORY, "out of memory");
+    assert_ok(bp_world_step(worlds[count - 1], 1));
+    while (count > 0)
+        bp_world_destroy(worlds[--count]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(counts_that_would_wrap_are_refused),
+                                       cmocka_unit_test(a_list_does_not_grow_by_a_count_that_would_wrap),
+                                       cmocka_unit_test(a_full_heap_is_an_error_and_not_the_end)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
