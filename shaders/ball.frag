@@ -1,4 +1,3 @@
-#version 330 core
 // An ellipse whose edge is soft over about one pixel, and for a disc, over exactly one.
 
 flat in vec2 centre;

@@ -1,4 +1,3 @@
-#version 330 core
 // One item is one ball, and all lengths are pixels. A ball that has sunk into a wall becomes an ellipse that just
 // touches it, and bulges along it:
 //
@@ -8,8 +7,8 @@
 //     | \   /     ball's area, and a graze seven eighths.
 //     |  '-'
 
-uniform usamplerBuffer table; // x, y, radius, and a byte each of heading, red, green and blue
-uniform int item_count, group_size;
+uniform usampler2D table; // x, y, radius, and a byte each of heading, red, green and blue
+uniform int item_count, row_length;
 uniform vec2 target_size;
 uniform vec4 walls;   // left, top, right, bottom
 uniform float squash; // the share of the radius that lies outside the inner radius
@@ -50,8 +49,8 @@ vec3 to_light(vec3 encoded)
 
 void main()
 {
-    int index = gl_InstanceID * group_size + gl_VertexID / corners;
-    uvec4 item = texelFetch(table, min(index, item_count - 1));
+    int column = gl_VertexID / corners, index = gl_InstanceID * row_length + column;
+    uvec4 item = texelFetch(table, ivec2(column, gl_InstanceID), 0);
     centre = uintBitsToFloat(item.xy);
     vec3 encoded_colour = vec3((item.www >> uvec3(16, 8, 0)) & 255u) / 255.0;
 
@@ -68,6 +67,6 @@ void main()
     vec2 corner = corners == 1 ? vec2(0.0) : vec2(number & 1, number >> 1) * 2.0 - 1.0;
     vec2 pixel = clamp(centre + corner * (half_axes + 0.5), vec2(0.125), target_size - 0.125);
     gl_PointSize = 2.0 * max(half_axes.x, half_axes.y) + 1.0;
-    // The last group's spare items go off the target.
+    // The last row's spare items go off the target.
     gl_Position = vec4(index < item_count ? pixel / target_size * 2.0 - 1.0 : vec2(9.0), 0.0, 1.0);
 }

@@ -1,4 +1,3 @@
-#version 330 core
 // The yardstick's disc: white, with a soft edge.
 
 in vec2 offset;

@@ -1,4 +1,3 @@
-#version 330 core
 // The yardstick that the renderer is timed against: one quad for each ball, in pixels.
 
 layout(location = 0) in vec3 ball; // x, y, radius

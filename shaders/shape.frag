@@ -1,4 +1,3 @@
-#version 330 core
 // How much of a pixel a shape covers: from the font's texture for a letter, or else from the distance to its edge.
 
 in vec2 offset;

@@ -1,4 +1,3 @@
-#version 330 core
 // One instance is a box with round corners, in pixels. Discs, rings and lines are such boxes, and so are letters.
 
 layout(location = 0) in vec4 box;  // centre, half size

@@ -3,14 +3,19 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { LOG_SIZE = 400, MOST_ITEMS = 1 << 24 }; // in one call: their buffer is as large as every driver allows
+enum {
+    LOG_SIZE = 400,
+    MOST_ITEMS = 1 << 24, // in one call: their buffer is as large as every driver allows
+    ROW_LENGTH = 256      // items in a row of a table
+};
 
 static bp_status attach_shader(GLuint program, GLenum kind, const unsigned char *source)
 {
     GLuint shader = glCreateShader(kind);
-    const GLchar *text = (const GLchar *)source;
-    glShaderSource(shader, 1, &text, NULL);
+    const GLchar *parts[] = {bp_dialect_shader_opening, (const GLchar *)source};
+    glShaderSource(shader, 2, parts, NULL);
     glCompileShader(shader);
     GLint compiled = 0;
     char log[LOG_SIZE] = "";
@@ -34,11 +39,11 @@ static bp_status link_program(GLuint program)
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
                         const bp_vertex_attribute *attributes, size_t item_size)
 {
-    GLint table_limit = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &table_limit);
+    GLint most_rows = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_rows);
     *batch = (bp_batch){.program = glCreateProgram(),
                         .item_size = item_size,
-                        .most = table_limit < MOST_ITEMS ? (size_t)table_limit : MOST_ITEMS};
+                        .most = attributes ? MOST_ITEMS : (size_t)most_rows * ROW_LENGTH};
     glGenVertexArrays(1, &batch->array);
     glGenBuffers(1, &batch->buffer);
     glBindVertexArray(batch->array);
@@ -73,7 +78,7 @@ void bp_batch_close(bp_batch *batch)
 
 bool bp_batch_grow(bp_batch *batch)
 {
-    size_t capacity = 2 * batch->capacity + 1024;
+    size_t capacity = 2 * batch->capacity + (size_t)4 * ROW_LENGTH;
     unsigned char *items = batch->starved ? NULL : realloc(batch->items, capacity * batch->item_size);
     batch->starved = !items;
     if (items) {
@@ -89,27 +94,42 @@ GLint bp_batch_uniform(const bp_batch *batch, const char *name)
     return glGetUniformLocation(batch->program, name);
 }
 
-// The buffer is kept from frame to frame: a fresh one costs software OpenGL several times as much as the copy.
-static void upload(bp_batch *batch, size_t first, size_t count)
+// The driver's memory is kept from frame to frame: a fresh block costs software OpenGL several times as much as the
+// copy. Returns whether it must grow to take this many items.
+static bool reserve(bp_batch *batch, size_t count)
 {
-    size_t bytes = count * batch->item_size;
-    if (bytes > batch->buffer_bytes) {
-        batch->buffer_bytes = bytes + bytes / 4;
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)batch->buffer_bytes, NULL, GL_STREAM_DRAW);
-    }
-    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)bytes, batch->items + first * batch->item_size);
+    if (count <= batch->reserved)
+        return false;
+    size_t roomy = ((count + count / 4) / ROW_LENGTH + 1) * ROW_LENGTH;
+    batch->reserved = roomy < batch->most ? roomy : batch->most;
+    return true;
 }
 
-static void draw_table(const bp_batch *batch, size_t count, int corners)
+static void draw_instances(bp_batch *batch, const unsigned char *items, size_t count, int corners)
 {
-    glBindTexture(GL_TEXTURE_BUFFER, batch->table);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, batch->buffer);
+    if (reserve(batch, count))
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->reserved * batch->item_size), NULL, GL_STREAM_DRAW);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)(count * batch->item_size), items);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, corners, (GLsizei)count);
+}
+
+// The list's capacity is a whole number of rows, so the last row may be copied whole.
+static void draw_table(bp_batch *batch, unsigned char *items, size_t count, int corners)
+{
+    size_t rows = (count - 1) / ROW_LENGTH + 1;
+    memset(items + count * batch->item_size, 0, (rows * ROW_LENGTH - count) * batch->item_size);
+    glBindTexture(GL_TEXTURE_2D, batch->table);
+    if (reserve(batch, count)) {
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, ROW_LENGTH, (GLsizei)(batch->reserved / ROW_LENGTH), 0,
+                     GL_RGBA_INTEGER, GL_UNSIGNED_INT, NULL);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, ROW_LENGTH, (GLsizei)rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT, items);
     glUniform1i(bp_batch_uniform(batch, "item_count"), (GLint)count);
-    glUniform1i(bp_batch_uniform(batch, "group_size"), BP_BATCH_GROUP);
+    glUniform1i(bp_batch_uniform(batch, "row_length"), ROW_LENGTH);
     glUniform1i(bp_batch_uniform(batch, "corners"), corners);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    glDrawArraysInstanced(corners == 1 ? GL_POINTS : GL_TRIANGLES, 0, corners * BP_BATCH_GROUP,
-                          (GLsizei)((count - 1) / BP_BATCH_GROUP + 1));
+    glDrawArraysInstanced(corners == 1 ? GL_POINTS : GL_TRIANGLES, 0, corners * ROW_LENGTH, (GLsizei)rows);
 }
 
 bp_status bp_batch_draw(bp_batch *batch, int corners)
@@ -132,11 +152,11 @@ bp_status bp_batch_draw(bp_batch *batch, int corners)
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     for (size_t first = 0; first < count; first += batch->most) {
         size_t part = count - first < batch->most ? count - first : batch->most;
-        upload(batch, first, part);
+        unsigned char *items = batch->items + first * batch->item_size;
         if (batch->table)
-            draw_table(batch, part, corners);
+            draw_table(batch, items, part, corners);
         else
-            glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, corners, (GLsizei)part);
+            draw_instances(batch, items, part, corners);
     }
     return BP_OK;
 }

@@ -2,16 +2,13 @@
 // lays out; its corners come from gl_VertexID, so there is no mesh.
 //
 // Either each item is an instance, whose fields are attributes; or the list is a table that the shader reads for
-// itself, as `usamplerBuffer table`, and an instance is a group of items. Software OpenGL pays dearly for an instance.
+// itself, as `usampler2D table`, and an instance is a row of it. Software OpenGL pays dearly for an instance.
 #ifndef BP_RENDER_BATCH_H
 #define BP_RENDER_BATCH_H
 
-#include "ballpit.h"
+#include "render/dialect.h"
 
-#include <glad/gl.h>
 #include <stdbool.h>
-
-enum { BP_BATCH_GROUP = 128 };
 
 // A field of an item. Its place in the list is its location in the shader. Integers arrive as 0 to 1.
 typedef struct bp_vertex_attribute {
@@ -23,7 +20,7 @@ typedef struct bp_vertex_attribute {
 // Start one as {0}; it may then be closed whether or not it was opened.
 typedef struct bp_batch {
     GLuint program, array, buffer, table;
-    size_t buffer_bytes;
+    size_t reserved; // items that the buffer or the table has room for
     unsigned char *items;
     size_t item_size, count, capacity;
     size_t most;  // items in one call; a longer list is drawn in parts
@@ -51,7 +48,7 @@ GLint bp_batch_uniform(const bp_batch *batch, const char *name);
 
 // Blends the items into the current target, and empties the list. An instance's corners make a strip, and those of a
 // table's item make a point or separate triangles. The shaders get the uniform `target_size`, and with a table also
-// `item_count`, `group_size` and `corners`. Errors: MEMORY.
+// `item_count`, `row_length` and `corners`. Errors: MEMORY.
 bp_status bp_batch_draw(bp_batch *batch, int corners);
 
 #endif

@@ -1,8 +1,8 @@
 #include "render/font.h"
 
+#include "render/dialect.h"
 #include "render/embedded.h"
 
-#include <glad/gl.h>
 #include <math.h>
 #include <stb_truetype.h>
 #include <stdlib.h>

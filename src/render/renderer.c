@@ -178,26 +178,19 @@ static bp_status make_room(bp_renderer *renderer, bp_rect area)
     return bp_splat_begin(&renderer->splat, area.width, area.height);
 }
 
-static bp_status draw_discs(bp_renderer *renderer, const sight *view, double largest_radius)
+static bp_status draw_discs(bp_renderer *renderer, const bp_target *target, const sight *view, double largest_radius)
 {
     double left = view->area.x + view->corner.x, bottom = view->area.y + view->corner.y;
     double right = left + view->snapshot->width * view->scale, top = bottom - view->snapshot->height * view->scale;
     // A periodic edge squashes nothing.
     const float open_x = view->snapshot->wraps[0] ? FLT_MAX / 4 : 0,
                 open_y = view->snapshot->wraps[1] ? FLT_MAX / 4 : 0;
-    GLfloat point_sizes[2] = {1, 1};
-    glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
-    int corners = largest_radius * view->stretch <= fmin(POINT_MAX_RADIUS, point_sizes[1] / 2 - 1) ? 1 : 6;
+    int corners = largest_radius * view->stretch <= fmin(POINT_MAX_RADIUS, bp_dialect_size_points() / 2 - 1) ? 1 : 6;
     bp_batch *discs = &renderer->discs;
     glUniform4f(bp_batch_uniform(discs, "walls"), (float)left - open_x, (float)top - open_y, (float)right + open_x,
                 (float)bottom + open_y);
     glUniform1f(bp_batch_uniform(discs, "squash"), (float)view->snapshot->squash);
-
-    bp_target_clip(view->area);
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    bp_status status = bp_batch_draw(discs, corners);
-    glDisable(GL_FRAMEBUFFER_SRGB);
-    return status;
+    return bp_dialect_draw_in_light(target, view->area, discs, corners);
 }
 
 bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_rect viewport, const bp_camera *camera,
@@ -223,7 +216,7 @@ bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_re
     double largest_radius = add_balls(renderer, &view);
     // Both run even after a failure, because they also empty their lists.
     status = paint_pixels(renderer, target, &view);
-    bp_status drawn = draw_discs(renderer, &view, largest_radius);
+    bp_status drawn = draw_discs(renderer, target, &view, largest_radius);
     if (drawn == BP_OK)
         drawn = bp_scenery_draw(renderer->painter, viewport, camera, snapshot, look);
     bp_target_use(target);

@@ -1,6 +1,6 @@
 // Draws a snapshot: the box, and the balls and walls that the camera sees. Balls large enough to show a shape are
 // smooth discs from one instanced call. The rest, and fields, are painted on the processor, which software OpenGL
-// cannot match. It needs a current OpenGL 3.3 context, from anywhere.
+// cannot match. It needs a current context of OpenGL 3.3 or WebGL 2, from anywhere.
 #ifndef BP_RENDER_RENDERER_H
 #define BP_RENDER_RENDERER_H
 

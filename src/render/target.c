@@ -2,9 +2,10 @@
 
 #include "base/error.h"
 #include "render/colour.h"
+#include "render/dialect.h"
 
-#include <glad/gl.h>
 #include <stdlib.h>
+#include <string.h>
 
 bp_status bp_target_resize(bp_target *target, int width, int height)
 {
@@ -18,7 +19,7 @@ bp_status bp_target_resize(bp_target *target, int width, int height)
     bp_target_close(target);
     glGenTextures(1, &target->texture);
     glBindTexture(GL_TEXTURE_2D, target->texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, NULL);
+    bp_dialect_allocate(width, height);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
@@ -64,20 +65,14 @@ void bp_target_fill(bp_rect rect, uint32_t colour)
 void bp_target_paste(const bp_target *target, const bp_target *source, int x, int y)
 {
     bp_target_use(target);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
-    // Decoding and encoding again changes nothing, and only so does Mesa see that it can simply copy.
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glBlitFramebuffer(0, 0, source->width, source->height, x, y, x + source->width, y + source->height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glDisable(GL_FRAMEBUFFER_SRGB);
+    bp_dialect_copy(source, x, y);
 }
 
-void bp_target_write(const bp_target *target, bp_rect rect, const uint32_t *pixels)
+void bp_target_write(const bp_target *target, bp_rect rect, uint32_t *pixels)
 {
     bp_target_use(target);
     glBindTexture(GL_TEXTURE_2D, target->texture);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
-                    pixels);
+    bp_dialect_write(rect, pixels);
 }
 
 void bp_target_show(const bp_target *target)
@@ -90,13 +85,15 @@ void bp_target_show(const bp_target *target)
 
 bp_status bp_target_read(const bp_target *target, unsigned char **pixels)
 {
-    *pixels = malloc(3 * (size_t)target->width * (size_t)target->height);
+    size_t count = (size_t)target->width * (size_t)target->height;
+    *pixels = malloc(4 * count);
     if (!*pixels)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a picture of %dx%d", target->width,
                             target->height);
     bp_target_use(target);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, target->width, target->height, GL_RGB, GL_UNSIGNED_BYTE, *pixels);
+    glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, *pixels); // all that WebGL offers
+    for (size_t index = 0; index < count; index++)
+        memmove(*pixels + 3 * index, *pixels + 4 * index, 3);
     GLenum error = glGetError();
     if (error == GL_NO_ERROR)
         return BP_OK;

@@ -25,9 +25,9 @@ void bp_target_use(const bp_target *target);
 void bp_target_clip(bp_rect rect);
 void bp_target_fill(bp_rect rect, uint32_t colour);
 
-// Both leave the target in use. Pixels are 0xffRRGGBB.
+// Both leave the target in use. Pixels are 0xffRRGGBB, and writing may spoil them.
 void bp_target_paste(const bp_target *target, const bp_target *source, int x, int y);
-void bp_target_write(const bp_target *target, bp_rect rect, const uint32_t *pixels);
+void bp_target_write(const bp_target *target, bp_rect rect, uint32_t *pixels);
 
 // Copies the target to the window's back buffer.
 void bp_target_show(const bp_target *target);

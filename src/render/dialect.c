@@ -1,0 +1,45 @@
+// OpenGL 3.3. A target is an sRGB texture, whose bytes are taken as they are unless a switch says to decode them.
+#include "render/dialect.h"
+
+#include "render/batch.h"
+
+const char bp_dialect_shader_opening[] = "#version 330 core\n";
+
+double bp_dialect_size_points(void)
+{
+    GLfloat range[2] = {1, 1};
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glGetFloatv(GL_POINT_SIZE_RANGE, range);
+    return range[1];
+}
+
+void bp_dialect_allocate(int width, int height)
+{
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, NULL);
+}
+
+void bp_dialect_write(bp_rect rect, uint32_t *pixels)
+{
+    glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
+                    pixels);
+}
+
+void bp_dialect_copy(const bp_target *source, int x, int y)
+{
+    // Decoding and encoding again changes nothing, and only so does Mesa see that it can simply copy.
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    glBlitFramebuffer(0, 0, source->width, source->height, x, y, x + source->width, y + source->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+}
+
+bp_status bp_dialect_draw_in_light(const bp_target *target, bp_rect area, bp_batch *batch, int corners)
+{
+    (void)target;
+    bp_target_clip(area);
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    bp_status status = bp_batch_draw(batch, corners);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    return status;
+}
