@@ -102,6 +102,8 @@ static void dismiss(bp_controls *controls, const bp_frame_data *frame)
         view->inspected_wall = BP_NO_WALL;
     else if (controls->full_screen)
         controls->full_screen = false;
+    else if (controls->choose_file)
+        bp_controls_announce(controls, "There is nothing to close");
     else if (frame->can_undo || frame->can_redo)
         bp_controls_announce(controls, "There is nothing to close. Q quits");
     else
@@ -175,7 +177,9 @@ static void change_view(bp_controls *controls, const bp_frame_data *frame, bp_in
         dismiss(controls, frame);
         break;
     case BP_ACTION_QUIT:
-        controls->quit = true;
+        controls->quit = !controls->choose_file;
+        if (!controls->quit)
+            bp_controls_announce(controls, "Close the page to quit");
         break;
     default:
         break;
@@ -297,7 +301,7 @@ void bp_controls_act(bp_controls *controls, const bp_frame_data *frame, bp_input
         bp_prompts_begin_saving(controls);
         break;
     case BP_ACTION_OPEN:
-        bp_typing_begin(&view->typing, BP_TYPING_OPEN, "");
+        bp_prompts_begin_opening(controls);
         break;
     case BP_ACTION_PICK_FILE:
         if (bp_typing_pick(&view->typing, (size_t)input.index))

@@ -6,10 +6,11 @@
 #include "viewer/simulation.h"
 #include "viewer/view.h"
 
-// Set the first two, and the rest to zero.
+// Set the first three, and the rest to zero.
 typedef struct bp_controls {
     bp_view *view;
     bp_simulation *simulation;
+    void (*choose_file)(void); // see bp_viewer_settings
     bool quit, full_screen, picture_wanted;
     unsigned gesture;            // counts the presses of keys and buttons; the caller adds one for each
     char saved_as[BP_PATH_SIZE]; // the name last saved under

@@ -12,7 +12,6 @@
 #define POUR_DELAY 0.25   // seconds for which the button must be held to spawn more than one ball
 #define PUSH_SECONDS 0.25 // in which a push would clear its reach
 #define REST_SECONDS 0.45 // before a control's tip is shown
-#define ZOOM_PER_NOTCH 1.2
 #define LINES_PER_NOTCH 3
 
 static bp_point place_under(const bp_pointer *pointer, bp_point pixel)
@@ -348,7 +347,7 @@ void bp_pointer_scroll(bp_pointer *pointer, const bp_frame_data *frame, double n
     if (pointer->view->typing.purpose >= BP_TYPING_SAVE)
         bp_typing_scroll(&pointer->view->typing, -LINES_PER_NOTCH * notches);
     else if (pane >= 0)
-        bp_view_zoom(pointer->view, frame, pane, pointer->view->pointer, pow(ZOOM_PER_NOTCH, notches));
+        bp_view_zoom(pointer->view, frame, pane, pointer->view->pointer, pow(BP_POINTER_ZOOM_PER_NOTCH, notches));
 }
 
 bool bp_pointer_is_resting(const bp_pointer *pointer)

@@ -5,6 +5,8 @@
 
 #include "viewer/controls.h"
 
+#define BP_POINTER_ZOOM_PER_NOTCH 1.2
+
 enum { BP_POINTER_TRAIL = 32 };
 
 typedef enum bp_drag {

@@ -39,7 +39,18 @@ void bp_prompts_begin_saving(bp_controls *controls)
     char stem[BP_FILE_NAME_SIZE], name[BP_PATH_SIZE];
     snprintf(stem, sizeof stem, "%.*s", (int)strcspn(title, "."), title);
     bp_files_name_new(name, stem, ".ballpit");
-    bp_typing_begin(&controls->view->typing, BP_TYPING_SAVE, *own_file(controls) ? own_file(controls) : name);
+    if (controls->choose_file)
+        send_path(controls, BP_EDIT_SAVE, name);
+    else
+        bp_typing_begin(&controls->view->typing, BP_TYPING_SAVE, *own_file(controls) ? own_file(controls) : name);
+}
+
+void bp_prompts_begin_opening(bp_controls *controls)
+{
+    if (controls->choose_file)
+        controls->choose_file();
+    else
+        bp_typing_begin(&controls->view->typing, BP_TYPING_OPEN, "");
 }
 
 void bp_prompts_finish_number(bp_controls *controls)

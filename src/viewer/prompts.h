@@ -5,6 +5,7 @@
 #include "viewer/controls.h"
 
 void bp_prompts_begin_saving(bp_controls *controls);
+void bp_prompts_begin_opening(bp_controls *controls);
 void bp_prompts_begin_number(bp_controls *controls, const bp_frame_data *frame, bp_property property);
 
 // Acts on what has been typed. The dialog stays open if its name will not do.

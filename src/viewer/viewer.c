@@ -100,7 +100,7 @@ static void update_title(viewer *self)
                                          : mode,
              state.text, frame->unsaved ? ", unsaved" : "");
     if (strcmp(title, self->title) != 0)
-        bp_window_set_title(&self->window, title);
+        bp_window_set_title(&self->window, title, frame->unsaved);
     memcpy(self->title, title, sizeof title);
 }
 
@@ -253,8 +253,11 @@ bp_status bp_viewer_run(bp_worlds *worlds, const bp_viewer_settings *settings)
                                      settings->last_step, bp_window_wake);
     }
     if (status == BP_OK) {
-        self.controls = (bp_controls){
-            .gesture = 1, .view = &self.view, .simulation = self.simulation, .full_screen = settings->full_screen};
+        self.controls = (bp_controls){.gesture = 1,
+                                      .view = &self.view,
+                                      .simulation = self.simulation,
+                                      .full_screen = settings->full_screen,
+                                      .choose_file = settings->choose_file};
         self.pointer = (bp_pointer){.view = &self.view, .controls = &self.controls};
         self.counting_since = bp_platform_seconds();
         follow_simulation(&self);

@@ -4,6 +4,7 @@
 #define BP_VIEWER_VIEWER_H
 
 #include "viewer/simulation.h"
+#include "viewer/sliders.h"
 #include "viewer/view.h"
 
 typedef struct bp_viewer_settings {
@@ -12,7 +13,21 @@ typedef struct bp_viewer_settings {
     bool full_screen;
     uint64_t last_step;       // after which the window closes
     int (*interrupted)(void); // so it does when this returns nonzero
+    // A browser has its own dialogs for files, and its own way to close a page. There, this asks the user for a file,
+    // which arrives as if it were dropped; Save then asks for no name, and no key quits. Elsewhere it is NULL.
+    void (*choose_file)(void);
 } bp_viewer_settings;
+
+// Rows for the option table of a command whose own struct starts with a bp_viewer_settings.
+// clang-format off
+#define BP_VIEWER_OPTIONS                                                                                              \
+    BP_SETTINGS_OPTIONS,                                                                                               \
+    {.name = "paused", .help = "start paused", .type = BP_TYPE_FLAG,                                                   \
+     .offset = offsetof(bp_viewer_settings, pacing.paused)},                                                           \
+    {.name = "pace", .argument = "F", .help = "run this many times as fast as the scene's own pace; 1024 is flat out", \
+     .type = BP_TYPE_REAL, .offset = offsetof(bp_viewer_settings, pacing.factor), .minimum = 1 / BP_MAX_PACE,          \
+     .maximum = BP_MAX_PACE}
+// clang-format on
 
 // Shows the worlds until the window is closed, and leaves them as they then were. It needs bp_window_connect first.
 // Errors: IO, LIMIT, MEMORY, and that of a step which failed last.

@@ -220,8 +220,9 @@ double bp_window_refresh_rate(const bp_window *window)
     return mode && mode->refreshRate >= USUAL_REFRESH_RATE / 3 ? mode->refreshRate : USUAL_REFRESH_RATE;
 }
 
-void bp_window_set_title(bp_window *window, const char *title)
+void bp_window_set_title(bp_window *window, const char *title, bool unsaved)
 {
+    (void)unsaved;
     glfwSetWindowTitle(window->handle, title);
 }
 

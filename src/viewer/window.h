@@ -1,5 +1,6 @@
-// The window, through GLFW: all that knows of the window system is here. It reports in the pixels of its framebuffer,
-// which on a dense screen are not the window system's own coordinates. There is one at a time, on the main thread.
+// The window: window.c makes it with GLFW, and web/window.c of a page's canvas. It reports in the pixels of its
+// framebuffer, which on a dense screen are not the window system's own coordinates. There is one at a time, on the main
+// thread.
 #ifndef BP_VIEWER_WINDOW_H
 #define BP_VIEWER_WINDOW_H
 
@@ -59,7 +60,8 @@ void bp_window_wake(void);
 void bp_window_measure(bp_window *window, int *width, int *height, double *scale);
 double bp_window_refresh_rate(const bp_window *window);
 
-void bp_window_set_title(bp_window *window, const char *title);
+// With `unsaved` work, a page asks before it lets itself be closed. A program can still save it afterwards.
+void bp_window_set_title(bp_window *window, const char *title, bool unsaved);
 void bp_window_set_full_screen(bp_window *window, bool full_screen);
 void bp_window_present(bp_window *window);
 

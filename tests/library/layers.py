@@ -32,7 +32,8 @@ USES = {
     "analysis": [*SCENE, "report"],
     "render": ENGINE,
     "viewer": [*SCENE, "report", "analysis", "render"],
-    "viewer/files.c": [*SCENE, "viewer", "formats"],
+    "viewer/file_formats.c": [*SCENE, "viewer", "formats"],
+    "web": [*SCENE, "render", "viewer"],
     "mpi": [*ENGINE, "job", "formats"],
     "bench": [*SCENE, "report", "analysis", "render"],
     "bench/peers/main.c": [*SCENE, "bench", "cli/overwrite.h", "cli/source.h"],
@@ -91,7 +92,7 @@ class Layers(unittest.TestCase):
 
     def test_only_drawing_sees_opengl(self):
         self.assert_none(lambda file, path:
-                         folder_of(file) not in ("render", "viewer") and re.match(r"(glad|GL|EGL|GLFW)/", path))
+                         folder_of(file) not in ("render", "viewer") and re.match(r"(glad|GL|GLES3|EGL|GLFW)/", path))
 
     def test_only_the_gpu_sees_opencl(self):
         self.assert_none(lambda file, path: folder_of(file) != "engine/gpu" and path.startswith("CL/"))

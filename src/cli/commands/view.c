@@ -7,7 +7,6 @@
 #include "cli/warnings.h"
 #include "formats/format.h"
 #include "report/json.h"
-#include "viewer/sliders.h"
 #include "viewer/viewer.h"
 #include "viewer/window.h"
 
@@ -138,18 +137,7 @@ static int run(int argc, const char **argv)
     return exit_status;
 }
 
-static const bp_option options[] = {BP_SETTINGS_OPTIONS,
-                                    {.name = "paused",
-                                     .help = "start paused",
-                                     .type = BP_TYPE_FLAG,
-                                     .offset = offsetof(own_options, viewer.pacing.paused)},
-                                    {.name = "pace",
-                                     .argument = "F",
-                                     .help = "run this many times as fast as the scene's own pace; 1024 is flat out",
-                                     .type = BP_TYPE_REAL,
-                                     .offset = offsetof(own_options, viewer.pacing.factor),
-                                     .minimum = 1 / BP_MAX_PACE,
-                                     .maximum = BP_MAX_PACE},
+static const bp_option options[] = {BP_VIEWER_OPTIONS,
                                     {.name = "fullscreen",
                                      .help = "fill the screen",
                                      .type = BP_TYPE_FLAG,

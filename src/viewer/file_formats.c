@@ -1,0 +1,63 @@
+// The part of files.h that knows of formats. A page, which has only checkpoints, has its own: web/file_formats.c.
+#include "viewer/files.h"
+
+#include "engine/inspect.h"
+#include "formats/format.h"
+#include "formats/playback.h"
+#include "scene/builtin/builtin.h"
+
+bp_scene_kind bp_files_kind(const char *scene)
+{
+    if (bp_builtin_find(scene))
+        return BP_SCENE_BUILT_IN;
+    bp_file_kind kind = bp_format_kind(scene);
+    return kind == BP_FILE_SCENE ? BP_SCENE_FILE : kind == BP_FILE_BALLS ? BP_SCENE_BALLS : BP_SCENE_CHECKPOINT;
+}
+
+bool bp_files_hold_walls(const char *path)
+{
+    return bp_format_saves_checkpoint(path) || bp_format_saves_scene(path);
+}
+
+bp_status bp_files_open_frames(const char *scene, const bp_options *typed, bp_frame_file **file)
+{
+    static const bp_option_id remaking[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER,
+                                            BP_OPTION_SPEEDS, BP_OPTION_TEMPERATURE};
+    bool remakes = false;
+    for (size_t index = 0; index < sizeof remaking / sizeof *remaking; index++)
+        remakes |= bp_options_given(typed, remaking[index]);
+    *file = NULL;
+    if (remakes || bp_files_kind(scene) != BP_SCENE_BALLS || !bp_files_exist(scene))
+        return BP_OK;
+    bp_status status = bp_playback_open(file, scene, typed);
+    if (status == BP_OK && bp_playback_count(*file) < 2) {
+        bp_playback_close(*file);
+        *file = NULL;
+    }
+    return status;
+}
+
+void bp_files_close_frames(bp_frame_file *file)
+{
+    bp_playback_close(file);
+}
+
+size_t bp_files_count_frames(const bp_frame_file *file)
+{
+    return bp_playback_count(file);
+}
+
+bp_status bp_files_read_frame(bp_frame_file *file, size_t frame, const bp_options *typed, bp_start *start,
+                              bp_frame_stamp *stamp)
+{
+    bp_playback_frame read = {0};
+    bp_status status = frame < bp_playback_count(file)
+                           ? bp_playback_read(file, frame, &read)
+                           : bp_error_set(BP_ERROR_IO, "the file has changed, and has no frame %zu", frame + 1);
+    *start = (bp_start){.world = read.world, .options = *typed};
+    if (status != BP_OK)
+        return status;
+    snprintf(start->notes, sizeof start->notes, "%s", read.notes);
+    *stamp = (bp_frame_stamp){read.time, read.step};
+    return bp_options_apply(typed, start->world);
+}

@@ -1,0 +1,88 @@
+// WebGL 2, where an sRGB texture is always decoded and any other never is. A target is a plain texture, and what must
+// mix as light is drawn on a copy of it in an sRGB one:
+//
+//     target --decode--> sRGB texture, and the batch on it --encode--> target
+#include "render/dialect.h"
+
+#include "render/batch.h"
+
+extern const unsigned char bp_embedded_recode_vert[], bp_embedded_recode_frag[];
+
+const char bp_dialect_shader_opening[] = "#version 300 es\n"
+                                         "precision highp float;\n"
+                                         "precision highp int;\n"
+                                         "precision highp sampler2D;\n"
+                                         "precision highp usampler2D;\n";
+
+// A page has one context, and these last as long.
+static bp_batch recoder;
+static bp_target light;
+
+double bp_dialect_size_points(void)
+{
+    static GLfloat range[2];
+    if (range[1] == 0)
+        glGetFloatv(GL_ALIASED_POINT_SIZE_RANGE, range);
+    return range[1];
+}
+
+void bp_dialect_allocate(int width, int height)
+{
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+}
+
+void bp_dialect_write(bp_rect rect, uint32_t *pixels)
+{
+    for (size_t index = 0, count = (size_t)rect.width * (size_t)rect.height; index < count; index++) {
+        uint32_t pixel = pixels[index];
+        pixels[index] = (pixel & 0xff00ff00) | (pixel >> 16 & 0xff) | (pixel & 0xff) << 16;
+    }
+    glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+void bp_dialect_copy(const bp_target *source, int x, int y)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    glBlitFramebuffer(0, 0, source->width, source->height, x, y, x + source->width, y + source->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+static bp_status prepare_light(int width, int height)
+{
+    static const bp_vertex_attribute attributes[] = {{1, GL_FLOAT, 0}, {0}};
+    if (light.width == width && light.height == height)
+        return BP_OK;
+    bp_status status = bp_target_resize(&light, width, height);
+    if (status != BP_OK)
+        return status;
+    glBindTexture(GL_TEXTURE_2D, light.texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    return recoder.program
+               ? BP_OK
+               : bp_batch_open(&recoder, bp_embedded_recode_vert, bp_embedded_recode_frag, attributes, sizeof(float));
+}
+
+// Leaves `to` in use, and clipped to the area.
+static bp_status recode(const bp_target *from, const bp_target *to, bp_rect area)
+{
+    float *encodes = bp_batch_add(&recoder);
+    if (encodes)
+        *encodes = from == &light ? 1.0F : 0.0F;
+    bp_target_use(to);
+    bp_target_clip(area);
+    glBindTexture(GL_TEXTURE_2D, from->texture);
+    return bp_batch_draw(&recoder, 3);
+}
+
+bp_status bp_dialect_draw_in_light(const bp_target *target, bp_rect area, bp_batch *batch, int corners)
+{
+    if (batch->count == 0)
+        return bp_batch_draw(batch, corners);
+    bp_status status = prepare_light(target->width, target->height);
+    if (status == BP_OK)
+        status = recode(target, &light, area);
+    bp_status drawn = bp_batch_draw(batch, corners); // even after a failure, because it also empties the list
+    if (status != BP_OK || drawn != BP_OK)
+        return status != BP_OK ? status : drawn;
+    return recode(&light, target, area);
+}

@@ -1,0 +1,149 @@
+// The page's `ballpit view`. The address stands for the command line: ?scene=galton&balls=2k&mode=swap.
+#include "engine/inspect.h"
+#include "options/nearest.h"
+#include "scene/builtin/builtin.h"
+#include "viewer/viewer.h"
+#include "viewer/window.h"
+#include "web/page.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TOPICS = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON };
+
+typedef struct address {
+    bp_viewer_settings viewer;
+    bp_options typed;
+    char scene[BP_TEXT_SIZE];
+} address;
+
+static const bp_option own_options[] = {
+    BP_VIEWER_OPTIONS, {.name = "scene", .type = BP_TYPE_TEXT, .offset = offsetof(address, scene)}, {0}};
+
+static bp_status refuse_name(const char *name)
+{
+    bp_nearest nearest = {.word = name};
+    for (const bp_option *option = own_options; option->name; option++)
+        bp_nearest_offer(&nearest, option->name);
+    for (const bp_option *option = bp_options_table; option->name; option++)
+        if (option->topic & TOPICS)
+            bp_nearest_offer(&nearest, option->name);
+    if (nearest.best)
+        return bp_error_set(BP_ERROR_ARGUMENT, "unknown option '%.80s'; did you mean '%s'?", name, nearest.best);
+    return bp_error_set(BP_ERROR_ARGUMENT, "unknown option '%.80s'", name);
+}
+
+// A flag needs no value, as in ?compare&paused.
+static bp_status take_parameter(address *given, const char *name, const char *value)
+{
+    const bp_option *own = bp_option_find(own_options, name);
+    const bp_option *option = own ? own : bp_option_find(bp_options_table, name);
+    if (!option)
+        return refuse_name(name);
+    if (own ? strcmp(own->name, "size") == 0 : !(option->topic & TOPICS))
+        return bp_error_set(BP_ERROR_ARGUMENT, "the page does not take the option '%s'", option->name);
+    const char *text = option->type == BP_TYPE_FLAG && !*value ? NULL : value;
+    return own ? bp_option_parse(own, text, given) : bp_options_set(&given->typed, name, text);
+}
+
+static bp_status read_address(address *given)
+{
+    bp_option_reset(own_options, given);
+    bp_status status = BP_OK;
+    char *name, *value;
+    for (int index = 0; status == BP_OK && bp_page_parameter(index, &name, &value); index++) {
+        status = take_parameter(given, name, value);
+        free(name);
+        free(value);
+    }
+    return status == BP_OK ? bp_settings_check(&given->viewer.view, &given->typed) : status;
+}
+
+// The page keeps a file that it was given as ./NAME. It is the only kind that there is to open.
+static bp_status start_scene(const char *name, const bp_options *typed, bp_start *start)
+{
+    if (strncmp(name, "./", 2) != 0)
+        return bp_builtin_start(name, typed, start);
+    *start = (bp_start){.options = *typed};
+    bp_status status = bp_world_load(&start->world, name + 2);
+    return status == BP_OK ? bp_options_apply(typed, start->world) : status;
+}
+
+static bp_status download(const char *scene, const bp_options *typed, const char *path, bp_world *world)
+{
+    (void)scene;
+    (void)typed;
+    bp_status status = bp_world_save(world, path);
+    if (status == BP_OK)
+        bp_page_download(path);
+    return status;
+}
+
+// What `view --json` prints. It is one line, because each line is a message of the console.
+static void log_state(const bp_worlds *worlds)
+{
+    const bp_world *world = worlds->starts[0].world;
+    double gravity_x, gravity_y;
+    bp_world_get_gravity(world, &gravity_x, &gravity_y);
+    printf("{\"balls\": %zu, \"steps\": %" PRIu64 ", \"state_hash\": \"%016" PRIx64 "\", \"time\": %.17g, "
+           "\"mode\": \"%s\", \"separation\": \"%s\", \"restitution\": %.17g, \"gravity\": [%.17g, %.17g], "
+           "\"device\": \"%s\"}\n",
+           bp_world_count(world), worlds->experiment.steps, bp_world_hash(world),
+           bp_world_measure(world, BP_QUANTITY_TIME), bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)),
+           bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)), bp_world_get_restitution(world),
+           gravity_x, gravity_y, bp_world_device_name(world));
+}
+
+static int never(void)
+{
+    return 0;
+}
+
+// After the steps that the address asked for, the world stays on show, paused.
+static bp_status show(bp_worlds *worlds, address *given)
+{
+    if (bp_options_given(&given->typed, BP_OPTION_STEPS)) {
+        given->viewer.last_step = given->typed.steps;
+        bp_status status = bp_viewer_run(worlds, &given->viewer);
+        if (status != BP_OK)
+            return status;
+        log_state(worlds);
+        given->viewer.pacing.paused = true;
+    }
+    given->viewer.last_step = UINT64_MAX;
+    return bp_viewer_run(worlds, &given->viewer);
+}
+
+// It returns only when something has failed.
+int main(void)
+{
+    address given = {.viewer = {.view = BP_SETTINGS_UNSET, .interrupted = never, .choose_file = bp_page_choose_file},
+                     .typed = bp_options_default(),
+                     .scene = "gas"};
+    bp_worlds worlds = {0};
+    bp_status status = read_address(&given);
+    if (status == BP_OK)
+        status = bp_window_connect();
+    if (status == BP_OK) {
+        bp_page_present(); // so that the page says that it is starting while the scene is built
+        while (bp_page_is_pending())
+            bp_page_sleep(1);
+        status = bp_worlds_open(&worlds, &(bp_scene_source){.starter = start_scene,
+                                                            .saver = download,
+                                                            .scene = given.scene,
+                                                            .typed = given.typed,
+                                                            .compare = given.viewer.view.compare,
+                                                            .has_pointer = true});
+    }
+    if (status == BP_OK)
+        (void)show(&worlds, &given);
+    char message[BP_NOTICE_SIZE];
+    bp_edit_word_error(message);
+    bp_page_fail(message);
+    char rescued[BP_PATH_SIZE];
+    (void)bp_worlds_rescue(&worlds, rescued);
+    bp_worlds_close(&worlds);
+    return EXIT_FAILURE;
+}

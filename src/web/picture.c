@@ -1,0 +1,23 @@
+// render/picture.h for a page, where the picture is downloaded.
+#include "render/picture.h"
+
+#include "base/error.h"
+#include "web/page.h"
+
+#include <stb_image_write.h>
+#include <stdlib.h>
+
+bp_status bp_picture_save(const bp_target *target, const char *path, bool quickly)
+{
+    (void)quickly;
+    unsigned char *pixels;
+    bp_status status = bp_target_read(target, &pixels);
+    if (status != BP_OK)
+        return status;
+    bool written = stbi_write_png(path, target->width, target->height, 3, pixels, 0);
+    free(pixels);
+    if (!written)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to write %s", path);
+    bp_page_download(path);
+    return BP_OK;
+}
