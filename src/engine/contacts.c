@@ -2,16 +2,21 @@
 
 #include <string.h>
 
-enum { PREFETCH_DISTANCE = 8 }; // in contacts
-enum { FULL_BUCKET = 16 };      // turns, above which an insertion sort would be slow
+enum { FULL_BUCKET = 16 }; // turns, above which an insertion sort would be slow
 
-// A turn keeps only its hash, so the ids are fetched again for the rare tie.
+// Ages seldom tie, and only then are the balls' ids fetched for the rest of the key.
 static bool comes_before(const bp_substep *substep, const bp_store *store, const bp_turn *one, const bp_turn *other)
 {
     if (one->hash != other->hash)
         return one->hash < other->hash;
     return bp_contact_compare(bp_contacts_key(substep, store, bp_contacts_impact_of(*one)),
                               bp_contacts_key(substep, store, bp_contacts_impact_of(*other))) < 0;
+}
+
+static void hash_fully(const bp_substep *substep, const bp_store *store, bp_turn *turns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        turns[i].hash = bp_contacts_key(substep, store, bp_contacts_impact_of(turns[i])).hash;
 }
 
 // Buckets of equal width between two hashes.
@@ -25,16 +30,31 @@ static size_t bucket_of(ruler buckets, uint64_t hash)
     return (size_t)(((hash - buckets.least) >> buckets.shift) * buckets.buckets_per_hash >> 32);
 }
 
+typedef struct hash_range {
+    uint64_t least, most;
+} hash_range;
+
+static hash_range range_of(const bp_turn *turns, size_t count)
+{
+    hash_range range = {UINT64_MAX, 0};
+    for (size_t i = 0; i < count; i++) {
+        range.least = turns[i].hash < range.least ? turns[i].hash : range.least;
+        range.most = turns[i].hash > range.most ? turns[i].hash : range.most;
+    }
+    return range;
+}
+
 // Deals turns from `from` into twice as many buckets of `to`, over the range that their hashes span. Ages are spread
 // evenly, and so are the hashes of one age, but many turns may share an age: a full bucket is dealt again.
-static void deal(bp_turn *from, bp_turn *to, size_t count, uint32_t *starts)
+static void deal(const bp_substep *substep, const bp_store *store, bp_turn *from, bp_turn *to, size_t count,
+                 uint32_t *starts)
 {
-    uint64_t least = UINT64_MAX;
-    uint64_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        least = from[i].hash < least ? from[i].hash : least;
-        most = from[i].hash > most ? from[i].hash : most;
+    hash_range range = range_of(from, count);
+    if (range.least == range.most) {
+        hash_fully(substep, store, from, count);
+        range = range_of(from, count);
     }
+    const uint64_t least = range.least, most = range.most;
     int shift = (most - least) >> 32 ? 32 - __builtin_clzll(most - least) : 0;
     ruler buckets = {least, ((uint64_t)count << 33) / (((most - least) >> shift) + 1), shift};
     memset(starts, 0, (2 * count + 1) * sizeof *starts);
@@ -55,7 +75,7 @@ static void deal(bp_turn *from, bp_turn *to, size_t count, uint32_t *starts)
             last++;
         if (last > first + FULL_BUCKET) {
             memcpy(from + first, to + first, (last - first) * sizeof *to);
-            deal(from + first, to + first, last - first, starts);
+            deal(substep, store, from + first, to + first, last - first, starts);
             first = last - 1;
         }
     }
@@ -85,17 +105,13 @@ bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const b
         return false;
     bp_turn *turns = queue->turns.items;
     bp_turn *unsorted = count > FULL_BUCKET ? queue->unsorted.items : turns;
-    const bp_column *low_ids = &store->columns[BP_FIELD_ID_LOW];
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count) {
-            bp_contact ahead = impacts->items[i + PREFETCH_DISTANCE].contact;
-            __builtin_prefetch(low_ids->values + (ahead.first & low_ids->mask));
-            __builtin_prefetch(low_ids->values + (ahead.second & low_ids->mask));
-        }
-        unsorted[i] = (bp_turn){bp_contacts_key(substep, store, impacts->items[i]).hash, impacts->items[i].contact};
-    }
+    for (size_t i = 0; i < count; i++)
+        unsorted[i] = (bp_turn){(uint64_t)(BP_OLDEST_AGE - impacts->items[i].age) << BP_CONTACT_AGE_SHIFT,
+                                impacts->items[i].contact};
     if (count > FULL_BUCKET)
-        deal(unsorted, turns, count, queue->buckets.items);
+        deal(substep, store, unsorted, turns, count, queue->buckets.items);
+    else
+        hash_fully(substep, store, turns, count);
     for (size_t i = 1; i < count; i++) {
         bp_turn turn = turns[i];
         size_t place = i;

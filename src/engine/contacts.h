@@ -19,7 +19,7 @@ typedef struct bp_impact {
 typedef BP_LIST(bp_impact) bp_impacts;
 
 typedef struct bp_turn {
-    uint64_t hash;
+    uint64_t hash; // of its key, or only the bits of that which hold its age
     bp_contact contact;
 } bp_turn;
 

@@ -3,7 +3,9 @@
 #include "engine/cpu/loads.h"
 #include "engine/cpu/pairs.h"
 
-enum { GROUP = 64 }; // candidates that are settled together: one for each bit of a word
+#include <string.h>
+
+enum { GROUP = BP_PAIRS }; // candidates that are settled together: one for each bit of a word
 
 static uint32_t nearest_image(const bp_world *world, bp_contact contact)
 {
@@ -124,64 +126,70 @@ bool bp_admit_open(bp_world *world, bp_worker *worker, size_t count)
 
 // Bit sets over a group of candidates, since no predictor could guess which is which.
 typedef struct verdicts {
-    uint64_t settled; // no more candidates of its balls will be counted
-    uint64_t lone;
+    uint64_t open; // more candidates of its balls may yet be counted
+    uint64_t lone; // so far
 } verdicts;
 
-static verdicts judge(const uint8_t *counts, bp_span inner, uint32_t known, const bp_candidate *group, size_t count)
+static verdicts judge(const uint8_t *counts, bp_span unknown, const bp_candidate *group, size_t count)
 {
-    const bp_span unknown = {bp_span_clamp(inner, known), inner.last};
     verdicts all = {0, 0};
     for (size_t i = count; i-- > 0;) {
         bp_contact contact = group[i].contact;
-        bool lone = false;
-        if (bp_span_has(inner, contact.first) && bp_span_has(inner, contact.second))
-            lone =
-                (counts[contact.first] | counts[contact.second] << 8) == (BP_CANDIDATES_ONE | BP_CANDIDATES_ONE << 8);
-        bool first_known = !bp_span_has(unknown, contact.first);
-        bool second_known = !bp_span_has(unknown, contact.second);
-        all.settled = 2 * all.settled + (first_known & second_known);
-        all.lone = 2 * all.lone + lone;
+        uint32_t first = contact.first - unknown.first;
+        uint32_t second = contact.second - unknown.first;
+        all.open = 2 * all.open + ((first < second ? first : second) < unknown.last - unknown.first);
+        all.lone = 2 * all.lone + (counts[contact.first] * counts[contact.second] == BP_CANDIDATES_ONE);
     }
     return all;
 }
 
-// A settled candidate's counts can be cleared at once: its balls' other candidates then see 0, which is not ONE either.
+// Clears the counts below the first ball that is still in an open candidate.
+static void clear_counts(uint8_t *counts, bp_worker *worker, uint32_t known)
+{
+    for (size_t i = 0; i < worker->open.count; i++) {
+        bp_contact contact = worker->open.items[i].contact;
+        known = contact.first < known ? contact.first : known;
+        known = contact.second < known ? contact.second : known;
+    }
+    known = bp_span_clamp(worker->counted, known);
+    memset(counts + worker->counted.first, 0, known - worker->counted.first);
+    worker->counted.first = known;
+}
+
 bool bp_admit_settle(bp_world *world, bp_worker *worker, uint32_t known)
 {
     uint8_t *counts = world->cpu->grid.candidates;
-    const bp_span inner = worker->inner;
-    bp_pairs lone;
+    const bp_span unknown = {bp_span_clamp(worker->inner, known), worker->inner.last};
+    bp_candidate *open = worker->open.items;
+    bp_contact lone[2 * GROUP];
     bp_candidate others[2 * GROUP];
-    size_t other_count = lone.count = 0;
-    size_t still_open = 0;
+    size_t lone_count = 0;
+    size_t other_count = 0;
+    size_t open_count = 0;
     bool going = true;
     for (size_t first = 0; first < worker->open.count; first += GROUP) {
-        const bp_candidate *group = worker->open.items + first;
+        const bp_candidate *group = open + first;
         size_t count = worker->open.count - first < GROUP ? worker->open.count - first : GROUP;
-        verdicts all = judge(counts, inner, known, group, count);
-        for (uint64_t set = all.settled & all.lone; set; set &= set - 1) {
-            if (lone.count == BP_PAIRS)
-                bp_pairs_resolve_lone(world, worker, &lone);
-            bp_contact contact = group[__builtin_ctzll(set)].contact;
-            counts[contact.first] = counts[contact.second] = 0;
-            lone.contacts[lone.count++] = contact;
-        }
-        for (uint64_t set = all.settled & ~all.lone; set; set &= set - 1) {
-            bp_candidate candidate = others[other_count++] = group[__builtin_ctzll(set)];
-            if (bp_span_has(inner, candidate.contact.first))
-                counts[candidate.contact.first] = 0;
-            if (bp_span_has(inner, candidate.contact.second))
-                counts[candidate.contact.second] = 0;
+        verdicts all = judge(counts, unknown, group, count);
+        uint64_t settled = ~all.open & UINT64_MAX >> (GROUP - count);
+        for (uint64_t set = settled & all.lone; set; set &= set - 1)
+            lone[lone_count++] = group[__builtin_ctzll(set)].contact;
+        for (uint64_t set = settled & ~all.lone; set; set &= set - 1)
+            others[other_count++] = group[__builtin_ctzll(set)];
+        for (uint64_t set = all.open; set; set &= set - 1)
+            open[open_count++] = group[__builtin_ctzll(set)];
+        if (lone_count >= GROUP) {
+            lone_count -= GROUP;
+            bp_pairs_resolve_lone(world, worker, lone + lone_count, GROUP);
         }
         if (other_count >= GROUP) {
             other_count -= GROUP;
             going &= set_waiting(world, worker, others + other_count, GROUP);
         }
-        for (uint64_t set = ~all.settled & UINT64_MAX >> (GROUP - count); set; set &= set - 1)
-            worker->open.items[still_open++] = group[__builtin_ctzll(set)];
     }
-    worker->open.count = still_open;
-    bp_pairs_resolve_lone(world, worker, &lone);
+    worker->open.count = open_count;
+    clear_counts(counts, worker, known);
+    if (lone_count)
+        bp_pairs_resolve_lone(world, worker, lone, lone_count);
     return going && set_waiting(world, worker, others, other_count);
 }

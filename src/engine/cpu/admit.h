@@ -5,7 +5,8 @@
 // resolve.h.
 //
 // To tell them apart, a worker counts the candidates of each of its inner balls in grid.candidates, and keeps them in
-// its `open` list until the search has passed both balls. All counts are 0 between substeps.
+// its `open` list until the search has passed both balls. Other balls are not counted, so their candidates are never
+// lone. All counts are 0 between substeps.
 #ifndef BP_ENGINE_CPU_ADMIT_H
 #define BP_ENGINE_CPU_ADMIT_H
 

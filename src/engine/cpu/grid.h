@@ -135,6 +135,7 @@ typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): 
 
     // See admit.h.
     BP_LIST(bp_candidate) open; // found, while other candidates of their balls may not be
+    bp_span counted; // the inner slots whose counts have not been cleared
     bp_impacts waiting;         // until all workers have swept
     bp_impacts crossing;        // likewise, but their second ball is another worker's
 

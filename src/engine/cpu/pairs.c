@@ -31,32 +31,31 @@ static void resolve_lone(const bp_world *world, bp_worker *worker, bp_contact co
 }
 
 // The collision kernel knows only the usual rules.
-static bool suits_kernel(const bp_substep *substep, const bp_pairs *pairs)
+static bool suits_kernel(const bp_substep *substep, size_t count)
 {
-    return pairs->count >= WORTH_A_KERNEL && substep->rewinding && substep->nudge == 0 && !substep->auditing;
+    return count >= WORTH_A_KERNEL && substep->rewinding && substep->nudge == 0 && !substep->auditing;
 }
 
-static void resolve_all(const bp_world *world, bp_worker *worker, bp_pairs *pairs, bool lone)
+static void resolve_all(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count, bool lone)
 {
-    bool vectorised = suits_kernel(&world->substep, pairs);
-    uint64_t left = pairs->count ? UINT64_MAX >> (BP_PAIRS - pairs->count) : 0;
+    bool vectorised = suits_kernel(&world->substep, count);
+    uint64_t left = count ? UINT64_MAX >> (BP_PAIRS - count) : 0;
     if (vectorised)
-        left = world->cpu->kernels->collide(world, pairs->contacts, pairs->count, lone, worker);
+        left = world->cpu->kernels->collide(world, contacts, count, lone, worker);
     for (; left; left &= left - 1) {
         if (lone)
-            resolve_lone(world, worker, pairs->contacts[__builtin_ctzll(left)], vectorised);
+            resolve_lone(world, worker, contacts[__builtin_ctzll(left)], vectorised);
         else
-            bp_pairs_resolve_impact(world, worker, pairs->contacts[__builtin_ctzll(left)]);
+            bp_pairs_resolve_impact(world, worker, contacts[__builtin_ctzll(left)]);
     }
-    pairs->count = 0;
 }
 
-void bp_pairs_resolve_impacts(const bp_world *world, bp_worker *worker, bp_pairs *pairs)
+void bp_pairs_resolve_impacts(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count)
 {
-    resolve_all(world, worker, pairs, false);
+    resolve_all(world, worker, contacts, count, false);
 }
 
-void bp_pairs_resolve_lone(const bp_world *world, bp_worker *worker, bp_pairs *pairs)
+void bp_pairs_resolve_lone(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count)
 {
-    resolve_all(world, worker, pairs, true);
+    resolve_all(world, worker, contacts, count, true);
 }

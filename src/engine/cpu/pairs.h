@@ -5,14 +5,9 @@
 
 #include "engine/cpu/kernels.h"
 
-typedef struct bp_pairs {
-    bp_contact contacts[BP_PAIRS];
-    size_t count;
-} bp_pairs;
-
-// Both empty the list. Impacts have been confirmed; lone candidates have not, and may be springs or not overlap at all.
-void bp_pairs_resolve_impacts(const bp_world *world, bp_worker *worker, bp_pairs *pairs);
-void bp_pairs_resolve_lone(const bp_world *world, bp_worker *worker, bp_pairs *pairs);
+// Both take up to BP_PAIRS. Impacts have been confirmed; lone candidates have not, and may be springs or not overlap.
+void bp_pairs_resolve_impacts(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count);
+void bp_pairs_resolve_lone(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count);
 
 void bp_pairs_resolve_impact(const bp_world *world, bp_worker *worker, bp_contact contact);
 

@@ -15,25 +15,42 @@ bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
 
 // ---- Taking impacts in turn -----------------------------------------------------------------------------------------
 
-static void resolve_batch(bp_world *world, bp_worker *worker, bp_pairs *batch)
+// Impacts that share no ball.
+typedef struct impact_batch {
+    bp_contact contacts[BP_PAIRS];
+    size_t count;
+} impact_batch;
+
+static void resolve_batch(bp_world *world, bp_worker *worker, impact_batch *batch)
 {
     uint8_t *holds = world->cpu->grid.holds;
     for (size_t i = 0; i < batch->count; i++) {
         holds[batch->contacts[i].first] &= BP_HELD_DEFERRED;
         holds[batch->contacts[i].second] &= BP_HELD_DEFERRED;
     }
-    bp_pairs_resolve_impacts(world, worker, batch);
+    bp_pairs_resolve_impacts(world, worker, batch->contacts, batch->count);
+    batch->count = 0;
 }
 
 // Impacts that follow one another without sharing a ball are resolved together.
-static inline void take_turn(bp_world *world, bp_worker *worker, bp_contact contact, bp_pairs *batch)
+static inline void take_turn(bp_world *world, bp_worker *worker, bp_contact contact, impact_batch *batch)
 {
     uint8_t *holds = world->cpu->grid.holds;
     if ((holds[contact.first] | holds[contact.second]) & BP_HELD_BATCHED || batch->count == BP_PAIRS)
         resolve_batch(world, worker, batch);
     holds[contact.first] = holds[contact.second] = BP_HELD_BATCHED;
     batch->contacts[batch->count++] = contact;
-    for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++) // they have long left the cache
+}
+
+// The balls of waiting impacts have long left the cache. Unless this is inlined, gcc drops it for having no effect.
+static inline __attribute__((always_inline)) void prefetch_turn(const bp_world *world, const bp_turn *turn,
+                                                                const bp_turn *end)
+{
+    enum { AHEAD = 8 };
+    bp_contact contact = end - turn > AHEAD ? turn[AHEAD].contact : turn->contact;
+    __builtin_prefetch(world->cpu->grid.holds + contact.first, 1);
+    __builtin_prefetch(world->cpu->grid.holds + contact.second, 1);
+    for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++)
         __builtin_prefetch(world->store.columns[field].values + contact.first);
     __builtin_prefetch(world->cpu->grid.anchors + contact.first);
 }
@@ -45,10 +62,12 @@ static bool resolve_in_order(bp_world *world, bp_worker *worker, const bp_impact
         return true;
     if (!bp_contacts_order(&world->substep, &world->store, impacts, &worker->queue))
         return false;
-    bp_pairs batch;
+    impact_batch batch;
     batch.count = 0;
-    for (size_t i = 0; i < worker->queue.turns.count; i++)
-        take_turn(world, worker, worker->queue.turns.items[i].contact, &batch);
+    for (const bp_turn *turn = worker->queue.turns.items, *end = turn + impacts->count; turn < end; turn++) {
+        prefetch_turn(world, turn, end);
+        take_turn(world, worker, turn->contact, &batch);
+    }
     resolve_batch(world, worker, &batch);
     return true;
 }
@@ -96,10 +115,11 @@ static bool walk(bp_world *world, bp_worker *worker)
         !BP_LIST_RESET(&world->memory, worker->ahead, count) || !BP_LIST_RESET(&world->memory, worker->behind, count) ||
         !BP_LIST_RESET(&world->memory, worker->held, count))
         return false;
-    bp_pairs batch;
+    impact_batch batch;
     batch.count = 0;
     worker->tangled = world->cpu->slab;
     for (const bp_turn *turn = worker->queue.turns.items, *end = turn + count; turn < end; turn++) {
+        prefetch_turn(world, turn, end);
         bp_contact contact = turn->contact;
         bool owns_first = bp_worker_owns(worker, grid, contact.first); // the finder does
         bool owns_second = bp_worker_owns(worker, grid, contact.second);

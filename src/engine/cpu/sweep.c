@@ -12,7 +12,7 @@
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/strays.h"
 
-enum { STRIP = 4096, ALIGNMENT = 16 }; // in slots
+enum { STRIP = 8192, ALIGNMENT = 16 }; // in slots
 
 static uint32_t round_up(uint32_t slot)
 {
@@ -98,6 +98,7 @@ void bp_sweep_worker(void *context, int thread)
     bp_worker *worker = &world->cpu->workers[thread];
     bp_span unflown = grid->age ? swept_slots(worker) : (bp_span){0, 0};
     worker->open.count = worker->waiting.count = worker->crossing.count = worker->handed.count = 0;
+    worker->counted = worker->inner;
     worker->flying = worker->resolving = 0;
     atomic_store_explicit(&worker->arrivals, 0, memory_order_relaxed);
 

@@ -157,8 +157,10 @@ void bp_tasks_list(void *context, int thread)
         for (uint32_t row = worker->rows[level].first; world->substep.lines.cells[0] && row < worker->rows[level].last;
              row++)
             bp_rooms_measure(world, &grid->levels[level], bp_grid_slots(grid, (bp_span){row, row + 1}));
-        memset(grid->candidates + slots.first, 0, slots.last - slots.first); // a substep that failed leaves these set
-        memset(grid->holds + slots.first, 0, slots.last - slots.first);
+        if (!grid->sorted) { // a substep that failed leaves these set
+            memset(grid->candidates + slots.first, 0, slots.last - slots.first);
+            memset(grid->holds + slots.first, 0, slots.last - slots.first);
+        }
         worker->level_tasks[level].first = (uint32_t)worker->tasks.count;
         listed = link_level(&list, &grid->levels[level], worker->rows[level]);
         worker->level_tasks[level].last = (uint32_t)worker->tasks.count;

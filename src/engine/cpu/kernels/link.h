@@ -6,7 +6,7 @@
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/simd/wide.h"
 
-enum { USUAL_TASKS = 3 };
+enum { USUAL_TASKS = 3, USUAL_IN_SAME_ROW = 2 }; // the most that a vector of balls usually has in a link
 
 static uint32_t count_below(const bp_keys *keys, int32_t cell)
 {
@@ -45,24 +45,32 @@ static inline void find_starts(const bp_linking *linking, uint32_t block, size_t
     const bp_word *own = linking->own.cells + block;
     const bp_word *cells = linking->partners.cells;
     const uint32_t behind = (uint32_t)(linking->offset + linking->window);
+    if (linking->same) {
+        for (size_t i = 0; i < count; i++)
+            starts[i] = (int32_t)(block + i * LANES) + 1;
+        return;
+    }
     for (size_t i = 0; i < count; i++)
-        starts[i] = linking->same ? (int32_t)(block + i * LANES) + 1
-                                  : (*nearest = skip_below(cells, *nearest, own[i * LANES].bits - behind));
-    for (int step = LANES / 2; step && !linking->same; step /= 2)
+        starts[i] = *nearest = skip_below(cells, *nearest, own[i * LANES].bits - behind);
+#pragma GCC unroll 4
+    for (int step = LANES / 2; step; step /= 2)
         for (size_t i = 0; i < count; i++) {
             wide_int lowest = wide_load(own + i * LANES) - behind;
             starts[i] -= step & -(wide_signs(wide_load(cells + starts[i] - step) - lowest) != wide_first(LANES));
         }
 }
 
-static inline uint32_t count_tasks(const bp_linking *linking, uint32_t block, int32_t start)
+// It looks for the `usual` number without a branch.
+ALWAYS_INLINE uint32_t count_tasks(const bp_linking *linking, uint32_t block, int32_t start, uint32_t usual)
 {
     wide_int beyond = wide_load(linking->own.cells + block) + (uint32_t)(linking->window + 1 - linking->offset);
     uint32_t lanes = wide_first(linking->own.slots.last - linking->own.slots.first - block);
     uint32_t tasks = 0;
-    for (uint32_t tried = 0; tasks == tried; tried += USUAL_TASKS + 1)
-        for (uint32_t i = 0; i <= USUAL_TASKS; i++)
-            tasks += faces(linking->partners.cells + start + (size_t)(tried + i) * BP_SHIFTS, beyond, lanes);
+    const bp_word *cells = linking->partners.cells + start;
+    for (size_t i = 0; i < usual; i++)
+        tasks += faces(cells + i * BP_SHIFTS, beyond, lanes);
+    for (size_t i = usual; faces(cells + i * BP_SHIFTS, beyond, lanes); i++)
+        tasks++;
     return tasks;
 }
 
@@ -96,7 +104,9 @@ static bp_status link_rows(const bp_linking *request, bp_worker *worker, bp_memo
         find_starts(&linking, block, count, &nearest, starts);
         size_t total = 0;
         for (size_t i = 0; i < count; i++)
-            total += needed[i] = count_tasks(&linking, block + (uint32_t)i * LANES, starts[i]);
+            total += needed[i] = linking.same
+                                     ? count_tasks(&linking, block + (uint32_t)i * LANES, starts[i], USUAL_IN_SAME_ROW)
+                                     : count_tasks(&linking, block + (uint32_t)i * LANES, starts[i], USUAL_TASKS);
         if (worker->tasks.count + total > linking.most_tasks)
             return BP_ERROR_LIMIT;
         if (!BP_LIST_ROOM(memory, worker->tasks, total + USUAL_TASKS))
