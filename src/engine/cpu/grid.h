@@ -37,6 +37,8 @@ enum {
     BP_OVERREAD = 32        // how many slots a task may read beyond the rows that it links
 };
 
+#define BP_LEAST_SKIN (1.0 / 16) // in diameters
+
 typedef struct bp_span {
     uint32_t first, last; // last is one past the end
 } bp_span;
@@ -135,7 +137,7 @@ typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): 
 
     // See admit.h.
     BP_LIST(bp_candidate) open; // found, while other candidates of their balls may not be
-    bp_span counted; // the inner slots whose counts have not been cleared
+    bp_span counted;            // the inner slots whose counts have not been cleared
     bp_impacts waiting;         // until all workers have swept
     bp_impacts crossing;        // likewise, but their second ball is another worker's
 

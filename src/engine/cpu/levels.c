@@ -2,7 +2,6 @@
 
 #include "base/maths.h"
 #include "engine/cpu/kernels.h"
-#include "engine/cpu/plan.h"
 
 #include <math.h>
 
@@ -13,6 +12,9 @@ static const double MIXED_TEST = 1.7, PROBE = 400, LEVEL = 10000;
 
 // The box says little of how near the balls are to one another, so they are taken to cover this share of the plane.
 static const double USUAL_PACKING = 0.4;
+
+static const double USUAL_SKIN = 5;      // in geometric means of a diameter and a flight
+static const double MOST_USUAL_SKIN = 2; // in diameters
 
 // No packing has more than 2.3 times the usual neighbours, unless its sizes have separated.
 static const double SEPARATED_ABOVE = 3;
@@ -63,6 +65,24 @@ void bp_levels_observe(const bp_world *world, bp_span slots, bp_worker *worker)
     }
 }
 
+// Sorting costs in proportion to flight / skin, and searching grows about as skin / diameter does.
+double bp_levels_usual_skin(const bp_grid *grid, double diameter)
+{
+    double skin = fmin(USUAL_SKIN * sqrt(grid->flight * diameter), MOST_USUAL_SKIN * diameter);
+    return fmin(fmax(skin, BP_LEAST_SKIN * diameter), 0x1p29);
+}
+
+size_t bp_levels_tasks(const bp_world *world, const bp_level *level)
+{
+    const bp_cpu *cpu = world->cpu;
+    size_t tasks = 0;
+    for (const bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++) {
+        bp_span own = worker->level_tasks[level - cpu->grid.levels];
+        tasks += own.last - own.first;
+    }
+    return tasks;
+}
+
 // For each ball of a level whose rows are `height` units tall.
 static double usual_tests(const bp_grid *grid, size_t balls, double height)
 {
@@ -74,7 +94,7 @@ static double cost_of(const bp_world *world, bp_size_class level, const bp_size_
 {
     const bp_grid *grid = &world->cpu->grid;
     double diameter = 2.0 * level.largest * world->box.scale;
-    double height = diameter + bp_plan_usual_skin(grid, diameter);
+    double height = diameter + bp_levels_usual_skin(grid, diameter);
     double cost = LEVEL + (double)level.count * usual_tests(grid, level.count, height) *
                               (bp_size_class_is_mixed(level) ? MIXED_TEST : 1);
     for (; larger < end; larger++)
@@ -147,7 +167,7 @@ static bool has_separated(const bp_world *world, const bp_level *level)
     const bp_grid *grid = &world->cpu->grid;
     double tests = (double)level->balls.count * usual_tests(grid, level->balls.count, 0x1p40 / level->inverse);
     double usual_tasks = (tests + LEVEL) / (BP_SHIFTS * world->cpu->kernels->lanes);
-    return (double)bp_plan_tasks_of(world, level) >
+    return (double)bp_levels_tasks(world, level) >
            SEPARATED_ABOVE * usual_tasks + (double)BP_LINKS_PER_ROW * (level->rows.last - level->rows.first);
 }
 

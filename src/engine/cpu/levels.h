@@ -21,6 +21,12 @@ bp_size_class bp_levels_range(const bp_world *world, bp_span slots);
 void bp_levels_begin_observing(bp_worker *worker);
 void bp_levels_observe(const bp_world *world, bp_span slots, bp_worker *worker);
 
+// The skin that suits a gas of balls of this diameter, in units, before any sort has been measured.
+double bp_levels_usual_skin(const bp_grid *grid, double diameter);
+
+// How many tasks the last sort listed for a level.
+size_t bp_levels_tasks(const bp_world *world, const bp_level *level);
+
 // Joins the classes that the workers observed into the levels that should cost least.
 void bp_levels_choose(bp_world *world);
 

@@ -5,12 +5,9 @@
 
 #include <math.h>
 
-static const double USUAL_SKIN = 5;        // in geometric means of a diameter and a flight
-static const double MOST_USUAL_SKIN = 2;   // in diameters
-static const double LEAST_SKIN = 1.0 / 16; // likewise
-static const double LEAST_HEIGHT = 1024;   // of a row, in units
-static const double MOST_POINTS = 8192;    // in the height of a row
-static const double HASH_ABOVE = 12;       // cells for each ball
+static const double LEAST_HEIGHT = 1024; // of a row, in units
+static const double MOST_POINTS = 8192;  // in the height of a row
+static const double HASH_ABOVE = 12;     // cells for each ball
 
 // What things cost, in tasks of like balls in vectors of up to 8 lanes.
 static const double SORT_PER_BALL = 3, SORT_PER_ROW = 50, SORT_FIXED = 300, SORT_PER_PROBE = 5, MIXED_TASK = 1.7;
@@ -43,31 +40,13 @@ static double longest_drift(const bp_box *box)
     return bp_box_shortest_period(box) / 4;
 }
 
-// Sorting costs in proportion to flight / skin, and searching grows about as skin / diameter does.
-double bp_plan_usual_skin(const bp_grid *grid, double diameter)
-{
-    double skin = fmin(USUAL_SKIN * sqrt(grid->flight * diameter), MOST_USUAL_SKIN * diameter);
-    return fmin(fmax(skin, LEAST_SKIN * diameter), 0x1p29);
-}
-
-size_t bp_plan_tasks_of(const bp_world *world, const bp_level *level)
-{
-    const bp_cpu *cpu = world->cpu;
-    size_t tasks = 0;
-    for (const bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++) {
-        bp_span own = worker->level_tasks[level - cpu->grid.levels];
-        tasks += own.last - own.first;
-    }
-    return tasks;
-}
-
 // The level with the most tasks. It need not have the most balls: a skin that suits large ones is thick for dust.
 static const bp_level *busiest_level(const bp_world *world)
 {
     const bp_grid *grid = &world->cpu->grid;
     const bp_level *busiest = &grid->levels[grid->main_level];
     for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
-        busiest = bp_plan_tasks_of(world, level) > bp_plan_tasks_of(world, busiest) ? level : busiest;
+        busiest = bp_levels_tasks(world, level) > bp_levels_tasks(world, busiest) ? level : busiest;
     return busiest;
 }
 
@@ -112,7 +91,7 @@ void bp_plan_skin(bp_world *world, double drift_rate)
     double best_skin = grid->skin;
     static const double factors[] = {1, 0.9, 1.1, 0.75, 1.35, 0.5, 2};
     for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
-        double skin = fmin(fmax(grid->skin * factors[i], LEAST_SKIN * diameter), 0x1p29);
+        double skin = fmin(fmax(grid->skin * factors[i], BP_LEAST_SKIN * diameter), 0x1p29);
         double height = (diameter + skin) / (diameter + grid->skin);
         double lifetime = fmin(fmin(skin / 2, longest_drift(&world->box)) / drift_rate + 0.5, BP_OLDEST_SORT);
         double sorting = SORT_PER_BALL * balls + SORT_PER_ROW * (double)grid->rows.count / height +
@@ -129,7 +108,7 @@ void bp_plan_skin(bp_world *world, double drift_rate)
 bool bp_plan_thin_skin(bp_world *world)
 {
     bp_grid *grid = &world->cpu->grid;
-    bool thick = grid->skin > LEAST_SKIN * diameter_of(world, &grid->levels[0]);
+    bool thick = grid->skin > BP_LEAST_SKIN * diameter_of(world, &grid->levels[0]);
     grid->skin /= thick ? 8 : 1;
     return thick;
 }
@@ -139,7 +118,7 @@ static void shape_level(const bp_world *world, bp_level *level)
     const bp_box *box = &world->box;
     const bp_grid *grid = &world->cpu->grid;
     double diameter = diameter_of(world, level);
-    double height = fmax(ceil(diameter + fmax(grid->skin, LEAST_SKIN * diameter)), LEAST_HEIGHT);
+    double height = fmax(ceil(diameter + fmax(grid->skin, BP_LEAST_SKIN * diameter)), LEAST_HEIGHT);
     double allowance = fmin((height - diameter) / 2, longest_drift(box));
     level->inverse = (uint32_t)(0x1p40 / height); // rounding down makes rows taller, never shorter
     level->last_row = UINT32_MAX;
@@ -174,7 +153,7 @@ void bp_plan_grid(bp_world *world)
         return;
     }
     if (grid->skin == 0 && grid->flight > 0)
-        grid->skin = bp_plan_usual_skin(grid, diameter_of(world, &grid->levels[grid->main_level]));
+        grid->skin = bp_levels_usual_skin(grid, diameter_of(world, &grid->levels[grid->main_level]));
 
     bp_bounds bounds = world->cpu->workers[0].bounds;
     for (int thread = 1; thread < world->cpu->threads.size; thread++)

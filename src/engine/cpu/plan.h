@@ -16,12 +16,6 @@ bool bp_plan_is_due(const bp_world *world);
 // substep.
 void bp_plan_skin(bp_world *world, double drift_rate);
 
-// The skin that suits a gas of balls of this diameter, in units, before any sort has been measured.
-double bp_plan_usual_skin(const bp_grid *grid, double diameter);
-
-// How many tasks the last sort listed for a level.
-size_t bp_plan_tasks_of(const bp_world *world, const bp_level *level);
-
 // After a sort that made too many tasks. False when the skin is already as thin as it can be.
 bool bp_plan_thin_skin(bp_world *world);
 
