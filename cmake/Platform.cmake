@@ -1,13 +1,19 @@
 # All that the build knows of operating systems: which files of src/base/platform/ it takes, and the flags they need.
-#   platform_libraries    what the library links besides OpenMP
-#   drop_unused_code      the linker's flag that leaves out functions which nothing calls
-#   export_list           a source of the shared library that names its functions, where visibility does not
+#   platform_libraries       what the library links besides OpenMP
+#   drop_unused_code         the linker's flag that leaves out functions which nothing calls
+#   drop_unused_libraries    the same for shared libraries, as pkg-config gives it
+#   export_list              a source of the shared library that names its functions, where visibility does not
+#   self_contained_module    the flags by which the Python package calls its own engine, even where another is loaded
+#   wheel_carries_libraries  whether the wheel takes copies of the libraries that it needs
 set(platform_libraries m)
 set(export_list "")
 set(drop_unused_code LINKER:--gc-sections)
+set(drop_unused_libraries -Wl,--as-needed)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   set(systems posix linux)
+  set(self_contained_module LINKER:-Bsymbolic,--no-undefined)
+  set(wheel_carries_libraries ON)
   if(have_opencl)
     list(APPEND platform_libraries ${CMAKE_DL_LIBS})
   endif()
@@ -19,6 +25,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 elseif(CMAKE_SYSTEM_NAME STREQUAL Darwin)
   set(systems posix macos)
   set(drop_unused_code LINKER:-dead_strip)
+  set(drop_unused_libraries -Wl,-dead_strip_dylibs)
   add_compile_definitions(_DARWIN_C_SOURCE) # its headers otherwise hide parts of POSIX 2008, such as O_NOFOLLOW
 elseif(CMAKE_SYSTEM_NAME STREQUAL Emscripten)
   set(systems posix web)

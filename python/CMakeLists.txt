@@ -8,13 +8,11 @@ set(from_the_program cli/console.c cli/overwrite.c cli/source.c cli/warnings.c
                      analysis/census.c analysis/energy.c analysis/subset.c analysis/theory.c)
 list(TRANSFORM from_the_program PREPEND ${PROJECT_SOURCE_DIR}/src/)
 add_library(ballpit_python MODULE bridge.c ${from_the_program})
-target_link_libraries(ballpit_python PRIVATE -Wl,--whole-archive $<TARGET_FILE:ballpit_static> -Wl,--no-whole-archive
-                      ballpit_formats)
-# It must call its own engine, even in a process that has loaded another.
-target_link_options(ballpit_python PRIVATE LINKER:-Bsymbolic,--no-undefined)
+target_link_libraries(ballpit_python PRIVATE $<TARGET_OBJECTS:ballpit_engine> ballpit_formats)
+target_link_options(ballpit_python PRIVATE ${self_contained_module} ${drop_unused_code})
 set_target_properties(ballpit_python ballpit_formats ballpit_scene ballpit_options ballpit_job
                       PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-set_target_properties(ballpit_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(ballpit_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/libraries)
 
 file(GLOB modules CONFIGURE_DEPENDS ballpit/*.py ballpit/py.typed)
 file(MAKE_DIRECTORY ${package})
@@ -22,8 +20,15 @@ foreach(file IN LISTS modules headers)
   get_filename_component(name ${file} NAME)
   file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
 endforeach()
+if(BALLPIT_PROGRAMS) # for World.view
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/ballpit ${package}/ballpit SYMBOLIC)
+endif()
 
 if(SKBUILD)
   install(TARGETS ballpit_python DESTINATION ballpit COMPONENT python)
   install(FILES ${headers} DESTINATION ballpit COMPONENT python)
+  if(wheel_carries_libraries)
+    install(CODE "set(module [[$<TARGET_FILE:ballpit_python>]])" SCRIPT carry_libraries.cmake COMPONENT python)
+    install(FILES libraries.txt DESTINATION ballpit/libraries RENAME README.txt COMPONENT python)
+  endif()
 endif()

@@ -6,6 +6,7 @@
 #include "cli/overwrite.h"
 #include "cli/source.h"
 #include "cli/warnings.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
 #include "formats/format.h"
 #include "scene/builtin/builtin.h"
@@ -122,6 +123,21 @@ bp_status bp_bridge_save(bp_world *world, const char *path, const char *scene, c
     if (status == BP_OK && (status = bp_overwrite_save(scene, path, world, BP_REPLACE_ANY)) == BP_OK)
         bp_overwrite_note_losses(world, path);
     return status;
+}
+
+bp_status bp_bridge_save_bytes(const bp_world *world, uint8_t **bytes, size_t *size)
+{
+    return bp_checkpoint_save_bytes(world, bytes, size);
+}
+
+void bp_bridge_free_bytes(uint8_t *bytes)
+{
+    free(bytes);
+}
+
+bp_status bp_bridge_load_bytes(bp_world **world, const uint8_t *bytes, size_t size)
+{
+    return bp_checkpoint_load_bytes(world, bytes, size);
 }
 
 bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path)

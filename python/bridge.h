@@ -31,6 +31,11 @@ BP_API size_t bp_bridge_find_wall(const bp_world *world, const char *name, uint3
 BP_API bp_status bp_bridge_save(bp_world *world, const char *path, const char *scene, const char *const *names,
                                 const char *const *texts, size_t count);
 
+// A checkpoint in memory, which the caller frees.
+BP_API bp_status bp_bridge_save_bytes(const bp_world *world, uint8_t **bytes, size_t *size);
+BP_API void bp_bridge_free_bytes(uint8_t *bytes);
+BP_API bp_status bp_bridge_load_bytes(bp_world **world, const uint8_t *bytes, size_t size);
+
 typedef struct bp_trajectory bp_trajectory;
 
 BP_API bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path);

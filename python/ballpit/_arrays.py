@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -121,3 +122,14 @@ def whole(name: str, value: Any, bits: int) -> int:
 def pair(name: str, value: ArrayLike) -> tuple[float, float]:
     x, y = _single(name, value, (2,))
     return float(x), float(y)
+
+
+def as_typed(name: str, value: Any) -> str:
+    """An option's value as it would be typed for the program."""
+    if isinstance(value, (str, bool, np.bool_, PurePath)):
+        return str(value)
+    if unmasked(name, value).ndim == 0:
+        return str(value.item() if isinstance(value, (np.generic, np.ndarray)) else value)  # a float32 in full
+    if name in ("radius", "mass"):
+        raise ArgumentError(f"{name}={value!r} could be a range or a mixture: write it as 'MIN:MAX' or 'A+B'")
+    return ("x" if name in ("box", "size") else ",").join(as_typed(name, part) for part in value)

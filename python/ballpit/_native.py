@@ -21,7 +21,11 @@ ffi: Any = cffi.FFI()
 for _header in "ballpit.h", "bridge.h":
     _source = Path(__file__).with_name(_header).read_text(encoding="utf-8")
     ffi.cdef(re.sub(r'^(#.*|extern "C" \{|\}$|BP_API )', "", _source, flags=re.MULTILINE))
-lib: Any = ffi.dlopen(str(Path(__file__).with_name("libballpit_python.so")))
+try:
+    lib: Any = ffi.dlopen(str(Path(__file__).with_name("libballpit_python.so")))
+except OSError as _error:
+    raise ImportError("ballpit's engine cannot be loaded. A wheel needs the kind of processor that built it, and a C "
+                      f"library as new: `pip install .` in the source builds one for this machine ({_error})") from None
 os.register_at_fork(before=lib.bp_bridge_release_threads)
 
 _ERRORS = {

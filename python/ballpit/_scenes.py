@@ -6,23 +6,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ._arrays import unmasked
-from ._errors import ArgumentError
+from ._arrays import as_typed
 from ._native import PathLike, decode, encode, ffi, hearing_notes, lib
 from ._source import Source
 from ._world import World
-
-
-def _as_typed(name: str, value: Any) -> str:
-    if isinstance(value, (str, bool, np.bool_)):
-        return str(value)
-    if unmasked(name, value).ndim == 0:
-        return str(value.item() if isinstance(value, (np.generic, np.ndarray)) else value)  # a float32 in full
-    if name in ("radius", "mass"):
-        raise ArgumentError(f"{name}={value!r} could be a range or a mixture: write it as 'MIN:MAX' or 'A+B'")
-    return ("x" if name == "box" else ",").join(_as_typed(name, part) for part in value)
 
 
 def scene(name: PathLike = "gas", **options: Any) -> World:
@@ -33,7 +20,7 @@ def scene(name: PathLike = "gas", **options: Any) -> World:
     """
     if not isinstance(name, str) and not os.path.dirname(name):
         name = os.path.join(os.curdir, name)  # a path is never a built-in name
-    source = Source(encode(name), tuple((encode(option), encode(_as_typed(option, value)))
+    source = Source(encode(name), tuple((encode(option), encode(as_typed(option, value)))
                                         for option, value in options.items() if value is not None))
     with hearing_notes():
         world = World.__new__(World)._make(lib.bp_bridge_start, *source.arguments())

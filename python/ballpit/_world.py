@@ -1,23 +1,23 @@
-"""A world's life: making, stepping, saving and closing it."""
+"""A world's life: making, stepping, showing, saving and closing it."""
 
 from __future__ import annotations
 
-import tempfile
 import warnings
 from contextlib import suppress
-from pathlib import Path
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from numpy.typing import ArrayLike
 
 from ._arrays import pair, whole
 from ._balls import Balls
-from ._errors import Error, WorldWarning
+from ._errors import BusyError, ClosedError, Error, WorldWarning
 from ._measurements import Measurements
 from ._native import PathLike, Words, check, decode, encode, ffi, hearing_notes, lib
 from ._settings import BOUNDARIES, Settings
 from ._source import Source
 from ._walls import Walls
+from ._window import show
 
 Self = TypeVar("Self", bound="World")
 
@@ -92,6 +92,36 @@ class World(Settings, Balls, Walls, Measurements):
         with hearing_notes():
             self._do(lib.bp_bridge_save, encode(path), *self._source.arguments())
 
+    def plot(self, ax: Any = None, colour: str | ArrayLike | None = None) -> Any:
+        """Draws the balls and the walls on matplotlib's axes, or in a new figure, and returns the axes.
+
+        `colour` is "own", "speed" or "mass"; a field, "density", "temperature" or "flow"; the name of one colour; or a
+        number for each ball, in order of id. The default is "own" if the balls have colours or types, and else "speed".
+        More than 50,000 balls are drawn as a field, of the mean in each cell.
+        """
+        if not find_spec("matplotlib"):
+            raise ModuleNotFoundError("plot() needs matplotlib: pip install matplotlib", name="matplotlib")
+        from ._plot import draw
+        with self._use():
+            return draw(self, ax, colour)
+
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows. Where there can be no picture, it falls back on repr()."""
+        if not find_spec("matplotlib"):
+            return None
+        from ._plot import png
+        with suppress(BusyError, ClosedError), self._use():
+            return png(self)
+        return None
+
+    def view(self, **options: Any) -> None:
+        """Opens a copy of the world in the window of the program `ballpit`, and returns when that is closed.
+
+        The options are those of `ballpit view`, as in colour="density" or paused=True. With output="end.ballpit" the
+        window saves its world on closing.
+        """
+        show(self._checkpoint(), options)
+
     def close(self) -> None:
         """Frees the world's memory now. Any further use raises ClosedError."""
         if not self.closed:
@@ -111,19 +141,20 @@ class World(Settings, Balls, Walls, Measurements):
         except Error as error:
             return f"<ballpit.World: {error}>"
 
+    def _checkpoint(self) -> bytes:
+        made, size = ffi.new("uint8_t **"), ffi.new("size_t *")
+        self._do(lib.bp_bridge_save_bytes, made, size)
+        with ffi.gc(made[0], lib.bp_bridge_free_bytes) as checkpoint:
+            return bytes(ffi.buffer(checkpoint, size[0]))
+
     def __getstate__(self) -> tuple[bytes, dict[str, Any], dict[str, Any]]:
-        with self._use(), tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "world")
-            self._do(lib.bp_world_save, encode(path))
-            return (path.read_bytes(), {name: getattr(self, name) for name in _NOT_IN_CHECKPOINTS},
+        with self._use():
+            return (self._checkpoint(), {name: getattr(self, name) for name in _NOT_IN_CHECKPOINTS},
                     getattr(self, "__dict__", {}))
 
     def __setstate__(self, state: tuple[bytes, dict[str, Any], dict[str, Any]]) -> None:
         checkpoint, settings, of_subclass = state
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "world")
-            path.write_bytes(checkpoint)
-            self._make(lib.bp_world_load, encode(path))
+        self._make(lib.bp_bridge_load_bytes, checkpoint, len(checkpoint))
         for name, value in {**settings, **of_subclass}.items():
             with suppress(Error):  # this machine may lack the other's hardware, and gives the same bits without it
                 setattr(self, name, value)

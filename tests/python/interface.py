@@ -13,8 +13,12 @@ HEADER = (SOURCE / "include/ballpit.h").read_text()
 
 
 def reached():
-    """The names that the package's code takes from the library, and those that its C bridge calls."""
-    names = set(re.findall(r"\b(bp_\w+)\(", (SOURCE / "python/bridge.c").read_text()))
+    """The names that the package's code takes from the library, and those that its C bridge calls.
+
+    The bridge saves and loads checkpoints through job.c.
+    """
+    bridge = (SOURCE / "python/bridge.c").read_text() + (SOURCE / "src/job/job.c").read_text()
+    names = set(re.findall(r"\b(bp_\w+)\(", bridge))
     for module in (SOURCE / "python/ballpit").glob("*.py"):
         names |= {node.attr for node in ast.walk(ast.parse(module.read_text()))
                   if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in ("lib", "_lib")}

@@ -3,6 +3,7 @@
 import copy
 import multiprocessing
 import pickle
+import resource
 import unittest
 
 import ballpit
@@ -85,6 +86,21 @@ class Worlds(unittest.TestCase):
         for twin in twins:
             self.assertEqual((twin.threads, twin.broadphase, twin.recording), (1, "hash", True))
             self.assertEqual((stepped_hash(twin), twin.totals), (wanted, world.totals))
+
+    def test_pickling_needs_no_file(self):
+        world = ballpit.scene("galton", balls=100)
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (0, limits[1]))
+        try:
+            twin = pickle.loads(pickle.dumps(world))
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+        self.assertEqual(stepped_hash(twin), stepped_hash(world))
+
+    def test_a_damaged_pickle_is_refused(self):
+        checkpoint, *rest = ballpit.scene(balls=10).__getstate__()
+        with self.assertRaisesRegex(ballpit.FormatError, "cut off"):
+            ballpit.World.__new__(ballpit.World).__setstate__((checkpoint[:-1], *rest))
 
     def test_a_forked_process_can_use_threads_after_its_parent_has(self):
         world = ballpit.scene(balls=20_000, threads=2)
