@@ -14,6 +14,7 @@ write_basic_package_version_file(ballpit-config-version.cmake COMPATIBILITY Same
 install(FILES ${PROJECT_BINARY_DIR}/ballpit-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN platform_libraries " -l" pc_libraries)
 foreach(file ballpit.pc ballpit-shared.pc)
   configure_file(cmake/${file}.in ${file} @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -10,6 +10,8 @@
  * Threads: worlds share nothing, so different threads may use different worlds at once. Calls that take a
  * `const bp_world *` may run side by side on one world; any other call needs the world to itself.
  *
+ * Files: on Windows a path is UTF-8.
+ *
  * Precision: positions are kept to about 2^-30 of the box's longer side; velocities, radii and masses as floats.
  *
  * Sameness: within one release, the same calls give the same bits whatever the threads, instruction set, broadphase and
