@@ -9,11 +9,7 @@ set(CMAKE_C_LINKER_LAUNCHER ${CMAKE_COMMAND} -E env NODE_PATH=/usr/share/nodejs)
 set(CMAKE_C_FLAGS_INIT -msimd128)
 set(CMAKE_EXE_LINKER_FLAGS_INIT -sALLOW_MEMORY_GROWTH)
 
-# Libraries that are only headers come from the host. Its folder is searched last, so that it hides none of Emscripten's.
-set(CMAKE_INCLUDE_PATH /usr/include)
-set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE BOTH)
-list(APPEND CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES /usr/include)
-string(APPEND CMAKE_C_FLAGS_INIT " -idirafter /usr/include")
+include(${CMAKE_CURRENT_LIST_DIR}/host_headers.cmake)
 
 foreach(absent OPENMP OPENCL PROGRAMS INSTALL)
   set(BALLPIT_${absent} OFF CACHE BOOL "")
