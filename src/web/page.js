@@ -19,7 +19,11 @@ class Page {
         this.timer = 0;
         // A timer waits at least 4 ms when it is set again and again. A message does not.
         this.channel = new MessageChannel();
-        this.channel.port1.onmessage = () => this.goOn();
+        this.posted = false;
+        this.channel.port1.onmessage = () => {
+            this.posted = false;
+            this.goOn();
+        };
 
         document.addEventListener("visibilitychange", () => this.wake());
         addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault());
@@ -82,8 +86,12 @@ class Page {
             this.timer = setTimeout(() => this.goOn(), Math.ceil(1000 * seconds));
     }
 
+    // A busy program answers each message with another. So a second one would never go away, and they would pile up
+    // ahead of the browser's own tasks.
     wake() {
-        this.channel.port2.postMessage(null);
+        if (!this.posted)
+            this.channel.port2.postMessage(null);
+        this.posted = true;
     }
 
     goOn() {
