@@ -90,6 +90,33 @@ static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const
     }
 }
 
+// Adds up to 256 finite floats, of which `largest` is the largest in size. Their 24 bits nearly always fit in one
+// round of the above.
+static inline void bp_exact_sum_add_floats(bp_exact_sum *sum, const float *terms, size_t count, float largest)
+{
+    if (largest == 0)
+        return;
+    int32_t power = (int32_t)(bp_exact_sum_bits(largest) >> 52) - 1022 - 50;
+    union {
+        uint64_t bits;
+        double real;
+    } rounder = {(uint64_t)(1075 + power) << 52 | (uint64_t)1 << 51};
+    uint64_t units = 0;
+    uint64_t inexact = 0;
+    for (size_t i = 0; i < count; i++) {
+        double rounded = terms[i] + rounder.real;
+        units += bp_exact_sum_bits(rounded);
+        inexact |= bp_exact_sum_bits(rounded - rounder.real - terms[i]);
+    }
+    bp_exact_sum_add_units(sum, (int64_t)(units - count * rounder.bits), power);
+    if (!inexact)
+        return;
+    double rest[256];
+    for (size_t i = 0; i < count; i++)
+        rest[i] = terms[i] - (terms[i] + rounder.real - rounder.real);
+    bp_exact_sum_add_many(sum, rest, NULL, count);
+}
+
 // Adds `part` to `sum`, and empties it. It carries when it must, so a sum may take any number of parts.
 void bp_exact_sum_drain(bp_exact_sum *sum, bp_exact_sum *part);
 

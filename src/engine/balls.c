@@ -352,8 +352,9 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
         }
         bool moved = record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
                      record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed;
+        bool reweighed = record.words[BP_FIELD_MASS].real != bp_store_mass(store, slot);
         bp_store_put(store, slot, &record, 1);
-        if (resized || moved)
+        if (resized || moved || reweighed)
             bp_balls_displaced(world, slot);
     }
     bp_balls_changed(world, BP_CHANGED_VALUES);

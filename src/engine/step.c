@@ -7,6 +7,7 @@
 #include "engine/device.h"
 #include "engine/events.h"
 #include "engine/ranks/ranks.h"
+#include "engine/rules/spring.h"
 #include "engine/substep_setup.h"
 #include "engine/walls/walls.h"
 
@@ -189,9 +190,12 @@ static bool weigh(bp_world *world, const bp_control_facts *facts, const bp_subst
         going = bp_control_weigh(&world->control, facts, choice, energy.sums);
     }
     if (outcome->counts[BP_COUNT_SPRINGS]) {
-        double power = take_sum(world, BP_SUM_SPRING_POWER);
+        world->history.virial +=
+            take_sum(world, BP_SUM_SPRING_VIRIAL) * BP_SPRING_SUM_UNIT / world->substep.span * world->box.unit;
+        double power = take_sum(world, BP_SUM_SPRING_INTAKE) * BP_SPRING_SUM_UNIT * -2;
+        double energy = take_sum(world, BP_SUM_SPRING_ENERGY) * BP_SPRING_SUM_UNIT;
         double drop = bp_magnitude((bp_vector){world->substep.kick[0], world->substep.kick[1]}) * world->substep.span;
-        bp_control_ease(&world->control, power, take_sum(world, BP_SUM_SPRING_ENERGY), drop);
+        bp_control_ease(&world->control, power, energy, drop);
     }
     return going;
 }

@@ -82,9 +82,9 @@ bool bp_substep_setup_next(bp_world *world, const bp_control_facts *facts, const
     substep->span = h * world->box.scale;
     substep->longest_rewind = BP_REWIND_SUBSTEPS * choice->planned * physics->dt * world->box.scale;
     substep->end = bp_world_time(world) + (1 - (step->left - choice->share)) * physics->dt;
-    substep->stiffness = control->stiffness * h * h;
+    substep->stiffness = (float)fmin(control->stiffness * h * h, bp_control_firmest(control));
     substep->resting_speed_squared = bp_control_resting_speed_squared(control, facts);
-    substep->ease = control->ease;
+    substep->ease = (float)control->ease;
     substep->parting = choice->parting;
     substep->stride = (float)substep->span;
     // Multiples of the golden ratio spread evenly, so the rounding that they decide averages out quickly.

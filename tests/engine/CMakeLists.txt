@@ -53,6 +53,7 @@ ballpit_add_test(memory.c LIBRARIES test_engine_allocator)
 ballpit_add_test(out_of_memory.c LIBRARIES test_engine_allocator)
 ballpit_add_test(soak.c LIBRARIES test_engine_allocator LABELS slow)
 ballpit_add_test(edits.c LABELS threads)
+ballpit_add_test(neighbour_list.c LABELS threads)
 ballpit_add_test(recorded_hashes.c LABELS threads cross)
 ballpit_add_test(ranks.c LIBRARIES Threads::Threads LABELS threads)
 

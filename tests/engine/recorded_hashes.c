@@ -16,8 +16,8 @@ static const struct {
     {25, 0xe85e291c1b9329b4U}, // mixed
     {14, 0xa63e2412911d236bU}, // dense
     {75, 0x46256093cfc4004dU}, // tiny
-    {16, 0x081fec3e8cc6e7ecU}, // thin
-    {29, 0xf8fc4bcb0fc3c320U}, // clusters
+    {16, 0x5d95a525e0209c78U}, // thin
+    {29, 0x53d0ccde5d1b1e20U}, // clusters
     {18, 0xdaa2b92acd08aa83U}, // giants
     {31, 0xcbbc77ddcdf54c6aU}, // pile
     {20, 0xaf44f0bf16094d6cU}, // bullet
@@ -32,12 +32,12 @@ static const uint64_t rule_hashes[RULE_WORLDS] = {
     0x179c81e12767c2ffU, // look-ahead under gravity
     0x5389ee3b254500d5U, // overlap limit
     0x1853c2ba3000fa4fU, // speed limit
-    0xe04667ed77ba456dU, // springs
+    0xb20ef58fee1faf75U, // springs
     0x8b7b9a74a4c5e324U, // bedded balls without springs
     0xcc4ed9b3a055adeaU, // elastic obstacles
-    0x187755e10b753181U, // lossy obstacles
-    0x4a83b86e7c478292U, // shaking wall
-    0x8ac8a42a67f7fa06U, // hot wall
+    0xf8da72f2a40499b3U, // lossy obstacles
+    0xce3cd4b58ff6e840U, // shaking wall
+    0xf93f65979cf28592U, // hot wall
     0xe74de3bd20637061U, // crushed ball
     0x623ab0d12e875042U, // wall put on balls
     0xec77c71914e98c15U, // look-ahead on a budget

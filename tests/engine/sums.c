@@ -48,11 +48,34 @@ static void many_terms_at_once_add_up_as_they_do_one_by_one(void **state)
     }
 }
 
+static void floats_at_once_add_up_as_they_do_one_by_one(void **state)
+{
+    (void)state;
+    enum { MOST = 256 };
+    const int powers[][2] = {{0, 1}, {-20, 40}, {-150, 10}, {117, 10}, {-150, 277}};
+    for (uint64_t trial = 0; trial < 2000; trial++) {
+        float terms[MOST];
+        float largest = 0;
+        size_t count = trial % (MOST + 1);
+        const int *power = powers[trial / MOST % 5];
+        bp_exact_sum difference = {0};
+        for (size_t i = 0; i < count; i++) {
+            uint64_t bits = bp_mix(trial * MOST + i);
+            terms[i] = ldexpf((float)(int64_t)bits * 0x1p-63F, power[0] + (int)(bp_mix(bits) % (uint64_t)power[1]));
+            largest = fmaxf(largest, fabsf(terms[i]));
+            bp_exact_sum_add(&difference, -terms[i]);
+        }
+        bp_exact_sum_add_floats(&difference, terms, count, largest);
+        assert_near(bp_exact_sum_value(&difference), 0, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_terms_survive_between_large_ones),
         cmocka_unit_test(many_terms_at_once_add_up_as_they_do_one_by_one),
+        cmocka_unit_test(floats_at_once_add_up_as_they_do_one_by_one),
         cmocka_unit_test(parts_add_up_past_what_one_bin_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -63,7 +63,7 @@ static const bp_saved_field world_fields[] = {
 
 _Static_assert(sizeof(bp_mode) == 4 && sizeof(bp_separation) == 4 && sizeof(bp_boundary) == 4,
                "enumerations are stored as 32 bits");
-_Static_assert(sizeof(bp_physics) == 80 && sizeof(bp_control) == 88 && sizeof(bp_history) == 80,
+_Static_assert(sizeof(bp_physics) == 80 && sizeof(bp_control) == 96 && sizeof(bp_history) == 80,
                "new state needs a place in a section, and a new version");
 
 static saved saved_of(const bp_world *world)
@@ -129,6 +129,7 @@ static const bp_saved_field control_fields[] = {{MEMBER(control.walls_jumped), B
                                                 {MEMBER(control.stiffness), BP_AS_DOUBLE, 0, DBL_MAX},
                                                 {MEMBER(control.mass), BP_AS_DOUBLE, 0, DBL_MAX},
                                                 {MEMBER(control.ease), BP_AS_DOUBLE, 0, 1},
+                                                {MEMBER(control.settled), BP_AS_UINT64, 0, 1},
                                                 {MEMBER(control.energy_age), BP_AS_UINT64, 0, 0},
                                                 {0}};
 
@@ -178,7 +179,9 @@ static bp_status unpack_control(bp_world **world, const uint8_t *bytes, size_t s
 
 static bp_status unpack_version_2(bp_world **world, const uint8_t *bytes, size_t size)
 {
-    return unpack_fields("control", version_2_fields, *world, bytes, size);
+    bp_status status = unpack_fields("control", version_2_fields, *world, bytes, size);
+    (*world)->control.stiffness *= 0.3; // that version counted it in shares of the firmest spring's
+    return status;
 }
 
 // ---- The bookmark ---------------------------------------------------------------------------------------------------

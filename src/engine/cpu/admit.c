@@ -18,8 +18,7 @@ static uint32_t nearest_image(const bp_world *world, bp_contact contact)
     return bp_grid_image(periods[0], periods[1]);
 }
 
-// In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
-static bool is_nearest(const bp_world *world, const bp_candidate *candidate)
+bool bp_admit_is_nearest(const bp_world *world, const bp_candidate *candidate)
 {
     return nearest_image(world, candidate->contact) == candidate->image;
 }
@@ -28,7 +27,8 @@ static bool find_singly(const bp_world *world, bp_worker *worker, const bp_candi
 {
     bodies[0] = bp_store_get_body(&world->store, candidate->contact.first);
     bodies[1] = bp_store_get_body(&world->store, candidate->contact.second);
-    return is_nearest(world, candidate) && bp_pair_find(&world->substep, &bodies[0], &bodies[1], &worker->tally);
+    return bp_admit_is_nearest(world, candidate) &&
+           bp_pair_find(&world->substep, &bodies[0], &bodies[1], &worker->tally);
 }
 
 static bool is_within_limit(bp_world *world, const bp_worker *worker)
@@ -72,7 +72,7 @@ static bool set_waiting(bp_world *world, bp_worker *worker, const bp_candidate *
             uint32_t second = next->contact.second;
             if (!bp_span_has(own, second) && !bp_worker_owns(worker, &world->cpu->grid, second))
                 room &= wait_across(world, worker, next);
-            else if (!periodic || is_nearest(world, next))
+            else if (!periodic || bp_admit_is_nearest(world, next))
                 contacts[taken++] = next->contact;
         }
         if (taken)

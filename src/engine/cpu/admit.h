@@ -20,8 +20,11 @@ enum { BP_CANDIDATES_ONE = 1, BP_CANDIDATES_SEVERAL = 3 };
 typedef bool bp_admission(bp_world *world, bp_worker *worker, size_t count);
 
 bp_admission bp_admit_open;    // counts them, and leaves them open
-bp_admission bp_admit_waiting; // sets them all to wait: for a crowd, where too few are lone to be worth picking out
+bp_admission bp_admit_waiting; // sets them all to wait
 bp_admission bp_admit_survey;  // only tallies their overlaps
+
+// In a small periodic box a pair may be a candidate in several images, and counts only in the nearest.
+bool bp_admit_is_nearest(const bp_world *world, const bp_candidate *candidate);
 
 // Call when all candidates of the inner slots below `known` have been found. Resolves the lone ones among those, and
 // sets the others to wait. False when the worker must give up.

@@ -72,8 +72,6 @@ static void collect(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
     for (bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++) {
-        worker->crowded =
-            (size_t)worker->tally.outcome.counts[BP_COUNT_FOUND] * (size_t)cpu->threads.size > world->store.count;
         bp_tally_merge(&world->tally, &worker->tally);
         cpu->vector_contacts += worker->vector_contacts;
         worker->vector_contacts = 0;
@@ -90,6 +88,7 @@ static bp_status substep(bp_world *world, double flight)
     world->cpu->last_thread_count = threads->size;
     bp_schedule_substep(world, flight);
     collect(world);
+    world->cpu->grid.springs = (uint64_t)world->tally.outcome.counts[BP_COUNT_SPRINGS];
     bp_threads_note_contacts(threads, world->tally.outcome.counts[BP_COUNT_FOUND], world->store.count);
     return BP_OK;
 }

@@ -26,14 +26,15 @@ bp_span bp_grid_rows_between(const bp_grid *grid, const bp_level *level, int64_t
 
 void bp_grid_free_columns(bp_grid *grid, bp_memory *memory)
 {
-    void *blocks[] = {grid->points,     grid->anchors, grid->reaches, grid->rooms,
-                      grid->candidates, grid->holds,   grid->loads,   grid->pressed};
+    void *blocks[] = {grid->points, grid->anchors, grid->reaches, grid->rooms,  grid->candidates,
+                      grid->holds,  grid->loads,   grid->pressed, grid->motions};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(memory, blocks[i]);
     grid->points = grid->anchors = grid->reaches = grid->rooms = NULL;
     grid->candidates = grid->holds = NULL;
     grid->loads = NULL;
     grid->pressed = NULL;
+    grid->motions = NULL;
     grid->capacity = 0;
 }
 
@@ -47,10 +48,11 @@ void bp_grid_destroy(bp_grid *grid, bp_memory *memory)
 
 void bp_grid_destroy_worker(bp_worker *worker, bp_memory *memory)
 {
-    void *blocks[] = {worker->links.items,   worker->tasks.items,    worker->probes.items,  worker->open.items,
-                      worker->waiting.items, worker->crossing.items, worker->ahead.items,   worker->behind.items,
-                      worker->bins.items,    worker->counts.items,   worker->keys[0].items, worker->keys[1].items,
-                      worker->handed.items,  worker->held.items,     worker->borders.items};
+    void *blocks[] = {worker->links.items,   worker->tasks.items,      worker->probes.items,  worker->open.items,
+                      worker->waiting.items, worker->crossing.items,   worker->ahead.items,   worker->behind.items,
+                      worker->bins.items,    worker->counts.items,     worker->keys[0].items, worker->keys[1].items,
+                      worker->handed.items,  worker->neighbours.items, worker->foreign.items, worker->held.items,
+                      worker->borders.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(memory, blocks[i]);
     bp_tally_destroy(&worker->tally);

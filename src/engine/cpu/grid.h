@@ -26,6 +26,7 @@ enum {
     BP_MAX_LEVELS = 22,     // and size classes, each of which spans a factor of two: radii span at most 2^20
     BP_CLASS_BITS = 23,     // of a float, that do not bear on its class
     BP_SHIFTS = 8,          // in a task
+    BP_PAIRS = 64,          // the most contacts that a kernel takes at once
     BP_BATCH = 256,         // the most tasks searched in one call
     BP_OLDEST_SORT = 256,   // substeps, after which the skin is chosen anew
     BP_CELLS = 4,           // along a row, in the length of its height
@@ -68,6 +69,7 @@ typedef struct bp_level {
     // The first test is made on points: both coordinates, cut to 16 bits each, in one word.
     int shift;
     bool mixed;                  // whether radii differ
+    float margin;                // what a radius gains in units, in the search for a neighbour list
     float slack;                 // what a radius gains in points, to make up for the cutting
     uint32_t limit;              // unless mixed: the square of a diameter with its slack
     uint32_t offsets[BP_IMAGES]; // the point by which each image is displaced
@@ -106,6 +108,18 @@ typedef struct bp_candidate {
 } bp_candidate;
 
 typedef BP_LIST(bp_word) bp_words;
+
+// A block of a neighbour list: pairs of a worker's own balls, each with its bp_gap.reach and its bp_spring_pair.
+typedef struct bp_neighbour_block {
+    uint32_t first[BP_PAIRS], second[BP_PAIRS];
+    double reach[BP_PAIRS];
+    float smaller[BP_PAIRS], first_share[BP_PAIRS], second_share[BP_PAIRS], mass[BP_PAIRS];
+} bp_neighbour_block;
+
+// A ball's x, y, vx and vy, side by side so that one load fetches them. Its vx is NaN unless it is bedded.
+typedef struct bp_motion {
+    uint32_t words[4];
+} bp_motion;
 
 // A load for a ball that its finder may not own.
 typedef struct bp_handed_load {
@@ -149,7 +163,13 @@ typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): 
     atomic_int arrivals; // at the border ahead, by this worker and the next
     bp_impacts borders;  // deferred impacts that this worker has taken on
 
-    bool crowded;  // its last substep found more contacts than it has balls
+    // See neighbour_list.h.
+    BP_LIST(bp_neighbour_block) neighbours;
+    size_t neighbour_count;        // pairs in those blocks
+    BP_LIST(bp_candidate) foreign; // neighbours whose second ball is another worker's
+    uint64_t edits_seen;           // bp_strays.edits, when the strays were last dropped from both
+
+    // See loads.h.
     bool pressing; // some of its balls have springs
     BP_LIST(bp_handed_load) handed;
 
@@ -166,6 +186,7 @@ enum { BP_MOST_STRAYS = 256, BP_SIEVE_WORDS = 256 };
 typedef struct bp_strays {
     uint32_t slots[BP_MOST_STRAYS]; // ascending
     size_t count;
+    uint64_t edits;                 // how often a ball has become one, or has been removed
     uint64_t sieve[BP_SIEVE_WORDS]; // a slot whose low bits pick a 0 here is not among them
     BP_LIST(bp_contact) pairs;      // that may overlap after this substep's flight, each with a stray first
 } bp_strays;
@@ -182,7 +203,8 @@ static inline size_t bp_strays_place(const bp_strays *strays, uint32_t slot)
 typedef struct bp_grid {
     atomic_bool out_of_memory, too_deep; // why some thread had to give up in this substep
     bool sorted, hashed;
-    int along; // the axis that rows run along
+    bool listed; // there is a neighbour list
+    int along;   // the axis that rows run along
     int level_count, main_level;
     bp_level levels[BP_MAX_LEVELS];
     int32_t least_allowance;
@@ -202,7 +224,8 @@ typedef struct bp_grid {
     uint8_t *candidates; // see admit.h
     uint8_t *holds;      // see resolve.h
     bp_load *loads;      // these two only in a world that may have springs: see loads.h
-    bool *pressed;
+    uint8_t *pressed;
+    bp_motion *motions; // likewise, with a spare one at the end: see neighbour_list.h
     size_t capacity;
 
     double skin;           // in units, or 0 until the first substep
@@ -211,6 +234,7 @@ typedef struct bp_grid {
     double odometer;       // of the walls, likewise
     uint32_t age;          // substeps since
     uint64_t listed_tests; // of pairs, in each substep until the next sort
+    uint64_t springs;      // in the last substep
     uint64_t sorts;
 } bp_grid;
 

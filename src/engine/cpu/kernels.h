@@ -42,7 +42,7 @@ typedef struct bp_gaps {
     size_t lines;                                   // so far. The arrays hold nothing until there is one
 } bp_gaps;
 
-enum { BP_PAIRS = 64 }; // the most contacts in a batch
+enum { BP_PRESSED_BLOCKS = 4 }; // of neighbours, that share the cost of adding to the tally
 
 typedef struct bp_kernels {
     bp_simd simd;
@@ -62,9 +62,16 @@ typedef struct bp_kernels {
     // depth. It loads the springs among them, and appends the impacts to those that wait. That list must have room.
     void (*confirm)(const bp_world *world, const bp_contact *contacts, size_t count, bp_worker *worker);
 
-    // Does what bp_spring_apply does for the pressed balls in BP_PAIRS of the worker's slots. Returns a bit for each
-    // that it left to the rules.
-    uint64_t (*move_pressed)(const bp_world *world, uint32_t first, bp_worker *worker);
+    // For neighbour_list.h. The first fills in all of a block but its slots. The last does what bp_pair_find and
+    // bp_spring_press do for the springs of up to BP_PRESSED_BLOCKS, and sets a bit for each other pair that overlaps.
+    void (*weigh_neighbours)(const bp_world *world, bp_neighbour_block *block);
+    void (*copy_motions)(const bp_world *world, bp_span slots);
+    void (*press)(const bp_world *world, const bp_neighbour_block *blocks, size_t count, uint64_t *others,
+                  bp_worker *worker);
+
+    // Does what bp_spring_apply does for the pressed balls in BP_PAIRS of the worker's slots of one level. Returns a
+    // bit for each that it left to the rules.
+    uint64_t (*move_pressed)(const bp_world *world, int level, uint32_t first, bp_worker *worker);
 
     // Resolves contacts that share no ball, under the rewind separation, and raises the worker's drift. With `finding`
     // it confirms them first. Returns a bit for each that it left to the rules, as it does any that is then a spring.

@@ -8,6 +8,9 @@
 // At a sort. False when memory runs out.
 bool bp_loads_reserve(bp_world *world);
 
+// Loads the balls of a spring, which must both be the worker's own.
+void bp_loads_press(const bp_world *world, bp_worker *worker, bp_contact spring);
+
 // Adds a load to any ball. False when memory runs out.
 bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_load load);
 

@@ -5,12 +5,14 @@
 
 #include <math.h>
 
-static const double LEAST_HEIGHT = 1024; // of a row, in units
-static const double MOST_POINTS = 8192;  // in the height of a row
-static const double HASH_ABOVE = 12;     // cells for each ball
+static const double MOST_LISTED_SKIN = 0.5; // with a neighbour list, in the smallest diameters
+static const double LEAST_HEIGHT = 1024;    // of a row, in units
+static const double MOST_POINTS = 8192;     // in the height of a row
+static const double HASH_ABOVE = 12;        // cells for each ball
 
 // What things cost, in tasks of like balls in vectors of up to 8 lanes.
 static const double SORT_PER_BALL = 3, SORT_PER_ROW = 50, SORT_FIXED = 300, SORT_PER_PROBE = 5, MIXED_TASK = 1.7;
+static const double NEIGHBOUR = 1, LISTING_NEIGHBOUR = 2.5;
 static const double WIDER_TASK = 1.8;
 static const double SORTS_BEFORE_REVIEW = 32;
 
@@ -56,7 +58,7 @@ bool bp_plan_is_due(const bp_world *world)
     const bp_grid *grid = &world->cpu->grid;
     double tasks = (double)grid->listed_tests * grid->age / (BP_SHIFTS * world->cpu->kernels->lanes);
     return grid->age + 1 >= BP_OLDEST_SORT ||
-           tasks > SORTS_BEFORE_REVIEW * (SORT_PER_BALL * (double)grid->balls + SORT_FIXED);
+           (!grid->listed && tasks > SORTS_BEFORE_REVIEW * (SORT_PER_BALL * (double)grid->balls + SORT_FIXED));
 }
 
 // A thicker skin makes sorts rarer and tasks more. A vector of balls has about two tasks however thin the crowd, and
@@ -76,11 +78,13 @@ void bp_plan_skin(bp_world *world, double drift_rate)
     double tasks = 0;
     double probes = 0;
     double links = 0;
+    double neighbours = 0;
     for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
          worker++) {
         tasks += (double)worker->tasks.count;
         probes += (double)worker->probes.count;
         links += (double)worker->links.count;
+        neighbours += (double)worker->neighbour_count;
     }
     double fixed = fmax(1.8 * balls / world->cpu->kernels->lanes, links);
     double growing = fmax(tasks - fixed, 0.2 * (tasks - links) + 0.01 * balls);
@@ -89,14 +93,18 @@ void bp_plan_skin(bp_world *world, double drift_rate)
     double diameter = diameter_of(world, level);
     double best_cost = INFINITY;
     double best_skin = grid->skin;
-    static const double factors[] = {1, 0.9, 1.1, 0.75, 1.35, 0.5, 2};
+    static const double factors[] = {1, 0.9, 1.1, 0.75, 1.35, 0.5, 2, 0.25};
     for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
         double skin = fmin(fmax(grid->skin * factors[i], BP_LEAST_SKIN * diameter), 0x1p29);
         double height = (diameter + skin) / (diameter + grid->skin);
         double lifetime = fmin(fmin(skin / 2, longest_drift(&world->box)) / drift_rate + 0.5, BP_OLDEST_SORT);
         double sorting = SORT_PER_BALL * balls + SORT_PER_ROW * (double)grid->rows.count / height +
                          SORT_PER_PROBE * probes + SORT_FIXED;
-        double cost = growing * height * height + links / height + sorting / fmax(lifetime, 1);
+        double searching = growing * height * height + links / height;
+        double listed = neighbours * height * height;
+        double cost = grid->listed
+                          ? NEIGHBOUR * listed + (sorting + searching + LISTING_NEIGHBOUR * listed) / fmax(lifetime, 1)
+                          : searching + sorting / fmax(lifetime, 1);
         if (cost < best_cost) {
             best_cost = cost;
             best_skin = skin;
@@ -118,7 +126,10 @@ static void shape_level(const bp_world *world, bp_level *level)
     const bp_box *box = &world->box;
     const bp_grid *grid = &world->cpu->grid;
     double diameter = diameter_of(world, level);
-    double height = fmax(ceil(diameter + fmax(grid->skin, BP_LEAST_SKIN * diameter)), LEAST_HEIGHT);
+    // In a list, a skin that is thin for a level's largest balls could give its smallest dozens of neighbours.
+    double least_skin =
+        BP_LEAST_SKIN * (grid->listed ? fmax(2.0 * level->balls.smallest * box->scale, diameter / 32) : diameter);
+    double height = fmax(ceil(diameter + fmax(grid->skin, least_skin)), LEAST_HEIGHT);
     double allowance = fmin((height - diameter) / 2, longest_drift(box));
     level->inverse = (uint32_t)(0x1p40 / height); // rounding down makes rows taller, never shorter
     level->last_row = UINT32_MAX;
@@ -134,7 +145,8 @@ static void shape_level(const bp_world *world, bp_level *level)
     while (level->shift < 16 && height > MOST_POINTS * (1 << level->shift))
         level->shift++;
     // Cutting changes a difference by less than one point along each axis, and an image's offset by a half more.
-    level->slack = bp_box_is_periodic(box) ? 1.07F : 0.71F;
+    level->margin = grid->listed ? 1.4143F * (float)level->allowance : 0; // it may drift along both axes
+    level->slack = (bp_box_is_periodic(box) ? 1.07F : 0.71F) + level->margin / (float)(1 << level->shift);
     level->mixed = bp_size_class_is_mixed(level->balls);
     double reach = diameter / (1 << level->shift) + 2 * level->slack;
     level->limit = (uint32_t)(reach * reach) + 1;
@@ -154,6 +166,8 @@ void bp_plan_grid(bp_world *world)
     }
     if (grid->skin == 0 && grid->flight > 0)
         grid->skin = bp_levels_usual_skin(grid, diameter_of(world, &grid->levels[grid->main_level]));
+    if (grid->listed)
+        grid->skin = fmin(grid->skin, MOST_LISTED_SKIN * 2 * world->radii.smallest * world->box.scale);
 
     bp_bounds bounds = world->cpu->workers[0].bounds;
     for (int thread = 1; thread < world->cpu->threads.size; thread++)

@@ -3,6 +3,7 @@
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/levels.h"
 #include "engine/cpu/loads.h"
+#include "engine/cpu/neighbour_list.h"
 #include "engine/cpu/plan.h"
 #include "engine/cpu/resolve.h"
 #include "engine/cpu/rooms.h"
@@ -85,7 +86,7 @@ static bp_span inner_slots(const bp_world *world, const bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
     bp_span rows = worker->rows[0];
-    if (grid->level_count == 0 || bp_grid_has_failed(&world->cpu->grid))
+    if (grid->level_count == 0 || grid->listed || bp_grid_has_failed(&world->cpu->grid))
         return (bp_span){0, 0};
     rows.first += rows.first < rows.last && (worker != world->cpu->workers || world->box.period[1 - grid->along]);
     bp_span inner = bp_grid_slots(grid, rows);
@@ -109,12 +110,13 @@ static void sort_and_list(bp_world *world)
 }
 
 // `first_pass` leaves the balls wrapped and observed.
-static void sort(bp_world *world, bp_routine *first_pass, double drift_rate)
+static void sort(bp_world *world, bp_routine *first_pass, double drift_rate, bool listing)
 {
     bp_cpu *cpu = world->cpu;
     bp_grid *grid = &cpu->grid;
     grid->strays.count = grid->strays.pairs.count = 0;
     bp_plan_skin(world, drift_rate);
+    grid->listed = listing;
     bp_threads_balance(&cpu->threads);
     bp_cpu_run(world, BP_PHASE_FLY, first_pass);
     if (cpu->slab) {
@@ -184,12 +186,15 @@ void bp_schedule_substep(bp_world *world, double flight)
     // Walls move less than half a flight. Sorting a substep early leaves the rooms good for the flight before the sort.
     bool lasts =
         bp_schedule_order_holds(world, flight) && bp_rooms_hold(world, world->walls.movers.count ? flight / 2 : 0);
-    if (bp_comm_total(world->comm, bp_plan_is_due(world) || !lasts || !bp_strays_watch(world, flight))) {
+    bool listing = bp_neighbour_list_is_wanted(world);
+    if (bp_comm_total(world->comm,
+                      bp_plan_is_due(world) || listing != grid->listed || !lasts || !bp_strays_watch(world, flight))) {
         world->cpu->roomy = world->substep.lines.cells[0] && bp_rooms_hold(world, 0) &&
                             flight <= 2.0 * grid->least_allowance &&
                             bp_schedule_order_holds(world, -grid->least_allowance);
         bool measured = grid->sorted && grid->level_count;
-        sort(world, fly_and_observe, measured ? (drift_of(world, grid->main_level) + flight) / (grid->age + 1) : 0);
+        sort(world, fly_and_observe, measured ? (drift_of(world, grid->main_level) + flight) / (grid->age + 1) : 0,
+             listing);
     } else {
         grid->age++;
         bp_cpu_run(world, BP_PHASE_FLY, bp_sweep_edges);
@@ -200,7 +205,9 @@ void bp_schedule_substep(bp_world *world, double flight)
     bool going = find_across_cuts(world, false);
     if (going)
         resolve(world);
-    world->pair_tests += grid->listed_tests;
+    world->pair_tests += grid->listed && grid->age ? 0 : grid->listed_tests;
+    for (int thread = 0; grid->listed && thread < world->cpu->threads.size; thread++)
+        world->pair_tests += world->cpu->workers[thread].neighbour_count;
     grid->sorted = going && !bp_grid_has_failed(grid);
     if (!grid->sorted)
         bp_loads_drop(world);
@@ -210,7 +217,7 @@ void bp_schedule_substep(bp_world *world, double flight)
 void bp_schedule_survey(bp_world *world)
 {
     if (bp_world_balls(world) >= 2) {
-        sort(world, observe, 0);
+        sort(world, observe, 0, false);
         if (!bp_grid_has_failed(&world->cpu->grid))
             bp_cpu_run(world, BP_PHASE_FIND, bp_sweep_survey);
         find_across_cuts(world, true);

@@ -67,6 +67,7 @@ void bp_strays_note(bp_world *world, size_t slot)
     if (!grid->sorted)
         return;
     fit_spans(world->cpu, count);
+    strays->edits++;
     strays->count = bp_strays_place(strays, count);
     if (slot == count)
         return;
@@ -169,19 +170,21 @@ bool bp_strays_watch(bp_world *world, double flight)
 
 // ---- In and after the sweep -----------------------------------------------------------------------------------------
 
-size_t bp_strays_drop(const bp_world *world, bp_candidate *candidates, size_t count)
+bool bp_strays_are_sorted(const bp_world *world, bp_contact pair)
 {
     const bp_strays *strays = &world->cpu->grid.strays;
-    size_t balls = world->store.count;
-    if (strays->count == 0 && balls == world->cpu->grid.balls)
+    return pair.first < world->store.count && pair.second < world->store.count && !is_stray(strays, pair.first) &&
+           !is_stray(strays, pair.second);
+}
+
+size_t bp_strays_drop(const bp_world *world, bp_candidate *candidates, size_t count)
+{
+    if (world->cpu->grid.strays.count == 0 && world->store.count == world->cpu->grid.balls)
         return count;
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        bp_contact contact = candidates[i].contact;
-        if (contact.first < balls && contact.second < balls && !is_stray(strays, contact.first) &&
-            !is_stray(strays, contact.second))
+    for (size_t i = 0; i < count; i++)
+        if (bp_strays_are_sorted(world, candidates[i].contact))
             candidates[kept++] = candidates[i];
-    }
     return kept;
 }
 

@@ -10,6 +10,7 @@
 
 #include "engine/cpu/admit.h"
 #include "engine/cpu/kernels.h"
+#include "engine/cpu/neighbour_list.h"
 #include "engine/cpu/strays.h"
 
 enum { STRIP = 8192, ALIGNMENT = 16 }; // in slots
@@ -87,7 +88,29 @@ static bool probe(bp_world *world, bp_worker *worker, bp_span probes, bp_admissi
 static bool admit_sorted(bp_world *world, bp_worker *worker, size_t count)
 {
     count = bp_strays_drop(world, worker->open.items + worker->open.count, count);
-    return (worker->crowded ? bp_admit_waiting : bp_admit_open)(world, worker, count);
+    return bp_admit_open(world, worker, count);
+}
+
+// For balls that need not fly first.
+static bool search_all(bp_world *world, bp_worker *worker, bp_admission *admit)
+{
+    const bp_grid *grid = &world->cpu->grid;
+    worker->open.count = 0;
+    for (int level = 0; level < grid->level_count; level++)
+        if (!search(world, worker, level, worker->level_tasks[level], admit))
+            return false;
+    return probe(world, worker, (bp_span){0, (uint32_t)worker->probes.count}, admit);
+}
+
+static void sweep_neighbours(bp_world *world, bp_worker *worker)
+{
+    if (world->cpu->grid.age == 0) {
+        bp_neighbour_list_begin(world, worker);
+        if (!search_all(world, worker, bp_neighbour_list_add))
+            return;
+        bp_neighbour_list_end(world, worker);
+    }
+    bp_neighbour_list_sweep(world, worker);
 }
 
 void bp_sweep_worker(void *context, int thread)
@@ -101,6 +124,10 @@ void bp_sweep_worker(void *context, int thread)
     worker->counted = worker->inner;
     worker->flying = worker->resolving = 0;
     atomic_store_explicit(&worker->arrivals, 0, memory_order_relaxed);
+    if (grid->listed) {
+        sweep_neighbours(world, worker);
+        return;
+    }
 
     bool going = true;
     bp_span tasks = {0, 0};
@@ -131,11 +158,5 @@ void bp_sweep_worker(void *context, int thread)
 void bp_sweep_survey(void *context, int thread)
 {
     bp_world *world = context;
-    const bp_grid *grid = &world->cpu->grid;
-    bp_worker *worker = &world->cpu->workers[thread];
-    worker->open.count = 0;
-    for (int level = 0; level < grid->level_count; level++)
-        if (!search(world, worker, level, worker->level_tasks[level], bp_admit_survey))
-            return;
-    probe(world, worker, (bp_span){0, (uint32_t)worker->probes.count}, bp_admit_survey);
+    search_all(world, &world->cpu->workers[thread], bp_admit_survey);
 }

@@ -15,17 +15,26 @@ typedef struct bp_gap {
     double excess;   // the square of that, less the square of the distance: they overlap if it is positive
 } bp_gap;
 
-static inline bp_gap bp_collision_gap(bp_vector apart, float first_radius, float second_radius, double scale)
+static inline bp_gap bp_collision_gap_within(bp_vector apart, double reach)
 {
-    double reach = ((double)first_radius + second_radius) * scale;
     return (bp_gap){apart, reach, reach * reach - bp_dot(apart, apart)};
 }
 
-// The depth of an overlap over the smaller radius.
+static inline bp_gap bp_collision_gap(bp_vector apart, float first_radius, float second_radius, double scale)
+{
+    return bp_collision_gap_within(apart, ((double)first_radius + second_radius) * scale);
+}
+
+// The depth of an overlap over a length in units.
+static inline float bp_collision_depth_over(bp_gap gap, float length)
+{
+    return (float)gap.excess / (((float)gap.reach + sqrtf((float)bp_dot(gap.apart, gap.apart))) * length);
+}
+
+// Over the smaller radius.
 static inline float bp_collision_depth(bp_gap gap, float first_radius, float second_radius, float scale)
 {
-    float smaller = (first_radius < second_radius ? first_radius : second_radius) * scale;
-    return (float)gap.excess / (((float)gap.reach + sqrtf((float)bp_dot(gap.apart, gap.apart))) * smaller);
+    return bp_collision_depth_over(gap, (first_radius < second_radius ? first_radius : second_radius) * scale);
 }
 
 // How long ago an overlapping pair first touched: the root of |apart - relative * since| = reach. It is NaN when they

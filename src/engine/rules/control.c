@@ -31,7 +31,7 @@ static double moving_balls(const bp_control *control, const bp_control_facts *fa
 // ---- The limits -----------------------------------------------------------------------------------------------------
 
 // The fastest ball covers at most half the smallest radius in a substep. Two such balls then close by one radius at
-// most, so neither centre can pass the other.
+// most, so neither centre can pass the other (the_fastest_ball_covers_half_a_radius_in_a_substep).
 static const double MAX_TRAVEL_IN_RADII = 0.5;
 
 // Balls that pass through each other in an empty box may go from one side to the other. A wall can add twice its own
@@ -49,7 +49,8 @@ static double count_for_travel(const bp_control *control, const bp_control_facts
     return bp_control_speed_bound(speed) * physics->dt / travel;
 }
 
-// A wall follows a parabola within a substep, which fits a thirty-second of a sine to 1e-4 of its amplitude.
+// A wall follows a parabola within a substep, which fits a thirty-second of a sine to 1e-4 of its amplitude
+// (walls_ask_for_substeps_to_shake_and_to_be_slid_over).
 static const double SUBSTEPS_PER_SHAKE = 32;
 
 double bp_control_shake_count(const bp_control_facts *facts)
@@ -94,10 +95,25 @@ static double demand_of_overlaps(const bp_control *control, const bp_control_fac
     return bp_maths_min(control->overlap_demand + (demand - control->overlap_demand) / SMOOTHING_SUBSTEPS, most * most);
 }
 
-// A spring is stable while its stiffness times h^2 is at most 1, and the deepest one is the stiffest.
+// A pile that has settled has few impacts to damp, and no spring that is hardened. So it can give a part of its dampers
+// for springs this firm, and take a quarter fewer substeps (springs_get_the_substeps_that_keep_them_stable). Firmer
+// ones leave it less still.
+static const double SETTLED_FIRMNESS = 0.58;
+
+// Balls have settled when their kinetic energy is under this share of their potential energy. If all counted as
+// settled, a long dead column would rebound faster (a_long_dead_column_hardly_rebounds).
+static const double SETTLED_ENERGY = 0.25;
+
+double bp_control_firmest(const bp_control *control)
+{
+    return control->settled && control->spring_depth <= BP_SPRING_KNEE ? SETTLED_FIRMNESS : BP_SPRING_FIRMEST;
+}
+
+// A spring's firmness is its stiffness times h^2, and the deepest one is the stiffest.
 static double count_for_springs(const bp_control *control, double dt)
 {
-    return dt * sqrt(control->stiffness * bp_spring_hardening(control->spring_depth));
+    double stiffest = control->stiffness * bp_spring_hardening((float)control->spring_depth);
+    return dt * sqrt(stiffest / bp_control_firmest(control));
 }
 
 // ---- Look-ahead -----------------------------------------------------------------------------------------------------
@@ -108,7 +124,8 @@ static double count_for_springs(const bp_control *control, double dt)
 static const uint64_t LOOK_AHEAD_BUDGET = 16384;
 
 // A substep ends this share of the speed limit's substep after a touch, so that the pair is sure to overlap and time is
-// sure to pass. Touches that are closer than that are resolved in the order of their ages.
+// sure to pass. Touches that are closer than that are resolved in the order of their ages
+// (look_ahead_follows_the_balls_that_move).
 static const double OVERSHOOT = 1.0 / 256;
 
 static bool looks_ahead(const bp_control *control, const bp_control_facts *facts)
@@ -128,11 +145,11 @@ void bp_control_end_at_touch(bp_substep_choice *choice, double touch)
 // ---- Balls that lack room -------------------------------------------------------------------------------------------
 
 // Balls are cramped when their overlaps ask for this many times the count for speed. A crystal at a packing of 0.9 asks
-// for 15 (a_wall_may_compress_a_gas_almost_to_a_jam).
+// for 15 (only_cramped_balls_that_a_wall_heats_are_jammed).
 static const double CRAMPED = 32;
 
 // Cramped balls are jammed once a wall has multiplied their energy by this. Their energy grows as the inverse square of
-// their free room, so half of that has then gone (a_wall_that_jams_elastic_balls_stops_the_step).
+// their free room, so half of that has then gone (only_cramped_balls_that_a_wall_heats_are_jammed).
 static const double JAM_HEATING = 4;
 
 // Elastic balls that start overlapping under gravity may lack the energy to part. So cramped balls are parted at any
@@ -158,9 +175,10 @@ static bool is_jammed(bp_control *control, const bp_control_facts *facts, const 
 // The stiffness is this many times the energy of a ball over its mass and the square of its radius, which leaves the
 // bottom of a pile 3% of a radius deep (the tests of piles.c). It follows the energy rather than the depth, because to
 // stiffen a loaded spring adds energy, and a pile so steered never settles.
-static const double STIFFNESS_PER_ENERGY = 800;
+static const double STIFFNESS_PER_ENERGY = 240;
 
-// The energy takes a pass over the balls, which would add a tenth to the time of every substep.
+// The energy takes a pass over the balls, which would add a quarter to the time of every substep. But the stiffness
+// must keep up with it (a_pushed_crowd_stays_shallow).
 static const uint64_t ENERGY_INTERVAL = 16;
 
 // Springs that one substep a step keeps stable cost nothing, so none is softer.
@@ -169,7 +187,7 @@ static double stiffness_for(const bp_control *control, const bp_control_facts *f
     double kinetic = sums[BP_ENERGY_KINETIC] / bp_maths_max(moving_balls(control, facts), 1);
     double energy = kinetic + sums[BP_ENERGY_POTENTIAL] / facts->balls;
     double stiffness = STIFFNESS_PER_ENERGY * energy * sums[BP_ENERGY_INVERSE_MASS] / sums[BP_ENERGY_RADIUS_SQUARED];
-    return bp_maths_max(stiffness, 1 / (facts->physics->dt * facts->physics->dt));
+    return bp_maths_max(stiffness, BP_SPRING_FIRMEST / (facts->physics->dt * facts->physics->dt));
 }
 
 // Dampers between neighbours cannot stop a whole column or crowd from springing back. So springs that give out their
@@ -181,12 +199,15 @@ static const double RELEASE_SUBSTEPS = 2000;
 // that is still compressed (a_dead_column_does_not_rebound).
 static const double EASE_DECAY = 0.98;
 
-// Under gravity a pile swings at about omega = g sqrt(mass / energy), and 2 / omega in place of RELEASE_SUBSTEPS damps
-// that critically; more would keep a low pile breathing (stacks_of_any_height_come_to_rest). Springs that hold no
-// energy yet start with no force.
+// Under gravity a pile swings at about omega = g sqrt(mass / energy), and this many radians of that swing stand in
+// place of RELEASE_SUBSTEPS. Two would damp it critically. With one a deep pile rings on, and with four a low one keeps
+// breathing (a_pile_two_hundred_deep_is_still, stacks_of_any_height_come_to_rest).
+static const double RELEASE_RADIANS = 3;
+
+// Springs that hold no energy yet start with no force.
 void bp_control_ease(bp_control *control, double power, double energy, double drop)
 {
-    double substeps = bp_maths_min(2 * sqrt(energy / control->mass) / drop, RELEASE_SUBSTEPS);
+    double substeps = bp_maths_min(RELEASE_RADIANS * sqrt(energy / control->mass) / drop, RELEASE_SUBSTEPS);
     double ease = energy > 0 ? bp_maths_min(substeps * power / energy, 1) : 1;
     control->ease = bp_maths_max(ease, EASE_DECAY * control->ease);
 }
@@ -203,6 +224,7 @@ bool bp_control_weigh(bp_control *control, const bp_control_facts *facts, const 
 {
     control->energy_age = 0;
     control->mass = sums[BP_ENERGY_MASS];
+    control->settled = sums[BP_ENERGY_KINETIC] < SETTLED_ENERGY * sums[BP_ENERGY_POTENTIAL];
     if (control->spring_depth > 0)
         control->stiffness = stiffness_for(control, facts, sums);
     return !(last->cramped && facts->wall_speed > 0 && is_jammed(control, facts, sums));
@@ -248,7 +270,7 @@ bp_substep_choice bp_control_next(const bp_control *control, const bp_control_fa
 }
 
 // In smaller radii, beyond what flight explains: a pair that is so deep when a step ends is no pair of hard discs
-// (a_step_warns_of_what_it_cannot_keep).
+// (the tests of piles.c, which must get no warning).
 static const double SQUEEZED_DEPTH = 0.25;
 
 // With a fixed count, twice the travel that the speed limit allows is where collisions begin to be missed.

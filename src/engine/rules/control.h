@@ -52,6 +52,7 @@ typedef struct bp_control {
     double stiffness;           // of the springs, in the caller's time to the power of -2
     double mass;                // of all balls
     double ease;                // the share of their force that they hold back in the next substep
+    uint64_t settled;           // 1 if the balls had little kinetic energy at the last bp_control_weigh
     uint64_t energy_age;        // substeps since bp_control_weigh
 } bp_control;
 
@@ -103,6 +104,9 @@ void bp_control_restart(bp_control *control, uint64_t moving);
 
 // The count that the shaking of walls asks for.
 double bp_control_shake_count(const bp_control_facts *facts);
+
+// The most of its depth that a spring which is not hardened may undo in a substep.
+double bp_control_firmest(const bp_control *control);
 
 bp_substep_choice bp_control_next(const bp_control *control, const bp_control_facts *facts,
                                   const bp_step_progress *step);

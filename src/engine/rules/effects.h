@@ -34,14 +34,17 @@ typedef enum bp_top {
 
 typedef enum bp_sum {
     BP_SUM_VIRIAL,        // in units
-    BP_SUM_SPRING_POWER,  // the rate at which springs give out energy. The step needs this after each substep,
-    BP_SUM_SPRING_ENERGY, // and this, twice the energy that they hold
+    BP_SUM_SPRING_VIRIAL, // times the span. The step takes these three, in BP_SPRING_SUM_UNIT, after each substep
+    BP_SUM_SPRING_INTAKE, // the energy that springs take in during half a substep, times the span squared
+    BP_SUM_SPRING_ENERGY, // twice the energy that they hold, likewise
     BP_SUM_IMPULSE,       // this and the rest are those of bp_audit
     BP_SUM_MOMENTUM_ERROR,
     BP_SUM_ANGULAR_IMPULSE,
     BP_SUM_ANGULAR_ERROR,
     BP_SUMS
 } bp_sum;
+
+enum { BP_SPRING_SUMS = BP_SUM_SPRING_ENERGY - BP_SUM_SPRING_VIRIAL + 1 };
 
 // The counts and tops of one substep.
 typedef struct bp_outcome {

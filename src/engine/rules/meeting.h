@@ -95,15 +95,21 @@ static inline double bp_meeting_time(bp_vector along, bp_vector start, bp_vector
     return bp_maths_min(bp_meeting_entry(start, move, radius), bp_meeting_entry(bp_minus(start, along), move, radius));
 }
 
+// A segment with its radius is convex, so a move that ends beyond the tangent nearest to its start cannot meet it.
+// `away` runs from the segment to that start. This one test rules out nearly every segment that is tried.
+static inline bool bp_meeting_is_ruled_out(bp_vector away, bp_vector move, double radius)
+{
+    double inner = radius - BP_MEETING_SKIN;
+    double squared = bp_dot(away, away);
+    double height = squared + bp_dot(away, move); // times the length of `away`
+    return (squared > 1) & (height * fabs(height) > inner * inner * squared);
+}
+
 static inline bp_meeting bp_meeting_with_segment(bp_vector along, bp_vector start, bp_vector move, double radius)
 {
     bp_vector away = bp_lines_away(along, start);
-    double squared = bp_dot(away, away);
     double inner = radius - BP_MEETING_SKIN;
-    double reach = radius + fabs(move.x) + fabs(move.y);
-    double when = squared <= inner * inner  ? 0
-                  : squared > reach * reach ? 2
-                                            : bp_meeting_time(along, start, move, inner);
+    double when = bp_dot(away, away) <= inner * inner ? 0 : bp_meeting_time(along, start, move, inner);
     if (when > 1)
         return bp_meeting_none();
     away = bp_lines_away(along, bp_plus(start, bp_scaled(move, when)));
@@ -140,13 +146,16 @@ static inline void bp_meeting_with_lines(const bp_substep *substep, const bp_pat
                       bp_maths_max(end.y, path->from.y) + path->clearance};
     for (bp_lines_search search = bp_lines_begin(lines, &substep->box, low, high);
          bp_lines_next(lines, &substep->box, &search);) {
-        bp_segment segment = lines->segments[search.segment];
-        bp_surface surface = lines->surfaces[segment.surface];
-        bp_vector travel = bp_scaled(surface.travel, path->left);
-        bp_vector origin = bp_minus(bp_plus(bp_plus(segment.from, search.displacement), surface.offset), travel);
-        bp_meeting meeting = bp_meeting_with_segment(segment.along, bp_minus(path->from, origin),
-                                                     bp_minus(move, travel), path->clearance + surface.half_thickness);
-        meeting.surface = segment.surface;
+        BP_GLOBAL const bp_segment *segment = &lines->segments[search.segment];
+        BP_GLOBAL const bp_surface *surface = &lines->surfaces[segment->surface];
+        bp_vector travel = bp_scaled(surface->travel, path->left);
+        bp_vector origin = bp_minus(bp_plus(bp_plus(segment->from, search.displacement), surface->offset), travel);
+        bp_vector start = bp_minus(path->from, origin);
+        double radius = path->clearance + surface->half_thickness;
+        if (bp_meeting_is_ruled_out(bp_lines_away(segment->along, start), bp_minus(move, travel), radius))
+            continue;
+        bp_meeting meeting = bp_meeting_with_segment(segment->along, start, bp_minus(move, travel), radius);
+        meeting.surface = segment->surface;
         meeting.segment = search.segment;
         if (meeting.when <= 1 && bp_meeting_is_before(&meeting, first))
             *first = meeting;

@@ -30,8 +30,8 @@ typedef struct bp_substep {
     bp_lines lines;
     bp_flag booking;             // the walls keep their totals
     double longest_flight;       // along an axis, in units, if walls could otherwise add to it; or else infinite
-    double stiffness;            // of the springs, times h^2
-    double ease;                 // the share of their force that they hold back
+    float stiffness;             // of the springs, times h^2: see BP_SPRING_FIRMEST
+    float ease;                  // the share of their force that they hold back
     bp_flag parting;             // overlaps are parted even where the balls lack the energy to rise
     float resting_speed_squared; // balls above it are counted as moving, unless it is negative
     float hop_squared;           // see bp_touch_hop_squared

@@ -7,6 +7,7 @@
 
 #include "engine/rules/disorder.h"
 #include "engine/rules/rebound.h"
+#include "engine/rules/sliding.h"
 #include "engine/rules/touch.h"
 
 // In one move. A ball crosses a wedge of angle a up to pi / a times, so this follows wedges down to 0.7 degrees. After
@@ -400,14 +401,21 @@ double bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, i
     bool clear = bp_walls_is_clear(box, 0, clearance, body->position[0] + across) &&
                  bp_walls_is_clear(box, 1, clearance, body->position[1] + up);
     double undone = 0;
-    if (!clear || substep->lines.cells[0]) {
+    bool carried = substep->bedding && bp_touch_is_bedded(substep->stamp, body->touched);
+    if (carried && !substep->booking) {
+        bp_sliding_on_side(box, 0, clearance, body->position[0] + across, &body->velocity[0]);
+        bp_sliding_on_side(box, 1, clearance, body->position[1] + up, &body->velocity[1]);
+    } else if (!clear || substep->lines.cells[0]) {
         // Whether a stored position has strayed over a periodic edge depends on the back end, so a path starts inside.
         bp_vector from = {bp_box_wrap(box, 0, body->position[0]), bp_box_wrap(box, 1, body->position[1])};
         bp_path path = {from, {from.x + (double)across, from.y + (double)up}, move == BP_MOVE_FLIGHT, clearance};
-        mover ball = {substep, body, tally, move, path, {body->velocity[0], body->velocity[1]}, 0};
-        undone = follow_and_settle(&ball);
-        across = llrint(ball.path.to.x) - (int64_t)from.x;
-        up = llrint(ball.path.to.y) - (int64_t)from.y;
+        if (!carried || !substep->lines.cells[0] || !bp_sliding_on_line(substep, body, &path, tally)) {
+            mover ball = {substep, body, tally, move, path, {body->velocity[0], body->velocity[1]}, 0};
+            undone = follow_and_settle(&ball);
+            path.to = ball.path.to;
+        }
+        across = llrint(path.to.x) - (int64_t)from.x;
+        up = llrint(path.to.y) - (int64_t)from.y;
     }
     body->position[0] = place_along(box, 0, clearance, body->position[0] + across, &body->laps[0]);
     body->position[1] = place_along(box, 1, clearance, body->position[1] + up, &body->laps[1]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 static const double CELLS_PER_LINE = 8, BALLS_PER_CELL = 32, MOST_CELLS = 1 << 22;
+static const double CACHED_CELLS = 4096; // so many cost nothing, and give a small world cells of about a ball
 static const size_t LISTINGS_PER_LINE = 32,
                     SPARE_LISTINGS = 1 << 20; // more mean that the cells are too small for the lines
 
@@ -71,7 +72,9 @@ bool bp_line_grid_make(bp_world *world)
     if (lines == 0)
         return true;
 
-    double wanted = fmin(CELLS_PER_LINE * (double)lines + (double)world->store.count / BALLS_PER_CELL, MOST_CELLS);
+    double balls = (double)world->store.count;
+    double wanted =
+        fmin(CELLS_PER_LINE * (double)lines + fmax(balls / BALLS_PER_CELL, fmin(4 * balls, CACHED_CELLS)), MOST_CELLS);
     size_t most = LISTINGS_PER_LINE * lines + SPARE_LISTINGS;
     size_t cells = 0;
     size_t total = 0;

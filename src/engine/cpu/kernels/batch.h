@@ -96,6 +96,17 @@ static inline void renew_touches(const bp_substep *substep, int count, batch_bal
                                            balls->vx[i] * balls->vx[i] + balls->vy[i] * balls->vy[i]);
 }
 
+// The touches must have been renewed.
+static void flag_springs(const bp_substep *substep, int count, batch *pairs)
+{
+    const bp_substep rules = *substep;
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        pairs->spring[i] =
+            pairs->overlapping[i] & flag(bp_spring_holds(&rules, gap_of(&rules.box, pairs, i), pairs->depth[i],
+                                                         pairs->first.touched[i], pairs->second.touched[i]));
+}
+
 static inline uint64_t collect_flags(const uint32_t *flags, int count)
 {
     uint64_t bits = 0;
@@ -104,15 +115,16 @@ static inline uint64_t collect_flags(const uint32_t *flags, int count)
     return bits;
 }
 
-static const float DEEPEST_SUMMED = 32; // a batch of deeper ones would overflow a lane
+static const float DEEPEST_SUMMED =
+    2048.0F / (BP_PRESSED_BLOCKS * BP_PAIRS); // a batch of deeper ones would overflow a lane
 
 // Adds up the depths of the flagged pairs, and raises a top to the greatest.
-static void note_depths(const batch *pairs, const uint32_t *flags, int count, int64_t *total, float *top)
+static void note_depths(const float *depths, const uint32_t *flags, int count, int64_t *total, float *top)
 {
     uint32_t sum = 0;
     int32_t deepest = 0; // floats that are not negative are in the same order as their bits
     for (int i = 0; i < count; i++) {
-        bp_word depth = {.real = pairs->depth[i]};
+        bp_word depth = {.real = depths[i]};
         depth.bits &= flags[i];
         sum += (uint32_t)(int32_t)((depth.real < DEEPEST_SUMMED ? depth.real : 0) * BP_DEPTH_ONE);
         deepest = depth.fixed > deepest ? depth.fixed : deepest;
@@ -120,8 +132,8 @@ static void note_depths(const batch *pairs, const uint32_t *flags, int count, in
     *total += sum;
     bp_tally_raise(top, (bp_word){.fixed = deepest}.real);
     for (int i = 0; i < count && (bp_word){.fixed = deepest}.real >= DEEPEST_SUMMED; i++)
-        if (flags[i] && pairs->depth[i] >= DEEPEST_SUMMED)
-            *total += (int64_t)(pairs->depth[i] * BP_DEPTH_ONE);
+        if (flags[i] && depths[i] >= DEEPEST_SUMMED)
+            *total += (int64_t)(depths[i] * BP_DEPTH_ONE);
 }
 
 // It spoils the terms.

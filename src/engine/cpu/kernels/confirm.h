@@ -2,16 +2,32 @@
 #ifndef BP_ENGINE_CPU_KERNELS_CONFIRM_H
 #define BP_ENGINE_CPU_KERNELS_CONFIRM_H
 
-#include "engine/cpu/kernels/springs.h"
+#include "engine/cpu/kernels/batch.h"
+#include "engine/cpu/loads.h"
 
 // Notes the depths of the pairs that overlap, and returns a bit for each.
 static uint64_t note_overlaps(const batch *pairs, int count, bp_outcome *outcome)
 {
-    note_depths(pairs, pairs->overlapping, count, &outcome->counts[BP_COUNT_DEPTH], &outcome->tops[BP_TOP_DEPTH]);
+    note_depths(pairs->depth, pairs->overlapping, count, &outcome->counts[BP_COUNT_DEPTH],
+                &outcome->tops[BP_TOP_DEPTH]);
     uint64_t found = collect_flags(pairs->overlapping, count);
     outcome->counts[BP_COUNT_FOUND] += __builtin_popcountll(found);
     outcome->counts[BP_COUNT_OVERLAPS] += __builtin_popcountll(found);
     return found;
+}
+
+// Loads the springs, and returns a bit for each. Where there are many, a neighbour list has them instead.
+static uint64_t press_singly(const bp_world *world, int count, batch *pairs, bp_worker *worker)
+{
+    renew_touches(&world->substep, count, &pairs->first);
+    renew_touches(&world->substep, count, &pairs->second);
+    flag_springs(&world->substep, count, pairs);
+    uint64_t springs = collect_flags(pairs->spring, count);
+    for (uint64_t left = springs; left; left &= left - 1) {
+        int i = __builtin_ctzll(left);
+        bp_loads_press(world, worker, (bp_contact){pairs->first.slot[i], pairs->second.slot[i]});
+    }
+    return springs;
 }
 
 static void confirm(const bp_world *world, const bp_contact *contacts, size_t real, bp_worker *worker)
@@ -29,7 +45,7 @@ static void confirm(const bp_world *world, const bp_contact *contacts, size_t re
     }
     uint64_t impacts = note_overlaps(&pairs, count, &worker->tally.outcome);
     if (world->substep.bedding)
-        impacts &= ~press(world, count, &pairs, worker);
+        impacts &= ~press_singly(world, count, &pairs, worker);
     if (!impacts)
         return;
 

@@ -86,8 +86,14 @@ static bp_status list_probes(const bp_world *world, const bp_probing *probing, b
     return BP_OK;
 }
 
+static inline float margin_of(const bp_grid *grid, uint32_t slot)
+{
+    return grid->levels[bp_grid_level_of(grid, slot)].margin;
+}
+
 static size_t probe(const bp_world *world, const bp_worker *worker, bp_span span, bp_candidate *found)
 {
+    const bp_grid *grid = &world->cpu->grid;
     const bp_word *x = bp_store_positions(&world->store, 0);
     const bp_word *y = bp_store_positions(&world->store, 1);
     const bp_word *radii = world->store.columns[BP_FIELD_RADIUS].values;
@@ -107,7 +113,8 @@ static size_t probe(const bp_world *world, const bp_worker *worker, bp_span span
                                           wide_splat(offsets[one.image][0]));
             wide_float dy = wide_to_float(wide_load(y + one.first) - wide_splat(y[one.larger].bits) -
                                           wide_splat(offsets[one.image][1]));
-            wide_float reach = (wide_load_float(radii + one.first) + radii[one.larger].real) * scale;
+            wide_float reach = (wide_load_float(radii + one.first) + radii[one.larger].real) * scale +
+                               (grid->listed ? margin_of(grid, one.first) + margin_of(grid, one.larger) : 0);
             lanes[i] = wide_signs(wide_float_bits(dx * dx + dy * dy - reach * reach)) & one.lanes;
         }
         for (uint64_t hits = any_lanes(lanes, count); hits;)

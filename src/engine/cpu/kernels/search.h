@@ -48,7 +48,7 @@ static inline uint32_t bits_below(int64_t count)
     return (1U << (count < 0 ? 0 : count > 31 ? 31 : count)) - 1;
 }
 
-// The same for a task in a crowd, where most lanes have hits: a bit for each pair, so that listing has no inner loop.
+// The same for a neighbour list, where most lanes have hits: a bit for each pair, so that listing has no inner loop.
 ALWAYS_INLINE bp_candidate *list_many_pairs(const bp_word *points, const bp_word *reaches, uint32_t limit,
                                             uint32_t offset, bp_task task, bp_link link, bp_candidate *found)
 {
@@ -118,7 +118,7 @@ ALWAYS_INLINE bp_candidate *search_tasks(const bp_world *world, const bp_level *
     const bp_word *points = grid->points;
     const bp_link *links = worker->links.items;
     const uint32_t limit = level->limit;
-    if (worker->crowded) {
+    if (grid->listed) {
         for (const bp_task *task = worker->tasks.items + span.first; task < worker->tasks.items + span.last; task++)
             found = list_many_pairs(points, reaches, limit, level->offsets[links[task->link].image], *task,
                                     links[task->link], found);

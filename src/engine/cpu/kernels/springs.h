@@ -1,155 +1,232 @@
-// What rules/spring.h defines, in vectors: bp_spring_press for a batch of pairs, and bp_spring_apply for a run of
-// slots.
+// What bp_pair_find and bp_spring_press do, for the springs of a neighbour list (cpu/neighbour_list.h).
 #ifndef BP_ENGINE_CPU_KERNELS_SPRINGS_H
 #define BP_ENGINE_CPU_KERNELS_SPRINGS_H
 
-#include "engine/cpu/kernels/moves.h"
-#include "engine/cpu/loads.h"
+#include "engine/cpu/kernels/batch.h"
 
-// The touches must have been renewed.
-static void flag_springs(const bp_substep *substep, int count, batch *pairs)
+static void weigh_neighbours(const bp_world *world, bp_neighbour_block *block)
 {
-    const bp_substep rules = *substep;
+    _Alignas(64) float radii[2][BP_PAIRS];
+    _Alignas(64) float masses[2][BP_PAIRS];
+    for (int ball = 0; ball < 2; ball++) {
+        gather(world->store.columns[BP_FIELD_RADIUS], ball ? block->second : block->first, BP_PAIRS, radii[ball]);
+        gather(world->store.columns[BP_FIELD_MASS], ball ? block->second : block->first, BP_PAIRS, masses[ball]);
+    }
+    const double scale = world->box.scale;
     INDEPENDENT
-    for (int i = 0; i < count; i++)
-        pairs->spring[i] =
-            pairs->overlapping[i] & flag(bp_spring_holds(&rules, gap_of(&rules.box, pairs, i), pairs->depth[i],
-                                                         pairs->first.touched[i], pairs->second.touched[i]));
-}
-
-// What a batch of springs does to their first balls, or to their second.
-typedef struct batch_loads {
-    double move_x[BP_PAIRS], move_y[BP_PAIRS], shift_x[BP_PAIRS], shift_y[BP_PAIRS];
-} batch_loads;
-
-static inline void set_load(batch_loads *loads, int i, uint32_t spring, bp_vector move, bp_vector shift)
-{
-    loads->move_x[i] = rint(spring ? move.x : 0);
-    loads->move_y[i] = rint(spring ? move.y : 0);
-    loads->shift_x[i] = spring ? shift.x : 0;
-    loads->shift_y[i] = spring ? shift.y : 0;
-}
-
-static void add_loads(const bp_grid *grid, int count, const uint32_t *slots, const uint32_t *flags,
-                      const batch_loads *more)
-{
-    bp_load *loads = grid->loads;
-    bool *pressed = grid->pressed;
-    for (int i = 0; i < count; i++) {
-        size_t slot = slots[i];
-        bp_load_add(&loads[slot], bp_load_of_whole((bp_vector){more->move_x[i], more->move_y[i]},
-                                                   (bp_vector){more->shift_x[i], more->shift_y[i]}));
-        if (flags[i])
-            pressed[slot] = true;
+    for (int i = 0; i < BP_PAIRS; i++) {
+        bp_spring_pair pair =
+            bp_spring_pair_of((bp_vector){radii[0][i], radii[1][i]}, (bp_vector){masses[0][i], masses[1][i]}, scale);
+        block->reach[i] = bp_collision_gap((bp_vector){0, 0}, radii[0][i], radii[1][i], scale).reach;
+        block->smaller[i] = pair.smaller;
+        block->first_share[i] = pair.first_share;
+        block->second_share[i] = pair.second_share;
+        block->mass[i] = pair.mass;
     }
 }
 
-// Loads the springs, and returns a bit for each.
-static uint64_t press(const bp_world *world, int count, batch *pairs, bp_worker *worker)
+static void copy_motions(const bp_world *world, bp_span slots)
 {
-    renew_touches(&world->substep, count, &pairs->first);
-    renew_touches(&world->substep, count, &pairs->second);
-    flag_springs(&world->substep, count, pairs);
-    uint64_t which = collect_flags(pairs->spring, count);
-    if (!which)
-        return 0;
-
-    const bp_substep rules = world->substep;
-    _Alignas(64) batch_loads loads[2];
-    _Alignas(64) double power[BP_PAIRS];
-    _Alignas(64) double energy[BP_PAIRS];
-    INDEPENDENT
-    for (int i = 0; i < count; i++) {
-        bp_spring spring = bp_spring_work_out(&rules, gap_of(&rules.box, pairs, i), relative_velocity(pairs, i),
-                                              (bp_vector){pairs->first.radius[i], pairs->second.radius[i]},
-                                              (bp_vector){pairs->first.mass[i], pairs->second.mass[i]});
-        set_load(&loads[0], i, pairs->spring[i], spring.moves.first, spring.shifts.first);
-        set_load(&loads[1], i, pairs->spring[i], spring.moves.second, spring.shifts.second);
-        pairs->virial[i] = spring.virial;
-        power[i] = spring.power;
-        energy[i] = spring.energy;
-    }
-
-    add_loads(&world->cpu->grid, count, pairs->first.slot, pairs->spring, &loads[0]);
-    add_loads(&world->cpu->grid, count, pairs->second.slot, pairs->spring, &loads[1]);
-    worker->pressing = true;
-
-    bp_tally *tally = &worker->tally;
-    tally->outcome.counts[BP_COUNT_SPRINGS] += __builtin_popcountll(which);
-    note_depths(pairs, pairs->spring, count, &tally->outcome.counts[BP_COUNT_SPRING_DEPTH],
-                &tally->outcome.tops[BP_TOP_SPRING_DEPTH]);
-    sum_flagged(tally, BP_SUM_VIRIAL, pairs->virial, pairs->spring, count);
-    sum_flagged(tally, BP_SUM_SPRING_POWER, power, pairs->spring, count);
-    sum_flagged(tally, BP_SUM_SPRING_ENERGY, energy, pairs->spring, count);
-    return which;
-}
-
-static inline void copy_in(const bp_column *column, uint32_t first, int count, void *values)
-{
-    if (column->mask)
-        memcpy(values, column->values + first, (size_t)count * sizeof(bp_word));
-    else
-        gather(*column, NULL, count, values);
-}
-
-static inline void copy_out(const bp_column *column, uint32_t first, int count, const uint32_t *flags,
-                            const void *values)
-{
-    bp_word *words = column->values + first;
-    for (int i = 0; i < count; i += LANES)
-        wide_store(words + i,
-                   wide_choose(wide_load(flags + i), wide_load((const bp_word *)values + i), wide_load(words + i)));
-}
-
-static uint64_t move_pressed(const bp_world *world, uint32_t first, bp_worker *worker)
-{
-    enum { COUNT = BP_PAIRS };
-    const bp_substep *substep = &world->substep;
-    const bp_grid *grid = &world->cpu->grid;
     const bp_column *columns = world->store.columns;
-    _Alignas(64) batch_balls balls;
-    _Alignas(64) uint32_t handled[COUNT];
-    for (int i = 0; i < COUNT; i++) {
-        balls.slot[i] = first + (uint32_t)i;
-        handled[i] = flag(grid->pressed[first + (size_t)i]);
-    }
-    uint64_t pressed = collect_flags(handled, COUNT);
-
-    copy_in(&columns[BP_FIELD_X], first, COUNT, balls.x);
-    copy_in(&columns[BP_FIELD_Y], first, COUNT, balls.y);
-    copy_in(&columns[BP_FIELD_VX], first, COUNT, balls.vx);
-    copy_in(&columns[BP_FIELD_VY], first, COUNT, balls.vy);
-    copy_in(&columns[BP_FIELD_RADIUS], first, COUNT, balls.radius);
-    copy_in(&columns[BP_FIELD_TOUCHED], first, COUNT, balls.touched);
-    memcpy(balls.anchor, grid->anchors + first, sizeof balls.anchor);
-    renew_touches(substep, COUNT, &balls);
-
-    const bp_load *loads = grid->loads + first;
-    _Alignas(64) bp_vector moves[COUNT];
-    for (int i = 0; i < COUNT; i++)
-        moves[i] = bp_load_move(loads[i]);
-    const double span = substep->span;
+    const bp_word *x = columns[BP_FIELD_X].values;
+    const bp_word *y = columns[BP_FIELD_Y].values;
+    const bp_word *vx = columns[BP_FIELD_VX].values;
+    const bp_word *vy = columns[BP_FIELD_VY].values;
+    const bp_word *touched = columns[BP_FIELD_TOUCHED].values;
+    bp_motion *motions = world->cpu->grid.motions;
+    const uint32_t stamp = world->substep.stamp;
+    const float hop_squared = world->substep.hop_squared;
     INDEPENDENT
-    for (int i = 0; i < COUNT; i++) {
-        balls.vx[i] = bp_spring_kick(balls.vx[i], moves[i].x, span);
-        balls.vy[i] = bp_spring_kick(balls.vy[i], moves[i].y, span);
-        balls.shift_x[i] = round_shift(bp_spring_shift(moves[i].x, loads[i].shift_x));
-        balls.shift_y[i] = round_shift(bp_spring_shift(moves[i].y, loads[i].shift_y));
+    for (size_t slot = slots.first; slot < slots.last; slot++) {
+        float speed_squared = vx[slot].real * vx[slot].real + vy[slot].real * vy[slot].real;
+        bool bedded = bp_touch_is_bedded(stamp, bp_touch_renew(stamp, hop_squared, touched[slot].bits, speed_squared));
+        motions[slot].words[0] = x[slot].bits;
+        motions[slot].words[1] = y[slot].bits;
+        motions[slot].words[2] = vx[slot].bits | flag(!bedded); // all ones are a NaN
+        motions[slot].words[3] = vy[slot].bits;
     }
-    for (int i = 0; i < COUNT; i += LANES) {
-        wide_int outside = move_balls(substep, &balls, i, wide_load_float(balls.vx + i), wide_load_float(balls.vy + i));
-        wide_store(handled + i, wide_load(handled + i) & ((outside >> 31) - 1));
-    }
-    if (substep->lines.cells[0])
-        keep_to_rooms(grid, COUNT, &balls, handled);
-    note_balls(grid, handled, COUNT, &balls, worker);
+}
 
-    copy_out(&columns[BP_FIELD_X], first, COUNT, handled, balls.x);
-    copy_out(&columns[BP_FIELD_Y], first, COUNT, handled, balls.y);
-    copy_out(&columns[BP_FIELD_VX], first, COUNT, handled, balls.vx);
-    copy_out(&columns[BP_FIELD_VY], first, COUNT, handled, balls.vy);
-    copy_out(&columns[BP_FIELD_TOUCHED], first, COUNT, handled, balls.touched);
-    return pressed & ~collect_flags(handled, COUNT);
+// The address may lie past the end of the array.
+static inline void prefetch(const void *array, uintptr_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)array + offset)); // NOLINT(performance-no-int-to-ptr)
+}
+
+// The second ball's motion less the first's, for each pair of a block. Meanwhile it prefetches the block after the
+// next, and the balls that that one will need, without which a pile of 20,000 takes a third longer.
+static inline void subtract_motions(const bp_motion *motions, const bp_load *loads, const bp_neighbour_block *block,
+                                    bp_motion *differences)
+{
+    typedef uint32_t whole __attribute__((vector_size(sizeof *motions)));
+    typedef float real __attribute__((vector_size(sizeof *motions)));
+    const whole positions = {UINT32_MAX, UINT32_MAX, 0, 0};
+    enum { AT_ONCE = 4, PAIR_SIZE = sizeof *block / BP_PAIRS };
+    const uintptr_t ahead = block->second[0] + (uintptr_t)2 * BP_PAIRS;
+    for (size_t start = 0; start < BP_PAIRS; start += AT_ONCE) {
+        prefetch(block, 2 * sizeof *block + PAIR_SIZE * start);
+        prefetch(block, 2 * sizeof *block + PAIR_SIZE * (start + AT_ONCE / 2));
+        prefetch(loads, (ahead + start / 2) * sizeof *loads);
+        prefetch(motions, (ahead + start / 2) * sizeof *motions);
+#pragma GCC unroll 4
+        for (size_t i = start; i < start + AT_ONCE; i++) {
+            whole first;
+            whole second;
+            memcpy(&first, &motions[block->first[i]], sizeof first);
+            memcpy(&second, &motions[block->second[i]], sizeof second);
+            whole both = ((second - first) & positions) | ((whole)((real)second - (real)first) & ~positions);
+            memcpy(&differences[i], &both, sizeof both);
+        }
+    }
+}
+
+// A block of pairs, part of the way to their springs. One loop for it all would be a chain too long for a processor to
+// overlap its rounds.
+typedef struct axes {
+    float normal_x[BP_PAIRS], normal_y[BP_PAIRS], distance[BP_PAIRS], overlap[BP_PAIRS], reach[BP_PAIRS],
+        inverse_smaller[BP_PAIRS];
+    float vx[BP_PAIRS], vy[BP_PAIRS];
+    uint32_t overlapping[BP_PAIRS]; // flags
+} axes;
+
+// What the springs of a few blocks do. The sums and depths are 0 for any other pair.
+typedef struct pressings {
+    float parts[BP_PRESSED_BLOCKS * BP_PAIRS][BP_LOAD_PARTS];
+    double first_share[BP_PRESSED_BLOCKS * BP_PAIRS], second_share[BP_PRESSED_BLOCKS * BP_PAIRS];
+    float sums[BP_SPRING_SUMS][BP_PRESSED_BLOCKS * BP_PAIRS];
+    float depth[BP_PRESSED_BLOCKS * BP_PAIRS];
+    uint32_t spring[BP_PRESSED_BLOCKS * BP_PAIRS]; // flags
+} pressings;
+
+static inline float kept(uint32_t flags, float value)
+{
+    return (bp_word){.bits = (bp_word){.real = value}.bits & flags}.real;
+}
+
+// The block's results start at `first`.
+ALWAYS_INLINE void find_axes(const bp_substep *substep, bool periodic, const bp_neighbour_block *block,
+                             const bp_motion *differences, axes *all, size_t first, pressings *results)
+{
+    INDEPENDENT
+    for (size_t i = 0; i < BP_PAIRS; i++) {
+        const uint32_t *words = differences[i].words;
+        bp_vector apart = {periodic ? bp_box_shortest(&substep->box, 0, (int32_t)words[0]) : (int32_t)words[0],
+                           periodic ? bp_box_shortest(&substep->box, 1, (int32_t)words[1]) : (int32_t)words[1]};
+        all->vx[i] = (bp_word){.bits = words[2]}.real;
+        all->vy[i] = (bp_word){.bits = words[3]}.real;
+        bp_gap gap = bp_collision_gap_within(apart, block->reach[i]);
+        float depth = bp_collision_depth_over(gap, block->smaller[i]);
+        bp_spring_axis axis = bp_spring_axis_of(gap, depth, block->smaller[i]);
+        all->normal_x[i] = axis.normal_x;
+        all->normal_y[i] = axis.normal_y;
+        all->distance[i] = axis.distance;
+        all->overlap[i] = axis.overlap;
+        all->reach[i] = axis.reach;
+        all->inverse_smaller[i] = axis.inverse_smaller;
+        all->overlapping[i] = flag((float)gap.excess > 0);
+        results->spring[first + i] =
+            all->overlapping[i] & flag(!isnan(all->vx[i])) & flag(bp_spring_suits(substep, gap, depth));
+        results->depth[first + i] = kept(results->spring[first + i], depth);
+    }
+}
+
+static inline void work_out(const bp_substep *substep, const bp_neighbour_block *block, const axes *all, size_t first,
+                            pressings *results)
+{
+    INDEPENDENT
+    for (size_t i = 0; i < BP_PAIRS; i++) {
+        bp_spring_axis axis = {all->normal_x[i], all->normal_y[i], all->distance[i],
+                               all->overlap[i],  all->reach[i],    all->inverse_smaller[i]};
+        bp_spring spring = bp_spring_work_out(substep, axis, block->mass[i], all->vx[i], all->vy[i]);
+        for (int sum = 0; sum < BP_SPRING_SUMS; sum++)
+            results->sums[sum][first + i] = kept(results->spring[first + i], spring.sums[sum]);
+        for (int part = 0; part < BP_LOAD_PARTS; part++)
+            results->parts[first + i][part] = spring.parts[part];
+        results->first_share[first + i] = block->first_share[i];
+        results->second_share[first + i] = block->second_share[i];
+    }
+}
+
+// Floats that are not negative are in the same order as their bits.
+static inline float largest_of(const float *terms, size_t count)
+{
+    wide_int largest = {0};
+    for (size_t i = 0; i < count; i += LANES)
+        largest = wide_max(largest, wide_load(terms + i) & INT32_MAX);
+    return (bp_word){wide_most(largest)}.real;
+}
+
+static void tally_springs(const pressings *results, size_t count, int64_t springs, bp_tally *tally)
+{
+    int64_t depth = 0;
+    float deepest = 0;
+    note_depths(results->depth, results->spring, (int)count, &depth, &deepest);
+    int64_t *counts = tally->outcome.counts;
+    counts[BP_COUNT_FOUND] += springs;
+    counts[BP_COUNT_OVERLAPS] += springs;
+    counts[BP_COUNT_SPRINGS] += springs;
+    counts[BP_COUNT_DEPTH] += depth;
+    counts[BP_COUNT_SPRING_DEPTH] += depth;
+    bp_tally_raise(&tally->outcome.tops[BP_TOP_DEPTH], deepest);
+    bp_tally_raise(&tally->outcome.tops[BP_TOP_SPRING_DEPTH], deepest);
+    for (int sum = 0; sum < BP_SPRING_SUMS; sum++) {
+        tally->summed |= 1U << (BP_SUM_SPRING_VIRIAL + sum);
+        bp_exact_sum_add_floats(&tally->sums[BP_SUM_SPRING_VIRIAL + sum], results->sums[sum], count,
+                                largest_of(results->sums[sum], count));
+    }
+}
+
+// bp_load_of and bp_load_add, on all parts at once.
+static inline void add_load(bp_load *load, const float parts[BP_LOAD_PARTS], double share)
+{
+    typedef double real __attribute__((vector_size(sizeof *load)));
+    typedef uint64_t whole __attribute__((vector_size(sizeof *load)));
+    whole sum;
+    memcpy(&sum, load, sizeof sum);
+    real rounded = (real){parts[0], parts[1], parts[2], parts[3]} * share + BP_LOAD_ROUNDER;
+    sum += (whole)rounded - bp_exact_sum_bits(BP_LOAD_ROUNDER);
+    memcpy(load, &sum, sizeof sum);
+}
+
+static void press(const bp_world *world, const bp_neighbour_block *blocks, size_t count, uint64_t *others,
+                  bp_worker *worker)
+{
+    const bp_grid *grid = &world->cpu->grid;
+    const bp_substep rules = world->substep;
+    _Alignas(64) pressings results;
+    uint64_t springs[BP_PRESSED_BLOCKS];
+    int64_t found = 0;
+    for (size_t number = 0; number < count; number++) {
+        _Alignas(64) bp_motion differences[BP_PAIRS];
+        _Alignas(64) axes all;
+        subtract_motions(grid->motions, grid->loads, &blocks[number], differences);
+        if (bp_box_is_periodic(&rules.box))
+            find_axes(&rules, true, &blocks[number], differences, &all, number * BP_PAIRS, &results);
+        else
+            find_axes(&rules, false, &blocks[number], differences, &all, number * BP_PAIRS, &results);
+        work_out(&rules, &blocks[number], &all, number * BP_PAIRS, &results);
+        springs[number] = collect_flags(results.spring + number * BP_PAIRS, BP_PAIRS);
+        others[number] = collect_flags(all.overlapping, BP_PAIRS) & ~springs[number];
+        found += __builtin_popcountll(springs[number]);
+    }
+    if (!found)
+        return;
+
+    bp_load *loads = grid->loads;
+    uint8_t *pressed = grid->pressed;
+    for (size_t number = 0; number < count; number++)
+        for (uint64_t left = springs[number]; left; left &= left - 1) {
+            size_t i = (size_t)__builtin_ctzll(left);
+            size_t first = blocks[number].first[i];
+            size_t second = blocks[number].second[i];
+            float parts[BP_LOAD_PARTS];
+            memcpy(parts, results.parts[number * BP_PAIRS + i], sizeof parts);
+            add_load(&loads[first], parts, results.first_share[number * BP_PAIRS + i]);
+            add_load(&loads[second], parts, results.second_share[number * BP_PAIRS + i]);
+            pressed[first] = pressed[second] = true;
+        }
+    worker->pressing = true;
+    tally_springs(&results, count * BP_PAIRS, found, &worker->tally);
 }
 
 #endif

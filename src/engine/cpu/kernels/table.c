@@ -10,10 +10,12 @@
 #include "engine/cpu/kernels/confirm.h"
 #include "engine/cpu/kernels/fly.h"
 #include "engine/cpu/kernels/link.h"
+#include "engine/cpu/kernels/loads.h"
 #include "engine/cpu/kernels/number.h"
 #include "engine/cpu/kernels/probe.h"
 #include "engine/cpu/kernels/rooms.h"
 #include "engine/cpu/kernels/search.h"
+#include "engine/cpu/kernels/springs.h"
 
 const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
                                  .lanes = LANES,
@@ -22,6 +24,9 @@ const bp_kernels WIDE_KERNELS = {.simd = WIDE_SIMD,
                                  .search = search,
                                  .probe = probe,
                                  .confirm = confirm,
+                                 .weigh_neighbours = weigh_neighbours,
+                                 .copy_motions = copy_motions,
+                                 .press = press,
                                  .move_pressed = move_pressed,
                                  .collide = collide,
                                  .link = link_rows,

@@ -82,7 +82,7 @@ KERNEL(sift, bp_gpu_tally)
 // Moves a ball by the springs in its list, and returns the list of the rest.
 static uint press(const scope *all, uint slot, uint list, bp_tally *tally)
 {
-    bp_load load = {0, 0};
+    bp_load load = {{0}};
     bool pressed = false;
     uint impacts = BP_GPU_NONE;
     for (uint end = list, next; end != BP_GPU_NONE; end = next) {
