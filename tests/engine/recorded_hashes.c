@@ -32,12 +32,12 @@ static const uint64_t rule_hashes[RULE_WORLDS] = {
     0x179c81e12767c2ffU, // look-ahead under gravity
     0x5389ee3b254500d5U, // overlap limit
     0x1853c2ba3000fa4fU, // speed limit
-    0xb20ef58fee1faf75U, // springs
+    0x5da62d4df5577b1dU, // springs
     0x8b7b9a74a4c5e324U, // bedded balls without springs
     0xcc4ed9b3a055adeaU, // elastic obstacles
-    0xf8da72f2a40499b3U, // lossy obstacles
+    0xed7135b7ff1d6ddeU, // lossy obstacles
     0xce3cd4b58ff6e840U, // shaking wall
-    0xf93f65979cf28592U, // hot wall
+    0xeae459ce3d90bbe3U, // hot wall
     0xe74de3bd20637061U, // crushed ball
     0x623ab0d12e875042U, // wall put on balls
     0xec77c71914e98c15U, // look-ahead on a budget

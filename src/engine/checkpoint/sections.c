@@ -63,7 +63,7 @@ static const bp_saved_field world_fields[] = {
 
 _Static_assert(sizeof(bp_mode) == 4 && sizeof(bp_separation) == 4 && sizeof(bp_boundary) == 4,
                "enumerations are stored as 32 bits");
-_Static_assert(sizeof(bp_physics) == 80 && sizeof(bp_control) == 96 && sizeof(bp_history) == 80,
+_Static_assert(sizeof(bp_physics) == 80 && sizeof(bp_control) == 88 && sizeof(bp_history) == 80,
                "new state needs a place in a section, and a new version");
 
 static saved saved_of(const bp_world *world)
@@ -129,7 +129,6 @@ static const bp_saved_field control_fields[] = {{MEMBER(control.walls_jumped), B
                                                 {MEMBER(control.stiffness), BP_AS_DOUBLE, 0, DBL_MAX},
                                                 {MEMBER(control.mass), BP_AS_DOUBLE, 0, DBL_MAX},
                                                 {MEMBER(control.ease), BP_AS_DOUBLE, 0, 1},
-                                                {MEMBER(control.settled), BP_AS_UINT64, 0, 1},
                                                 {MEMBER(control.energy_age), BP_AS_UINT64, 0, 0},
                                                 {0}};
 

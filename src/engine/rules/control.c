@@ -95,18 +95,13 @@ static double demand_of_overlaps(const bp_control *control, const bp_control_fac
     return bp_maths_min(control->overlap_demand + (demand - control->overlap_demand) / SMOOTHING_SUBSTEPS, most * most);
 }
 
-// A pile that has settled has few impacts to damp, and no spring that is hardened. So it can give a part of its dampers
-// for springs this firm, and take a quarter fewer substeps (springs_get_the_substeps_that_keep_them_stable). Firmer
-// ones leave it less still.
-static const double SETTLED_FIRMNESS = 0.58;
-
-// Balls have settled when their kinetic energy is under this share of their potential energy. If all counted as
-// settled, a long dead column would rebound faster (a_long_dead_column_hardly_rebounds).
-static const double SETTLED_ENERGY = 0.25;
+// While no spring is hardened, the balls can give a part of their dampers for springs this firm, and take a quarter
+// fewer substeps (springs_get_the_substeps_that_keep_them_stable). Firmer ones leave a pile less still.
+static const double SHALLOW_FIRMNESS = 0.58;
 
 double bp_control_firmest(const bp_control *control)
 {
-    return control->settled && control->spring_depth <= BP_SPRING_KNEE ? SETTLED_FIRMNESS : BP_SPRING_FIRMEST;
+    return control->spring_depth <= BP_SPRING_KNEE ? SHALLOW_FIRMNESS : BP_SPRING_FIRMEST;
 }
 
 // A spring's firmness is its stiffness times h^2, and the deepest one is the stiffest.
@@ -224,7 +219,6 @@ bool bp_control_weigh(bp_control *control, const bp_control_facts *facts, const 
 {
     control->energy_age = 0;
     control->mass = sums[BP_ENERGY_MASS];
-    control->settled = sums[BP_ENERGY_KINETIC] < SETTLED_ENERGY * sums[BP_ENERGY_POTENTIAL];
     if (control->spring_depth > 0)
         control->stiffness = stiffness_for(control, facts, sums);
     return !(last->cramped && facts->wall_speed > 0 && is_jammed(control, facts, sums));

@@ -52,7 +52,6 @@ typedef struct bp_control {
     double stiffness;           // of the springs, in the caller's time to the power of -2
     double mass;                // of all balls
     double ease;                // the share of their force that they hold back in the next substep
-    uint64_t settled;           // 1 if the balls had little kinetic energy at the last bp_control_weigh
     uint64_t energy_age;        // substeps since bp_control_weigh
 } bp_control;
 

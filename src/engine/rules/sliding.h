@@ -4,14 +4,19 @@
 #ifndef BP_ENGINE_RULES_SLIDING_H
 #define BP_ENGINE_RULES_SLIDING_H
 
+#include "engine/rules/effects.h"
 #include "engine/rules/meeting.h"
-#include "engine/rules/walls.h"
 
 // The sides of a box that has no walls of the caller's. The ball is stopped along an axis if its move ends beyond one.
 static inline void bp_sliding_on_side(const bp_box *box, int axis, int32_t clearance, int64_t end, float *velocity)
 {
     bool outward = end < clearance ? *velocity < 0 : end > box->size[axis] - clearance && *velocity > 0;
     *velocity = outward && !box->period[axis] ? 0 : *velocity;
+}
+
+static inline bool bp_sliding_is_near_side(const bp_box *box, int axis, double position, double distance)
+{
+    return !box->period[axis] && (position < distance || position > box->size[axis] - distance);
 }
 
 // The line that the end of a move is deepest in. Depths are negative outside a line.
@@ -59,10 +64,9 @@ static inline bool bp_sliding_on_line(const bp_substep *substep, bp_body *body, 
     double slack = fabs(path->to.x - path->from.x) + fabs(path->to.y - path->from.y) + 2 * BP_MEETING_SKIN;
     if (3 * slack > bp_maths_min(path->clearance, substep->longest_flight))
         return false;
-    int32_t margin = (int32_t)(path->clearance + slack) + 1;
     bp_sliding_line line;
-    if (!bp_walls_is_clear(&substep->box, 0, margin, (int64_t)path->to.x) ||
-        !bp_walls_is_clear(&substep->box, 1, margin, (int64_t)path->to.y) ||
+    if (bp_sliding_is_near_side(&substep->box, 0, path->to.x, path->clearance + slack) ||
+        bp_sliding_is_near_side(&substep->box, 1, path->to.y, path->clearance + slack) ||
         !bp_sliding_find_line(substep, path->to, path->clearance, slack, &line))
         return false;
     if (line.depth <= BP_MEETING_SKIN)
