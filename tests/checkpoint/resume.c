@@ -175,13 +175,41 @@ static void version_2_opens_for_good(void **state)
     bp_world_destroy(world);
 }
 
+// Nor this one: the world of version 2, a time unit later, with the sections that version 3 added.
+static void version_3_opens_for_good(void **state)
+{
+    (void)state;
+    bp_world *world = NULL;
+    assert_ok(bp_world_load(&world, TEST_DATA "/version-3.ballpit"));
+    assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 11, 0);
+    assert_near(bp_world_measure(world, BP_QUANTITY_VIRIAL), 984.33094436769693, 0);
+    static const uint64_t totals[] = {176, 1099, 53, 38, 40, 0};
+    for (bp_total total = BP_TOTAL_STEPS; total <= BP_TOTAL_RETIRED; total++)
+        assert_int_equal(bp_world_total(world, total), totals[total]);
+
+    bp_ball last = {0x1.b9a4b2p+0, 0x1.dfe7b68p+1, 0x1.10002cp+2, -0x1.b75p-14, 1.05F, 8, 0x100000007, 0x102037, 1};
+    bp_ball ball;
+    assert_ok(bp_world_read(world, &last.id, 1, &ball));
+    assert_memory_equal(&ball, &last, sizeof last);
+    bp_wall floor;
+    assert_ok(bp_world_read_wall(world, BP_WALL_BOTTOM, &floor));
+    assert_true(floor.collisions == 38 && floor.impulse_y == -775.19828834314376);
+
+    const bp_control *control = &world->control;
+    assert_true(control->moving == 8 && control->look_ahead_budget == 16384 && control->energy_age == 8);
+    assert_true(control->spring_depth == 0x1.2a66bap-9 && control->stiffness == 0x1.a353455be28e3p+12);
+    assert_true(control->mass == 36 && control->ease == 0x1.ca580cff9a777p-6);
+    assert_string_equal(bp_inspect_view_text(world), "pace 5 0 0\n");
+    assert_ok(bp_world_step(world, 1));
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(resumed_run_matches_unbroken_run),
-        cmocka_unit_test(slices_may_be_written_in_any_order),
-        cmocka_unit_test(version_1_opens_for_good),
-        cmocka_unit_test(version_2_opens_for_good),
+        cmocka_unit_test(resumed_run_matches_unbroken_run), cmocka_unit_test(slices_may_be_written_in_any_order),
+        cmocka_unit_test(version_1_opens_for_good),         cmocka_unit_test(version_2_opens_for_good),
+        cmocka_unit_test(version_3_opens_for_good),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
