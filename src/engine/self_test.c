@@ -39,10 +39,10 @@ bp_status bp_self_test_create(bp_world **world)
 // the one above.
 enum { HALFWAY_LEAST = 1 << 24, HALFWAY_END = 1 << 25 };
 
-// The result of these operands is as near to such a point as any can be, within about 2^-48 of itself. A method that is
-// not exact rounds half of them the wrong way, though it might pass millions of random ones. With m for the point,
-// m * divisor and m * m differ only by a small `miss` from the dividend and the radicand, whose low bits are zeros. The
-// two loops solve that for m, one bit at a time.
+// These operands have results next to such a point: the quotient is within 2^-47 of itself from it, and the root within
+// 2^-34 or much less. A method that is right to 40 bits fails on few random operands, but on many of these. With
+// m for the point, m * divisor and m * m differ only by a small `miss` from the dividend and the radicand, whose low
+// bits are zeros. The two loops solve that for m, one bit at a time.
 static bp_gpu_division hard_division(uint32_t number)
 {
     int64_t miss = number % 2 ? 1 : -1;
