@@ -28,6 +28,10 @@ class Targets(unittest.TestCase):
         for kernel in BUSIEST:
             self.assertNotIn("__local_depot", re.search(rf"(?s)\.entry {kernel}\(.*?\n}}", code)[0], kernel)
 
+    def test_no_parameter_is_an_array_which_nvidias_drivers_470_and_525_cannot_hand_on(self):
+        with open(os.environ["KERNELS"], encoding="utf-8") as file:
+            self.assertEqual(re.findall(r"[(,]\s*(?:\w+ )+\**\w+\[\w*\][,)]", re.sub("//.*", "", file.read())), [])
+
     def test_amd(self):
         code = compile_for("amdgcn-mesa-mesa3d", "gfx900-amdgcn-mesa-mesa3d.bc", "-mcpu=gfx900", "-nogpulib")
         for kernel in BUSIEST:

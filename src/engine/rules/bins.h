@@ -146,7 +146,8 @@ static inline uint64_t bp_bins_round(double value)
     return sum.bits - ((uint64_t)0x4338 << 48);
 }
 
-static inline void bp_bins_motion(const bp_bins_frame *frame, const bp_body *body, uint64_t terms[BP_MOTION_TERMS])
+// Gives BP_MOTION_TERMS terms, as the next gives BP_PAINT_TERMS.
+static inline void bp_bins_motion(const bp_bins_frame *frame, const bp_body *body, uint64_t *terms)
 {
     double radius = body->radius;
     double mass = body->mass;
@@ -162,7 +163,7 @@ static inline void bp_bins_motion(const bp_bins_frame *frame, const bp_body *bod
 
 // `trait` is the palette's, given apart so that a caller can make it a constant. No ball is too small to add anything.
 static inline void bp_bins_paint(bp_trait trait, const bp_bins_frame *frame, BP_GLOBAL const bp_palette *palette,
-                                 const bp_sighting *ball, uint32_t terms[BP_PAINT_TERMS])
+                                 const bp_sighting *ball, uint32_t *terms)
 {
     float side = (ball->body.radius < frame->radius_limit ? ball->body.radius : 0) * frame->paint_per_length;
     uint32_t area = 1 + (uint32_t)(int32_t)(side * side);

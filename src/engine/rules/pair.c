@@ -134,14 +134,10 @@ void bp_pair_shift(const bp_substep *substep, bp_body *first, bp_body *second, b
 
 bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes *shifts, bp_tally *tally)
 {
-    pair balls;
-    balls.gap = bp_pair_gap(substep, first, second);
-    if (balls.gap.excess <= 0)
+    bp_gap gap = bp_pair_gap(substep, first, second);
+    if (gap.excess <= 0)
         return false;
-    balls.first = *first;
-    balls.second = *second;
-    balls.relative = bp_pair_relative(first, second);
-    balls.since = 0;
+    pair balls = {*first, *second, gap, .relative = bp_pair_relative(first, second)};
     if (substep->touching) {
         float depth = bp_collision_depth(balls.gap, first->radius, second->radius, (float)substep->box.scale);
         bool deep = substep->bedding && depth > BP_SPRING_KNEE;

@@ -56,18 +56,18 @@ static inline void bp_pair_record(const bp_substep *substep, const bp_body *firs
 {
     const bp_box *box = &substep->box;
     bool turned = second->id < first->id;
-    const bp_body *ball = turned ? second : first;
+    const bp_body ball = turned ? *second : *first;
     bp_vector normal = bp_scaled(apart, (turned ? -1 : 1) / bp_magnitude(apart));
-    double arm = bp_magnitude(apart) * ball->radius * box->scale / bp_pair_gap(substep, first, second).reach;
-    bp_vector velocity = {ball->velocity[0], ball->velocity[1]};
+    double arm = bp_magnitude(apart) * ball.radius * box->scale / bp_pair_gap(substep, first, second).reach;
+    bp_vector velocity = {ball.velocity[0], ball.velocity[1]};
     bp_vector offset = bp_minus(bp_scaled(normal, arm), bp_scaled(velocity, since));
-    bp_collision_event event = {ball->id,
+    bp_collision_event event = {ball.id,
                                 turned ? first->id : second->id,
-                                bp_box_coordinate(box, 0, ball->position[0] + llrint(offset.x)),
-                                bp_box_coordinate(box, 1, ball->position[1] + llrint(offset.y)),
+                                bp_box_coordinate(box, 0, ball.position[0] + llrint(offset.x)),
+                                bp_box_coordinate(box, 1, ball.position[1] + llrint(offset.y)),
                                 normal.x + 0.0,
                                 normal.y + 0.0,
-                                ball->mass * bp_magnitude(turned ? changes.second : changes.first),
+                                ball.mass * bp_magnitude(turned ? changes.second : changes.first),
                                 substep->end - since * box->unit,
                                 BP_EVENT_NO_WALL};
     bp_tally_event(tally, &event);

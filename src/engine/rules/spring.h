@@ -132,7 +132,7 @@ static inline void bp_load_add(bp_load *load, bp_load more)
 // Adding this rounds a number to a whole one, and leaves it in the low bits. Unlike llrint, that vectorises.
 #define BP_LOAD_ROUNDER 0x1.8p52
 
-static inline bp_load bp_load_of(const float parts[BP_LOAD_PARTS], double share)
+static inline bp_load bp_load_of(const float *parts, double share)
 {
     bp_load load;
     for (int part = 0; part < BP_LOAD_PARTS; part++)
@@ -152,7 +152,7 @@ static inline void bp_spring_note(bp_tally *tally, const bp_spring *spring, floa
 
 // Whether a pair that was found to overlap is a spring. If so it is tallied, and `loads` gets the load on each ball.
 static inline bool bp_spring_press(const bp_substep *substep, const bp_body *first, const bp_body *second,
-                                   bp_load loads[2], bp_tally *tally)
+                                   bp_load *loads, bp_tally *tally)
 {
     if (!substep->bedding)
         return false;
@@ -181,16 +181,22 @@ static inline float bp_spring_kick_scale(const bp_substep *substep)
 // evenly through the substep, which is how gravity did.
 #define BP_SPRING_SHIFT(kick, shift) ((kick) * (0.5F / BP_LOAD_ONE) + (shift) * (1 / BP_LOAD_ONE))
 
-// For every ball that has a spring, even if its load comes to nothing.
-static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_load load, bp_tally *tally)
+// Changes all of a loaded ball but its position, and gives the units that it is to move along each axis.
+static inline void bp_spring_accelerate(const bp_substep *substep, bp_body *body, bp_load load, int64_t *moves)
 {
-    int64_t moves[2];
     body->touched = bp_touch_of(substep, body);
     for (int axis = 0; axis < 2; axis++) {
         float kick = (float)(int64_t)load.parts[BP_KICK_X + axis];
         body->velocity[axis] += kick * bp_spring_kick_scale(substep);
         moves[axis] = llrintf(BP_SPRING_SHIFT(kick, (float)(int64_t)load.parts[BP_SHIFT_X + axis]));
     }
+}
+
+// For every ball that has a spring, even if its load comes to nothing.
+static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_load load, bp_tally *tally)
+{
+    int64_t moves[2];
+    bp_spring_accelerate(substep, body, load, moves);
     bp_walls_move(substep, body, moves[0], moves[1], BP_MOVE_SPRINGS, tally);
     bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
 }

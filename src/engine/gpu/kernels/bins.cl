@@ -3,7 +3,7 @@
 
 enum { RUN = 32 }; // slots that one work item bins
 
-static void hand_in_cell(const scope *all, bool paints, int cell, ulong sums[BP_MOTION_TERMS])
+static void hand_in_cell(const scope *all, bool paints, int cell, ulong *sums)
 {
     UNROLLED
     for (int term = 0; term < BP_MOTION_TERMS; term++) {

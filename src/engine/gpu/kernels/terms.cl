@@ -2,7 +2,7 @@
 #include "engine/gpu/kernels/tally.cl"
 
 static void add_ball(const scope *all, const bp_question *question, uint slot, __local bp_gpu_totals *group,
-                     ulong *whole, uint tops[BP_TERM_TOPS])
+                     ulong *whole, uint *tops)
 {
     bp_body body = bp_columns_get_body(all->columns, slot);
     bp_terms terms =
