@@ -1,6 +1,7 @@
 // A few substeps for Oclgrind, which simulates a device and reports every data race between work items and every access
 // out of bounds. PoCL, which takes work items in turn, would show neither. Its self-test would take too long there.
 #include "engine/gpu/gpu.h"
+#include "engine/gpu/state.h"
 #include "engine/self_test.h"
 #include "support/check.h"
 
@@ -13,8 +14,10 @@ static void a_crowd_of_springs_and_impacts_has_no_race(void **state)
         assert_ok(bp_world_step(worlds[i], 6));
         assert_ok(bp_world_set_dt(worlds[i], 0.025));
         assert_ok(bp_world_set_substeps(worlds[i], 2));
-        if (i)
+        if (i) {
             assert_ok(bp_gpu_create(&worlds[i]->gpu, &worlds[i]->memory, 0));
+            worlds[i]->gpu->wide_rounds = 5; // so that the first substep launches both kinds of wide round
+        }
         assert_ok(bp_world_step(worlds[i], 1));
     }
     assert_true(worlds[1]->backend == &bp_gpu_backend && worlds[1]->control.spring_depth > 0);

@@ -1,6 +1,7 @@
 // What a world costs a device, counted by the mock: the balls stay there, and a substep is a few launches and one wait.
 #include "engine/fixture.h"
 #include "engine/inspect.h"
+#include "engine/world.h"
 #include "gpu/mock.h"
 
 #include <pthread.h>
@@ -29,6 +30,43 @@ static void a_substep_of_the_gas_waits_once_and_allocates_nothing(void **state)
     assert_in_range(bp_inspect_work(world).sorts - work.sorts, 1, STEPS / 6);
     assert_int_equal(bp_inspect_work(world).allocations, work.allocations);
     bp_world_destroy(world);
+}
+
+// Balls stand along the floor, and others press on so many of them. Rows of idle balls make room for the contacts.
+static bp_world *floor_under_pairs(int pairs, const char *device)
+{
+    enum { COLUMNS = 8400, ROWS = 9 };
+    bp_world *world = fixture_box(3 * COLUMNS, 100, BP_BOUNDARY_WALLS);
+    for (int column = 0; column < COLUMNS; column++)
+        for (int row = 0; row < ROWS; row++)
+            fixture_add(world, 3 * column + 1.5, row == 0 ? 1 : row == 1 && column < pairs ? 2.99 : 10 * row, 0, 0, 1);
+    assert_ok(bp_world_set_gravity(world, 0, -1));
+    assert_ok(bp_world_set_restitution(world, 0));
+    assert_ok(bp_world_set_wall_restitution(world, 0));
+    assert_ok(bp_world_set_substeps(world, 1));
+    assert_ok(bp_world_set_device(world, device));
+    return world;
+}
+
+// One group takes up to 8192 impacts. Here the first round is the only one, and all of it meets a wall.
+static void a_first_round_too_wide_for_one_group_gets_launches_of_its_own(void **state)
+{
+    (void)state;
+    bp_world *worlds[] = {floor_under_pairs(8192, "opencl:0"), floor_under_pairs(8193, "opencl:0"),
+                          floor_under_pairs(8193, "cpu")};
+    long launches[3];
+    for (size_t i = 0; i < 3; i++) {
+        long before = mock_find()->launches;
+        assert_ok(bp_world_step(worlds[i], 1));
+        launches[i] = mock_find()->launches - before;
+    }
+    assert_true(launches[1] > launches[0]);
+    for (size_t i = 1; i < 3; i++)
+        assert_ok(bp_world_step(worlds[i], 20)); // by when the pairs are springs
+    assert_true(worlds[1]->control.spring_depth > 0);
+    assert_int_equal(bp_world_hash(worlds[1]), bp_world_hash(worlds[2]));
+    for (size_t i = 0; i < 3; i++)
+        bp_world_destroy(worlds[i]);
 }
 
 static void measuring_and_retiring_fetch_no_balls_and_reading_fetches_them_once(void **state)
@@ -107,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_substep_of_the_gas_waits_once_and_allocates_nothing),
+        cmocka_unit_test(a_first_round_too_wide_for_one_group_gets_launches_of_its_own),
         cmocka_unit_test(measuring_and_retiring_fetch_no_balls_and_reading_fetches_them_once),
         cmocka_unit_test(memory_follows_the_balls_and_not_the_box),
         cmocka_unit_test(const_calls_may_run_side_by_side),

@@ -12,7 +12,7 @@
 // clang-format off
 #define BP_GPU_KERNELS(X) \
     X(fly) X(meet_walls) X(count_balls) X(add_blocks) X(scan_blocks) X(scan_buckets) X(scatter) \
-    X(find) X(sift) X(order) X(resolve) X(add_terms) X(bin) X(gather) X(divide)
+    X(find) X(sift) X(order) X(resolve) X(resolve_at_walls) X(add_terms) X(bin) X(gather) X(divide)
 
 // Every kernel takes a bp_gpu_frame, then two buffers for each of BP_GPU_COLUMNS fields, then these.
 #define BP_GPU_BUFFERS(X) \
@@ -24,7 +24,6 @@
     X(uint32_t, heads)              /* the first in each ball's list of ends */ \
     X(bp_gpu_contact, contacts) \
     X(bp_gpu_task, tasks)           /* one for each contact */ \
-    X(uint32_t, ready)              /* the impacts of this round and of the next, by turns */ \
     X(bp_collision_event, events) \
     X(bp_wall_hit, hits) \
     X(bp_surface, surfaces)         /* these four are those of bp_lines */ \
@@ -94,6 +93,7 @@ typedef struct bp_gpu_contact {
 
 typedef union bp_gpu_task {
     bp_contact_key key; // of an impact
+    bp_changes shifts;  // of an impact that was put off
     bp_load loads[2];   // of a spring
 } bp_gpu_task;
 
@@ -118,7 +118,7 @@ typedef struct bp_gpu_report {
     bp_gpu_tally tally;
     uint32_t blocked;                // balls whose flight may meet a wall
     uint32_t contacts, events, hits; // more than there is room for, if some were dropped
-    uint32_t ready[3];               // how many impacts round r has is at r % 3
+    uint32_t ready[3];               // how many ends round r has is at r % 3
     uint32_t round;                  // the first that is not yet resolved
     uint32_t wide_rounds;            // how many were worth a launch of their own
 } bp_gpu_report;

@@ -10,7 +10,8 @@ enum {
     BALLS_PER_CONTACT = 16, // the room to begin with: twice what the gas needs
     LEAST_ROOM = 4096,
     MOST_CONTACTS = 1 << 30, // their ends are numbered in 32 bits
-    MORE_ROUNDS = 4          // launched at a time, when the guess was too few
+    WALL_INTERVAL = 4,       // one wide round in so many finishes the moves that were put off,
+    MORE_ROUNDS = 4          // and so does one of these, which are launched at a time when the guess was too few
 };
 
 // Phase times cost a wait each, so they are taken only on request.
@@ -35,8 +36,7 @@ static bp_status make_contact_room(bp_gpu_queue *queue, size_t room)
 {
     queue->frame.contact_room = 0;
     bp_status status = bp_queue_reserve(queue, &queue->contacts, room * sizeof(bp_gpu_contact));
-    if (status == BP_OK && (status = bp_queue_reserve(queue, &queue->tasks, room * sizeof(bp_gpu_task))) == BP_OK &&
-        (status = bp_queue_reserve(queue, &queue->ready, 2 * room * sizeof(uint32_t))) == BP_OK)
+    if (status == BP_OK && (status = bp_queue_reserve(queue, &queue->tasks, room * sizeof(bp_gpu_task))) == BP_OK)
         queue->frame.contact_room = (uint32_t)room;
     return status;
 }
@@ -45,7 +45,7 @@ bp_status bp_gpu_substep_plan(bp_world *world)
 {
     bp_gpu_queue *queue = &world->gpu->queue;
     size_t room = queue->frame.count / BALLS_PER_CONTACT + LEAST_ROOM;
-    size_t held = queue->ready.bytes / (2 * sizeof(uint32_t));
+    size_t held = queue->tasks.bytes / sizeof(bp_gpu_task);
     bp_status status = bp_queue_reserve(queue, &queue->report, sizeof(bp_gpu_report));
     if (status != BP_OK ||
         (status = bp_queue_reserve(queue, &queue->heads, queue->frame.count * sizeof(uint32_t))) != BP_OK)
@@ -68,8 +68,9 @@ static void queue_rounds(bp_gpu *gpu, uint32_t first, uint32_t wide)
     size_t groups =
         bp_queue_groups(queue, expected_contacts(gpu) / 4) + 1; // never 1, which would go on to the next round
     for (queue->frame.round = first; queue->frame.round < first + wide; queue->frame.round++)
-        bp_queue_launch(queue, BP_KERNEL_resolve, groups);
-    bp_queue_launch(queue, BP_KERNEL_resolve, 1);
+        bp_queue_launch(
+            queue, (queue->frame.round + 1) % WALL_INTERVAL ? BP_KERNEL_resolve : BP_KERNEL_resolve_at_walls, groups);
+    bp_queue_launch(queue, BP_KERNEL_resolve_at_walls, 1);
 }
 
 static void try_collisions(bp_world *world, bool sorting, bp_gpu_report *report)

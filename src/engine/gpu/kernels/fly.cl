@@ -18,7 +18,7 @@ static void note_drift(const scope *all, const bp_body *body, bp_gpu_point ancho
     tally->drift = all->frame.anchored ? max(tally->drift, drift) : 0;
 }
 
-// Whether any segment is listed in the cells that a flight passes through.
+// Whether any segment is listed in the cells that a move passes through.
 static bool nears_lines(const bp_substep *substep, const bp_body *body, long x, long y, int clearance)
 {
     bp_vector low = {min((long)body->position[0], x) - clearance, min((long)body->position[1], y) - clearance};
@@ -27,18 +27,19 @@ static bool nears_lines(const bp_substep *substep, const bp_body *body, long x, 
     return bp_lines_next(&substep->lines, &substep->box, &search);
 }
 
-// False, with the body spoilt, if its way may not be clear.
-static bool fly_freely(const bp_substep *substep, bp_body *body)
+// Does what bp_walls_move does if the way is clear. False, with the body as it was, if it may not be.
+static bool move_freely(const bp_substep *substep, bp_body *body, long across, long up)
 {
     int clearance = bp_walls_clearance(substep, body->radius);
-    long x = body->position[0] + bp_flight_along(substep, body, 0);
-    long y = body->position[1] + bp_flight_along(substep, body, 1);
+    long x = body->position[0] + across;
+    long y = body->position[1] + up;
     bool clear = bp_walls_is_clear(&substep->box, 0, clearance, x) && bp_walls_is_clear(&substep->box, 1, clearance, y);
     if (clear && substep->lines.cells[0])
-        clear = max(abs(x - body->position[0]), abs(y - body->position[1])) <= substep->longest_flight &&
-                !nears_lines(substep, body, x, y, clearance);
-    body->position[0] = (int)x;
-    body->position[1] = (int)y;
+        clear = max(abs(across), abs(up)) <= substep->longest_flight && !nears_lines(substep, body, x, y, clearance);
+    if (clear) {
+        body->position[0] = (int)x;
+        body->position[1] = (int)y;
+    }
     return clear;
 }
 
@@ -51,7 +52,9 @@ KERNEL(fly, bp_gpu_tally)
         bp_body body = {{position_of(all, slot, 0), position_of(all, slot, 1)},
                         {columns[BP_FIELD_VX].values[slot].real, columns[BP_FIELD_VY].values[slot].real},
                         .radius = radius_of(all, slot)};
-        if (!fly_freely(all->substep, &body)) {
+        long across = bp_flight_along(all->substep, &body, 0);
+        long up = bp_flight_along(all->substep, &body, 1);
+        if (!move_freely(all->substep, &body, across, up)) {
             all->spares[BP_FIELD_X][atomic_inc(&all->report->blocked)].bits = slot;
             continue;
         }

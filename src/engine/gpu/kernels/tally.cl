@@ -3,7 +3,8 @@
 #include "engine/gpu/kernels/scope.cl"
 
 struct bp_tally {
-    bp_outcome outcome;
+    uint counts[BP_COUNTS]; // only their low words, to save registers
+    float tops[BP_TOPS];
     uint drift;
     __local bp_gpu_tally *group;
     __global bp_gpu_report *report;
@@ -69,11 +70,11 @@ static void close_tally(const bp_tally *tally)
     __local bp_gpu_tally *group = tally->group;
     UNROLLED
     for (int count = 0; count < BP_COUNTS; count++)
-        add_locally(&group->counts[count], tally->outcome.counts[count]);
+        add_locally(&group->counts[count], tally->counts[count]);
     UNROLLED
     for (int top = 0; top < BP_TOPS; top++)
-        if (tally->outcome.tops[top] > 0)
-            atomic_max(&group->tops[top], as_uint(tally->outcome.tops[top]));
+        if (tally->tops[top] > 0)
+            atomic_max(&group->tops[top], as_uint(tally->tops[top]));
     if (tally->drift)
         atomic_max(&group->drift, tally->drift);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -88,12 +89,15 @@ static void close_tally(const bp_tally *tally)
 
 void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount)
 {
-    tally->outcome.counts[count] += amount;
+    ulong sum = tally->counts[count] + (ulong)amount;
+    tally->counts[count] = (uint)sum;
+    if (sum >> 32)
+        atomic_add(&tally->group->counts[count].high, (uint)(sum >> 32));
 }
 
 void bp_tally_top(bp_tally *tally, bp_top top, float value)
 {
-    tally->outcome.tops[top] = value > tally->outcome.tops[top] ? value : tally->outcome.tops[top];
+    tally->tops[top] = value > tally->tops[top] ? value : tally->tops[top];
 }
 
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term)
