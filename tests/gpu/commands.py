@@ -6,9 +6,11 @@ import sys
 import unittest
 from pathlib import Path
 
+from support.cases import OPTIONS, arguments_of
 from support.program import PROGRAM, SOURCE, ProgramTest
 
 CLOCKED = {"seconds", "ns_per_ball_step", "device", "threads", "simd", "broadphase"}
+PADDING = "[padding]\nballs = 32\nradius = 0.5\n"
 
 
 def mock(words=""):
@@ -31,6 +33,20 @@ class Devices(ProgramTest):
         self.assertEqual(results(gpu), results(cpu))
         for kind in "csv", "xyz":
             self.assertEqual((self.folder / f"gpu.{kind}").read_text(), (self.folder / f"cpu.{kind}").read_text())
+
+    def test_every_case_ends_as_on_the_cpu(self):
+        for name in OPTIONS:
+            with self.subTest(name):
+                path, *options = arguments_of(name)
+                plain = self.json("run", path, *options)
+                if plain["balls"] <= 32:  # which no device is given, so others are added that leave these alone
+                    more = "".join(f"{x},1,0,0,0.5,1\n" for x in range(1, 33))
+                    path = self.write(name, path.read_text() + (more if path.suffix == ".csv" else PADDING))
+                    options += ["--mode", "none"] if plain["balls"] == 1 else []
+                options += ["--warmup", 0, "--steps", min(plain["steps"], 400)]  # as a launch on PoCL is slow
+                cpu, gpu = (self.json("run", path, *options, "--device", word) for word in ("cpu", "opencl:0"))
+                self.assertNotEqual(gpu["device"], "cpu")
+                self.assertEqual(results(gpu), results(cpu))
 
     def test_compare_finds_the_same_diffusion(self):
         def diffusion(device):
