@@ -3,6 +3,8 @@
 #include "engine/inspect.h"
 #include "engine/state/memory.h"
 
+#include <stdlib.h>
+
 _Static_assert(SIZE_MAX == UINT32_MAX, "these tests are for 32 bits");
 
 static const size_t WRAPS = ((size_t)1 << 30) + 100; // at 4 bytes an item, to 400
@@ -38,18 +40,17 @@ static void a_list_does_not_grow_by_a_count_that_would_wrap(void **state)
 static void a_full_heap_is_an_error_and_not_the_end(void **state)
 {
     (void)state;
-    enum { MOST_WORLDS = 20 }; // each takes over 256 MB of the 4 GB that there can be
-    bp_world *worlds[MOST_WORLDS];
+    enum { BLOCK = 32 << 20, MOST_BLOCKS = 128 }; // a block is half a column of the most balls, and these make 4 GB
+    bp_world *world = fixture_gas(8, BP_BOUNDARY_WALLS);
+    void *volatile blocks[MOST_BLOCKS];
     size_t count = 0;
-    bp_status status = BP_OK;
-    while (status == BP_OK && count < MOST_WORLDS) {
-        worlds[count] = fixture_gas(8, BP_BOUNDARY_WALLS);
-        status = bp_inspect_reserve(worlds[count++], BP_MAX_BALLS);
-    }
-    assert_refused(status, BP_ERROR_MEMORY, "out of memory");
-    assert_ok(bp_world_step(worlds[count - 1], 1));
+    while (count < MOST_BLOCKS && (blocks[count] = malloc(BLOCK)))
+        count++;
+    assert_refused(bp_inspect_reserve(world, BP_MAX_BALLS), BP_ERROR_MEMORY, "out of memory");
     while (count > 0)
-        bp_world_destroy(worlds[--count]);
+        free(blocks[--count]);
+    assert_ok(bp_world_step(world, 1));
+    bp_world_destroy(world);
 }
 
 int main(void)
