@@ -18,6 +18,10 @@ mergeInto(LibraryManager.library, {
         page.fail(UTF8ToString(message));
     },
 
+    bp_page_has_failed: function () {
+        return page.failed;
+    },
+
     /** @type {(title: number, unsaved: number) => void} */
     bp_page_set_title: function (title, unsaved) {
         page.setTitle(UTF8ToString(title), Boolean(unsaved));

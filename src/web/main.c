@@ -35,6 +35,14 @@ static bp_status refuse_name(const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "unknown option '%.80s'", name);
 }
 
+static bp_status refuse_scene(const char *name)
+{
+    char names[BP_TEXT_SIZE] = "";
+    for (const bp_builtin *scene = bp_builtin_table; scene->name; scene++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? ", " : "", scene->name);
+    return bp_error_set(BP_ERROR_ARGUMENT, "no scene is called '%.40s'; there are %s", name, names);
+}
+
 // A flag needs no value, as in ?compare&paused.
 static bp_status take_parameter(address *given, const char *name, const char *value)
 {
@@ -58,6 +66,8 @@ static bp_status read_address(address *given)
         free(name);
         free(value);
     }
+    if (status == BP_OK && !bp_builtin_find(given->scene))
+        return refuse_scene(given->scene);
     return status == BP_OK ? bp_settings_check(&given->viewer.view, &given->typed) : status;
 }
 
@@ -96,18 +106,13 @@ static void log_state(const bp_worlds *worlds)
            gravity_x, gravity_y, bp_world_device_name(world));
 }
 
-static int never(void)
-{
-    return 0;
-}
-
 // After the steps that the address asked for, the world stays on show, paused.
 static bp_status show(bp_worlds *worlds, address *given)
 {
     if (bp_options_given(&given->typed, BP_OPTION_STEPS)) {
         given->viewer.last_step = given->typed.steps;
         bp_status status = bp_viewer_run(worlds, &given->viewer);
-        if (status != BP_OK)
+        if (status != BP_OK || bp_page_has_failed())
             return status;
         log_state(worlds);
         given->viewer.pacing.paused = true;
@@ -116,12 +121,13 @@ static bp_status show(bp_worlds *worlds, address *given)
     return bp_viewer_run(worlds, &given->viewer);
 }
 
-// It returns only when something has failed.
+// It returns only when something has failed, here or in the page. Any unsaved work is then downloaded.
 int main(void)
 {
-    address given = {.viewer = {.view = BP_SETTINGS_UNSET, .interrupted = never, .choose_file = bp_page_choose_file},
-                     .typed = bp_options_default(),
-                     .scene = "gas"};
+    address given = {
+        .viewer = {.view = BP_SETTINGS_UNSET, .interrupted = bp_page_has_failed, .choose_file = bp_page_choose_file},
+        .typed = bp_options_default(),
+        .scene = "gas"};
     bp_worlds worlds = {0};
     bp_status status = read_address(&given);
     if (status == BP_OK)
@@ -138,10 +144,12 @@ int main(void)
                                                             .has_pointer = true});
     }
     if (status == BP_OK)
-        (void)show(&worlds, &given);
-    char message[BP_NOTICE_SIZE];
-    bp_edit_word_error(message);
-    bp_page_fail(message);
+        status = show(&worlds, &given);
+    if (status != BP_OK) {
+        char message[BP_NOTICE_SIZE];
+        bp_edit_word_error(message);
+        bp_page_fail(message);
+    }
     char rescued[BP_PATH_SIZE];
     (void)bp_worlds_rescue(&worlds, rescued);
     bp_worlds_close(&worlds);

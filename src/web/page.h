@@ -7,8 +7,9 @@
 // Gives the address's parameter of this index, as text that the caller frees. False past the last.
 bool bp_page_parameter(int index, char **name, char **value);
 
-// Covers the page with a message.
+// Covers the page with a message. The page also does so of itself, as when it loses its WebGL context.
 void bp_page_fail(const char *message);
+int bp_page_has_failed(void);
 
 void bp_page_set_title(const char *title, bool unsaved);
 

@@ -213,7 +213,7 @@ class Files(PageTest):
 class Messages(PageTest):
     def test_a_bad_address_gets_a_message_in_which_it_stays_text(self):
         markup = "<img src=x onerror=document.title=1>"
-        for query, words in {"ballz=3": "did you mean 'balls'?", "scene=galtn": "galton", "mode=soft": "elastic",
+        for query, words in {"ballz=3": "did you mean 'balls'?", "scene=./galtn": "galton", "mode=soft": "elastic",
                              "balls=-1": "not '-1'", "compare&mode=swap": "mode", "output=a.csv": "does not take",
                              "size=9x9": "does not take", "balls=2G": "16000000", "balls=4294967396": "16000000",
                              f"scene={markup}": markup, f"{markup[:4]}=1": "<img", "scene=%FF%00": "scene"}.items():
@@ -221,6 +221,16 @@ class Messages(PageTest):
                 self.page.open(query, 400, 300)
                 self.assertIn(words, self.page.failure())
                 self.assertEqual(self.page.evaluate("[document.images.length, document.title]"), [0, "ballpit"])
+
+    def test_losing_webgl_gets_a_message_and_downloads_unsaved_work(self):
+        self.open(*BARE_DEMO)
+        self.page.keys("3")
+        self.page.drag((200, 100))
+        self.page.await_title("unsaved")
+        self.page.evaluate("page.canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()")
+        self.assertIn("Reload", self.page.failure())
+        self.assertEqual(len(self.balls_in("unsaved-0001.ballpit")), 3)
+        self.assertEqual([text for text in self.page.complaints() if "CONTEXT_LOST" not in text], [])
 
     def test_a_step_that_fails_pauses_the_run_and_logs_no_state(self):
         self.page.open("balls=100&temperature=1e24&steps=5", 400, 300)
