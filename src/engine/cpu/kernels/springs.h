@@ -140,8 +140,11 @@ static inline void work_out(const bp_substep *substep, const bp_neighbour_block 
         bp_spring spring = bp_spring_work_out(substep, axis, block->mass[i], all->vx[i], all->vy[i]);
         for (int sum = 0; sum < BP_SPRING_SUMS; sum++)
             results->sums[sum][first + i] = kept(results->spring[first + i], spring.sums[sum]);
-        for (int part = 0; part < BP_LOAD_PARTS; part++)
-            results->parts[first + i][part] = spring.parts[part];
+        float *parts = results->parts[first + i]; // clang 14 would turn a loop into a copy, and then vectorise nothing
+        parts[BP_KICK_X] = spring.parts[BP_KICK_X];
+        parts[BP_KICK_Y] = spring.parts[BP_KICK_Y];
+        parts[BP_SHIFT_X] = spring.parts[BP_SHIFT_X];
+        parts[BP_SHIFT_Y] = spring.parts[BP_SHIFT_Y];
         results->first_share[first + i] = block->first_share[i];
         results->second_share[first + i] = block->second_share[i];
     }
