@@ -228,7 +228,7 @@ typedef struct bp_grid {
     bp_motion *motions; // likewise, with a spare one at the end: see neighbour_list.h
     size_t capacity;
 
-    double skin;           // in units, or 0 until the first substep
+    double skin;           // in units, or 0 if it is yet to be chosen
     double flight;         // the farthest that a ball may fly in the latest substep, in units
     size_t balls;          // at the last sort
     double odometer;       // of the walls, likewise

@@ -65,10 +65,13 @@ void bp_levels_observe(const bp_world *world, bp_span slots, bp_worker *worker)
     }
 }
 
-// Sorting costs in proportion to flight / skin, and searching grows about as skin / diameter does.
+// Sorting costs in proportion to flight / skin, and searching grows about as skin / diameter does. A survey before
+// the first substep has no flight, and is quickest with few rows.
 double bp_levels_usual_skin(const bp_grid *grid, double diameter)
 {
-    double skin = fmin(USUAL_SKIN * sqrt(grid->flight * diameter), MOST_USUAL_SKIN * diameter);
+    double skin = MOST_USUAL_SKIN * diameter;
+    if (grid->flight > 0)
+        skin = fmin(skin, USUAL_SKIN * sqrt(grid->flight * diameter));
     return fmin(fmax(skin, BP_LEAST_SKIN * diameter), 0x1p29);
 }
 

@@ -164,7 +164,7 @@ void bp_plan_grid(bp_world *world)
         grid->bin_count = 0;
         return;
     }
-    if (grid->skin == 0 && grid->flight > 0)
+    if (grid->skin == 0)
         grid->skin = bp_levels_usual_skin(grid, diameter_of(world, &grid->levels[grid->main_level]));
     if (grid->listed)
         grid->skin = fmin(grid->skin, MOST_LISTED_SKIN * 2 * world->radii.smallest * world->box.scale);

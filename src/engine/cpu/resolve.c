@@ -7,7 +7,7 @@ bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
 {
     bp_memory *memory = &world->memory;
     size_t usual = balls / (world->cpu->grid.level_count > 1 ? 16 : 64);
-    size_t at_borders = world->cpu->threads.size > 1 || world->cpu->slab ? usual : 0;
+    size_t at_borders = world->cpu->threads.size > 1 || world->cpu->slab ? usual / 4 : 0;
     return BP_LIST_RESET(memory, worker->waiting, usual) && bp_contacts_reserve(&worker->queue, usual, memory) &&
            BP_LIST_RESET(memory, worker->ahead, at_borders) && BP_LIST_RESET(memory, worker->behind, at_borders) &&
            BP_LIST_RESET(memory, worker->held, at_borders) && BP_LIST_RESET(memory, worker->borders, at_borders);
@@ -111,10 +111,9 @@ static bool walk(bp_world *world, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
     size_t count = worker->waiting.count;
-    if (!bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue) ||
-        !BP_LIST_RESET(&world->memory, worker->ahead, count) || !BP_LIST_RESET(&world->memory, worker->behind, count) ||
-        !BP_LIST_RESET(&world->memory, worker->held, count))
+    if (!bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue))
         return false;
+    worker->behind.count = worker->ahead.count = worker->held.count = 0;
     impact_batch batch;
     batch.count = 0;
     worker->tangled = world->cpu->slab;
@@ -131,11 +130,13 @@ static bool walk(bp_world *world, bp_worker *worker)
             take_turn(world, worker, contact, &batch);
             continue;
         }
+        bp_impacts *deferred = borders == BP_HELD_BEHIND ? &worker->behind : &worker->ahead;
+        if (!BP_LIST_ROOM(&world->memory, worker->held, 1) || !BP_LIST_ROOM(&world->memory, *deferred, 1))
+            return false;
         grid->holds[own.first] |= borders;
         grid->holds[own.second] |= borders;
         worker->held.items[worker->held.count++] = own;
         worker->tangled |= borders == BP_HELD_DEFERRED;
-        bp_impacts *deferred = borders == BP_HELD_BEHIND ? &worker->behind : &worker->ahead;
         if (owns_first) // so that a crossing impact is listed once
             deferred->items[deferred->count++] = bp_contacts_impact_of(*turn);
     }

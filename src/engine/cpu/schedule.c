@@ -223,4 +223,6 @@ void bp_schedule_survey(bp_world *world)
         find_across_cuts(world, true);
     }
     world->cpu->grid.sorted = false;
+    if (world->cpu->grid.flight == 0) // the first substep is to choose its own
+        world->cpu->grid.skin = 0;
 }
