@@ -42,12 +42,12 @@ static inline uint32_t wide_least(wide_int a)
     return _mm512_reduce_min_epu32((__m512i)a);
 }
 
-// Nearly every load of 64 bytes spans two cache lines, and it is cheaper to shuffle two than to make eight.
+// Nearly every load of 64 bytes spans two cache lines, so eight such loads cost more than shuffling one and a half.
 #define WIDE_SHUFFLES_SHIFTS
 static inline __attribute__((always_inline)) wide_int wide_load_shifted(const void *words, int shift)
 {
     __m512i low = _mm512_loadu_si512(words);
-    __m512i high = _mm512_loadu_si512((const uint32_t *)words + LANES);
+    __m512i high = _mm512_castsi256_si512(_mm256_loadu_si256((const void *)((const uint32_t *)words + LANES)));
     const __m512i shifted[] = {low,
                                _mm512_alignr_epi32(high, low, 1),
                                _mm512_alignr_epi32(high, low, 2),
