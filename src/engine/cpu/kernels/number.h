@@ -4,18 +4,19 @@
 
 #include "engine/cpu/kernels.h"
 
-// A stored position is never a whole period outside.
+// A stored position is never a whole period outside. gcc 12 vectorises no loop that updates a union in place, hence the
+// plain pointers.
 static void wrap(const bp_world *world, bp_span slots)
 {
     for (int axis = 0; axis < 2; axis++) {
         const int32_t period = world->box.period[axis];
-        bp_word *positions = bp_store_positions(&world->store, axis);
-        const bp_column laps = world->store.columns[BP_FIELD_LAPS_X + axis];
-        for (size_t slot = slots.first; period && laps.mask && slot < slots.last; slot++)
-            laps.values[slot].bits += (uint32_t)((positions[slot].fixed >= period) - (positions[slot].fixed < 0));
+        const bp_column *column = &world->store.columns[BP_FIELD_LAPS_X + axis];
+        int32_t *positions = (int32_t *)bp_store_positions(&world->store, axis);
+        uint32_t *laps = column->mask ? (uint32_t *)column->values : NULL;
+        for (size_t slot = slots.first; period && laps && slot < slots.last; slot++)
+            laps[slot] += (uint32_t)((positions[slot] >= period) - (positions[slot] < 0));
         for (size_t slot = slots.first; period && slot < slots.last; slot++)
-            positions[slot].fixed +=
-                (positions[slot].fixed < 0 ? period : 0) - (positions[slot].fixed >= period ? period : 0);
+            positions[slot] += (positions[slot] < 0 ? period : 0) - (positions[slot] >= period ? period : 0);
     }
 }
 
