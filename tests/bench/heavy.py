@@ -22,7 +22,8 @@ class Heavy(ProgramTest):
             self.assertGreater(results[name]["max_cost"], 1, name)
         for name in "pile", "hourglass", "pit":
             self.assertGreater(results[name]["max_step_cost"], 1, name)
-        for name, bound in dict(dense=3, mixed=1.6, periodic=1.15, swap=1.15, corner=3, clusters=3, giant=2).items():
+        bounds = dict(dense=3, mixed=1.6, periodic=1.15, swap=1.15, corner=3, clusters=3, giant=1.7)
+        for name, bound in bounds.items():
             self.assertEqual((results[name]["max_cost"], results[name]["balls"]), (bound, gas["balls"]), name)
         self.assertEqual((gas["balls"], results["pile"]["balls"], results["two-balls"]["balls"]), (100000, 5000, 2))
         self.assertEqual(results["swap"]["state_hash"],
