@@ -211,6 +211,36 @@ static void a_step_warns_of_what_it_cannot_keep(void **state)
     assert_int_equal(bp_world_warnings(NULL), 0);
 }
 
+// It is elastic, and would land 83 times in a step.
+static void a_ball_that_barely_hops_costs_few_substeps(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
+    fixture_set_losses(world, 1, 10);
+    fixture_add(world, 2, 1, 0, 0.003, 1);
+    fixture_add(world, 8, 1, 0, 0, 1);
+    assert_ok(bp_world_step(world, 100));
+    assert_in_range(bp_world_total(world, BP_TOTAL_SUBSTEPS), 100, 100 * 32);
+    bp_world_destroy(world);
+}
+
+// A fixed count of substeps turns look-ahead off, so the hit waits a substep at each ball.
+static void a_late_hit_passes_along_a_row_and_leaves_it_in_place(void **state)
+{
+    (void)state;
+    enum { ROW = 6 };
+    bp_world *world = fixture_box(100, 10, BP_BOUNDARY_WALLS);
+    assert_ok(bp_world_set_substeps(world, 1));
+    fixture_add(world, 7.02, 5, 1, 0, 1);
+    for (int ball = 0; ball < ROW; ball++)
+        fixture_add(world, 10 + 2.0001 * ball, 5, 0, 0, 1);
+    assert_ok(bp_world_step(world, 60));
+    for (uint64_t ball = 0; ball + 1 < ROW; ball++)
+        assert_near(fixture_read(world, 2 + ball).x, 10 + 2.0001 * (double)ball, 1e-3);
+    assert_near(fixture_read(world, 1 + ROW).vx, 1, 1e-6);
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +252,8 @@ int main(void)
         cmocka_unit_test(stacks_come_to_rest),
         cmocka_unit_test(the_floor_does_not_heat_elastic_balls),
         cmocka_unit_test(random_worlds_under_gravity_keep_their_energy),
+        cmocka_unit_test(a_ball_that_barely_hops_costs_few_substeps),
+        cmocka_unit_test(a_late_hit_passes_along_a_row_and_leaves_it_in_place),
         cmocka_unit_test(a_step_warns_of_what_it_cannot_keep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -353,6 +353,46 @@ static void a_wall_may_compress_a_gas_almost_to_a_jam(void **state)
     }
 }
 
+static void walls_that_close_almost_flat_do_not_shoot_a_ball_out(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(1000, 100, BP_BOUNDARY_WALLS);
+    fixture_set_losses(world, 0, 0);
+    uint64_t id = fixture_add(world, 10, 1, 0, 0, 1);
+    steer(world, fixture_add_wall(world, &(bp_line){0, 2.1, 1000, 3.1}, 1, 0), 0, -1, 0.5);
+    assert_ok(bp_world_step(world, 10));
+    assert_near(fixture_read(world, id).vx, 0, 100);
+    assert_true(bp_world_warnings(world) & BP_WARNING_CRUSHED);
+    bp_world_destroy(world);
+}
+
+static void a_step_ends_however_often_a_ball_crosses_a_periodic_box(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(1e6, 1e6, BP_BOUNDARY_PERIODIC);
+    fixture_add_wall(world, &(bp_line){5, 5, 5, 5}, 1, 1);
+    assert_ok(bp_world_set_substeps(world, 1));
+    for (int ball = 0; ball < 1000; ball++)
+        fixture_add(world, 50, 50 + 3 * ball, 1e14, 0, 1);
+    assert_ok(bp_world_step(world, 10));
+    assert_int_equal(bp_world_warnings(world), BP_WARNING_COARSE);
+    fixture_assert_whole(world, 1000);
+    bp_world_destroy(world);
+}
+
+static void a_ball_with_no_way_out_is_soon_left_where_it_is(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
+    uint64_t id = fixture_add(world, 10, 10, 1, 0.3, 1);
+    fixture_add_wall(world, (bp_line[]){{8, 9, 12, 9}, {12, 9, 10, 11.4}, {10, 11.4, 8, 9}}, 3, 0.5);
+    assert_ok(bp_world_step(world, 20));
+    assert_true(bp_world_warnings(world) & BP_WARNING_CRUSHED);
+    assert_in_range(bp_world_total(world, BP_TOTAL_WALL_COLLISIONS), 0, 20 * 20);
+    assert_near(fixture_read(world, id).x, 10, 1);
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +410,9 @@ int main(void)
         cmocka_unit_test(a_ball_leaves_an_obstacle_that_is_put_on_it),
         cmocka_unit_test(a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step),
         cmocka_unit_test(a_wall_that_jams_elastic_balls_stops_the_step),
+        cmocka_unit_test(walls_that_close_almost_flat_do_not_shoot_a_ball_out),
+        cmocka_unit_test(a_step_ends_however_often_a_ball_crosses_a_periodic_box),
+        cmocka_unit_test(a_ball_with_no_way_out_is_soon_left_where_it_is),
         cmocka_unit_test(a_wall_may_compress_a_gas_almost_to_a_jam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,7 +19,8 @@ bool bp_loads_reserve(bp_world *world)
 static void add_load(const bp_grid *grid, bp_worker *worker, uint32_t slot, bp_load load)
 {
     bp_load_add(&grid->loads[slot], load);
-    worker->pressing = grid->pressed[slot] = true;
+    grid->pressed[slot] = true;
+    worker->pressing = true;
 }
 
 void bp_loads_press(const bp_world *world, bp_worker *worker, bp_contact spring)

@@ -46,6 +46,7 @@ static inline double bp_collision_since(bp_gap gap, bp_vector relative)
     return (b + sqrt(b * b + a * gap.excess)) / a;
 }
 
+// How long a pair that is still closing is remembered (a_late_hit_passes_along_a_row_and_leaves_it_in_place).
 enum { BP_REWIND_SUBSTEPS = 8 };
 
 // Whether an overlap has a touch worth going back to. One that is older than two substeps was not made by flying. But a

@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-static const double MOST_BOUNCES = 32; // in a substep: a ball that would make more is taken to rest on its wall
+// In a substep. A ball that would make more is taken to rest on its wall (a_ball_that_barely_hops_costs_few_substeps).
+static const double MOST_BOUNCES = 32;
 
 // When a gap closes, given the speed and the acceleration at which it is closing.
 static double time_to_close(double gap, double speed, double pull)

@@ -8,11 +8,9 @@
 #include "engine/rules/substep.h"
 
 // A ball meets a line only once it is this many units into it, and is put back on its surface. Rounding can therefore
-// never leave a ball that it has just met still in contact, nor make one that slides along trip over a joint.
+// never leave a ball that it has just met still in contact, nor make one that slides along trip over a joint
+// (elastic_balls_keep_their_energy_on_slopes_and_pegs).
 #define BP_MEETING_SKIN 2.0
-
-// An end that is no further than this behind a plane, in units, rounds to a place on it.
-#define BP_MEETING_SLACK 0.25
 
 // A part of a move, in units.
 typedef struct bp_path {
@@ -53,7 +51,7 @@ static inline void bp_meeting_with_sides(const bp_box *box, const bp_path *path,
         bp_vector span = bp_meeting_span(box, axis, path->clearance);
         double from = axis ? path->from.y : path->from.x;
         double to = axis ? path->to.y : path->to.x;
-        if (box->period[axis] || (to >= span.x - BP_MEETING_SLACK && to <= span.y + BP_MEETING_SLACK))
+        if (box->period[axis] || (to >= span.x && to <= span.y))
             continue;
         bool far = to > span.y;
         double depth = far ? to - span.y : span.x - to;

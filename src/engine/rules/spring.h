@@ -18,7 +18,7 @@
 #define BP_SPRING_FIRMEST (BP_SPRING_STABLE - 1)
 
 // A deeper contact was not pressed so far, but put there, and is parted as an impact
-// (a_ball_put_into_a_pile_throws_none_out).
+// (a_lossy_heap_parts_gently).
 #define BP_SPRING_DEEPEST 0.4F
 
 #define BP_LOAD_ONE 0x1p19F // parts of a unit. No one spring's load reaches 2^51 of them

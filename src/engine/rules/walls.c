@@ -11,18 +11,21 @@
 #include "engine/rules/touch.h"
 
 // In one move. A ball crosses a wedge of angle a up to pi / a times, so this follows wedges down to 0.7 degrees. After
-// it the ball is left on each wall that it meets, and after twice as many it stays where it is.
+// it the ball is left on each wall that it meets, and after twice as many it stays where it is
+// (the tests of obstacles.c hang without it).
 enum { MOST_BOUNCES = 256 };
 
 // A ball that is found inside walls more often than this in one move has no way out
-// (a_step_of_balls_in_a_tangle_of_walls_ends).
+// (a_ball_with_no_way_out_is_soon_left_where_it_is).
 enum { MOST_ESCAPES = 8 };
 
 // The sine of the least angle at which two facing walls make a corner. Walls that close on a ball at a smaller one
-// crush it, where they would otherwise shoot it out at over 100 times their own speed.
+// crush it, where they would otherwise shoot it out at over 100 times their own speed
+// (walls_that_close_almost_flat_do_not_shoot_a_ball_out).
 #define NARROWEST_CORNER 0.01
 
-// A path among lines is cut off after this many periods, so that the search for them ends however fast a ball is.
+// A path among lines is cut off after this many periods, so that the search for them ends however fast a ball is
+// (a_step_ends_however_often_a_ball_crosses_a_periodic_box).
 #define MOST_PERIODS 4
 
 // The changes of energy, in a wall's own frame, that the wall accounts for.
@@ -322,9 +325,8 @@ static bool follow(mover *ball, response *last)
         }
 
         response next = respond(ball, &meeting, path.to, bounces < MOST_BOUNCES);
-        bool held_by_both =
-            bounces && last->rebound.since == 0 && next.rebound.since == 0 &&
-            bp_dot(bp_plus(ball->path.to, next.shift), last->wall.normal) < last->wall.level - BP_MEETING_SLACK;
+        bool held_by_both = bounces && last->rebound.since == 0 && next.rebound.since == 0 &&
+                            bp_dot(bp_plus(ball->path.to, next.shift), last->wall.normal) < last->wall.level;
         bool facing = bp_dot(last->wall.normal, next.wall.normal) < 0;
         double sine = fabs(bp_cross(last->wall.normal, next.wall.normal));
         escapes += meeting.sunk > 0;
