@@ -71,16 +71,20 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return REAL(clCreateProgramWithSource)(context, count, told("bad-compiler") ? rubbish : texts, lengths, code);
 }
 
-// Only a device that claims correct rounding may be asked for it. The real one always is, which saves PoCL compiling
-// the same program again.
+// Correct rounding must be asked of a device that claims it, and of no other. Behind "no-claim" the real one is still
+// asked, which saves PoCL compiling the same program again.
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                       void (*notify)(cl_program, void *), void *context)
 {
     static const char rounding[] = " -cl-fp32-correctly-rounded-divide-sqrt";
-    if (!strstr(options, rounding) != !!told("no-claim"))
+    cl_device_fp_config floats = 0;
+    REAL(clGetDeviceInfo)(devices[0], CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
+    bool claimed = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    bool asked = strstr(options, rounding);
+    if (asked != (claimed && !told("no-claim")))
         return CL_INVALID_BUILD_OPTIONS;
     char all[256];
-    (void)snprintf(all, sizeof all, "%s%s", options, told("no-claim") ? rounding : "");
+    (void)snprintf(all, sizeof all, "%s%s", options, claimed && !asked ? rounding : "");
     return REAL(clBuildProgram)(program, count, devices, all, notify, context);
 }
 
