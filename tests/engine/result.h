@@ -41,7 +41,7 @@ static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant r
         assert_ok(bp_world_set_separation(world, BP_SEPARATION_REWIND));
         assert_ok(bp_world_set_nudge(world, 0));
     }
-    if (seed / KIND_COUNT % 3 != 1)
+    if (seed / KIND_COUNT % 3 != 2)
         bp_inspect_split_sizes(world);
     assert_ok(bp_world_set_recording(world, seed / KIND_COUNT % 2));
     bp_inspect_audit_collisions(world, rules == VARIANT_DRAWN && seed / KIND_COUNT % 2);
