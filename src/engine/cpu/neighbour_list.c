@@ -75,11 +75,12 @@ void bp_neighbour_list_end(const bp_world *world, bp_worker *worker)
 static void drop_strays(const bp_world *world, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
-    for (bp_neighbour_block *block = worker->neighbours.items;
-         block < worker->neighbours.items + worker->neighbours.count; block++)
+    for (size_t index = 0; index < worker->neighbours.count; index++) {
+        bp_neighbour_block *block = &worker->neighbours.items[index];
         for (size_t place = 0; place < BP_PAIRS; place++)
             if (!bp_strays_are_sorted(world, (bp_contact){block->first[place], block->second[place]}))
                 clear_pair(grid, block, place);
+    }
     worker->foreign.count = bp_strays_drop(world, worker->foreign.items, worker->foreign.count);
     worker->edits_seen = grid->strays.edits;
 }
