@@ -67,6 +67,6 @@ set_tests_properties(engine.sameness_on_threads PROPERTIES LABELS "engine;thread
 if(CMAKE_CROSSCOMPILING OR BALLPIT_SANITIZE) # these run many times slower
   set_property(TEST engine.sameness APPEND PROPERTY ENVIRONMENT BALLPIT_SEEDS=0,12)
   set_tests_properties(engine.sameness_on_threads PROPERTIES ENVIRONMENT BALLPIT_SEEDS=12,12)
-  set_tests_properties(engine.ranks PROPERTIES ENVIRONMENT BALLPIT_SEEDS=36)
-  set_tests_properties(engine.edits PROPERTIES ENVIRONMENT BALLPIT_SEEDS=18)
+  set_tests_properties(engine.ranks PROPERTIES ENVIRONMENT BALLPIT_SEEDS=0,36)
+  set_tests_properties(engine.edits PROPERTIES ENVIRONMENT BALLPIT_SEEDS=0,18)
 endif()

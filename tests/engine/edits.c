@@ -1,5 +1,5 @@
 // A few balls that come, go, move or grow between steps cost no sort, and the bits are still those of all pairs.
-// BALLPIT_SEEDS=COUNT tries more worlds.
+// BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/fixture.h"
 #include "engine/result.h"
 
@@ -67,9 +67,8 @@ static void check_world(uint64_t seed, size_t most_balls, int steps)
 static void edited_worlds_match_all_pairs(void **state)
 {
     (void)state;
-    const char *choice = getenv("BALLPIT_SEEDS");
-    uint64_t count = choice ? strtoull(choice, NULL, 10) : 6 * (uint64_t)KIND_COUNT;
-    for (uint64_t seed = 0; seed < count; seed++)
+    seed_range seeds = seeds_to_try(6 * (uint64_t)KIND_COUNT);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++)
         check_world(seed, 300, 50);
 }
 

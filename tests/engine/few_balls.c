@@ -1,5 +1,6 @@
 // Small worlds of the kinds that engines are known to get wrong.
 #include "engine/fixture.h"
+#include "support/seeds.h"
 
 #include <stdlib.h>
 
@@ -162,8 +163,8 @@ static void the_floor_does_not_heat_elastic_balls(void **state)
 static void random_worlds_under_gravity_keep_their_energy(void **state)
 {
     (void)state;
-    const char *choice = getenv("BALLPIT_SEEDS");
-    for (uint64_t seed = 0; seed < (choice ? strtoull(choice, NULL, 10) : 24); seed++) {
+    seed_range seeds = seeds_to_try(24);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         uint64_t stream = seed + 1;
         size_t count = (size_t)fixture_random(&stream, 2, seed % 4 == 3 ? 80 : 12),
                columns = (size_t)fixture_random(&stream, 1, 7) + count / 8;
@@ -178,7 +179,7 @@ static void random_worlds_under_gravity_keep_their_energy(void **state)
             ball.mass = pow(10, fixture_random(&stream, 0, 2));
             assert_ok(bp_world_add(world, &ball, 1, NULL));
         }
-        assert_keeps_energy(world, choice ? 100 : 20);
+        assert_keeps_energy(world, seeds.chosen ? 100 : 20);
     }
 }
 

@@ -1,5 +1,6 @@
 // Shots into racks, against an event-driven solver and against the same shot among other balls at rest.
 #include "engine/fixture.h"
+#include "support/seeds.h"
 
 #include <inttypes.h>
 #include <stdbool.h>
@@ -98,9 +99,9 @@ static void racks_come_out_as_an_exact_solver_has_them(void **state)
 {
     (void)state;
     static const size_t counts[] = {16, 37, 67, 106, 154, MOST_BALLS};
-    const char *choice = getenv("BALLPIT_SEEDS");
-    uint64_t seeds = choice ? strtoull(choice, NULL, 10) : 36, tried = 0, wrong = 0;
-    for (uint64_t seed = 0; seed < seeds; seed++) {
+    seed_range seeds = seeds_to_try(36);
+    uint64_t tried = 0, wrong = 0;
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         static rack shot, exact, rounded;
         draw_rack(seed / COUNT_OF(counts) + 100 * seed, counts[seed % COUNT_OF(counts)], &shot);
         exact = rounded = shot;
@@ -120,8 +121,8 @@ static void racks_come_out_as_an_exact_solver_has_them(void **state)
         free(balls);
         bp_world_destroy(world);
     }
-    print_message("%" PRIu64 " of %" PRIu64 " racks survive rounding\n", tried, seeds);
-    assert_true(tried > seeds / 2);
+    print_message("%" PRIu64 " of %" PRIu64 " racks survive rounding\n", tried, seeds.count);
+    assert_true(tried > seeds.count / 2);
     assert_int_equal(wrong, 0);
 }
 

@@ -131,14 +131,13 @@ static bool check_split(uint64_t seed, size_t most_balls, variant rules, int cou
 static void split_worlds_match_whole_ones(void **state)
 {
     (void)state;
-    const char *choice = getenv("BALLPIT_SEEDS");
-    uint64_t worlds = choice ? strtoull(choice, NULL, 10) : 6 * (uint64_t)KIND_COUNT;
+    seed_range seeds = seeds_to_try(6 * (uint64_t)KIND_COUNT);
     uint64_t split = 0;
-    for (uint64_t seed = 0; seed < worlds; seed++)
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++)
         split += check_split(seed, 300, (variant)((seed / KIND_COUNT / 3 + seed) % VARIANT_COUNT),
                              2 + (int)(seed / KIND_COUNT % 3));
-    assert_true(split > worlds * 3 / 4);
-    assert_true(split < worlds); // some giants are wider than a slab
+    assert_true(split > seeds.count * 3 / 4);
+    assert_true(split < seeds.count); // some giants are wider than a slab
 }
 
 static void every_rule_holds_across_cuts(void **state)

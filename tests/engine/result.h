@@ -6,6 +6,7 @@
 #include "engine/random_world.h"
 #include "engine/rule_worlds.h"
 #include "support/check.h"
+#include "support/seeds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@
 typedef enum variant { VARIANT_DRAWN, VARIANT_DEFAULT, VARIANT_FURNISHED, VARIANT_COUNT, VARIANT_RULE } variant;
 
 typedef struct result {
-    uint64_t hash, trace, count, events, overlaps, walls, unwrapped;
+    uint64_t hash, trace, count, events, overlaps, walls, unwrapped, jams;
     uint64_t totals[BP_TOTAL_RETIRED + 1];
     double quantities[BP_QUANTITY_VIRIAL + 1];
     double mean_overlap, deepest_overlap;
@@ -56,13 +57,16 @@ static inline int result_affordable_steps(uint64_t seed, size_t most_balls, vari
         return rule_worlds[seed].steps;
     bp_world *world = result_world(seed, most_balls, rules);
     int taken = 0;
-    for (; taken < steps && bp_world_total(world, BP_TOTAL_SUBSTEPS) < SUBSTEPS; taken++)
-        assert_ok(bp_world_step(world, 1));
+    for (; taken < steps && bp_world_total(world, BP_TOTAL_SUBSTEPS) < SUBSTEPS; taken++) {
+        bp_status status = bp_world_step(world, 1);
+        if (status != BP_OK && status != BP_ERROR_JAMMED)
+            fail_msg("seed %" PRIu64 ": %s", seed, bp_error_message());
+    }
     bp_world_destroy(world);
     return taken;
 }
 
-// These three assert nothing, so any thread may call them.
+// These three assert nothing, so any thread may call them. A jam ends the steps, and is part of the result.
 static inline bp_status result_step(bp_world *world, int steps, result *outcome)
 {
     bp_status status = BP_OK;
@@ -72,7 +76,8 @@ static inline bp_status result_step(bp_world *world, int steps, result *outcome)
         outcome->events = hash_bytes(outcome->events, collisions, count * sizeof *collisions);
         outcome->events = hash_bytes(outcome->events, bp_world_collision_walls(world, NULL), count * sizeof(uint32_t));
     }
-    return status;
+    outcome->jams += status == BP_ERROR_JAMMED;
+    return status == BP_ERROR_JAMMED ? BP_OK : status;
 }
 
 // A sum over the balls of all ranks, or 0 if they are not kept.

@@ -67,16 +67,13 @@ static uint64_t check_world(uint64_t seed, size_t most_balls, variant rules, int
 static void small_worlds_match_all_pairs(void **state)
 {
     (void)state;
-    const char *choice = getenv("BALLPIT_SEEDS");
-    char *comma = NULL;
-    uint64_t first = choice ? strtoull(choice, &comma, 10) : 0;
-    uint64_t count = choice && *comma ? strtoull(comma + 1, NULL, 10) : 8 * (uint64_t)KIND_COUNT;
+    seed_range seeds = seeds_to_try(8 * (uint64_t)KIND_COUNT);
     uint64_t collisions = 0;
-    for (uint64_t seed = first; seed < first + count; seed++)
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++)
         for (variant rules = 0; rules < VARIANT_COUNT; rules++)
             collisions += check_world(seed, 200, rules, result_affordable_steps(seed, 200, rules, 30));
-    assert_true(collisions > 20 * count);
-    assert_true(choice || runs_with_springs >= count / 4);
+    assert_true(collisions > 20 * seeds.count);
+    assert_true(seeds.chosen || runs_with_springs >= seeds.count / 4);
 }
 
 static void every_rule_matches_all_pairs(void **state)
@@ -91,7 +88,7 @@ static void large_worlds_match_all_pairs(void **state)
 {
     (void)state;
     assert_true(check_world(24, 6000, VARIANT_FURNISHED, 3) > 1000);
-    if (getenv("BALLPIT_SEEDS"))
+    if (seeds_to_try(0).chosen)
         return;
     assert_true(check_world(25, 6000, VARIANT_DRAWN, 5) > 1000);
     static const uint64_t seeds[] = {25, 42, 72};

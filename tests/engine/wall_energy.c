@@ -1,6 +1,7 @@
 // A wall gives balls only the energy that its motion or its heat explains, in seeded random worlds of bowls, wedges,
 // pegs and plates. BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/fixture.h"
+#include "support/seeds.h"
 
 #include <inttypes.h>
 #include <stdbool.h>
@@ -104,12 +105,9 @@ static const char *check_world(bp_world *world, bool lossy, int *step)
 
 static void check_worlds(bool lossy, uint64_t usual_count)
 {
-    const char *choice = getenv("BALLPIT_SEEDS");
-    char *comma = NULL;
-    uint64_t first = choice ? strtoull(choice, &comma, 10) : 0;
-    uint64_t count = choice && *comma ? strtoull(comma + 1, NULL, 10) : usual_count;
+    seed_range seeds = seeds_to_try(usual_count);
     int wrong = 0;
-    for (uint64_t seed = first; seed < first + count; seed++) {
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         bp_world *world = make_world(seed, lossy);
         int step = 0;
         double start = fixture_energy(world);

@@ -45,20 +45,17 @@ static bp_work check_seed(uint64_t seed, size_t most_balls, variant rules, int s
 static void small_worlds_match_all_pairs(void **state)
 {
     (void)state;
-    const char *choice = getenv("BALLPIT_SEEDS");
-    char *comma = NULL;
-    uint64_t first = choice ? strtoull(choice, &comma, 10) : 0;
-    uint64_t count = choice && *comma ? strtoull(comma + 1, NULL, 10) : 4 * (uint64_t)KIND_COUNT;
+    seed_range seeds = seeds_to_try(4 * (uint64_t)KIND_COUNT);
     bool hashed = false;
     bool levelled = false;
-    for (uint64_t seed = first; seed < first + count; seed++)
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++)
         for (variant rules = 0; rules < VARIANT_COUNT; rules++) {
             bp_work work =
                 check_seed(seed, 200, rules, result_affordable_steps(seed, 200, rules, 20), BP_BROADPHASE_ALL_PAIRS);
             hashed |= work.broadphase == BP_BROADPHASE_HASH && work.sorts > 0;
             levelled |= work.levels > 1;
         }
-    assert_true(count < KIND_COUNT || (hashed && levelled));
+    assert_true(seeds.count < KIND_COUNT || (hashed && levelled));
 }
 
 // Many work groups, rounds too wide for one, and more contacts and events than there is room for at first.
