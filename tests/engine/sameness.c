@@ -188,6 +188,21 @@ static void changing_the_method_in_mid_run_changes_nothing(void **state)
     }
 }
 
+// The search's coordinates for the giant are far coarser than the dust.
+static bp_world *make_dust_beside_a_giant(void)
+{
+    bp_world *world = fixture_box(8e5, 8e5, BP_BOUNDARY_WALLS);
+    fixture_add(world, 5e5, 5e5, 0, 0, 2e5);
+    fixture_add_lattice(world, (fixture_lattice){47, 47, .spacing = 2.8, .speed = 1, .seed = 1});
+    return world;
+}
+
+static void dust_beside_a_giant_is_not_taken_for_a_heap(void **state)
+{
+    (void)state;
+    check_made_world(make_dust_beside_a_giant, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +213,7 @@ int main(void)
         cmocka_unit_test(a_crowded_pair_half_a_period_apart_is_found_once),
         cmocka_unit_test(balls_among_many_pegs_meet_every_one),
         cmocka_unit_test(changing_the_method_in_mid_run_changes_nothing),
+        cmocka_unit_test(dust_beside_a_giant_is_not_taken_for_a_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,6 +22,10 @@ static const double SEPARATED_ABOVE = 3;
 // However its balls lie, a level of this many classes has a bounded number of tests, unless they are heaped.
 enum { SAFE_CLASSES = 2 };
 
+// The search rounds a position to 1/8192 of a row's height, and could not tell apart balls that were smaller still
+// (dust_beside_a_giant_is_not_taken_for_a_heap).
+enum { MOST_CLASSES = 10 };
+
 static const bp_size_class NO_BALLS = {0, INFINITY, 0};
 
 static void merge(bp_size_class *into, bp_size_class other)
@@ -92,7 +96,8 @@ static double usual_tests(const bp_grid *grid, size_t balls, double height)
     return TESTS_PER_BALL + TESTS_PER_NEIGHBOUR * (double)balls / grid->usual_area * height * height;
 }
 
-// Of searching a level, and of its being probed by all the classes from `larger` up to `end`.
+// Of searching a level, and of its being probed by all the classes from `larger` up to `end`. A probe costs as many
+// rows as it covers, but a level has hardly more rows than balls.
 static double cost_of(const bp_world *world, bp_size_class level, const bp_size_class *larger, const bp_size_class *end)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -100,8 +105,10 @@ static double cost_of(const bp_world *world, bp_size_class level, const bp_size_
     double height = diameter + bp_levels_usual_skin(grid, diameter);
     double cost = LEVEL + (double)level.count * usual_tests(grid, level.count, height) *
                               (bp_size_class_is_mixed(level) ? MIXED_TEST : 1);
-    for (; larger < end; larger++)
-        cost += PROBE * (double)larger->count * (2 + (larger->smallest + larger->largest) * world->box.scale / height);
+    for (; larger < end; larger++) {
+        double rows = (larger->smallest + larger->largest) * world->box.scale / height;
+        cost += PROBE * (double)larger->count * (2 + fmin(rows, (double)level.count));
+    }
     return cost;
 }
 
@@ -135,7 +142,7 @@ void bp_levels_choose(bp_world *world)
     bp_grid *grid = &world->cpu->grid;
     bp_size_class classes[BP_MAX_LEVELS];
     int count = gather_classes(world, classes);
-    int most_classes = world->cpu->split_sizes ? 1 : grid->most_classes;
+    int most_classes = world->cpu->split_sizes ? 1 : grid->most_classes ? grid->most_classes : MOST_CLASSES;
     double costs[BP_MAX_LEVELS + 1] = {0}; // the least, of all the levels that begin with a class or after it
     int ends[BP_MAX_LEVELS];               // the class after the first of those levels
     for (int first = count - 1; first >= 0; first--) {
@@ -143,8 +150,7 @@ void bp_levels_choose(bp_world *world)
         for (int end = first + 1; end <= count; end++) {
             merge(&level, classes[end - 1]);
             double cost = cost_of(world, level, classes + end, classes + count) + costs[end];
-            bool allowed = !most_classes || classes_in(world, level) <= most_classes;
-            if (end == first + 1 || (allowed && cost < costs[first])) {
+            if (end == first + 1 || (classes_in(world, level) <= most_classes && cost < costs[first])) {
                 costs[first] = cost;
                 ends[first] = end;
             }
