@@ -29,6 +29,8 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
         bp_store_clear(&world->store, BP_FIELD_TOUCHED);
         bp_balls_changed(world, BP_CHANGED_ORDER);
     }
+    if (!of_walls && restitution != world->physics.restitution) // springs may leave their overlaps behind
+        bp_control_allow_parting(&world->control);
     *(of_walls ? &world->physics.wall_restitution : &world->physics.restitution) = restitution;
     return BP_OK;
 }
@@ -36,9 +38,11 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
 bp_status bp_world_set_mode(bp_world *world, bp_mode mode)
 {
     bp_status status = check(world, "mode", mode, BP_MODE_ELASTIC, BP_MODE_NONE);
-    if (status == BP_OK)
-        world->physics.mode = mode;
-    return status;
+    if (status != BP_OK || mode == world->physics.mode)
+        return status;
+    world->physics.mode = mode;
+    bp_control_allow_parting(&world->control);
+    return BP_OK;
 }
 
 bp_mode bp_world_get_mode(const bp_world *world)
@@ -49,9 +53,11 @@ bp_mode bp_world_get_mode(const bp_world *world)
 bp_status bp_world_set_separation(bp_world *world, bp_separation separation)
 {
     bp_status status = check(world, "separation", separation, BP_SEPARATION_REWIND, BP_SEPARATION_CLASSIC);
-    if (status == BP_OK)
-        world->physics.separation = separation;
-    return status;
+    if (status != BP_OK || separation == world->physics.separation)
+        return status;
+    world->physics.separation = separation;
+    bp_control_allow_parting(&world->control);
+    return BP_OK;
 }
 
 bp_separation bp_world_get_separation(const bp_world *world)

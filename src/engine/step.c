@@ -217,17 +217,13 @@ static bp_status take_substep(bp_world *world, const bp_control_facts *facts, bp
     return status == BP_OK && !going ? BP_ERROR_JAMMED : status;
 }
 
-// Once the walls' accounts are closed: names the moving wall that has done the most work.
+// Once the walls' accounts are closed: names the moving wall that has done the most work in this step.
 static bp_status refuse_jam(const bp_world *world)
 {
-    const bp_wall *most = NULL;
-    for (const bp_kept_wall *wall = world->walls.walls.items;
-         wall < world->walls.walls.items + world->walls.walls.count; wall++)
-        if (bp_walls_is_set_to_move(&wall->told) && wall->told.work > (most ? most->work : 0))
-            most = &wall->told;
-    if (!most)
+    if (world->walls.most_work == 0)
         return bp_error_set(BP_ERROR_JAMMED, "at time %g the balls have no room, and gain energy without limit",
                             bp_world_time(world));
+    const bp_wall *most = &world->walls.walls.items[world->walls.most_working].told;
     char name[sizeof most->name + 32];
     if (most->name[0])
         (void)snprintf(name, sizeof name, "'%s'", most->name);

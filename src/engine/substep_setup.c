@@ -85,6 +85,7 @@ bool bp_substep_setup_next(bp_world *world, const bp_control_facts *facts, const
     substep->stiffness = (float)fmin(control->stiffness * h * h, bp_control_firmest(control));
     substep->resting_speed_squared = bp_control_resting_speed_squared(control, facts);
     substep->ease = (float)control->ease;
+    substep->delaying_depth = choice->timed ? -1 : BP_SPRING_KNEE;
     substep->parting = choice->parting;
     substep->stride = (float)substep->span;
     // Multiples of the golden ratio spread evenly, so the rounding that they decide averages out quickly.

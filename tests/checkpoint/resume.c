@@ -204,12 +204,50 @@ static void version_3_opens_for_good(void **state)
     bp_world_destroy(world);
 }
 
+// Balls slide on a ramp, which is set moving, stopped, and set moving again. A loaded world does not know that a wall
+// which stands still has ever moved.
+static void a_wall_that_once_moved_is_resumed_like_any_other(void **state)
+{
+    (void)state;
+    bp_world *worlds[2];
+    for (int resumed = 0; resumed < 2; resumed++) {
+        bp_world **world = &worlds[resumed];
+        bp_wall ramp;
+        assert_ok(bp_world_create(world, 0, 0, 20, 30, BP_BOUNDARY_WALLS));
+        assert_ok(bp_world_set_gravity(*world, 0, -10));
+        assert_ok(bp_world_set_restitution(*world, 0.5));
+        assert_ok(bp_world_add_wall(*world, &(bp_line){0, 8, 20, 2}, 1, 0, &ramp.id));
+        for (int row = 0; row < 6; row++)
+            for (int column = 0; column < 10; column++) {
+                bp_ball ball = {.x = 4 + 1.15 * column, .y = 9 + 1.15 * row, .radius = 0.5, .mass = 1};
+                assert_ok(bp_world_add(*world, &ball, 1, NULL));
+            }
+        for (int leg = 0; leg < 3; leg++) {
+            assert_ok(bp_world_read_wall(*world, ramp.id, &ramp));
+            ramp.vy = leg == 1 ? 0 : 0.1;
+            assert_ok(bp_world_write_wall(*world, &ramp));
+            if (resumed) {
+                assert_ok(bp_world_save(*world, "a.ballpit"));
+                bp_world_destroy(*world);
+                assert_ok(bp_world_load(world, "a.ballpit"));
+            }
+            assert_ok(bp_world_step(*world, leg == 1 ? 80 : leg == 0 ? 2 : 0));
+        }
+    }
+    assert_true(are_same(worlds[0], worlds[1]));
+    bp_world_destroy(worlds[0]);
+    bp_world_destroy(worlds[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(resumed_run_matches_unbroken_run), cmocka_unit_test(slices_may_be_written_in_any_order),
-        cmocka_unit_test(version_1_opens_for_good),         cmocka_unit_test(version_2_opens_for_good),
+        cmocka_unit_test(resumed_run_matches_unbroken_run),
+        cmocka_unit_test(slices_may_be_written_in_any_order),
+        cmocka_unit_test(version_1_opens_for_good),
+        cmocka_unit_test(version_2_opens_for_good),
         cmocka_unit_test(version_3_opens_for_good),
+        cmocka_unit_test(a_wall_that_once_moved_is_resumed_like_any_other),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -152,6 +152,21 @@ static void a_ball_that_lands_on_others_is_only_pushed_out(void **state)
     bp_world_destroy(world);
 }
 
+static void balls_that_lay_in_each_other_part_once_they_collide(void **state)
+{
+    (void)state;
+    bp_world *world = fixture_box(2, 100, BP_BOUNDARY_WALLS);
+    fixture_set_losses(world, 1, 0.01);
+    assert_ok(bp_world_set_mode(world, BP_MODE_NONE));
+    for (int ball = 0; ball < 8; ball++)
+        fixture_add(world, 1, 1 + 1.5 * ball, 0, 0, 1);
+    assert_ok(bp_world_step(world, 20));
+    assert_ok(bp_world_set_mode(world, BP_MODE_ELASTIC));
+    assert_ok(bp_world_step(world, 40));
+    assert_int_equal(count_overlaps(world, 0.02), 0);
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +179,7 @@ int main(void)
         cmocka_unit_test(a_million_balls_on_one_point_are_refused),
         cmocka_unit_test(a_bad_start_under_gravity_parts),
         cmocka_unit_test(a_ball_that_lands_on_others_is_only_pushed_out),
+        cmocka_unit_test(balls_that_lay_in_each_other_part_once_they_collide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

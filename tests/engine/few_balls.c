@@ -242,6 +242,17 @@ static void a_late_hit_passes_along_a_row_and_leaves_it_in_place(void **state)
     bp_world_destroy(world);
 }
 
+// The light ball rattles between the wall and the heavy one, about 300 times.
+static void a_nearly_elastic_pinch_keeps_its_energy(void **state)
+{
+    (void)state;
+    static const row balls[] = {{3, 5, 0, 0, 0.5, 1}, {6, 5, -1, 0, 0.5, 1e4}};
+    bp_world *world = world_of(100, 10, 0.999999, 0, balls, COUNT_OF(balls));
+    assert_ok(bp_world_step(world, 300));
+    assert_velocity(world, 2, 1, 0, 1e-3);
+    bp_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_ball_that_barely_hops_costs_few_substeps),
         cmocka_unit_test(a_late_hit_passes_along_a_row_and_leaves_it_in_place),
         cmocka_unit_test(a_step_warns_of_what_it_cannot_keep),
+        cmocka_unit_test(a_nearly_elastic_pinch_keeps_its_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,6 +86,15 @@ void fixture_set_losses(bp_world *world, double restitution, double gravity)
     assert_ok(bp_world_set_gravity(world, 0, -gravity));
 }
 
+void fixture_steer(bp_world *world, uint32_t id, double vx, double vy, double until)
+{
+    bp_wall wall = fixture_read_wall(world, id);
+    wall.vx = vx;
+    wall.vy = vy;
+    wall.until = until;
+    assert_ok(bp_world_write_wall(world, &wall));
+}
+
 bp_ball fixture_read(bp_world *world, uint64_t id)
 {
     bp_ball ball = {0};

@@ -37,6 +37,7 @@ void fixture_set_losses(bp_world *world, double restitution, double gravity);
 
 uint32_t fixture_add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness);
 bp_wall fixture_read_wall(const bp_world *world, uint32_t id);
+void fixture_steer(bp_world *world, uint32_t id, double vx, double vy, double until);
 
 bp_ball fixture_read(bp_world *world, uint64_t id);
 

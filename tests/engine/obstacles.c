@@ -4,15 +4,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-static void steer(bp_world *world, uint32_t id, double vx, double vy, double until)
-{
-    bp_wall wall = fixture_read_wall(world, id);
-    wall.vx = vx;
-    wall.vy = vy;
-    wall.until = until;
-    assert_ok(bp_world_write_wall(world, &wall));
-}
-
 // The ball touches at (9.2, 10.6) after 2.6, where the normal is (-0.8, 0.6).
 static void a_ball_leaves_a_peg_as_the_closed_form_says(void **state)
 {
@@ -54,7 +45,7 @@ static void a_moving_line_does_the_work_of_the_closed_form(void **state)
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
     uint32_t paddle = fixture_add_wall(world, &(bp_line){5, 0, 5, 20}, 1, 0);
-    steer(world, paddle, 1, 0, 2);
+    fixture_steer(world, paddle, 1, 0, 2);
     bp_wall wall = fixture_read_wall(world, paddle);
     wall.restitution = 0.5;
     assert_ok(bp_world_write_wall(world, &wall));
@@ -99,7 +90,7 @@ static void the_walls_work_is_the_change_of_energy(void **state)
     bp_world *world = fixture_box(66, 90, BP_BOUNDARY_WALLS);
     fixture_set_losses(world, 1, 0.2);
     fixture_add_lattice(world, (fixture_lattice){20, 20, .spacing = 3.3, .radius_spread = 0.3, .speed = 2, .seed = 5});
-    steer(world, fixture_add_wall(world, &(bp_line){0, 85, 66, 80}, 1, 0), 0, -0.3, 40);
+    fixture_steer(world, fixture_add_wall(world, &(bp_line){0, 85, 66, 80}, 1, 0), 0, -0.3, 40);
     bp_wall shaken = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){10, 68, 30, 68}, 1, 1));
     shaken.shake_x = shaken.shake_y = 0.5;
     shaken.shake_period = 2;
@@ -143,7 +134,7 @@ static void a_step_that_a_wall_makes_too_long_is_blamed_on_it(void **state)
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
     fixture_add(world, 10, 10, 1, 0, 1);
     bp_wall peg = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){5, 2, 5, 2}, 1, 0));
-    steer(world, peg.id, 1e12, 0, INFINITY);
+    fixture_steer(world, peg.id, 1e12, 0, INFINITY);
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "a wall has speed 1e+12");
     peg.shake_x = 1e-9;
     peg.shake_period = 1e-9;
@@ -252,7 +243,7 @@ static void no_ball_gets_behind_a_fast_paddle(void **state)
         assert_ok(bp_world_set_substeps(world, variant & 4 ? 2 : 0));
         fixture_add_lattice(world, (fixture_lattice){20, 4, .spacing = 3, .radius_spread = 0.2, .speed = 1, .seed = 4});
         uint32_t paddle = fixture_add_wall(world, &(bp_line){-45, 0, -5, 20}, 1, 0);
-        steer(world, paddle, speed, 0, 150 / speed);
+        fixture_steer(world, paddle, speed, 0, 150 / speed);
         while (bp_world_measure(world, BP_QUANTITY_TIME) < 160 / speed) {
             assert_ok(bp_world_step(world, 1));
             bp_ball *balls = fixture_read_all(world);
@@ -271,7 +262,7 @@ static void a_crushed_ball_gets_a_warning(void **state)
         bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
         fixture_set_losses(world, halves / 2.0, 0);
         fixture_add(world, 5, 2, 0, 0, 1);
-        steer(world, fixture_add_wall(world, &(bp_line){0, 4, 10, 4}, 1, 0), 0, -1, INFINITY);
+        fixture_steer(world, fixture_add_wall(world, &(bp_line){0, 4, 10, 4}, 1, 0), 0, -1, INFINITY);
         assert_ok(bp_world_step(world, 39));
         assert_int_equal(bp_world_warnings(world), 0);
         assert_ok(bp_world_step(world, 60));
@@ -312,54 +303,13 @@ static void a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step(void **state)
     }
 }
 
-// The piston would have left no room at all at time 28.4.
-static bp_world *gas_before_a_piston(size_t columns, size_t rows, double until)
-{
-    bp_world *world = fixture_box(5 * (double)columns + 2, 5 * (double)rows, BP_BOUNDARY_WALLS);
-    fixture_add_lattice(world, (fixture_lattice){columns, rows, .spacing = 5, .speed = 2, .seed = 6});
-    double x = 5 * (double)columns + 1;
-    uint32_t piston = fixture_add_wall(world, &(bp_line){x, 0, x, 5 * (double)rows}, 1, 0);
-    steer(world, piston, -(x - (double)columns * PI / 5) / 28.4, 0, until);
-    return world;
-}
-
-static void a_wall_that_jams_elastic_balls_stops_the_step(void **state)
-{
-    (void)state;
-    for (size_t columns = 3; columns <= 13; columns += 10) { // with look-ahead, and without
-        bp_world *world = gas_before_a_piston(columns, 6, INFINITY);
-        double energy = fixture_energy(world);
-        assert_refused(bp_world_step(world, 1000), BP_ERROR_JAMMED, "the wall with id 4 has jammed");
-        assert_in_range(bp_world_total(world, BP_TOTAL_SUBSTEPS), 1000, 1000000);
-        assert_near(bp_world_measure(world, BP_QUANTITY_TIME), columns == 3 ? 26 : 27.5, 0.9);
-        assert_near(total_work(world) / (fixture_energy(world) - energy), 1, 1e-4);
-        fixture_assert_whole(world, 6 * columns);
-        steer(world, 4, 1000, 0, bp_world_measure(world, BP_QUANTITY_TIME) + 0.001);
-        assert_ok(bp_world_set_dt(world, 0.001));
-        assert_ok(bp_world_step(world, 2));
-        bp_world_destroy(world);
-    }
-}
-
-// To a packing of 0.76, at any dt.
-static void a_wall_may_compress_a_gas_almost_to_a_jam(void **state)
-{
-    (void)state;
-    for (uint64_t steps = 1; steps <= 280; steps *= 280) {
-        bp_world *world = gas_before_a_piston(13, 6, 27.15);
-        assert_ok(bp_world_set_dt(world, 28.0 / (double)steps));
-        assert_ok(bp_world_step(world, steps));
-        bp_world_destroy(world);
-    }
-}
-
 static void walls_that_close_almost_flat_do_not_shoot_a_ball_out(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(1000, 100, BP_BOUNDARY_WALLS);
     fixture_set_losses(world, 0, 0);
     uint64_t id = fixture_add(world, 10, 1, 0, 0, 1);
-    steer(world, fixture_add_wall(world, &(bp_line){0, 2.1, 1000, 3.1}, 1, 0), 0, -1, 0.5);
+    fixture_steer(world, fixture_add_wall(world, &(bp_line){0, 2.1, 1000, 3.1}, 1, 0), 0, -1, 0.5);
     assert_ok(bp_world_step(world, 10));
     assert_near(fixture_read(world, id).vx, 0, 100);
     assert_true(bp_world_warnings(world) & BP_WARNING_CRUSHED);
@@ -409,11 +359,9 @@ int main(void)
         cmocka_unit_test(a_crushed_ball_gets_a_warning),
         cmocka_unit_test(a_ball_leaves_an_obstacle_that_is_put_on_it),
         cmocka_unit_test(a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step),
-        cmocka_unit_test(a_wall_that_jams_elastic_balls_stops_the_step),
         cmocka_unit_test(walls_that_close_almost_flat_do_not_shoot_a_ball_out),
         cmocka_unit_test(a_step_ends_however_often_a_ball_crosses_a_periodic_box),
         cmocka_unit_test(a_ball_with_no_way_out_is_soon_left_where_it_is),
-        cmocka_unit_test(a_wall_may_compress_a_gas_almost_to_a_jam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

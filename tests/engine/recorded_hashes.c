@@ -43,6 +43,8 @@ static const uint64_t rule_hashes[RULE_WORLDS] = {
     0xec77c71914e98c15U, // look-ahead on a budget
     0x50d7d55604e43440U, // bad start under gravity
     0xac6cc5eb57138676U, // gravity at speed
+    0x8d062555bdae7273U, // timed impacts bed no ball
+    0x2c752866a93e8fa5U, // near jam among resting balls
 };
 #endif
 

@@ -159,6 +159,35 @@ static bp_world *make_fast_fall(void)
     return world;
 }
 
+// The last ball is the heavy one.
+static bp_world *make_lossy_pinch(void)
+{
+    bp_world *world = crowd(8, 0, 0.999999, 0);
+    fixture_add(world, 1.5, 3, 0, 0, 1);
+    assert_ok(bp_world_add(world, &(bp_ball){.x = 4, .y = 3, .vx = -1, .radius = 1, .mass = 3000}, 1, NULL));
+    return world;
+}
+
+// A piston stops just short of jamming three balls under a shelf.
+static bp_world *make_near_jam(void)
+{
+    bp_world *world = crowd(8, 0.1, 1, 0.01);
+    fixture_add_lattice(world, (fixture_lattice){3, 1, .spacing = 2.6, .speed = 1, .seed = 2});
+    fixture_add_wall(world, &(bp_line){0, 2.6, 30, 2.6}, 1, 0);
+    fixture_steer(world, fixture_add_wall(world, &(bp_line){7.8, 0, 7.8, 2.6}, 1, 0), -1, 0, 1.97);
+    return world;
+}
+
+static bool has_rattled_back(bp_world *world)
+{
+    return fixture_read(world, bp_world_count(world)).vx > 0.99;
+}
+
+static bool is_watched_for_a_jam(bp_world *world)
+{
+    return world->control.jam_energy > 0 && world->control.moving <= 3;
+}
+
 static bool has_spent_look_ahead(bp_world *world)
 {
     return world->control.look_ahead_budget > 0 && world->control.moving > BP_FEW_BALLS;
@@ -242,4 +271,6 @@ const rule_world rule_worlds[] = {
     {"look-ahead on a budget", make_break, 80, has_spent_look_ahead},
     {"bad start under gravity", make_bad_start, 8, has_parted_for_free},
     {"gravity at speed", make_fast_fall, 5, has_kicks_below_the_last_bit},
+    {"timed impacts bed no ball", make_lossy_pinch, 30, has_rattled_back},
+    {"near jam among resting balls", make_near_jam, 40, is_watched_for_a_jam},
 };

@@ -14,7 +14,7 @@ typedef struct rule_world {
     bool (*reached)(bp_world *world); // whether the rule has been applied, after those steps
 } rule_world;
 
-enum { RULE_WORLDS = 15 };
+enum { RULE_WORLDS = 17 };
 
 extern const rule_world rule_worlds[RULE_WORLDS];
 

@@ -188,6 +188,25 @@ static void changing_the_method_in_mid_run_changes_nothing(void **state)
     }
 }
 
+static void watching_the_touches_changes_nothing_on_a_lossy_floor(void **state)
+{
+    (void)state;
+    uint64_t hashes[2];
+    for (int watched = 0; watched < 2; watched++) {
+        bp_world *world = fixture_box(24, 60, BP_BOUNDARY_WALLS);
+        fixture_set_losses(world, 1, 20);
+        bp_wall floor = fixture_read_wall(world, BP_WALL_BOTTOM);
+        floor.restitution = 0.5;
+        assert_ok(bp_world_write_wall(world, &floor));
+        fixture_add_lattice(world, (fixture_lattice){10, 5, .spacing = 2.4, .speed = 1, .seed = 1});
+        bp_inspect_track_touches(world, watched);
+        assert_ok(bp_world_step(world, 100));
+        hashes[watched] = bp_world_hash(world);
+        bp_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 // The search's coordinates for the giant are far coarser than the dust.
 static bp_world *make_dust_beside_a_giant(void)
 {
@@ -213,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_crowded_pair_half_a_period_apart_is_found_once),
         cmocka_unit_test(balls_among_many_pegs_meet_every_one),
         cmocka_unit_test(changing_the_method_in_mid_run_changes_nothing),
+        cmocka_unit_test(watching_the_touches_changes_nothing_on_a_lossy_floor),
         cmocka_unit_test(dust_beside_a_giant_is_not_taken_for_a_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

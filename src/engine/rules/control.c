@@ -16,10 +16,15 @@ static double gravity_of(const bp_physics *physics)
 // the few balls that are being pushed (a_drifting_crowd_that_is_pushed_stays_shallow).
 static const float RESTING_SPEED_SQUARED = 1e-3F;
 
+// Look-ahead and springs need the count, but under gravity no ball stays at rest. Beside a moving wall it keeps the
+// other balls from hiding a few that are being jammed (other_balls_do_not_hide_a_jam).
 float bp_control_resting_speed_squared(const bp_control *control, const bp_control_facts *facts)
 {
-    bool counted = facts->balls <= BP_LOOK_AHEAD_BALLS || bp_physics_is_bedding(facts->physics);
-    return counted && gravity_of(facts->physics) == 0 ? RESTING_SPEED_SQUARED * control->top_speed_squared : -1;
+    bool weightless = gravity_of(facts->physics) == 0;
+    bool counted = bp_physics_is_bedding(facts->physics)
+                       ? weightless
+                       : facts->wall_speed > 0 || (weightless && facts->balls <= BP_LOOK_AHEAD_BALLS);
+    return counted ? RESTING_SPEED_SQUARED * control->top_speed_squared : -1;
 }
 
 static double moving_balls(const bp_control *control, const bp_control_facts *facts)
@@ -123,11 +128,17 @@ static const uint64_t LOOK_AHEAD_BUDGET = 16384;
 // (look_ahead_follows_the_balls_that_move).
 static const double OVERSHOOT = 1.0 / 256;
 
+// Under gravity a ball that rests now may be falling in the next substep.
+static bool few_balls_move(const bp_control *control, const bp_control_facts *facts)
+{
+    return (gravity_of(facts->physics) == 0 ? moving_balls(control, facts) : facts->balls) <= BP_FEW_BALLS;
+}
+
 static bool looks_ahead(const bp_control *control, const bp_control_facts *facts)
 {
     return facts->balls > 1 && facts->balls <= BP_LOOK_AHEAD_BALLS &&
            facts->physics->separation == BP_SEPARATION_REWIND && control->spring_depth == 0 &&
-           (moving_balls(control, facts) <= BP_FEW_BALLS || control->look_ahead_budget > 0);
+           (few_balls_move(control, facts) || control->look_ahead_budget > 0);
 }
 
 void bp_control_end_at_touch(bp_substep_choice *choice, double touch)
@@ -135,6 +146,7 @@ void bp_control_end_at_touch(bp_substep_choice *choice, double touch)
     double overshoot = OVERSHOOT / choice->for_speed;
     double share = bp_maths_max(touch, 0) + overshoot;
     choice->share = share + overshoot < choice->planned ? share : choice->planned; // and leaves no sliver of a step
+    choice->timed = touch > overshoot && touch < choice->planned;
 }
 
 // ---- Balls that lack room -------------------------------------------------------------------------------------------
@@ -152,10 +164,29 @@ static const double JAM_HEATING = 4;
 // a few to build up (a_bad_start_under_gravity_parts).
 static const uint64_t PARTING_STEPS = 8;
 
-// What one hit by a wall can give each ball is no sign of a jam.
-static bool is_jammed(bp_control *control, const bp_control_facts *facts, const double *sums)
+void bp_control_allow_parting(bp_control *control)
+{
+    control->parting_steps = PARTING_STEPS;
+}
+
+// Only then is a pass over the balls spent on looking for a jam.
+static bool may_be_jammed(const bp_control_facts *facts, const bp_substep_choice *last)
+{
+    return facts->wall_speed > 0 && last->for_overlaps >= CRAMPED;
+}
+
+// One small or fast ball anywhere sets the count for speed. So here the balls that hold the energy stand in for it, at
+// twice their speed, which is about the top speed of a gas. What one hit by a wall can give each ball is no sign of a
+// jam.
+static bool is_jammed(bp_control *control, const bp_control_facts *facts, const bp_substep_choice *last,
+                      const double *sums)
 {
     double energy = sums[BP_ENERGY_KINETIC];
+    double for_speed = 2 * sums[BP_ENERGY_RADII_PER_TIME] / energy * facts->physics->dt / MAX_TRAVEL_IN_RADII;
+    if (!(last->for_overlaps >= CRAMPED * for_speed)) {
+        control->jam_energy = 0;
+        return false;
+    }
     double one_hit =
         2 * sums[BP_ENERGY_MASS] * facts->wall_speed * facts->wall_speed + facts->balls * facts->wall_temperature;
     if (control->jam_energy == 0)
@@ -176,13 +207,21 @@ static const double STIFFNESS_PER_ENERGY = 240;
 // must keep up with it (a_pushed_crowd_stays_shallow).
 static const uint64_t ENERGY_INTERVAL = 16;
 
-// Springs that one substep a step keeps stable cost nothing, so none is softer.
+// The stiffness grows at most by this factor in one interval, so that loaded springs have time to grow shallower. Or a
+// fast ball that is thrown in anywhere would make every pile jump (a_fast_ball_behind_a_wall_does_not_throw_a_pile).
+static const double MOST_STIFFENING = 2;
+
+// Springs that one substep a step keeps stable cost nothing, so none starts softer. But a shorter dt does not stiffen
+// those that are loaded (a_shorter_step_gives_a_pile_no_energy).
 static double stiffness_for(const bp_control *control, const bp_control_facts *facts, const double *sums)
 {
     double kinetic = sums[BP_ENERGY_KINETIC] / bp_maths_max(moving_balls(control, facts), 1);
     double energy = kinetic + sums[BP_ENERGY_POTENTIAL] / facts->balls;
     double stiffness = STIFFNESS_PER_ENERGY * energy * sums[BP_ENERGY_INVERSE_MASS] / sums[BP_ENERGY_RADIUS_SQUARED];
-    return bp_maths_max(stiffness, BP_SPRING_FIRMEST / (facts->physics->dt * facts->physics->dt));
+    double least = BP_SPRING_FIRMEST / (facts->physics->dt * facts->physics->dt);
+    if (control->stiffness == 0)
+        return bp_maths_max(stiffness, least);
+    return bp_maths_clamp(stiffness, bp_maths_min(least, control->stiffness), MOST_STIFFENING * control->stiffness);
 }
 
 // Dampers between neighbours cannot stop a whole column or crowd from springing back. So springs that give out their
@@ -210,8 +249,8 @@ void bp_control_ease(bp_control *control, double power, double energy, double dr
 bool bp_control_needs_energy(const bp_control *control, const bp_control_facts *facts, const bp_substep_choice *last)
 {
     bool springs = control->spring_depth > 0;
-    bool squeezing = last->cramped && facts->wall_speed > 0;
-    return (springs && control->stiffness == 0) || ((springs || squeezing) && control->energy_age >= ENERGY_INTERVAL);
+    return (springs && control->stiffness == 0) ||
+           ((springs || may_be_jammed(facts, last)) && control->energy_age >= ENERGY_INTERVAL);
 }
 
 bool bp_control_weigh(bp_control *control, const bp_control_facts *facts, const bp_substep_choice *last,
@@ -221,7 +260,7 @@ bool bp_control_weigh(bp_control *control, const bp_control_facts *facts, const 
     control->mass = sums[BP_ENERGY_MASS];
     if (control->spring_depth > 0)
         control->stiffness = stiffness_for(control, facts, sums);
-    return !(last->cramped && facts->wall_speed > 0 && is_jammed(control, facts, sums));
+    return !(may_be_jammed(facts, last) && is_jammed(control, facts, last, sums));
 }
 
 // ---- The step -------------------------------------------------------------------------------------------------------
@@ -231,8 +270,8 @@ void bp_control_restart(bp_control *control, uint64_t moving)
     if (moving > control->moving + BP_FEW_BALLS) // the caller has made a gas of the shot
         control->look_ahead_budget = 0;
     control->moving = moving;
-    control->parting_steps = PARTING_STEPS;
     control->jam_energy = 0;
+    bp_control_allow_parting(control);
 }
 
 bp_substep_choice bp_control_next(const bp_control *control, const bp_control_facts *facts,
@@ -248,11 +287,11 @@ bp_substep_choice bp_control_next(const bp_control *control, const bp_control_fa
     count = choice.for_speed = bp_maths_max(choice.for_speed, facts->balls > 0 ? count_for_turning(facts) : 0);
     choice.cause = BP_SUBSTEPS_WALLS;
     if (physics->mode != BP_MODE_NONE) {
-        double for_overlaps = sqrt(control->overlap_demand);
-        double for_crowding = bp_maths_min(bp_maths_max(for_overlaps, count_for_springs(control, physics->dt)),
+        choice.for_overlaps = sqrt(control->overlap_demand);
+        double for_crowding = bp_maths_min(bp_maths_max(choice.for_overlaps, count_for_springs(control, physics->dt)),
                                            bp_maths_min(MOST_CROWDING * count, BP_MAX_SUBSTEPS));
         choice.cause = ceil(for_crowding) > ceil(count) ? BP_SUBSTEPS_CROWDING : BP_SUBSTEPS_SPEED;
-        choice.cramped = for_overlaps >= CRAMPED * count;
+        choice.cramped = choice.for_overlaps >= CRAMPED * count;
         choice.parting = choice.cramped && control->parting_steps;
         choice.looking_ahead = looks_ahead(control, facts);
         count = bp_maths_max(count, for_crowding);
@@ -289,17 +328,17 @@ void bp_control_observe(bp_control *control, const bp_control_facts *facts, cons
     step->warnings |= warnings_of(facts, choice, outcome, step->left == 0);
 
     bool counted = bp_control_resting_speed_squared(control, facts) >= 0;
-    if (moving_balls(control, facts) <= BP_FEW_BALLS)
+    if (few_balls_move(control, facts))
         control->look_ahead_budget = LOOK_AHEAD_BUDGET;
-    else
-        control->look_ahead_budget -= counted ? control->look_ahead_budget > 0 : control->look_ahead_budget;
+    else if (control->look_ahead_budget > 0)
+        control->look_ahead_budget = counted && gravity_of(facts->physics) == 0 ? control->look_ahead_budget - 1 : 0;
     control->moving = counted ? (uint64_t)outcome->counts[BP_COUNT_MOVING] : (uint64_t)facts->balls;
     control->top_speed_squared = fmaxf(outcome->tops[BP_TOP_FLOWN], outcome->tops[BP_TOP_RESOLVED]);
     control->walls_jumped = 0;
     control->overlap_demand = facts->physics->substeps ? 0 : demand_of_overlaps(control, facts, choice, outcome);
     if (step->left == 0) {
         control->parting_steps -= control->parting_steps && !choice->cramped;
-        control->jam_energy = choice->cramped ? control->jam_energy : 0;
+        control->jam_energy = may_be_jammed(facts, choice) ? control->jam_energy : 0;
     }
     control->spring_depth = outcome->tops[BP_TOP_SPRING_DEPTH];
     control->stiffness = control->spring_depth > 0 ? control->stiffness : 0;

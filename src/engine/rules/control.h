@@ -78,14 +78,16 @@ typedef struct bp_step_progress {
 
 // The next substep.
 typedef struct bp_substep_choice {
-    double share;      // of a step that it lasts
-    double planned;    // the share that the limits allow, which is more if look-ahead has cut it short
-    double for_speed;  // the count that the speed limit alone asks for,
-    double for_limits; // and that of all limits
+    double share;        // of a step that it lasts
+    double planned;      // the share that the limits allow, which is more if look-ahead has cut it short
+    double for_speed;    // the count that the speed limit alone asks for,
+    double for_overlaps; // that of the overlaps,
+    double for_limits;   // and that of all limits
     bp_substep_cause cause;
     bool looking_ahead; // call bp_control_end_at_touch
-    bool cramped;       // overlaps ask for far more substeps than speed does: the balls lack room
-    bool parting;       // they do so after a bad start, and may rise on energy that they do not have
+    bool timed;   // it ends just after a touch that is not at its start, so the balls do not yet rest on each other
+    bool cramped; // overlaps ask for far more substeps than speed does: the balls lack room
+    bool parting; // they do so after a bad start, and may rise on energy that they do not have
 } bp_substep_choice;
 
 // Speeds are measured by their squares, in floats, which lose any below about 4e-23. This adds what may have been lost.
@@ -94,12 +96,14 @@ static inline double bp_control_speed_bound(double speed)
     return sqrt(speed * speed + FLT_TRUE_MIN);
 }
 
-// The square of the speed up to which a ball counts as resting. It is negative where the moving balls are not counted:
-// under gravity, and in a large world without springs.
+// The square of the speed up to which a ball counts as resting. It is negative where the moving balls are not counted.
 float bp_control_resting_speed_squared(const bp_control *control, const bp_control_facts *facts);
 
 // After the caller has changed the balls, and their top speed has been measured: takes in how many of them move.
 void bp_control_restart(bp_control *control, uint64_t moving);
+
+// After the caller has changed something that may leave balls overlapping.
+void bp_control_allow_parting(bp_control *control);
 
 // The count that the shaking of walls asks for.
 double bp_control_shake_count(const bp_control_facts *facts);

@@ -140,7 +140,7 @@ bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second,
     pair balls = {*first, *second, gap, .relative = bp_pair_relative(first, second)};
     if (substep->touching) {
         float depth = bp_collision_depth(balls.gap, first->radius, second->radius, (float)substep->box.scale);
-        bool deep = substep->bedding && depth > BP_SPRING_KNEE;
+        bool deep = substep->bedding && depth > substep->delaying_depth;
         first->touched = bp_touch_delay(bp_touch_of(substep, first), deep);
         second->touched = bp_touch_delay(bp_touch_of(substep, second), deep);
     }

@@ -43,7 +43,8 @@ static inline bool bp_sliding_find_line(const bp_substep *substep, bp_vector end
         double near = radius + slack + fabs(surface->travel.x) + fabs(surface->travel.y);
         if (bp_dot(away, away) >= near * near)
             continue;
-        if (surface->moving || surface->temperature > 0)
+        if (bp_dot(surface->travel, surface->travel) + bp_dot(surface->velocity, surface->velocity) > 0 ||
+            surface->temperature > 0)
             return false;
         if (search.segment == deepest->segment && search.displacement.x == deepest->displacement.x &&
             search.displacement.y == deepest->displacement.y)

@@ -34,6 +34,7 @@ typedef struct bp_substep {
     float ease;                  // the share of their force that they hold back
     bp_flag parting;             // overlaps are parted even where the balls lack the energy to rise
     float resting_speed_squared; // balls above it are counted as moving, unless it is negative
+    float delaying_depth;        // over the smaller radius: see bp_touch_delay
     float hop_squared;           // see bp_touch_hop_squared
     uint32_t stamp;              // the low bits of its number
 

@@ -79,7 +79,8 @@ typedef enum bp_energy_sum {
     BP_ENERGY_POTENTIAL,
     BP_ENERGY_MASS,
     BP_ENERGY_INVERSE_MASS,
-    BP_ENERGY_RADIUS_SQUARED
+    BP_ENERGY_RADIUS_SQUARED,
+    BP_ENERGY_RADII_PER_TIME // a ball's speed over its radius, times its kinetic energy
 } bp_energy_sum;
 
 static inline bp_terms bp_terms_energy(const bp_question *question, const bp_body *body)
@@ -93,9 +94,10 @@ static inline bp_terms bp_terms_energy(const bp_question *question, const bp_bod
         height = !box->period[axis] ? height : question->given[0] > 0 ? box->size[axis] / 2 : 0;
         potential += fabs(question->gravity[axis]) * height * box->unit;
     }
-    return (bp_terms){.sum_count = 5,
-                      .sums = {mass * bp_body_speed_squared(body) / 2, mass * potential, mass, 1 / mass,
-                               (double)body->radius * body->radius},
+    double kinetic = mass * bp_body_speed_squared(body) / 2;
+    return (bp_terms){.sum_count = 6,
+                      .sums = {kinetic, mass * potential, mass, 1 / mass, (double)body->radius * body->radius,
+                               kinetic * sqrtf(bp_body_speed_squared(body)) / body->radius},
                       .bin = -1};
 }
 

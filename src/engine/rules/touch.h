@@ -64,7 +64,8 @@ static inline uint32_t bp_touch_of(const bp_substep *substep, const bp_body *bod
 }
 
 // A spring that began deep would give out energy that nothing had put into it. So a deep impact keeps a ball, whose
-// word has been renewed, from becoming bedded in the next substep.
+// word has been renewed, from becoming bedded in the next substep. So does one that look-ahead has timed, or a ball
+// that rattles between two others would seem to rest on them (a_nearly_elastic_pinch_keeps_its_energy).
 static inline uint32_t bp_touch_delay(uint32_t word, bool deep)
 {
     bool next = word >> BP_TOUCH_STAMP_BITS == BP_BEDDED_AGE - 1;

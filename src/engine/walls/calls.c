@@ -90,12 +90,19 @@ static bp_kept_wall *find(const bp_world *world, uint32_t id, const void *needed
     return NULL;
 }
 
-// Balls may now be inside an obstacle, or nearer to one than the back end believes.
-static void note_new_shape(bp_world *world)
+// Balls may now come nearer to an obstacle than the back end believes.
+static void note_new_motion(bp_world *world)
 {
     world->walls.described = false;
-    world->control.walls_jumped = 1;
     bp_balls_changed(world, BP_CHANGED_WALLS);
+}
+
+// Balls may now be inside an obstacle.
+static void note_new_shape(bp_world *world)
+{
+    note_new_motion(world);
+    world->control.walls_jumped = 1;
+    bp_control_allow_parting(&world->control);
 }
 
 static bp_status check_range(const char *name, double value, double low, double high)
@@ -252,8 +259,10 @@ static void set_motion(bp_world *world, bp_kept_wall *kept, const bp_wall *wall)
     kept->told.shake_y = wall->shake_y;
     kept->told.shake_period = wall->shake_period;
     kept->told.until = wall->until;
-    if (jumps || !kept->moving)
+    if (jumps)
         note_new_shape(world);
+    else if (!kept->moving)
+        note_new_motion(world);
     kept->moving |= bp_walls_is_set_to_move(wall);
 }
 

@@ -31,8 +31,13 @@ static void close_account(bp_world *world, bp_account *account)
     wall->told.collisions += (uint64_t)bp_comm_total(world->comm, account->collisions);
     wall->told.impulse_x += bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_IMPULSE_X]);
     wall->told.impulse_y += bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_IMPULSE_Y]);
-    wall->told.work += bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_WORK]);
+    double work = bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_WORK]);
+    wall->told.work += work;
     wall->account = 0;
+    if (bp_walls_is_set_to_move(&wall->told) && work > world->walls.most_work) {
+        world->walls.most_work = work;
+        world->walls.most_working = account->wall;
+    }
 }
 
 // Ranks close every account that any of them has, and in the same order.
@@ -54,6 +59,7 @@ static void close_together(bp_world *world)
 void bp_walls_close_accounts(bp_world *world)
 {
     bp_wall_set *set = &world->walls;
+    set->most_work = 0;
     if (world->comm)
         close_together(world);
     for (size_t i = 0; i < set->accounts.count && !world->comm; i++)

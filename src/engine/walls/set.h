@@ -59,6 +59,8 @@ typedef struct bp_wall_set {
 
     BP_LIST(bp_account) accounts;
     BP_LIST(int64_t) booked; // among ranks: which walls have an account on any
+    double most_work;        // of any moving wall in the last step, or 0,
+    uint32_t most_working;   // and that wall's place
 } bp_wall_set;
 
 #endif

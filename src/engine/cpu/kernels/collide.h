@@ -157,8 +157,8 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
             pairs.handled[i] &= ~pairs.spring[i];
     }
     for (int i = 0; substep->bedding && i < count; i++) {
-        pairs.first.touched[i] = bp_touch_delay(pairs.first.touched[i], pairs.depth[i] > BP_SPRING_KNEE);
-        pairs.second.touched[i] = bp_touch_delay(pairs.second.touched[i], pairs.depth[i] > BP_SPRING_KNEE);
+        pairs.first.touched[i] = bp_touch_delay(pairs.first.touched[i], pairs.depth[i] > substep->delaying_depth);
+        pairs.second.touched[i] = bp_touch_delay(pairs.second.touched[i], pairs.depth[i] > substep->delaying_depth);
     }
     if (swapping)
         bounce_pairs(substep, count, true, &pairs);

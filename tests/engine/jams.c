@@ -1,0 +1,114 @@
+// A wall that leaves elastic balls no room must stop the step, and soon, whatever else the world holds.
+#include "engine/fixture.h"
+
+// The piston would have left no room at all at time 28.4.
+static bp_world *gas_before_a_piston(size_t columns, size_t rows, double until)
+{
+    bp_world *world = fixture_box(5 * (double)columns + 2, 5 * (double)rows, BP_BOUNDARY_WALLS);
+    fixture_add_lattice(world, (fixture_lattice){columns, rows, .spacing = 5, .speed = 2, .seed = 6});
+    double x = 5 * (double)columns + 1;
+    uint32_t piston = fixture_add_wall(world, &(bp_line){x, 0, x, 5 * (double)rows}, 1, 0);
+    fixture_steer(world, piston, -(x - (double)columns * PI / 5) / 28.4, 0, until);
+    return world;
+}
+
+static void a_wall_that_jams_elastic_balls_stops_the_step(void **state)
+{
+    (void)state;
+    for (size_t columns = 3; columns <= 13; columns += 10) { // with look-ahead, and without
+        bp_world *world = gas_before_a_piston(columns, 6, INFINITY);
+        double energy = fixture_energy(world);
+        assert_refused(bp_world_step(world, 1000), BP_ERROR_JAMMED, "the wall with id 4 has jammed");
+        assert_in_range(bp_world_total(world, BP_TOTAL_SUBSTEPS), 1000, 1000000);
+        assert_near(bp_world_measure(world, BP_QUANTITY_TIME), columns == 3 ? 26 : 27.5, 0.9);
+        assert_near(fixture_read_wall(world, 4).work / (fixture_energy(world) - energy), 1, 1e-4);
+        fixture_assert_whole(world, 6 * columns);
+        fixture_steer(world, 4, 1000, 0, bp_world_measure(world, BP_QUANTITY_TIME) + 0.001);
+        assert_ok(bp_world_set_dt(world, 0.001));
+        assert_ok(bp_world_step(world, 2));
+        bp_world_destroy(world);
+    }
+}
+
+// To a packing of 0.76, at any dt.
+static void a_wall_may_compress_a_gas_almost_to_a_jam(void **state)
+{
+    (void)state;
+    for (uint64_t steps = 1; steps <= 280; steps *= 280) {
+        bp_world *world = gas_before_a_piston(13, 6, 27.15);
+        assert_ok(bp_world_set_dt(world, 28.0 / (double)steps));
+        assert_ok(bp_world_step(world, steps));
+        bp_world_destroy(world);
+    }
+}
+
+// Three balls lie under a shelf, before a piston with the id 5 that would leave them no room at time 4.
+static bp_world *pocket(void)
+{
+    bp_world *world = fixture_box(120, 120, BP_BOUNDARY_WALLS);
+    fixture_add_lattice(world, (fixture_lattice){3, 1, .spacing = 2.6, .speed = 1, .seed = 2});
+    fixture_add_wall(world, &(bp_line){0, 2.6, 120, 2.6}, 1, 0);
+    fixture_steer(world, fixture_add_wall(world, &(bp_line){9.8, 0, 9.8, 2.6}, 1, 0), -1, 0, INFINITY);
+    return world;
+}
+
+static void assert_jams_soon(bp_world *world, uint64_t most_substeps)
+{
+    bp_status status = BP_OK;
+    while (status == BP_OK && bp_world_total(world, BP_TOTAL_SUBSTEPS) < most_substeps &&
+           bp_world_total(world, BP_TOTAL_STEPS) < 200)
+        status = bp_world_step(world, 1);
+    assert_refused(status, BP_ERROR_JAMMED, "the wall with id 5 has jammed");
+    assert_true(bp_world_measure(world, BP_QUANTITY_TIME) > 3.7);
+    bp_world_destroy(world);
+}
+
+static void other_balls_do_not_hide_a_jam(void **state)
+{
+    (void)state;
+    for (int variant = 0; variant < 4; variant++) {
+        bp_world *world = pocket();
+        assert_ok(bp_world_set_gravity(world, 0, variant & 1 ? -1 : 0));
+        uint64_t stream = 1;
+        for (int row = 0; row < 35; row++)
+            for (int column = 0; column < 35; column++)
+                fixture_add(world, 3 + 3 * column, 5 + 3 * row, fixture_random(&stream, -1, 1), 0,
+                            variant & 2 ? 0.1 : 1);
+        assert_jams_soon(world, 100000);
+    }
+}
+
+static void a_speck_does_not_hide_a_jam(void **state)
+{
+    (void)state;
+    bp_world *world = gas_before_a_piston(13, 6, INFINITY);
+    fixture_add(world, 66.5, 10, 0, 0, 0.05);
+    assert_refused(bp_world_step(world, 560), BP_ERROR_JAMMED, "the wall with id 4 has jammed");
+    assert_in_range(bp_world_total(world, BP_TOTAL_SUBSTEPS), 1000, 200000);
+    bp_world_destroy(world);
+}
+
+static void a_wall_that_worked_earlier_is_not_blamed(void **state)
+{
+    (void)state;
+    bp_world *world = pocket();
+    fixture_steer(world, fixture_add_wall(world, &(bp_line){10, 30, 50, 30}, 1, 0), 0, 1, 0.5);
+    uint64_t lifted = 0;
+    assert_ok(bp_world_add(world, &(bp_ball){.x = 30, .y = 31.1, .radius = 1, .mass = 1e12}, 1, &lifted));
+    assert_ok(bp_world_step(world, 5));
+    assert_true(fixture_read_wall(world, 6).work > 1e12);
+    assert_ok(bp_world_remove(world, &lifted, 1));
+    assert_jams_soon(world, 1000000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wall_that_jams_elastic_balls_stops_the_step),
+        cmocka_unit_test(a_wall_may_compress_a_gas_almost_to_a_jam),
+        cmocka_unit_test(other_balls_do_not_hide_a_jam),
+        cmocka_unit_test(a_speck_does_not_hide_a_jam),
+        cmocka_unit_test(a_wall_that_worked_earlier_is_not_blamed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
