@@ -38,12 +38,12 @@ bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *stamp)
     json_t *results = json_array();
     for (size_t index = 0; index < plan->count; index++)
         results = bp_json_append(results, describe_variant(plan, index));
-    return bp_json_print(
-        json_pack("{ss ss ss so si sI ss so si sb sI so}", "version", stamp->version, "compiler", stamp->compiler,
-                  "build", stamp->build, "processor", bp_json_string(stamp->processor), "processors", stamp->processors,
-                  "memory_bytes", (json_int_t)stamp->memory, "system", stamp->system, "renderer",
-                  bp_json_string(stamp->renderer), "repeats", (int)plan->repeats, "interrupted",
-                  plan->interrupted, "peak_resident_bytes", (json_int_t)peak, "results", results));
+    return bp_json_print(json_pack("{ss ss ss so si sI ss so si sb sI so}", "version", stamp->version, "compiler",
+                                   stamp->compiler, "build", stamp->build, "processor",
+                                   bp_json_string(stamp->processor), "processors", stamp->processors, "memory_bytes",
+                                   (json_int_t)stamp->memory, "system", stamp->system, "renderer",
+                                   bp_json_string(stamp->renderer), "repeats", (int)plan->repeats, "interrupted",
+                                   plan->interrupted, "peak_resident_bytes", (json_int_t)peak, "results", results));
 }
 
 static void print_line(const bp_plan *plan, size_t index, bool naming)

@@ -14,7 +14,7 @@ typedef struct bp_variant {
     const char *scene;
     bp_options options;          // what was typed, with this variant's own values on top
     const bp_workload *workload; // NULL outside the suite
-    bool finished; // it needs no more rounds
+    bool finished;               // it needs no more rounds
     size_t round_count;
     bp_figures rounds[BP_MAX_SAMPLES];
     bp_result result; // the rounds together

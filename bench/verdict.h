@@ -2,7 +2,8 @@
 //
 // Each repeat's time is divided by the calibration that was taken during it. The time is one thread's processor time
 // where that was measured. The wall time of threads, ranks or a device counts too, but only if the cores were free. A
-// difference must pass the noise: the scatter of the repeats, and a margin for what calibration may have missed. It must also show between the fastest repeats, which are the least disturbed.
+// difference must pass the noise: the scatter of the repeats, and a margin for what calibration may have missed. It
+// must also show between the fastest repeats, which are the least disturbed.
 #ifndef BP_BENCH_VERDICT_H
 #define BP_BENCH_VERDICT_H
 
