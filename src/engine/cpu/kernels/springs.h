@@ -74,7 +74,9 @@ static inline void subtract_motions(const bp_motion *motions, const bp_load *loa
             whole second;
             memcpy(&first, &motions[block->first[i]], sizeof first);
             memcpy(&second, &motions[block->second[i]], sizeof second);
-            whole both = ((second - first) & positions) | ((whole)((real)second - (real)first) & ~positions);
+            // Read as floats, positions often differ by a subnormal number, which is very slow on Intel's processors.
+            real velocities = (real)(second & ~positions) - (real)(first & ~positions);
+            whole both = ((second - first) & positions) | (whole)velocities;
             memcpy(&differences[i], &both, sizeof both);
         }
     }
