@@ -17,7 +17,7 @@ const bp_workload bp_suite_table[] = {
     {.name = "tall", .fixed_count = true, .min_speedup = 1.5},
     // Every ball of these two is in contact, so a run of the usual length would take seconds.
     {.name = "jammed", .settings = "steps=5", .fixed_count = true},
-    {.name = "pile", .settings = "warmup=300 steps=10", .fixed_count = true, .max_step_cost = 250},
+    {.name = "pile", .settings = "warmup=300 steps=10", .fixed_count = true, .max_step_cost = 100},
 
     {.name = "bullet"},
     {.name = "far"},
@@ -33,9 +33,9 @@ const bp_workload bp_suite_table[] = {
     {.name = "radii-1:100", .scene = "gas", .settings = "radius=1:100 steps=50", .max_cost = 1.6},
 
     // These bounds guard what the engine does today, with room for other processors. They are not what it should cost.
-    {.name = "hourglass", .settings = "warmup=400 steps=20", .fixed_count = true, .max_step_cost = 900},
+    {.name = "hourglass", .settings = "warmup=400 steps=20", .fixed_count = true, .max_step_cost = 350},
     // A strip of the pit, as deep as the whole, since settling all of it for each repeat would take minutes.
-    {.name = "pit", .settings = "balls=2500 warmup=240 steps=10", .fixed_count = true, .max_step_cost = 1200},
+    {.name = "pit", .settings = "balls=2500 warmup=240 steps=10", .fixed_count = true, .max_step_cost = 400},
 };
 
 const size_t bp_suite_count = sizeof bp_suite_table / sizeof *bp_suite_table;
