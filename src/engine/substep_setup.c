@@ -24,6 +24,7 @@ void bp_substep_setup_step(bp_world *world)
                      .rewinding = physics->separation == BP_SEPARATION_REWIND,
                      .falling = physics->gravity[0] != 0 || physics->gravity[1] != 0,
                      .touching = bp_physics_is_lossy(physics) || world->tracking_touches,
+                     .lossy = bp_physics_is_lossy(physics),
                      .has_lifespan = physics->lifespan != 0,
                      .bedding = bp_physics_is_bedding(physics),
                      // Impacts can take over from a spring that is too deep only if the substeps may shorten.

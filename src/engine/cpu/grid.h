@@ -209,7 +209,7 @@ typedef struct bp_grid {
     bp_level levels[BP_MAX_LEVELS];
     int32_t least_allowance;
     uint8_t level_of_class[BP_MAX_LEVELS];
-    int most_classes;     // in a level, or 0 for any number: see bp_levels_review
+    int most_classes;     // in a level, or 0 for as many as levels.c allows: see bp_levels_review
     double usual_area;    // that the balls would fill at a usual packing, in square units
     BP_LIST(bp_row) rows; // those with balls in them, and one more to end the last
     bp_sparse sparse;     // of rows

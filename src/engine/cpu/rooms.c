@@ -65,10 +65,11 @@ static void measure_run(const bp_world *world, const bp_level *level, bp_span sl
         bp_vector from = bp_plus(bp_plus(segment->from, search.displacement), surface->offset);
         if (may_reach(from.x, segment->along.x, surface->half_thickness, around.low.x, around.high.x) &&
             may_reach(from.y, segment->along.y, surface->half_thickness, around.low.y, around.high.y) &&
-            is_new(&search, recent, &count))
-            cpu->kernels->narrow_gaps(world, level, slots, from, segment->along,
-                                      surface->half_thickness + (surface->moving ? bp_rooms_guard(&cpu->grid) : 0),
+            is_new(&search, recent, &count)) {
+            double guard = world->walls.walls.items[segment->surface].moving ? bp_rooms_guard(&cpu->grid) : 0;
+            cpu->kernels->narrow_gaps(world, level, slots, from, segment->along, surface->half_thickness + guard,
                                       &gaps);
+        }
     }
     cpu->kernels->set_rooms(&cpu->grid, slots, widest, gaps.lines ? &gaps : NULL);
 }

@@ -16,8 +16,7 @@ typedef struct bp_surface {
     double half_thickness;
     double restitution; // negative for that of the walls in general
     double temperature;
-    uint32_t id;
-    bp_flag moving; // it has moved, or may. No rule reads this, since a checkpoint does not keep it
+    uint32_t id, spare;
 } bp_surface;
 
 typedef struct bp_segment {

@@ -168,8 +168,7 @@ static response respond(const mover *ball, const bp_meeting *meeting, bp_vector 
         return (response){.wall = wall};
 
     // Without springs to carry them, bedded balls that lost energy in every bounce would collapse onto the wall.
-    bool lossy = substep->restitution < 1 || substep->wall_restitution < 1; // or else only a viewer keeps the touches
-    bool bedded = lossy && bp_touch_is_bedded(substep->stamp, ball->body->touched);
+    bool bedded = substep->lossy && bp_touch_is_bedded(substep->stamp, ball->body->touched);
     bool hot = surface.temperature > 0 && ball->move != BP_MOVE_SPRINGS && bp_dot(relative, normal) < 0;
     bool carried = bedded && substep->bedding && !hot;
     bp_vector thrown = hot ? thrown_velocity(ball, surface.temperature) : (bp_vector){0, 0};

@@ -38,7 +38,8 @@ static size_t visit_cells(const bp_world *world, uint32_t number, bp_listing *li
     const bp_segment *segment = &set->segments.items[number];
     const bp_surface *surface = &set->surfaces.items[segment->surface];
     bp_vector from = bp_plus(segment->from, surface->offset);
-    double reach = surface->half_thickness + (surface->moving ? set->margin : 0) + grid->padding + 2;
+    bool moving = set->walls.items[segment->surface].moving;
+    double reach = surface->half_thickness + (moving ? set->margin : 0) + grid->padding + 2;
     double low = from.y + fmin(segment->along.y, 0) - reach;
     double high = from.y + fmax(segment->along.y, 0) + reach;
     size_t count = 0;

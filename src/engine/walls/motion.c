@@ -62,8 +62,7 @@ static bool describe(bp_world *world)
                          .half_thickness = told->thickness / 2 * box->scale,
                          .restitution = told->restitution,
                          .temperature = told->temperature,
-                         .id = told->id,
-                         .moving = wall->moving};
+                         .id = told->id};
         set->hottest = fmax(set->hottest, told->temperature);
         if (wall->moving && !BP_LIST_ROOM(&world->memory, set->movers, 1))
             return false;
