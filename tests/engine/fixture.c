@@ -86,6 +86,15 @@ void fixture_set_losses(bp_world *world, double restitution, double gravity)
     assert_ok(bp_world_set_gravity(world, 0, -gravity));
 }
 
+double fixture_total_work(const bp_world *world)
+{
+    uint32_t ids[8];
+    double work = 0;
+    for (size_t count = bp_world_list_walls(world, ids, COUNT_OF(ids)); count; count--)
+        work += fixture_read_wall(world, ids[count - 1]).work;
+    return work;
+}
+
 void fixture_steer(bp_world *world, uint32_t id, double vx, double vy, double until)
 {
     bp_wall wall = fixture_read_wall(world, id);

@@ -39,6 +39,9 @@ uint32_t fixture_add_wall(bp_world *world, const bp_line *lines, size_t count, d
 bp_wall fixture_read_wall(const bp_world *world, uint32_t id);
 void fixture_steer(bp_world *world, uint32_t id, double vx, double vy, double until);
 
+// Of all walls, of which there may be 8.
+double fixture_total_work(const bp_world *world);
+
 bp_ball fixture_read(bp_world *world, uint64_t id);
 
 // The caller frees the balls.

@@ -75,15 +75,6 @@ static void an_obstacle_repeats_with_a_periodic_box(void **state)
     bp_world_destroy(world);
 }
 
-static double total_work(const bp_world *world)
-{
-    uint32_t ids[8];
-    double work = 0;
-    for (size_t count = bp_world_list_walls(world, ids, COUNT_OF(ids)); count; count--)
-        work += fixture_read_wall(world, ids[count - 1]).work;
-    return work;
-}
-
 static void the_walls_work_is_the_change_of_energy(void **state)
 {
     (void)state;
@@ -105,7 +96,7 @@ static void the_walls_work_is_the_change_of_energy(void **state)
     assert_ok(bp_world_step(world, 400));
     assert_true(fixture_read_wall(world, BP_WALL_BOTTOM).work > 0.1 * energy &&
                 fixture_read_wall(world, BP_WALL_LEFT).work < 0);
-    assert_near(fixture_energy(world) - energy, total_work(world), 1e-5 * energy);
+    assert_near(fixture_energy(world) - energy, fixture_total_work(world), 1e-5 * energy);
     bp_world_destroy(world);
 }
 
@@ -124,7 +115,7 @@ static void the_books_balance_in_a_hot_sharp_corner(void **state)
         fixture_add(world, 19 + 0.3 * ball, 30 + 3 * ball, 0, 0, 1);
     double energy = fixture_energy(world);
     assert_ok(bp_world_step(world, 400));
-    assert_near(fixture_energy(world) - energy, total_work(world), 1e-5 * energy);
+    assert_near(fixture_energy(world) - energy, fixture_total_work(world), 1e-5 * energy);
     bp_world_destroy(world);
 }
 

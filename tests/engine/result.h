@@ -49,6 +49,12 @@ static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant r
     return world;
 }
 
+// None of the usual worlds may jam, but some of those that BALLPIT_SEEDS chooses do.
+static inline bool result_is_allowed_jam(bp_status status)
+{
+    return status == BP_ERROR_JAMMED && seeds_to_try(0).chosen;
+}
+
 // Up to `steps`. A few worlds start so crushed that each step has hundreds of substeps, and those take fewer.
 static inline int result_affordable_steps(uint64_t seed, size_t most_balls, variant rules, int steps)
 {
@@ -59,7 +65,7 @@ static inline int result_affordable_steps(uint64_t seed, size_t most_balls, vari
     int taken = 0;
     for (; taken < steps && bp_world_total(world, BP_TOTAL_SUBSTEPS) < SUBSTEPS; taken++) {
         bp_status status = bp_world_step(world, 1);
-        if (status != BP_OK && status != BP_ERROR_JAMMED)
+        if (status != BP_OK && !result_is_allowed_jam(status))
             fail_msg("seed %" PRIu64 ": %s", seed, bp_error_message());
     }
     bp_world_destroy(world);
@@ -77,7 +83,7 @@ static inline bp_status result_step(bp_world *world, int steps, result *outcome)
         outcome->events = hash_bytes(outcome->events, bp_world_collision_walls(world, NULL), count * sizeof(uint32_t));
     }
     outcome->jams += status == BP_ERROR_JAMMED;
-    return status == BP_ERROR_JAMMED ? BP_OK : status;
+    return result_is_allowed_jam(status) ? BP_OK : status;
 }
 
 // A sum over the balls of all ranks, or 0 if they are not kept.

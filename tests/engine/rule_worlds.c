@@ -109,10 +109,7 @@ static bp_world *make_press(void)
 {
     bp_world *world = crowd(8, 0.2, 1, 0);
     fixture_add(world, 15, 1.5, 0, 0, 1);
-    bp_wall press = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){0, 3, 30, 3}, 1, 0));
-    press.vy = -0.5;
-    press.until = 3;
-    assert_ok(bp_world_write_wall(world, &press));
+    fixture_steer(world, fixture_add_wall(world, &(bp_line){0, 3, 30, 3}, 1, 0), 0, -0.5, 3);
     return world;
 }
 
