@@ -1,6 +1,6 @@
 #include "bench/budget.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
 #include "job/job.h"
 
 #include <math.h>

@@ -14,7 +14,7 @@ static bp_status note_hash(bp_variant *variant, const bp_world *world)
 {
     char hash[BP_HASH_SIZE];
     bp_figures_format_hash(hash, bp_world_hash(world));
-    if (bp_inspect_confirm(world) != BP_OK)
+    if (bp_inspect_device_status(world) != BP_OK)
         return BP_ERROR_DEVICE;
     if (variant->round_count > 0 && strcmp(hash, variant->result.hash) != 0)
         return bp_error_set(BP_ERROR_FORMAT,

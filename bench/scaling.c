@@ -1,6 +1,7 @@
 #include "bench/scaling.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "base/platform.h"
 
 #include <math.h>
 #include <stdio.h>

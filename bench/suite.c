@@ -1,5 +1,7 @@
 #include "bench/suite.h"
 
+#include <math.h>
+
 const bp_workload bp_suite_table[] = {
     {.name = "gas"},
     {.name = "dense", .max_cost = 3},

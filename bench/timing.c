@@ -4,8 +4,10 @@
 #include "analysis/mark.h"
 #include "analysis/stopwatch.h"
 #include "analysis/theory.h"
+#include "base/error.h"
 #include "bench/calibration.h"
 #include "engine/inspect.h"
+#include "engine/instrument.h"
 #include "job/job.h"
 
 #include <math.h>
@@ -210,9 +212,9 @@ bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figur
     _Static_assert(BP_FIGURE_FLY + (int)BP_PHASE_COUNT == BP_FIGURE_SERIAL + 1, "a figure for each phase");
     bp_work before = bp_inspect_work(world);
     bp_timing timing;
-    bp_inspect_time_phases(world, true);
+    bp_instrument_time_phases(world, true);
     bp_status status = bp_timing_time(world, stretch, &timing);
-    bp_inspect_time_phases(world, false);
+    bp_instrument_time_phases(world, false);
     bp_work after = bp_inspect_work(world);
 
     double total = 0;

@@ -4,6 +4,7 @@
 // hard ones at the world's temperature. Their neighbour list is wide, and is rebuilt on a fixed beat without checking
 // whether it had to be. Lossy balls, and those of too many sizes, are grains: a linear spring with a dashpot, as stiff
 // as the time step allows.
+#include "base/maths.h"
 #include "bench/peers/settings.h"
 
 #include <lammps/library.h>
@@ -13,7 +14,6 @@
 #include <stdlib.h>
 
 #define DIAMETER_IN_SIGMAS 1.0156 // Barker and Henderson's effective diameter, where kT is epsilon
-#define PI 3.14159265358979323846
 
 enum { TYPES = 16, SORT_EVERY = 100, CHUNK = 65536 };
 
@@ -186,7 +186,7 @@ static void make_elastic(const bp_peer_world *world)
 static double dashpot(double frequency, double restitution)
 {
     double decrement = log(fmax(restitution, 0.05));
-    return -2 * frequency * decrement / hypot(PI, decrement);
+    return -2 * frequency * decrement / hypot(BP_PI, decrement);
 }
 
 // In a time step a pair's spring turns through `angle`. A pile shakes at 0.9 radians, and a gas needs ten steps in a

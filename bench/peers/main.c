@@ -1,13 +1,14 @@
 // ballpit-peers: runs some worlds in every engine or broadphase that was built and in the user's own, and prints the
 // tables of the performance page.
+#include "base/error.h"
 #include "bench/peers/tables.h"
 #include "bench/stamp.h"
 #include "cli/overwrite.h"
 #include "cli/source.h"
-#include "engine/inspect.h"
 #include "options/option.h"
 #include "options/parse.h"
 
+#include <math.h>
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>

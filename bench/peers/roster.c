@@ -3,10 +3,11 @@
 #include "base/error.h"
 #include "bench/peers/peer.h"
 #include "bench/peers/process.h"
-#include "engine/inspect.h"
+#include "engine/devices.h"
 #include "options/option.h"
 
 #include <errno.h>
+#include <math.h>
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +75,7 @@ static void enter(bp_roster *roster, bp_entrant entrant, const char *device)
 static bp_status find_device(const char *word, char *found, size_t size)
 {
     const bp_device_facts *facts = NULL;
-    for (size_t number = 0; (facts = bp_inspect_device(number)); number++) {
+    for (size_t number = 0; (facts = bp_devices_get(number)); number++) {
         snprintf(found, size, "opencl:%zu", number);
         if (*word && strcmp(word, "gpu") != 0 ? strcmp(word, found) == 0 : facts->is_gpu) {
             fprintf(stderr, "%s is %s\n", found, facts->name);

@@ -3,6 +3,9 @@
 #include "analysis/energy.h"
 #include "analysis/mark.h"
 #include "analysis/theory.h"
+#include "base/atomic_file.h"
+#include "base/error.h"
+#include "engine/inspect.h"
 #include "scene/builtin/builtin.h"
 
 #include <math.h>
@@ -154,8 +157,8 @@ static bp_world_header describe(const bp_saved_world *saved, const bp_world *wor
         .world = {.count = census->balls,
                   .width = width / unit.length,
                   .height = height / unit.length,
-                  .periodic_x = bp_inspect_wraps(world, 0),
-                  .periodic_y = bp_inspect_wraps(world, 1),
+                  .periodic_x = bp_inspect_is_periodic(world, 0),
+                  .periodic_y = bp_inspect_is_periodic(world, 1),
                   .gravity_x = gravity_x / acceleration,
                   .gravity_y = gravity_y / acceleration,
                   .restitution = bp_world_get_restitution(world),

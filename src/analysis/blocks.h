@@ -5,6 +5,7 @@
 #define BP_ANALYSIS_BLOCKS_H
 
 #include "analysis/mark.h"
+#include "ballpit.h"
 
 enum { BP_MOST_BLOCKS = 24 };
 

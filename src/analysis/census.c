@@ -2,6 +2,7 @@
 
 #include "analysis/subset.h"
 #include "analysis/theory.h"
+#include "engine/inspect.h"
 
 #include <math.h>
 
@@ -40,7 +41,7 @@ bp_census bp_census_take_lighter(const bp_world *world, size_t sample, double he
         .balls = all.balls,
         .stride = stride,
         .mass = all.mass,
-        .packing = BP_THEORY_PI * all.radius_squares / (double)all.balls * (double)count / (width * height),
+        .packing = BP_PI * all.radius_squares / (double)all.balls * (double)count / (width * height),
         .obstructed = has_obstacles(world),
         .smallest_radius = all.smallest_radius,
         .largest_radius = all.largest_radius,

@@ -3,7 +3,9 @@
 #ifndef BP_ANALYSIS_CENSUS_H
 #define BP_ANALYSIS_CENSUS_H
 
-#include "engine/inspect.h"
+#include "ballpit.h"
+
+#include <stdbool.h>
 
 typedef struct bp_census {
     size_t balls;    // those that were counted

@@ -1,6 +1,7 @@
 #include "analysis/energy.h"
 
 #include "engine/inspect.h"
+#include "engine/state/boundary.h"
 
 #include <math.h>
 

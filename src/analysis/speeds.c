@@ -1,6 +1,7 @@
 #include "analysis/speeds.h"
 
 #include "analysis/theory.h"
+#include "engine/measure/reduce.h"
 
 #include <math.h>
 
@@ -30,11 +31,11 @@ bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
         return speeds;
 
     int64_t slices[SLICES];
-    bp_question question = {.subject = BP_SUBJECT_SPEEDS,
-                            .given = {census->drift_x, census->drift_y, census->temperature, SLICE_WIDTH},
-                            .bins = SLICES,
-                            .stride = (uint32_t)census->stride};
-    bp_answer answer = bp_inspect_sum(world, question, slices);
+    bp_reduction question = {.subject = BP_SUBJECT_SPEEDS,
+                             .given = {census->drift_x, census->drift_y, census->temperature, SLICE_WIDTH},
+                             .bins = SLICES,
+                             .stride = (uint32_t)census->stride};
+    bp_reduced answer = bp_reduce(world, question, slices);
     double balls = (double)census->balls, squares = answer.sums[0], fourth_powers = answer.sums[1];
     read_slices(&speeds, slices, balls);
     speeds.moment_ratio = fourth_powers * balls / (squares * squares);

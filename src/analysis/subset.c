@@ -1,11 +1,13 @@
 #include "analysis/subset.h"
 
+#include "engine/measure/reduce.h"
+
 #include <math.h>
 
 // Velocities are taken relative to the question's first two givens.
-static bp_subset ask(const bp_world *world, bp_question question, double *energy)
+static bp_subset ask(const bp_world *world, bp_reduction question, double *energy)
 {
-    bp_answer answer = bp_inspect_sum(world, question, NULL);
+    bp_reduced answer = bp_reduce(world, question, NULL);
     double mass = answer.sums[BP_SUBSET_MASS];
     double momentum_x = answer.sums[BP_SUBSET_MOMENTUM_X], momentum_y = answer.sums[BP_SUBSET_MOMENTUM_Y];
     *energy = answer.sums[BP_SUBSET_ENERGY];
@@ -26,7 +28,7 @@ static bp_subset ask(const bp_world *world, bp_question question, double *energy
 // Heat is the energy less that of the drift. Where a fast drift or a very heavy ball makes those two nearly equal, it
 // is measured again from the float nearest to the drift. No ball can be nearer to the drift than that, so what is then
 // taken away is at most the heat itself.
-static bp_subset measure(const bp_world *world, bp_question question)
+static bp_subset measure(const bp_world *world, bp_reduction question)
 {
     double energy;
     bp_subset subset = ask(world, question, &energy);
@@ -41,12 +43,12 @@ static bp_subset measure(const bp_world *world, bp_question question)
 bp_subset bp_subset_of_masses(const bp_world *world, double above, double up_to, size_t stride)
 {
     return measure(
-        world, (bp_question){.subject = BP_SUBJECT_MASSES, .given = {0, 0, above, up_to}, .stride = (uint32_t)stride});
+        world, (bp_reduction){.subject = BP_SUBJECT_MASSES, .given = {0, 0, above, up_to}, .stride = (uint32_t)stride});
 }
 
 bp_subset bp_subset_of_type(const bp_world *world, uint32_t type)
 {
-    return measure(world, (bp_question){.subject = BP_SUBJECT_TYPE, .given = {0, 0, type}});
+    return measure(world, (bp_reduction){.subject = BP_SUBJECT_TYPE, .given = {0, 0, type}});
 }
 
 double bp_subset_temperature(const bp_subset *subset)
@@ -59,9 +61,9 @@ static int64_t next_type(const bp_world *world, int64_t from)
 {
     for (int64_t width = (int64_t)BP_MOST_BINS * BP_MOST_BINS; width > 0; width /= BP_MOST_BINS) {
         int64_t counts[BP_MOST_BINS];
-        bp_question question = {
+        bp_reduction question = {
             .subject = BP_SUBJECT_TYPES, .given = {(double)from, (double)width}, .bins = BP_MOST_BINS};
-        bp_inspect_sum(world, question, counts);
+        bp_reduce(world, question, counts);
         int bin = 0;
         while (bin < BP_MOST_BINS && counts[bin] == 0)
             bin++;

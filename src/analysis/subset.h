@@ -3,7 +3,7 @@
 #ifndef BP_ANALYSIS_SUBSET_H
 #define BP_ANALYSIS_SUBSET_H
 
-#include "engine/inspect.h"
+#include "ballpit.h"
 
 // Without balls, only `balls`, `mass` and `next_mass` mean anything.
 typedef struct bp_subset {

@@ -2,6 +2,10 @@
 
 #include "analysis/mark.h"
 #include "analysis/subset.h"
+#include "base/error.h"
+#include "engine/inspect.h"
+#include "engine/measure/gather.h"
+#include "engine/state/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,15 +53,15 @@ bp_status bp_subvolume_measure(bp_world *world, bp_box_part part, size_t sample,
     double width, height, unit = bp_inspect_unit(world);
     bp_world_get_box(world, NULL, NULL, &width, &height);
     size_t stride = bp_world_count(world) / (sample + 1) + 1, capacity = bp_world_count(world) / stride + 1, found = 0;
-    bp_gathering wanted = {.centre = {width * (part.left + part.right) / 2, height * (part.bottom + part.top) / 2},
-                           .reach = {width * (part.right - part.left) / 2, height * (part.top - part.bottom) / 2},
-                           .id = BP_ANY_ID,
-                           .stride = (uint32_t)stride};
+    bp_gather_filter wanted = {.centre = {width * (part.left + part.right) / 2, height * (part.bottom + part.top) / 2},
+                               .reach = {width * (part.right - part.left) / 2, height * (part.top - part.bottom) / 2},
+                               .id = BP_ANY_ID,
+                               .stride = (uint32_t)stride};
     *measured = (bp_subvolume){.estimated = stride > 1, .area = 4 * wanted.reach[0] * wanted.reach[1]};
-    bp_sighting *balls = malloc(capacity * sizeof *balls);
+    bp_coloured_body *balls = malloc(capacity * sizeof *balls);
     if (!balls)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to measure a region");
-    bp_status status = bp_inspect_gather(world, wanted, balls, capacity, &found);
+    bp_status status = bp_gather(world, wanted, balls, capacity, &found);
     bp_subset inside = {0};
     for (size_t index = 0; index < found && status == BP_OK; index++) {
         const bp_body *body = &balls[index].body;

@@ -37,7 +37,7 @@ double bp_theory_compressibility(double packing)
 
 double bp_theory_collision_rate(double packing, double temperature, double mass, double radius)
 {
-    return 2 * (bp_theory_compressibility(packing) - 1) * sqrt(temperature / (BP_THEORY_PI * mass)) / radius;
+    return 2 * (bp_theory_compressibility(packing) - 1) * sqrt(temperature / (BP_PI * mass)) / radius;
 }
 
 // Up to a packing of 0.67 the rate is right after the first collision or two. Nearer to freezing, the rows of the

@@ -3,7 +3,7 @@
 #ifndef BP_ANALYSIS_THEORY_H
 #define BP_ANALYSIS_THEORY_H
 
-#define BP_THEORY_PI 3.14159265358979323846
+#include "base/maths.h"
 #define BP_THEORY_MAX_PACKING 0.7069 // where the fluid starts to freeze, and the equation of state ends
 
 // Z = pressure * area / (N kT), after Kolafa and Rottner, Mol. Phys. 104, 3435 (2006). NaN outside the fluid's range.

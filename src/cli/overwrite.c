@@ -1,9 +1,10 @@
 #include "cli/overwrite.h"
 
 #include "analysis/census.h"
+#include "base/error.h"
 #include "cli/console.h"
 #include "cli/recorder.h"
-#include "engine/inspect.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "formats/ini_save.h"
 #include "formats/kept.h"
 #include "scene/builtin/builtin.h"
@@ -154,7 +155,7 @@ bp_status bp_overwrite_keep_earlier(const bp_world *world, const char *path)
     // Every release's bookmark starts alike, and a file is known by a checksum, so none is too old to be asked.
     bp_bookmark bookmark;
     size_t size = 0, needed = offsetof(bp_bookmark, tracks) + sizeof bookmark.tracks;
-    const void *bytes = bp_inspect_bookmark(world, &size);
+    const void *bytes = bp_checkpoint_bookmark(world, &size);
     if (size < needed || !bp_job_is_first())
         return BP_OK;
     memcpy(&bookmark, bytes, needed);

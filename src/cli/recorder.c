@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "cli/console.h"
 #include "cli/overwrite.h"
-#include "engine/inspect.h"
+#include "engine/checkpoint/checkpoint.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -70,7 +70,7 @@ static void mark_entry(bp_recorder *recorder, int track)
 static bool recall(bp_recorder *recorder)
 {
     size_t size = 0;
-    const void *bytes = bp_inspect_bookmark(recorder->world, &size);
+    const void *bytes = bp_checkpoint_bookmark(recorder->world, &size);
     bp_bookmark saved;
     if (size != sizeof saved)
         return false;
@@ -191,7 +191,7 @@ bool bp_recorder_mark(bp_recorder *recorder)
         well &= status == BP_OK || close_track(recorder, track, status);
     }
     bookmark->step = present_step(recorder);
-    if (bp_job_agree(bp_inspect_set_bookmark(recorder->world, bookmark, wanted ? sizeof *bookmark : 0)) == BP_OK)
+    if (bp_job_agree(bp_checkpoint_set_bookmark(recorder->world, bookmark, wanted ? sizeof *bookmark : 0)) == BP_OK)
         return well;
     bp_console_error("%s", bp_error_message());
     return false;

@@ -3,6 +3,7 @@
 #include "analysis/energy.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "engine/inspect.h"
 #include "report/json.h"
 
 #include <math.h>
@@ -111,7 +112,7 @@ static void explain_substeps(const bp_endpoint *start, const bp_endpoint *end, b
 static bp_status measure_overlap(bp_world *world, double *deepest)
 {
     *deepest = NAN;
-    bp_status status = bp_inspect_confirm(world);
+    bp_status status = bp_inspect_device_status(world);
     uint64_t steps = bp_world_total(world, BP_TOTAL_STEPS);
     if (status != BP_OK || (status = bp_world_measure_overlap(world, 0, NULL, NULL, deepest)) == BP_OK ||
         bp_world_total(world, BP_TOTAL_STEPS) != steps)
@@ -214,7 +215,7 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
     put_number(&out, BP_FIGURE_MAX_OVERLAP, overlap, "(of the smaller ball)");
     put_text(&out, BP_FIGURE_HASH, hash);
     put_work(&out, results, world);
-    if ((status = bp_inspect_confirm(world)) != BP_OK) {
+    if ((status = bp_inspect_device_status(world)) != BP_OK) {
         json_decref(out.object);
         return status;
     }

@@ -4,7 +4,7 @@
 
 #include "analysis/blocks.h"
 #include "cli/wall_results.h"
-#include "engine/inspect.h"
+#include "engine/state/substep_report.h"
 #include "job/job.h"
 
 // The world at one end of the measured steps.

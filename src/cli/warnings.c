@@ -4,6 +4,7 @@
 #include "analysis/energy.h"
 #include "cli/console.h"
 #include "engine/inspect.h"
+#include "engine/state/boundary.h"
 #include "job/job.h"
 
 #include <inttypes.h>

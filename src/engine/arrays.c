@@ -58,7 +58,7 @@ static bp_status open_array(bp_world *world, bp_order order, array *all)
     if (status != BP_OK)
         return status;
     if (order == BP_ORDER_ID && !(all->places = bp_read_places(world)))
-        return bp_memory_refuse("ordering", world->store.count);
+        return bp_store_out_of_memory("ordering", world->store.count);
     return BP_OK;
 }
 

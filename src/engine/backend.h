@@ -3,9 +3,10 @@
 #ifndef BP_ENGINE_BACKEND_H
 #define BP_ENGINE_BACKEND_H
 
-#include "engine/rules/bins.h"
+#include "engine/measure/bins.h"
+#include "engine/measure/filter.h"
+#include "engine/measure/totals.h"
 #include "engine/state/work.h"
-#include "engine/totals.h"
 
 // What is no longer true of the balls in the store.
 typedef enum bp_change {
@@ -39,7 +40,7 @@ typedef struct bp_backend {
     bool (*retire)(bp_world *world, size_t expired);
 
     // Adds up this process's balls. Several threads may call it at once, as they may the next three.
-    void (*sum)(const bp_world *world, const bp_question *question, bp_totals *totals);
+    void (*sum)(const bp_world *world, const bp_reduction *question, bp_totals *totals);
 
     // Brings the store up to date. May be NULL.
     void (*fetch)(const bp_world *world);
@@ -52,9 +53,11 @@ typedef struct bp_backend {
     bool (*near)(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                  void *context);
 
-    // These two are bp_inspect_bin and bp_inspect_gather.
+    // bp_field_bin.
     bp_status (*bin)(bp_world *world, const bp_binning *binning, void *cells);
-    bp_status (*gather)(bp_world *world, const bp_gathering *wanted, bp_sighting *balls, size_t capacity,
+
+    // bp_gather, for a back end that keeps the balls outside the store. May be NULL.
+    bp_status (*gather)(bp_world *world, const bp_gather_filter *wanted, bp_coloured_body *balls, size_t capacity,
                         size_t *found);
 
     // The store has changed behind the back end's back. May be NULL.

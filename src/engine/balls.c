@@ -2,6 +2,7 @@
 #include "engine/balls.h"
 
 #include "base/radix.h"
+#include "engine/build.h"
 #include "engine/state/record.h"
 
 #include <inttypes.h>
@@ -28,24 +29,6 @@ void bp_balls_displaced(bp_world *world, size_t slot)
         world->backend->displace(world, slot);
     else
         bp_balls_changed(world, BP_CHANGED_ORDER);
-}
-
-bp_answer bp_balls_sum(const bp_world *world, bp_question question, int64_t *histogram)
-{
-    question.box = world->box;
-    memcpy(question.gravity, world->physics.gravity, sizeof question.gravity);
-    bp_totals totals = bp_totals_begin(&question, histogram);
-    world->backend->sum(world, &question, &totals);
-
-    bp_answer answer = {.whole = (uint64_t)bp_comm_total(world->comm, (int64_t)totals.whole)};
-    for (int sum = 0; sum < BP_TERM_SUMS; sum++)
-        answer.sums[sum] = bp_comm_exact_total(world->comm, &totals.sums[sum]);
-    for (int top = 0; top < BP_TERM_TOPS; top++)
-        answer.tops[top] = totals.tops[top];
-    bp_comm_maximum(world->comm, answer.tops, BP_TERM_TOPS);
-    if (question.bins)
-        bp_comm_sum(world->comm, histogram, (size_t)question.bins);
-    return answer;
 }
 
 // Every edit starts here.
@@ -84,7 +67,7 @@ static bp_status check_distinct(bp_world *world, const void *ids, size_t stride,
         return BP_OK;
     uint64_t *sorted = bp_memory_allocate(&world->memory, count * sizeof *sorted);
     if (!sorted)
-        return bp_memory_refuse("checking the ids of", count);
+        return bp_store_out_of_memory("checking the ids of", count);
     for (size_t i = 0; i < count; i++)
         sorted[i] = *(const uint64_t *)((const char *)ids + i * stride);
     bp_radix_sort(sorted, count);
@@ -99,7 +82,7 @@ static bp_status check_distinct(bp_world *world, const void *ids, size_t stride,
 static bp_status check_present(bp_world *world, const void *ids, size_t stride, size_t count)
 {
     if (!bp_id_index_prepare(&world->index, &world->store, 2 * count, 0))
-        return bp_memory_refuse("indexing", world->store.count);
+        return bp_store_out_of_memory("indexing", world->store.count);
     for (size_t i = 0; i < count; i++) {
         uint64_t id = *(const uint64_t *)((const char *)ids + i * stride);
         if (bp_id_index_find(&world->index, &world->store, id) == BP_NO_SLOT)
@@ -114,7 +97,7 @@ static bp_status check_absent(bp_world *world, const bp_ball *balls, size_t coun
         if (balls[i].id >= world->history.next_id || world->store.count == 0)
             continue;
         if (!bp_id_index_prepare(&world->index, &world->store, 1, count))
-            return bp_memory_refuse("indexing", world->store.count);
+            return bp_store_out_of_memory("indexing", world->store.count);
         if (bp_id_index_find(&world->index, &world->store, balls[i].id) != BP_NO_SLOT)
             return bp_error_set(BP_ERROR_ARGUMENT, "ball %zu: id %" PRIu64 " is already in use", i, balls[i].id);
     }
@@ -228,7 +211,7 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
     }
     if (!room) {
         world->store.count = before;
-        return bp_memory_refuse("making room for", before + count);
+        return bp_store_out_of_memory("making room for", before + count);
     }
     *next_id = ids_end;
     announce(world, before);
@@ -249,17 +232,22 @@ bp_status bp_world_add_with_ids(bp_world *world, const bp_ball *balls, size_t co
     return add(world, balls, count, IDS_GIVEN);
 }
 
-bp_status bp_balls_add_distinct(bp_world *world, const bp_ball *balls, size_t count)
+bp_status bp_build_check_ball(const bp_world *world, const bp_ball *ball)
+{
+    return bp_record_check(&world->box, ball);
+}
+
+bp_status bp_build_add_distinct(bp_world *world, const bp_ball *balls, size_t count)
 {
     return add(world, balls, count, IDS_GIVEN_DISTINCT);
 }
 
-bp_status bp_balls_reserve(bp_world *world, size_t count)
+bp_status bp_build_reserve(bp_world *world, size_t count)
 {
     if (count > BP_MAX_BALLS)
         return bp_error_set(BP_ERROR_LIMIT, "%zu balls would pass the limit of %d", count, BP_MAX_BALLS);
     bp_balls_fetch(world);
-    return bp_store_reserve(&world->store, count) ? BP_OK : bp_memory_refuse("making room for", count);
+    return bp_store_reserve(&world->store, count) ? BP_OK : bp_store_out_of_memory("making room for", count);
 }
 
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count)
@@ -269,7 +257,7 @@ bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t
         return status;
     size_t before = world->store.count;
     if (!make_room(world, count) || !append(&world->store, records, count))
-        return bp_memory_refuse("making room for", before + count);
+        return bp_store_out_of_memory("making room for", before + count);
     announce(world, before);
     return BP_OK;
 }
@@ -297,26 +285,6 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
     return BP_OK;
 }
 
-size_t bp_balls_retire(bp_world *world)
-{
-    bp_answer expired =
-        bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_EXPIRED, .given = {world->physics.lifespan}}, NULL);
-    size_t count = (size_t)expired.whole;
-    if (!count)
-        return 0;
-    if (world->backend->retire && world->backend->retire(world, count)) {
-        world->store.count -= count;
-        world->radii = (bp_radii){.smallest = (float)-expired.tops[0], .largest = (float)expired.tops[1]};
-        return count;
-    }
-    bp_balls_fetch(world);
-    size_t before = world->store.count;
-    for (size_t slot = before; slot-- > 0;)
-        if (bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot).bits >= world->physics.lifespan)
-            bp_balls_take_out(world, slot);
-    return before - world->store.count;
-}
-
 // A ball keeps its memory of touches, bounces and laps.
 static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t slot)
 {
@@ -339,7 +307,7 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
     for (size_t i = 0; i < count; i++) {
         bp_record record = rewritten(world, &balls[i], 0);
         if (!bp_store_admit(store, &record, 1))
-            return bp_memory_refuse("making room for", store->count);
+            return bp_store_out_of_memory("making room for", store->count);
     }
 
     for (size_t i = 0; i < count; i++) {

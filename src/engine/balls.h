@@ -24,18 +24,19 @@ static inline bp_status bp_balls_open(const bp_world *world)
     return bp_balls_report(world);
 }
 
+// Visits runs of slots that hold at least the balls that touch a rectangle, which is given in position units.
+static inline void bp_balls_visit_near(const bp_world *world, const double low[2], const double high[2],
+                                       bp_slots_visitor *visit, void *context)
+{
+    if (!world->backend->near || !world->backend->near(world, low, high, visit, context))
+        visit(context, 0, world->store.count);
+}
+
 // Call after changing the store.
 void bp_balls_changed(bp_world *world, bp_change change);
 
 // Call in place of BP_CHANGED_ORDER when a slot's ball has come, moved or grown, or when the last slot has gone.
 void bp_balls_displaced(bp_world *world, size_t slot);
-
-// Answers a question about all balls, on all ranks: see bp_inspect_sum.
-bp_answer bp_balls_sum(const bp_world *world, bp_question question, int64_t *histogram);
-
-// See the bp_inspect_ calls of these names.
-bp_status bp_balls_reserve(bp_world *world, size_t count);
-bp_status bp_balls_add_distinct(bp_world *world, const bp_ball *balls, size_t count);
 
 // A ball's record, the same whatever the broadphase: its position is wrapped into the box.
 bp_record bp_balls_get_record(const bp_world *world, size_t slot);
@@ -49,8 +50,5 @@ void bp_balls_take_out(bp_world *world, size_t slot);
 
 // The range of radii, measured if it is stale. That waits for a step, so that a change to one ball need not read all.
 bp_radii bp_balls_radii(const bp_world *world);
-
-// Removes the balls that have used up their lifespan, and returns how many.
-size_t bp_balls_retire(bp_world *world);
 
 #endif

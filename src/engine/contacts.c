@@ -83,7 +83,7 @@ static void deal(const bp_substep *substep, const bp_store *store, bp_turn *from
 
 bool bp_contacts_append(bp_impacts *list, const bp_impact *impacts, size_t count, bp_memory *memory)
 {
-    if (!BP_LIST_ROOM(memory, *list, count))
+    if (!BP_LIST_RESERVE(memory, *list, count))
         return false;
     if (count)
         memcpy(list->items + list->count, impacts, count * sizeof *impacts);

@@ -3,6 +3,7 @@
 #include "engine/gpu/gpu.h"
 #include "engine/ranks/ranks.h"
 #include "engine/reference.h"
+#include "engine/state/boundary.h"
 #include "engine/walls/walls.h"
 
 #include <math.h>

@@ -1,6 +1,8 @@
 #include "engine/device.h"
 
 #include "engine/balls.h"
+#include "engine/cpu/cpu.h"
+#include "engine/devices.h"
 #include "engine/gpu/gpu.h"
 #include "engine/rules/look_ahead.h"
 #include "engine/self_test.h"
@@ -106,7 +108,17 @@ static bool parse_number(const char *device, size_t *number)
     return length > 0 && length < 7 && !digits[length];
 }
 
-bp_status bp_device_check_word(const char *device)
+const bp_device_facts *bp_devices_get(size_t number)
+{
+    return bp_gpu_device(number);
+}
+
+bool bp_devices_have_simd(bp_simd simd)
+{
+    return bp_kernels_for(simd) != NULL;
+}
+
+bp_status bp_devices_check_name(const char *device)
 {
     size_t number = 0;
     if (!device)
@@ -121,7 +133,7 @@ bp_status bp_world_set_device(bp_world *world, const char *device)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
-    bp_status status = bp_device_check_word(device);
+    bp_status status = bp_devices_check_name(device);
     if (status != BP_OK || (status = use_host(world)) != BP_OK)
         return status;
     struct bp_gpu *gpu = NULL;

@@ -4,9 +4,6 @@
 
 #include "engine/world.h"
 
-// Refuses what bp_world_set_device would for its form.
-bp_status bp_device_check_word(const char *device);
-
 // Selects the back end for a step or a survey, and has it prepare.
 bp_status bp_device_prepare(bp_world *world);
 

@@ -2,48 +2,8 @@
 
 #include "engine/balls.h"
 #include "engine/cpu/cpu.h"
-#include "engine/device.h"
-#include "engine/gpu/gpu.h"
-#include "engine/ranks/ranks.h"
-#include "engine/state/record.h"
 #include "engine/step.h"
 #include "engine/walls/walls.h"
-
-bp_status bp_inspect_check_ball(const bp_world *world, const bp_ball *ball)
-{
-    return bp_record_check(&world->box, ball);
-}
-
-bp_status bp_inspect_reserve(bp_world *world, size_t count)
-{
-    return bp_balls_reserve(world, count);
-}
-
-bp_status bp_inspect_add_distinct(bp_world *world, const bp_ball *balls, size_t count)
-{
-    return bp_balls_add_distinct(world, balls, count);
-}
-
-bp_status bp_inspect_set_bookmark(bp_world *world, const void *bytes, size_t size)
-{
-    return bp_checkpoint_set_bookmark(world, bytes, size);
-}
-
-const void *bp_inspect_bookmark(const bp_world *world, size_t *size)
-{
-    *size = world->bookmark.count;
-    return world->bookmark.items;
-}
-
-void bp_inspect_set_view_text(bp_world *world, const char *text)
-{
-    (void)snprintf(world->view_text, sizeof world->view_text, "%s", text);
-}
-
-const char *bp_inspect_view_text(const bp_world *world)
-{
-    return world->view_text;
-}
 
 const bp_column *bp_inspect_columns(const bp_world *world)
 {
@@ -56,32 +16,12 @@ double bp_inspect_unit(const bp_world *world)
     return world->box.unit;
 }
 
-bool bp_inspect_wraps(const bp_world *world, int axis)
+bool bp_inspect_is_periodic(const bp_world *world, int axis)
 {
     return world->box.period[axis] != 0;
 }
 
-void bp_inspect_track_touches(bp_world *world, bool track)
-{
-    world->tracking_touches = track;
-}
-
-bp_answer bp_inspect_sum(const bp_world *world, bp_question question, int64_t *histogram)
-{
-    return bp_balls_sum(world, question, histogram);
-}
-
-const bp_device_facts *bp_inspect_device(size_t number)
-{
-    return bp_gpu_device(number);
-}
-
-bp_status bp_inspect_check_device_word(const char *word)
-{
-    return bp_device_check_word(word);
-}
-
-bp_status bp_inspect_confirm(const bp_world *world)
+bp_status bp_inspect_device_status(const bp_world *world)
 {
     return bp_balls_report(world);
 }
@@ -96,16 +36,6 @@ bp_work bp_inspect_work(const bp_world *world)
         work.seconds[phase] = world->clock.seconds[phase];
     world->backend->describe(world, &work);
     return work;
-}
-
-void bp_inspect_call_between_substeps(bp_world *world, void (*function)(void))
-{
-    world->between_substeps = function;
-}
-
-void bp_inspect_time_phases(bp_world *world, bool timed)
-{
-    world->clock.running = timed;
 }
 
 bp_substep_report bp_inspect_substeps(const bp_world *world)
@@ -126,27 +56,6 @@ uint64_t bp_inspect_warned_steps(const bp_world *world, int bit)
     return world->substep_report.warned_steps[bit];
 }
 
-void bp_inspect_audit_collisions(bp_world *world, bool audited)
-{
-    world->auditing = audited;
-}
-
-bp_audit bp_inspect_audit(const bp_world *world)
-{
-    return (bp_audit){world->audit[BP_SUM_IMPULSE], world->audit[BP_SUM_MOMENTUM_ERROR],
-                      world->audit[BP_SUM_ANGULAR_IMPULSE], world->audit[BP_SUM_ANGULAR_ERROR]};
-}
-
-uint64_t bp_inspect_trace(const bp_world *world)
-{
-    return world->trace;
-}
-
-void bp_inspect_split_sizes(bp_world *world)
-{
-    world->cpu->split_sizes = true;
-}
-
 bool bp_inspect_cell_size(const bp_world *world, double *width, double *height)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -156,16 +65,6 @@ bool bp_inspect_cell_size(const bp_world *world, double *width, double *height)
     *width = grid->along == 0 ? row / BP_CELLS : row;
     *height = grid->along == 0 ? row : row / BP_CELLS;
     return true;
-}
-
-bool bp_inspect_has_simd(bp_simd simd)
-{
-    return bp_kernels_for(simd) != NULL;
-}
-
-bp_status bp_inspect_join(bp_world *world, const bp_comm *comm)
-{
-    return comm->count == 1 ? BP_OK : bp_ranks_join(world, comm);
 }
 
 const bp_comm *bp_inspect_comm(const bp_world *world)
@@ -188,28 +87,14 @@ bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
     return false;
 }
 
-const bp_line *bp_inspect_given_lines(const bp_world *world, size_t cursor)
+bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id)
 {
-    const bp_kept_wall *wall = &world->walls.walls.items[cursor - 1];
-    return wall->told.lines ? world->walls.lines.items + wall->first_line : NULL;
-}
-
-double bp_inspect_wall_phase(const bp_world *world, size_t cursor)
-{
-    const bp_kept_wall *wall = &world->walls.walls.items[cursor - 1];
-    double shaken = wall->shaken + fmax(fmin(bp_world_time(world), wall->told.until) - wall->epoch, 0);
-    return wall->told.shake_period > 0 ? fmod(shaken / wall->told.shake_period, 1) : 0;
-}
-
-void bp_inspect_set_last_phase(bp_world *world, double phase)
-{
-    bp_kept_wall *wall = &world->walls.walls.items[world->walls.walls.count - 1];
-    wall->shaken = phase * wall->told.shake_period;
-}
-
-void bp_inspect_wall_travel(const bp_world *world, uint32_t id, double *x, double *y)
-{
-    bp_vector travel = bp_walls_travel(world, id);
-    *x = travel.x;
-    *y = travel.y;
+    const bp_kept_wall *wall = bp_walls_find(world, id);
+    double now = bp_world_time(world);
+    double shaken = wall->shaken + fmax(fmin(now, wall->told.until) - wall->epoch, 0);
+    bp_vector travel =
+        bp_minus(bp_walls_displacement(wall, now, true), bp_walls_displacement(wall, now - world->physics.dt, true));
+    return (bp_wall_detail){.lines = wall->told.lines ? world->walls.lines.items + wall->first_line : NULL,
+                            .phase = wall->told.shake_period > 0 ? fmod(shaken / wall->told.shake_period, 1) : 0,
+                            .travel = {travel.x, travel.y}};
 }

@@ -28,7 +28,7 @@ static bp_status collect(bp_world *world, const bp_collision_event *events, size
 {
     if (!BP_LIST_RESET(&world->memory, world->overlaps, count) ||
         !BP_LIST_RESET(&world->memory, world->event_order, count))
-        return bp_memory_refuse("listing the overlaps of", world->store.count);
+        return bp_store_out_of_memory("listing the overlaps of", world->store.count);
     bp_radix_order(&(bp_radix_keys){id_of, events, 2}, count, world->event_order.items);
     for (size_t i = 0; i < count; i++) {
         const bp_collision_event *event = &events[world->event_order.items[i]];

@@ -4,6 +4,7 @@
 #include "base/radix.h"
 #include "engine/balls.h"
 #include "engine/inspect.h"
+#include "engine/measure/gather.h"
 #include "engine/state/record.h"
 
 #include <inttypes.h>
@@ -31,7 +32,7 @@ size_t bp_world_count(const bp_world *world)
     return !world ? 0 : bp_world_balls(world);
 }
 
-bp_status bp_inspect_read(bp_world *world, const uint64_t *ids, size_t count, bool unwrapped, bp_ball *balls)
+bp_status bp_gather_by_id(bp_world *world, const uint64_t *ids, size_t count, bool unwrapped, bp_ball *balls)
 {
     if (!world || (count && (!ids || !balls)))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
@@ -39,7 +40,7 @@ bp_status bp_inspect_read(bp_world *world, const uint64_t *ids, size_t count, bo
     if (status != BP_OK)
         return status;
     if (!bp_id_index_prepare(&world->index, &world->store, count, 0))
-        return bp_memory_refuse("indexing", world->store.count);
+        return bp_store_out_of_memory("indexing", world->store.count);
     // Ids lead all over memory. Finding a batch of slots before reading any lets the cache misses overlap.
     for (size_t first = 0; first < count; first += BATCH) {
         size_t slots[BATCH];
@@ -63,7 +64,7 @@ bp_status bp_inspect_read(bp_world *world, const uint64_t *ids, size_t count, bo
 
 bp_status bp_world_read(bp_world *world, const uint64_t *ids, size_t count, bp_ball *balls)
 {
-    return bp_inspect_read(world, ids, count, false, balls);
+    return bp_gather_by_id(world, ids, count, false, balls);
 }
 
 bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity)
@@ -163,7 +164,7 @@ bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
     size_t count = world->store.count;
     uint32_t *places = bp_read_places(world);
     if (!places)
-        return bp_memory_refuse("ordering", count);
+        return bp_store_out_of_memory("ordering", count);
     for (size_t slot = 0; slot < count; slot++) {
         if (slot + LOOK_AHEAD < count) {
             __builtin_prefetch(&balls[places[slot + LOOK_AHEAD]].x);

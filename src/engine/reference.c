@@ -1,8 +1,9 @@
 #include "engine/reference.h"
 
-#include "engine/cpu/bins.h"
 #include "engine/rules/flight.h"
 #include "engine/rules/spring.h"
+
+#include <string.h>
 
 typedef struct loading {
     bp_load load;
@@ -126,9 +127,32 @@ static bp_status survey(bp_world *world)
     return BP_OK;
 }
 
-static void sum(const bp_world *world, const bp_question *question, bp_totals *totals)
+static void sum(const bp_world *world, const bp_reduction *question, bp_totals *totals)
 {
     bp_totals_add_slots(totals, question, &world->store, 0, world->store.count);
+}
+
+static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
+{
+    bp_bins_frame frame = bp_bins_frame_of(&world->box, binning);
+    memset(cells, 0, bp_bins_bytes(binning));
+    for (size_t slot = 0; slot < world->store.count; slot++) {
+        bp_coloured_body ball = bp_columns_get_coloured_body(world->store.columns, slot);
+        int32_t cell = bp_bins_cell(&frame, bp_bins_line(&frame, 0, ball.body.position[0]),
+                                    bp_bins_line(&frame, 1, ball.body.position[1]), ball.body.radius);
+        if (cell >= 0 && binning->paints) {
+            uint32_t terms[BP_PAINT_TERMS];
+            bp_bins_paint((bp_trait)binning->palette.trait, &frame, &binning->palette, &ball, terms);
+            for (size_t term = 0; term < BP_PAINT_TERMS; term++)
+                ((uint32_t *)cells)[(size_t)cell * BP_PAINT_TERMS + term] += terms[term];
+        } else if (cell >= 0) {
+            uint64_t terms[BP_MOTION_TERMS];
+            bp_bins_motion(&frame, &ball.body, terms);
+            for (size_t term = 0; term < BP_MOTION_TERMS; term++)
+                ((uint64_t *)cells)[(size_t)cell * BP_MOTION_TERMS + term] += terms[term];
+        }
+    }
+    return BP_OK;
 }
 
 static void describe(const bp_world *world, bp_work *work)
@@ -139,13 +163,8 @@ static void describe(const bp_world *world, bp_work *work)
     work->broadphase = BP_BROADPHASE_ALL_PAIRS;
 }
 
-const bp_backend bp_reference_backend = {.prepare = prepare,
-                                         .substep = substep,
-                                         .survey = survey,
-                                         .sum = sum,
-                                         .bin = bp_cpu_bin,
-                                         .gather = bp_cpu_gather,
-                                         .describe = describe};
+const bp_backend bp_reference_backend = {
+    .prepare = prepare, .substep = substep, .survey = survey, .sum = sum, .bin = bin, .describe = describe};
 
 void bp_reference_destroy(bp_world *world)
 {

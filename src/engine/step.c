@@ -6,6 +6,7 @@
 #include "engine/balls.h"
 #include "engine/device.h"
 #include "engine/events.h"
+#include "engine/measure/reduce.h"
 #include "engine/ranks/ranks.h"
 #include "engine/rules/spring.h"
 #include "engine/substep_setup.h"
@@ -20,9 +21,9 @@ static const double LONGEST_FLIGHT = 0x1p55;
 // Squares of speeds are floats, and must stay finite.
 static const double FASTEST = 1000 * BP_MAX_SPEED;
 
-static bp_answer ask_speeds(const bp_world *world, float resting_speed_squared)
+static bp_reduced ask_speeds(const bp_world *world, float resting_speed_squared)
 {
-    return bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_SPEED, .given = {resting_speed_squared}}, NULL);
+    return bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED, .given = {resting_speed_squared}}, NULL);
 }
 
 bp_control bp_step_control(const bp_world *world, const bp_control_facts *facts)
@@ -74,7 +75,7 @@ static bp_status judge(const bp_world *world, const bp_outcome *outcome)
                             "the balls are heaped too deeply on one another: among %zu balls, at most %zu pairs may "
                             "overlap",
                             balls, limit);
-    return outcome->counts[BP_COUNT_OUT_OF_MEMORY] ? bp_memory_refuse("colliding", balls) : BP_OK;
+    return outcome->counts[BP_COUNT_OUT_OF_MEMORY] ? bp_store_out_of_memory("colliding", balls) : BP_OK;
 }
 
 static bp_status refuse_count(const bp_world *world, const bp_control_facts *facts, double count, double top_speed)
@@ -134,7 +135,7 @@ static bp_status prepare(bp_world *world, const char *purpose)
                            ? bp_device_prepare(world)
                            : BP_ERROR_MEMORY;
     if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
-        return bp_memory_refuse(purpose, world->store.count);
+        return bp_store_out_of_memory(purpose, world->store.count);
     return status;
 }
 
@@ -155,13 +156,34 @@ static bp_status finish(bp_world *world, bp_status status)
     for (bp_sum sum = BP_SUM_IMPULSE; sum <= BP_SUM_ANGULAR_ERROR && world->auditing; sum++)
         world->audit[sum] += take_sum(world, sum);
     if ((!bp_events_collect(world) || !booked) && status == BP_OK && finished == BP_OK)
-        return bp_memory_refuse("recording the collisions of", world->store.count);
+        return bp_store_out_of_memory("recording the collisions of", world->store.count);
     return finished != BP_OK ? finished : status;
+}
+
+// Removes the balls that have used up their lifespan, and returns how many.
+static size_t retire_expired(bp_world *world)
+{
+    bp_reduced expired =
+        bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_EXPIRED, .given = {world->physics.lifespan}}, NULL);
+    size_t count = (size_t)expired.whole;
+    if (!count)
+        return 0;
+    if (world->backend->retire && world->backend->retire(world, count)) {
+        world->store.count -= count;
+        world->radii = (bp_radii){.smallest = (float)-expired.tops[0], .largest = (float)expired.tops[1]};
+        return count;
+    }
+    bp_balls_fetch(world);
+    size_t before = world->store.count;
+    for (size_t slot = before; slot-- > 0;)
+        if (bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot).bits >= world->physics.lifespan)
+            bp_balls_take_out(world, slot);
+    return before - world->store.count;
 }
 
 static void retire(bp_world *world)
 {
-    int64_t retired = bp_comm_total(world->comm, (int64_t)bp_balls_retire(world));
+    int64_t retired = bp_comm_total(world->comm, (int64_t)retire_expired(world));
     world->history.totals[BP_TOTAL_RETIRED] += (uint64_t)retired;
     if (retired && world->comm)
         bp_ranks_count(world);
@@ -185,8 +207,8 @@ static bool weigh(bp_world *world, const bp_control_facts *facts, const bp_subst
 {
     bool going = true;
     if (bp_control_needs_energy(&world->control, facts, choice) && facts->balls > 0) {
-        bp_question question = {.subject = BP_SUBJECT_ENERGY, .given = {facts->obstructed}};
-        bp_answer energy = bp_balls_sum(world, question, NULL);
+        bp_reduction question = {.subject = BP_SUBJECT_ENERGY, .given = {facts->obstructed}};
+        bp_reduced energy = bp_reduce(world, question, NULL);
         going = bp_control_weigh(&world->control, facts, choice, energy.sums);
     }
     if (outcome->counts[BP_COUNT_SPRINGS]) {
@@ -204,7 +226,7 @@ static bp_status take_substep(bp_world *world, const bp_control_facts *facts, bp
                               bp_step_progress *step)
 {
     if (bp_comm_total(world->comm, !bp_substep_setup_next(world, facts, step, &choice)))
-        return bp_memory_refuse("setting up a substep for", world->store.count);
+        return bp_store_out_of_memory("setting up a substep for", world->store.count);
     bp_status status = world->backend->substep(world, bp_substep_setup_flight(world, facts, choice.share));
     bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, !bp_walls_book(world));
     bp_outcome outcome = take_outcome(world);
@@ -293,7 +315,7 @@ static bp_status list_overlaps(bp_world *world)
 {
     bp_status status = bp_balls_open(world);
     if (status == BP_OK && world->host->prepare(world) != BP_OK)
-        return bp_memory_refuse("surveying", world->store.count);
+        return bp_store_out_of_memory("surveying", world->store.count);
     world->substep.listing = true;
     return status == BP_OK ? world->host->survey(world) : status;
 }

@@ -24,7 +24,7 @@ void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
 {
     if (!tally)
         return;
-    if (BP_LIST_ROOM(tally->memory, tally->events, 1))
+    if (BP_LIST_RESERVE(tally->memory, tally->events, 1))
         tally->events.items[tally->events.count++] = *event;
     else
         tally->outcome.counts[BP_COUNT_OUT_OF_MEMORY] = 1;
@@ -34,7 +34,7 @@ void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit)
 {
     if (!tally)
         return;
-    if (BP_LIST_ROOM(tally->memory, tally->hits, 1))
+    if (BP_LIST_RESERVE(tally->memory, tally->hits, 1))
         tally->hits.items[tally->hits.count++] = *hit;
     else
         tally->outcome.counts[BP_COUNT_OUT_OF_MEMORY] = 1;

@@ -4,8 +4,8 @@
 #define BP_ENGINE_TALLY_H
 
 #include "base/exact_sum.h"
+#include "base/list.h"
 #include "engine/rules/effects.h"
-#include "engine/state/memory.h"
 
 typedef BP_LIST(bp_collision_event) bp_events;
 

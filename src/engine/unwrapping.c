@@ -25,5 +25,5 @@ bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping)
         return BP_OK;
     bp_store_clear(store, BP_FIELD_LAPS_X);
     bp_store_clear(store, BP_FIELD_LAPS_Y);
-    return unwrapping ? bp_memory_refuse("counting the laps of", store->count) : BP_OK;
+    return unwrapping ? bp_store_out_of_memory("counting the laps of", store->count) : BP_OK;
 }

@@ -36,8 +36,8 @@ struct bp_world {
     bp_wall_set walls;
     bp_store store; // while a device steps the balls only its count is true: see bp_balls_fetch
 
-    BP_LIST(uint8_t) bookmark;         // see bp_inspect_set_bookmark
-    char view_text[BP_VIEW_TEXT_SIZE]; // see bp_inspect_set_view_text
+    BP_LIST(uint8_t) bookmark;         // see bp_checkpoint_set_bookmark
+    char view_text[BP_VIEW_TEXT_SIZE]; // see bp_checkpoint_set_view_text
 
     // What follows from the balls.
     bp_radii radii;

@@ -1,6 +1,7 @@
 #include "formats/field.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "engine/state/limits.h"
 #include "job/job.h"
 
 #include <math.h>

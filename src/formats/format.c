@@ -2,8 +2,8 @@
 // since LAMMPS files go by any name and a pipe has none; failing that in the format of its name, and at last as CSV.
 #include "formats/format.h"
 
+#include "base/error.h"
 #include "engine/checkpoint/checkpoint.h"
-#include "engine/inspect.h"
 #include "formats/dialects.h"
 #include "formats/ini_save.h"
 #include "formats/text/settle.h"

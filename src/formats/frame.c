@@ -1,6 +1,10 @@
 #include "formats/frame.h"
 
+#include "base/error.h"
 #include "engine/inspect.h"
+#include "engine/measure/gather.h"
+#include "engine/state/boundary.h"
+#include "engine/state/columns.h"
 
 #include <stdlib.h>
 
@@ -12,7 +16,7 @@ typedef struct listing {
 static bp_status read_listed(void *source, size_t first, size_t count, bp_ball *balls)
 {
     listing *listed = source;
-    return bp_inspect_read(listed->world, listed->ids + first, count, bp_world_get_unwrapping(listed->world), balls);
+    return bp_gather_by_id(listed->world, listed->ids + first, count, bp_world_get_unwrapping(listed->world), balls);
 }
 
 static bp_frame_extras survey(const listing *listed, size_t count)

@@ -1,5 +1,6 @@
 #include "formats/ini_save.h"
 
+#include "base/error.h"
 #include "engine/inspect.h"
 #include "formats/dialects.h"
 #include "formats/format.h"
@@ -117,12 +118,12 @@ static void write_walls(FILE *file, const bp_world *world, const bp_frame *frame
         (void)fprintf(file, "\n[%s%s]\n", name, strcasecmp(name, "scene") == 0 ? "_" : "");
         if (wall.lines == 0)
             (void)fprintf(file, "side = %s\n", bp_scene_wall_table[BP_WALL_KEY_SIDE].choices[wall.id]);
-        write_lines(file, bp_inspect_given_lines(world, cursor), wall.lines, frame->corner);
+        write_lines(file, bp_inspect_wall_detail(world, wall.id).lines, wall.lines, frame->corner);
         write_number(file, "thickness", wall.thickness, wall.thickness > 0);
         write_pair(file, "offset", wall.x, wall.y, wall.x != 0 || wall.y != 0);
         write_pair(file, "velocity", wall.vx, wall.vy, wall.vx != 0 || wall.vy != 0);
         if (wall.lines > 0 && wall.shake_period > 0) {
-            double phase = bp_inspect_wall_phase(world, cursor);
+            double phase = bp_inspect_wall_detail(world, wall.id).phase;
             write_numbers(file, "shake", ",", (double[]){wall.shake_x, wall.shake_y, wall.shake_period}, 3);
             write_number(file, "phase", phase, phase > 0);
         }

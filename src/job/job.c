@@ -1,6 +1,7 @@
 #include "job/job.h"
 
-#include "engine/inspect.h"
+#include "base/platform.h"
+#include "engine/build.h"
 
 #include <math.h>
 
@@ -74,7 +75,7 @@ bp_status bp_job_join(bp_world **world, bp_status status)
 {
     status = bp_job_agree(status);
     if (status == BP_OK && is_shared())
-        status = bp_inspect_join(*world, &enlisted->comm);
+        status = bp_build_join(*world, &enlisted->comm);
     if (status != BP_OK) {
         bp_world_destroy(*world);
         *world = NULL;

@@ -1,8 +1,10 @@
 // A hash of each id names the rank that judges it, so twins meet, and every rank judges about as many ids as it holds.
 #include "mpi/ids.h"
 
+#include "base/error.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
+#include "engine/state/columns.h"
 #include "job/job.h"
 
 #include <mpi.h>

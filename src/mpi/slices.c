@@ -1,5 +1,7 @@
 #include "mpi/slices.h"
 
+#include "base/error.h"
+#include "engine/build.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
 #include "job/job.h"
@@ -55,7 +57,7 @@ static bp_status read_slice(bp_world **world, bp_file *file, uint64_t *balance)
     }
     bp_portion slice = bp_job_portion(count);
     if (status == BP_OK)
-        status = bp_inspect_reserve(*world, bp_job_room(count));
+        status = bp_build_reserve(*world, bp_job_room(count));
     for (uint64_t first = slice.first; first < slice.last && status == BP_OK; first += CHUNK) {
         size_t size = chunk_size(first, slice.last);
         status = bp_file_read(file, bp_checkpoint_offset(&layout, first), chunk, size * layout.record_size);

@@ -1,6 +1,7 @@
 #include "options/options.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "engine/devices.h"
 
 #include <stdio.h>
 
@@ -79,7 +80,7 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
     [BP_OPTION_BROADPHASE] = {"broadphase", NULL, "how touching pairs are found",
         FIELD(WORK, CHOICE, broadphase), .fallback = "auto", .choices = broadphases},
     [BP_OPTION_DEVICE] = {"device", "cpu|gpu|auto|opencl:N", "what steps the balls; 'ballpit devices' lists them",
-        FIELD(WORK, TEXT, device), .fallback = "cpu", .check = bp_inspect_check_device_word},
+        FIELD(WORK, TEXT, device), .fallback = "cpu", .check = bp_devices_check_name},
 
     [BP_OPTION_STEPS] = {"steps", "N", "steps to take; after a checkpoint, N more",
         FIELD(STEPS, COUNT, steps), .fallback = "1000", .maximum = MAX_STEPS},

@@ -4,6 +4,7 @@
 #ifndef BP_OPTIONS_OPTIONS_H
 #define BP_OPTIONS_OPTIONS_H
 
+#include "engine/state/limits.h"
 #include "options/option.h"
 
 #define BP_CLOSEST_PACKING 0.9069 // of equal discs

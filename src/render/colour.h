@@ -3,7 +3,7 @@
 #ifndef BP_RENDER_COLOUR_H
 #define BP_RENDER_COLOUR_H
 
-#include "engine/inspect.h"
+#include "engine/measure/palette.h"
 
 // What colour stands for: a trait of each ball, or from density on, a field.
 typedef enum bp_shade {

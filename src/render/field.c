@@ -1,6 +1,9 @@
 #include "render/field.h"
 
+#include "base/error.h"
 #include "base/maths.h"
+#include "engine/inspect.h"
+#include "engine/measure/field.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,7 +44,7 @@ bp_cell_grid bp_field_grid(const bp_world *world, const bp_population *populatio
         double last = bp_maths_clamp(ceil(to[axis] / grid.side[axis]) + MARGIN, first + 1, count);
         grid.corner[axis] = first * grid.side[axis];
         grid.cells[axis] = (int)(last - first);
-        grid.wraps[axis] = last - first == count && bp_inspect_wraps(world, axis);
+        grid.wraps[axis] = last - first == count && bp_inspect_is_periodic(world, axis);
     }
     return grid;
 }
@@ -92,9 +95,9 @@ static bp_status add_present(bp_field_mean *mean, const bp_cell_grid *grid, bp_w
                           .cell[1] = grid->side[1],
                           .cells = {grid->cells[0], grid->cells[1]},
                           .radius_limit = (float)bp_field_giant_radius(grid, population)};
-    bp_inspect_scale_bins(&binning, population->count, fmin(population->largest_radius, binning.radius_limit),
-                          population->heaviest, population->top_speed);
-    bp_status status = bp_inspect_bin(world, &binning, mean->binned);
+    bp_field_set_scales(&binning, population->count, fmin(population->largest_radius, binning.radius_limit),
+                        population->heaviest, population->top_speed);
+    bp_status status = bp_field_bin(world, &binning, mean->binned);
     if (status != BP_OK)
         return status;
 

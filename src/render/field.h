@@ -6,6 +6,8 @@
 #ifndef BP_RENDER_FIELD_H
 #define BP_RENDER_FIELD_H
 
+#include "ballpit.h"
+#include "engine/measure/bins.h"
 #include "render/shading.h"
 
 // Rows run from the bottom up, and places are measured from the box's corner.

@@ -1,5 +1,6 @@
 #include "render/obstacles.h"
 
+#include "base/error.h"
 #include "base/maths.h"
 #include "engine/inspect.h"
 
@@ -56,7 +57,8 @@ static bool add_images(bp_obstacles *obstacles, const search *where, bp_obstacle
 static bool add_wall(bp_obstacles *obstacles, const search *where, const bp_world *world, const bp_wall *wall)
 {
     bp_obstacle_line line = {.half_thickness = wall->thickness / 2, .temperature = wall->temperature, .wall = wall->id};
-    bp_inspect_wall_travel(world, wall->id, &line.travel.x, &line.travel.y);
+    bp_wall_detail detail = bp_inspect_wall_detail(world, wall->id);
+    line.travel = (bp_point){detail.travel[0], detail.travel[1]};
     bp_line *ends = calloc(wall->lines, sizeof *ends);
     bool added = ends && bp_world_read_wall_lines(world, wall->id, ends, wall->lines) == BP_OK;
     for (; added && line.index < wall->lines; line.index++)
@@ -67,8 +69,9 @@ static bool add_wall(bp_obstacles *obstacles, const search *where, const bp_worl
 
 bp_status bp_obstacles_find(bp_obstacles *obstacles, const bp_world *world, bp_point low, bp_point high)
 {
-    search where = {
-        {low.x, low.y}, {high.x, high.y}, .wraps = {bp_inspect_wraps(world, 0), bp_inspect_wraps(world, 1)}};
+    search where = {{low.x, low.y},
+                    {high.x, high.y},
+                    .wraps = {bp_inspect_is_periodic(world, 0), bp_inspect_is_periodic(world, 1)}};
     bp_world_get_box(world, &where.corner[0], &where.corner[1], &where.side[0], &where.side[1]);
     *obstacles = (bp_obstacles){.lines = obstacles->lines, .capacity = obstacles->capacity};
     bp_wall wall;

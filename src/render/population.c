@@ -1,6 +1,11 @@
 #include "render/population.h"
 
+#include "base/error.h"
 #include "base/maths.h"
+#include "engine/inspect.h"
+#include "engine/measure/gather.h"
+#include "engine/measure/palette.h"
+#include "engine/state/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,14 +25,14 @@ bp_status bp_population_reserve(bp_sightings *list, size_t count)
     return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw %zu balls", count);
 }
 
-bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gathering gathering)
+bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_filter gathering)
 {
     size_t found = 0;
     bp_status status;
     do {
         status = bp_population_reserve(list, found);
         if (status == BP_OK)
-            status = bp_inspect_gather(world, gathering, list->items, list->capacity, &found);
+            status = bp_gather(world, gathering, list->items, list->capacity, &found);
     } while (status == BP_OK && found > list->capacity);
     list->count = status == BP_OK ? found : 0;
     return status;
@@ -54,7 +59,7 @@ static double speed_spread_of(const bp_sightings *sample)
 {
     const float *base = sample->items[0].body.velocity;
     double count = (double)sample->count, sums[2] = {0, 0}, squares = 0;
-    for (const bp_sighting *ball = sample->items; ball < sample->items + sample->count; ball++)
+    for (const bp_coloured_body *ball = sample->items; ball < sample->items + sample->count; ball++)
         for (int axis = 0; axis < 2; axis++) {
             double velocity = (double)ball->body.velocity[axis] - base[axis];
             sums[axis] += velocity;
@@ -89,11 +94,11 @@ bp_population bp_population_describe(const bp_world *world, const bp_extremes *e
     double unit = bp_inspect_unit(world), count = (double)sample->count;
     double radius_octaves = 0, mass_octaves = 0, squares = 0;
     bp_point places = {0, 0};
-    for (const bp_sighting *ball = sample->items; ball < sample->items + sample->count; ball++) {
+    for (const bp_coloured_body *ball = sample->items; ball < sample->items + sample->count; ball++) {
         const bp_body *body = &ball->body;
         double x = body->position[0] * unit, y = body->position[1] * unit, radius = body->radius;
-        radius_octaves += bp_bins_octaves(body->radius) - bp_bins_octaves(first->radius);
-        mass_octaves += bp_bins_octaves(body->mass) - bp_bins_octaves(first->mass);
+        radius_octaves += bp_palette_log2(body->radius) - bp_palette_log2(first->radius);
+        mass_octaves += bp_palette_log2(body->mass) - bp_palette_log2(first->mass);
         squares += (double)body->velocity[0] * body->velocity[0] + (double)body->velocity[1] * body->velocity[1];
         places = (bp_point){places.x + x, places.y + y};
         population.low =

@@ -2,12 +2,13 @@
 #ifndef BP_RENDER_POPULATION_H
 #define BP_RENDER_POPULATION_H
 
-#include "engine/inspect.h"
+#include "ballpit.h"
+#include "engine/measure/filter.h"
 #include "render/camera.h"
 
 // Start one as {0}. Its memory is kept from one use to the next.
 typedef struct bp_sightings {
-    bp_sighting *items;
+    bp_coloured_body *items;
     size_t count, capacity;
 } bp_sightings;
 
@@ -29,7 +30,7 @@ typedef struct bp_population {
 
 // Errors, of these two: MEMORY; and of the second, those of a device. After one, the list is empty.
 bp_status bp_population_reserve(bp_sightings *list, size_t count);
-bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gathering gathering);
+bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_filter gathering);
 
 bp_extremes bp_population_extremes(const bp_world *world);
 

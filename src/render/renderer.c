@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/error.h"
 #include "base/maths.h"
 #include "render/backdrop.h"
 #include "render/batch.h"
@@ -84,7 +85,7 @@ static uint32_t heading_of(const bp_snapshot *snapshot, const bp_body *body)
 }
 
 // Returns its radius in pixels if it became a disc, and otherwise 0.
-static float add_ball(bp_renderer *renderer, const sight *view, const bp_sighting *ball, bp_point image)
+static float add_ball(bp_renderer *renderer, const sight *view, const bp_coloured_body *ball, bp_point image)
 {
     double x = view->corner.x + image.x * view->scale, y = view->corner.y - image.y * view->scale;
     float radius = ball->body.radius * (float)view->scale;
@@ -117,7 +118,7 @@ static double add_balls(bp_renderer *renderer, const sight *view)
     const bp_snapshot *snapshot = view->snapshot;
     double largest = 0;
     for (size_t index = 0; index < snapshot->balls.count; index++) {
-        const bp_sighting *ball = &snapshot->balls.items[index];
+        const bp_coloured_body *ball = &snapshot->balls.items[index];
         bp_point place = bp_snapshot_place(snapshot, ball, view->look->lag);
         double across = image_offset(snapshot->wraps[0], place.x, ball->body.radius, snapshot->width);
         double up = image_offset(snapshot->wraps[1], place.y, ball->body.radius, snapshot->height);

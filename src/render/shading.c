@@ -73,7 +73,7 @@ bp_palette bp_shading_palette(const bp_scales *scales, bp_shade shade)
     if (shade == BP_SHADE_SPEED) {
         palette.gain = (float)(1 / top_of(scales, shade));
     } else if (shade == BP_SHADE_MASS) {
-        float low = bp_bins_octaves((float)scales->lightest), high = bp_bins_octaves((float)top_of(scales, shade));
+        float low = bp_palette_log2((float)scales->lightest), high = bp_palette_log2((float)top_of(scales, shade));
         palette.zero = high > low ? low : low - 0.5F;
         palette.gain = high > low ? 1 / (high - low) : 1;
     } else if (shade == BP_SHADE_COLLISION) {

@@ -1,6 +1,10 @@
 #include "render/snapshot.h"
 
+#include "base/error.h"
 #include "base/maths.h"
+#include "engine/inspect.h"
+#include "engine/measure/field.h"
+#include "engine/measure/gather.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,7 +46,7 @@ bp_status bp_snapshot_sample(bp_snapshot *snapshot, const bp_observer *observer,
     bp_world_get_box(world, &snapshot->origin.x, &snapshot->origin.y, &snapshot->width, &snapshot->height);
     snapshot->unit = bp_inspect_unit(world);
     for (int axis = 0; axis < 2; axis++)
-        snapshot->wraps[axis] = bp_inspect_wraps(world, axis);
+        snapshot->wraps[axis] = bp_inspect_is_periodic(world, axis);
     snapshot->squash = bp_world_get_squash(world);
     snapshot->dt = bp_world_get_dt(world);
     snapshot->steps = bp_world_total(world, BP_TOTAL_STEPS);
@@ -55,7 +59,7 @@ bp_status bp_snapshot_sample(bp_snapshot *snapshot, const bp_observer *observer,
     snapshot->giant_radius = INFINITY;
     snapshot->shade = BP_SHADE_OWN;
 
-    bp_gathering gathering = BP_GATHER_ALL;
+    bp_gather_filter gathering = BP_GATHER_ALL;
     gathering.stride = (uint32_t)(bp_world_count(world) / (sample + 1) + 1);
     bp_status status = bp_population_gather(&snapshot->sample, world, gathering);
     snapshot->population = bp_population_describe(world, &observer->extremes, &snapshot->sample);
@@ -125,7 +129,7 @@ static bp_status take_paint(bp_snapshot *snapshot, bp_world *world, const bp_len
                           .radius_limit = radius_limit,
                           .paints = true,
                           .palette = snapshot->palette};
-    bp_status status = bp_inspect_bin(world, &binning, paint->sums);
+    bp_status status = bp_field_bin(world, &binning, paint->sums);
     paint->columns = status == BP_OK ? area.width : 0;
     paint->rows = area.height;
     return status;
@@ -133,7 +137,7 @@ static bp_status take_paint(bp_snapshot *snapshot, bp_world *world, const bp_len
 
 static int by_id(const void *one, const void *other)
 {
-    return ((const bp_sighting *)one)->body.id < ((const bp_sighting *)other)->body.id ? -1 : 1;
+    return ((const bp_coloured_body *)one)->body.id < ((const bp_coloured_body *)other)->body.id ? -1 : 1;
 }
 
 // Pairs each ball with itself a step ago. One that was not seen then is taken to have flown straight.
@@ -152,7 +156,7 @@ static bp_status remember(bp_snapshot *snapshot, bp_observer *observer)
         status = bp_population_reserve(&snapshot->earlier, count);
     if (status != BP_OK)
         return status;
-    memcpy(observer->latest.items, snapshot->balls.items, count * sizeof(bp_sighting));
+    memcpy(observer->latest.items, snapshot->balls.items, count * sizeof(bp_coloured_body));
     observer->latest.count = snapshot->earlier.count = count;
     const bp_sightings *known = &observer->earlier;
     for (size_t index = 0, match = 0; index < count; index++) {
@@ -160,7 +164,7 @@ static bp_status remember(bp_snapshot *snapshot, bp_observer *observer)
         while (match < known->count && known->items[match].body.id < id)
             match++;
         bool seen = match < known->count && known->items[match].body.id == id;
-        snapshot->earlier.items[index] = seen ? known->items[match] : (bp_sighting){.body.id = BP_NO_BALL};
+        snapshot->earlier.items[index] = seen ? known->items[match] : (bp_coloured_body){.body.id = BP_NO_BALL};
     }
     return BP_OK;
 }
@@ -175,9 +179,9 @@ bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *observer, bp_worl
     bp_point centre = lens->camera.centre;
     double scale = lens->camera.scale;
     bp_point half = {(lens->width / 2.0 + MARGIN) / scale, (lens->height / 2.0 + MARGIN) / scale};
-    bp_gathering gathering = BP_GATHER_ALL;
+    bp_gather_filter gathering = BP_GATHER_ALL;
     if (population->count > SMALL_WORLD)
-        gathering = (bp_gathering){.centre = {centre.x, centre.y}, .reach = {half.x, half.y}, .id = BP_ANY_ID};
+        gathering = (bp_gather_filter){.centre = {centre.x, centre.y}, .reach = {half.x, half.y}, .id = BP_ANY_ID};
 
     bp_status status =
         bp_obstacles_find(&snapshot->obstacles, world,
@@ -216,7 +220,7 @@ bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *observer, bp_worl
     if (status != BP_OK || snapshot->balls.count > SMALL_WORLD ||
         !(lens->smooth || bp_world_get_mode(world) == BP_MODE_NONE))
         return status;
-    qsort(snapshot->balls.items, snapshot->balls.count, sizeof(bp_sighting), by_id);
+    qsort(snapshot->balls.items, snapshot->balls.count, sizeof(bp_coloured_body), by_id);
     return lens->smooth ? remember(snapshot, observer) : BP_OK;
 }
 
@@ -236,17 +240,17 @@ bp_shade bp_snapshot_legend(const bp_snapshot *snapshot)
     return snapshot->field_opacity >= 0.5 ? snapshot->field.shade : snapshot->shade;
 }
 
-uint32_t bp_snapshot_colour(const bp_snapshot *snapshot, const bp_scales *scales, const bp_sighting *ball)
+uint32_t bp_snapshot_colour(const bp_snapshot *snapshot, const bp_scales *scales, const bp_coloured_body *ball)
 {
     const bp_body *body = &ball->body;
     if (snapshot->shade == BP_SHADE_OWN)
-        return bp_bins_colour(&snapshot->palette, ball);
+        return bp_palette_own_colour(&snapshot->palette, ball);
     if (body->radius >= snapshot->giant_radius)
         return GIANT_COLOUR;
     bp_point place = {body->position[0] * snapshot->unit, body->position[1] * snapshot->unit};
     double share = bp_shade_is_field(snapshot->shade)
                        ? bp_shading_share(scales, snapshot->shade, bp_field_at(&snapshot->field, place).value)
-                       : bp_bins_share((bp_trait)snapshot->shade, &snapshot->palette, body);
+                       : bp_palette_fraction((bp_trait)snapshot->shade, &snapshot->palette, body);
     return snapshot->map[(int)(bp_maths_clamp(share, 0, 1) * (BP_COLOUR_LEVELS - 1) + 0.5)];
 }
 
@@ -258,7 +262,7 @@ static double shortest(const bp_snapshot *snapshot, int axis, double difference)
 
 // The ball flies back with its new velocity as far as the one bend that best joins its two ends, and from there with
 // its old one. So it is seen to touch what it hit. Whatever one bend does not explain is spread over the whole step.
-bp_point bp_snapshot_place(const bp_snapshot *snapshot, const bp_sighting *ball, double lag)
+bp_point bp_snapshot_place(const bp_snapshot *snapshot, const bp_coloured_body *ball, double lag)
 {
     const bp_body *now = &ball->body;
     double place[2] = {now->position[0] * snapshot->unit, now->position[1] * snapshot->unit};
@@ -281,13 +285,13 @@ bp_point bp_snapshot_place(const bp_snapshot *snapshot, const bp_sighting *ball,
     return (bp_point){place[0], place[1]};
 }
 
-const bp_sighting *bp_snapshot_pick(const bp_snapshot *snapshot, bp_point place, double reach, double lag)
+const bp_coloured_body *bp_snapshot_pick(const bp_snapshot *snapshot, bp_point place, double reach, double lag)
 {
     if (place.x < -reach || place.x > snapshot->width + reach || place.y < -reach || place.y > snapshot->height + reach)
         return NULL;
-    const bp_sighting *found = NULL;
+    const bp_coloured_body *found = NULL;
     for (size_t index = 0; index < snapshot->balls.count; index++) {
-        const bp_sighting *ball = &snapshot->balls.items[index];
+        const bp_coloured_body *ball = &snapshot->balls.items[index];
         bp_point centre = bp_snapshot_place(snapshot, ball, lag);
         double gap = hypot(shortest(snapshot, 0, centre.x - place.x), shortest(snapshot, 1, centre.y - place.y)) -
                      ball->body.radius;

@@ -79,12 +79,12 @@ void bp_snapshot_free(bp_snapshot *snapshot);
 bp_shade bp_snapshot_legend(const bp_snapshot *snapshot);
 
 // The colour that a ball has in the picture.
-uint32_t bp_snapshot_colour(const bp_snapshot *snapshot, const bp_scales *scales, const bp_sighting *ball);
+uint32_t bp_snapshot_colour(const bp_snapshot *snapshot, const bp_scales *scales, const bp_coloured_body *ball);
 
 // Where one of its balls was, `lag` of a step before the snapshot.
-bp_point bp_snapshot_place(const bp_snapshot *snapshot, const bp_sighting *ball, double lag);
+bp_point bp_snapshot_place(const bp_snapshot *snapshot, const bp_coloured_body *ball, double lag);
 
 // The ball that is drawn on top at a place or, if none is, the nearest within `reach`; or NULL.
-const bp_sighting *bp_snapshot_pick(const bp_snapshot *snapshot, bp_point place, double reach, double lag);
+const bp_coloured_body *bp_snapshot_pick(const bp_snapshot *snapshot, bp_point place, double reach, double lag);
 
 #endif

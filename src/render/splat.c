@@ -1,5 +1,6 @@
 #include "render/splat.h"
 
+#include "base/error.h"
 #include "base/maths.h"
 
 #include <math.h>

@@ -1,5 +1,8 @@
 #include "render/timing.h"
 
+#include "base/error.h"
+#include "engine/inspect.h"
+#include "engine/state/columns.h"
 #include "render/batch.h"
 #include "render/embedded.h"
 #include "render/headless.h"

@@ -1,6 +1,6 @@
 #include "scene/group.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
 
 #define FIELD(TYPE, field) .type = BP_TYPE_##TYPE, .offset = offsetof(bp_group, field)
 #define ANY_PLACE .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE

@@ -1,11 +1,13 @@
 // The text has a line for each hint that is set: a word, a space, and its numbers. docs/viewer.md lists them.
 #include "scene/hints.h"
 
-#include "engine/inspect.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "options/parse.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *const colour_words[] = {"automatic", "own",         "speed", "mass",     "collision",
@@ -82,7 +84,7 @@ void bp_hints_attach(const bp_hints *hints, bp_world *world)
         append_line(text, "heap", (double[]){(double)hints->heap_bins, hints->heap_top}, 2);
     for (size_t index = 0; index < hints->type_count; index++)
         append(text, "type %" PRIu32 " %s\n", hints->types[index].type, hints->types[index].name);
-    bp_inspect_set_view_text(world, text);
+    bp_checkpoint_set_view_text(world, text);
 }
 
 // Ends the text's first word, and returns what follows it.
@@ -135,7 +137,7 @@ bp_hints bp_hints_of(const bp_world *world)
 {
     bp_hints hints = {0};
     char text[BP_VIEW_TEXT_SIZE];
-    (void)snprintf(text, sizeof text, "%s", bp_inspect_view_text(world));
+    (void)snprintf(text, sizeof text, "%s", bp_checkpoint_view_text(world));
     for (char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
         *end = '\0';
         read_line(&hints, line);

@@ -1,8 +1,10 @@
 #include "scene/listed.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "engine/build.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -82,11 +84,11 @@ static bp_status add_group(const bp_listed_group *group, uint64_t id_shift, bp_w
         size_t count = group->own_count - first < CHUNK ? group->own_count - first : CHUNK;
         for (size_t i = 0; i < count; i++) {
             balls[i] = apply_keys(&group->keys, group->balls[first + i]);
-            if ((status = bp_inspect_check_ball(world, &balls[i])) != BP_OK)
+            if ((status = bp_build_check_ball(world, &balls[i])) != BP_OK)
                 return bp_error_set(status, "ball %" PRIu64 " of %s: %s", balls[i].id, group->path, bp_error_message());
             balls[i].id += id_shift;
         }
-        status = bp_inspect_add_distinct(world, balls, count);
+        status = bp_build_add_distinct(world, balls, count);
     }
     return status;
 }

@@ -1,6 +1,8 @@
 #include "scene/populate.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "base/platform.h"
+#include "engine/build.h"
 #include "job/job.h"
 
 #include <stdlib.h>
@@ -63,7 +65,7 @@ static bp_status add_group(bp_world *world, const bp_layout *layout, const bp_tr
         {
 #pragma omp master
             for (size_t index = 0; index < ready && status == BP_OK; index++)
-                status = bp_inspect_add_distinct(world, packed[index].balls, packed[index].count);
+                status = bp_build_add_distinct(world, packed[index].balls, packed[index].count);
 #pragma omp for schedule(dynamic) nowait
             for (size_t index = 0; index < count; index++)
                 pack(&packing[index], layout, traits, first + index);
@@ -79,7 +81,7 @@ bp_status bp_populate_world(bp_world *world, const bp_layout *layout)
     int threads = bp_populate_threads(&scene->options);
     parcel *parcels = malloc(2 * (size_t)threads * CHUNKS_PER_THREAD * sizeof *parcels);
     bp_status status =
-        parcels ? bp_inspect_reserve(world, bp_job_room(scene->options.balls + bp_listed_count(&scene->listed)))
+        parcels ? bp_build_reserve(world, bp_job_room(scene->options.balls + bp_listed_count(&scene->listed)))
                 : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
     uint64_t first_id = 1;
     if (status == BP_OK)

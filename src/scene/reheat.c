@@ -2,7 +2,7 @@
 // rank holds the ball.
 #include "scene/reheat.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
 #include "job/job.h"
 #include "scene/traits.h"
 

@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "engine/build.h"
 #include "job/job.h"
 #include "scene/populate.h"
 #include "scene/sizing.h"
@@ -53,7 +54,7 @@ static bp_status check_group(const bp_scene *scene, const bp_group *group, const
                         .y = options->origin[1] + (pinned ? group->position[1] : options->box[1] / 2),
                         .radius = bp_traits_radius(group, end ? group->count - 1 : 0),
                         .mass = 1};
-        bp_status status = bp_inspect_check_ball(world, &ball);
+        bp_status status = bp_build_check_ball(world, &ball);
         if (status != BP_OK)
             return status;
     }

@@ -1,7 +1,7 @@
 #include "scene/sizing.h"
 
+#include "base/error.h"
 #include "base/maths.h"
-#include "engine/inspect.h"
 #include "scene/placing/crystal.h"
 #include "scene/placing/scatter.h"
 #include "scene/traits.h"

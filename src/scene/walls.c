@@ -1,6 +1,8 @@
 #include "scene/walls.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "engine/build.h"
+#include "engine/state/boundary.h"
 #include "options/parse.h"
 
 #include <inttypes.h>
@@ -218,7 +220,7 @@ static bp_status build_wall(const bp_scene_walls *walls, const bp_scene_wall *wa
     built.restitution = wall->restitution;
     built.temperature = wall->temperature;
     if ((status = bp_world_write_wall(world, &built)) == BP_OK && wall->phase > 0)
-        bp_inspect_set_last_phase(world, wall->phase);
+        bp_build_set_wall_phase(world, built.id, wall->phase);
     return status;
 }
 

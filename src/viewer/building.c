@@ -1,5 +1,6 @@
 #include "viewer/building.h"
 
+#include "base/error.h"
 #include "engine/inspect.h"
 #include "render/obstacles.h"
 

@@ -1,5 +1,6 @@
 #include "viewer/changes.h"
 
+#include "base/error.h"
 #include "viewer/pour.h"
 
 #include <math.h>

@@ -167,9 +167,9 @@ static void draw_table(bp_painter *painter, bp_area box, const bp_snapshot *snap
     for (int column = 0; column < 4; column++)
         write_cell(painter, box, column, box.y + 10, BP_THEME_MUTED, headings[column]);
     motion all = {.velocity = {NAN, NAN}};
-    for (const bp_sighting *ball = balls->items; ball < balls->items + balls->count; ball++) {
+    for (const bp_coloured_body *ball = balls->items; ball < balls->items + balls->count; ball++) {
         bp_area row = {box.x, box.y + 16, box.width, pitch};
-        for (const bp_sighting *other = balls->items; other < balls->items + balls->count; other++)
+        for (const bp_coloured_body *other = balls->items; other < balls->items + balls->count; other++)
             row.y += other->body.id < ball->body.id ? pitch : 0;
         double mass = ball->body.mass, x = ball->body.velocity[0], y = ball->body.velocity[1];
         motion own = {mass, {x, y}, {mass * x, mass * y}, mass * (x * x + y * y) / 2};

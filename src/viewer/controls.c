@@ -1,6 +1,7 @@
 #include "viewer/controls.h"
 
 #include "base/maths.h"
+#include "base/platform.h"
 #include "viewer/inspector.h"
 #include "viewer/menu.h"
 #include "viewer/overlay.h"

@@ -1,5 +1,7 @@
 #include "viewer/edit.h"
 
+#include "base/error.h"
+#include "base/platform.h"
 #include "scene/builtin/builtin.h"
 #include "viewer/changes.h"
 

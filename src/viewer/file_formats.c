@@ -1,7 +1,7 @@
 // The part of files.h that knows of formats. A page, which has only checkpoints, has its own: web/file_formats.c.
 #include "viewer/files.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
 #include "formats/format.h"
 #include "formats/playback.h"
 #include "scene/builtin/builtin.h"

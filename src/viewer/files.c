@@ -1,6 +1,6 @@
 #include "viewer/files.h"
 
-#include "engine/inspect.h"
+#include "base/atomic_file.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -84,7 +84,7 @@ static void mark_ball(bp_painter *painter, bp_view *view, const bp_frame_data *f
 bp_label bp_inspector_write(const bp_frame_data *frame, int pane, bp_property property)
 {
     const bp_snapshot *snapshot = &frame->snapshots[pane];
-    const bp_sighting *ball = &frame->trails[pane].ball;
+    const bp_coloured_body *ball = &frame->trails[pane].ball;
     const bp_body *body = &ball->body;
     const bp_wall *wall = &frame->wall;
     bp_point place = bp_snapshot_place(snapshot, ball, 0);
@@ -143,7 +143,7 @@ static bp_area draw_card(bp_painter *painter, bp_view *view, int pane, int rows)
 
 static void describe_ball(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
 {
-    const bp_sighting *ball = &frame->trails[pane].ball;
+    const bp_coloured_body *ball = &frame->trails[pane].ball;
     const bp_body *body = &ball->body;
     bp_area row = draw_card(painter, view, pane, 6);
     bp_painter_disc(painter, (bp_point){row.x + 6, row.y - 34}, 6,

@@ -1,5 +1,8 @@
 #include "viewer/keyframes.h"
 
+#include "base/error.h"
+#include "base/platform.h"
+
 #include <math.h>
 #include <string.h>
 

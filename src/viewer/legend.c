@@ -26,7 +26,8 @@ static size_t add_swatches(uint64_t swatches[SWATCHES + 1], size_t count, const 
                            const bp_sightings *balls)
 {
     for (size_t index = 0; index < balls->count && count <= SWATCHES; index++) {
-        uint64_t swatch = (uint64_t)balls->items[index].type << 32 | bp_bins_colour(palette, &balls->items[index]);
+        uint64_t swatch =
+            (uint64_t)balls->items[index].type << 32 | bp_palette_own_colour(palette, &balls->items[index]);
         size_t place = 0;
         while (place < count && swatches[place] < swatch)
             place++;

@@ -2,6 +2,7 @@
 
 #include "analysis/energy.h"
 #include "analysis/speeds.h"
+#include "engine/inspect.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "viewer/pointer.h"
 
 #include "base/maths.h"
+#include "base/platform.h"
 #include "viewer/inspector.h"
 #include "viewer/prompts.h"
 #include "viewer/tips.h"
@@ -84,7 +85,7 @@ static void send(bp_pointer *pointer, bp_edit_kind kind)
                                                   .continues = kind != BP_EDIT_HOVER});
 }
 
-static const bp_sighting *pick(const bp_pointer *pointer, const bp_frame_data *frame)
+static const bp_coloured_body *pick(const bp_pointer *pointer, const bp_frame_data *frame)
 {
     const bp_view *view = pointer->view;
     return bp_snapshot_pick(&frame->snapshots[pointer->pane], place_under(pointer, view->pointer),
@@ -123,7 +124,7 @@ static void inspect(const bp_pointer *pointer, const bp_frame_data *frame)
     uint32_t wall = line ? line->wall : pick_side(pointer, snapshot);
     bool on_ball = is_in_box(view, place) && bp_snapshot_pick(snapshot, place, 0, view->look.lag);
     bool on_wall = wall != BP_NO_WALL && (!on_ball || (line && bp_obstacles_gap(line, place) <= 0));
-    const bp_sighting *ball = on_wall ? NULL : pick(pointer, frame);
+    const bp_coloured_body *ball = on_wall ? NULL : pick(pointer, frame);
     view->inspected = ball ? ball->body.id : BP_NO_BALL;
     view->inspected_wall = on_wall ? wall : BP_NO_WALL;
     view->following &= ball != NULL;
@@ -205,7 +206,7 @@ static void add_region(const bp_pointer *pointer)
 static void grab(bp_pointer *pointer, const bp_frame_data *frame)
 {
     const bp_obstacle_line *line = pick_wall(pointer, frame);
-    const bp_sighting *ball = pick(pointer, frame);
+    const bp_coloured_body *ball = pick(pointer, frame);
     if (line) {
         pointer->grasp = (bp_stroke){.wall = line->wall};
         pointer->use = BP_EDIT_DRAG_WALL;

@@ -1,5 +1,7 @@
 #include "viewer/pour.h"
 
+#include "base/mix.h"
+#include "engine/inspect.h"
 #include "render/obstacles.h"
 #include "render/population.h"
 
@@ -88,7 +90,7 @@ bp_status bp_pour_stream(bp_world *world, const bp_stroke *stroke, uint64_t seri
     bp_sightings near = {0};
     double half = stroke->reach + 2 * radius;
     bp_status status = bp_population_gather(
-        &near, world, (bp_gathering){{stroke->place.x, stroke->place.y}, {half, half}, .id = BP_ANY_ID});
+        &near, world, (bp_gather_filter){{stroke->place.x, stroke->place.y}, {half, half}, .id = BP_ANY_ID});
     bp_obstacles obstacles = {0};
     if (status == BP_OK)
         status = bp_obstacles_find(&obstacles, world, (bp_point){stroke->place.x - half, stroke->place.y - half},

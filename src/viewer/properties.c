@@ -1,6 +1,6 @@
 #include "viewer/properties.h"
 
-#include "engine/inspect.h"
+#include "engine/build.h"
 
 #include <math.h>
 
@@ -19,7 +19,7 @@ bp_status bp_properties_set_ball(bp_world *world, uint64_t id, bp_property prope
         ball.x = place.x;
         ball.y = place.y;
     }
-    status = bp_inspect_check_ball(world, &ball);
+    status = bp_build_check_ball(world, &ball);
     return status == BP_OK ? bp_world_write(world, &ball, 1) : status;
 }
 

@@ -1,5 +1,7 @@
 #include "viewer/settings.h"
 
+#include "base/error.h"
+
 const char *const bp_settings_draw_words[] = {"auto", "instanced", NULL};
 
 bp_status bp_settings_check(const bp_view_settings *settings, const bp_options *typed)

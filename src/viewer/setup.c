@@ -1,5 +1,6 @@
 #include "viewer/setup.h"
 
+#include "base/error.h"
 #include "engine/inspect.h"
 
 #include <math.h>
@@ -26,7 +27,7 @@ bp_status bp_setup_read(bp_setup *setup, const bp_world *world)
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall); setup->line_count += wall.lines) {
         setup->walls[setup->wall_count++] = wall;
         if (wall.lines > 0)
-            memcpy(setup->lines + setup->line_count, bp_inspect_given_lines(world, cursor),
+            memcpy(setup->lines + setup->line_count, bp_inspect_wall_detail(world, wall.id).lines,
                    wall.lines * sizeof(bp_line));
     }
     return BP_OK;

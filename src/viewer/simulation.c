@@ -1,5 +1,7 @@
 #include "viewer/simulation.h"
 
+#include "base/error.h"
+#include "base/platform.h"
 #include "viewer/sliders.h"
 #include "viewer/thread.h"
 

@@ -1,6 +1,10 @@
 // The part of worlds.h that makes and replaces worlds: from a scene, from a trajectory's frame, or from a copy.
 #include "viewer/worlds.h"
 
+#include "base/error.h"
+#include "base/platform.h"
+#include "engine/checkpoint/checkpoint.h"
+#include "engine/instrument.h"
 #include "viewer/setup.h"
 #include "viewer/tools.h"
 
@@ -166,7 +170,7 @@ static void install(bp_worlds *worlds, const bp_experiment *experiment, const bp
         bp_world *world = starts[pane].world;
         worlds->starts[pane] = starts[pane];
         worlds->observers[pane] = bp_snapshot_observe(world);
-        bp_inspect_track_touches(world, true);
+        bp_instrument_track_touches(world, true);
         if (worlds->pane_count > 1)
             (void)bp_world_set_mode(world, pane == 0 ? BP_MODE_ELASTIC : BP_MODE_SWAP);
     }

@@ -2,7 +2,9 @@
 
 #include "analysis/census.h"
 #include "analysis/theory.h"
+#include "base/error.h"
 #include "base/maths.h"
+#include "engine/inspect.h"
 #include "render/population.h"
 
 #include <math.h>
@@ -37,7 +39,7 @@ double bp_tools_spread(uint64_t serial)
 
 bp_point bp_tools_heading(uint64_t serial, double speed)
 {
-    double angle = 2 * BP_THEORY_PI * bp_tools_spread(serial);
+    double angle = 2 * BP_PI * bp_tools_spread(serial);
     return (bp_point){speed * cos(angle), speed * sin(angle)};
 }
 
@@ -46,7 +48,7 @@ bp_point bp_tools_place_for(const bp_world *world, bp_point place, double radius
     double corner[2], side[2], at[2] = {place.x, place.y};
     bp_world_get_box(world, &corner[0], &corner[1], &side[0], &side[1]);
     for (int axis = 0; axis < 2; axis++) {
-        double margin = bp_inspect_wraps(world, axis) ? 0 : radius * (1 - bp_world_get_squash(world));
+        double margin = bp_inspect_is_periodic(world, axis) ? 0 : radius * (1 - bp_world_get_squash(world));
         at[axis] = corner[axis] + fmin(fmax(at[axis], margin), side[axis] - margin);
     }
     return (bp_point){at[0], at[1]};
@@ -56,8 +58,8 @@ bp_point bp_tools_offset(const bp_world *world, bp_point from, bp_point to)
 {
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
-    return (bp_point){bp_inspect_wraps(world, 0) ? remainder(to.x - from.x, width) : to.x - from.x,
-                      bp_inspect_wraps(world, 1) ? remainder(to.y - from.y, height) : to.y - from.y};
+    return (bp_point){bp_inspect_is_periodic(world, 0) ? remainder(to.x - from.x, width) : to.x - from.x,
+                      bp_inspect_is_periodic(world, 1) ? remainder(to.y - from.y, height) : to.y - from.y};
 }
 
 static bp_point offset_of(const bp_world *world, const bp_ball *ball, bp_point place)
@@ -118,9 +120,9 @@ static bp_status gather(bp_world *world, const bp_stroke *stroke, crowd *gathere
     bp_sightings near = {0};
     bp_status status =
         bp_population_gather(&near, world,
-                             (bp_gathering){{stroke->place.x - sweep.x / 2, stroke->place.y - sweep.y / 2},
-                                            {stroke->reach + fabs(sweep.x) / 2, stroke->reach + fabs(sweep.y) / 2},
-                                            .id = BP_ANY_ID});
+                             (bp_gather_filter){{stroke->place.x - sweep.x / 2, stroke->place.y - sweep.y / 2},
+                                                {stroke->reach + fabs(sweep.x) / 2, stroke->reach + fabs(sweep.y) / 2},
+                                                .id = BP_ANY_ID});
     *gathered = (crowd){calloc(near.count + 1, sizeof(uint64_t)), calloc(near.count + 1, sizeof(bp_ball)), 0};
     if (!gathered->ids || !gathered->balls) {
         free(near.items);

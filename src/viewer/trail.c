@@ -1,5 +1,8 @@
 #include "viewer/trail.h"
 
+#include "engine/inspect.h"
+#include "engine/measure/gather.h"
+
 #include <math.h>
 
 #define SPACING 0.1 // radii
@@ -11,10 +14,10 @@ bp_status bp_trail_follow(bp_trail *trail, bp_world *world)
     double unit = bp_inspect_unit(world);
     bp_body old = trail->ball.body;
     bool was_found = trail->found;
-    bp_gathering wanted = BP_GATHER_ALL;
+    bp_gather_filter wanted = BP_GATHER_ALL;
     wanted.id = trail->id;
     size_t found = 0;
-    bp_status status = bp_inspect_gather(world, wanted, &trail->ball, 1, &found);
+    bp_status status = bp_gather(world, wanted, &trail->ball, 1, &found);
     trail->found = found == 1;
 
     const int32_t *now = trail->ball.body.position;

@@ -10,7 +10,7 @@ enum { BP_TRAIL_LENGTH = 1024 };
 typedef struct bp_trail {
     uint64_t id;
     bool found;
-    bp_sighting ball;
+    bp_coloured_body ball;
     size_t count;                     // of all points so far, of which the latest are kept
     bp_point points[BP_TRAIL_LENGTH]; // a ring; from the box's corner
 } bp_trail;

@@ -1,5 +1,6 @@
 #include "viewer/undo.h"
 
+#include "base/error.h"
 #include "viewer/setup.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "viewer/viewer.h"
 
+#include "base/platform.h"
 #include "render/picture.h"
 #include "viewer/controls.h"
 #include "viewer/display.h"

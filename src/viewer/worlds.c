@@ -1,6 +1,7 @@
 // The part of worlds.h that steps, saves and looks at the worlds. starting.c has the rest.
 #include "viewer/worlds.h"
 
+#include "engine/instrument.h"
 #include "viewer/thread.h"
 
 #include <math.h>
@@ -35,7 +36,7 @@ bp_status bp_worlds_keep_start(bp_worlds *worlds)
 static bp_status step_pane(bp_worlds *worlds, int pane)
 {
     bp_world *world = worlds->starts[pane].world;
-    bp_inspect_call_between_substeps(world, bp_thread_yield);
+    bp_instrument_between_substeps(world, bp_thread_yield);
     bp_status status = bp_meter_step(&worlds->meters[pane], world, &worlds->experiment.info.hints);
     if (status == BP_OK && worlds->experiment.steps % (1 + bp_world_count(world) / TRAILED_BALLS) == 0)
         status = bp_trail_follow(&worlds->trails[pane], world);

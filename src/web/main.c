@@ -1,5 +1,5 @@
 // The page's `ballpit view`. The address stands for the command line: ?scene=galton&balls=2k&mode=swap.
-#include "engine/inspect.h"
+#include "base/error.h"
 #include "options/nearest.h"
 #include "scene/builtin/builtin.h"
 #include "viewer/viewer.h"

@@ -27,8 +27,8 @@ static void thin_gas_collides_as_often_as_it_sweeps(void **state)
 {
     (void)state;
     double packing = 1e-6, temperature = 3, mass = 5, radius = 0.7;
-    double density = packing / (BP_THEORY_PI * radius * radius);
-    double relative_speed = sqrt(BP_THEORY_PI * temperature / mass);
+    double density = packing / (BP_PI * radius * radius);
+    double relative_speed = sqrt(BP_PI * temperature / mass);
     assert_near(bp_theory_collision_rate(packing, temperature, mass, radius) / (density * 4 * radius * relative_speed),
                 1, 1e-5);
 }
@@ -42,7 +42,7 @@ static void drift_is_not_heat(void **state)
     bp_census census = bp_census_take(world, 0);
     assert_near(census.drift_x, 1e6, 1e-9);
     assert_near(census.temperature, 10, 1e-12);
-    assert_near(census.packing, 5 * BP_THEORY_PI / 1e4, 1e-15);
+    assert_near(census.packing, 5 * BP_PI / 1e4, 1e-15);
     assert_true(isnan(bp_census_expected_compressibility(&census)));
     bp_species species = bp_species_measure(world, &census);
     assert_near(species.temperature[0], 10, 1e-12); // two balls have one motion between them

@@ -1,7 +1,6 @@
 // What the harness runs, and in which order, as seen by a starter that keeps a list.
 #include "bench/harness.h"
 #include "bench/timing.h"
-#include "engine/inspect.h"
 #include "scene/builtin/builtin.h"
 #include "support/check.h"
 

@@ -1,6 +1,5 @@
 // A run that is saved and loaded goes on as if it never had been.
 #include "engine/checkpoint/checkpoint.h"
-#include "engine/inspect.h"
 #include "engine/random_world.h"
 #include "engine/world.h"
 #include "formats/scratch.h"
@@ -168,7 +167,7 @@ static void version_2_opens_for_good(void **state)
     assert_int_equal(next_id, roof.id + 1);
 
     size_t size = 0;
-    assert_memory_equal(bp_inspect_bookmark(world, &size), "a mark", 6);
+    assert_memory_equal(bp_checkpoint_bookmark(world, &size), "a mark", 6);
     assert_int_equal(size, 6);
     assert_true(world->control.stiffness > 0 && world->control.spring_depth > 0);
     assert_ok(bp_world_step(world, 1));
@@ -199,7 +198,7 @@ static void version_3_opens_for_good(void **state)
     assert_true(control->moving == 8 && control->look_ahead_budget == 16384 && control->energy_age == 8);
     assert_true(control->spring_depth == 0x1.2a66bap-9 && control->stiffness == 0x1.a353455be28e3p+12);
     assert_true(control->mass == 36 && control->ease == 0x1.ca580cff9a777p-6);
-    assert_string_equal(bp_inspect_view_text(world), "pace 5 0 0\n");
+    assert_string_equal(bp_checkpoint_view_text(world), "pace 5 0 0\n");
     assert_ok(bp_world_step(world, 1));
     bp_world_destroy(world);
 }

@@ -62,7 +62,7 @@ static void deep_overlaps_part_under_every_rule(void **state)
         uint64_t stream = 3;
         for (int index = 0; index < 200; index++) {
             double x = fixture_random(&stream, 40, 60), y = fixture_random(&stream, 40, 60);
-            double direction = fixture_random(&stream, 0, 2 * PI);
+            double direction = fixture_random(&stream, 0, 2 * BP_PI);
             fixture_add(world, x, y, cos(direction), sin(direction), 1);
         }
         assert_parts(world, 1000);

@@ -1,5 +1,6 @@
 // Binning and gathering, against a look at every ball.
 #include "engine/inspect.h"
+#include "engine/measure/gather.h"
 #include "fixture.h"
 #include "random_world.h"
 
@@ -42,14 +43,14 @@ static void assert_field(bp_world *world, rectangle part)
     double area = 0, mass = 0, speed = 0;
     for (const bp_ball *ball = balls; ball < balls + bp_world_count(world); ball++) {
         double column = (ball->x - part.x) / part.width * COLUMNS, row = (ball->y - part.y) / part.height * ROWS;
-        area = fmax(area, PI * ball->radius * ball->radius);
+        area = fmax(area, BP_PI * ball->radius * ball->radius);
         mass = fmax(mass, ball->mass);
         speed = fmax(speed, hypot(ball->vx, ball->vy));
         if (column < 0 || column >= COLUMNS || row < 0 || row >= ROWS)
             continue;
         bp_cell *cell = &expected[(int)row * COLUMNS + (int)column];
         cell->count++;
-        cell->area += PI * ball->radius * ball->radius;
+        cell->area += BP_PI * ball->radius * ball->radius;
         cell->mass += ball->mass;
         cell->momentum_x += ball->mass * ball->vx;
         cell->momentum_y += ball->mass * ball->vy;
@@ -88,14 +89,14 @@ static void cells_hold_the_sums_of_their_balls_in_any_order(void **state)
 static void gathering_finds_every_ball_that_touches_the_rectangle(void **state)
 {
     (void)state;
-    static bp_sighting found[MOST_BALLS];
+    static bp_coloured_body found[MOST_BALLS];
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         bp_world *world = stepped_world(seed);
         rectangle box = part_of(world, true);
-        bp_gathering wanted = {
+        bp_gather_filter wanted = {
             {0.05 * box.width, 0.9 * box.height}, {0.15 * box.width, 0.2 * box.height}, .id = BP_ANY_ID};
         size_t count, expected = 0;
-        assert_ok(bp_inspect_gather(world, wanted, found, MOST_BALLS, &count));
+        assert_ok(bp_gather(world, wanted, found, MOST_BALLS, &count));
         bp_ball *balls = fixture_read_all(world);
         for (const bp_ball *ball = balls; ball < balls + bp_world_count(world); ball++)
             expected += fabs(fixture_offset(world, ball->x - box.x - wanted.centre[0], box.width)) <=
@@ -128,7 +129,7 @@ static void balls_that_were_moved_since_the_sort_are_seen_where_they_are(void **
     assert_field(world, box);
     assert_field(world, part_of(world, false));
     size_t count;
-    assert_ok(bp_inspect_gather(world, (bp_gathering){{moved.x, moved.y}, .id = 1}, &(bp_sighting){0}, 1, &count));
+    assert_ok(bp_gather(world, (bp_gather_filter){{moved.x, moved.y}, .id = 1}, &(bp_coloured_body){0}, 1, &count));
     assert_int_equal(count, 1);
     bp_world_destroy(world);
 }
@@ -138,15 +139,15 @@ static void gathering_can_sample_and_single_out_and_never_overruns(void **state)
     (void)state;
     bp_world *world = fixture_gas(30, BP_BOUNDARY_PERIODIC);
     assert_ok(bp_world_step(world, 3));
-    bp_sighting found[2];
+    bp_coloured_body found[2];
     size_t count;
-    bp_gathering wanted = BP_GATHER_ALL;
+    bp_gather_filter wanted = BP_GATHER_ALL;
     wanted.stride = 9;
-    assert_ok(bp_inspect_gather(world, wanted, found, 2, &count));
+    assert_ok(bp_gather(world, wanted, found, 2, &count));
     assert_int_equal(count, 100);
     wanted = BP_GATHER_ALL;
     wanted.id = 77;
-    assert_ok(bp_inspect_gather(world, wanted, found, 2, &count));
+    assert_ok(bp_gather(world, wanted, found, 2, &count));
     assert_true(count == 1 && found[0].body.id == 77);
     bp_world_destroy(world);
 }

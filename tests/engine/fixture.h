@@ -2,10 +2,10 @@
 #ifndef BP_TESTS_ENGINE_FIXTURE_H
 #define BP_TESTS_ENGINE_FIXTURE_H
 
+#include "base/maths.h"
 #include "support/check.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define PI 3.14159265358979323846
 
 // The next number in [low, high) from a stream.
 double fixture_random(uint64_t *stream, double low, double high);

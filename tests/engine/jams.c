@@ -8,7 +8,7 @@ static bp_world *gas_before_a_piston(size_t columns, size_t rows, double until)
     fixture_add_lattice(world, (fixture_lattice){columns, rows, .spacing = 5, .speed = 2, .seed = 6});
     double x = 5 * (double)columns + 1;
     uint32_t piston = fixture_add_wall(world, &(bp_line){x, 0, x, 5 * (double)rows}, 1, 0);
-    fixture_steer(world, piston, -(x - (double)columns * PI / 5) / 28.4, 0, until);
+    fixture_steer(world, piston, -(x - (double)columns * BP_PI / 5) / 28.4, 0, until);
     return world;
 }
 

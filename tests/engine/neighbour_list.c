@@ -1,7 +1,7 @@
 // Piles that use the CPU's neighbour list give the bits of all pairs, through every kind of edit.
 #include "engine/cpu/state.h"
 #include "engine/fixture.h"
-#include "engine/inspect.h"
+#include "engine/instrument.h"
 
 #include <inttypes.h>
 
@@ -63,7 +63,7 @@ static ending run(uint64_t seed, bp_broadphase broadphase, int threads, bp_simd 
     assert_ok(bp_world_set_simd(world, simd));
     assert_ok(bp_world_set_dt(world, 0.01));
     if (seed % 4 == 3)
-        bp_inspect_split_sizes(world);
+        bp_instrument_split_sizes(world);
     uint64_t stream = seed;
     int listed = 0;
     for (uint64_t step = 0; step < EDITED_STEPS; step++) {

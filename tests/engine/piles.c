@@ -18,8 +18,8 @@ static double area_fraction(bp_world *world, double width)
     bp_ball *balls = fixture_read_all(world);
     double area = 0, moment = 0;
     for (size_t index = 0; index < bp_world_count(world); index++) {
-        area += PI * balls[index].radius * balls[index].radius;
-        moment += PI * balls[index].radius * balls[index].radius * balls[index].y;
+        area += BP_PI * balls[index].radius * balls[index].radius;
+        moment += BP_PI * balls[index].radius * balls[index].radius * balls[index].y;
     }
     free(balls);
     return area / (width * 2 * moment / area);

@@ -1,4 +1,5 @@
 // A world split among ranks equals the whole one. Threads stand in for the ranks, so no MPI is needed.
+#include "engine/build.h"
 #include "engine/result.h"
 
 #include <pthread.h>
@@ -76,7 +77,7 @@ static bp_status run(bp_world *world, result *outcome)
 static void *be_rank(void *context)
 {
     self = context;
-    self->joined = bp_inspect_join(self->world, &self->comm);
+    self->joined = bp_build_join(self->world, &self->comm);
     self->own_count = bp_inspect_own_count(self->world);
     if (self->joined == BP_OK)
         self->status = run(self->world, &self->outcome);

@@ -2,7 +2,9 @@
 #ifndef BP_TESTS_ENGINE_RESULT_H
 #define BP_TESTS_ENGINE_RESULT_H
 
+#include "base/comm.h"
 #include "engine/inspect.h"
+#include "engine/instrument.h"
 #include "engine/random_world.h"
 #include "engine/rule_worlds.h"
 #include "support/check.h"
@@ -43,9 +45,9 @@ static inline bp_world *result_world(uint64_t seed, size_t most_balls, variant r
         assert_ok(bp_world_set_nudge(world, 0));
     }
     if (seed / KIND_COUNT % 3 != 2)
-        bp_inspect_split_sizes(world);
+        bp_instrument_split_sizes(world);
     assert_ok(bp_world_set_recording(world, seed / KIND_COUNT % 2));
-    bp_inspect_audit_collisions(world, rules == VARIANT_DRAWN && seed / KIND_COUNT % 2);
+    bp_instrument_audit_collisions(world, rules == VARIANT_DRAWN && seed / KIND_COUNT % 2);
     return world;
 }
 
@@ -103,13 +105,13 @@ static inline uint64_t result_unwrapped(bp_world *world)
 static inline bp_status result_finish(bp_world *world, result *outcome)
 {
     outcome->hash = bp_world_hash(world);
-    outcome->trace = bp_inspect_trace(world);
+    outcome->trace = bp_instrument_trace(world);
     outcome->count = bp_world_count(world);
     bp_wall wall;
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
         outcome->walls = hash_bytes(outcome->walls, &wall, sizeof wall);
     outcome->unwrapped = result_unwrapped(world);
-    outcome->audit = bp_inspect_audit(world);
+    outcome->audit = bp_instrument_audit(world);
     for (int total = 0; total <= BP_TOTAL_RETIRED; total++)
         outcome->totals[total] = bp_world_total(world, (bp_total)total);
     for (int quantity = 0; quantity <= BP_QUANTITY_VIRIAL; quantity++)

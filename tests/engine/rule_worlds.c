@@ -2,6 +2,7 @@
 
 #include "engine/fixture.h"
 #include "engine/inspect.h"
+#include "engine/rules/touch.h"
 #include "engine/world.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // The engine's main test: every fast path equals all pairs, bit for bit. BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/result.h"
 
+#include "engine/devices.h"
 #include "engine/fixture.h"
 #include "engine/world.h"
 
@@ -54,7 +55,7 @@ static uint64_t check_world(uint64_t seed, size_t most_balls, variant rules, int
     result wanted = run(seed, most_balls, rules, steps, (method){BP_BROADPHASE_ALL_PAIRS, BP_SIMD_SCALAR, 1});
     uint64_t turn = seed / KIND_COUNT + rules;
     for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++)
-        for (int round = 0; bp_inspect_has_simd(simd) && round < 2; round++, turn++) {
+        for (int round = 0; bp_devices_have_simd(simd) && round < 2; round++, turn++) {
             method how = {(bp_broadphase)(turn % 3), simd, threads[turn % 4]};
             if (how.broadphase == BP_BROADPHASE_GRID && seed % KIND_COUNT == KIND_CLUSTERS && seed > KIND_COUNT)
                 continue; // a full grid over so much emptiness is slow: once is enough
@@ -176,7 +177,7 @@ static void changing_the_method_in_mid_run_changes_nothing(void **state)
                                                         BP_BROADPHASE_HASH};
             how = (method){broadphases[turn % 3], turn % 2 ? BP_SIMD_SCALAR : BP_SIMD_AUTO, turn % 4};
             use(world, how);
-            bp_inspect_track_touches(world, turn % 2);
+            bp_instrument_track_touches(world, turn % 2);
             assert_ok(bp_world_step(world, 2));
             assert_ok(bp_world_measure_overlap(world, 0, NULL, NULL, NULL));
             assert_ok(bp_world_step(world, 1));
@@ -199,7 +200,7 @@ static void watching_the_touches_changes_nothing_on_a_lossy_floor(void **state)
         floor.restitution = 0.5;
         assert_ok(bp_world_write_wall(world, &floor));
         fixture_add_lattice(world, (fixture_lattice){10, 5, .spacing = 2.4, .speed = 1, .seed = 1});
-        bp_inspect_track_touches(world, watched);
+        bp_instrument_track_touches(world, watched);
         assert_ok(bp_world_step(world, 100));
         hashes[watched] = bp_world_hash(world);
         bp_world_destroy(world);

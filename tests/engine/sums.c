@@ -1,5 +1,6 @@
 // Exact sums: the same in any order, and for any number of terms.
-#include "engine/inspect.h"
+#include "base/exact_sum.h"
+#include "base/mix.h"
 #include "support/check.h"
 
 static void small_terms_survive_between_large_ones(void **state)

@@ -1,6 +1,7 @@
 // Unwrapped positions. The random worlds show that every back end and every checkpoint gives the same ones.
 #include "engine/fixture.h"
 #include "engine/inspect.h"
+#include "engine/state/columns.h"
 
 #include <stdlib.h>
 

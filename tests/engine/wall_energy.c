@@ -19,7 +19,7 @@ static uint32_t add_shape(bp_world *world, shape kind, uint64_t *stream)
     size_t count = kind == BOWL ? (size_t)fixture_random(stream, 3, MOST_LINES) : kind == PEGS ? 9 : 2;
     double size = fixture_random(stream, 0, 1);
     for (size_t i = 0; i < count; i++) {
-        double from = PI * (double)i / (double)count, to = PI * (double)(i + 1) / (double)count;
+        double from = BP_PI * (double)i / (double)count, to = BP_PI * (double)(i + 1) / (double)count;
         double side = i ? 1 : -1, x = 3 + 2.25 * (double)i, y = 7 + 5 * (double)(i % 3) + size;
         lines[i] = kind == BOWL ? (bp_line){12 - 9 * cos(from), 16 - 9 * sin(from), 12 - 9 * cos(to), 16 - 9 * sin(to)}
                    : kind == WEDGE ? (bp_line){12 + side * (1.2 + 7 * size * size), 19, 12, 5}

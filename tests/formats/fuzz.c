@@ -1,7 +1,6 @@
 // Feeds a reader whatever libFuzzer makes up, as a file with the given EXTENSION. A refusal must name the file. What is
 // accepted must be finite, and a checkpoint must survive a step.
 #include "checkpoint/seal.h"
-#include "engine/inspect.h"
 #include "formats/format.h"
 #include "formats/scratch.h"
 

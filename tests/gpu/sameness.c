@@ -1,5 +1,8 @@
 // A device gives the bits of all pairs. BALLPIT_DEVICE names it, and BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/fixture.h"
+#include "engine/measure/field.h"
+#include "engine/measure/gather.h"
+#include "engine/measure/reduce.h"
 #include "engine/result.h"
 
 #include <stdio.h>
@@ -143,10 +146,10 @@ static void every_question_has_the_cpus_answer(void **state)
     }
     for (int question = 0; question < 2 * BP_SUBJECTS; question++) {
         static int64_t histograms[2][BP_MOST_BINS];
-        bp_question asked = {.subject = question / 2, .given = {0, 3, 40, 1}, .bins = question % 2 * BP_MOST_BINS};
-        bp_answer answers[2];
+        bp_reduction asked = {.subject = question / 2, .given = {0, 3, 40, 1}, .bins = question % 2 * BP_MOST_BINS};
+        bp_reduced answers[2];
         for (int i = 0; i < 2; i++)
-            answers[i] = bp_inspect_sum(worlds[i], asked, histograms[i]);
+            answers[i] = bp_reduce(worlds[i], asked, histograms[i]);
         assert_memory_equal(&answers[0], &answers[1], sizeof *answers);
         assert_memory_equal(histograms[0], histograms[1], sizeof *histograms);
     }
@@ -156,14 +159,14 @@ static void every_question_has_the_cpus_answer(void **state)
 
 static int by_id(const void *one, const void *other)
 {
-    return ((const bp_sighting *)one)->body.id < ((const bp_sighting *)other)->body.id ? -1 : 1;
+    return ((const bp_coloured_body *)one)->body.id < ((const bp_coloured_body *)other)->body.id ? -1 : 1;
 }
 
 typedef struct pictures {
     bp_cell field[7 * 5];
     uint32_t paints[BP_TRAIT_COLLISION + 1][7 * 5][BP_PAINT_TERMS];
     size_t gathered;
-    bp_sighting balls[600];
+    bp_coloured_body balls[600];
 } pictures;
 
 static void take_pictures(bp_world *world, pictures *taken)
@@ -179,9 +182,9 @@ static void take_pictures(bp_world *world, pictures *taken)
     for (uint32_t level = 0; level < 256; level++)
         paint.palette.light[level] = 1 + 4 * level;
     for (; paint.palette.trait <= BP_TRAIT_COLLISION; paint.palette.trait++)
-        assert_ok(bp_inspect_bin(world, &paint, taken->paints[paint.palette.trait]));
-    bp_gathering corner = {{0.1 * width, 0.9 * height}, {width / 3, height / 3}, .id = BP_ANY_ID};
-    assert_ok(bp_inspect_gather(world, corner, taken->balls, COUNT_OF(taken->balls), &taken->gathered));
+        assert_ok(bp_field_bin(world, &paint, taken->paints[paint.palette.trait]));
+    bp_gather_filter corner = {{0.1 * width, 0.9 * height}, {width / 3, height / 3}, .id = BP_ANY_ID};
+    assert_ok(bp_gather(world, corner, taken->balls, COUNT_OF(taken->balls), &taken->gathered));
     qsort(taken->balls, taken->gathered, sizeof *taken->balls, by_id);
 }
 
@@ -193,7 +196,7 @@ static void fields_and_pictures_are_the_cpus(void **state)
         static pictures taken[2];
         for (int twin = 0; twin < 2; twin++) {
             bp_world *world = result_world(seed, COUNT_OF(taken->balls), VARIANT_DEFAULT);
-            bp_inspect_track_touches(world, true);
+            bp_instrument_track_touches(world, true);
             assert_ok(bp_world_set_device(world, twin ? device : "cpu"));
             assert_ok(bp_world_step(world, 3));
             take_pictures(world, &taken[twin]);
@@ -201,7 +204,7 @@ static void fields_and_pictures_are_the_cpus(void **state)
         }
         assert_memory_equal(&taken[0], &taken[1], offsetof(pictures, balls));
         for (size_t i = 0; i < taken->gathered; i++, gathered++) {
-            const bp_sighting *wanted = &taken[0].balls[i], *got = &taken[1].balls[i];
+            const bp_coloured_body *wanted = &taken[0].balls[i], *got = &taken[1].balls[i];
             assert_true(got->body.id == wanted->body.id && got->colour == wanted->colour);
             assert_memory_equal(got->body.position, wanted->body.position, sizeof got->body.position);
         }

@@ -7,38 +7,49 @@ from graphlib import TopologicalSorter
 from support.program import SOURCE
 
 # What the back ends share of the engine's own folder: the world, and what it holds.
-CORE = ["engine/state", "engine/rules", "engine/world.h", "engine/backend.h", "engine/balls.h", "engine/contacts.h",
-        "engine/tally.h", "engine/totals.h", "engine/walls"]
-# All that the programs may know of the engine.
-ENGINE = ["base", "engine/inspect.h", "engine/checkpoint/checkpoint.h"]
-SCENE = [*ENGINE, "job", "options", "scene"]
+CORE = ["base", "engine/state", "engine/rules", "engine/measure", "engine/walls", "engine/world.h", "engine/backend.h",
+        "engine/balls.h", "engine/contacts.h", "engine/tally.h", "engine/build.h"]
+# The engine's headers that the programs may use beside ballpit.h, by purpose.
+READING = ["base", "engine/inspect.h", "engine/state/boundary.h", "engine/state/limits.h",
+           "engine/state/substep_report.h"]
+BUILDING = ["engine/build.h", "engine/devices.h", "engine/checkpoint/checkpoint.h"]
+MEASURING = ["engine/instrument.h", "engine/measure/reduce.h", "engine/measure/field.h", "engine/measure/gather.h",
+             "engine/measure/palette.h", "engine/measure/bins.h", "engine/measure/filter.h", "engine/state/body.h"]
+COLUMNS = ["engine/state/columns.h"]
+# Plain types that those headers bring along.
+PLAIN = ["engine/measure/terms.h", "engine/state/box.h", "engine/state/energy_sums.h", "engine/state/work.h"]
+SCENE = [*READING, *BUILDING, "job", "options", "scene"]
 
 # A folder, and what it may include besides itself. A subfolder without a row of its own goes by its parent's.
 USES = {
     "base": [],
     "engine/state": ["base"],
-    "engine/rules": ["base", "engine/state/body.h", "engine/state/box.h",  "engine/state/limits.h"],
-    "engine/walls": ["base", *CORE],
-    "engine/cpu": ["base", *CORE],
-    "engine/gpu": ["base", *CORE],
-    "engine/ranks": ["base", *CORE, "engine/cpu"],
-    "engine/checkpoint": ["base", *CORE],
+    "engine/rules": ["base", "engine/state/body.h", "engine/state/box.h", "engine/state/boundary.h",
+                     "engine/state/energy_sums.h", "engine/state/limits.h", "engine/state/substep_report.h"],
+    "engine/measure": CORE,
+    "engine/walls": CORE,
+    "engine/cpu": CORE,
+    "engine/gpu": CORE,
+    "engine/reference.c": [*CORE, "engine/reference.h"],
+    "engine/ranks": [*CORE, "engine/cpu"],
+    "engine/checkpoint": CORE,
     "engine": ["base"],
-    "job": ENGINE,
-    "options": ENGINE,
+    "job": [*READING, *BUILDING],
+    "options": [*READING, *BUILDING],
     "scene": SCENE,
-    "formats": SCENE,
+    "formats": [*SCENE, *COLUMNS, "engine/measure/gather.h"],
     "report": ["base"],
-    "analysis": [*SCENE, "report"],
-    "render": ENGINE,
-    "viewer": [*SCENE, "report", "analysis", "render"],
+    "analysis": [*SCENE, *MEASURING, *COLUMNS, "report"],
+    "render": [*READING, *MEASURING, *COLUMNS],
+    "viewer": [*SCENE, *MEASURING, "report", "analysis", "render"],
     "viewer/file_formats.c": [*SCENE, "viewer", "formats"],
     "web": [*SCENE, "render", "viewer"],
-    "mpi": [*ENGINE, "job", "formats"],
-    "bench": [*SCENE, "report", "analysis", "render"],
+    "mpi": [*READING, *BUILDING, *COLUMNS, "job", "formats"],
+    "bench": [*SCENE, *MEASURING, "report", "analysis", "render"],
     "bench/peers/main.c": [*SCENE, "bench", "cli/overwrite.h", "cli/source.h"],
     "bench/peers/textbook-gpu.c": ["base", "bench/peers", "engine/gpu/opencl.h"],
     "cli": [*SCENE, "formats", "report", "analysis", "render", "viewer", "mpi", "bench"],
+    "python": [*SCENE, "formats", "cli"],
 }
 
 
@@ -52,7 +63,8 @@ def folder_of(path):
 
 def includes():
     """Yields (file, included path), both as an include names them."""
-    for file in [*(SOURCE / "src").rglob("*.[ch]"), *SOURCE.glob("src/**/*.cl"), *(SOURCE / "bench").rglob("*.[ch]")]:
+    for file in [file for folder in ("src", "bench", "python") for pattern in ("*.[ch]", "*.cl")
+                 for file in (SOURCE / folder).rglob(pattern)]:
         for path in re.findall(r'^#\s*include [<"]([^>"]+)', file.read_text(), re.MULTILINE):
             yield file.relative_to(SOURCE).as_posix().removeprefix("src/"), path
 
@@ -76,6 +88,14 @@ class Layers(unittest.TestCase):
     def test_a_layer_includes_only_those_below_it(self):
         self.assert_none(lambda file, path: folder_of(path) and not any(
             is_within(path, place) for place in [folder_of(file), *USES[folder_of(file)]]))
+
+    def test_the_programs_headers_bring_nothing_else_of_the_engine(self):
+        offered = {*READING, *BUILDING, *MEASURING, *COLUMNS, *PLAIN}
+        self.assert_none(lambda file, path: file in offered and is_within(path, "engine") and path not in offered)
+
+    def test_inspecting_takes_only_const_worlds(self):
+        worlds = re.findall(r"(const )?bp_world \*", (SOURCE / "src/engine/inspect.h").read_text())
+        self.assertEqual(set(worlds), {"const "})
 
     def test_the_headers_have_no_circle(self):
         graph = {}

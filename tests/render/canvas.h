@@ -2,10 +2,9 @@
 #ifndef BP_TESTS_RENDER_CANVAS_H
 #define BP_TESTS_RENDER_CANVAS_H
 
+#include "base/maths.h"
 #include "render/renderer.h"
 #include "support/check.h"
-
-#define PI 3.14159265358979323846
 
 enum { CANVAS_SIDE = 400, WHITE = 0xffffff };
 

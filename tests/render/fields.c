@@ -1,4 +1,5 @@
 // Fields show the quantity that their legend names, and stand out from the heat.
+#include "base/mix.h"
 #include "canvas.h"
 
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 enum { ROWS = 300, BALLS = ROWS * ROWS };
 
 #define SIDE (3.0 * ROWS)
-#define PACKING (PI / 9)
+#define PACKING (BP_PI / 9)
 #define SPIN 0.004
 
 static double uniform(uint64_t draw)
@@ -21,7 +22,7 @@ static bp_world *spinning_gas(void)
     for (uint64_t index = 0; index < BALLS; index++) {
         double x = 3.0 * (double)(index % ROWS) + 1.5, y = 3 * floor((double)index / ROWS) + 1.5;
         double speed = sqrt((x < SIDE / 2 ? -1 : -4) * log(uniform(2 * index))),
-               angle = 2 * PI * uniform(2 * index + 1);
+               angle = 2 * BP_PI * uniform(2 * index + 1);
         balls[index] = (bp_ball){x,
                                  y,
                                  speed * cos(angle) - SPIN * (y - SIDE / 2),

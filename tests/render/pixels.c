@@ -1,6 +1,7 @@
 // Where balls fall in a picture, and how much light they give.
 #include "canvas.h"
 
+#include "engine/instrument.h"
 #include "render/colour.h"
 
 enum { RED = 0xff0000, BLUE = 0x0000ff };
@@ -36,7 +37,7 @@ static void ball_of_any_size_has_its_place_and_its_area(void **state)
         blot seen = canvas_blot(CANVAS, 0);
         assert_near(seen.centre.x, 100.3, 0.08);
         assert_near(seen.centre.y, CANVAS_SIDE - 310.6, 0.08);
-        assert_near(seen.area / (PI * radii[index] * radii[index]), 1, 0.03);
+        assert_near(seen.area / (BP_PI * radii[index] * radii[index]), 1, 0.03);
         bp_world_destroy(world);
     }
 }
@@ -80,7 +81,7 @@ static bp_world *two_crowds(int rows)
         for (int column = 0; column < rows; column++) {
             bool left = column < rows / 2;
             add(world, column + 0.5 + 0.1 * sin(row * 12.9 + column * column),
-                row + 0.5 + 0.1 * sin(column * 7.7 + row), sqrt((left ? 0.4 : 0.1) / PI), left ? RED : BLUE);
+                row + 0.5 + 0.1 * sin(column * 7.7 + row), sqrt((left ? 0.4 : 0.1) / BP_PI), left ? RED : BLUE);
         }
     return world;
 }
@@ -133,7 +134,7 @@ static void large_ball_among_painted_ones_is_the_only_one_taken(void **state)
     add(world, 240, 160, 32, 0x00ff00);
     draw_whole(world, canvas_look());
     assert_int_equal(canvas_snapshot()->balls.count, 1);
-    assert_near(canvas_blot(CANVAS, 1).area, PI * 40 * 40, 5);
+    assert_near(canvas_blot(CANVAS, 1).area, BP_PI * 40 * 40, 5);
     bp_world_destroy(world);
 }
 
@@ -155,7 +156,7 @@ static void small_ball_slides_off_screen_without_vanishing(void **state)
     add(world, 5000, 5000, 10, WHITE);
     canvas_style look = canvas_look();
     canvas_draw(world, &(bp_camera){{5000 + CANVAS_SIDE / 2.0 + 5, 5000}, 1}, &look);
-    assert_near(canvas_blot(CANVAS, 0).area, 100 * (PI / 3 - sqrt(3) / 4), 1);
+    assert_near(canvas_blot(CANVAS, 0).area, 100 * (BP_PI / 3 - sqrt(3) / 4), 1);
     bp_world_destroy(world);
 }
 
@@ -165,7 +166,7 @@ static void ball_across_a_periodic_corner_shows_in_all_four(void **state)
     bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_PERIODIC);
     add(world, 3, CANVAS_SIDE - 5, 30, WHITE);
     draw_whole(world, canvas_look());
-    assert_near(canvas_blot(CANVAS, 0).area, PI * 30 * 30, 5);
+    assert_near(canvas_blot(CANVAS, 0).area, BP_PI * 30 * 30, 5);
     assert_int_equal(canvas_pixel(CANVAS_SIDE - 1, CANVAS_SIDE - 1), WHITE);
     bp_world_destroy(world);
 }
@@ -189,7 +190,7 @@ static void map_follows_speed_mass_and_collisions(void **state)
 {
     (void)state;
     bp_world *world = square_world(CANVAS_SIDE, BP_BOUNDARY_WALLS);
-    bp_inspect_track_touches(world, true);
+    bp_instrument_track_touches(world, true);
     const bp_ball balls[] = {{100, 200, .radius = 20, .mass = 1},
                              {260, 200, .vx = 6, .radius = 20, .mass = 10},
                              {300.1, 200, .radius = 20, .mass = 100}};
@@ -225,7 +226,7 @@ static void pick_takes_the_ball_that_is_drawn_on_top(void **state)
     add(world, 70, 200, 40, BLUE);
     draw_whole(world, canvas_look());
     for (int x = 5; x < CANVAS_SIDE; x += 10) {
-        const bp_sighting *hit = bp_snapshot_pick(canvas_snapshot(), (bp_point){x, 200}, 2, 0);
+        const bp_coloured_body *hit = bp_snapshot_pick(canvas_snapshot(), (bp_point){x, 200}, 2, 0);
         assert_int_equal(hit ? hit->colour : 0, canvas_pixel(x, 200));
     }
     bp_world_destroy(world);

@@ -26,7 +26,7 @@ static bp_point half_axes(bp_ball ball, double squash)
     blot seen = canvas_blot(CANVAS, 0);
     assert_near(seen.centre.x, CANVAS_SIDE / 2.0, 0.05);
     assert_near(seen.centre.y, CANVAS_SIDE / 2.0, 0.05);
-    assert_near(seen.area / (PI * seen.half_axes.x * seen.half_axes.y), 1, 0.002);
+    assert_near(seen.area / (BP_PI * seen.half_axes.x * seen.half_axes.y), 1, 0.002);
     return (bp_point){seen.half_axes.x / SCALE, seen.half_axes.y / SCALE};
 }
 

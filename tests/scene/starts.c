@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "engine/inspect.h"
+#include "engine/state/boundary.h"
 
 #include <stdlib.h>
 

@@ -75,7 +75,7 @@ static void pressure_is_that_of_hard_discs_and_joins_the_strip(void **state)
     advance(&worlds, 200);
     advance(&worlds, 400);
     const bp_readout *readout = &frame.readouts[0];
-    double expected = 0.3 / BP_THEORY_PI * 2 * bp_theory_compressibility(0.3);
+    double expected = 0.3 / BP_PI * 2 * bp_theory_compressibility(0.3);
     assert_near(readout->now[BP_GAUGE_PRESSURE], expected, 0.02 * expected);
     assert_int_equal(readout->past.count, 3);
     assert_near(readout->past.entries[2].time, 30, 1e-9);
@@ -90,7 +90,7 @@ static void pressure_behind_a_piston_is_that_of_the_room_which_the_gas_has(void 
     bp_worlds worlds;
     open_worlds(&worlds, "piston", "threads=1", false);
     advance(&worlds, 100);
-    double expected = 0.18 / BP_THEORY_PI * bp_theory_compressibility(0.18);
+    double expected = 0.18 / BP_PI * bp_theory_compressibility(0.18);
     assert_near(frame.readouts[0].now[BP_GAUGE_PRESSURE], expected, 0.1 * expected);
     bp_worlds_close(&worlds);
 }
@@ -187,7 +187,7 @@ static void each_region_has_its_own_count_temperature_and_pressure(void **state)
             const bp_subvolume *region = &frame.readouts[0].regions[side];
             double density = 50 * columns[side] / (150.0 * 150), radius = radii[trial][side];
             double expected =
-                density * temperatures[side] * bp_theory_compressibility(density * BP_THEORY_PI * radius * radius);
+                density * temperatures[side] * bp_theory_compressibility(density * BP_PI * radius * radius);
             assert_int_equal(region->balls, 50 * columns[side]);
             assert_int_equal(region->type_count, 2);
             assert_true(region->types[1].type == (uint32_t)(7 * side + 1) &&

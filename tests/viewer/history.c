@@ -1,4 +1,5 @@
 // Restart, Reset, Undo and stepping back.
+#include "engine/checkpoint/checkpoint.h"
 #include "formats/scratch.h"
 #include "opening.h"
 #include "viewer/edit.h"
@@ -308,8 +309,8 @@ static void another_scene_first_saves_what_was_drawn(void **state)
     assert_near(kept.regions[1].left, hints.regions[1].left, 1e-9);
     assert_string_equal(bp_hints_type_name(&kept, 2), "heavy");
 
-    bp_inspect_set_view_text(saved,
-                             "pace -1 2 0\nregion 0 0 2 1\nheap 1e9 1\ncolour puce\nlater 1\n\ntype 3 red sand\ntrail");
+    bp_checkpoint_set_view_text(
+        saved, "pace -1 2 0\nregion 0 0 2 1\nheap 1e9 1\ncolour puce\nlater 1\n\ntype 3 red sand\ntrail");
     kept = bp_hints_of(saved);
     assert_true(kept.pace_factor == 0 && kept.region_count == 0 && kept.heap_bins == 0 && kept.colouring == 0);
     assert_string_equal(bp_hints_type_name(&kept, 3), "red sand");

@@ -1,5 +1,6 @@
 // The thread that steps the worlds behind a window.
 #include "viewer/simulation.h"
+#include "base/platform.h"
 #include "opening.h"
 
 #include <time.h>

@@ -1,7 +1,8 @@
 // With a size_t of 32 bits, these counts times the size of an item would wrap round to a small number.
+#include "base/list.h"
+#include "engine/build.h"
 #include "engine/fixture.h"
-#include "engine/inspect.h"
-#include "engine/state/memory.h"
+#include "engine/state/limits.h"
 
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ static void counts_that_would_wrap_are_refused(void **state)
     bp_world *world = fixture_gas(8, BP_BOUNDARY_WALLS);
     uint64_t hash = bp_world_hash(world);
     bp_cell cell;
-    assert_refused(bp_inspect_reserve(world, WRAPS), BP_ERROR_LIMIT, "16000000");
+    assert_refused(bp_build_reserve(world, WRAPS), BP_ERROR_LIMIT, "16000000");
     assert_refused(bp_world_add(world, &(bp_ball){.radius = 1, .mass = 1}, WRAPS, NULL), BP_ERROR_LIMIT, "16000000");
     assert_refused(bp_world_add_wall(world, &(bp_line){0, 0, 1, 1}, WRAPS, 0, NULL), BP_ERROR_LIMIT, "lines");
     assert_refused(bp_world_measure_field(world, 0, 0, 1, 1, 65536, 65536, &cell), BP_ERROR_LIMIT, "cells");
@@ -29,11 +30,11 @@ static void a_list_does_not_grow_by_a_count_that_would_wrap(void **state)
     (void)state;
     bp_memory memory = {0};
     BP_LIST(uint32_t) list = {0};
-    assert_true(BP_LIST_ROOM(&memory, list, 10));
+    assert_true(BP_LIST_RESERVE(&memory, list, 10));
     list.count = 10;
     const size_t counts[] = {WRAPS, WRAPS / 2, SIZE_MAX / 2, SIZE_MAX - 5};
     for (size_t index = 0; index < COUNT_OF(counts); index++)
-        assert_false(BP_LIST_ROOM(&memory, list, counts[index]));
+        assert_false(BP_LIST_RESERVE(&memory, list, counts[index]));
     bp_memory_free(&memory, list.items);
 }
 
@@ -46,7 +47,7 @@ static void a_full_heap_is_an_error_and_not_the_end(void **state)
     size_t count = 0;
     while (count < MOST_BLOCKS && (blocks[count] = malloc(BLOCK)))
         count++;
-    assert_refused(bp_inspect_reserve(world, BP_MAX_BALLS), BP_ERROR_MEMORY, "out of memory");
+    assert_refused(bp_build_reserve(world, BP_MAX_BALLS), BP_ERROR_MEMORY, "out of memory");
     while (count > 0)
         free(blocks[--count]);
     assert_ok(bp_world_step(world, 1));

@@ -7,6 +7,7 @@
 #include "bench/peers/library.h"
 #include "bench/peers/protocol.h"
 #include "engine/inspect.h"
+#include "engine/instrument.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -140,7 +141,7 @@ int main(int argc, char **argv)
     bp_world *scene = NULL;
     bp_peer_require(bp_world_load(&scene, argv[1]));
     bp_peer_require(bp_world_set_threads(scene, 1));
-    bp_inspect_time_phases(scene, true);
+    bp_instrument_time_phases(scene, true);
     size_t count = bp_world_count(scene);
     checked_frame checked = {.x = bp_peer_allocate(count, sizeof(double)),
                              .y = bp_peer_allocate(count, sizeof(double)),

@@ -1,7 +1,10 @@
 #include "analysis/compare/tracers.h"
 
+#include "base/error.h"
 #include "base/exact_sum.h"
 #include "engine/inspect.h"
+#include "engine/state/boundary.h"
+#include "engine/state/columns.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 #include "analysis/mark.h"
 #include "analysis/stopwatch.h"
 #include "engine/inspect.h"
+#include "engine/instrument.h"
 
 #include <math.h>
 
@@ -253,7 +254,7 @@ static void conclude(runner *run)
     for (size_t bin = 0; bin < BP_SPEEDS_BINS; bin++)
         trial->density[bin] /= run->samples;
 
-    bp_audit audit = bp_inspect_audit(run->world);
+    bp_audit audit = bp_instrument_audit(run->world);
     double *measured = trial->measured.values;
     measured[BP_FIGURE_SUBSTEPS_PER_STEP] = bp_figures_ratio((double)(run->now.substeps - run->middle.substeps),
                                                              (double)(run->now.steps - run->middle.steps));
@@ -289,7 +290,7 @@ static bp_status begin(runner *run)
     expect(trial, world);
     for (size_t kind = 0; kind < trial->species.count; kind++)
         trial->species.temperature[kind] = 0;
-    bp_inspect_audit_collisions(world, true);
+    bp_instrument_audit_collisions(world, true);
     return bp_tracers_start(&run->tracers, world);
 }
 
@@ -320,7 +321,7 @@ static bp_status sample_run(schedule *all)
         bool settled = step > steps / 2;
         for (runner *run = all->runners; run < all->runners + all->count; run++)
             if (settled && run->now.collisions - run->start.collisions > FEW_COLLISIONS)
-                bp_inspect_audit_collisions(run->world, false);
+                bp_instrument_audit_collisions(run->world, false);
         status = advance(all, first + step, settled);
         if (status == BP_OK)
             status = sample_all(all, settled);
@@ -344,7 +345,7 @@ bp_status bp_trial_run(bp_trial *trials, bp_world *const *worlds, size_t count, 
     for (size_t index = 0; index < count && status == BP_OK; index++) {
         conclude(&all.runners[index]);
         conclude_cost(&all, &all.runners[index]);
-        status = bp_inspect_confirm(worlds[all.current = index]);
+        status = bp_inspect_device_status(worlds[all.current = index]);
     }
     for (size_t index = 0; index < count; index++)
         bp_tracers_free(&all.runners[index].tracers);

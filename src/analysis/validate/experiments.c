@@ -219,6 +219,6 @@ bp_status bp_experiments_pi(bp_experiment *experiment)
         bp_readings_note(
             experiment, "collisions",
             (double)(bp_world_total(world, BP_TOTAL_COLLISIONS) + bp_world_total(world, BP_TOTAL_WALL_COLLISIONS)),
-            floor(BP_THEORY_PI * pow(10, experiment->parameter)), "Galperin");
+            floor(BP_PI * pow(10, experiment->parameter)), "Galperin");
     return bp_readings_finish(experiment, world, status);
 }

@@ -38,7 +38,7 @@ bp_status bp_readings_finish(bp_experiment *experiment, bp_world *world, bp_stat
 {
     for (int bit = 0; world && bit < BP_WARNING_BITS; bit++)
         experiment->warned_steps[bit] += bp_inspect_warned_steps(world, bit);
-    status = status == BP_OK ? bp_inspect_confirm(world) : status;
+    status = status == BP_OK ? bp_inspect_device_status(world) : status;
     bp_world_destroy(world);
     return status;
 }

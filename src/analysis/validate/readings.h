@@ -3,8 +3,10 @@
 #ifndef BP_ANALYSIS_VALIDATE_READINGS_H
 #define BP_ANALYSIS_VALIDATE_READINGS_H
 
-#include "engine/inspect.h"
+#include "engine/state/substep_report.h"
 #include "options/options.h"
+
+#include <math.h>
 
 enum { BP_MAX_READINGS = 3 };
 

@@ -2,6 +2,8 @@
 
 #include "analysis/validate/experiments.h"
 #include "analysis/validate/wall_experiments.h"
+#include "base/error.h"
+#include "base/platform.h"
 
 #include <math.h>
 #include <stdlib.h>

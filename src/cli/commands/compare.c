@@ -2,6 +2,8 @@
 #include "analysis/compare/findings.h"
 #include "analysis/compare/presentation.h"
 #include "base/atomic_file.h"
+#include "base/error.h"
+#include "base/platform.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/overwrite.h"

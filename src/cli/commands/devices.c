@@ -1,6 +1,6 @@
 // ballpit devices: lists what can step a world, and says why anything cannot.
+#include "engine/devices.h"
 #include "cli/help.h"
-#include "engine/inspect.h"
 #include "report/json.h"
 
 enum { NAME_INDENT = 14, TEXT_SIZE = 2048 };
@@ -33,7 +33,7 @@ static int list_devices(int argc, const char **argv)
     for (size_t number = 0; number < bp_device_count(); number++) {
         char word[32];
         (void)snprintf(word, sizeof word, "opencl:%zu", number);
-        put_device(list, word, bp_inspect_device(number), bp_device_check(number) == BP_OK ? NULL : bp_error_message());
+        put_device(list, word, bp_devices_get(number), bp_device_check(number) == BP_OK ? NULL : bp_error_message());
     }
 
     const char *why_none = bp_device_count() == 0 && bp_device_check(0) != BP_OK ? bp_error_message() : NULL;

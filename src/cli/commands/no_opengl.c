@@ -2,6 +2,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
 
+#include <stdio.h>
+
 #define WHY                                                                                                            \
     "this ballpit was built without OpenGL. Install libglfw3-dev, libegl-dev, libpng-dev, libstb-dev, python3-glad "   \
     "and fonts-dejavu-core, and build again with -DBALLPIT_OPENGL=ON. 'ballpit run' simulates without them."

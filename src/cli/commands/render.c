@@ -1,5 +1,6 @@
 // ballpit render: pictures of a run, with no display.
 #include "base/atomic_file.h"
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/overwrite.h"

@@ -1,4 +1,6 @@
 // ballpit run: simulates without a window, writes the files that were asked for, and prints a summary.
+#include "base/error.h"
+#include "base/platform.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/outputs.h"

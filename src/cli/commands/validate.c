@@ -1,5 +1,6 @@
 // ballpit validate: the engine against published physics.
 #include "analysis/validate/validation.h"
+#include "base/platform.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/warnings.h"

@@ -6,6 +6,7 @@
 #include "base/platform.h"
 #include "base/radix.h"
 #include "engine/balls.h"
+#include "engine/build.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -170,7 +171,7 @@ static bp_status make_room(bp_world *world, const source *from, const bp_checkpo
     bp_status status = from->has_length ? bp_checkpoint_check_length(layout, from->length) : BP_OK;
     if (status == BP_OK && count > CHUNK)
         status = bp_checkpoint_check_room(count, bp_platform_memory());
-    return status == BP_OK && from->has_length ? bp_balls_reserve(world, (size_t)count) : status;
+    return status == BP_OK && from->has_length ? bp_build_reserve(world, (size_t)count) : status;
 }
 
 static bp_status read_balls(bp_world *world, source *from, const bp_checkpoint_layout *layout, uint8_t *chunk)

@@ -63,8 +63,14 @@ bp_status bp_checkpoint_read_layout(const uint8_t *opening, size_t size, bp_chec
 bp_status bp_checkpoint_unpack_header(bp_checkpoint_layout *layout, const uint8_t *header, size_t size,
                                       bp_world **world);
 
-// See bp_inspect_set_bookmark.
+// Bytes of a program's own, which checkpoints carry and nothing in the engine reads. Errors: LIMIT, MEMORY.
 bp_status bp_checkpoint_set_bookmark(bp_world *world, const void *bytes, size_t size);
+const void *bp_checkpoint_bookmark(const bp_world *world, size_t *size);
+
+// Text that says how the world is to be shown (scene/hints.h), which checkpoints carry too. It is empty at first, and
+// what passes BP_VIEW_TEXT_SIZE is cut off.
+void bp_checkpoint_set_view_text(bp_world *world, const char *text);
+const char *bp_checkpoint_view_text(const bp_world *world);
 
 size_t bp_checkpoint_record_size(const bp_world *world);
 

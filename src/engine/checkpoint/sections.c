@@ -189,12 +189,18 @@ bp_status bp_checkpoint_set_bookmark(bp_world *world, const void *bytes, size_t 
 {
     if (size > BP_MAX_BOOKMARK)
         return bp_error_set(BP_ERROR_LIMIT, "a bookmark of %zu bytes is past the limit of %d", size, BP_MAX_BOOKMARK);
-    if (size > world->bookmark.count && !BP_LIST_ROOM(&world->memory, world->bookmark, size - world->bookmark.count))
+    if (size > world->bookmark.count && !BP_LIST_RESERVE(&world->memory, world->bookmark, size - world->bookmark.count))
         return bp_error_set(BP_ERROR_MEMORY, "out of memory for a bookmark");
     if (size)
         memmove(world->bookmark.items, bytes, size);
     world->bookmark.count = size;
     return BP_OK;
+}
+
+const void *bp_checkpoint_bookmark(const bp_world *world, size_t *size)
+{
+    *size = world->bookmark.count;
+    return world->bookmark.items;
 }
 
 static size_t size_of_bookmark(const bp_world *world)
@@ -213,6 +219,16 @@ static bp_status unpack_bookmark(bp_world **world, const uint8_t *bytes, size_t 
 }
 
 // ---- How the world is shown -----------------------------------------------------------------------------------------
+
+void bp_checkpoint_set_view_text(bp_world *world, const char *text)
+{
+    (void)snprintf(world->view_text, sizeof world->view_text, "%s", text);
+}
+
+const char *bp_checkpoint_view_text(const bp_world *world)
+{
+    return world->view_text;
+}
 
 static size_t size_of_view(const bp_world *world)
 {

@@ -61,8 +61,8 @@ static bool wait_across(bp_world *world, bp_worker *worker, const bp_candidate *
 // Confirms candidates. Springs load their balls, and impacts join the worker's `waiting` or `crossing` list.
 static bool set_waiting(bp_world *world, bp_worker *worker, const bp_candidate *candidates, size_t count)
 {
-    bool room = BP_LIST_ROOM(&world->memory, worker->crossing, count + 1) &&
-                BP_LIST_ROOM(&world->memory, worker->waiting, count + 1);
+    bool room = BP_LIST_RESERVE(&world->memory, worker->crossing, count + 1) &&
+                BP_LIST_RESERVE(&world->memory, worker->waiting, count + 1);
     const bp_span own = worker->slots[0];
     const bool periodic = bp_box_is_periodic(&world->box);
     for (const bp_candidate *next = candidates, *end = next + count; room && next < end;) {

@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-// The rectangle is in units.
-static void visit_near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
-                       void *context)
-{
-    if (!world->backend->near || !world->backend->near(world, low, high, visit, context))
-        visit(context, 0, world->store.count);
-}
-
 typedef struct binner {
     const bp_world *world;
     const bp_binning *binning;
@@ -44,7 +36,7 @@ static void bin_strip(void *context, int thread)
         high[axis] = frame->origin[axis] + frame->last[axis] / frame->cells_per_unit[axis];
     }
     if (frame->first[across] < frame->last[across])
-        visit_near(job.world, low, high, bin_slots, &job);
+        bp_balls_visit_near(job.world, low, high, bin_slots, &job);
 }
 
 bp_status bp_cpu_bin(bp_world *world, const bp_binning *binning, void *cells)
@@ -56,44 +48,5 @@ bp_status bp_cpu_bin(bp_world *world, const bp_binning *binning, void *cells)
                   bp_bins_frame_of(&world->box, binning)};
     memset(cells, 0, bp_bins_bytes(binning));
     bp_threads_spread(job.threads, bin_strip, &job);
-    return BP_OK;
-}
-
-typedef struct gatherer {
-    const bp_world *world;
-    bp_gathering wanted;
-    bp_sighting *balls;
-    size_t capacity, found;
-} gatherer;
-
-// The copies let the compiler see that no ball that is listed can change them.
-static void gather_slots(void *context, size_t first, size_t last)
-{
-    gatherer *job = context;
-    const bp_store store = job->world->store;
-    const bp_box box = job->world->box;
-    const bp_gathering wanted = job->wanted;
-    size_t stride = wanted.stride > 1 ? wanted.stride : 1;
-    for (size_t slot = first + (stride + stride / 2 - first % stride) % stride; slot < last; slot += stride) {
-        bp_body body = bp_store_get_body(&store, slot);
-        if (bp_bins_gathers(&box, &wanted, &body) && job->found++ < job->capacity)
-            job->balls[job->found - 1] = bp_bins_wrapped(&box, bp_columns_get_sighting(store.columns, slot));
-    }
-}
-
-bp_status bp_cpu_gather(bp_world *world, const bp_gathering *wanted, bp_sighting *balls, size_t capacity, size_t *found)
-{
-    bp_status status = bp_balls_open(world);
-    if (status != BP_OK)
-        return status;
-    double low[2];
-    double high[2];
-    for (int axis = 0; axis < 2; axis++) {
-        low[axis] = (wanted->centre[axis] - wanted->reach[axis]) * world->box.scale;
-        high[axis] = (wanted->centre[axis] + wanted->reach[axis]) * world->box.scale;
-    }
-    gatherer job = {world, *wanted, balls, capacity, 0};
-    visit_near(world, low, high, gather_slots, &job);
-    *found = job.found;
     return BP_OK;
 }

@@ -102,7 +102,7 @@ static bp_status survey(bp_world *world)
 
 typedef struct summing {
     const bp_store *store;
-    const bp_question *question;
+    const bp_reduction *question;
     bp_totals *totals;
     int threads;
     atomic_flag merging;
@@ -122,7 +122,7 @@ static void sum_share(void *context, int thread)
     atomic_flag_clear(&all->merging);
 }
 
-static void sum(const bp_world *world, const bp_question *question, bp_totals *totals)
+static void sum(const bp_world *world, const bp_reduction *question, bp_totals *totals)
 {
     summing all = {&world->store, question, totals, thread_count(world), ATOMIC_FLAG_INIT};
     bp_threads_spread(all.threads, sum_share, &all);
@@ -161,7 +161,6 @@ const bp_backend bp_cpu_backend = {.prepare = prepare,
                                    .sum = sum,
                                    .near = near,
                                    .bin = bp_cpu_bin,
-                                   .gather = bp_cpu_gather,
                                    .forget = forget,
                                    .displace = bp_strays_note,
                                    .describe = describe};

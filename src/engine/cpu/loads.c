@@ -36,7 +36,7 @@ void bp_loads_press(const bp_world *world, bp_worker *worker, bp_contact spring)
 
 bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_load load)
 {
-    if (!BP_LIST_ROOM(&world->memory, worker->handed, 1))
+    if (!BP_LIST_RESERVE(&world->memory, worker->handed, 1))
         return false;
     worker->handed.items[worker->handed.count++] = (bp_handed_load){load, slot};
     return true;

@@ -25,8 +25,8 @@ void bp_neighbour_list_begin(const bp_world *world, bp_worker *worker)
 
 bool bp_neighbour_list_add(bp_world *world, bp_worker *worker, size_t count)
 {
-    if (!BP_LIST_ROOM(&world->memory, worker->neighbours, count / BP_PAIRS + 2) ||
-        !BP_LIST_ROOM(&world->memory, worker->foreign, count + 1)) {
+    if (!BP_LIST_RESERVE(&world->memory, worker->neighbours, count / BP_PAIRS + 2) ||
+        !BP_LIST_RESERVE(&world->memory, worker->foreign, count + 1)) {
         world->cpu->grid.out_of_memory = true;
         return false;
     }
@@ -87,7 +87,7 @@ static void drop_strays(const bp_world *world, bp_worker *worker)
 
 static bool admit_foreign(bp_world *world, bp_worker *worker)
 {
-    if (!BP_LIST_ROOM(&world->memory, worker->open, worker->foreign.count + 1))
+    if (!BP_LIST_RESERVE(&world->memory, worker->open, worker->foreign.count + 1))
         return false;
     if (worker->foreign.count)
         memcpy(worker->open.items, worker->foreign.items, worker->foreign.count * sizeof *worker->foreign.items);
@@ -96,7 +96,7 @@ static bool admit_foreign(bp_world *world, bp_worker *worker)
 
 static bool confirm(bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count)
 {
-    if (!BP_LIST_ROOM(&world->memory, worker->waiting, count + 1))
+    if (!BP_LIST_RESERVE(&world->memory, worker->waiting, count + 1))
         return false;
     if (count)
         world->cpu->kernels->confirm(world, contacts, count, worker);

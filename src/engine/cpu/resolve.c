@@ -131,7 +131,7 @@ static bool walk(bp_world *world, bp_worker *worker)
             continue;
         }
         bp_impacts *deferred = borders == BP_HELD_BEHIND ? &worker->behind : &worker->ahead;
-        if (!BP_LIST_ROOM(&world->memory, worker->held, 1) || !BP_LIST_ROOM(&world->memory, *deferred, 1))
+        if (!BP_LIST_RESERVE(&world->memory, worker->held, 1) || !BP_LIST_RESERVE(&world->memory, *deferred, 1))
             return false;
         grid->holds[own.first] |= borders;
         grid->holds[own.second] |= borders;

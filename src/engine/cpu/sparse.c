@@ -17,7 +17,7 @@ static bp_sparse_entry *entry_of(const bp_sparse *sparse, uint64_t segment)
 
 static bool rebuild(bp_sparse *sparse, size_t size, bp_memory *memory)
 {
-    if (!BP_LIST_RESET(memory, sparse->table, size) || !BP_LIST_ROOM(memory, sparse->segments, size / SLACK + 1))
+    if (!BP_LIST_RESET(memory, sparse->table, size) || !BP_LIST_RESERVE(memory, sparse->segments, size / SLACK + 1))
         return false;
     sparse->table.count = size;
     memset(sparse->table.items, 0, size * sizeof *sparse->table.items);

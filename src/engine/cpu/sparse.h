@@ -7,7 +7,7 @@
 #ifndef BP_ENGINE_CPU_SPARSE_H
 #define BP_ENGINE_CPU_SPARSE_H
 
-#include "engine/state/memory.h"
+#include "base/list.h"
 
 enum { BP_SEGMENT = 32 }; // cells
 

@@ -24,7 +24,7 @@ typedef struct bp_cpu {
     bp_grid grid;
     const bp_slab *slab; // NULL in one process
     bool roomy;          // in a substep that sorts: the last sort's rooms are good for its flight
-    bool split_sizes;    // see bp_inspect_split_sizes
+    bool split_sizes;    // see bp_instrument_split_sizes
     uint64_t vector_contacts;
 } bp_cpu;
 

@@ -106,7 +106,7 @@ static void list_partner(watch *stray, uint32_t slot)
     if (apart(world, 0, stray->slot, slot) > reach || apart(world, 1, stray->slot, slot) > reach ||
         (slot <= stray->slot && is_stray(strays, slot)))
         return;
-    if (BP_LIST_ROOM(&world->memory, strays->pairs, 1))
+    if (BP_LIST_RESERVE(&world->memory, strays->pairs, 1))
         strays->pairs.items[strays->pairs.count++] = (bp_contact){stray->slot, slot};
     else
         stray->given_up = true;

@@ -50,7 +50,7 @@ void bp_sweep_edges(void *context, int thread)
 
 static bool make_room(bp_world *world, bp_worker *worker, size_t candidates)
 {
-    if (BP_LIST_ROOM(&world->memory, worker->open, candidates))
+    if (BP_LIST_RESERVE(&world->memory, worker->open, candidates))
         return true;
     world->cpu->grid.out_of_memory = true;
     return false;

@@ -149,8 +149,9 @@ void bp_tasks_list(void *context, int thread)
 
     worker->links.count = worker->tasks.count = worker->probes.count = 0;
     size_t usual_tasks = world->cpu->kernels->lanes > 2 ? 5 * balls / 2 / world->cpu->kernels->lanes : balls;
-    bool listed = BP_LIST_ROOM(&world->memory, worker->links, BP_LINKS_PER_ROW * rows) &&
-                  BP_LIST_ROOM(&world->memory, worker->tasks, usual_tasks) && bp_resolve_reserve(world, worker, balls);
+    bool listed = BP_LIST_RESERVE(&world->memory, worker->links, BP_LINKS_PER_ROW * rows) &&
+                  BP_LIST_RESERVE(&world->memory, worker->tasks, usual_tasks) &&
+                  bp_resolve_reserve(world, worker, balls);
     for (int level = 0; level < grid->level_count && listed; level++) {
         bp_span slots = worker->slots[level];
         world->cpu->kernels->anchor(world, &grid->levels[level], slots);

@@ -234,7 +234,7 @@ static bool ask(const bp_world *world, bp_gpu_kernel kernel, const void *questio
     return asked;
 }
 
-static void sum(const bp_world *world, const bp_question *question, bp_totals *totals)
+static void sum(const bp_world *world, const bp_reduction *question, bp_totals *totals)
 {
     bp_gpu_totals found;
     if (!ask(world, BP_KERNEL_add_terms, question, sizeof *question, &found, sizeof found)) {
@@ -260,9 +260,10 @@ static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 }
 
 // It counts them first, so that no more comes back than was found.
-static bp_status gather(bp_world *world, const bp_gathering *wanted, bp_sighting *balls, size_t capacity, size_t *found)
+static bp_status gather(bp_world *world, const bp_gather_filter *wanted, bp_coloured_body *balls, size_t capacity,
+                        size_t *found)
 {
-    bp_gpu_gathering question = {.wanted = *wanted, .box = world->box};
+    bp_gpu_gather_filter question = {.wanted = *wanted, .box = world->box};
     uint32_t count = 0;
     bool asked = ask(world, BP_KERNEL_gather, &question, sizeof question, &count, sizeof count);
     *found = question.room = count;

@@ -3,10 +3,11 @@
 #define BP_ENGINE_GPU_LAYOUT_H
 
 #include "base/exact_sum.h"
-#include "engine/rules/bins.h"
+#include "engine/measure/bins.h"
+#include "engine/measure/filter.h"
+#include "engine/measure/terms.h"
 #include "engine/rules/contact_order.h"
 #include "engine/rules/spring.h"
-#include "engine/rules/terms.h"
 #include "engine/state/columns.h"
 
 // clang-format off
@@ -137,11 +138,11 @@ typedef struct bp_gpu_binning {
     bp_bins_frame frame;
 } bp_gpu_binning;
 
-typedef struct bp_gpu_gathering {
-    bp_gathering wanted;
+typedef struct bp_gpu_gather_filter {
+    bp_gather_filter wanted;
     bp_box box;
     uint32_t room, listed;
-} bp_gpu_gathering;
+} bp_gpu_gather_filter;
 
 // The question of kernels/divide.cl is so many of these, and its answer the quotient and the root of each.
 enum { BP_GPU_DIVISIONS = 1 << 14 };

@@ -206,8 +206,8 @@ static bp_status record_substep(bp_world *world, double flight, bp_gpu_report *r
     }
     if (status != BP_OK || queue->error)
         return status;
-    if (!BP_LIST_ROOM(&world->memory, tally->events, report->events + 1) ||
-        !BP_LIST_ROOM(&world->memory, tally->hits, report->hits + 1)) {
+    if (!BP_LIST_RESERVE(&world->memory, tally->events, report->events + 1) ||
+        !BP_LIST_RESERVE(&world->memory, tally->hits, report->hits + 1)) {
         bp_tally_count(tally, BP_COUNT_OUT_OF_MEMORY, 1);
         return BP_OK;
     }

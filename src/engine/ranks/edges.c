@@ -137,7 +137,7 @@ static void meet(search *all, int thread, int side, const edge_ball *own, const 
     if (bp_spring_press(&world->substep, &own->body, &other->body, loads, tally)) {
         if (!bp_loads_hand_over(world, worker, own->slot, loads[0]))
             all->out_of_memory = true;
-    } else if (BP_LIST_ROOM(&world->memory, searcher->found, 1)) {
+    } else if (BP_LIST_RESERVE(&world->memory, searcher->found, 1)) {
         uint32_t age = bp_pair_age(&world->substep, &own->body, &other->body);
         searcher->found.items[searcher->found.count++] = (bp_pending){
             bp_contact_key_of(&world->substep, own->body.id, other->body.id, age), {own->slot, own->slot}, side, 0};
@@ -176,7 +176,7 @@ static stretch order_stretch(search *all, int thread, int side)
         int64_t position = place_along(&world->box, along, &others[i]);
         if (position < part.low || position >= part.high)
             continue;
-        if (!BP_LIST_ROOM(&world->memory, searcher->order, 1)) {
+        if (!BP_LIST_RESERVE(&world->memory, searcher->order, 1)) {
             all->out_of_memory = true;
             break;
         }
@@ -247,7 +247,7 @@ void bp_ranks_find(bp_world *world, bool surveying)
 {
     bp_ranks *ranks = world->ranks;
     while (ranks->searchers.count < (size_t)world->cpu->threads.size) {
-        bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->searchers, 1));
+        bp_ranks_require(world, BP_LIST_RESERVE(&world->memory, ranks->searchers, 1));
         ranks->searchers.items[ranks->searchers.count++] = (bp_searcher){0};
     }
     pack_edges(world);

@@ -1,6 +1,7 @@
 // Makes one world of the parts that the ranks have built: cuts the box into slabs with as many balls in each, and hands
 // every ball to its slab.
 #include "engine/balls.h"
+#include "engine/build.h"
 #include "engine/cpu/cpu.h"
 #include "engine/ranks/ranks.h"
 
@@ -70,8 +71,10 @@ static bool make_room(bp_world *world)
     return bp_store_reserve(&world->store, share + share / 32 + 1024);
 }
 
-bp_status bp_ranks_join(bp_world *world, const bp_comm *comm)
+bp_status bp_build_join(bp_world *world, const bp_comm *comm)
 {
+    if (comm->count == 1)
+        return BP_OK;
 
     if (world->broadphase == BP_BROADPHASE_ALL_PAIRS)
         return bp_error_set(BP_ERROR_ARGUMENT, "the all-pairs broadphase cannot be split among ranks");

@@ -10,7 +10,7 @@ void bp_ranks_require(const bp_world *world, bool room)
 {
     if (room)
         return;
-    bp_memory_refuse("trading with other ranks, while holding", world->store.count);
+    bp_store_out_of_memory("trading with other ranks, while holding", world->store.count);
     world->comm->abandon(bp_error_message());
     __builtin_unreachable();
 }
@@ -18,7 +18,7 @@ void bp_ranks_require(const bp_world *world, bool room)
 void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size)
 {
     bp_parcel *parcel = &world->ranks->out[side];
-    bp_ranks_require(world, BP_LIST_ROOM(&world->memory, *parcel, size));
+    bp_ranks_require(world, BP_LIST_RESERVE(&world->memory, *parcel, size));
     memcpy(parcel->items + parcel->count, item, size);
     parcel->count += size;
 }

@@ -43,9 +43,6 @@ typedef struct bp_ranks {
     BP_LIST(bp_pending) pending;
 } bp_ranks;
 
-// See bp_inspect_join.
-bp_status bp_ranks_join(bp_world *world, const bp_comm *comm);
-
 // Appends to a parcel. Like every allocation in mid-trade, it ends all ranks if memory runs out.
 void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size);
 void bp_ranks_require(const bp_world *world, bool room);

@@ -28,7 +28,7 @@ static void gather_pending(bp_world *world)
     bp_ranks *ranks = world->ranks;
     for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
          worker++) {
-        bp_ranks_require(world, BP_LIST_ROOM(&world->memory, ranks->pending, worker->ahead.count));
+        bp_ranks_require(world, BP_LIST_RESERVE(&world->memory, ranks->pending, worker->ahead.count));
         for (size_t i = 0; i < worker->ahead.count; i++) {
             bp_impact impact = worker->ahead.items[i];
             ranks->pending.items[ranks->pending.count++] =

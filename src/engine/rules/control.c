@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 #include "engine/rules/spring.h"
-#include "engine/rules/terms.h"
+#include "engine/state/energy_sums.h"
 #include "engine/state/limits.h"
 
 static double gravity_of(const bp_physics *physics)

@@ -6,8 +6,7 @@
 
 #include "base/maths.h"
 #include "engine/rules/substep.h"
-
-enum { BP_TOUCH_STAMP_BITS = 28 }; // the age is above them
+#include "engine/state/body.h"
 
 // No ball of a dense gas gets so old by chance (cooling does not depend on dt, in cli/truth.py).
 enum { BP_BEDDED_AGE = 12 };
@@ -25,17 +24,6 @@ enum { BP_TOUCH_GAP = 2 };
 static inline float bp_touch_hop_squared(double kick_squared)
 {
     return (float)bp_maths_min(BP_BEDDED_AGE * BP_BEDDED_AGE * kick_squared, FLT_MAX);
-}
-
-static inline uint32_t bp_touch_word(uint32_t age, uint32_t stamp)
-{
-    return age << BP_TOUCH_STAMP_BITS | (stamp & ((1U << BP_TOUCH_STAMP_BITS) - 1));
-}
-
-// Substeps since the last contact. It means nothing for the word 0, which is that of a ball that has never had one.
-static inline uint32_t bp_touch_idle(uint32_t stamp, uint32_t word)
-{
-    return bp_touch_word(0, stamp - word);
 }
 
 // Whether a ball has had a contact in this substep or the one before. A collision of two such balls counts as crowded.

@@ -54,10 +54,10 @@ static inline bp_body bp_columns_get_body(const bp_column *columns, size_t slot)
         {bp_column_get(&columns[BP_FIELD_LAPS_X], slot).bits, bp_column_get(&columns[BP_FIELD_LAPS_Y], slot).bits}};
 }
 
-static inline bp_sighting bp_columns_get_sighting(const bp_column *columns, size_t slot)
+static inline bp_coloured_body bp_columns_get_coloured_body(const bp_column *columns, size_t slot)
 {
-    return (bp_sighting){bp_columns_get_body(columns, slot), bp_column_get(&columns[BP_FIELD_COLOUR], slot).bits,
-                         bp_column_get(&columns[BP_FIELD_TYPE], slot).bits};
+    return (bp_coloured_body){bp_columns_get_body(columns, slot), bp_column_get(&columns[BP_FIELD_COLOUR], slot).bits,
+                              bp_column_get(&columns[BP_FIELD_TYPE], slot).bits};
 }
 
 // Stores what the rules may change. A step gives arrays to the fields that its rules will write.

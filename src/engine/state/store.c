@@ -1,5 +1,7 @@
 #include "engine/state/store.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
 enum { FIRST_CAPACITY = 64 };
@@ -103,4 +105,9 @@ void bp_store_remove(bp_store *store, size_t slot)
 {
     bp_record last = bp_store_get(store, --store->count);
     bp_store_put(store, slot, &last, 1);
+}
+
+bp_status bp_store_out_of_memory(const char *purpose, size_t balls)
+{
+    return bp_error_set(BP_ERROR_MEMORY, "out of memory while %s %zu balls", purpose, balls);
 }

@@ -3,9 +3,10 @@
 #ifndef BP_ENGINE_STATE_STORE_H
 #define BP_ENGINE_STATE_STORE_H
 
+#include "ballpit.h"
+#include "base/list.h"
 #include "engine/state/box.h"
 #include "engine/state/columns.h"
-#include "engine/state/memory.h"
 
 // One ball, indexed by bp_field: what checkpoints hold and ranks trade.
 typedef struct bp_record {
@@ -115,5 +116,8 @@ static inline void bp_store_put_body(const bp_store *store, size_t slot, const b
 {
     bp_columns_put_body(store->columns, slot, body);
 }
+
+// Sets the message "out of memory while <purpose> <balls> balls", and returns BP_ERROR_MEMORY.
+bp_status bp_store_out_of_memory(const char *purpose, size_t balls);
 
 #endif

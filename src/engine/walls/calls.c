@@ -1,5 +1,6 @@
 // Adding, steering, reading and removing walls. Each call checks, then makes room, and only then changes anything.
 #include "engine/balls.h"
+#include "engine/build.h"
 #include "engine/walls/walls.h"
 
 #include <inttypes.h>
@@ -15,7 +16,7 @@ static bp_kept_wall new_wall(const bp_world *world, uint32_t id)
 bool bp_walls_create(bp_world *world)
 {
     bp_wall_set *set = &world->walls;
-    if (!BP_LIST_ROOM(&world->memory, set->walls, BP_SIDES_OF_BOX))
+    if (!BP_LIST_RESERVE(&world->memory, set->walls, BP_SIDES_OF_BOX))
         return false;
     while (set->next_id < BP_SIDES_OF_BOX)
         set->walls.items[set->walls.count++] = new_wall(world, set->next_id++);
@@ -176,7 +177,7 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
         status = check_line(&world->box, &lines[i], i);
     if (status != BP_OK)
         return status;
-    if (!BP_LIST_ROOM(&world->memory, set->walls, 1) || !BP_LIST_ROOM(&world->memory, set->lines, count))
+    if (!BP_LIST_RESERVE(&world->memory, set->walls, 1) || !BP_LIST_RESERVE(&world->memory, set->lines, count))
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while making room for %zu lines", set->lines.count + count);
 
     memcpy(set->lines.items + set->lines.count, lines, count * sizeof *lines);
@@ -302,12 +303,14 @@ bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *
     return BP_OK;
 }
 
-bp_vector bp_walls_travel(const bp_world *world, uint32_t id)
+bp_kept_wall *bp_walls_find(const bp_world *world, uint32_t id)
 {
     bp_status status = BP_OK;
-    const bp_kept_wall *wall = find(world, id, world, &status);
-    double now = bp_world_time(world);
-    return wall ? bp_minus(bp_walls_displacement(wall, now, true),
-                           bp_walls_displacement(wall, now - world->physics.dt, true))
-                : (bp_vector){0, 0};
+    return find(world, id, world, &status);
+}
+
+void bp_build_set_wall_phase(bp_world *world, uint32_t id, double phase)
+{
+    bp_kept_wall *wall = bp_walls_find(world, id);
+    wall->shaken = phase * wall->told.shake_period;
 }

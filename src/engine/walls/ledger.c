@@ -11,7 +11,7 @@ bool bp_walls_book(bp_world *world)
         const bp_wall_hit *hit = &world->tally.hits.items[i];
         bp_kept_wall *wall = &set->walls.items[hit->surface];
         if (!wall->account) {
-            if (!BP_LIST_ROOM(&world->memory, set->accounts, 1))
+            if (!BP_LIST_RESERVE(&world->memory, set->accounts, 1))
                 return false;
             set->accounts.items[set->accounts.count++] = (bp_account){.wall = hit->surface};
             wall->account = (uint32_t)set->accounts.count;

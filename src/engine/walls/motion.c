@@ -64,7 +64,7 @@ static bool describe(bp_world *world)
                          .temperature = told->temperature,
                          .id = told->id};
         set->hottest = fmax(set->hottest, told->temperature);
-        if (wall->moving && !BP_LIST_ROOM(&world->memory, set->movers, 1))
+        if (wall->moving && !BP_LIST_RESERVE(&world->memory, set->movers, 1))
             return false;
         if (wall->moving)
             set->movers.items[set->movers.count++].wall = number;

@@ -3,8 +3,8 @@
 #define BP_ENGINE_WALLS_SET_H
 
 #include "base/exact_sum.h"
+#include "base/list.h"
 #include "engine/rules/lines.h"
-#include "engine/state/memory.h"
 
 // Where a wall is follows from the time alone, so that rounding does not add up.
 typedef struct bp_kept_wall {

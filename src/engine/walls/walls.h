@@ -20,8 +20,8 @@ bool bp_walls_remember(bp_world *world, bp_wall_state *copy);
 void bp_walls_turn_back(bp_world *world, const bp_wall_state *copy);
 void bp_walls_discard(bp_memory *memory, const bp_wall_state *copy);
 
-// How far a wall moved in the last step.
-bp_vector bp_walls_travel(const bp_world *world, uint32_t id);
+// NULL if no wall has the id.
+bp_kept_wall *bp_walls_find(const bp_world *world, uint32_t id);
 
 // Whether a wall could have these settings.
 bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);

@@ -1,7 +1,8 @@
 #include "formats/text/reader.h"
 
+#include "base/error.h"
 #include "base/maths.h"
-#include "engine/inspect.h"
+#include "engine/state/boundary.h"
 #include "formats/text/cell.h"
 #include "formats/text/decimal.h"
 #include "job/job.h"

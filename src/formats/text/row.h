@@ -2,6 +2,7 @@
 #ifndef BP_FORMATS_TEXT_ROW_H
 #define BP_FORMATS_TEXT_ROW_H
 
+#include "base/maths.h"
 #include "formats/text/reader.h"
 
 // The red, green and blue of a ball with no colour, among others that have one: a light grey that no byte gives.
@@ -22,7 +23,7 @@ bp_status bp_row_check_flat(bp_reader *reader, const double velocity[3]);
 // LAMMPS gives the density of a sphere, even in two dimensions.
 static inline double bp_row_sphere_volume(double radius)
 {
-    return 4.0 / 3.0 * 3.14159265358979323846 * radius * radius * radius;
+    return 4.0 / 3.0 * BP_PI * radius * radius * radius;
 }
 
 #endif

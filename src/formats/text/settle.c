@@ -1,6 +1,8 @@
 #include "formats/text/settle.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "engine/build.h"
+#include "engine/state/boundary.h"
 #include "formats/text/decimal.h"
 
 #include <inttypes.h>
@@ -146,11 +148,11 @@ static bp_status check_ids(bp_reader *reader)
 static bp_status fill(bp_reader *reader, bp_world *world)
 {
     size_t count = reader->sheet.kept;
-    bp_status status = bp_inspect_reserve(world, count);
-    if (status != BP_OK || (status = bp_inspect_add_distinct(world, reader->balls, count)) == BP_OK)
+    bp_status status = bp_build_reserve(world, count);
+    if (status != BP_OK || (status = bp_build_add_distinct(world, reader->balls, count)) == BP_OK)
         return status;
     for (size_t i = 0; i < count; i++) {
-        if (bp_inspect_check_ball(world, &reader->balls[i]) != BP_OK) {
+        if (bp_build_check_ball(world, &reader->balls[i]) != BP_OK) {
             bp_text_fail_at(&reader->text, reader->lines[i], "%s", bp_error_message());
             return add_remarks(reader);
         }

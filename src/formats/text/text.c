@@ -1,6 +1,8 @@
 #include "formats/text/text.h"
 
-#include "engine/inspect.h"
+#include "base/error.h"
+#include "base/platform.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "formats/text/binary.h"
 
 #include <errno.h>

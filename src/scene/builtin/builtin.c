@@ -5,6 +5,7 @@
 #include "scene/builtin/arrange.h"
 #include "scene/sizing.h"
 
+#include <math.h>
 #include <string.h>
 
 #define CLASSIC_RULES "box=400x400 separation=classic dt=1 substeps=1"

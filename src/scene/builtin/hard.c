@@ -1,6 +1,5 @@
 // The worlds that break uniform grids: empty space, giants, uneven load, bullets and bad starts.
 #include "base/maths.h"
-#include "engine/inspect.h"
 #include "scene/builtin/arrange.h"
 #include "scene/placing/mesh.h"
 #include "scene/sizing.h"

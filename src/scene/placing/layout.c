@@ -1,7 +1,8 @@
 #include "scene/placing/layout.h"
 
+#include "base/error.h"
 #include "base/maths.h"
-#include "engine/inspect.h"
+#include "engine/state/boundary.h"
 #include "job/job.h"
 #include "scene/placing/crystal.h"
 #include "scene/placing/free_space.h"

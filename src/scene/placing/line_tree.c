@@ -1,7 +1,8 @@
 #include "scene/placing/line_tree.h"
 
+#include "base/error.h"
 #include "base/maths.h"
-#include "engine/inspect.h"
+#include "engine/state/boundary.h"
 #include "job/job.h"
 
 #include <math.h>

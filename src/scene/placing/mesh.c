@@ -1,7 +1,7 @@
 #include "scene/placing/mesh.h"
 
 #include "base/maths.h"
-#include "engine/inspect.h"
+#include "engine/state/boundary.h"
 
 #include <math.h>
 

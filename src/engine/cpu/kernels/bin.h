@@ -1,4 +1,4 @@
-// Adds balls to the cells of rules/bins.h, a block at a time. Short loops, which the compiler vectorises, work out
+// Adds balls to the cells of measure/bins.h, a block at a time. Short loops, which the compiler vectorises, work out
 // each ball's cell and terms; the last adds them, and so knows its addresses early.
 #ifndef BP_ENGINE_CPU_KERNELS_BIN_H
 #define BP_ENGINE_CPU_KERNELS_BIN_H
@@ -93,7 +93,7 @@ ALWAYS_INLINE void bin_paint(bp_trait trait, const bp_bins_frame *frame, const b
 {
     uint32_t terms[BIN_BLOCK][BP_PAINT_TERMS];
     for (size_t index = 0; index < count; index++) {
-        bp_sighting ball = bp_columns_get_sighting(block, index);
+        bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
         bp_bins_paint(trait, frame, palette, &ball, terms[index]);
     }
     for (size_t turn = 0; turn < BIN_TURNS; turn++) {
@@ -110,8 +110,8 @@ ALWAYS_INLINE void bin_paint(bp_trait trait, const bp_bins_frame *frame, const b
 // What bp_bins_paint multiplies by a ball's area.
 ALWAYS_INLINE paint_sums light_of(const bp_palette *palette, const bp_column *block, size_t index)
 {
-    bp_sighting ball = bp_columns_get_sighting(block, index);
-    uint32_t colour = bp_bins_colour(palette, &ball);
+    bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
+    uint32_t colour = bp_palette_own_colour(palette, &ball);
     return (paint_sums){palette->light[colour >> 16 & 0xff], palette->light[colour >> 8 & 0xff],
                         palette->light[colour & 0xff], 1};
 }
@@ -124,7 +124,7 @@ ALWAYS_INLINE void bin_own_colours(bool alike, const bp_bins_frame *frame, const
 {
     uint32_t areas[BIN_BLOCK];
     for (size_t index = 0; index < count; index++) {
-        bp_sighting ball = bp_columns_get_sighting(block, index);
+        bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
         uint32_t terms[BP_PAINT_TERMS];
         bp_bins_paint(BP_TRAIT_COLOUR, frame, palette, &ball, terms);
         areas[index] = terms[3];

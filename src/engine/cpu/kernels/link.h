@@ -109,7 +109,7 @@ static bp_status link_rows(const bp_linking *request, bp_worker *worker, bp_memo
                                      : count_tasks(&linking, block + (uint32_t)i * LANES, starts[i], USUAL_TASKS);
         if (worker->tasks.count + total > linking.most_tasks)
             return BP_ERROR_LIMIT;
-        if (!BP_LIST_ROOM(memory, worker->tasks, total + USUAL_TASKS))
+        if (!BP_LIST_RESERVE(memory, worker->tasks, total + USUAL_TASKS))
             return BP_ERROR_MEMORY;
         bp_task *tasks = worker->tasks.items + worker->tasks.count;
         worker->tasks.count += total;

@@ -73,7 +73,7 @@ static bp_status list_probes(const bp_world *world, const bp_probing *probing, b
             const int32_t high = all.high[members[i]];
             uint32_t place = places[i];
             do { // a probe is written whether or not it is needed, which saves a branch
-                if (!BP_LIST_ROOM(memory, worker->probes, 1))
+                if (!BP_LIST_RESERVE(memory, worker->probes, 1))
                     return BP_ERROR_MEMORY;
                 worker->probes.items[worker->probes.count] =
                     (bp_probe){row.slots.first + place, first + members[i], (uint16_t)wide_first(length - place),

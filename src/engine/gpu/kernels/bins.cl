@@ -1,4 +1,4 @@
-// Bins and gathers the balls, by rules/bins.h.
+// Bins and gathers the balls, by measure/bins.h.
 #include "engine/gpu/kernels/tally.cl"
 
 enum { RUN = 32 }; // slots that one work item bins
@@ -26,7 +26,7 @@ KERNEL(bin, uint)
         int open = -1;
         ulong sums[BP_MOTION_TERMS] = {0};
         for (uint slot = run * RUN; slot < min(run * RUN + RUN, all->frame.count); slot++) {
-            bp_sighting ball = bp_columns_get_sighting(all->columns, slot);
+            bp_coloured_body ball = bp_columns_get_coloured_body(all->columns, slot);
             int cell = bp_bins_cell(&frame, bp_bins_line(&frame, 0, ball.body.position[0]),
                                     bp_bins_line(&frame, 1, ball.body.position[1]), ball.body.radius);
             if (cell < 0)
@@ -51,17 +51,17 @@ KERNEL(bin, uint)
 // Without room, the answer is how many there are. With room for that many, it is the list.
 KERNEL(gather, uint)
 {
-    __global bp_gpu_gathering *question = (__global bp_gpu_gathering *)all->question;
-    bp_gathering wanted = question->wanted;
+    __global bp_gpu_gather_filter *question = (__global bp_gpu_gather_filter *)all->question;
+    bp_gather_filter wanted = question->wanted;
     bp_box box = question->box;
     uint room = question->room;
     uint stride = max(wanted.stride, 1U);
     FOR_EACH (number, (uint)(((ulong)all->frame.count + stride - 1 - stride / 2) / stride)) {
-        bp_sighting ball = bp_columns_get_sighting(all->columns, number * stride + stride / 2);
-        if (!bp_bins_gathers(&box, &wanted, &ball.body))
+        bp_coloured_body ball = bp_columns_get_coloured_body(all->columns, number * stride + stride / 2);
+        if (!bp_gather_accepts(&box, &wanted, &ball.body))
             continue;
         uint place = atomic_inc(room ? &question->listed : all->answer);
         if (place < room)
-            ((__global bp_sighting *)all->answer)[place] = bp_bins_wrapped(&box, ball);
+            ((__global bp_coloured_body *)all->answer)[place] = bp_gather_wrap(&box, ball);
     }
 }

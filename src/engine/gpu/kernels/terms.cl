@@ -1,7 +1,7 @@
-// Answers a bp_question (rules/terms.h) with a bp_gpu_totals.
+// Answers a bp_reduction (measure/terms.h) with a bp_gpu_totals.
 #include "engine/gpu/kernels/tally.cl"
 
-static void add_ball(const scope *all, const bp_question *question, uint slot, __local bp_gpu_totals *group,
+static void add_ball(const scope *all, const bp_reduction *question, uint slot, __local bp_gpu_totals *group,
                      ulong *whole, uint *tops)
 {
     bp_body body = bp_columns_get_body(all->columns, slot);
@@ -22,7 +22,7 @@ static void add_ball(const scope *all, const bp_question *question, uint slot, _
 
 KERNEL(add_terms, bp_gpu_totals)
 {
-    bp_question question = *(__global bp_question *)all->question;
+    bp_reduction question = *(__global bp_reduction *)all->question;
     uint stride = max(question.stride, 1U);
     ulong whole = 0;
     uint tops[BP_TERM_TOPS] = {0};

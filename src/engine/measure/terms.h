@@ -1,12 +1,13 @@
 // What one ball adds to a sum over all of them. A back end answers a question by adding up these terms where the balls
 // are: reals exactly, whole numbers modulo 2^64, and tops by their maximum. No answer depends on the order of the
 // balls.
-#ifndef BP_ENGINE_RULES_TERMS_H
-#define BP_ENGINE_RULES_TERMS_H
+#ifndef BP_ENGINE_MEASURE_TERMS_H
+#define BP_ENGINE_MEASURE_TERMS_H
 
 #include "base/mix.h"
 #include "engine/state/body.h"
 #include "engine/state/box.h"
+#include "engine/state/energy_sums.h"
 
 typedef enum bp_subject {
     BP_SUBJECT_KINETIC, // these four have one sum each
@@ -32,14 +33,14 @@ enum { BP_SUBSET_NEXT_MASS, BP_SUBSET_LIGHTEST, BP_SUBSET_HEAVIEST, BP_SUBSET_SM
 
 enum { BP_TERM_SUMS = 6, BP_TERM_TOPS = 8, BP_MOST_BINS = 2048 };
 
-typedef struct bp_question {
+typedef struct bp_reduction {
     bp_box box;
     double gravity[2]; // as the caller set it
     double given[4];   // whatever else the subject needs
     int32_t subject;
     int32_t bins;    // of the histogram, up to BP_MOST_BINS
     uint32_t stride; // above 1, only one slot in this many is asked, and the answer does depend on the order
-} bp_question;
+} bp_reduction;
 
 typedef struct bp_terms {
     int sum_count, top_count; // how many of each this ball has; all balls have the same number of sums
@@ -64,7 +65,7 @@ static inline uint64_t bp_terms_hash(const bp_box *box, const bp_body *body)
     return bp_mix(hash + bp_terms_join(body->radius, body->mass));
 }
 
-static inline double bp_terms_potential(const bp_question *question, const bp_body *body)
+static inline double bp_terms_potential(const bp_reduction *question, const bp_body *body)
 {
     const bp_box *box = &question->box;
     double x = bp_box_wrap_stored(box, 0, body->position[0]) * box->unit;
@@ -72,18 +73,7 @@ static inline double bp_terms_potential(const bp_question *question, const bp_bo
     return -(double)body->mass * (question->gravity[0] * x + question->gravity[1] * y);
 }
 
-// What the controller sets the stiffness of springs by, and tells a jam by. The height is above the wall that gravity
-// pulls towards.
-typedef enum bp_energy_sum {
-    BP_ENERGY_KINETIC,
-    BP_ENERGY_POTENTIAL,
-    BP_ENERGY_MASS,
-    BP_ENERGY_INVERSE_MASS,
-    BP_ENERGY_RADIUS_SQUARED,
-    BP_ENERGY_RADII_PER_TIME // a ball's speed over its radius, times its kinetic energy
-} bp_energy_sum;
-
-static inline bp_terms bp_terms_energy(const bp_question *question, const bp_body *body)
+static inline bp_terms bp_terms_energy(const bp_reduction *question, const bp_body *body)
 {
     const bp_box *box = &question->box;
     double mass = body->mass;
@@ -107,7 +97,7 @@ static inline bp_terms bp_terms_one_sum(double term)
 }
 
 // A ball that is no member adds nothing, but goes the same way, so that a loop over balls has no branch.
-static inline bp_terms bp_terms_member(const bp_question *question, const bp_body *body, bool member, bool heavier)
+static inline bp_terms bp_terms_member(const bp_reduction *question, const bp_body *body, bool member, bool heavier)
 {
     double mass = member ? body->mass : 0;
     double radius = member ? body->radius : 0;
@@ -125,7 +115,7 @@ static inline bp_terms bp_terms_member(const bp_question *question, const bp_bod
 
 // With u = v sqrt(m / kT), for v relative to given[0] and given[1] and kT in given[2]: the sums of u^2 and u^4, and
 // bins of u that are given[3] wide.
-static inline bp_terms bp_terms_speeds(const bp_question *question, const bp_body *body)
+static inline bp_terms bp_terms_speeds(const bp_reduction *question, const bp_body *body)
 {
     double vx = body->velocity[0] - question->given[0];
     double vy = body->velocity[1] - question->given[1];
@@ -136,7 +126,7 @@ static inline bp_terms bp_terms_speeds(const bp_question *question, const bp_bod
 }
 
 // `subject` is the question's, given apart so that a caller can make it a constant. `type` is the ball's.
-static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject subject, const bp_question *question,
+static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject subject, const bp_reduction *question,
                                                                   const bp_body *body, uint32_t type)
 {
     double vx = body->velocity[0];

@@ -1,6 +1,7 @@
-// Fields and pictures: the calls that reach a back end's `bin` and `gather`.
+#include "engine/measure/field.h"
+
 #include "engine/balls.h"
-#include "engine/inspect.h"
+#include "engine/measure/reduce.h"
 
 #include <stdlib.h>
 
@@ -13,25 +14,20 @@ static double scale_for(double count, double largest_term)
     return ldexp(1, 61 - exponent);
 }
 
-void bp_inspect_scale_bins(bp_binning *binning, size_t count, double largest_radius, double heaviest, double top_speed)
+void bp_field_set_scales(bp_binning *binning, size_t count, double largest_radius, double heaviest, double top_speed)
 {
     double balls = (double)count;
     double speed = bp_control_speed_bound(top_speed);
     binning->scales[BP_MOTION_COUNT] = 1;
-    binning->scales[BP_MOTION_AREA] = scale_for(balls, BP_BINS_PI * largest_radius * largest_radius);
+    binning->scales[BP_MOTION_AREA] = scale_for(balls, BP_PI * largest_radius * largest_radius);
     binning->scales[BP_MOTION_MASS] = scale_for(balls, heaviest);
     binning->scales[BP_MOTION_MOMENTUM_X] = binning->scales[BP_MOTION_MOMENTUM_Y] = scale_for(balls, heaviest * speed);
     binning->scales[BP_MOTION_ENERGY] = scale_for(balls, heaviest * speed * speed);
 }
 
-bp_status bp_inspect_bin(bp_world *world, const bp_binning *binning, void *cells)
+bp_status bp_field_bin(bp_world *world, const bp_binning *binning, void *cells)
 {
     return world->backend->bin(world, binning, cells);
-}
-
-bp_status bp_inspect_gather(bp_world *world, bp_gathering wanted, bp_sighting *balls, size_t capacity, size_t *found)
-{
-    return world->backend->gather(world, &wanted, balls, capacity, found);
 }
 
 static bp_status check_grid(double x, double y, double width, double height, size_t columns, size_t rows)
@@ -52,11 +48,10 @@ static bp_status check_grid(double x, double y, double width, double height, siz
 // From the balls as they are, so that equal states give equal fields whatever their past.
 static void choose_scales(const bp_world *world, bp_binning *binning)
 {
-    bp_answer all =
-        bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_MASSES, .given = {0, 0, 0, INFINITY}}, NULL);
-    bp_answer fastest = bp_balls_sum(world, (bp_question){.subject = BP_SUBJECT_SPEED}, NULL);
-    bp_inspect_scale_bins(binning, bp_world_balls(world), fmax(all.tops[BP_SUBSET_LARGEST], 0),
-                          fmax(all.tops[BP_SUBSET_HEAVIEST], 0), sqrt(fmax(fastest.tops[0], 0)));
+    bp_reduced all = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_MASSES, .given = {0, 0, 0, INFINITY}}, NULL);
+    bp_reduced fastest = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED}, NULL);
+    bp_field_set_scales(binning, bp_world_balls(world), fmax(all.tops[BP_SUBSET_LARGEST], 0),
+                        fmax(all.tops[BP_SUBSET_HEAVIEST], 0), sqrt(fmax(fastest.tops[0], 0)));
 }
 
 bp_status bp_world_measure_field(bp_world *world, double x, double y, double width, double height, size_t columns,
@@ -77,7 +72,7 @@ bp_status bp_world_measure_field(bp_world *world, double x, double y, double wid
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu by %zu", columns, rows);
     }
     choose_scales(world, &binning);
-    status = bp_inspect_bin(world, &binning, sums);
+    status = bp_field_bin(world, &binning, sums);
     bp_comm_sum(world->comm, sums, columns * rows * BP_MOTION_TERMS);
     for (size_t cell = 0; cell < columns * rows && status == BP_OK; cell++) {
         double values[BP_MOTION_TERMS];

@@ -1,12 +1,10 @@
-#include "engine/state/memory.h"
+#include "base/memory.h"
 
-#include "base/error.h"
 #include "base/platform.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { LINE = 64, PAGE = 4096, MARGIN_BYTES = BP_MEMORY_MARGIN * sizeof(bp_word), LEAST_ITEMS = 256 };
+enum { LINE = 64, PAGE = 4096, MARGIN_BYTES = BP_MEMORY_MARGIN * sizeof(bp_word) };
 
 // Stands just before a block's front margin.
 typedef struct header {
@@ -50,28 +48,4 @@ void bp_memory_free(bp_memory *memory, void *block)
         return;
     atomic_fetch_sub(&memory->bytes, header_of(block)->bytes);
     free(header_of(block)->start);
-}
-
-bp_status bp_memory_refuse(const char *purpose, size_t balls)
-{
-    return bp_error_set(BP_ERROR_MEMORY, "out of memory while %s %zu balls", purpose, balls);
-}
-
-bool bp_memory_grow(bp_memory *memory, void *items, size_t *capacity, size_t count, size_t more, size_t item_size)
-{
-    size_t most = (SIZE_MAX / item_size - LEAST_ITEMS) / 2;
-    if (count > most || more > most - count)
-        return false;
-    size_t wanted = 2 * (count + more) + LEAST_ITEMS;
-    void *grown = bp_memory_allocate(memory, wanted * item_size);
-    if (!grown)
-        return false;
-    void *old = NULL;
-    memcpy(&old, items, sizeof old);
-    if (count)
-        memcpy(grown, old, count * item_size);
-    bp_memory_free(memory, old);
-    memcpy(items, &grown, sizeof grown);
-    *capacity = wanted;
-    return true;
 }

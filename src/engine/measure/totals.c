@@ -1,10 +1,10 @@
-#include "engine/totals.h"
+#include "engine/measure/totals.h"
 
 #include "base/clones.h"
 
 enum { BATCH = 256 };
 
-bp_totals bp_totals_begin(const bp_question *question, int64_t *histogram)
+bp_totals bp_totals_begin(const bp_reduction *question, int64_t *histogram)
 {
     bp_totals totals = {.histogram = histogram};
     for (int top = 0; top < BP_TERM_TOPS; top++)
@@ -50,9 +50,9 @@ static inline bp_word flip(bp_word word)
 
 // Its running totals are its own, so that they can stay in registers.
 static inline __attribute__((always_inline)) void add_batch(bp_subject subject, bp_totals *restrict totals,
-                                                            const bp_question *restrict question, const batch *balls)
+                                                            const bp_reduction *restrict question, const batch *balls)
 {
-    const bp_question asked = *question;
+    const bp_reduction asked = *question;
     bp_column columns[BP_FIELD_COUNT];
 #pragma GCC unroll 16
     for (int field = 0; field < BP_FIELD_COUNT; field++)
@@ -93,7 +93,7 @@ static inline __attribute__((always_inline)) void add_batch(bp_subject subject, 
 }
 
 // Unrolling compiles the loop over the balls once for each subject, and each then loads only the fields that it needs.
-BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_totals *totals, const bp_question *question,
+BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_totals *totals, const bp_reduction *question,
                                                              const batch *balls)
 {
 #pragma GCC unroll 32
@@ -102,7 +102,7 @@ BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_totals *totals, 
             add_batch((bp_subject)subject, totals, question, balls);
 }
 
-void bp_totals_add_slots(bp_totals *totals, const bp_question *question, const bp_store *store, size_t first,
+void bp_totals_add_slots(bp_totals *totals, const bp_reduction *question, const bp_store *store, size_t first,
                          size_t last)
 {
     size_t stride = question->stride > 1 ? question->stride : 1;
@@ -115,7 +115,7 @@ void bp_totals_add_slots(bp_totals *totals, const bp_question *question, const b
     }
 }
 
-void bp_totals_merge(bp_totals *totals, const bp_question *question, bp_totals *part)
+void bp_totals_merge(bp_totals *totals, const bp_reduction *question, bp_totals *part)
 {
     for (int sum = 0; sum < BP_TERM_SUMS; sum++)
         bp_exact_sum_drain(&totals->sums[sum], &part->sums[sum]);

@@ -1,0 +1,26 @@
+#include "base/list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SPARE_ITEMS = 256 }; // saves a short list from growing many times
+
+bool bp_list_grow(bp_memory *memory, void *items, size_t *capacity, size_t count, size_t more, size_t item_size)
+{
+    size_t most = (SIZE_MAX / item_size - SPARE_ITEMS) / 2;
+    if (count > most || more > most - count)
+        return false;
+    size_t wanted = 2 * (count + more) + SPARE_ITEMS;
+    void *old = NULL;
+    memcpy(&old, items, sizeof old);
+    void *grown = memory ? bp_memory_allocate(memory, wanted * item_size) : realloc(old, wanted * item_size);
+    if (!grown)
+        return false;
+    if (memory && old) {
+        memcpy(grown, old, count * item_size);
+        bp_memory_free(memory, old);
+    }
+    memcpy(items, &grown, sizeof grown);
+    *capacity = wanted;
+    return true;
+}
