@@ -15,13 +15,13 @@ static bp_subset ask(const bp_world *world, bp_reduction question, double *energ
         .balls = (size_t)answer.whole,
         .mass = mass,
         .radius_squares = answer.sums[BP_SUBSET_RADIUS_SQUARED],
-        .smallest_radius = -answer.tops[BP_SUBSET_SMALLEST],
-        .largest_radius = answer.tops[BP_SUBSET_LARGEST],
-        .lightest = -answer.tops[BP_SUBSET_LIGHTEST],
-        .heaviest = answer.tops[BP_SUBSET_HEAVIEST],
+        .smallest_radius = -answer.maxima[BP_SUBSET_SMALLEST],
+        .largest_radius = answer.maxima[BP_SUBSET_LARGEST],
+        .lightest = -answer.maxima[BP_SUBSET_LIGHTEST],
+        .heaviest = answer.maxima[BP_SUBSET_HEAVIEST],
         .drift = {question.given[0] + momentum_x / mass, question.given[1] + momentum_y / mass},
         .heat = *energy - (momentum_x * momentum_x + momentum_y * momentum_y) / (2 * mass),
-        .next_mass = -answer.tops[BP_SUBSET_NEXT_MASS],
+        .next_mass = -answer.maxima[BP_SUBSET_NEXT_MASS],
     };
 }
 

@@ -79,7 +79,7 @@ bp_status bp_subvolume_measure(bp_world *world, bp_box_part part, size_t sample,
 // The distance between the centres of two balls that touch. 0 if one of them has since retired.
 static double separation_of(bp_world *world, const bp_collision *collision)
 {
-    const bp_column *radii = &bp_inspect_columns(world)[BP_FIELD_RADIUS];
+    const bp_column *radii = &bp_inspect_columns(world)[BP_COLUMN_RADIUS];
     if (!radii->mask) // all balls have one radius
         return 2.0 * radii->values[0].real;
     bp_ball pair[2];

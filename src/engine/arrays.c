@@ -92,9 +92,9 @@ static void get_velocities(const bp_world *world, chunk *part)
     }
 }
 
-static void get_column(const bp_world *world, bp_field field, chunk *part)
+static void get_column(const bp_world *world, bp_column_id field, chunk *part)
 {
-    bool real = field == BP_FIELD_RADIUS || field == BP_FIELD_MASS;
+    bool real = field == BP_COLUMN_RADIUS || field == BP_COLUMN_MASS;
     for (size_t i = 0; i < part->count; i++) {
         bp_word word = bp_column_get(&world->store.columns[field], part->first + i);
         part->values[i] = real ? (double)word.real : (double)word.bits;
@@ -103,14 +103,14 @@ static void get_column(const bp_world *world, bp_field field, chunk *part)
 
 static const struct {
     void (*get_pairs)(const bp_world *world, chunk *part);
-    bp_field field; // if it has one value a ball
+    bp_column_id field; // if it has one value a ball
 } attributes[] = {
     [BP_ATTRIBUTE_POSITION] = {.get_pairs = get_positions},
     [BP_ATTRIBUTE_VELOCITY] = {.get_pairs = get_velocities},
-    [BP_ATTRIBUTE_RADIUS] = {.field = BP_FIELD_RADIUS},
-    [BP_ATTRIBUTE_MASS] = {.field = BP_FIELD_MASS},
-    [BP_ATTRIBUTE_COLOUR] = {.field = BP_FIELD_COLOUR},
-    [BP_ATTRIBUTE_TYPE] = {.field = BP_FIELD_TYPE},
+    [BP_ATTRIBUTE_RADIUS] = {.field = BP_COLUMN_RADIUS},
+    [BP_ATTRIBUTE_MASS] = {.field = BP_COLUMN_MASS},
+    [BP_ATTRIBUTE_COLOUR] = {.field = BP_COLUMN_COLOUR},
+    [BP_ATTRIBUTE_TYPE] = {.field = BP_COLUMN_TYPE},
     [BP_ATTRIBUTE_UNWRAPPED_POSITION] = {.get_pairs = get_unwrapped},
 };
 
@@ -182,8 +182,8 @@ BP_CLONED static void get_new_velocities(const bp_world *world, bp_update update
 // The usual case, in a loop that vectorises. It also says no where an id has high bits.
 BP_CLONED static bool are_stored_ids(const bp_store *store, const uint64_t *ids)
 {
-    const bp_column *low = &store->columns[BP_FIELD_ID_LOW];
-    const bp_column *high = &store->columns[BP_FIELD_ID_HIGH];
+    const bp_column *low = &store->columns[BP_COLUMN_ID_LOW];
+    const bp_column *high = &store->columns[BP_COLUMN_ID_HIGH];
     uint64_t differences = !low->mask || high->mask || high->values->bits;
     for (size_t slot = 0, count = differences ? 0 : store->count; slot < count; slot++)
         differences |= ids[slot] ^ low->values[slot].bits;

@@ -24,8 +24,8 @@ typedef struct bp_backend {
     // Returns BP_ERROR_MEMORY with no message when the host's memory runs out.
     bp_status (*prepare)(bp_world *world);
 
-    // Takes world->substep, in which no ball flies more than `flight` units along an axis, and adds its counts and tops
-    // to world->tally. A heap that is too deep and a lack of memory are counts, since ranks must agree on them.
+    // Takes world->substep, in which no ball flies more than `flight` units along an axis, and adds its counts and
+    // maxima to world->tally. A heap that is too deep and a lack of memory are counts, since ranks must agree on them.
     bp_status (*substep)(bp_world *world, double flight);
 
     // Counts the overlaps as a substep would, and moves nothing.

@@ -121,7 +121,7 @@ bp_radii bp_balls_radii(const bp_world *world)
         return world->radii;
     bp_balls_fetch(world);
     const bp_store *store = &world->store;
-    size_t distinct = store->columns[BP_FIELD_RADIUS].mask || store->count == 0 ? store->count : 1;
+    size_t distinct = store->columns[BP_COLUMN_RADIUS].mask || store->count == 0 ? store->count : 1;
     bp_radii radii = {0};
     for (size_t slot = 0; slot < distinct; slot++)
         include_radius(&radii, bp_store_radius(store, slot), slot == 0);
@@ -266,11 +266,11 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot)
 {
     bp_record record = bp_store_get(&world->store, slot);
     for (int axis = 0; axis < 2; axis++) {
-        record.words[BP_FIELD_X + axis].fixed = bp_box_wrap(&world->box, axis, record.words[BP_FIELD_X + axis].fixed);
-        record.words[BP_FIELD_LAPS_X + axis].bits = bp_store_laps(&world->store, &world->box, axis, slot);
+        record.words[BP_COLUMN_X + axis].fixed = bp_box_wrap(&world->box, axis, record.words[BP_COLUMN_X + axis].fixed);
+        record.words[BP_COLUMN_LAPS_X + axis].bits = bp_store_laps(&world->store, &world->box, axis, slot);
     }
     if (!bp_physics_is_lossy(&world->physics)) // then it is kept only for whoever is watching
-        record.words[BP_FIELD_TOUCHED].bits = 0;
+        record.words[BP_COLUMN_TOUCHED].bits = 0;
     return record;
 }
 
@@ -290,10 +290,10 @@ static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t sl
 {
     bp_record record;
     make_records(world, ball, 1, NULL, &record);
-    record.words[BP_FIELD_TOUCHED] = bp_column_get(&world->store.columns[BP_FIELD_TOUCHED], slot);
-    record.words[BP_FIELD_BOUNCES] = bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot);
+    record.words[BP_COLUMN_TOUCHED] = bp_column_get(&world->store.columns[BP_COLUMN_TOUCHED], slot);
+    record.words[BP_COLUMN_BOUNCES] = bp_column_get(&world->store.columns[BP_COLUMN_BOUNCES], slot);
     for (int axis = 0; axis < 2; axis++)
-        record.words[BP_FIELD_LAPS_X + axis].bits += bp_store_laps(&world->store, &world->box, axis, slot);
+        record.words[BP_COLUMN_LAPS_X + axis].bits += bp_store_laps(&world->store, &world->box, axis, slot);
     return record;
 }
 
@@ -313,14 +313,14 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
     for (size_t i = 0; i < count; i++) {
         size_t slot = bp_id_index_find(&world->index, store, balls[i].id);
         bp_record record = rewritten(world, &balls[i], slot);
-        bool resized = record.words[BP_FIELD_RADIUS].real != bp_store_radius(store, slot);
+        bool resized = record.words[BP_COLUMN_RADIUS].real != bp_store_radius(store, slot);
         if (resized) {
             exclude_radius(&world->radii, bp_store_radius(store, slot));
-            include_radius(&world->radii, record.words[BP_FIELD_RADIUS].real, false);
+            include_radius(&world->radii, record.words[BP_COLUMN_RADIUS].real, false);
         }
-        bool moved = record.words[BP_FIELD_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
-                     record.words[BP_FIELD_Y].fixed != bp_store_positions(store, 1)[slot].fixed;
-        bool reweighed = record.words[BP_FIELD_MASS].real != bp_store_mass(store, slot);
+        bool moved = record.words[BP_COLUMN_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
+                     record.words[BP_COLUMN_Y].fixed != bp_store_positions(store, 1)[slot].fixed;
+        bool reweighed = record.words[BP_COLUMN_MASS].real != bp_store_mass(store, slot);
         bp_store_put(store, slot, &record, 1);
         if (resized || moved || reweighed)
             bp_balls_displaced(world, slot);

@@ -80,7 +80,7 @@ size_t bp_inspect_own_count(const bp_world *world)
 bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
 {
     while (*cursor < world->walls.walls.count) {
-        uint32_t id = world->walls.walls.items[(*cursor)++].told.id;
+        uint32_t id = world->walls.walls.items[(*cursor)++].settings.id;
         if (id >= BP_SIDES_OF_BOX || !world->box.period[id / 2])
             return bp_world_read_wall(world, id, wall) == BP_OK;
     }
@@ -89,12 +89,13 @@ bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
 
 bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id)
 {
-    const bp_kept_wall *wall = bp_walls_find(world, id);
+    const bp_stored_wall *wall = bp_walls_find(world, id);
     double now = bp_world_time(world);
-    double shaken = wall->shaken + fmax(fmin(now, wall->told.until) - wall->epoch, 0);
+    double shaken = wall->shaken + fmax(fmin(now, wall->settings.until) - wall->epoch, 0);
     bp_vector travel =
         bp_minus(bp_walls_displacement(wall, now, true), bp_walls_displacement(wall, now - world->physics.dt, true));
-    return (bp_wall_detail){.lines = wall->told.lines ? world->walls.lines.items + wall->first_line : NULL,
-                            .phase = wall->told.shake_period > 0 ? fmod(shaken / wall->told.shake_period, 1) : 0,
+    return (bp_wall_detail){.lines = wall->settings.lines ? world->walls.lines.items + wall->first_line : NULL,
+                            .phase =
+                                wall->settings.shake_period > 0 ? fmod(shaken / wall->settings.shake_period, 1) : 0,
                             .travel = {travel.x, travel.y}};
 }

@@ -9,7 +9,7 @@
 // Times the phases of bp_work, which costs a few percent.
 void bp_instrument_time_phases(bp_world *world, bool timed);
 
-// Keeps BP_FIELD_TOUCHED up to date even while no restitution is below 1, when the rules do not need it.
+// Keeps BP_COLUMN_TOUCHED up to date even while no restitution is below 1, when the rules do not need it.
 void bp_instrument_track_touches(bp_world *world, bool track);
 
 // Has a function called between the substeps of a step, so that a program with one thread can attend to other things.

@@ -14,7 +14,7 @@ bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *
     if (mean)
         *mean = overlaps > 0 ? (double)outcome.counts[BP_COUNT_DEPTH] / BP_DEPTH_ONE / overlaps : 0;
     if (deepest)
-        *deepest = outcome.tops[BP_TOP_DEPTH];
+        *deepest = outcome.maxima[BP_MAXIMUM_DEPTH];
     return BP_OK;
 }
 

@@ -49,7 +49,7 @@ bp_status bp_gather_by_id(bp_world *world, const uint64_t *ids, size_t count, bo
             slots[i] = bp_id_index_find(&world->index, &world->store, ids[first + i]);
             if (slots[i] == BP_NO_SLOT)
                 return bp_error_set(BP_ERROR_NOT_FOUND, "no ball has id %" PRIu64, ids[first + i]);
-            for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++)
+            for (int field = BP_COLUMN_X; field <= BP_COLUMN_VY; field++)
                 __builtin_prefetch(world->store.columns[field].values + slots[i]);
         }
         for (size_t i = 0; i < size; i++)
@@ -97,9 +97,9 @@ static uint64_t id_of(const void *store, size_t slot, int word)
 // Gives each ball its id less the lowest, and returns the highest of those, or UINT64_MAX if they might not fit.
 static uint64_t offset_ids(const bp_store *store, uint32_t *offsets)
 {
-    const bp_word *ids = store->columns[BP_FIELD_ID_LOW].values;
+    const bp_word *ids = store->columns[BP_COLUMN_ID_LOW].values;
     size_t count = store->count;
-    if (store->columns[BP_FIELD_ID_HIGH].mask)
+    if (store->columns[BP_COLUMN_ID_HIGH].mask)
         return UINT64_MAX;
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;

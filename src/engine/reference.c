@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct loading {
-    bp_load load;
+    bp_impulse load;
     bool pressed;
 } loading;
 
@@ -61,10 +61,10 @@ static void press(bp_world *world, bp_body *bodies, bp_impacts *contacts, bp_tal
     size_t impacts = 0;
     for (size_t i = 0; i < contacts->count; i++) {
         bp_contact contact = contacts->items[i].contact;
-        bp_load loads[2];
+        bp_impulse loads[2];
         if (bp_spring_press(&world->substep, &bodies[contact.first], &bodies[contact.second], loads, tally)) {
-            bp_load_add(&balls[contact.first].load, loads[0]);
-            bp_load_add(&balls[contact.second].load, loads[1]);
+            bp_impulse_add(&balls[contact.first].load, loads[0]);
+            bp_impulse_add(&balls[contact.second].load, loads[1]);
             balls[contact.first].pressed = balls[contact.second].pressed = true;
         } else {
             contacts->items[impacts++] = contacts->items[i];

@@ -26,7 +26,7 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
     if (!bp_physics_is_lossy(&world->physics) && restitution < 1) {
         if ((status = bp_balls_open(world)) != BP_OK)
             return status;
-        bp_store_clear(&world->store, BP_FIELD_TOUCHED);
+        bp_store_clear(&world->store, BP_COLUMN_TOUCHED);
         bp_balls_changed(world, BP_CHANGED_ORDER);
     }
     if (!of_walls && restitution != world->physics.restitution) // springs may leave their overlaps behind

@@ -30,7 +30,7 @@ bp_control bp_step_control(const bp_world *world, const bp_control_facts *facts)
 {
     bp_control control = world->control;
     if (control.top_speed_squared < 0) {
-        control.top_speed_squared = (float)fmax(ask_speeds(world, 0).tops[0], 0);
+        control.top_speed_squared = (float)fmax(ask_speeds(world, 0).maxima[0], 0);
         float resting = bp_control_resting_speed_squared(&control, facts);
         bp_control_restart(&control, resting < 0 ? bp_world_balls(world) : ask_speeds(world, resting).whole);
     }
@@ -56,13 +56,13 @@ static bp_outcome take_outcome(bp_world *world)
     world->tally.outcome = (bp_outcome){0};
     if (!world->comm)
         return all;
-    double tops[BP_TOPS];
-    for (int top = 0; top < BP_TOPS; top++)
-        tops[top] = all.tops[top];
+    double maxima[BP_MAXIMA];
+    for (int top = 0; top < BP_MAXIMA; top++)
+        maxima[top] = all.maxima[top];
     bp_comm_sum(world->comm, all.counts, BP_COUNTS);
-    bp_comm_maximum(world->comm, tops, BP_TOPS);
-    for (int top = 0; top < BP_TOPS; top++)
-        all.tops[top] = (float)tops[top];
+    bp_comm_maximum(world->comm, maxima, BP_MAXIMA);
+    for (int top = 0; top < BP_MAXIMA; top++)
+        all.maxima[top] = (float)maxima[top];
     return all;
 }
 
@@ -118,7 +118,7 @@ static bp_status check_choice(const bp_world *world, const bp_control_facts *fac
     return BP_OK;
 }
 
-static bool keep_field(bp_world *world, bp_field field, bool kept)
+static bool keep_field(bp_world *world, bp_column_id field, bool kept)
 {
     if (!kept || world->store.columns[field].mask)
         return true;
@@ -130,8 +130,8 @@ static bool keep_field(bp_world *world, bp_field field, bool kept)
 static bp_status prepare(bp_world *world, const char *purpose)
 {
     bp_substep_setup_step(world);
-    bp_status status = keep_field(world, BP_FIELD_TOUCHED, world->substep.touching) &&
-                               keep_field(world, BP_FIELD_BOUNCES, world->substep.has_lifespan)
+    bp_status status = keep_field(world, BP_COLUMN_TOUCHED, world->substep.touching) &&
+                               keep_field(world, BP_COLUMN_BOUNCES, world->substep.has_lifespan)
                            ? bp_device_prepare(world)
                            : BP_ERROR_MEMORY;
     if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
@@ -170,13 +170,13 @@ static size_t retire_expired(bp_world *world)
         return 0;
     if (world->backend->retire && world->backend->retire(world, count)) {
         world->store.count -= count;
-        world->radii = (bp_radii){.smallest = (float)-expired.tops[0], .largest = (float)expired.tops[1]};
+        world->radii = (bp_radii){.smallest = (float)-expired.maxima[0], .largest = (float)expired.maxima[1]};
         return count;
     }
     bp_balls_fetch(world);
     size_t before = world->store.count;
     for (size_t slot = before; slot-- > 0;)
-        if (bp_column_get(&world->store.columns[BP_FIELD_BOUNCES], slot).bits >= world->physics.lifespan)
+        if (bp_column_get(&world->store.columns[BP_COLUMN_BOUNCES], slot).bits >= world->physics.lifespan)
             bp_balls_take_out(world, slot);
     return before - world->store.count;
 }
@@ -197,8 +197,8 @@ static void note_outcome(bp_world *world, const bp_outcome *outcome)
     totals[BP_TOTAL_CROWDED_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_CROWDED_COLLISIONS];
     for (int count = 0; count < BP_COUNTS; count++)
         world->trace = bp_mix(world->trace + (uint64_t)outcome->counts[count]);
-    for (int top = 0; top < BP_TOPS; top++)
-        world->trace = bp_mix(world->trace + (bp_word){.real = outcome->tops[top]}.bits);
+    for (int top = 0; top < BP_MAXIMA; top++)
+        world->trace = bp_mix(world->trace + (bp_word){.real = outcome->maxima[top]}.bits);
 }
 
 // Gives the controller the sums over all balls that it asks for. False if it finds them jammed.
@@ -245,7 +245,7 @@ static bp_status refuse_jam(const bp_world *world)
     if (world->walls.most_work == 0)
         return bp_error_set(BP_ERROR_JAMMED, "at time %g the balls have no room, and gain energy without limit",
                             bp_world_time(world));
-    const bp_wall *most = &world->walls.walls.items[world->walls.most_working].told;
+    const bp_wall *most = &world->walls.walls.items[world->walls.most_working].settings;
     char name[sizeof most->name + 32];
     if (most->name[0])
         (void)snprintf(name, sizeof name, "'%s'", most->name);

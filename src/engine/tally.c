@@ -6,10 +6,10 @@ void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount)
         tally->outcome.counts[count] += amount;
 }
 
-void bp_tally_top(bp_tally *tally, bp_top top, float value)
+void bp_tally_maximum(bp_tally *tally, bp_maximum top, float value)
 {
     if (tally)
-        bp_tally_raise(&tally->outcome.tops[top], value);
+        bp_tally_raise(&tally->outcome.maxima[top], value);
 }
 
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term)
@@ -44,8 +44,8 @@ void bp_tally_merge(bp_tally *tally, bp_tally *part)
 {
     for (int count = 0; count < BP_COUNTS; count++)
         tally->outcome.counts[count] += part->outcome.counts[count];
-    for (int top = 0; top < BP_TOPS; top++)
-        bp_tally_raise(&tally->outcome.tops[top], part->outcome.tops[top]);
+    for (int top = 0; top < BP_MAXIMA; top++)
+        bp_tally_raise(&tally->outcome.maxima[top], part->outcome.maxima[top]);
     for (int sum = 0; part->summed >> sum; sum++)
         if (part->summed >> sum & 1)
             bp_exact_sum_drain(&tally->sums[sum], &part->sums[sum]);

@@ -21,9 +21,9 @@ bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping)
     for (size_t slot = 0; slot < store->count; slot++)
         bp_store_wrap(store, &world->box, slot);
     bp_balls_changed(world, BP_CHANGED_ORDER);
-    if (unwrapping && bp_store_vary(store, BP_FIELD_LAPS_X) && bp_store_vary(store, BP_FIELD_LAPS_Y))
+    if (unwrapping && bp_store_vary(store, BP_COLUMN_LAPS_X) && bp_store_vary(store, BP_COLUMN_LAPS_Y))
         return BP_OK;
-    bp_store_clear(store, BP_FIELD_LAPS_X);
-    bp_store_clear(store, BP_FIELD_LAPS_Y);
+    bp_store_clear(store, BP_COLUMN_LAPS_X);
+    bp_store_clear(store, BP_COLUMN_LAPS_Y);
     return unwrapping ? bp_store_out_of_memory("counting the laps of", store->count) : BP_OK;
 }

@@ -26,10 +26,10 @@ static bp_frame_extras survey(const listing *listed, size_t count)
     bp_frame_extras extras = {.lowest_id = listed->ids[0], .lowest_type = UINT32_MAX};
     const bp_column *columns = bp_inspect_columns(listed->world);
     for (size_t slot = 0; slot < count; slot++) {
-        uint32_t type = bp_column_get(&columns[BP_FIELD_TYPE], slot).bits;
+        uint32_t type = bp_column_get(&columns[BP_COLUMN_TYPE], slot).bits;
         extras.lowest_type = type < extras.lowest_type ? type : extras.lowest_type;
         extras.highest_type = type > extras.highest_type ? type : extras.highest_type;
-        extras.coloured |= bp_column_get(&columns[BP_FIELD_COLOUR], slot).bits != 0;
+        extras.coloured |= bp_column_get(&columns[BP_COLUMN_COLOUR], slot).bits != 0;
     }
     return extras;
 }

@@ -20,8 +20,8 @@ typedef struct post {
 static uint64_t id_at(const bp_world *share, size_t slot)
 {
     const bp_column *columns = bp_inspect_columns(share);
-    return (uint64_t)bp_column_get(&columns[BP_FIELD_ID_HIGH], slot).bits << 32 |
-           bp_column_get(&columns[BP_FIELD_ID_LOW], slot).bits;
+    return (uint64_t)bp_column_get(&columns[BP_COLUMN_ID_HIGH], slot).bits << 32 |
+           bp_column_get(&columns[BP_COLUMN_ID_LOW], slot).bits;
 }
 
 static bool all_have_room(bool room, bp_status *status)

@@ -41,14 +41,14 @@ bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_fi
 bp_extremes bp_population_extremes(const bp_world *world)
 {
     bp_extremes extremes = {.lightest = INFINITY};
-    const bp_column *columns = bp_inspect_columns(world), *types = &columns[BP_FIELD_TYPE];
+    const bp_column *columns = bp_inspect_columns(world), *types = &columns[BP_COLUMN_TYPE];
     for (size_t slot = 0, count = bp_world_count(world); slot < count; slot++) {
-        double mass = bp_column_get(&columns[BP_FIELD_MASS], slot).real;
-        double radius = bp_column_get(&columns[BP_FIELD_RADIUS], slot).real;
+        double mass = bp_column_get(&columns[BP_COLUMN_MASS], slot).real;
+        double radius = bp_column_get(&columns[BP_COLUMN_RADIUS], slot).real;
         extremes.lightest = bp_maths_min(extremes.lightest, mass);
         extremes.heaviest = bp_maths_max(extremes.heaviest, mass);
         extremes.largest_radius = bp_maths_max(extremes.largest_radius, radius);
-        extremes.has_colours |= bp_column_get(&columns[BP_FIELD_COLOUR], slot).bits != 0;
+        extremes.has_colours |= bp_column_get(&columns[BP_COLUMN_COLOUR], slot).bits != 0;
         extremes.has_types |= bp_column_get(types, slot).bits != bp_column_get(types, 0).bits;
     }
     return extremes;

@@ -78,9 +78,9 @@ static bp_status draw_plain_quads(bp_timing *timing, const bp_world *world, bp_r
     for (size_t slot = 0, count = bp_world_count(world); slot < count; slot++) {
         plain_quad *quad = bp_batch_add(&timing->quads);
         if (quad)
-            *quad = (plain_quad){(float)(corner.x + columns[BP_FIELD_X].values[slot].fixed * pixels_per_unit),
-                                 (float)(corner.y - columns[BP_FIELD_Y].values[slot].fixed * pixels_per_unit),
-                                 (float)(bp_column_get(&columns[BP_FIELD_RADIUS], slot).real * camera->scale)};
+            *quad = (plain_quad){(float)(corner.x + columns[BP_COLUMN_X].values[slot].fixed * pixels_per_unit),
+                                 (float)(corner.y - columns[BP_COLUMN_Y].values[slot].fixed * pixels_per_unit),
+                                 (float)(bp_column_get(&columns[BP_COLUMN_RADIUS], slot).real * camera->scale)};
     }
     bp_target_use(&timing->target);
     glClear(GL_COLOR_BUFFER_BIT);

@@ -226,7 +226,7 @@ static bool has_springs(bp_world *world)
 
 static bool has_bedded_balls(bp_world *world)
 {
-    const bp_column *touched = &bp_inspect_columns(world)[BP_FIELD_TOUCHED];
+    const bp_column *touched = &bp_inspect_columns(world)[BP_COLUMN_TOUCHED];
     bool bedded = false;
     for (size_t slot = 0; slot < bp_world_count(world); slot++)
         bedded |= bp_touch_is_bedded((uint32_t)bp_world_total(world, BP_TOTAL_SUBSTEPS), touched->values[slot].bits);

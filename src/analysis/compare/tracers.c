@@ -27,7 +27,7 @@ static int compare_ids(const void *first, const void *second)
 // spreads any run of ids evenly.
 static size_t next_traced(const bp_tracers *tracers, const bp_world *world, size_t slot)
 {
-    const bp_column *ids = &bp_inspect_columns(world)[BP_FIELD_ID_LOW];
+    const bp_column *ids = &bp_inspect_columns(world)[BP_COLUMN_ID_LOW];
     size_t count = bp_world_count(world);
     while (slot < count && bp_column_get(ids, slot).bits * UINT64_C(0x9E3779B97F4A7C15) > tracers->sieve)
         slot++;

@@ -11,13 +11,14 @@
 
 enum { WORD = 4, BATCH = 256 };
 
-// The order in the file, which stays as it is if bp_field changes.
-static const bp_field order[] = {BP_FIELD_ID_LOW,  BP_FIELD_ID_HIGH, BP_FIELD_X,      BP_FIELD_Y,      BP_FIELD_VX,
-                                 BP_FIELD_VY,      BP_FIELD_RADIUS,  BP_FIELD_MASS,   BP_FIELD_COLOUR, BP_FIELD_TYPE,
-                                 BP_FIELD_TOUCHED, BP_FIELD_BOUNCES, BP_FIELD_LAPS_X, BP_FIELD_LAPS_Y};
+// The order in the file, which stays as it is if bp_column_id changes.
+static const bp_column_id order[] = {BP_COLUMN_ID_LOW, BP_COLUMN_ID_HIGH, BP_COLUMN_X,       BP_COLUMN_Y,
+                                     BP_COLUMN_VX,     BP_COLUMN_VY,      BP_COLUMN_RADIUS,  BP_COLUMN_MASS,
+                                     BP_COLUMN_COLOUR, BP_COLUMN_TYPE,    BP_COLUMN_TOUCHED, BP_COLUMN_BOUNCES,
+                                     BP_COLUMN_LAPS_X, BP_COLUMN_LAPS_Y};
 
-_Static_assert(sizeof order / sizeof *order == BP_FIELD_COUNT &&
-                   WORD * BP_FIELD_COUNT == BP_CHECKPOINT_LONG_RECORD_SIZE,
+_Static_assert(sizeof order / sizeof *order == BP_COLUMN_COUNT &&
+                   WORD * BP_COLUMN_COUNT == BP_CHECKPOINT_LONG_RECORD_SIZE,
                "a new field of the balls needs a new version");
 
 size_t bp_checkpoint_record_size(const bp_world *world)
@@ -50,7 +51,7 @@ static bp_status check_record(const bp_world *world, const bp_record *record)
     bp_ball ball = bp_record_to_ball(box, record);
     bool possible = ball.id < world->history.next_id && isfinite(ball.vx) && isfinite(ball.vy);
     for (int axis = 0; axis < 2; axis++) {
-        int32_t position = record->words[BP_FIELD_X + axis].fixed;
+        int32_t position = record->words[BP_COLUMN_X + axis].fixed;
         possible &= position >= 0 && position <= box->size[axis] - (box->period[axis] != 0);
     }
     ball.vx = ball.vy = 0; // a run may pass the limit on the speeds that a caller gives
@@ -71,14 +72,14 @@ bp_status bp_checkpoint_add_records(bp_world *world, const bp_checkpoint_layout 
             *record = (bp_record){0};
             for (size_t i = 0; i < layout->record_size / WORD; i++, records += WORD)
                 record->words[order[i]].bits = (uint32_t)bp_checkpoint_get(records, WORD);
-            uint32_t *touched = &record->words[BP_FIELD_TOUCHED].bits;
+            uint32_t *touched = &record->words[BP_COLUMN_TOUCHED].bits;
             if (layout->version == 1 && *touched) // which kept the substep, and no age
                 *touched = bp_touch_word(1, *touched);
             if ((status = check_record(world, record)) != BP_OK)
                 return status;
             // The search for pairs relies on this bound. If it does not hold, the next step measures it afresh.
-            float vx = record->words[BP_FIELD_VX].real;
-            float vy = record->words[BP_FIELD_VY].real;
+            float vx = record->words[BP_COLUMN_VX].real;
+            float vy = record->words[BP_COLUMN_VY].real;
             if (vx * vx + vy * vy > world->control.top_speed_squared)
                 bp_balls_changed(world, BP_CHANGED_VALUES);
         }

@@ -47,7 +47,7 @@ static bool wait_across(bp_world *world, bp_worker *worker, const bp_candidate *
 {
     bp_contact contact = candidate->contact;
     bp_body bodies[2];
-    bp_load loads[2];
+    bp_impulse loads[2];
     if (!find_singly(world, worker, candidate, bodies))
         return true;
     if (bp_spring_press(&world->substep, &bodies[0], &bodies[1], loads, &worker->tally))

@@ -123,7 +123,7 @@ typedef struct bp_motion {
 
 // A load for a ball that its finder may not own.
 typedef struct bp_handed_load {
-    bp_load load;
+    bp_impulse load;
     uint32_t slot;
 } bp_handed_load;
 
@@ -223,7 +223,7 @@ typedef struct bp_grid {
     bp_word *rooms;      // if there are obstacles: see rooms.h
     uint8_t *candidates; // see admit.h
     uint8_t *holds;      // see resolve.h
-    bp_load *loads;      // these two only in a world that may have springs: see loads.h
+    bp_impulse *loads;   // these two only in a world that may have springs: see loads.h
     uint8_t *pressed;
     bp_motion *motions; // likewise, with a spare one at the end: see neighbour_list.h
     size_t capacity;

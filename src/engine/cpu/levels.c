@@ -38,7 +38,7 @@ static void merge(bp_size_class *into, bp_size_class other)
 // Floats that are not negative are in the same order as their bits.
 bp_size_class bp_levels_range(const bp_world *world, bp_span slots)
 {
-    const bp_column *radii = &world->store.columns[BP_FIELD_RADIUS];
+    const bp_column *radii = &world->store.columns[BP_COLUMN_RADIUS];
     bp_word low = {.fixed = INT32_MAX};
     bp_word high = {.fixed = 0};
     size_t count = slots.last - slots.first;
@@ -62,7 +62,7 @@ void bp_levels_observe(const bp_world *world, bp_span slots, bp_worker *worker)
         merge(&worker->classes[first], all);
         return;
     }
-    const bp_word *radii = world->store.columns[BP_FIELD_RADIUS].values + slots.first;
+    const bp_word *radii = world->store.columns[BP_COLUMN_RADIUS].values + slots.first;
     for (uint32_t size = first; size <= last; size++) {
         uint32_t least = (bp_word){.real = world->radii.smallest}.bits + (size << BP_CLASS_BITS);
         merge(&worker->classes[size], world->cpu->kernels->count_class(radii, all.count, least));

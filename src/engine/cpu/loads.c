@@ -16,9 +16,9 @@ bool bp_loads_reserve(bp_world *world)
     return grid->loads && (grid->motions || !grid->listed);
 }
 
-static void add_load(const bp_grid *grid, bp_worker *worker, uint32_t slot, bp_load load)
+static void add_load(const bp_grid *grid, bp_worker *worker, uint32_t slot, bp_impulse load)
 {
-    bp_load_add(&grid->loads[slot], load);
+    bp_impulse_add(&grid->loads[slot], load);
     grid->pressed[slot] = true;
     worker->pressing = true;
 }
@@ -27,14 +27,14 @@ void bp_loads_press(const bp_world *world, bp_worker *worker, bp_contact spring)
 {
     bp_body first = bp_store_get_body(&world->store, spring.first);
     bp_body second = bp_store_get_body(&world->store, spring.second);
-    bp_load loads[2];
+    bp_impulse loads[2];
     if (bp_spring_press(&world->substep, &first, &second, loads, &worker->tally)) {
         add_load(&world->cpu->grid, worker, spring.first, loads[0]);
         add_load(&world->cpu->grid, worker, spring.second, loads[1]);
     }
 }
 
-bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_load load)
+bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_impulse load)
 {
     if (!BP_LIST_RESERVE(&world->memory, worker->handed, 1))
         return false;

@@ -12,7 +12,7 @@ bool bp_loads_reserve(bp_world *world);
 void bp_loads_press(const bp_world *world, bp_worker *worker, bp_contact spring);
 
 // Adds a load to any ball. False when memory runs out.
-bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_load load);
+bool bp_loads_hand_over(bp_world *world, bp_worker *worker, uint32_t slot, bp_impulse load);
 
 // Moves the worker's balls.
 void bp_loads_apply(bp_world *world, bp_worker *worker);

@@ -19,7 +19,7 @@ static void resolve_lone(const bp_world *world, bp_worker *worker, bp_contact co
     bp_body second = bp_store_get_body(&world->store, contact.second);
     if (!found && !bp_pair_find(substep, &first, &second, &worker->tally))
         return;
-    bp_load loads[2];
+    bp_impulse loads[2];
     if (bp_spring_press(substep, &first, &second, loads, &worker->tally)) {
         bp_spring_apply(substep, &first, loads[0], &worker->tally);
         bp_spring_apply(substep, &second, loads[1], &worker->tally);

@@ -50,7 +50,7 @@ static inline __attribute__((always_inline)) void prefetch_turn(const bp_world *
     bp_contact contact = end - turn > AHEAD ? turn[AHEAD].contact : turn->contact;
     __builtin_prefetch(world->cpu->grid.holds + contact.first, 1);
     __builtin_prefetch(world->cpu->grid.holds + contact.second, 1);
-    for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++)
+    for (int field = BP_COLUMN_X; field <= BP_COLUMN_VY; field++)
         __builtin_prefetch(world->store.columns[field].values + contact.first);
     __builtin_prefetch(world->cpu->grid.anchors + contact.first);
 }

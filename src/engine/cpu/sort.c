@@ -299,7 +299,7 @@ bool bp_sort_balls(bp_world *world)
     if (bp_grid_has_failed(&world->cpu->grid))
         return false;
 
-    for (bp_column *column = world->store.columns; column < world->store.columns + BP_FIELD_COUNT; column++) {
+    for (bp_column *column = world->store.columns; column < world->store.columns + BP_COLUMN_COUNT; column++) {
         if (!column->mask)
             continue;
         bp_word *old = column->values;

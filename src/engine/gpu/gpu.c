@@ -126,7 +126,7 @@ static bp_status upload(bp_world *world)
     size_t words = 0;
     gpu->edition = 0;
     queue->frame = (bp_gpu_frame){.count = (uint32_t)store->count};
-    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
         const bp_column *column = &store->columns[field];
         size_t bytes = (column->mask ? store->count : 1) * sizeof(bp_word);
         bp_status status = bp_queue_reserve(queue, &queue->columns[field].now, bytes);
@@ -196,7 +196,7 @@ static void fetch(const bp_world *world)
     size_t bytes = store->count * sizeof(bp_word);
     for (int pass = 0; pass < 2 && gpu->ahead; pass++) {
         bp_word *words = gpu->inbox;
-        for (int field = 0; field < BP_FIELD_COUNT; field++) {
+        for (int field = 0; field < BP_COLUMN_COUNT; field++) {
             if (!store->columns[field].mask)
                 continue;
             if (pass == 0)
@@ -243,9 +243,9 @@ static void sum(const bp_world *world, const bp_reduction *question, bp_totals *
     }
     for (int term = 0; term < BP_TERM_SUMS; term++)
         bp_gpu_add_sum(&totals->sums[term], &found.sums[term]);
-    for (int top = 0; top < BP_TERM_TOPS; top++)
-        if (found.tops[top])
-            totals->tops[top] = (bp_word){bp_gpu_unrank(found.tops[top])}.real;
+    for (int top = 0; top < BP_TERM_MAXIMA; top++)
+        if (found.maxima[top])
+            totals->maxima[top] = (bp_word){bp_gpu_unrank(found.maxima[top])}.real;
     totals->whole = (uint64_t)bp_gpu_join(found.whole);
     for (int bin = 0; bin < question->bins; bin++)
         totals->histogram[bin] = found.histogram[bin];

@@ -38,7 +38,7 @@
 enum {
     BP_GPU_WIDTH = 256,              // work items in a group
     BP_GPU_BLOCK = 8 * BP_GPU_WIDTH, // buckets that a group scans
-    BP_GPU_COLUMNS = 16,             // at least BP_FIELD_COUNT
+    BP_GPU_COLUMNS = 16,             // at least BP_COLUMN_COUNT
     BP_GPU_LEVELS = 12               // each spans a factor of four in radius, and radii span at most 2^20
 };
 
@@ -93,9 +93,9 @@ typedef struct bp_gpu_contact {
 } bp_gpu_contact;
 
 typedef union bp_gpu_task {
-    bp_contact_key key; // of an impact
-    bp_changes shifts;  // of an impact that was put off
-    bp_load loads[2];   // of a spring
+    bp_contact_key key;  // of an impact
+    bp_changes shifts;   // of an impact that was put off
+    bp_impulse loads[2]; // of a spring
 } bp_gpu_task;
 
 // OpenCL 1.2 promises atomics on 32 bits only.
@@ -110,7 +110,7 @@ typedef struct bp_gpu_sum {
 typedef struct bp_gpu_tally {
     bp_gpu_wide counts[BP_COUNTS];
     bp_gpu_sum sums[BP_SUMS];
-    uint32_t tops[BP_TOPS];
+    uint32_t maxima[BP_MAXIMA];
     uint32_t drift; // the farthest that a ball is from its anchor along an axis, in units
 } bp_gpu_tally;
 
@@ -128,7 +128,7 @@ typedef struct bp_gpu_report {
 typedef struct bp_gpu_totals {
     bp_gpu_sum sums[BP_TERM_SUMS];
     bp_gpu_wide whole;
-    uint32_t tops[BP_TERM_TOPS];
+    uint32_t maxima[BP_TERM_MAXIMA];
     uint32_t histogram[BP_MOST_BINS];
 } bp_gpu_totals;
 

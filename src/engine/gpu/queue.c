@@ -9,7 +9,7 @@ enum { GROUPS_PER_UNIT = 8, ITEMS_PER_LANE = 8 };
 // In bytes. Some drivers are reported to hang on a fill of 2 GiB, which the anchors of 268 million balls would be.
 static const size_t LARGEST_FILL = (size_t)1 << 30;
 
-_Static_assert((int)BP_FIELD_COUNT <= (int)BP_GPU_COLUMNS, "every field needs its arguments");
+_Static_assert((int)BP_COLUMN_COUNT <= (int)BP_GPU_COLUMNS, "every field needs its arguments");
 _Static_assert(sizeof(bp_gpu_frame) + (2 * BP_GPU_COLUMNS + 20) * sizeof(cl_mem) <= 1024,
                "OpenCL promises 1024 bytes of arguments");
 

@@ -34,7 +34,7 @@ static bp_status make_room(bp_gpu_queue *queue)
 {
     const bp_gpu_frame *frame = &queue->frame;
     bp_status status = BP_OK;
-    for (int field = 0; field < BP_FIELD_COUNT && status == BP_OK; field++)
+    for (int field = 0; field < BP_COLUMN_COUNT && status == BP_OK; field++)
         if (frame->varying >> field & 1)
             status = bp_queue_reserve(queue, &queue->columns[field].spare, frame->count * sizeof(bp_word));
     if (status != BP_OK ||
@@ -52,7 +52,7 @@ bp_status bp_gpu_sort_plan(bp_world *world)
     const bp_store *store = &world->store;
     frame->smallest_radius = world->radii.smallest;
     size_class classes[BP_GPU_LEVELS] = {0};
-    bool alike = !store->columns[BP_FIELD_RADIUS].mask;
+    bool alike = !store->columns[BP_COLUMN_RADIUS].mask;
     for (size_t slot = 0; slot < (alike ? 1 : store->count); slot++) {
         float radius = bp_store_radius(store, slot);
         size_class *balls = &classes[bp_gpu_size_class(radius, frame->smallest_radius)];
@@ -101,7 +101,7 @@ void bp_gpu_sort(bp_gpu *gpu)
     bp_queue_launch(queue, BP_KERNEL_scan_blocks, 1);
     bp_queue_launch(queue, BP_KERNEL_scan_buckets, frame->bucket_count / BP_GPU_BLOCK);
     bp_queue_launch(queue, BP_KERNEL_scatter, groups);
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
+    for (int field = 0; field < BP_COLUMN_COUNT; field++)
         if (frame->varying >> field & 1)
             bp_queue_swap(queue, &queue->columns[field].now, &queue->columns[field].spare);
     frame->anchored = true;

@@ -163,7 +163,7 @@ static bp_status try_substep(bp_world *world, double flight, bp_gpu_report *repo
 static bp_status keep_balls(bp_gpu_queue *queue, bool back)
 {
     size_t bytes = queue->frame.count * sizeof(bp_word);
-    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
         bp_buffer *now = &queue->columns[field].now;
         bp_buffer *kept = &queue->columns[field].kept;
         if (!(queue->frame.varying >> field & 1))
@@ -225,8 +225,8 @@ static void add_report(bp_world *world, const bp_gpu_tally *found)
         return;
     for (int count = 0; count < BP_COUNTS; count++)
         bp_tally_count(tally, (bp_count)count, bp_gpu_join(found->counts[count]));
-    for (int top = 0; top < BP_TOPS; top++)
-        bp_tally_top(tally, (bp_top)top, (bp_word){found->tops[top]}.real);
+    for (int top = 0; top < BP_MAXIMA; top++)
+        bp_tally_maximum(tally, (bp_maximum)top, (bp_word){found->maxima[top]}.real);
     for (int sum = 0; sum < BP_SUMS; sum++)
         bp_gpu_add_sum(&tally->sums[sum], &found->sums[sum]);
 }

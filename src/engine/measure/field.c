@@ -50,8 +50,8 @@ static void choose_scales(const bp_world *world, bp_binning *binning)
 {
     bp_reduced all = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_MASSES, .given = {0, 0, 0, INFINITY}}, NULL);
     bp_reduced fastest = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED}, NULL);
-    bp_field_set_scales(binning, bp_world_balls(world), fmax(all.tops[BP_SUBSET_LARGEST], 0),
-                        fmax(all.tops[BP_SUBSET_HEAVIEST], 0), sqrt(fmax(fastest.tops[0], 0)));
+    bp_field_set_scales(binning, bp_world_balls(world), fmax(all.maxima[BP_SUBSET_LARGEST], 0),
+                        fmax(all.maxima[BP_SUBSET_HEAVIEST], 0), sqrt(fmax(fastest.maxima[0], 0)));
 }
 
 bp_status bp_world_measure_field(bp_world *world, double x, double y, double width, double height, size_t columns,

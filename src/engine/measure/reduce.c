@@ -16,9 +16,9 @@ bp_reduced bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *his
     bp_reduced result = {.whole = (uint64_t)bp_comm_total(world->comm, (int64_t)totals.whole)};
     for (int sum = 0; sum < BP_TERM_SUMS; sum++)
         result.sums[sum] = bp_comm_exact_total(world->comm, &totals.sums[sum]);
-    for (int top = 0; top < BP_TERM_TOPS; top++)
-        result.tops[top] = totals.tops[top];
-    bp_comm_maximum(world->comm, result.tops, BP_TERM_TOPS);
+    for (int top = 0; top < BP_TERM_MAXIMA; top++)
+        result.maxima[top] = totals.maxima[top];
+    bp_comm_maximum(world->comm, result.maxima, BP_TERM_MAXIMA);
     if (reduction.bins)
         bp_comm_sum(world->comm, histogram, (size_t)reduction.bins);
     return result;

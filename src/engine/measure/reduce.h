@@ -7,7 +7,7 @@
 
 typedef struct bp_reduced {
     double sums[BP_TERM_SUMS];
-    double tops[BP_TERM_TOPS]; // minus infinity if no ball had one
+    double maxima[BP_TERM_MAXIMA]; // minus infinity if no ball had one
     uint64_t whole;
 } bp_reduced;
 

@@ -1,5 +1,5 @@
 // What one ball adds to a sum over all of them. A back end answers a question by adding up these terms where the balls
-// are: reals exactly, whole numbers modulo 2^64, and tops by their maximum. No answer depends on the order of the
+// are: reals exactly, whole numbers modulo 2^64, and maxima by their maximum. No answer depends on the order of the
 // balls.
 #ifndef BP_ENGINE_MEASURE_TERMS_H
 #define BP_ENGINE_MEASURE_TERMS_H
@@ -15,7 +15,7 @@ typedef enum bp_subject {
     BP_SUBJECT_MOMENTUM_X,
     BP_SUBJECT_MOMENTUM_Y,
     BP_SUBJECT_HASH,    // whole: the state's hash
-    BP_SUBJECT_EXPIRED, // whole: the balls that have bounced given[0] times or more; tops: -radius and radius of the
+    BP_SUBJECT_EXPIRED, // whole: the balls that have bounced given[0] times or more; maxima: -radius and radius of the
                         // rest
     BP_SUBJECT_SPEED,   // top: the square of the speed; whole: the balls in which it is above given[0]
     BP_SUBJECT_MASSES,  // a subset: the balls with a mass above given[2], up to given[3]
@@ -26,12 +26,12 @@ typedef enum bp_subject {
     BP_SUBJECTS
 } bp_subject;
 
-// The sums and the tops of a subset, whose balls `whole` counts. Velocities are taken relative to given[0] and
+// The sums and the maxima of a subset, whose balls `whole` counts. Velocities are taken relative to given[0] and
 // given[1], and a least value is the top of its negative.
 enum { BP_SUBSET_MASS, BP_SUBSET_MOMENTUM_X, BP_SUBSET_MOMENTUM_Y, BP_SUBSET_ENERGY, BP_SUBSET_RADIUS_SQUARED };
 enum { BP_SUBSET_NEXT_MASS, BP_SUBSET_LIGHTEST, BP_SUBSET_HEAVIEST, BP_SUBSET_SMALLEST, BP_SUBSET_LARGEST };
 
-enum { BP_TERM_SUMS = 6, BP_TERM_TOPS = 8, BP_MOST_BINS = 2048 };
+enum { BP_TERM_SUMS = 6, BP_TERM_MAXIMA = 8, BP_MOST_BINS = 2048 };
 
 typedef struct bp_reduction {
     bp_box box;
@@ -43,9 +43,9 @@ typedef struct bp_reduction {
 } bp_reduction;
 
 typedef struct bp_terms {
-    int sum_count, top_count; // how many of each this ball has; all balls have the same number of sums
+    int sum_count, maximum_count; // how many of each this ball has; all balls have the same number of sums
     double sums[BP_TERM_SUMS];
-    float tops[BP_TERM_TOPS];
+    float maxima[BP_TERM_MAXIMA];
     uint64_t whole;
     int32_t bin; // in which the ball is counted, unless it is outside the histogram
 } bp_terms;
@@ -104,11 +104,11 @@ static inline bp_terms bp_terms_member(const bp_reduction *question, const bp_bo
     double vx = body->velocity[0] - question->given[0];
     double vy = body->velocity[1] - question->given[1];
     return (bp_terms){.sum_count = 5,
-                      .top_count = 5,
+                      .maximum_count = 5,
                       .sums = {mass, mass * vx, mass * vy, mass * (vx * vx + vy * vy) / 2, radius * radius},
-                      .tops = {heavier ? -body->mass : -INFINITY, member ? -body->mass : -INFINITY,
-                               member ? body->mass : -INFINITY, member ? -body->radius : -INFINITY,
-                               member ? body->radius : -INFINITY},
+                      .maxima = {heavier ? -body->mass : -INFINITY, member ? -body->mass : -INFINITY,
+                                 member ? body->mass : -INFINITY, member ? -body->radius : -INFINITY,
+                                 member ? body->radius : -INFINITY},
                       .whole = member,
                       .bin = -1};
 }
@@ -147,7 +147,7 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
     case BP_SUBJECT_EXPIRED:
         return body->bounces >= question->given[0]
                    ? (bp_terms){.whole = 1, .bin = -1}
-                   : (bp_terms){.top_count = 2, .tops = {-body->radius, body->radius}, .bin = -1};
+                   : (bp_terms){.maximum_count = 2, .maxima = {-body->radius, body->radius}, .bin = -1};
     case BP_SUBJECT_MASSES:
         return bp_terms_member(question, body, (body->mass > question->given[2]) & (body->mass <= question->given[3]),
                                body->mass > question->given[3]);
@@ -160,8 +160,8 @@ static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject sub
     case BP_SUBJECT_SPEEDS:
         return bp_terms_speeds(question, body);
     default:
-        return (bp_terms){.top_count = 1,
-                          .tops = {bp_body_speed_squared(body)},
+        return (bp_terms){.maximum_count = 1,
+                          .maxima = {bp_body_speed_squared(body)},
                           .whole = bp_body_speed_squared(body) > question->given[0],
                           .bin = -1};
     }

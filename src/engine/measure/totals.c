@@ -7,8 +7,8 @@ enum { BATCH = 256 };
 bp_totals bp_totals_begin(const bp_reduction *question, int64_t *histogram)
 {
     bp_totals totals = {.histogram = histogram};
-    for (int top = 0; top < BP_TERM_TOPS; top++)
-        totals.tops[top] = -INFINITY;
+    for (int top = 0; top < BP_TERM_MAXIMA; top++)
+        totals.maxima[top] = -INFINITY;
     for (int bin = 0; bin < question->bins; bin++)
         histogram[bin] = 0;
     return totals;
@@ -17,13 +17,13 @@ bp_totals bp_totals_begin(const bp_reduction *question, int64_t *histogram)
 // Up to BATCH balls, with every field as a plain array, so that a loop over them vectorises.
 typedef struct batch {
     size_t count;
-    bp_word *values[BP_FIELD_COUNT];
-    bp_word copies[BP_FIELD_COUNT][BATCH]; // of the fields that are not such an array in the store
+    bp_word *values[BP_COLUMN_COUNT];
+    bp_word copies[BP_COLUMN_COUNT][BATCH]; // of the fields that are not such an array in the store
 } batch;
 
 static void copy_shared(batch *balls, const bp_store *store, size_t count)
 {
-    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
         bp_column column = store->columns[field];
         balls->values[field] = balls->copies[field];
         for (size_t i = 0; i < count && !column.mask; i++)
@@ -33,7 +33,7 @@ static void copy_shared(batch *balls, const bp_store *store, size_t count)
 
 static void aim(batch *balls, const bp_store *store, size_t first, size_t stride)
 {
-    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
         bp_column column = store->columns[field];
         if (column.mask && stride == 1)
             balls->values[field] = column.values + first;
@@ -53,30 +53,30 @@ static inline __attribute__((always_inline)) void add_batch(bp_subject subject, 
                                                             const bp_reduction *restrict question, const batch *balls)
 {
     const bp_reduction asked = *question;
-    bp_column columns[BP_FIELD_COUNT];
+    bp_column columns[BP_COLUMN_COUNT];
 #pragma GCC unroll 16
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
+    for (int field = 0; field < BP_COLUMN_COUNT; field++)
         columns[field] = (bp_column){balls->values[field], SIZE_MAX};
     double sums[BP_TERM_SUMS][BATCH];
-    int32_t bins[BATCH], tops[BP_TERM_TOPS];
+    int32_t bins[BATCH], maxima[BP_TERM_MAXIMA];
 #pragma GCC unroll 8
-    for (int top = 0; top < BP_TERM_TOPS; top++)
-        tops[top] = flip((bp_word){.real = totals->tops[top]}).fixed;
+    for (int top = 0; top < BP_TERM_MAXIMA; top++)
+        maxima[top] = flip((bp_word){.real = totals->maxima[top]}).fixed;
     uint64_t whole = 0;
     int sum_count = 0;
     size_t count = balls->count;
     for (size_t i = 0; i < count; i++) {
         bp_body body = bp_columns_get_body(columns, i);
-        bp_terms terms = bp_terms_of(subject, &asked, &body, columns[BP_FIELD_TYPE].values[i].bits);
+        bp_terms terms = bp_terms_of(subject, &asked, &body, columns[BP_COLUMN_TYPE].values[i].bits);
         sum_count = terms.sum_count; // the same for every ball
 #pragma GCC unroll 8
         for (int sum = 0; sum < BP_TERM_SUMS; sum++)
             if (sum < sum_count)
                 sums[sum][i] = terms.sums[sum];
 #pragma GCC unroll 8
-        for (int top = 0; top < BP_TERM_TOPS; top++) {
-            int32_t term = top < terms.top_count ? flip((bp_word){.real = terms.tops[top]}).fixed : INT32_MIN;
-            tops[top] = term > tops[top] ? term : tops[top];
+        for (int top = 0; top < BP_TERM_MAXIMA; top++) {
+            int32_t term = top < terms.maximum_count ? flip((bp_word){.real = terms.maxima[top]}).fixed : INT32_MIN;
+            maxima[top] = term > maxima[top] ? term : maxima[top];
         }
         whole += terms.whole;
         bins[i] = terms.bin;
@@ -84,8 +84,8 @@ static inline __attribute__((always_inline)) void add_batch(bp_subject subject, 
     for (int sum = 0; sum < sum_count; sum++)
         bp_exact_sum_add_many(&totals->sums[sum], sums[sum], NULL, count);
 #pragma GCC unroll 8
-    for (int top = 0; top < BP_TERM_TOPS; top++)
-        totals->tops[top] = flip((bp_word){.fixed = tops[top]}).real;
+    for (int top = 0; top < BP_TERM_MAXIMA; top++)
+        totals->maxima[top] = flip((bp_word){.fixed = maxima[top]}).real;
     totals->whole += whole;
     for (size_t i = 0; i < count && asked.bins; i++)
         if (bins[i] >= 0 && bins[i] < asked.bins)
@@ -119,8 +119,8 @@ void bp_totals_merge(bp_totals *totals, const bp_reduction *question, bp_totals 
 {
     for (int sum = 0; sum < BP_TERM_SUMS; sum++)
         bp_exact_sum_drain(&totals->sums[sum], &part->sums[sum]);
-    for (int top = 0; top < BP_TERM_TOPS; top++)
-        totals->tops[top] = fmaxf(totals->tops[top], part->tops[top]);
+    for (int top = 0; top < BP_TERM_MAXIMA; top++)
+        totals->maxima[top] = fmaxf(totals->maxima[top], part->maxima[top]);
     totals->whole += part->whole;
     for (int bin = 0; bin < question->bins; bin++)
         totals->histogram[bin] += part->histogram[bin];

@@ -9,7 +9,7 @@
 // An answer in the making: nothing in it is rounded yet.
 typedef struct bp_totals {
     bp_exact_sum sums[BP_TERM_SUMS];
-    float tops[BP_TERM_TOPS];
+    float maxima[BP_TERM_MAXIMA];
     uint64_t whole;
     int64_t *histogram;
 } bp_totals;

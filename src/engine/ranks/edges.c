@@ -133,7 +133,7 @@ static void meet(search *all, int thread, int side, const edge_ball *own, const 
     if (bp_box_image(&world->box, ranks->axis, apart) != periods ||
         !bp_pair_find(&world->substep, &own->body, &other->body, tally) || all->surveying)
         return;
-    bp_load loads[2];
+    bp_impulse loads[2];
     if (bp_spring_press(&world->substep, &own->body, &other->body, loads, tally)) {
         if (!bp_loads_hand_over(world, worker, own->slot, loads[0]))
             all->out_of_memory = true;

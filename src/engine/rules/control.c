@@ -311,8 +311,9 @@ static uint32_t warnings_of(const bp_control_facts *facts, const bp_substep_choi
                             bool last)
 {
     const bp_physics *physics = facts->physics;
-    double flight = sqrt((double)outcome->tops[BP_TOP_FLOWN]) * physics->dt * choice->planned / facts->smallest_radius;
-    bool squeezed = last && outcome->tops[BP_TOP_DEPTH] > SQUEEZED_DEPTH + BP_REWIND_SUBSTEPS * flight;
+    double flight =
+        sqrt((double)outcome->maxima[BP_MAXIMUM_FLOWN]) * physics->dt * choice->planned / facts->smallest_radius;
+    bool squeezed = last && outcome->maxima[BP_MAXIMUM_DEPTH] > SQUEEZED_DEPTH + BP_REWIND_SUBSTEPS * flight;
     bool coarse = physics->substeps && choice->for_speed > (physics->mode == BP_MODE_NONE ? 1 : 2) * physics->substeps;
     return (squeezed ? BP_WARNING_OVERLAP : 0U) | (coarse ? BP_WARNING_COARSE : 0U) |
            (outcome->counts[BP_COUNT_CRUSHED] ? BP_WARNING_CRUSHED : 0U);
@@ -333,14 +334,14 @@ void bp_control_observe(bp_control *control, const bp_control_facts *facts, cons
     else if (control->look_ahead_budget > 0)
         control->look_ahead_budget = counted && gravity_of(facts->physics) == 0 ? control->look_ahead_budget - 1 : 0;
     control->moving = counted ? (uint64_t)outcome->counts[BP_COUNT_MOVING] : (uint64_t)facts->balls;
-    control->top_speed_squared = fmaxf(outcome->tops[BP_TOP_FLOWN], outcome->tops[BP_TOP_RESOLVED]);
+    control->top_speed_squared = fmaxf(outcome->maxima[BP_MAXIMUM_FLOWN], outcome->maxima[BP_MAXIMUM_RESOLVED]);
     control->walls_jumped = 0;
     control->overlap_demand = facts->physics->substeps ? 0 : demand_of_overlaps(control, facts, choice, outcome);
     if (step->left == 0) {
         control->parting_steps -= control->parting_steps && !choice->cramped;
         control->jam_energy = may_be_jammed(facts, choice) ? control->jam_energy : 0;
     }
-    control->spring_depth = outcome->tops[BP_TOP_SPRING_DEPTH];
+    control->spring_depth = outcome->maxima[BP_MAXIMUM_SPRING_DEPTH];
     control->stiffness = control->spring_depth > 0 ? control->stiffness : 0;
     control->energy_age++;
 }

@@ -1,5 +1,5 @@
 // All that a rule does besides changing its bodies: it tells a tally what happened. The host's tally is engine/tally.h,
-// and a device has its own. Counts and sums are exact and tops are maxima, so the order of telling does not matter.
+// and a device has its own. Counts and sums are exact and maxima are maxima, so the order of telling does not matter.
 #ifndef BP_ENGINE_RULES_EFFECTS_H
 #define BP_ENGINE_RULES_EFFECTS_H
 
@@ -24,13 +24,13 @@ typedef enum bp_count {
 #define BP_DEPTH_ONE 1048576.0F
 
 // None is negative, so their bits are in the same order as they are.
-typedef enum bp_top {
-    BP_TOP_DEPTH,        // over the smaller radius
-    BP_TOP_SPRING_DEPTH, // likewise, among springs
-    BP_TOP_FLOWN,        // the square of a speed, after flight
-    BP_TOP_RESOLVED,     // and after any resolution, even if a later one slowed the ball again
-    BP_TOPS
-} bp_top;
+typedef enum bp_maximum {
+    BP_MAXIMUM_DEPTH,        // over the smaller radius
+    BP_MAXIMUM_SPRING_DEPTH, // likewise, among springs
+    BP_MAXIMUM_FLOWN,        // the square of a speed, after flight
+    BP_MAXIMUM_RESOLVED,     // and after any resolution, even if a later one slowed the ball again
+    BP_MAXIMA
+} bp_maximum;
 
 typedef enum bp_sum {
     BP_SUM_VIRIAL,        // in units
@@ -46,10 +46,10 @@ typedef enum bp_sum {
 
 enum { BP_SPRING_SUMS = BP_SUM_SPRING_ENERGY - BP_SUM_SPRING_VIRIAL + 1 };
 
-// The counts and tops of one substep.
+// The counts and maxima of one substep.
 typedef struct bp_outcome {
     int64_t counts[BP_COUNTS];
-    float tops[BP_TOPS];
+    float maxima[BP_MAXIMA];
 } bp_outcome;
 
 // A collision, with the fields of bp_collision.
@@ -74,7 +74,7 @@ typedef struct bp_wall_hit {
 typedef struct bp_tally bp_tally;
 
 void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount);
-void bp_tally_top(bp_tally *tally, bp_top top, float value);
+void bp_tally_maximum(bp_tally *tally, bp_maximum top, float value);
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term);
 void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit);
 void bp_tally_event(bp_tally *tally, const bp_collision_event *event);

@@ -22,7 +22,7 @@ static inline int64_t bp_flight_along(const bp_substep *substep, bp_body *body, 
 
 static inline void bp_flight_note(const bp_substep *substep, const bp_body *body, bp_tally *tally)
 {
-    bp_tally_top(tally, BP_TOP_FLOWN, bp_body_speed_squared(body));
+    bp_tally_maximum(tally, BP_MAXIMUM_FLOWN, bp_body_speed_squared(body));
     bp_tally_count(tally, BP_COUNT_MOVING,
                    substep->resting_speed_squared >= 0 && bp_body_speed_squared(body) > substep->resting_speed_squared);
 }

@@ -114,7 +114,7 @@ static void nudge(const bp_substep *substep, bp_body *body)
 static double shift_body(const bp_substep *substep, bp_body *body, bp_vector by, bp_tally *tally)
 {
     double undone = bp_walls_move(substep, body, llrint(by.x), llrint(by.y), BP_MOVE_IMPACT, tally);
-    bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
+    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(body));
     return undone;
 }
 

@@ -25,7 +25,7 @@ static inline bool bp_pair_find(const bp_substep *substep, const bp_body *first,
     if (depth > substep->least_depth) {
         bp_tally_count(tally, BP_COUNT_OVERLAPS, 1);
         bp_tally_count(tally, BP_COUNT_DEPTH, (int64_t)(depth * BP_DEPTH_ONE));
-        bp_tally_top(tally, BP_TOP_DEPTH, depth);
+        bp_tally_maximum(tally, BP_MAXIMUM_DEPTH, depth);
         if (substep->listing) { // an event that has the depth for its impulse
             bool turned = second->id < first->id;
             bp_collision_event event = {

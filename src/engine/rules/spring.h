@@ -30,9 +30,9 @@
 enum { BP_KICK_X, BP_KICK_Y, BP_SHIFT_X, BP_SHIFT_Y, BP_LOAD_PARTS };
 
 // What springs do to one ball, in parts of a unit. Sums of these wrap.
-typedef struct bp_load {
+typedef struct bp_impulse {
     uint64_t parts[BP_LOAD_PARTS];
-} bp_load;
+} bp_impulse;
 
 // All that a spring needs to know of the radii and masses of its two balls.
 typedef struct bp_spring_pair {
@@ -123,7 +123,7 @@ static inline bool bp_spring_holds(const bp_substep *substep, bp_gap gap, float 
     return first & second & bp_spring_suits(substep, gap, depth);
 }
 
-static inline void bp_load_add(bp_load *load, bp_load more)
+static inline void bp_impulse_add(bp_impulse *load, bp_impulse more)
 {
     for (int part = 0; part < BP_LOAD_PARTS; part++)
         load->parts[part] += more.parts[part];
@@ -132,9 +132,9 @@ static inline void bp_load_add(bp_load *load, bp_load more)
 // Adding this rounds a number to a whole one, and leaves it in the low bits. Unlike llrint, that vectorises.
 #define BP_LOAD_ROUNDER 0x1.8p52
 
-static inline bp_load bp_load_of(const float *parts, double share)
+static inline bp_impulse bp_load_of(const float *parts, double share)
 {
-    bp_load load;
+    bp_impulse load;
     for (int part = 0; part < BP_LOAD_PARTS; part++)
         load.parts[part] =
             bp_exact_sum_bits(parts[part] * share + BP_LOAD_ROUNDER) - bp_exact_sum_bits(BP_LOAD_ROUNDER);
@@ -145,14 +145,14 @@ static inline void bp_spring_note(bp_tally *tally, const bp_spring *spring, floa
 {
     bp_tally_count(tally, BP_COUNT_SPRINGS, 1);
     bp_tally_count(tally, BP_COUNT_SPRING_DEPTH, (int64_t)(depth * BP_DEPTH_ONE));
-    bp_tally_top(tally, BP_TOP_SPRING_DEPTH, depth);
+    bp_tally_maximum(tally, BP_MAXIMUM_SPRING_DEPTH, depth);
     for (int sum = 0; sum < BP_SPRING_SUMS; sum++)
         bp_tally_sum(tally, (bp_sum)(BP_SUM_SPRING_VIRIAL + sum), spring->sums[sum]);
 }
 
 // Whether a pair that was found to overlap is a spring. If so it is tallied, and `loads` gets the load on each ball.
 static inline bool bp_spring_press(const bp_substep *substep, const bp_body *first, const bp_body *second,
-                                   bp_load *loads, bp_tally *tally)
+                                   bp_impulse *loads, bp_tally *tally)
 {
     if (!substep->bedding)
         return false;
@@ -182,7 +182,7 @@ static inline float bp_spring_kick_scale(const bp_substep *substep)
 #define BP_SPRING_SHIFT(kick, shift) ((kick) * (0.5F / BP_LOAD_ONE) + (shift) * (1 / BP_LOAD_ONE))
 
 // Changes all of a loaded ball but its position, and gives the units that it is to move along each axis.
-static inline void bp_spring_accelerate(const bp_substep *substep, bp_body *body, bp_load load, int64_t *moves)
+static inline void bp_spring_accelerate(const bp_substep *substep, bp_body *body, bp_impulse load, int64_t *moves)
 {
     body->touched = bp_touch_of(substep, body);
     for (int axis = 0; axis < 2; axis++) {
@@ -193,12 +193,12 @@ static inline void bp_spring_accelerate(const bp_substep *substep, bp_body *body
 }
 
 // For every ball that has a spring, even if its load comes to nothing.
-static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_load load, bp_tally *tally)
+static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_impulse load, bp_tally *tally)
 {
     int64_t moves[2];
     bp_spring_accelerate(substep, body, load, moves);
     bp_walls_move(substep, body, moves[0], moves[1], BP_MOVE_SPRINGS, tally);
-    bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(body));
+    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(body));
 }
 
 #endif

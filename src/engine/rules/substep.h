@@ -17,7 +17,7 @@ typedef struct bp_substep {
     uint64_t seed;
     float wall_scale; // from a radius to the units that a centre keeps from a wall
     bp_flag colliding, swapping, rewinding, falling;
-    bp_flag touching, has_lifespan; // whether BP_FIELD_TOUCHED and BP_FIELD_BOUNCES are kept
+    bp_flag touching, has_lifespan; // whether BP_COLUMN_TOUCHED and BP_COLUMN_BOUNCES are kept
     bp_flag lossy;                  // bp_physics_is_lossy; otherwise touches are kept only for a viewer
     bp_flag recording, auditing;
     bp_flag listing;      // the overlaps; only a survey sets it

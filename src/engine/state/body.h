@@ -9,7 +9,7 @@ typedef struct bp_body {
     float velocity[2];
     float radius, mass;
     uint64_t id;
-    uint32_t touched, bounces; // BP_FIELD_TOUCHED and BP_FIELD_BOUNCES
+    uint32_t touched, bounces; // BP_COLUMN_TOUCHED and BP_COLUMN_BOUNCES
     uint32_t laps[2];
 } bp_body;
 

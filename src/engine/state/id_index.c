@@ -65,7 +65,7 @@ bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t looku
 // The test of a whole block has no branch, so it vectorises.
 static size_t scan(const bp_store *store, uint64_t id)
 {
-    const bp_column *lows = &store->columns[BP_FIELD_ID_LOW];
+    const bp_column *lows = &store->columns[BP_COLUMN_ID_LOW];
     for (size_t first = 0, last = 0; first < store->count; first = last) {
         last = store->count - first < BLOCK ? store->count : first + BLOCK;
         int likely = !lows->mask;

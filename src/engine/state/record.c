@@ -113,16 +113,16 @@ __attribute__((flatten)) void bp_record_from_balls(const bp_box *box, const bp_b
         const bp_ball *ball = &balls[i];
         bp_word *words = records[i].words;
         uint64_t id = first_id ? *first_id + i : ball->id;
-        words[BP_FIELD_X].fixed = to_units(&own, 0, ball->x);
-        words[BP_FIELD_Y].fixed = to_units(&own, 1, ball->y);
-        words[BP_FIELD_VX].real = bp_record_velocity(ball->vx);
-        words[BP_FIELD_VY].real = bp_record_velocity(ball->vy);
-        words[BP_FIELD_RADIUS].real = to_radius(&own, ball->radius);
-        words[BP_FIELD_MASS].real = (float)ball->mass;
-        words[BP_FIELD_ID_LOW].bits = (uint32_t)id;
-        words[BP_FIELD_ID_HIGH].bits = (uint32_t)(id >> 32);
-        words[BP_FIELD_COLOUR].bits = ball->colour;
-        words[BP_FIELD_TYPE].bits = ball->type;
+        words[BP_COLUMN_X].fixed = to_units(&own, 0, ball->x);
+        words[BP_COLUMN_Y].fixed = to_units(&own, 1, ball->y);
+        words[BP_COLUMN_VX].real = bp_record_velocity(ball->vx);
+        words[BP_COLUMN_VY].real = bp_record_velocity(ball->vy);
+        words[BP_COLUMN_RADIUS].real = to_radius(&own, ball->radius);
+        words[BP_COLUMN_MASS].real = (float)ball->mass;
+        words[BP_COLUMN_ID_LOW].bits = (uint32_t)id;
+        words[BP_COLUMN_ID_HIGH].bits = (uint32_t)(id >> 32);
+        words[BP_COLUMN_COLOUR].bits = ball->colour;
+        words[BP_COLUMN_TYPE].bits = ball->type;
     }
 }
 
@@ -130,8 +130,8 @@ void bp_record_count_laps(const bp_box *box, const bp_ball *ball, bp_record *rec
 {
     for (int axis = 0; axis < 2; axis++) {
         double taken =
-            (axis ? ball->y : ball->x) - bp_box_coordinate(box, axis, record->words[BP_FIELD_X + axis].fixed);
-        record->words[BP_FIELD_LAPS_X + axis].bits =
+            (axis ? ball->y : ball->x) - bp_box_coordinate(box, axis, record->words[BP_COLUMN_X + axis].fixed);
+        record->words[BP_COLUMN_LAPS_X + axis].bits =
             (uint32_t)llrint(fmod(taken, 0x1p32 * box->side[axis]) / box->side[axis]);
     }
 }

@@ -23,15 +23,15 @@ void bp_record_count_laps(const bp_box *box, const bp_ball *ball, bp_record *rec
 static inline bp_ball bp_record_to_ball(const bp_box *box, const bp_record *record)
 {
     const bp_word *words = record->words;
-    return (bp_ball){.x = bp_box_coordinate(box, 0, words[BP_FIELD_X].fixed),
-                     .y = bp_box_coordinate(box, 1, words[BP_FIELD_Y].fixed),
-                     .vx = words[BP_FIELD_VX].real,
-                     .vy = words[BP_FIELD_VY].real,
-                     .radius = words[BP_FIELD_RADIUS].real,
-                     .mass = words[BP_FIELD_MASS].real,
-                     .id = (uint64_t)words[BP_FIELD_ID_HIGH].bits << 32 | words[BP_FIELD_ID_LOW].bits,
-                     .colour = words[BP_FIELD_COLOUR].bits,
-                     .type = words[BP_FIELD_TYPE].bits};
+    return (bp_ball){.x = bp_box_coordinate(box, 0, words[BP_COLUMN_X].fixed),
+                     .y = bp_box_coordinate(box, 1, words[BP_COLUMN_Y].fixed),
+                     .vx = words[BP_COLUMN_VX].real,
+                     .vy = words[BP_COLUMN_VY].real,
+                     .radius = words[BP_COLUMN_RADIUS].real,
+                     .mass = words[BP_COLUMN_MASS].real,
+                     .id = (uint64_t)words[BP_COLUMN_ID_HIGH].bits << 32 | words[BP_COLUMN_ID_LOW].bits,
+                     .colour = words[BP_COLUMN_COLOUR].bits,
+                     .type = words[BP_COLUMN_TYPE].bits};
 }
 
 // The check and the rounding of a velocity alone.

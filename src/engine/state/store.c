@@ -14,16 +14,16 @@ static bp_word *allocate_words(const bp_store *store, size_t capacity)
 bool bp_store_create(bp_store *store, bp_memory *memory)
 {
     *store = (bp_store){.capacity = FIRST_CAPACITY, .memory = memory};
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
+    for (int field = 0; field < BP_COLUMN_COUNT; field++)
         store->columns[field].values = &store->shared.words[field];
-    return bp_store_vary(store, BP_FIELD_X) && bp_store_vary(store, BP_FIELD_Y) && bp_store_vary(store, BP_FIELD_VX) &&
-           bp_store_vary(store, BP_FIELD_VY);
+    return bp_store_vary(store, BP_COLUMN_X) && bp_store_vary(store, BP_COLUMN_Y) &&
+           bp_store_vary(store, BP_COLUMN_VX) && bp_store_vary(store, BP_COLUMN_VY);
 }
 
 void bp_store_destroy(bp_store *store)
 {
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
-        bp_store_clear(store, (bp_field)field);
+    for (int field = 0; field < BP_COLUMN_COUNT; field++)
+        bp_store_clear(store, (bp_column_id)field);
 }
 
 bool bp_store_reserve(bp_store *store, size_t capacity)
@@ -31,7 +31,7 @@ bool bp_store_reserve(bp_store *store, size_t capacity)
     if (capacity <= store->capacity)
         return true;
     // One column at a time, to keep the peak low. After a failure some are larger than they need be, which is harmless.
-    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
         bp_column *column = &store->columns[field];
         if (!column->mask)
             continue;
@@ -53,7 +53,7 @@ bool bp_store_grow(bp_store *store, size_t more)
     return needed <= store->capacity || bp_store_reserve(store, needed > roomy ? needed : roomy);
 }
 
-bool bp_store_vary(bp_store *store, bp_field field)
+bool bp_store_vary(bp_store *store, bp_column_id field)
 {
     if (store->columns[field].mask)
         return true;
@@ -74,17 +74,17 @@ void bp_store_expect(bp_store *store, const bp_record *record)
 
 bool bp_store_admit(bp_store *store, const bp_record *records, size_t count)
 {
-    uint32_t differences[BP_FIELD_COUNT] = {0};
+    uint32_t differences[BP_COLUMN_COUNT] = {0};
     for (size_t i = 0; i < count; i++)
-        for (int field = 0; field < BP_FIELD_COUNT; field++)
+        for (int field = 0; field < BP_COLUMN_COUNT; field++)
             differences[field] |= records[i].words[field].bits ^ store->shared.words[field].bits;
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
-        if (differences[field] && !bp_store_vary(store, (bp_field)field))
+    for (int field = 0; field < BP_COLUMN_COUNT; field++)
+        if (differences[field] && !bp_store_vary(store, (bp_column_id)field))
             return false;
     return true;
 }
 
-void bp_store_clear(bp_store *store, bp_field field)
+void bp_store_clear(bp_store *store, bp_column_id field)
 {
     if (store->columns[field].mask)
         bp_memory_free(store->memory, store->columns[field].values);
@@ -94,7 +94,7 @@ void bp_store_clear(bp_store *store, bp_field field)
 
 void bp_store_put(bp_store *store, size_t first, const bp_record *records, size_t count)
 {
-    for (int field = 0; field < BP_FIELD_COUNT; field++) {
+    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
         bp_column column = store->columns[field];
         for (size_t i = 0; i < count && column.mask; i++)
             column.values[first + i] = records[i].words[field];

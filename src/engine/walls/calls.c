@@ -6,11 +6,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bp_kept_wall new_wall(const bp_world *world, uint32_t id)
+static bp_stored_wall new_wall(const bp_world *world, uint32_t id)
 {
-    return (bp_kept_wall){.told = {.id = id, .until = INFINITY, .restitution = -1},
-                          .epoch = bp_world_time(world),
-                          .first_line = world->walls.lines.count};
+    return (bp_stored_wall){.settings = {.id = id, .until = INFINITY, .restitution = -1},
+                            .epoch = bp_world_time(world),
+                            .first_line = world->walls.lines.count};
 }
 
 bool bp_walls_create(bp_world *world)
@@ -73,7 +73,7 @@ static bool exists(const bp_world *world, uint32_t id)
 }
 
 // NULL, with the status and its message, if there is no such wall.
-static bp_kept_wall *find(const bp_world *world, uint32_t id, const void *needed, bp_status *status)
+static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *needed, bp_status *status)
 {
     if (!world || !needed) {
         *status = bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "wall or its array" : "world");
@@ -81,10 +81,10 @@ static bp_kept_wall *find(const bp_world *world, uint32_t id, const void *needed
     }
     if ((*status = bp_balls_report(world)) != BP_OK)
         return NULL;
-    bp_kept_wall *wall = world->walls.walls.items;
+    bp_stored_wall *wall = world->walls.walls.items;
     for (size_t count = world->walls.walls.count; count > 1; count -= count / 2)
-        wall += wall[count / 2].told.id <= id ? count / 2 : 0;
-    if (wall->told.id == id && exists(world, id))
+        wall += wall[count / 2].settings.id <= id ? count / 2 : 0;
+    if (wall->settings.id == id && exists(world, id))
         return wall;
     *status = bp_error_set(BP_ERROR_NOT_FOUND, "no wall has id %" PRIu32 "%s", id,
                            exists(world, id) ? "" : ": the box is periodic there");
@@ -169,10 +169,10 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
         return bp_error_set(BP_ERROR_LIMIT, "%zu more lines would pass the limit of %d", count, BP_MAX_LINES);
     if (set->next_id == BP_NO_WALL)
         return bp_error_set(BP_ERROR_LIMIT, "there are no ids left for walls");
-    bp_kept_wall wall = new_wall(world, set->next_id);
-    wall.told.thickness = thickness;
-    wall.told.lines = (uint32_t)count;
-    status = bp_walls_check(world, &wall.told);
+    bp_stored_wall wall = new_wall(world, set->next_id);
+    wall.settings.thickness = thickness;
+    wall.settings.lines = (uint32_t)count;
+    status = bp_walls_check(world, &wall.settings);
     for (size_t i = 0; i < count && status == BP_OK; i++)
         status = check_line(&world->box, &lines[i], i);
     if (status != BP_OK)
@@ -193,13 +193,13 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
 bp_status bp_world_remove_wall(bp_world *world, uint32_t id)
 {
     bp_status status = BP_OK;
-    bp_kept_wall *wall = find(world, id, world, &status);
+    bp_stored_wall *wall = find(world, id, world, &status);
     if (!wall)
         return status;
     if (id < BP_SIDES_OF_BOX)
         return bp_error_set(BP_ERROR_ARGUMENT, "a side of the box cannot be removed");
     bp_wall_set *set = &world->walls;
-    size_t count = wall->told.lines;
+    size_t count = wall->settings.lines;
     bp_line *lines = set->lines.items + wall->first_line;
     set->lines.count -= count;
     memmove(lines, lines + count, (set->lines.count - wall->first_line) * sizeof *lines);
@@ -215,16 +215,16 @@ size_t bp_world_list_walls(const bp_world *world, uint32_t *ids, size_t capacity
 {
     size_t count = 0;
     for (size_t i = 0; world && i < world->walls.walls.count; i++) {
-        uint32_t id = world->walls.walls.items[i].told.id;
+        uint32_t id = world->walls.walls.items[i].settings.id;
         if (exists(world, id) && count++ < capacity && ids)
             ids[count - 1] = id;
     }
     return count;
 }
 
-static bp_wall as_it_is_now(const bp_world *world, const bp_kept_wall *kept)
+static bp_wall as_it_is_now(const bp_world *world, const bp_stored_wall *kept)
 {
-    bp_wall wall = kept->told;
+    bp_wall wall = kept->settings;
     bp_vector moved = bp_walls_displacement(kept, bp_world_time(world), false);
     wall.x = moved.x;
     wall.y = moved.y;
@@ -234,14 +234,14 @@ static bp_wall as_it_is_now(const bp_world *world, const bp_kept_wall *kept)
 bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
 {
     bp_status status = BP_OK;
-    const bp_kept_wall *kept = find(world, id, wall, &status);
+    const bp_stored_wall *kept = find(world, id, wall, &status);
     if (kept)
         *wall = as_it_is_now(world, kept);
     return status;
 }
 
 // Writing back what was read leaves the motion as it is, to the bit.
-static void set_motion(bp_world *world, bp_kept_wall *kept, const bp_wall *wall)
+static void set_motion(bp_world *world, bp_stored_wall *kept, const bp_wall *wall)
 {
     bp_wall old = as_it_is_now(world, kept);
     bool reshaken =
@@ -252,14 +252,14 @@ static void set_motion(bp_world *world, bp_kept_wall *kept, const bp_wall *wall)
     double now = bp_world_time(world);
     kept->shaken = reshaken ? 0 : kept->shaken + fmax(fmin(now, old.until) - kept->epoch, 0);
     kept->epoch = now;
-    kept->told.x = wall->x;
-    kept->told.y = wall->y;
-    kept->told.vx = wall->vx;
-    kept->told.vy = wall->vy;
-    kept->told.shake_x = wall->shake_x;
-    kept->told.shake_y = wall->shake_y;
-    kept->told.shake_period = wall->shake_period;
-    kept->told.until = wall->until;
+    kept->settings.x = wall->x;
+    kept->settings.y = wall->y;
+    kept->settings.vx = wall->vx;
+    kept->settings.vy = wall->vy;
+    kept->settings.shake_x = wall->shake_x;
+    kept->settings.shake_y = wall->shake_y;
+    kept->settings.shake_period = wall->shake_period;
+    kept->settings.until = wall->until;
     if (jumps)
         note_new_shape(world);
     else if (!kept->moving)
@@ -270,40 +270,40 @@ static void set_motion(bp_world *world, bp_kept_wall *kept, const bp_wall *wall)
 bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall)
 {
     bp_status status = BP_OK;
-    bp_kept_wall *kept = find(world, wall ? wall->id : 0, wall, &status);
+    bp_stored_wall *kept = find(world, wall ? wall->id : 0, wall, &status);
     if (!kept || !wall || (status = bp_walls_check(world, wall)) != BP_OK)
         return status;
     set_motion(world, kept, wall);
-    bp_wall *told = &kept->told;
-    if (wall->thickness != told->thickness)
+    bp_wall *settings = &kept->settings;
+    if (wall->thickness != settings->thickness)
         note_new_shape(world);
-    world->walls.described &= wall->restitution == told->restitution && wall->temperature == told->temperature;
-    told->thickness = wall->thickness;
-    told->restitution = wall->restitution;
-    told->temperature = wall->temperature;
-    memset(told->name, 0, sizeof told->name);
-    memcpy(told->name, wall->name, strlen(wall->name));
+    world->walls.described &= wall->restitution == settings->restitution && wall->temperature == settings->temperature;
+    settings->thickness = wall->thickness;
+    settings->restitution = wall->restitution;
+    settings->temperature = wall->temperature;
+    memset(settings->name, 0, sizeof settings->name);
+    memcpy(settings->name, wall->name, strlen(wall->name));
     return BP_OK;
 }
 
 bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *lines, size_t capacity)
 {
     bp_status status = BP_OK;
-    const bp_kept_wall *wall = find(world, id, capacity ? (const void *)lines : world, &status);
+    const bp_stored_wall *wall = find(world, id, capacity ? (const void *)lines : world, &status);
     if (!wall)
         return status;
-    if (capacity < wall->told.lines)
+    if (capacity < wall->settings.lines)
         return bp_error_set(BP_ERROR_ARGUMENT, "a capacity of %zu is too small for %" PRIu32 " lines", capacity,
-                            wall->told.lines);
+                            wall->settings.lines);
     bp_vector moved = bp_walls_displacement(wall, bp_world_time(world), true);
-    for (size_t i = 0; i < wall->told.lines; i++) {
+    for (size_t i = 0; i < wall->settings.lines; i++) {
         bp_line line = world->walls.lines.items[wall->first_line + i];
         lines[i] = (bp_line){line.x1 + moved.x, line.y1 + moved.y, line.x2 + moved.x, line.y2 + moved.y};
     }
     return BP_OK;
 }
 
-bp_kept_wall *bp_walls_find(const bp_world *world, uint32_t id)
+bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id)
 {
     bp_status status = BP_OK;
     return find(world, id, world, &status);
@@ -311,6 +311,6 @@ bp_kept_wall *bp_walls_find(const bp_world *world, uint32_t id)
 
 void bp_build_set_wall_phase(bp_world *world, uint32_t id, double phase)
 {
-    bp_kept_wall *wall = bp_walls_find(world, id);
-    wall->shaken = phase * wall->told.shake_period;
+    bp_stored_wall *wall = bp_walls_find(world, id);
+    wall->shaken = phase * wall->settings.shake_period;
 }

@@ -9,7 +9,7 @@ bool bp_walls_book(bp_world *world)
     world->tally.hits.count = 0;
     for (size_t i = 0; i < count; i++) {
         const bp_wall_hit *hit = &world->tally.hits.items[i];
-        bp_kept_wall *wall = &set->walls.items[hit->surface];
+        bp_stored_wall *wall = &set->walls.items[hit->surface];
         if (!wall->account) {
             if (!BP_LIST_RESERVE(&world->memory, set->accounts, 1))
                 return false;
@@ -27,14 +27,14 @@ bool bp_walls_book(bp_world *world)
 
 static void close_account(bp_world *world, bp_account *account)
 {
-    bp_kept_wall *wall = &world->walls.walls.items[account->wall];
-    wall->told.collisions += (uint64_t)bp_comm_total(world->comm, account->collisions);
-    wall->told.impulse_x += bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_IMPULSE_X]);
-    wall->told.impulse_y += bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_IMPULSE_Y]);
+    bp_stored_wall *wall = &world->walls.walls.items[account->wall];
+    wall->settings.collisions += (uint64_t)bp_comm_total(world->comm, account->collisions);
+    wall->settings.impulse_x += bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_IMPULSE_X]);
+    wall->settings.impulse_y += bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_IMPULSE_Y]);
     double work = bp_comm_exact_total(world->comm, &account->sums[BP_ACCOUNT_WORK]);
-    wall->told.work += work;
+    wall->settings.work += work;
     wall->account = 0;
-    if (bp_walls_is_set_to_move(&wall->told) && work > world->walls.most_work) {
+    if (bp_walls_is_set_to_move(&wall->settings) && work > world->walls.most_work) {
         world->walls.most_work = work;
         world->walls.most_working = account->wall;
     }

@@ -7,14 +7,14 @@
 #include "engine/rules/lines.h"
 
 // Where a wall is follows from the time alone, so that rounding does not add up.
-typedef struct bp_kept_wall {
-    bp_wall told;  // as the caller reads it, except that x and y are those at `epoch`
-    double epoch;  // the time at which its motion was last set
-    double shaken; // for how long it had shaken by then
+typedef struct bp_stored_wall {
+    bp_wall settings; // as the caller reads it, except that x and y are those at `epoch`
+    double epoch;     // the time at which its motion was last set
+    double shaken;    // for how long it had shaken by then
     size_t first_line;
     uint32_t account; // its place in the step's accounts, plus one; 0 for none
     bool moving;      // it has been told to move at some time since it was added or loaded
-} bp_kept_wall;
+} bp_stored_wall;
 
 enum { BP_ACCOUNT_IMPULSE_X, BP_ACCOUNT_IMPULSE_Y, BP_ACCOUNT_WORK, BP_ACCOUNT_SUMS };
 
@@ -32,14 +32,14 @@ typedef struct bp_mover {
 
 // A copy of the state of a set.
 typedef struct bp_wall_state {
-    BP_LIST(bp_kept_wall) walls;
+    BP_LIST(bp_stored_wall) walls;
     BP_LIST(bp_line) lines;
     uint32_t next_id;
 } bp_wall_state;
 
 typedef struct bp_wall_set {
     // The state.
-    BP_LIST(bp_kept_wall) walls;
+    BP_LIST(bp_stored_wall) walls;
     BP_LIST(bp_line) lines;
     uint32_t next_id;
 

@@ -21,7 +21,7 @@ void bp_walls_turn_back(bp_world *world, const bp_wall_state *copy);
 void bp_walls_discard(bp_memory *memory, const bp_wall_state *copy);
 
 // NULL if no wall has the id.
-bp_kept_wall *bp_walls_find(const bp_world *world, uint32_t id);
+bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id);
 
 // Whether a wall could have these settings.
 bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
@@ -29,7 +29,7 @@ bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
 // ---- motion.c -------------------------------------------------------------------------------------------------------
 
 // How far a wall is from where its lines were given, at a time since its epoch, with or without its shaking.
-bp_vector bp_walls_displacement(const bp_kept_wall *wall, double time, bool shaking);
+bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool shaking);
 
 // For the substep controller.
 void bp_walls_report(const bp_world *world, bp_control_facts *facts);

@@ -56,10 +56,10 @@ static inline int load_slots(const bp_contact *contacts, size_t real, batch *pai
 
 ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *anchors, int count, batch_balls *balls)
 {
-    const bp_word *x = columns[BP_FIELD_X].values;
-    const bp_word *y = columns[BP_FIELD_Y].values;
-    const bp_word *vx = columns[BP_FIELD_VX].values;
-    const bp_word *vy = columns[BP_FIELD_VY].values;
+    const bp_word *x = columns[BP_COLUMN_X].values;
+    const bp_word *y = columns[BP_COLUMN_Y].values;
+    const bp_word *vx = columns[BP_COLUMN_VX].values;
+    const bp_word *vy = columns[BP_COLUMN_VY].values;
     for (int i = 0; i < count; i++) {
         balls->x[i] = x[balls->slot[i]].fixed;
         balls->y[i] = y[balls->slot[i]].fixed;
@@ -68,9 +68,9 @@ ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *anchors, 
         if (anchors)
             balls->anchor[i] = anchors[balls->slot[i]].bits;
     }
-    gather(columns[BP_FIELD_RADIUS], balls->slot, count, balls->radius);
-    gather(columns[BP_FIELD_MASS], balls->slot, count, balls->mass);
-    gather(columns[BP_FIELD_TOUCHED], balls->slot, count, balls->touched);
+    gather(columns[BP_COLUMN_RADIUS], balls->slot, count, balls->radius);
+    gather(columns[BP_COLUMN_MASS], balls->slot, count, balls->mass);
+    gather(columns[BP_COLUMN_TOUCHED], balls->slot, count, balls->touched);
 }
 
 static inline bp_gap gap_of(const bp_box *box, const batch *pairs, int i)
@@ -147,11 +147,11 @@ static inline void store_pairs(const bp_world *world, const batch *pairs, uint64
 {
     const bp_substep *substep = &world->substep;
     const bp_column *columns = world->store.columns;
-    bp_word *x = columns[BP_FIELD_X].values;
-    bp_word *y = columns[BP_FIELD_Y].values;
-    bp_word *vx = columns[BP_FIELD_VX].values;
-    bp_word *vy = columns[BP_FIELD_VY].values;
-    bp_word *touched = substep->touching ? columns[BP_FIELD_TOUCHED].values : NULL;
+    bp_word *x = columns[BP_COLUMN_X].values;
+    bp_word *y = columns[BP_COLUMN_Y].values;
+    bp_word *vx = columns[BP_COLUMN_VX].values;
+    bp_word *vy = columns[BP_COLUMN_VY].values;
+    bp_word *touched = substep->touching ? columns[BP_COLUMN_TOUCHED].values : NULL;
     for (; which; which &= which - 1) {
         int i = __builtin_ctzll(which);
         const size_t slots[2] = {pairs->first.slot[i], pairs->second.slot[i]};

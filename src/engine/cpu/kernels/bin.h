@@ -14,14 +14,14 @@ typedef uint32_t paint_sums __attribute__((vector_size(16), aligned(4), may_alia
 
 // A field that all balls share is read from a block of copies, so that every load is a plain one.
 typedef struct bin_source {
-    bp_word shared[BP_FIELD_COUNT][BIN_BLOCK];
+    bp_word shared[BP_COLUMN_COUNT][BIN_BLOCK];
     const bp_column *columns;
 } bin_source;
 
-ALWAYS_INLINE void open_block(bin_source *source, size_t first, bp_column block[BP_FIELD_COUNT])
+ALWAYS_INLINE void open_block(bin_source *source, size_t first, bp_column block[BP_COLUMN_COUNT])
 {
 #pragma GCC unroll 16
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
+    for (int field = 0; field < BP_COLUMN_COUNT; field++)
         block[field] = (bp_column){
             source->columns[field].mask ? source->columns[field].values + first : source->shared[field], SIZE_MAX};
 }
@@ -32,10 +32,10 @@ ALWAYS_INLINE void place_block(const bp_bins_frame *frame, const bp_column *bloc
     int32_t lines[2][BIN_BLOCK];
     for (int axis = 0; axis < 2; axis++)
         for (size_t index = 0; index < count; index++)
-            lines[axis][index] = bp_bins_line(frame, axis, block[BP_FIELD_X + axis].values[index].fixed);
+            lines[axis][index] = bp_bins_line(frame, axis, block[BP_COLUMN_X + axis].values[index].fixed);
     for (size_t index = 0; index < count; index++)
         places[index] =
-            bp_bins_cell(frame, lines[0][index], lines[1][index], block[BP_FIELD_RADIUS].values[index].real);
+            bp_bins_cell(frame, lines[0][index], lines[1][index], block[BP_COLUMN_RADIUS].values[index].real);
     for (size_t index = count; index < BIN_BLOCK; index++)
         places[index] = -1;
 }
@@ -49,7 +49,7 @@ ALWAYS_INLINE void begin_turn(const bp_column *block, const int32_t *places, siz
     for (size_t strand = 0; strand < BIN_STRANDS; strand++)
         chosen[strand] = places[strand * BIN_TURNS + turn];
 #pragma GCC unroll 4
-    for (int field = BP_FIELD_X; field <= BP_FIELD_VY; field++)
+    for (int field = BP_COLUMN_X; field <= BP_COLUMN_VY; field++)
         __builtin_prefetch(block[field].values + BIN_BLOCK + turn * BIN_STRANDS);
 }
 
@@ -134,8 +134,8 @@ ALWAYS_INLINE void bin_own_colours(bool alike, const bp_bins_frame *frame, const
         int32_t chosen[BIN_STRANDS];
         begin_turn(block, places, turn, chosen);
         if (!alike) {
-            __builtin_prefetch(block[BP_FIELD_COLOUR].values + BIN_BLOCK + turn * BIN_STRANDS);
-            __builtin_prefetch(block[BP_FIELD_TYPE].values + BIN_BLOCK + turn * BIN_STRANDS);
+            __builtin_prefetch(block[BP_COLUMN_COLOUR].values + BIN_BLOCK + turn * BIN_STRANDS);
+            __builtin_prefetch(block[BP_COLUMN_TYPE].values + BIN_BLOCK + turn * BIN_STRANDS);
         }
 #pragma GCC unroll 8
         for (size_t strand = 0; strand < BIN_STRANDS; strand++) {
@@ -152,21 +152,21 @@ static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_
 {
     const bp_bins_frame frame = *given;
     bin_source source = {.columns = world->store.columns};
-    for (int field = 0; field < BP_FIELD_COUNT; field++)
+    for (int field = 0; field < BP_COLUMN_COUNT; field++)
         for (size_t index = 0; index < BIN_BLOCK && !source.columns[field].mask; index++)
             source.shared[field][index] = source.columns[field].values[0];
     for (size_t first = slots.first; first < slots.last; first += BIN_BLOCK) {
         size_t count = slots.last - first < BIN_BLOCK ? slots.last - first : BIN_BLOCK;
-        bp_column block[BP_FIELD_COUNT];
+        bp_column block[BP_COLUMN_COUNT];
         open_block(&source, first, block);
         int32_t places[BIN_BLOCK];
         place_block(&frame, block, count, places);
-        if (!binning->paints && !source.columns[BP_FIELD_RADIUS].mask && !source.columns[BP_FIELD_MASS].mask)
+        if (!binning->paints && !source.columns[BP_COLUMN_RADIUS].mask && !source.columns[BP_COLUMN_MASS].mask)
             bin_motion(true, &frame, block, count, places, cells);
         else if (!binning->paints)
             bin_motion(false, &frame, block, count, places, cells);
-        else if (binning->palette.trait == BP_TRAIT_COLOUR && !source.columns[BP_FIELD_COLOUR].mask &&
-                 !source.columns[BP_FIELD_TYPE].mask)
+        else if (binning->palette.trait == BP_TRAIT_COLOUR && !source.columns[BP_COLUMN_COLOUR].mask &&
+                 !source.columns[BP_COLUMN_TYPE].mask)
             bin_own_colours(true, &frame, &binning->palette, block, count, places, cells);
         else if (binning->palette.trait == BP_TRAIT_COLOUR)
             bin_own_colours(false, &frame, &binning->palette, block, count, places, cells);

@@ -9,7 +9,7 @@
 static uint64_t note_overlaps(const batch *pairs, int count, bp_outcome *outcome)
 {
     note_depths(pairs->depth, pairs->overlapping, count, &outcome->counts[BP_COUNT_DEPTH],
-                &outcome->tops[BP_TOP_DEPTH]);
+                &outcome->maxima[BP_MAXIMUM_DEPTH]);
     uint64_t found = collect_flags(pairs->overlapping, count);
     outcome->counts[BP_COUNT_FOUND] += __builtin_popcountll(found);
     outcome->counts[BP_COUNT_OVERLAPS] += __builtin_popcountll(found);

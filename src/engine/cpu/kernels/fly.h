@@ -39,12 +39,12 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
     const bp_word *anchors = grid->anchors;
     const bp_word *rooms = grid->rooms;
     const uint8_t *candidates = grid->candidates;
-    const bp_word *radii = store->columns[BP_FIELD_RADIUS].values;
-    const bp_column *ids = &store->columns[BP_FIELD_ID_LOW];
+    const bp_word *radii = store->columns[BP_COLUMN_RADIUS].values;
+    const bp_column *ids = &store->columns[BP_COLUMN_ID_LOW];
     const bp_substep rules = world->substep;
     const bool falling = !(kind & PLAIN) && rules.falling;
     const bool counting = !(kind & PLAIN) && rules.resting_speed_squared >= 0;
-    const bool varied = !(kind & PLAIN) && store->columns[BP_FIELD_RADIUS].mask;
+    const bool varied = !(kind & PLAIN) && store->columns[BP_COLUMN_RADIUS].mask;
     // Sorted balls drift less than a periodic box's leeway.
     const bool bounded = !(kind & SORTED) || kind & OBSTRUCTED || !rules.box.period[0] || !rules.box.period[1];
     const wide_walls walls = wide_walls_of(&rules.box);
@@ -101,7 +101,7 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
     }
 
     // Floats that are not negative are in the same order as their bits.
-    bp_tally_raise(&tally->outcome.tops[BP_TOP_FLOWN], (bp_word){wide_most(wide_float_bits(top))}.real);
+    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_FLOWN], (bp_word){wide_most(wide_float_bits(top))}.real);
     if (kind & SORTED && wide_point_most(farthest) > *drift)
         *drift = wide_point_most(farthest);
     return (uint32_t)slot;
@@ -145,7 +145,7 @@ static void fly(const bp_world *world, bp_span slots, bp_tally *tally)
 
 static void fly_sorted(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally)
 {
-    bool one_clearance = (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_FIELD_RADIUS].mask;
+    bool one_clearance = (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_COLUMN_RADIUS].mask;
     bool plain = one_clearance && !world->substep.falling && world->substep.resting_speed_squared < 0;
     if (world->substep.lines.cells[0] && plain)
         fly_slots(world, SORTED | OBSTRUCTED | PLAIN, level, slots, drift, tally);

@@ -14,7 +14,7 @@ typedef struct loaded_balls {
 
 static inline void read_loads(const bp_world *world, size_t first, loaded_balls *balls)
 {
-    const bp_load *loads = world->cpu->grid.loads + first;
+    const bp_impulse *loads = world->cpu->grid.loads + first;
     _Alignas(64) float parts[BP_PAIRS][BP_LOAD_PARTS];
     for (size_t i = 0; i < BP_PAIRS; i++)
         for (size_t part = 0; part < BP_LOAD_PARTS; part++)
@@ -29,7 +29,7 @@ static inline void read_loads(const bp_world *world, size_t first, loaded_balls 
 
     const bp_word *vx = bp_store_velocities(&world->store, 0) + first;
     const bp_word *vy = bp_store_velocities(&world->store, 1) + first;
-    const bp_word *touched = world->store.columns[BP_FIELD_TOUCHED].values + first;
+    const bp_word *touched = world->store.columns[BP_COLUMN_TOUCHED].values + first;
     const uint32_t stamp = world->substep.stamp;
     const float hop_squared = world->substep.hop_squared;
     INDEPENDENT
@@ -52,7 +52,7 @@ static uint64_t move_pressed(const bp_world *world, int level, uint32_t first, b
 
     const bp_substep *substep = &world->substep;
     const wide_walls walls = wide_walls_of(&substep->box);
-    const bp_column radii = store->columns[BP_FIELD_RADIUS];
+    const bp_column radii = store->columns[BP_COLUMN_RADIUS];
     const uint32_t allowance = (uint32_t)grid->least_allowance;
     const int shift = grid->levels[level].shift;
     const float kick_scale = bp_spring_kick_scale(substep);
@@ -60,7 +60,7 @@ static uint64_t move_pressed(const bp_world *world, int level, uint32_t first, b
     bp_word *ys = bp_store_positions(store, 1) + first;
     bp_word *vxs = bp_store_velocities(store, 0) + first;
     bp_word *vys = bp_store_velocities(store, 1) + first;
-    bp_word *touched = store->columns[BP_FIELD_TOUCHED].values + first;
+    bp_word *touched = store->columns[BP_COLUMN_TOUCHED].values + first;
     const bp_word *anchors = grid->anchors + first;
     const bp_word *rooms = substep->lines.cells[0] ? grid->rooms + first : NULL;
     wide_int top = {0}; // floats that are not negative are in the same order as their bits
@@ -94,7 +94,7 @@ static uint64_t move_pressed(const bp_world *world, int level, uint32_t first, b
         store_where(moved, vys + i, wide_float_bits(vy));
         store_where(moved, touched + i, wide_load(balls.touched + i));
     }
-    bp_tally_raise(&worker->tally.outcome.tops[BP_TOP_RESOLVED], (bp_word){wide_most(top)}.real);
+    bp_tally_raise(&worker->tally.outcome.maxima[BP_MAXIMUM_RESOLVED], (bp_word){wide_most(top)}.real);
     worker->drift[level] = higher(worker->drift[level], wide_point_most(farthest));
     return left;
 }

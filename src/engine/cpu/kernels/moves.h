@@ -66,7 +66,7 @@ static void note_balls(const bp_grid *grid, const uint32_t *handled, int count, 
             wide_max(wide_load(balls->shift_x + i) + allowance, wide_load(balls->shift_y + i) + allowance);
         shift = wide_max(shift, either & wide_load(handled + i));
     }
-    bp_tally_raise(&worker->tally.outcome.tops[BP_TOP_RESOLVED], (bp_word){wide_most(top)}.real);
+    bp_tally_raise(&worker->tally.outcome.maxima[BP_MAXIMUM_RESOLVED], (bp_word){wide_most(top)}.real);
     worker->jumped |= wide_most(shift) > 2 * allowance;
 
     for (int number = 0; number < grid->level_count; number++) {

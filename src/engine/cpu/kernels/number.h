@@ -10,7 +10,7 @@ static void wrap(const bp_world *world, bp_span slots)
 {
     for (int axis = 0; axis < 2; axis++) {
         const int32_t period = world->box.period[axis];
-        const bp_column *column = &world->store.columns[BP_FIELD_LAPS_X + axis];
+        const bp_column *column = &world->store.columns[BP_COLUMN_LAPS_X + axis];
         int32_t *positions = (int32_t *)bp_store_positions(&world->store, axis);
         uint32_t *laps = column->mask ? (uint32_t *)column->values : NULL;
         for (size_t slot = slots.first; period && laps && slot < slots.last; slot++)
@@ -75,7 +75,7 @@ static void anchor(const bp_world *world, const bp_level *level, bp_span slots)
         anchors[slot].bits = points[slot].bits = bp_grid_point(x[slot].fixed, y[slot].fixed, shift);
     if (!level->mixed)
         return;
-    const bp_word *restrict radii = world->store.columns[BP_FIELD_RADIUS].values;
+    const bp_word *restrict radii = world->store.columns[BP_COLUMN_RADIUS].values;
     bp_word *restrict reaches = grid->reaches;
     const float scale = (float)world->box.scale / (float)(1 << shift);
     const float slack = level->slack + 1; // and one for truncating

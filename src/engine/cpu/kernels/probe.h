@@ -19,7 +19,7 @@ static inline void find_windows(const bp_world *world, const bp_probing *probing
     const int axis = world->cpu->grid.along;
     const bp_word *along = bp_store_positions(&world->store, axis) + first;
     const bp_word *across = bp_store_positions(&world->store, 1 - axis) + first;
-    const bp_word *radii = world->store.columns[BP_FIELD_RADIUS].values + first;
+    const bp_word *radii = world->store.columns[BP_COLUMN_RADIUS].values + first;
     const double offset = (double)bp_grid_periods(probing->image, axis) * world->box.size[axis];
     const double middle = ((double)probing->low + probing->high) / 2 -
                           (double)bp_grid_periods(probing->image, 1 - axis) * world->box.size[1 - axis];
@@ -96,7 +96,7 @@ static size_t probe(const bp_world *world, const bp_worker *worker, bp_span span
     const bp_grid *grid = &world->cpu->grid;
     const bp_word *x = bp_store_positions(&world->store, 0);
     const bp_word *y = bp_store_positions(&world->store, 1);
-    const bp_word *radii = world->store.columns[BP_FIELD_RADIUS].values;
+    const bp_word *radii = world->store.columns[BP_COLUMN_RADIUS].values;
     const float scale = (float)world->box.scale * 1.00001F;
     uint32_t offsets[BP_IMAGES][2];
     for (uint32_t image = 0; image < BP_IMAGES; image++)

@@ -9,8 +9,8 @@ static void weigh_neighbours(const bp_world *world, bp_neighbour_block *block)
     _Alignas(64) float radii[2][BP_PAIRS];
     _Alignas(64) float masses[2][BP_PAIRS];
     for (int ball = 0; ball < 2; ball++) {
-        gather(world->store.columns[BP_FIELD_RADIUS], ball ? block->second : block->first, BP_PAIRS, radii[ball]);
-        gather(world->store.columns[BP_FIELD_MASS], ball ? block->second : block->first, BP_PAIRS, masses[ball]);
+        gather(world->store.columns[BP_COLUMN_RADIUS], ball ? block->second : block->first, BP_PAIRS, radii[ball]);
+        gather(world->store.columns[BP_COLUMN_MASS], ball ? block->second : block->first, BP_PAIRS, masses[ball]);
     }
     const double scale = world->box.scale;
     INDEPENDENT
@@ -28,11 +28,11 @@ static void weigh_neighbours(const bp_world *world, bp_neighbour_block *block)
 static void copy_motions(const bp_world *world, bp_span slots)
 {
     const bp_column *columns = world->store.columns;
-    const bp_word *x = columns[BP_FIELD_X].values;
-    const bp_word *y = columns[BP_FIELD_Y].values;
-    const bp_word *vx = columns[BP_FIELD_VX].values;
-    const bp_word *vy = columns[BP_FIELD_VY].values;
-    const bp_word *touched = columns[BP_FIELD_TOUCHED].values;
+    const bp_word *x = columns[BP_COLUMN_X].values;
+    const bp_word *y = columns[BP_COLUMN_Y].values;
+    const bp_word *vx = columns[BP_COLUMN_VX].values;
+    const bp_word *vy = columns[BP_COLUMN_VY].values;
+    const bp_word *touched = columns[BP_COLUMN_TOUCHED].values;
     bp_motion *motions = world->cpu->grid.motions;
     const uint32_t stamp = world->substep.stamp;
     const float hop_squared = world->substep.hop_squared;
@@ -55,7 +55,7 @@ static inline void prefetch(const void *array, uintptr_t offset)
 
 // The second ball's motion less the first's, for each pair of a block. Meanwhile it prefetches the block after the
 // next, and the balls that that one will need, without which a pile of 20,000 takes a third longer.
-static inline void subtract_motions(const bp_motion *motions, const bp_load *loads, const bp_neighbour_block *block,
+static inline void subtract_motions(const bp_motion *motions, const bp_impulse *loads, const bp_neighbour_block *block,
                                     bp_motion *differences)
 {
     typedef uint32_t whole __attribute__((vector_size(sizeof *motions)));
@@ -172,8 +172,8 @@ static void tally_springs(const pressings *results, size_t count, int64_t spring
     counts[BP_COUNT_SPRINGS] += springs;
     counts[BP_COUNT_DEPTH] += depth;
     counts[BP_COUNT_SPRING_DEPTH] += depth;
-    bp_tally_raise(&tally->outcome.tops[BP_TOP_DEPTH], deepest);
-    bp_tally_raise(&tally->outcome.tops[BP_TOP_SPRING_DEPTH], deepest);
+    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_DEPTH], deepest);
+    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_SPRING_DEPTH], deepest);
     for (int sum = 0; sum < BP_SPRING_SUMS; sum++) {
         tally->summed |= 1U << (BP_SUM_SPRING_VIRIAL + sum);
         bp_exact_sum_add_floats(&tally->sums[BP_SUM_SPRING_VIRIAL + sum], results->sums[sum], count,
@@ -181,8 +181,8 @@ static void tally_springs(const pressings *results, size_t count, int64_t spring
     }
 }
 
-// bp_load_of and bp_load_add, on all parts at once.
-static inline void add_load(bp_load *load, const float parts[BP_LOAD_PARTS], double share)
+// bp_load_of and bp_impulse_add, on all parts at once.
+static inline void add_load(bp_impulse *load, const float parts[BP_LOAD_PARTS], double share)
 {
     typedef double real __attribute__((vector_size(sizeof *load)));
     typedef uint64_t whole __attribute__((vector_size(sizeof *load)));
@@ -217,7 +217,7 @@ static void press(const bp_world *world, const bp_neighbour_block *blocks, size_
     if (!found)
         return;
 
-    bp_load *loads = grid->loads;
+    bp_impulse *loads = grid->loads;
     uint8_t *pressed = grid->pressed;
     for (size_t number = 0; number < count; number++)
         for (uint64_t left = springs[number]; left; left &= left - 1) {

@@ -50,19 +50,19 @@ KERNEL(fly, bp_gpu_tally)
     FOR_EACH (slot, all->frame.count) {
         bp_gpu_point anchor = anchor_of(all, slot);
         bp_body body = {{position_of(all, slot, 0), position_of(all, slot, 1)},
-                        {columns[BP_FIELD_VX].values[slot].real, columns[BP_FIELD_VY].values[slot].real},
+                        {columns[BP_COLUMN_VX].values[slot].real, columns[BP_COLUMN_VY].values[slot].real},
                         .radius = radius_of(all, slot)};
         long across = bp_flight_along(all->substep, &body, 0);
         long up = bp_flight_along(all->substep, &body, 1);
         if (!move_freely(all->substep, &body, across, up)) {
-            all->spares[BP_FIELD_X][atomic_inc(&all->report->blocked)].bits = slot;
+            all->spares[BP_COLUMN_X][atomic_inc(&all->report->blocked)].bits = slot;
             continue;
         }
-        columns[BP_FIELD_X].values[slot].fixed = body.position[0];
-        columns[BP_FIELD_Y].values[slot].fixed = body.position[1];
+        columns[BP_COLUMN_X].values[slot].fixed = body.position[0];
+        columns[BP_COLUMN_Y].values[slot].fixed = body.position[1];
         if (all->substep->falling) {
-            columns[BP_FIELD_VX].values[slot].real = body.velocity[0];
-            columns[BP_FIELD_VY].values[slot].real = body.velocity[1];
+            columns[BP_COLUMN_VX].values[slot].real = body.velocity[0];
+            columns[BP_COLUMN_VY].values[slot].real = body.velocity[1];
         }
         bp_flight_note(all->substep, &body, &tally);
         note_drift(all, &body, anchor, &tally);
@@ -75,7 +75,7 @@ KERNEL(meet_walls, bp_gpu_tally)
     bp_tally tally = open_tally(all, group);
     uint count = all->report->blocked;
     FOR_EACH (place, count) {
-        uint slot = all->spares[BP_FIELD_X][place].bits;
+        uint slot = all->spares[BP_COLUMN_X][place].bits;
         bp_body body = bp_columns_get_body(all->columns, slot);
         bp_flight_move(all->substep, &body, &tally);
         bp_columns_put_body(all->columns, slot, &body);

@@ -35,7 +35,7 @@ static __global uint *next_of(const scope *all, uint end)
 // ball, so they fit a column that is spare between sorts.
 static __global bp_word *list_of(const scope *all, uint round)
 {
-    return round % 2 ? all->spares[BP_FIELD_Y] : all->spares[BP_FIELD_X];
+    return round % 2 ? all->spares[BP_COLUMN_Y] : all->spares[BP_COLUMN_X];
 }
 
 static void enlist(const scope *all, uint end, uint round)
@@ -71,8 +71,8 @@ static bool shift_freely(const bp_substep *substep, ball_pair *pair, bp_changes 
         !move_freely(substep, &shifted.second, llrint(shifts.second.x), llrint(shifts.second.y)))
         return false;
     *pair = shifted;
-    bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(&pair->first));
-    bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(&pair->second));
+    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&pair->first));
+    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&pair->second));
     return true;
 }
 
@@ -103,7 +103,7 @@ static void sift_contact(const scope *all, uint number, bp_tally *tally)
         return;
 
     uint role = (all->heads[slots[0]] == 2 * number) | (all->heads[slots[1]] == 2 * number + 1) << 1;
-    bp_load loads[2] = {{{0}}, {{0}}};
+    bp_impulse loads[2] = {{{0}}, {{0}}};
     if (bp_spring_press(substep, &pair.first, &pair.second, loads, tally)) {
         contact->role = role | IS_SPRING;
         all->tasks[number].loads[0] = loads[0];
@@ -166,27 +166,27 @@ static uint sort_list(const scope *all, uint list)
 }
 
 // Does what bp_spring_apply does if the ball's way is clear. False, with nothing changed, if it may not be.
-static bool press_freely(const scope *all, uint slot, bp_load load, bp_tally *tally)
+static bool press_freely(const scope *all, uint slot, bp_impulse load, bp_tally *tally)
 {
     bp_body body = bp_columns_get_body(all->columns, slot);
     long moves[2];
     bp_spring_accelerate(all->substep, &body, load, moves);
     if (!move_freely(all->substep, &body, moves[0], moves[1]))
         return false;
-    bp_tally_top(tally, BP_TOP_RESOLVED, bp_body_speed_squared(&body));
+    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&body));
     bp_columns_put_body(all->columns, slot, &body);
     return true;
 }
 
 static void order_ball(const scope *all, uint slot, uint list, bp_tally *tally)
 {
-    bp_load load = {{0}};
+    bp_impulse load = {{0}};
     uint spring = BP_GPU_NONE;
     uint impacts = BP_GPU_NONE;
     for (uint end = list, next; end != BP_GPU_NONE; end = next) {
         next = *next_of(all, end);
         if (all->contacts[end / 2].role & IS_SPRING) {
-            bp_load_add(&load, all->tasks[end / 2].loads[end % 2]);
+            bp_impulse_add(&load, all->tasks[end / 2].loads[end % 2]);
             spring = end;
         } else {
             *next_of(all, end) = impacts;

@@ -28,7 +28,7 @@ typedef struct scope {
 #define BUFFER_PARAMETER(type, name) , __global type *name
 #define TAKE_FIELD(field)                                                                                              \
     all.columns[field].values = column##field;                                                                         \
-    all.columns[field].mask = field <= BP_FIELD_VY || all.frame.varying >> field & 1 ? BP_GPU_NONE : 0;                \
+    all.columns[field].mask = field <= BP_COLUMN_VY || all.frame.varying >> field & 1 ? BP_GPU_NONE : 0;               \
     all.spares[field] = spare##field;
 #define TAKE_BUFFER(type, name) all.name = name;
 
@@ -66,12 +66,12 @@ typedef struct scope {
 
 static int position_of(const scope *all, uint slot, int axis)
 {
-    return all->columns[BP_FIELD_X + axis].values[slot].fixed;
+    return all->columns[BP_COLUMN_X + axis].values[slot].fixed;
 }
 
 static float radius_of(const scope *all, uint slot)
 {
-    return bp_column_get(&all->columns[BP_FIELD_RADIUS], slot).real;
+    return bp_column_get(&all->columns[BP_COLUMN_RADIUS], slot).real;
 }
 
 // A stored position, brought into the box.

@@ -11,7 +11,7 @@ typedef struct lanes {
 
 static uint home_of(const scope *all, uint slot)
 {
-    if (all->frame.lifespan && bp_column_get(&all->columns[BP_FIELD_BOUNCES], slot).bits >= all->frame.lifespan)
+    if (all->frame.lifespan && bp_column_get(&all->columns[BP_COLUMN_BOUNCES], slot).bits >= all->frame.lifespan)
         return all->frame.bucket_count - 1; // which is no cell's
     bp_gpu_level level = all->levels[level_of(all, radius_of(all, slot))];
     return bucket_of(&level, bp_gpu_cell(level.inverse, wrapped_position(all, slot, 1)),
@@ -81,21 +81,21 @@ KERNEL(scan_buckets, lanes)
 KERNEL(scatter, uint)
 {
     FOR_EACH (slot, all->frame.count) {
-        bp_word words[BP_FIELD_COUNT]; // all are read before any is written, so that the reads overlap
+        bp_word words[BP_COLUMN_COUNT]; // all are read before any is written, so that the reads overlap
         UNROLLED
-        for (int field = 0; field < BP_FIELD_COUNT; field++)
+        for (int field = 0; field < BP_COLUMN_COUNT; field++)
             words[field].bits = all->columns[field].mask ? all->columns[field].values[slot].bits : 0;
         bp_gpu_point anchor = {{wrapped_position(all, slot, 0), wrapped_position(all, slot, 1)}};
         UNROLLED
         for (int axis = 0; axis < 2; axis++) { // a ball that has strayed over a periodic edge comes back into the box
-            int stored = words[BP_FIELD_X + axis].fixed;
-            words[BP_FIELD_LAPS_X + axis].bits += (stored > anchor.at[axis]) - (stored < anchor.at[axis]);
-            words[BP_FIELD_X + axis].fixed = anchor.at[axis];
+            int stored = words[BP_COLUMN_X + axis].fixed;
+            words[BP_COLUMN_LAPS_X + axis].bits += (stored > anchor.at[axis]) - (stored < anchor.at[axis]);
+            words[BP_COLUMN_X + axis].fixed = anchor.at[axis];
         }
         uint place = atomic_dec(&all->buckets[home_of(all, slot)]) - 1;
         all->anchors[place] = anchor;
         UNROLLED
-        for (int field = 0; field < BP_FIELD_COUNT; field++)
+        for (int field = 0; field < BP_COLUMN_COUNT; field++)
             if (all->columns[field].mask)
                 all->spares[field][place] = words[field];
     }

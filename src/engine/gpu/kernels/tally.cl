@@ -1,10 +1,11 @@
-// The device's tally (rules/effects.h). A work item keeps its counts and tops to itself, and adds sums to its group's.
-// At the end of a kernel each group adds whatever is not zero to the report, so few atomics reach global memory.
+// The device's tally (rules/effects.h). A work item keeps its counts and maxima to itself, and adds sums to its
+// group's. At the end of a kernel each group adds whatever is not zero to the report, so few atomics reach global
+// memory.
 #include "engine/gpu/kernels/scope.cl"
 
 struct bp_tally {
     uint counts[BP_COUNTS]; // only their low words, to save registers
-    float tops[BP_TOPS];
+    float maxima[BP_MAXIMA];
     uint drift;
     __local bp_gpu_tally *group;
     __global bp_gpu_report *report;
@@ -47,11 +48,11 @@ static void hand_in_totals(__global bp_gpu_wide *totals, const __local bp_gpu_wi
         add_globally(&totals[part], upsample(parts[part].high, parts[part].low));
 }
 
-static void hand_in_tops(__global uint *tops, const __local uint *parts, uint count)
+static void hand_in_tops(__global uint *maxima, const __local uint *parts, uint count)
 {
     FOR_EACH_IN_GROUP (part, count)
         if (parts[part])
-            atomic_max(&tops[part], parts[part]);
+            atomic_max(&maxima[part], parts[part]);
 }
 
 static bp_tally open_tally(const scope *all, __local bp_gpu_tally *group)
@@ -72,9 +73,9 @@ static void close_tally(const bp_tally *tally)
     for (int count = 0; count < BP_COUNTS; count++)
         add_locally(&group->counts[count], tally->counts[count]);
     UNROLLED
-    for (int top = 0; top < BP_TOPS; top++)
-        if (tally->tops[top] > 0)
-            atomic_max(&group->tops[top], as_uint(tally->tops[top]));
+    for (int top = 0; top < BP_MAXIMA; top++)
+        if (tally->maxima[top] > 0)
+            atomic_max(&group->maxima[top], as_uint(tally->maxima[top]));
     if (tally->drift)
         atomic_max(&group->drift, tally->drift);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -83,7 +84,7 @@ static void close_tally(const bp_tally *tally)
     hand_in_totals(whole->counts, group->counts, BP_COUNTS);
     hand_in_totals((__global bp_gpu_wide *)whole->sums, (__local bp_gpu_wide *)group->sums,
                    BP_SUMS * BP_EXACT_SUM_BINS);
-    hand_in_tops(whole->tops, group->tops, BP_TOPS);
+    hand_in_tops(whole->maxima, group->maxima, BP_MAXIMA);
     hand_in_tops(&whole->drift, &group->drift, 1);
 }
 
@@ -95,9 +96,9 @@ void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount)
         atomic_add(&tally->group->counts[count].high, (uint)(sum >> 32));
 }
 
-void bp_tally_top(bp_tally *tally, bp_top top, float value)
+void bp_tally_maximum(bp_tally *tally, bp_maximum top, float value)
 {
-    tally->tops[top] = value > tally->tops[top] ? value : tally->tops[top];
+    tally->maxima[top] = value > tally->maxima[top] ? value : tally->maxima[top];
 }
 
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term)
