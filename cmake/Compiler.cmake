@@ -1,4 +1,4 @@
-# How all of the project's code is compiled.
+# The compiler flags for all of the project's code: the C standard, floating point, warnings, sanitizers and OpenMP.
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)

@@ -1,4 +1,4 @@
-# What is installed, and the Debian package of it. No installed file holds an absolute path, so the whole can be moved.
+# The install rules and the Debian packages. No installed file holds an absolute path, so an installation can be moved.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 

@@ -7,7 +7,8 @@ else()
   message(STATUS "The GPU back end is left out; on Debian it needs opencl-c-headers")
 endif()
 
-# Gives a target the string `name`: the text of `input` and all that it includes, which are named from `root`.
+# Adds to a target a C string called `name`, which holds the OpenCL source `input` with its includes expanded. `input`
+# and the includes are relative to `root`.
 function(ballpit_embed_opencl target name root input)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_opencl.cmake)

@@ -1,10 +1,11 @@
-# All that the build knows of operating systems: which files of src/base/platform/ it takes, and the flags they need.
+# Everything in the build that depends on the operating system. It sets these variables:
+#   platform_sources         the files of src/base/platform/ to compile
 #   platform_libraries       what the library links besides OpenMP
 #   drop_unused_code         the linker's flag that leaves out functions which nothing calls
 #   drop_unused_libraries    the same for shared libraries, as pkg-config gives it
-#   export_list              a source of the shared library that names its functions, where visibility does not
-#   self_contained_module    the flags by which the Python package calls its own engine, even where another is loaded
-#   wheel_carries_libraries  whether the wheel takes copies of the libraries that it needs
+#   export_list              a .def file that lists the shared library's exports (Windows only)
+#   self_contained_module    flags that bind the Python package to its own engine, even if another is loaded
+#   wheel_carries_libraries  whether the Python wheel bundles the libraries that it needs
 set(platform_libraries m)
 set(export_list "")
 set(drop_unused_code LINKER:--gc-sections)
@@ -20,7 +21,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   include(CheckSymbolExists)
   check_symbol_exists(__GLIBC__ stdint.h have_glibc)
   if(have_glibc)
-    add_compile_definitions(BP_LOADER_PICKS_CLONES)
+    add_compile_definitions(BP_LOADER_PICKS_CLONES) # glibc has the indirect functions that base/clones.h needs
   endif()
 elseif(CMAKE_SYSTEM_NAME STREQUAL Darwin)
   set(systems posix macos)
@@ -34,8 +35,8 @@ elseif(MINGW)
   set(platform_libraries pthread)
   # gcc keeps wide vectors on the stack as if it were aligned for them, which on Windows it is not (its bug 54412).
   add_compile_options($<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
-  # These warnings are false here, and other systems keep them: gcc checks formats by Microsoft's rules, though MinGW's
-  # printf follows C's, and MinGW's isfinite names a conversion to float that it does not make.
+  # These two warnings are false alarms here: gcc checks formats by Microsoft's rules although MinGW's printf follows
+  # C's, and MinGW's isfinite macro contains a conversion to float that is never evaluated.
   add_compile_options(-Wno-format -Wno-float-conversion)
   # A DLL exports by a list, so the same objects serve the static library too, and ballpit.h needs no dllimport.
   set(header ${PROJECT_SOURCE_DIR}/include/ballpit.h)

@@ -1,7 +1,8 @@
 # cmake -DROOT=src -DINPUT=engine/gpu/kernels/program.cl -DOUTPUT=program -DNAME=text -P embed_opencl.cmake
 #
-# Writes OUTPUT.cl, in which each file of ours that INPUT includes stands once, before the first that needs it, and
-# OUTPUT.c, which holds that text. The device's compiler thus needs no files.
+# Expands the quoted includes of INPUT, each once and before the first file that needs it, so that a device's compiler
+# needs no files. Writes the text to OUTPUT.cl, the same as a C string called NAME to OUTPUT.c, and a list of
+# dependencies to OUTPUT.d.
 cmake_minimum_required(VERSION 3.21)
 
 function(append_file name)

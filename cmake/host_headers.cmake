@@ -1,5 +1,5 @@
-# For the toolchain files of other systems. The host's /usr/include would hide the target's C library, so the headers of
-# the portable libraries that we use are linked into a folder of their own, under host_root.
+# Included by the cross-compiling toolchain files. Adding the host's /usr/include would hide the target's C library, so
+# only the headers of the portable libraries that we use are linked into a folder of their own, under host_root.
 set(host_root ${CMAKE_BINARY_DIR}/host)
 file(MAKE_DIRECTORY ${host_root}/include)
 foreach(name xxhash.h CL Random123 csv.h ini.h zlib.h zconf.h popt.h jansson.h jansson_config.h GLFW stb)

@@ -1,9 +1,9 @@
 # A toolchain file: builds WebAssembly with Debian's Emscripten, and runs the results under node.
 include(/usr/share/emscripten/cmake/Modules/Platform/Emscripten.cmake)
 
-# This Emscripten would try to fetch its module by a path, which node's fetch refuses.
+# Debian's Emscripten would load the .wasm file by passing its path to fetch(), which node rejects.
 set(CMAKE_CROSSCOMPILING_EMULATOR node --no-experimental-fetch)
-# Debian keeps the modules that the linker's scripts need where only its own node looks.
+# The linker's scripts need node modules from /usr/share/nodejs, which only Debian's own node searches by default.
 set(CMAKE_C_LINKER_LAUNCHER ${CMAKE_COMMAND} -E env NODE_PATH=/usr/share/nodejs)
 
 set(CMAKE_C_FLAGS_INIT -msimd128)

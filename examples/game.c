@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum { SHIP, COIN, ROCK }; // kept in each ball's `type`
-enum { FRAME_RATE = 60, FRAMES = 60 * FRAME_RATE, MOST_IN_SIGHT = 256 };
+enum { FRAME_RATE = 60, FRAMES = 60 * FRAME_RATE, MAX_IN_SIGHT = 256 };
 
 static const double arena = 60, sight = 20, thrust = 30, top_speed = 12;
 
@@ -47,13 +47,14 @@ static void spawn(game_state *game, int turn)
     }
 }
 
+// Accelerates the ship towards the nearest coin in sight, or else towards the middle of the arena.
 static void steer(const game_state *game)
 {
     bp_ball ship = read_ball(game, game->ship);
-    uint64_t ids[MOST_IN_SIGHT];
-    bp_ball seen[MOST_IN_SIGHT];
-    size_t count = bp_world_query_circle(game->world, ship.x, ship.y, sight, ids, MOST_IN_SIGHT);
-    count = count < MOST_IN_SIGHT ? count : MOST_IN_SIGHT;
+    uint64_t ids[MAX_IN_SIGHT];
+    bp_ball seen[MAX_IN_SIGHT];
+    size_t count = bp_world_query_circle(game->world, ship.x, ship.y, sight, ids, MAX_IN_SIGHT);
+    count = count < MAX_IN_SIGHT ? count : MAX_IN_SIGHT;
     check(bp_world_read(game->world, ids, count, seen));
 
     double target_x = arena / 2, target_y = arena / 2, nearest = INFINITY;
@@ -71,7 +72,7 @@ static void steer(const game_state *game)
     check(bp_world_write(game->world, &ship, 1));
 }
 
-// The player drags the pointer forwards from the ship, and the first rock under it is gone.
+// Removes the first rock on the ship's course within two seconds, as if the player had dragged the pointer along it.
 static void zap(game_state *game)
 {
     bp_ball ship = read_ball(game, game->ship);
@@ -86,7 +87,8 @@ static void zap(game_state *game)
     }
 }
 
-// The list outlives the removals made while reading it, so it may name a coin that has just been collected.
+// Handles the ship's collisions in the last step. Removing a ball does not change the list of collisions, so the list
+// may name a coin that has just been collected.
 static void react(game_state *game)
 {
     size_t count = 0;

@@ -18,7 +18,7 @@ static void check(bp_status status)
     }
 }
 
-// A square lattice of unit balls. The square of the index, as an angle, is as good as random.
+// Fills a square lattice with balls of unit radius and mass. The square of the index serves as a random angle.
 static void place(bp_ball *balls, double side)
 {
     for (int index = 0; index < COUNT; index++) {
@@ -33,6 +33,7 @@ static void place(bp_ball *balls, double side)
     }
 }
 
+// Returns <v^4>/<v^2>^2.
 static double moment_ratio(const bp_ball *balls)
 {
     double second = 0, fourth = 0;
@@ -44,7 +45,7 @@ static double moment_ratio(const bp_ball *balls)
     return COUNT * fourth / (second * second);
 }
 
-// Z = PA/NkT, where NkT is the kinetic energy.
+// Steps the world on, and returns the compressibility factor Z = PA/NkT. In two dimensions NkT is the kinetic energy.
 static double compressibility(bp_world *world)
 {
     double start = bp_world_measure(world, BP_QUANTITY_TIME), virial = bp_world_measure(world, BP_QUANTITY_VIRIAL);

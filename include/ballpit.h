@@ -3,19 +3,19 @@
  * Units: any consistent units of length, time and mass. y points up.
  *
  * Errors: a call that can fail returns a bp_status, which is 0 only for BP_OK, and bp_error_message() says why. A
- * refused call changes nothing, except where bp_world_step says otherwise. Calls without a status cannot fail: for a
+ * rejected call changes nothing, except where bp_world_step says otherwise. Calls without a status cannot fail: for a
  * NULL world they give zero, NaN or BP_NO_BALL. The library never prints, exits or handles signals, though an
  * OpenMP runtime may end the process if the system refuses it a thread.
  *
  * Threads: worlds share nothing, so different threads may use different worlds at once. Calls that take a
- * `const bp_world *` may run side by side on one world; any other call needs the world to itself.
+ * `const bp_world *` may run concurrently on one world; any other call needs the world to itself.
  *
  * Files: on Windows a path is UTF-8.
  *
  * Precision: positions are kept to about 2^-30 of the box's longer side; velocities, radii and masses as floats.
  *
- * Sameness: within one release, the same calls give the same bits whatever the threads, instruction set, broadphase and
- * device.
+ * Repeatability: within one release, the same calls give the same bits whatever the threads, instruction set,
+ * broadphase and device.
  *
  * Stability: later releases only add to this header. The structs below will never change their layout.
  */
@@ -49,11 +49,11 @@ typedef enum bp_status {
     BP_ERROR_NOT_FOUND = 4, /* no ball or wall has that id */
     BP_ERROR_IO = 5,        /* a file could not be read or written */
     BP_ERROR_FORMAT = 6,    /* a file is damaged, cut off, or from a later release */
-    BP_ERROR_DEVICE = 7,    /* a device is missing, unfit, short of memory or lost */
+    BP_ERROR_DEVICE = 7,    /* a device is missing, unsuitable, short of memory or lost */
     BP_ERROR_JAMMED = 8     /* a wall has squeezed elastic balls until they have no room */
 } bp_status;
 
-/* Why the calling thread's last failed call failed. Never NULL; valid until that thread's next failure. */
+/* Describes the calling thread's last failure. Never NULL; valid until that thread's next failure. */
 BP_API const char *bp_error_message(void);
 
 /* The version of the library that is running, as "1.2.0". Any thread. */
@@ -93,35 +93,35 @@ BP_API bp_status bp_world_step(bp_world *world, uint64_t steps);
 typedef enum bp_warning {
     BP_WARNING_OVERLAP = 1, /* balls stay deeply overlapped */
     BP_WARNING_COARSE = 2,  /* a fixed number of substeps is too few for the fastest ball */
-    BP_WARNING_GRAVITY = 4, /* never given: gravity adds up at any speed */
+    BP_WARNING_GRAVITY = 4, /* never raised, and kept only for compatibility */
     BP_WARNING_CRUSHED = 8  /* a ball is caught between walls with no room for it */
 } bp_warning;
 
-/* The warnings of the last call of bp_world_step, one bit each; 0 if all was well. Cannot fail. */
+/* The warnings of the last call of bp_world_step, one bit each; 0 if there were none. Cannot fail. */
 BP_API uint32_t bp_world_warnings(const bp_world *world);
 
-/* One warning in a sentence, with its remedy; empty for anything else. Never NULL. Any thread. */
+/* Describes one warning, with any remedy; empty for any other value. Never NULL. Any thread. */
 BP_API const char *bp_warning_message(bp_warning warning);
 
-/* Writes a checkpoint, which replaces any file at `path` only once it is whole. Errors: ARGUMENT, IO, MEMORY. */
+/* Writes a checkpoint, which replaces any file at `path` only once it is complete. Errors: ARGUMENT, IO, MEMORY. */
 BP_API bp_status bp_world_save(const bp_world *world, const char *path);
 
-/* Makes a world from a checkpoint. It goes on bit for bit as the saved one would have. The settings under "How the work
- * is done" are not saved. On failure *world is NULL. Errors: ARGUMENT, IO, FORMAT, LIMIT, MEMORY. */
+/* Makes a world from a checkpoint. It continues bit for bit as the saved one would have. The settings under "How the
+ * work is done" are not saved. On failure *world is NULL. Errors: ARGUMENT, IO, FORMAT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_load(bp_world **world, const char *path);
 
 /* ---- Physics ------------------------------------------------------------------------------------------------------
  * Each setting may change between steps. Setters fail with ARGUMENT outside the stated range. Getters cannot fail. */
 
 typedef enum bp_mode {
-    BP_MODE_ELASTIC = 0, /* the default: momentum is traded along the contact normal */
-    BP_MODE_SWAP = 1,    /* the two velocities trade places; mass and restitution play no part */
+    BP_MODE_ELASTIC = 0, /* the default: momentum is exchanged along the contact normal */
+    BP_MODE_SWAP = 1,    /* the two velocities are swapped; mass and restitution play no part */
     BP_MODE_NONE = 2     /* balls pass through each other */
 } bp_mode;
 
 typedef enum bp_separation {
-    BP_SEPARATION_REWIND = 0, /* the default: go back to the moment of touch, collide there, and fly on */
-    BP_SEPARATION_CLASSIC = 1 /* share the overlap out by speed; walls clamp */
+    BP_SEPARATION_REWIND = 0, /* the default: go back to the time of first contact, collide there, and fly on */
+    BP_SEPARATION_CLASSIC = 1 /* push the balls apart in proportion to their speeds; walls clamp positions */
 } bp_separation;
 
 BP_API bp_status bp_world_set_mode(bp_world *world, bp_mode mode);
@@ -130,11 +130,11 @@ BP_API bp_mode bp_world_get_mode(const bp_world *world);
 BP_API bp_status bp_world_set_separation(bp_world *world, bp_separation separation);
 BP_API bp_separation bp_world_get_separation(const bp_world *world);
 
-/* The share of the closing speed that survives a collision between balls: 0 to 1, default 1. */
+/* The fraction of the closing speed that survives a collision between balls: 0 to 1, default 1. */
 BP_API bp_status bp_world_set_restitution(bp_world *world, double restitution);
 BP_API double bp_world_get_restitution(const bp_world *world);
 
-/* The same for walls: 0 to 1, default 1. */
+/* The restitution of a collision with a wall: 0 to 1, default 1. */
 BP_API bp_status bp_world_set_wall_restitution(bp_world *world, double restitution);
 BP_API double bp_world_get_wall_restitution(const bp_world *world);
 
@@ -150,7 +150,7 @@ BP_API double bp_world_get_dt(const bp_world *world);
 BP_API bp_status bp_world_set_substeps(bp_world *world, uint32_t substeps);
 BP_API uint32_t bp_world_get_substeps(const bp_world *world);
 
-/* The share of its radius by which a ball sinks into a wall before it rebounds: 0 to 0.9, default 0. */
+/* The fraction of its radius by which a ball sinks into a wall before it rebounds: 0 to 0.9, default 0. */
 BP_API bp_status bp_world_set_squash(bp_world *world, double squash);
 BP_API double bp_world_get_squash(const bp_world *world);
 
@@ -159,11 +159,11 @@ BP_API double bp_world_get_squash(const bp_world *world);
 BP_API bp_status bp_world_set_lifespan(bp_world *world, uint32_t bounces);
 BP_API uint32_t bp_world_get_lifespan(const bp_world *world);
 
-/* The speed given, in a seeded direction, to a ball that a swap has stopped dead: 0 to 1e15, default 0. */
+/* The speed given, in a random direction, to a ball that BP_MODE_SWAP has stopped dead: 0 to 1e15, default 0. */
 BP_API bp_status bp_world_set_nudge(bp_world *world, double speed);
 BP_API double bp_world_get_nudge(const bp_world *world);
 
-/* Seeds the directions of nudges, and the velocities that hot walls give. Default 1. */
+/* Seeds the random directions of nudges, and the velocities that walls with a temperature give. Default 1. */
 BP_API bp_status bp_world_set_seed(bp_world *world, uint64_t seed);
 BP_API uint64_t bp_world_get_seed(const bp_world *world);
 
@@ -183,18 +183,18 @@ typedef enum bp_broadphase {
     BP_BROADPHASE_AUTO = 0,
     BP_BROADPHASE_GRID = 1,     /* a cell for every place in the occupied region */
     BP_BROADPHASE_HASH = 2,     /* cells only where there are balls */
-    BP_BROADPHASE_ALL_PAIRS = 3 /* the definition: every pair, on one thread */
+    BP_BROADPHASE_ALL_PAIRS = 3 /* the reference: tests every pair, on one thread */
 } bp_broadphase;
 
-/* Up to 1024. The default, 0, takes as many of the threads that OpenMP offers as pay off. Errors: ARGUMENT. */
+/* Up to 1024 threads. The default, 0, uses as many of OpenMP's as make the step faster. Errors: ARGUMENT. */
 BP_API bp_status bp_world_set_threads(bp_world *world, int threads);
 BP_API int bp_world_get_threads(const bp_world *world);
 
-/* Errors: ARGUMENT, also for an instruction set that this processor lacks. */
+/* The vector instructions to use. Errors: ARGUMENT, also for an instruction set that this processor lacks. */
 BP_API bp_status bp_world_set_simd(bp_world *world, bp_simd simd);
 BP_API bp_simd bp_world_get_simd(const bp_world *world);
 
-/* Errors: ARGUMENT. */
+/* How the pairs that may collide are found. Errors: ARGUMENT. */
 BP_API bp_status bp_world_set_broadphase(bp_world *world, bp_broadphase broadphase);
 BP_API bp_broadphase bp_world_get_broadphase(const bp_world *world);
 
@@ -203,7 +203,7 @@ BP_API bp_broadphase bp_world_get_broadphase(const bp_world *world);
  * energies, the hash and overlaps are measured there, and any call that reads or edits balls fetches them first.
  *
  * If a device is lost, the world goes back to the last state that the host had, with that state's physics, time and
- * totals. The call that met the loss, or else the next that has a status, fails with DEVICE and does nothing more. */
+ * totals. The call that detects the loss, or else the next with a status, fails with DEVICE and does nothing more. */
 
 /* "cpu" (the default); "gpu", the first usable one; "opencl:N", device N of the list below, of whatever kind; or
  * "auto", a GPU while there is one that can hold the world and the world has 200,000 balls or more. It may change
@@ -211,22 +211,22 @@ BP_API bp_broadphase bp_world_get_broadphase(const bp_world *world);
 BP_API bp_status bp_world_set_device(bp_world *world, const char *device);
 BP_API const char *bp_world_get_device(const bp_world *world);
 
-/* What steps the world: "cpu", or a device's name. Up to 32 balls are always the CPU's, and "auto" looks for a GPU only
- * when a step calls for one. Cannot fail. */
+/* Names what steps the world: "cpu", or a device. A world of up to 32 balls always runs on the CPU, and "auto" looks
+ * for a GPU only when a step needs one. Cannot fail. */
 BP_API const char *bp_world_device_name(const bp_world *world);
 
 /* OpenCL's devices, numbered from 0. A name lasts as long as the process, and is NULL past the last. Any thread. */
 BP_API size_t bp_device_count(void);
 BP_API const char *bp_device_name(size_t number);
 
-/* Whether a device can be used: it must compile the kernels, and step a small world to the CPU's bits. That may take
- * seconds, once in a process. If there is no device at all, the message says why. Any thread. Errors: DEVICE, MEMORY.
- */
+/* Checks that a device can be used: it must compile the kernels, and step a small world to the same bits as the CPU.
+ * The first check in a process may take seconds. If there is no device at all, the message says why. Any thread.
+ * Errors: DEVICE, MEMORY. */
 BP_API bp_status bp_device_check(size_t number);
 
 /* ---- Balls ------------------------------------------------------------------------------------------------------- */
 
-/* No ball has this id. It stands for a wall in a collision, and for empty space in a pick. */
+/* No ball has this id. It stands for a wall in a collision, and for empty space in bp_world_pick. */
 #define BP_NO_BALL UINT64_MAX
 
 typedef struct bp_ball {
@@ -243,13 +243,13 @@ typedef struct bp_ball {
 BP_API size_t bp_world_count(const bp_world *world);
 
 /* Adds balls and gives them consecutive ids, above all that this world has ever held and starting from 1. The `id`
- * fields are not read; the new ids go to `ids` unless it is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
+ * members are not read; the new ids go to `ids` unless it is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_add(bp_world *world, const bp_ball *balls, size_t count, uint64_t *ids);
 
 /* Adds balls under the ids that they carry. Errors: ARGUMENT (also for an id in use), LIMIT, MEMORY. */
 BP_API bp_status bp_world_add_with_ids(bp_world *world, const bp_ball *balls, size_t count);
 
-/* Errors: ARGUMENT (also for an id given twice), NOT_FOUND, MEMORY. */
+/* Removes the balls with these ids. Errors: ARGUMENT (also for an id given twice), NOT_FOUND, MEMORY. */
 BP_API bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count);
 
 /* Reads the balls with these ids. Errors: ARGUMENT, MEMORY; NOT_FOUND, which may leave `balls` partly written. */
@@ -261,7 +261,7 @@ BP_API bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capac
 /* Lists every id, in order. Errors: ARGUMENT (also when capacity is below bp_world_count). */
 BP_API bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity);
 
-/* Overwrites the balls whose ids these carry. Errors: ARGUMENT, NOT_FOUND, LIMIT, MEMORY. */
+/* Overwrites each ball that has the id of one of these. Errors: ARGUMENT, NOT_FOUND, LIMIT, MEMORY. */
 BP_API bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count);
 
 /* The id of the ball that covers a point, or BP_NO_BALL. Of several, the one whose centre is nearest. Cannot fail. */
@@ -276,11 +276,11 @@ BP_API size_t bp_world_query_circle(const bp_world *world, double x, double y, d
                                     size_t capacity);
 
 /* ---- All balls at once ---------------------------------------------------------------------------------------------
- * The fast way in and out: plain arrays with one entry for each ball. */
+ * The fastest way to read and write balls: plain arrays with one entry for each ball. */
 
 typedef enum bp_attribute {
     BP_ATTRIBUTE_POSITION = 0, /* two values a ball, x and then y */
-    BP_ATTRIBUTE_VELOCITY = 1, /* likewise */
+    BP_ATTRIBUTE_VELOCITY = 1, /* two values a ball, vx and then vy */
     BP_ATTRIBUTE_RADIUS = 2,   /* one value a ball, as are the next three */
     BP_ATTRIBUTE_MASS = 3,
     BP_ATTRIBUTE_COLOUR = 4,
@@ -288,16 +288,17 @@ typedef enum bp_attribute {
     BP_ATTRIBUTE_UNWRAPPED_POSITION = 6 /* two values a ball; only after bp_world_set_unwrapping */
 } bp_attribute;
 
-/* Nonzero makes each ball count its laps of a periodic box from now on, up to 2^31 either way. Its unwrapped position
- * is its position and so many sides of the box. A ball that is added starts at the position that was given, and one
- * that is written moves by the change in its position. It takes 8 bytes a ball, changes no result and is kept in
- * checkpoints. The default, 0, costs nothing. Errors: ARGUMENT, MEMORY. */
+/* Nonzero makes each ball count its laps of a periodic box (its periodic image) from now on, up to 2^31 either way.
+ * Its unwrapped position is its position plus that many widths or heights of the box. For a ball that is added, that
+ * starts at the position given; for one that is written, it moves by the change in position. Counting takes 8 bytes a
+ * ball, changes no result and is kept in checkpoints.
+ * The default, 0, costs nothing. Errors: ARGUMENT, MEMORY. */
 BP_API bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping);
 BP_API int bp_world_get_unwrapping(const bp_world *world);
 
 typedef enum bp_order {
-    /* As the balls lie in memory, which is fastest. It may differ with how the work is done, and holds until the world
-     * is stepped, its overlaps are sought, or balls are added, removed or moved. */
+    /* As the balls lie in memory, which is fastest. It depends on how the work is done, and holds until the world
+     * is stepped, its overlaps are measured or listed, or balls are added, removed or moved. */
     BP_ORDER_STORAGE = 0,
     BP_ORDER_ID = 1
 } bp_order;
@@ -314,8 +315,8 @@ typedef enum bp_update {
     BP_UPDATE_KICK = 1      /* two values a ball, which are added to its velocity */
 } bp_update;
 
-/* Update every ball. `ids` are those that were just read in this order; in order of id it may be NULL.
- * Errors: ARGUMENT (also when the balls are no longer these, in this order), LIMIT, MEMORY. */
+/* Update every ball. `ids` is the array that was just read in the same order; with BP_ORDER_ID it may be NULL.
+ * Errors: ARGUMENT (also when `ids` no longer matches the balls), LIMIT, MEMORY. */
 BP_API bp_status bp_world_write_floats(bp_world *world, bp_update update, bp_order order, const float *values,
                                        const uint64_t *ids, size_t count);
 BP_API bp_status bp_world_write_doubles(bp_world *world, bp_update update, bp_order order, const double *values,
@@ -332,18 +333,19 @@ enum { BP_WALL_LEFT = 0, BP_WALL_RIGHT = 1, BP_WALL_BOTTOM = 2, BP_WALL_TOP = 3 
 /* No wall has this id. */
 #define BP_NO_WALL UINT32_MAX
 
-/* Equal ends make a peg. Each end lies in the box, or no further from it than its width across and its height up. */
+/* A line segment; equal ends make a round peg. An end may lie outside the box, by up to the box's width along x and
+ * its height along y. */
 typedef struct bp_line {
     double x1, y1, x2, y2;
 } bp_line;
 
-/* Of a side, only the name, the restitution and the temperature may be changed. */
+/* For a side of the box, only the name, the restitution and the temperature may be changed. */
 typedef struct bp_wall {
     uint32_t id;      /* permanent */
-    uint32_t lines;   /* how many it has; only read */
+    uint32_t lines;   /* how many it has; read-only */
     char name[64];    /* the caller's own label, ended by a zero; at first empty */
     double thickness; /* from 0 to the box's longer side */
-    double x, y;      /* how far it is from where its lines were given, shaking aside; a change makes it jump */
+    double x, y;      /* its offset from where its lines were given, without shaking; a change makes it jump */
     double vx, vy;    /* each at most 1e15 in size */
     double shake_x, shake_y, shake_period; /* amplitudes of a sine that starts when they are set; 0 for none */
     double until;       /* the time, as BP_QUANTITY_TIME, at which it stops moving and shaking; at first infinite */
@@ -351,10 +353,10 @@ typedef struct bp_wall {
     double temperature; /* kT, up to 1e30. Above 0, it sends each ball off with a new velocity, seeded by the world's
                            seed */
 
-    /* Since it was added; only read. The sides keep these only while the world has an obstacle, or a side with a name,
-     * a restitution or a temperature. */
+    /* Read-only totals since the wall was added. The sides keep them only while the world has an obstacle, or a side
+     * with a name, a restitution or a temperature. */
     uint64_t collisions;
-    double impulse_x, impulse_y; /* that the balls gave it, resting ones too */
+    double impulse_x, impulse_y; /* the impulse that the balls gave it, resting balls included */
     double work;                 /* the energy that it gave the balls */
 } bp_wall;
 
@@ -362,14 +364,14 @@ typedef struct bp_wall {
  * have 1,000,000 lines, in any number of obstacles. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness, uint32_t *id);
 
-/* Errors: ARGUMENT (also for a side), NOT_FOUND. */
+/* Removes an obstacle. Errors: ARGUMENT (also for a side), NOT_FOUND. */
 BP_API bp_status bp_world_remove_wall(bp_world *world, uint32_t id);
 
 /* Counts the walls, sides too, and writes the lowest `capacity` of their ids in order. `ids` may be NULL when capacity
  * is 0. Cannot fail. */
 BP_API size_t bp_world_list_walls(const bp_world *world, uint32_t *ids, size_t capacity);
 
-/* To name, steer or heat a wall: read it, change it and write it. Errors: ARGUMENT, NOT_FOUND. */
+/* To name, move or heat a wall: read it, change it and write it. Errors: ARGUMENT, NOT_FOUND. */
 BP_API bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall);
 BP_API bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall);
 
@@ -384,7 +386,7 @@ typedef struct bp_collision {
     double x, y;               /* where they touched */
     double normal_x, normal_y; /* the unit vector from the first ball towards the second, or towards the wall */
     double impulse;            /* the size of the first ball's change of momentum, in mass times length per time */
-    double time;               /* of the touch, as BP_QUANTITY_TIME; up to eight substeps before the step began */
+    double time;               /* of first contact, as BP_QUANTITY_TIME; up to eight substeps before the step began */
 } bp_collision;
 
 /* Nonzero makes each step keep a list of its collisions. The default, 0, costs nothing. Errors: ARGUMENT. */
@@ -395,7 +397,8 @@ BP_API int bp_world_get_recording(const bp_world *world);
  * and lasts until its next step, even if balls are added or removed. Cannot fail. */
 BP_API const bp_collision *bp_world_collisions(const bp_world *world, size_t *count);
 
-/* For each of those collisions, the id of the wall that was hit, or BP_NO_WALL. It lasts as they do. Cannot fail. */
+/* For each of those collisions, the id of the wall that was hit, or BP_NO_WALL. This list lasts as long as that one.
+ * Cannot fail. */
 BP_API const uint32_t *bp_world_collision_walls(const bp_world *world, size_t *count);
 
 /* ---- Measurements ------------------------------------------------------------------------------------------------ */
@@ -409,15 +412,15 @@ typedef enum bp_quantity {
     BP_QUANTITY_VIRIAL = 5 /* the sum, over all collisions and lasting contacts so far, of separation dot impulse */
 } bp_quantity;
 
-/* NaN for an unknown quantity. Energy and momentum take one pass over the balls. */
+/* Returns a quantity, or NaN for an unknown one. Energy and momentum take one pass over the balls. */
 BP_API double bp_world_measure(const bp_world *world, bp_quantity quantity);
 
 typedef enum bp_total {
     BP_TOTAL_STEPS = 0,
     BP_TOTAL_SUBSTEPS = 1,
-    BP_TOTAL_COLLISIONS = 2, /* approaching pairs, each once; a lasting contact is none */
+    BP_TOTAL_COLLISIONS = 2, /* approaching pairs, each once; a lasting contact does not count */
     BP_TOTAL_WALL_COLLISIONS = 3,
-    BP_TOTAL_CROWDED_COLLISIONS = 4, /* of the lossy pairs, those whose balls had both just met others */
+    BP_TOTAL_CROWDED_COLLISIONS = 4, /* inelastic collisions whose balls had both just touched others */
     BP_TOTAL_RETIRED = 5             /* balls removed at the end of their lifespan */
 } bp_total;
 
@@ -425,7 +428,7 @@ typedef enum bp_total {
 BP_API uint64_t bp_world_total(const bp_world *world, bp_total total);
 
 /* Finds the pairs that overlap by more than `threshold`, and gives their number and their mean and greatest depth. All
- * depths are shares of the pair's smaller radius. Any output may be NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
+ * depths are fractions of the pair's smaller radius. Any output may be NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean,
                                           double *deepest);
 
@@ -443,14 +446,15 @@ BP_API bp_status bp_world_measure_field(bp_world *world, double x, double y, dou
 
 typedef struct bp_overlap {
     uint64_t first, second; /* ids, the lower first */
-    double depth;           /* as a share of the smaller radius */
+    double depth;           /* as a fraction of the smaller radius */
 } bp_overlap;
 
-/* Lists those pairs, each once, in order of id. The list belongs to the world, and lasts until this is called again.
- * Errors: ARGUMENT, LIMIT, MEMORY. */
+/* Lists the pairs that bp_world_measure_overlap would count, each once, in order of id. The list belongs to the world,
+ * and lasts until this is called again. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_list_overlaps(bp_world *world, double threshold, const bp_overlap **pairs, size_t *count);
 
-/* A hash of every ball's id, position, velocity, radius and mass. Equal states have equal hashes. Cannot fail. */
+/* Returns a hash of every ball's id, position, velocity, radius and mass. Equal states have equal hashes.
+ * Cannot fail. */
 BP_API uint64_t bp_world_hash(const bp_world *world);
 
 #ifdef __cplusplus

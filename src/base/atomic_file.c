@@ -1,4 +1,5 @@
-// The part of atomic_file.h that is the same on every system. The rest is in platform/.
+// The part of atomic_file.h that is the same on every system. The rest is in platform/posix_files.c and
+// platform/windows.c.
 #include "base/atomic_file.h"
 
 #include "base/error.h"
@@ -7,7 +8,7 @@
 #include <errno.h>
 #include <string.h>
 
-bp_status bp_atomic_file_refuse(const char *path, int cause)
+bp_status bp_atomic_file_error(const char *path, int cause)
 {
     char text[128] = "write error";
     if (cause)
@@ -15,7 +16,7 @@ bp_status bp_atomic_file_refuse(const char *path, int cause)
     return bp_error_set(BP_ERROR_IO, "cannot write %s: %s", path, text);
 }
 
-bp_status bp_atomic_file_name(bp_atomic_file *output, const char *path)
+bp_status bp_atomic_file_init(bp_atomic_file *output, const char *path)
 {
     output->file = NULL;
     output->draft[0] = '\0';
@@ -30,5 +31,5 @@ bp_status bp_atomic_file_name(bp_atomic_file *output, const char *path)
 
 bp_status bp_atomic_file_flush(bp_atomic_file *output)
 {
-    return fflush(output->file) == 0 && !ferror(output->file) ? BP_OK : bp_atomic_file_refuse(output->path, errno);
+    return fflush(output->file) == 0 && !ferror(output->file) ? BP_OK : bp_atomic_file_error(output->path, errno);
 }

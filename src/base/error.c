@@ -1,3 +1,4 @@
+// Keeps each thread's last error message.
 #include "base/error.h"
 
 #include <stdarg.h>
@@ -15,7 +16,7 @@ const char *bp_error_message(void)
 
 bp_status bp_error_set(bp_status status, const char *format, ...)
 {
-    char text[MESSAGE_SIZE] = "";
+    char text[MESSAGE_SIZE] = ""; // a second buffer, because an argument may point into `message`
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);

@@ -1,11 +1,12 @@
-// The message behind bp_error_message(). Every layer of the project reports failures this way.
+// Error reporting, for every layer of the project. A function that fails returns a bp_status and leaves a message in a
+// thread-local buffer, which bp_error_message() reads.
 #ifndef BP_BASE_ERROR_H
 #define BP_BASE_ERROR_H
 
 #include "ballpit.h"
 
-// Sets the calling thread's message, and returns `status`. An argument may be bp_error_message() itself, which is how a
-// caller puts the place in front of the cause.
+// Formats the calling thread's message as printf would, and returns `status`. An argument may be bp_error_message()
+// itself, so that a caller can add context to the message of a call that has just failed.
 bp_status bp_error_set(bp_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

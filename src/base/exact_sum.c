@@ -1,8 +1,7 @@
+// The operations on exact sums that propagate carries. exact_sum.h explains the representation.
 #include "base/exact_sum.h"
 
-#include <stdbool.h>
-
-// Leaves each bin but the last within half a digit of zero, a form that depends on the total alone.
+// Propagates carries, which leaves each bin but the last in [-2^31, 2^31). That form depends only on the total.
 static void carry(bp_exact_sum *sum)
 {
     const int64_t base = (int64_t)1 << 32;
@@ -15,15 +14,15 @@ static void carry(bp_exact_sum *sum)
 
 void bp_exact_sum_drain(bp_exact_sum *sum, bp_exact_sum *part)
 {
-    const int64_t roomy = (int64_t)1 << 48;
-    bool full = false;
+    const int64_t carry_above = (int64_t)1 << 48;
+    bool must_carry = false;
     for (int bin = 0; bin < BP_EXACT_SUM_BINS; bin++)
-        if (part->bins[bin]) { // most are empty, and a write would take their line from the thread that owns them
+        if (part->bins[bin]) { // most are zero, and writing to them would take the cache line from their thread
             sum->bins[bin] += part->bins[bin];
             part->bins[bin] = 0;
-            full |= sum->bins[bin] > roomy || sum->bins[bin] < -roomy;
+            must_carry |= sum->bins[bin] > carry_above || sum->bins[bin] < -carry_above;
         }
-    if (full)
+    if (must_carry)
         carry(sum);
 }
 

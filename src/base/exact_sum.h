@@ -1,43 +1,40 @@
-// Sums that do not depend on the order of their terms. A double is cut into 32-bit digits of one long fixed-point
-// number, and each digit is added to its own 64-bit bin, so nothing is ever rounded and 2^31 terms need no carry.
+// Exact sums of doubles, which therefore do not depend on the order of their terms (a Kulisch accumulator).
+//
+// A sum is one long fixed-point number in base 2^32. Each digit has a signed 64-bit bin, and bin i counts multiples of
+// 2^(BP_EXACT_SUM_LOWEST_POWER + 32 i). A term's 53 bits span at most three digits, and each digit is added to its bin
+// with no carry, so a sum can take 2^31 terms before a bin could overflow. Nothing is rounded until bp_exact_sum_value.
+// A zeroed struct is the empty sum.
 #ifndef BP_BASE_EXACT_SUM_H
 #define BP_BASE_EXACT_SUM_H
 
 #include "base/portable.h"
 
-// Only terms from 2^-300 up to 2^400 count, and the engine's limits keep every term far below the second.
+// Terms whose magnitude is outside [2^-300, 2^400) are ignored, as are NaNs. The lowest power is the last bit of the
+// smallest term. The engine's limits keep every term far below 2^400.
 enum { BP_EXACT_SUM_BINS = 24, BP_EXACT_SUM_LOWEST_POWER = -352 };
 
 typedef struct bp_exact_sum {
     int64_t bins[BP_EXACT_SUM_BINS];
 } bp_exact_sum;
 
-// A term, as what it adds to three bins in a row.
+// A term split into the signed digits that it adds to bins `bin` to `bin + 2`.
 typedef struct bp_exact_term {
     uint32_t bin;
     int64_t digits[3];
 } bp_exact_term;
 
-static inline uint64_t bp_exact_sum_bits(double value)
-{
-    union {
-        double real;
-        uint64_t bits;
-    } both = {value};
-    return both.bits;
-}
-
 static inline bp_exact_term bp_exact_sum_split(double term)
 {
     uint64_t bits = bp_exact_sum_bits(term);
-    uint32_t place = (uint32_t)(bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER); // of the last digit
+    // The term is mantissa * 2^(biased exponent - 1075), so its last bit lies `place` bits above the sum's lowest.
+    uint32_t place = (uint32_t)(bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER);
     if (place >= 300 + 400)
         return (bp_exact_term){0};
-    uint64_t digits = (bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
-    uint64_t above = digits >> (32 - place % 32);
+    uint64_t mantissa = (bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
+    uint64_t above = mantissa >> (32 - place % 32);
     int64_t sign = bits >> 63 ? -1 : 1;
     return (bp_exact_term){
-        place / 32, {sign * (uint32_t)(digits << place % 32), sign * (uint32_t)above, sign * (int64_t)(above >> 32)}};
+        place / 32, {sign * (uint32_t)(mantissa << place % 32), sign * (uint32_t)above, sign * (int64_t)(above >> 32)}};
 }
 
 static inline void bp_exact_sum_add(bp_exact_sum *sum, double term)
@@ -47,79 +44,81 @@ static inline void bp_exact_sum_add(bp_exact_sum *sum, double term)
         sum->bins[split.bin + digit] += split.digits[digit];
 }
 
-// Adds a whole number of units of 2^power, which must be at least the lowest power.
-static inline void bp_exact_sum_add_units(bp_exact_sum *sum, int64_t units, int32_t power)
+// Adds multiple * 2^power. The power must be at least BP_EXACT_SUM_LOWEST_POWER.
+static inline void bp_exact_sum_add_integer(bp_exact_sum *sum, int64_t multiple, int32_t power)
 {
     uint32_t place = (uint32_t)(power - BP_EXACT_SUM_LOWEST_POWER);
-    int64_t above = units >> (32 - place % 32);
-    sum->bins[place / 32] += (uint32_t)((uint64_t)units << place % 32);
+    int64_t above = multiple >> (32 - place % 32);
+    sum->bins[place / 32] += (uint32_t)((uint64_t)multiple << place % 32);
     sum->bins[place / 32 + 1] += (uint32_t)above;
     sum->bins[place / 32 + 2] += above >> 32;
 }
 
-// Adds up to 4096 terms, which it leaves spoilt, in loops that vectorise. It takes 50 bits at a time, from the
-// highest. Adding a number whose last bit is worth one unit rounds a term to those units, and leaves their count in the
-// low bits. What was rounded off is exact, and goes on to the next round. `kept` has all ones for each term that
-// counts, or is NULL.
-static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const uint32_t *kept, size_t count)
+// Returns 1.5 * 2^(power + 52), a double whose last bit is worth 2^power. Adding it to a term below 2^(power + 51) in
+// magnitude rounds the term to a multiple of 2^power. The result's bits, less the rounder's, are then that multiple.
+static inline double bp_exact_sum_rounder(int32_t power)
 {
-    int64_t largest = 0; // doubles that are not negative are in the same order as their bits
+    return bp_double_from_bits((uint64_t)(1075 + power) << 52 | (uint64_t)1 << 51);
+}
+
+// Adds up to 4096 terms in loops that vectorise, and overwrites them. Unless `included` is NULL, a term counts only if
+// its entry there is nonzero. Each pass rounds off the highest 50 bits that remain, and adds those up as integers. The
+// remainders are exact, and go on to the next pass until all are zero.
+static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const uint32_t *included, size_t count)
+{
+    int64_t largest = 0; // the bits of the largest magnitude: non-negative doubles sort as their bits do
     for (size_t i = 0; i < count; i++) {
-        bool counts = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p400); // as the split has it
-        counts &= !kept || kept[i];
+        bool counts = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p400); // as in bp_exact_sum_split
+        counts &= !included || included[i];
         terms[i] = counts ? terms[i] : 0;
         int64_t size = (int64_t)bp_exact_sum_bits(fabs(terms[i]));
         largest = size > largest ? size : largest;
     }
-    int32_t power = (int32_t)(largest >> 52) - 1022;
-    for (uint64_t left = (uint64_t)largest; left;) {
+    int32_t power = (int32_t)(largest >> 52) - 1022; // every term is below 2^power
+    for (uint64_t remaining = (uint64_t)largest; remaining;) {
         power = power - 50 > BP_EXACT_SUM_LOWEST_POWER ? power - 50 : BP_EXACT_SUM_LOWEST_POWER;
-        union {
-            uint64_t bits;
-            double real;
-        } rounder = {(uint64_t)(1075 + power) << 52 | (uint64_t)1 << 51};
-        uint64_t units = 0;
-        left = 0;
+        double rounder = bp_exact_sum_rounder(power);
+        uint64_t total = 0;
+        remaining = 0;
         for (size_t i = 0; i < count; i++) {
-            double rounded = terms[i] + rounder.real;
-            terms[i] -= rounded - rounder.real;
-            units += bp_exact_sum_bits(rounded);
-            left |= bp_exact_sum_bits(terms[i]);
+            double rounded = terms[i] + rounder;
+            terms[i] -= rounded - rounder;
+            total += bp_exact_sum_bits(rounded);
+            remaining |= bp_exact_sum_bits(terms[i]);
         }
-        bp_exact_sum_add_units(sum, (int64_t)(units - count * rounder.bits), power);
+        bp_exact_sum_add_integer(sum, (int64_t)(total - count * bp_exact_sum_bits(rounder)), power);
     }
 }
 
-// Adds up to 256 finite floats, of which `largest` is the largest in size. Their 24 bits nearly always fit in one
-// round of the above.
+// Adds up to 256 finite floats, whose largest magnitude is `largest`. A float has only 24 bits, so one pass of the
+// method above nearly always takes them all.
 static inline void bp_exact_sum_add_floats(bp_exact_sum *sum, const float *terms, size_t count, float largest)
 {
     if (largest == 0)
         return;
     int32_t power = (int32_t)(bp_exact_sum_bits(largest) >> 52) - 1022 - 50;
-    union {
-        uint64_t bits;
-        double real;
-    } rounder = {(uint64_t)(1075 + power) << 52 | (uint64_t)1 << 51};
-    uint64_t units = 0;
+    double rounder = bp_exact_sum_rounder(power);
+    uint64_t total = 0;
     uint64_t inexact = 0;
     for (size_t i = 0; i < count; i++) {
-        double rounded = terms[i] + rounder.real;
-        units += bp_exact_sum_bits(rounded);
-        inexact |= bp_exact_sum_bits(rounded - rounder.real - terms[i]);
+        double rounded = terms[i] + rounder;
+        total += bp_exact_sum_bits(rounded);
+        inexact |= bp_exact_sum_bits(rounded - rounder - terms[i]);
     }
-    bp_exact_sum_add_units(sum, (int64_t)(units - count * rounder.bits), power);
+    bp_exact_sum_add_integer(sum, (int64_t)(total - count * bp_exact_sum_bits(rounder)), power);
     if (!inexact)
         return;
-    double rest[256];
+    double remainders[256];
     for (size_t i = 0; i < count; i++)
-        rest[i] = terms[i] - (terms[i] + rounder.real - rounder.real);
-    bp_exact_sum_add_many(sum, rest, NULL, count);
+        remainders[i] = terms[i] - (terms[i] + rounder - rounder);
+    bp_exact_sum_add_many(sum, remainders, NULL, count);
 }
 
-// Adds `part` to `sum`, and empties it. It carries when it must, so a sum may take any number of parts.
+// Adds `part` to `sum`, and resets `part` to zero. It propagates carries when a bin grows large, so a sum may take any
+// number of parts.
 void bp_exact_sum_drain(bp_exact_sum *sum, bp_exact_sum *part);
 
+// Returns the sum, rounded to a double. Equal sums give equal bits.
 double bp_exact_sum_value(const bp_exact_sum *sum);
 
 #endif

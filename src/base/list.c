@@ -1,3 +1,4 @@
+// Reallocates the growable arrays of list.h.
 #include "base/list.h"
 
 #include <stdlib.h>
@@ -7,8 +8,8 @@ enum { SPARE_ITEMS = 256 }; // saves a short list from growing many times
 
 bool bp_list_grow(bp_memory *memory, void *items, size_t *capacity, size_t count, size_t more, size_t item_size)
 {
-    size_t most = (SIZE_MAX / item_size - SPARE_ITEMS) / 2;
-    if (count > most || more > most - count)
+    size_t limit = (SIZE_MAX / item_size - SPARE_ITEMS) / 2;
+    if (count > limit || more > limit - count)
         return false;
     size_t wanted = 2 * (count + more) + SPARE_ITEMS;
     void *old = NULL;

@@ -1,6 +1,5 @@
+// The exponential and the sine of maths.h. Each reduces its argument to a small range, and then sums a Taylor series.
 #include "base/maths.h"
-
-#include <string.h>
 
 double bp_maths_exp(double x)
 {
@@ -9,17 +8,13 @@ double bp_maths_exp(double x)
     double series = 1;
     for (int term = 14; term > 0; term--)
         series = 1 + series * (rest / term);
-    uint64_t bits = (uint64_t)(exponent + BP_DOUBLE_BIAS) << BP_DOUBLE_FRACTION_BITS;
-    double power;
-    memcpy(&power, &bits, sizeof power);
-    return series * power;
+    return series * bp_double_from_bits((uint64_t)(exponent + BP_DOUBLE_BIAS) << BP_DOUBLE_FRACTION_BITS);
 }
 
-// The angle is folded into the first quarter turn, where Taylor's series soon ends.
 double bp_maths_sine(double turns)
 {
     double rest = turns - rint(turns);
-    rest = rest > 0.25 ? 0.5 - rest : rest < -0.25 ? -0.5 - rest : rest;
+    rest = rest > 0.25 ? 0.5 - rest : rest < -0.25 ? -0.5 - rest : rest; // within a quarter turn of zero
     double angle = 2 * BP_PI * rest;
     double series = 1;
     for (int power = 21; power > 1; power -= 2)

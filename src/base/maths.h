@@ -1,5 +1,6 @@
-// The C library's log, exp and sin round differently from one machine to the next. These use only operations that IEEE
-// 754 defines exactly, so they have the same bits everywhere. All are good to about 1e-15.
+// Repeatable elementary functions, with pi, min, max and clamp. The C library's log, exp and sin round differently from
+// one machine to the next. The versions here use only operations that IEEE 754 defines exactly, so they give the same
+// bits everywhere. All are accurate to about 1e-15.
 #ifndef BP_BASE_MATHS_H
 #define BP_BASE_MATHS_H
 
@@ -10,35 +11,30 @@
 
 enum { BP_DOUBLE_FRACTION_BITS = 52, BP_DOUBLE_BIAS = 1023 };
 
-// For a positive, normal x. With x = 2^exponent (1 + s) / (1 - s), log x = exponent log 2 + 2 (s + s^3/3 + s^5/5 +
-// ...), and |s| < 0.172.
+// Returns the natural logarithm of a positive, normal x. It writes x as 2^exponent m, with m between sqrt(1/2) and
+// sqrt(2). Then log m = 2 (s + s^3/3 + s^5/5 + ...), where s = (m - 1) / (m + 1) and |s| < 0.172.
 static inline double bp_maths_log(double x)
 {
-    const uint64_t root_half = 0x3fe6a09e667f3bcd;
-    union {
-        double real;
-        uint64_t bits;
-    } number = {x};
-    int64_t exponent = (int64_t)((number.bits + ((uint64_t)BP_DOUBLE_BIAS << BP_DOUBLE_FRACTION_BITS) - root_half) >>
-                                 BP_DOUBLE_FRACTION_BITS) -
-                       BP_DOUBLE_BIAS;
-    number.bits -= (uint64_t)exponent << BP_DOUBLE_FRACTION_BITS;
+    const uint64_t one = 0x3ff0000000000000, root_half = 0x3fe6a09e667f3bcd; // the bits of 1 and of sqrt(1/2)
+    uint64_t bits = bp_exact_sum_bits(x);
+    int64_t exponent = (int64_t)((bits + one - root_half) >> BP_DOUBLE_FRACTION_BITS) - BP_DOUBLE_BIAS;
+    double m = bp_double_from_bits(bits - ((uint64_t)exponent << BP_DOUBLE_FRACTION_BITS));
 
     const double inverses[] = {1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3, 1};
-    double s = (number.real - 1) / (number.real + 1);
+    double s = (m - 1) / (m + 1);
     double series = 0;
     for (int term = 0; term < (int)(sizeof inverses / sizeof *inverses); term++)
         series = series * (s * s) + inverses[term];
     return (double)(int32_t)exponent * BP_LN_2 + 2 * s * series;
 }
 
-// Of an angle in whole turns.
+// Returns sin(2 pi turns).
 double bp_maths_sine(double turns);
 
-// For x between -700 and 700.
+// Returns e^x, for x between -700 and 700.
 double bp_maths_exp(double x);
 
-// Plain comparisons, which unlike fmin and fmax are compiled in line.
+// Unlike fmin and fmax, these compile to a plain comparison. They return `b` if either argument is NaN.
 static inline double bp_maths_min(double a, double b)
 {
     return a < b ? a : b;

@@ -1,15 +1,16 @@
+// A block lies inside a larger allocation from calloc, which holds, in order: padding, a header, a margin, the block,
+// and another margin.
 #include "base/memory.h"
 
 #include "base/platform.h"
 
 #include <stdlib.h>
 
-enum { LINE = 64, PAGE = 4096, MARGIN_BYTES = BP_MEMORY_MARGIN * sizeof(bp_word) };
+enum { CACHE_LINE = 64, PAGE = 4096, MARGIN_BYTES = BP_MEMORY_MARGIN * sizeof(bp_word) };
 
-// Stands just before a block's front margin.
 typedef struct header {
-    void *start;
-    size_t bytes;
+    void *start;  // what calloc returned
+    size_t bytes; // what calloc was asked for
 } header;
 
 static header *header_of(void *block)
@@ -27,18 +28,19 @@ static void count_bytes(bp_memory *memory, size_t bytes)
 
 void *bp_memory_allocate(bp_memory *memory, size_t bytes)
 {
-    // Large blocks all start at one offset into a page, and arrays walked in step would then fight for one cache set.
-    size_t turn = atomic_fetch_add(&memory->allocations, 1);
-    size_t skew = bytes >= (size_t)4 * PAGE ? turn * 5 * LINE % PAGE : 0;
+    // calloc starts all large blocks at the same offset in a page, so arrays that one loop reads together would compete
+    // for one cache set. Each therefore gets a different skew.
+    size_t serial = atomic_fetch_add(&memory->allocations, 1);
+    size_t skew = bytes >= (size_t)4 * PAGE ? serial * 5 * CACHE_LINE % PAGE : 0;
     size_t lead = sizeof(header) + MARGIN_BYTES + skew;
-    size_t whole = lead + LINE + bytes + MARGIN_BYTES;
-    char *start = whole > bytes ? calloc(1, whole) : NULL;
+    size_t total = lead + CACHE_LINE + bytes + MARGIN_BYTES;
+    char *start = total > bytes ? calloc(1, total) : NULL; // unless the size overflowed
     if (!start)
         return NULL;
-    bp_platform_prefer_large_pages(start, whole);
-    char *block = start + lead + (LINE - (uintptr_t)(start + lead) % LINE) % LINE;
-    *header_of(block) = (header){start, whole};
-    count_bytes(memory, whole);
+    bp_platform_prefer_large_pages(start, total);
+    char *block = start + lead + (CACHE_LINE - (uintptr_t)(start + lead) % CACHE_LINE) % CACHE_LINE;
+    *header_of(block) = (header){start, total};
+    count_bytes(memory, total);
     return block;
 }
 

@@ -1,4 +1,5 @@
-// Every byte that a world holds comes through here, so that it can be counted. Any thread may allocate.
+// The allocator of one world. Everything that a world holds is allocated here, so that its memory use can be reported.
+// Any thread may allocate.
 #ifndef BP_BASE_MEMORY_H
 #define BP_BASE_MEMORY_H
 
@@ -7,13 +8,14 @@
 #include <stdatomic.h>
 
 typedef struct bp_memory {
-    atomic_size_t bytes, peak_bytes, allocations;
+    atomic_size_t bytes, peak_bytes; // held now, and the most ever held
+    atomic_size_t allocations;       // calls to bp_memory_allocate so far
 } bp_memory;
 
-// Vector kernels may read this many words before and after a block's own.
+// Each block has this many readable 32-bit words before and after it, so vector kernels may read past its ends.
 enum { BP_MEMORY_MARGIN = 64 };
 
-// A zeroed block on a cache line, or NULL.
+// Allocation returns a zeroed block that starts on a cache line, or NULL. Freeing NULL does nothing.
 void *bp_memory_allocate(bp_memory *memory, size_t bytes);
 void bp_memory_free(bp_memory *memory, void *block);
 

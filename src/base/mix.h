@@ -1,4 +1,5 @@
-// The engine's one source of disorder: SplitMix64's finaliser, a bijection on 64 bits.
+// A hash of 64 bits to 64 bits: the output function of the SplitMix64 generator, which is a bijection. The engine makes
+// all its hashes and pseudo-random numbers with it.
 #ifndef BP_BASE_MIX_H
 #define BP_BASE_MIX_H
 

@@ -1,12 +1,12 @@
-// The part of path.h that works on names alone. What asks the file system is in platform/.
+// The functions of path.h that only work on strings. Those that read the file system are in platform/posix_files.c.
 #include "base/path.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-// In bytes. With the endings below, a name stays within the 255 that file systems allow.
-enum { LONGEST_STEM = 200, LONGEST_EXTENSION = 12 };
+// Lengths in bytes. A stem, our suffix and an extension then stay within the 255 that file systems allow for a name.
+enum { MAX_STEM = 200, MAX_EXTENSION = 12 };
 
 size_t bp_path_folder_length(const char *path)
 {
@@ -14,11 +14,11 @@ size_t bp_path_folder_length(const char *path)
     return slash ? (size_t)(slash + 1 - path) : 0;
 }
 
-// How many of a path's first `length` bytes go before an ending. The cut falls between characters, since macOS and
-// Windows refuse a name that is not valid UTF-8.
+// Returns how many of a path's first `length` bytes to keep in front of a suffix. A long name is cut between
+// characters, because macOS and Windows refuse a name that is not valid UTF-8.
 static int stem_length(const char *path, size_t length)
 {
-    size_t longest = bp_path_folder_length(path) + LONGEST_STEM;
+    size_t longest = bp_path_folder_length(path) + MAX_STEM;
     if (length <= longest)
         return (int)length;
     for (int back = 0; back < 3 && ((unsigned char)path[longest] & 0xC0) == 0x80; back++)
@@ -26,6 +26,7 @@ static int stem_length(const char *path, size_t length)
     return (int)longest;
 }
 
+// Checks a result of snprintf. errno is set either way, and means something only on failure.
 static bool fits(int length)
 {
     errno = ENAMETOOLONG;
@@ -41,7 +42,7 @@ bool bp_path_name_draft(char draft[BP_PATH_SIZE], const char *path, int number)
 bool bp_path_name_kept(char kept[BP_PATH_SIZE], const char *path, int number)
 {
     const char *extension = strrchr(path + bp_path_folder_length(path), '.');
-    if (!extension || strlen(extension) > LONGEST_EXTENSION)
+    if (!extension || strlen(extension) > MAX_EXTENSION)
         extension = path + strlen(path);
     int stem = stem_length(path, (size_t)(extension - path));
     return fits(snprintf(kept, BP_PATH_SIZE, "%.*s.kept-%d%s", stem, path, number, extension));

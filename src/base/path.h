@@ -1,4 +1,5 @@
-// The names of files, and of the files that we keep beside them.
+// Operations on file names, and the names of two kinds of file that ballpit makes beside an output. A draft is the
+// temporary file of atomic_file.h. A kept file preserves data that would otherwise be overwritten or deleted.
 #ifndef BP_BASE_PATH_H
 #define BP_BASE_PATH_H
 
@@ -7,23 +8,23 @@
 
 enum { BP_PATH_SIZE = 4096 };
 
-// With its last slash.
+// Returns the length of a path up to and including its last slash, or 0 if it has none.
 size_t bp_path_folder_length(const char *path);
 
-// The open descriptor that a path stands for, or -1.
+// Returns N for /dev/fd/N or /proc/self/fd/N, and -1 for any other path.
 int bp_path_descriptor(const char *path);
 
-// Copies a path with the links of its last name followed. Unlike realpath, it follows one to a file that does not exist
-// yet. False if the links go on and on, or the path is too long.
+// Copies `path` to `target`, following symbolic links in its last component. Unlike realpath, it follows a link to a
+// file that does not exist yet. Returns false if there are too many links, or the path is too long.
 bool bp_path_resolve(char target[BP_PATH_SIZE], const char *path);
 
-// Whether two paths lead to one file or pipe, or would once it was made. A device, or an empty path, is like no other.
+// Returns whether two paths lead to the same file or pipe, or would once it was created. A device or an empty path
+// never matches.
 bool bp_path_same_file(const char *first, const char *second);
 
-// For a.csv these give a.csv.ballpit-draft, followed by a `number` other than 0; a.kept-NUMBER.csv; and the first such
-// name that is free. They are false, with errno set, if the name would be too long.
-bool bp_path_name_draft(char draft[BP_PATH_SIZE], const char *path, int number);
-bool bp_path_name_kept(char kept[BP_PATH_SIZE], const char *path, int number);
-bool bp_path_name_spare(char spare[BP_PATH_SIZE], const char *path);
+// These three return false, with errno set, if the name would be too long. For a.csv they give:
+bool bp_path_name_draft(char draft[BP_PATH_SIZE], const char *path, int number); // a.csv.ballpit-draftN (no N for 0)
+bool bp_path_name_kept(char kept[BP_PATH_SIZE], const char *path, int number);   // a.kept-N.csv
+bool bp_path_name_spare(char kept[BP_PATH_SIZE], const char *path);              // the first a.kept-N.csv not in use
 
 #endif

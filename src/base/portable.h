@@ -1,6 +1,7 @@
-// The common ground of C and OpenCL C. A file that includes only this, and others like it, compiles as either: it uses
-// no library beyond the few exact functions named here, and has no variables outside functions. Structs that travel
-// between host and device hold no bool, enum or pointer, whose sizes may differ.
+// The subset that C and OpenCL C have in common. A header that includes only this one, directly or through others like
+// it, compiles as either language, so the CPU and the GPU run the same text. Such a header has no global variables, and
+// calls only maths functions whose results are exactly defined. A struct that is copied between host and device holds
+// no bool, enum or pointer, because their sizes may differ.
 #ifndef BP_BASE_PORTABLE_H
 #define BP_BASE_PORTABLE_H
 
@@ -14,7 +15,7 @@ typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
 
-#define BP_GLOBAL __global // marks a pointer into an array that all work items share
+#define BP_GLOBAL __global // qualifies a pointer into the device's global memory
 #define sqrtf sqrt
 #define llrint convert_long_rte
 #define llrintf convert_long_rte
@@ -31,12 +32,31 @@ typedef ulong uint64_t;
 
 #endif
 
-typedef int32_t bp_flag; // a bool that may travel
+typedef int32_t bp_flag; // a boolean with the same size on host and device
 
+// 32 bits, read as an unsigned integer, a fixed-point position or a float.
 typedef union bp_word {
     uint32_t bits;
     int32_t fixed;
     float real;
 } bp_word;
+
+// 64 bits, read as a double or as its IEEE 754 encoding.
+typedef union bp_double_word {
+    double real;
+    uint64_t bits;
+} bp_double_word;
+
+static inline uint64_t bp_exact_sum_bits(double value)
+{
+    bp_double_word word = {.real = value};
+    return word.bits;
+}
+
+static inline double bp_double_from_bits(uint64_t bits)
+{
+    bp_double_word word = {.bits = bits};
+    return word.real;
+}
 
 #endif

@@ -1,10 +1,10 @@
+// An in-place radix sort from the most significant digit down (American flag sort). It moves the values into one bucket
+// for each value of the highest digit in which they differ, and then sorts each bucket in the same way.
 #include "base/radix.h"
 
-#include <stdbool.h>
+enum { DIGIT_BITS = 8, MAX_BUCKETS = 1 << DIGIT_BITS, MAX_INSERTION_SORT = 24 };
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW = 24 };
-
-static void sort_few(uint64_t *values, size_t count)
+static void insertion_sort(uint64_t *values, size_t count)
 {
     for (size_t next = 1; next < count; next++) {
         uint64_t value = values[next];
@@ -15,31 +15,31 @@ static void sort_few(uint64_t *values, size_t count)
     }
 }
 
-// Moves every value to its pile. Each swap puts one value in its place for good, and what comes back waits for the next
-// pass rather than being followed, so that one cache miss need not end before the next begins.
-static void deal(uint64_t *values, int shift, size_t digits, const size_t *end)
+// Moves every value to its bucket; bucket b ends at end[b]. Each swap puts one value in its final bucket. The value
+// that comes back is left for the next pass and not placed at once, so that the cache misses of successive swaps can
+// overlap.
+static void fill_buckets(uint64_t *values, int shift, size_t buckets, const size_t *end)
 {
-    size_t next[DIGITS];
-    for (size_t digit = 0; digit < digits; digit++)
-        next[digit] = digit ? end[digit - 1] : 0;
+    size_t next[MAX_BUCKETS];
+    for (size_t bucket = 0; bucket < buckets; bucket++)
+        next[bucket] = bucket ? end[bucket - 1] : 0;
     for (bool swapped = true; swapped;) {
         swapped = false;
-        for (size_t digit = 0; digit < digits; digit++)
-            for (size_t i = next[digit]; i < end[digit]; i++) {
+        for (size_t bucket = 0; bucket < buckets; bucket++)
+            for (size_t i = next[bucket]; i < end[bucket]; i++) {
                 uint64_t value = values[i];
-                size_t home = next[(value >> shift) & (digits - 1)]++;
-                values[i] = values[home];
-                values[home] = value;
+                size_t target = next[(value >> shift) & (buckets - 1)]++;
+                values[i] = values[target];
+                values[target] = value;
                 swapped = true;
             }
     }
 }
 
-// Deals the values out by the highest bits in which they differ, then sorts each pile.
 void bp_radix_sort(uint64_t *values, size_t count)
 {
-    if (count <= FEW) {
-        sort_few(values, count);
+    if (count <= MAX_INSERTION_SORT) {
+        insertion_sort(values, count);
         return;
     }
     uint64_t differing = 0;
@@ -47,22 +47,24 @@ void bp_radix_sort(uint64_t *values, size_t count)
         differing |= values[i] ^ values[0];
     if (!differing)
         return;
-    int width = count > 4 * (size_t)DIGITS ? DIGIT_BITS : DIGIT_BITS - 2;
+    int width = count > 4 * (size_t)MAX_BUCKETS ? DIGIT_BITS : DIGIT_BITS - 2;
     int bits = 64 - __builtin_clzll(differing);
     int shift = bits > width ? bits - width : 0;
-    size_t digits = (size_t)1 << width;
+    size_t buckets = (size_t)1 << width;
 
-    size_t end[DIGITS] = {0};
+    size_t end[MAX_BUCKETS] = {0};
     for (size_t i = 0; i < count; i++)
-        end[(values[i] >> shift) & (digits - 1)]++;
-    for (size_t digit = 1; digit < digits; digit++)
-        end[digit] += end[digit - 1];
-    deal(values, shift, digits, end);
-    for (size_t digit = 0, start = 0; digit < digits && shift; start = end[digit++])
-        bp_radix_sort(values + start, end[digit] - start);
+        end[(values[i] >> shift) & (buckets - 1)]++;
+    for (size_t bucket = 1; bucket < buckets; bucket++)
+        end[bucket] += end[bucket - 1];
+    fill_buckets(values, shift, buckets, end);
+    for (size_t bucket = 0, start = 0; bucket < buckets && shift; start = end[bucket++])
+        bp_radix_sort(values + start, end[bucket] - start);
 }
 
-// Sorts indices with as much of their words as fits above them, and then each run of ties by what did not fit.
+// Sorts the indices in `order` by their keys, from `word` on. It packs as many high bits of that word as fit above each
+// index, sorts the packed values, and strips the keys again. Each run of ties is then sorted by the bits that did not
+// fit, or else by the next word.
 static void order_by_word(const bp_radix_keys *keys, int word, int index_bits, uint64_t *order, size_t count)
 {
     if (word == keys->words)
@@ -70,20 +72,20 @@ static void order_by_word(const bp_radix_keys *keys, int word, int index_bits, u
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t key = keys->word(keys->things, (size_t)order[i], word);
+        uint64_t key = keys->get_word(keys->items, (size_t)order[i], word);
         lowest = key < lowest ? key : lowest;
         highest = key > highest ? key : highest;
     }
-    int spare = __builtin_clzll((highest - lowest) | 1);
-    int dropped = spare < index_bits ? index_bits - spare : 0;
+    int free_bits = __builtin_clzll((highest - lowest) | 1);
+    int dropped_bits = free_bits < index_bits ? index_bits - free_bits : 0;
     for (size_t i = 0; i < count; i++)
-        order[i] |= (keys->word(keys->things, (size_t)order[i], word) - lowest) >> dropped << index_bits;
+        order[i] |= (keys->get_word(keys->items, (size_t)order[i], word) - lowest) >> dropped_bits << index_bits;
     bp_radix_sort(order, count);
     for (size_t first = 0, last = 0; first < count; first = last) {
         for (uint64_t key = order[first] >> index_bits; last < count && order[last] >> index_bits == key; last++)
             order[last] ^= key << index_bits;
         if (last - first > 1)
-            order_by_word(keys, word + !dropped, index_bits, order + first, last - first);
+            order_by_word(keys, word + !dropped_bits, index_bits, order + first, last - first);
     }
 }
 

@@ -1,30 +1,27 @@
-// Sorts numbers in place. Unlike qsort it takes no memory, and its time is linear.
+// In-place radix sorts. Unlike qsort they allocate nothing, and take linear time.
 #ifndef BP_BASE_RADIX_H
 #define BP_BASE_RADIX_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/portable.h"
 
+// Sorts values in ascending order.
 void bp_radix_sort(uint64_t *values, size_t count);
 
-// Things whose keys are several words long, the first of which counts most.
+// Items whose sort keys are `words` 64-bit words long. Word 0 is the most significant.
 typedef struct bp_radix_keys {
-    uint64_t (*word)(const void *things, size_t index, int word);
-    const void *things;
+    uint64_t (*get_word)(const void *items, size_t index, int word);
+    const void *items;
     int words;
 } bp_radix_keys;
 
-// Fills `order` with the indices of fewer than 2^62 things, from the lowest key to the highest.
+// Fills `order` with the indices of the items, from the lowest key to the highest. `count` must be below 2^62.
 void bp_radix_order(const bp_radix_keys *keys, size_t count, uint64_t *order);
 
-// A word that is in the same order as a number.
-static inline uint64_t bp_radix_word_of(double number)
+// Maps doubles to key words that sort in the same order.
+static inline uint64_t bp_radix_double_key(double number)
 {
-    union {
-        double real;
-        uint64_t bits;
-    } word = {number};
-    return word.bits >> 63 ? ~word.bits : word.bits | UINT64_C(1) << 63;
+    uint64_t bits = bp_exact_sum_bits(number);
+    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
 }
 
 #endif

@@ -3,6 +3,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder that holds xxhash
 
 set(objects "")
 
+# Compiles sources as a part of the library, and appends their objects to the list `objects`.
 function(add_engine_objects target)
   add_library(${target} OBJECT ${ARGN})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -47,7 +48,7 @@ foreach(set IN LISTS instruction_sets)
   target_compile_definitions(ballpit_engine PRIVATE BP_HAVE_${set})
 endforeach()
 
-# The fuzzers follow the parsers. Counting the branches of the step as well would only slow every other test.
+# The fuzzers need coverage only in the code that parses input. Instrumenting the step would just slow the other tests.
 if(BALLPIT_FUZZ)
   list(FILTER sources EXCLUDE REGEX "/(checkpoint/[^/]*|record)\\.c$")
   set_source_files_properties(${sources} cpu/kernels/table.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
@@ -65,9 +66,9 @@ foreach(library ballpit_static ballpit_shared)
 endforeach()
 set_target_properties(ballpit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       EXPORT_NAME ballpit)
-target_link_options(ballpit_shared PRIVATE ${drop_unused_code}) # such as what only the programs call
+target_link_options(ballpit_shared PRIVATE ${drop_unused_code}) # drops what only the programs call
 set_target_properties(ballpit_static PROPERTIES EXPORT_NAME static)
-if(EMSCRIPTEN) # which has no shared libraries, so CMake makes this one static too
+if(EMSCRIPTEN) # Emscripten has no shared libraries, so CMake makes this one static too
   set_target_properties(ballpit_shared PROPERTIES OUTPUT_NAME ballpit-shared)
 endif()
 add_library(ballpit::ballpit ALIAS ballpit_shared)

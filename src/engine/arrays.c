@@ -1,27 +1,31 @@
-// One attribute of all the balls, to and from a caller's array. The balls go through in chunks, as doubles in a buffer
-// that stays in the cache, so that what a value means is written apart from how the caller keeps it.
+// Reads and writes all the balls at once: as bp_ball structs, or as a caller's plain array of one attribute.
+//
+// The caller's array may hold floats or doubles, in storage order or in order of id. To keep those cases apart from the
+// attributes, values pass through a chunk: a small buffer of doubles for consecutive slots, which stays in the cache.
 #include "base/clones.h"
+#include "base/radix.h"
 #include "engine/balls.h"
-#include "engine/read.h"
+#include "engine/inspect.h"
 #include "engine/state/record.h"
 
 #include <inttypes.h>
 
-enum { CHUNK = 256 };
+enum { CHUNK = 256, PREFETCH_DISTANCE = 16 }; // both in balls
 
-// The caller's side of a call.
-typedef struct array {
+// The caller's array, and its layout.
+typedef struct caller_array {
     void *values;
-    bool floats;
-    size_t width;           // values for each ball: 1 or 2
-    const uint32_t *places; // in the array, by slot; NULL in storage order
-} array;
+    bool floats;             // otherwise doubles
+    size_t width;            // values for each ball: 1 or 2
+    const uint32_t *indices; // for each slot, its ball's index in the array; NULL in storage order
+} caller_array;
 
 typedef struct chunk {
-    size_t first, count; // slots
+    size_t first, count; // its range of slots
     double values[2 * CHUNK];
 } chunk;
 
+// Advances a chunk, which starts zeroed, to the next range of slots. Returns false after the last.
 static bool next_chunk(const bp_world *world, chunk *part)
 {
     part->first += part->count;
@@ -30,19 +34,20 @@ static bool next_chunk(const bp_world *world, chunk *part)
     return left > 0;
 }
 
-static size_t place_of(const array *all, size_t slot)
+static size_t index_of(const caller_array *array, size_t slot)
 {
-    return all->places ? all->places[slot] : slot;
+    return array->indices ? array->indices[slot] : slot;
 }
 
-// Runs a statement for each of a chunk's values, with `i` its index there and `at` its index in the caller's array.
-#define EACH_VALUE(all, part, statement)                                                                               \
+// Runs a statement for each value of a chunk, with `i` its index in the chunk and `at` its index in the caller's array.
+// Storage order has a loop of its own, which vectorises.
+#define EACH_VALUE(array, part, statement)                                                                             \
     do {                                                                                                               \
-        size_t shift = (all)->width - 1, count = (part)->count << shift, first = (part)->first;                        \
-        const uint32_t *places = (all)->places;                                                                        \
-        if (places)                                                                                                    \
+        size_t shift = (array)->width - 1, count = (part)->count << shift, first = (part)->first;                      \
+        const uint32_t *indices = (array)->indices;                                                                    \
+        if (indices)                                                                                                   \
             for (size_t i = 0; i < count; i++) {                                                                       \
-                size_t at = (size_t)places[first + (i >> shift)] << shift | (i & shift);                               \
+                size_t at = (size_t)indices[first + (i >> shift)] << shift | (i & shift);                              \
                 (statement);                                                                                           \
             }                                                                                                          \
         else                                                                                                           \
@@ -50,19 +55,82 @@ static size_t place_of(const array *all, size_t slot)
                 (statement);                                                                                           \
     } while (0)
 
-static bp_status open_array(bp_world *world, bp_order order, array *all)
+// Fetches the balls, and for BP_ORDER_ID allocates array->indices, which the caller frees.
+static bp_status prepare_order(bp_world *world, bp_order order, caller_array *array)
 {
     if (order != BP_ORDER_STORAGE && order != BP_ORDER_ID)
         return bp_error_set(BP_ERROR_ARGUMENT, "order %d is not a bp_order", (int)order);
     bp_status status = bp_balls_open(world);
     if (status != BP_OK)
         return status;
-    if (order == BP_ORDER_ID && !(all->places = bp_read_places(world)))
+    if (order == BP_ORDER_ID && !(array->indices = bp_id_index_order(&world->store)))
         return bp_store_out_of_memory("ordering", world->store.count);
     return BP_OK;
 }
 
-// ---- Reading --------------------------------------------------------------------------------------------------------
+static bp_status check_capacity(const bp_world *world, const void *output, size_t capacity)
+{
+    if (!world || (!output && world->store.count))
+        return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
+    if (capacity < world->store.count)
+        return bp_error_set(BP_ERROR_ARGUMENT, "a capacity of %zu is too small for %zu balls", capacity,
+                            world->store.count);
+    return BP_OK;
+}
+
+// ---- Reading whole balls --------------------------------------------------------------------------------------------
+
+bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity)
+{
+    bp_status status = check_capacity(world, ids, capacity);
+    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
+        return status;
+    size_t count = world->store.count;
+    uint64_t lowest = UINT64_MAX;
+    uint64_t highest = 0;
+    for (size_t slot = 0; slot < count; slot++) {
+        uint64_t id = ids[slot] = bp_store_id(&world->store, slot);
+        lowest = id < lowest ? id : lowest;
+        highest = id > highest ? id : highest;
+    }
+    if (highest - lowest < count) // the ids are consecutive
+        for (size_t index = 0; index < count; index++)
+            ids[index] = lowest + index;
+    else
+        bp_radix_sort(ids, count);
+    return BP_OK;
+}
+
+// The store is read in its own order and the writes are scattered. That costs one cache miss for each ball, where
+// scattered reads would cost one for each column.
+bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
+{
+    bp_status status = check_capacity(world, balls, capacity);
+    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
+        return status;
+    size_t count = world->store.count;
+    uint32_t *indices = bp_id_index_order(&world->store);
+    if (!indices)
+        return bp_store_out_of_memory("ordering", count);
+    for (size_t slot = 0; slot < count; slot++) {
+        if (slot + PREFETCH_DISTANCE < count) {
+            __builtin_prefetch(&balls[indices[slot + PREFETCH_DISTANCE]].x);
+            __builtin_prefetch(&balls[indices[slot + PREFETCH_DISTANCE]].type);
+        }
+        balls[indices[slot]] = bp_record_read_ball(&world->box, &world->store, slot);
+    }
+    bp_memory_free(&world->memory, indices);
+    return BP_OK;
+}
+
+void bp_inspect_read_slots(const bp_world *world, size_t first, size_t count, bp_ball *balls)
+{
+    bp_balls_fetch(world);
+    for (size_t i = 0; i < count; i++)
+        balls[i] = bp_record_read_ball(&world->box, &world->store, first + i);
+}
+
+// ---- Reading one attribute ------------------------------------------------------------------------------------------
 
 static void get_positions(const bp_world *world, chunk *part)
 {
@@ -92,85 +160,82 @@ static void get_velocities(const bp_world *world, chunk *part)
     }
 }
 
-static void get_column(const bp_world *world, bp_column_id field, chunk *part)
+static void get_column(const bp_world *world, bp_column_id column, chunk *part)
 {
-    bool real = field == BP_COLUMN_RADIUS || field == BP_COLUMN_MASS;
+    bool real = column == BP_COLUMN_RADIUS || column == BP_COLUMN_MASS;
     for (size_t i = 0; i < part->count; i++) {
-        bp_word word = bp_column_get(&world->store.columns[field], part->first + i);
+        bp_word word = bp_column_get(&world->store.columns[column], part->first + i);
         part->values[i] = real ? (double)word.real : (double)word.bits;
     }
 }
 
-static const struct {
-    void (*get_pairs)(const bp_world *world, chunk *part);
-    bp_column_id field; // if it has one value a ball
-} attributes[] = {
-    [BP_ATTRIBUTE_POSITION] = {.get_pairs = get_positions},
-    [BP_ATTRIBUTE_VELOCITY] = {.get_pairs = get_velocities},
-    [BP_ATTRIBUTE_RADIUS] = {.field = BP_COLUMN_RADIUS},
-    [BP_ATTRIBUTE_MASS] = {.field = BP_COLUMN_MASS},
-    [BP_ATTRIBUTE_COLOUR] = {.field = BP_COLUMN_COLOUR},
-    [BP_ATTRIBUTE_TYPE] = {.field = BP_COLUMN_TYPE},
-    [BP_ATTRIBUTE_UNWRAPPED_POSITION] = {.get_pairs = get_unwrapped},
-};
-
-static void read_values(const bp_world *world, bp_attribute attribute, const array *all)
+static void read_values(const bp_world *world, bp_attribute attribute, const caller_array *array)
 {
-    float *floats = all->values;
-    double *doubles = all->values;
+    static const bp_column_id columns[] = {[BP_ATTRIBUTE_RADIUS] = BP_COLUMN_RADIUS,
+                                           [BP_ATTRIBUTE_MASS] = BP_COLUMN_MASS,
+                                           [BP_ATTRIBUTE_COLOUR] = BP_COLUMN_COLOUR,
+                                           [BP_ATTRIBUTE_TYPE] = BP_COLUMN_TYPE};
+    float *floats = array->values;
+    double *doubles = array->values;
     for (chunk part = {0}; next_chunk(world, &part);) {
-        if (attributes[attribute].get_pairs)
-            attributes[attribute].get_pairs(world, &part);
+        if (attribute == BP_ATTRIBUTE_POSITION)
+            get_positions(world, &part);
+        else if (attribute == BP_ATTRIBUTE_VELOCITY)
+            get_velocities(world, &part);
+        else if (attribute == BP_ATTRIBUTE_UNWRAPPED_POSITION)
+            get_unwrapped(world, &part);
         else
-            get_column(world, attributes[attribute].field, &part);
-        if (all->floats)
-            EACH_VALUE(all, &part, floats[at] = (float)part.values[i]);
+            get_column(world, columns[attribute], &part);
+        if (array->floats)
+            EACH_VALUE(array, &part, floats[at] = (float)part.values[i]);
         else
-            EACH_VALUE(all, &part, doubles[at] = part.values[i]);
+            EACH_VALUE(array, &part, doubles[at] = part.values[i]);
     }
 }
 
-static bp_status read_array(bp_world *world, bp_attribute attribute, bp_order order, array all, uint64_t *ids,
+static bp_status read_array(bp_world *world, bp_attribute attribute, bp_order order, caller_array array, uint64_t *ids,
                             size_t capacity)
 {
-    bp_status status = bp_read_check_capacity(world, all.values ? all.values : ids, capacity);
-    if (status == BP_OK && (unsigned)attribute >= sizeof attributes / sizeof *attributes)
+    bp_status status = check_capacity(world, array.values ? array.values : ids, capacity);
+    if (status == BP_OK && (unsigned)attribute > BP_ATTRIBUTE_UNWRAPPED_POSITION)
         return bp_error_set(BP_ERROR_ARGUMENT, "attribute %d is not a bp_attribute", (int)attribute);
-    if (status == BP_OK && attribute == BP_ATTRIBUTE_UNWRAPPED_POSITION && !bp_store_counts_laps(&world->store))
+    if (status == BP_OK && attribute == BP_ATTRIBUTE_UNWRAPPED_POSITION && !bp_store_counts_images(&world->store))
         return bp_error_set(BP_ERROR_ARGUMENT, "this world does not keep unwrapped positions: ask for them first");
-    if (status != BP_OK || (status = open_array(world, order, &all)) != BP_OK)
+    if (status != BP_OK || (status = prepare_order(world, order, &array)) != BP_OK)
         return status;
-    all.width = attributes[attribute].get_pairs ? 2 : 1;
-    if (all.values)
-        read_values(world, attribute, &all);
+    array.width = attribute >= BP_ATTRIBUTE_RADIUS && attribute <= BP_ATTRIBUTE_TYPE ? 1 : 2;
+    if (array.values)
+        read_values(world, attribute, &array);
     for (size_t slot = 0, count = world->store.count; ids && slot < count; slot++)
-        ids[place_of(&all, slot)] = bp_store_id(&world->store, slot);
-    bp_memory_free(&world->memory, (void *)all.places);
+        ids[index_of(&array, slot)] = bp_store_id(&world->store, slot);
+    bp_memory_free(&world->memory, (void *)array.indices);
     return BP_OK;
 }
 
 bp_status bp_world_read_floats(bp_world *world, bp_attribute attribute, bp_order order, float *values, uint64_t *ids,
                                size_t capacity)
 {
-    return read_array(world, attribute, order, (array){.values = values, .floats = true}, ids, capacity);
+    return read_array(world, attribute, order, (caller_array){.values = values, .floats = true}, ids, capacity);
 }
 
 bp_status bp_world_read_doubles(bp_world *world, bp_attribute attribute, bp_order order, double *values, uint64_t *ids,
                                 size_t capacity)
 {
-    return read_array(world, attribute, order, (array){.values = values}, ids, capacity);
+    return read_array(world, attribute, order, (caller_array){.values = values}, ids, capacity);
 }
 
-// ---- Writing --------------------------------------------------------------------------------------------------------
+// ---- Writing velocities ---------------------------------------------------------------------------------------------
 
-BP_CLONED static void get_new_velocities(const bp_world *world, bp_update update, const array *all, chunk *part)
+// Fills a chunk with the velocities that its balls would have after the update.
+BP_CLONED static void get_new_velocities(const bp_world *world, bp_update update, const caller_array *array,
+                                         chunk *part)
 {
-    const float *floats = all->values;
-    const double *doubles = all->values;
-    if (all->floats)
-        EACH_VALUE(all, part, part->values[i] = floats[at]);
+    const float *floats = array->values;
+    const double *doubles = array->values;
+    if (array->floats)
+        EACH_VALUE(array, part, part->values[i] = floats[at]);
     else
-        EACH_VALUE(all, part, part->values[i] = doubles[at]);
+        EACH_VALUE(array, part, part->values[i] = doubles[at]);
     const bp_word *x = bp_store_velocities(&world->store, 0) + part->first;
     const bp_word *y = bp_store_velocities(&world->store, 1) + part->first;
     for (size_t i = 0; update == BP_UPDATE_KICK && i < part->count; i++) {
@@ -179,8 +244,9 @@ BP_CLONED static void get_new_velocities(const bp_world *world, bp_update update
     }
 }
 
-// The usual case, in a loop that vectorises. It also says no where an id has high bits.
-BP_CLONED static bool are_stored_ids(const bp_store *store, const uint64_t *ids)
+// A vectorised test that `ids` are those of the store, in storage order. It handles only ids below 2^32, and returns
+// false for any others even if they match.
+BP_CLONED static bool ids_match_quickly(const bp_store *store, const uint64_t *ids)
 {
     const bp_column *low = &store->columns[BP_COLUMN_ID_LOW];
     const bp_column *high = &store->columns[BP_COLUMN_ID_HIGH];
@@ -190,40 +256,40 @@ BP_CLONED static bool are_stored_ids(const bp_store *store, const uint64_t *ids)
     return !differences;
 }
 
-static bp_status check_ids(const bp_world *world, const array *all, const uint64_t *ids)
+static bp_status check_ids(const bp_world *world, const caller_array *array, const uint64_t *ids)
 {
-    if (!all->places && are_stored_ids(&world->store, ids))
+    if (!array->indices && ids_match_quickly(&world->store, ids))
         return BP_OK;
     for (size_t slot = 0; slot < world->store.count; slot++)
-        if (ids[place_of(all, slot)] != bp_store_id(&world->store, slot))
+        if (ids[index_of(array, slot)] != bp_store_id(&world->store, slot))
             return bp_error_set(BP_ERROR_ARGUMENT,
                                 "the order of the balls has changed: ball %zu has id %" PRIu64 ", not %" PRIu64
                                 ", so read them again",
-                                place_of(all, slot), bp_store_id(&world->store, slot), ids[place_of(all, slot)]);
+                                index_of(array, slot), bp_store_id(&world->store, slot), ids[index_of(array, slot)]);
     return BP_OK;
 }
 
-BP_CLONED static bp_status check_velocities(const bp_world *world, bp_update update, const array *all)
+BP_CLONED static bp_status check_velocities(const bp_world *world, bp_update update, const caller_array *array)
 {
     for (chunk part = {0}; next_chunk(world, &part);) {
-        get_new_velocities(world, update, all, &part);
-        int doubtful = 0; // so that the loop that sees every ball has no branch
+        get_new_velocities(world, update, array, &part);
+        int suspect = 0; // a first test with no branch, so that the exact one seldom runs
         for (size_t i = 0; i < 2 * part.count; i++)
-            doubtful |= !(fabsf((float)part.values[i]) < (float)BP_MAX_SPEED);
-        for (size_t i = 0; doubtful && i < part.count; i++) {
+            suspect |= !(fabsf((float)part.values[i]) < (float)BP_MAX_SPEED);
+        for (size_t i = 0; suspect && i < part.count; i++) {
             bp_status status = bp_record_check_velocity(part.values[2 * i], part.values[2 * i + 1]);
             if (status != BP_OK)
-                return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", place_of(all, part.first + i),
+                return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", index_of(array, part.first + i),
                                     bp_store_id(&world->store, part.first + i), bp_error_message());
         }
     }
     return BP_OK;
 }
 
-BP_CLONED static void put_velocities(bp_world *world, bp_update update, const array *all)
+BP_CLONED static void put_velocities(bp_world *world, bp_update update, const caller_array *array)
 {
     for (chunk part = {0}; next_chunk(world, &part);) {
-        get_new_velocities(world, update, all, &part);
+        get_new_velocities(world, update, array, &part);
         bp_word *x = bp_store_velocities(&world->store, 0) + part.first;
         bp_word *y = bp_store_velocities(&world->store, 1) + part.first;
         for (size_t i = 0; i < part.count; i++) {
@@ -234,10 +300,10 @@ BP_CLONED static void put_velocities(bp_world *world, bp_update update, const ar
     bp_balls_changed(world, BP_CHANGED_VALUES);
 }
 
-static bp_status write_array(bp_world *world, bp_update update, bp_order order, array all, const uint64_t *ids,
+static bp_status write_array(bp_world *world, bp_update update, bp_order order, caller_array array, const uint64_t *ids,
                              size_t count)
 {
-    if (!world || (count && !all.values))
+    if (!world || (count && !array.values))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
     if (update != BP_UPDATE_VELOCITY && update != BP_UPDATE_KICK)
         return bp_error_set(BP_ERROR_ARGUMENT, "update %d is not a bp_update", (int)update);
@@ -245,24 +311,24 @@ static bp_status write_array(bp_world *world, bp_update update, bp_order order, 
         return bp_error_set(BP_ERROR_ARGUMENT, "there are %zu balls, not %zu", world->store.count, count);
     if (count && !ids && order == BP_ORDER_STORAGE)
         return bp_error_set(BP_ERROR_ARGUMENT, "writing in storage order needs the ids that were read");
-    all.width = 2;
-    bp_status status = open_array(world, order, &all);
+    array.width = 2;
+    bp_status status = prepare_order(world, order, &array);
     if (status == BP_OK && ids)
-        status = check_ids(world, &all, ids);
-    if (status == BP_OK && (status = check_velocities(world, update, &all)) == BP_OK)
-        put_velocities(world, update, &all);
-    bp_memory_free(&world->memory, (void *)all.places);
+        status = check_ids(world, &array, ids);
+    if (status == BP_OK && (status = check_velocities(world, update, &array)) == BP_OK)
+        put_velocities(world, update, &array);
+    bp_memory_free(&world->memory, (void *)array.indices);
     return status;
 }
 
 bp_status bp_world_write_floats(bp_world *world, bp_update update, bp_order order, const float *values,
                                 const uint64_t *ids, size_t count)
 {
-    return write_array(world, update, order, (array){.values = (void *)values, .floats = true}, ids, count);
+    return write_array(world, update, order, (caller_array){.values = (void *)values, .floats = true}, ids, count);
 }
 
 bp_status bp_world_write_doubles(bp_world *world, bp_update update, bp_order order, const double *values,
                                  const uint64_t *ids, size_t count)
 {
-    return write_array(world, update, order, (array){.values = (void *)values}, ids, count);
+    return write_array(world, update, order, (caller_array){.values = (void *)values}, ids, count);
 }

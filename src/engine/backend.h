@@ -1,5 +1,10 @@
-// A way to run the rules. Every back end gives the reference's bits, so a world may change from one to another between
-// any two steps. The step, the settings and the measurements know a back end by this table alone.
+// A back end is one way to compute the physics of rules/: the reference (reference.c), the CPU (cpu/) or a GPU (gpu/).
+// All give the same bits, so a world may change from one to another between any two steps. The step, the settings and
+// the measurements use a back end only through the table of functions below.
+//
+// The store is the host's copy of the balls (state/store.h). A back end may keep it sorted, and a GPU keeps a newer
+// copy of its own. So the rest of the engine asks the back end to fetch the balls before it reads the store, and tells
+// the back end after it has changed the store. balls.h wraps those calls.
 #ifndef BP_ENGINE_BACKEND_H
 #define BP_ENGINE_BACKEND_H
 
@@ -8,66 +13,69 @@
 #include "engine/measure/totals.h"
 #include "engine/state/work.h"
 
-// What is no longer true of the balls in the store.
+// What has changed, and so which of a back end's cached data is out of date.
 typedef enum bp_change {
-    BP_CHANGED_ORDER = 1,  // they may have come, gone, moved or grown, so that no sorted order holds
-    BP_CHANGED_VALUES = 2, // the caller gave them new values, so that no bound on their speed holds
-    BP_CHANGED_ALL = 3,
-    BP_CHANGED_WALLS = 4 // the store is as it was, and may be out of date, but an obstacle has come, gone or jumped
+    BP_CHANGED_ORDER = 1,  // balls were added, removed, moved or resized, so no sorted order is valid
+    BP_CHANGED_VALUES = 2, // the caller gave balls new values, so no bound on their speed is valid
+    BP_CHANGED_WALLS = 4   // an obstacle was added, removed or made to jump; the store need not have been fetched
 } bp_change;
 
+// Receives the slots from `first` up to, but not including, `last`.
 typedef void bp_slots_visitor(void *context, size_t first, size_t last);
 
-// An entry may be NULL where it says so. A status other than BP_OK comes with a message.
+// A status other than BP_OK comes with a message. Several threads may call the entries that take a const world at once.
 typedef struct bp_backend {
-    // Before a step or a survey, once world->substep has its settings and the store all the arrays that they call for.
-    // Returns BP_ERROR_MEMORY with no message when the host's memory runs out.
+    // Gets ready for a step or a search for overlaps. world->substep already has its settings, and the store has the
+    // columns that they need. If the host's memory runs out, it returns BP_ERROR_MEMORY and sets no message.
     bp_status (*prepare)(bp_world *world);
 
-    // Takes world->substep, in which no ball flies more than `flight` units along an axis, and adds its counts and
-    // maxima to world->tally. A heap that is too deep and a lack of memory are counts, since ranks must agree on them.
+    // Computes the substep that world->substep describes, and adds its counts and maxima to world->tally. No ball moves
+    // more than `flight` position units along an axis. Too many overlaps and a lack of memory are reported as counts,
+    // not as a status, because all ranks must agree on them.
     bp_status (*substep)(bp_world *world, double flight);
 
-    // Counts the overlaps as a substep would, and moves nothing.
+    // Finds and counts the overlaps as a substep would, but moves nothing.
     bp_status (*survey)(bp_world *world);
 
-    // When a step ends: adds to world->tally the sums and events and wall hits that its substeps held back. May be
-    // NULL.
+    // Adds this process's balls to a reduction.
+    void (*sum)(const bp_world *world, const bp_reduction *reduction, bp_totals *accumulator);
+
+    // Implements bp_field_bin.
+    bp_status (*bin)(bp_world *world, const bp_binning *binning, void *cells);
+
+    // Fills in the back end's part of the statistics.
+    void (*describe)(const bp_world *world, bp_work *work);
+
+    // ---- The entries below may be NULL
+
+    // At the end of a step, adds to world->tally the sums, events and wall hits that the substeps did not yet deliver.
     bp_status (*finish)(bp_world *world);
 
-    // After a step: drops the balls that have used up their lifespan, which are so many. If it returns false, they are
-    // taken out of the store instead. May be NULL.
+    // After a step, removes the `expired` balls that have reached their lifespan. If it returns false, the step removes
+    // them from the store instead.
     bool (*retire)(bp_world *world, size_t expired);
 
-    // Adds up this process's balls. Several threads may call it at once, as they may the next three.
-    void (*sum)(const bp_world *world, const bp_reduction *question, bp_totals *totals);
-
-    // Brings the store up to date. May be NULL.
+    // Brings the store up to date.
     void (*fetch)(const bp_world *world);
 
-    // Tells, once, of a failure that a call without a status met. May be NULL.
+    // Returns, once, an error that occurred during a call that had no status to return it in.
     bp_status (*report)(const bp_world *world);
 
-    // Visits runs of slots that hold every ball that touches a rectangle, given in units. Returns false, having visited
-    // none, if it knows no better than all of them. May be NULL.
+    // Visits ranges of slots that include every ball touching a rectangle, which is given in position units. Returns
+    // false, without visiting any, if it cannot narrow the search.
     bool (*near)(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                  void *context);
 
-    // bp_field_bin.
-    bp_status (*bin)(bp_world *world, const bp_binning *binning, void *cells);
-
-    // bp_gather, for a back end that keeps the balls outside the store. May be NULL.
-    bp_status (*gather)(bp_world *world, const bp_gather_filter *wanted, bp_coloured_body *balls, size_t capacity,
+    // Implements bp_gather, for a back end that keeps the balls outside the store.
+    bp_status (*gather)(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
                         size_t *found);
 
-    // The store has changed behind the back end's back. May be NULL.
+    // Discards whatever a change has made out of date.
     void (*forget)(bp_world *world, bp_change change);
 
-    // A lesser BP_CHANGED_ORDER, of one slot alone: see bp_balls_displaced. May be NULL.
+    // A cheaper BP_CHANGED_ORDER for one slot: its ball is new there, or has a new position, radius or mass, or the
+    // slot is now past the last.
     void (*displace)(bp_world *world, size_t slot);
-
-    // Fills in what ran the last step, or would run the first.
-    void (*describe)(const bp_world *world, bp_work *work);
 } bp_backend;
 
 #endif

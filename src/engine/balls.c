@@ -1,4 +1,6 @@
-// Adding, removing and overwriting balls. Each call checks, then makes room, and only then changes anything.
+// Adds, removes and overwrites balls. Each call validates its arguments, then allocates, and only then changes
+// anything, so a failed call leaves the world as it was. An edit must also update what is derived from the balls: the
+// index of ids, the range of radii, and the back end's sorted order.
 #include "engine/balls.h"
 
 #include "base/radix.h"
@@ -6,24 +8,33 @@
 #include "engine/state/record.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum {
-    BATCH = 128,          // balls that are turned into records in one go
-    MOST_DISPLACED = 1024 // of which a back end is told one by one; none keeps its order through more
+    BATCH = 128,            // balls that are converted to records at a time
+    MAX_SLOT_CHANGES = 1024 // adding more balls than this discards the back end's order instead of reporting each slot
 };
 
-typedef enum id_source { IDS_ASSIGNED, IDS_GIVEN, IDS_GIVEN_DISTINCT } id_source;
+typedef enum id_source {
+    IDS_ASSIGNED,      // the world numbers the new balls
+    IDS_GIVEN,         // the balls carry their ids
+    IDS_GIVEN_DISTINCT // the balls carry ids that the caller guarantees to be new and distinct
+} id_source;
+
+size_t bp_world_count(const bp_world *world)
+{
+    return world ? bp_world_balls(world) : 0;
+}
 
 void bp_balls_changed(bp_world *world, bp_change change)
 {
     if (change & BP_CHANGED_VALUES)
-        world->control.top_speed_squared = -1;
+        world->control.top_speed_squared = -1; // unknown, so the next step measures it
     if (world->backend->forget)
         world->backend->forget(world, change);
 }
 
-void bp_balls_displaced(bp_world *world, size_t slot)
+// Tells the back end that one slot has changed. It may then be able to keep its sorted order.
+static void slot_changed(bp_world *world, size_t slot)
 {
     if (world->backend->displace)
         world->backend->displace(world, slot);
@@ -31,36 +42,37 @@ void bp_balls_displaced(bp_world *world, size_t slot)
         bp_balls_changed(world, BP_CHANGED_ORDER);
 }
 
-// Every edit starts here.
-static bp_status open_store(const bp_world *world, const void *array, size_t count)
+// Checks the arguments that every edit has, and fetches the balls.
+static bp_status begin_edit(const bp_world *world, const void *array, size_t count)
 {
     if (!world || (count && !array))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
     return bp_balls_open(world);
 }
 
+// Checks the balls' values, and with `with_ids` the range of their ids. The message names the first bad ball.
 static bp_status check_balls(const bp_world *world, const bp_ball *balls, size_t count, bool with_ids)
 {
-    size_t sound = bp_record_count_sound(&world->box, balls, count);
-    for (size_t i = 0; i < sound && with_ids; i++)
+    size_t invalid = bp_record_find_invalid(&world->box, balls, count);
+    for (size_t i = 0; i < invalid && with_ids; i++)
         if (balls[i].id >= BP_ID_LIMIT)
             return bp_error_set(BP_ERROR_ARGUMENT, "ball %zu: id %" PRIu64 " must be below 2^63", i, balls[i].id);
-    if (sound == count)
+    if (invalid == count)
         return BP_OK;
-    bp_status status = bp_record_check(&world->box, &balls[sound]);
+    bp_status status = bp_record_check(&world->box, &balls[invalid]);
     if (with_ids)
-        return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", sound, balls[sound].id, bp_error_message());
-    return bp_error_set(status, "ball %zu: %s", sound, bp_error_message());
+        return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", invalid, balls[invalid].id, bp_error_message());
+    return bp_error_set(status, "ball %zu: %s", invalid, bp_error_message());
 }
 
-static bp_status check_room(const bp_world *world, size_t more)
+static bp_status check_count(const bp_world *world, size_t more)
 {
     if (more > BP_MAX_BALLS - world->store.count)
         return bp_error_set(BP_ERROR_LIMIT, "%zu more balls would pass the limit of %d", more, BP_MAX_BALLS);
     return BP_OK;
 }
 
-// Refuses an id that comes twice. `ids` is the first of `count`, which lie `stride` bytes apart.
+// Fails if an id occurs twice. `ids` points to the first of `count` ids, which lie `stride` bytes apart.
 static bp_status check_distinct(bp_world *world, const void *ids, size_t stride, size_t count)
 {
     if (count < 2)
@@ -79,6 +91,7 @@ static bp_status check_distinct(bp_world *world, const void *ids, size_t stride,
     return status;
 }
 
+// Fails unless the ids are distinct and all in use. The index is prepared for two lookups each, since the edit follows.
 static bp_status check_present(bp_world *world, const void *ids, size_t stride, size_t count)
 {
     if (!bp_id_index_prepare(&world->index, &world->store, 2 * count, 0))
@@ -91,6 +104,7 @@ static bp_status check_present(bp_world *world, const void *ids, size_t stride, 
     return check_distinct(world, ids, stride, count);
 }
 
+// Fails unless the balls' ids are distinct and none is in use.
 static bp_status check_absent(bp_world *world, const bp_ball *balls, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -121,34 +135,40 @@ bp_radii bp_balls_radii(const bp_world *world)
         return world->radii;
     bp_balls_fetch(world);
     const bp_store *store = &world->store;
-    size_t distinct = store->columns[BP_COLUMN_RADIUS].mask || store->count == 0 ? store->count : 1;
+    // A uniform column has only one value to look at.
+    size_t values = store->columns[BP_COLUMN_RADIUS].mask || store->count == 0 ? store->count : 1;
     bp_radii radii = {0};
-    for (size_t slot = 0; slot < distinct; slot++)
+    for (size_t slot = 0; slot < values; slot++)
         include_radius(&radii, bp_store_radius(store, slot), slot == 0);
     return radii;
 }
 
-static bool make_room(bp_world *world, size_t more)
+// Reserves memory for `more` balls. The store grows by at least a quarter, so adding one at a time takes linear time.
+static bool reserve_more(bp_world *world, size_t more)
 {
-    return bp_store_grow(&world->store, more) && bp_id_index_prepare(&world->index, &world->store, 0, more);
+    bp_store *store = &world->store;
+    size_t needed = store->count + more;
+    size_t grown = store->capacity + store->capacity / 4;
+    return (needed <= store->capacity || bp_store_reserve(store, needed > grown ? needed : grown)) &&
+           bp_id_index_prepare(&world->index, store, 0, more);
 }
 
-// Puts balls at the end of the store. Until they are announced, lowering its count takes them back.
+// Puts records at the end of the store. Until register_appended is called, lowering the store's count undoes that.
 static bool append(bp_store *store, const bp_record *records, size_t count)
 {
-    bp_store_expect(store, records);
-    if (!bp_store_admit(store, records, count))
+    if (!bp_store_prepare_columns(store, records, count))
         return false;
     bp_store_put(store, store->count, records, count);
     store->count += count;
     return true;
 }
 
-// Tells all that follows the balls of those from slot `first` on, as if they had come one by one.
-static void announce(bp_world *world, size_t first)
+// Updates the index, the radii and the back end for the balls from slot `first` on. The store's count is stepped up
+// with them, so the back end sees them arrive one at a time.
+static void register_appended(bp_world *world, size_t first)
 {
     bp_store *store = &world->store;
-    bool few = store->count - first <= MOST_DISPLACED;
+    bool few = store->count - first <= MAX_SLOT_CHANGES;
     if (!few)
         bp_balls_changed(world, BP_CHANGED_ORDER);
     bp_radii radii = world->radii;
@@ -158,7 +178,7 @@ static void announce(bp_world *world, size_t first)
             bp_id_index_insert(&world->index, store, slot);
         include_radius(&radii, bp_store_radius(store, slot), slot == 0);
         if (few)
-            bp_balls_displaced(world, slot);
+            slot_changed(world, slot);
     }
     world->radii = radii;
 }
@@ -169,29 +189,23 @@ void bp_balls_take_out(bp_world *world, size_t slot)
     exclude_radius(&world->radii, bp_store_radius(store, slot));
     size_t last = store->count - 1;
     bp_id_index_erase(&world->index, store, slot);
-    if (slot != last)
+    if (slot != last) {
         bp_id_index_erase(&world->index, store, last);
-    bp_store_remove(store, slot);
-    if (slot != last)
+        bp_record moved = bp_store_get(store, last);
+        bp_store_put(store, slot, &moved, 1);
         bp_id_index_insert(&world->index, store, slot);
-    bp_balls_displaced(world, slot);
-}
-
-static void make_records(const bp_world *world, const bp_ball *balls, size_t count, const uint64_t *first_id,
-                         bp_record *records)
-{
-    bp_record_from_balls(&world->box, balls, count, first_id, records);
-    for (size_t i = 0; i < count && bp_store_counts_laps(&world->store); i++)
-        bp_record_count_laps(&world->box, &balls[i], &records[i]);
+    }
+    store->count = last;
+    slot_changed(world, slot);
 }
 
 static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_source source)
 {
-    bp_status status = open_store(world, balls, count);
+    bp_status status = begin_edit(world, balls, count);
     if (status != BP_OK || count == 0)
         return status;
     uint64_t *next_id = &world->history.next_id;
-    if ((status = check_room(world, count)) != BP_OK ||
+    if ((status = check_count(world, count)) != BP_OK ||
         (status = check_balls(world, balls, count, source != IDS_ASSIGNED)) != BP_OK ||
         (source == IDS_GIVEN && (status = check_absent(world, balls, count)) != BP_OK))
         return status;
@@ -199,22 +213,24 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
         return bp_error_set(BP_ERROR_LIMIT, "there are no ids left below 2^63: supply your own");
 
     size_t before = world->store.count;
-    uint64_t ids_end = *next_id;
-    bool room = make_room(world, count);
-    for (size_t next = 0; next < count && room; next += BATCH) {
+    uint64_t ids_end = *next_id; // one more than the highest id so far
+    bool assigned = source == IDS_ASSIGNED;
+    bool allocated = reserve_more(world, count);
+    for (size_t first = 0; first < count && allocated; first += BATCH) {
         bp_record records[BATCH];
-        size_t made = count - next < BATCH ? count - next : BATCH;
-        make_records(world, balls + next, made, source ? NULL : &ids_end, records);
-        for (size_t i = next; i < next + made; i++)
-            ids_end = !source ? ids_end + 1 : balls[i].id < ids_end ? ids_end : balls[i].id + 1;
-        room = append(&world->store, records, made);
+        size_t size = count - first < BATCH ? count - first : BATCH;
+        bp_record_from_balls(&world->box, balls + first, size, assigned ? &ids_end : NULL,
+                             bp_store_counts_images(&world->store), records);
+        for (size_t i = first; i < first + size; i++)
+            ids_end = assigned ? ids_end + 1 : balls[i].id < ids_end ? ids_end : balls[i].id + 1;
+        allocated = append(&world->store, records, size);
     }
-    if (!room) {
+    if (!allocated) {
         world->store.count = before;
         return bp_store_out_of_memory("making room for", before + count);
     }
     *next_id = ids_end;
-    announce(world, before);
+    register_appended(world, before);
     bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;
 }
@@ -252,13 +268,13 @@ bp_status bp_build_reserve(bp_world *world, size_t count)
 
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count)
 {
-    bp_status status = check_room(world, count);
+    bp_status status = check_count(world, count);
     if (status != BP_OK || count == 0)
         return status;
     size_t before = world->store.count;
-    if (!make_room(world, count) || !append(&world->store, records, count))
+    if (!reserve_more(world, count) || !append(&world->store, records, count))
         return bp_store_out_of_memory("making room for", before + count);
-    announce(world, before);
+    register_appended(world, before);
     return BP_OK;
 }
 
@@ -267,16 +283,16 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot)
     bp_record record = bp_store_get(&world->store, slot);
     for (int axis = 0; axis < 2; axis++) {
         record.words[BP_COLUMN_X + axis].fixed = bp_box_wrap(&world->box, axis, record.words[BP_COLUMN_X + axis].fixed);
-        record.words[BP_COLUMN_LAPS_X + axis].bits = bp_store_laps(&world->store, &world->box, axis, slot);
+        record.words[BP_COLUMN_LAPS_X + axis].bits = bp_store_image(&world->store, &world->box, axis, slot);
     }
-    if (!bp_physics_is_lossy(&world->physics)) // then it is kept only for whoever is watching
+    if (!bp_physics_is_lossy(&world->physics)) // the contact history is then kept only for display
         record.words[BP_COLUMN_TOUCHED].bits = 0;
     return record;
 }
 
 bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
 {
-    bp_status status = open_store(world, ids, count);
+    bp_status status = begin_edit(world, ids, count);
     if (status != BP_OK || count == 0 || (status = check_present(world, ids, sizeof *ids, count)) != BP_OK)
         return status;
     for (size_t i = 0; i < count; i++)
@@ -285,34 +301,36 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
     return BP_OK;
 }
 
-// A ball keeps its memory of touches, bounces and laps.
-static bp_record rewritten(const bp_world *world, const bp_ball *ball, size_t slot)
+// Returns the record that overwrites the ball in a slot. The ball keeps its contact history and its bounces, and any
+// wrapping of the new position is added to its image counts.
+static bp_record updated_record(const bp_world *world, const bp_ball *ball, size_t slot)
 {
     bp_record record;
-    make_records(world, ball, 1, NULL, &record);
+    bp_record_from_balls(&world->box, ball, 1, NULL, bp_store_counts_images(&world->store), &record);
     record.words[BP_COLUMN_TOUCHED] = bp_column_get(&world->store.columns[BP_COLUMN_TOUCHED], slot);
     record.words[BP_COLUMN_BOUNCES] = bp_column_get(&world->store.columns[BP_COLUMN_BOUNCES], slot);
     for (int axis = 0; axis < 2; axis++)
-        record.words[BP_COLUMN_LAPS_X + axis].bits += bp_store_laps(&world->store, &world->box, axis, slot);
+        record.words[BP_COLUMN_LAPS_X + axis].bits += bp_store_image(&world->store, &world->box, axis, slot);
     return record;
 }
 
 bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
 {
-    bp_status status = open_store(world, balls, count);
+    bp_status status = begin_edit(world, balls, count);
     if (status != BP_OK || count == 0 || (status = check_balls(world, balls, count, true)) != BP_OK ||
         (status = check_present(world, &balls->id, sizeof *balls, count)) != BP_OK)
         return status;
     bp_store *store = &world->store;
+    // Allocate first. What updated_record copies from a slot matters here only in uniform columns, so slot 0 will do.
     for (size_t i = 0; i < count; i++) {
-        bp_record record = rewritten(world, &balls[i], 0);
-        if (!bp_store_admit(store, &record, 1))
+        bp_record record = updated_record(world, &balls[i], 0);
+        if (!bp_store_prepare_columns(store, &record, 1))
             return bp_store_out_of_memory("making room for", store->count);
     }
 
     for (size_t i = 0; i < count; i++) {
         size_t slot = bp_id_index_find(&world->index, store, balls[i].id);
-        bp_record record = rewritten(world, &balls[i], slot);
+        bp_record record = updated_record(world, &balls[i], slot);
         bool resized = record.words[BP_COLUMN_RADIUS].real != bp_store_radius(store, slot);
         if (resized) {
             exclude_radius(&world->radii, bp_store_radius(store, slot));
@@ -320,10 +338,10 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
         }
         bool moved = record.words[BP_COLUMN_X].fixed != bp_store_positions(store, 0)[slot].fixed ||
                      record.words[BP_COLUMN_Y].fixed != bp_store_positions(store, 1)[slot].fixed;
-        bool reweighed = record.words[BP_COLUMN_MASS].real != bp_store_mass(store, slot);
+        bool new_mass = record.words[BP_COLUMN_MASS].real != bp_column_get(&store->columns[BP_COLUMN_MASS], slot).real;
         bp_store_put(store, slot, &record, 1);
-        if (resized || moved || reweighed)
-            bp_balls_displaced(world, slot);
+        if (resized || moved || new_mass)
+            slot_changed(world, slot);
     }
     bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;

@@ -1,30 +1,33 @@
-// The one door to the balls, and the way in and out for checkpoints and ranks, which must not round anything.
+// How the engine reads and edits a world's store of balls. A device may hold newer balls than the store, and a back end
+// may cache a sorted order of them. So fetch the balls before touching the store, and call bp_balls_changed after
+// changing it. Checkpoints and ranks move balls as records, which involves no rounding.
 #ifndef BP_ENGINE_BALLS_H
 #define BP_ENGINE_BALLS_H
 
 #include "engine/world.h"
 
-// Call before touching the store: a device may have newer balls. Const calls may do so side by side.
+// Brings the store up to date from the device, if there is one. Several threads may call it at once.
 static inline void bp_balls_fetch(const bp_world *world)
 {
     if (world->backend->fetch)
         world->backend->fetch(world);
 }
 
-// Tells of a device that was lost since the last call with a status, each of which must therefore ask.
+// Returns an error if the device was lost since the last check. ballpit.h promises that the next call with a status
+// reports such a loss, so each of those calls must check.
 static inline bp_status bp_balls_report(const bp_world *world)
 {
     return world->backend->report ? world->backend->report(world) : BP_OK;
 }
 
-// bp_balls_fetch for a call with a status.
+// Does both of the above, for a call that returns a status.
 static inline bp_status bp_balls_open(const bp_world *world)
 {
     bp_balls_fetch(world);
     return bp_balls_report(world);
 }
 
-// Visits runs of slots that hold at least the balls that touch a rectangle, which is given in position units.
+// Visits ranges of slots that include at least every ball touching a rectangle, which is given in position units.
 static inline void bp_balls_visit_near(const bp_world *world, const double low[2], const double high[2],
                                        bp_slots_visitor *visit, void *context)
 {
@@ -32,23 +35,21 @@ static inline void bp_balls_visit_near(const bp_world *world, const double low[2
         visit(context, 0, world->store.count);
 }
 
-// Call after changing the store.
+// Tells the back end and the substep controller that the store has changed.
 void bp_balls_changed(bp_world *world, bp_change change);
 
-// Call in place of BP_CHANGED_ORDER when a slot's ball has come, moved or grown, or when the last slot has gone.
-void bp_balls_displaced(bp_world *world, size_t slot);
-
-// A ball's record, the same whatever the broadphase: its position is wrapped into the box.
+// Returns a ball's record in a form that is the same on every back end: its position is wrapped into the box.
 bp_record bp_balls_get_record(const bp_world *world, size_t slot);
 
-// Adds records whose ids are known to be new. It checks nothing else either, and leaves the controller and the next id
-// alone.
+// Adds records that are known to be valid and to have new ids. It checks only the limit on the number of balls, and
+// changes neither the substep controller nor the next id.
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count);
 
-// Moves the last ball into the slot.
+// Removes the ball in a slot, and moves the last ball into its place.
 void bp_balls_take_out(bp_world *world, size_t slot);
 
-// The range of radii, measured if it is stale. That waits for a step, so that a change to one ball need not read all.
+// Returns the range of the radii, and measures it if world->radii is stale. Edits only mark it stale, so that changing
+// one ball does not cost a pass over all of them.
 bp_radii bp_balls_radii(const bp_world *world);
 
 #endif

@@ -1,4 +1,5 @@
-// Making and destroying worlds.
+// Creates and destroys worlds. Creating one checks its box, and chooses the fixed-point unit of positions (see
+// state/box.h).
 #include "engine/cpu/cpu.h"
 #include "engine/gpu/gpu.h"
 #include "engine/ranks/ranks.h"
@@ -6,7 +7,6 @@
 #include "engine/state/boundary.h"
 #include "engine/walls/walls.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define TEXT(value) #value
@@ -67,19 +67,19 @@ bp_status bp_world_create(bp_world **world, double x, double y, double width, do
     bp_status status = check_box(x, y, width, height, boundary);
     if (status != BP_OK)
         return status;
-    bp_world *made = calloc(1, sizeof *made);
-    if (!made)
+    bp_world *created = calloc(1, sizeof *created);
+    if (!created)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
-    made->box = make_box(x, y, width, height, boundary);
-    made->physics = (bp_physics){.restitution = 1, .wall_restitution = 1, .dt = 0.05, .seed = 1};
-    made->history.next_id = 1;
-    made->tally.memory = &made->memory;
-    made->backend = made->host = &bp_cpu_backend;
-    if (!bp_store_create(&made->store, &made->memory) || !bp_cpu_create(made) || !bp_walls_create(made)) {
-        bp_world_destroy(made);
+    created->box = make_box(x, y, width, height, boundary);
+    created->physics = (bp_physics){.restitution = 1, .wall_restitution = 1, .dt = 0.05, .seed = 1};
+    created->history.next_id = 1;
+    created->tally.memory = &created->memory;
+    created->backend = created->host = &bp_cpu_backend;
+    if (!bp_store_create(&created->store, &created->memory) || !bp_cpu_create(created) || !bp_walls_create(created)) {
+        bp_world_destroy(created);
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while making a world");
     }
-    *world = made;
+    *world = created;
     return BP_OK;
 }
 

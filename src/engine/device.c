@@ -1,8 +1,10 @@
-#include "engine/device.h"
+// Lists and checks OpenCL devices, and decides whether a world is stepped on one or on the host. A world opens its
+// device (world->gpu) when the setting is made, or for "auto" when a step first needs one. Each step then uses that
+// device only if the world has enough balls.
+#include "engine/devices.h"
 
 #include "engine/balls.h"
 #include "engine/cpu/cpu.h"
-#include "engine/devices.h"
 #include "engine/gpu/gpu.h"
 #include "engine/rules/look_ahead.h"
 #include "engine/self_test.h"
@@ -11,8 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Below this, launches and the wait take longer than a CPU's whole substep. It is reckoned, not measured.
-static const size_t AUTO_BALLS = 200000;
+// "auto" uses a GPU only for this many balls or more. With fewer, launching kernels and waiting for them takes longer
+// than a whole substep on the CPU. The figure is an estimate, not a measurement.
+static const size_t AUTO_MIN_BALLS = 200000;
 
 size_t bp_device_count(void)
 {
@@ -24,34 +27,23 @@ size_t bp_device_count(void)
 
 const char *bp_device_name(size_t number)
 {
-    const bp_device_facts *facts = bp_gpu_device(number);
-    return facts ? facts->name : NULL;
+    const bp_device_facts *info = bp_gpu_device(number);
+    return info ? info->name : NULL;
 }
 
-static bp_status try_device(size_t number)
-{
-    bp_world *worlds[2] = {NULL, NULL};
-    bp_status status = bp_self_test_create(&worlds[0]);
-    if (status == BP_OK && (status = bp_self_test_create(&worlds[1])) == BP_OK &&
-        (status = bp_gpu_create(&worlds[1]->gpu, &worlds[1]->memory, number)) == BP_OK)
-        status = bp_self_test_compare(worlds[0], worlds[1]);
-    bp_world_destroy(worlds[0]);
-    bp_world_destroy(worlds[1]);
-    return status;
-}
-
+// A device that has passed the self-test is not tested again in this process.
 bp_status bp_device_check(size_t number)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static bool trusted[BP_MAX_DEVICES];
+    static bool passed[BP_MAX_DEVICES];
     size_t count = bp_device_count();
     if (count == 0)
-        return BP_ERROR_DEVICE;
+        return BP_ERROR_DEVICE; // looking for devices has set the message
     if (number >= count)
         return bp_error_set(BP_ERROR_DEVICE, "the last device is opencl:%zu", count - 1);
     pthread_mutex_lock(&lock);
-    bp_status status = trusted[number] ? BP_OK : try_device(number);
-    trusted[number] = status == BP_OK;
+    bp_status status = passed[number] ? BP_OK : bp_self_test_run(number);
+    passed[number] = status == BP_OK;
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -69,7 +61,7 @@ static bp_status open_device(bp_world *world, size_t number, struct bp_gpu **gpu
                         bp_error_message());
 }
 
-// The first that can be used.
+// Opens the first GPU that can be used.
 static bp_status open_gpu(bp_world *world, struct bp_gpu **gpu)
 {
     size_t count = bp_device_count();
@@ -83,7 +75,7 @@ static bp_status open_gpu(bp_world *world, struct bp_gpu **gpu)
     return status;
 }
 
-// Brings the balls home, unless they turn out to be lost.
+// Fetches the balls from the device and switches to the host's back end. It fails if the device has been lost.
 static bp_status use_host(bp_world *world)
 {
     if (world->backend == world->host)
@@ -91,12 +83,13 @@ static bp_status use_host(bp_world *world)
     bp_status status = bp_balls_open(world);
     if (status != BP_OK)
         return status;
-    bp_balls_changed(world, BP_CHANGED_ORDER); // for each of the two back ends
+    bp_balls_changed(world, BP_CHANGED_ORDER); // once for the old back end, and once for the new
     world->backend = world->host;
     bp_balls_changed(world, BP_CHANGED_ORDER);
     return BP_OK;
 }
 
+// Parses "opencl:N". At most six digits are allowed, so that the string fits in the world.
 static bool parse_number(const char *device, size_t *number)
 {
     static const char prefix[] = "opencl:";
@@ -146,26 +139,26 @@ bp_status bp_world_set_device(bp_world *world, const char *device)
         return status;
     bp_gpu_destroy(world->gpu);
     world->gpu = gpu;
-    world->device.automatic = world->device.seeking = strcmp(device, "auto") == 0;
-    memmove(world->device.word, device, strlen(device) + 1);
+    world->device.automatic = world->device.search_pending = strcmp(device, "auto") == 0;
+    memmove(world->device.setting, device, strlen(device) + 1);
     return BP_OK;
 }
 
 const char *bp_world_get_device(const bp_world *world)
 {
-    return world && world->device.word[0] ? world->device.word : "cpu";
+    return world && world->device.setting[0] ? world->device.setting : "cpu";
 }
 
-static bool suits_device(const bp_world *world)
+static bool should_use_device(const bp_world *world)
 {
     if (!world->device.automatic)
         return world->store.count > BP_FEW_BALLS;
-    return world->store.count >= AUTO_BALLS && !world->comm && world->broadphase != BP_BROADPHASE_ALL_PAIRS;
+    return world->store.count >= AUTO_MIN_BALLS && !world->comm && world->broadphase != BP_BROADPHASE_ALL_PAIRS;
 }
 
 const char *bp_world_device_name(const bp_world *world)
 {
-    return world && world->gpu && suits_device(world) ? world->device.name : "cpu";
+    return world && world->gpu && should_use_device(world) ? world->device.name : "cpu";
 }
 
 bp_status bp_device_prepare(bp_world *world)
@@ -175,15 +168,16 @@ bp_status bp_device_prepare(bp_world *world)
         return status;
     if (world->gpu && world->comm && !world->device.automatic)
         return bp_error_set(BP_ERROR_DEVICE, "a world that ranks share is stepped on CPUs only");
-    if (world->device.seeking && suits_device(world)) {
-        world->device.seeking = false;
+    if (world->device.search_pending && should_use_device(world)) {
+        world->device.search_pending = false;
         open_gpu(world, &world->gpu);
     }
-    if (world->gpu && suits_device(world)) {
+    if (world->gpu && should_use_device(world)) {
         world->backend = &bp_gpu_backend;
         if ((status = world->backend->prepare(world)) != BP_ERROR_DEVICE || !world->device.automatic)
             return status;
-        world->backend = world->host; // it never had the balls, and "auto" asks for no device that cannot take them
+        // The GPU could not take the balls, so the store is still current, and "auto" falls back to the host.
+        world->backend = world->host;
         bp_balls_changed(world, BP_CHANGED_ORDER);
         bp_gpu_destroy(world->gpu);
         world->gpu = NULL;

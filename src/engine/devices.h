@@ -1,17 +1,21 @@
-// What this machine can step a world on.
+// The hardware that can step a world: OpenCL devices, and the processor's instruction sets. ballpit.h has the public
+// calls; these are for the project's own programs, and for the step.
 #ifndef BP_ENGINE_DEVICES_H
 #define BP_ENGINE_DEVICES_H
 
 #include "ballpit.h"
 #include "engine/state/work.h"
 
-// An OpenCL device by its number, or NULL past the last.
+// Returns the description of an OpenCL device, or NULL if the number is past the last.
 const bp_device_facts *bp_devices_get(size_t number);
 
-// Whether bp_world_set_device would understand a name.
+// Checks that a string has a form that bp_world_set_device accepts. The device need not exist.
 bp_status bp_devices_check_name(const char *device);
 
-// Whether this build and this processor can run an instruction set.
+// Returns whether this build and this processor can run an instruction set.
 bool bp_devices_have_simd(bp_simd simd);
+
+// Chooses the back end for a step or a search for overlaps, the device's or the host's, and calls its `prepare`.
+bp_status bp_device_prepare(bp_world *world);
 
 #endif

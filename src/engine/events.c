@@ -1,22 +1,24 @@
+// What the last step leaves for the caller to read: its list of collisions, and its warnings.
 #include "engine/events.h"
 
 #include "base/radix.h"
 
 enum { KEY_WORDS = 9 };
 
-// By time, then by id. A ball may meet two walls at once, so the rest counts too.
+// Returns one word of an event's sort key: the time, then the ids. A ball may hit two walls at the same time, so the
+// other members break the remaining ties.
 static uint64_t key_word(const void *events, size_t index, int word)
 {
     const bp_collision_event *event = (const bp_collision_event *)events + index;
     if (word == 0)
-        return bp_radix_word_of(event->time);
+        return bp_radix_double_key(event->time);
     const uint64_t rest[KEY_WORDS - 1] = {event->first,
                                           event->second,
-                                          bp_radix_word_of(event->x),
-                                          bp_radix_word_of(event->y),
-                                          bp_radix_word_of(event->normal_x),
-                                          bp_radix_word_of(event->normal_y),
-                                          bp_radix_word_of(event->impulse),
+                                          bp_radix_double_key(event->x),
+                                          bp_radix_double_key(event->y),
+                                          bp_radix_double_key(event->normal_x),
+                                          bp_radix_double_key(event->normal_y),
+                                          bp_radix_double_key(event->impulse),
                                           event->wall};
     return rest[word - 1];
 }
@@ -52,4 +54,26 @@ const uint32_t *bp_world_collision_walls(const bp_world *world, size_t *count)
 {
     bp_world_collisions(world, count);
     return world ? world->collision_walls.items : NULL;
+}
+
+uint32_t bp_world_warnings(const bp_world *world)
+{
+    return world ? world->warnings : 0;
+}
+
+const char *bp_warning_message(bp_warning warning)
+{
+    switch (warning) {
+    case BP_WARNING_OVERLAP:
+        return "balls stay deeply overlapped, because they have too little room or too few substeps; they are not hard "
+               "discs, and energy and pressure are not to be trusted";
+    case BP_WARNING_COARSE:
+        return "the fixed number of substeps lets a ball move further than the smallest radius at once, so collisions "
+               "may be missed; take more, or automatic ones";
+    case BP_WARNING_CRUSHED:
+        return "a ball is crushed between walls that leave it no room; it stays where it is, and may end on the wrong "
+               "side of one";
+    default:
+        return "";
+    }
 }

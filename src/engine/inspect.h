@@ -10,29 +10,28 @@
 struct bp_column;
 struct bp_comm;
 
-// The length of one unit of a stored position: a power of two.
+// Returns the length of one unit of the fixed-point positions (see state/box.h), which is a power of two.
 double bp_inspect_unit(const bp_world *world);
 
-// Whether the box is periodic along an axis, where 0 is x.
+// Returns whether the box is periodic along an axis, where 0 is x.
 bool bp_inspect_is_periodic(const bp_world *world, int axis);
 
-// The communicator of the ranks that share the world, or NULL.
+// Returns the communicator of the ranks that share the world, or NULL.
 const struct bp_comm *bp_inspect_comm(const bp_world *world);
 
-// The number of balls that this process holds: bp_world_count, unless ranks share the world.
+// Returns the number of balls that this process holds: bp_world_count, unless ranks share the world.
 size_t bp_inspect_own_count(const bp_world *world);
 
-// The balls in storage order, as values or as the columns of state/columns.h. A ball's slot is its index there, and
-// holds until the next call that takes a non-const world. Both calls fetch the balls from a device.
+// Read the balls in storage order, as values or as the columns of state/columns.h. A ball's slot is its index in that
+// order, and stays valid until the next call that takes a non-const world. Both calls fetch the balls from a device.
 void bp_inspect_read_slots(const bp_world *world, size_t first, size_t count, bp_ball *balls);
 const struct bp_column *bp_inspect_columns(const bp_world *world);
 
-// An error if the world's device was lost during a call that returns no status, such as a measurement. That call's
-// result was then of an earlier state.
+// Returns an error if the world's device was lost during a call that has no status, such as a measurement. That call's
+// result then described an earlier state.
 bp_status bp_inspect_device_status(const bp_world *world);
 
-// Reads the walls one after another in order of id, the box's sides too, from a cursor that starts at 0. False after
-// the last.
+// Reads the next wall in order of id, the box's sides included. Start with *cursor at 0. Returns false after the last.
 bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall);
 
 typedef struct bp_wall_detail {
@@ -41,21 +40,21 @@ typedef struct bp_wall_detail {
     double travel[2];     // how far it moved in the last step
 } bp_wall_detail;
 
-// The id is one that exists.
+// Returns what bp_wall does not say of a wall. The wall must exist.
 bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id);
 
-// What ran the steps, and what they cost.
+// Returns statistics on what ran the steps, and what they cost.
 bp_work bp_inspect_work(const bp_world *world);
 
-// How the next step will be cut into substeps. It may take a pass over the balls to find the fastest, so all ranks that
-// share a world must call it.
+// Reports how the next step will be cut into substeps. It may take a pass over the balls to find the fastest, so the
+// call is collective if ranks share the world.
 bp_substep_report bp_inspect_substeps(const bp_world *world);
 
-// That report's count for one bit of bp_warning, with no such pass.
+// Returns how many steps have raised the bp_warning with this bit number. It takes no pass over the balls.
 uint64_t bp_inspect_warned_steps(const bp_world *world, int bit);
 
-// The size of the CPU grid's cells, on the level that has the most balls. Their edges pass through the box's corner.
-// False while there is no such grid.
+// Gives the size of the CPU grid's cells, on the level that has the most balls. Their edges pass through the box's
+// corner. Returns false while there is no such grid.
 bool bp_inspect_cell_size(const bp_world *world, double *width, double *height);
 
 #endif

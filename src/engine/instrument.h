@@ -6,20 +6,21 @@
 
 #include <stdbool.h>
 
-// Times the phases of bp_work, which costs a few percent.
+// Turns on the timing of each bp_phase, which slows the steps by a few percent.
 void bp_instrument_time_phases(bp_world *world, bool timed);
 
-// Keeps BP_COLUMN_TOUCHED up to date even while no restitution is below 1, when the rules do not need it.
+// Keeps each ball's record of contacts (BP_COLUMN_TOUCHED) up to date, for display. The rules themselves need it only
+// while some restitution is below 1.
 void bp_instrument_track_touches(bp_world *world, bool track);
 
-// Has a function called between the substeps of a step, so that a program with one thread can attend to other things.
-// It must not touch the world. NULL calls nothing.
+// Sets a function to call between the substeps of a step, so that a single-threaded program can stay responsive. The
+// function must not touch the world. NULL removes it.
 void bp_instrument_between_substeps(bp_world *world, void (*function)(void));
 
-// Sums over the collisions between balls while auditing was on. Angular momentum is taken about the pair's centre of
-// mass, with the balls where they collided.
+// The audit checks conservation. It sums these over the collisions between balls while auditing is on. Angular momentum
+// is taken about the pair's centre of mass, with the balls where they collided.
 typedef struct bp_audit {
-    double impulse;                // half of |change of momentum| of one ball plus that of the other
+    double impulse;                // the mean of the two balls' |change of momentum|
     double momentum_error;         // |change of the pair's momentum|
     double angular_impulse;        // impulse times the distance between the centres
     double angular_momentum_error; // |change of the pair's angular momentum|
@@ -28,8 +29,8 @@ typedef struct bp_audit {
 void bp_instrument_audit_collisions(bp_world *world, bool audited);
 bp_audit bp_instrument_audit(const bp_world *world);
 
-// A hash of the counts and maxima of every substep since the world was made or loaded. Back ends must agree on these
-// even where they happen not to steer the run.
+// Returns a hash of the counts and maxima of every substep since the world was created or loaded. Tests compare it
+// between back ends, which catches differences that happen not to affect the balls.
 uint64_t bp_instrument_trace(const bp_world *world);
 
 // Makes the CPU's grid give each factor of two in radius a level of its own, whatever that costs, so that tests of

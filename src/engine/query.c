@@ -1,57 +1,61 @@
-// Which balls are at a point or in a region. The back end may know where to look, and otherwise every ball is
-// looked at.
+// Spatial queries: which balls cover a point or touch a region, and which pairs of balls overlap. For a region, the
+// back end narrows the search to nearby slots if it can, and each ball in those is then tested exactly. For overlaps,
+// the back end runs the search of a substep without moving anything.
 #include "base/radix.h"
 #include "engine/balls.h"
+#include "engine/step.h"
 
-#include <math.h>
-
-// A rectangle with its corners rounded, which may be a circle or a point. Lengths are from the box's corner.
+// A rectangle with rounded corners. With no half sizes it is a circle, and with no radius either it is a point.
 typedef struct region {
-    double centre[2], half[2], radius;
+    double centre[2], half[2], radius; // in the caller's lengths, with the centre measured from the box's corner
 } region;
 
-typedef struct findings {
+// A search of one region, and what it has found so far.
+typedef struct search {
     const bp_world *world;
     region where;
-    uint64_t *ids; // once full, a heap with the highest on top
+    uint64_t *ids; // the lowest ids; once more than `capacity` are found, this is a max-heap
     size_t capacity, count;
-    uint64_t nearest;
-    double least_squared;
-} findings;
+    uint64_t nearest;       // the ball whose centre is nearest to the region's rectangle; the lowest id wins a tie
+    double nearest_squared; // its squared distance
+} search;
 
-static void sift_down(uint64_t *heap, size_t count, size_t place)
+static void sift_down(uint64_t *heap, size_t count, size_t node)
 {
-    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
+    for (size_t child = 2 * node + 1; child < count; node = child, child = 2 * node + 1) {
         child += child + 1 < count && heap[child + 1] > heap[child];
-        if (heap[child] <= heap[place])
+        if (heap[child] <= heap[node])
             return;
-        uint64_t lower = heap[place];
-        heap[place] = heap[child];
-        heap[child] = lower;
+        uint64_t parent = heap[node];
+        heap[node] = heap[child];
+        heap[child] = parent;
     }
 }
 
-static void keep(findings *found, uint64_t id, double squared)
+// Records a ball that touches the region. When the array first overflows it is made a heap, and from then on a lower id
+// replaces the highest.
+static void record_ball(search *found, uint64_t id, double squared)
 {
-    if (found->count == 0 || squared < found->least_squared ||
-        (squared == found->least_squared && id < found->nearest)) {
+    if (found->count == 0 || squared < found->nearest_squared ||
+        (squared == found->nearest_squared && id < found->nearest)) {
         found->nearest = id;
-        found->least_squared = squared;
+        found->nearest_squared = squared;
     }
     if (found->count < found->capacity) {
         found->ids[found->count] = id;
     } else if (found->capacity) {
-        for (size_t place = found->count == found->capacity ? found->capacity / 2 : 0; place-- > 0;)
-            sift_down(found->ids, found->capacity, place);
+        for (size_t node = found->count == found->capacity ? found->capacity / 2 : 0; node-- > 0;)
+            sift_down(found->ids, found->capacity, node);
         found->ids[0] = id < found->ids[0] ? id : found->ids[0];
         sift_down(found->ids, found->capacity, 0);
     }
     found->count++;
 }
 
-static void look_through(void *context, size_t first, size_t last)
+// A bp_slots_visitor, which tests each ball's distance from the region, across periodic edges too.
+static void search_slots(void *context, size_t first, size_t last)
 {
-    findings *found = context;
+    search *found = context;
     const bp_world *world = found->world;
     const region *where = &found->where;
     const bp_box *box = &world->box;
@@ -59,35 +63,35 @@ static void look_through(void *context, size_t first, size_t last)
         double squared = 0;
         for (int axis = 0; axis < 2; axis++) {
             int32_t position = bp_box_wrap(box, axis, bp_store_positions(&world->store, axis)[slot].fixed);
-            double apart = fabs(position * box->unit - where->centre[axis]);
-            if (box->period[axis] && apart > box->side[axis] / 2)
-                apart = box->side[axis] - apart;
-            apart -= where->half[axis];
-            squared += apart > 0 ? apart * apart : 0;
+            double distance = fabs(position * box->unit - where->centre[axis]);
+            if (box->period[axis] && distance > box->side[axis] / 2)
+                distance = box->side[axis] - distance;
+            distance -= where->half[axis];
+            squared += distance > 0 ? distance * distance : 0;
         }
         double reach = where->radius + bp_store_radius(&world->store, slot);
         if (squared <= reach * reach)
-            keep(found, bp_store_id(&world->store, slot), squared);
+            record_ball(found, bp_store_id(&world->store, slot), squared);
     }
 }
 
-static double wrapped(double length, double period)
+static double wrap_length(double length, double period)
 {
     double rest = fmod(length, period);
     return rest < 0 ? rest + period : rest;
 }
 
-// Gives a rectangle its extent along an axis, cut to what any ball can touch: the centre of a far longer one would be
-// too coarse to tell where its near edge is.
+// Sets a rectangle's centre and half size along one axis, clipped to the range that a ball can touch. Without that, the
+// centre of a huge rectangle would be too coarsely rounded to tell where its near edge is.
 static void set_extent(const bp_box *box, int axis, double start, double length, region *where)
 {
     double side = box->side[axis];
     double low = start - box->corner[axis];
     if (box->period[axis]) {
-        low = length < side ? wrapped(low, side) : 0;
+        low = length < side ? wrap_length(low, side) : 0;
         length = fmin(length, side);
     } else if (low < -side || low + length > 2 * side) {
-        double high = fmin(low + length, 2 * side); // which passes over the NaN of an infinite start and length
+        double high = fmin(low + length, 2 * side); // fmin ignores the NaN from an infinite start and length
         low = fmax(low, -side);
         length = high - low;
     }
@@ -100,7 +104,8 @@ static region circle(const bp_box *box, double x, double y, double radius)
     return (region){.centre = {x - box->corner[0], y - box->corner[1]}, .radius = radius};
 }
 
-static void find(const bp_world *world, region where, findings *found)
+// Searches a region, and sorts the ids that were kept. A region with a negative or NaN size holds no balls.
+static void find(const bp_world *world, region where, search *found)
 {
     if (!(where.half[0] >= 0 && where.half[1] >= 0 && where.radius >= 0) || !isfinite(where.centre[0]) ||
         !isfinite(where.centre[1]))
@@ -109,21 +114,20 @@ static void find(const bp_world *world, region where, findings *found)
     double high[2];
     for (int axis = 0; axis < 2; axis++) {
         if (world->box.period[axis])
-            where.centre[axis] = wrapped(where.centre[axis], world->box.side[axis]);
+            where.centre[axis] = wrap_length(where.centre[axis], world->box.side[axis]);
         low[axis] = (where.centre[axis] - where.half[axis] - where.radius) * world->box.scale;
         high[axis] = (where.centre[axis] + where.half[axis] + where.radius) * world->box.scale;
     }
     found->world = world;
     found->where = where;
     bp_balls_fetch(world);
-    if (!world->backend->near || !world->backend->near(world, low, high, look_through, found))
-        look_through(found, 0, world->store.count);
+    bp_balls_visit_near(world, low, high, search_slots, found);
     bp_radix_sort(found->ids, found->count < found->capacity ? found->count : found->capacity);
 }
 
-static size_t list(const bp_world *world, region where, uint64_t *ids, size_t capacity)
+static size_t list_ids(const bp_world *world, region where, uint64_t *ids, size_t capacity)
 {
-    findings found = {.capacity = ids ? capacity : 0};
+    search found = {.capacity = ids ? capacity : 0};
     found.ids = ids;
     find(world, where, &found);
     return found.count;
@@ -131,7 +135,7 @@ static size_t list(const bp_world *world, region where, uint64_t *ids, size_t ca
 
 uint64_t bp_world_pick(const bp_world *world, double x, double y)
 {
-    findings found = {.nearest = BP_NO_BALL};
+    search found = {.nearest = BP_NO_BALL};
     if (world)
         find(world, circle(&world->box, x, y, 0), &found);
     return found.nearest;
@@ -145,10 +149,62 @@ size_t bp_world_query_rectangle(const bp_world *world, double x, double y, doubl
     region where = {0};
     set_extent(&world->box, 0, x, width, &where);
     set_extent(&world->box, 1, y, height, &where);
-    return list(world, where, ids, capacity);
+    return list_ids(world, where, ids, capacity);
 }
 
 size_t bp_world_query_circle(const bp_world *world, double x, double y, double radius, uint64_t *ids, size_t capacity)
 {
-    return world ? list(world, circle(&world->box, x, y, radius), ids, capacity) : 0;
+    return world ? list_ids(world, circle(&world->box, x, y, radius), ids, capacity) : 0;
+}
+
+// ---- Overlapping pairs ----------------------------------------------------------------------------------------------
+
+bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean, double *deepest)
+{
+    bp_outcome outcome;
+    bp_status status = bp_step_survey(world, threshold, false, &outcome);
+    if (status != BP_OK)
+        return status;
+    double overlaps = (double)outcome.counts[BP_COUNT_OVERLAPS];
+    if (pairs)
+        *pairs = (uint64_t)overlaps;
+    if (mean)
+        *mean = overlaps > 0 ? (double)outcome.counts[BP_COUNT_DEPTH] / BP_DEPTH_ONE / overlaps : 0;
+    if (deepest)
+        *deepest = outcome.maxima[BP_MAXIMUM_DEPTH];
+    return BP_OK;
+}
+
+static uint64_t pair_key(const void *events, size_t index, int word)
+{
+    const bp_collision_event *event = (const bp_collision_event *)events + index;
+    return word ? event->second : event->first;
+}
+
+// Fills world->overlaps from the events of a search for overlaps, which carry their depth in `impulse`.
+static bp_status sort_overlaps(bp_world *world, const bp_collision_event *events, size_t count)
+{
+    if (!BP_LIST_RESET(&world->memory, world->overlaps, count) ||
+        !BP_LIST_RESET(&world->memory, world->event_order, count))
+        return bp_store_out_of_memory("listing the overlaps of", world->store.count);
+    bp_radix_order(&(bp_radix_keys){pair_key, events, 2}, count, world->event_order.items);
+    for (size_t i = 0; i < count; i++) {
+        const bp_collision_event *event = &events[world->event_order.items[i]];
+        world->overlaps.items[world->overlaps.count++] = (bp_overlap){event->first, event->second, event->impulse};
+    }
+    return BP_OK;
+}
+
+bp_status bp_world_list_overlaps(bp_world *world, double threshold, const bp_overlap **pairs, size_t *count)
+{
+    if (!world || !pairs || !count)
+        return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "place for the list" : "world");
+    bp_outcome outcome;
+    bp_status status = bp_step_survey(world, threshold, true, &outcome);
+    if (status == BP_OK)
+        status = sort_overlaps(world, world->tally.events.items, world->tally.events.count);
+    world->tally.events.count = 0;
+    *pairs = status == BP_OK ? world->overlaps.items : NULL;
+    *count = status == BP_OK ? world->overlaps.count : 0;
+    return status;
 }

@@ -1,4 +1,5 @@
-// A world, as the engine's own files see it.
+// The definition of bp_world, which is opaque outside the engine. A world holds the state of one simulation, its
+// settings, and the working memory of the back ends that step it (backend.h).
 #ifndef BP_ENGINE_WORLD_H
 #define BP_ENGINE_WORLD_H
 
@@ -13,83 +14,88 @@
 
 enum { BP_TOTAL_COUNT = BP_TOTAL_RETIRED + 1 };
 
+// What has accumulated since the world was created.
 typedef struct bp_history {
-    uint64_t totals[BP_TOTAL_COUNT]; // by bp_total
-    double virial;
-    uint64_t next_id;
-    // The time and the step at which dt was last set. Time is reckoned from there, so that rounding does not add up.
+    uint64_t totals[BP_TOTAL_COUNT]; // indexed by bp_total
+    double virial;                   // BP_QUANTITY_VIRIAL
+    uint64_t next_id;                // one more than the highest id ever used
+    // The time and the step count when dt last changed, or a step failed part way. The current time is computed from
+    // these with one multiplication, so that rounding errors do not add up.
     double epoch_time;
     uint64_t epoch_steps;
 } bp_history;
 
+// The range of the balls' radii.
 typedef struct bp_radii {
     float smallest, largest;
-    bool stale; // a ball that had one of them has gone or changed: see bp_balls_radii
+    bool stale; // a ball at either end was removed or resized, so bp_balls_radii must measure again
 } bp_radii;
 
 struct bp_world {
-    // The state: all that a checkpoint holds. Of the box, that is the corner, the sides and the boundary.
+    // The state, which is what a checkpoint saves.
     bp_box box;
-    bp_physics physics;
-    bp_control control;
+    bp_physics physics; // the settings that affect results
+    bp_control control; // the controller that chooses the substeps
     bp_history history;
     bp_wall_set walls;
-    bp_store store; // while a device steps the balls only its count is true: see bp_balls_fetch
-
+    bp_store store;                    // the balls; while a device has them only the count is valid: see bp_balls_fetch
     BP_LIST(uint8_t) bookmark;         // see bp_checkpoint_set_bookmark
     char view_text[BP_VIEW_TEXT_SIZE]; // see bp_checkpoint_set_view_text
 
-    // What follows from the balls.
+    // Caches that are derived from the balls.
     bp_radii radii;
     bp_id_index index;
 
-    // In a world that ranks share: the way to the others, and what all hold together.
+    // For a world that ranks share: the communicator (otherwise NULL), and figures for the balls of all ranks.
     const bp_comm *comm;
     struct {
         size_t balls;
         bp_radii radii;
     } whole;
 
-    // How the work is done.
+    // The settings that affect only speed, and the back ends.
     int threads;
     bp_simd simd;
     bp_broadphase broadphase;
     struct {
-        char word[16];    // as it was set
-        const char *name; // of the one that `gpu` is on
-        bool automatic;   // the word is "auto",
-        bool seeking;     // and no GPU has been looked for yet
+        char setting[16];    // the string given to bp_world_set_device, or empty
+        const char *name;    // the name of the device that `gpu` uses
+        bool automatic;      // the setting is "auto"
+        bool search_pending; // it is "auto", and no GPU has been looked for yet
     } device;
-    const bp_backend *backend;      // the one that has the balls
-    const bp_backend *host;         // the one to use when no device is
-    struct bp_reference *reference; // each back end's own; NULL until it is needed
+    const bp_backend *backend;      // the back end that has the balls now
+    const bp_backend *host;         // the back end to use without a device: the CPU's or the reference
+    struct bp_reference *reference; // these four hold private data, and are NULL until they are needed
     struct bp_cpu *cpu;
     struct bp_gpu *gpu;
     struct bp_ranks *ranks;
     bp_memory memory;
-    void (*between_substeps)(void); // or NULL
+    void (*between_substeps)(void); // see bp_instrument_between_substeps
 
-    // The step under way.
-    bp_substep substep;
-    bp_tally tally; // its outcome is that of the substep
+    // The step in progress.
+    bp_substep substep; // the parameters of the current substep
+    bp_tally tally;     // its counts and maxima, and the step's sums and events so far
     struct {
         BP_LIST(bp_body) bodies;
         BP_LIST(uint64_t) order;
-    } look_ahead; // its working room
+    } look_ahead; // scratch for rules/look_ahead.h
 
-    // What is observed.
-    bool recording, auditing, tracking_touches;
-    BP_LIST(bp_collision) collisions;
-    BP_LIST(uint32_t) collision_walls;
-    BP_LIST(bp_overlap) overlaps;
-    BP_LIST(uint64_t) event_order; // room to sort either in
-    double audit[BP_SUMS];
-    uint32_t warnings; // of the last call to step
+    // What is recorded for the caller. None of it affects the balls' motion.
+    bool recording;                    // see bp_world_set_recording
+    bool auditing, tracking_touches;   // see instrument.h
+    BP_LIST(bp_collision) collisions;  // of the last step
+    BP_LIST(uint32_t) collision_walls; // the wall of each of those
+    BP_LIST(bp_overlap) overlaps;      // from the last bp_world_list_overlaps
+    BP_LIST(uint64_t) event_order;     // scratch for sorting collisions or overlaps
+    double audit[BP_SUMS];             // see bp_instrument_audit
+    uint32_t warnings;                 // from the last bp_world_step
     bp_substep_report substep_report;
     bp_clock clock;
-    uint64_t pair_tests, trace;
+    uint64_t pair_tests; // see bp_work
+    uint64_t trace;      // see bp_instrument_trace
 };
 
+// Returns the number of balls, on all ranks together.
 static inline size_t bp_world_balls(const bp_world *world)
 {
     return world->comm ? world->whole.balls : world->store.count;

@@ -1,4 +1,4 @@
-// Reading and writing all balls at once gives what reading and writing them one by one does.
+// Tests that reading and writing all the balls at once gives the same as reading and writing them one by one.
 #include "base/mix.h"
 #include "engine/fixture.h"
 
@@ -6,19 +6,19 @@
 
 enum { COLUMNS = 30, COUNT = COLUMNS * COLUMNS };
 
-typedef enum numbering { IDS_UNBROKEN, IDS_WITH_GAPS, IDS_SCATTERED, NUMBERINGS } numbering;
+typedef enum numbering { IDS_CONSECUTIVE, IDS_WITH_GAPS, IDS_SCATTERED, NUMBERINGS } numbering;
 
 static uint64_t ids[COUNT];
 static float floats[2 * COUNT];
 static double doubles[2 * COUNT];
 
-// It has been stepped, so its storage is shuffled and some balls have strayed over the edges.
-static bp_world *stirred_world(numbering kind)
+// Returns a world that has been stepped, so its slots are shuffled and some stored positions are outside the box.
+static bp_world *stepped_world(numbering kind)
 {
     bp_ball *balls =
         fixture_place((fixture_lattice){COLUMNS, COLUMNS, 3.3, .radius_spread = 0.3, .speed = 2, .seed = 1});
     for (uint32_t i = 0; i < COUNT; i++) {
-        balls[i].id = kind == IDS_UNBROKEN ? 70 + i : kind == IDS_WITH_GAPS ? 3 * (uint64_t)i : bp_mix(i + 1) >> 1;
+        balls[i].id = kind == IDS_CONSECUTIVE ? 70 + i : kind == IDS_WITH_GAPS ? 3 * (uint64_t)i : bp_mix(i + 1) >> 1;
         balls[i].colour = 0xffffff - i;
         balls[i].type = i % 7;
     }
@@ -54,7 +54,7 @@ static void every_attribute_is_that_of_the_ball_with_its_id(void **state)
 {
     (void)state;
     for (numbering kind = 0; kind < NUMBERINGS; kind++) {
-        bp_world *world = stirred_world(kind);
+        bp_world *world = stepped_world(kind);
         for (bp_attribute attribute = 0; attribute <= BP_ATTRIBUTE_TYPE; attribute++) {
             check_attribute(world, attribute, BP_ORDER_STORAGE);
             check_attribute(world, attribute, BP_ORDER_ID);
@@ -69,24 +69,25 @@ static void every_attribute_is_that_of_the_ball_with_its_id(void **state)
     }
 }
 
-// The new speeds call for more substeps, so a stale bound on them would show.
-static void check_update(bp_update update, bp_order order, int single)
+// Updates one world in bulk and its twin ball by ball. The new speeds need more substeps, so a stale bound on the speed
+// would make the two differ.
+static void check_update(bp_update update, bp_order order, int use_floats)
 {
-    bp_world *world = stirred_world(IDS_WITH_GAPS), *twin = stirred_world(IDS_WITH_GAPS);
+    bp_world *world = stepped_world(IDS_WITH_GAPS), *twin = stepped_world(IDS_WITH_GAPS);
     assert_ok(bp_world_read_doubles(world, BP_ATTRIBUTE_POSITION, order, NULL, ids, COUNT));
     uint64_t stream = 5;
     for (size_t i = 0; i < COUNT; i++) {
         for (size_t at = 2 * i; at < 2 * i + 2; at++) {
             floats[at] = (float)(doubles[at] = i % 9 ? fixture_random(&stream, -30, 30) : -0.0);
-            doubles[at] = single ? floats[at] : doubles[at];
+            doubles[at] = use_floats ? floats[at] : doubles[at];
         }
         bp_ball ball = fixture_read(twin, ids[i]);
         ball.vx = doubles[2 * i] + (update == BP_UPDATE_KICK ? ball.vx : 0);
         ball.vy = doubles[2 * i + 1] + (update == BP_UPDATE_KICK ? ball.vy : 0);
         assert_ok(bp_world_write(twin, &ball, 1));
     }
-    assert_ok(single ? bp_world_write_floats(world, update, order, floats, ids, COUNT)
-                     : bp_world_write_doubles(world, update, order, doubles, ids, COUNT));
+    assert_ok(use_floats ? bp_world_write_floats(world, update, order, floats, ids, COUNT)
+                         : bp_world_write_doubles(world, update, order, doubles, ids, COUNT));
     for (int step = 0; step < 3; step++) {
         assert_int_equal(bp_world_hash(world), bp_world_hash(twin));
         assert_ok(bp_world_step(world, 1));
@@ -107,7 +108,7 @@ static void a_refused_update_changes_nothing(void **state)
 {
     (void)state;
     const bp_update set = BP_UPDATE_VELOCITY;
-    bp_world *world = stirred_world(IDS_UNBROKEN);
+    bp_world *world = stepped_world(IDS_CONSECUTIVE);
     assert_ok(bp_world_read_doubles(world, BP_ATTRIBUTE_VELOCITY, BP_ORDER_STORAGE, doubles, ids, COUNT));
     assert_ok(bp_world_step(world, 300));
     uint64_t hash = bp_world_hash(world);
@@ -138,7 +139,7 @@ static void a_refused_update_changes_nothing(void **state)
 static void a_read_checks_its_arguments(void **state)
 {
     (void)state;
-    bp_world *world = stirred_world(IDS_UNBROKEN);
+    bp_world *world = stepped_world(IDS_CONSECUTIVE);
     assert_refused(bp_world_read_floats(world, BP_ATTRIBUTE_MASS, BP_ORDER_ID, floats, ids, COUNT - 1),
                    BP_ERROR_ARGUMENT, "too small");
     assert_refused(bp_world_read_floats(world, (bp_attribute)99, BP_ORDER_ID, floats, ids, COUNT), BP_ERROR_ARGUMENT,

@@ -1,4 +1,4 @@
-// Adding, reading, writing and removing balls.
+// Tests adding, reading, writing and removing balls, and that a call with a bad argument changes nothing.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
@@ -57,7 +57,7 @@ static void one_bad_ball_refuses_the_whole_call_and_is_named(void **state)
 {
     (void)state;
     static const struct {
-        size_t field;
+        size_t offset;
         double value;
         bp_status status;
         const char *words;
@@ -83,7 +83,7 @@ static void one_bad_ball_refuses_the_whole_call_and_is_named(void **state)
     uint64_t hash = bp_world_hash(world);
     for (size_t index = 0; index < COUNT_OF(faults); index++) {
         bp_ball balls[] = {plain, plain};
-        memcpy((char *)&balls[1] + faults[index].field, &faults[index].value, sizeof(double));
+        memcpy((char *)&balls[1] + faults[index].offset, &faults[index].value, sizeof(double));
         assert_refused(bp_world_add(world, balls, 2, NULL), faults[index].status, faults[index].words);
         assert_non_null(strstr(bp_error_message(), "ball 1"));
         balls[0].id = 1, balls[1].id = 2;
@@ -141,16 +141,16 @@ static void bad_ids_and_arrays_change_nothing(void **state)
     bp_world_destroy(world);
 }
 
-enum { MOST_BALLS = 600, SIDE = 120 };
+enum { MAX_BALLS = 600, SIDE = 120 };
 
-// What a world should hold, in order of id.
-typedef struct ledger {
-    bp_ball balls[MOST_BALLS];
+// The balls that a world should hold, in order of id, and the random stream that edits them.
+typedef struct ball_list {
+    bp_ball balls[MAX_BALLS];
     size_t count;
     uint64_t stream;
-} ledger;
+} ball_list;
 
-// Early on all balls are alike, which the engine stores another way.
+// In early rounds the balls share their radius, mass, colour and type, so those columns start uniform.
 static bp_ball random_ball(uint64_t *stream, int round)
 {
     bp_ball ball = plain;
@@ -165,12 +165,12 @@ static bp_ball random_ball(uint64_t *stream, int round)
     return ball;
 }
 
-static void edit_at_random(bp_world *worlds[2], ledger *list, int round)
+static void edit_at_random(bp_world *worlds[2], ball_list *list, int round)
 {
     bp_ball ball = random_ball(&list->stream, round);
     size_t chosen = (size_t)fixture_random(&list->stream, 0, (double)list->count);
     double choice = fixture_random(&list->stream, 0, 4);
-    if (list->count == 0 || (choice < 2 && list->count < MOST_BALLS)) {
+    if (list->count == 0 || (choice < 2 && list->count < MAX_BALLS)) {
         for (int index = 0; index < 2; index++)
             assert_ok(bp_world_add(worlds[index], &ball, 1, &ball.id));
         list->balls[list->count++] = ball;
@@ -186,13 +186,14 @@ static void edit_at_random(bp_world *worlds[2], ledger *list, int round)
     }
 }
 
-// The second world runs on all pairs, so the first must also have rebuilt whatever an edit made stale.
+// The second world tests all pairs and caches no order. Equal hashes thus show that the first rebuilt whatever an edit
+// made stale.
 static void edits_between_steps_agree_with_a_plain_list(void **state)
 {
     (void)state;
     for (bp_boundary boundary = BP_BOUNDARY_WALLS; boundary <= BP_BOUNDARY_PERIODIC; boundary++) {
-        static ledger list;
-        list = (ledger){.stream = 5};
+        static ball_list list;
+        list = (ball_list){.stream = 5};
         bp_world *worlds[] = {fixture_box(SIDE, SIDE, boundary), fixture_box(SIDE, SIDE, boundary)};
         assert_ok(bp_world_set_broadphase(worlds[1], BP_BROADPHASE_ALL_PAIRS));
         for (int round = 0; round < 500; round++) {

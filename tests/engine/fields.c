@@ -1,4 +1,4 @@
-// Binning and gathering, against a look at every ball.
+// Tests bp_world_measure_field and bp_gather against plain loops over every ball.
 #include "engine/inspect.h"
 #include "engine/measure/gather.h"
 #include "fixture.h"
@@ -6,13 +6,13 @@
 
 #include <stdlib.h>
 
-enum { COLUMNS = 7, ROWS = 5, CELLS = COLUMNS * ROWS, SEEDS = 36, MOST_BALLS = 600 };
+enum { COLUMNS = 7, ROWS = 5, CELLS = COLUMNS * ROWS, SEEDS = 36, MAX_BALLS = 600 };
 
 typedef struct rectangle {
     double x, y, width, height;
 } rectangle;
 
-// Either the box, or a part of it that hangs over one corner.
+// Returns the whole box, or else a rectangle that sticks out past its top left corner.
 static rectangle part_of(const bp_world *world, bool whole)
 {
     rectangle box;
@@ -29,7 +29,7 @@ static bp_status measure(bp_world *world, rectangle part, bp_cell *cells)
 
 static bp_world *stepped_world(uint64_t seed)
 {
-    bp_world *world = random_world(seed, MOST_BALLS);
+    bp_world *world = random_world(seed, MAX_BALLS);
     assert_ok(bp_world_set_threads(world, 1 + (int)(seed % 3)));
     assert_ok(bp_world_step(world, 4));
     return world;
@@ -71,7 +71,7 @@ static void cells_hold_the_sums_of_their_balls_in_any_order(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        bp_world *world = stepped_world(seed), *plain = random_world(seed, MOST_BALLS);
+        bp_world *world = stepped_world(seed), *plain = random_world(seed, MAX_BALLS);
         assert_field(world, part_of(world, true));
         assert_field(world, part_of(world, false));
 
@@ -89,20 +89,20 @@ static void cells_hold_the_sums_of_their_balls_in_any_order(void **state)
 static void gathering_finds_every_ball_that_touches_the_rectangle(void **state)
 {
     (void)state;
-    static bp_coloured_body found[MOST_BALLS];
+    static bp_coloured_body found[MAX_BALLS];
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         bp_world *world = stepped_world(seed);
         rectangle box = part_of(world, true);
-        bp_gather_filter wanted = {
+        bp_gather_filter filter = {
             {0.05 * box.width, 0.9 * box.height}, {0.15 * box.width, 0.2 * box.height}, .id = BP_ANY_ID};
         size_t count, expected = 0;
-        assert_ok(bp_gather(world, wanted, found, MOST_BALLS, &count));
+        assert_ok(bp_gather(world, filter, found, MAX_BALLS, &count));
         bp_ball *balls = fixture_read_all(world);
         for (const bp_ball *ball = balls; ball < balls + bp_world_count(world); ball++)
-            expected += fabs(fixture_offset(world, ball->x - box.x - wanted.centre[0], box.width)) <=
-                            wanted.reach[0] + ball->radius &&
-                        fabs(fixture_offset(world, ball->y - box.y - wanted.centre[1], box.height)) <=
-                            wanted.reach[1] + ball->radius;
+            expected += fabs(fixture_offset(world, ball->x - box.x - filter.centre[0], box.width)) <=
+                            filter.reach[0] + ball->radius &&
+                        fabs(fixture_offset(world, ball->y - box.y - filter.centre[1], box.height)) <=
+                            filter.reach[1] + ball->radius;
         assert_int_equal(count, expected);
         for (size_t index = 0; index < count; index++) {
             bp_ball ball = fixture_read(world, found[index].body.id);
@@ -141,13 +141,13 @@ static void gathering_can_sample_and_single_out_and_never_overruns(void **state)
     assert_ok(bp_world_step(world, 3));
     bp_coloured_body found[2];
     size_t count;
-    bp_gather_filter wanted = BP_GATHER_ALL;
-    wanted.stride = 9;
-    assert_ok(bp_gather(world, wanted, found, 2, &count));
+    bp_gather_filter filter = BP_GATHER_ALL;
+    filter.stride = 9;
+    assert_ok(bp_gather(world, filter, found, 2, &count));
     assert_int_equal(count, 100);
-    wanted = BP_GATHER_ALL;
-    wanted.id = 77;
-    assert_ok(bp_gather(world, wanted, found, 2, &count));
+    filter = BP_GATHER_ALL;
+    filter.id = 77;
+    assert_ok(bp_gather(world, filter, found, 2, &count));
     assert_true(count == 1 && found[0].body.id == 77);
     bp_world_destroy(world);
 }

@@ -1,4 +1,4 @@
-// What a world reports of itself, against sums over the balls that it gives out.
+// Tests a world's energy, momentum, overlaps, hash and totals against values computed from its balls.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
@@ -89,9 +89,9 @@ static void the_hash_sees_the_state_and_not_the_order_of_adding(void **state)
     assert_near(fixture_energy(reversed), fixture_energy(world), 0);
 
     const bp_ball original = fixture_read(world, 45);
-    for (int field = 0; field < 6; field++) {
+    for (int member = 0; member < 6; member++) {
         bp_ball ball = original;
-        *(double *[]){&ball.x, &ball.y, &ball.vx, &ball.vy, &ball.radius, &ball.mass}[field] *= 1 + 1e-6;
+        *(double *[]){&ball.x, &ball.y, &ball.vx, &ball.vy, &ball.radius, &ball.mass}[member] *= 1 + 1e-6;
         assert_ok(bp_world_write(world, &ball, 1));
         assert_int_not_equal(bp_world_hash(world), hash);
     }

@@ -1,4 +1,4 @@
-// How much a world holds: it follows the balls, and neither the box's area nor the time that has passed.
+// Tests that a world's memory depends on its balls, and not on the area of its box or on how long it has run.
 #include "engine/allocator.h"
 #include "engine/fixture.h"
 #include "engine/inspect.h"
@@ -7,7 +7,7 @@
 
 static const fixture_lattice cloud = {200, 200, .spacing = 3.25, .speed = 1.7, .seed = 1};
 
-// Steps the cloud in the corner of a box, and returns the most that the world held.
+// Steps the cloud in a corner of a box, checks which broadphase was chosen, and returns the world's peak memory.
 static size_t peak_bytes(double side, bp_broadphase wanted)
 {
     long before = allocator_bytes();

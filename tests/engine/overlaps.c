@@ -1,11 +1,11 @@
-// The list of overlapping pairs is the one that a user's own test of every pair gives.
+// Tests bp_world_list_overlaps against a plain loop over every pair.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
 
 enum { COUNT = 500, SIDE = 64 };
 
-// Coordinates and radii are multiples of 1/8, so doubles decide exactly, and many pairs only just touch.
+// Coordinates and radii are multiples of 1/8, so doubles decide exactly whether a pair overlaps, and many only touch.
 static bp_world *scattered_world(bp_boundary boundary)
 {
     bp_world *world = fixture_box(SIDE, SIDE, boundary);

@@ -1,11 +1,11 @@
-// Picks and regions, against a plain walk over every ball.
+// Tests picking and region queries against a plain loop over every ball.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
 
-enum { COLUMNS = 24, MOST_BALLS = COLUMNS * COLUMNS + 8 };
+enum { COLUMNS = 24, MAX_BALLS = COLUMNS * COLUMNS + 8 };
 
-// A circle is a rectangle of no size with a margin, and a point is a circle with none.
+// A rectangle with a margin round it. A circle has only the margin, and a point has neither size nor margin.
 typedef struct region {
     double x, y, width, height, margin;
 } region;
@@ -27,13 +27,13 @@ static size_t query(const bp_world *world, region area, uint64_t *ids, size_t ca
 
 static size_t check_region(const bp_world *world, const bp_ball *balls, region area)
 {
-    uint64_t wanted[MOST_BALLS], ids[MOST_BALLS];
+    uint64_t wanted[MAX_BALLS], ids[MAX_BALLS];
     size_t count = 0;
     for (size_t index = 0; index < bp_world_count(world); index++)
         if (distance_to(world, &balls[index], area) <= balls[index].radius + area.margin)
             wanted[count++] = balls[index].id;
     assert_int_equal(query(world, area, NULL, 0), count);
-    const size_t capacities[] = {1, count / 2, MOST_BALLS - 1};
+    const size_t capacities[] = {1, count / 2, MAX_BALLS - 1};
     for (size_t index = 0; index < COUNT_OF(capacities); index++) {
         size_t written = capacities[index] < count ? capacities[index] : count;
         ids[written] = BP_NO_BALL;
@@ -73,7 +73,7 @@ static void check_at_random(bp_world *world, uint64_t *stream)
     free(balls);
 }
 
-// The engine sorts lazily, so ask before the first step, after steps with and without a sort, and after edits.
+// The engine sorts lazily, so this queries before the first step, after steps with and without a sort, and after edits.
 static void queries_match_a_walk_over_every_ball(void **state)
 {
     (void)state;
@@ -94,7 +94,7 @@ static void queries_match_a_walk_over_every_ball(void **state)
     }
 }
 
-static void a_region_that_is_no_region_holds_nothing(void **state)
+static void a_region_with_a_negative_or_nan_size_holds_nothing(void **state)
 {
     (void)state;
     for (bp_boundary boundary = BP_BOUNDARY_WALLS; boundary <= BP_BOUNDARY_PERIODIC; boundary++) {
@@ -122,7 +122,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_match_a_walk_over_every_ball),
-        cmocka_unit_test(a_region_that_is_no_region_holds_nothing),
+        cmocka_unit_test(a_region_with_a_negative_or_nan_size_holds_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

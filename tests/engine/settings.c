@@ -1,4 +1,4 @@
-// Making a world, and every setting: its default, its range, and that a refusal changes nothing.
+// Tests creating a world, and each setting: its default, its range, and that a rejected value changes nothing.
 #include "engine/devices.h"
 #include "engine/fixture.h"
 #include "engine/inspect.h"
@@ -114,7 +114,7 @@ static void gravity_is_set_whole_or_not_at_all(void **state)
         assert_refused(bp_world_set_##name(NULL, good), BP_ERROR_ARGUMENT, "NULL");                                    \
     } while (0)
 
-static void whole_settings_keep_to_their_ranges(void **state)
+static void integer_settings_keep_to_their_ranges(void **state)
 {
     (void)state;
     bp_world *world = NULL;
@@ -140,7 +140,7 @@ static void whole_settings_keep_to_their_ranges(void **state)
     bp_world_destroy(world);
 }
 
-static void calls_without_a_status_accept_no_world(void **state)
+static void calls_without_a_status_accept_a_null_world(void **state)
 {
     (void)state;
     size_t count = 1;
@@ -206,7 +206,7 @@ static void settings_take_effect_between_steps(void **state)
     assert_ok(bp_world_set_wall_restitution(world, 0.5));
     assert_ok(bp_world_set_dt(world, 0.5));
     assert_ok(bp_world_set_substeps(world, 7));
-    assert_ok(bp_world_step(world, 50)); // 5 to the wall, 14 back to the other ball, and 6 at rest
+    assert_ok(bp_world_step(world, 50)); // 5 s to the wall, 14 s back to the other ball, and 6 s at rest
     assert_near(fixture_read(world, id).x, 12, 1e-5);
     assert_near(fixture_read(world, id).vx, 0, 1e-6);
     assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 33, 1e-9);
@@ -223,8 +223,8 @@ int main(void)
         cmocka_unit_test(a_bad_box_is_refused),
         cmocka_unit_test(real_settings_keep_to_their_ranges),
         cmocka_unit_test(gravity_is_set_whole_or_not_at_all),
-        cmocka_unit_test(whole_settings_keep_to_their_ranges),
-        cmocka_unit_test(calls_without_a_status_accept_no_world),
+        cmocka_unit_test(integer_settings_keep_to_their_ranges),
+        cmocka_unit_test(calls_without_a_status_accept_a_null_world),
         cmocka_unit_test(an_instruction_set_is_taken_only_where_it_runs),
         cmocka_unit_test(settings_take_effect_between_steps),
     };

@@ -1,4 +1,4 @@
-// Exact sums: the same in any order, and for any number of terms.
+// Tests that the sums of base/exact_sum.h lose nothing, in any order and by any of the ways to add terms.
 #include "base/exact_sum.h"
 #include "base/mix.h"
 #include "support/check.h"
@@ -32,15 +32,15 @@ static void parts_add_up_past_what_one_bin_holds(void **state)
 static void many_terms_at_once_add_up_as_they_do_one_by_one(void **state)
 {
     (void)state;
-    enum { MOST = 300 };
-    const int powers[][2] = {{0, 1}, {-20, 40}, {-310, 20}, {395, 15}, {-1080, 2100}}; // the least, and their range
+    enum { MAX_TERMS = 300 };
+    const int powers[][2] = {{0, 1}, {-20, 40}, {-310, 20}, {395, 15}, {-1080, 2100}}; // lowest exponent, and range
     for (uint64_t trial = 0; trial < 2000; trial++) {
-        double terms[MOST];
-        size_t count = trial % MOST;
-        const int *power = powers[trial / MOST % 5];
+        double terms[MAX_TERMS];
+        size_t count = trial % MAX_TERMS;
+        const int *power = powers[trial / MAX_TERMS % 5];
         bp_exact_sum difference = {0};
         for (size_t i = 0; i < count; i++) {
-            uint64_t bits = bp_mix(trial * MOST + i);
+            uint64_t bits = bp_mix(trial * MAX_TERMS + i);
             terms[i] = ldexp((double)(int64_t)bits * 0x1p-63, power[0] + (int)(bp_mix(bits) % (uint64_t)power[1]));
             bp_exact_sum_add(&difference, -terms[i]);
         }
@@ -52,16 +52,16 @@ static void many_terms_at_once_add_up_as_they_do_one_by_one(void **state)
 static void floats_at_once_add_up_as_they_do_one_by_one(void **state)
 {
     (void)state;
-    enum { MOST = 256 };
+    enum { MAX_TERMS = 256 };
     const int powers[][2] = {{0, 1}, {-20, 40}, {-150, 10}, {117, 10}, {-150, 277}};
     for (uint64_t trial = 0; trial < 2000; trial++) {
-        float terms[MOST];
+        float terms[MAX_TERMS];
         float largest = 0;
-        size_t count = trial % (MOST + 1);
-        const int *power = powers[trial / MOST % 5];
+        size_t count = trial % (MAX_TERMS + 1);
+        const int *power = powers[trial / MAX_TERMS % 5];
         bp_exact_sum difference = {0};
         for (size_t i = 0; i < count; i++) {
-            uint64_t bits = bp_mix(trial * MOST + i);
+            uint64_t bits = bp_mix(trial * MAX_TERMS + i);
             terms[i] = ldexpf((float)(int64_t)bits * 0x1p-63F, power[0] + (int)(bp_mix(bits) % (uint64_t)power[1]));
             largest = fmaxf(largest, fabsf(terms[i]));
             bp_exact_sum_add(&difference, -terms[i]);

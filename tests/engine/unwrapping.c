@@ -1,4 +1,5 @@
-// Unwrapped positions. The random worlds show that every back end and every checkpoint gives the same ones.
+// Tests unwrapped positions in periodic boxes. The tests on random worlds check that every back end and every
+// checkpoint gives the same ones.
 #include "engine/fixture.h"
 #include "engine/inspect.h"
 #include "engine/state/columns.h"
@@ -86,7 +87,7 @@ static void a_written_ball_moves_by_the_change_in_its_position(void **state)
     bp_world_destroy(world);
 }
 
-static void a_world_that_is_not_asked_keeps_nothing(void **state)
+static void a_world_keeps_no_image_counts_by_default(void **state)
 {
     (void)state;
     bp_world *world = fixture_gas(COLUMNS, BP_BOUNDARY_PERIODIC);
@@ -106,7 +107,7 @@ int main(void)
         cmocka_unit_test(a_free_ball_flies_straight_however_many_laps_a_substep_holds),
         cmocka_unit_test(a_drifting_gas_keeps_its_bits_and_never_jumps),
         cmocka_unit_test(a_written_ball_moves_by_the_change_in_its_position),
-        cmocka_unit_test(a_world_that_is_not_asked_keeps_nothing),
+        cmocka_unit_test(a_world_keeps_no_image_counts_by_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

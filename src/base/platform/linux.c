@@ -1,4 +1,4 @@
-// Linux, where a container or a batch system may give a process less than the machine has.
+// platform.h for Linux, where a container or a batch system may give a process less than the machine has.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include "base/platform.h"
 #include "base/platform/linux_control_group.h"
@@ -24,7 +24,7 @@ enum { LINE_SIZE = 512, LARGE_PAGE = 2 << 20 };
 
 const char bp_posix_opencl_name[] = "libOpenCL.so.1";
 
-// Copies what follows `prefix` on the first line of a file that starts with it.
+// Finds the first line of a file that starts with `prefix`, and copies the rest of it. Returns false if there is none.
 static bool read_line(const char *path, const char *prefix, char rest[LINE_SIZE])
 {
     FILE *file = fopen(path, "r");
@@ -45,7 +45,7 @@ static bool read_line(const char *path, const char *prefix, char rest[LINE_SIZE]
 int bp_platform_processors(void)
 {
 #ifdef _OPENMP
-    // OpenMP pins the first thread when it is told to bind, and then only it knows the mask that the process had.
+    // With OMP_PROC_BIND, OpenMP pins the first thread at start-up, and only OpenMP still knows the process's own mask.
     double processors = omp_get_num_procs();
 #else
     cpu_set_t allowed;
@@ -87,7 +87,7 @@ void bp_platform_prefer_large_pages(void *block, size_t bytes)
         (void)madvise((char *)block + lead, (bytes - lead) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
 }
 
-// If OpenMP has places, it has pinned this thread to the first, and the others are the process's too.
+// If OpenMP binds threads to places, this thread's mask holds only the first place, so the other places are added.
 void bp_platform_affinity(bool allowed[BP_MAX_PROCESSORS])
 {
     cpu_set_t mask;
@@ -119,12 +119,8 @@ void bp_platform_discard_buffer(FILE *file)
     __fpurge(file);
 }
 
-const char *bp_platform_find_bytes(const char *bytes, size_t size, const char *wanted, size_t wanted_size)
-{
-    return memmem(bytes, size, wanted, wanted_size);
-}
-
-// Where the old file has no ACL, the new one must lose any that its folder handed down.
+// Copies the ACL in the extended attribute `name`. If the old file has none, the new one must lose any that it
+// inherited from its folder.
 static bool copy_acl(int descriptor, const char *path, const char *name)
 {
     void *list = malloc(XATTR_SIZE_MAX);
@@ -141,5 +137,5 @@ bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode)
     if (!copy_acl(descriptor, path, "system.posix_acl_access"))
         return false;
     (void)fchmod(descriptor, mode);                       // some file systems have no modes
-    return copy_acl(descriptor, path, "system.nfs4_acl"); // which a change of mode would rewrite
+    return copy_acl(descriptor, path, "system.nfs4_acl"); // last, because fchmod would rewrite it
 }

@@ -1,3 +1,4 @@
+// Finds the process's control group in /proc/self/cgroup, and reads its limits from /sys/fs/cgroup.
 #include "base/platform/linux_control_group.h"
 
 #include <math.h>
@@ -7,7 +8,8 @@
 
 enum { LINE_SIZE = 1024 };
 
-// A file holds a number, or a quota and its period. "max" and -1 mean no limit.
+// Reads a file that holds a number, or a quota and its period, whose ratio it returns. A missing file, "max" and -1
+// mean no limit, and give infinity.
 static double read_limit(const char *folder, const char *name)
 {
     char text[4 * LINE_SIZE];
@@ -24,7 +26,8 @@ static double read_limit(const char *folder, const char *name)
     return period > 0 ? limit / period : limit;
 }
 
-// The process's line for a controller reads "4:cpu,cpuacct:/slurm/job_7". That of version 2 names no controller.
+// Copies the path of the process's group for a controller, from a line such as "4:cpu,cpuacct:/slurm/job_7". The line
+// for version 2 names no controller, so "" finds it.
 static void find_group(const char *root, const char *controller, char group[LINE_SIZE])
 {
     char line[LINE_SIZE];
@@ -47,30 +50,31 @@ static void find_group(const char *root, const char *controller, char group[LINE
         (void)fclose(file);
 }
 
-// Version 1 keeps the period of a quota in a file of its own.
-static double find_tightest(const char *root, const char *controller, const char *name, const char *period_name)
+// Returns the lowest limit in the files called `name`, from the process's group up to the root. Version 1 keeps a
+// quota's period in a second file, `period_name`, which is otherwise NULL.
+static double lowest_limit(const char *root, const char *controller, const char *name, const char *period_name)
 {
     char group[LINE_SIZE];
     find_group(root, controller, group);
-    double tightest = INFINITY;
+    double lowest = INFINITY;
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
         char folder[3 * LINE_SIZE];
         (void)snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, controller, group);
         double limit = read_limit(folder, name);
-        tightest = fmin(tightest, period_name && isfinite(limit) ? limit / read_limit(folder, period_name) : limit);
+        lowest = fmin(lowest, period_name && isfinite(limit) ? limit / read_limit(folder, period_name) : limit);
     }
-    return tightest;
+    return lowest;
 }
 
 double bp_control_group_processors(const char *root)
 {
-    return fmin(find_tightest(root, "", "cpu.max", NULL),
-                find_tightest(root, "cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"));
+    return fmin(lowest_limit(root, "", "cpu.max", NULL),
+                lowest_limit(root, "cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"));
 }
 
 double bp_control_group_memory(const char *root)
 {
-    return fmin(find_tightest(root, "", "memory.max", NULL),
-                find_tightest(root, "memory", "memory.limit_in_bytes", NULL));
+    return fmin(lowest_limit(root, "", "memory.max", NULL),
+                lowest_limit(root, "memory", "memory.limit_in_bytes", NULL));
 }

@@ -1,10 +1,9 @@
-// macOS has no affinity masks or control groups, and chooses the size of pages itself.
+// platform.h for macOS, which has no affinity masks or control groups, and chooses page sizes itself.
 #include "base/platform.h"
 #include "base/platform/posix.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/acl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -33,7 +32,7 @@ void bp_platform_prefer_large_pages(void *block, size_t bytes)
 uint64_t bp_platform_peak_memory(void)
 {
     struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss : 0; // in bytes here
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss : 0; // bytes, unlike on Linux
 }
 
 void bp_platform_processor_name(char *name, size_t size)
@@ -49,7 +48,7 @@ void bp_platform_affinity(bool allowed[BP_MAX_PROCESSORS])
         allowed[processor] = true;
 }
 
-// Here fsync stops at the drive's cache, but it is all that a network's file system offers.
+// On macOS only F_FULLFSYNC flushes the drive's own cache. A network file system may offer no more than fsync.
 bool bp_platform_sync(int descriptor)
 {
     return fcntl(descriptor, F_FULLFSYNC) == 0 || fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
@@ -60,12 +59,7 @@ void bp_platform_discard_buffer(FILE *file)
     (void)fpurge(file);
 }
 
-const char *bp_platform_find_bytes(const char *bytes, size_t size, const char *wanted, size_t wanted_size)
-{
-    return memmem(bytes, size, wanted, wanted_size);
-}
-
-// Where the old file has no ACL, an empty one takes away any that the folder handed down to the new file.
+// If the old file has no ACL, setting an empty one removes any that the new file inherited from its folder.
 bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode)
 {
     acl_t list = acl_get_file(path, ACL_TYPE_EXTENDED);

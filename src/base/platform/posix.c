@@ -1,4 +1,4 @@
-// What Linux, macOS and the web do alike.
+// The functions of platform.h that are the same on Linux, macOS and the web.
 #include "base/platform/posix.h"
 
 #include "base/platform.h"
@@ -24,12 +24,12 @@ void bp_platform_describe_error(int cause, char *text, size_t size)
 FILE *bp_platform_open_to_read(const char *path, int64_t *length)
 {
     FILE *file = fopen(path, "rbe");
-    struct stat facts;
-    *length = file && fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode) ? facts.st_size : -1;
+    struct stat info;
+    *length = file && fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) ? info.st_size : -1;
     return file;
 }
 
-static void *explain_null(void *found, char *why, size_t size)
+static void *note_dlerror(void *found, char *why, size_t size)
 {
     if (!found)
         (void)snprintf(why, size, "%s", dlerror());
@@ -38,16 +38,17 @@ static void *explain_null(void *found, char *why, size_t size)
 
 void *bp_platform_load_opencl(char *why, size_t size)
 {
-    return explain_null(dlopen(bp_posix_opencl_name, RTLD_NOW | RTLD_LOCAL), why, size);
+    return note_dlerror(dlopen(bp_posix_opencl_name, RTLD_NOW | RTLD_LOCAL), why, size);
 }
 
 void *bp_platform_find_function(void *library, const char *name, char *why, size_t size)
 {
-    return explain_null(dlsym(library, name), why, size);
+    return note_dlerror(dlsym(library, name), why, size);
 }
 
 bool bp_platform_copy_permissions(int descriptor, const char *path, const struct stat *old)
 {
+    // Only root may change the owner, so the group alone is tried next. If that fails too, it may already be right.
     struct stat now;
     if (fchown(descriptor, old->st_uid, old->st_gid) != 0 && fchown(descriptor, (uid_t)-1, old->st_gid) != 0 &&
         (fstat(descriptor, &now) != 0 || now.st_gid != old->st_gid))

@@ -1,17 +1,15 @@
-// What the files for POSIX need of each other, and of the file for each system.
+// What posix.c needs from the file for each system: linux.c, macos.c or web.c.
 #ifndef BP_BASE_PLATFORM_POSIX_H
 #define BP_BASE_PLATFORM_POSIX_H
 
 #include <stdbool.h>
 #include <sys/types.h>
 
-// The name by which the system's loader knows OpenCL.
+// The name of the OpenCL library, for dlopen.
 extern const char bp_posix_opencl_name[];
 
-// Gives a new file a `mode`, and the access control list of the file at `path`. False if that list could not be had.
+// Gives the open file `descriptor` this mode, and the access control list of the file at `path`. Returns false if the
+// list could not be copied.
 bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode);
-
-// Makes a rename outlast a power cut. The file is in place already, so a failure here is not reported.
-void bp_posix_sync_folder(const char *path);
 
 #endif

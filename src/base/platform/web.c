@@ -1,14 +1,13 @@
-// WebAssembly, by Emscripten: one thread, a heap that grows up to a limit, and files that live in memory.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memmem
+// platform.h for WebAssembly under Emscripten: one thread, a heap that grows up to a limit, and files that live in
+// memory.
 #include "base/platform.h"
 #include "base/platform/posix.h"
 
 #include <emscripten/heap.h>
 #include <stdio_ext.h>
-#include <string.h>
 #include <sys/stat.h>
 
-const char bp_posix_opencl_name[] = "OpenCL"; // which no browser has
+const char bp_posix_opencl_name[] = "OpenCL"; // loading it always fails
 
 int bp_platform_processors(void)
 {
@@ -27,7 +26,7 @@ void bp_platform_prefer_large_pages(void *block, size_t bytes)
     (void)bytes;
 }
 
-// The heap never shrinks.
+// The heap never shrinks, so its size is its peak.
 uint64_t bp_platform_peak_memory(void)
 {
     return emscripten_get_heap_size();
@@ -52,11 +51,6 @@ bool bp_platform_sync(int descriptor)
 void bp_platform_discard_buffer(FILE *file)
 {
     (void)__fpurge(file);
-}
-
-const char *bp_platform_find_bytes(const char *bytes, size_t size, const char *wanted, size_t wanted_size)
-{
-    return memmem(bytes, size, wanted, wanted_size);
 }
 
 bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode)

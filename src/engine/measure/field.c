@@ -1,3 +1,5 @@
+// Measures fields: grids of sums over the balls. The sums are taken in fixed point, so that they do not depend on the
+// order of the balls. This file chooses the fixed-point scales, and converts the sums back for bp_world_measure_field.
 #include "engine/measure/field.h"
 
 #include "engine/balls.h"
@@ -5,8 +7,8 @@
 
 #include <stdlib.h>
 
-// The greatest power of two by which `count` terms of this size can be multiplied, with their sum still below 2^61
-// and each below 2^49.
+// Returns the largest power of two by which `count` terms of this size can be multiplied while their sum stays below
+// 2^61. Allowing for at least 4096 terms keeps each below 2^49, within the range of bp_bins_round.
 static double scale_for(double count, double largest_term)
 {
     int exponent;
@@ -45,10 +47,10 @@ static bp_status check_grid(double x, double y, double width, double height, siz
     return BP_OK;
 }
 
-// From the balls as they are, so that equal states give equal fields whatever their past.
+// Measures the bounds afresh instead of using cached ones, so that equal states give equal fields whatever their past.
 static void choose_scales(const bp_world *world, bp_binning *binning)
 {
-    bp_reduced all = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_MASSES, .given = {0, 0, 0, INFINITY}}, NULL);
+    bp_reduced all = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_MASSES, .mass_up_to = INFINITY}, NULL);
     bp_reduced fastest = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED}, NULL);
     bp_field_set_scales(binning, bp_world_balls(world), fmax(all.maxima[BP_SUBSET_LARGEST], 0),
                         fmax(all.maxima[BP_SUBSET_HEAVIEST], 0), sqrt(fmax(fastest.maxima[0], 0)));
@@ -67,7 +69,7 @@ bp_status bp_world_measure_field(bp_world *world, double x, double y, double wid
                           .cells = {(int32_t)columns, (int32_t)rows},
                           .radius_limit = INFINITY};
     int64_t *sums = malloc(bp_bins_bytes(&binning));
-    if (bp_comm_most(world->comm, !sums) > 0 || !sums) {
+    if (bp_comm_most(world->comm, !sums) > 0 || !sums) { // if one rank fails, all do
         free(sums);
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu by %zu", columns, rows);
     }

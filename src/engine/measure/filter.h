@@ -1,4 +1,5 @@
-// Which balls bp_gather lists. Every back end applies the same test.
+// The test by which bp_gather (gather.h) selects balls. This header also compiles as OpenCL C, so every back end
+// applies the same test.
 #ifndef BP_ENGINE_MEASURE_FILTER_H
 #define BP_ENGINE_MEASURE_FILTER_H
 
@@ -7,26 +8,27 @@
 
 #define BP_ANY_ID ((uint64_t)-1)
 
-// Which balls are wanted: those that pass every test.
+// A ball is selected if it passes every test. Lengths are the caller's, not position units.
 typedef struct bp_gather_filter {
-    double centre[2], reach[2]; // of a rectangle, from the box's corner, that the square round a ball must touch
-    uint64_t id;                // or BP_ANY_ID
+    // The ball's bounding square must touch this rectangle: a centre, measured from the box's corner, and half sizes.
+    double centre[2], reach[2];
+    uint64_t id; // the id that it must have, or BP_ANY_ID
     float least_radius;
-    uint32_t stride; // above 1, only the middle slot of each run of this many is looked at
+    uint32_t stride; // above 1, only the middle slot of each run of this many is tested
 } bp_gather_filter;
 
-static inline bool bp_gather_accepts(const bp_box *box, const bp_gather_filter *wanted, const bp_body *body)
+static inline bool bp_gather_accepts(const bp_box *box, const bp_gather_filter *filter, const bp_body *body)
 {
-    bool gathered = body->radius >= wanted->least_radius && (wanted->id == BP_ANY_ID || wanted->id == body->id);
-    for (int axis = 0; axis < 2 && gathered; axis++) {
-        double apart = fabs(bp_box_wrap_stored(box, axis, body->position[axis]) * box->unit - wanted->centre[axis]);
-        double reach = wanted->reach[axis] + body->radius;
-        gathered = apart <= reach || (box->period[axis] && fabs(apart - box->side[axis]) <= reach);
+    bool accepted = body->radius >= filter->least_radius && (filter->id == BP_ANY_ID || filter->id == body->id);
+    for (int axis = 0; axis < 2 && accepted; axis++) {
+        double distance = fabs(bp_box_wrap_stored(box, axis, body->position[axis]) * box->unit - filter->centre[axis]);
+        double limit = filter->reach[axis] + body->radius;
+        accepted = distance <= limit || (box->period[axis] && fabs(distance - box->side[axis]) <= limit);
     }
-    return gathered;
+    return accepted;
 }
 
-// As it is listed: inside a periodic box.
+// Returns a ball as bp_gather lists it, with its position wrapped into the box.
 static inline bp_coloured_body bp_gather_wrap(const bp_box *box, bp_coloured_body ball)
 {
     for (int axis = 0; axis < 2; axis++)

@@ -1,17 +1,18 @@
-// Reading out some of the balls. A rank sees its own.
+// Copies selected balls out of a world, by a filter or by id. If ranks share the world, each sees only its own balls.
 #ifndef BP_ENGINE_MEASURE_GATHER_H
 #define BP_ENGINE_MEASURE_GATHER_H
 
 #include "ballpit.h"
 #include "engine/measure/filter.h"
 
+// The filter that accepts every ball.
 #define BP_GATHER_ALL ((bp_gather_filter){.reach = {INFINITY, INFINITY}, .id = BP_ANY_ID})
 
-// Counts the balls that pass a filter into *found. If they all fit in `capacity`, it lists them in no set order. A
-// device sends back only those. Errors: only a device's.
-bp_status bp_gather(bp_world *world, bp_gather_filter wanted, bp_coloured_body *balls, size_t capacity, size_t *found);
+// Sets *found to the number of balls that pass a filter. If that is at most `capacity`, it also copies them to `balls`,
+// in no particular order. A device sends back only those balls. The call fails only if a device does.
+bp_status bp_gather(bp_world *world, bp_gather_filter filter, bp_coloured_body *balls, size_t capacity, size_t *found);
 
-// bp_world_read, which gives unwrapped positions if asked to.
+// Does what bp_world_read does, but can give unwrapped positions.
 bp_status bp_gather_by_id(bp_world *world, const uint64_t *ids, size_t count, bool unwrapped, bp_ball *balls);
 
 #endif

@@ -1,23 +1,28 @@
-// How a ball is coloured. The back ends and the renderer share these functions, so that a ball has one colour whether
-// it is drawn or binned.
+// Decides the colour of a ball. The renderer and the back ends share these functions, so a ball has the same colour
+// whether it is drawn as a disc or binned into a cell (bins.h). This header also compiles as OpenCL C.
 #ifndef BP_ENGINE_MEASURE_PALETTE_H
 #define BP_ENGINE_MEASURE_PALETTE_H
 
 #include "engine/state/body.h"
 
+// What the colour shows: the ball's own colour, its speed, its mass, or how recently it had a contact. The last three
+// give a fraction from 0 to 1, which the renderer looks up in a colour map.
 typedef enum bp_trait { BP_TRAIT_COLOUR, BP_TRAIT_SPEED, BP_TRAIT_MASS, BP_TRAIT_COLLISION } bp_trait;
 
-enum { BP_PALETTE_TYPES = 8, BP_PALETTE_FULL = 1023 };
+enum {
+    BP_PALETTE_TYPES = 8,  // colours for types, after which they repeat
+    BP_PALETTE_FULL = 1023 // the integer that stands for full brightness, or for the fraction 1
+};
 
 typedef struct bp_palette {
-    int32_t trait;
-    float zero, gain; // see bp_palette_fraction
-    uint32_t now;     // BP_TOTAL_SUBSTEPS
-    uint32_t type_colours[BP_PALETTE_TYPES];
-    uint32_t light[256]; // of each value of a channel, up to BP_PALETTE_FULL
+    int32_t trait;    // a bp_trait
+    float zero, gain; // the offset and scale that map a value to a fraction: see bp_palette_fraction
+    uint32_t now;     // the number of the current substep, as BP_TOTAL_SUBSTEPS counts it
+    uint32_t type_colours[BP_PALETTE_TYPES]; // 0xRRGGBB, for balls with no colour of their own
+    uint32_t light[256]; // the linear brightness of each sRGB channel value, from 0 to BP_PALETTE_FULL
 } bp_palette;
 
-// The logarithm to base 2 of a positive number, within 0.008, from its bits: libraries' logarithms differ.
+// Approximates log2 of a positive number to within 0.008. The C library's log2 would differ between machines.
 static inline float bp_palette_log2(float value)
 {
     bp_word word = {.real = value};
@@ -25,19 +30,20 @@ static inline float bp_palette_log2(float value)
     return (float)((word.fixed >> 23) - 127) + fraction + 0.3466F * fraction * (1 - fraction);
 }
 
-// Where a ball lies on the map of any trait but its colour, from 0 to 1.
-static inline float bp_palette_fraction(bp_trait trait, BP_GLOBAL const bp_palette *palette, const bp_body *body)
+// Returns a ball's place on the colour map, from 0 to 1, when colouring by speed, mass or contact.
+static inline float bp_palette_fraction(bp_trait colour_by, BP_GLOBAL const bp_palette *palette, const bp_body *body)
 {
     float x = body->velocity[0] * palette->gain;
     float y = body->velocity[1] * palette->gain;
-    float share = trait == BP_TRAIT_SPEED  ? sqrtf(x * x + y * y)
-                  : trait == BP_TRAIT_MASS ? (bp_palette_log2(body->mass) - palette->zero) * palette->gain
-                  : body->touched          ? 1 - (float)bp_touch_idle(palette->now, body->touched) * palette->gain
-                                           : 0;
-    share = share < 1 ? share : 1;
-    return share > 0 ? share : 0;
+    float fraction = colour_by == BP_TRAIT_SPEED  ? sqrtf(x * x + y * y)
+                     : colour_by == BP_TRAIT_MASS ? (bp_palette_log2(body->mass) - palette->zero) * palette->gain
+                     : body->touched ? 1 - (float)bp_touch_idle(palette->now, body->touched) * palette->gain
+                                     : 0;
+    fraction = fraction < 1 ? fraction : 1;
+    return fraction > 0 ? fraction : 0;
 }
 
+// Returns the ball's colour as 0xRRGGBB, or that of its type if it has none.
 static inline uint32_t bp_palette_own_colour(BP_GLOBAL const bp_palette *palette, const bp_coloured_body *ball)
 {
     return ball->colour ? ball->colour : palette->type_colours[ball->type % BP_PALETTE_TYPES];

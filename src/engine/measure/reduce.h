@@ -1,4 +1,5 @@
-// Sums, maxima and histograms over all balls. They are taken where the balls are, so a device need not send them back.
+// Runs a reduction: sums, maxima and a histogram over all the balls of a world. terms.h lists the kinds. The back end
+// that holds the balls does the work, so a device need not send them back.
 #ifndef BP_ENGINE_MEASURE_REDUCE_H
 #define BP_ENGINE_MEASURE_REDUCE_H
 
@@ -7,12 +8,12 @@
 
 typedef struct bp_reduced {
     double sums[BP_TERM_SUMS];
-    double maxima[BP_TERM_MAXIMA]; // minus infinity if no ball had one
-    uint64_t whole;
+    double maxima[BP_TERM_MAXIMA]; // minus infinity where no ball contributed
+    uint64_t whole;                // the integer sum, modulo 2^64
 } bp_reduced;
 
-// Fills in the reduction's box and gravity, and carries it out. `histogram` gets reduction.bins counts, and may be NULL
-// if that is 0. In a world that ranks share, all must call it, and all get the result for the whole world.
+// Returns the result of a reduction. `histogram` gets reduction.bins counts, and may be NULL if that is 0. If ranks
+// share the world the call is collective, and every rank gets the result for the whole world.
 bp_reduced bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *histogram);
 
 #endif

@@ -1,127 +1,130 @@
+// Adds up the terms of a reduction a batch of balls at a time, in loops that the compiler vectorises.
 #include "engine/measure/totals.h"
 
 #include "base/clones.h"
 
 enum { BATCH = 256 };
 
-bp_totals bp_totals_begin(const bp_reduction *question, int64_t *histogram)
+bp_totals bp_totals_begin(const bp_reduction *reduction, int64_t *histogram)
 {
-    bp_totals totals = {.histogram = histogram};
-    for (int top = 0; top < BP_TERM_MAXIMA; top++)
-        totals.maxima[top] = -INFINITY;
-    for (int bin = 0; bin < question->bins; bin++)
+    bp_totals accumulator = {.histogram = histogram};
+    for (int m = 0; m < BP_TERM_MAXIMA; m++)
+        accumulator.maxima[m] = -INFINITY;
+    for (int bin = 0; bin < reduction->bins; bin++)
         histogram[bin] = 0;
-    return totals;
+    return accumulator;
 }
 
-// Up to BATCH balls, with every field as a plain array, so that a loop over them vectorises.
+// Up to BATCH balls, with every column as a contiguous array.
 typedef struct batch {
     size_t count;
-    bp_word *values[BP_COLUMN_COUNT];
-    bp_word copies[BP_COLUMN_COUNT][BATCH]; // of the fields that are not such an array in the store
+    bp_word *values[BP_COLUMN_COUNT];       // each points into the store, or to its row of `copies`
+    bp_word copies[BP_COLUMN_COUNT][BATCH]; // for uniform columns, and for all when sampling with a stride
 } batch;
 
-static void copy_shared(batch *balls, const bp_store *store, size_t count)
+static void fill_uniform_columns(batch *balls, const bp_store *store, size_t count)
 {
-    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
-        bp_column column = store->columns[field];
-        balls->values[field] = balls->copies[field];
+    for (int id = 0; id < BP_COLUMN_COUNT; id++) {
+        bp_column column = store->columns[id];
+        balls->values[id] = balls->copies[id];
         for (size_t i = 0; i < count && !column.mask; i++)
-            balls->copies[field][i] = *column.values;
+            balls->copies[id][i] = *column.values;
     }
 }
 
-static void aim(batch *balls, const bp_store *store, size_t first, size_t stride)
+static void load_varying_columns(batch *balls, const bp_store *store, size_t first, size_t stride)
 {
-    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
-        bp_column column = store->columns[field];
+    for (int id = 0; id < BP_COLUMN_COUNT; id++) {
+        bp_column column = store->columns[id];
         if (column.mask && stride == 1)
-            balls->values[field] = column.values + first;
+            balls->values[id] = column.values + first;
         for (size_t i = 0; i < balls->count && column.mask && stride > 1; i++)
-            balls->copies[field][i] = column.values[first + i * stride];
+            balls->copies[id][i] = column.values[first + i * stride];
     }
 }
 
-// Turns a float into an integer in the same order, whose maximum vectorises, and back.
-static inline bp_word flip(bp_word word)
+// Converts a float to a signed integer that sorts in the same order, or back. The compiler can vectorise a maximum of
+// integers, but not of floats.
+static inline bp_word flip_negative(bp_word word)
 {
     return (bp_word){.fixed = word.fixed < 0 ? word.fixed ^ INT32_MAX : word.fixed};
 }
 
-// Its running totals are its own, so that they can stay in registers.
-static inline __attribute__((always_inline)) void add_batch(bp_subject subject, bp_totals *restrict totals,
-                                                            const bp_reduction *restrict question, const batch *balls)
+// Adds one batch. The reduction and the running maxima are copied to locals, so that they can stay in registers.
+static inline __attribute__((always_inline)) void add_batch(bp_subject kind, bp_totals *restrict accumulator,
+                                                            const bp_reduction *restrict reduction, const batch *balls)
 {
-    const bp_reduction asked = *question;
+    const bp_reduction local_reduction = *reduction;
     bp_column columns[BP_COLUMN_COUNT];
 #pragma GCC unroll 16
-    for (int field = 0; field < BP_COLUMN_COUNT; field++)
-        columns[field] = (bp_column){balls->values[field], SIZE_MAX};
+    for (int id = 0; id < BP_COLUMN_COUNT; id++)
+        columns[id] = (bp_column){balls->values[id], SIZE_MAX};
     double sums[BP_TERM_SUMS][BATCH];
     int32_t bins[BATCH], maxima[BP_TERM_MAXIMA];
 #pragma GCC unroll 8
-    for (int top = 0; top < BP_TERM_MAXIMA; top++)
-        maxima[top] = flip((bp_word){.real = totals->maxima[top]}).fixed;
-    uint64_t whole = 0;
+    for (int m = 0; m < BP_TERM_MAXIMA; m++)
+        maxima[m] = flip_negative((bp_word){.real = accumulator->maxima[m]}).fixed;
+    uint64_t integer_sum = 0;
     int sum_count = 0;
     size_t count = balls->count;
     for (size_t i = 0; i < count; i++) {
         bp_body body = bp_columns_get_body(columns, i);
-        bp_terms terms = bp_terms_of(subject, &asked, &body, columns[BP_COLUMN_TYPE].values[i].bits);
+        bp_terms terms = bp_terms_of(kind, &local_reduction, &body, columns[BP_COLUMN_TYPE].values[i].bits);
         sum_count = terms.sum_count; // the same for every ball
 #pragma GCC unroll 8
         for (int sum = 0; sum < BP_TERM_SUMS; sum++)
             if (sum < sum_count)
                 sums[sum][i] = terms.sums[sum];
 #pragma GCC unroll 8
-        for (int top = 0; top < BP_TERM_MAXIMA; top++) {
-            int32_t term = top < terms.maximum_count ? flip((bp_word){.real = terms.maxima[top]}).fixed : INT32_MIN;
-            maxima[top] = term > maxima[top] ? term : maxima[top];
+        for (int m = 0; m < BP_TERM_MAXIMA; m++) {
+            int32_t term =
+                m < terms.maximum_count ? flip_negative((bp_word){.real = terms.maxima[m]}).fixed : INT32_MIN;
+            maxima[m] = term > maxima[m] ? term : maxima[m];
         }
-        whole += terms.whole;
+        integer_sum += terms.whole;
         bins[i] = terms.bin;
     }
     for (int sum = 0; sum < sum_count; sum++)
-        bp_exact_sum_add_many(&totals->sums[sum], sums[sum], NULL, count);
+        bp_exact_sum_add_many(&accumulator->sums[sum], sums[sum], NULL, count);
 #pragma GCC unroll 8
-    for (int top = 0; top < BP_TERM_MAXIMA; top++)
-        totals->maxima[top] = flip((bp_word){.fixed = maxima[top]}).real;
-    totals->whole += whole;
-    for (size_t i = 0; i < count && asked.bins; i++)
-        if (bins[i] >= 0 && bins[i] < asked.bins)
-            totals->histogram[bins[i]]++;
+    for (int m = 0; m < BP_TERM_MAXIMA; m++)
+        accumulator->maxima[m] = flip_negative((bp_word){.fixed = maxima[m]}).real;
+    accumulator->whole += integer_sum;
+    for (size_t i = 0; i < count && local_reduction.bins; i++)
+        if (bins[i] >= 0 && bins[i] < local_reduction.bins)
+            accumulator->histogram[bins[i]]++;
 }
 
-// Unrolling compiles the loop over the balls once for each subject, and each then loads only the fields that it needs.
-BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_totals *totals, const bp_reduction *question,
+// Unrolling this loop compiles add_batch once for each kind, and each copy then loads only the columns that it needs.
+BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_totals *accumulator, const bp_reduction *reduction,
                                                              const batch *balls)
 {
 #pragma GCC unroll 32
-    for (int subject = 0; subject < BP_SUBJECTS; subject++)
-        if (subject == question->subject)
-            add_batch((bp_subject)subject, totals, question, balls);
+    for (int kind = 0; kind < BP_SUBJECTS; kind++)
+        if (kind == reduction->subject)
+            add_batch((bp_subject)kind, accumulator, reduction, balls);
 }
 
-void bp_totals_add_slots(bp_totals *totals, const bp_reduction *question, const bp_store *store, size_t first,
+void bp_totals_add_slots(bp_totals *accumulator, const bp_reduction *reduction, const bp_store *store, size_t first,
                          size_t last)
 {
-    size_t stride = question->stride > 1 ? question->stride : 1;
+    size_t stride = reduction->stride > 1 ? reduction->stride : 1;
     batch balls;
-    copy_shared(&balls, store, last - first < BATCH ? last - first : BATCH);
+    fill_uniform_columns(&balls, store, last - first < BATCH ? last - first : BATCH);
     for (size_t start = (first + stride - 1) / stride * stride; start < last; start += BATCH * stride) {
         balls.count = last - start < BATCH * stride ? (last - start - 1) / stride + 1 : BATCH;
-        aim(&balls, store, start, stride);
-        add_any_batch(totals, question, &balls);
+        load_varying_columns(&balls, store, start, stride);
+        add_any_batch(accumulator, reduction, &balls);
     }
 }
 
-void bp_totals_merge(bp_totals *totals, const bp_reduction *question, bp_totals *part)
+void bp_totals_merge(bp_totals *accumulator, const bp_reduction *reduction, bp_totals *part)
 {
     for (int sum = 0; sum < BP_TERM_SUMS; sum++)
-        bp_exact_sum_drain(&totals->sums[sum], &part->sums[sum]);
-    for (int top = 0; top < BP_TERM_MAXIMA; top++)
-        totals->maxima[top] = fmaxf(totals->maxima[top], part->maxima[top]);
-    totals->whole += part->whole;
-    for (int bin = 0; bin < question->bins; bin++)
-        totals->histogram[bin] += part->histogram[bin];
+        bp_exact_sum_drain(&accumulator->sums[sum], &part->sums[sum]);
+    for (int m = 0; m < BP_TERM_MAXIMA; m++)
+        accumulator->maxima[m] = fmaxf(accumulator->maxima[m], part->maxima[m]);
+    accumulator->whole += part->whole;
+    for (int bin = 0; bin < reduction->bins; bin++)
+        accumulator->histogram[bin] += part->histogram[bin];
 }

@@ -1,19 +1,21 @@
-// One ball as the rules see it: a value, which owes nothing to where or how it is stored.
+// A body is one ball as the physics in rules/ sees it: a plain value, copied out of the columns that store it
+// (columns.h). This header also compiles as OpenCL C.
 #ifndef BP_ENGINE_STATE_BODY_H
 #define BP_ENGINE_STATE_BODY_H
 
 #include "base/portable.h"
 
 typedef struct bp_body {
-    int32_t position[2]; // in units from the box's corner
-    float velocity[2];
+    int32_t position[2]; // in fixed-point units from the box's corner: see box.h
+    float velocity[2];   // these and the radius are in the caller's lengths, not in units
     float radius, mass;
     uint64_t id;
-    uint32_t touched, bounces; // BP_COLUMN_TOUCHED and BP_COLUMN_BOUNCES
-    uint32_t laps[2];
+    uint32_t touched; // its record of contacts: see bp_touch_word
+    uint32_t bounces; // off walls, counted towards its lifespan
+    uint32_t laps[2]; // periodic image counts: see columns.h
 } bp_body;
 
-// All that a picture may need of a ball.
+// A body with the two other attributes that drawing needs.
 typedef struct bp_coloured_body {
     bp_body body;
     uint32_t colour, type;
@@ -24,8 +26,8 @@ static inline float bp_body_speed_squared(const bp_body *body)
     return body->velocity[0] * body->velocity[0] + body->velocity[1] * body->velocity[1];
 }
 
-// `touched` holds the number of the substep of the ball's last contact in its low bits, and above them the age that
-// rules/touch.h defines.
+// `touched` packs two numbers. The low bits are a stamp: the number of the substep in which the ball last had a
+// contact, modulo 2^28. The high bits are the ball's contact age, which rules/touch.h defines.
 enum { BP_TOUCH_STAMP_BITS = 28 };
 
 static inline uint32_t bp_touch_word(uint32_t age, uint32_t stamp)
@@ -33,7 +35,8 @@ static inline uint32_t bp_touch_word(uint32_t age, uint32_t stamp)
     return age << BP_TOUCH_STAMP_BITS | (stamp & ((1U << BP_TOUCH_STAMP_BITS) - 1));
 }
 
-// Substeps since the last contact. It means nothing for the word 0, which is that of a ball that has never had one.
+// Returns the number of substeps from a ball's last contact to the substep `stamp`. The result is meaningless if `word`
+// is 0, which stands for a ball that has never had a contact.
 static inline uint32_t bp_touch_idle(uint32_t stamp, uint32_t word)
 {
     return bp_touch_word(0, stamp - word);

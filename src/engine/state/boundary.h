@@ -1,4 +1,4 @@
-// A bp_boundary, one axis at a time. Axis 0 is x.
+// Converts between the public bp_boundary and one boolean for each axis. Axis 0 is x, and axis 1 is y.
 #ifndef BP_ENGINE_STATE_BOUNDARY_H
 #define BP_ENGINE_STATE_BOUNDARY_H
 

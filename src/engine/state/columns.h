@@ -1,30 +1,36 @@
-// How balls are stored: one array of 32-bit words for each field.
+// The layout of stored balls, as a structure of arrays. Each attribute of a ball is a column of 32-bit words, and a
+// ball's index in the columns is its slot. This header also compiles as OpenCL C.
+//
+// A uniform column holds one word, which is the value of every ball. Once the balls differ in it, it becomes a varying
+// column, with a word for each slot. Positions and velocities are always varying.
 #ifndef BP_ENGINE_STATE_COLUMNS_H
 #define BP_ENGINE_STATE_COLUMNS_H
 
 #include "engine/state/body.h"
 
-// A field of every ball: slot s has values[s & mask]. The mask is 0 while all balls share one value, and never is for
-// positions and velocities.
+// The value for slot s is values[s & mask]. The mask is 0 for a uniform column, and all ones for a varying one.
 typedef struct bp_column {
     BP_GLOBAL bp_word *values;
     size_t mask;
 } bp_column;
 
+// Positions use the `fixed` member of bp_word; velocities, radius and mass use `real`; the other columns use `bits`.
 typedef enum bp_column_id {
-    BP_COLUMN_X, // fixed: units from the box's corner; in a periodic box it may be up to one period outside
+    BP_COLUMN_X, // in units from the box's corner, and not always wrapped: see box.h
     BP_COLUMN_Y,
-    BP_COLUMN_VX, // real, as are the next three
+    BP_COLUMN_VX,
     BP_COLUMN_VY,
     BP_COLUMN_RADIUS,
     BP_COLUMN_MASS,
-    BP_COLUMN_ID_LOW, // bits, as are the rest
+    BP_COLUMN_ID_LOW,
     BP_COLUMN_ID_HIGH,
     BP_COLUMN_COLOUR,
     BP_COLUMN_TYPE,
-    BP_COLUMN_TOUCHED, // see rules/touch.h
-    BP_COLUMN_BOUNCES,
-    BP_COLUMN_LAPS_X, // the periods that have been taken from the position, modulo 2^32; 0 unless they are counted
+    BP_COLUMN_TOUCHED, // see bp_touch_word
+    BP_COLUMN_BOUNCES, // off walls, counted while a lifespan is set
+    // The periodic image counts: how many periods have been subtracted from the position, modulo 2^32. Code that wraps
+    // a stored position must add to them. Unless the world keeps unwrapped positions, they are a uniform 0.
+    BP_COLUMN_LAPS_X,
     BP_COLUMN_LAPS_Y,
     BP_COLUMN_COUNT
 } bp_column_id;
@@ -34,7 +40,7 @@ static inline bp_word bp_column_get(const bp_column *column, size_t slot)
     return column->values[slot & column->mask];
 }
 
-// `columns` is indexed by bp_column_id.
+// In this function and those below, `columns` is an array indexed by bp_column_id.
 static inline uint64_t bp_columns_get_id(const bp_column *columns, size_t slot)
 {
     uint64_t high = bp_column_get(&columns[BP_COLUMN_ID_HIGH], slot).bits;
@@ -60,7 +66,8 @@ static inline bp_coloured_body bp_columns_get_coloured_body(const bp_column *col
                               bp_column_get(&columns[BP_COLUMN_TYPE], slot).bits};
 }
 
-// Stores what the rules may change. A step gives arrays to the fields that its rules will write.
+// Stores the members of a body that the rules may change. Uniform columns are skipped: before a step starts, step.c
+// makes varying those that the step needs.
 static inline void bp_columns_put_body(const bp_column *columns, size_t slot, const bp_body *body)
 {
     for (int axis = 0; axis < 2; axis++) {

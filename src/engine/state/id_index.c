@@ -1,50 +1,56 @@
+// The scan and the hash table that find a ball by its id, and the ordering of all balls by id.
 #include "engine/state/id_index.h"
 
 #include "base/mix.h"
+#include "base/radix.h"
 
 #include <string.h>
 
-enum { SCANS_WORTH_A_TABLE = 100, LOOK_AHEAD = 16, BLOCK = 256 };
+enum {
+    MAX_SCANS = 100,        // more lookups than this between two sorts build the table
+    PREFETCH_DISTANCE = 16, // in slots
+    SCAN_BLOCK = 256        // slots that a scan tests at once
+};
 
-static size_t home_of(const bp_id_index *index, uint64_t id)
+static size_t first_probe(const bp_id_index *index, uint64_t id)
 {
     return (size_t)((bp_mix(id) >> 32) * index->size >> 32);
 }
 
-static size_t after(const bp_id_index *index, size_t place)
+static size_t next_probe(const bp_id_index *index, size_t entry)
 {
-    return place + 1 == index->size ? 0 : place + 1;
+    return entry + 1 == index->size ? 0 : entry + 1;
 }
 
-// Where an id stands, or the gap where it would.
-static size_t place_of(const bp_id_index *index, const bp_store *store, uint64_t id)
+// Returns the table's entry for an id, or the empty entry at which the search for it ends.
+static size_t find_entry(const bp_id_index *index, const bp_store *store, uint64_t id)
 {
-    size_t place = home_of(index, id);
-    while (index->entries[place] && bp_store_id(store, index->entries[place] - 1) != id)
-        place = after(index, place);
-    return place;
+    size_t entry = first_probe(index, id);
+    while (index->entries[entry] && bp_store_id(store, index->entries[entry] - 1) != id)
+        entry = next_probe(index, entry);
+    return entry;
 }
 
 void bp_id_index_insert(bp_id_index *index, const bp_store *store, size_t slot)
 {
     if (!index->built)
         return;
-    size_t place = home_of(index, bp_store_id(store, slot));
-    while (index->entries[place])
-        place = after(index, place);
-    index->entries[place] = (uint32_t)slot + 1;
+    size_t entry = first_probe(index, bp_store_id(store, slot));
+    while (index->entries[entry])
+        entry = next_probe(index, entry);
+    index->entries[entry] = (uint32_t)slot + 1;
 }
 
-bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t lookups, size_t more)
+bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t lookups, size_t inserts)
 {
-    size_t balls = store->count + more;
-    bool roomy = index->size > balls + balls / 2;
-    if (index->built && roomy)
+    size_t balls = store->count + inserts;
+    bool large_enough = index->size > balls + balls / 2;
+    if (index->built && large_enough)
         return true;
     index->built = false;
-    if (index->scans + lookups <= SCANS_WORTH_A_TABLE)
+    if (index->scans + lookups <= MAX_SCANS)
         return true;
-    if (roomy) {
+    if (large_enough) {
         memset(index->entries, 0, index->size * sizeof *index->entries);
     } else {
         bp_id_index_destroy(index, store->memory);
@@ -55,23 +61,23 @@ bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t looku
     }
     index->built = true;
     for (size_t slot = 0; slot < store->count; slot++) {
-        if (slot + LOOK_AHEAD < store->count)
-            __builtin_prefetch(&index->entries[home_of(index, bp_store_id(store, slot + LOOK_AHEAD))]);
+        if (slot + PREFETCH_DISTANCE < store->count)
+            __builtin_prefetch(&index->entries[first_probe(index, bp_store_id(store, slot + PREFETCH_DISTANCE))]);
         bp_id_index_insert(index, store, slot);
     }
     return true;
 }
 
-// The test of a whole block has no branch, so it vectorises.
+// Searches the store for an id. Each block is first tested on the ids' low words, in a loop that vectorises.
 static size_t scan(const bp_store *store, uint64_t id)
 {
     const bp_column *lows = &store->columns[BP_COLUMN_ID_LOW];
     for (size_t first = 0, last = 0; first < store->count; first = last) {
-        last = store->count - first < BLOCK ? store->count : first + BLOCK;
-        int likely = !lows->mask;
+        last = store->count - first < SCAN_BLOCK ? store->count : first + SCAN_BLOCK;
+        int candidate = !lows->mask;
         for (size_t slot = first; lows->mask && slot < last; slot++)
-            likely |= lows->values[slot].bits == (uint32_t)id;
-        for (size_t slot = first; likely && slot < last; slot++)
+            candidate |= lows->values[slot].bits == (uint32_t)id;
+        for (size_t slot = first; candidate && slot < last; slot++)
             if (bp_store_id(store, slot) == id)
                 return slot;
     }
@@ -81,25 +87,25 @@ static size_t scan(const bp_store *store, uint64_t id)
 size_t bp_id_index_find(bp_id_index *index, const bp_store *store, uint64_t id)
 {
     if (index->built)
-        return (size_t)index->entries[place_of(index, store, id)] - 1;
-    size_t *guess = &index->guesses[bp_mix(id) % BP_ID_GUESSES];
-    if (*guess >= store->count || bp_store_id(store, *guess) != id) {
-        *guess = scan(store, id);
+        return (size_t)index->entries[find_entry(index, store, id)] - 1; // an empty entry gives BP_NO_SLOT
+    size_t *cached = &index->cache[bp_mix(id) % BP_ID_CACHE_SIZE];
+    if (*cached >= store->count || bp_store_id(store, *cached) != id) {
+        *cached = scan(store, id);
         index->scans++;
     }
-    return *guess;
+    return *cached;
 }
 
 void bp_id_index_erase(bp_id_index *index, const bp_store *store, size_t slot)
 {
     if (!index->built)
         return;
-    // The entries that follow may have been pushed past this one, so each is entered anew.
-    size_t place = place_of(index, store, bp_store_id(store, slot));
-    index->entries[place] = 0;
-    for (place = after(index, place); index->entries[place]; place = after(index, place)) {
-        size_t moved = index->entries[place] - 1;
-        index->entries[place] = 0;
+    // Probing may have pushed the entries that follow past this one, so each of them is inserted again.
+    size_t entry = find_entry(index, store, bp_store_id(store, slot));
+    index->entries[entry] = 0;
+    for (entry = next_probe(index, entry); index->entries[entry]; entry = next_probe(index, entry)) {
+        size_t moved = index->entries[entry] - 1;
+        index->entries[entry] = 0;
         bp_id_index_insert(index, store, moved);
     }
 }
@@ -114,4 +120,74 @@ void bp_id_index_destroy(bp_id_index *index, bp_memory *memory)
 {
     bp_memory_free(memory, index->entries);
     *index = (bp_id_index){0};
+}
+
+// ---- Ordering by id
+
+static uint64_t id_key(const void *store, size_t slot, int word)
+{
+    (void)word;
+    return bp_store_id(store, slot);
+}
+
+// Writes each slot's id minus the lowest id, and returns the highest of those offsets. Returns UINT64_MAX, and writes
+// nothing, if the ids differ in their high words.
+static uint64_t offset_ids(const bp_store *store, uint32_t *offsets)
+{
+    const bp_word *ids = store->columns[BP_COLUMN_ID_LOW].values;
+    size_t count = store->count;
+    if (store->columns[BP_COLUMN_ID_HIGH].mask)
+        return UINT64_MAX;
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
+    for (size_t slot = 0; slot < count; slot++) {
+        lowest = ids[slot].bits < lowest ? ids[slot].bits : lowest;
+        highest = ids[slot].bits > highest ? ids[slot].bits : highest;
+    }
+    for (size_t slot = 0; slot < count; slot++)
+        offsets[slot] = ids[slot].bits - lowest;
+    return highest - lowest;
+}
+
+// Replaces each offset by the number of offsets below it. `table` starts zeroed. The low half of each word becomes a
+// bitmap of 32 offsets, and the high half the number of offsets in all earlier words.
+static void close_gaps(uint32_t *offsets, size_t count, uint64_t *table, size_t words)
+{
+    for (size_t slot = 0; slot < count; slot++)
+        table[offsets[slot] / 32] |= 1U << offsets[slot] % 32;
+    for (uint64_t word = 0, lower = 0; word < words; word++) {
+        table[word] |= lower << 32;
+        lower += (uint64_t)__builtin_popcount((uint32_t)table[word]);
+    }
+    for (size_t slot = 0; slot < count; slot++) {
+        uint64_t word = table[offsets[slot] / 32];
+        uint32_t below = (uint32_t)word & ((1U << offsets[slot] % 32) - 1);
+        offsets[slot] = (uint32_t)(word >> 32) + (uint32_t)__builtin_popcount(below);
+    }
+}
+
+// Consecutive ids give the order by subtraction, and ids with small gaps by a bitmap. Only sparse ids are sorted.
+uint32_t *bp_id_index_order(const bp_store *store)
+{
+    size_t count = store->count;
+    uint32_t *order = bp_memory_allocate(store->memory, count * sizeof *order);
+    uint64_t highest = order ? offset_ids(store, order) : 0;
+    if (!order || count == 0 || highest == count - 1)
+        return order;
+    bool dense = highest / 32 < count;
+    size_t words = dense ? (size_t)(highest / 32) + 1 : count;
+    uint64_t *scratch = bp_memory_allocate(store->memory, words * sizeof *scratch);
+    if (!scratch) {
+        bp_memory_free(store->memory, order);
+        return NULL;
+    }
+    if (dense) {
+        close_gaps(order, count, scratch, words);
+    } else {
+        bp_radix_order(&(bp_radix_keys){id_key, store, 1}, count, scratch);
+        for (size_t index = 0; index < count; index++)
+            order[scratch[index]] = (uint32_t)index;
+    }
+    bp_memory_free(store->memory, scratch);
+    return order;
 }

@@ -1,24 +1,26 @@
-// Between the caller's balls and the engine's records: the limits, and the rounding.
+// Validates the caller's balls (bp_ball, in doubles), and converts them to and from the engine's records (bp_record, in
+// fixed point and floats).
 #ifndef BP_ENGINE_STATE_RECORD_H
 #define BP_ENGINE_STATE_RECORD_H
 
 #include "engine/state/box.h"
 #include "engine/state/store.h"
 
-#define BP_ID_LIMIT ((uint64_t)1 << 63)
+#define BP_ID_LIMIT ((uint64_t)1 << 63) // every id is below this
 
-// Checks all but the id. The message names the cause, and not the ball.
+// Checks everything but the id against the limits. The message gives the cause, and does not say which ball it was.
 bp_status bp_record_check(const bp_box *box, const bp_ball *ball);
 
-// How many balls pass that check before the first that does not.
-size_t bp_record_count_sound(const bp_box *box, const bp_ball *balls, size_t count);
+// The same check, of a velocity alone.
+bp_status bp_record_check_velocity(double x, double y);
 
-// The ids are the balls' own, or if `first_id` is given they count up from it.
+// Returns the index of the first ball that fails bp_record_check, or `count` if all pass.
+size_t bp_record_find_invalid(const bp_box *box, const bp_ball *balls, size_t count);
+
+// Rounds valid balls to records, with their positions wrapped. With `count_images` the image counts record that
+// wrapping. The ids count up from *first_id, or are the balls' own if that is NULL.
 void bp_record_from_balls(const bp_box *box, const bp_ball *balls, size_t count, const uint64_t *first_id,
-                          bp_record *records);
-
-// Gives a ball's record the laps that were taken from its position.
-void bp_record_count_laps(const bp_box *box, const bp_ball *ball, bp_record *record);
+                          bool count_images, bp_record *records);
 
 static inline bp_ball bp_record_to_ball(const bp_box *box, const bp_record *record)
 {
@@ -34,12 +36,16 @@ static inline bp_ball bp_record_to_ball(const bp_box *box, const bp_record *reco
                      .type = words[BP_COLUMN_TYPE].bits};
 }
 
-// The check and the rounding of a velocity alone.
-bp_status bp_record_check_velocity(double x, double y);
+static inline bp_ball bp_record_read_ball(const bp_box *box, const bp_store *store, size_t slot)
+{
+    bp_record record = bp_store_get(store, slot);
+    return bp_record_to_ball(box, &record);
+}
 
+// Rounds one component of a velocity as it is stored.
 static inline float bp_record_velocity(double component)
 {
-    return (float)component + 0.0F; // never -0
+    return (float)component + 0.0F; // adding zero turns -0 into 0
 }
 
 #endif

@@ -1,5 +1,8 @@
-// The balls: one array of 32-bit words for each field. A field in which all balls agree has no array, so a gas of
-// like balls neither keeps, loads nor sorts its radii and masses.
+// The store owns the host's copy of a world's balls, in the columns that columns.h describes. The balls fill slots 0 to
+// count - 1 in no particular order, and a back end may reorder them whenever it sorts.
+//
+// A column in which all balls agree is uniform, and has no array. So a gas of identical balls neither stores, loads nor
+// sorts its radii and masses. A column must be made varying before a different value is written to it.
 #ifndef BP_ENGINE_STATE_STORE_H
 #define BP_ENGINE_STATE_STORE_H
 
@@ -8,48 +11,47 @@
 #include "engine/state/box.h"
 #include "engine/state/columns.h"
 
-// One ball, indexed by bp_column_id: what checkpoints hold and ranks trade.
+// One ball with all its columns, indexed by bp_column_id. Checkpoints and ranks copy balls in this form.
 typedef struct bp_record {
     bp_word words[BP_COLUMN_COUNT];
 } bp_record;
 
 typedef struct bp_store {
     bp_column columns[BP_COLUMN_COUNT];
-    bp_record shared; // what the columns without an array point to
+    bp_record uniform; // the values of the uniform columns, which point into it
     size_t count, capacity;
     bp_memory *memory;
 } bp_store;
 
+// Every function here that returns a bool returns false when memory runs out, and leaves the balls unchanged.
+
 bool bp_store_create(bp_store *store, bp_memory *memory);
 void bp_store_destroy(bp_store *store);
 
-// These four only make room, and return false when memory runs out. None changes a ball.
+// Raises the capacity to at least this many balls.
 bool bp_store_reserve(bp_store *store, size_t capacity);
-bool bp_store_grow(bp_store *store, size_t more);        // with some to spare
-bool bp_store_vary(bp_store *store, bp_column_id field); // gives a field its array
-// Gives arrays to the fields in which these balls differ from the rest.
-bool bp_store_admit(bp_store *store, const bp_record *records, size_t count);
 
-// Before the first balls are admitted: takes the shared values from one of them.
-void bp_store_expect(bp_store *store, const bp_record *record);
+// Makes a column varying, if it is not already.
+bool bp_store_vary(bp_store *store, bp_column_id id);
 
-// Gives every ball zero in a field.
-void bp_store_clear(bp_store *store, bp_column_id field);
+// Makes a column uniform, with the value zero.
+void bp_store_clear(bp_store *store, bp_column_id id);
+
+// Makes varying each uniform column in which one of these records has another value. An empty store first takes its
+// uniform values from the first record.
+bool bp_store_prepare_columns(bp_store *store, const bp_record *records, size_t count);
+
+// Writes records to the slots from `first` on. They must have been through bp_store_prepare_columns.
+void bp_store_put(bp_store *store, size_t first, const bp_record *records, size_t count);
 
 static inline bp_record bp_store_get(const bp_store *store, size_t slot)
 {
     bp_record record;
 #pragma GCC unroll 16
-    for (int field = 0; field < BP_COLUMN_COUNT; field++)
-        record.words[field] = bp_column_get(&store->columns[field], slot);
+    for (int id = 0; id < BP_COLUMN_COUNT; id++)
+        record.words[id] = bp_column_get(&store->columns[id], slot);
     return record;
 }
-
-// Writes balls that have been admitted, from slot `first` on.
-void bp_store_put(bp_store *store, size_t first, const bp_record *records, size_t count);
-
-// Moves the last ball into the slot.
-void bp_store_remove(bp_store *store, size_t slot);
 
 static inline bp_word *bp_store_positions(const bp_store *store, int axis)
 {
@@ -61,33 +63,35 @@ static inline bp_word *bp_store_velocities(const bp_store *store, int axis)
     return store->columns[BP_COLUMN_VX + axis].values;
 }
 
-static inline bool bp_store_counts_laps(const bp_store *store)
+// Returns whether the store keeps periodic image counts, and so unwrapped positions.
+static inline bool bp_store_counts_images(const bp_store *store)
 {
     return store->columns[BP_COLUMN_LAPS_Y].mask;
 }
 
-// What a ball's laps would be if its position were wrapped.
-static inline uint32_t bp_store_laps(const bp_store *store, const bp_box *box, int axis, size_t slot)
+// Returns the image count that goes with a ball's wrapped position, or 0 if none are kept.
+static inline uint32_t bp_store_image(const bp_store *store, const bp_box *box, int axis, size_t slot)
 {
-    if (!bp_store_counts_laps(store))
+    if (!bp_store_counts_images(store))
         return 0;
     return store->columns[BP_COLUMN_LAPS_X + axis].values[slot].bits +
            bp_box_laps(box, axis, bp_store_positions(store, axis)[slot].fixed);
 }
 
+// Returns the coordinate that a ball would have if it had never been wrapped.
 static inline double bp_store_unwrapped(const bp_store *store, const bp_box *box, int axis, size_t slot)
 {
     return bp_box_coordinate(box, axis, bp_store_positions(store, axis)[slot].fixed) +
-           (int32_t)bp_store_laps(store, box, axis, slot) * box->side[axis];
+           (int32_t)bp_store_image(store, box, axis, slot) * box->side[axis];
 }
 
-// Brings a ball that has drifted over a periodic edge back into the box.
+// Wraps a ball's stored position into a periodic box, and updates its image counts to match.
 static inline void bp_store_wrap(const bp_store *store, const bp_box *box, size_t slot)
 {
     for (int axis = 0; axis < 2; axis++) {
         bp_word *position = bp_store_positions(store, axis) + slot;
-        if (bp_store_counts_laps(store))
-            store->columns[BP_COLUMN_LAPS_X + axis].values[slot].bits = bp_store_laps(store, box, axis, slot);
+        if (bp_store_counts_images(store))
+            store->columns[BP_COLUMN_LAPS_X + axis].values[slot].bits = bp_store_image(store, box, axis, slot);
         position->fixed = bp_box_wrap(box, axis, position->fixed);
     }
 }
@@ -95,11 +99,6 @@ static inline void bp_store_wrap(const bp_store *store, const bp_box *box, size_
 static inline float bp_store_radius(const bp_store *store, size_t slot)
 {
     return bp_column_get(&store->columns[BP_COLUMN_RADIUS], slot).real;
-}
-
-static inline float bp_store_mass(const bp_store *store, size_t slot)
-{
-    return bp_column_get(&store->columns[BP_COLUMN_MASS], slot).real;
 }
 
 static inline uint64_t bp_store_id(const bp_store *store, size_t slot)

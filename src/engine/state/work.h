@@ -1,4 +1,5 @@
-// How the work was done, and what it cost. Nothing here reaches a result.
+// Statistics on how the steps were computed and what they cost, for benchmarks and reports. Nothing here affects a
+// result.
 #ifndef BP_ENGINE_STATE_WORK_H
 #define BP_ENGINE_STATE_WORK_H
 
@@ -7,39 +8,44 @@
 
 #include <stdbool.h>
 
+// The parts of a step that are timed separately.
 typedef enum bp_phase {
-    BP_PHASE_FLY,
-    BP_PHASE_SORT,
-    BP_PHASE_FIND,
-    BP_PHASE_RESOLVE,
-    BP_PHASE_SERIAL, // all that one thread does while the others wait
+    BP_PHASE_FLY,     // moving the balls
+    BP_PHASE_SORT,    // sorting them by position
+    BP_PHASE_FIND,    // finding the pairs that overlap
+    BP_PHASE_RESOLVE, // resolving their contacts
+    BP_PHASE_SERIAL,  // the rest of the step, which one thread does while the others wait
     BP_PHASE_COUNT
 } bp_phase;
 
+// What bp_inspect_work returns. Counts run from when the world was created or loaded.
 typedef struct bp_work {
-    int threads; // these three are what ran the last step, or would run the first; never AUTO
+    int threads; // these three ran the last step, or would run the first; they are never AUTO
     bp_simd simd;
     bp_broadphase broadphase;
-    int levels;                     // size classes in use
-    uint64_t sorts, pair_tests;     // since the world was made or loaded
-    uint64_t vector_contacts;       // likewise: those that the collision kernel resolved
-    double seconds[BP_PHASE_COUNT]; // wall time while timing was on; the phases add up to the steps' time
-    size_t bytes, peak_bytes;       // what the world holds
-    size_t device_bytes;            // and the most that it has held on its device
+    int levels;                     // classes of radius in the grid
+    uint64_t sorts, pair_tests;     // sorts of all the balls, and pairs tested for overlap
+    uint64_t vector_contacts;       // contacts that the CPU resolved with vector instructions
+    double seconds[BP_PHASE_COUNT]; // wall-clock time while timing was on; the phases add up to the steps' time
+    size_t bytes, peak_bytes;       // the world's host memory, now and at its peak
+    size_t device_bytes;            // its peak memory on a device
     uint64_t allocations;
 } bp_work;
 
+// The description of an OpenCL device.
 typedef struct bp_device_facts {
     char name[256];
     bool is_gpu;
     uint64_t memory; // bytes
 } bp_device_facts;
 
+// Accumulates the time spent in each phase, while timing is on.
 typedef struct bp_clock {
     bool running;
     double seconds[BP_PHASE_COUNT];
 } bp_clock;
 
+// Returns the system's time in seconds. While timing is off it returns 0, and so costs nearly nothing.
 static inline double bp_clock_read(const bp_clock *clock)
 {
     return clock->running ? bp_platform_seconds() : 0;
