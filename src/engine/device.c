@@ -6,7 +6,6 @@
 #include "engine/balls.h"
 #include "engine/cpu/cpu.h"
 #include "engine/gpu/gpu.h"
-#include "engine/rules/look_ahead.h"
 #include "engine/self_test.h"
 
 #include <pthread.h>
@@ -170,7 +169,7 @@ bp_status bp_device_prepare(bp_world *world)
         return bp_error_set(BP_ERROR_DEVICE, "a world that ranks share is stepped on CPUs only");
     if (world->device.search_pending && should_use_device(world)) {
         world->device.search_pending = false;
-        open_gpu(world, &world->gpu);
+        open_gpu(world, &world->gpu); // finding none is no error: "auto" then stays on the host
     }
     if (world->gpu && should_use_device(world)) {
         world->backend = &bp_gpu_backend;
