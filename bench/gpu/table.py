@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Times the gas on a GPU, beside the CPU's cores, and prints the table as Markdown.
+"""Times the gas scene on a GPU and on the CPU, in alternating runs, and prints a Markdown table.
 
-The two take turns. The bounds are meant for an H100 and 16 cores, and the exit status is 1 if one is broken.
+The last column checks each row against bounds that are set for an H100 beside 16 cores, but have never been tried on
+one. The exit status is 1 if a bound is missed.
 """
 
 import argparse
@@ -14,15 +15,17 @@ from typing import Any
 
 Figures = dict[str, Any]
 
-MOST_FOR_CPU = 1e8  # balls; a larger world is timed on the GPU alone, and once
-LARGE = [("ns", None, 0.04), ("cpu_ratio", 15, None)]
-BOUNDS: dict[float, Any] = {1e6: [("cpu_ratio", 10, None)], 1e7: LARGE, 1e8: LARGE,
+MAX_CPU_BALLS = 1e8  # a larger world is timed only on the GPU, and only once
+# For a number of balls, BOUNDS lists (column, minimum, maximum), in which one of the two limits is None.
+LARGE_BOUNDS = [("ns", None, 0.04), ("cpu_ratio", 15, None)]
+BOUNDS: dict[float, Any] = {1e6: [("cpu_ratio", 10, None)], 1e7: LARGE_BOUNDS, 1e8: LARGE_BOUNDS,
                             1e9: [("bytes", None, 72), ("rate", 20, None)]}
 COLUMNS = {"ns": "GPU ns/ball-step", "rate": "steps/s", "bytes": "device bytes/ball", "collisions": "collisions",
            "threads": "threads", "cpu_ns": "CPU ns", "cpu_ratio": "CPU / GPU"}
 
 
-def call(*command: object) -> Figures:
+def run_json(*command: object) -> Figures:
+    """Runs a command and returns the JSON that it prints. Exits if the command fails."""
     words = [str(word) for word in command]
     done = subprocess.run(words, stdout=subprocess.PIPE, check=False)
     if done.returncode != 0:
@@ -31,8 +34,8 @@ def call(*command: object) -> Figures:
 
 
 def bench(program: Path, balls: float, steps: int, *more: str) -> Figures:
-    report = call(program, "bench", "--balls", int(balls), "--warmup", 50, "--steps", steps, "--repeats", 1,
-                  "--no-scaling", "--json", *more)
+    report = run_json(program, "bench", "--balls", int(balls), "--warmup", 50, "--steps", steps, "--repeats", 1,
+                      "--no-scaling", "--json", *more)
     return {**report, **report["results"][0]}
 
 
@@ -41,8 +44,9 @@ def median(runs: list[Figures], key: str) -> float:
 
 
 def measure(options: argparse.Namespace, device: str, balls: float) -> Figures:
+    """Returns one row of the table, keyed as COLUMNS is. Exits if the runs end in different states."""
     program = options.build / "ballpit"
-    compared = balls <= MOST_FOR_CPU
+    compared = balls <= MAX_CPU_BALLS
     gpu, cpu = [], []
     for _ in range(options.rounds if compared else 1):
         gpu.append(bench(program, balls, options.steps, "--device", device))
@@ -59,7 +63,7 @@ def measure(options: argparse.Namespace, device: str, balls: float) -> Figures:
     return row
 
 
-def misses(balls: float, row: Figures) -> list[str]:
+def missed_bounds(balls: float, row: Figures) -> list[str]:
     return [f"{COLUMNS[key]} should be {f'at least {least}' if least else f'at most {most}'}"
             for key, least, most in BOUNDS.get(balls, []) if (row[key] < least if least else row[key] > most)]
 
@@ -69,31 +73,32 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default="build",
                         help="the folder that holds the programs")
     parser.add_argument("--device", default="gpu", help="the first usable GPU, or opencl:N")
-    parser.add_argument("--balls", type=float, nargs="+", default=list(BOUNDS), help="of the gas")
-    parser.add_argument("--steps", type=int, default=100, help="timed in each run")
-    parser.add_argument("--rounds", type=int, default=3, help="runs of each program")
+    parser.add_argument("--balls", type=float, nargs="+", default=list(BOUNDS),
+                        help="the numbers of balls, one for each row")
+    parser.add_argument("--steps", type=int, default=100, help="the steps that each run times")
+    parser.add_argument("--rounds", type=int, default=3, help="the runs on each device, whose median is shown")
     parser.add_argument("--cpu-program", type=Path, help="another release's ballpit, to time on the CPU instead")
     return parser.parse_args()
 
 
 def main() -> int:
     options = parse_arguments()
-    host, *others = call(options.build / "ballpit", "devices", "--json")["devices"]
+    host, *others = run_json(options.build / "ballpit", "devices", "--json")["devices"]
     chosen = [row for row in others
               if row["usable"] and (row["gpu"] if options.device == "gpu" else row["device"] == options.device)]
     if not chosen:
         sys.exit(f"--device {options.device} names nothing that can be used; 'ballpit devices' says why")
     print(f"{chosen[0]['name']} beside {host['name']}. Collisions are for each ball-step.\n")
     print(f"| balls | {' | '.join(COLUMNS.values())} | bounds |\n|{'---|' * (len(COLUMNS) + 2)}", flush=True)
-    broken = False
+    any_missed = False
     for balls in options.balls:
         row = measure(options, chosen[0]["device"], balls)
-        missed = misses(balls, row)
-        broken |= bool(missed)
+        missed = missed_bounds(balls, row)
+        any_missed |= bool(missed)
         cells = [f"{row[key]:.4g}" if key in row else "" for key in COLUMNS]
-        verdict = "; ".join(missed) or ("met" if balls in BOUNDS else "none")
-        print(f"| {balls:,.0f} | {' | '.join(cells)} | {verdict} |", flush=True)
-    return 1 if broken else 0
+        bounds = "; ".join(missed) or ("met" if balls in BOUNDS else "none")
+        print(f"| {balls:,.0f} | {' | '.join(cells)} | {bounds} |", flush=True)
+    return 1 if any_missed else 0
 
 
 if __name__ == "__main__":

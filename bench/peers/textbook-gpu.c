@@ -1,4 +1,5 @@
-// The host's side of textbook-gpu.cl. The balls stay on the device, and nothing waits between steps.
+// The host's side of textbook-gpu.cl, the usual GPU method against which ballpit's OpenCL back end is timed. The balls
+// stay on the device, and the host enqueues all the steps before it waits.
 #include "bench/peers/peer.h"
 #include "engine/gpu/opencl.h"
 
@@ -6,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 256, BLOCK = 8 * WIDTH };
-enum { BALLS, SORTED, NUMBERS, SORTED_NUMBERS, RANKS, STARTS, SUMS, BUFFERS };
-enum { FLY, ADD_BLOCKS, SCAN_BLOCKS, SCAN_CELLS, REORDER, COLLIDE, KERNELS };
+// These must match textbook-gpu.cl: the sizes of a work group and a block, and the order of the buffers and kernels.
+enum { GROUP_SIZE = 256, BLOCK = 8 * GROUP_SIZE };
+enum { BALLS, SORTED, IDS, SORTED_IDS, OFFSETS, STARTS, BLOCK_SUMS, BUFFERS };
+enum { FLY, SUM_BLOCKS, SCAN_BLOCKS, SCAN_CELLS, REORDER, COLLIDE, KERNELS };
 
-static const double CELL = 2.5;
+static const double MIN_CELL_SIDE = 2.5; // in radii; a cell must be at least a diameter wide
 
-extern const char textbook_text[];
+extern const char textbook_text[]; // textbook-gpu.cl, embedded by the build
 
 static const bp_opencl *cl;
 static cl_context context;
@@ -21,9 +23,9 @@ static cl_kernel kernels[KERNELS];
 static cl_mem buffers[BUFFERS];
 static cl_uint count, blocks;
 
-// The host's copies.
+// The host's copies of the buffers BALLS and IDS.
 static cl_float4 *balls;
-static cl_uint *numbers;
+static cl_uint *ids;
 
 static void require(cl_int code)
 {
@@ -37,7 +39,7 @@ static void require(cl_int code)
 static void open_engine(int cores)
 {
     (void)cores;
-    static const char *const names[KERNELS] = {"fly", "add_blocks", "scan_blocks", "scan_cells", "reorder", "collide"};
+    static const char *const names[KERNELS] = {"fly", "sum_blocks", "scan_blocks", "scan_cells", "reorder", "collide"};
     const char *colon = strchr(bp_peer_device, ':'), *text = textbook_text;
     const bp_opencl_device *device = colon ? bp_opencl_find(strtoul(colon + 1, NULL, 10)) : NULL;
     if (!device)
@@ -59,8 +61,8 @@ static void open_engine(int cores)
 
 static void make_buffers(void)
 {
-    size_t each = count;
-    const size_t words[BUFFERS] = {4 * each, 4 * each, each, each, each, (size_t)blocks * BLOCK, blocks};
+    size_t ball_words = 4 * (size_t)count;
+    const size_t words[BUFFERS] = {ball_words, ball_words, count, count, count, (size_t)blocks * BLOCK, blocks};
     for (cl_uint buffer = 0; buffer < BUFFERS; buffer++) {
         cl_int code = CL_SUCCESS;
         buffers[buffer] = cl->CreateBuffer(context, CL_MEM_READ_WRITE, 4 * words[buffer], NULL, &code);
@@ -71,11 +73,11 @@ static void make_buffers(void)
 static void load(const bp_peer_gas *gas)
 {
     cl_float side = (cl_float)gas->side;
-    cl_int across = (cl_int)(gas->side / CELL);
+    cl_int columns = (cl_int)(gas->side / MIN_CELL_SIDE);
     count = (cl_uint)gas->count;
-    blocks = (cl_uint)((size_t)across * (size_t)across / BLOCK + 1);
+    blocks = (cl_uint)((size_t)columns * (size_t)columns / BLOCK + 1);
     make_buffers();
-    const void *scalars[] = {&side, &across, &count, &blocks};
+    const void *scalars[] = {&side, &columns, &count, &blocks};
     for (int kernel = 0; kernel < KERNELS; kernel++) {
         for (cl_uint scalar = 0; scalar < 4; scalar++)
             require(cl->SetKernelArg(kernels[kernel], scalar, 4, scalars[scalar]));
@@ -83,27 +85,26 @@ static void load(const bp_peer_gas *gas)
             require(cl->SetKernelArg(kernels[kernel], 4 + buffer, sizeof(cl_mem), &buffers[buffer]));
     }
     balls = bp_peer_allocate(count, sizeof *balls);
-    numbers = bp_peer_allocate(count, sizeof *numbers);
+    ids = bp_peer_allocate(count, sizeof *ids);
     for (cl_uint i = 0; i < count; i++) {
         bp_peer_ball ball = gas->balls[i];
         balls[i] = (cl_float4){{(float)ball.x, (float)ball.y, (float)ball.vx, (float)ball.vy}};
-        numbers[i] = i;
+        ids[i] = i;
     }
     require(cl->EnqueueWriteBuffer(queue, buffers[BALLS], CL_TRUE, 0, count * sizeof *balls, balls, 0, NULL, NULL));
-    require(
-        cl->EnqueueWriteBuffer(queue, buffers[NUMBERS], CL_TRUE, 0, count * sizeof *numbers, numbers, 0, NULL, NULL));
+    require(cl->EnqueueWriteBuffer(queue, buffers[IDS], CL_TRUE, 0, count * sizeof *ids, ids, 0, NULL, NULL));
 }
 
 static void advance(int steps)
 {
-    size_t for_balls = count / WIDTH + 1;
-    const size_t groups[KERNELS] = {for_balls, blocks, 1, blocks, for_balls, for_balls};
+    size_t ball_groups = count / GROUP_SIZE + 1;
+    const size_t groups[KERNELS] = {ball_groups, blocks, 1, blocks, ball_groups, ball_groups};
     for (int step = 0; step < steps; step++) {
         require(cl->EnqueueFillBuffer(queue, buffers[STARTS], &(cl_uint){0}, 4, 0, 4 * (size_t)blocks * BLOCK, 0, NULL,
                                       NULL));
         for (int kernel = 0; kernel < KERNELS; kernel++)
-            require(cl->EnqueueNDRangeKernel(queue, kernels[kernel], 1, NULL, &(size_t){groups[kernel] * WIDTH},
-                                             &(size_t){WIDTH}, 0, NULL, NULL));
+            require(cl->EnqueueNDRangeKernel(queue, kernels[kernel], 1, NULL, &(size_t){groups[kernel] * GROUP_SIZE},
+                                             &(size_t){GROUP_SIZE}, 0, NULL, NULL));
     }
     require(cl->Finish(queue));
 }
@@ -111,10 +112,9 @@ static void advance(int steps)
 static double read_balls(bp_peer_ball *read)
 {
     require(cl->EnqueueReadBuffer(queue, buffers[BALLS], CL_TRUE, 0, count * sizeof *balls, balls, 0, NULL, NULL));
-    require(
-        cl->EnqueueReadBuffer(queue, buffers[NUMBERS], CL_TRUE, 0, count * sizeof *numbers, numbers, 0, NULL, NULL));
+    require(cl->EnqueueReadBuffer(queue, buffers[IDS], CL_TRUE, 0, count * sizeof *ids, ids, 0, NULL, NULL));
     for (cl_uint i = 0; i < count; i++)
-        read[numbers[i]] = (bp_peer_ball){balls[i].s[0], balls[i].s[1], balls[i].s[2], balls[i].s[3]};
+        read[ids[i]] = (bp_peer_ball){balls[i].s[0], balls[i].s[1], balls[i].s[2], balls[i].s[3]};
     return 0;
 }
 

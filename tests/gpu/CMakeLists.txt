@@ -1,6 +1,6 @@
-# The real kernels on a real OpenCL device, which needs no GPU: PoCL runs them on the CPU.
+# Tests of the OpenCL back end. They need no GPU, because PoCL is an OpenCL driver that runs the kernels on the CPU.
 set(BALLPIT_TEST_DEVICE opencl:0 CACHE STRING "The device on which the kernels are tested")
-find_library(BALLPIT_OPENCL_LIBRARY libOpenCL.so.1 DOC "OpenCL's loader, to which the tests' mock hands its calls")
+find_library(BALLPIT_OPENCL_LIBRARY libOpenCL.so.1 DOC "OpenCL's loader, to which the tests' mock forwards its calls")
 file(GLOB drivers /etc/OpenCL/vendors/*.icd)
 if(NOT have_opencl OR NOT BALLPIT_OPENCL_LIBRARY OR NOT drivers OR CMAKE_CROSSCOMPILING)
   message(STATUS "The GPU's tests are left out; on Debian they need opencl-c-headers and pocl-opencl-icd")
@@ -39,7 +39,7 @@ if(TARGET ballpit_python)
                           BALLPIT_DEVICE=${BALLPIT_TEST_DEVICE})
 endif()
 
-# PoCL takes half a minute to compile the kernels, and then keeps them. Tests side by side would each do so.
+# PoCL takes half a minute to compile the kernels, and then caches them. Tests run in parallel would each do so.
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES RESOURCE_LOCK opencl)
 
@@ -50,7 +50,7 @@ if(BALLPIT_CLANG AND BALLPIT_LIBCLC AND NOT BALLPIT_SANITIZE)
                           KERNELS=${PROJECT_BINARY_DIR}/src/engine/bp_gpu_program_text.cl)
 endif()
 
-# Oclgrind knows too few of LLVM's intrinsics to run optimised or inlined code.
+# Oclgrind implements too few of LLVM's intrinsics to run optimised or inlined code, so both are switched off.
 find_library(BALLPIT_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind DOC "Oclgrind as an OpenCL driver")
 if(BALLPIT_OCLGRIND AND NOT BALLPIT_SANITIZE)
   ballpit_add_test(races.c LABELS slow)

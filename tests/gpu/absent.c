@@ -1,4 +1,4 @@
-// Where there is no OpenCL, a device is refused and the CPU goes on.
+// Where there is no OpenCL, asking for a device is an error and "auto" steps on the CPU.
 #include "support/check.h"
 
 static void a_missing_device_is_refused(void **state)

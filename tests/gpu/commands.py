@@ -1,4 +1,4 @@
-"""--device and `ballpit devices`, on a mock that stands in front of the real OpenCL and can be told to misbehave."""
+"""Tests --device and `ballpit devices`, mostly through the mock OpenCL library, whose options mock.c lists."""
 
 import os
 import subprocess
@@ -9,16 +9,18 @@ from pathlib import Path
 from support.cases import OPTIONS, arguments_of
 from support.program import PROGRAM, SOURCE, ProgramTest
 
-CLOCKED = {"seconds", "ns_per_ball_step", "device", "threads", "simd", "broadphase"}
+# The keys of a report that may differ between the CPU and a device.
+DEVICE_DEPENDENT = {"seconds", "ns_per_ball_step", "device", "threads", "simd", "broadphase"}
 PADDING = "[padding]\nballs = 32\nradius = 0.5\n"
 
 
 def mock(words=""):
+    """Returns the environment in which a program loads the mock with these options."""
     return {"LD_LIBRARY_PATH": os.environ["MOCK"], "BALLPIT_MOCK": words}
 
 
 def results(report):
-    return {key: value for key, value in report.items() if key not in CLOCKED}
+    return {key: value for key, value in report.items() if key not in DEVICE_DEPENDENT}
 
 
 class Devices(ProgramTest):
@@ -39,11 +41,11 @@ class Devices(ProgramTest):
             with self.subTest(name):
                 path, *options = arguments_of(name)
                 plain = self.json("run", path, *options)
-                if plain["balls"] <= 32:  # which no device is given, so others are added that leave these alone
+                if plain["balls"] <= 32:  # the CPU always steps so few, so add balls that keep out of the way
                     more = "".join(f"{x},1,0,0,0.5,1\n" for x in range(1, 33))
                     path = self.write(name, path.read_text() + (more if path.suffix == ".csv" else PADDING))
                     options += ["--mode", "none"] if plain["balls"] == 1 else []
-                options += ["--warmup", 0, "--steps", min(plain["steps"], 400)]  # as a launch on PoCL is slow
+                options += ["--warmup", 0, "--steps", min(plain["steps"], 400)]  # launches on PoCL are slow
                 cpu, gpu = (self.json("run", path, *options, "--device", word) for word in ("cpu", "opencl:0"))
                 self.assertNotEqual(gpu["device"], "cpu")
                 self.assertEqual(results(gpu), results(cpu))
@@ -72,14 +74,14 @@ class Devices(ProgramTest):
         self.assertAlmostEqual(float(row["collisions"]), 0.03, delta=0.006)
         self.assertAlmostEqual(float(row["CPU / GPU"]) * float(row["GPU ns/ball-step"]) / float(row["CPU ns"]), 1, 2)
 
-    def test_auto_takes_only_a_gpu_that_pays_and_has_room(self):
+    def test_auto_takes_only_a_gpu_and_only_for_a_large_world_that_fits(self):
         for balls, words, taken in [("200k", "gpu", True), ("10k", "gpu", False), ("200k", "", False),
                                     ("200k", "gpu little-memory", False), ("200k", "gpu no-doubles", False)]:
             with self.subTest(balls=balls, words=words):
                 report = self.json("run", "--balls", balls, "--steps", 1, "--device", "auto", env=mock(words))
                 self.assertEqual(report["device"] != "cpu", taken)
 
-    def test_an_unfit_device_is_listed_and_refused_with_the_reason(self):
+    def test_an_unusable_device_is_listed_and_refused_with_the_reason(self):
         for words, reason in [("no-doubles", "no double precision"), ("no-subnormals", "no subnormal floats"),
                               ("bad-compiler", "refuses the kernels"), ("wrong-answer", "was not the CPU's"),
                               ("inexact-division", "no correctly rounded division"),

@@ -1,4 +1,5 @@
-// A device that fails never costs a ball or gives a wrong one. The mock fails each order in turn.
+// A failing device never loses a ball or leaves a wrong one. The mock OpenCL library fails each command in turn, as a
+// lost device would, and refuses each buffer in turn, as a full one would.
 #include "engine/fixture.h"
 #include "engine/gpu/queue.h"
 #include "engine/result.h"
@@ -25,8 +26,9 @@ static bp_world *make_world(const char *device)
     return world;
 }
 
-// Returns the first failure. The host learns of the balls at steps 2 and 6.
-static bp_status play(bp_world *world)
+// Takes six steps with measurements in between, and returns the first failure. The balls are read back after steps 2
+// and 6, so a loss must roll the world back to step 0 or 2.
+static bp_status step_and_measure(bp_world *world)
 {
     uint64_t ids[BALLS];
     bp_status status = BP_OK;
@@ -41,7 +43,8 @@ static bp_status play(bp_world *world)
     return status;
 }
 
-static void expect_cpus_state(bp_world *world)
+// Asserts that a world is in the state that the CPU reaches in as many steps.
+static void assert_matches_cpu(bp_world *world)
 {
     bp_world *twin = make_world("cpu");
     assert_ok(bp_world_step(twin, bp_world_total(world, BP_TOTAL_STEPS)));
@@ -56,10 +59,10 @@ static void a_lost_device_leaves_the_last_state_of_the_host(void **state)
 {
     (void)state;
     bool seen[STEPS + 1] = {false};
-    for (long order = 1;; order++) {
+    for (long command = 1;; command++) {
         bp_world *world = make_world("opencl:0");
-        mock->lost_at = mock->orders + order;
-        bp_status status = play(world);
+        mock->lost_at = mock->commands + command;
+        bp_status status = step_and_measure(world);
         if (status == BP_OK) {
             mock->lost_at = 0;
             bp_world_destroy(world);
@@ -67,12 +70,12 @@ static void a_lost_device_leaves_the_last_state_of_the_host(void **state)
         }
         assert_refused(status, BP_ERROR_DEVICE, "was lost");
         seen[bp_world_total(world, BP_TOTAL_STEPS)] = true;
-        assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "was lost"); // it does not slip on to the CPU
+        assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "was lost"); // there is no fallback to the CPU
         mock->lost_at = 0;
-        assert_ok(bp_world_set_device(world, order % 8 ? "cpu" : "opencl:0"));
-        expect_cpus_state(world);
+        assert_ok(bp_world_set_device(world, command % 8 ? "cpu" : "opencl:0"));
+        assert_matches_cpu(world);
         assert_ok(bp_world_step(world, 2));
-        expect_cpus_state(world);
+        assert_matches_cpu(world);
         bp_world_destroy(world);
         assert_int_equal(mock->live, 0);
     }
@@ -87,7 +90,7 @@ static void a_loss_in_a_call_without_a_status_is_reported_by_the_next(void **sta
         uint64_t hash = bp_world_hash(world);
         assert_ok(bp_world_step(world, 3));
         assert_ok(bp_world_set_dt(world, 0.1));
-        mock->lost_at = mock->orders + 1;
+        mock->lost_at = mock->commands + 1;
         assert_int_equal(bp_world_hash(world), hash);
         assert_int_equal(bp_world_total(world, BP_TOTAL_COLLISIONS), 0);
         assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 0, 0);
@@ -113,7 +116,7 @@ static void balls_that_were_retired_on_a_lost_device_come_back(void **state)
     assert_ok(bp_world_set_lifespan(world, 1));
     assert_ok(bp_world_step(world, 4));
     assert_in_range(bp_world_count(world), 33, BALLS - 1);
-    mock->lost_at = mock->orders + 1;
+    mock->lost_at = mock->commands + 1;
     assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "back at step 0");
     mock->lost_at = 0;
     fixture_assert_whole(world, BALLS);
@@ -132,13 +135,13 @@ static void walls_go_back_with_the_balls(void **state)
     for (int peg = 0; peg < 20; peg++)
         assert_ok(bp_world_add_wall(world, &(bp_line){peg, 5, peg, 5}, 1, 0, NULL));
     assert_ok(bp_world_step(world, 1));
-    mock->lost_at = mock->orders + 1;
+    mock->lost_at = mock->commands + 1;
     bp_world_hash(world);
     mock->lost_at = 0;
     assert_refused(bp_world_remove_wall(world, paddle), BP_ERROR_DEVICE, "back at step 0");
     assert_int_equal(bp_world_list_walls(world, NULL, 0), paddle + 1);
     assert_ok(bp_world_step(world, 3));
-    expect_cpus_state(world);
+    assert_matches_cpu(world);
     bp_world_destroy(world);
 }
 
@@ -150,13 +153,13 @@ static void a_lack_of_memory_loses_nothing(void **state)
         bp_world *world = make_world("opencl:0");
         long first = mock->buffers;
         mock->refused_at = first + buffer;
-        bp_status status = play(world);
+        bp_status status = step_and_measure(world);
         mock->refused_at = 0;
         made = mock->buffers - first + (status != BP_OK);
         if (status != BP_OK)
             assert_refused(status, BP_ERROR_DEVICE, "too little memory");
-        else // a sum that finds no room is left to the host
-            expect_cpus_state(world);
+        else // a reduction whose buffers are refused falls back to the host
+            assert_matches_cpu(world);
         refusals += status != BP_OK;
         assert_ok(bp_world_step(world, 1));
         fixture_assert_whole(world, BALLS);
@@ -179,16 +182,17 @@ static void no_refusal_of_a_buffer_is_taken_for_a_loss(void **state)
         assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "too little memory");
         mock->refused_at = 0;
         assert_ok(bp_world_step(world, 1));
-        expect_cpus_state(world);
+        assert_matches_cpu(world);
         bp_world_destroy(world);
         assert_int_equal(mock->live, 0);
     }
 }
 
-static size_t filled_to; // the byte
+static size_t filled_to; // the offset at which the next fill must begin
 
-static cl_int note_fill(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
-                        size_t size, cl_uint count, const cl_event *events, cl_event *event)
+// Stands in for clEnqueueFillBuffer.
+static cl_int check_fill(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
+                         size_t size, cl_uint count, const cl_event *events, cl_event *event)
 {
     (void)queue, (void)buffer, (void)pattern, (void)pattern_size, (void)count, (void)events, (void)event;
     assert_int_equal(offset, filled_to);
@@ -200,15 +204,15 @@ static cl_int note_fill(cl_command_queue queue, cl_mem buffer, const void *patte
 static void no_fill_is_large_enough_to_hang_a_driver(void **state)
 {
     (void)state;
-    bp_gpu_queue queue = {.device = &(bp_opencl_device){.cl = &(bp_opencl){.EnqueueFillBuffer = note_fill}}};
+    bp_gpu_queue queue = {.device = &(bp_opencl_device){.cl = &(bp_opencl){.EnqueueFillBuffer = check_fill}}};
     for (size_t bytes = 3U << 30; bytes <= (3U << 30) + 4; bytes += 4) {
         filled_to = 8;
-        bp_queue_fill(&queue, &queue.anchors, 8, bytes, 0);
+        bp_gpu_queue_fill(&queue, &queue.sorted_at, 8, bytes, 0);
         assert_int_equal(filled_to, 8 + bytes);
     }
 }
 
-static void no_room_for_more_contacts_loses_nothing(void **state)
+static void no_memory_for_more_contacts_loses_nothing(void **state)
 {
     (void)state;
     enum { HEAP = 100 };
@@ -258,7 +262,7 @@ int main(void)
         cmocka_unit_test(a_lack_of_memory_loses_nothing),
         cmocka_unit_test(no_refusal_of_a_buffer_is_taken_for_a_loss),
         cmocka_unit_test(no_fill_is_large_enough_to_hang_a_driver),
-        cmocka_unit_test(no_room_for_more_contacts_loses_nothing),
+        cmocka_unit_test(no_memory_for_more_contacts_loses_nothing),
         cmocka_unit_test(a_refused_device_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
-// What watching costs a device, counted by the mock: a frame brings back what its pixels show, and never the balls.
+// A frame of the viewer reads back from the device only what its pixels show, and never all the balls. The mock OpenCL
+// library counts the bytes.
 #include "gpu/mock.h"
 #include "viewer/opening.h"
 
@@ -15,20 +16,22 @@ static void no_frame_fetches_the_balls(void **state)
     const struct {
         bp_shade shade;
         double zoom;
-    } looks[] = {{BP_SHADE_FLOW, 1}, {BP_SHADE_SPEED, 1}, {BP_SHADE_SPEED, 100}};
-    for (size_t i = 0; i < sizeof looks / sizeof *looks; i++) {
-        bp_camera camera = {{box / 2, box / 2}, looks[i].zoom * SIDE / box};
+    } views[] = {{BP_SHADE_FLOW, 1}, {BP_SHADE_SPEED, 1}, {BP_SHADE_SPEED, 100}};
+    for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
+        bp_camera camera = {{box / 2, box / 2}, views[i].zoom * SIDE / box};
         assert_ok(bp_worlds_step(&worlds));
         size_t before = mock_find()->bytes_read;
         bp_worlds_close_interval(&worlds, 1);
         assert_ok(bp_worlds_capture(
             &worlds,
-            &(bp_frame_request){0, {camera, SIDE, SIDE, .shade = looks[i].shade}, 7, BP_NO_WALL, .following = false},
+            &(bp_frame_request){0, {camera, SIDE, SIDE, .shade = views[i].shade}, 7, BP_NO_WALL, .following = false},
             &frame));
-        const bp_snapshot *taken = &frame.snapshots[0];
-        assert_true(i == 0 ? taken->field_opacity == 1 : i == 1 ? taken->paint.columns > 0 : taken->balls.count > 0);
+        const bp_snapshot *snapshot = &frame.snapshots[0];
+        assert_true(i == 0   ? snapshot->field_opacity == 1
+                    : i == 1 ? snapshot->paint.columns > 0
+                             : snapshot->balls.count > 0);
         assert_true(frame.trails[0].found);
-        // Most of it is the sample. The balls' positions alone would be 8 bytes each.
+        // Most of the read-back is a sample of the balls. Their positions alone would take 8 bytes a ball.
         assert_in_range(mock_find()->bytes_read - before, 1, 4 * BALLS);
     }
     bp_worlds_free_frame(&frame);

@@ -1,3 +1,14 @@
+// The mock OpenCL library of mock.h. The environment variable BALLPIT_MOCK may list these options:
+//
+//   gpu                             the device calls itself a GPU
+//   no-driver                       there is no platform
+//   no-doubles, no-subnormals       the device lacks that feature
+//   no-claim                        the device does not claim correctly rounded division and square roots
+//   little-memory, small-buffers    its memory, or its largest buffer, is 1 MB
+//   bad-compiler                    the kernels do not compile
+//   wrong-answer                    some flights are rounded the wrong way
+//   inexact-division, inexact-root  the self-test gets slightly wrong results
+//   lost-at=N                       every command from the Nth on fails
 #include "gpu/mock.h"
 
 #include "engine/gpu/queue.h"
@@ -7,8 +18,8 @@
 #include <string.h>
 
 mock_state mock = {.refusal = CL_MEM_OBJECT_ALLOCATION_FAILURE};
-static cl_mem without_room;
-static bp_gpu_division divisions[BP_GPU_DIVISIONS]; // that the self-test has sent
+static cl_mem unallocated;                          // a lazily refused buffer, whose first fill will fail
+static bp_gpu_division divisions[BP_GPU_DIVISIONS]; // the operands that the self-test uploaded
 
 static void *find_real(const char *name)
 {
@@ -19,47 +30,48 @@ static void *find_real(const char *name)
 
 #define REAL(name) (__extension__(__typeof__(name) *) find_real(#name))
 
-// What follows a word of BALLPIT_MOCK, or NULL if it is not there.
-static const char *told(const char *word)
+// Returns the text that follows a word in BALLPIT_MOCK, or NULL if the word is not there.
+static const char *option(const char *word)
 {
     const char *words = getenv("BALLPIT_MOCK");
     const char *found = words ? strstr(words, word) : NULL;
     return found ? found + strlen(word) : NULL;
 }
 
-__attribute__((constructor)) static void read_orders(void)
+__attribute__((constructor)) static void read_options(void)
 {
-    mock.lost_at = told("lost-at=") ? strtol(told("lost-at="), NULL, 10) : 0;
+    mock.lost_at = option("lost-at=") ? strtol(option("lost-at="), NULL, 10) : 0;
 }
 
 static int is_lost(void)
 {
-    return mock.lost_at && mock.orders >= mock.lost_at;
+    return mock.lost_at && mock.commands >= mock.lost_at;
 }
 
-#define ORDER(name, ...) (mock.orders++, is_lost() ? CL_OUT_OF_RESOURCES : REAL(name)(__VA_ARGS__))
+// Counts a command, and forwards it unless the device is lost.
+#define COMMAND(name, ...) (mock.commands++, is_lost() ? CL_OUT_OF_RESOURCES : REAL(name)(__VA_ARGS__))
 
 // The parameters have our names, not the header's.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
-cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
-    return told("no-driver") ? -1001 : REAL(clGetPlatformIDs)(room, platforms, count);
+    return option("no-driver") ? -1001 : REAL(clGetPlatformIDs)(capacity, platforms, count);
 }
 
-cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *used)
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info property, size_t size, void *value, size_t *used)
 {
-    cl_int code = REAL(clGetDeviceInfo)(device, what, size, value, used);
+    cl_int code = REAL(clGetDeviceInfo)(device, property, size, value, used);
     cl_ulong *number = value;
-    if (what == CL_DEVICE_TYPE)
-        *number = told("gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
-    if ((what == CL_DEVICE_DOUBLE_FP_CONFIG && told("no-doubles")) ||
-        (what == CL_DEVICE_SINGLE_FP_CONFIG && told("no-subnormals")))
+    if (property == CL_DEVICE_TYPE)
+        *number = option("gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+    if ((property == CL_DEVICE_DOUBLE_FP_CONFIG && option("no-doubles")) ||
+        (property == CL_DEVICE_SINGLE_FP_CONFIG && option("no-subnormals")))
         *number = 0;
-    if (what == CL_DEVICE_SINGLE_FP_CONFIG && told("no-claim"))
+    if (property == CL_DEVICE_SINGLE_FP_CONFIG && option("no-claim"))
         *number &= ~(cl_ulong)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    if ((what == CL_DEVICE_GLOBAL_MEM_SIZE && told("little-memory")) ||
-        (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && told("small-buffers")))
+    if ((property == CL_DEVICE_GLOBAL_MEM_SIZE && option("little-memory")) ||
+        (property == CL_DEVICE_MAX_MEM_ALLOC_SIZE && option("small-buffers")))
         *number = 1000000;
     return code;
 }
@@ -67,12 +79,12 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
                                      cl_int *code)
 {
-    const char *rubbish[] = {"no program"};
-    return REAL(clCreateProgramWithSource)(context, count, told("bad-compiler") ? rubbish : texts, lengths, code);
+    const char *invalid[] = {"no program"};
+    return REAL(clCreateProgramWithSource)(context, count, option("bad-compiler") ? invalid : texts, lengths, code);
 }
 
-// Correct rounding must be asked of a device that claims it, and of no other. Behind "no-claim" the real one is still
-// asked, which saves PoCL compiling the same program again.
+// Fails unless the build asks for correct rounding exactly when the device claims it. Under "no-claim" the option is
+// added back for the real library, so that PoCL can use its cached program.
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                       void (*notify)(cl_program, void *), void *context)
 {
@@ -81,21 +93,21 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     REAL(clGetDeviceInfo)(devices[0], CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
     bool claimed = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     bool asked = strstr(options, rounding);
-    if (asked != (claimed && !told("no-claim")))
+    if (asked != (claimed && !option("no-claim")))
         return CL_INVALID_BUILD_OPTIONS;
     char all[256];
     (void)snprintf(all, sizeof all, "%s%s", options, claimed && !asked ? rounding : "");
     return REAL(clBuildProgram)(program, count, devices, all, notify, context);
 }
 
-// A wrong answer comes from the kernels themselves, which are made to round a few flights the other way.
+// Under "wrong-answer" the dither is altered, so that the real kernels round a few flights the other way.
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, const void *value)
 {
-    bp_gpu_frame frame;
-    if (number == 0 && told("wrong-answer")) {
-        memcpy(&frame, value, sizeof frame);
-        frame.substep.dither += 0.01F;
-        value = &frame;
+    bp_gpu_params params;
+    if (number == 0 && option("wrong-answer")) {
+        memcpy(&params, value, sizeof params);
+        params.substep.dither += 0.01F;
+        value = &params;
     }
     return REAL(clSetKernelArg)(kernel, number, size, value);
 }
@@ -109,7 +121,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     }
     mock.live++;
     cl_mem buffer = REAL(clCreateBuffer)(context, flags, size, host, code);
-    without_room = refused ? buffer : NULL;
+    unallocated = refused ? buffer : NULL;
     return buffer;
 }
 
@@ -122,34 +134,34 @@ cl_int clReleaseMemObject(cl_mem buffer)
 #define EVENTS cl_uint count, const cl_event *events, cl_event *event
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
-                              const size_t *items, const size_t *width, EVENTS)
+                              const size_t *items, const size_t *group_size, EVENTS)
 {
     mock.launches++;
-    return ORDER(clEnqueueNDRangeKernel, queue, kernel, axes, offset, items, width, count, events, event);
+    return COMMAND(clEnqueueNDRangeKernel, queue, kernel, axes, offset, items, group_size, count, events, event);
 }
 
-// As a device would give them that is right to 40 bits before it rounds.
-static void spoil_results(float results[][2])
+// Replaces the self-test's results with those of a device that is accurate to only 40 bits before it rounds.
+static void make_inexact(float results[][2])
 {
     const double nearly_one = 1 + 0x1p-40;
     for (int i = 0; i < BP_GPU_DIVISIONS; i++) {
-        if (told("inexact-division"))
+        if (option("inexact-division"))
             results[i][0] = (float)(nearly_one * divisions[i].dividend / divisions[i].divisor);
-        if (told("inexact-root"))
+        if (option("inexact-root"))
             results[i][1] = (float)(nearly_one * sqrt((double)divisions[i].radicand));
     }
 }
 
-// A read that fails leaves rubbish, as one that was cut off would.
+// A read that fails leaves garbage in its destination. The self-test's results are recognised by their size.
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, size_t offset, size_t size, void *to,
                            EVENTS)
 {
     mock.waits += wait;
     mock.bytes_read += size;
     memset(to, 0x55, size);
-    cl_int code = ORDER(clEnqueueReadBuffer, queue, buffer, wait, offset, size, to, count, events, event);
+    cl_int code = COMMAND(clEnqueueReadBuffer, queue, buffer, wait, offset, size, to, count, events, event);
     if (size == BP_GPU_DIVISIONS * sizeof(float[2]))
-        spoil_results(to);
+        make_inexact(to);
     return code;
 }
 
@@ -159,21 +171,21 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait,
     mock.waits += wait;
     if (size == sizeof divisions)
         memcpy(divisions, from, size);
-    return ORDER(clEnqueueWriteBuffer, queue, buffer, wait, offset, size, from, count, events, event);
+    return COMMAND(clEnqueueWriteBuffer, queue, buffer, wait, offset, size, from, count, events, event);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
                            size_t size, EVENTS)
 {
-    return ORDER(clEnqueueCopyBuffer, queue, from, to, from_offset, to_offset, size, count, events, event);
+    return COMMAND(clEnqueueCopyBuffer, queue, from, to, from_offset, to_offset, size, count, events, event);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
                            size_t offset, size_t size, EVENTS)
 {
-    if (buffer == without_room)
+    if (buffer == unallocated)
         return mock.refusal;
-    return ORDER(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size, count, events, event);
+    return COMMAND(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size, count, events, event);
 }
 
 cl_int clFinish(cl_command_queue queue)
@@ -183,25 +195,26 @@ cl_int clFinish(cl_command_queue queue)
     return is_lost() ? CL_OUT_OF_RESOURCES : code;
 }
 
-#define PASS(type, name, parameters, arguments)                                                                        \
+// Defines a function that only forwards its call.
+#define FORWARD(type, name, parameters, arguments)                                                                     \
     type name parameters                                                                                               \
     {                                                                                                                  \
-        return REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses): it brings its own */                       \
+        return REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses): the list has its own */                    \
     }
 
 // clang-format off
-PASS(cl_int, clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id *d, cl_uint *e),
-     (a, b, c, d, e))
-PASS(cl_context, clCreateContext, (const cl_context_properties *a, cl_uint b, const cl_device_id *c,
-     void (*d)(const char *, const void *, size_t, void *), void *e, cl_int *f), (a, b, c, d, e, f))
-PASS(cl_int, clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_program_build_info c, size_t d, void *e,
-     size_t *f), (a, b, c, d, e, f))
-PASS(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int *d),
-     (a, b, c, d))
-PASS(cl_kernel, clCreateKernel, (cl_program a, const char *b, cl_int *c), (a, b, c))
-PASS(cl_int, clReleaseProgram, (cl_program a), (a))
-PASS(cl_int, clReleaseCommandQueue, (cl_command_queue a), (a))
-PASS(cl_int, clReleaseKernel, (cl_kernel a), (a))
+FORWARD(cl_int, clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id *d, cl_uint *e),
+        (a, b, c, d, e))
+FORWARD(cl_context, clCreateContext, (const cl_context_properties *a, cl_uint b, const cl_device_id *c,
+        void (*d)(const char *, const void *, size_t, void *), void *e, cl_int *f), (a, b, c, d, e, f))
+FORWARD(cl_int, clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_program_build_info c, size_t d, void *e,
+        size_t *f), (a, b, c, d, e, f))
+FORWARD(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c,
+        cl_int *d), (a, b, c, d))
+FORWARD(cl_kernel, clCreateKernel, (cl_program a, const char *b, cl_int *c), (a, b, c))
+FORWARD(cl_int, clReleaseProgram, (cl_program a), (a))
+FORWARD(cl_int, clReleaseCommandQueue, (cl_command_queue a), (a))
+FORWARD(cl_int, clReleaseKernel, (cl_kernel a), (a))
 // clang-format on
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,4 +1,4 @@
-"""The Python package on a device."""
+"""The Python package gives the same results on the OpenCL device that BALLPIT_DEVICE names as on the CPU."""
 
 import copy
 import os
@@ -18,13 +18,13 @@ class Package(unittest.TestCase):
             for _ in range(3):
                 world.kick((5, 0))
                 world.step(20)
-                swollen = copy.copy(world)
-                swollen.update(radii=1.2)
-                swollen.step()
-                self.assertEqual(len(swollen.overlaps()), swollen.measure_overlap().pairs)
+                enlarged = copy.copy(world)
+                enlarged.update(radii=1.2)
+                enlarged.step()
+                self.assertEqual(len(enlarged.overlaps()), enlarged.measure_overlap().pairs)
                 world.overlaps()
                 world.step(20)
-        self.assertEqual((cpu.device_name, swollen.device), ("cpu", DEVICE))
+        self.assertEqual((cpu.device_name, enlarged.device), ("cpu", DEVICE))
         self.assertIn(other.device_name, ballpit.devices())
         self.assertEqual(other.state_hash, cpu.state_hash)
         assert_array_equal(other.unwrapped_positions(), cpu.unwrapped_positions())

@@ -1,5 +1,6 @@
-// A few substeps for Oclgrind, which simulates a device and reports every data race between work items and every access
-// out of bounds. PoCL, which takes work items in turn, would show neither. Its self-test would take too long there.
+// Runs two substeps in Oclgrind, an OpenCL simulator that reports every data race between work items and every access
+// out of bounds. PoCL, which runs a group's work items in turn, would show neither. The test calls bp_gpu_create
+// directly, because the self-test in bp_world_set_device would take too long in the simulator.
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/state.h"
 #include "engine/self_test.h"
@@ -16,7 +17,7 @@ static void a_crowd_of_springs_and_impacts_has_no_race(void **state)
         assert_ok(bp_world_set_substeps(worlds[i], 2));
         if (i) {
             assert_ok(bp_gpu_create(&worlds[i]->gpu, &worlds[i]->memory, 0));
-            worlds[i]->gpu->wide_rounds = 5; // so that the first substep launches both kinds of wide round
+            worlds[i]->gpu->large_rounds = 5; // so that both resolve and resolve_at_walls get many groups
         }
         assert_ok(bp_world_step(worlds[i], 1));
     }

@@ -1,4 +1,5 @@
-// What a world costs a device, counted by the mock: the balls stay there, and a substep is a few launches and one wait.
+// The balls stay resident on the device, and a substep costs a few launches and one wait. The mock OpenCL library
+// counts the launches, waits, buffers and bytes read back.
 #include "engine/fixture.h"
 #include "engine/inspect.h"
 #include "engine/world.h"
@@ -32,7 +33,8 @@ static void a_substep_of_the_gas_waits_once_and_allocates_nothing(void **state)
     bp_world_destroy(world);
 }
 
-// Balls stand along the floor, and others press on so many of them. Rows of idle balls make room for the contacts.
+// Makes a row of balls on the floor, of which the first `pairs` have a second ball pressing on them. The rows of free
+// balls above raise the device's first capacity for contacts, so that the search is not repeated.
 static bp_world *floor_under_pairs(int pairs, const char *device)
 {
     enum { COLUMNS = 8400, ROWS = 9 };
@@ -48,8 +50,9 @@ static bp_world *floor_under_pairs(int pairs, const char *device)
     return world;
 }
 
-// One group takes up to 8192 impacts. Here the first round is the only one, and all of it meets a wall.
-static void a_first_round_too_wide_for_one_group_gets_launches_of_its_own(void **state)
+// A single work group resolves a round of up to 8192 impacts (MAX_GROUP_ROUND in resolve.cl). Here there is only one
+// round, in which every impact pushes a ball into the floor.
+static void a_first_round_too_large_for_one_group_gets_launches_of_its_own(void **state)
 {
     (void)state;
     bp_world *worlds[] = {floor_under_pairs(8192, "opencl:0"), floor_under_pairs(8193, "opencl:0"),
@@ -62,7 +65,7 @@ static void a_first_round_too_wide_for_one_group_gets_launches_of_its_own(void *
     }
     assert_true(launches[1] > launches[0]);
     for (size_t i = 1; i < 3; i++)
-        assert_ok(bp_world_step(worlds[i], 20)); // by when the pairs are springs
+        assert_ok(bp_world_step(worlds[i], 20)); // long enough for the contacts to become springs
     assert_true(worlds[1]->control.spring_depth > 0);
     assert_int_equal(bp_world_hash(worlds[1]), bp_world_hash(worlds[2]));
     for (size_t i = 0; i < 3; i++)
@@ -121,7 +124,7 @@ static void *read_world(void *context)
     return NULL;
 }
 
-static void const_calls_may_run_side_by_side(void **state)
+static void const_calls_may_run_concurrently(void **state)
 {
     (void)state;
     bp_world *world = gas(40, 130);
@@ -145,10 +148,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_substep_of_the_gas_waits_once_and_allocates_nothing),
-        cmocka_unit_test(a_first_round_too_wide_for_one_group_gets_launches_of_its_own),
+        cmocka_unit_test(a_first_round_too_large_for_one_group_gets_launches_of_its_own),
         cmocka_unit_test(measuring_and_retiring_fetch_no_balls_and_reading_fetches_them_once),
         cmocka_unit_test(memory_follows_the_balls_and_not_the_box),
-        cmocka_unit_test(const_calls_may_run_side_by_side),
+        cmocka_unit_test(const_calls_may_run_concurrently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
-// A device gives the bits of all pairs. BALLPIT_DEVICE names it, and BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
+// An OpenCL device gives the same bits as the all-pairs reference, or as the CPU back end where that would be too slow.
+// BALLPIT_DEVICE names the device, and BALLPIT_SEEDS=FIRST,COUNT tries other random worlds.
 #include "engine/fixture.h"
 #include "engine/measure/field.h"
 #include "engine/measure/gather.h"
@@ -19,7 +20,8 @@ static result run(bp_world *world, int steps)
     return outcome;
 }
 
-// Takes two equal worlds, and destroys them. Returns what the device did.
+// Steps two equal worlds, one on the host and one on the device, asserts that their results are the same, and destroys
+// them. Returns the device's statistics. The seed and the rules only label a failure.
 static bp_work check(bp_world *on_host, bp_world *on_device, int steps, uint64_t seed, variant rules)
 {
     result wanted = run(on_host, steps);
@@ -28,7 +30,7 @@ static bp_work check(bp_world *on_host, bp_world *on_device, int steps, uint64_t
     result got = run(on_device, steps);
     result_expect(&got, &wanted, seed, rules, device);
     bp_work work = bp_inspect_work(on_device);
-    assert_true(few || bp_world_count(on_device) <= 32 || work.device_bytes > 0);
+    assert_true(few || bp_world_count(on_device) <= 32 || work.device_bytes > 0); // the CPU steps up to 32 balls
 
     assert_ok(bp_world_set_device(on_device, "cpu"));
     assert_int_equal(bp_world_hash(on_device), wanted.hash);
@@ -37,12 +39,12 @@ static bp_work check(bp_world *on_host, bp_world *on_device, int steps, uint64_t
     return work;
 }
 
-static bp_work check_seed(uint64_t seed, size_t most_balls, variant rules, int steps, bp_broadphase broadphase)
+static bp_work check_seed(uint64_t seed, size_t max_balls, variant rules, int steps, bp_broadphase broadphase)
 {
-    bp_world *on_host = result_world(seed, most_balls, rules);
+    bp_world *on_host = result_world(seed, max_balls, rules);
     assert_ok(bp_world_set_broadphase(on_host, broadphase));
     assert_ok(bp_world_set_threads(on_host, 1));
-    return check(on_host, result_world(seed, most_balls, rules), steps, seed, rules);
+    return check(on_host, result_world(seed, max_balls, rules), steps, seed, rules);
 }
 
 static void small_worlds_match_all_pairs(void **state)
@@ -50,18 +52,17 @@ static void small_worlds_match_all_pairs(void **state)
     (void)state;
     seed_range seeds = seeds_to_try(4 * (uint64_t)KIND_COUNT);
     bool hashed = false;
-    bool levelled = false;
+    bool several_levels = false;
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++)
         for (variant rules = 0; rules < VARIANT_COUNT; rules++) {
             bp_work work =
                 check_seed(seed, 200, rules, result_affordable_steps(seed, 200, rules, 20), BP_BROADPHASE_ALL_PAIRS);
             hashed |= work.broadphase == BP_BROADPHASE_HASH && work.sorts > 0;
-            levelled |= work.levels > 1;
+            several_levels |= work.levels > 1;
         }
-    assert_true(seeds.count < KIND_COUNT || (hashed && levelled));
+    assert_true(seeds.count < KIND_COUNT || (hashed && several_levels));
 }
 
-// Many work groups, rounds too wide for one, and more contacts and events than there is room for at first.
 static void every_rule_matches_all_pairs(void **state)
 {
     (void)state;
@@ -69,6 +70,7 @@ static void every_rule_matches_all_pairs(void **state)
         check_seed(number, 0, VARIANT_RULE, rule_worlds[number].steps, BP_BROADPHASE_ALL_PAIRS);
 }
 
+// These worlds need many work groups, have rounds too large for one, and overflow the buffers of contacts and events.
 static void large_worlds_match_the_cpu(void **state)
 {
     (void)state;
@@ -98,11 +100,12 @@ static void a_pile_on_springs_matches_the_cpu(void **state)
         assert_ok(bp_world_step(worlds[i], 200));
     uint64_t pairs = 0;
     assert_ok(bp_world_measure_overlap(worlds[0], 0, &pairs, NULL, NULL));
-    assert_true(pairs > bp_world_count(worlds[0])); // which impacts alone never leave
+    assert_true(pairs > bp_world_count(worlds[0])); // only springs leave so many overlaps
     check(worlds[0], worlds[1], 20, 0, VARIANT_DEFAULT);
 }
 
-// Balls inside a giant are thrown far beyond any skin, in a substep in which nothing is fast.
+// Makes slow balls with a huge one on top. The first substep pushes those inside it a long way, so they drift farther
+// from their cells than the host can predict from their speeds.
 static bp_world *burst(void)
 {
     bp_world *world = fixture_box(400, 400, BP_BOUNDARY_PERIODIC);
@@ -115,7 +118,8 @@ static bp_world *burst(void)
 static void a_stale_order_is_sorted_before_it_is_searched(void **state)
 {
     (void)state;
-    assert_true(check(burst(), burst(), 4, 0, VARIANT_DEFAULT).sorts > 2); // the first, and the survey's
+    assert_true(check(burst(), burst(), 4, 0, VARIANT_DEFAULT).sorts >
+                2); // two sorts are always made: the first, and a survey's
 }
 
 static void balls_are_retired_as_on_the_cpu_until_none_is_left(void **state)
@@ -126,7 +130,7 @@ static void balls_are_retired_as_on_the_cpu_until_none_is_left(void **state)
         bp_world *worlds[2];
         for (int twin = 0; twin < 2; twin++) {
             worlds[twin] = fixture_gas(12, BP_BOUNDARY_WALLS);
-            fixture_add(worlds[twin], 0.2, 5, -1, 0, 0.1); // once it has gone, steps need fewer substeps
+            fixture_add(worlds[twin], 0.2, 5, -1, 0, 0.1); // steps need fewer substeps once this ball retires
             assert_ok(bp_world_set_lifespan(worlds[twin], 1));
             assert_ok(bp_world_set_dt(worlds[twin], 0.5));
             assert_ok(bp_world_set_gravity(worlds[twin], 0, -1));
@@ -135,7 +139,7 @@ static void balls_are_retired_as_on_the_cpu_until_none_is_left(void **state)
     }
 }
 
-static void every_question_has_the_cpus_answer(void **state)
+static void every_reduction_matches_the_cpu(void **state)
 {
     (void)state;
     bp_world *worlds[2] = {result_world(1, 3000, VARIANT_DEFAULT), result_world(1, 3000, VARIANT_DEFAULT)};
@@ -144,13 +148,13 @@ static void every_question_has_the_cpus_answer(void **state)
         assert_ok(bp_world_set_gravity(worlds[i], 0.5, -1));
         assert_ok(bp_world_step(worlds[i], 1));
     }
-    for (int question = 0; question < 2 * BP_SUBJECTS; question++) {
+    for (int number = 0; number < 2 * BP_SUBJECTS; number++) {
         static int64_t histograms[2][BP_MOST_BINS];
-        bp_reduction asked = {.subject = question / 2, .given = {0, 3, 40, 1}, .bins = question % 2 * BP_MOST_BINS};
-        bp_reduced answers[2];
+        bp_reduction reduction = {.subject = number / 2, .given = {0, 3, 40, 1}, .bins = number % 2 * BP_MOST_BINS};
+        bp_reduced results[2];
         for (int i = 0; i < 2; i++)
-            answers[i] = bp_reduce(worlds[i], asked, histograms[i]);
-        assert_memory_equal(&answers[0], &answers[1], sizeof *answers);
+            results[i] = bp_reduce(worlds[i], reduction, histograms[i]);
+        assert_memory_equal(&results[0], &results[1], sizeof *results);
         assert_memory_equal(histograms[0], histograms[1], sizeof *histograms);
     }
     bp_world_destroy(worlds[0]);
@@ -188,7 +192,7 @@ static void take_pictures(bp_world *world, pictures *taken)
     qsort(taken->balls, taken->gathered, sizeof *taken->balls, by_id);
 }
 
-static void fields_and_pictures_are_the_cpus(void **state)
+static void fields_and_pictures_match_the_cpu(void **state)
 {
     (void)state;
     size_t gathered = 0;
@@ -212,8 +216,8 @@ static void fields_and_pictures_are_the_cpus(void **state)
     assert_true(gathered > 100);
 }
 
-// Does what a caller might between two steps.
-static void meddle(bp_world **world, int turn)
+// Does one of six things that a caller might do between two steps.
+static void edit_world(bp_world **world, int turn)
 {
     bp_ball *balls = fixture_read_all(*world);
     bp_ball ball = balls[bp_world_count(*world) / 2];
@@ -262,7 +266,7 @@ static void edits_checkpoints_and_changes_of_device_change_nothing(void **state)
                 if (changing && (turn % 5 < 2 || turn % 6 == 0))
                     assert_ok(bp_world_set_device(world, turn % 5 == 0 && turn % 6 ? "cpu" : device));
                 assert_ok(bp_world_step(world, 2));
-                meddle(&world, turn);
+                edit_world(&world, turn);
             }
             results[changing] = run(world, 2);
             bp_world_destroy(world);
@@ -295,8 +299,8 @@ int main(void)
         cmocka_unit_test(a_pile_on_springs_matches_the_cpu),
         cmocka_unit_test(a_stale_order_is_sorted_before_it_is_searched),
         cmocka_unit_test(balls_are_retired_as_on_the_cpu_until_none_is_left),
-        cmocka_unit_test(every_question_has_the_cpus_answer),
-        cmocka_unit_test(fields_and_pictures_are_the_cpus),
+        cmocka_unit_test(every_reduction_matches_the_cpu),
+        cmocka_unit_test(fields_and_pictures_match_the_cpu),
         cmocka_unit_test(edits_checkpoints_and_changes_of_device_change_nothing),
         cmocka_unit_test(too_deep_a_heap_is_refused_as_on_the_cpu),
     };

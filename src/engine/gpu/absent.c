@@ -1,9 +1,9 @@
-// Stands for this folder in a build without OpenCL.
+// Replaces the rest of this folder in a build without OpenCL: there are no devices, and asking for one is an error.
 #include "engine/gpu/gpu.h"
 
 const bp_backend bp_gpu_backend = {0};
 
-static bp_status refuse(void)
+static bp_status no_opencl(void)
 {
     return bp_error_set(BP_ERROR_DEVICE, "this ballpit was built without OpenCL");
 }
@@ -11,7 +11,7 @@ static bp_status refuse(void)
 const bp_device_facts *bp_gpu_device(size_t number)
 {
     (void)number;
-    refuse();
+    no_opencl();
     return NULL;
 }
 
@@ -20,7 +20,7 @@ bp_status bp_gpu_create(struct bp_gpu **gpu, bp_memory *memory, size_t number)
     (void)memory;
     (void)number;
     *gpu = NULL;
-    return refuse();
+    return no_opencl();
 }
 
 bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions, bp_word results[][2])
@@ -28,7 +28,7 @@ bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions,
     (void)world;
     (void)divisions;
     (void)results;
-    return refuse();
+    return no_opencl();
 }
 
 void bp_gpu_destroy(struct bp_gpu *gpu)

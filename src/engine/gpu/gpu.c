@@ -1,10 +1,15 @@
-// Where the balls are. They go to the device before a step, and come back only when someone reads or edits them. In
-// between, the store keeps the last state that it had, and `past` the history of that state. If the device fails, the
-// world goes back to both, and so is whole, though older. The next call that has a status reports it.
+// The GPU back end's table of functions, and the movement of balls between the host and the OpenCL device.
+//
+// The balls are uploaded before the first step and after every edit, and then stay on the device. They are read back
+// into the store (the host's copy) only when a caller reads or edits them. Sums, fields and lists of visible balls are
+// computed on the device, so they need no read-back of the balls.
+//
+// While the device steps, the store keeps the last state that it had, and a bp_gpu_rollback keeps the time, totals,
+// walls and settings that go with that state. If the device is lost, which any failed OpenCL command is taken to mean,
+// the world rolls back to them: it is then older, but consistent. The next call that returns a status reports the loss.
 #include "engine/gpu/gpu.h"
 
-#include "engine/gpu/sort.h"
-#include "engine/gpu/substep.h"
+#include "engine/gpu/state.h"
 #include "engine/walls/walls.h"
 
 #include <assert.h>
@@ -24,15 +29,15 @@ bp_status bp_gpu_create(bp_gpu **gpu, bp_memory *memory, size_t number)
     bp_status status = bp_opencl_open(device);
     if (status != BP_OK)
         return status;
-    bp_gpu *made = bp_memory_allocate(memory, sizeof *made);
-    if (!made)
+    bp_gpu *created = bp_memory_allocate(memory, sizeof *created);
+    if (!created)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while opening a device");
-    made->memory = memory;
-    pthread_mutex_init(&made->lock, NULL);
-    if ((status = bp_queue_create(&made->queue, device)) == BP_OK)
-        *gpu = made;
+    created->memory = memory;
+    pthread_mutex_init(&created->lock, NULL);
+    if ((status = bp_gpu_queue_create(&created->queue, device)) == BP_OK)
+        *gpu = created;
     else
-        bp_gpu_destroy(made);
+        bp_gpu_destroy(created);
     return status;
 }
 
@@ -40,253 +45,265 @@ void bp_gpu_destroy(bp_gpu *gpu)
 {
     if (!gpu)
         return;
-    bp_queue_destroy(&gpu->queue);
+    bp_gpu_queue_destroy(&gpu->queue);
     pthread_mutex_destroy(&gpu->lock);
-    bp_memory_free(gpu->memory, gpu->inbox);
-    bp_walls_discard(gpu->memory, &gpu->past.walls);
+    bp_memory_free(gpu->memory, gpu->staging);
+    bp_walls_discard(gpu->memory, &gpu->rollback.walls);
     bp_memory_free(gpu->memory, gpu);
 }
 
-static bool remember(bp_world *world, bp_gpu_past *past)
+// Returns false if the host's memory runs out.
+static bool save_rollback(bp_world *world, bp_gpu_rollback *saved)
 {
-    *past = (bp_gpu_past){.count = world->store.count,
-                          .radii = world->radii,
-                          .physics = world->physics,
-                          .history = world->history,
-                          .walls = past->walls,
-                          .control = world->control,
-                          .substep_report = world->substep_report,
-                          .trace = world->trace};
-    memcpy(past->audit, world->audit, sizeof past->audit);
-    return bp_walls_remember(world, &past->walls);
+    *saved = (bp_gpu_rollback){.count = world->store.count,
+                               .radii = world->radii,
+                               .physics = world->physics,
+                               .history = world->history,
+                               .walls = saved->walls,
+                               .control = world->control,
+                               .substep_report = world->substep_report,
+                               .trace = world->trace};
+    memcpy(saved->audit, world->audit, sizeof saved->audit);
+    return bp_walls_remember(world, &saved->walls);
 }
 
-static void turn_back(bp_world *world, const bp_gpu_past *past)
+static void roll_back(bp_world *world, const bp_gpu_rollback *saved)
 {
-    world->store.count = past->count;
-    world->radii = past->radii;
-    world->physics = past->physics;
-    world->history = past->history;
-    world->control = past->control;
-    world->substep_report = past->substep_report;
-    world->trace = past->trace;
+    world->store.count = saved->count;
+    world->radii = saved->radii;
+    world->physics = saved->physics;
+    world->history = saved->history;
+    world->control = saved->control;
+    world->substep_report = saved->substep_report;
+    world->trace = saved->trace;
     world->collisions.count = 0;
-    bp_walls_turn_back(world, &past->walls);
-    memcpy(world->audit, past->audit, sizeof world->audit);
+    bp_walls_turn_back(world, &saved->walls);
+    memcpy(world->audit, saved->audit, sizeof world->audit);
 }
 
-// After a wait. A failure changes even a const world, which was made by bp_world_create and so is no const object.
-static bool has_failed(const bp_world *world)
+// Returns whether the device has been lost, and if so rolls the world back and frees the device's buffers. Call it
+// after waiting for the queue. Casting away const is safe, because every world is allocated by bp_world_create.
+static bool handle_loss(const bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
     if (!gpu->queue.error)
         return false;
-    gpu->failure = gpu->queue.error;
-    gpu->turned_back = gpu->ahead;
-    if (gpu->ahead)
-        turn_back((bp_world *)world, &gpu->past);
-    gpu->loaded = gpu->ahead = false;
-    bp_queue_reset(&gpu->queue);
+    gpu->unreported_error = gpu->queue.error;
+    gpu->rolled_back = gpu->store_stale;
+    if (gpu->store_stale)
+        roll_back((bp_world *)world, &gpu->rollback);
+    gpu->uploaded = gpu->store_stale = false;
+    bp_gpu_queue_reset(&gpu->queue);
     return true;
 }
 
-static bp_status report(const bp_world *world)
+// Returns BP_ERROR_DEVICE once for each loss, and otherwise BP_OK.
+static bp_status report_loss(const bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
     pthread_mutex_lock(&gpu->lock);
-    cl_int failure = gpu->failure;
-    gpu->failure = CL_SUCCESS;
-    if (failure && gpu->turned_back)
-        turn_back((bp_world *)world, &gpu->past); // again, since a step that was under way has written to the history
+    cl_int error = gpu->unreported_error;
+    gpu->unreported_error = CL_SUCCESS;
+    // A step that was under way at the loss has written to the history since, so the world is rolled back again.
+    if (error && gpu->rolled_back)
+        roll_back((bp_world *)world, &gpu->rollback);
     pthread_mutex_unlock(&gpu->lock);
-    if (!failure)
+    if (!error)
         return BP_OK;
     return bp_error_set(BP_ERROR_DEVICE, "%s was lost (OpenCL error %d), and the world is %s step %" PRIu64,
-                        gpu->queue.device->facts.name, failure, gpu->turned_back ? "back at" : "still at",
+                        gpu->queue.device->facts.name, error, gpu->rolled_back ? "back at" : "still at",
                         world->history.totals[BP_TOTAL_STEPS]);
 }
 
-// Before the balls leave, so that they can always come back.
-static bool make_inbox(bp_gpu *gpu, size_t words)
+// The staging buffer is reserved with the upload, so that a read-back can never fail for lack of memory.
+static bool reserve_staging(bp_gpu *gpu, size_t words)
 {
-    if (words <= gpu->inbox_words)
+    if (words <= gpu->staging_words)
         return true;
-    bp_memory_free(gpu->memory, gpu->inbox);
+    bp_memory_free(gpu->memory, gpu->staging);
     words += words / 16;
-    gpu->inbox = bp_memory_allocate(gpu->memory, words * sizeof *gpu->inbox);
-    gpu->inbox_words = gpu->inbox ? words : 0;
-    return gpu->inbox;
+    gpu->staging = bp_memory_allocate(gpu->memory, words * sizeof *gpu->staging);
+    gpu->staging_words = gpu->staging ? words : 0;
+    return gpu->staging;
 }
 
+// Copies the store's columns to the device, and reserves the buffers that a step needs.
 static bp_status upload(bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_queue *queue = &gpu->queue;
     const bp_store *store = &world->store;
-    size_t words = 0;
-    gpu->edition = 0;
-    queue->frame = (bp_gpu_frame){.count = (uint32_t)store->count};
-    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
-        const bp_column *column = &store->columns[field];
+    size_t varying_words = 0;
+    gpu->walls_edition = 0;
+    queue->params = (bp_gpu_params){.ball_count = (uint32_t)store->count};
+    for (int id = 0; id < BP_COLUMN_COUNT; id++) {
+        const bp_column *column = &store->columns[id];
         size_t bytes = (column->mask ? store->count : 1) * sizeof(bp_word);
-        bp_status status = bp_queue_reserve(queue, &queue->columns[field].now, bytes);
-        if (status != BP_OK)
-            return status;
-        bp_queue_write(queue, &queue->columns[field].now, 0, column->values, bytes);
-        queue->frame.varying |= (uint32_t)(column->mask != 0) << field;
-        words += column->mask ? store->count : 0;
+        if (!bp_gpu_queue_reserve(queue, &queue->columns[id].current, bytes))
+            return BP_ERROR_DEVICE;
+        bp_gpu_queue_write(queue, &queue->columns[id].current, 0, column->values, bytes);
+        queue->params.varying |= (uint32_t)(column->mask != 0) << id;
+        varying_words += column->mask ? store->count : 0;
     }
-    if (!make_inbox(gpu, words))
+    if (!reserve_staging(gpu, varying_words))
         return BP_ERROR_MEMORY;
-    bp_status status = bp_gpu_sort_plan(world);
-    return status == BP_OK ? bp_gpu_substep_plan(world) : status;
+    return bp_gpu_sort_plan(world) && bp_gpu_substep_reserve(gpu) ? BP_OK : BP_ERROR_DEVICE;
 }
 
 static bp_status prepare(bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
-    if (!gpu->ahead && !remember(world, &gpu->past))
+    if (!gpu->store_stale && !save_rollback(world, &gpu->rollback))
         return BP_ERROR_MEMORY;
-    if (gpu->loaded)
+    if (gpu->uploaded)
         return BP_OK;
     bp_status status = upload(world);
-    if (has_failed(world))
-        return report(world);
-    gpu->loaded = status == BP_OK;
-    if (!gpu->loaded)
-        bp_queue_reset(&gpu->queue);
+    if (handle_loss(world))
+        return report_loss(world);
+    gpu->uploaded = status == BP_OK;
+    if (!gpu->uploaded)
+        bp_gpu_queue_reset(&gpu->queue);
     return status;
 }
 
+// A loss gets its message later, when the step ends and calls report_loss.
 static bp_status substep(bp_world *world, double flight)
 {
-    if (world->gpu->failure) // met by a sum between two substeps
+    if (world->gpu->unreported_error) // a reduction between two substeps has lost the device
         return BP_ERROR_DEVICE;
-    world->gpu->ahead = true;
+    world->gpu->store_stale = true;
     bp_id_index_forget(&world->index);
-    bp_status status = bp_gpu_substep(world, flight);
-    return has_failed(world) ? BP_ERROR_DEVICE : status;
+    bool fitted = bp_gpu_substep(world, flight);
+    return handle_loss(world) || !fitted ? BP_ERROR_DEVICE : BP_OK;
 }
 
-// It changes only the device's order of the balls, which the store need not share.
+// A survey only reorders the balls on the device. Their order is no part of the state, so the store stays up to date.
 static bp_status survey(bp_world *world)
 {
-    bp_status status = bp_gpu_substep_survey(world);
-    return has_failed(world) ? report(world) : status;
+    bool fitted = bp_gpu_substep_survey(world);
+    if (handle_loss(world))
+        return report_loss(world);
+    return fitted ? BP_OK : BP_ERROR_DEVICE;
 }
 
+// Removes the balls that have used up their lifespan, by sorting them to the end and shortening the count.
 static bool retire(bp_world *world, size_t expired)
 {
     bp_gpu *gpu = world->gpu;
-    bp_gpu_frame *frame = &gpu->queue.frame;
-    if (!gpu->ahead || expired == frame->count)
+    bp_gpu_params *params = &gpu->queue.params;
+    if (!gpu->store_stale || expired == params->ball_count)
         return false;
-    frame->lifespan = world->physics.lifespan;
+    params->lifespan = world->physics.lifespan;
     bp_gpu_sort(gpu);
-    frame->lifespan = 0;
-    frame->count -= (uint32_t)expired;
+    params->lifespan = 0;
+    params->ball_count -= (uint32_t)expired;
     return true;
 }
 
+// Reads the balls back if the store is stale. The first pass reads every varying column into the staging buffer. The
+// second copies them into the store, and is skipped if the first has lost the device.
 static void fetch(const bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
     const bp_store *store = &world->store;
     pthread_mutex_lock(&gpu->lock);
     size_t bytes = store->count * sizeof(bp_word);
-    for (int pass = 0; pass < 2 && gpu->ahead; pass++) {
-        bp_word *words = gpu->inbox;
-        for (int field = 0; field < BP_COLUMN_COUNT; field++) {
-            if (!store->columns[field].mask)
+    for (int pass = 0; pass < 2 && gpu->store_stale; pass++) {
+        bp_word *words = gpu->staging;
+        for (int id = 0; id < BP_COLUMN_COUNT; id++) {
+            if (!store->columns[id].mask)
                 continue;
             if (pass == 0)
-                bp_queue_read(&gpu->queue, &gpu->queue.columns[field].now, words, bytes);
+                bp_gpu_queue_read(&gpu->queue, &gpu->queue.columns[id].current, words, bytes);
             else
-                memcpy(store->columns[field].values, words, bytes);
+                memcpy(store->columns[id].values, words, bytes);
             words += store->count;
         }
-        has_failed(world);
+        handle_loss(world);
     }
-    gpu->ahead = false;
+    gpu->store_stale = false;
     pthread_mutex_unlock(&gpu->lock);
 }
 
-// Runs a kernel over the balls, with `question` in the buffer of that name, and brings back what it left in `answer`,
-// which starts as zeros. If it returns false the store is up to date instead, and the caller should ask the host.
-static bool ask(const bp_world *world, bp_gpu_kernel kernel, const void *question, size_t question_bytes, void *answer,
-                size_t answer_bytes)
+// Runs a kernel of kernels/measure.cl: uploads its input, zeroes its output, launches it and reads the output back.
+// Returns false if the device lacks the balls or the memory, or is lost. The store is then up to date, so that the
+// caller can measure on the host instead.
+static bool measure(const bp_world *world, bp_gpu_kernel kernel, const void *input, size_t input_bytes, void *output,
+                    size_t output_bytes)
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_queue *queue = &gpu->queue;
     pthread_mutex_lock(&gpu->lock);
-    bool asked = gpu->loaded && bp_queue_reserve(queue, &queue->question, question_bytes) == BP_OK &&
-                 bp_queue_reserve(queue, &queue->answer, answer_bytes) == BP_OK;
-    if (asked) {
-        bp_queue_write(queue, &queue->question, 0, question, question_bytes);
-        bp_queue_fill(queue, &queue->answer, 0, answer_bytes, 0);
-        bp_queue_launch(queue, kernel, bp_queue_groups(queue, world->store.count));
-        bp_queue_read(queue, &queue->answer, answer, answer_bytes);
-        asked = !has_failed(world);
+    bool measured = gpu->uploaded && bp_gpu_queue_reserve(queue, &queue->input, input_bytes) &&
+                    bp_gpu_queue_reserve(queue, &queue->output, output_bytes);
+    if (measured) {
+        bp_gpu_queue_write(queue, &queue->input, 0, input, input_bytes);
+        bp_gpu_queue_fill(queue, &queue->output, 0, output_bytes, 0);
+        bp_gpu_queue_launch(queue, kernel, bp_gpu_queue_groups(queue, world->store.count));
+        bp_gpu_queue_read(queue, &queue->output, output, output_bytes);
+        measured = !handle_loss(world);
     }
     pthread_mutex_unlock(&gpu->lock);
-    if (!asked)
+    if (!measured)
         fetch(world);
-    return asked;
+    return measured;
 }
 
-static void sum(const bp_world *world, const bp_reduction *question, bp_totals *totals)
+static void sum(const bp_world *world, const bp_reduction *reduction, bp_totals *totals)
 {
-    bp_gpu_totals found;
-    if (!ask(world, BP_KERNEL_add_terms, question, sizeof *question, &found, sizeof found)) {
-        world->host->sum(world, question, totals);
+    bp_gpu_totals result;
+    if (!measure(world, BP_KERNEL_reduce, reduction, sizeof *reduction, &result, sizeof result)) {
+        world->host->sum(world, reduction, totals);
         return;
     }
     for (int term = 0; term < BP_TERM_SUMS; term++)
-        bp_gpu_add_sum(&totals->sums[term], &found.sums[term]);
-    for (int top = 0; top < BP_TERM_MAXIMA; top++)
-        if (found.maxima[top])
-            totals->maxima[top] = (bp_word){bp_gpu_unrank(found.maxima[top])}.real;
-    totals->whole = (uint64_t)bp_gpu_join(found.whole);
-    for (int bin = 0; bin < question->bins; bin++)
-        totals->histogram[bin] = found.histogram[bin];
+        bp_gpu_add_sum(&totals->sums[term], &result.sums[term]);
+    for (int term = 0; term < BP_TERM_MAXIMA; term++)
+        if (result.maxima[term])
+            totals->maxima[term] = (bp_word){bp_gpu_decode_float(result.maxima[term])}.real;
+    totals->whole = (uint64_t)bp_gpu_to_int64(result.whole);
+    for (int bin = 0; bin < reduction->bins; bin++)
+        totals->histogram[bin] = result.histogram[bin];
 }
 
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
-    bp_gpu_binning question = {*binning, bp_bins_frame_of(&world->box, binning)};
-    return ask(world, BP_KERNEL_bin, &question, sizeof question, cells, bp_bins_bytes(binning))
-               ? report(world)
+    bp_gpu_bin_input input = {*binning, bp_bins_frame_of(&world->box, binning)};
+    return measure(world, BP_KERNEL_bin, &input, sizeof input, cells, bp_bins_bytes(binning))
+               ? report_loss(world)
                : world->host->bin(world, binning, cells);
 }
 
-// It counts them first, so that no more comes back than was found.
-static bp_status gather(bp_world *world, const bp_gather_filter *wanted, bp_coloured_body *balls, size_t capacity,
+// A first launch counts the balls that pass the filter and a second lists them, so the read-back is no longer than the
+// list.
+static bp_status gather(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
                         size_t *found)
 {
-    bp_gpu_gather_filter question = {.wanted = *wanted, .box = world->box};
+    bp_gpu_gather_input input = {.filter = *filter, .box = world->box};
     uint32_t count = 0;
-    bool asked = ask(world, BP_KERNEL_gather, &question, sizeof question, &count, sizeof count);
-    *found = question.room = count;
-    if (asked && count > 0 && count <= capacity)
-        asked = ask(world, BP_KERNEL_gather, &question, sizeof question, balls, count * sizeof *balls);
-    return asked ? report(world) : world->host->gather(world, wanted, balls, capacity, found);
+    bool measured = measure(world, BP_KERNEL_gather, &input, sizeof input, &count, sizeof count);
+    *found = input.capacity = count;
+    if (measured && count > 0 && count <= capacity)
+        measured = measure(world, BP_KERNEL_gather, &input, sizeof input, balls, count * sizeof *balls);
+    return measured ? report_loss(world) : world->host->gather(world, filter, balls, capacity, found);
 }
 
 bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions, bp_word results[][2])
 {
-    if (ask(world, BP_KERNEL_divide, divisions, BP_GPU_DIVISIONS * sizeof *divisions, results,
-            BP_GPU_DIVISIONS * sizeof *results))
+    if (measure(world, BP_KERNEL_divide, divisions, BP_GPU_DIVISIONS * sizeof *divisions, results,
+                BP_GPU_DIVISIONS * sizeof *results))
         return BP_OK;
-    report(world); // a loss; a lack of room has set its own message
+    report_loss(world); // sets the message for a loss; a lack of memory has already set its own
     return BP_ERROR_DEVICE;
 }
 
+// After an edit of the store, the next step uploads the balls again. substep.c notices changed walls by itself.
 static void forget(bp_world *world, bp_change change)
 {
     if (change == BP_CHANGED_WALLS)
         return;
-    assert(!world->gpu->ahead);
-    world->gpu->loaded = false;
+    assert(!world->gpu->store_stale);
+    world->gpu->uploaded = false;
 }
 
 static void describe(const bp_world *world, bp_work *work)
@@ -296,7 +313,7 @@ static void describe(const bp_world *world, bp_work *work)
     work->threads = 1;
     work->simd = BP_SIMD_SCALAR;
     work->broadphase = gpu->hashed ? BP_BROADPHASE_HASH : BP_BROADPHASE_GRID;
-    work->levels = (int)gpu->queue.frame.level_count;
+    work->levels = (int)gpu->queue.params.level_count;
     work->sorts = gpu->sorts;
     work->allocations += gpu->queue.allocations;
     work->device_bytes = gpu->queue.peak_bytes;
@@ -311,6 +328,6 @@ const bp_backend bp_gpu_backend = {.prepare = prepare,
                                    .bin = bin,
                                    .gather = gather,
                                    .fetch = fetch,
-                                   .report = report,
+                                   .report = report_loss,
                                    .forget = forget,
                                    .describe = describe};

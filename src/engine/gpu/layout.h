@@ -1,4 +1,9 @@
-// What the host and the kernels must agree on: the kernels' names, their arguments, and what lies in the buffers.
+// What the host and the OpenCL kernels must agree on: the kernels' names, their arguments, and the structs that lie in
+// device buffers. This header compiles both as C and as OpenCL C.
+//
+// Balls are stored as on the host. A column is an array with one 32-bit word for each ball, a slot is a ball's index in
+// the columns, and a unit is the smallest step of a fixed-point position. kernels/sort.cl explains levels and buckets,
+// and kernels/resolve.cl explains contact lists and rounds.
 #ifndef BP_ENGINE_GPU_LAYOUT_H
 #define BP_ENGINE_GPU_LAYOUT_H
 
@@ -12,154 +17,163 @@
 
 // clang-format off
 #define BP_GPU_KERNELS(X) \
-    X(fly) X(meet_walls) X(count_balls) X(add_blocks) X(scan_blocks) X(scan_buckets) X(scatter) \
-    X(find) X(sift) X(order) X(resolve) X(resolve_at_walls) X(add_terms) X(bin) X(gather) X(divide)
+    X(fly) X(fly_at_walls) X(count_balls) X(sum_blocks) X(scan_blocks) X(scan_buckets) X(scatter) \
+    X(find) X(classify) X(order_impacts) X(resolve) X(resolve_at_walls) X(reduce) X(bin) X(gather) X(divide)
 
-// Every kernel takes a bp_gpu_frame, then two buffers for each of BP_GPU_COLUMNS fields, then these.
+// Every kernel takes the same arguments: a bp_gpu_params, then each column with its scratch column, and then these
+// buffers, which are given by element type and name.
 #define BP_GPU_BUFFERS(X) \
-    X(bp_gpu_report, report) \
+    X(bp_gpu_counters, counters) \
     X(bp_gpu_level, levels) \
-    X(uint32_t, buckets)            /* the first slot of each, and after them the number of balls */ \
-    X(uint32_t, blocks)             /* sums of BP_GPU_BLOCK buckets, during a sort */ \
-    X(bp_gpu_point, anchors)        /* where each ball was when it was sorted */ \
-    X(uint32_t, heads)              /* the first in each ball's list of ends */ \
+    X(uint32_t, buckets)                 /* each bucket's first slot; unused buckets at the end hold the ball count */ \
+    X(uint32_t, block_sums)              /* during a sort, one sum for every BP_GPU_SCAN_BLOCK buckets */ \
+    X(bp_gpu_point, sorted_at)           /* each ball's position at the last sort */ \
+    X(uint32_t, heads)                   /* the first node of each ball's contact list, or BP_GPU_NONE */ \
     X(bp_gpu_contact, contacts) \
-    X(bp_gpu_task, tasks)           /* one for each contact */ \
+    X(bp_gpu_contact_data, contact_data) \
     X(bp_collision_event, events) \
     X(bp_wall_hit, hits) \
-    X(bp_surface, surfaces)         /* these four are those of bp_lines */ \
+    X(bp_surface, surfaces)              /* this and the next three are the walls: the arrays of bp_lines */ \
     X(bp_segment, segments) \
     X(uint32_t, starts) \
     X(bp_listing, listings) \
-    X(uint64_t, question)           /* see bp_gpu_ask */ \
-    X(uint32_t, answer)
+    X(uint64_t, input)                   /* the input and output of the kernels in kernels/measure.cl */ \
+    X(uint32_t, output)
 // clang-format on
 
 enum {
-    BP_GPU_WIDTH = 256,              // work items in a group
-    BP_GPU_BLOCK = 8 * BP_GPU_WIDTH, // buckets that a group scans
-    BP_GPU_COLUMNS = 16,             // at least BP_COLUMN_COUNT
-    BP_GPU_LEVELS = 12               // each spans a factor of four in radius, and radii span at most 2^20
+    BP_GPU_GROUP_SIZE = 256,                   // work items in a work group
+    BP_GPU_SCAN_BLOCK = 8 * BP_GPU_GROUP_SIZE, // buckets that one work group covers in the sort's prefix sum
+    BP_GPU_COLUMNS = 16,                       // columns among the arguments; at least BP_COLUMN_COUNT
+    BP_GPU_LEVELS = 12                         // a level spans a factor of 4 in radius, and all radii at most 2^20
 };
 
-#define BP_GPU_NONE 0xffffffffU
+#define BP_GPU_NONE 0xffffffffU // ends a linked list, and as a mask keeps every bit
 
-typedef struct bp_gpu_frame {
+// The scalar arguments, which are passed by value with every launch.
+typedef struct bp_gpu_params {
     bp_substep substep;
-    uint32_t count;   // of balls
-    uint32_t varying; // a bit for each field that has a word for every ball, and not one for all
+    uint32_t ball_count;
+    uint32_t varying; // bit c is set if column c has a word for every ball, and clear if all balls share one word
     uint32_t level_count, bucket_count;
     float smallest_radius;
-    uint32_t most_drift; // past which a search would cost more than a sort
-    uint32_t contact_room, event_room, hit_room;
-    uint32_t round;
-    uint32_t lifespan; // unless it is 0, a sort puts the balls that have used it up after all the others
-    bp_flag anchored;  // whether the anchors are those of the balls
-    bp_flag surveying;
-} bp_gpu_frame;
+    uint32_t max_drift; // in units; with more drift than this, `find` does nothing and the host must sort first
+    uint32_t contact_capacity, event_capacity, hit_capacity;
+    uint32_t round;    // the round that this launch of `resolve` or `resolve_at_walls` begins with
+    uint32_t lifespan; // unless this is 0, a sort puts the balls with this many bounces or more after all the others
+    bp_flag sorted;    // `buckets` and `sorted_at` describe the balls in their present slots
+    bp_flag surveying; // contacts are only counted, and no ball is changed
+} bp_gpu_params;
 
-// The square cells of one size class. Cell (row, column) is in bucket first + ((row * pitch + column) & mask). If there
-// are about as many cells as balls, each has a bucket to itself. If there are far more, they are wound round a ring of
-// buckets, with a pitch that spreads the rows evenly, so that empty space costs nothing.
+// The grid of square cells for one size class. Cell (row, column) is in bucket first + ((row * pitch + column) & mask).
+// In a dense grid the mask is BP_GPU_NONE, so each cell has its own bucket. If cells far outnumber balls, the mask is a
+// power of two less one, and the formula is a spatial hash in which empty space costs no memory.
 typedef struct bp_gpu_level {
     uint32_t size_class;
-    uint32_t largest;  // radius, in units and rounded up
-    uint32_t inverse;  // 2^32 over the side of a cell
-    uint32_t cells[2]; // across the box
+    uint32_t largest_radius; // in units, rounded up
+    uint32_t inverse_side;   // 2^32 divided by the side of a cell in units
+    uint32_t cells[2];       // across the box, along x and y
     uint32_t first, pitch, mask;
-} __attribute__((aligned(16))) bp_gpu_level; // so that a kernel reads it with two loads
+} __attribute__((aligned(16))) bp_gpu_level; // aligned so that a kernel reads it with two loads
 
+// Returns floor(log4(radius / smallest)). Multiplying a float by four adds 2^24 to its bits.
 static inline uint32_t bp_gpu_size_class(float radius, float smallest)
 {
     bp_word words[2] = {{.real = radius}, {.real = smallest}};
     return (words[0].bits - words[1].bits) >> 24;
 }
 
-static inline uint32_t bp_gpu_cell(uint32_t inverse, uint32_t position)
+// Returns the row or column of the cells that holds a position in units.
+static inline uint32_t bp_gpu_cell(uint32_t inverse_side, uint32_t position)
 {
-    return (uint32_t)((uint64_t)position * inverse >> 32);
+    return (uint32_t)((uint64_t)position * inverse_side >> 32);
 }
 
 typedef struct bp_gpu_point {
     int32_t at[2] __attribute__((aligned(8)));
 } bp_gpu_point;
 
-// Contact c has the ends 2c and 2c + 1, one in the list of each of its balls.
+// An overlapping pair. Each ball has a linked list of its contacts, so contact c has two list nodes: node 2c is in the
+// list of the ball in slots[0], and node 2c + 1 in that of the ball in slots[1].
 typedef struct bp_gpu_contact {
     uint32_t slots[2];
-    uint32_t next[2]; // ends
-    uint32_t role;
-    uint32_t waits; // on how many of its balls an earlier impact is still to be resolved
+    uint32_t next[2];      // the node after each of the two, or BP_GPU_NONE
+    uint32_t flags;        // defined in kernels/resolve.cl
+    uint32_t dependencies; // for an impact, how many of its two balls are not yet ready for it
 } bp_gpu_contact;
 
-typedef union bp_gpu_task {
-    bp_contact_key key;  // of an impact
-    bp_changes shifts;   // of an impact that was put off
-    bp_impulse loads[2]; // of a spring
-} bp_gpu_task;
+// What one kernel leaves for a later one about the contact with the same index.
+typedef union bp_gpu_contact_data {
+    bp_contact_key key;     // an impact's sort key
+    bp_changes shifts;      // the moves that a deferred impact has still to make, in units
+    bp_impulse impulses[2]; // a spring's impulse on each of its balls
+} bp_gpu_contact_data;
 
-// OpenCL 1.2 promises atomics on 32 bits only.
-typedef struct bp_gpu_wide {
+// A 64-bit sum in two words, because OpenCL 1.2 guarantees only 32-bit atomics.
+typedef struct bp_gpu_uint64 {
     uint32_t low, high;
-} bp_gpu_wide;
+} bp_gpu_uint64;
 
+// A bp_exact_sum in that form.
 typedef struct bp_gpu_sum {
-    bp_gpu_wide bins[BP_EXACT_SUM_BINS];
+    bp_gpu_uint64 bins[BP_EXACT_SUM_BINS];
 } bp_gpu_sum;
 
+// The counts, sums and maxima that the rules produce in a substep (rules/effects.h).
 typedef struct bp_gpu_tally {
-    bp_gpu_wide counts[BP_COUNTS];
+    bp_gpu_uint64 counts[BP_COUNTS];
     bp_gpu_sum sums[BP_SUMS];
-    uint32_t maxima[BP_MAXIMA];
-    uint32_t drift; // the farthest that a ball is from its anchor along an axis, in units
+    uint32_t maxima[BP_MAXIMA]; // the bits of floats that are not negative
+    uint32_t drift;             // the farthest that any ball is from its `sorted_at` along an axis, in units
 } bp_gpu_tally;
 
-// All that the host learns of a substep. It starts as zeros.
-typedef struct bp_gpu_report {
+// What the host zeroes before a substep and reads back after it.
+typedef struct bp_gpu_counters {
     bp_gpu_tally tally;
-    uint32_t blocked;                // balls whose flight may meet a wall
-    uint32_t contacts, events, hits; // more than there is room for, if some were dropped
-    uint32_t ready[3];               // how many ends round r has is at r % 3
-    uint32_t round;                  // the first that is not yet resolved
-    uint32_t wide_rounds;            // how many were worth a launch of their own
-} bp_gpu_report;
+    uint32_t deferred_flights;       // balls that `fly` left to `fly_at_walls`
+    uint32_t contacts, events, hits; // a count above its buffer's capacity means that some were dropped
+    uint32_t round_sizes[3];         // the size of round r is at index r % 3
+    uint32_t next_round;             // the first round that has not been resolved
+    uint32_t large_rounds;           // rounds up to and including the last that was worth a launch of its own
+} bp_gpu_counters;
 
-// The device's bp_totals. Tops are in the form of bp_gpu_rank.
+// The output of `reduce`: a bp_totals in a form that atomics can update.
 typedef struct bp_gpu_totals {
     bp_gpu_sum sums[BP_TERM_SUMS];
-    bp_gpu_wide whole;
-    uint32_t maxima[BP_TERM_MAXIMA];
+    bp_gpu_uint64 whole;
+    uint32_t maxima[BP_TERM_MAXIMA]; // encoded by bp_gpu_encode_float, or 0 if no ball gave a value
     uint32_t histogram[BP_MOST_BINS];
 } bp_gpu_totals;
 
-// The questions of kernels/bins.cl.
-typedef struct bp_gpu_binning {
+typedef struct bp_gpu_bin_input {
     bp_binning binning;
     bp_bins_frame frame;
-} bp_gpu_binning;
+} bp_gpu_bin_input;
 
-typedef struct bp_gpu_gather_filter {
-    bp_gather_filter wanted;
+typedef struct bp_gpu_gather_input {
+    bp_gather_filter filter;
     bp_box box;
-    uint32_t room, listed;
-} bp_gpu_gather_filter;
+    uint32_t capacity; // of the output, in balls; 0 asks only for their number
+    uint32_t listed;   // starts at 0, and the kernel counts in it the balls that it has listed
+} bp_gpu_gather_input;
 
-// The question of kernels/divide.cl is so many of these, and its answer the quotient and the root of each.
+// The input of `divide` is an array of BP_GPU_DIVISIONS operands.
 enum { BP_GPU_DIVISIONS = 1 << 14 };
 
 typedef struct bp_gpu_division {
     float dividend, divisor, radicand;
 } bp_gpu_division;
 
-// Maps the bits of floats to numbers in the same order, none of them 0, and back.
-static inline uint32_t bp_gpu_rank(uint32_t bits)
+// Maps the bits of a float to an unsigned number that sorts as the floats do, so that an integer atomic_max can take
+// the maximum of floats. Only a NaN maps to 0.
+static inline uint32_t bp_gpu_encode_float(uint32_t bits)
 {
     return bits >> 31 ? ~bits : bits | 0x80000000U;
 }
 
-static inline uint32_t bp_gpu_unrank(uint32_t rank)
+static inline uint32_t bp_gpu_decode_float(uint32_t code)
 {
-    return rank >> 31 ? rank & 0x7fffffffU : ~rank;
+    return code >> 31 ? code & 0x7fffffffU : ~code;
 }
 
 #endif

@@ -1,5 +1,6 @@
-// OpenCL, which is loaded when it is first asked for, so that no program needs it to link or to start. What is here
-// belongs to the process and lasts as long: a device's program takes seconds to compile, and all worlds share it.
+// The OpenCL library and its devices. The library is loaded at run time when a device is first asked for, so no program
+// needs it to link or to start. Everything here lasts as long as the process, because the kernels take seconds to
+// compile for a device and all worlds can share the result.
 #ifndef BP_ENGINE_GPU_OPENCL_H
 #define BP_ENGINE_GPU_OPENCL_H
 
@@ -17,6 +18,7 @@
     X(EnqueueCopyBuffer) X(EnqueueFillBuffer) X(Finish)
 // clang-format on
 
+// Pointers to the library's functions, named without their prefix: cl->Finish is clFinish.
 typedef struct bp_opencl {
 #define BP_OPENCL_MEMBER(name) __typeof__(cl##name) *name; // NOLINT(bugprone-macro-parentheses)
     BP_OPENCL_CALLS(BP_OPENCL_MEMBER)
@@ -27,16 +29,18 @@ typedef struct bp_opencl_device {
     const bp_opencl *cl;
     cl_platform_id platform;
     cl_device_id id;
-    cl_ulong largest_buffer;
-    cl_uint units;
-    cl_context context; // these two are NULL until it is opened
+    cl_ulong max_buffer_bytes;
+    cl_uint compute_units;
+    cl_context context; // the context and the program are NULL until bp_opencl_open
     cl_program program;
 } bp_opencl_device;
 
-// As bp_gpu_device.
+// Returns the device with this number, counting from 0 over all platforms, or NULL past the last. If there are no
+// devices at all, the error message says why. Any thread may call this.
 bp_opencl_device *bp_opencl_find(size_t number);
 
-// Compiles the kernels for a device, unless that is done or it lacks something that they need. Any thread.
+// Compiles the kernels for a device, unless that has been done. Fails if the device lacks a feature that they need, or
+// if its compiler rejects them. Any thread may call this.
 bp_status bp_opencl_open(bp_opencl_device *device);
 
 #endif

@@ -1,63 +1,77 @@
-#include "engine/gpu/sort.h"
+// The host's side of the counting sort in kernels/sort.cl: it plans the grid, decides when to sort, and enqueues the
+// kernels.
+//
+// Balls are divided into size classes, each spanning a factor of four in radius. Every class that has balls gets a
+// level: a grid of square cells to suit its largest ball. A bucket is the run of slots (indices in storage) that holds
+// the balls of one cell, or of several cells in a level that is a spatial hash.
+//
+// The balls are not sorted in every substep. Instead the search for contacts is widened by the drift, which is the
+// farthest that any ball has moved since the last sort.
+#include "engine/gpu/state.h"
 
-static const double CELL_SIDE = 4;        // in the largest radius of a level: about one and a half balls of the gas
-static const double GOLDEN = 0.618033988; // of a ring: the pitch that spreads any number of rows most evenly
-// In cells of the lowest level. A search costs more as the drift grows, and the balls are sorted once it has added up
-// to what a sort costs. In the gas that is every eighth substep.
-static const double SORT_COST = 2;
-static const double MOST_DRIFT = 4;
+// The side of a cell, in radii of its level's largest ball. A cell of the gas scene then holds about 1.5 balls.
+static const double CELL_SIDE_IN_RADII = 4;
+
+// In a spatial hash, each row starts this fraction of the table after the last. The golden ratio spreads any number of
+// rows most evenly.
+static const double GOLDEN_FRACTION = 0.618033988;
+
+// Each search costs more in proportion to the drift. The balls are sorted when the drift, summed over the substeps,
+// reaches this many cell sides, which stands for the cost of one sort. In the gas that is about every eighth substep.
+static const double SORT_COST_IN_CELLS = 2;
+
+// With a drift of more cell sides than this, a single search would cost more than a sort, so it is not even begun.
+static const double MAX_DRIFT_IN_CELLS = 4;
 
 typedef struct size_class {
     size_t count;
-    float largest;
+    float largest_radius;
 } size_class;
 
-// Returns the number of its buckets.
-static size_t shape_level(const bp_box *box, size_class balls, bp_gpu_level *level)
+// Chooses a level's cells and how they map to buckets, and returns its number of buckets.
+static size_t plan_level(const bp_box *box, size_class balls, bp_gpu_level *level)
 {
-    double radius = balls.largest * box->scale;
-    level->largest = (uint32_t)ceil(radius);
-    level->inverse = (uint32_t)ceil(0x1p32 / (CELL_SIDE * radius));
+    double radius = balls.largest_radius * box->scale;
+    level->largest_radius = (uint32_t)ceil(radius);
+    level->inverse_side = (uint32_t)ceil(0x1p32 / (CELL_SIDE_IN_RADII * radius));
     for (int axis = 0; axis < 2; axis++)
-        level->cells[axis] = bp_gpu_cell(level->inverse, (uint32_t)box->size[axis]) + 1;
+        level->cells[axis] = bp_gpu_cell(level->inverse_side, (uint32_t)box->size[axis]) + 1;
     size_t cells = (size_t)level->cells[0] * level->cells[1];
-    size_t ring = 64;
-    while (ring < balls.count)
-        ring *= 2;
-    bool wound = cells > ring + balls.count / 2;
-    level->pitch = wound ? (uint32_t)(GOLDEN * (double)ring) | 1 : level->cells[0];
-    level->mask = wound ? (uint32_t)ring - 1 : BP_GPU_NONE;
-    return wound ? ring : cells;
+    size_t table_size = 64;
+    while (table_size < balls.count)
+        table_size *= 2;
+    bool hashed = cells > table_size + balls.count / 2;
+    level->pitch = hashed ? (uint32_t)(GOLDEN_FRACTION * (double)table_size) | 1 : level->cells[0];
+    level->mask = hashed ? (uint32_t)table_size - 1 : BP_GPU_NONE;
+    return hashed ? table_size : cells;
 }
 
-static bp_status make_room(bp_gpu_queue *queue)
+static bool reserve_buffers(bp_gpu_queue *queue)
 {
-    const bp_gpu_frame *frame = &queue->frame;
-    bp_status status = BP_OK;
-    for (int field = 0; field < BP_COLUMN_COUNT && status == BP_OK; field++)
-        if (frame->varying >> field & 1)
-            status = bp_queue_reserve(queue, &queue->columns[field].spare, frame->count * sizeof(bp_word));
-    if (status != BP_OK ||
-        (status = bp_queue_reserve(queue, &queue->anchors, frame->count * sizeof(bp_gpu_point))) != BP_OK ||
-        (status = bp_queue_reserve(queue, &queue->buckets, frame->bucket_count * sizeof(uint32_t))) != BP_OK ||
-        (status = bp_queue_reserve(queue, &queue->levels, BP_GPU_LEVELS * sizeof(bp_gpu_level))) != BP_OK)
-        return status;
-    return bp_queue_reserve(queue, &queue->blocks, frame->bucket_count / BP_GPU_BLOCK * sizeof(uint32_t));
+    const bp_gpu_params *params = &queue->params;
+    for (int id = 0; id < BP_COLUMN_COUNT; id++)
+        if (params->varying >> id & 1 &&
+            !bp_gpu_queue_reserve(queue, &queue->columns[id].scratch, params->ball_count * sizeof(bp_word)))
+            return false;
+    return bp_gpu_queue_reserve(queue, &queue->sorted_at, params->ball_count * sizeof(bp_gpu_point)) &&
+           bp_gpu_queue_reserve(queue, &queue->buckets, params->bucket_count * sizeof(uint32_t)) &&
+           bp_gpu_queue_reserve(queue, &queue->levels, BP_GPU_LEVELS * sizeof(bp_gpu_level)) &&
+           bp_gpu_queue_reserve(queue, &queue->block_sums, params->bucket_count / BP_GPU_SCAN_BLOCK * sizeof(uint32_t));
 }
 
-bp_status bp_gpu_sort_plan(bp_world *world)
+bool bp_gpu_sort_plan(bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
-    bp_gpu_frame *frame = &gpu->queue.frame;
+    bp_gpu_params *params = &gpu->queue.params;
     const bp_store *store = &world->store;
-    frame->smallest_radius = world->radii.smallest;
+    params->smallest_radius = world->radii.smallest;
     size_class classes[BP_GPU_LEVELS] = {0};
-    bool alike = !store->columns[BP_COLUMN_RADIUS].mask;
-    for (size_t slot = 0; slot < (alike ? 1 : store->count); slot++) {
+    bool one_radius = !store->columns[BP_COLUMN_RADIUS].mask;
+    for (size_t slot = 0; slot < (one_radius ? 1 : store->count); slot++) {
         float radius = bp_store_radius(store, slot);
-        size_class *balls = &classes[bp_gpu_size_class(radius, frame->smallest_radius)];
-        balls->count += alike ? store->count : 1;
-        balls->largest = radius > balls->largest ? radius : balls->largest;
+        size_class *balls = &classes[bp_gpu_size_class(radius, params->smallest_radius)];
+        balls->count += one_radius ? store->count : 1;
+        balls->largest_radius = radius > balls->largest_radius ? radius : balls->largest_radius;
     }
 
     bp_gpu_level levels[BP_GPU_LEVELS] = {0};
@@ -66,45 +80,49 @@ bp_status bp_gpu_sort_plan(bp_world *world)
     for (uint32_t number = 0; number < BP_GPU_LEVELS; number++) {
         if (!classes[number].count)
             continue;
-        bp_gpu_level *level = &levels[frame->level_count++];
+        bp_gpu_level *level = &levels[params->level_count++];
         *level = (bp_gpu_level){.size_class = number, .first = (uint32_t)buckets};
-        buckets += shape_level(&world->box, classes[number], level);
+        buckets += plan_level(&world->box, classes[number], level);
         gpu->hashed |= level->mask != BP_GPU_NONE;
     }
-    if (buckets >= UINT32_MAX - BP_GPU_BLOCK)
-        return bp_error_set(BP_ERROR_DEVICE, "%zu balls of these sizes need more cells than a device can number",
-                            store->count);
-    frame->bucket_count = (uint32_t)(buckets / BP_GPU_BLOCK + 1) * BP_GPU_BLOCK;
-    gpu->cell_side = CELL_SIDE * levels[0].largest;
-    frame->most_drift = (uint32_t)fmin(MOST_DRIFT * gpu->cell_side, 0x1p30);
+    if (buckets >= UINT32_MAX - BP_GPU_SCAN_BLOCK) {
+        bp_error_set(BP_ERROR_DEVICE, "%zu balls of these sizes need more cells than a device can number",
+                     store->count);
+        return false;
+    }
+    // The prefix sum needs whole blocks, and at least one unused bucket must follow the last cell to mark its end.
+    params->bucket_count = (uint32_t)(buckets / BP_GPU_SCAN_BLOCK + 1) * BP_GPU_SCAN_BLOCK;
+    gpu->cell_side = CELL_SIDE_IN_RADII * levels[0].largest_radius;
+    params->max_drift = (uint32_t)fmin(MAX_DRIFT_IN_CELLS * gpu->cell_side, 0x1p30);
 
-    bp_status status = make_room(&gpu->queue);
-    if (status == BP_OK)
-        bp_queue_write(&gpu->queue, &gpu->queue.levels, 0, levels, sizeof levels);
-    bp_queue_finish(&gpu->queue);
-    return status;
+    bool fitted = reserve_buffers(&gpu->queue);
+    if (fitted)
+        bp_gpu_queue_write(&gpu->queue, &gpu->queue.levels, 0, levels, sizeof levels);
+    bp_gpu_queue_finish(&gpu->queue); // the write reads `levels` from this function's stack
+    return fitted;
 }
 
 bool bp_gpu_sort_is_due(const bp_gpu *gpu, double flight)
 {
-    return !gpu->queue.frame.anchored || gpu->staleness + gpu->drift + flight > SORT_COST * gpu->cell_side;
+    return !gpu->queue.params.sorted || gpu->summed_drift + gpu->drift + flight > SORT_COST_IN_CELLS * gpu->cell_side;
 }
 
 void bp_gpu_sort(bp_gpu *gpu)
 {
     bp_gpu_queue *queue = &gpu->queue;
-    bp_gpu_frame *frame = &queue->frame;
-    size_t groups = bp_queue_groups(queue, frame->count);
-    bp_queue_fill(queue, &queue->buckets, 0, frame->bucket_count * sizeof(uint32_t), 0);
-    bp_queue_launch(queue, BP_KERNEL_count_balls, groups);
-    bp_queue_launch(queue, BP_KERNEL_add_blocks, frame->bucket_count / BP_GPU_BLOCK);
-    bp_queue_launch(queue, BP_KERNEL_scan_blocks, 1);
-    bp_queue_launch(queue, BP_KERNEL_scan_buckets, frame->bucket_count / BP_GPU_BLOCK);
-    bp_queue_launch(queue, BP_KERNEL_scatter, groups);
-    for (int field = 0; field < BP_COLUMN_COUNT; field++)
-        if (frame->varying >> field & 1)
-            bp_queue_swap(queue, &queue->columns[field].now, &queue->columns[field].spare);
-    frame->anchored = true;
-    gpu->drift = gpu->staleness = 0;
+    bp_gpu_params *params = &queue->params;
+    size_t ball_groups = bp_gpu_queue_groups(queue, params->ball_count);
+    size_t blocks = params->bucket_count / BP_GPU_SCAN_BLOCK;
+    bp_gpu_queue_fill(queue, &queue->buckets, 0, params->bucket_count * sizeof(uint32_t), 0);
+    bp_gpu_queue_launch(queue, BP_KERNEL_count_balls, ball_groups);
+    bp_gpu_queue_launch(queue, BP_KERNEL_sum_blocks, blocks);
+    bp_gpu_queue_launch(queue, BP_KERNEL_scan_blocks, 1);
+    bp_gpu_queue_launch(queue, BP_KERNEL_scan_buckets, blocks);
+    bp_gpu_queue_launch(queue, BP_KERNEL_scatter, ball_groups);
+    for (int id = 0; id < BP_COLUMN_COUNT; id++)
+        if (params->varying >> id & 1)
+            bp_gpu_queue_swap(queue, &queue->columns[id].current, &queue->columns[id].scratch);
+    params->sorted = true;
+    gpu->drift = gpu->summed_drift = 0;
     gpu->sorts++;
 }

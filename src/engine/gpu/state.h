@@ -1,4 +1,5 @@
-// What the GPU back end keeps for a world, on the host.
+// What the host keeps for a world that is stepped on an OpenCL device, and the functions that gpu.c, sort.c and
+// substep.c share. "The store" is the host's copy of the balls, and lengths are in units of fixed-point position.
 #ifndef BP_ENGINE_GPU_STATE_H
 #define BP_ENGINE_GPU_STATE_H
 
@@ -7,9 +8,10 @@
 
 #include <pthread.h>
 
-// All that goes with one state of the balls.
-typedef struct bp_gpu_past {
-    size_t count;
+// The rest of the world as it was when the store was last up to date. If the device is lost, the world rolls back to
+// this.
+typedef struct bp_gpu_rollback {
+    size_t count; // of balls
     bp_radii radii;
     bp_physics physics;
     bp_history history;
@@ -18,45 +20,63 @@ typedef struct bp_gpu_past {
     bp_substep_report substep_report;
     double audit[BP_SUMS];
     uint64_t trace;
-} bp_gpu_past;
+} bp_gpu_rollback;
 
 typedef struct bp_gpu {
     bp_gpu_queue queue;
     bp_memory *memory;
-    pthread_mutex_t lock; // of all this, among const calls
+    pthread_mutex_t lock; // guards this struct in calls on a const world, which several threads may make at once
 
-    // Who has the balls.
-    bool loaded;      // the device has them as they are now,
-    bool ahead;       // and the store does not
-    bp_gpu_past past; // what goes with the balls in the store
-    bp_word *inbox;   // where fetched balls wait until all have come
-    size_t inbox_words;
-    cl_int failure;   // that has not yet been reported
-    bool turned_back; // by that failure
-    uint64_t edition; // of the walls that the device has; 0 for none
+    // Where the balls are (gpu.c).
+    bool uploaded;    // the device has the current balls
+    bool store_stale; // the device has stepped the balls since the store last had them
+    bp_gpu_rollback rollback;
+    bp_word *staging; // receives a read-back, so that one that fails halfway leaves the store intact
+    size_t staging_words;
+    cl_int unreported_error; // the OpenCL error with which the device was lost, until a call returns it
+    bool rolled_back;        // that loss rolled the world back
 
-    // The sorted order.
-    double cell_side; // of the lowest level, in units
-    bool hashed;      // some level has more cells than buckets
-    double drift;     // as last measured,
-    double staleness; // and summed over the substeps since the sort
+    // When to sort (sort.c).
+    double cell_side;    // in the level of the smallest balls
+    bool hashed;         // some level is a spatial hash
+    double drift;        // the farthest that any ball had moved since the sort, in the last substep
+    double summed_drift; // the sum of `drift` over the substeps since the sort
     uint64_t sorts;
 
-    // What the next substep will probably need.
-    uint32_t blocked, contacts, wide_rounds;
+    // The last substep, from which the next one's launches are sized (substep.c).
+    uint32_t deferred_flights, contacts, large_rounds; // as in bp_gpu_counters
+    uint64_t walls_edition;                            // the version of the walls on the device, or 0 for none
 } bp_gpu;
 
-static inline int64_t bp_gpu_join(bp_gpu_wide wide)
+// Plans the grid for the balls in the store, and reserves the sort's buffers. The plan holds until the balls are
+// edited. Returns false, with the error message set, if it does not fit the device.
+bool bp_gpu_sort_plan(bp_world *world);
+
+// Returns whether to sort after a flight in which no ball moves more than `flight` along an axis.
+bool bp_gpu_sort_is_due(const bp_gpu *gpu, double flight);
+
+// Enqueues a sort of the balls into the grid.
+void bp_gpu_sort(bp_gpu *gpu);
+
+// These three return false, with the error message set, if their buffers do not fit the device. A lost device shows in
+// queue.error instead, which the caller must check. The first reserves buffers after an upload, and the other two
+// implement `substep` and `survey` of bp_backend.
+bool bp_gpu_substep_reserve(bp_gpu *gpu);
+bool bp_gpu_substep(bp_world *world, double flight);
+bool bp_gpu_substep_survey(bp_world *world);
+
+static inline int64_t bp_gpu_to_int64(bp_gpu_uint64 words)
 {
-    return (int64_t)((uint64_t)wide.high << 32 | wide.low);
+    return (int64_t)((uint64_t)words.high << 32 | words.low);
 }
 
+// Adds a sum that was read back from the device to one of the host's.
 static inline void bp_gpu_add_sum(bp_exact_sum *sum, const bp_gpu_sum *part)
 {
-    bp_exact_sum joined;
+    bp_exact_sum converted;
     for (int bin = 0; bin < BP_EXACT_SUM_BINS; bin++)
-        joined.bins[bin] = bp_gpu_join(part->bins[bin]);
-    bp_exact_sum_drain(sum, &joined);
+        converted.bins[bin] = bp_gpu_to_int64(part->bins[bin]);
+    bp_exact_sum_drain(sum, &converted);
 }
 
 #endif

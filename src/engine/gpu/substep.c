@@ -1,256 +1,309 @@
-// The host queues a whole substep on the guess that it will be like the last, and waits once, for the report. A wrong
-// guess costs time and nothing else: kernels that find no room, too stale an order or too wide a round stop at a point
-// from which the host can go on.
-#include "engine/gpu/substep.h"
-
-#include "engine/gpu/lines.h"
-#include "engine/gpu/sort.h"
+// The host's side of one substep on an OpenCL device. It enqueues these kernels, which are explained in kernels/:
+//
+//   fly, fly_at_walls           move every ball
+//   (the sort, if it is due)    groups the balls by grid cell; see sort.c
+//   find                        lists the contacts, which are the overlapping pairs
+//   classify, order_impacts     resolve isolated impacts and springs, and put the other impacts in order
+//   resolve, resolve_at_walls   resolve those impacts in rounds, within which no two share a ball
+//
+// Waiting for the device is slow, so the host enqueues a whole substep on the guess that it will be like the last one,
+// and then reads back the counters (bp_gpu_counters) once. A wrong guess costs only time, because the kernels stop at a
+// point from which the host can go on:
+//
+//   the balls drifted too far from their cells   the host sorts them and repeats the search
+//   the contacts overflowed their buffer         the host enlarges it and repeats the search
+//   rounds remain                                the host enqueues more
+//   events or wall hits overflowed their buffer  the host enlarges it, restores the balls and repeats the substep
+//
+// Functions here return false, with the error message set, if a buffer does not fit the device. A lost device shows
+// only in queue->error.
+#include "engine/gpu/state.h"
 
 enum {
-    BALLS_PER_CONTACT = 16, // the room to begin with: twice what the gas needs
-    LEAST_ROOM = 4096,
-    MOST_CONTACTS = 1 << 30, // their ends are numbered in 32 bits
-    WALL_INTERVAL = 4,       // one wide round in so many finishes the moves that were put off,
-    MORE_ROUNDS = 4          // and so does one of these, which are launched at a time when the guess was too few
+    BALLS_PER_CONTACT = 16, // sets the first capacity for contacts, which is twice what the gas scene needs
+    EXTRA_CONTACTS = 4096,  // added to that capacity, for small worlds
+    MAX_CONTACTS = 1 << 30, // so that the two list nodes of every contact can be numbered in 32 bits
+    WALL_INTERVAL = 4       // of the rounds that get a launch each, one in this many finishes the moves near walls
 };
 
-// Phase times cost a wait each, so they are taken only on request.
+// Adds the time since *start to a phase, and restarts it. That needs a wait, so it is done only if timing is on.
 static void end_phase(bp_world *world, bp_phase phase, double *start)
 {
     if (!world->clock.running)
         return;
-    bp_queue_finish(&world->gpu->queue);
+    bp_gpu_queue_finish(&world->gpu->queue);
     double now = bp_clock_read(&world->clock);
     world->clock.seconds[phase] += now - *start;
     *start = now;
 }
 
-static void clear_lists(bp_gpu_queue *queue)
+// Reserves twice the size if the buffer has to grow, so that it seldom does.
+static bool reserve_doubled(bp_gpu_queue *queue, bp_gpu_buffer *buffer, size_t bytes)
 {
-    bp_queue_fill(queue, &queue->heads, 0, queue->frame.count * sizeof(uint32_t), BP_GPU_NONE);
-    bp_queue_fill(queue, &queue->report, offsetof(bp_gpu_report, contacts), sizeof(uint32_t), 0);
+    return bytes <= buffer->bytes || bp_gpu_queue_reserve(queue, buffer, 2 * bytes);
 }
 
-// With no room at all if it fails, which the next search will find and try to mend.
-static bp_status make_contact_room(bp_gpu_queue *queue, size_t room)
+static bool upload_array(bp_gpu_queue *queue, bp_gpu_buffer *buffer, const void *items, size_t bytes)
 {
-    queue->frame.contact_room = 0;
-    bp_status status = bp_queue_reserve(queue, &queue->contacts, room * sizeof(bp_gpu_contact));
-    if (status == BP_OK && (status = bp_queue_reserve(queue, &queue->tasks, room * sizeof(bp_gpu_task))) == BP_OK)
-        queue->frame.contact_room = (uint32_t)room;
-    return status;
+    bool fitted = reserve_doubled(queue, buffer, bytes);
+    if (fitted && bytes)
+        bp_gpu_queue_write(queue, buffer, 0, items, bytes);
+    return fitted;
 }
 
-bp_status bp_gpu_substep_plan(bp_world *world)
+// Uploads all the walls' arrays if any has changed, and otherwise only the surfaces of the walls that move.
+static bool upload_walls(bp_gpu *gpu, const bp_wall_set *walls)
 {
-    bp_gpu_queue *queue = &world->gpu->queue;
-    size_t room = queue->frame.count / BALLS_PER_CONTACT + LEAST_ROOM;
-    size_t held = queue->tasks.bytes / sizeof(bp_gpu_task);
-    bp_status status = bp_queue_reserve(queue, &queue->report, sizeof(bp_gpu_report));
-    if (status != BP_OK ||
-        (status = bp_queue_reserve(queue, &queue->heads, queue->frame.count * sizeof(uint32_t))) != BP_OK)
-        return status;
-    clear_lists(queue);
-    return make_contact_room(queue, held > room ? held : room);
+    bp_gpu_queue *queue = &gpu->queue;
+    if (gpu->walls_edition != walls->edition) {
+#define UPLOAD(name) upload_array(queue, &queue->name, walls->name.items, walls->name.count * sizeof *walls->name.items)
+        bool fitted = UPLOAD(surfaces) && UPLOAD(segments) && UPLOAD(starts) && UPLOAD(listings);
+        if (!fitted) // no read-back will follow, and the host's arrays must not change while a write is pending
+            bp_gpu_queue_finish(queue);
+        gpu->walls_edition = fitted ? walls->edition : 0;
+        return fitted;
+    }
+    if (walls->movers.count) {
+        size_t first = walls->movers.items[0].wall;
+        size_t count = walls->movers.items[walls->movers.count - 1].wall + 1 - first;
+        bp_gpu_queue_write(queue, &queue->surfaces, first * sizeof(bp_surface), walls->surfaces.items + first,
+                           count * sizeof(bp_surface));
+    }
+    return true;
 }
 
-// Too many groups cost little, and too few a long wait.
+// Empties every ball's contact list. A substep that runs to its end leaves the lists empty by itself.
+static void clear_contacts(bp_gpu_queue *queue)
+{
+    bp_gpu_queue_fill(queue, &queue->heads, 0, queue->params.ball_count * sizeof(uint32_t), BP_GPU_NONE);
+    bp_gpu_queue_fill(queue, &queue->counters, offsetof(bp_gpu_counters, contacts), sizeof(uint32_t), 0);
+}
+
+// A failure leaves a capacity of 0, so the next search that finds a contact overflows and tries again.
+static bool reserve_contacts(bp_gpu_queue *queue, size_t capacity)
+{
+    bool fitted = bp_gpu_queue_reserve(queue, &queue->contacts, capacity * sizeof(bp_gpu_contact)) &&
+                  bp_gpu_queue_reserve(queue, &queue->contact_data, capacity * sizeof(bp_gpu_contact_data));
+    queue->params.contact_capacity = fitted ? (uint32_t)capacity : 0;
+    return fitted;
+}
+
+bool bp_gpu_substep_reserve(bp_gpu *gpu)
+{
+    bp_gpu_queue *queue = &gpu->queue;
+    size_t capacity = queue->params.ball_count / BALLS_PER_CONTACT + EXTRA_CONTACTS;
+    size_t old_capacity = queue->contact_data.bytes / sizeof(bp_gpu_contact_data);
+    if (!bp_gpu_queue_reserve(queue, &queue->counters, sizeof(bp_gpu_counters)) ||
+        !bp_gpu_queue_reserve(queue, &queue->heads, queue->params.ball_count * sizeof(uint32_t)))
+        return false;
+    clear_contacts(queue);
+    return reserve_contacts(queue, old_capacity > capacity ? old_capacity : capacity);
+}
+
+// Estimates the number of contacts, to size launches. The estimate has a floor, because too many work groups cost
+// little and too few take long.
 static size_t expected_contacts(const bp_gpu *gpu)
 {
-    size_t least = gpu->queue.frame.count / (4 * BALLS_PER_CONTACT);
+    size_t least = gpu->queue.params.ball_count / (4 * BALLS_PER_CONTACT);
     return gpu->contacts > least ? gpu->contacts : least;
 }
 
-// Queues so many rounds with a launch each, and then the one group that takes the rest.
-static void queue_rounds(bp_gpu *gpu, uint32_t first, uint32_t wide)
+// Enqueues `count` rounds from round `first` with a launch each, and then a single work group for the rounds that
+// remain. The former get at least two groups, since resolve_at_walls goes on to later rounds if it has only one.
+static void enqueue_rounds(bp_gpu *gpu, uint32_t first, uint32_t count)
 {
     bp_gpu_queue *queue = &gpu->queue;
-    size_t groups =
-        bp_queue_groups(queue, expected_contacts(gpu) / 4) + 1; // never 1, which would go on to the next round
-    for (queue->frame.round = first; queue->frame.round < first + wide; queue->frame.round++)
-        bp_queue_launch(
-            queue, (queue->frame.round + 1) % WALL_INTERVAL ? BP_KERNEL_resolve : BP_KERNEL_resolve_at_walls, groups);
-    bp_queue_launch(queue, BP_KERNEL_resolve_at_walls, 1);
+    size_t groups = bp_gpu_queue_groups(queue, expected_contacts(gpu) / 4) + 1;
+    for (queue->params.round = first; queue->params.round < first + count; queue->params.round++) {
+        bool at_walls = (queue->params.round + 1) % WALL_INTERVAL == 0;
+        bp_gpu_queue_launch(queue, at_walls ? BP_KERNEL_resolve_at_walls : BP_KERNEL_resolve, groups);
+    }
+    bp_gpu_queue_launch(queue, BP_KERNEL_resolve_at_walls, 1);
 }
 
-static void try_collisions(bp_world *world, bool sorting, bp_gpu_report *report)
+// Makes one attempt to find and resolve the contacts, and reads the counters back. If they show too much drift or too
+// many contacts, nothing has been resolved.
+static void try_collisions(bp_world *world, bool sort_first, bp_gpu_counters *counters)
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_queue *queue = &gpu->queue;
     double start = bp_clock_read(&world->clock);
-    if (sorting) {
+    if (sort_first) {
         bp_gpu_sort(gpu);
-        bp_queue_fill(queue, &queue->report, offsetof(bp_gpu_report, tally.drift), sizeof(uint32_t), 0);
+        bp_gpu_queue_fill(queue, &queue->counters, offsetof(bp_gpu_counters, tally.drift), sizeof(uint32_t), 0);
         end_phase(world, BP_PHASE_SORT, &start);
     }
-    bp_queue_launch(queue, BP_KERNEL_find, bp_queue_groups(queue, queue->frame.count));
+    bp_gpu_queue_launch(queue, BP_KERNEL_find, bp_gpu_queue_groups(queue, queue->params.ball_count));
     end_phase(world, BP_PHASE_FIND, &start);
-    bp_queue_launch(queue, BP_KERNEL_sift, bp_queue_groups(queue, expected_contacts(gpu)));
-    if (!queue->frame.surveying) {
-        bp_queue_launch(queue, BP_KERNEL_order, bp_queue_groups(queue, 2 * expected_contacts(gpu)));
-        queue_rounds(gpu, 0, gpu->wide_rounds);
+    bp_gpu_queue_launch(queue, BP_KERNEL_classify, bp_gpu_queue_groups(queue, expected_contacts(gpu)));
+    if (!queue->params.surveying) {
+        bp_gpu_queue_launch(queue, BP_KERNEL_order_impacts, bp_gpu_queue_groups(queue, 2 * expected_contacts(gpu)));
+        enqueue_rounds(gpu, 0, gpu->large_rounds);
     }
-    bp_queue_read(queue, &queue->report, report, sizeof *report);
-    while (!queue->error && report->ready[report->round % 3]) {
-        gpu->contacts = report->contacts;
-        queue_rounds(gpu, report->round, MORE_ROUNDS);
-        bp_queue_read(queue, &queue->report, report, sizeof *report);
+    bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
+    while (!queue->error && counters->round_sizes[counters->next_round % 3]) {
+        gpu->contacts = counters->contacts;
+        enqueue_rounds(gpu, counters->next_round, WALL_INTERVAL); // enough to include one resolve_at_walls
+        bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
     }
     end_phase(world, BP_PHASE_RESOLVE, &start);
 }
 
-static bp_status collide(bp_world *world, bool sorting, bp_gpu_report *report)
+// Finds and resolves the contacts, with as many attempts as that takes. More contacts than the rules allow are not a
+// failure here: they are counted in the tally, and the step reports them as it does for any back end.
+static bool collide(bp_world *world, bool sort_first, bp_gpu_counters *counters)
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_queue *queue = &gpu->queue;
-    uint64_t limit = bp_contact_limit(queue->frame.count);
+    uint64_t limit = bp_contact_limit(queue->params.ball_count);
     for (;;) {
-        try_collisions(world, sorting, report);
-        sorting = report->tally.drift > queue->frame.most_drift;
-        if (queue->error || (!sorting && report->contacts <= queue->frame.contact_room))
+        try_collisions(world, sort_first, counters);
+        sort_first = counters->tally.drift > queue->params.max_drift;
+        if (queue->error || (!sort_first && counters->contacts <= queue->params.contact_capacity))
             break;
-        if (sorting)
+        if (sort_first)
             continue;
-        clear_lists(queue);
-        if (report->contacts > limit) {
+        clear_contacts(queue);
+        if (counters->contacts > limit) {
             bp_tally_count(&world->tally, BP_COUNT_TOO_DEEP, 1);
-            return BP_OK;
+            return true;
         }
-        if (report->contacts > MOST_CONTACTS)
-            return bp_error_set(BP_ERROR_DEVICE, "more than %d pairs overlap, which is a device's limit",
-                                MOST_CONTACTS);
-        gpu->contacts = report->contacts; // which is too few if the search was given up
-        bp_status status =
-            make_contact_room(queue, (size_t)fmin(1.5 * report->contacts, fmin((double)limit, MOST_CONTACTS)));
-        if (status != BP_OK)
-            return status;
+        if (counters->contacts > MAX_CONTACTS) {
+            bp_error_set(BP_ERROR_DEVICE, "more than %d pairs overlap, which is a device's limit", MAX_CONTACTS);
+            return false;
+        }
+        gpu->contacts = counters->contacts; // a lower bound, because a search that overflows stops early
+        if (!reserve_contacts(queue, (size_t)fmin(1.5 * counters->contacts, fmin((double)limit, MAX_CONTACTS))))
+            return false;
     }
-    gpu->contacts = report->contacts;
-    gpu->wide_rounds = queue->frame.surveying ? gpu->wide_rounds : report->wide_rounds;
-    gpu->drift = report->tally.drift;
-    gpu->staleness += gpu->drift;
-    return BP_OK;
+    gpu->contacts = counters->contacts;
+    gpu->large_rounds = queue->params.surveying ? gpu->large_rounds : counters->large_rounds;
+    gpu->drift = counters->tally.drift;
+    gpu->summed_drift += gpu->drift;
+    return true;
 }
 
+// Sets the kernels' parameters for a substep or a survey, and zeroes the counters.
 static void begin(bp_world *world, bool surveying)
 {
     bp_gpu_queue *queue = &world->gpu->queue;
-    queue->frame.substep = world->substep;
-    queue->frame.surveying = surveying;
-    queue->frame.event_room = (uint32_t)(queue->events.bytes / sizeof(bp_collision_event));
-    queue->frame.hit_room = (uint32_t)(queue->hits.bytes / sizeof(bp_wall_hit));
-    bp_queue_fill(queue, &queue->report, 0, sizeof(bp_gpu_report), 0);
+    queue->params.substep = world->substep;
+    queue->params.surveying = surveying;
+    queue->params.event_capacity = (uint32_t)(queue->events.bytes / sizeof(bp_collision_event));
+    queue->params.hit_capacity = (uint32_t)(queue->hits.bytes / sizeof(bp_wall_hit));
+    bp_gpu_queue_fill(queue, &queue->counters, 0, sizeof(bp_gpu_counters), 0);
 }
 
-static bp_status try_substep(bp_world *world, double flight, bp_gpu_report *report)
+static bool fly_and_collide(bp_world *world, double flight, bp_gpu_counters *counters)
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_queue *queue = &gpu->queue;
     double start = bp_clock_read(&world->clock);
     begin(world, false);
-    queue->frame.anchored = world->substep.colliding && !bp_gpu_sort_is_due(gpu, flight);
-    bp_queue_launch(queue, BP_KERNEL_fly, bp_queue_groups(queue, queue->frame.count));
-    bp_queue_launch(queue, BP_KERNEL_meet_walls,
-                    bp_queue_groups(queue, gpu->blocked + queue->frame.count / BP_GPU_WIDTH));
+    // If a sort will follow, or nothing will be searched, the flight need not measure the drift.
+    queue->params.sorted = world->substep.colliding && !bp_gpu_sort_is_due(gpu, flight);
+    size_t expected_at_walls = gpu->deferred_flights + queue->params.ball_count / BP_GPU_GROUP_SIZE;
+    bp_gpu_queue_launch(queue, BP_KERNEL_fly, bp_gpu_queue_groups(queue, queue->params.ball_count));
+    bp_gpu_queue_launch(queue, BP_KERNEL_fly_at_walls, bp_gpu_queue_groups(queue, expected_at_walls));
     end_phase(world, BP_PHASE_FLY, &start);
     if (world->substep.colliding)
-        return collide(world, !queue->frame.anchored, report);
-    bp_queue_read(queue, &queue->report, report, sizeof *report);
-    return BP_OK;
+        return collide(world, !queue->params.sorted, counters);
+    bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
+    return true;
 }
 
-// Copies the balls aside, or back.
-static bp_status keep_balls(bp_gpu_queue *queue, bool back)
+static bool back_up_balls(bp_gpu_queue *queue)
 {
-    size_t bytes = queue->frame.count * sizeof(bp_word);
-    for (int field = 0; field < BP_COLUMN_COUNT; field++) {
-        bp_buffer *now = &queue->columns[field].now;
-        bp_buffer *kept = &queue->columns[field].kept;
-        if (!(queue->frame.varying >> field & 1))
+    size_t bytes = queue->params.ball_count * sizeof(bp_word);
+    for (int id = 0; id < BP_COLUMN_COUNT; id++) {
+        if (!(queue->params.varying >> id & 1))
             continue;
-        bp_status status = bp_queue_reserve(queue, kept, bytes);
-        if (status != BP_OK)
-            return status;
-        bp_queue_copy(queue, back ? now : kept, back ? kept : now, bytes);
+        if (!bp_gpu_queue_reserve(queue, &queue->columns[id].backup, bytes))
+            return false;
+        bp_gpu_queue_copy(queue, &queue->columns[id].backup, &queue->columns[id].current, bytes);
     }
-    queue->frame.anchored &= !back;
-    return BP_OK;
+    return true;
 }
 
-static bp_status make_list_room(bp_gpu_queue *queue, bp_buffer *list, size_t bytes)
+static void restore_balls(bp_gpu_queue *queue)
 {
-    return bytes > list->bytes ? bp_queue_reserve(queue, list, 2 * bytes) : BP_OK;
+    size_t bytes = queue->params.ball_count * sizeof(bp_word);
+    for (int id = 0; id < BP_COLUMN_COUNT; id++)
+        if (queue->params.varying >> id & 1)
+            bp_gpu_queue_copy(queue, &queue->columns[id].current, &queue->columns[id].backup, bytes);
+    queue->params.sorted = false; // the balls may have been sorted since the backup
 }
 
-// Appends so many items of a buffer to a list on the host, and returns how many came.
-static size_t fetch_list(bp_gpu_queue *queue, const bp_buffer *buffer, void *end, size_t count, size_t item_size)
+// Reads `count` items of a buffer back to `to`. Returns `count`, or 0 if the device is lost.
+static size_t read_items(bp_gpu_queue *queue, const bp_gpu_buffer *from, void *to, size_t count, size_t item_size)
 {
     if (count)
-        bp_queue_read(queue, buffer, end, count * item_size);
+        bp_gpu_queue_read(queue, from, to, count * item_size);
     return queue->error ? 0 : count;
 }
 
-// The rules set no useful bound on the number of events or of hits on walls, so a substep in which they do not fit is
-// taken again.
-static bp_status record_substep(bp_world *world, double flight, bp_gpu_report *report)
+// Runs a substep that lists its collision events or wall hits, and appends them to the world's tally. The rules set no
+// useful bound on how many there are, so the balls are backed up and the substep is repeated if the lists overflow.
+static bool fly_and_collide_with_lists(bp_world *world, double flight, bp_gpu_counters *counters)
 {
     bp_gpu_queue *queue = &world->gpu->queue;
     bp_tally *tally = &world->tally;
-    bp_status status = keep_balls(queue, false);
-    while (status == BP_OK && (status = try_substep(world, flight, report)) == BP_OK && !queue->error &&
-           (report->events > queue->frame.event_room || report->hits > queue->frame.hit_room)) {
-        keep_balls(queue, true);
-        if ((status = make_list_room(queue, &queue->events, report->events * sizeof(bp_collision_event))) == BP_OK)
-            status = make_list_room(queue, &queue->hits, report->hits * sizeof(bp_wall_hit));
-        *report = (bp_gpu_report){0};
+    bool fitted = back_up_balls(queue) && fly_and_collide(world, flight, counters);
+    while (fitted && !queue->error &&
+           (counters->events > queue->params.event_capacity || counters->hits > queue->params.hit_capacity)) {
+        restore_balls(queue);
+        fitted = reserve_doubled(queue, &queue->events, counters->events * sizeof(bp_collision_event)) &&
+                 reserve_doubled(queue, &queue->hits, counters->hits * sizeof(bp_wall_hit));
+        *counters = (bp_gpu_counters){0};
+        fitted = fitted && fly_and_collide(world, flight, counters);
     }
-    if (status != BP_OK || queue->error)
-        return status;
-    if (!BP_LIST_RESERVE(&world->memory, tally->events, report->events + 1) ||
-        !BP_LIST_RESERVE(&world->memory, tally->hits, report->hits + 1)) {
+    if (!fitted || queue->error)
+        return fitted;
+    if (!BP_LIST_RESERVE(&world->memory, tally->events, counters->events + 1) ||
+        !BP_LIST_RESERVE(&world->memory, tally->hits, counters->hits + 1)) {
         bp_tally_count(tally, BP_COUNT_OUT_OF_MEMORY, 1);
-        return BP_OK;
+        return true;
     }
-    tally->events.count += fetch_list(queue, &queue->events, tally->events.items + tally->events.count, report->events,
-                                      sizeof(bp_collision_event));
+    tally->events.count += read_items(queue, &queue->events, tally->events.items + tally->events.count,
+                                      counters->events, sizeof(bp_collision_event));
     tally->hits.count +=
-        fetch_list(queue, &queue->hits, tally->hits.items + tally->hits.count, report->hits, sizeof(bp_wall_hit));
-    return BP_OK;
+        read_items(queue, &queue->hits, tally->hits.items + tally->hits.count, counters->hits, sizeof(bp_wall_hit));
+    return true;
 }
 
-static void add_report(bp_world *world, const bp_gpu_tally *found)
+// Adds the tally that was read back to the world's, unless the device was lost.
+static void merge_tally(bp_world *world, const bp_gpu_tally *part)
 {
     bp_tally *tally = &world->tally;
     if (world->gpu->queue.error)
         return;
     for (int count = 0; count < BP_COUNTS; count++)
-        bp_tally_count(tally, (bp_count)count, bp_gpu_join(found->counts[count]));
-    for (int top = 0; top < BP_MAXIMA; top++)
-        bp_tally_maximum(tally, (bp_maximum)top, (bp_word){found->maxima[top]}.real);
+        bp_tally_count(tally, (bp_count)count, bp_gpu_to_int64(part->counts[count]));
+    for (int maximum = 0; maximum < BP_MAXIMA; maximum++)
+        bp_tally_maximum(tally, (bp_maximum)maximum, (bp_word){part->maxima[maximum]}.real);
     for (int sum = 0; sum < BP_SUMS; sum++)
-        bp_gpu_add_sum(&tally->sums[sum], &found->sums[sum]);
+        bp_gpu_add_sum(&tally->sums[sum], &part->sums[sum]);
 }
 
-bp_status bp_gpu_substep(bp_world *world, double flight)
+bool bp_gpu_substep(bp_world *world, double flight)
 {
-    bp_gpu_report report = {0};
-    bool listing = world->substep.recording || world->substep.booking;
-    bp_status status = bp_gpu_lines_send(world);
-    if (status == BP_OK)
-        status = (listing ? record_substep : try_substep)(world, flight, &report);
-    add_report(world, &report.tally);
-    world->gpu->blocked = report.blocked;
-    if (status != BP_OK) // the balls may have flown, and the step will not hear how fast
+    bp_gpu_counters counters = {0};
+    bool with_lists = world->substep.recording || world->substep.booking;
+    bool fitted = upload_walls(world->gpu, &world->walls) &&
+                  (with_lists ? fly_and_collide_with_lists : fly_and_collide)(world, flight, &counters);
+    merge_tally(world, &counters.tally);
+    world->gpu->deferred_flights = counters.deferred_flights;
+    if (!fitted) // the flight may have changed the balls' speeds, so the next step must measure the top speed anew
         world->control.top_speed_squared = -1;
-    return status;
+    return fitted;
 }
 
-bp_status bp_gpu_substep_survey(bp_world *world)
+bool bp_gpu_substep_survey(bp_world *world)
 {
-    bp_gpu_report report = {0};
+    bp_gpu_counters counters = {0};
     begin(world, true);
-    bp_status status = collide(world, true, &report);
-    clear_lists(&world->gpu->queue);
-    add_report(world, &report.tally);
-    return status;
+    bool fitted = collide(world, true, &counters);
+    clear_contacts(&world->gpu->queue);
+    merge_tally(world, &counters.tally);
+    return fitted;
 }

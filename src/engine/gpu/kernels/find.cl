@@ -1,159 +1,170 @@
-// The search for overlapping pairs. A ball looks only for those in later slots, which are of its own level or a higher
-// one, so each pair is found once and a giant costs a small ball only a few more cells. It looks in every cell that
-// such a ball can have been sorted into:
+// The search for contacts, which are the pairs of balls that overlap. One work item searches around one ball at a time.
+//
+// sort.cl has ordered the balls' slots (storage indices) by level and then by bucket. A level is the grid for one size
+// class, smallest first, and a bucket holds the balls of a cell. A ball looks only for partners in later slots, which
+// are in its own level or one of larger balls. So each pair is found once, and a huge ball never searches a fine grid.
+//
+// The balls have moved since they were sorted, by at most the drift that fly.cl measured. So in each level a ball
+// searches all cells within its reach: its radius, plus the level's largest radius, plus the drift.
 //
 //   +-------+-------+-------+
-//   |   ....|.......|....   |      the dots are the reach, and the drift since the sort on every side of that
+//   |   ....|.......|....   |      The dots bound the reach of the ball o.
 //   +---:---+-------+---:---+
-//   |   :...|...o...|...:   |      the cells of one row are one run of slots
+//   |   :...|...o...|...:   |      Adjacent cells of a row are adjacent buckets, and so one run of slots.
 //   +-------+-------+-------+
 //
-// Each contact is then put on the lists of its two balls.
-#include "engine/gpu/kernels/scope.cl"
+// Each contact is appended to `contacts`, and pushed onto a linked list for each of its two balls. If that buffer
+// overflows, the search functions return false and the work item stops; the host enlarges the buffer and searches
+// again. Lengths are in units of fixed-point position.
+#include "engine/gpu/kernels/common.cl"
 
 enum {
-    STAGE = 1024,   // a group gathers this many contacts, and then takes room for them with one atomic
-    LONG_RUN = 1024 // before a run of so many slots, it is worth asking whether the search has been given up
+    BATCH_SIZE = 1024, // a work group collects this many contacts locally, and appends them with one global atomic
+    LONG_RUN = 1024    // before a run of more slots than this, a work item checks whether the buffer has overflowed
 };
 
-typedef struct stage {
-    uint count, first;
-    uint slots[STAGE][2];
-} stage;
+typedef struct contact_batch {
+    uint count; // goes on past BATCH_SIZE, when further contacts are appended singly
+    uint first; // the index in `contacts` at which the batch is stored
+    uint slots[BATCH_SIZE][2];
+} contact_batch;
 
-typedef struct seeker {
+// The ball whose partners are being searched for. The last two members change with the level that is searched.
+typedef struct query_ball {
     uint slot;
     int position[2];
     float radius;
-    // Of the level that it is searching:
-    long touch_squared; // the distance at which it would touch the largest ball, squared
-    bool plain;         // each cell has a bucket of its own, and the search crosses no periodic edge
-} seeker;
+    long touch_squared; // the square of a distance beyond which it can overlap no ball of the level
+    bool unwrapped;     // the level is no spatial hash and the reach crosses no periodic edge, so nothing wraps round
+} query_ball;
 
-// So many cells from the first, going on from cell 0 after the last of a periodic box.
-typedef struct stretch {
+// Consecutive rows or columns of cells. In a periodic box, 0 follows the last.
+typedef struct cell_range {
     uint first, count;
-} stretch;
+} cell_range;
 
-// False if the search was not made or did not fit. The host then sorts or makes room, and has it made again.
-static bool is_found(const scope *all)
+// Tells later kernels whether `find` listed every contact. If not they do nothing, and the host repeats the search.
+static bool search_succeeded(const kernel_args *args)
 {
-    return all->report->tally.drift <= all->frame.most_drift && all->report->contacts <= all->frame.contact_room;
+    return args->counters->tally.drift <= args->params.max_drift &&
+           args->counters->contacts <= args->params.contact_capacity;
 }
 
-static bool link_contact(const scope *all, uint contact, uint first, uint second)
+// Stores the contact between two slots at an index, and pushes its two nodes onto the balls' lists.
+static bool store_contact(const kernel_args *args, uint index, uint first, uint second)
 {
-    if (contact >= all->frame.contact_room)
+    if (index >= args->params.contact_capacity)
         return false;
-    __global bp_gpu_contact *made = &all->contacts[contact];
-    made->slots[0] = first;
-    made->slots[1] = second;
-    made->next[0] = atomic_xchg(&all->heads[first], 2 * contact);
-    made->next[1] = atomic_xchg(&all->heads[second], 2 * contact + 1);
+    __global bp_gpu_contact *contact = &args->contacts[index];
+    contact->slots[0] = first;
+    contact->slots[1] = second;
+    contact->next[0] = atomic_xchg(&args->heads[first], 2 * index);
+    contact->next[1] = atomic_xchg(&args->heads[second], 2 * index + 1);
     return true;
 }
 
-// False if there is no room for it.
-INLINED bool note_contact(const scope *all, __local stage *group, uint first, uint second)
+// Adds a contact to the work group's batch, or stores it at once if the batch is full.
+INLINED bool add_contact(const kernel_args *args, __local contact_batch *batch, uint first, uint second)
 {
-    uint place = atomic_inc(&group->count);
-    if (place >= STAGE)
-        return link_contact(all, atomic_inc(&all->report->contacts), first, second);
-    group->slots[place][0] = first;
-    group->slots[place][1] = second;
+    uint index = atomic_inc(&batch->count);
+    if (index >= BATCH_SIZE)
+        return store_contact(args, atomic_inc(&args->counters->contacts), first, second);
+    batch->slots[index][0] = first;
+    batch->slots[index][1] = second;
     return true;
 }
 
-static int apart_along(const scope *all, const seeker *ball, uint other, int axis)
+static int offset_to(const kernel_args *args, const query_ball *ball, uint other, int axis)
 {
-    int apart = position_of(all, other, axis) - ball->position[axis];
-    return ball->plain ? apart : bp_box_shortest(&all->substep->box, axis, apart);
+    int offset = position_of(args, other, axis) - ball->position[axis];
+    return ball->unwrapped ? offset : bp_box_shortest(&args->substep->box, axis, offset);
 }
 
-// The first test is most of the search's work. It passes every ball that overlaps, and few others.
-static bool overlaps(const scope *all, const seeker *ball, uint other)
+// A cheap test in integers, which is most of the search's work, rejects nearly all pairs before the rules' exact test.
+static bool overlaps(const kernel_args *args, const query_ball *ball, uint other)
 {
-    int across = apart_along(all, ball, other, 0);
-    int up = apart_along(all, ball, other, 1);
-    if ((long)across * across + (long)up * up >= ball->touch_squared)
+    int dx = offset_to(args, ball, other, 0);
+    int dy = offset_to(args, ball, other, 1);
+    if ((long)dx * dx + (long)dy * dy >= ball->touch_squared)
         return false;
-    double scale = all->substep->box.scale;
-    return bp_collision_gap((bp_vector){across, up}, ball->radius, radius_of(all, other), scale).excess > 0;
+    double scale = args->substep->box.scale;
+    return bp_collision_gap((bp_vector){dx, dy}, ball->radius, radius_of(args, other), scale).excess > 0;
 }
 
-// Cells far apart may share a bucket, which one search may therefore pass twice.
-static bool is_sorted_into(const scope *all, const bp_gpu_level *level, uint slot, uint row, stretch columns)
+// Returns whether a ball was sorted into one of these cells. In a spatial hash different cells share a bucket, so a
+// search may pass the same ball twice, and this test keeps it from listing the contact twice.
+static bool is_sorted_into(const kernel_args *args, const bp_gpu_level *level, uint slot, uint row, cell_range columns)
 {
     if (level->mask == BP_GPU_NONE)
         return true;
-    bp_gpu_point anchor = all->anchors[slot];
-    return bp_gpu_cell(level->inverse, anchor.at[1]) == row &&
-           bp_gpu_cell(level->inverse, anchor.at[0]) - columns.first < columns.count;
+    bp_gpu_point sorted_at = args->sorted_at[slot];
+    return bp_gpu_cell(level->inverse_side, sorted_at.at[1]) == row &&
+           bp_gpu_cell(level->inverse_side, sorted_at.at[0]) - columns.first < columns.count;
 }
 
-// Searches cells whose buckets lie side by side. This and the searches below return false when there is no room for
-// more contacts.
-INLINED bool search_run(const scope *all, __local stage *group, const seeker *ball, const bp_gpu_level *level, uint row,
-                        stretch columns)
+// Searches cells of one row whose buckets are consecutive.
+INLINED bool search_run(const kernel_args *args, __local contact_batch *batch, const query_ball *ball,
+                        const bp_gpu_level *level, uint row, cell_range columns)
 {
     uint bucket = bucket_of(level, row, columns.first);
-    uint other = max(all->buckets[bucket], ball->slot + 1);
-    uint last = all->buckets[bucket + columns.count];
-    if (last > other + LONG_RUN && atomic_or(&all->report->contacts, 0) > all->frame.contact_room)
+    uint other = max(args->buckets[bucket], ball->slot + 1);
+    uint end = args->buckets[bucket + columns.count];
+    // OpenCL 1.2 has no atomic load, so the count is read by an atomic_or with 0.
+    if (end > other + LONG_RUN && atomic_or(&args->counters->contacts, 0) > args->params.contact_capacity)
         return false;
-    for (; other < last; other++)
-        if (overlaps(all, ball, other) && is_sorted_into(all, level, other, row, columns) &&
-            !note_contact(all, group, ball->slot, other))
+    for (; other < end; other++)
+        if (overlaps(args, ball, other) && is_sorted_into(args, level, other, row, columns) &&
+            !add_contact(args, batch, ball->slot, other))
             return false;
     return true;
 }
 
-// The cells that hold the positions from `below` under a ball's to `above` over it.
-static stretch cells_around(const scope *all, const seeker *ball, const bp_gpu_level *level, int axis, uint below,
-                            uint above)
+// Returns the cells along an axis that cover the ball's position minus `below` to its position plus `above`.
+static cell_range cells_around(const kernel_args *args, const query_ball *ball, const bp_gpu_level *level, int axis,
+                               uint below, uint above)
 {
-    const bp_box *box = &all->substep->box;
+    const bp_box *box = &args->substep->box;
     uint size = box->size[axis];
-    uint position = ball->plain ? ball->position[axis] : bp_box_wrap_stored(box, axis, ball->position[axis]);
-    uint low = position - min(position, below); // NVIDIA's sub_sat takes a dozen instructions
+    uint position = ball->unwrapped ? ball->position[axis] : bp_box_wrap_stored(box, axis, ball->position[axis]);
+    uint low = position - min(position, below); // sub_sat would do, but takes a dozen instructions on NVIDIA
     uint high = min(position + above, size);
     bool wraps = false;
-    if (!ball->plain && box->period[axis]) {
+    if (!ball->unwrapped && box->period[axis]) {
         if (below + above >= size)
-            return (stretch){0, level->cells[axis]};
+            return (cell_range){0, level->cells[axis]};
         low = position - below + (position < below ? size : 0);
         high = position + above - (position + above >= size ? size : 0);
         wraps = high < low;
     }
-    uint first = bp_gpu_cell(level->inverse, low);
-    uint count = bp_gpu_cell(level->inverse, high) - first + 1;
-    return (stretch){first, wraps ? min(count + level->cells[axis], level->cells[axis]) : count};
+    uint first = bp_gpu_cell(level->inverse_side, low);
+    uint count = bp_gpu_cell(level->inverse_side, high) - first + 1;
+    return (cell_range){first, wraps ? min(count + level->cells[axis], level->cells[axis]) : count};
 }
 
-// Nearly every search of a large world is plain. Each row is then one run, and lower rows have earlier slots.
-INLINED bool search_plainly(const scope *all, __local stage *group, const seeker *ball, const bp_gpu_level *level,
-                            uint reach, uint below)
+// The fast path, which nearly every search of a large world takes: each row is one run. It looks `below` downwards.
+INLINED bool search_unwrapped(const kernel_args *args, __local contact_batch *batch, const query_ball *ball,
+                              const bp_gpu_level *level, uint reach, uint below)
 {
-    stretch columns = cells_around(all, ball, level, 0, reach, reach);
-    stretch rows = cells_around(all, ball, level, 1, below, reach);
+    cell_range columns = cells_around(args, ball, level, 0, reach, reach);
+    cell_range rows = cells_around(args, ball, level, 1, below, reach);
     for (uint row = rows.first; rows.count--; row++)
-        if (!search_run(all, group, ball, level, row, columns))
+        if (!search_run(args, batch, ball, level, row, columns))
             return false;
     return true;
 }
 
-// A row is more than one run at the edge of a periodic box, and at the end of a ring.
-INLINED bool search_anywhere(const scope *all, __local stage *group, const seeker *ball, const bp_gpu_level *level,
-                             uint reach)
+// The general path. It cuts a row into several runs, at the edge of a periodic box and at the end of a hash table.
+INLINED bool search_wrapped(const kernel_args *args, __local contact_batch *batch, const query_ball *ball,
+                            const bp_gpu_level *level, uint reach)
 {
-    stretch columns = cells_around(all, ball, level, 0, reach, reach);
-    stretch rows = cells_around(all, ball, level, 1, reach, reach);
+    cell_range columns = cells_around(args, ball, level, 0, reach, reach);
+    cell_range rows = cells_around(args, ball, level, 1, reach, reach);
     for (uint row = rows.first; rows.count--; row = row + 1 < level->cells[1] ? row + 1 : 0)
-        for (stretch rest = columns; rest.count;) {
+        for (cell_range rest = columns; rest.count;) {
             uint bucket = bucket_of(level, row, rest.first);
-            uint spare = min(level->cells[0] - 1 - rest.first, level->mask - (bucket - level->first));
-            stretch run = {rest.first, min(rest.count, spare + 1)};
-            if (!search_run(all, group, ball, level, row, run))
+            uint cells_after = min(level->cells[0] - 1 - rest.first, level->mask - (bucket - level->first));
+            cell_range run = {rest.first, min(rest.count, cells_after + 1)};
+            if (!search_run(args, batch, ball, level, row, run))
                 return false;
             rest.count -= run.count;
             rest.first = run.first + run.count < level->cells[0] ? run.first + run.count : 0;
@@ -161,45 +172,50 @@ INLINED bool search_anywhere(const scope *all, __local stage *group, const seeke
     return true;
 }
 
-static bool stays_inside(const bp_box *box, const seeker *ball, int axis, int reach)
+// Returns whether the reach crosses no periodic edge along an axis.
+static bool stays_inside(const bp_box *box, const query_ball *ball, int axis, int reach)
 {
     return !box->period[axis] | ((ball->position[axis] >= reach) & (ball->position[axis] < box->period[axis] - reach));
 }
 
-INLINED bool search(const scope *all, __local stage *group, uint slot, uint drift)
+INLINED bool search_around(const kernel_args *args, __local contact_batch *batch, uint slot, uint drift)
 {
-    const bp_box *box = &all->substep->box;
-    seeker ball = {slot, {position_of(all, slot, 0), position_of(all, slot, 1)}, .radius = radius_of(all, slot)};
+    const bp_box *box = &args->substep->box;
+    query_ball ball = {slot, {position_of(args, slot, 0), position_of(args, slot, 1)}, .radius = radius_of(args, slot)};
     uint radius = convert_uint_rtp(ball.radius * (float)box->scale);
-    uint own = level_of(all, ball.radius);
-    for (uint number = own; number < all->frame.level_count; number++) {
-        bp_gpu_level level = all->levels[number];
-        uint touch = radius + level.largest + 1; // the 1 is more than doubles can be wrong by
-        uint reach = min(touch + drift, 1U << 30);
+    uint own_level = level_of(args, ball.radius);
+    for (uint number = own_level; number < args->params.level_count; number++) {
+        bp_gpu_level level = args->levels[number];
+        uint touch = radius + level.largest_radius + 1; // the 1 covers the rounding of the exact test
+        uint reach = min(touch + drift, 1U << 30);      // no box is larger than 2^30 units
         ball.touch_squared = (ulong)touch * touch;
-        ball.plain =
+        ball.unwrapped =
             level.mask == BP_GPU_NONE && stays_inside(box, &ball, 0, reach) && stays_inside(box, &ball, 1, reach);
-        if (ball.plain ? !search_plainly(all, group, &ball, &level, reach, number == own ? drift : reach)
-                       : !search_anywhere(all, group, &ball, &level, reach))
+        // In the ball's own level, rows below the one that it was sorted into hold only earlier slots. That row is at
+        // most `drift` below the ball, so the fast path looks no lower.
+        if (ball.unwrapped ? !search_unwrapped(args, batch, &ball, &level, reach, number == own_level ? drift : reach)
+                           : !search_wrapped(args, batch, &ball, &level, reach))
             return false;
     }
     return true;
 }
 
-KERNEL(find, stage)
+KERNEL(find, contact_batch)
 {
-    if (LANE == 0)
-        group->count = 0;
+    if (LOCAL_ID == 0)
+        shared->count = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint drift = all->report->tally.drift;
-    FOR_EACH (slot, drift > all->frame.most_drift ? 0 : all->frame.count)
-        if (!search(all, group, slot, drift))
+    uint drift = args->counters->tally.drift;
+    FOR_EACH (slot, drift > args->params.max_drift ? 0 : args->params.ball_count) // too much drift needs a sort first
+        if (!search_around(args, shared, slot, drift))
             break;
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint count = min(group->count, (uint)STAGE);
-    if (LANE == 0 && count)
-        group->first = atomic_add(&all->report->contacts, count);
+
+    // One work item reserves indices for the whole batch, and then all of them store it.
+    uint count = min(shared->count, (uint)BATCH_SIZE);
+    if (LOCAL_ID == 0 && count)
+        shared->first = atomic_add(&args->counters->contacts, count);
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_EACH_IN_GROUP (place, count)
-        link_contact(all, group->first + place, group->slots[place][0], group->slots[place][1]);
+    FOR_EACH_IN_GROUP (index, count)
+        store_contact(args, shared->first + index, shared->slots[index][0], shared->slots[index][1]);
 }

@@ -1,25 +1,31 @@
-// Flight. Most balls meet nothing, and `fly` moves those with few registers and no more traffic than it must have. It
-// lists the rest for `meet_walls`, in a column that is spare between sorts.
+// Flight: the first part of a substep, in which every ball moves under its velocity and gravity (rules/flight.h).
 //
-// Both measure how far the balls have drifted since they were sorted, whatever moved them, and the search looks that
-// much farther. So no pair is missed however seldom the host chooses to sort.
+// The code for bouncing off walls needs so many registers that a GPU can run few work items of any kernel that contains
+// it. Flight is therefore two kernels. `fly` moves the balls whose path is certainly clear, which is nearly all, and
+// lists the slots (storage indices) of the others. `fly_at_walls` moves those by the full rule. The list is kept in
+// the scratch column of x, which is free between sorts.
+//
+// Both kernels also measure the drift: the farthest that any ball now is, along either axis, from where it was at the
+// last sort. The search for contacts looks that much farther, so it misses no pair however seldom the host sorts.
+// Lengths are in units of fixed-point position.
 #include "engine/gpu/kernels/tally.cl"
 #include "engine/rules/flight.h"
 
-static bp_gpu_point anchor_of(const scope *all, uint slot)
+static bp_gpu_point sorted_position(const kernel_args *args, uint slot)
 {
-    return all->frame.anchored ? all->anchors[slot] : (bp_gpu_point){{0, 0}};
+    return args->params.sorted ? args->sorted_at[slot] : (bp_gpu_point){{0, 0}};
 }
 
-// A jump by a period counts too, so that a search away from the edges can subtract positions as they are stored.
-static void note_drift(const scope *all, const bp_body *body, bp_gpu_point anchor, bp_tally *tally)
+// The difference is not wrapped, so a ball that was moved by a whole period counts as having drifted that far. A search
+// away from the periodic edges can then subtract positions as they are stored.
+static void update_drift(const kernel_args *args, const bp_body *body, bp_gpu_point sorted_at, bp_tally *tally)
 {
-    uint drift = max(abs(body->position[0] - anchor.at[0]), abs(body->position[1] - anchor.at[1]));
-    tally->drift = all->frame.anchored ? max(tally->drift, drift) : 0;
+    uint drift = max(abs(body->position[0] - sorted_at.at[0]), abs(body->position[1] - sorted_at.at[1]));
+    tally->drift = args->params.sorted ? max(tally->drift, drift) : 0;
 }
 
-// Whether any segment is listed in the cells that a move passes through.
-static bool nears_lines(const bp_substep *substep, const bp_body *body, long x, long y, int clearance)
+// Returns whether the obstacles' grid lists any segment near the bounding box of a ball's move to (x, y).
+static bool is_near_obstacle(const bp_substep *substep, const bp_body *body, long x, long y, int clearance)
 {
     bp_vector low = {min((long)body->position[0], x) - clearance, min((long)body->position[1], y) - clearance};
     bp_vector high = {max((long)body->position[0], x) + clearance, max((long)body->position[1], y) + clearance};
@@ -27,15 +33,16 @@ static bool nears_lines(const bp_substep *substep, const bp_body *body, long x, 
     return bp_lines_next(&substep->lines, &substep->box, &search);
 }
 
-// Does what bp_walls_move does if the way is clear. False, with the body as it was, if it may not be.
-static bool move_freely(const bp_substep *substep, bp_body *body, long across, long up)
+// Moves a ball by (dx, dy), as bp_walls_move would, if it certainly meets no wall. Otherwise this returns false and
+// leaves the ball unchanged.
+static bool move_if_clear(const bp_substep *substep, bp_body *body, long dx, long dy)
 {
     int clearance = bp_walls_clearance(substep, body->radius);
-    long x = body->position[0] + across;
-    long y = body->position[1] + up;
+    long x = body->position[0] + dx;
+    long y = body->position[1] + dy;
     bool clear = bp_walls_is_clear(&substep->box, 0, clearance, x) && bp_walls_is_clear(&substep->box, 1, clearance, y);
-    if (clear && substep->lines.cells[0])
-        clear = max(abs(across), abs(up)) <= substep->longest_flight && !nears_lines(substep, body, x, y, clearance);
+    if (clear && substep->lines.cells[0]) // the world has obstacles
+        clear = max(abs(dx), abs(dy)) <= substep->longest_flight && !is_near_obstacle(substep, body, x, y, clearance);
     if (clear) {
         body->position[0] = (int)x;
         body->position[1] = (int)y;
@@ -43,43 +50,44 @@ static bool move_freely(const bp_substep *substep, bp_body *body, long across, l
     return clear;
 }
 
+// This kernel touches every ball, so it loads and stores only the columns that it must.
 KERNEL(fly, bp_gpu_tally)
 {
-    const bp_column *columns = all->columns;
-    bp_tally tally = open_tally(all, group);
-    FOR_EACH (slot, all->frame.count) {
-        bp_gpu_point anchor = anchor_of(all, slot);
-        bp_body body = {{position_of(all, slot, 0), position_of(all, slot, 1)},
+    const bp_column *columns = args->columns;
+    bp_tally tally = begin_tally(args, shared);
+    FOR_EACH (slot, args->params.ball_count) {
+        bp_gpu_point sorted_at = sorted_position(args, slot);
+        bp_body body = {{position_of(args, slot, 0), position_of(args, slot, 1)},
                         {columns[BP_COLUMN_VX].values[slot].real, columns[BP_COLUMN_VY].values[slot].real},
-                        .radius = radius_of(all, slot)};
-        long across = bp_flight_along(all->substep, &body, 0);
-        long up = bp_flight_along(all->substep, &body, 1);
-        if (!move_freely(all->substep, &body, across, up)) {
-            all->spares[BP_COLUMN_X][atomic_inc(&all->report->blocked)].bits = slot;
+                        .radius = radius_of(args, slot)};
+        long dx = bp_flight_along(args->substep, &body, 0);
+        long dy = bp_flight_along(args->substep, &body, 1);
+        if (!move_if_clear(args->substep, &body, dx, dy)) {
+            args->scratch[BP_COLUMN_X][atomic_inc(&args->counters->deferred_flights)].bits = slot;
             continue;
         }
         columns[BP_COLUMN_X].values[slot].fixed = body.position[0];
         columns[BP_COLUMN_Y].values[slot].fixed = body.position[1];
-        if (all->substep->falling) {
+        if (args->substep->falling) { // only gravity changes a velocity in free flight
             columns[BP_COLUMN_VX].values[slot].real = body.velocity[0];
             columns[BP_COLUMN_VY].values[slot].real = body.velocity[1];
         }
-        bp_flight_note(all->substep, &body, &tally);
-        note_drift(all, &body, anchor, &tally);
+        bp_flight_note(args->substep, &body, &tally);
+        update_drift(args, &body, sorted_at, &tally);
     }
-    close_tally(&tally);
+    end_tally(&tally);
 }
 
-KERNEL(meet_walls, bp_gpu_tally)
+KERNEL(fly_at_walls, bp_gpu_tally)
 {
-    bp_tally tally = open_tally(all, group);
-    uint count = all->report->blocked;
-    FOR_EACH (place, count) {
-        uint slot = all->spares[BP_COLUMN_X][place].bits;
-        bp_body body = bp_columns_get_body(all->columns, slot);
-        bp_flight_move(all->substep, &body, &tally);
-        bp_columns_put_body(all->columns, slot, &body);
-        note_drift(all, &body, anchor_of(all, slot), &tally);
+    bp_tally tally = begin_tally(args, shared);
+    uint count = args->counters->deferred_flights;
+    FOR_EACH (index, count) {
+        uint slot = args->scratch[BP_COLUMN_X][index].bits;
+        bp_body body = bp_columns_get_body(args->columns, slot);
+        bp_flight_move(args->substep, &body, &tally);
+        bp_columns_put_body(args->columns, slot, &body);
+        update_drift(args, &body, sorted_position(args, slot), &tally);
     }
-    close_tally(&tally);
+    end_tally(&tally);
 }

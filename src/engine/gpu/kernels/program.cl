@@ -1,10 +1,9 @@
-// The device's program. The build puts every file that this includes, and so the rules' own text, into one string.
-#include "engine/gpu/kernels/bins.cl"
-#include "engine/gpu/kernels/divide.cl"
+// The root of the OpenCL program. The build joins these files and all that they include into one string, which the
+// driver compiles at run time. The last two are the physics: the same text that the CPU compiles as C.
 #include "engine/gpu/kernels/find.cl"
 #include "engine/gpu/kernels/fly.cl"
+#include "engine/gpu/kernels/measure.cl"
 #include "engine/gpu/kernels/resolve.cl"
 #include "engine/gpu/kernels/sort.cl"
-#include "engine/gpu/kernels/terms.cl"
 #include "engine/rules/pair.c"
 #include "engine/rules/walls.c"

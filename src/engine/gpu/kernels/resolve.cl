@@ -1,74 +1,101 @@
-// From the contacts that were found to the end of the substep. Only contacts that share a ball need an order:
+// Resolves the contacts (overlapping pairs) that find.cl listed, in parallel, and with the same result as a serial
+// loop.
 //
-//   sift              resolves a contact that is alone on both balls. Any other gets its key, or a spring its loads.
-//   order             for each ball with such contacts: moves it by its springs, and sorts its impacts.
-//   resolve           takes a round: the impacts that are first on both their balls, and so share none.
-//   resolve_at_walls  does the same, and finishes the moves that the other three have put off.
+// A contact is a spring or an impact. A spring is a lasting contact in a pile: the impulses of a ball's springs are
+// summed and applied once, before any of its impacts. An impact is a collision, and the rules resolve impacts one by
+// one in the order of a sort key (rules/contact_order.h). That order matters only among impacts that share a ball.
 //
-// The wall rule needs so many registers that a GPU can run few work items of a kernel that has it. So the first three
-// put off any move that may meet a wall. It is passed from round to round, and its balls' later impacts wait for it.
+// So the impacts form a dependency graph, in which each waits for the one before it on each of its two balls. The graph
+// is resolved in rounds, as in Kahn's topological sort. A round holds the impacts that have no dependency left. Like
+// one colour of a graph colouring they share no ball, so work items can resolve them at once without locks. Each then
+// decrements the dependency count of the next impact on each of its balls, and an impact whose count reaches 0 joins
+// the next round.
 //
-// Within a kernel no group reads what another wrote, since OpenCL 1.2 has no fence between groups. A round with many
-// impacts is a launch of its own, and one group takes all the narrow rounds that follow, with barriers between.
+// Each ball has a linked list of its contacts. Contact c has the list nodes 2c and 2c + 1, one for each of its balls,
+// so node / 2 is the contact and node % 2 tells which ball. The kernels run in this order:
+//
+//   classify          for each contact: computes a spring's impulses or an impact's key. An impact whose balls have no
+//                     other contact, which is the usual case in a gas, is resolved at once.
+//   order_impacts     for each ball that has contacts left: applies its springs, sorts its impacts by key, and so
+//                     fills round 0.
+//   resolve           resolves one round.
+//   resolve_at_walls  resolves one round or many, and finishes deferred moves.
+//
+// Resolving a contact moves its balls, perhaps into a wall. The code for walls needs so many registers that a GPU can
+// run few work items of a kernel that contains it, so only resolve_at_walls does. The other three defer any move that
+// may meet a wall. A deferred move is passed on from round to round until resolve_at_walls finishes it, and the later
+// impacts of its balls wait until then.
+//
+// A round must see all that the last one wrote, and OpenCL 1.2 has no barrier between work groups. So a large round
+// gets a launch of its own, and a single work group loops over the small rounds at the end, with barriers between them.
 #include "engine/gpu/kernels/find.cl"
 #include "engine/gpu/kernels/fly.cl"
 
-// A contact's role. The first is shifted by the side. An impact is put off once its balls have collided.
-enum { HEADS_LIST = 1, IS_SPRING = 4, IS_PUT_OFF = 8 };
+// The bits of bp_gpu_contact.flags.
+enum {
+    FIRST_IS_HEAD = 1,  // node 2c is the head of its ball's list
+    SECOND_IS_HEAD = 2, // node 2c + 1 is the head of its ball's list
+    IS_SPRING = 4,
+    IS_DEFERRED = 8 // an impact whose balls have their new velocities, but have not yet been moved apart
+};
 
 enum {
-    WIDE_ROUND = 2 * BP_GPU_WIDTH, // impacts: a launch of its own would be faster,
-    TOO_WIDE = 32 * BP_GPU_WIDTH,  // and so much faster that it is worth asking the host for one
-    MOST_ROUNDS = 4096             // in one launch, lest a driver take it for a hang
+    LARGE_ROUND = 2 * BP_GPU_GROUP_SIZE,      // a larger round gets a launch of its own in the next substep
+    MAX_GROUP_ROUND = 32 * BP_GPU_GROUP_SIZE, // a single work group leaves a larger round for the host to launch
+    MAX_ROUNDS_PER_LAUNCH = 4096              // keeps a launch short, so that no driver takes it for a hang
 };
 
 typedef struct ball_pair {
     bp_body first, second;
 } ball_pair;
 
-static __global uint *next_of(const scope *all, uint end)
+// Returns the link from a node to the next in its ball's list.
+static __global uint *next_of(const kernel_args *args, uint node)
 {
-    return &all->contacts[end / 2].next[end % 2];
+    return &args->contacts[node / 2].next[node % 2];
 }
 
-// A round is a list of ends. That of a spring stands for its ball, and that of an impact for the impact. They share no
-// ball, so they fit a column that is spare between sorts.
-static __global bp_word *list_of(const scope *all, uint round)
+// Returns the array of nodes that make up a round. An impact's node stands for the impact, and a spring's node for the
+// deferred move of its ball. No two of them share a ball, so they fit in one scratch column, which is free between
+// sorts. Two columns alternate, one being read while the other is filled.
+static __global bp_word *nodes_of_round(const kernel_args *args, uint round)
 {
-    return round % 2 ? all->spares[BP_COLUMN_Y] : all->spares[BP_COLUMN_X];
+    return round % 2 ? args->scratch[BP_COLUMN_Y] : args->scratch[BP_COLUMN_X];
 }
 
-static void enlist(const scope *all, uint end, uint round)
+static void add_to_round(const kernel_args *args, uint node, uint round)
 {
-    list_of(all, round)[atomic_inc(&all->report->ready[round % 3])].bits = end;
+    nodes_of_round(args, round)[atomic_inc(&args->counters->round_sizes[round % 3])].bits = node;
 }
 
-// Tells an impact that its turn has come on one of its balls.
-static void release(const scope *all, uint end, uint round)
+// Records that the ball of a node is ready for that node's impact. If the other ball is ready too, the impact joins
+// `round`. The node may be BP_GPU_NONE, the end of a list.
+static void remove_dependency(const kernel_args *args, uint node, uint round)
 {
-    if (end != BP_GPU_NONE && atomic_dec(&all->contacts[end / 2].waits) == 1)
-        enlist(all, end, round);
+    if (node != BP_GPU_NONE && atomic_dec(&args->contacts[node / 2].dependencies) == 1)
+        add_to_round(args, node, round);
 }
 
-static ball_pair get_pair(const scope *all, uint number)
+static ball_pair load_pair(const kernel_args *args, uint index)
 {
-    const __global uint *slots = all->contacts[number].slots;
-    return (ball_pair){bp_columns_get_body(all->columns, slots[0]), bp_columns_get_body(all->columns, slots[1])};
+    const __global uint *slots = args->contacts[index].slots;
+    return (ball_pair){bp_columns_get_body(args->columns, slots[0]), bp_columns_get_body(args->columns, slots[1])};
 }
 
-static void put_pair(const scope *all, uint number, const ball_pair *pair)
+static void store_pair(const kernel_args *args, uint index, const ball_pair *pair)
 {
-    const __global uint *slots = all->contacts[number].slots;
-    bp_columns_put_body(all->columns, slots[0], &pair->first);
-    bp_columns_put_body(all->columns, slots[1], &pair->second);
+    const __global uint *slots = args->contacts[index].slots;
+    bp_columns_put_body(args->columns, slots[0], &pair->first);
+    bp_columns_put_body(args->columns, slots[1], &pair->second);
 }
 
-// Does what bp_pair_shift does if both ways are clear. False, with the balls as they were, if one may not be.
-static bool shift_freely(const bp_substep *substep, ball_pair *pair, bp_changes shifts, bp_tally *tally)
+// Moves two balls apart, as bp_pair_shift would, if both certainly meet no wall. Otherwise this returns false and
+// leaves both unchanged.
+static bool shift_if_clear(const bp_substep *substep, ball_pair *pair, bp_changes shifts, bp_tally *tally)
 {
     ball_pair shifted = *pair;
-    if (!move_freely(substep, &shifted.first, llrint(shifts.first.x), llrint(shifts.first.y)) ||
-        !move_freely(substep, &shifted.second, llrint(shifts.second.x), llrint(shifts.second.y)))
+    if (!move_if_clear(substep, &shifted.first, llrint(shifts.first.x), llrint(shifts.first.y)) ||
+        !move_if_clear(substep, &shifted.second, llrint(shifts.second.x), llrint(shifts.second.y)))
         return false;
     *pair = shifted;
     bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&pair->first));
@@ -76,217 +103,232 @@ static bool shift_freely(const bp_substep *substep, ball_pair *pair, bp_changes 
     return true;
 }
 
-// Resolves an impact, or returns false and puts it off to the round given.
-static bool resolve_freely(const scope *all, uint number, ball_pair *pair, uint round, bp_tally *tally)
+// Resolves the impact with this index and returns true, unless moving its balls apart may meet a wall. In that case the
+// balls get only their new velocities, the move is deferred to `round`, and this returns false.
+static bool resolve_or_defer(const kernel_args *args, uint index, ball_pair *pair, uint round, bp_tally *tally)
 {
     bp_changes shifts = {{0, 0}, {0, 0}};
-    if (!bp_pair_collide(all->substep, &pair->first, &pair->second, &shifts, tally))
-        return true;
-    bool done = shift_freely(all->substep, pair, shifts, tally);
-    put_pair(all, number, pair);
+    if (!bp_pair_collide(args->substep, &pair->first, &pair->second, &shifts, tally))
+        return true; // an earlier contact has already separated the balls
+    bool done = shift_if_clear(args->substep, pair, shifts, tally);
+    store_pair(args, index, pair);
     if (!done) {
-        all->tasks[number].shifts = shifts;
-        all->contacts[number].role = IS_PUT_OFF;
-        enlist(all, 2 * number, round);
+        args->contact_data[index].shifts = shifts;
+        args->contacts[index].flags = IS_DEFERRED;
+        add_to_round(args, 2 * index, round);
     }
     return done;
 }
 
-static void sift_contact(const scope *all, uint number, bp_tally *tally)
+static void classify_contact(const kernel_args *args, uint index, bp_tally *tally)
 {
-    const bp_substep *substep = all->substep;
-    __global bp_gpu_contact *contact = &all->contacts[number];
+    const bp_substep *substep = args->substep;
+    __global bp_gpu_contact *contact = &args->contacts[index];
     uint slots[2] = {contact->slots[0], contact->slots[1]};
-    ball_pair pair = get_pair(all, number);
-    bp_pair_find(substep, &pair.first, &pair.second, tally);
-    if (all->frame.surveying)
+    ball_pair pair = load_pair(args, index);
+    bp_pair_find(substep, &pair.first, &pair.second, tally); // counts the overlap and its depth
+    if (args->params.surveying)
         return;
 
-    uint role = (all->heads[slots[0]] == 2 * number) | (all->heads[slots[1]] == 2 * number + 1) << 1;
-    bp_impulse loads[2] = {{{0}}, {{0}}};
-    if (bp_spring_press(substep, &pair.first, &pair.second, loads, tally)) {
-        contact->role = role | IS_SPRING;
-        all->tasks[number].loads[0] = loads[0];
-        all->tasks[number].loads[1] = loads[1];
-    } else if (role == 3 * HEADS_LIST && contact->next[0] == BP_GPU_NONE && contact->next[1] == BP_GPU_NONE) {
-        contact->role = 0;
-        all->heads[slots[0]] = all->heads[slots[1]] = BP_GPU_NONE;
-        resolve_freely(all, number, &pair, 0, tally);
+    // Bit 0 is FIRST_IS_HEAD, and bit 1 is SECOND_IS_HEAD.
+    uint flags = (args->heads[slots[0]] == 2 * index) | (args->heads[slots[1]] == 2 * index + 1) << 1;
+    bp_impulse impulses[2] = {{{0}}, {{0}}};
+    if (bp_spring_press(substep, &pair.first, &pair.second, impulses, tally)) {
+        contact->flags = flags | IS_SPRING;
+        args->contact_data[index].impulses[0] = impulses[0];
+        args->contact_data[index].impulses[1] = impulses[1];
+    } else if (flags == (FIRST_IS_HEAD | SECOND_IS_HEAD) && contact->next[0] == BP_GPU_NONE &&
+               contact->next[1] == BP_GPU_NONE) {
+        // The impact is alone in both lists. Without its flags, order_impacts will skip it.
+        contact->flags = 0;
+        args->heads[slots[0]] = args->heads[slots[1]] = BP_GPU_NONE;
+        resolve_or_defer(args, index, &pair, 0, tally);
     } else {
-        contact->role = role;
-        contact->waits = 2;
-        all->tasks[number].key =
+        contact->flags = flags;
+        contact->dependencies = 2;
+        args->contact_data[index].key =
             bp_contact_key_of(substep, pair.first.id, pair.second.id, bp_pair_age(substep, &pair.first, &pair.second));
     }
 }
 
-KERNEL(sift, bp_gpu_tally)
+KERNEL(classify, bp_gpu_tally)
 {
-    bp_tally tally = open_tally(all, group);
-    uint count = is_found(all) ? all->report->contacts : 0;
-    FOR_EACH (number, count)
-        sift_contact(all, number, &tally);
-    close_tally(&tally);
+    bp_tally tally = begin_tally(args, shared);
+    uint count = search_succeeded(args) ? args->counters->contacts : 0;
+    FOR_EACH (index, count)
+        classify_contact(args, index, &tally);
+    end_tally(&tally);
 }
 
-static bool comes_before(const scope *all, uint one, uint other)
+static bool comes_before(const kernel_args *args, uint node, uint other)
 {
-    return bp_contact_compare(all->tasks[one / 2].key, all->tasks[other / 2].key) < 0;
+    return bp_contact_compare(args->contact_data[node / 2].key, args->contact_data[other / 2].key) < 0;
 }
 
-// A merge sort from the bottom up, since a giant's list may be long. Each pass merges pairs of runs of one length.
-static uint sort_list(const scope *all, uint list)
+// Sorts a linked list of impacts by key, and returns its new head. A huge ball can have a long list, so this is a
+// bottom-up merge sort: each pass merges pairs of sorted runs of `length` nodes, until a pass needs only one merge.
+static uint sort_list(const kernel_args *args, uint head)
 {
     for (uint length = 1, merges = 2; merges > 1; length *= 2) {
-        uint right = list;
+        uint right = head;
         uint tail = BP_GPU_NONE;
         for (merges = 0; right != BP_GPU_NONE; merges++) {
             uint left = right;
-            uint lefts = 0;
-            for (; lefts < length && right != BP_GPU_NONE; lefts++)
-                right = *next_of(all, right);
-            for (uint rights = length; lefts || (rights && right != BP_GPU_NONE);) {
-                bool from_right = rights && right != BP_GPU_NONE && (!lefts || comes_before(all, right, left));
-                uint end = from_right ? right : left;
+            uint left_count = 0;
+            for (; left_count < length && right != BP_GPU_NONE; left_count++)
+                right = *next_of(args, right);
+            for (uint right_count = length; left_count || (right_count && right != BP_GPU_NONE);) {
+                bool from_right =
+                    right_count && right != BP_GPU_NONE && (!left_count || comes_before(args, right, left));
+                uint node = from_right ? right : left;
                 if (from_right)
-                    right = *next_of(all, end), rights--;
+                    right = *next_of(args, node), right_count--;
                 else
-                    left = *next_of(all, end), lefts--;
+                    left = *next_of(args, node), left_count--;
                 if (tail == BP_GPU_NONE)
-                    list = end;
+                    head = node;
                 else
-                    *next_of(all, tail) = end;
-                tail = end;
+                    *next_of(args, tail) = node;
+                tail = node;
             }
         }
         if (tail != BP_GPU_NONE)
-            *next_of(all, tail) = BP_GPU_NONE;
+            *next_of(args, tail) = BP_GPU_NONE;
     }
-    return list;
+    return head;
 }
 
-// Does what bp_spring_apply does if the ball's way is clear. False, with nothing changed, if it may not be.
-static bool press_freely(const scope *all, uint slot, bp_impulse load, bp_tally *tally)
+// Applies the summed impulse of a ball's springs, as bp_spring_apply would, if the ball certainly meets no wall.
+// Otherwise this returns false and changes nothing.
+static bool apply_springs_if_clear(const kernel_args *args, uint slot, bp_impulse impulse, bp_tally *tally)
 {
-    bp_body body = bp_columns_get_body(all->columns, slot);
+    bp_body body = bp_columns_get_body(args->columns, slot);
     long moves[2];
-    bp_spring_accelerate(all->substep, &body, load, moves);
-    if (!move_freely(all->substep, &body, moves[0], moves[1]))
+    bp_spring_accelerate(args->substep, &body, impulse, moves);
+    if (!move_if_clear(args->substep, &body, moves[0], moves[1]))
         return false;
     bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&body));
-    bp_columns_put_body(all->columns, slot, &body);
+    bp_columns_put_body(args->columns, slot, &body);
     return true;
 }
 
-static void order_ball(const scope *all, uint slot, uint list, bp_tally *tally)
+// Takes the springs out of one ball's list and applies them, sorts the impacts that remain, and makes the ball ready
+// for the first of those.
+static void order_ball(const kernel_args *args, uint slot, uint head, bp_tally *tally)
 {
-    bp_impulse load = {{0}};
-    uint spring = BP_GPU_NONE;
-    uint impacts = BP_GPU_NONE;
-    for (uint end = list, next; end != BP_GPU_NONE; end = next) {
-        next = *next_of(all, end);
-        if (all->contacts[end / 2].role & IS_SPRING) {
-            bp_impulse_add(&load, all->tasks[end / 2].loads[end % 2]);
-            spring = end;
+    bp_impulse impulse = {{0}};
+    uint spring = BP_GPU_NONE;  // the node of any one of the ball's springs
+    uint impacts = BP_GPU_NONE; // the head of the list of its impacts
+    for (uint node = head, next; node != BP_GPU_NONE; node = next) {
+        next = *next_of(args, node);
+        if (args->contacts[node / 2].flags & IS_SPRING) {
+            bp_impulse_add(&impulse, args->contact_data[node / 2].impulses[node % 2]);
+            spring = node;
         } else {
-            *next_of(all, end) = impacts;
-            impacts = end;
+            *next_of(args, node) = impacts;
+            impacts = node;
         }
     }
-    impacts = sort_list(all, impacts);
-    if (spring == BP_GPU_NONE || press_freely(all, slot, load, tally)) {
-        release(all, impacts, 0);
-    } else { // one of its springs takes the whole load, and leads its impacts
-        all->tasks[spring / 2].loads[spring % 2] = load;
-        *next_of(all, spring) = impacts;
-        enlist(all, spring, 0);
+    impacts = sort_list(args, impacts);
+    if (spring == BP_GPU_NONE || apply_springs_if_clear(args, slot, impulse, tally)) {
+        remove_dependency(args, impacts, 0);
+    } else {
+        // The move is deferred. One spring's node carries the whole impulse, and goes before the impacts in the list.
+        args->contact_data[spring / 2].impulses[spring % 2] = impulse;
+        *next_of(args, spring) = impacts;
+        add_to_round(args, spring, 0);
     }
 }
 
-// Each ball is seen to by the end that heads its list.
-KERNEL(order, bp_gpu_tally)
+// The loop is over nodes, because most balls of a gas have no contact. The work item that gets the head of a ball's
+// list handles that ball, and empties `heads` for the next substep.
+KERNEL(order_impacts, bp_gpu_tally)
 {
-    bp_tally tally = open_tally(all, group);
-    uint count = is_found(all) ? 2 * all->report->contacts : 0;
-    FOR_EACH (end, count)
-        if (all->contacts[end / 2].role & HEADS_LIST << end % 2) {
-            uint slot = all->contacts[end / 2].slots[end % 2];
-            all->heads[slot] = BP_GPU_NONE;
-            order_ball(all, slot, end, &tally);
+    bp_tally tally = begin_tally(args, shared);
+    uint count = search_succeeded(args) ? 2 * args->counters->contacts : 0;
+    FOR_EACH (node, count)
+        if (args->contacts[node / 2].flags & FIRST_IS_HEAD << node % 2) {
+            uint slot = args->contacts[node / 2].slots[node % 2];
+            args->heads[slot] = BP_GPU_NONE;
+            order_ball(args, slot, node, &tally);
         }
-    close_tally(&tally);
+    end_tally(&tally);
 }
 
-static void begin_round(const scope *all, uint round, uint count)
+// Has one work item record the progress for the host. The three sizes rotate: during round r, the size of r is read,
+// that of r + 1 is counted up, and that of r + 2 is zeroed here, so no plain write races with another access.
+static void begin_round(const kernel_args *args, uint round, uint size)
 {
-    __global bp_gpu_report *report = all->report;
+    __global bp_gpu_counters *counters = args->counters;
     if (get_global_id(0) == 0) {
-        report->ready[(round + 2) % 3] = 0;
-        report->round = round + 1;
-        if (count > WIDE_ROUND)
-            report->wide_rounds = round + 1;
+        counters->round_sizes[(round + 2) % 3] = 0;
+        counters->next_round = round + 1;
+        if (size > LARGE_ROUND)
+            counters->large_rounds = round + 1;
     }
 }
 
 KERNEL(resolve, bp_gpu_tally)
 {
-    bp_tally tally = open_tally(all, group);
-    uint round = all->frame.round;
-    uint count = all->report->ready[round % 3];
-    begin_round(all, round, count);
-    FOR_EACH (place, count) {
-        uint end = list_of(all, round)[place].bits;
-        __global bp_gpu_contact *contact = &all->contacts[end / 2];
-        if (contact->role & (IS_SPRING | IS_PUT_OFF)) {
-            enlist(all, end, round + 1);
+    bp_tally tally = begin_tally(args, shared);
+    uint round = args->params.round;
+    uint size = args->counters->round_sizes[round % 3];
+    begin_round(args, round, size);
+    FOR_EACH (index, size) {
+        uint node = nodes_of_round(args, round)[index].bits;
+        __global bp_gpu_contact *contact = &args->contacts[node / 2];
+        if (contact->flags & (IS_SPRING | IS_DEFERRED)) { // a deferred move, which only resolve_at_walls can make
+            add_to_round(args, node, round + 1);
             continue;
         }
-        ball_pair pair = get_pair(all, end / 2);
-        if (resolve_freely(all, end / 2, &pair, round + 1, &tally)) {
-            release(all, contact->next[0], round + 1);
-            release(all, contact->next[1], round + 1);
+        ball_pair pair = load_pair(args, node / 2);
+        if (resolve_or_defer(args, node / 2, &pair, round + 1, &tally)) {
+            remove_dependency(args, contact->next[0], round + 1);
+            remove_dependency(args, contact->next[1], round + 1);
         }
     }
-    close_tally(&tally);
+    end_tally(&tally);
 }
 
-// Does all that an end in a round stands for.
-static void finish(const scope *all, uint end, uint round, bp_tally *tally)
+// Completes one node of a round by the full rules: a deferred move by springs, a deferred impact or a new impact.
+static void complete_node(const kernel_args *args, uint node, uint round, bp_tally *tally)
 {
-    __global bp_gpu_contact *contact = &all->contacts[end / 2];
-    __global bp_gpu_task *task = &all->tasks[end / 2];
-    if (contact->role & IS_SPRING) {
-        bp_body body = bp_columns_get_body(all->columns, contact->slots[end % 2]);
-        bp_spring_apply(all->substep, &body, task->loads[end % 2], tally);
-        bp_columns_put_body(all->columns, contact->slots[end % 2], &body);
+    __global bp_gpu_contact *contact = &args->contacts[node / 2];
+    __global bp_gpu_contact_data *data = &args->contact_data[node / 2];
+    if (contact->flags & IS_SPRING) {
+        bp_body body = bp_columns_get_body(args->columns, contact->slots[node % 2]);
+        bp_spring_apply(args->substep, &body, data->impulses[node % 2], tally);
+        bp_columns_put_body(args->columns, contact->slots[node % 2], &body);
     } else {
-        ball_pair pair = get_pair(all, end / 2);
-        bp_changes shifts = task->shifts;
-        if (contact->role & IS_PUT_OFF || bp_pair_collide(all->substep, &pair.first, &pair.second, &shifts, tally))
-            bp_pair_shift(all->substep, &pair.first, &pair.second, shifts, tally);
-        put_pair(all, end / 2, &pair);
-        release(all, *next_of(all, end ^ 1), round + 1);
+        ball_pair pair = load_pair(args, node / 2);
+        bp_changes shifts = data->shifts; // for a new impact, bp_pair_collide overwrites these
+        if (contact->flags & IS_DEFERRED || bp_pair_collide(args->substep, &pair.first, &pair.second, &shifts, tally))
+            bp_pair_shift(args->substep, &pair.first, &pair.second, shifts, tally);
+        store_pair(args, node / 2, &pair);
+        remove_dependency(args, *next_of(args, node ^ 1), round + 1); // node ^ 1 is the other ball's node
     }
-    release(all, *next_of(all, end), round + 1);
+    remove_dependency(args, *next_of(args, node), round + 1);
 }
 
-// Many groups take one round. One group goes on until the rounds end, or one is too wide for it, be that the first.
+// Launched with several work groups, this resolves one round. Launched with one group, it goes on from round to round,
+// and stops before a round that is empty or larger than MAX_GROUP_ROUND, even if that is its first.
 KERNEL(resolve_at_walls, bp_gpu_tally)
 {
-    bp_tally tally = open_tally(all, group);
-    bool alone = get_num_groups(0) == 1;
-    uint round = all->frame.round;
-    uint last = round + (alone ? MOST_ROUNDS : 1);
-    uint count = all->report->ready[round % 3];
-    bool taken = !alone || count <= TOO_WIDE;
+    bp_tally tally = begin_tally(args, shared);
+    bool one_group = get_num_groups(0) == 1;
+    uint round = args->params.round;
+    uint end_round = round + (one_group ? MAX_ROUNDS_PER_LAUNCH : 1);
+    uint size = args->counters->round_sizes[round % 3];
+    bool active = !one_group || size <= MAX_GROUP_ROUND;
     do {
-        if (taken)
-            begin_round(all, round, count);
-        FOR_EACH (place, taken ? count : 0)
-            finish(all, list_of(all, round)[place].bits, round, &tally);
+        if (active)
+            begin_round(args, round, size);
+        FOR_EACH (index, active ? size : 0)
+            complete_node(args, nodes_of_round(args, round)[index].bits, round, &tally);
         barrier(CLK_GLOBAL_MEM_FENCE);
-        count = taken && ++round < last ? all->report->ready[round % 3] : 0;
-        barrier(CLK_LOCAL_MEM_FENCE); // only for PoCL, which cannot compile a branch between a barrier and a loop's end
-    } while (count - 1 < TOO_WIDE);
-    close_tally(&tally);
+        size = active && ++round < end_round ? args->counters->round_sizes[round % 3] : 0;
+        // Only PoCL needs this barrier: it cannot compile a branch between a barrier and the end of a loop.
+        barrier(CLK_LOCAL_MEM_FENCE);
+    } while (size - 1 < MAX_GROUP_ROUND); // a size of 0 wraps round, and so ends the loop too
+    end_tally(&tally);
 }
