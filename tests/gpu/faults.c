@@ -1,7 +1,7 @@
 // A failing device never loses a ball or leaves a wrong one. The mock OpenCL library fails each command in turn, as a
 // lost device would, and refuses each buffer in turn, as a full one would.
 #include "engine/fixture.h"
-#include "engine/gpu/queue.h"
+#include "engine/gpu/state.h"
 #include "engine/result.h"
 #include "gpu/mock.h"
 
@@ -80,6 +80,23 @@ static void a_lost_device_leaves_the_last_state_of_the_host(void **state)
         assert_int_equal(mock->live, 0);
     }
     assert_memory_equal(seen, ((bool[STEPS + 1]){[0] = true, [2] = true}), sizeof seen);
+}
+
+// The counters of one substep size the next one's launches. Garbage from a failed read would ask for a billion.
+static void a_device_that_recovers_ignores_the_read_back_that_failed(void **state)
+{
+    (void)state;
+    bp_world *world = make_world("opencl:0");
+    bp_status status = BP_ERROR_DEVICE;
+    for (long command = 1; status != BP_OK; command++) {
+        assert_ok(bp_world_step(world, 1));
+        mock->lost_at = mock->commands + command;
+        status = bp_world_step(world, 1);
+        mock->lost_at = 0;
+        assert_in_range(world->gpu->large_rounds | world->gpu->contacts | world->gpu->deferred_flights, 0, 4 * BALLS);
+    }
+    assert_matches_cpu(world);
+    bp_world_destroy(world);
 }
 
 static void a_loss_in_a_call_without_a_status_is_reported_by_the_next(void **state)
@@ -256,6 +273,7 @@ int main(void)
     mock = mock_find();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lost_device_leaves_the_last_state_of_the_host),
+        cmocka_unit_test(a_device_that_recovers_ignores_the_read_back_that_failed),
         cmocka_unit_test(a_loss_in_a_call_without_a_status_is_reported_by_the_next),
         cmocka_unit_test(balls_that_were_retired_on_a_lost_device_come_back),
         cmocka_unit_test(walls_go_back_with_the_balls),

@@ -100,6 +100,15 @@ bool bp_gpu_substep_reserve(bp_gpu *gpu)
     return reserve_contacts(queue, old_capacity > capacity ? old_capacity : capacity);
 }
 
+// Waits for the device and reads the counters back. If the device is lost they are zeroed, which ends every retry loop,
+// and keeps whatever the failed read left in them from sizing later launches.
+static void read_counters(bp_gpu_queue *queue, bp_gpu_counters *counters)
+{
+    bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
+    if (queue->error)
+        *counters = (bp_gpu_counters){0};
+}
+
 // Estimates the number of contacts, to size launches. The estimate has a floor, because too many work groups cost
 // little and too few take long.
 static size_t expected_contacts(const bp_gpu *gpu)
@@ -140,11 +149,11 @@ static void try_collisions(bp_world *world, bool sort_first, bp_gpu_counters *co
         bp_gpu_queue_launch(queue, BP_KERNEL_order_impacts, bp_gpu_queue_groups(queue, 2 * expected_contacts(gpu)));
         enqueue_rounds(gpu, 0, gpu->large_rounds);
     }
-    bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
-    while (!queue->error && counters->round_sizes[counters->next_round % 3]) {
+    read_counters(queue, counters);
+    while (counters->round_sizes[counters->next_round % 3]) {
         gpu->contacts = counters->contacts;
         enqueue_rounds(gpu, counters->next_round, WALL_INTERVAL); // enough to include one resolve_at_walls
-        bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
+        read_counters(queue, counters);
     }
     end_phase(world, BP_PHASE_RESOLVE, &start);
 }
@@ -159,10 +168,10 @@ static bool collide(bp_world *world, bool sort_first, bp_gpu_counters *counters)
     for (;;) {
         try_collisions(world, sort_first, counters);
         sort_first = counters->tally.drift > queue->params.max_drift;
-        if (queue->error || (!sort_first && counters->contacts <= queue->params.contact_capacity))
-            break;
         if (sort_first)
             continue;
+        if (counters->contacts <= queue->params.contact_capacity)
+            break;
         clear_contacts(queue);
         if (counters->contacts > limit) {
             bp_tally_count(&world->tally, BP_COUNT_TOO_DEEP, 1);
@@ -208,7 +217,7 @@ static bool fly_and_collide(bp_world *world, double flight, bp_gpu_counters *cou
     end_phase(world, BP_PHASE_FLY, &start);
     if (world->substep.colliding)
         return collide(world, !queue->params.sorted, counters);
-    bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
+    read_counters(queue, counters);
     return true;
 }
 
@@ -249,8 +258,7 @@ static bool fly_and_collide_with_lists(bp_world *world, double flight, bp_gpu_co
     bp_gpu_queue *queue = &world->gpu->queue;
     bp_tally *tally = &world->tally;
     bool fitted = back_up_balls(queue) && fly_and_collide(world, flight, counters);
-    while (fitted && !queue->error &&
-           (counters->events > queue->params.event_capacity || counters->hits > queue->params.hit_capacity)) {
+    while (fitted && (counters->events > queue->params.event_capacity || counters->hits > queue->params.hit_capacity)) {
         restore_balls(queue);
         fitted = reserve_doubled(queue, &queue->events, counters->events * sizeof(bp_collision_event)) &&
                  reserve_doubled(queue, &queue->hits, counters->hits * sizeof(bp_wall_hit));
