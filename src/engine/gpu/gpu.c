@@ -274,8 +274,7 @@ static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
                : world->host->bin(world, binning, cells);
 }
 
-// A first launch counts the balls that pass the filter and a second lists them, so the read-back is no longer than the
-// list.
+// One launch counts the balls that pass the filter and a second lists them, so that only the list is read back.
 static bp_status gather(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
                         size_t *found)
 {

@@ -64,7 +64,7 @@ void bp_gpu_queue_write(bp_gpu_queue *queue, const bp_gpu_buffer *to, size_t off
 void bp_gpu_queue_launch(bp_gpu_queue *queue, bp_gpu_kernel kernel, size_t groups);
 
 // Returns how many work groups to launch for a loop over `elements`. Each work item gets one element until the device
-// is full, and then up to eight. The kernels are correct with any number of groups, so an estimate will do.
+// is full, and then up to eight. Such a loop is correct with any number of groups, so an estimate will do.
 size_t bp_gpu_queue_groups(const bp_gpu_queue *queue, size_t elements);
 
 // Both of these wait until every command so far has finished.

@@ -1,5 +1,4 @@
-// The host's side of the counting sort in kernels/sort.cl: it plans the grid, decides when to sort, and enqueues the
-// kernels.
+// The host's side of the counting sort in kernels/sort.cl: it plans the grid, decides when to sort, and launches it.
 //
 // Balls are divided into size classes, each spanning a factor of four in radius. Every class that has balls gets a
 // level: a grid of square cells to suit its largest ball. A bucket is the run of slots (indices in storage) that holds

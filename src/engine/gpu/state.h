@@ -8,8 +8,7 @@
 
 #include <pthread.h>
 
-// The rest of the world as it was when the store was last up to date. If the device is lost, the world rolls back to
-// this.
+// The rest of the world as it was when the store was last up to date. A lost device rolls the world back to this.
 typedef struct bp_gpu_rollback {
     size_t count; // of balls
     bp_radii radii;
@@ -45,7 +44,8 @@ typedef struct bp_gpu {
 
     // The last substep, from which the next one's launches are sized (substep.c).
     uint32_t deferred_flights, contacts, large_rounds; // as in bp_gpu_counters
-    uint64_t walls_edition;                            // the version of the walls on the device, or 0 for none
+
+    uint64_t walls_edition; // the version of the walls that is on the device, or 0 for none
 } bp_gpu;
 
 // Plans the grid for the balls in the store, and reserves the sort's buffers. The plan holds until the balls are

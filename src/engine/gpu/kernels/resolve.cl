@@ -1,5 +1,4 @@
-// Resolves the contacts (overlapping pairs) that find.cl listed, in parallel, and with the same result as a serial
-// loop.
+// Resolves the contacts (overlapping pairs) that find.cl listed, in parallel but with a serial loop's result.
 //
 // A contact is a spring or an impact. A spring is a lasting contact in a pile: the impulses of a ball's springs are
 // summed and applied once, before any of its impacts. An impact is a collision, and the rules resolve impacts one by
@@ -7,9 +6,9 @@
 //
 // So the impacts form a dependency graph, in which each waits for the one before it on each of its two balls. The graph
 // is resolved in rounds, as in Kahn's topological sort. A round holds the impacts that have no dependency left. Like
-// one colour of a graph colouring they share no ball, so work items can resolve them at once without locks. Each then
-// decrements the dependency count of the next impact on each of its balls, and an impact whose count reaches 0 joins
-// the next round.
+// one colour of a graph colouring they share no ball, so work items (GPU threads) can resolve them at once without
+// locks. Each then decrements the dependency count of the next impact on each of its balls, and an impact whose count
+// reaches 0 joins the next round.
 //
 // Each ball has a linked list of its contacts. Contact c has the list nodes 2c and 2c + 1, one for each of its balls,
 // so node / 2 is the contact and node % 2 tells which ball. The kernels run in this order:
