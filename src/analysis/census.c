@@ -1,3 +1,4 @@
+// Measures the bulk state of a world's balls (area fraction, drift, temperature), and inspects its walls.
 #include "analysis/census.h"
 
 #include "analysis/subset.h"
@@ -6,6 +7,7 @@
 
 #include <math.h>
 
+// An obstacle is a wall made of lines. The four sides of the box are walls without lines.
 static bool has_obstacles(const bp_world *world)
 {
     bp_wall wall;
@@ -24,32 +26,41 @@ bool bp_census_has_special_walls(const bp_world *world)
     return false;
 }
 
-bp_census bp_census_take(const bp_world *world, size_t sample)
+bool bp_census_has_moving_walls(const bp_world *world)
 {
-    return bp_census_take_lighter(world, sample, INFINITY);
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
+        if (wall.vx != 0 || wall.vy != 0 || wall.shake_x != 0 || wall.shake_y != 0)
+            return true;
+    return false;
 }
 
-bp_census bp_census_take_lighter(const bp_world *world, size_t sample, double heaviest)
+bp_census bp_census_take(const bp_world *world, size_t max_balls)
 {
-    size_t count = bp_world_count(world), stride = sample && count > sample ? (count - 1) / sample + 1 : 1;
+    return bp_census_take_lighter(world, max_balls, INFINITY);
+}
+
+bp_census bp_census_take_lighter(const bp_world *world, size_t max_balls, double max_mass)
+{
+    size_t count = bp_world_count(world), stride = max_balls && count > max_balls ? (count - 1) / max_balls + 1 : 1;
     if (count == 0)
         return (bp_census){.stride = stride, .temperature = NAN};
-    bp_subset all = bp_subset_of_masses(world, 0, heaviest, stride);
+    bp_subset counted = bp_subset_of_masses(world, 0, max_mass, stride);
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
     return (bp_census){
-        .balls = all.balls,
+        .balls = counted.balls,
         .stride = stride,
-        .mass = all.mass,
-        .packing = BP_PI * all.radius_squares / (double)all.balls * (double)count / (width * height),
+        .mass = counted.mass,
+        .packing = BP_PI * counted.radius_squares / (double)counted.balls * (double)count / (width * height),
         .obstructed = has_obstacles(world),
-        .smallest_radius = all.smallest_radius,
-        .largest_radius = all.largest_radius,
-        .lightest = all.lightest,
-        .heaviest = all.heaviest,
-        .drift_x = all.drift[0],
-        .drift_y = all.drift[1],
-        .temperature = bp_subset_temperature(&all),
+        .smallest_radius = counted.smallest_radius,
+        .largest_radius = counted.largest_radius,
+        .lightest = counted.lightest,
+        .heaviest = counted.heaviest,
+        .drift_x = counted.drift[0],
+        .drift_y = counted.drift[1],
+        .temperature = bp_subset_temperature(&counted),
     };
 }
 
@@ -65,13 +76,4 @@ double bp_census_expected_collision_rate(const bp_census *census)
     if (census->obstructed || census->smallest_radius != census->largest_radius || census->lightest != census->heaviest)
         return NAN;
     return bp_theory_collision_rate(census->packing, census->temperature, census->lightest, census->smallest_radius);
-}
-
-bool bp_census_has_moving_walls(const bp_world *world)
-{
-    bp_wall wall;
-    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
-        if (wall.vx != 0 || wall.vy != 0 || wall.shake_x != 0 || wall.shake_y != 0)
-            return true;
-    return false;
 }

@@ -1,5 +1,6 @@
-// What kind of gas a world holds, from its balls. Heat is motion about the centre of mass, so a drift of the whole gas
-// adds none.
+// A census is the bulk state of a world's balls at one instant: their number, area fraction, range of sizes and masses,
+// drift and temperature. The temperature is measured about the centre of mass, so a drift of the whole gas does not
+// raise it. This file also tells what kinds of wall a world has, since walls decide which theory applies to the gas.
 #ifndef BP_ANALYSIS_CENSUS_H
 #define BP_ANALYSIS_CENSUS_H
 
@@ -8,33 +9,33 @@
 #include <stdbool.h>
 
 typedef struct bp_census {
-    size_t balls;    // those that were counted
-    size_t stride;   // one slot in this many was counted
-    double mass;     // of the counted balls together
-    double packing;  // the share of the box that all balls cover
-    bool obstructed; // there are obstacles, so the gas may not have the whole box
+    size_t balls;    // how many balls were counted
+    size_t stride;   // one stored ball in this many was examined; 1 for a full census
+    double mass;     // the total mass of the counted balls
+    double packing;  // the fraction of the box's area that all the world's balls cover
+    bool obstructed; // the world has obstacles, so the gas may not be able to reach the whole box
     double smallest_radius, largest_radius;
     double lightest, heaviest;
     double drift_x, drift_y; // the velocity of the centre of mass
-    double temperature;      // kT: the kinetic energy about the centre of mass, over balls - 1. NaN below two balls.
+    double temperature;      // kT, an energy; NaN for fewer than two balls
 } bp_census;
 
-// Counts at most `sample` balls, spread evenly over the world; 0 counts them all.
-bp_census bp_census_take(const bp_world *world, size_t sample);
+// Takes a census of at most `max_balls` balls, evenly spaced in storage, or of all balls if `max_balls` is 0.
+bp_census bp_census_take(const bp_world *world, size_t max_balls);
 
-// The same, of only the balls that are no heavier than this.
-bp_census bp_census_take_lighter(const bp_world *world, size_t sample, double heaviest);
+// Takes a census that leaves out the balls heavier than `max_mass`.
+bp_census bp_census_take_lighter(const bp_world *world, size_t max_balls, double max_mass);
 
-// Whether there is an obstacle, or a side with a restitution or a temperature of its own.
-bool bp_census_has_special_walls(const bp_world *world);
-
-// What theory expects of this gas: Z, and how often one ball collides in unit time. NaN unless it is a fluid of balls
-// of one radius with no obstacles, and for the rate, of one mass. The sides, gravity and lossy collisions are the
-// caller's to rule out.
+// Return the compressibility factor Z and the collision rate that theory.h predicts. Both are NaN unless the balls are
+// a fluid of one radius with no obstacles, and the rate also needs one mass. The caller must check for itself that the
+// box's sides, gravity and inelastic collisions do not spoil the prediction.
 double bp_census_expected_compressibility(const bp_census *census);
 double bp_census_expected_collision_rate(const bp_census *census);
 
-// Whether any wall has a velocity or a shake, even if its time is up.
+// Returns whether the world has an obstacle, or a side of the box with its own restitution or temperature.
+bool bp_census_has_special_walls(const bp_world *world);
+
+// Returns whether any wall has a velocity or shakes, even if the time at which it stops has passed.
 bool bp_census_has_moving_walls(const bp_world *world);
 
 #endif

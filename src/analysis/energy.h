@@ -1,4 +1,4 @@
-// A world's energy, and whether physics says that it should stay as it is.
+// The total energy of a world, and whether its settings conserve energy.
 #ifndef BP_ANALYSIS_ENERGY_H
 #define BP_ANALYSIS_ENERGY_H
 
@@ -6,14 +6,15 @@
 
 #include <stdbool.h>
 
-// Kinetic and potential together.
+// Returns the kinetic plus the potential energy of all balls.
 double bp_energy_total(const bp_world *world);
 
-// That of so much mass at rest in the lowest corner of the box. The total may be near zero by chance, so a change is
-// better judged against the energy above this.
+// Returns the lowest energy that balls of this total mass could have: all at rest in the lowest corner of the box.
+// The total energy may happen to be near zero, so judge a change in it against the total minus this minimum.
 double bp_energy_least(const bp_world *world, double mass);
 
-// Whether nothing in the settings or the walls takes energy away or adds any. The rules may still fail to keep it.
+// Returns whether the energy should stay constant, because nothing in the settings or the walls adds or removes any.
+// An unphysical collision rule, such as swap with unequal masses, may change the energy even so.
 bool bp_energy_is_conserved(const bp_world *world);
 
 #endif

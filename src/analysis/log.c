@@ -1,6 +1,7 @@
+// Writes the CSV time series of `ballpit run --log`: the columns of the whole gas, then those of each type of ball,
+// then those of each named wall.
 #include "analysis/log.h"
 
-#include "analysis/species.h"
 #include "analysis/speeds.h"
 #include "analysis/subset.h"
 #include "base/error.h"
@@ -9,22 +10,22 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 static void add_types(bp_csv_line *line, const bp_log *log, const bp_world *world)
 {
     for (size_t index = 0; index < log->type_count && index < BP_LOG_TYPES; index++) {
-        char owner[32];
-        snprintf(owner, sizeof owner, "type_%" PRIu32, log->types[index]);
+        char prefix[32];
+        snprintf(prefix, sizeof prefix, "type_%" PRIu32, log->types[index]);
         bp_subset balls = line->naming ? (bp_subset){0} : bp_subset_of_type(world, log->types[index]);
-        bp_csv_add(line, (bp_value){BP_FIGURE_BALLS, .number = (double)balls.balls, .owner = owner});
-        bp_csv_add(line, (bp_value){BP_FIGURE_TEMPERATURE, .number = bp_subset_temperature(&balls), .owner = owner});
+        bp_csv_add(line, (bp_value){BP_FIGURE_BALLS, .number = (double)balls.balls, .owner = prefix});
+        bp_csv_add(line, (bp_value){BP_FIGURE_TEMPERATURE, .number = bp_subset_temperature(&balls), .owner = prefix});
     }
 }
 
-// The prefix keeps a wall's columns apart from all others, and a number those of walls that share a name.
-static void name_wall(const bp_log *log, const bp_world *world, size_t index, char *owner, size_t size)
+// Writes the prefix of a wall's columns. "wall_" keeps them distinct from other columns, and walls that have the same
+// name are numbered: wall_NAME, wall_NAME[2] and so on.
+static void write_wall_prefix(const bp_log *log, const bp_world *world, size_t index, char *prefix, size_t size)
 {
     bp_wall wall = bp_wall_marks_since(world, &log->walls[index]);
     int number = 1;
@@ -33,28 +34,38 @@ static void name_wall(const bp_log *log, const bp_world *world, size_t index, ch
         number += strcmp(other.name, wall.name) == 0;
     }
     if (number > 1)
-        snprintf(owner, size, "wall_%s[%d]", wall.name, number);
+        snprintf(prefix, size, "wall_%s[%d]", wall.name, number);
     else
-        snprintf(owner, size, "wall_%s", wall.name);
+        snprintf(prefix, size, "wall_%s", wall.name);
+}
+
+bp_value bp_wall_marks_value(const bp_wall *wall, size_t column)
+{
+    const bp_value values[BP_WALL_FIGURES] = {{BP_FIGURE_COLLISIONS, .number = (double)wall->collisions},
+                                              {BP_FIGURE_IMPULSE_X, .number = wall->impulse_x},
+                                              {BP_FIGURE_IMPULSE_Y, .number = wall->impulse_y},
+                                              {BP_FIGURE_WORK, .number = wall->work}};
+    return values[column];
 }
 
 static void add_walls(bp_csv_line *line, const bp_log *log, const bp_world *world)
 {
     for (size_t index = 0; index < log->wall_count && index < BP_LOG_WALLS; index++) {
         bp_wall wall = bp_wall_marks_since(world, &log->walls[index]);
-        char owner[sizeof wall.name + 32] = "";
+        char prefix[sizeof wall.name + 32] = "";
         if (line->naming)
-            name_wall(log, world, index, owner, sizeof owner);
+            write_wall_prefix(log, world, index, prefix, sizeof prefix);
         for (size_t figure = 0; figure < BP_WALL_FIGURES; figure++) {
             bp_value value = bp_wall_marks_value(&wall, figure);
-            value.owner = owner;
+            value.owner = prefix;
             bp_csv_add(line, value);
         }
     }
 }
 
-// Scripts may read the columns by place, so new ones go at the end.
-static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, bool with_names)
+// Writes the row of the sample `now`, after the line of column names if `with_header` is set. Scripts may read the
+// columns by position, so add new columns at the end.
+static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, bool with_header)
 {
     double mean_overlap, deepest_overlap;
     uint64_t overlaps;
@@ -62,7 +73,7 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
     if (status != BP_OK)
         return status;
     bp_speeds speeds = bp_speeds_measure(world, &now->census);
-    bp_species species = bp_species_measure(world, &now->census);
+    bp_species species = bp_distributions_measure_species(world, &now->census);
     bool mixed = species.count > 1;
     double kinetic = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY);
     double potential = bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
@@ -89,8 +100,8 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
         {BP_FIGURE_MEAN_OVERLAP, .number = mean_overlap},
         {BP_FIGURE_MAX_OVERLAP, .number = deepest_overlap},
     };
-    for (int naming = with_names; naming >= 0; naming--) {
-        bp_csv_line line = {.file = log->file, .naming = naming};
+    for (int is_header = with_header; is_header >= 0; is_header--) {
+        bp_csv_line line = {.file = log->file, .naming = is_header};
         for (size_t index = 0; index < sizeof values / sizeof *values; index++)
             bp_csv_add(&line, values[index]);
         add_types(&line, log, world);

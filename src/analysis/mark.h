@@ -1,44 +1,82 @@
-// Pressure and collision rate belong to a stretch of time, not to an instant. A mark notes the world's running totals,
-// and these figures come from the marks at the two ends of the stretch.
+// Pressure and collision rate are averages over an interval of time. A sample records the world's running totals at one
+// instant, and the averages come from the samples at the two ends of the interval.
+//
+// The pressure P follows from the virial theorem. In two dimensions, for N balls in an area A over a time t,
+//
+//     P A t = N kT t + virial / 2
+//
+// where the virial is the sum, over all collisions, of the vector between the two centres dotted with the impulse.
+// The compressibility factor Z = P A / (N kT) is 1 for an ideal gas.
 #ifndef BP_ANALYSIS_MARK_H
 #define BP_ANALYSIS_MARK_H
 
 #include "analysis/census.h"
 
+// All but the census are totals since the world was created.
 typedef struct bp_mark {
     bp_census census;
     double time, virial;
     uint64_t steps, substeps, collisions, wall_collisions;
 } bp_mark;
 
-// A pass over the balls: keep it outside timed code.
+// Takes a sample. Its census is a pass over all balls, so keep the call outside code that is being timed.
 bp_mark bp_mark_take(const bp_world *world);
 
-// The same with a census that the caller took, which may be of a sample.
+// Takes a sample with a census that the caller supplies, which may cover only some of the balls.
 bp_mark bp_mark_with_census(const bp_world *world, bp_census census);
 
-// Pressure times area, summed over a stretch of time, in its two parts. Those of stretches add up, so a gas whose
-// temperature changes should be followed in short ones.
-typedef struct bp_push {
-    double motion;     // N kT t, which an ideal gas has too
-    double collisions; // half the virial
-} bp_push;
-
-bp_push bp_mark_push(const bp_mark *start, const bp_mark *end);
-
-static inline bp_push bp_mark_add_pushes(bp_push first, bp_push second)
-{
-    return (bp_push){first.motion + second.motion, first.collisions + second.collisions};
-}
-
-// The mean pressure of a push that lasted this long on this area. NaN without time.
-double bp_mark_pressure(bp_push push, double time, double area);
-
-// Z = 1 + virial / (2 N kT t). NaN without time, heat or two balls.
-double bp_mark_compressibility(bp_push push);
-
-// How often the mean ball collided with another, in all and in unit time. NaN without balls, or without time.
+// Return the mean number of collisions that one ball had with other balls between two samples: in all, and per unit
+// time. Both are NaN without balls, and the rate is also NaN if no time passed.
 double bp_mark_collisions_per_ball(const bp_mark *start, const bp_mark *end);
 double bp_mark_collision_rate(const bp_mark *start, const bp_mark *end);
+
+// The two terms of P A t, the integral of pressure times area over an interval. Each is an energy times a time.
+typedef struct bp_push {
+    double kinetic;     // N kT t
+    double collisional; // virial / 2
+} bp_push;
+
+// Returns the integral between two samples. The temperature is known only at the two ends, so if it changes, add up the
+// integrals of many short intervals.
+bp_push bp_mark_push(const bp_mark *start, const bp_mark *end);
+bp_push bp_mark_add_pushes(bp_push first, bp_push second);
+
+// Returns the mean pressure, a force per unit length, over an interval of this duration. Returns NaN if `time` is 0.
+double bp_mark_pressure(bp_push integral, double time, double area);
+
+// Returns Z, or NaN if no time passed, kT is 0 or there are fewer than two balls.
+double bp_mark_compressibility(bp_push integral);
+
+// A block average of Z over a run of unknown length. The steps are cut into blocks, and the scatter between the blocks
+// gives the standard error. Whenever the array is full, neighbouring blocks merge in pairs, so that in a long run the
+// blocks are longer than the gas's correlation time. Where a block ends depends only on the number of steps taken.
+enum { BP_MAX_BLOCKS = 24 };
+
+typedef struct bp_blocks {
+    bp_mark last;    // the sample at the end of the last complete block
+    uint64_t length; // steps per block
+    size_t count;
+    bp_push integrals[BP_MAX_BLOCKS];
+} bp_blocks;
+
+bp_blocks bp_blocks_start(const bp_mark *start);
+
+// Takes a sample if a block has just ended. Call this function after every step.
+void bp_blocks_follow(bp_blocks *blocks, const bp_world *world);
+
+// Returns Z from the start up to the sample `end`. *error receives its standard error, or NaN below 100 steps.
+double bp_blocks_compressibility(const bp_blocks *blocks, const bp_mark *end, double *error);
+
+// The running totals of one wall at one instant.
+typedef struct bp_wall_mark {
+    uint64_t id, collisions;
+    double impulse[2], work;
+} bp_wall_mark;
+
+// Samples the first `capacity` walls that have a name, in order of id. Returns the number of all named walls.
+size_t bp_wall_marks_take(const bp_world *world, bp_wall_mark *samples, size_t capacity);
+
+// Returns the sampled wall, with its collisions, impulse and work counted from the sample. The wall must still exist.
+bp_wall bp_wall_marks_since(const bp_world *world, const bp_wall_mark *start);
 
 #endif

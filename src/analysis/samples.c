@@ -1,3 +1,4 @@
+// Computes the median of repeated timings, its confidence interval and its standard error.
 #include "analysis/samples.h"
 
 #include <math.h>
@@ -9,57 +10,59 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+// Sorts the values in place, and returns their median.
 static double sort_for_median(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, ascending);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-// Each sample falls below the true median as a coin falls heads. This is the largest k for which fewer than k heads
-// have a chance of at most 2.5%, so that the k-th lowest and the k-th highest sample enclose the median.
+// Returns the largest k for which the k-th lowest and the k-th highest value enclose the true median with at least 95%
+// confidence, or 0 if there are too few values. Each value lies below the true median with probability 1/2, so the
+// number that do is binomial, and the chance that it is less than k must be at most 2.5%.
 static size_t interval_rank(size_t count)
 {
-    size_t heads = 0;
-    double chance = ldexp(1, -(int)count), total = chance;
-    while (total <= 0.025) {
-        heads++;
-        chance *= (double)(count - heads + 1) / (double)heads;
-        total += chance;
+    size_t below = 0;
+    double probability = ldexp(1, -(int)count), cumulative = probability;
+    while (cumulative <= 0.025) {
+        below++;
+        probability *= (double)(count - below + 1) / (double)below;
+        cumulative += probability;
     }
-    return heads;
+    return below;
 }
 
 bp_samples bp_samples_summarise(const double *values, size_t count)
 {
-    double kept[BP_MAX_SAMPLES];
-    bp_samples samples = {0, NAN, NAN, NAN, NAN, {NAN, NAN}};
+    double sorted[BP_MAX_SAMPLES];
+    bp_samples stats = {0, NAN, NAN, NAN, NAN, {NAN, NAN}};
     for (size_t index = 0; index < count && index < BP_MAX_SAMPLES; index++)
         if (!isnan(values[index]))
-            kept[samples.count++] = values[index];
-    if (samples.count == 0)
-        return samples;
+            sorted[stats.count++] = values[index];
+    if (stats.count == 0)
+        return stats;
 
-    samples.median = sort_for_median(kept, samples.count);
-    samples.lowest = kept[0];
-    samples.highest = kept[samples.count - 1];
-    size_t rank = interval_rank(samples.count);
+    stats.median = sort_for_median(sorted, stats.count);
+    stats.lowest = sorted[0];
+    stats.highest = sorted[stats.count - 1];
+    size_t rank = interval_rank(stats.count);
     if (rank > 0) {
-        samples.interval[0] = kept[rank - 1];
-        samples.interval[1] = kept[samples.count - rank];
+        stats.interval[0] = sorted[rank - 1];
+        stats.interval[1] = sorted[stats.count - rank];
     }
-    if (samples.count > 1) {
-        for (size_t index = 0; index < samples.count; index++)
-            kept[index] = fabs(kept[index] - samples.median);
-        samples.spread = sort_for_median(kept, samples.count) / samples.median;
+    if (stats.count > 1) {
+        for (size_t index = 0; index < stats.count; index++)
+            sorted[index] = fabs(sorted[index] - stats.median);
+        stats.spread = sort_for_median(sorted, stats.count) / stats.median;
     }
-    return samples;
+    return stats;
 }
 
-// For normal noise the standard deviation is 1.4826 median distances, and a median is 1.2533 times as uncertain as a
-// mean.
-static double standard_error(const bp_samples *samples)
+// Returns the relative standard error of the median. For normal noise, the standard deviation is 1.4826 times the
+// median absolute deviation, and the standard error of a median is sqrt(pi / 2) = 1.2533 times that of a mean.
+static double standard_error(const bp_samples *stats)
 {
-    return samples->count > 1 ? 1.4826 * 1.2533 * samples->spread / sqrt((double)samples->count) : 0;
+    return stats->count > 1 ? 1.4826 * 1.2533 * stats->spread / sqrt((double)stats->count) : 0;
 }
 
 double bp_samples_noise(const bp_samples *first, const bp_samples *second)

@@ -1,5 +1,5 @@
-// Two clocks for timing: the wall's, and the calling thread's processor time, which stands still while another program
-// has the thread's core.
+// Reads two clocks at once: wall-clock time, and the processor time of the calling thread. Processor time does not
+// advance while another program has the thread's core, so it gives steadier timings on a busy machine.
 #ifndef BP_ANALYSIS_STOPWATCH_H
 #define BP_ANALYSIS_STOPWATCH_H
 
@@ -7,9 +7,8 @@
 
 #include <time.h>
 
-// In seconds.
 typedef struct bp_stopwatch {
-    double wall, processor;
+    double wall, processor; // in seconds
 } bp_stopwatch;
 
 static inline bp_stopwatch bp_stopwatch_start(void)
@@ -19,7 +18,7 @@ static inline bp_stopwatch bp_stopwatch_start(void)
     return (bp_stopwatch){bp_platform_seconds(), (double)used.tv_sec + 1e-9 * (double)used.tv_nsec};
 }
 
-// The time since a start in the same thread.
+// Returns the time that has passed on each clock since `start`, which the same thread must have read.
 static inline bp_stopwatch bp_stopwatch_read(bp_stopwatch start)
 {
     bp_stopwatch now = bp_stopwatch_start();

@@ -1,41 +1,45 @@
+// Measures subsets of the balls with the engine's reductions (sums, maxima and histograms over all balls).
+// engine/measure/terms.h says what each ball adds to each reduction.
 #include "analysis/subset.h"
 
 #include "engine/measure/reduce.h"
 
 #include <math.h>
 
-// Velocities are taken relative to the question's first two givens.
-static bp_subset ask(const bp_world *world, bp_reduction question, double *energy)
+// Runs one reduction. Its first two parameters are the velocity of the frame in which the balls are measured, and
+// *energy receives the kinetic energy in that frame. The engine finds a minimum as the maximum of the negated values.
+static bp_subset measure_in_frame(const bp_world *world, bp_reduction reduction, double *energy)
 {
-    bp_reduced answer = bp_reduce(world, question, NULL);
-    double mass = answer.sums[BP_SUBSET_MASS];
-    double momentum_x = answer.sums[BP_SUBSET_MOMENTUM_X], momentum_y = answer.sums[BP_SUBSET_MOMENTUM_Y];
-    *energy = answer.sums[BP_SUBSET_ENERGY];
+    bp_reduced result = bp_reduce(world, reduction, NULL);
+    double mass = result.sums[BP_SUBSET_MASS];
+    double momentum_x = result.sums[BP_SUBSET_MOMENTUM_X], momentum_y = result.sums[BP_SUBSET_MOMENTUM_Y];
+    *energy = result.sums[BP_SUBSET_ENERGY];
     return (bp_subset){
-        .balls = (size_t)answer.whole,
+        .balls = (size_t)result.whole,
         .mass = mass,
-        .radius_squares = answer.sums[BP_SUBSET_RADIUS_SQUARED],
-        .smallest_radius = -answer.maxima[BP_SUBSET_SMALLEST],
-        .largest_radius = answer.maxima[BP_SUBSET_LARGEST],
-        .lightest = -answer.maxima[BP_SUBSET_LIGHTEST],
-        .heaviest = answer.maxima[BP_SUBSET_HEAVIEST],
-        .drift = {question.given[0] + momentum_x / mass, question.given[1] + momentum_y / mass},
-        .heat = *energy - (momentum_x * momentum_x + momentum_y * momentum_y) / (2 * mass),
-        .next_mass = -answer.maxima[BP_SUBSET_NEXT_MASS],
+        .radius_squares = result.sums[BP_SUBSET_RADIUS_SQUARED],
+        .smallest_radius = -result.maxima[BP_SUBSET_SMALLEST],
+        .largest_radius = result.maxima[BP_SUBSET_LARGEST],
+        .lightest = -result.maxima[BP_SUBSET_LIGHTEST],
+        .heaviest = result.maxima[BP_SUBSET_HEAVIEST],
+        .drift = {reduction.given[0] + momentum_x / mass, reduction.given[1] + momentum_y / mass},
+        .thermal_energy = *energy - (momentum_x * momentum_x + momentum_y * momentum_y) / (2 * mass),
+        .next_mass = -result.maxima[BP_SUBSET_NEXT_MASS],
     };
 }
 
-// Heat is the energy less that of the drift. Where a fast drift or a very heavy ball makes those two nearly equal, it
-// is measured again from the float nearest to the drift. No ball can be nearer to the drift than that, so what is then
-// taken away is at most the heat itself.
-static bp_subset measure(const bp_world *world, bp_reduction question)
+// The thermal energy is the kinetic energy minus that of the centre of mass. With a fast drift or a very heavy ball the
+// two are nearly equal, and the subtraction loses its digits. The subset is then measured again, in a frame that moves
+// at the drift rounded to a float. Velocities are floats, so no ball is nearer to the drift than that frame is, and the
+// term that is subtracted is at most the thermal energy itself.
+static bp_subset measure(const bp_world *world, bp_reduction reduction)
 {
     double energy;
-    bp_subset subset = ask(world, question, &energy);
-    if (subset.heat < energy / 2) {
+    bp_subset subset = measure_in_frame(world, reduction, &energy);
+    if (subset.thermal_energy < energy / 2) {
         for (int axis = 0; axis < 2; axis++)
-            question.given[axis] = (float)subset.drift[axis];
-        subset = ask(world, question, &energy);
+            reduction.given[axis] = (float)subset.drift[axis];
+        subset = measure_in_frame(world, reduction, &energy);
     }
     return subset;
 }
@@ -53,17 +57,18 @@ bp_subset bp_subset_of_type(const bp_world *world, uint32_t type)
 
 double bp_subset_temperature(const bp_subset *subset)
 {
-    return subset->balls > 1 ? subset->heat / (double)(subset->balls - 1) : NAN;
+    return subset->balls > 1 ? subset->thermal_energy / (double)(subset->balls - 1) : NAN;
 }
 
-// Finds the least type that is at least `from`, by narrowing a histogram down to single types. -1 if there is none.
+// Returns the lowest type that occurs and is at least `from`, or -1 if there is none. Each pass makes a histogram of
+// the types, and the next pass divides its first occupied bin, until a bin is one type wide.
 static int64_t next_type(const bp_world *world, int64_t from)
 {
     for (int64_t width = (int64_t)BP_MOST_BINS * BP_MOST_BINS; width > 0; width /= BP_MOST_BINS) {
         int64_t counts[BP_MOST_BINS];
-        bp_reduction question = {
+        bp_reduction reduction = {
             .subject = BP_SUBJECT_TYPES, .given = {(double)from, (double)width}, .bins = BP_MOST_BINS};
-        bp_reduce(world, question, counts);
+        bp_reduce(world, reduction, counts);
         int bin = 0;
         while (bin < BP_MOST_BINS && counts[bin] == 0)
             bin++;
@@ -74,11 +79,11 @@ static int64_t next_type(const bp_world *world, int64_t from)
     return from;
 }
 
-size_t bp_subset_list_types(const bp_world *world, uint32_t *types, size_t most)
+size_t bp_subset_list_types(const bp_world *world, uint32_t *types, size_t capacity)
 {
     _Static_assert((int64_t)BP_MOST_BINS * BP_MOST_BINS * BP_MOST_BINS > UINT32_MAX, "the widest bins span all types");
     size_t count = 0;
-    for (int64_t type = next_type(world, 0); type >= 0 && count < most; type = next_type(world, type + 1))
+    for (int64_t type = next_type(world, 0); type >= 0 && count < capacity; type = next_type(world, type + 1))
         types[count++] = (uint32_t)type;
     return count;
 }

@@ -1,30 +1,32 @@
-// Some of a world's balls taken together: all of them, a range of masses, or one type. The engine adds them up where
-// they are, and exactly, so no figure depends on the device, the ranks or the order of the slots.
+// Totals over a subset of a world's balls: those in a range of masses, or those of one type. The engine computes the
+// sums exactly, on whichever device or ranks hold the balls. With a stride of 1, a result therefore does not depend on
+// the back end or on the order in which the balls are stored.
 #ifndef BP_ANALYSIS_SUBSET_H
 #define BP_ANALYSIS_SUBSET_H
 
 #include "ballpit.h"
 
-// Without balls, only `balls`, `mass` and `next_mass` mean anything.
+// In an empty subset only `balls`, `mass` and `next_mass` are valid.
 typedef struct bp_subset {
     size_t balls;
-    double mass, radius_squares; // summed over them
+    double mass, radius_squares; // the sums of m and of r^2
     double smallest_radius, largest_radius;
     double lightest, heaviest;
-    double drift[2];  // the velocity of their centre of mass
-    double heat;      // their kinetic energy about it
-    double next_mass; // for a range of masses: the least one above it, or infinity
+    double drift[2];       // the velocity of the subset's centre of mass
+    double thermal_energy; // the kinetic energy in the frame of that centre of mass
+    double next_mass;      // for a range of masses: the smallest mass in the world above the range, or infinity
 } bp_subset;
 
-// The balls heavier than `above` and no heavier than `up_to`, in one slot of every `stride`.
+// Measures the balls with above < mass <= up_to. Only one stored ball in every `stride` is examined.
 bp_subset bp_subset_of_masses(const bp_world *world, double above, double up_to, size_t stride);
 
 bp_subset bp_subset_of_type(const bp_world *world, uint32_t type);
 
-// kT: the heat, over balls - 1. NaN below two balls.
+// Returns kT, or NaN for fewer than two balls. In two dimensions each ball has the mean energy kT, and the centre of
+// mass takes the degrees of freedom of one ball, so kT = thermal_energy / (balls - 1).
 double bp_subset_temperature(const bp_subset *subset);
 
-// Lists the lowest types that occur, ascending, up to `most` of them, and returns their number.
-size_t bp_subset_list_types(const bp_world *world, uint32_t *types, size_t most);
+// Fills `types` with the lowest types that occur in the world, in ascending order, and returns how many it wrote.
+size_t bp_subset_list_types(const bp_world *world, uint32_t *types, size_t capacity);
 
 #endif

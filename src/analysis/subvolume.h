@@ -1,6 +1,6 @@
-// The gas in a rectangle within the box: how many balls of each type have their centres there, their temperature, and
-// their pressure. The pressure is the virial's, as for the whole box, with each collision counted where the balls
-// touched.
+// Measures the gas in a subvolume, a rectangle within the box, for the viewer's regions: the number of balls of each
+// type, their temperature and their pressure. A ball belongs to the rectangle that holds its centre. The pressure comes
+// from the virial theorem, as for the whole box, and a collision belongs to the rectangle in which the balls touched.
 #ifndef BP_ANALYSIS_SUBVOLUME_H
 #define BP_ANALYSIS_SUBVOLUME_H
 
@@ -9,33 +9,35 @@
 enum { BP_SUBVOLUME_TYPES = 8 };
 
 typedef struct bp_subvolume {
-    bool estimated; // the counts are scaled up from a sample
+    bool estimated; // only some balls were examined, and the counts are scaled up
     size_t balls;
-    size_t type_count; // of the lowest types that occur, which are listed in order
+    size_t type_count; // the length of `types`, which lists the lowest types that occur, ascending
     struct bp_type_count {
         uint32_t type;
         size_t balls;
     } types[BP_SUBVOLUME_TYPES];
-    double temperature; // kT about the rectangle's own centre of mass; NaN below two balls
+    double temperature; // kT about the centre of mass of the rectangle's balls; NaN for fewer than two balls
     double area;
 } bp_subvolume;
 
-// Looks at an even sample of at most `sample` of the world's balls. Errors: MEMORY, and those of a device.
-bp_status bp_subvolume_measure(bp_world *world, bp_box_part part, size_t sample, bp_subvolume *measured);
+// Measures one rectangle. A larger world is thinned to about `max_balls` balls, evenly spaced in storage.
+// Errors: MEMORY, and those of a device.
+bp_status bp_subvolume_measure(bp_world *world, bp_box_part part, size_t max_balls, bp_subvolume *subvolume);
 
-// The virials of several rectangles, summed over some steps. Start one as {0}.
+// The virials of several rectangles, summed over some steps. Initialise the struct as {0}.
 typedef struct bp_subvolume_virials {
-    double time;
-    double whole;                 // as the engine counts it for the whole box
-    double listed;                // of all the collisions that it listed
-    double parts[BP_MAX_REGIONS]; // of those that were in each rectangle
+    double time;                  // the simulated time of those steps
+    double total;                 // the engine's own virial of the whole box
+    double recorded;              // the virial of all collisions in the lists of bp_world_collisions
+    double parts[BP_MAX_REGIONS]; // the part of `recorded` that fell in each rectangle
 } bp_subvolume_virials;
 
-// Takes one step with its collisions listed, and adds them. That changes no result. Errors: those of bp_world_step.
+// Takes one step with the recording of collisions turned on, and adds the step to `virials`. Recording does not change
+// the balls' motion. Errors: those of bp_world_step.
 bp_status bp_subvolume_step(bp_world *world, const bp_box_part *parts, size_t count, bp_subvolume_virials *virials);
 
-// The pressure in rectangle `index`. NaN before the first step, and where balls rest on each other, since lasting
-// contacts are not listed.
-double bp_subvolume_pressure(const bp_subvolume *measured, const bp_subvolume_virials *virials, size_t index);
+// Returns the pressure in rectangle `index`. Returns NaN before the first step, and also if balls rest on each other,
+// because the engine does not record lasting contacts.
+double bp_subvolume_pressure(const bp_subvolume *subvolume, const bp_subvolume_virials *virials, size_t index);
 
 #endif

@@ -1,13 +1,17 @@
+// Formulas for the hard-disk gas: the equation of state, and the laws of Enskog, Maxwell and Haff.
 #include "analysis/theory.h"
 
 #include <math.h>
 #include <stddef.h>
 
-// Z is a sum of powers of packing / (1 - packing).
+// The fluid starts to freeze at this area fraction, and the equation of state does not hold beyond it.
+static const double MAX_PACKING = 0.7069;
+
+// Kolafa and Rottner fit Z as the sum of coefficient * x^power, where x = packing / (1 - packing).
 static const struct {
     int power;
     double coefficient;
-} STATE_TERMS[] = {
+} FIT_TERMS[] = {
     {0, 1.0},
     {1, 2.0},
     {2, 1.12801775},
@@ -27,11 +31,11 @@ static const struct {
 
 double bp_theory_compressibility(double packing)
 {
-    if (!(packing >= 0 && packing <= BP_THEORY_MAX_PACKING))
+    if (!(packing >= 0 && packing <= MAX_PACKING))
         return NAN;
     double sum = 0;
-    for (size_t term = 0; term < sizeof STATE_TERMS / sizeof *STATE_TERMS; term++)
-        sum += STATE_TERMS[term].coefficient * pow(packing / (1 - packing), STATE_TERMS[term].power);
+    for (size_t term = 0; term < sizeof FIT_TERMS / sizeof *FIT_TERMS; term++)
+        sum += FIT_TERMS[term].coefficient * pow(packing / (1 - packing), FIT_TERMS[term].power);
     return sum;
 }
 
@@ -40,8 +44,8 @@ double bp_theory_collision_rate(double packing, double temperature, double mass,
     return 2 * (bp_theory_compressibility(packing) - 1) * sqrt(temperature / (BP_PI * mass)) / radius;
 }
 
-// Up to a packing of 0.67 the rate is right after the first collision or two. Nearer to freezing, the rows of the
-// lattice last: at 0.70 the rate is still 5% low after 200 collisions, and 2% after 500.
+// Up to a packing of 0.67 the rate is right after one or two collisions per ball. Nearer to freezing the lattice melts
+// slowly: at 0.70 the rate is still 5% low after 200 collisions per ball, and 2% low after 500.
 double bp_theory_melting_collisions(double packing)
 {
     return packing <= 0.675 ? 2 : 2000;

@@ -1,3 +1,4 @@
+// Writes the cells of a CSV line, with quotes where they are needed and with numbers to 12 significant digits.
 #include "report/csv.h"
 
 #include <math.h>
@@ -12,24 +13,24 @@ static void write_doubling_quotes(FILE *file, const char *text)
     }
 }
 
-void bp_csv_add_text(bp_csv_line *line, const char *owner, const char *key, const char *text, bool guarded)
+void bp_csv_add_text(bp_csv_line *line, const char *prefix, const char *key, const char *text, bool escape_formula)
 {
-    const char *first = !line->naming ? text : owner ? owner : key;
-    bool quoted = strpbrk(first, ",\"\r\n");
+    const char *cell = !line->naming ? text : prefix ? prefix : key;
+    bool quoted = strpbrk(cell, ",\"\r\n");
     fputs(line->cells++ ? "," : "", line->file);
     fputs(quoted ? "\"" : "", line->file);
-    if ((guarded || line->naming) && *first && strchr("=+-@\t\r", *first))
+    if ((escape_formula || line->naming) && *cell && strchr("=+-@\t\r", *cell))
         fputc('\'', line->file);
-    write_doubling_quotes(line->file, first);
-    if (line->naming && owner)
+    write_doubling_quotes(line->file, cell);
+    if (line->naming && prefix)
         fprintf(line->file, "_%s", key);
     fputs(quoted ? "\"" : "", line->file);
 }
 
-// A real always has a point or an exponent, so that a reader gives its column one type whatever the run.
+// A real number always gets a point or an exponent, so that pandas never reads its column as integers.
 static void format_number(char text[BP_NUMBER_SIZE], bp_figure_kind kind, double number)
 {
-    if (kind == BP_KIND_TRUTH) {
+    if (kind == BP_KIND_BOOLEAN) {
         snprintf(text, BP_NUMBER_SIZE, "%s", number != 0 ? "true" : "false");
         return;
     }

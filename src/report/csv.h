@@ -1,22 +1,22 @@
-// Results as CSV, one cell after another. Write errors stay in the stream.
+// Writes figures as CSV, one cell after another. The caller must check the stream for write errors.
 #ifndef BP_REPORT_CSV_H
 #define BP_REPORT_CSV_H
 
 #include "report/figures.h"
 
-// Start one as {.file = file, .naming = true} for the header, and then as {.file = file} for each row. Since the same
-// calls write both, a column cannot lose its name.
+// A line that is being written. The same calls write the header and each row, so the two cannot get out of step.
 typedef struct bp_csv_line {
     FILE *file;
-    bool naming; // write each column's name in place of its value
-    size_t cells;
+    bool naming;  // the line is the header: write each column's name in place of its value
+    size_t cells; // how many cells have been written; start at 0
 } bp_csv_line;
 
-// An undefined value is an empty cell. A PAIR has no place here: give each of its numbers a figure.
+// Adds a figure's cell, which is empty if the value is undefined. A figure of kind BP_KIND_PAIR is not supported.
 void bp_csv_add(bp_csv_line *line, bp_value value);
 
-// A column that is no figure. With `guarded`, a spreadsheet will not take the text for a formula.
-void bp_csv_add_text(bp_csv_line *line, const char *owner, const char *key, const char *text, bool guarded);
+// Adds a cell of text in the column PREFIX_KEY, or KEY if `prefix` is NULL. With `escape_formula`, text that a
+// spreadsheet would run as a formula gets an apostrophe in front. Column names are always escaped in that way.
+void bp_csv_add_text(bp_csv_line *line, const char *prefix, const char *key, const char *text, bool escape_formula);
 
 void bp_csv_end(bp_csv_line *line);
 

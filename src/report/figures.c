@@ -1,3 +1,4 @@
+// Builds the table of figures from figure_list.h, and formats their values for people to read.
 #include "report/figures.h"
 
 #include "report/scale.h"
@@ -5,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define ROW(id, key, label, unit, kind, digits) [id] = {key, label, unit, BP_KIND_##kind, digits},
+#define ROW(id, key, label, unit, kind, digits) [id] = {key, label, unit, kind, digits},
 const bp_figure bp_figures_table[BP_FIGURE_COUNT] = {BP_FIGURE_LIST(ROW)};
 
 bp_figures bp_figures_unknown(void)
@@ -36,14 +37,15 @@ static void format_with_commas(char text[BP_NUMBER_SIZE], double number)
     *text = '\0';
 }
 
-// Trailing zeros stay, so that a column reads evenly.
+// Formats a number to `digits` significant digits. Trailing zeros are kept, so that the numbers in a column line up.
 static void format_to_digits(char text[BP_NUMBER_SIZE], double number, int digits)
 {
     if (fabs(number) < 1e-4 || fabs(number) >= 1e12) {
         snprintf(text, BP_NUMBER_SIZE, "%.*g", digits, number);
         return;
     }
-    int decimals = digits - 1 - (int)floor(log10(fabs(number) * (1 + 0.5 / pow(10, digits)))); // once it is rounded
+    // The factor finds the leading digit after rounding, so that 9.999 becomes 10.0 and not 10.00.
+    int decimals = digits - 1 - (int)floor(log10(fabs(number) * (1 + 0.5 / pow(10, digits))));
     if (decimals > 0)
         snprintf(text, BP_NUMBER_SIZE, "%.*f", decimals, number);
     else
@@ -55,7 +57,7 @@ void bp_figures_format(char text[BP_NUMBER_SIZE], bp_figure_id id, double number
     bp_figure_kind kind = bp_figures_table[id].kind;
     if (!isfinite(number))
         snprintf(text, BP_NUMBER_SIZE, "-");
-    else if (kind == BP_KIND_TRUTH)
+    else if (kind == BP_KIND_BOOLEAN)
         snprintf(text, BP_NUMBER_SIZE, "%s", number != 0 ? "yes" : "NO");
     else if (kind == BP_KIND_WHOLE)
         format_with_commas(text, number);
@@ -63,11 +65,11 @@ void bp_figures_format(char text[BP_NUMBER_SIZE], bp_figure_id id, double number
         format_to_digits(text, number, bp_figures_table[id].digits);
     else if (kind == BP_KIND_RATE)
         bp_scale_format(text, BP_NUMBER_SIZE, number, 3);
-    else if (kind == BP_KIND_SHARE)
+    else if (kind == BP_KIND_PERCENT)
         snprintf(text, BP_NUMBER_SIZE, "%.1f%%", 100 * number);
     else if (kind == BP_KIND_CHANGE)
         snprintf(text, BP_NUMBER_SIZE, "%+.1f%%", 100 * number);
-    else if (kind == BP_KIND_TINY && number != 0)
+    else if (kind == BP_KIND_DRIFT && number != 0)
         snprintf(text, BP_NUMBER_SIZE, fabs(number) < 1e-3 ? "%+.1e" : "%+.3g", number);
     else
         snprintf(text, BP_NUMBER_SIZE, "%.7g", number);

@@ -1,3 +1,4 @@
+// Converts numbers, strings and figures to Jansson values, and prints the finished document.
 #include "report/json.h"
 
 #include "base/error.h"
@@ -16,14 +17,14 @@ json_t *bp_json_string(const char *text)
     if (!text)
         return json_null();
     json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
-    if (!plain)
+    char *ascii = string ? NULL : strdup(text);
+    if (!ascii)
         return string;
-    for (char *letter = plain; *letter; letter++)
-        if ((unsigned char)*letter > 127)
-            *letter = '?';
-    string = json_string(plain);
-    free(plain);
+    for (char *byte = ascii; *byte; byte++)
+        if ((unsigned char)*byte > 127)
+            *byte = '?';
+    string = json_string(ascii);
+    free(ascii);
     return string;
 }
 
@@ -43,7 +44,7 @@ json_t *bp_json_append(json_t *array, json_t *member)
     return NULL;
 }
 
-static json_t *convert(bp_value value)
+static json_t *figure_to_json(bp_value value)
 {
     bp_figure_kind kind = bp_figures_table[value.id].kind;
     if (kind == BP_KIND_TEXT)
@@ -52,14 +53,14 @@ static json_t *convert(bp_value value)
         return json_pack("[oo]", bp_json_number(value.number), bp_json_number(value.second));
     if (!isfinite(value.number))
         return json_null();
-    if (kind == BP_KIND_TRUTH)
+    if (kind == BP_KIND_BOOLEAN)
         return json_boolean(value.number != 0);
     return kind == BP_KIND_WHOLE ? json_integer((json_int_t)value.number) : json_real(value.number);
 }
 
 json_t *bp_json_add(json_t *object, bp_value value)
 {
-    return bp_json_set(object, bp_figures_table[value.id].key, convert(value));
+    return bp_json_set(object, bp_figures_table[value.id].key, figure_to_json(value));
 }
 
 bp_status bp_json_print(json_t *value)

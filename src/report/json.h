@@ -1,5 +1,6 @@
-// Results as JSON. Jansson takes a NULL container or value as one more failure, so running out of memory need be looked
-// for only once, when the whole is printed.
+// Builds JSON output with the Jansson library. A function that runs out of memory returns NULL, and a function that is
+// given a NULL container or member fails in the same way. A caller can therefore build a whole document unchecked, and
+// leave the one check to bp_json_print.
 #ifndef BP_REPORT_JSON_H
 #define BP_REPORT_JSON_H
 
@@ -7,20 +8,22 @@
 
 #include <jansson.h>
 
-// null for a number that is undefined.
+// Returns a JSON number, or JSON's null if the value is not finite.
 json_t *bp_json_number(double value);
 
-// A string, even of a file name that is not UTF-8. NULL gives null.
+// Returns a JSON string, or JSON's null if `text` is NULL. If the text is not valid UTF-8, as may happen with a file
+// name, each byte outside ASCII becomes a question mark.
 json_t *bp_json_string(const char *text);
 
-// Gives an object one more member, which it takes over, and returns the object; or releases both and returns NULL.
+// Add a member to an object or to the end of an array, and take ownership of the member. They return the container. On
+// failure they release both the container and the member, and return NULL.
 json_t *bp_json_set(json_t *object, const char *key, json_t *member);
-
-// The same for a figure, under its key, and for the end of an array.
-json_t *bp_json_add(json_t *object, bp_value value);
 json_t *bp_json_append(json_t *array, json_t *member);
 
-// Prints a value on stdout and releases it. Errors: MEMORY, which is what a NULL value means.
+// Adds a figure's value to an object under the figure's key, and returns as bp_json_set does.
+json_t *bp_json_add(json_t *object, bp_value value);
+
+// Prints a document on stdout and releases it. Errors: MEMORY, if `value` is NULL.
 bp_status bp_json_print(json_t *value);
 
 #endif

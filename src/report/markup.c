@@ -1,18 +1,19 @@
+// Escapes text for HTML and SVG, and checks that it is valid UTF-8.
 #include "report/markup.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-static bool continues(char byte)
+static bool is_continuation_byte(char byte)
 {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-// The bytes in the character at `text`, or 0 if it is not one that XML allows.
+// Returns the number of bytes in the UTF-8 character at `text`, or 0 if the character is invalid or forbidden in XML.
 static size_t character_size(const char *text)
 {
-    static const uint32_t LOWEST[] = {0, 0, 0x80, 0x800, 0x10000};
+    static const uint32_t MIN_CODE[] = {0, 0, 0x80, 0x800, 0x10000}; // by size; a lower code is an overlong encoding
     unsigned char lead = (unsigned char)*text;
     if (lead < 0x80)
         return lead >= ' ' || lead == '\n' || lead == '\t';
@@ -21,12 +22,12 @@ static size_t character_size(const char *text)
     size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
     uint32_t code = lead & (0x7Fu >> size);
     for (size_t index = 1; index < size; index++) {
-        if (!continues(text[index]))
+        if (!is_continuation_byte(text[index]))
             return 0;
         code = code << 6 | ((unsigned char)text[index] & 0x3Fu);
     }
     bool forbidden = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-    return code < LOWEST[size] || forbidden ? 0 : size;
+    return code < MIN_CODE[size] || forbidden ? 0 : size;
 }
 
 void bp_markup_write(FILE *file, const char *text)
@@ -43,10 +44,17 @@ void bp_markup_write(FILE *file, const char *text)
     }
 }
 
+void bp_markup_write_element(FILE *file, const char *tag, const char *text)
+{
+    fprintf(file, "<%s>", tag);
+    bp_markup_write(file, text);
+    fprintf(file, "</%s>\n", tag);
+}
+
 size_t bp_markup_length(const char *text)
 {
     size_t length = 0;
     for (; text && *text; text++)
-        length += !continues(*text);
+        length += !is_continuation_byte(*text);
     return length;
 }

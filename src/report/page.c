@@ -1,3 +1,4 @@
+// Writes the head, the style sheet, the headings and the paragraphs of an HTML report.
 #include "report/page.h"
 
 #include "report/markup.h"
@@ -8,7 +9,7 @@ static const char HEAD[] = "<!DOCTYPE html>\n"
                            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                            "<link rel=\"icon\" href=\"data:,\">\n";
 
-// A table too wide for the window scrolls within its own frame, so that the page never does.
+// A table that is too wide for the window scrolls inside its own frame, so that the page never scrolls sideways.
 static const char STYLE[] =
     "<style>\n"
     "body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 62rem;\n"
@@ -31,41 +32,22 @@ static const char STYLE[] =
     "@media (max-width: 30rem) { table { font-size: .8rem } th, td { padding: .25rem .3rem } }\n"
     "</style>\n";
 
-static void write_element(FILE *file, const char *tag, const char *text)
-{
-    fprintf(file, "<%s>", tag);
-    bp_markup_write(file, text);
-    fprintf(file, "</%s>\n", tag);
-}
-
 void bp_page_begin(FILE *file, const char *title)
 {
     fputs(HEAD, file);
-    write_element(file, "title", title);
+    bp_markup_write_element(file, "title", title);
     fputs(STYLE, file);
-    write_element(file, "h1", title);
+    bp_markup_write_element(file, "h1", title);
 }
 
 void bp_page_heading(FILE *file, const char *text)
 {
-    write_element(file, "h2", text);
+    bp_markup_write_element(file, "h2", text);
 }
 
 void bp_page_paragraph(FILE *file, const char *text)
 {
-    write_element(file, "p", text);
-}
-
-void bp_page_table(FILE *file, const char *const *cells, size_t rows, size_t columns)
-{
-    fputs("<div class=\"table\"><table><thead>\n", file);
-    for (size_t row = 0; row < rows; row++) {
-        fputs("<tr>", file);
-        for (size_t column = 0; column < columns; column++)
-            write_element(file, row == 0 || column == 0 ? "th" : "td", cells[row * columns + column]);
-        fputs(row == 0 ? "</tr></thead><tbody>\n" : "</tr>\n", file);
-    }
-    fputs("</tbody></table></div>\n", file);
+    bp_markup_write_element(file, "p", text);
 }
 
 void bp_page_plots(FILE *file, const bp_plot *plots, size_t count)

@@ -1,5 +1,5 @@
-// One self-contained HTML page, written from top to bottom. All text is escaped, so a user's file name stays text.
-// Write errors stay in the stream, for the caller to find when closing it.
+// Writes a self-contained HTML page from top to bottom, for the reports of `compare` and `bench`. All text is escaped.
+// bp_table_finish adds a table to the page. The caller must check the stream for write errors.
 #ifndef BP_REPORT_PAGE_H
 #define BP_REPORT_PAGE_H
 
@@ -9,10 +9,7 @@ void bp_page_begin(FILE *file, const char *title);
 void bp_page_heading(FILE *file, const char *text);
 void bp_page_paragraph(FILE *file, const char *text);
 
-// `cells` holds rows * columns texts, row after row. The first row is the header, and the first column names the rows.
-void bp_page_table(FILE *file, const char *const *cells, size_t rows, size_t columns);
-
-// Plots stand side by side as far as the window allows.
+// Writes plots in a grid that has as many columns as fit in the browser's window.
 void bp_page_plots(FILE *file, const bp_plot *plots, size_t count);
 
 void bp_page_end(FILE *file);

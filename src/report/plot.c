@@ -1,4 +1,5 @@
-// A plot is drawn narrow enough to stay legible on a phone; a wide window sets several side by side.
+// Draws plots as SVG. All lengths are in SVG pixels, with y pointing down. A plot is narrow enough to be legible on a
+// phone, and has this layout:
 //
 //     title
 //     y label | frame with the data      (a bar chart has a label above each group of bars instead)
@@ -13,29 +14,29 @@
 
 static const double WIDTH = 440, MARGIN = 14, FRAME_TOP = 38, FRAME_LEFT = 68, FRAME_HEIGHT = 210, AXIS_HEIGHT = 46;
 static const double LINE_HEIGHT = 20, BAR_HEIGHT = 16, BAR_LABEL_WIDTH = 50, SWATCH_WIDTH = 26;
-static const double FONT_SIZE = 13, CHARACTER_WIDTH = 0.6; // of the font's size, in a wide sans-serif face
+static const double FONT_SIZE = 13, CHARACTER_WIDTH = 0.6; // a fraction of the font size, for a wide sans-serif font
 
 // Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 static const char *const PALETTE[] = {"#0072b2", "#d55e00", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#777777"};
-static const char *const INK = "#222222";
+static const char *const TEXT_COLOUR = "#222222";
 enum { COLOURS = sizeof PALETTE / sizeof *PALETTE };
 
-typedef struct pen {
+typedef struct svg_pen {
     const char *colour, *dashes;
     double width;
-} pen;
+} svg_pen;
 
-// When the palette runs out it starts again, dotted. The first plain line is broad, so that it shows under an equal
-// one.
-static pen choose_pen(const bp_plot *plot, size_t index)
+// Returns the pen of a series. When the palette runs out, its colours are used again with dotted lines. The first plain
+// line is drawn wider, so that it stays visible if another series has the same values.
+static svg_pen choose_pen(const bp_plot *plot, size_t index)
 {
     if (!plot->categories && plot->series[index].style == BP_SERIES_REFERENCE)
-        return (pen){INK, "6 4", 1.5};
+        return (svg_pen){TEXT_COLOUR, "6 4", 1.5};
     size_t coloured = 0;
     for (size_t earlier = 0; earlier < index; earlier++)
         coloured += plot->categories || plot->series[earlier].style != BP_SERIES_REFERENCE;
-    bool broad = coloured == 0 && plot->series[index].style == BP_SERIES_LINE;
-    return (pen){PALETTE[coloured % COLOURS], coloured < COLOURS ? "none" : "2 3", broad ? 4 : 2};
+    bool wide = coloured == 0 && plot->series[index].style == BP_SERIES_LINE;
+    return (svg_pen){PALETTE[coloured % COLOURS], coloured < COLOURS ? "none" : "2 3", wide ? 4 : 2};
 }
 
 static double text_width(const char *text)
@@ -43,12 +44,12 @@ static double text_width(const char *text)
     return (double)bp_markup_length(text) * FONT_SIZE * CHARACTER_WIDTH;
 }
 
-// Text that would overrun its room is set smaller.
-static void draw_text(FILE *file, double x, double y, double room, const char *attributes, const char *text)
+// Draws text, in a smaller font if it would otherwise be wider than `max_width`.
+static void draw_text(FILE *file, double x, double y, double max_width, const char *attributes, const char *text)
 {
     fprintf(file, "<text x=\"%.1f\" y=\"%.1f\" %s", x, y, attributes);
-    if (text_width(text) > room)
-        fprintf(file, " font-size=\"%.1f\"", FONT_SIZE * room / text_width(text));
+    if (text_width(text) > max_width)
+        fprintf(file, " font-size=\"%.1f\"", FONT_SIZE * max_width / text_width(text));
     fputc('>', file);
     bp_markup_write(file, text);
     fputs("</text>\n", file);
@@ -66,11 +67,11 @@ static void draw_line(FILE *file, double x, double y, double to_x, double to_y, 
     fprintf(file, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"%s\"/>\n", x, y, to_x, to_y, colour);
 }
 
-// Ends a <path> whose outline has been written.
-static void stroke(FILE *file, pen with, bool shaded)
+// Finishes a <path> element whose "d" attribute has been written except for its closing quote.
+static void finish_path(FILE *file, svg_pen pen, bool shaded)
 {
     fprintf(file, "\" fill=\"%s\" fill-opacity=\"0.3\" stroke=\"%s\" stroke-width=\"%.1f\" stroke-dasharray=\"%s\"/>\n",
-            shaded ? with.colour : "none", with.colour, shaded ? 1.2 : with.width, with.dashes);
+            shaded ? pen.colour : "none", pen.colour, shaded ? 1.2 : pen.width, pen.dashes);
 }
 
 static void draw_bottom_axis(FILE *file, const bp_scale *scale, double bottom, const char *label)
@@ -96,6 +97,7 @@ static void draw_left_axis(FILE *file, const bp_scale *scale, double right, cons
               "text-anchor=\"middle\" transform=\"rotate(-90)\"", label);
 }
 
+// Returns a scale that covers the y values and the error bars of all series.
 static bp_scale fit_values(const bp_plot *plot, double start, double end)
 {
     bp_scale scale = bp_scale_begin(plot->y.logarithmic, start, end);
@@ -122,63 +124,66 @@ static bool has_error_bar(const bp_series *series, size_t point)
 
 // ---- Curves ---------------------------------------------------------------------------------------------------------
 
+// Returns half the width of a histogram's bins, or 0 for any other series.
 static double half_bin(const bp_series *series)
 {
     return series->style == BP_SERIES_HISTOGRAM && series->count > 1 ? (series->x[1] - series->x[0]) / 2 : 0;
 }
 
-static void draw_series(FILE *file, const bp_series *series, pen with, const bp_scale *across, const bp_scale *up)
+static void draw_series(FILE *file, const bp_series *series, svg_pen pen, const bp_scale *x_scale,
+                        const bp_scale *y_scale)
 {
-    bool stepped = series->style == BP_SERIES_HISTOGRAM, started = false;
+    bool histogram = series->style == BP_SERIES_HISTOGRAM, started = false;
     fputs("<path stroke-linejoin=\"round\" d=\"", file);
     for (size_t point = 0; point < series->count; point++) {
-        if (!bp_scale_can_show(across, series->x[point]) || !bp_scale_can_show(up, series->y[point]))
+        if (!bp_scale_can_show(x_scale, series->x[point]) || !bp_scale_can_show(y_scale, series->y[point]))
             continue;
-        double x = bp_scale_place(across, series->x[point] - half_bin(series));
-        double y = bp_scale_place(up, series->y[point]);
-        if (stepped && !started)
-            fprintf(file, "M%.1f %.1f", x, up->start);
-        fprintf(file, "%c%.1f %.1f", started || stepped ? 'L' : 'M', x, y);
-        if (stepped)
-            fprintf(file, "H%.1f", bp_scale_place(across, series->x[point] + half_bin(series)));
+        double x = bp_scale_place(x_scale, series->x[point] - half_bin(series));
+        double y = bp_scale_place(y_scale, series->y[point]);
+        if (histogram && !started)
+            fprintf(file, "M%.1f %.1f", x, y_scale->start);
+        fprintf(file, "%c%.1f %.1f", started || histogram ? 'L' : 'M', x, y);
+        if (histogram)
+            fprintf(file, "H%.1f", bp_scale_place(x_scale, series->x[point] + half_bin(series)));
         started = true;
     }
-    if (stepped && started)
-        fprintf(file, "V%.1f", up->start);
-    stroke(file, with, stepped);
+    if (histogram && started)
+        fprintf(file, "V%.1f", y_scale->start);
+    finish_path(file, pen, histogram);
 
     for (size_t point = 0; point < series->count; point++) {
-        if (!bp_scale_can_show(across, series->x[point]) || !bp_scale_can_show(up, series->y[point]))
+        if (!bp_scale_can_show(x_scale, series->x[point]) || !bp_scale_can_show(y_scale, series->y[point]))
             continue;
-        double x = bp_scale_place(across, series->x[point]);
+        double x = bp_scale_place(x_scale, series->x[point]);
         if (has_error_bar(series, point))
             fprintf(file, "<path d=\"M%.1f %.1fh8m-4 0V%.1fm-4 0h8\" fill=\"none\" stroke=\"%s\"/>\n", x - 4,
-                    bp_scale_place(up, series->low[point]), bp_scale_place(up, series->high[point]), with.colour);
+                    bp_scale_place(y_scale, series->low[point]), bp_scale_place(y_scale, series->high[point]),
+                    pen.colour);
         if (series->style == BP_SERIES_MARKED)
             fprintf(file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" fill=\"%s\"/>\n", x,
-                    bp_scale_place(up, series->y[point]), with.colour);
+                    bp_scale_place(y_scale, series->y[point]), pen.colour);
     }
 }
 
 static void draw_curves(FILE *file, const bp_plot *plot)
 {
-    bp_scale across = bp_scale_begin(plot->x.logarithmic, FRAME_LEFT, WIDTH - MARGIN - 8);
+    bp_scale x_scale = bp_scale_begin(plot->x.logarithmic, FRAME_LEFT, WIDTH - MARGIN - 8);
     for (size_t index = 0; index < plot->series_count; index++) {
         const bp_series *series = &plot->series[index];
         for (size_t point = 0; point < series->count; point++) {
-            bp_scale_include(&across, series->x[point] - half_bin(series));
-            bp_scale_include(&across, series->x[point] + half_bin(series));
+            bp_scale_include(&x_scale, series->x[point] - half_bin(series));
+            bp_scale_include(&x_scale, series->x[point] + half_bin(series));
         }
     }
     if (plot->x.from_zero)
-        bp_scale_include(&across, 0);
-    bp_scale_finish(&across, false);
-    bp_scale up = fit_values(plot, FRAME_TOP + FRAME_HEIGHT, FRAME_TOP);
+        bp_scale_include(&x_scale, 0);
+    bp_scale_finish(&x_scale, false);
+    bp_scale y_scale = fit_values(plot, FRAME_TOP + FRAME_HEIGHT, FRAME_TOP);
 
-    draw_left_axis(file, &up, across.end, plot->y.label);
-    draw_bottom_axis(file, &across, up.start, plot->x.label);
+    draw_left_axis(file, &y_scale, x_scale.end, plot->y.label);
+    draw_bottom_axis(file, &x_scale, y_scale.start, plot->x.label);
     for (size_t index = 0; index < plot->series_count; index++)
-        draw_series(file, &plot->series[index], choose_pen(plot, index), &across, &up);
+        draw_series(file, &plot->series[index], choose_pen(plot, index), &x_scale, &y_scale);
 }
 
 // ---- Bars -----------------------------------------------------------------------------------------------------------
@@ -193,18 +198,18 @@ static double frame_bottom(const bp_plot *plot)
     return FRAME_TOP + (plot->categories ? (double)plot->category_count * group_height(plot) + 4 : FRAME_HEIGHT);
 }
 
-static void draw_bar(FILE *file, const bp_series *series, size_t point, pen with, const bp_scale *scale, double top)
+static void draw_bar(FILE *file, const bp_series *series, size_t point, svg_pen pen, const bp_scale *scale, double top)
 {
-    double base = bp_scale_place(scale, 0), tip = bp_scale_place(scale, series->y[point]), reach = fmax(base, tip);
+    double base = bp_scale_place(scale, 0), tip = bp_scale_place(scale, series->y[point]), right = fmax(base, tip);
     fprintf(file, "<path d=\"M%.1f %.1fH%.1fv%.1fH%.1fz\" fill=\"%s\"/>\n", base, top, tip, BAR_HEIGHT - 2, base,
-            with.colour);
+            pen.colour);
     if (has_error_bar(series, point)) {
         double high = bp_scale_place(scale, series->high[point]);
         fprintf(file, "<path d=\"M%.1f %.1fv8m0 -4H%.1fm0 -4v8\" fill=\"none\" stroke=\"%s\"/>\n",
-                bp_scale_place(scale, series->low[point]), top + 3, high, INK);
-        reach = fmax(reach, high);
+                bp_scale_place(scale, series->low[point]), top + 3, high, TEXT_COLOUR);
+        right = fmax(right, high);
     }
-    draw_number(file, reach + 5, top + BAR_HEIGHT - 4, "", series->y[point], 3);
+    draw_number(file, right + 5, top + BAR_HEIGHT - 4, "", series->y[point], 3);
 }
 
 static void draw_bars(FILE *file, const bp_plot *plot)
@@ -222,9 +227,9 @@ static void draw_bars(FILE *file, const bp_plot *plot)
     }
 }
 
-// ---- The whole ------------------------------------------------------------------------------------------------------
+// ---- Layout ---------------------------------------------------------------------------------------------------------
 
-// Returns the height of the plot with its legend. Without a file it only measures.
+// Draws the legend unless `file` is NULL, and returns the height of the whole plot with its legend.
 static double draw_legend(FILE *file, const bp_plot *plot)
 {
     double x = INFINITY, y = frame_bottom(plot) + AXIS_HEIGHT - 6;
@@ -237,10 +242,10 @@ static double draw_legend(FILE *file, const bp_plot *plot)
             y += LINE_HEIGHT;
         }
         if (file) {
-            pen with = choose_pen(plot, index);
+            svg_pen pen = choose_pen(plot, index);
             bool block = plot->categories || series->style == BP_SERIES_HISTOGRAM;
             fprintf(file, "<path d=\"M%.1f %.1fh20\" stroke=\"%s\" stroke-width=\"%d\" stroke-dasharray=\"%s\"/>\n", x,
-                    y - 4, with.colour, block ? 10 : 2, block ? "none" : with.dashes);
+                    y - 4, pen.colour, block ? 10 : 2, block ? "none" : pen.dashes);
             draw_text(file, x + SWATCH_WIDTH, y, WIDTH - MARGIN - x - SWATCH_WIDTH, "", series->name);
         }
         x += SWATCH_WIDTH + text_width(series->name) + MARGIN;
@@ -248,7 +253,7 @@ static double draw_legend(FILE *file, const bp_plot *plot)
     return y + MARGIN;
 }
 
-// The height of the first `count` plots, in rows.
+// Returns the total height of the first `count` plots, laid out in rows of `columns`.
 static double stacked_height(const bp_plot *plots, size_t count, size_t columns)
 {
     double height = 0;
@@ -268,7 +273,7 @@ void bp_plot_write(FILE *file, const bp_plot *plots, size_t count, size_t column
     fprintf(file,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" "
             "role=\"img\" font-family=\"system-ui, sans-serif\" font-size=\"%.0f\" fill=\"%s\" aria-label=\"",
-            width, height, width, height, FONT_SIZE, INK);
+            width, height, width, height, FONT_SIZE, TEXT_COLOUR);
     for (size_t index = 0; index < count; index++) {
         fputs(index ? "; " : "", file);
         bp_markup_write(file, plots[index].title);

@@ -1,3 +1,4 @@
+// Chooses the range and the ticks of an axis, maps values to the page, and formats short numeric labels.
 #include "report/scale.h"
 
 #include <math.h>
@@ -5,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SLACK = 1e-9;    // of a step: a value this near a tick is on it
-static const double LARGEST = 1e200; // leaves room to round outwards
+static const double TOLERANCE = 1e-9;  // a value within this fraction of a step from a tick counts as on the tick
+static const double MAX_VALUE = 1e200; // small enough that rounding a range outwards cannot overflow
 
 bp_scale bp_scale_begin(bool logarithmic, double start, double end)
 {
@@ -15,7 +16,7 @@ bp_scale bp_scale_begin(bool logarithmic, double start, double end)
 
 bool bp_scale_can_show(const bp_scale *scale, double value)
 {
-    return fabs(value) <= LARGEST && (!scale->logarithmic || value >= 1 / LARGEST);
+    return fabs(value) <= MAX_VALUE && (!scale->logarithmic || value >= 1 / MAX_VALUE);
 }
 
 void bp_scale_include(bp_scale *scale, double value)
@@ -26,32 +27,33 @@ void bp_scale_include(bp_scale *scale, double value)
     scale->high = fmax(scale->high, value);
 }
 
-// The least of 1, 2 and 5 times a power of ten that cuts a span into at most six steps.
+// Returns the smallest step of the form 1, 2 or 5 times a power of ten that cuts a span into at most six steps.
 static double round_step(double span)
 {
-    double power = pow(10, floor(log10(span / 6))), needed = span / 6 / power - SLACK;
+    double power = pow(10, floor(log10(span / 6))), needed = span / 6 / power - TOLERANCE;
     return power * (needed <= 1 ? 1 : needed <= 2 ? 2 : needed <= 5 ? 5 : 10);
 }
 
-// Round values are numbered, so that ticks are a run of whole numbers on either kind of axis. A step of 0 stands for
-// the ladder 1, 2, 5, 10, 20; any other is in values, or on a logarithmic axis in decades.
-static double round_value(const bp_scale *scale, double step, double number)
+// Returns the value of tick number `index`. All possible ticks are numbered by integers, so that choosing the ticks of
+// either kind of axis means choosing a range of integers. `step` is the distance between ticks, which on a logarithmic
+// axis is in decades. A step of 0 stands for the logarithmic sequence 1, 2, 5, 10, 20, ...
+static double tick_value(const bp_scale *scale, double step, double index)
 {
     if (step > 0)
-        return scale->logarithmic ? pow(10, number * step) : number * step;
-    double decade = floor(number / 3), rung = number - 3 * decade;
-    return pow(10, decade) * (rung * rung + 1);
+        return scale->logarithmic ? pow(10, index * step) : index * step;
+    double decade = floor(index / 3), within_decade = index - 3 * decade;
+    return pow(10, decade) * (within_decade * within_decade + 1); // 0, 1 and 2 give 1, 2 and 5
 }
 
-// The number of the round value at or below `value`, or with `upward`, at or above it.
-static double round_number(const bp_scale *scale, double step, double value, bool upward)
+// Returns the number of the nearest tick at or below `value`, or with `upward`, at or above it.
+static double tick_index(const bp_scale *scale, double step, double value, bool upward)
 {
-    double number = step > 0 ? (scale->logarithmic ? log10(value) : value) / step : 3 * log10(value);
-    double nearest = round(number), excess = step > 0 ? number - nearest : value / round_value(scale, 0, nearest) - 1;
-    return upward ? nearest + (excess > SLACK) : nearest - (excess < -SLACK);
+    double index = step > 0 ? (scale->logarithmic ? log10(value) : value) / step : 3 * log10(value);
+    double nearest = round(index), excess = step > 0 ? index - nearest : value / tick_value(scale, 0, nearest) - 1;
+    return upward ? nearest + (excess > TOLERANCE) : nearest - (excess < -TOLERANCE);
 }
 
-void bp_scale_finish(bp_scale *scale, bool rounded)
+void bp_scale_finish(bp_scale *scale, bool round_ends)
 {
     if (scale->low > scale->high)
         scale->low = scale->high = 1;
@@ -59,29 +61,29 @@ void bp_scale_finish(bp_scale *scale, bool rounded)
     if (scale->logarithmic && scale->high < 3 * scale->low) {
         scale->low /= 1.6;
         scale->high *= 1.6;
-    } else if (scale->high - scale->low <= 1e-4 * size || size < 1 / LARGEST) {
-        scale->low -= size < 1 / LARGEST ? 1 : size / 10;
-        scale->high += size < 1 / LARGEST ? 1 : size / 10;
+    } else if (scale->high - scale->low <= 1e-4 * size || size < 1 / MAX_VALUE) {
+        scale->low -= size < 1 / MAX_VALUE ? 1 : size / 10;
+        scale->high += size < 1 / MAX_VALUE ? 1 : size / 10;
     }
 
     double decades = scale->logarithmic ? log10(scale->high) - log10(scale->low) : 0;
     double step = !scale->logarithmic ? round_step(scale->high - scale->low) : decades < 2.5 ? 0 : ceil(decades / 7);
-    double first = round_number(scale, step, scale->low, !rounded);
-    double last = round_number(scale, step, scale->high, rounded);
+    double first = tick_index(scale, step, scale->low, !round_ends);
+    double last = tick_index(scale, step, scale->high, round_ends);
     for (size_t tick = 0; tick < BP_SCALE_MAX_TICKS && first + (double)tick <= last; tick++)
-        scale->ticks[scale->tick_count++] = round_value(scale, step, first + (double)tick);
-    if (rounded) {
-        scale->low = round_value(scale, step, first);
-        scale->high = round_value(scale, step, last);
+        scale->ticks[scale->tick_count++] = tick_value(scale, step, first + (double)tick);
+    if (round_ends) {
+        scale->low = tick_value(scale, step, first);
+        scale->high = tick_value(scale, step, last);
     }
 }
 
 double bp_scale_place(const bp_scale *scale, double value)
 {
     value = fmin(fmax(value, scale->low), scale->high);
-    double share = scale->logarithmic ? (log(value) - log(scale->low)) / (log(scale->high) - log(scale->low))
-                                      : (value - scale->low) / (scale->high - scale->low);
-    return scale->start + share * (scale->end - scale->start);
+    double fraction = scale->logarithmic ? (log(value) - log(scale->low)) / (log(scale->high) - log(scale->low))
+                                         : (value - scale->low) / (scale->high - scale->low);
+    return scale->start + fraction * (scale->end - scale->start);
 }
 
 void bp_scale_format(char *text, size_t size, double value, int digits)

@@ -1,8 +1,8 @@
+// Collects the cells of a table, and writes them as aligned text, Markdown or HTML.
 #include "report/table.h"
 
 #include "base/error.h"
 #include "report/markup.h"
-#include "report/page.h"
 #include "report/scale.h"
 
 #include <assert.h>
@@ -13,16 +13,10 @@
 
 void bp_table_add(bp_table *table, const char *text)
 {
-    if (!table->failed && table->count == table->capacity) {
-        table->capacity = 2 * table->capacity + 64;
-        char **cells = realloc(table->cells, table->capacity * sizeof *cells);
-        table->failed = !cells;
-        table->cells = cells ? cells : table->cells;
-    }
-    char *copy = table->failed ? NULL : strdup(text);
+    char *copy = !table->failed && BP_LIST_RESERVE(NULL, *table, 1) ? strdup(text) : NULL;
     table->failed = !copy;
     if (copy)
-        table->cells[table->count++] = copy;
+        table->items[table->count++] = copy;
 }
 
 void bp_table_add_formatted(bp_table *table, const char *format, ...)
@@ -38,7 +32,7 @@ void bp_table_add_formatted(bp_table *table, const char *format, ...)
 void bp_table_add_number(bp_table *table, double value, int digits)
 {
     char text[32] = "-";
-    if (fabs(value) >= 1e-3 && fabs(value) < 1e3) // these keep their trailing zeros, so that a column reads evenly
+    if (fabs(value) >= 1e-3 && fabs(value) < 1e3) // keep trailing zeros, so that a column lines up
         snprintf(text, sizeof text, "%.*f", (int)fmax(0, digits - 1 - floor(log10(fabs(value)) + 1e-5)), value);
     else if (isfinite(value))
         bp_scale_format(text, sizeof text, value, fabs(value) < 1 && digits > 2 ? 2 : digits);
@@ -50,17 +44,17 @@ static void write_aligned(const bp_table *table, FILE *file)
     assert(table->columns <= BP_TABLE_COLUMNS);
     size_t widths[BP_TABLE_COLUMNS] = {0};
     for (size_t cell = 0; cell < table->count; cell++) {
-        size_t length = bp_markup_length(table->cells[cell]), *width = &widths[cell % table->columns];
+        size_t length = bp_markup_length(table->items[cell]), *width = &widths[cell % table->columns];
         *width = length > *width ? length : *width;
     }
     for (size_t cell = 0; cell < table->count; cell++) {
         size_t column = cell % table->columns;
-        int padding = (int)(widths[column] - bp_markup_length(table->cells[cell]));
+        int padding = (int)(widths[column] - bp_markup_length(table->items[cell]));
         bool last = column + 1 == table->columns;
         if (column == 0 || table->left_aligned >> column & 1)
-            fprintf(file, "%s%s%*s", column ? "  " : "", table->cells[cell], last ? 0 : padding, "");
+            fprintf(file, "%s%s%*s", column ? "  " : "", table->items[cell], last ? 0 : padding, "");
         else
-            fprintf(file, "  %*s%s", padding, "", table->cells[cell]);
+            fprintf(file, "  %*s%s", padding, "", table->items[cell]);
         if (last)
             fputc('\n', file);
     }
@@ -70,10 +64,10 @@ static void write_markdown(const bp_table *table, FILE *file)
 {
     for (size_t cell = 0; cell < table->count; cell++) {
         fputs("| ", file);
-        for (const char *letter = table->cells[cell]; *letter; letter++) {
-            if (strchr("\\`*_[]<>|&~$", *letter))
+        for (const char *byte = table->items[cell]; *byte; byte++) {
+            if (strchr("\\`*_[]<>|&~$", *byte))
                 fputc('\\', file);
-            fputc(*letter == '\n' || *letter == '\r' ? ' ' : *letter, file);
+            fputc(*byte == '\n' || *byte == '\r' ? ' ' : *byte, file);
         }
         fputs((cell + 1) % table->columns ? " " : " |\n", file);
         if (cell + 1 == table->columns) {
@@ -84,12 +78,24 @@ static void write_markdown(const bp_table *table, FILE *file)
     }
 }
 
+static void write_html(const bp_table *table, FILE *file)
+{
+    fputs("<div class=\"table\"><table><thead>\n", file);
+    for (size_t row = 0; row < table->count / table->columns; row++) {
+        fputs("<tr>", file);
+        for (size_t column = 0; column < table->columns; column++)
+            bp_markup_write_element(file, row && column ? "td" : "th", table->items[row * table->columns + column]);
+        fputs(row == 0 ? "</tr></thead><tbody>\n" : "</tr>\n", file);
+    }
+    fputs("</tbody></table></div>\n", file);
+}
+
 static void write_table(const bp_table *table, FILE *file, bp_style style, const char *title)
 {
     if (style == BP_STYLE_HTML) {
         if (title)
-            bp_page_heading(file, title);
-        bp_page_table(file, (const char *const *)table->cells, table->count / table->columns, table->columns);
+            bp_markup_write_element(file, "h2", title);
+        write_html(table, file);
         return;
     }
     if (title)
@@ -103,7 +109,7 @@ bp_status bp_table_finish(bp_table *table, FILE *file, bp_style style, const cha
     if (!table->failed)
         write_table(table, file, style, title);
     for (size_t cell = 0; cell < table->count; cell++)
-        free(table->cells[cell]);
-    free(table->cells);
+        free(table->items[cell]);
+    free(table->items);
     return table->failed ? bp_error_set(BP_ERROR_MEMORY, "there is no memory for the table of results") : BP_OK;
 }

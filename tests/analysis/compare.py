@@ -1,4 +1,4 @@
-"""The compare command: its starts and rules, its three kinds of answer, and its refusals."""
+"""The compare command: its starts and rules, its output as text, JSON and HTML, and the requests it rejects."""
 
 import html
 import re

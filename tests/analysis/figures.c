@@ -1,4 +1,4 @@
-// The table of figures, and how their values are written.
+// Tests the table of figures (the quantities that commands report), and the formats of their values in text and CSV.
 #include "report/csv.h"
 #include "support/check.h"
 

@@ -1,4 +1,4 @@
-"""run --log writes a time series that pandas reads as it is."""
+"""`ballpit run --log` writes a CSV time series that pandas can read without options."""
 
 import unittest
 
@@ -53,8 +53,8 @@ class Log(ProgramTest):
     def test_too_many_types_get_a_warning(self):
         for types in 64, 65:
             self.write("a.csv", "x,y,type\n" + "".join(f"{3 * kind},2,{1000 * kind}\n" for kind in range(1, types + 1)))
-            told = self.ballpit("run", "a.csv", "--box", "300x9", "--steps", 1, "--log", "log.csv").stderr
-            self.assertEqual("only the lowest 64" in told, types == 65)
+            warnings = self.ballpit("run", "a.csv", "--box", "300x9", "--steps", 1, "--log", "log.csv").stderr
+            self.assertEqual("only the lowest 64" in warnings, types == 65)
             self.assertEqual(pandas.read_csv(self.folder / "log.csv").columns[-1], "type_64000_temperature")
 
     def test_undefined_figures_are_empty_cells(self):

@@ -1,6 +1,5 @@
-// Theory against its published table, and the measurements against worlds small enough to work out by hand.
+// Tests the formulas of theory.h against known values, and the measurements against worlds with exact answers.
 #include "analysis/mark.h"
-#include "analysis/species.h"
 #include "analysis/speeds.h"
 #include "analysis/theory.h"
 #include "support/check.h"
@@ -23,7 +22,8 @@ static void equation_of_state_matches_its_table(void **state)
     assert_true(isnan(bp_theory_compressibility(0.72)));
 }
 
-static void thin_gas_collides_as_often_as_it_sweeps(void **state)
+// In the dilute limit, the rate is the number density times the cross-section, 4 r, times the mean relative speed.
+static void dilute_gas_has_the_kinetic_collision_rate(void **state)
 {
     (void)state;
     double packing = 1e-6, temperature = 3, mass = 5, radius = 0.7;
@@ -44,33 +44,34 @@ static void drift_is_not_heat(void **state)
     assert_near(census.temperature, 10, 1e-12);
     assert_near(census.packing, 5 * BP_PI / 1e4, 1e-15);
     assert_true(isnan(bp_census_expected_compressibility(&census)));
-    bp_species species = bp_species_measure(world, &census);
-    assert_near(species.temperature[0], 10, 1e-12); // two balls have one motion between them
+    bp_species species = bp_distributions_measure_species(world, &census);
+    assert_near(species.temperature[0], 10, 1e-12); // two balls share one relative motion, so their kT is the same
     assert_near(species.temperature[1], 10, 1e-12);
     bp_world_destroy(world);
 }
 
-// The peg carries nearly all the kinetic energy, and its share of the mass rounds to 1.
+// The heavy ball's fraction of the total mass rounds to 1, and when it moves it has nearly all the kinetic energy.
 static void a_very_heavy_ball_does_not_swamp_the_heat(void **state)
 {
     (void)state;
-    const double pegs[][2] = {{1e18, 0}, {1e18, 1e-9}, {1e18, -3}, {1e30, 1e-15}, {1e30, 1000}}; // mass, velocity
-    for (size_t row = 0; row < sizeof pegs / sizeof *pegs; row++) {
-        double drift = pegs[row][1];
-        const bp_ball balls[] = {{.x = 10, .y = 10, .vx = drift, .radius = 3, .mass = pegs[row][0]},
+    const double heavy[][2] = {{1e18, 0}, {1e18, 1e-9}, {1e18, -3}, {1e30, 1e-15}, {1e30, 1000}}; // mass, velocity
+    for (size_t row = 0; row < sizeof heavy / sizeof *heavy; row++) {
+        double drift = heavy[row][1];
+        const bp_ball balls[] = {{.x = 10, .y = 10, .vx = drift, .radius = 3, .mass = heavy[row][0]},
                                  {.x = 30, .y = 30, .vx = drift + 4, .radius = 1, .mass = 1},
                                  {.x = 50, .y = 50, .vx = drift + 2, .radius = 1, .mass = 1}};
         bp_world *world = make_world(balls, 3);
         bp_census census = bp_census_take(world, 0);
-        bp_species species = bp_species_measure(world, &census);
+        bp_species species = bp_distributions_measure_species(world, &census);
         assert_near(census.temperature, (16 + 4) / 2.0 / 2, 1e-7);
         assert_near(species.temperature[0], (16 + 4) / 2.0 / 2, 1e-7);
-        assert_near(species.temperature[1], 2 * 3 * 3 / 2.0, 1e-7); // its motion against the pair, of mass 2
+        assert_near(species.temperature[1], 2 * 3 * 3 / 2.0,
+                    1e-7); // from its speed of 3 relative to the pair, of mass 2
         bp_world_destroy(world);
     }
 }
 
-// Opposite pairs of balls, all at one speed or at the quantiles of Maxwell's distribution.
+// Measures pairs of balls with opposite velocities, all at one speed or at the quantiles of Maxwell's distribution.
 static bp_speeds measure_gas(bool maxwell)
 {
     enum { PAIRS = 2000 };
@@ -95,7 +96,7 @@ static void one_speed_is_far_from_maxwell(void **state)
     bp_speeds speeds = measure_gas(false);
     assert_near(speeds.moment_ratio, 1, 1e-12);
     assert_near(speeds.maxwell_distance, 1 - exp(-1), 0.002);
-    assert_near(speeds.density[14], 1 / BP_SPEEDS_BIN_WIDTH, 1e-9); // u is the root of 2
+    assert_near(speeds.density[14], 1 / BP_SPEEDS_BIN_WIDTH, 1e-9); // the bin of u = sqrt(2)
 }
 
 static void maxwell_speeds_fill_the_bins_as_the_curve_says(void **state)
@@ -144,7 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equation_of_state_matches_its_table),
-        cmocka_unit_test(thin_gas_collides_as_often_as_it_sweeps),
+        cmocka_unit_test(dilute_gas_has_the_kinetic_collision_rate),
         cmocka_unit_test(drift_is_not_heat),
         cmocka_unit_test(a_very_heavy_ball_does_not_swamp_the_heat),
         cmocka_unit_test(one_speed_is_far_from_maxwell),

@@ -1,4 +1,4 @@
-"""The engine holds the published physics, and the same checks catch the rules that do not."""
+"""The default rules reproduce published physics, and the same checks fail under the unphysical rules."""
 
 import unittest
 
@@ -50,7 +50,7 @@ class DefaultComparison(ProgramTest):
                                    delta=0.012)
 
         swap = one_speed["rules"]["swap"]
-        # Balls at one speed meet 1.6% more often than Maxwell's, which this run can only just tell.
+        # Balls of one speed collide 1.6% more often than a Maxwell gas does, which is at the limit of this run's noise.
         self.assertEqual(set(swap["faults"]) - {"collision_rate"}, {"angular_momentum_error", "moment_ratio"})
         self.assertAlmostEqual(swap["moment_ratio"], 1, delta=1e-3)
         self.assertAlmostEqual(one_speed["rules"]["elastic"]["moment_ratio"], 2, delta=0.04)

@@ -1,7 +1,8 @@
-// Plots and reports put numbers where they belong, survive any data, and keep text as text.
+// Tests that plots choose round ticks, place values correctly and accept any data, and that all text is escaped.
 #include "report/markup.h"
 #include "report/page.h"
 #include "report/scale.h"
+#include "report/table.h"
 #include "support/check.h"
 
 #include <float.h>
@@ -114,7 +115,10 @@ static void text_stays_text(void **state)
     bp_page_begin(file, text);
     bp_page_heading(file, text);
     bp_page_paragraph(file, text);
-    bp_page_table(file, texts, 2, 2);
+    bp_table table = {.columns = 2};
+    for (size_t cell = 0; cell < 4; cell++)
+        bp_table_add(&table, texts[cell]);
+    assert_ok(bp_table_finish(&table, file, BP_STYLE_HTML, text));
     bp_page_plots(file, plots, 2);
     bp_page_end(file);
     assert_int_equal(fclose(file), 0);

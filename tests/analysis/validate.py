@@ -1,4 +1,4 @@
-"""The validate command: its answers, its exit status and its refusals."""
+"""The validate command: its output, its exit status and the requests it rejects."""
 
 import unittest
 
@@ -16,6 +16,11 @@ class Validate(ProgramTest):
         table = self.ballpit("validate", "--only", "pi", "--mode", "swap", status=1).stdout
         self.assertRegex(table, r"masses 1 and 100 +3 +- +31 +-28 +exact +Galperin +MISS\n")
         self.assertIn("1 of 4 checks hold", table)
+
+    def test_an_experiment_that_cannot_start_reports_the_cause(self):
+        for group in "pressure", "energy", "cooling", "pi", "work", "compression", "force", "heat", "peg":
+            with self.subTest(group):
+                self.refused("validate", "--quick", "--only", group, "--simd", "wasm", status=2, saying="--simd")
 
     def test_bad_requests_are_refused(self):
         self.refused("validate", "--only", "presure", status=2, saying="pressure")

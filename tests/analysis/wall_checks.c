@@ -1,4 +1,4 @@
-// Each of validate's checks of walls misses once the physics that it stands on is spoilt.
+// Tests that each group of wall checks in `ballpit validate` fails under a setting that breaks the physics it tests.
 #include "analysis/validate/validation.h"
 #include "support/check.h"
 

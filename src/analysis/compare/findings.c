@@ -1,3 +1,5 @@
+// Judges each collision rule's measurements against theory, and writes the sentences that `ballpit compare` prints.
+// A law is a figure that theory predicts, such as the energy drift. A set of laws is a mask with bit i for LAWS[i].
 #include "analysis/compare/findings.h"
 
 #include "report/scale.h"
@@ -7,13 +9,13 @@
 #include <stdarg.h>
 #include <string.h>
 
-// Equilibrium is judged only among this many balls, and only if they had collided this often before the settled half.
-static const double FEWEST_BALLS = 100, RELAXING_COLLISIONS = 15;
+// The laws of equilibrium are judged only if there are at least this many balls, and if the balls had on average this
+// many collisions each during equilibration, the first half of the run.
+static const double MIN_BALLS = 100, MIN_COLLISIONS_PER_BALL = 15;
 
-// The measures that can be right or wrong, each with its subject in a sentence.
 static const struct {
-    bp_figure_id measure;
-    const char *subject;
+    bp_figure_id figure;
+    const char *name; // as it appears in a sentence
 } LAWS[] = {
     {BP_FIGURE_ENERGY_DRIFT, "energy"},
     {BP_FIGURE_MOMENTUM_ERROR, "momentum"},
@@ -25,55 +27,57 @@ static const struct {
 };
 enum { LAW_COUNT = sizeof LAWS / sizeof *LAWS };
 
-static bool has_settled(const bp_trial *trial)
+static bool is_equilibrated(const bp_rule_result *result)
 {
-    double balls = (double)trial->census.balls;
-    return balls >= FEWEST_BALLS &&
-           2 * (double)(trial->collisions - trial->settled_collisions) >= RELAXING_COLLISIONS * balls;
+    double balls = (double)result->census.balls;
+    return balls >= MIN_BALLS &&
+           2 * (double)(result->collisions - result->production_collisions) >= MIN_COLLISIONS_PER_BALL * balls;
 }
 
-// How far a measure may lie from theory: a margin, and four times its statistical error. NaN if it cannot be judged.
-static double allowance(const bp_trial *trial, bp_figure_id measure)
+// Returns how far a figure may differ from theory, or NaN if the figure cannot be judged. A conservation law has a
+// fixed tolerance. A law of equilibrium has a fixed margin plus four standard errors.
+static double tolerance(const bp_rule_result *result, bp_figure_id figure)
 {
-    if (!isfinite(trial->measured.values[measure]) || isnan(trial->expected.values[measure]))
+    if (!isfinite(result->measured.values[figure]) || isnan(result->expected.values[figure]))
         return NAN;
-    if (measure == BP_FIGURE_ENERGY_DRIFT || measure == BP_FIGURE_MOMENTUM_ERROR || measure == BP_FIGURE_ANGULAR_ERROR)
+    if (figure == BP_FIGURE_ENERGY_DRIFT || figure == BP_FIGURE_MOMENTUM_ERROR || figure == BP_FIGURE_ANGULAR_ERROR)
         return 1e-3;
-    if (!has_settled(trial))
+    if (!is_equilibrated(result))
         return NAN;
-    const bp_species *species = &trial->species;
-    double balls = (double)trial->census.balls;
-    if (measure == BP_FIGURE_MOMENT_RATIO)
+    const bp_species *species = &result->species;
+    double balls = (double)result->census.balls;
+    if (figure == BP_FIGURE_MOMENT_RATIO)
         return 0.04 + 4 * 2 / sqrt(balls);
-    if (measure == BP_FIGURE_TEMPERATURE_RATIO)
+    if (figure == BP_FIGURE_TEMPERATURE_RATIO)
         return 0.02 + 4 * sqrt(1 / (double)species->balls[0] + 1 / (double)species->balls[species->count - 1]);
-    if (measure == BP_FIGURE_PRESSURE || measure == BP_FIGURE_COLLISION_RATE)
-        return trial->expected.values[measure] * (0.01 + 4 / sqrt((double)trial->settled_collisions));
+    if (figure == BP_FIGURE_PRESSURE || figure == BP_FIGURE_COLLISION_RATE)
+        return result->expected.values[figure] * (0.01 + 4 / sqrt((double)result->production_collisions));
     return NAN;
 }
 
-static bool is_judged(const bp_trial *trial, bp_figure_id measure)
+static bool is_judged(const bp_rule_result *result, bp_figure_id figure)
 {
-    return !isnan(allowance(trial, measure));
+    return !isnan(tolerance(result, figure));
 }
 
-bool bp_findings_is_fault(const bp_trial *trial, bp_figure_id measure)
+bool bp_findings_is_fault(const bp_rule_result *result, bp_figure_id figure)
 {
-    return fabs(trial->measured.values[measure] - trial->expected.values[measure]) > allowance(trial, measure);
+    return fabs(result->measured.values[figure] - result->expected.values[figure]) > tolerance(result, figure);
 }
 
-// The bit 1 << law for each law of which a test holds.
-static unsigned laws_where(bool test(const bp_trial *, bp_figure_id), const bp_trial *trial)
+// Returns the set of laws for which `test` is true.
+static unsigned laws_where(bool test(const bp_rule_result *, bp_figure_id), const bp_rule_result *result)
 {
     unsigned laws = 0;
     for (size_t law = 0; law < LAW_COUNT; law++)
-        laws |= (unsigned)test(trial, LAWS[law].measure) << law;
+        laws |= (unsigned)test(result, LAWS[law].figure) << law;
     return laws;
 }
 
 // ---- Sentences ------------------------------------------------------------------------------------------------------
 
-__attribute__((format(printf, 2, 3))) static void say(char *text, const char *format, ...)
+// Appends formatted text to a buffer of BP_FINDING_SIZE bytes, and capitalises the first letter of the buffer.
+__attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...)
 {
     size_t length = strlen(text);
     va_list arguments;
@@ -83,194 +87,199 @@ __attribute__((format(printf, 2, 3))) static void say(char *text, const char *fo
     text[0] = (char)toupper((unsigned char)text[0]);
 }
 
-static void say_evidence(char *text, const bp_trial *trial, bp_figure_id measure)
+// Appends, in parentheses, by how much a law is broken.
+static void append_evidence(char *text, const bp_rule_result *result, bp_figure_id figure)
 {
-    double value = trial->measured.values[measure], excess = value / trial->expected.values[measure] - 1;
-    if (measure == BP_FIGURE_ENERGY_DRIFT)
-        say(text, " (it %s by %.1f%%)", value > 0 ? "grows" : "falls", 100 * fabs(value));
-    else if (measure == BP_FIGURE_MOMENTUM_ERROR)
-        say(text, " (collisions change it by %.1f%% of their impulse)", 100 * value);
-    else if (measure == BP_FIGURE_ANGULAR_ERROR)
-        say(text, " (collisions change it by %.1f%% of their moment)", 100 * value);
-    else if (measure == BP_FIGURE_MOMENT_RATIO)
-        say(text, " (the moment ratio is %.2f, not Maxwell's 2)", value);
-    else if (measure == BP_FIGURE_TEMPERATURE_RATIO)
-        say(text, " (the heaviest balls end %.2f times as hot as the lightest)", value);
+    double value = result->measured.values[figure], excess = value / result->expected.values[figure] - 1;
+    if (figure == BP_FIGURE_ENERGY_DRIFT)
+        append(text, " (it %s by %.1f%%)", value > 0 ? "grows" : "falls", 100 * fabs(value));
+    else if (figure == BP_FIGURE_MOMENTUM_ERROR)
+        append(text, " (collisions change it by %.1f%% of their impulse)", 100 * value);
+    else if (figure == BP_FIGURE_ANGULAR_ERROR)
+        append(text, " (collisions change it by %.1f%% of their moment)", 100 * value);
+    else if (figure == BP_FIGURE_MOMENT_RATIO)
+        append(text, " (the moment ratio is %.2f, not Maxwell's 2)", value);
+    else if (figure == BP_FIGURE_TEMPERATURE_RATIO)
+        append(text, " (the heaviest balls end %.2f times as hot as the lightest)", value);
     else
-        say(text, " (%.1f%% too %s)", 100 * fabs(excess), excess > 0 ? "high" : "low");
+        append(text, " (%.1f%% too %s)", 100 * fabs(excess), excess > 0 ? "high" : "low");
 }
 
-// Lists the subjects of a set of laws, with the evidence from a trial if one is given.
-static void say_subjects(char *text, unsigned laws, const bp_trial *trial)
+// Appends the names of a set of laws as "a, b and c". Unless `result` is NULL, each name is followed by the evidence.
+static void append_laws(char *text, unsigned laws, const bp_rule_result *result)
 {
     for (size_t law = 0; law < LAW_COUNT; law++) {
         if (!(laws >> law & 1))
             continue;
         laws &= ~(1U << law);
-        say(text, "%s", LAWS[law].subject);
-        if (trial)
-            say_evidence(text, trial, LAWS[law].measure);
-        say(text, "%s", laws == 0 ? "" : laws & (laws - 1) ? ", " : " and ");
+        append(text, "%s", LAWS[law].name);
+        if (result)
+            append_evidence(text, result, LAWS[law].figure);
+        append(text, "%s", laws == 0 ? "" : laws & (laws - 1) ? ", " : " and ");
     }
 }
 
-static void say_faults(char *text, const char *name, const bp_trial *trial)
+// Appends the paragraph about one rule.
+static void append_rule(char *text, const char *name, const bp_rule_result *result)
 {
-    unsigned wrong = laws_where(bp_findings_is_fault, trial), right = laws_where(is_judged, trial) & ~wrong;
-    double drift = trial->measured.values[BP_FIGURE_ENERGY_DRIFT];
-    say(text, "%s ", name);
+    unsigned wrong = laws_where(bp_findings_is_fault, result), right = laws_where(is_judged, result) & ~wrong;
+    double drift = result->measured.values[BP_FIGURE_ENERGY_DRIFT];
+    append(text, "%s ", name);
     if (right) {
-        say(text, "is right about ");
-        say_subjects(text, right, NULL);
-        say(text, ".");
+        append(text, "is right about ");
+        append_laws(text, right, NULL);
+        append(text, ".");
     }
     if (wrong) {
-        say(text, "%sis wrong about ", right ? " It " : "");
-        say_subjects(text, wrong, trial);
-        say(text, ".");
+        append(text, "%sis wrong about ", right ? " It " : "");
+        append_laws(text, wrong, result);
+        append(text, ".");
     }
     if (!right && !wrong)
-        say(text, "did nothing that theory can judge.");
-    if (isnan(trial->expected.values[BP_FIGURE_ENERGY_DRIFT]) && isfinite(drift))
-        say(text, " It ends with %.3g%% of the energy, which this world need not keep.", 100 * (1 + drift));
+        append(text, "did nothing that theory can judge.");
+    if (isnan(result->expected.values[BP_FIGURE_ENERGY_DRIFT]) && isfinite(drift))
+        append(text, " It ends with %.3g%% of the energy, which this world need not keep.", 100 * (1 + drift));
 }
 
-static bool all_positive(const bp_comparison *comparison, bp_figure_id measure)
+static bool positive_for_all_rules(const bp_comparison *comparison, bp_figure_id figure)
 {
     for (size_t rule = 0; rule < comparison->count; rule++)
-        if (!(comparison->trials[rule].measured.values[measure] > 0))
+        if (!(comparison->results[rule].measured.values[figure] > 0))
             return false;
     return true;
 }
 
-static void say_ratio(char *text, const bp_comparison *comparison, size_t rule)
+static void append_cost_ratio(char *text, const bp_comparison *comparison, size_t rule)
 {
-    const bp_samples *ratio = &comparison->trials[rule].cost_ratio;
+    const bp_samples *ratio = &comparison->results[rule].cost_ratio;
     if (ratio->count == 0)
-        say(text, "%.2f times (timed apart, for lack of memory, so only roughly)",
-            comparison->trials[rule].cost.median / comparison->trials[0].cost.median);
+        append(text, "%.2f times (timed apart, for lack of memory, so only roughly)",
+               comparison->results[rule].cost.median / comparison->results[0].cost.median);
     else if (isnan(ratio->interval[0]))
-        say(text, "%.2f times (too few steps for an interval)", ratio->median);
+        append(text, "%.2f times (too few steps for an interval)", ratio->median);
     else
-        say(text, "%.2f times (%.2f to %.2f)", ratio->median, ratio->interval[0], ratio->interval[1]);
+        append(text, "%.2f times (%.2f to %.2f)", ratio->median, ratio->interval[0], ratio->interval[1]);
 }
 
-static void say_cost(char *text, const bp_comparison *comparison)
+static void append_costs(char *text, const bp_comparison *comparison)
 {
     for (size_t rule = 0; rule < comparison->count; rule++) {
-        const bp_trial *trial = &comparison->trials[rule];
+        const bp_rule_result *result = &comparison->results[rule];
         char cost[32], throughput[32];
-        bp_scale_format(cost, sizeof cost, trial->measured.values[BP_FIGURE_NS], 3);
-        bp_scale_format(throughput, sizeof throughput, trial->measured.values[BP_FIGURE_COLLISION_SPEED], 3);
-        say(text, "%s%s costs ", rule ? "; " : "", comparison->names[rule]);
+        bp_scale_format(cost, sizeof cost, result->measured.values[BP_FIGURE_NS], 3);
+        bp_scale_format(throughput, sizeof throughput, result->measured.values[BP_FIGURE_COLLISION_SPEED], 3);
+        append(text, "%s%s costs ", rule ? "; " : "", comparison->names[rule]);
         if (rule == 0) {
-            say(text, "%s ns per ball-step", cost);
+            append(text, "%s ns per ball-step", cost);
         } else {
-            say_ratio(text, comparison, rule);
-            say(text, " as much");
+            append_cost_ratio(text, comparison, rule);
+            append(text, " as much");
         }
-        say(text, ", at %s collisions a second", throughput);
+        append(text, ", at %s collisions a second", throughput);
     }
-    say(text, ".");
+    append(text, ".");
 }
 
-static void say_diffusion(char *text, const bp_comparison *comparison)
+static void append_diffusion(char *text, const bp_comparison *comparison)
 {
-    say(text, "Balls spread");
+    append(text, "Balls spread");
     for (size_t rule = 1; rule < comparison->count; rule++)
-        say(text, "%s %.2f times as far under %s", rule > 1 ? "," : "",
-            comparison->trials[rule].measured.values[BP_FIGURE_DISTANCE] /
-                comparison->trials[0].measured.values[BP_FIGURE_DISTANCE],
-            comparison->names[rule]);
-    say(text, " as under %s.", comparison->names[0]);
+        append(text, "%s %.2f times as far under %s", rule > 1 ? "," : "",
+               comparison->results[rule].measured.values[BP_FIGURE_DISTANCE] /
+                   comparison->results[0].measured.values[BP_FIGURE_DISTANCE],
+               comparison->names[rule]);
+    append(text, " as under %s.", comparison->names[0]);
 }
 
-// What this start cannot show, so that silence is not taken for a pass.
-static const char *caveat(const bp_trial *trial)
+// Returns a sentence on what this start cannot show, or NULL. Without it a reader might take an unjudged law as passed.
+static const char *caveat(const bp_rule_result *result)
 {
-    if (trial->collisions == 0)
+    if (result->collisions == 0)
         return "No balls collided, so this run cannot tell the rules apart.";
-    if (isnan(trial->expected.values[BP_FIGURE_MOMENT_RATIO]))
+    if (isnan(result->expected.values[BP_FIGURE_MOMENT_RATIO]))
         return "With gravity, losses, obstacles or hot walls there is no theory here for the speeds, the temperatures "
                "or the pressure.";
-    if ((double)trial->census.balls < FEWEST_BALLS)
+    if ((double)result->census.balls < MIN_BALLS)
         return "So few balls are no gas: their speeds, temperatures and pressure are not judged.";
-    if (!has_settled(trial))
+    if (!is_equilibrated(result))
         return "The balls collided too seldom to settle, so their speeds, temperatures and pressure are not judged. "
                "Give more --steps.";
-    if (trial->species.count == 1 && fabs(trial->history[BP_TRACK_MOMENT_RATIO][0] - 2) < 0.3)
+    if (result->species.count == 1 && fabs(result->history[BP_OBSERVABLE_MOMENT_RATIO][0] - 2) < 0.3)
         return "Equal masses that start with Maxwell's speeds hide most faults: try --speeds equal or --mass 1+4.";
-    if (isnan(trial->expected.values[BP_FIGURE_COMPRESSIBILITY]))
+    if (isnan(result->expected.values[BP_FIGURE_COMPRESSIBILITY]))
         return "Pressure and collision rate have a theory only for a fluid of equal radii, with --boundary periodic.";
     return NULL;
 }
 
-void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings)
+bp_findings bp_findings_of_start(const bp_comparison *comparison)
 {
-    *findings = (bp_findings){0};
-    const bp_trial *first = comparison->trials;
+    bp_findings findings = {0};
+    const bp_rule_result *first = comparison->results;
     for (size_t rule = 0; rule < comparison->count; rule++)
-        say_faults(findings->paragraphs[findings->count++], comparison->names[rule], &comparison->trials[rule]);
-    if (all_positive(comparison, BP_FIGURE_NS))
-        say_cost(findings->paragraphs[findings->count++], comparison);
-    if (first->collisions > 0 && (double)first->census.balls >= FEWEST_BALLS &&
-        all_positive(comparison, BP_FIGURE_DISTANCE))
-        say_diffusion(findings->paragraphs[findings->count++], comparison);
+        append_rule(findings.texts[findings.count++], comparison->names[rule], &comparison->results[rule]);
+    if (positive_for_all_rules(comparison, BP_FIGURE_NS))
+        append_costs(findings.texts[findings.count++], comparison);
+    if (first->collisions > 0 && (double)first->census.balls >= MIN_BALLS &&
+        positive_for_all_rules(comparison, BP_FIGURE_DISTANCE))
+        append_diffusion(findings.texts[findings.count++], comparison);
     if (caveat(first))
-        say(findings->paragraphs[findings->count++], "%s", caveat(first));
+        append(findings.texts[findings.count++], "%s", caveat(first));
+    return findings;
 }
 
-// ---- The overview ---------------------------------------------------------------------------------------------------
+// ---- The verdict ----------------------------------------------------------------------------------------------------
 
-// The laws of which a test holds for one rule, in any of the starts.
-static unsigned laws_anywhere(bool test(const bp_trial *, bp_figure_id), const bp_comparison *comparisons, size_t count,
-                              size_t rule)
+// Returns the set of laws for which `test` is true of one rule in at least one start.
+static unsigned laws_in_any_start(bool test(const bp_rule_result *, bp_figure_id), const bp_comparison *comparisons,
+                                  size_t count, size_t rule)
 {
     unsigned laws = 0;
     for (size_t start = 0; start < count; start++)
-        laws |= laws_where(test, &comparisons[start].trials[rule]);
+        laws |= laws_where(test, &comparisons[start].results[rule]);
     return laws;
 }
 
-static void sum_up_laws(const bp_comparison *comparisons, size_t count, char *right, char *wrong)
+// Writes one sentence about the rules that had no fault in any start, and one about the other rules.
+static void summarise_laws(const bp_comparison *comparisons, size_t count, char *right, char *wrong)
 {
     unsigned judged_anywhere = 0;
     for (size_t rule = 0; rule < comparisons->count; rule++) {
-        unsigned faults = laws_anywhere(bp_findings_is_fault, comparisons, count, rule);
-        unsigned judged = laws_anywhere(is_judged, comparisons, count, rule);
+        unsigned faults = laws_in_any_start(bp_findings_is_fault, comparisons, count, rule);
+        unsigned judged = laws_in_any_start(is_judged, comparisons, count, rule);
         judged_anywhere |= judged;
         if (!judged)
             continue;
         char *text = faults ? wrong : right;
-        say(text, "%s%s is %s about ", *text ? "; " : "", comparisons->names[rule], faults ? "wrong" : "right");
-        say_subjects(text, faults ? faults : judged, NULL);
+        append(text, "%s%s is %s about ", *text ? "; " : "", comparisons->names[rule], faults ? "wrong" : "right");
+        append_laws(text, faults ? faults : judged, NULL);
     }
-    say(right, *right            ? "."
-               : judged_anywhere ? "No rule is right about all that theory can judge here."
-                                 : "Nothing happened that theory can judge.");
-    say(wrong, *wrong ? "." : "No rule was caught in a fault.");
+    append(right, *right            ? "."
+                  : judged_anywhere ? "No rule is right about all that theory can judge here."
+                                    : "Nothing happened that theory can judge.");
+    append(wrong, *wrong ? "." : "No rule was caught in a fault.");
 }
 
-static void sum_up_costs(const bp_comparison *comparisons, size_t count, char *text)
+static void summarise_costs(const bp_comparison *comparisons, size_t count, char *text)
 {
     for (const bp_comparison *start = comparisons; start < comparisons + count; start++) {
-        if (!all_positive(start, BP_FIGURE_NS))
+        if (!positive_for_all_rules(start, BP_FIGURE_NS))
             continue;
-        say(text, "%s", *text ? "; " : "");
+        append(text, "%s", *text ? "; " : "");
         if (count > 1)
-            say(text, "from the start \"%s\", ", start->title);
+            append(text, "from the start \"%s\", ", start->title);
         for (size_t rule = 1; rule < start->count; rule++) {
-            say(text, "%s%s costs ", rule == 1 ? "" : rule + 1 < start->count ? ", " : " and ", start->names[rule]);
-            say_ratio(text, start, rule);
+            append(text, "%s%s costs ", rule == 1 ? "" : rule + 1 < start->count ? ", " : " and ", start->names[rule]);
+            append_cost_ratio(text, start, rule);
         }
-        say(text, " as much as %s", start->names[0]);
+        append(text, " as much as %s", start->names[0]);
     }
-    say(text, *text ? "." : "No steps were timed, so the costs are unknown.");
+    append(text, *text ? "." : "No steps were timed, so the costs are unknown.");
 }
 
-void bp_findings_sum_up(const bp_comparison *comparisons, size_t count, bp_overview *overview)
+bp_findings bp_findings_verdict(const bp_comparison *comparisons, size_t count)
 {
-    *overview = (bp_overview){0};
-    sum_up_laws(comparisons, count, overview->sentences[0], overview->sentences[1]);
-    sum_up_costs(comparisons, count, overview->sentences[2]);
+    bp_findings verdict = {.count = 3};
+    summarise_laws(comparisons, count, verdict.texts[0], verdict.texts[1]);
+    summarise_costs(comparisons, count, verdict.texts[2]);
+    return verdict;
 }

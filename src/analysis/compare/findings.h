@@ -1,4 +1,5 @@
-// A comparison in plain sentences. Each is drawn from the measurements: none knows which rule ought to win.
+// Judges the measurements of `ballpit compare` against theory, and puts the outcome into English. The text depends only
+// on the measurements: nothing here knows which rule ought to be right.
 #ifndef BP_ANALYSIS_COMPARE_FINDINGS_H
 #define BP_ANALYSIS_COMPARE_FINDINGS_H
 
@@ -6,21 +7,21 @@
 
 enum { BP_FINDING_SIZE = 1024 };
 
-// Whether a measure lies further from theory than chance explains.
-bool bp_findings_is_fault(const bp_trial *trial, bp_figure_id measure);
-
 typedef struct bp_findings {
     size_t count;
-    char paragraphs[BP_MAX_RULES + 3][BP_FINDING_SIZE];
+    char texts[BP_MAX_RULES + 3][BP_FINDING_SIZE];
 } bp_findings;
 
-void bp_findings_draw(const bp_comparison *comparison, bp_findings *findings);
+// Returns whether a measured figure differs from theory by more than its tolerance. A figure that cannot be judged is
+// not a fault.
+bool bp_findings_is_fault(const bp_rule_result *result, bp_figure_id figure);
 
-// The whole of one or more starts in three sentences: which rules were right, which were wrong, and what they cost.
-typedef struct bp_overview {
-    char sentences[3][BP_FINDING_SIZE];
-} bp_overview;
+// Returns the paragraphs about one start: one for each rule, and then, where they apply, one on cost, one on diffusion
+// and one on what this start cannot show. They are the "findings" of the JSON output.
+bp_findings bp_findings_of_start(const bp_comparison *comparison);
 
-void bp_findings_sum_up(const bp_comparison *comparisons, size_t count, bp_overview *overview);
+// Returns three sentences about all the starts: which rules were right, which were wrong, and what they cost. They are
+// the "verdict" of the JSON output.
+bp_findings bp_findings_verdict(const bp_comparison *comparisons, size_t count);
 
 #endif

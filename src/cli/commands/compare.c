@@ -1,6 +1,8 @@
-// ballpit compare: several rules from one start. Their worlds take turns, unless memory holds only one at a time.
+// The command `ballpit compare`, which runs several collision rules from the same start and judges them against theory.
+// A rule is a mode (elastic or swap) together with a separation (rewind or classic), and a start is an initial state.
+// This file reads the options, builds one world for each rule and writes the JSON. analysis/compare/ does the rest.
+#include "analysis/compare/compare_report.h"
 #include "analysis/compare/findings.h"
-#include "analysis/compare/presentation.h"
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/platform.h"
@@ -20,29 +22,29 @@ typedef enum variation { VARY_MODE, VARY_SEPARATION, VARY_BOTH } variation;
 static const char *const VARIATIONS[] = {"mode", "separation", "both", NULL};
 static const char *const TITLES[] = {"Swap against elastic", "Classic against rewind", "Modes and separations"};
 
-// Equal masses with Maxwell's speeds have the same energy and pressure under both modes. These starts do not hide
-// the difference.
+// A gas of equal masses with Maxwell's speeds has the same energy and pressure under both modes. These two starts show
+// the difference, so they are used unless the user chooses a scene, the speeds or the masses.
 static const struct {
     const char *title, *settings;
-} TELLING_STARTS[BP_MAX_STARTS] = {{"One speed", "speeds=equal"}, {"Masses 1 and 4", "mass=1+4"}};
+} DEFAULT_STARTS[BP_MAX_STARTS] = {{"One speed", "speeds=equal"}, {"Masses 1 and 4", "mass=1+4"}};
 
-typedef struct own_options {
+typedef struct compare_options {
     variation vary;
     char report[BP_TEXT_SIZE];
-} own_options;
+} compare_options;
 
 static const bp_option OPTIONS[] = {
     {.name = "vary",
      .help = "compare elastic with swap, rewind with classic, or all four pairs",
      .type = BP_TYPE_CHOICE,
-     .offset = offsetof(own_options, vary),
+     .offset = offsetof(compare_options, vary),
      .fallback = "mode",
      .choices = VARIATIONS},
     {.name = "report",
      .argument = "FILE",
      .help = "write one self-contained page with plots (.html), or the main plots alone (.svg)",
      .type = BP_TYPE_TEXT,
-     .offset = offsetof(own_options, report)},
+     .offset = offsetof(compare_options, report)},
     {0},
 };
 
@@ -54,46 +56,50 @@ static const bp_example EXAMPLES[] = {
     {0},
 };
 
-// The share of memory that the rules' worlds may fill together.
-#define MEMORY_SHARE 0.75
+// The rules' worlds take turns if together they need less than this fraction of the machine's memory. Otherwise the
+// rules run one after another.
+static const double MAX_MEMORY_FRACTION = 0.75;
 
-typedef struct study {
+typedef struct compare_state {
     variation vary;
-    size_t start_count, rule_count; // as planned
-    size_t finished, running;       // trials
+    size_t start_count, rule_count; // how many starts and rules are to be run
+    size_t finished, running;       // numbers of worlds, over all starts, for the progress bar
     bool interrupted;
-    size_t count; // of the starts that have results
+    size_t count; // the number of starts that have results
     bp_comparison comparisons[BP_MAX_STARTS];
-} study;
+} compare_state;
 
 // ---- Running --------------------------------------------------------------------------------------------------------
 
-static void show_progress(void *context, double done)
+// Draws the progress bar, and notes whether a signal has asked the command to stop.
+static void show_progress(void *context, double fraction)
 {
-    study *work = context;
-    double trials = (double)work->finished + done * (double)work->running;
-    bp_console_progress("comparing", trials / (double)(work->start_count * work->rule_count));
-    work->interrupted = bp_signals_caught() != 0;
+    compare_state *state = context;
+    double worlds_done = (double)state->finished + fraction * (double)state->running;
+    bp_console_progress("comparing", worlds_done / (double)(state->start_count * state->rule_count));
+    state->interrupted = bp_signals_caught() != 0;
 }
 
-static bool wants_telling_starts(const bp_arguments *arguments)
+static bool uses_default_starts(const bp_arguments *arguments)
 {
     return strcmp(arguments->scene, "gas") == 0 && !bp_options_given(&arguments->typed, BP_OPTION_SPEEDS) &&
            !bp_options_given(&arguments->typed, BP_OPTION_MASS);
 }
 
-// The published pressure is for a periodic box, so the telling starts have one unless an option calls for walls.
-static bp_status choose_telling_start(bp_options *options, size_t index)
+// Adds the settings of one default start to the options. The published pressure is for a periodic box, so the box is
+// made periodic unless the user gave a boundary or an option that needs walls.
+static bp_status apply_default_start(bp_options *options, size_t index)
 {
-    static const bp_option_id OF_WALLS[] = {BP_OPTION_BOUNDARY, BP_OPTION_GRAVITY, BP_OPTION_WALL_RESTITUTION,
-                                            BP_OPTION_SQUASH, BP_OPTION_LIFESPAN};
-    bool decided = false;
-    for (size_t option = 0; option < sizeof OF_WALLS / sizeof *OF_WALLS; option++)
-        decided |= bp_options_given(options, OF_WALLS[option]);
-    bp_status status = decided ? BP_OK : bp_options_set(options, "boundary", "periodic");
-    return status == BP_OK ? bp_options_set_all(options, TELLING_STARTS[index].settings) : status;
+    static const bp_option_id WALL_OPTIONS[] = {BP_OPTION_BOUNDARY, BP_OPTION_GRAVITY, BP_OPTION_WALL_RESTITUTION,
+                                                BP_OPTION_SQUASH, BP_OPTION_LIFESPAN};
+    bool keep_boundary = false;
+    for (size_t option = 0; option < sizeof WALL_OPTIONS / sizeof *WALL_OPTIONS; option++)
+        keep_boundary |= bp_options_given(options, WALL_OPTIONS[option]);
+    bp_status status = keep_boundary ? BP_OK : bp_options_set(options, "boundary", "periodic");
+    return status == BP_OK ? bp_options_set_all(options, DEFAULT_STARTS[index].settings) : status;
 }
 
+// Sets the mode and the separation of rule number `rule` in the options, and writes the name of the rule.
 static void choose_rule(variation vary, size_t rule, bp_options *options, char name[BP_RULE_NAME_SIZE])
 {
     const char *mode = "", *separation = "";
@@ -110,88 +116,92 @@ static void choose_rule(variation vary, size_t rule, bp_options *options, char n
     snprintf(name, BP_RULE_NAME_SIZE, "%s%s%s", mode, vary == VARY_BOTH ? "/" : "", separation);
 }
 
-static bool all_rules_fit(const study *work, const bp_world *world)
+static bool all_rules_fit(const compare_state *state, const bp_world *world)
 {
-    double bytes = (double)work->rule_count * (double)bp_world_count(world) * BP_BYTES_PER_BALL;
-    return bytes < MEMORY_SHARE * (double)bp_platform_memory();
+    double bytes = (double)state->rule_count * (double)bp_world_count(world) * BP_BYTES_PER_BALL;
+    return bytes < MAX_MEMORY_FRACTION * (double)bp_platform_memory();
 }
 
-// Builds the worlds of the rules that are to take turns next, and leaves `start` as that of the last.
-static bp_status start_rules(study *work, const char *scene, bp_options options, bp_world **worlds, bp_start *start)
+// Builds the worlds that run next: those of all remaining rules, or only one if they would not all fit in memory.
+// *start describes the last world that was built.
+static bp_status start_rules(compare_state *state, const char *scene, bp_options options, bp_world **worlds,
+                             bp_start *start)
 {
-    bp_comparison *comparison = &work->comparisons[work->count];
-    work->running = 0;
+    bp_comparison *comparison = &state->comparisons[state->count];
+    state->running = 0;
     do {
-        size_t rule = comparison->count + work->running;
-        choose_rule(work->vary, rule, &options, comparison->names[rule]);
+        size_t rule = comparison->count + state->running;
+        choose_rule(state->vary, rule, &options, comparison->names[rule]);
         bp_status status = bp_source_start(scene, &options, start);
         if (status != BP_OK)
             return status;
-        if (work->finished + work->running == 0)
+        if (state->finished + state->running == 0)
             bp_warnings_before(start);
-        worlds[work->running++] = start->world;
-    } while (comparison->count + work->running < work->rule_count && all_rules_fit(work, start->world));
+        worlds[state->running++] = start->world;
+    } while (comparison->count + state->running < state->rule_count && all_rules_fit(state, start->world));
     return BP_OK;
 }
 
-static int run_trials(study *work, bp_world *const *worlds, const bp_options *options)
+// Runs the worlds that start_rules built, and prints their warnings. Returns an exit status.
+static int run_worlds(compare_state *state, bp_world *const *worlds, const bp_options *options)
 {
-    bp_comparison *comparison = &work->comparisons[work->count];
-    bp_trial_plan plan = {options->warmup, options->steps, show_progress, work, &work->interrupted};
+    bp_comparison *comparison = &state->comparisons[state->count];
+    bp_comparison_plan plan = {options->warmup, options->steps, show_progress, state, &state->interrupted};
     size_t first = comparison->count, failed = 0;
     bp_signals_catch();
-    show_progress(work, 0);
-    bp_status status = bp_trial_run(&comparison->trials[first], worlds, work->running, &plan, &failed);
+    show_progress(state, 0);
+    bp_status status = bp_comparison_run(&comparison->results[first], worlds, state->running, &plan, &failed);
     if (status != BP_OK) {
         bp_error_set(status, "under %s: %s", comparison->names[first + failed], bp_error_message());
         return bp_command_fail();
     }
-    for (size_t index = 0; index < work->running; index++) {
+    for (size_t index = 0; index < state->running; index++) {
         if (bp_warnings_are_due(worlds[index])) {
             bp_console_note("%s, under %s:", comparison->title, comparison->names[first + index]);
             bp_warnings_after(worlds[index]);
         }
     }
-    comparison->count += work->running;
-    work->finished += work->running;
+    comparison->count += state->running;
+    state->finished += state->running;
     return BP_EXIT_OK;
 }
 
-// Returns an exit status. A start that was interrupted has a result if all its rules took the same steps, and some.
-static int run_start(study *work, const char *scene, const bp_options *options)
+// Runs all rules from one start, and returns an exit status. An interrupted start keeps its results only if all its
+// rules took the same number of steps, and at least one.
+static int run_start(compare_state *state, const char *scene, const bp_options *options)
 {
-    const bp_comparison *comparison = &work->comparisons[work->count];
+    const bp_comparison *comparison = &state->comparisons[state->count];
     int exit_status = BP_EXIT_OK;
-    while (comparison->count < work->rule_count && exit_status == BP_EXIT_OK && !work->interrupted) {
+    while (comparison->count < state->rule_count && exit_status == BP_EXIT_OK && !state->interrupted) {
         bp_world *worlds[BP_MAX_RULES] = {NULL};
         bp_start start;
-        bp_status status = start_rules(work, scene, *options, worlds, &start);
-        exit_status = status == BP_OK ? run_trials(work, worlds, &start.options) : bp_command_refuse(status);
-        for (size_t index = 0; index < work->running; index++)
+        bp_status status = start_rules(state, scene, *options, worlds, &start);
+        exit_status = status == BP_OK ? run_worlds(state, worlds, &start.options) : bp_command_refuse(status);
+        for (size_t index = 0; index < state->running; index++)
             bp_world_destroy(worlds[index]);
     }
-    uint64_t steps = comparison->trials[work->rule_count - 1].steps;
-    work->count += !work->interrupted || (steps > 0 && steps == comparison->trials[0].steps);
+    uint64_t steps = comparison->results[state->rule_count - 1].steps;
+    state->count += !state->interrupted || (steps > 0 && steps == comparison->results[0].steps);
     return exit_status;
 }
 
-static int run_starts(study *work, const bp_arguments *arguments)
+static int run_starts(compare_state *state, const bp_arguments *arguments)
 {
-    bool telling = wants_telling_starts(arguments);
-    work->start_count = telling ? BP_MAX_STARTS : 1;
-    work->rule_count = work->vary == VARY_BOTH ? 4 : 2;
+    bool use_defaults = uses_default_starts(arguments);
+    state->start_count = use_defaults ? BP_MAX_STARTS : 1;
+    state->rule_count = state->vary == VARY_BOTH ? 4 : 2;
     int exit_status = BP_EXIT_OK;
-    while (work->count < work->start_count && exit_status == BP_EXIT_OK && !work->interrupted) {
+    while (state->count < state->start_count && exit_status == BP_EXIT_OK && !state->interrupted) {
         bp_options options = arguments->typed;
-        if (telling && choose_telling_start(&options, work->count) != BP_OK)
+        if (use_defaults && apply_default_start(&options, state->count) != BP_OK)
             return bp_command_fail();
-        work->comparisons[work->count].title = telling ? TELLING_STARTS[work->count].title : arguments->scene;
-        exit_status = run_start(work, arguments->scene, &options);
+        state->comparisons[state->count].title = use_defaults ? DEFAULT_STARTS[state->count].title : arguments->scene;
+        exit_status = run_start(state, arguments->scene, &options);
     }
     bp_console_progress("comparing", 1);
-    if (exit_status != BP_EXIT_OK || !work->interrupted)
+    if (exit_status != BP_EXIT_OK || !state->interrupted)
         return exit_status;
-    if (work->count == 0) {
+    if (state->count == 0) {
         bp_console_error("stopped before there was anything to compare");
         return BP_EXIT_FAILURE;
     }
@@ -199,65 +209,67 @@ static int run_starts(study *work, const bp_arguments *arguments)
     return BP_EXIT_OK;
 }
 
-// ---- Answering ------------------------------------------------------------------------------------------------------
+// ---- Output ---------------------------------------------------------------------------------------------------------
 
-static json_t *add_measures(json_t *object, const bp_figures *figures)
+static json_t *add_figures(json_t *object, const bp_figures *figures)
 {
-    for (const bp_figure_id *id = bp_trial_figures; *id != BP_FIGURE_COUNT; id++)
+    for (const bp_figure_id *id = bp_comparison_figures; *id != BP_FIGURE_COUNT; id++)
         object = bp_json_add(object, (bp_value){*id, .number = figures->values[*id]});
     return object;
 }
 
-static json_t *describe_trial(const bp_trial *trial)
+static json_t *rule_to_json(const bp_rule_result *result)
 {
-    json_t *faults = json_array(), *temperatures = json_array();
-    for (const bp_figure_id *id = bp_trial_figures; *id != BP_FIGURE_COUNT; id++)
-        if (bp_findings_is_fault(trial, *id))
+    json_t *faults = json_array(), *species_list = json_array();
+    for (const bp_figure_id *id = bp_comparison_figures; *id != BP_FIGURE_COUNT; id++)
+        if (bp_findings_is_fault(result, *id))
             json_array_append_new(faults, json_string(bp_figures_table[*id].key));
-    const bp_species *species = &trial->species;
-    for (size_t kind = 0; kind < species->count; kind++)
-        json_array_append_new(temperatures,
-                              json_pack("{sf sf sI so}", "min_mass", species->lightest[kind], "max_mass",
-                                        species->heaviest[kind], "balls", (json_int_t)species->balls[kind],
-                                        "temperature", bp_json_number(species->temperature[kind])));
+    const bp_species *species = &result->species;
+    for (size_t index = 0; index < species->count; index++)
+        json_array_append_new(species_list,
+                              json_pack("{sf sf sI so}", "min_mass", species->lightest[index], "max_mass",
+                                        species->heaviest[index], "balls", (json_int_t)species->balls[index],
+                                        "temperature", bp_json_number(species->temperature[index])));
     char hash[BP_HASH_SIZE];
-    bp_figures_format_hash(hash, trial->state_hash);
-    const bp_samples *ratio = &trial->cost_ratio;
-    return add_measures(json_pack("{ss ss so sI ss so so s[oo]}", "mode",
-                                  bp_options_word(BP_OPTION_MODE, (int)trial->mode), "separation",
-                                  bp_options_word(BP_OPTION_SEPARATION, (int)trial->separation), "faults", faults,
-                                  "collisions", (json_int_t)trial->collisions, "state_hash", hash, "species",
-                                  temperatures, "cost_ratio", bp_json_number(ratio->median), "cost_ratio_interval",
-                                  bp_json_number(ratio->interval[0]), bp_json_number(ratio->interval[1])),
-                        &trial->measured);
+    bp_figures_format_hash(hash, result->state_hash);
+    const bp_samples *ratio = &result->cost_ratio;
+    return add_figures(json_pack("{ss ss so sI ss so so s[oo]}", "mode",
+                                 bp_options_word(BP_OPTION_MODE, (int)result->mode), "separation",
+                                 bp_options_word(BP_OPTION_SEPARATION, (int)result->separation), "faults", faults,
+                                 "collisions", (json_int_t)result->collisions, "state_hash", hash, "species",
+                                 species_list, "cost_ratio", bp_json_number(ratio->median), "cost_ratio_interval",
+                                 bp_json_number(ratio->interval[0]), bp_json_number(ratio->interval[1])),
+                       &result->measured);
 }
 
-static json_t *describe_start(const bp_comparison *comparison)
+static json_t *findings_to_json(bp_findings findings)
 {
-    json_t *rules = json_object(), *sentences = json_array();
-    for (size_t rule = 0; rule < comparison->count; rule++)
-        json_object_set_new(rules, comparison->names[rule], describe_trial(&comparison->trials[rule]));
-    bp_findings findings;
-    bp_findings_draw(comparison, &findings);
+    json_t *texts = json_array();
     for (size_t index = 0; index < findings.count; index++)
-        json_array_append_new(sentences, json_string(findings.paragraphs[index]));
-    const bp_trial *first = comparison->trials;
+        texts = bp_json_append(texts, bp_json_string(findings.texts[index]));
+    return texts;
+}
+
+static json_t *start_to_json(const bp_comparison *comparison)
+{
+    json_t *rules = json_object(), *findings = findings_to_json(bp_findings_of_start(comparison));
+    for (size_t rule = 0; rule < comparison->count; rule++)
+        json_object_set_new(rules, comparison->names[rule], rule_to_json(&comparison->results[rule]));
+    const bp_rule_result *first = comparison->results;
     return json_pack("{so sI sf ss sI so so so}", "name", bp_json_string(comparison->title), "balls",
                      (json_int_t)first->census.balls, "packing", first->census.packing, "boundary",
                      bp_options_word(BP_OPTION_BOUNDARY, (int)first->boundary), "steps", (json_int_t)first->steps,
-                     "rules", rules, "theory", add_measures(json_object(), &first->expected), "findings", sentences);
+                     "rules", rules, "theory", add_figures(json_object(), &first->expected), "findings", findings);
 }
 
-static bp_status print_json(const study *work)
+static bp_status print_json(const compare_state *state)
 {
     json_t *starts = json_array();
-    for (size_t index = 0; index < work->count; index++)
-        json_array_append_new(starts, describe_start(&work->comparisons[index]));
-    bp_overview overview;
-    bp_findings_sum_up(work->comparisons, work->count, &overview);
-    return bp_json_print(json_pack("{s[ooo] ss sb so}", "verdict", bp_json_string(overview.sentences[0]),
-                                   bp_json_string(overview.sentences[1]), bp_json_string(overview.sentences[2]), "vary",
-                                   VARIATIONS[work->vary], "interrupted", work->interrupted, "starts", starts));
+    for (size_t index = 0; index < state->count; index++)
+        json_array_append_new(starts, start_to_json(&state->comparisons[index]));
+    json_t *verdict = findings_to_json(bp_findings_verdict(state->comparisons, state->count));
+    return bp_json_print(json_pack("{so ss sb so}", "verdict", verdict, "vary", VARIATIONS[state->vary], "interrupted",
+                                   state->interrupted, "starts", starts));
 }
 
 static bool has_extension(const char *path, const char *extension)
@@ -266,22 +278,23 @@ static bool has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-static bp_status write_report(const study *work, const char *path)
+static bp_status write_report(const compare_state *state, const char *path)
 {
     bp_atomic_file output;
     bp_status status = bp_atomic_file_open(&output, path);
     if (status != BP_OK)
         return status;
     if (has_extension(path, ".svg"))
-        bp_comparison_write_picture(work->comparisons, work->count, output.file);
+        bp_compare_report_write_svg(state->comparisons, state->count, output.file);
     else
-        status = bp_presentation_write_page(work->comparisons, work->count, TITLES[work->vary], output.file);
+        status = bp_compare_report_write_html(state->comparisons, state->count, TITLES[state->vary], output.file);
     return bp_atomic_file_finish(&output, status);
 }
 
 // ---- The command ----------------------------------------------------------------------------------------------------
 
-static bp_status check_request(const char *scene, const bp_options *typed, const own_options *own)
+// Rejects conflicting options and an unusable --report, before any time is spent on the run.
+static bp_status check_options(const char *scene, const bp_options *typed, const compare_options *own)
 {
     if (own->vary != VARY_SEPARATION && bp_options_given(typed, BP_OPTION_MODE))
         return bp_error_set(BP_ERROR_ARGUMENT,
@@ -301,22 +314,23 @@ static bp_status check_request(const char *scene, const bp_options *typed, const
 static int compare(int argc, const char **argv)
 {
     bp_arguments arguments;
-    own_options own = {0};
+    compare_options own = {0};
     if (!bp_command_parse(&bp_compare_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
-    bp_status status = check_request(arguments.scene, &arguments.typed, &own);
+    bp_status status = check_options(arguments.scene, &arguments.typed, &own);
     if (status == BP_OK)
         status = bp_source_keep(arguments.scene);
     if (status != BP_OK)
         return bp_command_refuse(status);
 
-    study work = {.vary = own.vary};
-    int exit_status = run_starts(&work, &arguments);
+    compare_state state = {.vary = own.vary};
+    int exit_status = run_starts(&state, &arguments);
     if (exit_status != BP_EXIT_OK)
         return exit_status;
-    if (own.report[0] && write_report(&work, own.report) != BP_OK)
+    if (own.report[0] && write_report(&state, own.report) != BP_OK)
         exit_status = bp_command_fail();
-    status = arguments.typed.json ? print_json(&work) : bp_presentation_print(work.comparisons, work.count, stdout);
+    status = arguments.typed.json ? print_json(&state)
+                                  : bp_compare_report_write_text(state.comparisons, state.count, stdout);
     return status == BP_OK ? exit_status : bp_command_fail();
 }
 

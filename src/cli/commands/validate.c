@@ -1,4 +1,5 @@
-// ballpit validate: the engine against published physics.
+// The command `ballpit validate`, which checks the engine against published physics. This file reads the options and
+// prints the checks as a table or as JSON. The experiments are in analysis/validate/.
 #include "analysis/validate/validation.h"
 #include "base/platform.h"
 #include "cli/command.h"
@@ -6,45 +7,47 @@
 #include "cli/warnings.h"
 #include "report/json.h"
 
-typedef struct own_options {
+#include <math.h>
+
+typedef struct validate_options {
     int only;
     bool quick;
     char mode[BP_TEXT_SIZE], separation[BP_TEXT_SIZE], substeps[BP_TEXT_SIZE], seed[BP_TEXT_SIZE];
-} own_options;
+} validate_options;
 
-// The rows that are text are common options, and are handed on under their names. The rest of their topics would
-// change what the references stand for.
+// The options of type text are common options, which validate() passes on by name. They are declared again here, since
+// accepting their whole topics would also allow options such as --dt, which the experiments must set for themselves.
 static const bp_option OPTIONS[] = {
     {.name = "only",
      .help = "run one group of checks",
      .type = BP_TYPE_CHOICE,
-     .offset = offsetof(own_options, only),
+     .offset = offsetof(validate_options, only),
      .fallback = "all",
      .choices = bp_validation_groups},
     {.name = "quick",
      .help = "do a small part of the work, and allow each check its greater noise",
      .type = BP_TYPE_FLAG,
-     .offset = offsetof(own_options, quick)},
+     .offset = offsetof(validate_options, quick)},
     {.name = "seed",
      .argument = "N",
      .help = "start every gas from this seed",
      .type = BP_TYPE_TEXT,
-     .offset = offsetof(own_options, seed)},
+     .offset = offsetof(validate_options, seed)},
     {.name = "mode",
      .argument = "MODE",
      .help = "put another mode to the test: swap or none",
      .type = BP_TYPE_TEXT,
-     .offset = offsetof(own_options, mode)},
+     .offset = offsetof(validate_options, mode)},
     {.name = "separation",
      .argument = "RULE",
      .help = "put another separation to the test: classic",
      .type = BP_TYPE_TEXT,
-     .offset = offsetof(own_options, separation)},
+     .offset = offsetof(validate_options, separation)},
     {.name = "substeps",
      .argument = "N",
      .help = "put a fixed number of substeps to the test",
      .type = BP_TYPE_TEXT,
-     .offset = offsetof(own_options, substeps)},
+     .offset = offsetof(validate_options, substeps)},
     {0},
 };
 
@@ -55,32 +58,63 @@ static const bp_example EXAMPLES[] = {
     {0},
 };
 
-static void show_progress(void *context, double done)
+static void show_progress(double fraction)
 {
-    (void)context;
-    bp_console_progress("validating", done);
+    bp_console_progress("validating", fraction);
 }
 
-static json_t *describe(const bp_validation *validation, const bp_validation_plan *plan, double seconds)
+static json_t *validation_to_json(const bp_validation *validation, const bp_validation_plan *plan, double seconds)
 {
     json_t *checks = json_array();
-    for (const bp_check *check = validation->checks; check < validation->checks + validation->count; check++) {
-        const bp_reading *reading = &check->reading;
+    for (const bp_validation_check *check = validation->checks; check < validation->checks + validation->count;
+         check++) {
+        const bp_measurement *measurement = &check->measurement;
         json_array_append_new(
-            checks,
-            json_pack("{ss ss ss so so so so ss sb}", "group", check->group, "quantity", reading->quantity,
-                      "conditions", check->conditions, "measured", bp_json_number(reading->measured), "error",
-                      bp_json_number(reading->error), "reference", bp_json_number(reading->reference), "tolerance",
-                      bp_json_number(check->tolerance), "source", reading->source, "passed", check->passed));
+            checks, json_pack("{ss ss ss so so so so ss sb}", "group", check->group, "quantity", measurement->quantity,
+                              "conditions", check->conditions, "measured", bp_json_number(measurement->measured),
+                              "error", bp_json_number(measurement->error), "reference",
+                              bp_json_number(measurement->reference), "tolerance", bp_json_number(check->tolerance),
+                              "source", measurement->source, "passed", check->passed));
     }
     return json_pack("{sb sI sb sf so}", "passed", validation->misses == 0, "misses", (json_int_t)validation->misses,
                      "quick", plan->quick, "seconds", seconds, "checks", checks);
 }
 
+// Adds the row of one check. Its difference and tolerance are in percent of the reference, unless the reference is 0
+// or the check is exact.
+static void add_row(const bp_validation_check *check, bp_table *table)
+{
+    const bp_measurement *measurement = &check->measurement;
+    bp_table_add_formatted(table, "%s, %s", measurement->quantity, check->conditions);
+    if (check->tolerance == 0)
+        bp_table_add_formatted(table, "%g", measurement->measured);
+    else
+        bp_table_add_number(table, measurement->measured, measurement->reference != 0 ? 5 : 2);
+    bp_table_add_number(table, measurement->error, 2);
+    bp_table_add_formatted(table, "%.5g", measurement->reference);
+    if (check->tolerance == 0) {
+        bp_table_add_formatted(table, "%g", measurement->measured - measurement->reference);
+        bp_table_add(table, "exact");
+    } else if (measurement->reference == 0 || isnan(measurement->measured)) {
+        bp_table_add_number(table, measurement->measured, 2);
+        bp_table_add_number(table, check->tolerance, 2);
+    } else {
+        bp_table_add_formatted(table, "%+.2f%%", 100 * (measurement->measured / measurement->reference - 1));
+        bp_table_add_formatted(table, "%.2g%%", 100 * check->tolerance / measurement->reference);
+    }
+    bp_table_add(table, measurement->source);
+    bp_table_add(table, check->passed ? "ok" : "MISS");
+}
+
 static bp_status print_table(const bp_validation *validation, double seconds)
 {
-    bp_table table;
-    bp_validation_tabulate(validation, &table);
+    static const char *const HEADER[] = {"check",  "measured", "error",  "reference",
+                                         "off by", "within",   "source", "verdict"};
+    bp_table table = {.columns = sizeof HEADER / sizeof *HEADER, .left_aligned = 1U << 6 | 1U << 7};
+    for (size_t column = 0; column < table.columns; column++)
+        bp_table_add(&table, HEADER[column]);
+    for (size_t index = 0; index < validation->count; index++)
+        add_row(&validation->checks[index], &table);
     bp_status status = bp_table_finish(&table, stdout, BP_STYLE_TEXT, NULL);
     printf("%zu of %zu checks hold (%.1f s).\n", validation->count - validation->misses, validation->count, seconds);
     return status;
@@ -89,7 +123,7 @@ static bp_status print_table(const bp_validation *validation, double seconds)
 static int validate(int argc, const char **argv)
 {
     bp_arguments arguments;
-    own_options own = {0};
+    validate_options own = {0};
     if (!bp_command_parse(&bp_validate_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
     bp_validation_plan plan = {arguments.typed, own.only, own.quick, show_progress};
@@ -100,16 +134,16 @@ static int validate(int argc, const char **argv)
     }
 
     bp_validation validation;
-    double began = bp_platform_seconds();
-    show_progress(NULL, 0);
+    double start_time = bp_platform_seconds();
+    show_progress(0);
     bp_status status = bp_validation_run(&plan, &validation);
     if (status != BP_OK)
         return status == BP_ERROR_ARGUMENT ? bp_command_refuse(status) : bp_command_fail();
-    double seconds = bp_platform_seconds() - began;
+    double seconds = bp_platform_seconds() - start_time;
     for (int bit = 0; bit < BP_WARNING_BITS; bit++)
         bp_warnings_of_steps(bit, validation.warned_steps[bit]);
-    status =
-        arguments.typed.json ? bp_json_print(describe(&validation, &plan, seconds)) : print_table(&validation, seconds);
+    status = arguments.typed.json ? bp_json_print(validation_to_json(&validation, &plan, seconds))
+                                  : print_table(&validation, seconds);
     if (status != BP_OK)
         return bp_command_fail();
     return validation.misses ? BP_EXIT_FAILURE : BP_EXIT_OK;
