@@ -20,20 +20,20 @@ void bp_experiments_accumulate(bp_average *average, double value)
     average->squares += deviation * (value - average->mean);
 }
 
-void bp_experiments_record(bp_experiment *experiment, const char *quantity, double measured, double reference,
+void bp_experiments_record(bp_experiment_state *experiment, const char *quantity, double measured, double reference,
                            const char *source)
 {
     experiment->measurements[experiment->count++] = (bp_measurement){quantity, source, measured, reference, NAN, 0};
 }
 
-void bp_experiments_record_average(bp_experiment *experiment, const char *quantity, bp_average average,
+void bp_experiments_record_average(bp_experiment_state *experiment, const char *quantity, bp_average average,
                                    double reference, const char *source)
 {
     bp_experiments_record(experiment, quantity, average.mean, reference, source);
     experiment->measurements[experiment->count - 1].error = sqrt(average.squares / (average.count - 1) / average.count);
 }
 
-bp_options bp_experiments_options(const bp_experiment *experiment, uint64_t balls, uint64_t replica)
+bp_options bp_experiments_options(const bp_experiment_state *experiment, uint64_t balls, uint64_t replica)
 {
     bp_options options = experiment->options;
     options.balls = balls;
@@ -43,7 +43,7 @@ bp_options bp_experiments_options(const bp_experiment *experiment, uint64_t ball
     return options;
 }
 
-bp_status bp_experiments_finish_world(bp_experiment *experiment, bp_world *world, bp_status status)
+bp_status bp_experiments_finish_world(bp_experiment_state *experiment, bp_world *world, bp_status status)
 {
     for (int bit = 0; world && bit < BP_WARNING_BITS; bit++)
         experiment->warned_steps[bit] += bp_inspect_warned_steps(world, bit);
@@ -54,7 +54,7 @@ bp_status bp_experiments_finish_world(bp_experiment *experiment, bp_world *world
 
 // ---- Equilibrium and conservation -----------------------------------------------------------------------------------
 
-static bp_status start_gas(const bp_experiment *experiment, uint64_t balls, uint64_t replica, bp_world **world)
+static bp_status start_gas(const bp_experiment_state *experiment, uint64_t balls, uint64_t replica, bp_world **world)
 {
     bp_options options = bp_experiments_options(experiment, balls, replica);
     bp_start start;
@@ -74,7 +74,7 @@ static uint64_t steps_for(const bp_world *world, double collisions_per_ball)
 
 // Builds a gas and equilibrates it for `warmup_collisions` collisions per ball. *block_steps receives the length of one
 // block of a measurement that lasts `measured_collisions` collisions per ball.
-static bp_status equilibrate_gas(const bp_experiment *experiment, uint64_t balls, double warmup_collisions,
+static bp_status equilibrate_gas(const bp_experiment_state *experiment, uint64_t balls, double warmup_collisions,
                                  double measured_collisions, bp_world **world, uint64_t *block_steps)
 {
     bp_status status = start_gas(experiment, balls, 0, world);
@@ -86,7 +86,7 @@ static bp_status equilibrate_gas(const bp_experiment *experiment, uint64_t balls
 
 // Measures the compressibility factor Z and the collision rate. A full run counts 4 million collisions, which gives a
 // standard error near 0.05%. Near freezing, the starting lattice melts slowly and the correlation time is longer.
-bp_status bp_experiments_pressure(bp_experiment *experiment)
+bp_status bp_experiments_pressure(bp_experiment_state *experiment)
 {
     bp_world *world;
     uint64_t block_steps = 0;
@@ -122,7 +122,7 @@ static double rounding_tolerance(const bp_world *world)
 
 // Measures the largest relative drift of the energy. A quick run has so few balls that rounding needs a tolerance of
 // its own, which is doubled because energy goes as the square of the velocity.
-bp_status bp_experiments_energy(bp_experiment *experiment)
+bp_status bp_experiments_energy(bp_experiment_state *experiment)
 {
     enum { STEPS = 40000, SAMPLES = 200 };
     bp_world *world;
@@ -141,7 +141,7 @@ bp_status bp_experiments_energy(bp_experiment *experiment)
 }
 
 // Measures the change in the total momentum, divided by N times the momentum of a typical ball.
-bp_status bp_experiments_momentum(bp_experiment *experiment)
+bp_status bp_experiments_momentum(bp_experiment_state *experiment)
 {
     bp_world *world;
     bp_status status = start_gas(experiment, experiment->quick ? 1024 : 4096, 0, &world);
@@ -158,7 +158,7 @@ bp_status bp_experiments_momentum(bp_experiment *experiment)
 }
 
 // Measures how close the speeds come to Maxwell's distribution, by their moments and the Kolmogorov-Smirnov distance.
-bp_status bp_experiments_maxwell(bp_experiment *experiment)
+bp_status bp_experiments_maxwell(bp_experiment_state *experiment)
 {
     bp_world *world;
     uint64_t block_steps = 0;
@@ -177,7 +177,7 @@ bp_status bp_experiments_maxwell(bp_experiment *experiment)
 }
 
 // Measures the ratio of the temperatures of two masses, which is 1 in equilibrium.
-bp_status bp_experiments_equipartition(bp_experiment *experiment)
+bp_status bp_experiments_equipartition(bp_experiment_state *experiment)
 {
     enum { SAMPLES = 10 }; // per block
     bp_world *world;
@@ -237,7 +237,7 @@ static bp_status cool(bp_world *world, double restitution, bp_average *fractions
 }
 
 // Measures the cooling of an inelastic gas. Cooling is not a steady state, so the standard error comes from replicas.
-bp_status bp_experiments_cooling(bp_experiment *experiment)
+bp_status bp_experiments_cooling(bp_experiment_state *experiment)
 {
     enum { REPLICAS = 10 };
     bp_average fractions[BP_MAX_MEASUREMENTS] = {0};

@@ -18,17 +18,17 @@ typedef struct bp_measurement {
     double extra_tolerance; // what rounding or a finite number of balls alone may add to the difference
 } bp_measurement;
 
-typedef struct bp_experiment {
+typedef struct bp_experiment_state {
     bp_options options; // the settings of the experiment's worlds
     double parameter;   // see each function below
     bool quick;         // use fewer balls and steps, which gives larger standard errors
     size_t count;
     bp_measurement measurements[BP_MAX_MEASUREMENTS];
     uint64_t warned_steps[BP_WARNING_BITS]; // for each bit of bp_warning, the steps that raised it, in all worlds
-} bp_experiment;
+} bp_experiment_state;
 
 // Runs an experiment, and records its measurements. Errors: those of building and stepping a world.
-typedef bp_status bp_experiment_function(bp_experiment *experiment);
+typedef bp_status bp_experiment_function(bp_experiment_state *experiment);
 
 // The experiments on a gas without obstacles, in experiments.c.
 bp_experiment_function bp_experiments_pressure;
@@ -57,16 +57,16 @@ typedef struct bp_average {
 void bp_experiments_accumulate(bp_average *average, double value);
 
 // Record a single value, or a mean with its standard error.
-void bp_experiments_record(bp_experiment *experiment, const char *quantity, double measured, double reference,
+void bp_experiments_record(bp_experiment_state *experiment, const char *quantity, double measured, double reference,
                            const char *source);
-void bp_experiments_record_average(bp_experiment *experiment, const char *quantity, bp_average average,
+void bp_experiments_record_average(bp_experiment_state *experiment, const char *quantity, bp_average average,
                                    double reference, const char *source);
 
 // Returns the experiment's options with this number of balls. Each replica, or independent repeat, gets its own seed.
-bp_options bp_experiments_options(const bp_experiment *experiment, uint64_t balls, uint64_t replica);
+bp_options bp_experiments_options(const bp_experiment_state *experiment, uint64_t balls, uint64_t replica);
 
 // Adds a world's warnings to the experiment and destroys the world, which may be NULL after an error. Returns `status`,
 // or the error of a device that was lost while the world was being measured.
-bp_status bp_experiments_finish_world(bp_experiment *experiment, bp_world *world, bp_status status);
+bp_status bp_experiments_finish_world(bp_experiment_state *experiment, bp_world *world, bp_status status);
 
 #endif

@@ -69,16 +69,16 @@ enum { DEFINITION_COUNT = sizeof DEFINITIONS / sizeof *DEFINITIONS };
 // One experiment and its outcome. The library keeps an error message per thread, so the worker copies it in here.
 typedef struct experiment_task {
     const struct definition *definition;
-    bp_experiment experiment;
+    bp_experiment_state experiment;
     bp_status status;
     char message[BP_TEXT_SIZE];
 } experiment_task;
 
 static void run_task(experiment_task *task, const bp_validation_plan *plan)
 {
-    bp_experiment *experiment = &task->experiment;
+    bp_experiment_state *experiment = &task->experiment;
     *experiment =
-        (bp_experiment){.options = plan->options, .parameter = task->definition->parameter, .quick = plan->quick};
+        (bp_experiment_state){.options = plan->options, .parameter = task->definition->parameter, .quick = plan->quick};
     task->status = bp_options_set(&experiment->options, "threads", "1");
     if (task->status == BP_OK)
         task->status = bp_options_set_all(&experiment->options, task->definition->settings);

@@ -44,7 +44,7 @@ static bp_status set_line_velocity(bp_world *world, double vx, double vy)
 //
 // The balls' centres stay a radius from each end. `length` is the length that the centres can reach, so the ends are a
 // diameter farther apart than that. The remaining effect of the ends on the bulk is of the order of 1 / length.
-static bp_status start_channel(const bp_experiment *experiment, uint64_t balls, double length, uint64_t replica,
+static bp_status start_channel(const bp_experiment_state *experiment, uint64_t balls, double length, uint64_t replica,
                                bp_world **world)
 {
     bp_scene scene = {.options = bp_experiments_options(experiment, balls, replica)};
@@ -62,7 +62,7 @@ static bp_status start_channel(const bp_experiment *experiment, uint64_t balls, 
 }
 
 // Compresses a gas to half its length with a piston. The energy that the gas gains must equal the piston's work.
-bp_status bp_wall_experiments_work(bp_experiment *experiment)
+bp_status bp_wall_experiments_work(bp_experiment_state *experiment)
 {
     const double length = 200;
     bp_world *world;
@@ -89,7 +89,7 @@ static double mean_compressibility(double packing, double ratio)
 
 // Measures the heating in a slow adiabatic compression. In two dimensions E = N kT, so dE = -P dA gives
 // d ln T = Z d ln density, where Z is the compressibility factor. The piston moves at 1/25 of the speed of sound.
-bp_status bp_wall_experiments_compression(bp_experiment *experiment)
+bp_status bp_wall_experiments_compression(bp_experiment_state *experiment)
 {
     const double length = 400, speed = 0.1, stroke = 120, ratio = length / (length - stroke);
     bp_average slope = {0};
@@ -112,7 +112,7 @@ bp_status bp_wall_experiments_compression(bp_experiment *experiment)
 
 // Compares the force on the line with the pressure P from the virial theorem. In a time t the line should receive the
 // impulse P * height * t, so the impulse times the channel's length should equal P * area * t.
-bp_status bp_wall_experiments_force(bp_experiment *experiment)
+bp_status bp_wall_experiments_force(bp_experiment_state *experiment)
 {
     const double length = 200;
     bp_world *world;
@@ -133,7 +133,7 @@ bp_status bp_wall_experiments_force(bp_experiment *experiment)
 
 // Gives both ends of the channel a temperature. The gas must reach that temperature, with Maxwell's speeds. The channel
 // is short, so that heat crosses it soon.
-bp_status bp_wall_experiments_heat(bp_experiment *experiment)
+bp_status bp_wall_experiments_heat(bp_experiment_state *experiment)
 {
     enum { SAMPLES = 20 }; // per block
     static const uint32_t ends[] = {BP_WALL_LEFT, LINE};
@@ -172,7 +172,7 @@ bp_status bp_wall_experiments_heat(bp_experiment *experiment)
 
 // ---- One or two balls -----------------------------------------------------------------------------------------------
 
-static bp_status create_box(const bp_experiment *experiment, double width, double height, const bp_ball *balls,
+static bp_status create_box(const bp_experiment_state *experiment, double width, double height, const bp_ball *balls,
                             size_t count, bp_world **world)
 {
     bp_status status = bp_world_create(world, 0, 0, width, height, BP_BOUNDARY_WALLS);
@@ -189,7 +189,7 @@ typedef struct bounce {
 } bounce;
 
 // Simulates a bounce, and records how far the final velocity and position are from those of an exact reflection.
-static bp_status check_bounce(bp_experiment *experiment, const bounce *exact)
+static bp_status check_bounce(bp_experiment_state *experiment, const bounce *exact)
 {
     const double duration = 12;
     bp_ball ball = {.x = 10, .y = 20, .vx = 1, .radius = RADIUS, .mass = 1};
@@ -214,14 +214,14 @@ static bp_status check_bounce(bp_experiment *experiment, const bounce *exact)
 }
 
 // A peg is a line of zero length. At contact the centres of the ball and the peg are 2 apart: 1.6 in x and 1.2 in y.
-bp_status bp_wall_experiments_peg(bp_experiment *experiment)
+bp_status bp_wall_experiments_peg(bp_experiment_state *experiment)
 {
     return check_bounce(experiment, &(bounce){{17.7, 18.8, 17.7, 18.8}, {0, 0}, 6.1, {-0.8, 0.6}});
 }
 
 // The paddle is a slanted, moving line. The ball starts 8 from the line, so 6 from contact. Along the normal, the ball
 // approaches at the speed 0.8 and the line at 0.55.
-bp_status bp_wall_experiments_paddle(bp_experiment *experiment)
+bp_status bp_wall_experiments_paddle(bp_experiment_state *experiment)
 {
     return check_bounce(experiment, &(bounce){{11, 8, 29, 32}, {-0.5, 0.25}, 6 / 1.35, {-0.8, 0.6}});
 }
@@ -229,7 +229,7 @@ bp_status bp_wall_experiments_paddle(bp_experiment *experiment)
 // Galperin's billiard. A heavy ball runs into a light one, which then bounces between it and the wall until the heavy
 // ball has turned round. If the ratio of the masses is 100^k, the number of collisions is the first k + 1 digits of pi.
 // The last collision comes before time 80, and no ball reaches the far side of the box by time 100.
-bp_status bp_wall_experiments_pi(bp_experiment *experiment)
+bp_status bp_wall_experiments_pi(bp_experiment_state *experiment)
 {
     const bp_ball balls[] = {{.x = 6, .y = 5, .radius = 1, .mass = 1},
                              {.x = 13, .y = 5, .vx = -1, .radius = 1, .mass = pow(100, experiment->parameter)}};
