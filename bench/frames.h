@@ -1,33 +1,33 @@
-// Times the renderer beside its yardstick, one plain instanced quad for each ball. This is the only part of the harness
-// that knows whether OpenGL was built in.
+// Measures the time of a frame for `ballpit bench --render`, and that of a baseline which draws one plain instanced
+// quad for each ball. This is the only part of the benchmark that depends on whether OpenGL was built in.
 #ifndef BP_BENCH_FRAMES_H
 #define BP_BENCH_FRAMES_H
 
 #include "ballpit.h"
 #include "report/figures.h"
 
-#include <stdbool.h>
-
+// The values of the options --size, --zoom, --draw and --colour.
 typedef struct bp_frames_look {
     double size[2], zoom;
-    int instanced; // forbids the cheaper levels of detail
-    int colour;    // 0 for what a window would show, and then the words of bp_frames_colours
+    int instanced; // 1 draws every ball as a disc, however small
+    int colour;    // an index into bp_frames_colours
 } bp_frames_look;
 
-// Ends with NULL.
+// "auto", then the names of the colour modes in the order of bp_shade, then NULL.
 extern const char *const bp_frames_colours[];
 
 typedef struct bp_frames {
-    struct bp_timing *timing; // NULL while closed
-    bp_frames_look look;
-    char device[256]; // what draws, and at what size
+    struct bp_frame_timer *timer; // NULL while closed
+    bp_frames_look settings;
+    char device[256]; // the OpenGL device and the size of the frames, for the report
 } bp_frames;
 
-// Errors: ARGUMENT in a build without OpenGL, and those of bp_timing_open.
-bp_status bp_frames_open(bp_frames *frames, const bp_frames_look *look);
+// Errors: ARGUMENT in a build without OpenGL; IO, LIMIT, MEMORY.
+bp_status bp_frames_open(bp_frames *frames, const bp_frames_look *settings);
 void bp_frames_close(bp_frames *frames);
 
-// Steps the world between frames, so that no frame finds the balls where the last one left them.
+// Stores the median times of a frame and of the baseline in `figures`. The world takes one untimed step before each
+// frame, so that the balls move as they would in the viewer.
 bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figures *figures);
 
 #endif

@@ -1,4 +1,4 @@
-// The yardstick's disc: white, with a soft edge.
+// Draws a white antialiased disc, for the baseline that `ballpit bench --render` compares the renderer with.
 
 in vec2 offset;
 flat in float radius;

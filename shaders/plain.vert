@@ -1,4 +1,5 @@
-// The yardstick that the renderer is timed against: one quad for each ball, in pixels.
+// Places one instanced quad for each ball, for the baseline that `ballpit bench --render` compares the renderer with.
+// All lengths are in pixels.
 
 layout(location = 0) in vec3 ball; // x, y, radius
 

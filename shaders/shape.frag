@@ -1,27 +1,28 @@
-// How much of a pixel a shape covers: from the font's texture for a letter, or else from the distance to its edge.
+// Computes how much of a pixel a shape covers. A letter reads its coverage from the glyph atlas. Any other shape uses
+// the signed distance to a box with round corners. shape.vert describes the inputs.
 
 in vec2 offset;
 flat in vec4 size;
-flat in vec2 letter;
+flat in vec2 glyph_centre;
 flat in vec4 colour;
 
-uniform sampler2D font;
+uniform sampler2D atlas;
 
-out vec4 painted;
+out vec4 fragment;
 
 void main()
 {
-    float covered;
-    if (letter.x >= 0.0) {
-        // Thin strokes look faint when they are mixed in sRGB, so their edges are given more weight.
-        covered = texelFetch(font, ivec2(letter + offset), 0).r;
-        covered *= 1.35 - 0.35 * covered;
+    float coverage;
+    if (glyph_centre.x >= 0.0) {
+        // Thin strokes look faint when they are blended in sRGB, so partial coverage is raised.
+        coverage = texelFetch(atlas, ivec2(glyph_centre + offset), 0).r;
+        coverage *= 1.35 - 0.35 * coverage;
     } else {
         vec2 beyond = abs(offset) - size.xy + size.z;
         float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - size.z;
-        covered = clamp(0.5 - outside, 0.0, 1.0);
-        if (size.w > 0.0)
-            covered -= clamp(0.5 - outside - size.w, 0.0, 1.0);
+        coverage = clamp(0.5 - outside, 0.0, 1.0);
+        if (size.w > 0.0) // an outline is the shape less its interior
+            coverage -= clamp(0.5 - outside - size.w, 0.0, 1.0);
     }
-    painted = vec4(colour.rgb, colour.a * covered);
+    fragment = vec4(colour.rgb, colour.a * coverage);
 }

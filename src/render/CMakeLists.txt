@@ -1,4 +1,4 @@
-# The renderer. It is left out, and with it the view and render commands, unless all of their packages are found.
+# Builds the renderer. If any package that it needs is missing, it is left out, and so are the view and render commands.
 if(NOT BALLPIT_OPENGL)
   return()
 endif()

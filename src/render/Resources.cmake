@@ -3,7 +3,7 @@ find_path(BALLPIT_FONTS DejaVuSans-Bold.ttf PATHS /usr/share/fonts /usr/local/sh
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF truetype NO_CMAKE_FIND_ROOT_PATH
           DOC "The folder that holds DejaVuSans.ttf and DejaVuSans-Bold.ttf")
 
-# Gives a target the arrays of render/embedded.h, and one more for each further file.
+# Compiles the arrays of render/embedded.h into a target. Any further arguments are more files to embed.
 function(ballpit_embed_resources target)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
   file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.vert ${PROJECT_SOURCE_DIR}/shaders/*.frag)

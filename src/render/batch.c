@@ -1,3 +1,5 @@
+// Compiles a pair of shaders, and draws a list of items with them from an instance buffer or from a texture.
+// vertex_batch.h explains the two.
 #include "render/batch.h"
 
 #include "base/error.h"
@@ -7,8 +9,8 @@
 
 enum {
     LOG_SIZE = 400,
-    MOST_ITEMS = 1 << 24, // in one call: their buffer is as large as every driver allows
-    ROW_LENGTH = 256      // items in a row of a table
+    MAX_INSTANCES = 1 << 24, // in one call, which keeps the instance buffer within what drivers allow
+    ROW = BP_VERTEX_BATCH_ROW
 };
 
 static bp_status attach_shader(GLuint program, GLenum kind, const unsigned char *source)
@@ -39,17 +41,17 @@ static bp_status link_program(GLuint program)
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
                         const bp_vertex_attribute *attributes, size_t item_size)
 {
-    GLint most_rows = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_rows);
+    GLint max_rows = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_rows);
     *batch = (bp_batch){.program = glCreateProgram(),
                         .item_size = item_size,
-                        .most = attributes ? MOST_ITEMS : (size_t)most_rows * ROW_LENGTH};
-    glGenVertexArrays(1, &batch->array);
+                        .max_per_call = attributes ? MAX_INSTANCES : (size_t)max_rows * ROW};
+    glGenVertexArrays(1, &batch->vertex_array);
     glGenBuffers(1, &batch->buffer);
-    glBindVertexArray(batch->array);
+    glBindVertexArray(batch->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
     if (!attributes)
-        glGenTextures(1, &batch->table);
+        glGenTextures(1, &batch->texture);
     for (GLuint location = 0; attributes && attributes[location].components; location++) {
         const bp_vertex_attribute *attribute = &attributes[location];
         const void *offset = (const void *)attribute->offset; // NOLINT(performance-no-int-to-ptr): OpenGL's convention
@@ -68,24 +70,12 @@ void bp_batch_close(bp_batch *batch)
 {
     if (batch->program) {
         glDeleteProgram(batch->program);
-        glDeleteVertexArrays(1, &batch->array);
+        glDeleteVertexArrays(1, &batch->vertex_array);
         glDeleteBuffers(1, &batch->buffer);
-        glDeleteTextures(1, &batch->table);
+        glDeleteTextures(1, &batch->texture);
     }
     free(batch->items);
     *batch = (bp_batch){0};
-}
-
-bool bp_batch_grow(bp_batch *batch)
-{
-    size_t capacity = 2 * batch->capacity + (size_t)4 * ROW_LENGTH;
-    unsigned char *items = batch->starved ? NULL : realloc(batch->items, capacity * batch->item_size);
-    batch->starved = !items;
-    if (items) {
-        batch->items = items;
-        batch->capacity = capacity;
-    }
-    return !batch->starved;
 }
 
 GLint bp_batch_uniform(const bp_batch *batch, const char *name)
@@ -94,69 +84,69 @@ GLint bp_batch_uniform(const bp_batch *batch, const char *name)
     return glGetUniformLocation(batch->program, name);
 }
 
-// The driver's memory is kept from frame to frame: a fresh block costs software OpenGL several times as much as the
-// copy. Returns whether it must grow to take this many items.
-static bool reserve(bp_batch *batch, size_t count)
+// Raises gl_capacity if `count` items exceed it, and returns whether it did. The driver's storage is otherwise reused,
+// because allocating it anew costs software OpenGL several times as much as the upload.
+static bool grow_gl_capacity(bp_batch *batch, size_t count)
 {
-    if (count <= batch->reserved)
+    if (count <= batch->gl_capacity)
         return false;
-    size_t roomy = ((count + count / 4) / ROW_LENGTH + 1) * ROW_LENGTH;
-    batch->reserved = roomy < batch->most ? roomy : batch->most;
+    size_t wanted = ((count + count / 4) / ROW + 1) * ROW;
+    batch->gl_capacity = wanted < batch->max_per_call ? wanted : batch->max_per_call;
     return true;
 }
 
-static void draw_instances(bp_batch *batch, const unsigned char *items, size_t count, int corners)
+static void draw_from_buffer(bp_batch *batch, const unsigned char *items, size_t count, int corners)
 {
-    if (reserve(batch, count))
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->reserved * batch->item_size), NULL, GL_STREAM_DRAW);
+    if (grow_gl_capacity(batch, count))
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->gl_capacity * batch->item_size), NULL, GL_STREAM_DRAW);
     glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)(count * batch->item_size), items);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, corners, (GLsizei)count);
 }
 
-// The list's capacity is a whole number of rows, so the last row may be copied whole.
-static void draw_table(bp_batch *batch, unsigned char *items, size_t count, int corners)
+// The last row is padded with zeros in the list's spare capacity, so that whole rows can be uploaded.
+static void draw_from_texture(bp_batch *batch, unsigned char *items, size_t count, int corners)
 {
-    size_t rows = (count - 1) / ROW_LENGTH + 1;
-    memset(items + count * batch->item_size, 0, (rows * ROW_LENGTH - count) * batch->item_size);
-    glBindTexture(GL_TEXTURE_2D, batch->table);
-    if (reserve(batch, count)) {
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, ROW_LENGTH, (GLsizei)(batch->reserved / ROW_LENGTH), 0,
-                     GL_RGBA_INTEGER, GL_UNSIGNED_INT, NULL);
+    size_t rows = (count - 1) / ROW + 1;
+    memset(items + count * batch->item_size, 0, (rows * ROW - count) * batch->item_size);
+    glBindTexture(GL_TEXTURE_2D, batch->texture);
+    if (grow_gl_capacity(batch, count)) {
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, ROW, (GLsizei)(batch->gl_capacity / ROW), 0, GL_RGBA_INTEGER,
+                     GL_UNSIGNED_INT, NULL);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, ROW_LENGTH, (GLsizei)rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT, items);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, ROW, (GLsizei)rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT, items);
     glUniform1i(bp_batch_uniform(batch, "item_count"), (GLint)count);
-    glUniform1i(bp_batch_uniform(batch, "row_length"), ROW_LENGTH);
+    glUniform1i(bp_batch_uniform(batch, "row_length"), ROW);
     glUniform1i(bp_batch_uniform(batch, "corners"), corners);
-    glDrawArraysInstanced(corners == 1 ? GL_POINTS : GL_TRIANGLES, 0, corners * ROW_LENGTH, (GLsizei)rows);
+    glDrawArraysInstanced(corners == 1 ? GL_POINTS : GL_TRIANGLES, 0, corners * ROW, (GLsizei)rows);
 }
 
 bp_status bp_batch_draw(bp_batch *batch, int corners)
 {
     size_t count = batch->count;
-    bool starved = batch->starved;
     batch->count = 0;
-    batch->starved = false;
-    if (starved)
+    if (batch->out_of_memory) {
+        batch->out_of_memory = false;
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw more than %zu shapes", count);
+    }
     if (count == 0)
         return BP_OK;
 
     GLint viewport[4];
     glGetIntegerv(GL_VIEWPORT, viewport);
-    glBindVertexArray(batch->array);
+    glBindVertexArray(batch->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
     glUniform2f(bp_batch_uniform(batch, "target_size"), (float)viewport[2], (float)viewport[3]);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    for (size_t first = 0; first < count; first += batch->most) {
-        size_t part = count - first < batch->most ? count - first : batch->most;
+    for (size_t first = 0; first < count; first += batch->max_per_call) {
+        size_t part = count - first < batch->max_per_call ? count - first : batch->max_per_call;
         unsigned char *items = batch->items + first * batch->item_size;
-        if (batch->table)
-            draw_table(batch, items, part, corners);
+        if (batch->texture)
+            draw_from_texture(batch, items, part, corners);
         else
-            draw_instances(batch, items, part, corners);
+            draw_from_buffer(batch, items, part, corners);
     }
     return BP_OK;
 }

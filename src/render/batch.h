@@ -1,54 +1,60 @@
-// A pair of shaders, and a list of items that one instanced call draws with them. An item is a struct that the caller
-// lays out; its corners come from gl_VertexID, so there is no mesh.
+// A vertex batch is a shader program and a list of items, such as balls or letters, that one instanced call draws. The
+// caller defines an item's struct. There is no mesh: the vertex shader makes an item's corners from gl_VertexID.
 //
-// Either each item is an instance, whose fields are attributes; or the list is a table that the shader reads for
-// itself, as `usampler2D table`, and an instance is a row of it. Software OpenGL pays dearly for an instance.
+// Items reach the shader in one of two ways. In an instance buffer, each item is one instance, and its members are
+// vertex attributes. In an item texture, each item is one texel of `usampler2D items`, and an instance is a whole row.
+// The texture is for long lists, because software OpenGL has a high cost for each instance.
 #ifndef BP_RENDER_BATCH_H
 #define BP_RENDER_BATCH_H
 
+#include "base/list.h"
 #include "render/dialect.h"
 
-#include <stdbool.h>
-
-// A field of an item. Its place in the list is its location in the shader. Integers arrive as 0 to 1.
+// One member of an item. Its index in the array is its location in the shader. Integers are normalised to 0 to 1.
 typedef struct bp_vertex_attribute {
     GLint components;
     GLenum type;
     size_t offset;
 } bp_vertex_attribute;
 
-// Start one as {0}; it may then be closed whether or not it was opened.
+// A batch that is {0} may be closed without having been opened.
 typedef struct bp_batch {
-    GLuint program, array, buffer, table;
-    size_t reserved; // items that the buffer or the table has room for
+    GLuint program, vertex_array, buffer;
+    GLuint texture;      // 0 if the batch uses an instance buffer
+    size_t gl_capacity;  // the items that the buffer or the texture can hold
+    size_t max_per_call; // a longer list is drawn in several calls
     unsigned char *items;
     size_t item_size, count, capacity;
-    size_t most;  // items in one call; a longer list is drawn in parts
-    bool starved; // an item was lost for want of memory
+    bool out_of_memory; // an item has been dropped since the last draw
 } bp_batch;
 
-// The attributes end with one of no components. NULL makes the list a table, whose items are 16 bytes.
-// Errors: IO, with the compiler's log.
+enum { BP_VERTEX_BATCH_ROW = 256 }; // items in one row of an item texture
+
+// Compiles the shaders. `attributes` ends with an entry that has 0 components. If it is NULL, the batch uses an item
+// texture, and items must be 16 bytes. Errors: IO, with the compiler's log in the message.
 bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
                         const bp_vertex_attribute *attributes, size_t item_size);
 void bp_batch_close(bp_batch *batch);
 
-bool bp_batch_grow(bp_batch *batch);
-
-// Room for one more item. NULL if memory has run out, which the next draw reports.
+// Appends an item for the caller to fill in. Returns NULL if memory runs out, which the next draw reports. One row of
+// spare capacity is kept, so that the last row of an item texture can be padded.
 static inline void *bp_batch_add(bp_batch *batch)
 {
-    if (batch->count == batch->capacity && !bp_batch_grow(batch))
+    if (batch->capacity - batch->count < BP_VERTEX_BATCH_ROW &&
+        (batch->out_of_memory ||
+         !bp_list_grow(NULL, &batch->items, &batch->capacity, batch->count, BP_VERTEX_BATCH_ROW, batch->item_size))) {
+        batch->out_of_memory = true;
         return NULL;
+    }
     return batch->items + batch->count++ * batch->item_size;
 }
 
-// Makes the batch's program current, and finds one of its uniforms.
+// Makes the batch's program current, and returns the location of one of its uniforms.
 GLint bp_batch_uniform(const bp_batch *batch, const char *name);
 
-// Blends the items into the current target, and empties the list. An instance's corners make a strip, and those of a
-// table's item make a point or separate triangles. The shaders get the uniform `target_size`, and with a table also
-// `item_count`, `row_length` and `corners`. Errors: MEMORY.
+// Alpha-blends the items into the bound framebuffer, and empties the list. Each item has `corners` vertices. From an
+// instance buffer they form a triangle strip; from an item texture, one point or separate triangles. The shaders get
+// the uniform `target_size`, and with an item texture also `item_count`, `row_length` and `corners`. Errors: MEMORY.
 bp_status bp_batch_draw(bp_batch *batch, int corners);
 
 #endif

@@ -1,47 +1,48 @@
+// Converts between positions in the world (y up) and pixels (y down). camera.h defines both.
 #include "render/camera.h"
 
 #include <math.h>
 
 bp_camera bp_camera_fit(bp_rect viewport, double width, double height, double margin)
 {
-    double across = fmax(1, viewport.width - 2 * margin), down = fmax(1, viewport.height - 2 * margin);
-    return (bp_camera){{width / 2, height / 2}, fmin(across / width, down / height)};
+    double columns = fmax(1, viewport.width - 2 * margin), rows = fmax(1, viewport.height - 2 * margin);
+    return (bp_camera){{width / 2, height / 2}, fmin(columns / width, rows / height)};
 }
 
-bp_point bp_camera_pixel(const bp_camera *camera, bp_rect viewport, bp_point place)
+bp_point bp_camera_pixel(const bp_camera *camera, bp_rect viewport, bp_point position)
 {
-    bp_point middle = bp_rect_middle(viewport);
-    return (bp_point){middle.x + (place.x - camera->centre.x) * camera->scale,
-                      middle.y - (place.y - camera->centre.y) * camera->scale};
+    bp_point centre = bp_rect_middle(viewport);
+    return (bp_point){centre.x + (position.x - camera->centre.x) * camera->scale,
+                      centre.y - (position.y - camera->centre.y) * camera->scale};
 }
 
 bp_point bp_camera_place(const bp_camera *camera, bp_rect viewport, bp_point pixel)
 {
-    bp_point middle = bp_rect_middle(viewport);
-    return (bp_point){camera->centre.x + (pixel.x - middle.x) / camera->scale,
-                      camera->centre.y - (pixel.y - middle.y) / camera->scale};
+    bp_point centre = bp_rect_middle(viewport);
+    return (bp_point){camera->centre.x + (pixel.x - centre.x) / camera->scale,
+                      camera->centre.y - (pixel.y - centre.y) / camera->scale};
 }
 
-void bp_camera_pin(bp_camera *camera, bp_rect viewport, bp_point place, bp_point pixel)
+void bp_camera_pin(bp_camera *camera, bp_rect viewport, bp_point position, bp_point pixel)
 {
-    bp_point now = bp_camera_place(camera, viewport, pixel);
-    camera->centre.x += place.x - now.x;
-    camera->centre.y += place.y - now.y;
+    bp_point current = bp_camera_place(camera, viewport, pixel);
+    camera->centre.x += position.x - current.x;
+    camera->centre.y += position.y - current.y;
 }
 
-static int within(double pixel, int first, int length)
+static int clamp_pixel(double pixel, int first, int length)
 {
     return (int)fmin(fmax(pixel, first), first + length);
 }
 
 bp_rect bp_camera_clip(const bp_camera *camera, bp_rect viewport, double width, double height, int border)
 {
-    const double slack = 1e-6; // so that an edge which lies on a pixel's boundary does not claim the next pixel
-    bp_point first = bp_camera_pixel(camera, viewport, (bp_point){0, height});
-    bp_point last = bp_camera_pixel(camera, viewport, (bp_point){width, 0});
-    int left = within(floor(first.x + slack) - border, viewport.x, viewport.width);
-    int top = within(floor(first.y + slack) - border, viewport.y, viewport.height);
-    int right = within(ceil(last.x - slack) + border, viewport.x, viewport.width);
-    int bottom = within(ceil(last.y - slack) + border, viewport.y, viewport.height);
+    const double tolerance = 1e-6; // keeps rounding from adding a pixel where an edge lies on a pixel boundary
+    bp_point top_left = bp_camera_pixel(camera, viewport, (bp_point){0, height});
+    bp_point bottom_right = bp_camera_pixel(camera, viewport, (bp_point){width, 0});
+    int left = clamp_pixel(floor(top_left.x + tolerance) - border, viewport.x, viewport.width);
+    int top = clamp_pixel(floor(top_left.y + tolerance) - border, viewport.y, viewport.height);
+    int right = clamp_pixel(ceil(bottom_right.x - tolerance) + border, viewport.x, viewport.width);
+    int bottom = clamp_pixel(ceil(bottom_right.y - tolerance) + border, viewport.y, viewport.height);
     return (bp_rect){left, top, right - left, bottom - top};
 }

@@ -1,6 +1,9 @@
-// Where the box falls on the screen. Places are measured from the box's lower left corner with y up, pixels from the
-// picture's top left corner with y down. Both are doubles until the camera has been subtracted, which is why nothing
-// jitters however far it zooms into however large a box.
+// The camera maps between the world and the screen. Throughout src/render, a position is in the world's units of
+// length, measured from the box's lower left corner with y up. A pixel coordinate is measured from the image's top left
+// corner with y down. The viewport is the rectangle of pixels that one camera draws into.
+//
+// Coordinates stay doubles until the camera's centre has been subtracted, so the image does not jitter when the camera
+// zooms far into a large box.
 #ifndef BP_RENDER_CAMERA_H
 #define BP_RENDER_CAMERA_H
 
@@ -10,26 +13,27 @@ typedef struct bp_point {
     double x, y;
 } bp_point;
 
-// In pixels.
+// A rectangle of whole pixels. x and y are its top left corner.
 typedef struct bp_rect {
     int x, y, width, height;
 } bp_rect;
 
 typedef struct bp_camera {
-    bp_point centre; // the place in the middle of the viewport
-    double scale;    // pixels per length
+    bp_point centre; // the position that appears at the centre of the viewport
+    double scale;    // pixels per unit of length
 } bp_camera;
 
-// Shows the whole box, with at least `margin` pixels all round.
+// Returns a camera that shows the whole of a box of this size, with at least `margin` pixels on every side.
 bp_camera bp_camera_fit(bp_rect viewport, double width, double height, double margin);
 
-bp_point bp_camera_pixel(const bp_camera *camera, bp_rect viewport, bp_point place);
+bp_point bp_camera_pixel(const bp_camera *camera, bp_rect viewport, bp_point position);
 bp_point bp_camera_place(const bp_camera *camera, bp_rect viewport, bp_point pixel);
 
-// Moves the camera so that a place falls on a pixel: all there is to panning, and to zooming about the pointer.
-void bp_camera_pin(bp_camera *camera, bp_rect viewport, bp_point place, bp_point pixel);
+// Moves the camera so that `position` appears at `pixel`. Panning and zooming about the pointer both use this.
+void bp_camera_pin(bp_camera *camera, bp_rect viewport, bp_point position, bp_point pixel);
 
-// The pixels of the viewport that show the box, and `border` more all round. It may have no area.
+// Returns the pixels that a box of this size covers, widened by `border` pixels on every side and then clipped to the
+// viewport. The result is empty if the box is out of view.
 bp_rect bp_camera_clip(const bp_camera *camera, bp_rect viewport, double width, double height, int border);
 
 static inline bool bp_rect_holds(bp_rect rect, bp_point pixel)

@@ -1,4 +1,5 @@
-// OpenGL 3.3. A target is an sRGB texture, whose bytes are taken as they are unless a switch says to decode them.
+// The desktop OpenGL 3.3 version of the operations that differ in WebGL. A framebuffer here is an sRGB texture. OpenGL
+// blends its bytes as they are, or in linear light while GL_FRAMEBUFFER_SRGB is enabled.
 #include "render/dialect.h"
 
 #include "render/batch.h"
@@ -26,7 +27,8 @@ void bp_dialect_write(bp_rect rect, uint32_t *pixels)
 
 void bp_dialect_copy(const bp_target *source, int x, int y)
 {
-    // Decoding and encoding again changes nothing, and only so does Mesa see that it can simply copy.
+    // With GL_FRAMEBUFFER_SRGB, the blit decodes sRGB and encodes it again, which leaves the bytes unchanged. Mesa
+    // needs that setting to see that a plain copy will do.
     glEnable(GL_FRAMEBUFFER_SRGB);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
     glBlitFramebuffer(0, 0, source->width, source->height, x, y, x + source->width, y + source->height,

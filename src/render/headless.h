@@ -1,5 +1,5 @@
-// An OpenGL 3.3 context with no window to be seen. headless/egl.c needs no display either: it draws on a GPU where one
-// can be opened, and otherwise in software. A build without EGL takes headless/glfw.c.
+// Creates an OpenGL 3.3 context that has no visible window. headless/egl.c implements this without a display. A build
+// without EGL uses headless/glfw.c, which needs one.
 #ifndef BP_RENDER_HEADLESS_H
 #define BP_RENDER_HEADLESS_H
 
@@ -9,13 +9,13 @@ typedef struct bp_headless {
     void *display, *context;
 } bp_headless;
 
-// Makes the context current on the calling thread. Errors: IO.
+// Creates the context, and makes it current on the calling thread. Errors: IO.
 bp_status bp_headless_open(bp_headless *headless);
 
-// One that is {0}, or failed to open, is allowed.
+// Does nothing for a context that is {0} or that failed to open.
 void bp_headless_close(bp_headless *headless);
 
-// What draws in the current context, as its driver names it.
+// Returns the driver's name for the current context's device, such as "llvmpipe (LLVM 15.0.6, 256 bits)".
 const char *bp_headless_device(void);
 
 #endif

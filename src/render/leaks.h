@@ -1,5 +1,6 @@
-// Once an OpenGL driver is unloaded, LeakSanitizer takes the memory that its globals held for lost. Checking just
-// before then finds our own leaks and none of those, and stands in for the check at exit.
+// Runs LeakSanitizer early, in builds that have it. Once an OpenGL driver is unloaded, the memory that its globals
+// pointed to looks leaked. Calling bp_leaks_check just before that reports only real leaks, and replaces the check at
+// exit.
 #ifndef BP_RENDER_LEAKS_H
 #define BP_RENDER_LEAKS_H
 

@@ -1,46 +1,40 @@
+// Finds the obstacles' line segments near a rectangle, with their periodic images, and measures distances to them.
 #include "render/obstacles.h"
 
 #include "base/error.h"
+#include "base/list.h"
 #include "base/maths.h"
 #include "engine/inspect.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+// The most periodic images of one line along each axis. A line has more only if it is far thicker or faster than the
+// box is wide, and then they overlap.
+enum { MAX_IMAGES = 9 };
+
 typedef struct search {
-    double low[2], high[2], corner[2], side[2];
-    bool wraps[2];
+    double low[2], high[2];    // the rectangle, measured from the box's corner
+    double corner[2], side[2]; // the box
+    bool periodic[2];
 } search;
 
-static bool append(bp_obstacles *obstacles, bp_obstacle_line line)
-{
-    if (obstacles->count == obstacles->capacity) {
-        size_t capacity = 2 * obstacles->capacity + 64;
-        bp_obstacle_line *lines = realloc(obstacles->lines, capacity * sizeof *lines);
-        if (!lines)
-            return false;
-        obstacles->lines = lines;
-        obstacles->capacity = capacity;
-    }
-    obstacles->lines[obstacles->count++] = line;
-    return true;
-}
-
-// Fills in the ends of `line`, for each image that may be in the rectangle.
+// Appends a copy of `line`, with its ends set, for each image of `ends` that may touch the rectangle. Returns false if
+// memory runs out.
 static bool add_images(bp_obstacles *obstacles, const search *where, bp_obstacle_line line, bp_line ends)
 {
     double from[2] = {ends.x1, ends.y1}, to[2] = {ends.x2, ends.y2};
     double reach = line.half_thickness + fabs(line.travel.x) + fabs(line.travel.y);
     int images[2];
     for (int axis = 0; axis < 2; axis++) {
+        // The line touches the rectangle when it is shifted by between min_shift and max_shift.
         double side = where->side[axis], corner = where->corner[axis];
-        double least = where->low[axis] - reach - (fmax(from[axis], to[axis]) - corner); // shift that brings it in
-        double most = where->high[axis] + reach - (fmin(from[axis], to[axis]) - corner);
-        double shift = where->wraps[axis] ? ceil(least / side) * side : 0;
-        if (shift < least || shift > most)
+        double min_shift = where->low[axis] - reach - (fmax(from[axis], to[axis]) - corner);
+        double max_shift = where->high[axis] + reach - (fmin(from[axis], to[axis]) - corner);
+        double shift = where->periodic[axis] ? ceil(min_shift / side) * side : 0;
+        if (shift < min_shift || shift > max_shift)
             return true;
-        // More images than this lie on top of each other: the line is far thicker or faster than the box is wide.
-        images[axis] = where->wraps[axis] ? 1 + (int)fmin((most - shift) / side, 8) : 1;
+        images[axis] = where->periodic[axis] ? 1 + (int)fmin((max_shift - shift) / side, MAX_IMAGES - 1) : 1;
         from[axis] += shift - corner;
         to[axis] += shift - corner;
     }
@@ -48,8 +42,10 @@ static bool add_images(bp_obstacles *obstacles, const search *where, bp_obstacle
         int column = image % images[0], row = image / images[0];
         line.from = (bp_point){from[0] + column * where->side[0], from[1] + row * where->side[1]};
         line.to = (bp_point){to[0] + column * where->side[0], to[1] + row * where->side[1]};
-        if (!append(obstacles, line))
+        if (obstacles->count == obstacles->capacity &&
+            !bp_list_grow(NULL, &obstacles->lines, &obstacles->capacity, obstacles->count, 1, sizeof line))
             return false;
+        obstacles->lines[obstacles->count++] = line;
     }
     return true;
 }
@@ -71,7 +67,7 @@ bp_status bp_obstacles_find(bp_obstacles *obstacles, const bp_world *world, bp_p
 {
     search where = {{low.x, low.y},
                     {high.x, high.y},
-                    .wraps = {bp_inspect_is_periodic(world, 0), bp_inspect_is_periodic(world, 1)}};
+                    .periodic = {bp_inspect_is_periodic(world, 0), bp_inspect_is_periodic(world, 1)}};
     bp_world_get_box(world, &where.corner[0], &where.corner[1], &where.side[0], &where.side[1]);
     *obstacles = (bp_obstacles){.lines = obstacles->lines, .capacity = obstacles->capacity};
     bp_wall wall;
@@ -84,22 +80,22 @@ bp_status bp_obstacles_find(bp_obstacles *obstacles, const bp_world *world, bp_p
     return BP_OK;
 }
 
-double bp_obstacles_gap(const bp_obstacle_line *line, bp_point place)
+double bp_obstacles_gap(const bp_obstacle_line *line, bp_point position)
 {
     bp_point along = {line->to.x - line->from.x, line->to.y - line->from.y};
-    bp_point offset = {place.x - line->from.x, place.y - line->from.y};
+    bp_point offset = {position.x - line->from.x, position.y - line->from.y};
     double squared = along.x * along.x + along.y * along.y;
-    double share = squared > 0 ? bp_maths_clamp((offset.x * along.x + offset.y * along.y) / squared, 0, 1) : 0;
-    return hypot(offset.x - share * along.x, offset.y - share * along.y) - line->half_thickness;
+    double fraction = squared > 0 ? bp_maths_clamp((offset.x * along.x + offset.y * along.y) / squared, 0, 1) : 0;
+    return hypot(offset.x - fraction * along.x, offset.y - fraction * along.y) - line->half_thickness;
 }
 
-const bp_obstacle_line *bp_obstacles_pick(const bp_obstacles *obstacles, bp_point place, double reach)
+const bp_obstacle_line *bp_obstacles_pick(const bp_obstacles *obstacles, bp_point position, double reach)
 {
     const bp_obstacle_line *nearest = NULL;
     for (size_t index = 0; index < obstacles->count; index++) {
-        double gap = bp_obstacles_gap(&obstacles->lines[index], place);
-        if (gap <= reach) {
-            reach = gap;
+        double distance = bp_obstacles_gap(&obstacles->lines[index], position);
+        if (distance <= reach) {
+            reach = distance;
             nearest = &obstacles->lines[index];
         }
     }

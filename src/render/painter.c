@@ -1,3 +1,7 @@
+// Shapes and text. Every shape is a rotated box with round corners, and so is every letter: see shaders/shape.vert.
+//
+// Letters come from DejaVu Sans. stb_truetype rasterises each glyph into one texture, the glyph atlas, when it is first
+// needed. It does so at the exact size and subpixel offset, so that text is sharp and evenly spaced at any scale.
 #include "render/painter.h"
 
 #include "base/error.h"
@@ -6,167 +10,276 @@
 #include "render/embedded.h"
 
 #include <math.h>
+#include <stb_truetype.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { ELLIPSIS = 0x2026 };
+enum { ATLAS_SIDE = 2048, CACHE_SIZE = 4096, SUBPIXEL_OFFSETS = 4 };
+enum { ELLIPSIS = 0x2026, REPLACEMENT_CHARACTER = 0xfffd };
 
-// An instance of shaders/shape.vert, in pixels: a box with round corners, turned to lie along `axis`.
+#define MAX_SUBPIXEL_SIZE 28.0 // pixels per em; larger letters are placed on whole pixels, where the error is invisible
+
+// One instance of shaders/shape.vert. Lengths are in pixels.
 typedef struct shape {
     float centre[2], half_size[2];
-    float axis[2];
-    float corner_radius, outline; // an outline of 0 fills it
-    float texture[2];             // of a glyph, the middle of its picture; negative for a plain shape
+    float axis[2];                // the unit vector along the box's width
+    float corner_radius, outline; // an outline of thickness 0 fills the shape
+    float atlas_centre[2];        // the centre of a glyph in the atlas; negative for a plain shape
     uint8_t colour[4];
 } shape;
 
+// Lengths are in pixels.
+typedef struct glyph {
+    uint64_t key;  // packs the size, character, subpixel offset and weight; 0 in a free entry of the cache
+    int left, top; // the offset from the pen, which is on the baseline
+    int width, height;
+    int atlas_x, atlas_y;
+} glyph;
+
+// The atlas is filled in shelves: rows of glyphs, each as tall as its tallest glyph.
+typedef struct glyph_cache {
+    int shelf_x, shelf_y, shelf_height; // where the next glyph goes, and the height of that shelf so far
+    size_t count;
+    glyph glyphs[CACHE_SIZE]; // a hash table with linear probing
+} glyph_cache;
+
 struct bp_painter {
     bp_batch shapes;
-    bp_font *font;
-    double scale;
+    double scale;            // pixels per point
+    stbtt_fontinfo fonts[2]; // regular and bold
+    GLuint atlas;
+    glyph_cache cache;
 };
 
-bp_status bp_painter_create(bp_painter **painter)
+bp_status bp_painter_create(bp_painter **list)
 {
     static const bp_vertex_attribute attributes[] = {{4, GL_FLOAT, offsetof(shape, centre)},
                                                      {4, GL_FLOAT, offsetof(shape, axis)},
-                                                     {2, GL_FLOAT, offsetof(shape, texture)},
+                                                     {2, GL_FLOAT, offsetof(shape, atlas_centre)},
                                                      {4, GL_UNSIGNED_BYTE, offsetof(shape, colour)},
                                                      {0}};
-    bp_painter *made = *painter = calloc(1, sizeof *made);
-    if (made)
-        made->font = bp_font_create();
-    bp_status status = made && made->font ? bp_batch_open(&made->shapes, bp_embedded_shape_vert, bp_embedded_shape_frag,
-                                                          attributes, sizeof(shape))
-                                          : bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw text");
+    bp_painter *made = *list = calloc(1, sizeof *made);
+    if (!made)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw text");
+    stbtt_InitFont(&made->fonts[0], bp_embedded_dejavusans_ttf, 0);
+    stbtt_InitFont(&made->fonts[1], bp_embedded_dejavusans_bold_ttf, 0);
+    glGenTextures(1, &made->atlas);
+    glBindTexture(GL_TEXTURE_2D, made->atlas);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIDE, ATLAS_SIDE, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    bp_status status =
+        bp_batch_open(&made->shapes, bp_embedded_shape_vert, bp_embedded_shape_frag, attributes, sizeof(shape));
     if (status != BP_OK) {
         bp_painter_destroy(made);
-        *painter = NULL;
+        *list = NULL;
     }
     return status;
 }
 
-void bp_painter_destroy(bp_painter *painter)
+void bp_painter_destroy(bp_painter *list)
 {
-    if (!painter)
+    if (!list)
         return;
-    bp_batch_close(&painter->shapes);
-    bp_font_destroy(painter->font);
-    free(painter);
+    bp_batch_close(&list->shapes);
+    glDeleteTextures(1, &list->atlas);
+    free(list);
 }
 
-void bp_painter_begin(bp_painter *painter, double pixels_per_point)
+void bp_painter_begin(bp_painter *list, double pixels_per_point)
 {
-    painter->scale = pixels_per_point;
-    bp_font_tidy(painter->font);
+    list->scale = pixels_per_point;
+    // The cache can be emptied only between frames, while no shape refers to it. Half of it is kept free for the frame.
+    if (list->cache.count >= CACHE_SIZE / 2 || list->cache.shelf_y >= ATLAS_SIDE / 2)
+        memset(&list->cache, 0, sizeof list->cache);
 }
 
-bp_status bp_painter_finish(bp_painter *painter)
+bp_status bp_painter_finish(bp_painter *list)
 {
-    bp_font_bind(painter->font);
-    return bp_batch_draw(&painter->shapes, 4);
+    glBindTexture(GL_TEXTURE_2D, list->atlas);
+    return bp_batch_draw(&list->shapes, 4);
 }
 
-double bp_painter_pixel(const bp_painter *painter)
+double bp_painter_pixel(const bp_painter *list)
 {
-    return 1 / painter->scale;
+    return 1 / list->scale;
 }
 
-static shape upright(double left, double top, double width, double height, double corner_radius)
+// ---- Shapes
+
+// Returns a filled, unrotated box. Lengths are in pixels.
+static shape make_box(double left, double top, double width, double height, double corner_radius)
 {
     return (shape){.centre = {(float)(left + width / 2), (float)(top + height / 2)},
                    .half_size = {(float)(width / 2), (float)(height / 2)},
                    .axis = {1, 0},
                    .corner_radius = (float)fmin(corner_radius, fmin(width, height) / 2),
-                   .texture = {-1, -1}};
+                   .atlas_centre = {-1, -1}};
 }
 
-static void add(bp_painter *painter, shape added, uint32_t colour)
+static void add_shape(bp_painter *list, shape added, uint32_t colour)
 {
     for (int channel = 0; channel < 3; channel++)
         added.colour[channel] = (uint8_t)bp_colour_channel(colour, channel);
     added.colour[3] = (uint8_t)(255 - (colour >> 24));
-    shape *room = bp_batch_add(&painter->shapes);
-    if (room)
-        *room = added;
+    shape *item = bp_batch_add(&list->shapes);
+    if (item)
+        *item = added;
 }
 
-void bp_painter_box(bp_painter *painter, bp_area box, double corner_radius, uint32_t colour)
+void bp_painter_box(bp_painter *list, bp_area box, double corner_radius, uint32_t colour)
 {
-    double scale = painter->scale, left = round(box.x * scale), top = round(box.y * scale);
+    double scale = list->scale, left = round(box.x * scale), top = round(box.y * scale);
     double width = fmax(1, round((box.x + box.width) * scale) - left);
     double height = fmax(1, round((box.y + box.height) * scale) - top);
-    add(painter, upright(left, top, width, height, corner_radius * scale), colour);
+    add_shape(list, make_box(left, top, width, height, corner_radius * scale), colour);
 }
 
-void bp_painter_ring(bp_painter *painter, bp_point centre, double radius, double thickness, uint32_t colour)
+void bp_painter_ring(bp_painter *list, bp_point centre, double radius, double thickness, uint32_t colour)
 {
-    double scale = painter->scale, outer = radius * scale;
-    shape ring = upright(centre.x * scale - outer, centre.y * scale - outer, 2 * outer, 2 * outer, outer);
+    double scale = list->scale, outer = radius * scale;
+    shape ring = make_box(centre.x * scale - outer, centre.y * scale - outer, 2 * outer, 2 * outer, outer);
     ring.outline = (float)(thickness * scale);
-    add(painter, ring, colour);
+    add_shape(list, ring, colour);
 }
 
-void bp_painter_disc(bp_painter *painter, bp_point centre, double radius, uint32_t colour)
+void bp_painter_disc(bp_painter *list, bp_point centre, double radius, uint32_t colour)
 {
-    bp_painter_ring(painter, centre, radius, 0, colour);
+    bp_painter_ring(list, centre, radius, 0, colour);
 }
 
-void bp_painter_line(bp_painter *painter, bp_point from, bp_point to, double thickness, uint32_t colour)
+void bp_painter_line(bp_painter *list, bp_point from, bp_point to, double thickness, uint32_t colour)
 {
-    double scale = painter->scale, length = hypot(to.x - from.x, to.y - from.y);
-    shape line = upright(0, 0, (length + thickness) * scale, thickness * scale, thickness * scale);
+    double scale = list->scale, length = hypot(to.x - from.x, to.y - from.y);
+    shape line = make_box(0, 0, (length + thickness) * scale, thickness * scale, thickness * scale);
     line.centre[0] = (float)((from.x + to.x) / 2 * scale);
     line.centre[1] = (float)((from.y + to.y) / 2 * scale);
     if (length > 0) {
         line.axis[0] = (float)((to.x - from.x) / length);
         line.axis[1] = (float)((to.y - from.y) / length);
     }
-    add(painter, line, colour);
+    add_shape(list, line, colour);
 }
 
-static bp_typeface typeface_of(const bp_painter *painter, bp_lettering style)
+// ---- Text
+
+int bp_font_next_character(const char **text)
 {
-    return (bp_typeface){style.size * painter->scale, style.bold};
+    int first = (unsigned char)*(*text)++;
+    if (first < 0x80)
+        return first;
+    if (first < 0xc2 || first > 0xf4)
+        return REPLACEMENT_CHARACTER;
+    int following = first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3;
+    int character = first & 0x3f >> following;
+    for (; following > 0; following--) {
+        if ((**text & 0xc0) != 0x80)
+            return REPLACEMENT_CHARACTER;
+        character = character << 6 | (*(*text)++ & 0x3f);
+    }
+    return character;
 }
 
-double bp_painter_text_width(const bp_painter *painter, bp_lettering style, const char *text)
+// Returns the number of pixels in one of the font's own units.
+static float font_scale(const bp_painter *list, bp_lettering style)
+{
+    return stbtt_ScaleForMappingEmToPixels(&list->fonts[style.bold], (float)(style.size * list->scale));
+}
+
+// Returns how far a character moves the pen, in pixels.
+static double advance_of(const bp_painter *list, bp_lettering style, int character)
+{
+    int advance, bearing;
+    stbtt_GetCodepointHMetrics(&list->fonts[style.bold], character, &advance, &bearing);
+    return advance * (double)font_scale(list, style);
+}
+
+// Gives a glyph its place in the atlas. Returns false if it does not fit.
+static bool place_glyph(glyph_cache *cache, glyph *placed)
+{
+    if (cache->shelf_x + placed->width > ATLAS_SIDE) {
+        cache->shelf_y += cache->shelf_height;
+        cache->shelf_x = cache->shelf_height = 0;
+    }
+    if (placed->width > ATLAS_SIDE || cache->shelf_y + placed->height > ATLAS_SIDE)
+        return false;
+    placed->atlas_x = cache->shelf_x;
+    placed->atlas_y = cache->shelf_y;
+    cache->shelf_x += placed->width;
+    cache->shelf_height = placed->height > cache->shelf_height ? placed->height : cache->shelf_height;
+    return true;
+}
+
+// Returns a character's glyph for a pen that is `fraction` of a pixel right of a whole one, and rasterises it if it is
+// not cached. The glyph has a width of 0 if it is blank, or if the cache or the atlas is full.
+static glyph find_glyph(bp_painter *list, bp_lettering style, int character, double fraction)
+{
+    glyph_cache *cache = &list->cache;
+    double size = style.size * list->scale;
+    int offset = size > MAX_SUBPIXEL_SIZE ? 0 : (int)(fraction * SUBPIXEL_OFFSETS);
+    uint64_t key = (uint64_t)lround(size * 64) << 32 | (uint64_t)character << 8 | (uint64_t)offset << 2 |
+                   (uint64_t)style.bold << 1 | 1;
+    size_t index = (key * UINT64_C(0x9e3779b97f4a7c15) >> 40) % CACHE_SIZE; // Fibonacci hashing
+    while (cache->glyphs[index].key && cache->glyphs[index].key != key)
+        index = (index + 1) % CACHE_SIZE;
+    glyph *entry = &cache->glyphs[index];
+    if (entry->key || cache->count == CACHE_SIZE - 1) // one entry stays free, so that the probing always ends
+        return *entry;
+
+    cache->count++;
+    entry->key = key;
+    float scale = font_scale(list, style);
+    unsigned char *pixels =
+        stbtt_GetCodepointBitmapSubpixel(&list->fonts[style.bold], scale, scale, (float)offset / SUBPIXEL_OFFSETS, 0,
+                                         character, &entry->width, &entry->height, &entry->left, &entry->top);
+    if (pixels && place_glyph(cache, entry)) {
+        glBindTexture(GL_TEXTURE_2D, list->atlas);
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, entry->atlas_x, entry->atlas_y, entry->width, entry->height, GL_RED,
+                        GL_UNSIGNED_BYTE, pixels);
+    } else {
+        entry->width = 0;
+    }
+    stbtt_FreeBitmap(pixels, NULL);
+    return *entry;
+}
+
+static void add_character(bp_painter *list, bp_point pen, bp_lettering style, int character)
+{
+    glyph found = find_glyph(list, style, character, pen.x - floor(pen.x));
+    if (found.width == 0)
+        return;
+    shape letter = make_box(floor(pen.x) + found.left, round(pen.y) + found.top, found.width, found.height, 0);
+    letter.atlas_centre[0] = (float)found.atlas_x + letter.half_size[0];
+    letter.atlas_centre[1] = (float)found.atlas_y + letter.half_size[1];
+    add_shape(list, letter, style.colour);
+}
+
+double bp_painter_text_width(const bp_painter *list, bp_lettering style, const char *text)
 {
     double width = 0;
     while (*text)
-        width += bp_font_advance(painter->font, typeface_of(painter, style), bp_font_next_character(&text));
-    return width / painter->scale;
+        width += advance_of(list, style, bp_font_next_character(&text));
+    return width / list->scale;
 }
 
-static void add_character(bp_painter *painter, bp_point pen, bp_lettering style, int character)
+void bp_painter_text_within(bp_painter *list, double x, double y, double width, bp_lettering style, const char *text)
 {
-    bp_glyph glyph = bp_font_glyph(painter->font, typeface_of(painter, style), character, pen.x - floor(pen.x));
-    if (glyph.width == 0)
-        return;
-    shape letter = upright(floor(pen.x) + glyph.left, round(pen.y) + glyph.top, glyph.width, glyph.height, 0);
-    letter.texture[0] = (float)glyph.texture_x + letter.half_size[0];
-    letter.texture[1] = (float)glyph.texture_y + letter.half_size[1];
-    add(painter, letter, style.colour);
-}
-
-void bp_painter_text_within(bp_painter *painter, double x, double y, double width, bp_lettering style, const char *text)
-{
-    bp_typeface typeface = typeface_of(painter, style);
-    double whole = bp_painter_text_width(painter, style, text), shown = fmin(whole, width);
+    double full_width = bp_painter_text_width(list, style, text), shown = fmin(full_width, width);
     double left = x - (style.align == BP_ALIGN_RIGHT ? shown : style.align == BP_ALIGN_CENTRE ? shown / 2 : 0);
-    bp_point pen = {left * painter->scale, y * painter->scale};
-    double end = (left + width) * painter->scale - bp_font_advance(painter->font, typeface, ELLIPSIS);
+    bp_point pen = {left * list->scale, y * list->scale};
+    double end = (left + width) * list->scale - advance_of(list, style, ELLIPSIS);
     while (*text) {
         int character = bp_font_next_character(&text);
-        double advance = bp_font_advance(painter->font, typeface, character);
-        bool cut = whole > width && pen.x + advance > end;
-        add_character(painter, pen, style, cut ? ELLIPSIS : character);
+        double advance = advance_of(list, style, character);
+        bool cut = full_width > width && pen.x + advance > end;
+        add_character(list, pen, style, cut ? ELLIPSIS : character);
         if (cut)
             return;
         pen.x += advance;
     }
 }
 
-void bp_painter_text(bp_painter *painter, double x, double y, bp_lettering style, const char *text)
+void bp_painter_text(bp_painter *list, double x, double y, bp_lettering style, const char *text)
 {
-    bp_painter_text_within(painter, x, y, INFINITY, style, text);
+    bp_painter_text_within(list, x, y, INFINITY, style, text);
 }

@@ -1,3 +1,4 @@
+// Writes a framebuffer to a PNG file with libpng. The web page replaces this file with web/picture.c.
 #include "render/picture.h"
 
 #include "base/atomic_file.h"
@@ -20,7 +21,7 @@ bp_status bp_picture_save(const bp_target *target, const char *path, bool quickl
     bp_atomic_file output = {0};
     status = bp_atomic_file_open(&output, path);
     if (status == BP_OK && !png_image_write_to_stdio(&image, output.file, 0, pixels, 0, NULL)) {
-        status = bp_atomic_file_flush(&output); // it knows why a write failed, which libpng does not
+        status = bp_atomic_file_flush(&output); // reports the cause of a failed write, which libpng does not
         if (status == BP_OK)
             status = bp_error_set(BP_ERROR_IO, "cannot write %s: %s", path, image.message);
     }

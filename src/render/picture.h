@@ -1,4 +1,4 @@
-// Saves a target as a PNG file, which appears only once it is whole.
+// Saves a framebuffer as a PNG file. The file appears under its name only once it is complete.
 #ifndef BP_RENDER_PICTURE_H
 #define BP_RENDER_PICTURE_H
 

@@ -1,3 +1,4 @@
+// Gathers balls from a world into a list, and computes the statistics of a sample that the renderer needs.
 #include "render/population.h"
 
 #include "base/error.h"
@@ -8,31 +9,24 @@
 #include "engine/state/columns.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-// It keeps nothing. The spare eighth lets the count waver without an allocation each time.
+// One extra item is reserved so that `items` is never NULL, which memcpy and qsort forbid even for an empty list.
 bp_status bp_population_reserve(bp_sightings *list, size_t count)
 {
-    list->count = 0;
-    if (list->items && count <= list->capacity)
-        return BP_OK;
-    free(list->items);
-    list->capacity = count + count / 8 + 1;
-    list->items = malloc(list->capacity * sizeof *list->items);
-    if (list->items)
-        return BP_OK;
-    list->capacity = 0;
-    return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw %zu balls", count);
+    if (!BP_LIST_RESET(NULL, *list, count + 1))
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw %zu balls", count);
+    return BP_OK;
 }
 
-bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_filter gathering)
+// bp_gather counts the balls even when they do not fit, so a second attempt has enough space.
+bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_filter filter)
 {
     size_t found = 0;
     bp_status status;
     do {
         status = bp_population_reserve(list, found);
         if (status == BP_OK)
-            status = bp_gather(world, gathering, list->items, list->capacity, &found);
+            status = bp_gather(world, filter, list->items, list->capacity, &found);
     } while (status == BP_OK && found > list->capacity);
     list->count = status == BP_OK ? found : 0;
     return status;
@@ -54,8 +48,8 @@ bp_extremes bp_population_extremes(const bp_world *world)
     return extremes;
 }
 
-// Velocities are taken from one ball's, so that a fast drift does not swamp the spread in the sums.
-static double speed_spread_of(const bp_sightings *sample)
+// Velocities are taken relative to the first ball's, so that a fast common drift does not cancel away the variance.
+static double velocity_deviation(const bp_sightings *sample)
 {
     const float *base = sample->items[0].body.velocity;
     double count = (double)sample->count, sums[2] = {0, 0}, squares = 0;
@@ -68,52 +62,50 @@ static double speed_spread_of(const bp_sightings *sample)
     return sqrt(fmax(squares - (sums[0] * sums[0] + sums[1] * sums[1]) / count, 0) / (2 * count));
 }
 
-// Along each axis, towards the side that gravity points to.
-static double falling_speed(const bp_world *world, bp_point mean_place)
+// Returns the speed that a ball gains by falling, along each axis, to the side of the box that gravity points to.
+static double falling_speed(const bp_world *world, bp_point from)
 {
     bp_point gravity, box;
     bp_world_get_gravity(world, &gravity.x, &gravity.y);
     bp_world_get_box(world, NULL, NULL, &box.x, &box.y);
-    return sqrt(2 * (fabs(gravity.x) * (gravity.x > 0 ? box.x - mean_place.x : mean_place.x) +
-                     fabs(gravity.y) * (gravity.y > 0 ? box.y - mean_place.y : mean_place.y)));
+    return sqrt(2 * (fabs(gravity.x) * (gravity.x > 0 ? box.x - from.x : from.x) +
+                     fabs(gravity.y) * (gravity.y > 0 ? box.y - from.y : from.y)));
 }
 
 bp_population bp_population_describe(const bp_world *world, const bp_extremes *extremes, const bp_sightings *sample)
 {
-    bp_population population = {.count = bp_world_count(world)};
+    bp_population stats = {.count = bp_world_count(world)};
     if (sample->count == 0)
-        return population;
-    population.lightest = extremes->lightest;
-    population.heaviest = extremes->heaviest;
-    population.largest_radius = extremes->largest_radius;
-    population.top_speed = bp_inspect_substeps(world).top_speed;
-    population.low = (bp_point){INFINITY, INFINITY};
+        return stats;
+    stats.lightest = extremes->lightest;
+    stats.heaviest = extremes->heaviest;
+    stats.largest_radius = extremes->largest_radius;
+    stats.top_speed = bp_inspect_substeps(world).top_speed;
+    stats.low = (bp_point){INFINITY, INFINITY};
 
-    // Octaves are counted from the first ball's, so that they are exact where all are alike.
+    // The logarithms are approximate. Taking them relative to the first ball's makes the means exact for equal balls.
     const bp_body *first = &sample->items[0].body;
     double unit = bp_inspect_unit(world), count = (double)sample->count;
-    double radius_octaves = 0, mass_octaves = 0, squares = 0;
-    bp_point places = {0, 0};
+    double log_radii = 0, log_masses = 0, squares = 0;
+    bp_point sum = {0, 0};
     for (const bp_coloured_body *ball = sample->items; ball < sample->items + sample->count; ball++) {
         const bp_body *body = &ball->body;
         double x = body->position[0] * unit, y = body->position[1] * unit, radius = body->radius;
-        radius_octaves += bp_palette_log2(body->radius) - bp_palette_log2(first->radius);
-        mass_octaves += bp_palette_log2(body->mass) - bp_palette_log2(first->mass);
+        log_radii += bp_palette_log2(body->radius) - bp_palette_log2(first->radius);
+        log_masses += bp_palette_log2(body->mass) - bp_palette_log2(first->mass);
         squares += (double)body->velocity[0] * body->velocity[0] + (double)body->velocity[1] * body->velocity[1];
-        places = (bp_point){places.x + x, places.y + y};
-        population.low =
-            (bp_point){bp_maths_min(population.low.x, x - radius), bp_maths_min(population.low.y, y - radius)};
-        population.high =
-            (bp_point){bp_maths_max(population.high.x, x + radius), bp_maths_max(population.high.y, y + radius)};
-        // Balls may have been added since the extremes were taken.
-        population.lightest = bp_maths_min(population.lightest, body->mass);
-        population.heaviest = bp_maths_max(population.heaviest, body->mass);
-        population.largest_radius = bp_maths_max(population.largest_radius, radius);
+        sum = (bp_point){sum.x + x, sum.y + y};
+        stats.low = (bp_point){bp_maths_min(stats.low.x, x - radius), bp_maths_min(stats.low.y, y - radius)};
+        stats.high = (bp_point){bp_maths_max(stats.high.x, x + radius), bp_maths_max(stats.high.y, y + radius)};
+        // Balls may have been added since the extremes were measured.
+        stats.lightest = bp_maths_min(stats.lightest, body->mass);
+        stats.heaviest = bp_maths_max(stats.heaviest, body->mass);
+        stats.largest_radius = bp_maths_max(stats.largest_radius, radius);
     }
-    population.radius = first->radius * exp2(radius_octaves / count);
-    population.mass = first->mass * exp2(mass_octaves / count);
-    population.speed = sqrt(squares / count);
-    population.falling_speed = falling_speed(world, (bp_point){places.x / count, places.y / count});
-    population.speed_spread = speed_spread_of(sample);
-    return population;
+    stats.radius = first->radius * exp2(log_radii / count);
+    stats.mass = first->mass * exp2(log_masses / count);
+    stats.speed = sqrt(squares / count);
+    stats.falling_speed = falling_speed(world, (bp_point){sum.x / count, sum.y / count});
+    stats.speed_spread = velocity_deviation(sample);
+    return stats;
 }

@@ -1,39 +1,41 @@
-// What the balls of a world are like, from an even sample of them. It costs the same however many there are.
+// Copies balls out of a world, and estimates their typical size, mass and speed. The estimates choose the level of
+// detail and the colour scales. They come from an evenly spaced sample, so their cost does not grow with the world.
 #ifndef BP_RENDER_POPULATION_H
 #define BP_RENDER_POPULATION_H
 
 #include "ballpit.h"
+#include "base/list.h"
 #include "engine/measure/filter.h"
 #include "render/camera.h"
 
-// Start one as {0}. Its memory is kept from one use to the next.
-typedef struct bp_sightings {
-    bp_coloured_body *items;
-    size_t count, capacity;
-} bp_sightings;
+typedef BP_LIST(bp_coloured_body) bp_sightings;
 
-// What only a look at every ball can tell. Steps do not change it, so it is taken once.
+// Properties of the whole world that a sample could miss. Steps do not change them, so they are measured only once.
 typedef struct bp_extremes {
     double lightest, heaviest, largest_radius;
     bool has_colours, has_types; // whether any ball has a colour, and whether any two differ in type
 } bp_extremes;
 
 typedef struct bp_population {
-    size_t count; // of all balls
+    size_t count; // of all balls in the world
     double lightest, heaviest, largest_radius, top_speed;
-    double radius, mass;  // typical: the geometric means
-    double speed;         // the root of the mean square
-    double falling_speed; // what a fall from the mean height would give
-    double speed_spread;  // of one component of the velocity about its mean: the standard deviation
-    bp_point low, high;   // the corners of a rectangle round the sample, from the box's corner
+    double radius, mass;  // geometric means
+    double speed;         // root mean square
+    double falling_speed; // the speed that a ball would gain by falling from the mean position to the box's side
+    double speed_spread;  // the standard deviation of one component of velocity
+    bp_point low, high;   // the corners of the sample's bounding box, measured from the box's corner
 } bp_population;
 
-// Errors, of these two: MEMORY; and of the second, those of a device. After one, the list is empty.
+// Empties a list and reserves space for `count` balls. Errors: MEMORY.
 bp_status bp_population_reserve(bp_sightings *list, size_t count);
-bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_filter gathering);
 
+// Replaces a list's contents with the balls that pass a filter. Errors, which leave it empty: MEMORY, DEVICE.
+bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_filter filter);
+
+// Measures the extremes, by reading every ball of the world.
 bp_extremes bp_population_extremes(const bp_world *world);
 
+// Computes the statistics of a sample. With an empty sample, all but `count` are 0.
 bp_population bp_population_describe(const bp_world *world, const bp_extremes *extremes, const bp_sightings *sample);
 
 #endif

@@ -1,64 +1,85 @@
+// Draws a snapshot in four passes, from back to front:
+//
+//     1. the background: the box, its outline and its surroundings
+//     2. the field and the small balls, rasterised on the CPU and uploaded
+//     3. the larger balls, as discs (shaders/ball.vert)
+//     4. the obstacles, and the sides of the box that have a temperature
 #include "render/renderer.h"
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "render/backdrop.h"
 #include "render/batch.h"
 #include "render/embedded.h"
-#include "render/scenery.h"
-#include "render/splat.h"
-#include "render/wash.h"
+#include "render/painter.h"
+#include "render/raster.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-// While no ball is larger than this many pixels, each is drawn on a point, which costs half as much as two triangles.
-#define POINT_MAX_RADIUS 16
+// These radii are in pixels.
+#define MAX_POINT_RADIUS 16     // while no disc is larger, each is a point sprite, at half the cost of two triangles
+#define MAX_ENLARGED_RADIUS 1.0 // min_coverage enlarges no ball beyond this
+#define FULL_GAIN_RADIUS 0.5    // far_gain applies in full up to this typical radius
 
-#define VISIBLE_RADIUS 1.0 // pixels
-#define FAR_RADIUS 0.5     // and the radius from which down a crowd has the whole of its gain
+// These thicknesses are in pixels. The first two grow in proportion in a viewport that is taller than BASE_HEIGHT.
+#define MIN_WALL_THICKNESS 2.0
+#define SIDE_THICKNESS 6.0
+#define HIGHLIGHT_THICKNESS 3.0
+#define BASE_HEIGHT 720.0
 
-// An item of shaders/ball.vert.
+#define HIGHLIGHT_COLOUR 0xffc24d
+
+// One ball, as shaders/ball.vert reads it. Lengths are in pixels.
 typedef struct disc {
     float x, y, radius;
-    uint32_t paint; // 0xHHRRGGBB, where HH is the heading
+    uint32_t heading_and_colour; // 0xHHRRGGBB
 } disc;
 
+// All that the background's image depends on, besides its size. It has no padding, so memcmp can compare two.
+typedef struct background_key {
+    bp_rect outline, box;
+    uint32_t colour;
+    int periodic[2];
+} background_key;
+
 struct bp_renderer {
-    bp_backdrop backdrop;
+    bp_target background;
+    background_key background_key;
+    bp_raster *raster;
     bp_batch discs;
-    bp_painter *painter;
-    bp_splat splat;
-    bp_wash wash;
-    uint32_t *pixels;
-    size_t pixel_capacity;
+    bp_painter *walls;
 };
 
-// One call's view of the box.
-typedef struct sight {
+// The arguments of one call of bp_renderer_draw, and what follows from them.
+typedef struct view_state {
+    const bp_target *target;
+    bp_rect viewport;
+    const bp_camera *camera;
     const bp_snapshot *snapshot;
-    const bp_look *look;
+    const bp_look *style;
     bp_rect area;    // the pixels that show the box
-    bp_point corner; // the box's lower left corner, in pixels from the area's corner
-    double scale;
-    double stretch;  // the most that squashing lengthens a radius
-    float splat_max; // radii below this many pixels are splatted
-    float splat_min; // and none is splatted smaller than this
-} sight;
+    bp_point corner; // the box's lower left corner, in pixels from the area's top left corner
+    double scale;    // pixels per length
+    double stretch;  // the largest factor by which squashing against a wall lengthens a radius
+    float splat_max; // a ball whose radius is below this many pixels is splatted
+    float splat_min; // a splat is enlarged to at least this radius
+} view_state;
 
 bp_status bp_renderer_create(bp_renderer **renderer)
 {
-    *renderer = calloc(1, sizeof **renderer);
-    if (!*renderer)
-        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for the renderer");
-    bp_splat_open(&(*renderer)->splat);
+    bp_renderer *made = *renderer = calloc(1, sizeof *made);
+    if (made)
+        made->raster = bp_raster_create();
     bp_status status =
-        bp_batch_open(&(*renderer)->discs, bp_embedded_ball_vert, bp_embedded_ball_frag, NULL, sizeof(disc));
-    if (status == BP_OK)
-        status = bp_painter_create(&(*renderer)->painter);
+        made && made->raster
+            ? bp_batch_open(&made->discs, bp_embedded_ball_vert, bp_embedded_ball_frag, NULL, sizeof(disc))
+            : bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for the renderer");
+    if (made && status == BP_OK)
+        status = bp_painter_create(&made->walls);
     if (status != BP_OK) {
-        bp_renderer_destroy(*renderer);
+        bp_renderer_destroy(made);
         *renderer = NULL;
     }
     return status;
@@ -68,35 +89,83 @@ void bp_renderer_destroy(bp_renderer *renderer)
 {
     if (!renderer)
         return;
-    bp_backdrop_close(&renderer->backdrop);
+    bp_target_close(&renderer->background);
+    bp_raster_destroy(renderer->raster);
     bp_batch_close(&renderer->discs);
-    bp_painter_destroy(renderer->painter);
-    bp_splat_close(&renderer->splat);
-    bp_wash_close(&renderer->wash);
-    free(renderer->pixels);
+    bp_painter_destroy(renderer->walls);
     free(renderer);
 }
 
-// 0 at rest, and otherwise |vy| / (|vx| + |vy|), from 1 along x to 255 along y. Only squashing needs it.
+// ---- The background
+
+// Fills the four strips that lie inside `outer` and outside `inner`.
+static void fill_between(bp_rect outer, bp_rect inner, uint32_t left_and_right, uint32_t top_and_bottom)
+{
+    int right = inner.x + inner.width, bottom = inner.y + inner.height;
+    bp_target_fill((bp_rect){outer.x, outer.y, outer.width, inner.y - outer.y}, top_and_bottom);
+    bp_target_fill((bp_rect){outer.x, bottom, outer.width, outer.y + outer.height - bottom}, top_and_bottom);
+    bp_target_fill((bp_rect){outer.x, inner.y, inner.x - outer.x, inner.height}, left_and_right);
+    bp_target_fill((bp_rect){right, inner.y, outer.x + outer.width - right, inner.height}, left_and_right);
+}
+
+// The box's outline is fainter along a periodic edge than along a wall.
+static uint32_t outline_colour(uint32_t background, bool periodic)
+{
+    return bp_colour_mix(background, bp_colour_is_light(background) ? 0x000000 : 0xb4c0ff, periodic ? 0.1 : 0.3);
+}
+
+// The image is cached until it changes, because software OpenGL copies a rectangle ten times as fast as it fills one.
+static bp_status draw_background(bp_renderer *renderer, const view_state *view)
+{
+    const bp_snapshot *snapshot = view->snapshot;
+    bp_rect whole = {0, 0, view->viewport.width, view->viewport.height};
+    background_key key = {
+        .outline = bp_camera_clip(view->camera, whole, snapshot->width, snapshot->height, 1 + whole.height / 1200),
+        .box = bp_camera_clip(view->camera, whole, snapshot->width, snapshot->height, 0),
+        .colour = view->style->background,
+        .periodic = {snapshot->wraps[0], snapshot->wraps[1]}};
+    bp_target *cache = &renderer->background;
+    if (cache->width != whole.width || cache->height != whole.height ||
+        memcmp(&key, &renderer->background_key, sizeof key) != 0) {
+        bp_status status = bp_target_resize(cache, whole.width, whole.height);
+        if (status != BP_OK)
+            return status;
+        renderer->background_key = key;
+        bp_target_use(cache);
+        bp_target_fill(whole, key.colour); // filling a whole framebuffer is quicker than filling the box alone
+        uint32_t outside = bp_colour_mix(key.colour, 0x000000, bp_colour_is_light(key.colour) ? 0.07 : 0.4);
+        fill_between(whole, key.outline, outside, outside);
+        fill_between(key.outline, key.box, outline_colour(key.colour, key.periodic[0]),
+                     outline_colour(key.colour, key.periodic[1]));
+    }
+    bp_target_use(view->target);
+    bp_dialect_copy(cache, view->viewport.x, view->viewport.y);
+    return BP_OK;
+}
+
+// ---- Balls and fields
+
+// Encodes a ball's direction in one byte, for the shader's squashing: 0 at rest, and otherwise |vy| / (|vx| + |vy|)
+// mapped to 1 (along x) to 255 (along y).
 static uint32_t heading_of(const bp_snapshot *snapshot, const bp_body *body)
 {
     float x = fabsf(body->velocity[0]), y = fabsf(body->velocity[1]);
     return snapshot->squash > 0 && x + y > 0 ? 1 + (uint32_t)lroundf(y / (x + y) * 254) : 0;
 }
 
-// Returns its radius in pixels if it became a disc, and otherwise 0.
-static float add_ball(bp_renderer *renderer, const sight *view, const bp_coloured_body *ball, bp_point image)
+// Adds a ball as a splat or a disc, unless it is out of view. Returns a disc's radius in pixels, and otherwise 0.
+static float add_ball(bp_renderer *renderer, const view_state *view, const bp_coloured_body *ball, bp_point position)
 {
-    double x = view->corner.x + image.x * view->scale, y = view->corner.y - image.y * view->scale;
+    double x = view->corner.x + position.x * view->scale, y = view->corner.y - position.y * view->scale;
     float radius = ball->body.radius * (float)view->scale;
     bool small = radius < view->splat_max;
     radius = small && radius < view->splat_min ? view->splat_min : radius;
     double reach = small ? radius : radius * view->stretch + 1;
     if (x < -reach || x > view->area.width + reach || y < -reach || y > view->area.height + reach)
         return 0;
-    uint32_t colour = bp_snapshot_colour(view->snapshot, &view->look->scales, ball);
+    uint32_t colour = bp_snapshot_colour(view->snapshot, &view->style->scales, ball);
     if (small) {
-        bp_splat_add(&renderer->splat, (float)x, (float)y, radius, colour);
+        bp_raster_splat(renderer->raster, (float)x, (float)y, radius, colour);
         return 0;
     }
     disc *added = bp_batch_add(&renderer->discs);
@@ -106,120 +175,169 @@ static float add_ball(bp_renderer *renderer, const sight *view, const bp_coloure
     return radius;
 }
 
-// How far away the other part of a ball is drawn, if it lies across a periodic edge; or 0.
-static double image_offset(bool wraps, double place, double radius, double period)
+// A ball that lies across a periodic edge is drawn at both sides. Returns the offset of the second image, or 0.
+static double image_offset(bool periodic, double coordinate, double radius, double period)
 {
-    return !wraps ? 0 : place < radius ? period : place > period - radius ? -period : 0;
+    return !periodic ? 0 : coordinate < radius ? period : coordinate > period - radius ? -period : 0;
 }
 
-// Returns the radius of the largest disc, in pixels.
-static double add_balls(bp_renderer *renderer, const sight *view)
+// Adds all of the snapshot's single balls. Returns the radius of the largest disc, in pixels.
+static double add_balls(bp_renderer *renderer, const view_state *view)
 {
     const bp_snapshot *snapshot = view->snapshot;
     double largest = 0;
     for (size_t index = 0; index < snapshot->balls.count; index++) {
         const bp_coloured_body *ball = &snapshot->balls.items[index];
-        bp_point place = bp_snapshot_place(snapshot, ball, view->look->lag);
-        double across = image_offset(snapshot->wraps[0], place.x, ball->body.radius, snapshot->width);
-        double up = image_offset(snapshot->wraps[1], place.y, ball->body.radius, snapshot->height);
-        for (int row = 0; row <= (up != 0); row++)
-            for (int column = 0; column <= (across != 0); column++) {
-                bp_point image = {place.x + column * across, place.y + row * up};
+        bp_point position = bp_snapshot_place(snapshot, ball, view->style->lag);
+        double dx = image_offset(snapshot->wraps[0], position.x, ball->body.radius, snapshot->width);
+        double dy = image_offset(snapshot->wraps[1], position.y, ball->body.radius, snapshot->height);
+        for (int row = 0; row <= (dy != 0); row++)
+            for (int column = 0; column <= (dx != 0); column++) {
+                bp_point image = {position.x + column * dx, position.y + row * dy};
                 largest = bp_maths_max(largest, add_ball(renderer, view, ball, image));
             }
     }
     return largest;
 }
 
-// What the light of the small balls is multiplied by.
-static float exposure_of(const sight *view)
+// Finishes the CPU's image of the field and the small balls, and uploads it unless it is empty.
+static void draw_raster(bp_renderer *renderer, const view_state *view)
 {
     const bp_snapshot *snapshot = view->snapshot;
-    // Where only the giants were taken, they are all there is to see of the balls.
-    if (snapshot->ball_opacity == 0)
-        return 1;
     double radius = snapshot->population.radius * view->scale;
-    double farness = bp_maths_clamp((BP_SPLAT_MAX_RADIUS - radius) / (BP_SPLAT_MAX_RADIUS - FAR_RADIUS), 0, 1);
-    return (float)(snapshot->ball_opacity * pow(fmax(view->look->far_gain, 1), farness));
-}
-
-// Replaces the area with the field and the small balls, unless there are none.
-static bp_status paint_pixels(bp_renderer *renderer, const bp_target *target, const sight *view)
-{
-    const bp_snapshot *snapshot = view->snapshot;
     if (snapshot->paint.columns > 0) {
-        double enlarged = bp_maths_max(view->splat_min / (snapshot->population.radius * view->scale), 1);
-        bp_splat_add_paint(&renderer->splat, snapshot, view->corner, view->scale, (float)(enlarged * enlarged));
+        double enlargement = bp_maths_max(view->splat_min / radius, 1);
+        bp_raster_add_pixel_sums(renderer->raster, (float)(enlargement * enlargement));
     }
-    if (!renderer->splat.used && snapshot->field_opacity == 0)
-        return BP_OK;
-    bp_status status = BP_OK;
-    if (snapshot->field_opacity > 0)
-        status = bp_wash_paint(&renderer->wash, renderer->pixels, view->area, view->corner, view->scale, snapshot,
-                               &view->look->scales, view->look->background);
-    if (snapshot->field_opacity == 0 || status != BP_OK)
-        for (size_t index = 0, count = (size_t)view->area.width * (size_t)view->area.height; index < count; index++)
-            renderer->pixels[index] = 0xff000000 | view->look->background;
-    bp_splat_finish(&renderer->splat, renderer->pixels, exposure_of(view));
-    bp_target_write(target, view->area, renderer->pixels);
-    return status;
+    // At an opacity of 0 the snapshot lists only the balls that the field leaves out, and those must stay visible.
+    double farness = bp_maths_clamp((BP_RASTER_MAX_RADIUS - radius) / (BP_RASTER_MAX_RADIUS - FULL_GAIN_RADIUS), 0, 1);
+    double exposure =
+        snapshot->ball_opacity == 0 ? 1 : snapshot->ball_opacity * pow(fmax(view->style->far_gain, 1), farness);
+    uint32_t *pixels =
+        bp_raster_finish(renderer->raster, &view->style->scales, view->style->background, (float)exposure);
+    if (pixels) {
+        glBindTexture(GL_TEXTURE_2D, view->target->texture);
+        bp_dialect_write(view->area, pixels);
+    }
 }
 
-static bp_status make_room(bp_renderer *renderer, bp_rect area)
-{
-    size_t count = (size_t)area.width * (size_t)area.height;
-    if (count > renderer->pixel_capacity) {
-        free(renderer->pixels);
-        renderer->pixels = malloc(count * sizeof *renderer->pixels);
-        renderer->pixel_capacity = renderer->pixels ? count : 0;
-    }
-    if (!renderer->pixels)
-        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw on %dx%d pixels", area.width,
-                            area.height);
-    return bp_splat_begin(&renderer->splat, area.width, area.height);
-}
-
-static bp_status draw_discs(bp_renderer *renderer, const bp_target *target, const sight *view, double largest_radius)
+static bp_status draw_discs(bp_renderer *renderer, const view_state *view, double largest_radius)
 {
     double left = view->area.x + view->corner.x, bottom = view->area.y + view->corner.y;
     double right = left + view->snapshot->width * view->scale, top = bottom - view->snapshot->height * view->scale;
-    // A periodic edge squashes nothing.
-    const float open_x = view->snapshot->wraps[0] ? FLT_MAX / 4 : 0,
-                open_y = view->snapshot->wraps[1] ? FLT_MAX / 4 : 0;
-    int corners = largest_radius * view->stretch <= fmin(POINT_MAX_RADIUS, bp_dialect_size_points() / 2 - 1) ? 1 : 6;
+    // A periodic edge must not squash the balls, so the shader is told that it is very far away.
+    float far_x = view->snapshot->wraps[0] ? FLT_MAX / 4 : 0, far_y = view->snapshot->wraps[1] ? FLT_MAX / 4 : 0;
+    bool as_points = largest_radius * view->stretch <= fmin(MAX_POINT_RADIUS, bp_dialect_size_points() / 2 - 1);
     bp_batch *discs = &renderer->discs;
-    glUniform4f(bp_batch_uniform(discs, "walls"), (float)left - open_x, (float)top - open_y, (float)right + open_x,
-                (float)bottom + open_y);
+    glUniform4f(bp_batch_uniform(discs, "walls"), (float)left - far_x, (float)top - far_y, (float)right + far_x,
+                (float)bottom + far_y);
     glUniform1f(bp_batch_uniform(discs, "squash"), (float)view->snapshot->squash);
-    return bp_dialect_draw_in_light(target, view->area, discs, corners);
+    return bp_dialect_draw_in_light(view->target, view->area, discs, as_points ? 1 : 6);
+}
+
+// ---- Walls
+
+uint32_t bp_renderer_wall_colour(const bp_look *style, double temperature)
+{
+    if (temperature > 0)
+        return temperature > style->temperature ? 0xff5c38 : 0x3ec5ff;
+    return bp_colour_is_light(style->background) ? 0x3a4160 : 0x9aa5d4;
+}
+
+// Clips the segment from (u1, v1) to (u2, v2) to low <= u <= high. Returns false if nothing is left.
+static bool clip_segment(double *u1, double *v1, double *u2, double *v2, double low, double high)
+{
+    if (fmax(*u1, *u2) < low || fmin(*u1, *u2) > high)
+        return false;
+    double slope = *u2 != *u1 ? (*v2 - *v1) / (*u2 - *u1) : 0;
+    double start = bp_maths_clamp(*u1, low, high), end = bp_maths_clamp(*u2, low, high);
+    *v1 += (start - *u1) * slope;
+    *v2 += (end - *u2) * slope;
+    *u1 = start;
+    *u2 = end;
+    return true;
+}
+
+// Adds one line of a wall, or the wider highlight that goes under it. The line is clipped to the viewport in doubles,
+// because the shader's floats are too coarse for an end that is far off the screen.
+static void add_line(bp_painter *list, const view_state *view, const bp_obstacle_line *line, double min_thickness,
+                     bool highlight)
+{
+    bp_rect viewport = view->viewport;
+    bp_point lag = {line->travel.x * view->style->lag, line->travel.y * view->style->lag};
+    bp_point from = bp_camera_pixel(view->camera, viewport, (bp_point){line->from.x - lag.x, line->from.y - lag.y});
+    bp_point to = bp_camera_pixel(view->camera, viewport, (bp_point){line->to.x - lag.x, line->to.y - lag.y});
+    double width =
+        fmax(2 * line->half_thickness * view->scale, min_thickness) + (highlight ? 2 * HIGHLIGHT_THICKNESS : 0);
+    if (clip_segment(&from.x, &from.y, &to.x, &to.y, viewport.x - width, viewport.x + viewport.width + width) &&
+        clip_segment(&from.y, &from.x, &to.y, &to.x, viewport.y - width, viewport.y + viewport.height + width))
+        bp_painter_line(list, from, to, width,
+                        highlight ? HIGHLIGHT_COLOUR : bp_renderer_wall_colour(view->style, line->temperature));
+}
+
+static bp_status draw_walls(bp_painter *list, const view_state *view)
+{
+    const bp_snapshot *snapshot = view->snapshot;
+    const bp_obstacles *obstacles = &snapshot->obstacles;
+    const bp_look *style = view->style;
+    double enlargement = fmax(view->viewport.height / BASE_HEIGHT, 1);
+    bp_painter_begin(list, 1);
+    for (size_t index = 0; index < obstacles->count && style->marks_wall; index++)
+        if (obstacles->lines[index].wall == style->marked_wall)
+            add_line(list, view, &obstacles->lines[index], MIN_WALL_THICKNESS * enlargement, true);
+    for (size_t index = 0; index < obstacles->count; index++)
+        add_line(list, view, &obstacles->lines[index], MIN_WALL_THICKNESS * enlargement, false);
+    bp_target_clip(view->area);
+    bp_status status = bp_painter_finish(list);
+    if (status != BP_OK)
+        return status;
+
+    // A side is centred on the box's edge and not clipped to the box, so that it shows with or without a margin.
+    for (int side = BP_WALL_LEFT; side <= BP_WALL_TOP; side++) {
+        bp_obstacle_line line = {
+            .from = {side == BP_WALL_RIGHT ? snapshot->width : 0, side == BP_WALL_TOP ? snapshot->height : 0},
+            .to = {side == BP_WALL_LEFT ? 0 : snapshot->width, side == BP_WALL_BOTTOM ? 0 : snapshot->height},
+            .temperature = obstacles->side_temperatures[side]};
+        double thickness = line.temperature > 0 ? SIDE_THICKNESS * enlargement : 0;
+        if (style->marks_wall && style->marked_wall == (uint32_t)side)
+            add_line(list, view, &line, thickness, true);
+        if (line.temperature > 0)
+            add_line(list, view, &line, thickness, false);
+    }
+    bp_target_clip(view->viewport);
+    return bp_painter_finish(list);
 }
 
 bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_rect viewport, const bp_camera *camera,
-                           const bp_snapshot *snapshot, const bp_look *look)
+                           const bp_snapshot *snapshot, const bp_look *style)
 {
-    sight view = {.snapshot = snapshot,
-                  .look = look,
-                  .area = bp_camera_clip(camera, viewport, snapshot->width, snapshot->height, 0),
-                  .corner = bp_camera_pixel(camera, viewport, (bp_point){0, 0}),
-                  .scale = camera->scale,
-                  .stretch = 1 / (1 - snapshot->squash),
-                  .splat_max = look->instanced_only ? 0 : BP_SPLAT_MAX_RADIUS};
-    view.corner.x -= view.area.x;
-    view.corner.y -= view.area.y;
-    double least_area =
-        look->least_cover * viewport.width * viewport.height / fmax((double)snapshot->population.count, 1);
-    view.splat_min = (float)fmin(sqrt(least_area / BP_PI), VISIBLE_RADIUS);
+    bp_rect area = bp_camera_clip(camera, viewport, snapshot->width, snapshot->height, 0);
+    bp_point corner = bp_camera_pixel(camera, viewport, (bp_point){0, 0});
+    double min_ball_area =
+        style->least_cover * viewport.width * viewport.height / fmax((double)snapshot->population.count, 1);
+    view_state view = {target,
+                       viewport,
+                       camera,
+                       snapshot,
+                       style,
+                       area,
+                       .corner = {corner.x - area.x, corner.y - area.y},
+                       .scale = camera->scale,
+                       .stretch = 1 / (1 - snapshot->squash),
+                       .splat_max = style->instanced_only ? 0 : BP_RASTER_MAX_RADIUS,
+                       .splat_min = (float)fmin(sqrt(min_ball_area / BP_PI), MAX_ENLARGED_RADIUS)};
 
-    bp_status status = bp_backdrop_draw(&renderer->backdrop, target, viewport, camera, snapshot, look->background);
-    if (status != BP_OK || view.area.width == 0 || view.area.height == 0 ||
-        (status = make_room(renderer, view.area)) != BP_OK)
+    bp_status status = draw_background(renderer, &view);
+    if (status != BP_OK || area.width == 0 || area.height == 0)
+        return status;
+    status = bp_raster_begin(renderer->raster, snapshot, area, view.corner, view.scale);
+    if (status != BP_OK)
         return status;
     double largest_radius = add_balls(renderer, &view);
-    // Both run even after a failure, because they also empty their lists.
-    status = paint_pixels(renderer, target, &view);
-    bp_status drawn = draw_discs(renderer, target, &view, largest_radius);
-    if (drawn == BP_OK)
-        drawn = bp_scenery_draw(renderer->painter, viewport, camera, snapshot, look);
+    draw_raster(renderer, &view);
+    status = draw_discs(renderer, &view, largest_radius);
+    if (status == BP_OK)
+        status = draw_walls(renderer->walls, &view);
     bp_target_use(target);
-    return status != BP_OK ? status : drawn;
+    return status;
 }

@@ -1,27 +1,28 @@
-// Draws a snapshot: the box, and the balls and walls that the camera sees. Balls large enough to show a shape are
-// smooth discs from one instanced call. The rest, and fields, are painted on the processor, which software OpenGL
-// cannot match. It needs a current context of OpenGL 3.3 or WebGL 2, from anywhere.
+// Draws a snapshot of a world: the box, and the balls and walls that the camera sees. Balls that are large enough to
+// have a shape are antialiased discs, drawn by OpenGL. Smaller balls and fields are drawn on the CPU (raster.h). All
+// calls need a current context of OpenGL 3.3 or WebGL 2, with or without a window.
 #ifndef BP_RENDER_RENDERER_H
 #define BP_RENDER_RENDERER_H
 
 #include "render/snapshot.h"
 #include "render/target.h"
 
-#define BP_RENDERER_BACKGROUND 0x0d1020
+#define BP_RENDERER_BACKGROUND 0x0d1020 // the default colour inside the box
 
+// The settings that can change between two drawings of one snapshot.
 typedef struct bp_look {
     bp_scales scales;
-    uint32_t background; // inside the box
-    bool instanced_only; // forbids the splat
-    double temperature;  // a wall that is hotter is drawn red, and any other that has one, blue
-    bool marks_wall;     // whether the next is drawn with an outline
+    uint32_t background; // the colour inside the box
+    bool instanced_only; // draw even the smallest balls as discs, and splat none
+    double temperature;  // a wall that is hotter than this is red; any other wall that has a temperature is blue
+    bool marks_wall;     // whether highlighted_wall is drawn with an outline
     uint32_t marked_wall;
-    double lag; // balls are drawn as they were this share of a step ago
-    // Balls that together would light less than this share of the viewport are enlarged, up to the size of a speck that
-    // can be seen, so that a nearly empty box does not look quite empty.
+    double lag; // draw the balls and walls as they were this fraction of a step before the snapshot
+    // If all balls together would cover less than this fraction of the viewport, they are enlarged, to a radius of at
+    // most one pixel, so that a nearly empty box does not look empty.
     double least_cover;
-    // A crowd too fine to show its balls gives this many times its light, or it would be a dull wash: amber that covers
-    // a fifth of the box looks brown. 0 is as 1.
+    // Balls that are too small to tell apart are brightened by up to this factor. Without it, amber balls that cover a
+    // fifth of the box look brown. A value below 1 counts as 1.
     double far_gain;
 } bp_look;
 
@@ -31,8 +32,11 @@ typedef struct bp_renderer bp_renderer;
 bp_status bp_renderer_create(bp_renderer **renderer);
 void bp_renderer_destroy(bp_renderer *renderer);
 
-// Fills the viewport, and leaves the target in use. Errors: LIMIT, MEMORY.
+// Draws every pixel of the viewport, and leaves `target` bound. Errors: LIMIT, MEMORY.
 bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_rect viewport, const bp_camera *camera,
-                           const bp_snapshot *snapshot, const bp_look *look);
+                           const bp_snapshot *snapshot, const bp_look *style);
+
+// Returns the colour of a wall. A temperature of 0 means that the wall has none.
+uint32_t bp_renderer_wall_colour(const bp_look *style, double temperature);
 
 #endif

@@ -1,90 +1,96 @@
-// All that drawing needs from a world, so that the world can step on while it is drawn. It holds only what one camera
-// sees, and no more than the pixels can show: its size does not follow the world's. Balls come in three layers:
+// A snapshot is a copy of all that is needed to draw a world, so that the world can go on stepping while it is drawn.
+// It holds only what one camera sees, at no more detail than the pixels can show, so its size does not grow with the
+// world's. There are three levels of detail:
 //
-//     balls    one by one: all of those in sight if the world is small, and otherwise those over half a pixel in radius
-//     paint    the rest, summed into a cell for each pixel
-//     field    or else all but the giants, summed into coarser cells
+//     balls        single balls: all of a small world's, and otherwise those in view that the next two leave out
+//     pixel sums   the area and colour of balls that are smaller than a pixel, summed for each pixel by the engine
+//     field        density, temperature, flow or vorticity, averaged over cells of several pixels
 //
-// Another camera may draw it too, as a window does while it waits for the next; it then lacks what was out of sight.
+// A snapshot can be drawn with another camera, as a window does while it waits for the next one. Whatever was out of
+// view is then missing.
 #ifndef BP_RENDER_SNAPSHOT_H
 #define BP_RENDER_SNAPSHOT_H
 
-#include "render/field.h"
 #include "render/obstacles.h"
+#include "render/smooth_field.h"
 
-// What a snapshot is taken for.
+// The view that a snapshot is taken for.
 typedef struct bp_lens {
     bp_camera camera;
-    int width, height; // in pixels; with none, only the sample is taken
+    int width, height; // of the viewport, in pixels
     bp_shade shade;
-    bool flow_when_far;  // a large world shows its flow instead, wherever its balls would be too small to see
-    bool instanced_only; // every ball comes one by one
-    bool smooth;         // so that bp_snapshot_place can go back through the last step
+    bool flow_when_far;  // a large world shows its flow field instead while its balls are too small to see
+    bool instanced_only; // list every ball in view, and use no pixel sums
+    bool smooth;         // keep the previous step too, for bp_snapshot_place
 } bp_lens;
 
-// Rows run from the bottom up. Each cell is BP_PAINT_TERMS sums.
-typedef struct bp_paint {
-    bp_point corner;
-    double side; // of a cell
+// A grid with one cell for each pixel, in rows from the bottom up. engine/measure/bins.h defines the sums.
+typedef struct bp_pixel_sums {
+    bp_point corner; // the position of the lower left corner
+    double side;     // of one cell
     int columns, rows;
-    uint32_t *sums;
-    size_t capacity;
-} bp_paint;
+    uint32_t *sums;  // BP_PAINT_TERMS for each cell
+    size_t capacity; // in cells
+} bp_pixel_sums;
 
-// Start one as {0}. Places are measured from the box's corner, and a periodic box's are wrapped into it.
+// Initialise to {0}. Positions are measured from the box's corner, and wrapped into a periodic box.
 typedef struct bp_snapshot {
-    bp_point origin;
-    double width, height, unit;
+    // bp_snapshot_sample fills these.
+    bp_point origin;      // the box's lower left corner, in the world's own coordinates
+    double width, height; // of the box
+    double unit;          // the length of one unit of a fixed-point position
     bool wraps[2];
     double squash, dt;
-    double cell_width, cell_height; // of the broadphase; 0 while it has no cells
+    double cell_width, cell_height; // of the broadphase grid; 0 while there is none
     uint64_t steps;
     bp_sightings sample;
     bp_population population;
-    bp_obstacles obstacles;
 
-    bp_shade shade; // of the balls. With a field's, each has the colour of its place.
+    // bp_snapshot_take fills these.
+    bp_obstacles obstacles;
+    bp_shade shade; // of the balls. In a field's mode, each ball has the field's colour at its position.
     bp_palette palette;
     uint32_t map[BP_COLOUR_LEVELS];
-    float giant_radius; // from which a ball is no part of the field that is on show
+    float grey_radius; // a ball of this radius or more is not part of the field on show, and is drawn grey
     bp_sightings balls;
-    bp_sightings earlier; // each of them a step ago; none unless the lens was smooth
-    bp_paint paint;       // with no columns if there is none
+    bp_sightings earlier; // the same balls one step before, at the same indices; empty unless the view interpolates
+    bp_pixel_sums paint;  // has no columns if it is unused
     bp_field_map field;
-    double field_opacity; // 0 if there is none
-    double ball_opacity;  // of all that are too small to be discs
+    double field_opacity; // 0 if the field is unused
+    double ball_opacity;  // of the balls that are too small to be drawn as discs
 } bp_snapshot;
 
-// What one world's snapshots carry from each to the next.
+// The state that one world's snapshots carry from frame to frame.
 typedef struct bp_observer {
     bp_extremes extremes;
-    bp_field_mean mean;
-    bp_sightings latest, earlier; // in order of id, as they were at `steps` and a step before
+    bp_smooth_history mean;
+    bp_sightings latest, previous; // the balls at step `steps` and one step before, sorted by id
     uint64_t steps;
 } bp_observer;
 
 bp_observer bp_snapshot_observe(const bp_world *world);
-void bp_snapshot_free_observer(bp_observer *observer);
+void bp_snapshot_free_observer(bp_observer *history);
 
-// A snapshot is taken in two goes, so that worlds which share their scales can all fit them first. The first takes a
-// sample of at most `sample` balls, and leaves nothing to draw. Both reuse the snapshot's memory. Errors: MEMORY, and
-// those of a device.
-bp_status bp_snapshot_sample(bp_snapshot *snapshot, const bp_observer *observer, bp_world *world, size_t sample,
+// A snapshot is taken in two calls, so that worlds which share colour scales can all fit them before any uses them.
+// bp_snapshot_sample reads at most `sample_size` balls, fits the scales, and leaves nothing to draw. bp_snapshot_take
+// adds what the view shows. Both reuse the snapshot's memory. Errors: MEMORY, DEVICE.
+bp_status bp_snapshot_sample(bp_snapshot *snapshot, const bp_observer *history, bp_world *world, size_t sample_size,
                              bp_scales *scales);
-bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *observer, bp_world *world, const bp_lens *lens,
+bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_observer *history, bp_world *world, const bp_lens *view,
                            bp_scales *scales);
 void bp_snapshot_free(bp_snapshot *snapshot);
 
-// What the picture's colours mostly stand for.
+// Returns the colour mode that the legend should show: the field's if that is at least half opaque, or else the balls'.
 bp_shade bp_snapshot_legend(const bp_snapshot *snapshot);
 
-// The colour that a ball has in the picture.
+// Returns the colour in which a ball is drawn.
 uint32_t bp_snapshot_colour(const bp_snapshot *snapshot, const bp_scales *scales, const bp_coloured_body *ball);
 
-// Where one of its balls was, `lag` of a step before the snapshot.
+// Returns where a ball was `lag` steps (0 to 1) before the snapshot, for slow motion. Unless `lag` is 0, `ball` must
+// point into snapshot->balls.
 bp_point bp_snapshot_place(const bp_snapshot *snapshot, const bp_coloured_body *ball, double lag);
 
-// The ball that is drawn on top at a place or, if none is, the nearest within `reach`; or NULL.
-const bp_coloured_body *bp_snapshot_pick(const bp_snapshot *snapshot, bp_point place, double reach, double lag);
+// Returns the ball that is drawn on top at a position. If there is none, returns the nearest within `reach`, or NULL.
+const bp_coloured_body *bp_snapshot_pick(const bp_snapshot *snapshot, bp_point position, double reach, double lag);
 
 #endif

@@ -1,3 +1,4 @@
+// Allocates, binds, fills and reads the off-screen OpenGL framebuffers that frames are drawn into.
 #include "render/target.h"
 
 #include "base/error.h"
@@ -62,19 +63,6 @@ void bp_target_fill(bp_rect rect, uint32_t colour)
     glClearBufferfv(GL_COLOR, 0, channels);
 }
 
-void bp_target_paste(const bp_target *target, const bp_target *source, int x, int y)
-{
-    bp_target_use(target);
-    bp_dialect_copy(source, x, y);
-}
-
-void bp_target_write(const bp_target *target, bp_rect rect, uint32_t *pixels)
-{
-    bp_target_use(target);
-    glBindTexture(GL_TEXTURE_2D, target->texture);
-    bp_dialect_write(rect, pixels);
-}
-
 void bp_target_show(const bp_target *target)
 {
     bp_target_use(target);
@@ -90,8 +78,9 @@ bp_status bp_target_read(const bp_target *target, unsigned char **pixels)
     if (!*pixels)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a picture of %dx%d", target->width,
                             target->height);
+    // WebGL can read only RGBA, so the alpha bytes are removed afterwards.
     bp_target_use(target);
-    glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, *pixels); // all that WebGL offers
+    glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, *pixels);
     for (size_t index = 0; index < count; index++)
         memmove(*pixels + 3 * index, *pixels + 4 * index, 3);
     GLenum error = glGetError();

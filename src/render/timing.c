@@ -1,4 +1,5 @@
-#include "render/timing.h"
+// Draws and times frames for the benchmark, either with the renderer or with a minimal baseline to compare it with.
+#include "render/frame_timer.h"
 
 #include "base/error.h"
 #include "engine/inspect.h"
@@ -10,31 +11,32 @@
 
 #include <stdlib.h>
 
-enum { SAMPLE = 2000 }; // balls: enough for the scales, when there is no histogram to draw
+enum { SAMPLE_SIZE = 2000 }; // enough balls to fit the colour scales; the viewer takes more, for its histogram
 
-// An instance of shaders/plain.vert.
+// One instance of shaders/plain.vert, in pixels.
 typedef struct plain_quad {
     float x, y, radius;
 } plain_quad;
 
-struct bp_timing {
+struct bp_frame_timer {
     bp_headless headless;
     bp_target target;
+    bp_rect viewport;
     bp_renderer *renderer;
     bp_snapshot snapshot;
-    bp_observer observer;
-    bp_lens lens;
-    bp_look look;
+    bp_observer history;
+    bp_lens view;
+    bp_look style;
     bp_batch quads;
 };
 
-bp_status bp_timing_open(bp_timing **timing, int width, int height)
+bp_status bp_frame_timer_open(bp_frame_timer **timer, int width, int height)
 {
     static const bp_vertex_attribute attributes[] = {{3, GL_FLOAT, 0}, {0}};
-    bp_timing *made = *timing = calloc(1, sizeof *made);
+    bp_frame_timer *made = *timer = calloc(1, sizeof *made);
     if (!made)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to time frames");
-    made->look = (bp_look){.background = BP_RENDERER_BACKGROUND};
+    made->viewport = (bp_rect){0, 0, width, height};
     bp_status status = bp_headless_open(&made->headless);
     if (status == BP_OK)
         status = bp_target_resize(&made->target, width, height);
@@ -44,85 +46,77 @@ bp_status bp_timing_open(bp_timing **timing, int width, int height)
         status =
             bp_batch_open(&made->quads, bp_embedded_plain_vert, bp_embedded_plain_frag, attributes, sizeof(plain_quad));
     if (status != BP_OK) {
-        bp_timing_close(made);
-        *timing = NULL;
+        bp_frame_timer_close(made);
+        *timer = NULL;
     }
     return status;
 }
 
-void bp_timing_close(bp_timing *timing)
+void bp_frame_timer_close(bp_frame_timer *timer)
 {
-    if (!timing)
+    if (!timer)
         return;
-    bp_batch_close(&timing->quads);
-    bp_renderer_destroy(timing->renderer);
-    bp_target_close(&timing->target);
-    bp_snapshot_free(&timing->snapshot);
-    bp_snapshot_free_observer(&timing->observer);
-    bp_headless_close(&timing->headless);
-    free(timing);
+    bp_batch_close(&timer->quads);
+    bp_renderer_destroy(timer->renderer);
+    bp_target_close(&timer->target);
+    bp_snapshot_free(&timer->snapshot);
+    bp_snapshot_free_observer(&timer->history);
+    bp_headless_close(&timer->headless);
+    free(timer);
 }
 
-const char *bp_timing_device(const bp_timing *timing)
+void bp_frame_timer_set_view(bp_frame_timer *timer, const bp_world *world, double zoom, int colour_mode)
 {
-    (void)timing;
-    return bp_headless_device();
+    double width, height;
+    bp_world_get_box(world, NULL, NULL, &width, &height);
+    timer->view = (bp_lens){.camera = bp_camera_fit(timer->viewport, width, height, 0),
+                            .width = timer->viewport.width,
+                            .height = timer->viewport.height,
+                            .shade = colour_mode < 0 ? BP_SHADE_SPEED : (bp_shade)colour_mode,
+                            .flow_when_far = colour_mode < 0};
+    timer->view.camera.scale *= zoom;
+    timer->style = (bp_look){.background = BP_RENDERER_BACKGROUND};
+    bp_snapshot_free_observer(&timer->history);
+    timer->history = bp_snapshot_observe(world);
 }
 
-// Straight from the world: it pays for no copy, no colour and no mixing in linear light.
-static bp_status draw_plain_quads(bp_timing *timing, const bp_world *world, bp_rect viewport, const bp_camera *camera)
+// The baseline reads the world's columns directly. It takes no snapshot, has no colours, and blends in sRGB.
+static bp_status draw_plain_quads(bp_frame_timer *timer, const bp_world *world)
 {
+    const bp_camera *camera = &timer->view.camera;
     const bp_column *columns = bp_inspect_columns(world);
-    bp_point corner = bp_camera_pixel(camera, viewport, (bp_point){0, 0});
+    bp_point corner = bp_camera_pixel(camera, timer->viewport, (bp_point){0, 0});
     double pixels_per_unit = bp_inspect_unit(world) * camera->scale;
     for (size_t slot = 0, count = bp_world_count(world); slot < count; slot++) {
-        plain_quad *quad = bp_batch_add(&timing->quads);
+        plain_quad *quad = bp_batch_add(&timer->quads);
         if (quad)
             *quad = (plain_quad){(float)(corner.x + columns[BP_COLUMN_X].values[slot].fixed * pixels_per_unit),
                                  (float)(corner.y - columns[BP_COLUMN_Y].values[slot].fixed * pixels_per_unit),
                                  (float)(bp_column_get(&columns[BP_COLUMN_RADIUS], slot).real * camera->scale)};
     }
-    bp_target_use(&timing->target);
+    bp_target_use(&timer->target);
     glClear(GL_COLOR_BUFFER_BIT);
-    return bp_batch_draw(&timing->quads, 4);
+    return bp_batch_draw(&timer->quads, 4);
 }
 
-static bp_status draw_normally(bp_timing *timing, bp_world *world, bp_rect viewport)
+static bp_status draw_with_renderer(bp_frame_timer *timer, bp_world *world)
 {
-    bp_snapshot *snapshot = &timing->snapshot;
-    bp_status status = bp_snapshot_sample(snapshot, &timing->observer, world, SAMPLE, &timing->look.scales);
+    bp_snapshot *snapshot = &timer->snapshot;
+    bp_status status = bp_snapshot_sample(snapshot, &timer->history, world, SAMPLE_SIZE, &timer->style.scales);
     if (status == BP_OK)
-        status = bp_snapshot_take(snapshot, &timing->observer, world, &timing->lens, &timing->look.scales);
-    if (status == BP_OK)
-        status = bp_renderer_draw(timing->renderer, &timing->target, viewport, &timing->lens.camera, snapshot,
-                                  &timing->look);
-    return status;
+        status = bp_snapshot_take(snapshot, &timer->history, world, &timer->view, &timer->style.scales);
+    if (status != BP_OK)
+        return status;
+    return bp_renderer_draw(timer->renderer, &timer->target, timer->viewport, &timer->view.camera, snapshot,
+                            &timer->style);
 }
 
-void bp_timing_aim(bp_timing *timing, const bp_world *world, double zoom, int shade)
+bp_status bp_frame_timer_draw(bp_frame_timer *timer, bp_world *world, bp_frame_timer_method method, double *seconds)
 {
-    double width, height;
-    bp_world_get_box(world, NULL, NULL, &width, &height);
-    bp_rect viewport = {0, 0, timing->target.width, timing->target.height};
-    timing->lens = (bp_lens){.camera = bp_camera_fit(viewport, width, height, 0),
-                             .width = viewport.width,
-                             .height = viewport.height,
-                             .shade = shade < 0 ? BP_SHADE_SPEED : (bp_shade)shade,
-                             .flow_when_far = shade < 0};
-    timing->lens.camera.scale *= zoom;
-    timing->look.scales = (bp_scales){0};
-    bp_snapshot_free_observer(&timing->observer);
-    timing->observer = bp_snapshot_observe(world);
-}
-
-bp_status bp_timing_frame(bp_timing *timing, bp_world *world, bp_timing_method method, double *seconds)
-{
-    bp_rect viewport = {0, 0, timing->target.width, timing->target.height};
-    timing->look.instanced_only = timing->lens.instanced_only = method == BP_TIMING_INSTANCED;
-
+    timer->style.instanced_only = timer->view.instanced_only = method == BP_FRAME_TIMER_INSTANCED;
     double start = bp_platform_seconds();
-    bp_status status = method == BP_TIMING_PLAIN_QUADS ? draw_plain_quads(timing, world, viewport, &timing->lens.camera)
-                                                       : draw_normally(timing, world, viewport);
+    bp_status status =
+        method == BP_FRAME_TIMER_PLAIN ? draw_plain_quads(timer, world) : draw_with_renderer(timer, world);
     glFinish();
     *seconds = bp_platform_seconds() - start;
     return status;

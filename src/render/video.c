@@ -1,3 +1,4 @@
+// Runs ffmpeg as a child process, and feeds it raw RGB frames through a pipe to encode an MP4, a WebM or a GIF.
 #include "render/video.h"
 
 #include "base/error.h"
@@ -14,32 +15,32 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only some C libraries declare it
 
-// Players want colour at half the resolution, which takes even sides, and guess its meaning wrongly unless it is
-// stated.
-#define FOR_PLAYERS "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p"
+// Most players need 4:2:0 chroma subsampling, which requires an even width and height. They also guess the colour space
+// wrongly unless the file states it.
+#define TO_YUV420 "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p"
 #define COLOUR_TAGS "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
 
-// A GIF gets a palette for each frame, since one for all would keep every frame in memory. Its delays are in hundredths
-// of a second, and browsers slow down any below two.
+// A GIF gets a palette for each frame, because a single palette would make ffmpeg keep every frame in memory. A GIF's
+// delays are in hundredths of a second, and browsers lengthen any below two, so its highest rate is 50.
 // clang-format off
 static const bp_video_format formats[] = {
-    {".mp4", "mp4", "libx264", 60, 1000, FOR_PLAYERS, {"-crf", "18", "-movflags", "+faststart", COLOUR_TAGS}},
-    {".webm", "webm", "libvpx-vp9", 60, 1000, FOR_PLAYERS, {"-crf", "24", "-b:v", "0", "-cpu-used", "5", COLOUR_TAGS}},
+    {".mp4", "mp4", "libx264", 60, 1000, TO_YUV420, {"-crf", "18", "-movflags", "+faststart", COLOUR_TAGS}},
+    {".webm", "webm", "libvpx-vp9", 60, 1000, TO_YUV420, {"-crf", "24", "-b:v", "0", "-cpu-used", "5", COLOUR_TAGS}},
     {".gif", "gif", "gif", 25, 50, "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", {0}},
 };
 // clang-format on
 
 const bp_video_format *bp_video_format_of(const char *path)
 {
-    const char *ending = strrchr(path, '.');
-    for (size_t index = 0; ending && index < sizeof formats / sizeof *formats; index++)
-        if (strcasecmp(ending, formats[index].ending) == 0)
+    const char *extension = strrchr(path, '.');
+    for (size_t index = 0; extension && index < sizeof formats / sizeof *formats; index++)
+        if (strcasecmp(extension, formats[index].ending) == 0)
             return &formats[index];
     return NULL;
 }
 
-// Returns an error number. The descriptor becomes the program's standard `stream`. The program has a process group of
-// its own, so that Ctrl-C reaches only us, and we can still hand it the last frame.
+// Starts a program with `descriptor` as its standard input or output (`stream`). Returns 0 or an errno value. The child
+// gets its own process group, so that Ctrl-C does not kill it before it has received the last frame.
 static int spawn(pid_t *child, int descriptor, int stream, const char *const *arguments)
 {
     posix_spawn_file_actions_t actions;
@@ -55,6 +56,7 @@ static int spawn(pid_t *child, int descriptor, int stream, const char *const *ar
     return error;
 }
 
+// Starts ffmpeg, reading frames from the descriptor `input`. Returns 0 or an errno value.
 static int start_encoder(bp_video *video, int input, const bp_target *target, double frames_per_second)
 {
     const bp_atomic_file *output = &video->output;
@@ -62,7 +64,7 @@ static int start_encoder(bp_video *video, int input, const bp_target *target, do
     char size[32], rate[32], file[BP_PATH_SIZE + sizeof "file:"];
     snprintf(size, sizeof size, "%dx%d", target->width, target->height);
     snprintf(rate, sizeof rate, "%.6g", frames_per_second);
-    // Without "file:", ffmpeg would take some names for options or for addresses on a network.
+    // Without "file:", ffmpeg would read some names as options or as URLs.
     snprintf(file, sizeof file, "file:%s", output->draft[0] ? output->draft : output->target);
 
     // clang-format off
@@ -73,16 +75,17 @@ static int start_encoder(bp_video *video, int input, const bp_target *target, do
     size_t count = 0;
     while (arguments[count])
         count++;
-    for (const char *const *option = format->encoding; *option; option++)
+    for (const char *const *option = format->options; *option; option++)
         arguments[count++] = *option;
     arguments[count] = file;
     return spawn(&video->encoder, input, STDIN_FILENO, arguments);
 }
 
-// Whether ffmpeg lists its encoders, and this is not among them. Any other trouble shows when it is started to encode.
+// Returns true only if `ffmpeg -encoders` succeeds and does not list this encoder. Any other failure is reported later,
+// when ffmpeg is started to encode.
 static bool lacks_encoder(const char *encoder)
 {
-    int ends[2], outcome = -1;
+    int ends[2], wait_status = -1;
     if (pipe(ends) != 0)
         return false;
     pid_t child;
@@ -91,13 +94,13 @@ static bool lacks_encoder(const char *encoder)
     close(ends[1]);
     FILE *list = fdopen(ends[0], "r");
     bool listed = !list;
-    for (char line[512], name[64]; list && fgets(line, sizeof line, list);) // each has flags, a name and a description
+    for (char line[512], name[64]; list && fgets(line, sizeof line, list);) // a line is: flags, name, description
         listed |= sscanf(line, "%*s %63s", name) == 1 && strcmp(name, encoder) == 0;
     if (list)
         (void)fclose(list);
     else
         close(ends[0]);
-    return started && waitpid(child, &outcome, 0) == child && outcome == 0 && !listed;
+    return started && waitpid(child, &wait_status, 0) == child && wait_status == 0 && !listed;
 }
 
 bp_status bp_video_open(bp_video *video, const char *path, const bp_target *target, double frames_per_second)
@@ -129,7 +132,7 @@ bp_status bp_video_open(bp_video *video, const char *path, const bp_target *targ
     return bp_video_finish(video, bp_error_set(BP_ERROR_IO, "cannot start ffmpeg: %s", strerror(error)));
 }
 
-static bp_status blame_encoder(const bp_video *video)
+static bp_status encoder_error(const bp_video *video)
 {
     return bp_error_set(BP_ERROR_IO, "cannot write %s: ffmpeg failed", video->output.path);
 }
@@ -139,20 +142,20 @@ bp_status bp_video_add(bp_video *video, const bp_target *target)
     unsigned char *pixels;
     bp_status status = bp_target_read(target, &pixels);
     if (status == BP_OK && fwrite(pixels, 3 * (size_t)target->width * (size_t)target->height, 1, video->pipe) != 1)
-        status = blame_encoder(video);
+        status = encoder_error(video);
     free(pixels);
     return status;
 }
 
 bp_status bp_video_finish(bp_video *video, bp_status status)
 {
-    bool whole = !video->pipe || fclose(video->pipe) == 0;
-    int outcome = 0;
-    if (video->encoder && waitpid(video->encoder, &outcome, 0) < 0)
-        whole = false;
+    bool closed = !video->pipe || fclose(video->pipe) == 0;
+    int wait_status = 0;
+    if (video->encoder && waitpid(video->encoder, &wait_status, 0) < 0)
+        closed = false;
     video->pipe = NULL;
     video->encoder = 0;
-    if (status == BP_OK && (!whole || outcome != 0))
-        status = blame_encoder(video);
+    if (status == BP_OK && (!closed || wait_status != 0))
+        status = encoder_error(video);
     return bp_atomic_file_finish(&video->output, status);
 }

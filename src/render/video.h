@@ -1,5 +1,5 @@
-// Turns pictures into a video, by feeding them to ffmpeg through a pipe. No shell is involved, so a file's name is only
-// ever a name. The file appears once it is whole.
+// Writes a video, by piping raw frames to the program ffmpeg. No shell is involved, so a file name needs no quoting.
+// The file appears under its name only once it is complete.
 #ifndef BP_RENDER_VIDEO_H
 #define BP_RENDER_VIDEO_H
 
@@ -9,29 +9,31 @@
 #include <sys/types.h>
 
 typedef struct bp_video_format {
-    const char *ending, *container, *encoder; // the last two as ffmpeg names them
-    double usual_rate, top_rate;              // frames per second
-    const char *filters;
-    const char *encoding[16]; // ffmpeg's options, up to a NULL
+    const char *ending;              // of the file name, with its dot
+    const char *container, *encoder; // as ffmpeg names them
+    double usual_rate, top_rate;     // frames per second
+    const char *filters;             // ffmpeg's -vf
+    const char *options[16];         // further arguments of ffmpeg, ending with NULL
 } bp_video_format;
 
-// Start one as {0}.
+// Initialise to {0}.
 typedef struct bp_video {
     bp_atomic_file output;
     FILE *pipe;
     pid_t encoder;
 } bp_video;
 
-// The format that a name's ending stands for, or NULL.
+// Returns the format for a file name's extension, or NULL if that is not a video's.
 const bp_video_format *bp_video_format_of(const char *path);
 
-// Every picture must have the size that the target has now. Errors: IO.
+// Starts ffmpeg. `path` must have a video format, and every frame must have the present size of `target`. Errors: IO.
 bp_status bp_video_open(bp_video *video, const char *path, const bp_target *target, double frames_per_second);
 
-// Errors: IO, MEMORY.
+// Appends the framebuffer's image as one frame. Errors: IO, MEMORY.
 bp_status bp_video_add(bp_video *video, const bp_target *target);
 
-// Waits for ffmpeg, and then ends as bp_atomic_file_finish does.
+// Closes the pipe and waits for ffmpeg. If `status` is BP_OK and ffmpeg succeeded, puts the file in place. Otherwise
+// discards the file, and returns `status` or ffmpeg's failure.
 bp_status bp_video_finish(bp_video *video, bp_status status);
 
 #endif

@@ -8,7 +8,7 @@ ballpit_add_test(fields.c SOURCES canvas.c LIBRARIES ballpit_render)
 ballpit_add_test(squash.c SOURCES canvas.c LIBRARIES ballpit_render)
 ballpit_add_test(walls.c SOURCES canvas.c LIBRARIES ballpit_render)
 
-# The same pixels by way of a hidden window, as where there is no EGL.
+# Runs pixels.c again in a hidden GLFW window, which is how a build without EGL draws.
 find_program(BALLPIT_XVFB_RUN xvfb-run)
 if(BALLPIT_XVFB_RUN)
   add_executable(test_render_without_egl pixels.c canvas.c ${PROJECT_SOURCE_DIR}/src/render/headless/glfw.c)

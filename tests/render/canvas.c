@@ -1,3 +1,4 @@
+// Draws a world into a headless framebuffer, and reads pixels and their moments back for the renderer's tests.
 #include "canvas.h"
 
 #include "render/colour.h"
@@ -11,13 +12,13 @@ static bp_renderer *renderer;
 static unsigned char *pixels;
 static bp_snapshot snapshot;
 static bp_rect box;
-static double light_of[256];
+static double to_linear[256];
 
 int canvas_open(void **state)
 {
     (void)state;
-    for (int encoded = 0; encoded < 256; encoded++)
-        light_of[encoded] = bp_colour_to_light(encoded / 255.0);
+    for (int srgb = 0; srgb < 256; srgb++)
+        to_linear[srgb] = bp_colour_to_linear(srgb / 255.0);
     assert_ok(bp_headless_open(&headless));
     assert_ok(bp_target_resize(&target, CANVAS_SIDE, CANVAS_SIDE));
     assert_ok(bp_renderer_create(&renderer));
@@ -35,26 +36,26 @@ int canvas_close(void **state)
     return 0;
 }
 
-canvas_style canvas_look(void)
-{
-    return (canvas_style){.shade = BP_SHADE_OWN};
-}
-
 const bp_snapshot *canvas_snapshot(void)
 {
     return &snapshot;
 }
 
-void canvas_draw(bp_world *world, const bp_camera *camera, canvas_style *style)
+void canvas_draw(bp_world *world, const bp_camera *camera, canvas_options *options)
 {
-    bp_observer observer = bp_snapshot_observe(world);
-    bp_lens lens = {*camera,      CANVAS_SIDE,          CANVAS_SIDE,
-                    style->shade, style->flow_when_far, .instanced_only = style->look.instanced_only};
-    assert_ok(bp_snapshot_sample(&snapshot, &observer, world, 2000, &style->look.scales));
-    assert_ok(bp_snapshot_take(&snapshot, &observer, world, &lens, &style->look.scales));
-    assert_ok(bp_renderer_draw(renderer, &target, CANVAS, camera, &snapshot, &style->look));
+    bp_observer history = bp_snapshot_observe(world);
+    bp_look *style = &options->style;
+    bp_lens view = {*camera,
+                    CANVAS_SIDE,
+                    CANVAS_SIDE,
+                    options->mode,
+                    options->flow_when_far,
+                    .instanced_only = style->instanced_only};
+    assert_ok(bp_snapshot_sample(&snapshot, &history, world, 2000, &style->scales));
+    assert_ok(bp_snapshot_take(&snapshot, &history, world, &view, &style->scales));
+    assert_ok(bp_renderer_draw(renderer, &target, CANVAS, camera, &snapshot, style));
     box = bp_camera_clip(camera, CANVAS, snapshot.width, snapshot.height, 0);
-    bp_snapshot_free_observer(&observer);
+    bp_snapshot_free_observer(&history);
     free(pixels);
     assert_ok(bp_target_read(&target, &pixels));
 }
@@ -65,21 +66,22 @@ uint32_t canvas_pixel(int x, int y)
     return (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
 }
 
-// An ellipse's variance along an axis is a quarter of that half-axis squared.
-blot canvas_blot(bp_rect region, int channel)
+// A filled ellipse's standard deviation along an axis is half of its half-axis.
+moments canvas_measure(bp_rect region, int channel)
 {
     double area = 0;
     bp_point sum = {0, 0}, squares = {0, 0};
     for (int y = region.y; y < region.y + region.height; y++)
         for (int x = region.x; x < region.x + region.width; x++) {
-            bp_point middle = {x + 0.5, y + 0.5};
-            double light = bp_rect_holds(box, middle) ? light_of[bp_colour_channel(canvas_pixel(x, y), channel)] : 0;
+            bp_point pixel = {x + 0.5, y + 0.5};
+            double light = bp_rect_holds(box, pixel) ? to_linear[bp_colour_channel(canvas_pixel(x, y), channel)] : 0;
             area += light;
-            sum = (bp_point){sum.x + light * middle.x, sum.y + light * middle.y};
-            squares = (bp_point){squares.x + light * middle.x * middle.x, squares.y + light * middle.y * middle.y};
+            sum = (bp_point){sum.x + light * pixel.x, sum.y + light * pixel.y};
+            squares = (bp_point){squares.x + light * pixel.x * pixel.x, squares.y + light * pixel.y * pixel.y};
         }
     bp_point centre = {sum.x / area, sum.y / area};
-    return (blot){area,
-                  centre,
-                  {2 * sqrt(squares.x / area - centre.x * centre.x), 2 * sqrt(squares.y / area - centre.y * centre.y)}};
+    return (moments){
+        area,
+        centre,
+        {2 * sqrt(squares.x / area - centre.x * centre.x), 2 * sqrt(squares.y / area - centre.y * centre.y)}};
 }

@@ -1,4 +1,5 @@
-// Draws worlds without a display, on black, and measures the light in the picture.
+// The fixture of the renderer's tests. It draws a world into a small headless framebuffer, the canvas, and measures the
+// result. The background is black, so the linear light in a pixel is the fraction of it that white balls cover.
 #ifndef BP_TESTS_RENDER_CANVAS_H
 #define BP_TESTS_RENDER_CANVAS_H
 
@@ -10,31 +11,29 @@ enum { CANVAS_SIDE = 400, WHITE = 0xffffff };
 
 #define CANVAS ((bp_rect){0, 0, CANVAS_SIDE, CANVAS_SIDE})
 
-// The light of one channel, taken as an ellipse. All in pixels.
-typedef struct blot {
+// The total light of one channel, and the ellipse that has the same centroid and second moments. Lengths are in pixels.
+typedef struct moments {
     double area;
     bp_point centre, half_axes;
-} blot;
+} moments;
 
-typedef struct canvas_style {
-    bp_look look;
-    bp_shade shade;
+// {0} draws the balls in their own colours.
+typedef struct canvas_options {
+    bp_look style;
+    bp_shade mode;
     bool flow_when_far;
-} canvas_style;
+} canvas_options;
 
-// A group's set-up and tear-down.
+// These are the set-up and the tear-down of a cmocka group.
 int canvas_open(void **state);
 int canvas_close(void **state);
 
-// By the balls' own colours.
-canvas_style canvas_look(void);
+// Draws a world. Nothing carries over from an earlier call except the colour scales, which are kept in `options`.
+void canvas_draw(bp_world *world, const bp_camera *camera, canvas_options *options);
 
-// Each is a first picture, but for the scales, which the style keeps.
-void canvas_draw(bp_world *world, const bp_camera *camera, canvas_style *style);
+// These read the last image. canvas_measure ignores the pixels outside the box.
 const bp_snapshot *canvas_snapshot(void);
-
-// These look at the last picture; a blot, only at what lies inside the box.
 uint32_t canvas_pixel(int x, int y);
-blot canvas_blot(bp_rect region, int channel);
+moments canvas_measure(bp_rect region, int channel);
 
 #endif

@@ -1,9 +1,10 @@
-// The colour map must read in order for everyone.
+// Tests that the colour maps can be read with any colour blindness, and that they clamp their argument.
 #include "render/colour.h"
 #include "support/check.h"
 
-// It is enough that each kind of cone sees the map grow steadily lighter by itself, whichever others are missing. Blue
-// cones add next to nothing to lightness, so they are left out. The weights are Hunt, Pointer and Estevez's, for sRGB.
+// If each kind of cone sees a map grow steadily lighter, the map stays readable when another kind is missing. Blue
+// cones add almost nothing to lightness, so they are left out. The weights are Hunt, Pointer and Estevez's, for sRGB.
+// The map of vorticity is darkest in the middle, so it is not tested.
 static void map_grows_lighter_for_red_and_green_cones_alike(void **state)
 {
     (void)state;
@@ -15,7 +16,7 @@ static void map_grows_lighter_for_red_and_green_cones_alike(void **state)
             uint32_t colour = bp_colour_map((bp_shade)(trial / 2), level / 16.0);
             double light = 0;
             for (int channel = 0; channel < 3; channel++)
-                light += cones[cone][channel] * bp_colour_to_light(bp_colour_channel(colour, channel) / 255.0);
+                light += cones[cone][channel] * bp_colour_to_linear(bp_colour_channel(colour, channel) / 255.0);
             assert_true(light > 1.05 * last);
             last = light;
         }

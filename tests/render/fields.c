@@ -1,4 +1,5 @@
-// Fields show the quantity that their legend names, and stand out from the heat.
+// Tests that the colours of a drawn field give the true density, temperature, flow and vorticity in spite of thermal
+// noise, and that a large world switches between a field and single balls with the zoom.
 #include "base/mix.h"
 #include "canvas.h"
 
@@ -15,7 +16,8 @@ static double uniform(uint64_t draw)
     return ((double)(bp_mix(draw) >> 11) + 0.5) * 0x1p-53;
 }
 
-// Balls of mass 2 that turn as one about the middle, at kT = 1 on the left and 4 on the right.
+// Returns a lattice of balls of mass 2 that rotates rigidly about its centre, at SPIN radians per unit of time. Thermal
+// motion is added, with kT = 1 in the left half and 4 in the right.
 static bp_world *spinning_gas(void)
 {
     bp_ball *balls = calloc(BALLS, sizeof *balls);
@@ -37,43 +39,44 @@ static bp_world *spinning_gas(void)
     return world;
 }
 
-// Reads the picture as a user would: by the nearest colour of the legend. It is the mean over a square.
-static double read_off(const canvas_style *style, bp_shade shade, int x, int y, int half)
+// Converts pixels back into values by finding their colours on the legend, and returns the mean over the square that
+// extends `half` pixels from x, y. Fails if a pixel's colour is not on the legend.
+static double read_off(const canvas_options *options, bp_shade mode, int x, int y, int half)
 {
     double sum = 0, count = 0;
     for (int row = y - half; row <= y + half; row += 4)
         for (int column = x - half; column <= x + half; column += 4) {
-            int level = 0;
-            while (level < BP_COLOUR_LEVELS &&
-                   bp_colour_map(shade, level / (BP_COLOUR_LEVELS - 1.0)) != canvas_pixel(column, row))
-                level++;
-            assert_in_range(level, 0, BP_COLOUR_LEVELS - 1);
-            sum += bp_shading_value(&style->look.scales, shade, level / (BP_COLOUR_LEVELS - 1.0));
+            int index = 0;
+            while (index < BP_COLOUR_LEVELS &&
+                   bp_colour_map(mode, index / (BP_COLOUR_LEVELS - 1.0)) != canvas_pixel(column, row))
+                index++;
+            assert_in_range(index, 0, BP_COLOUR_LEVELS - 1);
+            sum += bp_shading_value(&options->style.scales, mode, index / (BP_COLOUR_LEVELS - 1.0));
             count++;
         }
     return sum / count;
 }
 
-static canvas_style draw(bp_world *world, bp_shade shade, double zoom)
+static canvas_options draw(bp_world *world, bp_shade mode, double zoom)
 {
-    canvas_style style = {.shade = shade, .flow_when_far = shade == BP_SHADE_SPEED};
-    canvas_draw(world, &(bp_camera){{SIDE / 2, SIDE / 2}, zoom * CANVAS_SIDE / SIDE}, &style);
-    return style;
+    canvas_options options = {.mode = mode, .flow_when_far = mode == BP_SHADE_SPEED};
+    canvas_draw(world, &(bp_camera){{SIDE / 2, SIDE / 2}, zoom * CANVAS_SIDE / SIDE}, &options);
+    return options;
 }
 
 static void each_field_can_be_read_off_its_legend(void **state)
 {
     (void)state;
     bp_world *world = spinning_gas();
-    canvas_style style = draw(world, BP_SHADE_DENSITY, 1);
-    assert_near(read_off(&style, BP_SHADE_DENSITY, 200, 200, 100), PACKING, 0.005);
-    style = draw(world, BP_SHADE_TEMPERATURE, 1);
-    assert_near(read_off(&style, BP_SHADE_TEMPERATURE, 100, 100, 60), 1, 0.05);
-    assert_near(read_off(&style, BP_SHADE_TEMPERATURE, 300, 300, 60), 4, 0.2);
-    style = draw(world, BP_SHADE_FLOW, 1);
-    assert_near(read_off(&style, BP_SHADE_FLOW, 50, 200, 16), SPIN * 150 * SIDE / CANVAS_SIDE, 0.07);
-    style = draw(world, BP_SHADE_VORTICITY, 1);
-    assert_near(read_off(&style, BP_SHADE_VORTICITY, 200, 200, 140), 2 * SPIN, 0.1 * SPIN);
+    canvas_options options = draw(world, BP_SHADE_DENSITY, 1);
+    assert_near(read_off(&options, BP_SHADE_DENSITY, 200, 200, 100), PACKING, 0.005);
+    options = draw(world, BP_SHADE_TEMPERATURE, 1);
+    assert_near(read_off(&options, BP_SHADE_TEMPERATURE, 100, 100, 60), 1, 0.05);
+    assert_near(read_off(&options, BP_SHADE_TEMPERATURE, 300, 300, 60), 4, 0.2);
+    options = draw(world, BP_SHADE_FLOW, 1);
+    assert_near(read_off(&options, BP_SHADE_FLOW, 50, 200, 16), SPIN * 150 * SIDE / CANVAS_SIDE, 0.07);
+    options = draw(world, BP_SHADE_VORTICITY, 1);
+    assert_near(read_off(&options, BP_SHADE_VORTICITY, 200, 200, 140), 2 * SPIN, 0.1 * SPIN);
     bp_world_destroy(world);
 }
 
@@ -87,12 +90,12 @@ static void large_world_shows_its_flow_from_afar_and_only_the_balls_in_sight_fro
     draw(world, BP_SHADE_SPEED, 10);
     assert_int_equal(bp_snapshot_legend(canvas_snapshot()), BP_SHADE_SPEED);
     assert_in_range(canvas_snapshot()->balls.count, BALLS / 100, BALLS / 70);
-    draw(world, BP_SHADE_SPEED, 0.01); // the whole gas is a speck
+    draw(world, BP_SHADE_SPEED, 0.01); // the whole gas covers a few pixels
     assert_int_equal(bp_snapshot_legend(canvas_snapshot()), BP_SHADE_SPEED);
     bp_world_destroy(world);
 }
 
-// Slow balls and fast ones in one pixel give the colour of their mean speed, which is no mixture of their own two.
+// Slow and fast balls in one pixel must give the colour of their mean speed, and not a blend of their two colours.
 static void small_balls_average_the_quantity_and_not_the_colour(void **state)
 {
     (void)state;
@@ -102,12 +105,12 @@ static void small_balls_average_the_quantity_and_not_the_colour(void **state)
     for (size_t index = 0; index < BALLS; index++) {
         balls[index].vx = (double)(index % 2);
         balls[index].vy = 0;
-        balls[index].radius = 1.7; // which covers the box
+        balls[index].radius = 1.7; // large enough that the balls' total area equals the box's
     }
     assert_ok(bp_world_write(world, balls, BALLS));
-    canvas_style style = {.shade = BP_SHADE_SPEED};
-    bp_shading_fix(&style.look.scales, BP_SHADE_SPEED, 1);
-    canvas_draw(world, &(bp_camera){{SIDE / 2, SIDE / 2}, 1.0 / 6}, &style);
+    canvas_options options = {.mode = BP_SHADE_SPEED};
+    bp_shading_fix(&options.style.scales, BP_SHADE_SPEED, 1);
+    canvas_draw(world, &(bp_camera){{SIDE / 2, SIDE / 2}, 1.0 / 6}, &options);
     for (int channel = 0; channel < 3; channel++)
         assert_near(bp_colour_channel(canvas_pixel(200, 200), channel),
                     bp_colour_channel(bp_colour_map(BP_SHADE_SPEED, 0.5), channel), 2);

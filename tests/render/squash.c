@@ -1,5 +1,7 @@
-// Balls that have sunk into a wall, measured in the picture. data/squash.csv has the ellipses that the classic demo
-// draws against one wall of its 640 x 480 box, with y down. Their short axis is ours; their long one has its faults.
+// Tests the ellipses in which balls are drawn when they have sunk into a wall, by measuring the rendered image.
+// data/squash.csv lists the ellipses that the classic demo draws against one wall of its 640 x 480 box, with y down.
+// Our short axis must match the demo's. The demo's long axis has faults, so ours is checked against the formula in
+// shaders/ball.vert.
 #include "canvas.h"
 
 #include <stdio.h>
@@ -8,8 +10,9 @@
 #define WIDTH 640.0
 #define HEIGHT 480.0
 #define SCALE 4.0
-#define TOLERANCE 0.03 // of a length: an eighth of a pixel
+#define TOLERANCE 0.03 // in units of length; about an eighth of a pixel
 
+// Draws one ball in the centre of the canvas, and returns its measured half-axes in units of length.
 static bp_point half_axes(bp_ball ball, double squash)
 {
     bp_world *world;
@@ -18,12 +21,12 @@ static bp_point half_axes(bp_ball ball, double squash)
     ball.mass = 1;
     ball.colour = WHITE;
     assert_ok(bp_world_add(world, &ball, 1, NULL));
-    canvas_style look = canvas_look();
-    canvas_draw(world, &(bp_camera){{ball.x, ball.y}, SCALE}, &look);
+    canvas_options options = {0};
+    canvas_draw(world, &(bp_camera){{ball.x, ball.y}, SCALE}, &options);
     bp_world_destroy(world);
 
-    // Were any of it hidden behind a wall, it would be off centre, and smaller than its axes say.
-    blot seen = canvas_blot(CANVAS, 0);
+    // If a wall hid part of the ellipse, the rest would be off centre, and its area would not match its axes.
+    moments seen = canvas_measure(CANVAS, 0);
     assert_near(seen.centre.x, CANVAS_SIDE / 2.0, 0.05);
     assert_near(seen.centre.y, CANVAS_SIDE / 2.0, 0.05);
     assert_near(seen.area / (BP_PI * seen.half_axes.x * seen.half_axes.y), 1, 0.002);

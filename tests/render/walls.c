@@ -1,9 +1,10 @@
-// Where walls fall in a picture, and in what colour.
+// Tests the position, thickness and colour of the walls in a rendered image.
 #include "canvas.h"
-#include "render/scenery.h"
 
 static const bp_camera whole = {{200, 200}, 1};
 
+// Returns a world with one obstacle, whose properties are stored in *wall. The box starts at x = 1000, to check that
+// the renderer subtracts its corner.
 static bp_world *world_with(bp_boundary boundary, bp_line line, double thickness, bp_wall *wall)
 {
     bp_world *world;
@@ -16,7 +17,7 @@ static bp_world *world_with(bp_boundary boundary, bp_line line, double thickness
 
 static bool shows_wall(int x, int y)
 {
-    return canvas_pixel(x, y) == bp_scenery_colour(&(bp_look){0}, 0);
+    return canvas_pixel(x, y) == bp_renderer_wall_colour(&(bp_look){0}, 0);
 }
 
 static void line_has_its_place_its_thickness_and_round_ends(void **state)
@@ -24,8 +25,8 @@ static void line_has_its_place_its_thickness_and_round_ends(void **state)
     (void)state;
     bp_wall wall;
     bp_world *world = world_with(BP_BOUNDARY_WALLS, (bp_line){1100, 300, 1200, 300}, 40, &wall);
-    canvas_style style = canvas_look();
-    canvas_draw(world, &whole, &style);
+    canvas_options options = {0};
+    canvas_draw(world, &whole, &options);
     assert_true(shows_wall(150, 81) && shows_wall(150, 118) && shows_wall(81, 100) && shows_wall(218, 100));
     assert_true(canvas_pixel(150, 78) == 0 && canvas_pixel(150, 121) == 0 && canvas_pixel(83, 83) == 0);
     bp_world_destroy(world);
@@ -36,9 +37,9 @@ static void line_of_no_thickness_shows_at_any_zoom(void **state)
     (void)state;
     bp_wall wall;
     bp_world *world = world_with(BP_BOUNDARY_WALLS, (bp_line){1000, 0, 1400, 400}, 0, &wall);
-    canvas_style style = canvas_look();
+    canvas_options options = {0};
     for (int decade = 0; decade <= 7; decade++) {
-        canvas_draw(world, &(bp_camera){{123.4, 123.4}, pow(10, decade)}, &style);
+        canvas_draw(world, &(bp_camera){{123.4, 123.4}, pow(10, decade)}, &options);
         assert_true(shows_wall(299, 100) && canvas_pixel(302, 100) == 0 && canvas_pixel(296, 100) == 0);
     }
     bp_world_destroy(world);
@@ -53,12 +54,12 @@ static void moving_peg_is_drawn_where_it_was_between_steps_and_across_a_periodic
     assert_ok(bp_world_write_wall(world, &wall));
     assert_ok(bp_world_set_dt(world, 1));
     assert_ok(bp_world_step(world, 10));
-    canvas_style style = canvas_look();
-    canvas_draw(world, &whole, &style);
+    canvas_options options = {0};
+    canvas_draw(world, &whole, &options);
     assert_true(shows_wall(8, 200) && shows_wall(391, 200) && !shows_wall(200, 200));
-    style.look.lag = 0.5;
-    canvas_draw(world, &whole, &style);
-    assert_near(canvas_blot(CANVAS, 0).centre.x, 350, 0.05);
+    options.style.lag = 0.5;
+    canvas_draw(world, &whole, &options);
+    assert_near(canvas_measure(CANVAS, 0).centre.x, 350, 0.05);
     bp_world_destroy(world);
 }
 
@@ -70,9 +71,9 @@ static void hot_wall_is_red_and_cold_side_is_blue(void **state)
     wall.temperature = 3;
     assert_ok(bp_world_write_wall(world, &wall));
     assert_ok(bp_world_write_wall(world, &(bp_wall){.id = BP_WALL_TOP, .restitution = -1, .temperature = 1}));
-    canvas_style style = canvas_look();
-    style.look.temperature = 2;
-    canvas_draw(world, &whole, &style);
+    canvas_options options = {0};
+    options.style.temperature = 2;
+    canvas_draw(world, &whole, &options);
     assert_true(bp_colour_channel(canvas_pixel(200, 200), 0) > 2 * bp_colour_channel(canvas_pixel(200, 200), 2));
     assert_true(bp_colour_channel(canvas_pixel(200, 1), 2) > 2 * bp_colour_channel(canvas_pixel(200, 1), 0));
     assert_int_equal(canvas_pixel(200, 398), 0);

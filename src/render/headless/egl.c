@@ -1,3 +1,5 @@
+// Creates a headless OpenGL context with EGL, which needs no display. It uses the first GPU that works, and otherwise
+// Mesa's surfaceless platform, which can draw in software.
 #include "render/headless.h"
 
 #include "base/error.h"
@@ -23,6 +25,7 @@ static EGLConfig any_configuration(EGLDisplay display)
     return eglChooseConfig(display, wanted, &configuration, 1, &found) && found ? configuration : EGL_NO_CONFIG_KHR;
 }
 
+// Returns whether a context could be created and made current. After a failure, `headless` is closed.
 static bool try_platform(bp_headless *headless, EGLenum platform, void *device)
 {
     static const EGLint version[] = {
@@ -44,13 +47,13 @@ static bool try_platform(bp_headless *headless, EGLenum platform, void *device)
 static bool try_gpus(bp_headless *headless)
 {
     PFNEGLQUERYDEVICESEXTPROC list = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-    PFNEGLQUERYDEVICESTRINGEXTPROC ask = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    PFNEGLQUERYDEVICESTRINGEXTPROC query = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
-    if (!list || !ask || !list(MAX_DEVICES, devices, &count))
+    if (!list || !query || !list(MAX_DEVICES, devices, &count))
         return false;
     for (EGLint index = 0; index < count; index++) {
-        const char *extensions = ask(devices[index], EGL_EXTENSIONS);
+        const char *extensions = query(devices[index], EGL_EXTENSIONS);
         bool software = extensions && strstr(extensions, "EGL_MESA_device_software");
         if (!software && try_platform(headless, EGL_PLATFORM_DEVICE_EXT, devices[index]))
             return true;
@@ -61,7 +64,7 @@ static bool try_gpus(bp_headless *headless)
 bp_status bp_headless_open(bp_headless *headless)
 {
     *headless = (bp_headless){0};
-    const char *software = getenv("LIBGL_ALWAYS_SOFTWARE"); // Mesa's switch, which other drivers know nothing of
+    const char *software = getenv("LIBGL_ALWAYS_SOFTWARE"); // only Mesa obeys this by itself
     bool gpu_allowed = !software || (strcmp(software, "1") != 0 && strcmp(software, "true") != 0);
     if ((gpu_allowed && try_gpus(headless)) || try_platform(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL))
         return BP_OK;

@@ -1,4 +1,5 @@
-// Where there is no EGL, as on macOS, the context is that of a window that is never shown. That takes a display.
+// Creates a headless OpenGL context on systems without EGL, such as macOS. It opens a hidden GLFW window, so it needs a
+// display.
 #include "render/headless.h"
 
 #include "base/error.h"
