@@ -1,4 +1,5 @@
-// The part of files.h that knows of formats. A page, which has only checkpoints, has its own: web/file_formats.c.
+// The part of files.h that depends on file formats. No other file of the viewer includes formats/, so the web page,
+// which reads only checkpoints, replaces just this one by web/file_formats.c.
 #include "viewer/files.h"
 
 #include "base/error.h"
@@ -14,45 +15,39 @@ bp_scene_kind bp_files_kind(const char *scene)
     return kind == BP_FILE_SCENE ? BP_SCENE_FILE : kind == BP_FILE_BALLS ? BP_SCENE_BALLS : BP_SCENE_CHECKPOINT;
 }
 
-bool bp_files_hold_walls(const char *path)
+bool bp_files_stores_walls(const char *path)
 {
     return bp_format_saves_checkpoint(path) || bp_format_saves_scene(path);
 }
 
-bp_status bp_files_open_frames(const char *scene, const bp_options *typed, bp_frame_file **file)
+bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file)
 {
-    static const bp_option_id remaking[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER,
-                                            BP_OPTION_SPEEDS, BP_OPTION_TEMPERATURE};
-    bool remakes = false;
-    for (size_t index = 0; index < sizeof remaking / sizeof *remaking; index++)
-        remakes |= bp_options_given(typed, remaking[index]);
-    *file = NULL;
-    if (remakes || bp_files_kind(scene) != BP_SCENE_BALLS || !bp_files_exist(scene))
+    static const bp_option_id generating[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER,
+                                              BP_OPTION_SPEEDS, BP_OPTION_TEMPERATURE};
+    *file = (bp_trajectory_file){0};
+    for (size_t index = 0; index < sizeof generating / sizeof *generating; index++)
+        if (bp_options_given(typed, generating[index]))
+            return BP_OK;
+    if (bp_files_kind(scene) != BP_SCENE_BALLS || !bp_files_exist(scene))
         return BP_OK;
-    bp_status status = bp_playback_open(file, scene, typed);
-    if (status == BP_OK && bp_playback_count(*file) < 2) {
-        bp_playback_close(*file);
-        *file = NULL;
-    }
+    bp_status status = bp_playback_open(&file->reader, scene, typed);
+    if (status == BP_OK && (file->frame_count = bp_playback_count(file->reader)) < 2)
+        bp_files_close_trajectory(file);
     return status;
 }
 
-void bp_files_close_frames(bp_frame_file *file)
+void bp_files_close_trajectory(bp_trajectory_file *file)
 {
-    bp_playback_close(file);
+    bp_playback_close(file->reader);
+    *file = (bp_trajectory_file){0};
 }
 
-size_t bp_files_count_frames(const bp_frame_file *file)
-{
-    return bp_playback_count(file);
-}
-
-bp_status bp_files_read_frame(bp_frame_file *file, size_t frame, const bp_options *typed, bp_start *start,
+bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *typed, bp_start *start,
                               bp_frame_stamp *stamp)
 {
     bp_playback_frame read = {0};
-    bp_status status = frame < bp_playback_count(file)
-                           ? bp_playback_read(file, frame, &read)
+    bp_status status = frame < file->frame_count
+                           ? bp_playback_read(file->reader, frame, &read)
                            : bp_error_set(BP_ERROR_IO, "the file has changed, and has no frame %zu", frame + 1);
     *start = (bp_start){.world = read.world, .options = *typed};
     if (status != BP_OK)

@@ -1,3 +1,4 @@
+// The part of files.h that deals with names and folders. It needs only POSIX, so the web page uses it too.
 #include "viewer/files.h"
 
 #include "base/atomic_file.h"
@@ -7,29 +8,27 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-enum { MOST_LISTED = 4096 };
-
-static bool ends_with(const char *name, const char *ending)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
+enum { MAX_LISTED = 4096 }; // further entries of a folder are left out of its listing
 
 bool bp_files_exist(const char *path)
 {
-    struct stat facts;
-    return lstat(path, &facts) == 0;
+    struct stat info;
+    return lstat(path, &info) == 0;
 }
 
 bool bp_files_is_folder(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-void bp_files_name_new(char path[BP_PATH_SIZE], const char *stem, const char *ending)
+const char *bp_files_base_name(const char *path)
+{
+    return path + bp_path_folder_length(path);
+}
+
+void bp_files_unused_name(char path[BP_PATH_SIZE], const char *stem, const char *ending)
 {
     unsigned number = 1;
     do
@@ -37,23 +36,24 @@ void bp_files_name_new(char path[BP_PATH_SIZE], const char *stem, const char *en
     while (bp_files_exist(path));
 }
 
-void bp_files_name_rescue(char path[BP_PATH_SIZE])
+void bp_files_autosave_name(char path[BP_PATH_SIZE])
 {
     const char *home = getenv("HOME");
-    bp_files_name_new(path, "unsaved", ".ballpit");
+    bp_files_unused_name(path, "unsaved", ".ballpit");
     if (!home || bp_atomic_file_check(path, 0) == BP_OK)
         return;
     char stem[BP_PATH_SIZE];
     snprintf(stem, sizeof stem, "%s/unsaved", home);
-    bp_files_name_new(path, stem, ".ballpit");
+    bp_files_unused_name(path, stem, ".ballpit");
 }
 
 void bp_files_expand_home(char path[BP_PATH_SIZE])
 {
     const char *home = getenv("HOME");
-    char whole[BP_PATH_SIZE];
-    if (home && strncmp(path, "~/", 2) == 0 && snprintf(whole, sizeof whole, "%s%s", home, path + 1) < BP_PATH_SIZE)
-        memcpy(path, whole, sizeof whole);
+    char expanded[BP_PATH_SIZE];
+    if (home && strncmp(path, "~/", 2) == 0 &&
+        snprintf(expanded, sizeof expanded, "%s%s", home, path + 1) < BP_PATH_SIZE)
+        memcpy(path, expanded, sizeof expanded);
 }
 
 static int folders_first(const void *one, const void *other)
@@ -65,8 +65,9 @@ static int folders_first(const void *one, const void *other)
 static bool is_listed(const char *name, const char *prefix)
 {
     static const char *const unreadable[] = {".png", ".gif", ".mp4", ".webm", ".html", ".svg", ".jpg", ".pdf"};
-    for (size_t index = 0; index < sizeof unreadable / sizeof *unreadable; index++)
-        if (ends_with(name, unreadable[index]))
+    const char *ending = strrchr(name, '.');
+    for (size_t index = 0; ending && index < sizeof unreadable / sizeof *unreadable; index++)
+        if (strcasecmp(ending, unreadable[index]) == 0)
             return false;
     return name[0] != '.' && strncmp(name, prefix, strlen(prefix)) == 0 && strlen(name) < BP_FILE_NAME_SIZE - 1;
 }
@@ -74,7 +75,7 @@ static bool is_listed(const char *name, const char *prefix)
 void bp_files_list(bp_folder_listing *listing, const char *folder, const char *prefix)
 {
     listing->count = 0;
-    if (!listing->names && !(listing->names = calloc(MOST_LISTED, sizeof *listing->names)))
+    if (!listing->names && !(listing->names = calloc(MAX_LISTED, sizeof *listing->names)))
         return;
     if (!*prefix)
         snprintf(listing->names[listing->count++], BP_FILE_NAME_SIZE, "../");
@@ -82,7 +83,7 @@ void bp_files_list(bp_folder_listing *listing, const char *folder, const char *p
     if (!entries)
         return;
     size_t first = listing->count;
-    for (const struct dirent *entry; listing->count < MOST_LISTED && (entry = readdir(entries));) {
+    for (const struct dirent *entry; listing->count < MAX_LISTED && (entry = readdir(entries));) {
         if (!is_listed(entry->d_name, prefix))
             continue;
         char path[BP_PATH_SIZE];

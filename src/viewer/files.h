@@ -1,64 +1,68 @@
-// All that the viewer knows of files, their formats and their folders.
+// The viewer's access to files: choosing names to save under, listing folders for the file dialog, and reading
+// trajectories (files that hold several frames of a run).
 #ifndef BP_VIEWER_FILES_H
 #define BP_VIEWER_FILES_H
 
 #include "base/path.h"
 #include "scene/scene.h"
 
-typedef enum bp_scene_kind { BP_SCENE_BUILT_IN, BP_SCENE_FILE, BP_SCENE_BALLS, BP_SCENE_CHECKPOINT } bp_scene_kind;
-
-bp_scene_kind bp_files_kind(const char *scene);
-
-// ---- Saving ---------------------------------------------------------------------------------------------------------
-
-// Whether the format of this name keeps a world's walls and settings.
-bool bp_files_hold_walls(const char *path);
+// ---- Names and folders: files.c -------------------------------------------------------------------------------------
 
 bool bp_files_exist(const char *path);
 bool bp_files_is_folder(const char *path);
 
-// The first of STEM-0001.ENDING, STEM-0002.ENDING and so on that is free. The ending has its dot.
-void bp_files_name_new(char path[BP_PATH_SIZE], const char *stem, const char *ending);
+// Returns the part of a path after its last slash.
+const char *bp_files_base_name(const char *path);
 
-// A free name for a checkpoint of work that would otherwise be lost: in the current folder or, if that cannot be
-// written, the user's.
-void bp_files_name_rescue(char path[BP_PATH_SIZE]);
+// Writes the first of STEM-0001ENDING, STEM-0002ENDING and so on that does not exist. The ending includes its dot.
+void bp_files_unused_name(char path[BP_PATH_SIZE], const char *stem, const char *ending);
 
-// Puts the user's folder in place of a leading ~/, as a shell would.
+// Writes an unused name for a checkpoint of unsaved work. The name is in the current folder or, if that cannot be
+// written, in the user's home folder.
+void bp_files_autosave_name(char path[BP_PATH_SIZE]);
+
+// Replaces a leading ~/ by the user's home folder, as a shell would.
 void bp_files_expand_home(char path[BP_PATH_SIZE]);
-
-// ---- Folders --------------------------------------------------------------------------------------------------------
 
 enum { BP_FILE_NAME_SIZE = 256 };
 
-// Start one as {0}, and free its names. A folder's name ends with a slash.
+// The entries of a folder. A subfolder's name ends with a slash. Start with {0}, and free `names` afterwards.
 typedef struct bp_folder_listing {
     size_t count;
     char (*names)[BP_FILE_NAME_SIZE];
 } bp_folder_listing;
 
-// The way up, the folders, and then the files, each in order, of those that start with `prefix`. Hidden files and
-// pictures are left out. `folder` is empty or ends with a slash; one that cannot be read lists only the way up.
+// Lists the entries that start with `prefix`: "../" if the prefix is empty, then the subfolders, then the files, each
+// group sorted. Hidden files and pictures are left out. `folder` is empty or ends with a slash.
 void bp_files_list(bp_folder_listing *listing, const char *folder, const char *prefix);
 
-// ---- Trajectories ---------------------------------------------------------------------------------------------------
+// ---- Formats: file_formats.c, or web/file_formats.c -----------------------------------------------------------------
 
-typedef struct bp_playback bp_frame_file;
+typedef enum bp_scene_kind { BP_SCENE_BUILT_IN, BP_SCENE_FILE, BP_SCENE_BALLS, BP_SCENE_CHECKPOINT } bp_scene_kind;
 
-// What a file says of one of its frames; NaN where it does not.
+bp_scene_kind bp_files_kind(const char *scene);
+
+// Returns whether a file saved under this name stores a world's walls and settings as well as its balls.
+bool bp_files_stores_walls(const char *path);
+
+// An open trajectory. {0} stands for none.
+typedef struct bp_trajectory_file {
+    struct bp_playback *reader;
+    size_t frame_count;
+} bp_trajectory_file;
+
+// The time and the step that a file gives for one of its frames. Each is NaN if the file does not give it.
 typedef struct bp_frame_stamp {
     double time, step;
 } bp_frame_stamp;
 
-// *file is NULL unless the scene is a file of several frames, and no typed option would remake its balls. Errors: IO,
-// FORMAT, MEMORY.
-bp_status bp_files_open_frames(const char *scene, const bp_options *typed, bp_frame_file **file);
-void bp_files_close_frames(bp_frame_file *file);
+// Opens a scene as a trajectory. *file is left as {0} if the scene is not a file of several frames, or if an option in
+// `typed` would generate new balls or velocities. Errors: IO, FORMAT, MEMORY.
+bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file);
+void bp_files_close_trajectory(bp_trajectory_file *file);
 
-size_t bp_files_count_frames(const bp_frame_file *file);
-
-// Makes a start of a frame, counted from 0. Errors: IO, FORMAT, MEMORY.
-bp_status bp_files_read_frame(bp_frame_file *file, size_t frame, const bp_options *typed, bp_start *start,
+// Makes a world from a trajectory's frame, counted from 0. Errors: IO, FORMAT, MEMORY.
+bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *typed, bp_start *start,
                               bp_frame_stamp *stamp);
 
 #endif

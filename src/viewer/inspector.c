@@ -1,30 +1,30 @@
-#include "viewer/inspector.h"
+// The inspector shows the ball or the wall that the user has clicked, on a card whose numbers can be typed over. A ball
+// also gets a trail, a ring, and an arrow whose tip can be dragged to set its velocity. Lengths are in points.
+#include "viewer/display.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-// In points.
-#define ARROW_LENGTH 60 // beyond the ring, at the usual speed
-#define LONGEST_ARROW 150
-#define HANDLE 9 // the reach of the arrow's tip
+#define ARROW_LENGTH 60 // from the ring to the tip, at bp_inspector_arrow_speed
+#define MAX_ARROW_LENGTH 150
+#define HANDLE_RADIUS 9 // of the disc at the arrow's tip
 #define CARD_WIDTH 250
 #define ROW_PITCH 25
-#define BOX_WIDTH 68
+#define BOX_WIDTH 68 // of a text box
 
-// From the ball back, fading with age. It breaks where the ball crossed a periodic edge.
+// Draws the trail backwards from the ball's position, `later`, fading with age. It leaves a gap where the ball crossed
+// a periodic boundary.
 static void draw_trail(bp_painter *painter, const bp_view *view, const bp_frame_data *frame, int pane, bp_point later)
 {
     const bp_trail *trail = &frame->trails[pane];
     const bp_snapshot *snapshot = &frame->snapshots[pane];
-    bp_rect viewport = bp_view_pane(view, pane);
     for (size_t age = 0; age < trail->count && age < BP_TRAIL_LENGTH; age++) {
         bp_point earlier = trail->points[(trail->count - 1 - age) % BP_TRAIL_LENGTH];
         bool jumped = (snapshot->wraps[0] && fabs(earlier.x - later.x) > snapshot->width / 2) ||
                       (snapshot->wraps[1] && fabs(earlier.y - later.y) > snapshot->height / 2);
         double strength = 1 - 0.85 * (double)age / BP_TRAIL_LENGTH;
         if (!jumped)
-            bp_painter_line(painter, bp_view_point(view, viewport, earlier), bp_view_point(view, viewport, later), 1.75,
-                            bp_colour_mix(view->look.background, bp_view_ink(view, 1), strength));
+            bp_painter_line(painter, bp_view_project(view, pane, earlier), bp_view_project(view, pane, later), 1.75,
+                            bp_colour_mix(view->look.background, bp_view_foreground(view, 1), strength));
         later = earlier;
     }
 }
@@ -36,30 +36,30 @@ static double ring_radius(const bp_view *view, const bp_body *ball)
     return fmax(ball->radius * view->camera.scale / view->scale + 4, 9);
 }
 
-// The scene's own speed, unless the ball's arrow would then be too long.
+// This is the scene's typical speed, unless the ball's arrow would then be too long. It is frozen during a drag.
 double bp_inspector_arrow_speed(const bp_view *view, const bp_frame_data *frame, int pane)
 {
     const float *velocity = frame->trails[pane].ball.body.velocity;
     if (view->arrow_speed > 0)
         return view->arrow_speed;
-    return fmax(frame->info.speed, hypotf(velocity[0], velocity[1]) * ARROW_LENGTH / LONGEST_ARROW);
+    return fmax(frame->info.speed, hypotf(velocity[0], velocity[1]) * ARROW_LENGTH / MAX_ARROW_LENGTH);
 }
 
 bool bp_inspector_read_arrow(const bp_view *view, const bp_frame_data *frame, int pane, bp_point tip,
                              bp_point *velocity)
 {
-    bp_point place;
-    if (!bp_view_find_inspected(view, frame, pane, &place))
+    bp_point position;
+    if (!bp_view_find_inspected(view, frame, pane, &position))
         return false;
-    bp_point centre = bp_view_point(view, bp_view_pane(view, pane), place), way = {tip.x - centre.x, centre.y - tip.y};
-    double distance = hypot(way.x, way.y), length = distance - ring_radius(view, &frame->trails[pane].ball.body);
+    bp_point centre = bp_view_project(view, pane, position), offset = {tip.x - centre.x, centre.y - tip.y};
+    double distance = hypot(offset.x, offset.y), length = distance - ring_radius(view, &frame->trails[pane].ball.body);
     double gain = length > 0 ? length / ARROW_LENGTH * bp_inspector_arrow_speed(view, frame, pane) / distance : 0;
-    *velocity = (bp_point){way.x * gain + 0.0, way.y * gain + 0.0}; // adding zero turns -0 into 0
+    *velocity = (bp_point){offset.x * gain + 0.0, offset.y * gain + 0.0}; // adding zero turns -0 into 0
     return true;
 }
 
-// A ring, and from it an arrow in proportion to the velocity. The tip of a ball at rest lies on the ring's right.
-static void mark_ball(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane, bp_point centre)
+// Draws the ring, the arrow, and the handle at its tip. A ball at rest has its handle on the right of the ring.
+static void draw_marker(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane, bp_point centre)
 {
     const bp_body *ball = &frame->trails[pane].ball.body;
     double radius = ring_radius(view, ball), speed = hypotf(ball->velocity[0], ball->velocity[1]);
@@ -67,29 +67,31 @@ static void mark_ball(bp_painter *painter, bp_view *view, const bp_frame_data *f
     bp_point along = speed > 0 ? (bp_point){ball->velocity[0] / speed, -ball->velocity[1] / speed} : (bp_point){1, 0};
     bp_point tip = {centre.x + along.x * reach, centre.y + along.y * reach};
     bp_painter_ring(painter, centre, radius + 1.5, 5, bp_painter_fade(view->look.background, 0.7));
-    bp_painter_ring(painter, centre, radius, 2, bp_view_ink(view, 1));
+    bp_painter_ring(painter, centre, radius, 2, bp_view_foreground(view, 1));
     if (reach > radius + 1)
-        bp_theme_arrow(painter, (bp_point){centre.x + along.x * radius, centre.y + along.y * radius}, tip, 2,
-                       bp_view_ink(view, 1));
+        bp_gui_arrow(painter, (bp_point){centre.x + along.x * radius, centre.y + along.y * radius}, tip, 2,
+                     bp_view_foreground(view, 1));
     if (frame->info.frame_count > 0 ||
         bp_view_pane_at(view, (bp_point){tip.x * view->scale, tip.y * view->scale}) != pane)
         return;
-    bool pointed = bp_widgets_add(&view->widgets, (bp_area){tip.x - HANDLE, tip.y - HANDLE, 2 * HANDLE, 2 * HANDLE},
-                                  (bp_input){BP_ACTION_DRAG_ARROW, pane});
-    bp_painter_disc(painter, tip, HANDLE, bp_painter_fade(BP_THEME_ACCENT, pointed ? 0.7 : 0.4));
+    bool hovered = bp_gui_add(
+        &view->gui, (bp_area){tip.x - HANDLE_RADIUS, tip.y - HANDLE_RADIUS, 2 * HANDLE_RADIUS, 2 * HANDLE_RADIUS},
+        (bp_action){BP_ACTION_DRAG_ARROW, pane});
+    bp_painter_disc(painter, tip, HANDLE_RADIUS, bp_painter_fade(BP_THEME_ACCENT, hovered ? 0.7 : 0.4));
 }
 
 // ---- The cards ------------------------------------------------------------------------------------------------------
 
-bp_label bp_inspector_write(const bp_frame_data *frame, int pane, bp_property property)
+bp_label bp_inspector_format(const bp_frame_data *frame, int pane, bp_property property)
 {
     const bp_snapshot *snapshot = &frame->snapshots[pane];
     const bp_coloured_body *ball = &frame->trails[pane].ball;
     const bp_body *body = &ball->body;
     const bp_wall *wall = &frame->wall;
-    bp_point place = bp_snapshot_place(snapshot, ball, 0);
-    const double values[] = {snapshot->origin.x + place.x,
-                             snapshot->origin.y + place.y,
+    bp_point position = bp_snapshot_place(snapshot, ball, 0);
+    // In the order of bp_property.
+    const double values[] = {snapshot->origin.x + position.x,
+                             snapshot->origin.y + position.y,
                              body->velocity[0],
                              body->velocity[1],
                              body->radius,
@@ -102,75 +104,74 @@ bp_label bp_inspector_write(const bp_frame_data *frame, int pane, bp_property pr
                              wall->restitution >= 0 ? wall->restitution : frame->readouts[pane].wall_restitution,
                              wall->temperature};
     if (property > BP_PROPERTY_Y)
-        return bp_theme_label("%.4g", values[property] + 0.0);
-    // Enough decimals to place the ball within a hundredth of its radius.
-    return bp_theme_label("%.*f", (int)fmin(fmax(ceilf(2 - log10f(body->radius)), 0), 20), values[property]);
+        return bp_gui_format("%.4g", values[property] + 0.0);
+    // A coordinate gets enough decimals to place the ball within a hundredth of its radius.
+    return bp_gui_format("%.*f", (int)fmin(fmax(ceilf(2 - log10f(body->radius)), 0), 20), values[property]);
 }
 
-bp_property bp_inspector_next(const bp_frame_data *frame, bp_property property)
+bp_property bp_inspector_next_property(const bp_frame_data *frame, bp_property property)
 {
     if (property == BP_PROPERTY_WALL_TEMPERATURE)
         return frame->wall.lines > 0 ? BP_PROPERTY_WALL_VX : BP_PROPERTY_WALL_RESTITUTION;
     return property == BP_PROPERTY_MASS ? BP_PROPERTY_X : property + 1;
 }
 
-// A row of `count` boxes, for the properties from `first` on.
+// Draws a label and `count` text boxes, for the properties from `first` on, and moves the row down.
 static void draw_boxes(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane, bp_area *row,
                        const char *label, bp_property first, int count)
 {
-    const bp_typing *typing = &view->typing;
+    const bp_prompt *prompt = &view->prompt;
     bp_painter_text(painter, row->x, row->y, BP_THEME_LABEL, label);
     for (int index = 0; index < count; index++) {
         bp_property property = first + (bp_property)index;
-        bool typed = typing->purpose == BP_TYPING_PROPERTY && typing->property == property;
+        bool typed = prompt->kind == BP_PROMPT_PROPERTY && prompt->property == property;
         bp_area box = {row->x + row->width - (count - index) * (BOX_WIDTH + 4) + 4, row->y - 15, BOX_WIDTH, 21};
-        bp_label written = bp_inspector_write(frame, pane, property);
-        bp_widgets_text_box(&view->widgets, painter, box, (bp_input){BP_ACTION_TYPE_PROPERTY, (int)property},
-                            typed ? typing->text : written.text, typed, typing->selected);
+        bp_label text = bp_inspector_format(frame, pane, property);
+        bp_gui_text_box(&view->gui, box, (bp_action){BP_ACTION_TYPE_PROPERTY, (int)property},
+                        typed ? prompt->text : text.text, typed, prompt->selected);
     }
     row->y += ROW_PITCH;
 }
 
-// Returns the first row under its heading.
-static bp_area draw_card(bp_painter *painter, bp_view *view, int pane, int rows)
+// Draws an empty card at the pane's top right, and returns the first row under its heading.
+static bp_area draw_card(bp_view *view, int pane, int rows)
 {
-    bp_area area = bp_view_points(view, bp_view_pane(view, pane));
+    bp_area area = bp_view_area(view, bp_view_pane(view, pane));
     bp_area card = {area.x + area.width - CARD_WIDTH - 24, area.y + 24, CARD_WIDTH, 46 + rows * ROW_PITCH};
-    bp_theme_card(painter, card, 10);
-    bp_widgets_add(&view->widgets, card, (bp_input){BP_ACTION_NONE, 0});
+    bp_gui_solid_card(&view->gui, card);
     return (bp_area){card.x + 14, card.y + 57, card.width - 28, 0};
 }
 
-static void describe_ball(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_ball_card(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_coloured_body *ball = &frame->trails[pane].ball;
     const bp_body *body = &ball->body;
-    bp_area row = draw_card(painter, view, pane, 6);
+    bp_area row = draw_card(view, pane, 6);
     bp_painter_disc(painter, (bp_point){row.x + 6, row.y - 34}, 6,
                     bp_snapshot_colour(&frame->snapshots[pane], &view->look.scales, ball));
     bp_painter_text_within(painter, row.x + 20, row.y - 30, row.width - 84, BP_THEME_HEADING,
-                           bp_theme_label("Ball %" PRIu64, body->id).text);
-    bp_widgets_choice(&view->widgets, painter, (bp_area){row.x + row.width - BOX_WIDTH, row.y - 45, BOX_WIDTH, 22},
-                      BP_ACTION_FOLLOW, (const char *const[]){"Follow", NULL}, view->following ? 0 : -1);
+                           bp_gui_format("Ball %" PRIu64, body->id).text);
+    bp_gui_toggle(&view->gui, (bp_area){row.x + row.width - BOX_WIDTH, row.y - 45, BOX_WIDTH, 22}, BP_ACTION_FOLLOW,
+                  "Follow", view->following);
     draw_boxes(painter, view, frame, pane, &row, "Position", BP_PROPERTY_X, 2);
     draw_boxes(painter, view, frame, pane, &row, "Velocity", BP_PROPERTY_VX, 2);
     draw_boxes(painter, view, frame, pane, &row, "Radius", BP_PROPERTY_RADIUS, 1);
     draw_boxes(painter, view, frame, pane, &row, "Mass", BP_PROPERTY_MASS, 1);
-    bp_theme_row(painter, &row, "Speed", bp_theme_number(hypotf(body->velocity[0], body->velocity[1])).text);
+    bp_gui_row(painter, &row, "Speed", bp_gui_number(hypotf(body->velocity[0], body->velocity[1])).text);
     const char *name = bp_hints_type_name(&frame->info.hints, ball->type);
-    bp_theme_row(painter, &row, "Type",
-                 bp_theme_label("%" PRIu32 "%s%.40s", ball->type, name ? ", " : "", name ? name : "").text);
+    bp_gui_row(painter, &row, "Type",
+               bp_gui_format("%" PRIu32 "%s%.40s", ball->type, name ? ", " : "", name ? name : "").text);
 }
 
-static void describe_wall(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_wall_card(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
 {
     static const char *const sides[] = {"Left side", "Right side", "Bottom", "Top"};
     const bp_wall *wall = &frame->wall;
     bool is_side = wall->id <= BP_WALL_TOP;
-    bp_area row = draw_card(painter, view, pane, is_side ? 2 : 5);
+    bp_area row = draw_card(view, pane, is_side ? 2 : 5);
     bp_painter_text_within(
         painter, row.x, row.y - 30, row.width, BP_THEME_HEADING,
-        bp_theme_label("%s%s%.48s", is_side ? sides[wall->id] : "Wall", *wall->name ? ": " : "", wall->name).text);
+        bp_gui_format("%s%s%.48s", is_side ? sides[wall->id] : "Wall", *wall->name ? ": " : "", wall->name).text);
     if (!is_side) {
         draw_boxes(painter, view, frame, pane, &row, "Velocity", BP_PROPERTY_WALL_VX, 2);
         draw_boxes(painter, view, frame, pane, &row, "Shake", BP_PROPERTY_SHAKE_X, 2);
@@ -183,14 +184,14 @@ static void describe_wall(bp_painter *painter, bp_view *view, const bp_frame_dat
 void bp_inspector_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
 {
     if (view->hud && view->inspected_wall != BP_NO_WALL && frame->wall.id == view->inspected_wall)
-        describe_wall(painter, view, frame, pane);
-    bp_point place;
-    if (!bp_view_find_inspected(view, frame, pane, &place))
+        draw_wall_card(painter, view, frame, pane);
+    bp_point position;
+    if (!bp_view_find_inspected(view, frame, pane, &position))
         return;
-    draw_trail(painter, view, frame, pane, place);
-    if (!view->live)
+    draw_trail(painter, view, frame, pane, position);
+    if (!view->interactive)
         return;
-    mark_ball(painter, view, frame, pane, bp_view_point(view, bp_view_pane(view, pane), place));
+    draw_marker(painter, view, frame, pane, bp_view_project(view, pane, position));
     if (view->hud)
-        describe_ball(painter, view, frame, pane);
+        draw_ball_card(painter, view, frame, pane);
 }

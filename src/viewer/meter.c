@@ -1,85 +1,97 @@
+// Measures a world for the HUD: energies, temperature, pressure, rates, the regions and the histogram of speeds.
+// meter.h explains the intervals. A census (analysis/census.h) is a pass over the balls that gives their temperature.
 #include "viewer/meter.h"
 
 #include "analysis/energy.h"
 #include "analysis/speeds.h"
+#include "analysis/theory.h"
 #include "engine/inspect.h"
 
 #include <math.h>
 #include <string.h>
 
-#define GIANT_MASS 1000 // times the typical
+#define GIANT_MASS 1000 // a ball of over this many times the typical mass is left out of the temperature
+
+// Where the histogram's axis ends, in multiples of the RMS speed. The first axis lets a gas grow 6 times as hot. The
+// axis doubles when it falls below the minimum, beyond which a tenth of a gas in equilibrium would lie.
+#define FIRST_AXIS 3.7
+#define MIN_AXIS 1.5
 
 enum {
-    FEW_BALLS = 20,         // a game of billiards is still a few
-    REGION_SAMPLE = 200000, // regions are counted exactly in a world of up to this many balls
-    LISTED_BALLS = 30000    // collisions are listed in every step for up to this many balls, and more seldom for more
+    FEW_BALLS = 20,         // the limit of BP_WORLD_FEW_BALLS, which takes in a game of billiards
+    REGION_SAMPLE = 200000, // regions are counted exactly up to this many balls, and from a sample above that
+    LISTED_BALLS = 30000,   // the regions' pressures use the collisions of one step in 1 + balls / LISTED_BALLS
+    CURVE_MASSES = 512      // Maxwell's curve for a mixture is averaged over at most this many of the sample's masses
 };
+
+// ---- Intervals ------------------------------------------------------------------------------------------------------
 
 static bp_census take_census(const bp_meter *meter, const bp_world *world)
 {
-    return bp_census_take_lighter(world, BP_METER_SAMPLE, meter->heaviest > 0 ? meter->heaviest : INFINITY);
+    return bp_census_take_lighter(world, BP_METER_SAMPLE, meter->max_mass > 0 ? meter->max_mass : INFINITY);
 }
 
-static void take_energy(bp_meter *meter, const bp_world *world)
+static void measure_energy(bp_meter *meter, const bp_world *world)
 {
     double *now = meter->readout.now;
-    double kinetic = now[BP_GAUGE_KINETIC_ENERGY] = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY);
-    double potential = now[BP_GAUGE_POTENTIAL_ENERGY] = bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
+    double kinetic = now[BP_METRIC_KINETIC_ENERGY] = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY);
+    double potential = now[BP_METRIC_POTENTIAL_ENERGY] = bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
     if (meter->edited) {
         meter->energy = kinetic + potential;
         meter->energy_scale = kinetic + fabs(potential);
         meter->edited = false;
     }
-    now[BP_GAUGE_ENERGY] = kinetic + potential;
+    now[BP_METRIC_ENERGY] = kinetic + potential;
     meter->readout.energy_drift = (kinetic + potential - meter->energy) / meter->energy_scale;
     meter->stale = true;
-    meter->at_opening = false;
+    meter->at_baseline = false;
 }
 
 static void open_interval(bp_meter *meter, const bp_world *world)
 {
-    take_energy(meter, world);
+    measure_energy(meter, world);
     meter->busy_seconds = 0;
-    meter->opening = bp_mark_with_census(world, take_census(meter, world));
-    meter->at_opening = true;
+    meter->baseline = bp_mark_with_census(world, take_census(meter, world));
+    meter->at_baseline = true;
     meter->virials = (bp_subvolume_virials){0};
 }
 
-bp_meter bp_meter_start(const bp_world *world)
+bp_meter bp_meter_start(const bp_world *world, bool measures_maxwell_distance)
 {
     bp_meter meter = {.readout = {.step_seconds = NAN,
                                   .substeps = NAN,
                                   .steps_per_second = NAN,
                                   .collisions_per_second = NAN,
                                   .maxwell_distance = NAN},
+                      .measures_maxwell_distance = measures_maxwell_distance,
                       .edited = true,
                       .entry_due = true};
     open_interval(&meter, world);
-    meter.first_collisions = meter.opening.collisions;
+    meter.first_collisions = meter.baseline.collisions;
     return meter;
 }
 
 bp_status bp_meter_step(bp_meter *meter, bp_world *world, const bp_hints *hints)
 {
     if (meter->edited)
-        take_energy(meter, world);
-    uint64_t steps = bp_world_total(world, BP_TOTAL_STEPS) - meter->opening.steps;
+        measure_energy(meter, world);
+    uint64_t steps = bp_world_total(world, BP_TOTAL_STEPS) - meter->baseline.steps;
     bool listed = hints->region_count > 0 && steps % (1 + bp_world_count(world) / LISTED_BALLS) == 0;
     double start = bp_platform_seconds();
     bp_status status = listed ? bp_subvolume_step(world, hints->regions, hints->region_count, &meter->virials)
                               : bp_world_step(world, 1);
-    meter->at_opening = false;
+    meter->at_baseline = false;
     meter->busy_seconds += bp_platform_seconds() - start;
     return status;
 }
 
 void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seconds)
 {
-    bp_mark first = meter->opening;
+    bp_mark first = meter->baseline;
     double busy_seconds = meter->busy_seconds;
     bp_subvolume_virials virials = meter->virials;
     open_interval(meter, world);
-    const bp_mark *last = &meter->opening;
+    const bp_mark *last = &meter->baseline;
     if (last->steps <= first.steps)
         return;
     double steps = (double)(last->steps - first.steps);
@@ -88,17 +100,17 @@ void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seco
     readout->substeps = (double)(last->substeps - first.substeps) / steps;
     readout->steps_per_second = steps / seconds;
     readout->collisions_per_second = (double)(last->collisions - first.collisions) / seconds;
-    meter->push = bp_mark_push(&first, last);
-    meter->push_time = last->time - first.time;
+    meter->pressure_integral = bp_mark_push(&first, last);
+    meter->last_duration = last->time - first.time;
     meter->last_virials = virials;
     meter->entry_due = true;
 }
 
 void bp_meter_jump(bp_meter *meter, const bp_world *world, double time)
 {
-    bp_plot_history *past = &meter->readout.past;
-    while (past->count > 0 && past->entries[past->count - 1].time >= time)
-        past->count--;
+    bp_plot_history *history = &meter->readout.history;
+    while (history->count > 0 && history->entries[history->count - 1].time >= time)
+        history->count--;
     open_interval(meter, world);
     meter->entry_due = true;
 }
@@ -106,27 +118,71 @@ void bp_meter_jump(bp_meter *meter, const bp_world *world, double time)
 void bp_meter_forget_regions(bp_meter *meter)
 {
     bp_readout *readout = &meter->readout;
-    for (size_t entry = 0; entry < readout->past.count; entry++)
-        for (int gauge = BP_GAUGE_REGION_BALLS; gauge < BP_GAUGE_COUNT; gauge++)
-            readout->past.entries[entry].values[gauge] = NAN;
+    for (size_t entry = 0; entry < readout->history.count; entry++)
+        for (int metric = BP_METRIC_REGION_BALLS; metric < BP_METRIC_COUNT; metric++)
+            readout->history.entries[entry].values[metric] = NAN;
     readout->plotted_type_count = 0;
     meter->virials = meter->last_virials = (bp_subvolume_virials){0};
     meter->stale = true;
 }
 
-static void add_entry(bp_readout *readout)
+// ---- The histogram of speeds ----------------------------------------------------------------------------------------
+
+// Returns where the axis should end, given where it has ended so far (0 at first). The axis stays fixed until the
+// speeds outgrow it, so that heating and cooling can be seen.
+static double fit_speed_axis(double axis, const bp_population *population)
 {
-    bp_plot_history *past = &readout->past;
-    if (past->count == BP_PLOT_LENGTH)
-        memmove(past->entries, past->entries + 1, --past->count * sizeof *past->entries);
-    past->entries[past->count].time = readout->time;
-    for (int gauge = 0; gauge < BP_GAUGE_COUNT; gauge++)
-        past->entries[past->count].values[gauge] = (float)readout->now[gauge];
-    past->count++;
+    if (axis == 0) {
+        axis = fmax(FIRST_AXIS * population->speed, 1.2 * population->falling_speed);
+        return axis > 0 ? bp_shading_round_up(axis, 2) : 0;
+    }
+    while (axis < MIN_AXIS * population->speed)
+        axis *= 2;
+    return axis;
 }
 
-// Obstacles may keep the balls to a part of the box, as a piston does. The rectangle round them then stands for it.
-static double area_of(const bp_census *census, const bp_snapshot *snapshot)
+// Bins the speeds of a sample, and adds Maxwell's curve if `temperature` is above 0.
+static bp_histogram make_histogram(const bp_sightings *sample, double max_speed, double temperature)
+{
+    bp_histogram histogram = {.max_speed = max_speed, .has_curve = temperature > 0 && max_speed > 0};
+    double width = max_speed / BP_HISTOGRAM_BINS;
+    bool one_mass = true;
+    for (size_t index = 0; index < sample->count && width > 0; index++) {
+        const bp_body *body = &sample->items[index].body;
+        double x = body->velocity[0], y = body->velocity[1], bin = sqrt(x * x + y * y) / width;
+        if (bin < BP_HISTOGRAM_BINS)
+            histogram.fractions[(int)bin] += 1 / (double)sample->count;
+        one_mass &= body->mass == sample->items[0].body.mass;
+    }
+    size_t masses = one_mass && sample->count > 0 ? 1 : sample->count < CURVE_MASSES ? sample->count : CURVE_MASSES;
+    for (size_t pick = 0; pick < masses && histogram.has_curve; pick++) {
+        double step = width * sqrt(sample->items[pick * sample->count / masses].body.mass / temperature);
+        double below = 0;
+        for (int bin = 0; bin < BP_HISTOGRAM_BINS; bin++) {
+            double fraction = bp_theory_maxwell_share((bin + 1) * step);
+            histogram.expected[bin] += (fraction - below) / (double)masses;
+            below = fraction;
+        }
+    }
+    return histogram;
+}
+
+// ---- The readout ----------------------------------------------------------------------------------------------------
+
+static void add_plot_entry(bp_readout *readout)
+{
+    bp_plot_history *history = &readout->history;
+    if (history->count == BP_PLOT_LENGTH)
+        memmove(history->entries, history->entries + 1, --history->count * sizeof *history->entries);
+    history->entries[history->count].time = readout->time;
+    for (int metric = 0; metric < BP_METRIC_COUNT; metric++)
+        history->entries[history->count].values[metric] = (float)readout->now[metric];
+    history->count++;
+}
+
+// Returns the area to divide the pressure by. Obstacles may confine the balls to a part of the box, as a piston does,
+// so among obstacles this is the area of the balls' bounding rectangle.
+static double gas_area(const bp_census *census, const bp_snapshot *snapshot)
 {
     bp_point low = snapshot->population.low, high = snapshot->population.high;
     if (!census->obstructed)
@@ -134,11 +190,11 @@ static double area_of(const bp_census *census, const bp_snapshot *snapshot)
     return fmin(high.x - low.x, snapshot->width) * fmin(high.y - low.y, snapshot->height);
 }
 
-// A type keeps its line on the plot once it has been seen in any region.
+// Counts each type of ball in the last region. A type keeps its line on the plot once it has been seen in any region.
 static void count_plotted_types(bp_readout *readout, size_t region_count)
 {
     for (size_t index = 0; index < BP_PLOTTED_TYPES; index++)
-        readout->now[BP_GAUGE_TYPE_BALLS + index] = region_count > 0 ? 0 : NAN;
+        readout->now[BP_METRIC_TYPE_BALLS + index] = region_count > 0 ? 0 : NAN;
     for (size_t region = 0; region < region_count; region++)
         for (size_t entry = 0; entry < readout->regions[region].type_count; entry++) {
             struct bp_type_count counted = readout->regions[region].types[entry];
@@ -150,7 +206,7 @@ static void count_plotted_types(bp_readout *readout, size_t region_count)
             readout->plotted_type_count += index == readout->plotted_type_count;
             readout->plotted_types[index] = counted.type;
             if (region == region_count - 1)
-                readout->now[BP_GAUGE_TYPE_BALLS + index] = (double)counted.balls;
+                readout->now[BP_METRIC_TYPE_BALLS + index] = (double)counted.balls;
         }
 }
 
@@ -162,9 +218,9 @@ static bp_status read_regions(bp_meter *meter, bp_world *world, const bp_hints *
         bp_status status = bp_subvolume_measure(world, hints->regions[index], REGION_SAMPLE, region);
         if (status != BP_OK)
             return status;
-        readout->now[BP_GAUGE_REGION_BALLS + index] = (double)region->balls;
-        readout->now[BP_GAUGE_REGION_TEMPERATURE + index] = region->temperature;
-        readout->now[BP_GAUGE_REGION_PRESSURE + index] = bp_subvolume_pressure(region, &meter->last_virials, index);
+        readout->now[BP_METRIC_REGION_BALLS + index] = (double)region->balls;
+        readout->now[BP_METRIC_REGION_TEMPERATURE + index] = region->temperature;
+        readout->now[BP_METRIC_REGION_PRESSURE + index] = bp_subvolume_pressure(region, &meter->last_virials, index);
     }
     count_plotted_types(readout, hints->region_count);
     return BP_OK;
@@ -185,22 +241,24 @@ static void read_settings(bp_readout *readout, const bp_world *world)
                                                                        : BP_WORLD_GAS;
 }
 
+// Updates the temperature, the pressure, the momentum and the distance from Maxwell's distribution.
 static void read_census(bp_meter *meter, const bp_world *world, const bp_snapshot *snapshot)
 {
     bp_readout *readout = &meter->readout;
-    bool few = readout->kind == BP_WORLD_FEW_BALLS, first = meter->heaviest == 0;
+    bool few = readout->kind == BP_WORLD_FEW_BALLS, first = meter->max_mass == 0;
     readout->without_giants = !few && snapshot->population.heaviest > GIANT_MASS * snapshot->population.mass;
-    double heaviest = readout->without_giants ? GIANT_MASS * snapshot->population.mass : INFINITY;
-    bool is_counted = meter->at_opening && heaviest == meter->heaviest;
-    meter->heaviest = heaviest;
-    bp_census census = is_counted ? meter->opening.census : take_census(meter, world);
+    double max_mass = readout->without_giants ? GIANT_MASS * snapshot->population.mass : INFINITY;
+    bool reusable = meter->at_baseline && max_mass == meter->max_mass;
+    meter->max_mass = max_mass;
+    bp_census census = reusable ? meter->baseline.census : take_census(meter, world);
     if (first)
-        meter->opening.census = census;
-    readout->now[BP_GAUGE_TEMPERATURE] = census.temperature;
-    readout->now[BP_GAUGE_PRESSURE] = bp_mark_pressure(meter->push, meter->push_time, area_of(&census, snapshot));
-    readout->now[BP_GAUGE_MOMENTUM_X] = few ? bp_world_measure(world, BP_QUANTITY_MOMENTUM_X) : NAN;
-    readout->now[BP_GAUGE_MOMENTUM_Y] = few ? bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y) : NAN;
-    if (meter->wants_maxwell_distance)
+        meter->baseline.census = census;
+    readout->now[BP_METRIC_TEMPERATURE] = census.temperature;
+    readout->now[BP_METRIC_PRESSURE] =
+        bp_mark_pressure(meter->pressure_integral, meter->last_duration, gas_area(&census, snapshot));
+    readout->now[BP_METRIC_MOMENTUM_X] = few ? bp_world_measure(world, BP_QUANTITY_MOMENTUM_X) : NAN;
+    readout->now[BP_METRIC_MOMENTUM_Y] = few ? bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y) : NAN;
+    if (meter->measures_maxwell_distance)
         readout->maxwell_distance = bp_speeds_measure(world, &census).maxwell_distance;
 }
 
@@ -210,7 +268,7 @@ bp_status bp_meter_read(bp_meter *meter, bp_world *world, double time, const bp_
     bp_readout *readout = &meter->readout;
     read_settings(readout, world);
     if (meter->edited || readout->kind == BP_WORLD_FEW_BALLS)
-        take_energy(meter, world);
+        measure_energy(meter, world);
     readout->time = time;
     readout->smallest_radius = bp_inspect_substeps(world).smallest_radius;
     readout->collisions = bp_world_total(world, BP_TOTAL_COLLISIONS) - meter->first_collisions;
@@ -220,13 +278,13 @@ bp_status bp_meter_read(bp_meter *meter, bp_world *world, double time, const bp_
         status = read_regions(meter, world, hints);
     }
 
-    // Maxwell's curve is that of a gas which keeps its energy.
+    // Maxwell's distribution holds only for an elastic gas.
     bool has_curve = readout->kind == BP_WORLD_GAS && readout->restitution == 1;
-    meter->speed_axis = bp_histogram_axis(meter->speed_axis, &snapshot->population);
+    meter->speed_axis = fit_speed_axis(meter->speed_axis, &snapshot->population);
     readout->speeds =
-        bp_histogram_make(&snapshot->sample, meter->speed_axis, has_curve ? readout->now[BP_GAUGE_TEMPERATURE] : NAN);
+        make_histogram(&snapshot->sample, meter->speed_axis, has_curve ? readout->now[BP_METRIC_TEMPERATURE] : NAN);
     if (meter->entry_due)
-        add_entry(readout);
+        add_plot_entry(readout);
     meter->entry_due = meter->stale = false;
     return status;
 }

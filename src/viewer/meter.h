@@ -1,110 +1,126 @@
-// The figures that the HUD shows of one world, as analysis/ measures them. Those that are rates, or cost a pass over
-// every ball, change only when an interval is closed, which also keeps them still for long enough to be read.
+// A meter measures one world for the HUD, with the help of analysis/. Its results are a `readout`.
+//
+// The caller divides time into intervals: a window closes one about every quarter of a second. Rates and pressures are
+// averages over the last closed interval. Figures that cost a pass over the balls are also updated only once an
+// interval, which keeps them on screen long enough to be read. Each interval adds one entry to the plots.
 #ifndef BP_VIEWER_METER_H
 #define BP_VIEWER_METER_H
 
 #include "analysis/mark.h"
 #include "analysis/subvolume.h"
 #include "render/snapshot.h"
-#include "viewer/histogram.h"
 
 enum {
-    BP_METER_SAMPLE = 20000, // balls: enough for a smooth histogram, and quick enough to take for every frame
-    BP_PLOT_LENGTH = 160,
-    BP_PLOTTED_TYPES = 4
+    BP_METER_SAMPLE = 20000, // balls: enough for a smooth histogram, and few enough to sample for every frame
+    BP_PLOT_LENGTH = 160,    // entries that the plots keep
+    BP_PLOTTED_TYPES = 4,    // types of ball whose counts can be plotted
+    BP_HISTOGRAM_BINS = 38
 };
 
-// What can be plotted over time. Each of the last four is the first of several.
-typedef enum bp_gauge {
-    BP_GAUGE_ENERGY,
-    BP_GAUGE_KINETIC_ENERGY,
-    BP_GAUGE_POTENTIAL_ENERGY,
-    BP_GAUGE_MOMENTUM_X, // these two only among a few balls
-    BP_GAUGE_MOMENTUM_Y,
-    BP_GAUGE_TEMPERATURE,
-    BP_GAUGE_PRESSURE,
-    BP_GAUGE_REGION_BALLS,
-    BP_GAUGE_REGION_TEMPERATURE = BP_GAUGE_REGION_BALLS + BP_MAX_REGIONS,
-    BP_GAUGE_REGION_PRESSURE = BP_GAUGE_REGION_TEMPERATURE + BP_MAX_REGIONS,
-    BP_GAUGE_TYPE_BALLS = BP_GAUGE_REGION_PRESSURE + BP_MAX_REGIONS, // in the last region, by plotted_types
-    BP_GAUGE_COUNT = BP_GAUGE_TYPE_BALLS + BP_PLOTTED_TYPES
-} bp_gauge;
+// The quantities that can be plotted over time. A region is a rectangle of the box that is measured by itself.
+typedef enum bp_metric {
+    BP_METRIC_ENERGY,
+    BP_METRIC_KINETIC_ENERGY,
+    BP_METRIC_POTENTIAL_ENERGY,
+    BP_METRIC_MOMENTUM_X, // momentum is measured only for BP_WORLD_FEW_BALLS
+    BP_METRIC_MOMENTUM_Y,
+    BP_METRIC_TEMPERATURE,
+    BP_METRIC_PRESSURE,
+    // Add a region's index to these three.
+    BP_METRIC_REGION_BALLS,
+    BP_METRIC_REGION_TEMPERATURE = BP_METRIC_REGION_BALLS + BP_MAX_REGIONS,
+    BP_METRIC_REGION_PRESSURE = BP_METRIC_REGION_TEMPERATURE + BP_MAX_REGIONS,
+    // The count of one type of ball in the last region. Add the type's index in bp_readout.plotted_types.
+    BP_METRIC_TYPE_BALLS = BP_METRIC_REGION_PRESSURE + BP_MAX_REGIONS,
+    BP_METRIC_COUNT = BP_METRIC_TYPE_BALLS + BP_PLOTTED_TYPES
+} bp_metric;
 
-// Which figures suit a world.
+// The kind of a world decides which figures the HUD shows of it.
 typedef enum bp_world_kind {
     BP_WORLD_GAS,
     BP_WORLD_FEW_BALLS, // too few for a temperature to mean much
-    BP_WORLD_GRAINS     // balls that lose energy, under gravity
+    BP_WORLD_GRAINS     // inelastic balls under gravity
 } bp_world_kind;
 
-// The figures at the ends of the latest intervals, oldest first.
+// The metrics at the ends of the latest intervals, oldest first.
 typedef struct bp_plot_history {
     size_t count;
     struct {
         double time;
-        float values[BP_GAUGE_COUNT];
+        float values[BP_METRIC_COUNT];
     } entries[BP_PLOT_LENGTH];
 } bp_plot_history;
 
-// What is not known yet is NaN.
+// The fraction of the sampled balls in each bin of speed, and the fraction that Maxwell's distribution predicts.
+typedef struct bp_histogram {
+    double max_speed; // where the last bin ends, in the world's units; 0 if nothing has moved yet
+    bool has_curve;   // whether `expected` is filled in
+    double fractions[BP_HISTOGRAM_BINS], expected[BP_HISTOGRAM_BINS];
+} bp_histogram;
+
+// A figure that is not known yet is NaN.
 typedef struct bp_readout {
     bp_world_kind kind;
     bp_mode mode;
     bp_separation separation;
-    double restitution, wall_restitution, gravity; // the size of gravity
-    bool conservative;                             // whether the rules should keep the energy as it is
-    bool without_giants; // the temperature leaves out balls so heavy that they would be all that counted
+    double restitution, wall_restitution, gravity; // `gravity` is a magnitude
+    bool conservative;                             // the settings and the walls should conserve energy
+    bool without_giants; // the temperature leaves out balls so heavy that they would dominate it
     double time, smallest_radius;
     bp_histogram speeds;
-    double maxwell_distance; // only if the meter was asked for it
-    uint64_t collisions;
-    double now[BP_GAUGE_COUNT]; // pressures are over the last interval
-    bp_plot_history past;
+    double maxwell_distance; // see analysis/speeds.h
+    uint64_t collisions;     // since the meter was started
+    double now[BP_METRIC_COUNT];
+    bp_plot_history history;
 
     bp_subvolume regions[BP_MAX_REGIONS];
     size_t plotted_type_count;
     uint32_t plotted_types[BP_PLOTTED_TYPES];
 
-    double step_seconds, substeps, steps_per_second, collisions_per_second; // over the last interval
-    double energy_drift; // a share of the energy at the start, or when the world was last edited
+    double step_seconds, substeps; // means for one step
+    double steps_per_second, collisions_per_second;
+    double energy_drift; // the relative change in energy since the start or the last edit
 } bp_readout;
 
 typedef struct bp_meter {
     bp_readout readout;
-    bool wants_maxwell_distance;
-    double heaviest;             // mass that the temperature counts; 0 until the first reading
-    double speed_axis;           // where the histogram ends; set it to 0 to fit it anew
-    double energy, energy_scale; // that drift is measured from
-    bool edited;                 // set it after an edit, so that the energy which that added is not taken for drift
-    bool stale;                  // the balls have changed since the last reading's census
-    bool entry_due;              // in the plot history
+    bool measures_maxwell_distance;
+    double max_mass;             // the temperature leaves out heavier balls; 0 before the first bp_meter_read
+    double speed_axis;           // where the histogram ends; the caller sets it to 0 to fit the axis again
+    double energy, energy_scale; // the baseline of the drift, and what the drift is divided by
+    bool edited;                 // the caller sets this after an edit, so that added energy is not taken for drift
+    bool stale;                  // the next read must measure the temperature and the regions again
+    bool entry_due;              // the next read must add an entry to the plots
     uint64_t first_collisions;
 
-    bp_push push; // these three are of the last interval
-    double push_time;
+    // The last closed interval.
+    bp_push pressure_integral;
+    double last_duration; // in simulated time
     bp_subvolume_virials last_virials;
 
-    double busy_seconds; // this and the rest are of the open interval
-    bp_mark opening;
-    bool at_opening; // the balls are still as that mark's census found them
+    // The open interval.
+    double busy_seconds; // spent in steps
+    bp_mark baseline;    // the world's totals when the interval opened
+    bool at_baseline;    // the balls have not changed since then, so the baseline's census can be reused
     bp_subvolume_virials virials;
 } bp_meter;
 
-bp_meter bp_meter_start(const bp_world *world);
+// Returns a new meter for a world, with its first interval open.
+bp_meter bp_meter_start(const bp_world *world, bool measures_maxwell_distance);
 
-// Takes one step, and times it. Errors: those of bp_world_step.
+// Takes one step of the world, and times it. Errors: those of bp_world_step.
 bp_status bp_meter_step(bp_meter *meter, bp_world *world, const bp_hints *hints);
 
-// Ends an interval that lasted this long on the clock.
+// Closes the open interval, which lasted `seconds` of real time, and opens the next.
 void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seconds);
 
-// Call it when the world has been replaced by itself at another time. The plots lose what comes after that time.
+// Tells the meter that its world has jumped to another time. The plots lose their entries from that time on.
 void bp_meter_jump(bp_meter *meter, const bp_world *world, double time);
 
-// Call it when a region has been added or removed.
+// Clears what was measured of the regions. Call it when a region has been added or removed.
 void bp_meter_forget_regions(bp_meter *meter);
 
-// Brings the readout up to date. The snapshot has a sample of the world as it is at `time`. Errors: MEMORY, and those
+// Updates the readout. The snapshot must hold a sample of the world as it is now, at `time`. Errors: MEMORY, and those
 // of a device.
 bp_status bp_meter_read(bp_meter *meter, bp_world *world, double time, const bp_snapshot *snapshot,
                         const bp_hints *hints);

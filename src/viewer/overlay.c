@@ -1,138 +1,208 @@
-#include "viewer/overlay.h"
+// What is drawn over the balls of a pane: the broadphase's cells, the arrows of the flow field, the regions, and the
+// outline of the brush. A region is a rectangle of the box that is measured by itself; it has a dashed outline, and a
+// card that shows its figures. Lengths are in points.
+#include "viewer/display.h"
 
-#include "render/colour.h"
-#include "viewer/inspector.h"
-#include "viewer/keys.h"
-#include "viewer/regions.h"
-#include "viewer/theme.h"
-#include "viewer/tips.h"
+#define MIN_CELL_PIXELS 6 // grid lines that would be closer together are not drawn
+#define ARROW_PITCH 30.0  // from one flow arrow to the next
+#define MIN_FLOW 0.25     // flow below this fraction of its colour scale gets no arrow
+#define CARD_WIDTH 156
+#define CARD_INSET 8
+#define ROW_PITCH 16
 
-#include <math.h>
-
-#define MIN_CELL_PIXELS 6
-#define ARROW_PITCH 30.0 // points
-#define LEAST_FLOW 0.25  // of the scale, that has an arrow
+// ---- Cells and flow -------------------------------------------------------------------------------------------------
 
 bool bp_overlay_can_show_cells(const bp_view *view, const bp_snapshot *snapshot)
 {
     return fmax(snapshot->cell_width, snapshot->cell_height) * view->camera.scale >= MIN_CELL_PIXELS;
 }
 
-// Lines are fainter the closer they lie.
-static uint32_t line_ink(const bp_view *view, double spacing)
+// Returns the colour of grid lines, which are fainter the closer together they are.
+static uint32_t grid_colour(const bp_view *view, double spacing)
 {
-    return bp_view_ink(view, fmin(0.06 + spacing / 200, 0.3));
+    return bp_view_foreground(view, fmin(0.06 + spacing / 200, 0.3));
 }
 
-static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, bp_rect viewport)
+static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, int pane)
 {
+    bp_rect viewport = bp_view_pane(view, pane);
     bp_rect area = bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0);
-    bp_area box = bp_view_points(view, area);
-    bp_point corner = bp_view_point(view, viewport, (bp_point){0, 0});
+    bp_area box = bp_view_area(view, area);
+    bp_point corner = bp_view_project(view, pane, (bp_point){0, 0});
     double across = snapshot->cell_width * view->camera.scale / view->scale;
     double down = snapshot->cell_height * view->camera.scale / view->scale;
 
     // Cells need not be square, so the lines of one axis may show before those of the other.
-    double left = corner.x + ceil((box.x - corner.x) / across) * across, least = MIN_CELL_PIXELS / view->scale;
-    for (int line = 0; across >= least && left + line * across < box.x + box.width; line++)
-        bp_painter_box(painter, (bp_area){left + line * across, box.y, 1, box.height}, 0, line_ink(view, across));
+    double left = corner.x + ceil((box.x - corner.x) / across) * across, min_spacing = MIN_CELL_PIXELS / view->scale;
+    for (int line = 0; across >= min_spacing && left + line * across < box.x + box.width; line++)
+        bp_painter_box(painter, (bp_area){left + line * across, box.y, 1, box.height}, 0, grid_colour(view, across));
     double top = corner.y + ceil((box.y - corner.y) / down) * down;
-    for (int line = 0; down >= least && top + line * down < box.y + box.height; line++)
-        bp_painter_box(painter, (bp_area){box.x, top + line * down, box.width, 1}, 0, line_ink(view, down));
+    for (int line = 0; down >= min_spacing && top + line * down < box.y + box.height; line++)
+        bp_painter_box(painter, (bp_area){box.x, top + line * down, box.width, 1}, 0, grid_colour(view, down));
 }
 
-// Colour gives a flow's speed, and these its direction. They stand on places in the box, so that they pan with it.
-static void draw_arrows(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, bp_rect viewport)
+// The colours show the flow's speed, and these arrows its direction. Their lattice is fixed to the box's corner, so
+// that they pan with the box.
+static void draw_flow_arrows(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, int pane)
 {
-    bp_area box = bp_view_points(view, bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0));
-    bp_point corner = bp_view_point(view, viewport, (bp_point){0, 0});
+    bp_rect viewport = bp_view_pane(view, pane);
+    bp_area box = bp_view_area(view, bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0));
+    bp_point corner = bp_view_project(view, pane, (bp_point){0, 0});
     double left = box.x + fmod(fmod(corner.x - box.x + ARROW_PITCH / 2, ARROW_PITCH) + ARROW_PITCH, ARROW_PITCH);
-    double top = box.y + fmod(corner.y - box.y + ARROW_PITCH / 2, ARROW_PITCH),
-           length = view->scale / view->camera.scale;
+    double top = box.y + fmod(corner.y - box.y + ARROW_PITCH / 2, ARROW_PITCH);
+    double length_per_point = view->scale / view->camera.scale;
     for (int row = 0; top + row * ARROW_PITCH < box.y + box.height; row++)
         for (int column = 0; left + column * ARROW_PITCH < box.x + box.width; column++) {
             bp_point at = {left + column * ARROW_PITCH, top + row * ARROW_PITCH};
-            bp_field_cell cell =
-                bp_field_at(&snapshot->field, (bp_point){(at.x - corner.x) * length, (corner.y - at.y) * length});
+            bp_field_cell cell = bp_field_at(&snapshot->field, (bp_point){(at.x - corner.x) * length_per_point,
+                                                                          (corner.y - at.y) * length_per_point});
             double speed = hypotf(cell.flow[0], cell.flow[1]);
-            double share = fmin(bp_shading_share(&view->look.scales, BP_SHADE_FLOW, speed), 1);
-            if (share < LEAST_FLOW || cell.presence < 0.5)
+            double fraction = fmin(bp_shading_share(&view->look.scales, BP_SHADE_FLOW, speed), 1);
+            if (fraction < MIN_FLOW || cell.presence < 0.5)
                 continue;
-            double half = ARROW_PITCH * (0.12 + 0.26 * share) / speed;
+            double half = ARROW_PITCH * (0.12 + 0.26 * fraction) / speed;
             bp_point reach = {cell.flow[0] * half, -cell.flow[1] * half};
-            bool on_light = snapshot->field_opacity * share > 0.6;
-            bp_theme_arrow(
+            bool on_light = snapshot->field_opacity * fraction > 0.6;
+            bp_gui_arrow(
                 painter, (bp_point){at.x - reach.x, at.y - reach.y}, (bp_point){at.x + reach.x, at.y + reach.y},
                 1.2 + snapshot->ball_opacity,
-                bp_painter_fade(on_light ? BP_THEME_PANEL : BP_THEME_BRIGHT, fmin(4 * (share - LEAST_FLOW), 0.7)));
+                bp_painter_fade(on_light ? BP_THEME_PANEL : BP_THEME_BRIGHT, fmin(4 * (fraction - MIN_FLOW), 0.7)));
         }
 }
 
-void bp_overlay_draw_pane(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+// ---- Regions --------------------------------------------------------------------------------------------------------
+
+const char *bp_overlay_region_letter(size_t index)
+{
+    return (const char *const[BP_MAX_REGIONS]){"A", "B", "C", "D"}[index];
+}
+
+uint32_t bp_overlay_region_colour(size_t index)
+{
+    return (const uint32_t[BP_MAX_REGIONS]){0x7ee2a8, 0xff8fb8, 0xc3a8ff, 0xffe98a}[index];
+}
+
+// Returns the rectangle between two positions. It is clipped to just outside the pane, because the painter's floats
+// could not place a distant corner exactly.
+static bp_area area_between(const bp_view *view, int pane, bp_point one, bp_point other)
+{
+    bp_area bounds = bp_view_area(view, bp_view_pane(view, pane));
+    one = bp_view_project(view, pane, one);
+    other = bp_view_project(view, pane, other);
+    double left = fmax(fmin(one.x, other.x), bounds.x - 4), top = fmax(fmin(one.y, other.y), bounds.y - 4);
+    return (bp_area){left, top, fmin(fmax(one.x, other.x), bounds.x + bounds.width + 4) - left,
+                     fmin(fmax(one.y, other.y), bounds.y + bounds.height + 4) - top};
+}
+
+// The outline is dashed, so that it is not taken for a wall.
+static void draw_outline(bp_painter *painter, const bp_view *view, bp_area area, uint32_t colour)
+{
+    const double line = 1.5, dash = 6, pitch = 12;
+    colour = bp_colour_is_light(view->look.background) ? bp_colour_mix(colour, 0, 0.35) : colour;
+    for (int far = 0; far < 2; far++) {
+        for (int index = 0; index * pitch < area.width; index++)
+            bp_painter_box(painter,
+                           (bp_area){area.x + index * pitch, area.y + far * (area.height - line),
+                                     fmin(dash, area.width - index * pitch), line},
+                           0, colour);
+        for (int index = 0; index * pitch < area.height; index++)
+            bp_painter_box(painter,
+                           (bp_area){area.x + far * (area.width - line), area.y + index * pitch, line,
+                                     fmin(dash, area.height - index * pitch)},
+                           0, colour);
+    }
+}
+
+static void draw_row(bp_painter *painter, bp_area *row, const char *label, const char *value)
+{
+    bp_lettering left = {11, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
+                 right = {11, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT};
+    bp_painter_text_within(painter, row->x, row->y, row->width - bp_painter_text_width(painter, right, value) - 6, left,
+                           label);
+    bp_painter_text(painter, row->x + row->width, row->y, right, value);
+    row->y += ROW_PITCH;
+}
+
+static bp_label format_count(const bp_subvolume *region, size_t balls)
+{
+    return region->estimated ? bp_gui_format("≈%.20s", bp_gui_number((double)balls).text) : bp_gui_count(balls);
+}
+
+static void draw_region_card(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane, size_t index,
+                             bp_area outline)
+{
+    const bp_readout *readout = &frame->readouts[pane];
+    const bp_subvolume *region = &readout->regions[index];
+    size_t types = readout->plotted_type_count > 1 ? region->type_count : 0;
+    bp_area bounds = bp_view_area(view, bp_view_pane(view, pane));
+    bp_area card = {outline.x + CARD_INSET, outline.y + CARD_INSET, CARD_WIDTH, 30 + ROW_PITCH * (2.0 + (double)types)};
+    // If the card would hide over a quarter of the region, it goes beside the region instead.
+    if (outline.width * outline.height < 4 * card.width * card.height)
+        card = (bp_area){outline.x + outline.width + CARD_INSET, outline.y, card.width, card.height};
+    card.x = fmin(card.x, bounds.x + bounds.width - card.width - CARD_INSET);
+    card.y = fmin(card.y, bounds.y + bounds.height - card.height - CARD_INSET);
+    bp_painter_box(painter, card, 8, BP_THEME_PANEL);
+
+    bp_area row = {card.x + 10, card.y + 18, card.width - 20, 0};
+    bp_painter_text(painter, row.x, row.y, (bp_lettering){12, true, bp_overlay_region_colour(index), BP_ALIGN_LEFT},
+                    bp_overlay_region_letter(index));
+    bp_painter_text(
+        painter, row.x + 16, row.y, (bp_lettering){11, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
+        bp_gui_format("%.30s %s", format_count(region, region->balls).text, region->balls == 1 ? "ball" : "balls")
+            .text);
+    if (view->interactive) {
+        bool hovered = bp_gui_add(&view->gui, (bp_area){card.x + card.width - 24, card.y + 3, 21, 21},
+                                  (bp_action){BP_ACTION_REMOVE_REGION, (int)index});
+        bp_painter_text(painter, row.x + row.width + 1, row.y,
+                        (bp_lettering){13, false, hovered ? BP_THEME_BRIGHT : BP_THEME_FAINT, BP_ALIGN_RIGHT}, "×");
+    }
+    row.y += ROW_PITCH + 2;
+    for (const struct bp_type_count *type = region->types; type < region->types + types; type++, row.y += ROW_PITCH) {
+        bp_painter_disc(painter, (bp_point){row.x + 4, row.y - 4}, 4,
+                        bp_panels_type_colour(&frame->snapshots[pane], type->type));
+        draw_row(painter, &(bp_area){row.x + 16, row.y, row.width - 16, 0},
+                 bp_panels_type_name(&frame->info, type->type).text, format_count(region, type->balls).text);
+    }
+    draw_row(painter, &row, "Temperature", bp_gui_number(region->temperature).text);
+    draw_row(painter, &row, "Pressure", bp_gui_number(readout->now[BP_METRIC_REGION_PRESSURE + index]).text);
+}
+
+// Draws the regions, including one that is being dragged out.
+static void draw_regions(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+{
+    const bp_hints *hints = &frame->info.hints;
+    for (size_t index = 0; index < hints->region_count && view->hud; index++) {
+        bp_box_part part = hints->regions[index];
+        bp_area area = area_between(view, pane, (bp_point){part.left * view->box_width, part.bottom * view->box_height},
+                                    (bp_point){part.right * view->box_width, part.top * view->box_height});
+        if (area.width <= 0 || area.height <= 0)
+            continue;
+        draw_outline(painter, view, area, bp_overlay_region_colour(index));
+        draw_region_card(painter, view, frame, pane, index, area);
+    }
+    if (view->dragging_region)
+        draw_outline(painter, view, area_between(view, pane, view->region_corners[0], view->region_corners[1]),
+                     bp_overlay_region_colour(hints->region_count - (hints->region_count == BP_MAX_REGIONS)));
+}
+
+// ---- The whole overlay ----------------------------------------------------------------------------------------------
+
+void bp_overlay_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_snapshot *snapshot = &frame->snapshots[pane];
     bp_rect viewport = bp_view_pane(view, pane);
     if (view->grid && bp_overlay_can_show_cells(view, snapshot))
-        draw_cells(painter, view, snapshot, viewport);
+        draw_cells(painter, view, snapshot, pane);
     if (snapshot->field_opacity > 0 && bp_snapshot_legend(snapshot) == BP_SHADE_FLOW)
-        draw_arrows(painter, view, snapshot, viewport);
-    bp_regions_draw(painter, view, frame, pane);
+        draw_flow_arrows(painter, view, snapshot, pane);
+    draw_regions(painter, view, frame, pane);
     bp_inspector_draw(painter, view, frame, pane);
 
-    int pointed = view->pointer_inside && !bp_view_is_modal(view) ? bp_view_pane_at(view, view->pointer) : -1;
-    if (pointed >= 0 && bp_view_has_brush(view)) {
-        bp_point centre = {(view->pointer.x + viewport.x - bp_view_pane(view, pointed).x) / view->scale,
+    // In a comparison, the brush is outlined at the same spot in both panes.
+    int hovered = view->pointer_inside && !bp_view_is_modal(view) ? bp_view_pane_at(view, view->pointer) : -1;
+    if (hovered >= 0 && bp_view_has_brush(view)) {
+        bp_point centre = {(view->pointer.x + viewport.x - bp_view_pane(view, hovered).x) / view->scale,
                            view->pointer.y / view->scale};
-        bp_painter_ring(painter, centre, bp_view_reach(view), 1.5, bp_view_ink(view, 0.8));
+        bp_painter_ring(painter, centre, bp_view_tool_radius(view), 1.5, bp_view_foreground(view, 0.8));
     }
-}
-
-// Its last line stands at y, and any others above that.
-static void draw_pill(bp_painter *painter, bp_area area, double y, uint32_t colour, double opacity, const char *text)
-{
-    bp_lettering style = {13, false, bp_painter_fade(colour, opacity), BP_ALIGN_CENTRE};
-    double middle = area.x + area.width / 2, room = area.width - 60;
-    bp_point size = bp_theme_paragraph(painter, middle, NAN, room, style, text);
-    y -= size.y - BP_THEME_LINE_HEIGHT;
-    bp_painter_box(painter, (bp_area){middle - size.x / 2 - 18, y - 17, size.x + 36, size.y + 17}, 17,
-                   bp_painter_fade(BP_THEME_RAISED, 0.96 * opacity));
-    bp_theme_paragraph(painter, middle, y + 4.5, room, style, text);
-}
-
-void bp_overlay_draw_messages(bp_painter *painter, const bp_view *view, const bp_frame_data *frame)
-{
-    bp_area area = bp_view_points(view, bp_view_pane(view, 0));
-    area.width *= view->pane_count;
-    bool is_bare = frame->snapshots[0].population.count == 0 && frame->snapshots[0].obstacles.count == 0;
-    if (view->hud && view->live && is_bare && view->info.frame_count == 0 && view->tool == BP_TOOL_LOOK)
-        draw_pill(painter, area, area.y + area.height / 2, BP_THEME_BRIGHT, 1,
-                  view->info.hints.spawn ? "Move the pointer over the box"
-                                         : "Add balls with Spawn, and walls with Wall");
-    if (view->notice_opacity > 0 && *view->notice)
-        draw_pill(painter, area, area.y + area.height - 44, frame->failed ? BP_THEME_WARNING : BP_THEME_BRIGHT,
-                  view->notice_opacity, view->notice);
-    if (view->help)
-        bp_keys_draw_help(painter, bp_view_points(view, (bp_rect){0, 0, view->width, view->height}));
-}
-
-void bp_overlay_draw_tip(bp_painter *painter, const bp_view *view, const bp_frame_data *frame)
-{
-    const bp_widget *widget = bp_widgets_find(&view->widgets, view->widgets.pointer);
-    const char *cap = NULL,
-               *text = widget && view->tip_shown && !view->help ? bp_tips_describe(frame, widget->does, &cap) : NULL;
-    if (!text || view->typing.purpose != BP_TYPING_NOTHING)
-        return;
-    const double widest = 300, padding = 10;
-    bp_lettering style = {12, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
-    bp_point size = bp_theme_paragraph(painter, 0, NAN, widest, style, text);
-    double cap_room = cap ? bp_painter_text_width(painter, style, cap) + 24 : 0;
-    bp_area card = {widget->area.x, widget->area.y + widget->area.height + 8, size.x + cap_room + 2 * padding,
-                    size.y + 14};
-    card.x = fmin(card.x, view->width / view->scale - card.width - 6);
-    if (card.y + card.height > view->height / view->scale)
-        card.y = widget->area.y - card.height - 8;
-    bp_theme_card(painter, card, 7);
-    bp_theme_paragraph(painter, card.x + padding, card.y + 19.5, widest, style, text);
-    if (cap)
-        bp_theme_key(painter, card.x + padding + size.x + 9, card.y + 19.5, cap);
 }

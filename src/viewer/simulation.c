@@ -1,8 +1,10 @@
+// The simulation thread (see simulation.h). Each pass of its loop empties the inbox that the window has filled, applies
+// the edits, takes a step if one is due, captures a frame if the window has taken the last one, and sleeps until the
+// next step is due. Times are in seconds of real time, from bp_platform_seconds.
 #include "viewer/simulation.h"
 
 #include "base/error.h"
 #include "base/platform.h"
-#include "viewer/sliders.h"
 #include "viewer/thread.h"
 
 #include <math.h>
@@ -10,70 +12,64 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INTERVAL_SECONDS 0.25 // over which rates are measured
-#define MAX_ARREARS 0.25      // seconds; time lost beyond this is given up, not raced after
-#define SLOW_STEP 0.02        // seconds; a step that stands for longer is shown little by little
-#define STEPS_FIRST 3         // an engine that is behind steps for this many times as long as the last frame took
+#define INTERVAL_SECONDS 0.25    // the length of the meters' intervals, over which rates are measured
+#define MAX_LAG 0.25             // a thread that falls further behind the pace gives up the excess
+#define SLOW_MOTION_SECONDS 0.02 // if steps are further apart than this, the window interpolates between them
+#define STEP_TO_CAPTURE_RATIO 3  // a thread that is behind steps for this many times as long as its last capture took
 
 enum { QUEUE_SIZE = 256 };
 
-// What the window has asked for.
-typedef struct requests {
+// What the window has asked for since the thread last looked.
+typedef struct inbox {
     bp_pacing pacing;
     bp_frame_request request;
-    bool stop, aimed, paced; // the last two say that the request and the pacing are new
+    bool stop, request_changed, pacing_changed;
     uint64_t single_steps;
     size_t edit_count;
-    bp_edit edits[QUEUE_SIZE];
-} requests;
+    bp_edit edits[QUEUE_SIZE]; // the last member, so that a copy can leave out the unused entries
+} inbox;
 
 struct bp_simulation {
-    bp_thread *thread;
-    void (*wake)(void);
-
-    requests asked; // this group is under the thread's lock
+    // The mutex guards this group.
+    inbox pending;
     bp_frame_data frames[2];
-    int shown;  // the frame that the window has
-    bool ready; // the other is filled, and waits for the window; until then it is the thread's
+    int shown;  // the index of the frame that the window is drawing from
+    bool ready; // the other frame is complete and waits for the window; until then, the thread may write to it
 
-    bp_worlds *worlds; // this and the rest are the thread's own
+    // Only the thread uses the rest.
+    void (*wake)(void);
+    bp_worlds *worlds;
     bp_editor editor;
     bp_pacing pacing;
     bp_frame_request request;
     uint64_t last_step;
-    double step_start; // on the clock, as are the next two: when the last step was due
-    double next_frame; // until then, a frame that would show nothing new but more steps is held back
-    double due;        // when the next step is
-    double interval_start, interval_covered; // the seconds that its steps stand for
-    double slowdown;
-    bool halted; // it has paused of itself
-    unsigned halt_count;
-    bool changed; // since the last frame
-    bp_status status;
+    double step_start; // when the last step was due
+    double due;        // when the next step is due
+    double next_frame; // while the thread is behind, it captures no frame before this time unless the window asks
+    double interval_start, interval_covered; // `interval_covered` is how long the interval's steps should have taken
+    double slowdown;                         // see bp_frame_data
+    bool auto_paused;
+    unsigned auto_pause_count;
+    bool changed;     // there is something new to show since the last frame
+    bp_status status; // of the last step; `failure` is its message
     char failure[BP_NOTICE_SIZE], notice[BP_NOTICE_SIZE];
     unsigned notice_count;
 };
 
-static void announce(bp_simulation *simulation, const char *notice)
-{
-    if (!*notice)
-        return;
-    snprintf(simulation->notice, sizeof simulation->notice, "%s", notice);
-    simulation->notice_count++;
-}
+// ---- The thread -----------------------------------------------------------------------------------------------------
 
-static void halt(bp_simulation *simulation)
+static void auto_pause(bp_simulation *simulation)
 {
-    simulation->halted = true;
-    simulation->halt_count++;
+    simulation->auto_paused = true;
+    simulation->auto_pause_count++;
 }
 
 static void fail(bp_simulation *simulation, bp_status status)
 {
-    halt(simulation);
+    auto_pause(simulation);
     simulation->status = status;
     snprintf(simulation->failure, sizeof simulation->failure, "%s", bp_error_message());
-    bp_edit_word_error(simulation->notice);
+    bp_edit_format_error(simulation->notice);
     simulation->notice_count++;
 }
 
@@ -83,14 +79,15 @@ static bool is_finished(const bp_simulation *simulation)
            simulation->worlds->experiment.steps >= simulation->last_step;
 }
 
+// A warm-up runs even while the user has paused.
 static bool is_running(const bp_simulation *simulation)
 {
     bool paused = simulation->pacing.paused && simulation->worlds->experiment.warmup_left == 0;
-    return !paused && !simulation->halted && !is_finished(simulation);
+    return !paused && !simulation->auto_paused && !is_finished(simulation);
 }
 
-// The seconds that a step stands for.
-static double period_of(const bp_simulation *simulation)
+// Returns the real time between two steps at the present pace.
+static double step_period(const bp_simulation *simulation)
 {
     const bp_worlds *worlds = simulation->worlds;
     if (worlds->experiment.info.frame_count > 0)
@@ -105,6 +102,7 @@ static void close_interval(bp_simulation *simulation, double now)
     simulation->interval_covered = 0;
 }
 
+// Makes the next step due now, so that the thread does not try to catch up on time spent paused or in a slow edit.
 static void restart_clock(bp_simulation *simulation)
 {
     simulation->due = bp_platform_seconds();
@@ -113,6 +111,7 @@ static void restart_clock(bp_simulation *simulation)
     simulation->changed = true;
 }
 
+// Takes a step, and schedules the next. The steps of a warm-up are not paced.
 static void take_step(bp_simulation *simulation)
 {
     bp_worlds *worlds = simulation->worlds;
@@ -121,7 +120,7 @@ static void take_step(bp_simulation *simulation)
     if (simulation->status != BP_OK)
         fail(simulation, simulation->status);
     else if (worlds->experiment.source.frame + 1 == worlds->experiment.info.frame_count)
-        halt(simulation);
+        auto_pause(simulation);
     simulation->changed = true;
     if (!paced || !is_running(simulation)) {
         restart_clock(simulation);
@@ -129,10 +128,10 @@ static void take_step(bp_simulation *simulation)
     }
 
     double now = bp_platform_seconds(), elapsed = now - simulation->interval_start;
-    double period = period_of(simulation);
+    double period = step_period(simulation);
     simulation->step_start = simulation->due;
-    simulation->due = simulation->pacing.factor == BP_MAX_PACE ? now - MAX_ARREARS
-                                                               : fmax(simulation->due + period, now - MAX_ARREARS);
+    simulation->due =
+        simulation->pacing.factor == BP_MAX_PACE ? now - MAX_LAG : fmax(simulation->due + period, now - MAX_LAG);
     simulation->interval_covered += period;
     if (elapsed >= INTERVAL_SECONDS) {
         bool behind = simulation->due < now && elapsed > 1.05 * simulation->interval_covered;
@@ -141,65 +140,70 @@ static void take_step(bp_simulation *simulation)
     }
 }
 
-static void apply(bp_simulation *simulation, const bp_edit *edit)
+static void apply_edit(bp_simulation *simulation, const bp_edit *edit)
 {
     const bp_experiment *experiment = &simulation->worlds->experiment;
-    unsigned opening = experiment->info.opening, timeline = experiment->timeline;
+    unsigned scene_serial = experiment->info.scene_serial, timeline = experiment->timeline;
     size_t frame_count = experiment->info.frame_count;
     char notice[BP_NOTICE_SIZE];
-    bp_edit_apply(&simulation->editor, simulation->worlds, edit, simulation->pacing.paused || simulation->halted,
+    bp_edit_apply(&simulation->editor, simulation->worlds, edit, simulation->pacing.paused || simulation->auto_paused,
                   notice);
-    announce(simulation, notice);
+    if (*notice) {
+        snprintf(simulation->notice, sizeof simulation->notice, "%s", notice);
+        simulation->notice_count++;
+    }
     simulation->changed = true;
-    if ((experiment->info.opening != opening && experiment->info.hints.paused) ||
+    if ((experiment->info.scene_serial != scene_serial && experiment->info.hints.paused) ||
         experiment->info.frame_count > frame_count)
-        halt(simulation);
-    if (experiment->timeline != timeline) // the world whose step failed is no more
+        auto_pause(simulation);
+    if (experiment->timeline != timeline) // a world whose step failed has been changed or replaced
         simulation->status = BP_OK;
-    if (edit->kind <= BP_EDIT_SAVE) // these may take long
+    if (bp_edit_is_slow(edit))
         restart_clock(simulation);
 }
 
-static void obey(bp_simulation *simulation, const requests *asked)
+// Acts on the contents of the inbox, and then takes a step if one is due or was asked for.
+static void process(bp_simulation *simulation, const inbox *pending)
 {
-    if (asked->paced) {
-        simulation->pacing = asked->pacing;
-        simulation->halted = false;
+    if (pending->pacing_changed) {
+        simulation->pacing = pending->pacing;
+        simulation->auto_paused = false;
         restart_clock(simulation);
     }
-    simulation->request = asked->request;
-    simulation->worlds->colouring = asked->request.colouring;
-    simulation->worlds->pace_factor = asked->pacing.factor;
-    simulation->changed |= asked->aimed;
-    if (asked->aimed || asked->edit_count > 0)
+    simulation->request = pending->request;
+    simulation->worlds->colouring = pending->request.colouring;
+    simulation->worlds->pace_factor = pending->pacing.factor;
+    simulation->changed |= pending->request_changed;
+    if (pending->request_changed || pending->edit_count > 0)
         simulation->next_frame = 0;
-    for (size_t index = 0; index < asked->edit_count; index++)
-        apply(simulation, &asked->edits[index]);
-    bool due = !asked->stop && is_running(simulation) && bp_platform_seconds() >= simulation->due;
-    if (due || (asked->single_steps > 0 && !is_finished(simulation)))
+    for (size_t index = 0; index < pending->edit_count; index++)
+        apply_edit(simulation, &pending->edits[index]);
+    bool due = !pending->stop && is_running(simulation) && bp_platform_seconds() >= simulation->due;
+    if (due || (pending->single_steps > 0 && !is_finished(simulation)))
         take_step(simulation);
 }
 
 static bp_status capture(bp_simulation *simulation, bp_frame_data *frame)
 {
-    double start = bp_platform_seconds(), period = period_of(simulation);
-    simulation->request.lens.smooth =
-        period > SLOW_STEP && simulation->slowdown == 0 && simulation->worlds->experiment.info.frame_count == 0;
+    double start = bp_platform_seconds(), period = step_period(simulation);
+    simulation->request.viewport.smooth = period > SLOW_MOTION_SECONDS && simulation->slowdown == 0 &&
+                                          simulation->worlds->experiment.info.frame_count == 0;
     bp_status status = bp_worlds_capture(simulation->worlds, &simulation->request, frame);
     frame->step_start = simulation->step_start;
     frame->step_end =
-        simulation->request.lens.smooth && simulation->step_start > 0 ? simulation->step_start + period : 0;
+        simulation->request.viewport.smooth && simulation->step_start > 0 ? simulation->step_start + period : 0;
     double now = bp_platform_seconds();
-    simulation->next_frame =
-        simulation->slowdown > 0 && period < SLOW_STEP / STEPS_FIRST ? now + STEPS_FIRST * (now - start) : 0;
+    simulation->next_frame = simulation->slowdown > 0 && period < SLOW_MOTION_SECONDS / STEP_TO_CAPTURE_RATIO
+                                 ? now + STEP_TO_CAPTURE_RATIO * (now - start)
+                                 : 0;
     if (status != BP_OK)
         fail(simulation, status);
     frame->slowdown = simulation->slowdown;
     frame->failed = simulation->status != BP_OK;
-    frame->halt_count = simulation->halt_count;
+    frame->auto_pause_count = simulation->auto_pause_count;
     frame->can_undo = simulation->editor.undo.done > 0;
     frame->can_redo = simulation->editor.undo.done < simulation->editor.undo.count;
-    frame->can_step_back = bp_keyframes_can_step_back(&simulation->editor.keyframes, simulation->worlds);
+    frame->can_step_back = bp_undo_can_step_back(&simulation->editor.keyframes, simulation->worlds);
     frame->finished = is_finished(simulation);
     memcpy(frame->notice, simulation->notice, sizeof frame->notice);
     frame->notice_count = simulation->notice_count;
@@ -207,48 +211,42 @@ static bp_status capture(bp_simulation *simulation, bp_frame_data *frame)
     return status;
 }
 
-// This and the next are called, and return, with the lock held.
-static void publish(bp_simulation *simulation)
-{
-    bp_frame_data *frame = &simulation->frames[!simulation->shown];
-    bp_thread_unlock(simulation->thread);
-    capture(simulation, frame);
-    bp_thread_lock(simulation->thread);
-    simulation->ready = true;
-    simulation->wake();
-}
-
-static void wait_for_work(bp_simulation *simulation)
-{
-    const requests *asked = &simulation->asked;
-    double seconds = is_running(simulation) ? fmin(simulation->due - bp_platform_seconds(), 1) : 1;
-    bool is_asked = asked->paced || asked->stop || asked->aimed || asked->single_steps > 0 || asked->edit_count > 0;
-    bp_thread_wait(simulation->thread, is_asked ? 0 : seconds);
-}
-
-static void run(void *argument)
+static void *run(void *argument)
 {
     bp_simulation *simulation = argument;
-    requests *asked = &simulation->asked, taken = {0};
+    inbox *pending = &simulation->pending, taken = {0};
     restart_clock(simulation);
-    bp_thread_lock(simulation->thread);
+    bp_thread_lock();
     while (!taken.stop) {
-        memcpy(&taken, asked, offsetof(requests, edits) + asked->edit_count * sizeof(bp_edit));
-        asked->edit_count = 0;
-        asked->aimed = asked->paced = false;
-        asked->single_steps -= asked->single_steps > 0;
-        bp_thread_unlock(simulation->thread);
-        obey(simulation, &taken);
-        bp_thread_lock(simulation->thread);
+        memcpy(&taken, pending, offsetof(inbox, edits) + pending->edit_count * sizeof(bp_edit));
+        pending->edit_count = 0;
+        pending->request_changed = pending->pacing_changed = false;
+        pending->single_steps -= pending->single_steps > 0;
+        bp_thread_unlock();
+        process(simulation, &taken);
+        bp_thread_lock();
+
         double now = bp_platform_seconds();
-        if (simulation->changed && !simulation->ready && !asked->stop &&
-            (now >= simulation->next_frame || now < simulation->due))
-            publish(simulation);
-        wait_for_work(simulation);
+        if (simulation->changed && !simulation->ready && !pending->stop &&
+            (now >= simulation->next_frame || now < simulation->due)) {
+            bp_frame_data *frame = &simulation->frames[!simulation->shown];
+            bp_thread_unlock();
+            capture(simulation, frame);
+            bp_thread_lock();
+            simulation->ready = true;
+            simulation->wake();
+        }
+
+        bool has_work = pending->pacing_changed || pending->stop || pending->request_changed ||
+                        pending->single_steps > 0 || pending->edit_count > 0;
+        bp_thread_wait(has_work ? 0 : is_running(simulation) ? fmin(simulation->due - bp_platform_seconds(), 1) : 1);
     }
-    bp_thread_unlock(simulation->thread);
-    bp_edit_let_go(&simulation->editor, simulation->worlds);
+    bp_thread_unlock();
+    bp_edit_end_drags(&simulation->editor, simulation->worlds);
+    return NULL;
 }
+
+// ---- The window's calls ---------------------------------------------------------------------------------------------
 
 static void destroy(bp_simulation *simulation)
 {
@@ -266,13 +264,13 @@ bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to start the simulation");
     made->wake = wake;
     made->worlds = worlds;
-    made->pacing = made->asked.pacing = pacing;
-    made->request = made->asked.request = *request;
+    made->pacing = made->pending.pacing = pacing;
+    made->request = made->pending.request = *request;
     made->last_step = last_step;
 
     bp_status status = capture(made, &made->frames[0]);
     if (status == BP_OK)
-        status = bp_thread_start(&made->thread, run, made);
+        status = bp_thread_start(run, made);
     if (status != BP_OK) {
         destroy(made);
         *simulation = NULL;
@@ -280,18 +278,18 @@ bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_
     return status;
 }
 
-static void unlock_and_call(bp_simulation *simulation)
+static void signal_and_unlock(void)
 {
-    bp_thread_signal(simulation->thread);
-    bp_thread_unlock(simulation->thread);
+    bp_thread_signal();
+    bp_thread_unlock();
 }
 
 bp_status bp_simulation_stop(bp_simulation *simulation)
 {
-    bp_thread_lock(simulation->thread);
-    simulation->asked.stop = true;
-    unlock_and_call(simulation);
-    bp_thread_join(simulation->thread);
+    bp_thread_lock();
+    simulation->pending.stop = true;
+    signal_and_unlock();
+    bp_thread_join();
     bp_status status = simulation->status;
     if (status != BP_OK)
         bp_error_set(status, "%s", simulation->failure);
@@ -299,60 +297,61 @@ bp_status bp_simulation_stop(bp_simulation *simulation)
     return status;
 }
 
-void bp_simulation_pace(bp_simulation *simulation, bp_pacing pacing)
+void bp_simulation_set_pacing(bp_simulation *simulation, bp_pacing pacing)
 {
-    bp_thread_lock(simulation->thread);
-    simulation->asked.pacing = pacing;
-    simulation->asked.paced = true;
-    unlock_and_call(simulation);
+    bp_thread_lock();
+    simulation->pending.pacing = pacing;
+    simulation->pending.pacing_changed = true;
+    signal_and_unlock();
 }
 
 void bp_simulation_step(bp_simulation *simulation, bool unless_waiting)
 {
-    bp_thread_lock(simulation->thread);
-    if (!unless_waiting || simulation->asked.single_steps == 0)
-        simulation->asked.single_steps++;
-    unlock_and_call(simulation);
+    bp_thread_lock();
+    if (!unless_waiting || simulation->pending.single_steps == 0)
+        simulation->pending.single_steps++;
+    signal_and_unlock();
 }
 
 void bp_simulation_edit(bp_simulation *simulation, const bp_edit *edit)
 {
-    bp_thread_lock(simulation->thread);
-    requests *asked = &simulation->asked;
-    size_t count = asked->edit_count;
-    if (count == QUEUE_SIZE || (count > 0 && bp_edit_supersedes(edit, &asked->edits[count - 1])))
-        free(asked->edits[count - 1].path);
+    bp_thread_lock();
+    inbox *pending = &simulation->pending;
+    size_t count = pending->edit_count;
+    if (count == QUEUE_SIZE || (count > 0 && bp_edit_supersedes(edit, &pending->edits[count - 1])))
+        free(pending->edits[count - 1].path);
     else
-        asked->edit_count++;
-    asked->edits[asked->edit_count - 1] = *edit;
-    unlock_and_call(simulation);
+        pending->edit_count++;
+    pending->edits[pending->edit_count - 1] = *edit;
+    signal_and_unlock();
 }
 
+// Returns whether two requests give the same picture. The camera's centre does not count while it follows a ball.
 static bool same_request(const bp_frame_request *one, const bp_frame_request *other)
 {
-    const bp_lens *a = &one->lens, *b = &other->lens;
+    const bp_lens *a = &one->viewport, *b = &other->viewport;
     bool same_centre = a->camera.centre.x == b->camera.centre.x && a->camera.centre.y == b->camera.centre.y;
-    return one->opening == other->opening && one->inspected == other->inspected &&
+    return one->scene_serial == other->scene_serial && one->inspected_ball == other->inspected_ball &&
            one->inspected_wall == other->inspected_wall && one->following == other->following &&
            (same_centre || one->following) && a->camera.scale == b->camera.scale && a->width == b->width &&
            a->height == b->height && a->shade == b->shade && a->flow_when_far == b->flow_when_far;
 }
 
-void bp_simulation_aim(bp_simulation *simulation, const bp_frame_request *request)
+void bp_simulation_set_request(bp_simulation *simulation, const bp_frame_request *request)
 {
-    bp_thread_lock(simulation->thread);
-    simulation->asked.aimed |= !same_request(request, &simulation->asked.request);
-    simulation->asked.request = *request;
-    unlock_and_call(simulation);
+    bp_thread_lock();
+    simulation->pending.request_changed |= !same_request(request, &simulation->pending.request);
+    simulation->pending.request = *request;
+    signal_and_unlock();
 }
 
-const bp_frame_data *bp_simulation_look(bp_simulation *simulation, bool *fresh)
+const bp_frame_data *bp_simulation_latest_frame(bp_simulation *simulation, bool *fresh)
 {
-    bp_thread_lock(simulation->thread);
+    bp_thread_lock();
     *fresh = simulation->ready;
     simulation->shown ^= simulation->ready;
     simulation->ready = false;
     const bp_frame_data *frame = &simulation->frames[simulation->shown];
-    unlock_and_call(simulation);
+    signal_and_unlock();
     return frame;
 }

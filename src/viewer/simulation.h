@@ -1,43 +1,48 @@
-// Steps the worlds on a thread of its own, by the clock. The window never touches a world and never waits for a step:
-// it queues edits, which are applied between steps, and draws from one frame while the thread fills the other.
+// The simulation thread, which steps the worlds in real time. The window never touches a world and never waits for a
+// step. It queues edits, which the thread applies between steps, and it draws from one frame while the thread fills in
+// the other (double buffering).
 //
-//     window  --- pace, edits, request -->  thread
-//             <--------- frames ---------
+//     window  --- pacing, edits, frame request -->  simulation thread
+//             <------------- frames -------------
 //
-// Steps are always of the world's own dt, so neither the pace nor the frame rate changes a run.
+// Every step has the world's own dt, so neither the pace nor the frame rate changes the results of a run.
 #ifndef BP_VIEWER_SIMULATION_H
 #define BP_VIEWER_SIMULATION_H
 
 #include "viewer/edit.h"
 
+#define BP_MAX_PACE 1024.0 // this pace factor means "as fast as the engine can go"; its reciprocal is the smallest
+
 typedef struct bp_pacing {
     bool paused;
-    double factor; // of the scene's own pace
+    double factor; // multiplies the scene's own pace
 } bp_pacing;
 
 typedef struct bp_simulation bp_simulation;
 
-// The worlds belong to the thread until it is stopped. It takes no step past `last_step`, and calls `wake` whenever
-// there is a new frame. Errors: MEMORY.
+// Captures the first frame, and starts the thread, which owns the worlds until it is stopped. The thread takes no step
+// beyond `last_step`, and calls `wake` whenever a new frame is ready. Only one can run at a time. Errors: MEMORY.
 bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_pacing pacing,
                               const bp_frame_request *request, uint64_t last_step, void (*wake)(void));
 
-// Waits for the step in progress and for the queued edits. It returns the error of the last step, if that failed.
+// Waits for the step in progress and the queued edits, and frees the simulation. Returns the last step's error, if any.
 bp_status bp_simulation_stop(bp_simulation *simulation);
 
-// The run also pauses of itself, and a frame's halt_count then says so: when a step fails, a trajectory ends, or a
-// scene opens paused. Any call of this ends such a pause.
-void bp_simulation_pace(bp_simulation *simulation, bp_pacing pacing);
+// Sets the pace, and ends any automatic pause. The thread pauses by itself when a step fails, when a trajectory opens
+// or ends, and when a scene asks to open paused. A frame's auto_pause_count tells the window of that.
+void bp_simulation_set_pacing(bp_simulation *simulation, bp_pacing pacing);
 
-// Asks for one step, even while paused. A key that is held down asks `unless_waiting`, so that steps do not pile up.
+// Asks for one step, even while paused. With `unless_waiting`, it does nothing while another such step is pending, so
+// that a key which is held down does not pile up steps.
 void bp_simulation_step(bp_simulation *simulation, bool unless_waiting);
 
+// Queues an edit. It replaces the last edit in the queue if it supersedes that one, or if the queue is full.
 void bp_simulation_edit(bp_simulation *simulation, const bp_edit *edit);
 
-// Says what frames are to show from now on. If that is a change, a new one follows, even while paused.
-void bp_simulation_aim(bp_simulation *simulation, const bp_frame_request *request);
+// Sets what frames show from now on. If that is a change, a new frame follows, even while paused.
+void bp_simulation_set_request(bp_simulation *simulation, const bp_frame_request *request);
 
-// The newest frame, which lasts until the next call. *fresh says whether it is another than last time.
-const bp_frame_data *bp_simulation_look(bp_simulation *simulation, bool *fresh);
+// Returns the newest frame, which stays valid until the next call. *fresh says whether it is new since the last call.
+const bp_frame_data *bp_simulation_latest_frame(bp_simulation *simulation, bool *fresh);
 
 #endif

@@ -1,67 +1,41 @@
+// The simulation's thread (see thread.h), on POSIX threads.
 #include "viewer/thread.h"
 
 #include "base/error.h"
 
 #include <math.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <time.h>
 
-struct bp_thread {
-    pthread_t handle;
-    pthread_mutex_t lock;
-    pthread_cond_t signalled;
-    void (*run)(void *argument);
-    void *argument;
-};
+static pthread_t thread;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t signalled = PTHREAD_COND_INITIALIZER;
 
-static void *enter(void *argument)
+bp_status bp_thread_start(void *(*run)(void *argument), void *argument)
 {
-    const bp_thread *thread = argument;
-    thread->run(thread->argument);
-    return NULL;
+    if (pthread_create(&thread, NULL, run, argument) != 0)
+        return bp_error_set(BP_ERROR_MEMORY, "cannot start the simulation's thread");
+    return BP_OK;
 }
 
-static void destroy(bp_thread *thread)
+void bp_thread_join(void)
 {
-    pthread_cond_destroy(&thread->signalled);
-    pthread_mutex_destroy(&thread->lock);
-    free(thread);
+    pthread_join(thread, NULL);
 }
 
-bp_status bp_thread_start(bp_thread **thread, void (*run)(void *argument), void *argument)
+void bp_thread_lock(void)
 {
-    bp_thread *made = *thread = malloc(sizeof *made);
-    if (made) {
-        *made = (bp_thread){.run = run, .argument = argument};
-        pthread_mutex_init(&made->lock, NULL);
-        pthread_cond_init(&made->signalled, NULL);
-        if (pthread_create(&made->handle, NULL, enter, made) == 0)
-            return BP_OK;
-        destroy(made);
-    }
-    *thread = NULL;
-    return bp_error_set(BP_ERROR_MEMORY, "cannot start the simulation's thread");
+    pthread_mutex_lock(&mutex);
 }
 
-void bp_thread_join(bp_thread *thread)
+void bp_thread_unlock(void)
 {
-    pthread_join(thread->handle, NULL);
-    destroy(thread);
+    pthread_mutex_unlock(&mutex);
 }
 
-void bp_thread_lock(bp_thread *thread)
-{
-    pthread_mutex_lock(&thread->lock);
-}
-
-void bp_thread_unlock(bp_thread *thread)
-{
-    pthread_mutex_unlock(&thread->lock);
-}
-
-// Only the time of day can bound the wait on every system. If that is set back, the window's next signal ends the wait.
-void bp_thread_wait(bp_thread *thread, double seconds)
+// The timeout uses the time of day, the only clock that every system can wait on. If that clock is set back, the
+// window's next signal still ends the wait.
+void bp_thread_wait(double seconds)
 {
     if (seconds <= 0)
         return;
@@ -70,15 +44,15 @@ void bp_thread_wait(bp_thread *thread, double seconds)
     long long nanoseconds = until.tv_nsec + llround(seconds * 1e9);
     until.tv_sec += (time_t)(nanoseconds / 1000000000);
     until.tv_nsec = (long)(nanoseconds % 1000000000);
-    pthread_cond_timedwait(&thread->signalled, &thread->lock, &until);
+    pthread_cond_timedwait(&signalled, &mutex, &until);
 }
 
-void bp_thread_signal(bp_thread *thread)
+void bp_thread_signal(void)
 {
-    pthread_cond_signal(&thread->signalled);
+    pthread_cond_signal(&signalled);
 }
 
 void bp_thread_yield(void)
 {
-    // The system shares out the processor among real threads.
+    // The operating system schedules real threads, so there is nothing to do.
 }

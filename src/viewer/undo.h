@@ -1,36 +1,63 @@
-// Undo and redo. A state is the worlds as they were just before an edit, kept as checkpoints in memory, so undoing goes
-// back in time too. Of a world past BP_MAX_COPIED_BALLS it keeps only the setup, and undoing leaves the balls alone.
-// The oldest states are dropped to keep within BP_UNDO_BYTES.
+// The two ways to go back: Undo, which takes back edits, and stepping back, which takes back steps.
+//
+// The undo stack holds the state of the worlds just before each edit, so undoing an edit goes back in time as well. Of
+// a world that is too large to back up, a state holds only the settings and the walls, and Undo leaves the balls alone.
+//
+// A run repeats bit for bit, so any earlier step can be reached by loading an earlier backup, a `keyframe`, and
+// stepping forward from it. That works only within one timeline (see bp_experiment), which is back to the last edit.
 #ifndef BP_VIEWER_UNDO_H
 #define BP_VIEWER_UNDO_H
 
 #include "viewer/worlds.h"
 
-enum { BP_UNDO_STATES = 256, BP_UNDO_BYTES = 192 << 20 };
+// The oldest states and keyframes are dropped to keep within these limits.
+enum { BP_UNDO_STATES = 256, BP_UNDO_BYTES = 192 << 20, BP_MAX_KEYFRAMES = 1024, BP_KEYFRAME_BYTES = 128 << 20 };
 
 typedef struct bp_undo_state bp_undo_state;
 
-// Start one as {0}.
-typedef struct bp_undo {
-    size_t count, done; // of the states, the first `done` are to undo and the rest to redo, in order of time
+// Start with {0}.
+typedef struct bp_undo_stack {
+    size_t count, done; // the states are in order of time: the first `done` can be undone, and the rest redone
     bp_undo_state *states[BP_UNDO_STATES];
-} bp_undo;
+} bp_undo_stack;
 
-// Whether a state of these worlds would have their balls.
-bool bp_undo_covers_balls(const bp_worlds *worlds);
+// Start with {0}.
+typedef struct bp_keyframes {
+    size_t count, size; // `size` is in bytes
+    struct bp_keyframe {
+        unsigned timeline;
+        uint64_t steps;
+        bp_backup *backup;
+    } items[BP_MAX_KEYFRAMES];
+    double seconds_to_next; // the time still to be spent in steps before the next keyframe is due
+    // A failed step starts a new timeline, since a part of it may have been taken. Until a step succeeds, stepping back
+    // from timeline `after_failure` uses the keyframes of `before_failure`.
+    unsigned before_failure, after_failure;
+} bp_keyframes;
 
-// Takes a state before an edit. Errors: MEMORY, and those of a device.
-bp_status bp_undo_take(const bp_worlds *worlds, bp_undo_state **taken);
+void bp_undo_free(bp_undo_stack *undo, bp_keyframes *keyframes);
 
-// Keeps that state, now that the edit has been made, and forgets all that could be redone.
-void bp_undo_keep(bp_undo *undo, bp_undo_state *state);
+// Records the state of the worlds before an edit. *recorded is NULL after an error. Errors: MEMORY, and a device's.
+bp_status bp_undo_record(const bp_worlds *worlds, bp_undo_state **recorded);
 
-// Frees one that is not to be kept. NULL is allowed.
+// Pushes a recorded state once its edit has succeeded, and drops all that could be redone.
+void bp_undo_push(bp_undo_stack *undo, bp_undo_state *state);
+
+// Frees a state that will not be pushed. NULL is allowed.
 void bp_undo_discard(bp_undo_state *state);
 
 // Undoes the last edit, or redoes the next. Errors: NOT_FOUND if there is none, and those of bp_worlds_restore.
-bp_status bp_undo_move(bp_undo *undo, bp_worlds *worlds, bool forward);
+bp_status bp_undo_move(bp_undo_stack *undo, bp_worlds *worlds, bool forward);
 
-void bp_undo_free(bp_undo *undo);
+// Adds a keyframe if one is due and there is memory for it. Call it before a step.
+void bp_undo_update_keyframes(bp_keyframes *keyframes, const bp_worlds *worlds);
+
+// Calls bp_worlds_step, and notes how long the step took and whether it failed.
+bp_status bp_undo_step_forward(bp_keyframes *keyframes, bp_worlds *worlds);
+
+bool bp_undo_can_step_back(const bp_keyframes *keyframes, const bp_worlds *worlds);
+
+// Goes back `steps` steps, or to the earliest keyframe. Errors: NOT_FOUND if there is no earlier one, and MEMORY.
+bp_status bp_undo_step_back(bp_keyframes *keyframes, bp_worlds *worlds, uint64_t steps);
 
 #endif

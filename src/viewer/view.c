@@ -1,31 +1,50 @@
+// The view's layout and camera, and how it follows the frames that come from the worlds. view.h defines the units.
 #include "viewer/view.h"
 
-#include "viewer/sliders.h"
-#include "viewer/theme.h"
+#include "base/error.h"
+#include "base/maths.h"
+#include "viewer/simulation.h"
 
-#include <math.h>
-#include <string.h>
-
-// In points: the least room that the HUD is laid out for, and the space round a fitted box.
-#define LAYOUT_HEIGHT 720.0
+// The smallest picture that the HUD is laid out for, in points.
 #define LAYOUT_WIDTH 1152.0
-#define LEAST_FILL 0.85 // of the scale that there is room for
-#define FIT_MARGIN 14
-#define USUAL_BRUSH 56
+#define LAYOUT_HEIGHT 720.0
 
-#define LEAST_COVER 3e-4
+#define MIN_FILL 0.85    // the HUD is drawn at no less than this fraction of the largest scale that would fit
+#define FIT_MARGIN 14    // points round a fitted box
+#define DEFAULT_BRUSH 56 // points
+
+// How far the renderer brightens balls that are too small to see. bp_look in render/renderer.h explains both.
+#define MIN_COVERAGE 3e-4
 #define FAR_GAIN 3
 
-static int pixels(const bp_view *view, double points)
+const char *const bp_view_draw_words[] = {"auto", "instanced", NULL};
+
+bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_options *typed)
+{
+    const double *size = settings->size;
+    if (size[0] != floor(size[0]) || size[1] != floor(size[1]))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--size must be whole numbers of pixels, not %gx%g", size[0], size[1]);
+    if (settings->compare && bp_options_given(typed, BP_OPTION_MODE))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--compare shows both the elastic and the swap mode; leave out --mode");
+    if (settings->top > 0 && settings->colour != BP_SHADE_SPEED &&
+        (settings->colour < 0 || !bp_shade_is_field((bp_shade)settings->colour)))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--top needs --colour speed, density, temperature, flow or vorticity");
+    return BP_OK;
+}
+
+// ---- Layout ---------------------------------------------------------------------------------------------------------
+
+// Converts a length of the HUD to pixels. It is 0 while the HUD is hidden.
+static int hud_pixels(const bp_view *view, double points)
 {
     return view->hud ? (int)lround(points * view->scale) : 0;
 }
 
 bp_rect bp_view_pane(const bp_view *view, int pane)
 {
-    int left = pixels(view, BP_SIDEBAR_WIDTH), width = (view->width - left) / view->pane_count;
-    int top = view->live ? pixels(view, BP_TOOLBAR_HEIGHT) : 0;
-    int bottom = view->height - pixels(view, view->pane_count > 1 ? BP_CARD_HEIGHT : BP_STRIP_HEIGHT);
+    int left = hud_pixels(view, BP_SIDEBAR_WIDTH), width = (view->width - left) / view->pane_count;
+    int top = view->interactive ? hud_pixels(view, BP_TOOLBAR_HEIGHT) : 0;
+    int bottom = view->height - hud_pixels(view, view->pane_count > 1 ? BP_COMPARISON_HEIGHT : BP_PLOTS_HEIGHT);
     return (bp_rect){left + pane * width, top, width, bottom - top};
 }
 
@@ -37,15 +56,29 @@ int bp_view_pane_at(const bp_view *view, bp_point pixel)
     return -1;
 }
 
-bp_area bp_view_points(const bp_view *view, bp_rect rect)
+bp_point bp_view_point(const bp_view *view, bp_point pixel)
+{
+    return (bp_point){pixel.x / view->scale, pixel.y / view->scale};
+}
+
+bp_area bp_view_area(const bp_view *view, bp_rect rect)
 {
     return (bp_area){rect.x / view->scale, rect.y / view->scale, rect.width / view->scale, rect.height / view->scale};
 }
 
-bp_point bp_view_point(const bp_view *view, bp_rect viewport, bp_point place)
+bp_point bp_view_project(const bp_view *view, int pane, bp_point position)
 {
-    bp_point pixel = bp_camera_pixel(&view->camera, viewport, place);
-    return (bp_point){pixel.x / view->scale, pixel.y / view->scale};
+    return bp_view_point(view, bp_camera_pixel(&view->camera, bp_view_pane(view, pane), position));
+}
+
+void bp_view_resize(bp_view *view, int width, int height, double scale)
+{
+    double largest = fmin(height / LAYOUT_HEIGHT, width / LAYOUT_WIDTH);
+    view->width = width;
+    view->height = height;
+    view->scale = fmin(fmax(scale, MIN_FILL * largest), largest);
+    if (view->fitted)
+        bp_view_fit(view);
 }
 
 bool bp_view_has_brush(const bp_view *view)
@@ -55,22 +88,24 @@ bool bp_view_has_brush(const bp_view *view)
 
 bool bp_view_is_modal(const bp_view *view)
 {
-    return view->menu != BP_MENU_NONE || view->typing.purpose >= BP_TYPING_SAVE;
+    return view->menu != BP_MENU_NONE || view->prompt.kind >= BP_PROMPT_SAVE;
 }
 
-double bp_view_reach(const bp_view *view)
+double bp_view_tool_radius(const bp_view *view)
 {
     return view->tool == BP_TOOL_WALL ? view->brush / 14 : view->brush;
 }
 
-uint32_t bp_view_ink(const bp_view *view, double opacity)
+uint32_t bp_view_foreground(const bp_view *view, double opacity)
 {
     return bp_painter_fade(bp_colour_is_light(view->look.background) ? 0x10142a : BP_THEME_BRIGHT, opacity);
 }
 
+// ---- The camera -----------------------------------------------------------------------------------------------------
+
 static bp_camera fitted_camera(const bp_view *view)
 {
-    return bp_camera_fit(bp_view_pane(view, 0), view->box_width, view->box_height, pixels(view, FIT_MARGIN));
+    return bp_camera_fit(bp_view_pane(view, 0), view->box_width, view->box_height, hud_pixels(view, FIT_MARGIN));
 }
 
 void bp_view_fit(bp_view *view)
@@ -80,23 +115,18 @@ void bp_view_fit(bp_view *view)
     view->following = false;
 }
 
-void bp_view_resize(bp_view *view, int width, int height, double scale)
+void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot)
 {
-    double room = fmin(height / LAYOUT_HEIGHT, width / LAYOUT_WIDTH);
-    view->width = width;
-    view->height = height;
-    view->scale = fmin(fmax(scale, LEAST_FILL * room), room);
-    if (view->fitted)
-        bp_view_fit(view);
+    if (snapshot->population.count == 0)
+        return;
+    bp_point low = snapshot->population.low, high = snapshot->population.high;
+    view->following = false;
+    view->camera = bp_camera_fit(bp_view_pane(view, 0), high.x - low.x, high.y - low.y, hud_pixels(view, FIT_MARGIN));
+    view->camera.centre = (bp_point){(low.x + high.x) / 2, (low.y + high.y) / 2};
+    view->fitted = false;
 }
 
-void bp_view_show_hud(bp_view *view, bool hud)
-{
-    view->hud = hud;
-    if (view->fitted)
-        bp_view_fit(view);
-}
-
+// Limits the camera so that a little of the box stays in the pane. Call it after the user has moved the camera.
 static void keep_box_in_sight(bp_view *view)
 {
     bp_rect pane = bp_view_pane(view, 0);
@@ -109,26 +139,15 @@ static void keep_box_in_sight(bp_view *view)
 
 void bp_view_zoom(bp_view *view, const bp_frame_data *frame, int pane, bp_point pixel, double factor)
 {
-    // At the closest, the smallest ball fills the pane, and the engine's unit of position is still within a pixel.
+    // Zooming in stops when the smallest ball's radius is the pane's height, or the engine's unit of position a pixel.
     bp_rect viewport = bp_view_pane(view, pane);
     double fit = fitted_camera(view).scale, scale = view->camera.scale;
     double closest = fmin(viewport.height / frame->readouts[pane].smallest_radius, 1 / frame->snapshots[pane].unit);
     closest = fmax(fmax(closest, 8 * fit), scale);
-    bp_point place = bp_camera_place(&view->camera, viewport, pixel);
+    bp_point position = bp_camera_place(&view->camera, viewport, pixel);
     view->camera.scale = fmin(fmax(scale * factor, fmin(fit / 4, scale)), closest);
-    bp_camera_pin(&view->camera, viewport, place, pixel);
+    bp_camera_pin(&view->camera, viewport, position, pixel);
     keep_box_in_sight(view);
-}
-
-void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot)
-{
-    if (snapshot->population.count == 0)
-        return;
-    bp_point low = snapshot->population.low, high = snapshot->population.high;
-    view->following = false;
-    view->camera = bp_camera_fit(bp_view_pane(view, 0), high.x - low.x, high.y - low.y, pixels(view, FIT_MARGIN));
-    view->camera.centre = (bp_point){(low.x + high.x) / 2, (low.y + high.y) / 2};
-    view->fitted = false;
 }
 
 void bp_view_pan(bp_view *view, double right, double down)
@@ -139,41 +158,42 @@ void bp_view_pan(bp_view *view, double right, double down)
     keep_box_in_sight(view);
 }
 
-const char *bp_view_title(const char *scene)
-{
-    const char *slash = strrchr(scene, '/');
-    return slash ? slash + 1 : scene;
-}
+// ---- Frames ---------------------------------------------------------------------------------------------------------
 
-bool bp_view_minds_slowdown(const bp_view *view)
+bool bp_view_reports_slowdown(const bp_view *view)
 {
     return !view->paused && !view->info.hints.flat_out && view->info.frame_count == 0 && view->pace < BP_MAX_PACE;
 }
 
 _Static_assert(BP_COLOURING_VORTICITY - BP_COLOURING_OWN == BP_SHADE_VORTICITY, "both list the colours in one order");
 
+// The colour is the user's choice, or else the scene's, or else one that suits the balls.
 bp_frame_request bp_view_request(const bp_view *view)
 {
     const bp_scene_info *info = &view->info;
     bp_rect pane = bp_view_pane(view, 0);
-    bp_lens lens = {.camera = view->camera,
-                    .width = pane.width,
-                    .height = pane.height,
-                    .instanced_only = view->look.instanced_only};
+    bp_lens viewport = {.camera = view->camera,
+                        .width = pane.width,
+                        .height = pane.height,
+                        .instanced_only = view->look.instanced_only};
     if (view->shade >= 0 && (view->shade != BP_SHADE_COLLISION || info->frame_count == 0)) {
-        lens.shade = (bp_shade)view->shade;
+        viewport.shade = (bp_shade)view->shade;
     } else if (info->hints.colouring != BP_COLOURING_AUTOMATIC) {
-        lens.shade = (bp_shade)(info->hints.colouring - BP_COLOURING_OWN);
+        viewport.shade = (bp_shade)(info->hints.colouring - BP_COLOURING_OWN);
     } else {
-        lens.shade = info->extremes.has_colours || info->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
-        lens.flow_when_far = !info->extremes.has_colours;
+        viewport.shade = info->extremes.has_colours || info->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
+        viewport.flow_when_far = !info->extremes.has_colours;
     }
-    return (bp_frame_request){info->opening,   lens,
-                              view->inspected, view->inspected_wall,
-                              view->following, (bp_colouring)(BP_COLOURING_OWN + view->shade)};
+    return (bp_frame_request){.scene_serial = info->scene_serial,
+                              .viewport = viewport,
+                              .inspected_ball = view->inspected_ball,
+                              .inspected_wall = view->inspected_wall,
+                              .following = view->following,
+                              .colouring = (bp_colouring)(BP_COLOURING_OWN + view->shade)};
 }
 
-static void take_up_scene(bp_view *view, const bp_frame_data *frame)
+// Resets the view for the frame's scene. Only a checkpoint that was saved from a window has a pace factor.
+static void adopt_scene(bp_view *view, const bp_frame_data *frame)
 {
     const bp_hints *hints = &frame->info.hints;
     view->info = frame->info;
@@ -181,34 +201,35 @@ static void take_up_scene(bp_view *view, const bp_frame_data *frame)
     view->box_height = frame->snapshots[0].height;
     view->look.background = hints->background ? hints->background : BP_RENDERER_BACKGROUND;
     view->look.temperature = frame->info.temperature;
-    view->inspected = hints->trailed ? hints->trailed : BP_NO_BALL;
+    view->inspected_ball = hints->trailed ? hints->trailed : BP_NO_BALL;
     view->inspected_wall = BP_NO_WALL;
     if (hints->pace_factor > 0) {
-        view->pace = fmin(fmax(hints->pace_factor, 1 / BP_MAX_PACE), BP_MAX_PACE);
+        view->pace = bp_maths_clamp(hints->pace_factor, 1 / BP_MAX_PACE, BP_MAX_PACE);
         view->shade = -1;
     }
     bp_view_fit(view);
 }
 
-bool bp_view_find_inspected(const bp_view *view, const bp_frame_data *frame, int pane, bp_point *place)
+bool bp_view_find_inspected(const bp_view *view, const bp_frame_data *frame, int pane, bp_point *position)
 {
     const bp_trail *trail = &frame->trails[pane];
     const bp_snapshot *snapshot = &frame->snapshots[pane];
-    if (trail->id != view->inspected || !trail->found)
+    if (trail->id != view->inspected_ball || !trail->found)
         return false;
-    *place = bp_snapshot_place(snapshot, &trail->ball, 0);
+    *position = bp_snapshot_place(snapshot, &trail->ball, 0);
+    // In slow motion, the snapshot also has the balls' earlier states, and the position is interpolated.
     for (size_t index = 0; index < snapshot->earlier.count; index++)
         if (snapshot->balls.items[index].body.id == trail->id)
-            *place = bp_snapshot_place(snapshot, &snapshot->balls.items[index], view->look.lag);
+            *position = bp_snapshot_place(snapshot, &snapshot->balls.items[index], view->look.lag);
     return true;
 }
 
-void bp_view_follow(bp_view *view, const bp_frame_data *frame, double lag)
+void bp_view_update(bp_view *view, const bp_frame_data *frame, double lag)
 {
     bool refits = view->fitted && view->pane_count != frame->pane_count;
     view->pane_count = frame->pane_count;
-    if (frame->info.opening != view->info.opening)
-        take_up_scene(view, frame);
+    if (frame->info.scene_serial != view->info.scene_serial)
+        adopt_scene(view, frame);
     // A trajectory's box may change from frame to frame.
     refits |= view->fitted &&
               (view->box_width != frame->snapshots[0].width || view->box_height != frame->snapshots[0].height);
@@ -227,18 +248,24 @@ void bp_view_follow(bp_view *view, const bp_frame_data *frame, double lag)
         view->fitted = false;
 }
 
-void bp_view_start(bp_view *view, bp_worlds *worlds, const bp_frame_data *frame, const bp_view_settings *settings,
-                   bool live)
+bp_status bp_view_start(bp_view *view, bp_worlds *worlds, const bp_view_settings *settings, bool interactive)
 {
-    *view = (bp_view){.pane_count = worlds->pane_count,
-                      .pace = 1,
-                      .look = {.instanced_only = settings->draw != 0, .least_cover = LEAST_COVER, .far_gain = FAR_GAIN},
-                      .hud = !settings->no_hud,
-                      .grid = settings->grid,
-                      .live = live,
-                      .brush = USUAL_BRUSH};
+    bp_frame_data first = {0};
+    bp_status status = bp_worlds_capture(worlds, NULL, &first);
+    if (status != BP_OK) {
+        bp_worlds_free_frame(&first);
+        return status;
+    }
+    *view =
+        (bp_view){.pane_count = worlds->pane_count,
+                  .pace = 1,
+                  .look = {.instanced_only = settings->draw != 0, .least_cover = MIN_COVERAGE, .far_gain = FAR_GAIN},
+                  .hud = !settings->no_hud,
+                  .grid = settings->grid,
+                  .interactive = interactive,
+                  .brush = DEFAULT_BRUSH};
     bp_view_resize(view, (int)settings->size[0], (int)settings->size[1], INFINITY);
-    take_up_scene(view, frame);
+    adopt_scene(view, &first);
     view->shade = settings->colour >= 0 ? settings->colour : settings->top_speed > 0 ? BP_SHADE_SPEED : -1;
     if (settings->top_speed > 0)
         bp_shading_fix(&worlds->scales, BP_SHADE_SPEED, settings->top_speed);
@@ -247,8 +274,10 @@ void bp_view_start(bp_view *view, bp_worlds *worlds, const bp_frame_data *frame,
 
     view->camera.scale *= settings->zoom;
     bool centred = isnan(settings->centre[0]);
-    bp_point origin = frame->snapshots[0].origin;
+    bp_point origin = first.snapshots[0].origin;
     if (!centred)
         view->camera.centre = (bp_point){settings->centre[0] - origin.x, settings->centre[1] - origin.y};
     view->fitted = centred && settings->zoom == 1;
+    bp_worlds_free_frame(&first);
+    return BP_OK;
 }

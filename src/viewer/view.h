@@ -1,130 +1,190 @@
-// All that decides how a frame is shown, and where each part of the picture lies. It is plain data: input changes it,
-// and the display draws it.
+// The view: the state that decides how a frame is shown, such as the camera, the colours and which menu is open. It is
+// plain data. input.h changes it, and display.h draws it. The picture is laid out like this:
 //
 //     +---------+-----------------------+
 //     | sidebar |        toolbar        |     The toolbar is there only in a window.
 //     |         +-----------+-----------+
-//     |         |  pane 0   |  pane 1   |     Pane 1 is there only when two modes are compared. The panes share one
-//     |         +-----------+-----------+     camera, and each then has a card in place of the strip.
-//     | legend  |         strip         |
+//     |         |  pane 0   |  pane 1   |     Pane 1 is there only in a comparison. The panes share one camera,
+//     |         +-----------+-----------+     and each then has a panel of figures in place of the plots.
+//     | legend  |         plots         |
 //     +---------+-----------------------+
+//
+// The HUD is everything but the panes. It is laid out in points, which bp_view.scale turns into pixels. Points and
+// pixels count from the picture's top left corner. A `position` is in the world's units, from the box's bottom left.
 #ifndef BP_VIEWER_VIEW_H
 #define BP_VIEWER_VIEW_H
 
-#include "render/painter.h"
 #include "render/renderer.h"
-#include "viewer/settings.h"
-#include "viewer/typing.h"
-#include "viewer/widgets.h"
-#include "viewer/worlds.h"
+#include "viewer/gui.h"
+#include "viewer/tools.h"
+
+#include <math.h>
+
+// ---- The options that `ballpit view` and `ballpit render` share -----------------------------------------------------
+
+typedef struct bp_view_settings {
+    double size[2];
+    bool compare, no_hud, grid;
+    int colour;       // a bp_shade, or negative for the scene's choice
+    int draw;         // nonzero to draw every ball as a disc
+    double top_speed; // where the colour scale of speed ends; 0 fits it to the balls
+    double top;       // the same for the scale that `colour` names
+    double zoom;
+    double centre[2]; // in the world's coordinates; NaN for the middle of the box
+} bp_view_settings;
+
+// The initial value, for the members whose options have no default.
+#define BP_VIEW_UNSET ((bp_view_settings){.colour = -1, .centre = {NAN, NAN}})
+
+extern const char *const bp_view_draw_words[];
+
+// Rows for the option table of a command whose struct of options starts with a bp_view_settings.
+// clang-format off
+#define BP_VIEW_OPTIONS                                                                                            \
+    {.name = "size", .argument = "WxH", .help = "the picture's size in pixels", .type = BP_TYPE_SIZE,                  \
+     .offset = offsetof(bp_view_settings, size), .fallback = "1280x720", .minimum = 16, .maximum = BP_TARGET_MAX_SIDE},\
+    {.name = "compare", .help = "show the elastic and the swap rule side by side, from one start",                     \
+     .type = BP_TYPE_FLAG, .offset = offsetof(bp_view_settings, compare)},                                             \
+    {.name = "colour", .help = "what colour shows, if not what suits the scene", .type = BP_TYPE_CHOICE,               \
+     .offset = offsetof(bp_view_settings, colour), .choices = bp_shade_words},                                         \
+    {.name = "top-speed", .argument = "V", .help = "fix the speed at which the colour map ends", .type = BP_TYPE_REAL, \
+     .offset = offsetof(bp_view_settings, top_speed), .minimum = 1e-30, .maximum = BP_MAX_SPEED},                      \
+    {.name = "top", .argument = "V", .help = "the same for the field that --colour names", .type = BP_TYPE_REAL,       \
+     .offset = offsetof(bp_view_settings, top), .minimum = 1e-30, .maximum = 1e30},                                    \
+    {.name = "zoom", .argument = "F", .help = "magnify this many times", .type = BP_TYPE_REAL,                         \
+     .offset = offsetof(bp_view_settings, zoom), .fallback = "1", .minimum = 0.25, .maximum = 1e7},                    \
+    {.name = "centre", .argument = "X,Y", .help = "look at this place, not the middle of the box",                     \
+     .type = BP_TYPE_PAIR, .offset = offsetof(bp_view_settings, centre)},                                              \
+    {.name = "grid", .help = "show the broadphase's cells, when zoomed in far enough", .type = BP_TYPE_FLAG,           \
+     .offset = offsetof(bp_view_settings, grid)},                                                                      \
+    {.name = "no-hud", .help = "show the box alone", .type = BP_TYPE_FLAG,                                             \
+     .offset = offsetof(bp_view_settings, no_hud)},                                                                    \
+    {.name = "draw", .help = "instanced draws even the smallest balls as discs, which is slow without a GPU",          \
+     .type = BP_TYPE_CHOICE, .offset = offsetof(bp_view_settings, draw), .fallback = "auto",                           \
+     .choices = bp_view_draw_words}
+// clang-format on
+
+// Checks what the option table cannot. Errors: ARGUMENT.
+bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_options *typed);
+
+// ---- The view -------------------------------------------------------------------------------------------------------
 
 // In points.
 enum {
     BP_SIDEBAR_WIDTH = 272,
     BP_SIDEBAR_MARGIN = 22,
     BP_TOOLBAR_HEIGHT = 82,
-    BP_STRIP_HEIGHT = 100,
-    BP_CARD_HEIGHT = 212,
+    BP_PLOTS_HEIGHT = 100,
+    BP_COMPARISON_HEIGHT = 212,
     BP_LEGEND_HEIGHT = 72
 };
 
-typedef enum bp_tool {
-    BP_TOOL_LOOK,
-    BP_TOOL_GRAB,
-    BP_TOOL_SPAWN,
-    BP_TOOL_STIR,
-    BP_TOOL_PUSH,
-    BP_TOOL_WALL,
-    BP_TOOL_ERASE,
-    BP_TOOL_MEASURE,
-    BP_TOOL_COUNT
-} bp_tool;
+// What the user is typing. While there is a prompt, keys type text and do not perform their actions.
+typedef enum bp_prompt_kind {
+    BP_PROMPT_NONE,
+    BP_PROMPT_PROPERTY, // a number in the inspector
+    BP_PROMPT_SAVE,     // this and the next are the file dialog
+    BP_PROMPT_OPEN
+} bp_prompt_kind;
 
-typedef enum bp_menu { BP_MENU_NONE, BP_MENU_SCENES, BP_MENU_BALLS, BP_MENU_COLOURS } bp_menu;
+enum { BP_LISTED_FILES = 11 }; // how many the file dialog shows at once
+
+typedef struct bp_prompt {
+    bp_prompt_kind kind;
+    bp_property property;
+    char text[BP_PATH_SIZE]; // UTF-8
+    bool selected;           // the next character replaces the whole text
+
+    // Only the file dialog uses the rest.
+    bp_folder_listing listing; // of the folder that the text names
+    size_t first_listed;       // the scroll position
+    bool replacing;            // the user has been warned that the file exists
+    const char *error;         // what is wrong with the name, or NULL
+} bp_prompt;
 
 typedef struct bp_view {
-    bp_scene_info info;
+    bp_scene_info info; // these four are copied from the latest frame
     double box_width, box_height;
     int pane_count;
 
-    bool hud, grid, help;
-    bool fitted; // the camera follows the size of the picture, until it is moved
-    int width, height;
-    double scale; // pixels per point
+    bool hud, grid, help; // whether each is shown; the grid is the broadphase's cells
+    bool fitted;          // the camera fits the box to the pane, and does so again when either changes size
+    int width, height;    // of the picture, in pixels
+    double scale;         // pixels per point
     bp_camera camera;
-    int shade; // a bp_shade, or negative for what suits the scene
+    int shade; // a bp_shade, or negative for the scene's choice
     bp_look look;
-    uint64_t inspected; // a ball's id, or BP_NO_BALL
+    uint64_t inspected_ball; // or BP_NO_BALL
 
-    bool live; // in a window. The rest is used only there.
-    bool paused, following, pointer_inside;
-    bool tip_shown;          // of the control under the pointer
+    bool interactive; // the view is in a window; only then is the rest used
+    bool paused;
+    bool following;          // the camera follows the inspected ball
     uint32_t inspected_wall; // or BP_NO_WALL
-    double arrow_speed; // while the inspected ball's arrow is dragged: bp_inspector_arrow_speed as it was; otherwise 0
-    bool outlining;     // a region is being dragged out between these two places
-    bp_point outline[2];
-    bp_typing typing;
+    double arrow_speed;      // bp_inspector_arrow_speed when a drag of the velocity arrow began; 0 if there is none
+    bool dragging_region;
+    bp_point region_corners[2]; // the positions between which that region is being dragged out
+    bp_prompt prompt;
     bp_tool tool;
     bp_menu menu;
-    bp_widgets widgets;
-    bp_point pointer;
-    double brush; // its radius, in points
-    double pace, frames_per_second;
+    bp_gui gui;
+    bp_point pointer; // in pixels
+    bool pointer_inside, show_tooltip;
+    double brush; // the radius, in points
+    double pace;  // the factor of bp_pacing
+    double frames_per_second;
     char notice[BP_NOTICE_SIZE];
     double notice_opacity;
 } bp_view;
 
-// A view of the worlds, given their first frame. It hands the worlds any scale that the settings fix.
-void bp_view_start(bp_view *view, bp_worlds *worlds, const bp_frame_data *frame, const bp_view_settings *settings,
-                   bool live);
+// Sets up a view of the worlds, and gives the worlds any colour scale that the settings fix. Errors: those of
+// bp_worlds_capture.
+bp_status bp_view_start(bp_view *view, bp_worlds *worlds, const bp_view_settings *settings, bool interactive);
 
-// Call it with each frame before that is drawn. It takes up another scene, with any pace and colour that were saved
-// with it, and keeps up with a ball that is followed. Balls are shown as they were `lag` of a step ago.
-void bp_view_follow(bp_view *view, const bp_frame_data *frame, double lag);
+// Brings the view up to date with a frame; call it before drawing the frame. A new scene resets the camera, and brings
+// any pace and colouring that were saved with it. Balls will be drawn where they were `lag` of a step earlier.
+void bp_view_update(bp_view *view, const bp_frame_data *frame, double lag);
 
-// What the next frame should show.
+// Returns what the next frame must contain for this view.
 bp_frame_request bp_view_request(const bp_view *view);
 
-// Where the inspected ball is drawn in a pane, if it is there.
-bool bp_view_find_inspected(const bp_view *view, const bp_frame_data *frame, int pane, bp_point *place);
+// Gives the position at which the inspected ball is drawn in a pane. Returns false if the pane has no such ball.
+bool bp_view_find_inspected(const bp_view *view, const bp_frame_data *frame, int pane, bp_point *position);
 
-// A scene's name without its folder.
-const char *bp_view_title(const char *scene);
+// Returns whether the user should be told when the engine cannot keep up with the pace.
+bool bp_view_reports_slowdown(const bp_view *view);
 
-// Whether it is news that the engine cannot keep the pace.
-bool bp_view_minds_slowdown(const bp_view *view);
+// Returns whether a menu or the file dialog is open, so that nothing else reacts to the pointer.
+bool bp_view_is_modal(const bp_view *view);
 
 bool bp_view_has_brush(const bp_view *view);
 
-// Whether a menu or the dialog has the pointer to itself.
-bool bp_view_is_modal(const bp_view *view);
+// Returns the radius in points of what the tool touches. That is the brush's, but much less for drawing walls.
+double bp_view_tool_radius(const bp_view *view);
 
-// The radius of what the tool touches, in points: a wall is drawn far finer than the brush.
-double bp_view_reach(const bp_view *view);
+// Returns a colour that contrasts with the box's background.
+uint32_t bp_view_foreground(const bp_view *view, double opacity);
 
-// A colour that shows on the box's background.
-uint32_t bp_view_ink(const bp_view *view, double opacity);
-
-// The HUD is drawn at `scale`, or as near to it as there is room for, and larger in a window that is far larger.
+// Sets the picture's size in pixels. The HUD is drawn at `scale` pixels per point, but smaller if it would not fit, and
+// larger in a very large picture.
 void bp_view_resize(bp_view *view, int width, int height, double scale);
 
-void bp_view_show_hud(bp_view *view, bool hud);
-
-// Fit the camera to the box, or to the part of it that has balls.
+// These fit the camera to the whole box, and to the part of it that has balls.
 void bp_view_fit(bp_view *view);
 void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot);
 
-// These stop short of losing the box from sight, and of a zoom at which nothing more can be seen.
+// These zoom about a pixel, and pan by a distance in pixels. Both keep a part of the box in sight.
 void bp_view_zoom(bp_view *view, const bp_frame_data *frame, int pane, bp_point pixel, double factor);
 void bp_view_pan(bp_view *view, double right, double down);
 
+// Returns a pane's rectangle in pixels.
 bp_rect bp_view_pane(const bp_view *view, int pane);
 
-// The pane under a pixel, or -1.
+// Returns the pane that contains a pixel, or -1.
 int bp_view_pane_at(const bp_view *view, bp_point pixel);
 
-// These two give points.
-bp_point bp_view_point(const bp_view *view, bp_rect viewport, bp_point place);
-bp_area bp_view_points(const bp_view *view, bp_rect rect);
+// These convert to points: a pixel, a rectangle of pixels, and a position as it is seen in a pane.
+bp_point bp_view_point(const bp_view *view, bp_point pixel);
+bp_area bp_view_area(const bp_view *view, bp_rect rect);
+bp_point bp_view_project(const bp_view *view, int pane, bp_point position);
 
 #endif

@@ -1,121 +1,81 @@
+// The viewer's main loop, on the window's thread. Each pass takes the newest frame from the simulation thread, draws it
+// if anything has changed, and waits for events. viewer.h has a map of the parts.
 #include "viewer/viewer.h"
 
+#include "base/maths.h"
 #include "base/platform.h"
 #include "render/picture.h"
-#include "viewer/controls.h"
 #include "viewer/display.h"
-#include "viewer/pointer.h"
-#include "viewer/prompts.h"
-#include "viewer/theme.h"
-#include "viewer/window.h"
+#include "viewer/input.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define IDLE_SECONDS 0.1 // how long a signal or a fading notice may go unnoticed
-#define RATE_SECONDS 0.5 // over which frames are counted
+#define IDLE_SECONDS 0.1     // the longest wait for an event, and so the longest that a signal can go unnoticed
+#define RATE_SECONDS 0.5     // the frame rate is measured over this long
+#define FADE_SECONDS 0.3     // a notice takes this long to fade out
+#define TOOLTIP_SECONDS 0.45 // the pointer must rest for this long before a tooltip appears
 
 typedef struct viewer {
-    bp_window window;
     bp_display display;
     bp_view view;
-    bp_controls controls;
-    bp_pointer pointer;
-    bp_simulation *simulation;
-    const bp_frame_data *frame; // the one on screen
-    bool stale;                 // the screen no longer shows the view
-    unsigned notice_count, halt_count;
+    bp_input input; // it also holds the simulation, and the frame on screen
+    bool needs_redraw;
+    unsigned notice_count, auto_pause_count; // as of the last frame, to tell when the thread has a new one
     char title[BP_NOTICE_SIZE];
     double counting_since;
     int frames_counted;
 } viewer;
 
-static bool interrupts_drag(bp_action action)
-{
-    return (action >= BP_ACTION_RESTART && action <= BP_ACTION_COMPARE) || action == BP_ACTION_SEED ||
-           action == BP_ACTION_STEP_BACK;
-}
-
-static void listen(void *context, const bp_event *event)
+static void on_event(void *context, const bp_event *event)
 {
     viewer *self = context;
     const bp_view *view = &self->view;
-    bp_point to = {event->pixel.x / view->scale, event->pixel.y / view->scale};
-    self->stale |= event->kind != BP_EVENT_MOVE || self->pointer.drag != BP_DRAG_NONE || bp_view_has_brush(view) ||
-                   bp_widgets_find(&view->widgets, to) != bp_widgets_find(&view->widgets, view->widgets.pointer);
-    switch (event->kind) {
-    case BP_EVENT_KEY:
-        // A key in the middle of a drag could replace the world that the drag is changing.
-        if (self->pointer.drag >= BP_DRAG_TOOL && interrupts_drag(bp_keys_find(event->key, false).action))
-            bp_pointer_release(&self->pointer, self->frame);
-        bp_controls_press_key(&self->controls, self->frame, event->key, event->character, event->repeated);
-        break;
-    case BP_EVENT_MOVE:
-        self->pointer.shift = event->shift;
-        bp_pointer_move(&self->pointer, event->pixel);
-        break;
-    case BP_EVENT_PRESS:
-        self->pointer.shift = event->shift;
-        bp_pointer_press(&self->pointer, self->frame, event->main_button);
-        break;
-    case BP_EVENT_RELEASE:
-        bp_pointer_release(&self->pointer, self->frame);
-        break;
-    case BP_EVENT_SCROLL:
-        bp_pointer_scroll(&self->pointer, self->frame, event->notches);
-        break;
-    case BP_EVENT_LEAVE:
-        self->view.pointer_inside = false;
-        break;
-    case BP_EVENT_DROP:
-        self->controls.gesture++;
-        bp_prompts_open_file(&self->controls, event->path);
-        break;
-    case BP_EVENT_DAMAGE:
-        break;
-    }
+    // A move alone changes the picture only if it drags, moves the brush's outline, or enters or leaves a widget.
+    self->needs_redraw |= event->kind != BP_EVENT_MOVE || self->input.drag != BP_DRAG_NONE || bp_view_has_brush(view) ||
+                          bp_gui_widget_at(&view->gui, bp_view_point(view, event->pixel)) !=
+                              bp_gui_widget_at(&view->gui, view->gui.pointer);
+    bp_input_handle(&self->input, event);
 }
 
-// It says what the HUD would, for a taskbar, a screen reader or a hidden HUD.
+// The title repeats the HUD's main facts, for a taskbar, a screen reader, or a window whose HUD is hidden.
 static void update_title(viewer *self)
 {
     const bp_view *view = &self->view;
-    const bp_frame_data *frame = self->frame;
+    const bp_frame_data *frame = self->input.frame;
     size_t count = frame->snapshots[0].population.count;
     const char *mode = bp_options_word(BP_OPTION_MODE, (int)frame->readouts[0].mode);
     bp_label state = {""};
     if (frame->info.frame_count > 0)
-        state = bp_theme_label(", %s frame %s of %s", view->paused ? "paused at" : "playing",
-                               bp_theme_count(frame->playing + 1).text, bp_theme_count(frame->info.frame_count).text);
+        state = bp_gui_format(", %s frame %s of %s", view->paused ? "paused at" : "playing",
+                              bp_gui_count(frame->frame_index + 1).text, bp_gui_count(frame->info.frame_count).text);
     else if (view->paused)
-        state = bp_theme_label(", paused at step %s", bp_theme_count(frame->snapshots[0].steps).text);
-    else if (frame->slowdown > 0 && bp_view_minds_slowdown(view))
-        state = bp_theme_label(", engine %.1f times too slow", frame->slowdown);
+        state = bp_gui_format(", paused at step %s", bp_gui_count(frame->snapshots[0].steps).text);
+    else if (frame->slowdown > 0 && bp_view_reports_slowdown(view))
+        state = bp_gui_format(", engine %.1f times too slow", frame->slowdown);
     char title[sizeof self->title];
-    snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s%s", bp_view_title(frame->info.scene),
-             bp_theme_count(count).text, count == 1 ? "ball" : "balls",
+    snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s%s", bp_files_base_name(frame->info.scene),
+             bp_gui_count(count).text, count == 1 ? "ball" : "balls",
              frame->info.frame_count > 0 ? "recorded"
              : view->pane_count > 1      ? "elastic and swap"
                                          : mode,
              state.text, frame->unsaved ? ", unsaved" : "");
     if (strcmp(title, self->title) != 0)
-        bp_window_set_title(&self->window, title, frame->unsaved);
+        bp_window_set_title(title, frame->unsaved);
     memcpy(self->title, title, sizeof title);
 }
 
-// Without the notice, which may well be about the last picture.
-static void save_picture(viewer *self)
+// Draws the picture without its notice, which may be about the previous screenshot, and saves it.
+static void save_screenshot(viewer *self)
 {
     char name[BP_PATH_SIZE];
-    bp_files_name_new(name, "ballpit", ".png");
+    bp_files_unused_name(name, "ballpit", ".png");
     self->view.notice_opacity = 0;
-    bp_status status = bp_display_draw(&self->display, &self->view, self->frame);
+    bp_status status = bp_display_draw(&self->display, &self->view, self->input.frame);
     if (status == BP_OK)
         status = bp_picture_save(&self->display.target, name, true);
-    bp_controls_announce(&self->controls,
-                         status == BP_OK ? bp_theme_label("Saved %.50s", name).text : bp_error_message());
+    bp_input_notify(&self->input, status == BP_OK ? bp_gui_format("Saved %.50s", name).text : bp_error_message());
 }
 
 static void count_frames(viewer *self, double now)
@@ -128,150 +88,158 @@ static void count_frames(viewer *self, double now)
     self->frames_counted = 0;
 }
 
-// False while the window has no pixels.
-static bool follow_window(viewer *self)
+// Applies the full-screen setting, and gives the window's size to the view. Returns false while it is minimised.
+static bool sync_with_window(viewer *self)
 {
     int width, height;
     double scale;
-    bp_window_set_full_screen(&self->window, self->controls.full_screen);
-    bp_window_measure(&self->window, &width, &height, &scale);
+    bp_window_set_full_screen(self->input.full_screen);
+    bp_window_measure(&width, &height, &scale);
     if (width <= 0 || height <= 0)
         return false;
     bool resized = width != self->view.width || height != self->view.height;
     double old_scale = self->view.scale;
     bp_view_resize(&self->view, width, height, scale);
-    self->stale |= resized || self->view.scale != old_scale;
+    self->needs_redraw |= resized || self->view.scale != old_scale;
     return true;
 }
 
-static void follow_simulation(viewer *self)
+// Fades the notice out once there has been time to read it. The message of a failed step stays.
+static void fade_notice(viewer *self)
 {
-    bool fresh;
-    self->frame = bp_simulation_look(self->simulation, &fresh);
-    if (self->frame->notice_count != self->notice_count)
-        bp_controls_announce(&self->controls, self->frame->notice);
-    self->notice_count = self->frame->notice_count;
-    self->stale |= bp_controls_fade_notice(&self->controls, self->frame->failed) || fresh;
+    bp_view *view = &self->view;
+    double reading_time = 1 + 0.04 * (double)strlen(view->notice);
+    double left = self->input.notice_time + reading_time - bp_platform_seconds();
+    double opacity = self->input.frame->failed ? 1 : bp_maths_clamp(left / FADE_SECONDS, 0, 1);
+    self->needs_redraw |= opacity != view->notice_opacity;
+    view->notice_opacity = opacity;
+}
 
-    double left = self->frame->step_end - bp_platform_seconds();
-    double lag = left > 0 ? fmin(left / (self->frame->step_end - self->frame->step_start), 1) : 0;
-    self->stale |= lag != self->view.look.lag;
-    double pace = self->view.pace;
-    bp_view_follow(&self->view, self->frame, lag);
-    bool halted = self->frame->halt_count != self->halt_count;
-    self->halt_count = self->frame->halt_count;
-    if (halted || self->view.pace != pace)
-        bp_controls_set_pacing(&self->controls, self->view.paused || halted, self->view.pace);
-    bool resting = bp_pointer_is_resting(&self->pointer);
-    self->stale |= resting != self->view.tip_shown && bp_widgets_find(&self->view.widgets, self->view.widgets.pointer);
-    self->view.tip_shown = resting;
+// Takes the newest frame, and updates the view from it and from the time.
+static void sync_with_simulation(viewer *self)
+{
+    bp_view *view = &self->view;
+    bp_input *input = &self->input;
+    bool fresh;
+    const bp_frame_data *frame = input->frame = bp_simulation_latest_frame(input->simulation, &fresh);
+    if (frame->notice_count != self->notice_count)
+        bp_input_notify(input, frame->notice);
+    self->notice_count = frame->notice_count;
+    fade_notice(self);
+
+    // In slow motion, `lag` falls from 1 to 0 as the balls move from the previous step's positions to the frame's.
+    double left = frame->step_end - bp_platform_seconds();
+    double lag = left > 0 ? fmin(left / (frame->step_end - frame->step_start), 1) : 0;
+    self->needs_redraw |= fresh || lag != view->look.lag;
+    double pace = view->pace;
+    bp_view_update(view, frame, lag);
+    bool auto_paused = frame->auto_pause_count != self->auto_pause_count;
+    self->auto_pause_count = frame->auto_pause_count;
+    if (auto_paused || view->pace != pace)
+        bp_input_set_pacing(input, view->paused || auto_paused, view->pace);
+
+    bool resting = input->drag == BP_DRAG_NONE && bp_platform_seconds() > input->moved_time + TOOLTIP_SECONDS;
+    self->needs_redraw |= resting != view->show_tooltip && bp_gui_widget_at(&view->gui, view->gui.pointer);
+    view->show_tooltip = resting;
 }
 
 static bp_status draw_frame(viewer *self)
 {
-    if (self->controls.picture_wanted)
-        save_picture(self);
-    self->controls.picture_wanted = false;
-    bp_status status = bp_display_draw(&self->display, &self->view, self->frame);
+    if (self->input.screenshot_wanted)
+        save_screenshot(self);
+    self->input.screenshot_wanted = false;
+    bp_status status = bp_display_draw(&self->display, &self->view, self->input.frame);
     if (status != BP_OK)
         return status;
     bp_target_show(&self->display.target);
-    bp_window_present(&self->window);
+    bp_window_present();
     update_title(self);
-    self->stale = false;
+    self->needs_redraw = false;
     self->frames_counted++;
     return BP_OK;
 }
 
 static bp_status loop(viewer *self, const bp_viewer_settings *settings)
 {
-    double period = 1 / bp_window_refresh_rate(&self->window), next_frame = 0;
+    double period = 1 / bp_window_refresh_rate(), next_frame = 0;
     bp_status status = BP_OK;
     bool open = true;
     while (status == BP_OK) {
         double now = bp_platform_seconds(), wait = next_frame - now;
-        bool leaving = !open || self->controls.quit || settings->interrupted();
+        bool leaving = !open || self->input.quit || settings->interrupted();
         if (wait <= 0 || leaving) {
-            bp_pointer_act(&self->pointer, self->frame);
-            follow_simulation(self);
+            bp_pointer_update(&self->input);
+            sync_with_simulation(self);
             count_frames(self, now);
-            bool drawing = follow_window(self) && self->stale;
+            bool drawing = sync_with_window(self) && self->needs_redraw;
             bp_frame_request request = bp_view_request(&self->view);
-            bp_simulation_aim(self->simulation, &request);
+            bp_simulation_set_request(self->input.simulation, &request);
             if (drawing) {
                 status = draw_frame(self);
-                // A little early, so that on a real screen it is the swap that keeps time.
+                // Aim a little early, so that on a real screen the buffer swap sets the frame rate.
                 next_frame = now + 0.9 * period;
             }
-            if (leaving || self->frame->finished)
+            if (leaving || self->input.frame->finished)
                 break;
-            wait = drawing ? 0 : self->pointer.drag == BP_DRAG_TOOL ? period : IDLE_SECONDS;
+            wait = drawing ? 0 : self->input.drag == BP_DRAG_TOOL ? period : IDLE_SECONDS;
         }
-        open = bp_window_wait(&self->window, wait);
+        open = bp_window_wait(wait);
     }
     return status;
 }
 
-// The view is made before the thread starts, while the worlds can still be looked at from here.
-static bp_status start_view(viewer *self, bp_worlds *worlds, const bp_viewer_settings *settings)
+// Sets up the view. This reads the worlds, so it must happen before the simulation thread starts.
+static bp_status start_view(bp_view *view, bp_worlds *worlds, const bp_viewer_settings *settings)
 {
     int width, height;
     double scale;
-    bp_window_measure(&self->window, &width, &height, &scale);
+    bp_window_measure(&width, &height, &scale);
     bp_view_settings shown = settings->view;
     shown.size[0] = fmax(width, 1);
     shown.size[1] = fmax(height, 1);
+    bp_status status = bp_view_start(view, worlds, &shown, true);
+    if (status != BP_OK)
+        return status;
+    bp_view_resize(view, view->width, view->height, scale);
 
-    bp_frame_data first = {0};
-    bp_status status = bp_worlds_capture(worlds, NULL, &first);
-    if (status == BP_OK)
-        bp_view_start(&self->view, worlds, &first, &shown, true);
-    bp_worlds_free_frame(&first);
-    const bp_scene_info *info = &worlds->experiment.info;
-    // A run of so many steps has to get on with them.
-    self->view.paused =
-        settings->pacing.paused || info->frame_count > 0 || (info->hints.paused && settings->last_step == UINT64_MAX);
+    // A scene's wish to open paused is ignored if the user has asked for a number of steps.
+    view->paused = settings->pacing.paused || view->info.frame_count > 0 ||
+                   (view->info.hints.paused && settings->last_step == UINT64_MAX);
     if (settings->pacing.factor > 0)
-        self->view.pace = settings->pacing.factor;
-    self->view.frames_per_second = NAN;
-    if (status == BP_OK)
-        bp_view_resize(&self->view, (int)shown.size[0], (int)shown.size[1], scale);
-    return status;
+        view->pace = settings->pacing.factor;
+    view->frames_per_second = NAN;
+    return BP_OK;
 }
 
 bp_status bp_viewer_run(bp_worlds *worlds, const bp_viewer_settings *settings)
 {
-    viewer self = {.stale = true};
-    bp_status status =
-        bp_window_open(&self.window, "ballpit", (int)settings->view.size[0], (int)settings->view.size[1]);
+    viewer self = {.input = {.view = &self.view,
+                             .choose_file = settings->choose_file,
+                             .full_screen = settings->full_screen,
+                             .gesture = 1},
+                   .needs_redraw = true};
+    bp_status status = bp_window_open("ballpit", (int)settings->view.size[0], (int)settings->view.size[1]);
     if (status == BP_OK)
         status = bp_display_open(&self.display);
     if (status == BP_OK)
-        status = start_view(&self, worlds, settings);
+        status = start_view(&self.view, worlds, settings);
     if (status == BP_OK) {
         bp_frame_request request = bp_view_request(&self.view);
-        status = bp_simulation_start(&self.simulation, worlds, (bp_pacing){self.view.paused, self.view.pace}, &request,
-                                     settings->last_step, bp_window_wake);
+        status = bp_simulation_start(&self.input.simulation, worlds, (bp_pacing){self.view.paused, self.view.pace},
+                                     &request, settings->last_step, bp_window_wake);
     }
     if (status == BP_OK) {
-        self.controls = (bp_controls){.gesture = 1,
-                                      .view = &self.view,
-                                      .simulation = self.simulation,
-                                      .full_screen = settings->full_screen,
-                                      .choose_file = settings->choose_file};
-        self.pointer = (bp_pointer){.view = &self.view, .controls = &self.controls};
         self.counting_since = bp_platform_seconds();
-        follow_simulation(&self);
-        self.window.listener = listen;
-        self.window.context = &self;
+        sync_with_simulation(&self);
+        bp_window_set_listener(on_event, &self);
         status = loop(&self, settings);
     }
 
-    // The window goes at once, however long the last step takes.
-    self.window.listener = NULL;
-    free(self.view.typing.listing.names);
+    // Close the window before stopping the thread, whose last step may take long.
+    bp_window_set_listener(NULL, NULL);
+    free(self.view.prompt.listing.names);
     bp_display_close(&self.display);
-    bp_window_close(&self.window);
-    bp_status stopped = self.simulation ? bp_simulation_stop(self.simulation) : BP_OK;
+    bp_window_close();
+    bp_status stopped = self.input.simulation ? bp_simulation_stop(self.input.simulation) : BP_OK;
     return stopped != BP_OK ? stopped : status;
 }

@@ -1,27 +1,33 @@
-// The loop behind `ballpit view`. It draws only when something has changed, and no more often than the screen can
-// show, so a paused window costs nothing.
+// The interactive viewer behind `ballpit view` and the web page. Its parts are:
+//
+//     window.h --events--> input.h --edits--> simulation.h (a thread) --> edit.h --> worlds.h
+//                             |                     |
+//                             v                     | frames
+//                          view.h --> display.h <---+
+//
+// The main loop draws only when something has changed, and no more often than the screen refreshes, so a paused window
+// uses almost no processor time.
 #ifndef BP_VIEWER_VIEWER_H
 #define BP_VIEWER_VIEWER_H
 
 #include "viewer/simulation.h"
-#include "viewer/sliders.h"
 #include "viewer/view.h"
 
 typedef struct bp_viewer_settings {
     bp_view_settings view;
-    bp_pacing pacing; // with a factor of 0 for 1, or the one that a checkpoint was saved with
+    bp_pacing pacing; // a factor of 0 means 1, or the factor that a checkpoint was saved with
     bool full_screen;
-    uint64_t last_step;       // after which the window closes
-    int (*interrupted)(void); // so it does when this returns nonzero
-    // A browser has its own dialogs for files, and its own way to close a page. There, this asks the user for a file,
-    // which arrives as if it were dropped; Save then asks for no name, and no key quits. Elsewhere it is NULL.
+    uint64_t last_step;       // the window closes after this step
+    int (*interrupted)(void); // the window also closes when this returns nonzero
+    // NULL except in a browser, which has its own file dialog and its own way to close a page. There this function asks
+    // the user for a file, which arrives as if it had been dropped. Save then asks for no name, and no key quits.
     void (*choose_file)(void);
 } bp_viewer_settings;
 
-// Rows for the option table of a command whose own struct starts with a bp_viewer_settings.
+// Rows for the option table of a command whose struct of options starts with a bp_viewer_settings.
 // clang-format off
 #define BP_VIEWER_OPTIONS                                                                                              \
-    BP_SETTINGS_OPTIONS,                                                                                               \
+    BP_VIEW_OPTIONS,                                                                                               \
     {.name = "paused", .help = "start paused", .type = BP_TYPE_FLAG,                                                   \
      .offset = offsetof(bp_viewer_settings, pacing.paused)},                                                           \
     {.name = "pace", .argument = "F", .help = "run this many times as fast as the scene's own pace; 1024 is flat out", \
@@ -29,8 +35,8 @@ typedef struct bp_viewer_settings {
      .maximum = BP_MAX_PACE}
 // clang-format on
 
-// Shows the worlds until the window is closed, and leaves them as they then were. It needs bp_window_connect first.
-// Errors: IO, LIMIT, MEMORY, and that of a step which failed last.
+// Opens a window, and runs the worlds in it until it closes. The worlds are left in their last state. Call
+// bp_window_init first. Errors: IO, LIMIT, MEMORY, and that of the last step if it failed.
 bp_status bp_viewer_run(bp_worlds *worlds, const bp_viewer_settings *settings);
 
 #endif

@@ -1,45 +1,58 @@
+// The window (see window.h), on GLFW. GLFW's callbacks are translated into bp_events.
 #include "viewer/window.h"
 
 #include "base/error.h"
 #include "render/leaks.h"
-#include "viewer/keys.h"
 
 #include <GLFW/glfw3.h>
 #include <ctype.h>
 #include <glad/gl.h>
 
-enum { MIN_WIDTH = 160, MIN_HEIGHT = 120, USUAL_REFRESH_RATE = 60 };
+enum { MIN_WIDTH = 160, MIN_HEIGHT = 120, DEFAULT_REFRESH_RATE = 60 };
 
-static const char *last_complaint(void)
+static struct window_state {
+    GLFWwindow *handle;
+    bp_event_listener *listener;
+    void *context;
+    double density;     // pixels per unit of the window system
+    bool pointer_known; // a move has been reported
+    int us_key;         // what the last key that was pressed would type on a US keyboard, or 0
+    bool repeating;     // that key is being held down
+    bp_rect windowed;   // where the window was before it went to full screen
+} window;
+
+static const char *last_error(void)
 {
     const char *description = NULL;
     glfwGetError(&description);
     return description ? description : "no reason given";
 }
 
-bp_status bp_window_connect(void)
+bp_status bp_window_init(void)
 {
     if (glfwInit())
         return BP_OK;
     return bp_error_set(BP_ERROR_IO,
                         "there is no display to open a window on (%s). Without one, `ballpit run` simulates, and "
                         "`ballpit render` draws pictures",
-                        last_complaint());
+                        last_error());
 }
 
-void bp_window_disconnect(void)
+void bp_window_terminate(void)
 {
     bp_leaks_check();
     glfwTerminate();
 }
 
-static void report(GLFWwindow *handle, bp_event event)
+// ---- Events ---------------------------------------------------------------------------------------------------------
+
+static void report(const GLFWwindow *handle, bp_event event)
 {
-    const bp_window *window = glfwGetWindowUserPointer(handle);
-    if (window->listener)
-        window->listener(window->context, &event);
+    if (handle == window.handle && window.listener)
+        window.listener(window.context, &event);
 }
 
+// Reports named keys and Ctrl combinations. GLFW calls on_character next for a key that types something.
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
     static const int named[][2] = {{GLFW_KEY_TAB, BP_KEY_TAB},        {GLFW_KEY_ESCAPE, BP_KEY_ESCAPE},
@@ -47,31 +60,29 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
                                    {GLFW_KEY_UP, BP_KEY_UP},          {GLFW_KEY_DOWN, BP_KEY_DOWN},
                                    {GLFW_KEY_F11, BP_KEY_F11},        {GLFW_KEY_ENTER, BP_KEY_ENTER},
                                    {GLFW_KEY_KP_ENTER, BP_KEY_ENTER}, {GLFW_KEY_BACKSPACE, BP_KEY_BACKSPACE}};
-    bp_window *window = glfwGetWindowUserPointer(handle);
-    window->repeating = action == GLFW_REPEAT;
-    window->us_key = key > 0 && key < 128 ? tolower(key) : 0; // GLFW names keys by their places on a US keyboard
+    window.repeating = action == GLFW_REPEAT;
+    window.us_key = key > 0 && key < 128 ? tolower(key) : 0; // GLFW's key codes are those of a US keyboard
     if (action == GLFW_RELEASE || (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)))
         return;
-    if (modifiers & GLFW_MOD_CONTROL) { // no character follows
-        const char *name = window->us_key ? glfwGetKeyName(key, scancode) : NULL;
-        int letter = name && (unsigned char)name[0] < 128 ? name[0] : window->us_key;
+    if (modifiers & GLFW_MOD_CONTROL) { // GLFW sends no character while Ctrl is down
+        const char *name = window.us_key ? glfwGetKeyName(key, scancode) : NULL;
+        int letter = name && (unsigned char)name[0] < 128 ? name[0] : window.us_key;
         letter = modifiers & GLFW_MOD_SHIFT ? toupper(letter) : tolower(letter);
         if (isalpha(letter))
             report(handle,
-                   (bp_event){.kind = BP_EVENT_KEY, .key = BP_KEY_CONTROL + letter, .repeated = window->repeating});
+                   (bp_event){.kind = BP_EVENT_KEY, .key = BP_KEY_CONTROL + letter, .repeated = window.repeating});
     }
     for (size_t index = 0; index < sizeof named / sizeof *named; index++)
         if (key == named[index][0])
-            report(handle, (bp_event){.kind = BP_EVENT_KEY, .key = named[index][1], .repeated = window->repeating});
+            report(handle, (bp_event){.kind = BP_EVENT_KEY, .key = named[index][1], .repeated = window.repeating});
 }
 
 static void on_character(GLFWwindow *handle, unsigned character)
 {
-    const bp_window *window = glfwGetWindowUserPointer(handle);
     report(handle, (bp_event){.kind = BP_EVENT_KEY,
-                              .key = character < 128 ? tolower((int)character) : window->us_key,
+                              .key = character < 128 ? tolower((int)character) : window.us_key,
                               .character = character,
-                              .repeated = window->repeating});
+                              .repeated = window.repeating});
 }
 
 static bool is_shift_down(GLFWwindow *handle)
@@ -82,19 +93,17 @@ static bool is_shift_down(GLFWwindow *handle)
 
 static void on_move(GLFWwindow *handle, double x, double y)
 {
-    bp_window *window = glfwGetWindowUserPointer(handle);
-    window->pointer_known = true;
+    window.pointer_known = true;
     report(handle, (bp_event){.kind = BP_EVENT_MOVE,
                               .shift = is_shift_down(handle),
-                              .pixel = {x * window->density, y * window->density}});
+                              .pixel = {x * window.density, y * window.density}});
 }
 
-// The last move says where a click was, while asking says where the pointer has got to since. So ask only when the
-// window has opened under a pointer that has not moved yet.
+// Reports the pointer's position if the window opened under it and it has not moved since. Otherwise the last move is
+// the better answer: it says where a click happened, while asking GLFW says where the pointer is by now.
 static void locate_pointer(GLFWwindow *handle)
 {
-    const bp_window *window = glfwGetWindowUserPointer(handle);
-    if (window->pointer_known)
+    if (window.pointer_known)
         return;
     double x, y;
     glfwGetCursorPos(handle, &x, &y);
@@ -133,7 +142,29 @@ static void on_damage(GLFWwindow *handle)
     report(handle, (bp_event){.kind = BP_EVENT_DAMAGE});
 }
 
-bp_status bp_window_open(bp_window *window, const char *title, int width, int height)
+void bp_window_set_listener(bp_event_listener *listener, void *context)
+{
+    window.listener = listener;
+    window.context = context;
+}
+
+bool bp_window_wait(double seconds)
+{
+    if (seconds > 0)
+        glfwWaitEventsTimeout(seconds);
+    else
+        glfwPollEvents();
+    return !glfwWindowShouldClose(window.handle);
+}
+
+void bp_window_wake(void)
+{
+    glfwPostEmptyEvent();
+}
+
+// ---- The window -----------------------------------------------------------------------------------------------------
+
+bp_status bp_window_open(const char *title, int width, int height)
 {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -144,11 +175,10 @@ bp_status bp_window_open(bp_window *window, const char *title, int width, int he
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     GLFWwindow *handle = glfwCreateWindow(width, height, title, NULL, NULL);
-    *window = (bp_window){.handle = handle, .density = 1};
+    window = (struct window_state){.handle = handle, .density = 1};
     if (!handle)
         return bp_error_set(BP_ERROR_IO, "cannot open a window with OpenGL 3.3 (%s). `ballpit run` needs neither",
-                            last_complaint());
-    glfwSetWindowUserPointer(handle, window);
+                            last_error());
     glfwSetWindowSizeLimits(handle, MIN_WIDTH, MIN_HEIGHT, GLFW_DONT_CARE, GLFW_DONT_CARE);
     glfwSetKeyCallback(handle, on_key);
     glfwSetCharCallback(handle, on_character);
@@ -165,44 +195,30 @@ bp_status bp_window_open(bp_window *window, const char *title, int width, int he
     return BP_OK;
 }
 
-void bp_window_close(bp_window *window)
+void bp_window_close(void)
 {
-    glfwDestroyWindow(window->handle);
-    window->handle = NULL;
+    glfwDestroyWindow(window.handle);
+    window.handle = NULL;
 }
 
-bool bp_window_wait(bp_window *window, double seconds)
-{
-    if (seconds > 0)
-        glfwWaitEventsTimeout(seconds);
-    else
-        glfwPollEvents();
-    return !glfwWindowShouldClose(window->handle);
-}
-
-void bp_window_wake(void)
-{
-    glfwPostEmptyEvent();
-}
-
-void bp_window_measure(bp_window *window, int *width, int *height, double *scale)
+void bp_window_measure(int *width, int *height, double *scale)
 {
     float content_scale = 1;
     int window_width = 0;
-    glfwGetWindowSize(window->handle, &window_width, NULL);
-    glfwGetFramebufferSize(window->handle, width, height);
+    glfwGetWindowSize(window.handle, &window_width, NULL);
+    glfwGetFramebufferSize(window.handle, width, height);
     if (window_width > 0 && *width > 0)
-        window->density = (double)*width / window_width;
-    glfwGetWindowContentScale(window->handle, &content_scale, NULL);
+        window.density = (double)*width / window_width;
+    glfwGetWindowContentScale(window.handle, &content_scale, NULL);
     *scale = content_scale > 0 ? content_scale : 1;
 }
 
-// The one that shows the middle of the window. NULL if there are none.
-static GLFWmonitor *monitor_of(const bp_window *window)
+// Returns the monitor that shows the middle of the window, or else the primary one, or NULL if there is none.
+static GLFWmonitor *current_monitor(void)
 {
     bp_rect frame, screen;
-    glfwGetWindowPos(window->handle, &frame.x, &frame.y);
-    glfwGetWindowSize(window->handle, &frame.width, &frame.height);
+    glfwGetWindowPos(window.handle, &frame.x, &frame.y);
+    glfwGetWindowSize(window.handle, &frame.width, &frame.height);
     int count = 0;
     GLFWmonitor **monitors = glfwGetMonitors(&count);
     for (int index = 0; index < count; index++) {
@@ -213,38 +229,38 @@ static GLFWmonitor *monitor_of(const bp_window *window)
     return glfwGetPrimaryMonitor();
 }
 
-double bp_window_refresh_rate(const bp_window *window)
+double bp_window_refresh_rate(void)
 {
-    GLFWmonitor *monitor = monitor_of(window);
+    GLFWmonitor *monitor = current_monitor();
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
-    return mode && mode->refreshRate >= USUAL_REFRESH_RATE / 3 ? mode->refreshRate : USUAL_REFRESH_RATE;
+    return mode && mode->refreshRate >= DEFAULT_REFRESH_RATE / 3 ? mode->refreshRate : DEFAULT_REFRESH_RATE;
 }
 
-void bp_window_set_title(bp_window *window, const char *title, bool unsaved)
+void bp_window_set_title(const char *title, bool unsaved)
 {
     (void)unsaved;
-    glfwSetWindowTitle(window->handle, title);
+    glfwSetWindowTitle(window.handle, title);
 }
 
-void bp_window_set_full_screen(bp_window *window, bool full_screen)
+void bp_window_set_full_screen(bool full_screen)
 {
-    if (full_screen == (glfwGetWindowMonitor(window->handle) != NULL))
+    if (full_screen == (glfwGetWindowMonitor(window.handle) != NULL))
         return;
-    bp_rect *old = &window->windowed;
+    bp_rect *old = &window.windowed;
     if (!full_screen) {
-        glfwSetWindowMonitor(window->handle, NULL, old->x, old->y, old->width, old->height, GLFW_DONT_CARE);
+        glfwSetWindowMonitor(window.handle, NULL, old->x, old->y, old->width, old->height, GLFW_DONT_CARE);
         return;
     }
-    GLFWmonitor *monitor = monitor_of(window);
+    GLFWmonitor *monitor = current_monitor();
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
     if (!mode)
         return;
-    glfwGetWindowPos(window->handle, &old->x, &old->y);
-    glfwGetWindowSize(window->handle, &old->width, &old->height);
-    glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    glfwGetWindowPos(window.handle, &old->x, &old->y);
+    glfwGetWindowSize(window.handle, &old->width, &old->height);
+    glfwSetWindowMonitor(window.handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
-void bp_window_present(bp_window *window)
+void bp_window_present(void)
 {
-    glfwSwapBuffers(window->handle);
+    glfwSwapBuffers(window.handle);
 }

@@ -1,68 +1,87 @@
-// The window: window.c makes it with GLFW, and web/window.c of a page's canvas. It reports in the pixels of its
-// framebuffer, which on a dense screen are not the window system's own coordinates. There is one at a time, on the main
-// thread.
+// The window and its input events. window.c implements it with GLFW, and web/window.c with a page's canvas. There is
+// one window at a time, and only the main thread may use it.
+//
+// Positions and sizes are in the pixels of the framebuffer, which on a high-density screen are not the window system's
+// own units. A `point` is the unit of the HUD's layout: one pixel on an ordinary screen.
 #ifndef BP_VIEWER_WINDOW_H
 #define BP_VIEWER_WINDOW_H
 
 #include "ballpit.h"
 #include "render/camera.h"
 
+#define BP_ZOOM_PER_NOTCH 1.2 // the factor by which one notch of the mouse wheel zooms
+
+// Key codes. A key that types an ASCII character has that character, in lower case, as its code. A key that types any
+// other character, as on a Russian layout, has the character that it would type on a US keyboard. These are the rest.
+enum {
+    BP_KEY_LEFT = 1,
+    BP_KEY_RIGHT,
+    BP_KEY_UP,
+    BP_KEY_DOWN,
+    BP_KEY_F11,
+    BP_KEY_BACKSPACE = '\b',
+    BP_KEY_TAB = '\t',
+    BP_KEY_ENTER = '\n',
+    BP_KEY_ESCAPE = 27,
+    BP_KEY_CONTROL = 128 // added to a letter while Ctrl is down; the letter is in upper case if Shift is down too
+};
+
 typedef enum bp_event_kind {
     BP_EVENT_KEY,
     BP_EVENT_MOVE,
-    BP_EVENT_PRESS,
+    BP_EVENT_PRESS, // of a mouse button
     BP_EVENT_RELEASE,
     BP_EVENT_SCROLL,
-    BP_EVENT_LEAVE,
-    BP_EVENT_DROP,
-    BP_EVENT_DAMAGE // the window needs drawing again
+    BP_EVENT_LEAVE, // the pointer has left the window
+    BP_EVENT_DROP,  // a file was dropped on the window
+    BP_EVENT_DAMAGE // the window must be drawn again
 } bp_event_kind;
 
 typedef struct bp_event {
     bp_event_kind kind;
-    int key;            // as in viewer/keys.h
-    unsigned character; // that the key types, in Unicode, or 0
-    bool shift;         // of a move or a press: whether Shift is down
-    const char *path;   // of the file that was dropped; it lasts as the event does
-    bool repeated;      // of a key
-    bool main_button;   // of a press
-    bp_point pixel;     // of a move
-    double notches;     // of the wheel, away from the user
+    int key;            // KEY: the key code
+    unsigned character; // KEY: the Unicode character that the key types, or 0
+    bool repeated;      // KEY: the key is being held down
+    bool shift;         // MOVE and PRESS: Shift is down
+    bool main_button;   // PRESS: the button is the left one
+    bp_point pixel;     // MOVE
+    double notches;     // SCROLL: positive away from the user
+    const char *path;   // DROP: valid only during the call of the listener
 } bp_event;
 
-typedef struct bp_window {
-    void (*listener)(void *context, const bp_event *event); // the caller's to set; until then, events are dropped
-    void *context;
+typedef void bp_event_listener(void *context, const bp_event *event);
 
-    struct GLFWwindow *handle;
-    double density; // pixels to one of the window system's units
-    bool pointer_known;
-    int us_key;       // what the key that types the next character would type on a US keyboard, or 0
-    bool repeating;   // whether that key is being held
-    bp_rect windowed; // where it was before it filled the screen
-} bp_window;
+// Connects to the window system. Errors: IO, when there is no display.
+bp_status bp_window_init(void);
+void bp_window_terminate(void);
 
-// Errors: IO, when there is no display.
-bp_status bp_window_connect(void);
-void bp_window_disconnect(void);
+// Opens a window of this size in points, and makes its OpenGL context current. Close it even after an error.
+// Errors: IO.
+bp_status bp_window_open(const char *title, int width, int height);
+void bp_window_close(void);
 
-// The size is in points. It makes the window's OpenGL context current. Errors: IO.
-bp_status bp_window_open(bp_window *window, const char *title, int width, int height);
-void bp_window_close(bp_window *window);
+// Sets the function that receives events. While it is NULL, events are dropped.
+void bp_window_set_listener(bp_event_listener *listener, void *context);
 
-// Passes on events, after waiting up to this long for one. False once the user has closed the window.
-bool bp_window_wait(bp_window *window, double seconds);
+// Waits up to `seconds` for an event, and passes all pending events to the listener. Returns false once the user has
+// closed the window.
+bool bp_window_wait(double seconds);
 
-// Ends that wait. Any thread may call it while connected.
+// Makes bp_window_wait return early. Any thread may call it between bp_window_init and bp_window_terminate.
 void bp_window_wake(void);
 
-// In pixels, which are 0 while it is minimised; `scale` is pixels per point.
-void bp_window_measure(bp_window *window, int *width, int *height, double *scale);
-double bp_window_refresh_rate(const bp_window *window);
+// Gives the window's size in pixels, which is 0 while it is minimised, and the screen's pixels per point.
+void bp_window_measure(int *width, int *height, double *scale);
 
-// With `unsaved` work, a page asks before it lets itself be closed. A program can still save it afterwards.
-void bp_window_set_title(bp_window *window, const char *title, bool unsaved);
-void bp_window_set_full_screen(bp_window *window, bool full_screen);
-void bp_window_present(bp_window *window);
+// Returns the screen's frames per second.
+double bp_window_refresh_rate(void);
+
+// With `unsaved`, a web page asks before it closes. A native program ignores it, since it can still save afterwards.
+void bp_window_set_title(const char *title, bool unsaved);
+
+void bp_window_set_full_screen(bool full_screen);
+
+// Shows what has been drawn.
+void bp_window_present(void);
 
 #endif

@@ -1,139 +1,147 @@
-// The worlds on show: one, or twins that step together under the elastic and the swap rule. They may instead be the
-// frames of a trajectory, one at a time. bp_frame_data is all that one frame of the window shows of them.
+// The worlds that the viewer shows, and what is known about them. This is the viewer's model: it has no window and no
+// OpenGL. `ballpit view` gives it to the simulation thread (simulation.h), and `ballpit render` steps it directly.
+//
+// Each world is shown in its own `pane`. Usually there is one. A comparison has two, which step together under the
+// elastic and the swap rule. While a trajectory is played, the one world is the current frame of that file.
+//
+// Drawing never reads a world. It reads a bp_frame_data, which bp_worlds_capture fills in for each picture.
+//
+// Several things are identified by a `serial`: a number taken from one counter that only grows. Two serials can be
+// compared to tell whether something is still the same, or which of two events came first.
 #ifndef BP_VIEWER_WORLDS_H
 #define BP_VIEWER_WORLDS_H
 
-#include "scene/scene.h"
+#include "viewer/backup.h"
 #include "viewer/files.h"
 #include "viewer/meter.h"
-#include "viewer/trail.h"
 
 enum {
     BP_MAX_PANES = 2,
-    BP_NOTICE_SIZE = 400,
+    BP_NOTICE_SIZE = 400,  // bytes of a notice, which is a message that the window shows for a few seconds
     BP_PLAYBACK_RATE = 30, // a trajectory's frames per second, at a pace of 1
     BP_MAX_WALL_ORIGINS = 32,
-    // The most balls of which copies are kept, for Undo, for stepping back, and for a start that the user arranged. A
-    // copy takes 48 bytes a ball.
-    BP_MAX_COPIED_BALLS = 300000
+    BP_TRAIL_LENGTH = 1024
 };
 
-// A checkpoint in memory, which lasts until the last of its users releases it.
-typedef struct bp_world_copy {
-    size_t users, size;
-    uint8_t *bytes;
-} bp_world_copy;
-
-// Errors: MEMORY, and those of a device.
-bp_status bp_worlds_copy(const bp_world *world, bp_world_copy **copy);
-void bp_worlds_release_copy(bp_world_copy *copy);
-
 typedef enum bp_playback_state {
-    BP_PLAYBACK_NONE,     // a file of balls starts the worlds from one frame, as it would for `run`
-    BP_PLAYBACK_IF_ANY,   // a file is played if it has several frames
-    BP_PLAYBACK_PLAYING,  // the worlds are a frame of the file
-    BP_PLAYBACK_SIMULATED // the worlds started from a frame that was on show
+    BP_PLAYBACK_NONE,     // the scene is simulated; a file of several frames gives one of them, as for `ballpit run`
+    BP_PLAYBACK_IF_ANY,   // a request to play the file if it has several frames; opening turns it into NONE or PLAYING
+    BP_PLAYBACK_PLAYING,  // the world is a frame of a trajectory
+    BP_PLAYBACK_SIMULATED // the worlds are simulated from a frame of a trajectory that was being played
 } bp_playback_state;
 
-// Saves a world that came from `scene` in the format of the path, unless that would replace the scene's file by less.
+// Saves a world to `path`. `scene` and `typed` say where the world came from, so that the function can refuse to
+// overwrite that input with a file that holds less.
 typedef bp_status bp_saver(const char *scene, const bp_options *typed, const char *path, bp_world *world);
 
-// How to make the worlds, make them again, and save them.
+// All that is needed to build the worlds, to build them again, and to save them.
 typedef struct bp_scene_source {
     bp_starter *starter;
     bp_saver *saver;
-    const char *scene;
-    bp_options typed;
-    bool compare;
-    bool has_pointer; // so a scene that the pointer fills can start empty
+    const char *scene; // a built-in scene's name, or a path
+    bp_options typed;  // the options that the user gave
+    bool compare;      // build two worlds, elastic and swap
+    bool has_pointer;  // there is a mouse pointer, so a scene in which it spawns the balls can start empty
     bp_playback_state playback;
     size_t frame; // of a trajectory, from 0
 } bp_scene_source;
 
-// Which scene to open. What is 0 stays as it is, but a scene that is named brings its own balls and rules.
-typedef struct bp_choice {
+// The scene and the number of balls that the user has chosen. NULL and 0 mean no change, except that another scene
+// comes with its own number of balls.
+typedef struct bp_scene_choice {
     const char *scene;
     uint64_t balls;
-} bp_choice;
+} bp_scene_choice;
 
-// A scene that has been opened, or a file that has been saved. Each name is kept once, so names can be compared by
-// their addresses.
+// The name of a scene that has been opened, or of a file that has been saved. Names are interned: each is stored once
+// until the worlds are closed, so two names can be compared by their addresses.
 typedef struct bp_scene_name {
     struct bp_scene_name *next;
-    unsigned experiment; // the id of the last that was opened from it or saved to it
+    unsigned experiment; // the id of the last experiment that was opened from this name or saved to it
     char text[];
 } bp_scene_name;
 
-// What is known of a scene from its start.
+// Facts about a scene, collected when it is opened.
 typedef struct bp_scene_info {
-    const char *scene, *file; // the second is the last file that was opened, or NULL; both last as the worlds do
-    unsigned opening;         // tells apart the choices of a scene or a size, after which a view must start afresh
+    const char *scene, *file; // interned; `file` is the last file that was opened, or NULL
+    unsigned scene_serial;    // changes when the user chooses a scene or a number of balls, and so resets the view
     bp_scene_kind kind;
     uint64_t seed;
-    uint64_t most_balls; // that the scene can be asked for; 0 if their number is not a choice
-    size_t frame_count;  // while a trajectory is played; otherwise 0
-    bp_hints hints;      // with the regions as the user has left them
+    uint64_t max_balls; // the most that the user can ask for; 0 if the number of balls is fixed
+    size_t frame_count; // of the trajectory that is being played; 0 if none is
+    bp_hints hints;     // the scene's, but with the user's regions
     bp_extremes extremes;
-    double pace;        // simulated time per second
-    bp_point gravity;   // the scene's own, or one that would suit it; 0 without a floor
-    double temperature; // likewise
-    double speed;       // likewise
-    bool came_empty;
+    double pace;       // simulated time per second of real time, at a pace factor of 1
+    bool starts_empty; // the scene has no balls of its own
+
+    // Typical values, which set the scales of the sliders and the velocity arrow. Each is the scene's own or, where
+    // that is 0, a value that suits the scene. Gravity stays 0 in a box with no floor.
+    bp_point gravity;
+    double temperature, speed;
 } bp_scene_info;
 
-// What a frame is to show.
-typedef struct bp_frame_request {
-    unsigned opening; // of the scene that the lens is aimed at; any other gets no picture
-    bp_lens lens;
-    uint64_t inspected;      // a ball's id, or BP_NO_BALL
-    uint32_t inspected_wall; // or BP_NO_WALL
-    bool following;          // the lens is to be centred on that ball
-    bp_colouring colouring;  // as the user chose it, which is saved with a checkpoint
-} bp_frame_request;
-
-// All that is known of the worlds besides their own state. It is a plain value, so that Undo can keep it.
+// The state of the session apart from the worlds themselves. Undo copies it by assignment.
 typedef struct bp_experiment {
-    unsigned id; // it is new whenever a scene is opened or reset, and outlasts a restart
+    unsigned id; // a serial: opening or resetting a scene changes it, and Restart does not
     bp_scene_source source;
     bp_scene_info info;
-    uint64_t warmup_left, steps; // steps count from the end of the warm-up
-    bp_frame_stamp stamp;        // of a trajectory's frame on show
-    unsigned timeline;           // worlds with the same one differ only by steps
-    bool unsaved;                // the user has drawn walls or arranged balls since the last save
-    unsigned filed;              // the serial at which it was last read from a file or saved; 0 if it never was
+    uint64_t warmup_left, steps; // `steps` counts from the end of the warm-up
+    bp_frame_stamp stamp;        // of a trajectory's current frame
+    unsigned timeline;           // a serial that every edit changes: states of one timeline differ only by steps
+    bool unsaved;                // the user has changed walls or arranged balls since the last save
+    unsigned saved_serial;       // when the experiment was last read from a file or saved to one; 0 if never
 
     // What Restart goes back to.
-    bp_world_copy *start; // the balls as the user arranged them, or NULL for the scene's own
-    bool rearranged;      // the balls as they are now are to be the start, and have yet to be copied
-    double temperature;   // that the user has set since, or 0
+    bp_backup *custom_start; // the balls as the user arranged them, or NULL for the scene's own
+    bool start_outdated;     // the present balls are to become `custom_start`, and have not been backed up yet
+    double temperature;      // the one that the user has set since the start, or 0
     size_t origin_count;
     struct bp_wall_origin {
         uint32_t wall;
         double x, y;
-    } origins[BP_MAX_WALL_ORIGINS]; // the offsets from which walls that the user set moving are to set off
+    } origins[BP_MAX_WALL_ORIGINS]; // the offsets to which Restart returns walls that the user moved or set moving
 } bp_experiment;
+
+// The inspected ball, and the path that it has taken.
+typedef struct bp_trail {
+    uint64_t id; // or BP_NO_BALL
+    bool found;  // the ball exists, and `ball` is its state
+    bp_coloured_body ball;
+    size_t count;                     // of all the points so far; only the latest are kept
+    bp_point points[BP_TRAIL_LENGTH]; // a ring buffer of positions, measured from the box's corner
+} bp_trail;
 
 typedef struct bp_worlds {
     bp_experiment experiment;
     int pane_count;
-    bp_start starts[BP_MAX_PANES];
+    bp_start starts[BP_MAX_PANES]; // starts[pane].world is a pane's world
     bp_meter meters[BP_MAX_PANES];
     bp_observer observers[BP_MAX_PANES];
     bp_trail trails[BP_MAX_PANES];
-    bp_scales scales;
+    bp_scales scales; // the colour scales, which the panes share
 
-    // These outlast any one scene.
-    bp_scene_source first_source;
+    // The rest is kept when the scene changes.
+    bp_scene_source first_source; // the one that the program was started with
     bp_scene_name *names;
-    bp_frame_file *trajectory; // the last that was opened, and its name
+    bp_trajectory_file trajectory; // the last one that was opened
     const char *trajectory_name;
-    unsigned serial;         // counts events, to number experiments, openings, timelines and saves
-    unsigned last_replacing; // the serial at which Save last replaced a file, or 0
-    bp_colouring colouring;  // these two are as the window has them
+    unsigned serial;           // the last one given out
+    unsigned overwrite_serial; // when Save last replaced an existing file, or 0
+    bp_colouring colouring;    // the window's colouring and pace factor, which are saved in a checkpoint
     double pace_factor;
 } bp_worlds;
 
-// Start one as {0}.
+// What the view wants the next frames to show.
+typedef struct bp_frame_request {
+    unsigned scene_serial; // of the scene that the camera was set for; a frame of another scene gets no picture
+    bp_lens viewport;
+    uint64_t inspected_ball; // an id, or BP_NO_BALL
+    uint32_t inspected_wall; // an id, or BP_NO_WALL
+    bool following;          // centre the camera on the inspected ball
+    bp_colouring colouring;  // the user's choice
+} bp_frame_request;
+
+// All that is needed to draw one picture. Start with {0}; capturing into it again reuses its memory.
 typedef struct bp_frame_data {
     bp_scene_info info;
     int pane_count;
@@ -141,78 +149,84 @@ typedef struct bp_frame_data {
     bp_readout readouts[BP_MAX_PANES];
     bp_trail trails[BP_MAX_PANES];
     bp_scales scales;
-    bp_wall wall;         // the inspected one; its id is BP_NO_WALL if there is none
-    size_t playing;       // the trajectory's frame, from 0
-    bp_frame_stamp stamp; // of that frame
+    bp_wall wall;       // the inspected wall; its id is BP_NO_WALL if there is none
+    size_t frame_index; // of a trajectory's current frame, from 0
+    bp_frame_stamp stamp;
     bool warming_up, unsaved;
 
-    // The rest is for whoever keeps time to fill in.
+    // The simulation thread fills in the rest.
     double slowdown;             // how many times too slow the engine is for the pace; 0 while it keeps up
-    double step_start, step_end; // on the clock: when the last step is to be seen, if it is slow enough to see
-    bool failed, finished;       // the last step failed; the last step that was asked for has been taken
+    double step_start, step_end; // in slow motion, the clock times between which the last step is animated
+    bool failed, finished;       // the last step failed; all the steps that were asked for have been taken
     bool can_undo, can_redo, can_step_back;
-    unsigned halt_count;         // of the times that the run has paused of itself
-    char notice[BP_NOTICE_SIZE]; // the latest news
-    unsigned notice_count;
+    unsigned auto_pause_count;   // grows whenever the thread pauses the run by itself
+    char notice[BP_NOTICE_SIZE]; // the latest one
+    unsigned notice_count;       // grows with each notice
 } bp_frame_data;
 
-// Errors: those of the starter. After one, `worlds` holds nothing.
+// ---- Building and replacing the worlds: worlds_open.c ---------------------------------------------------------------
+// The errors of these functions are MEMORY and those of the source's starter. After an error, the old worlds are kept.
+
+// Builds the first worlds. After an error, `worlds` is zeroed.
 bp_status bp_worlds_open(bp_worlds *worlds, const bp_scene_source *source);
 void bp_worlds_close(bp_worlds *worlds);
 
-// Finds a name in the worlds' list, or adds it. Errors: MEMORY.
-bp_status bp_worlds_keep_name(bp_worlds *worlds, const char *text, bp_scene_name **kept);
+// Finds a name in the worlds' list, or adds it.
+bp_status bp_worlds_intern_name(bp_worlds *worlds, const char *text, bp_scene_name **interned);
 
-// Errors, of the next five calls: those of the starter, and MEMORY. After one, the old worlds go on.
+// Opens the chosen scene without the user's changes. With nothing chosen, it opens the present scene again.
+bp_status bp_worlds_reset(bp_worlds *worlds, bp_scene_choice choice);
 
-// Opens a scene as it comes. With nothing chosen, that is the present one.
-bp_status bp_worlds_reset(bp_worlds *worlds, bp_choice choice);
-
-// Puts back the balls of the start, among the walls and under the settings that the worlds have now.
+// Puts back the initial balls, and keeps the present walls and settings.
 bp_status bp_worlds_restart(bp_worlds *worlds, bool next_seed, bool compare);
 
-// Replaces the worlds by those of an experiment: by its copies, one for each pane, or with NULL, by its scene.
-bp_status bp_worlds_restore(bp_worlds *worlds, const bp_experiment *experiment, bp_world_copy *const *copies);
+// Makes a wall's present offset the one to which Restart returns it.
+void bp_worlds_note_wall_origin(bp_worlds *worlds, uint32_t id);
 
-// Replaces the worlds by copies of themselves at another step.
-bp_status bp_worlds_load(bp_worlds *worlds, bp_world_copy *const *copies);
+// Returns to an earlier experiment. Its worlds are loaded from the backup or, if that is NULL, built from its scene.
+bp_status bp_worlds_restore(bp_worlds *worlds, const bp_experiment *experiment, const bp_backup *backup);
 
-// While a trajectory is played: shows one of its frames, or makes the frame on show the start of a run.
+// Replaces the worlds by a backup of the same run at another step.
+bp_status bp_worlds_load(bp_worlds *worlds, const bp_backup *backup);
+
+// While a trajectory is played, these show another of its frames, and start simulating from the current frame.
 bp_status bp_worlds_show_frame(bp_worlds *worlds, size_t frame);
 void bp_worlds_simulate(bp_worlds *worlds);
 
-// Takes a step, or shows a trajectory's next frame. Errors: those of bp_world_step, and of reading the frame.
+// ---- Stepping, saving and capturing: worlds.c -----------------------------------------------------------------------
+
+// Takes a step in every pane, or shows a trajectory's next frame. Errors: those of bp_world_step or of reading a frame.
 bp_status bp_worlds_step(bp_worlds *worlds);
 
-// The worlds' own time, or that of a trajectory's frame. Where the file gives none, the frame's step or number stands
-// for it.
+// Returns the simulated time. For a trajectory that records no time, it returns the frame's step or else its number.
 double bp_worlds_time(const bp_worlds *worlds);
 
-// Copies the balls as the start, if the user has just arranged them. Errors: MEMORY, and those of a device.
-bp_status bp_worlds_keep_start(bp_worlds *worlds);
+// Returns whether the worlds are small enough to be backed up.
+bool bp_worlds_can_back_up(const bp_worlds *worlds);
 
-// Call it after changing the worlds in any way but a step.
+// Makes the present balls the custom start, if the user has just arranged them. Errors: MEMORY, and those of a device.
+bp_status bp_worlds_back_up_start(bp_worlds *worlds);
+
+// Starts a new timeline, and tells the meters. Call it after changing the worlds by anything but a step.
 void bp_worlds_note_edit(bp_worlds *worlds);
 
-// Makes the place where a wall is now the one from which it sets off after a restart.
-void bp_worlds_note_wall_origin(bp_worlds *worlds, uint32_t id);
-
+// Calls bp_meter_close_interval for each pane.
 void bp_worlds_close_interval(bp_worlds *worlds, double seconds);
 
-// Gives the first world the pace, the colour and the regions, for a checkpoint to keep.
+// Attaches the pace, the colouring and the regions to the first world, so that a checkpoint of it records them.
 void bp_worlds_attach_hints(bp_worlds *worlds);
 
-// Saves the first world and its hints, in the format of the name. Errors: ARGUMENT, IO, MEMORY.
+// Saves the first world and its hints, in the format that the path's ending names. Errors: ARGUMENT, IO, MEMORY.
 bp_status bp_worlds_save(bp_worlds *worlds, const char *path);
 
-// Call it after that world has been saved in any other way.
+// Marks the work as saved, unless the format of `path` lost its walls. Call it after saving in any other way.
 void bp_worlds_note_saved(bp_worlds *worlds, const char *path);
 
-// If there is unsaved work, saves the first world under a new name, which goes to `path`. Otherwise `path` is left
-// empty. Errors: IO, MEMORY.
-bp_status bp_worlds_rescue(bp_worlds *worlds, char path[BP_PATH_SIZE]);
+// If there is unsaved work, saves the first world under a new name, which is written to `path`. Otherwise it makes
+// `path` empty. Errors: IO, MEMORY.
+bp_status bp_worlds_autosave(bp_worlds *worlds, char path[BP_PATH_SIZE]);
 
-// With no request, the frame has figures and no picture. Errors: MEMORY, and those of a device.
+// Fills in a frame. If `request` is NULL, the frame has figures but no picture. Errors: MEMORY, and those of a device.
 bp_status bp_worlds_capture(bp_worlds *worlds, const bp_frame_request *request, bp_frame_data *frame);
 void bp_worlds_free_frame(bp_frame_data *frame);
 

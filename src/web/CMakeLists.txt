@@ -1,4 +1,4 @@
-# The viewer as one HTML file. A source here replaces the one of the same name in render/ or viewer/.
+# Builds the viewer as one HTML file. A C file here replaces the file of the same name in render/ or viewer/.
 include(../render/Resources.cmake)
 find_path(STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb REQUIRED DOC "The folder of stb's headers (Debian: libstb-dev)")
 
@@ -19,7 +19,7 @@ target_compile_definitions(page_program PRIVATE BP_WEBGL)
 target_include_directories(page_program SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(page_program PRIVATE ballpit_scene)
 
-# Asyncify lets C stop in the middle of a call and go on later, which is how the window waits and the simulation yields.
+# Asyncify lets C code suspend in the middle of a call, which is how the window waits and the simulation yields.
 set(library ${CMAKE_CURRENT_SOURCE_DIR}/library.js)
 target_link_options(page_program PRIVATE --js-library=${library} -sENVIRONMENT=web -sSINGLE_FILE -sMIN_WEBGL_VERSION=2
                     -sMAX_WEBGL_VERSION=2 -sASYNCIFY -sASYNCIFY_IMPORTS=bp_page_sleep -sASYNCIFY_STACK_SIZE=65536)

@@ -1,7 +1,10 @@
-// WebGL 2, where an sRGB texture is always decoded and any other never is. A target is a plain texture, and what must
-// mix as light is drawn on a copy of it in an sRGB one:
+// The page's version of render/dialect.c: the parts of drawing in which WebGL 2 differs from OpenGL 3.3.
 //
-//     target --decode--> sRGB texture, and the batch on it --encode--> target
+// The main difference is blending in linear light. WebGL cannot switch sRGB conversion on and off: it always converts
+// an sRGB texture, and never any other. A target is therefore a plain texture. A batch that must blend in linear light
+// is drawn on an sRGB copy of the target, which recode.frag then copies back:
+//
+//     target --decode--> sRGB copy, with the batch drawn on it --encode--> target
 #include "render/dialect.h"
 
 #include "render/batch.h"
@@ -14,9 +17,9 @@ const char bp_dialect_shader_opening[] = "#version 300 es\n"
                                          "precision highp sampler2D;\n"
                                          "precision highp usampler2D;\n";
 
-// A page has one context, and these last as long.
+// A page has one WebGL context, and these two last as long as it does.
 static bp_batch recoder;
-static bp_target light;
+static bp_target srgb_copy;
 
 double bp_dialect_size_points(void)
 {
@@ -31,6 +34,7 @@ void bp_dialect_allocate(int width, int height)
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
 }
 
+// WebGL takes no BGRA pixels, so this swaps red and blue in place.
 void bp_dialect_write(bp_rect rect, uint32_t *pixels)
 {
     for (size_t index = 0, count = (size_t)rect.width * (size_t)rect.height; index < count; index++) {
@@ -47,27 +51,28 @@ void bp_dialect_copy(const bp_target *source, int x, int y)
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-static bp_status prepare_light(int width, int height)
+// Gives the sRGB copy this size, and compiles the shaders the first time.
+static bp_status prepare_srgb_copy(int width, int height)
 {
     static const bp_vertex_attribute attributes[] = {{1, GL_FLOAT, 0}, {0}};
-    if (light.width == width && light.height == height)
+    if (srgb_copy.width == width && srgb_copy.height == height)
         return BP_OK;
-    bp_status status = bp_target_resize(&light, width, height);
+    bp_status status = bp_target_resize(&srgb_copy, width, height);
     if (status != BP_OK)
         return status;
-    glBindTexture(GL_TEXTURE_2D, light.texture);
+    glBindTexture(GL_TEXTURE_2D, srgb_copy.texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     return recoder.program
                ? BP_OK
                : bp_batch_open(&recoder, bp_embedded_recode_vert, bp_embedded_recode_frag, attributes, sizeof(float));
 }
 
-// Leaves `to` in use, and clipped to the area.
+// Copies an area between the target and its sRGB copy. It leaves `to` in use, and clipped to the area.
 static bp_status recode(const bp_target *from, const bp_target *to, bp_rect area)
 {
     float *encodes = bp_batch_add(&recoder);
     if (encodes)
-        *encodes = from == &light ? 1.0F : 0.0F;
+        *encodes = from == &srgb_copy ? 1.0F : 0.0F;
     bp_target_use(to);
     bp_target_clip(area);
     glBindTexture(GL_TEXTURE_2D, from->texture);
@@ -78,11 +83,11 @@ bp_status bp_dialect_draw_in_light(const bp_target *target, bp_rect area, bp_bat
 {
     if (batch->count == 0)
         return bp_batch_draw(batch, corners);
-    bp_status status = prepare_light(target->width, target->height);
+    bp_status status = prepare_srgb_copy(target->width, target->height);
     if (status == BP_OK)
-        status = recode(target, &light, area);
-    bp_status drawn = bp_batch_draw(batch, corners); // even after a failure, because it also empties the list
+        status = recode(target, &srgb_copy, area);
+    bp_status drawn = bp_batch_draw(batch, corners); // even after a failure, because this also empties the batch
     if (status != BP_OK || drawn != BP_OK)
         return status != BP_OK ? status : drawn;
-    return recode(&light, target, area);
+    return recode(&srgb_copy, target, area);
 }

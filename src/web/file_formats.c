@@ -1,4 +1,4 @@
-// The part of viewer/files.h that knows of formats, for a page. Every file is a checkpoint, and so none has frames.
+// The page's version of viewer/file_formats.c. The page reads only checkpoints, so no file is a trajectory.
 #include "viewer/files.h"
 
 #include "base/error.h"
@@ -9,32 +9,26 @@ bp_scene_kind bp_files_kind(const char *scene)
     return bp_builtin_find(scene) ? BP_SCENE_BUILT_IN : BP_SCENE_CHECKPOINT;
 }
 
-bool bp_files_hold_walls(const char *path)
+bool bp_files_stores_walls(const char *path)
 {
     (void)path;
     return true;
 }
 
-bp_status bp_files_open_frames(const char *scene, const bp_options *typed, bp_frame_file **file)
+bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file)
 {
     (void)scene;
     (void)typed;
-    *file = NULL;
+    *file = (bp_trajectory_file){0};
     return BP_OK;
 }
 
-void bp_files_close_frames(bp_frame_file *file)
+void bp_files_close_trajectory(bp_trajectory_file *file)
 {
     (void)file;
 }
 
-size_t bp_files_count_frames(const bp_frame_file *file)
-{
-    (void)file;
-    return 0;
-}
-
-bp_status bp_files_read_frame(bp_frame_file *file, size_t frame, const bp_options *typed, bp_start *start,
+bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *typed, bp_start *start,
                               bp_frame_stamp *stamp)
 {
     (void)file;

@@ -1,37 +1,37 @@
-// Turns the browser's events into a queue of those that viewer/window.h knows. One finger is the left button. Two
-// fingers are the right button and the wheel, so that they pan and zoom at once.
+// Turns the browser's events into a queue of inputs, which web/window.c reads and converts to the viewer's events. One
+// finger acts as the left button. Two fingers act as the right button and the wheel, so they pan and zoom at once.
 /* exported input */
 /* global FS, page */
 "use strict";
 
-const WHEEL_PIXELS_PER_E = 550; // scrolled to zoom by a factor of e: a usual notch of 100 then zooms by 1.2
-const PINCH_PIXELS_PER_E = 100; // a touchpad's pinch comes as a wheel with Ctrl, at this rate
+const WHEEL_PIXELS_PER_E = 550; // scrolling this far zooms by a factor of e, so a usual notch of 100 zooms by 1.2
+const PINCH_PIXELS_PER_E = 100; // the same for a touchpad's pinch, which arrives as a wheel event with Ctrl
 const PIXELS_PER_LINE = 33;
 
-// A finger presses only once it has stayed this long or moved this far, so that the first of two uses no tool.
+// One finger counts as a press only after this long or this far, so that the first finger of a pinch uses no tool.
 const LONE_FINGER_MILLISECONDS = 120;
-const LONE_FINGER_POINTS = 12;
+const LONE_FINGER_PIXELS = 12;
 
-const CONTROL_KEYS = /^[osyz]$/i; // the others are the browser's
+const CONTROL_KEYS = /^[osyz]$/i; // the viewer's shortcuts; other Ctrl combinations are left to the browser
 
-/** @type {(event: MouseEvent) => Place} */
-const placeOf = (event) => ({x: event.clientX, y: event.clientY});
+/** @type {(event: MouseEvent) => Point} */
+const pointOf = (event) => ({x: event.clientX, y: event.clientY});
 
-/** @type {(one: Place, other: Place) => number} */
+/** @type {(one: Point, other: Point) => number} */
 const distance = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 
-class Inputs {
+class InputQueue {
     constructor() {
         /** @type {Input[]} */
         this.queue = [];
         /** @type {Input} */
-        this.taken = {kind: "damage"};
-        /** @type {Map<number, Place>} At most two, by their ids. */
+        this.current = {kind: "damage"};
+        /** @type {Map<number, Point>} The fingers on the screen, at most two, by their ids. */
         this.fingers = new Map();
-        /** @type {"none" | "landing" | "dragging" | "pinching"} */
+        /** @type {"none" | "waiting" | "dragging" | "pinching"} */
         this.gesture = "none";
-        this.landing = {x: 0, y: 0};
-        this.landingTimer = 0;
+        this.firstTouch = {x: 0, y: 0};
+        this.pressTimer = 0;
 
         this.chooser = /** @type {HTMLInputElement} */ (document.querySelector("input"));
         this.chooser.addEventListener("change", () => this.open(this.chooser.files));
@@ -58,15 +58,15 @@ class Inputs {
     }
 
     take() {
-        this.taken = this.queue.shift() || {kind: "damage"};
+        this.current = this.queue.shift() || {kind: "damage"};
     }
 
     /**
-     * A field that the input lacks is empty, which as a number is 0.
+     * Returns a property of the current input. A missing one is an empty string, which as a number is 0.
      * @param {string} name
      */
-    field(name) {
-        return this.taken[/** @type {keyof Input} */ (name)] || "";
+    property(name) {
+        return this.current[/** @type {keyof Input} */ (name)] || "";
     }
 
     /** @param {KeyboardEvent} event */
@@ -74,8 +74,8 @@ class Inputs {
         const {key, code, repeat} = event;
         const control = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
         const letter = /^[ -~]$/.test(key) ? key : code.replace("Key", "");
-        const browsers = control ? !CONTROL_KEYS.test(letter) : /^F\d/.test(key) || (event.altKey && key.length > 1);
-        if (browsers || page.failed)
+        const reserved = control ? !CONTROL_KEYS.test(letter) : /^F\d/.test(key) || (event.altKey && key.length > 1);
+        if (reserved || page.failed)
             return;
         event.preventDefault();
         this.add({kind: "key", key, code, repeat, control, shift: event.shiftKey});
@@ -87,7 +87,7 @@ class Inputs {
         const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
         const pinched = event.ctrlKey && Math.abs(pixels) < PINCH_PIXELS_PER_E / 2;
         const factor = Math.exp(-pixels / (pinched ? PINCH_PIXELS_PER_E : WHEEL_PIXELS_PER_E));
-        this.add({kind: "move", ...placeOf(event)}, {kind: "zoom", factor});
+        this.add({kind: "move", ...pointOf(event)}, {kind: "zoom", factor});
     }
 
     /**
@@ -97,7 +97,7 @@ class Inputs {
     onMouse(type, event) {
         const shift = event.shiftKey;
         if (type !== "cancel")
-            this.add(type === "leave" ? {kind: "leave"} : {kind: "move", ...placeOf(event), shift});
+            this.add(type === "leave" ? {kind: "leave"} : {kind: "move", ...pointOf(event), shift});
         if (type === "down") {
             page.canvas.setPointerCapture(event.pointerId);
             this.add({kind: "press", main: event.button === 0, shift});
@@ -113,14 +113,14 @@ class Inputs {
     onFinger(type, event) {
         const known = this.fingers.has(event.pointerId);
         if (type === "down" && this.fingers.size < 2)
-            this.land(event.pointerId, placeOf(event));
+            this.onFingerDown(event.pointerId, pointOf(event));
         else if (type === "move" && known)
-            this.slide(event.pointerId, placeOf(event));
+            this.onFingerMove(event.pointerId, pointOf(event));
         else if (known)
-            this.lift(event.pointerId, type === "up");
+            this.onFingerUp(event.pointerId, type === "up");
     }
 
-    /** The middle of the two fingers, and how far apart they are. */
+    /** Returns the midpoint of the two fingers, and the distance between them. */
     span() {
         const [one, other] = this.fingers.values();
         return {middle: {x: (one.x + other.x) / 2, y: (one.y + other.y) / 2}, width: Math.max(distance(one, other), 1)};
@@ -128,15 +128,15 @@ class Inputs {
 
     /**
      * @param {number} id
-     * @param {Place} place
+     * @param {Point} point
      */
-    land(id, place) {
-        this.fingers.set(id, place);
-        clearTimeout(this.landingTimer);
+    onFingerDown(id, point) {
+        this.fingers.set(id, point);
+        clearTimeout(this.pressTimer);
         if (this.fingers.size === 1) {
-            this.gesture = "landing";
-            this.landing = place;
-            this.landingTimer = setTimeout(() => this.pressLoneFinger(), LONE_FINGER_MILLISECONDS);
+            this.gesture = "waiting";
+            this.firstTouch = point;
+            this.pressTimer = setTimeout(() => this.pressLoneFinger(), LONE_FINGER_MILLISECONDS);
         } else {
             this.gesture = "pinching";
             this.add({kind: "release"}, {kind: "move", ...this.span().middle}, {kind: "press", main: false});
@@ -144,23 +144,23 @@ class Inputs {
     }
 
     pressLoneFinger() {
-        if (this.gesture !== "landing")
+        if (this.gesture !== "waiting")
             return;
         this.gesture = "dragging";
-        this.add({kind: "move", ...this.landing}, {kind: "press", main: true});
+        this.add({kind: "move", ...this.firstTouch}, {kind: "press", main: true});
     }
 
     /**
      * @param {number} id
-     * @param {Place} place
+     * @param {Point} point
      */
-    slide(id, place) {
+    onFingerMove(id, point) {
         const before = this.gesture === "pinching" ? this.span().width : 0;
-        this.fingers.set(id, place);
-        if (distance(place, this.landing) > LONE_FINGER_POINTS)
+        this.fingers.set(id, point);
+        if (distance(point, this.firstTouch) > LONE_FINGER_PIXELS)
             this.pressLoneFinger();
         if (this.gesture === "dragging") {
-            this.add({kind: "move", ...place});
+            this.add({kind: "move", ...point});
         } else if (this.gesture === "pinching") {
             const {middle, width} = this.span();
             this.add({kind: "move", ...middle}, {kind: "zoom", factor: width / before});
@@ -168,25 +168,26 @@ class Inputs {
     }
 
     /**
-     * The finger that stays after a pinch does nothing.
+     * Ends the gesture. A finger that stays down after a pinch does nothing.
      * @param {number} id
-     * @param {boolean} meant False if the browser took the finger for itself.
+     * @param {boolean} lifted False if the browser cancelled the touch.
      */
-    lift(id, meant) {
+    onFingerUp(id, lifted) {
         this.fingers.delete(id);
-        if (meant)
+        if (lifted)
             this.pressLoneFinger();
         this.gesture = "none";
         this.add({kind: "release"}, {kind: "leave"});
     }
 
     chooseFile() {
-        this.chooser.value = ""; // or the same file could not be chosen twice
+        this.chooser.value = ""; // otherwise choosing the same file again would fire no event
         this.chooser.click();
     }
 
     /**
-     * A file that cannot be read is left out of the program's folder, and the viewer then says that it cannot open it.
+     * Copies a file into Emscripten's file system, and queues it as dropped. If the file cannot be read, no copy is
+     * left, and the viewer reports that it cannot open it.
      * @param {FileList | null} files
      */
     async open(files) {
@@ -203,4 +204,4 @@ class Inputs {
     }
 }
 
-const input = new Inputs();
+const input = new InputQueue();

@@ -1,4 +1,5 @@
-// The functions of page.h, which turn C's pointers into values and back. Emscripten copies each into its own script.
+// Defines the functions of page.h, which C calls. Each converts between C's pointers and JavaScript's values, and
+// leaves the work to page.js or input.js. Emscripten copies these functions into the script that it generates.
 /* global Asyncify, FS, HEAP32, LibraryManager, UTF8ToString, allocateUTF8, input, mergeInto, page, stringToUTF8 */
 
 mergeInto(LibraryManager.library, {
@@ -7,7 +8,7 @@ mergeInto(LibraryManager.library, {
         const parameter = page.parameters[index];
         if (!parameter)
             return false;
-        const texts = parameter.map((text) => allocateUTF8(text)); // first, since it may move the heap
+        const texts = parameter.map((text) => allocateUTF8(text)); // before HEAP32 is read, since the heap may grow
         HEAP32[name >> 2] = texts[0];
         HEAP32[value >> 2] = texts[1];
         return true;
@@ -56,14 +57,14 @@ mergeInto(LibraryManager.library, {
         input.take();
     },
 
-    /** @type {(field: number) => number} */
-    bp_page_input_number: function (field) {
-        return Number(input.field(UTF8ToString(field)));
+    /** @type {(property: number) => number} */
+    bp_page_input_number: function (property) {
+        return Number(input.property(UTF8ToString(property)));
     },
 
-    /** @type {(field: number, text: number, size: number) => void} */
-    bp_page_input_text: function (field, text, size) {
-        stringToUTF8(String(input.field(UTF8ToString(field))), text, size);
+    /** @type {(property: number, text: number, size: number) => void} */
+    bp_page_input_text: function (property, text, size) {
+        stringToUTF8(String(input.property(UTF8ToString(property))), text, size);
     },
 
     bp_page_choose_file: function () {

@@ -1,4 +1,5 @@
-// The page's `ballpit view`. The address stands for the command line: ?scene=galton&balls=2k&mode=swap.
+// The web page's main program, which does what `ballpit view` does. The URL's parameters take the place of the command
+// line, as in ?scene=galton&balls=2k&mode=swap.
 #include "base/error.h"
 #include "options/nearest.h"
 #include "scene/builtin/builtin.h"
@@ -11,18 +12,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TOPICS = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON };
+enum { TOPICS = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON }; // the groups of common options that the page takes
 
-typedef struct address {
+typedef struct page_options {
     bp_viewer_settings viewer;
     bp_options typed;
     char scene[BP_TEXT_SIZE];
-} address;
+} page_options;
 
 static const bp_option own_options[] = {
-    BP_VIEWER_OPTIONS, {.name = "scene", .type = BP_TYPE_TEXT, .offset = offsetof(address, scene)}, {0}};
+    BP_VIEWER_OPTIONS, {.name = "scene", .type = BP_TYPE_TEXT, .offset = offsetof(page_options, scene)}, {0}};
 
-static bp_status refuse_name(const char *name)
+static bp_status unknown_option(const char *name)
 {
     bp_nearest nearest = {.word = name};
     for (const bp_option *option = own_options; option->name; option++)
@@ -35,7 +36,7 @@ static bp_status refuse_name(const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "unknown option '%.80s'", name);
 }
 
-static bp_status refuse_scene(const char *name)
+static bp_status unknown_scene(const char *name)
 {
     char names[BP_TEXT_SIZE] = "";
     for (const bp_builtin *scene = bp_builtin_table; scene->name; scene++)
@@ -43,35 +44,35 @@ static bp_status refuse_scene(const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "no scene is called '%.40s'; there are %s", name, names);
 }
 
-// A flag needs no value, as in ?compare&paused.
-static bp_status take_parameter(address *given, const char *name, const char *value)
+// Sets the option that one parameter names. A flag needs no value, as in ?compare&paused.
+static bp_status parse_parameter(page_options *options, const char *name, const char *value)
 {
     const bp_option *own = bp_option_find(own_options, name);
     const bp_option *option = own ? own : bp_option_find(bp_options_table, name);
     if (!option)
-        return refuse_name(name);
+        return unknown_option(name);
     if (own ? strcmp(own->name, "size") == 0 : !(option->topic & TOPICS))
         return bp_error_set(BP_ERROR_ARGUMENT, "the page does not take the option '%s'", option->name);
     const char *text = option->type == BP_TYPE_FLAG && !*value ? NULL : value;
-    return own ? bp_option_parse(own, text, given) : bp_options_set(&given->typed, name, text);
+    return own ? bp_option_parse(own, text, options) : bp_options_set(&options->typed, name, text);
 }
 
-static bp_status read_address(address *given)
+static bp_status parse_url(page_options *options)
 {
-    bp_option_reset(own_options, given);
+    bp_option_reset(own_options, options);
     bp_status status = BP_OK;
     char *name, *value;
     for (int index = 0; status == BP_OK && bp_page_parameter(index, &name, &value); index++) {
-        status = take_parameter(given, name, value);
+        status = parse_parameter(options, name, value);
         free(name);
         free(value);
     }
-    if (status == BP_OK && !bp_builtin_find(given->scene))
-        return refuse_scene(given->scene);
-    return status == BP_OK ? bp_settings_check(&given->viewer.view, &given->typed) : status;
+    if (status == BP_OK && !bp_builtin_find(options->scene))
+        return unknown_scene(options->scene);
+    return status == BP_OK ? bp_view_check_settings(&options->viewer.view, &options->typed) : status;
 }
 
-// The page keeps a file that it was given as ./NAME. It is the only kind that there is to open.
+// The page's bp_starter. A name is either a built-in scene's, or ./NAME for a checkpoint that input.js has stored.
 static bp_status start_scene(const char *name, const bp_options *typed, bp_start *start)
 {
     if (strncmp(name, "./", 2) != 0)
@@ -81,6 +82,7 @@ static bp_status start_scene(const char *name, const bp_options *typed, bp_start
     return status == BP_OK ? bp_options_apply(typed, start->world) : status;
 }
 
+// The page's bp_saver.
 static bp_status download(const char *scene, const bp_options *typed, const char *path, bp_world *world)
 {
     (void)scene;
@@ -91,7 +93,7 @@ static bp_status download(const char *scene, const bp_options *typed, const char
     return status;
 }
 
-// What `view --json` prints. It is one line, because each line is a message of the console.
+// Logs what `view --json` prints. It is on one line, because the console makes a message of each line.
 static void log_state(const bp_worlds *worlds)
 {
     const bp_world *world = worlds->starts[0].world;
@@ -106,52 +108,52 @@ static void log_state(const bp_worlds *worlds)
            gravity_x, gravity_y, bp_world_device_name(world));
 }
 
-// After the steps that the address asked for, the world stays on show, paused.
-static bp_status show(bp_worlds *worlds, address *given)
+// Runs the viewer. If the URL asks for a number of steps, it takes those, logs the state, and then stays open, paused.
+static bp_status show(bp_worlds *worlds, page_options *options)
 {
-    if (bp_options_given(&given->typed, BP_OPTION_STEPS)) {
-        given->viewer.last_step = given->typed.steps;
-        bp_status status = bp_viewer_run(worlds, &given->viewer);
+    if (bp_options_given(&options->typed, BP_OPTION_STEPS)) {
+        options->viewer.last_step = options->typed.steps;
+        bp_status status = bp_viewer_run(worlds, &options->viewer);
         if (status != BP_OK || bp_page_has_failed())
             return status;
         log_state(worlds);
-        given->viewer.pacing.paused = true;
+        options->viewer.pacing.paused = true;
     }
-    given->viewer.last_step = UINT64_MAX;
-    return bp_viewer_run(worlds, &given->viewer);
+    options->viewer.last_step = UINT64_MAX;
+    return bp_viewer_run(worlds, &options->viewer);
 }
 
-// It returns only when something has failed, here or in the page. Any unsaved work is then downloaded.
+// Returns only after a failure, here or in the JavaScript. Any unsaved work is then downloaded.
 int main(void)
 {
-    address given = {
-        .viewer = {.view = BP_SETTINGS_UNSET, .interrupted = bp_page_has_failed, .choose_file = bp_page_choose_file},
+    page_options options = {
+        .viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_page_has_failed, .choose_file = bp_page_choose_file},
         .typed = bp_options_default(),
         .scene = "gas"};
     bp_worlds worlds = {0};
-    bp_status status = read_address(&given);
+    bp_status status = parse_url(&options);
     if (status == BP_OK)
-        status = bp_window_connect();
+        status = bp_window_init();
     if (status == BP_OK) {
-        bp_page_present(); // so that the page says that it is starting while the scene is built
+        bp_page_present(); // let the browser show "Starting…" before the scene is built
         while (bp_page_is_pending())
             bp_page_sleep(1);
         status = bp_worlds_open(&worlds, &(bp_scene_source){.starter = start_scene,
                                                             .saver = download,
-                                                            .scene = given.scene,
-                                                            .typed = given.typed,
-                                                            .compare = given.viewer.view.compare,
+                                                            .scene = options.scene,
+                                                            .typed = options.typed,
+                                                            .compare = options.viewer.view.compare,
                                                             .has_pointer = true});
     }
     if (status == BP_OK)
-        status = show(&worlds, &given);
+        status = show(&worlds, &options);
     if (status != BP_OK) {
         char message[BP_NOTICE_SIZE];
-        bp_edit_word_error(message);
+        bp_edit_format_error(message);
         bp_page_fail(message);
     }
-    char rescued[BP_PATH_SIZE];
-    (void)bp_worlds_rescue(&worlds, rescued);
+    char autosaved[BP_PATH_SIZE];
+    (void)bp_worlds_autosave(&worlds, autosaved);
     bp_worlds_close(&worlds);
     return EXIT_FAILURE;
 }

@@ -1,39 +1,41 @@
-// What C may ask of the page. library.js has these functions, and page.js and input.js do the work.
+// The JavaScript functions that the page's C code calls. library.js defines them, and page.js and input.js do the work.
 #ifndef BP_WEB_PAGE_H
 #define BP_WEB_PAGE_H
 
 #include <stdbool.h>
 
-// Gives the address's parameter of this index, as text that the caller frees. False past the last.
+// Gives parameter number `index` of the page's URL, as two strings that the caller frees. Returns false past the last.
 bool bp_page_parameter(int index, char **name, char **value);
 
-// Covers the page with a message. The page also does so of itself, as when it loses its WebGL context.
+// Covers the page with an error message. The page may also fail by itself, as when it loses its WebGL context.
 void bp_page_fail(const char *message);
 int bp_page_has_failed(void);
 
 void bp_page_set_title(const char *title, bool unsaved);
 
-// Gives the canvas as many pixels as it covers on the screen, and returns how many there are to a point.
+// Gives the canvas as many pixels as it covers on the screen, and gives that size. Returns the pixels per CSS pixel.
 double bp_page_fit_canvas(int *width, int *height);
 
-// A picture that has been drawn is pending until the browser has shown it.
+// Call bp_page_present after drawing. The picture is then pending until the browser has shown it.
 void bp_page_present(void);
 bool bp_page_is_pending(void);
 
-// Lets the browser run, for at least one of its tasks. It returns early on input, or when a picture has been shown,
-// and not at all while the page is hidden.
+// Lets the browser run for up to `seconds`, and for at least one of its tasks. It returns early on input or when a
+// picture has been shown, and it does not return while the page is hidden.
 void bp_page_sleep(double seconds);
 
-// Takes the next input from the queue, if there is one. The two after it read its fields: see Input in types.d.ts.
+// The queue of input events. bp_page_take_input removes the first, and the other two read that event's properties,
+// which Input in types.d.ts lists.
 bool bp_page_has_input(void);
 void bp_page_take_input(void);
-double bp_page_input_number(const char *field);
-void bp_page_input_text(const char *field, char *text, int size);
+double bp_page_input_number(const char *property);
+void bp_page_input_text(const char *property, char *text, int size);
 
-// Opens the browser's dialog for a file, which then arrives as a dropped one.
+// Opens the browser's file dialog. The chosen file then arrives as if it had been dropped on the page.
 void bp_page_choose_file(void);
 
-// Hands a file to the user. It leaves an empty one in its place, so that the name is not taken again.
+// Has the browser download a file of Emscripten's file system. The file is then emptied, but it stays, so that the next
+// download gets another name.
 void bp_page_download(const char *path);
 
 #endif

@@ -1,4 +1,5 @@
-// The page round the canvas: its messages, its title, its downloads, and the turns that it gives the program.
+// The page round the canvas: its error message, its title and its downloads. This script also schedules the C program,
+// which shares the browser's thread: the program suspends itself with sleep(), and the page resumes it later.
 /* exported Module, page */
 /* global FS */
 "use strict";
@@ -9,20 +10,20 @@ class Page {
         this.message = /** @type {HTMLElement} */ (document.getElementById("message"));
         this.failed = false;
         this.unsaved = false;
-        this.pending = false;
+        this.pending = false; // a picture has been drawn, and the browser has not shown it yet
 
-        // A plus sign is itself, as in radius=1+4, and not a space.
+        // A plus sign stays a plus sign, as in radius=1+4, and does not become a space.
         this.parameters = [...new URLSearchParams(location.search.replace(/\+/g, "%2B"))];
 
-        /** @type {(() => void) | null} What goes on with the program, while it sleeps. */
+        /** @type {(() => void) | null} While the program sleeps, the function that resumes it. */
         this.resume = null;
         this.timer = 0;
-        // A timer waits at least 4 ms when it is set again and again. A message does not.
+        // Short sleeps use a message, because browsers make a repeated timer wait at least 4 ms.
         this.channel = new MessageChannel();
         this.posted = false;
         this.channel.port1.onmessage = () => {
             this.posted = false;
-            this.goOn();
+            this.resumeProgram();
         };
 
         document.addEventListener("visibilitychange", () => this.wake());
@@ -34,8 +35,8 @@ class Page {
     }
 
     /**
-     * Only the first failure is shown, since others may follow from it. The text may quote the address, and so it is
-     * never taken for HTML.
+     * Shows an error, unless one is already shown, since later ones may follow from the first. The text may quote the
+     * URL, so it is never treated as HTML.
      * @param {string} text
      */
     fail(text) {
@@ -47,7 +48,7 @@ class Page {
     }
 
     /**
-     * The program sets a title once it has a window, and from then on the canvas shows.
+     * Sets the title. The first call means that the program has started, so it also uncovers the canvas.
      * @param {string} title
      * @param {boolean} unsaved
      */
@@ -58,7 +59,7 @@ class Page {
         this.message.hidden = !this.failed;
     }
 
-    // Setting a size clears the canvas, even if it is the same one.
+    // Setting the canvas's size clears it, even if the size is the same, so this sets it only when it has changed.
     fitCanvas() {
         const box = this.canvas.getBoundingClientRect();
         const width = Math.round(box.width * devicePixelRatio), height = Math.round(box.height * devicePixelRatio);
@@ -75,6 +76,7 @@ class Page {
     }
 
     /**
+     * Calls `resume` after a time, or sooner if wake() is called.
      * @param {number} seconds
      * @param {() => void} resume
      */
@@ -83,18 +85,18 @@ class Page {
         if (seconds <= 0)
             this.wake();
         else if (seconds < Infinity)
-            this.timer = setTimeout(() => this.goOn(), Math.ceil(1000 * seconds));
+            this.timer = setTimeout(() => this.resumeProgram(), Math.ceil(1000 * seconds));
     }
 
-    // A busy program answers each message with another. So a second one would never go away, and they would pile up
-    // ahead of the browser's own tasks.
+    // Resumes the program soon. At most one message is in flight: a busy program answers each message with another, so
+    // extra ones would never drain, and would pile up ahead of the browser's own tasks.
     wake() {
         if (!this.posted)
             this.channel.port2.postMessage(null);
         this.posted = true;
     }
 
-    goOn() {
+    resumeProgram() {
         const resume = this.resume;
         if (!resume || document.hidden)
             return;
@@ -108,7 +110,7 @@ class Page {
      * @param {Uint8Array} bytes
      */
     download(name, bytes) {
-        const KEPT_MILLISECONDS = 60000; // by when the browser has read it
+        const KEPT_MILLISECONDS = 60000; // long enough for the browser to have read the data
         const href = URL.createObjectURL(new Blob([bytes], {type: "application/octet-stream"}));
         Object.assign(document.createElement("a"), {href, download: name}).click();
         setTimeout(() => URL.revokeObjectURL(href), KEPT_MILLISECONDS);
@@ -117,9 +119,9 @@ class Page {
 
 const page = new Page();
 
-// Emscripten's script takes its settings from this.
+// Emscripten's generated script reads its settings from this object.
 var Module = {
-    preRun: [() => FS.chdir("/tmp")], // which is empty, so that a file may have any name
+    preRun: [() => FS.chdir("/tmp")], // an empty folder, so that a dropped file may have any name
     /** @param {unknown} reason */
     onAbort: (reason) => page.fail(`The program, which needs WebAssembly with SIMD, has stopped: ${reason}`),
 };

@@ -1,4 +1,4 @@
-// render/picture.h for a page, where the picture is downloaded.
+// The page's version of render/picture.c. It writes the PNG file with stb, and has the browser download it.
 #include "render/picture.h"
 
 #include "base/error.h"

@@ -1,4 +1,5 @@
-// Copies a pixel between a plain texture and an sRGB one. It undoes what WebGL does to the latter, so the bytes stay.
+// Copies a pixel between a plain texture and an sRGB one (see dialect.c). WebGL decodes an sRGB texture when it is read
+// and encodes it when it is written. This shader applies the inverse, so that the stored bytes are copied unchanged.
 
 flat in float encoding;
 

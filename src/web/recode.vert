@@ -1,4 +1,4 @@
-// One triangle that covers the whole target.
+// Makes one triangle that covers the whole target, for recode.frag.
 
 layout(location = 0) in float encodes; // 1 from linear light to sRGB, and 0 the other way
 

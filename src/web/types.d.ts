@@ -1,10 +1,10 @@
-// For the type checker: what the page's scripts share, and what they use of Emscripten's.
+// Declarations for the type checker: the types that the page's scripts share, and the parts of Emscripten that they use.
 
-/** In points from the canvas's top left corner. */
-type Place = {x: number; y: number};
+/** In CSS pixels from the canvas's top left corner. */
+type Point = {x: number; y: number};
 
 /** One event for the viewer: see bp_event in viewer/window.h. */
-interface Input extends Partial<Place> {
+interface Input extends Partial<Point> {
     kind: "key" | "move" | "press" | "release" | "zoom" | "leave" | "drop" | "damage";
     /** These three are as in a KeyboardEvent. */
     key?: string;
@@ -13,9 +13,9 @@ interface Input extends Partial<Place> {
     /** Ctrl, or a Mac's Command. */
     control?: boolean;
     shift?: boolean;
-    /** Whether a press is of the left button. */
+    /** Whether the pressed button is the left one. */
     main?: boolean;
-    /** By which to zoom. */
+    /** The factor by which to zoom. */
     factor?: number;
     path?: string;
 }

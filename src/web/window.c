@@ -1,76 +1,108 @@
-// viewer/window.h for a page's canvas. Whenever the window waits, the browser and the simulation take turns.
+// The page's version of viewer/window.c: the window is a canvas, and its events come from input.js. The browser, the
+// window and the simulation share one thread, so bp_window_wait is also the scheduler that gives the others their
+// turns.
 #include "viewer/window.h"
 
 #include "base/error.h"
+#include "base/path.h"
 #include "base/platform.h"
 #include "render/font.h"
-#include "viewer/keys.h"
-#include "viewer/pointer.h"
+#include "viewer/thread.h"
 #include "web/page.h"
-#include "web/thread.h"
 
 #include <ctype.h>
 #include <emscripten/html5.h>
 #include <math.h>
 #include <string.h>
 
-#define TURN_SECONDS 0.004 // the simulation's: a quarter of a frame, so that it delays input and drawing little
+#define TURN_SECONDS 0.004 // the simulation's turn is a quarter of a frame, so it hardly delays input or drawing
 
-// What a key or a click asks for may be long work with no place to give way, such as building a scene. So the
-// simulation is held back until the window has shown what it is waiting for, or for this long.
+// A key or a click may start long work that never yields, such as building a scene. So after either, the simulation is
+// held back until the window has shown its next picture (which may say "Starting…"), but for at most this long.
 #define HOLD_SECONDS 0.05
 
-enum { REFRESH_RATE = 60, WORD_SIZE = 32 }; // a page is not told the screen's rate
+enum { REFRESH_RATE = 60, WORD_SIZE = 32 }; // a page cannot ask for the screen's refresh rate
 
-static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
-static bool woken;
-static double held_until; // on the clock
+static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE webgl;
+static bp_event_listener *listener;
+static void *listener_context;
+static double density = 1; // pixels per CSS pixel
+static bool woken;         // by bp_window_wake
+static double held_until;  // see HOLD_SECONDS
 
-bp_status bp_window_connect(void)
+// ---- The canvas -----------------------------------------------------------------------------------------------------
+
+bp_status bp_window_init(void)
 {
     EmscriptenWebGLContextAttributes attributes;
     emscripten_webgl_init_context_attributes(&attributes);
     attributes.majorVersion = 2;
     attributes.alpha = attributes.depth = attributes.antialias = attributes.enableExtensionsByDefault = false;
-    context = emscripten_webgl_create_context("canvas", &attributes);
-    if (context > 0 && emscripten_webgl_make_context_current(context) == EMSCRIPTEN_RESULT_SUCCESS)
+    webgl = emscripten_webgl_create_context("canvas", &attributes);
+    if (webgl > 0 && emscripten_webgl_make_context_current(webgl) == EMSCRIPTEN_RESULT_SUCCESS)
         return BP_OK;
     return bp_error_set(BP_ERROR_IO, "this page needs WebGL 2, which this browser lacks or has switched off");
 }
 
-void bp_window_disconnect(void)
+void bp_window_terminate(void)
 {
-    emscripten_webgl_destroy_context(context);
+    emscripten_webgl_destroy_context(webgl);
 }
 
-bp_status bp_window_open(bp_window *window, const char *title, int width, int height)
+// The canvas always fills the page, so the size is ignored.
+bp_status bp_window_open(const char *title, int width, int height)
 {
     (void)width;
     (void)height;
-    *window = (bp_window){.density = 1};
     bp_page_set_title(title, false);
     return BP_OK;
 }
 
-void bp_window_close(bp_window *window)
+void bp_window_close(void)
 {
-    (void)window;
 }
 
-// ---- Input ----------------------------------------------------------------------------------------------------------
+void bp_window_measure(int *width, int *height, double *scale)
+{
+    *scale = density = bp_page_fit_canvas(width, height);
+}
 
-// What the key at this place types on a US keyboard, or 0. Places have names such as KeyA, Digit1 and Comma.
-static int us_key(const char *place)
+double bp_window_refresh_rate(void)
+{
+    return REFRESH_RATE;
+}
+
+void bp_window_set_title(const char *title, bool unsaved)
+{
+    bp_page_set_title(title, unsaved);
+}
+
+// F11 is left to the browser, and the canvas fills the browser's own full screen.
+void bp_window_set_full_screen(bool full_screen)
+{
+    (void)full_screen;
+}
+
+void bp_window_present(void)
+{
+    bp_page_present();
+}
+
+// ---- Events ---------------------------------------------------------------------------------------------------------
+
+// Returns what a physical key types on a US keyboard, or 0. `code` is the browser's name for it, such as KeyA, Digit1
+// or Comma. In the table, each name follows its character.
+static int us_key(const char *code)
 {
     static const char *const others[] = {",Comma", ".Period", "-Minus", "=Equal", "[BracketLeft", "]BracketRight"};
     for (size_t index = 0; index < sizeof others / sizeof *others; index++)
-        if (strcmp(place, others[index] + 1) == 0)
+        if (strcmp(code, others[index] + 1) == 0)
             return others[index][0];
-    bool is_plain = strncmp(place, "Key", strlen("Key")) == 0 || strncmp(place, "Digit", strlen("Digit")) == 0;
-    return is_plain ? tolower(place[strlen(place) - 1]) : 0;
+    bool is_plain = strncmp(code, "Key", strlen("Key")) == 0 || strncmp(code, "Digit", strlen("Digit")) == 0;
+    return is_plain ? tolower(code[strlen(code) - 1]) : 0;
 }
 
-// Its key is 0 and it types nothing, if the viewer has no use for it.
+// Converts the current input to a key event. The event's key and character are both 0 if the viewer has no use for it.
 static bp_event read_key(void)
 {
     static const struct {
@@ -79,9 +111,9 @@ static bp_event read_key(void)
     } named[] = {{"Tab", BP_KEY_TAB},        {"Escape", BP_KEY_ESCAPE},      {"Enter", BP_KEY_ENTER},
                  {"ArrowLeft", BP_KEY_LEFT}, {"ArrowRight", BP_KEY_RIGHT},   {"ArrowUp", BP_KEY_UP},
                  {"ArrowDown", BP_KEY_DOWN}, {"Backspace", BP_KEY_BACKSPACE}};
-    char name[WORD_SIZE], place[WORD_SIZE];
+    char name[WORD_SIZE], code[WORD_SIZE];
     bp_page_input_text("key", name, sizeof name);
-    bp_page_input_text("code", place, sizeof place);
+    bp_page_input_text("code", code, sizeof code);
     bp_event event = {.kind = BP_EVENT_KEY, .repeated = bp_page_input_number("repeat") != 0};
     for (size_t index = 0; index < sizeof named / sizeof *named; index++)
         if (strcmp(name, named[index].name) == 0)
@@ -91,7 +123,7 @@ static bp_event read_key(void)
     int character = *name ? bp_font_next_character(&rest) : 0;
     if (!character || *rest)
         return event;
-    int key = character < 128 ? tolower(character) : us_key(place);
+    int key = character < 128 ? tolower(character) : us_key(code);
     if (bp_page_input_number("control") == 0) {
         event.key = key;
         event.character = (unsigned)character;
@@ -101,7 +133,8 @@ static bp_event read_key(void)
     return event;
 }
 
-static void report_input(const bp_window *window)
+// Converts the input that was last taken from the queue to an event, and passes it to the listener.
+static void report_input(void)
 {
     static const char *const kinds[] = {
         [BP_EVENT_KEY] = "key",         [BP_EVENT_MOVE] = "move",    [BP_EVENT_PRESS] = "press",
@@ -110,32 +143,38 @@ static void report_input(const bp_window *window)
     char kind[WORD_SIZE], path[BP_PATH_SIZE];
     bp_page_input_text("kind", kind, sizeof kind);
     bp_page_input_text("path", path, sizeof path);
-    bp_event event = {
-        .shift = bp_page_input_number("shift") != 0,
-        .path = path,
-        .main_button = bp_page_input_number("main") != 0,
-        .pixel = {bp_page_input_number("x") * window->density, bp_page_input_number("y") * window->density}};
+    bp_event event = {.shift = bp_page_input_number("shift") != 0,
+                      .path = path,
+                      .main_button = bp_page_input_number("main") != 0,
+                      .pixel = {bp_page_input_number("x") * density, bp_page_input_number("y") * density}};
     while (event.kind < BP_EVENT_DAMAGE && strcmp(kind, kinds[event.kind]) != 0)
         event.kind++;
     if (event.kind == BP_EVENT_SCROLL)
-        event.notches = log(bp_page_input_number("factor")) / log(BP_POINTER_ZOOM_PER_NOTCH);
+        event.notches = log(bp_page_input_number("factor")) / log(BP_ZOOM_PER_NOTCH);
     if (event.kind == BP_EVENT_KEY && !(event = read_key()).key && !event.character)
         return;
     if ((event.kind == BP_EVENT_KEY && !event.repeated) || event.kind == BP_EVENT_PRESS || event.kind == BP_EVENT_DROP)
         held_until = bp_platform_seconds() + HOLD_SECONDS;
-    if (window->listener)
-        window->listener(window->context, &event);
+    if (listener)
+        listener(listener_context, &event);
 }
 
-// ---- Time -----------------------------------------------------------------------------------------------------------
+void bp_window_set_listener(bp_event_listener *function, void *context)
+{
+    listener = function;
+    listener_context = context;
+}
 
+// ---- Waiting --------------------------------------------------------------------------------------------------------
+
+// Returns the seconds until the simulation may have its next turn.
 static double idle_seconds(void)
 {
     return fmax(bp_thread_idle_seconds(), held_until - bp_platform_seconds());
 }
 
-// A picture that is pending holds the wait, as a swap of buffers would.
-bool bp_window_wait(bp_window *window, double seconds)
+// The wait does not end while a picture has yet to be shown, just as a native buffer swap would block.
+bool bp_window_wait(double seconds)
 {
     double end = bp_platform_seconds() + seconds;
     do {
@@ -150,7 +189,7 @@ bool bp_window_wait(bp_window *window, double seconds)
     woken = false;
     while (bp_page_has_input()) {
         bp_page_take_input();
-        report_input(window);
+        report_input();
     }
     return true;
 }
@@ -158,36 +197,4 @@ bool bp_window_wait(bp_window *window, double seconds)
 void bp_window_wake(void)
 {
     woken = true;
-}
-
-double bp_window_refresh_rate(const bp_window *window)
-{
-    (void)window;
-    return REFRESH_RATE;
-}
-
-// ---- The canvas -----------------------------------------------------------------------------------------------------
-
-void bp_window_measure(bp_window *window, int *width, int *height, double *scale)
-{
-    *scale = window->density = bp_page_fit_canvas(width, height);
-}
-
-void bp_window_set_title(bp_window *window, const char *title, bool unsaved)
-{
-    (void)window;
-    bp_page_set_title(title, unsaved);
-}
-
-// F11 is left to the browser, whose own full screen the canvas fills.
-void bp_window_set_full_screen(bp_window *window, bool full_screen)
-{
-    (void)window;
-    (void)full_screen;
-}
-
-void bp_window_present(bp_window *window)
-{
-    (void)window;
-    bp_page_present();
 }

@@ -1,4 +1,4 @@
-// Drawing, dragging and erasing obstacles.
+// Tests the tools that draw, drag and erase obstacles, by applying their edits without a window.
 #include "opening.h"
 #include "viewer/edit.h"
 
@@ -19,7 +19,7 @@ static int tear_down(void **state)
 static void apply(bp_edit_kind kind, double x, double y, uint32_t wall)
 {
     char notice[BP_NOTICE_SIZE];
-    bp_edit_apply(&editor, &worlds, &(bp_edit){kind, .stroke = {{x, y}, .reach = 0.5, .wall = wall}}, false, notice);
+    bp_edit_apply(&editor, &worlds, &(bp_edit){kind, .stroke = {{x, y}, .radius = 0.5, .wall = wall}}, false, notice);
     assert_string_equal(notice, "");
 }
 
@@ -29,7 +29,7 @@ static void run(int steps)
         assert_ok(bp_edit_step(&editor, &worlds));
 }
 
-// The box has four sides, and so many obstacles.
+// Checks that a pane has this many obstacles besides the box's four sides, and returns the newest.
 static bp_wall newest_of(size_t obstacles, int pane)
 {
     uint32_t ids[8];
@@ -61,7 +61,7 @@ static void stroke_is_one_tight_wall_that_shoves_the_gas_when_dragged(void **sta
     run(20);
     size_t left = balls_left_of(40);
 
-    apply(BP_EDIT_GRASP_WALL, 40.2, 7, wall.id);
+    apply(BP_EDIT_GRAB_WALL, 40.2, 7, wall.id);
     apply(BP_EDIT_RELEASE_WALL, 30.2, 7, wall.id);
     run(2);
     assert_true(newest_of(1, 0).vx < 0);
@@ -87,10 +87,10 @@ static void dragged_piston_goes_on_with_its_stroke(void **state)
     (void)state;
     open_worlds(&worlds, "piston", "balls=300 threads=1", false);
     bp_wall before = newest_of(1, 0);
-    apply(BP_EDIT_GRASP_WALL, 50, 20, before.id);
+    apply(BP_EDIT_GRAB_WALL, 50, 20, before.id);
     apply(BP_EDIT_DRAG_WALL, 500, 20, before.id);
     run(3);
-    bp_edit_let_go(&editor, &worlds);
+    bp_edit_end_drags(&editor, &worlds);
     bp_wall after = newest_of(1, 0);
     assert_true(after.x > 0 && after.vx == 0 && after.shake_x == before.shake_x && after.until == before.until);
 }
@@ -125,7 +125,7 @@ static void pouring_keeps_clear_of_walls(void **state)
     assert_ok(bp_world_add_wall(world, &(bp_line){0, 40, 80, 40}, 1, 10, NULL));
     char notice[BP_NOTICE_SIZE];
     for (int frame = 0; frame < 10; frame++)
-        bp_edit_apply(&editor, &worlds, &(bp_edit){BP_EDIT_POUR, .stroke = {{40, 40}, .reach = 12}}, false, notice);
+        bp_edit_apply(&editor, &worlds, &(bp_edit){BP_EDIT_POUR, .stroke = {{40, 40}, .radius = 12}}, false, notice);
     assert_true(bp_world_count(world) > 10);
     for (uint64_t id = 2; id <= bp_world_count(world); id++) {
         bp_ball ball;

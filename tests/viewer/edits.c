@@ -1,4 +1,4 @@
-// What playing does to a world.
+// Tests the edits that change the balls, the settings and the scene, without a window.
 #include "opening.h"
 #include "viewer/edit.h"
 
@@ -42,20 +42,20 @@ static void gravity_comes_back_as_it_was(void **state)
     bp_editor editor = {0};
     double x, y;
     open_worlds(&worlds, "gas", GAS " gravity=0.25,-2", true);
-    bp_world_get_gravity(apply(&editor, &worlds, (bp_edit){.kind = BP_EDIT_SWITCH_GRAVITY}), &x, &y);
+    bp_world_get_gravity(apply(&editor, &worlds, (bp_edit){.kind = BP_EDIT_TOGGLE_GRAVITY}), &x, &y);
     assert_true(x == 0 && y == 0);
-    apply(&editor, &worlds, (bp_edit){.kind = BP_EDIT_SWITCH_GRAVITY});
+    apply(&editor, &worlds, (bp_edit){.kind = BP_EDIT_TOGGLE_GRAVITY});
     bp_world_get_gravity(worlds.starts[1].world, &x, &y);
     assert_true(x == 0.25 && y == -2);
     bp_worlds_close(&worlds);
 }
 
-static void twins_keep_their_modes(void **state)
+static void compared_worlds_keep_their_modes(void **state)
 {
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "gas", GAS, true);
-    bp_world *world = apply(&(bp_editor){0}, &worlds, (bp_edit){.kind = BP_EDIT_SWITCH_SWAP});
+    bp_world *world = apply(&(bp_editor){0}, &worlds, (bp_edit){.kind = BP_EDIT_TOGGLE_SWAP});
     assert_int_equal(bp_world_get_mode(world), BP_MODE_ELASTIC);
     assert_int_equal(bp_world_get_mode(worlds.starts[1].world), BP_MODE_SWAP);
     assert_non_null(strstr(notice, "keeps its mode"));
@@ -68,7 +68,7 @@ static void held_ball_is_led_through_a_crowd_and_stops_at_the_wall(void **state)
     bp_worlds worlds;
     bp_editor editor = {0};
     open_worlds(&worlds, "gas", GAS, false);
-    bp_stroke stroke = {.place = {200, 40}, .velocity = {-1e9, 0}, .ball = 7};
+    bp_stroke stroke = {.position = {200, 40}, .velocity = {-1e9, 0}, .ball = 7};
     bp_world *world = apply(&editor, &worlds, (bp_edit){BP_EDIT_HOLD, .stroke = stroke});
     bp_ball ball;
     double nearest = INFINITY;
@@ -93,7 +93,7 @@ static void stirring_and_pushing_reach_only_so_far(void **state)
     for (bp_edit_kind kind = BP_EDIT_STIR; kind <= BP_EDIT_PUSH; kind++) {
         bp_worlds worlds;
         open_worlds(&worlds, "gas", GAS " speeds=rest boundary=periodic", false);
-        bp_stroke stroke = {.place = {2, 40}, .velocity = {0, 3}, .reach = 15};
+        bp_stroke stroke = {.position = {2, 40}, .velocity = {0, 3}, .radius = 15};
         bp_world *world = apply(&(bp_editor){0}, &worlds, (bp_edit){kind, .stroke = stroke});
         bp_ball balls[400];
         assert_ok(bp_world_read_all(world, balls, 400));
@@ -113,9 +113,9 @@ static void stirring_leaves_a_stroke_and_not_discs(void **state)
     bp_worlds worlds;
     bp_editor editor = {0};
     open_worlds(&worlds, "gas", GAS " speeds=rest", false);
-    bp_stroke stroke = {.place = {10, 20}, .velocity = {3, 2}, .reach = 4};
+    bp_stroke stroke = {.position = {10, 20}, .velocity = {3, 2}, .radius = 4};
     apply(&editor, &worlds, (bp_edit){BP_EDIT_BEGIN_STIR, .stroke = stroke, .gesture = 1});
-    stroke.place = (bp_point){70, 60};
+    stroke.position = (bp_point){70, 60};
     bp_ball balls[400];
     assert_ok(bp_world_read_all(apply(&editor, &worlds, (bp_edit){BP_EDIT_STIR, .stroke = stroke, .gesture = 1}), balls,
                                 400));
@@ -137,13 +137,13 @@ static void pouring_makes_a_stream_and_never_heaps_balls(void **state)
     for (int frame = 0; frame < 60; frame++) {
         uint64_t before, after;
         assert_ok(bp_world_measure_overlap(world, 0, &before, NULL, NULL));
-        apply(&editor, &worlds, (bp_edit){BP_EDIT_POUR, .stroke = {.place = {40, 70}, .reach = 8}});
+        apply(&editor, &worlds, (bp_edit){BP_EDIT_POUR, .stroke = {.position = {40, 70}, .radius = 8}});
         assert_ok(bp_world_measure_overlap(world, 0, &after, NULL, NULL));
         assert_int_equal(after, before);
         assert_ok(bp_worlds_step(&worlds));
     }
     assert_in_range(bp_world_count(world), 425, 460);
-    apply(&editor, &worlds, (bp_edit){BP_EDIT_SPAWN, .stroke.place = {0, 80}});
+    apply(&editor, &worlds, (bp_edit){BP_EDIT_SPAWN, .stroke.position = {0, 80}});
     assert_int_equal(bp_world_pick(world, 1001, -421), bp_world_count(world));
     bp_worlds_close(&worlds);
 }
@@ -170,8 +170,8 @@ static void squash_starts_empty_unless_balls_are_asked_for(void **state)
     bp_worlds worlds;
     open_worlds(&worlds, "squash", "threads=1", false);
     assert_int_equal(bp_world_count(worlds.starts[0].world), 0);
-    assert_int_equal(bp_world_count(apply(&(bp_editor){0}, &worlds, (bp_edit){BP_EDIT_HOVER, .stroke.place = {1, 1}})),
-                     1);
+    assert_int_equal(
+        bp_world_count(apply(&(bp_editor){0}, &worlds, (bp_edit){BP_EDIT_HOVER, .stroke.position = {1, 1}})), 1);
     bp_worlds_close(&worlds);
     open_worlds(&worlds, "squash", "balls=12", false);
     assert_int_equal(bp_world_count(worlds.starts[0].world), 12);
@@ -184,7 +184,7 @@ int main(void)
         cmocka_unit_test(heating_is_not_taken_for_drift),
         cmocka_unit_test(heating_wakes_a_world_at_rest),
         cmocka_unit_test(gravity_comes_back_as_it_was),
-        cmocka_unit_test(twins_keep_their_modes),
+        cmocka_unit_test(compared_worlds_keep_their_modes),
         cmocka_unit_test(held_ball_is_led_through_a_crowd_and_stops_at_the_wall),
         cmocka_unit_test(stirring_and_pushing_reach_only_so_far),
         cmocka_unit_test(stirring_leaves_a_stroke_and_not_discs),

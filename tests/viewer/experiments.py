@@ -1,4 +1,4 @@
-"""Setting up, keeping and repeating an experiment in the real window, and playing a trajectory there."""
+"""Tests setting up, saving and repeating an experiment in the real window, and playing a trajectory there."""
 
 import signal
 import subprocess
@@ -26,7 +26,7 @@ class Experiments(WindowTest):
         return sorted(path.name for path in self.folder.iterdir())
 
     def close(self):
-        """Quits, and returns what the program said."""
+        """Quits, and returns the program's stdout and stderr."""
         self.xdotool("key", "q")
         stdout, stderr = self.program.communicate(timeout=PATIENCE)
         self.assertEqual(self.program.returncode, 0, stderr)
@@ -42,7 +42,7 @@ class Experiments(WindowTest):
         self.await_title("unsaved")
 
     def obstacles(self, scene):
-        """The sections of the walls in a scene file that is written from a scene."""
+        """Converts a scene to a scene file, and returns that file's sections for obstacles."""
         self.ballpit("run", scene, "--steps", 0, "-o", "walls.ini")
         return [section for section in (self.folder / "walls.ini").read_text().split("\n[") if "thickness" in section]
 
@@ -95,12 +95,12 @@ class Experiments(WindowTest):
         wait_until((self.folder / "classic-head-on-0001.ballpit").exists, "the checkpoint")
         self.press(OPEN)
         wait_until(lambda: self.colour_at((758, 537)) == CHOSEN, "the dialog")
-        self.press((500, 275), (500, 275))  # the line after the way up
+        self.press((500, 275), (500, 275))  # the line after "../"
         self.await_title("classic-head-on-0001.ballpit")
 
     def test_checkpoint_opens_with_its_walls_pace_and_colour(self):
         def look():
-            """The pace's slider and the legend."""
+            """Returns the pixels of the pace's slider and of the legend."""
             left, top, bottom = hud_pixel((260, 266, 286))
             return self.screen()[top:bottom, :left].tobytes() + self.screen()[480:540, :left].tobytes()
         self.open(*DEMO, "--pace", 8, "--colour", "mass")
@@ -296,7 +296,7 @@ class Experiments(WindowTest):
             wait_until(lambda: near(find(self.screen()[:460, 300:], BLUE), (x - 300, y)), f"frame {number}")
         self.ballpit("run", "classic-head-on", "--steps", 100, "--every", 10, "--trajectory", "t.xyz")
         before = (self.folder / "t.xyz").read_bytes()
-        self.open("t.xyz", "--colour", "collision", *HUD_SIZE, ending=())  # which gives way to the balls' own
+        self.open("t.xyz", "--colour", "collision", *HUD_SIZE, ending=())  # falls back to the balls' own
         await_frame(1)
         self.xdotool("key", *["c"] * (5 + 7))  # past the four fields to those, and once round all the seven that work
         self.xdotool("key", "period", "period", "period", "comma", "m", "7")

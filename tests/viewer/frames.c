@@ -1,4 +1,4 @@
-// What a frame is told of a world: its figures, its scales, and its past.
+// Tests what bp_worlds_capture puts into a frame: the HUD's figures, the colour scales, the plots and the trail.
 #include "analysis/theory.h"
 #include "opening.h"
 #include "viewer/edit.h"
@@ -9,8 +9,8 @@ static bp_frame_request request;
 static int set_up(void **state)
 {
     (void)state;
-    request = (bp_frame_request){.lens = {{{100, 100}, 2}, 400, 400, .shade = BP_SHADE_SPEED},
-                                 .inspected = BP_NO_BALL,
+    request = (bp_frame_request){.viewport = {{{100, 100}, 2}, 400, 400, .shade = BP_SHADE_SPEED},
+                                 .inspected_ball = BP_NO_BALL,
                                  .inspected_wall = BP_NO_WALL};
     return 0;
 }
@@ -30,8 +30,8 @@ static void advance(bp_worlds *worlds, int steps)
     assert_ok(bp_worlds_capture(worlds, &request, &frame));
 }
 
-// Where the typical ball then lies on the map of speeds.
-static double look_after(bp_worlds *worlds, bp_edit edit)
+// Applies an edit, and returns where the typical speed then lies on the colour scale, from 0 to 1.
+static double speed_fraction_after(bp_worlds *worlds, bp_edit edit)
 {
     char notice[BP_NOTICE_SIZE];
     bp_edit_apply(&(bp_editor){0}, worlds, &edit, false, notice);
@@ -44,16 +44,16 @@ static void cooler_always_looks_cooler_until_the_scale_is_set_anew(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "gas", "balls=300 threads=1", false);
-    double first = look_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 1});
-    double last = look_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 50});
+    double first = speed_fraction_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 1});
+    double last = speed_fraction_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 50});
     assert_true(last > 1.4 * first && last < 1);
     for (int cooling = 0; cooling < 20; cooling++) {
-        double share = look_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 0.5});
-        assert_true(share < 0.75 * last);
-        last = share;
+        double fraction = speed_fraction_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 0.5});
+        assert_true(fraction < 0.75 * last);
+        last = fraction;
     }
-    assert_near(look_after(&worlds, (bp_edit){.kind = BP_EDIT_RESCALE}), first, 0.07);
-    assert_near(look_after(&worlds, (bp_edit){.kind = BP_EDIT_RESET}), first, 0);
+    assert_near(speed_fraction_after(&worlds, (bp_edit){.kind = BP_EDIT_RESCALE}), first, 0.07);
+    assert_near(speed_fraction_after(&worlds, (bp_edit){.kind = BP_EDIT_RESET}), first, 0);
     bp_worlds_close(&worlds);
 }
 
@@ -63,11 +63,11 @@ static void settled_pile_is_dark_even_when_first_seen(void **state)
     bp_worlds worlds;
     open_worlds(&worlds, "pile", "balls=100 threads=1", false);
     advance(&worlds, 1000);
-    assert_true(look_after(&worlds, (bp_edit){.kind = BP_EDIT_RESCALE}) < 0.02);
+    assert_true(speed_fraction_after(&worlds, (bp_edit){.kind = BP_EDIT_RESCALE}) < 0.02);
     bp_worlds_close(&worlds);
 }
 
-static void pressure_is_that_of_hard_discs_and_joins_the_strip(void **state)
+static void pressure_is_that_of_hard_discs_and_is_plotted(void **state)
 {
     (void)state;
     bp_worlds worlds;
@@ -76,22 +76,22 @@ static void pressure_is_that_of_hard_discs_and_joins_the_strip(void **state)
     advance(&worlds, 400);
     const bp_readout *readout = &frame.readouts[0];
     double expected = 0.3 / BP_PI * 2 * bp_theory_compressibility(0.3);
-    assert_near(readout->now[BP_GAUGE_PRESSURE], expected, 0.02 * expected);
-    assert_int_equal(readout->past.count, 3);
-    assert_near(readout->past.entries[2].time, 30, 1e-9);
-    assert_near(readout->past.entries[2].values[BP_GAUGE_ENERGY], 2 * 1999, 0.01);
-    assert_near(readout->past.entries[2].values[BP_GAUGE_TEMPERATURE], 2, 1e-4);
+    assert_near(readout->now[BP_METRIC_PRESSURE], expected, 0.02 * expected);
+    assert_int_equal(readout->history.count, 3);
+    assert_near(readout->history.entries[2].time, 30, 1e-9);
+    assert_near(readout->history.entries[2].values[BP_METRIC_ENERGY], 2 * 1999, 0.01);
+    assert_near(readout->history.entries[2].values[BP_METRIC_TEMPERATURE], 2, 1e-4);
     bp_worlds_close(&worlds);
 }
 
-static void pressure_behind_a_piston_is_that_of_the_room_which_the_gas_has(void **state)
+static void pressure_behind_a_piston_uses_the_area_of_the_gas(void **state)
 {
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "piston", "threads=1", false);
     advance(&worlds, 100);
     double expected = 0.18 / BP_PI * bp_theory_compressibility(0.18);
-    assert_near(frame.readouts[0].now[BP_GAUGE_PRESSURE], expected, 0.1 * expected);
+    assert_near(frame.readouts[0].now[BP_METRIC_PRESSURE], expected, 0.1 * expected);
     bp_worlds_close(&worlds);
 }
 
@@ -104,10 +104,10 @@ static void histogram_of_a_mixture_follows_its_own_curve(void **state)
     const bp_histogram *speeds = &frame.readouts[0].speeds;
     double apart = 0;
     for (int bin = 0; bin < BP_HISTOGRAM_BINS; bin++) {
-        apart += speeds->shares[bin] - speeds->expected[bin];
+        apart += speeds->fractions[bin] - speeds->expected[bin];
         assert_near(apart, 0, 0.02);
     }
-    assert_near(speeds->top_speed, 3.7 * sqrt(1 + 1.0 / 16) + 0.1, 0.15);
+    assert_near(speeds->max_speed, 3.7 * sqrt(1 + 1.0 / 16) + 0.1, 0.15);
     bp_worlds_close(&worlds);
 }
 
@@ -127,12 +127,12 @@ static void histogram_holds_still_while_a_gas_heats(void **state)
     bp_worlds worlds;
     open_worlds(&worlds, "gas", "balls=500 threads=1", false);
     advance(&worlds, 0);
-    double axis = frame.readouts[0].speeds.top_speed;
-    look_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 5});
-    assert_near(frame.readouts[0].speeds.top_speed, axis, 0);
-    look_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 2});
-    assert_near(frame.readouts[0].speeds.top_speed, 2 * axis, 0);
-    assert_near(frame.readouts[0].now[BP_GAUGE_TEMPERATURE], bp_census_take(worlds.starts[0].world, 0).temperature, 0);
+    double axis = frame.readouts[0].speeds.max_speed;
+    speed_fraction_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 5});
+    assert_near(frame.readouts[0].speeds.max_speed, axis, 0);
+    speed_fraction_after(&worlds, (bp_edit){BP_EDIT_HEAT, .amount = 2});
+    assert_near(frame.readouts[0].speeds.max_speed, 2 * axis, 0);
+    assert_near(frame.readouts[0].now[BP_METRIC_TEMPERATURE], bp_census_take(worlds.starts[0].world, 0).temperature, 0);
     bp_worlds_close(&worlds);
 }
 
@@ -151,7 +151,7 @@ static void figures_suit_the_world(void **state)
         assert_int_equal(frame.readouts[0].speeds.has_curve, cases[index].kind == BP_WORLD_GAS);
         bp_worlds_close(&worlds);
     }
-    assert_near(frame.readouts[0].now[BP_GAUGE_MOMENTUM_X], 1 - 2.5, 1e-6);
+    assert_near(frame.readouts[0].now[BP_METRIC_MOMENTUM_X], 1 - 2.5, 1e-6);
 }
 
 // A dense chamber and a thin one, whose pressures are those of hard discs at their own packings. The balls are of two
@@ -179,7 +179,8 @@ static void each_region_has_its_own_count_temperature_and_pressure(void **state)
                                 .type = (uint32_t)(7 * side + index % 2)};
                 assert_ok(bp_world_add(world, &ball, 1, NULL));
             }
-            look_after(&worlds, (bp_edit){BP_EDIT_ADD_REGION, .region = {side / 2.0, 0, (side + 1) / 2.0, 1}});
+            speed_fraction_after(&worlds,
+                                 (bp_edit){BP_EDIT_ADD_REGION, .region = {side / 2.0, 0, (side + 1) / 2.0, 1}});
         }
         advance(&worlds, 100);
         advance(&worlds, 400);
@@ -193,7 +194,7 @@ static void each_region_has_its_own_count_temperature_and_pressure(void **state)
             assert_true(region->types[1].type == (uint32_t)(7 * side + 1) &&
                         region->types[1].balls == region->balls / 2);
             assert_near(region->temperature, temperatures[side], 0.01 * temperatures[side]);
-            assert_near(frame.readouts[0].now[BP_GAUGE_REGION_PRESSURE + side], expected, 0.04 * expected);
+            assert_near(frame.readouts[0].now[BP_METRIC_REGION_PRESSURE + side], expected, 0.04 * expected);
         }
         bp_worlds_close(&worlds);
     }
@@ -205,10 +206,10 @@ static void region_of_resting_balls_claims_no_pressure(void **state)
     bp_worlds worlds;
     open_worlds(&worlds, "pile", "balls=100 threads=1", false);
     advance(&worlds, 1000);
-    look_after(&worlds, (bp_edit){BP_EDIT_ADD_REGION, .region = {0, 0, 1, 1}});
+    speed_fraction_after(&worlds, (bp_edit){BP_EDIT_ADD_REGION, .region = {0, 0, 1, 1}});
     advance(&worlds, 20);
     assert_int_equal(frame.readouts[0].regions[0].balls, 100);
-    assert_true(isnan(frame.readouts[0].now[BP_GAUGE_REGION_PRESSURE]));
+    assert_true(isnan(frame.readouts[0].now[BP_METRIC_REGION_PRESSURE]));
     bp_worlds_close(&worlds);
 }
 
@@ -218,14 +219,14 @@ static void zooming_a_paused_world_leaves_the_scales_alone(void **state)
     for (bp_shade shade = BP_SHADE_DENSITY; shade < BP_SHADE_COUNT; shade++) {
         bp_worlds worlds;
         open_worlds(&worlds, "meteor", "balls=20k threads=1", false);
-        request.lens = (bp_lens){{{130, 150}, 0.3}, 400, 400, .shade = shade};
+        request.viewport = (bp_lens){{{130, 150}, 0.3}, 400, 400, .shade = shade};
         advance(&worlds, 0);
         for (int step = 0; step < 100; step++)
             assert_ok(bp_worlds_step(&worlds));
         advance(&worlds, 0);
         double top = frame.scales.tops[shade];
         for (int zoom = 0; zoom < 6; zoom++) {
-            request.lens.camera.scale *= 2;
+            request.viewport.camera.scale *= 2;
             advance(&worlds, 0);
             assert_near(frame.scales.tops[shade], top, 0);
         }
@@ -238,7 +239,7 @@ static void slow_motion_shows_the_touch_between_two_steps(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "classic-head-on", "separation=rewind dt=10 threads=1", false);
-    request.lens.smooth = true;
+    request.viewport.smooth = true;
     advance(&worlds, 11);
     advance(&worlds, 1); // they touch at time 115
     const bp_snapshot *snapshot = &frame.snapshots[0];
@@ -253,7 +254,7 @@ static void trail_runs_behind_the_inspected_ball(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "classic-head-on", "threads=1", false);
-    request.inspected = 1;
+    request.inspected_ball = 1;
     advance(&worlds, 0);
     advance(&worlds, 30);
     const bp_trail *trail = &frame.trails[0];
@@ -278,7 +279,7 @@ static void field_grows_steadier_over_frames(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "gas", "balls=4000 boundary=periodic threads=1", false);
-    request.lens.shade = BP_SHADE_TEMPERATURE;
+    request.viewport.shade = BP_SHADE_TEMPERATURE;
     advance(&worlds, 0);
     double first = roughness(&frame.snapshots[0].field);
     for (int look = 0; look < 40; look++)
@@ -293,8 +294,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(cooler_always_looks_cooler_until_the_scale_is_set_anew),
                                        TEST(settled_pile_is_dark_even_when_first_seen),
-                                       TEST(pressure_is_that_of_hard_discs_and_joins_the_strip),
-                                       TEST(pressure_behind_a_piston_is_that_of_the_room_which_the_gas_has),
+                                       TEST(pressure_is_that_of_hard_discs_and_is_plotted),
+                                       TEST(pressure_behind_a_piston_uses_the_area_of_the_gas),
                                        TEST(histogram_of_a_mixture_follows_its_own_curve),
                                        TEST(plain_comparison_starts_from_one_speed_which_only_swap_keeps),
                                        TEST(histogram_holds_still_while_a_gas_heats),

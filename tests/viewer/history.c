@@ -1,4 +1,4 @@
-// Restart, Reset, Undo and stepping back.
+// Tests Restart, Reset, Undo and stepping back, by applying edits to the viewer's worlds without a window.
 #include "engine/checkpoint/checkpoint.h"
 #include "formats/scratch.h"
 #include "opening.h"
@@ -25,8 +25,8 @@ static bp_world *world(void)
     return worlds.starts[0].world;
 }
 
-// As a part of the last gesture.
-static void go_on(bp_edit edit, bool paused)
+// Applies an edit as a part of the last gesture.
+static void continue_gesture(bp_edit edit, bool paused)
 {
     edit.gesture = gesture;
     bp_edit_apply(&editor, &worlds, &edit, paused, notice);
@@ -35,7 +35,7 @@ static void go_on(bp_edit edit, bool paused)
 static void apply(bp_edit edit, bool paused)
 {
     gesture++;
-    go_on(edit, paused);
+    continue_gesture(edit, paused);
 }
 
 static void press(bp_edit_kind kind, double amount)
@@ -71,21 +71,22 @@ static bp_line newest_line(void)
 
 static void draw_wall(double x)
 {
-    apply((bp_edit){BP_EDIT_BEGIN_WALL, .stroke = {{x, 10}, .reach = 0.5, .straight = true}}, true);
-    go_on((bp_edit){BP_EDIT_DRAW_WALL, .stroke = {{x + 9, 40}, .reach = 0.5, .straight = true}}, true);
-    go_on((bp_edit){BP_EDIT_DRAW_WALL, .stroke = {{x + 1, 60}, .reach = 0.5, .straight = true}}, true);
+    apply((bp_edit){BP_EDIT_BEGIN_WALL, .stroke = {{x, 10}, .radius = 0.5, .straight = true}}, true);
+    continue_gesture((bp_edit){BP_EDIT_DRAW_WALL, .stroke = {{x + 9, 40}, .radius = 0.5, .straight = true}}, true);
+    continue_gesture((bp_edit){BP_EDIT_DRAW_WALL, .stroke = {{x + 1, 60}, .radius = 0.5, .straight = true}}, true);
 }
 
-// Of all that an edit can change: the header of each world's checkpoint, and its balls in any order.
+// Returns a hash of all that an edit can change: the header of each world's checkpoint, and its balls in any order.
 static uint64_t fingerprint(void)
 {
     uint64_t sum = 0;
     for (int pane = 0; pane < worlds.pane_count; pane++) {
-        bp_world_copy *copy;
-        assert_ok(bp_worlds_copy(worlds.starts[pane].world, &copy));
+        bp_backup *backup;
+        assert_ok(bp_backup_create(&worlds.starts[pane], 1, &backup));
         size_t header_size = bp_checkpoint_layout_of(worlds.starts[pane].world).header_size;
-        sum = 31 * sum + bp_checkpoint_get(copy->bytes + header_size - 8, 8) + bp_world_hash(worlds.starts[pane].world);
-        bp_worlds_release_copy(copy);
+        sum = 31 * sum + bp_checkpoint_get(backup->checkpoints[0].bytes + header_size - 8, 8) +
+              bp_world_hash(worlds.starts[pane].world);
+        bp_backup_release(backup);
     }
     return sum;
 }
@@ -98,7 +99,7 @@ static void restart_keeps_walls_and_settings_and_reset_does_not(void **state)
     run(10);
     draw_wall(40);
     press(BP_EDIT_SET_RESTITUTION, 0.7);
-    press(BP_EDIT_SWITCH_GRAVITY, 0);
+    press(BP_EDIT_TOGGLE_GRAVITY, 0);
     uint64_t ends[2];
     for (int trial = 0; trial < 2; trial++) {
         run(7 + trial);
@@ -141,7 +142,7 @@ static void restart_goes_back_to_balls_that_were_arranged_while_paused(void **st
     assert_ok(bp_world_read(world(), &(uint64_t){1}, 1, &ball));
     assert_true(ball.mass == 9 && ball.x == 100 && ball.vx == 1 && ball.vy == 0);
 
-    press(BP_EDIT_SWITCH_COMPARE, 0);
+    press(BP_EDIT_TOGGLE_COMPARE, 0);
     assert_true(worlds.pane_count == 2 && bp_world_get_mode(worlds.starts[1].world) == BP_MODE_SWAP);
     assert_int_equal(bp_world_hash(worlds.starts[1].world), arranged);
 }
@@ -157,8 +158,8 @@ static void moving_walls_set_off_again_from_where_they_did(void **state)
 
     draw_wall(20);
     uint32_t id = newest_wall().id;
-    apply((bp_edit){BP_EDIT_GRASP_WALL, .stroke = {{20, 20}, .wall = id}}, true);
-    go_on((bp_edit){BP_EDIT_RELEASE_WALL, .stroke = {{25, 20}, .wall = id}}, true);
+    apply((bp_edit){BP_EDIT_GRAB_WALL, .stroke = {{20, 20}, .wall = id}}, true);
+    continue_gesture((bp_edit){BP_EDIT_RELEASE_WALL, .stroke = {{25, 20}, .wall = id}}, true);
     apply((bp_edit){BP_EDIT_SET_WALL, 0.5, .property = BP_PROPERTY_WALL_VX, .stroke.wall = id}, true);
     apply((bp_edit){BP_EDIT_SET_WALL, 2, .property = BP_PROPERTY_SHAKE_Y, .stroke.wall = id}, true);
     for (int trial = 0; trial < 3; trial++) {
@@ -178,13 +179,13 @@ static void every_edit_is_undone_and_redone_to_the_bit(void **state)
     uint64_t before[KINDS], after[KINDS];
     int count = 0;
     for (int kind = BP_EDIT_HEAT; kind >= BP_EDIT_RESET; kind--) {
-        bool is_half_an_edit = kind >= BP_EDIT_GRASP_WALL && kind <= BP_EDIT_RELEASE_WALL;
+        bool is_half_an_edit = kind >= BP_EDIT_GRAB_WALL && kind <= BP_EDIT_RELEASE_WALL;
         if (is_half_an_edit || kind == BP_EDIT_ERASE_WALLS || (kind >= BP_EDIT_SIMULATE && kind <= BP_EDIT_END_GESTURE))
             continue;
         bp_edit edit = {(bp_edit_kind)kind, kind == BP_EDIT_SET_MODE || kind == BP_EDIT_SET_SEPARATION ? 1 : 0.5,
                         .stroke = brush};
         edit.property = kind == BP_EDIT_SET_WALL ? BP_PROPERTY_WALL_TEMPERATURE : BP_PROPERTY_RADIUS;
-        edit.stroke.place.x += kind;
+        edit.stroke.position.x += kind;
         run(2);
         before[count] = fingerprint();
         apply(edit, true);
@@ -198,7 +199,7 @@ static void every_edit_is_undone_and_redone_to_the_bit(void **state)
         assert_int_equal(fingerprint(), before[index]);
     }
     assert_int_equal(editor.undo.done, 0);
-    for (int index = 1; index <= count; index++) { // each goes on to where it was undone from
+    for (int index = 1; index <= count; index++) { // each Redo returns to the state in which that edit was undone
         press(BP_EDIT_REDO, 0);
         assert_int_equal(fingerprint(), index < count ? before[index] : after[count - 1]);
     }
@@ -254,8 +255,8 @@ static void copies_keep_within_their_memory(void **state)
     enum { BALLS = 200000, COPY = BALLS * BP_CHECKPOINT_RECORD_SIZE };
     open_worlds(&worlds, "gas", "balls=200k threads=1", false);
     for (int edit = 0; edit < BP_UNDO_BYTES / COPY + 2; edit++) {
-        press(BP_EDIT_SWITCH_SEPARATION, 0);
-        bp_keyframes_offer(&editor.keyframes, &worlds);
+        press(BP_EDIT_TOGGLE_SEPARATION, 0);
+        bp_undo_update_keyframes(&editor.keyframes, &worlds);
     }
     assert_int_equal(editor.undo.count, BP_UNDO_BYTES / COPY);
     assert_int_equal(editor.keyframes.count, BP_KEYFRAME_BYTES / COPY);
@@ -276,7 +277,7 @@ static void stepping_back_retraces_the_run_as_far_as_the_last_edit(void **state)
     run(3);
     press(BP_EDIT_STEP_BACK, 10);
     assert_int_equal(fingerprint(), heated);
-    assert_false(bp_keyframes_can_step_back(&editor.keyframes, &worlds));
+    assert_false(bp_undo_can_step_back(&editor.keyframes, &worlds));
     press(BP_EDIT_UNDO, 0);
     for (int step = STEPS, stride = 1; step >= stride; stride += 2) {
         press(BP_EDIT_STEP_BACK, stride);
@@ -295,7 +296,7 @@ static void another_scene_first_saves_what_was_drawn(void **state)
     draw_wall(30);
     bp_hints hints = worlds.experiment.info.hints;
     char name[BP_PATH_SIZE];
-    bp_files_name_rescue(name);
+    bp_files_autosave_name(name);
     for (int trial = 0; trial < 2; trial++) {
         apply((bp_edit){BP_EDIT_RESET, .choice.scene = "billiards"}, true);
         assert_int_equal(strstr(notice, name) != NULL, trial == 0);
@@ -336,7 +337,7 @@ static void stepping_back_leaves_a_step_that_failed(void **state)
     run(1);
     bp_ball ball;
     assert_ok(bp_world_read(world(), (uint64_t[]){1}, 1, &ball));
-    ball.vx = 1e14; // by no edit, so to the viewer it is the run's own doing, as a jam is
+    ball.vx = 1e14; // this is not an edit, so the viewer sees a step that fails by itself, as in a jam
     assert_ok(bp_world_write(world(), &ball, 1));
     for (int attempt = 0; attempt < 2; attempt++)
         assert_int_not_equal(bp_edit_step(&editor, &worlds), BP_OK);

@@ -1,4 +1,4 @@
-"""Finds things in pictures."""
+"""Loads pictures, and finds patches of one colour in them."""
 
 import numpy
 from PIL import Image
@@ -7,13 +7,13 @@ RED, BLUE = (255, 0, 0), (0, 0, 255)
 
 
 def load(path):
-    """Rows, columns, and red, green and blue."""
+    """Returns a picture as an array indexed by row, column and channel (red, green, blue)."""
     with Image.open(path) as image:
         return numpy.asarray(image.convert("RGB"))
 
 
 def find(picture, colour):
-    """The (x, y, width, height) of the pixels of exactly this colour, where x and y are their middle; or None."""
+    """Returns the centre and size (x, y, width, height) of the pixels of exactly this colour, or None."""
     rows, columns = numpy.nonzero((picture == colour).all(axis=2))
     if len(rows) == 0:
         return None

@@ -1,4 +1,4 @@
-"""ballpit render, with no display."""
+"""Tests the pictures that `ballpit render` draws with no display, and its refusals."""
 
 import os
 import unittest

@@ -1,4 +1,5 @@
-"""The real window, on an X server of its own, driven by xdotool and watched through the server's frame buffer."""
+"""Support for the tests of the real window. Each class of tests gets its own X server (Xvfb). Input is sent with
+xdotool, and the picture is read from the server's frame buffer."""
 
 import csv
 import os
@@ -14,9 +15,9 @@ from support.program import PATIENCE, ProgramTest, parse_json, wait_until
 SCREEN = 1000, 800
 PANEL, POINTED, CHOSEN = (0x15, 0x19, 0x30), (0x34, 0x3b, 0x66), (0x6b, 0x58, 0xe0)
 WALL = 0x3a, 0x41, 0x60  # on a light background
-# With no HUD in a window of 400x400, a length of the head-on demo is a pixel.
+# With no HUD in a window of 400x400, one unit of length in the head-on demo is one pixel.
 BARE_DEMO = "classic-head-on", "--paused", "--no-hud", "--size", "400x400"
-# The HUD is laid out in points for 1152x720.
+# The HUD is laid out for 1152x720 points. The buttons below are in points, and hud_pixel converts them.
 HUD_SIZE, HUD_SCALE = ("--size", "864x540"), 0.75
 BACK, RUN, STEP, RESTART = ((x, 26) for x in (910, 976, 1042, 1108))
 OPEN, SAVE, UNDO, REDO, COMPARE, RESET = ((x, 60) for x in (316, 382, 448, 514, 586, 1042))
@@ -48,7 +49,8 @@ class WindowTest(ProgramTest):
         return self.xdotool("search", "--name", "^ballpit: ", check=False)
 
     def open(self, *arguments, ending=("--json", "-o", "end.csv")):
-        """With no window manager, the window is at the screen's corner, and has the keys while it has the pointer."""
+        """Starts the viewer. With no window manager, its window is at the screen's corner, and has the keyboard
+        focus while the pointer is in it."""
         wait_until(lambda: not self.xdotool("search", "--name", "^ballpit", check=False), "the last window to go")
         self.xdotool("mousemove", 3, 3)
         self.program = self.start("view", *arguments, "--threads", 1, *ending)
@@ -85,13 +87,13 @@ class WindowTest(ProgramTest):
         return tuple(self.screen()[y, x])
 
     def open_menu(self, button, inside):
-        """Waits for the menu's card to cover a place that was not of its colour."""
+        """Clicks a button, and waits for its menu to cover the point `inside`, which must have another colour."""
         wait_until(lambda: self.colour_at(inside) != PANEL, "the last menu to close")
         self.press(button)
         wait_until(lambda: self.colour_at(inside) == PANEL, "a menu")
 
     def choose_colour(self, line):
-        """Takes a line of the legend's menu, and waits for the legend to change."""
+        """Chooses a line of the legend's menu, and waits for the legend to change."""
         entry, legend = (220, 382 + 24 * line), (200, 683)
         self.press((100, 660))
         self.xdotool("mousemove", *hud_pixel(entry))
@@ -101,7 +103,7 @@ class WindowTest(ProgramTest):
         wait_until(lambda: self.colour_at(legend) != before, "another legend")
 
     def ending(self):
-        """The program's JSON, and its balls."""
+        """Waits for the program to end, and returns its JSON and its balls."""
         stdout, stderr = self.program.communicate(timeout=PATIENCE)
         self.assertEqual(self.program.returncode, 0, stderr)
         with open(self.folder / "end.csv", newline="") as file:

@@ -1,4 +1,4 @@
-// The thread that steps the worlds behind a window.
+// Tests the simulation thread: its pacing, its single steps and its errors. These tests play the part of the window.
 #include "viewer/simulation.h"
 #include "base/platform.h"
 #include "opening.h"
@@ -8,7 +8,7 @@
 #define PATIENCE 300 // seconds; it only turns a hang into a failure
 
 static const bp_frame_request request = {
-    .lens = {{{20, 20}, 0.5}, 64, 64, .shade = BP_SHADE_FLOW}, .inspected = 1, .following = true};
+    .viewport = {{{20, 20}, 0.5}, 64, 64, .shade = BP_SHADE_FLOW}, .inspected_ball = 1, .following = true};
 
 static void wake_nobody(void)
 {
@@ -18,7 +18,7 @@ static const bp_frame_data *await_frame(bp_simulation *simulation)
 {
     for (double start = bp_platform_seconds(); bp_platform_seconds() < start + PATIENCE;) {
         bool fresh;
-        const bp_frame_data *frame = bp_simulation_look(simulation, &fresh);
+        const bp_frame_data *frame = bp_simulation_latest_frame(simulation, &fresh);
         if (fresh)
             return frame;
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
@@ -47,7 +47,7 @@ static void watching_at_any_pace_never_changes_the_run(void **state)
     open_worlds(&worlds, "gas", "balls=500 threads=1 warmup=7 speeds=maxwell", true);
     assert_ok(bp_simulation_start(&simulation, &worlds, (bp_pacing){false, 8}, &request, 100, wake_nobody));
     for (int look = 0; !await_frame(simulation)->finished; look++) {
-        bp_simulation_pace(simulation, (bp_pacing){look % 3 == 0, 4 + look % 20});
+        bp_simulation_set_pacing(simulation, (bp_pacing){look % 3 == 0, 4 + look % 20});
         bp_simulation_step(simulation, false);
     }
     assert_ok(bp_simulation_stop(simulation));

@@ -1,4 +1,4 @@
-"""ballpit render, through ffmpeg."""
+"""Tests the videos that `ballpit render` writes through ffmpeg."""
 
 import signal
 import subprocess
@@ -7,7 +7,7 @@ import unittest
 import numpy
 from support.program import PATIENCE, ProgramTest, wait_until
 
-# A length of this demo is a quarter of a pixel, and its blue ball moves one length in a step.
+# At 100x100, this demo's unit of length is a quarter of a pixel. Its blue ball moves one unit in a step.
 DEMO = "render", "classic-head-on", "--no-hud", "--threads", 1
 
 

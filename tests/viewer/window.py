@@ -1,4 +1,4 @@
-"""Watching and playing in the real window."""
+"""Tests the camera, the keys, the tools and the HUD's widgets in the real window."""
 
 import math
 import signal
@@ -51,7 +51,7 @@ class Window(WindowTest):
         self.open("classic-head-on", "--paused", "--size", "500x400")
         x, _, width, height = wait_until(lambda: find(self.screen()[:, 310:], RED), "the red ball")
         self.assertTrue(width > 150 and near([width], [height]))
-        scale = 1000 / 1152  # all that there is room for
+        scale = 1000 / 1152  # the largest scale at which the HUD fits
         self.xdotool("mousemove", int(426 * scale), int(26 * scale), "click", 1)
         self.xdotool("mousemove", int(x) + 310, 200, "click", 1)
         self.await_title("3 balls")

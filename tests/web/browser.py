@@ -64,7 +64,7 @@ class Browser:
         self.await_value("document.title.includes(arguments[0])", words)
 
     def state(self):
-        """What the page logs after the steps that it was asked for."""
+        """Returns the JSON that the page logs after the steps that its URL asked for."""
         return json.loads(self.await_value("logged[0]"))
 
     def complaints(self):
@@ -76,7 +76,7 @@ class Browser:
         return load(io.BytesIO(self.driver.get_screenshot_as_png()))
 
     def keys(self, *keys, control=False):
-        """Each is a character, a name such as Escape, or a pair of a character and its key's place."""
+        """Presses keys. Each is a character, a name such as Escape, or a character and its physical key's code."""
         for key in keys:
             key, code = key if isinstance(key, tuple) else (key, "")
             for kind in ("keyDown", "keyUp"):
@@ -92,7 +92,7 @@ class Browser:
         self.mouse("mouseReleased", places[-1], button="left", clickCount=1)
 
     def touch(self, *moments):
-        """Each moment lists where the fingers are. They all land at the first, and lift after the last."""
+        """Makes one touch gesture. Each moment lists the positions of all the fingers."""
         for index, places in enumerate(moments):
             points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
             self.send("Input.dispatchTouchEvent", type="touchMove" if index else "touchStart", touchPoints=points)
@@ -104,5 +104,5 @@ class Browser:
             self.send("Input.dispatchDragEvent", type=kind, x=200, y=100, data=data)
 
     def choose(self, path):
-        """Answers the dialog for a file."""
+        """Chooses a file in the browser's file dialog."""
         self.driver.find_element("tag name", "input").send_keys(str(path))

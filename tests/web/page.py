@@ -1,4 +1,4 @@
-"""The viewer in a browser. Each test ends by checking that the console has no error."""
+"""Tests the viewer in a browser. Each test ends by checking that the console has no error."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from browser import PAGE, Browser
 from support.program import PATIENCE, PROGRAM, ProgramTest, parse_json, wait_until
 from viewer.pictures import BLUE, RED, find, load, near
 
-# With no HUD in a page of 400x400, a length of the head-on demo is a point.
+# With no HUD in a page of 400x400, one unit of length in the head-on demo is one CSS pixel.
 BARE_DEMO = "scene=classic-head-on&paused&no-hud", 400, 400
 # In a page of 576x360 the HUD is at half its size.
 WITH_HUD = 576, 360
@@ -18,7 +18,7 @@ OPEN, SAVE, RUN = (158, 30), (191, 30), (488, 13)
 
 
 def arguments_of(query):
-    """The command line that an address stands for."""
+    """Returns the command-line arguments that a URL's query stands for."""
     return [pair.removeprefix("scene=") if pair.startswith("scene=") else f"--{pair}" for pair in query.split("&")]
 
 

@@ -1,4 +1,5 @@
-// With a size_t of 32 bits, these counts times the size of an item would wrap round to a small number.
+// Tests the library where size_t has 32 bits, as in WebAssembly. There a large count times the size of an item wraps
+// round to a small number, and the heap is small enough to fill.
 #include "base/list.h"
 #include "engine/build.h"
 #include "engine/fixture.h"
@@ -8,7 +9,7 @@
 
 _Static_assert(SIZE_MAX == UINT32_MAX, "these tests are for 32 bits");
 
-static const size_t WRAPS = ((size_t)1 << 30) + 100; // at 4 bytes an item, to 400
+static const size_t WRAPS = ((size_t)1 << 30) + 100; // this many items of 4 bytes wrap round to 400 bytes
 
 static void counts_that_would_wrap_are_refused(void **state)
 {

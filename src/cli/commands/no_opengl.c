@@ -1,4 +1,4 @@
-// What stands in for view and render in a build without OpenGL.
+// In a build without OpenGL, these stubs replace `ballpit view` and `ballpit render`, and say how to build them.
 #include "cli/command.h"
 #include "cli/console.h"
 

@@ -1,4 +1,5 @@
-// ballpit render: pictures of a run, with no display.
+// `ballpit render`: runs a scene, or plays a trajectory, and draws it into PNG files or a video without a window. It
+// uses the viewer's worlds, view and display (viewer/display.h), but steps the worlds itself, on one thread.
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "cli/command.h"
@@ -18,7 +19,11 @@
 #include <string.h>
 #include <strings.h>
 
-enum { USUAL_DIGITS = 5, GLANCE_STEPS = 8, GLANCES = 12 };
+enum {
+    DEFAULT_DIGITS = 5,    // of a frame's number in its name
+    CAPTURE_STEPS = 8,     // between two pictures, the world is sampled at most once in this many steps
+    AVERAGED_CAPTURES = 12 // a field is sampled this many times before each picture
+};
 
 typedef struct own_options {
     bp_view_settings view;
@@ -28,14 +33,14 @@ typedef struct own_options {
     bool play;
 } own_options;
 
-// Frames are named stem, number, ending.
-typedef struct naming {
-    int stem_length, digits; // no digits for a single picture
-    const char *stem, *joint, *ending;
-} naming;
+// A frame's file name is the stem, the separator, the frame's number and the ending.
+typedef struct name_pattern {
+    int stem_length, digits; // `digits` is 0 for a single picture, whose name is the stem alone
+    const char *stem, *separator, *ending;
+} name_pattern;
 
-typedef struct film {
-    naming names;
+typedef struct rendering {
+    name_pattern names;
     const bp_video_format *format; // NULL for pictures
     bp_video video;
     bp_scene_source source;
@@ -43,14 +48,14 @@ typedef struct film {
     bp_frame_data frame;
     bp_view view;
     bp_display display;
-    uint64_t frames;
-    uint64_t length;        // of the whole, in steps, or in the frames of a trajectory after its first
-    uint64_t wanted_frames; // that --seconds asks for, or 0
+    uint64_t frames;        // written so far
+    uint64_t length;        // the steps to take or, for a trajectory, the index of its last frame
+    uint64_t wanted_frames; // the number that --seconds asks for, or 0
     char first_path[BP_PATH_SIZE], path[BP_PATH_SIZE];
-} film;
+} rendering;
 
 // Frames of out.png are out-00000.png and so on, unless the name has ffmpeg's %d or %04d to say where the number goes.
-static bp_status choose_names(const own_options *own, naming *names)
+static bp_status choose_names(const own_options *own, name_pattern *names)
 {
     const char *output = own->output;
     size_t length = strlen(output);
@@ -61,7 +66,7 @@ static bp_status choose_names(const own_options *own, naming *names)
     if (own->frames_per_second > 0 || own->seconds > 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "--%s is for a video, and %s is a picture",
                             own->seconds > 0 ? "seconds" : "fps", output);
-    *names = (naming){(int)length - 4, own->every ? USUAL_DIGITS : 0, output, "-", output + length - 4};
+    *names = (name_pattern){(int)length - 4, own->every ? DEFAULT_DIGITS : 0, output, "-", output + length - 4};
 
     const char *percent = own->every ? strrchr(output, '%') : NULL;
     if (!percent)
@@ -69,19 +74,20 @@ static bp_status choose_names(const own_options *own, naming *names)
     bool padded = percent[1] == '0' && percent[2] >= '1' && percent[2] <= '9';
     const char *letter = percent + (padded ? 3 : 1);
     if (*letter == 'd')
-        *names = (naming){(int)(percent - output), padded ? percent[2] - '0' : 1, output, "", letter + 1};
+        *names = (name_pattern){(int)(percent - output), padded ? percent[2] - '0' : 1, output, "", letter + 1};
     return BP_OK;
 }
 
+// Refuses options that contradict --play or --seconds.
 static bp_status check_timing(const own_options *own, const bp_options *typed)
 {
-    static const bp_option_id of_a_run[] = {BP_OPTION_STEPS, BP_OPTION_WARMUP, BP_OPTION_FRAME, BP_OPTION_SPEEDS,
-                                            BP_OPTION_TEMPERATURE};
-    for (size_t index = 0; index < sizeof of_a_run / sizeof *of_a_run && own->play; index++)
-        if (bp_options_given(typed, of_a_run[index]))
+    static const bp_option_id run_options[] = {BP_OPTION_STEPS, BP_OPTION_WARMUP, BP_OPTION_FRAME, BP_OPTION_SPEEDS,
+                                               BP_OPTION_TEMPERATURE};
+    for (size_t index = 0; index < sizeof run_options / sizeof *run_options && own->play; index++)
+        if (bp_options_given(typed, run_options[index]))
             return bp_error_set(BP_ERROR_ARGUMENT,
                                 "--play draws the frames of a file, and --%s is for a run from one of them",
-                                bp_options_table[of_a_run[index]].name);
+                                bp_options_table[run_options[index]].name);
     if (own->play && own->view.compare)
         return bp_error_set(BP_ERROR_ARGUMENT, "--play draws the frames of a file, and --compare is for a run");
     if (own->play && own->view.colour == BP_SHADE_COLLISION)
@@ -95,14 +101,15 @@ static bp_status check_timing(const own_options *own, const bp_options *typed)
     return BP_OK;
 }
 
-static bp_status choose_output(film *self, own_options *own)
+// Chooses between pictures and a video from the output's name, and fills in the defaults of --every and --fps.
+static bp_status choose_output(rendering *self, own_options *own)
 {
     if (own->play && own->every == 0 && own->seconds == 0)
         own->every = 1;
     self->format = bp_video_format_of(own->output);
     if (!self->format)
         return choose_names(own, &self->names);
-    self->names = (naming){.stem = own->output};
+    self->names = (name_pattern){.stem = own->output};
     if (own->frames_per_second > self->format->top_rate)
         return bp_error_set(BP_ERROR_ARGUMENT, "--fps: a %s file has at most %g frames a second", self->format->ending,
                             self->format->top_rate);
@@ -114,7 +121,7 @@ static bp_status choose_output(film *self, own_options *own)
 
 // A video plays at the scene's own pace, or as near as whole steps allow, unless --every says otherwise. --seconds sets
 // the number of frames; where the length of the run is given too, those are spread evenly over it.
-static bp_status plan(film *self, own_options *own, const bp_options *typed)
+static bp_status plan_frames(rendering *self, own_options *own, const bp_options *typed)
 {
     const bp_experiment *experiment = &self->worlds.experiment;
     const bp_start *start = &self->worlds.starts[0];
@@ -124,21 +131,21 @@ static bp_status plan(film *self, own_options *own, const bp_options *typed)
     self->length = own->play ? experiment->info.frame_count - 1 : start->options.steps;
     if (!self->format)
         return BP_OK;
-    double paced = experiment->info.pace / bp_world_get_dt(start->world) / own->frames_per_second;
+    double steps_per_frame = experiment->info.pace / bp_world_get_dt(start->world) / own->frames_per_second;
     if (own->seconds == 0) {
-        own->every = own->every ? own->every : (uint64_t)fmin(fmax(round(paced), 1), 1e18);
+        own->every = own->every ? own->every : (uint64_t)fmin(fmax(round(steps_per_frame), 1), 1e18);
         return BP_OK;
     }
     self->wanted_frames = (uint64_t)fmax(round(own->seconds * own->frames_per_second), 2);
     if (!own->play && !bp_options_given(typed, BP_OPTION_STEPS))
-        self->length =
-            (uint64_t)fmin(round((own->every ? (double)own->every : paced) * (double)(self->wanted_frames - 1)), 1e18);
+        self->length = (uint64_t)fmin(
+            round((own->every ? (double)own->every : steps_per_frame) * (double)(self->wanted_frames - 1)), 1e18);
     return BP_OK;
 }
 
-// The step, or the trajectory's frame, that a picture shows. The last shows the end, even if that is no multiple of
-// --every.
-static uint64_t place_of_picture(const film *self, const own_options *own, uint64_t picture)
+// Returns the step, or the trajectory's frame, that a picture shows. The last picture shows the end, even if that is
+// not a multiple of --every.
+static uint64_t step_of_picture(const rendering *self, const own_options *own, uint64_t picture)
 {
     if (self->wanted_frames > 0 && picture + 1 < self->wanted_frames)
         return (uint64_t)round((double)self->length * (double)picture / (double)(self->wanted_frames - 1));
@@ -146,47 +153,49 @@ static uint64_t place_of_picture(const film *self, const own_options *own, uint6
     return is_multiple ? picture * own->every : self->length;
 }
 
-static void name_frame(const naming *names, uint64_t frame, char path[BP_PATH_SIZE])
+static void name_frame(const name_pattern *names, uint64_t frame, char path[BP_PATH_SIZE])
 {
     if (names->digits == 0)
         snprintf(path, BP_PATH_SIZE, "%s", names->stem);
     else
-        snprintf(path, BP_PATH_SIZE, "%.*s%s%0*" PRIu64 "%s", names->stem_length, names->stem, names->joint,
+        snprintf(path, BP_PATH_SIZE, "%.*s%s%0*" PRIu64 "%s", names->stem_length, names->stem, names->separator,
                  names->digits, frame, names->ending);
 }
 
-static bp_status check_output(const film *self, const char *path)
+static bp_status check_output(const rendering *self, const char *path)
 {
     const bp_scene_source *source = &self->source;
     return bp_overwrite_check(source->scene, &source->typed, &(bp_output){"--output", path, BP_OUTPUT_OTHER}, 1);
 }
 
-// Brings the frame up to date. Drawing is no part of the run, so rates are taken over the time spent in steps.
-static bp_status glance(film *self, bool closing, bool with_picture)
+// Captures the worlds into self->frame, and may first close the meters' interval. The HUD's rates should not include
+// the time spent drawing, so an interval lasts as long as its steps took.
+static bp_status capture(rendering *self, bool closes_interval, bool with_picture)
 {
     bp_worlds *worlds = &self->worlds;
-    for (int pane = 0; pane < worlds->pane_count && closing; pane++)
+    for (int pane = 0; pane < worlds->pane_count && closes_interval; pane++)
         bp_meter_close_interval(&worlds->meters[pane], worlds->starts[pane].world, worlds->meters[pane].busy_seconds);
     bp_frame_request request = bp_view_request(&self->view);
     return bp_worlds_capture(worlds, with_picture ? &request : NULL, &self->frame);
 }
 
-// A window looks at the world all the time. Between frames, this looks often enough to draw the same: now and then for
-// the strip of figures and the scales, and several times shortly before a frame, for a field to be averaged over.
-static bp_status glance_between_frames(film *self, uint64_t steps_to_frame, uint64_t steps)
+// A window captures the world all the time, and its plots, colour scales and averaged fields depend on that. To draw
+// the same picture, this captures now and then between frames, and several times just before a frame that has a field.
+static bp_status capture_between_frames(rendering *self, uint64_t steps_to_frame, uint64_t steps)
 {
     bool has_field = self->frame.snapshots[0].field_opacity > 0;
-    bool closing = self->worlds.experiment.steps % (steps / BP_PLOT_LENGTH + GLANCE_STEPS) == 0;
-    bool averaging = has_field && steps_to_frame % GLANCE_STEPS == 0 && steps_to_frame / GLANCE_STEPS <= GLANCES;
-    return closing || averaging ? glance(self, closing, has_field) : BP_OK;
+    bool closes_interval = self->worlds.experiment.steps % (steps / BP_PLOT_LENGTH + CAPTURE_STEPS) == 0;
+    bool averaging =
+        has_field && steps_to_frame % CAPTURE_STEPS == 0 && steps_to_frame / CAPTURE_STEPS <= AVERAGED_CAPTURES;
+    return closes_interval || averaging ? capture(self, closes_interval, has_field) : BP_OK;
 }
 
-static bp_status shoot(film *self, const own_options *own)
+static bp_status write_frame(rendering *self, const own_options *own)
 {
-    bp_status status = glance(self, true, true);
+    bp_status status = capture(self, true, true);
     if (status != BP_OK)
         return status;
-    bp_view_follow(&self->view, &self->frame, 0);
+    bp_view_update(&self->view, &self->frame, 0);
     name_frame(&self->names, self->frames++, self->path);
     status = self->format ? BP_OK : check_output(self, self->path);
     if (status == BP_OK)
@@ -197,7 +206,7 @@ static bp_status shoot(film *self, const own_options *own)
                         : bp_picture_save(&self->display.target, self->path, own->every > 0);
 }
 
-static bp_status step_to(film *self, uint64_t goal)
+static bp_status step_to(rendering *self, uint64_t goal)
 {
     const bp_experiment *experiment = &self->worlds.experiment;
     double total = (double)self->length + (double)self->worlds.starts[0].options.warmup;
@@ -207,37 +216,35 @@ static bp_status step_to(film *self, uint64_t goal)
                             1 - ((double)(self->length - experiment->steps) + (double)experiment->warmup_left) / total);
         status = bp_worlds_step(&self->worlds);
         if (status == BP_OK && experiment->warmup_left == 0 && experiment->steps < goal)
-            status = glance_between_frames(self, goal - experiment->steps, self->length);
+            status = capture_between_frames(self, goal - experiment->steps, self->length);
     }
     return status;
 }
 
-static bp_status play_to(film *self, uint64_t frame)
+static bp_status play_to(rendering *self, uint64_t frame)
 {
     bp_console_progress("rendering", (double)frame / ((double)self->length + 1));
     return frame == self->worlds.experiment.source.frame ? BP_OK : bp_worlds_show_frame(&self->worlds, frame);
 }
 
-// After a signal, the last picture is of the state that was reached.
-static bp_status roll(film *self, const own_options *own)
+// Runs or plays to the end, and writes each picture. After a signal, the last picture shows the state that was reached.
+static bp_status write_frames(rendering *self, const own_options *own)
 {
-    bp_status status = bp_worlds_capture(&self->worlds, NULL, &self->frame);
-    if (status == BP_OK) {
-        bp_view_start(&self->view, &self->worlds, &self->frame, &own->view, false);
-        status = glance(self, false, true);
-    }
+    bp_status status = bp_view_start(&self->view, &self->worlds, &own->view, false);
+    if (status == BP_OK)
+        status = capture(self, false, true);
     for (bool ended = false; status == BP_OK && !ended;) {
-        uint64_t place = place_of_picture(self, own, self->frames);
-        status = own->play ? play_to(self, place) : step_to(self, place);
+        uint64_t step = step_of_picture(self, own, self->frames);
+        status = own->play ? play_to(self, step) : step_to(self, step);
         if (status == BP_OK)
-            status = shoot(self, own);
-        ended = bp_signals_caught() || (place == self->length && self->frames >= self->wanted_frames);
+            status = write_frame(self, own);
+        ended = bp_signals_caught() || (step == self->length && self->frames >= self->wanted_frames);
     }
     bp_console_progress("rendering", 1);
     return status;
 }
 
-static bp_status report(const film *self, bool as_json)
+static bp_status report(const rendering *self, bool as_json)
 {
     const bp_world *world = self->worlds.starts[0].world;
     int width = self->view.width, height = self->view.height;
@@ -257,7 +264,8 @@ static bp_status report(const film *self, bool as_json)
     return BP_OK;
 }
 
-static bp_status produce(film *self, const own_options *own, bool as_json)
+// Opens OpenGL and the video, writes everything, and closes them again.
+static bp_status render(rendering *self, const own_options *own, bool as_json)
 {
     bp_headless headless;
     bp_status status = bp_headless_open(&headless);
@@ -270,7 +278,7 @@ static bp_status produce(film *self, const own_options *own, bool as_json)
     if (status == BP_OK) {
         bp_warnings_before(&self->worlds.starts[0]);
         bp_signals_catch();
-        status = bp_video_finish(&self->video, roll(self, own));
+        status = bp_video_finish(&self->video, write_frames(self, own));
     }
     if (status == BP_OK) {
         bp_warnings_after(self->worlds.starts[0].world);
@@ -287,16 +295,16 @@ static bp_status produce(film *self, const own_options *own, bool as_json)
 static int run(int argc, const char **argv)
 {
     bp_arguments arguments;
-    own_options own = {.view = BP_SETTINGS_UNSET};
+    own_options own = {.view = BP_VIEW_UNSET};
     if (!bp_command_parse(&bp_render_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
 
-    film self = {.source = {.starter = bp_source_start,
-                            .scene = arguments.scene,
-                            .typed = arguments.typed,
-                            .compare = own.view.compare,
-                            .playback = own.play ? BP_PLAYBACK_IF_ANY : BP_PLAYBACK_NONE}};
-    bp_status status = bp_settings_check(&own.view, &arguments.typed);
+    rendering self = {.source = {.starter = bp_source_start,
+                                 .scene = arguments.scene,
+                                 .typed = arguments.typed,
+                                 .compare = own.view.compare,
+                                 .playback = own.play ? BP_PLAYBACK_IF_ANY : BP_PLAYBACK_NONE}};
+    bp_status status = bp_view_check_settings(&own.view, &arguments.typed);
     if (status == BP_OK)
         status = check_timing(&own, &arguments.typed);
     if (status == BP_OK)
@@ -314,13 +322,13 @@ static int run(int argc, const char **argv)
     if (status == BP_OK)
         status = bp_worlds_open(&self.worlds, &self.source);
     if (status == BP_OK)
-        status = plan(&self, &own, &arguments.typed);
+        status = plan_frames(&self, &own, &arguments.typed);
     if (status != BP_OK) {
         bp_worlds_close(&self.worlds);
         return bp_command_refuse(status);
     }
 
-    status = produce(&self, &own, arguments.typed.json);
+    status = render(&self, &own, arguments.typed.json);
     bp_worlds_free_frame(&self.frame);
     bp_worlds_close(&self.worlds);
     return status == BP_OK ? BP_EXIT_OK : bp_command_fail();
@@ -358,7 +366,7 @@ static const bp_option options[] = {
      .help = "draw every frame of a trajectory, and simulate nothing",
      .type = BP_TYPE_FLAG,
      .offset = offsetof(own_options, play)},
-    BP_SETTINGS_OPTIONS,
+    BP_VIEW_OPTIONS,
     {0}};
 
 static const bp_example examples[] = {

@@ -1,4 +1,5 @@
-// ballpit view: a window to watch and play in.
+// `ballpit view`: opens a scene, runs the interactive viewer (viewer/viewer.h) on it, and writes the outputs when the
+// window closes.
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/overwrite.h"
@@ -18,7 +19,7 @@ typedef struct own_options {
     char output[BP_TEXT_SIZE];
 } own_options;
 
-// The state that the window was closed on, and the rules as playing left them.
+// Prints the final state, and the settings as the user left them.
 static bp_status print_json(const bp_worlds *worlds)
 {
     const bp_world *world = worlds->starts[0].world;
@@ -33,7 +34,7 @@ static bp_status print_json(const bp_worlds *worlds)
         bp_world_get_restitution(world), "gravity", gravity_x, gravity_y, "device", bp_world_device_name(world)));
 }
 
-// A window wants all the speed there is, and a device changes no bit.
+// The viewer's bp_starter. It uses a GPU unless --device says otherwise, since that changes only the speed.
 static bp_status start_on_best_device(const char *name, const bp_options *typed, bp_start *start)
 {
     bp_status status = bp_source_start(name, typed, start);
@@ -49,14 +50,15 @@ static bp_status check_output(const char *scene, const bp_options *typed, const 
     return status == BP_OK ? bp_format_check(path, bp_world_count(world)) : status;
 }
 
+// The viewer's bp_saver.
 static bp_status save_from_window(const char *scene, const bp_options *typed, const char *path, bp_world *world)
 {
     bp_status status = check_output(scene, typed, "Saving as", path, world);
     return status == BP_OK ? bp_overwrite_save(scene, path, world, BP_REPLACE_ANY) : status;
 }
 
-// Files that were opened or saved in the window are inputs too, which the check at the start did not know of. Only the
-// experiment that such a file holds may replace it.
+// Returns whether -o may replace the file at `path`. Files that were opened or saved in the window count as inputs too,
+// although the check at the start could not know of them. Only the experiment that such a file holds may replace it.
 static bool may_replace(const bp_worlds *worlds, const char *path)
 {
     for (const bp_scene_name *name = worlds->names; name; name = name->next)
@@ -67,7 +69,8 @@ static bool may_replace(const bp_worlds *worlds, const char *path)
            BP_OK;
 }
 
-// Whatever went wrong, the balls are all there, and the user may have spent a while arranging them.
+// Writes the -o file. It does so even after a failure, since the user may have spent a while arranging the world, but
+// it then replaces no existing file.
 static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
 {
     bp_world *world = worlds->starts[0].world;
@@ -82,21 +85,21 @@ static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
 
 static int show(bp_worlds *worlds, const own_options *own, bool as_json)
 {
-    if (bp_window_connect() != BP_OK)
+    if (bp_window_init() != BP_OK)
         return bp_command_fail();
     bp_warnings_before(&worlds->starts[0]);
     bp_signals_catch();
     int exit_status = bp_viewer_run(worlds, &own->viewer) == BP_OK ? BP_EXIT_OK : bp_command_fail();
-    bp_window_disconnect();
+    bp_window_terminate();
 
     bp_warnings_after(worlds->starts[0].world);
     if (own->output[0] && save_output(worlds, own->output, exit_status != BP_EXIT_OK) != BP_OK)
         exit_status = bp_command_fail();
-    char rescued[BP_PATH_SIZE];
-    if (bp_worlds_rescue(worlds, rescued) != BP_OK)
+    char autosaved[BP_PATH_SIZE];
+    if (bp_worlds_autosave(worlds, autosaved) != BP_OK)
         exit_status = bp_command_fail();
-    else if (*rescued)
-        bp_console_note("what you drew is saved as %s, which `ballpit view` opens", rescued);
+    else if (*autosaved)
+        bp_console_note("what you drew is saved as %s, which `ballpit view` opens", autosaved);
     if (as_json && print_json(worlds) != BP_OK)
         exit_status = bp_command_fail();
     return exit_status;
@@ -105,18 +108,18 @@ static int show(bp_worlds *worlds, const own_options *own, bool as_json)
 static int run(int argc, const char **argv)
 {
     bp_arguments arguments;
-    own_options own = {.viewer = {.view = BP_SETTINGS_UNSET, .interrupted = bp_signals_caught}};
+    own_options own = {.viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_signals_caught}};
     if (!bp_command_parse(&bp_view_entry, argc, argv, &arguments, &own))
         return arguments.exit_status;
     const bp_options *typed = &arguments.typed;
     bool has_steps = bp_options_given(typed, BP_OPTION_STEPS);
     own.viewer.last_step = has_steps ? typed->steps : UINT64_MAX;
-    // These ask for a run that starts from one frame.
+    // With any of these options, a trajectory is not played: the run starts from one of its frames.
     bool simulates = has_steps || bp_options_given(typed, BP_OPTION_FRAME) || own.output[0] || typed->json ||
                      own.viewer.view.compare;
 
     bp_worlds worlds = {0};
-    bp_status status = bp_settings_check(&own.viewer.view, typed);
+    bp_status status = bp_view_check_settings(&own.viewer.view, typed);
     if (status == BP_OK) {
         bp_source_note_if_large(arguments.scene);
         status = bp_source_keep(arguments.scene);

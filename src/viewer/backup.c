@@ -1,13 +1,66 @@
-#include "viewer/setup.h"
+// Keeps worlds in memory, either whole (a backup) or as their settings and walls alone (a setup). See backup.h.
+#include "viewer/backup.h"
 
 #include "base/error.h"
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-bp_status bp_setup_read(bp_setup *setup, const bp_world *world)
+// ---- Backups --------------------------------------------------------------------------------------------------------
+
+bp_status bp_backup_create(const bp_start *starts, int count, bp_backup **backup)
+{
+    bp_backup *made = *backup = calloc(1, sizeof *made + (size_t)count * sizeof *made->checkpoints);
+    if (!made)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to copy the world");
+    made->references = 1;
+    for (; made->count < count; made->count++) {
+        struct bp_backup_checkpoint *checkpoint = &made->checkpoints[made->count];
+        bp_status status = bp_checkpoint_save_bytes(starts[made->count].world, &checkpoint->bytes, &checkpoint->size);
+        if (status != BP_OK) {
+            bp_backup_release(made);
+            *backup = NULL;
+            return status;
+        }
+        made->size += checkpoint->size;
+    }
+    return BP_OK;
+}
+
+void bp_backup_retain(bp_backup *backup)
+{
+    if (backup)
+        backup->references++;
+}
+
+void bp_backup_release(bp_backup *backup)
+{
+    if (!backup || --backup->references > 0)
+        return;
+    for (int index = 0; index < backup->count; index++)
+        free(backup->checkpoints[index].bytes);
+    free(backup);
+}
+
+bp_status bp_backup_load(const bp_backup *backup, int index, const bp_world *like, bp_world **world)
+{
+    const struct bp_backup_checkpoint *checkpoint = &backup->checkpoints[index < backup->count ? index : 0];
+    bp_status status = bp_checkpoint_load_bytes(world, checkpoint->bytes, checkpoint->size);
+    if (status == BP_OK)
+        status = bp_world_set_threads(*world, bp_world_get_threads(like));
+    if (status == BP_OK)
+        status = bp_world_set_simd(*world, bp_world_get_simd(like));
+    if (status == BP_OK)
+        status = bp_world_set_broadphase(*world, bp_world_get_broadphase(like));
+    return status == BP_OK ? bp_world_set_device(*world, bp_world_get_device(like)) : status;
+}
+
+// ---- Setups ---------------------------------------------------------------------------------------------------------
+
+bp_status bp_backup_read_setup(bp_setup *setup, const bp_world *world)
 {
     *setup = (bp_setup){.mode = bp_world_get_mode(world),
                         .separation = bp_world_get_separation(world),
@@ -21,7 +74,7 @@ bp_status bp_setup_read(bp_setup *setup, const bp_world *world)
     setup->walls = calloc(wall_count + 1, sizeof *setup->walls);
     setup->lines = calloc(line_count + 1, sizeof *setup->lines);
     if (!setup->walls || !setup->lines) {
-        bp_setup_free(setup);
+        bp_backup_free_setup(setup);
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a copy of the walls");
     }
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall); setup->line_count += wall.lines) {
@@ -33,7 +86,7 @@ bp_status bp_setup_read(bp_setup *setup, const bp_world *world)
     return BP_OK;
 }
 
-void bp_setup_free(bp_setup *setup)
+void bp_backup_free_setup(bp_setup *setup)
 {
     free(setup->walls);
     free(setup->lines);
@@ -52,7 +105,7 @@ static bp_status apply_settings(const bp_setup *setup, bp_world *world)
     return status == BP_OK ? bp_world_set_gravity(world, setup->gravity[0], setup->gravity[1]) : status;
 }
 
-// A place in a setup's list of walls.
+// An iterator over a setup's walls. `lines` points at the current wall's lines.
 typedef struct wall_cursor {
     bp_wall *wall, *end;
     const bp_line *lines;
@@ -63,8 +116,8 @@ static void advance(wall_cursor *cursor)
     cursor->lines += cursor->wall++->lines;
 }
 
-// A world that was built again gives out the old ids again, so an id alone does not identify a wall.
-static bool are_one_wall(const wall_cursor *one, const wall_cursor *other)
+// Compares the lines as well as the ids, because a world that has been rebuilt gives the old ids to other walls.
+static bool is_same_wall(const wall_cursor *one, const wall_cursor *other)
 {
     bool same = one->wall->id == other->wall->id && one->wall->lines == other->wall->lines;
     for (uint32_t index = 0; same && index < one->wall->lines; index++) {
@@ -74,7 +127,7 @@ static bool are_one_wall(const wall_cursor *one, const wall_cursor *other)
     return same;
 }
 
-// `present` is the same wall in the world, or NULL if it has yet to be added.
+// Writes a wall of the setup to the world. `present` is the same wall in the world, or NULL if it must be added.
 static bp_status put_wall(bp_world *world, const wall_cursor *wanted, const bp_wall *present)
 {
     bp_wall *wall = wanted->wall;
@@ -87,10 +140,11 @@ static bp_status put_wall(bp_world *world, const wall_cursor *wanted, const bp_w
     return status == BP_OK ? bp_world_write_wall(world, wall) : status;
 }
 
-bp_status bp_setup_apply(bp_setup *setup, bp_world *world)
+// Walks the setup's walls and the world's together, both in order of id, and keeps, removes or adds each wall.
+bp_status bp_backup_apply_setup(bp_setup *setup, bp_world *world)
 {
     bp_setup present;
-    bp_status status = bp_setup_read(&present, world);
+    bp_status status = bp_backup_read_setup(&present, world);
     if (status != BP_OK)
         return status;
     status = apply_settings(setup, world);
@@ -98,7 +152,7 @@ bp_status bp_setup_apply(bp_setup *setup, bp_world *world)
     wall_cursor old = {present.walls, present.walls + present.wall_count, present.lines};
     while (status == BP_OK && (wanted.wall < wanted.end || old.wall < old.end)) {
         bool has_both = wanted.wall < wanted.end && old.wall < old.end;
-        if (has_both && are_one_wall(&wanted, &old)) {
+        if (has_both && is_same_wall(&wanted, &old)) {
             status = put_wall(world, &wanted, old.wall);
             advance(&wanted);
             advance(&old);
@@ -110,6 +164,6 @@ bp_status bp_setup_apply(bp_setup *setup, bp_world *world)
             advance(&wanted);
         }
     }
-    bp_setup_free(&present);
+    bp_backup_free_setup(&present);
     return status;
 }

@@ -1,0 +1,106 @@
+// Actions: what the user can ask for with a key or a widget. This module describes them: their keys, their tooltips,
+// and when they are disabled. input.c carries them out.
+#ifndef BP_VIEWER_ACTIONS_H
+#define BP_VIEWER_ACTIONS_H
+
+#include "render/painter.h"
+#include "viewer/worlds.h"
+
+// What the left mouse button does in a pane.
+typedef enum bp_tool {
+    BP_TOOL_LOOK,
+    BP_TOOL_GRAB,
+    BP_TOOL_SPAWN, // the tools from here to ERASE have a brush
+    BP_TOOL_STIR,
+    BP_TOOL_PUSH,
+    BP_TOOL_WALL,
+    BP_TOOL_ERASE,
+    BP_TOOL_MEASURE,
+    BP_TOOL_COUNT
+} bp_tool;
+
+typedef enum bp_menu { BP_MENU_NONE, BP_MENU_SCENES, BP_MENU_BALLS, BP_MENU_COLOURS } bp_menu;
+
+enum { BP_MENU_MIN_BALLS = 10 }; // the first entry of BP_MENU_BALLS
+
+// The code tests for the ranges that are noted here, so the order matters.
+typedef enum bp_action_kind {
+    // These have keys, and the table in actions.c says what each does. Where an action has several keys, its value says
+    // which: of a pair, 0 is less and 1 is more. The value of TOOL is a bp_tool.
+    BP_ACTION_NONE,
+    BP_ACTION_PAUSE,
+    BP_ACTION_STEP,
+    BP_ACTION_PACE,
+    BP_ACTION_STEP_BACK, // the actions from here to SEED end any drag, since they replace or save the worlds
+    BP_ACTION_RESTART,
+    BP_ACTION_RESET,
+    BP_ACTION_UNDO,
+    BP_ACTION_REDO,
+    BP_ACTION_SAVE,
+    BP_ACTION_OPEN,
+    BP_ACTION_COMPARE, // the actions from here to HEAT change the worlds, so a trajectory disables them
+    BP_ACTION_SEED,
+    BP_ACTION_SWAP,
+    BP_ACTION_COLLISIONS,
+    BP_ACTION_SEPARATION,
+    BP_ACTION_GRAVITY,
+    BP_ACTION_RESTITUTION,
+    BP_ACTION_HEAT,
+    BP_ACTION_SIMULATE,
+    BP_ACTION_ZOOM,
+    BP_ACTION_PAN,
+    BP_ACTION_FIT,
+    BP_ACTION_COLOUR,
+    BP_ACTION_GRID,
+    BP_ACTION_HUD,
+    BP_ACTION_FULL_SCREEN,
+    BP_ACTION_SCREENSHOT,
+    BP_ACTION_HELP,
+    BP_ACTION_DISMISS,
+    BP_ACTION_QUIT,
+    BP_ACTION_TOOL,
+    BP_ACTION_RESCALE,
+    BP_ACTION_FOLLOW,
+    BP_ACTION_BRUSH,
+
+    // Only widgets do the rest. The comments say what the value is.
+    BP_ACTION_MENU,           // a bp_menu
+    BP_ACTION_PICK_FILE,      // an index into the dialog's listing
+    BP_ACTION_ACCEPT,         // none: this is the dialog's main button
+    BP_ACTION_REMOVE_REGION,  // the region's index
+    BP_ACTION_SET_SCENE,      // an index into bp_builtin_table, or -1 for the user's last file
+    BP_ACTION_SET_BALLS,      // their number
+    BP_ACTION_SET_COLOUR,     // a bp_shade, or -1 for the scene's choice
+    BP_ACTION_TYPE_PROPERTY,  // a bp_property; a trajectory also disables the actions from here to SET_TEMPERATURE
+    BP_ACTION_DRAG_ARROW,     // the pane
+    BP_ACTION_SET_MODE,       // a bp_mode
+    BP_ACTION_SET_SEPARATION, // a bp_separation
+
+    // These are sliders, and have no value.
+    BP_ACTION_SET_RESTITUTION,
+    BP_ACTION_SET_GRAVITY,
+    BP_ACTION_SET_TEMPERATURE,
+    BP_ACTION_SET_PACE,
+    BP_ACTION_SET_BRUSH,
+    BP_ACTION_SET_FRAME
+} bp_action_kind;
+
+typedef struct bp_action {
+    bp_action_kind kind;
+    int value;
+} bp_action;
+
+// Returns the action of a key code (see window.h). Its kind is NONE if the key has no action, or if the key is
+// `repeated` and its action should not repeat.
+bp_action bp_actions_for_key(int key, bool repeated);
+
+// Returns a sentence that says why an action cannot work at present, or NULL if it can.
+const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action);
+
+// Returns why an action is disabled, or else what it does, or NULL. Sets *keycap to the label of its key, or to NULL.
+const char *bp_actions_tooltip(const bp_frame_data *frame, bp_action action, const char **keycap);
+
+// Draws the help sheet, which lists all the keys, in the middle of an area.
+void bp_actions_draw_help(bp_painter *painter, bp_area area);
+
+#endif

@@ -1,0 +1,56 @@
+// Two ways to keep a state of the viewer's worlds in memory, for Undo, Restart and stepping back:
+//
+//     a backup  is everything: a checkpoint of each world, at 48 bytes a ball
+//     a setup   is all that the user can change in a world apart from its balls: the settings and the walls
+//
+// Restart carries the setup over to the initial balls. In a world too large to back up, Undo keeps only the setup.
+#ifndef BP_VIEWER_BACKUP_H
+#define BP_VIEWER_BACKUP_H
+
+#include "scene/scene.h"
+
+enum { BP_MAX_BACKUP_BALLS = 300000 }; // the viewer makes no backup of a larger world
+
+// A backup is never changed, so it is shared by counting references.
+typedef struct bp_backup {
+    size_t references;
+    size_t size; // of all the checkpoints, in bytes
+    int count;
+    struct bp_backup_checkpoint {
+        uint8_t *bytes;
+        size_t size;
+    } checkpoints[];
+} bp_backup;
+
+// Backs up the worlds of `count` starts. *backup has one reference, or is NULL after an error. Errors: MEMORY, and
+// those of a device.
+bp_status bp_backup_create(const bp_start *starts, int count, bp_backup **backup);
+
+// Add a reference and drop one; dropping the last frees the backup. Both do nothing with NULL.
+void bp_backup_retain(bp_backup *backup);
+void bp_backup_release(bp_backup *backup);
+
+// Makes a new world from checkpoint `index` or, if the backup has fewer, from its first. A checkpoint does not record
+// the threads, the SIMD level, the broadphase or the device, so those are copied from `like`. The caller destroys
+// *world even after an error. Errors: MEMORY, and those of a device.
+bp_status bp_backup_load(const bp_backup *backup, int index, const bp_world *like, bp_world **world);
+
+typedef struct bp_setup {
+    bp_mode mode;
+    bp_separation separation;
+    double restitution, wall_restitution, gravity[2];
+    size_t wall_count, line_count;
+    bp_wall *walls; // the box's sides and the obstacles, in order of id
+    bp_line *lines; // of one wall after another, without the walls' offsets
+} bp_setup;
+
+// Copies a world's setup. Errors: MEMORY.
+bp_status bp_backup_read_setup(bp_setup *setup, const bp_world *world);
+void bp_backup_free_setup(bp_setup *setup);
+
+// Gives a setup to a world with the same box. A wall that the world already has keeps the phase of its shaking, and
+// also its offset if the setup gives NaN for x. Any other wall is added, and its new id is written to the setup.
+// Errors: MEMORY.
+bp_status bp_backup_apply_setup(bp_setup *setup, bp_world *world);
+
+#endif
