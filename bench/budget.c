@@ -80,7 +80,8 @@ bp_status bp_budget_find(const bp_harness *harness, bp_plan *plan, double second
                             plan->suite ? "--suite" : "--balls");
     bp_harness quiet = {
         .starter = harness->starter, .repeats = harness->repeats, .stop = harness->stop, .progress = harness->progress};
-    double memory = (double)bp_job_memory();
+    bp_part part = bp_job_part();
+    double memory = (double)bp_part_total_memory(&part);
     double most = round_down_to_three_digits(fmin(MEMORY_SHARE * memory / BP_BYTES_PER_BALL, BP_MAX_BALLS));
     *memory_bound = false;
     bp_status status = BP_OK;

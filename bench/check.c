@@ -15,7 +15,7 @@ bool bp_check_choose_doubtful(const bp_check *check, bp_plan *plan)
             bp_baseline_compare(check->baseline, check->tolerance, variant, difference);
         bool doubtful = values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER || values[BP_FIGURE_WITHIN_BOUNDS] == 0 ||
                         (values[BP_FIGURE_VERDICT] == BP_VERDICT_UNCLEAR && !bp_verdict_was_busy(variant));
-        variant->finished = bp_job_most(doubtful) == 0;
+        variant->finished = !bp_job_any(doubtful);
         any |= !variant->finished;
     }
     return any;

@@ -34,7 +34,7 @@ static json_t *describe_variant(const bp_plan *plan, size_t index)
 
 bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *stamp)
 {
-    double peak = bp_job_most((double)bp_platform_peak_memory());
+    double peak = bp_comm_most(bp_job_comm(), (double)bp_platform_peak_memory());
     json_t *results = json_array();
     for (size_t index = 0; index < plan->count; index++)
         results = bp_json_append(results, describe_variant(plan, index));

@@ -135,33 +135,56 @@ void bp_timing_note_processor(const bp_timing *lone, bp_figures *figures)
     values[BP_FIGURE_LONE_CALIBRATION] = lone->calibration;
 }
 
-// Threads spin or sleep while they wait for each other, so their processor time does not say whether they had cores.
-// That is tried afterwards, on as many threads as the world might have used.
+// Notes how busy the machine is. Threads spin or sleep while they wait for each other, so their processor time does not
+// say whether they had cores. That is tested now, on as many threads as the world might have used.
 static void note_machine(const bp_world *world, const bp_timing *timing, bp_figures *figures)
 {
     double *values = figures->values;
     int threads = bp_world_get_threads(world);
-    bool lone = timing->threads == 1 && bp_inspect_work(world).device_bytes == 0 && bp_job_size() == 1;
-    values[BP_FIGURE_CALIBRATION] = bp_job_most(timing->calibration);
-    values[BP_FIGURE_BEST_CALIBRATION] = bp_job_most(timing->best_calibration);
+    bool shared = bp_inspect_comm(world) != NULL;
+    bool lone = timing->threads == 1 && bp_inspect_work(world).device_bytes == 0 && !shared;
+    values[BP_FIGURE_CALIBRATION] = timing->calibration;
+    values[BP_FIGURE_BEST_CALIBRATION] = timing->best_calibration;
     if (lone)
         bp_timing_note_processor(timing, figures);
-    values[BP_FIGURE_BARRIER] =
-        bp_job_most(timing->threads > 1 ? bp_calibration_barrier(timing->threads, BARRIER_SECONDS) : 0);
+    values[BP_FIGURE_BARRIER] = timing->threads > 1 ? bp_calibration_barrier(timing->threads, BARRIER_SECONDS) : 0;
     if (threads == 0)
-        threads = bp_job_size() > 1 ? timing->threads : bp_platform_processors();
+        threads = shared ? timing->threads : bp_platform_processors();
     double share =
         lone && threads == 1 ? values[BP_FIGURE_PROCESSOR_RATIO] : bp_calibration_free_share(threads, LOAD_SECONDS);
-    values[BP_FIGURE_FREE_SHARE] = -bp_job_most(-fmin(share, 1));
+    values[BP_FIGURE_FREE_SHARE] = fmin(share, 1);
 }
 
-static double over_ranks(uint64_t count)
+// Notes the figures that come from this rank's own clock, threads and traffic.
+static void note_times(const bp_timing *timing, double substeps, bp_traffic per_step, bp_figures *figures)
 {
-    return (double)bp_comm_total(bp_job_comm(), (int64_t)count);
+    double *values = figures->values;
+    values[BP_FIGURE_THREADS] = timing->threads;
+    values[BP_FIGURE_STEPS] = (double)timing->steps;
+    values[BP_FIGURE_SUBSTEPS] = substeps;
+    values[BP_FIGURE_SECONDS] = timing->seconds;
+    values[BP_FIGURE_NS] = bp_figures_ratio(1e9 * timing->seconds, timing->ball_steps);
+    values[BP_FIGURE_NS_SUBSTEP] = bp_figures_ratio(values[BP_FIGURE_NS] * (double)timing->steps, substeps);
+    values[BP_FIGURE_MEAN_STEP] = bp_figures_ratio(1e3 * timing->seconds, (double)timing->steps);
+    values[BP_FIGURE_SLOWEST_STEP] = 1e3 * timing->slowest_step;
+    values[BP_FIGURE_RANKS] = bp_job_uses_mpi() ? (double)bp_job_size() : NAN;
+    values[BP_FIGURE_SENT_BYTES] = per_step.bytes;
+    values[BP_FIGURE_MESSAGES] = per_step.messages;
+    values[BP_FIGURE_REDUCTIONS] = per_step.reductions;
+}
+
+// Replaces every figure so far by its worst value on any rank. That is the highest, but for the free share of the
+// cores.
+static void take_worst_of_ranks(const bp_comm *comm, bp_figures *figures)
+{
+    figures->values[BP_FIGURE_FREE_SHARE] *= -1;
+    bp_comm_maximum(comm, figures->values, BP_FIGURE_COUNT);
+    figures->values[BP_FIGURE_FREE_SHARE] *= -1;
 }
 
 bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figures *figures)
 {
+    const bp_comm *comm = bp_inspect_comm(world);
     bp_mark first = bp_mark_take(world);
     bp_work before = bp_inspect_work(world);
     double energy_before = bp_energy_total(world), balls = (double)bp_world_count(world);
@@ -170,37 +193,31 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp
     bp_status status = bp_timing_time(world, stretch, &timing);
     if (status != BP_OK)
         return status;
-    traffic.reductions += stretch.stop && bp_job_size() > 1 ? (double)timing.pauses : 0; // not the steps' own
+    traffic.reductions +=
+        stretch.stop && comm ? (double)timing.pauses : 0; // asking whether to stop is no part of a step
     traffic = bp_job_traffic_per_step(traffic, timing.steps);
     bp_work after = bp_inspect_work(world);
     bp_mark last = bp_mark_take(world);
 
+    note_times(&timing, (double)(last.substeps - first.substeps), traffic, figures);
+    note_machine(world, &timing, figures);
+    take_worst_of_ranks(comm, figures);
+    enum { PAIR_TEST_COUNT, PEAK_BYTES, ALLOCATIONS, SUMS };
+    int64_t sums[SUMS] = {(int64_t)(after.pair_tests - before.pair_tests), (int64_t)after.peak_bytes,
+                          (int64_t)(after.allocations - before.allocations)};
+    bp_comm_sum(comm, sums, SUMS);
+
     double *values = figures->values;
-    double seconds = bp_job_most(timing.seconds);
     values[BP_FIGURE_BALLS] = balls;
-    values[BP_FIGURE_THREADS] = bp_job_most(timing.threads);
     values[BP_FIGURE_SIMD] = after.simd;
     values[BP_FIGURE_BROADPHASE] = after.broadphase;
-    values[BP_FIGURE_STEPS] = (double)timing.steps;
-    values[BP_FIGURE_SUBSTEPS] = (double)(last.substeps - first.substeps);
-    values[BP_FIGURE_SECONDS] = seconds;
-    values[BP_FIGURE_NS] = bp_figures_ratio(1e9 * seconds, timing.ball_steps);
-    values[BP_FIGURE_NS_SUBSTEP] =
-        bp_figures_ratio(values[BP_FIGURE_NS] * (double)timing.steps, values[BP_FIGURE_SUBSTEPS]);
-    values[BP_FIGURE_MEAN_STEP] = bp_figures_ratio(1e3 * seconds, (double)timing.steps);
-    values[BP_FIGURE_SLOWEST_STEP] = 1e3 * bp_job_most(timing.slowest_step);
     values[BP_FIGURE_COLLISIONS] = (double)(last.collisions - first.collisions);
-    values[BP_FIGURE_COLLISION_SPEED] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], seconds);
-    values[BP_FIGURE_TEST_SPEED] = bp_figures_ratio(over_ranks(after.pair_tests - before.pair_tests), seconds);
-    values[BP_FIGURE_BYTES] = bp_figures_ratio(over_ranks(after.peak_bytes), balls);
+    values[BP_FIGURE_COLLISION_SPEED] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], values[BP_FIGURE_SECONDS]);
+    values[BP_FIGURE_TEST_SPEED] = bp_figures_ratio((double)sums[PAIR_TEST_COUNT], values[BP_FIGURE_SECONDS]);
+    values[BP_FIGURE_BYTES] = bp_figures_ratio((double)sums[PEAK_BYTES], balls);
     values[BP_FIGURE_DEVICE_BYTES] = after.device_bytes ? (double)after.device_bytes / balls : NAN;
-    values[BP_FIGURE_ALLOCATIONS] = over_ranks(after.allocations - before.allocations);
-    values[BP_FIGURE_RANKS] = bp_job_is_enlisted() ? (double)bp_job_size() : NAN;
-    values[BP_FIGURE_SENT_BYTES] = traffic.bytes;
-    values[BP_FIGURE_MESSAGES] = traffic.messages;
-    values[BP_FIGURE_REDUCTIONS] = traffic.reductions;
+    values[BP_FIGURE_ALLOCATIONS] = (double)sums[ALLOCATIONS];
     values[BP_FIGURE_ENERGY_DRIFT] = bp_figures_ratio(bp_energy_total(world) - energy_before, fabs(energy_before));
-    note_machine(world, &timing, figures);
     if (melted)
         values[BP_FIGURE_THEORY] =
             bp_figures_ratio(bp_mark_collision_rate(&first, &last), bp_census_expected_collision_rate(&first.census));

@@ -1,16 +1,12 @@
-# The Python package. One shared library holds the engine, the scenes and the formats, and cffi learns its calls from
+# The Python package. One shared library holds src/app and the layers below it, and cffi learns its calls from
 # the two headers. The whole package is also laid out in the build tree, so PYTHONPATH=build/python needs no installing.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/ballpit)
 set(headers ${PROJECT_SOURCE_DIR}/include/ballpit.h ${CMAKE_CURRENT_SOURCE_DIR}/bridge.h)
 
-# It starts, saves and warns as the program does. The rest of the program's layers would need more libraries.
-set(from_the_program cli/console.c cli/overwrite.c cli/source.c cli/warnings.c
-                     analysis/census.c analysis/energy.c analysis/subset.c analysis/theory.c)
-list(TRANSFORM from_the_program PREPEND ${PROJECT_SOURCE_DIR}/src/)
-add_library(ballpit_python MODULE bridge.c ${from_the_program})
-target_link_libraries(ballpit_python PRIVATE $<TARGET_OBJECTS:ballpit_engine> ballpit_formats)
+add_library(ballpit_python MODULE bridge.c)
+target_link_libraries(ballpit_python PRIVATE $<TARGET_OBJECTS:ballpit_engine> ballpit_app)
 target_link_options(ballpit_python PRIVATE ${self_contained_module} ${drop_unused_code})
-set_target_properties(ballpit_python ballpit_formats ballpit_scene ballpit_options ballpit_job
+set_target_properties(ballpit_python ballpit_app ballpit_census ballpit_formats ballpit_scene ballpit_options ballpit_job
                       PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 set_target_properties(ballpit_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/libraries)
 

@@ -1,14 +1,14 @@
 #include "bridge.h"
 
+#include "app/console.h"
+#include "app/overwrite.h"
+#include "app/save.h"
+#include "app/source.h"
+#include "app/warnings.h"
 #include "base/error.h"
 #include "base/platform.h"
-#include "cli/console.h"
-#include "cli/overwrite.h"
-#include "cli/source.h"
-#include "cli/warnings.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
-#include "formats/format.h"
 #include "scene/builtin/builtin.h"
 
 #include <stdlib.h>
@@ -25,9 +25,8 @@ static _Thread_local struct {
     bool taken;
 } notes;
 
-static void keep_note(const char *text, void *context)
+static void keep_note(const char *text)
 {
-    (void)context;
     size_t used = notes.taken ? 0 : strlen(notes.text);
     notes.taken = false;
     if (snprintf(notes.text + used, NOTES_SIZE - used, "%s\n", text) < 0)
@@ -36,7 +35,7 @@ static void keep_note(const char *text, void *context)
 
 void bp_bridge_keep_notes(void)
 {
-    bp_console_divert(keep_note, NULL);
+    bp_console_redirect(keep_note);
 }
 
 const char *bp_bridge_take_notes(void)
@@ -146,8 +145,8 @@ bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path
     if (!*trajectory)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while opening %s", path);
     bp_status status = bp_trajectory_open(*trajectory, path);
-    if (*(*trajectory)->series.spare)
-        bp_console_note(BP_SERIES_DRAFT_NOTE, path, (*trajectory)->series.spare);
+    if (*(*trajectory)->journal.spare)
+        bp_console_note(BP_JOURNAL_DRAFT_NOTE, path, (*trajectory)->journal.spare);
     if (status != BP_OK)
         free(*trajectory);
     return status;
@@ -156,30 +155,30 @@ bp_status bp_bridge_open_trajectory(bp_trajectory **trajectory, const char *path
 bp_status bp_bridge_check_trajectory(bp_world *world, bp_trajectory *trajectory, const char *scene,
                                      const char *const *names, const char *const *texts, size_t count)
 {
-    const char *path = trajectory->series.output.path;
+    const char *path = trajectory->journal.output.path;
     bp_options typed;
     bp_status status = set_options(&typed, names, texts, count);
     if (status == BP_OK)
-        status = bp_overwrite_check(scene, &typed, &(bp_output){"the trajectory", path, BP_OUTPUT_SERIES}, 1);
-    return status == BP_OK ? bp_overwrite_keep_earlier(world, path) : status;
+        status = bp_overwrite_check(scene, &typed, &(bp_output){"the trajectory", path, BP_OUTPUT_JOURNAL}, 1);
+    return status == BP_OK ? bp_overwrite_keep_bookmarked(world, path) : status;
 }
 
 bp_status bp_bridge_add_frame(bp_world *world, bp_trajectory *trajectory)
 {
-    return bp_trajectory_add(trajectory, world);
+    return bp_save_frame(trajectory, world);
 }
 
 bp_status bp_bridge_close_trajectory(bp_trajectory *trajectory, bp_status status)
 {
-    status = bp_trajectory_finish(trajectory, status);
+    status = bp_journal_finish(&trajectory->journal, status);
     free(trajectory);
     return status;
 }
 
 void bp_bridge_abandon_trajectory(bp_trajectory *trajectory)
 {
-    const bp_atomic_file *output = &trajectory->series.output;
-    if (bp_series_abandon(&trajectory->series))
+    const bp_atomic_file *output = &trajectory->journal.output;
+    if (bp_journal_abandon(&trajectory->journal))
         bp_console_note(BP_OVERWRITE_BESIDE_NOTE, output->path, output->draft);
     free(trajectory);
 }

@@ -21,7 +21,7 @@ endfunction()
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 find_package(MPI QUIET COMPONENTS C)
 add_executable(ballpit-peers main.c process.c proof.c roster.c runs.c tables.c worlds.c)
-target_link_libraries(ballpit-peers PRIVATE ballpit_cli PkgConfig::POPT)
+target_link_libraries(ballpit-peers PRIVATE ballpit_bench ballpit_app PkgConfig::POPT)
 target_compile_definitions(ballpit-peers PRIVATE BP_PEERS_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                            BP_PEERS_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 

@@ -1,10 +1,10 @@
 // ballpit-peers: runs some worlds in every engine or broadphase that was built and in the user's own, and prints the
 // tables of the performance page.
+#include "app/overwrite.h"
+#include "app/source.h"
 #include "base/error.h"
 #include "bench/peers/tables.h"
 #include "bench/stamp.h"
-#include "cli/overwrite.h"
-#include "cli/source.h"
 #include "options/option.h"
 #include "options/parse.h"
 
@@ -134,7 +134,7 @@ static bp_status prepare(settings *chosen, bp_peer_results *results)
         status = bp_roster_choose(roster, chosen->engines, chosen->device, (int)chosen->cores);
     for (size_t index = 0; index < chosen->file_count && status == BP_OK; index++) {
         status =
-            bp_overwrite_check_file(chosen->files[index], &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER}, 1);
+            bp_overwrite_check_input(chosen->files[index], &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER});
         if (status == BP_OK)
             status = bp_roster_add_file(roster, chosen->files[index], chosen->flags, (int)chosen->cores);
     }

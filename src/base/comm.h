@@ -1,5 +1,7 @@
-// How a world reaches the other processes that hold parts of it. src/mpi supplies the real thing; a world in one
-// process has none. Every rank must make the same calls in the same order.
+// A communicator: how a world reaches the other ranks (processes) that hold slabs of it. src/mpi implements it over
+// MPI. A world in one process has a NULL communicator, for which the functions below leave their values as they are.
+//
+// All calls but `abandon` are collective: every rank must make the same calls in the same order.
 #ifndef BP_BASE_COMM_H
 #define BP_BASE_COMM_H
 
@@ -9,17 +11,18 @@
 #include <stdint.h>
 
 typedef struct bp_comm {
-    int rank, count;
+    int rank, count; // this process's rank, from 0, and the number of ranks
 
-    // Each replaces the values by their sum, or their maximum, over all ranks. Sums wrap.
+    // These replace each value by its sum (modulo 2^64), or by its maximum, over all ranks.
     void (*sum)(int64_t *values, size_t count);
     void (*maximum)(double *values, size_t count);
 
-    // Ranks stand in a ring. Index 0 is for the neighbour below, and 1 for the one above.
+    // Sends a buffer to each neighbour and receives one from each. The ranks form a ring: index 0 is the neighbour
+    // below, and 1 the neighbour above. The receiver must already know each size.
     void (*trade)(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2]);
 
-    // Ends every rank with a message, and does not return. For a failure in mid-trade, which the others cannot learn
-    // of.
+    // Prints a message and ends every rank; it does not return. It is for a failure in the middle of an exchange, when
+    // the other ranks cannot be told in any other way.
     void (*abandon)(const char *message);
 } bp_comm;
 
@@ -35,19 +38,21 @@ static inline void bp_comm_maximum(const bp_comm *comm, double *values, size_t c
         comm->maximum(values, count);
 }
 
+// Returns the maximum of one value over all ranks.
 static inline double bp_comm_most(const bp_comm *comm, double value)
 {
     bp_comm_maximum(comm, &value, 1);
     return value;
 }
 
+// Returns the sum of one value over all ranks.
 static inline int64_t bp_comm_total(const bp_comm *comm, int64_t value)
 {
     bp_comm_sum(comm, &value, 1);
     return value;
 }
 
-// What the ranks' exact sums come to. This rank's sum is overwritten on the way.
+// Replaces an exact sum by its total over all ranks, and returns that as a double.
 static inline double bp_comm_exact_total(const bp_comm *comm, bp_exact_sum *sum)
 {
     bp_comm_sum(comm, sum->bins, BP_EXACT_SUM_BINS);

@@ -1,10 +1,9 @@
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET GLOBAL popt)
 
 # All that ballpit and ballpit-mpi share.
-add_library(ballpit_cli STATIC program.c command.c help.c console.c signals.c source.c warnings.c
-            outputs.c overwrite.c recorder.c results.c wall_results.c commands/run.c commands/bench.c)
-target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_formats ballpit_analysis ballpit_scene
-                      PRIVATE PkgConfig::POPT)
+add_library(ballpit_cli STATIC program.c command.c help.c signals.c
+            outputs.c recorder.c results.c wall_results.c commands/run.c commands/bench.c)
+target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_analysis ballpit_app PRIVATE PkgConfig::POPT)
 
 # The commands that ballpit alone has.
 add_library(ballpit_commands STATIC command_list.c commands/compare.c commands/devices.c commands/scenes.c

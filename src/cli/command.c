@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
+#include "app/console.h"
 #include "base/error.h"
-#include "cli/console.h"
 #include "cli/help.h"
 #include "options/nearest.h"
 

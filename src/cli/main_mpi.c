@@ -1,5 +1,5 @@
 // ballpit-mpi: the commands that need no window, carried out by the ranks of an MPI job together.
-#include "cli/console.h"
+#include "app/console.h"
 #include "cli/program.h"
 #include "job/job.h"
 #include "mpi/launch.h"

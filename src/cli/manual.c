@@ -1,5 +1,5 @@
 // A program of the build alone: it writes the man page from the same tables as --help.
-#include "cli/console.h"
+#include "app/console.h"
 #include "cli/help.h"
 #include "scene/builtin/builtin.h"
 

@@ -1,9 +1,10 @@
 #include "cli/outputs.h"
 
+#include "app/console.h"
+#include "app/save.h"
 #include "base/error.h"
-#include "cli/console.h"
-#include "engine/checkpoint/checkpoint.h"
-#include "formats/field.h"
+#include "formats/averages.h"
+#include "job/job.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,8 +15,8 @@ static bp_output file_of(const bp_options *options, int index)
 {
     const bp_output files[FILE_COUNT] = {
         [STATE] = {"--output", options->output, BP_OUTPUT_STATE},
-        [LOG] = {"--log", options->log, BP_OUTPUT_SERIES},
-        [TRAJECTORY] = {"--trajectory", options->trajectory, BP_OUTPUT_SERIES},
+        [LOG] = {"--log", options->log, BP_OUTPUT_JOURNAL},
+        [TRAJECTORY] = {"--trajectory", options->trajectory, BP_OUTPUT_JOURNAL},
         [CHECKPOINT] = {"--checkpoint", options->checkpoint, BP_OUTPUT_CHECKPOINT},
         [FIELD] = {"--field", options->field, BP_OUTPUT_OTHER},
     };
@@ -54,30 +55,22 @@ static bool takes_stdout(const bp_options *options)
 bp_status bp_outputs_open(bp_outputs *outputs, bp_options *options, const char *scene, bp_world *world)
 {
     *outputs = (bp_outputs){.options = options, .scene = scene, .world = world, .saved_step = UINT64_MAX};
-    outputs->takes_stdout = bp_job_most(takes_stdout(options)) != 0;
+    outputs->takes_stdout = bp_job_any(takes_stdout(options));
     size_t balls = bp_world_count(world);
-    bp_status status = bp_job_agree(check_usage(options, scene));
+    bp_status status = BP_JOB_ON_FIRST(check_usage(options, scene));
     if (status == BP_OK && *options->output)
-        status = bp_format_check(options->output, balls);
+        status = bp_save_check(options->output, balls);
     if (status == BP_OK && *options->field)
-        status = bp_field_check(options->field, options->cells);
+        status = BP_JOB_ON_FIRST(bp_averages_check(options->field, options->cells));
     if (status == BP_OK && *options->checkpoint)
-        status = bp_job_check_save(options->checkpoint, balls * BP_CHECKPOINT_RECORD_SIZE);
+        status = bp_job_check_save(options->checkpoint, balls);
     // This run's bookmark will replace the one that knows the earlier run's files.
     for (int index = 0; index < FILE_COUNT && status == BP_OK; index++)
-        if (file_of(options, index).kind != BP_OUTPUT_SERIES)
-            status = bp_job_agree(bp_overwrite_keep_earlier(world, file_of(options, index).path));
+        if (file_of(options, index).kind != BP_OUTPUT_JOURNAL)
+            status = BP_JOB_ON_FIRST(bp_overwrite_keep_bookmarked(world, file_of(options, index).path));
     if (status == BP_OK)
         bp_overwrite_note_losses(world, options->output);
     return status == BP_OK ? bp_recorder_open(&outputs->recorder, options, world) : status;
-}
-
-static void report(bp_outputs *outputs, bp_status status)
-{
-    if (bp_job_agree(status) == BP_OK)
-        return;
-    bp_console_error("%s", bp_error_message());
-    outputs->failed = true;
 }
 
 void bp_outputs_record(bp_outputs *outputs)
@@ -91,21 +84,24 @@ static void save(bp_outputs *outputs, int index, bp_replacing replacing)
     char name[BP_PATH_SIZE];
     if (!*path)
         return;
-    bp_status status = bp_overwrite_choose(outputs->scene, path, replacing, name);
+    bp_status status = bp_job_agree(bp_overwrite_choose_name(outputs->scene, path, replacing, name));
     if (status == BP_OK)
-        status = index == STATE   ? bp_format_save(name, outputs->world)
-                 : index == FIELD ? bp_field_save(name, outputs->options->cells, outputs->world)
+        status = index == STATE   ? bp_save_world(name, outputs->world)
+                 : index == FIELD ? bp_save_averages(name, outputs->options->cells, outputs->world)
                                   : bp_job_save(outputs->world, name);
-    if (status == BP_OK)
-        bp_overwrite_report(path, name);
-    report(outputs, status);
+    if (status != BP_OK) {
+        bp_console_error("%s", bp_error_message());
+        outputs->failed = true;
+    } else if (bp_job_is_first()) {
+        bp_overwrite_report_name(path, name);
+    }
 }
 
 static void save_checkpoint(bp_outputs *outputs, bp_replacing replacing)
 {
     outputs->saved_step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
     // The final state may be a checkpoint too, so the world gets its bookmark in any case.
-    outputs->failed |= !bp_recorder_mark(&outputs->recorder);
+    outputs->failed |= !bp_recorder_attach_bookmark(&outputs->recorder);
     save(outputs, CHECKPOINT, replacing);
 }
 

@@ -1,8 +1,9 @@
-// The files that a run writes. All are checked before the first step, and one that fails does not cost the others.
+// The files that a run writes. All are checked before the first step, and one that fails does not cost the others. The
+// calls are collective.
 #ifndef BP_CLI_OUTPUTS_H
 #define BP_CLI_OUTPUTS_H
 
-#include "cli/overwrite.h"
+#include "app/overwrite.h"
 #include "cli/recorder.h"
 
 typedef struct bp_outputs {

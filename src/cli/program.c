@@ -1,6 +1,6 @@
 #include "cli/program.h"
 
-#include "cli/console.h"
+#include "app/console.h"
 #include "cli/help.h"
 #include "options/nearest.h"
 #include "scene/builtin/builtin.h"

@@ -1,7 +1,7 @@
 #include "cli/results.h"
 
 #include "analysis/energy.h"
-#include "cli/console.h"
+#include "app/console.h"
 #include "cli/help.h"
 #include "engine/inspect.h"
 #include "report/json.h"
@@ -183,18 +183,23 @@ static void put_physics(writer *out, const bp_results *results, const bp_endpoin
 static void put_work(writer *out, const bp_results *results, const bp_world *world)
 {
     bp_work work = bp_inspect_work(world);
+    // Each of these is reported as its maximum over the ranks.
+    enum { THREADS, SECONDS, BYTES, MESSAGES, REDUCTIONS, COUNT };
+    const bp_traffic *traffic = &results->traffic;
+    double maxima[COUNT] = {work.threads, results->seconds, traffic->bytes, traffic->messages, traffic->reductions};
+    bp_comm_maximum(bp_job_comm(), maxima, COUNT);
     put_text(out, BP_FIGURE_DEVICE, bp_world_device_name(world));
-    put_number(out, BP_FIGURE_THREADS, bp_job_most(work.threads), "");
+    put_number(out, BP_FIGURE_THREADS, maxima[THREADS], "");
     put_text(out, BP_FIGURE_SIMD, bp_options_word(BP_OPTION_SIMD, (int)work.simd));
     put_text(out, BP_FIGURE_BROADPHASE, bp_options_word(BP_OPTION_BROADPHASE, (int)work.broadphase));
-    put_number(out, BP_FIGURE_SECONDS, results->seconds, "");
-    put_number(out, BP_FIGURE_NS, bp_figures_ratio(1e9 * results->seconds, results->ball_steps), "");
-    if (!bp_job_is_enlisted())
+    put_number(out, BP_FIGURE_SECONDS, maxima[SECONDS], "");
+    put_number(out, BP_FIGURE_NS, bp_figures_ratio(1e9 * maxima[SECONDS], results->ball_steps), "");
+    if (!bp_job_uses_mpi())
         return;
     put_number(out, BP_FIGURE_RANKS, bp_job_size(), "");
-    put_number(out, BP_FIGURE_SENT_BYTES, results->traffic.bytes, "(sent by the busiest rank)");
-    put_number(out, BP_FIGURE_MESSAGES, results->traffic.messages, "");
-    put_number(out, BP_FIGURE_REDUCTIONS, results->traffic.reductions, "");
+    put_number(out, BP_FIGURE_SENT_BYTES, maxima[BYTES], "(sent by the busiest rank)");
+    put_number(out, BP_FIGURE_MESSAGES, maxima[MESSAGES], "");
+    put_number(out, BP_FIGURE_REDUCTIONS, maxima[REDUCTIONS], "");
 }
 
 bp_status bp_results_print(const bp_results *results, bp_world *world, bool json)

@@ -20,9 +20,9 @@ typedef struct bp_results {
     bp_endpoint start;
     bp_blocks blocks;
     bp_wall_results walls;
-    double seconds;     // spent in the measured steps
+    double seconds;     // that this rank spent in the measured steps
     double ball_steps;  // summed over them, since balls may retire
-    bp_traffic traffic; // per step
+    bp_traffic traffic; // this rank's, per step
     bool interrupted;
 } bp_results;
 
@@ -30,7 +30,7 @@ typedef struct bp_results {
 bp_status bp_results_start(bp_results *results, const bp_world *world);
 void bp_results_free(bp_results *results);
 
-// Reads the world once more, and prints. Errors: MEMORY.
+// Reads the world once more, and prints. This and bp_results_start are collective. Errors: MEMORY.
 bp_status bp_results_print(const bp_results *results, bp_world *world, bool json);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/signals.h"
 
 #include "base/platform.h"
+#include "job/job.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -39,4 +40,9 @@ void bp_signals_catch(void)
 int bp_signals_caught(void)
 {
     return caught;
+}
+
+bool bp_signals_caught_anywhere(void)
+{
+    return bp_job_any(caught != 0);
 }

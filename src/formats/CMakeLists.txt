@@ -6,5 +6,5 @@ find_package(ZLIB REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(ballpit_formats STATIC ${sources})
 target_include_directories(ballpit_formats SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(ballpit_formats PUBLIC ballpit_scene ballpit_job ballpit_static
+target_link_libraries(ballpit_formats PUBLIC ballpit_scene ballpit_static
                                       PRIVATE ${CSV_LIBRARY} PkgConfig::INIH ZLIB::ZLIB)

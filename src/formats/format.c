@@ -96,11 +96,12 @@ static bp_status read_sheet(bp_reader *reader, const char *path, const bp_format
     return status == BP_OK ? (*format)->read(reader) : status;
 }
 
-bp_status bp_format_read_balls(const char *path, const bp_options *typed, bp_world **world, char notes[BP_TEXT_SIZE])
+bp_status bp_format_read_balls(const char *path, const bp_options *typed, const bp_part *part, bp_world **world,
+                               char notes[BP_TEXT_SIZE])
 {
     *world = NULL;
     notes[0] = '\0';
-    bp_reader reader = {.typed = typed};
+    bp_reader reader = {.typed = typed, .part = *part};
     const bp_format *format = NULL;
     bp_status status = read_sheet(&reader, path, &format);
     if (status == BP_OK)
@@ -174,33 +175,25 @@ bool bp_format_holds_frames(const char *path)
 bp_status bp_format_check(const char *path, size_t balls)
 {
     if (bp_format_saves_checkpoint(path))
-        return bp_job_check_save(path, balls * BP_CHECKPOINT_RECORD_SIZE);
+        return bp_atomic_file_check(path, balls * BP_CHECKPOINT_RECORD_SIZE);
     const bp_format *format = NULL;
     bp_status status = bp_format_saves_scene(path) ? BP_OK : find_for_writing(path, false, &format);
     char name[BP_PATH_SIZE];
-    if (bp_format_saves_scene(path) && bp_job_is_first() && (status = bp_ini_name_balls(path, name)) == BP_OK)
+    if (bp_format_saves_scene(path) && (status = bp_ini_name_balls(path, name)) == BP_OK)
         status = bp_atomic_file_check(name, 0);
-    return bp_job_agree(status == BP_OK && bp_job_is_first() ? bp_atomic_file_check(path, balls * SHORTEST_ROW)
-                                                             : status);
+    return status == BP_OK ? bp_atomic_file_check(path, balls * SHORTEST_ROW) : status;
 }
 
-static bp_status save_frame(const bp_frame *frame, void *path)
+bp_status bp_format_save(const char *path, const bp_world *world, const bp_frame *frame)
 {
+    if (bp_format_saves_scene(path))
+        return bp_ini_save(path, world, frame);
     const bp_format *format = NULL;
     bp_atomic_file output;
     bp_status status = find_for_writing(path, false, &format);
     if (status != BP_OK || (status = bp_atomic_file_open(&output, path)) != BP_OK)
         return status;
     return bp_atomic_file_finish(&output, format->write(output.file, frame, 0));
-}
-
-bp_status bp_format_save(const char *path, bp_world *world)
-{
-    if (bp_format_saves_checkpoint(path))
-        return bp_job_save(world, path);
-    if (bp_format_saves_scene(path))
-        return bp_ini_save(path, world);
-    return bp_frame_offer(world, save_frame, (void *)path);
 }
 
 bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path)
@@ -212,7 +205,7 @@ bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
 {
     *trajectory = (bp_trajectory){0};
     bp_status status = bp_trajectory_choose(trajectory, path);
-    return status == BP_OK ? bp_series_open(&trajectory->series, path) : status;
+    return status == BP_OK ? bp_journal_open(&trajectory->journal, path) : status;
 }
 
 bool bp_trajectory_is_headed(const bp_trajectory *trajectory)
@@ -220,24 +213,13 @@ bool bp_trajectory_is_headed(const bp_trajectory *trajectory)
     return trajectory->format == csv;
 }
 
-static bp_status add_frame(const bp_frame *frame, void *context)
+bp_status bp_trajectory_add(bp_trajectory *trajectory, const bp_frame *frame)
 {
-    bp_trajectory *trajectory = context;
-    bp_series *series = &trajectory->series;
-    if (series->whole.entries == 0)
+    bp_journal *journal = &trajectory->journal;
+    if (journal->whole.entries == 0)
         trajectory->extras = frame->extras;
     bp_frame alike = *frame;
     alike.extras = trajectory->extras;
-    bp_status status = trajectory->format->write(series->output.file, &alike, series->whole.entries + 1);
-    return status == BP_OK ? bp_series_commit(series) : status;
-}
-
-bp_status bp_trajectory_add(bp_trajectory *trajectory, bp_world *world)
-{
-    return bp_frame_offer(world, add_frame, trajectory);
-}
-
-bp_status bp_trajectory_finish(bp_trajectory *trajectory, bp_status status)
-{
-    return bp_series_finish(&trajectory->series, status);
+    bp_status status = trajectory->format->write(journal->output.file, &alike, journal->whole.entries + 1);
+    return status == BP_OK ? bp_journal_commit(journal) : status;
 }

@@ -62,13 +62,3 @@ void bp_frame_release(bp_frame *frame)
     free(frame->source);
     frame->source = NULL;
 }
-
-bp_status bp_frame_offer(bp_world *world, bp_frame_user *use, void *context)
-{
-    bp_frame own;
-    bp_status status = bp_job_agree(bp_frame_take(&own, world));
-    if (status == BP_OK)
-        status = bp_job_merge(&own, use, context);
-    bp_frame_release(&own);
-    return status;
-}

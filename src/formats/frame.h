@@ -3,7 +3,7 @@
 #ifndef BP_FORMATS_FRAME_H
 #define BP_FORMATS_FRAME_H
 
-#include "job/job.h"
+#include "ballpit.h"
 
 #include <stdbool.h>
 
@@ -29,12 +29,12 @@ typedef struct bp_frame {
     void *source;
 } bp_frame;
 
-// The frame of this rank's part of a world, which must not change until the frame is released. Release it even if this
-// fails. Errors: MEMORY.
+// A function that is handed a frame, such as a writer.
+typedef bp_status bp_frame_user(const bp_frame *frame, void *context);
+
+// Makes the frame of the balls that this process holds of a world. The world must not change until the frame is
+// released. Release it even if this fails. Errors: MEMORY.
 bp_status bp_frame_take(bp_frame *frame, bp_world *world);
 void bp_frame_release(bp_frame *frame);
-
-// All ranks call this together, and the first calls `use` on the frame of the whole world.
-bp_status bp_frame_offer(bp_world *world, bp_frame_user *use, void *context);
 
 #endif

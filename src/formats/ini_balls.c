@@ -6,7 +6,6 @@
 #include "formats/text/settle.h"
 #include "scene/reheat.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,16 +82,16 @@ static void take_box(bp_options *options, const bp_options *merged, const bp_she
     take_option(options, &own, BP_OPTION_BOUNDARY);
 }
 
-static bp_status read_group(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE])
+bp_status bp_format_read_listed(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE])
 {
     bp_listed_group *group = &scene->listed.list[index];
     bp_options merged = scene->options;
     bp_options_overlay(&merged, typed);
     bp_options reading = choose_reading(scene, group, typed);
     reading.seed = merged.seed + index; // so that two files do not get the same velocities
-    bp_reader reader = {.typed = &reading};
+    bp_reader reader = {.typed = &reading, .part = scene->part};
     const bp_sheet *sheet = &reader.sheet;
-    bp_status status = bp_job_agree(read_file(&reader, group->path, &reading, &merged));
+    bp_status status = read_file(&reader, group->path, &reading, &merged);
     if (status == BP_OK) {
         take_box(&scene->options, &merged, sheet);
         group->balls = reader.balls;
@@ -111,20 +110,6 @@ static bp_status read_group(bp_scene *scene, size_t index, const bp_options *typ
     bp_reader_release(&reader);
     if (status == BP_OK &&
         (bp_options_given(&reading, BP_OPTION_SPEEDS) || bp_options_given(&reading, BP_OPTION_TEMPERATURE)))
-        status = bp_job_agree(bp_reheat_balls(group->balls, group->own_count, &reading));
+        status = bp_reheat_balls(group->balls, group->own_count, &reading, &scene->part);
     return status;
-}
-
-bp_status bp_format_read_listed(bp_scene *scene, const bp_options *typed, char notes[BP_TEXT_SIZE])
-{
-    notes[0] = '\0';
-    for (size_t index = 0; index < scene->listed.count; index++) {
-        const bp_listed_group *group = &scene->listed.list[index];
-        bp_status status = read_group(scene, index, typed, notes);
-        if (status != BP_OK)
-            return bp_error_set(status == BP_ERROR_ARGUMENT ? BP_ERROR_FORMAT : status,
-                                "line %" PRIu64 ": group '%s': %s", group->source, group->keys.name,
-                                bp_error_message());
-    }
-    return BP_OK;
 }

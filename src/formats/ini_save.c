@@ -159,35 +159,24 @@ bp_status bp_ini_name_balls(const char *path, char balls[BP_PATH_SIZE])
     return BP_OK;
 }
 
-typedef struct saving {
-    const char *path;
-    const bp_world *world;
-} saving;
-
 // Both drafts are whole before either takes its place.
-static bp_status save_frame(const bp_frame *frame, void *context)
+bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *frame)
 {
-    const saving *job = context;
     char name[BP_PATH_SIZE];
     bp_atomic_file scene = {0}, balls = {0};
     bp_frame wrapped = *frame;
     wrapped.extras.unwrapped = false;
-    bp_status status = bp_ini_name_balls(job->path, name);
-    if (status == BP_OK && (status = bp_atomic_file_open(&scene, job->path)) == BP_OK) {
+    bp_status status = bp_ini_name_balls(path, name);
+    if (status == BP_OK && (status = bp_atomic_file_open(&scene, path)) == BP_OK) {
         (void)fputs(BP_INI_TITLE "\n", scene.file);
-        write_settings(scene.file, job->world, frame);
+        write_settings(scene.file, world, frame);
         (void)fprintf(scene.file, "\n[balls]\nfile = %s\n", name + bp_path_folder_length(name));
-        write_walls(scene.file, job->world, frame);
+        write_walls(scene.file, world, frame);
         status = bp_atomic_file_flush(&scene);
     }
     if (status == BP_OK && (status = bp_atomic_file_open(&balls, name)) == BP_OK)
         status = bp_csv_write(balls.file, &wrapped, 0);
     return bp_atomic_file_finish(&scene, bp_atomic_file_finish(&balls, status));
-}
-
-bp_status bp_ini_save(const char *path, bp_world *world)
-{
-    return bp_frame_offer(world, save_frame, &(saving){path, world});
 }
 
 const char *bp_ini_find_surplus(const bp_scene *scene)

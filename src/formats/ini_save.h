@@ -4,6 +4,7 @@
 #define BP_FORMATS_INI_SAVE_H
 
 #include "base/path.h"
+#include "formats/frame.h"
 #include "scene/scene.h"
 
 // The only comment that a saved scene has.
@@ -13,8 +14,8 @@
 // way. Errors: IO.
 bp_status bp_ini_name_balls(const char *path, char balls[BP_PATH_SIZE]);
 
-// Ranks call it together. Errors: IO, MEMORY.
-bp_status bp_ini_save(const char *path, bp_world *world);
+// Saves the world's settings and walls, and the frame's balls. Errors: IO, MEMORY.
+bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *frame);
 
 // Names something that a scene file says and that a saved scene would not, or is NULL.
 const char *bp_ini_find_surplus(const bp_scene *scene);

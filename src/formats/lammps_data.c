@@ -7,7 +7,6 @@
 #include "formats/text/cell.h"
 #include "formats/text/print.h"
 #include "formats/text/row.h"
-#include "job/job.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -119,7 +118,7 @@ static bp_status read_velocity(const bp_lammps_lines *row)
                             text->unended ? ": the file is cut off" : "");
     uint64_t id = 0;
     bool whole = !bp_cell_read_whole(reader, row->words[0], reader->sheet.id_shift, INT64_MAX, &id);
-    if (whole && bp_job_keeper(id) != bp_job_rank())
+    if (whole && bp_part_owner(&reader->part, id) != reader->part.index)
         return BP_OK;
     bp_ball *ball = whole ? bp_reader_find(reader, id) : NULL;
     if (!ball || !isnan(ball->vx))

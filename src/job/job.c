@@ -1,81 +1,106 @@
+// Each call either does the work of one process, or hands it to the functions that ballpit-mpi installed.
 #include "job/job.h"
 
-#include "base/platform.h"
+#include "base/atomic_file.h"
+#include "base/error.h"
 #include "engine/build.h"
+#include "engine/checkpoint/checkpoint.h"
 
+#include <errno.h>
 #include <math.h>
+#include <sys/stat.h>
 
-static const bp_job *enlisted;
+static const bp_job *installed;
 
-void bp_job_enlist(const bp_job *job)
+// True from when a sum over parts learns that another rank has failed, until bp_job_agree_on_part.
+static bool part_cancelled;
+
+void bp_job_install(const bp_job *job)
 {
-    enlisted = job;
+    installed = job;
 }
 
-bool bp_job_is_enlisted(void)
+bool bp_job_uses_mpi(void)
 {
-    return enlisted != NULL;
-}
-
-int bp_job_rank(void)
-{
-    return enlisted ? enlisted->comm.rank : 0;
+    return installed != NULL;
 }
 
 int bp_job_size(void)
 {
-    return enlisted ? enlisted->comm.count : 1;
+    return installed ? installed->comm.count : 1;
 }
 
-static bool is_shared(void)
+bool bp_job_is_first(void)
 {
-    return enlisted && enlisted->comm.count > 1;
+    return !installed || installed->comm.rank == 0;
+}
+
+static bool has_other_ranks(void)
+{
+    return bp_job_size() > 1;
 }
 
 const bp_comm *bp_job_comm(void)
 {
-    return is_shared() ? &enlisted->comm : NULL;
+    return has_other_ranks() ? &installed->comm : NULL;
 }
 
-bp_portion bp_job_portion(uint64_t count)
+bp_traffic bp_job_traffic(void)
 {
-    uint64_t rank = (uint64_t)bp_job_rank();
-    uint64_t size = (uint64_t)bp_job_size();
-    return (bp_portion){count * rank / size, count * (rank + 1) / size};
+    return installed ? *installed->traffic : (bp_traffic){NAN, NAN, NAN};
 }
 
-size_t bp_job_room(uint64_t count)
+bp_traffic bp_job_traffic_per_step(bp_traffic start, uint64_t steps)
 {
-    size_t share = (size_t)(count / (uint64_t)bp_job_size());
-    return is_shared() ? share + share / 32 + 1024 : share;
-}
-
-int bp_job_keeper(uint64_t id)
-{
-    uint64_t scattered = (id ^ id >> 32) * 0xd6e8feb86659fd93U;
-    return (int)((scattered >> 32) * (uint64_t)bp_job_size() >> 32);
-}
-
-uint64_t bp_job_memory(void)
-{
-    return is_shared() ? enlisted->memory : bp_platform_memory();
+    bp_traffic now = bp_job_traffic();
+    double count = steps > 0 ? (double)steps : NAN;
+    return (bp_traffic){(now.bytes - start.bytes) / count, (now.messages - start.messages) / count,
+                        (now.reductions - start.reductions) / count};
 }
 
 bp_status bp_job_agree(bp_status status)
 {
-    return is_shared() ? enlisted->agree(status) : status;
+    return has_other_ranks() ? installed->agree(status) : status;
 }
 
-double bp_job_most(double value)
+bool bp_job_any(bool value)
 {
-    return bp_comm_most(bp_job_comm(), value);
+    return bp_comm_most(bp_job_comm(), value) != 0;
+}
+
+// ---- Parts ----------------------------------------------------------------------------------------------------------
+
+// Each sum first asks whether any rank has failed. A rank that has failed makes no more sums, but gives its answer from
+// bp_job_agree_on_part, so the calls of all ranks still match.
+static bp_status sum_over_parts(int64_t *values, size_t count)
+{
+    part_cancelled = part_cancelled || bp_job_any(false);
+    if (part_cancelled)
+        return bp_error_set(BP_ERROR_IO, "another rank has failed");
+    installed->comm.sum(values, count);
+    return BP_OK;
+}
+
+bp_part bp_job_part(void)
+{
+    if (!has_other_ranks())
+        return (bp_part){0};
+    return (bp_part){installed->comm.rank, installed->comm.count, installed->memory, sum_over_parts};
+}
+
+bp_status bp_job_agree_on_part(bp_status status)
+{
+    if (!part_cancelled)
+        return bp_job_any(status != BP_OK) ? bp_job_agree(status) : BP_OK;
+    part_cancelled = false;
+    return bp_job_agree(BP_OK);
 }
 
 bp_status bp_job_join(bp_world **world, bp_status status)
 {
-    status = bp_job_agree(status);
-    if (status == BP_OK && is_shared())
-        status = bp_build_join(*world, &enlisted->comm);
+    status = bp_job_agree_on_part(status);
+    if (status == BP_OK && has_other_ranks())
+        status = bp_build_join(*world, &installed->comm);
     if (status != BP_OK) {
         bp_world_destroy(*world);
         *world = NULL;
@@ -83,44 +108,44 @@ bp_status bp_job_join(bp_world **world, bp_status status)
     return status;
 }
 
-bp_status bp_job_open(bp_atomic_file *output, const char *path)
+// ---- Files ----------------------------------------------------------------------------------------------------------
+
+bp_status bp_job_check_input(const char *path)
 {
-    bp_status status = bp_job_agree(bp_atomic_file_open(output, bp_job_is_first() ? path : "/dev/null"));
-    return status == BP_OK ? BP_OK : bp_atomic_file_finish(output, status);
+    if (!has_other_ranks())
+        return BP_OK;
+    struct stat info = {0};
+    bp_status status = BP_OK;
+    if (stat(path, &info) != 0)
+        status = bp_error_set(BP_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+    else if (!S_ISREG(info.st_mode))
+        status = bp_error_set(BP_ERROR_IO, "cannot read %s: ranks can share only a regular file", path);
+    if ((status = bp_job_agree(status)) != BP_OK)
+        return status;
+    double size = (double)info.st_size;
+    if (bp_job_any(size != bp_comm_most(bp_job_comm(), size)))
+        return bp_error_set(BP_ERROR_IO, "%s is not the same file on every rank", path);
+    return BP_OK;
 }
 
 bp_status bp_job_load(bp_world **world, const char *path)
 {
-    return is_shared() ? enlisted->load(world, path) : bp_world_load(world, path);
+    return has_other_ranks() ? installed->load(world, path) : bp_world_load(world, path);
 }
 
-bp_status bp_job_check_save(const char *path, uint64_t bytes)
+bp_status bp_job_check_save(const char *path, size_t balls)
 {
-    bp_status status = bp_job_agree(bp_job_is_first() ? bp_atomic_file_check(path, bytes) : BP_OK);
-    return status == BP_OK && is_shared() ? enlisted->check_save(path) : status;
+    bp_status status = BP_JOB_ON_FIRST(bp_atomic_file_check(path, balls * BP_CHECKPOINT_RECORD_SIZE));
+    return status == BP_OK && has_other_ranks() ? installed->check_save(path) : status;
 }
 
 bp_status bp_job_save(const bp_world *world, const char *path)
 {
-    return is_shared() ? enlisted->save(world, path) : bp_world_save(world, path);
+    return has_other_ranks() ? installed->save(world, path) : bp_world_save(world, path);
 }
 
-bp_status bp_job_merge(const struct bp_frame *own, bp_frame_user *use, void *context)
+bp_status bp_job_merge(const struct bp_frame *own, bp_status (*use)(const struct bp_frame *frame, void *context),
+                       void *context)
 {
-    return is_shared() ? enlisted->merge(own, use, context) : use(own, context);
-}
-
-bp_traffic bp_job_traffic(void)
-{
-    return enlisted ? *enlisted->traffic : (bp_traffic){0};
-}
-
-bp_traffic bp_job_traffic_per_step(bp_traffic start, uint64_t steps)
-{
-    if (!enlisted || steps == 0)
-        return (bp_traffic){NAN, NAN, NAN};
-    bp_traffic now = bp_job_traffic();
-    double most[] = {now.bytes - start.bytes, now.messages - start.messages, now.reductions - start.reductions};
-    bp_comm_maximum(bp_job_comm(), most, sizeof most / sizeof *most);
-    return (bp_traffic){most[0] / (double)steps, most[1] / (double)steps, most[2] / (double)steps};
+    return has_other_ranks() ? installed->merge(own, use, context) : use(own, context);
 }

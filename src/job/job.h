@@ -1,93 +1,95 @@
-// The processes that carry out one command together: a job of one, until ballpit-mpi says otherwise. All of them run
-// the same code, and stay in step by two rules. Only the first touches a stream or writes a text file. And whatever may
-// differ between them, a failure, a signal or a clock, passes through here before anything depends on it.
+// The job is the set of processes, or ranks, that carry out one command. It is this process alone, unless ballpit-mpi
+// installs another. All ranks run the same code, and two rules keep them in step:
+//   - only the first rank prints, or writes a text file;
+//   - whatever may differ between ranks (a failure, a signal, a clock) goes through a collective call before any
+//     decision depends on it.
+// A collective call must be made by every rank, and gives all of them the same result. With one rank it costs nothing.
 //
-// A call marked "together" must be made by every rank, and gives all the same answer.
+// Scenes and formats know nothing of the job. They are handed a bp_part, and each rank gets a world with its own share
+// of the balls. bp_job_join then makes one world of the shares.
 #ifndef BP_JOB_JOB_H
 #define BP_JOB_JOB_H
 
-#include "base/atomic_file.h"
 #include "base/comm.h"
+#include "base/part.h"
 
-#include <stdbool.h>
+struct bp_frame; // see formats/frame.h
 
-struct bp_frame;
-typedef bp_status bp_frame_user(const struct bp_frame *frame, void *context);
-
-// What one rank has sent to its neighbours, and the sums and maxima over all ranks that it has joined in.
+// What one rank has sent to its two neighbours, and the number of reductions (sums and maxima) that it took part in.
 typedef struct bp_traffic {
     double bytes, messages, reductions;
 } bp_traffic;
 
-// Each function is that of the bp_job_ call of its name. None is called in a job of one.
+// What src/mpi supplies. Each function is the bp_job_ call of the same name, and is used only with two ranks or more.
 typedef struct bp_job {
     bp_comm comm;
-    uint64_t memory;
-    const bp_traffic *traffic;
+    uint64_t memory;           // the bytes that all ranks together may fill, in equal shares
+    const bp_traffic *traffic; // this rank's running totals
     bp_status (*agree)(bp_status status);
     bp_status (*load)(bp_world **world, const char *path);
     bp_status (*check_save)(const char *path);
     bp_status (*save)(const bp_world *world, const char *path);
-    bp_status (*merge)(const struct bp_frame *own, bp_frame_user *use, void *context);
+    bp_status (*merge)(const struct bp_frame *own, bp_status (*use)(const struct bp_frame *, void *), void *context);
 } bp_job;
 
-// Before any other call, and once. `job` must last.
-void bp_job_enlist(const bp_job *job);
-bool bp_job_is_enlisted(void);
+// Makes `job`, which must outlive the command, the job of this process. Call it once, before anything else here.
+void bp_job_install(const bp_job *job);
 
-int bp_job_rank(void);
+// Whether a job was installed, even one of a single rank.
+bool bp_job_uses_mpi(void);
+
+// Returns the number of ranks.
 int bp_job_size(void);
 
-// NULL in a job of one.
+bool bp_job_is_first(void);
+
+// Returns the ranks' communicator, or NULL if there is only one rank.
 const bp_comm *bp_job_comm(void);
 
-static inline bool bp_job_is_first(void)
-{
-    return bp_job_rank() == 0;
-}
-
-// Of `count` things dealt out evenly and in order, this rank has those from `first` up to `last`.
-typedef struct bp_portion {
-    uint64_t first, last;
-} bp_portion;
-
-bp_portion bp_job_portion(uint64_t count);
-
-// The balls to make room for, of `count` in all, so that the usual comings and goings of a slab copy nothing.
-size_t bp_job_room(uint64_t count);
-
-// The rank that an id falls to while there are no slabs yet. Any set of ids is spread about evenly.
-int bp_job_keeper(uint64_t id);
-
-// The bytes that all ranks could fill with equal shares. It is the same on all.
-uint64_t bp_job_memory(void);
-
-// Together. If any rank has failed, all get the status and the message of the first that did.
-bp_status bp_job_agree(bp_status status);
-
-// Together. The largest of the ranks' values.
-double bp_job_most(double value);
-
-// Together. Makes one world of the ranks' shares, given how the making of each went. A failure destroys them all.
-bp_status bp_job_join(bp_world **world, bp_status status);
-
-// Together. As bp_atomic_file_open on the first rank. What the others write is thrown away.
-bp_status bp_job_open(bp_atomic_file *output, const char *path);
-
-// Together. As bp_world_load, but each rank gets a share that is yet to be joined.
-bp_status bp_job_load(bp_world **world, const char *path);
-
-// Together. Whether a checkpoint of so many bytes could be written there now, and bp_world_save for a joined world.
-bp_status bp_job_check_save(const char *path, uint64_t bytes);
-bp_status bp_job_save(const bp_world *world, const char *path);
-
-// Together. Each rank brings the frame of its own balls, and the first calls `use` on the frame of all.
-bp_status bp_job_merge(const struct bp_frame *own, bp_frame_user *use, void *context);
-
-// This rank's traffic so far.
+// Returns this rank's traffic so far, or NaNs without MPI.
 bp_traffic bp_job_traffic(void);
 
-// Together. The busiest rank's traffic per step since `start`: NaN without steps, or if no job was enlisted.
+// Returns this rank's mean traffic per step since it had the totals `start`. NaNs without MPI, or for 0 steps.
 bp_traffic bp_job_traffic_per_step(bp_traffic start, uint64_t steps);
+
+// Returns this rank's part of a task. After a call that was given the part, and that may have made sums with it, the
+// next collective call must be bp_job_agree_on_part or bp_job_join.
+bp_part bp_job_part(void);
+
+// ---- Collective calls -----------------------------------------------------------------------------------------------
+
+// Returns BP_OK if every rank passes BP_OK. Otherwise all get the status and the message of the lowest that failed.
+bp_status bp_job_agree(bp_status status);
+
+// Evaluates a call that returns a status on the first rank alone, and agrees on the result.
+#define BP_JOB_ON_FIRST(call) bp_job_agree(bp_job_is_first() ? (call) : BP_OK)
+
+// Returns whether any rank passes true.
+bool bp_job_any(bool value);
+
+// bp_job_agree for the status of work on bp_job_part. A rank that stopped only because another had failed is not
+// counted as failing.
+bp_status bp_job_agree_on_part(bp_status status);
+
+// Calls bp_job_agree_on_part, and makes one world of the ranks' shares. A failure destroys them and sets *world to
+// NULL.
+bp_status bp_job_join(bp_world **world, bp_status status);
+
+// Checks that every rank can read an input for itself: the path must name a regular file, of one size on all ranks.
+// With one rank any path will do. Errors: IO.
+bp_status bp_job_check_input(const char *path);
+
+// As bp_world_load, but each rank gets a share of the balls, which is still to be joined.
+bp_status bp_job_load(bp_world **world, const char *path);
+
+// Checks that a checkpoint of this many balls could be saved at the path now. Errors: IO, ARGUMENT.
+bp_status bp_job_check_save(const char *path, size_t balls);
+
+// As bp_world_save, for a joined world.
+bp_status bp_job_save(const bp_world *world, const char *path);
+
+// Each rank passes the frame of its own balls, and the first rank calls `use` on a frame of all the balls.
+bp_status bp_job_merge(const struct bp_frame *own, bp_status (*use)(const struct bp_frame *frame, void *context),
+                       void *context);
 
 #endif

@@ -4,7 +4,7 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
-add_library(ballpit_mpi STATIC file.c ids.c launch.c machine.c merge.c slices.c wire.c)
+add_library(ballpit_mpi STATIC launch.c merge.c messages.c slices.c)
 target_link_libraries(ballpit_mpi PUBLIC ballpit_job PRIVATE MPI::MPI_C)
 
 add_executable(ballpit-mpi ../cli/main_mpi.c)

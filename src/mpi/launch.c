@@ -1,33 +1,80 @@
+// Besides starting MPI, this divides each machine's processors and memory among the ranks that run on it.
 #include "mpi/launch.h"
 
-#include "mpi/machine.h"
 #include "mpi/merge.h"
+#include "mpi/messages.h"
 #include "mpi/slices.h"
-#include "mpi/wire.h"
 
 #include <mpi.h>
+#include <stdlib.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+static int count_processors(const bool set[BP_MAX_PROCESSORS])
+{
+    int count = 0;
+    for (int processor = 0; processor < BP_MAX_PROCESSORS; processor++)
+        count += set[processor];
+    return count;
+}
+
+// Returns this rank's share of the processors, given the ranks on its machine. The launcher may have bound each rank to
+// its own cores, several ranks to one socket, or none to anything. In every case the ranks divide the union of their
+// affinity masks. If a container's quota allows fewer processors than the mask, they divide that quota.
+static int share_of_processors(MPI_Comm machine, int ranks)
+{
+    bool own[BP_MAX_PROCESSORS] = {false};
+    bool all[BP_MAX_PROCESSORS];
+    bp_platform_affinity(own);
+    MPI_Allreduce(own, all, BP_MAX_PROCESSORS, MPI_C_BOOL, MPI_LOR, machine);
+    int allowed = bp_platform_processors();
+    int share = (allowed >= count_processors(own) ? count_processors(all) : allowed) / ranks;
+    return share < 1 ? 1 : share < allowed ? share : allowed;
+}
+
+// OMP_NUM_THREADS and --threads override `threads`, but not an MPI that allows none.
+static void set_default_threads(int threads, bool threads_allowed)
+{
+#ifdef _OPENMP
+    if (!getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(threads);
+    if (!threads_allowed)
+        omp_set_max_active_levels(0);
+#else
+    (void)threads;
+    (void)threads_allowed;
+#endif
+}
 
 bool bp_launch_start(int *argc, char ***argv)
 {
-    // The engine reaches the comm only from the thread that called it.
+    // MPI_THREAD_FUNNELED is enough, since the engine uses the communicator only from the thread that called it.
     int provided = 0;
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
-    static bp_job job = {.agree = bp_wire_agree,
-                         .load = bp_slices_load,
-                         .check_save = bp_slices_check_save,
-                         .save = bp_slices_save,
-                         .merge = bp_merge_frames};
-    job.comm = bp_wire_open();
-    job.traffic = bp_wire_traffic();
-    job.memory = bp_machine_pool_memory();
-    bp_machine_share_processors(provided >= MPI_THREAD_FUNNELED);
-    bp_job_enlist(&job);
-    return provided >= MPI_THREAD_FUNNELED;
+    bool threads_allowed = provided >= MPI_THREAD_FUNNELED;
+    static bp_job job = {
+        .load = bp_slices_load, .check_save = bp_slices_check_save, .save = bp_slices_save, .merge = bp_merge_frames};
+    bp_messages_connect(&job);
+
+    MPI_Comm machine;
+    int ranks_here = 1;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Comm_size(machine, &ranks_here);
+    set_default_threads(share_of_processors(machine, ranks_here), threads_allowed);
+    MPI_Comm_free(&machine);
+
+    // Every rank gets about as many balls, so the rank with the least memory sets the limit.
+    uint64_t least_memory = bp_platform_memory_share(ranks_here);
+    MPI_Allreduce(MPI_IN_PLACE, &least_memory, 1, MPI_UINT64_T, MPI_MIN, MPI_COMM_WORLD);
+    job.memory = least_memory * (uint64_t)job.comm.count;
+    bp_job_install(&job);
+    return threads_allowed;
 }
 
 int bp_launch_finish(int exit_status)
 {
-    exit_status = (int)bp_job_most(exit_status);
+    exit_status = (int)bp_comm_most(bp_job_comm(), exit_status);
     MPI_Finalize();
     return exit_status;
 }

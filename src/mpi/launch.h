@@ -1,14 +1,14 @@
-// Makes the ranks of an MPI job the job. This is all that the program needs to know of MPI.
+// Starts and ends MPI, and installs its ranks as the job of job/job.h. The program needs to know nothing else of MPI.
 #ifndef BP_MPI_LAUNCH_H
 #define BP_MPI_LAUNCH_H
 
 #include <stdbool.h>
 
-// First of all. Without a launcher it makes a job of one. False means that this MPI allows a rank only one thread, and
-// that it will keep to that.
+// Call this first in main. Without a launcher such as mpirun, the job has one rank. Returns false if this MPI does not
+// allow threads, in which case each rank is limited to one.
 bool bp_launch_start(int *argc, char ***argv);
 
-// Last of all. Returns the worst of the ranks' exit statuses, once every rank has said all that it had to say.
+// Call this last in main. It waits for every rank, and returns the highest of their exit statuses.
 int bp_launch_finish(int exit_status);
 
 #endif

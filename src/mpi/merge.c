@@ -1,47 +1,55 @@
-// Every rank has its own balls in order of id. The first holds one chunk from each, keeps them in a heap by their next
-// id, and asks for another whenever one runs out. The others only answer, until they are told that the writer is done,
-// so it may stop early or start again without their knowing why.
+// A k-way merge. Every rank has its own balls in order of id. The first rank holds one chunk from each rank, keeps the
+// chunks in a heap ordered by their next id, and requests a rank's next chunk when it has used up the last. The other
+// ranks only answer requests until they are told to stop, so the writer may give up early or start again at any time.
 #include "mpi/merge.h"
 
 #include "base/error.h"
-#include "formats/frame.h"
-#include "mpi/wire.h"
+#include "mpi/messages.h"
 
 #include <mpi.h>
 #include <stdlib.h>
 
-enum { CHUNK = 512 };
+enum { CHUNK = 512 }; // balls
 
-static const uint64_t DONE = UINT64_MAX; // in place of a request
+// A request is the index of the first ball that is wanted, or this value when no more are.
+static const uint64_t STOP = UINT64_MAX;
 
-typedef struct stream {
+// The first rank's position in the balls of one rank.
+typedef struct cursor {
     int rank;
-    uint64_t fetched;
-    size_t next, count;
+    uint64_t fetched;   // balls of that rank so far
+    size_t next, count; // the index of the next ball in the chunk, and the number of balls there
     bp_ball balls[CHUNK];
-} stream;
+} cursor;
 
 typedef struct merger {
     const bp_frame *own;
-    stream *streams; // by rank
-    stream **heap;
+    int ranks;
+    cursor *cursors; // indexed by rank
+    cursor **heap;   // the cursor with the lowest next id is at index 0
 } merger;
 
-// Only the first reading can fail for want of memory, and bp_merge_frames has tried that.
+static size_t chunk_size(const bp_frame *own, uint64_t first)
+{
+    return own->count - first < CHUNK ? own->count - first : CHUNK;
+}
+
+// Reads a chunk of this rank's balls, and returns their number. Only a frame's first read can run out of memory, and
+// bp_merge_frames has already made that one.
 static size_t read_own(const bp_frame *own, uint64_t first, bp_ball *balls)
 {
-    size_t count = own->count - first < CHUNK ? own->count - first : CHUNK;
+    size_t count = chunk_size(own, first);
     if (own->read(own->source, first, count, balls) != BP_OK)
-        bp_wire_abandon(bp_error_message());
+        bp_job_comm()->abandon(bp_error_message());
     return count;
 }
 
-static void serve(const bp_frame *own)
+static void answer_requests(const bp_frame *own)
 {
     for (;;) {
-        uint64_t first = DONE;
+        uint64_t first = STOP;
         MPI_Recv(&first, 1, MPI_UINT64_T, 0, BP_TAG_REQUEST, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-        if (first == DONE)
+        if (first == STOP)
             return;
         bp_ball balls[CHUNK];
         size_t count = read_own(own, first, balls);
@@ -49,110 +57,114 @@ static void serve(const bp_frame *own)
     }
 }
 
-static void fetch(const merger *all, stream *from)
+static void fetch_chunk(const merger *merge, cursor *from)
 {
     if (from->rank == 0) {
-        from->count = read_own(all->own, from->fetched, from->balls);
+        from->count = read_own(merge->own, from->fetched, from->balls);
     } else {
-        MPI_Status outcome;
+        MPI_Status received;
         int bytes = 0;
         MPI_Sendrecv(&from->fetched, 1, MPI_UINT64_T, from->rank, BP_TAG_REQUEST, from->balls, sizeof from->balls,
-                     MPI_BYTE, from->rank, BP_TAG_BALLS, MPI_COMM_WORLD, &outcome);
-        MPI_Get_count(&outcome, MPI_BYTE, &bytes);
+                     MPI_BYTE, from->rank, BP_TAG_BALLS, MPI_COMM_WORLD, &received);
+        MPI_Get_count(&received, MPI_BYTE, &bytes);
         from->count = (size_t)bytes / sizeof *from->balls;
     }
     from->fetched += from->count;
     from->next = 0;
 }
 
-static uint64_t next_id(const stream *from)
+// A rank that has no balls left gives BP_NO_BALL, which is above every id.
+static uint64_t next_id(const cursor *from)
 {
     return from->next < from->count ? from->balls[from->next].id : BP_NO_BALL;
 }
 
-static void sift_down(stream **heap, int place)
+static void sift_down(const merger *merge, int index)
 {
-    int size = bp_job_size();
-    stream *sinking = heap[place];
-    for (int child = 2 * place + 1; child < size; place = child, child = 2 * place + 1) {
-        child += child + 1 < size && next_id(heap[child + 1]) < next_id(heap[child]);
-        if (next_id(sinking) <= next_id(heap[child]))
+    cursor **heap = merge->heap;
+    cursor *moving = heap[index];
+    for (int child = 2 * index + 1; child < merge->ranks; index = child, child = 2 * index + 1) {
+        child += child + 1 < merge->ranks && next_id(heap[child + 1]) < next_id(heap[child]);
+        if (next_id(moving) <= next_id(heap[child]))
             break;
-        heap[place] = heap[child];
+        heap[index] = heap[child];
     }
-    heap[place] = sinking;
+    heap[index] = moving;
 }
 
-static void start_over(merger *all)
+// Fetches every rank's first chunk, and builds the heap.
+static void restart(merger *merge)
 {
-    for (int rank = bp_job_size() - 1; rank >= 0; rank--) {
-        stream *from = all->heap[rank] = &all->streams[rank];
+    for (int rank = merge->ranks - 1; rank >= 0; rank--) {
+        cursor *from = merge->heap[rank] = &merge->cursors[rank];
         from->rank = rank;
         from->fetched = 0;
-        fetch(all, from);
-        sift_down(all->heap, rank);
+        fetch_chunk(merge, from);
+        sift_down(merge, rank);
     }
 }
 
+// The merged frame's `read`. Writers read in order, so `first` is either 0 or where the last read ended.
 static bp_status read_merged(void *source, size_t first, size_t count, bp_ball *balls)
 {
-    merger *all = source;
+    merger *merge = source;
     if (first == 0)
-        start_over(all);
+        restart(merge);
     for (size_t i = 0; i < count; i++) {
-        stream *lowest = all->heap[0];
+        cursor *lowest = merge->heap[0];
         balls[i] = lowest->balls[lowest->next++];
         if (lowest->next == lowest->count)
-            fetch(all, lowest);
-        sift_down(all->heap, 0);
+            fetch_chunk(merge, lowest);
+        sift_down(merge, 0);
     }
     return BP_OK;
 }
 
-// All but the balls themselves.
-static bp_frame describe_all(const bp_frame *own)
+// Returns a copy of a rank's frame that has the count and the extras of all ranks' balls. This is collective.
+static bp_frame describe_whole(const bp_frame *own)
 {
     const bp_frame_extras *extras = &own->extras;
-    // A least value is found as the greatest complement, to which a rank with no balls adds nothing.
-    int64_t most[] = {own->count ? ~(int64_t)extras->lowest_id : INT64_MIN,
-                      own->count ? ~(int64_t)extras->lowest_type : INT64_MIN, extras->highest_type,
-                      (int64_t)extras->coloured};
-    MPI_Allreduce(MPI_IN_PLACE, most, sizeof most / sizeof *most, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
-    bp_frame all = *own;
-    all.count = (size_t)bp_comm_total(bp_job_comm(), (int64_t)own->count);
-    if (all.count > 0)
-        all.extras = (bp_frame_extras){(uint64_t)~most[0], (uint32_t)~most[1], (uint32_t)most[2], (uint32_t)most[3],
-                                       extras->unwrapped};
-    return all;
+    // A minimum is found as the maximum of the complements, so that one reduction serves for all four values.
+    int64_t maxima[] = {own->count ? ~(int64_t)extras->lowest_id : INT64_MIN,
+                        own->count ? ~(int64_t)extras->lowest_type : INT64_MIN, extras->highest_type,
+                        (int64_t)extras->coloured};
+    MPI_Allreduce(MPI_IN_PLACE, maxima, sizeof maxima / sizeof *maxima, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
+    bp_frame whole = *own;
+    whole.count = (size_t)bp_comm_total(bp_job_comm(), (int64_t)own->count);
+    if (whole.count > 0)
+        whole.extras = (bp_frame_extras){(uint64_t)~maxima[0], (uint32_t)~maxima[1], (uint32_t)maxima[2],
+                                         (uint32_t)maxima[3], extras->unwrapped};
+    return whole;
 }
 
-static bp_status lead(const bp_frame *own, bp_frame *frame, bp_frame_user *use, void *context)
+// On the first rank: calls `use` on the merged frame, and then tells the other ranks to stop.
+static bp_status use_merged(const bp_frame *own, bp_frame whole, bp_frame_user *use, void *context)
 {
-    size_t ranks = (size_t)bp_job_size();
-    merger all = {own, calloc(ranks, sizeof(stream)), calloc(ranks, sizeof(stream *))};
-    frame->read = read_merged;
-    frame->source = &all;
-    bp_status status = all.streams && all.heap
-                           ? use(frame, context)
-                           : bp_error_set(BP_ERROR_MEMORY, "out of memory gathering balls from %zu ranks", ranks);
-    frame->source = NULL;
-    free(all.streams);
-    free(all.heap);
-    for (int rank = 1; rank < bp_job_size(); rank++)
-        MPI_Send(&DONE, 1, MPI_UINT64_T, rank, BP_TAG_REQUEST, MPI_COMM_WORLD);
+    int ranks = bp_job_size();
+    merger merge = {own, ranks, calloc((size_t)ranks, sizeof(cursor)), calloc((size_t)ranks, sizeof(cursor *))};
+    whole.read = read_merged;
+    whole.source = &merge;
+    bp_status status = merge.cursors && merge.heap
+                           ? use(&whole, context)
+                           : bp_error_set(BP_ERROR_MEMORY, "out of memory gathering balls from %d ranks", ranks);
+    free(merge.cursors);
+    free(merge.heap);
+    for (int rank = 1; rank < ranks; rank++)
+        MPI_Send(&STOP, 1, MPI_UINT64_T, rank, BP_TAG_REQUEST, MPI_COMM_WORLD);
     return status;
 }
 
 bp_status bp_merge_frames(const bp_frame *own, bp_frame_user *use, void *context)
 {
-    bp_ball trial[CHUNK];
-    bp_status status = bp_job_agree(own->read(own->source, 0, own->count < CHUNK ? own->count : CHUNK, trial));
+    // The first read may allocate, so it is made here, where the ranks can still agree on a failure.
+    bp_ball unused[CHUNK];
+    bp_status status = bp_job_agree(own->read(own->source, 0, chunk_size(own, 0), unused));
     if (status != BP_OK)
         return status;
-    bp_frame frame = describe_all(own);
+    bp_frame whole = describe_whole(own);
     if (bp_job_is_first())
-        status = lead(own, &frame, use, context);
+        status = use_merged(own, whole, use, context);
     else
-        serve(own);
+        answer_requests(own);
     return bp_job_agree(status);
 }

@@ -1,10 +1,10 @@
-// Streams the balls of all ranks through the first, in order of id, for the writers of text.
+// Streams the balls of all ranks through the first rank in order of id, so that it can write them as text.
 #ifndef BP_MPI_MERGE_H
 #define BP_MPI_MERGE_H
 
-#include "job/job.h"
+#include "formats/frame.h"
 
-// As bp_job_merge.
-bp_status bp_merge_frames(const struct bp_frame *own, bp_frame_user *use, void *context);
+// Implements bp_job_merge.
+bp_status bp_merge_frames(const bp_frame *own, bp_frame_user *use, void *context);
 
 #endif

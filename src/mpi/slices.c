@@ -1,88 +1,201 @@
+// Gives the engine's checkpoint reader and writer a source and a sink over MPI-IO, and adds what only ranks need: the
+// check that no two ranks hold the same id, and one draft (base/atomic_file.h) that all ranks write into.
+//
+// Each rank opens the file by itself. Slices are long and never overlap, so collective I/O would gain nothing, and a
+// rank that failed in a collective call could leave the others waiting.
 #include "mpi/slices.h"
 
+#include "base/atomic_file.h"
 #include "base/error.h"
-#include "engine/build.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/inspect.h"
+#include "engine/state/columns.h"
 #include "job/job.h"
-#include "mpi/file.h"
-#include "mpi/ids.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <mpi.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-enum { CHUNK = 1 << 15 }; // records: a parallel file system wants a megabyte or more at a time
+// ---- One rank's access to the file ----------------------------------------------------------------------------------
 
-static uint8_t chunk[CHUNK * BP_CHECKPOINT_LONG_RECORD_SIZE];
+typedef struct mpi_file {
+    const char *name; // for messages
+    bool writing;
+    uint64_t size;   // in bytes, when it was opened
+    MPI_File handle; // MPI_FILE_NULL while it is not open
+} mpi_file;
 
-static size_t chunk_size(uint64_t first, uint64_t last)
+static bp_status refuse(const mpi_file *file, const char *cause)
 {
-    return last - first < CHUNK ? last - first : CHUNK;
+    return bp_error_set(BP_ERROR_IO, "cannot %s %s: %s", file->writing ? "write" : "read", file->name, cause);
 }
 
-static uint64_t add_up(uint64_t value)
+// Turns the result of an MPI-IO call, before which errno was cleared, into a status. The message comes from errno if
+// that was set, since MPI describes a full disk as "known error not in list".
+static bp_status check_result(const mpi_file *file, int result)
 {
-    return (uint64_t)bp_comm_total(bp_job_comm(), (int64_t)value);
+    if (result == MPI_SUCCESS)
+        return BP_OK;
+    int cause = errno;
+    char text[MPI_MAX_ERROR_STRING];
+    int length = 0;
+    MPI_Error_string(result, text, &length);
+    return refuse(file, cause ? strerror(cause) : text);
+}
+
+// Open MPI reports success even if it has moved only some of the bytes, or none, so this checks their number too.
+static bp_status check_transfer(const mpi_file *file, int result, const MPI_Status *transfer, size_t size)
+{
+    int moved = 0;
+    bp_status status = check_result(file, result);
+    if (status != BP_OK || (MPI_Get_count(transfer, MPI_BYTE, &moved) == MPI_SUCCESS && moved == (int)size))
+        return status;
+    const char *guess = file->writing ? "the disk is full, or the file too large" : "it shrank";
+    return refuse(file, errno ? strerror(errno) : guess);
+}
+
+// Opens a regular file that exists. MPI is given the name of a descriptor, /dev/fd/N, because it would take a colon in
+// the real name for a prefix that names the file system, and because Open MPI 4 fails on long names.
+static bp_status open_file(mpi_file *file, const char *path)
+{
+    int descriptor = open(path, (file->writing ? O_WRONLY : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return refuse(file, strerror(errno));
+    struct stat info;
+    bp_status status;
+    if (fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode)) {
+        char alias[32];
+        (void)snprintf(alias, sizeof alias, "/dev/fd/%d", descriptor);
+        file->size = (uint64_t)info.st_size;
+        int mode = file->writing ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
+        errno = 0;
+        status = check_result(file, MPI_File_open(MPI_COMM_SELF, alias, mode, MPI_INFO_NULL, &file->handle));
+    } else {
+        status = refuse(file, "ranks can share only a regular file");
+    }
+    (void)close(descriptor);
+    return status;
+}
+
+// Closes the file if it is open, once what was written is on the disk. Returns `status` if that is already a failure.
+static bp_status close_file(mpi_file *file, bp_status status)
+{
+    if (file->handle == MPI_FILE_NULL)
+        return status;
+    errno = 0;
+    if (status == BP_OK && file->writing)
+        status = check_result(file, MPI_File_sync(file->handle));
+    int result = MPI_File_close(&file->handle);
+    return status == BP_OK ? check_result(file, result) : status;
+}
+
+static bp_status read_at(void *context, uint64_t offset, uint8_t *bytes, size_t *size)
+{
+    const mpi_file *file = context;
+    uint64_t left = offset < file->size ? file->size - offset : 0;
+    *size = *size < left ? *size : left;
+    MPI_Status transfer = {0};
+    errno = 0;
+    int result = MPI_File_read_at(file->handle, (MPI_Offset)offset, bytes, (int)*size, MPI_BYTE, &transfer);
+    return check_transfer(file, result, &transfer, *size);
+}
+
+static bp_status write_at(void *context, uint64_t offset, const uint8_t *bytes, size_t size)
+{
+    const mpi_file *file = context;
+    MPI_Status transfer = {0};
+    errno = 0;
+    int result = MPI_File_write_at(file->handle, (MPI_Offset)offset, bytes, (int)size, MPI_BYTE, &transfer);
+    return check_transfer(file, result, &transfer, size);
 }
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
-static bp_status read_header(bp_world **world, bp_file *file, bp_checkpoint_layout *layout)
+// One side of an MPI_Alltoallv: ids, grouped by the rank that they go to or come from.
+typedef struct id_buffer {
+    int *counts, *starts; // indexed by rank
+    size_t total;
+    uint64_t *ids;
+} id_buffer;
+
+static uint64_t id_in_slot(const bp_world *world, size_t slot)
 {
-    size_t size = file->size < BP_CHECKPOINT_OPENING_SIZE ? file->size : BP_CHECKPOINT_OPENING_SIZE;
-    bp_status status = bp_file_read(file, 0, chunk, size);
-    if (status != BP_OK || (status = bp_checkpoint_read_layout(chunk, size, layout)) != BP_OK)
-        return status;
-    uint8_t *header = bp_checkpoint_allocate_header(layout);
-    size = file->size < layout->header_size ? file->size : layout->header_size;
-    status = header ? bp_file_read(file, 0, header, size) : BP_ERROR_MEMORY;
-    if (status == BP_OK)
-        status = bp_checkpoint_unpack_header(layout, header, size, world);
-    free(header);
-    return status;
+    const bp_column *columns = bp_inspect_columns(world);
+    return (uint64_t)bp_column_get(&columns[BP_COLUMN_ID_HIGH], slot).bits << 32 |
+           bp_column_get(&columns[BP_COLUMN_ID_LOW], slot).bits;
 }
 
-// Adds to `balance` the sum of the slice, and the first rank takes the trailer from it: a whole file's ends at 0.
-static bp_status read_slice(bp_world **world, bp_file *file, uint64_t *balance)
+// Given a buffer's counts, sets its starts and allocates its ids. Returns false if memory runs out.
+static bool allocate_ids(id_buffer *buffer, int ranks)
 {
-    bp_checkpoint_layout layout;
-    bp_status status = read_header(world, file, &layout);
-    if (status != BP_OK || (status = bp_checkpoint_check_length(&layout, file->size)) != BP_OK ||
-        (status = bp_checkpoint_check_room(layout.count, bp_job_memory())) != BP_OK)
+    for (int rank = 0; rank < ranks; rank++) {
+        buffer->starts[rank] = (int)buffer->total;
+        buffer->total += (size_t)buffer->counts[rank];
+    }
+    buffer->ids = malloc((buffer->total + 1) * sizeof *buffer->ids);
+    return buffer->ids;
+}
+
+static bp_status agree_on_memory(bool allocated)
+{
+    return bp_job_agree(allocated ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "out of memory checking the balls' ids"));
+}
+
+// Sends the id of each of this rank's balls to the rank that owns the id, and receives those that this rank owns.
+static bp_status send_ids_to_owners(const bp_world *world, const bp_part *part, id_buffer *out, id_buffer *in)
+{
+    size_t count = bp_inspect_own_count(world);
+    for (size_t slot = 0; slot < count; slot++)
+        out->counts[bp_part_owner(part, id_in_slot(world, slot))]++;
+    MPI_Alltoall(out->counts, 1, MPI_INT, in->counts, 1, MPI_INT, MPI_COMM_WORLD);
+    bool allocated = allocate_ids(out, part->count) && allocate_ids(in, part->count);
+    bp_status status = agree_on_memory(allocated);
+    if (!allocated || status != BP_OK)
         return status;
-    uint64_t count = layout.count;
-    if (bp_job_is_first()) {
-        status = bp_file_read(file, bp_checkpoint_offset(&layout, count), chunk, BP_CHECKPOINT_TRAILER_SIZE);
-        *balance -= bp_checkpoint_get(chunk, BP_CHECKPOINT_TRAILER_SIZE);
+
+    for (size_t slot = 0; slot < count; slot++) {
+        uint64_t id = id_in_slot(world, slot);
+        out->ids[out->starts[bp_part_owner(part, id)]++] = id;
     }
-    bp_portion slice = bp_job_portion(count);
-    if (status == BP_OK)
-        status = bp_build_reserve(*world, bp_job_room(count));
-    for (uint64_t first = slice.first; first < slice.last && status == BP_OK; first += CHUNK) {
-        size_t size = chunk_size(first, slice.last);
-        status = bp_file_read(file, bp_checkpoint_offset(&layout, first), chunk, size * layout.record_size);
-        *balance += bp_checkpoint_sum(&layout, chunk, size);
-        if (status == BP_OK)
-            status = bp_checkpoint_add_records(*world, &layout, chunk, size);
+    for (int rank = 0; rank < part->count; rank++)
+        out->starts[rank] -= out->counts[rank];
+    MPI_Alltoallv(out->ids, out->counts, out->starts, MPI_UINT64_T, in->ids, in->counts, in->starts, MPI_UINT64_T,
+                  MPI_COMM_WORLD);
+    return BP_OK;
+}
+
+// Fails if two balls have the same id, on one rank or on two. Equal ids have the same owner, so each rank need check
+// only the ids that it owns, which are about as many as it has balls.
+static bp_status check_ids(const bp_world *world, const bp_part *part)
+{
+    size_t ranks = (size_t)part->count;
+    int *numbers = calloc(4 * ranks, sizeof *numbers);
+    bp_status status = agree_on_memory(numbers);
+    if (numbers && status == BP_OK) {
+        id_buffer out = {.counts = numbers, .starts = numbers + ranks};
+        id_buffer in = {.counts = numbers + 2 * ranks, .starts = numbers + 3 * ranks};
+        if ((status = send_ids_to_owners(world, part, &out, &in)) == BP_OK)
+            status = bp_job_agree(bp_checkpoint_check_ids(in.ids, in.total));
+        free(out.ids);
+        free(in.ids);
     }
+    free(numbers);
     return status;
 }
 
 bp_status bp_slices_load(bp_world **world, const char *path)
 {
     *world = NULL;
-    uint64_t balance = 0;
-    bp_file file;
-    bp_status status = bp_file_open(&file, path, path, false);
+    bp_part part = bp_job_part();
+    mpi_file file = {.name = path, .handle = MPI_FILE_NULL};
+    bp_status status = open_file(&file, path);
     if (status == BP_OK)
-        status = read_slice(world, &file, &balance);
-    bp_status closed = bp_file_close(&file);
-    status = bp_job_agree(closed != BP_OK ? closed : status);
-    if (status == BP_OK)
-        status = bp_checkpoint_check_sum(add_up(balance), 0);
-    if (status == BP_OK)
-        status = bp_ids_check(*world);
-    if (status == BP_OK)
+        status = bp_checkpoint_read(world, &(bp_checkpoint_source){read_at, &file, (int64_t)file.size}, &part);
+    status = bp_job_agree_on_part(close_file(&file, status));
+    if (status == BP_OK && (status = check_ids(*world, &part)) == BP_OK)
         return BP_OK;
     bp_world_destroy(*world);
     *world = NULL;
@@ -91,26 +204,28 @@ bp_status bp_slices_load(bp_world **world, const char *path)
 
 // ---- Saving ---------------------------------------------------------------------------------------------------------
 
-static bp_status open_regular(bp_atomic_file *output, const char *path)
+// Fails for a path that would be written directly, with no draft: a pipe, a device or a descriptor.
+static bp_status create_draft(bp_atomic_file *output, const char *path)
 {
-    struct stat facts;
-    bool regular = stat(path, &facts) != 0 || S_ISREG(facts.st_mode); // opening a pipe would wait for its reader
+    struct stat info;
+    bool regular = stat(path, &info) != 0 || S_ISREG(info.st_mode); // opening a pipe would wait for its reader
     bp_status status = regular ? bp_atomic_file_open(output, path) : BP_OK;
     if (status == BP_OK && !output->draft[0])
         return bp_error_set(BP_ERROR_IO, "cannot write %s: ranks can share only a regular file", path);
     return status;
 }
 
-// The first rank makes the draft, and will put it in place or throw it away. All ranks open it.
-static bp_status open_draft(bp_atomic_file *output, bp_file *file, const char *path)
+// The first rank creates the draft as `output`, and then every rank opens it as `file`. The caller closes both, even
+// after a failure.
+static bp_status open_draft(bp_atomic_file *output, mpi_file *file, const char *path)
 {
     *output = (bp_atomic_file){0};
-    *file = (bp_file){.handle = MPI_FILE_NULL};
-    bp_status status = bp_job_agree(bp_job_is_first() ? open_regular(output, path) : BP_OK);
+    *file = (mpi_file){.name = path, .writing = true, .handle = MPI_FILE_NULL};
+    bp_status status = BP_JOB_ON_FIRST(create_draft(output, path));
     if (status != BP_OK)
         return status;
     MPI_Bcast(output->draft, sizeof output->draft, MPI_CHAR, 0, MPI_COMM_WORLD);
-    status = bp_file_open(file, output->draft, path, true);
+    status = open_file(file, output->draft);
     if (status != BP_OK && !bp_job_is_first())
         bp_error_set(status, "%s (all ranks must see the same folder)", bp_error_message());
     return bp_job_agree(status);
@@ -119,56 +234,29 @@ static bp_status open_draft(bp_atomic_file *output, bp_file *file, const char *p
 bp_status bp_slices_check_save(const char *path)
 {
     bp_atomic_file output;
-    bp_file file;
+    mpi_file file;
     bp_status status = open_draft(&output, &file, path);
-    bp_status closed = bp_file_close(&file);
-    status = status == BP_OK ? bp_job_agree(closed) : status;
-    (void)bp_atomic_file_finish(&output, BP_ERROR_IO); // which throws it away
+    status = bp_job_agree(close_file(&file, status));
+    (void)bp_atomic_file_finish(&output, BP_ERROR_IO); // a failure removes the draft
     return status;
-}
-
-static void write_slice(const bp_world *world, bp_file *file)
-{
-    bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
-    uint64_t own = bp_inspect_own_count(world);
-    uint64_t through = 0; // the balls of this rank and of those below it
-    MPI_Scan(&own, &through, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
-    uint64_t sum = 0;
-    for (size_t first = 0; first < own && file->status == BP_OK; first += CHUNK) {
-        size_t size = chunk_size(first, own);
-        bp_checkpoint_pack_records(world, first, size, chunk);
-        sum += bp_checkpoint_sum(&layout, chunk, size);
-        bp_file_write(file, bp_checkpoint_offset(&layout, through - own + first), chunk, size * layout.record_size);
-    }
-    sum = add_up(sum);
-    if (!bp_job_is_first())
-        return;
-    uint8_t *header = bp_checkpoint_allocate_header(&layout);
-    if (!header) {
-        file->status = BP_ERROR_MEMORY;
-        return;
-    }
-    bp_checkpoint_pack_header(world, &layout, header);
-    bp_file_write(file, 0, header, layout.header_size);
-    free(header);
-    bp_checkpoint_put(chunk, sum, BP_CHECKPOINT_TRAILER_SIZE);
-    bp_file_write(file, bp_checkpoint_offset(&layout, layout.count), chunk, BP_CHECKPOINT_TRAILER_SIZE);
 }
 
 bp_status bp_slices_save(const bp_world *world, const char *path)
 {
     bp_atomic_file output;
-    bp_file file;
+    mpi_file file;
     bp_status status = open_draft(&output, &file, path);
-    // On NFS, MPI-IO locks what it writes, and would wait for ever on the draft's own lock.
+    // On NFS, MPI-IO locks the bytes that it writes, and would wait for ever on the draft's own lock.
     bp_atomic_file_unlock(&output);
     if (status == BP_OK) {
         MPI_Barrier(MPI_COMM_WORLD);
-        write_slice(world, &file);
+        uint64_t own = bp_inspect_own_count(world), end = 0; // `end` counts the balls of this rank and all lower ones
+        MPI_Scan(&own, &end, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+        bp_part part = bp_job_part();
+        status = bp_checkpoint_write(world, &(bp_checkpoint_sink){write_at, &file}, &part, end - own);
     }
-    bp_status closed = bp_file_close(&file);
-    status = status == BP_OK ? bp_job_agree(closed) : status;
-    status = status == BP_OK ? bp_atomic_file_relock(&output) : status;
-    bp_status finished = bp_atomic_file_finish(&output, status);
-    return bp_job_agree(bp_job_is_first() ? finished : BP_OK);
+    status = bp_job_agree_on_part(close_file(&file, status));
+    if (status == BP_OK)
+        status = bp_atomic_file_relock(&output);
+    return BP_JOB_ON_FIRST(bp_atomic_file_finish(&output, status));
 }

@@ -12,9 +12,9 @@ typedef struct bp_listed_group {
     bp_group keys;           // its name, and what it says of its balls in place of the file
     bp_options reading;      // its frame and header
 
-    bp_ball *balls; // this rank's share of them, to be freed
+    bp_ball *balls; // those of the scene's part, to be freed
     size_t own_count;
-    uint64_t count, lowest_id, highest_id; // of all ranks' balls
+    uint64_t count, lowest_id, highest_id; // of the balls of all parts
     double reach[2];                       // the upper right corner of a box that would hold them
 } bp_listed_group;
 
@@ -36,8 +36,8 @@ bool bp_listed_names(const bp_listed_groups *groups, const char *path);
 // The balls of all the groups.
 uint64_t bp_listed_count(const bp_listed_groups *groups);
 
-// Adds this rank's balls to a world, and gives the first id above theirs. The ids of a later group are raised, if they
-// must be, to follow those of the earlier ones. Errors: those of bp_world_add.
+// Adds the part's balls to a world, and gives the first id above those of all parts. The ids of a later group are
+// raised, if they must be, to follow those of the earlier ones. Errors: those of bp_world_add.
 bp_status bp_listed_populate(const bp_listed_groups *groups, bp_world *world, uint64_t *next_id);
 
 void bp_listed_free(bp_listed_groups *groups);

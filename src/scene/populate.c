@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/platform.h"
 #include "engine/build.h"
-#include "job/job.h"
 
 #include <stdlib.h>
 #ifdef _OPENMP
@@ -53,10 +52,10 @@ static void pack(parcel *box, const bp_layout *layout, const bp_traits *traits, 
 static bp_status add_group(bp_world *world, const bp_layout *layout, const bp_traits *traits, parcel *parcels,
                            int threads)
 {
-    bp_portion chunks = bp_job_portion(bp_layout_chunks(layout, traits->stream.group));
+    bp_part_range chunks = bp_part_range_of(&layout->scene->part, bp_layout_chunks(layout, traits->stream.group));
     size_t round = (size_t)threads * CHUNKS_PER_THREAD, ready = 0, turn = 0;
     bp_status status = BP_OK;
-    size_t last = (size_t)chunks.last;
+    size_t last = (size_t)chunks.end;
     for (size_t first = (size_t)chunks.first; (first < last || ready > 0) && status == BP_OK; first += ready, turn++) {
         size_t count = last - first < round ? last - first : round;
         parcel *packing = parcels + turn % 2 * round;
@@ -80,19 +79,19 @@ bp_status bp_populate_world(bp_world *world, const bp_layout *layout)
     const bp_scene *scene = layout->scene;
     int threads = bp_populate_threads(&scene->options);
     parcel *parcels = malloc(2 * (size_t)threads * CHUNKS_PER_THREAD * sizeof *parcels);
-    bp_status status =
-        parcels ? bp_build_reserve(world, bp_job_room(scene->options.balls + bp_listed_count(&scene->listed)))
-                : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
+    if (!parcels)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
+    uint64_t balls = scene->options.balls + bp_listed_count(&scene->listed);
+    bp_status status = bp_build_reserve(world, bp_part_capacity(&scene->part, balls));
     uint64_t first_id = 1;
     if (status == BP_OK)
         status = bp_listed_populate(&scene->listed, world, &first_id);
     if (status == BP_OK && scene->options.balls > (UINT64_C(1) << 63) - first_id)
         status = bp_error_set(BP_ERROR_LIMIT, "the ids of the balls from files leave none below 2^63 for the others");
-    for (uint32_t index = 0; index < scene->group_count; index++) {
+    for (uint32_t index = 0; index < scene->group_count && status == BP_OK; index++) {
         const bp_group *group = &scene->groups[index];
-        // Every rank takes its turn in the sums, even after a failure, or the others would wait for it.
-        bp_traits traits = bp_traits_prepare(group, (bp_stream){scene->options.seed, index}, first_id, threads);
-        if (parcels && status == BP_OK)
+        bp_traits traits = {.group = group, .stream = {scene->options.seed, index}, .first_id = first_id};
+        if ((status = bp_traits_prepare(&traits, &scene->part, threads)) == BP_OK)
             status = add_group(world, layout, &traits, parcels, threads);
         first_id += group->count;
     }

@@ -1,5 +1,5 @@
 // Fills a world with the balls of a resolved scene, a few chunks at a time, so that there is never a second copy.
-// The ranks of a job do it together, and each takes its portion of every group's chunks.
+// Each part of a scene takes an even share of every group's chunks.
 #ifndef BP_SCENE_POPULATE_H
 #define BP_SCENE_POPULATE_H
 

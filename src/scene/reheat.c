@@ -1,61 +1,65 @@
-// A ball's velocity follows from its place in the order of ids, and the sums are exact, so it is the same whichever
-// rank holds the ball.
+// A ball's random velocity is drawn from its position in the order of all ids, and the sums that correct it are exact.
+// So the result does not depend on how the balls are divided into parts.
 #include "scene/reheat.h"
 
 #include "base/error.h"
-#include "job/job.h"
+#include "base/exact_sum.h"
 #include "scene/traits.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-// This rank's balls in order of id.
-typedef struct share {
-    size_t count, most; // `most` is the largest count of any rank
+enum { SENT_AT_ONCE = 4096 }; // ids
+
+// One part's balls, in order of id.
+typedef struct sorted_balls {
+    const bp_part *part;
+    size_t count;
     bp_ball *balls;
-    uint64_t *places;  // among the balls of all ranks
-    uint64_t *passing; // room for two lists of `most` ids
-} share;
+    uint64_t *positions; // how many balls of all parts have a lower id; an extra last entry counts all the balls
+} sorted_balls;
 
-// Each rank's ids go once round the ring, and every ball counts those below its own.
-static void find_places(const share *own)
+// Counts each id of the part numbered `sender` in the entry of `positions` for the first own ball with a higher id.
+static bp_status count_ids_of(const sorted_balls *own, int sender)
 {
-    uint64_t *held = own->passing;
-    uint64_t *coming = held + own->most;
-    size_t bytes = own->most * sizeof *held;
-    for (size_t index = 0; index < own->most; index++)
-        held[index] = index < own->count ? own->balls[index].id : BP_NO_BALL;
-    for (int turn = 0; turn < bp_job_size(); turn++) {
-        if (turn > 0) {
-            bp_job_comm()->trade((const void *[]){NULL, held}, (size_t[]){0, bytes}, (void *[]){coming, NULL},
-                                 (size_t[]){bytes, 0});
-            memcpy(held, coming, bytes);
-        }
-        for (size_t index = 0, below = 0; index < own->count; index++) {
-            while (below < own->most && held[below] < own->balls[index].id)
-                below++;
-            own->places[index] += below;
+    int64_t total = (int64_t)own->count;
+    bp_status status = bp_part_broadcast(own->part, sender, &total, 1);
+    for (size_t first = 0, higher = 0; first < (size_t)total && status == BP_OK; first += SENT_AT_ONCE) {
+        size_t count = (size_t)total - first < SENT_AT_ONCE ? (size_t)total - first : SENT_AT_ONCE;
+        int64_t ids[SENT_AT_ONCE] = {0};
+        for (size_t i = 0; i < count && sender == own->part->index; i++)
+            ids[i] = (int64_t)own->balls[first + i].id;
+        status = bp_part_broadcast(own->part, sender, ids, count);
+        for (size_t i = 0; i < count; i++) {
+            while (higher < own->count && own->balls[higher].id <= (uint64_t)ids[i])
+                higher++;
+            own->positions[higher]++;
         }
     }
+    return status;
 }
 
-static double total(bp_exact_sum *sum)
+static bp_status find_positions(const sorted_balls *own)
 {
-    return bp_comm_exact_total(bp_job_comm(), sum);
+    bp_status status = BP_OK;
+    for (int sender = 0; sender < bp_part_count(own->part) && status == BP_OK; sender++)
+        status = count_ids_of(own, sender);
+    for (size_t index = 1; index <= own->count; index++)
+        own->positions[index] += own->positions[index - 1];
+    return status;
 }
 
-static void draw_velocities(const share *own, uint64_t count, const bp_options *options)
+static void draw_velocities(const sorted_balls *own, uint64_t total, const bp_options *options)
 {
-    bp_group group = {.count = count, .speeds = options->speeds};
+    bp_group group = {.count = total, .speeds = options->speeds};
     bp_traits traits = {.group = &group, .stream = {options->seed, 0}};
     for (size_t first = 0; first < own->count; first += BP_BATCH) {
         bp_batch batch = {.count = own->count - first < BP_BATCH ? own->count - first : BP_BATCH};
         for (size_t i = 0; i < batch.count; i++) {
-            batch.indices[i] = own->places[first + i];
+            batch.indices[i] = own->positions[first + i];
             batch.weights[i] = own->balls[first + i].mass;
         }
-        if (count > 1 && options->speeds != BP_SPEEDS_REST)
+        if (total > 1 && options->speeds != BP_SPEEDS_REST)
             bp_traits_draw_velocities(&traits, &batch);
         for (size_t i = 0; i < batch.count; i++) {
             own->balls[first + i].vx = batch.vx[i];
@@ -64,32 +68,41 @@ static void draw_velocities(const share *own, uint64_t count, const bp_options *
     }
 }
 
-// Leaves no momentum, and the temperature that was asked for.
-static void adjust_velocities(const share *own, uint64_t count, const bp_options *options)
+static bp_status remove_momentum(const sorted_balls *own)
 {
-    bp_ball *end = own->balls + own->count;
-    bp_exact_sum masses = {0};
-    bp_exact_sum momenta[2] = {0};
-    for (const bp_ball *ball = own->balls; ball < end; ball++) {
-        bp_exact_sum_add(&masses, ball->mass);
-        bp_exact_sum_add(&momenta[0], ball->mass * ball->vx);
-        bp_exact_sum_add(&momenta[1], ball->mass * ball->vy);
+    enum { MASS, MOMENTUM_X, MOMENTUM_Y, SUMS };
+    bp_exact_sum sums[SUMS] = {0};
+    for (const bp_ball *ball = own->balls; ball < own->balls + own->count; ball++) {
+        bp_exact_sum_add(&sums[MASS], ball->mass);
+        bp_exact_sum_add(&sums[MOMENTUM_X], ball->mass * ball->vx);
+        bp_exact_sum_add(&sums[MOMENTUM_Y], ball->mass * ball->vy);
     }
-    double mass = total(&masses);
-    double momentum_x = total(&momenta[0]);
-    double momentum_y = total(&momenta[1]);
-    bp_exact_sum twice_energies = {0};
-    for (bp_ball *ball = own->balls; ball < end; ball++) {
-        ball->vx -= momentum_x / mass;
-        ball->vy -= momentum_y / mass;
-        bp_exact_sum_add(&twice_energies, ball->mass * (ball->vx * ball->vx + ball->vy * ball->vy));
+    bp_status status = BP_OK;
+    double totals[SUMS] = {0};
+    for (int sum = 0; sum < SUMS && status == BP_OK; sum++) {
+        status = bp_part_sum(own->part, sums[sum].bins, BP_EXACT_SUM_BINS);
+        totals[sum] = bp_exact_sum_value(&sums[sum]);
     }
-    double twice_energy = total(&twice_energies);
-    double scale = twice_energy > 0 ? sqrt(2 * (double)(count - 1) * options->temperature / twice_energy) : 0;
-    for (bp_ball *ball = own->balls; ball < end; ball++) {
+    for (bp_ball *ball = own->balls; ball < own->balls + own->count; ball++) {
+        ball->vx -= totals[MOMENTUM_X] / totals[MASS];
+        ball->vy -= totals[MOMENTUM_Y] / totals[MASS];
+    }
+    return status;
+}
+
+static bp_status scale_to_temperature(const sorted_balls *own, uint64_t total, double temperature)
+{
+    bp_exact_sum sum = {0};
+    for (const bp_ball *ball = own->balls; ball < own->balls + own->count; ball++)
+        bp_exact_sum_add(&sum, ball->mass * (ball->vx * ball->vx + ball->vy * ball->vy));
+    bp_status status = bp_part_sum(own->part, sum.bins, BP_EXACT_SUM_BINS);
+    double twice_energy = bp_exact_sum_value(&sum);
+    double scale = twice_energy > 0 ? sqrt(2 * (double)(total - 1) * temperature / twice_energy) : 0;
+    for (bp_ball *ball = own->balls; ball < own->balls + own->count; ball++) {
         ball->vx *= scale;
         ball->vy *= scale;
     }
+    return status;
 }
 
 static bp_status refuse_memory(size_t count)
@@ -97,23 +110,19 @@ static bp_status refuse_memory(size_t count)
     return bp_error_set(BP_ERROR_MEMORY, "out of memory while giving %zu balls their speeds", count);
 }
 
-static bp_status reheat_sorted(bp_ball *balls, size_t own_count, const bp_options *options)
+static bp_status reheat_sorted(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part)
 {
-    share own = {.count = own_count, .balls = balls};
-    uint64_t count = (uint64_t)bp_comm_total(bp_job_comm(), (int64_t)own.count);
-    own.most = (size_t)bp_job_most((double)own.count);
-    own.places = calloc(own.count + 1, sizeof *own.places);
-    own.passing = calloc(2 * own.most + 1, sizeof *own.passing);
-    bool room = own.places && own.passing;
-    bp_status status = bp_job_agree(room ? BP_OK : refuse_memory(own.count));
-    if (room && status == BP_OK) {
-        find_places(&own);
-        draw_velocities(&own, count, options);
-        adjust_velocities(&own, count, options);
+    sorted_balls own = {part, count, balls, calloc(count + 1, sizeof *own.positions)};
+    if (!own.positions)
+        return refuse_memory(count);
+    bp_status status = find_positions(&own);
+    uint64_t total = own.positions[count];
+    if (status == BP_OK) {
+        draw_velocities(&own, total, options);
+        status = remove_momentum(&own);
     }
-    free(own.places);
-    free(own.passing);
-    return status;
+    free(own.positions);
+    return status == BP_OK ? scale_to_temperature(&own, total, options->temperature) : status;
 }
 
 static int compare_ids(const void *first, const void *second)
@@ -122,19 +131,21 @@ static int compare_ids(const void *first, const void *second)
     return (a->id > b->id) - (a->id < b->id);
 }
 
-bp_status bp_reheat_balls(bp_ball *balls, size_t count, const bp_options *options)
+bp_status bp_reheat_balls(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part)
 {
     if (count > 0)
         qsort(balls, count, sizeof *balls, compare_ids);
-    return reheat_sorted(count > 0 ? balls : &(bp_ball){0}, count, options);
+    return reheat_sorted(count > 0 ? balls : &(bp_ball){0}, count, options, part);
 }
 
-bp_status bp_reheat_world(bp_world *world, const bp_options *options)
+bp_status bp_reheat_world(bp_world *world, const bp_options *options, const bp_part *part)
 {
     size_t count = bp_world_count(world);
     bp_ball *balls = calloc(count + 1, sizeof *balls);
-    bp_status status = bp_job_agree(balls ? bp_world_read_all(world, balls, count) : refuse_memory(count));
-    if (balls && status == BP_OK && (status = reheat_sorted(balls, count, options)) == BP_OK)
+    if (!balls)
+        return refuse_memory(count);
+    bp_status status = bp_world_read_all(world, balls, count);
+    if (status == BP_OK && (status = reheat_sorted(balls, count, options, part)) == BP_OK)
         status = bp_world_write(world, balls, count);
     free(balls);
     return status;

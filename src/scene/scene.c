@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "engine/build.h"
-#include "job/job.h"
 #include "scene/populate.h"
 #include "scene/sizing.h"
 
@@ -26,9 +25,8 @@ void bp_scene_free(bp_scene *scene)
     bp_scene_walls_free(&scene->walls);
 }
 
-static bp_status check_size(uint64_t balls)
+static bp_status check_size(uint64_t balls, uint64_t memory)
 {
-    uint64_t memory = bp_job_memory();
     if (balls > BP_MAX_BALLS)
         return bp_error_set(BP_ERROR_LIMIT, "--balls: this scene would pass the limit of %d balls", BP_MAX_BALLS);
     if (balls > memory / BP_BYTES_PER_BALL)
@@ -70,17 +68,15 @@ static bp_status fill_world(const bp_scene *scene, bp_start *start)
             return bp_group_blame(&scene->groups[index], status);
     }
     bp_layout *layout = calloc(1, sizeof *layout);
-    bp_status status =
-        bp_job_agree(layout ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
-    if (status == BP_OK)
-        status = bp_job_agree(bp_layout_make(layout, scene, bp_populate_threads(&scene->options)));
+    if (!layout)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
+    bp_status status = bp_layout_make(layout, scene, bp_populate_threads(&scene->options));
     if (status == BP_OK) {
         start->strain = bp_layout_strain(layout);
         start->placed_clear = bp_layout_is_clear(layout);
         status = bp_populate_world(world, layout);
     }
-    if (layout)
-        bp_layout_free(layout);
+    bp_layout_free(layout);
     free(layout);
     return status;
 }
@@ -96,7 +92,7 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
     bp_status status = bp_sizing_resolve(scene, typed);
     start->options = *options;
     if (status == BP_OK)
-        status = check_size(options->balls + bp_listed_count(&scene->listed));
+        status = check_size(options->balls + bp_listed_count(&scene->listed), bp_part_total_memory(&scene->part));
     if (status == BP_OK)
         status = bp_world_create(&start->world, options->origin[0], options->origin[1], options->box[0],
                                  options->box[1], options->boundary);
@@ -104,11 +100,15 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
         status = bp_options_apply(options, start->world);
     if (status == BP_OK)
         status = bp_scene_walls_build(&scene->walls, start->world);
-    if ((status = bp_job_agree(status)) == BP_OK)
-        status = fill_world(scene, start);
     if (status == BP_OK)
-        bp_hints_complete(&start->hints, scene->groups, scene->group_count, start->world);
-    return bp_job_join(&start->world, status);
+        status = fill_world(scene, start);
+    if (status != BP_OK) {
+        bp_world_destroy(start->world);
+        start->world = NULL;
+        return status;
+    }
+    bp_hints_complete(&start->hints, scene->groups, scene->group_count, start->world);
+    return BP_OK;
 }
 
 bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start)

@@ -3,6 +3,7 @@
 #ifndef BP_SCENE_SCENE_H
 #define BP_SCENE_SCENE_H
 
+#include "base/part.h"
 #include "scene/group.h"
 #include "scene/hints.h"
 #include "scene/listed.h"
@@ -19,6 +20,7 @@ typedef struct bp_scene {
     bp_listed_groups listed;
     bp_scene_walls walls;
     bool commented; // its file has comments that a person wrote
+    bp_part part;   // the part of the balls that is to be read from files and built; all of them if it is zeroed
 } bp_scene;
 
 typedef struct bp_start {
@@ -41,7 +43,8 @@ void bp_scene_free(bp_scene *scene);
 // As bp_scene_build, for a scene that bp_sizing_merge has been through. It changes the scene.
 bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_start *start);
 
-// Errors: ARGUMENT, LIMIT (what cannot fit in the box or in memory), MEMORY.
+// Makes a world with the scene's box, settings and walls, and with the balls of its part. Errors: ARGUMENT, LIMIT (what
+// cannot fit in the box or in memory), MEMORY.
 bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start);
 
 #endif

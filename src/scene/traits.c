@@ -2,7 +2,6 @@
 
 #include "base/clones.h"
 #include "base/maths.h"
-#include "job/job.h"
 
 #include <math.h>
 
@@ -128,40 +127,43 @@ BP_CLONED static void add_to_sums(const bp_batch *batch, int64_t *restrict sums)
     }
 }
 
-bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, int threads)
+bp_status bp_traits_prepare(bp_traits *traits, const bp_part *part, int threads)
 {
+    const bp_group *group = traits->group;
     uint64_t count = group->count;
-    bp_traits traits = {.group = group, .stream = stream, .first_id = first_id};
-    traits.masses = bp_random_shuffle(stream, BP_PURPOSE_MASS, (count + 1) / 2);
+    traits->masses = bp_random_shuffle(traits->stream, BP_PURPOSE_MASS, (count + 1) / 2);
     if (count < 2 || group->speeds == BP_SPEEDS_REST || group->temperature == 0)
-        return traits;
-    traits.heaviest =
-        group->mass.kind == BP_SPREAD_AREA ? mass_of(&traits, count - 1) : group->mass.values[group->mass.count - 1];
+        return BP_OK;
+    traits->heaviest =
+        group->mass.kind == BP_SPREAD_AREA ? mass_of(traits, count - 1) : group->mass.values[group->mass.count - 1];
 
     int64_t sums[SUMS] = {0};
-    bp_portion own = bp_job_portion(count);
+    bp_part_range own = bp_part_range_of(part, count);
     (void)threads;
 #pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
-    for (uint64_t first = own.first; first < own.last; first += BP_BATCH) {
+    for (uint64_t first = own.first; first < own.end; first += BP_BATCH) {
         bp_batch batch;
-        batch.count = own.last - first < BP_BATCH ? (size_t)(own.last - first) : BP_BATCH;
+        batch.count = own.end - first < BP_BATCH ? (size_t)(own.end - first) : BP_BATCH;
         for (size_t i = 0; i < batch.count; i++) {
             batch.indices[i] = first + i;
-            batch.weights[i] = mass_of(&traits, first + i) / traits.heaviest;
+            batch.weights[i] = mass_of(traits, first + i) / traits->heaviest;
         }
-        bp_traits_draw_velocities(&traits, &batch);
+        bp_traits_draw_velocities(traits, &batch);
         add_to_sums(&batch, sums);
     }
-    bp_comm_sum(bp_job_comm(), sums, SUMS);
+    bp_status status = bp_part_sum(part, sums, SUMS);
+    if (status != BP_OK)
+        return status;
 
     double twice_heat = (double)sums[TWICE_ENERGY];
     for (int axis = 0; axis < 2; axis++) {
-        traits.drift[axis] = (double)sums[MOMENTUM_X + axis] / (double)sums[MASS];
-        twice_heat -= traits.drift[axis] * (double)sums[MOMENTUM_X + axis];
+        traits->drift[axis] = (double)sums[MOMENTUM_X + axis] / (double)sums[MASS];
+        twice_heat -= traits->drift[axis] * (double)sums[MOMENTUM_X + axis];
     }
     if (twice_heat > 0)
-        traits.scale = sqrt(2 * (double)(count - 1) * group->temperature / (traits.heaviest * twice_heat / SUM_SCALE));
-    return traits;
+        traits->scale =
+            sqrt(2 * (double)(count - 1) * group->temperature / (traits->heaviest * twice_heat / SUM_SCALE));
+    return BP_OK;
 }
 
 void bp_traits_make_balls(const bp_traits *traits, bp_batch *batch, bp_ball *balls)

@@ -4,6 +4,7 @@
 #ifndef BP_SCENE_TRAITS_H
 #define BP_SCENE_TRAITS_H
 
+#include "base/part.h"
 #include "scene/group.h"
 #include "scene/random.h"
 
@@ -24,8 +25,9 @@ double bp_traits_deal(const bp_spread *spread, uint64_t turn, double chance);
 // The area that all of a group's balls cover.
 double bp_traits_area(const bp_group *group);
 
-// Takes one pass over the group, which the ranks of a job share: they call it together.
-bp_traits bp_traits_prepare(const bp_group *group, bp_stream stream, uint64_t first_id, int threads);
+// Completes traits that have a group, a stream and a first id, and are otherwise zeroed. This takes one pass over the
+// group's balls, which the parts divide among them. Errors: those of bp_part_sum.
+bp_status bp_traits_prepare(bp_traits *traits, const bp_part *part, int threads);
 
 // Some balls of a group.
 typedef struct bp_batch {

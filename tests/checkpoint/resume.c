@@ -17,13 +17,13 @@ static bool are_same(const bp_world *one, const bp_world *other)
     uint8_t headers[2][HEADER_ROOM] = {{0}};
     uint64_t sums[2];
     for (int i = 0; i < 2; i++) {
-        static uint8_t records[(BALLS + LEGS) * BP_CHECKPOINT_LONG_RECORD_SIZE];
-        size_t count = bp_world_count(worlds[i]);
-        bp_checkpoint_layout layout = bp_checkpoint_layout_of(worlds[i]);
-        assert_true(layout.header_size <= HEADER_ROOM);
-        bp_checkpoint_pack_header(worlds[i], &layout, headers[i]);
-        bp_checkpoint_pack_records(worlds[i], 0, count, records);
-        sums[i] = bp_checkpoint_sum(&layout, records, count);
+        uint8_t *bytes;
+        size_t size, header_size = bp_checkpoint_layout_of(worlds[i]).header_size;
+        assert_true(header_size <= HEADER_ROOM);
+        assert_ok(bp_checkpoint_save_bytes(worlds[i], &bytes, &size));
+        memcpy(headers[i], bytes, header_size);
+        sums[i] = bp_checkpoint_get(bytes + size - BP_CHECKPOINT_TRAILER_SIZE, BP_CHECKPOINT_TRAILER_SIZE);
+        free(bytes);
     }
     return bp_world_hash(one) == bp_world_hash(other) && sums[0] == sums[1] &&
            memcmp(headers[0], headers[1], sizeof *headers) == 0 &&
@@ -77,18 +77,17 @@ static void slices_may_be_written_in_any_order(void **state)
     size_t cut = count / 3;
     bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
     static uint8_t file[HEADER_ROOM + (BALLS + 1) * BP_CHECKPOINT_LONG_RECORD_SIZE];
-    uint8_t *early = file + bp_checkpoint_offset(&layout, 0);
-    uint8_t *late = file + bp_checkpoint_offset(&layout, count - cut);
-    bp_checkpoint_pack_header(world, &layout, file);
-    bp_checkpoint_pack_records(world, cut, count - cut, early);
-    bp_checkpoint_pack_records(world, 0, cut, late);
-    bp_checkpoint_put(file + bp_checkpoint_offset(&layout, count),
-                      bp_checkpoint_sum(&layout, early, count - cut) + bp_checkpoint_sum(&layout, late, cut),
-                      BP_CHECKPOINT_TRAILER_SIZE);
+    uint8_t *bytes;
+    size_t size, early = cut * layout.record_size, late = (count - cut) * layout.record_size;
+    assert_ok(bp_checkpoint_save_bytes(world, &bytes, &size));
+    assert_true(size <= sizeof file);
+    memcpy(file, bytes, size);
+    memcpy(file + layout.header_size, bytes + layout.header_size + early, late);
+    memcpy(file + layout.header_size + late, bytes + layout.header_size, early);
+    free(bytes);
 
     bp_world *copy = NULL;
-    assert_ok(bp_world_load(
-        &copy, put_bytes("a.ballpit", file, bp_checkpoint_offset(&layout, count) + BP_CHECKPOINT_TRAILER_SIZE)));
+    assert_ok(bp_world_load(&copy, put_bytes("a.ballpit", file, size)));
     assert_ok(bp_world_step(world, STEPS));
     assert_ok(bp_world_step(copy, STEPS));
     assert_true(are_same(world, copy));

@@ -1,8 +1,9 @@
-foreach(test decimal csv_reading tables lammps_styles other_reading round_trip scene_files)
+foreach(test decimal csv_reading tables lammps_styles other_reading scene_files)
   ballpit_add_test(${test}.c LIBRARIES ballpit_formats)
 endforeach()
+ballpit_add_test(round_trip.c LIBRARIES ballpit_app)
 find_package(ZLIB REQUIRED)
-ballpit_add_test(playback.c LIBRARIES ballpit_formats ZLIB::ZLIB)
+ballpit_add_test(playback.c LIBRARIES ballpit_app ZLIB::ZLIB)
 
 ballpit_add_python_test(field.py)
 ballpit_add_python_test(commands.py)

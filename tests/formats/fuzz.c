@@ -29,7 +29,7 @@ static bp_status read_balls(size_t variety)
     require(bp_options_set_all(&typed, settings[variety % 4]) == BP_OK, "options");
     bp_world *world = NULL;
     char notes[BP_TEXT_SIZE];
-    bp_status status = bp_format_read_balls(path, &typed, &world, notes);
+    bp_status status = bp_format_read_balls(path, &typed, &(bp_part){0}, &world, notes);
     if (status == BP_OK)
         require(isfinite(bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY)), "the energy is not finite");
     bp_world_destroy(world);

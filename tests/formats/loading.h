@@ -25,7 +25,7 @@ static inline loaded try_loading(const char *path, const char *settings)
     assert_ok(bp_options_set_all(&typed, settings));
     loaded file = {0};
     bp_world *world = NULL;
-    file.status = bp_format_read_balls(path, &typed, &world, file.notes);
+    file.status = bp_format_read_balls(path, &typed, &(bp_part){0}, &world, file.notes);
     assert_true((file.status == BP_OK) == (world != NULL));
     if (world) {
         file.count = bp_world_count(world);

@@ -1,5 +1,6 @@
 // Any frame of a trajectory can be read at any time, and is the frame that --frame gives.
 #include "formats/playback.h"
+#include "app/save.h"
 #include "formats/loading.h"
 #include "scene/builtin/builtin.h"
 
@@ -22,10 +23,10 @@ static size_t record(const char *name)
     assert_ok(bp_trajectory_open(&trajectory, name));
     for (size_t index = 0; index < FRAMES; index++) {
         hashes[index] = bp_world_hash(start.world);
-        assert_ok(bp_trajectory_add(&trajectory, start.world));
+        assert_ok(bp_save_frame(&trajectory, start.world));
         assert_ok(bp_world_step(start.world, STEPS_APART));
     }
-    assert_ok(bp_trajectory_finish(&trajectory, BP_OK));
+    assert_ok(bp_journal_finish(&trajectory.journal, BP_OK));
     bp_world_destroy(start.world);
     return get_bytes(name, bytes, sizeof bytes);
 }

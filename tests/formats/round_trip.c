@@ -1,4 +1,5 @@
 // What we write reads back as the same state, bit for bit.
+#include "app/save.h"
 #include "engine/random_world.h"
 #include "formats/loading.h"
 
@@ -22,7 +23,7 @@ static bp_world *read_back(const char *name, const bp_world *world, uint64_t fra
     }
     bp_world *copy = NULL;
     char notes[BP_TEXT_SIZE];
-    assert_ok(bp_format_read_balls(name, &typed, &copy, notes));
+    assert_ok(bp_format_read_balls(name, &typed, &(bp_part){0}, &copy, notes));
     const char *ignored = strstr(name, ".xyz") ? "ignored columns: unwrapped.1, unwrapped.2, unwrapped.3"
 
                           : strstr(name, ".csv") ? "ignored columns: xu, yu"
@@ -61,7 +62,7 @@ static void every_format_keeps_the_state(void **state)
         assert_ok(bp_world_step(world, 2));
         relabel(world, seed);
         for (size_t format = 0; format < COUNT(names); format++) {
-            assert_ok(bp_format_save(names[format], world));
+            assert_ok(bp_save_world(names[format], world));
             bp_world *copy = read_back(names[format], world, 0);
             assert_int_equal(bp_world_get_boundary(copy), bp_world_get_boundary(world));
             assert_ok(bp_world_read_all(world, before, BALLS));
@@ -90,7 +91,7 @@ static void round_numbers_stay_round(void **state)
                                        "\nHe 12.3 -0.7 0 1 2 0.1 2.2 0.66 -2.75e-7 0 0.3 -1.25e-7 0 0 0.502 1 2.2\n"};
     for (size_t format = 0; format < COUNT(names); format++) {
         char text[1024];
-        assert_ok(bp_format_save(names[format], world));
+        assert_ok(bp_save_world(names[format], world));
         get_bytes(names[format], text, sizeof text);
         if (!strstr(text, rows[format]))
             fail_msg("%s", text);
@@ -114,10 +115,10 @@ static void each_frame_of_a_trajectory_reads_back(void **state)
         uint64_t hashes[1 + FRAMES];
         for (int frame = 1; frame <= FRAMES; frame++) {
             assert_ok(bp_world_step(world, 1));
-            assert_ok(bp_trajectory_add(&trajectory, world));
+            assert_ok(bp_save_frame(&trajectory, world));
             hashes[0] = hashes[frame] = bp_world_hash(world);
         }
-        assert_ok(bp_trajectory_finish(&trajectory, status));
+        assert_ok(bp_journal_finish(&trajectory.journal, status));
         for (uint64_t frame = 0; frame <= FRAMES; frame++) {
             bp_world *copy = read_back(names[format], world, frame);
             assert_true(bp_world_hash(copy) == hashes[frame]);

@@ -151,7 +151,7 @@ static void balls_of_an_assumed_size_must_fit(void **state)
         bp_world *world = NULL;
         char notes[BP_TEXT_SIZE];
         assert_ok(bp_options_set_all(&typed, harmless[i]));
-        assert_ok(bp_format_read_balls(SAMPLE("overfull.dump"), &typed, &world, notes));
+        assert_ok(bp_format_read_balls(SAMPLE("overfull.dump"), &typed, &(bp_part){0}, &world, notes));
         bp_world_destroy(world);
     }
 }

@@ -12,13 +12,14 @@ CORE = ["base", "engine/state", "engine/rules", "engine/measure", "engine/walls"
 # The engine's headers that the programs may use beside ballpit.h, by purpose.
 READING = ["base", "engine/inspect.h", "engine/state/boundary.h", "engine/state/limits.h",
            "engine/state/substep_report.h"]
-BUILDING = ["engine/build.h", "engine/devices.h", "engine/checkpoint/checkpoint.h"]
+BUILDING = ["engine/build.h", "engine/devices.h", "engine/checkpoint/checkpoint.h",
+            "engine/checkpoint/encoding.h"]
 MEASURING = ["engine/instrument.h", "engine/measure/reduce.h", "engine/measure/field.h", "engine/measure/gather.h",
              "engine/measure/palette.h", "engine/measure/bins.h", "engine/measure/filter.h", "engine/state/body.h"]
 COLUMNS = ["engine/state/columns.h"]
 # Plain types that those headers bring along.
 PLAIN = ["engine/measure/terms.h", "engine/state/box.h", "engine/state/energy_sums.h", "engine/state/work.h"]
-SCENE = [*READING, *BUILDING, "job", "options", "scene"]
+SCENE = [*READING, *BUILDING, "options", "scene"]
 
 # A folder, and what it may include besides itself. A subfolder without a row of its own goes by its parent's.
 USES = {
@@ -44,12 +45,13 @@ USES = {
     "viewer": [*SCENE, *MEASURING, "report", "analysis", "render"],
     "viewer/file_formats.c": [*SCENE, "viewer", "formats"],
     "web": [*SCENE, "render", "viewer"],
+    "app": [*SCENE, "formats", "job", "analysis/census.h", "analysis/energy.h"],
+    "app/bookmark.h": ["formats", "analysis/log.h"],  # only for the type of the log's state
     "mpi": [*READING, *BUILDING, *COLUMNS, "job", "formats"],
-    "bench": [*SCENE, *MEASURING, "report", "analysis", "render"],
-    "bench/peers/main.c": [*SCENE, "bench", "cli/overwrite.h", "cli/source.h"],
+    "bench": [*SCENE, *MEASURING, "job", "report", "analysis", "render", "app"],
     "bench/peers/textbook-gpu.c": ["base", "bench/peers", "engine/gpu/opencl.h"],
-    "cli": [*SCENE, "formats", "report", "analysis", "render", "viewer", "mpi", "bench"],
-    "python": [*SCENE, "formats", "cli"],
+    "cli": [*SCENE, "formats", "job", "report", "analysis", "render", "viewer", "app", "mpi", "bench"],
+    "python": [*SCENE, "formats", "app"],
 }
 
 
@@ -92,6 +94,21 @@ class Layers(unittest.TestCase):
     def test_the_programs_headers_bring_nothing_else_of_the_engine(self):
         offered = {*READING, *BUILDING, *MEASURING, *COLUMNS, *PLAIN}
         self.assert_none(lambda file, path: file in offered and is_within(path, "engine") and path not in offered)
+
+    def test_scenes_and_formats_know_nothing_of_ranks(self):
+        self.assert_none(lambda file, path: folder_of(file) in ("options", "scene", "formats") and
+                         (folder_of(path) in ("job", "mpi") or path in ("base/comm.h", "mpi.h")))
+
+    def test_scenes_and_formats_have_no_process_wide_state(self):
+        # A variable that is static, or is declared outside a function, must be const.
+        variable = re.compile(r"^(?: *static |(?=\w)(?!typedef |enum |struct \w+[; ]))(?!.*\bconst\b)[^(\n]*[=;{].*",
+                              re.MULTILINE)
+        for line in "static int count;", "    static char name[8] = {0};", "int count = 0;", "static struct {":
+            self.assertRegex(line, variable)
+        files = [file for folder in ("options", "scene", "formats")
+                 for file in (SOURCE / "src" / folder).rglob("*.[ch]")]
+        self.assertGreater(len(files), 30)
+        self.assertEqual([f"{file.name}: {line}" for file in files for line in variable.findall(file.read_text())], [])
 
     def test_inspecting_takes_only_const_worlds(self):
         worlds = re.findall(r"(const )?bp_world \*", (SOURCE / "src/engine/inspect.h").read_text())

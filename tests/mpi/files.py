@@ -129,6 +129,15 @@ class Text(RanksTest):
         message = self.refused("run", "twins.csv", status=1, saying="line 6").strip()
         self.assert_one_message(self.launch("-n", 3, RANKED, "run", "twins.csv"), message)
 
+    def test_a_fault_that_one_rank_finds_stops_the_sums_of_the_others(self):
+        # The others go on to reheat the file's balls, or to place and heat the gas.
+        self.write("twins.csv", "id,x,y\n1,5,5\n2,15,5\n3,25,5\n4,35,5\n3,45,5\n")
+        self.write("outside.csv", "id,x,y\n1,5,5\n2,15,5\n3,95,5\n4,35,5\n")
+        for name, words in ("twins", "id 3 is given twice"), ("outside", "ball 3 of"):
+            self.write("a.ini", f"box = 60x60\n[mine]\nfile = {name}.csv\ntemperature = 2\n[gas]\ncount = 50\n")
+            message = self.refused("run", "a.ini", status=1, saying=words).strip()
+            self.assert_one_message(self.launch("-n", 3, RANKED, "run", "a.ini"), message)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,4 +1,8 @@
 // ballpit bench: times steps. The measuring is bench/'s; this reads the options, prints, and gives the exit status.
+#include "app/console.h"
+#include "app/overwrite.h"
+#include "app/source.h"
+#include "app/warnings.h"
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "bench/budget.h"
@@ -7,11 +11,7 @@
 #include "bench/export.h"
 #include "bench/summary.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/overwrite.h"
 #include "cli/signals.h"
-#include "cli/source.h"
-#include "cli/warnings.h"
 #include "job/job.h"
 
 #include <math.h>
@@ -97,7 +97,7 @@ static bp_status check_settings(const settings *own, bool json)
 static bp_status check_report(const session *bench)
 {
     bp_output report = {"--report", bench->own.report, BP_OUTPUT_OTHER};
-    bp_status status = bp_overwrite_check_file(bench->own.baseline, &report, 1);
+    bp_status status = bp_overwrite_check_input(bench->own.baseline, &report);
     for (size_t index = 0; index < bench->plan->count && status == BP_OK; index++)
         status = bp_overwrite_check(bench->plan->variants[index].scene, &bench->arguments.typed, &report, 1);
     return status == BP_OK ? bp_atomic_file_check(bench->own.report, 0) : status;
@@ -130,11 +130,6 @@ static bp_status prepare(session *bench)
     return status;
 }
 
-static bool is_signalled(void)
-{
-    return bp_job_most(bp_signals_caught()) != 0;
-}
-
 static bp_status measure(session *bench)
 {
     const settings *own = &bench->own;
@@ -143,7 +138,7 @@ static bp_status measure(session *bench)
         .repeats = own->repeats,
         .scaling = !own->no_scaling && bp_job_size() == 1,
         .frames = own->render ? &bench->frames : NULL,
-        .stop = is_signalled,
+        .stop = bp_signals_caught_anywhere,
         .progress = bp_console_progress,
         // The hard worlds are meant to be alarming.
         .before = own->suite ? NULL : bp_warnings_before,
@@ -160,7 +155,7 @@ static bp_status measure(session *bench)
     if (memory_bound)
         bp_console_warn("memory ran out before the budget did, so the count is what memory allows");
     plan->repeats = own->repeats;
-    plan->interrupted = is_signalled();
+    plan->interrupted = bp_signals_caught_anywhere();
     return status;
 }
 

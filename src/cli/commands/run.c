@@ -1,13 +1,13 @@
 // ballpit run: simulates without a window, writes the files that were asked for, and prints a summary.
+#include "app/console.h"
+#include "app/source.h"
+#include "app/warnings.h"
 #include "base/error.h"
 #include "base/platform.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/outputs.h"
 #include "cli/results.h"
 #include "cli/signals.h"
-#include "cli/source.h"
-#include "cli/warnings.h"
 
 #include <inttypes.h>
 
@@ -22,7 +22,7 @@ static bp_status take_steps(session *run, uint64_t steps, bool measured)
 {
     const bp_options *options = &run->start.options;
     for (uint64_t step = 1; step <= steps && !run->outputs.failed; step++) {
-        run->results.interrupted = bp_job_most(bp_signals_caught()) != 0;
+        run->results.interrupted = bp_signals_caught_anywhere();
         if (run->results.interrupted)
             break;
         size_t balls = bp_world_count(run->start.world);
@@ -64,7 +64,6 @@ static int simulate(session *run)
         uint64_t warmed = run->done;
         status = take_steps(run, options->steps, true);
         run->results.traffic = bp_job_traffic_per_step(before, run->done - warmed);
-        run->results.seconds = bp_job_most(run->results.seconds);
     }
     bp_console_progress("running", 1);
     if (status != BP_OK)

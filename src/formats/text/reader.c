@@ -5,7 +5,6 @@
 #include "engine/state/boundary.h"
 #include "formats/text/cell.h"
 #include "formats/text/decimal.h"
-#include "job/job.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -106,9 +105,9 @@ static bp_status refuse_memory(bp_reader *reader)
                                               reader->text.path, reader->sheet.count);
 }
 
-static size_t most_balls(void)
+static size_t most_balls(const bp_part *part)
 {
-    uint64_t fitting = bp_job_memory() / (uint64_t)bp_job_size() / BYTES_PER_ROW;
+    uint64_t fitting = bp_part_memory(part) / BYTES_PER_ROW;
     return fitting < BP_MAX_BALLS ? fitting : BP_MAX_BALLS;
 }
 
@@ -116,7 +115,7 @@ static bp_status grow(bp_reader *reader)
 {
     size_t capacity = FIRST_CAPACITY;
     if (reader->capacity > 0) {
-        size_t most = most_balls();
+        size_t most = most_balls(&reader->part);
         if (reader->capacity >= most)
             return bp_text_fail(&reader->text, "there are more balls than the %zu that this machine can load", most);
         capacity = 2 * reader->capacity < most ? 2 * reader->capacity : most;
@@ -154,7 +153,7 @@ bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball)
     sheet->lowest_id = sheet->count == 0 || ball->id < sheet->lowest_id ? ball->id : sheet->lowest_id;
     sheet->highest_id = sheet->count == 0 || ball->id > sheet->highest_id ? ball->id : sheet->highest_id;
     sheet->count++;
-    if (bp_job_keeper(ball->id) != bp_job_rank())
+    if (bp_part_owner(&reader->part, ball->id) != reader->part.index)
         return BP_OK;
     if (sheet->kept == reader->capacity && grow(reader) != BP_OK)
         return reader->text.status;

@@ -1,9 +1,10 @@
 // What a reader has taken from a file so far. Balls wait here until the end, since the box may have to be fitted to
-// them, and each keeps its line so that a late complaint can still name the place. Every rank of a job reads the whole
-// file, and keeps the balls whose ids fall to it.
+// them, and each keeps its line so that a late complaint can still name the place. A reader that is asked for one part
+// of the balls still reads the whole file, but keeps only the balls whose ids that part owns.
 #ifndef BP_FORMATS_TEXT_READER_H
 #define BP_FORMATS_TEXT_READER_H
 
+#include "base/part.h"
 #include "formats/text/columns.h"
 #include "options/options.h"
 
@@ -31,7 +32,7 @@ typedef struct bp_frame_index {
 typedef struct bp_sheet {
     bp_columns columns;
     char guess[BP_IGNORED_SIZE]; // their names, where the file does not give them
-    size_t count, kept;          // the balls that were met, and those of them that fall to this rank
+    size_t count, kept;          // the balls that were met, and those of them that the reader's part owns
     uint64_t lowest_id, highest_id;
     bp_extent extent; // of all of them,
     double area;      // and what they cover
@@ -52,6 +53,7 @@ typedef struct bp_sheet {
 typedef struct bp_reader {
     bp_text text;
     const bp_options *typed;
+    bp_part part;
     bp_sheet sheet;
     uint64_t frames;     // how many have been met
     const char *surplus; // names something besides columns that the file holds and a world does not, or is NULL
@@ -105,7 +107,7 @@ bool bp_reader_lacks_velocities(const bp_reader *reader);
 // Forgets the balls so far, for those of a later frame.
 void bp_reader_start_over(bp_reader *reader);
 
-// Notes the ball of the present line, and keeps it if it falls to this rank. Errors: FORMAT (too many), MEMORY.
+// Notes the ball of the present line, and keeps it if the part owns its id. Errors: FORMAT (too many), MEMORY.
 bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball);
 
 // Reads the number of balls that a file announces. Nothing is reserved on its word.

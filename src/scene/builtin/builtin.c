@@ -117,11 +117,16 @@ static bp_status refuse_name(const char *name)
 
 bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *start)
 {
+    return bp_builtin_start_part(name, typed, &(bp_part){0}, start);
+}
+
+bp_status bp_builtin_start_part(const char *name, const bp_options *typed, const bp_part *part, bp_start *start)
+{
     start->world = NULL;
     const bp_builtin *builtin = bp_builtin_find(name);
     if (!builtin)
         return refuse_name(name);
-    bp_scene scene = {.options = bp_options_default(), .hints = builtin->hints};
+    bp_scene scene = {.options = bp_options_default(), .hints = builtin->hints, .part = *part};
     bp_status status = bp_options_set_all(&scene.options, builtin->settings);
     bp_sizing_merge(&scene, typed);
     if (status == BP_OK && builtin->arrange)

@@ -30,4 +30,7 @@ const bp_builtin *bp_builtin_find(const char *name);
 // A bp_starter for built-in scenes. Errors: ARGUMENT (an unknown name too), LIMIT, MEMORY.
 bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *start);
 
+// The same for one part of the scene's balls.
+bp_status bp_builtin_start_part(const char *name, const bp_options *typed, const bp_part *part, bp_start *start);
+
 #endif

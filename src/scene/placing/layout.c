@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "engine/state/boundary.h"
-#include "job/job.h"
 #include "scene/placing/crystal.h"
 #include "scene/placing/free_space.h"
 #include "scene/traits.h"
@@ -255,7 +254,7 @@ static bp_status scatter_the_rest(bp_layout *layout)
     uint64_t balls = 0;
     for (size_t loose = 0; loose < scatter->loose_count; loose++)
         balls += layout->loose_groups[loose].group->count;
-    uint64_t most = bp_job_memory() / (uint64_t)bp_job_size() / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
+    uint64_t most = bp_part_memory(&layout->scene->part) / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
     if (balls > most)
         return bp_error_set(
             BP_ERROR_LIMIT,

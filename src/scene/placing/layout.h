@@ -17,8 +17,8 @@ typedef struct bp_layout {
     bp_scatter scatter;
 } bp_layout;
 
-// Ranks call it together. `layout` starts as all zeros, and is to be freed after a failure too. Errors: ARGUMENT,
-// LIMIT, MEMORY.
+// Every part of a scene makes the same layout, of all the balls. `layout` starts as all zeros, and is to be freed after
+// a failure too. Errors: ARGUMENT, LIMIT, MEMORY, and those of bp_part_sum.
 bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads);
 void bp_layout_free(bp_layout *layout);
 

@@ -3,14 +3,13 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "engine/state/boundary.h"
-#include "job/job.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 // A line ends at most one box outside the box, and its offset is less than a box more, so its nearest image is no more
 // than this many periods away.
-enum { FARTHEST_IMAGE = 3, ENDS = 4, SHARED_AT_ONCE = 1024 };
+enum { FARTHEST_IMAGE = 3, ENDS = 4, SENT_AT_ONCE = 1024 };
 
 typedef struct capsule {
     double ends[ENDS]; // x1, y1, x2, y2
@@ -82,34 +81,34 @@ static void add_walls(bp_line_tree *tree, const bp_scene *scene)
     }
 }
 
-// Every rank needs every ball. Each in turn offers its own while the others offer zeros, and the sums of their bits
-// carry them to all.
-static void add_balls(bp_line_tree *tree, const bp_listed_group *group, const bp_options *options)
+// Adds a leaf for each ball that the part numbered `sender` holds of a group. Every part needs all of a file's balls,
+// so the sender broadcasts its own, a few at a time.
+static bp_status add_balls(bp_line_tree *tree, const bp_scene *scene, const bp_listed_group *group, int sender)
 {
-    for (int rank = 0; rank < bp_job_size(); rank++) {
-        bool own = rank == bp_job_rank();
-        size_t total = (size_t)bp_comm_total(bp_job_comm(), own ? (int64_t)group->own_count : 0);
-        for (size_t first = 0; first < total; first += SHARED_AT_ONCE) {
-            size_t count = total - first < SHARED_AT_ONCE ? total - first : SHARED_AT_ONCE;
-            union {
-                bp_disc discs[SHARED_AT_ONCE];
-                int64_t bits[3 * SHARED_AT_ONCE];
-            } shared = {0};
-            for (size_t i = 0; i < count && own; i++) {
-                const bp_ball *ball = &group->balls[first + i];
-                shared.discs[i] = (bp_disc){ball->x - options->origin[0], ball->y - options->origin[1], ball->radius};
-            }
-            bp_comm_sum(bp_job_comm(), shared.bits, 3 * count);
-            for (size_t i = 0; i < count; i++) {
-                bp_disc disc = shared.discs[i];
-                disc.x = tree->period[0] > 0 ? fmod(disc.x, tree->period[0]) : disc.x;
-                disc.y = tree->period[1] > 0 ? fmod(disc.y, tree->period[1]) : disc.y;
-                tree->leaves[tree->count++] =
-                    make_leaf((bp_line){disc.x, disc.y, disc.x, disc.y},
-                              disc.radius + bp_region_clearance(options->box, disc.radius), NULL, options->box);
-            }
+    const bp_options *options = &scene->options;
+    int64_t total = (int64_t)group->own_count;
+    bp_status status = bp_part_broadcast(&scene->part, sender, &total, 1);
+    for (size_t first = 0; first < (size_t)total && status == BP_OK; first += SENT_AT_ONCE) {
+        size_t count = (size_t)total - first < SENT_AT_ONCE ? (size_t)total - first : SENT_AT_ONCE;
+        union {
+            bp_disc discs[SENT_AT_ONCE];
+            int64_t bits[3 * SENT_AT_ONCE];
+        } sent = {0};
+        for (size_t i = 0; i < count && sender == scene->part.index; i++) {
+            const bp_ball *ball = &group->balls[first + i];
+            sent.discs[i] = (bp_disc){ball->x - options->origin[0], ball->y - options->origin[1], ball->radius};
+        }
+        status = bp_part_broadcast(&scene->part, sender, sent.bits, 3 * count);
+        for (size_t i = 0; i < count && status == BP_OK; i++) {
+            bp_disc disc = sent.discs[i];
+            disc.x = tree->period[0] > 0 ? fmod(disc.x, tree->period[0]) : disc.x;
+            disc.y = tree->period[1] > 0 ? fmod(disc.y, tree->period[1]) : disc.y;
+            tree->leaves[tree->count++] =
+                make_leaf((bp_line){disc.x, disc.y, disc.x, disc.y},
+                          disc.radius + bp_region_clearance(options->box, disc.radius), NULL, options->box);
         }
     }
+    return status;
 }
 
 // ---- The tree -------------------------------------------------------------------------------------------------------
@@ -183,14 +182,17 @@ bp_status bp_line_tree_make(bp_line_tree *tree, const bp_scene *scene)
         tree->first_leaf *= 2;
     tree->leaves = calloc(count + 1, sizeof *tree->leaves);
     tree->nodes = calloc(tree->first_leaf, sizeof *tree->nodes);
-    bool room = tree->leaves && tree->nodes;
-    bp_status status = bp_job_agree(room ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls"));
-    if (!room || status != BP_OK)
-        return status;
+    if (!tree->leaves || !tree->nodes)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
 
     add_walls(tree, scene);
-    for (size_t index = 0; index < scene->listed.count && with_balls; index++)
-        add_balls(tree, &scene->listed.list[index], &scene->options);
+    for (size_t index = 0; index < scene->listed.count && with_balls; index++) {
+        for (int sender = 0; sender < bp_part_count(&scene->part); sender++) {
+            bp_status status = add_balls(tree, scene, &scene->listed.list[index], sender);
+            if (status != BP_OK)
+                return status;
+        }
+    }
     qsort(tree->leaves, count, sizeof *tree->leaves, compare_leaves);
     for (size_t index = 1, span = tree->first_leaf; span > 1; span /= 2) {
         for (size_t first = 0; first < tree->first_leaf; first += span, index++) {

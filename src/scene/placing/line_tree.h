@@ -25,7 +25,7 @@ typedef struct bp_intrusion {
     const bp_scene_wall *wall; // NULL for a file's ball
 } bp_intrusion;
 
-// Of a scene that has its box. Ranks call it together. Free it after a failure too. Errors: MEMORY.
+// Makes the tree of a scene that has its box. Free it after a failure too. Errors: MEMORY, and those of bp_part_sum.
 bp_status bp_line_tree_make(bp_line_tree *tree, const bp_scene *scene);
 void bp_line_tree_free(bp_line_tree *tree);
 

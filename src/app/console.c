@@ -1,4 +1,5 @@
-#include "cli/console.h"
+// Prints messages, and draws the progress bar over the last line of the terminal.
+#include "app/console.h"
 
 #include "base/platform.h"
 
@@ -8,21 +9,17 @@
 #include <string.h>
 #include <unistd.h>
 
-#define REDRAW_SECONDS 0.1
-#define QUIET_SECONDS 0.3 // work that is done sooner shows no bar
+#define REDRAW_SECONDS 0.1 // the least time between two drawings of the bar
+#define QUIET_SECONDS 0.3  // work that is done sooner shows no bar
 
 enum { BAR_WIDTH = 30, MESSAGE_SIZE = 2048 };
 
 static bool muted;
-
-static _Thread_local struct {
-    void (*listener)(const char *text, void *context);
-    void *context;
-} diversion;
+static _Thread_local void (*redirection)(const char *text);
 
 static struct {
     bool wanted, visible;
-    double started, next_drawing;
+    double started, next_drawing; // as from bp_platform_seconds
 } bar;
 
 static void clear_bar(void)
@@ -32,35 +29,36 @@ static void clear_bar(void)
     bar.visible = false;
 }
 
-__attribute__((format(printf, 2, 0))) static void say(const char *prefix, const char *format, va_list arguments)
+// An error has an empty prefix, and is never redirected.
+__attribute__((format(printf, 2, 0))) static void print_message(const char *prefix, const char *format,
+                                                                va_list arguments)
 {
     if (muted)
         return;
     char text[MESSAGE_SIZE];
     (void)vsnprintf(text, sizeof text, format, arguments);
-    // A message may quote a file, which must not be able to steer the terminal.
+    // A message may quote a file, whose control characters must not reach the terminal.
     for (char *letter = text; *letter; letter++)
         if ((unsigned char)*letter < ' ' || *letter == '\177')
             *letter = '?';
-    if (*prefix && diversion.listener) {
-        diversion.listener(text, diversion.context);
+    if (*prefix && redirection) {
+        redirection(text);
         return;
     }
     clear_bar();
     fprintf(stderr, "ballpit: %s%s\n", prefix, text);
 }
 
-void bp_console_divert(void (*listener)(const char *text, void *context), void *context)
+void bp_console_redirect(void (*listener)(const char *text))
 {
-    diversion.listener = listener;
-    diversion.context = context;
+    redirection = listener;
 }
 
 void bp_console_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say("", format, arguments);
+    print_message("", format, arguments);
     va_end(arguments);
 }
 
@@ -68,7 +66,7 @@ void bp_console_warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say("warning: ", format, arguments);
+    print_message("warning: ", format, arguments);
     va_end(arguments);
 }
 
@@ -76,7 +74,7 @@ void bp_console_note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say("note: ", format, arguments);
+    print_message("note: ", format, arguments);
     va_end(arguments);
 }
 

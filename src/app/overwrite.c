@@ -1,10 +1,12 @@
-#include "cli/overwrite.h"
+// An input's surplus is whatever it holds that a state saved in its place would not, such as further frames or
+// comments. Saving a scene file writes two files, since the balls go to a CSV file beside it, so both are checked.
+#include "app/overwrite.h"
 
 #include "analysis/census.h"
+#include "app/bookmark.h"
+#include "app/console.h"
+#include "app/save.h"
 #include "base/error.h"
-#include "cli/console.h"
-#include "cli/recorder.h"
-#include "engine/checkpoint/checkpoint.h"
 #include "formats/ini_save.h"
 #include "formats/kept.h"
 #include "scene/builtin/builtin.h"
@@ -22,17 +24,19 @@ static bool names_a_file(const char *scene)
 
 static bool is_regular(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
-// The file that a scene's balls go to, if the path is one to save a scene at; otherwise empty.
+// Gives the name of the file that the balls would go to if a scene file were saved at the path. For any other format it
+// gives an empty name.
 static void name_balls(const char *path, char balls[BP_PATH_SIZE])
 {
     if (!bp_format_saves_scene(path) || bp_ini_name_balls(path, balls) != BP_OK)
         balls[0] = '\0';
 }
 
+// Whether the path leads to one of the inputs of the scene called `name`.
 static bool is_input(const char *name, const char *path)
 {
     if (!names_a_file(name))
@@ -43,21 +47,21 @@ static bool is_input(const char *name, const char *path)
     return listed || bp_path_same_file(name, path);
 }
 
-// `role` says what the input is to the run, and `surplus` what would be lost of it, unless that is empty.
+// `role` says what the input is to the run. `surplus` names what would be lost of it, or is empty.
 static bp_status refuse(const bp_output *output, const char *role, const char *input, const char *surplus)
 {
     return bp_error_set(BP_ERROR_ARGUMENT, "%s would replace the %s, %s%s%s: choose another name", output->option, role,
                         input, *surplus ? ", and lose " : "", surplus);
 }
 
-// A later state may take the place of a file that holds one state, in the same format, and nothing more. `parsed` is
-// what the file says, if it is a scene file.
+// Checks an output against the scene's own file. A later state may replace that file if it has the same format and no
+// surplus. `parsed` is the file's contents if it is a scene file, and otherwise NULL.
 static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp_options *typed,
                              const bp_output *output)
 {
     if (!bp_path_same_file(scene, output->path))
         return BP_OK;
-    if (output->kind == BP_OUTPUT_OTHER || output->kind == BP_OUTPUT_SERIES || !is_regular(scene))
+    if (output->kind == BP_OUTPUT_OTHER || output->kind == BP_OUTPUT_JOURNAL || !is_regular(scene))
         return refuse(output, "scene", scene, "");
     bp_file_kind kind = output->kind == BP_OUTPUT_CHECKPOINT || bp_format_saves_checkpoint(output->path)
                             ? BP_FILE_CHECKPOINT
@@ -72,7 +76,8 @@ static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp
     return lost && *lost ? refuse(output, "scene", scene, lost) : BP_OK;
 }
 
-// A group's file may change only together with its scene file, or the scene would start elsewhere from then on.
+// Checks an output against the files of a scene file's groups. Such a file may be replaced only when the scene file is
+// too, or the scene would silently start from other balls from then on.
 static bp_status check_listed(const char *scene, const bp_scene *parsed, const bp_output *output, const char *balls)
 {
     if (bp_listed_names(&parsed->listed, output->path))
@@ -87,6 +92,7 @@ static bp_status check_listed(const char *scene, const bp_scene *parsed, const b
     return *surplus ? refuse(output, "balls of the scene", balls, surplus) : BP_OK;
 }
 
+// Checks an output, and the file `balls` that may go with it, against all of the scene's inputs.
 static bp_status check_inputs(const char *scene, const bp_options *typed, const bp_output *output, const char *balls)
 {
     bp_scene parsed;
@@ -101,6 +107,7 @@ static bp_status check_inputs(const char *scene, const bp_options *typed, const 
 
 // ---- Before the work ------------------------------------------------------------------------------------------------
 
+// Checks one of the outputs against the inputs and against the other outputs.
 static bp_status check_output(const char *scene, const bp_options *typed, const bp_output *outputs, size_t count,
                               const bp_output *output)
 {
@@ -115,25 +122,23 @@ static bp_status check_output(const char *scene, const bp_options *typed, const 
     return status;
 }
 
-// Opening an output removes a draft that a killed run left. That is right for half a picture or half a checkpoint, but
-// not for what may be frames, or is the input.
+// Opening an output removes any draft of it that a killed run left. That is right for half a picture or half a
+// checkpoint. A draft that may hold frames, or that is this run's input, is set aside instead.
 static bp_status keep_draft(const char *scene, const bp_output *output)
 {
     char target[BP_PATH_SIZE], draft[BP_PATH_SIZE], kept[BP_PATH_SIZE];
-    bool read = bp_path_resolve(target, output->path) && bp_path_name_draft(draft, target, 0) && is_regular(draft) &&
-                is_input(scene, draft);
-    if (output->kind == BP_OUTPUT_SERIES || !(read || bp_format_holds_frames(output->path)))
+    bool is_read = bp_path_resolve(target, output->path) && bp_path_name_draft(draft, target, 0) && is_regular(draft) &&
+                   is_input(scene, draft);
+    if (output->kind == BP_OUTPUT_JOURNAL || !(is_read || bp_format_holds_frames(output->path)))
         return BP_OK;
     bp_status status = bp_atomic_file_set_aside(output->path, kept);
     if (status == BP_OK && *kept)
-        bp_console_note(BP_SERIES_DRAFT_NOTE, output->path, kept);
+        bp_console_note(BP_JOURNAL_DRAFT_NOTE, output->path, kept);
     return status;
 }
 
 bp_status bp_overwrite_check(const char *scene, const bp_options *typed, const bp_output *outputs, size_t count)
 {
-    if (!bp_job_is_first())
-        return BP_OK;
     bp_status status = BP_OK;
     for (size_t index = 0; index < count && status == BP_OK; index++)
         status = check_output(scene, typed, outputs, count, &outputs[index]);
@@ -142,27 +147,20 @@ bp_status bp_overwrite_check(const char *scene, const bp_options *typed, const b
     return status;
 }
 
-bp_status bp_overwrite_check_file(const char *input, const bp_output *outputs, size_t count)
+bp_status bp_overwrite_check_input(const char *input, const bp_output *output)
 {
-    for (size_t index = 0; index < count && bp_job_is_first(); index++)
-        if (bp_path_same_file(input, outputs[index].path))
-            return refuse(&outputs[index], "input", input, "");
-    return BP_OK;
+    return bp_path_same_file(input, output->path) ? refuse(output, "input", input, "") : BP_OK;
 }
 
-bp_status bp_overwrite_keep_earlier(const bp_world *world, const char *path)
+bp_status bp_overwrite_keep_bookmarked(const bp_world *world, const char *path)
 {
-    // Every release's bookmark starts alike, and a file is known by a checksum, so none is too old to be asked.
+    // A file is recognised by a checksum, so this is safe even with a bookmark that no run can go on from.
     bp_bookmark bookmark;
-    size_t size = 0, needed = offsetof(bp_bookmark, tracks) + sizeof bookmark.tracks;
-    const void *bytes = bp_checkpoint_bookmark(world, &size);
-    if (size < needed || !bp_job_is_first())
-        return BP_OK;
-    memcpy(&bookmark, bytes, needed);
+    bp_bookmark_read(world, &bookmark);
     char kept[BP_PATH_SIZE] = "";
     bp_status status = BP_OK;
-    for (int track = 0; track < BP_TRACK_COUNT && status == BP_OK && !*kept; track++)
-        status = bp_series_set_aside(path, bookmark.tracks[track].place, kept);
+    for (int file = 0; file < BP_BOOKMARK_FILES && status == BP_OK && !*kept; file++)
+        status = bp_journal_set_aside(path, bookmark.files[file].position, kept);
     if (status == BP_OK && *kept)
         bp_console_note("%s was written by the run that the checkpoint is from, and is now %s; 'ballpit run --append' "
                         "goes on with such a file",
@@ -179,7 +177,7 @@ void bp_overwrite_note_losses(const bp_world *world, const char *path)
                         path);
 }
 
-// ---- After it -------------------------------------------------------------------------------------------------------
+// ---- After the work -------------------------------------------------------------------------------------------------
 
 bool bp_overwrite_replaces_input(const char *scene, const char *path)
 {
@@ -188,21 +186,20 @@ bool bp_overwrite_replaces_input(const char *scene, const char *path)
     return is_input(scene, path) || is_input(scene, balls);
 }
 
-bp_status bp_overwrite_choose(const char *scene, const char *path, bp_replacing replacing, char name[BP_PATH_SIZE])
+bp_status bp_overwrite_choose_name(const char *scene, const char *path, bp_replacing replacing, char name[BP_PATH_SIZE])
 {
     char target[BP_PATH_SIZE];
-    bool spared = replacing != BP_REPLACE_ANY && is_regular(path) && bp_path_resolve(target, path) &&
-                  bp_path_descriptor(target) < 0 &&
-                  (replacing == BP_REPLACE_NOTHING || bp_overwrite_replaces_input(scene, path));
-    bool named = spared ? bp_path_name_spare(name, target) : snprintf(name, BP_PATH_SIZE, "%s", path) < BP_PATH_SIZE;
-    return bp_job_agree(named ? BP_OK
-                              : bp_error_set(BP_ERROR_IO, "cannot write %.60s...: %s", path, strerror(ENAMETOOLONG)));
+    bool must_stay = replacing != BP_REPLACE_ANY && is_regular(path) && bp_path_resolve(target, path) &&
+                     bp_path_descriptor(target) < 0 &&
+                     (replacing == BP_REPLACE_NOTHING || bp_overwrite_replaces_input(scene, path));
+    bool named = must_stay ? bp_path_name_spare(name, target) : snprintf(name, BP_PATH_SIZE, "%s", path) < BP_PATH_SIZE;
+    return named ? BP_OK : bp_error_set(BP_ERROR_IO, "cannot write %.60s...: %s", path, strerror(ENAMETOOLONG));
 }
 
-void bp_overwrite_report(const char *path, char name[BP_PATH_SIZE])
+void bp_overwrite_report_name(const char *path, char name[BP_PATH_SIZE])
 {
     char target[BP_PATH_SIZE];
-    if (strcmp(path, name) == 0 || !bp_job_is_first() || !bp_path_resolve(target, path))
+    if (strcmp(path, name) == 0 || !bp_path_resolve(target, path))
         return;
     bp_kept_merge(target, name);
     bp_console_note(BP_OVERWRITE_BESIDE_NOTE, path, name);
@@ -211,11 +208,11 @@ void bp_overwrite_report(const char *path, char name[BP_PATH_SIZE])
 bp_status bp_overwrite_save(const char *scene, const char *path, bp_world *world, bp_replacing replacing)
 {
     char name[BP_PATH_SIZE];
-    bp_status status = bp_overwrite_choose(scene, path, replacing, name);
+    bp_status status = bp_overwrite_choose_name(scene, path, replacing, name);
     if (status == BP_OK)
-        status = bp_job_agree(bp_overwrite_keep_earlier(world, name));
-    if (status != BP_OK || (status = bp_format_save(name, world)) != BP_OK)
+        status = bp_overwrite_keep_bookmarked(world, name);
+    if (status != BP_OK || (status = bp_save_world(name, world)) != BP_OK)
         return status;
-    bp_overwrite_report(path, name);
+    bp_overwrite_report_name(path, name);
     return BP_OK;
 }

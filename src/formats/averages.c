@@ -1,8 +1,8 @@
-#include "formats/field.h"
+#include "formats/averages.h"
 
+#include "base/atomic_file.h"
 #include "base/error.h"
 #include "engine/state/limits.h"
-#include "job/job.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 
 #define USUAL_CELLS 64
 
-bp_status bp_field_check(const char *path, const double cells[2])
+bp_status bp_averages_check(const char *path, const double cells[2])
 {
     const char *ending = strrchr(path, '.');
     if (ending && !strchr(ending, '/') && strcasecmp(ending, ".csv") != 0)
@@ -22,7 +22,7 @@ bp_status bp_field_check(const char *path, const double cells[2])
     if (cells[0] * cells[1] > BP_MAX_CELLS)
         return bp_error_set(BP_ERROR_LIMIT, "--cells %.0fx%.0f is past the limit of %d cells", cells[0], cells[1],
                             BP_MAX_CELLS);
-    return bp_job_agree(bp_job_is_first() ? bp_atomic_file_check(path, 0) : BP_OK);
+    return bp_atomic_file_check(path, 0);
 }
 
 // A real always has a point or an exponent, so that a reader gives its column one type whatever the run.
@@ -54,33 +54,37 @@ static void write_cell(FILE *file, const bp_cell *cell, double cell_area)
     fputc('\n', file);
 }
 
-bp_status bp_field_save(const char *path, const double cells[2], bp_world *world)
+bp_status bp_averages_allocate(bp_averages *averages, const double cells[2], const bp_world *world)
 {
-    double corner[2], side[2];
-    size_t counts[2];
-    bp_world_get_box(world, &corner[0], &corner[1], &side[0], &side[1]);
+    double *side = averages->side;
+    bp_world_get_box(world, &averages->corner[0], &averages->corner[1], &side[0], &side[1]);
     for (int axis = 0; axis < 2; axis++)
-        counts[axis] =
+        averages->counts[axis] =
             (size_t)(cells[axis] > 0 ? cells[axis] : fmax(round(USUAL_CELLS * side[axis] / fmax(side[0], side[1])), 1));
+    size_t count = averages->counts[0] * averages->counts[1];
+    averages->cells = malloc(count * sizeof *averages->cells);
+    if (!averages->cells)
+        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu cells", count);
+    return BP_OK;
+}
+
+bp_status bp_averages_save(const char *path, const bp_averages *averages)
+{
+    bp_atomic_file output;
+    bp_status status = bp_atomic_file_open(&output, path);
+    if (status != BP_OK)
+        return status;
+    const double *corner = averages->corner, *side = averages->side;
+    const size_t *counts = averages->counts;
     size_t count = counts[0] * counts[1];
-    bp_cell *sums = malloc(count * sizeof *sums);
-    bp_status status = bp_job_agree(
-        sums ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu cells", count));
-    if (status == BP_OK)
-        status = bp_world_measure_field(world, corner[0], corner[1], side[0], side[1], counts[0], counts[1], sums);
-    bp_atomic_file output = {0};
-    if (status == BP_OK && sums && bp_job_is_first() && (status = bp_atomic_file_open(&output, path)) == BP_OK) {
-        fputs("column,row,x,y,balls,area,mass,momentum_x,momentum_y,kinetic_energy,density,flow_x,flow_y,temperature\n",
-              output.file);
-        for (size_t cell = 0; cell < count && !ferror(output.file); cell++) {
-            size_t place[2] = {cell % counts[0], cell / counts[0]};
-            fprintf(output.file, "%zu,%zu", place[0], place[1]);
-            for (int axis = 0; axis < 2; axis++)
-                write_real(output.file, corner[axis] + ((double)place[axis] + 0.5) * side[axis] / (double)counts[axis]);
-            write_cell(output.file, &sums[cell], side[0] * side[1] / (double)count);
-        }
+    fputs("column,row,x,y,balls,area,mass,momentum_x,momentum_y,kinetic_energy,density,flow_x,flow_y,temperature\n",
+          output.file);
+    for (size_t cell = 0; cell < count && !ferror(output.file); cell++) {
+        size_t place[2] = {cell % counts[0], cell / counts[0]};
+        fprintf(output.file, "%zu,%zu", place[0], place[1]);
+        for (int axis = 0; axis < 2; axis++)
+            write_real(output.file, corner[axis] + ((double)place[axis] + 0.5) * side[axis] / (double)counts[axis]);
+        write_cell(output.file, &averages->cells[cell], side[0] * side[1] / (double)count);
     }
-    status = bp_atomic_file_finish(&output, status);
-    free(sums);
-    return status;
+    return bp_atomic_file_finish(&output, BP_OK);
 }

@@ -1,27 +1,29 @@
-#include "cli/warnings.h"
+// Each warning has its own function here, which measures the world and stays silent if nothing is amiss.
+#include "app/warnings.h"
 
 #include "analysis/census.h"
 #include "analysis/energy.h"
-#include "cli/console.h"
+#include "app/console.h"
+#include "base/comm.h"
 #include "engine/inspect.h"
 #include "engine/state/boundary.h"
-#include "job/job.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-#define REAL_OVERLAP 0.01     // of the smaller radius; anything shallower may come from rounding
-#define NOTABLE_STRAIN 0.05   // the share that it adds to the pressure
-#define NOTABLE_DRIFT 1e-3    // of the energy
-#define BALL_SECONDS 1e-8     // roughly what one ball costs in one substep
-#define PAIR_SECONDS 1e-9     // and one pair, when all pairs are tested
-#define PATIENCE_SECONDS 60.0 // for one step
+#define MIN_OVERLAP 0.01       // as a fraction of the smaller radius; a shallower one may come from rounding
+#define MAX_STRAIN 0.05        // the fraction that a strained lattice may add to the pressure without a warning
+#define MAX_DRIFT 1e-3         // the fraction of the energy that may be gained or lost without a warning
+#define BALL_SECONDS 1e-8      // roughly what one ball costs in one substep
+#define PAIR_SECONDS 1e-9      // roughly what one pair costs, when all pairs are tested
+#define SLOW_STEP_SECONDS 60.0 // a step that may take longer gets a warning
 
-// Parting a heap leaves deep overlaps for a step or two, which is no news after the first warning.
+// Balls that start overlapped take a few steps to part, and the engine warns of deep overlaps in each. Up to this many
+// such steps are not reported if the start itself was warned of, which the flag records for this thread's last start.
 enum { PARTING_STEPS = 4 };
 static _Thread_local bool started_overlapping;
 
-// Only small balls among large ones can pass the closest packing of equal discs.
+// Equal discs cannot pass their closest packing. Mixed ones can, since small balls fill the gaps between large ones.
 static void warn_of_packing(const bp_world *world)
 {
     if (bp_world_get_mode(world) == BP_MODE_NONE)
@@ -34,20 +36,20 @@ static void warn_of_packing(const bp_world *world)
                         census.packing, limit);
 }
 
-// A world that has been stepped, as a checkpoint has, is bound to have overlaps.
+// Only a world that has never been stepped is checked. Any other, such as a checkpoint's, is expected to have overlaps.
 static void warn_of_overlaps(bp_world *world)
 {
     uint64_t pairs = 0;
     double deepest = 0;
     if (bp_world_get_mode(world) == BP_MODE_NONE || bp_world_total(world, BP_TOTAL_STEPS) > 0 ||
-        bp_world_measure_overlap(world, REAL_OVERLAP, &pairs, NULL, &deepest) != BP_OK || pairs == 0)
+        bp_world_measure_overlap(world, MIN_OVERLAP, &pairs, NULL, &deepest) != BP_OK || pairs == 0)
         return;
     started_overlapping = true;
     bp_console_warn("%" PRIu64 " %s at the start, by up to %.3g%% of a radius; they will be pushed apart", pairs,
                     pairs == 1 ? "pair of balls overlaps" : "pairs of balls overlap", 100 * deepest);
 }
 
-// The engine refuses a ball only when its centre is outside.
+// The engine refuses a ball only if its centre is outside the box, so a ball may still reach through a side.
 static void warn_of_balls_in_walls(const bp_world *world)
 {
     enum { BATCH = 256 };
@@ -56,23 +58,23 @@ static void warn_of_balls_in_walls(const bp_world *world)
         return;
     double left, bottom, width, height;
     bp_world_get_box(world, &left, &bottom, &width, &height);
-    double least_gap = 1 - bp_world_get_squash(world) - REAL_OVERLAP; // from centre to wall, in radii
+    double least_gap = 1 - bp_world_get_squash(world) - MIN_OVERLAP; // from centre to wall, in radii
     size_t own = bp_inspect_own_count(world);
-    int64_t sunk = 0;
+    int64_t through = 0;
     for (size_t first = 0; first < own; first += BATCH) {
         bp_ball balls[BATCH];
         size_t count = own - first < BATCH ? own - first : BATCH;
         bp_inspect_read_slots(world, first, count, balls);
         for (const bp_ball *ball = balls; ball < balls + count; ball++)
-            sunk += (!bp_boundary_is_periodic(boundary, 0) &&
-                     fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius) ||
-                    (!bp_boundary_is_periodic(boundary, 1) &&
-                     fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius);
+            through += (!bp_boundary_is_periodic(boundary, 0) &&
+                        fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius) ||
+                       (!bp_boundary_is_periodic(boundary, 1) &&
+                        fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius);
     }
-    sunk = bp_comm_total(bp_inspect_comm(world), sunk);
-    if (sunk > 0)
-        bp_console_warn("%" PRId64 " %s through a wall at the start, and will be put back inside", sunk,
-                        sunk == 1 ? "ball reaches" : "balls reach");
+    through = bp_comm_total(bp_inspect_comm(world), through);
+    if (through > 0)
+        bp_console_warn("%" PRId64 " %s through a wall at the start, and will be put back inside", through,
+                        through == 1 ? "ball reaches" : "balls reach");
 }
 
 static void warn_of_slow_steps(const bp_world *world)
@@ -80,11 +82,13 @@ static void warn_of_slow_steps(const bp_world *world)
     bp_substep_report report = bp_inspect_substeps(world);
     bp_work work = bp_inspect_work(world);
     double balls = (double)bp_world_count(world);
-    double workers = (double)work.threads * bp_job_size();
+    const bp_comm *comm = bp_inspect_comm(world);
+    double workers = (double)work.threads * (comm ? comm->count : 1);
     bool all_pairs = work.broadphase == BP_BROADPHASE_ALL_PAIRS && bp_world_get_mode(world) != BP_MODE_NONE;
+    // The fixed cost of a substep is taken as that of 100 balls.
     double seconds =
         report.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
-    if (seconds < PATIENCE_SECONDS || report.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
+    if (seconds < SLOW_STEP_SECONDS || report.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
         return;
     bool for_speed = report.cause == BP_SUBSTEPS_SPEED || report.cause == BP_SUBSTEPS_WALLS;
     char time[64];
@@ -107,7 +111,7 @@ static void warn_of_slow_steps(const bp_world *world)
 
 static void warn_of_strain(const bp_start *start)
 {
-    if (start->strain > NOTABLE_STRAIN)
+    if (start->strain > MAX_STRAIN)
         bp_console_warn("the starting lattice is strained, since no perfect crystal of %zu balls fits this box, so its "
                         "pressure may be up to %.0f%% too high. One fits if there is no --box, and --balls is the "
                         "square of an even number",
@@ -128,7 +132,7 @@ void bp_warnings_before(const bp_start *start)
     warn_of_balls_in_walls(start->world);
 }
 
-// In how many steps the engine gave a warning that is worth passing on.
+// Returns the number of steps in which the engine gave the warning 1 << bit, or 0 if it is not worth reporting.
 static uint64_t count_warned(const bp_world *world, int bit)
 {
     uint64_t steps = bp_inspect_warned_steps(world, bit);
@@ -157,6 +161,7 @@ void bp_warnings_after(const bp_world *world)
         bp_warnings_of_steps(bit, count_warned(world, bit));
 }
 
+// Returns the likeliest cause of a change in energy, with advice.
 static const char *explain_drift(const bp_world *world, const bp_census *census)
 {
     if (bp_world_get_mode(world) == BP_MODE_SWAP && census->lightest != census->heaviest)
@@ -175,11 +180,13 @@ void bp_warnings_of_energy(const bp_world *world, double start_energy)
     if (!bp_energy_is_conserved(world) || bp_world_get_nudge(world) > 0)
         return;
     double change = bp_energy_total(world) - start_energy;
-    if (fabs(change) <= NOTABLE_DRIFT * start_energy) // at least that much was available, so there is no need to count
+    // The change is judged against the energy above the least possible. That is at least start_energy, so a small
+    // change needs no census.
+    if (fabs(change) <= MAX_DRIFT * start_energy)
         return;
     bp_census census = bp_census_take(world, 0);
     double available = start_energy - bp_energy_least(world, census.mass);
-    if (fabs(change) > NOTABLE_DRIFT * available && available > 0)
+    if (fabs(change) > MAX_DRIFT * available && available > 0)
         bp_console_warn("this world should keep its energy, but %s %.3g%% of it: %s", change > 0 ? "gained" : "lost",
                         100 * fabs(change) / available, explain_drift(world, &census));
 }

@@ -1,0 +1,72 @@
+// Decides which existing files an output may replace, for every command and for Python (docs/long-runs.md has the
+// table). A run normally replaces the outputs that it names. But an input is never replaced by a file that holds less,
+// nor by the output of a run that failed, and a resumed run keeps the log and the trajectory of the run before it.
+// Files are compared by identity, so links and other spellings of a path make no difference.
+//
+// `scene` is the SCENE of the command line, or NULL. The inputs are the file of that name, unless it names a built-in
+// scene, and the files from which a scene file's groups take their balls. To set a file aside is to rename it as a kept
+// file (formats/kept.h), and the user then gets a note.
+//
+// These calls know nothing of ranks. In a job, those that change files are for the first rank alone.
+#ifndef BP_APP_OVERWRITE_H
+#define BP_APP_OVERWRITE_H
+
+#include "base/path.h"
+#include "options/options.h"
+
+typedef enum bp_output_kind {
+    BP_OUTPUT_OTHER,      // a report, a picture or a field
+    BP_OUTPUT_JOURNAL,    // a log or a trajectory; formats/journal.h deals with any draft that a killed run left of it
+    BP_OUTPUT_STATE,      // the world, in the format that the path's extension names
+    BP_OUTPUT_CHECKPOINT, // the world as a checkpoint, whatever the extension
+} bp_output_kind;
+
+typedef struct bp_output {
+    const char *option; // what messages call it, such as "--report"
+    const char *path;   // empty if the output is not wanted
+    bp_output_kind kind;
+} bp_output;
+
+// ---- Before the work ------------------------------------------------------------------------------------------------
+
+// Refuses two outputs that are one file. Refuses an output that is an input too, unless it is a later state that will
+// hold all that the input does. Then it sets aside any drafts of the outputs in which a killed run may have left
+// frames. Call it before bp_atomic_file_check or bp_format_check, which would remove those drafts. `typed` is the
+// options that the scene is read with. Errors: ARGUMENT, IO.
+bp_status bp_overwrite_check(const char *scene, const bp_options *typed, const bp_output *outputs, size_t count);
+
+// Refuses an output that is some other input than the scene's, such as a baseline. Errors: ARGUMENT.
+bp_status bp_overwrite_check_input(const char *input, const bp_output *output);
+
+// Sets a file aside if the world's bookmark (bookmark.h) shows it to be an earlier run's log or trajectory. Errors: IO.
+bp_status bp_overwrite_keep_bookmarked(const bp_world *world, const char *path);
+
+// Prints a note if the format that the path names cannot hold the world's walls.
+void bp_overwrite_note_losses(const bp_world *world, const char *path);
+
+// ---- After the work -------------------------------------------------------------------------------------------------
+
+// Which existing files a result may replace.
+typedef enum bp_replacing {
+    BP_REPLACE_ANY,      // the world is a later state of the scene
+    BP_REPLACE_NO_INPUT, // another output failed and cut the run short
+    BP_REPLACE_NOTHING,  // a step failed, or the file holds some other experiment
+} bp_replacing;
+
+// The note about a file that was not replaced. Its arguments are that file's path and the name of the new file.
+#define BP_OVERWRITE_BESIDE_NOTE "%s is left as it was, and what would have replaced it is in %s"
+
+// Whether saving a world at the path would replace one of the scene's inputs.
+bool bp_overwrite_replaces_input(const char *scene, const char *path);
+
+// Gives the name to write to: the path, or a free name beside it if the file there may not be replaced. Errors: IO.
+bp_status bp_overwrite_choose_name(const char *scene, const char *path, bp_replacing replacing,
+                                   char name[BP_PATH_SIZE]);
+
+// Call this once the file of that name is written. If the name is not the path, it tells the user where the result is.
+void bp_overwrite_report_name(const char *path, char name[BP_PATH_SIZE]);
+
+// For a single process: saves a world whose path has passed bp_overwrite_check, under the name that the rules allow.
+bp_status bp_overwrite_save(const char *scene, const char *path, bp_world *world, bp_replacing replacing);
+
+#endif

@@ -1,0 +1,66 @@
+// The writers of formats/ know nothing of ranks. This file gathers what they write, and runs them on the first rank.
+#include "app/save.h"
+
+#include "formats/averages.h"
+#include "job/job.h"
+
+#include <stdlib.h>
+
+// Calls `use` on the first rank, with a frame of the whole world.
+static bp_status use_frame(bp_world *world, bp_frame_user *use, void *context)
+{
+    bp_frame own;
+    bp_status status = bp_job_agree(bp_frame_take(&own, world));
+    if (status == BP_OK)
+        status = bp_job_merge(&own, use, context);
+    bp_frame_release(&own);
+    return status;
+}
+
+bp_status bp_save_check(const char *path, size_t balls)
+{
+    if (bp_format_saves_checkpoint(path))
+        return bp_job_check_save(path, balls);
+    return BP_JOB_ON_FIRST(bp_format_check(path, balls));
+}
+
+typedef struct text_file {
+    const char *path;
+    const bp_world *world;
+} text_file;
+
+static bp_status write_text_file(const bp_frame *frame, void *context)
+{
+    const text_file *file = context;
+    return bp_format_save(file->path, file->world, frame);
+}
+
+bp_status bp_save_world(const char *path, bp_world *world)
+{
+    if (bp_format_saves_checkpoint(path))
+        return bp_job_save(world, path);
+    return use_frame(world, write_text_file, &(text_file){path, world});
+}
+
+static bp_status add_to_trajectory(const bp_frame *frame, void *trajectory)
+{
+    return bp_trajectory_add(trajectory, frame);
+}
+
+bp_status bp_save_frame(bp_trajectory *trajectory, bp_world *world)
+{
+    return use_frame(world, add_to_trajectory, trajectory);
+}
+
+bp_status bp_save_averages(const char *path, const double cells[2], bp_world *world)
+{
+    bp_averages grid;
+    bp_status status = bp_job_agree(bp_averages_allocate(&grid, cells, world));
+    if (status == BP_OK)
+        status = bp_world_measure_field(world, grid.corner[0], grid.corner[1], grid.side[0], grid.side[1],
+                                        grid.counts[0], grid.counts[1], grid.cells);
+    if (status == BP_OK && bp_job_is_first())
+        status = bp_averages_save(path, &grid);
+    free(grid.cells);
+    return bp_job_agree(status);
+}

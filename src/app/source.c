@@ -1,0 +1,156 @@
+// Each rank makes a world with its own part of the balls (base/part.h), and bp_job_join then makes one world of them.
+// In a single process the part is the whole, and joining does nothing.
+#include "app/source.h"
+
+#include "app/console.h"
+#include "base/error.h"
+#include "formats/format.h"
+#include "job/job.h"
+#include "scene/builtin/builtin.h"
+#include "scene/reheat.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Returns the first given option that describes the balls or the box, or NULL.
+static const bp_option *find_start_option(const bp_options *typed)
+{
+    for (bp_option_id id = 0; id < BP_OPTION_COUNT; id++)
+        if (bp_options_given(typed, id) && bp_options_table[id].topic == BP_TOPIC_START)
+            return &bp_options_table[id];
+    return NULL;
+}
+
+// Reads the balls of the groups that take theirs from files.
+static bp_status read_listed_groups(bp_scene *scene, const bp_options *typed, char notes[BP_TEXT_SIZE])
+{
+    bp_status status = BP_OK;
+    for (size_t index = 0; index < scene->listed.count && status == BP_OK; index++)
+        status = bp_job_check_input(scene->listed.list[index].path);
+    for (size_t index = 0; index < scene->listed.count && status == BP_OK; index++) {
+        const bp_listed_group *group = &scene->listed.list[index];
+        status = bp_job_agree_on_part(bp_format_read_listed(scene, index, typed, notes));
+        if (status != BP_OK)
+            return bp_error_set(status == BP_ERROR_ARGUMENT ? BP_ERROR_FORMAT : status,
+                                "line %" PRIu64 ": group '%s': %s", group->source, group->keys.name,
+                                bp_error_message());
+    }
+    return status;
+}
+
+static bp_status start_from_scene_file(const char *path, const bp_options *typed, const bp_part *part, bp_start *start)
+{
+    bp_scene scene;
+    bp_status status = bp_job_agree(bp_format_read_scene(path, &scene));
+    if (status != BP_OK) {
+        bp_scene_free(&scene);
+        return status;
+    }
+    scene.part = *part;
+    char notes[BP_TEXT_SIZE] = "";
+    if ((status = read_listed_groups(&scene, typed, notes)) == BP_OK &&
+        (status = bp_job_join(&start->world, bp_scene_build(&scene, typed, start))) == BP_OK)
+        memcpy(start->notes, notes, sizeof notes);
+    bp_scene_free(&scene);
+    if (status == BP_OK || status == BP_ERROR_MEMORY)
+        return status;
+    // A scene that cannot be built is a fault of the file, unless the user's own options may be the cause.
+    bool overridden = find_start_option(typed) || bp_options_given(typed, BP_OPTION_SIMD);
+    return bp_error_set(overridden || status == BP_ERROR_IO ? status : BP_ERROR_FORMAT, "%s: %s", path,
+                        bp_error_message());
+}
+
+static bp_status read_balls(const char *path, const bp_options *typed, const bp_part *part, bp_start *start)
+{
+    static const bp_option_id refused[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER};
+    for (size_t index = 0; index < sizeof refused / sizeof *refused; index++)
+        if (bp_options_given(typed, refused[index]))
+            return bp_error_set(BP_ERROR_ARGUMENT, "--%s cannot be used with %s, which lists its own balls",
+                                bp_options_table[refused[index]].name, path);
+    char notes[BP_TEXT_SIZE] = "";
+    bp_status status = bp_job_agree_on_part(bp_format_read_balls(path, typed, part, &start->world, notes));
+    if (*notes)
+        (void)snprintf(start->notes, sizeof start->notes, "%.200s: %.800s", path, notes);
+    if (status == BP_OK &&
+        (bp_options_given(typed, BP_OPTION_SPEEDS) || bp_options_given(typed, BP_OPTION_TEMPERATURE)))
+        status = bp_reheat_world(start->world, typed, part);
+    return status;
+}
+
+static bp_status read_checkpoint(const char *path, const bp_options *typed, bp_start *start)
+{
+    const bp_option *option = find_start_option(typed);
+    if (option)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--%s would rebuild the scene, and %s is a checkpoint", option->name,
+                            path);
+    bp_status status = bp_job_load(&start->world, path);
+    return status == BP_ERROR_LIMIT ? BP_ERROR_FORMAT : status; // too many balls are the file's fault, not bad usage
+}
+
+bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start)
+{
+    bp_part part = bp_job_part();
+    // A built-in scene comes before a file of the same name, so that a file cannot change what a script means; ./gas
+    // names the file. A bare word that is neither goes to the built-in scenes too, which suggest the nearest name.
+    if (bp_builtin_find(name) || (!strpbrk(name, "./") && !bp_job_any(access(name, F_OK) == 0)))
+        return bp_job_join(&start->world, bp_builtin_start_part(name, typed, &part, start));
+    *start = (bp_start){.options = *typed};
+    bp_status status = bp_job_check_input(name);
+    if (status != BP_OK)
+        return status;
+    // The kind depends on the file's first bytes, which some ranks may fail to read. All must take the same branch.
+    bp_file_kind kind = (bp_file_kind)bp_comm_most(bp_job_comm(), bp_format_kind(name));
+    if (kind == BP_FILE_SCENE)
+        return start_from_scene_file(name, typed, &part, start);
+    status = kind == BP_FILE_BALLS ? read_balls(name, typed, &part, start) : read_checkpoint(name, typed, start);
+    if (status == BP_OK)
+        status = bp_options_apply(typed, start->world);
+    return bp_job_join(&start->world, status);
+}
+
+// Copies no more than memory could load, so that an endless pipe does not fill the disk.
+static bool copy_pipe(int descriptor, FILE *copy)
+{
+    uint64_t most = bp_platform_memory();
+    for (uint64_t copied = 0; copied <= most;) {
+        char block[1 << 16];
+        ssize_t length = read(descriptor, block, sizeof block);
+        if (length <= 0)
+            return length == 0 && fflush(copy) == 0;
+        if (fwrite(block, (size_t)length, 1, copy) != 1)
+            return false;
+        copied += (uint64_t)length;
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bp_status bp_source_keep(const char *name)
+{
+    static const char folder[] = "/dev/fd/";
+    struct stat info;
+    if (bp_job_size() > 1 || bp_builtin_find(name) || stat(name, &info) != 0 || !S_ISFIFO(info.st_mode))
+        return BP_OK;
+    bool numbered = strncmp(name, folder, strlen(folder)) == 0;
+    if (!numbered && strcmp(name, "/dev/stdin") != 0)
+        return bp_error_set(BP_ERROR_IO, "%s is a pipe, which can be read only once: give it as stdin", name);
+    int descriptor = numbered ? (int)strtol(name + strlen(folder), NULL, 10) : STDIN_FILENO;
+    FILE *copy = tmpfile();
+    bp_status status = copy && copy_pipe(descriptor, copy) && dup2(fileno(copy), descriptor) >= 0
+                           ? BP_OK
+                           : bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", name, strerror(errno));
+    if (copy)
+        (void)fclose(copy);
+    return status;
+}
+
+void bp_source_note_if_large(const char *name)
+{
+    static const double LARGE_BYTES = 5e8; // a trajectory is indexed at about 400 MB a second
+    struct stat info;
+    if (!bp_builtin_find(name) && stat(name, &info) == 0 && (double)info.st_size >= LARGE_BYTES)
+        bp_console_note("reading %s, which has %.1f GB, before anything is drawn", name, (double)info.st_size / 1e9);
+}

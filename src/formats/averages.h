@@ -1,0 +1,24 @@
+// The file of --field: averages of the balls over a grid of equal cells, as CSV. Each cell has a line, with the sums of
+// bp_world_measure_field and the figures that follow from them. A figure that too few balls leave undefined is empty.
+#ifndef BP_FORMATS_AVERAGES_H
+#define BP_FORMATS_AVERAGES_H
+
+#include "ballpit.h"
+
+typedef struct bp_averages {
+    double corner[2], side[2]; // of the box that the grid covers
+    size_t counts[2];          // of columns and rows
+    bp_cell *cells;            // the caller's to fill with bp_world_measure_field, and to free
+} bp_averages;
+
+// Checks the file's name and the value of --cells, and that the file could be written now. Errors: ARGUMENT, IO, LIMIT.
+bp_status bp_averages_check(const char *path, const double cells[2]);
+
+// Lays a grid over the world's box, and allocates its cells. `cells` is the number of columns and rows. If it is zeros,
+// cells are about square and 64 fit along the longer side. Errors: MEMORY.
+bp_status bp_averages_allocate(bp_averages *averages, const double cells[2], const bp_world *world);
+
+// Errors: IO.
+bp_status bp_averages_save(const char *path, const bp_averages *averages);
+
+#endif
