@@ -1,82 +1,87 @@
+// Sorts impacts by their keys in about linear time: a bucket sort, and then an insertion sort of what little is left.
+//
+// A key is the impact's age followed by a hash of the two balls' ids. Ages seldom tie, and the ids must be fetched from
+// the store, so the sort starts with the ages alone and computes hashes only where it needs them.
 #include "engine/contacts.h"
 
 #include <string.h>
 
-enum { FULL_BUCKET = 16 }; // turns, above which an insertion sort would be slow
+enum { MAX_INSERTION_SORT = 16 }; // impacts; an insertion sort of more would be slow
 
-// Ages seldom tie, and only then are the balls' ids fetched for the rest of the key.
 static bool comes_before(const bp_substep *substep, const bp_store *store, const bp_turn *one, const bp_turn *other)
 {
-    if (one->hash != other->hash)
-        return one->hash < other->hash;
+    if (one->priority != other->priority)
+        return one->priority < other->priority;
     return bp_contact_compare(bp_contacts_key(substep, store, bp_contacts_impact_of(*one)),
                               bp_contacts_key(substep, store, bp_contacts_impact_of(*other))) < 0;
 }
 
-static void hash_fully(const bp_substep *substep, const bp_store *store, bp_turn *turns, size_t count)
+// Fills in the hashes below the ages.
+static void add_hashes(const bp_substep *substep, const bp_store *store, bp_turn *impacts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        turns[i].hash = bp_contacts_key(substep, store, bp_contacts_impact_of(turns[i])).hash;
+        impacts[i].priority = bp_contacts_key(substep, store, bp_contacts_impact_of(impacts[i])).priority;
 }
 
-// Buckets of equal width between two hashes.
-typedef struct ruler {
-    uint64_t least, buckets_per_hash; // the second is in 2^-32, of a hash that has lost `shift` bits
-    int shift;
-} ruler;
+// A linear map from the priorities between `lowest` and `highest` to buckets.
+typedef struct bucket_map {
+    uint64_t lowest, highest;
+    int shift;      // reduces a priority's distance from `lowest` to 32 bits
+    uint64_t scale; // buckets per unit of that reduced distance, times 2^32
+} bucket_map;
 
-static size_t bucket_of(ruler buckets, uint64_t hash)
+// Returns the map that spreads `count` impacts over twice as many buckets.
+static bucket_map map_for(const bp_turn *impacts, size_t count)
 {
-    return (size_t)(((hash - buckets.least) >> buckets.shift) * buckets.buckets_per_hash >> 32);
-}
-
-typedef struct hash_range {
-    uint64_t least, most;
-} hash_range;
-
-static hash_range range_of(const bp_turn *turns, size_t count)
-{
-    hash_range range = {UINT64_MAX, 0};
+    uint64_t lowest = UINT64_MAX;
+    uint64_t highest = 0;
     for (size_t i = 0; i < count; i++) {
-        range.least = turns[i].hash < range.least ? turns[i].hash : range.least;
-        range.most = turns[i].hash > range.most ? turns[i].hash : range.most;
+        lowest = impacts[i].priority < lowest ? impacts[i].priority : lowest;
+        highest = impacts[i].priority > highest ? impacts[i].priority : highest;
     }
-    return range;
+    int shift = (highest - lowest) >> 32 ? 32 - __builtin_clzll(highest - lowest) : 0;
+    return (bucket_map){lowest, highest, shift, ((uint64_t)count << 33) / (((highest - lowest) >> shift) + 1)};
 }
 
-// Deals turns from `from` into twice as many buckets of `to`, over the range that their hashes span. Ages are spread
-// evenly, and so are the hashes of one age, but many turns may share an age: a full bucket is dealt again.
-static void deal(const bp_substep *substep, const bp_store *store, bp_turn *from, bp_turn *to, size_t count,
-                 uint32_t *starts)
+static size_t bucket_of(bucket_map map, uint64_t priority)
 {
-    hash_range range = range_of(from, count);
-    if (range.least == range.most) {
-        hash_fully(substep, store, from, count);
-        range = range_of(from, count);
+    return (size_t)(((priority - map.lowest) >> map.shift) * map.scale >> 32);
+}
+
+// Copies impacts from `from` to `to` in the order of their buckets, and may overwrite `from`. `starts` is scratch for
+// 2 count + 1 numbers. Ages are spread evenly, and so are the hashes within one age, so most buckets stay small. But
+// many impacts may share an age, and a bucket that is too large for the insertion sort is sorted recursively.
+static void bucket_sort(const bp_substep *substep, const bp_store *store, bp_turn *from, bp_turn *to, size_t count,
+                        uint32_t *starts)
+{
+    bucket_map map = map_for(from, count);
+    if (map.lowest == map.highest) {
+        add_hashes(substep, store, from, count);
+        map = map_for(from, count);
     }
-    const uint64_t least = range.least, most = range.most;
-    int shift = (most - least) >> 32 ? 32 - __builtin_clzll(most - least) : 0;
-    ruler buckets = {least, ((uint64_t)count << 33) / (((most - least) >> shift) + 1), shift};
     memset(starts, 0, (2 * count + 1) * sizeof *starts);
     for (size_t i = 0; i < count; i++)
-        starts[bucket_of(buckets, from[i].hash) + 1]++;
-    uint32_t fullest = 0;
+        starts[bucket_of(map, from[i].priority) + 1]++;
+    uint32_t largest = 0;
     for (size_t bucket = 1; bucket <= 2 * count; bucket++) {
-        fullest = starts[bucket] > fullest ? starts[bucket] : fullest;
+        largest = starts[bucket] > largest ? starts[bucket] : largest;
         starts[bucket] += starts[bucket - 1];
     }
     for (size_t i = 0; i < count; i++)
-        to[starts[bucket_of(buckets, from[i].hash)]++] = from[i];
+        to[starts[bucket_of(map, from[i].priority)]++] = from[i];
+    if (largest <= MAX_INSERTION_SORT || map.lowest == map.highest)
+        return;
 
-    for (size_t first = 0; fullest > FULL_BUCKET && least < most && first + FULL_BUCKET < count; first++) {
-        size_t bucket = bucket_of(buckets, to[first].hash);
-        size_t last = first + FULL_BUCKET;
-        while (last < count && bucket_of(buckets, to[last].hash) == bucket)
-            last++;
-        if (last > first + FULL_BUCKET) {
-            memcpy(from + first, to + first, (last - first) * sizeof *to);
-            deal(substep, store, from + first, to + first, last - first, starts);
-            first = last - 1;
+    // The recursion overwrites `starts`, so the large buckets are found again from the impacts themselves.
+    for (size_t first = 0; first + MAX_INSERTION_SORT < count; first++) {
+        size_t bucket = bucket_of(map, to[first].priority);
+        size_t end = first + MAX_INSERTION_SORT;
+        while (end < count && bucket_of(map, to[end].priority) == bucket)
+            end++;
+        if (end > first + MAX_INSERTION_SORT) {
+            memcpy(from + first, to + first, (end - first) * sizeof *to);
+            bucket_sort(substep, store, from + first, to + first, end - first, starts);
+            first = end - 1;
         }
     }
 }
@@ -97,27 +102,26 @@ bool bp_contacts_reserve(bp_queue *queue, size_t count, bp_memory *memory)
            BP_LIST_RESET(memory, queue->buckets, 2 * count + 1);
 }
 
-// Dealing leaves next to nothing for the insertion sort.
 bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts, bp_queue *queue)
 {
     size_t count = impacts->count;
     if (!bp_contacts_reserve(queue, count, store->memory))
         return false;
-    bp_turn *turns = queue->turns.items;
-    bp_turn *unsorted = count > FULL_BUCKET ? queue->unsorted.items : turns;
+    bp_turn *sorted = queue->turns.items;
+    bp_turn *unsorted = count > MAX_INSERTION_SORT ? queue->unsorted.items : sorted;
     for (size_t i = 0; i < count; i++)
         unsorted[i] = (bp_turn){(uint64_t)(BP_OLDEST_AGE - impacts->items[i].age) << BP_CONTACT_AGE_SHIFT,
                                 impacts->items[i].contact};
-    if (count > FULL_BUCKET)
-        deal(substep, store, unsorted, turns, count, queue->buckets.items);
+    if (count > MAX_INSERTION_SORT)
+        bucket_sort(substep, store, unsorted, sorted, count, queue->buckets.items);
     else
-        hash_fully(substep, store, turns, count);
+        add_hashes(substep, store, sorted, count);
     for (size_t i = 1; i < count; i++) {
-        bp_turn turn = turns[i];
+        bp_turn impact = sorted[i];
         size_t place = i;
-        for (; place > 0 && comes_before(substep, store, &turn, &turns[place - 1]); place--)
-            turns[place] = turns[place - 1];
-        turns[place] = turn;
+        for (; place > 0 && comes_before(substep, store, &impact, &sorted[place - 1]); place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = impact;
     }
     queue->turns.count = count;
     return true;

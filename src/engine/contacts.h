@@ -1,4 +1,5 @@
-// Contacts between stored balls, and the sorting of them into the order of rules/contact_order.h.
+// Lists of contacts on the CPU, and the sort that puts impacts into the order in which they must be resolved
+// (rules/contact_order.h). A contact is a pair of overlapping balls, and an impact is a contact that is not a spring.
 #ifndef BP_ENGINE_CONTACTS_H
 #define BP_ENGINE_CONTACTS_H
 
@@ -7,47 +8,47 @@
 #include "engine/tally.h"
 
 typedef struct bp_contact {
-    uint32_t first, second; // slots
+    uint32_t first, second; // the balls' slots in the store
 } bp_contact;
 
-// A contact that has been found to be an impact, and waits its turn.
 typedef struct bp_impact {
     bp_contact contact;
-    uint32_t age;
+    uint32_t age; // from bp_pair_age
 } bp_impact;
 
 typedef BP_LIST(bp_impact) bp_impacts;
 
+// An impact in the form in which it is sorted.
 typedef struct bp_turn {
-    uint64_t hash; // of its key, or only the bits of that which hold its age
+    uint64_t priority; // that of its bp_contact_key; the bits below the age stay 0 unless the sort needs them
     bp_contact contact;
 } bp_turn;
 
-static inline bp_impact bp_contacts_impact_of(bp_turn turn)
-{
-    return (bp_impact){turn.contact, BP_OLDEST_AGE - (uint32_t)(turn.hash >> BP_CONTACT_AGE_SHIFT)};
-}
-
-// Contacts in their order, and the room to sort them in.
 typedef struct bp_queue {
     BP_LIST(bp_turn) turns;
-    BP_LIST(bp_turn) unsorted;
-    BP_LIST(uint32_t) buckets;
+    BP_LIST(bp_turn) unsorted; // scratch
+    BP_LIST(uint32_t) buckets; // scratch
 } bp_queue;
 
+static inline bp_impact bp_contacts_impact_of(bp_turn queued)
+{
+    return (bp_impact){queued.contact, BP_OLDEST_AGE - (uint32_t)(queued.priority >> BP_CONTACT_AGE_SHIFT)};
+}
+
+// Returns an impact's whole sort key, for which it reads the ids of the two balls.
 static inline bp_contact_key bp_contacts_key(const bp_substep *substep, const bp_store *store, bp_impact impact)
 {
     return bp_contact_key_of(substep, bp_store_id(store, impact.contact.first),
                              bp_store_id(store, impact.contact.second), impact.age);
 }
 
-// Appends `count` impacts. False when memory runs out.
+// Appends `count` impacts to a list. Returns false when memory runs out.
 bool bp_contacts_append(bp_impacts *list, const bp_impact *impacts, size_t count, bp_memory *memory);
 
-// Makes room for this many. False when memory runs out.
+// Empties a queue, and reserves the memory to sort `count` impacts. Returns false when memory runs out.
 bool bp_contacts_reserve(bp_queue *queue, size_t count, bp_memory *memory);
 
-// Fills queue->turns. False when memory runs out.
+// Sorts the impacts into queue->sorted. Returns false when memory runs out.
 bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts, bp_queue *queue);
 
 void bp_contacts_free_queue(bp_queue *queue, bp_memory *memory);

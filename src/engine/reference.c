@@ -1,3 +1,5 @@
+// The reference back end, which defines a substep: it applies the rules to one ball or pair at a time, on one thread,
+// and finds contacts by testing all pairs. Start reading at take_substep. backend.h describes the entry points.
 #include "engine/reference.h"
 
 #include "engine/rules/flight.h"
@@ -5,14 +7,15 @@
 
 #include <string.h>
 
-typedef struct loading {
-    bp_impulse load;
-    bool pressed;
-} loading;
+// The sum of the impulses that springs give one ball in a substep.
+typedef struct spring_sum {
+    bp_impulse impulse;
+    bool has_spring;
+} spring_sum;
 
 typedef struct bp_reference {
-    BP_LIST(bp_body) bodies;
-    BP_LIST(loading) loads;
+    BP_LIST(bp_body) bodies; // a copy of the store, by slot
+    BP_LIST(spring_sum) spring_sums;
     bp_impacts contacts;
     bp_queue queue;
     bp_tally tally;
@@ -24,18 +27,20 @@ static bp_status prepare(bp_world *world)
         return BP_ERROR_MEMORY;
     world->reference->tally.memory = &world->memory;
     return BP_LIST_RESET(&world->memory, world->reference->bodies, world->store.count) &&
-                   BP_LIST_RESET(&world->memory, world->reference->loads, world->store.count)
+                   BP_LIST_RESET(&world->memory, world->reference->spring_sums, world->store.count)
                ? BP_OK
                : BP_ERROR_MEMORY;
 }
 
+// Tallies why the substep cannot be finished, and returns false.
 static bool give_up(bp_tally *tally, bp_count cause)
 {
     bp_tally_count(tally, cause, 1);
     return false;
 }
 
-static bool find(bp_world *world, const bp_body *bodies, bp_impacts *contacts, bp_tally *tally)
+// Lists every overlapping pair. Returns false if there are too many, or memory runs out.
+static bool find_contacts(bp_world *world, const bp_body *bodies, bp_impacts *contacts, bp_tally *tally)
 {
     uint32_t count = (uint32_t)world->store.count;
     contacts->count = 0;
@@ -52,30 +57,31 @@ static bool find(bp_world *world, const bp_body *bodies, bp_impacts *contacts, b
     return true;
 }
 
-// Moves the balls that have springs, and leaves only the impacts in the list.
-static void press(bp_world *world, bp_body *bodies, bp_impacts *contacts, bp_tally *tally)
+// Sums the impulses of all the contacts that are springs, and then applies them. Leaves only the impacts in the list.
+static void apply_springs(bp_world *world, bp_body *bodies, bp_impacts *contacts, bp_tally *tally)
 {
-    loading *balls = world->reference->loads.items;
+    spring_sum *sums = world->reference->spring_sums.items;
     for (size_t slot = 0; slot < world->store.count; slot++)
-        balls[slot] = (loading){0};
+        sums[slot] = (spring_sum){0};
     size_t impacts = 0;
     for (size_t i = 0; i < contacts->count; i++) {
         bp_contact contact = contacts->items[i].contact;
-        bp_impulse loads[2];
-        if (bp_spring_press(&world->substep, &bodies[contact.first], &bodies[contact.second], loads, tally)) {
-            bp_impulse_add(&balls[contact.first].load, loads[0]);
-            bp_impulse_add(&balls[contact.second].load, loads[1]);
-            balls[contact.first].pressed = balls[contact.second].pressed = true;
+        bp_impulse impulses[2];
+        if (bp_spring_press(&world->substep, &bodies[contact.first], &bodies[contact.second], impulses, tally)) {
+            bp_impulse_add(&sums[contact.first].impulse, impulses[0]);
+            bp_impulse_add(&sums[contact.second].impulse, impulses[1]);
+            sums[contact.first].has_spring = sums[contact.second].has_spring = true;
         } else {
             contacts->items[impacts++] = contacts->items[i];
         }
     }
     contacts->count = impacts;
     for (size_t slot = 0; slot < world->store.count; slot++)
-        if (balls[slot].pressed)
-            bp_spring_apply(&world->substep, &bodies[slot], balls[slot].load, tally);
+        if (sums[slot].has_spring)
+            bp_spring_apply(&world->substep, &bodies[slot], sums[slot].impulse, tally);
 }
 
+// The four stages of a substep: fly, find the contacts, apply the springs, and resolve the impacts in their order.
 static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
 {
     const bp_substep *substep = &world->substep;
@@ -85,21 +91,22 @@ static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
 
     for (size_t slot = 0; slot < count; slot++)
         bp_flight_move(substep, &bodies[slot], tally);
-    if (!substep->colliding || !find(world, bodies, contacts, tally))
+    if (!substep->colliding || !find_contacts(world, bodies, contacts, tally))
         return;
     world->pair_tests += count * (count - 1) / 2;
 
-    press(world, bodies, contacts, tally);
+    apply_springs(world, bodies, contacts, tally);
     if (!bp_contacts_order(substep, &world->store, contacts, queue)) {
         give_up(tally, BP_COUNT_OUT_OF_MEMORY);
         return;
     }
-    for (size_t turn = 0; turn < queue->turns.count; turn++) {
-        bp_contact contact = queue->turns.items[turn].contact;
+    for (size_t i = 0; i < queue->turns.count; i++) {
+        bp_contact contact = queue->turns.items[i].contact;
         bp_pair_resolve(substep, &bodies[contact.first], &bodies[contact.second], tally);
     }
 }
 
+// Copies every ball out of the store, and returns the copies.
 static bp_body *load_bodies(const bp_world *world)
 {
     bp_body *bodies = world->reference->bodies.items;
@@ -108,9 +115,9 @@ static bp_body *load_bodies(const bp_world *world)
     return bodies;
 }
 
-static bp_status substep(bp_world *world, double flight)
+static bp_status substep(bp_world *world, double max_flight)
 {
-    (void)flight;
+    (void)max_flight;
     double start = bp_clock_read(&world->clock);
     bp_body *bodies = load_bodies(world);
     take_substep(world, bodies, &world->reference->tally);
@@ -121,17 +128,18 @@ static bp_status substep(bp_world *world, double flight)
     return BP_OK;
 }
 
-static bp_status survey(bp_world *world)
+static bp_status find_overlaps(bp_world *world)
 {
-    find(world, load_bodies(world), &world->reference->contacts, &world->tally);
+    find_contacts(world, load_bodies(world), &world->reference->contacts, &world->tally);
     return BP_OK;
 }
 
-static void sum(const bp_world *world, const bp_reduction *question, bp_totals *totals)
+static void reduce(const bp_world *world, const bp_reduction *reduction, bp_totals *totals)
 {
-    bp_totals_add_slots(totals, question, &world->store, 0, world->store.count);
+    bp_totals_add_slots(totals, reduction, &world->store, 0, world->store.count);
 }
 
+// Adds each ball to the cell of a field that holds it: its colour if the field is an image, and otherwise its motion.
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
     bp_bins_frame frame = bp_bins_frame_of(&world->box, binning);
@@ -164,7 +172,7 @@ static void describe(const bp_world *world, bp_work *work)
 }
 
 const bp_backend bp_reference_backend = {
-    .prepare = prepare, .substep = substep, .survey = survey, .sum = sum, .bin = bin, .describe = describe};
+    .prepare = prepare, .substep = substep, .survey = find_overlaps, .sum = reduce, .bin = bin, .describe = describe};
 
 void bp_reference_destroy(bp_world *world)
 {
@@ -172,7 +180,7 @@ void bp_reference_destroy(bp_world *world)
     if (!reference)
         return;
     bp_memory_free(&world->memory, reference->bodies.items);
-    bp_memory_free(&world->memory, reference->loads.items);
+    bp_memory_free(&world->memory, reference->spring_sums.items);
     bp_memory_free(&world->memory, reference->contacts.items);
     bp_contacts_free_queue(&reference->queue, &world->memory);
     bp_tally_destroy(&reference->tally);

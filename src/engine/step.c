@@ -1,5 +1,11 @@
-// A step is cut into substeps, and a substep is: fly, find every overlapping pair, press the springs, and resolve the
-// impacts in order. reference.c says that plainly, and the other back ends quickly.
+// bp_world_step, the engine's main loop. Start reading at take_step.
+//
+// A step is cut into substeps. For each, the controller (rules/control.h) chooses a length, this file turns that choice
+// into the parameters that the rules read (rules/substep.h), a back end runs the substep (backend.h), and its outcome
+// goes back to the controller. reference.c shows plainly what a substep does.
+//
+// When ranks share a world, all of them run this code, and exchange outcomes and failures so that they take the same
+// branches. In a single process world->comm is NULL, and the bp_comm_ functions leave their arguments as they are.
 #include "engine/step.h"
 
 #include "base/mix.h"
@@ -8,65 +14,217 @@
 #include "engine/events.h"
 #include "engine/measure/reduce.h"
 #include "engine/ranks/ranks.h"
+#include "engine/rules/look_ahead.h"
 #include "engine/rules/spring.h"
-#include "engine/substep_setup.h"
 #include "engine/walls/walls.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
-// In units. Beyond this, a flight would overflow the arithmetic that brings a ball back into the box.
-static const double LONGEST_FLIGHT = 0x1p55;
-// Squares of speeds are floats, and must stay finite.
-static const double FASTEST = 1000 * BP_MAX_SPEED;
+// In position units. A longer flight would overflow the arithmetic that brings a ball back into the box.
+static const double FLIGHT_LIMIT = 0x1p55;
 
-static bp_reduced ask_speeds(const bp_world *world, float resting_speed_squared)
-{
-    return bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED, .given = {resting_speed_squared}}, NULL);
-}
+// The squares of speeds are floats, and must stay finite.
+static const double SPEED_LIMIT = 1000 * BP_MAX_SPEED;
 
-bp_control bp_step_control(const bp_world *world, const bp_control_facts *facts)
-{
-    bp_control control = world->control;
-    if (control.top_speed_squared < 0) {
-        control.top_speed_squared = (float)fmax(ask_speeds(world, 0).maxima[0], 0);
-        float resting = bp_control_resting_speed_squared(&control, facts);
-        bp_control_restart(&control, resting < 0 ? bp_world_balls(world) : ask_speeds(world, resting).whole);
-    }
-    return control;
-}
+// ---- The controller's inputs ----------------------------------------------------------------------------------------
 
 bp_control_facts bp_step_facts(const bp_world *world)
 {
     bp_radii radii = world->comm ? world->whole.radii : bp_balls_radii(world);
-    bp_control_facts facts = {.physics = &world->physics,
-                              .box = &world->box,
-                              .balls = (double)bp_world_balls(world),
-                              .smallest_radius = radii.smallest,
-                              .largest_radius = radii.largest};
-    bp_walls_report(world, &facts);
-    return facts;
+    bp_control_facts inputs = {.physics = &world->physics,
+                               .box = &world->box,
+                               .balls = (double)bp_world_balls(world),
+                               .smallest_radius = radii.smallest,
+                               .largest_radius = radii.largest};
+    bp_walls_fill_inputs(world, &inputs);
+    return inputs;
 }
 
-// Takes the outcome out of the tally, and makes it that of all ranks.
-static bp_outcome take_outcome(bp_world *world)
+// Returns the highest squared speed of any ball, and the number of balls that are faster than the resting speed.
+static bp_reduced measure_speeds(const bp_world *world, float resting_speed_squared)
 {
-    bp_outcome all = world->tally.outcome;
-    world->tally.outcome = (bp_outcome){0};
-    if (!world->comm)
-        return all;
-    double maxima[BP_MAXIMA];
-    for (int top = 0; top < BP_MAXIMA; top++)
-        maxima[top] = all.maxima[top];
-    bp_comm_sum(world->comm, all.counts, BP_COUNTS);
-    bp_comm_maximum(world->comm, maxima, BP_MAXIMA);
-    for (int top = 0; top < BP_MAXIMA; top++)
-        all.maxima[top] = (float)maxima[top];
-    return all;
+    return bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED, .speed_squared = resting_speed_squared}, NULL);
 }
 
-static bp_status judge(const bp_world *world, const bp_outcome *outcome)
+bp_control bp_step_control(const bp_world *world, const bp_control_facts *inputs)
+{
+    bp_control control = world->control;
+    if (control.top_speed_squared < 0) {
+        control.top_speed_squared = (float)fmax(measure_speeds(world, 0).maxima[0], 0);
+        float resting = bp_control_resting_speed_squared(&control, inputs);
+        bp_control_restart(&control, resting < 0 ? bp_world_balls(world) : measure_speeds(world, resting).whole);
+    }
+    return control;
+}
+
+// ---- Setting up a substep -------------------------------------------------------------------------------------------
+
+// Gives a column an array of its own, so that the rules can write a value for each ball.
+// Returns false when memory runs out.
+static bool make_column_writable(bp_world *world, bp_column_id column)
+{
+    if (world->store.columns[column].mask)
+        return true;
+    bp_balls_fetch(world);
+    bp_balls_changed(world, BP_CHANGED_ORDER);
+    return bp_store_vary(&world->store, column);
+}
+
+// Sets the part of world->substep that is constant through a step, and prepares the store and the back end. `activity`
+// is for the message if memory runs out.
+static bp_status prepare(bp_world *world, const char *activity)
+{
+    const bp_physics *physics = &world->physics;
+    const bp_box *box = &world->box;
+    world->substep =
+        (bp_substep){.box = *box,
+                     .gravity = {physics->gravity[0] * box->unit, physics->gravity[1] * box->unit},
+                     .restitution = physics->restitution,
+                     .wall_restitution = physics->wall_restitution,
+                     .nudge = physics->nudge,
+                     .seed = physics->seed,
+                     .wall_scale = (float)((1 - physics->squash) * box->scale),
+                     .colliding = physics->mode != BP_MODE_NONE,
+                     .swapping = physics->mode == BP_MODE_SWAP,
+                     .rewinding = physics->separation == BP_SEPARATION_REWIND,
+                     .falling = physics->gravity[0] != 0 || physics->gravity[1] != 0,
+                     .touching = bp_physics_is_lossy(physics) || world->tracking_touches,
+                     .lossy = bp_physics_is_lossy(physics),
+                     .has_lifespan = physics->lifespan != 0,
+                     .bedding = bp_physics_has_springs(physics),
+                     // Impacts can take over from a spring that is too deep only if the substeps may shorten.
+                     .max_spring_depth = physics->substeps ? INFINITY : BP_SPRING_MAX_DEPTH,
+                     .recording = world->recording,
+                     .auditing = world->auditing};
+    bool writable = (!world->substep.touching || make_column_writable(world, BP_COLUMN_TOUCHED)) &&
+                    (!world->substep.has_lifespan || make_column_writable(world, BP_COLUMN_BOUNCES));
+    bp_status status = writable ? bp_device_prepare(world) : BP_ERROR_MEMORY;
+    if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
+        return bp_store_out_of_memory(activity, world->store.count);
+    return status;
+}
+
+// Returns an upper bound, in position units, on how far any ball flies along an axis in this fraction of a step: its
+// top speed, plus what gravity or a moving wall can add, plus rounding. Among obstacles the bound is at least an eighth
+// of the smallest radius, so that a ball inside one can be pushed out.
+static double flight_bound(const bp_world *world, const bp_control_facts *inputs, double fraction)
+{
+    double h = world->physics.dt * fraction;
+    double speed = bp_control_speed_bound(sqrt((double)world->control.top_speed_squared));
+    double gravity = fabs(world->physics.gravity[0]) + fabs(world->physics.gravity[1]);
+    double flight = (speed + 2 * inputs->wall_speed + 2 * gravity * h) * h;
+    return fmax(flight, inputs->has_obstacles ? inputs->smallest_radius / 8 : 0) * world->box.scale * 1.0001 + 8;
+}
+
+// Shortens the chosen substep so that it ends just after the next touch. Returns false when memory runs out.
+static bool look_ahead(bp_world *world, bp_substep_choice *choice)
+{
+    size_t count = bp_world_balls(world);
+    if (bp_comm_total(world->comm, !BP_LIST_RESET(&world->memory, world->look_ahead.bodies, count) ||
+                                       !BP_LIST_RESET(&world->memory, world->look_ahead.order, count)))
+        return false;
+    bp_body *bodies = world->look_ahead.bodies.items;
+    bp_balls_fetch(world);
+    for (size_t slot = 0; slot < world->store.count; slot++) {
+        bodies[slot] = bp_store_get_body(&world->store, slot);
+        for (int axis = 0; axis < 2; axis++)
+            bodies[slot].position[axis] = bp_box_wrap_stored(&world->box, axis, bodies[slot].position[axis]);
+    }
+    if (world->comm)
+        bp_ranks_gather(world, bodies);
+    double scaled_dt = world->physics.dt * world->box.scale;
+    double touch = bp_look_ahead_next_touch(&world->substep, bodies, count, choice->planned * scaled_dt,
+                                            world->look_ahead.order.items);
+    bp_control_end_at_touch(choice, touch / scaled_dt);
+    return true;
+}
+
+// Applies look-ahead to the choice, sets the rest of world->substep, and moves the walls.
+// Returns false when memory runs out.
+static bool set_up_substep(bp_world *world, const bp_control_facts *inputs, const bp_step_progress *step,
+                           bp_substep_choice *choice)
+{
+    bp_substep *substep = &world->substep;
+    const bp_physics *physics = &world->physics;
+    const bp_control *control = &world->control;
+    if (choice->looking_ahead && !look_ahead(world, choice))
+        return false;
+    uint64_t number = ++world->history.totals[BP_TOTAL_SUBSTEPS];
+    double h = physics->dt * choice->fraction;
+    double start = bp_world_time(world) + (1 - step->left) * physics->dt;
+    substep->salt = bp_mix(number);
+    substep->stamp = (uint32_t)number;
+    substep->span = h * world->box.scale;
+    substep->longest_rewind = BP_REWIND_SUBSTEPS * choice->planned * physics->dt * world->box.scale;
+    substep->end_time = bp_world_time(world) + (1 - (step->left - choice->fraction)) * physics->dt;
+    substep->spring_gain = (float)fmin(control->stiffness * h * h, bp_control_max_spring_gain(control));
+    substep->resting_speed_squared = bp_control_resting_speed_squared(control, inputs);
+    substep->ease = (float)control->ease;
+    substep->delaying_depth = choice->ends_at_touch ? -1 : BP_SPRING_HARDENING_DEPTH; // -1: all impacts delay it
+    substep->depenetrating = choice->depenetrating;
+    substep->stride = (float)substep->span;
+    // The fractional parts of the golden ratio's multiples are spread evenly, so the dither averages out quickly.
+    substep->dither = ((float)((uint32_t)number * 0x9e3779b9U >> 9) + 0.5F) * 0x1p-23F - 0.5F;
+    for (int axis = 0; axis < 2; axis++) {
+        substep->kick[axis] = (float)(physics->gravity[axis] * h);
+        substep->half_kick[axis] = substep->kick[axis] / 2;
+        substep->kick_dither[axis] = physics->gravity[axis] != 0 ? substep->dither * FLT_EPSILON : 0;
+    }
+    bp_vector kick = {substep->kick[0], substep->kick[1]};
+    substep->hop_squared = (float)bp_maths_min(BP_BEDDED_STREAK * BP_BEDDED_STREAK * bp_dot(kick, kick), FLT_MAX);
+    // Only obstacles and hot walls can take a ball past the bound, so only then is it enforced. After an obstacle has
+    // jumped, the back ends sort the balls anew, so a ball may go as far as it must to get out of it.
+    bool bounded = (inputs->has_obstacles || inputs->wall_temperature > 0) && !control->walls_jumped;
+    substep->longest_flight = bounded ? flight_bound(world, inputs, choice->fraction) - 2 : INFINITY;
+    return bp_walls_begin_substep(world, start, inputs->smallest_radius);
+}
+
+// ---- Errors ---------------------------------------------------------------------------------------------------------
+
+static bp_status too_many_substeps(const bp_world *world, const bp_control_facts *inputs, double count,
+                                   double top_speed)
+{
+    char cause[128];
+    if (bp_control_shake_count(inputs) > BP_MAX_SUBSTEPS)
+        (void)snprintf(cause, sizeof cause, "a wall shakes with the period %g", inputs->shake_period);
+    else if (2 * inputs->wall_speed > top_speed)
+        (void)snprintf(cause, sizeof cause, "a wall has speed %g and the smallest ball has radius %g",
+                       inputs->wall_speed, inputs->smallest_radius);
+    else
+        (void)snprintf(cause, sizeof cause, "the fastest ball has speed %g and the smallest has radius %g", top_speed,
+                       inputs->smallest_radius);
+    return bp_error_set(BP_ERROR_LIMIT,
+                        "a step of dt %g would take %.3g substeps, past the limit of %d: %s, so take a smaller dt",
+                        world->physics.dt, count, BP_MAX_SUBSTEPS, cause);
+}
+
+// Returns BP_ERROR_LIMIT if a chosen substep is beyond what the engine can do. Only a step's first substep is used to
+// predict their number. Later the substeps taken are counted, since a pinched ball may briefly need very short ones.
+static bp_status check_choice(const bp_world *world, const bp_control_facts *inputs, const bp_step_progress *step,
+                              const bp_substep_choice *choice)
+{
+    double top_speed = sqrt((double)world->control.top_speed_squared);
+    double count = step->taken > 0 ? step->taken + 1 : rint(1 / choice->planned);
+    if (!(count <= BP_MAX_SUBSTEPS))
+        return too_many_substeps(world, inputs, step->taken + step->left / choice->planned, top_speed);
+    double speed =
+        top_speed + fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1])) * world->physics.dt;
+    if (!(speed < SPEED_LIMIT))
+        return bp_error_set(BP_ERROR_LIMIT, "a ball reaches speed %g, past the limit of %g", speed, SPEED_LIMIT);
+    if (!(flight_bound(world, inputs, choice->planned) < FLIGHT_LIMIT))
+        return bp_error_set(
+            BP_ERROR_LIMIT,
+            "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
+    double travel = inputs->wall_speed * world->physics.dt * choice->planned * world->box.scale;
+    if (travel > fmin(bp_box_shortest_period(&world->box), 0x1p40))
+        return bp_error_set(BP_ERROR_LIMIT, "a wall of speed %g would cross the box in one substep: take a smaller dt",
+                            inputs->wall_speed);
+    return BP_OK;
+}
+
+// Returns an error if a substep or a search for overlaps found too many contacts, or ran out of memory.
+static bp_status check_outcome(const bp_world *world, const bp_outcome *outcome)
 {
     size_t balls = bp_world_balls(world);
     size_t limit = (size_t)bp_contact_limit(balls);
@@ -78,68 +236,45 @@ static bp_status judge(const bp_world *world, const bp_outcome *outcome)
     return outcome->counts[BP_COUNT_OUT_OF_MEMORY] ? bp_store_out_of_memory("colliding", balls) : BP_OK;
 }
 
-static bp_status refuse_count(const bp_world *world, const bp_control_facts *facts, double count, double top_speed)
+// Sets the message of a jam, which names the moving wall that did most work in the step. Call after bp_walls_end_step.
+static bp_status jam_error(const bp_world *world)
 {
-    char cause[128];
-    if (bp_control_shake_count(facts) > BP_MAX_SUBSTEPS)
-        (void)snprintf(cause, sizeof cause, "a wall shakes with the period %g", facts->shortest_shake);
-    else if (2 * facts->wall_speed > top_speed)
-        (void)snprintf(cause, sizeof cause, "a wall has speed %g and the smallest ball has radius %g",
-                       facts->wall_speed, facts->smallest_radius);
+    if (world->walls.max_work == 0)
+        return bp_error_set(BP_ERROR_JAMMED, "at time %g the balls have no room, and gain energy without limit",
+                            bp_world_time(world));
+    const bp_wall *wall = &world->walls.walls.items[world->walls.max_work_wall].settings;
+    char name[sizeof wall->name + 32];
+    if (wall->name[0])
+        (void)snprintf(name, sizeof name, "'%s'", wall->name);
     else
-        (void)snprintf(cause, sizeof cause, "the fastest ball has speed %g and the smallest has radius %g", top_speed,
-                       facts->smallest_radius);
-    return bp_error_set(BP_ERROR_LIMIT,
-                        "a step of dt %g would take %.3g substeps, past the limit of %d: %s, so take a smaller dt",
-                        world->physics.dt, count, BP_MAX_SUBSTEPS, cause);
+        (void)snprintf(name, sizeof name, "with id %" PRIu32, wall->id);
+    return bp_error_set(BP_ERROR_JAMMED,
+                        "at time %g the wall %s has jammed the balls, and would heat them without limit: make it "
+                        "stop sooner (its 'until'), or give the balls a restitution below 1",
+                        bp_world_time(world), name);
 }
 
-// Refuses a substep that is past what the engine can do. Only the first tells of the whole step: a pinched ball may ask
-// for any count for a moment.
-static bp_status check_choice(const bp_world *world, const bp_control_facts *facts, const bp_step_progress *step,
-                              const bp_substep_choice *choice)
+// ---- A substep ------------------------------------------------------------------------------------------------------
+
+// Returns the counts and maxima in the world's tally, combined over all ranks, and clears them.
+static bp_outcome take_outcome(bp_world *world)
 {
-    double top_speed = sqrt((double)world->control.top_speed_squared);
-    double count = step->taken > 0 ? step->taken + 1 : rint(1 / choice->planned);
-    if (!(count <= BP_MAX_SUBSTEPS))
-        return refuse_count(world, facts, step->taken + step->left / choice->planned, top_speed);
-    double speed =
-        top_speed + fmax(fabs(world->physics.gravity[0]), fabs(world->physics.gravity[1])) * world->physics.dt;
-    if (!(speed < FASTEST))
-        return bp_error_set(BP_ERROR_LIMIT, "a ball reaches speed %g, past the limit of %g", speed, FASTEST);
-    if (!(bp_substep_setup_flight(world, facts, choice->planned) < LONGEST_FLIGHT))
-        return bp_error_set(
-            BP_ERROR_LIMIT,
-            "a ball of speed %g would cross the box millions of times in one substep: take a smaller dt", speed);
-    double travel = facts->wall_speed * world->physics.dt * choice->planned * world->box.scale;
-    if (travel > fmin(bp_box_shortest_period(&world->box), 0x1p40))
-        return bp_error_set(BP_ERROR_LIMIT, "a wall of speed %g would cross the box in one substep: take a smaller dt",
-                            facts->wall_speed);
-    return BP_OK;
+    bp_outcome outcome = world->tally.outcome;
+    world->tally.outcome = (bp_outcome){0};
+    if (!world->comm)
+        return outcome;
+    double maxima[BP_MAXIMA];
+    for (int i = 0; i < BP_MAXIMA; i++)
+        maxima[i] = outcome.maxima[i];
+    bp_comm_sum(world->comm, outcome.counts, BP_COUNTS);
+    bp_comm_maximum(world->comm, maxima, BP_MAXIMA);
+    for (int i = 0; i < BP_MAXIMA; i++)
+        outcome.maxima[i] = (float)maxima[i];
+    return outcome;
 }
 
-static bool keep_field(bp_world *world, bp_column_id field, bool kept)
-{
-    if (!kept || world->store.columns[field].mask)
-        return true;
-    bp_balls_fetch(world);
-    bp_balls_changed(world, BP_CHANGED_ORDER);
-    return bp_store_vary(&world->store, field);
-}
-
-static bp_status prepare(bp_world *world, const char *purpose)
-{
-    bp_substep_setup_step(world);
-    bp_status status = keep_field(world, BP_COLUMN_TOUCHED, world->substep.touching) &&
-                               keep_field(world, BP_COLUMN_BOUNCES, world->substep.has_lifespan)
-                           ? bp_device_prepare(world)
-                           : BP_ERROR_MEMORY;
-    if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
-        return bp_store_out_of_memory(purpose, world->store.count);
-    return status;
-}
-
-// Exact within a step, and rounded once at its end, so the totals are the same however the work was shared.
+// Returns one sum of the world's tally, over all ranks, and clears it. The sum is exact until it is rounded here, so it
+// does not depend on how the work was shared.
 static double take_sum(bp_world *world, bp_sum sum)
 {
     double total = bp_comm_exact_total(world->comm, &world->tally.sums[sum]);
@@ -147,24 +282,84 @@ static double take_sum(bp_world *world, bp_sum sum)
     return total;
 }
 
-static bp_status finish(bp_world *world, bp_status status)
+// Adds a substep's collisions to the world's totals, and its outcome to the hash by which tests compare back ends.
+static void add_to_history(bp_world *world, const bp_outcome *outcome)
+{
+    uint64_t *totals = world->history.totals;
+    totals[BP_TOTAL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_COLLISIONS];
+    totals[BP_TOTAL_WALL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_WALL_COLLISIONS];
+    totals[BP_TOTAL_CROWDED_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_CROWDED_COLLISIONS];
+    for (int i = 0; i < BP_COUNTS; i++)
+        world->trace = bp_mix(world->trace + (uint64_t)outcome->counts[i]);
+    for (int i = 0; i < BP_MAXIMA; i++)
+        world->trace = bp_mix(world->trace + (bp_word){.real = outcome->maxima[i]}.bits);
+}
+
+// Measures the balls' energy for the controller, if it needs that now. Returns false if it finds the balls jammed.
+static bool update_energy(bp_world *world, const bp_control_facts *inputs, const bp_substep_choice *choice)
+{
+    if (!bp_control_needs_energy(&world->control, inputs, choice) || inputs->balls == 0)
+        return true;
+    bp_reduced energy =
+        bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_ENERGY, .has_obstacles = inputs->has_obstacles}, NULL);
+    return bp_control_update_energy(&world->control, inputs, choice, energy.sums);
+}
+
+// Takes the springs' three sums from the tally: the virial for the pressure, and the others for the controller.
+static void take_spring_sums(bp_world *world)
+{
+    const bp_substep *substep = &world->substep;
+    world->history.virial +=
+        take_sum(world, BP_SUM_SPRING_VIRIAL) * BP_SPRING_SUM_UNIT / substep->span * world->box.unit;
+    double released = take_sum(world, BP_SUM_SPRING_WORK) * BP_SPRING_SUM_UNIT * -2; // the sum is for half a substep
+    double stored = take_sum(world, BP_SUM_SPRING_ENERGY) * BP_SPRING_SUM_UNIT;
+    double drop = bp_magnitude((bp_vector){substep->kick[0], substep->kick[1]}) * substep->span;
+    bp_control_update_shift_fraction(&world->control, released, stored, drop);
+}
+
+// Runs one substep, and advances `step`. BP_ERROR_JAMMED is returned without a message, which take_step adds.
+static bp_status take_substep(bp_world *world, const bp_control_facts *inputs, bp_substep_choice choice,
+                              bp_step_progress *step)
+{
+    if (bp_comm_total(world->comm, !set_up_substep(world, inputs, step, &choice)))
+        return bp_store_out_of_memory("setting up a substep for", world->store.count);
+    bp_status status = world->backend->substep(world, flight_bound(world, inputs, choice.fraction));
+    bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, !bp_walls_collect_impulses(world));
+    bp_outcome outcome = take_outcome(world);
+    if (status != BP_OK)
+        return status;
+    add_to_history(world, &outcome);
+    bp_control_update(&world->control, inputs, &choice, &outcome, step);
+    bool jammed = !update_energy(world, inputs, &choice);
+    if (outcome.counts[BP_COUNT_SPRINGS])
+        take_spring_sums(world);
+    status = check_outcome(world, &outcome);
+    return status == BP_OK && jammed ? BP_ERROR_JAMMED : status;
+}
+
+// ---- A step ---------------------------------------------------------------------------------------------------------
+
+// Collects the sums, events and wall totals of a step, even if its substeps failed with `status`. Returns the status of
+// the whole step.
+static bp_status finish_step(bp_world *world, bp_status status)
 {
     bp_status finished = world->backend->finish ? world->backend->finish(world) : BP_OK;
-    bool booked = bp_walls_book(world);
-    bp_walls_close_accounts(world);
+    bool collected = bp_walls_collect_impulses(world);
+    bp_walls_end_step(world);
     world->history.virial += take_sum(world, BP_SUM_VIRIAL) * world->box.unit;
     for (bp_sum sum = BP_SUM_IMPULSE; sum <= BP_SUM_ANGULAR_ERROR && world->auditing; sum++)
         world->audit[sum] += take_sum(world, sum);
-    if ((!bp_events_collect(world) || !booked) && status == BP_OK && finished == BP_OK)
+    if ((!bp_events_collect(world) || !collected) && status == BP_OK && finished == BP_OK)
         return bp_store_out_of_memory("recording the collisions of", world->store.count);
     return finished != BP_OK ? finished : status;
 }
 
-// Removes the balls that have used up their lifespan, and returns how many.
-static size_t retire_expired(bp_world *world)
+// Removes this process's balls that have bounced off walls as often as the lifespan allows, and returns their number. A
+// back end that can remove them where they are does so, which saves fetching all the balls from a device.
+static size_t remove_expired(bp_world *world)
 {
     bp_reduced expired =
-        bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_EXPIRED, .given = {world->physics.lifespan}}, NULL);
+        bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_EXPIRED, .lifespan = world->physics.lifespan}, NULL);
     size_t count = (size_t)expired.whole;
     if (!count)
         return 0;
@@ -181,110 +376,37 @@ static size_t retire_expired(bp_world *world)
     return before - world->store.count;
 }
 
-static void retire(bp_world *world)
-{
-    int64_t retired = bp_comm_total(world->comm, (int64_t)retire_expired(world));
-    world->history.totals[BP_TOTAL_RETIRED] += (uint64_t)retired;
-    if (retired && world->comm)
-        bp_ranks_count(world);
-}
-
-static void note_outcome(bp_world *world, const bp_outcome *outcome)
-{
-    uint64_t *totals = world->history.totals;
-    totals[BP_TOTAL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_COLLISIONS];
-    totals[BP_TOTAL_WALL_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_WALL_COLLISIONS];
-    totals[BP_TOTAL_CROWDED_COLLISIONS] += (uint64_t)outcome->counts[BP_COUNT_CROWDED_COLLISIONS];
-    for (int count = 0; count < BP_COUNTS; count++)
-        world->trace = bp_mix(world->trace + (uint64_t)outcome->counts[count]);
-    for (int top = 0; top < BP_MAXIMA; top++)
-        world->trace = bp_mix(world->trace + (bp_word){.real = outcome->maxima[top]}.bits);
-}
-
-// Gives the controller the sums over all balls that it asks for. False if it finds them jammed.
-static bool weigh(bp_world *world, const bp_control_facts *facts, const bp_substep_choice *choice,
-                  const bp_outcome *outcome)
-{
-    bool going = true;
-    if (bp_control_needs_energy(&world->control, facts, choice) && facts->balls > 0) {
-        bp_reduction question = {.subject = BP_SUBJECT_ENERGY, .given = {facts->obstructed}};
-        bp_reduced energy = bp_reduce(world, question, NULL);
-        going = bp_control_weigh(&world->control, facts, choice, energy.sums);
-    }
-    if (outcome->counts[BP_COUNT_SPRINGS]) {
-        world->history.virial +=
-            take_sum(world, BP_SUM_SPRING_VIRIAL) * BP_SPRING_SUM_UNIT / world->substep.span * world->box.unit;
-        double power = take_sum(world, BP_SUM_SPRING_INTAKE) * BP_SPRING_SUM_UNIT * -2;
-        double energy = take_sum(world, BP_SUM_SPRING_ENERGY) * BP_SPRING_SUM_UNIT;
-        double drop = bp_magnitude((bp_vector){world->substep.kick[0], world->substep.kick[1]}) * world->substep.span;
-        bp_control_ease(&world->control, power, energy, drop);
-    }
-    return going;
-}
-
-static bp_status take_substep(bp_world *world, const bp_control_facts *facts, bp_substep_choice choice,
-                              bp_step_progress *step)
-{
-    if (bp_comm_total(world->comm, !bp_substep_setup_next(world, facts, step, &choice)))
-        return bp_store_out_of_memory("setting up a substep for", world->store.count);
-    bp_status status = world->backend->substep(world, bp_substep_setup_flight(world, facts, choice.share));
-    bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, !bp_walls_book(world));
-    bp_outcome outcome = take_outcome(world);
-    if (status != BP_OK)
-        return status;
-    note_outcome(world, &outcome);
-    bp_control_observe(&world->control, facts, &choice, &outcome, step);
-    bool going = weigh(world, facts, &choice, &outcome);
-    status = judge(world, &outcome);
-    return status == BP_OK && !going ? BP_ERROR_JAMMED : status;
-}
-
-// Once the walls' accounts are closed: names the moving wall that has done the most work in this step.
-static bp_status refuse_jam(const bp_world *world)
-{
-    if (world->walls.most_work == 0)
-        return bp_error_set(BP_ERROR_JAMMED, "at time %g the balls have no room, and gain energy without limit",
-                            bp_world_time(world));
-    const bp_wall *most = &world->walls.walls.items[world->walls.most_working].settings;
-    char name[sizeof most->name + 32];
-    if (most->name[0])
-        (void)snprintf(name, sizeof name, "'%s'", most->name);
-    else
-        (void)snprintf(name, sizeof name, "with id %" PRIu32, most->id);
-    return bp_error_set(BP_ERROR_JAMMED,
-                        "at time %g the wall %s has jammed the balls, and would heat them without limit: make it "
-                        "stop sooner (its 'until'), or give the balls a restitution below 1",
-                        bp_world_time(world), name);
-}
-
 static bp_status take_step(bp_world *world)
 {
     world->radii = bp_balls_radii(world);
-    bp_control_facts facts = bp_step_facts(world);
-    world->control = bp_step_control(world, &facts);
+    bp_control_facts inputs = bp_step_facts(world);
+    world->control = bp_step_control(world, &inputs);
     bp_step_progress step = BP_STEP_START;
-    bp_substep_choice choice = bp_control_next(&world->control, &facts, &step);
-    bp_status status = check_choice(world, &facts, &step, &choice);
+    bp_substep_choice choice = bp_control_next(&world->control, &inputs, &step);
+    bp_status status = check_choice(world, &inputs, &step, &choice);
     if (status != BP_OK || (status = prepare(world, "preparing to step")) != BP_OK)
         return status;
 
-    while ((status = take_substep(world, &facts, choice, &step)) == BP_OK && step.left > 0) {
+    while ((status = take_substep(world, &inputs, choice, &step)) == BP_OK && step.left > 0) {
         if (world->between_substeps)
             world->between_substeps();
-        choice = bp_control_next(&world->control, &facts, &step);
-        if ((status = check_choice(world, &facts, &step, &choice)) != BP_OK)
+        choice = bp_control_next(&world->control, &inputs, &step);
+        if ((status = check_choice(world, &inputs, &step, &choice)) != BP_OK)
             break;
     }
-    if ((status = finish(world, status)) != BP_OK) {
+    if ((status = finish_step(world, status)) != BP_OK) {
+        // The step is not counted, but the world's time advances by the part of it that was taken.
         world->history.epoch_time = bp_world_time(world) + (1 - step.left) * world->physics.dt;
         world->history.epoch_steps = world->history.totals[BP_TOTAL_STEPS];
-        return status == BP_ERROR_JAMMED ? refuse_jam(world) : status;
+        return status == BP_ERROR_JAMMED ? jam_error(world) : status;
     }
     world->warnings |= step.warnings;
-    bp_control_report(&step, world->physics.substeps, &world->substep_report);
+    bp_control_add_to_report(&step, world->physics.substeps, &world->substep_report);
     world->history.totals[BP_TOTAL_STEPS]++;
-    if (world->physics.lifespan)
-        retire(world);
+    int64_t removed = world->physics.lifespan ? bp_comm_total(world->comm, (int64_t)remove_expired(world)) : 0;
+    world->history.totals[BP_TOTAL_RETIRED] += (uint64_t)removed;
+    if (removed && world->comm)
+        bp_ranks_count(world);
     return BP_OK;
 }
 
@@ -292,10 +414,11 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+    // Any time in this call that the back end does not assign to a phase is added to the serial phase.
     bp_clock *clock = &world->clock;
-    double unaccounted = -bp_clock_read(clock);
+    double unassigned = -bp_clock_read(clock);
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        unaccounted += clock->seconds[phase];
+        unassigned += clock->seconds[phase];
 
     world->warnings = 0;
     bp_status status = BP_OK;
@@ -303,24 +426,27 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
         status = take_step(world);
 
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        unaccounted -= clock->seconds[phase];
+        unassigned -= clock->seconds[phase];
     if (clock->running)
-        clock->seconds[BP_PHASE_SERIAL] += unaccounted + bp_clock_read(clock);
-    bp_status lost = bp_balls_report(world);
-    return lost != BP_OK ? lost : status;
+        clock->seconds[BP_PHASE_SERIAL] += unassigned + bp_clock_read(clock);
+    bp_status device_status = bp_balls_report(world);
+    return device_status != BP_OK ? device_status : status;
 }
 
-// A list is made on the host, where it is wanted. That reorders the store, which a device does not mind.
+// ---- Finding overlaps without stepping ------------------------------------------------------------------------------
+
+// A search that lists its pairs always runs on the host, where the list is needed. It may reorder the store, which does
+// not affect a device's copy of the balls.
 static bp_status list_overlaps(bp_world *world)
 {
     bp_status status = bp_balls_open(world);
     if (status == BP_OK && world->host->prepare(world) != BP_OK)
         return bp_store_out_of_memory("surveying", world->store.count);
-    world->substep.listing = true;
+    world->substep.lists_overlaps = true;
     return status == BP_OK ? world->host->survey(world) : status;
 }
 
-bp_status bp_step_survey(bp_world *world, double threshold, bool listing, bp_outcome *outcome)
+bp_status bp_step_survey(bp_world *world, double threshold, bool list, bp_outcome *outcome)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
@@ -330,10 +456,10 @@ bp_status bp_step_survey(bp_world *world, double threshold, bool listing, bp_out
     bp_status status = prepare(world, "surveying");
     if (status != BP_OK)
         return status;
-    world->substep.least_depth = threshold;
-    bp_clock clock = world->clock;
-    status = listing ? list_overlaps(world) : world->backend->survey(world);
+    world->substep.depth_threshold = threshold;
+    bp_clock clock = world->clock; // this search does not count in the time of the steps
+    status = list ? list_overlaps(world) : world->backend->survey(world);
     world->clock = clock;
     *outcome = take_outcome(world);
-    return status == BP_OK ? judge(world, outcome) : status;
+    return status == BP_OK ? check_outcome(world, outcome) : status;
 }

@@ -1,17 +1,18 @@
-// What the rest of the engine may ask of the step.
+// The parts of the step (step.c) that the rest of the engine uses without advancing the world: to report on the next
+// step, and to measure overlaps. bp_world_step itself is declared in ballpit.h.
 #ifndef BP_ENGINE_STEP_H
 #define BP_ENGINE_STEP_H
 
 #include "engine/world.h"
 
-// What the controller would be told, were a step to start now.
+// Returns the substep controller's inputs for a step that starts now.
 bp_control_facts bp_step_facts(const bp_world *world);
 
-// The controller's state for that step. It takes a pass over the balls if the caller has changed them.
-bp_control bp_step_control(const bp_world *world, const bp_control_facts *facts);
+// Returns the controller's state for that step. This takes a pass over the balls if the caller has changed them.
+bp_control bp_step_control(const bp_world *world, const bp_control_facts *inputs);
 
-// Finds the pairs that overlap by more than `threshold`, and moves nothing. With `listing`, world->tally gets an event
-// for each: see bp_pair_find.
-bp_status bp_step_survey(bp_world *world, double threshold, bool listing, bp_outcome *outcome);
+// Finds the pairs that overlap by more than `threshold` times the smaller radius, and moves nothing. `outcome` gets
+// their number and depths. If `list` is set, world->tally also gets an event for each pair (see bp_pair_find).
+bp_status bp_step_survey(bp_world *world, double threshold, bool list, bp_outcome *outcome);
 
 #endif

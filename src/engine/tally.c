@@ -1,3 +1,5 @@
+// The CPU's implementation of rules/tally_interface.h. A list that cannot grow sets BP_COUNT_OUT_OF_MEMORY, which the
+// step turns into an error.
 #include "engine/tally.h"
 
 void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount)
@@ -6,10 +8,10 @@ void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount)
         tally->outcome.counts[count] += amount;
 }
 
-void bp_tally_maximum(bp_tally *tally, bp_maximum top, float value)
+void bp_tally_maximum(bp_tally *tally, bp_maximum maximum, float value)
 {
     if (tally)
-        bp_tally_raise(&tally->outcome.maxima[top], value);
+        bp_tally_raise(&tally->outcome.maxima[maximum], value);
 }
 
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term)
@@ -30,12 +32,12 @@ void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
         tally->outcome.counts[BP_COUNT_OUT_OF_MEMORY] = 1;
 }
 
-void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit)
+void bp_tally_wall(bp_tally *tally, const bp_wall_hit *impulse)
 {
     if (!tally)
         return;
     if (BP_LIST_RESERVE(tally->memory, tally->hits, 1))
-        tally->hits.items[tally->hits.count++] = *hit;
+        tally->hits.items[tally->hits.count++] = *impulse;
     else
         tally->outcome.counts[BP_COUNT_OUT_OF_MEMORY] = 1;
 }
@@ -44,8 +46,8 @@ void bp_tally_merge(bp_tally *tally, bp_tally *part)
 {
     for (int count = 0; count < BP_COUNTS; count++)
         tally->outcome.counts[count] += part->outcome.counts[count];
-    for (int top = 0; top < BP_MAXIMA; top++)
-        bp_tally_raise(&tally->outcome.maxima[top], part->outcome.maxima[top]);
+    for (int maximum = 0; maximum < BP_MAXIMA; maximum++)
+        bp_tally_raise(&tally->outcome.maxima[maximum], part->outcome.maxima[maximum]);
     for (int sum = 0; part->summed >> sum; sum++)
         if (part->summed >> sum & 1)
             bp_exact_sum_drain(&tally->sums[sum], &part->sums[sum]);

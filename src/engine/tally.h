@@ -1,5 +1,8 @@
-// The host's tally of what the rules did (rules/effects.h). Each thread has its own, and the world has the one into
-// which they are merged. A NULL tally is deaf: two ranks resolve a contact across their cut, and only one may count it.
+// The tally on the CPU: the counts, maxima, sums and events that the rules report (rules/tally_interface.h). Each
+// thread fills a tally of its own, and these are merged into the world's.
+//
+// The rules may also be given a NULL tally, which discards everything. A contact between the slabs of two ranks is
+// resolved on both, and that keeps it from being counted twice.
 #ifndef BP_ENGINE_TALLY_H
 #define BP_ENGINE_TALLY_H
 
@@ -7,25 +10,23 @@
 #include "base/list.h"
 #include "engine/rules/effects.h"
 
-typedef BP_LIST(bp_collision_event) bp_events;
-
 struct bp_tally {
     bp_outcome outcome;
-    uint32_t summed; // a bit for each sum that may not be zero
+    uint32_t summed; // a bit for each sum that may be nonzero, so that a merge can skip the others
     bp_exact_sum sums[BP_SUMS];
-    bp_events events;
+    BP_LIST(bp_collision_event) events;
     BP_LIST(bp_wall_hit) hits;
-    bp_memory *memory;
+    bp_memory *memory; // allocates the two lists
 };
 
-// Adds `part` to `tally`, and empties it.
+// Adds `part` to `tally`, and empties `part`.
 void bp_tally_merge(bp_tally *tally, bp_tally *part);
 
 void bp_tally_destroy(bp_tally *tally);
 
-static inline void bp_tally_raise(float *top, float value)
+static inline void bp_tally_raise(float *maximum, float value)
 {
-    *top = value > *top ? value : *top;
+    *maximum = value > *maximum ? value : *maximum;
 }
 
 #endif

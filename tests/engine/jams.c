@@ -1,7 +1,9 @@
-// A wall that leaves elastic balls no room must stop the step, and soon, whatever else the world holds.
+// Tests the detection of jams. Elastic balls that a moving wall squeezes heat without limit, and need ever more
+// substeps. The step must soon fail with BP_ERROR_JAMMED and name that wall, whatever else the world holds.
 #include "engine/fixture.h"
 
-// The piston would have left no room at all at time 28.4.
+// Returns a gas with a piston, the wall with id 4, that moves in from the right until the time `until`. At time 28.4
+// the space that is left would equal the area of the balls.
 static bp_world *gas_before_a_piston(size_t columns, size_t rows, double until)
 {
     bp_world *world = fixture_box(5 * (double)columns + 2, 5 * (double)rows, BP_BOUNDARY_WALLS);
@@ -23,6 +25,7 @@ static void a_wall_that_jams_elastic_balls_stops_the_step(void **state)
         assert_near(bp_world_measure(world, BP_QUANTITY_TIME), columns == 3 ? 26 : 27.5, 0.9);
         assert_near(fixture_total_work(world) / (fixture_energy(world) - energy), 1, 1e-4);
         fixture_assert_whole(world, 6 * columns);
+        // The run can go on once the piston is pulled back.
         fixture_steer(world, 4, 1000, 0, bp_world_measure(world, BP_QUANTITY_TIME) + 0.001);
         assert_ok(bp_world_set_dt(world, 0.001));
         assert_ok(bp_world_step(world, 2));
@@ -30,7 +33,7 @@ static void a_wall_that_jams_elastic_balls_stops_the_step(void **state)
     }
 }
 
-// To a packing of 0.76, at any dt.
+// The piston stops at an area fraction of 0.76, which must not count as a jam in one step or in 280.
 static void a_wall_may_compress_a_gas_almost_to_a_jam(void **state)
 {
     (void)state;
@@ -42,8 +45,9 @@ static void a_wall_may_compress_a_gas_almost_to_a_jam(void **state)
     }
 }
 
-// Three balls lie under a shelf, before a piston with the id 5 that would leave them no room at time 4.
-static bp_world *pocket(void)
+// Returns a large box with three balls in a narrow channel along its floor. A piston, the wall with id 5, moves along
+// the channel and would jam them at about time 4.
+static bp_world *three_balls_in_a_channel(void)
 {
     bp_world *world = fixture_box(120, 120, BP_BOUNDARY_WALLS);
     fixture_add_lattice(world, (fixture_lattice){3, 1, .spacing = 2.6, .speed = 1, .seed = 2});
@@ -52,10 +56,11 @@ static bp_world *pocket(void)
     return world;
 }
 
-static void assert_jams_soon(bp_world *world, uint64_t most_substeps)
+// Checks that three_balls_in_a_channel jams within this many substeps, but not too early. Destroys the world.
+static void assert_jams_soon(bp_world *world, uint64_t max_substeps)
 {
     bp_status status = BP_OK;
-    while (status == BP_OK && bp_world_total(world, BP_TOTAL_SUBSTEPS) < most_substeps &&
+    while (status == BP_OK && bp_world_total(world, BP_TOTAL_SUBSTEPS) < max_substeps &&
            bp_world_total(world, BP_TOTAL_STEPS) < 200)
         status = bp_world_step(world, 1);
     assert_refused(status, BP_ERROR_JAMMED, "the wall with id 5 has jammed");
@@ -63,11 +68,12 @@ static void assert_jams_soon(bp_world *world, uint64_t most_substeps)
     bp_world_destroy(world);
 }
 
+// Above the channel are 1,225 free balls, large or small, with gravity or without.
 static void other_balls_do_not_hide_a_jam(void **state)
 {
     (void)state;
     for (int variant = 0; variant < 4; variant++) {
-        bp_world *world = pocket();
+        bp_world *world = three_balls_in_a_channel();
         assert_ok(bp_world_set_gravity(world, 0, variant & 1 ? -1 : 0));
         uint64_t stream = 1;
         for (int row = 0; row < 35; row++)
@@ -78,7 +84,8 @@ static void other_balls_do_not_hide_a_jam(void **state)
     }
 }
 
-static void a_speck_does_not_hide_a_jam(void **state)
+// The tiny ball raises the number of substeps that speed needs, against which the overlaps are compared.
+static void a_tiny_ball_does_not_hide_a_jam(void **state)
 {
     (void)state;
     bp_world *world = gas_before_a_piston(13, 6, INFINITY);
@@ -88,10 +95,11 @@ static void a_speck_does_not_hide_a_jam(void **state)
     bp_world_destroy(world);
 }
 
+// The wall with id 6 does far more work than the piston, by lifting a very heavy ball, but stops long before the jam.
 static void a_wall_that_worked_earlier_is_not_blamed(void **state)
 {
     (void)state;
-    bp_world *world = pocket();
+    bp_world *world = three_balls_in_a_channel();
     fixture_steer(world, fixture_add_wall(world, &(bp_line){10, 30, 50, 30}, 1, 0), 0, 1, 0.5);
     uint64_t lifted = 0;
     assert_ok(bp_world_add(world, &(bp_ball){.x = 30, .y = 31.1, .radius = 1, .mass = 1e12}, 1, &lifted));
@@ -107,7 +115,7 @@ int main(void)
         cmocka_unit_test(a_wall_that_jams_elastic_balls_stops_the_step),
         cmocka_unit_test(a_wall_may_compress_a_gas_almost_to_a_jam),
         cmocka_unit_test(other_balls_do_not_hide_a_jam),
-        cmocka_unit_test(a_speck_does_not_hide_a_jam),
+        cmocka_unit_test(a_tiny_ball_does_not_hide_a_jam),
         cmocka_unit_test(a_wall_that_worked_earlier_is_not_blamed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,44 +1,55 @@
-// The arithmetic of one collision, without a branch, so that pair.c can use it for one pair and a kernel for many.
+// The arithmetic of a collision between two balls. It has no branches, so that pair.c can use it for one pair and the
+// vector kernels for many. Lengths are in position units and times in scaled time (substep.h). `relative` is always the
+// second ball's velocity minus the first's.
 //
-// It is rotate, resolve, rotate back without the trigonometry: the change of velocity lies along the contact normal, so
-// the tangent is left alone. All is in doubles, the normal is never normalised, and each change of velocity is rounded
-// to a float and then added. With float normals or float shares of mass, a gas steadily gains energy.
+// A pair is found only after it has sunk in a little. The default rule, rewind, goes back to the moment at which the
+// balls touched, collides them there, and lets them fly on. For a lone pair that is exact, whatever the substep.
+//
+// Everything that changes a velocity is computed in doubles, the normal is never normalised, and each change is rounded
+// to a float only when it is added. With float normals or float mass ratios, a gas steadily gains energy.
 #ifndef BP_ENGINE_RULES_COLLISION_H
 #define BP_ENGINE_RULES_COLLISION_H
 
 #include "engine/rules/vector.h"
 
-// How two balls stand, in units.
+// The relative position of two balls.
 typedef struct bp_gap {
-    bp_vector apart; // from the first centre to the second, by the shortest way
-    double reach;    // the sum of the radii
-    double excess;   // the square of that, less the square of the distance: they overlap if it is positive
+    bp_vector apart; // from the first centre to the second; in a periodic box, to its nearest image
+    double reach;
+    double excess; // radius_sum^2 - |delta|^2, which is positive if the balls overlap
 } bp_gap;
 
-static inline bp_gap bp_collision_gap_within(bp_vector apart, double reach)
+// A change of velocity or of position for each ball of a pair.
+typedef struct bp_changes {
+    bp_vector first, second;
+} bp_changes;
+
+static inline bp_gap bp_collision_gap_within(bp_vector delta, double radius_sum)
 {
-    return (bp_gap){apart, reach, reach * reach - bp_dot(apart, apart)};
+    return (bp_gap){delta, radius_sum, radius_sum * radius_sum - bp_dot(delta, delta)};
 }
 
-static inline bp_gap bp_collision_gap(bp_vector apart, float first_radius, float second_radius, double scale)
+// The radii are in the caller's lengths, and `scale` converts them to position units.
+static inline bp_gap bp_collision_gap(bp_vector delta, float first_radius, float second_radius, double scale)
 {
-    return bp_collision_gap_within(apart, ((double)first_radius + second_radius) * scale);
+    return bp_collision_gap_within(delta, ((double)first_radius + second_radius) * scale);
 }
 
-// The depth of an overlap over a length in units.
+// Returns the depth of an overlap divided by `length`. The depth R - d is computed as (R^2 - d^2) / (R + d), which does
+// not cancel in floats.
 static inline float bp_collision_depth_over(bp_gap gap, float length)
 {
     return (float)gap.excess / (((float)gap.reach + sqrtf((float)bp_dot(gap.apart, gap.apart))) * length);
 }
 
-// Over the smaller radius.
+// Returns the depth of an overlap divided by the smaller radius.
 static inline float bp_collision_depth(bp_gap gap, float first_radius, float second_radius, float scale)
 {
     return bp_collision_depth_over(gap, (first_radius < second_radius ? first_radius : second_radius) * scale);
 }
 
-// How long ago an overlapping pair first touched: the root of |apart - relative * since| = reach. It is NaN when they
-// have no relative velocity.
+// Returns how long ago an overlapping pair first touched, or NaN if it has no relative velocity. That is the positive
+// root t of |delta - relative t| = radius_sum, or of a t^2 - 2 b t - excess = 0.
 static inline double bp_collision_since(bp_gap gap, bp_vector relative)
 {
     double a = bp_dot(relative, relative);
@@ -46,58 +57,62 @@ static inline double bp_collision_since(bp_gap gap, bp_vector relative)
     return (b + sqrt(b * b + a * gap.excess)) / a;
 }
 
-// How long a pair that is still closing is remembered (a_late_hit_passes_along_a_row_and_leaves_it_in_place).
+// The most substeps that a closing pair is rewound (test: a_late_hit_passes_along_a_row_and_leaves_it_in_place).
 enum { BP_REWIND_SUBSTEPS = 8 };
 
-// Whether an overlap has a touch worth going back to. One that is older than two substeps was not made by flying. But a
-// hit that passes along a row of balls waits a substep at each, so a pair that is still closing is remembered for
-// longer, until it has sunk in by a quarter of its reach. Without that bound the delays add up until balls pass through
-// each other.
-static inline bool bp_collision_is_fresh(bp_gap gap, bp_vector relative, double since, double span,
-                                         double longest_rewind)
+// Returns whether a pair that touched `elapsed` ago is rewound to that touch. `duration` is the substep's length.
+//
+// An overlap more than two substeps old was normally not made by flight, but by a bad start, for example. The exception
+// is a hit that passes along a row of balls, and is delayed by a substep at each. So a pair that is still closing is
+// rewound by up to `max_rewind`, provided that it has moved at most radius_sum / 4 since the touch. Without that bound
+// the delays add up until balls pass through each other.
+static inline bool bp_collision_is_fresh(bp_gap gap, bp_vector relative, double elapsed, double duration,
+                                         double max_rewind)
 {
     bool closing = bp_dot(gap.apart, relative) < 0;
-    bool shallow = 16 * bp_dot(relative, relative) * (since * since) <= gap.reach * gap.reach;
-    return (since <= 2 * span) | (closing & shallow & (since <= longest_rewind));
+    bool shallow = 16 * bp_dot(relative, relative) * (elapsed * elapsed) <= gap.reach * gap.reach;
+    return (elapsed <= 2 * duration) | (closing & shallow & (elapsed <= max_rewind));
 }
 
+// An age has as many bits as the float velocities from which it is computed.
 enum { BP_AGE_BITS = 24, BP_OLDEST_AGE = (1 << BP_AGE_BITS) - 1 };
 
-// How long ago a pair touched, as finely as the floats that it comes from can tell, up to two substeps. A pair with no
-// relative velocity is as old as can be.
-static inline uint32_t bp_collision_age(double since, double span)
+// Returns the age by which impacts are ordered: the time since the touch, as an integer that saturates at two substeps.
+// A NaN gives the oldest age.
+static inline uint32_t bp_collision_age(double elapsed, double duration)
 {
-    double age = BP_OLDEST_AGE * since / (2 * span);
+    double age = BP_OLDEST_AGE * elapsed / (2 * duration);
     return (uint32_t)(int32_t)(age < BP_OLDEST_AGE ? (age > 0 ? age : 0) : BP_OLDEST_AGE);
 }
 
-typedef struct bp_changes {
-    bp_vector first, second;
-} bp_changes;
-
+// Returns the changes of velocity in a collision of smooth balls. They lie along the normal, which may have any length.
+// With the unit normal n and the restitution e, the first ball's is (1 + e) (relative . n) n m2 / (m1 + m2), and the
+// second ball's follows from the conservation of momentum.
 static inline bp_changes bp_collision_bounce(bp_vector normal, bp_vector relative, double first_mass,
                                              double second_mass, double restitution)
 {
-    double impulse =
+    double factor =
         (1 + restitution) * bp_dot(relative, normal) / (bp_dot(normal, normal) * (first_mass + second_mass));
-    return (bp_changes){bp_scaled(normal, impulse * second_mass), bp_scaled(normal, -impulse * first_mass)};
+    return (bp_changes){bp_scaled(normal, factor * second_mass), bp_scaled(normal, -factor * first_mass)};
 }
 
+// Returns the changes of velocity when each ball takes the other's.
 static inline bp_changes bp_collision_swap(bp_vector relative)
 {
     return (bp_changes){relative, bp_scaled(relative, -1)};
 }
 
-// The shifts that part an old overlap along a normal, keeping its centre of mass. The two spare units outweigh
-// rounding.
+// Returns the changes of position that remove an overlap which cannot be rewound. They lie along the normal and keep
+// the centre of mass. The 2 extra position units make sure that the overlap is gone after rounding.
 static inline bp_changes bp_collision_push(bp_gap gap, bp_vector normal, double first_mass, double second_mass)
 {
     double depth = gap.reach - sqrt(bp_dot(gap.apart, gap.apart)) + 2;
-    double push = depth / (sqrt(bp_dot(normal, normal)) * (first_mass + second_mass));
-    return (bp_changes){bp_scaled(normal, -push * second_mass), bp_scaled(normal, push * first_mass)};
+    double factor = depth / (sqrt(bp_dot(normal, normal)) * (first_mass + second_mass));
+    return (bp_changes){bp_scaled(normal, -factor * second_mass), bp_scaled(normal, factor * first_mass)};
 }
 
-// Separation dot impulse. A swap of unequal masses gives the two balls different impulses, and this takes their mean.
+// Returns a collision's term of the virial, from which pressure is computed: the vector between the centres, `normal`,
+// dot the impulse. A swap of unequal masses gives the two balls different impulses, so their mean is used.
 static inline double bp_collision_virial(bp_vector normal, bp_changes changes, double first_mass, double second_mass)
 {
     return bp_dot(normal, bp_minus(bp_scaled(changes.second, second_mass), bp_scaled(changes.first, first_mass))) / 2;

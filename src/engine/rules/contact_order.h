@@ -1,6 +1,9 @@
-// The order in which impacts are resolved: the oldest first, then by a hash of the two ids and the substep, then by id.
-// The order owes nothing to slots, cells or threads, which is what makes a run repeatable; the hash changes every
-// substep so that no ball is favoured.
+// The order in which the impacts of a substep are resolved. It matters because a ball that is hit twice leaves
+// differently if the hits are swapped.
+//
+// The pair that touched earliest goes first. Ties are broken by a hash of the two ball ids and the substep's number,
+// which favours no ball and no direction, and then by the ids. Nothing here depends on where a ball is stored or on
+// which thread found the pair, so every back end gets the same order.
 #ifndef BP_ENGINE_RULES_CONTACT_ORDER_H
 #define BP_ENGINE_RULES_CONTACT_ORDER_H
 
@@ -8,7 +11,8 @@
 #include "engine/rules/collision.h"
 #include "engine/rules/substep.h"
 
-// No packing of discs has more than three contacts a ball. Far beyond that, a heap is refused rather than resolved.
+// Returns the most overlapping pairs that a substep accepts. A packing of discs has at most three contacts per ball, so
+// only balls heaped on one spot come near the limit, and the step then fails instead of exhausting memory.
 static inline uint64_t bp_contact_limit(uint64_t balls)
 {
     return 16 * balls + 1000000;
@@ -16,12 +20,13 @@ static inline uint64_t bp_contact_limit(uint64_t balls)
 
 enum { BP_CONTACT_AGE_SHIFT = 64 - BP_AGE_BITS };
 
-// A contact's place in the order. The top bits of the hash count its age down.
+// An impact's sort key. Lower keys go first.
 typedef struct bp_contact_key {
-    uint64_t hash, low_id, high_id;
+    uint64_t priority; // BP_OLDEST_AGE minus the age in the high bits, and the hash below
+    uint64_t low_id, high_id;
 } bp_contact_key;
 
-// `age` is bp_pair_age of the two balls as they were found.
+// `one` and `other` are ball ids, in either order. `age` is bp_pair_age of the two balls as they were found.
 static inline bp_contact_key bp_contact_key_of(const bp_substep *substep, uint64_t one, uint64_t other, uint32_t age)
 {
     uint64_t low = one < other ? one : other;
@@ -30,11 +35,11 @@ static inline bp_contact_key bp_contact_key_of(const bp_substep *substep, uint64
     return (bp_contact_key){(uint64_t)(BP_OLDEST_AGE - age) << BP_CONTACT_AGE_SHIFT | hash, low, high};
 }
 
-// Negative if `one` comes first, as for qsort.
+// Returns a negative number if `one` goes first, and a positive one if `other` does, as for qsort.
 static inline int bp_contact_compare(bp_contact_key one, bp_contact_key other)
 {
-    if (one.hash != other.hash)
-        return one.hash < other.hash ? -1 : 1;
+    if (one.priority != other.priority)
+        return one.priority < other.priority ? -1 : 1;
     if (one.low_id != other.low_id)
         return one.low_id < other.low_id ? -1 : 1;
     return (one.high_id > other.high_id) - (one.high_id < other.high_id);

@@ -1,7 +1,12 @@
-// The controller cuts a step into substeps. Before each one it takes the strictest of a few limits, and divides the
-// time that is left evenly. It never sees a world: it is told facts before a substep, and the outcome after it.
+// The substep controller, which decides how a step of length dt is cut into substeps. It also sets the stiffness of the
+// springs (spring.h), turns look-ahead on and off (look_ahead.h), and detects balls that a moving wall has jammed.
 //
-// A limit is given as a count: the number of substeps that a whole step would need under it.
+// Several things limit the length of a substep: the speed of balls and walls, the depth of overlaps, and the stiffness
+// of springs. Each limit is expressed as a "count": the number of substeps, not always whole, that a step would need
+// under it. Before each substep the controller takes the highest count, and divides the rest of the step evenly.
+//
+// The controller never sees a world, so it can be tested alone. For each substep, step.c calls bp_control_next, runs
+// the substep, and passes its outcome to bp_control_update. Lengths and times are the caller's, unless stated.
 #ifndef BP_ENGINE_RULES_CONTROL_H
 #define BP_ENGINE_RULES_CONTROL_H
 
@@ -10,109 +15,113 @@
 #include "engine/state/box.h"
 #include "engine/state/substep_report.h"
 
-#include <float.h>
-#include <math.h>
-
-// While no more balls than this move, look-ahead is cheap, and has no budget to keep to. A game of pool has 22 at most.
+// While no more balls than this move, look-ahead is cheap, and runs without a budget. A game of pool has at most 22.
 enum { BP_FEW_BALLS = 32 };
 
-// A world of more balls has no look-ahead, which reads every ball in every substep.
+// A world of more balls than this has no look-ahead, which reads every ball in every substep.
 enum { BP_LOOK_AHEAD_BALLS = 1000 };
 
-// What the controller carries from one step to the next. It is part of the saved state.
+// The state that the controller carries from substep to substep. A checkpoint saves it.
 typedef struct bp_control {
-    // The square of a speed that no ball exceeds: the highest that the last substep saw. Negative once the caller has
-    // changed the balls, until the next step measures it.
+    // The square of the highest speed in the last substep, which no ball now exceeds. It is negative from when the
+    // caller changes the balls until the next step measures it.
     float top_speed_squared;
     uint32_t walls_jumped;      // 1 if an obstacle may have been put on a ball since the last substep
-    uint64_t moving;            // balls that do not count as resting
-    uint64_t look_ahead_budget; // substeps
-    double overlap_demand;      // the running mean of the squared count that would keep overlaps at their target
-    uint64_t parting_steps;     // for how many more a bad start may be parted
-    double jam_energy;          // the kinetic energy above which cramped balls are jammed; 0 until it is measured
-    double spring_depth;        // of the last substep's deepest spring, over the smaller radius; 0 if it had none
-    double stiffness;           // of the springs, in the caller's time to the power of -2
-    double mass;                // of all balls
-    double ease;                // the share of their force that they hold back in the next substep
-    uint64_t energy_age;        // substeps since bp_control_weigh
+    uint64_t moving;            // the number of balls that do not count as resting
+    uint64_t look_ahead_budget; // the substeps of look-ahead that are left once many balls move
+    double overlap_demand;      // the running mean of the square of the count for overlaps
+    uint64_t parting_steps;     // the steps that are left of the period after a bad start: see DEPENETRATION_STEPS
+    double jam_energy;          // the kinetic energy above which overpacked balls are jammed; 0 until it is set
+    double spring_depth;        // of the last substep's deepest spring, over its smaller ball's radius; or 0
+    double stiffness;           // of the springs, per unit of mass, in 1 / time^2; 0 while there are none
+    double mass;                // of all balls together
+    double ease;                // the fraction of a spring's force that changes position but not velocity
+    uint64_t energy_age;        // substeps since bp_control_update_energy
 } bp_control;
 
-// What the controller needs to know of the world. It stays the same through a step.
+// What the controller needs to know about the world. It is constant through a step.
 typedef struct bp_control_facts {
     const bp_physics *physics;
     const bp_box *box;
-    double balls;
+    double balls; // their number
     double smallest_radius, largest_radius;
-    bool obstructed;                   // there are obstacles
-    double wall_speed, shortest_shake; // the greatest speed and the least period of any
-    double wall_temperature;           // the highest
+    bool has_obstacles;
+    double wall_speed;       // the highest of any wall
+    double shake_period;     // the shortest of any wall; infinite if none shakes
+    double wall_temperature; // the highest of any wall
 } bp_control_facts;
 
-// The step under way. It starts as BP_STEP_START.
+// The progress of the step under way. It starts as BP_STEP_START.
 typedef struct bp_step_progress {
-    double left;                  // the share of it that is still to come
-    double taken;                 // substeps so far,
-    double for_speed, for_limits; // and how many the speed limit alone, and all limits, would have taken
-    uint32_t warnings;            // of bp_warning
+    double left;                   // the fraction of the step that is still to come
+    double taken;                  // substeps so far
+    double speed_count, all_count; // the substeps that the limits on speed alone, and all limits, would have taken
+    uint32_t warnings;             // bits of bp_warning
 } bp_step_progress;
 
 #define BP_STEP_START ((bp_step_progress){.left = 1})
 
-// The next substep.
+// The controller's decision for one substep.
 typedef struct bp_substep_choice {
-    double share;        // of a step that it lasts
-    double planned;      // the share that the limits allow, which is more if look-ahead has cut it short
-    double for_speed;    // the count that the speed limit alone asks for,
-    double for_overlaps; // that of the overlaps,
-    double for_limits;   // and that of all limits
-    bp_substep_cause cause;
-    bool looking_ahead; // call bp_control_end_at_touch
-    bool timed;   // it ends just after a touch that is not at its start, so the balls do not yet rest on each other
-    bool cramped; // overlaps ask for far more substeps than speed does: the balls lack room
-    bool parting; // they do so after a bad start, and may rise on energy that they do not have
+    double fraction;        // the substep's length, as a fraction of the step
+    double planned;         // the fraction that the limits allow, before look-ahead shortens it
+    double speed_count;     // the count for the motion of balls and walls; at least 1
+    double overlap_count;   // the count for overlaps
+    double all_count;       // the count for all limits together
+    bp_substep_cause cause; // which limit decided
+    bool looking_ahead;     // the caller must predict the next touch, and call bp_control_end_at_touch
+    bool ends_at_touch;     // look-ahead found a touch inside the substep, and not at its very start
+    bool overpacked;        // overlaps need far more substeps than speed does, so the balls have too little space
+    bool depenetrating;     // the balls are overpacked after a bad start, and are pushed apart even if that adds energy
 } bp_substep_choice;
 
-// Speeds are measured by their squares, in floats, which lose any below about 4e-23. This adds what may have been lost.
+// Returns an upper bound on a speed that was measured by its square in floats, which underflows below about 4e-23.
 static inline double bp_control_speed_bound(double speed)
 {
     return sqrt(speed * speed + FLT_TRUE_MIN);
 }
 
-// The square of the speed up to which a ball counts as resting. It is negative where the moving balls are not counted.
-float bp_control_resting_speed_squared(const bp_control *control, const bp_control_facts *facts);
+// Returns the square of the speed up to which a ball counts as resting, or -1 if moving balls are not counted.
+float bp_control_resting_speed_squared(const bp_control *control, const bp_control_facts *inputs);
 
-// After the caller has changed the balls, and their top speed has been measured: takes in how many of them move.
+// Call after the caller has changed the balls and top_speed_squared has been measured again. `moving` is the number of
+// balls that now move.
 void bp_control_restart(bp_control *control, uint64_t moving);
 
-// After the caller has changed something that may leave balls overlapping.
+// Call after any change by the caller that may leave balls overlapping.
 void bp_control_allow_parting(bp_control *control);
 
-// The count that the shaking of walls asks for.
-double bp_control_shake_count(const bp_control_facts *facts);
+// Returns the count for shaking walls.
+double bp_control_shake_count(const bp_control_facts *inputs);
 
-// The most of its depth that a spring which is not hardened may undo in a substep.
-double bp_control_firmest(const bp_control *control);
+// Returns the highest gain (stiffness times h^2) that a spring may have in the next substep.
+double bp_control_max_spring_gain(const bp_control *control);
 
-bp_substep_choice bp_control_next(const bp_control *control, const bp_control_facts *facts,
+// Chooses the next substep.
+bp_substep_choice bp_control_next(const bp_control *control, const bp_control_facts *inputs,
                                   const bp_step_progress *step);
 
-// Shortens a substep so that it ends just after the next touch, which is this share of a step away.
+// Shortens a substep so that it ends just after the next touch. `touch` is the time to that, as a fraction of the step.
 void bp_control_end_at_touch(bp_substep_choice *choice, double touch);
 
-void bp_control_observe(bp_control *control, const bp_control_facts *facts, const bp_substep_choice *choice,
-                        const bp_outcome *outcome, bp_step_progress *step);
+// Advances the step's progress over a substep that has been taken, and updates the state from its outcome.
+void bp_control_update(bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *choice,
+                       const bp_outcome *outcome, bp_step_progress *step);
 
-// Whether bp_control_weigh must be called before the next substep.
-bool bp_control_needs_energy(const bp_control *control, const bp_control_facts *facts, const bp_substep_choice *last);
+// Returns whether bp_control_update_energy must be called before the next substep. `last` is the substep just taken.
+bool bp_control_needs_energy(const bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *last);
 
-// Takes in the sums of BP_SUBJECT_ENERGY. False if the balls are jammed, and the step must stop.
-bool bp_control_weigh(bp_control *control, const bp_control_facts *facts, const bp_substep_choice *last,
-                      const double *sums);
+// Updates the springs' stiffness from sums over all balls, which are indexed by bp_energy_sum. Returns false if the
+// balls are jammed, and the step must stop.
+bool bp_control_update_energy(bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *last,
+                              const double *sums);
 
-// After a substep with springs, given its two sums for them, and g h^2, all in units.
-void bp_control_ease(bp_control *control, double power, double energy, double drop);
+// Updates shift_fraction after a substep of length h that had springs. `released` is the energy that the springs gave
+// out in it, and `stored` is twice the energy that they hold, both times h^2. `drop` is g h^2. Lengths here are in
+// position units.
+void bp_control_update_shift_fraction(bp_control *control, double released, double stored, double drop);
 
-// Adds a whole step to the counts in a report.
-void bp_control_report(const bp_step_progress *step, bool fixed, bp_substep_report *report);
+// Adds a finished step to the counts in a report. `fixed` says that the caller set the number of substeps.
+void bp_control_add_to_report(const bp_step_progress *step, bool fixed, bp_substep_report *report);
 
 #endif

@@ -1,43 +1,50 @@
-// All that a rule does besides changing its bodies: it tells a tally what happened. The host's tally is engine/tally.h,
-// and a device has its own. Counts and sums are exact and maxima are maxima, so the order of telling does not matter.
-#ifndef BP_ENGINE_RULES_EFFECTS_H
-#define BP_ENGINE_RULES_EFFECTS_H
+// How the rules report what happened. Besides changing the balls that it is given, a rule only adds to a tally: a set
+// of counts, maxima, sums and events. engine/tally.c implements the functions below for the CPU, and
+// gpu/kernels/tally.cl for a device. Counts and sums are exact, so the order of the calls does not matter.
+#ifndef BP_ENGINE_RULES_TALLY_INTERFACE_H
+#define BP_ENGINE_RULES_TALLY_INTERFACE_H
 
 #include "base/portable.h"
 
 typedef enum bp_count {
-    BP_COUNT_COLLISIONS,
+    BP_COUNT_COLLISIONS, // between balls
     BP_COUNT_WALL_COLLISIONS,
-    BP_COUNT_CROWDED_COLLISIONS,
-    BP_COUNT_FOUND,         // overlapping pairs
-    BP_COUNT_OVERLAPS,      // those of them that are deeper than the substep's least_depth,
-    BP_COUNT_DEPTH,         // and their summed depth, with BP_DEPTH_ONE to the smaller radius
-    BP_COUNT_SPRINGS,       // of the pairs, those that are springs,
-    BP_COUNT_SPRING_DEPTH,  // and their part of that depth
-    BP_COUNT_MOVING,        // balls that were not at rest after their flight, if the substep is counting them
-    BP_COUNT_CRUSHED,       // moves that found no room between walls
-    BP_COUNT_OUT_OF_MEMORY, // a back end sets one of these two if it cannot finish the substep
-    BP_COUNT_TOO_DEEP,
+    BP_COUNT_CROWDED_COLLISIONS, // lossy collisions of two balls that had each just had a contact (bp_touch_is_recent)
+    BP_COUNT_FOUND,              // overlapping pairs
+    BP_COUNT_OVERLAPS,           // contacts deeper than the substep's depth_threshold
+    BP_COUNT_DEPTH,              // the summed depth of those, in fixed point: see BP_DEPTH_ONE
+    BP_COUNT_SPRINGS,            // contacts that are springs
+    BP_COUNT_SPRING_DEPTH,       // the springs' part of BP_COUNT_DEPTH
+    BP_COUNT_MOVING,             // balls faster than the substep's resting speed after their flight
+    BP_COUNT_CRUSHED,            // moves of balls that did not fit between walls
+    BP_COUNT_OUT_OF_MEMORY,      // nonzero if the back end gave up the substep for lack of memory
+    BP_COUNT_TOO_DEEP,           // nonzero if it gave up at bp_contact_limit
     BP_COUNTS
 } bp_count;
 
+// An overlap as deep as the smaller ball's radius adds this to a summed depth.
 #define BP_DEPTH_ONE 1048576.0F
 
-// None is negative, so their bits are in the same order as they are.
+// No maximum is negative, so maxima can also be compared by their bits, as integers.
 typedef enum bp_maximum {
-    BP_MAXIMUM_DEPTH,        // over the smaller radius
-    BP_MAXIMUM_SPRING_DEPTH, // likewise, among springs
-    BP_MAXIMUM_FLOWN,        // the square of a speed, after flight
-    BP_MAXIMUM_RESOLVED,     // and after any resolution, even if a later one slowed the ball again
+    BP_MAXIMUM_DEPTH,        // of any overlap, over the radius of its smaller ball
+    BP_MAXIMUM_SPRING_DEPTH, // of any spring, in the same measure
+    BP_MAXIMUM_FLOWN,        // after flight
+    BP_MAXIMUM_RESOLVED,     // after any spring or impact, even if a later one slowed the ball again
     BP_MAXIMA
 } bp_maximum;
 
+// Lengths in these sums are in position units, and h is the substep's length in scaled time (substep.h).
 typedef enum bp_sum {
-    BP_SUM_VIRIAL,        // in units
-    BP_SUM_SPRING_VIRIAL, // times the span. The step takes these three, in BP_SPRING_SUM_UNIT, after each substep
-    BP_SUM_SPRING_INTAKE, // the energy that springs take in during half a substep, times the span squared
-    BP_SUM_SPRING_ENERGY, // twice the energy that they hold, likewise
-    BP_SUM_IMPULSE,       // this and the rest are those of bp_audit
+    BP_SUM_VIRIAL, // of the impacts: see bp_collision_virial
+
+    // The springs' sums are in multiples of BP_SPRING_SUM_UNIT. The step reads and clears them after each substep.
+    BP_SUM_SPRING_VIRIAL, // their virial, times h
+    BP_SUM_SPRING_WORK,   // the work done on them in half a substep, times h^2
+    BP_SUM_SPRING_ENERGY, // twice the energy that they store, times h^2
+
+    // The members of bp_audit (instrument.h), which are in the caller's lengths.
+    BP_SUM_IMPULSE,
     BP_SUM_MOMENTUM_ERROR,
     BP_SUM_ANGULAR_IMPULSE,
     BP_SUM_ANGULAR_ERROR,
@@ -46,37 +53,36 @@ typedef enum bp_sum {
 
 enum { BP_SPRING_SUMS = BP_SUM_SPRING_ENERGY - BP_SUM_SPRING_VIRIAL + 1 };
 
-// The counts and maxima of one substep.
+// The counts and maxima of one substep. The substep controller chooses the next substep from them.
 typedef struct bp_outcome {
     int64_t counts[BP_COUNTS];
     float maxima[BP_MAXIMA];
 } bp_outcome;
 
-// A collision, with the fields of bp_collision.
+// A recorded collision: the members of the public bp_collision, and the wall that was hit.
 typedef struct bp_collision_event {
-    uint64_t first, second;
+    uint64_t first, second; // ball ids; `second` is BP_EVENT_NO_BALL if the first ball hit a wall
     double x, y, normal_x, normal_y, impulse, time;
-    uint64_t wall; // its id
+    uint64_t wall; // a wall id, or BP_EVENT_NO_WALL
 } bp_collision_event;
 
-#define BP_EVENT_WALL 0xffffffffffffffffU // in place of a second ball
-
+#define BP_EVENT_NO_BALL 0xffffffffffffffffU
 #define BP_EVENT_NO_WALL 0xffffffffU
 
-// What one ball did to a wall, whether it collided or only leaned on it.
+// The momentum and energy that one ball exchanged with a wall, whether it bounced or only leaned on it.
 typedef struct bp_wall_hit {
     double impulse_x, impulse_y; // on the wall
-    double work;                 // on the ball
-    uint32_t surface;
-    bp_flag collided;
+    double work;                 // done on the ball
+    uint32_t surface;            // the wall's index
+    bp_flag collided;            // the ball bounced
 } bp_wall_hit;
 
 typedef struct bp_tally bp_tally;
 
 void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount);
-void bp_tally_maximum(bp_tally *tally, bp_maximum top, float value);
+void bp_tally_maximum(bp_tally *tally, bp_maximum maximum, float value);
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term);
-void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit);
+void bp_tally_wall(bp_tally *tally, const bp_wall_hit *impulse);
 void bp_tally_event(bp_tally *tally, const bp_collision_event *event);
 
 #endif

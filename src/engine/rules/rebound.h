@@ -1,63 +1,71 @@
-// A ball against a plane, seen along the plane's normal and in its frame. This is the one rule for every wall: a side
-// of the box, or the tangent to a line where the ball met it. The ball is given as it would end its move if there were
-// no wall.
+// The bounce of a ball off a plane, as a problem in one dimension: along the plane's normal, and in the plane's frame.
+// move.c uses it for every wall, whether a side of the box or the tangent to an obstacle. The input is the state in
+// which the ball would end its move if there were no wall. Lengths are in position units and times in scaled time
+// (substep.h).
 #ifndef BP_ENGINE_RULES_REBOUND_H
 #define BP_ENGINE_RULES_REBOUND_H
 
-#include "engine/rules/meeting.h"
+#include "engine/rules/swept.h"
 
 typedef struct bp_rebound {
-    double depth;   // how far the ball is behind the wall
-    double outward; // its speed into the wall
-    double pull;    // its acceleration towards the wall: gravity's, and the wall's own
+    // Inputs.
+    double depth;        // how far the ball is behind the wall
+    double speed_in;     // its speed into the wall; negative if it is already leaving
+    double acceleration; // towards the wall, from gravity and from the wall's own acceleration
     double restitution;
-    double thrown; // above 0, the speed at which a hot wall sends it off, whatever it came at
+    double thermal_speed; // if positive, the speed at which a hot wall sends the ball off, however fast it came
 
-    double height; // the results: how far in front of the wall it ends,
-    double inward; // its speed away from the wall,
-    double hit;    // the speed at which it met the wall, or 0 if this is no collision,
-    double since;  // and how long ago; 0 if it is left on the wall
+    // Results, which start at 0.
+    double height;       // how far in front of the wall the ball ends
+    double speed_out;    // its speed away from the wall there
+    double impact_speed; // the speed at which it hit the wall, or 0 if this does not count as a collision
+    double elapsed;      // the time since that hit, or 0 if the ball is left on the wall
 } bp_rebound;
 
-// The speed that the ball's parabola has at the wall. A ball that could not rise by the meeting's skin is at rest.
+// Returns the speed with which the ball's parabola crosses the wall, from v^2 = speed_in^2 - 2 acceleration depth. A
+// ball that is too slow to rise by BP_SWEPT_SLOP is at rest, and gets 0.
 static inline double bp_rebound_speed_at_wall(const bp_rebound *ball)
 {
-    double squared = ball->outward * ball->outward - 2 * ball->pull * ball->depth;
-    return squared > 2 * ball->pull * BP_MEETING_SKIN && squared > 0 ? sqrt(squared) : 0;
+    double squared = ball->speed_in * ball->speed_in - 2 * ball->acceleration * ball->depth;
+    return squared > 2 * ball->acceleration * BP_SWEPT_SLOP && squared > 0 ? sqrt(squared) : 0;
 }
 
-// The ball goes back along its parabola to the wall, rebounds, and flies on for the time that was taken back. If it met
-// the wall more than `longest_since` ago, or would have landed again by now, it is left on the wall with the speed of
-// its rebound. Either way it keeps the energy that the restitution leaves it.
-static inline void bp_rebound_rewind(bp_rebound *ball, double span, double longest_since)
+// The rewind rule: the ball goes back along its parabola to the wall, rebounds, and flies on for the time that was
+// taken back. Simply mirroring its position would change its energy under gravity.
+//
+// If the hit is more than `max_rewind` ago, or the ball would have landed again by now, the ball is left on the wall
+// with the speed of its rebound. Either way it has the energy that the restitution leaves it. `duration` is the
+// substep's length.
+static inline void bp_rebound_rewind(bp_rebound *ball, double duration, double max_rewind)
 {
-    double hit = bp_rebound_speed_at_wall(ball);
-    if (ball->outward <= 0) {
-        ball->inward = hit;
+    double at_wall = bp_rebound_speed_at_wall(ball);
+    if (ball->speed_in <= 0) {
+        ball->speed_out = at_wall;
         return;
     }
-    double since = 2 * ball->depth / (ball->outward + hit);
-    double rebound = ball->thrown > 0 ? ball->thrown : ball->restitution * hit;
-    double height = (rebound - ball->pull * since / 2) * since;
-    ball->hit = hit > ball->pull * span ? hit : 0; // a ball that gravity brought in within this substep is resting
-    if (since <= longest_since && height > 0) {
-        ball->height = rint(height); // the speed follows from the rounded height, or the energy would creep
-        double speed = sqrt(fmax(rebound * rebound - 2 * ball->pull * ball->height, 0.0));
-        ball->inward = rebound < ball->pull * since ? -speed : speed;
-        ball->since = since;
+    double elapsed = 2 * ball->depth / (ball->speed_in + at_wall); // the depth over the mean speed
+    double rebound = ball->thermal_speed > 0 ? ball->thermal_speed : ball->restitution * at_wall;
+    double height = (rebound - ball->acceleration * elapsed / 2) * elapsed;
+    // A ball that is no faster than one substep of gravity makes it is resting on the wall, not colliding with it.
+    ball->impact_speed = at_wall > ball->acceleration * duration ? at_wall : 0;
+    if (elapsed <= max_rewind && height > 0) {
+        ball->height = rint(height); // the speed is computed from the rounded height, or the energy would drift
+        double speed = sqrt(fmax(rebound * rebound - 2 * ball->acceleration * ball->height, 0.0));
+        ball->speed_out = rebound < ball->acceleration * elapsed ? -speed : speed;
+        ball->elapsed = elapsed;
         return;
     }
-    ball->inward = rebound;
+    ball->speed_out = rebound;
 }
 
-// The classic rule.
-static inline void bp_rebound_clamp(bp_rebound *ball, double span)
+// The classic rule: the ball is put on the wall, and its present speed is reflected.
+static inline void bp_rebound_clamp(bp_rebound *ball, double duration)
 {
-    ball->inward = ball->outward <= 0 ? -ball->outward
-                   : ball->thrown > 0 ? ball->thrown
-                                      : ball->restitution * ball->outward;
-    bool resting = bp_rebound_speed_at_wall(ball) <= ball->pull * span;
-    ball->hit = ball->outward > 0 && !resting ? ball->outward : 0;
+    ball->speed_out = ball->speed_in <= 0       ? -ball->speed_in
+                      : ball->thermal_speed > 0 ? ball->thermal_speed
+                                                : ball->restitution * ball->speed_in;
+    bool resting = bp_rebound_speed_at_wall(ball) <= ball->acceleration * duration;
+    ball->impact_speed = ball->speed_in > 0 && !resting ? ball->speed_in : 0;
 }
 
 #endif

@@ -1,8 +1,18 @@
-// Lasting contacts. Impacts cannot hold a pile still: each ball would fall a little in every substep, and be knocked
-// back. So a shallow contact between two bedded balls is a damped spring instead.
+// Lasting contacts, as damped springs. Impacts cannot hold a pile still: each ball would fall a little in every
+// substep, and be knocked back. So a shallow contact between two bedded balls (touch.h) is a spring instead.
 //
-// All springs are worked out from the balls as they were found, and their loads are summed in whole numbers. They
-// therefore need no order. Each loaded ball is then moved once, and only after that are the impacts resolved.
+// In a substep of length h, a spring that is compressed by x and closing at the speed u changes u by du, where
+//
+//     -du h = gain x + damping u h.
+//
+// The gain is the stiffness per unit of mass times h^2. The controller (control.c) sets one stiffness for all springs.
+// Three rules are added to this. A spring never pulls. A deep spring hardens, so that a crowd that is pushed stays
+// shallow. And the controller may turn a fraction of the elastic force into a shift, a change of position with no
+// change of velocity, which lets a compressed pile expand without throwing its balls.
+//
+// All springs are computed from the balls as they were found, and their impulses are summed as integers, so the order
+// does not matter. Each ball is then moved once, and only after that are the impacts resolved. Lengths are in position
+// units and times in scaled time (substep.h).
 #ifndef BP_ENGINE_RULES_SPRING_H
 #define BP_ENGINE_RULES_SPRING_H
 
@@ -11,110 +21,144 @@
 #include "engine/rules/touch.h"
 #include "engine/rules/walls.h"
 
-// A spring's firmness is the share of its depth that it undoes in a substep, and its damper takes a share of the
-// closing speed. Six neighbours that push at once are stable while the first and twice the second come to under 4/3. So
-// a spring hardens only up to the firmness that leaves a damper of a half.
-#define BP_SPRING_STABLE 1.3F
-#define BP_SPRING_FIRMEST (BP_SPRING_STABLE - 1)
+// One spring is stable while gain + 2 damping < 4. The fastest mode of a packing with six neighbours per ball is three
+// times as stiff, so there the sum must stay below 4/3. The damping gets whatever the highest gain leaves of this.
+#define BP_SPRING_STABILITY_LIMIT 1.3F
 
-// A deeper contact was not pressed so far, but put there, and is parted as an impact
-// (a_lossy_heap_parts_gently).
-#define BP_SPRING_DEEPEST 0.4F
+// Hardening raises a gain to at most this, which leaves a damping of 1/2.
+#define BP_SPRING_MAX_HARDENED_GAIN (BP_SPRING_STABILITY_LIMIT - 1)
 
-#define BP_LOAD_ONE 0x1p19F // parts of a unit. No one spring's load reaches 2^51 of them
+// The depth, as a fraction of the smaller ball's radius, past which a spring hardens
+// (test: a_pushed_crowd_stays_shallow).
+#define BP_SPRING_HARDENING_DEPTH 0.125F
 
-// The terms of the springs' sums count in this unit, so that floats can hold them for any mass.
+// The depth, in smaller radii, past which a contact is an impact again. Such balls were placed on each other, not
+// compressed so far, and a spring would throw them apart (test: a_lossy_heap_separates_gently).
+#define BP_SPRING_MAX_DEPTH 0.4F
+
+// The springs' terms of the tally's sums are divided by this, so that floats can hold them for any mass.
 #define BP_SPRING_SUM_UNIT 0x1p34F
 
-// The parts of a load. The kick is a change of velocity times the span, and the shift a change of position alone.
+// The components of an impulse, which are all lengths. The kick is a change of velocity times h, and the shift is a
+// change of position alone.
 enum { BP_KICK_X, BP_KICK_Y, BP_SHIFT_X, BP_SHIFT_Y, BP_LOAD_PARTS };
 
-// What springs do to one ball, in parts of a unit. Sums of these wrap.
+// One position unit in the fixed point of bp_impulse. A single spring's impulse stays below 2^51.
+#define BP_IMPULSE_ONE 0x1p19F
+
+// What springs do to one ball, per unit of its mass. The parts are signed, but stored unsigned so that sums may wrap.
 typedef struct bp_impulse {
     uint64_t parts[BP_LOAD_PARTS];
 } bp_impulse;
 
-// All that a spring needs to know of the radii and masses of its two balls.
+// The constants of a spring, which depend only on the radii and masses of its two balls.
 typedef struct bp_spring_pair {
-    float smaller;                   // radius, in units
-    float first_share, second_share; // the load on each ball for a push of one unit
+    float smaller;
+    float first_share, second_share; // convert the parts of a bp_spring to each ball's bp_impulse
     float mass;                      // the reduced mass
 } bp_spring_pair;
 
-// What a spring does in one substep.
-typedef struct bp_spring {
-    float parts[BP_LOAD_PARTS]; // in units, to be multiplied by each ball's share
-    float sums[BP_SPRING_SUMS]; // its terms of BP_SUM_SPRING_VIRIAL and those after it
-} bp_spring;
-
-// How many times as stiff as usual a spring of this depth is.
-static inline float bp_spring_hardening(float depth)
-{
-    float ratio = depth * (1 / BP_SPRING_KNEE);
-    return ratio > 1 ? ratio * ratio * ratio : 1;
-}
-
-// Radii and masses are the first ball's and the second's. Each ball's mass is shared among as many such neighbours as
-// could surround it, or a large ball among small ones would be unstable.
-static inline bp_spring_pair bp_spring_pair_of(bp_vector radii, bp_vector masses, double scale)
-{
-    double share = 2 * (radii.x * radii.y) / ((radii.x + radii.y) * (masses.x * radii.y + masses.y * radii.x));
-    return (bp_spring_pair){(float)((radii.x < radii.y ? radii.x : radii.y) * scale),
-                            (float)(-share * masses.y * BP_LOAD_ONE), (float)(share * masses.x * BP_LOAD_ONE),
-                            (float)(share * (masses.x * masses.y))};
-}
-
-// How an overlapping pair stands, in floats.
+// The relative position of a spring's two balls, in floats.
 typedef struct bp_spring_axis {
-    float normal_x, normal_y;
-    float distance, overlap, reach; // in units
+    float normal_x, normal_y; // the unit vector from the first ball to the second
+    float distance, overlap, reach;
     float inverse_smaller;
 } bp_spring_axis;
 
-// `depth` is bp_collision_depth.
-static inline bp_spring_axis bp_spring_axis_of(bp_gap gap, float depth, float smaller)
+// What a spring does in one substep.
+typedef struct bp_spring {
+    float parts[BP_LOAD_PARTS]; // the kick and the shift, in position units, before each ball's weight
+    float sums[BP_SPRING_SUMS]; // its terms of BP_SUM_SPRING_VIRIAL, BP_SUM_SPRING_WORK and BP_SUM_SPRING_ENERGY
+} bp_spring;
+
+static inline void bp_impulse_add(bp_impulse *sum, bp_impulse term)
+{
+    for (int part = 0; part < BP_LOAD_PARTS; part++)
+        sum->parts[part] += term.parts[part];
+}
+
+// Adding this to a double below 2^51 rounds it to an integer, which is left in the low bits. Unlike llrint, that
+// vectorises.
+#define BP_LOAD_ROUNDER 0x1.8p52
+
+// Returns one ball's impulse, from the parts of a bp_spring and that ball's weight.
+static inline bp_impulse bp_load_of(const float *parts, double weight)
+{
+    bp_impulse impulse;
+    for (int part = 0; part < BP_LOAD_PARTS; part++)
+        impulse.parts[part] =
+            bp_exact_sum_bits(parts[part] * weight + BP_LOAD_ROUNDER) - bp_exact_sum_bits(BP_LOAD_ROUNDER);
+    return impulse;
+}
+
+// Returns the factor by which a spring's stiffness rises at this depth, in smaller radii.
+static inline float bp_spring_hardening(float depth)
+{
+    float ratio = depth * (1 / BP_SPRING_HARDENING_DEPTH);
+    return ratio > 1 ? ratio * ratio * ratio : 1;
+}
+
+// In `radii` and `masses`, x is the first ball's and y the second's. `scale` converts a radius to position units.
+//
+// A large ball among small ones has far more than six springs, which would be unstable. So each ball's mass is split
+// among the neighbours that could surround it: the reduced mass is that of 2 m1 r2 / (r1 + r2) and 2 m2 r1 / (r1 + r2).
+// Each weight is the reduced mass over the ball's true mass, so momentum is conserved.
+static inline bp_spring_pair bp_spring_pair_of(bp_vector radii, bp_vector masses, double scale)
+{
+    double factor = 2 * (radii.x * radii.y) / ((radii.x + radii.y) * (masses.x * radii.y + masses.y * radii.x));
+    return (bp_spring_pair){(float)((radii.x < radii.y ? radii.x : radii.y) * scale),
+                            (float)(-factor * masses.y * BP_IMPULSE_ONE), (float)(factor * masses.x * BP_IMPULSE_ONE),
+                            (float)(factor * (masses.x * masses.y))};
+}
+
+// `depth` is the overlap in smaller radii, from bp_collision_depth.
+static inline bp_spring_axis bp_spring_axis_of(bp_gap gap, float depth, float smaller_radius)
 {
     float distance = sqrtf((float)bp_dot(gap.apart, gap.apart));
-    float inverse = 1 / (distance * smaller); // one division serves for two
-    return (bp_spring_axis){(float)gap.apart.x * (inverse * smaller),
-                            (float)gap.apart.y * (inverse * smaller),
+    float inverse = 1 / (distance * smaller_radius); // one division gives both inverses
+    return (bp_spring_axis){(float)gap.apart.x * (inverse * smaller_radius),
+                            (float)gap.apart.y * (inverse * smaller_radius),
                             distance,
-                            depth * smaller,
+                            depth * smaller_radius,
                             (float)gap.reach,
                             inverse * distance};
 }
 
-// The arithmetic, without a branch. It is in floats, since a spring loses far more energy than they do. The velocity is
-// the second ball's less the first's. The share of the force that the controller holds back moves the balls apart at no
-// change of speed.
-static inline bp_spring bp_spring_work_out(const bp_substep *substep, bp_spring_axis axis, float mass, float vx,
+// Applies the force law to one spring. `mass` is the reduced mass, and (vx, vy) is the second ball's velocity minus the
+// first's. There are no branches, so that it vectorises. Floats are enough, because the damper removes far more energy
+// than their rounding adds.
+static inline bp_spring bp_spring_work_out(const bp_substep *substep, bp_spring_axis geometry, float mass, float vx,
                                            float vy)
 {
-    float most = axis.reach / 2; // which keeps a load in range
-    float closing = (vx * axis.normal_x + vy * axis.normal_y) * (substep->stride * -0.5F); // in half a substep
-    closing = closing < most ? closing : most;
-    closing = closing > -most ? closing : -most;
-    float sunk = axis.overlap - closing; // as it was halfway through the substep
-    sunk = sunk > 0 ? sunk : 0;
-    float firmest = substep->stiffness > BP_SPRING_FIRMEST ? substep->stiffness : BP_SPRING_FIRMEST;
-    float firmness = substep->stiffness * bp_spring_hardening(sunk * axis.inverse_smaller);
-    float elastic = (firmness < firmest ? firmness : firmest) * sunk;
-    float push = elastic * (1 - substep->ease) + closing * (BP_SPRING_STABLE - firmest);
-    push = push > 0 ? push : 0; // it never pulls
+    // `closing` is u h / 2. It is clamped to keep the impulse within its fixed-point range.
+    float limit = geometry.reach / 2;
+    float closing = (vx * geometry.normal_x + vy * geometry.normal_y) * (substep->stride * -0.5F);
+    closing = closing < limit ? closing : limit;
+    closing = closing > -limit ? closing : -limit;
+    float compression = geometry.overlap - closing; // halfway through the substep
+    compression = compression > 0 ? compression : 0;
+
+    float max_gain =
+        substep->spring_gain > BP_SPRING_MAX_HARDENED_GAIN ? substep->spring_gain : BP_SPRING_MAX_HARDENED_GAIN;
+    float gain = substep->spring_gain * bp_spring_hardening(compression * geometry.inverse_smaller);
+    float elastic = (gain < max_gain ? gain : max_gain) * compression;
+    float kick = elastic * (1 - substep->ease) + closing * (BP_SPRING_STABILITY_LIMIT - max_gain);
+    kick = kick > 0 ? kick : 0; // a spring never pulls
     float shift = elastic * substep->ease;
     float force = elastic * (1 / BP_SPRING_SUM_UNIT);
     return (bp_spring){
-        {axis.normal_x * push, axis.normal_y * push, axis.normal_x * shift, axis.normal_y * shift},
-        {push * (1 / BP_SPRING_SUM_UNIT) * axis.distance * mass, force * closing * mass, force * sunk * mass}};
+        {geometry.normal_x * kick, geometry.normal_y * kick, geometry.normal_x * shift, geometry.normal_y * shift},
+        {kick * (1 / BP_SPRING_SUM_UNIT) * geometry.distance * mass, force * closing * mass,
+         force * compression * mass}};
 }
 
-// Whether two bedded balls that overlap have a spring. Two on one point have no direction to part in.
+// Returns whether an overlap can be a spring: it is shallow enough, and the centres differ, so that it has a direction.
 static inline bool bp_spring_suits(const bp_substep *substep, bp_gap gap, float depth)
 {
-    return (depth <= substep->deepest_spring) & ((float)bp_dot(gap.apart, gap.apart) > 0);
+    return (depth <= substep->max_spring_depth) & ((float)bp_dot(gap.apart, gap.apart) > 0);
 }
 
-// The words are bp_touch_of.
+// Returns whether an overlap is a spring. The words are the two balls' bp_touch_after_contact.
 static inline bool bp_spring_holds(const bp_substep *substep, bp_gap gap, float depth, uint32_t first_word,
                                    uint32_t second_word)
 {
@@ -123,81 +167,62 @@ static inline bool bp_spring_holds(const bp_substep *substep, bp_gap gap, float 
     return first & second & bp_spring_suits(substep, gap, depth);
 }
 
-static inline void bp_impulse_add(bp_impulse *load, bp_impulse more)
-{
-    for (int part = 0; part < BP_LOAD_PARTS; part++)
-        load->parts[part] += more.parts[part];
-}
-
-// Adding this rounds a number to a whole one, and leaves it in the low bits. Unlike llrint, that vectorises.
-#define BP_LOAD_ROUNDER 0x1.8p52
-
-static inline bp_impulse bp_load_of(const float *parts, double share)
-{
-    bp_impulse load;
-    for (int part = 0; part < BP_LOAD_PARTS; part++)
-        load.parts[part] =
-            bp_exact_sum_bits(parts[part] * share + BP_LOAD_ROUNDER) - bp_exact_sum_bits(BP_LOAD_ROUNDER);
-    return load;
-}
-
-static inline void bp_spring_note(bp_tally *tally, const bp_spring *spring, float depth)
-{
-    bp_tally_count(tally, BP_COUNT_SPRINGS, 1);
-    bp_tally_count(tally, BP_COUNT_SPRING_DEPTH, (int64_t)(depth * BP_DEPTH_ONE));
-    bp_tally_maximum(tally, BP_MAXIMUM_SPRING_DEPTH, depth);
-    for (int sum = 0; sum < BP_SPRING_SUMS; sum++)
-        bp_tally_sum(tally, (bp_sum)(BP_SUM_SPRING_VIRIAL + sum), spring->sums[sum]);
-}
-
-// Whether a pair that was found to overlap is a spring. If so it is tallied, and `loads` gets the load on each ball.
+// Returns whether a pair that was found to overlap is a spring. If so, tallies it, and stores the impulse on each ball
+// in impulses[0] and impulses[1].
 static inline bool bp_spring_press(const bp_substep *substep, const bp_body *first, const bp_body *second,
-                                   bp_impulse *loads, bp_tally *tally)
+                                   bp_impulse *impulses, bp_tally *tally)
 {
     if (!substep->bedding)
         return false;
     bp_gap gap = bp_pair_gap(substep, first, second);
     float depth = bp_collision_depth(gap, first->radius, second->radius, (float)substep->box.scale);
-    if (!bp_spring_holds(substep, gap, depth, bp_touch_of(substep, first), bp_touch_of(substep, second)))
+    if (!bp_spring_holds(substep, gap, depth, bp_touch_after_contact(substep, first),
+                         bp_touch_after_contact(substep, second)))
         return false;
     bp_spring_pair pair = bp_spring_pair_of((bp_vector){first->radius, second->radius},
                                             (bp_vector){first->mass, second->mass}, substep->box.scale);
-    bp_spring spring =
+    bp_spring effect =
         bp_spring_work_out(substep, bp_spring_axis_of(gap, depth, pair.smaller), pair.mass,
                            second->velocity[0] - first->velocity[0], second->velocity[1] - first->velocity[1]);
-    loads[0] = bp_load_of(spring.parts, pair.first_share);
-    loads[1] = bp_load_of(spring.parts, pair.second_share);
-    bp_spring_note(tally, &spring, depth);
+    impulses[0] = bp_load_of(effect.parts, pair.first_share);
+    impulses[1] = bp_load_of(effect.parts, pair.second_share);
+    bp_tally_count(tally, BP_COUNT_SPRINGS, 1);
+    bp_tally_count(tally, BP_COUNT_SPRING_DEPTH, (int64_t)(depth * BP_DEPTH_ONE));
+    bp_tally_maximum(tally, BP_MAXIMUM_SPRING_DEPTH, depth);
+    for (int sum = 0; sum < BP_SPRING_SUMS; sum++)
+        bp_tally_sum(tally, (bp_sum)(BP_SUM_SPRING_VIRIAL + sum), effect.sums[sum]);
     return true;
 }
 
-// From a load's kick to a change of velocity.
+// Returns the factor that converts the kick of a bp_impulse to a change of velocity.
 static inline float bp_spring_kick_scale(const bp_substep *substep)
 {
-    return 1 / (BP_LOAD_ONE * substep->stride);
+    return 1 / (BP_IMPULSE_ONE * substep->stride);
 }
 
-// How many units a load moves a ball along an axis, for floats or vectors of them. It is as if the force had acted
-// evenly through the substep, which is how gravity did.
-#define BP_SPRING_SHIFT(kick, shift) ((kick) * (0.5F / BP_LOAD_ONE) + (shift) * (1 / BP_LOAD_ONE))
+// How far an impulse moves a ball along an axis, in position units. The kick counts half, as if its force had acted
+// evenly through the substep, like gravity's. This is a macro so that it also works on vectors of floats.
+#define BP_SPRING_SHIFT(kick, shift) ((kick) * (0.5F / BP_IMPULSE_ONE) + (shift) * (1 / BP_IMPULSE_ONE))
 
-// Changes all of a loaded ball but its position, and gives the units that it is to move along each axis.
-static inline void bp_spring_accelerate(const bp_substep *substep, bp_body *body, bp_impulse load, int64_t *moves)
+// Applies a ball's summed impulse to its velocity, and updates its contact history. Stores in move[0] and move[1] how
+// far the ball must move, but does not move it.
+static inline void bp_spring_accelerate(const bp_substep *substep, bp_body *body, bp_impulse impulse, int64_t *move)
 {
-    body->touched = bp_touch_of(substep, body);
+    body->touched = bp_touch_after_contact(substep, body);
     for (int axis = 0; axis < 2; axis++) {
-        float kick = (float)(int64_t)load.parts[BP_KICK_X + axis];
+        float kick = (float)(int64_t)impulse.parts[BP_KICK_X + axis];
         body->velocity[axis] += kick * bp_spring_kick_scale(substep);
-        moves[axis] = llrintf(BP_SPRING_SHIFT(kick, (float)(int64_t)load.parts[BP_SHIFT_X + axis]));
+        move[axis] = llrintf(BP_SPRING_SHIFT(kick, (float)(int64_t)impulse.parts[BP_SHIFT_X + axis]));
     }
 }
 
-// For every ball that has a spring, even if its load comes to nothing.
-static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_impulse load, bp_tally *tally)
+// Applies a ball's summed impulse, and moves the ball. Call it for every ball that has a spring, even if the sum is
+// zero, because it also keeps the ball bedded.
+static inline void bp_spring_apply(const bp_substep *substep, bp_body *body, bp_impulse impulse, bp_tally *tally)
 {
-    int64_t moves[2];
-    bp_spring_accelerate(substep, body, load, moves);
-    bp_walls_move(substep, body, moves[0], moves[1], BP_MOVE_SPRINGS, tally);
+    int64_t move[2];
+    bp_spring_accelerate(substep, body, impulse, move);
+    bp_walls_move(substep, body, move[0], move[1], BP_MOVE_SPRINGS, tally);
     bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(body));
 }
 

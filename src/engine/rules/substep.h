@@ -1,7 +1,15 @@
-// What the rules need to know during one substep.
+// The parameters of one substep, which are all that the rules know about the world. step.c fills them in.
 //
-// The rules measure length in the box's units but leave velocities as they are stored. Their time is therefore the
-// caller's time multiplied by the box's scale, and their acceleration the caller's divided by it.
+// A step is cut into substeps of length h, and each substep has four stages:
+//   1. Every ball flies for h, and bounces off any wall on the way (flight.h, move.c).
+//   2. The contacts, which are the pairs that now overlap, are found (pair.h).
+//   3. The contacts between balls that rest on each other act as springs, all at once (spring.h).
+//   4. The other contacts, the impacts, are resolved one at a time (pair.c, contact_order.h).
+//
+// The rules measure length in position units, the fixed-point grid of state/box.h, but leave velocities as the caller
+// gave them. For velocity times time to come out in position units, they use "scaled time": the caller's time
+// multiplied by box.scale. An acceleration in scaled time is the caller's divided by box.scale. The depth of an overlap
+// is usually given in "smaller radii": as a multiple of the radius of the smaller of its two balls.
 #ifndef BP_ENGINE_RULES_SUBSTEP_H
 #define BP_ENGINE_RULES_SUBSTEP_H
 
@@ -9,41 +17,56 @@
 #include "engine/state/body.h"
 
 typedef struct bp_substep {
-    // These stay the same through a step.
+    // Constant through a step. Most come from bp_physics.
     bp_box box;
-    double gravity[2]; // in the rules' units
+    double gravity[2]; // in scaled time
     double restitution, wall_restitution, nudge;
-    double least_depth; // overlaps no deeper than this many radii are not summed; only a survey sets it
+    double depth_threshold; // in smaller radii; overlaps no deeper than this are not tallied; 0 during a step
     uint64_t seed;
-    float wall_scale; // from a radius to the units that a centre keeps from a wall
-    bp_flag colliding, swapping, rewinding, falling;
-    bp_flag touching, has_lifespan; // whether BP_COLUMN_TOUCHED and BP_COLUMN_BOUNCES are kept
-    bp_flag lossy;                  // bp_physics_is_lossy; otherwise touches are kept only for a viewer
-    bp_flag recording, auditing;
-    bp_flag listing;      // the overlaps; only a survey sets it
-    bp_flag bedding;      // contacts between bedded balls are springs
-    float deepest_spring; // over the smaller radius
+    float wall_scale;  // converts a radius to the ball's distance from a wall, in position units
+    bp_flag colliding; // the mode is not BP_MODE_NONE
+    bp_flag swapping;  // the mode is BP_MODE_SWAP
+    bp_flag rewinding; // the separation is BP_SEPARATION_REWIND
+    bp_flag falling;
+    bp_flag touching, has_lifespan; // whether a body's `touched` and `bounces` are kept up to date
+    bp_flag lossy;                  // a restitution is below 1; if not, `touched` is kept only for the viewer
+    bp_flag recording;              // each collision adds an event to the tally
+    bp_flag auditing;               // each collision adds its errors of momentum to the tally
+    bp_flag lists_overlaps;         // each overlap adds an event to the tally; never during a step
+    bp_flag bedding;                // contacts between bedded balls (touch.h) are springs
+    float max_spring_depth;         // in smaller radii; a deeper contact is an impact
 
-    uint64_t salt;         // makes the order of contacts differ from substep to substep
-    double span;           // h, in the rules' time
-    double end;            // the caller's time when the substep ends
-    double longest_rewind; // how far back a touch may lie, in the rules' time
-    bp_lines lines;
-    bp_flag booking;             // the walls keep their totals
-    double longest_flight;       // along an axis, in units, if walls could otherwise add to it; or else infinite
-    float stiffness;             // of the springs, times h^2: see BP_SPRING_FIRMEST
-    float ease;                  // the share of their force that they hold back
-    bp_flag parting;             // overlaps are parted even where the balls lack the energy to rise
-    float resting_speed_squared; // balls above it are counted as moving, unless it is negative
-    float delaying_depth;        // over the smaller radius: see bp_touch_delay
-    float hop_squared;           // see bp_touch_hop_squared
-    uint32_t stamp;              // the low bits of its number
+    // Set for each substep.
+    uint64_t salt;               // a hash of the substep's number, which varies tie-breaks and random draws
+    double span;                 // h, in scaled time
+    double end_time;             // in the caller's time
+    double longest_rewind;       // how far back a collision may be placed, in scaled time
+    bp_lines lines;              // the walls
+    bp_flag booking;             // impulses on walls are tallied
+    double longest_flight;       // in position units: a flight is cut off this far along an axis; may be infinite
+    float spring_gain;           // the springs' stiffness times h^2 (spring.h)
+    float ease;                  // the fraction of a spring's force that changes position but not velocity
+    bp_flag depenetrating;       // overlaps are pushed apart even if lifting a ball creates energy
+    float resting_speed_squared; // faster balls are counted as moving; negative if none are counted
+    float delaying_depth;        // in smaller radii; a deeper impact delays bedding (bp_touch_delay)
+    float hop_squared;           // slower balls keep their contact history for longer (bp_touch_renew)
+    uint32_t stamp;              // the low bits of the substep's number
 
-    // Flight is in floats, so that it vectorises.
-    float stride;                // the span
-    float dither;                // in (-1/2, 1/2): added before rounding, or slow balls in a huge box would never move
-    float kick[2], half_kick[2]; // g h and half of it
-    float kick_dither[2];        // the dither, over the leading bit of a speed to which a kick is added
+    // For flight, which is computed in floats so that it vectorises (flight.h).
+    float stride;
+    float dither;                // in (-1/2, 1/2); added to a move before it is rounded
+    float kick[2], half_kick[2]; // the velocity that gravity adds in the substep, g h, and half of it
+    float kick_dither[2];        // dither * FLT_EPSILON, or 0 along an axis without gravity
 } bp_substep;
+
+static inline bp_vector bp_substep_gravity(const bp_substep *substep)
+{
+    return (bp_vector){substep->gravity[0], substep->gravity[1]};
+}
+
+static inline bp_vector bp_velocity_of(const bp_body *body)
+{
+    return (bp_vector){body->velocity[0], body->velocity[1]};
+}
 
 #endif

@@ -1,36 +1,38 @@
-// The boundary. Every move of a ball, in flight or in a collision, ends here: either its way is clear and its new place
-// is simply stored, or it meets one wall after another. Vector kernels ask the same question of many balls at once.
-#ifndef BP_ENGINE_RULES_WALLS_H
-#define BP_ENGINE_RULES_WALLS_H
+// Moves a ball among the walls. Every change of a ball's position, in flight or in a contact, is defined by
+// bp_walls_move. If the way is clear the new position is simply stored, and the vector kernels do that themselves for
+// many balls at once. Otherwise the ball bounces from wall to wall, as move.c describes.
+#ifndef BP_ENGINE_RULES_MOVE_H
+#define BP_ENGINE_RULES_MOVE_H
 
 #include "engine/rules/effects.h"
 #include "engine/rules/substep.h"
 
-// The nearest that a centre comes to a wall, in units.
+// Returns the nearest that a ball's centre comes to a wall, in position units: its radius, less any squash.
 static inline int32_t bp_walls_clearance(const bp_substep *substep, float radius)
 {
     return (int32_t)llrintf(radius * substep->wall_scale);
 }
 
-// Whether, lines aside, a centre may stand at a position along an axis.
-static inline bool bp_walls_is_clear(const bp_box *box, int axis, int32_t clearance, int64_t position)
+// Returns whether a centre's position along an axis can be stored as it is, with no bounce off a side of the box and no
+// wrapping round a periodic one. Obstacles are not considered.
+static inline bool bp_walls_is_clear(const bp_box *box, int axis, int32_t wall_radius, int64_t position)
 {
-    int32_t low = box->period[axis] ? -bp_box_leeway(box, axis) : clearance;
+    int32_t low = box->period[axis] ? -bp_box_leeway(box, axis) : wall_radius;
     return position >= low && position <= box->size[axis] - low;
 }
 
-// What moves a ball.
-typedef enum bp_move {
-    BP_MOVE_FLIGHT, // through the whole substep, while the walls move too
-    BP_MOVE_IMPACT, // the shift that parts it from another ball, at the substep's end
-    BP_MOVE_SPRINGS // the shift that its springs give it, likewise
-} bp_move;
+typedef enum bp_move_kind {
+    BP_MOVE_FLIGHT, // lasts the whole substep, during which the walls move too
+    BP_MOVE_IMPACT, // an instant shift at the end of the substep, which separates two balls
+    BP_MOVE_SPRINGS // an instant shift at the end of the substep, by the ball's springs
+} bp_move_kind;
 
-// Moves a ball by so many units, as far as the walls let it. Its velocity must already be that at the move's end.
+// Moves a ball by (dx, dy) position units, bouncing it off any walls on the way. Its velocity must already be the one
+// that it would have at the end of the move if there were no walls.
 //
-// An impact may push a ball down into a wall that it lacks the energy to rebound from. The result is then the share of
-// that descent which the wall has undone at no cost, and by which the other ball must rise less. Otherwise it is 0.
-double bp_walls_move(const bp_substep *substep, bp_body *body, int64_t across, int64_t up, bp_move move,
+// Returns 0, unless an impact has pushed the ball down into a wall, and the wall could lift it out again only by
+// creating energy. The result is then the fraction of the descent that was blocked (see bp_pair_shift).
+double bp_walls_move(const bp_substep *substep, bp_body *body, int64_t dx, int64_t dy, bp_move_kind kind,
                      bp_tally *tally);
 
 #endif

@@ -1,16 +1,15 @@
-// The sums over all balls that the substep controller asks for.
+// The sums over all balls from which the substep controller (rules/control.c) sets the stiffness of springs and detects
+// a jam. measure/terms.h computes each ball's terms, in the caller's units.
 #ifndef BP_ENGINE_STATE_ENERGY_SUMS_H
 #define BP_ENGINE_STATE_ENERGY_SUMS_H
 
-// What the controller sets the stiffness of springs by, and tells a jam by. The height is above the wall that gravity
-// pulls towards.
 typedef enum bp_energy_sum {
     BP_ENERGY_KINETIC,
-    BP_ENERGY_POTENTIAL,
+    BP_ENERGY_POTENTIAL, // with heights measured from the side of the box that gravity pulls towards
     BP_ENERGY_MASS,
     BP_ENERGY_INVERSE_MASS,
     BP_ENERGY_RADIUS_SQUARED,
-    BP_ENERGY_RADII_PER_TIME // a ball's speed over its radius, times its kinetic energy
+    BP_ENERGY_WEIGHTED_SPEED // speed / radius, times kinetic energy
 } bp_energy_sum;
 
 #endif

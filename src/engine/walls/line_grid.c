@@ -1,12 +1,19 @@
+// Builds the grid of segments by a counting sort: one pass counts the entries of each cell, and a second stores them.
+// Lengths are in position units.
 #include "engine/walls/line_grid.h"
 
 #include <string.h>
 
-static const double CELLS_PER_LINE = 8, BALLS_PER_CELL = 32, MOST_CELLS = 1 << 22;
-static const double CACHED_CELLS = 4096; // so many cost nothing, and give a small world cells of about a ball
-static const size_t LISTINGS_PER_LINE = 32,
-                    SPARE_LISTINGS = 1 << 20; // more mean that the cells are too small for the lines
+// The number of cells grows with both the lines and the balls, up to a limit.
+static const double CELLS_PER_LINE = 8, BALLS_PER_CELL = 32, MAX_CELLS = 1 << 22;
 
+// This many cells fit in the cache, so a small world gets up to this many, at four for each ball.
+static const double CACHED_CELLS = 4096;
+
+// A grid that needs more entries than these allow has cells that are too small for its lines, and is made coarser.
+static const size_t ENTRIES_PER_LINE = 32, EXTRA_ENTRIES = 1 << 20;
+
+// Divides the box into about `cells` cells that are nearly square.
 static void size_cells(const bp_box *box, double cells, bp_lines *grid)
 {
     double side = sqrt((double)box->size[0] * box->size[1] / cells);
@@ -16,12 +23,13 @@ static void size_cells(const bp_box *box, double cells, bp_lines *grid)
     }
 }
 
-static bool is_beyond(const bp_box *box, int axis, double low, double high)
+// Returns whether an interval along an axis lies wholly outside a box that is not periodic there.
+static bool is_outside(const bp_box *box, int axis, double low, double high)
 {
     return !box->period[axis] && (high < 0 || low > box->size[axis]);
 }
 
-// The least and the greatest x of the part of a segment that lies between two heights.
+// Returns the lowest x (in .x) and the highest x (in .y) of the part of a segment that lies between two heights.
 static bp_vector extent_between(bp_vector from, bp_vector along, double low, double high)
 {
     double one = along.y == 0 ? 0 : fmin(fmax((low - from.y) / along.y, 0), 1);
@@ -29,8 +37,10 @@ static bp_vector extent_between(bp_vector from, bp_vector along, double low, dou
     return (bp_vector){from.x + fmin(one * along.x, other * along.x), from.x + fmax(one * along.x, other * along.x)};
 }
 
-// Counts a segment in each cell that it may reach or, given `listings`, enters it there. Returns how many that are.
-static size_t visit_cells(const bp_world *world, uint32_t number, bp_listing *listings)
+// Visits, row by row, the cells that a segment may reach, and returns their number. If `entries` is NULL, it counts the
+// segment in each cell's `starts`. Otherwise `starts` must hold the end of each cell's entries, which it fills
+// backwards, so that the ends have become the starts when all segments are done.
+static size_t visit_cells(const bp_world *world, uint32_t number, bp_listing *entries)
 {
     const bp_wall_set *set = &world->walls;
     const bp_lines *grid = &set->view;
@@ -39,24 +49,23 @@ static size_t visit_cells(const bp_world *world, uint32_t number, bp_listing *li
     const bp_surface *surface = &set->surfaces.items[segment->surface];
     bp_vector from = bp_plus(segment->from, surface->offset);
     bool moving = set->walls.items[segment->surface].moving;
-    double reach = surface->half_thickness + (moving ? set->margin : 0) + grid->padding + 2;
+    double reach = surface->half_thickness + (moving ? set->margin : 0) + grid->padding + 2; // 2 for rounding
     double low = from.y + fmin(segment->along.y, 0) - reach;
     double high = from.y + fmax(segment->along.y, 0) + reach;
     size_t count = 0;
-    int32_t last_row = is_beyond(box, 1, low, high) ? INT32_MIN : bp_lines_cell(grid, box, 1, high);
+    int32_t last_row = is_outside(box, 1, low, high) ? INT32_MIN : bp_lines_cell(grid, box, 1, high);
     for (int32_t row = bp_lines_cell(grid, box, 1, low); row <= last_row; row++) {
         bp_vector extent = extent_between(from, segment->along, row / grid->cells_per_unit[1] - reach,
                                           (row + 1) / grid->cells_per_unit[1] + reach);
-        if (is_beyond(box, 0, extent.x - reach, extent.y + reach))
+        if (is_outside(box, 0, extent.x - reach, extent.y + reach))
             continue;
         int32_t last_column = bp_lines_cell(grid, box, 0, extent.y + reach);
         for (int32_t column = bp_lines_cell(grid, box, 0, extent.x - reach); column <= last_column; column++, count++) {
-            bp_listing listing = {number,
-                                  {bp_lines_image(column, grid->cells[0]), bp_lines_image(row, grid->cells[1])}};
-            int32_t cell = (row - listing.image[1] * grid->cells[1]) * grid->cells[0] +
-                           (column - listing.image[0] * grid->cells[0]);
-            if (listings)
-                listings[--set->starts.items[cell]] = listing;
+            bp_listing entry = {number, {bp_lines_image(column, grid->cells[0]), bp_lines_image(row, grid->cells[1])}};
+            int32_t cell =
+                (row - entry.image[1] * grid->cells[1]) * grid->cells[0] + (column - entry.image[0] * grid->cells[0]);
+            if (entries)
+                entries[--set->starts.items[cell]] = entry;
             else
                 set->starts.items[cell]++;
         }
@@ -75,8 +84,8 @@ bool bp_line_grid_make(bp_world *world)
 
     double balls = (double)world->store.count;
     double wanted =
-        fmin(CELLS_PER_LINE * (double)lines + fmax(balls / BALLS_PER_CELL, fmin(4 * balls, CACHED_CELLS)), MOST_CELLS);
-    size_t most = LISTINGS_PER_LINE * lines + SPARE_LISTINGS;
+        fmin(CELLS_PER_LINE * (double)lines + fmax(balls / BALLS_PER_CELL, fmin(4 * balls, CACHED_CELLS)), MAX_CELLS);
+    size_t max_entries = ENTRIES_PER_LINE * lines + EXTRA_ENTRIES;
     size_t cells = 0;
     size_t total = 0;
     do {
@@ -87,10 +96,10 @@ bool bp_line_grid_make(bp_world *world)
             return false;
         memset(set->starts.items, 0, (cells + 1) * sizeof *set->starts.items);
         total = 0;
-        for (uint32_t number = 0; number < lines && total <= most; number++)
+        for (uint32_t number = 0; number < lines && total <= max_entries; number++)
             total += visit_cells(world, number, NULL);
-    } while (total > most && cells > 1);
-    if (total > most || !BP_LIST_RESET(&world->memory, set->listings, total + 1))
+    } while (total > max_entries && cells > 1);
+    if (total > max_entries || !BP_LIST_RESET(&world->memory, set->listings, total + 1))
         return false;
 
     for (size_t cell = 1; cell <= cells; cell++)

@@ -1,4 +1,6 @@
-// A world's walls: the box's four sides, and then its obstacles in order of id.
+// The data of a world's walls: the four sides of the box, and then the obstacles in order of id. A wall's index is its
+// place in that list. The set has three parts: the state that a checkpoint saves, arrays derived from it for the rules,
+// and the sums of the step under way. walls.h has the functions.
 #ifndef BP_ENGINE_WALLS_SET_H
 #define BP_ENGINE_WALLS_SET_H
 
@@ -6,31 +8,30 @@
 #include "base/list.h"
 #include "engine/rules/lines.h"
 
-// Where a wall is follows from the time alone, so that rounding does not add up.
+// A wall's position is computed from the time since its epoch, not advanced step by step, so rounding does not add up.
 typedef struct bp_stored_wall {
-    bp_wall settings; // as the caller reads it, except that x and y are those at `epoch`
-    double epoch;     // the time at which its motion was last set
-    double shaken;    // for how long it had shaken by then
-    size_t first_line;
-    uint32_t account; // its place in the step's accounts, plus one; 0 for none
-    bool moving;      // it has been told to move at some time since it was added or loaded
+    bp_wall settings;     // as the caller reads them, except that x and y are those at `epoch`
+    double epoch;         // the time at which its motion was last set
+    double shaken;        // how long it had been shaking at `epoch`, which gives the phase
+    size_t first_line;    // the index of its first line in the set's lines
+    uint32_t sums_number; // 1 + the index of its entry in the set's step_sums, or 0 if it has none
+    bool moving;          // it has been given a motion at some time since it was added or loaded
 } bp_stored_wall;
 
-enum { BP_ACCOUNT_IMPULSE_X, BP_ACCOUNT_IMPULSE_Y, BP_ACCOUNT_WORK, BP_ACCOUNT_SUMS };
-
-// What one wall has had in the step under way.
-typedef struct bp_account {
-    bp_exact_sum sums[BP_ACCOUNT_SUMS];
+// What one wall has exchanged with the balls in the step under way.
+typedef struct bp_wall_sums {
+    bp_exact_sum impulse_x, impulse_y, work;
     int64_t collisions;
-    uint32_t wall;
-} bp_account;
+    uint32_t wall; // its index
+} bp_wall_sums;
 
+// A wall whose `moving` is set.
 typedef struct bp_mover {
-    uint32_t wall;
-    bp_vector listed_at; // its offset when the grid was made
+    uint32_t wall;         // its index
+    bp_vector grid_offset; // its surface's offset when the grid was built
 } bp_mover;
 
-// A copy of the state of a set.
+// A copy of a set's state, from which a world is restored when its device fails.
 typedef struct bp_wall_state {
     BP_LIST(bp_stored_wall) walls;
     BP_LIST(bp_line) lines;
@@ -40,27 +41,28 @@ typedef struct bp_wall_state {
 typedef struct bp_wall_set {
     // The state.
     BP_LIST(bp_stored_wall) walls;
-    BP_LIST(bp_line) lines;
+    BP_LIST(bp_line) lines; // of all obstacles, one after another, as the caller gave them
     uint32_t next_id;
 
-    // The arrays of rules/lines.h, with a surface for each wall and a segment for each line.
+    // The arrays of rules/lines.h, with a surface for each wall and a segment for each line. Lengths are in position
+    // units.
     BP_LIST(bp_surface) surfaces;
     BP_LIST(bp_segment) segments;
     BP_LIST(uint32_t) starts;
     BP_LIST(bp_listing) listings;
-    bp_lines view;
-    bool described;   // the surfaces and segments agree with the state
-    bool listed;      // and the grid with them
-    uint64_t edition; // rises whenever any array changes, but for the offsets and travels of movers
+    bp_lines view;       // points to those four arrays
+    bool surfaces_valid; // the surfaces, segments, movers and max_temperature agree with the state
+    bool grid_valid;     // the starts and entries agree with the segments
+    uint64_t edition;    // rises whenever any of the arrays changes, except for the motion of the movers' surfaces
     BP_LIST(bp_mover) movers;
-    double margin;   // how far a mover may go from where it was listed, in units
-    double odometer; // no wall has gone further than this has grown, in units
-    double hottest;  // the highest temperature of any
+    double margin;   // how far a mover may go from its grid_offset before the grid must be rebuilt
+    double odometer; // only grows; between any two substeps, no wall has moved farther than this has grown
+    double max_temperature;
 
-    BP_LIST(bp_account) accounts;
-    BP_LIST(int64_t) booked; // among ranks: which walls have an account on any
-    double most_work;        // of any moving wall in the last step, or 0,
-    uint32_t most_working;   // and that wall's place
+    BP_LIST(bp_wall_sums) step_sums; // only for the walls that have been touched, so that the others cost nothing
+    BP_LIST(int64_t) has_sums;       // scratch for ranks: nonzero for each wall that has sums on any rank
+    double max_work;                 // the most work that a moving wall did in the last step, or 0
+    uint32_t max_work_wall;          // the index of that wall, which the message of a jam names
 } bp_wall_set;
 
 #endif

@@ -1,49 +1,49 @@
-// What the rest of the engine asks of the walls. The caller's side is in calls.c.
+// The engine's own functions on a world's walls, whose data are in set.h. The public calls, such as bp_world_add_wall,
+// are declared in ballpit.h. How a ball bounces off a wall is in rules/move.c.
 #ifndef BP_ENGINE_WALLS_WALLS_H
 #define BP_ENGINE_WALLS_WALLS_H
 
 #include "engine/world.h"
 
+// Returns whether a wall has a velocity or a shake, even if the time at which it stops has passed.
 static inline bool bp_walls_is_set_to_move(const bp_wall *wall)
 {
     return wall->vx != 0 || wall->vy != 0 || wall->shake_x != 0 || wall->shake_y != 0;
 }
 
-// ---- calls.c --------------------------------------------------------------------------------------------------------
+// ---- Between steps (walls.c) ----------------------------------------------------------------------------------------
 
-// Gives a new world its sides. False when memory runs out.
+// Gives a new world the four sides of its box. Returns false when memory runs out.
 bool bp_walls_create(bp_world *world);
 void bp_walls_destroy(bp_world *world);
 
-// Between steps: copies the walls aside, or returns false when memory runs out. Turning back needs no new room.
-bool bp_walls_remember(bp_world *world, bp_wall_state *copy);
-void bp_walls_turn_back(bp_world *world, const bp_wall_state *copy);
-void bp_walls_discard(bp_memory *memory, const bp_wall_state *copy);
+// Copies the walls' state, or returns false when memory runs out. Restoring it allocates nothing, and so cannot fail.
+bool bp_walls_remember(bp_world *world, bp_wall_state *snapshot);
+void bp_walls_turn_back(bp_world *world, const bp_wall_state *snapshot);
+void bp_walls_discard(bp_memory *memory, const bp_wall_state *snapshot);
 
-// NULL if no wall has the id.
+// Returns the wall with this id, or NULL if there is none.
 bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id);
 
-// Whether a wall could have these settings.
+// Returns BP_ERROR_ARGUMENT, with a message, if any of a wall's settings is out of range.
 bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
 
-// ---- motion.c -------------------------------------------------------------------------------------------------------
+// ---- During a step (stepping.c) -------------------------------------------------------------------------------------
 
-// How far a wall is from where its lines were given, at a time since its epoch, with or without its shaking.
-bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool shaking);
+// Returns how far a wall is, at a time, from where its lines were given. Both are in the caller's units.
+bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool with_shake);
 
-// For the substep controller.
-void bp_walls_report(const bp_world *world, bp_control_facts *facts);
+// Fills in what the substep controller needs to know about the walls. inputs->wall_speed must be 0.
+void bp_walls_fill_inputs(const bp_world *world, bp_control_facts *inputs);
 
-// Moves the walls through world->substep, which began at the time `start`, and shows them to it. False when memory runs
-// out.
+// Moves the walls through world->substep, which begins at the time `start`, and points that substep to them. Returns
+// false when memory runs out.
 bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radius);
 
-// ---- ledger.c -------------------------------------------------------------------------------------------------------
+// Moves the wall impulses from the world's tally into the step's sums. Returns false when memory runs out.
+bool bp_walls_collect_impulses(bp_world *world);
 
-// Moves the hits in the world's tally into the walls' accounts. False when memory runs out.
-bool bp_walls_book(bp_world *world);
-
-// When a step ends: rounds the accounts into the walls' totals. Ranks call it together.
-void bp_walls_close_accounts(bp_world *world);
+// Adds the step's sums to the totals in each wall's settings, and clears them. Among ranks this call is collective.
+void bp_walls_end_step(bp_world *world);
 
 #endif

@@ -1,7 +1,10 @@
-// Adding, steering, reading and removing walls. Each call checks, then makes room, and only then changes anything.
+// The calls that add, change, read and remove walls between steps. Each checks its arguments, then reserves memory, and
+// only then changes anything, so a call that fails leaves the world as it was. The calls change only the state in
+// set.h, and mark the arrays derived from it as invalid. The next substep rebuilds those (stepping.c).
+#include "engine/walls/walls.h"
+
 #include "engine/balls.h"
 #include "engine/build.h"
-#include "engine/walls/walls.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,56 +29,57 @@ bool bp_walls_create(bp_world *world)
 void bp_walls_destroy(bp_world *world)
 {
     const bp_wall_set *set = &world->walls;
-    void *blocks[] = {set->walls.items,    set->lines.items,    set->surfaces.items,
-                      set->segments.items, set->starts.items,   set->listings.items,
-                      set->movers.items,   set->accounts.items, set->booked.items};
+    void *blocks[] = {set->walls.items,    set->lines.items,     set->surfaces.items,
+                      set->segments.items, set->starts.items,    set->listings.items,
+                      set->movers.items,   set->step_sums.items, set->has_sums.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(&world->memory, blocks[i]);
 }
 
+// Copies a list into one that has the capacity for it. An empty list may have no array, which memcpy does not allow.
 #define COPY_LIST(to, from)                                                                                            \
-    ((to).count = (from).count, memcpy((to).items, (from).items, (to).count * sizeof *(to).items))
+    (((to).count = (from).count) ? memcpy((to).items, (from).items, (to).count * sizeof *(to).items) : NULL)
 
-bool bp_walls_remember(bp_world *world, bp_wall_state *copy)
+bool bp_walls_remember(bp_world *world, bp_wall_state *snapshot)
 {
     const bp_wall_set *set = &world->walls;
-    if (!BP_LIST_RESET(&world->memory, copy->walls, set->walls.count) ||
-        !BP_LIST_RESET(&world->memory, copy->lines, set->lines.count))
+    if (!BP_LIST_RESET(&world->memory, snapshot->walls, set->walls.count) ||
+        !BP_LIST_RESET(&world->memory, snapshot->lines, set->lines.count))
         return false;
-    COPY_LIST(copy->walls, set->walls);
-    if (set->lines.count)
-        COPY_LIST(copy->lines, set->lines);
-    copy->next_id = set->next_id;
+    COPY_LIST(snapshot->walls, set->walls);
+    COPY_LIST(snapshot->lines, set->lines);
+    snapshot->next_id = set->next_id;
     return true;
 }
 
-void bp_walls_turn_back(bp_world *world, const bp_wall_state *copy)
+// Lists never shrink, so the set still has the capacity that it had when the snapshot was taken.
+void bp_walls_turn_back(bp_world *world, const bp_wall_state *snapshot)
 {
     bp_wall_set *set = &world->walls;
-    COPY_LIST(set->walls, copy->walls);
-    set->lines.count = 0;
-    if (copy->lines.count)
-        COPY_LIST(set->lines, copy->lines);
-    set->next_id = copy->next_id;
-    set->accounts.count = world->tally.hits.count = 0;
-    set->described = false;
+    COPY_LIST(set->walls, snapshot->walls);
+    COPY_LIST(set->lines, snapshot->lines);
+    set->next_id = snapshot->next_id;
+    set->step_sums.count = world->tally.hits.count = 0;
+    set->surfaces_valid = false;
 }
 
-void bp_walls_discard(bp_memory *memory, const bp_wall_state *copy)
+void bp_walls_discard(bp_memory *memory, const bp_wall_state *snapshot)
 {
-    bp_memory_free(memory, copy->walls.items);
-    bp_memory_free(memory, copy->lines.items);
+    bp_memory_free(memory, snapshot->walls.items);
+    bp_memory_free(memory, snapshot->lines.items);
 }
 
-static bool exists(const bp_world *world, uint32_t id)
+// All four sides are always stored, but those of a periodic axis are hidden from the caller.
+static bool is_visible(const bp_world *world, uint32_t id)
 {
     return id >= BP_SIDES_OF_BOX || !world->box.period[id / 2];
 }
 
-// NULL, with the status and its message, if there is no such wall.
-static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *needed, bp_status *status)
+// The checks that open a public call, and a binary search for its wall. `argument` is the call's other pointer, which
+// must not be NULL; a call without one passes the world again. On failure, returns NULL and sets *status.
+static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *argument, bp_status *status)
 {
-    if (!world || !needed) {
+    if (!world || !argument) {
         *status = bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "wall or its array" : "world");
         return NULL;
     }
@@ -84,24 +88,30 @@ static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *need
     bp_stored_wall *wall = world->walls.walls.items;
     for (size_t count = world->walls.walls.count; count > 1; count -= count / 2)
         wall += wall[count / 2].settings.id <= id ? count / 2 : 0;
-    if (wall->settings.id == id && exists(world, id))
+    if (wall->settings.id == id && is_visible(world, id))
         return wall;
     *status = bp_error_set(BP_ERROR_NOT_FOUND, "no wall has id %" PRIu32 "%s", id,
-                           exists(world, id) ? "" : ": the box is periodic there");
+                           is_visible(world, id) ? "" : ": the box is periodic there");
     return NULL;
 }
 
-// Balls may now come nearer to an obstacle than the back end believes.
-static void note_new_motion(bp_world *world)
+bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id)
 {
-    world->walls.described = false;
+    bp_status status = BP_OK;
+    return find(world, id, world, &status);
+}
+
+// Call when a wall starts to move. A back end's stored distances from balls to obstacles then no longer hold.
+static void motion_changed(bp_world *world)
+{
+    world->walls.surfaces_valid = false;
     bp_balls_changed(world, BP_CHANGED_WALLS);
 }
 
-// Balls may now be inside an obstacle.
-static void note_new_shape(bp_world *world)
+// Call when an obstacle has come, gone, jumped or changed its thickness. Balls may then be inside one.
+static void shape_changed(bp_world *world)
 {
-    note_new_motion(world);
+    motion_changed(world);
     world->control.walls_jumped = 1;
     bp_control_allow_parting(&world->control);
 }
@@ -186,7 +196,7 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
     if (id)
         *id = set->next_id;
     set->next_id++;
-    note_new_shape(world);
+    shape_changed(world);
     return BP_OK;
 }
 
@@ -207,7 +217,7 @@ bp_status bp_world_remove_wall(bp_world *world, uint32_t id)
         *wall = wall[1];
         wall->first_line -= count;
     }
-    note_new_shape(world);
+    shape_changed(world);
     return BP_OK;
 }
 
@@ -216,16 +226,17 @@ size_t bp_world_list_walls(const bp_world *world, uint32_t *ids, size_t capacity
     size_t count = 0;
     for (size_t i = 0; world && i < world->walls.walls.count; i++) {
         uint32_t id = world->walls.walls.items[i].settings.id;
-        if (exists(world, id) && count++ < capacity && ids)
+        if (is_visible(world, id) && count++ < capacity && ids)
             ids[count - 1] = id;
     }
     return count;
 }
 
-static bp_wall as_it_is_now(const bp_world *world, const bp_stored_wall *kept)
+// Returns a wall's settings as the caller sees them, with x and y at the present time.
+static bp_wall current_settings(const bp_world *world, const bp_stored_wall *stored)
 {
-    bp_wall wall = kept->settings;
-    bp_vector moved = bp_walls_displacement(kept, bp_world_time(world), false);
+    bp_wall wall = stored->settings;
+    bp_vector moved = bp_walls_displacement(stored, bp_world_time(world), false);
     wall.x = moved.x;
     wall.y = moved.y;
     return wall;
@@ -234,50 +245,52 @@ static bp_wall as_it_is_now(const bp_world *world, const bp_stored_wall *kept)
 bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
 {
     bp_status status = BP_OK;
-    const bp_stored_wall *kept = find(world, id, wall, &status);
-    if (kept)
-        *wall = as_it_is_now(world, kept);
+    const bp_stored_wall *stored = find(world, id, wall, &status);
+    if (stored)
+        *wall = current_settings(world, stored);
     return status;
 }
 
-// Writing back what was read leaves the motion as it is, to the bit.
-static void set_motion(bp_world *world, bp_stored_wall *kept, const bp_wall *wall)
+// Takes the position, velocity, shake and stopping time from `wall`, and starts a new epoch. If they are the values
+// that bp_world_read_wall would return, it changes nothing, because a new epoch would round the motion differently.
+static void set_motion(bp_world *world, bp_stored_wall *stored, const bp_wall *wall)
 {
-    bp_wall old = as_it_is_now(world, kept);
-    bool reshaken =
+    bp_wall old = current_settings(world, stored);
+    bool new_shake =
         wall->shake_x != old.shake_x || wall->shake_y != old.shake_y || wall->shake_period != old.shake_period;
-    bool jumps = reshaken || wall->x != old.x || wall->y != old.y;
+    bool jumps = new_shake || wall->x != old.x || wall->y != old.y;
     if (!jumps && wall->vx == old.vx && wall->vy == old.vy && wall->until == old.until)
         return;
     double now = bp_world_time(world);
-    kept->shaken = reshaken ? 0 : kept->shaken + fmax(fmin(now, old.until) - kept->epoch, 0);
-    kept->epoch = now;
-    kept->settings.x = wall->x;
-    kept->settings.y = wall->y;
-    kept->settings.vx = wall->vx;
-    kept->settings.vy = wall->vy;
-    kept->settings.shake_x = wall->shake_x;
-    kept->settings.shake_y = wall->shake_y;
-    kept->settings.shake_period = wall->shake_period;
-    kept->settings.until = wall->until;
+    stored->shaken = new_shake ? 0 : stored->shaken + fmax(fmin(now, old.until) - stored->epoch, 0);
+    stored->epoch = now;
+    stored->settings.x = wall->x;
+    stored->settings.y = wall->y;
+    stored->settings.vx = wall->vx;
+    stored->settings.vy = wall->vy;
+    stored->settings.shake_x = wall->shake_x;
+    stored->settings.shake_y = wall->shake_y;
+    stored->settings.shake_period = wall->shake_period;
+    stored->settings.until = wall->until;
     if (jumps)
-        note_new_shape(world);
-    else if (!kept->moving)
-        note_new_motion(world);
-    kept->moving |= bp_walls_is_set_to_move(wall);
+        shape_changed(world);
+    else if (!stored->moving)
+        motion_changed(world);
+    stored->moving |= bp_walls_is_set_to_move(wall);
 }
 
 bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall)
 {
     bp_status status = BP_OK;
-    bp_stored_wall *kept = find(world, wall ? wall->id : 0, wall, &status);
-    if (!kept || !wall || (status = bp_walls_check(world, wall)) != BP_OK)
+    bp_stored_wall *stored = find(world, wall ? wall->id : 0, wall, &status);
+    if (!stored || !wall || (status = bp_walls_check(world, wall)) != BP_OK)
         return status;
-    set_motion(world, kept, wall);
-    bp_wall *settings = &kept->settings;
+    set_motion(world, stored, wall);
+    bp_wall *settings = &stored->settings;
     if (wall->thickness != settings->thickness)
-        note_new_shape(world);
-    world->walls.described &= wall->restitution == settings->restitution && wall->temperature == settings->temperature;
+        shape_changed(world);
+    world->walls.surfaces_valid &=
+        wall->restitution == settings->restitution && wall->temperature == settings->temperature;
     settings->thickness = wall->thickness;
     settings->restitution = wall->restitution;
     settings->temperature = wall->temperature;
@@ -301,12 +314,6 @@ bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *
         lines[i] = (bp_line){line.x1 + moved.x, line.y1 + moved.y, line.x2 + moved.x, line.y2 + moved.y};
     }
     return BP_OK;
-}
-
-bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id)
-{
-    bp_status status = BP_OK;
-    return find(world, id, world, &status);
 }
 
 void bp_build_set_wall_phase(bp_world *world, uint32_t id, double phase)
