@@ -91,30 +91,30 @@ bp_action bp_actions_for_key(int key, bool repeated)
     return (bp_action){BP_ACTION_NONE, 0};
 }
 
-static void draw_column(bp_painter *painter, double x, double y, const binding *rows)
+static void draw_column(bp_painter *list, double x, double y, const binding *rows)
 {
     for (const binding *row = rows; row->meaning; row++, y += LINE_HEIGHT) {
         if (!row->keycaps[0]) {
             y += row == rows ? 0 : 12;
-            bp_painter_text(painter, x, y, (bp_lettering){13, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, row->meaning);
+            bp_painter_text(list, x, y, (bp_lettering){13, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, row->meaning);
             continue;
         }
         double pen = x;
         for (int keycap = 0; keycap < MAX_KEYCAPS && row->keycaps[keycap]; keycap++)
-            pen += bp_gui_keycap(painter, pen, y, row->keycaps[keycap]) + 4;
-        bp_painter_text(painter, x + KEYCAPS_WIDTH, y, (bp_lettering){12.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
+            pen += bp_gui_keycap(list, pen, y, row->keycaps[keycap]) + 4;
+        bp_painter_text(list, x + KEYCAPS_WIDTH, y, (bp_lettering){12.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
                         row->meaning);
     }
 }
 
-void bp_actions_draw_help(bp_painter *painter, bp_area area)
+void bp_actions_draw_help(bp_painter *list, bp_area area)
 {
     size_t lines = sizeof second_column / sizeof *second_column - 1;
     double width = COLUMNS * COLUMN_WIDTH + PADDING, height = (double)lines * LINE_HEIGHT + 2 * PADDING;
     bp_area sheet = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height};
-    bp_gui_card(painter, sheet, 14);
+    bp_gui_card(list, sheet, 14);
     for (int column = 0; column < COLUMNS; column++)
-        draw_column(painter, sheet.x + PADDING + column * COLUMN_WIDTH, sheet.y + PADDING + 10, columns[column]);
+        draw_column(list, sheet.x + PADDING + column * COLUMN_WIDTH, sheet.y + PADDING + 10, columns[column]);
 }
 
 // ---- Disabled actions and tooltips ----------------------------------------------------------------------------------

@@ -101,6 +101,6 @@ const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action
 const char *bp_actions_tooltip(const bp_frame_data *frame, bp_action action, const char **keycap);
 
 // Draws the help sheet, which lists all the keys, in the middle of an area.
-void bp_actions_draw_help(bp_painter *painter, bp_area area);
+void bp_actions_draw_help(bp_painter *list, bp_area area);
 
 #endif

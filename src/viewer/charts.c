@@ -26,16 +26,15 @@ typedef struct bar_chart {
 } bar_chart;
 
 // Draws the heading and, at the right, the key to the curve.
-static void draw_bar_heading(bp_painter *painter, bp_area box, const bar_chart *chart)
+static void draw_bar_heading(bp_painter *list, bp_area box, const bar_chart *chart)
 {
-    bp_painter_text(painter, box.x, box.y + 10, BP_THEME_HEADING, chart->heading);
+    bp_painter_text(list, box.x, box.y + 10, BP_THEME_HEADING, chart->heading);
     if (!chart->curve_name)
         return;
     bp_lettering key = {10.5, false, BP_THEME_MUTED, BP_ALIGN_RIGHT};
-    double right = box.x + box.width, left = right - bp_painter_text_width(painter, key, chart->curve_name);
-    bp_painter_text(painter, right, box.y + 10, key, chart->curve_name);
-    bp_painter_line(painter, (bp_point){left - 20, box.y + 6.5}, (bp_point){left - 7, box.y + 6.5}, 1.5,
-                    BP_THEME_BRIGHT);
+    double right = box.x + box.width, left = right - bp_painter_text_width(list, key, chart->curve_name);
+    bp_painter_text(list, right, box.y + 10, key, chart->curve_name);
+    bp_painter_line(list, (bp_point){left - 20, box.y + 6.5}, (bp_point){left - 7, box.y + 6.5}, 1.5, BP_THEME_BRIGHT);
 }
 
 // Rounds an axis's maximum up. The steps are coarse so that the axis seldom changes, and their halves are round too.
@@ -49,37 +48,37 @@ static double round_up(double maximum)
     return steps[step] * decade;
 }
 
-static void draw_bar_chart(bp_painter *painter, bp_area box, const bar_chart *chart)
+static void draw_bar_chart(bp_painter *list, bp_area box, const bar_chart *chart)
 {
-    draw_bar_heading(painter, box, chart);
+    draw_bar_heading(list, box, chart);
     // Bars are a whole number of pixels apart, or they would look uneven.
-    double pixel = bp_painter_pixel(painter), space = (box.width - BAR_AXIS_WIDTH) / chart->count;
+    double pixel = bp_painter_pixel(list), space = (box.width - BAR_AXIS_WIDTH) / chart->count;
     double pitch = fmax(floor(space / pixel + 0.3), 1) * pixel, width = pitch * chart->count;
     double left = box.x + BAR_AXIS_WIDTH, bottom = box.y + box.height - 18;
     bp_scale heights = {.high = round_up(chart->maximum), .start = bottom, .end = box.y + 24};
     for (int tick = 0; tick < 3; tick++) {
         double value = heights.high * tick / 2, y = bp_scale_place(&heights, value);
-        bp_painter_box(painter, (bp_area){left, y, width, 1}, 0, BP_THEME_DIVIDER);
-        bp_painter_text(painter, left - 4, y + 4, (bp_lettering){9.5, false, BP_THEME_FAINT, BP_ALIGN_RIGHT},
+        bp_painter_box(list, (bp_area){left, y, width, 1}, 0, BP_THEME_DIVIDER);
+        bp_painter_text(list, left - 4, y + 4, (bp_lettering){9.5, false, BP_THEME_FAINT, BP_ALIGN_RIGHT},
                         bp_gui_format("%.20s%s", bp_gui_number(value).text, tick ? chart->unit : "").text);
         if (tick == 0 || chart->last > chart->first)
-            bp_painter_text(painter, left + width * tick / 2, bottom + 15, BP_THEME_SMALL((bp_align)tick),
+            bp_painter_text(list, left + width * tick / 2, bottom + 15, BP_THEME_SMALL((bp_align)tick),
                             bp_gui_number(chart->first + (chart->last - chart->first) * tick / 2).text);
     }
     for (int bar = 0; bar < chart->count; bar++) {
         double y = bp_scale_place(&heights, chart->bars[bar]);
         if (y < bottom)
-            bp_painter_box(painter, (bp_area){left + bar * pitch, y, fmax(pitch - pixel, pixel), bottom - y}, 1,
+            bp_painter_box(list, (bp_area){left + bar * pitch, y, fmax(pitch - pixel, pixel), bottom - y}, 1,
                            chart->colours ? chart->colours[bar] : NEUTRAL_BARS);
     }
     for (int bar = 1; bar < chart->count && chart->curve_name; bar++)
-        bp_painter_line(
-            painter, (bp_point){left + (bar - 0.5) * pitch, bp_scale_place(&heights, chart->curve[bar - 1])},
-            (bp_point){left + (bar + 0.5) * pitch, bp_scale_place(&heights, chart->curve[bar])}, 1.5, BP_THEME_BRIGHT);
+        bp_painter_line(list, (bp_point){left + (bar - 0.5) * pitch, bp_scale_place(&heights, chart->curve[bar - 1])},
+                        (bp_point){left + (bar + 0.5) * pitch, bp_scale_place(&heights, chart->curve[bar])}, 1.5,
+                        BP_THEME_BRIGHT);
 }
 
 // Draws the histogram of speeds. With `scales`, each bar has the colour of the balls in it.
-static void draw_speeds(bp_painter *painter, bp_area box, const bp_histogram *speeds, const bp_scales *scales)
+static void draw_speeds(bp_painter *list, bp_area box, const bp_histogram *speeds, const bp_scales *scales)
 {
     double bars[BP_HISTOGRAM_BINS], curve[BP_HISTOGRAM_BINS], curve_max = 0, bar_max = 100.0 / BP_HISTOGRAM_BINS;
     uint32_t colours[BP_HISTOGRAM_BINS];
@@ -94,13 +93,13 @@ static void draw_speeds(bp_painter *painter, bp_area box, const bp_histogram *sp
     }
     // A curve sets the axis, so that the bars' noise does not. A spike, as when all speeds are equal, is cut off.
     double maximum = !speeds->has_curve ? bar_max : curve_max * (bar_max > 1.7 * curve_max ? 2 : 1.25);
-    draw_bar_chart(painter, box,
+    draw_bar_chart(list, box,
                    &(bar_chart){"Speeds", speeds->has_curve ? "Maxwell" : NULL, BP_HISTOGRAM_BINS, bars, curve, colours,
                                 fmin(maximum, 100), "%", 0, speeds->max_speed});
 }
 
 // Draws the number of balls in each bin of a Galton board, and the normal curve with the same total, mean and variance.
-static void draw_bins(bp_painter *painter, bp_area box, const bp_snapshot *snapshot, const bp_hints *hints)
+static void draw_bins(bp_painter *list, bp_area box, const bp_snapshot *snapshot, const bp_hints *hints)
 {
     int count = (int)hints->heap_bins;
     double bars[BP_MAX_HEAP_BINS] = {0}, curve[BP_MAX_HEAP_BINS], balls = 0, sum = 0, squares = 0, maximum = 10;
@@ -123,7 +122,7 @@ static void draw_bins(bp_painter *painter, bp_area box, const bp_snapshot *snaps
         maximum = fmax(maximum, fmax(bars[bin], curve[bin]));
     }
     int half = count / 2;
-    draw_bar_chart(painter, box,
+    draw_bar_chart(list, box,
                    &(bar_chart){"Balls in each bin", has_curve ? "normal" : NULL, count, bars, curve, NULL, maximum, "",
                                 -half, half});
 }
@@ -135,41 +134,41 @@ typedef struct motion {
     double mass, velocity[2], momentum[2], energy;
 } motion;
 
-static void draw_cell(bp_painter *painter, bp_area row, int column, double y, uint32_t colour, const char *text)
+static void draw_cell(bp_painter *list, bp_area row, int column, double y, uint32_t colour, const char *text)
 {
     static const double rights[] = {0.25, 0.5, 0.75, 1};
-    bp_painter_text_within(painter, row.x + rights[column] * row.width, y, row.width * (column ? 0.25 : 0.2) - 3,
+    bp_painter_text_within(list, row.x + rights[column] * row.width, y, row.width * (column ? 0.25 : 0.2) - 3,
                            (bp_lettering){10.5, false, colour, BP_ALIGN_RIGHT}, text);
 }
 
 // A component no larger than `noise` is rounding error, and is shown as 0.
-static void draw_vector(bp_painter *painter, bp_area row, int column, uint32_t colour, const double vector[2],
+static void draw_vector(bp_painter *list, bp_area row, int column, uint32_t colour, const double vector[2],
                         double noise)
 {
     for (int axis = 0; axis < 2; axis++)
-        draw_cell(painter, row, column, row.y + row.height / 2 + (axis ? 9.5 : -1.5), colour,
+        draw_cell(list, row, column, row.y + row.height / 2 + (axis ? 9.5 : -1.5), colour,
                   bp_gui_number(fabs(vector[axis]) > noise ? vector[axis] : 0).text);
 }
 
-static void draw_motion(bp_painter *painter, bp_area row, uint32_t colour, const motion *values)
+static void draw_motion(bp_painter *list, bp_area row, uint32_t colour, const motion *values)
 {
     double middle = row.y + row.height / 2 + 4, noise = 1e-6 * sqrt(2 * values->energy / values->mass);
-    bp_painter_box(painter, (bp_area){row.x, row.y, row.width, 1}, 0, BP_THEME_DIVIDER);
-    draw_cell(painter, row, 0, middle, colour, bp_gui_number(values->mass).text);
+    bp_painter_box(list, (bp_area){row.x, row.y, row.width, 1}, 0, BP_THEME_DIVIDER);
+    draw_cell(list, row, 0, middle, colour, bp_gui_number(values->mass).text);
     if (!isnan(values->velocity[0]))
-        draw_vector(painter, row, 1, colour, values->velocity, noise);
-    draw_vector(painter, row, 2, colour, values->momentum, noise * values->mass);
-    draw_cell(painter, row, 3, middle, colour, bp_gui_number(values->energy).text);
+        draw_vector(list, row, 1, colour, values->velocity, noise);
+    draw_vector(list, row, 2, colour, values->momentum, noise * values->mass);
+    draw_cell(list, row, 3, middle, colour, bp_gui_number(values->energy).text);
 }
 
 // Draws a row for each ball, in order of id, and then their totals.
-static void draw_table(bp_painter *painter, bp_area box, const bp_snapshot *snapshot, const bp_scales *scales)
+static void draw_table(bp_painter *list, bp_area box, const bp_snapshot *snapshot, const bp_scales *scales)
 {
     static const char *const headings[] = {"m", "v: x, y", "p: x, y", "½mv²"};
     const bp_sightings *balls = &snapshot->sample;
     double pitch = fmin((box.height - 16) / ((double)balls->count + 1), 32);
     for (int column = 0; column < 4; column++)
-        draw_cell(painter, box, column, box.y + 10, BP_THEME_MUTED, headings[column]);
+        draw_cell(list, box, column, box.y + 10, BP_THEME_MUTED, headings[column]);
     motion all = {.velocity = {NAN, NAN}};
     for (const bp_coloured_body *ball = balls->items; ball < balls->items + balls->count; ball++) {
         bp_area row = {box.x, box.y + 16, box.width, pitch};
@@ -178,32 +177,32 @@ static void draw_table(bp_painter *painter, bp_area box, const bp_snapshot *snap
         double mass = ball->body.mass, x = ball->body.velocity[0], y = ball->body.velocity[1];
         motion own = {mass, {x, y}, {mass * x, mass * y}, mass * (x * x + y * y) / 2};
         bp_point centre = {row.x + 5, row.y + pitch / 2};
-        bp_painter_disc(painter, centre, 5.5, BP_THEME_FAINT);
-        bp_painter_disc(painter, centre, 5, bp_snapshot_colour(snapshot, scales, ball));
-        draw_motion(painter, row, BP_THEME_BRIGHT, &own);
+        bp_painter_disc(list, centre, 5.5, BP_THEME_FAINT);
+        bp_painter_disc(list, centre, 5, bp_snapshot_colour(snapshot, scales, ball));
+        draw_motion(list, row, BP_THEME_BRIGHT, &own);
         all.mass += own.mass;
         all.momentum[0] += own.momentum[0];
         all.momentum[1] += own.momentum[1];
         all.energy += own.energy;
     }
     bp_area row = {box.x, box.y + 16 + pitch * (double)balls->count, box.width, pitch};
-    bp_painter_text(painter, row.x, row.y + pitch / 2 + 4, (bp_lettering){10.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
+    bp_painter_text(list, row.x, row.y + pitch / 2 + 4, (bp_lettering){10.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
                     "all");
-    draw_motion(painter, row, BP_THEME_WARNING, &all);
+    draw_motion(list, row, BP_THEME_WARNING, &all);
 }
 
-void bp_charts_draw_summary(bp_painter *painter, bp_area box, const bp_frame_data *frame, int pane)
+void bp_charts_draw_summary(bp_painter *list, bp_area box, const bp_frame_data *frame, int pane)
 {
     const bp_snapshot *snapshot = &frame->snapshots[pane];
     size_t count = snapshot->population.count;
     if (snapshot->sample.count == 0)
         return;
     if (count <= MAX_TABLE_BALLS && box.height - 16 >= MIN_TABLE_ROW * ((double)count + 1))
-        draw_table(painter, box, snapshot, &frame->scales);
+        draw_table(list, box, snapshot, &frame->scales);
     else if (frame->info.hints.heap_bins > 0)
-        draw_bins(painter, box, snapshot, &frame->info.hints);
+        draw_bins(list, box, snapshot, &frame->info.hints);
     else
-        draw_speeds(painter, box, &frame->readouts[pane].speeds,
+        draw_speeds(list, box, &frame->readouts[pane].speeds,
                     bp_snapshot_legend(snapshot) == BP_SHADE_SPEED ? &frame->scales : NULL);
 }
 
@@ -275,21 +274,21 @@ static int choose_plots(const bp_frame_data *frame, plot plots[PLOTS])
 }
 
 // Draws the title and, after it, each line's present value in that line's colour.
-static void draw_plot_heading(bp_painter *painter, bp_area box, const plot *spec, const bp_readout *readout)
+static void draw_plot_heading(bp_painter *list, bp_area box, const plot *spec, const bp_readout *readout)
 {
-    double x = box.x + bp_painter_text_width(painter, BP_THEME_LABEL, spec->title.text) + 10;
-    bp_painter_text(painter, box.x, box.y + 11, BP_THEME_LABEL, spec->title.text);
+    double x = box.x + bp_painter_text_width(list, BP_THEME_LABEL, spec->title.text) + 10;
+    bp_painter_text(list, box.x, box.y + 11, BP_THEME_LABEL, spec->title.text);
     for (size_t line = 0; line < spec->line_count; line++) {
         bp_lettering style = {spec->line_count > 2 ? 10.5 : 13, false, spec->colours[line], BP_ALIGN_LEFT};
         double value = readout->now[spec->first + line];
-        bp_label text = bp_gui_number(fabs(value) < 1e-5 * spec->min_extent ? 0 : value);
-        bp_painter_text(painter, x, box.y + 11, style, text.text);
-        x += fmax(bp_painter_text_width(painter, style, text.text) + 6, 4 * style.size);
+        bp_label formatted = bp_gui_number(fabs(value) < 1e-5 * spec->min_extent ? 0 : value);
+        bp_painter_text(list, x, box.y + 11, style, formatted.text);
+        x += fmax(bp_painter_text_width(list, style, formatted.text) + 6, 4 * style.size);
     }
 }
 
 // Skips entries that are within 3 points of the last one drawn, and leaves a gap where a value is not known.
-static void draw_line(bp_painter *painter, const bp_plot_history *history, bp_metric metric, const bp_scale *times,
+static void draw_line(bp_painter *list, const bp_plot_history *history, bp_metric metric, const bp_scale *times,
                       const bp_scale *values, uint32_t colour)
 {
     bp_point from = {NAN, NAN};
@@ -300,19 +299,18 @@ static void draw_line(bp_painter *painter, const bp_plot_history *history, bp_me
         if (to.x < from.x + 3 && fabs(to.y - from.y) < 3 && entry + 1 < history->count)
             continue;
         if (isfinite(from.y) && isfinite(to.y))
-            bp_painter_line(painter, from, to, 1.75, colour);
+            bp_painter_line(list, from, to, 1.75, colour);
         from = to;
     }
 }
 
 // The vertical axis includes 0, so that a steady value looks steady.
-static void draw_plot(bp_painter *painter, bp_area box, const plot *spec, const bp_readout *readout,
-                      const char *time_name)
+static void draw_plot(bp_painter *list, bp_area box, const plot *spec, const bp_readout *readout, const char *time_name)
 {
     const bp_plot_history *history = &readout->history;
     bp_area inner = {box.x + PLOT_AXIS_WIDTH, box.y + 19, box.width - PLOT_AXIS_WIDTH, box.height - 32};
-    draw_plot_heading(painter, box, spec, readout);
-    bp_painter_box(painter, inner, 4, BP_THEME_SUNKEN);
+    draw_plot_heading(list, box, spec, readout);
+    bp_painter_box(list, inner, 4, BP_THEME_SUNKEN);
     if (history->count < 2 || !(history->entries[history->count - 1].time > history->entries[0].time))
         return;
     bp_scale times = bp_scale_begin(false, inner.x + 3, inner.x + inner.width - 3);
@@ -329,22 +327,22 @@ static void draw_plot(bp_painter *painter, bp_area box, const plot *spec, const 
         bp_scale_include(&values, 1);
     bp_scale_finish(&values, true);
     if (values.low < 0 && values.high > 0)
-        bp_painter_box(painter, (bp_area){inner.x, bp_scale_place(&values, 0), inner.width, 1}, 0, BP_THEME_DIVIDER);
+        bp_painter_box(list, (bp_area){inner.x, bp_scale_place(&values, 0), inner.width, 1}, 0, BP_THEME_DIVIDER);
     for (size_t line = 0; line < spec->line_count; line++)
-        draw_line(painter, history, spec->first + (bp_metric)line, &times, &values, spec->colours[line]);
+        draw_line(list, history, spec->first + (bp_metric)line, &times, &values, spec->colours[line]);
 
     bp_lettering small = {9.5, false, BP_THEME_FAINT, BP_ALIGN_RIGHT};
     double under = inner.y + inner.height + 11;
-    bp_painter_text(painter, inner.x - 4, inner.y + 8, small, bp_gui_number(values.high).text);
-    bp_painter_text(painter, inner.x - 4, inner.y + inner.height - 1, small, bp_gui_number(values.low).text);
-    bp_painter_text(painter, inner.x + inner.width, under, small, bp_gui_number(times.high).text);
+    bp_painter_text(list, inner.x - 4, inner.y + 8, small, bp_gui_number(values.high).text);
+    bp_painter_text(list, inner.x - 4, inner.y + inner.height - 1, small, bp_gui_number(values.low).text);
+    bp_painter_text(list, inner.x + inner.width, under, small, bp_gui_number(times.high).text);
     small.align = BP_ALIGN_CENTRE;
-    bp_painter_text(painter, inner.x + inner.width / 2, under, small, time_name);
+    bp_painter_text(list, inner.x + inner.width / 2, under, small, time_name);
     small.align = BP_ALIGN_LEFT;
-    bp_painter_text(painter, inner.x, under, small, bp_gui_number(times.low).text);
+    bp_painter_text(list, inner.x, under, small, bp_gui_number(times.low).text);
 }
 
-void bp_charts_draw_plots(bp_painter *painter, bp_area box, const bp_frame_data *frame)
+void bp_charts_draw_plots(bp_painter *list, bp_area box, const bp_frame_data *frame)
 {
     plot plots[PLOTS];
     int count = choose_plots(frame, plots);
@@ -353,6 +351,6 @@ void bp_charts_draw_plots(bp_painter *painter, bp_area box, const bp_frame_data 
                                                                                       : "frame";
     double pitch = (box.width + PLOT_GAP) / count;
     for (int index = 0; index < count; index++)
-        draw_plot(painter, (bp_area){box.x + index * pitch, box.y, pitch - PLOT_GAP, box.height}, &plots[index],
+        draw_plot(list, (bp_area){box.x + index * pitch, box.y, pitch - PLOT_GAP, box.height}, &plots[index],
                   &frame->readouts[0], time_name);
 }

@@ -19,20 +19,19 @@ static bool draw_entry(bp_gui *gui, bp_area line, bp_action action, const char *
 {
     bool hovered = bp_gui_add(gui, line, action);
     if (chosen || hovered)
-        bp_painter_box(gui->painter, line, 6, chosen ? BP_THEME_ACCENT : BP_THEME_HOVER);
-    bp_painter_text_within(gui->painter, line.x + 10, line.y + 16, line.width - 20,
+        bp_painter_box(gui->list, line, 6, chosen ? BP_THEME_ACCENT : BP_THEME_HOVER);
+    bp_painter_text_within(gui->list, line.x + 10, line.y + 16, line.width - 20,
                            (bp_lettering){12, false, bp_gui_tint(gui, action, BP_THEME_BRIGHT), BP_ALIGN_LEFT}, label);
     return hovered;
 }
 
-static void draw_heading(bp_painter *painter, bp_area line, const char *heading)
+static void draw_heading(bp_painter *list, bp_area line, const char *heading)
 {
-    bp_painter_text(painter, line.x + 10, line.y + 17, (bp_lettering){10.5, true, BP_THEME_FAINT, BP_ALIGN_LEFT},
-                    heading);
+    bp_painter_text(list, line.x + 10, line.y + 17, (bp_lettering){10.5, true, BP_THEME_FAINT, BP_ALIGN_LEFT}, heading);
 }
 
 // Lists the built-in scenes by family, and the user's last file. The bottom line describes the scene under the pointer.
-static void draw_scene_menu(bp_painter *painter, bp_view *view, const bp_scene_info *info)
+static void draw_scene_menu(bp_painter *list, bp_view *view, const bp_scene_info *info)
 {
     static const struct {
         bp_family family;
@@ -55,7 +54,7 @@ static void draw_scene_menu(bp_painter *painter, bp_view *view, const bp_scene_i
     const char *summary = "";
     for (size_t section = 0; section < sizeof sections / sizeof *sections; section++) {
         bp_area *line = &lines[sections[section].column];
-        draw_heading(painter, *line, sections[section].heading);
+        draw_heading(list, *line, sections[section].heading);
         for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++) {
             if (builtin->family != sections[section].family)
                 continue;
@@ -67,12 +66,12 @@ static void draw_scene_menu(bp_painter *painter, bp_view *view, const bp_scene_i
         line->y += 1.5 * ENTRY_HEIGHT;
     }
     if (info->file) {
-        draw_heading(painter, lines[1], "Your file");
+        draw_heading(list, lines[1], "Your file");
         lines[1].y += ENTRY_HEIGHT;
         draw_entry(&view->gui, lines[1], (bp_action){BP_ACTION_SET_SCENE, -1}, bp_files_base_name(info->file),
                    info->scene == info->file);
     }
-    bp_painter_text_within(painter, card.x + 2 * PADDING, card.y + card.height - 16, card.width - 4 * PADDING,
+    bp_painter_text_within(list, card.x + 2 * PADDING, card.y + card.height - 16, card.width - 4 * PADDING,
                            BP_THEME_LABEL, summary);
 }
 
@@ -91,7 +90,7 @@ static void draw_ball_menu(bp_gui *gui, size_t present_count)
 }
 
 // This menu opens upwards from the legend.
-static void draw_colour_menu(bp_painter *painter, bp_view *view)
+static void draw_colour_menu(bp_painter *list, bp_view *view)
 {
     double height = (BP_SHADE_COUNT + 3) * ENTRY_HEIGHT + 2 * PADDING;
     bp_area card = {BP_SIDEBAR_MARGIN, view->height / view->scale - BP_LEGEND_HEIGHT - height - 4,
@@ -102,7 +101,7 @@ static void draw_colour_menu(bp_painter *painter, bp_view *view)
     for (int shade = 0; shade < BP_SHADE_COUNT; shade++) {
         if (shade == 0 || shade == BP_SHADE_DENSITY) {
             line.y += ENTRY_HEIGHT;
-            draw_heading(painter, line, shade == 0 ? "Of each ball" : "Of each place");
+            draw_heading(list, line, shade == 0 ? "Of each ball" : "Of each place");
         }
         line.y += ENTRY_HEIGHT;
         draw_entry(&view->gui, line, (bp_action){BP_ACTION_SET_COLOUR, shade}, bp_shade_words[shade],
@@ -110,7 +109,7 @@ static void draw_colour_menu(bp_painter *painter, bp_view *view)
     }
 }
 
-static void draw_file_dialog(bp_painter *painter, bp_view *view)
+static void draw_file_dialog(bp_painter *list, bp_view *view)
 {
     const bp_prompt *prompt = &view->prompt;
     const bp_folder_listing *listing = &prompt->listing;
@@ -119,9 +118,9 @@ static void draw_file_dialog(bp_painter *painter, bp_view *view)
     bp_area card = {(view->width / view->scale - width) / 2, (view->height / view->scale - height) / 2, width, height};
     bp_area line = {card.x + 18, card.y + 46, card.width - 36, 28};
     bp_gui_solid_card(&view->gui, card);
-    bp_painter_text(painter, line.x, card.y + 31, (bp_lettering){15, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
+    bp_painter_text(list, line.x, card.y + 31, (bp_lettering){15, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
                     saves ? "Save" : "Open");
-    bp_painter_text(painter, line.x + line.width, card.y + 31, BP_THEME_SMALL(BP_ALIGN_RIGHT),
+    bp_painter_text(list, line.x + line.width, card.y + 31, BP_THEME_SMALL(BP_ALIGN_RIGHT),
                     saves ? ".ballpit resumes exactly, .ini is a scene to edit, .csv has the balls"
                           : "A checkpoint, a scene, a file of balls or a trajectory");
     bp_gui_text_box(&view->gui, line, (bp_action){BP_ACTION_NONE, 0}, prompt->text, true, prompt->selected);
@@ -129,7 +128,7 @@ static void draw_file_dialog(bp_painter *painter, bp_view *view)
     line = (bp_area){line.x, line.y + 40, line.width - 10, ENTRY_HEIGHT};
     double list_height = BP_LISTED_FILES * ENTRY_HEIGHT, count = (double)listing->count;
     if (listing->count > BP_LISTED_FILES) // a scroll bar
-        bp_painter_box(painter,
+        bp_painter_box(list,
                        (bp_area){line.x + line.width + 5, line.y + list_height * (double)prompt->first_listed / count,
                                  4, fmax(list_height * BP_LISTED_FILES / count, 4)},
                        2, BP_THEME_FAINT);
@@ -146,57 +145,57 @@ static void draw_file_dialog(bp_painter *painter, bp_view *view)
     button.x -= 84;
     bp_gui_button(&view->gui, button, (bp_action){BP_ACTION_DISMISS, 0}, "Cancel");
     if (prompt->error)
-        bp_painter_text(painter, line.x, button.y + 18, (bp_lettering){12, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
+        bp_painter_text(list, line.x, button.y + 18, (bp_lettering){12, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
                         prompt->error);
 }
 
 // Draws the open menu or dialog, whose widgets replace all the others.
-static void draw_modal(bp_painter *painter, bp_view *view, const bp_frame_data *frame)
+static void draw_modal(bp_painter *list, bp_view *view, const bp_frame_data *frame)
 {
     view->gui.count = 0;
     if (view->prompt.kind >= BP_PROMPT_SAVE)
-        draw_file_dialog(painter, view);
+        draw_file_dialog(list, view);
     else if (view->menu == BP_MENU_SCENES)
-        draw_scene_menu(painter, view, &frame->info);
+        draw_scene_menu(list, view, &frame->info);
     else if (view->menu == BP_MENU_BALLS)
         draw_ball_menu(&view->gui, frame->snapshots[0].population.count);
     else
-        draw_colour_menu(painter, view);
+        draw_colour_menu(list, view);
 }
 
 // ---- Messages -------------------------------------------------------------------------------------------------------
 
 // Draws a message in a rounded box, centred across an area. Its last line is at y, and any others are above that.
-static void draw_message(bp_painter *painter, bp_area area, double y, uint32_t colour, double opacity, const char *text)
+static void draw_message(bp_painter *list, bp_area area, double y, uint32_t colour, double opacity, const char *text)
 {
     bp_lettering style = {13, false, bp_painter_fade(colour, opacity), BP_ALIGN_CENTRE};
     double middle = area.x + area.width / 2, max_width = area.width - 60;
-    bp_point size = bp_gui_paragraph(painter, middle, NAN, max_width, style, text);
+    bp_point size = bp_gui_paragraph(list, middle, NAN, max_width, style, text);
     y -= size.y - BP_THEME_LINE_HEIGHT;
-    bp_painter_box(painter, (bp_area){middle - size.x / 2 - 18, y - 17, size.x + 36, size.y + 17}, 17,
+    bp_painter_box(list, (bp_area){middle - size.x / 2 - 18, y - 17, size.x + 36, size.y + 17}, 17,
                    bp_painter_fade(BP_THEME_RAISED, 0.96 * opacity));
-    bp_gui_paragraph(painter, middle, y + 4.5, max_width, style, text);
+    bp_gui_paragraph(list, middle, y + 4.5, max_width, style, text);
 }
 
 // Draws a hint in an empty box, the latest notice, and the help sheet.
-static void draw_messages(bp_painter *painter, const bp_view *view, const bp_frame_data *frame)
+static void draw_messages(bp_painter *list, const bp_view *view, const bp_frame_data *frame)
 {
     bp_area area = bp_view_area(view, bp_view_pane(view, 0));
     area.width *= view->pane_count;
     bool is_empty = frame->snapshots[0].population.count == 0 && frame->snapshots[0].obstacles.count == 0;
     if (view->hud && view->interactive && is_empty && view->info.frame_count == 0 && view->tool == BP_TOOL_LOOK)
-        draw_message(painter, area, area.y + area.height / 2, BP_THEME_BRIGHT, 1,
+        draw_message(list, area, area.y + area.height / 2, BP_THEME_BRIGHT, 1,
                      view->info.hints.spawn ? "Move the pointer over the box"
                                             : "Add balls with Spawn, and walls with Wall");
     if (view->notice_opacity > 0 && *view->notice)
-        draw_message(painter, area, area.y + area.height - 44, frame->failed ? BP_THEME_WARNING : BP_THEME_BRIGHT,
+        draw_message(list, area, area.y + area.height - 44, frame->failed ? BP_THEME_WARNING : BP_THEME_BRIGHT,
                      view->notice_opacity, view->notice);
     if (view->help)
-        bp_actions_draw_help(painter, bp_view_area(view, (bp_rect){0, 0, view->width, view->height}));
+        bp_actions_draw_help(list, bp_view_area(view, (bp_rect){0, 0, view->width, view->height}));
 }
 
 // Draws the tooltip of the widget under a resting pointer: below the widget or, if it does not fit there, above.
-static void draw_tooltip(bp_painter *painter, const bp_view *view, const bp_frame_data *frame)
+static void draw_tooltip(bp_painter *list, const bp_view *view, const bp_frame_data *frame)
 {
     const bp_widget *widget = bp_gui_widget_at(&view->gui, view->gui.pointer);
     const char *keycap = NULL, *text = widget && view->show_tooltip && !view->help
@@ -206,17 +205,17 @@ static void draw_tooltip(bp_painter *painter, const bp_view *view, const bp_fram
         return;
     const double widest = 300, padding = 10;
     bp_lettering style = {12, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
-    bp_point size = bp_gui_paragraph(painter, 0, NAN, widest, style, text);
-    double keycap_width = keycap ? bp_painter_text_width(painter, style, keycap) + 24 : 0;
+    bp_point size = bp_gui_paragraph(list, 0, NAN, widest, style, text);
+    double keycap_width = keycap ? bp_painter_text_width(list, style, keycap) + 24 : 0;
     bp_area card = {widget->area.x, widget->area.y + widget->area.height + 8, size.x + keycap_width + 2 * padding,
                     size.y + 14};
     card.x = fmin(card.x, view->width / view->scale - card.width - 6);
     if (card.y + card.height > view->height / view->scale)
         card.y = widget->area.y - card.height - 8;
-    bp_gui_card(painter, card, 7);
-    bp_gui_paragraph(painter, card.x + padding, card.y + 19.5, widest, style, text);
+    bp_gui_card(list, card, 7);
+    bp_gui_paragraph(list, card.x + padding, card.y + 19.5, widest, style, text);
     if (keycap)
-        bp_gui_keycap(painter, card.x + padding + size.x + 9, card.y + 19.5, keycap);
+        bp_gui_keycap(list, card.x + padding + size.x + 9, card.y + 19.5, keycap);
 }
 
 // ---- The whole picture ----------------------------------------------------------------------------------------------
@@ -224,12 +223,12 @@ static void draw_tooltip(bp_painter *painter, const bp_view *view, const bp_fram
 bp_status bp_display_open(bp_display *display)
 {
     bp_status status = bp_renderer_create(&display->renderer);
-    return status == BP_OK ? bp_painter_create(&display->painter) : status;
+    return status == BP_OK ? bp_painter_create(&display->list) : status;
 }
 
 void bp_display_close(bp_display *display)
 {
-    bp_painter_destroy(display->painter);
+    bp_painter_destroy(display->list);
     bp_renderer_destroy(display->renderer);
     bp_target_close(&display->target);
     *display = (bp_display){0};
@@ -242,10 +241,10 @@ static bp_status draw_pane(bp_display *display, bp_view *view, const bp_frame_da
                                         &frame->snapshots[pane], &view->look);
     if (status != BP_OK)
         return status;
-    bp_painter_begin(display->painter, view->scale);
-    bp_overlay_draw(display->painter, view, frame, pane);
+    bp_painter_begin(display->list, view->scale);
+    bp_overlay_draw(display->list, view, frame, pane);
     bp_target_clip(viewport);
-    return bp_painter_finish(display->painter);
+    return bp_painter_finish(display->list);
 }
 
 bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_frame_data *frame)
@@ -255,7 +254,7 @@ bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_frame_dat
         return status;
     bp_point pointer = view->pointer_inside ? bp_view_point(view, view->pointer) : (bp_point){NAN, NAN};
     view->gui.count = 0;
-    view->gui.painter = display->painter;
+    view->gui.list = display->list;
     view->gui.frame = frame;
     view->gui.pointer = !bp_view_is_modal(view) ? pointer : (bp_point){NAN, NAN};
     bp_target_use(&display->target);
@@ -266,13 +265,13 @@ bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_frame_dat
         return status;
 
     bp_target_use(&display->target);
-    bp_painter_begin(display->painter, view->scale);
+    bp_painter_begin(display->list, view->scale);
     if (view->hud)
-        bp_panels_draw(display->painter, view, frame);
-    draw_messages(display->painter, view, frame);
+        bp_panels_draw(display->list, view, frame);
+    draw_messages(display->list, view, frame);
     view->gui.pointer = pointer;
     if (bp_view_is_modal(view))
-        draw_modal(display->painter, view, frame);
-    draw_tooltip(display->painter, view, frame);
-    return bp_painter_finish(display->painter);
+        draw_modal(display->list, view, frame);
+    draw_tooltip(display->list, view, frame);
+    return bp_painter_finish(display->list);
 }

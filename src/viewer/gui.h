@@ -49,18 +49,18 @@ bp_label bp_gui_rounded(double value, int figures);
 bp_label bp_gui_number(double value);
 
 // Draws a label at the left of a row and a value at its right, on the baseline row->y, and moves the row down.
-void bp_gui_row(bp_painter *painter, bp_area *row, const char *label, const char *value);
+void bp_gui_row(bp_painter *list, bp_area *row, const char *label, const char *value);
 
 // Draws text wrapped to `width`, with its first baseline at y, and returns its size. If y is NaN, it only measures.
-bp_point bp_gui_paragraph(bp_painter *painter, double x, double y, double width, bp_lettering style, const char *text);
+bp_point bp_gui_paragraph(bp_painter *list, double x, double y, double width, bp_lettering style, const char *text);
 
 // Draws a picture of a key, with its label on the baseline y. Returns its width.
-double bp_gui_keycap(bp_painter *painter, double x, double y, const char *key);
+double bp_gui_keycap(bp_painter *list, double x, double y, const char *key);
 
-void bp_gui_arrow(bp_painter *painter, bp_point from, bp_point tip, double thickness, uint32_t colour);
+void bp_gui_arrow(bp_painter *list, bp_point from, bp_point tip, double thickness, uint32_t colour);
 
 // Draws the background of a `card`: a panel with a border, which floats over the rest of the picture.
-void bp_gui_card(bp_painter *painter, bp_area box, double corner_radius);
+void bp_gui_card(bp_painter *list, bp_area box, double corner_radius);
 
 // ---- Widgets --------------------------------------------------------------------------------------------------------
 
@@ -82,7 +82,7 @@ enum { BP_MAX_WIDGETS = 128 };
 
 // The widgets of one picture. Before drawing them, set the first three members, and set `count` to 0.
 typedef struct bp_gui {
-    bp_painter *painter;
+    bp_painter *list;           // the draw list, which collects the picture's shapes and text
     const bp_frame_data *frame; // decides which actions are disabled
     bp_point pointer;           // NaN if the pointer should highlight nothing
     const bp_widget *dragged;   // the slider that is being dragged, whose range must not change meanwhile; or NULL

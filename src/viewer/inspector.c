@@ -13,7 +13,7 @@
 
 // Draws the trail backwards from the ball's position, `later`, fading with age. It leaves a gap where the ball crossed
 // a periodic boundary.
-static void draw_trail(bp_painter *painter, const bp_view *view, const bp_frame_data *frame, int pane, bp_point later)
+static void draw_trail(bp_painter *list, const bp_view *view, const bp_frame_data *frame, int pane, bp_point later)
 {
     const bp_trail *trail = &frame->trails[pane];
     const bp_snapshot *snapshot = &frame->snapshots[pane];
@@ -23,7 +23,7 @@ static void draw_trail(bp_painter *painter, const bp_view *view, const bp_frame_
                       (snapshot->wraps[1] && fabs(earlier.y - later.y) > snapshot->height / 2);
         double strength = 1 - 0.85 * (double)age / BP_TRAIL_LENGTH;
         if (!jumped)
-            bp_painter_line(painter, bp_view_project(view, pane, earlier), bp_view_project(view, pane, later), 1.75,
+            bp_painter_line(list, bp_view_project(view, pane, earlier), bp_view_project(view, pane, later), 1.75,
                             bp_colour_mix(view->look.background, bp_view_foreground(view, 1), strength));
         later = earlier;
     }
@@ -59,17 +59,17 @@ bool bp_inspector_read_arrow(const bp_view *view, const bp_frame_data *frame, in
 }
 
 // Draws the ring, the arrow, and the handle at its tip. A ball at rest has its handle on the right of the ring.
-static void draw_marker(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane, bp_point centre)
+static void draw_marker(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane, bp_point centre)
 {
     const bp_body *ball = &frame->trails[pane].ball.body;
     double radius = ring_radius(view, ball), speed = hypotf(ball->velocity[0], ball->velocity[1]);
     double reach = radius + ARROW_LENGTH * speed / bp_inspector_arrow_speed(view, frame, pane);
     bp_point along = speed > 0 ? (bp_point){ball->velocity[0] / speed, -ball->velocity[1] / speed} : (bp_point){1, 0};
     bp_point tip = {centre.x + along.x * reach, centre.y + along.y * reach};
-    bp_painter_ring(painter, centre, radius + 1.5, 5, bp_painter_fade(view->look.background, 0.7));
-    bp_painter_ring(painter, centre, radius, 2, bp_view_foreground(view, 1));
+    bp_painter_ring(list, centre, radius + 1.5, 5, bp_painter_fade(view->look.background, 0.7));
+    bp_painter_ring(list, centre, radius, 2, bp_view_foreground(view, 1));
     if (reach > radius + 1)
-        bp_gui_arrow(painter, (bp_point){centre.x + along.x * radius, centre.y + along.y * radius}, tip, 2,
+        bp_gui_arrow(list, (bp_point){centre.x + along.x * radius, centre.y + along.y * radius}, tip, 2,
                      bp_view_foreground(view, 1));
     if (frame->info.frame_count > 0 ||
         bp_view_pane_at(view, (bp_point){tip.x * view->scale, tip.y * view->scale}) != pane)
@@ -77,7 +77,7 @@ static void draw_marker(bp_painter *painter, bp_view *view, const bp_frame_data 
     bool hovered = bp_gui_add(
         &view->gui, (bp_area){tip.x - HANDLE_RADIUS, tip.y - HANDLE_RADIUS, 2 * HANDLE_RADIUS, 2 * HANDLE_RADIUS},
         (bp_action){BP_ACTION_DRAG_ARROW, pane});
-    bp_painter_disc(painter, tip, HANDLE_RADIUS, bp_painter_fade(BP_THEME_ACCENT, hovered ? 0.7 : 0.4));
+    bp_painter_disc(list, tip, HANDLE_RADIUS, bp_painter_fade(BP_THEME_ACCENT, hovered ? 0.7 : 0.4));
 }
 
 // ---- The cards ------------------------------------------------------------------------------------------------------
@@ -117,18 +117,18 @@ bp_property bp_inspector_next_property(const bp_frame_data *frame, bp_property p
 }
 
 // Draws a label and `count` text boxes, for the properties from `first` on, and moves the row down.
-static void draw_boxes(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane, bp_area *row,
+static void draw_boxes(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane, bp_area *row,
                        const char *label, bp_property first, int count)
 {
     const bp_prompt *prompt = &view->prompt;
-    bp_painter_text(painter, row->x, row->y, BP_THEME_LABEL, label);
+    bp_painter_text(list, row->x, row->y, BP_THEME_LABEL, label);
     for (int index = 0; index < count; index++) {
         bp_property property = first + (bp_property)index;
         bool typed = prompt->kind == BP_PROMPT_PROPERTY && prompt->property == property;
         bp_area box = {row->x + row->width - (count - index) * (BOX_WIDTH + 4) + 4, row->y - 15, BOX_WIDTH, 21};
-        bp_label text = bp_inspector_format(frame, pane, property);
+        bp_label formatted = bp_inspector_format(frame, pane, property);
         bp_gui_text_box(&view->gui, box, (bp_action){BP_ACTION_TYPE_PROPERTY, (int)property},
-                        typed ? prompt->text : text.text, typed, prompt->selected);
+                        typed ? prompt->text : formatted.text, typed, prompt->selected);
     }
     row->y += ROW_PITCH;
 }
@@ -142,56 +142,56 @@ static bp_area draw_card(bp_view *view, int pane, int rows)
     return (bp_area){card.x + 14, card.y + 57, card.width - 28, 0};
 }
 
-static void draw_ball_card(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_ball_card(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_coloured_body *ball = &frame->trails[pane].ball;
     const bp_body *body = &ball->body;
     bp_area row = draw_card(view, pane, 6);
-    bp_painter_disc(painter, (bp_point){row.x + 6, row.y - 34}, 6,
+    bp_painter_disc(list, (bp_point){row.x + 6, row.y - 34}, 6,
                     bp_snapshot_colour(&frame->snapshots[pane], &view->look.scales, ball));
-    bp_painter_text_within(painter, row.x + 20, row.y - 30, row.width - 84, BP_THEME_HEADING,
+    bp_painter_text_within(list, row.x + 20, row.y - 30, row.width - 84, BP_THEME_HEADING,
                            bp_gui_format("Ball %" PRIu64, body->id).text);
     bp_gui_toggle(&view->gui, (bp_area){row.x + row.width - BOX_WIDTH, row.y - 45, BOX_WIDTH, 22}, BP_ACTION_FOLLOW,
                   "Follow", view->following);
-    draw_boxes(painter, view, frame, pane, &row, "Position", BP_PROPERTY_X, 2);
-    draw_boxes(painter, view, frame, pane, &row, "Velocity", BP_PROPERTY_VX, 2);
-    draw_boxes(painter, view, frame, pane, &row, "Radius", BP_PROPERTY_RADIUS, 1);
-    draw_boxes(painter, view, frame, pane, &row, "Mass", BP_PROPERTY_MASS, 1);
-    bp_gui_row(painter, &row, "Speed", bp_gui_number(hypotf(body->velocity[0], body->velocity[1])).text);
+    draw_boxes(list, view, frame, pane, &row, "Position", BP_PROPERTY_X, 2);
+    draw_boxes(list, view, frame, pane, &row, "Velocity", BP_PROPERTY_VX, 2);
+    draw_boxes(list, view, frame, pane, &row, "Radius", BP_PROPERTY_RADIUS, 1);
+    draw_boxes(list, view, frame, pane, &row, "Mass", BP_PROPERTY_MASS, 1);
+    bp_gui_row(list, &row, "Speed", bp_gui_number(hypotf(body->velocity[0], body->velocity[1])).text);
     const char *name = bp_hints_type_name(&frame->info.hints, ball->type);
-    bp_gui_row(painter, &row, "Type",
+    bp_gui_row(list, &row, "Type",
                bp_gui_format("%" PRIu32 "%s%.40s", ball->type, name ? ", " : "", name ? name : "").text);
 }
 
-static void draw_wall_card(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_wall_card(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     static const char *const sides[] = {"Left side", "Right side", "Bottom", "Top"};
     const bp_wall *wall = &frame->wall;
     bool is_side = wall->id <= BP_WALL_TOP;
     bp_area row = draw_card(view, pane, is_side ? 2 : 5);
     bp_painter_text_within(
-        painter, row.x, row.y - 30, row.width, BP_THEME_HEADING,
+        list, row.x, row.y - 30, row.width, BP_THEME_HEADING,
         bp_gui_format("%s%s%.48s", is_side ? sides[wall->id] : "Wall", *wall->name ? ": " : "", wall->name).text);
     if (!is_side) {
-        draw_boxes(painter, view, frame, pane, &row, "Velocity", BP_PROPERTY_WALL_VX, 2);
-        draw_boxes(painter, view, frame, pane, &row, "Shake", BP_PROPERTY_SHAKE_X, 2);
-        draw_boxes(painter, view, frame, pane, &row, "Period of shake", BP_PROPERTY_SHAKE_PERIOD, 1);
+        draw_boxes(list, view, frame, pane, &row, "Velocity", BP_PROPERTY_WALL_VX, 2);
+        draw_boxes(list, view, frame, pane, &row, "Shake", BP_PROPERTY_SHAKE_X, 2);
+        draw_boxes(list, view, frame, pane, &row, "Period of shake", BP_PROPERTY_SHAKE_PERIOD, 1);
     }
-    draw_boxes(painter, view, frame, pane, &row, "Restitution", BP_PROPERTY_WALL_RESTITUTION, 1);
-    draw_boxes(painter, view, frame, pane, &row, "Temperature", BP_PROPERTY_WALL_TEMPERATURE, 1);
+    draw_boxes(list, view, frame, pane, &row, "Restitution", BP_PROPERTY_WALL_RESTITUTION, 1);
+    draw_boxes(list, view, frame, pane, &row, "Temperature", BP_PROPERTY_WALL_TEMPERATURE, 1);
 }
 
-void bp_inspector_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+void bp_inspector_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     if (view->hud && view->inspected_wall != BP_NO_WALL && frame->wall.id == view->inspected_wall)
-        draw_wall_card(painter, view, frame, pane);
+        draw_wall_card(list, view, frame, pane);
     bp_point position;
     if (!bp_view_find_inspected(view, frame, pane, &position))
         return;
-    draw_trail(painter, view, frame, pane, position);
+    draw_trail(list, view, frame, pane, position);
     if (!view->interactive)
         return;
-    draw_marker(painter, view, frame, pane, bp_view_project(view, pane, position));
+    draw_marker(list, view, frame, pane, bp_view_project(view, pane, position));
     if (view->hud)
-        draw_ball_card(painter, view, frame, pane);
+        draw_ball_card(list, view, frame, pane);
 }

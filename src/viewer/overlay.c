@@ -23,7 +23,7 @@ static uint32_t grid_colour(const bp_view *view, double spacing)
     return bp_view_foreground(view, fmin(0.06 + spacing / 200, 0.3));
 }
 
-static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, int pane)
+static void draw_cells(bp_painter *list, const bp_view *view, const bp_snapshot *snapshot, int pane)
 {
     bp_rect viewport = bp_view_pane(view, pane);
     bp_rect area = bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0);
@@ -35,15 +35,15 @@ static void draw_cells(bp_painter *painter, const bp_view *view, const bp_snapsh
     // Cells need not be square, so the lines of one axis may show before those of the other.
     double left = corner.x + ceil((box.x - corner.x) / across) * across, min_spacing = MIN_CELL_PIXELS / view->scale;
     for (int line = 0; across >= min_spacing && left + line * across < box.x + box.width; line++)
-        bp_painter_box(painter, (bp_area){left + line * across, box.y, 1, box.height}, 0, grid_colour(view, across));
+        bp_painter_box(list, (bp_area){left + line * across, box.y, 1, box.height}, 0, grid_colour(view, across));
     double top = corner.y + ceil((box.y - corner.y) / down) * down;
     for (int line = 0; down >= min_spacing && top + line * down < box.y + box.height; line++)
-        bp_painter_box(painter, (bp_area){box.x, top + line * down, box.width, 1}, 0, grid_colour(view, down));
+        bp_painter_box(list, (bp_area){box.x, top + line * down, box.width, 1}, 0, grid_colour(view, down));
 }
 
 // The colours show the flow's speed, and these arrows its direction. Their lattice is fixed to the box's corner, so
 // that they pan with the box.
-static void draw_flow_arrows(bp_painter *painter, const bp_view *view, const bp_snapshot *snapshot, int pane)
+static void draw_flow_arrows(bp_painter *list, const bp_view *view, const bp_snapshot *snapshot, int pane)
 {
     bp_rect viewport = bp_view_pane(view, pane);
     bp_area box = bp_view_area(view, bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0));
@@ -64,7 +64,7 @@ static void draw_flow_arrows(bp_painter *painter, const bp_view *view, const bp_
             bp_point reach = {cell.flow[0] * half, -cell.flow[1] * half};
             bool on_light = snapshot->field_opacity * fraction > 0.6;
             bp_gui_arrow(
-                painter, (bp_point){at.x - reach.x, at.y - reach.y}, (bp_point){at.x + reach.x, at.y + reach.y},
+                list, (bp_point){at.x - reach.x, at.y - reach.y}, (bp_point){at.x + reach.x, at.y + reach.y},
                 1.2 + snapshot->ball_opacity,
                 bp_painter_fade(on_light ? BP_THEME_PANEL : BP_THEME_BRIGHT, fmin(4 * (fraction - MIN_FLOW), 0.7)));
         }
@@ -82,8 +82,8 @@ uint32_t bp_overlay_region_colour(size_t index)
     return (const uint32_t[BP_MAX_REGIONS]){0x7ee2a8, 0xff8fb8, 0xc3a8ff, 0xffe98a}[index];
 }
 
-// Returns the rectangle between two positions. It is clipped to just outside the pane, because the painter's floats
-// could not place a distant corner exactly.
+// Returns the rectangle between two positions. It is clipped to just outside the pane, because drawing uses floats,
+// which could not place a distant corner exactly.
 static bp_area area_between(const bp_view *view, int pane, bp_point one, bp_point other)
 {
     bp_area bounds = bp_view_area(view, bp_view_pane(view, pane));
@@ -95,31 +95,31 @@ static bp_area area_between(const bp_view *view, int pane, bp_point one, bp_poin
 }
 
 // The outline is dashed, so that it is not taken for a wall.
-static void draw_outline(bp_painter *painter, const bp_view *view, bp_area area, uint32_t colour)
+static void draw_outline(bp_painter *list, const bp_view *view, bp_area area, uint32_t colour)
 {
     const double line = 1.5, dash = 6, pitch = 12;
     colour = bp_colour_is_light(view->look.background) ? bp_colour_mix(colour, 0, 0.35) : colour;
     for (int far = 0; far < 2; far++) {
         for (int index = 0; index * pitch < area.width; index++)
-            bp_painter_box(painter,
+            bp_painter_box(list,
                            (bp_area){area.x + index * pitch, area.y + far * (area.height - line),
                                      fmin(dash, area.width - index * pitch), line},
                            0, colour);
         for (int index = 0; index * pitch < area.height; index++)
-            bp_painter_box(painter,
+            bp_painter_box(list,
                            (bp_area){area.x + far * (area.width - line), area.y + index * pitch, line,
                                      fmin(dash, area.height - index * pitch)},
                            0, colour);
     }
 }
 
-static void draw_row(bp_painter *painter, bp_area *row, const char *label, const char *value)
+static void draw_row(bp_painter *list, bp_area *row, const char *label, const char *value)
 {
     bp_lettering left = {11, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
                  right = {11, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT};
-    bp_painter_text_within(painter, row->x, row->y, row->width - bp_painter_text_width(painter, right, value) - 6, left,
+    bp_painter_text_within(list, row->x, row->y, row->width - bp_painter_text_width(list, right, value) - 6, left,
                            label);
-    bp_painter_text(painter, row->x + row->width, row->y, right, value);
+    bp_painter_text(list, row->x + row->width, row->y, right, value);
     row->y += ROW_PITCH;
 }
 
@@ -128,7 +128,7 @@ static bp_label format_count(const bp_subvolume *region, size_t balls)
     return region->estimated ? bp_gui_format("≈%.20s", bp_gui_number((double)balls).text) : bp_gui_count(balls);
 }
 
-static void draw_region_card(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane, size_t index,
+static void draw_region_card(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane, size_t index,
                              bp_area outline)
 {
     const bp_readout *readout = &frame->readouts[pane];
@@ -141,34 +141,34 @@ static void draw_region_card(bp_painter *painter, bp_view *view, const bp_frame_
         card = (bp_area){outline.x + outline.width + CARD_INSET, outline.y, card.width, card.height};
     card.x = fmin(card.x, bounds.x + bounds.width - card.width - CARD_INSET);
     card.y = fmin(card.y, bounds.y + bounds.height - card.height - CARD_INSET);
-    bp_painter_box(painter, card, 8, BP_THEME_PANEL);
+    bp_painter_box(list, card, 8, BP_THEME_PANEL);
 
     bp_area row = {card.x + 10, card.y + 18, card.width - 20, 0};
-    bp_painter_text(painter, row.x, row.y, (bp_lettering){12, true, bp_overlay_region_colour(index), BP_ALIGN_LEFT},
+    bp_painter_text(list, row.x, row.y, (bp_lettering){12, true, bp_overlay_region_colour(index), BP_ALIGN_LEFT},
                     bp_overlay_region_letter(index));
     bp_painter_text(
-        painter, row.x + 16, row.y, (bp_lettering){11, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
+        list, row.x + 16, row.y, (bp_lettering){11, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
         bp_gui_format("%.30s %s", format_count(region, region->balls).text, region->balls == 1 ? "ball" : "balls")
             .text);
     if (view->interactive) {
         bool hovered = bp_gui_add(&view->gui, (bp_area){card.x + card.width - 24, card.y + 3, 21, 21},
                                   (bp_action){BP_ACTION_REMOVE_REGION, (int)index});
-        bp_painter_text(painter, row.x + row.width + 1, row.y,
+        bp_painter_text(list, row.x + row.width + 1, row.y,
                         (bp_lettering){13, false, hovered ? BP_THEME_BRIGHT : BP_THEME_FAINT, BP_ALIGN_RIGHT}, "×");
     }
     row.y += ROW_PITCH + 2;
     for (const struct bp_type_count *type = region->types; type < region->types + types; type++, row.y += ROW_PITCH) {
-        bp_painter_disc(painter, (bp_point){row.x + 4, row.y - 4}, 4,
+        bp_painter_disc(list, (bp_point){row.x + 4, row.y - 4}, 4,
                         bp_panels_type_colour(&frame->snapshots[pane], type->type));
-        draw_row(painter, &(bp_area){row.x + 16, row.y, row.width - 16, 0},
+        draw_row(list, &(bp_area){row.x + 16, row.y, row.width - 16, 0},
                  bp_panels_type_name(&frame->info, type->type).text, format_count(region, type->balls).text);
     }
-    draw_row(painter, &row, "Temperature", bp_gui_number(region->temperature).text);
-    draw_row(painter, &row, "Pressure", bp_gui_number(readout->now[BP_METRIC_REGION_PRESSURE + index]).text);
+    draw_row(list, &row, "Temperature", bp_gui_number(region->temperature).text);
+    draw_row(list, &row, "Pressure", bp_gui_number(readout->now[BP_METRIC_REGION_PRESSURE + index]).text);
 }
 
 // Draws the regions, including one that is being dragged out.
-static void draw_regions(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_regions(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_hints *hints = &frame->info.hints;
     for (size_t index = 0; index < hints->region_count && view->hud; index++) {
@@ -177,32 +177,32 @@ static void draw_regions(bp_painter *painter, bp_view *view, const bp_frame_data
                                     (bp_point){part.right * view->box_width, part.top * view->box_height});
         if (area.width <= 0 || area.height <= 0)
             continue;
-        draw_outline(painter, view, area, bp_overlay_region_colour(index));
-        draw_region_card(painter, view, frame, pane, index, area);
+        draw_outline(list, view, area, bp_overlay_region_colour(index));
+        draw_region_card(list, view, frame, pane, index, area);
     }
     if (view->dragging_region)
-        draw_outline(painter, view, area_between(view, pane, view->region_corners[0], view->region_corners[1]),
+        draw_outline(list, view, area_between(view, pane, view->region_corners[0], view->region_corners[1]),
                      bp_overlay_region_colour(hints->region_count - (hints->region_count == BP_MAX_REGIONS)));
 }
 
 // ---- The whole overlay ----------------------------------------------------------------------------------------------
 
-void bp_overlay_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame, int pane)
+void bp_overlay_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_snapshot *snapshot = &frame->snapshots[pane];
     bp_rect viewport = bp_view_pane(view, pane);
     if (view->grid && bp_overlay_can_show_cells(view, snapshot))
-        draw_cells(painter, view, snapshot, pane);
+        draw_cells(list, view, snapshot, pane);
     if (snapshot->field_opacity > 0 && bp_snapshot_legend(snapshot) == BP_SHADE_FLOW)
-        draw_flow_arrows(painter, view, snapshot, pane);
-    draw_regions(painter, view, frame, pane);
-    bp_inspector_draw(painter, view, frame, pane);
+        draw_flow_arrows(list, view, snapshot, pane);
+    draw_regions(list, view, frame, pane);
+    bp_inspector_draw(list, view, frame, pane);
 
     // In a comparison, the brush is outlined at the same spot in both panes.
     int hovered = view->pointer_inside && !bp_view_is_modal(view) ? bp_view_pane_at(view, view->pointer) : -1;
     if (hovered >= 0 && bp_view_has_brush(view)) {
         bp_point centre = {(view->pointer.x + viewport.x - bp_view_pane(view, hovered).x) / view->scale,
                            view->pointer.y / view->scale};
-        bp_painter_ring(painter, centre, bp_view_tool_radius(view), 1.5, bp_view_foreground(view, 0.8));
+        bp_painter_ring(list, centre, bp_view_tool_radius(view), 1.5, bp_view_foreground(view, 0.8));
     }
 }

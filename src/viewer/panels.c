@@ -60,7 +60,7 @@ static size_t add_swatches(uint64_t swatches[MAX_SWATCHES + 1], size_t count, co
 
 // Lays the swatches out, grouped by the names of their types and, if `named`, followed by those names. Returns whether
 // they fit on two lines. Unless `drawn`, it only measures.
-static bool lay_out_swatches(bp_painter *painter, bp_area bar, const bp_scene_info *info, const uint64_t *swatches,
+static bool lay_out_swatches(bp_painter *list, bp_area bar, const bp_scene_info *info, const uint64_t *swatches,
                              size_t count, bool named, bool drawn)
 {
     const double pitch = 12.5, line = 17;
@@ -70,44 +70,43 @@ static bool lay_out_swatches(bp_painter *painter, bp_area bar, const bp_scene_in
         bp_label name = bp_panels_type_name(info, (uint32_t)(swatches[first] >> 32));
         while (last < count && strcmp(bp_panels_type_name(info, (uint32_t)(swatches[last] >> 32)).text, name.text) == 0)
             last++;
-        double width =
-            pitch * (double)(last - first) + (named ? 2 + bp_painter_text_width(painter, style, name.text) : 0);
+        double width = pitch * (double)(last - first) + (named ? 2 + bp_painter_text_width(list, style, name.text) : 0);
         if (pen.x > bar.x && pen.x + width > bar.x + bar.width)
             pen = (bp_point){bar.x, pen.y + line};
         for (size_t index = first; index < last && drawn; index++) {
             bp_point centre = {pen.x + 5.5 + pitch * (double)(index - first), pen.y};
-            bp_painter_disc(painter, centre, 5.5, BP_THEME_FAINT);
-            bp_painter_disc(painter, centre, 5, (uint32_t)swatches[index]);
+            bp_painter_disc(list, centre, 5.5, BP_THEME_FAINT);
+            bp_painter_disc(list, centre, 5, (uint32_t)swatches[index]);
         }
         double left = pen.x + pitch * (double)(last - first) + 2;
         if (drawn && named)
-            bp_painter_text_within(painter, left, pen.y + 4, bar.x + bar.width - left + 1, style, name.text);
+            bp_painter_text_within(list, left, pen.y + 4, bar.x + bar.width - left + 1, style, name.text);
         pen.x += width + (named ? 10 : 0);
     }
     return pen.y < bar.y + 2 * line;
 }
 
 // Draws the legend of the balls' own colours, with the types' names if those fit.
-static void draw_swatches(bp_painter *painter, bp_area bar, const bp_frame_data *frame)
+static void draw_swatches(bp_painter *list, bp_area bar, const bp_frame_data *frame)
 {
     const bp_snapshot *snapshot = &frame->snapshots[0];
     uint64_t swatches[MAX_SWATCHES + 1];
     size_t count = add_swatches(swatches, 0, &snapshot->palette, &snapshot->sample);
     count = add_swatches(swatches, count, &snapshot->palette, &snapshot->balls);
     if (count > MAX_SWATCHES)
-        bp_painter_text(painter, bar.x, bar.y + 13, BP_THEME_LABEL, "Each ball has its own");
+        bp_painter_text(list, bar.x, bar.y + 13, BP_THEME_LABEL, "Each ball has its own");
     else
-        lay_out_swatches(painter, bar, &frame->info, swatches, count,
-                         lay_out_swatches(painter, bar, &frame->info, swatches, count, true, false), true);
+        lay_out_swatches(list, bar, &frame->info, swatches, count,
+                         lay_out_swatches(list, bar, &frame->info, swatches, count, true, false), true);
 }
 
 // Draws the legend of a colour scale, with labels at its ends and its middle.
-static void draw_colour_bar(bp_painter *painter, bp_area bar, const bp_snapshot *snapshot, const bp_scales *scales)
+static void draw_colour_bar(bp_painter *list, bp_area bar, const bp_snapshot *snapshot, const bp_scales *scales)
 {
     bp_shade shade = bp_snapshot_legend(snapshot);
     double pitch = bar.width / BAR_SEGMENTS;
     for (int segment = 0; segment < BAR_SEGMENTS; segment++)
-        bp_painter_box(painter, (bp_area){bar.x + segment * pitch, bar.y, pitch, bar.height}, 0,
+        bp_painter_box(list, (bp_area){bar.x + segment * pitch, bar.y, pitch, bar.height}, 0,
                        shade == snapshot->shade ? snapshot->map[segment * (BP_COLOUR_LEVELS - 1) / (BAR_SEGMENTS - 1)]
                                                 : bp_colour_map(shade, segment / (BAR_SEGMENTS - 1.0)));
 
@@ -130,11 +129,11 @@ static void draw_colour_bar(bp_painter *painter, bp_area bar, const bp_snapshot 
         labels[2] = bp_gui_format("%s+", labels[2].text);
     }
     for (int tick = 0; tick < 3; tick++)
-        bp_painter_text(painter, bar.x + bar.width * tick / 2, bar.y + bar.height + 15, BP_THEME_SMALL((bp_align)tick),
+        bp_painter_text(list, bar.x + bar.width * tick / 2, bar.y + bar.height + 15, BP_THEME_SMALL((bp_align)tick),
                         labels[tick].text);
 }
 
-static void draw_legend(bp_painter *painter, bp_view *view, const bp_frame_data *frame)
+static void draw_legend(bp_painter *list, bp_view *view, const bp_frame_data *frame)
 {
     static const char *const meanings[BP_SHADE_COUNT] = {
         "Own colours",           "Speed",           "Mass",        "Last collision",
@@ -148,53 +147,53 @@ static void draw_legend(bp_painter *painter, bp_view *view, const bp_frame_data 
         bp_gui_dropdown(&view->gui, (bp_area){row.x, row.y, row.width - (refits ? 54 : 0), row.height}, BP_MENU_COLOURS,
                         meanings[shade]);
     else
-        bp_painter_text(painter, row.x, row.y + 19, BP_THEME_HEADING, meanings[shade]);
+        bp_painter_text(list, row.x, row.y + 19, BP_THEME_HEADING, meanings[shade]);
     if (view->interactive && refits)
         bp_gui_button(&view->gui, (bp_area){row.x + row.width - 48, row.y, 48, row.height},
                       (bp_action){BP_ACTION_RESCALE, 0}, "Refit");
 
     bp_area bar = {row.x, row.y + 31, row.width, 9};
     if (shade == BP_SHADE_OWN)
-        draw_swatches(painter, bar, frame);
+        draw_swatches(list, bar, frame);
     else
-        draw_colour_bar(painter, bar, snapshot, &frame->scales);
+        draw_colour_bar(list, bar, snapshot, &frame->scales);
 }
 
 // ---- The sidebar ----------------------------------------------------------------------------------------------------
 
-static void draw_divider(bp_painter *painter, double y)
+static void draw_divider(bp_painter *list, double y)
 {
-    bp_painter_box(painter, (bp_area){BP_SIDEBAR_MARGIN, y, BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN, 1}, 0,
+    bp_painter_box(list, (bp_area){BP_SIDEBAR_MARGIN, y, BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN, 1}, 0,
                    BP_THEME_DIVIDER);
 }
 
-static void end_section(bp_painter *painter, bp_area *row)
+static void end_section(bp_painter *list, bp_area *row)
 {
-    draw_divider(painter, row->y - BP_THEME_ROW_HEIGHT + SECTION_GAP);
+    draw_divider(list, row->y - BP_THEME_ROW_HEIGHT + SECTION_GAP);
     row->y += 2 * SECTION_GAP + 10 - BP_THEME_ROW_HEIGHT;
 }
 
 // Draws the logo, the scene's name and the number of balls.
-static void draw_header(bp_painter *painter, bp_area *row, bp_view *view, const bp_frame_data *frame)
+static void draw_header(bp_painter *list, bp_area *row, bp_view *view, const bp_frame_data *frame)
 {
     double x = row->x, right = x + row->width;
-    bp_painter_disc(painter, (bp_point){x + 8, 37}, 8, bp_colour_map(BP_SHADE_SPEED, 0.22));
-    bp_painter_disc(painter, (bp_point){x + 22.5, 39.5}, 5.5, bp_colour_map(BP_SHADE_SPEED, 0.52));
-    bp_painter_disc(painter, (bp_point){x + 18.5, 28.5}, 4.2, bp_colour_map(BP_SHADE_SPEED, 0.85));
-    bp_painter_text(painter, x + 36, 42, (bp_lettering){19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, "ballpit");
+    bp_painter_disc(list, (bp_point){x + 8, 37}, 8, bp_colour_map(BP_SHADE_SPEED, 0.22));
+    bp_painter_disc(list, (bp_point){x + 22.5, 39.5}, 5.5, bp_colour_map(BP_SHADE_SPEED, 0.52));
+    bp_painter_disc(list, (bp_point){x + 18.5, 28.5}, 4.2, bp_colour_map(BP_SHADE_SPEED, 0.85));
+    bp_painter_text(list, x + 36, 42, (bp_lettering){19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, "ballpit");
 
     size_t count = frame->snapshots[0].population.count;
     const char *title = bp_files_base_name(frame->info.scene), *noun = count == 1 ? "ball" : "balls";
     bp_label number = bp_gui_count(count);
     bp_lettering figure = {count < 10000000 ? 29 : count < 1000000000 ? 24 : 21, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
-    bp_painter_text(painter, x - 1, 92, figure, number.text);
+    bp_painter_text(list, x - 1, 92, figure, number.text);
     if (view->interactive) {
         bp_gui_dropdown(&view->gui, (bp_area){right - 110, 24, 110, 24}, BP_MENU_SCENES, title);
         bp_gui_dropdown(&view->gui, (bp_area){right - 62, 70, 62, 24}, BP_MENU_BALLS, noun);
     } else {
-        bp_painter_text_within(painter, right, 42, row->width - 116,
+        bp_painter_text_within(list, right, 42, row->width - 116,
                                (bp_lettering){12, false, BP_THEME_MUTED, BP_ALIGN_RIGHT}, title);
-        bp_painter_text(painter, x + bp_painter_text_width(painter, figure, number.text) + 7, 92, BP_THEME_LABEL, noun);
+        bp_painter_text(list, x + bp_painter_text_width(list, figure, number.text) + 7, 92, BP_THEME_LABEL, noun);
     }
     row->y = 124;
 }
@@ -205,71 +204,71 @@ static bp_label format_gravity(const bp_readout *readout)
 }
 
 // Lists the settings as text, for a picture that has no controls.
-static void draw_settings(bp_painter *painter, bp_area *row, const bp_view *view, const bp_readout *readout)
+static void draw_settings(bp_painter *list, bp_area *row, const bp_view *view, const bp_readout *readout)
 {
     if (view->pane_count == 1)
-        bp_gui_row(painter, row, "Mode", bp_options_word(BP_OPTION_MODE, (int)readout->mode));
-    bp_gui_row(painter, row, "Separation", bp_options_word(BP_OPTION_SEPARATION, (int)readout->separation));
-    bp_gui_row(painter, row, "Restitution", bp_gui_number(readout->restitution).text);
-    bp_gui_row(painter, row, "Gravity", format_gravity(readout).text);
+        bp_gui_row(list, row, "Mode", bp_options_word(BP_OPTION_MODE, (int)readout->mode));
+    bp_gui_row(list, row, "Separation", bp_options_word(BP_OPTION_SEPARATION, (int)readout->separation));
+    bp_gui_row(list, row, "Restitution", bp_gui_number(readout->restitution).text);
+    bp_gui_row(list, row, "Gravity", format_gravity(readout).text);
 }
 
 // Draws a control's label, moves the row down, and returns the space for the control.
-static bp_area control_row(bp_painter *painter, bp_area *row, const char *label)
+static bp_area control_row(bp_painter *list, bp_area *row, const char *label)
 {
-    bp_painter_text(painter, row->x, row->y, BP_THEME_LABEL, label);
+    bp_painter_text(list, row->x, row->y, BP_THEME_LABEL, label);
     row->y += CONTROL_PITCH;
     return (bp_area){row->x + LABEL_WIDTH, row->y - CONTROL_PITCH - 15, row->width - LABEL_WIDTH, 22};
 }
 
 // Draws a slider, with its value as text at the right.
-static void draw_slider(bp_painter *painter, bp_area space, bp_view *view, bp_action_kind action, double value,
-                        bp_label text)
+static void draw_slider(bp_painter *list, bp_area space, bp_view *view, bp_action_kind action, double value,
+                        bp_label formatted)
 {
-    bp_painter_text_within(painter, space.x + space.width, space.y + 15, 48, BP_THEME_VALUE, text.text);
+    bp_painter_text_within(list, space.x + space.width, space.y + 15, 48, BP_THEME_VALUE, formatted.text);
     space.width -= 48;
     bp_gui_slider(&view->gui, space, action, value);
 }
 
-static void draw_controls(bp_painter *painter, bp_area *row, bp_view *view, const bp_frame_data *frame)
+static void draw_controls(bp_painter *list, bp_area *row, bp_view *view, const bp_frame_data *frame)
 {
     const bp_readout *readout = &frame->readouts[0];
     bp_gui *gui = &view->gui;
-    bp_area space = control_row(painter, row, "Seed");
-    bp_painter_text_within(painter, space.x + space.width - 70, space.y + 15, space.width - 70, BP_THEME_VALUE,
+    bp_area space = control_row(list, row, "Seed");
+    bp_painter_text_within(list, space.x + space.width - 70, space.y + 15, space.width - 70, BP_THEME_VALUE,
                            bp_gui_count(frame->info.seed).text);
     bp_gui_button(gui, (bp_area){space.x + space.width - 62, space.y, 62, space.height}, (bp_action){BP_ACTION_SEED, 0},
                   "Next");
     if (view->pane_count == 1)
-        bp_gui_radio_buttons(gui, control_row(painter, row, "Mode"), BP_ACTION_SET_MODE,
+        bp_gui_radio_buttons(gui, control_row(list, row, "Mode"), BP_ACTION_SET_MODE,
                              bp_options_table[BP_OPTION_MODE].choices, (int)readout->mode);
-    bp_gui_radio_buttons(gui, control_row(painter, row, "Separation"), BP_ACTION_SET_SEPARATION,
+    bp_gui_radio_buttons(gui, control_row(list, row, "Separation"), BP_ACTION_SET_SEPARATION,
                          bp_options_table[BP_OPTION_SEPARATION].choices, (int)readout->separation);
 
     double temperature = readout->now[BP_METRIC_TEMPERATURE];
     bp_label pace = view->pace == BP_MAX_PACE ? (bp_label){"max"}
                     : view->pace < 1          ? bp_gui_format("1/%.4g×", 1 / view->pace)
                                               : bp_gui_format("%.4g×", view->pace);
-    draw_slider(painter, control_row(painter, row, "Restitution"), view, BP_ACTION_SET_RESTITUTION,
-                readout->restitution, bp_gui_number(readout->restitution));
-    draw_slider(painter, control_row(painter, row, "Gravity"), view, BP_ACTION_SET_GRAVITY, readout->gravity,
+    draw_slider(list, control_row(list, row, "Restitution"), view, BP_ACTION_SET_RESTITUTION, readout->restitution,
+                bp_gui_number(readout->restitution));
+    draw_slider(list, control_row(list, row, "Gravity"), view, BP_ACTION_SET_GRAVITY, readout->gravity,
                 format_gravity(readout));
-    draw_slider(painter, control_row(painter, row, "Temperature"), view, BP_ACTION_SET_TEMPERATURE, temperature,
+    draw_slider(list, control_row(list, row, "Temperature"), view, BP_ACTION_SET_TEMPERATURE, temperature,
                 bp_gui_rounded(temperature, 2));
-    draw_slider(painter, control_row(painter, row, "Pace"), view, BP_ACTION_SET_PACE, view->pace, pace);
+    draw_slider(list, control_row(list, row, "Pace"), view, BP_ACTION_SET_PACE, view->pace, pace);
     row->y -= CONTROL_PITCH - BP_THEME_ROW_HEIGHT - 3;
 }
 
-static void draw_clock(bp_painter *painter, bp_area *row, const bp_view *view, const bp_frame_data *frame)
+static void draw_clock(bp_painter *list, bp_area *row, const bp_view *view, const bp_frame_data *frame)
 {
     double time = frame->readouts[0].time;
-    bp_label text = time >= 10 && time < 1e7 ? bp_gui_format("%.1f", time) : bp_gui_number(time);
+    bp_label formatted = time >= 10 && time < 1e7 ? bp_gui_format("%.1f", time) : bp_gui_number(time);
     if (frame->slowdown > 0 && bp_view_reports_slowdown(view))
-        bp_painter_text(painter, row->x + 36, row->y, (bp_lettering){10.5, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
+        bp_painter_text(list, row->x + 36, row->y, (bp_lettering){10.5, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
                         bp_gui_format("engine %.*f× too slow", frame->slowdown < 10, frame->slowdown).text);
-    bp_gui_row(painter, row, "Time", text.text);
+    bp_gui_row(list, row, "Time", formatted.text);
     if (view->interactive)
-        bp_gui_row(painter, row, "Steps, frames a second",
+        bp_gui_row(list, row, "Steps, frames a second",
                    bp_gui_format("%s, %s", bp_gui_number(round(frame->readouts[0].steps_per_second)).text,
                                  bp_gui_number(round(view->frames_per_second)).text)
                        .text);
@@ -294,56 +293,56 @@ static bp_label format_drift(double drift)
     return bp_gui_format("%c%s", drift < 0 ? '-' : '+', bp_gui_rounded(fabs(drift), 2).text);
 }
 
-static void draw_statistics(bp_painter *painter, bp_area *row, const bp_readout *readout)
+static void draw_statistics(bp_painter *list, bp_area *row, const bp_readout *readout)
 {
     bp_label step = format_duration(readout->step_seconds);
     if (readout->substeps >= 1.5 && row->width > 200)
         step = bp_gui_format("%s, %.0f substeps", step.text, readout->substeps);
-    bp_gui_row(painter, row, "Step", step.text);
-    bp_gui_row(painter, row, "Collisions", bp_gui_count(readout->collisions).text);
-    bp_gui_row(painter, row, "Collisions a second", bp_gui_number(round(readout->collisions_per_second)).text);
-    bp_gui_row(painter, row, readout->conservative ? "Energy drift" : "Energy change",
+    bp_gui_row(list, row, "Step", step.text);
+    bp_gui_row(list, row, "Collisions", bp_gui_count(readout->collisions).text);
+    bp_gui_row(list, row, "Collisions a second", bp_gui_number(round(readout->collisions_per_second)).text);
+    bp_gui_row(list, row, readout->conservative ? "Energy drift" : "Energy change",
                format_drift(readout->energy_drift).text);
 }
 
 // Says which frame of a trajectory is shown, and its time and step if the file gives them.
-static void draw_frame_position(bp_painter *painter, bp_area *row, const bp_frame_data *frame)
+static void draw_frame_position(bp_painter *list, bp_area *row, const bp_frame_data *frame)
 {
-    bp_gui_row(painter, row, "Frame",
+    bp_gui_row(list, row, "Frame",
                bp_gui_format("%.26s of %.26s", bp_gui_count(frame->frame_index + 1).text,
                              bp_gui_count(frame->info.frame_count).text)
                    .text);
     if (!isnan(frame->stamp.time))
-        bp_gui_row(painter, row, "Time", bp_gui_format("%.6g", frame->stamp.time).text);
+        bp_gui_row(list, row, "Time", bp_gui_format("%.6g", frame->stamp.time).text);
     if (frame->stamp.step >= 0 && frame->stamp.step < 1e19)
-        bp_gui_row(painter, row, "Step", bp_gui_count((uint64_t)frame->stamp.step).text);
+        bp_gui_row(list, row, "Step", bp_gui_count((uint64_t)frame->stamp.step).text);
 }
 
-static void draw_sidebar(bp_painter *painter, bp_view *view, const bp_frame_data *frame)
+static void draw_sidebar(bp_painter *list, bp_view *view, const bp_frame_data *frame)
 {
     double height = view->height / view->scale, legend_top = height - BP_LEGEND_HEIGHT - SECTION_GAP;
     bp_area row = {.x = BP_SIDEBAR_MARGIN, .width = BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN};
     bool is_recording = frame->info.frame_count > 0;
-    bp_painter_box(painter, (bp_area){BP_SIDEBAR_WIDTH - 1, 0, 1, height}, 0, BP_THEME_DIVIDER);
-    draw_header(painter, &row, view, frame);
+    bp_painter_box(list, (bp_area){BP_SIDEBAR_WIDTH - 1, 0, 1, height}, 0, BP_THEME_DIVIDER);
+    draw_header(list, &row, view, frame);
     if (view->interactive)
-        draw_controls(painter, &row, view, frame);
+        draw_controls(list, &row, view, frame);
     else if (!is_recording)
-        draw_settings(painter, &row, view, &frame->readouts[0]);
-    end_section(painter, &row);
+        draw_settings(list, &row, view, &frame->readouts[0]);
+    end_section(list, &row);
     if (is_recording)
-        draw_frame_position(painter, &row, frame);
+        draw_frame_position(list, &row, frame);
     else
-        draw_clock(painter, &row, view, frame);
+        draw_clock(list, &row, view, frame);
     if (view->pane_count == 1) {
         if (!is_recording)
-            draw_statistics(painter, &row, &frame->readouts[0]);
-        end_section(painter, &row);
+            draw_statistics(list, &row, &frame->readouts[0]);
+        end_section(list, &row);
         bp_charts_draw_summary(
-            painter, (bp_area){row.x, row.y - 10, row.width, fmin(legend_top - row.y, MAX_CHART_HEIGHT)}, frame, 0);
+            list, (bp_area){row.x, row.y - 10, row.width, fmin(legend_top - row.y, MAX_CHART_HEIGHT)}, frame, 0);
     }
-    draw_divider(painter, legend_top);
-    draw_legend(painter, view, frame);
+    draw_divider(list, legend_top);
+    draw_legend(list, view, frame);
 }
 
 // ---- The toolbar ----------------------------------------------------------------------------------------------------
@@ -356,14 +355,14 @@ static void draw_button(bp_gui *gui, bp_area *area, bp_action_kind kind, const c
 }
 
 // The first row has the tools and the controls of time. `right` is the x of the toolbar's right edge.
-static void draw_first_row(bp_painter *painter, bp_view *view, double right)
+static void draw_first_row(bp_painter *list, bp_view *view, double right)
 {
     static const char *const tools[BP_TOOL_COUNT + 1] = {"Look", "Grab", "Spawn", "Stir",
                                                          "Push", "Wall", "Erase", "Measure"};
     bp_area area = {TOOLBAR_LEFT, 12, TOOL_WIDTH * BP_TOOL_COUNT, 28};
     bp_gui_radio_buttons(&view->gui, area, BP_ACTION_TOOL, tools, (int)view->tool);
     if (bp_view_has_brush(view)) {
-        bp_painter_text(painter, area.x + area.width + 16, 17, BP_THEME_SMALL(BP_ALIGN_LEFT), "Brush");
+        bp_painter_text(list, area.x + area.width + 16, 17, BP_THEME_SMALL(BP_ALIGN_LEFT), "Brush");
         bp_gui_slider(&view->gui, (bp_area){area.x + area.width + 10, 16, 110, 26}, BP_ACTION_SET_BRUSH, view->brush);
     }
     const char *run = view->info.frame_count > 0 ? "Play" : "Run";
@@ -375,7 +374,7 @@ static void draw_first_row(bp_painter *painter, bp_view *view, double right)
 }
 
 // While a trajectory is played, its slider takes the place of Compare and Reset.
-static void draw_second_row(bp_painter *painter, bp_view *view, const bp_frame_data *frame, double right)
+static void draw_second_row(bp_painter *list, bp_view *view, const bp_frame_data *frame, double right)
 {
     bp_gui *gui = &view->gui;
     bp_area area = {TOOLBAR_LEFT, 48, BUTTON_WIDTH, 24};
@@ -398,58 +397,57 @@ static void draw_second_row(bp_painter *painter, bp_view *view, const bp_frame_d
                         : frame->warming_up ? "Warming up"
                         : view->paused      ? "Paused"
                                             : "";
-    bp_painter_text(painter, right - 2 * BUTTON_PITCH - 10, area.y + 16,
+    bp_painter_text(list, right - 2 * BUTTON_PITCH - 10, area.y + 16,
                     (bp_lettering){12.5, false, BP_THEME_WARNING, BP_ALIGN_RIGHT}, state);
 }
 
 // ---- All the panels -------------------------------------------------------------------------------------------------
 
 // Draws the figures and the chart of one world of a comparison.
-static void draw_comparison_panel(bp_painter *painter, bp_area panel, const bp_frame_data *frame, int pane)
+static void draw_comparison_panel(bp_painter *list, bp_area panel, const bp_frame_data *frame, int pane)
 {
     const bp_readout *readout = &frame->readouts[pane];
     double inner = fmin(panel.width - 2 * BP_SIDEBAR_MARGIN, 640);
     bp_area row = {.x = panel.x + (panel.width - inner) / 2, .y = panel.y + 60, .width = 180};
     bp_lettering name = {19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
     const char *mode = bp_options_word(BP_OPTION_MODE, (int)readout->mode);
-    bp_painter_text(painter, row.x, panel.y + 33, name, mode);
-    bp_painter_text(painter, row.x + bp_painter_text_width(painter, name, mode) + 12, panel.y + 33, BP_THEME_LABEL,
+    bp_painter_text(list, row.x, panel.y + 33, name, mode);
+    bp_painter_text(list, row.x + bp_painter_text_width(list, name, mode) + 12, panel.y + 33, BP_THEME_LABEL,
                     pane == 0 ? "balls push along the line between their centres"
                               : "balls trade their whole velocities");
-    draw_statistics(painter, &row, readout);
+    draw_statistics(list, &row, readout);
     if (readout->kind == BP_WORLD_FEW_BALLS) {
-        bp_gui_row(painter, &row, "Energy", bp_gui_number(readout->now[BP_METRIC_ENERGY]).text);
-        bp_gui_row(painter, &row, "Momentum, x", bp_gui_number(readout->now[BP_METRIC_MOMENTUM_X]).text);
-        bp_gui_row(painter, &row, "Momentum, y", bp_gui_number(readout->now[BP_METRIC_MOMENTUM_Y]).text);
+        bp_gui_row(list, &row, "Energy", bp_gui_number(readout->now[BP_METRIC_ENERGY]).text);
+        bp_gui_row(list, &row, "Momentum, x", bp_gui_number(readout->now[BP_METRIC_MOMENTUM_X]).text);
+        bp_gui_row(list, &row, "Momentum, y", bp_gui_number(readout->now[BP_METRIC_MOMENTUM_Y]).text);
     } else {
-        bp_gui_row(painter, &row, "Temperature", bp_gui_number(readout->now[BP_METRIC_TEMPERATURE]).text);
-        bp_gui_row(painter, &row, "Pressure", bp_gui_number(readout->now[BP_METRIC_PRESSURE]).text);
-        bp_gui_row(painter, &row, "Gap from Maxwell", bp_gui_number(round(readout->maxwell_distance * 1e3) / 1e3).text);
+        bp_gui_row(list, &row, "Temperature", bp_gui_number(readout->now[BP_METRIC_TEMPERATURE]).text);
+        bp_gui_row(list, &row, "Pressure", bp_gui_number(readout->now[BP_METRIC_PRESSURE]).text);
+        bp_gui_row(list, &row, "Gap from Maxwell", bp_gui_number(round(readout->maxwell_distance * 1e3) / 1e3).text);
     }
     double left = row.x + row.width + 20;
-    bp_charts_draw_summary(painter, (bp_area){left, panel.y + 50, row.x + inner - left, panel.height - 66}, frame,
-                           pane);
+    bp_charts_draw_summary(list, (bp_area){left, panel.y + 50, row.x + inner - left, panel.height - 66}, frame, pane);
 }
 
-void bp_panels_draw(bp_painter *painter, bp_view *view, const bp_frame_data *frame)
+void bp_panels_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame)
 {
-    draw_sidebar(painter, view, frame);
+    draw_sidebar(list, view, frame);
     if (view->interactive) {
         double right = view->width / view->scale - 8;
-        draw_first_row(painter, view, right);
-        draw_second_row(painter, view, frame, right);
+        draw_first_row(list, view, right);
+        draw_second_row(list, view, frame, right);
     }
     for (int pane = 0; pane < view->pane_count; pane++) {
         bp_area above = bp_view_area(view, bp_view_pane(view, pane));
         bp_area under = {above.x, above.y + above.height, above.width,
                          view->height / view->scale - above.y - above.height};
-        bp_painter_box(painter, (bp_area){under.x, under.y, under.width, 1}, 0, BP_THEME_DIVIDER);
+        bp_painter_box(list, (bp_area){under.x, under.y, under.width, 1}, 0, BP_THEME_DIVIDER);
         if (pane > 0)
-            bp_painter_box(painter, (bp_area){above.x, above.y, 1, above.height + under.height}, 0, BP_THEME_DIVIDER);
+            bp_painter_box(list, (bp_area){above.x, above.y, 1, above.height + under.height}, 0, BP_THEME_DIVIDER);
         if (view->pane_count > 1)
-            draw_comparison_panel(painter, under, frame, pane);
+            draw_comparison_panel(list, under, frame, pane);
         else
-            bp_charts_draw_plots(painter,
+            bp_charts_draw_plots(list,
                                  (bp_area){under.x + BP_SIDEBAR_MARGIN, under.y + 9,
                                            under.width - 2 * BP_SIDEBAR_MARGIN, under.height - 15},
                                  frame);

@@ -172,20 +172,20 @@ bp_frame_request bp_view_request(const bp_view *view)
 {
     const bp_scene_info *info = &view->info;
     bp_rect pane = bp_view_pane(view, 0);
-    bp_lens viewport = {.camera = view->camera,
-                        .width = pane.width,
-                        .height = pane.height,
-                        .instanced_only = view->look.instanced_only};
+    bp_lens snapshot_view = {.camera = view->camera,
+                             .width = pane.width,
+                             .height = pane.height,
+                             .instanced_only = view->look.instanced_only};
     if (view->shade >= 0 && (view->shade != BP_SHADE_COLLISION || info->frame_count == 0)) {
-        viewport.shade = (bp_shade)view->shade;
+        snapshot_view.shade = (bp_shade)view->shade;
     } else if (info->hints.colouring != BP_COLOURING_AUTOMATIC) {
-        viewport.shade = (bp_shade)(info->hints.colouring - BP_COLOURING_OWN);
+        snapshot_view.shade = (bp_shade)(info->hints.colouring - BP_COLOURING_OWN);
     } else {
-        viewport.shade = info->extremes.has_colours || info->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
-        viewport.flow_when_far = !info->extremes.has_colours;
+        snapshot_view.shade = info->extremes.has_colours || info->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
+        snapshot_view.flow_when_far = !info->extremes.has_colours;
     }
     return (bp_frame_request){.scene_serial = info->scene_serial,
-                              .viewport = viewport,
+                              .snapshot_view = snapshot_view,
                               .inspected_ball = view->inspected_ball,
                               .inspected_wall = view->inspected_wall,
                               .following = view->following,

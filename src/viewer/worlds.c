@@ -164,7 +164,7 @@ bp_status bp_worlds_autosave(bp_worlds *worlds, char path[BP_PATH_SIZE])
 // Adds to a frame what depends on the request: the balls in sight, and the inspected ball and wall.
 static bp_status take_snapshots(bp_worlds *worlds, const bp_frame_request *request, bp_frame_data *frame)
 {
-    bp_lens viewport = request->viewport;
+    bp_lens snapshot_view = request->snapshot_view;
     bp_status status = BP_OK;
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++) {
         bp_world *world = worlds->starts[pane].world;
@@ -173,10 +173,10 @@ static bp_status take_snapshots(bp_worlds *worlds, const bp_frame_request *reque
             *trail = (bp_trail){.id = request->inspected_ball};
         status = update_trail(trail, world);
         if (pane == 0 && request->following && trail->found)
-            viewport.camera.centre = bp_snapshot_place(&frame->snapshots[0], &trail->ball, 0);
+            snapshot_view.camera.centre = bp_snapshot_place(&frame->snapshots[0], &trail->ball, 0);
         if (status == BP_OK)
-            status =
-                bp_snapshot_take(&frame->snapshots[pane], &worlds->observers[pane], world, &viewport, &worlds->scales);
+            status = bp_snapshot_take(&frame->snapshots[pane], &worlds->observers[pane], world, &snapshot_view,
+                                      &worlds->scales);
     }
     if (status == BP_OK && request->inspected_wall != BP_NO_WALL &&
         bp_world_read_wall(worlds->starts[0].world, request->inspected_wall, &frame->wall) != BP_OK)

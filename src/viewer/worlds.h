@@ -133,8 +133,8 @@ typedef struct bp_worlds {
 
 // What the view wants the next frames to show.
 typedef struct bp_frame_request {
-    unsigned scene_serial; // of the scene that the camera was set for; a frame of another scene gets no picture
-    bp_lens viewport;
+    unsigned scene_serial;   // of the scene that the camera was set for; a frame of another scene gets no picture
+    bp_lens snapshot_view;   // the camera, the pane's size and the colours
     uint64_t inspected_ball; // an id, or BP_NO_BALL
     uint32_t inspected_wall; // an id, or BP_NO_WALL
     bool following;          // centre the camera on the inspected ball

@@ -9,7 +9,7 @@ static bp_frame_request request;
 static int set_up(void **state)
 {
     (void)state;
-    request = (bp_frame_request){.viewport = {{{100, 100}, 2}, 400, 400, .shade = BP_SHADE_SPEED},
+    request = (bp_frame_request){.snapshot_view = {{{100, 100}, 2}, 400, 400, .shade = BP_SHADE_SPEED},
                                  .inspected_ball = BP_NO_BALL,
                                  .inspected_wall = BP_NO_WALL};
     return 0;
@@ -219,14 +219,14 @@ static void zooming_a_paused_world_leaves_the_scales_alone(void **state)
     for (bp_shade shade = BP_SHADE_DENSITY; shade < BP_SHADE_COUNT; shade++) {
         bp_worlds worlds;
         open_worlds(&worlds, "meteor", "balls=20k threads=1", false);
-        request.viewport = (bp_lens){{{130, 150}, 0.3}, 400, 400, .shade = shade};
+        request.snapshot_view = (bp_lens){{{130, 150}, 0.3}, 400, 400, .shade = shade};
         advance(&worlds, 0);
         for (int step = 0; step < 100; step++)
             assert_ok(bp_worlds_step(&worlds));
         advance(&worlds, 0);
         double top = frame.scales.tops[shade];
         for (int zoom = 0; zoom < 6; zoom++) {
-            request.viewport.camera.scale *= 2;
+            request.snapshot_view.camera.scale *= 2;
             advance(&worlds, 0);
             assert_near(frame.scales.tops[shade], top, 0);
         }
@@ -239,7 +239,7 @@ static void slow_motion_shows_the_touch_between_two_steps(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "classic-head-on", "separation=rewind dt=10 threads=1", false);
-    request.viewport.smooth = true;
+    request.snapshot_view.smooth = true;
     advance(&worlds, 11);
     advance(&worlds, 1); // they touch at time 115
     const bp_snapshot *snapshot = &frame.snapshots[0];
@@ -279,7 +279,7 @@ static void field_grows_steadier_over_frames(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "gas", "balls=4000 boundary=periodic threads=1", false);
-    request.viewport.shade = BP_SHADE_TEMPERATURE;
+    request.snapshot_view.shade = BP_SHADE_TEMPERATURE;
     advance(&worlds, 0);
     double first = roughness(&frame.snapshots[0].field);
     for (int look = 0; look < 40; look++)
