@@ -23,7 +23,7 @@ typedef struct bp_bookmark {
     uint64_t origin, every; // the schedule: entries are due at step `origin`, and every so many steps after it
     bp_bookmark_file files[BP_BOOKMARK_FILES];
     bp_frame_extras extras; // which decide the trajectory's columns
-    bp_log log;             // but for its `file`
+    bp_log log;             // of which only what the log's next row depends on is saved
 } bp_bookmark;
 
 // Reads the world's bookmark. `every` is 0 if there is none, or none that a run can go on from; `files` may then still

@@ -11,7 +11,7 @@
 typedef struct bp_frame_extras {
     uint64_t lowest_id; // all 0 with no balls
     uint32_t lowest_type, highest_type;
-    uint32_t coloured, unwrapped; // 0 or 1. A bookmark saves these bytes, so they have no padding.
+    uint32_t coloured, unwrapped; // 0 or 1
 } bp_frame_extras;
 
 typedef struct bp_frame {

@@ -1,6 +1,7 @@
 foreach(test decimal csv_reading tables lammps_styles other_reading scene_files)
   ballpit_add_test(${test}.c LIBRARIES ballpit_formats)
 endforeach()
+ballpit_add_test(bookmark.c LIBRARIES ballpit_app)
 ballpit_add_test(round_trip.c LIBRARIES ballpit_app)
 find_package(ZLIB REQUIRED)
 ballpit_add_test(playback.c LIBRARIES ballpit_app ZLIB::ZLIB)

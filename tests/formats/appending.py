@@ -1,11 +1,13 @@
 """However a run is broken off and resumed, its log and trajectory end as those of an unbroken run."""
 
+import csv
 import os
 import resource
+import shutil
 import signal
 import unittest
 
-from support.program import PATIENCE, ProgramTest, wait_until
+from support.program import PATIENCE, SOURCE, ProgramTest, wait_until
 
 # Balls retire on the way, and the gas cools, so that every row depends on the ones before.
 SCENE = ("mixing", "--balls", 60, "--restitution", 0.98, "--lifespan", 12)
@@ -191,6 +193,62 @@ class Appending(ProgramTest):
         self.start("run", *SCENE, *files(), *ENDLESS, "--checkpoint-every", 45)
         wait_until(lambda: self.read("c.ballpit"), "a checkpoint")
         self.refused("run", *RESUME, "--log", "l.csv", status=1, saying="another program is writing it")
+
+
+class EarlierReleases(ProgramTest):
+    """Runs that other builds wrote, and stopped after 110 steps. The data's README.md tells how."""
+
+    DATA = SOURCE / "tests/formats/data/appending"
+    FILES = ("--log", "l.csv", "--trajectory", "t.csv", "--checkpoint", "c.ballpit", "--threads", 1)
+
+    def rows(self, path):
+        with open(path) as file:
+            return [{key: float(value or "nan") for key, value in row.items()} for row in csv.DictReader(file)]
+
+    def resume(self, name):
+        """Takes 190 more steps, checks all that holds whatever the rules are, and returns the folder."""
+        old, new = self.DATA / name, shutil.copytree(self.DATA / name, self.folder / name)
+        results = self.json("run", "c.ballpit", "--append", *self.FILES, "--steps", 190, cwd=new)
+        self.assertEqual(sorted(os.listdir(new)), ["c.ballpit", "l.csv", "t.csv"])
+        # The last entry was off the schedule, and only that is dropped.
+        for file, lines_of_an_entry in ("l.csv", 1), ("t.csv", 7):
+            before, after = (old / file).read_text().splitlines(), (new / file).read_text().splitlines()
+            self.assertEqual(after[:len(before) - lines_of_an_entry], before[:-lines_of_an_entry])
+            self.assertEqual(len(after), 1 + 13 * lines_of_an_entry)
+            self.assertEqual({line.count(",") for line in after}, {before[0].count(",")})
+        self.assertEqual([line.split(",")[-3:-1] for line in after[1::7]],
+                         [[str(1 + frame), str(100 + 25 * frame)] for frame in range(13)])
+
+        stop, rows = self.rows(old / "l.csv")[-1], self.rows(new / "l.csv")
+        self.assertEqual([row["step"] for row in rows], list(range(0, 301, 25)))
+        floor = results["walls"][0]
+        gains = {key: results[key] for key in ("time", "substeps", "collisions", "wall_collisions")}
+        gains.update(wall_floor_collisions=floor["collisions"], wall_floor_impulse_y=floor["impulse"][1])
+        for key, gain in gains.items():
+            self.assertAlmostEqual(rows[-1][key], stop[key] + gain, 6, key)
+        for before, after in zip(rows, rows[1:]):
+            rate = 2 * (after["collisions"] - before["collisions"]) / 7 / (after["time"] - before["time"])
+            self.assertAlmostEqual(after["collision_rate"], rate, 6)
+        return new
+
+    def test_a_run_under_other_rules_goes_on_without_losing_a_row(self):
+        self.resume("1.1.0-elastic")
+
+    def test_a_run_under_the_same_rules_ends_as_an_unbroken_one(self):
+        # When a change of the rules alters one of these runs, move it to the test above. Never write its files again.
+        for name, mode in ("1.1.0-none", "none"), ("1.2.0-raw-elastic", "elastic"), ("1.2.0-text-elastic", "elastic"):
+            with self.subTest(name):
+                resumed = self.resume(name)
+                self.ballpit("run", self.DATA / "scene.ini", "--mode", mode, "--steps", 300, *self.FILES)
+                for file in "l.csv", "t.csv":
+                    self.assertEqual((resumed / file).read_text(), (self.folder / file).read_text())
+
+    def test_a_run_that_does_not_append_keeps_their_files(self):
+        shutil.copytree(self.DATA / "1.1.0-elastic", self.folder, dirs_exist_ok=True)
+        self.ballpit("run", "c.ballpit", *self.FILES, "--steps", 1)
+        for name in "l", "t":
+            self.assertEqual((self.folder / f"{name}.kept-1.csv").read_text(),
+                             (self.DATA / f"1.1.0-elastic/{name}.csv").read_text())
 
 
 if __name__ == "__main__":
