@@ -85,7 +85,7 @@ static size_t chunk_records(const bp_part *part, uint64_t left)
 // Returns a buffer for the caller to free. If memory runs out, it sets the error message and returns NULL.
 static uint8_t *allocate(size_t size, const char *purpose)
 {
-    uint8_t *bytes = malloc(size);
+    uint8_t *bytes = malloc(size); // NOLINT(clang-analyzer-optin.portability.UnixAPI): no caller passes 0
     if (!bytes)
         bp_error_set(BP_ERROR_MEMORY, "out of memory for a checkpoint's %s", purpose);
     return bytes;
@@ -338,18 +338,24 @@ static bp_status check_world_ids(const bp_world *world)
     return status;
 }
 
+// Reads all that follows the header into the world that the header made.
+static bp_status fill_world(bp_world *world, const bp_checkpoint_source *source, const bp_checkpoint_layout *layout,
+                            const bp_part *part, uint8_t *chunk)
+{
+    bp_status status = reserve_balls(world, source->length, layout, part);
+    if (status == BP_OK)
+        status = read_balls(world, source, layout, part, chunk);
+    return status == BP_OK && bp_part_count(part) == 1 ? check_world_ids(world) : status;
+}
+
 bp_status bp_checkpoint_read(bp_world **world, const bp_checkpoint_source *source, const bp_part *part)
 {
     *world = NULL;
     bp_checkpoint_layout layout = {0};
     uint8_t *chunk = allocate_chunk(part);
     bp_status status = chunk ? read_header(world, source, &layout) : BP_ERROR_MEMORY;
-    if (status == BP_OK)
-        status = reserve_balls(*world, source->length, &layout, part);
-    if (status == BP_OK)
-        status = read_balls(*world, source, &layout, part, chunk);
-    if (status == BP_OK && bp_part_count(part) == 1)
-        status = check_world_ids(*world);
+    if (status == BP_OK && *world)
+        status = fill_world(*world, source, &layout, part, chunk);
     free(chunk);
     if (status != BP_OK) {
         bp_world_destroy(*world);
