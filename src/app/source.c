@@ -5,11 +5,11 @@
 #include "app/console.h"
 #include "base/error.h"
 #include "formats/format.h"
+#include "formats/spool.h"
 #include "job/job.h"
 #include "scene/builtin/builtin.h"
 #include "scene/reheat.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -111,23 +111,6 @@ bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *s
     return bp_job_join(&start->world, status);
 }
 
-// Copies no more than memory could load, so that an endless pipe does not fill the disk.
-static bool copy_pipe(int descriptor, FILE *copy)
-{
-    uint64_t most = bp_platform_memory();
-    for (uint64_t copied = 0; copied <= most;) {
-        char block[1 << 16];
-        ssize_t length = read(descriptor, block, sizeof block);
-        if (length <= 0)
-            return length == 0 && fflush(copy) == 0;
-        if (fwrite(block, (size_t)length, 1, copy) != 1)
-            return false;
-        copied += (uint64_t)length;
-    }
-    errno = EFBIG;
-    return false;
-}
-
 bp_status bp_source_keep(const char *name)
 {
     static const char folder[] = "/dev/fd/";
@@ -138,13 +121,7 @@ bp_status bp_source_keep(const char *name)
     if (!numbered && strcmp(name, "/dev/stdin") != 0)
         return bp_error_set(BP_ERROR_IO, "%s is a pipe, which can be read only once: give it as stdin", name);
     int descriptor = numbered ? (int)strtol(name + strlen(folder), NULL, 10) : STDIN_FILENO;
-    FILE *copy = tmpfile();
-    bp_status status = copy && copy_pipe(descriptor, copy) && dup2(fileno(copy), descriptor) >= 0
-                           ? BP_OK
-                           : bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", name, strerror(errno));
-    if (copy)
-        (void)fclose(copy);
-    return status;
+    return bp_spool_replace_pipe(descriptor, name);
 }
 
 void bp_source_note_if_large(const char *name)

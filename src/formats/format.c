@@ -3,7 +3,7 @@
 #include "formats/format.h"
 
 #include "base/error.h"
-#include "engine/checkpoint/checkpoint.h"
+#include "engine/checkpoint/encoding.h"
 #include "formats/dialects.h"
 #include "formats/ini_save.h"
 #include "formats/text/settle.h"

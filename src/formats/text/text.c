@@ -1,8 +1,8 @@
 #include "formats/text/text.h"
 
 #include "base/error.h"
-#include "base/platform.h"
-#include "engine/checkpoint/checkpoint.h"
+#include "engine/checkpoint/encoding.h"
+#include "formats/spool.h"
 #include "formats/text/binary.h"
 
 #include <errno.h>
@@ -175,41 +175,42 @@ void bp_text_close(bp_text *text)
     text->stream = NULL;
 }
 
-// Blank lines stand for those that have gone by, so that the rest keep their numbers. No more of a pipe is copied
-// than memory could hold, so that an endless one does not fill the disk.
-static bool copy_rest(bp_text *text, FILE *copy)
+// Writes the text that has not been handed out yet to a spool. Blank lines stand for those that have gone by, so that
+// the rest keep their numbers.
+static void copy_rest(bp_text *text, bp_spool *copy)
 {
     bp_text_stream *stream = text->stream;
     for (uint64_t line = 0; line < stream->lines_before_mark; line++)
-        (void)fputc('\n', copy);
-    if (stream->held)
-        (void)fprintf(copy, "%s%s", text->line, text->unended ? "" : "\n");
-    for (uint64_t most = text->rewindable ? UINT64_MAX : bp_platform_memory(), copied = 0; copied <= most;) {
-        copied += fwrite(stream->buffer + stream->start, 1, stream->end - stream->start, copy);
-        stream->start = stream->end = 0;
-        if (stream->ended || ferror(copy) || read_block(text) != BP_OK || decode_block(text, 0) != BP_OK)
-            return fflush(copy) == 0 && !ferror(copy);
+        bp_spool_write(copy, "\n", 1);
+    if (stream->held) {
+        bp_spool_write(copy, text->line, strlen(text->line));
+        bp_spool_write(copy, "\n", text->unended ? 0 : 1);
     }
-    errno = EFBIG;
-    return false;
+    while (bp_spool_write(copy, stream->buffer + stream->start, stream->end - stream->start)) {
+        stream->start = stream->end = 0;
+        if (stream->ended || read_block(text) != BP_OK || decode_block(text, 0) != BP_OK)
+            break;
+    }
 }
 
-// Goes on from a temporary copy of what is left.
+// Goes on reading from a spool of what is left.
 static bp_status spool(bp_text *text)
 {
     bp_text_stream *stream = text->stream;
-    FILE *copy = tmpfile();
-    gzFile file = NULL;
-    if (copy && copy_rest(text, copy) && fseek(copy, 0, SEEK_SET) == 0 && (file = gzdopen(dup(fileno(copy)), "rb"))) {
-        (void)gzclose(stream->file);
-        stream->file = file;
-        stream->converted = false;
-        text->rewindable = true;
-    } else {
-        text->status = bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", text->path, strerror(errno));
+    bp_spool copy = bp_spool_start(!text->rewindable);
+    copy_rest(text, &copy);
+    int descriptor = -1;
+    if (bp_spool_finish(&copy, text->path, &descriptor) != BP_OK)
+        return text->status = BP_ERROR_IO;
+    gzFile file = gzdopen(descriptor, "rb");
+    if (!file) {
+        (void)close(descriptor);
+        return text->status = bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", text->path);
     }
-    if (copy)
-        (void)fclose(copy);
+    (void)gzclose(stream->file);
+    stream->file = file;
+    stream->converted = false;
+    text->rewindable = true;
     return text->status == BP_OK ? bp_text_rewind(text) : text->status;
 }
 
