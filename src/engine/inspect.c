@@ -1,3 +1,4 @@
+// The read-only calls of inspect.h, through which ballpit's own programs see more of a world than ballpit.h shows.
 #include "engine/inspect.h"
 
 #include "engine/balls.h"
@@ -38,6 +39,7 @@ bp_work bp_inspect_work(const bp_world *world)
     return work;
 }
 
+// Asks a copy of the substep controller what it would choose for the first substep of the next step.
 bp_substep_report bp_inspect_substeps(const bp_world *world)
 {
     bp_control_facts facts = bp_step_facts(world);
@@ -58,13 +60,8 @@ uint64_t bp_inspect_warned_steps(const bp_world *world, int bit)
 
 bool bp_inspect_cell_size(const bp_world *world, double *width, double *height)
 {
-    const bp_grid *grid = &world->cpu->grid;
-    if (!grid->sorts || world->backend != &bp_cpu_backend || world->physics.mode == BP_MODE_NONE)
-        return false;
-    double row = 0x1p40 / grid->levels[grid->main_level].inverse * world->box.unit;
-    *width = grid->along == 0 ? row / BP_CELLS : row;
-    *height = grid->along == 0 ? row : row / BP_CELLS;
-    return true;
+    return world->backend == &bp_cpu_backend && world->physics.mode != BP_MODE_NONE &&
+           bp_cpu_cell_size(world, width, height);
 }
 
 const bp_comm *bp_inspect_comm(const bp_world *world)
@@ -81,7 +78,7 @@ bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
 {
     while (*cursor < world->walls.walls.count) {
         uint32_t id = world->walls.walls.items[(*cursor)++].settings.id;
-        if (id >= BP_SIDES_OF_BOX || !world->box.period[id / 2])
+        if (id >= BP_SIDES_OF_BOX || !world->box.period[id / 2]) // a periodic axis has no sides
             return bp_world_read_wall(world, id, wall) == BP_OK;
     }
     return false;
@@ -91,6 +88,7 @@ bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id)
 {
     const bp_stored_wall *wall = bp_walls_find(world, id);
     double now = bp_world_time(world);
+    // The wall has shaken for wall->shaken up to its epoch, and goes on until its `until`.
     double shaken = wall->shaken + fmax(fmin(now, wall->settings.until) - wall->epoch, 0);
     bp_vector travel =
         bp_minus(bp_walls_displacement(wall, now, true), bp_walls_displacement(wall, now - world->physics.dt, true));

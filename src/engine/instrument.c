@@ -1,3 +1,5 @@
+// The switches of instrument.h, which make a step record more for benchmarks, the viewer and tests, and the calls that
+// read what was recorded.
 #include "engine/instrument.h"
 
 #include "engine/cpu/cpu.h"
@@ -35,5 +37,5 @@ uint64_t bp_instrument_trace(const bp_world *world)
 
 void bp_instrument_split_sizes(bp_world *world)
 {
-    world->cpu->split_sizes = true;
+    bp_cpu_split_sizes(world);
 }

@@ -1,4 +1,5 @@
-// Piles that use the CPU's neighbour list give the bits of all pairs, through every kind of edit.
+// Tests that piles which use the CPU's neighbour list (src/engine/cpu/neighbour_list.h) give the same bits as the
+// all-pairs reference, while the caller edits a ball after every step.
 #include "engine/cpu/state.h"
 #include "engine/fixture.h"
 #include "engine/instrument.h"
@@ -7,8 +8,9 @@
 
 enum { SEEDS = 12, COLUMNS = 14, BALLS = COLUMNS * COLUMNS, SETTLING_STEPS = 40, EDITED_STEPS = 30 };
 
-// The seed chooses the boundary, a box so narrow that a pair is near in two images, obstacles, and the scale of masses.
-static bp_world *settled_pile(uint64_t seed)
+// Returns a pile that has come to rest. The seed chooses the boundary, the spread of radii, the scale of masses,
+// whether there is an obstacle, and whether the box is so narrow that a pair is near in two periodic images.
+static bp_world *resting_pile(uint64_t seed)
 {
     size_t columns = seed % 6 == 5 ? 2 : COLUMNS;
     double width = 2.2 * (double)columns;
@@ -33,31 +35,33 @@ static bp_world *settled_pile(uint64_t seed)
     return world;
 }
 
+// Makes one of six edits at random: removes a ball, changes its mass, radius, position or velocity, or replaces it.
 static void edit(bp_world *world, uint64_t *stream, uint64_t id)
 {
     bp_ball ball = fixture_read(world, id);
-    double deed = fixture_random(stream, 0, 6);
-    if (deed < 1) {
+    double choice = fixture_random(stream, 0, 6);
+    if (choice < 1) {
         assert_ok(bp_world_remove(world, &id, 1));
         return;
     }
-    ball.mass *= deed < 2 ? 3 : 1;
-    ball.radius *= deed >= 2 && deed < 3 ? 0.97 : 1;
-    ball.y += deed >= 3 && deed < 4 ? 0.05 : 0;
-    ball.vx += deed >= 4 && deed < 5 ? 3 : 0;
-    if (deed >= 5)
+    ball.mass *= choice < 2 ? 3 : 1;
+    ball.radius *= choice >= 2 && choice < 3 ? 0.97 : 1;
+    ball.y += choice >= 3 && choice < 4 ? 0.05 : 0;
+    ball.vx += choice >= 4 && choice < 5 ? 3 : 0;
+    if (choice >= 5)
         assert_ok(bp_world_remove(world, &id, 1));
-    assert_ok(deed >= 5 ? bp_world_add(world, &ball, 1, NULL) : bp_world_write(world, &ball, 1));
+    assert_ok(choice >= 5 ? bp_world_add(world, &ball, 1, NULL) : bp_world_write(world, &ball, 1));
 }
 
-typedef struct ending {
+typedef struct final_state {
     uint64_t hash, trace;
     double virial;
-} ending;
+} final_state;
 
-static ending run(uint64_t seed, bp_broadphase broadphase, int threads, bp_simd simd)
+// Steps and edits a pile, and checks that the neighbour list was really reused between sorts.
+static final_state run(uint64_t seed, bp_broadphase broadphase, int threads, bp_simd simd)
 {
-    bp_world *world = settled_pile(seed);
+    bp_world *world = resting_pile(seed);
     assert_ok(bp_world_set_broadphase(world, broadphase));
     assert_ok(bp_world_set_threads(world, threads));
     assert_ok(bp_world_set_simd(world, simd));
@@ -65,14 +69,14 @@ static ending run(uint64_t seed, bp_broadphase broadphase, int threads, bp_simd 
     if (seed % 4 == 3)
         bp_instrument_split_sizes(world);
     uint64_t stream = seed;
-    int listed = 0;
+    int steps_with_list = 0;
     for (uint64_t step = 0; step < EDITED_STEPS; step++) {
         assert_ok(bp_world_step(world, 1));
-        listed += world->cpu->grid.listed && world->cpu->grid.age > 0;
+        steps_with_list += world->cpu->grid.has_neighbour_list && world->cpu->grid.substeps_since_sort > 0;
         edit(world, &stream, 1 + 3 * step);
     }
-    assert_true(broadphase == BP_BROADPHASE_ALL_PAIRS || listed > EDITED_STEPS / 4);
-    ending end = {bp_world_hash(world), world->trace, bp_world_measure(world, BP_QUANTITY_VIRIAL)};
+    assert_true(broadphase == BP_BROADPHASE_ALL_PAIRS || steps_with_list > EDITED_STEPS / 4);
+    final_state end = {bp_world_hash(world), world->trace, bp_world_measure(world, BP_QUANTITY_VIRIAL)};
     bp_world_destroy(world);
     return end;
 }
@@ -81,11 +85,11 @@ static void edited_piles_match_all_pairs(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        ending wanted = run(seed, BP_BROADPHASE_ALL_PAIRS, 1, BP_SIMD_AUTO);
+        final_state wanted = run(seed, BP_BROADPHASE_ALL_PAIRS, 1, BP_SIMD_AUTO);
         assert_true(wanted.virial > 0);
         for (int threads = 1; threads <= 3; threads++) {
             bp_simd simd = threads == 2 ? BP_SIMD_SCALAR : BP_SIMD_AUTO;
-            ending got = run(seed, BP_BROADPHASE_GRID, threads, simd);
+            final_state got = run(seed, BP_BROADPHASE_GRID, threads, simd);
             if (got.hash != wanted.hash || got.trace != wanted.trace || got.virial != wanted.virial)
                 fail_msg("seed %" PRIu64 " differs on %d threads", seed, threads);
         }

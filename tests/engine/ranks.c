@@ -1,4 +1,5 @@
-// A world split among ranks equals the whole one. Threads stand in for the ranks, so no MPI is needed.
+// Tests that a world split among ranks gives the same bits as the whole world in one process. Threads stand in for the
+// ranks, with a bp_comm that works through shared memory and a barrier, so no MPI is needed.
 #include "engine/build.h"
 #include "engine/result.h"
 
@@ -6,21 +7,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_RANKS = 4, MOST_STEPS = 25 };
+enum { MAX_RANKS = 4, MAX_STEPS = 25 };
 
 typedef struct rank {
     bp_comm comm;
     bp_world *world;
-    const void *posted[2];
-    size_t own_count; // just after joining
+    const void *posted[2]; // the buffers that the other ranks may read during a collective call
+    size_t own_count;      // of balls, just after bp_build_join
     bp_status joined, status;
     result outcome;
 } rank;
 
-static rank ranks[MOST_RANKS];
+static rank ranks[MAX_RANKS];
 static pthread_barrier_t barrier;
 static _Thread_local rank *self;
 
+// Replaces each value with its sum over all ranks, as an integer, or its maximum, as a double.
 static void reduce(void *values, size_t count, bool summing)
 {
     void *copy = malloc(count * sizeof(int64_t));
@@ -47,7 +49,8 @@ static void maximum(double *values, size_t count)
     reduce(values, count, false);
 }
 
-static void trade(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2])
+// Copies the messages of the two neighbours in the ring of ranks.
+static void exchange(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2])
 {
     (void)out_bytes;
     self->posted[0] = out[0];
@@ -66,15 +69,16 @@ static void abandon(const char *message)
     abort();
 }
 
-static int steps; // of the world in hand
+static int steps; // to take in the world that is being tested
 
+// Steps a world and takes its result. Collisions are not compared, since each rank records only its own.
 static bp_status run(bp_world *world, result *outcome)
 {
-    bp_status status = bp_world_step(world, (uint64_t)steps); // each rank records only its own collisions
+    bp_status status = bp_world_step(world, (uint64_t)steps);
     return status ? status : result_finish(world, outcome);
 }
 
-static void *be_rank(void *context)
+static void *rank_main(void *context)
 {
     self = context;
     self->joined = bp_build_join(self->world, &self->comm);
@@ -85,13 +89,13 @@ static void *be_rank(void *context)
     return NULL;
 }
 
-// Each rank starts with every count-th ball, wherever it is.
-static void run_ranks(uint64_t seed, size_t most_balls, variant rules, int count)
+// Runs a random world on `count` ranks. Each starts with every count-th ball, wherever in the box that is.
+static void run_ranks(uint64_t seed, size_t max_balls, variant rules, int count)
 {
-    pthread_t threads[MOST_RANKS];
+    pthread_t threads[MAX_RANKS];
     pthread_barrier_init(&barrier, NULL, (unsigned)count);
     for (int number = 0; number < count; number++) {
-        bp_world *world = result_world(seed, most_balls, rules);
+        bp_world *world = result_world(seed, max_balls, rules);
         size_t balls = bp_world_count(world);
         uint64_t *ids = calloc(balls + 1, sizeof *ids);
         assert_ok(bp_world_list_ids(world, ids, balls));
@@ -100,24 +104,24 @@ static void run_ranks(uint64_t seed, size_t most_balls, variant rules, int count
                 assert_ok(bp_world_remove(world, &ids[i], 1));
         free(ids);
         assert_ok(bp_world_set_threads(world, seed % 5 == 0 ? 1 + number % 2 : 1));
-        ranks[number] = (rank){.comm = {number, count, sum, maximum, trade, abandon}, .world = world};
+        ranks[number] = (rank){.comm = {number, count, sum, maximum, exchange, abandon}, .world = world};
     }
     for (int number = 0; number < count; number++)
-        assert_int_equal(pthread_create(&threads[number], NULL, be_rank, &ranks[number]), 0);
+        assert_int_equal(pthread_create(&threads[number], NULL, rank_main, &ranks[number]), 0);
     for (int number = 0; number < count; number++)
         pthread_join(threads[number], NULL);
     pthread_barrier_destroy(&barrier);
 }
 
-// False if the world cannot be split.
-static bool check_split(uint64_t seed, size_t most_balls, variant rules, int count)
+// Checks a random world on `count` ranks against the whole one. Returns false if the world cannot be split.
+static bool check_split(uint64_t seed, size_t max_balls, variant rules, int count)
 {
     result wanted = {0};
-    steps = result_affordable_steps(seed, most_balls, rules, MOST_STEPS);
-    bp_world *whole = result_world(seed, most_balls, rules);
+    steps = result_affordable_steps(seed, max_balls, rules, MAX_STEPS);
+    bp_world *whole = result_world(seed, max_balls, rules);
     assert_ok(run(whole, &wanted));
     bp_world_destroy(whole);
-    run_ranks(seed, most_balls, rules, count);
+    run_ranks(seed, max_balls, rules, count);
     for (const rank *part = ranks; part < ranks + count; part++) {
         assert_int_equal(part->joined, ranks->joined);
         assert_int_equal(part->status, BP_OK);
@@ -138,7 +142,7 @@ static void split_worlds_match_whole_ones(void **state)
         split += check_split(seed, 300, (variant)((seed / KIND_COUNT / 3 + seed) % VARIANT_COUNT),
                              2 + (int)(seed / KIND_COUNT % 3));
     assert_true(split > seeds.count * 3 / 4);
-    assert_true(split < seeds.count); // some giants are wider than a slab
+    assert_true(split < seeds.count); // some worlds have a ball that is wider than a slab
 }
 
 static void every_rule_holds_across_cuts(void **state)
@@ -151,9 +155,9 @@ static void every_rule_holds_across_cuts(void **state)
 static void slabs_start_with_equal_shares(void **state)
 {
     (void)state;
-    assert_true(check_split(25, 6000, VARIANT_DEFAULT, MOST_RANKS));
-    for (int number = 0; number < MOST_RANKS; number++)
-        assert_near((double)ranks[number].own_count, (double)ranks->outcome.count / MOST_RANKS, 3);
+    assert_true(check_split(25, 6000, VARIANT_DEFAULT, MAX_RANKS));
+    for (int number = 0; number < MAX_RANKS; number++)
+        assert_near((double)ranks[number].own_count, (double)ranks->outcome.count / MAX_RANKS, 3);
 }
 
 int main(void)

@@ -1,14 +1,15 @@
-// The skin and the levels change no result, only the work, which is counted here in sorts and pair tests.
+// Tests that the CPU chooses a sensible skin and sensible levels for its grid (src/engine/cpu/tuning.h). Those change
+// no result, only the cost, which is counted here in sorts and pair tests so that it does not depend on the machine.
 #include "engine/fixture.h"
 #include "engine/inspect.h"
 
-typedef struct effort {
+typedef struct cost {
     uint64_t sorts;
     double tests; // for each ball and substep
-} effort;
+} cost;
 
-// Of 100 substeps, after 200 in which the skin may settle. Destroys the world.
-static effort settled_effort(bp_world *world)
+// Returns the cost of 100 substeps, after 200 in which the skin can adapt. Destroys the world.
+static cost steady_cost(bp_world *world)
 {
     assert_ok(bp_world_set_simd(world, BP_SIMD_SCALAR)); // so that the counts are the same on every machine
     assert_ok(bp_world_set_substeps(world, 1));
@@ -18,7 +19,7 @@ static effort settled_effort(bp_world *world)
     bp_work after = bp_inspect_work(world);
     double tests = (double)(after.pair_tests - before.pair_tests) / 100 / (double)bp_world_count(world);
     bp_world_destroy(world);
-    return (effort){after.sorts - before.sorts, tests};
+    return (cost){after.sorts - before.sorts, tests};
 }
 
 static void a_narrow_box_is_seldom_sorted(void **state)
@@ -27,28 +28,30 @@ static void a_narrow_box_is_seldom_sorted(void **state)
     for (int periodic = 0; periodic < 2; periodic++) {
         bp_world *world = fixture_box(6.5, 3250, periodic ? BP_BOUNDARY_PERIODIC : BP_BOUNDARY_WALLS);
         fixture_add_lattice(world, (fixture_lattice){.columns = 2, .rows = 1000, .spacing = 3.25, .speed = 1.5});
-        assert_in_range(settled_effort(world).sorts, 1, 15);
+        assert_in_range(steady_cost(world).sorts, 1, 15);
     }
 }
 
+// The dust is a lattice of balls of radius 1. Beside it lie either one ball of radius 3.9, or more balls than the dust
+// has, of radius 100.
 static void dust_is_not_given_the_skin_of_larger_or_more_numerous_balls(void **state)
 {
     (void)state;
     enum { COLUMNS = 50, LARGE = 3000, IN_A_ROW = 60 };
     const int counts[] = {1, LARGE};
-    for (size_t turn = 0; turn < COUNT_OF(counts); turn++) {
+    for (size_t variant = 0; variant < COUNT_OF(counts); variant++) {
         bp_world *world = fixture_box(2e4, 2e4, BP_BOUNDARY_WALLS);
         fixture_add_lattice(world,
                             (fixture_lattice){.columns = COLUMNS, .rows = COLUMNS, .spacing = 2.3, .speed = 0.1});
-        for (int index = 0; index < counts[turn]; index++) {
+        for (int index = 0; index < counts[variant]; index++) {
             int row = index / IN_A_ROW;
-            fixture_add(world, 400 + 300 * (index % IN_A_ROW), 400 + 300 * row, 0, 0, turn ? 100 : 3.9);
+            fixture_add(world, 400 + 300 * (index % IN_A_ROW), 400 + 300 * row, 0, 0, variant ? 100 : 3.9);
         }
-        assert_in_range((uint64_t)settled_effort(world).tests, 1, 100);
+        assert_in_range((uint64_t)steady_cost(world).tests, 1, 100);
     }
 }
 
-// On a lattice, every `period`-th ball is large and the others have a radius of 1.
+// Returns a gas on a lattice, in which every `period`-th ball has the radius `large` and the others have a radius of 1.
 static bp_world *make_mixture(int columns, double spacing, int period, double large)
 {
     bp_world *world = fixture_box(columns * spacing, columns * spacing, BP_BOUNDARY_WALLS);
@@ -67,11 +70,11 @@ static void sizes_in_equal_numbers_share_a_level(void **state)
         bp_world *world = make_mixture(40, 2.2 * large, 2, large);
         assert_ok(bp_world_step(world, 1));
         assert_int_equal(bp_inspect_work(world).levels, 1);
-        assert_in_range((uint64_t)settled_effort(world).tests, 1, 30);
+        assert_in_range((uint64_t)steady_cost(world).tests, 1, 30);
     }
 }
 
-// The small balls lie close together in a corner, and the large ones far apart.
+// Returns a world whose small balls lie close together in a corner, while its large ones are far apart.
 static bp_world *make_separated(int small_columns, int large_columns)
 {
     bp_world *world = fixture_box(3e4, 3e4, BP_BOUNDARY_WALLS);
@@ -92,7 +95,7 @@ static void a_few_large_balls_get_a_level_of_their_own(void **state)
     bp_world_destroy(world);
 }
 
-// In one level the first world would be slow, and the second would be refused as a heap.
+// With only one level, the world of 20 columns would be slow, and that of 100 would be refused as heaped too deeply.
 static void sizes_that_have_separated_get_levels_of_their_own(void **state)
 {
     (void)state;

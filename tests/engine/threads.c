@@ -1,4 +1,5 @@
-// The header's rules for the caller's own threads. Only the first thread may assert, so the others bring back results.
+// Tests what ballpit.h promises to a caller that has threads of its own. cmocka can assert only on the main thread, so
+// the other threads return their results in a `job`.
 #include "engine/fixture.h"
 
 #include <pthread.h>
@@ -10,7 +11,8 @@ typedef struct job {
     uint64_t result;
 } job;
 
-static void run_side_by_side(void *(*work)(void *), job jobs[2])
+// Runs two jobs on two new threads, and waits for both.
+static void run_concurrently(void *(*work)(void *), job jobs[2])
 {
     pthread_barrier_t barrier;
     pthread_t threads[2];
@@ -25,8 +27,8 @@ static void run_side_by_side(void *(*work)(void *), job jobs[2])
     pthread_barrier_destroy(&barrier);
 }
 
-// Returns 0 on failure.
-static uint64_t play(bp_world *world)
+// Steps a world while removing and adding balls. Returns its hash, or 0 on failure.
+static uint64_t step_and_edit(bp_world *world)
 {
     for (uint64_t id = 1; id <= 20; id++) {
         bp_ball ball;
@@ -37,11 +39,11 @@ static uint64_t play(bp_world *world)
     return bp_world_hash(world);
 }
 
-static void *play_job(void *argument)
+static void *step_and_edit_job(void *argument)
 {
-    job *mine = argument;
-    pthread_barrier_wait(mine->barrier);
-    mine->result = play(mine->world);
+    job *own = argument;
+    pthread_barrier_wait(own->barrier);
+    own->result = step_and_edit(own->world);
     return NULL;
 }
 
@@ -52,18 +54,19 @@ static void two_worlds_on_two_threads_run_as_they_do_alone(void **state)
         job jobs[] = {{.world = fixture_gas(50, BP_BOUNDARY_WALLS)}, {.world = fixture_gas(50, BP_BOUNDARY_PERIODIC)}};
         for (int number = 0; number < 2; number++)
             assert_ok(bp_world_set_threads(jobs[number].world, threads));
-        run_side_by_side(play_job, jobs);
+        run_concurrently(step_and_edit_job, jobs);
         for (int number = 0; number < 2; number++) {
             bp_world *alone = fixture_gas(50, bp_world_get_boundary(jobs[number].world));
             assert_int_not_equal(jobs[number].result, 0);
-            assert_int_equal(jobs[number].result, play(alone));
+            assert_int_equal(jobs[number].result, step_and_edit(alone));
             bp_world_destroy(alone);
             bp_world_destroy(jobs[number].world);
         }
     }
 }
 
-static uint64_t look(const bp_world *world)
+// Makes several kinds of read-only call, and returns a checksum of their results.
+static uint64_t query(const bp_world *world)
 {
     uint64_t ids[900] = {0};
     uint64_t sum = bp_world_list_ids(world, ids, COUNT_OF(ids)) + bp_world_hash(world) + ids[899];
@@ -75,11 +78,11 @@ static uint64_t look(const bp_world *world)
     return sum;
 }
 
-static void *look_job(void *argument)
+static void *query_job(void *argument)
 {
-    job *mine = argument;
-    pthread_barrier_wait(mine->barrier);
-    mine->result = look(mine->world);
+    job *own = argument;
+    pthread_barrier_wait(own->barrier);
+    own->result = query(own->world);
     return NULL;
 }
 
@@ -89,20 +92,21 @@ static void two_threads_may_look_at_one_world(void **state)
     bp_world *world = fixture_gas(30, BP_BOUNDARY_WALLS);
     for (int round = 0; round < 2; round++) {
         job jobs[] = {{.world = world}, {.world = world}};
-        run_side_by_side(look_job, jobs);
-        assert_int_equal(jobs[0].result, look(world));
-        assert_int_equal(jobs[1].result, look(world));
+        run_concurrently(query_job, jobs);
+        assert_int_equal(jobs[0].result, query(world));
+        assert_int_equal(jobs[1].result, query(world));
         assert_ok(bp_world_step(world, 5));
     }
     bp_world_destroy(world);
 }
 
+// Makes a call fail, and checks its error message after the other thread has made a different call fail.
 static void *fail_job(void *argument)
 {
-    job *mine = argument;
-    bp_status status = mine->number ? bp_world_set_dt(mine->world, -1) : bp_world_set_squash(mine->world, -1);
-    pthread_barrier_wait(mine->barrier);
-    mine->result = status == BP_ERROR_ARGUMENT && strstr(bp_error_message(), mine->number ? "dt" : "squash");
+    job *own = argument;
+    bp_status status = own->number ? bp_world_set_dt(own->world, -1) : bp_world_set_squash(own->world, -1);
+    pthread_barrier_wait(own->barrier);
+    own->result = status == BP_ERROR_ARGUMENT && strstr(bp_error_message(), own->number ? "dt" : "squash");
     return NULL;
 }
 
@@ -110,7 +114,7 @@ static void each_thread_has_its_own_message(void **state)
 {
     (void)state;
     job jobs[] = {{.world = fixture_box(1, 1, BP_BOUNDARY_WALLS)}, {.world = fixture_box(1, 1, BP_BOUNDARY_WALLS)}};
-    run_side_by_side(fail_job, jobs);
+    run_concurrently(fail_job, jobs);
     for (int number = 0; number < 2; number++) {
         assert_true(jobs[number].result);
         bp_world_destroy(jobs[number].world);

@@ -1,74 +1,94 @@
+// Implements the table of engine/backend.h for the CPU, and creates and destroys the workers (state.h). The substep
+// itself is in schedule.c.
 #include "engine/cpu/cpu.h"
 
-#include "engine/cpu/bins.h"
-#include "engine/cpu/near.h"
+#include "engine/balls.h"
+#include "engine/cpu/drift.h"
 #include "engine/cpu/schedule.h"
-#include "engine/cpu/strays.h"
+#include "engine/cpu/unsorted.h"
+
+#include <string.h>
+
+// ---- The workers ----------------------------------------------------------------------------------------------------
 
 bool bp_cpu_create(bp_world *world)
 {
     world->cpu = bp_memory_allocate(&world->memory, sizeof *world->cpu);
     if (world->cpu)
-        bp_threads_create(&world->cpu->threads, &world->clock);
+        bp_threads_init(&world->cpu->threads, &world->clock);
     return world->cpu;
 }
 
-static void destroy_workers(bp_world *world)
+static void destroy_workers(bp_cpu *cpu, bp_memory *memory)
 {
-    bp_cpu *cpu = world->cpu;
-    for (int thread = 0; thread < cpu->threads.size; thread++)
-        bp_grid_destroy_worker(&cpu->workers[thread], &world->memory);
-    bp_memory_free(&world->memory, cpu->workers);
-    bp_memory_free(&world->memory, cpu->threads.shares);
+    for (int thread = 0; thread < cpu->threads.size; thread++) {
+        bp_worker *worker = &cpu->workers[thread];
+        void *lists[] = {worker->row_pairs.items,      worker->tiles.items,           worker->cross_tiles.items,
+                         worker->candidates.items,     worker->impacts.items,         worker->crossing.items,
+                         worker->deferred_ahead.items, worker->deferred_behind.items, worker->deferred_balls.items,
+                         worker->border_impacts.items, worker->neighbours.items,      worker->crossing_neighbours.items,
+                         worker->sent_impulses.items,  worker->row_counts.items,      worker->cell_counts.items,
+                         worker->cells[0].items,       worker->cells[1].items};
+        for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+            bp_memory_free(memory, lists[i]);
+        bp_tally_destroy(&worker->tally);
+        bp_contacts_free_queue(&worker->queue, memory);
+        bp_spatial_hash_destroy(&worker->hash, memory);
+    }
+    bp_memory_free(memory, cpu->workers);
+    bp_memory_free(memory, cpu->threads.shares);
 }
 
 void bp_cpu_destroy(bp_world *world)
 {
     if (!world->cpu)
         return;
-    destroy_workers(world);
+    destroy_workers(world->cpu, &world->memory);
     bp_grid_destroy(&world->cpu->grid, &world->memory);
     bp_memory_free(&world->memory, world->cpu);
 }
 
 static int thread_count(const bp_world *world)
 {
-    return bp_threads_advise(&world->cpu->threads, world->threads, world->store.count);
+    return bp_threads_choose_size(&world->cpu->threads, world->threads, world->store.count);
 }
 
-// False, with the workers as they were, when memory runs out.
-static bool hire_workers(bp_world *world, int size)
+// Replaces the workers with `size` new ones. Returns false, with the old ones kept, when memory runs out.
+static bool replace_workers(bp_world *world, int size)
 {
     bp_cpu *cpu = world->cpu;
     bp_worker *workers = bp_memory_allocate(&world->memory, (size_t)size * sizeof *workers);
-    bp_share *shares = workers ? bp_memory_allocate(&world->memory, ((size_t)size + 1) * sizeof *shares) : NULL;
+    bp_thread_share *shares = workers ? bp_memory_allocate(&world->memory, ((size_t)size + 1) * sizeof *shares) : NULL;
     if (!shares) {
         bp_memory_free(&world->memory, workers);
         return false;
     }
-    destroy_workers(world);
+    destroy_workers(cpu, &world->memory);
     for (int thread = 0; thread < size; thread++)
         workers[thread].tally.memory = &world->memory;
     cpu->workers = workers;
-    bp_threads_form(&cpu->threads, shares, size);
+    bp_threads_resize(&cpu->threads, shares, size);
     cpu->grid.sorted = false;
     return true;
 }
+
+// ---- Stepping -------------------------------------------------------------------------------------------------------
 
 static bp_status prepare(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
     const bp_kernels *kernels = bp_kernels_for(world->simd);
-    cpu->grid.sorted &= kernels == cpu->kernels;                    // tasks are as wide as the vectors
-    cpu->grid.sorted &= !world->substep.bedding || cpu->grid.loads; // a sort makes room for them
+    cpu->grid.sorted &= kernels == cpu->kernels;                       // tiles depend on the number of lanes
+    cpu->grid.sorted &= !world->substep.bedding || cpu->grid.impulses; // only a sort allocates that array
     cpu->kernels = kernels;
-    cpu->threads.wanted = world->threads;
-    bp_threads_review(&cpu->threads);
+    cpu->threads.requested = world->threads;
+    bp_threads_update_limit(&cpu->threads);
     int size = thread_count(world);
-    return size == cpu->threads.size || hire_workers(world, size) ? BP_OK : BP_ERROR_MEMORY;
+    return size == cpu->threads.size || replace_workers(world, size) ? BP_OK : BP_ERROR_MEMORY;
 }
 
-static void collect(bp_world *world)
+// Moves the workers' tallies, and the grid's failure flags, into the world's tally.
+static void merge_tallies(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
     for (bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++) {
@@ -84,63 +104,116 @@ static void collect(bp_world *world)
 
 static bp_status substep(bp_world *world, double flight)
 {
-    bp_threads *threads = &world->cpu->threads;
-    world->cpu->last_thread_count = threads->size;
+    bp_cpu *cpu = world->cpu;
+    cpu->last_thread_count = cpu->threads.size;
     bp_schedule_substep(world, flight);
-    collect(world);
-    world->cpu->grid.springs = (uint64_t)world->tally.outcome.counts[BP_COUNT_SPRINGS];
-    bp_threads_note_contacts(threads, world->tally.outcome.counts[BP_COUNT_FOUND], world->store.count);
+    merge_tallies(world);
+    cpu->grid.springs = (uint64_t)world->tally.outcome.counts[BP_COUNT_SPRINGS];
+    bp_threads_record_contacts(&cpu->threads, world->tally.outcome.counts[BP_COUNT_FOUND], world->store.count);
     return BP_OK;
 }
 
 static bp_status survey(bp_world *world)
 {
     bp_schedule_survey(world);
-    collect(world);
+    merge_tallies(world);
     return BP_OK;
-}
-
-typedef struct summing {
-    const bp_store *store;
-    const bp_reduction *question;
-    bp_totals *totals;
-    int threads;
-    atomic_flag merging;
-} summing;
-
-static void sum_share(void *context, int thread)
-{
-    summing *all = context;
-    size_t count = all->store->count;
-    int64_t histogram[BP_MOST_BINS];
-    bp_totals part = bp_totals_begin(all->question, histogram);
-    bp_totals_add_slots(&part, all->question, all->store, bp_threads_share(count, thread, all->threads),
-                        bp_threads_share(count, thread + 1, all->threads));
-    while (atomic_flag_test_and_set(&all->merging)) {
-    }
-    bp_totals_merge(all->totals, all->question, &part);
-    atomic_flag_clear(&all->merging);
-}
-
-static void sum(const bp_world *world, const bp_reduction *question, bp_totals *totals)
-{
-    summing all = {&world->store, question, totals, thread_count(world), ATOMIC_FLAG_INIT};
-    bp_threads_spread(all.threads, sum_share, &all);
-}
-
-static bool near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
-                 void *context)
-{
-    if (!bp_schedule_order_holds(world, 0))
-        return false;
-    bp_near_visit(world, low, high, visit, context);
-    return true;
 }
 
 static void forget(bp_world *world, bp_change change)
 {
     if (change & (BP_CHANGED_ORDER | BP_CHANGED_WALLS))
         world->cpu->grid.sorted = false;
+}
+
+void bp_cpu_split_sizes(bp_world *world)
+{
+    world->cpu->split_sizes = true;
+}
+
+// ---- Measuring ------------------------------------------------------------------------------------------------------
+
+typedef struct sum_context {
+    const bp_store *store;
+    const bp_reduction *reduction;
+    bp_totals *totals;
+    int threads;
+    atomic_flag lock; // a spin lock on `totals`, whose sums are exact and so do not depend on the order of merging
+} sum_context;
+
+static void sum_share(void *context, int thread)
+{
+    sum_context *job = context;
+    size_t count = job->store->count;
+    int64_t histogram[BP_MOST_BINS];
+    bp_totals part = bp_totals_begin(job->reduction, histogram);
+    bp_totals_add_slots(&part, job->reduction, job->store, bp_threads_equal_start(count, thread, job->threads),
+                        bp_threads_equal_start(count, thread + 1, job->threads));
+    while (atomic_flag_test_and_set(&job->lock)) {
+    }
+    bp_totals_merge(job->totals, job->reduction, &part);
+    atomic_flag_clear(&job->lock);
+}
+
+static void sum(const bp_world *world, const bp_reduction *reduction, bp_totals *totals)
+{
+    sum_context job = {&world->store, reduction, totals, thread_count(world), ATOMIC_FLAG_INIT};
+    bp_threads_run_untimed(job.threads, sum_share, &job);
+}
+
+static bool near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
+                 void *context)
+{
+    if (!bp_drift_order_is_valid(world->cpu, 0))
+        return false;
+    bp_grid_visit_near(&world->cpu->grid, world, low, high, visit, context);
+    return true;
+}
+
+typedef struct bin_context {
+    const bp_world *world;
+    const bp_binning *binning;
+    void *cells;
+    int threads;
+    bp_bins_frame frame;
+} bin_context;
+
+static void bin_slots(void *context, size_t first, size_t end)
+{
+    const bin_context *job = context;
+    const bp_kernels *kernels = bp_kernels_for(job->world->simd);
+    kernels->bin(job->world, job->binning, &job->frame, (bp_range){(uint32_t)first, (uint32_t)end}, job->cells);
+}
+
+// Fills one thread's band of a field's cells, which no other thread writes to. The band runs along the grid's rows, so
+// that few rows reach into it.
+static void bin_band(void *context, int thread)
+{
+    bin_context job = *(const bin_context *)context;
+    bp_bins_frame *frame = &job.frame;
+    int across = 1 - job.world->cpu->grid.row_axis;
+    int64_t cells = frame->last[across];
+    frame->first[across] = (int32_t)(cells * thread / job.threads);
+    frame->last[across] = (int32_t)(cells * (thread + 1) / job.threads);
+    double low[2];
+    double high[2];
+    for (int axis = 0; axis < 2; axis++) {
+        low[axis] = frame->origin[axis] + frame->first[axis] / frame->cells_per_unit[axis];
+        high[axis] = frame->origin[axis] + frame->last[axis] / frame->cells_per_unit[axis];
+    }
+    if (frame->first[across] < frame->last[across])
+        bp_balls_visit_near(job.world, low, high, bin_slots, &job);
+}
+
+static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
+{
+    bp_status status = bp_balls_open(world);
+    if (status != BP_OK)
+        return status;
+    bin_context job = {world, binning, cells, thread_count(world), bp_bins_frame_of(&world->box, binning)};
+    memset(cells, 0, bp_bins_bytes(binning));
+    bp_threads_run_untimed(job.threads, bin_band, &job);
+    return BP_OK;
 }
 
 static void describe(const bp_world *world, bp_work *work)
@@ -155,12 +228,23 @@ static void describe(const bp_world *world, bp_work *work)
     work->vector_contacts = cpu->vector_contacts;
 }
 
+bool bp_cpu_cell_size(const bp_world *world, double *width, double *height)
+{
+    const bp_grid *grid = &world->cpu->grid;
+    if (!grid->sorts)
+        return false;
+    double row_height = 0x1p40 / grid->levels[grid->main_level].inverse_height * world->box.unit;
+    *width = grid->row_axis == 0 ? row_height / BP_CELLS_PER_HEIGHT : row_height;
+    *height = grid->row_axis == 0 ? row_height : row_height / BP_CELLS_PER_HEIGHT;
+    return true;
+}
+
 const bp_backend bp_cpu_backend = {.prepare = prepare,
                                    .substep = substep,
                                    .survey = survey,
                                    .sum = sum,
                                    .near = near,
-                                   .bin = bp_cpu_bin,
+                                   .bin = bin,
                                    .forget = forget,
-                                   .displace = bp_strays_note,
+                                   .displace = bp_unsorted_add,
                                    .describe = describe};

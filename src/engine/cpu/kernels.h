@@ -1,112 +1,123 @@
-// The loops that touch every ball. kernels/table.c is compiled once for each instruction set, and one is chosen at run
-// time.
+// The table of SIMD kernels: the loops that touch every ball or every pair. Each kernel is written once, in kernels/,
+// and compiled for each instruction set; one table is chosen at run time.
+//
+// A kernel that moves balls gives the same bits as the scalar rules in engine/rules/. It handles only the common case,
+// and leaves any other ball or contact unchanged, for those rules.
 #ifndef BP_ENGINE_CPU_KERNELS_H
 #define BP_ENGINE_CPU_KERNELS_H
 
 #include "engine/cpu/state.h"
 
-// A row's cells, in order, to be linked with another's. Both lists have BP_KEY_MARGIN guards at each end.
-enum { BP_KEY_MARGIN = BP_MEMORY_MARGIN, BP_KEY_GUARD = 1 << 29 };
+struct bp_cross_tile_request;
+struct bp_line_distances;
+struct bp_tile_request;
 
-typedef struct bp_keys {
-    const bp_word *cells;
-    bp_span slots;
-} bp_keys;
-
-typedef struct bp_linking {
-    bp_keys own, partners;
-    int32_t offset; // added to the partners' cells
-    int32_t window; // the greatest difference in cells at which two balls may meet
-    bool same;      // a row and itself, in which a ball looks only ahead
-    size_t most_tasks;
-} bp_linking;
-
-// All in units.
-typedef struct bp_probing {
-    const bp_level *level;
-    bp_keys row;
-    int32_t low, high; // of the row's balls, across the rows
-    int32_t drift;     // the most by which two balls may close along either axis until the next sort
-    bp_span larger;    // slots
-    uint32_t image;
-} bp_probing;
-
-enum { BP_ROOM_RUN = 32 }; // balls that ask for their lines together
-
-// How far a run of balls may go, in points, before they meet the nearest line and the second nearest.
-typedef struct bp_gaps {
-    _Alignas(64) float first[BP_ROOM_RUN];
-    float second[BP_ROOM_RUN];
-    float away_x[BP_ROOM_RUN], away_y[BP_ROOM_RUN]; // from the nearest, of any length
-    float widest;                                   // no gap is taken to be more
-    size_t lines;                                   // so far. The arrays hold nothing until there is one
-} bp_gaps;
-
-enum { BP_PRESSED_BLOCKS = 4 }; // of neighbours, that share the cost of adding to the tally
+// The blocks of a neighbour list that one call takes, so that they share the cost of adding to the tally.
+enum { BP_SPRING_BLOCKS = 4 };
 
 typedef struct bp_kernels {
     bp_simd simd;
-    uint32_t lanes;
+    uint32_t lanes; // the 32-bit values in a vector
 
-    void (*fly)(const bp_world *world, bp_span slots, bp_tally *tally);
+    // ---- kernels/fly.h
 
-    // Flies sorted balls of one level, sets their points, and raises *drift.
-    void (*fly_sorted)(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally);
+    // Moves balls through the substep's flight, with no use of the grid.
+    void (*fly)(const bp_world *world, bp_range slots, bp_tally *tally);
 
-    // These two list every pair that overlaps, and a few that do not. `found` needs room for every pair tested.
-    size_t (*search)(const bp_world *world, const bp_level *level, bp_worker *worker, bp_span tasks,
-                     bp_candidate *found);
-    size_t (*probe)(const bp_world *world, const bp_worker *worker, bp_span probes, bp_candidate *found);
+    // Does the same for sorted balls of one level, and also sets their coarse positions and raises *drift.
+    void (*fly_sorted)(const bp_world *world, const bp_level *level, bp_range slots, uint32_t *drift, bp_tally *tally);
 
-    // Takes candidates whose balls are all the worker's own, and does what bp_pair_find does, but for a survey's least
-    // depth. It loads the springs among them, and appends the impacts to those that wait. That list must have room.
+    // ---- kernels/tile_list.h, tile_test.h and cross_tiles.h
+
+    // Each appends tiles to the worker's list; list_tiles does so for its last row pair. They return BP_ERROR_MEMORY,
+    // or BP_ERROR_LIMIT for more than request->max_tiles, and set no message.
+    bp_status (*list_tiles)(const struct bp_tile_request *request, bp_worker *worker, bp_memory *memory);
+    bp_status (*list_cross_tiles)(const bp_world *world, const struct bp_cross_tile_request *request, bp_worker *worker,
+                                  bp_memory *memory);
+
+    // Each tests a range of the worker's tiles, writes to `found` every pair that overlaps and a few that do not, and
+    // returns their number. `found` needs capacity for every pair tested.
+    size_t (*test_tiles)(const bp_world *world, const bp_level *level, bp_worker *worker, bp_range tiles,
+                         bp_candidate *found);
+    size_t (*test_cross_tiles)(const bp_world *world, const bp_worker *worker, bp_range tiles, bp_candidate *found);
+
+    // ---- kernels/collide.h. Both take from 1 to BP_BATCH_SIZE pairs.
+
+    // Tests candidates between the worker's own balls exactly, and tallies those that overlap. Adds the springs'
+    // impulses to their balls, and appends the impacts to worker->impacts, which must have the capacity.
     void (*confirm)(const bp_world *world, const bp_contact *contacts, size_t count, bp_worker *worker);
 
-    // For neighbour_list.h. The first fills in all of a block but its slots. The last does what bp_pair_find and
-    // bp_spring_press do for the springs of up to BP_PRESSED_BLOCKS, and sets a bit for each other pair that overlaps.
-    void (*weigh_neighbours)(const bp_world *world, bp_neighbour_block *block);
-    void (*copy_motions)(const bp_world *world, bp_span slots);
-    void (*press)(const bp_world *world, const bp_neighbour_block *blocks, size_t count, uint64_t *others,
-                  bp_worker *worker);
-
-    // Does what bp_spring_apply does for the pressed balls in BP_PAIRS of the worker's slots of one level. Returns a
-    // bit for each that it left to the rules.
-    uint64_t (*move_pressed)(const bp_world *world, int level, uint32_t first, bp_worker *worker);
-
-    // Resolves contacts that share no ball, under the rewind separation, and raises the worker's drift. With `finding`
-    // it confirms them first. Returns a bit for each that it left to the rules, as it does any that is then a spring.
-    uint64_t (*collide)(const bp_world *world, const bp_contact *contacts, size_t count, bool finding,
+    // Resolves contacts that share no ball, and raises the worker's drift. With `confirming` they are candidates, whose
+    // overlaps it tallies first. Returns a bit for each overlapping pair that it left to the rules.
+    uint64_t (*collide)(const bp_world *world, const bp_contact *contacts, size_t count, bool confirming,
                         bp_worker *worker);
 
-    // Appends the tasks for the worker's last link. Errors, with no message: MEMORY, and LIMIT for too many.
-    bp_status (*link)(const bp_linking *linking, bp_worker *worker, bp_memory *memory);
+    // ---- kernels/springs.h
 
-    // Appends the probes of a row by one image of some larger balls. Errors, with no message: MEMORY.
-    bp_status (*list_probes)(const bp_world *world, const bp_probing *probing, bp_worker *worker, bp_memory *memory);
+    // Fills in the rest of a block whose slots are set.
+    void (*prepare_neighbours)(const bp_world *world, struct bp_neighbour_block *block);
 
-    // The sort's simple loops. count_class takes the radii whose bits are in the size class that begins at `least`.
-    bp_size_class (*count_class)(const bp_word *radii, size_t count, uint32_t least);
-    void (*wrap)(const bp_world *world, bp_span slots);
-    void (*bound)(const bp_word *values, size_t count, int32_t *low, int32_t *high);
-    void (*number_cells)(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells);
-    void (*number_rows)(const bp_level *level, const bp_word *positions, size_t count, uint32_t base, bp_word *rows);
-    void (*anchor)(const bp_world *world, const bp_level *level, bp_span slots);
+    // Copies balls into grid.packed_balls.
+    void (*pack_balls)(const bp_world *world, bp_range slots);
 
-    // Narrows the gaps of a run of balls to a segment and `margin` around it, all in units.
-    void (*narrow_gaps)(const bp_world *world, const bp_level *level, bp_span slots, bp_vector from, bp_vector along,
-                        double margin, bp_gaps *gaps);
+    // Tallies the springs in up to BP_SPRING_BLOCKS blocks, and adds their impulses to their balls. Sets a bit of
+    // impacts[block] for each other pair that overlaps.
+    void (*compute_springs)(const bp_world *world, const struct bp_neighbour_block *blocks, size_t count,
+                            uint64_t *impacts, bp_worker *worker);
 
-    // With no gaps, any number of balls get rooms of the widest radius.
-    void (*set_rooms)(const bp_grid *grid, bp_span slots, float widest, const bp_gaps *gaps);
+    // Applies the summed impulses to the BP_BATCH_SIZE balls from slot `first` on, all of one level and the worker's
+    // own. Returns a bit for each ball with an impulse that it left to the rules.
+    uint64_t (*apply_impulses)(const bp_world *world, int level, uint32_t first, bp_worker *worker);
 
-    // Adds to the cells that the frame names, and touches no others.
-    void (*bin)(const bp_world *world, const bp_binning *binning, const bp_bins_frame *frame, bp_span slots,
+    // ---- kernels/sort.h
+
+    // Brings the balls that have drifted over a periodic edge back into the box.
+    void (*wrap)(const bp_world *world, bp_range slots);
+
+    // Widens the interval from *low to *high to hold all the values.
+    void (*extend_interval)(const bp_word *values, size_t count, int32_t *low, int32_t *high);
+
+    // Counts the radii in the size class whose smallest float has the bits `class_start`.
+    bp_radius_stats (*count_class)(const bp_word *radii, size_t count, uint32_t class_start);
+
+    // These two write bp_grid_cell_at of each position, and `base` plus bp_grid_row_at.
+    void (*cells_at)(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells);
+    void (*rows_at)(const bp_level *level, const bp_word *positions, size_t count, uint32_t base, bp_word *rows);
+
+    // Sets grid.coarse, grid.coarse_at_sort and, on a mixed level, grid.coarse_radii.
+    void (*set_coarse)(const bp_world *world, const bp_level *level, bp_range slots);
+
+    // ---- kernels/walls.h
+
+    // Updates `distances` with one more line, which runs from `from` to `from + along` and is to be kept `margin` away
+    // from the balls' edges, all in units.
+    void (*measure_line)(const bp_world *world, const bp_level *level, bp_range slots, bp_vector from, bp_vector along,
+                         double margin, struct bp_line_distances *distances);
+
+    // Sets grid.clearances for a run of balls. If `distances` is NULL, any number of balls get the largest circle.
+    void (*set_clearances)(const bp_grid *grid, bp_range slots, float max_radius,
+                           const struct bp_line_distances *distances);
+
+    // ---- kernels/bin.h
+
+    // Adds balls to the cells of a field that `frame` selects, and touches no other cells.
+    void (*bin)(const bp_world *world, const bp_binning *binning, const bp_bins_frame *frame, bp_range slots,
                 void *cells);
 } bp_kernels;
 
 extern const bp_kernels bp_kernels_scalar, bp_kernels_avx2, bp_kernels_avx512, bp_kernels_neon, bp_kernels_wasm;
 
-// NULL when this build or this processor lacks the set. AUTO gives the widest.
+// Returns the table for an instruction set, or NULL if this build or this processor lacks it. BP_SIMD_AUTO gives the
+// widest that is available.
 const bp_kernels *bp_kernels_for(bp_simd simd);
+
+// Widens `bounds` to hold the centres of some balls.
+static inline void bp_kernels_extend_bounds(const bp_kernels *kernels, const bp_store *store, bp_range slots,
+                                            bp_bounds *bounds)
+{
+    for (int axis = 0; axis < 2; axis++)
+        kernels->extend_interval(bp_store_positions(store, axis) + slots.first, slots.end - slots.first,
+                                 &bounds->low[axis], &bounds->high[axis]);
+}
 
 #endif

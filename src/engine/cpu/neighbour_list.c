@@ -1,138 +1,134 @@
+// Builds each worker's Verlet list after a sort, and finds contacts from it. neighbour_list.h says when and why.
 #include "engine/cpu/neighbour_list.h"
 
 #include "engine/cpu/kernels.h"
-#include "engine/cpu/strays.h"
+#include "engine/cpu/narrowphase.h"
+#include "engine/cpu/tiles.h"
+#include "engine/cpu/unsorted.h"
 
-#include <string.h>
-
-// Without a list a spring costs about ten times as much, but a ball that has none only half. The list is kept down to
-// half as many springs, so that it does not come and go.
+// A list is made once there is a spring for every this many balls: without a list a spring costs about ten times as
+// much, but a ball with no spring only half. It is kept down to half as many springs, so that it does not come and go.
 enum { BALLS_PER_SPRING = 8 };
 
 bool bp_neighbour_list_is_wanted(const bp_world *world)
 {
     const bp_grid *grid = &world->cpu->grid;
-    return world->substep.bedding && grid->springs * BALLS_PER_SPRING * (grid->listed ? 2 : 1) > world->store.count;
+    return world->substep.bedding &&
+           grid->springs * BALLS_PER_SPRING * (grid->has_neighbour_list ? 2 : 1) > world->store.count;
 }
 
-// ---- Making the list ------------------------------------------------------------------------------------------------
+// ---- Building the list ----------------------------------------------------------------------------------------------
 
-void bp_neighbour_list_begin(const bp_world *world, bp_worker *worker)
+// A bp_candidate_handler that appends the candidates to the worker's neighbours.
+static bool add_neighbours(bp_world *world, bp_worker *worker, bp_candidate *found, size_t count)
 {
-    worker->neighbours.count = worker->neighbour_count = worker->foreign.count = 0;
-    worker->edits_seen = world->cpu->grid.strays.edits;
-}
-
-bool bp_neighbour_list_add(bp_world *world, bp_worker *worker, size_t count)
-{
-    if (!BP_LIST_RESERVE(&world->memory, worker->neighbours, count / BP_PAIRS + 2) ||
-        !BP_LIST_RESERVE(&world->memory, worker->foreign, count + 1)) {
-        world->cpu->grid.out_of_memory = true;
-        return false;
-    }
-    const bp_span own = worker->slots[0];
+    if (!BP_LIST_RESERVE(&world->memory, worker->neighbours, count / BP_BATCH_SIZE + 2) ||
+        !BP_LIST_RESERVE(&world->memory, worker->crossing_neighbours, count + 1))
+        return bp_cpu_out_of_memory(world);
+    const bp_range own = worker->slots[0]; // a quick test for the usual case
     const bool periodic = bp_box_is_periodic(&world->box);
     bp_neighbour_block *blocks = worker->neighbours.items;
-    size_t listed = worker->neighbour_count;
-    for (const bp_candidate *next = worker->open.items, *end = next + count; next < end; next++) {
-        bp_contact contact = next->contact;
-        if (!bp_span_has(own, contact.second) && !bp_worker_owns(worker, &world->cpu->grid, contact.second)) {
-            worker->foreign.items[worker->foreign.count++] = *next;
-        } else if (!periodic || bp_admit_is_nearest(world, next)) {
-            blocks[listed / BP_PAIRS].first[listed % BP_PAIRS] = contact.first;
-            blocks[listed / BP_PAIRS].second[listed % BP_PAIRS] = contact.second;
-            listed++;
+    size_t pairs = worker->neighbour_count;
+    for (size_t i = 0; i < count; i++) {
+        bp_contact contact = found[i].contact;
+        if (!bp_range_has(own, contact.second) && !bp_worker_owns(worker, &world->cpu->grid, contact.second)) {
+            worker->crossing_neighbours.items[worker->crossing_neighbours.count++] = found[i];
+        } else if (!periodic || bp_narrowphase_nearest_image(world, contact) == found[i].image) {
+            blocks[pairs / BP_BATCH_SIZE].first[pairs % BP_BATCH_SIZE] = contact.first;
+            blocks[pairs / BP_BATCH_SIZE].second[pairs % BP_BATCH_SIZE] = contact.second;
+            pairs++;
         }
     }
-    worker->neighbour_count = listed;
-    worker->neighbours.count = (listed + BP_PAIRS - 1) / BP_PAIRS;
+    worker->neighbour_count = pairs;
+    worker->neighbours.count = (pairs + BP_BATCH_SIZE - 1) / BP_BATCH_SIZE;
     return true;
 }
 
-// Makes a pair one that never overlaps. Its slot is a spare one, which no worker writes to.
-static void clear_pair(const bp_grid *grid, bp_neighbour_block *block, size_t place)
+// Replaces a pair by one that never overlaps. Both its slots are the dummy ball, which no worker writes to.
+static void disable_pair(const bp_grid *grid, bp_neighbour_block *block, size_t index)
 {
-    block->first[place] = block->second[place] = (uint32_t)grid->capacity;
-    block->reach[place] = 0;
+    block->first[index] = block->second[index] = (uint32_t)grid->capacity;
+    block->reach[index] = 0;
 }
 
-void bp_neighbour_list_end(const bp_world *world, bp_worker *worker)
+// Builds the worker's list from its tiles. Returns false when memory runs out.
+static bool build(bp_world *world, bp_worker *worker)
 {
-    for (size_t first = 0; first < worker->neighbour_count; first += BP_PAIRS) {
-        bp_neighbour_block *block = &worker->neighbours.items[first / BP_PAIRS];
-        size_t count = worker->neighbour_count - first;
-        for (size_t place = count; place < BP_PAIRS; place++)
-            block->first[place] = block->second[place] = block->first[0];
-        world->cpu->kernels->weigh_neighbours(world, block);
-        for (size_t place = count; place < BP_PAIRS; place++)
-            clear_pair(&world->cpu->grid, block, place);
+    worker->neighbours.count = worker->neighbour_count = worker->crossing_neighbours.count = 0;
+    worker->edits_seen = world->cpu->grid.unsorted.edits;
+    if (!bp_tiles_test_all(world, worker, add_neighbours))
+        return false;
+    for (size_t first = 0; first < worker->neighbour_count; first += BP_BATCH_SIZE) {
+        bp_neighbour_block *block = &worker->neighbours.items[first / BP_BATCH_SIZE];
+        size_t used = worker->neighbour_count - first;
+        for (size_t i = used; i < BP_BATCH_SIZE; i++) // the kernel reads a real ball for every pair of the last block
+            block->first[i] = block->second[i] = block->first[0];
+        world->cpu->kernels->prepare_neighbours(world, block);
+        for (size_t i = used; i < BP_BATCH_SIZE; i++)
+            disable_pair(&world->cpu->grid, block, i);
     }
+    return true;
 }
 
-// ---- Using it -------------------------------------------------------------------------------------------------------
+// ---- Using the list -------------------------------------------------------------------------------------------------
 
-// A stray finds its own partners.
-static void drop_strays(const bp_world *world, bp_worker *worker)
+// Removes the pairs that edits have made stale. unsorted.c finds the contacts of the edited balls.
+static void drop_stale_pairs(const bp_world *world, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
-    for (size_t index = 0; index < worker->neighbours.count; index++) {
-        bp_neighbour_block *block = &worker->neighbours.items[index];
-        for (size_t place = 0; place < BP_PAIRS; place++)
-            if (!bp_strays_are_sorted(world, (bp_contact){block->first[place], block->second[place]}))
-                clear_pair(grid, block, place);
+    for (size_t number = 0; number < worker->neighbours.count; number++) {
+        bp_neighbour_block *block = &worker->neighbours.items[number];
+        for (size_t i = 0; i < BP_BATCH_SIZE; i++)
+            if (bp_unsorted_is_stale(world, (bp_contact){block->first[i], block->second[i]}))
+                disable_pair(grid, block, i);
     }
-    worker->foreign.count = bp_strays_drop(world, worker->foreign.items, worker->foreign.count);
-    worker->edits_seen = grid->strays.edits;
+    worker->crossing_neighbours.count =
+        bp_unsorted_drop_stale(world, worker->crossing_neighbours.items, worker->crossing_neighbours.count);
+    worker->edits_seen = grid->unsorted.edits;
 }
 
-static bool admit_foreign(bp_world *world, bp_worker *worker)
+// Queues up to BP_BATCH_SIZE impacts between the worker's own balls. Returns false when memory runs out.
+static bool queue_impacts(bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count)
 {
-    if (!BP_LIST_RESERVE(&world->memory, worker->open, worker->foreign.count + 1))
-        return false;
-    if (worker->foreign.count)
-        memcpy(worker->open.items, worker->foreign.items, worker->foreign.count * sizeof *worker->foreign.items);
-    return bp_admit_waiting(world, worker, worker->foreign.count) || world->cpu->grid.too_deep;
-}
-
-static bool confirm(bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count)
-{
-    if (!BP_LIST_RESERVE(&world->memory, worker->waiting, count + 1))
-        return false;
+    if (!BP_LIST_RESERVE(&world->memory, worker->impacts, count + 1))
+        return bp_cpu_out_of_memory(world);
     if (count)
         world->cpu->kernels->confirm(world, contacts, count, worker);
     return true;
 }
 
-// False when memory runs out.
-static bool press(bp_world *world, bp_worker *worker)
+// Computes the springs of all blocks, and queues their other overlaps. Returns false when memory runs out.
+static bool process_blocks(bp_world *world, bp_worker *worker)
 {
-    bp_contact impacts[BP_PAIRS];
-    size_t count = 0;
-    for (size_t first = 0; first < worker->neighbours.count; first += BP_PRESSED_BLOCKS) {
+    bp_contact batch[BP_BATCH_SIZE];
+    size_t size = 0;
+    for (size_t first = 0; first < worker->neighbours.count; first += BP_SPRING_BLOCKS) {
         const bp_neighbour_block *blocks = worker->neighbours.items + first;
-        size_t taken = worker->neighbours.count - first;
-        taken = taken < BP_PRESSED_BLOCKS ? taken : BP_PRESSED_BLOCKS;
-        uint64_t others[BP_PRESSED_BLOCKS];
-        world->cpu->kernels->press(world, blocks, taken, others, worker);
-        for (size_t i = 0; i < taken; i++)
-            for (uint64_t left = others[i]; left; left &= left - 1) {
-                int place = __builtin_ctzll(left);
-                impacts[count++] = (bp_contact){blocks[i].first[place], blocks[i].second[place]};
-                if (count == BP_PAIRS && !confirm(world, worker, impacts, count))
+        size_t count = worker->neighbours.count - first;
+        count = count < BP_SPRING_BLOCKS ? count : BP_SPRING_BLOCKS;
+        uint64_t impacts[BP_SPRING_BLOCKS];
+        world->cpu->kernels->compute_springs(world, blocks, count, impacts, worker);
+        for (size_t number = 0; number < count; number++)
+            for (uint64_t left = impacts[number]; left; left &= left - 1) {
+                int i = __builtin_ctzll(left);
+                batch[size++] = (bp_contact){blocks[number].first[i], blocks[number].second[i]};
+                if (size == BP_BATCH_SIZE && !queue_impacts(world, worker, batch, size))
                     return false;
-                count %= BP_PAIRS;
+                size %= BP_BATCH_SIZE;
             }
     }
-    return confirm(world, worker, impacts, count);
+    return queue_impacts(world, worker, batch, size);
 }
 
-void bp_neighbour_list_sweep(bp_world *world, bp_worker *worker)
+void bp_neighbour_list_find_contacts(bp_world *world, bp_worker *worker)
 {
-    bp_grid *grid = &world->cpu->grid;
-    if (worker->edits_seen != grid->strays.edits)
-        drop_strays(world, worker);
+    const bp_grid *grid = &world->cpu->grid;
+    if (grid->substeps_since_sort == 0 && !build(world, worker))
+        return;
+    if (worker->edits_seen != grid->unsorted.edits)
+        drop_stale_pairs(world, worker);
     for (int level = 0; level < grid->level_count; level++)
-        world->cpu->kernels->copy_motions(world, worker->slots[level]);
-    if (!press(world, worker) || !admit_foreign(world, worker))
-        grid->out_of_memory = true;
+        world->cpu->kernels->pack_balls(world, worker->slots[level]);
+    if (process_blocks(world, worker))
+        bp_narrowphase_queue(world, worker, worker->crossing_neighbours.items, worker->crossing_neighbours.count);
 }

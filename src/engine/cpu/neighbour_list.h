@@ -1,24 +1,28 @@
-// A neighbour list (Verlet's) for worlds with many springs. The balls of a pile keep their neighbours for hundreds of
-// substeps, so searching for them in each would be most of the work.
+// A Verlet neighbour list, for worlds with many springs. The balls of a pile keep the same neighbours for hundreds of
+// substeps, so finding them again in each would be most of the work.
 //
-// A sort is then followed by one search, with every radius enlarged by as much as a ball may drift before the next
-// sort. The pairs that it finds are kept, with all that depends on their radii and masses worked out once. A substep
-// presses the springs among them in vectors, and hands the few other overlaps to admit.h. No contact is lone, so all
-// balls fly before the sweep.
+// In such a world the tiles (tiles.h) are tested only once after each sort, with every radius enlarged by as much as a
+// ball may drift before the next sort. The pairs found are kept, with all that depends on their radii and masses
+// computed once. Each substep then computes the springs among them with SIMD, and queues the few other overlaps as
+// impacts. No contact is treated as isolated (narrowphase.h), and all balls fly before any contact is looked for.
 #ifndef BP_ENGINE_CPU_NEIGHBOUR_LIST_H
 #define BP_ENGINE_CPU_NEIGHBOUR_LIST_H
 
-#include "engine/cpu/admit.h"
+#include "engine/cpu/state.h"
 
-// Whether the next sort should make a list.
+// A block of pairs of a worker's own balls. `reach` is the sum of their radii in units. The floats are those of
+// bp_spring_pair: the smaller radius, the factor by which each ball takes the spring's impulse, and the reduced mass.
+typedef struct bp_neighbour_block {
+    uint32_t first[BP_BATCH_SIZE], second[BP_BATCH_SIZE]; // slots
+    double reach[BP_BATCH_SIZE];
+    float smaller[BP_BATCH_SIZE], first_weight[BP_BATCH_SIZE], second_weight[BP_BATCH_SIZE], mass[BP_BATCH_SIZE];
+} bp_neighbour_block;
+
+// Returns whether the last substep had enough springs for a list to pay.
 bool bp_neighbour_list_is_wanted(const bp_world *world);
 
-// After a sort: empties the worker's list, takes in what the search finds, and completes the list.
-void bp_neighbour_list_begin(const bp_world *world, bp_worker *worker);
-bp_admission bp_neighbour_list_add;
-void bp_neighbour_list_end(const bp_world *world, bp_worker *worker);
-
-// In place of the search. The worker's balls must have flown.
-void bp_neighbour_list_sweep(bp_world *world, bp_worker *worker);
+// Finds the worker's contacts from its list, which it builds first if the substep has sorted. All balls must have
+// flown. A failure is recorded in the grid.
+void bp_neighbour_list_find_contacts(bp_world *world, bp_worker *worker);
 
 #endif

@@ -1,61 +1,102 @@
+// Resolves impacts in their fixed order, in SIMD batches and on several threads. resolve.h explains the method.
 #include "engine/cpu/resolve.h"
 
-#include "engine/cpu/loads.h"
-#include "engine/cpu/pairs.h"
+#include "engine/cpu/drift.h"
+#include "engine/cpu/impulses.h"
+#include "engine/cpu/kernels.h"
+
+enum { MIN_KERNEL_BATCH = 4 }; // fewer contacts than this go to the scalar rules
 
 bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
 {
     bp_memory *memory = &world->memory;
-    size_t usual = balls / (world->cpu->grid.level_count > 1 ? 16 : 64);
-    size_t at_borders = world->cpu->threads.size > 1 || world->cpu->slab ? usual / 4 : 0;
-    return BP_LIST_RESET(memory, worker->waiting, usual) && bp_contacts_reserve(&worker->queue, usual, memory) &&
-           BP_LIST_RESET(memory, worker->ahead, at_borders) && BP_LIST_RESET(memory, worker->behind, at_borders) &&
-           BP_LIST_RESET(memory, worker->held, at_borders) && BP_LIST_RESET(memory, worker->borders, at_borders);
+    size_t typical = balls / (world->cpu->grid.level_count > 1 ? 16 : 64);
+    size_t at_borders = world->cpu->threads.size > 1 || world->cpu->slab ? typical / 4 : 0;
+    return BP_LIST_RESET(memory, worker->impacts, typical) && bp_contacts_reserve(&worker->queue, typical, memory) &&
+           BP_LIST_RESET(memory, worker->deferred_ahead, at_borders) &&
+           BP_LIST_RESET(memory, worker->deferred_behind, at_borders) &&
+           BP_LIST_RESET(memory, worker->deferred_balls, at_borders) &&
+           BP_LIST_RESET(memory, worker->border_impacts, at_borders);
 }
 
-// ---- Taking impacts in turn -----------------------------------------------------------------------------------------
+// ---- Contacts that share no ball ------------------------------------------------------------------------------------
 
-// Impacts that share no ball.
+// Resolves one contact with the scalar rules. An isolated spring is the only one on its balls, so its impulses can be
+// applied at once.
+static void resolve_one(const bp_world *world, bp_worker *worker, bp_contact contact, bool isolated, bool confirmed)
+{
+    const bp_substep *substep = &world->substep;
+    bp_body first = bp_store_get_body(&world->store, contact.first);
+    bp_body second = bp_store_get_body(&world->store, contact.second);
+    if (!confirmed && !bp_pair_find(substep, &first, &second, &worker->tally))
+        return;
+    bp_impulse impulses[2];
+    if (isolated && bp_spring_press(substep, &first, &second, impulses, &worker->tally)) {
+        bp_spring_apply(substep, &first, impulses[0], &worker->tally);
+        bp_spring_apply(substep, &second, impulses[1], &worker->tally);
+    } else {
+        bp_pair_resolve(substep, &first, &second, &worker->tally);
+    }
+    bp_drift_store_body(world, worker, contact.first, &first);
+    bp_drift_store_body(world, worker, contact.second, &second);
+}
+
+void bp_resolve_batch(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count, bool isolated)
+{
+    const bp_substep *substep = &world->substep;
+    // The kernel implements only the rewind separation, with no nudge and no audit.
+    bool vectorised = count >= MIN_KERNEL_BATCH && substep->rewinding && substep->nudge == 0 && !substep->auditing;
+    uint64_t left = count ? UINT64_MAX >> (BP_BATCH_SIZE - count) : 0;
+    if (vectorised)
+        left = world->cpu->kernels->collide(world, contacts, count, isolated, worker);
+    for (; left; left &= left - 1)
+        resolve_one(world, worker, contacts[__builtin_ctzll(left)], isolated, vectorised || !isolated);
+}
+
+// ---- Impacts in order -----------------------------------------------------------------------------------------------
+
+// Impacts that are consecutive in the order and share no ball, so that they can be resolved at once.
 typedef struct impact_batch {
-    bp_contact contacts[BP_PAIRS];
+    bp_contact contacts[BP_BATCH_SIZE];
     size_t count;
 } impact_batch;
 
-static void resolve_batch(bp_world *world, bp_worker *worker, impact_batch *batch)
+static void flush_batch(bp_world *world, bp_worker *worker, impact_batch *batch)
 {
-    uint8_t *holds = world->cpu->grid.holds;
+    uint8_t *blocked = world->cpu->grid.blocked;
     for (size_t i = 0; i < batch->count; i++) {
-        holds[batch->contacts[i].first] &= BP_HELD_DEFERRED;
-        holds[batch->contacts[i].second] &= BP_HELD_DEFERRED;
+        blocked[batch->contacts[i].first] &= (uint8_t)~BP_BLOCKED_BATCH;
+        blocked[batch->contacts[i].second] &= (uint8_t)~BP_BLOCKED_BATCH;
     }
-    bp_pairs_resolve_impacts(world, worker, batch->contacts, batch->count);
+    bp_resolve_batch(world, worker, batch->contacts, batch->count, false);
     batch->count = 0;
 }
 
-// Impacts that follow one another without sharing a ball are resolved together.
-static inline void take_turn(bp_world *world, bp_worker *worker, bp_contact contact, impact_batch *batch)
+// Adds an impact to the batch, after resolving the batch if it is full or already has one of the two balls.
+static inline void add_to_batch(bp_world *world, bp_worker *worker, bp_contact contact, impact_batch *batch)
 {
-    uint8_t *holds = world->cpu->grid.holds;
-    if ((holds[contact.first] | holds[contact.second]) & BP_HELD_BATCHED || batch->count == BP_PAIRS)
-        resolve_batch(world, worker, batch);
-    holds[contact.first] = holds[contact.second] = BP_HELD_BATCHED;
+    uint8_t *blocked = world->cpu->grid.blocked;
+    if ((blocked[contact.first] | blocked[contact.second]) & BP_BLOCKED_BATCH || batch->count == BP_BATCH_SIZE)
+        flush_batch(world, worker, batch);
+    blocked[contact.first] = blocked[contact.second] = BP_BLOCKED_BATCH;
     batch->contacts[batch->count++] = contact;
 }
 
-// The balls of waiting impacts have long left the cache. Unless this is inlined, gcc drops it for having no effect.
-static inline __attribute__((always_inline)) void prefetch_turn(const bp_world *world, const bp_turn *turn,
-                                                                const bp_turn *end)
+// Prefetches the balls of an impact a little later in the order, since queued impacts have long left the cache. Unless
+// this function is inlined, gcc drops the call for having no effect.
+static inline __attribute__((always_inline)) void prefetch_ahead(const bp_world *world, const bp_turn *turn,
+                                                                 const bp_turn *end)
 {
     enum { AHEAD = 8 };
     bp_contact contact = end - turn > AHEAD ? turn[AHEAD].contact : turn->contact;
-    __builtin_prefetch(world->cpu->grid.holds + contact.first, 1);
-    __builtin_prefetch(world->cpu->grid.holds + contact.second, 1);
-    for (int field = BP_COLUMN_X; field <= BP_COLUMN_VY; field++)
-        __builtin_prefetch(world->store.columns[field].values + contact.first);
-    __builtin_prefetch(world->cpu->grid.anchors + contact.first);
+    __builtin_prefetch(world->cpu->grid.blocked + contact.first, 1);
+    __builtin_prefetch(world->cpu->grid.blocked + contact.second, 1);
+    for (int column = BP_COLUMN_X; column <= BP_COLUMN_VY; column++)
+        __builtin_prefetch(world->store.columns[column].values + contact.first);
+    __builtin_prefetch(world->cpu->grid.coarse_at_sort + contact.first);
 }
 
-// Resolves a list in its order, whoever owns the balls. False when memory runs out.
+// Sorts a list of impacts and resolves them all, whoever owns the balls. Returns false when memory runs out.
 static bool resolve_in_order(bp_world *world, bp_worker *worker, const bp_impacts *impacts)
 {
     if (impacts->count == 0)
@@ -65,134 +106,138 @@ static bool resolve_in_order(bp_world *world, bp_worker *worker, const bp_impact
     impact_batch batch;
     batch.count = 0;
     for (const bp_turn *turn = worker->queue.turns.items, *end = turn + impacts->count; turn < end; turn++) {
-        prefetch_turn(world, turn, end);
-        take_turn(world, worker, turn->contact, &batch);
+        prefetch_ahead(world, turn, end);
+        add_to_batch(world, worker, turn->contact, &batch);
     }
-    resolve_batch(world, worker, &batch);
+    flush_batch(world, worker, &batch);
     return true;
 }
 
-// ---- A worker's walk ------------------------------------------------------------------------------------------------
+// ---- A worker's own impacts -----------------------------------------------------------------------------------------
 
-// Adds the crossing impacts that have one of this worker's balls to those that wait. False when memory runs out.
-static bool gather_crossings(bp_world *world, bp_worker *worker)
+// Adds to worker->impacts every crossing impact that has one of the worker's balls. Returns false when memory runs out.
+static bool gather_crossing(bp_world *world, bp_worker *worker)
 {
     const bp_cpu *cpu = world->cpu;
     for (const bp_worker *finder = cpu->workers; finder < cpu->workers + cpu->threads.size; finder++)
         for (size_t i = 0; i < finder->crossing.count; i++) {
             const bp_impact *impact = &finder->crossing.items[i];
             if ((finder == worker || bp_worker_owns(worker, &cpu->grid, impact->contact.second)) &&
-                !bp_contacts_append(&worker->waiting, impact, 1, &world->memory))
+                !bp_contacts_append(&worker->impacts, impact, 1, &world->memory))
                 return false;
         }
     return true;
 }
 
-// The last worker's next is the first, as across a periodic edge.
-static bp_worker *beside(const bp_world *world, const bp_worker *worker, int step)
+// Returns the next worker (direction 1) or the previous one (-1). They form a ring, as rows do in a periodic box.
+static bp_worker *adjacent(const bp_cpu *cpu, const bp_worker *worker, int direction)
 {
-    int size = world->cpu->threads.size;
-    return &world->cpu->workers[(worker - world->cpu->workers + size + step) % size];
+    return &cpu->workers[(worker - cpu->workers + cpu->threads.size + direction) % cpu->threads.size];
 }
 
-// The border that an impact crosses, to the ball in slot `other`. When there are only two workers they share both
-// borders, and agree that it is the one ahead of the finder.
-static uint8_t border_of(const bp_world *world, const bp_worker *worker, uint32_t other, bool finder)
+// Returns the BP_BLOCKED flags of the border across which the worker has an impact with the ball in slot `other`. If
+// there are only two workers they share both borders, and agree on the one ahead of the worker that found the impact.
+static uint8_t border_of(const bp_cpu *cpu, const bp_worker *worker, uint32_t other, bool is_finder)
 {
-    bool ahead = bp_worker_owns(beside(world, worker, 1), &world->cpu->grid, other);
-    bool behind = bp_worker_owns(beside(world, worker, -1), &world->cpu->grid, other);
-    if (world->cpu->slab || !(ahead || behind))
-        return BP_HELD_DEFERRED;
-    return (ahead && behind ? finder : ahead) ? BP_HELD_AHEAD : BP_HELD_BEHIND;
+    bool ahead = bp_worker_owns(adjacent(cpu, worker, 1), &cpu->grid, other);
+    bool behind = bp_worker_owns(adjacent(cpu, worker, -1), &cpu->grid, other);
+    if (cpu->slab || !(ahead || behind))
+        return BP_BLOCKED_SERIAL;
+    return (ahead && behind ? is_finder : ahead) ? BP_BLOCKED_AHEAD : BP_BLOCKED_BEHIND;
 }
 
-// Resolves the waiting impacts that depend on no other worker, and defers the rest. False when memory runs out.
-static bool walk(bp_world *world, bp_worker *worker)
+// Resolves those of worker->impacts that depend on no other worker or rank, and defers the rest. Returns false when
+// memory runs out.
+static bool resolve_or_defer(bp_world *world, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
-    size_t count = worker->waiting.count;
-    if (!bp_contacts_order(&world->substep, &world->store, &worker->waiting, &worker->queue))
+    if (!bp_contacts_order(&world->substep, &world->store, &worker->impacts, &worker->queue))
         return false;
-    worker->behind.count = worker->ahead.count = worker->held.count = 0;
+    worker->deferred_behind.count = worker->deferred_ahead.count = worker->deferred_balls.count = 0;
+    worker->needs_serial = world->cpu->slab != NULL; // the ranks resolve all that is deferred
     impact_batch batch;
     batch.count = 0;
-    worker->tangled = world->cpu->slab;
-    for (const bp_turn *turn = worker->queue.turns.items, *end = turn + count; turn < end; turn++) {
-        prefetch_turn(world, turn, end);
+    for (const bp_turn *turn = worker->queue.turns.items, *end = turn + worker->impacts.count; turn < end; turn++) {
+        prefetch_ahead(world, turn, end);
         bp_contact contact = turn->contact;
-        bool owns_first = bp_worker_owns(worker, grid, contact.first); // the finder does
+        bool owns_first = bp_worker_owns(worker, grid, contact.first); // true for the worker that found the impact
         bool owns_second = bp_worker_owns(worker, grid, contact.second);
         bp_contact own = {owns_first ? contact.first : contact.second, owns_second ? contact.second : contact.first};
-        uint8_t borders = (grid->holds[own.first] | grid->holds[own.second]) & BP_HELD_DEFERRED;
+        uint8_t borders = (grid->blocked[own.first] | grid->blocked[own.second]) & BP_BLOCKED_SERIAL;
         if (!owns_first || !owns_second)
-            borders |= border_of(world, worker, owns_first ? contact.second : contact.first, owns_first);
+            borders |= border_of(world->cpu, worker, owns_first ? contact.second : contact.first, owns_first);
         if (!borders) {
-            take_turn(world, worker, contact, &batch);
+            add_to_batch(world, worker, contact, &batch);
             continue;
         }
-        bp_impacts *deferred = borders == BP_HELD_BEHIND ? &worker->behind : &worker->ahead;
-        if (!BP_LIST_RESERVE(&world->memory, worker->held, 1) || !BP_LIST_RESERVE(&world->memory, *deferred, 1))
+        bp_impacts *deferred = borders == BP_BLOCKED_BEHIND ? &worker->deferred_behind : &worker->deferred_ahead;
+        if (!BP_LIST_RESERVE(&world->memory, worker->deferred_balls, 1) ||
+            !BP_LIST_RESERVE(&world->memory, *deferred, 1))
             return false;
-        grid->holds[own.first] |= borders;
-        grid->holds[own.second] |= borders;
-        worker->held.items[worker->held.count++] = own;
-        worker->tangled |= borders == BP_HELD_DEFERRED;
-        if (owns_first) // so that a crossing impact is listed once
+        grid->blocked[own.first] |= borders;
+        grid->blocked[own.second] |= borders;
+        worker->deferred_balls.items[worker->deferred_balls.count++] = own;
+        worker->needs_serial |= borders == BP_BLOCKED_SERIAL;
+        if (owns_first) // only one of its two workers lists a crossing impact
             deferred->items[deferred->count++] = bp_contacts_impact_of(*turn);
     }
-    resolve_batch(world, worker, &batch);
-    for (size_t i = 0; i < worker->held.count; i++)
-        grid->holds[worker->held.items[i].first] = grid->holds[worker->held.items[i].second] = 0;
+    flush_batch(world, worker, &batch);
+    for (size_t i = 0; i < worker->deferred_balls.count; i++) {
+        bp_contact own = worker->deferred_balls.items[i];
+        grid->blocked[own.first] = grid->blocked[own.second] = 0;
+    }
     return true;
 }
 
-// ---- The borders, each of which is named by the worker before it ----------------------------------------------------
+// ---- Borders, each of which is identified by the worker before it ---------------------------------------------------
 
-// Both of its workers must have finished their walks.
-static bool is_tangled(const bp_world *world, const bp_worker *before)
+// Returns whether a border is left to the serial pass. Both its workers must have finished resolve_or_defer.
+static bool is_serial(const bp_cpu *cpu, const bp_worker *before)
 {
-    return before->tangled || beside(world, before, 1)->tangled;
+    return before->needs_serial || adjacent(cpu, before, 1)->needs_serial;
 }
 
-// Adds what was deferred at a border to the impacts that `taker` is to resolve. False when memory runs out.
-static bool take_border(bp_world *world, const bp_worker *before, bp_worker *taker)
+// Appends the impacts that were deferred to a border to `list`. Returns false when memory runs out.
+static bool collect_border(bp_world *world, const bp_worker *before, bp_impacts *list)
 {
-    const bp_worker *after = beside(world, before, 1);
-    return bp_contacts_append(&taker->borders, before->ahead.items, before->ahead.count, &world->memory) &&
-           bp_contacts_append(&taker->borders, after->behind.items, after->behind.count, &world->memory);
+    const bp_worker *after = adjacent(world->cpu, before, 1);
+    return bp_contacts_append(list, before->deferred_ahead.items, before->deferred_ahead.count, &world->memory) &&
+           bp_contacts_append(list, after->deferred_behind.items, after->deferred_behind.count, &world->memory);
 }
 
-// The second worker to arrive at a border takes it.
-static bool arrive(bp_world *world, bp_worker *worker, bp_worker *before)
+// Counts a worker as finished at one of its borders. The second to finish collects the border's impacts, so neither
+// waits for the other. Returns false when memory runs out.
+static bool finish_at_border(bp_world *world, bp_worker *worker, bp_worker *before)
 {
-    return atomic_fetch_add(&before->arrivals, 1) == 0 || is_tangled(world, before) ||
-           take_border(world, before, worker);
+    return atomic_fetch_add(&before->arrivals, 1) == 0 || is_serial(world->cpu, before) ||
+           collect_border(world, before, &worker->border_impacts);
 }
 
-void bp_resolve_worker(void *context, int thread)
+void bp_resolve_parallel(void *context, int thread)
 {
     bp_world *world = context;
-    bp_worker *worker = &world->cpu->workers[thread];
-    bp_loads_apply(world, worker);
-    worker->borders.count = 0;
-    bool room = true;
-    if (world->cpu->threads.size == 1 && !world->cpu->slab)
-        room = resolve_in_order(world, worker, &worker->waiting);
+    const bp_cpu *cpu = world->cpu;
+    bp_worker *worker = &cpu->workers[thread];
+    bp_impulses_apply(world, worker);
+    worker->border_impacts.count = 0;
+    bool ok = true;
+    if (cpu->threads.size == 1 && !cpu->slab)
+        ok = resolve_in_order(world, worker, &worker->impacts);
     else
-        room = gather_crossings(world, worker) && walk(world, worker) &&
-               arrive(world, worker, beside(world, worker, -1)) && arrive(world, worker, worker) &&
-               resolve_in_order(world, worker, &worker->borders);
-    if (!room)
-        world->cpu->grid.out_of_memory = true;
+        ok = gather_crossing(world, worker) && resolve_or_defer(world, worker) &&
+             finish_at_border(world, worker, adjacent(cpu, worker, -1)) && finish_at_border(world, worker, worker) &&
+             resolve_in_order(world, worker, &worker->border_impacts);
+    if (!ok)
+        bp_cpu_out_of_memory(world);
 }
 
-void bp_resolve_deferred(bp_world *world)
+void bp_resolve_serial(bp_world *world)
 {
     bp_worker *first = &world->cpu->workers[0];
-    bool room = true;
-    first->borders.count = 0;
-    for (const bp_worker *worker = first; room && worker < first + world->cpu->threads.size; worker++)
-        room = !is_tangled(world, worker) || take_border(world, worker, first);
-    if (!room || !resolve_in_order(world, first, &first->borders))
-        world->cpu->grid.out_of_memory = true;
+    bool ok = true;
+    first->border_impacts.count = 0;
+    for (const bp_worker *worker = first; ok && worker < first + world->cpu->threads.size; worker++)
+        ok = !is_serial(world->cpu, worker) || collect_border(world, worker, &first->border_impacts);
+    if (!ok || !resolve_in_order(world, first, &first->border_impacts))
+        bp_cpu_out_of_memory(world);
 }

@@ -1,35 +1,46 @@
-// Resolves the impacts that wait after the sweep, in parallel, with the result of resolving them one by one in their
-// order. The order matters only between impacts that share a ball.
+// The resolve pass: resolves the queued impacts on all threads, with the same result as resolving them one by one in
+// the order of rules/contact_order.h. That is possible because the order matters only between impacts that share a
+// ball.
 //
-// Each worker sorts its impacts, together with those that cross into it, and walks through them. It defers any that
-// crosses to another worker, and any that shares a ball with one deferred before. What is deferred gathers at the
-// borders between workers, and whichever of a border's two workers finishes last resolves it. A worker is tangled if a
-// chain of deferred impacts joins its two borders, or reaches past its neighbours; its borders are left for one thread.
+// Each worker sorts the impacts that involve its balls, and goes through them in order. It defers an impact whose other
+// ball is another worker's, and any impact that shares a ball with one already deferred; it resolves the rest. So the
+// deferred impacts cluster at the borders between workers, and whichever of a border's two workers finishes last
+// resolves them.
 //
-// Only many cores gain from resolving the borders in parallel. Against leaving them all to one thread, it shortens a
-// substep's critical path by at most 4% on 8 threads, but by a quarter on 32, in a gas of 1M balls at a packing of 0.7.
+//      worker 0       |       worker 1       |       worker 2
+//    o-o    o-o   o=o=|=o     o-o     o-o   o|=o=o      o-o          - resolved by the worker   = deferred
+//
+// If a chain of deferred impacts joins a worker's two borders, or reaches a worker that is not adjacent, those borders
+// are left to a serial pass. Resolving borders in parallel pays only on many cores: in a gas of 1M balls at a packing
+// of 0.7, it shortens a substep's critical path by at most 4% on 8 threads, but by a quarter on 32.
 #ifndef BP_ENGINE_CPU_RESOLVE_H
 #define BP_ENGINE_CPU_RESOLVE_H
 
 #include "engine/cpu/state.h"
 
-// The flags of grid.holds, which say why a ball's next impact cannot be resolved yet. All are clear between substeps.
-// Only a ball's own worker writes its flags, until that worker has finished its walk.
+// The flags of grid.blocked, which say what a ball's next impact must wait for. All are clear between substeps. Only a
+// ball's owner writes its flags, until that worker has gone through its own impacts.
 enum {
-    BP_HELD_BEHIND = 1, // an earlier impact is deferred to the border with the worker before
-    BP_HELD_AHEAD = 2,  // likewise, with the worker after
-    BP_HELD_DEFERRED = BP_HELD_BEHIND | BP_HELD_AHEAD, // both: it is left for one thread, or for the ranks' rounds
-    BP_HELD_BATCHED = 4                                // an earlier impact is in the batch that is being filled
+    BP_BLOCKED_BEHIND = 1, // an earlier impact is deferred to the border with the previous worker
+    BP_BLOCKED_AHEAD = 2,  // an earlier impact is deferred to the border with the next worker
+    BP_BLOCKED_SERIAL = BP_BLOCKED_BEHIND | BP_BLOCKED_AHEAD, // it is left to the serial pass, or to engine/ranks/
+    BP_BLOCKED_BATCH = 4                                      // an earlier impact is in the batch that is being filled
 };
 
-// After a sort: makes room for the impacts that a worker of so many balls usually has waiting, so that the lists are
-// not left to grow in a later step. False when memory runs out.
+// Reserves the lists that a worker with this many balls typically needs, so that they do not grow in a later step.
+// Returns false when memory runs out.
 bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls);
 
-// A routine for the threads, once all workers have swept. It applies the springs' loads first.
-void bp_resolve_worker(void *context, int thread);
+// Resolves up to BP_BATCH_SIZE contacts that share no ball, with SIMD where it can. They are confirmed impacts, unless
+// `isolated` is set: then they are isolated candidates (narrowphase.h), which may be springs or may not overlap.
+void bp_resolve_batch(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count,
+                      bool isolated);
 
-// After that, on one thread: resolves the borders of tangled workers.
-void bp_resolve_deferred(bp_world *world);
+// Runs one thread's part of the pass, once all workers have found their contacts. It applies the springs' impulses
+// first, as the rules require. `context` is the world, and a failure is recorded in the grid.
+void bp_resolve_parallel(void *context, int thread);
+
+// Resolves, on the calling thread, the borders that bp_resolve_parallel has left.
+void bp_resolve_serial(bp_world *world);
 
 #endif

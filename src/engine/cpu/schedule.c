@@ -1,165 +1,281 @@
+// One substep on the CPU, as a sequence of passes. A pass runs on all threads, and ends when all have finished it.
+//
+//   if a sort is due   fly all balls, sort them (sort.c), and list the tiles of the broadphase (tiles.h)
+//   otherwise          fly only the balls that another worker will read
+//   find contacts      by the strip pass, or in a pile from the neighbour list (neighbour_list.h)
+//   resolve            apply the springs' impulses, then resolve the queued impacts in order (resolve.h)
+//
+// The strip pass joins three phases, so that a large world is read from memory only once in a substep. Each worker
+// takes its rows a strip at a time: it flies the strip and the row after, tests the strip's tiles, and resolves the
+// isolated contacts (narrowphase.h) while their balls are still in the cache.
+//
+//   | done ... | this strip | one row, flown | not yet flown ... |
+//              ^ all candidates of the balls before here have been found
+//
+// That applies to level 0, the smallest balls. A ball of a higher level can reach across many rows, so all of those
+// fly beforehand, and all their contacts are queued.
 #include "engine/cpu/schedule.h"
 
+#include "engine/cpu/drift.h"
+#include "engine/cpu/impulses.h"
 #include "engine/cpu/kernels.h"
-#include "engine/cpu/levels.h"
-#include "engine/cpu/loads.h"
+#include "engine/cpu/narrowphase.h"
 #include "engine/cpu/neighbour_list.h"
-#include "engine/cpu/plan.h"
 #include "engine/cpu/resolve.h"
-#include "engine/cpu/rooms.h"
+#include "engine/cpu/slab.h"
 #include "engine/cpu/sort.h"
-#include "engine/cpu/strays.h"
-#include "engine/cpu/sweep.h"
-#include "engine/cpu/tasks.h"
+#include "engine/cpu/tiles.h"
+#include "engine/cpu/tuning.h"
+#include "engine/cpu/unsorted.h"
 
 #include <string.h>
 
-enum { CHUNK = 2048 }; // slots that stay in the cache
+// These are numbers of slots. A strip is extended to a whole number of rows.
+enum {
+    STRIP = 8192,
+    CHUNK = 2048,  // flown, wrapped and sampled in one go before a sort, while they are in the cache
+    ALIGNMENT = 16 // a cache line of one column, and the widest vector
+};
 
-// In units. A difference of points may fall short of the truth by one.
-static double drift_of(const bp_world *world, int level)
-{
-    uint32_t most = 0;
-    for (int thread = 0; thread < world->cpu->threads.size; thread++)
-        most = world->cpu->workers[thread].drift[level] > most ? world->cpu->workers[thread].drift[level] : most;
-    return (most + 1.0) * (1 << world->cpu->grid.levels[level].shift);
-}
+// ---- Sorting --------------------------------------------------------------------------------------------------------
 
-bool bp_schedule_order_holds(const bp_world *world, double flight)
-{
-    bool holds = world->cpu->grid.sorted;
-    for (int thread = 0; holds && thread < world->cpu->threads.size; thread++)
-        holds = !world->cpu->workers[thread].jumped;
-    for (int level = 0; holds && level < world->cpu->grid.level_count; level++)
-        holds = drift_of(world, level) + flight <= world->cpu->grid.levels[level].allowance;
-    return holds;
-}
-
-static void fly(void *context, int thread)
-{
-    bp_world *world = context;
-    world->cpu->kernels->fly(world, bp_cpu_share(world, thread), &world->cpu->workers[thread].tally);
-}
-
-// Among obstacles, only the sorted flight knows which balls it need not hand to the rules.
-static void fly_before_sort(bp_world *world, bp_span slots, bp_tally *tally)
+// Flies balls that are about to be sorted. Among obstacles the plain flight must hand every ball to the scalar rules,
+// so the old order and its clearance circles are used if they are still valid.
+static void fly_before_sort(bp_world *world, bp_range slots, bp_tally *tally)
 {
     const bp_cpu *cpu = world->cpu;
-    uint32_t drift = 0;
-    if (!cpu->roomy)
+    if (!cpu->clearances_valid) {
         cpu->kernels->fly(world, slots, tally);
-    for (const bp_level *level = cpu->grid.levels; cpu->roomy && level < cpu->grid.levels + cpu->grid.level_count;
-         level++)
-        cpu->kernels->fly_sorted(
-            world, level, (bp_span){bp_span_clamp(level->slots, slots.first), bp_span_clamp(level->slots, slots.last)},
-            &drift, tally);
-}
-
-static void wrap_and_observe(bp_world *world, int thread, bool flying)
-{
-    bp_worker *worker = &world->cpu->workers[thread];
-    bp_span share = bp_cpu_share(world, thread);
-    bp_plan_begin_observing(worker);
-    for (uint32_t first = share.first; first < share.last; first += CHUNK) {
-        bp_span slots = {first, bp_span_clamp(share, first + CHUNK)};
-        if (flying)
-            fly_before_sort(world, slots, &worker->tally);
-        world->cpu->kernels->wrap(world, slots);
-        bp_plan_observe(world, slots, worker);
+        return;
+    }
+    uint32_t unused_drift = 0;
+    for (const bp_level *level = cpu->grid.levels; level < cpu->grid.levels + cpu->grid.level_count; level++) {
+        bp_range part = {bp_range_clamp(level->slots, slots.first), bp_range_clamp(level->slots, slots.end)};
+        cpu->kernels->fly_sorted(world, level, part, &unused_drift, tally);
     }
 }
 
-// A sort follows the flight, so that the order is good for this substep however far the balls have flown.
-static void fly_and_observe(void *context, int thread)
+// Wraps a thread's share of the balls into the box and samples them for tuning.h, after flying them if asked.
+static void prepare_share(bp_world *world, int thread, bool flying)
 {
-    wrap_and_observe(context, thread, true);
+    bp_worker *worker = &world->cpu->workers[thread];
+    bp_range share = bp_cpu_share(world, thread);
+    bp_tuning_reset_sample(worker);
+    for (uint32_t first = share.first; first < share.end; first += CHUNK) {
+        bp_range slots = {first, bp_range_clamp(share, first + CHUNK)};
+        if (flying)
+            fly_before_sort(world, slots, &worker->tally);
+        world->cpu->kernels->wrap(world, slots);
+        bp_tuning_sample(world, slots, worker);
+    }
 }
 
-static void observe(void *context, int thread)
+// The flight comes before the sort, so that the new order is valid for this substep however far the balls have flown.
+static void fly_and_prepare(void *context, int thread)
 {
-    wrap_and_observe(context, thread, false);
+    prepare_share(context, thread, true);
 }
 
-// A worker's first row is read by the worker before it, or by the last one across a periodic edge. Its
-// first slots may also lie under that worker's probes, which spill over the ends of rows.
-static bp_span inner_slots(const bp_world *world, const bp_worker *worker)
+static void prepare(void *context, int thread)
+{
+    prepare_share(context, thread, false);
+}
+
+// Returns the worker's slots of level 0 that are in no other worker's tiles. Its first row is in the tiles of the
+// previous worker, or of the last worker across a periodic edge. Cross tiles can also read past the end of a row.
+static bp_range find_private_slots(const bp_world *world, const bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
-    bp_span rows = worker->rows[0];
-    if (grid->level_count == 0 || grid->listed || bp_grid_has_failed(&world->cpu->grid))
-        return (bp_span){0, 0};
-    rows.first += rows.first < rows.last && (worker != world->cpu->workers || world->box.period[1 - grid->along]);
-    bp_span inner = bp_grid_slots(grid, rows);
-    if (grid->level_count > 1 && worker != world->cpu->workers)
-        inner.first = bp_span_clamp(inner, worker->slots[0].first + BP_OVERREAD);
-    return inner;
+    if (grid->level_count == 0 || grid->has_neighbour_list || bp_grid_has_failed(grid))
+        return (bp_range){0, 0};
+    bool is_first = worker == world->cpu->workers;
+    bp_range rows = worker->rows[0];
+    rows.first += rows.first < rows.end && (!is_first || world->box.period[1 - grid->row_axis]);
+    bp_range slots = bp_grid_slots(grid, rows);
+    if (grid->level_count > 1 && !is_first)
+        slots.first = bp_range_clamp(slots, worker->slots[0].first + BP_TILE_OVERREAD);
+    return slots;
 }
 
-// Too many tasks may only mean that a level was too wide for the crowd, or the skin too thick.
-static void sort_and_list(bp_world *world)
-{
-    bp_grid *grid = &world->cpu->grid;
-    do {
-        grid->too_deep = false;
-        bp_plan_grid(world);
-        if (bp_sort_balls(world))
-            bp_cpu_run(world, BP_PHASE_SORT, bp_tasks_list);
-        else
-            grid->out_of_memory = true;
-    } while (!grid->out_of_memory && (bp_levels_review(world) || (grid->too_deep && bp_plan_thin_skin(world))));
-}
-
-// `first_pass` leaves the balls wrapped and observed.
-static void sort(bp_world *world, bp_routine *first_pass, double drift_rate, bool listing)
+// Tunes the grid, sorts the balls and lists the tiles. `first_pass` is fly_and_prepare or prepare, and `drift_rate` is
+// as for bp_tuning_choose_skin.
+static void sort(bp_world *world, bp_thread_function *first_pass, double drift_rate, bool with_neighbour_list)
 {
     bp_cpu *cpu = world->cpu;
     bp_grid *grid = &cpu->grid;
-    grid->strays.count = grid->strays.pairs.count = 0;
-    bp_plan_skin(world, drift_rate);
-    grid->listed = listing;
+    grid->unsorted.count = grid->unsorted.pairs.count = 0;
+    bp_tuning_choose_skin(world, drift_rate);
+    grid->has_neighbour_list = with_neighbour_list;
     bp_threads_balance(&cpu->threads);
     bp_cpu_run(world, BP_PHASE_FLY, first_pass);
     if (cpu->slab) {
         cpu->slab->migrate(world);
-        bp_cpu_run(world, BP_PHASE_SORT, observe);
+        bp_cpu_run(world, BP_PHASE_SORT, prepare);
     }
-    sort_and_list(world);
-    grid->listed_tests = 0;
+
+    do {
+        grid->too_deep = false;
+        bp_tuning_shape_grid(world);
+        if (bp_sort_balls(world))
+            bp_cpu_run(world, BP_PHASE_SORT, bp_tiles_list);
+        else
+            bp_cpu_out_of_memory(world);
+    } while (!grid->out_of_memory && bp_tuning_revise(world));
+
+    grid->pair_tests = 0;
     for (bp_worker *worker = cpu->workers; worker < cpu->workers + cpu->threads.size; worker++) {
-        worker->inner = inner_slots(world, worker);
-        worker->jumped = false;
-        grid->listed_tests += worker->tests;
+        worker->private_slots = find_private_slots(world, worker);
+        worker->drift_overflowed = false;
         memset(worker->drift, 0, sizeof worker->drift);
+        grid->pair_tests += worker->pair_tests;
     }
     if (cpu->slab)
-        cpu->slab->guard_edges(world);
-    grid->balls = world->store.count;
-    grid->odometer = world->walls.odometer;
-    grid->age = 0;
+        bp_slab_exclude_halo(world);
+    grid->balls_at_sort = world->store.count;
+    grid->odometer_at_sort = world->walls.odometer;
+    grid->substeps_since_sort = 0;
     grid->sorts++;
 }
 
-// The sweep mixes three phases, and its time is shared out by the workers' own clocks.
-static void sweep(bp_world *world)
+// Returns whether this rank needs a sort in this substep. If not, the pairs of its unsorted balls have been listed.
+static bool needs_sort(bp_world *world, double flight)
+{
+    // A wall moves less than half a flight in a substep. Allowing for that makes the sort come a substep early, while
+    // the clearance circles are still valid for the flight that precedes it.
+    double wall_travel = world->walls.movers.count ? flight / 2 : 0;
+    return bp_tuning_is_due(world) || bp_neighbour_list_is_wanted(world) != world->cpu->grid.has_neighbour_list ||
+           !bp_drift_order_is_valid(world->cpu, flight) || !bp_clearance_is_valid(world, wall_travel) ||
+           !bp_unsorted_list_pairs(world, flight);
+}
+
+static void fly_and_sort(bp_world *world, double flight)
+{
+    bp_cpu *cpu = world->cpu;
+    const bp_grid *grid = &cpu->grid;
+    // The old circles can serve after max_drift has been passed, but not so far that coarse positions could wrap.
+    cpu->clearances_valid = world->substep.lines.cells[0] && bp_clearance_is_valid(world, 0) &&
+                            flight <= 2.0 * grid->least_max_drift &&
+                            bp_drift_order_is_valid(cpu, -grid->least_max_drift);
+    double drift_rate = 0;
+    if (grid->sorted && grid->level_count)
+        drift_rate = (bp_drift_of_level(cpu, grid->main_level) + flight) / (grid->substeps_since_sort + 1);
+    sort(world, fly_and_prepare, drift_rate, bp_neighbour_list_is_wanted(world));
+}
+
+// ---- Flying without a sort, and the strip pass ----------------------------------------------------------------------
+
+static uint32_t align_up(uint32_t slot)
+{
+    return (slot + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+// Returns the slots that the strip pass flies: the private ones, less a margin that other workers' vectors may read.
+static bp_range flown_in_strips(const bp_worker *worker)
+{
+    const bp_range slots = worker->private_slots;
+    uint32_t first = bp_range_clamp(slots, align_up(slots.first + BP_TILE_OVERREAD));
+    uint32_t end = slots.end > BP_TILE_OVERREAD ? (slots.end - BP_TILE_OVERREAD) / ALIGNMENT * ALIGNMENT : 0;
+    return (bp_range){first, bp_range_clamp((bp_range){first, slots.end}, end)};
+}
+
+static void fly_sorted(bp_world *world, bp_worker *worker, int level, bp_range slots)
+{
+    if (slots.first < slots.end)
+        world->cpu->kernels->fly_sorted(world, &world->cpu->grid.levels[level], slots, &worker->drift[level],
+                                        &worker->tally);
+}
+
+// Flies all of a worker's balls but those that the strip pass will fly.
+static void fly_shared_balls(void *context, int thread)
+{
+    bp_world *world = context;
+    bp_worker *worker = &world->cpu->workers[thread];
+    bp_range later = flown_in_strips(worker);
+    for (int level = 0; level < world->cpu->grid.level_count; level++) {
+        bp_range slots = worker->slots[level];
+        worker->drift[level] = 0;
+        fly_sorted(world, worker, level, (bp_range){slots.first, bp_range_clamp(slots, later.first)});
+        fly_sorted(world, worker, level, (bp_range){bp_range_clamp(slots, later.end), slots.end});
+    }
+}
+
+// The strip pass's bp_candidate_handler.
+static bool add_candidates(bp_world *world, bp_worker *worker, bp_candidate *found, size_t count)
+{
+    return bp_narrowphase_add(world, worker, found, bp_unsorted_drop_stale(world, found, count));
+}
+
+static void run_strips(bp_world *world, bp_worker *worker)
+{
+    const bp_grid *grid = &world->cpu->grid;
+    const bp_grid_row *rows = grid->rows.items;
+    const bool flying = grid->substeps_since_sort > 0; // a sort has flown all balls already
+    bp_range unflown = flying ? flown_in_strips(worker) : (bp_range){0, 0};
+    bp_range tiles = {0, 0};
+    bp_range cross_tiles = {0, 0};
+    bool ok = true;
+    for (int level = 0; level < grid->level_count; level++) {
+        for (uint32_t row = worker->rows[level].first, end = worker->rows[level].end; row < end && ok;) {
+            for (uint32_t goal = rows[row].first + STRIP; row < end && rows[row].first < goal;)
+                row++; // stops at the first row after the strip
+            double start = bp_clock_read(&world->clock);
+            uint32_t flown_end = bp_range_clamp(unflown, align_up(rows[row < end ? row + 1 : row].first));
+            fly_sorted(world, worker, 0, (bp_range){unflown.first, flown_end});
+            unflown.first = flown_end;
+            worker->fly_seconds += bp_clock_read(&world->clock) - start;
+
+            worker->prefetch = (bp_prefetch){flying && level == 0 ? flown_end : rows[row].first, 0};
+            tiles = (bp_range){tiles.end, rows[row - 1].tile_end};
+            cross_tiles = (bp_range){cross_tiles.end, rows[row - 1].cross_tile_end};
+            ok = bp_tiles_test(world, worker, level, tiles, add_candidates) &&
+                 bp_tiles_test_cross(world, worker, cross_tiles, add_candidates);
+
+            start = bp_clock_read(&world->clock);
+            ok = ok && bp_narrowphase_flush(world, worker, rows[row].first);
+            worker->resolve_seconds += bp_clock_read(&world->clock) - start;
+        }
+    }
+    fly_sorted(world, worker, 0, unflown); // even after a failure, all balls must end at the same time
+}
+
+// ---- The substep ----------------------------------------------------------------------------------------------------
+
+static void find_worker_contacts(void *context, int thread)
+{
+    bp_world *world = context;
+    bp_worker *worker = &world->cpu->workers[thread];
+    worker->candidates.count = worker->impacts.count = worker->crossing.count = worker->sent_impulses.count = 0;
+    worker->counted = worker->private_slots;
+    worker->fly_seconds = worker->resolve_seconds = 0;
+    atomic_store_explicit(&worker->arrivals, 0, memory_order_relaxed);
+    if (world->cpu->grid.has_neighbour_list)
+        bp_neighbour_list_find_contacts(world, worker);
+    else
+        run_strips(world, worker);
+}
+
+// Runs the pass that finds contacts. The time that the workers spent flying and resolving in it goes to those phases.
+static void find_contacts(bp_world *world)
 {
     const bp_cpu *cpu = world->cpu;
     double *seconds = world->clock.seconds;
     int size = cpu->threads.size;
-    bp_cpu_run(world, BP_PHASE_FIND, bp_sweep_worker);
+    bp_cpu_run(world, BP_PHASE_FIND, find_worker_contacts);
     for (const bp_worker *worker = cpu->workers; world->clock.running && worker < cpu->workers + size; worker++) {
-        seconds[BP_PHASE_FLY] += worker->flying / size;
-        seconds[BP_PHASE_RESOLVE] += worker->resolving / size;
-        seconds[BP_PHASE_FIND] -= (worker->flying + worker->resolving) / size;
+        seconds[BP_PHASE_FLY] += worker->fly_seconds / size;
+        seconds[BP_PHASE_RESOLVE] += worker->resolve_seconds / size;
+        seconds[BP_PHASE_FIND] -= (worker->fly_seconds + worker->resolve_seconds) / size;
     }
 }
 
-// False if any rank has failed.
+// Finds the contacts with other ranks' balls, if there are ranks. Returns false if this rank or any other had failed.
 static bool find_across_cuts(bp_world *world, bool surveying)
 {
-    if (bp_comm_total(world->comm, bp_grid_has_failed(&world->cpu->grid)))
+    bp_cpu *cpu = world->cpu;
+    if (bp_comm_total(world->comm, bp_grid_has_failed(&cpu->grid)))
         return false;
-    if (world->cpu->slab)
-        world->cpu->slab->find(world, surveying);
+    if (cpu->slab && !cpu->slab->find(world, surveying))
+        cpu->grid.too_deep = true;
     return true;
 }
 
@@ -167,11 +283,26 @@ static void resolve(bp_world *world)
 {
     const bp_cpu *cpu = world->cpu;
     if (!bp_grid_has_failed(&cpu->grid))
-        bp_cpu_run(world, BP_PHASE_RESOLVE, bp_resolve_worker);
+        bp_cpu_run(world, BP_PHASE_RESOLVE, bp_resolve_parallel);
     if (cpu->slab)
-        cpu->slab->resolve(world);
+        cpu->slab->resolve(world, bp_grid_has_failed(&cpu->grid));
     else if (cpu->threads.size > 1 && !bp_grid_has_failed(&cpu->grid))
-        bp_resolve_deferred(world);
+        bp_resolve_serial(world);
+}
+
+static void count_pair_tests(bp_world *world)
+{
+    const bp_cpu *cpu = world->cpu;
+    if (!cpu->grid.has_neighbour_list || cpu->grid.substeps_since_sort == 0)
+        world->pair_tests += cpu->grid.pair_tests;
+    for (int thread = 0; cpu->grid.has_neighbour_list && thread < cpu->threads.size; thread++)
+        world->pair_tests += cpu->workers[thread].neighbour_count;
+}
+
+static void fly_only(void *context, int thread)
+{
+    bp_world *world = context;
+    world->cpu->kernels->fly(world, bp_cpu_share(world, thread), &world->cpu->workers[thread].tally);
 }
 
 void bp_schedule_substep(bp_world *world, double flight)
@@ -179,50 +310,45 @@ void bp_schedule_substep(bp_world *world, double flight)
     bp_grid *grid = &world->cpu->grid;
     if (bp_world_balls(world) < 2 || !world->substep.colliding) {
         grid->sorted = false;
-        bp_cpu_run(world, BP_PHASE_FLY, fly);
+        bp_cpu_run(world, BP_PHASE_FLY, fly_only);
         return;
     }
     grid->flight = flight;
-    // Walls move less than half a flight. Sorting a substep early leaves the rooms good for the flight before the sort.
-    bool lasts =
-        bp_schedule_order_holds(world, flight) && bp_rooms_hold(world, world->walls.movers.count ? flight / 2 : 0);
-    bool listing = bp_neighbour_list_is_wanted(world);
-    if (bp_comm_total(world->comm,
-                      bp_plan_is_due(world) || listing != grid->listed || !lasts || !bp_strays_watch(world, flight))) {
-        world->cpu->roomy = world->substep.lines.cells[0] && bp_rooms_hold(world, 0) &&
-                            flight <= 2.0 * grid->least_allowance &&
-                            bp_schedule_order_holds(world, -grid->least_allowance);
-        bool measured = grid->sorted && grid->level_count;
-        sort(world, fly_and_observe, measured ? (drift_of(world, grid->main_level) + flight) / (grid->age + 1) : 0,
-             listing);
+    if (bp_comm_total(world->comm, needs_sort(world, flight))) { // all ranks sort if one must
+        fly_and_sort(world, flight);
     } else {
-        grid->age++;
-        bp_cpu_run(world, BP_PHASE_FLY, bp_sweep_edges);
+        grid->substeps_since_sort++;
+        bp_cpu_run(world, BP_PHASE_FLY, fly_shared_balls);
     }
     if (!bp_grid_has_failed(grid))
-        sweep(world);
-    bp_strays_admit(world);
-    bool going = find_across_cuts(world, false);
-    if (going)
+        find_contacts(world);
+    bp_unsorted_queue_pairs(world);
+    bool ok = find_across_cuts(world, false);
+    if (ok)
         resolve(world);
-    world->pair_tests += grid->listed && grid->age ? 0 : grid->listed_tests;
-    for (int thread = 0; grid->listed && thread < world->cpu->threads.size; thread++)
-        world->pair_tests += world->cpu->workers[thread].neighbour_count;
-    grid->sorted = going && !bp_grid_has_failed(grid);
+    count_pair_tests(world);
+    grid->sorted = ok && !bp_grid_has_failed(grid);
     if (!grid->sorted)
-        bp_loads_drop(world);
+        bp_impulses_discard(world);
 }
 
-// The order is not trusted afterwards: a ball that was added partly behind a wall has yet to jump out of it.
+static void survey_worker(void *context, int thread)
+{
+    bp_world *world = context;
+    bp_tiles_test_all(world, &world->cpu->workers[thread], bp_narrowphase_survey);
+}
+
 void bp_schedule_survey(bp_world *world)
 {
+    bp_grid *grid = &world->cpu->grid;
     if (bp_world_balls(world) >= 2) {
-        sort(world, observe, 0, false);
-        if (!bp_grid_has_failed(&world->cpu->grid))
-            bp_cpu_run(world, BP_PHASE_FIND, bp_sweep_survey);
+        sort(world, prepare, 0, false);
+        if (!bp_grid_has_failed(grid))
+            bp_cpu_run(world, BP_PHASE_FIND, survey_worker);
         find_across_cuts(world, true);
     }
-    world->cpu->grid.sorted = false;
-    if (world->cpu->grid.flight == 0) // the first substep is to choose its own
-        world->cpu->grid.skin = 0;
+    // The next substep must sort again: its flight may move a ball that was added partly behind a wall a long way.
+    grid->sorted = false;
+    if (grid->flight == 0) // no substep has run, and the first should choose a skin that suits its flight
+        grid->skin = 0;
 }

@@ -1,15 +1,14 @@
-// The order in which the threads work through a substep. Failures are noted in the grid.
+// The two jobs of the CPU back end that go through all its passes (schedule.c). Both leave their counts in the workers'
+// tallies, and record a failure in the grid.
 #ifndef BP_ENGINE_CPU_SCHEDULE_H
 #define BP_ENGINE_CPU_SCHEDULE_H
 
-#include "engine/cpu/state.h"
+#include "engine/world.h"
 
-// Sorts if the order may not last the substep, then sweeps, then resolves.
+// Runs world->substep, in which no ball flies more than `flight` units along an axis.
 void bp_schedule_substep(bp_world *world, double flight);
 
+// Runs a survey, which counts the overlaps and moves no ball.
 void bp_schedule_survey(bp_world *world);
-
-// Whether the order will still hold after every ball has moved up to this many units.
-bool bp_schedule_order_holds(const bp_world *world, double flight);
 
 #endif

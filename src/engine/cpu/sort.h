@@ -1,10 +1,11 @@
-// Puts the balls in the grid's order, and cuts the rows into workers. All of it is parallel but the sum over the rows.
+// The sort that builds the cell list of grid.h. sort.c explains the method.
 #ifndef BP_ENGINE_CPU_SORT_H
 #define BP_ENGINE_CPU_SORT_H
 
-#include "engine/cpu/state.h"
+#include "engine/world.h"
 
-// False, with the balls where they were, when memory runs out.
+// Puts the store in the order of the grid that bp_tuning_shape_grid has shaped, and divides the rows among the workers.
+// Returns false, with the balls in their old slots, when memory runs out.
 bool bp_sort_balls(bp_world *world);
 
 #endif

@@ -1,62 +1,118 @@
-// All that the CPU's back end keeps, as its own files see it.
+// All that the CPU back end keeps between passes: the grid (grid.h), and a worker for each thread.
+//
+// A worker owns a band of consecutive rows on each level, and so the balls in them. It also holds the thread's lists
+// and scratch space, so that threads never append to a shared list. The types of the lists' items are defined by the
+// modules that use them.
 #ifndef BP_ENGINE_CPU_STATE_H
 #define BP_ENGINE_CPU_STATE_H
 
 #include "engine/cpu/grid.h"
 #include "engine/cpu/threads.h"
-#include "engine/world.h"
 
-// What a world that is one rank's slab adds to a substep. engine/ranks/ fills it in, and says more of each call.
-typedef struct bp_slab {
-    int along;                            // the axis that rows must run along, so that the slab's edges are whole rows
-    int32_t narrowest;                    // the width of any rank's slab, in units
-    void (*migrate)(bp_world *world);     // before a sort
-    void (*guard_edges)(bp_world *world); // after it
-    void (*find)(bp_world *world, bool surveying); // after the sweep
-    void (*resolve)(bp_world *world);              // in place of bp_resolve_deferred
-} bp_slab;
+// The most contacts that a kernel takes at once, so that a uint64_t has a bit for each.
+enum { BP_BATCH_SIZE = 64 };
+
+// A bounding rectangle in units, ends included.
+typedef struct bp_bounds {
+    int32_t low[2], high[2];
+} bp_bounds;
+
+// A pair that the broadphase has found to be near. The first ball belongs to the worker that found the pair.
+typedef struct bp_candidate {
+    bp_contact contact;
+    uint32_t image; // the periodic image of the second ball that was near: see bp_grid_image
+} bp_candidate;
+
+// The next block to prefetch while tiles are tested: see kernels/tile_test.h.
+typedef struct bp_prefetch {
+    uint32_t slot, array_pair;
+} bp_prefetch;
+
+typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): members are grouped by their use
+    _Alignas(64) bp_tally tally;
+    bp_range rows[BP_MAX_LEVELS], slots[BP_MAX_LEVELS], level_tiles[BP_MAX_LEVELS]; // what it owns on each level
+    bp_range private_slots; // the slots of level 0 that no other worker or rank can find in a contact
+
+    // The broadphase: see tiles.h.
+    BP_LIST(struct bp_tile_row_pair) row_pairs;
+    BP_LIST(struct bp_tile) tiles;
+    BP_LIST(struct bp_cross_tile) cross_tiles;
+    uint64_t pair_tests; // the pairs in both lists of tiles
+    bp_prefetch prefetch;
+
+    uint32_t drift[BP_MAX_LEVELS];       // see drift.h; in coarse units
+    bool drift_overflowed;               // a ball has moved too far for coarse positions to measure
+    double fly_seconds, resolve_seconds; // the parts of the strip pass that were not spent finding contacts
+    uint64_t vector_contacts;            // resolved by the collide kernel in this substep
+
+    // The narrowphase: see narrowphase.h.
+    BP_LIST(bp_candidate) candidates; // not yet known to be isolated or not
+    bp_range counted;                 // the private slots whose candidate counts have not been cleared
+    bp_impacts impacts;               // between two of the worker's balls, for the resolve pass
+    bp_impacts crossing;              // impacts whose second ball is another worker's
+
+    // The resolve pass: see resolve.h.
+    bp_queue queue;
+    bp_impacts deferred_behind;         // to the border with the previous worker
+    bp_impacts deferred_ahead;          // to the border with the next worker, or to both borders
+    BP_LIST(bp_contact) deferred_balls; // the worker's own balls in each deferred impact
+    bool needs_serial;                  // its borders cannot be resolved independently
+    atomic_int arrivals;                // how many of the two workers at the border ahead have finished
+    bp_impacts border_impacts;          // of the borders that this worker is to resolve
+
+    // The neighbour list: see neighbour_list.h.
+    BP_LIST(struct bp_neighbour_block) neighbours;
+    size_t neighbour_count;                    // the pairs in those blocks
+    BP_LIST(bp_candidate) crossing_neighbours; // pairs whose second ball is another worker's
+    uint64_t edits_seen;                       // grid.unsorted.edits when both lists were last free of unsorted balls
+
+    // Spring impulses: see impulses.h.
+    bool has_impulses;
+    BP_LIST(struct bp_sent_impulse) sent_impulses;
+
+    // Scratch space for tuning.c, sort.c and tiles.c.
+    bp_bounds bounds;                       // of the thread's share of the balls
+    bp_radius_stats classes[BP_MAX_LEVELS]; // of the same balls, by size class
+    bp_spatial_hash hash;
+    BP_LIST(bp_word) row_counts, cell_counts, cells[2];
+} bp_worker;
 
 typedef struct bp_cpu {
     const struct bp_kernels *kernels;
     bp_threads threads;
     bp_worker *workers;    // one for each thread
-    int last_thread_count; // of the last step
+    int last_thread_count; // that ran the last substep, or 0 before the first
     bp_grid grid;
-    const bp_slab *slab; // NULL in one process
-    bool roomy;          // in a substep that sorts: the last sort's rooms are good for its flight
-    bool split_sizes;    // see bp_instrument_split_sizes
-    uint64_t vector_contacts;
+    const struct bp_slab *slab; // NULL unless ranks share the world: see slab.h
+    bool clearances_valid;      // in a substep that sorts: the flight may still use the last sort's clearance circles
+    bool split_sizes;           // see bp_cpu_split_sizes
+    int32_t overhang;           // how far past a cut the ball of any rank may drift before the next sort, in units
+    uint64_t vector_contacts;   // resolved by the collide kernel since the world was made or loaded
 } bp_cpu;
 
-// The slots that a thread takes when the work has no need of rows.
-static inline bp_span bp_cpu_share(const bp_world *world, int thread)
+static inline bool bp_worker_owns(const bp_worker *worker, const bp_grid *grid, uint32_t slot)
 {
-    return (bp_span){(uint32_t)bp_threads_start(&world->cpu->threads, world->store.count, thread),
-                     (uint32_t)bp_threads_start(&world->cpu->threads, world->store.count, thread + 1)};
+    return bp_range_has(worker->slots[bp_grid_level_of(grid, slot)], slot);
 }
 
-// Stores a ball that a rule has moved, and raises the worker's drift to cover it.
-static inline void bp_cpu_store(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body)
+// Returns a thread's share of the slots, for work that has no need of rows.
+static inline bp_range bp_cpu_share(const bp_world *world, int thread)
 {
-    const bp_grid *grid = &world->cpu->grid;
-    bool jumped = false;
-    for (int axis = 0; axis < 2; axis++)
-        jumped |=
-            abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) > grid->least_allowance;
-    worker->jumped |= jumped;
-    bp_store_put_body(&world->store, slot, body);
-    int level = bp_grid_level_of(grid, slot);
-    uint32_t point = bp_grid_point(body->position[0], body->position[1], grid->levels[level].shift);
-    if (world->substep.lines.cells[0])
-        bp_grid_check_room(grid, slot, point, jumped);
-    uint32_t drift = bp_grid_drift(point, grid->anchors[slot].bits);
-    worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];
+    return (bp_range){(uint32_t)bp_threads_share_start(&world->cpu->threads, world->store.count, thread),
+                      (uint32_t)bp_threads_share_start(&world->cpu->threads, world->store.count, thread + 1)};
 }
 
-// Runs a routine on every thread, with the world as its context.
-static inline void bp_cpu_run(bp_world *world, bp_phase phase, bp_routine *routine)
+// Runs one pass: calls a function on every thread with the world as its context, and waits for all to return.
+static inline void bp_cpu_run(bp_world *world, bp_phase phase, bp_thread_function *function)
 {
-    bp_threads_run(&world->cpu->threads, phase, routine, world);
+    bp_threads_run(&world->cpu->threads, phase, function, world);
+}
+
+// Records that the substep has failed for lack of memory. Returns false, for the caller to return in turn.
+static inline bool bp_cpu_out_of_memory(const bp_world *world)
+{
+    world->cpu->grid.out_of_memory = true;
+    return false;
 }
 
 #endif

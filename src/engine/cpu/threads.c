@@ -1,5 +1,7 @@
+// Runs and times parallel passes, and from those times chooses the number of threads and their shares (threads.h).
 #include "engine/cpu/threads.h"
 
+#include "base/maths.h"
 #include "base/radix.h"
 #include "engine/state/limits.h"
 
@@ -9,41 +11,41 @@
 #include <omp.h>
 #endif
 
-// A contact costs as much as this many balls, and a thread must have enough of both.
-static const double CONTACT_WORK = 20, WORK_WORTH_A_THREAD = 5000, LEAST_BALLS_FOR_A_THREAD = 1500;
-static const double USUAL_CONTACTS = 0.03; // for each ball, until a step has shown otherwise
+// Work is counted in balls, and a contact costs as much as WORK_PER_CONTACT of them. A thread is added only if each
+// would have both enough work and enough balls.
+static const double WORK_PER_CONTACT = 20, MIN_WORK_PER_THREAD = 5000, MIN_BALLS_PER_THREAD = 1500;
+static const double INITIAL_CONTACTS_PER_BALL = 0.03;
 
-// In seconds.
-static const double REVIEW_AFTER = 0.02, LEAST_PATIENCE = 0.25, MOST_PATIENCE = 8;
+// The limit on threads is reconsidered after this many seconds in passes. A lowered limit lasts for a back-off time,
+// also in seconds, which doubles each time.
+static const double SAMPLE_SECONDS = 0.02, MIN_BACKOFF = 0.25, MAX_BACKOFF = 8;
 
-static int smaller(int a, int b)
+void bp_threads_init(bp_threads *threads, bp_clock *clock)
 {
-    return a < b ? a : b;
-}
-
-void bp_threads_create(bp_threads *threads, bp_clock *clock)
-{
-    *threads = (bp_threads){.clock = clock, .offered = 1, .contacts = USUAL_CONTACTS, .patience = LEAST_PATIENCE};
+    *threads = (bp_threads){
+        .clock = clock, .available = 1, .contacts_per_ball = INITIAL_CONTACTS_PER_BALL, .backoff = MIN_BACKOFF};
 #ifdef _OPENMP
-    threads->offered = smaller(smaller(omp_get_max_threads(), bp_platform_processors()), BP_MAX_THREADS);
+    threads->available =
+        (int)bp_maths_min(bp_maths_min(omp_get_max_threads(), bp_platform_processors()), BP_MAX_THREADS);
 #endif
-    threads->allowed = threads->offered;
+    threads->limit = threads->available;
 }
 
-void bp_threads_form(bp_threads *threads, bp_share *shares, int size)
+void bp_threads_resize(bp_threads *threads, bp_thread_share *shares, int size)
 {
     threads->shares = shares;
     threads->size = size;
     for (int thread = 0; thread <= size; thread++)
-        shares[thread] = (bp_share){.start = (double)thread / size};
+        shares[thread] = (bp_thread_share){.start = (double)thread / size};
 }
 
-// A share moves by small steps and within bounds, since one slow routine may only mean that its thread was interrupted.
-static double next_share(const bp_threads *threads, int thread, double mean_busy)
+// Returns a thread's next fraction of the balls, before normalising. It changes by at most a tenth, and stays near an
+// equal share, because one slow pass may only mean that the thread was interrupted.
+static double next_fraction(const bp_threads *threads, int thread, double mean_busy)
 {
-    const bp_share *own = &threads->shares[thread];
-    double factor = fmin(fmax(sqrt(mean_busy / own->busy), 0.9), 1.1);
-    return fmin(fmax((own[1].start - own->start) * factor, 0.6 / threads->size), 1.4 / threads->size);
+    const bp_thread_share *share = &threads->shares[thread];
+    double factor = bp_maths_clamp(sqrt(mean_busy / share->busy), 0.9, 1.1);
+    return bp_maths_clamp((share[1].start - share->start) * factor, 0.6 / threads->size, 1.4 / threads->size);
 }
 
 void bp_threads_balance(bp_threads *threads)
@@ -55,100 +57,102 @@ void bp_threads_balance(bp_threads *threads)
         return;
     double total = 0;
     for (int thread = 0; thread < threads->size; thread++)
-        total += next_share(threads, thread, mean_busy);
+        total += next_fraction(threads, thread, mean_busy);
     double start = 0;
     for (int thread = 0; thread < threads->size; thread++) {
-        double share = next_share(threads, thread, mean_busy) / total;
-        threads->shares[thread] = (bp_share){.start = start};
-        start += share;
+        double fraction = next_fraction(threads, thread, mean_busy) / total;
+        threads->shares[thread] = (bp_thread_share){.start = start};
+        start += fraction;
     }
 }
 
 int bp_threads_granted(int size)
 {
+    int limit = 1;
 #ifdef _OPENMP
-    return omp_get_active_level() < omp_get_max_active_levels() ? smaller(size, omp_get_thread_limit()) : 1;
-#else
-    return smaller(size, 1);
+    if (omp_get_active_level() < omp_get_max_active_levels()) // otherwise the caller is in a parallel region already
+        limit = omp_get_thread_limit();
 #endif
+    return size < limit ? size : limit;
 }
 
-int bp_threads_advise(const bp_threads *threads, int wanted, size_t balls)
+int bp_threads_choose_size(const bp_threads *threads, int requested, size_t balls)
 {
-    if (wanted)
-        return wanted;
-    double work = (double)balls * (1 + CONTACT_WORK * threads->contacts);
-    double worthwhile = fmin(work / WORK_WORTH_A_THREAD, (double)balls / LEAST_BALLS_FOR_A_THREAD);
-    // Work that hovers about a threshold must not make the number change every step.
+    if (requested)
+        return requested;
+    double work = (double)balls * (1 + WORK_PER_CONTACT * threads->contacts_per_ball);
+    double worthwhile = fmin(work / MIN_WORK_PER_THREAD, (double)balls / MIN_BALLS_PER_THREAD);
+    // Hysteresis: work that hovers about a threshold must not change the number in every step.
     if (worthwhile > 0.8 * threads->size && worthwhile < 1.1 * (threads->size + 1) && threads->size)
         worthwhile = threads->size;
-    return (int)fmax(1, fmin(worthwhile, threads->allowed));
+    return (int)fmax(1, fmin(worthwhile, threads->limit));
 }
 
-// When other programs hold the cores, every barrier waits for a thread that is not running, and threads can be many
-// times slower than one thread.
-void bp_threads_review(bp_threads *threads)
+// When other programs hold the cores, every barrier waits for a thread that is not running, and several threads can be
+// many times slower than one. So the threads are halved if they are slower than one or under 25% efficient, and cut to
+// one if they are twice as slow.
+void bp_threads_update_limit(bp_threads *threads)
 {
-    if (threads->wall > REVIEW_AFTER) {
-        if (threads->alone < threads->wall * fmax(1, threads->size / 4.0)) {
-            threads->allowed = threads->alone < threads->wall / 2 ? 1 : (threads->size + 1) / 2;
-            threads->retry_at = bp_platform_seconds() + threads->patience;
-            threads->patience = fmin(2 * threads->patience, MOST_PATIENCE);
+    if (threads->parallel_seconds > SAMPLE_SECONDS) {
+        if (threads->serial_seconds < threads->parallel_seconds * fmax(1, threads->size / 4.0)) {
+            threads->limit = threads->serial_seconds < threads->parallel_seconds / 2 ? 1 : (threads->size + 1) / 2;
+            threads->retry_at = bp_platform_seconds() + threads->backoff;
+            threads->backoff = fmin(2 * threads->backoff, MAX_BACKOFF);
         } else {
-            threads->patience = fmax(0.9 * threads->patience, LEAST_PATIENCE);
+            threads->backoff = fmax(0.9 * threads->backoff, MIN_BACKOFF);
         }
-        threads->wall = threads->alone = 0;
+        threads->parallel_seconds = threads->serial_seconds = 0;
     }
-    if (threads->allowed < threads->offered && bp_platform_seconds() > threads->retry_at)
-        threads->allowed = threads->offered;
+    if (threads->limit < threads->available && bp_platform_seconds() > threads->retry_at)
+        threads->limit = threads->available;
 }
 
-void bp_threads_spread(int size, bp_routine *routine, void *context)
+void bp_threads_run_untimed(int size, bp_thread_function *function, void *context)
 {
     if (size == 1) {
-        routine(context, 0);
+        function(context, 0);
         return;
     }
 #pragma omp parallel for num_threads(size) schedule(static, 1)
     for (int thread = 0; thread < size; thread++)
-        routine(context, thread);
+        function(context, thread);
 }
 
-typedef struct watched_routine {
-    bp_routine *routine;
+typedef struct timed_pass {
+    bp_thread_function *function;
     void *context;
     uint64_t nanoseconds[BP_MAX_THREADS];
-} watched_routine;
+} timed_pass;
 
-static void run_watched(void *context, int thread)
+static void run_timed(void *context, int thread)
 {
-    watched_routine *watched = context;
+    timed_pass *pass = context;
     double start = bp_platform_seconds();
-    watched->routine(watched->context, thread);
-    watched->nanoseconds[thread] = (uint64_t)(1e9 * (bp_platform_seconds() - start));
+    pass->function(pass->context, thread);
+    pass->nanoseconds[thread] = (uint64_t)(1e9 * (bp_platform_seconds() - start));
 }
 
-void bp_threads_run(bp_threads *threads, bp_phase phase, bp_routine *routine, void *context)
+void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *function, void *context)
 {
     if (threads->size == 1 && !threads->clock->running) {
-        bp_threads_spread(threads->size, routine, context);
+        function(context, 0);
         return;
     }
-    watched_routine watched;
-    watched.routine = routine;
-    watched.context = context;
+    timed_pass pass;
+    pass.function = function;
+    pass.context = context;
     double start = bp_platform_seconds();
-    bp_threads_spread(threads->size, run_watched, &watched);
-    double wall = bp_platform_seconds() - start;
+    bp_threads_run_untimed(threads->size, run_timed, &pass);
+    double elapsed = bp_platform_seconds() - start;
     if (threads->clock->running)
-        threads->clock->seconds[phase] += wall;
+        threads->clock->seconds[phase] += elapsed;
     for (int thread = 0; thread < threads->size; thread++)
-        threads->shares[thread].busy += 1e-9 * (double)watched.nanoseconds[thread];
-    if (!threads->wanted && threads->size > 1) {
-        // The median, since a thread that lost its core in mid-routine took longer than its work did.
-        bp_radix_sort(watched.nanoseconds, (size_t)threads->size);
-        uint64_t median = watched.nanoseconds[(threads->size - 1) / 2];
-        threads->alone += 1e-9 * (double)median * threads->size;
-        threads->wall += wall;
+        threads->shares[thread].busy += 1e-9 * (double)pass.nanoseconds[thread];
+    if (!threads->requested && threads->size > 1) {
+        // The estimate uses the median, because a thread that lost its core took longer than its work did.
+        bp_radix_sort(pass.nanoseconds, (size_t)threads->size);
+        uint64_t median = pass.nanoseconds[(threads->size - 1) / 2];
+        threads->serial_seconds += 1e-9 * (double)median * threads->size;
+        threads->parallel_seconds += elapsed;
     }
 }

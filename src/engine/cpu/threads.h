@@ -1,69 +1,74 @@
-// The threads. A routine runs once for each worker, and the call returns when all have finished: that is the engine's
-// only barrier. Since no result depends on the number of threads, it is free to follow the state of the machine.
+// Runs passes on OpenMP threads, chooses how many to use, and balances the work among them.
+//
+// A pass calls one function on every thread, and returns when all have finished: that is the engine's only barrier. No
+// result depends on the number of threads or on their shares of the balls, so both can follow measured times.
 #ifndef BP_ENGINE_CPU_THREADS_H
 #define BP_ENGINE_CPU_THREADS_H
 
 #include "engine/state/work.h"
 
-typedef struct bp_share {
-    double start; // of its share of the balls, from 0 to 1
-    double busy;  // seconds in routines since the shares were last set
-} bp_share;
+typedef struct bp_thread_share {
+    double start; // the fraction of the balls that come before this thread's
+    double busy;  // the thread's seconds in passes since the shares were last set
+} bp_thread_share;
 
 typedef struct bp_threads {
-    int wanted;      // the caller's setting, as of the last step
-    int offered;     // by OpenMP, the affinity mask and the container
-    int size;        // how many are at work
-    double contacts; // for each ball, in recent substeps
+    int requested;            // the caller's setting as of the last step, or 0 for automatic
+    int available;            // the most that OpenMP, the affinity mask and the container's quota allow
+    int size;                 // the number in use
+    double contacts_per_ball; // a moving average over recent substeps
 
-    bp_share *shares; // and one more, whose start is 1
+    bp_thread_share *shares; // one for each thread, and a last one whose start is 1
 
-    // With the default setting, threads that do not pay are dropped for a while.
-    int allowed;
-    double wall, alone; // recent time in routines, and an estimate of what one thread would have taken
-    double retry_at, patience;
+    // With the automatic setting, `limit` is lowered for a while whenever threads are found not to pay.
+    int limit;
+    double parallel_seconds, serial_seconds; // recent time in passes, and an estimate of what one thread would take
+    double retry_at;                         // the bp_platform_seconds at which the limit is lifted
+    double backoff;                          // the seconds for which the next lowering will last
 
     bp_clock *clock;
 } bp_threads;
 
-typedef void bp_routine(void *context, int thread);
+typedef void bp_thread_function(void *context, int thread);
 
-void bp_threads_create(bp_threads *threads, bp_clock *clock);
+void bp_threads_init(bp_threads *threads, bp_clock *clock);
 
-// Takes on `size` shares with equal shares. The array has room for one more.
-void bp_threads_form(bp_threads *threads, bp_share *shares, int size);
+// Starts to use `size` threads with equal shares. The caller owns `shares`, which has size + 1 entries.
+void bp_threads_resize(bp_threads *threads, bp_thread_share *shares, int size);
 
-// Moves work from the shares that took longer to those that waited for them. Cores differ, and so do crowds: where
-// half of the balls are a dense gas and half a thin one, this makes two threads 1.3 times as fast.
+// Moves work from the threads that took longer to those that waited for them. Cores differ in speed, and regions in
+// cost: where half of the balls are a dense gas and half a thin one, this makes two threads 1.3 times as fast.
 void bp_threads_balance(bp_threads *threads);
 
-// The size that suits this many balls.
-int bp_threads_advise(const bp_threads *threads, int wanted, size_t balls);
+// Returns `requested`, or if that is 0, the number of threads that suits this many balls.
+int bp_threads_choose_size(const bp_threads *threads, int requested, size_t balls);
 
-static inline void bp_threads_note_contacts(bp_threads *threads, int64_t contacts, size_t balls)
+static inline void bp_threads_record_contacts(bp_threads *threads, int64_t contacts, size_t balls)
 {
-    threads->contacts += ((double)contacts / ((double)balls + 1) - threads->contacts) / 16;
+    threads->contacts_per_ball += ((double)contacts / ((double)balls + 1) - threads->contacts_per_ball) / 16;
 }
 
-// Between steps: judges the recent routines, which may change the advice.
-void bp_threads_review(bp_threads *threads);
+// Lowers or lifts `limit`, from the times of recent passes. It is called between steps.
+void bp_threads_update_limit(bp_threads *threads);
 
-// How many threads a request for this many really gets.
+// Returns how many threads OpenMP would really run if asked for `size`.
 int bp_threads_granted(int size);
 
-void bp_threads_run(bp_threads *threads, bp_phase phase, bp_routine *routine, void *context);
+// Runs a pass, and adds its time to a phase of the clock and to the figures that balancing uses.
+void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *function, void *context);
 
-// The same without the clocks, for work outside a step.
-void bp_threads_spread(int size, bp_routine *routine, void *context);
+// Runs a pass on `size` threads and records nothing, for work outside a step.
+void bp_threads_run_untimed(int size, bp_thread_function *function, void *context);
 
-// Where a thread's share of `count` things begins. Shares are whole cache lines of words.
-static inline size_t bp_threads_start(const bp_threads *threads, size_t count, int thread)
+// Returns the index at which a thread's share of `count` items starts. That is a multiple of 16, so that no two threads
+// write to the same cache line of 32-bit words.
+static inline size_t bp_threads_share_start(const bp_threads *threads, size_t count, int thread)
 {
     return thread == threads->size ? count : (size_t)(threads->shares[thread].start * (double)count) / 16 * 16;
 }
 
-// The same for equal shares.
-static inline size_t bp_threads_share(size_t count, int thread, int size)
+// Does the same for `size` equal shares.
+static inline size_t bp_threads_equal_start(size_t count, int thread, int size)
 {
     return thread == size ? count : count * (size_t)thread / (size_t)size / 16 * 16;
 }

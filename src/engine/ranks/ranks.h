@@ -1,73 +1,70 @@
-// A world shared among ranks. Each owns a slab of the box, and steps its own balls just as one process would. Three
-// things are added:
+// A world shared among MPI ranks, by domain decomposition. The box is cut along one axis into a slab for each rank, and
+// each rank steps its own balls on the CPU back end just as one process would. Three things are added to a substep:
 //
-//   at each sort      balls that have left the slab are handed over                                    migrate.c
-//   after the sweep   neighbours trade their edge balls, and both find the contacts between them       edges.c
-//   last of all       those contacts, and all that had to wait for them, are resolved in their order    rounds.c
+//   before a sort         balls that have left the slab migrate to their new rank                 partition.c
+//   after finding         neighbours exchange their halos, and both find the contacts between     halo.c
+//   after resolving       those impacts, and all that had to wait for them, are resolved          rounds.c
 //
-// A slab is at least as wide as the largest ball and the drift on both its sides, so only neighbours ever touch.
+//        rank 0        |        rank 1        |        rank 2
+//      o   o   o   h h | h h   o   o   o  h h | h   o    o   o        | a cut      h a ball of a halo
+//
+// A slab is at least as wide as the largest ball plus the drift on both its sides, so only the balls of neighbouring
+// ranks can touch. The result has the same bits as in one process. cpu/slab.h is the interface to the back end.
 #ifndef BP_ENGINE_RANKS_RANKS_H
 #define BP_ENGINE_RANKS_RANKS_H
 
-#include "engine/cpu/state.h"
-#include "engine/rules/look_ahead.h"
+#include "engine/cpu/slab.h"
 
-enum { BP_BELOW, BP_ABOVE, BP_SIDES };
+enum { BP_NO_CUT = BP_CUTS };
 
-typedef BP_LIST(char) bp_parcel;
+typedef BP_LIST(char) bp_ranks_message;
 
-// A contact that waits for the rounds: between two of this rank's balls, or one and a neighbour's.
-typedef struct bp_pending {
+// An impact that is left for rounds.c: between two of this rank's balls, or between one and a neighbour's.
+typedef struct bp_pending_impact {
     bp_contact_key key;
-    bp_contact contact; // across a cut, both name this rank's ball
-    int side;           // BP_SIDES for neither
-    uint32_t number;    // its place in the order of its cut's contacts, which both ranks agree on
-} bp_pending;
+    bp_contact contact; // across a cut, both slots are that of this rank's ball
+    int cut;            // the cut that it crosses, or BP_NO_CUT
+    uint32_t number;    // its index in the order of that cut's impacts, which is the same on both ranks
+} bp_pending_impact;
 
-// What one thread keeps for the search across the cuts.
-typedef struct bp_searcher {
-    _Alignas(64) size_t packed[BP_SIDES]; // the edge balls in its share
-    BP_LIST(uint64_t) order;              // the neighbour's: a position along the cut, above a place in the parcel
-    BP_LIST(bp_pending) found;
-} bp_searcher;
+// One thread's scratch space for halo.c.
+typedef struct bp_halo_scratch {
+    _Alignas(64) size_t halo_balls[BP_CUTS]; // in the thread's share of each halo
+    BP_LIST(uint64_t) ghosts; // each has a position along the cut in its high half, and an index in the message below
+    BP_LIST(bp_pending_impact) found;
+} bp_halo_scratch;
 
 typedef struct bp_ranks {
     bp_slab slab;
-    int axis; // that the cuts are positions on
-    int32_t cuts[BP_SIDES];
-    int32_t stray; // how far past a cut a ball may be, in units
-
-    bp_parcel out[BP_SIDES], in[BP_SIDES];
-    BP_LIST(bp_searcher) searchers; // at least one for each thread
-    BP_LIST(int64_t) counts;        // of each rank's balls
-    BP_LIST(bp_pending) pending;
+    bp_ranks_message out[BP_CUTS], in[BP_CUTS]; // to and from the neighbour beyond each cut
+    BP_LIST(bp_halo_scratch) scratch;           // at least one for each thread
+    BP_LIST(int64_t) sums;                      // scratch space for bp_ranks_gather
+    BP_LIST(bp_pending_impact) pending;
 } bp_ranks;
 
-// Appends to a parcel. Like every allocation in mid-trade, it ends all ranks if memory runs out.
-void bp_ranks_pack(bp_world *world, int side, const void *item, size_t size);
-void bp_ranks_require(const bp_world *world, bool room);
+// Ends all ranks unless `allocated` is true. A rank that runs out of memory in the middle of an exchange has no way to
+// tell the others, which would wait for ever.
+void bp_ranks_require(const bp_world *world, bool allocated);
 
-// Sends both `out` parcels and receives both `in` parcels.
-void bp_ranks_trade(bp_world *world);
-
-// Brings the figures over all ranks up to date.
-void bp_ranks_count(bp_world *world);
-
-// In a world of a few balls: given the bodies of its own, each rank gets those of all.
-void bp_ranks_gather(bp_world *world, bp_body *bodies);
-
-// Hands every ball to the rank whose slab it is in. Positions must be wrapped.
-void bp_ranks_migrate(bp_world *world);
-
-// After a sort: agrees on `stray`, and keeps the sweep from resolving balls that a neighbour's may touch.
-void bp_ranks_guard_edges(bp_world *world);
-
-// Lists the contacts across both cuts as pending, and blocks their balls. A survey only counts them.
-void bp_ranks_find(bp_world *world, bool surveying);
-
-// In place of bp_resolve_deferred.
-void bp_ranks_resolve(bp_world *world);
+// Appends `size` bytes to the outgoing message for a cut.
+void bp_ranks_append(bp_world *world, int cut, const void *item, size_t size);
 
 void bp_ranks_destroy(bp_world *world);
+
+// The functions below are collective: all ranks must call them, in the same order.
+
+// Sends both `out` messages and receives both `in` messages.
+void bp_ranks_exchange(bp_world *world);
+
+// Updates world->whole: the number of balls and the range of radii over all ranks.
+void bp_ranks_count(bp_world *world);
+
+// Gives every rank the bodies of all ranks, for a world of few balls. `bodies` holds this rank's on entry, and has
+// capacity for all.
+void bp_ranks_gather(bp_world *world, bp_body *bodies);
+
+// These two are the `find` and `resolve` hooks of bp_slab.
+bool bp_halo_find_contacts(bp_world *world, bool surveying);
+void bp_rounds_resolve(bp_world *world, bool failed);
 
 #endif

@@ -1,122 +1,144 @@
-// Resolves the deferred contacts of all ranks in their order, by trading with neighbours alone.
+// Resolves the pending impacts of all ranks (ranks.h): those that cross a cut, and those that the back end has
+// deferred. The result is that of resolving them one by one in the order of rules/contact_order.h, although balls are
+// sent only to neighbouring ranks.
 //
-// In each round a rank walks its pending contacts in order. One whose balls have no earlier contact pending is resolved
-// if both are the rank's own. If it crosses a cut, the rank offers its ball instead, and when both ranks have offered,
-// both resolve the pair and each keeps its own ball. The earliest contact of all is always free, so every round gets
-// somewhere; chains in their order are short, so a few rounds are enough.
-#include "engine/cpu/pairs.h"
-#include "engine/cpu/resolve.h"
+// The work goes in rounds. In each, a rank goes through its pending impacts in order. An impact is ready if neither of
+// its balls on this rank has an earlier one still pending. A ready impact between two of the rank's own balls is
+// resolved at once. For a ready impact across a cut, the rank sends its ball to the neighbour as an offer. If both
+// ranks have made an offer for the same impact, both resolve the pair, and each keeps its own ball.
+//
+// The earliest impact of all is always ready, so every round makes progress. Chains of impacts are short, so a few
+// rounds are enough.
 #include "engine/ranks/ranks.h"
 #include "engine/rules/pair.h"
 
 #include <stdlib.h>
 
 typedef struct offer {
-    uint32_t number;
+    uint32_t number; // bp_pending_impact.number
     bp_body ball;
 } offer;
 
 static int compare_pending(const void *a, const void *b)
 {
-    const bp_pending *one = a;
-    const bp_pending *other = b;
+    const bp_pending_impact *one = a;
+    const bp_pending_impact *other = b;
     return bp_contact_compare(one->key, other->key);
 }
 
+// Adds the back end's deferred impacts to those that halo.c has found, sorts and numbers them, and unblocks their
+// balls.
 static void gather_pending(bp_world *world)
 {
     bp_ranks *ranks = world->ranks;
-    for (const bp_worker *worker = world->cpu->workers; worker < world->cpu->workers + world->cpu->threads.size;
-         worker++) {
-        bp_ranks_require(world, BP_LIST_RESERVE(&world->memory, ranks->pending, worker->ahead.count));
-        for (size_t i = 0; i < worker->ahead.count; i++) {
-            bp_impact impact = worker->ahead.items[i];
-            ranks->pending.items[ranks->pending.count++] =
-                (bp_pending){bp_contacts_key(&world->substep, &world->store, impact), impact.contact, BP_SIDES, 0};
+    for (int thread = 0; thread < bp_slab_threads(world); thread++) {
+        const bp_impacts *deferred = bp_slab_deferred(world, thread);
+        bp_ranks_require(world, BP_LIST_RESERVE(&world->memory, ranks->pending, deferred->count));
+        for (size_t i = 0; i < deferred->count; i++) {
+            bp_impact impact = deferred->items[i];
+            bp_contact_key key = bp_contacts_key(&world->substep, &world->store, impact);
+            ranks->pending.items[ranks->pending.count++] = (bp_pending_impact){key, impact.contact, BP_NO_CUT, 0};
         }
     }
     if (ranks->pending.count)
-        qsort(ranks->pending.items, ranks->pending.count, sizeof(bp_pending), compare_pending);
-    uint32_t numbers[BP_SIDES + 1] = {0};
+        qsort(ranks->pending.items, ranks->pending.count, sizeof *ranks->pending.items, compare_pending);
+    uint32_t numbers[BP_NO_CUT + 1] = {0};
     for (size_t i = 0; i < ranks->pending.count; i++) {
-        bp_pending *next = &ranks->pending.items[i];
-        next->number = numbers[next->side]++;
-        world->cpu->grid.holds[next->contact.first] = 0;
+        bp_pending_impact *impact = &ranks->pending.items[i];
+        impact->number = numbers[impact->cut]++;
+        bp_slab_set_blocked(world, impact->contact.first, false);
     }
 }
 
-static void walk(bp_world *world)
+static void set_both_blocked(const bp_world *world, bp_contact contact, bool blocked)
+{
+    bp_slab_set_blocked(world, contact.first, blocked);
+    bp_slab_set_blocked(world, contact.second, blocked);
+}
+
+static void resolve_local(bp_world *world, bp_contact contact)
+{
+    bp_body first = bp_store_get_body(&world->store, contact.first);
+    bp_body second = bp_store_get_body(&world->store, contact.second);
+    bp_pair_resolve(&world->substep, &first, &second, bp_slab_tally(world, 0));
+    bp_slab_store_body(world, contact.first, &first);
+    bp_slab_store_body(world, contact.second, &second);
+}
+
+// The first half of a round: resolves the ready impacts within the slab, and writes offers for those across a cut.
+static void resolve_or_offer(bp_world *world)
 {
     bp_ranks *ranks = world->ranks;
-    uint8_t *holds = world->cpu->grid.holds;
-    ranks->out[BP_BELOW].count = ranks->out[BP_ABOVE].count = 0;
+    ranks->out[BP_CUT_BELOW].count = ranks->out[BP_CUT_ABOVE].count = 0;
     size_t kept = 0;
     for (size_t i = 0; i < ranks->pending.count; i++) {
-        bp_pending next = ranks->pending.items[i];
-        bool free = !holds[next.contact.first] && !holds[next.contact.second];
-        if (free && next.side == BP_SIDES) {
-            bp_pairs_resolve_impact(world, world->cpu->workers, next.contact);
+        bp_pending_impact impact = ranks->pending.items[i];
+        bp_contact contact = impact.contact;
+        bool ready = !bp_slab_is_blocked(world, contact.first) && !bp_slab_is_blocked(world, contact.second);
+        if (ready && impact.cut == BP_NO_CUT) {
+            resolve_local(world, contact);
             continue;
         }
-        if (free)
-            bp_ranks_pack(world, next.side, &(offer){next.number, bp_store_get_body(&world->store, next.contact.first)},
-                          sizeof(offer));
-        holds[next.contact.first] = holds[next.contact.second] = BP_HELD_DEFERRED;
-        ranks->pending.items[kept++] = next;
+        if (ready)
+            bp_ranks_append(world, impact.cut, &(offer){impact.number, bp_store_get_body(&world->store, contact.first)},
+                            sizeof(offer));
+        set_both_blocked(world, contact, true);
+        ranks->pending.items[kept++] = impact;
     }
     ranks->pending.count = kept;
     for (size_t i = 0; i < kept; i++)
-        holds[ranks->pending.items[i].contact.first] = holds[ranks->pending.items[i].contact.second] = 0;
+        set_both_blocked(world, ranks->pending.items[i].contact, false);
 }
 
-// Moves along a parcel of offers, which are in order, and returns the one with this number if it is there.
-static const offer *find_offer(const bp_parcel *parcel, size_t *place, uint32_t number)
+// Returns the offer with this number in a message, or NULL. Offers are in ascending order and are asked for in that
+// order, so the search goes on from *cursor.
+static const offer *find_offer(const bp_ranks_message *message, size_t *cursor, uint32_t number)
 {
-    const offer *offers = (const offer *)parcel->items;
-    size_t count = parcel->count / sizeof *offers;
-    while (*place < count && offers[*place].number < number)
-        ++*place;
-    return *place < count && offers[*place].number == number ? &offers[*place] : NULL;
+    const offer *offers = (const offer *)message->items;
+    size_t count = message->count / sizeof *offers;
+    while (*cursor < count && offers[*cursor].number < number)
+        ++*cursor;
+    return *cursor < count && offers[*cursor].number == number ? &offers[*cursor] : NULL;
 }
 
-static void resolve_across(bp_world *world, const bp_pending *contact, bp_body own, bp_body other)
-{
-    bp_worker *worker = world->cpu->workers;
-    bp_pair_resolve(&world->substep, &own, &other, contact->side == BP_ABOVE ? &worker->tally : NULL);
-    bp_cpu_store(world, worker, contact->contact.first, &own);
-}
-
-static void accept_offers(bp_world *world)
+// The second half of a round: resolves each impact for which both ranks have made an offer. Only the rank below the cut
+// tallies it.
+static void resolve_offered(bp_world *world)
 {
     bp_ranks *ranks = world->ranks;
-    size_t places[BP_SIDES][2] = {{0}};
+    size_t out_cursors[BP_CUTS] = {0};
+    size_t in_cursors[BP_CUTS] = {0};
     size_t kept = 0;
     for (size_t i = 0; i < ranks->pending.count; i++) {
-        bp_pending next = ranks->pending.items[i];
-        const offer *own =
-            next.side == BP_SIDES ? NULL : find_offer(&ranks->out[next.side], &places[next.side][0], next.number);
-        const offer *other = own ? find_offer(&ranks->in[next.side], &places[next.side][1], next.number) : NULL;
-        if (other)
-            resolve_across(world, &next, own->ball, other->ball);
-        else
-            ranks->pending.items[kept++] = next;
+        bp_pending_impact impact = ranks->pending.items[i];
+        int cut = impact.cut;
+        const offer *sent = cut == BP_NO_CUT ? NULL : find_offer(&ranks->out[cut], &out_cursors[cut], impact.number);
+        const offer *received = sent ? find_offer(&ranks->in[cut], &in_cursors[cut], impact.number) : NULL;
+        if (!received) {
+            ranks->pending.items[kept++] = impact;
+            continue;
+        }
+        bp_body own = sent->ball;
+        bp_body ghost = received->ball;
+        bp_pair_resolve(&world->substep, &own, &ghost, cut == BP_CUT_ABOVE ? bp_slab_tally(world, 0) : NULL);
+        bp_slab_store_body(world, impact.contact.first, &own);
     }
     ranks->pending.count = kept;
 }
 
-void bp_ranks_resolve(bp_world *world)
+void bp_rounds_resolve(bp_world *world, bool failed)
 {
-    bool failed = bp_grid_has_failed(&world->cpu->grid);
     if (!failed)
         gather_pending(world);
     for (;;) {
         if (!failed)
-            walk(world);
-        int64_t state[2] = {(int64_t)world->ranks->pending.count, failed};
-        bp_comm_sum(world->comm, state, 2);
-        if (state[0] == 0 || state[1])
+            resolve_or_offer(world);
+        enum { PENDING, FAILURES };
+        int64_t totals[2] = {[PENDING] = (int64_t)world->ranks->pending.count, [FAILURES] = failed};
+        bp_comm_sum(world->comm, totals, 2);
+        if (totals[PENDING] == 0 || totals[FAILURES])
             return;
-        bp_ranks_trade(world);
-        accept_offers(world);
+        bp_ranks_exchange(world);
+        resolve_offered(world);
     }
 }

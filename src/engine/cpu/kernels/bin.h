@@ -1,61 +1,69 @@
-// Adds balls to the cells of measure/bins.h, a block at a time. Short loops, which the compiler vectorises, work out
-// each ball's cell and terms; the last adds them, and so knows its addresses early.
+// The kernel that adds balls to the cells of a field or a picture. measure/bins.h defines the two kinds of cell, motion
+// and paint, and the integer terms that a ball adds to each. The balls are taken a block at a time. Short loops, which
+// the compiler vectorises, compute each ball's cell and terms. A last loop does the additions, and so knows their
+// addresses early.
 #ifndef BP_ENGINE_CPU_KERNELS_BIN_H
 #define BP_ENGINE_CPU_KERNELS_BIN_H
 
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/simd/wide.h"
 
-enum { BIN_BLOCK = 256, BIN_STRANDS = 8, BIN_TURNS = BIN_BLOCK / BIN_STRANDS };
+enum { BIN_BLOCK = 256, BIN_STREAMS = 8, BIN_ROUNDS = BIN_BLOCK / BIN_STREAMS };
 
 typedef uint64_t four_sums __attribute__((vector_size(32), aligned(8), may_alias));
 typedef uint64_t two_sums __attribute__((vector_size(16), aligned(8), may_alias));
 typedef uint32_t paint_sums __attribute__((vector_size(16), aligned(4), may_alias));
 
-// A field that all balls share is read from a block of copies, so that every load is a plain one.
+// The store's columns. One in which all balls share a value is read from a block of copies, so that the loops need no
+// mask.
 typedef struct bin_source {
     bp_word shared[BP_COLUMN_COUNT][BIN_BLOCK];
     const bp_column *columns;
 } bin_source;
 
-ALWAYS_INLINE void open_block(bin_source *source, size_t first, bp_column block[BP_COLUMN_COUNT])
+// Makes `block` a set of columns whose index 0 is slot `first`.
+ALWAYS_INLINE void point_at_block(bin_source *source, size_t first, bp_column block[BP_COLUMN_COUNT])
 {
 #pragma GCC unroll 16
-    for (int field = 0; field < BP_COLUMN_COUNT; field++)
-        block[field] = (bp_column){
-            source->columns[field].mask ? source->columns[field].values + first : source->shared[field], SIZE_MAX};
+    for (int column = 0; column < BP_COLUMN_COUNT; column++)
+        block[column] = (bp_column){
+            source->columns[column].mask ? source->columns[column].values + first : source->shared[column], SIZE_MAX};
 }
 
-ALWAYS_INLINE void place_block(const bp_bins_frame *frame, const bp_column *block, size_t count,
-                               int32_t *restrict places)
+// Writes the index of each ball's cell to `targets`, or -1 for a ball that is not counted and for the rest of the
+// block.
+ALWAYS_INLINE void find_cells(const bp_bins_frame *frame, const bp_column *block, size_t count,
+                              int32_t *restrict targets)
 {
     int32_t lines[2][BIN_BLOCK];
     for (int axis = 0; axis < 2; axis++)
         for (size_t index = 0; index < count; index++)
             lines[axis][index] = bp_bins_line(frame, axis, block[BP_COLUMN_X + axis].values[index].fixed);
     for (size_t index = 0; index < count; index++)
-        places[index] =
+        targets[index] =
             bp_bins_cell(frame, lines[0][index], lines[1][index], block[BP_COLUMN_RADIUS].values[index].real);
     for (size_t index = count; index < BIN_BLOCK; index++)
-        places[index] = -1;
+        targets[index] = -1;
 }
 
-// Neighbours mostly share a cell, and each would wait for the sum of the one before. So each turn takes one ball from
-// each of several strands of the block. Meanwhile it asks for a line of the next block, which would otherwise be waited
-// for.
-ALWAYS_INLINE void begin_turn(const bp_column *block, const int32_t *places, size_t turn, int32_t chosen[BIN_STRANDS])
+// Picks the cells of the balls that one round adds. Consecutive balls mostly share a cell, and each addition would wait
+// for the one before, so a round takes one ball from each of several streams through the block. It also prefetches part
+// of the next block.
+ALWAYS_INLINE void begin_round(const bp_column *block, const int32_t *targets, size_t round,
+                               int32_t chosen[BIN_STREAMS])
 {
 #pragma GCC unroll 8
-    for (size_t strand = 0; strand < BIN_STRANDS; strand++)
-        chosen[strand] = places[strand * BIN_TURNS + turn];
+    for (size_t stream = 0; stream < BIN_STREAMS; stream++)
+        chosen[stream] = targets[stream * BIN_ROUNDS + round];
 #pragma GCC unroll 4
-    for (int field = BP_COLUMN_X; field <= BP_COLUMN_VY; field++)
-        __builtin_prefetch(block[field].values + BIN_BLOCK + turn * BIN_STRANDS);
+    for (int column = BP_COLUMN_X; column <= BP_COLUMN_VY; column++)
+        __builtin_prefetch(block[column].values + BIN_BLOCK + round * BIN_STREAMS);
 }
 
-// With `alike`, all balls have one radius and one mass, whose terms are then worked out once.
-ALWAYS_INLINE void bin_motion(bool alike, const bp_bins_frame *frame, const bp_column *block, size_t count,
-                              const int32_t *places, uint64_t *cells)
+// Adds a block to cells of motion. With `uniform`, all balls have the same radius and mass, so the last two terms (area
+// and mass) are computed once.
+ALWAYS_INLINE void bin_motion(bool uniform, const bp_bins_frame *frame, const bp_column *block, size_t count,
+                              const int32_t *targets, uint64_t *cells)
 {
     const bp_body first = bp_columns_get_body(block, 0);
     uint64_t own[BP_MOTION_TERMS];
@@ -64,50 +72,52 @@ ALWAYS_INLINE void bin_motion(bool alike, const bp_bins_frame *frame, const bp_c
     uint64_t tail[BIN_BLOCK][BP_MOTION_TERMS - 4];
     for (size_t index = 0; index < count; index++) {
         bp_body body = bp_columns_get_body(block, index);
-        body.radius = alike ? first.radius : body.radius;
-        body.mass = alike ? first.mass : body.mass;
+        body.radius = uniform ? first.radius : body.radius;
+        body.mass = uniform ? first.mass : body.mass;
         uint64_t terms[BP_MOTION_TERMS];
         bp_bins_motion(frame, &body, terms);
         for (int term = 0; term < 4; term++)
             head[index][term] = terms[term];
-        for (int term = 4; term < BP_MOTION_TERMS && !alike; term++)
+        for (int term = 4; term < BP_MOTION_TERMS && !uniform; term++)
             tail[index][term - 4] = terms[term];
     }
-    for (size_t turn = 0; turn < BIN_TURNS; turn++) {
-        int32_t chosen[BIN_STRANDS];
-        begin_turn(block, places, turn, chosen);
+    for (size_t round = 0; round < BIN_ROUNDS; round++) {
+        int32_t chosen[BIN_STREAMS];
+        begin_round(block, targets, round, chosen);
 #pragma GCC unroll 8
-        for (size_t strand = 0; strand < BIN_STRANDS; strand++) {
-            if (chosen[strand] < 0)
+        for (size_t stream = 0; stream < BIN_STREAMS; stream++) {
+            if (chosen[stream] < 0)
                 continue;
-            size_t index = strand * BIN_TURNS + turn;
-            uint64_t *cell = cells + (size_t)chosen[strand] * BP_MOTION_TERMS;
+            size_t index = stream * BIN_ROUNDS + round;
+            uint64_t *cell = cells + (size_t)chosen[stream] * BP_MOTION_TERMS;
             *(four_sums *)cell += *(const four_sums *)head[index];
-            *(two_sums *)(cell + 4) += alike ? (two_sums){own[4], own[5]} : *(const two_sums *)tail[index];
+            *(two_sums *)(cell + 4) += uniform ? (two_sums){own[4], own[5]} : *(const two_sums *)tail[index];
         }
     }
 }
 
+// Adds a block to cells of paint, coloured by one trait of the balls.
 ALWAYS_INLINE void bin_paint(bp_trait trait, const bp_bins_frame *frame, const bp_palette *palette,
-                             const bp_column *block, size_t count, const int32_t *places, uint32_t *cells)
+                             const bp_column *block, size_t count, const int32_t *targets, uint32_t *cells)
 {
     uint32_t terms[BIN_BLOCK][BP_PAINT_TERMS];
     for (size_t index = 0; index < count; index++) {
         bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
         bp_bins_paint(trait, frame, palette, &ball, terms[index]);
     }
-    for (size_t turn = 0; turn < BIN_TURNS; turn++) {
-        int32_t chosen[BIN_STRANDS];
-        begin_turn(block, places, turn, chosen);
+    for (size_t round = 0; round < BIN_ROUNDS; round++) {
+        int32_t chosen[BIN_STREAMS];
+        begin_round(block, targets, round, chosen);
 #pragma GCC unroll 8
-        for (size_t strand = 0; strand < BIN_STRANDS; strand++)
-            if (chosen[strand] >= 0)
-                *(paint_sums *)(cells + (size_t)chosen[strand] * BP_PAINT_TERMS) +=
-                    *(const paint_sums *)terms[strand * BIN_TURNS + turn];
+        for (size_t stream = 0; stream < BIN_STREAMS; stream++)
+            if (chosen[stream] >= 0)
+                *(paint_sums *)(cells + (size_t)chosen[stream] * BP_PAINT_TERMS) +=
+                    *(const paint_sums *)terms[stream * BIN_ROUNDS + round];
     }
 }
 
-// What bp_bins_paint multiplies by a ball's area.
+// Returns the linear red, green and blue of a ball's own colour, and 1: the factors by which bp_bins_paint multiplies
+// its area.
 ALWAYS_INLINE paint_sums light_of(const bp_palette *palette, const bp_column *block, size_t index)
 {
     bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
@@ -116,11 +126,11 @@ ALWAYS_INLINE paint_sums light_of(const bp_palette *palette, const bp_column *bl
                         palette->light[colour & 0xff], 1};
 }
 
-// bin_paint for the balls' own colours. Their light is in a table, and looking it up for a vector of balls is slow. So
-// the vector loop finds only areas and colours, and each ball's light is looked up as it is added. With `alike`, all
-// balls have one colour, whose light is looked up once.
-ALWAYS_INLINE void bin_own_colours(bool alike, const bp_bins_frame *frame, const bp_palette *palette,
-                                   const bp_column *block, size_t count, const int32_t *places, uint32_t *cells)
+// Does what bin_paint does, for the balls' own colours. Those need a table, and a look-up for a whole vector is slow.
+// So the vectorised loop finds only the areas, and each colour is looked up as its ball is added. With `uniform`, all
+// balls have one colour.
+ALWAYS_INLINE void bin_own_colours(bool uniform, const bp_bins_frame *frame, const bp_palette *palette,
+                                   const bp_column *block, size_t count, const int32_t *targets, uint32_t *cells)
 {
     uint32_t areas[BIN_BLOCK];
     for (size_t index = 0; index < count; index++) {
@@ -130,50 +140,50 @@ ALWAYS_INLINE void bin_own_colours(bool alike, const bp_bins_frame *frame, const
         areas[index] = terms[3];
     }
     const paint_sums first = light_of(palette, block, 0);
-    for (size_t turn = 0; turn < BIN_TURNS; turn++) {
-        int32_t chosen[BIN_STRANDS];
-        begin_turn(block, places, turn, chosen);
-        if (!alike) {
-            __builtin_prefetch(block[BP_COLUMN_COLOUR].values + BIN_BLOCK + turn * BIN_STRANDS);
-            __builtin_prefetch(block[BP_COLUMN_TYPE].values + BIN_BLOCK + turn * BIN_STRANDS);
+    for (size_t round = 0; round < BIN_ROUNDS; round++) {
+        int32_t chosen[BIN_STREAMS];
+        begin_round(block, targets, round, chosen);
+        if (!uniform) {
+            __builtin_prefetch(block[BP_COLUMN_COLOUR].values + BIN_BLOCK + round * BIN_STREAMS);
+            __builtin_prefetch(block[BP_COLUMN_TYPE].values + BIN_BLOCK + round * BIN_STREAMS);
         }
 #pragma GCC unroll 8
-        for (size_t strand = 0; strand < BIN_STRANDS; strand++) {
-            size_t index = strand * BIN_TURNS + turn;
-            if (chosen[strand] >= 0)
-                *(paint_sums *)(cells + (size_t)chosen[strand] * BP_PAINT_TERMS) +=
-                    (alike ? first : light_of(palette, block, index)) * areas[index];
+        for (size_t stream = 0; stream < BIN_STREAMS; stream++) {
+            size_t index = stream * BIN_ROUNDS + round;
+            if (chosen[stream] >= 0)
+                *(paint_sums *)(cells + (size_t)chosen[stream] * BP_PAINT_TERMS) +=
+                    (uniform ? first : light_of(palette, block, index)) * areas[index];
         }
     }
 }
 
-static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_frame *given, bp_span slots,
+static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_frame *given, bp_range slots,
                 void *cells)
 {
     const bp_bins_frame frame = *given;
     bin_source source = {.columns = world->store.columns};
-    for (int field = 0; field < BP_COLUMN_COUNT; field++)
-        for (size_t index = 0; index < BIN_BLOCK && !source.columns[field].mask; index++)
-            source.shared[field][index] = source.columns[field].values[0];
-    for (size_t first = slots.first; first < slots.last; first += BIN_BLOCK) {
-        size_t count = slots.last - first < BIN_BLOCK ? slots.last - first : BIN_BLOCK;
+    for (int column = 0; column < BP_COLUMN_COUNT; column++)
+        for (size_t index = 0; index < BIN_BLOCK && !source.columns[column].mask; index++)
+            source.shared[column][index] = source.columns[column].values[0];
+    for (size_t first = slots.first; first < slots.end; first += BIN_BLOCK) {
+        size_t count = slots.end - first < BIN_BLOCK ? slots.end - first : BIN_BLOCK;
         bp_column block[BP_COLUMN_COUNT];
-        open_block(&source, first, block);
-        int32_t places[BIN_BLOCK];
-        place_block(&frame, block, count, places);
+        point_at_block(&source, first, block);
+        int32_t targets[BIN_BLOCK];
+        find_cells(&frame, block, count, targets);
         if (!binning->paints && !source.columns[BP_COLUMN_RADIUS].mask && !source.columns[BP_COLUMN_MASS].mask)
-            bin_motion(true, &frame, block, count, places, cells);
+            bin_motion(true, &frame, block, count, targets, cells);
         else if (!binning->paints)
-            bin_motion(false, &frame, block, count, places, cells);
+            bin_motion(false, &frame, block, count, targets, cells);
         else if (binning->palette.trait == BP_TRAIT_COLOUR && !source.columns[BP_COLUMN_COLOUR].mask &&
                  !source.columns[BP_COLUMN_TYPE].mask)
-            bin_own_colours(true, &frame, &binning->palette, block, count, places, cells);
+            bin_own_colours(true, &frame, &binning->palette, block, count, targets, cells);
         else if (binning->palette.trait == BP_TRAIT_COLOUR)
-            bin_own_colours(false, &frame, &binning->palette, block, count, places, cells);
-#pragma GCC unroll 4 // which compiles the loop once for each trait
+            bin_own_colours(false, &frame, &binning->palette, block, count, targets, cells);
+#pragma GCC unroll 4 // so that bin_paint is compiled once for each trait
         for (int trait = BP_TRAIT_SPEED; trait <= BP_TRAIT_COLLISION; trait++)
             if (binning->paints && trait == binning->palette.trait)
-                bin_paint((bp_trait)trait, &frame, &binning->palette, block, count, places, cells);
+                bin_paint((bp_trait)trait, &frame, &binning->palette, block, count, targets, cells);
     }
 }
 

@@ -1,33 +1,39 @@
-// Flight does in vectors what rules/flight.h defines, and leaves to that file each ball whose way may not be clear.
-// While the balls are sorted it also keeps their points, and measures how far they have drifted from their anchors.
+// The flight kernels, which move balls through one substep under gravity. They do with SIMD the arithmetic that
+// rules/flight.h defines, and pass to that file each ball that may hit a side or an obstacle.
+//
+// While the balls are sorted, the flight also writes their coarse positions (cpu/grid.h) for the broadphase, and
+// measures their drift (cpu/drift.h).
 #ifndef BP_ENGINE_CPU_KERNELS_FLY_H
 #define BP_ENGINE_CPU_KERNELS_FLY_H
 
+#include "engine/cpu/drift.h"
 #include "engine/cpu/kernels/walls.h"
 #include "engine/rules/flight.h"
 
-// What a flight has to mind. Each combination that is used is compiled on its own.
+// The flags of a variant of the loop. Each combination that is used is compiled separately, without the unused tests.
 enum {
-    SORTED = 1,
-    OBSTRUCTED = 2, // only with SORTED
-    PLAIN = 4       // no gravity, no counting, and one clearance for all
+    SORTED = 1,    // the balls are sorted, so coarse positions and drift are kept
+    OBSTACLES = 2, // clearance circles are tested; only with SORTED
+    PLAIN = 4      // no gravity, no count of moving balls, and one distance from the sides for all
 };
 
-typedef struct stragglers {
+// The balls that the vector loop has skipped.
+typedef struct slot_list {
     uint32_t slots[64 + LANES];
     uint32_t count;
-} stragglers;
+} slot_list;
 
-static inline wide_float kicked(const bp_substep *substep, int axis, wide_float velocity)
+// Returns velocities after a substep of gravity, with the dither of bp_flight_along.
+static inline wide_float after_gravity(const bp_substep *substep, int axis, wide_float velocity)
 {
-    wide_int leading = wide_float_bits(velocity) & BP_FLOAT_EXPONENT;
-    return velocity + (substep->kick[axis] + wide_load_float(&leading) * substep->kick_dither[axis]);
+    wide_int leading_bit = wide_float_bits(velocity) & BP_FLOAT_EXPONENT;
+    return velocity + (substep->kick[axis] + wide_load_float(&leading_bit) * substep->kick_dither[axis]);
 }
 
-// Flies whole vectors until it has no room to list more stragglers, which it leaves as they were. Returns where it
-// stopped.
-ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shift, bp_span slots, stragglers *left,
-                                   uint32_t *drift, bp_tally *tally)
+// Flies whole vectors of balls, and returns the slot at which it stopped. A ball that may hit a wall is left unchanged
+// and added to `skipped`; the loop stops early if that list is nearly full.
+ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int coarse_shift, bp_range slots,
+                                   slot_list *skipped, uint32_t *drift, bp_tally *tally)
 {
     const bp_store *store = &world->store;
     const bp_grid *grid = &world->cpu->grid;
@@ -35,53 +41,55 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
     bp_word *ys = bp_store_positions(store, 1);
     bp_word *vxs = bp_store_velocities(store, 0);
     bp_word *vys = bp_store_velocities(store, 1);
-    bp_word *points = grid->points;
-    const bp_word *anchors = grid->anchors;
-    const bp_word *rooms = grid->rooms;
-    const uint8_t *candidates = grid->candidates;
+    bp_word *all_coarse = grid->coarse;
+    const bp_word *coarse_at_sort = grid->coarse_at_sort;
+    const bp_word *circles = grid->clearances;
+    const uint8_t *candidate_counts = grid->candidate_counts;
     const bp_word *radii = store->columns[BP_COLUMN_RADIUS].values;
     const bp_column *ids = &store->columns[BP_COLUMN_ID_LOW];
     const bp_substep rules = world->substep;
-    const bool falling = !(kind & PLAIN) && rules.falling;
-    const bool counting = !(kind & PLAIN) && rules.resting_speed_squared >= 0;
-    const bool varied = !(kind & PLAIN) && store->columns[BP_COLUMN_RADIUS].mask;
-    // Sorted balls drift less than a periodic box's leeway.
-    const bool bounded = !(kind & SORTED) || kind & OBSTRUCTED || !rules.box.period[0] || !rules.box.period[1];
-    const wide_walls walls = wide_walls_of(&rules.box);
-    const uint32_t clearance = (uint32_t)bp_walls_clearance(&rules, radii->real);
-    wide_float top = {0};
-    wide_int farthest = {0};
+    const bool falling = !(variant & PLAIN) && rules.falling;
+    const bool counting = !(variant & PLAIN) && rules.resting_speed_squared >= 0;
+    const bool radii_differ = !(variant & PLAIN) && store->columns[BP_COLUMN_RADIUS].mask;
+    // A sorted ball drifts less than the leeway of a periodic box, so a box with no sides needs no test.
+    const bool testing_sides =
+        !(variant & SORTED) || variant & OBSTACLES || !rules.box.period[0] || !rules.box.period[1];
+    const wide_box box = wide_box_of(&rules.box);
+    const uint32_t side_distance = (uint32_t)bp_walls_clearance(&rules, radii->real);
+    wide_float top_speed_squared = {0};
+    wide_int max_offsets = {0};
 
     size_t slot = slots.first;
-    for (size_t last = slots.last; slot + LANES <= last; slot += LANES) {
+    for (size_t end = slots.end; slot + LANES <= end; slot += LANES) {
         wide_float vx = wide_load_float(vxs + slot);
         wide_float vy = wide_load_float(vys + slot);
         wide_int x =
             wide_load(xs + slot) + wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.stride + rules.dither);
         wide_int y =
             wide_load(ys + slot) + wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.stride + rules.dither);
-        vx = falling ? kicked(&rules, 0, vx) : vx;
-        vy = falling ? kicked(&rules, 1, vy) : vy;
+        vx = falling ? after_gravity(&rules, 0, vx) : vx;
+        vy = falling ? after_gravity(&rules, 1, vy) : vy;
         wide_float speed_squared = vx * vx + vy * vy;
-        wide_int point = wide_point(x, y, shift);
+        wide_int coarse = wide_coarse(x, y, coarse_shift);
         wide_int blocked = {0};
-        if (bounded)
-            blocked = wide_blocked(
-                &walls, x, y, varied ? wide_clearance(&rules, wide_load_float(radii + slot)) : wide_splat(clearance));
-        if (kind & OBSTRUCTED)
-            blocked |= wide_out_of_room(point, wide_load(rooms + slot));
-        if (bounded && __builtin_expect(wide_signs(blocked) != 0, 0)) {
+        if (testing_sides)
+            blocked = wide_outside_box(&box, x, y,
+                                       radii_differ ? wide_side_distance(&rules, wide_load_float(radii + slot))
+                                                    : wide_splat(side_distance));
+        if (variant & OBSTACLES)
+            blocked |= wide_outside_circle(coarse, wide_load(circles + slot));
+        if (testing_sides && __builtin_expect(wide_signs(blocked) != 0, 0)) {
             wide_int flown = (blocked >> 31) - 1;
-            x = wide_choose(flown, x, wide_load(xs + slot));
-            y = wide_choose(flown, y, wide_load(ys + slot));
-            vx = wide_choose_float(flown, vx, wide_load_float(vxs + slot));
-            vy = wide_choose_float(flown, vy, wide_load_float(vys + slot));
-            speed_squared = wide_choose_float(flown, speed_squared, (wide_float){0});
-            point = kind & SORTED ? wide_choose(flown, point, wide_load(anchors + slot)) : point;
+            x = wide_select(flown, x, wide_load(xs + slot));
+            y = wide_select(flown, y, wide_load(ys + slot));
+            vx = wide_select_float(flown, vx, wide_load_float(vxs + slot));
+            vy = wide_select_float(flown, vy, wide_load_float(vys + slot));
+            speed_squared = wide_select_float(flown, speed_squared, (wide_float){0});
+            coarse = variant & SORTED ? wide_select(flown, coarse, wide_load(coarse_at_sort + slot)) : coarse;
             for (uint32_t lanes = wide_signs(blocked); lanes; lanes &= lanes - 1)
-                left->slots[left->count++] = (uint32_t)slot + (uint32_t)__builtin_ctz(lanes);
-            __builtin_prefetch(ids->values + (slot & ids->mask)); // which nothing else in a flight reads
-            last = left->count + LANES > sizeof left->slots / sizeof *left->slots ? 0 : last;
+                skipped->slots[skipped->count++] = (uint32_t)slot + (uint32_t)__builtin_ctz(lanes);
+            __builtin_prefetch(ids->values + (slot & ids->mask)); // the scalar rules will read this column
+            end = skipped->count + LANES > sizeof skipped->slots / sizeof *skipped->slots ? 0 : end;
         }
         wide_store(xs + slot, x);
         wide_store(ys + slot, y);
@@ -89,26 +97,28 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned kind, int shi
             wide_store_float(vxs + slot, vx);
             wide_store_float(vys + slot, vy);
         }
-        top = wide_max_float(top, speed_squared);
+        top_speed_squared = wide_max_float(top_speed_squared, speed_squared);
         if (counting)
             tally->outcome.counts[BP_COUNT_MOVING] +=
                 __builtin_popcount(wide_signs(wide_float_bits(rules.resting_speed_squared - speed_squared)));
-        if (kind & SORTED) {
-            wide_store(points + slot, point);
-            __builtin_prefetch(candidates + slot); // which the sweep will soon touch here and there
-            farthest = wide_point_farthest(farthest, wide_point_subtract(point, wide_load(anchors + slot)));
+        if (variant & SORTED) {
+            wide_store(all_coarse + slot, coarse);
+            __builtin_prefetch(candidate_counts + slot); // the narrowphase will soon need these
+            max_offsets =
+                wide_coarse_max_abs(max_offsets, wide_coarse_subtract(coarse, wide_load(coarse_at_sort + slot)));
         }
     }
 
     // Floats that are not negative are in the same order as their bits.
-    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_FLOWN], (bp_word){wide_most(wide_float_bits(top))}.real);
-    if (kind & SORTED && wide_point_most(farthest) > *drift)
-        *drift = wide_point_most(farthest);
+    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_FLOWN],
+                   (bp_word){wide_max_lane(wide_float_bits(top_speed_squared))}.real);
+    if (variant & SORTED && wide_coarse_max_half(max_offsets) > *drift)
+        *drift = wide_coarse_max_half(max_offsets);
     return (uint32_t)slot;
 }
 
-// `level` and `drift` are NULL unless the balls are sorted.
-static void fly_singly(const bp_world *world, const bp_level *level, uint32_t slot, uint32_t *drift, bp_tally *tally)
+// Flies one ball with the scalar rules. `level` and `drift` are NULL unless the balls are sorted.
+static void fly_one(const bp_world *world, const bp_level *level, uint32_t slot, uint32_t *drift, bp_tally *tally)
 {
     const bp_grid *grid = &world->cpu->grid;
     bp_body body = bp_store_get_body(&world->store, slot);
@@ -116,41 +126,43 @@ static void fly_singly(const bp_world *world, const bp_level *level, uint32_t sl
     bp_store_put_body(&world->store, slot, &body);
     if (!level)
         return;
-    grid->points[slot].bits = bp_grid_point(body.position[0], body.position[1], level->shift);
+    grid->coarse[slot].bits = bp_grid_coarse(body.position[0], body.position[1], level->coarse_shift);
     if (world->substep.lines.cells[0])
-        bp_grid_check_room(grid, slot, grid->points[slot].bits, false);
-    uint32_t moved = bp_grid_drift(grid->points[slot].bits, grid->anchors[slot].bits);
+        bp_clearance_update(grid, slot, grid->coarse[slot].bits, false);
+    uint32_t moved = bp_drift_between(grid->coarse[slot].bits, grid->coarse_at_sort[slot].bits);
     *drift = moved > *drift ? moved : *drift;
 }
 
-ALWAYS_INLINE void fly_slots(const bp_world *world, unsigned kind, const bp_level *level, bp_span slots,
+ALWAYS_INLINE void fly_slots(const bp_world *world, unsigned variant, const bp_level *level, bp_range slots,
                              uint32_t *drift, bp_tally *tally)
 {
-    // With neither an order nor rooms, any ball may be near a line.
-    while (slots.first + LANES <= slots.last && (kind & SORTED || !world->substep.lines.cells[0])) {
-        stragglers left;
-        left.count = 0;
-        slots.first = fly_vectors(world, kind, kind & SORTED ? level->shift : 0, slots, &left, drift, tally);
-        for (uint32_t i = 0; i < left.count; i++)
-            fly_singly(world, level, left.slots[i], drift, tally);
+    // Only sorted balls have clearance circles, so among obstacles all others go to the scalar rules.
+    while (slots.first + LANES <= slots.end && (variant & SORTED || !world->substep.lines.cells[0])) {
+        slot_list skipped;
+        skipped.count = 0;
+        slots.first =
+            fly_vectors(world, variant, variant & SORTED ? level->coarse_shift : 0, slots, &skipped, drift, tally);
+        for (uint32_t i = 0; i < skipped.count; i++)
+            fly_one(world, level, skipped.slots[i], drift, tally);
     }
-    for (; slots.first < slots.last; slots.first++)
-        fly_singly(world, level, slots.first, drift, tally);
+    for (; slots.first < slots.end; slots.first++)
+        fly_one(world, level, slots.first, drift, tally);
 }
 
-static void fly(const bp_world *world, bp_span slots, bp_tally *tally)
+static void fly(const bp_world *world, bp_range slots, bp_tally *tally)
 {
     fly_slots(world, 0, NULL, slots, NULL, tally);
 }
 
-static void fly_sorted(const bp_world *world, const bp_level *level, bp_span slots, uint32_t *drift, bp_tally *tally)
+static void fly_sorted(const bp_world *world, const bp_level *level, bp_range slots, uint32_t *drift, bp_tally *tally)
 {
-    bool one_clearance = (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_COLUMN_RADIUS].mask;
-    bool plain = one_clearance && !world->substep.falling && world->substep.resting_speed_squared < 0;
+    bool one_side_distance =
+        (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_COLUMN_RADIUS].mask;
+    bool plain = one_side_distance && !world->substep.falling && world->substep.resting_speed_squared < 0;
     if (world->substep.lines.cells[0] && plain)
-        fly_slots(world, SORTED | OBSTRUCTED | PLAIN, level, slots, drift, tally);
+        fly_slots(world, SORTED | OBSTACLES | PLAIN, level, slots, drift, tally);
     else if (world->substep.lines.cells[0])
-        fly_slots(world, SORTED | OBSTRUCTED, level, slots, drift, tally);
+        fly_slots(world, SORTED | OBSTACLES, level, slots, drift, tally);
     else if (plain)
         fly_slots(world, SORTED | PLAIN, level, slots, drift, tally);
     else

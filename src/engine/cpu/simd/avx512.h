@@ -1,4 +1,4 @@
-// Sixteen lanes of AVX-512. See wide.h.
+// The SIMD operations for AVX-512 on x86-64: sixteen lanes of 32 bits. wide.h says what each operation does.
 #ifndef BP_ENGINE_CPU_SIMD_AVX512_H
 #define BP_ENGINE_CPU_SIMD_AVX512_H
 
@@ -37,12 +37,13 @@ static inline uint32_t wide_signs(wide_int a)
     return _mm512_movepi32_mask((__m512i)a);
 }
 
-static inline uint32_t wide_least(wide_int a)
+static inline uint32_t wide_min_lane(wide_int a)
 {
     return _mm512_reduce_min_epu32((__m512i)a);
 }
 
-// Nearly every load of 64 bytes spans two cache lines, so eight such loads cost more than shuffling one and a half.
+// Replaces the wide_load_shifted of wide.h. Nearly every load of 64 bytes spans two cache lines, so loading one and a
+// half vectors and shuffling them costs less than eight separate loads.
 #define WIDE_SHUFFLES_SHIFTS
 static inline __attribute__((always_inline)) wide_int wide_load_shifted(const void *words, int shift)
 {
@@ -59,19 +60,19 @@ static inline __attribute__((always_inline)) wide_int wide_load_shifted(const vo
     return (wide_int)shifted[shift];
 }
 
-static inline wide_int wide_point_subtract(wide_int a, wide_int b)
+static inline wide_int wide_coarse_subtract(wide_int a, wide_int b)
 {
     return (wide_int)_mm512_sub_epi16((__m512i)a, (__m512i)b);
 }
 
-static inline wide_int wide_point_square(wide_int a)
+static inline wide_int wide_coarse_length_squared(wide_int a)
 {
     return (wide_int)_mm512_madd_epi16((__m512i)a, (__m512i)a);
 }
 
-static inline wide_int wide_point_farthest(wide_int most, wide_int a)
+static inline wide_int wide_coarse_max_abs(wide_int maximum, wide_int a)
 {
-    return (wide_int)_mm512_max_epu16((__m512i)most, _mm512_abs_epi16((__m512i)a));
+    return (wide_int)_mm512_max_epu16((__m512i)maximum, _mm512_abs_epi16((__m512i)a));
 }
 
 #endif

@@ -1,4 +1,4 @@
-// Four lanes of NEON. See wide.h.
+// The SIMD operations for NEON on 64-bit Arm: four lanes of 32 bits. wide.h says what each operation does.
 #ifndef BP_ENGINE_CPU_SIMD_NEON_H
 #define BP_ENGINE_CPU_SIMD_NEON_H
 
@@ -36,25 +36,25 @@ static inline uint32_t wide_signs(wide_int a)
     return vaddvq_u32(vshlq_u32(a >> 31, (int32x4_t){0, 1, 2, 3}));
 }
 
-static inline uint32_t wide_least(wide_int a)
+static inline uint32_t wide_min_lane(wide_int a)
 {
     return vminvq_u32(a);
 }
 
-static inline wide_int wide_point_subtract(wide_int a, wide_int b)
+static inline wide_int wide_coarse_subtract(wide_int a, wide_int b)
 {
     return (wide_int)vsubq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
 
-static inline wide_int wide_point_square(wide_int a)
+static inline wide_int wide_coarse_length_squared(wide_int a)
 {
     int16x8_t halves = (int16x8_t)a;
     return (wide_int)vpaddq_s32(vmull_s16(vget_low_s16(halves), vget_low_s16(halves)), vmull_high_s16(halves, halves));
 }
 
-static inline wide_int wide_point_farthest(wide_int most, wide_int a)
+static inline wide_int wide_coarse_max_abs(wide_int maximum, wide_int a)
 {
-    return (wide_int)vmaxq_u16((uint16x8_t)most, (uint16x8_t)vabsq_s16((int16x8_t)a));
+    return (wide_int)vmaxq_u16((uint16x8_t)maximum, (uint16x8_t)vabsq_s16((int16x8_t)a));
 }
 
 #endif

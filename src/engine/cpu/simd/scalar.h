@@ -1,4 +1,4 @@
-// One lane, in plain C. See wide.h.
+// The SIMD operations for plain C, on any processor: one lane of 32 bits. wide.h says what each operation does.
 #ifndef BP_ENGINE_CPU_SIMD_SCALAR_H
 #define BP_ENGINE_CPU_SIMD_SCALAR_H
 
@@ -38,29 +38,28 @@ static inline uint32_t wide_signs(wide_int a)
     return a >> 31;
 }
 
-static inline uint32_t wide_least(wide_int a)
+static inline uint32_t wide_min_lane(wide_int a)
 {
     return a;
 }
 
-static inline wide_int wide_point_subtract(wide_int a, wide_int b)
+static inline wide_int wide_coarse_subtract(wide_int a, wide_int b)
 {
     return ((a - b) & 0xffffU) | ((a & 0xffff0000U) - (b & 0xffff0000U));
 }
 
-static inline wide_int wide_point_square(wide_int a)
+static inline wide_int wide_coarse_length_squared(wide_int a)
 {
     int32_t x = (int16_t)a;
     int32_t y = (int16_t)(a >> 16);
     return (uint32_t)(x * x) + (uint32_t)(y * y);
 }
 
-// Each half of `most`, or the size of that half of `a` if it is greater.
-static inline wide_int wide_point_farthest(wide_int most, wide_int a)
+static inline wide_int wide_coarse_max_abs(wide_int maximum, wide_int a)
 {
     uint32_t x = (uint32_t)abs((int16_t)a);
     uint32_t y = (uint32_t)abs((int16_t)(a >> 16));
-    return (x > (most & 0xffffU) ? x : most & 0xffffU) | (y > most >> 16 ? y : most >> 16) << 16;
+    return (x > (maximum & 0xffffU) ? x : maximum & 0xffffU) | (y > maximum >> 16 ? y : maximum >> 16) << 16;
 }
 
 #endif

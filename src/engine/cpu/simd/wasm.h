@@ -1,4 +1,4 @@
-// Four lanes of WebAssembly's 128-bit SIMD. See wide.h.
+// The SIMD operations for WebAssembly: four lanes of 32 bits. wide.h says what each operation does.
 #ifndef BP_ENGINE_CPU_SIMD_WASM_H
 #define BP_ENGINE_CPU_SIMD_WASM_H
 
@@ -26,7 +26,7 @@ static inline wide_int wide_min(wide_int a, wide_int b)
     return (wide_int)wasm_u32x4_min((v128_t)a, (v128_t)b);
 }
 
-// This form is one instruction on x86, where the one that looks after NaN is eight.
+// pmax is one instruction on x86, where the maximum that propagates NaN takes eight.
 static inline wide_float wide_max_float(wide_float a, wide_float b)
 {
     return (wide_float)wasm_f32x4_pmax((v128_t)a, (v128_t)b);
@@ -37,25 +37,25 @@ static inline uint32_t wide_signs(wide_int a)
     return (uint32_t)wasm_i32x4_bitmask((v128_t)a);
 }
 
-static inline uint32_t wide_least(wide_int a)
+static inline uint32_t wide_min_lane(wide_int a)
 {
     wide_int pairs = wide_min(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
     return pairs[0] < pairs[1] ? pairs[0] : pairs[1];
 }
 
-static inline wide_int wide_point_subtract(wide_int a, wide_int b)
+static inline wide_int wide_coarse_subtract(wide_int a, wide_int b)
 {
     return (wide_int)wasm_i16x8_sub((v128_t)a, (v128_t)b);
 }
 
-static inline wide_int wide_point_square(wide_int a)
+static inline wide_int wide_coarse_length_squared(wide_int a)
 {
     return (wide_int)wasm_i32x4_dot_i16x8((v128_t)a, (v128_t)a);
 }
 
-static inline wide_int wide_point_farthest(wide_int most, wide_int a)
+static inline wide_int wide_coarse_max_abs(wide_int maximum, wide_int a)
 {
-    return (wide_int)wasm_u16x8_max((v128_t)most, wasm_i16x8_abs((v128_t)a));
+    return (wide_int)wasm_u16x8_max((v128_t)maximum, wasm_i16x8_abs((v128_t)a));
 }
 
 #endif

@@ -1,11 +1,19 @@
-// Lanes of 32 bits, as many as the instruction set has. C's operators work on them, with a plain number standing for
-// itself in every lane, so each set supplies only what C cannot say:
+// The portable SIMD layer in which the kernels are written. A wide_int or a wide_float is a vector of LANES values of
+// 32 bits, as many as the instruction set holds; wide_int is unsigned. C's operators work on them lane by lane, and a
+// plain number stands for itself in every lane. The build defines BP_SIMD_SET_<SET> to choose one of the headers below,
+// which supplies only what C cannot say:
 //
-//   wide_round, wide_to_float   between floats and signed integers; a float out of range gives about +-2^31
-//   wide_min, wide_max_float    the first is unsigned
-//   wide_signs                  the lanes' top bits, lane 0 lowest
-//   wide_least                  the least lane, unsigned
-//   wide_point_*                a lane as a point: two signed 16-bit halves, which wrap
+//   wide_round                   floats to the nearest signed integers; one out of range gives about +-2^31
+//   wide_to_float                signed integers to floats
+//   wide_min, wide_max_float     lane by lane
+//   wide_signs                   an integer with the sign bit of each lane, lane 0 lowest (movemask)
+//   wide_min_lane                the least of all lanes
+//
+// Three more treat a lane as a coarse position (cpu/grid.h), which is two signed 16-bit halves:
+//
+//   wide_coarse_subtract         half by half, wrapping round
+//   wide_coarse_length_squared   the sum of the squares of the two halves
+//   wide_coarse_max_abs          each half of the first argument, or the magnitude of that of the second if greater
 #ifndef BP_ENGINE_CPU_SIMD_WIDE_H
 #define BP_ENGINE_CPU_SIMD_WIDE_H
 
@@ -24,10 +32,10 @@
 #include "engine/cpu/simd/scalar.h"
 #endif
 
-// For a body that is compiled once for each value of its constant arguments.
+// Marks a function that is to be compiled separately for each value of its constant arguments.
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-// Before a loop whose rounds do not depend on one another.
+// Tells the compiler that the iterations of the next loop do not depend on one another, so that it vectorises them.
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
@@ -41,7 +49,7 @@ static inline wide_int wide_load(const void *words)
     return lanes;
 }
 
-// The vector that starts `shift` words on, where `shift` is a constant below 8. It may read two vectors at `words`.
+// Loads the vector that starts `shift` words on, where `shift` is a constant below 8. It may read two whole vectors.
 #ifndef WIDE_SHUFFLES_SHIFTS
 static inline wide_int wide_load_shifted(const void *words, int shift)
 {
@@ -76,15 +84,15 @@ static inline wide_int wide_float_bits(wide_float lanes)
     return wide_load(&lanes);
 }
 
-// A mask has all ones or all zeros in each lane.
-static inline wide_int wide_choose(wide_int mask, wide_int set, wide_int clear)
+// Chooses lane by lane. Each lane of the mask must be all ones or all zeros.
+static inline wide_int wide_select(wide_int mask, wide_int if_set, wide_int if_clear)
 {
-    return (set & mask) | (clear & ~mask);
+    return (if_set & mask) | (if_clear & ~mask);
 }
 
-static inline wide_float wide_choose_float(wide_int mask, wide_float set, wide_float clear)
+static inline wide_float wide_select_float(wide_int mask, wide_float if_set, wide_float if_clear)
 {
-    wide_int bits = wide_choose(mask, wide_float_bits(set), wide_float_bits(clear));
+    wide_int bits = wide_select(mask, wide_float_bits(if_set), wide_float_bits(if_clear));
     return wide_load_float(&bits);
 }
 
@@ -93,31 +101,32 @@ static inline wide_int wide_max(wide_int a, wide_int b)
     return ~wide_min(~a, ~b);
 }
 
-static inline uint32_t wide_most(wide_int a)
+static inline uint32_t wide_max_lane(wide_int a)
 {
-    return ~wide_least(~a);
+    return ~wide_min_lane(~a);
 }
 
-// Cuts two coordinates to 16 bits each, starting at bit `shift`.
-static inline wide_int wide_point(wide_int x, wide_int y, int shift)
+// Does what bp_grid_coarse does, in each lane.
+static inline wide_int wide_coarse(wide_int x, wide_int y, int shift)
 {
     return (x >> shift & 0xffffU) | (y << (16 - shift) & 0xffff0000U);
 }
 
-// The greatest half of any lane, unsigned.
-static inline uint32_t wide_point_most(wide_int a)
+// Returns the greatest 16-bit half of any lane, unsigned.
+static inline uint32_t wide_coarse_max_half(wide_int a)
 {
-    return wide_most(wide_max(a, a << 16)) >> 16;
+    return wide_max_lane(wide_max(a, a << 16)) >> 16;
 }
 
-// The bits of wide_signs for the first `count` lanes.
-static inline uint32_t wide_first(uint32_t count)
+// Returns a bit for each of the first `count` lanes, in the form that wide_signs gives.
+static inline uint32_t wide_first_lanes(uint32_t count)
 {
     return (1U << (count < LANES ? count : LANES)) - 1;
 }
 
-// A sign bit for each lane that is not between two bounds, which must not be negative. They may be crossed, as for a
-// ball that rounding has made wider than its box, and then both differences can overflow: hence the lane's own sign.
+// Returns a sign bit for each lane that is not between two bounds, which must not be negative. The bounds may be
+// crossed, as for a ball that rounding has made wider than its box. Both differences can then overflow, so the lane's
+// own sign is included.
 static inline wide_int wide_outside(wide_int a, wide_int low, wide_int high)
 {
     return a | (a - low) | (high - a);

@@ -1,4 +1,5 @@
-// Chooses the kernels at run time: a build must run on any machine of its architecture.
+// Chooses the table of kernels (kernels.h) at run time, so that one build runs on any processor of its architecture.
+// The build defines BP_HAVE_<SET> for each instruction set that it has compiled.
 #include "engine/cpu/kernels.h"
 
 const bp_kernels *bp_kernels_for(bp_simd simd)

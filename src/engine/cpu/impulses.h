@@ -1,0 +1,30 @@
+// Sums the impulses that springs (rules/spring.h) put on each ball, and then applies them. The sums are of integers, so
+// their order does not matter.
+//
+// While a worker finds contacts, it adds the impulses of springs between its own balls straight to grid.impulses. For a
+// spring that crosses to another worker, it sends both impulses instead, which means putting them in a list. Once all
+// workers have finished, each adds the sent impulses that are for its balls, and moves each ball once. All sums are
+// zero between substeps.
+#ifndef BP_ENGINE_CPU_IMPULSES_H
+#define BP_ENGINE_CPU_IMPULSES_H
+
+#include "engine/cpu/state.h"
+
+typedef struct bp_sent_impulse {
+    bp_impulse impulse;
+    uint32_t slot;
+} bp_sent_impulse;
+
+// Computes and tallies one spring with the scalar rules, and adds its impulses. Both balls must be the worker's own.
+void bp_impulses_add_spring(const bp_world *world, bp_worker *worker, bp_contact spring);
+
+// Sends an impulse for a ball that any worker may own. Returns false when memory runs out.
+bool bp_impulses_send(bp_world *world, bp_worker *worker, uint32_t slot, bp_impulse impulse);
+
+// Applies the summed impulses to the worker's balls, and clears them.
+void bp_impulses_apply(bp_world *world, bp_worker *worker);
+
+// Clears all impulses after a substep that failed.
+void bp_impulses_discard(bp_world *world);
+
+#endif

@@ -1,0 +1,38 @@
+// The narrowphase: takes the candidates that the broadphase finds, and confirms which of them really overlap.
+//
+// Impacts must be resolved in a fixed order, but the order matters only between contacts that share a ball, and in a
+// gas most share none. A candidate is isolated if neither of its balls is in any other candidate. An isolated one is
+// confirmed and resolved at once, while its balls are still in the cache. Any other is confirmed and then queued: a
+// spring adds to its balls' impulses (impulses.h), and an impact waits for the resolve pass (resolve.h).
+//
+// To tell the two kinds apart, a worker counts the candidates of each of its private balls in grid.candidate_counts,
+// and keeps them in worker->candidates until the broadphase has passed both balls. Other balls are not counted, so
+// their candidates are never isolated. All counts are 0 between substeps.
+#ifndef BP_ENGINE_CPU_NARROWPHASE_H
+#define BP_ENGINE_CPU_NARROWPHASE_H
+
+#include "engine/cpu/state.h"
+
+// The values of a count besides 0. A ball whose count is set to SEVERAL beforehand is never in an isolated candidate.
+enum { BP_CANDIDATES_ONE = 1, BP_CANDIDATES_SEVERAL = 3 };
+
+// Returns the periodic image of a pair's second ball that is nearest to the first. In a small periodic box a pair may
+// be a candidate in several images, and counts only in this one.
+uint32_t bp_narrowphase_nearest_image(const bp_world *world, bp_contact contact);
+
+// The functions below return false if memory runs out or there are too many contacts, and record which in the grid.
+
+// Counts candidates that lie just past the end of worker->candidates, and extends that list over them.
+bool bp_narrowphase_add(bp_world *world, bp_worker *worker, const bp_candidate *found, size_t count);
+
+// Takes out of worker->candidates those that can now be classified, given that the broadphase has found every
+// candidate of the slots below `searched_end`. Resolves the isolated ones, and confirms and queues the others.
+bool bp_narrowphase_flush(bp_world *world, bp_worker *worker, uint32_t searched_end);
+
+// Confirms and queues candidates, without looking for isolated ones. The first ball of each is the worker's own.
+bool bp_narrowphase_queue(bp_world *world, bp_worker *worker, const bp_candidate *candidates, size_t count);
+
+// A bp_candidate_handler for a survey: tallies the overlaps and moves nothing.
+bool bp_narrowphase_survey(bp_world *world, bp_worker *worker, bp_candidate *found, size_t count);
+
+#endif
