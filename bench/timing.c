@@ -173,8 +173,7 @@ static void note_times(const bp_timing *timing, double substeps, bp_traffic per_
     values[BP_FIGURE_REDUCTIONS] = per_step.reductions;
 }
 
-// Replaces every figure so far by its worst value on any rank. That is the highest, but for the free share of the
-// cores.
+// Replaces every figure so far by its worst value on any rank: the lowest free share, and the highest of the rest.
 static void take_worst_of_ranks(const bp_comm *comm, bp_figures *figures)
 {
     figures->values[BP_FIGURE_FREE_SHARE] *= -1;

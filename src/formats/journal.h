@@ -1,6 +1,6 @@
-// A file that grows through a run by entries: a log's rows, or a trajectory's frames. It may hold days of work, so no
-// whole entry is ever thrown away. A new one is a draft until it is finished, like any output. One that is resumed
-// grows where it lies, be that under its own name or still as a draft.
+// A journal is a file that grows through a run, one entry at a time: a log's rows, or a trajectory's frames. It may
+// hold days of work, so no whole entry is ever thrown away. A new journal is a draft (base/atomic_file.h) until it is
+// finished. A resumed journal is appended to in place, whether that is under its own name or still as a draft.
 #ifndef BP_FORMATS_JOURNAL_H
 #define BP_FORMATS_JOURNAL_H
 

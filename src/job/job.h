@@ -71,8 +71,8 @@ bool bp_job_any(bool value);
 // counted as failing.
 bp_status bp_job_agree_on_part(bp_status status);
 
-// Calls bp_job_agree_on_part, and makes one world of the ranks' shares. A failure destroys them and sets *world to
-// NULL.
+// Calls bp_job_agree_on_part, and then makes one world of the ranks' shares. After a failure the shares are destroyed,
+// and *world is NULL.
 bp_status bp_job_join(bp_world **world, bp_status status);
 
 // Checks that every rank can read an input for itself: the path must name a regular file, of one size on all ranks.

@@ -52,8 +52,8 @@ bp_status bp_checkpoint_check_ids(uint64_t *ids, size_t count);
 bp_status bp_checkpoint_save_bytes(const bp_world *world, uint8_t **bytes, size_t *size);
 bp_status bp_checkpoint_load_bytes(bp_world **world, const uint8_t *bytes, size_t size);
 
-// ---- Data of the programs, which checkpoints carry and the engine never interprets
-// -----------------------------------
+// ---- The programs' data ---------------------------------------------------------------------------------------------
+// Checkpoints carry these two, and the engine never interprets them.
 
 // The bookmark says how far a run's log and trajectory had got (app/bookmark.h). Errors: LIMIT, MEMORY.
 bp_status bp_checkpoint_set_bookmark(bp_world *world, const void *bytes, size_t size);

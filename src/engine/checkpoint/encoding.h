@@ -1,5 +1,4 @@
-// The fixed facts of a checkpoint's bytes: its magic number, the sizes of its records, and the order of a number's
-// bytes.
+// The fixed facts of a checkpoint: its magic number, the sizes of its records, and the byte order of its numbers.
 #ifndef BP_ENGINE_CHECKPOINT_ENCODING_H
 #define BP_ENGINE_CHECKPOINT_ENCODING_H
 
