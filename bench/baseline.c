@@ -46,7 +46,7 @@ static bool is_result(const json_t *result)
 {
     const json_t *samples = json_object_get(result, "ns_samples");
     bool sound = json_is_string(figure(result, BP_FIGURE_NAME)) && json_is_number(figure(result, BP_FIGURE_BALLS)) &&
-                 json_is_array(samples) && json_array_size(samples) <= BP_MAX_SAMPLES;
+                 json_is_array(samples) && json_array_size(samples) <= BP_MEDIAN_MAX_VALUES;
     for (size_t index = 0; index < json_array_size(samples); index++) {
         const json_t *sample = json_array_get(samples, index);
         sound &= json_is_null(sample) || json_number_value(sample) > 0;
@@ -76,7 +76,7 @@ bp_status bp_baseline_load(bp_baseline *baseline, const char *path, const bp_sta
             status = bp_error_set(BP_ERROR_FORMAT,
                                   "%s: result %zu needs 'name', 'balls' and up to %d positive "
                                   "'ns_samples'",
-                                  path, index + 1, BP_MAX_SAMPLES);
+                                  path, index + 1, BP_MEDIAN_MAX_VALUES);
     if (status != BP_OK)
         bp_baseline_free(baseline);
     return status;
@@ -125,9 +125,9 @@ static void read_rounds(const bp_baseline *baseline, const json_t *old, bp_varia
                 !(old_number(old, BP_FIGURE_RANKS) > 1);
     then->round_count = json_array_size(times);
     for (size_t round = 0; round < then->round_count; round++) {
-        then->rounds[round] = bp_figures_unknown();
+        then->rounds[round] = bp_figures_all_nan();
         double *values = then->rounds[round].values;
-        values[BP_FIGURE_NS] = positive_item(times, round);
+        values[BP_FIGURE_NS_PER_BALL_STEP] = positive_item(times, round);
         values[BP_FIGURE_THREADS] = old_number(old, BP_FIGURE_THREADS);
         values[BP_FIGURE_PROCESSOR_RATIO] = lone ? 1 : old_number(old, BP_FIGURE_SPEEDUP);
         for (const bp_figure_id *id = bp_result_sampled; *id != BP_FIGURE_COUNT; id++)
@@ -171,12 +171,12 @@ bool bp_baseline_compare(const bp_baseline *baseline, double tolerance, bp_varia
     const json_t *old = find_match(baseline, result);
     bp_variant then;
     read_rounds(baseline, old, &then);
-    double *values = result->figures.values, old_ns = bp_plan_samples(&then, BP_FIGURE_NS).median;
-    if (isnan(old_ns + values[BP_FIGURE_NS]))
+    double *values = result->figures.values, old_ns = bp_plan_samples(&then, BP_FIGURE_NS_PER_BALL_STEP).median;
+    if (isnan(old_ns + values[BP_FIGURE_NS_PER_BALL_STEP]))
         return false;
 
     values[BP_FIGURE_NS_BASELINE] = old_ns;
-    values[BP_FIGURE_CHANGE] = values[BP_FIGURE_NS] / old_ns - 1;
+    values[BP_FIGURE_CHANGE] = values[BP_FIGURE_NS_PER_BALL_STEP] / old_ns - 1;
     bp_verdict_of_change(&then, variant, tolerance);
     const char *hash = json_string_value(figure(old, BP_FIGURE_HASH));
     if (hash && same_number(old, result, BP_FIGURE_WARMUP) && same_number(old, result, BP_FIGURE_STEPS))

@@ -2,7 +2,7 @@
 // compiled with -O2, lest a badly optimised build pass for a slow machine.
 #include "bench/calibration.h"
 
-#include "analysis/stopwatch.h"
+#include "analysis/clocks.h"
 
 #include <stdint.h>
 
@@ -49,9 +49,9 @@ double bp_calibration_measure(int threads)
     double seconds = 0;
 #pragma omp parallel for num_threads(threads) schedule(static, 1) reduction(+ : seconds)
     for (int thread = 0; thread < threads; thread++) {
-        bp_stopwatch start = bp_stopwatch_start();
+        bp_clocks start = bp_clocks_now();
         run_loops();
-        seconds += bp_stopwatch_read(start).processor;
+        seconds += bp_clocks_since(start).processor;
     }
     return 1e9 * seconds / threads / PASSES;
 }
@@ -61,10 +61,10 @@ double bp_calibration_free_share(int threads, double seconds)
     double began = bp_platform_seconds(), used = 0;
 #pragma omp parallel for num_threads(threads) schedule(static, 1) reduction(+ : used)
     for (int thread = 0; thread < threads; thread++) {
-        bp_stopwatch start = bp_stopwatch_start();
+        bp_clocks start = bp_clocks_now();
         while (bp_platform_seconds() < began + seconds)
             run_loops();
-        used += bp_stopwatch_read(start).processor;
+        used += bp_clocks_since(start).processor;
     }
     return used / threads / (bp_platform_seconds() - began);
 }

@@ -16,10 +16,10 @@ static const struct topic {
     const char *title, *label;
     double scale;
 } topics[] = {
-    {BP_FIGURE_NS, "Cost (lower is better)", "ns per ball-step", 1},
+    {BP_FIGURE_NS_PER_BALL_STEP, "Cost (lower is better)", "ns per ball-step", 1},
     {BP_FIGURE_SPEEDUP, "Speed-up over one thread", "times as fast", 1},
     {BP_FIGURE_EFFICIENCY, "Efficiency against separate runs", "%", 100},
-    {BP_FIGURE_BYTES, "Memory at the peak", "bytes per ball", 1},
+    {BP_FIGURE_BYTES_PER_BALL, "Memory at the peak", "bytes per ball", 1},
     {BP_FIGURE_COST, "Cost against the gas", "per ball and substep", 1},
     {BP_FIGURE_STEP_COST, "Cost of a step against the gas", "per ball and step", 1},
     {BP_FIGURE_FRAME, "Drawing", "ms per frame", 1},
@@ -33,7 +33,7 @@ typedef struct point {
 static point point_of(const bp_variant *variant, bp_figure_id id, double scale)
 {
     double y = variant->result.figures.values[id];
-    bp_samples samples = bp_plan_samples(variant, id);
+    bp_median_stats samples = bp_plan_samples(variant, id);
     return (point){scale * y, scale * fmin(samples.lowest, y), scale * fmax(samples.highest, y)};
 }
 
@@ -106,7 +106,7 @@ static bool draw_curves(FILE *file, const bp_plan *plan, const abscissa *along, 
         curve *line = &curves[plot.series_count];
         if (bp_plan_choice(plan, first, along->sweep) == 0 && trace(plan, first, along, topic, line))
             series[plot.series_count++] =
-                (bp_series){line->name, BP_SERIES_MARKED, along->count, along->x, line->y, line->low, line->high};
+                (bp_series){line->name, BP_SERIES_MARKERS, along->count, along->x, line->y, line->low, line->high};
         if (plot.series_count == CURVES_PER_PLOT || (plot.series_count > 0 && first + 1 == plan->count)) {
             bp_plot_write(file, &plot, 1, 1);
             plot.series_count = 0;
@@ -187,11 +187,11 @@ bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_st
     if (status != BP_OK)
         return status;
     bp_page_begin(output.file, "ballpit benchmark");
-    bp_summary_write_stamp(output.file, BP_STYLE_HTML, plan, stamp);
+    bp_summary_write_stamp(output.file, BP_TABLE_HTML, plan, stamp);
     bp_page_paragraph(output.file, "Error bars run from the lowest repeat to the highest.");
     status = draw_plots(output.file, plan);
     if (status == BP_OK)
-        status = bp_summary_write_tables(output.file, BP_STYLE_HTML, plan, &(bp_selection){0});
+        status = bp_summary_write_tables(output.file, BP_TABLE_HTML, plan, &(bp_selection){0});
     bp_page_end(output.file);
     return bp_atomic_file_finish(&output, status);
 }

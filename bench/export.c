@@ -28,13 +28,14 @@ static json_t *describe_variant(const bp_plan *plan, size_t index)
         sweep = bp_json_set(sweep, plan->sweeps[place].name, bp_json_string(swept_value(plan, index, place)));
     for (const bp_figure_id *id = bp_result_sampled; *id != BP_FIGURE_COUNT; id++)
         samples = bp_json_set(samples, bp_figures_table[*id].key, list_samples(variant, *id));
-    object = bp_json_set(bp_json_set(object, "sweep", sweep), "ns_samples", list_samples(variant, BP_FIGURE_NS));
+    object = bp_json_set(bp_json_set(object, "sweep", sweep), "ns_samples",
+                         list_samples(variant, BP_FIGURE_NS_PER_BALL_STEP));
     return bp_json_set(object, "samples", samples);
 }
 
 bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *stamp)
 {
-    double peak = bp_comm_most(bp_job_comm(), (double)bp_platform_peak_memory());
+    double peak = bp_comm_maximum_of(bp_job_comm(), (double)bp_platform_peak_memory());
     json_t *results = json_array();
     for (size_t index = 0; index < plan->count; index++)
         results = bp_json_append(results, describe_variant(plan, index));
@@ -48,7 +49,7 @@ bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *stamp)
 
 static void print_line(const bp_plan *plan, size_t index, bool naming)
 {
-    bp_csv_line line = {.file = stdout, .naming = naming};
+    bp_csv_line line = {.file = stdout, .is_header = naming};
     for (const bp_figure_id *id = bp_result_figures; *id != BP_FIGURE_COUNT; id++)
         bp_csv_add(&line, bp_result_value(&plan->variants[index].result, *id));
     for (size_t sweep = 0; sweep < plan->sweep_count; sweep++) // an option's value may be a negative number

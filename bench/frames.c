@@ -8,7 +8,7 @@ const char *const bp_frames_colours[] = {"auto",    "own",         "speed", "mas
 
 #ifdef BP_HAVE_OPENGL
 
-#include "analysis/samples.h"
+#include "analysis/median.h"
 #include "render/frame_timer.h"
 #include "render/headless.h"
 
@@ -23,7 +23,7 @@ enum { MAX_FRAMES = 9 };
 
 #define MAX_BASELINE_BALLS 4e6 // the baseline copies every ball, so larger worlds skip it
 
-bp_status bp_frames_open(bp_frames *frames, const bp_frames_look *settings)
+bp_status bp_frames_open(bp_frames *frames, const bp_frames_settings *settings)
 {
     *frames = (bp_frames){.settings = *settings};
     int width = (int)settings->size[0], height = (int)settings->size[1];
@@ -50,11 +50,11 @@ static bp_status time_method(const bp_frames *frames, bp_world *world, bp_frame_
         if (status == BP_OK)
             status = bp_frame_timer_draw(frames->timer, world, method, &seconds[frame]);
     }
-    *milliseconds = 1e3 * bp_samples_summarise(seconds + 1, count).median;
+    *milliseconds = 1e3 * bp_median_summarise(seconds + 1, count).median;
     return status;
 }
 
-bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figures *figures)
+bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figure_set *figures)
 {
     bool instanced = frames->settings.instanced;
     size_t slow_frames = (size_t)fmin(ceil(BALL_BUDGET / fmax((double)bp_world_count(world), 1)), MAX_FRAMES);
@@ -68,7 +68,7 @@ bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figures
 
 #else
 
-bp_status bp_frames_open(bp_frames *frames, const bp_frames_look *settings)
+bp_status bp_frames_open(bp_frames *frames, const bp_frames_settings *settings)
 {
     *frames = (bp_frames){.settings = *settings};
     return bp_frames_measure(frames, NULL, NULL);
@@ -79,7 +79,7 @@ void bp_frames_close(bp_frames *frames)
     (void)frames;
 }
 
-bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figures *figures)
+bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figure_set *figures)
 {
     (void)frames, (void)world, (void)figures;
     return bp_error_set(BP_ERROR_ARGUMENT, "--render: this program was built without OpenGL");

@@ -27,7 +27,7 @@ static bp_status note_hash(bp_variant *variant, const bp_world *world)
 }
 
 static bp_status run_world(const bp_harness *harness, bp_variant *variant, bp_world *world, bp_length length,
-                           bp_figures *figures)
+                           bp_figure_set *figures)
 {
     bp_timing warmup;
     bp_status status = bp_timing_time(world, length.warmup, &warmup);
@@ -58,7 +58,7 @@ static bp_status run_round(const bp_harness *harness, bp_variant *variant)
     bp_length length = bp_timing_length(&start, &variant->options, builtin && !builtin->arrange);
     length.warmup.stop = length.timed.stop = harness->stop;
     variant->result.melting_steps = length.melting_steps;
-    bp_figures figures = bp_figures_unknown();
+    bp_figure_set figures = bp_figures_all_nan();
     status = run_world(harness, variant, start.world, length, &figures);
     bp_world_destroy(start.world);
     if (status == BP_OK && harness->scaling)
@@ -84,7 +84,7 @@ bp_status bp_harness_extend(const bp_harness *harness, bp_variant *variants, siz
             harness->progress("timing", (double)run / (double)runs);
         bool backwards = run / count % 2;
         bp_variant *variant = &variants[backwards ? count - 1 - run % count : run % count];
-        if (!variant->finished && variant->round_count < BP_MAX_SAMPLES)
+        if (!variant->finished && variant->round_count < BP_MEDIAN_MAX_VALUES)
             status = run_round(harness, variant);
         if (status != BP_OK && count > 1)
             bp_error_set(status, "%s: %s", variant->result.name, bp_error_message());
@@ -105,15 +105,15 @@ void bp_harness_conclude(bp_variant *variants, size_t count)
         double *values = variant->result.figures.values;
         for (bp_figure_id id = 0; id < BP_FIGURE_COUNT; id++) {
             // Halfway between two counts or two words is neither of them.
-            bp_samples samples = bp_plan_samples(variant, id);
+            bp_median_stats samples = bp_plan_samples(variant, id);
             bp_figure_kind kind = bp_figures_table[id].kind;
-            values[id] = kind == BP_KIND_WHOLE || kind == BP_KIND_TEXT ? samples.highest : samples.median;
+            values[id] = kind == BP_KIND_INTEGER || kind == BP_KIND_TEXT ? samples.highest : samples.median;
         }
-        bp_samples headline = bp_plan_samples(variant, BP_FIGURE_NS);
+        bp_median_stats headline = bp_plan_samples(variant, BP_FIGURE_NS_PER_BALL_STEP);
         values[BP_FIGURE_SPREAD] = headline.spread;
         values[BP_FIGURE_NS_LOWEST] = headline.lowest;
         values[BP_FIGURE_NS_HIGHEST] = headline.highest;
-        values[BP_FIGURE_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_NS_ALONE], headline.median);
+        values[BP_FIGURE_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_NS_ONE_THREAD], headline.median);
         values[BP_FIGURE_EFFICIENCY] = bp_figures_ratio(values[BP_FIGURE_NS_SEPARATE], headline.median);
         values[BP_FIGURE_FRAME_SPEEDUP] = bp_figures_ratio(values[BP_FIGURE_PLAIN_FRAME], values[BP_FIGURE_FRAME]);
         values[BP_FIGURE_FRAME_RATE] = bp_figures_ratio(1e3, values[BP_FIGURE_MEAN_STEP] + values[BP_FIGURE_FRAME]);

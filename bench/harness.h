@@ -11,7 +11,7 @@
 // The harness prints nothing: what there is to say goes to the callbacks, any of which may be NULL.
 typedef struct bp_harness {
     bp_starter *starter;
-    size_t repeats;          // 1 to BP_MAX_SAMPLES
+    size_t repeats;          // 1 to BP_MEDIAN_MAX_VALUES
     bool scaling;            // whether threaded variants get their one-thread yardsticks
     const bp_frames *frames; // NULL draws nothing
     bool (*stop)(void);      // as in bp_stretch; once true, it must stay so

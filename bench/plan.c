@@ -39,12 +39,12 @@ void bp_plan_name(const bp_plan *plan, size_t variant, size_t omitted, char name
     }
 }
 
-bp_samples bp_plan_samples(const bp_variant *variant, bp_figure_id id)
+bp_median_stats bp_plan_samples(const bp_variant *variant, bp_figure_id id)
 {
-    double values[BP_MAX_SAMPLES];
+    double values[BP_MEDIAN_MAX_VALUES];
     for (size_t round = 0; round < variant->round_count; round++)
         values[round] = variant->rounds[round].values[id];
-    return bp_samples_summarise(values, variant->round_count);
+    return bp_median_summarise(values, variant->round_count);
 }
 
 // The bounds of the suite hold for its workloads as they are, so only their size, seed and handling may change.
@@ -95,7 +95,7 @@ static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, co
         status = enter_suite(variant, &bp_suite_table[index % bp_suite_count]);
     bp_plan_name(plan, index, SIZE_MAX, variant->result.name);
     variant->result.melting_steps = NAN;
-    variant->result.figures = bp_figures_unknown();
+    variant->result.figures = bp_figures_all_nan();
     return status;
 }
 

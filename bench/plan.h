@@ -3,7 +3,7 @@
 #ifndef BP_BENCH_PLAN_H
 #define BP_BENCH_PLAN_H
 
-#include "analysis/samples.h"
+#include "analysis/median.h"
 #include "bench/result.h"
 #include "bench/suite.h"
 #include "bench/sweep.h"
@@ -16,7 +16,7 @@ typedef struct bp_variant {
     const bp_workload *workload; // NULL outside the suite
     bool finished;               // it needs no more rounds
     size_t round_count;
-    bp_figures rounds[BP_MAX_SAMPLES];
+    bp_figure_set rounds[BP_MEDIAN_MAX_VALUES];
     bp_result result; // the rounds together
 } bp_variant;
 
@@ -43,6 +43,6 @@ size_t bp_plan_choice(const bp_plan *plan, size_t variant, size_t sweep);
 void bp_plan_name(const bp_plan *plan, size_t variant, size_t omitted, char name[BP_LABEL_SIZE]);
 
 // One figure of a variant, over its rounds.
-bp_samples bp_plan_samples(const bp_variant *variant, bp_figure_id id);
+bp_median_stats bp_plan_samples(const bp_variant *variant, bp_figure_id id);
 
 #endif

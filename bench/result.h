@@ -19,7 +19,7 @@ typedef struct bp_result {
     const char *device;      // NULL until then
     bool lossless;           // whether its world should keep its energy
     double melting_steps;    // the warm-up that theory needs of it, or NaN if there is no theory for it
-    bp_figures figures;
+    bp_figure_set figures;
 } bp_result;
 
 // The figures that `bench` reports, in order. BP_FIGURE_COUNT ends the list.
@@ -28,6 +28,6 @@ extern const bp_figure_id bp_result_figures[];
 // The figures whose value in each repeat is saved beside the time, for a later comparison. It ends likewise.
 extern const bp_figure_id bp_result_sampled[];
 
-bp_value bp_result_value(const bp_result *result, bp_figure_id id);
+bp_figure_value bp_result_value(const bp_result *result, bp_figure_id id);
 
 #endif

@@ -50,7 +50,7 @@ static bool race(runner *runners, int count, bp_length length)
 
 // The time per ball-step of `count` one-thread runs, taken together. A lone run also gives the processor time.
 static bp_status run_separately(bp_starter *starter, const bp_variant *variant, bp_length length, int count,
-                                bp_figures *figures)
+                                bp_figure_set *figures)
 {
     runner *runners = calloc((size_t)count, sizeof *runners);
     if (!runners)
@@ -76,19 +76,19 @@ static bp_status run_separately(bp_starter *starter, const bp_variant *variant, 
     if (together && count == 1)
         bp_timing_note_processor(&runners->timing, figures);
     free(runners);
-    figures->values[count == 1 ? BP_FIGURE_NS_ALONE : BP_FIGURE_NS_SEPARATE] =
+    figures->values[count == 1 ? BP_FIGURE_NS_ONE_THREAD : BP_FIGURE_NS_SEPARATE] =
         together ? bp_figures_ratio(1e9, ball_steps_per_second) : NAN;
     return status;
 }
 
-bp_status bp_scaling_measure(bp_starter *starter, const bp_variant *variant, bp_length length, bp_figures *figures)
+bp_status bp_scaling_measure(bp_starter *starter, const bp_variant *variant, bp_length length, bp_figure_set *figures)
 {
     const double *values = figures->values;
     int threads = (int)values[BP_FIGURE_THREADS];
     if (threads < 2)
         return BP_OK;
     bp_status status = run_separately(starter, variant, length, 1, figures);
-    double bytes = threads * values[BP_FIGURE_BYTES] * values[BP_FIGURE_BALLS];
+    double bytes = threads * values[BP_FIGURE_BYTES_PER_BALL] * values[BP_FIGURE_BALLS];
     if (status == BP_OK && bytes / (double)bp_platform_memory() < MEMORY_SHARE)
         status = run_separately(starter, variant, length, threads, figures);
     return status;

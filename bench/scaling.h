@@ -9,6 +9,6 @@
 
 // Adds both, and the lone thread's processor time, to the figures of a round, if its headline ran on several threads.
 // The separate runs are left out when they would not fit in memory. Errors: those of the starter and of bp_world_step.
-bp_status bp_scaling_measure(bp_starter *starter, const bp_variant *variant, bp_length length, bp_figures *figures);
+bp_status bp_scaling_measure(bp_starter *starter, const bp_variant *variant, bp_length length, bp_figure_set *figures);
 
 #endif

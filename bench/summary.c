@@ -37,8 +37,8 @@ static bp_status add_column(bp_selection *columns, const char *key)
     bp_nearest nearest = {.word = key};
     for (const bp_figure_id *id = bp_result_figures; *id != BP_FIGURE_COUNT; id++) {
         if (strcmp(key, bp_figures_table[*id].key) == 0) {
-            if (columns->count == BP_TABLE_COLUMNS)
-                return bp_error_set(BP_ERROR_ARGUMENT, "--columns takes at most %d figures", BP_TABLE_COLUMNS);
+            if (columns->count == BP_TABLE_MAX_COLUMNS)
+                return bp_error_set(BP_ERROR_ARGUMENT, "--columns takes at most %d figures", BP_TABLE_MAX_COLUMNS);
             columns->ids[columns->count++] = *id;
             return BP_OK;
         }
@@ -61,15 +61,15 @@ bp_status bp_summary_parse_columns(bp_selection *columns, const char *text)
     return status;
 }
 
-static void write_paragraph(FILE *file, bp_style style, const char *text)
+static void write_paragraph(FILE *file, bp_table_format style, const char *text)
 {
-    if (style == BP_STYLE_HTML)
+    if (style == BP_TABLE_HTML)
         bp_page_paragraph(file, text);
     else
         fprintf(file, "%s\n", text);
 }
 
-void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, const bp_stamp *stamp)
+void bp_summary_write_stamp(FILE *file, bp_table_format style, const bp_plan *plan, const bp_stamp *stamp)
 {
     char text[BP_TEXT_SIZE];
     bp_stamp_describe(stamp, text, sizeof text);
@@ -80,23 +80,23 @@ void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, con
     if (plan->interrupted)
         write_paragraph(file, style, "The run was stopped early: some variants have fewer repeats, or none.");
     write_paragraph(file, style, repeats > 1 ? text : "One repeat, so the spread is unknown.");
-    if (style != BP_STYLE_HTML)
+    if (style != BP_TABLE_HTML)
         fputc('\n', file);
 }
 
-static void explain_pair_tests(FILE *file, bp_style style)
+static void explain_pair_tests(FILE *file, bp_table_format style)
 {
     write_paragraph(file, style,
                     "Wider vectors test more pairs for the same result, so pair tests/s compares only "
                     "within one instruction set.");
-    if (style != BP_STYLE_HTML)
+    if (style != BP_TABLE_HTML)
         fputc('\n', file);
 }
 
 static bool any_has(const bp_plan *plan, bp_figure_id id)
 {
     for (size_t index = 0; index < plan->count; index++) {
-        bp_value value = bp_result_value(&plan->variants[index].result, id);
+        bp_figure_value value = bp_result_value(&plan->variants[index].result, id);
         if (value.text || !isnan(value.number))
             return true;
     }
@@ -105,14 +105,14 @@ static bool any_has(const bp_plan *plan, bp_figure_id id)
 
 static void add_cell(bp_table *table, const bp_result *result, bp_figure_id id)
 {
-    bp_value value = bp_result_value(result, id);
+    bp_figure_value value = bp_result_value(result, id);
     if (value.text)
         bp_table_add(table, value.text);
     else
         bp_figures_add_cell(table, id, value.number);
 }
 
-static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, const bp_selection *columns,
+static bp_status write_columns(FILE *file, bp_table_format style, const bp_plan *plan, const bp_selection *columns,
                                const char *title)
 {
     bp_table table = {.columns = columns->count};
@@ -123,12 +123,12 @@ static bp_status write_columns(FILE *file, bp_style style, const bp_plan *plan, 
             add_cell(&table, &plan->variants[index].result, columns->ids[column]);
     bp_status status = bp_table_finish(&table, file, style, title);
     for (size_t column = 0; column < columns->count; column++)
-        if (columns->ids[column] == BP_FIGURE_TEST_SPEED)
+        if (columns->ids[column] == BP_FIGURE_PAIR_TESTS_PER_SECOND)
             explain_pair_tests(file, style);
     return status;
 }
 
-static bp_status write_list(FILE *file, bp_style style, const bp_plan *plan)
+static bp_status write_list(FILE *file, bp_table_format style, const bp_plan *plan)
 {
     bp_table table = {.columns = 2};
     for (const bp_figure_id *id = bp_result_figures; *id != BP_FIGURE_COUNT; id++) {
@@ -142,7 +142,7 @@ static bp_status write_list(FILE *file, bp_style style, const bp_plan *plan)
     return status;
 }
 
-static bp_status write_section(FILE *file, bp_style style, const bp_plan *plan, const struct section *section)
+static bp_status write_section(FILE *file, bp_table_format style, const bp_plan *plan, const struct section *section)
 {
     bp_selection all, known = {0};
     bp_status status = bp_summary_parse_columns(&all, section->keys);
@@ -152,7 +152,7 @@ static bp_status write_section(FILE *file, bp_style style, const bp_plan *plan, 
     return status == BP_OK ? write_columns(file, style, plan, &known, section->title) : status;
 }
 
-bp_status bp_summary_write_tables(FILE *file, bp_style style, const bp_plan *plan, const bp_selection *chosen)
+bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan, const bp_selection *chosen)
 {
     if (chosen->count > 0)
         return write_columns(file, style, plan, chosen, NULL);

@@ -8,16 +8,16 @@
 
 typedef struct bp_selection {
     size_t count;
-    bp_figure_id ids[BP_TABLE_COLUMNS];
+    bp_figure_id ids[BP_TABLE_MAX_COLUMNS];
 } bp_selection;
 
 // Reads the keys of figures, parted by commas. No text chooses none. Errors: ARGUMENT.
 bp_status bp_summary_parse_columns(bp_selection *columns, const char *text);
 
 // The machine and the method, as paragraphs.
-void bp_summary_write_stamp(FILE *file, bp_style style, const bp_plan *plan, const bp_stamp *stamp);
+void bp_summary_write_stamp(FILE *file, bp_table_format style, const bp_plan *plan, const bp_stamp *stamp);
 
 // One table of the chosen columns or, if there are none, all that was measured. Errors: MEMORY.
-bp_status bp_summary_write_tables(FILE *file, bp_style style, const bp_plan *plan, const bp_selection *chosen);
+bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan, const bp_selection *chosen);
 
 #endif

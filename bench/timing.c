@@ -1,8 +1,8 @@
 #include "bench/timing.h"
 
+#include "analysis/clocks.h"
 #include "analysis/energy.h"
-#include "analysis/mark.h"
-#include "analysis/stopwatch.h"
+#include "analysis/sample.h"
 #include "analysis/theory.h"
 #include "base/error.h"
 #include "bench/calibration.h"
@@ -81,7 +81,7 @@ static uint64_t substeps_of(const bp_world *world)
 static bp_status time_until(bp_world *world, uint64_t steps, uint64_t substeps, bp_timing *timing)
 {
     uint64_t first = substeps_of(world);
-    bp_stopwatch start = bp_stopwatch_start();
+    bp_clocks start = bp_clocks_now();
     double before = start.wall;
     for (; timing->steps < steps && substeps_of(world) - first < substeps; timing->steps++) {
         timing->ball_steps += (double)bp_world_count(world);
@@ -93,7 +93,7 @@ static bp_status time_until(bp_world *world, uint64_t steps, uint64_t substeps, 
         before = now;
     }
     timing->seconds += before - start.wall;
-    timing->processor_seconds += bp_stopwatch_read(start).processor;
+    timing->processor_seconds += bp_clocks_since(start).processor;
     return BP_OK;
 }
 
@@ -127,17 +127,18 @@ bp_status bp_timing_time(bp_world *world, bp_stretch stretch, bp_timing *timing)
     return BP_OK;
 }
 
-void bp_timing_note_processor(const bp_timing *lone, bp_figures *figures)
+void bp_timing_note_processor(const bp_timing *lone, bp_figure_set *figures)
 {
     double *values = figures->values;
     values[BP_FIGURE_NS_PROCESSOR] = bp_figures_ratio(1e9 * lone->processor_seconds, lone->ball_steps);
-    values[BP_FIGURE_PROCESSOR_RATIO] = bp_figures_ratio(values[BP_FIGURE_NS_PROCESSOR], values[BP_FIGURE_NS]);
+    values[BP_FIGURE_PROCESSOR_RATIO] =
+        bp_figures_ratio(values[BP_FIGURE_NS_PROCESSOR], values[BP_FIGURE_NS_PER_BALL_STEP]);
     values[BP_FIGURE_LONE_CALIBRATION] = lone->calibration;
 }
 
 // Notes how busy the machine is. Threads spin or sleep while they wait for each other, so their processor time does not
 // say whether they had cores. That is tested now, on as many threads as the world might have used.
-static void note_machine(const bp_world *world, const bp_timing *timing, bp_figures *figures)
+static void note_machine(const bp_world *world, const bp_timing *timing, bp_figure_set *figures)
 {
     double *values = figures->values;
     int threads = bp_world_get_threads(world);
@@ -156,15 +157,16 @@ static void note_machine(const bp_world *world, const bp_timing *timing, bp_figu
 }
 
 // Notes the figures that come from this rank's own clock, threads and traffic.
-static void note_times(const bp_timing *timing, double substeps, bp_traffic per_step, bp_figures *figures)
+static void note_times(const bp_timing *timing, double substeps, bp_traffic per_step, bp_figure_set *figures)
 {
     double *values = figures->values;
     values[BP_FIGURE_THREADS] = timing->threads;
     values[BP_FIGURE_STEPS] = (double)timing->steps;
     values[BP_FIGURE_SUBSTEPS] = substeps;
     values[BP_FIGURE_SECONDS] = timing->seconds;
-    values[BP_FIGURE_NS] = bp_figures_ratio(1e9 * timing->seconds, timing->ball_steps);
-    values[BP_FIGURE_NS_SUBSTEP] = bp_figures_ratio(values[BP_FIGURE_NS] * (double)timing->steps, substeps);
+    values[BP_FIGURE_NS_PER_BALL_STEP] = bp_figures_ratio(1e9 * timing->seconds, timing->ball_steps);
+    values[BP_FIGURE_NS_PER_BALL_SUBSTEP] =
+        bp_figures_ratio(values[BP_FIGURE_NS_PER_BALL_STEP] * (double)timing->steps, substeps);
     values[BP_FIGURE_MEAN_STEP] = bp_figures_ratio(1e3 * timing->seconds, (double)timing->steps);
     values[BP_FIGURE_SLOWEST_STEP] = 1e3 * timing->slowest_step;
     values[BP_FIGURE_RANKS] = bp_job_uses_mpi() ? (double)bp_job_size() : NAN;
@@ -174,18 +176,18 @@ static void note_times(const bp_timing *timing, double substeps, bp_traffic per_
 }
 
 // Replaces every figure so far by its worst value on any rank: the lowest free share, and the highest of the rest.
-static void take_worst_of_ranks(const bp_comm *comm, bp_figures *figures)
+static void take_worst_of_ranks(const bp_comm *comm, bp_figure_set *figures)
 {
     figures->values[BP_FIGURE_FREE_SHARE] *= -1;
     bp_comm_maximum(comm, figures->values, BP_FIGURE_COUNT);
     figures->values[BP_FIGURE_FREE_SHARE] *= -1;
 }
 
-bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figures *figures)
+bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figure_set *figures)
 {
     const bp_comm *comm = bp_inspect_comm(world);
-    bp_mark first = bp_mark_take(world);
-    bp_work before = bp_inspect_work(world);
+    bp_sample first = bp_sample_take(world);
+    bp_work_stats before = bp_inspect_work(world);
     double energy_before = bp_energy_total(world), balls = (double)bp_world_count(world);
     bp_traffic traffic = bp_job_traffic();
     bp_timing timing;
@@ -195,8 +197,8 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp
     traffic.reductions +=
         stretch.stop && comm ? (double)timing.pauses : 0; // asking whether to stop is no part of a step
     traffic = bp_job_traffic_per_step(traffic, timing.steps);
-    bp_work after = bp_inspect_work(world);
-    bp_mark last = bp_mark_take(world);
+    bp_work_stats after = bp_inspect_work(world);
+    bp_sample last = bp_sample_take(world);
 
     note_times(&timing, (double)(last.substeps - first.substeps), traffic, figures);
     note_machine(world, &timing, figures);
@@ -211,27 +213,28 @@ bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp
     values[BP_FIGURE_SIMD] = after.simd;
     values[BP_FIGURE_BROADPHASE] = after.broadphase;
     values[BP_FIGURE_COLLISIONS] = (double)(last.collisions - first.collisions);
-    values[BP_FIGURE_COLLISION_SPEED] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], values[BP_FIGURE_SECONDS]);
-    values[BP_FIGURE_TEST_SPEED] = bp_figures_ratio((double)sums[PAIR_TEST_COUNT], values[BP_FIGURE_SECONDS]);
-    values[BP_FIGURE_BYTES] = bp_figures_ratio((double)sums[PEAK_BYTES], balls);
+    values[BP_FIGURE_COLLISIONS_PER_SECOND] = bp_figures_ratio(values[BP_FIGURE_COLLISIONS], values[BP_FIGURE_SECONDS]);
+    values[BP_FIGURE_PAIR_TESTS_PER_SECOND] =
+        bp_figures_ratio((double)sums[PAIR_TEST_COUNT], values[BP_FIGURE_SECONDS]);
+    values[BP_FIGURE_BYTES_PER_BALL] = bp_figures_ratio((double)sums[PEAK_BYTES], balls);
     values[BP_FIGURE_DEVICE_BYTES] = after.device_bytes ? (double)after.device_bytes / balls : NAN;
     values[BP_FIGURE_ALLOCATIONS] = (double)sums[ALLOCATIONS];
     values[BP_FIGURE_ENERGY_DRIFT] = bp_figures_ratio(bp_energy_total(world) - energy_before, fabs(energy_before));
     if (melted)
-        values[BP_FIGURE_THEORY] =
-            bp_figures_ratio(bp_mark_collision_rate(&first, &last), bp_census_expected_collision_rate(&first.census));
+        values[BP_FIGURE_COLLISIONS_OVER_THEORY] =
+            bp_figures_ratio(bp_sample_collision_rate(&first, &last), bp_census_expected_collision_rate(&first.census));
     return BP_OK;
 }
 
-bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figures *figures)
+bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figure_set *figures)
 {
     _Static_assert(BP_FIGURE_FLY + (int)BP_PHASE_COUNT == BP_FIGURE_SERIAL + 1, "a figure for each phase");
-    bp_work before = bp_inspect_work(world);
+    bp_work_stats before = bp_inspect_work(world);
     bp_timing timing;
     bp_instrument_time_phases(world, true);
     bp_status status = bp_timing_time(world, stretch, &timing);
     bp_instrument_time_phases(world, false);
-    bp_work after = bp_inspect_work(world);
+    bp_work_stats after = bp_inspect_work(world);
 
     double total = 0;
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++) {

@@ -38,12 +38,12 @@ typedef struct bp_timing {
 bp_status bp_timing_time(bp_world *world, bp_stretch stretch, bp_timing *timing);
 
 // The headline: times the steps, and notes what they did. `melted` says that theory applies to the collision rate.
-bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figures *figures);
+bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figure_set *figures);
 
 // Notes the processor time of the steps that gave the headline, from a run of them on one thread.
-void bp_timing_note_processor(const bp_timing *lone, bp_figures *figures);
+void bp_timing_note_processor(const bp_timing *lone, bp_figure_set *figures);
 
 // Takes further steps with the engine's phase clocks on. Those cost a little, so they never run under the headline.
-bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figures *figures);
+bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figure_set *figures);
 
 #endif

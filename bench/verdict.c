@@ -35,33 +35,35 @@ static bp_figure_id calibration_of(bp_time_kind clock)
     return clock == BP_TIME_WALL ? BP_FIGURE_CALIBRATION : BP_FIGURE_LONE_CALIBRATION;
 }
 
-static double time_of(const bp_figures *round, bp_time_kind clock)
+static double time_of(const bp_figure_set *round, bp_time_kind clock)
 {
-    return round->values[BP_FIGURE_NS] * (clock == BP_TIME_WALL ? 1 : round->values[BP_FIGURE_PROCESSOR_RATIO]);
+    return round->values[BP_FIGURE_NS_PER_BALL_STEP] *
+           (clock == BP_TIME_WALL ? 1 : round->values[BP_FIGURE_PROCESSOR_RATIO]);
 }
 
 // Some of a variant's repeats, on one clock.
 typedef struct summary {
-    bp_samples raw, calibrated;
+    bp_median_stats raw, calibrated;
     double calibration, barrier;
 } summary;
 
-static summary summarise(const bp_figures *rounds, size_t count, bp_time_kind clock)
+static summary summarise(const bp_figure_set *rounds, size_t count, bp_time_kind clock)
 {
-    double raw[BP_MAX_SAMPLES], calibrated[BP_MAX_SAMPLES], calibrations[BP_MAX_SAMPLES], barriers[BP_MAX_SAMPLES];
+    double raw[BP_MEDIAN_MAX_VALUES], calibrated[BP_MEDIAN_MAX_VALUES], calibrations[BP_MEDIAN_MAX_VALUES],
+        barriers[BP_MEDIAN_MAX_VALUES];
     for (size_t round = 0; round < count; round++) {
         raw[round] = time_of(&rounds[round], clock);
         calibrations[round] = rounds[round].values[calibration_of(clock)];
         calibrated[round] = raw[round] / calibrations[round];
         barriers[round] = clock == BP_TIME_WALL ? fmax(rounds[round].values[BP_FIGURE_BARRIER], 0) : 0;
     }
-    return (summary){bp_samples_summarise(raw, count), bp_samples_summarise(calibrated, count),
-                     bp_samples_summarise(calibrations, count).median, bp_samples_summarise(barriers, count).median};
+    return (summary){bp_median_summarise(raw, count), bp_median_summarise(calibrated, count),
+                     bp_median_summarise(calibrations, count).median, bp_median_summarise(barriers, count).median};
 }
 
 static summary summarise_fastest(const bp_variant *variant, bp_time_kind clock)
 {
-    const bp_figures *fastest = variant->rounds;
+    const bp_figure_set *fastest = variant->rounds;
     for (size_t round = 1; round < variant->round_count; round++)
         if (isnan(time_of(fastest, clock)) || time_of(&variant->rounds[round], clock) < time_of(fastest, clock))
             fastest = &variant->rounds[round];
@@ -82,8 +84,8 @@ bool bp_verdict_was_busy(const bp_variant *variant)
 // The share of a variant's substep that is explained by barriers that take this many ns.
 static double barrier_share(const bp_variant *variant, double ns)
 {
-    double substep =
-        bp_plan_samples(variant, BP_FIGURE_NS_SUBSTEP).lowest * bp_plan_samples(variant, BP_FIGURE_BALLS).median;
+    double substep = bp_plan_samples(variant, BP_FIGURE_NS_PER_BALL_SUBSTEP).lowest *
+                     bp_plan_samples(variant, BP_FIGURE_BALLS).median;
     return fmax(BARRIERS_IN_A_SUBSTEP * ns / substep, 0);
 }
 
@@ -94,10 +96,10 @@ static estimate estimate_ratio(summary before, summary after, const bp_variant *
     double margin = barrier_share(second, fabs(after.barrier - before.barrier));
     if (before.calibrated.count > 0 && after.calibrated.count > 0)
         return (estimate){after.calibrated.median / before.calibrated.median,
-                          bp_samples_noise(&before.calibrated, &after.calibrated) + margin +
+                          bp_median_noise(&before.calibrated, &after.calibrated) + margin +
                               CALIBRATION_ERROR * fabs(log(after.calibration / before.calibration))};
     margin += fmax(after.calibration / bp_plan_samples(second, BP_FIGURE_BEST_CALIBRATION).lowest - 1, 0);
-    return (estimate){after.raw.median / before.raw.median, bp_samples_noise(&before.raw, &after.raw) + margin};
+    return (estimate){after.raw.median / before.raw.median, bp_median_noise(&before.raw, &after.raw) + margin};
 }
 
 static comparison compare(const bp_variant *first, const bp_variant *second, bp_time_kind clock)
@@ -167,8 +169,8 @@ static bool surely_gains_less(const bp_variant *variant, double speedup)
 {
     double work = 1 - barrier_share(variant, bp_plan_samples(variant, BP_FIGURE_BARRIER).median);
     return !bp_verdict_was_busy(variant) &&
-           bp_plan_samples(variant, BP_FIGURE_NS_ALONE).highest * (1 + BOUND_TOLERANCE) <
-               speedup * work * bp_plan_samples(variant, BP_FIGURE_NS).lowest;
+           bp_plan_samples(variant, BP_FIGURE_NS_ONE_THREAD).highest * (1 + BOUND_TOLERANCE) <
+               speedup * work * bp_plan_samples(variant, BP_FIGURE_NS_PER_BALL_STEP).lowest;
 }
 
 bool bp_verdict_exceeds_bounds(const bp_variant *variant)
@@ -185,8 +187,9 @@ void bp_verdict_of_bounds(const bp_variant *gas, bp_variant *variant)
     const double *yardstick = gas->result.figures.values;
     double *values = variant->result.figures.values;
     double cost = values[BP_FIGURE_COST] =
-        bp_figures_ratio(values[BP_FIGURE_NS_SUBSTEP], yardstick[BP_FIGURE_NS_SUBSTEP]);
-    double step_cost = values[BP_FIGURE_STEP_COST] = bp_figures_ratio(values[BP_FIGURE_NS], yardstick[BP_FIGURE_NS]);
+        bp_figures_ratio(values[BP_FIGURE_NS_PER_BALL_SUBSTEP], yardstick[BP_FIGURE_NS_PER_BALL_SUBSTEP]);
+    double step_cost = values[BP_FIGURE_STEP_COST] =
+        bp_figures_ratio(values[BP_FIGURE_NS_PER_BALL_STEP], yardstick[BP_FIGURE_NS_PER_BALL_STEP]);
     double speedup = values[BP_FIGURE_SPEEDUP];
     double max_cost = values[BP_FIGURE_MAX_COST] = workload->max_cost > 0 ? workload->max_cost : NAN;
     double max_step_cost = values[BP_FIGURE_MAX_STEP_COST] =

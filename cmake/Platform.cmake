@@ -21,7 +21,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   include(CheckSymbolExists)
   check_symbol_exists(__GLIBC__ stdint.h have_glibc)
   if(have_glibc)
-    add_compile_definitions(BP_LOADER_PICKS_CLONES) # glibc has the indirect functions that base/clones.h needs
+    add_compile_definitions(BP_HAVE_IFUNC) # glibc has the indirect functions that base/clones.h needs
   endif()
 elseif(CMAKE_SYSTEM_NAME STREQUAL Darwin)
   set(systems posix macos)

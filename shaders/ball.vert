@@ -1,5 +1,5 @@
 // Places the square that covers one ball, and computes the ellipse that ball.frag draws in it. Balls are read from an
-// item texture (src/render/batch.h). All lengths are in pixels.
+// item texture (src/render/vertex_batch.h). All lengths are in pixels.
 //
 // With --squash, a ball of radius R may sink into a side of the box as far as its inner radius, (1 - squash) R. It is
 // then drawn as an ellipse that just touches the wall and bulges along it:

@@ -1,4 +1,4 @@
-// Places the quad of one shape of a draw list (src/render/painter.c). A shape is a rotated box with round corners,
+// Places the quad of one shape of a draw list (src/render/draw_list.c). A shape is a rotated box with round corners,
 // which can also be a disc, a ring, a line or a letter. All lengths are in pixels.
 
 layout(location = 0) in vec4 box;          // centre, half size

@@ -4,7 +4,7 @@
 
 #include "bench/peers/peer.h"
 
-static inline void bp_flight_move(float *position, float *velocity, float time, float lowest, float highest)
+static inline void move_in_box(float *position, float *velocity, float time, float lowest, float highest)
 {
     float moved = *position + *velocity * time;
     bool below = moved < lowest;

@@ -23,7 +23,7 @@ static void load(const bp_peer_gas *gas)
 __attribute__((noinline)) static void fly(float *restrict position, float *restrict velocity, size_t length, float far)
 {
     for (size_t index = 0; index < length; index++)
-        bp_flight_move(&position[index], &velocity[index], (float)BP_PEER_DT, 1, far);
+        move_in_box(&position[index], &velocity[index], (float)BP_PEER_DT, 1, far);
 }
 
 static void advance(int steps)

@@ -42,7 +42,7 @@ static const bp_option options[OPTION_COUNT + 1] = {
      FIELD(TEXT, device)},
     {"flags", "'FLAG ...'", "for the compiler of your files, such as -I and -l", FIELD(TEXT, flags)},
     {"cores", "N", "what your files may use (1)", FIELD(COUNT, cores), "1", 1, BP_MAX_THREADS},
-    {"repeats", "N", "runs of each engine at each size (3)", FIELD(COUNT, repeats), "3", 1, BP_MAX_SAMPLES},
+    {"repeats", "N", "runs of each engine at each size (3)", FIELD(COUNT, repeats), "3", 1, BP_MEDIAN_MAX_VALUES},
     {"chart", "FILE.svg", "also draw the ratios of several worlds, or the times of one", FIELD(TEXT, chart)},
 };
 
@@ -101,7 +101,7 @@ static bp_status add_world(const settings *chosen, const char *name, uint64_t ba
     bp_status status =
         bp_overwrite_check(bp_worlds_scene(name), &typed, &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER}, 1);
     if (status == BP_OK)
-        status = bp_source_keep(bp_worlds_scene(name));
+        status = bp_source_spool_pipe(bp_worlds_scene(name));
     return status == BP_OK ? bp_worlds_check(world, bp_source_start, chosen->broadphase) : status;
 }
 

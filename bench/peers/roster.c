@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "bench/peers/peer.h"
 #include "bench/peers/process.h"
-#include "engine/devices.h"
+#include "engine/device.h"
 #include "options/option.h"
 
 #include <errno.h>
@@ -74,8 +74,8 @@ static void enter(bp_roster *roster, bp_entrant entrant, const char *device)
 // Leaves `found` empty if nothing was asked for and there is no GPU.
 static bp_status find_device(const char *word, char *found, size_t size)
 {
-    const bp_device_facts *facts = NULL;
-    for (size_t number = 0; (facts = bp_devices_get(number)); number++) {
+    const bp_device_info *facts = NULL;
+    for (size_t number = 0; (facts = bp_device_get_info(number)); number++) {
         snprintf(found, size, "opencl:%zu", number);
         if (*word && strcmp(word, "gpu") != 0 ? strcmp(word, found) == 0 : facts->is_gpu) {
             fprintf(stderr, "%s is %s\n", found, facts->name);

@@ -3,7 +3,7 @@
 #ifndef BP_PEERS_RUNS_H
 #define BP_PEERS_RUNS_H
 
-#include "analysis/samples.h"
+#include "analysis/median.h"
 #include "bench/peers/roster.h"
 #include "bench/peers/worlds.h"
 
@@ -11,7 +11,7 @@
 typedef struct bp_row {
     int steps, effort; // of each run
     size_t count;
-    double ns[BP_MAX_SAMPLES];
+    double ns[BP_MEDIAN_MAX_VALUES];
     double seconds;       // that the last run took in all
     bp_readings readings; // of the last run
     const char *fault;    // why its time does not count, or NULL

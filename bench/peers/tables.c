@@ -9,9 +9,9 @@
 
 enum { LABEL_SIZE = 2 * BP_NOTE_SIZE };
 
-static bp_samples times_of(const bp_row *row)
+static bp_median_stats times_of(const bp_row *row)
 {
-    return bp_samples_summarise(row->ns, row->count);
+    return bp_median_summarise(row->ns, row->count);
 }
 
 // NaN for a row that did not do the work.
@@ -74,13 +74,13 @@ static bp_status write_ratios(FILE *file, const bp_peer_results *results)
         bp_table_add(&table, label);
         for (size_t row = 0; row < ours; row++) {
             best_peer best = find_best(roster, world, row);
-            bp_figures_add_cell(&table, BP_FIGURE_NS, counted_time(&world->rows[row]));
+            bp_figures_add_cell(&table, BP_FIGURE_NS_PER_BALL_STEP, counted_time(&world->rows[row]));
             bp_table_add(&table, best.title ? best.title : "-");
-            bp_figures_add_cell(&table, BP_FIGURE_NS, best.ns);
+            bp_figures_add_cell(&table, BP_FIGURE_NS_PER_BALL_STEP, best.ns);
             bp_figures_add_cell(&table, BP_FIGURE_SPEEDUP, best.ratio);
         }
     }
-    return bp_table_finish(&table, file, BP_STYLE_MARKDOWN, "ballpit against the best peer in each world");
+    return bp_table_finish(&table, file, BP_TABLE_MARKDOWN, "ballpit against the best peer in each world");
 }
 
 // ---- One world ------------------------------------------------------------------------------------------------------
@@ -93,14 +93,14 @@ typedef struct column {
 } column;
 
 // Each list ends with a column that has no heading.
-static const column GAS_COLUMNS[] = {{"collisions/ballpit's", BP_READING_RATE, BP_FIGURE_THEORY, true},
+static const column GAS_COLUMNS[] = {{"collisions/ballpit's", BP_READING_RATE, BP_FIGURE_COLLISIONS_OVER_THEORY, true},
                                      {"energy drift", BP_READING_DRIFT, BP_FIGURE_ENERGY_DRIFT, false},
-                                     {"bytes/ball", BP_READING_BYTES, BP_FIGURE_BYTES, false},
+                                     {"bytes/ball", BP_READING_BYTES, BP_FIGURE_BYTES_PER_BALL, false},
                                      {0}};
-static const column PILE_COLUMNS[] = {{"height/ballpit's", BP_READING_HEIGHT, BP_FIGURE_THEORY, true},
+static const column PILE_COLUMNS[] = {{"height/ballpit's", BP_READING_HEIGHT, BP_FIGURE_COLLISIONS_OVER_THEORY, true},
                                       {"deepest overlap, radii", BP_READING_OVERLAP, BP_FIGURE_MAX_OVERLAP, false},
                                       {"rms speed/√(g r)", BP_READING_SPEED, BP_FIGURE_MAX_OVERLAP, false},
-                                      {"bytes/ball", BP_READING_BYTES, BP_FIGURE_BYTES, false},
+                                      {"bytes/ball", BP_READING_BYTES, BP_FIGURE_BYTES_PER_BALL, false},
                                       {0}};
 static const column BROADPHASE_COLUMNS[] = {{"pairs in a frame", BP_READING_PAIRS, BP_FIGURE_BALLS, false}, {0}};
 
@@ -112,9 +112,9 @@ static void add_row(bp_table *table, const bp_roster *roster, const bp_world_res
     size_t ours = 0;
     while (roster->entrants[ours].cores != roster->entrants[index].cores)
         ours++;
-    bp_samples ns = times_of(row);
+    bp_median_stats ns = times_of(row);
     char median[BP_NUMBER_SIZE], ratio[BP_NUMBER_SIZE];
-    bp_figures_format(median, BP_FIGURE_NS, ns.median);
+    bp_figures_format(median, BP_FIGURE_NS_PER_BALL_STEP, ns.median);
     bp_table_add(table, roster->entrants[index].title);
     bp_table_add_formatted(table, ns.count > 1 ? "%s ±%.0f%%" : "%s", median, 100 * ns.spread);
     bp_figures_format(ratio, BP_FIGURE_SPEEDUP, ns.median / times_of(&world->rows[ours]).median);
@@ -143,7 +143,7 @@ static bp_status write_remarks(FILE *file, const bp_roster *roster, const bp_wor
         bp_table_add(&table, roster->entrants[index].title);
         bp_table_add(&table, row->readings.note);
     }
-    return table.count > 0 || table.failed ? bp_table_finish(&table, file, BP_STYLE_MARKDOWN, NULL) : BP_OK;
+    return table.count > 0 || table.failed ? bp_table_finish(&table, file, BP_TABLE_MARKDOWN, NULL) : BP_OK;
 }
 
 static bp_status write_world(FILE *file, const bp_roster *roster, const bp_world_results *world)
@@ -168,7 +168,7 @@ static bp_status write_world(FILE *file, const bp_roster *roster, const bp_world
 
     char title[LABEL_SIZE];
     name_world(&world->world, title);
-    bp_status status = bp_table_finish(&table, file, BP_STYLE_MARKDOWN, title);
+    bp_status status = bp_table_finish(&table, file, BP_TABLE_MARKDOWN, title);
     if (roster->broadphases)
         fprintf(file,
                 "Within its own substeps, where it has the balls already, ballpit sorts and searches in %.3g ns a "

@@ -70,8 +70,8 @@ static void fly_and_file(grid cells)
     float time = (float)BP_PEER_DT / (float)cells.substeps;
     for (int index = 0; index < cells.count; index++) {
         disk *one = &cells.disks[index];
-        bp_flight_move(&one->x, &one->vx, time, one->radius, cells.width - one->radius);
-        bp_flight_move(&one->y, &one->vy, time, one->radius, cells.height - one->radius);
+        move_in_box(&one->x, &one->vx, time, one->radius, cells.width - one->radius);
+        move_in_box(&one->y, &one->vy, time, one->radius, cells.height - one->radius);
         int *first =
             &cells.first[(int)(one->y * rows_per_length) * cells.stride + (int)(one->x * columns_per_length) + 1];
         cells.next[index] = *first;

@@ -1,7 +1,7 @@
 #include "bench/peers/worlds.h"
 
 #include "analysis/energy.h"
-#include "analysis/mark.h"
+#include "analysis/sample.h"
 #include "analysis/theory.h"
 #include "base/atomic_file.h"
 #include "base/error.h"
@@ -48,7 +48,7 @@ static bp_status start_world(const bp_saved_world *saved, bp_starter *starter, b
 
 static const char *what_no_peer_has(const bp_world *world)
 {
-    if (bp_census_has_special_walls(world))
+    if (bp_census_has_custom_walls(world))
         return "obstacles, or a side with a restitution or a temperature of its own";
     if (bp_world_get_mode(world) != BP_MODE_ELASTIC || bp_world_get_separation(world) != BP_SEPARATION_REWIND)
         return "a mode or a separation that is ballpit's alone";
@@ -81,7 +81,7 @@ static double gravity_of(const bp_world *world)
 
 static bool may_settle(const bp_world *world)
 {
-    return gravity_of(world) > 0 && bp_world_get_restitution(world) < 1 && !bp_census_take(world, 1).obstructed;
+    return gravity_of(world) > 0 && bp_world_get_restitution(world) < 1 && !bp_census_take(world, 1).has_obstacles;
 }
 
 static bool has_settled(const bp_world *world)
@@ -91,35 +91,35 @@ static bool has_settled(const bp_world *world)
     return may_settle(world) && square_speed < pow(SETTLED_SPEED, 2) * gravity_of(world) * census.largest_radius;
 }
 
-static bool is_warm(const bp_world *world, const bp_mark *start)
+static bool is_warm(const bp_world *world, const bp_sample *start)
 {
     if (bp_world_get_mode(world) == BP_MODE_NONE || bp_world_get_lifespan(world) > 0)
         return true;
-    bp_mark now = bp_mark_take(world);
+    bp_sample now = bp_sample_take(world);
     return may_settle(world) ? has_settled(world)
-                             : bp_mark_collisions_per_ball(start, &now) >= bp_theory_melting_collisions(0);
+                             : bp_sample_collisions_per_ball(start, &now) >= bp_theory_melting_collisions(0);
 }
 
 // A scene's own warm-up is taken as it is. A gas's collisions are then counted for as long again.
 static bp_status warm_up(bp_saved_world *saved, const bp_start *start)
 {
     bp_world *world = start->world;
-    bp_mark first = bp_mark_take(world);
+    bp_sample first = bp_sample_take(world);
     bool asked = bp_options_given(&start->options, BP_OPTION_WARMUP);
     bp_status status = bp_world_step(world, asked ? start->options.warmup : MIXING_STEPS);
     for (int steps = 0; !asked && steps < MOST_STEPS && status == BP_OK && !is_warm(world, &first);
          steps += MIXING_STEPS)
         status = bp_world_step(world, MIXING_STEPS);
-    bp_mark before = bp_mark_take(world);
+    bp_sample before = bp_sample_take(world);
     double counted =
         may_settle(world) ? BP_PEER_STRIDE : fmin(fmax((double)(before.steps - first.steps), MIXING_STEPS), MOST_STEPS);
     if (status == BP_OK)
         status = bp_world_step(world, (uint64_t)counted);
-    bp_mark after = bp_mark_take(world);
+    bp_sample after = bp_sample_take(world);
     saved->balls = bp_world_count(world);
     saved->substeps = (double)(after.substeps - before.substeps) / counted;
-    saved->collisions = bp_mark_collisions_per_ball(&before, &after) / counted;
-    saved->over_theory = bp_worlds_is_gas(saved->name) ? bp_mark_collision_rate(&before, &after) /
+    saved->collisions = bp_sample_collisions_per_ball(&before, &after) / counted;
+    saved->over_theory = bp_worlds_is_gas(saved->name) ? bp_sample_collision_rate(&before, &after) /
                                                              bp_census_expected_collision_rate(&before.census)
                                                        : NAN;
     return status;
@@ -174,7 +174,7 @@ static bp_world_header describe(const bp_saved_world *saved, const bp_world *wor
     };
     if (may_settle(world)) {
         double depth =
-            2 * (bp_energy_total(world) - bp_energy_least(world, census->mass)) / census->mass / gravity_of(world);
+            2 * (bp_energy_total(world) - bp_energy_minimum(world, census->mass)) / census->mass / gravity_of(world);
         header.window = whole_strides(fmin(sqrt(depth / gravity_of(world)) / bp_world_get_dt(world), MOST_WINDOW));
         header.world.depth = depth / unit.length;
         header.warmup = 2 * header.window;

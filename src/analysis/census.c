@@ -17,7 +17,7 @@ static bool has_obstacles(const bp_world *world)
     return false;
 }
 
-bool bp_census_has_special_walls(const bp_world *world)
+bool bp_census_has_custom_walls(const bp_world *world)
 {
     bp_wall wall;
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
@@ -37,10 +37,10 @@ bool bp_census_has_moving_walls(const bp_world *world)
 
 bp_census bp_census_take(const bp_world *world, size_t max_balls)
 {
-    return bp_census_take_lighter(world, max_balls, INFINITY);
+    return bp_census_take_up_to_mass(world, max_balls, INFINITY);
 }
 
-bp_census bp_census_take_lighter(const bp_world *world, size_t max_balls, double max_mass)
+bp_census bp_census_take_up_to_mass(const bp_world *world, size_t max_balls, double max_mass)
 {
     size_t count = bp_world_count(world), stride = max_balls && count > max_balls ? (count - 1) / max_balls + 1 : 1;
     if (count == 0)
@@ -53,7 +53,7 @@ bp_census bp_census_take_lighter(const bp_world *world, size_t max_balls, double
         .stride = stride,
         .mass = counted.mass,
         .packing = BP_PI * counted.radius_squares / (double)counted.balls * (double)count / (width * height),
-        .obstructed = has_obstacles(world),
+        .has_obstacles = has_obstacles(world),
         .smallest_radius = counted.smallest_radius,
         .largest_radius = counted.largest_radius,
         .lightest = counted.lightest,
@@ -66,14 +66,15 @@ bp_census bp_census_take_lighter(const bp_world *world, size_t max_balls, double
 
 double bp_census_expected_compressibility(const bp_census *census)
 {
-    if (census->balls < 2 || census->obstructed || census->smallest_radius != census->largest_radius)
+    if (census->balls < 2 || census->has_obstacles || census->smallest_radius != census->largest_radius)
         return NAN;
     return bp_theory_compressibility(census->packing);
 }
 
 double bp_census_expected_collision_rate(const bp_census *census)
 {
-    if (census->obstructed || census->smallest_radius != census->largest_radius || census->lightest != census->heaviest)
+    if (census->has_obstacles || census->smallest_radius != census->largest_radius ||
+        census->lightest != census->heaviest)
         return NAN;
     return bp_theory_collision_rate(census->packing, census->temperature, census->lightest, census->smallest_radius);
 }

@@ -11,7 +11,7 @@ double bp_energy_total(const bp_world *world)
     return bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) + bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
 }
 
-double bp_energy_least(const bp_world *world, double mass)
+double bp_energy_minimum(const bp_world *world, double mass)
 {
     double width, height, gravity_x, gravity_y;
     bp_world_get_box(world, NULL, NULL, &width, &height);

@@ -11,7 +11,7 @@ double bp_energy_total(const bp_world *world);
 
 // Returns the lowest energy that balls of this total mass could have: all at rest in the lowest corner of the box.
 // The total energy may happen to be near zero, so judge a change in it against the total minus this minimum.
-double bp_energy_least(const bp_world *world, double mass);
+double bp_energy_minimum(const bp_world *world, double mass);
 
 // Returns whether the energy should stay constant, because nothing in the settings or the walls adds or removes any.
 // An unphysical collision rule, such as swap with unequal masses, may change the energy even so.

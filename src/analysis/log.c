@@ -2,7 +2,7 @@
 // then those of each named wall.
 #include "analysis/log.h"
 
-#include "analysis/speeds.h"
+#include "analysis/distributions.h"
 #include "analysis/subset.h"
 #include "base/error.h"
 #include "report/csv.h"
@@ -14,12 +14,13 @@
 
 static void add_types(bp_csv_line *line, const bp_log *log, const bp_world *world)
 {
-    for (size_t index = 0; index < log->type_count && index < BP_LOG_TYPES; index++) {
+    for (size_t index = 0; index < log->type_count && index < BP_LOG_MAX_TYPES; index++) {
         char prefix[32];
         snprintf(prefix, sizeof prefix, "type_%" PRIu32, log->types[index]);
-        bp_subset balls = line->naming ? (bp_subset){0} : bp_subset_of_type(world, log->types[index]);
-        bp_csv_add(line, (bp_value){BP_FIGURE_BALLS, .number = (double)balls.balls, .owner = prefix});
-        bp_csv_add(line, (bp_value){BP_FIGURE_TEMPERATURE, .number = bp_subset_temperature(&balls), .owner = prefix});
+        bp_subset balls = line->is_header ? (bp_subset){0} : bp_subset_of_type(world, log->types[index]);
+        bp_csv_add(line, (bp_figure_value){BP_FIGURE_BALLS, .number = (double)balls.balls, .prefix = prefix});
+        bp_csv_add(line,
+                   (bp_figure_value){BP_FIGURE_TEMPERATURE, .number = bp_subset_temperature(&balls), .prefix = prefix});
     }
 }
 
@@ -27,10 +28,10 @@ static void add_types(bp_csv_line *line, const bp_log *log, const bp_world *worl
 // name are numbered: wall_NAME, wall_NAME[2] and so on.
 static void write_wall_prefix(const bp_log *log, const bp_world *world, size_t index, char *prefix, size_t size)
 {
-    bp_wall wall = bp_wall_marks_since(world, &log->walls[index]);
+    bp_wall wall = bp_sample_wall_since(world, &log->walls[index]);
     int number = 1;
     for (size_t earlier = 0; earlier < index; earlier++) {
-        bp_wall other = bp_wall_marks_since(world, &log->walls[earlier]);
+        bp_wall other = bp_sample_wall_since(world, &log->walls[earlier]);
         number += strcmp(other.name, wall.name) == 0;
     }
     if (number > 1)
@@ -39,25 +40,25 @@ static void write_wall_prefix(const bp_log *log, const bp_world *world, size_t i
         snprintf(prefix, size, "wall_%s", wall.name);
 }
 
-bp_value bp_wall_marks_value(const bp_wall *wall, size_t column)
+bp_figure_value bp_log_wall_value(const bp_wall *wall, size_t column)
 {
-    const bp_value values[BP_WALL_FIGURES] = {{BP_FIGURE_COLLISIONS, .number = (double)wall->collisions},
-                                              {BP_FIGURE_IMPULSE_X, .number = wall->impulse_x},
-                                              {BP_FIGURE_IMPULSE_Y, .number = wall->impulse_y},
-                                              {BP_FIGURE_WORK, .number = wall->work}};
+    const bp_figure_value values[BP_LOG_WALL_COLUMNS] = {{BP_FIGURE_COLLISIONS, .number = (double)wall->collisions},
+                                                         {BP_FIGURE_IMPULSE_X, .number = wall->impulse_x},
+                                                         {BP_FIGURE_IMPULSE_Y, .number = wall->impulse_y},
+                                                         {BP_FIGURE_WORK, .number = wall->work}};
     return values[column];
 }
 
 static void add_walls(bp_csv_line *line, const bp_log *log, const bp_world *world)
 {
-    for (size_t index = 0; index < log->wall_count && index < BP_LOG_WALLS; index++) {
-        bp_wall wall = bp_wall_marks_since(world, &log->walls[index]);
+    for (size_t index = 0; index < log->wall_count && index < BP_LOG_MAX_WALLS; index++) {
+        bp_wall wall = bp_sample_wall_since(world, &log->walls[index]);
         char prefix[sizeof wall.name + 32] = "";
-        if (line->naming)
+        if (line->is_header)
             write_wall_prefix(log, world, index, prefix, sizeof prefix);
-        for (size_t figure = 0; figure < BP_WALL_FIGURES; figure++) {
-            bp_value value = bp_wall_marks_value(&wall, figure);
-            value.owner = prefix;
+        for (size_t figure = 0; figure < BP_LOG_WALL_COLUMNS; figure++) {
+            bp_figure_value value = bp_log_wall_value(&wall, figure);
+            value.prefix = prefix;
             bp_csv_add(line, value);
         }
     }
@@ -65,19 +66,19 @@ static void add_walls(bp_csv_line *line, const bp_log *log, const bp_world *worl
 
 // Writes the row of the sample `now`, after the line of column names if `with_header` is set. Scripts may read the
 // columns by position, so add new columns at the end.
-static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, bool with_header)
+static bp_status write_row(bp_log *log, bp_world *world, const bp_sample *now, bool with_header)
 {
     double mean_overlap, deepest_overlap;
     uint64_t overlaps;
     bp_status status = bp_world_measure_overlap(world, 0, &overlaps, &mean_overlap, &deepest_overlap);
     if (status != BP_OK)
         return status;
-    bp_speeds speeds = bp_speeds_measure(world, &now->census);
+    bp_speed_distribution speeds = bp_distributions_measure_speeds(world, &now->census);
     bp_species species = bp_distributions_measure_species(world, &now->census);
     bool mixed = species.count > 1;
     double kinetic = bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY);
     double potential = bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
-    const bp_value values[] = {
+    const bp_figure_value values[] = {
         {BP_FIGURE_STEP, .number = (double)(now->steps - log->first.steps)},
         {BP_FIGURE_TIME, .number = now->time - log->first.time},
         {BP_FIGURE_BALLS, .number = (double)now->census.balls},
@@ -92,8 +93,8 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
         {BP_FIGURE_TEMPERATURE, .number = now->census.temperature},
         {BP_FIGURE_LIGHT_TEMPERATURE, .number = mixed ? species.temperature[0] : NAN},
         {BP_FIGURE_HEAVY_TEMPERATURE, .number = mixed ? species.temperature[species.count - 1] : NAN},
-        {BP_FIGURE_COMPRESSIBILITY, .number = bp_mark_compressibility(bp_mark_push(&log->previous, now))},
-        {BP_FIGURE_COLLISION_RATE, .number = bp_mark_collision_rate(&log->previous, now)},
+        {BP_FIGURE_COMPRESSIBILITY, .number = bp_sample_compressibility(bp_sample_integrate(&log->previous, now))},
+        {BP_FIGURE_COLLISION_RATE, .number = bp_sample_collision_rate(&log->previous, now)},
         {BP_FIGURE_MOMENT_RATIO, .number = speeds.moment_ratio},
         {BP_FIGURE_MAXWELL_DISTANCE, .number = speeds.maxwell_distance},
         {BP_FIGURE_OVERLAPS, .number = (double)overlaps},
@@ -101,7 +102,7 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
         {BP_FIGURE_MAX_OVERLAP, .number = deepest_overlap},
     };
     for (int is_header = with_header; is_header >= 0; is_header--) {
-        bp_csv_line line = {.file = log->file, .naming = is_header};
+        bp_csv_line line = {.file = log->file, .is_header = is_header};
         for (size_t index = 0; index < sizeof values / sizeof *values; index++)
             bp_csv_add(&line, values[index]);
         add_types(&line, log, world);
@@ -116,10 +117,10 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_mark *now, boo
 
 bp_status bp_log_start(bp_log *log, FILE *file, bp_world *world)
 {
-    bp_mark now = bp_mark_take(world);
+    bp_sample now = bp_sample_take(world);
     *log = (bp_log){.file = file, .first = now, .previous = now};
-    log->type_count = bp_subset_list_types(world, log->types, BP_LOG_TYPES + 1);
-    log->wall_count = bp_wall_marks_take(world, log->walls, BP_LOG_WALLS);
+    log->type_count = bp_subset_list_types(world, log->types, BP_LOG_MAX_TYPES + 1);
+    log->wall_count = bp_sample_take_walls(world, log->walls, BP_LOG_MAX_WALLS);
     return write_row(log, world, &now, true);
 }
 
@@ -127,6 +128,6 @@ bp_status bp_log_write(bp_log *log, bp_world *world)
 {
     if (bp_world_total(world, BP_TOTAL_STEPS) == log->previous.steps)
         return BP_OK;
-    bp_mark now = bp_mark_take(world);
+    bp_sample now = bp_sample_take(world);
     return write_row(log, world, &now, false);
 }

@@ -4,21 +4,21 @@
 #ifndef BP_ANALYSIS_LOG_H
 #define BP_ANALYSIS_LOG_H
 
-#include "analysis/mark.h"
+#include "analysis/sample.h"
 #include "report/figures.h"
 
 #include <stdio.h>
 
 // At most this many types of ball and named walls get columns. Each type costs a pass over the balls for every row.
-enum { BP_LOG_TYPES = 64, BP_LOG_WALLS = 64 };
+enum { BP_LOG_MAX_TYPES = 64, BP_LOG_MAX_WALLS = 64 };
 
 typedef struct bp_log {
-    FILE *file;                       // the caller opens and closes the file
-    bp_mark first, previous;          // the samples of the first row and of the latest row
-    size_t type_count;                // BP_LOG_TYPES + 1 if some types have no columns
-    uint32_t types[BP_LOG_TYPES + 1]; // the types that occurred in the first row, ascending
-    size_t wall_count;                // the number of named walls, which may exceed BP_LOG_WALLS
-    bp_wall_mark walls[BP_LOG_WALLS]; // the walls' totals at the first row
+    FILE *file;                             // the caller opens and closes the file
+    bp_sample first, previous;              // the samples of the first row and of the latest row
+    size_t type_count;                      // BP_LOG_MAX_TYPES + 1 if some types have no columns
+    uint32_t types[BP_LOG_MAX_TYPES + 1];   // the types that occurred in the first row, ascending
+    size_t wall_count;                      // the number of named walls, which may exceed BP_LOG_MAX_WALLS
+    bp_wall_sample walls[BP_LOG_MAX_WALLS]; // the walls' totals at the first row
 } bp_log;
 
 // Writes the column names and the first row. The lowest types and the first named walls get columns.
@@ -31,7 +31,7 @@ bp_status bp_log_write(bp_log *log, bp_world *world);
 
 // Returns one of a wall's columns: its collisions, impulse along x, impulse along y, or work. The table of walls that
 // `ballpit run` prints has the same columns as the log.
-enum { BP_WALL_FIGURES = 4 };
-bp_value bp_wall_marks_value(const bp_wall *wall, size_t column);
+enum { BP_LOG_WALL_COLUMNS = 4 };
+bp_figure_value bp_log_wall_value(const bp_wall *wall, size_t column);
 
 #endif

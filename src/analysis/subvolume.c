@@ -1,7 +1,7 @@
 // Measures the balls, the temperature and the virial pressure in rectangles within the box.
 #include "analysis/subvolume.h"
 
-#include "analysis/mark.h"
+#include "analysis/sample.h"
 #include "analysis/subset.h"
 #include "base/error.h"
 #include "engine/inspect.h"
@@ -58,11 +58,12 @@ bp_status bp_subvolume_measure(bp_world *world, bp_box_part part, size_t max_bal
     bp_world_get_box(world, NULL, NULL, &width, &height);
     size_t stride = bp_world_count(world) / (max_balls + 1) + 1;
     size_t capacity = bp_world_count(world) / stride + 1, found = 0;
-    bp_gather_filter filter = {.centre = {width * (part.left + part.right) / 2, height * (part.bottom + part.top) / 2},
-                               .reach = {width * (part.right - part.left) / 2, height * (part.top - part.bottom) / 2},
-                               .id = BP_ANY_ID,
-                               .stride = (uint32_t)stride};
-    *subvolume = (bp_subvolume){.estimated = stride > 1, .area = 4 * filter.reach[0] * filter.reach[1]};
+    bp_gather_filter filter = {
+        .centre = {width * (part.left + part.right) / 2, height * (part.bottom + part.top) / 2},
+        .half_size = {width * (part.right - part.left) / 2, height * (part.top - part.bottom) / 2},
+        .id = BP_ANY_ID,
+        .stride = (uint32_t)stride};
+    *subvolume = (bp_subvolume){.estimated = stride > 1, .area = 4 * filter.half_size[0] * filter.half_size[1]};
     bp_coloured_body *balls = malloc(capacity * sizeof *balls);
     if (!balls)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to measure a region");
@@ -129,5 +130,6 @@ double bp_subvolume_pressure(const bp_subvolume *subvolume, const bp_subvolume_v
     double virial = virials->recorded > 0 ? virials->total * virials->parts[index] / virials->recorded : 0;
     double ideal =
         subvolume->balls > 1 && subvolume->temperature > 0 ? (double)subvolume->balls * subvolume->temperature : 0;
-    return bp_mark_pressure((bp_push){ideal * virials->time, virial / 2}, virials->time, subvolume->area);
+    return bp_sample_pressure((bp_pressure_integral){ideal * virials->time, virial / 2}, virials->time,
+                              subvolume->area);
 }

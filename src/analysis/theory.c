@@ -56,7 +56,7 @@ double bp_theory_maxwell_density(double reduced_speed)
     return reduced_speed * exp(-reduced_speed * reduced_speed / 2);
 }
 
-double bp_theory_maxwell_share(double reduced_speed)
+double bp_theory_maxwell_cdf(double reduced_speed)
 {
     return -expm1(-reduced_speed * reduced_speed / 2);
 }

@@ -20,7 +20,7 @@ double bp_theory_melting_collisions(double packing);
 // Return the probability density and the cumulative distribution of the reduced speed u = v sqrt(m / kT) under
 // Maxwell's distribution in two dimensions. Both are the same for every mass and temperature.
 double bp_theory_maxwell_density(double reduced_speed);
-double bp_theory_maxwell_share(double reduced_speed);
+double bp_theory_maxwell_cdf(double reduced_speed);
 
 // Returns the fraction of its kinetic energy that an inelastic gas keeps after so many collisions per ball, by Haff's
 // law. The law holds until the gas forms clusters.

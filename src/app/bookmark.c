@@ -20,8 +20,8 @@ typedef enum key_shape { SINGLE, PER_TYPE, PER_WALL } key_shape;
 static const struct {
     size_t capacity, stride, raw_stride;
 } shapes[] = {[SINGLE] = {1, 0, 0},
-              [PER_TYPE] = {BP_LOG_TYPES + 1, sizeof(uint32_t), 4},
-              [PER_WALL] = {BP_LOG_WALLS, sizeof(bp_wall_mark), 40}};
+              [PER_TYPE] = {BP_LOG_MAX_TYPES + 1, sizeof(uint32_t), 4},
+              [PER_WALL] = {BP_LOG_MAX_WALLS, sizeof(bp_wall_sample), 40}};
 
 typedef struct key {
     const char *name;
@@ -74,7 +74,7 @@ static const key keys[] = {
     {"log.walls.work", MEMBER(log.walls[0].work), REAL, PER_WALL, 752},
 };
 
-enum { KEY_COUNT = sizeof keys / sizeof *keys, MAX_NUMBERS = BP_LOG_TYPES + 1 }; // of one key
+enum { KEY_COUNT = sizeof keys / sizeof *keys, MAX_NUMBERS = BP_LOG_MAX_TYPES + 1 }; // of one key
 enum { LINE_SIZE = 64 + MAX_NUMBERS * BP_DECIMAL_SIZE };
 
 typedef union number {
@@ -177,7 +177,7 @@ static bool read_text(const char *text, size_t size, bp_bookmark *bookmark)
 static bool read_raw(const uint8_t *bytes, size_t size, bp_bookmark *bookmark)
 {
     enum { RAW_SIZE = 3280, POSITIONS_END = 120 };
-    _Static_assert(BP_LOG_TYPES == 64 && BP_LOG_WALLS == 64, "a raw bookmark has 65 types and 64 walls");
+    _Static_assert(BP_LOG_MAX_TYPES == 64 && BP_LOG_MAX_WALLS == 64, "a raw bookmark has 65 types and 64 walls");
     size_t known = size == RAW_SIZE ? RAW_SIZE : size >= POSITIONS_END ? POSITIONS_END : 0;
     for (const key *row = keys; row < keys + KEY_COUNT; row++) {
         if (row->raw_offset == 0 || row->raw_offset >= known)

@@ -131,7 +131,7 @@ static bp_status keep_draft(const char *scene, const bp_output *output)
                    is_input(scene, draft);
     if (output->kind == BP_OUTPUT_JOURNAL || !(is_read || bp_format_holds_frames(output->path)))
         return BP_OK;
-    bp_status status = bp_atomic_file_set_aside(output->path, kept);
+    bp_status status = bp_atomic_file_keep_drafts(output->path, kept);
     if (status == BP_OK && *kept)
         bp_console_note(BP_JOURNAL_DRAFT_NOTE, output->path, kept);
     return status;
@@ -170,8 +170,7 @@ bp_status bp_overwrite_keep_bookmarked(const bp_world *world, const char *path)
 
 void bp_overwrite_note_losses(const bp_world *world, const char *path)
 {
-    if (*path && !bp_format_saves_checkpoint(path) && !bp_format_saves_scene(path) &&
-        bp_census_has_special_walls(world))
+    if (*path && !bp_format_saves_checkpoint(path) && !bp_format_saves_scene(path) && bp_census_has_custom_walls(world))
         bp_console_note("%s will hold the balls and the box, but not the scene's walls. A checkpoint, FILE.ballpit, "
                         "keeps those too, and so does a scene file, FILE.ini",
                         path);
@@ -192,7 +191,8 @@ bp_status bp_overwrite_choose_name(const char *scene, const char *path, bp_repla
     bool must_stay = replacing != BP_REPLACE_ANY && is_regular(path) && bp_path_resolve(target, path) &&
                      bp_path_descriptor(target) < 0 &&
                      (replacing == BP_REPLACE_NOTHING || bp_overwrite_replaces_input(scene, path));
-    bool named = must_stay ? bp_path_name_spare(name, target) : snprintf(name, BP_PATH_SIZE, "%s", path) < BP_PATH_SIZE;
+    bool named =
+        must_stay ? bp_path_name_unused_kept(name, target) : snprintf(name, BP_PATH_SIZE, "%s", path) < BP_PATH_SIZE;
     return named ? BP_OK : bp_error_set(BP_ERROR_IO, "cannot write %.60s...: %s", path, strerror(ENAMETOOLONG));
 }
 

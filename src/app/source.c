@@ -102,7 +102,7 @@ bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *s
     if (status != BP_OK)
         return status;
     // The kind depends on the file's first bytes, which some ranks may fail to read. All must take the same branch.
-    bp_file_kind kind = (bp_file_kind)bp_comm_most(bp_job_comm(), bp_format_kind(name));
+    bp_file_kind kind = (bp_file_kind)bp_comm_maximum_of(bp_job_comm(), bp_format_kind(name));
     if (kind == BP_FILE_SCENE)
         return start_from_scene_file(name, typed, &part, start);
     status = kind == BP_FILE_BALLS ? read_balls(name, typed, &part, start) : read_checkpoint(name, typed, start);
@@ -111,7 +111,7 @@ bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *s
     return bp_job_join(&start->world, status);
 }
 
-bp_status bp_source_keep(const char *name)
+bp_status bp_source_spool_pipe(const char *name)
 {
     static const char folder[] = "/dev/fd/";
     struct stat info;

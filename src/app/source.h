@@ -13,7 +13,7 @@ bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *s
 // Lets a command start more than once from a pipe, which can be read only once. If the name is that of a descriptor
 // with a pipe behind it, such as /dev/stdin, the descriptor is replaced by a temporary copy. A named pipe is refused,
 // and any other name is left alone. Errors: IO.
-bp_status bp_source_keep(const char *name);
+bp_status bp_source_spool_pipe(const char *name);
 
 // Prints a note if the name is a file that takes seconds to read. It is for commands that show nothing until then.
 void bp_source_note_if_large(const char *name);

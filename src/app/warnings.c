@@ -71,7 +71,7 @@ static void warn_of_balls_in_walls(const bp_world *world)
                        (!bp_boundary_is_periodic(boundary, 1) &&
                         fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius);
     }
-    through = bp_comm_total(bp_inspect_comm(world), through);
+    through = bp_comm_sum_of(bp_inspect_comm(world), through);
     if (through > 0)
         bp_console_warn("%" PRId64 " %s through a wall at the start, and will be put back inside", through,
                         through == 1 ? "ball reaches" : "balls reach");
@@ -80,7 +80,7 @@ static void warn_of_balls_in_walls(const bp_world *world)
 static void warn_of_slow_steps(const bp_world *world)
 {
     bp_substep_report report = bp_inspect_substeps(world);
-    bp_work work = bp_inspect_work(world);
+    bp_work_stats work = bp_inspect_work(world);
     double balls = (double)bp_world_count(world);
     const bp_comm *comm = bp_inspect_comm(world);
     double workers = (double)work.threads * (comm ? comm->count : 1);
@@ -185,7 +185,7 @@ void bp_warnings_of_energy(const bp_world *world, double start_energy)
     if (fabs(change) <= MAX_DRIFT * start_energy)
         return;
     bp_census census = bp_census_take(world, 0);
-    double available = start_energy - bp_energy_least(world, census.mass);
+    double available = start_energy - bp_energy_minimum(world, census.mass);
     if (fabs(change) > MAX_DRIFT * available && available > 0)
         bp_console_warn("this world should keep its energy, but %s %.3g%% of it: %s", change > 0 ? "gained" : "lost",
                         100 * fabs(change) / available, explain_drift(world, &census));

@@ -20,7 +20,7 @@ bp_status bp_atomic_file_init(bp_atomic_file *output, const char *path)
 {
     output->file = NULL;
     output->draft[0] = '\0';
-    output->precious = output->unlike = false;
+    output->keep_draft = output->permissions_differ = false;
     if (!path || !*path)
         return bp_error_set(BP_ERROR_ARGUMENT, "the name of the file to write is %s", path ? "empty" : "NULL");
     if (strlen(path) >= BP_PATH_SIZE)

@@ -18,8 +18,8 @@ typedef struct bp_atomic_file {
     char path[BP_PATH_SIZE];   // the name that the caller gave, for messages
     char target[BP_PATH_SIZE]; // that name with its symbolic links followed
     char draft[BP_PATH_SIZE];  // the draft's name; empty when the target is written directly
-    bool precious;             // do not delete the draft after a failure
-    bool unlike;               // the draft could not be given the old file's permissions
+    bool keep_draft;           // do not delete the draft after a failure
+    bool permissions_differ;   // the draft could not be given the old file's permissions
 } bp_atomic_file;
 
 // The calls below fail with BP_ERROR_IO and a message that names the file and the cause, or with BP_ERROR_ARGUMENT for
@@ -48,7 +48,7 @@ bp_status bp_atomic_file_reopen(bp_atomic_file *output, const char *path, bool d
 
 // Renames a file's non-empty abandoned drafts to kept files (see path.h), since checking or opening the file would
 // delete them. `kept` gets the last new name, or an empty string.
-bp_status bp_atomic_file_set_aside(const char *path, char kept[BP_PATH_SIZE]);
+bp_status bp_atomic_file_keep_drafts(const char *path, char kept[BP_PATH_SIZE]);
 
 // Release a draft's lock while other processes write to the draft, and take it back afterwards. Relocking fails if
 // another writer of the same file has meanwhile treated the draft as abandoned. Both ignore a closed output.

@@ -7,7 +7,7 @@
 #define BP_BASE_CLONES_H
 
 // Sanitized builds have no clones, because the loader would run the code that picks one before the sanitizer is ready.
-#if defined(__x86_64__) && defined(BP_LOADER_PICKS_CLONES) && __GNUC__ >= 12 && !defined(__clang__) &&                 \
+#if defined(__x86_64__) && defined(BP_HAVE_IFUNC) && __GNUC__ >= 12 && !defined(__clang__) &&                          \
     !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define BP_CLONED __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
 #else

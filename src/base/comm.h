@@ -19,11 +19,11 @@ typedef struct bp_comm {
 
     // Sends a buffer to each neighbour and receives one from each. The ranks form a ring: index 0 is the neighbour
     // below, and 1 the neighbour above. The receiver must already know each size.
-    void (*trade)(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2]);
+    void (*exchange)(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2]);
 
     // Prints a message and ends every rank; it does not return. It is for a failure in the middle of an exchange, when
     // the other ranks cannot be told in any other way.
-    void (*abandon)(const char *message);
+    void (*abort_all)(const char *message);
 } bp_comm;
 
 static inline void bp_comm_sum(const bp_comm *comm, int64_t *values, size_t count)
@@ -39,21 +39,21 @@ static inline void bp_comm_maximum(const bp_comm *comm, double *values, size_t c
 }
 
 // Returns the maximum of one value over all ranks.
-static inline double bp_comm_most(const bp_comm *comm, double value)
+static inline double bp_comm_maximum_of(const bp_comm *comm, double value)
 {
     bp_comm_maximum(comm, &value, 1);
     return value;
 }
 
 // Returns the sum of one value over all ranks.
-static inline int64_t bp_comm_total(const bp_comm *comm, int64_t value)
+static inline int64_t bp_comm_sum_of(const bp_comm *comm, int64_t value)
 {
     bp_comm_sum(comm, &value, 1);
     return value;
 }
 
 // Replaces an exact sum by its total over all ranks, and returns that as a double.
-static inline double bp_comm_exact_total(const bp_comm *comm, bp_exact_sum *sum)
+static inline double bp_comm_exact_sum(const bp_comm *comm, bp_exact_sum *sum)
 {
     bp_comm_sum(comm, sum->bins, BP_EXACT_SUM_BINS);
     return bp_exact_sum_value(sum);

@@ -25,7 +25,7 @@ typedef struct bp_exact_term {
 
 static inline bp_exact_term bp_exact_sum_split(double term)
 {
-    uint64_t bits = bp_exact_sum_bits(term);
+    uint64_t bits = bp_double_to_bits(term);
     // The term is mantissa * 2^(biased exponent - 1075), so its last bit lies `place` bits above the sum's lowest.
     uint32_t place = (uint32_t)(bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER);
     if (place >= 300 + 400)
@@ -71,7 +71,7 @@ static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const
         bool counts = (fabs(terms[i]) >= 0x1p-300) & (fabs(terms[i]) < 0x1p400); // as in bp_exact_sum_split
         counts &= !included || included[i];
         terms[i] = counts ? terms[i] : 0;
-        int64_t size = (int64_t)bp_exact_sum_bits(fabs(terms[i]));
+        int64_t size = (int64_t)bp_double_to_bits(fabs(terms[i]));
         largest = size > largest ? size : largest;
     }
     int32_t power = (int32_t)(largest >> 52) - 1022; // every term is below 2^power
@@ -83,10 +83,10 @@ static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const
         for (size_t i = 0; i < count; i++) {
             double rounded = terms[i] + rounder;
             terms[i] -= rounded - rounder;
-            total += bp_exact_sum_bits(rounded);
-            remaining |= bp_exact_sum_bits(terms[i]);
+            total += bp_double_to_bits(rounded);
+            remaining |= bp_double_to_bits(terms[i]);
         }
-        bp_exact_sum_add_integer(sum, (int64_t)(total - count * bp_exact_sum_bits(rounder)), power);
+        bp_exact_sum_add_integer(sum, (int64_t)(total - count * bp_double_to_bits(rounder)), power);
     }
 }
 
@@ -96,16 +96,16 @@ static inline void bp_exact_sum_add_floats(bp_exact_sum *sum, const float *terms
 {
     if (largest == 0)
         return;
-    int32_t power = (int32_t)(bp_exact_sum_bits(largest) >> 52) - 1022 - 50;
+    int32_t power = (int32_t)(bp_double_to_bits(largest) >> 52) - 1022 - 50;
     double rounder = bp_exact_sum_rounder(power);
     uint64_t total = 0;
     uint64_t inexact = 0;
     for (size_t i = 0; i < count; i++) {
         double rounded = terms[i] + rounder;
-        total += bp_exact_sum_bits(rounded);
-        inexact |= bp_exact_sum_bits(rounded - rounder - terms[i]);
+        total += bp_double_to_bits(rounded);
+        inexact |= bp_double_to_bits(rounded - rounder - terms[i]);
     }
-    bp_exact_sum_add_integer(sum, (int64_t)(total - count * bp_exact_sum_bits(rounder)), power);
+    bp_exact_sum_add_integer(sum, (int64_t)(total - count * bp_double_to_bits(rounder)), power);
     if (!inexact)
         return;
     double remainders[256];

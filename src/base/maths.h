@@ -16,7 +16,7 @@ enum { BP_DOUBLE_FRACTION_BITS = 52, BP_DOUBLE_BIAS = 1023 };
 static inline double bp_maths_log(double x)
 {
     const uint64_t one = 0x3ff0000000000000, root_half = 0x3fe6a09e667f3bcd; // the bits of 1 and of sqrt(1/2)
-    uint64_t bits = bp_exact_sum_bits(x);
+    uint64_t bits = bp_double_to_bits(x);
     int64_t exponent = (int64_t)((bits + one - root_half) >> BP_DOUBLE_FRACTION_BITS) - BP_DOUBLE_BIAS;
     double m = bp_double_from_bits(bits - ((uint64_t)exponent << BP_DOUBLE_FRACTION_BITS));
 

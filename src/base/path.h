@@ -25,6 +25,6 @@ bool bp_path_same_file(const char *first, const char *second);
 // These three return false, with errno set, if the name would be too long. For a.csv they give:
 bool bp_path_name_draft(char draft[BP_PATH_SIZE], const char *path, int number); // a.csv.ballpit-draftN (no N for 0)
 bool bp_path_name_kept(char kept[BP_PATH_SIZE], const char *path, int number);   // a.kept-N.csv
-bool bp_path_name_spare(char kept[BP_PATH_SIZE], const char *path);              // the first a.kept-N.csv not in use
+bool bp_path_name_unused_kept(char kept[BP_PATH_SIZE], const char *path);        // the first a.kept-N.csv not in use
 
 #endif

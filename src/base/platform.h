@@ -21,11 +21,11 @@ int bp_platform_processors(void);
 
 // Returns how many bytes each of `processes` processes on this machine could use. They divide the memory of the machine
 // or container, but each has its own limit on address space.
-uint64_t bp_platform_memory_share(int processes);
+uint64_t bp_platform_memory_per_process(int processes);
 
 static inline uint64_t bp_platform_memory(void)
 {
-    return bp_platform_memory_share(1);
+    return bp_platform_memory_per_process(1);
 }
 
 // Advises the system to back a block with large pages, where it can.

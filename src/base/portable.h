@@ -47,7 +47,7 @@ typedef union bp_double_word {
     uint64_t bits;
 } bp_double_word;
 
-static inline uint64_t bp_exact_sum_bits(double value)
+static inline uint64_t bp_double_to_bits(double value)
 {
     bp_double_word word = {.real = value};
     return word.bits;

@@ -20,7 +20,7 @@ void bp_radix_order(const bp_radix_keys *keys, size_t count, uint64_t *order);
 // Maps doubles to key words that sort in the same order.
 static inline uint64_t bp_radix_double_key(double number)
 {
-    uint64_t bits = bp_exact_sum_bits(number);
+    uint64_t bits = bp_double_to_bits(number);
     return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
 }
 

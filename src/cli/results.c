@@ -19,7 +19,7 @@ typedef struct writer {
 
 static bp_endpoint read_endpoint(const bp_world *world)
 {
-    return (bp_endpoint){.mark = bp_mark_take(world),
+    return (bp_endpoint){.mark = bp_sample_take(world),
                          .substeps = bp_inspect_substeps(world),
                          .energy = bp_energy_total(world),
                          .crowded = bp_world_total(world, BP_TOTAL_CROWDED_COLLISIONS),
@@ -29,7 +29,7 @@ static bp_endpoint read_endpoint(const bp_world *world)
 bp_status bp_results_start(bp_results *results, const bp_world *world)
 {
     results->start = read_endpoint(world);
-    results->blocks = bp_blocks_start(&results->start.mark);
+    results->blocks = bp_sample_start_blocks(&results->start.mark);
     return bp_job_agree(bp_wall_results_start(&results->walls, world));
 }
 
@@ -39,14 +39,14 @@ void bp_results_free(bp_results *results)
 }
 
 // Counts have no commas here, so that they can be pasted into a command.
-static void print_line(bp_value value, const char *remark)
+static void print_line(bp_figure_value value, const char *remark)
 {
     const bp_figure *figure = &bp_figures_table[value.id];
     char first[BP_NUMBER_SIZE], second[BP_NUMBER_SIZE];
     bp_figures_format(first, value.id, value.number);
     bp_figures_format(second, value.id, value.second);
     int column = printf("%-*s", VALUE_COLUMN, figure->label);
-    if (figure->kind == BP_KIND_WHOLE)
+    if (figure->kind == BP_KIND_INTEGER)
         column += printf("%.0f", value.number);
     else if (figure->kind == BP_KIND_PAIR)
         column += printf("%s, %s", first, second);
@@ -58,7 +58,7 @@ static void print_line(bp_value value, const char *remark)
 }
 
 // The remark follows the value in the summary; NULL leaves the line out, as an undefined value does.
-static void put(writer *out, bp_value value, const char *remark)
+static void put(writer *out, bp_figure_value value, const char *remark)
 {
     if (out->gathering)
         out->object = bp_json_add(out->object, value);
@@ -68,12 +68,12 @@ static void put(writer *out, bp_value value, const char *remark)
 
 static void put_number(writer *out, bp_figure_id id, double number, const char *remark)
 {
-    put(out, (bp_value){id, .number = number}, remark);
+    put(out, (bp_figure_value){id, .number = number}, remark);
 }
 
 static void put_text(writer *out, bp_figure_id id, const char *text)
 {
-    put(out, (bp_value){id, .text = text}, "");
+    put(out, (bp_figure_value){id, .text = text}, "");
 }
 
 // Says what the substeps cost, and why.
@@ -124,7 +124,7 @@ static bp_status measure_overlap(bp_world *world, double *deepest)
 
 static void put_world(writer *out, const bp_results *results, const bp_endpoint *end, const bp_world *world)
 {
-    bp_value box = {.id = BP_FIGURE_BOX};
+    bp_figure_value box = {.id = BP_FIGURE_BOX};
     bp_world_get_box(world, NULL, NULL, &box.number, &box.second);
     double retired = (double)(end->retired - results->start.retired);
     put_text(out, BP_FIGURE_SCENE, results->scene);
@@ -132,7 +132,7 @@ static void put_world(writer *out, const bp_results *results, const bp_endpoint 
     put_number(out, BP_FIGURE_RETIRED, retired, retired > 0 ? "" : NULL);
     put(out, box, "");
     put_number(out, BP_FIGURE_PACKING, end->mark.census.packing,
-               end->mark.census.obstructed ? "(of the whole box, whatever the obstacles take or shut off)" : "");
+               end->mark.census.has_obstacles ? "(of the whole box, whatever the obstacles take or shut off)" : "");
 }
 
 static void put_steps(writer *out, const bp_results *results, const bp_endpoint *end, const bp_world *world)
@@ -170,19 +170,19 @@ static void put_physics(writer *out, const bp_results *results, const bp_endpoin
     put_number(out, BP_FIGURE_ENERGY_END, end->energy, "");
     put_number(out, BP_FIGURE_ENERGY_DRIFT, (end->energy - start->energy) / fabs(start->energy), "");
     put(out,
-        (bp_value){BP_FIGURE_MOMENTUM, .number = bp_world_measure(world, BP_QUANTITY_MOMENTUM_X),
-                   .second = bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y)},
+        (bp_figure_value){BP_FIGURE_MOMENTUM, .number = bp_world_measure(world, BP_QUANTITY_MOMENTUM_X),
+                          .second = bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y)},
         "");
     put_number(out, BP_FIGURE_TEMPERATURE, end->mark.census.temperature, "");
     double error = NAN;
-    put_number(out, BP_FIGURE_COMPRESSIBILITY, bp_blocks_compressibility(&results->blocks, &end->mark, &error),
-               end->mark.census.obstructed ? "(a mean over the balls, wherever the obstacles keep them)" : "");
+    put_number(out, BP_FIGURE_COMPRESSIBILITY, bp_sample_average_blocks(&results->blocks, &end->mark, &error),
+               end->mark.census.has_obstacles ? "(a mean over the balls, wherever the obstacles keep them)" : "");
     put_number(out, BP_FIGURE_COMPRESSIBILITY_ERROR, error, "(from blocks of steps)");
 }
 
 static void put_work(writer *out, const bp_results *results, const bp_world *world)
 {
-    bp_work work = bp_inspect_work(world);
+    bp_work_stats work = bp_inspect_work(world);
     // Each of these is reported as its maximum over the ranks.
     enum { THREADS, SECONDS, BYTES, MESSAGES, REDUCTIONS, COUNT };
     const bp_traffic *traffic = &results->traffic;
@@ -193,7 +193,7 @@ static void put_work(writer *out, const bp_results *results, const bp_world *wor
     put_text(out, BP_FIGURE_SIMD, bp_options_word(BP_OPTION_SIMD, (int)work.simd));
     put_text(out, BP_FIGURE_BROADPHASE, bp_options_word(BP_OPTION_BROADPHASE, (int)work.broadphase));
     put_number(out, BP_FIGURE_SECONDS, maxima[SECONDS], "");
-    put_number(out, BP_FIGURE_NS, bp_figures_ratio(1e9 * maxima[SECONDS], results->ball_steps), "");
+    put_number(out, BP_FIGURE_NS_PER_BALL_STEP, bp_figures_ratio(1e9 * maxima[SECONDS], results->ball_steps), "");
     if (!bp_job_uses_mpi())
         return;
     put_number(out, BP_FIGURE_RANKS, bp_job_size(), "");

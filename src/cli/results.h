@@ -2,14 +2,14 @@
 #ifndef BP_CLI_RESULTS_H
 #define BP_CLI_RESULTS_H
 
-#include "analysis/blocks.h"
+#include "analysis/sample.h"
 #include "cli/wall_results.h"
 #include "engine/state/substep_report.h"
 #include "job/job.h"
 
 // The world at one end of the measured steps.
 typedef struct bp_endpoint {
-    bp_mark mark;
+    bp_sample mark;
     bp_substep_report substeps;
     double energy;
     uint64_t crowded, retired;
@@ -18,7 +18,7 @@ typedef struct bp_endpoint {
 typedef struct bp_results {
     const char *scene;
     bp_endpoint start;
-    bp_blocks blocks;
+    bp_block_average blocks;
     bp_wall_results walls;
     double seconds;     // that this rank spent in the measured steps
     double ball_steps;  // summed over them, since balls may retire

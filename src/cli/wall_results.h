@@ -2,12 +2,12 @@
 #ifndef BP_CLI_WALL_RESULTS_H
 #define BP_CLI_WALL_RESULTS_H
 
-#include "analysis/wall_marks.h"
+#include "analysis/log.h"
 #include "report/json.h"
 
 typedef struct bp_wall_results {
     size_t count;
-    bp_wall_mark *marks; // the caller's to free
+    bp_wall_sample *marks; // the caller's to free
 } bp_wall_results;
 
 // Notes where the measured steps begin. Errors: MEMORY.

@@ -60,7 +60,7 @@ static bp_status prepare_order(bp_world *world, bp_order order, caller_array *ar
 {
     if (order != BP_ORDER_STORAGE && order != BP_ORDER_ID)
         return bp_error_set(BP_ERROR_ARGUMENT, "order %d is not a bp_order", (int)order);
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
     if (order == BP_ORDER_ID && !(array->indices = bp_id_index_order(&world->store)))
@@ -83,7 +83,7 @@ static bp_status check_capacity(const bp_world *world, const void *output, size_
 bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity)
 {
     bp_status status = check_capacity(world, ids, capacity);
-    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
+    if (status != BP_OK || (status = bp_balls_fetch_and_check(world)) != BP_OK)
         return status;
     size_t count = world->store.count;
     uint64_t lowest = UINT64_MAX;
@@ -106,7 +106,7 @@ bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacit
 bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
 {
     bp_status status = check_capacity(world, balls, capacity);
-    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
+    if (status != BP_OK || (status = bp_balls_fetch_and_check(world)) != BP_OK)
         return status;
     size_t count = world->store.count;
     uint32_t *indices = bp_id_index_order(&world->store);

@@ -8,9 +8,9 @@
 #ifndef BP_ENGINE_BACKEND_H
 #define BP_ENGINE_BACKEND_H
 
+#include "engine/measure/accumulator.h"
 #include "engine/measure/bins.h"
 #include "engine/measure/filter.h"
-#include "engine/measure/totals.h"
 #include "engine/state/work.h"
 
 // What has changed, and so which of a back end's cached data is out of date.
@@ -35,47 +35,47 @@ typedef struct bp_backend {
     bp_status (*substep)(bp_world *world, double flight);
 
     // Finds and counts the overlaps as a substep would, but moves nothing.
-    bp_status (*survey)(bp_world *world);
+    bp_status (*find_overlaps)(bp_world *world);
 
     // Adds this process's balls to a reduction.
-    void (*sum)(const bp_world *world, const bp_reduction *reduction, bp_totals *accumulator);
+    void (*reduce)(const bp_world *world, const bp_reduction *reduction, bp_accumulator *accumulator);
 
     // Implements bp_field_bin.
     bp_status (*bin)(bp_world *world, const bp_binning *binning, void *cells);
 
     // Fills in the back end's part of the statistics.
-    void (*describe)(const bp_world *world, bp_work *work);
+    void (*describe)(const bp_world *world, bp_work_stats *work);
 
     // ---- The entries below may be NULL
 
     // At the end of a step, adds to world->tally the sums, events and wall hits that the substeps did not yet deliver.
-    bp_status (*finish)(bp_world *world);
+    bp_status (*finish_step)(bp_world *world);
 
     // After a step, removes the `expired` balls that have reached their lifespan. If it returns false, the step removes
     // them from the store instead.
-    bool (*retire)(bp_world *world, size_t expired);
+    bool (*remove_expired)(bp_world *world, size_t expired);
 
     // Brings the store up to date.
     void (*fetch)(const bp_world *world);
 
     // Returns, once, an error that occurred during a call that had no status to return it in.
-    bp_status (*report)(const bp_world *world);
+    bp_status (*take_error)(const bp_world *world);
 
     // Visits ranges of slots that include every ball touching a rectangle, which is given in position units. Returns
     // false, without visiting any, if it cannot narrow the search.
-    bool (*near)(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
-                 void *context);
+    bool (*visit_near)(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
+                       void *context);
 
     // Implements bp_gather, for a back end that keeps the balls outside the store.
     bp_status (*gather)(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
                         size_t *found);
 
     // Discards whatever a change has made out of date.
-    void (*forget)(bp_world *world, bp_change change);
+    void (*invalidate)(bp_world *world, bp_change change);
 
     // A cheaper BP_CHANGED_ORDER for one slot: its ball is new there, or has a new position, radius or mass, or the
     // slot is now past the last.
-    void (*displace)(bp_world *world, size_t slot);
+    void (*invalidate_slot)(bp_world *world, size_t slot);
 } bp_backend;
 
 #endif

@@ -22,22 +22,22 @@ typedef enum id_source {
 
 size_t bp_world_count(const bp_world *world)
 {
-    return world ? bp_world_balls(world) : 0;
+    return world ? bp_world_global_count(world) : 0;
 }
 
 void bp_balls_changed(bp_world *world, bp_change change)
 {
     if (change & BP_CHANGED_VALUES)
         world->control.top_speed_squared = -1; // unknown, so the next step measures it
-    if (world->backend->forget)
-        world->backend->forget(world, change);
+    if (world->backend->invalidate)
+        world->backend->invalidate(world, change);
 }
 
 // Tells the back end that one slot has changed. It may then be able to keep its sorted order.
 static void slot_changed(bp_world *world, size_t slot)
 {
-    if (world->backend->displace)
-        world->backend->displace(world, slot);
+    if (world->backend->invalidate_slot)
+        world->backend->invalidate_slot(world, slot);
     else
         bp_balls_changed(world, BP_CHANGED_ORDER);
 }
@@ -47,7 +47,7 @@ static bp_status begin_edit(const bp_world *world, const void *array, size_t cou
 {
     if (!world || (count && !array))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
-    return bp_balls_open(world);
+    return bp_balls_fetch_and_check(world);
 }
 
 // Checks the balls' values, and with `with_ids` the range of their ids. The message names the first bad ball.
@@ -183,7 +183,7 @@ static void register_appended(bp_world *world, size_t first)
     world->radii = radii;
 }
 
-void bp_balls_take_out(bp_world *world, size_t slot)
+void bp_balls_remove_slot(bp_world *world, size_t slot)
 {
     bp_store *store = &world->store;
     exclude_radius(&world->radii, bp_store_radius(store, slot));
@@ -283,7 +283,7 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot)
     bp_record record = bp_store_get(&world->store, slot);
     for (int axis = 0; axis < 2; axis++) {
         record.words[BP_COLUMN_X + axis].fixed = bp_box_wrap(&world->box, axis, record.words[BP_COLUMN_X + axis].fixed);
-        record.words[BP_COLUMN_LAPS_X + axis].bits = bp_store_image(&world->store, &world->box, axis, slot);
+        record.words[BP_COLUMN_IMAGE_X + axis].bits = bp_store_image(&world->store, &world->box, axis, slot);
     }
     if (!bp_physics_is_lossy(&world->physics)) // the contact history is then kept only for display
         record.words[BP_COLUMN_TOUCHED].bits = 0;
@@ -296,7 +296,7 @@ bp_status bp_world_remove(bp_world *world, const uint64_t *ids, size_t count)
     if (status != BP_OK || count == 0 || (status = check_present(world, ids, sizeof *ids, count)) != BP_OK)
         return status;
     for (size_t i = 0; i < count; i++)
-        bp_balls_take_out(world, bp_id_index_find(&world->index, &world->store, ids[i]));
+        bp_balls_remove_slot(world, bp_id_index_find(&world->index, &world->store, ids[i]));
     bp_balls_changed(world, BP_CHANGED_VALUES);
     return BP_OK;
 }
@@ -310,7 +310,7 @@ static bp_record updated_record(const bp_world *world, const bp_ball *ball, size
     record.words[BP_COLUMN_TOUCHED] = bp_column_get(&world->store.columns[BP_COLUMN_TOUCHED], slot);
     record.words[BP_COLUMN_BOUNCES] = bp_column_get(&world->store.columns[BP_COLUMN_BOUNCES], slot);
     for (int axis = 0; axis < 2; axis++)
-        record.words[BP_COLUMN_LAPS_X + axis].bits += bp_store_image(&world->store, &world->box, axis, slot);
+        record.words[BP_COLUMN_IMAGE_X + axis].bits += bp_store_image(&world->store, &world->box, axis, slot);
     return record;
 }
 

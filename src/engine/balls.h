@@ -15,23 +15,23 @@ static inline void bp_balls_fetch(const bp_world *world)
 
 // Returns an error if the device was lost since the last check. ballpit.h promises that the next call with a status
 // reports such a loss, so each of those calls must check.
-static inline bp_status bp_balls_report(const bp_world *world)
+static inline bp_status bp_balls_check_device(const bp_world *world)
 {
-    return world->backend->report ? world->backend->report(world) : BP_OK;
+    return world->backend->take_error ? world->backend->take_error(world) : BP_OK;
 }
 
 // Does both of the above, for a call that returns a status.
-static inline bp_status bp_balls_open(const bp_world *world)
+static inline bp_status bp_balls_fetch_and_check(const bp_world *world)
 {
     bp_balls_fetch(world);
-    return bp_balls_report(world);
+    return bp_balls_check_device(world);
 }
 
 // Visits ranges of slots that include at least every ball touching a rectangle, which is given in position units.
 static inline void bp_balls_visit_near(const bp_world *world, const double low[2], const double high[2],
                                        bp_slots_visitor *visit, void *context)
 {
-    if (!world->backend->near || !world->backend->near(world, low, high, visit, context))
+    if (!world->backend->visit_near || !world->backend->visit_near(world, low, high, visit, context))
         visit(context, 0, world->store.count);
 }
 
@@ -46,7 +46,7 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot);
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count);
 
 // Removes the ball in a slot, and moves the last ball into its place.
-void bp_balls_take_out(bp_world *world, size_t slot);
+void bp_balls_remove_slot(bp_world *world, size_t slot);
 
 // Returns the range of the radii, and measures it if world->radii is stale. Edits only mark it stale, so that changing
 // one ball does not cost a pass over all of them.

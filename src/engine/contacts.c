@@ -8,7 +8,8 @@
 
 enum { MAX_INSERTION_SORT = 16 }; // impacts; an insertion sort of more would be slow
 
-static bool comes_before(const bp_substep *substep, const bp_store *store, const bp_turn *one, const bp_turn *other)
+static bool comes_before(const bp_substep *substep, const bp_store *store, const bp_queued_impact *one,
+                         const bp_queued_impact *other)
 {
     if (one->priority != other->priority)
         return one->priority < other->priority;
@@ -17,7 +18,7 @@ static bool comes_before(const bp_substep *substep, const bp_store *store, const
 }
 
 // Fills in the hashes below the ages.
-static void add_hashes(const bp_substep *substep, const bp_store *store, bp_turn *impacts, size_t count)
+static void add_hashes(const bp_substep *substep, const bp_store *store, bp_queued_impact *impacts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         impacts[i].priority = bp_contacts_key(substep, store, bp_contacts_impact_of(impacts[i])).priority;
@@ -31,7 +32,7 @@ typedef struct bucket_map {
 } bucket_map;
 
 // Returns the map that spreads `count` impacts over twice as many buckets.
-static bucket_map map_for(const bp_turn *impacts, size_t count)
+static bucket_map map_for(const bp_queued_impact *impacts, size_t count)
 {
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
@@ -51,8 +52,8 @@ static size_t bucket_of(bucket_map map, uint64_t priority)
 // Copies impacts from `from` to `to` in the order of their buckets, and may overwrite `from`. `starts` is scratch for
 // 2 count + 1 numbers. Ages are spread evenly, and so are the hashes within one age, so most buckets stay small. But
 // many impacts may share an age, and a bucket that is too large for the insertion sort is sorted recursively.
-static void bucket_sort(const bp_substep *substep, const bp_store *store, bp_turn *from, bp_turn *to, size_t count,
-                        uint32_t *starts)
+static void bucket_sort(const bp_substep *substep, const bp_store *store, bp_queued_impact *from, bp_queued_impact *to,
+                        size_t count, uint32_t *starts)
 {
     bucket_map map = map_for(from, count);
     if (map.lowest == map.highest) {
@@ -96,40 +97,41 @@ bool bp_contacts_append(bp_impacts *list, const bp_impact *impacts, size_t count
     return true;
 }
 
-bool bp_contacts_reserve(bp_queue *queue, size_t count, bp_memory *memory)
+bool bp_contacts_reserve(bp_impact_queue *queue, size_t count, bp_memory *memory)
 {
-    return BP_LIST_RESET(memory, queue->turns, count + 1) && BP_LIST_RESET(memory, queue->unsorted, count + 1) &&
+    return BP_LIST_RESET(memory, queue->sorted, count + 1) && BP_LIST_RESET(memory, queue->unsorted, count + 1) &&
            BP_LIST_RESET(memory, queue->buckets, 2 * count + 1);
 }
 
-bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts, bp_queue *queue)
+bool bp_contacts_sort(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts,
+                      bp_impact_queue *queue)
 {
     size_t count = impacts->count;
     if (!bp_contacts_reserve(queue, count, store->memory))
         return false;
-    bp_turn *sorted = queue->turns.items;
-    bp_turn *unsorted = count > MAX_INSERTION_SORT ? queue->unsorted.items : sorted;
+    bp_queued_impact *sorted = queue->sorted.items;
+    bp_queued_impact *unsorted = count > MAX_INSERTION_SORT ? queue->unsorted.items : sorted;
     for (size_t i = 0; i < count; i++)
-        unsorted[i] = (bp_turn){(uint64_t)(BP_OLDEST_AGE - impacts->items[i].age) << BP_CONTACT_AGE_SHIFT,
-                                impacts->items[i].contact};
+        unsorted[i] = (bp_queued_impact){(uint64_t)(BP_OLDEST_AGE - impacts->items[i].age) << BP_CONTACT_AGE_SHIFT,
+                                         impacts->items[i].contact};
     if (count > MAX_INSERTION_SORT)
         bucket_sort(substep, store, unsorted, sorted, count, queue->buckets.items);
     else
         add_hashes(substep, store, sorted, count);
     for (size_t i = 1; i < count; i++) {
-        bp_turn impact = sorted[i];
+        bp_queued_impact impact = sorted[i];
         size_t place = i;
         for (; place > 0 && comes_before(substep, store, &impact, &sorted[place - 1]); place--)
             sorted[place] = sorted[place - 1];
         sorted[place] = impact;
     }
-    queue->turns.count = count;
+    queue->sorted.count = count;
     return true;
 }
 
-void bp_contacts_free_queue(bp_queue *queue, bp_memory *memory)
+void bp_contacts_free_queue(bp_impact_queue *queue, bp_memory *memory)
 {
-    bp_memory_free(memory, queue->turns.items);
+    bp_memory_free(memory, queue->sorted.items);
     bp_memory_free(memory, queue->unsorted.items);
     bp_memory_free(memory, queue->buckets.items);
 }

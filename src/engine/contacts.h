@@ -19,18 +19,18 @@ typedef struct bp_impact {
 typedef BP_LIST(bp_impact) bp_impacts;
 
 // An impact in the form in which it is sorted.
-typedef struct bp_turn {
+typedef struct bp_queued_impact {
     uint64_t priority; // that of its bp_contact_key; the bits below the age stay 0 unless the sort needs them
     bp_contact contact;
-} bp_turn;
+} bp_queued_impact;
 
-typedef struct bp_queue {
-    BP_LIST(bp_turn) turns;
-    BP_LIST(bp_turn) unsorted; // scratch
-    BP_LIST(uint32_t) buckets; // scratch
-} bp_queue;
+typedef struct bp_impact_queue {
+    BP_LIST(bp_queued_impact) sorted;
+    BP_LIST(bp_queued_impact) unsorted; // scratch
+    BP_LIST(uint32_t) buckets;          // scratch
+} bp_impact_queue;
 
-static inline bp_impact bp_contacts_impact_of(bp_turn queued)
+static inline bp_impact bp_contacts_impact_of(bp_queued_impact queued)
 {
     return (bp_impact){queued.contact, BP_OLDEST_AGE - (uint32_t)(queued.priority >> BP_CONTACT_AGE_SHIFT)};
 }
@@ -46,11 +46,12 @@ static inline bp_contact_key bp_contacts_key(const bp_substep *substep, const bp
 bool bp_contacts_append(bp_impacts *list, const bp_impact *impacts, size_t count, bp_memory *memory);
 
 // Empties a queue, and reserves the memory to sort `count` impacts. Returns false when memory runs out.
-bool bp_contacts_reserve(bp_queue *queue, size_t count, bp_memory *memory);
+bool bp_contacts_reserve(bp_impact_queue *queue, size_t count, bp_memory *memory);
 
 // Sorts the impacts into queue->sorted. Returns false when memory runs out.
-bool bp_contacts_order(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts, bp_queue *queue);
+bool bp_contacts_sort(const bp_substep *substep, const bp_store *store, const bp_impacts *impacts,
+                      bp_impact_queue *queue);
 
-void bp_contacts_free_queue(bp_queue *queue, bp_memory *memory);
+void bp_contacts_free_queue(bp_impact_queue *queue, bp_memory *memory);
 
 #endif

@@ -1,7 +1,7 @@
 // Lists and checks OpenCL devices, and decides whether a world is stepped on one or on the host. A world opens its
 // device (world->gpu) when the setting is made, or for "auto" when a step first needs one. Each step then uses that
 // device only if the world has enough balls.
-#include "engine/devices.h"
+#include "engine/device.h"
 
 #include "engine/balls.h"
 #include "engine/cpu/cpu.h"
@@ -26,7 +26,7 @@ size_t bp_device_count(void)
 
 const char *bp_device_name(size_t number)
 {
-    const bp_device_facts *info = bp_gpu_device(number);
+    const bp_device_info *info = bp_gpu_device(number);
     return info ? info->name : NULL;
 }
 
@@ -79,7 +79,7 @@ static bp_status use_host(bp_world *world)
 {
     if (world->backend == world->host)
         return BP_OK;
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
     bp_balls_changed(world, BP_CHANGED_ORDER); // once for the old back end, and once for the new
@@ -100,17 +100,17 @@ static bool parse_number(const char *device, size_t *number)
     return length > 0 && length < 7 && !digits[length];
 }
 
-const bp_device_facts *bp_devices_get(size_t number)
+const bp_device_info *bp_device_get_info(size_t number)
 {
     return bp_gpu_device(number);
 }
 
-bool bp_devices_have_simd(bp_simd simd)
+bool bp_device_has_simd(bp_simd simd)
 {
     return bp_kernels_for(simd) != NULL;
 }
 
-bp_status bp_devices_check_name(const char *device)
+bp_status bp_device_check_name(const char *device)
 {
     size_t number = 0;
     if (!device)
@@ -125,7 +125,7 @@ bp_status bp_world_set_device(bp_world *world, const char *device)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
-    bp_status status = bp_devices_check_name(device);
+    bp_status status = bp_device_check_name(device);
     if (status != BP_OK || (status = use_host(world)) != BP_OK)
         return status;
     struct bp_gpu *gpu = NULL;
@@ -162,7 +162,7 @@ const char *bp_world_device_name(const bp_world *world)
 
 bp_status bp_device_prepare(bp_world *world)
 {
-    bp_status status = bp_balls_report(world);
+    bp_status status = bp_balls_check_device(world);
     if (status != BP_OK)
         return status;
     if (world->gpu && world->comm && !world->device.automatic)

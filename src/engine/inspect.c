@@ -24,17 +24,17 @@ bool bp_inspect_is_periodic(const bp_world *world, int axis)
 
 bp_status bp_inspect_device_status(const bp_world *world)
 {
-    return bp_balls_report(world);
+    return bp_balls_check_device(world);
 }
 
-bp_work bp_inspect_work(const bp_world *world)
+bp_work_stats bp_inspect_work(const bp_world *world)
 {
-    bp_work work = {.pair_tests = world->pair_tests,
-                    .bytes = sizeof *world + world->memory.bytes,
-                    .peak_bytes = sizeof *world + world->memory.peak_bytes,
-                    .allocations = world->memory.allocations};
+    bp_work_stats work = {.pair_tests = world->pair_tests,
+                          .bytes = sizeof *world + world->memory.bytes,
+                          .peak_bytes = sizeof *world + world->memory.peak_bytes,
+                          .allocations = world->memory.allocations};
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        work.seconds[phase] = world->clock.seconds[phase];
+        work.seconds[phase] = world->timer.seconds[phase];
     world->backend->describe(world, &work);
     return work;
 }
@@ -42,7 +42,7 @@ bp_work bp_inspect_work(const bp_world *world)
 // Asks a copy of the substep controller what it would choose for the first substep of the next step.
 bp_substep_report bp_inspect_substeps(const bp_world *world)
 {
-    bp_control_facts facts = bp_step_facts(world);
+    bp_control_inputs facts = bp_step_inputs(world);
     bp_control control = bp_step_control(world, &facts);
     bp_substep_choice choice = bp_control_next(&control, &facts, &BP_STEP_START);
     bp_substep_report report = world->substep_report;
@@ -89,7 +89,7 @@ bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id)
     const bp_stored_wall *wall = bp_walls_find(world, id);
     double now = bp_world_time(world);
     // The wall has shaken for wall->shaken up to its epoch, and goes on until its `until`.
-    double shaken = wall->shaken + fmax(fmin(now, wall->settings.until) - wall->epoch, 0);
+    double shaken = wall->shake_time + fmax(fmin(now, wall->settings.until) - wall->epoch, 0);
     bp_vector travel =
         bp_minus(bp_walls_displacement(wall, now, true), bp_walls_displacement(wall, now - world->physics.dt, true));
     return (bp_wall_detail){.lines = wall->settings.lines ? world->walls.lines.items + wall->first_line : NULL,

@@ -44,7 +44,7 @@ typedef struct bp_wall_detail {
 bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id);
 
 // Returns statistics on what ran the steps, and what they cost.
-bp_work bp_inspect_work(const bp_world *world);
+bp_work_stats bp_inspect_work(const bp_world *world);
 
 // Reports how the next step will be cut into substeps. It may take a pass over the balls to find the fastest, so the
 // call is collective if ranks share the world.

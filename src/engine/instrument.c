@@ -6,7 +6,7 @@
 
 void bp_instrument_time_phases(bp_world *world, bool timed)
 {
-    world->clock.running = timed;
+    world->timer.enabled = timed;
 }
 
 void bp_instrument_track_touches(bp_world *world, bool track)

@@ -162,7 +162,7 @@ size_t bp_world_query_circle(const bp_world *world, double x, double y, double r
 bp_status bp_world_measure_overlap(bp_world *world, double threshold, uint64_t *pairs, double *mean, double *deepest)
 {
     bp_outcome outcome;
-    bp_status status = bp_step_survey(world, threshold, false, &outcome);
+    bp_status status = bp_step_find_overlaps(world, threshold, false, &outcome);
     if (status != BP_OK)
         return status;
     double overlaps = (double)outcome.counts[BP_COUNT_OVERLAPS];
@@ -200,7 +200,7 @@ bp_status bp_world_list_overlaps(bp_world *world, double threshold, const bp_ove
     if (!world || !pairs || !count)
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "place for the list" : "world");
     bp_outcome outcome;
-    bp_status status = bp_step_survey(world, threshold, true, &outcome);
+    bp_status status = bp_step_find_overlaps(world, threshold, true, &outcome);
     if (status == BP_OK)
         status = sort_overlaps(world, world->tally.events.items, world->tally.events.count);
     world->tally.events.count = 0;

@@ -17,7 +17,7 @@ typedef struct bp_reference {
     BP_LIST(bp_body) bodies; // a copy of the store, by slot
     BP_LIST(spring_sum) spring_sums;
     bp_impacts contacts;
-    bp_queue queue;
+    bp_impact_queue queue;
     bp_tally tally;
 } bp_reference;
 
@@ -49,7 +49,7 @@ static bool find_contacts(bp_world *world, const bp_body *bodies, bp_impacts *co
             if (!bp_pair_find(&world->substep, &bodies[first], &bodies[second], tally))
                 continue;
             if (contacts->count == bp_contact_limit(count))
-                return give_up(tally, BP_COUNT_TOO_DEEP);
+                return give_up(tally, BP_COUNT_TOO_MANY_CONTACTS);
             bp_impact impact = {{first, second}, bp_pair_age(&world->substep, &bodies[first], &bodies[second])};
             if (!bp_contacts_append(contacts, &impact, 1, &world->memory))
                 return give_up(tally, BP_COUNT_OUT_OF_MEMORY);
@@ -67,7 +67,7 @@ static void apply_springs(bp_world *world, bp_body *bodies, bp_impacts *contacts
     for (size_t i = 0; i < contacts->count; i++) {
         bp_contact contact = contacts->items[i].contact;
         bp_impulse impulses[2];
-        if (bp_spring_press(&world->substep, &bodies[contact.first], &bodies[contact.second], impulses, tally)) {
+        if (bp_spring_evaluate(&world->substep, &bodies[contact.first], &bodies[contact.second], impulses, tally)) {
             bp_impulse_add(&sums[contact.first].impulse, impulses[0]);
             bp_impulse_add(&sums[contact.second].impulse, impulses[1]);
             sums[contact.first].has_spring = sums[contact.second].has_spring = true;
@@ -86,7 +86,7 @@ static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
 {
     const bp_substep *substep = &world->substep;
     bp_impacts *contacts = &world->reference->contacts;
-    bp_queue *queue = &world->reference->queue;
+    bp_impact_queue *queue = &world->reference->queue;
     size_t count = world->store.count;
 
     for (size_t slot = 0; slot < count; slot++)
@@ -96,12 +96,12 @@ static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
     world->pair_tests += count * (count - 1) / 2;
 
     apply_springs(world, bodies, contacts, tally);
-    if (!bp_contacts_order(substep, &world->store, contacts, queue)) {
+    if (!bp_contacts_sort(substep, &world->store, contacts, queue)) {
         give_up(tally, BP_COUNT_OUT_OF_MEMORY);
         return;
     }
-    for (size_t i = 0; i < queue->turns.count; i++) {
-        bp_contact contact = queue->turns.items[i].contact;
+    for (size_t i = 0; i < queue->sorted.count; i++) {
+        bp_contact contact = queue->sorted.items[i].contact;
         bp_pair_resolve(substep, &bodies[contact.first], &bodies[contact.second], tally);
     }
 }
@@ -118,13 +118,13 @@ static bp_body *load_bodies(const bp_world *world)
 static bp_status substep(bp_world *world, double max_flight)
 {
     (void)max_flight;
-    double start = bp_clock_read(&world->clock);
+    double start = bp_phase_timer_now(&world->timer);
     bp_body *bodies = load_bodies(world);
     take_substep(world, bodies, &world->reference->tally);
     for (size_t slot = 0; slot < world->store.count; slot++)
         bp_store_put_body(&world->store, slot, &bodies[slot]);
     bp_tally_merge(&world->tally, &world->reference->tally);
-    world->clock.seconds[BP_PHASE_FIND] += bp_clock_read(&world->clock) - start;
+    world->timer.seconds[BP_PHASE_FIND] += bp_phase_timer_now(&world->timer) - start;
     return BP_OK;
 }
 
@@ -134,28 +134,28 @@ static bp_status find_overlaps(bp_world *world)
     return BP_OK;
 }
 
-static void reduce(const bp_world *world, const bp_reduction *reduction, bp_totals *totals)
+static void reduce(const bp_world *world, const bp_reduction *reduction, bp_accumulator *totals)
 {
-    bp_totals_add_slots(totals, reduction, &world->store, 0, world->store.count);
+    bp_accumulator_add_slots(totals, reduction, &world->store, 0, world->store.count);
 }
 
 // Adds each ball to the cell of a field that holds it: its colour if the field is an image, and otherwise its motion.
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
-    bp_bins_frame frame = bp_bins_frame_of(&world->box, binning);
+    bp_bins_grid frame = bp_bins_make_grid(&world->box, binning);
     memset(cells, 0, bp_bins_bytes(binning));
     for (size_t slot = 0; slot < world->store.count; slot++) {
         bp_coloured_body ball = bp_columns_get_coloured_body(world->store.columns, slot);
-        int32_t cell = bp_bins_cell(&frame, bp_bins_line(&frame, 0, ball.body.position[0]),
-                                    bp_bins_line(&frame, 1, ball.body.position[1]), ball.body.radius);
-        if (cell >= 0 && binning->paints) {
-            uint32_t terms[BP_PAINT_TERMS];
-            bp_bins_paint((bp_trait)binning->palette.trait, &frame, &binning->palette, &ball, terms);
-            for (size_t term = 0; term < BP_PAINT_TERMS; term++)
-                ((uint32_t *)cells)[(size_t)cell * BP_PAINT_TERMS + term] += terms[term];
+        int32_t cell = bp_bins_cell(&frame, bp_bins_index(&frame, 0, ball.body.position[0]),
+                                    bp_bins_index(&frame, 1, ball.body.position[1]), ball.body.radius);
+        if (cell >= 0 && binning->has_colour_cells) {
+            uint32_t terms[BP_COLOUR_CELL_TERMS];
+            bp_bins_colour_terms((bp_palette_mode)binning->palette.colour_by, &frame, &binning->palette, &ball, terms);
+            for (size_t term = 0; term < BP_COLOUR_CELL_TERMS; term++)
+                ((uint32_t *)cells)[(size_t)cell * BP_COLOUR_CELL_TERMS + term] += terms[term];
         } else if (cell >= 0) {
             uint64_t terms[BP_MOTION_TERMS];
-            bp_bins_motion(&frame, &ball.body, terms);
+            bp_bins_motion_terms(&frame, &ball.body, terms);
             for (size_t term = 0; term < BP_MOTION_TERMS; term++)
                 ((uint64_t *)cells)[(size_t)cell * BP_MOTION_TERMS + term] += terms[term];
         }
@@ -163,7 +163,7 @@ static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
     return BP_OK;
 }
 
-static void describe(const bp_world *world, bp_work *work)
+static void describe(const bp_world *world, bp_work_stats *work)
 {
     (void)world;
     work->threads = 1;
@@ -171,8 +171,12 @@ static void describe(const bp_world *world, bp_work *work)
     work->broadphase = BP_BROADPHASE_ALL_PAIRS;
 }
 
-const bp_backend bp_reference_backend = {
-    .prepare = prepare, .substep = substep, .survey = find_overlaps, .sum = reduce, .bin = bin, .describe = describe};
+const bp_backend bp_reference_backend = {.prepare = prepare,
+                                         .substep = substep,
+                                         .find_overlaps = find_overlaps,
+                                         .reduce = reduce,
+                                         .bin = bin,
+                                         .describe = describe};
 
 void bp_reference_destroy(bp_world *world)
 {

@@ -110,7 +110,7 @@ static bp_status compare_worlds(bp_world *on_host, bp_world *on_device)
     bool same = bp_world_hash(on_host) == bp_world_hash(on_device) && on_host->trace == on_device->trace;
     for (bp_quantity quantity = 0; quantity <= BP_QUANTITY_VIRIAL; quantity++)
         same &= bp_world_measure(on_host, quantity) == bp_world_measure(on_device, quantity);
-    if ((status = bp_balls_open(on_device)) != BP_OK)
+    if ((status = bp_balls_fetch_and_check(on_device)) != BP_OK)
         return status;
     return same ? BP_OK : bp_error_set(BP_ERROR_DEVICE, "it stepped a small world, and its answer was not the CPU's");
 }

@@ -7,7 +7,7 @@
 // Fails for a NULL world, or for one whose device has been lost.
 static bp_status check_world(const bp_world *world)
 {
-    return world ? bp_balls_report(world) : bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
+    return world ? bp_balls_check_device(world) : bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
 }
 
 // Checks a value, which may be NaN, and then the world.
@@ -26,13 +26,13 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
     // The rules read a ball's record of contacts only while some restitution is below 1. When that begins, the records
     // are cleared, so that the result does not depend on whether they were being kept for display.
     if (!bp_physics_is_lossy(&world->physics) && restitution < 1) {
-        if ((status = bp_balls_open(world)) != BP_OK)
+        if ((status = bp_balls_fetch_and_check(world)) != BP_OK)
             return status;
         bp_store_clear(&world->store, BP_COLUMN_TOUCHED);
         bp_balls_changed(world, BP_CHANGED_ORDER);
     }
     if (!of_walls && restitution != world->physics.restitution) // balls on springs may be left overlapping
-        bp_control_allow_parting(&world->control);
+        bp_control_allow_depenetration(&world->control);
     *(of_walls ? &world->physics.wall_restitution : &world->physics.restitution) = restitution;
     return BP_OK;
 }
@@ -43,7 +43,7 @@ bp_status bp_world_set_mode(bp_world *world, bp_mode mode)
     if (status != BP_OK || mode == world->physics.mode)
         return status;
     world->physics.mode = mode;
-    bp_control_allow_parting(&world->control);
+    bp_control_allow_depenetration(&world->control);
     return BP_OK;
 }
 
@@ -58,7 +58,7 @@ bp_status bp_world_set_separation(bp_world *world, bp_separation separation)
     if (status != BP_OK || separation == world->physics.separation)
         return status;
     world->physics.separation = separation;
-    bp_control_allow_parting(&world->control);
+    bp_control_allow_depenetration(&world->control);
     return BP_OK;
 }
 
@@ -137,7 +137,7 @@ uint32_t bp_world_get_substeps(const bp_world *world)
 bp_status bp_world_set_squash(bp_world *world, double squash)
 {
     bp_status status = check_range(world, "squash", squash, 0, BP_MAX_SQUASH);
-    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
+    if (status != BP_OK || (status = bp_balls_fetch_and_check(world)) != BP_OK)
         return status;
     bp_balls_changed(world, BP_CHANGED_ORDER); // balls that have sunk into a wall may now jump out of it
     world->physics.squash = squash;
@@ -222,7 +222,7 @@ bp_simd bp_world_get_simd(const bp_world *world)
 bp_status bp_world_set_broadphase(bp_world *world, bp_broadphase broadphase)
 {
     bp_status status = check_range(world, "broadphase", broadphase, BP_BROADPHASE_AUTO, BP_BROADPHASE_ALL_PAIRS);
-    if (status != BP_OK || (status = bp_balls_open(world)) != BP_OK)
+    if (status != BP_OK || (status = bp_balls_fetch_and_check(world)) != BP_OK)
         return status;
     world->broadphase = broadphase;
     world->backend = world->host = broadphase == BP_BROADPHASE_ALL_PAIRS ? &bp_reference_backend : &bp_cpu_backend;
@@ -259,8 +259,8 @@ bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
     bp_store *store = &world->store;
     if (bp_store_counts_images(store) == (unwrapping != 0))
-        return bp_balls_report(world);
-    bp_status status = bp_balls_open(world);
+        return bp_balls_check_device(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
     // Which stored positions lie outside the box depends on the back end, so all are wrapped before counting starts.
@@ -268,9 +268,10 @@ bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping)
         bp_store_wrap(store, &world->box, slot);
     bp_balls_changed(world, BP_CHANGED_ORDER);
     // The world keeps unwrapped positions exactly when the two columns of image counts are varying.
-    if (unwrapping && bp_store_vary(store, BP_COLUMN_LAPS_X) && bp_store_vary(store, BP_COLUMN_LAPS_Y))
+    if (unwrapping && bp_store_make_varying(store, BP_COLUMN_IMAGE_X) &&
+        bp_store_make_varying(store, BP_COLUMN_IMAGE_Y))
         return BP_OK;
-    bp_store_clear(store, BP_COLUMN_LAPS_X);
-    bp_store_clear(store, BP_COLUMN_LAPS_Y);
+    bp_store_clear(store, BP_COLUMN_IMAGE_X);
+    bp_store_clear(store, BP_COLUMN_IMAGE_Y);
     return unwrapping ? bp_store_out_of_memory("counting the laps of", store->count) : BP_OK;
 }

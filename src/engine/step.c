@@ -29,31 +29,32 @@ static const double SPEED_LIMIT = 1000 * BP_MAX_SPEED;
 
 // ---- The controller's inputs ----------------------------------------------------------------------------------------
 
-bp_control_facts bp_step_facts(const bp_world *world)
+bp_control_inputs bp_step_inputs(const bp_world *world)
 {
-    bp_radii radii = world->comm ? world->whole.radii : bp_balls_radii(world);
-    bp_control_facts inputs = {.physics = &world->physics,
-                               .box = &world->box,
-                               .balls = (double)bp_world_balls(world),
-                               .smallest_radius = radii.smallest,
-                               .largest_radius = radii.largest};
+    bp_radii radii = world->comm ? world->global.radii : bp_balls_radii(world);
+    bp_control_inputs inputs = {.physics = &world->physics,
+                                .box = &world->box,
+                                .balls = (double)bp_world_global_count(world),
+                                .smallest_radius = radii.smallest,
+                                .largest_radius = radii.largest};
     bp_walls_fill_inputs(world, &inputs);
     return inputs;
 }
 
 // Returns the highest squared speed of any ball, and the number of balls that are faster than the resting speed.
-static bp_reduced measure_speeds(const bp_world *world, float resting_speed_squared)
+static bp_reduction_result measure_speeds(const bp_world *world, float resting_speed_squared)
 {
-    return bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED, .speed_squared = resting_speed_squared}, NULL);
+    return bp_reduce(world, (bp_reduction){.kind = BP_REDUCE_TOP_SPEED, .speed_squared = resting_speed_squared}, NULL);
 }
 
-bp_control bp_step_control(const bp_world *world, const bp_control_facts *inputs)
+bp_control bp_step_control(const bp_world *world, const bp_control_inputs *inputs)
 {
     bp_control control = world->control;
     if (control.top_speed_squared < 0) {
         control.top_speed_squared = (float)fmax(measure_speeds(world, 0).maxima[0], 0);
         float resting = bp_control_resting_speed_squared(&control, inputs);
-        bp_control_restart(&control, resting < 0 ? bp_world_balls(world) : measure_speeds(world, resting).whole);
+        bp_control_restart(&control,
+                           resting < 0 ? bp_world_global_count(world) : measure_speeds(world, resting).integer_sum);
     }
     return control;
 }
@@ -68,7 +69,7 @@ static bool make_column_writable(bp_world *world, bp_column_id column)
         return true;
     bp_balls_fetch(world);
     bp_balls_changed(world, BP_CHANGED_ORDER);
-    return bp_store_vary(&world->store, column);
+    return bp_store_make_varying(&world->store, column);
 }
 
 // Sets the part of world->substep that is constant through a step, and prepares the store and the back end. `activity`
@@ -88,19 +89,19 @@ static bp_status prepare(bp_world *world, const char *activity)
                      .colliding = physics->mode != BP_MODE_NONE,
                      .swapping = physics->mode == BP_MODE_SWAP,
                      .rewinding = physics->separation == BP_SEPARATION_REWIND,
-                     .falling = physics->gravity[0] != 0 || physics->gravity[1] != 0,
-                     .touching = bp_physics_is_lossy(physics) || world->tracking_touches,
+                     .has_gravity = physics->gravity[0] != 0 || physics->gravity[1] != 0,
+                     .tracks_touches = bp_physics_is_lossy(physics) || world->tracking_touches,
                      .lossy = bp_physics_is_lossy(physics),
                      .has_lifespan = physics->lifespan != 0,
-                     .bedding = bp_physics_has_springs(physics),
+                     .has_springs = bp_physics_has_springs(physics),
                      // Impacts can take over from a spring that is too deep only if the substeps may shorten.
                      .max_spring_depth = physics->substeps ? INFINITY : BP_SPRING_MAX_DEPTH,
                      .recording = world->recording,
                      .auditing = world->auditing};
-    bool writable = (!world->substep.touching || make_column_writable(world, BP_COLUMN_TOUCHED)) &&
+    bool writable = (!world->substep.tracks_touches || make_column_writable(world, BP_COLUMN_TOUCHED)) &&
                     (!world->substep.has_lifespan || make_column_writable(world, BP_COLUMN_BOUNCES));
     bp_status status = writable ? bp_device_prepare(world) : BP_ERROR_MEMORY;
-    if (bp_comm_total(world->comm, status == BP_ERROR_MEMORY))
+    if (bp_comm_sum_of(world->comm, status == BP_ERROR_MEMORY))
         return bp_store_out_of_memory(activity, world->store.count);
     return status;
 }
@@ -108,7 +109,7 @@ static bp_status prepare(bp_world *world, const char *activity)
 // Returns an upper bound, in position units, on how far any ball flies along an axis in this fraction of a step: its
 // top speed, plus what gravity or a moving wall can add, plus rounding. Among obstacles the bound is at least an eighth
 // of the smallest radius, so that a ball inside one can be pushed out.
-static double flight_bound(const bp_world *world, const bp_control_facts *inputs, double fraction)
+static double flight_bound(const bp_world *world, const bp_control_inputs *inputs, double fraction)
 {
     double h = world->physics.dt * fraction;
     double speed = bp_control_speed_bound(sqrt((double)world->control.top_speed_squared));
@@ -120,9 +121,9 @@ static double flight_bound(const bp_world *world, const bp_control_facts *inputs
 // Shortens the chosen substep so that it ends just after the next touch. Returns false when memory runs out.
 static bool look_ahead(bp_world *world, bp_substep_choice *choice)
 {
-    size_t count = bp_world_balls(world);
-    if (bp_comm_total(world->comm, !BP_LIST_RESET(&world->memory, world->look_ahead.bodies, count) ||
-                                       !BP_LIST_RESET(&world->memory, world->look_ahead.order, count)))
+    size_t count = bp_world_global_count(world);
+    if (bp_comm_sum_of(world->comm, !BP_LIST_RESET(&world->memory, world->look_ahead.bodies, count) ||
+                                        !BP_LIST_RESET(&world->memory, world->look_ahead.order, count)))
         return false;
     bp_body *bodies = world->look_ahead.bodies.items;
     bp_balls_fetch(world);
@@ -142,7 +143,7 @@ static bool look_ahead(bp_world *world, bp_substep_choice *choice)
 
 // Applies look-ahead to the choice, sets the rest of world->substep, and moves the walls.
 // Returns false when memory runs out.
-static bool set_up_substep(bp_world *world, const bp_control_facts *inputs, const bp_step_progress *step,
+static bool set_up_substep(bp_world *world, const bp_control_inputs *inputs, const bp_step_progress *step,
                            bp_substep_choice *choice)
 {
     bp_substep *substep = &world->substep;
@@ -155,15 +156,15 @@ static bool set_up_substep(bp_world *world, const bp_control_facts *inputs, cons
     double start = bp_world_time(world) + (1 - step->left) * physics->dt;
     substep->salt = bp_mix(number);
     substep->stamp = (uint32_t)number;
-    substep->span = h * world->box.scale;
-    substep->longest_rewind = BP_REWIND_SUBSTEPS * choice->planned * physics->dt * world->box.scale;
+    substep->duration = h * world->box.scale;
+    substep->max_rewind = BP_REWIND_SUBSTEPS * choice->planned * physics->dt * world->box.scale;
     substep->end_time = bp_world_time(world) + (1 - (step->left - choice->fraction)) * physics->dt;
     substep->spring_gain = (float)fmin(control->stiffness * h * h, bp_control_max_spring_gain(control));
     substep->resting_speed_squared = bp_control_resting_speed_squared(control, inputs);
-    substep->ease = (float)control->ease;
-    substep->delaying_depth = choice->ends_at_touch ? -1 : BP_SPRING_HARDENING_DEPTH; // -1: all impacts delay it
+    substep->shift_fraction = (float)control->shift_fraction;
+    substep->max_bedding_depth = choice->ends_at_touch ? -1 : BP_SPRING_HARDENING_DEPTH; // -1: all impacts delay it
     substep->depenetrating = choice->depenetrating;
-    substep->stride = (float)substep->span;
+    substep->float_duration = (float)substep->duration;
     // The fractional parts of the golden ratio's multiples are spread evenly, so the dither averages out quickly.
     substep->dither = ((float)((uint32_t)number * 0x9e3779b9U >> 9) + 0.5F) * 0x1p-23F - 0.5F;
     for (int axis = 0; axis < 2; axis++) {
@@ -172,17 +173,17 @@ static bool set_up_substep(bp_world *world, const bp_control_facts *inputs, cons
         substep->kick_dither[axis] = physics->gravity[axis] != 0 ? substep->dither * FLT_EPSILON : 0;
     }
     bp_vector kick = {substep->kick[0], substep->kick[1]};
-    substep->hop_squared = (float)bp_maths_min(BP_BEDDED_STREAK * BP_BEDDED_STREAK * bp_dot(kick, kick), FLT_MAX);
+    substep->hop_speed_squared = (float)bp_maths_min(BP_BEDDED_STREAK * BP_BEDDED_STREAK * bp_dot(kick, kick), FLT_MAX);
     // Only obstacles and hot walls can take a ball past the bound, so only then is it enforced. After an obstacle has
     // jumped, the back ends sort the balls anew, so a ball may go as far as it must to get out of it.
     bool bounded = (inputs->has_obstacles || inputs->wall_temperature > 0) && !control->walls_jumped;
-    substep->longest_flight = bounded ? flight_bound(world, inputs, choice->fraction) - 2 : INFINITY;
+    substep->max_flight = bounded ? flight_bound(world, inputs, choice->fraction) - 2 : INFINITY;
     return bp_walls_begin_substep(world, start, inputs->smallest_radius);
 }
 
 // ---- Errors ---------------------------------------------------------------------------------------------------------
 
-static bp_status too_many_substeps(const bp_world *world, const bp_control_facts *inputs, double count,
+static bp_status too_many_substeps(const bp_world *world, const bp_control_inputs *inputs, double count,
                                    double top_speed)
 {
     char cause[128];
@@ -201,7 +202,7 @@ static bp_status too_many_substeps(const bp_world *world, const bp_control_facts
 
 // Returns BP_ERROR_LIMIT if a chosen substep is beyond what the engine can do. Only a step's first substep is used to
 // predict their number. Later the substeps taken are counted, since a pinched ball may briefly need very short ones.
-static bp_status check_choice(const bp_world *world, const bp_control_facts *inputs, const bp_step_progress *step,
+static bp_status check_choice(const bp_world *world, const bp_control_inputs *inputs, const bp_step_progress *step,
                               const bp_substep_choice *choice)
 {
     double top_speed = sqrt((double)world->control.top_speed_squared);
@@ -226,9 +227,9 @@ static bp_status check_choice(const bp_world *world, const bp_control_facts *inp
 // Returns an error if a substep or a search for overlaps found too many contacts, or ran out of memory.
 static bp_status check_outcome(const bp_world *world, const bp_outcome *outcome)
 {
-    size_t balls = bp_world_balls(world);
+    size_t balls = bp_world_global_count(world);
     size_t limit = (size_t)bp_contact_limit(balls);
-    if (outcome->counts[BP_COUNT_TOO_DEEP] || (uint64_t)outcome->counts[BP_COUNT_FOUND] > limit)
+    if (outcome->counts[BP_COUNT_TOO_MANY_CONTACTS] || (uint64_t)outcome->counts[BP_COUNT_CONTACTS] > limit)
         return bp_error_set(BP_ERROR_LIMIT,
                             "the balls are heaped too deeply on one another: among %zu balls, at most %zu pairs may "
                             "overlap",
@@ -277,7 +278,7 @@ static bp_outcome take_outcome(bp_world *world)
 // does not depend on how the work was shared.
 static double take_sum(bp_world *world, bp_sum sum)
 {
-    double total = bp_comm_exact_total(world->comm, &world->tally.sums[sum]);
+    double total = bp_comm_exact_sum(world->comm, &world->tally.sums[sum]);
     world->tally.sums[sum] = (bp_exact_sum){0};
     return total;
 }
@@ -296,12 +297,12 @@ static void add_to_history(bp_world *world, const bp_outcome *outcome)
 }
 
 // Measures the balls' energy for the controller, if it needs that now. Returns false if it finds the balls jammed.
-static bool update_energy(bp_world *world, const bp_control_facts *inputs, const bp_substep_choice *choice)
+static bool update_energy(bp_world *world, const bp_control_inputs *inputs, const bp_substep_choice *choice)
 {
     if (!bp_control_needs_energy(&world->control, inputs, choice) || inputs->balls == 0)
         return true;
-    bp_reduced energy =
-        bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_ENERGY, .has_obstacles = inputs->has_obstacles}, NULL);
+    bp_reduction_result energy =
+        bp_reduce(world, (bp_reduction){.kind = BP_REDUCE_ENERGY_SUMS, .has_obstacles = inputs->has_obstacles}, NULL);
     return bp_control_update_energy(&world->control, inputs, choice, energy.sums);
 }
 
@@ -310,18 +311,18 @@ static void take_spring_sums(bp_world *world)
 {
     const bp_substep *substep = &world->substep;
     world->history.virial +=
-        take_sum(world, BP_SUM_SPRING_VIRIAL) * BP_SPRING_SUM_UNIT / substep->span * world->box.unit;
+        take_sum(world, BP_SUM_SPRING_VIRIAL) * BP_SPRING_SUM_UNIT / substep->duration * world->box.unit;
     double released = take_sum(world, BP_SUM_SPRING_WORK) * BP_SPRING_SUM_UNIT * -2; // the sum is for half a substep
     double stored = take_sum(world, BP_SUM_SPRING_ENERGY) * BP_SPRING_SUM_UNIT;
-    double drop = bp_magnitude((bp_vector){substep->kick[0], substep->kick[1]}) * substep->span;
+    double drop = bp_magnitude((bp_vector){substep->kick[0], substep->kick[1]}) * substep->duration;
     bp_control_update_shift_fraction(&world->control, released, stored, drop);
 }
 
 // Runs one substep, and advances `step`. BP_ERROR_JAMMED is returned without a message, which take_step adds.
-static bp_status take_substep(bp_world *world, const bp_control_facts *inputs, bp_substep_choice choice,
+static bp_status take_substep(bp_world *world, const bp_control_inputs *inputs, bp_substep_choice choice,
                               bp_step_progress *step)
 {
-    if (bp_comm_total(world->comm, !set_up_substep(world, inputs, step, &choice)))
+    if (bp_comm_sum_of(world->comm, !set_up_substep(world, inputs, step, &choice)))
         return bp_store_out_of_memory("setting up a substep for", world->store.count);
     bp_status status = world->backend->substep(world, flight_bound(world, inputs, choice.fraction));
     bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, !bp_walls_collect_impulses(world));
@@ -343,7 +344,7 @@ static bp_status take_substep(bp_world *world, const bp_control_facts *inputs, b
 // the whole step.
 static bp_status finish_step(bp_world *world, bp_status status)
 {
-    bp_status finished = world->backend->finish ? world->backend->finish(world) : BP_OK;
+    bp_status finished = world->backend->finish_step ? world->backend->finish_step(world) : BP_OK;
     bool collected = bp_walls_collect_impulses(world);
     bp_walls_end_step(world);
     world->history.virial += take_sum(world, BP_SUM_VIRIAL) * world->box.unit;
@@ -358,12 +359,12 @@ static bp_status finish_step(bp_world *world, bp_status status)
 // back end that can remove them where they are does so, which saves fetching all the balls from a device.
 static size_t remove_expired(bp_world *world)
 {
-    bp_reduced expired =
-        bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_EXPIRED, .lifespan = world->physics.lifespan}, NULL);
-    size_t count = (size_t)expired.whole;
+    bp_reduction_result expired =
+        bp_reduce(world, (bp_reduction){.kind = BP_REDUCE_EXPIRED, .lifespan = world->physics.lifespan}, NULL);
+    size_t count = (size_t)expired.integer_sum;
     if (!count)
         return 0;
-    if (world->backend->retire && world->backend->retire(world, count)) {
+    if (world->backend->remove_expired && world->backend->remove_expired(world, count)) {
         world->store.count -= count;
         world->radii = (bp_radii){.smallest = (float)-expired.maxima[0], .largest = (float)expired.maxima[1]};
         return count;
@@ -372,14 +373,14 @@ static size_t remove_expired(bp_world *world)
     size_t before = world->store.count;
     for (size_t slot = before; slot-- > 0;)
         if (bp_column_get(&world->store.columns[BP_COLUMN_BOUNCES], slot).bits >= world->physics.lifespan)
-            bp_balls_take_out(world, slot);
+            bp_balls_remove_slot(world, slot);
     return before - world->store.count;
 }
 
 static bp_status take_step(bp_world *world)
 {
     world->radii = bp_balls_radii(world);
-    bp_control_facts inputs = bp_step_facts(world);
+    bp_control_inputs inputs = bp_step_inputs(world);
     world->control = bp_step_control(world, &inputs);
     bp_step_progress step = BP_STEP_START;
     bp_substep_choice choice = bp_control_next(&world->control, &inputs, &step);
@@ -403,10 +404,10 @@ static bp_status take_step(bp_world *world)
     world->warnings |= step.warnings;
     bp_control_add_to_report(&step, world->physics.substeps, &world->substep_report);
     world->history.totals[BP_TOTAL_STEPS]++;
-    int64_t removed = world->physics.lifespan ? bp_comm_total(world->comm, (int64_t)remove_expired(world)) : 0;
+    int64_t removed = world->physics.lifespan ? bp_comm_sum_of(world->comm, (int64_t)remove_expired(world)) : 0;
     world->history.totals[BP_TOTAL_RETIRED] += (uint64_t)removed;
     if (removed && world->comm)
-        bp_ranks_count(world);
+        bp_ranks_update_totals(world);
     return BP_OK;
 }
 
@@ -415,8 +416,8 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
     // Any time in this call that the back end does not assign to a phase is added to the serial phase.
-    bp_clock *clock = &world->clock;
-    double unassigned = -bp_clock_read(clock);
+    bp_phase_timer *clock = &world->timer;
+    double unassigned = -bp_phase_timer_now(clock);
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
         unassigned += clock->seconds[phase];
 
@@ -427,9 +428,9 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
 
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
         unassigned -= clock->seconds[phase];
-    if (clock->running)
-        clock->seconds[BP_PHASE_SERIAL] += unassigned + bp_clock_read(clock);
-    bp_status device_status = bp_balls_report(world);
+    if (clock->enabled)
+        clock->seconds[BP_PHASE_SERIAL] += unassigned + bp_phase_timer_now(clock);
+    bp_status device_status = bp_balls_check_device(world);
     return device_status != BP_OK ? device_status : status;
 }
 
@@ -439,14 +440,14 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
 // not affect a device's copy of the balls.
 static bp_status list_overlaps(bp_world *world)
 {
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status == BP_OK && world->host->prepare(world) != BP_OK)
         return bp_store_out_of_memory("surveying", world->store.count);
     world->substep.lists_overlaps = true;
-    return status == BP_OK ? world->host->survey(world) : status;
+    return status == BP_OK ? world->host->find_overlaps(world) : status;
 }
 
-bp_status bp_step_survey(bp_world *world, double threshold, bool list, bp_outcome *outcome)
+bp_status bp_step_find_overlaps(bp_world *world, double threshold, bool list, bp_outcome *outcome)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
@@ -457,9 +458,9 @@ bp_status bp_step_survey(bp_world *world, double threshold, bool list, bp_outcom
     if (status != BP_OK)
         return status;
     world->substep.depth_threshold = threshold;
-    bp_clock clock = world->clock; // this search does not count in the time of the steps
-    status = list ? list_overlaps(world) : world->backend->survey(world);
-    world->clock = clock;
+    bp_phase_timer clock = world->timer; // this search does not count in the time of the steps
+    status = list ? list_overlaps(world) : world->backend->find_overlaps(world);
+    world->timer = clock;
     *outcome = take_outcome(world);
     return status == BP_OK ? check_outcome(world, outcome) : status;
 }

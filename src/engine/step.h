@@ -6,13 +6,13 @@
 #include "engine/world.h"
 
 // Returns the substep controller's inputs for a step that starts now.
-bp_control_facts bp_step_facts(const bp_world *world);
+bp_control_inputs bp_step_inputs(const bp_world *world);
 
 // Returns the controller's state for that step. This takes a pass over the balls if the caller has changed them.
-bp_control bp_step_control(const bp_world *world, const bp_control_facts *inputs);
+bp_control bp_step_control(const bp_world *world, const bp_control_inputs *inputs);
 
 // Finds the pairs that overlap by more than `threshold` times the smaller radius, and moves nothing. `outcome` gets
 // their number and depths. If `list` is set, world->tally also gets an event for each pair (see bp_pair_find).
-bp_status bp_step_survey(bp_world *world, double threshold, bool list, bp_outcome *outcome);
+bp_status bp_step_find_overlaps(bp_world *world, double threshold, bool list, bp_outcome *outcome);
 
 #endif

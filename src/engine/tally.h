@@ -8,14 +8,14 @@
 
 #include "base/exact_sum.h"
 #include "base/list.h"
-#include "engine/rules/effects.h"
+#include "engine/rules/tally_interface.h"
 
 struct bp_tally {
     bp_outcome outcome;
-    uint32_t summed; // a bit for each sum that may be nonzero, so that a merge can skip the others
+    uint32_t used_sums; // a bit for each sum that may be nonzero, so that a merge can skip the others
     bp_exact_sum sums[BP_SUMS];
     BP_LIST(bp_collision_event) events;
-    BP_LIST(bp_wall_hit) hits;
+    BP_LIST(bp_wall_impulse) wall_impulses;
     bp_memory *memory; // allocates the two lists
 };
 
@@ -24,7 +24,7 @@ void bp_tally_merge(bp_tally *tally, bp_tally *part);
 
 void bp_tally_destroy(bp_tally *tally);
 
-static inline void bp_tally_raise(float *maximum, float value)
+static inline void bp_tally_keep_maximum(float *maximum, float value)
 {
     *maximum = value > *maximum ? value : *maximum;
 }

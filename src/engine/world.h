@@ -51,7 +51,7 @@ struct bp_world {
     struct {
         size_t balls;
         bp_radii radii;
-    } whole;
+    } global;
 
     // The settings that affect only speed, and the back ends.
     int threads;
@@ -90,15 +90,15 @@ struct bp_world {
     double audit[BP_SUMS];             // see bp_instrument_audit
     uint32_t warnings;                 // from the last bp_world_step
     bp_substep_report substep_report;
-    bp_clock clock;
-    uint64_t pair_tests; // see bp_work
+    bp_phase_timer timer;
+    uint64_t pair_tests; // see bp_work_stats
     uint64_t trace;      // see bp_instrument_trace
 };
 
 // Returns the number of balls, on all ranks together.
-static inline size_t bp_world_balls(const bp_world *world)
+static inline size_t bp_world_global_count(const bp_world *world)
 {
-    return world->comm ? world->whole.balls : world->store.count;
+    return world->comm ? world->global.balls : world->store.count;
 }
 
 static inline double bp_world_time(const bp_world *world)

@@ -19,9 +19,9 @@ bp_status bp_averages_check(const char *path, const double cells[2])
                             path);
     if (cells[0] != floor(cells[0]) || cells[1] != floor(cells[1]))
         return bp_error_set(BP_ERROR_ARGUMENT, "--cells must be whole numbers, not %gx%g", cells[0], cells[1]);
-    if (cells[0] * cells[1] > BP_MAX_CELLS)
+    if (cells[0] * cells[1] > BP_MAX_FIELD_CELLS)
         return bp_error_set(BP_ERROR_LIMIT, "--cells %.0fx%.0f is past the limit of %d cells", cells[0], cells[1],
-                            BP_MAX_CELLS);
+                            BP_MAX_FIELD_CELLS);
     return bp_atomic_file_check(path, 0);
 }
 

@@ -40,7 +40,7 @@ static bool has_reached(const bp_atomic_file *output, bp_journal_position positi
 static bp_status set_aside(bp_journal *journal, const char *path)
 {
     char target[BP_PATH_SIZE];
-    bp_status status = bp_atomic_file_set_aside(path, journal->spare);
+    bp_status status = bp_atomic_file_keep_drafts(path, journal->spare);
     if (status == BP_OK && *journal->spare && bp_path_resolve(target, path))
         bp_kept_merge(target, journal->spare);
     return status;
@@ -54,7 +54,7 @@ bp_status bp_journal_set_aside(const char *path, bp_journal_position position, c
     if (status == BP_ERROR_ARGUMENT) // a pipe or a device has nothing to keep
         return BP_OK;
     if (status == BP_OK && has_reached(&old, position)) {
-        if (!bp_path_name_spare(kept, old.target) || rename(old.target, kept) != 0) // as for a mounted file
+        if (!bp_path_name_unused_kept(kept, old.target) || rename(old.target, kept) != 0) // as for a mounted file
             status = bp_kept_copy(old.target, fileno(old.file), 0, false, kept);
         if (status == BP_OK)
             bp_kept_merge(old.target, kept);
@@ -146,7 +146,7 @@ bp_status bp_journal_commit(bp_journal *journal)
         return status;
     journal->whole.entries++;
     if (is_on_disk(journal)) {
-        journal->output.precious = true;
+        journal->output.keep_draft = true;
         journal->whole.length = (uint64_t)ftello(journal->output.file);
         journal->whole.checksum = checksum_before(journal->output.file, journal->whole.length);
     }

@@ -47,7 +47,7 @@ static bool copy_range(int descriptor, uint64_t offset, uint64_t end, FILE *copy
 bp_status bp_kept_copy(const char *target, int descriptor, uint64_t offset, bool headed, char kept[BP_PATH_SIZE])
 {
     struct stat facts;
-    if (fstat(descriptor, &facts) != 0 || !bp_path_name_spare(kept, target))
+    if (fstat(descriptor, &facts) != 0 || !bp_path_name_unused_kept(kept, target))
         return bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", target, strerror(errno));
     bp_atomic_file copy;
     bp_status status = bp_atomic_file_open(&copy, kept);

@@ -65,7 +65,7 @@ bp_status bp_job_agree(bp_status status)
 
 bool bp_job_any(bool value)
 {
-    return bp_comm_most(bp_job_comm(), value) != 0;
+    return bp_comm_maximum_of(bp_job_comm(), value) != 0;
 }
 
 // ---- Parts ----------------------------------------------------------------------------------------------------------
@@ -123,7 +123,7 @@ bp_status bp_job_check_input(const char *path)
     if ((status = bp_job_agree(status)) != BP_OK)
         return status;
     double size = (double)info.st_size;
-    if (bp_job_any(size != bp_comm_most(bp_job_comm(), size)))
+    if (bp_job_any(size != bp_comm_maximum_of(bp_job_comm(), size)))
         return bp_error_set(BP_ERROR_IO, "%s is not the same file on every rank", path);
     return BP_OK;
 }

@@ -65,7 +65,7 @@ bool bp_launch_start(int *argc, char ***argv)
     MPI_Comm_free(&machine);
 
     // Every rank gets about as many balls, so the rank with the least memory sets the limit.
-    uint64_t least_memory = bp_platform_memory_share(ranks_here);
+    uint64_t least_memory = bp_platform_memory_per_process(ranks_here);
     MPI_Allreduce(MPI_IN_PLACE, &least_memory, 1, MPI_UINT64_T, MPI_MIN, MPI_COMM_WORLD);
     job.memory = least_memory * (uint64_t)job.comm.count;
     bp_job_install(&job);
@@ -74,7 +74,7 @@ bool bp_launch_start(int *argc, char ***argv)
 
 int bp_launch_finish(int exit_status)
 {
-    exit_status = (int)bp_comm_most(bp_job_comm(), exit_status);
+    exit_status = (int)bp_comm_maximum_of(bp_job_comm(), exit_status);
     MPI_Finalize();
     return exit_status;
 }

@@ -40,7 +40,7 @@ static size_t read_own(const bp_frame *own, uint64_t first, bp_ball *balls)
 {
     size_t count = chunk_size(own, first);
     if (own->read(own->source, first, count, balls) != BP_OK)
-        bp_job_comm()->abandon(bp_error_message());
+        bp_job_comm()->abort_all(bp_error_message());
     return count;
 }
 
@@ -130,7 +130,7 @@ static bp_frame describe_whole(const bp_frame *own)
                         (int64_t)extras->coloured};
     MPI_Allreduce(MPI_IN_PLACE, maxima, sizeof maxima / sizeof *maxima, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
     bp_frame whole = *own;
-    whole.count = (size_t)bp_comm_total(bp_job_comm(), (int64_t)own->count);
+    whole.count = (size_t)bp_comm_sum_of(bp_job_comm(), (int64_t)own->count);
     if (whole.count > 0)
         whole.extras = (bp_frame_extras){(uint64_t)~maxima[0], (uint32_t)~maxima[1], (uint32_t)maxima[2],
                                          (uint32_t)maxima[3], extras->unwrapped};

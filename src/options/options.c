@@ -1,7 +1,7 @@
 #include "options/options.h"
 
 #include "base/error.h"
-#include "engine/devices.h"
+#include "engine/device.h"
 
 #include <stdio.h>
 
@@ -80,7 +80,7 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
     [BP_OPTION_BROADPHASE] = {"broadphase", NULL, "how touching pairs are found",
         FIELD(WORK, CHOICE, broadphase), .fallback = "auto", .choices = broadphases},
     [BP_OPTION_DEVICE] = {"device", "cpu|gpu|auto|opencl:N", "what steps the balls; 'ballpit devices' lists them",
-        FIELD(WORK, TEXT, device), .fallback = "cpu", .check = bp_devices_check_name},
+        FIELD(WORK, TEXT, device), .fallback = "cpu", .check = bp_device_check_name},
 
     [BP_OPTION_STEPS] = {"steps", "N", "steps to take; after a checkpoint, N more",
         FIELD(STEPS, COUNT, steps), .fallback = "1000", .maximum = MAX_STEPS},
@@ -104,7 +104,7 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
     [BP_OPTION_FIELD] = {"field", "FILE.csv", "write the final density, flow and temperature, cell by cell",
         FIELD(FILES, TEXT, field)},
     [BP_OPTION_CELLS] = {"cells", "WxH", "the field's columns and rows, if not 64 along the box's longer side",
-        FIELD(FILES, SIZE, cells), .minimum = 1, .maximum = BP_MAX_CELLS},
+        FIELD(FILES, SIZE, cells), .minimum = 1, .maximum = BP_MAX_FIELD_CELLS},
     [BP_OPTION_JSON] = {"json", NULL, "print the results as JSON",
         FIELD(JSON, FLAG, json)},
 };

@@ -26,22 +26,22 @@ typedef struct bp_camera {
 // Returns a camera that shows the whole of a box of this size, with at least `margin` pixels on every side.
 bp_camera bp_camera_fit(bp_rect viewport, double width, double height, double margin);
 
-bp_point bp_camera_pixel(const bp_camera *camera, bp_rect viewport, bp_point position);
-bp_point bp_camera_place(const bp_camera *camera, bp_rect viewport, bp_point pixel);
+bp_point bp_camera_to_pixel(const bp_camera *camera, bp_rect viewport, bp_point position);
+bp_point bp_camera_to_world(const bp_camera *camera, bp_rect viewport, bp_point pixel);
 
 // Moves the camera so that `position` appears at `pixel`. Panning and zooming about the pointer both use this.
 void bp_camera_pin(bp_camera *camera, bp_rect viewport, bp_point position, bp_point pixel);
 
 // Returns the pixels that a box of this size covers, widened by `border` pixels on every side and then clipped to the
 // viewport. The result is empty if the box is out of view.
-bp_rect bp_camera_clip(const bp_camera *camera, bp_rect viewport, double width, double height, int border);
+bp_rect bp_camera_box_rect(const bp_camera *camera, bp_rect viewport, double width, double height, int border);
 
-static inline bool bp_rect_holds(bp_rect rect, bp_point pixel)
+static inline bool bp_rect_contains(bp_rect rect, bp_point pixel)
 {
     return pixel.x >= rect.x && pixel.x < rect.x + rect.width && pixel.y >= rect.y && pixel.y < rect.y + rect.height;
 }
 
-static inline bp_point bp_rect_middle(bp_rect rect)
+static inline bp_point bp_rect_centre(bp_rect rect)
 {
     return (bp_point){rect.x + rect.width / 2.0, rect.y + rect.height / 2.0};
 }

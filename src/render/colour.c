@@ -8,8 +8,8 @@
 #define INITIAL_SPEED_RANGE 2.1
 #define MIN_SPEED_RANGE 1.3
 
-const char *const bp_shade_words[BP_SHADE_COUNT + 1] = {"own",         "speed", "mass",      "collision", "density",
-                                                        "temperature", "flow",  "vorticity", NULL};
+const char *const bp_colour_mode_names[BP_COLOUR_MODE_COUNT + 1] = {
+    "own", "speed", "mass", "collision", "density", "temperature", "flow", "vorticity", NULL};
 
 double bp_colour_to_linear(double srgb)
 {
@@ -37,7 +37,7 @@ bool bp_colour_is_light(uint32_t colour)
     return 2 * bp_colour_channel(colour, 0) + 7 * bp_colour_channel(colour, 1) + bp_colour_channel(colour, 2) > 1400;
 }
 
-uint32_t bp_colour_map(bp_shade mode, double fraction)
+uint32_t bp_colour_map(bp_colour_mode mode, double fraction)
 {
     // Each map has evenly spaced stops. None is black, or balls of that colour would vanish into the background.
     enum { LAST = 6 };
@@ -47,7 +47,7 @@ uint32_t bp_colour_map(bp_shade mode, double fraction)
         {0x141848, 0x2c2378, 0x84309c, 0xdd4877, 0xfb8546, 0xffcb55, 0xfffbdc},  // temperature
         {0x1d2a6b, 0x24509e, 0x1f83b8, 0x22b5b4, 0x6fdc96, 0xd2ef7a, 0xfffbd0},  // flow
         {0xd2f6ff, 0x4db8f0, 0x2a62b8, 0x252a52, 0xb03c5a, 0xf5853f, 0xffeeb0}}; // vorticity
-    const uint32_t *stops = maps[bp_shade_is_field(mode) ? 1 + mode - BP_SHADE_DENSITY : 0];
+    const uint32_t *stops = maps[bp_colour_is_field(mode) ? 1 + mode - BP_COLOUR_DENSITY : 0];
     double position = fmin(fmax(fraction, 0), 1) * LAST;
     int stop = position < LAST ? (int)position : LAST - 1;
     return bp_colour_mix(stops[stop], stops[stop + 1], position - stop);
@@ -60,28 +60,28 @@ uint32_t bp_colour_of_type(uint32_t type)
     return palette[type % (sizeof palette / sizeof *palette)];
 }
 
-double bp_shading_round_up(double value, int digits)
+double bp_colour_round_up(double value, int digits)
 {
     double step = 2 * pow(10, floor(log10(value)) + 1 - digits);
     return ceil(value / step - 1e-9) * step;
 }
 
-void bp_colour_grow_scale(bp_scales *scales, bp_shade mode, double initial, double needed)
+void bp_colour_grow_scale(bp_colour_scales *scales, bp_colour_mode mode, double initial, double needed)
 {
-    double *maximum = &scales->tops[mode];
+    double *maximum = &scales->maxima[mode];
     needed = *maximum > 0 ? needed : fmax(initial, needed);
     if (!scales->fixed[mode] && needed > *maximum)
-        *maximum = bp_shading_round_up(needed, 2);
+        *maximum = bp_colour_round_up(needed, 2);
 }
 
-void bp_colour_fit_scales(bp_scales *scales, const bp_world *world, const bp_population *stats)
+void bp_colour_fit_scales(bp_colour_scales *scales, const bp_world *world, const bp_ball_stats *stats)
 {
     // Under gravity, the scale covers the speed of a fall. Balls that start at rest will soon reach that speed, and the
     // jitter of a settled pile should look slow.
-    bp_colour_grow_scale(scales, BP_SHADE_SPEED, fmax(INITIAL_SPEED_RANGE * stats->speed, stats->falling_speed),
-                         MIN_SPEED_RANGE * stats->speed);
+    bp_colour_grow_scale(scales, BP_COLOUR_SPEED, fmax(INITIAL_SPEED_RANGE * stats->rms_speed, stats->falling_speed),
+                         MIN_SPEED_RANGE * stats->rms_speed);
     scales->lightest = stats->lightest;
-    scales->tops[BP_SHADE_MASS] = stats->heaviest;
+    scales->maxima[BP_COLOUR_MASS] = stats->heaviest;
 
     uint64_t steps = bp_world_total(world, BP_TOTAL_STEPS), substeps = bp_world_total(world, BP_TOTAL_SUBSTEPS);
     if (steps > scales->steps && substeps > scales->substeps)
@@ -90,49 +90,49 @@ void bp_colour_fit_scales(bp_scales *scales, const bp_world *world, const bp_pop
     scales->substeps = substeps;
 }
 
-void bp_shading_fix(bp_scales *scales, bp_shade mode, double maximum)
+void bp_colour_fix_scale(bp_colour_scales *scales, bp_colour_mode mode, double maximum)
 {
-    scales->tops[mode] = maximum;
+    scales->maxima[mode] = maximum;
     scales->fixed[mode] = true;
 }
 
-void bp_shading_forget(bp_scales *scales)
+void bp_colour_reset_scales(bp_colour_scales *scales)
 {
-    *scales = (bp_scales){0};
+    *scales = (bp_colour_scales){0};
 }
 
-static double maximum_of(const bp_scales *scales, bp_shade mode)
+static double maximum_of(const bp_colour_scales *scales, bp_colour_mode mode)
 {
-    return scales->tops[mode] > 0 ? scales->tops[mode] : 1;
+    return scales->maxima[mode] > 0 ? scales->maxima[mode] : 1;
 }
 
 // Temperature has a square-root scale, so that one hot shock wave does not turn the rest of the image dark. Vorticity
 // has a sign, so its zero is in the middle of the map.
-double bp_shading_share(const bp_scales *scales, bp_shade mode, double value)
+double bp_colour_fraction(const bp_colour_scales *scales, bp_colour_mode mode, double value)
 {
     double ratio = value / maximum_of(scales, mode);
-    return mode == BP_SHADE_TEMPERATURE ? sqrt(ratio) : mode == BP_SHADE_VORTICITY ? (1 + ratio) / 2 : ratio;
+    return mode == BP_COLOUR_TEMPERATURE ? sqrt(ratio) : mode == BP_COLOUR_VORTICITY ? (1 + ratio) / 2 : ratio;
 }
 
-double bp_shading_value(const bp_scales *scales, bp_shade mode, double fraction)
+double bp_colour_value(const bp_colour_scales *scales, bp_colour_mode mode, double fraction)
 {
-    if (mode == BP_SHADE_TEMPERATURE)
+    if (mode == BP_COLOUR_TEMPERATURE)
         return fraction * fraction * maximum_of(scales, mode);
-    return (mode == BP_SHADE_VORTICITY ? 2 * fraction - 1 : fraction) * maximum_of(scales, mode);
+    return (mode == BP_COLOUR_VORTICITY ? 2 * fraction - 1 : fraction) * maximum_of(scales, mode);
 }
 
-bp_palette bp_colour_palette(const bp_scales *scales, bp_shade mode)
+bp_palette bp_colour_palette(const bp_colour_scales *scales, bp_colour_mode mode)
 {
-    bp_palette palette = {.trait = (int32_t)mode, .now = (uint32_t)scales->substeps};
-    if (mode == BP_SHADE_SPEED) {
+    bp_palette palette = {.colour_by = (int32_t)mode, .substep = (uint32_t)scales->substeps};
+    if (mode == BP_COLOUR_SPEED) {
         palette.gain = (float)(1 / maximum_of(scales, mode));
-    } else if (mode == BP_SHADE_MASS) {
+    } else if (mode == BP_COLOUR_MASS) {
         // The scale is logarithmic. If all masses are equal, they get the middle of the map.
         float low = bp_palette_log2((float)scales->lightest), high = bp_palette_log2((float)maximum_of(scales, mode));
-        palette.zero = high > low ? low : low - 0.5F;
+        palette.offset = high > low ? low : low - 0.5F;
         palette.gain = high > low ? 1 / (high - low) : 1;
-    } else if (mode == BP_SHADE_COLLISION) {
-        palette.gain = (float)(1 / (BP_SHADING_GLOW_STEPS * fmax(scales->substeps_per_step, 1)));
+    } else if (mode == BP_COLOUR_COLLISION) {
+        palette.gain = (float)(1 / (BP_COLOUR_GLOW_STEPS * fmax(scales->substeps_per_step, 1)));
     }
     for (uint32_t type = 0; type < BP_PALETTE_TYPES; type++)
         palette.type_colours[type] = bp_colour_of_type(type);

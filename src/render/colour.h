@@ -7,42 +7,42 @@
 #define BP_RENDER_COLOUR_H
 
 #include "engine/measure/palette.h"
-#include "render/population.h"
+#include "render/ball_stats.h"
 
 // The values of --colour. The first four are properties of a ball. The rest are fields: averages over the balls near a
 // position.
-typedef enum bp_shade {
-    BP_SHADE_OWN = BP_TRAIT_COLOUR,
-    BP_SHADE_SPEED = BP_TRAIT_SPEED,
-    BP_SHADE_MASS = BP_TRAIT_MASS,
-    BP_SHADE_COLLISION = BP_TRAIT_COLLISION,
-    BP_SHADE_DENSITY,
-    BP_SHADE_TEMPERATURE,
-    BP_SHADE_FLOW,
-    BP_SHADE_VORTICITY,
-    BP_SHADE_COUNT
-} bp_shade;
+typedef enum bp_colour_mode {
+    BP_COLOUR_OWN = BP_PALETTE_OWN_COLOUR,
+    BP_COLOUR_SPEED = BP_PALETTE_SPEED,
+    BP_COLOUR_MASS = BP_PALETTE_MASS,
+    BP_COLOUR_COLLISION = BP_PALETTE_COLLISION,
+    BP_COLOUR_DENSITY,
+    BP_COLOUR_TEMPERATURE,
+    BP_COLOUR_FLOW,
+    BP_COLOUR_VORTICITY,
+    BP_COLOUR_MODE_COUNT
+} bp_colour_mode;
 
-extern const char *const bp_shade_words[BP_SHADE_COUNT + 1]; // ends with NULL
+extern const char *const bp_colour_mode_names[BP_COLOUR_MODE_COUNT + 1]; // ends with NULL
 
 enum {
-    BP_COLOUR_LEVELS = 256,    // entries in a look-up table of a colour map
-    BP_SHADING_GLOW_STEPS = 20 // in collision mode, a ball that was hit fades over this many steps
+    BP_COLOUR_MAP_SIZE = 256, // entries in a look-up table of a colour map
+    BP_COLOUR_GLOW_STEPS = 20 // in collision mode, a ball that was hit fades over this many steps
 };
 
 // The colour scales of all modes. {0} has none fitted yet.
-typedef struct bp_scales {
-    double tops[BP_SHADE_COUNT]; // the value at the end of each colour map; 0 until it is fitted
-    bool fixed[BP_SHADE_COUNT];  // the user chose the maximum, so it must not grow
-    double lightest;             // the mass at the start of the map of masses
-    double vorticity_cell_width; // the cell width for which the scale of vorticity was fitted
-    double substeps_per_step;    // converts BP_SHADING_GLOW_STEPS, since a ball records its last hit in substeps
-    uint64_t steps, substeps;    // the world's totals at the last fit
-} bp_scales;
+typedef struct bp_colour_scales {
+    double maxima[BP_COLOUR_MODE_COUNT]; // the value at the end of each colour map; 0 until it is fitted
+    bool fixed[BP_COLOUR_MODE_COUNT];    // the user chose the maximum, so it must not grow
+    double lightest;                     // the mass at the start of the map of masses
+    double vorticity_cell_width;         // the cell width for which the scale of vorticity was fitted
+    double substeps_per_step;            // converts BP_COLOUR_GLOW_STEPS, since a ball records its last hit in substeps
+    uint64_t steps, substeps;            // the world's totals at the last fit
+} bp_colour_scales;
 
-static inline bool bp_shade_is_field(bp_shade mode)
+static inline bool bp_colour_is_field(bp_colour_mode mode)
 {
-    return mode >= BP_SHADE_DENSITY;
+    return mode >= BP_COLOUR_DENSITY;
 }
 
 // Returns one channel of a colour, from 0 to 255. Channel 0 is red, 1 green and 2 blue.
@@ -64,32 +64,32 @@ bool bp_colour_is_light(uint32_t colour);
 
 // Returns the colour at `fraction` of a mode's map, clamped to its ends. The maps grow steadily lighter, so that they
 // can be read with any colour blindness. The map of vorticity does so from its middle, towards blue and orange.
-uint32_t bp_colour_map(bp_shade mode, double fraction);
+uint32_t bp_colour_map(bp_colour_mode mode, double fraction);
 
 // Returns the colour of a ball of this type that has no colour of its own.
 uint32_t bp_colour_of_type(uint32_t type);
 
 // Rounds a positive value up to `digits` significant digits, the last of them even, so that half of it is round too.
-double bp_shading_round_up(double value, int digits);
+double bp_colour_round_up(double value, int digits);
 
 // Raises a scale's maximum to at least `needed`, unless it is fixed. A scale that has not been fitted yet is also
 // raised to at least `initial`.
-void bp_colour_grow_scale(bp_scales *scales, bp_shade mode, double initial, double needed);
+void bp_colour_grow_scale(bp_colour_scales *scales, bp_colour_mode mode, double initial, double needed);
 
 // Updates the scales of speed, mass and collision. bp_smooth_field_update does the same for a field.
-void bp_colour_fit_scales(bp_scales *scales, const bp_world *world, const bp_population *stats);
+void bp_colour_fit_scales(bp_colour_scales *scales, const bp_world *world, const bp_ball_stats *stats);
 
 // Sets a scale's maximum, and stops it from growing.
-void bp_shading_fix(bp_scales *scales, bp_shade mode, double maximum);
+void bp_colour_fix_scale(bp_colour_scales *scales, bp_colour_mode mode, double maximum);
 
 // Clears all scales, so that the next snapshot fits them anew.
-void bp_shading_forget(bp_scales *scales);
+void bp_colour_reset_scales(bp_colour_scales *scales);
 
 // These convert between a value of a speed or a field and its fraction of the colour map. Neither clamps.
-double bp_shading_share(const bp_scales *scales, bp_shade mode, double value);
-double bp_shading_value(const bp_scales *scales, bp_shade mode, double fraction);
+double bp_colour_fraction(const bp_colour_scales *scales, bp_colour_mode mode, double value);
+double bp_colour_value(const bp_colour_scales *scales, bp_colour_mode mode, double fraction);
 
 // Returns a mode's scale in the form that the engine applies to each ball. The mode must not be a field.
-bp_palette bp_colour_palette(const bp_scales *scales, bp_shade mode);
+bp_palette bp_colour_palette(const bp_colour_scales *scales, bp_colour_mode mode);
 
 #endif

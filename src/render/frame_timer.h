@@ -17,7 +17,7 @@ typedef struct bp_frame_timer bp_frame_timer;
 bp_status bp_frame_timer_open(bp_frame_timer **timer, int width, int height);
 void bp_frame_timer_close(bp_frame_timer *timer);
 
-// Sets the view. Call it before a world's first frame. A zoom of 1 fits the box. `colour_mode` is a bp_shade, or
+// Sets the view. Call it before a world's first frame. A zoom of 1 fits the box. `colour_mode` is a bp_colour_mode, or
 // negative for the default of a gas: its flow when zoomed out, and the balls' speeds when zoomed in.
 void bp_frame_timer_set_view(bp_frame_timer *timer, const bp_world *world, double zoom, int colour_mode);
 

@@ -80,7 +80,7 @@ bp_status bp_obstacles_find(bp_obstacles *obstacles, const bp_world *world, bp_p
     return BP_OK;
 }
 
-double bp_obstacles_gap(const bp_obstacle_line *line, bp_point position)
+double bp_obstacles_distance(const bp_obstacle_line *line, bp_point position)
 {
     bp_point along = {line->to.x - line->from.x, line->to.y - line->from.y};
     bp_point offset = {position.x - line->from.x, position.y - line->from.y};
@@ -93,7 +93,7 @@ const bp_obstacle_line *bp_obstacles_pick(const bp_obstacles *obstacles, bp_poin
 {
     const bp_obstacle_line *nearest = NULL;
     for (size_t index = 0; index < obstacles->count; index++) {
-        double distance = bp_obstacles_gap(&obstacles->lines[index], position);
+        double distance = bp_obstacles_distance(&obstacles->lines[index], position);
         if (distance <= reach) {
             reach = distance;
             nearest = &obstacles->lines[index];

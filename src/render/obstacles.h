@@ -25,7 +25,7 @@ typedef struct bp_obstacles {
 bp_status bp_obstacles_find(bp_obstacles *obstacles, const bp_world *world, bp_point low, bp_point high);
 
 // Returns the distance from a position to a line's surface, which is negative inside the line.
-double bp_obstacles_gap(const bp_obstacle_line *line, bp_point position);
+double bp_obstacles_distance(const bp_obstacle_line *line, bp_point position);
 
 // Returns the line nearest to a position, or NULL if none is within `reach`.
 const bp_obstacle_line *bp_obstacles_pick(const bp_obstacles *obstacles, bp_point position, double reach);

@@ -7,10 +7,10 @@
 #include <png.h>
 #include <stdlib.h>
 
-bp_status bp_picture_save(const bp_target *target, const char *path, bool quickly)
+bp_status bp_picture_save(const bp_framebuffer *target, const char *path, bool quickly)
 {
     unsigned char *pixels;
-    bp_status status = bp_target_read(target, &pixels);
+    bp_status status = bp_framebuffer_read(target, &pixels);
     if (status != BP_OK)
         return status;
     png_image image = {.version = PNG_IMAGE_VERSION,

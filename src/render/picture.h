@@ -2,9 +2,9 @@
 #ifndef BP_RENDER_PICTURE_H
 #define BP_RENDER_PICTURE_H
 
-#include "render/target.h"
+#include "render/framebuffer.h"
 
 // `quickly` gives a file about a third larger in a fraction of the time. Errors: ARGUMENT, IO, MEMORY.
-bp_status bp_picture_save(const bp_target *target, const char *path, bool quickly);
+bp_status bp_picture_save(const bp_framebuffer *target, const char *path, bool quickly);
 
 #endif

@@ -55,8 +55,8 @@ struct bp_raster {
 
     BP_LIST(taps) column_taps;
     BP_LIST(float) field_rows; // see upscale_rows
-    uint32_t field_colours[OPACITIES][BP_COLOUR_LEVELS];
-    bp_shade field_mode; // the mode and the background that field_colours was computed for
+    uint32_t field_colours[OPACITIES][BP_COLOUR_MAP_SIZE];
+    bp_colour_mode field_mode; // the mode and the background that field_colours was computed for
     uint32_t field_background;
 };
 
@@ -189,13 +189,13 @@ void bp_raster_splat(bp_raster *raster, float x, float y, float radius, uint32_t
 // colour map. In that case the fraction is averaged first, and then coloured.
 void bp_raster_add_pixel_sums(bp_raster *raster, float gain)
 {
-    const bp_pixel_sums *grid = &raster->snapshot->paint;
-    rgba map[BP_COLOUR_LEVELS];
-    for (int index = 0; index < BP_COLOUR_LEVELS; index++)
-        map[index] = linear_of(raster, raster->snapshot->map[index]);
-    gain /= BP_PAINT_CELL;
+    const bp_pixel_sums *grid = &raster->snapshot->pixel_sums;
+    rgba map[BP_COLOUR_MAP_SIZE];
+    for (int index = 0; index < BP_COLOUR_MAP_SIZE; index++)
+        map[index] = linear_of(raster, raster->snapshot->colour_map[index]);
+    gain /= BP_COLOUR_CELL_AREA;
     const rgba own_gain = {gain / BP_PALETTE_FULL, gain / BP_PALETTE_FULL, gain / BP_PALETTE_FULL, gain};
-    const bool own_colours = raster->snapshot->shade == BP_SHADE_OWN;
+    const bool own_colours = raster->snapshot->colour_mode == BP_COLOUR_OWN;
 
     // Pixel x reads the column `first + x * step`, which exists for x from `left` up to `right`.
     double step = 1 / (raster->scale * grid->side);
@@ -206,13 +206,13 @@ void bp_raster_add_pixel_sums(bp_raster *raster, float gain)
         double row = floor(((raster->corner.y - y - 0.5) / raster->scale - grid->corner.y) / grid->side);
         if (row < 0 || row >= grid->rows)
             continue;
-        const uint32_t *cells = grid->sums + (size_t)row * (size_t)grid->columns * BP_PAINT_TERMS;
+        const uint32_t *cells = grid->sums + (size_t)row * (size_t)grid->columns * BP_COLOUR_CELL_TERMS;
         rgba *sums = raster->sums + (size_t)(y + BORDER) * raster->stride + BORDER;
         for (int x = left; x < right; x++) {
             int4 terms;
-            memcpy(&terms, cells + (size_t)(int)(first + x * step) * BP_PAINT_TERMS, sizeof terms);
+            memcpy(&terms, cells + (size_t)(int)(first + x * step) * BP_COLOUR_CELL_TERMS, sizeof terms);
             rgba cell = __builtin_convertvector(terms & INT32_MAX, rgba);
-            const float last = BP_COLOUR_LEVELS - 1;
+            const float last = BP_COLOUR_MAP_SIZE - 1;
             float index = cell[0] / (cell[3] + 1e-3F) * (last / BP_PALETTE_FULL) + 0.5F;
             sums[x] += own_colours ? cell * own_gain : map[(int)(index < last ? index : last)] * (cell[3] * gain);
         }
@@ -267,9 +267,9 @@ static taps taps_at(const bp_smooth_grid *grid, int axis, double coordinate)
 // Scales each row of cells up to the image's width. In field_rows, a row becomes `width` indices into the colour map
 // and then `width` opacities. The indices are premultiplied by the opacities, so that empty cells do not tint their
 // neighbours. The end of field_rows is scratch for one row of cells.
-static void upscale_rows(bp_raster *raster, const bp_scales *scales)
+static void upscale_rows(bp_raster *raster, const bp_colour_scales *scales)
 {
-    const bp_field_map *field = &raster->snapshot->field;
+    const bp_smooth_field *field = &raster->snapshot->field;
     size_t width = (size_t)raster->width, columns = (size_t)field->grid.cells[0], rows = (size_t)field->grid.cells[1];
     taps *column_taps = raster->column_taps.items;
     for (size_t x = 0; x < width; x++)
@@ -278,10 +278,10 @@ static void upscale_rows(bp_raster *raster, const bp_scales *scales)
     float *output = raster->field_rows.items, *indices = output + 2 * width * rows, *opacities = indices + columns;
     for (size_t row = 0; row < rows; row++, output += 2 * width) {
         for (size_t column = 0; column < columns; column++) {
-            const bp_field_cell *cell = &field->cells[row * columns + column];
-            opacities[column] = cell->presence * (float)raster->snapshot->field_opacity * (OPACITIES - 1);
-            indices[column] = opacities[column] * (BP_COLOUR_LEVELS - 1) *
-                              (float)bp_maths_clamp(bp_shading_share(scales, field->mode, cell->value), 0, 1);
+            const bp_smooth_cell *cell = &field->cells[row * columns + column];
+            opacities[column] = cell->occupancy * (float)raster->snapshot->field_opacity * (OPACITIES - 1);
+            indices[column] = opacities[column] * (BP_COLOUR_MAP_SIZE - 1) *
+                              (float)bp_maths_clamp(bp_colour_fraction(scales, field->mode, cell->value), 0, 1);
         }
         for (size_t x = 0; x < width; x++) {
             float index = 0, opacity = 0;
@@ -318,14 +318,14 @@ static void draw_field_row(const bp_raster *raster, uint32_t *pixels, taps row_t
     }
 }
 
-static void draw_field(bp_raster *raster, const bp_scales *scales, uint32_t background)
+static void draw_field(bp_raster *raster, const bp_colour_scales *scales, uint32_t background)
 {
-    const bp_field_map *field = &raster->snapshot->field;
+    const bp_smooth_field *field = &raster->snapshot->field;
     if (raster->field_mode != field->mode || raster->field_background != background) {
         raster->field_mode = field->mode;
         raster->field_background = background;
-        for (int index = 0; index < BP_COLOUR_LEVELS; index++) {
-            uint32_t colour = bp_colour_map(field->mode, index / (BP_COLOUR_LEVELS - 1.0));
+        for (int index = 0; index < BP_COLOUR_MAP_SIZE; index++) {
+            uint32_t colour = bp_colour_map(field->mode, index / (BP_COLOUR_MAP_SIZE - 1.0));
             for (int opacity = 0; opacity < OPACITIES; opacity++)
                 raster->field_colours[opacity][index] =
                     0xff000000 | bp_colour_mix(background, colour, opacity / (OPACITIES - 1.0));
@@ -337,7 +337,7 @@ static void draw_field(bp_raster *raster, const bp_scales *scales, uint32_t back
                        taps_at(&field->grid, 1, (raster->corner.y - y - 0.5) / raster->scale));
 }
 
-uint32_t *bp_raster_finish(bp_raster *raster, const bp_scales *scales, uint32_t background, float exposure)
+uint32_t *bp_raster_finish(bp_raster *raster, const bp_colour_scales *scales, uint32_t background, float exposure)
 {
     if (raster->snapshot->field_opacity > 0)
         draw_field(raster, scales, background);

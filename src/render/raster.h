@@ -25,6 +25,6 @@ void bp_raster_add_pixel_sums(bp_raster *raster, float gain);
 
 // Draws the field or the background, and blends the added balls over it, with their areas multiplied by `exposure`.
 // Returns the pixels as 0xffRRGGBB, in memory that the next image reuses, or NULL if there was no field and no ball.
-uint32_t *bp_raster_finish(bp_raster *raster, const bp_scales *scales, uint32_t background, float exposure);
+uint32_t *bp_raster_finish(bp_raster *raster, const bp_colour_scales *scales, uint32_t background, float exposure);
 
 #endif

@@ -8,10 +8,10 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "render/batch.h"
+#include "render/draw_list.h"
 #include "render/embedded.h"
-#include "render/painter.h"
 #include "render/raster.h"
+#include "render/vertex_batch.h"
 
 #include <float.h>
 #include <math.h>
@@ -45,20 +45,20 @@ typedef struct background_key {
 } background_key;
 
 struct bp_renderer {
-    bp_target background;
+    bp_framebuffer background;
     background_key background_key;
     bp_raster *raster;
-    bp_batch discs;
-    bp_painter *walls;
+    bp_vertex_batch discs;
+    bp_draw_list *walls;
 };
 
 // The arguments of one call of bp_renderer_draw, and what follows from them.
 typedef struct view_state {
-    const bp_target *target;
+    const bp_framebuffer *target;
     bp_rect viewport;
     const bp_camera *camera;
     const bp_snapshot *snapshot;
-    const bp_look *style;
+    const bp_render_style *style;
     bp_rect area;    // the pixels that show the box
     bp_point corner; // the box's lower left corner, in pixels from the area's top left corner
     double scale;    // pixels per length
@@ -74,10 +74,10 @@ bp_status bp_renderer_create(bp_renderer **renderer)
         made->raster = bp_raster_create();
     bp_status status =
         made && made->raster
-            ? bp_batch_open(&made->discs, bp_embedded_ball_vert, bp_embedded_ball_frag, NULL, sizeof(disc))
+            ? bp_vertex_batch_open(&made->discs, bp_embedded_ball_vert, bp_embedded_ball_frag, NULL, sizeof(disc))
             : bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for the renderer");
     if (made && status == BP_OK)
-        status = bp_painter_create(&made->walls);
+        status = bp_draw_list_create(&made->walls);
     if (status != BP_OK) {
         bp_renderer_destroy(made);
         *renderer = NULL;
@@ -89,10 +89,10 @@ void bp_renderer_destroy(bp_renderer *renderer)
 {
     if (!renderer)
         return;
-    bp_target_close(&renderer->background);
+    bp_framebuffer_close(&renderer->background);
     bp_raster_destroy(renderer->raster);
-    bp_batch_close(&renderer->discs);
-    bp_painter_destroy(renderer->walls);
+    bp_vertex_batch_close(&renderer->discs);
+    bp_draw_list_destroy(renderer->walls);
     free(renderer);
 }
 
@@ -102,10 +102,10 @@ void bp_renderer_destroy(bp_renderer *renderer)
 static void fill_between(bp_rect outer, bp_rect inner, uint32_t left_and_right, uint32_t top_and_bottom)
 {
     int right = inner.x + inner.width, bottom = inner.y + inner.height;
-    bp_target_fill((bp_rect){outer.x, outer.y, outer.width, inner.y - outer.y}, top_and_bottom);
-    bp_target_fill((bp_rect){outer.x, bottom, outer.width, outer.y + outer.height - bottom}, top_and_bottom);
-    bp_target_fill((bp_rect){outer.x, inner.y, inner.x - outer.x, inner.height}, left_and_right);
-    bp_target_fill((bp_rect){right, inner.y, outer.x + outer.width - right, inner.height}, left_and_right);
+    bp_framebuffer_fill((bp_rect){outer.x, outer.y, outer.width, inner.y - outer.y}, top_and_bottom);
+    bp_framebuffer_fill((bp_rect){outer.x, bottom, outer.width, outer.y + outer.height - bottom}, top_and_bottom);
+    bp_framebuffer_fill((bp_rect){outer.x, inner.y, inner.x - outer.x, inner.height}, left_and_right);
+    bp_framebuffer_fill((bp_rect){right, inner.y, outer.x + outer.width - right, inner.height}, left_and_right);
 }
 
 // The box's outline is fainter along a periodic edge than along a wall.
@@ -120,26 +120,26 @@ static bp_status draw_background(bp_renderer *renderer, const view_state *view)
     const bp_snapshot *snapshot = view->snapshot;
     bp_rect whole = {0, 0, view->viewport.width, view->viewport.height};
     background_key key = {
-        .outline = bp_camera_clip(view->camera, whole, snapshot->width, snapshot->height, 1 + whole.height / 1200),
-        .box = bp_camera_clip(view->camera, whole, snapshot->width, snapshot->height, 0),
+        .outline = bp_camera_box_rect(view->camera, whole, snapshot->width, snapshot->height, 1 + whole.height / 1200),
+        .box = bp_camera_box_rect(view->camera, whole, snapshot->width, snapshot->height, 0),
         .colour = view->style->background,
-        .periodic = {snapshot->wraps[0], snapshot->wraps[1]}};
-    bp_target *cache = &renderer->background;
+        .periodic = {snapshot->periodic[0], snapshot->periodic[1]}};
+    bp_framebuffer *cache = &renderer->background;
     if (cache->width != whole.width || cache->height != whole.height ||
         memcmp(&key, &renderer->background_key, sizeof key) != 0) {
-        bp_status status = bp_target_resize(cache, whole.width, whole.height);
+        bp_status status = bp_framebuffer_resize(cache, whole.width, whole.height);
         if (status != BP_OK)
             return status;
         renderer->background_key = key;
-        bp_target_use(cache);
-        bp_target_fill(whole, key.colour); // filling a whole framebuffer is quicker than filling the box alone
+        bp_framebuffer_bind(cache);
+        bp_framebuffer_fill(whole, key.colour); // filling a whole framebuffer is quicker than filling the box alone
         uint32_t outside = bp_colour_mix(key.colour, 0x000000, bp_colour_is_light(key.colour) ? 0.07 : 0.4);
         fill_between(whole, key.outline, outside, outside);
         fill_between(key.outline, key.box, outline_colour(key.colour, key.periodic[0]),
                      outline_colour(key.colour, key.periodic[1]));
     }
-    bp_target_use(view->target);
-    bp_dialect_copy(cache, view->viewport.x, view->viewport.y);
+    bp_framebuffer_bind(view->target);
+    bp_gl_compat_blit(cache, view->viewport.x, view->viewport.y);
     return BP_OK;
 }
 
@@ -168,7 +168,7 @@ static float add_ball(bp_renderer *renderer, const view_state *view, const bp_co
         bp_raster_splat(renderer->raster, (float)x, (float)y, radius, colour);
         return 0;
     }
-    disc *added = bp_batch_add(&renderer->discs);
+    disc *added = bp_vertex_batch_add(&renderer->discs);
     if (added)
         *added = (disc){(float)(x + view->area.x), (float)(y + view->area.y), radius,
                         heading_of(view->snapshot, &ball->body) << 24 | (colour & 0xffffff)};
@@ -188,9 +188,9 @@ static double add_balls(bp_renderer *renderer, const view_state *view)
     double largest = 0;
     for (size_t index = 0; index < snapshot->balls.count; index++) {
         const bp_coloured_body *ball = &snapshot->balls.items[index];
-        bp_point position = bp_snapshot_place(snapshot, ball, view->style->lag);
-        double dx = image_offset(snapshot->wraps[0], position.x, ball->body.radius, snapshot->width);
-        double dy = image_offset(snapshot->wraps[1], position.y, ball->body.radius, snapshot->height);
+        bp_point position = bp_snapshot_position(snapshot, ball, view->style->lag);
+        double dx = image_offset(snapshot->periodic[0], position.x, ball->body.radius, snapshot->width);
+        double dy = image_offset(snapshot->periodic[1], position.y, ball->body.radius, snapshot->height);
         for (int row = 0; row <= (dy != 0); row++)
             for (int column = 0; column <= (dx != 0); column++) {
                 bp_point image = {position.x + column * dx, position.y + row * dy};
@@ -204,8 +204,8 @@ static double add_balls(bp_renderer *renderer, const view_state *view)
 static void draw_raster(bp_renderer *renderer, const view_state *view)
 {
     const bp_snapshot *snapshot = view->snapshot;
-    double radius = snapshot->population.radius * view->scale;
-    if (snapshot->paint.columns > 0) {
+    double radius = snapshot->stats.typical_radius * view->scale;
+    if (snapshot->pixel_sums.columns > 0) {
         double enlargement = bp_maths_max(view->splat_min / radius, 1);
         bp_raster_add_pixel_sums(renderer->raster, (float)(enlargement * enlargement));
     }
@@ -217,7 +217,7 @@ static void draw_raster(bp_renderer *renderer, const view_state *view)
         bp_raster_finish(renderer->raster, &view->style->scales, view->style->background, (float)exposure);
     if (pixels) {
         glBindTexture(GL_TEXTURE_2D, view->target->texture);
-        bp_dialect_write(view->area, pixels);
+        bp_gl_compat_upload(view->area, pixels);
     }
 }
 
@@ -226,21 +226,21 @@ static bp_status draw_discs(bp_renderer *renderer, const view_state *view, doubl
     double left = view->area.x + view->corner.x, bottom = view->area.y + view->corner.y;
     double right = left + view->snapshot->width * view->scale, top = bottom - view->snapshot->height * view->scale;
     // A periodic edge must not squash the balls, so the shader is told that it is very far away.
-    float far_x = view->snapshot->wraps[0] ? FLT_MAX / 4 : 0, far_y = view->snapshot->wraps[1] ? FLT_MAX / 4 : 0;
-    bool as_points = largest_radius * view->stretch <= fmin(MAX_POINT_RADIUS, bp_dialect_size_points() / 2 - 1);
-    bp_batch *discs = &renderer->discs;
-    glUniform4f(bp_batch_uniform(discs, "walls"), (float)left - far_x, (float)top - far_y, (float)right + far_x,
+    float far_x = view->snapshot->periodic[0] ? FLT_MAX / 4 : 0, far_y = view->snapshot->periodic[1] ? FLT_MAX / 4 : 0;
+    bool as_points = largest_radius * view->stretch <= fmin(MAX_POINT_RADIUS, bp_gl_compat_enable_points() / 2 - 1);
+    bp_vertex_batch *discs = &renderer->discs;
+    glUniform4f(bp_vertex_batch_uniform(discs, "walls"), (float)left - far_x, (float)top - far_y, (float)right + far_x,
                 (float)bottom + far_y);
-    glUniform1f(bp_batch_uniform(discs, "squash"), (float)view->snapshot->squash);
-    return bp_dialect_draw_in_light(view->target, view->area, discs, as_points ? 1 : 6);
+    glUniform1f(bp_vertex_batch_uniform(discs, "squash"), (float)view->snapshot->squash);
+    return bp_gl_compat_draw_linear(view->target, view->area, discs, as_points ? 1 : 6);
 }
 
 // ---- Walls
 
-uint32_t bp_renderer_wall_colour(const bp_look *style, double temperature)
+uint32_t bp_renderer_wall_colour(const bp_render_style *style, double temperature)
 {
     if (temperature > 0)
-        return temperature > style->temperature ? 0xff5c38 : 0x3ec5ff;
+        return temperature > style->hot_threshold ? 0xff5c38 : 0x3ec5ff;
     return bp_colour_is_light(style->background) ? 0x3a4160 : 0x9aa5d4;
 }
 
@@ -260,35 +260,35 @@ static bool clip_segment(double *u1, double *v1, double *u2, double *v2, double 
 
 // Adds one line of a wall, or the wider highlight that goes under it. The line is clipped to the viewport in doubles,
 // because the shader's floats are too coarse for an end that is far off the screen.
-static void add_line(bp_painter *list, const view_state *view, const bp_obstacle_line *line, double min_thickness,
+static void add_line(bp_draw_list *list, const view_state *view, const bp_obstacle_line *line, double min_thickness,
                      bool highlight)
 {
     bp_rect viewport = view->viewport;
     bp_point lag = {line->travel.x * view->style->lag, line->travel.y * view->style->lag};
-    bp_point from = bp_camera_pixel(view->camera, viewport, (bp_point){line->from.x - lag.x, line->from.y - lag.y});
-    bp_point to = bp_camera_pixel(view->camera, viewport, (bp_point){line->to.x - lag.x, line->to.y - lag.y});
+    bp_point from = bp_camera_to_pixel(view->camera, viewport, (bp_point){line->from.x - lag.x, line->from.y - lag.y});
+    bp_point to = bp_camera_to_pixel(view->camera, viewport, (bp_point){line->to.x - lag.x, line->to.y - lag.y});
     double width =
         fmax(2 * line->half_thickness * view->scale, min_thickness) + (highlight ? 2 * HIGHLIGHT_THICKNESS : 0);
     if (clip_segment(&from.x, &from.y, &to.x, &to.y, viewport.x - width, viewport.x + viewport.width + width) &&
         clip_segment(&from.y, &from.x, &to.y, &to.x, viewport.y - width, viewport.y + viewport.height + width))
-        bp_painter_line(list, from, to, width,
-                        highlight ? HIGHLIGHT_COLOUR : bp_renderer_wall_colour(view->style, line->temperature));
+        bp_draw_list_line(list, from, to, width,
+                          highlight ? HIGHLIGHT_COLOUR : bp_renderer_wall_colour(view->style, line->temperature));
 }
 
-static bp_status draw_walls(bp_painter *list, const view_state *view)
+static bp_status draw_walls(bp_draw_list *list, const view_state *view)
 {
     const bp_snapshot *snapshot = view->snapshot;
     const bp_obstacles *obstacles = &snapshot->obstacles;
-    const bp_look *style = view->style;
+    const bp_render_style *style = view->style;
     double enlargement = fmax(view->viewport.height / BASE_HEIGHT, 1);
-    bp_painter_begin(list, 1);
-    for (size_t index = 0; index < obstacles->count && style->marks_wall; index++)
-        if (obstacles->lines[index].wall == style->marked_wall)
+    bp_draw_list_begin(list, 1);
+    for (size_t index = 0; index < obstacles->count && style->has_highlight; index++)
+        if (obstacles->lines[index].wall == style->highlighted_wall)
             add_line(list, view, &obstacles->lines[index], MIN_WALL_THICKNESS * enlargement, true);
     for (size_t index = 0; index < obstacles->count; index++)
         add_line(list, view, &obstacles->lines[index], MIN_WALL_THICKNESS * enlargement, false);
-    bp_target_clip(view->area);
-    bp_status status = bp_painter_finish(list);
+    bp_framebuffer_clip(view->area);
+    bp_status status = bp_draw_list_finish(list);
     if (status != BP_OK)
         return status;
 
@@ -299,22 +299,22 @@ static bp_status draw_walls(bp_painter *list, const view_state *view)
             .to = {side == BP_WALL_LEFT ? 0 : snapshot->width, side == BP_WALL_BOTTOM ? 0 : snapshot->height},
             .temperature = obstacles->side_temperatures[side]};
         double thickness = line.temperature > 0 ? SIDE_THICKNESS * enlargement : 0;
-        if (style->marks_wall && style->marked_wall == (uint32_t)side)
+        if (style->has_highlight && style->highlighted_wall == (uint32_t)side)
             add_line(list, view, &line, thickness, true);
         if (line.temperature > 0)
             add_line(list, view, &line, thickness, false);
     }
-    bp_target_clip(view->viewport);
-    return bp_painter_finish(list);
+    bp_framebuffer_clip(view->viewport);
+    return bp_draw_list_finish(list);
 }
 
-bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_rect viewport, const bp_camera *camera,
-                           const bp_snapshot *snapshot, const bp_look *style)
+bp_status bp_renderer_draw(bp_renderer *renderer, const bp_framebuffer *target, bp_rect viewport,
+                           const bp_camera *camera, const bp_snapshot *snapshot, const bp_render_style *style)
 {
-    bp_rect area = bp_camera_clip(camera, viewport, snapshot->width, snapshot->height, 0);
-    bp_point corner = bp_camera_pixel(camera, viewport, (bp_point){0, 0});
+    bp_rect area = bp_camera_box_rect(camera, viewport, snapshot->width, snapshot->height, 0);
+    bp_point corner = bp_camera_to_pixel(camera, viewport, (bp_point){0, 0});
     double min_ball_area =
-        style->least_cover * viewport.width * viewport.height / fmax((double)snapshot->population.count, 1);
+        style->min_coverage * viewport.width * viewport.height / fmax((double)snapshot->stats.count, 1);
     view_state view = {target,
                        viewport,
                        camera,
@@ -338,6 +338,6 @@ bp_status bp_renderer_draw(bp_renderer *renderer, const bp_target *target, bp_re
     status = draw_discs(renderer, &view, largest_radius);
     if (status == BP_OK)
         status = draw_walls(renderer->walls, &view);
-    bp_target_use(target);
+    bp_framebuffer_bind(target);
     return status;
 }

@@ -20,17 +20,20 @@ enum { MARGIN_CELLS = 4 }; // the grid extends this far beyond the view, so that
 
 // A cell holds this factor times the square root of the number of balls in view, so that both the noise and the blur
 // shrink as a world grows. Vorticity is a derivative, so it is the noisiest and needs the largest cells.
-static const double cell_size_factors[BP_SHADE_COUNT] = {
-    [BP_SHADE_DENSITY] = 0.008, [BP_SHADE_TEMPERATURE] = 0.016, [BP_SHADE_FLOW] = 0.06, [BP_SHADE_VORTICITY] = 0.14};
+static const double cell_size_factors[BP_COLOUR_MODE_COUNT] = {[BP_COLOUR_DENSITY] = 0.008,
+                                                               [BP_COLOUR_TEMPERATURE] = 0.016,
+                                                               [BP_COLOUR_FLOW] = 0.06,
+                                                               [BP_COLOUR_VORTICITY] = 0.14};
 
-void bp_smooth_field_choose_grid(bp_field_map *field, const bp_world *world, const bp_population *stats, bp_point low,
-                                 bp_point high, double scale)
+void bp_smooth_field_choose_grid(bp_smooth_field *field, const bp_world *world, const bp_ball_stats *stats,
+                                 bp_point low, bp_point high, double scale)
 {
     double box[2], from[2] = {low.x, low.y}, to[2] = {high.x, high.y};
     bp_world_get_box(world, NULL, NULL, &box[0], &box[1]);
     // Assume that the balls fill their bounding box evenly. The cap is for dense clouds that lie far apart.
     bp_point extent = {stats->high.x - stats->low.x, stats->high.y - stats->low.y};
-    double area_per_ball = fmin(extent.x * extent.y / (double)stats->count, 200 * stats->radius * stats->radius);
+    double area_per_ball =
+        fmin(extent.x * extent.y / (double)stats->count, 200 * stats->typical_radius * stats->typical_radius);
     double in_view = fmin(to[0] - from[0], box[0]) * fmin(to[1] - from[1], box[1]) / area_per_ball;
     double per_cell = fmax(cell_size_factors[field->mode] * sqrt(fmin(in_view, (double)stats->count)), MIN_CELL_BALLS);
     double side = fmax(sqrt(per_cell * area_per_ball), MIN_CELL_PIXELS / scale);
@@ -48,7 +51,7 @@ void bp_smooth_field_choose_grid(bp_field_map *field, const bp_world *world, con
         grid->cells[axis] = (int)(end - first);
         grid->periodic[axis] = end - first == count && bp_inspect_is_periodic(world, axis);
     }
-    field->max_radius = fmax(fmin(grid->side[0], grid->side[1]) / 4, 3 * stats->radius);
+    field->max_radius = fmax(fmin(grid->side[0], grid->side[1]) / 4, 3 * stats->typical_radius);
 }
 
 static size_t cell_count(const bp_smooth_grid *grid)
@@ -67,12 +70,12 @@ static bool same_grid(const bp_smooth_grid *one, const bp_smooth_grid *other)
 
 // Sums the balls into cells, and blends the sums into an exponential moving average. Its time constant is the time to
 // cross one cell at the rms speed plus the fastest flow. A longer one would smear sound waves and moving features.
-static bp_status update_average(bp_smooth_history *history, const bp_field_map *field, bp_world *world,
-                                const bp_population *stats)
+static bp_status update_average(bp_smooth_history *history, const bp_smooth_field *field, bp_world *world,
+                                const bp_ball_stats *stats)
 {
     const bp_smooth_grid *grid = &field->grid;
     bp_binning binning = {.corner = {grid->corner[0], grid->corner[1]},
-                          .cell = {grid->side[0], grid->side[1]},
+                          .cell_size = {grid->side[0], grid->side[1]},
                           .cells = {grid->cells[0], grid->cells[1]},
                           .radius_limit = (float)field->max_radius};
     bp_field_set_scales(&binning, stats->count, fmin(stats->largest_radius, binning.radius_limit), stats->heaviest,
@@ -84,7 +87,7 @@ static bp_status update_average(bp_smooth_history *history, const bp_field_map *
 
     bp_smooth_sums *average = history->sums.items;
     double time = bp_world_measure(world, BP_QUANTITY_TIME), decay = 0, weights[BP_MOTION_TERMS];
-    double travel = (time - history->time) * (stats->speed + history->fastest_flow);
+    double travel = (time - history->time) * (stats->rms_speed + history->fastest_flow);
     if (history->valid && same_grid(grid, &history->grid))
         decay = exp(-travel / fmin(grid->side[0], grid->side[1]));
     else
@@ -128,46 +131,46 @@ static double typical_count(const bp_smooth_sums *sums, size_t cells)
 }
 
 // Turns one cell's sums into the field's quantity. Vorticity needs the neighbours' flows, so it is filled in later.
-static bp_field_cell cell_from_sums(const bp_field_map *field, const double *sums, double typical)
+static bp_smooth_cell cell_from_sums(const bp_smooth_field *field, const double *sums, double typical)
 {
     double count = sums[BP_MOTION_COUNT], mass = sums[BP_MOTION_MASS];
     if (!(count > 0 && mass > 0))
-        return (bp_field_cell){0};
+        return (bp_smooth_cell){0};
     double vx = sums[BP_MOTION_MOMENTUM_X] / mass, vy = sums[BP_MOTION_MOMENTUM_Y] / mass, squared = vx * vx + vy * vy;
-    double value = field->mode == BP_SHADE_DENSITY ? sums[BP_MOTION_AREA] / (field->grid.side[0] * field->grid.side[1])
-                   : field->mode == BP_SHADE_TEMPERATURE
+    double value = field->mode == BP_COLOUR_DENSITY ? sums[BP_MOTION_AREA] / (field->grid.side[0] * field->grid.side[1])
+                   : field->mode == BP_COLOUR_TEMPERATURE
                        ? bp_maths_max(sums[BP_MOTION_ENERGY] - mass * squared / 2, 0) / count
                        : sqrt(squared);
     double occupancy = bp_maths_min(count / (OPAQUE_DENSITY * typical), 1);
-    return (bp_field_cell){(float)value, (float)occupancy, {(float)vx, (float)vy}};
+    return (bp_smooth_cell){(float)value, (float)occupancy, {(float)vx, (float)vy}};
 }
 
 // Returns dvy/dx for axis 0, or dvx/dy for axis 1, by a central difference. Each neighbour is weighted by its
 // occupancy, so that the border of empty space does not count as shear.
-static double shear(const bp_field_map *field, int axis, int column, int row)
+static double shear(const bp_smooth_field *field, int axis, int column, int row)
 {
     const bp_smooth_grid *grid = &field->grid;
-    const bp_field_cell *cell = &field->cells[row * grid->cells[0] + column];
+    const bp_smooth_cell *cell = &field->cells[row * grid->cells[0] + column];
     ptrdiff_t stride = axis ? grid->cells[0] : 1;
     int index = axis ? row : column;
     double difference = 0;
     for (int sign = -1; sign <= 1; sign += 2) {
-        const bp_field_cell *next = cell + (bp_smooth_field_index(grid, axis, index + sign) - index) * stride;
-        difference += (double)sign * next->presence * (next->flow[1 - axis] - cell->flow[1 - axis]);
+        const bp_smooth_cell *next = cell + (bp_smooth_field_index(grid, axis, index + sign) - index) * stride;
+        difference += (double)sign * next->occupancy * (next->flow[1 - axis] - cell->flow[1 - axis]);
     }
     return difference / (2 * grid->side[axis]);
 }
 
 // Returns the magnitude that `fraction` of the fully occupied cells exceed, rounded up to a bin of a histogram.
-static double upper_quantile(const bp_field_map *field, double fraction)
+static double upper_quantile(const bp_smooth_field *field, double fraction)
 {
     enum { BINS = 256 };
-    const bp_field_cell *end = field->cells + cell_count(&field->grid);
+    const bp_smooth_cell *end = field->cells + cell_count(&field->grid);
     double maximum = 0, total = 0, counts[BINS] = {0};
-    for (const bp_field_cell *cell = field->cells; cell < end; cell++)
-        maximum = bp_maths_max(maximum, cell->presence == 1 ? fabsf(cell->value) : 0);
-    for (const bp_field_cell *cell = field->cells; cell < end && maximum > 0; cell++)
-        if (cell->presence == 1) {
+    for (const bp_smooth_cell *cell = field->cells; cell < end; cell++)
+        maximum = bp_maths_max(maximum, cell->occupancy == 1 ? fabsf(cell->value) : 0);
+    for (const bp_smooth_cell *cell = field->cells; cell < end && maximum > 0; cell++)
+        if (cell->occupancy == 1) {
             counts[(int)(fabsf(cell->value) / maximum * (BINS - 1))]++;
             total++;
         }
@@ -178,33 +181,33 @@ static double upper_quantile(const bp_field_map *field, double fraction)
 }
 
 // Returns the first maximum of a colour scale. It is high enough that thermal noise spans little of the colour map.
-static double initial_maximum(const bp_field_map *field, const bp_population *stats, double typical)
+static double initial_maximum(const bp_smooth_field *field, const bp_ball_stats *stats, double typical)
 {
-    double flow_noise = stats->speed_spread / sqrt(BLUR_CELLS * typical);
+    double flow_noise = stats->velocity_deviation / sqrt(BLUR_CELLS * typical);
     switch (field->mode) {
-    case BP_SHADE_DENSITY:
+    case BP_COLOUR_DENSITY:
         return fmin(2.5 * upper_quantile(field, 0.5), 1);
-    case BP_SHADE_TEMPERATURE:
+    case BP_COLOUR_TEMPERATURE:
         return 6 * upper_quantile(field, 0.5);
-    case BP_SHADE_FLOW:
+    case BP_COLOUR_FLOW:
         return fmax(10 * flow_noise, stats->falling_speed);
     default:
         return 8 * flow_noise / field->grid.side[0];
     }
 }
 
-bp_status bp_smooth_field_update(bp_field_map *field, bp_smooth_history *history, bp_world *world,
-                                 const bp_population *stats, bp_scales *scales)
+bp_status bp_smooth_field_update(bp_smooth_field *field, bp_smooth_history *history, bp_world *world,
+                                 const bp_ball_stats *stats, bp_colour_scales *scales)
 {
     const bp_smooth_grid *grid = &field->grid;
-    bp_shade mode = field->mode;
+    bp_colour_mode mode = field->mode;
     size_t count = cell_count(grid);
     // Zooming into a paused world must not widen the scale, since the finer cells add only noise.
     bool refit = !history->valid || history->mode != mode ||
-                 history->time != bp_world_measure(world, BP_QUANTITY_TIME) || scales->tops[mode] == 0;
+                 history->time != bp_world_measure(world, BP_QUANTITY_TIME) || scales->maxima[mode] == 0;
     // Vorticity depends on the length over which it is measured, so a new size of cell needs a new scale.
-    if (refit && mode == BP_SHADE_VORTICITY && !scales->fixed[mode] && scales->vorticity_cell_width != grid->side[0]) {
-        scales->tops[mode] = 0;
+    if (refit && mode == BP_COLOUR_VORTICITY && !scales->fixed[mode] && scales->vorticity_cell_width != grid->side[0]) {
+        scales->maxima[mode] = 0;
         scales->vorticity_cell_width = grid->side[0];
     }
     if (!BP_LIST_RESERVE(NULL, history->binned, count * BP_MOTION_TERMS) ||
@@ -221,35 +224,35 @@ bp_status bp_smooth_field_update(bp_field_map *field, bp_smooth_history *history
 
     double typical = typical_count(blurred, count), fastest = 0;
     for (size_t index = 0; index < count; index++) {
-        bp_field_cell cell = field->cells[index] = cell_from_sums(field, blurred[index].term, typical);
-        fastest = bp_maths_max(fastest, cell.presence * (fabsf(cell.flow[0]) + fabsf(cell.flow[1])));
+        bp_smooth_cell cell = field->cells[index] = cell_from_sums(field, blurred[index].term, typical);
+        fastest = bp_maths_max(fastest, cell.occupancy * (fabsf(cell.flow[0]) + fabsf(cell.flow[1])));
     }
     history->fastest_flow = fastest;
     history->mode = mode;
-    for (int row = 0; row < grid->cells[1] && mode == BP_SHADE_VORTICITY; row++)
+    for (int row = 0; row < grid->cells[1] && mode == BP_COLOUR_VORTICITY; row++)
         for (int column = 0; column < grid->cells[0]; column++)
             field->cells[row * grid->cells[0] + column].value =
                 (float)(shear(field, 0, column, row) - shear(field, 1, column, row));
     if (refit)
-        bp_colour_grow_scale(scales, mode, scales->tops[mode] > 0 ? 0 : initial_maximum(field, stats, typical),
+        bp_colour_grow_scale(scales, mode, scales->maxima[mode] > 0 ? 0 : initial_maximum(field, stats, typical),
                              upper_quantile(field, OUTLIER_FRACTION));
     return BP_OK;
 }
 
-bp_field_cell bp_field_at(const bp_field_map *field, bp_point position)
+bp_smooth_cell bp_smooth_field_at(const bp_smooth_field *field, bp_point position)
 {
     const bp_smooth_grid *grid = &field->grid;
     double x = bp_maths_clamp((position.x - grid->corner[0]) / grid->side[0], 0, grid->cells[0]) + 0.5;
     double y = bp_maths_clamp((position.y - grid->corner[1]) / grid->side[1], 0, grid->cells[1]) + 0.5;
     int right = (int)x, upper = (int)y; // the cell whose centre is next to the right and above
-    bp_field_cell sum = {0};
+    bp_smooth_cell sum = {0};
     for (int corner = 0; corner < 4; corner++) {
         int left = corner & 1, down = corner >> 1;
         int column = bp_smooth_field_index(grid, 0, right - left), row = bp_smooth_field_index(grid, 1, upper - down);
-        const bp_field_cell *cell = &field->cells[row * grid->cells[0] + column];
+        const bp_smooth_cell *cell = &field->cells[row * grid->cells[0] + column];
         float weight = (float)((left ? right + 1 - x : x - right) * (down ? upper + 1 - y : y - upper));
         sum.value += weight * cell->value;
-        sum.presence += weight * cell->presence;
+        sum.occupancy += weight * cell->occupancy;
         sum.flow[0] += weight * cell->flow[0];
         sum.flow[1] += weight * cell->flow[1];
     }

@@ -15,20 +15,20 @@ typedef struct bp_smooth_grid {
     bool periodic[2]; // the grid spans the whole of a periodic axis
 } bp_smooth_grid;
 
-typedef struct bp_field_cell {
-    float value;    // the quantity, in the world's units
-    float presence; // occupancy: 0 for an empty cell, rising to 1 for one with enough balls to be drawn opaque
-    float flow[2];  // the velocity of the centre of mass
-} bp_field_cell;
+typedef struct bp_smooth_cell {
+    float value;     // the quantity, in the world's units
+    float occupancy; // occupancy: 0 for an empty cell, rising to 1 for one with enough balls to be drawn opaque
+    float flow[2];   // the velocity of the centre of mass
+} bp_smooth_cell;
 
 // Initialise to {0}, and free `cells` afterwards.
-typedef struct bp_field_map {
-    bp_shade mode; // the quantity
+typedef struct bp_smooth_field {
+    bp_colour_mode mode; // the quantity
     bp_smooth_grid grid;
     double max_radius; // a ball of this radius or more is left out of the field, and drawn on top of it
-    bp_field_cell *cells;
+    bp_smooth_cell *cells;
     size_t capacity;
-} bp_field_map;
+} bp_smooth_field;
 
 typedef struct bp_smooth_sums {
     double term[BP_MOTION_TERMS];
@@ -38,7 +38,7 @@ typedef struct bp_smooth_sums {
 typedef struct bp_smooth_history {
     bool valid;                   // clear this to restart the average
     bp_smooth_grid grid;          // of the last update
-    bp_shade mode;                // of the last update
+    bp_colour_mode mode;          // of the last update
     double time;                  // the simulated time of the last update
     double fastest_flow;          // the largest |vx| + |vy| of any cell, weighted by its occupancy
     BP_LIST(int64_t) binned;      // scratch for the engine's sums
@@ -46,16 +46,16 @@ typedef struct bp_smooth_history {
 } bp_smooth_history;
 
 // Sets a field's grid and max_radius to suit its mode, and a view from `low` to `high` at `scale` pixels per length.
-void bp_smooth_field_choose_grid(bp_field_map *field, const bp_world *world, const bp_population *stats, bp_point low,
-                                 bp_point high, double scale);
+void bp_smooth_field_choose_grid(bp_smooth_field *field, const bp_world *world, const bp_ball_stats *stats,
+                                 bp_point low, bp_point high, double scale);
 
 // Adds the world's present state to the moving average, and fills the field's cells. If the time or the mode has
 // changed, it also grows the mode's colour scale to cover the values. Errors: MEMORY, DEVICE.
-bp_status bp_smooth_field_update(bp_field_map *field, bp_smooth_history *history, bp_world *world,
-                                 const bp_population *stats, bp_scales *scales);
+bp_status bp_smooth_field_update(bp_smooth_field *field, bp_smooth_history *history, bp_world *world,
+                                 const bp_ball_stats *stats, bp_colour_scales *scales);
 
 // Returns the field at a position, interpolated bilinearly between the centres of the cells.
-bp_field_cell bp_field_at(const bp_field_map *field, bp_point position);
+bp_smooth_cell bp_smooth_field_at(const bp_smooth_field *field, bp_point position);
 
 // Brings the index of a column or a row into the grid, by wrapping it along a periodic axis and otherwise clamping it.
 static inline int bp_smooth_field_index(const bp_smooth_grid *grid, int axis, int index)

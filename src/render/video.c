@@ -34,7 +34,7 @@ const bp_video_format *bp_video_format_of(const char *path)
 {
     const char *extension = strrchr(path, '.');
     for (size_t index = 0; extension && index < sizeof formats / sizeof *formats; index++)
-        if (strcasecmp(extension, formats[index].ending) == 0)
+        if (strcasecmp(extension, formats[index].extension) == 0)
             return &formats[index];
     return NULL;
 }
@@ -57,7 +57,7 @@ static int spawn(pid_t *child, int descriptor, int stream, const char *const *ar
 }
 
 // Starts ffmpeg, reading frames from the descriptor `input`. Returns 0 or an errno value.
-static int start_encoder(bp_video *video, int input, const bp_target *target, double frames_per_second)
+static int start_encoder(bp_video *video, int input, const bp_framebuffer *target, double frames_per_second)
 {
     const bp_atomic_file *output = &video->output;
     const bp_video_format *format = bp_video_format_of(output->path);
@@ -103,14 +103,14 @@ static bool lacks_encoder(const char *encoder)
     return started && waitpid(child, &wait_status, 0) == child && wait_status == 0 && !listed;
 }
 
-bp_status bp_video_open(bp_video *video, const char *path, const bp_target *target, double frames_per_second)
+bp_status bp_video_open(bp_video *video, const char *path, const bp_framebuffer *target, double frames_per_second)
 {
     const bp_video_format *format = bp_video_format_of(path);
     if (lacks_encoder(format->encoder))
         return bp_error_set(BP_ERROR_IO,
                             "cannot write %s: this ffmpeg lacks the encoder %s. Write a %s file instead, or install an "
                             "ffmpeg that has it",
-                            path, format->encoder, strcmp(format->ending, ".webm") == 0 ? ".mp4 or .gif" : ".webm");
+                            path, format->encoder, strcmp(format->extension, ".webm") == 0 ? ".mp4 or .gif" : ".webm");
     bp_status status = bp_atomic_file_open(&video->output, path);
     if (status != BP_OK)
         return status;
@@ -137,10 +137,10 @@ static bp_status encoder_error(const bp_video *video)
     return bp_error_set(BP_ERROR_IO, "cannot write %s: ffmpeg failed", video->output.path);
 }
 
-bp_status bp_video_add(bp_video *video, const bp_target *target)
+bp_status bp_video_add(bp_video *video, const bp_framebuffer *target)
 {
     unsigned char *pixels;
-    bp_status status = bp_target_read(target, &pixels);
+    bp_status status = bp_framebuffer_read(target, &pixels);
     if (status == BP_OK && fwrite(pixels, 3 * (size_t)target->width * (size_t)target->height, 1, video->pipe) != 1)
         status = encoder_error(video);
     free(pixels);

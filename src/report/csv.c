@@ -15,14 +15,14 @@ static void write_doubling_quotes(FILE *file, const char *text)
 
 void bp_csv_add_text(bp_csv_line *line, const char *prefix, const char *key, const char *text, bool escape_formula)
 {
-    const char *cell = !line->naming ? text : prefix ? prefix : key;
+    const char *cell = !line->is_header ? text : prefix ? prefix : key;
     bool quoted = strpbrk(cell, ",\"\r\n");
     fputs(line->cells++ ? "," : "", line->file);
     fputs(quoted ? "\"" : "", line->file);
-    if ((escape_formula || line->naming) && *cell && strchr("=+-@\t\r", *cell))
+    if ((escape_formula || line->is_header) && *cell && strchr("=+-@\t\r", *cell))
         fputc('\'', line->file);
     write_doubling_quotes(line->file, cell);
-    if (line->naming && prefix)
+    if (line->is_header && prefix)
         fprintf(line->file, "_%s", key);
     fputs(quoted ? "\"" : "", line->file);
 }
@@ -34,18 +34,18 @@ static void format_number(char text[BP_NUMBER_SIZE], bp_figure_kind kind, double
         snprintf(text, BP_NUMBER_SIZE, "%s", number != 0 ? "true" : "false");
         return;
     }
-    int length = snprintf(text, BP_NUMBER_SIZE, kind == BP_KIND_WHOLE ? "%.0f" : "%.12g", number);
-    if (kind != BP_KIND_WHOLE && !strpbrk(text, ".e"))
+    int length = snprintf(text, BP_NUMBER_SIZE, kind == BP_KIND_INTEGER ? "%.0f" : "%.12g", number);
+    if (kind != BP_KIND_INTEGER && !strpbrk(text, ".e"))
         memcpy(text + length, ".0", sizeof ".0");
 }
 
-void bp_csv_add(bp_csv_line *line, bp_value value)
+void bp_csv_add(bp_csv_line *line, bp_figure_value value)
 {
     const bp_figure *figure = &bp_figures_table[value.id];
     char number[BP_NUMBER_SIZE] = "";
     if (figure->kind != BP_KIND_TEXT && isfinite(value.number))
         format_number(number, figure->kind, value.number);
-    bp_csv_add_text(line, value.owner, figure->key, value.text ? value.text : number, value.text != NULL);
+    bp_csv_add_text(line, value.prefix, figure->key, value.text ? value.text : number, value.text != NULL);
 }
 
 void bp_csv_end(bp_csv_line *line)

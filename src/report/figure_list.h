@@ -11,34 +11,34 @@
     /* What was run */ \
     X(BP_FIGURE_SCENE, "scene", "scene", "", BP_KIND_TEXT, 0) \
     X(BP_FIGURE_NAME, "name", "variant", "", BP_KIND_TEXT, 0) \
-    X(BP_FIGURE_BALLS, "balls", "balls", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_RETIRED, "retired", "retired", "", BP_KIND_WHOLE, 0) \
+    X(BP_FIGURE_BALLS, "balls", "balls", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_RETIRED, "retired", "retired", "", BP_KIND_INTEGER, 0) \
     X(BP_FIGURE_BOX, "box", "box", "", BP_KIND_PAIR, 0) \
     X(BP_FIGURE_PACKING, "packing", "packing", "", BP_KIND_REAL, 4) \
-    X(BP_FIGURE_THREADS, "threads", "threads", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_RANKS, "ranks", "ranks", "", BP_KIND_WHOLE, 0) \
+    X(BP_FIGURE_THREADS, "threads", "threads", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_RANKS, "ranks", "ranks", "", BP_KIND_INTEGER, 0) \
     X(BP_FIGURE_SIMD, "simd", "instruction set", "", BP_KIND_TEXT, 0) \
     X(BP_FIGURE_BROADPHASE, "broadphase", "broadphase", "", BP_KIND_TEXT, 0) \
     X(BP_FIGURE_DEVICE, "device", "device", "", BP_KIND_TEXT, 0) \
     X(BP_FIGURE_DEVICE_BYTES, "device_bytes_per_ball", "device bytes/ball", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_HASH, "state_hash", "state hash", "", BP_KIND_TEXT, 0) \
     /* The length of the run */ \
-    X(BP_FIGURE_WARMUP, "warmup", "warm-up", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_STEP, "step", "step", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_STEPS, "steps", "steps", "", BP_KIND_WHOLE, 0) \
+    X(BP_FIGURE_WARMUP, "warmup", "warm-up", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_STEP, "step", "step", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_STEPS, "steps", "steps", "", BP_KIND_INTEGER, 0) \
     X(BP_FIGURE_INTERRUPTED, "interrupted", "interrupted", "", BP_KIND_BOOLEAN, 0) \
-    X(BP_FIGURE_SUBSTEPS, "substeps", "substeps", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_SPEED_SUBSTEPS, "speed_substeps", "substeps for speed", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_CROWDING_SUBSTEPS, "crowding_substeps", "substeps for crowding", "", BP_KIND_WHOLE, 0) \
+    X(BP_FIGURE_SUBSTEPS, "substeps", "substeps", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_SPEED_SUBSTEPS, "speed_substeps", "substeps for speed", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_CROWDING_SUBSTEPS, "crowding_substeps", "substeps for crowding", "", BP_KIND_INTEGER, 0) \
     X(BP_FIGURE_SUBSTEPS_PER_STEP, "substeps_per_step", "substeps per step", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_TIME, "time", "simulated time", "", BP_KIND_PRECISE, 0) \
     /* Collisions */ \
-    X(BP_FIGURE_COLLISIONS, "collisions", "collisions", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_CROWDED_COLLISIONS, "crowded_collisions", "crowded collisions", "", BP_KIND_WHOLE, 0) \
-    X(BP_FIGURE_WALL_COLLISIONS, "wall_collisions", "wall collisions", "", BP_KIND_WHOLE, 0) \
+    X(BP_FIGURE_COLLISIONS, "collisions", "collisions", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_CROWDED_COLLISIONS, "crowded_collisions", "crowded collisions", "", BP_KIND_INTEGER, 0) \
+    X(BP_FIGURE_WALL_COLLISIONS, "wall_collisions", "wall collisions", "", BP_KIND_INTEGER, 0) \
     X(BP_FIGURE_COLLISION_RATE, "collision_rate", "collisions per ball and time", "", BP_KIND_REAL, 4) \
-    X(BP_FIGURE_THEORY, "collisions_over_theory", "collisions/theory", "", BP_KIND_PERCENT, 0) \
-    X(BP_FIGURE_OVERLAPS, "overlaps", "overlapping pairs", "", BP_KIND_WHOLE, 0) \
+    X(BP_FIGURE_COLLISIONS_OVER_THEORY, "collisions_over_theory", "collisions/theory", "", BP_KIND_PERCENT, 0) \
+    X(BP_FIGURE_OVERLAPS, "overlaps", "overlapping pairs", "", BP_KIND_INTEGER, 0) \
     X(BP_FIGURE_MEAN_OVERLAP, "mean_overlap", "mean overlap", "radii", BP_KIND_REAL, 2) \
     X(BP_FIGURE_MAX_OVERLAP, "max_overlap", "deepest overlap", "radii", BP_KIND_REAL, 2) \
     /* Conserved quantities */ \
@@ -68,22 +68,22 @@
     X(BP_FIGURE_COMPRESSIBILITY_ERROR, "compressibility_error", "standard error of Z", "", BP_KIND_REAL, 2) \
     X(BP_FIGURE_MOMENT_RATIO, "moment_ratio", "<v^4> / <v^2>^2", "", BP_KIND_REAL, 4) \
     X(BP_FIGURE_MAXWELL_DISTANCE, "maxwell_distance", "distance from Maxwell", "", BP_KIND_REAL, 2) \
-    X(BP_FIGURE_DISTANCE, "rms_distance", "distance diffused (rms)", "", BP_KIND_REAL, 3) \
+    X(BP_FIGURE_RMS_DISTANCE, "rms_distance", "distance diffused (rms)", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_DIFFUSION, "diffusion_coefficient", "diffusion coefficient", "", BP_KIND_REAL, 3) \
     /* Speed and memory */ \
     X(BP_FIGURE_SECONDS, "seconds", "seconds", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_BUDGET, "budget_ms", "budget", "ms", BP_KIND_REAL, 3) \
-    X(BP_FIGURE_NS, "ns_per_ball_step", "ns per ball-step", "", BP_KIND_REAL, 3) \
+    X(BP_FIGURE_NS_PER_BALL_STEP, "ns_per_ball_step", "ns per ball-step", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_SPREAD, "spread", "spread", "", BP_KIND_PERCENT, 0) \
     X(BP_FIGURE_NS_LOWEST, "ns_lowest", "fastest repeat", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_NS_HIGHEST, "ns_highest", "slowest repeat", "ns", BP_KIND_REAL, 3) \
-    X(BP_FIGURE_NS_SUBSTEP, "ns_per_ball_substep", "ns per ball-substep", "", BP_KIND_REAL, 3) \
+    X(BP_FIGURE_NS_PER_BALL_SUBSTEP, "ns_per_ball_substep", "ns per ball-substep", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_MEAN_STEP, "step_ms", "step", "ms", BP_KIND_REAL, 3) \
     X(BP_FIGURE_SLOWEST_STEP, "slowest_step_ms", "slowest step", "ms", BP_KIND_REAL, 3) \
-    X(BP_FIGURE_COLLISION_SPEED, "collisions_per_second", "collisions/s", "", BP_KIND_RATE, 0) \
-    X(BP_FIGURE_TEST_SPEED, "pair_tests_per_second", "pair tests/s", "", BP_KIND_RATE, 0) \
-    X(BP_FIGURE_BYTES, "peak_bytes_per_ball", "bytes/ball", "", BP_KIND_REAL, 3) \
-    X(BP_FIGURE_ALLOCATIONS, "allocations", "allocations", "", BP_KIND_WHOLE, 0) \
+    X(BP_FIGURE_COLLISIONS_PER_SECOND, "collisions_per_second", "collisions/s", "", BP_KIND_RATE, 0) \
+    X(BP_FIGURE_PAIR_TESTS_PER_SECOND, "pair_tests_per_second", "pair tests/s", "", BP_KIND_RATE, 0) \
+    X(BP_FIGURE_BYTES_PER_BALL, "peak_bytes_per_ball", "bytes/ball", "", BP_KIND_REAL, 3) \
+    X(BP_FIGURE_ALLOCATIONS, "allocations", "allocations", "", BP_KIND_INTEGER, 0) \
     /* How fast and how busy the machine was during a benchmark */ \
     X(BP_FIGURE_NS_PROCESSOR, "ns_processor", "processor time on one thread", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_PROCESSOR_RATIO, "processor_over_wall", "processor time/wall time", "", BP_KIND_REAL, 3) \
@@ -100,7 +100,7 @@
     X(BP_FIGURE_SERIAL, "ns_serial", "serial", "ns", BP_KIND_REAL, 3) \
     /* Threads and ranks */ \
     X(BP_FIGURE_SERIAL_SHARE, "serial_share", "serial share", "", BP_KIND_PERCENT, 0) \
-    X(BP_FIGURE_NS_ALONE, "ns_one_thread", "one thread", "ns", BP_KIND_REAL, 3) \
+    X(BP_FIGURE_NS_ONE_THREAD, "ns_one_thread", "one thread", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_NS_SEPARATE, "ns_separate_runs", "separate runs", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_SPEEDUP, "speedup", "speed-up", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_EFFICIENCY, "efficiency", "efficiency", "", BP_KIND_PERCENT, 0) \

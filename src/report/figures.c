@@ -9,9 +9,9 @@
 #define ROW(id, key, label, unit, kind, digits) [id] = {key, label, unit, kind, digits},
 const bp_figure bp_figures_table[BP_FIGURE_COUNT] = {BP_FIGURE_LIST(ROW)};
 
-bp_figures bp_figures_unknown(void)
+bp_figure_set bp_figures_all_nan(void)
 {
-    bp_figures figures;
+    bp_figure_set figures;
     for (size_t id = 0; id < BP_FIGURE_COUNT; id++)
         figures.values[id] = NAN;
     return figures;
@@ -59,7 +59,7 @@ void bp_figures_format(char text[BP_NUMBER_SIZE], bp_figure_id id, double number
         snprintf(text, BP_NUMBER_SIZE, "-");
     else if (kind == BP_KIND_BOOLEAN)
         snprintf(text, BP_NUMBER_SIZE, "%s", number != 0 ? "yes" : "NO");
-    else if (kind == BP_KIND_WHOLE)
+    else if (kind == BP_KIND_INTEGER)
         format_with_commas(text, number);
     else if (kind == BP_KIND_REAL)
         format_to_digits(text, number, bp_figures_table[id].digits);

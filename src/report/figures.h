@@ -14,7 +14,7 @@ typedef enum bp_figure_id { BP_FIGURE_LIST(BP_FIGURE_ID) BP_FIGURE_COUNT } bp_fi
 typedef enum bp_figure_kind {
     BP_KIND_TEXT,
     BP_KIND_BOOLEAN, // 0 or 1, shown as "NO" or "yes"
-    BP_KIND_WHOLE,   // an integer, shown as 1,000,000
+    BP_KIND_INTEGER, // an integer, shown as 1,000,000
     BP_KIND_REAL,    // shown to the figure's number of significant digits
     BP_KIND_PRECISE, // shown to the seven significant digits of a float
     BP_KIND_PAIR,    // two numbers, each shown like BP_KIND_PRECISE
@@ -35,20 +35,20 @@ extern const bp_figure bp_figures_table[BP_FIGURE_COUNT];
 enum { BP_NUMBER_SIZE = 64, BP_HASH_SIZE = 17 };
 
 // One figure with its value.
-typedef struct bp_value {
+typedef struct bp_figure_value {
     bp_figure_id id;
     double number, second; // only BP_KIND_PAIR uses `second`
     const char *text;      // the value of a BP_KIND_TEXT, or NULL if it is undefined
-    const char *owner;     // names the wall or the type of ball that the value is about, or is NULL; see csv.h
-} bp_value;
+    const char *prefix;    // names the wall or the type of ball that the value is about, or is NULL; see csv.h
+} bp_figure_value;
 
 // A number for every figure, indexed by bp_figure_id.
-typedef struct bp_figures {
+typedef struct bp_figure_set {
     double values[BP_FIGURE_COUNT];
-} bp_figures;
+} bp_figure_set;
 
 // Returns a set in which every figure is NaN.
-bp_figures bp_figures_unknown(void);
+bp_figure_set bp_figures_all_nan(void);
 
 // Returns the quotient, or NaN if the quotient is not finite.
 double bp_figures_ratio(double numerator, double denominator);

@@ -44,7 +44,7 @@ json_t *bp_json_append(json_t *array, json_t *member)
     return NULL;
 }
 
-static json_t *figure_to_json(bp_value value)
+static json_t *figure_to_json(bp_figure_value value)
 {
     bp_figure_kind kind = bp_figures_table[value.id].kind;
     if (kind == BP_KIND_TEXT)
@@ -55,10 +55,10 @@ static json_t *figure_to_json(bp_value value)
         return json_null();
     if (kind == BP_KIND_BOOLEAN)
         return json_boolean(value.number != 0);
-    return kind == BP_KIND_WHOLE ? json_integer((json_int_t)value.number) : json_real(value.number);
+    return kind == BP_KIND_INTEGER ? json_integer((json_int_t)value.number) : json_real(value.number);
 }
 
-json_t *bp_json_add(json_t *object, bp_value value)
+json_t *bp_json_add(json_t *object, bp_figure_value value)
 {
     return bp_json_set(object, bp_figures_table[value.id].key, figure_to_json(value));
 }

@@ -21,7 +21,7 @@ json_t *bp_json_set(json_t *object, const char *key, json_t *member);
 json_t *bp_json_append(json_t *array, json_t *member);
 
 // Adds a figure's value to an object under the figure's key, and returns as bp_json_set does.
-json_t *bp_json_add(json_t *object, bp_value value);
+json_t *bp_json_add(json_t *object, bp_figure_value value);
 
 // Prints a document on stdout and releases it. Errors: MEMORY, if `value` is NULL.
 bp_status bp_json_print(json_t *value);

@@ -77,7 +77,7 @@ static void finish_path(FILE *file, svg_pen pen, bool shaded)
 static void draw_bottom_axis(FILE *file, const bp_scale *scale, double bottom, const char *label)
 {
     for (size_t tick = 0; tick < scale->tick_count; tick++) {
-        double x = bp_scale_place(scale, scale->ticks[tick]);
+        double x = bp_scale_coordinate(scale, scale->ticks[tick]);
         draw_line(file, x, FRAME_TOP, x, bottom + 4, "#e4e4e4");
         draw_number(file, x, bottom + 18, "text-anchor=\"middle\"", scale->ticks[tick], 6);
     }
@@ -89,7 +89,7 @@ static void draw_bottom_axis(FILE *file, const bp_scale *scale, double bottom, c
 static void draw_left_axis(FILE *file, const bp_scale *scale, double right, const char *label)
 {
     for (size_t tick = 0; tick < scale->tick_count; tick++) {
-        double y = bp_scale_place(scale, scale->ticks[tick]);
+        double y = bp_scale_coordinate(scale, scale->ticks[tick]);
         draw_line(file, FRAME_LEFT - 4, y, right, y, "#e4e4e4");
         draw_number(file, FRAME_LEFT - 7, y + 4, "text-anchor=\"end\"", scale->ticks[tick], 6);
     }
@@ -138,13 +138,13 @@ static void draw_series(FILE *file, const bp_series *series, svg_pen pen, const 
     for (size_t point = 0; point < series->count; point++) {
         if (!bp_scale_can_show(x_scale, series->x[point]) || !bp_scale_can_show(y_scale, series->y[point]))
             continue;
-        double x = bp_scale_place(x_scale, series->x[point] - half_bin(series));
-        double y = bp_scale_place(y_scale, series->y[point]);
+        double x = bp_scale_coordinate(x_scale, series->x[point] - half_bin(series));
+        double y = bp_scale_coordinate(y_scale, series->y[point]);
         if (histogram && !started)
             fprintf(file, "M%.1f %.1f", x, y_scale->start);
         fprintf(file, "%c%.1f %.1f", started || histogram ? 'L' : 'M', x, y);
         if (histogram)
-            fprintf(file, "H%.1f", bp_scale_place(x_scale, series->x[point] + half_bin(series)));
+            fprintf(file, "H%.1f", bp_scale_coordinate(x_scale, series->x[point] + half_bin(series)));
         started = true;
     }
     if (histogram && started)
@@ -154,14 +154,14 @@ static void draw_series(FILE *file, const bp_series *series, svg_pen pen, const 
     for (size_t point = 0; point < series->count; point++) {
         if (!bp_scale_can_show(x_scale, series->x[point]) || !bp_scale_can_show(y_scale, series->y[point]))
             continue;
-        double x = bp_scale_place(x_scale, series->x[point]);
+        double x = bp_scale_coordinate(x_scale, series->x[point]);
         if (has_error_bar(series, point))
             fprintf(file, "<path d=\"M%.1f %.1fh8m-4 0V%.1fm-4 0h8\" fill=\"none\" stroke=\"%s\"/>\n", x - 4,
-                    bp_scale_place(y_scale, series->low[point]), bp_scale_place(y_scale, series->high[point]),
+                    bp_scale_coordinate(y_scale, series->low[point]), bp_scale_coordinate(y_scale, series->high[point]),
                     pen.colour);
-        if (series->style == BP_SERIES_MARKED)
+        if (series->style == BP_SERIES_MARKERS)
             fprintf(file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" fill=\"%s\"/>\n", x,
-                    bp_scale_place(y_scale, series->y[point]), pen.colour);
+                    bp_scale_coordinate(y_scale, series->y[point]), pen.colour);
     }
 }
 
@@ -200,13 +200,14 @@ static double frame_bottom(const bp_plot *plot)
 
 static void draw_bar(FILE *file, const bp_series *series, size_t point, svg_pen pen, const bp_scale *scale, double top)
 {
-    double base = bp_scale_place(scale, 0), tip = bp_scale_place(scale, series->y[point]), right = fmax(base, tip);
+    double base = bp_scale_coordinate(scale, 0), tip = bp_scale_coordinate(scale, series->y[point]),
+           right = fmax(base, tip);
     fprintf(file, "<path d=\"M%.1f %.1fH%.1fv%.1fH%.1fz\" fill=\"%s\"/>\n", base, top, tip, BAR_HEIGHT - 2, base,
             pen.colour);
     if (has_error_bar(series, point)) {
-        double high = bp_scale_place(scale, series->high[point]);
+        double high = bp_scale_coordinate(scale, series->high[point]);
         fprintf(file, "<path d=\"M%.1f %.1fv8m0 -4H%.1fm0 -4v8\" fill=\"none\" stroke=\"%s\"/>\n",
-                bp_scale_place(scale, series->low[point]), top + 3, high, TEXT_COLOUR);
+                bp_scale_coordinate(scale, series->low[point]), top + 3, high, TEXT_COLOUR);
         right = fmax(right, high);
     }
     draw_number(file, right + 5, top + BAR_HEIGHT - 4, "", series->y[point], 3);

@@ -14,7 +14,7 @@ typedef struct bp_axis {
 } bp_axis;
 
 typedef enum bp_series_style {
-    BP_SERIES_MARKED, // a line with a marker at each point
+    BP_SERIES_MARKERS, // a line with a marker at each point
     BP_SERIES_LINE,
     BP_SERIES_HISTOGRAM, // shaded steps; x holds the evenly spaced centres of the bins
     BP_SERIES_REFERENCE  // a dashed dark line, for theory; it takes no colour from the palette

@@ -78,7 +78,7 @@ void bp_scale_finish(bp_scale *scale, bool round_ends)
     }
 }
 
-double bp_scale_place(const bp_scale *scale, double value)
+double bp_scale_coordinate(const bp_scale *scale, double value)
 {
     value = fmin(fmax(value, scale->low), scale->high);
     double fraction = scale->logarithmic ? (log(value) - log(scale->low)) / (log(scale->high) - log(scale->low))

@@ -29,7 +29,7 @@ void bp_scale_include(bp_scale *scale, double value);
 void bp_scale_finish(bp_scale *scale, bool round_ends);
 
 // Returns the coordinate of a value on the page. A value outside the range is clamped to it.
-double bp_scale_place(const bp_scale *scale, double value);
+double bp_scale_coordinate(const bp_scale *scale, double value);
 
 // Formats a value briefly, to at most `digits` significant digits: 0.25, 1500, 20k, 3.5M or 1e-6.
 void bp_scale_format(char *text, size_t size, double value, int digits);

@@ -41,8 +41,8 @@ void bp_table_add_number(bp_table *table, double value, int digits)
 
 static void write_aligned(const bp_table *table, FILE *file)
 {
-    assert(table->columns <= BP_TABLE_COLUMNS);
-    size_t widths[BP_TABLE_COLUMNS] = {0};
+    assert(table->columns <= BP_TABLE_MAX_COLUMNS);
+    size_t widths[BP_TABLE_MAX_COLUMNS] = {0};
     for (size_t cell = 0; cell < table->count; cell++) {
         size_t length = bp_markup_length(table->items[cell]), *width = &widths[cell % table->columns];
         *width = length > *width ? length : *width;
@@ -90,21 +90,21 @@ static void write_html(const bp_table *table, FILE *file)
     fputs("</tbody></table></div>\n", file);
 }
 
-static void write_table(const bp_table *table, FILE *file, bp_style style, const char *title)
+static void write_table(const bp_table *table, FILE *file, bp_table_format style, const char *title)
 {
-    if (style == BP_STYLE_HTML) {
+    if (style == BP_TABLE_HTML) {
         if (title)
             bp_markup_write_element(file, "h2", title);
         write_html(table, file);
         return;
     }
     if (title)
-        fprintf(file, style == BP_STYLE_MARKDOWN ? "**%s**\n\n" : "%s\n", title);
-    (style == BP_STYLE_MARKDOWN ? write_markdown : write_aligned)(table, file);
+        fprintf(file, style == BP_TABLE_MARKDOWN ? "**%s**\n\n" : "%s\n", title);
+    (style == BP_TABLE_MARKDOWN ? write_markdown : write_aligned)(table, file);
     fputc('\n', file);
 }
 
-bp_status bp_table_finish(bp_table *table, FILE *file, bp_style style, const char *title)
+bp_status bp_table_finish(bp_table *table, FILE *file, bp_table_format style, const char *title)
 {
     if (!table->failed)
         write_table(table, file, style, title);

@@ -9,11 +9,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { BP_TABLE_COLUMNS = 64 };
+enum { BP_TABLE_MAX_COLUMNS = 64 };
 
-typedef enum bp_style { BP_STYLE_TEXT, BP_STYLE_MARKDOWN, BP_STYLE_HTML } bp_style;
+typedef enum bp_table_format { BP_TABLE_TEXT, BP_TABLE_MARKDOWN, BP_TABLE_HTML } bp_table_format;
 
-// Initialise a table as {.columns = N}, with N from 1 to BP_TABLE_COLUMNS.
+// Initialise a table as {.columns = N}, with N from 1 to BP_TABLE_MAX_COLUMNS.
 typedef struct bp_table {
     size_t columns;
     uint64_t left_aligned; // in aligned text, bit i left-aligns column i; column 0 is always left-aligned
@@ -29,6 +29,6 @@ void bp_table_add_formatted(bp_table *table, const char *format, ...) __attribut
 void bp_table_add_number(bp_table *table, double value, int digits);
 
 // Writes the table, under a title unless `title` is NULL, and frees its cells. Errors: MEMORY.
-bp_status bp_table_finish(bp_table *table, FILE *file, bp_style style, const char *title);
+bp_status bp_table_finish(bp_table *table, FILE *file, bp_table_format style, const char *title);
 
 #endif

@@ -91,27 +91,27 @@ bp_action bp_actions_for_key(int key, bool repeated)
     return (bp_action){BP_ACTION_NONE, 0};
 }
 
-static void draw_column(bp_painter *list, double x, double y, const binding *rows)
+static void draw_column(bp_draw_list *list, double x, double y, const binding *rows)
 {
     for (const binding *row = rows; row->meaning; row++, y += LINE_HEIGHT) {
         if (!row->keycaps[0]) {
             y += row == rows ? 0 : 12;
-            bp_painter_text(list, x, y, (bp_lettering){13, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, row->meaning);
+            bp_draw_list_text(list, x, y, (bp_text_style){13, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, row->meaning);
             continue;
         }
         double pen = x;
         for (int keycap = 0; keycap < MAX_KEYCAPS && row->keycaps[keycap]; keycap++)
             pen += bp_gui_keycap(list, pen, y, row->keycaps[keycap]) + 4;
-        bp_painter_text(list, x + KEYCAPS_WIDTH, y, (bp_lettering){12.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
-                        row->meaning);
+        bp_draw_list_text(list, x + KEYCAPS_WIDTH, y, (bp_text_style){12.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
+                          row->meaning);
     }
 }
 
-void bp_actions_draw_help(bp_painter *list, bp_area area)
+void bp_actions_draw_help(bp_draw_list *list, bp_ui_rect area)
 {
     size_t lines = sizeof second_column / sizeof *second_column - 1;
     double width = COLUMNS * COLUMN_WIDTH + PADDING, height = (double)lines * LINE_HEIGHT + 2 * PADDING;
-    bp_area sheet = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height};
+    bp_ui_rect sheet = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height};
     bp_gui_card(list, sheet, 14);
     for (int column = 0; column < COLUMNS; column++)
         draw_column(list, sheet.x + PADDING + column * COLUMN_WIDTH, sheet.y + PADDING + 10, columns[column]);
@@ -131,7 +131,7 @@ static const char *why_no_step_back(const bp_frame_data *frame)
 {
     if (frame->info.frame_count > 0)
         return frame->frame_index > 0 ? NULL : "This is the first frame";
-    if (frame->snapshots[0].population.count > BP_MAX_BACKUP_BALLS)
+    if (frame->snapshots[0].stats.count > BP_MAX_BACKUP_BALLS)
         return "A world of over 300,000 balls keeps no past to go back to";
     _Static_assert(BP_MAX_BACKUP_BALLS == 300000, "the message states the limit");
     if (frame->can_step_back)
@@ -143,7 +143,7 @@ static const char *why_no_step_back(const bp_frame_data *frame)
 const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action)
 {
     const bp_scene_info *info = &frame->info;
-    size_t count = frame->snapshots[0].population.count;
+    size_t count = frame->snapshots[0].stats.count;
     if (info->frame_count > 0 && changes_the_world(action))
         return "A recording cannot be changed. Simulate from this frame first";
     switch (action.kind) {
@@ -167,7 +167,7 @@ const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action
         return (uint64_t)action.value <= info->max_balls ? NULL
                                                          : "That is more than this scene, or this machine, can hold";
     case BP_ACTION_SET_COLOUR:
-        return action.value != BP_SHADE_COLLISION || info->frame_count == 0
+        return action.value != BP_COLOUR_COLLISION || info->frame_count == 0
                    ? NULL
                    : "A recording does not say when balls collided";
     case BP_ACTION_GRAVITY:

@@ -3,7 +3,7 @@
 #ifndef BP_VIEWER_ACTIONS_H
 #define BP_VIEWER_ACTIONS_H
 
-#include "render/painter.h"
+#include "render/draw_list.h"
 #include "viewer/worlds.h"
 
 // What the left mouse button does in a pane.
@@ -70,7 +70,7 @@ typedef enum bp_action_kind {
     BP_ACTION_REMOVE_REGION,  // the region's index
     BP_ACTION_SET_SCENE,      // an index into bp_builtin_table, or -1 for the user's last file
     BP_ACTION_SET_BALLS,      // their number
-    BP_ACTION_SET_COLOUR,     // a bp_shade, or -1 for the scene's choice
+    BP_ACTION_SET_COLOUR,     // a bp_colour_mode, or -1 for the scene's choice
     BP_ACTION_TYPE_PROPERTY,  // a bp_property; a trajectory also disables the actions from here to SET_TEMPERATURE
     BP_ACTION_DRAG_ARROW,     // the pane
     BP_ACTION_SET_MODE,       // a bp_mode
@@ -101,6 +101,6 @@ const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action
 const char *bp_actions_tooltip(const bp_frame_data *frame, bp_action action, const char **keycap);
 
 // Draws the help sheet, which lists all the keys, in the middle of an area.
-void bp_actions_draw_help(bp_painter *list, bp_area area);
+void bp_actions_draw_help(bp_draw_list *list, bp_ui_rect area);
 
 #endif

@@ -10,9 +10,9 @@
 
 // Start with {0}; the display may then be closed whether or not it was opened.
 typedef struct bp_display {
-    bp_target target;
+    bp_framebuffer target;
     bp_renderer *renderer;
-    bp_painter *list;
+    bp_draw_list *list;
 } bp_display;
 
 // Errors: IO, MEMORY.
@@ -25,7 +25,7 @@ bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_frame_dat
 // ---- panels.c -------------------------------------------------------------------------------------------------------
 
 // Draws the sidebar, the toolbar and the panels under the panes.
-void bp_panels_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame);
+void bp_panels_draw(bp_draw_list *list, bp_view *view, const bp_frame_data *frame);
 
 // These return the name and the colour by which the legend shows a type of ball.
 bp_label bp_panels_type_name(const bp_scene_info *info, uint32_t type);
@@ -35,15 +35,15 @@ uint32_t bp_panels_type_colour(const bp_snapshot *snapshot, uint32_t type);
 
 // Fills a box with the chart that suits a pane's balls as they are now: a table if they are few, the count in each bin
 // if the scene has bins, or else the histogram of speeds.
-void bp_charts_draw_summary(bp_painter *list, bp_area box, const bp_frame_data *frame, int pane);
+void bp_charts_draw_summary(bp_draw_list *list, bp_ui_rect box, const bp_frame_data *frame, int pane);
 
 // Fills a box with plots over time: of the first world's regions if it has any, or else of what suits its kind.
-void bp_charts_draw_plots(bp_painter *list, bp_area box, const bp_frame_data *frame);
+void bp_charts_draw_plots(bp_draw_list *list, bp_ui_rect box, const bp_frame_data *frame);
 
 // ---- overlay.c ------------------------------------------------------------------------------------------------------
 
 // Draws what lies over the balls of a pane, including the inspector. The caller clips it to the pane.
-void bp_overlay_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane);
+void bp_overlay_draw(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane);
 
 // Returns whether the broadphase's cells are large enough on screen to be drawn.
 bool bp_overlay_can_show_cells(const bp_view *view, const bp_snapshot *snapshot);
@@ -55,7 +55,7 @@ uint32_t bp_overlay_region_colour(size_t index);
 // ---- inspector.c ----------------------------------------------------------------------------------------------------
 
 // Draws the inspected ball's trail, marker and card, or the inspected wall's card, if the pane has either.
-void bp_inspector_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane);
+void bp_inspector_draw(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane);
 
 // Formats a property of the inspected ball or wall as its card shows it.
 bp_label bp_inspector_format(const bp_frame_data *frame, int pane, bp_property property);

@@ -58,7 +58,7 @@ static bp_status reset_or_restart(bp_worlds *worlds, const bp_edit *edit, char *
 
 static bp_status save(bp_worlds *worlds, const char *path, char *notice)
 {
-    bool loses_walls = !bp_files_stores_walls(path) && bp_census_has_special_walls(worlds->starts[0].world);
+    bool loses_walls = !bp_files_stores_walls(path) && bp_census_has_custom_walls(worlds->starts[0].world);
     snprintf(notice, BP_NOTICE_SIZE, "Saved %.300s%s", path,
              loses_walls ? ", without the walls: .ballpit and .ini keep those" : "");
     return bp_worlds_save(worlds, path);
@@ -114,7 +114,7 @@ static bp_status change_experiment(bp_editor *editor, bp_worlds *worlds, const b
     case BP_EDIT_SAVE:
         return save(worlds, edit->path, notice);
     case BP_EDIT_RESCALE:
-        bp_shading_forget(&worlds->scales);
+        bp_colour_reset_scales(&worlds->scales);
         for (int pane = 0; pane < worlds->pane_count; pane++)
             worlds->meters[pane].speed_axis = 0;
         return BP_OK;
@@ -319,7 +319,7 @@ static void note_change(bp_editor *editor, bp_worlds *worlds, const bp_edit *edi
             edit->amount * (experiment->temperature > 0 ? experiment->temperature : experiment->info.temperature);
     // The renderer caches the extremes of mass and radius, which editing a ball may have changed.
     for (int pane = 0; pane < worlds->pane_count && kind == BP_EDIT_SET_BALL; pane++)
-        worlds->observers[pane].extremes = bp_population_extremes(worlds->starts[pane].world);
+        worlds->snapshot_histories[pane].extremes = bp_ball_stats_extremes(worlds->starts[pane].world);
 }
 
 // Applies an edit of the settings, the walls or the balls to every pane.

@@ -48,15 +48,15 @@ bp_label bp_gui_number(double value)
     return bp_gui_rounded(value, 3);
 }
 
-void bp_gui_row(bp_painter *list, bp_area *row, const char *label, const char *value)
+void bp_gui_row(bp_draw_list *list, bp_ui_rect *row, const char *label, const char *value)
 {
-    double space = row->width - bp_painter_text_width(list, BP_THEME_LABEL, label) - 8;
-    bp_painter_text(list, row->x, row->y, BP_THEME_LABEL, label);
-    bp_painter_text_within(list, row->x + row->width, row->y, space, BP_THEME_VALUE, value);
+    double space = row->width - bp_draw_list_text_width(list, BP_THEME_LABEL, label) - 8;
+    bp_draw_list_text(list, row->x, row->y, BP_THEME_LABEL, label);
+    bp_draw_list_text_within(list, row->x + row->width, row->y, space, BP_THEME_VALUE, value);
     row->y += BP_THEME_ROW_HEIGHT;
 }
 
-bp_point bp_gui_paragraph(bp_painter *list, double x, double y, double width, bp_lettering style, const char *text)
+bp_point bp_gui_paragraph(bp_draw_list *list, double x, double y, double width, bp_text_style style, const char *text)
 {
     bp_point size = {0, 0};
     while (*text) {
@@ -65,48 +65,49 @@ bp_point bp_gui_paragraph(bp_painter *list, double x, double y, double width, bp
         for (int end = 0; text[end] && end < (int)sizeof line; fitting = end) {
             end += 1 + (int)strcspn(text + end + 1, " ");
             snprintf(line, sizeof line, "%.*s", end, text);
-            if (fitting > 0 && bp_painter_text_width(list, style, line) > width)
+            if (fitting > 0 && bp_draw_list_text_width(list, style, line) > width)
                 break;
         }
         snprintf(line, sizeof line, "%.*s", fitting, text);
         if (!isnan(y))
-            bp_painter_text_within(list, x, y + size.y, width, style, line);
-        size = (bp_point){fmax(size.x, fmin(bp_painter_text_width(list, style, line), width)),
+            bp_draw_list_text_within(list, x, y + size.y, width, style, line);
+        size = (bp_point){fmax(size.x, fmin(bp_draw_list_text_width(list, style, line), width)),
                           size.y + BP_THEME_LINE_HEIGHT};
         text += fitting + (text[fitting] == ' ');
     }
     return size;
 }
 
-double bp_gui_keycap(bp_painter *list, double x, double y, const char *key)
+double bp_gui_keycap(bp_draw_list *list, double x, double y, const char *key)
 {
-    bp_lettering style = {10.5, true, BP_THEME_BRIGHT, BP_ALIGN_CENTRE};
-    double width = fmax(19, bp_painter_text_width(list, style, key) + 11);
-    bp_painter_box(list, (bp_area){x, y - 13.5, width, 19}, 4, BP_THEME_HOVER);
-    bp_painter_text(list, x + width / 2, y, style, key);
+    bp_text_style style = {10.5, true, BP_THEME_BRIGHT, BP_ALIGN_CENTRE};
+    double width = fmax(19, bp_draw_list_text_width(list, style, key) + 11);
+    bp_draw_list_box(list, (bp_ui_rect){x, y - 13.5, width, 19}, 4, BP_THEME_HOVER);
+    bp_draw_list_text(list, x + width / 2, y, style, key);
     return width;
 }
 
-void bp_gui_arrow(bp_painter *list, bp_point from, bp_point tip, double thickness, uint32_t colour)
+void bp_gui_arrow(bp_draw_list *list, bp_point from, bp_point tip, double thickness, uint32_t colour)
 {
     double head = 3 * thickness / hypot(tip.x - from.x, tip.y - from.y);
     bp_point back = {(from.x - tip.x) * head, (from.y - tip.y) * head};
-    bp_painter_line(list, from, tip, thickness, colour);
+    bp_draw_list_line(list, from, tip, thickness, colour);
     for (int side = -1; side <= 1; side += 2)
-        bp_painter_line(list, tip,
-                        (bp_point){tip.x + back.x + 0.67 * side * back.y, tip.y + back.y - 0.67 * side * back.x},
-                        thickness, colour);
+        bp_draw_list_line(list, tip,
+                          (bp_point){tip.x + back.x + 0.67 * side * back.y, tip.y + back.y - 0.67 * side * back.x},
+                          thickness, colour);
 }
 
-void bp_gui_card(bp_painter *list, bp_area box, double corner_radius)
+void bp_gui_card(bp_draw_list *list, bp_ui_rect box, double corner_radius)
 {
-    bp_painter_box(list, (bp_area){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, corner_radius + 1, 0x3a4270);
-    bp_painter_box(list, box, corner_radius, BP_THEME_PANEL);
+    bp_draw_list_box(list, (bp_ui_rect){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, corner_radius + 1,
+                     0x3a4270);
+    bp_draw_list_box(list, box, corner_radius, BP_THEME_PANEL);
 }
 
 // ---- Widgets --------------------------------------------------------------------------------------------------------
 
-static bool contains(bp_area area, bp_point position)
+static bool contains(bp_ui_rect area, bp_point position)
 {
     return position.x >= area.x && position.x < area.x + area.width && position.y >= area.y &&
            position.y < area.y + area.height;
@@ -133,91 +134,91 @@ static bool add_widget(bp_gui *gui, bp_widget widget)
     return contains(widget.area, gui->pointer) && !bp_actions_why_disabled(gui->frame, widget.action);
 }
 
-bool bp_gui_add(bp_gui *gui, bp_area area, bp_action action)
+bool bp_gui_add(bp_gui *gui, bp_ui_rect area, bp_action action)
 {
     return add_widget(gui, (bp_widget){.area = area, .action = action});
 }
 
-void bp_gui_solid_card(bp_gui *gui, bp_area area)
+void bp_gui_solid_card(bp_gui *gui, bp_ui_rect area)
 {
     bp_gui_card(gui->list, area, 10);
     bp_gui_add(gui, area, (bp_action){BP_ACTION_NONE, 0});
 }
 
 // Adds a button, and draws its background.
-static void add_button(bp_gui *gui, bp_area area, bp_action action, bool chosen)
+static void add_button(bp_gui *gui, bp_ui_rect area, bp_action action, bool chosen)
 {
     bool hovered = bp_gui_add(gui, area, action);
     uint32_t colour = chosen ? BP_THEME_ACCENT : hovered ? BP_THEME_HOVER : BP_THEME_RAISED;
-    bp_painter_box(gui->list, area, CORNER_RADIUS, bp_gui_tint(gui, action, colour));
+    bp_draw_list_box(gui->list, area, CORNER_RADIUS, bp_gui_tint(gui, action, colour));
 }
 
-static void draw_label(bp_painter *list, bp_area area, uint32_t colour, const char *label)
+static void draw_label(bp_draw_list *list, bp_ui_rect area, uint32_t colour, const char *label)
 {
-    bp_painter_text_within(list, area.x + area.width / 2, area.y + area.height / 2 + 4, area.width - 4,
-                           (bp_lettering){11.5, false, colour, BP_ALIGN_CENTRE}, label);
+    bp_draw_list_text_within(list, area.x + area.width / 2, area.y + area.height / 2 + 4, area.width - 4,
+                             (bp_text_style){11.5, false, colour, BP_ALIGN_CENTRE}, label);
 }
 
-void bp_gui_button(bp_gui *gui, bp_area area, bp_action action, const char *label)
+void bp_gui_button(bp_gui *gui, bp_ui_rect area, bp_action action, const char *label)
 {
     add_button(gui, area, action, false);
     draw_label(gui->list, area, bp_gui_tint(gui, action, BP_THEME_BRIGHT), label);
 }
 
-void bp_gui_toggle(bp_gui *gui, bp_area area, bp_action_kind kind, const char *label, bool on)
+void bp_gui_toggle(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, const char *label, bool on)
 {
     bp_gui_radio_buttons(gui, area, kind, (const char *const[]){label, NULL}, on ? 0 : -1);
 }
 
-void bp_gui_dropdown(bp_gui *gui, bp_area area, bp_menu menu, const char *label)
+void bp_gui_dropdown(bp_gui *gui, bp_ui_rect area, bp_menu menu, const char *label)
 {
     bp_action action = {BP_ACTION_MENU, (int)menu};
     add_button(gui, area, action, false);
     double chevron = area.x + area.width - 12, middle = area.y + area.height / 2;
-    bp_lettering style = {11.5, false, bp_gui_tint(gui, action, BP_THEME_BRIGHT), BP_ALIGN_LEFT};
-    bp_painter_text_within(gui->list, area.x + 9, middle + 4, area.width - 28, style, label);
+    bp_text_style style = {11.5, false, bp_gui_tint(gui, action, BP_THEME_BRIGHT), BP_ALIGN_LEFT};
+    bp_draw_list_text_within(gui->list, area.x + 9, middle + 4, area.width - 28, style, label);
     for (int side = -1; side <= 1; side += 2)
-        bp_painter_line(gui->list, (bp_point){chevron, middle + 2}, (bp_point){chevron + 3.5 * side, middle - 1.5}, 1.5,
-                        bp_gui_tint(gui, action, BP_THEME_MUTED));
+        bp_draw_list_line(gui->list, (bp_point){chevron, middle + 2}, (bp_point){chevron + 3.5 * side, middle - 1.5},
+                          1.5, bp_gui_tint(gui, action, BP_THEME_MUTED));
 }
 
-void bp_gui_radio_buttons(bp_gui *gui, bp_area area, bp_action_kind kind, const char *const *labels, int chosen)
+void bp_gui_radio_buttons(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, const char *const *labels, int chosen)
 {
     int count = 0;
     while (labels[count])
         count++;
-    bp_painter_box(gui->list, area, CORNER_RADIUS, bp_gui_tint(gui, (bp_action){kind, count / 2}, BP_THEME_RAISED));
+    bp_draw_list_box(gui->list, area, CORNER_RADIUS, bp_gui_tint(gui, (bp_action){kind, count / 2}, BP_THEME_RAISED));
     for (int index = 0; index < count; index++) {
         bp_action action = {kind, index};
-        bp_area part = {area.x + area.width * index / count, area.y, area.width / count, area.height};
+        bp_ui_rect part = {area.x + area.width * index / count, area.y, area.width / count, area.height};
         uint32_t colour = index == chosen || count == 1 ? BP_THEME_BRIGHT : BP_THEME_MUTED;
         add_button(gui, part, action, index == chosen);
         draw_label(gui->list, part, bp_gui_tint(gui, action, colour), labels[index]);
     }
 }
 
-void bp_gui_text_box(bp_gui *gui, bp_area area, bp_action action, const char *text, bool focused, bool selected)
+void bp_gui_text_box(bp_gui *gui, bp_ui_rect area, bp_action action, const char *text, bool focused, bool selected)
 {
-    bp_painter *list = gui->list;
+    bp_draw_list *list = gui->list;
     bool hovered = bp_gui_add(gui, area, action);
-    bp_painter_box(list, area, 5,
-                   focused ? BP_THEME_ACCENT : bp_gui_tint(gui, action, hovered ? BP_THEME_FAINT : BP_THEME_DIVIDER));
-    bp_painter_box(list, (bp_area){area.x + 1, area.y + 1, area.width - 2, area.height - 2}, 4, BP_THEME_SUNKEN);
-    bp_lettering style = {12, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
-    while (focused && bp_painter_text_width(list, style, text) > area.width - 14) // keep the end in sight
-        bp_font_next_character(&text);
-    double left = area.x + 6, middle = area.y + area.height / 2, width = bp_painter_text_width(list, style, text);
+    bp_draw_list_box(list, area, 5,
+                     focused ? BP_THEME_ACCENT : bp_gui_tint(gui, action, hovered ? BP_THEME_FAINT : BP_THEME_DIVIDER));
+    bp_draw_list_box(list, (bp_ui_rect){area.x + 1, area.y + 1, area.width - 2, area.height - 2}, 4, BP_THEME_SUNKEN);
+    bp_text_style style = {12, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
+    while (focused && bp_draw_list_text_width(list, style, text) > area.width - 14) // keep the end in sight
+        bp_draw_list_decode_utf8(&text);
+    double left = area.x + 6, middle = area.y + area.height / 2, width = bp_draw_list_text_width(list, style, text);
     if (focused)
-        bp_painter_box(list,
-                       selected ? (bp_area){left - 1, middle - 7, width + 2, 14}
-                                : (bp_area){left + width + 1, middle - 7, 1, 14},
-                       0, selected ? BP_THEME_ACCENT : BP_THEME_BRIGHT);
-    bp_painter_text_within(list, left, middle + 4, area.width - 10, style, text);
+        bp_draw_list_box(list,
+                         selected ? (bp_ui_rect){left - 1, middle - 7, width + 2, 14}
+                                  : (bp_ui_rect){left + width + 1, middle - 7, 1, 14},
+                         0, selected ? BP_THEME_ACCENT : BP_THEME_BRIGHT);
+    bp_draw_list_text_within(list, left, middle + 4, area.width - 10, style, text);
 }
 
 // ---- Sliders --------------------------------------------------------------------------------------------------------
 
-void bp_gui_slider(bp_gui *gui, bp_area area, bp_action_kind kind, double value)
+void bp_gui_slider(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, double value)
 {
     bp_action action = {kind, 0};
     bool dragged = gui->dragged && gui->dragged->action.kind == kind;
@@ -226,9 +227,9 @@ void bp_gui_slider(bp_gui *gui, bp_area area, bp_action_kind kind, double value)
     bp_point left = {area.x + BP_KNOB_RADIUS, y}, right = {area.x + area.width - BP_KNOB_RADIUS, y};
     bp_point knob = {left.x + (right.x - left.x) * (fraction > 0 ? fmin(fraction, 1) : 0), y};
     bool hovered = add_widget(gui, (bp_widget){area, action, true, range, knob.x});
-    bp_painter_line(gui->list, left, right, 4, bp_gui_tint(gui, action, BP_THEME_HOVER));
-    bp_painter_line(gui->list, left, knob, 4, bp_gui_tint(gui, action, BP_THEME_ACCENT));
-    bp_painter_disc(gui->list, knob, BP_KNOB_RADIUS - !hovered, bp_gui_tint(gui, action, BP_THEME_BRIGHT));
+    bp_draw_list_line(gui->list, left, right, 4, bp_gui_tint(gui, action, BP_THEME_HOVER));
+    bp_draw_list_line(gui->list, left, knob, 4, bp_gui_tint(gui, action, BP_THEME_ACCENT));
+    bp_draw_list_disc(gui->list, knob, BP_KNOB_RADIUS - !hovered, bp_gui_tint(gui, action, BP_THEME_BRIGHT));
 }
 
 bp_slider_range bp_gui_slider_range(const bp_scene_info *info, bp_action_kind action, double value)

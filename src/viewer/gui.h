@@ -24,10 +24,10 @@ enum {
     BP_THEME_WARNING = 0xffc24d
 };
 
-#define BP_THEME_LABEL ((bp_lettering){12, false, BP_THEME_MUTED, BP_ALIGN_LEFT})
-#define BP_THEME_VALUE ((bp_lettering){12, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT})
-#define BP_THEME_HEADING ((bp_lettering){12, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT})
-#define BP_THEME_SMALL(align) ((bp_lettering){10.5, false, BP_THEME_FAINT, align})
+#define BP_THEME_LABEL ((bp_text_style){12, false, BP_THEME_MUTED, BP_ALIGN_LEFT})
+#define BP_THEME_VALUE ((bp_text_style){12, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT})
+#define BP_THEME_HEADING ((bp_text_style){12, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT})
+#define BP_THEME_SMALL(align) ((bp_text_style){10.5, false, BP_THEME_FAINT, align})
 
 #define BP_THEME_ROW_HEIGHT 20  // of a bp_gui_row
 #define BP_THEME_LINE_HEIGHT 17 // within a paragraph
@@ -49,18 +49,18 @@ bp_label bp_gui_rounded(double value, int figures);
 bp_label bp_gui_number(double value);
 
 // Draws a label at the left of a row and a value at its right, on the baseline row->y, and moves the row down.
-void bp_gui_row(bp_painter *list, bp_area *row, const char *label, const char *value);
+void bp_gui_row(bp_draw_list *list, bp_ui_rect *row, const char *label, const char *value);
 
 // Draws text wrapped to `width`, with its first baseline at y, and returns its size. If y is NaN, it only measures.
-bp_point bp_gui_paragraph(bp_painter *list, double x, double y, double width, bp_lettering style, const char *text);
+bp_point bp_gui_paragraph(bp_draw_list *list, double x, double y, double width, bp_text_style style, const char *text);
 
 // Draws a picture of a key, with its label on the baseline y. Returns its width.
-double bp_gui_keycap(bp_painter *list, double x, double y, const char *key);
+double bp_gui_keycap(bp_draw_list *list, double x, double y, const char *key);
 
-void bp_gui_arrow(bp_painter *list, bp_point from, bp_point tip, double thickness, uint32_t colour);
+void bp_gui_arrow(bp_draw_list *list, bp_point from, bp_point tip, double thickness, uint32_t colour);
 
 // Draws the background of a `card`: a panel with a border, which floats over the rest of the picture.
-void bp_gui_card(bp_painter *list, bp_area box, double corner_radius);
+void bp_gui_card(bp_draw_list *list, bp_ui_rect box, double corner_radius);
 
 // ---- Widgets --------------------------------------------------------------------------------------------------------
 
@@ -71,7 +71,7 @@ typedef struct bp_slider_range {
 } bp_slider_range;
 
 typedef struct bp_widget {
-    bp_area area;
+    bp_ui_rect area;
     bp_action action;
     bool is_slider; // only a slider has the rest
     bp_slider_range range;
@@ -82,7 +82,7 @@ enum { BP_MAX_WIDGETS = 128 };
 
 // The widgets of one picture. Before drawing them, set the first three members, and set `count` to 0.
 typedef struct bp_gui {
-    bp_painter *list;           // the draw list, which collects the picture's shapes and text
+    bp_draw_list *list;         // the draw list, which collects the picture's shapes and text
     const bp_frame_data *frame; // decides which actions are disabled
     bp_point pointer;           // NaN if the pointer should highlight nothing
     const bp_widget *dragged;   // the slider that is being dragged, whose range must not change meanwhile; or NULL
@@ -97,32 +97,32 @@ const bp_widget *bp_gui_widget_at(const bp_gui *gui, bp_point position);
 uint32_t bp_gui_tint(const bp_gui *gui, bp_action action, uint32_t colour);
 
 // Adds a widget that the caller draws. Returns whether it is enabled and under the pointer.
-bool bp_gui_add(bp_gui *gui, bp_area area, bp_action action);
+bool bp_gui_add(bp_gui *gui, bp_ui_rect area, bp_action action);
 
 // Draws a card that also swallows clicks, so that they do not reach what lies under it.
-void bp_gui_solid_card(bp_gui *gui, bp_area area);
+void bp_gui_solid_card(bp_gui *gui, bp_ui_rect area);
 
-void bp_gui_button(bp_gui *gui, bp_area area, bp_action action, const char *label);
+void bp_gui_button(bp_gui *gui, bp_ui_rect area, bp_action action, const char *label);
 
 // Draws a button that is highlighted while `on`.
-void bp_gui_toggle(bp_gui *gui, bp_area area, bp_action_kind kind, const char *label, bool on);
+void bp_gui_toggle(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, const char *label, bool on);
 
 // Draws a button that opens a menu.
-void bp_gui_dropdown(bp_gui *gui, bp_area area, bp_menu menu, const char *label);
+void bp_gui_dropdown(bp_gui *gui, bp_ui_rect area, bp_menu menu, const char *label);
 
 // Draws buttons side by side, and highlights number `chosen`. The labels end with NULL. Each button's index is the
 // value of its action.
-void bp_gui_radio_buttons(bp_gui *gui, bp_area area, bp_action_kind kind, const char *const *labels, int chosen);
+void bp_gui_radio_buttons(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, const char *const *labels, int chosen);
 
 // Draws a box of text. While it is `focused` it has a caret or, if its text is `selected`, a highlight.
-void bp_gui_text_box(bp_gui *gui, bp_area area, bp_action action, const char *text, bool focused, bool selected);
+void bp_gui_text_box(bp_gui *gui, bp_ui_rect area, bp_action action, const char *text, bool focused, bool selected);
 
 // ---- Sliders --------------------------------------------------------------------------------------------------------
 // A `fraction` is a position along a slider: 0 at its left end and 1 at its right.
 
 #define BP_KNOB_RADIUS 6.5 // a slider's track is this much short of each end of its area
 
-void bp_gui_slider(bp_gui *gui, bp_area area, bp_action_kind kind, double value);
+void bp_gui_slider(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, double value);
 
 // Returns the range of a slider. For gravity and temperature, its middle is the scene's typical value, and it is
 // widened if need be to include `value`.

@@ -100,10 +100,10 @@ static void resize_brush(bp_input *input, double change)
 // Moves to the next colour that is not disabled.
 static void choose_next_colour(bp_view *view, const bp_frame_data *frame)
 {
-    view->shade = view->shade >= 0 ? view->shade : (int)bp_snapshot_legend(&frame->snapshots[0]);
+    view->colour_mode = view->colour_mode >= 0 ? view->colour_mode : (int)bp_snapshot_legend_mode(&frame->snapshots[0]);
     do
-        view->shade = (view->shade + 1) % BP_SHADE_COUNT;
-    while (bp_actions_why_disabled(frame, (bp_action){BP_ACTION_SET_COLOUR, view->shade}));
+        view->colour_mode = (view->colour_mode + 1) % BP_COLOUR_MODE_COUNT;
+    while (bp_actions_why_disabled(frame, (bp_action){BP_ACTION_SET_COLOUR, view->colour_mode}));
 }
 
 static void change_view(bp_input *input, bp_action action)
@@ -113,7 +113,7 @@ static void change_view(bp_input *input, bp_action action)
     double pan = (more ? -PAN_POINTS : PAN_POINTS) * view->scale;
     switch (action.kind) {
     case BP_ACTION_ZOOM:
-        bp_view_zoom(view, input->frame, 0, bp_rect_middle(bp_view_pane(view, 0)),
+        bp_view_zoom(view, input->frame, 0, bp_rect_centre(bp_view_pane(view, 0)),
                      more ? ZOOM_FACTOR : 1 / ZOOM_FACTOR);
         break;
     case BP_ACTION_PAN:
@@ -129,7 +129,7 @@ static void change_view(bp_input *input, bp_action action)
         choose_next_colour(view, input->frame);
         break;
     case BP_ACTION_SET_COLOUR:
-        view->shade = action.value;
+        view->colour_mode = action.value;
         break;
     case BP_ACTION_MENU:
         view->menu = (bp_menu)action.value;

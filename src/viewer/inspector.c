@@ -13,18 +13,18 @@
 
 // Draws the trail backwards from the ball's position, `later`, fading with age. It leaves a gap where the ball crossed
 // a periodic boundary.
-static void draw_trail(bp_painter *list, const bp_view *view, const bp_frame_data *frame, int pane, bp_point later)
+static void draw_trail(bp_draw_list *list, const bp_view *view, const bp_frame_data *frame, int pane, bp_point later)
 {
     const bp_trail *trail = &frame->trails[pane];
     const bp_snapshot *snapshot = &frame->snapshots[pane];
     for (size_t age = 0; age < trail->count && age < BP_TRAIL_LENGTH; age++) {
         bp_point earlier = trail->points[(trail->count - 1 - age) % BP_TRAIL_LENGTH];
-        bool jumped = (snapshot->wraps[0] && fabs(earlier.x - later.x) > snapshot->width / 2) ||
-                      (snapshot->wraps[1] && fabs(earlier.y - later.y) > snapshot->height / 2);
+        bool jumped = (snapshot->periodic[0] && fabs(earlier.x - later.x) > snapshot->width / 2) ||
+                      (snapshot->periodic[1] && fabs(earlier.y - later.y) > snapshot->height / 2);
         double strength = 1 - 0.85 * (double)age / BP_TRAIL_LENGTH;
         if (!jumped)
-            bp_painter_line(list, bp_view_project(view, pane, earlier), bp_view_project(view, pane, later), 1.75,
-                            bp_colour_mix(view->look.background, bp_view_foreground(view, 1), strength));
+            bp_draw_list_line(list, bp_view_project(view, pane, earlier), bp_view_project(view, pane, later), 1.75,
+                              bp_colour_mix(view->style.background, bp_view_foreground(view, 1), strength));
         later = earlier;
     }
 }
@@ -59,15 +59,15 @@ bool bp_inspector_read_arrow(const bp_view *view, const bp_frame_data *frame, in
 }
 
 // Draws the ring, the arrow, and the handle at its tip. A ball at rest has its handle on the right of the ring.
-static void draw_marker(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane, bp_point centre)
+static void draw_marker(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane, bp_point centre)
 {
     const bp_body *ball = &frame->trails[pane].ball.body;
     double radius = ring_radius(view, ball), speed = hypotf(ball->velocity[0], ball->velocity[1]);
     double reach = radius + ARROW_LENGTH * speed / bp_inspector_arrow_speed(view, frame, pane);
     bp_point along = speed > 0 ? (bp_point){ball->velocity[0] / speed, -ball->velocity[1] / speed} : (bp_point){1, 0};
     bp_point tip = {centre.x + along.x * reach, centre.y + along.y * reach};
-    bp_painter_ring(list, centre, radius + 1.5, 5, bp_painter_fade(view->look.background, 0.7));
-    bp_painter_ring(list, centre, radius, 2, bp_view_foreground(view, 1));
+    bp_draw_list_ring(list, centre, radius + 1.5, 5, bp_draw_list_fade(view->style.background, 0.7));
+    bp_draw_list_ring(list, centre, radius, 2, bp_view_foreground(view, 1));
     if (reach > radius + 1)
         bp_gui_arrow(list, (bp_point){centre.x + along.x * radius, centre.y + along.y * radius}, tip, 2,
                      bp_view_foreground(view, 1));
@@ -75,9 +75,9 @@ static void draw_marker(bp_painter *list, bp_view *view, const bp_frame_data *fr
         bp_view_pane_at(view, (bp_point){tip.x * view->scale, tip.y * view->scale}) != pane)
         return;
     bool hovered = bp_gui_add(
-        &view->gui, (bp_area){tip.x - HANDLE_RADIUS, tip.y - HANDLE_RADIUS, 2 * HANDLE_RADIUS, 2 * HANDLE_RADIUS},
+        &view->gui, (bp_ui_rect){tip.x - HANDLE_RADIUS, tip.y - HANDLE_RADIUS, 2 * HANDLE_RADIUS, 2 * HANDLE_RADIUS},
         (bp_action){BP_ACTION_DRAG_ARROW, pane});
-    bp_painter_disc(list, tip, HANDLE_RADIUS, bp_painter_fade(BP_THEME_ACCENT, hovered ? 0.7 : 0.4));
+    bp_draw_list_disc(list, tip, HANDLE_RADIUS, bp_draw_list_fade(BP_THEME_ACCENT, hovered ? 0.7 : 0.4));
 }
 
 // ---- The cards ------------------------------------------------------------------------------------------------------
@@ -88,7 +88,7 @@ bp_label bp_inspector_format(const bp_frame_data *frame, int pane, bp_property p
     const bp_coloured_body *ball = &frame->trails[pane].ball;
     const bp_body *body = &ball->body;
     const bp_wall *wall = &frame->wall;
-    bp_point position = bp_snapshot_place(snapshot, ball, 0);
+    bp_point position = bp_snapshot_position(snapshot, ball, 0);
     // In the order of bp_property.
     const double values[] = {snapshot->origin.x + position.x,
                              snapshot->origin.y + position.y,
@@ -117,15 +117,15 @@ bp_property bp_inspector_next_property(const bp_frame_data *frame, bp_property p
 }
 
 // Draws a label and `count` text boxes, for the properties from `first` on, and moves the row down.
-static void draw_boxes(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane, bp_area *row,
+static void draw_boxes(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane, bp_ui_rect *row,
                        const char *label, bp_property first, int count)
 {
     const bp_prompt *prompt = &view->prompt;
-    bp_painter_text(list, row->x, row->y, BP_THEME_LABEL, label);
+    bp_draw_list_text(list, row->x, row->y, BP_THEME_LABEL, label);
     for (int index = 0; index < count; index++) {
         bp_property property = first + (bp_property)index;
         bool typed = prompt->kind == BP_PROMPT_PROPERTY && prompt->property == property;
-        bp_area box = {row->x + row->width - (count - index) * (BOX_WIDTH + 4) + 4, row->y - 15, BOX_WIDTH, 21};
+        bp_ui_rect box = {row->x + row->width - (count - index) * (BOX_WIDTH + 4) + 4, row->y - 15, BOX_WIDTH, 21};
         bp_label formatted = bp_inspector_format(frame, pane, property);
         bp_gui_text_box(&view->gui, box, (bp_action){BP_ACTION_TYPE_PROPERTY, (int)property},
                         typed ? prompt->text : formatted.text, typed, prompt->selected);
@@ -134,24 +134,24 @@ static void draw_boxes(bp_painter *list, bp_view *view, const bp_frame_data *fra
 }
 
 // Draws an empty card at the pane's top right, and returns the first row under its heading.
-static bp_area draw_card(bp_view *view, int pane, int rows)
+static bp_ui_rect draw_card(bp_view *view, int pane, int rows)
 {
-    bp_area area = bp_view_area(view, bp_view_pane(view, pane));
-    bp_area card = {area.x + area.width - CARD_WIDTH - 24, area.y + 24, CARD_WIDTH, 46 + rows * ROW_PITCH};
+    bp_ui_rect area = bp_view_area(view, bp_view_pane(view, pane));
+    bp_ui_rect card = {area.x + area.width - CARD_WIDTH - 24, area.y + 24, CARD_WIDTH, 46 + rows * ROW_PITCH};
     bp_gui_solid_card(&view->gui, card);
-    return (bp_area){card.x + 14, card.y + 57, card.width - 28, 0};
+    return (bp_ui_rect){card.x + 14, card.y + 57, card.width - 28, 0};
 }
 
-static void draw_ball_card(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_ball_card(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_coloured_body *ball = &frame->trails[pane].ball;
     const bp_body *body = &ball->body;
-    bp_area row = draw_card(view, pane, 6);
-    bp_painter_disc(list, (bp_point){row.x + 6, row.y - 34}, 6,
-                    bp_snapshot_colour(&frame->snapshots[pane], &view->look.scales, ball));
-    bp_painter_text_within(list, row.x + 20, row.y - 30, row.width - 84, BP_THEME_HEADING,
-                           bp_gui_format("Ball %" PRIu64, body->id).text);
-    bp_gui_toggle(&view->gui, (bp_area){row.x + row.width - BOX_WIDTH, row.y - 45, BOX_WIDTH, 22}, BP_ACTION_FOLLOW,
+    bp_ui_rect row = draw_card(view, pane, 6);
+    bp_draw_list_disc(list, (bp_point){row.x + 6, row.y - 34}, 6,
+                      bp_snapshot_colour(&frame->snapshots[pane], &view->style.scales, ball));
+    bp_draw_list_text_within(list, row.x + 20, row.y - 30, row.width - 84, BP_THEME_HEADING,
+                             bp_gui_format("Ball %" PRIu64, body->id).text);
+    bp_gui_toggle(&view->gui, (bp_ui_rect){row.x + row.width - BOX_WIDTH, row.y - 45, BOX_WIDTH, 22}, BP_ACTION_FOLLOW,
                   "Follow", view->following);
     draw_boxes(list, view, frame, pane, &row, "Position", BP_PROPERTY_X, 2);
     draw_boxes(list, view, frame, pane, &row, "Velocity", BP_PROPERTY_VX, 2);
@@ -163,13 +163,13 @@ static void draw_ball_card(bp_painter *list, bp_view *view, const bp_frame_data 
                bp_gui_format("%" PRIu32 "%s%.40s", ball->type, name ? ", " : "", name ? name : "").text);
 }
 
-static void draw_wall_card(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_wall_card(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     static const char *const sides[] = {"Left side", "Right side", "Bottom", "Top"};
     const bp_wall *wall = &frame->wall;
     bool is_side = wall->id <= BP_WALL_TOP;
-    bp_area row = draw_card(view, pane, is_side ? 2 : 5);
-    bp_painter_text_within(
+    bp_ui_rect row = draw_card(view, pane, is_side ? 2 : 5);
+    bp_draw_list_text_within(
         list, row.x, row.y - 30, row.width, BP_THEME_HEADING,
         bp_gui_format("%s%s%.48s", is_side ? sides[wall->id] : "Wall", *wall->name ? ": " : "", wall->name).text);
     if (!is_side) {
@@ -181,7 +181,7 @@ static void draw_wall_card(bp_painter *list, bp_view *view, const bp_frame_data 
     draw_boxes(list, view, frame, pane, &row, "Temperature", BP_PROPERTY_WALL_TEMPERATURE, 1);
 }
 
-void bp_inspector_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
+void bp_inspector_draw(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     if (view->hud && view->inspected_wall != BP_NO_WALL && frame->wall.id == view->inspected_wall)
         draw_wall_card(list, view, frame, pane);

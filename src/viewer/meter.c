@@ -2,8 +2,8 @@
 // meter.h explains the intervals. A census (analysis/census.h) is a pass over the balls that gives their temperature.
 #include "viewer/meter.h"
 
+#include "analysis/distributions.h"
 #include "analysis/energy.h"
-#include "analysis/speeds.h"
 #include "analysis/theory.h"
 #include "engine/inspect.h"
 
@@ -28,7 +28,7 @@ enum {
 
 static bp_census take_census(const bp_meter *meter, const bp_world *world)
 {
-    return bp_census_take_lighter(world, BP_METER_SAMPLE, meter->max_mass > 0 ? meter->max_mass : INFINITY);
+    return bp_census_take_up_to_mass(world, BP_METER_SAMPLE, meter->max_mass > 0 ? meter->max_mass : INFINITY);
 }
 
 static void measure_energy(bp_meter *meter, const bp_world *world)
@@ -51,7 +51,7 @@ static void open_interval(bp_meter *meter, const bp_world *world)
 {
     measure_energy(meter, world);
     meter->busy_seconds = 0;
-    meter->baseline = bp_mark_with_census(world, take_census(meter, world));
+    meter->baseline = bp_sample_with_census(world, take_census(meter, world));
     meter->at_baseline = true;
     meter->virials = (bp_subvolume_virials){0};
 }
@@ -87,11 +87,11 @@ bp_status bp_meter_step(bp_meter *meter, bp_world *world, const bp_hints *hints)
 
 void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seconds)
 {
-    bp_mark first = meter->baseline;
+    bp_sample first = meter->baseline;
     double busy_seconds = meter->busy_seconds;
     bp_subvolume_virials virials = meter->virials;
     open_interval(meter, world);
-    const bp_mark *last = &meter->baseline;
+    const bp_sample *last = &meter->baseline;
     if (last->steps <= first.steps)
         return;
     double steps = (double)(last->steps - first.steps);
@@ -100,7 +100,7 @@ void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seco
     readout->substeps = (double)(last->substeps - first.substeps) / steps;
     readout->steps_per_second = steps / seconds;
     readout->collisions_per_second = (double)(last->collisions - first.collisions) / seconds;
-    meter->pressure_integral = bp_mark_push(&first, last);
+    meter->pressure_integral = bp_sample_integrate(&first, last);
     meter->last_duration = last->time - first.time;
     meter->last_virials = virials;
     meter->entry_due = true;
@@ -130,19 +130,19 @@ void bp_meter_forget_regions(bp_meter *meter)
 
 // Returns where the axis should end, given where it has ended so far (0 at first). The axis stays fixed until the
 // speeds outgrow it, so that heating and cooling can be seen.
-static double fit_speed_axis(double axis, const bp_population *population)
+static double fit_speed_axis(double axis, const bp_ball_stats *stats)
 {
     if (axis == 0) {
-        axis = fmax(FIRST_AXIS * population->speed, 1.2 * population->falling_speed);
-        return axis > 0 ? bp_shading_round_up(axis, 2) : 0;
+        axis = fmax(FIRST_AXIS * stats->rms_speed, 1.2 * stats->falling_speed);
+        return axis > 0 ? bp_colour_round_up(axis, 2) : 0;
     }
-    while (axis < MIN_AXIS * population->speed)
+    while (axis < MIN_AXIS * stats->rms_speed)
         axis *= 2;
     return axis;
 }
 
 // Bins the speeds of a sample, and adds Maxwell's curve if `temperature` is above 0.
-static bp_histogram make_histogram(const bp_sightings *sample, double max_speed, double temperature)
+static bp_histogram make_histogram(const bp_ball_list *sample, double max_speed, double temperature)
 {
     bp_histogram histogram = {.max_speed = max_speed, .has_curve = temperature > 0 && max_speed > 0};
     double width = max_speed / BP_HISTOGRAM_BINS;
@@ -159,7 +159,7 @@ static bp_histogram make_histogram(const bp_sightings *sample, double max_speed,
         double step = width * sqrt(sample->items[pick * sample->count / masses].body.mass / temperature);
         double below = 0;
         for (int bin = 0; bin < BP_HISTOGRAM_BINS; bin++) {
-            double fraction = bp_theory_maxwell_share((bin + 1) * step);
+            double fraction = bp_theory_maxwell_cdf((bin + 1) * step);
             histogram.expected[bin] += (fraction - below) / (double)masses;
             below = fraction;
         }
@@ -184,8 +184,8 @@ static void add_plot_entry(bp_readout *readout)
 // so among obstacles this is the area of the balls' bounding rectangle.
 static double gas_area(const bp_census *census, const bp_snapshot *snapshot)
 {
-    bp_point low = snapshot->population.low, high = snapshot->population.high;
-    if (!census->obstructed)
+    bp_point low = snapshot->stats.low, high = snapshot->stats.high;
+    if (!census->has_obstacles)
         return snapshot->width * snapshot->height;
     return fmin(high.x - low.x, snapshot->width) * fmin(high.y - low.y, snapshot->height);
 }
@@ -246,8 +246,8 @@ static void read_census(bp_meter *meter, const bp_world *world, const bp_snapsho
 {
     bp_readout *readout = &meter->readout;
     bool few = readout->kind == BP_WORLD_FEW_BALLS, first = meter->max_mass == 0;
-    readout->without_giants = !few && snapshot->population.heaviest > GIANT_MASS * snapshot->population.mass;
-    double max_mass = readout->without_giants ? GIANT_MASS * snapshot->population.mass : INFINITY;
+    readout->without_giants = !few && snapshot->stats.heaviest > GIANT_MASS * snapshot->stats.typical_mass;
+    double max_mass = readout->without_giants ? GIANT_MASS * snapshot->stats.typical_mass : INFINITY;
     bool reusable = meter->at_baseline && max_mass == meter->max_mass;
     meter->max_mass = max_mass;
     bp_census census = reusable ? meter->baseline.census : take_census(meter, world);
@@ -255,11 +255,11 @@ static void read_census(bp_meter *meter, const bp_world *world, const bp_snapsho
         meter->baseline.census = census;
     readout->now[BP_METRIC_TEMPERATURE] = census.temperature;
     readout->now[BP_METRIC_PRESSURE] =
-        bp_mark_pressure(meter->pressure_integral, meter->last_duration, gas_area(&census, snapshot));
+        bp_sample_pressure(meter->pressure_integral, meter->last_duration, gas_area(&census, snapshot));
     readout->now[BP_METRIC_MOMENTUM_X] = few ? bp_world_measure(world, BP_QUANTITY_MOMENTUM_X) : NAN;
     readout->now[BP_METRIC_MOMENTUM_Y] = few ? bp_world_measure(world, BP_QUANTITY_MOMENTUM_Y) : NAN;
     if (meter->measures_maxwell_distance)
-        readout->maxwell_distance = bp_speeds_measure(world, &census).maxwell_distance;
+        readout->maxwell_distance = bp_distributions_measure_speeds(world, &census).maxwell_distance;
 }
 
 bp_status bp_meter_read(bp_meter *meter, bp_world *world, double time, const bp_snapshot *snapshot,
@@ -280,7 +280,7 @@ bp_status bp_meter_read(bp_meter *meter, bp_world *world, double time, const bp_
 
     // Maxwell's distribution holds only for an elastic gas.
     bool has_curve = readout->kind == BP_WORLD_GAS && readout->restitution == 1;
-    meter->speed_axis = fit_speed_axis(meter->speed_axis, &snapshot->population);
+    meter->speed_axis = fit_speed_axis(meter->speed_axis, &snapshot->stats);
     readout->speeds =
         make_histogram(&snapshot->sample, meter->speed_axis, has_curve ? readout->now[BP_METRIC_TEMPERATURE] : NAN);
     if (meter->entry_due)

@@ -6,7 +6,7 @@
 #ifndef BP_VIEWER_METER_H
 #define BP_VIEWER_METER_H
 
-#include "analysis/mark.h"
+#include "analysis/sample.h"
 #include "analysis/subvolume.h"
 #include "render/snapshot.h"
 
@@ -68,7 +68,7 @@ typedef struct bp_readout {
     bool without_giants; // the temperature leaves out balls so heavy that they would dominate it
     double time, smallest_radius;
     bp_histogram speeds;
-    double maxwell_distance; // see analysis/speeds.h
+    double maxwell_distance; // see analysis/distributions.h
     uint64_t collisions;     // since the meter was started
     double now[BP_METRIC_COUNT];
     bp_plot_history history;
@@ -94,13 +94,13 @@ typedef struct bp_meter {
     uint64_t first_collisions;
 
     // The last closed interval.
-    bp_push pressure_integral;
+    bp_pressure_integral pressure_integral;
     double last_duration; // in simulated time
     bp_subvolume_virials last_virials;
 
     // The open interval.
     double busy_seconds; // spent in steps
-    bp_mark baseline;    // the world's totals when the interval opened
+    bp_sample baseline;  // the world's totals when the interval opened
     bool at_baseline;    // the balls have not changed since then, so the baseline's census can be reused
     bp_subvolume_virials virials;
 } bp_meter;

@@ -23,11 +23,11 @@ static uint32_t grid_colour(const bp_view *view, double spacing)
     return bp_view_foreground(view, fmin(0.06 + spacing / 200, 0.3));
 }
 
-static void draw_cells(bp_painter *list, const bp_view *view, const bp_snapshot *snapshot, int pane)
+static void draw_cells(bp_draw_list *list, const bp_view *view, const bp_snapshot *snapshot, int pane)
 {
     bp_rect viewport = bp_view_pane(view, pane);
-    bp_rect area = bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0);
-    bp_area box = bp_view_area(view, area);
+    bp_rect area = bp_camera_box_rect(&view->camera, viewport, snapshot->width, snapshot->height, 0);
+    bp_ui_rect box = bp_view_area(view, area);
     bp_point corner = bp_view_project(view, pane, (bp_point){0, 0});
     double across = snapshot->cell_width * view->camera.scale / view->scale;
     double down = snapshot->cell_height * view->camera.scale / view->scale;
@@ -35,18 +35,19 @@ static void draw_cells(bp_painter *list, const bp_view *view, const bp_snapshot 
     // Cells need not be square, so the lines of one axis may show before those of the other.
     double left = corner.x + ceil((box.x - corner.x) / across) * across, min_spacing = MIN_CELL_PIXELS / view->scale;
     for (int line = 0; across >= min_spacing && left + line * across < box.x + box.width; line++)
-        bp_painter_box(list, (bp_area){left + line * across, box.y, 1, box.height}, 0, grid_colour(view, across));
+        bp_draw_list_box(list, (bp_ui_rect){left + line * across, box.y, 1, box.height}, 0, grid_colour(view, across));
     double top = corner.y + ceil((box.y - corner.y) / down) * down;
     for (int line = 0; down >= min_spacing && top + line * down < box.y + box.height; line++)
-        bp_painter_box(list, (bp_area){box.x, top + line * down, box.width, 1}, 0, grid_colour(view, down));
+        bp_draw_list_box(list, (bp_ui_rect){box.x, top + line * down, box.width, 1}, 0, grid_colour(view, down));
 }
 
 // The colours show the flow's speed, and these arrows its direction. Their lattice is fixed to the box's corner, so
 // that they pan with the box.
-static void draw_flow_arrows(bp_painter *list, const bp_view *view, const bp_snapshot *snapshot, int pane)
+static void draw_flow_arrows(bp_draw_list *list, const bp_view *view, const bp_snapshot *snapshot, int pane)
 {
     bp_rect viewport = bp_view_pane(view, pane);
-    bp_area box = bp_view_area(view, bp_camera_clip(&view->camera, viewport, snapshot->width, snapshot->height, 0));
+    bp_ui_rect box =
+        bp_view_area(view, bp_camera_box_rect(&view->camera, viewport, snapshot->width, snapshot->height, 0));
     bp_point corner = bp_view_project(view, pane, (bp_point){0, 0});
     double left = box.x + fmod(fmod(corner.x - box.x + ARROW_PITCH / 2, ARROW_PITCH) + ARROW_PITCH, ARROW_PITCH);
     double top = box.y + fmod(corner.y - box.y + ARROW_PITCH / 2, ARROW_PITCH);
@@ -54,11 +55,12 @@ static void draw_flow_arrows(bp_painter *list, const bp_view *view, const bp_sna
     for (int row = 0; top + row * ARROW_PITCH < box.y + box.height; row++)
         for (int column = 0; left + column * ARROW_PITCH < box.x + box.width; column++) {
             bp_point at = {left + column * ARROW_PITCH, top + row * ARROW_PITCH};
-            bp_field_cell cell = bp_field_at(&snapshot->field, (bp_point){(at.x - corner.x) * length_per_point,
-                                                                          (corner.y - at.y) * length_per_point});
+            bp_smooth_cell cell =
+                bp_smooth_field_at(&snapshot->field, (bp_point){(at.x - corner.x) * length_per_point,
+                                                                (corner.y - at.y) * length_per_point});
             double speed = hypotf(cell.flow[0], cell.flow[1]);
-            double fraction = fmin(bp_shading_share(&view->look.scales, BP_SHADE_FLOW, speed), 1);
-            if (fraction < MIN_FLOW || cell.presence < 0.5)
+            double fraction = fmin(bp_colour_fraction(&view->style.scales, BP_COLOUR_FLOW, speed), 1);
+            if (fraction < MIN_FLOW || cell.occupancy < 0.5)
                 continue;
             double half = ARROW_PITCH * (0.12 + 0.26 * fraction) / speed;
             bp_point reach = {cell.flow[0] * half, -cell.flow[1] * half};
@@ -66,7 +68,7 @@ static void draw_flow_arrows(bp_painter *list, const bp_view *view, const bp_sna
             bp_gui_arrow(
                 list, (bp_point){at.x - reach.x, at.y - reach.y}, (bp_point){at.x + reach.x, at.y + reach.y},
                 1.2 + snapshot->ball_opacity,
-                bp_painter_fade(on_light ? BP_THEME_PANEL : BP_THEME_BRIGHT, fmin(4 * (fraction - MIN_FLOW), 0.7)));
+                bp_draw_list_fade(on_light ? BP_THEME_PANEL : BP_THEME_BRIGHT, fmin(4 * (fraction - MIN_FLOW), 0.7)));
         }
 }
 
@@ -84,42 +86,42 @@ uint32_t bp_overlay_region_colour(size_t index)
 
 // Returns the rectangle between two positions. It is clipped to just outside the pane, because drawing uses floats,
 // which could not place a distant corner exactly.
-static bp_area area_between(const bp_view *view, int pane, bp_point one, bp_point other)
+static bp_ui_rect area_between(const bp_view *view, int pane, bp_point one, bp_point other)
 {
-    bp_area bounds = bp_view_area(view, bp_view_pane(view, pane));
+    bp_ui_rect bounds = bp_view_area(view, bp_view_pane(view, pane));
     one = bp_view_project(view, pane, one);
     other = bp_view_project(view, pane, other);
     double left = fmax(fmin(one.x, other.x), bounds.x - 4), top = fmax(fmin(one.y, other.y), bounds.y - 4);
-    return (bp_area){left, top, fmin(fmax(one.x, other.x), bounds.x + bounds.width + 4) - left,
-                     fmin(fmax(one.y, other.y), bounds.y + bounds.height + 4) - top};
+    return (bp_ui_rect){left, top, fmin(fmax(one.x, other.x), bounds.x + bounds.width + 4) - left,
+                        fmin(fmax(one.y, other.y), bounds.y + bounds.height + 4) - top};
 }
 
 // The outline is dashed, so that it is not taken for a wall.
-static void draw_outline(bp_painter *list, const bp_view *view, bp_area area, uint32_t colour)
+static void draw_outline(bp_draw_list *list, const bp_view *view, bp_ui_rect area, uint32_t colour)
 {
     const double line = 1.5, dash = 6, pitch = 12;
-    colour = bp_colour_is_light(view->look.background) ? bp_colour_mix(colour, 0, 0.35) : colour;
+    colour = bp_colour_is_light(view->style.background) ? bp_colour_mix(colour, 0, 0.35) : colour;
     for (int far = 0; far < 2; far++) {
         for (int index = 0; index * pitch < area.width; index++)
-            bp_painter_box(list,
-                           (bp_area){area.x + index * pitch, area.y + far * (area.height - line),
-                                     fmin(dash, area.width - index * pitch), line},
-                           0, colour);
+            bp_draw_list_box(list,
+                             (bp_ui_rect){area.x + index * pitch, area.y + far * (area.height - line),
+                                          fmin(dash, area.width - index * pitch), line},
+                             0, colour);
         for (int index = 0; index * pitch < area.height; index++)
-            bp_painter_box(list,
-                           (bp_area){area.x + far * (area.width - line), area.y + index * pitch, line,
-                                     fmin(dash, area.height - index * pitch)},
-                           0, colour);
+            bp_draw_list_box(list,
+                             (bp_ui_rect){area.x + far * (area.width - line), area.y + index * pitch, line,
+                                          fmin(dash, area.height - index * pitch)},
+                             0, colour);
     }
 }
 
-static void draw_row(bp_painter *list, bp_area *row, const char *label, const char *value)
+static void draw_row(bp_draw_list *list, bp_ui_rect *row, const char *label, const char *value)
 {
-    bp_lettering left = {11, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
-                 right = {11, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT};
-    bp_painter_text_within(list, row->x, row->y, row->width - bp_painter_text_width(list, right, value) - 6, left,
-                           label);
-    bp_painter_text(list, row->x + row->width, row->y, right, value);
+    bp_text_style left = {11, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
+                  right = {11, false, BP_THEME_BRIGHT, BP_ALIGN_RIGHT};
+    bp_draw_list_text_within(list, row->x, row->y, row->width - bp_draw_list_text_width(list, right, value) - 6, left,
+                             label);
+    bp_draw_list_text(list, row->x + row->width, row->y, right, value);
     row->y += ROW_PITCH;
 }
 
@@ -128,39 +130,40 @@ static bp_label format_count(const bp_subvolume *region, size_t balls)
     return region->estimated ? bp_gui_format("≈%.20s", bp_gui_number((double)balls).text) : bp_gui_count(balls);
 }
 
-static void draw_region_card(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane, size_t index,
-                             bp_area outline)
+static void draw_region_card(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane, size_t index,
+                             bp_ui_rect outline)
 {
     const bp_readout *readout = &frame->readouts[pane];
     const bp_subvolume *region = &readout->regions[index];
     size_t types = readout->plotted_type_count > 1 ? region->type_count : 0;
-    bp_area bounds = bp_view_area(view, bp_view_pane(view, pane));
-    bp_area card = {outline.x + CARD_INSET, outline.y + CARD_INSET, CARD_WIDTH, 30 + ROW_PITCH * (2.0 + (double)types)};
+    bp_ui_rect bounds = bp_view_area(view, bp_view_pane(view, pane));
+    bp_ui_rect card = {outline.x + CARD_INSET, outline.y + CARD_INSET, CARD_WIDTH,
+                       30 + ROW_PITCH * (2.0 + (double)types)};
     // If the card would hide over a quarter of the region, it goes beside the region instead.
     if (outline.width * outline.height < 4 * card.width * card.height)
-        card = (bp_area){outline.x + outline.width + CARD_INSET, outline.y, card.width, card.height};
+        card = (bp_ui_rect){outline.x + outline.width + CARD_INSET, outline.y, card.width, card.height};
     card.x = fmin(card.x, bounds.x + bounds.width - card.width - CARD_INSET);
     card.y = fmin(card.y, bounds.y + bounds.height - card.height - CARD_INSET);
-    bp_painter_box(list, card, 8, BP_THEME_PANEL);
+    bp_draw_list_box(list, card, 8, BP_THEME_PANEL);
 
-    bp_area row = {card.x + 10, card.y + 18, card.width - 20, 0};
-    bp_painter_text(list, row.x, row.y, (bp_lettering){12, true, bp_overlay_region_colour(index), BP_ALIGN_LEFT},
-                    bp_overlay_region_letter(index));
-    bp_painter_text(
-        list, row.x + 16, row.y, (bp_lettering){11, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
+    bp_ui_rect row = {card.x + 10, card.y + 18, card.width - 20, 0};
+    bp_draw_list_text(list, row.x, row.y, (bp_text_style){12, true, bp_overlay_region_colour(index), BP_ALIGN_LEFT},
+                      bp_overlay_region_letter(index));
+    bp_draw_list_text(
+        list, row.x + 16, row.y, (bp_text_style){11, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT},
         bp_gui_format("%.30s %s", format_count(region, region->balls).text, region->balls == 1 ? "ball" : "balls")
             .text);
     if (view->interactive) {
-        bool hovered = bp_gui_add(&view->gui, (bp_area){card.x + card.width - 24, card.y + 3, 21, 21},
+        bool hovered = bp_gui_add(&view->gui, (bp_ui_rect){card.x + card.width - 24, card.y + 3, 21, 21},
                                   (bp_action){BP_ACTION_REMOVE_REGION, (int)index});
-        bp_painter_text(list, row.x + row.width + 1, row.y,
-                        (bp_lettering){13, false, hovered ? BP_THEME_BRIGHT : BP_THEME_FAINT, BP_ALIGN_RIGHT}, "×");
+        bp_draw_list_text(list, row.x + row.width + 1, row.y,
+                          (bp_text_style){13, false, hovered ? BP_THEME_BRIGHT : BP_THEME_FAINT, BP_ALIGN_RIGHT}, "×");
     }
     row.y += ROW_PITCH + 2;
     for (const struct bp_type_count *type = region->types; type < region->types + types; type++, row.y += ROW_PITCH) {
-        bp_painter_disc(list, (bp_point){row.x + 4, row.y - 4}, 4,
-                        bp_panels_type_colour(&frame->snapshots[pane], type->type));
-        draw_row(list, &(bp_area){row.x + 16, row.y, row.width - 16, 0},
+        bp_draw_list_disc(list, (bp_point){row.x + 4, row.y - 4}, 4,
+                          bp_panels_type_colour(&frame->snapshots[pane], type->type));
+        draw_row(list, &(bp_ui_rect){row.x + 16, row.y, row.width - 16, 0},
                  bp_panels_type_name(&frame->info, type->type).text, format_count(region, type->balls).text);
     }
     draw_row(list, &row, "Temperature", bp_gui_number(region->temperature).text);
@@ -168,13 +171,14 @@ static void draw_region_card(bp_painter *list, bp_view *view, const bp_frame_dat
 }
 
 // Draws the regions, including one that is being dragged out.
-static void draw_regions(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
+static void draw_regions(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_hints *hints = &frame->info.hints;
     for (size_t index = 0; index < hints->region_count && view->hud; index++) {
         bp_box_part part = hints->regions[index];
-        bp_area area = area_between(view, pane, (bp_point){part.left * view->box_width, part.bottom * view->box_height},
-                                    (bp_point){part.right * view->box_width, part.top * view->box_height});
+        bp_ui_rect area =
+            area_between(view, pane, (bp_point){part.left * view->box_width, part.bottom * view->box_height},
+                         (bp_point){part.right * view->box_width, part.top * view->box_height});
         if (area.width <= 0 || area.height <= 0)
             continue;
         draw_outline(list, view, area, bp_overlay_region_colour(index));
@@ -187,13 +191,13 @@ static void draw_regions(bp_painter *list, bp_view *view, const bp_frame_data *f
 
 // ---- The whole overlay ----------------------------------------------------------------------------------------------
 
-void bp_overlay_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame, int pane)
+void bp_overlay_draw(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_snapshot *snapshot = &frame->snapshots[pane];
     bp_rect viewport = bp_view_pane(view, pane);
     if (view->grid && bp_overlay_can_show_cells(view, snapshot))
         draw_cells(list, view, snapshot, pane);
-    if (snapshot->field_opacity > 0 && bp_snapshot_legend(snapshot) == BP_SHADE_FLOW)
+    if (snapshot->field_opacity > 0 && bp_snapshot_legend_mode(snapshot) == BP_COLOUR_FLOW)
         draw_flow_arrows(list, view, snapshot, pane);
     draw_regions(list, view, frame, pane);
     bp_inspector_draw(list, view, frame, pane);
@@ -203,6 +207,6 @@ void bp_overlay_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame
     if (hovered >= 0 && bp_view_has_brush(view)) {
         bp_point centre = {(view->pointer.x + viewport.x - bp_view_pane(view, hovered).x) / view->scale,
                            view->pointer.y / view->scale};
-        bp_painter_ring(list, centre, bp_view_tool_radius(view), 1.5, bp_view_foreground(view, 0.8));
+        bp_draw_list_ring(list, centre, bp_view_tool_radius(view), 1.5, bp_view_foreground(view, 0.8));
     }
 }

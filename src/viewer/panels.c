@@ -41,7 +41,7 @@ uint32_t bp_panels_type_colour(const bp_snapshot *snapshot, uint32_t type)
 // Adds the balls' swatches to a sorted set, and returns its new size, which stops at MAX_SWATCHES + 1. A swatch has a
 // type in its upper 32 bits and a colour in its lower 32. Sorting keeps the legend still when the balls change slots.
 static size_t add_swatches(uint64_t swatches[MAX_SWATCHES + 1], size_t count, const bp_palette *palette,
-                           const bp_sightings *balls)
+                           const bp_ball_list *balls)
 {
     for (size_t index = 0; index < balls->count && count <= MAX_SWATCHES; index++) {
         uint64_t swatch =
@@ -60,100 +60,103 @@ static size_t add_swatches(uint64_t swatches[MAX_SWATCHES + 1], size_t count, co
 
 // Lays the swatches out, grouped by the names of their types and, if `named`, followed by those names. Returns whether
 // they fit on two lines. Unless `drawn`, it only measures.
-static bool lay_out_swatches(bp_painter *list, bp_area bar, const bp_scene_info *info, const uint64_t *swatches,
+static bool lay_out_swatches(bp_draw_list *list, bp_ui_rect bar, const bp_scene_info *info, const uint64_t *swatches,
                              size_t count, bool named, bool drawn)
 {
     const double pitch = 12.5, line = 17;
-    bp_lettering style = {11, false, BP_THEME_MUTED, BP_ALIGN_LEFT};
+    bp_text_style style = {11, false, BP_THEME_MUTED, BP_ALIGN_LEFT};
     bp_point pen = {bar.x, bar.y + 7};
     for (size_t first = 0, last = 0; first < count; first = last) {
         bp_label name = bp_panels_type_name(info, (uint32_t)(swatches[first] >> 32));
         while (last < count && strcmp(bp_panels_type_name(info, (uint32_t)(swatches[last] >> 32)).text, name.text) == 0)
             last++;
-        double width = pitch * (double)(last - first) + (named ? 2 + bp_painter_text_width(list, style, name.text) : 0);
+        double width =
+            pitch * (double)(last - first) + (named ? 2 + bp_draw_list_text_width(list, style, name.text) : 0);
         if (pen.x > bar.x && pen.x + width > bar.x + bar.width)
             pen = (bp_point){bar.x, pen.y + line};
         for (size_t index = first; index < last && drawn; index++) {
             bp_point centre = {pen.x + 5.5 + pitch * (double)(index - first), pen.y};
-            bp_painter_disc(list, centre, 5.5, BP_THEME_FAINT);
-            bp_painter_disc(list, centre, 5, (uint32_t)swatches[index]);
+            bp_draw_list_disc(list, centre, 5.5, BP_THEME_FAINT);
+            bp_draw_list_disc(list, centre, 5, (uint32_t)swatches[index]);
         }
         double left = pen.x + pitch * (double)(last - first) + 2;
         if (drawn && named)
-            bp_painter_text_within(list, left, pen.y + 4, bar.x + bar.width - left + 1, style, name.text);
+            bp_draw_list_text_within(list, left, pen.y + 4, bar.x + bar.width - left + 1, style, name.text);
         pen.x += width + (named ? 10 : 0);
     }
     return pen.y < bar.y + 2 * line;
 }
 
 // Draws the legend of the balls' own colours, with the types' names if those fit.
-static void draw_swatches(bp_painter *list, bp_area bar, const bp_frame_data *frame)
+static void draw_swatches(bp_draw_list *list, bp_ui_rect bar, const bp_frame_data *frame)
 {
     const bp_snapshot *snapshot = &frame->snapshots[0];
     uint64_t swatches[MAX_SWATCHES + 1];
     size_t count = add_swatches(swatches, 0, &snapshot->palette, &snapshot->sample);
     count = add_swatches(swatches, count, &snapshot->palette, &snapshot->balls);
     if (count > MAX_SWATCHES)
-        bp_painter_text(list, bar.x, bar.y + 13, BP_THEME_LABEL, "Each ball has its own");
+        bp_draw_list_text(list, bar.x, bar.y + 13, BP_THEME_LABEL, "Each ball has its own");
     else
         lay_out_swatches(list, bar, &frame->info, swatches, count,
                          lay_out_swatches(list, bar, &frame->info, swatches, count, true, false), true);
 }
 
 // Draws the legend of a colour scale, with labels at its ends and its middle.
-static void draw_colour_bar(bp_painter *list, bp_area bar, const bp_snapshot *snapshot, const bp_scales *scales)
+static void draw_colour_bar(bp_draw_list *list, bp_ui_rect bar, const bp_snapshot *snapshot,
+                            const bp_colour_scales *scales)
 {
-    bp_shade shade = bp_snapshot_legend(snapshot);
+    bp_colour_mode colour_mode = bp_snapshot_legend_mode(snapshot);
     double pitch = bar.width / BAR_SEGMENTS;
     for (int segment = 0; segment < BAR_SEGMENTS; segment++)
-        bp_painter_box(list, (bp_area){bar.x + segment * pitch, bar.y, pitch, bar.height}, 0,
-                       shade == snapshot->shade ? snapshot->map[segment * (BP_COLOUR_LEVELS - 1) / (BAR_SEGMENTS - 1)]
-                                                : bp_colour_map(shade, segment / (BAR_SEGMENTS - 1.0)));
+        bp_draw_list_box(list, (bp_ui_rect){bar.x + segment * pitch, bar.y, pitch, bar.height}, 0,
+                         colour_mode == snapshot->colour_mode
+                             ? snapshot->colour_map[segment * (BP_COLOUR_MAP_SIZE - 1) / (BAR_SEGMENTS - 1)]
+                             : bp_colour_map(colour_mode, segment / (BAR_SEGMENTS - 1.0)));
 
     bp_label labels[3];
     for (int tick = 0; tick < 3; tick++)
-        labels[tick] = bp_gui_number(bp_shading_value(scales, shade, tick / 2.0));
-    if (shade == BP_SHADE_MASS) {
-        double heaviest = scales->tops[shade];
+        labels[tick] = bp_gui_number(bp_colour_value(scales, colour_mode, tick / 2.0));
+    if (colour_mode == BP_COLOUR_MASS) {
+        double heaviest = scales->maxima[colour_mode];
         labels[0] = scales->lightest == heaviest ? (bp_label){""} : bp_gui_number(scales->lightest);
         labels[1] = bp_gui_number(sqrt(scales->lightest * heaviest));
         labels[2] = scales->lightest == heaviest ? labels[0] : bp_gui_number(heaviest);
-    } else if (shade == BP_SHADE_COLLISION) {
-        labels[0] = bp_gui_format("%d steps ago", BP_SHADING_GLOW_STEPS);
+    } else if (colour_mode == BP_COLOUR_COLLISION) {
+        labels[0] = bp_gui_format("%d steps ago", BP_COLOUR_GLOW_STEPS);
         labels[1] = (bp_label){""};
         labels[2] = (bp_label){"now"};
-    } else if (shade == BP_SHADE_VORTICITY) {
+    } else if (colour_mode == BP_COLOUR_VORTICITY) {
         labels[0] = bp_gui_format("↻ %s", labels[0].text);
         labels[2] = bp_gui_format("%s ↺", labels[2].text);
     } else {
         labels[2] = bp_gui_format("%s+", labels[2].text);
     }
     for (int tick = 0; tick < 3; tick++)
-        bp_painter_text(list, bar.x + bar.width * tick / 2, bar.y + bar.height + 15, BP_THEME_SMALL((bp_align)tick),
-                        labels[tick].text);
+        bp_draw_list_text(list, bar.x + bar.width * tick / 2, bar.y + bar.height + 15, BP_THEME_SMALL((bp_align)tick),
+                          labels[tick].text);
 }
 
-static void draw_legend(bp_painter *list, bp_view *view, const bp_frame_data *frame)
+static void draw_legend(bp_draw_list *list, bp_view *view, const bp_frame_data *frame)
 {
-    static const char *const meanings[BP_SHADE_COUNT] = {
+    static const char *const meanings[BP_COLOUR_MODE_COUNT] = {
         "Own colours",           "Speed",           "Mass",        "Last collision",
         "Density, area covered", "Temperature, kT", "Flow, speed", "Vorticity, per time"};
     const bp_snapshot *snapshot = &frame->snapshots[0];
-    bp_shade shade = bp_snapshot_legend(snapshot);
-    bp_area row = {BP_SIDEBAR_MARGIN, view->height / view->scale - BP_LEGEND_HEIGHT,
-                   BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN, 23};
-    bool refits = shade == BP_SHADE_SPEED || bp_shade_is_field(shade);
+    bp_colour_mode colour_mode = bp_snapshot_legend_mode(snapshot);
+    bp_ui_rect row = {BP_SIDEBAR_MARGIN, view->height / view->scale - BP_LEGEND_HEIGHT,
+                      BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN, 23};
+    bool refits = colour_mode == BP_COLOUR_SPEED || bp_colour_is_field(colour_mode);
     if (view->interactive)
-        bp_gui_dropdown(&view->gui, (bp_area){row.x, row.y, row.width - (refits ? 54 : 0), row.height}, BP_MENU_COLOURS,
-                        meanings[shade]);
+        bp_gui_dropdown(&view->gui, (bp_ui_rect){row.x, row.y, row.width - (refits ? 54 : 0), row.height},
+                        BP_MENU_COLOURS, meanings[colour_mode]);
     else
-        bp_painter_text(list, row.x, row.y + 19, BP_THEME_HEADING, meanings[shade]);
+        bp_draw_list_text(list, row.x, row.y + 19, BP_THEME_HEADING, meanings[colour_mode]);
     if (view->interactive && refits)
-        bp_gui_button(&view->gui, (bp_area){row.x + row.width - 48, row.y, 48, row.height},
+        bp_gui_button(&view->gui, (bp_ui_rect){row.x + row.width - 48, row.y, 48, row.height},
                       (bp_action){BP_ACTION_RESCALE, 0}, "Refit");
 
-    bp_area bar = {row.x, row.y + 31, row.width, 9};
-    if (shade == BP_SHADE_OWN)
+    bp_ui_rect bar = {row.x, row.y + 31, row.width, 9};
+    if (colour_mode == BP_COLOUR_OWN)
         draw_swatches(list, bar, frame);
     else
         draw_colour_bar(list, bar, snapshot, &frame->scales);
@@ -161,39 +164,42 @@ static void draw_legend(bp_painter *list, bp_view *view, const bp_frame_data *fr
 
 // ---- The sidebar ----------------------------------------------------------------------------------------------------
 
-static void draw_divider(bp_painter *list, double y)
+static void draw_divider(bp_draw_list *list, double y)
 {
-    bp_painter_box(list, (bp_area){BP_SIDEBAR_MARGIN, y, BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN, 1}, 0,
-                   BP_THEME_DIVIDER);
+    bp_draw_list_box(list, (bp_ui_rect){BP_SIDEBAR_MARGIN, y, BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN, 1}, 0,
+                     BP_THEME_DIVIDER);
 }
 
-static void end_section(bp_painter *list, bp_area *row)
+static void end_section(bp_draw_list *list, bp_ui_rect *row)
 {
     draw_divider(list, row->y - BP_THEME_ROW_HEIGHT + SECTION_GAP);
     row->y += 2 * SECTION_GAP + 10 - BP_THEME_ROW_HEIGHT;
 }
 
 // Draws the logo, the scene's name and the number of balls.
-static void draw_header(bp_painter *list, bp_area *row, bp_view *view, const bp_frame_data *frame)
+static void draw_header(bp_draw_list *list, bp_ui_rect *row, bp_view *view, const bp_frame_data *frame)
 {
     double x = row->x, right = x + row->width;
-    bp_painter_disc(list, (bp_point){x + 8, 37}, 8, bp_colour_map(BP_SHADE_SPEED, 0.22));
-    bp_painter_disc(list, (bp_point){x + 22.5, 39.5}, 5.5, bp_colour_map(BP_SHADE_SPEED, 0.52));
-    bp_painter_disc(list, (bp_point){x + 18.5, 28.5}, 4.2, bp_colour_map(BP_SHADE_SPEED, 0.85));
-    bp_painter_text(list, x + 36, 42, (bp_lettering){19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, "ballpit");
+    bp_draw_list_disc(list, (bp_point){x + 8, 37}, 8, bp_colour_map(BP_COLOUR_SPEED, 0.22));
+    bp_draw_list_disc(list, (bp_point){x + 22.5, 39.5}, 5.5, bp_colour_map(BP_COLOUR_SPEED, 0.52));
+    bp_draw_list_disc(list, (bp_point){x + 18.5, 28.5}, 4.2, bp_colour_map(BP_COLOUR_SPEED, 0.85));
+    bp_draw_list_text(list, x + 36, 42, (bp_text_style){19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT}, "ballpit");
 
-    size_t count = frame->snapshots[0].population.count;
+    size_t count = frame->snapshots[0].stats.count;
     const char *title = bp_files_base_name(frame->info.scene), *noun = count == 1 ? "ball" : "balls";
     bp_label number = bp_gui_count(count);
-    bp_lettering figure = {count < 10000000 ? 29 : count < 1000000000 ? 24 : 21, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
-    bp_painter_text(list, x - 1, 92, figure, number.text);
+    bp_text_style figure = {count < 10000000     ? 29
+                            : count < 1000000000 ? 24
+                                                 : 21,
+                            false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
+    bp_draw_list_text(list, x - 1, 92, figure, number.text);
     if (view->interactive) {
-        bp_gui_dropdown(&view->gui, (bp_area){right - 110, 24, 110, 24}, BP_MENU_SCENES, title);
-        bp_gui_dropdown(&view->gui, (bp_area){right - 62, 70, 62, 24}, BP_MENU_BALLS, noun);
+        bp_gui_dropdown(&view->gui, (bp_ui_rect){right - 110, 24, 110, 24}, BP_MENU_SCENES, title);
+        bp_gui_dropdown(&view->gui, (bp_ui_rect){right - 62, 70, 62, 24}, BP_MENU_BALLS, noun);
     } else {
-        bp_painter_text_within(list, right, 42, row->width - 116,
-                               (bp_lettering){12, false, BP_THEME_MUTED, BP_ALIGN_RIGHT}, title);
-        bp_painter_text(list, x + bp_painter_text_width(list, figure, number.text) + 7, 92, BP_THEME_LABEL, noun);
+        bp_draw_list_text_within(list, right, 42, row->width - 116,
+                                 (bp_text_style){12, false, BP_THEME_MUTED, BP_ALIGN_RIGHT}, title);
+        bp_draw_list_text(list, x + bp_draw_list_text_width(list, figure, number.text) + 7, 92, BP_THEME_LABEL, noun);
     }
     row->y = 124;
 }
@@ -204,7 +210,7 @@ static bp_label format_gravity(const bp_readout *readout)
 }
 
 // Lists the settings as text, for a picture that has no controls.
-static void draw_settings(bp_painter *list, bp_area *row, const bp_view *view, const bp_readout *readout)
+static void draw_settings(bp_draw_list *list, bp_ui_rect *row, const bp_view *view, const bp_readout *readout)
 {
     if (view->pane_count == 1)
         bp_gui_row(list, row, "Mode", bp_options_word(BP_OPTION_MODE, (int)readout->mode));
@@ -214,31 +220,31 @@ static void draw_settings(bp_painter *list, bp_area *row, const bp_view *view, c
 }
 
 // Draws a control's label, moves the row down, and returns the space for the control.
-static bp_area control_row(bp_painter *list, bp_area *row, const char *label)
+static bp_ui_rect control_row(bp_draw_list *list, bp_ui_rect *row, const char *label)
 {
-    bp_painter_text(list, row->x, row->y, BP_THEME_LABEL, label);
+    bp_draw_list_text(list, row->x, row->y, BP_THEME_LABEL, label);
     row->y += CONTROL_PITCH;
-    return (bp_area){row->x + LABEL_WIDTH, row->y - CONTROL_PITCH - 15, row->width - LABEL_WIDTH, 22};
+    return (bp_ui_rect){row->x + LABEL_WIDTH, row->y - CONTROL_PITCH - 15, row->width - LABEL_WIDTH, 22};
 }
 
 // Draws a slider, with its value as text at the right.
-static void draw_slider(bp_painter *list, bp_area space, bp_view *view, bp_action_kind action, double value,
+static void draw_slider(bp_draw_list *list, bp_ui_rect space, bp_view *view, bp_action_kind action, double value,
                         bp_label formatted)
 {
-    bp_painter_text_within(list, space.x + space.width, space.y + 15, 48, BP_THEME_VALUE, formatted.text);
+    bp_draw_list_text_within(list, space.x + space.width, space.y + 15, 48, BP_THEME_VALUE, formatted.text);
     space.width -= 48;
     bp_gui_slider(&view->gui, space, action, value);
 }
 
-static void draw_controls(bp_painter *list, bp_area *row, bp_view *view, const bp_frame_data *frame)
+static void draw_controls(bp_draw_list *list, bp_ui_rect *row, bp_view *view, const bp_frame_data *frame)
 {
     const bp_readout *readout = &frame->readouts[0];
     bp_gui *gui = &view->gui;
-    bp_area space = control_row(list, row, "Seed");
-    bp_painter_text_within(list, space.x + space.width - 70, space.y + 15, space.width - 70, BP_THEME_VALUE,
-                           bp_gui_count(frame->info.seed).text);
-    bp_gui_button(gui, (bp_area){space.x + space.width - 62, space.y, 62, space.height}, (bp_action){BP_ACTION_SEED, 0},
-                  "Next");
+    bp_ui_rect space = control_row(list, row, "Seed");
+    bp_draw_list_text_within(list, space.x + space.width - 70, space.y + 15, space.width - 70, BP_THEME_VALUE,
+                             bp_gui_count(frame->info.seed).text);
+    bp_gui_button(gui, (bp_ui_rect){space.x + space.width - 62, space.y, 62, space.height},
+                  (bp_action){BP_ACTION_SEED, 0}, "Next");
     if (view->pane_count == 1)
         bp_gui_radio_buttons(gui, control_row(list, row, "Mode"), BP_ACTION_SET_MODE,
                              bp_options_table[BP_OPTION_MODE].choices, (int)readout->mode);
@@ -259,13 +265,13 @@ static void draw_controls(bp_painter *list, bp_area *row, bp_view *view, const b
     row->y -= CONTROL_PITCH - BP_THEME_ROW_HEIGHT - 3;
 }
 
-static void draw_clock(bp_painter *list, bp_area *row, const bp_view *view, const bp_frame_data *frame)
+static void draw_clock(bp_draw_list *list, bp_ui_rect *row, const bp_view *view, const bp_frame_data *frame)
 {
     double time = frame->readouts[0].time;
     bp_label formatted = time >= 10 && time < 1e7 ? bp_gui_format("%.1f", time) : bp_gui_number(time);
     if (frame->slowdown > 0 && bp_view_reports_slowdown(view))
-        bp_painter_text(list, row->x + 36, row->y, (bp_lettering){10.5, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
-                        bp_gui_format("engine %.*f× too slow", frame->slowdown < 10, frame->slowdown).text);
+        bp_draw_list_text(list, row->x + 36, row->y, (bp_text_style){10.5, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
+                          bp_gui_format("engine %.*f× too slow", frame->slowdown < 10, frame->slowdown).text);
     bp_gui_row(list, row, "Time", formatted.text);
     if (view->interactive)
         bp_gui_row(list, row, "Steps, frames a second",
@@ -293,7 +299,7 @@ static bp_label format_drift(double drift)
     return bp_gui_format("%c%s", drift < 0 ? '-' : '+', bp_gui_rounded(fabs(drift), 2).text);
 }
 
-static void draw_statistics(bp_painter *list, bp_area *row, const bp_readout *readout)
+static void draw_statistics(bp_draw_list *list, bp_ui_rect *row, const bp_readout *readout)
 {
     bp_label step = format_duration(readout->step_seconds);
     if (readout->substeps >= 1.5 && row->width > 200)
@@ -306,7 +312,7 @@ static void draw_statistics(bp_painter *list, bp_area *row, const bp_readout *re
 }
 
 // Says which frame of a trajectory is shown, and its time and step if the file gives them.
-static void draw_frame_position(bp_painter *list, bp_area *row, const bp_frame_data *frame)
+static void draw_frame_position(bp_draw_list *list, bp_ui_rect *row, const bp_frame_data *frame)
 {
     bp_gui_row(list, row, "Frame",
                bp_gui_format("%.26s of %.26s", bp_gui_count(frame->frame_index + 1).text,
@@ -318,12 +324,12 @@ static void draw_frame_position(bp_painter *list, bp_area *row, const bp_frame_d
         bp_gui_row(list, row, "Step", bp_gui_count((uint64_t)frame->stamp.step).text);
 }
 
-static void draw_sidebar(bp_painter *list, bp_view *view, const bp_frame_data *frame)
+static void draw_sidebar(bp_draw_list *list, bp_view *view, const bp_frame_data *frame)
 {
     double height = view->height / view->scale, legend_top = height - BP_LEGEND_HEIGHT - SECTION_GAP;
-    bp_area row = {.x = BP_SIDEBAR_MARGIN, .width = BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN};
+    bp_ui_rect row = {.x = BP_SIDEBAR_MARGIN, .width = BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN};
     bool is_recording = frame->info.frame_count > 0;
-    bp_painter_box(list, (bp_area){BP_SIDEBAR_WIDTH - 1, 0, 1, height}, 0, BP_THEME_DIVIDER);
+    bp_draw_list_box(list, (bp_ui_rect){BP_SIDEBAR_WIDTH - 1, 0, 1, height}, 0, BP_THEME_DIVIDER);
     draw_header(list, &row, view, frame);
     if (view->interactive)
         draw_controls(list, &row, view, frame);
@@ -339,7 +345,7 @@ static void draw_sidebar(bp_painter *list, bp_view *view, const bp_frame_data *f
             draw_statistics(list, &row, &frame->readouts[0]);
         end_section(list, &row);
         bp_charts_draw_summary(
-            list, (bp_area){row.x, row.y - 10, row.width, fmin(legend_top - row.y, MAX_CHART_HEIGHT)}, frame, 0);
+            list, (bp_ui_rect){row.x, row.y - 10, row.width, fmin(legend_top - row.y, MAX_CHART_HEIGHT)}, frame, 0);
     }
     draw_divider(list, legend_top);
     draw_legend(list, view, frame);
@@ -348,25 +354,26 @@ static void draw_sidebar(bp_painter *list, bp_view *view, const bp_frame_data *f
 // ---- The toolbar ----------------------------------------------------------------------------------------------------
 
 // Draws a button, and moves `area` to the right for the next.
-static void draw_button(bp_gui *gui, bp_area *area, bp_action_kind kind, const char *label)
+static void draw_button(bp_gui *gui, bp_ui_rect *area, bp_action_kind kind, const char *label)
 {
     bp_gui_button(gui, *area, (bp_action){kind, 0}, label);
     area->x += BUTTON_PITCH;
 }
 
 // The first row has the tools and the controls of time. `right` is the x of the toolbar's right edge.
-static void draw_first_row(bp_painter *list, bp_view *view, double right)
+static void draw_first_row(bp_draw_list *list, bp_view *view, double right)
 {
     static const char *const tools[BP_TOOL_COUNT + 1] = {"Look", "Grab", "Spawn", "Stir",
                                                          "Push", "Wall", "Erase", "Measure"};
-    bp_area area = {TOOLBAR_LEFT, 12, TOOL_WIDTH * BP_TOOL_COUNT, 28};
+    bp_ui_rect area = {TOOLBAR_LEFT, 12, TOOL_WIDTH * BP_TOOL_COUNT, 28};
     bp_gui_radio_buttons(&view->gui, area, BP_ACTION_TOOL, tools, (int)view->tool);
     if (bp_view_has_brush(view)) {
-        bp_painter_text(list, area.x + area.width + 16, 17, BP_THEME_SMALL(BP_ALIGN_LEFT), "Brush");
-        bp_gui_slider(&view->gui, (bp_area){area.x + area.width + 10, 16, 110, 26}, BP_ACTION_SET_BRUSH, view->brush);
+        bp_draw_list_text(list, area.x + area.width + 16, 17, BP_THEME_SMALL(BP_ALIGN_LEFT), "Brush");
+        bp_gui_slider(&view->gui, (bp_ui_rect){area.x + area.width + 10, 16, 110, 26}, BP_ACTION_SET_BRUSH,
+                      view->brush);
     }
     const char *run = view->info.frame_count > 0 ? "Play" : "Run";
-    area = (bp_area){right - 4 * BUTTON_PITCH, 12, BUTTON_WIDTH, 28};
+    area = (bp_ui_rect){right - 4 * BUTTON_PITCH, 12, BUTTON_WIDTH, 28};
     draw_button(&view->gui, &area, BP_ACTION_STEP_BACK, "Back");
     draw_button(&view->gui, &area, BP_ACTION_PAUSE, view->paused ? run : "Pause");
     draw_button(&view->gui, &area, BP_ACTION_STEP, "Step");
@@ -374,17 +381,17 @@ static void draw_first_row(bp_painter *list, bp_view *view, double right)
 }
 
 // While a trajectory is played, its slider takes the place of Compare and Reset.
-static void draw_second_row(bp_painter *list, bp_view *view, const bp_frame_data *frame, double right)
+static void draw_second_row(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, double right)
 {
     bp_gui *gui = &view->gui;
-    bp_area area = {TOOLBAR_LEFT, 48, BUTTON_WIDTH, 24};
+    bp_ui_rect area = {TOOLBAR_LEFT, 48, BUTTON_WIDTH, 24};
     draw_button(gui, &area, BP_ACTION_OPEN, "Open");
     draw_button(gui, &area, BP_ACTION_SAVE, "Save");
     draw_button(gui, &area, BP_ACTION_UNDO, "Undo");
     draw_button(gui, &area, BP_ACTION_REDO, "Redo");
-    draw_button(gui, &(bp_area){right - BUTTON_PITCH, area.y, BUTTON_WIDTH, area.height}, BP_ACTION_HELP, "Keys");
+    draw_button(gui, &(bp_ui_rect){right - BUTTON_PITCH, area.y, BUTTON_WIDTH, area.height}, BP_ACTION_HELP, "Keys");
     if (frame->info.frame_count > 0) {
-        bp_area simulate = {right - 3 * BUTTON_PITCH, area.y, BUTTON_PITCH + BUTTON_WIDTH, area.height};
+        bp_ui_rect simulate = {right - 3 * BUTTON_PITCH, area.y, BUTTON_PITCH + BUTTON_WIDTH, area.height};
         bp_gui_toggle(gui, simulate, BP_ACTION_SIMULATE, "Simulate from here", true);
         area.width = simulate.x - area.x - 8;
         bp_gui_slider(gui, area, BP_ACTION_SET_FRAME, (double)frame->frame_index);
@@ -392,29 +399,30 @@ static void draw_second_row(bp_painter *list, bp_view *view, const bp_frame_data
     }
     area.width = 72;
     bp_gui_toggle(gui, area, BP_ACTION_COMPARE, "Compare", frame->pane_count > 1);
-    draw_button(gui, &(bp_area){right - 2 * BUTTON_PITCH, area.y, BUTTON_WIDTH, area.height}, BP_ACTION_RESET, "Reset");
+    draw_button(gui, &(bp_ui_rect){right - 2 * BUTTON_PITCH, area.y, BUTTON_WIDTH, area.height}, BP_ACTION_RESET,
+                "Reset");
     const char *state = frame->failed       ? "Paused: a step failed"
                         : frame->warming_up ? "Warming up"
                         : view->paused      ? "Paused"
                                             : "";
-    bp_painter_text(list, right - 2 * BUTTON_PITCH - 10, area.y + 16,
-                    (bp_lettering){12.5, false, BP_THEME_WARNING, BP_ALIGN_RIGHT}, state);
+    bp_draw_list_text(list, right - 2 * BUTTON_PITCH - 10, area.y + 16,
+                      (bp_text_style){12.5, false, BP_THEME_WARNING, BP_ALIGN_RIGHT}, state);
 }
 
 // ---- All the panels -------------------------------------------------------------------------------------------------
 
 // Draws the figures and the chart of one world of a comparison.
-static void draw_comparison_panel(bp_painter *list, bp_area panel, const bp_frame_data *frame, int pane)
+static void draw_comparison_panel(bp_draw_list *list, bp_ui_rect panel, const bp_frame_data *frame, int pane)
 {
     const bp_readout *readout = &frame->readouts[pane];
     double inner = fmin(panel.width - 2 * BP_SIDEBAR_MARGIN, 640);
-    bp_area row = {.x = panel.x + (panel.width - inner) / 2, .y = panel.y + 60, .width = 180};
-    bp_lettering name = {19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
+    bp_ui_rect row = {.x = panel.x + (panel.width - inner) / 2, .y = panel.y + 60, .width = 180};
+    bp_text_style name = {19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
     const char *mode = bp_options_word(BP_OPTION_MODE, (int)readout->mode);
-    bp_painter_text(list, row.x, panel.y + 33, name, mode);
-    bp_painter_text(list, row.x + bp_painter_text_width(list, name, mode) + 12, panel.y + 33, BP_THEME_LABEL,
-                    pane == 0 ? "balls push along the line between their centres"
-                              : "balls trade their whole velocities");
+    bp_draw_list_text(list, row.x, panel.y + 33, name, mode);
+    bp_draw_list_text(list, row.x + bp_draw_list_text_width(list, name, mode) + 12, panel.y + 33, BP_THEME_LABEL,
+                      pane == 0 ? "balls push along the line between their centres"
+                                : "balls trade their whole velocities");
     draw_statistics(list, &row, readout);
     if (readout->kind == BP_WORLD_FEW_BALLS) {
         bp_gui_row(list, &row, "Energy", bp_gui_number(readout->now[BP_METRIC_ENERGY]).text);
@@ -426,10 +434,11 @@ static void draw_comparison_panel(bp_painter *list, bp_area panel, const bp_fram
         bp_gui_row(list, &row, "Gap from Maxwell", bp_gui_number(round(readout->maxwell_distance * 1e3) / 1e3).text);
     }
     double left = row.x + row.width + 20;
-    bp_charts_draw_summary(list, (bp_area){left, panel.y + 50, row.x + inner - left, panel.height - 66}, frame, pane);
+    bp_charts_draw_summary(list, (bp_ui_rect){left, panel.y + 50, row.x + inner - left, panel.height - 66}, frame,
+                           pane);
 }
 
-void bp_panels_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame)
+void bp_panels_draw(bp_draw_list *list, bp_view *view, const bp_frame_data *frame)
 {
     draw_sidebar(list, view, frame);
     if (view->interactive) {
@@ -438,18 +447,18 @@ void bp_panels_draw(bp_painter *list, bp_view *view, const bp_frame_data *frame)
         draw_second_row(list, view, frame, right);
     }
     for (int pane = 0; pane < view->pane_count; pane++) {
-        bp_area above = bp_view_area(view, bp_view_pane(view, pane));
-        bp_area under = {above.x, above.y + above.height, above.width,
-                         view->height / view->scale - above.y - above.height};
-        bp_painter_box(list, (bp_area){under.x, under.y, under.width, 1}, 0, BP_THEME_DIVIDER);
+        bp_ui_rect above = bp_view_area(view, bp_view_pane(view, pane));
+        bp_ui_rect under = {above.x, above.y + above.height, above.width,
+                            view->height / view->scale - above.y - above.height};
+        bp_draw_list_box(list, (bp_ui_rect){under.x, under.y, under.width, 1}, 0, BP_THEME_DIVIDER);
         if (pane > 0)
-            bp_painter_box(list, (bp_area){above.x, above.y, 1, above.height + under.height}, 0, BP_THEME_DIVIDER);
+            bp_draw_list_box(list, (bp_ui_rect){above.x, above.y, 1, above.height + under.height}, 0, BP_THEME_DIVIDER);
         if (view->pane_count > 1)
             draw_comparison_panel(list, under, frame, pane);
         else
             bp_charts_draw_plots(list,
-                                 (bp_area){under.x + BP_SIDEBAR_MARGIN, under.y + 9,
-                                           under.width - 2 * BP_SIDEBAR_MARGIN, under.height - 15},
+                                 (bp_ui_rect){under.x + BP_SIDEBAR_MARGIN, under.y + 9,
+                                              under.width - 2 * BP_SIDEBAR_MARGIN, under.height - 15},
                                  frame);
     }
 }

@@ -16,7 +16,7 @@
 
 static bp_point position_of(const bp_input *input, bp_point pixel)
 {
-    return bp_camera_place(&input->view->camera, bp_view_pane(input->view, input->pane), pixel);
+    return bp_camera_to_world(&input->view->camera, bp_view_pane(input->view, input->pane), pixel);
 }
 
 static double click_slop(const bp_view *view)
@@ -66,7 +66,7 @@ static const bp_coloured_body *pick_ball(const bp_input *input)
 {
     const bp_view *view = input->view;
     return bp_snapshot_pick(&input->frame->snapshots[input->pane], position_of(input, view->pointer), click_slop(view),
-                            view->look.lag);
+                            view->style.lag);
 }
 
 static const bp_obstacle_line *pick_wall(const bp_input *input)
@@ -89,7 +89,7 @@ static uint32_t pick_side(const bp_input *input, const bp_snapshot *snapshot)
     for (uint32_t side = BP_WALL_RIGHT; side <= BP_WALL_TOP; side++)
         nearest = inside[side] < inside[nearest] ? side : nearest;
     bool is_near = inside[nearest] <= slop && inside[nearest] >= -2 * slop;
-    return is_near && !snapshot->wraps[nearest / 2] ? nearest : BP_NO_WALL;
+    return is_near && !snapshot->periodic[nearest / 2] ? nearest : BP_NO_WALL;
 }
 
 // Inspects what was clicked. The first choice is a wall under the pointer, then a ball under it, then a wall that is
@@ -101,13 +101,13 @@ static void inspect(bp_input *input)
     bp_point position = position_of(input, view->pointer);
     const bp_obstacle_line *line = pick_wall(input);
     uint32_t wall = line ? line->wall : pick_side(input, snapshot);
-    bool on_ball = is_in_box(view, position) && bp_snapshot_pick(snapshot, position, 0, view->look.lag);
-    bool on_wall = wall != BP_NO_WALL && (!on_ball || (line && bp_obstacles_gap(line, position) <= 0));
+    bool on_ball = is_in_box(view, position) && bp_snapshot_pick(snapshot, position, 0, view->style.lag);
+    bool on_wall = wall != BP_NO_WALL && (!on_ball || (line && bp_obstacles_distance(line, position) <= 0));
     const bp_coloured_body *ball = on_wall ? NULL : pick_ball(input);
     view->inspected_ball = ball ? ball->body.id : BP_NO_BALL;
     view->inspected_wall = on_wall ? wall : BP_NO_WALL;
     view->following &= ball != NULL;
-    if (!ball && !on_wall && (snapshot->ball_opacity == 0 || snapshot->paint.columns > 0))
+    if (!ball && !on_wall && (snapshot->ball_opacity == 0 || snapshot->pixel_sums.columns > 0))
         bp_input_notify(input, "Zoom in to pick a ball");
 }
 
@@ -115,7 +115,7 @@ static void inspect(bp_input *input)
 
 static void slide(bp_input *input)
 {
-    bp_area area = input->slider.area;
+    bp_ui_rect area = input->slider.area;
     double x = input->view->pointer.x / input->view->scale + input->knob_offset;
     double fraction = (x - area.x - BP_KNOB_RADIUS) / (area.width - 2 * BP_KNOB_RADIUS);
     bp_input_set_slider(input, &input->slider.range, bp_maths_clamp(fraction, 0, 1));
@@ -234,7 +234,7 @@ static void grab(bp_input *input)
     }
     input->tool_edit = BP_EDIT_HOLD;
     bp_point position = position_of(input, input->view->pointer);
-    bp_point centre = bp_snapshot_place(&input->frame->snapshots[input->pane], ball, input->view->look.lag);
+    bp_point centre = bp_snapshot_position(&input->frame->snapshots[input->pane], ball, input->view->style.lag);
     input->held = (bp_stroke){.ball = ball->body.id, .position = {centre.x - position.x, centre.y - position.y}};
     input->view->following = false; // a camera that followed the ball would keep it from reaching the pointer
     send_stroke(input, BP_EDIT_HOLD);

@@ -186,12 +186,13 @@ static void process(bp_simulation *simulation, const inbox *pending)
 static bp_status capture(bp_simulation *simulation, bp_frame_data *frame)
 {
     double start = bp_platform_seconds(), period = step_period(simulation);
-    simulation->request.snapshot_view.smooth = period > SLOW_MOTION_SECONDS && simulation->slowdown == 0 &&
-                                               simulation->worlds->experiment.info.frame_count == 0;
+    simulation->request.snapshot_view.interpolate = period > SLOW_MOTION_SECONDS && simulation->slowdown == 0 &&
+                                                    simulation->worlds->experiment.info.frame_count == 0;
     bp_status status = bp_worlds_capture(simulation->worlds, &simulation->request, frame);
     frame->step_start = simulation->step_start;
-    frame->step_end =
-        simulation->request.snapshot_view.smooth && simulation->step_start > 0 ? simulation->step_start + period : 0;
+    frame->step_end = simulation->request.snapshot_view.interpolate && simulation->step_start > 0
+                          ? simulation->step_start + period
+                          : 0;
     double now = bp_platform_seconds();
     simulation->next_frame = simulation->slowdown > 0 && period < SLOW_MOTION_SECONDS / STEP_TO_CAPTURE_RATIO
                                  ? now + STEP_TO_CAPTURE_RATIO * (now - start)
@@ -329,12 +330,12 @@ void bp_simulation_edit(bp_simulation *simulation, const bp_edit *edit)
 // Returns whether two requests give the same picture. The camera's centre does not count while it follows a ball.
 static bool same_request(const bp_frame_request *one, const bp_frame_request *other)
 {
-    const bp_lens *a = &one->snapshot_view, *b = &other->snapshot_view;
+    const bp_snapshot_view *a = &one->snapshot_view, *b = &other->snapshot_view;
     bool same_centre = a->camera.centre.x == b->camera.centre.x && a->camera.centre.y == b->camera.centre.y;
     return one->scene_serial == other->scene_serial && one->inspected_ball == other->inspected_ball &&
            one->inspected_wall == other->inspected_wall && one->following == other->following &&
            (same_centre || one->following) && a->camera.scale == b->camera.scale && a->width == b->width &&
-           a->height == b->height && a->shade == b->shade && a->flow_when_far == b->flow_when_far;
+           a->height == b->height && a->colour_mode == b->colour_mode && a->flow_when_far == b->flow_when_far;
 }
 
 void bp_simulation_set_request(bp_simulation *simulation, const bp_frame_request *request)

@@ -8,8 +8,8 @@
 #include "base/mix.h"
 #include "engine/build.h"
 #include "engine/inspect.h"
+#include "render/ball_stats.h"
 #include "render/obstacles.h"
-#include "render/population.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -159,8 +159,8 @@ static bp_point offset_of_ball(const bp_world *world, const bp_stroke *stroke, c
 static bp_status select_balls(bp_world *world, const bp_stroke *stroke, selection *selected)
 {
     bp_point travel = stroke->travel;
-    bp_sightings near = {0};
-    bp_status status = bp_population_gather(
+    bp_ball_list near = {0};
+    bp_status status = bp_ball_stats_gather(
         &near, world,
         (bp_gather_filter){{stroke->position.x - travel.x / 2, stroke->position.y - travel.y / 2},
                            {stroke->radius + fabs(travel.x) / 2, stroke->radius + fabs(travel.y) / 2},
@@ -323,7 +323,7 @@ static bool clears_poured(const bp_world *world, const bp_ball *ball, const bp_b
 }
 
 // Returns whether a new ball overlaps none of the world's nearby balls and obstacles.
-static bool clears_world(const bp_world *world, const bp_ball *ball, const bp_sightings *near,
+static bool clears_world(const bp_world *world, const bp_ball *ball, const bp_ball_list *near,
                          const bp_obstacles *obstacles)
 {
     bp_point corner, side;
@@ -347,9 +347,9 @@ bp_status bp_tools_pour(bp_world *world, const bp_stroke *stroke, uint64_t seria
     double radius = template_ball(world, serial).radius, spread = fmax(stroke->radius - radius, 0);
     size_t wanted = (size_t)fmin(ceil(POUR_COVERAGE * stroke->radius * stroke->radius / (radius * radius)), MAX_POURED),
            count = 0;
-    bp_sightings near = {0};
+    bp_ball_list near = {0};
     double half = stroke->radius + 2 * radius;
-    bp_status status = bp_population_gather(
+    bp_status status = bp_ball_stats_gather(
         &near, world, (bp_gather_filter){{stroke->position.x, stroke->position.y}, {half, half}, .id = BP_ANY_ID});
     bp_obstacles obstacles = {0};
     if (status == BP_OK)
@@ -404,12 +404,12 @@ bp_status bp_tools_heat(bp_world *world, double factor)
 bp_status bp_tools_set_temperature(bp_world *world, double max_mass, double temperature)
 {
     max_mass = max_mass > 0 ? max_mass : INFINITY;
-    double present = bp_census_take_lighter(world, 0, max_mass).temperature;
+    double present = bp_census_take_up_to_mass(world, 0, max_mass).temperature;
     if (present == 0) {
         bp_status status = bp_tools_heat(world, 2);
         if (status != BP_OK)
             return status;
-        present = bp_census_take_lighter(world, 0, max_mass).temperature;
+        present = bp_census_take_up_to_mass(world, 0, max_mass).temperature;
     }
     return present > 0 ? bp_tools_heat(world, temperature / present) : BP_OK;
 }

@@ -13,7 +13,7 @@
 #define FIT_MARGIN 14    // points round a fitted box
 #define DEFAULT_BRUSH 56 // points
 
-// How far the renderer brightens balls that are too small to see. bp_look in render/renderer.h explains both.
+// How far the renderer brightens balls that are too small to see. bp_render_style in render/renderer.h explains both.
 #define MIN_COVERAGE 3e-4
 #define FAR_GAIN 3
 
@@ -26,8 +26,8 @@ bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_opti
         return bp_error_set(BP_ERROR_ARGUMENT, "--size must be whole numbers of pixels, not %gx%g", size[0], size[1]);
     if (settings->compare && bp_options_given(typed, BP_OPTION_MODE))
         return bp_error_set(BP_ERROR_ARGUMENT, "--compare shows both the elastic and the swap mode; leave out --mode");
-    if (settings->top > 0 && settings->colour != BP_SHADE_SPEED &&
-        (settings->colour < 0 || !bp_shade_is_field((bp_shade)settings->colour)))
+    if (settings->top > 0 && settings->colour != BP_COLOUR_SPEED &&
+        (settings->colour < 0 || !bp_colour_is_field((bp_colour_mode)settings->colour)))
         return bp_error_set(BP_ERROR_ARGUMENT, "--top needs --colour speed, density, temperature, flow or vorticity");
     return BP_OK;
 }
@@ -51,7 +51,7 @@ bp_rect bp_view_pane(const bp_view *view, int pane)
 int bp_view_pane_at(const bp_view *view, bp_point pixel)
 {
     for (int pane = 0; pane < view->pane_count; pane++)
-        if (bp_rect_holds(bp_view_pane(view, pane), pixel))
+        if (bp_rect_contains(bp_view_pane(view, pane), pixel))
             return pane;
     return -1;
 }
@@ -61,14 +61,15 @@ bp_point bp_view_point(const bp_view *view, bp_point pixel)
     return (bp_point){pixel.x / view->scale, pixel.y / view->scale};
 }
 
-bp_area bp_view_area(const bp_view *view, bp_rect rect)
+bp_ui_rect bp_view_area(const bp_view *view, bp_rect rect)
 {
-    return (bp_area){rect.x / view->scale, rect.y / view->scale, rect.width / view->scale, rect.height / view->scale};
+    return (bp_ui_rect){rect.x / view->scale, rect.y / view->scale, rect.width / view->scale,
+                        rect.height / view->scale};
 }
 
 bp_point bp_view_project(const bp_view *view, int pane, bp_point position)
 {
-    return bp_view_point(view, bp_camera_pixel(&view->camera, bp_view_pane(view, pane), position));
+    return bp_view_point(view, bp_camera_to_pixel(&view->camera, bp_view_pane(view, pane), position));
 }
 
 void bp_view_resize(bp_view *view, int width, int height, double scale)
@@ -98,7 +99,7 @@ double bp_view_tool_radius(const bp_view *view)
 
 uint32_t bp_view_foreground(const bp_view *view, double opacity)
 {
-    return bp_painter_fade(bp_colour_is_light(view->look.background) ? 0x10142a : BP_THEME_BRIGHT, opacity);
+    return bp_draw_list_fade(bp_colour_is_light(view->style.background) ? 0x10142a : BP_THEME_BRIGHT, opacity);
 }
 
 // ---- The camera -----------------------------------------------------------------------------------------------------
@@ -117,9 +118,9 @@ void bp_view_fit(bp_view *view)
 
 void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot)
 {
-    if (snapshot->population.count == 0)
+    if (snapshot->stats.count == 0)
         return;
-    bp_point low = snapshot->population.low, high = snapshot->population.high;
+    bp_point low = snapshot->stats.low, high = snapshot->stats.high;
     view->following = false;
     view->camera = bp_camera_fit(bp_view_pane(view, 0), high.x - low.x, high.y - low.y, hud_pixels(view, FIT_MARGIN));
     view->camera.centre = (bp_point){(low.x + high.x) / 2, (low.y + high.y) / 2};
@@ -144,7 +145,7 @@ void bp_view_zoom(bp_view *view, const bp_frame_data *frame, int pane, bp_point 
     double fit = fitted_camera(view).scale, scale = view->camera.scale;
     double closest = fmin(viewport.height / frame->readouts[pane].smallest_radius, 1 / frame->snapshots[pane].unit);
     closest = fmax(fmax(closest, 8 * fit), scale);
-    bp_point position = bp_camera_place(&view->camera, viewport, pixel);
+    bp_point position = bp_camera_to_world(&view->camera, viewport, pixel);
     view->camera.scale = fmin(fmax(scale * factor, fmin(fit / 4, scale)), closest);
     bp_camera_pin(&view->camera, viewport, position, pixel);
     keep_box_in_sight(view);
@@ -165,23 +166,24 @@ bool bp_view_reports_slowdown(const bp_view *view)
     return !view->paused && !view->info.hints.flat_out && view->info.frame_count == 0 && view->pace < BP_MAX_PACE;
 }
 
-_Static_assert(BP_COLOURING_VORTICITY - BP_COLOURING_OWN == BP_SHADE_VORTICITY, "both list the colours in one order");
+_Static_assert(BP_COLOURING_VORTICITY - BP_COLOURING_OWN == BP_COLOUR_VORTICITY, "both list the colours in one order");
 
 // The colour is the user's choice, or else the scene's, or else one that suits the balls.
 bp_frame_request bp_view_request(const bp_view *view)
 {
     const bp_scene_info *info = &view->info;
     bp_rect pane = bp_view_pane(view, 0);
-    bp_lens snapshot_view = {.camera = view->camera,
-                             .width = pane.width,
-                             .height = pane.height,
-                             .instanced_only = view->look.instanced_only};
-    if (view->shade >= 0 && (view->shade != BP_SHADE_COLLISION || info->frame_count == 0)) {
-        snapshot_view.shade = (bp_shade)view->shade;
+    bp_snapshot_view snapshot_view = {.camera = view->camera,
+                                      .width = pane.width,
+                                      .height = pane.height,
+                                      .instanced_only = view->style.instanced_only};
+    if (view->colour_mode >= 0 && (view->colour_mode != BP_COLOUR_COLLISION || info->frame_count == 0)) {
+        snapshot_view.colour_mode = (bp_colour_mode)view->colour_mode;
     } else if (info->hints.colouring != BP_COLOURING_AUTOMATIC) {
-        snapshot_view.shade = (bp_shade)(info->hints.colouring - BP_COLOURING_OWN);
+        snapshot_view.colour_mode = (bp_colour_mode)(info->hints.colouring - BP_COLOURING_OWN);
     } else {
-        snapshot_view.shade = info->extremes.has_colours || info->extremes.has_types ? BP_SHADE_OWN : BP_SHADE_SPEED;
+        snapshot_view.colour_mode =
+            info->extremes.has_colours || info->extremes.has_types ? BP_COLOUR_OWN : BP_COLOUR_SPEED;
         snapshot_view.flow_when_far = !info->extremes.has_colours;
     }
     return (bp_frame_request){.scene_serial = info->scene_serial,
@@ -189,7 +191,7 @@ bp_frame_request bp_view_request(const bp_view *view)
                               .inspected_ball = view->inspected_ball,
                               .inspected_wall = view->inspected_wall,
                               .following = view->following,
-                              .colouring = (bp_colouring)(BP_COLOURING_OWN + view->shade)};
+                              .colouring = (bp_colouring)(BP_COLOURING_OWN + view->colour_mode)};
 }
 
 // Resets the view for the frame's scene. Only a checkpoint that was saved from a window has a pace factor.
@@ -199,13 +201,13 @@ static void adopt_scene(bp_view *view, const bp_frame_data *frame)
     view->info = frame->info;
     view->box_width = frame->snapshots[0].width;
     view->box_height = frame->snapshots[0].height;
-    view->look.background = hints->background ? hints->background : BP_RENDERER_BACKGROUND;
-    view->look.temperature = frame->info.temperature;
+    view->style.background = hints->background ? hints->background : BP_RENDERER_BACKGROUND;
+    view->style.hot_threshold = frame->info.temperature;
     view->inspected_ball = hints->trailed ? hints->trailed : BP_NO_BALL;
     view->inspected_wall = BP_NO_WALL;
     if (hints->pace_factor > 0) {
         view->pace = bp_maths_clamp(hints->pace_factor, 1 / BP_MAX_PACE, BP_MAX_PACE);
-        view->shade = -1;
+        view->colour_mode = -1;
     }
     bp_view_fit(view);
 }
@@ -216,11 +218,11 @@ bool bp_view_find_inspected(const bp_view *view, const bp_frame_data *frame, int
     const bp_snapshot *snapshot = &frame->snapshots[pane];
     if (trail->id != view->inspected_ball || !trail->found)
         return false;
-    *position = bp_snapshot_place(snapshot, &trail->ball, 0);
+    *position = bp_snapshot_position(snapshot, &trail->ball, 0);
     // In slow motion, the snapshot also has the balls' earlier states, and the position is interpolated.
-    for (size_t index = 0; index < snapshot->earlier.count; index++)
+    for (size_t index = 0; index < snapshot->previous.count; index++)
         if (snapshot->balls.items[index].body.id == trail->id)
-            *position = bp_snapshot_place(snapshot, &snapshot->balls.items[index], view->look.lag);
+            *position = bp_snapshot_position(snapshot, &snapshot->balls.items[index], view->style.lag);
     return true;
 }
 
@@ -240,10 +242,10 @@ void bp_view_update(bp_view *view, const bp_frame_data *frame, double lag)
         bp_view_fit(view);
     if (frame->info.frame_count > 0 && view->tool != BP_TOOL_MEASURE)
         view->tool = BP_TOOL_LOOK;
-    view->look.scales = frame->scales;
-    view->look.lag = lag;
-    view->look.marks_wall = view->inspected_wall != BP_NO_WALL;
-    view->look.marked_wall = view->inspected_wall;
+    view->style.scales = frame->scales;
+    view->style.lag = lag;
+    view->style.has_highlight = view->inspected_wall != BP_NO_WALL;
+    view->style.highlighted_wall = view->inspected_wall;
     if (view->following && bp_view_find_inspected(view, frame, 0, &view->camera.centre))
         view->fitted = false;
 }
@@ -259,18 +261,18 @@ bp_status bp_view_start(bp_view *view, bp_worlds *worlds, const bp_view_settings
     *view =
         (bp_view){.pane_count = worlds->pane_count,
                   .pace = 1,
-                  .look = {.instanced_only = settings->draw != 0, .least_cover = MIN_COVERAGE, .far_gain = FAR_GAIN},
+                  .style = {.instanced_only = settings->draw != 0, .min_coverage = MIN_COVERAGE, .far_gain = FAR_GAIN},
                   .hud = !settings->no_hud,
                   .grid = settings->grid,
                   .interactive = interactive,
                   .brush = DEFAULT_BRUSH};
     bp_view_resize(view, (int)settings->size[0], (int)settings->size[1], INFINITY);
     adopt_scene(view, &first);
-    view->shade = settings->colour >= 0 ? settings->colour : settings->top_speed > 0 ? BP_SHADE_SPEED : -1;
+    view->colour_mode = settings->colour >= 0 ? settings->colour : settings->top_speed > 0 ? BP_COLOUR_SPEED : -1;
     if (settings->top_speed > 0)
-        bp_shading_fix(&worlds->scales, BP_SHADE_SPEED, settings->top_speed);
+        bp_colour_fix_scale(&worlds->scales, BP_COLOUR_SPEED, settings->top_speed);
     if (settings->top > 0)
-        bp_shading_fix(&worlds->scales, (bp_shade)settings->colour, settings->top);
+        bp_colour_fix_scale(&worlds->scales, (bp_colour_mode)settings->colour, settings->top);
 
     view->camera.scale *= settings->zoom;
     bool centred = isnan(settings->centre[0]);

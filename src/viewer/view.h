@@ -25,7 +25,7 @@
 typedef struct bp_view_settings {
     double size[2];
     bool compare, no_hud, grid;
-    int colour;       // a bp_shade, or negative for the scene's choice
+    int colour;       // a bp_colour_mode, or negative for the scene's choice
     int draw;         // nonzero to draw every ball as a disc
     double top_speed; // where the colour scale of speed ends; 0 fits it to the balls
     double top;       // the same for the scale that `colour` names
@@ -42,11 +42,11 @@ extern const char *const bp_view_draw_words[];
 // clang-format off
 #define BP_VIEW_OPTIONS                                                                                            \
     {.name = "size", .argument = "WxH", .help = "the picture's size in pixels", .type = BP_TYPE_SIZE,                  \
-     .offset = offsetof(bp_view_settings, size), .fallback = "1280x720", .minimum = 16, .maximum = BP_TARGET_MAX_SIDE},\
+     .offset = offsetof(bp_view_settings, size), .fallback = "1280x720", .minimum = 16, .maximum = BP_FRAMEBUFFER_MAX_SIDE},\
     {.name = "compare", .help = "show the elastic and the swap rule side by side, from one start",                     \
      .type = BP_TYPE_FLAG, .offset = offsetof(bp_view_settings, compare)},                                             \
     {.name = "colour", .help = "what colour shows, if not what suits the scene", .type = BP_TYPE_CHOICE,               \
-     .offset = offsetof(bp_view_settings, colour), .choices = bp_shade_words},                                         \
+     .offset = offsetof(bp_view_settings, colour), .choices = bp_colour_mode_names},                                         \
     {.name = "top-speed", .argument = "V", .help = "fix the speed at which the colour map ends", .type = BP_TYPE_REAL, \
      .offset = offsetof(bp_view_settings, top_speed), .minimum = 1e-30, .maximum = BP_MAX_SPEED},                      \
     {.name = "top", .argument = "V", .help = "the same for the field that --colour names", .type = BP_TYPE_REAL,       \
@@ -112,8 +112,8 @@ typedef struct bp_view {
     int width, height;    // of the picture, in pixels
     double scale;         // pixels per point
     bp_camera camera;
-    int shade; // a bp_shade, or negative for the scene's choice
-    bp_look look;
+    int colour_mode; // a bp_colour_mode, or negative for the scene's choice
+    bp_render_style style;
     uint64_t inspected_ball; // or BP_NO_BALL
 
     bool interactive; // the view is in a window; only then is the rest used
@@ -184,7 +184,7 @@ int bp_view_pane_at(const bp_view *view, bp_point pixel);
 
 // These convert to points: a pixel, a rectangle of pixels, and a position as it is seen in a pane.
 bp_point bp_view_point(const bp_view *view, bp_point pixel);
-bp_area bp_view_area(const bp_view *view, bp_rect rect);
+bp_ui_rect bp_view_area(const bp_view *view, bp_rect rect);
 bp_point bp_view_project(const bp_view *view, int pane, bp_point position);
 
 #endif

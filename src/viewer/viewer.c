@@ -44,7 +44,7 @@ static void update_title(viewer *self)
 {
     const bp_view *view = &self->view;
     const bp_frame_data *frame = self->input.frame;
-    size_t count = frame->snapshots[0].population.count;
+    size_t count = frame->snapshots[0].stats.count;
     const char *mode = bp_options_word(BP_OPTION_MODE, (int)frame->readouts[0].mode);
     bp_label state = {""};
     if (frame->info.frame_count > 0)
@@ -130,7 +130,7 @@ static void sync_with_simulation(viewer *self)
     // In slow motion, `lag` falls from 1 to 0 as the balls move from the previous step's positions to the frame's.
     double left = frame->step_end - bp_platform_seconds();
     double lag = left > 0 ? fmin(left / (frame->step_end - frame->step_start), 1) : 0;
-    self->needs_redraw |= fresh || lag != view->look.lag;
+    self->needs_redraw |= fresh || lag != view->style.lag;
     double pace = view->pace;
     bp_view_update(view, frame, lag);
     bool auto_paused = frame->auto_pause_count != self->auto_pause_count;
@@ -151,7 +151,7 @@ static bp_status draw_frame(viewer *self)
     bp_status status = bp_display_draw(&self->display, &self->view, self->input.frame);
     if (status != BP_OK)
         return status;
-    bp_target_show(&self->display.target);
+    bp_framebuffer_present(&self->display.target);
     bp_window_present();
     update_title(self);
     self->needs_redraw = false;

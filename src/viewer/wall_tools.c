@@ -128,7 +128,7 @@ static bp_status erase_at(bp_world *world, bp_point position, const bp_stroke *s
                           (bp_point){position.x + stroke->radius, position.y + stroke->radius});
     size_t count = 0;
     for (size_t index = 0; index < near.count; index++)
-        if (bp_obstacles_gap(&near.lines[index], position) <= stroke->radius)
+        if (bp_obstacles_distance(&near.lines[index], position) <= stroke->radius)
             near.lines[count++] = near.lines[index];
     for (size_t first = 0, last = 0; first < count && status == BP_OK; first = last) {
         while (last < count && near.lines[last].wall == near.lines[first].wall)

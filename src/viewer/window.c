@@ -223,7 +223,7 @@ static GLFWmonitor *current_monitor(void)
     GLFWmonitor **monitors = glfwGetMonitors(&count);
     for (int index = 0; index < count; index++) {
         glfwGetMonitorWorkarea(monitors[index], &screen.x, &screen.y, &screen.width, &screen.height);
-        if (bp_rect_holds(screen, bp_rect_middle(frame)))
+        if (bp_rect_contains(screen, bp_rect_centre(frame)))
             return monitors[index];
     }
     return glfwGetPrimaryMonitor();

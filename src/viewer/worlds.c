@@ -105,7 +105,7 @@ void bp_worlds_note_edit(bp_worlds *worlds)
     worlds->experiment.timeline = ++worlds->serial;
     for (int pane = 0; pane < worlds->pane_count; pane++) {
         worlds->meters[pane].edited = true;
-        worlds->observers[pane].mean.valid = false;
+        worlds->snapshot_histories[pane].field.valid = false;
     }
 }
 
@@ -128,7 +128,7 @@ void bp_worlds_attach_hints(bp_worlds *worlds)
 
 void bp_worlds_note_saved(bp_worlds *worlds, const char *path)
 {
-    if (!bp_files_stores_walls(path) && bp_census_has_special_walls(worlds->starts[0].world))
+    if (!bp_files_stores_walls(path) && bp_census_has_custom_walls(worlds->starts[0].world))
         return;
     worlds->experiment.unsaved = false;
     worlds->experiment.saved_serial = ++worlds->serial;
@@ -164,7 +164,7 @@ bp_status bp_worlds_autosave(bp_worlds *worlds, char path[BP_PATH_SIZE])
 // Adds to a frame what depends on the request: the balls in sight, and the inspected ball and wall.
 static bp_status take_snapshots(bp_worlds *worlds, const bp_frame_request *request, bp_frame_data *frame)
 {
-    bp_lens snapshot_view = request->snapshot_view;
+    bp_snapshot_view snapshot_view = request->snapshot_view;
     bp_status status = BP_OK;
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++) {
         bp_world *world = worlds->starts[pane].world;
@@ -173,9 +173,9 @@ static bp_status take_snapshots(bp_worlds *worlds, const bp_frame_request *reque
             *trail = (bp_trail){.id = request->inspected_ball};
         status = update_trail(trail, world);
         if (pane == 0 && request->following && trail->found)
-            snapshot_view.camera.centre = bp_snapshot_place(&frame->snapshots[0], &trail->ball, 0);
+            snapshot_view.camera.centre = bp_snapshot_position(&frame->snapshots[0], &trail->ball, 0);
         if (status == BP_OK)
-            status = bp_snapshot_take(&frame->snapshots[pane], &worlds->observers[pane], world, &snapshot_view,
+            status = bp_snapshot_take(&frame->snapshots[pane], &worlds->snapshot_histories[pane], world, &snapshot_view,
                                       &worlds->scales);
     }
     if (status == BP_OK && request->inspected_wall != BP_NO_WALL &&
@@ -199,7 +199,8 @@ bp_status bp_worlds_capture(bp_worlds *worlds, const bp_frame_request *request, 
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++) {
         bp_world *world = worlds->starts[pane].world;
         bp_snapshot *snapshot = &frame->snapshots[pane];
-        status = bp_snapshot_sample(snapshot, &worlds->observers[pane], world, BP_METER_SAMPLE, &worlds->scales);
+        status =
+            bp_snapshot_sample(snapshot, &worlds->snapshot_histories[pane], world, BP_METER_SAMPLE, &worlds->scales);
         if (status == BP_OK)
             status = bp_meter_read(&worlds->meters[pane], world, bp_worlds_time(worlds), snapshot, &frame->info.hints);
         frame->readouts[pane] = worlds->meters[pane].readout;

@@ -70,7 +70,7 @@ typedef struct bp_scene_info {
     uint64_t max_balls; // the most that the user can ask for; 0 if the number of balls is fixed
     size_t frame_count; // of the trajectory that is being played; 0 if none is
     bp_hints hints;     // the scene's, but with the user's regions
-    bp_extremes extremes;
+    bp_ball_extremes extremes;
     double pace;       // simulated time per second of real time, at a pace factor of 1
     bool starts_empty; // the scene has no balls of its own
 
@@ -116,9 +116,9 @@ typedef struct bp_worlds {
     int pane_count;
     bp_start starts[BP_MAX_PANES]; // starts[pane].world is a pane's world
     bp_meter meters[BP_MAX_PANES];
-    bp_observer observers[BP_MAX_PANES];
+    bp_snapshot_history snapshot_histories[BP_MAX_PANES];
     bp_trail trails[BP_MAX_PANES];
-    bp_scales scales; // the colour scales, which the panes share
+    bp_colour_scales scales; // the colour scales, which the panes share
 
     // The rest is kept when the scene changes.
     bp_scene_source first_source; // the one that the program was started with
@@ -133,12 +133,12 @@ typedef struct bp_worlds {
 
 // What the view wants the next frames to show.
 typedef struct bp_frame_request {
-    unsigned scene_serial;   // of the scene that the camera was set for; a frame of another scene gets no picture
-    bp_lens snapshot_view;   // the camera, the pane's size and the colours
-    uint64_t inspected_ball; // an id, or BP_NO_BALL
-    uint32_t inspected_wall; // an id, or BP_NO_WALL
-    bool following;          // centre the camera on the inspected ball
-    bp_colouring colouring;  // the user's choice
+    unsigned scene_serial; // of the scene that the camera was set for; a frame of another scene gets no picture
+    bp_snapshot_view snapshot_view; // the camera, the pane's size and the colours
+    uint64_t inspected_ball;        // an id, or BP_NO_BALL
+    uint32_t inspected_wall;        // an id, or BP_NO_WALL
+    bool following;                 // centre the camera on the inspected ball
+    bp_colouring colouring;         // the user's choice
 } bp_frame_request;
 
 // All that is needed to draw one picture. Start with {0}; capturing into it again reuses its memory.
@@ -148,7 +148,7 @@ typedef struct bp_frame_data {
     bp_snapshot snapshots[BP_MAX_PANES];
     bp_readout readouts[BP_MAX_PANES];
     bp_trail trails[BP_MAX_PANES];
-    bp_scales scales;
+    bp_colour_scales scales;
     bp_wall wall;       // the inspected wall; its id is BP_NO_WALL if there is none
     size_t frame_index; // of a trajectory's current frame, from 0
     bp_frame_stamp stamp;

@@ -129,7 +129,7 @@ static void destroy_worlds(bp_worlds *worlds)
 {
     for (int pane = 0; pane < worlds->pane_count; pane++) {
         bp_world_destroy(worlds->starts[pane].world);
-        bp_snapshot_free_observer(&worlds->observers[pane]);
+        bp_snapshot_free_history(&worlds->snapshot_histories[pane]);
     }
 }
 
@@ -166,7 +166,7 @@ static bp_status replace_worlds(bp_worlds *worlds, bp_experiment experiment, con
     for (int pane = 0; pane < pane_count; pane++) {
         bp_world *world = starts[pane].world;
         worlds->starts[pane] = starts[pane];
-        worlds->observers[pane] = bp_snapshot_observe(world);
+        worlds->snapshot_histories[pane] = bp_snapshot_start_history(world);
         bp_instrument_track_touches(world, true);
         if (pane_count > 1)
             (void)bp_world_set_mode(world, pane == 0 ? BP_MODE_ELASTIC : BP_MODE_SWAP);
@@ -184,11 +184,11 @@ static void forget_trails(bp_worlds *worlds)
 // scene is the same.
 static void reset_measurements(bp_worlds *worlds, bool same_scene)
 {
-    bp_scales old = worlds->scales;
-    bp_shading_forget(&worlds->scales);
-    for (int shade = 0; shade < BP_SHADE_COUNT && same_scene; shade++)
-        if (old.fixed[shade])
-            bp_shading_fix(&worlds->scales, (bp_shade)shade, old.tops[shade]);
+    bp_colour_scales old = worlds->scales;
+    bp_colour_reset_scales(&worlds->scales);
+    for (int colour_mode = 0; colour_mode < BP_COLOUR_MODE_COUNT && same_scene; colour_mode++)
+        if (old.fixed[colour_mode])
+            bp_colour_fix_scale(&worlds->scales, (bp_colour_mode)colour_mode, old.maxima[colour_mode]);
     forget_trails(worlds);
     for (int pane = 0; pane < worlds->pane_count; pane++)
         worlds->meters[pane] = bp_meter_start(worlds->starts[pane].world, worlds->pane_count > 1);
@@ -202,9 +202,9 @@ static bp_point suitable_gravity(const bp_world *world, const bp_snapshot *snaps
 {
     bp_point own;
     bp_world_get_gravity(world, &own.x, &own.y);
-    if (own.x != 0 || own.y != 0 || snapshot->wraps[1])
+    if (own.x != 0 || own.y != 0 || snapshot->periodic[1])
         return own;
-    double spread = snapshot->population.speed_spread, fall_time = 300 * snapshot->dt;
+    double spread = snapshot->stats.velocity_deviation, fall_time = 300 * snapshot->dt;
     return (bp_point){0, spread > 0 ? -12 * spread * spread / snapshot->height
                                     : -2 * snapshot->height / (fall_time * fall_time)};
 }
@@ -226,23 +226,22 @@ static bp_status describe_scene(bp_worlds *worlds)
     const bp_scene_source *source = &worlds->experiment.source;
     bp_snapshot snapshot = {0};
     bp_status status =
-        bp_snapshot_sample(&snapshot, &worlds->observers[0], start->world, BP_METER_SAMPLE, &worlds->scales);
+        bp_snapshot_sample(&snapshot, &worlds->snapshot_histories[0], start->world, BP_METER_SAMPLE, &worlds->scales);
     if (status == BP_OK)
         status = bp_meter_read(&worlds->meters[0], start->world, bp_worlds_time(worlds), &snapshot, &info->hints);
-    const bp_population *population = &snapshot.population;
-    double radius = population->count ? population->radius : fmin(snapshot.width, snapshot.height) / 40;
+    const bp_ball_stats *stats = &snapshot.stats;
+    double radius = stats->count ? stats->typical_radius : fmin(snapshot.width, snapshot.height) / 40;
     double gentle_speed = radius / 20 / snapshot.dt, temperature = worlds->meters[0].readout.now[BP_METRIC_TEMPERATURE];
     info->seed = start->options.seed;
     info->max_balls = max_balls_of(info->kind, &info->hints);
     info->frame_count = source->playback == BP_PLAYBACK_PLAYING ? worlds->trajectory.frame_count : 0;
-    info->extremes = worlds->observers[0].extremes;
+    info->extremes = worlds->snapshot_histories[0].extremes;
     info->pace = info->hints.pace > 0 ? info->hints.pace : DEFAULT_STEPS_PER_SECOND * snapshot.dt;
     info->gravity = suitable_gravity(start->world, &snapshot);
     info->temperature =
-        temperature > 0 ? temperature : (population->count ? population->mass : 1) * gentle_speed * gentle_speed;
-    info->speed =
-        fmax(fmax(population->speed, population->falling_speed / 2), population->speed > 0 ? 0 : 2 * gentle_speed);
-    info->starts_empty = population->count == 0;
+        temperature > 0 ? temperature : (stats->count ? stats->typical_mass : 1) * gentle_speed * gentle_speed;
+    info->speed = fmax(fmax(stats->rms_speed, stats->falling_speed / 2), stats->rms_speed > 0 ? 0 : 2 * gentle_speed);
+    info->starts_empty = stats->count == 0;
     bp_snapshot_free(&snapshot);
     return status;
 }
@@ -380,7 +379,7 @@ bp_status bp_worlds_restore(bp_worlds *worlds, const bp_experiment *experiment, 
         worlds->experiment.timeline = ++worlds->serial;
         worlds->experiment.steps = 0;
     }
-    bp_scales scales = worlds->scales;
+    bp_colour_scales scales = worlds->scales;
     reset_measurements(worlds, same_scene);
     if (same_view)
         worlds->scales = scales;

@@ -4,7 +4,7 @@ find_path(STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb REQUIRED DOC "The fol
 
 file(GLOB own CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 file(GLOB shared CONFIGURE_DEPENDS ../render/*.c ../viewer/*.c ../analysis/*.c ../report/scale.c)
-foreach(name ${own} timing.c video.c log.c)
+foreach(name ${own} frame_timer.c video.c log.c)
   list(FILTER shared EXCLUDE REGEX "/${name}$")
 endforeach()
 

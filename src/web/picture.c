@@ -7,11 +7,11 @@
 #include <stb_image_write.h>
 #include <stdlib.h>
 
-bp_status bp_picture_save(const bp_target *target, const char *path, bool quickly)
+bp_status bp_picture_save(const bp_framebuffer *target, const char *path, bool quickly)
 {
     (void)quickly;
     unsigned char *pixels;
-    bp_status status = bp_target_read(target, &pixels);
+    bp_status status = bp_framebuffer_read(target, &pixels);
     if (status != BP_OK)
         return status;
     bool written = stbi_write_png(path, target->width, target->height, 3, pixels, 0);

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "base/platform.h"
-#include "render/font.h"
+#include "render/draw_list.h"
 #include "viewer/thread.h"
 #include "web/page.h"
 
@@ -120,7 +120,7 @@ static bp_event read_key(void)
             event.key = named[index].key;
 
     const char *rest = name;
-    int character = *name ? bp_font_next_character(&rest) : 0;
+    int character = *name ? bp_draw_list_decode_utf8(&rest) : 0;
     if (!character || *rest)
         return event;
     int key = character < 128 ? tolower(character) : us_key(code);

@@ -28,14 +28,14 @@ static void distance_is_followed_round_a_periodic_box(void **state)
 {
     (void)state;
     bp_rule_result result = run(start_gas("balls=100 boundary=periodic mode=none"), 20000);
-    assert_near(result.measured.values[BP_FIGURE_DISTANCE], sqrt(2 * 0.99) * 1000, 0.1);
+    assert_near(result.measured.values[BP_FIGURE_RMS_DISTANCE], sqrt(2 * 0.99) * 1000, 0.1);
 }
 
 static void a_sample_of_tracers_stands_for_a_large_world(void **state)
 {
     (void)state;
     bp_rule_result result = run(start_gas("balls=50000 boundary=periodic mode=none"), 4);
-    assert_near(result.measured.values[BP_FIGURE_DISTANCE] / (sqrt(2) * 0.2), 1, 4 * 0.5 / sqrt(16384));
+    assert_near(result.measured.values[BP_FIGURE_RMS_DISTANCE] / (sqrt(2) * 0.2), 1, 4 * 0.5 / sqrt(16384));
 }
 
 // A ball of mass 1 and speed 1 hits a resting ball of mass 4 at 45 degrees. Swap adds 3 to the pair's momentum, with a
@@ -137,8 +137,8 @@ static void the_verdict_joins_the_starts_and_follows_the_measurements(void **sta
         run(start_gas("balls=50"), 100);
     starts[0].results[0].measured.values[BP_FIGURE_ENERGY_DRIFT] = 0.1;
     starts[1].results[0].measured.values[BP_FIGURE_MOMENTUM_ERROR] = 0.1;
-    starts[0].results[1].cost_ratio = bp_samples_summarise((double[]){1, 2, 3, 4, 5, 6}, 6);
-    starts[1].results[1].cost_ratio = bp_samples_summarise((double[]){0.5}, 1);
+    starts[0].results[1].cost_ratio = bp_median_summarise((double[]){1, 2, 3, 4, 5, 6}, 6);
+    starts[1].results[1].cost_ratio = bp_median_summarise((double[]){0.5}, 1);
     bp_findings verdict = bp_findings_verdict(starts, 2);
     assert_string_equal(verdict.texts[0], "Swap is right about energy, momentum and angular momentum.");
     assert_string_equal(verdict.texts[1], "Elastic is wrong about energy and momentum.");

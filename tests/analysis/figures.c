@@ -20,17 +20,17 @@ static void numbers_are_shown_as_their_figure_says(void **state)
         double value;
         const char *text;
     } cases[] = {
-        {BP_FIGURE_NS, 5.678, "5.68"},
-        {BP_FIGURE_NS, 9.999, "10.0"},
-        {BP_FIGURE_NS, 0.01234, "0.0123"},
-        {BP_FIGURE_NS, 1234.4, "1,234"},
-        {BP_FIGURE_NS, 0, "0"},
-        {BP_FIGURE_NS, NAN, "-"},
+        {BP_FIGURE_NS_PER_BALL_STEP, 5.678, "5.68"},
+        {BP_FIGURE_NS_PER_BALL_STEP, 9.999, "10.0"},
+        {BP_FIGURE_NS_PER_BALL_STEP, 0.01234, "0.0123"},
+        {BP_FIGURE_NS_PER_BALL_STEP, 1234.4, "1,234"},
+        {BP_FIGURE_NS_PER_BALL_STEP, 0, "0"},
+        {BP_FIGURE_NS_PER_BALL_STEP, NAN, "-"},
         {BP_FIGURE_BALLS, 1e8, "100,000,000"},
         {BP_FIGURE_SPREAD, 0.0123, "1.2%"},
         {BP_FIGURE_CHANGE, 0.5, "+50.0%"},
         {BP_FIGURE_ENERGY_DRIFT, -1.26e-9, "-1.3e-09"},
-        {BP_FIGURE_TEST_SPEED, 3.5e6, "3.5M"},
+        {BP_FIGURE_PAIR_TESTS_PER_SECOND, 3.5e6, "3.5M"},
         {BP_FIGURE_SAME_STATE, 0, "NO"},
         {BP_FIGURE_TEMPERATURE, -0.99996, "-1.000"},
         {BP_FIGURE_PRESSURE, 2.5e-19, "2.5e-19"},
@@ -51,10 +51,10 @@ static void the_name_of_a_column_stays_text(void **state)
     FILE *file = open_memstream(&text, &size);
     assert_non_null(file);
     for (int naming = 1; naming >= 0; naming--) {
-        bp_csv_line line = {.file = file, .naming = naming};
-        bp_csv_add(&line, (bp_value){BP_FIGURE_TIME, .number = -2});
-        bp_csv_add(&line, (bp_value){BP_FIGURE_TEMPERATURE, .number = NAN});
-        bp_csv_add(&line, (bp_value){BP_FIGURE_COLLISIONS, .number = 3e12, .owner = "=a,\"b\""});
+        bp_csv_line line = {.file = file, .is_header = naming};
+        bp_csv_add(&line, (bp_figure_value){BP_FIGURE_TIME, .number = -2});
+        bp_csv_add(&line, (bp_figure_value){BP_FIGURE_TEMPERATURE, .number = NAN});
+        bp_csv_add(&line, (bp_figure_value){BP_FIGURE_COLLISIONS, .number = 3e12, .prefix = "=a,\"b\""});
         bp_csv_end(&line);
     }
     assert_int_equal(fclose(file), 0);

@@ -1,6 +1,6 @@
 // Tests the formulas of theory.h against known values, and the measurements against worlds with exact answers.
-#include "analysis/mark.h"
-#include "analysis/speeds.h"
+#include "analysis/distributions.h"
+#include "analysis/sample.h"
 #include "analysis/theory.h"
 #include "support/check.h"
 
@@ -72,7 +72,7 @@ static void a_very_heavy_ball_does_not_swamp_the_heat(void **state)
 }
 
 // Measures pairs of balls with opposite velocities, all at one speed or at the quantiles of Maxwell's distribution.
-static bp_speeds measure_gas(bool maxwell)
+static bp_speed_distribution measure_gas(bool maxwell)
 {
     enum { PAIRS = 2000 };
     static bp_ball balls[PAIRS][2];
@@ -85,7 +85,7 @@ static bp_speeds measure_gas(bool maxwell)
     bp_census census = bp_census_take(world, 0), sample = bp_census_take(world, 300);
     assert_in_range(sample.balls, 150, 300);
     assert_near(sample.packing, census.packing, 1e-12);
-    bp_speeds speeds = bp_speeds_measure(world, &census);
+    bp_speed_distribution speeds = bp_distributions_measure_speeds(world, &census);
     bp_world_destroy(world);
     return speeds;
 }
@@ -93,7 +93,7 @@ static bp_speeds measure_gas(bool maxwell)
 static void one_speed_is_far_from_maxwell(void **state)
 {
     (void)state;
-    bp_speeds speeds = measure_gas(false);
+    bp_speed_distribution speeds = measure_gas(false);
     assert_near(speeds.moment_ratio, 1, 1e-12);
     assert_near(speeds.maxwell_distance, 1 - exp(-1), 0.002);
     assert_near(speeds.density[14], 1 / BP_SPEEDS_BIN_WIDTH, 1e-9); // the bin of u = sqrt(2)
@@ -102,7 +102,7 @@ static void one_speed_is_far_from_maxwell(void **state)
 static void maxwell_speeds_fill_the_bins_as_the_curve_says(void **state)
 {
     (void)state;
-    bp_speeds speeds = measure_gas(true);
+    bp_speed_distribution speeds = measure_gas(true);
     assert_near(speeds.moment_ratio, 2, 0.01);
     assert_near(speeds.maxwell_distance, 0, 0.001);
     for (int bin = 0; bin < BP_SPEEDS_BINS; bin++)
@@ -115,13 +115,13 @@ static void one_head_on_collision_gives_its_pressure(void **state)
     const bp_ball balls[] = {{.x = 48, .y = 50, .vx = 1, .radius = 1, .mass = 3},
                              {.x = 52, .y = 50, .vx = -1, .radius = 1, .mass = 3}};
     bp_world *world = make_world(balls, 2);
-    bp_mark start = bp_mark_take(world);
+    bp_sample start = bp_sample_take(world);
     assert_ok(bp_world_step(world, 40));
-    bp_mark end = bp_mark_take(world);
+    bp_sample end = bp_sample_take(world);
     // The impulse is 6 at a distance of 2, kT is 3, and the time is 2.
-    assert_near(bp_mark_compressibility(bp_mark_push(&start, &end)), 1 + 12.0 / (2 * 2 * 3 * 2), 1e-5);
-    assert_near(bp_mark_collision_rate(&start, &end), 0.5, 1e-9);
-    assert_true(isnan(bp_mark_compressibility(bp_mark_push(&end, &end))));
+    assert_near(bp_sample_compressibility(bp_sample_integrate(&start, &end)), 1 + 12.0 / (2 * 2 * 3 * 2), 1e-5);
+    assert_near(bp_sample_collision_rate(&start, &end), 0.5, 1e-9);
+    assert_true(isnan(bp_sample_compressibility(bp_sample_integrate(&end, &end))));
     bp_world_destroy(world);
 }
 
@@ -131,11 +131,11 @@ static void figures_of_too_few_balls_are_undefined(void **state)
     const bp_ball ball = {.x = 5, .y = 5, .vx = 1, .radius = 1, .mass = 1};
     for (size_t count = 0; count < 2; count++) {
         bp_world *world = make_world(&ball, count);
-        bp_mark start = bp_mark_take(world);
+        bp_sample start = bp_sample_take(world);
         assert_ok(bp_world_step(world, 1));
-        bp_mark end = bp_mark_take(world);
-        assert_true(isnan(bp_mark_compressibility(bp_mark_push(&start, &end))));
-        assert_true(isnan(bp_speeds_measure(world, &end.census).moment_ratio));
+        bp_sample end = bp_sample_take(world);
+        assert_true(isnan(bp_sample_compressibility(bp_sample_integrate(&start, &end))));
+        assert_true(isnan(bp_distributions_measure_speeds(world, &end.census).moment_ratio));
         assert_true(isnan(bp_census_expected_collision_rate(&end.census)));
         bp_world_destroy(world);
     }

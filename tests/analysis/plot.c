@@ -71,9 +71,9 @@ static void values_are_placed_in_proportion(void **state)
 {
     (void)state;
     bp_scale linear = fit(false, 10, 30, false), logarithmic = fit(true, 1, 1e4, false);
-    assert_near(bp_scale_place(&linear, 15), 25, 1e-9);
-    assert_near(bp_scale_place(&logarithmic, 10), 25, 1e-9);
-    assert_near(bp_scale_place(&logarithmic, -1), 0, 0);
+    assert_near(bp_scale_coordinate(&linear, 15), 25, 1e-9);
+    assert_near(bp_scale_coordinate(&logarithmic, 10), 25, 1e-9);
+    assert_near(bp_scale_coordinate(&logarithmic, -1), 0, 0);
 }
 
 static void any_data_give_a_finite_picture(void **state)
@@ -118,7 +118,7 @@ static void text_stays_text(void **state)
     bp_table table = {.columns = 2};
     for (size_t cell = 0; cell < 4; cell++)
         bp_table_add(&table, texts[cell]);
-    assert_ok(bp_table_finish(&table, file, BP_STYLE_HTML, text));
+    assert_ok(bp_table_finish(&table, file, BP_TABLE_HTML, text));
     bp_page_plots(file, plots, 2);
     bp_page_end(file);
     assert_int_equal(fclose(file), 0);

@@ -8,42 +8,42 @@
 static void an_outlier_moves_neither_median_nor_spread(void **state)
 {
     (void)state;
-    bp_samples samples = bp_samples_summarise((double[]){11, 500, NAN, 9, 10, 8}, 6);
+    bp_median_stats samples = bp_median_summarise((double[]){11, 500, NAN, 9, 10, 8}, 6);
     assert_int_equal(samples.count, 5);
     assert_near(samples.median, 10, 0);
     assert_near(samples.spread, 0.1, 1e-15);
     assert_near(samples.lowest, 8, 0);
     assert_near(samples.highest, 500, 0);
-    assert_near(bp_samples_summarise((double[]){4, 1, 2, 9}, 4).median, 3, 0);
+    assert_near(bp_median_summarise((double[]){4, 1, 2, 9}, 4).median, 3, 0);
 }
 
 static void too_few_samples_have_no_spread(void **state)
 {
     (void)state;
-    bp_samples one = bp_samples_summarise((double[]){7}, 1), none = bp_samples_summarise((double[]){NAN}, 1);
+    bp_median_stats one = bp_median_summarise((double[]){7}, 1), none = bp_median_summarise((double[]){NAN}, 1);
     assert_near(one.median, 7, 0);
     assert_true(isnan(one.spread) && isnan(none.median) && none.count == 0);
-    assert_near(bp_samples_noise(&one, &one), 0, 0);
+    assert_near(bp_median_noise(&one, &one), 0, 0);
 }
 
 static void noise_is_three_standard_errors_of_the_difference(void **state)
 {
     (void)state;
-    bp_samples first = {.count = 4, .spread = 0.06}, second = {.count = 16, .spread = 0.16};
-    assert_near(bp_samples_noise(&first, &second), 3 * 1.858 * 0.05, 1e-4);
+    bp_median_stats first = {.count = 4, .spread = 0.06}, second = {.count = 16, .spread = 0.16};
+    assert_near(bp_median_noise(&first, &second), 3 * 1.858 * 0.05, 1e-4);
 }
 
 // The ranks are those of the sign test's tables.
 static void the_interval_of_a_median_has_the_ranks_of_the_sign_test(void **state)
 {
     (void)state;
-    double values[BP_MAX_SAMPLES];
-    for (int index = 0; index < BP_MAX_SAMPLES; index++)
+    double values[BP_MEDIAN_MAX_VALUES];
+    for (int index = 0; index < BP_MEDIAN_MAX_VALUES; index++)
         values[index] = index + 1;
-    assert_true(isnan(bp_samples_summarise(values, 5).interval[0]));
+    assert_true(isnan(bp_median_summarise(values, 5).interval[0]));
     static const int cases[][2] = {{6, 1}, {9, 2}, {25, 8}, {100, 40}};
     for (size_t row = 0; row < sizeof cases / sizeof *cases; row++) {
-        bp_samples samples = bp_samples_summarise(values, (size_t)cases[row][0]);
+        bp_median_stats samples = bp_median_summarise(values, (size_t)cases[row][0]);
         assert_near(samples.interval[0], cases[row][1], 0);
         assert_near(samples.interval[1], cases[row][0] + 1 - cases[row][1], 0);
     }
@@ -51,11 +51,11 @@ static void the_interval_of_a_median_has_the_ranks_of_the_sign_test(void **state
 
 static void add_round(bp_variant *variant, double ns, double substeps, double alone, double separate)
 {
-    bp_figures *figures = &variant->rounds[variant->round_count++];
-    *figures = bp_figures_unknown();
-    figures->values[BP_FIGURE_NS] = ns;
-    figures->values[BP_FIGURE_NS_SUBSTEP] = ns / substeps;
-    figures->values[BP_FIGURE_NS_ALONE] = alone;
+    bp_figure_set *figures = &variant->rounds[variant->round_count++];
+    *figures = bp_figures_all_nan();
+    figures->values[BP_FIGURE_NS_PER_BALL_STEP] = ns;
+    figures->values[BP_FIGURE_NS_PER_BALL_SUBSTEP] = ns / substeps;
+    figures->values[BP_FIGURE_NS_ONE_THREAD] = alone;
     figures->values[BP_FIGURE_NS_SEPARATE] = separate;
 }
 
@@ -67,7 +67,7 @@ static void efficiency_is_against_separate_runs(void **state)
     add_round(&variant, 40, 1, 6.2, 3.6);
     add_round(&variant, 3, 1, 5, 3.8);
     bp_harness_conclude(&variant, 1);
-    assert_near(variant.result.figures.values[BP_FIGURE_NS], 4, 0);
+    assert_near(variant.result.figures.values[BP_FIGURE_NS_PER_BALL_STEP], 4, 0);
     assert_near(variant.result.figures.values[BP_FIGURE_SPEEDUP], 1.5, 1e-15);
     assert_near(variant.result.figures.values[BP_FIGURE_EFFICIENCY], 0.9, 1e-15);
 }

@@ -43,7 +43,7 @@ static void variants_take_turns_and_every_other_round_goes_backwards(void **stat
     bp_harness harness = {.starter = listing_starter, .repeats = 3, .scaling = true};
     assert_ok(bp_harness_measure(&harness, plan->variants, plan->count));
     assert_string_equal(seeds_started, "123321123");
-    assert_int_equal(bp_plan_samples(&plan->variants[0], BP_FIGURE_NS).count, 3);
+    assert_int_equal(bp_plan_samples(&plan->variants[0], BP_FIGURE_NS_PER_BALL_STEP).count, 3);
     free(plan);
 }
 

@@ -22,14 +22,14 @@ static double uniform(void)
 
 static void run_on(bp_variant *variant, machine on)
 {
-    variant->result.figures = bp_figures_unknown();
+    variant->result.figures = bp_figures_all_nan();
     for (variant->round_count = 0; variant->round_count < 5; variant->round_count++) {
-        bp_figures *figures = &variant->rounds[variant->round_count];
-        *figures = bp_figures_unknown();
+        bp_figure_set *figures = &variant->rounds[variant->round_count];
+        *figures = bp_figures_all_nan();
         double *values = figures->values, processor = on.build * on.sharing * (1 + on.scatter * uniform());
-        values[BP_FIGURE_NS] = processor / on.speedup / pow(on.free_share, on.speedup > 1 ? 3 : 1);
+        values[BP_FIGURE_NS_PER_BALL_STEP] = processor / on.speedup / pow(on.free_share, on.speedup > 1 ? 3 : 1);
         values[BP_FIGURE_THREADS] = on.speedup > 1 ? 2 : 1;
-        values[BP_FIGURE_PROCESSOR_RATIO] = on.no_scaling ? NAN : processor / values[BP_FIGURE_NS];
+        values[BP_FIGURE_PROCESSOR_RATIO] = on.no_scaling ? NAN : processor / values[BP_FIGURE_NS_PER_BALL_STEP];
         values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_LONE_CALIBRATION] = on.sharing;
         values[BP_FIGURE_BEST_CALIBRATION] = 1;
         values[BP_FIGURE_FREE_SHARE] = on.free_share;

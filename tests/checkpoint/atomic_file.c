@@ -115,7 +115,7 @@ static void an_old_file_that_was_to_be_overwritten_may_go_meanwhile(void **state
     (void)state;
     bp_atomic_file output;
     assert_ok(bp_atomic_file_open(&output, put_text("file", "old")));
-    output.unlike = true; // as when its group cannot be given
+    output.permissions_differ = true; // as when its group cannot be given
     (void)fputs("new", output.file);
     assert_int_equal(remove("file"), 0);
     assert_ok(bp_atomic_file_finish(&output, BP_OK));

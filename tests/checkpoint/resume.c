@@ -196,7 +196,7 @@ static void version_3_opens_for_good(void **state)
     const bp_control *control = &world->control;
     assert_true(control->moving == 8 && control->look_ahead_budget == 16384 && control->energy_age == 8);
     assert_true(control->spring_depth == 0x1.2a66bap-9 && control->stiffness == 0x1.a353455be28e3p+12);
-    assert_true(control->mass == 36 && control->ease == 0x1.ca580cff9a777p-6);
+    assert_true(control->mass == 36 && control->shift_fraction == 0x1.ca580cff9a777p-6);
     assert_string_equal(bp_checkpoint_view_text(world), "pace 5 0 0\n");
     assert_ok(bp_world_step(world, 1));
     bp_world_destroy(world);

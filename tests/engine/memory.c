@@ -15,7 +15,7 @@ static size_t peak_bytes(double side, bp_broadphase wanted)
     fixture_add_lattice(world, cloud);
     fixture_add(world, side - 1, side - 1, 0, 0, 1);
     assert_ok(bp_world_step(world, 30));
-    bp_work work = bp_inspect_work(world);
+    bp_work_stats work = bp_inspect_work(world);
     assert_int_equal(work.broadphase, wanted);
     assert_near((double)work.bytes / (double)(allocator_bytes() - before), 1, 0.05);
     bp_world_destroy(world);

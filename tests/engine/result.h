@@ -99,7 +99,7 @@ static inline uint64_t result_unwrapped(bp_world *world)
         for (size_t i = 0; i < count; i++)
             sum += hash_bytes(1, positions[i], sizeof *positions) >> 24;
     free(positions);
-    return (uint64_t)bp_comm_total(bp_inspect_comm(world), (int64_t)sum);
+    return (uint64_t)bp_comm_sum_of(bp_inspect_comm(world), (int64_t)sum);
 }
 
 static inline bp_status result_finish(bp_world *world, result *outcome)

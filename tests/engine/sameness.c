@@ -1,7 +1,7 @@
 // The engine's main test: every fast path equals all pairs, bit for bit. BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/result.h"
 
-#include "engine/devices.h"
+#include "engine/device.h"
 #include "engine/fixture.h"
 #include "engine/world.h"
 
@@ -55,7 +55,7 @@ static uint64_t check_world(uint64_t seed, size_t most_balls, variant rules, int
     result wanted = run(seed, most_balls, rules, steps, (method){BP_BROADPHASE_ALL_PAIRS, BP_SIMD_SCALAR, 1});
     uint64_t turn = seed / KIND_COUNT + rules;
     for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++)
-        for (int round = 0; bp_devices_have_simd(simd) && round < 2; round++, turn++) {
+        for (int round = 0; bp_device_has_simd(simd) && round < 2; round++, turn++) {
             method how = {(bp_broadphase)(turn % 3), simd, threads[turn % 4]};
             if (how.broadphase == BP_BROADPHASE_GRID && seed % KIND_COUNT == KIND_CLUSTERS && seed > KIND_COUNT)
                 continue; // a full grid over so much emptiness is slow: once is enough

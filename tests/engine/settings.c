@@ -1,5 +1,5 @@
 // Tests creating a world, and each setting: its default, its range, and that a rejected value changes nothing.
-#include "engine/devices.h"
+#include "engine/device.h"
 #include "engine/fixture.h"
 #include "engine/inspect.h"
 
@@ -173,7 +173,7 @@ static void an_instruction_set_is_taken_only_where_it_runs(void **state)
     (void)state;
     bp_world *world = fixture_gas(8, BP_BOUNDARY_WALLS);
     for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++) {
-        if (!bp_devices_have_simd(simd)) {
+        if (!bp_device_has_simd(simd)) {
             assert_refused(bp_world_set_simd(world, simd), BP_ERROR_ARGUMENT, "processor");
             continue;
         }
@@ -182,11 +182,11 @@ static void an_instruction_set_is_taken_only_where_it_runs(void **state)
         assert_int_equal(bp_inspect_work(world).simd, simd);
     }
 #if defined(__aarch64__)
-    assert_true(bp_devices_have_simd(BP_SIMD_NEON));
+    assert_true(bp_device_has_simd(BP_SIMD_NEON));
 #elif defined(__wasm__)
-    assert_true(bp_devices_have_simd(BP_SIMD_WASM));
+    assert_true(bp_device_has_simd(BP_SIMD_WASM));
 #elif defined(__x86_64__)
-    assert_int_equal(bp_devices_have_simd(BP_SIMD_AVX2),
+    assert_int_equal(bp_device_has_simd(BP_SIMD_AVX2),
                      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"));
 #endif
     bp_world_destroy(world);

@@ -14,9 +14,9 @@ static cost steady_cost(bp_world *world)
     assert_ok(bp_world_set_simd(world, BP_SIMD_SCALAR)); // so that the counts are the same on every machine
     assert_ok(bp_world_set_substeps(world, 1));
     assert_ok(bp_world_step(world, 200));
-    bp_work before = bp_inspect_work(world);
+    bp_work_stats before = bp_inspect_work(world);
     assert_ok(bp_world_step(world, 100));
-    bp_work after = bp_inspect_work(world);
+    bp_work_stats after = bp_inspect_work(world);
     double tests = (double)(after.pair_tests - before.pair_tests) / 100 / (double)bp_world_count(world);
     bp_world_destroy(world);
     return (cost){after.sorts - before.sorts, tests};
@@ -103,7 +103,7 @@ static void sizes_that_have_separated_get_levels_of_their_own(void **state)
         bp_world *world = make_separated(columns, columns);
         assert_ok(bp_world_set_simd(world, BP_SIMD_SCALAR));
         assert_ok(bp_world_step(world, 1));
-        bp_work work = bp_inspect_work(world);
+        bp_work_stats work = bp_inspect_work(world);
         assert_int_equal(work.levels, 2);
         assert_in_range(work.pair_tests / bp_world_count(world), 1, 30);
         bp_world_destroy(world);

@@ -93,7 +93,7 @@ static void a_world_keeps_no_image_counts_by_default(void **state)
     bp_world *world = fixture_gas(COLUMNS, BP_BOUNDARY_PERIODIC);
     fixture_add(world, -500, 500, 0, 0, 1);
     assert_ok(bp_world_step(world, 200));
-    assert_false(bp_world_get_unwrapping(world) || bp_inspect_columns(world)[BP_COLUMN_LAPS_X].mask);
+    assert_false(bp_world_get_unwrapping(world) || bp_inspect_columns(world)[BP_COLUMN_IMAGE_X].mask);
     double values[2 * COUNT + 2];
     assert_refused(bp_world_read_doubles(world, BP_ATTRIBUTE_UNWRAPPED_POSITION, BP_ORDER_ID, values, NULL, COUNT + 1),
                    BP_ERROR_ARGUMENT, "does not keep unwrapped positions");

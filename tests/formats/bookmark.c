@@ -19,11 +19,12 @@ static void the_fullest_bookmark_keeps_every_bit(void **state)
 {
     (void)state;
     bp_bookmark saved = {.every = UINT64_MAX, .files = {{1, BP_BOOKMARK_NO_ENTRY, {1, 2, 3}}, {1, 4, {5, 6, 7}}}};
-    saved.log = (bp_log){.previous.census.temperature = NAN, .type_count = BP_LOG_TYPES + 1, .wall_count = 1000};
-    for (uint32_t type = 0; type <= BP_LOG_TYPES; type++)
+    saved.log = (bp_log){.previous.census.temperature = NAN, .type_count = BP_LOG_MAX_TYPES + 1, .wall_count = 1000};
+    for (uint32_t type = 0; type <= BP_LOG_MAX_TYPES; type++)
         saved.log.types[type] = UINT32_MAX - type;
-    for (uint32_t wall = 0; wall < BP_LOG_WALLS; wall++)
-        saved.log.walls[wall] = (bp_wall_mark){wall, UINT64_MAX - wall, {-1e-300 / (wall + 3), 1e300 / 7}, 0.1 * wall};
+    for (uint32_t wall = 0; wall < BP_LOG_MAX_WALLS; wall++)
+        saved.log.walls[wall] =
+            (bp_wall_sample){wall, UINT64_MAX - wall, {-1e-300 / (wall + 3), 1e300 / 7}, 0.1 * wall};
     bp_world *world = NULL;
     bp_bookmark loaded;
     assert_ok(bp_world_create(&world, 0, 0, 1, 1, BP_BOUNDARY_WALLS));

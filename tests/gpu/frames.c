@@ -14,9 +14,9 @@ static void no_frame_fetches_the_balls(void **state)
     assert_ok(bp_worlds_capture(&worlds, NULL, &frame));
     double box = frame.snapshots[0].width;
     const struct {
-        bp_shade shade;
+        bp_colour_mode shade;
         double zoom;
-    } views[] = {{BP_SHADE_FLOW, 1}, {BP_SHADE_SPEED, 1}, {BP_SHADE_SPEED, 100}};
+    } views[] = {{BP_COLOUR_FLOW, 1}, {BP_COLOUR_SPEED, 1}, {BP_COLOUR_SPEED, 100}};
     for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
         bp_camera camera = {{box / 2, box / 2}, views[i].zoom * SIDE / box};
         assert_ok(bp_worlds_step(&worlds));
@@ -24,11 +24,12 @@ static void no_frame_fetches_the_balls(void **state)
         bp_worlds_close_interval(&worlds, 1);
         assert_ok(bp_worlds_capture(
             &worlds,
-            &(bp_frame_request){0, {camera, SIDE, SIDE, .shade = views[i].shade}, 7, BP_NO_WALL, .following = false},
+            &(bp_frame_request){
+                0, {camera, SIDE, SIDE, .colour_mode = views[i].shade}, 7, BP_NO_WALL, .following = false},
             &frame));
         const bp_snapshot *snapshot = &frame.snapshots[0];
         assert_true(i == 0   ? snapshot->field_opacity == 1
-                    : i == 1 ? snapshot->paint.columns > 0
+                    : i == 1 ? snapshot->pixel_sums.columns > 0
                              : snapshot->balls.count > 0);
         assert_true(frame.trails[0].found);
         // Most of the read-back is a sample of the balls. Their positions alone would take 8 bytes a ball.

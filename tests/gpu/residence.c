@@ -23,7 +23,7 @@ static void a_substep_of_the_gas_waits_once_and_allocates_nothing(void **state)
     bp_world *world = gas(100, 323.6);
     assert_ok(bp_world_step(world, 20));
     mock_state before = *mock_find();
-    bp_work work = bp_inspect_work(world);
+    bp_work_stats work = bp_inspect_work(world);
     assert_ok(bp_world_step(world, STEPS));
     assert_int_equal(bp_world_total(world, BP_TOTAL_SUBSTEPS), 20 + STEPS);
     assert_int_equal(mock_find()->waits - before.waits, STEPS);

@@ -22,14 +22,14 @@ static result run(bp_world *world, int steps)
 
 // Steps two equal worlds, one on the host and one on the device, asserts that their results are the same, and destroys
 // them. Returns the device's statistics. The seed and the rules only label a failure.
-static bp_work check(bp_world *on_host, bp_world *on_device, int steps, uint64_t seed, variant rules)
+static bp_work_stats check(bp_world *on_host, bp_world *on_device, int steps, uint64_t seed, variant rules)
 {
     result wanted = run(on_host, steps);
     assert_ok(bp_world_set_device(on_device, device));
     bool few = bp_world_count(on_device) <= 32;
     result got = run(on_device, steps);
     result_expect(&got, &wanted, seed, rules, device);
-    bp_work work = bp_inspect_work(on_device);
+    bp_work_stats work = bp_inspect_work(on_device);
     assert_true(few || bp_world_count(on_device) <= 32 || work.device_bytes > 0); // the CPU steps up to 32 balls
 
     assert_ok(bp_world_set_device(on_device, "cpu"));
@@ -39,7 +39,7 @@ static bp_work check(bp_world *on_host, bp_world *on_device, int steps, uint64_t
     return work;
 }
 
-static bp_work check_seed(uint64_t seed, size_t max_balls, variant rules, int steps, bp_broadphase broadphase)
+static bp_work_stats check_seed(uint64_t seed, size_t max_balls, variant rules, int steps, bp_broadphase broadphase)
 {
     bp_world *on_host = result_world(seed, max_balls, rules);
     assert_ok(bp_world_set_broadphase(on_host, broadphase));
@@ -55,7 +55,7 @@ static void small_worlds_match_all_pairs(void **state)
     bool several_levels = false;
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++)
         for (variant rules = 0; rules < VARIANT_COUNT; rules++) {
-            bp_work work =
+            bp_work_stats work =
                 check_seed(seed, 200, rules, result_affordable_steps(seed, 200, rules, 20), BP_BROADPHASE_ALL_PAIRS);
             hashed |= work.broadphase == BP_BROADPHASE_HASH && work.sorts > 0;
             several_levels |= work.levels > 1;
@@ -148,10 +148,19 @@ static void every_reduction_matches_the_cpu(void **state)
         assert_ok(bp_world_set_gravity(worlds[i], 0.5, -1));
         assert_ok(bp_world_step(worlds[i], 1));
     }
-    for (int number = 0; number < 2 * BP_SUBJECTS; number++) {
-        static int64_t histograms[2][BP_MOST_BINS];
-        bp_reduction reduction = {.subject = number / 2, .given = {0, 3, 40, 1}, .bins = number % 2 * BP_MOST_BINS};
-        bp_reduced results[2];
+    for (int number = 0; number < 2 * BP_REDUCTION_KINDS; number++) {
+        static int64_t histograms[2][BP_MAX_HISTOGRAM_BINS];
+        bp_reduction reduction = {.kind = number / 2,
+                                  .drift = {0, 3},
+                                  .mass_above = 0.5,
+                                  .mass_up_to = 2,
+                                  .type = 0,
+                                  .lifespan = 2,
+                                  .speed_squared = 1,
+                                  .temperature = 40,
+                                  .bin_width = 1,
+                                  .bins = number % 2 * BP_MAX_HISTOGRAM_BINS};
+        bp_reduction_result results[2];
         for (int i = 0; i < 2; i++)
             results[i] = bp_reduce(worlds[i], reduction, histograms[i]);
         assert_memory_equal(&results[0], &results[1], sizeof *results);
@@ -168,7 +177,7 @@ static int by_id(const void *one, const void *other)
 
 typedef struct pictures {
     bp_cell field[7 * 5];
-    uint32_t paints[BP_TRAIT_COLLISION + 1][7 * 5][BP_PAINT_TERMS];
+    uint32_t paints[BP_PALETTE_COLLISION + 1][7 * 5][BP_COLOUR_CELL_TERMS];
     size_t gathered;
     bp_coloured_body balls[600];
 } pictures;
@@ -178,15 +187,15 @@ static void take_pictures(bp_world *world, pictures *taken)
     double x, y, width, height;
     bp_world_get_box(world, &x, &y, &width, &height);
     assert_ok(bp_world_measure_field(world, x - width / 9, y, width, 0.8 * height, 7, 5, taken->field));
-    bp_binning paint = {.cell = {width / 8, height / 5},
+    bp_binning paint = {.cell_size = {width / 8, height / 5},
                         .cells = {7, 5},
                         .radius_limit = (float)(width / 20),
-                        .paints = true,
-                        .palette = {.gain = 0.1F, .now = (uint32_t)bp_world_total(world, BP_TOTAL_SUBSTEPS)}};
+                        .has_colour_cells = true,
+                        .palette = {.gain = 0.1F, .substep = (uint32_t)bp_world_total(world, BP_TOTAL_SUBSTEPS)}};
     for (uint32_t level = 0; level < 256; level++)
         paint.palette.light[level] = 1 + 4 * level;
-    for (; paint.palette.trait <= BP_TRAIT_COLLISION; paint.palette.trait++)
-        assert_ok(bp_field_bin(world, &paint, taken->paints[paint.palette.trait]));
+    for (; paint.palette.colour_by <= BP_PALETTE_COLLISION; paint.palette.colour_by++)
+        assert_ok(bp_field_bin(world, &paint, taken->paints[paint.palette.colour_by]));
     bp_gather_filter corner = {{0.1 * width, 0.9 * height}, {width / 3, height / 3}, .id = BP_ANY_ID};
     assert_ok(bp_gather(world, corner, taken->balls, COUNT_OF(taken->balls), &taken->gathered));
     qsort(taken->balls, taken->gathered, sizeof *taken->balls, by_id);

@@ -12,7 +12,7 @@ CORE = ["base", "engine/state", "engine/rules", "engine/measure", "engine/walls"
 # The engine's headers that the programs may use beside ballpit.h, by purpose.
 READING = ["base", "engine/inspect.h", "engine/state/boundary.h", "engine/state/limits.h",
            "engine/state/substep_report.h"]
-BUILDING = ["engine/build.h", "engine/devices.h", "engine/checkpoint/checkpoint.h",
+BUILDING = ["engine/build.h", "engine/device.h", "engine/checkpoint/checkpoint.h",
             "engine/checkpoint/encoding.h"]
 MEASURING = ["engine/instrument.h", "engine/measure/reduce.h", "engine/measure/field.h", "engine/measure/gather.h",
              "engine/measure/palette.h", "engine/measure/bins.h", "engine/measure/filter.h", "engine/state/body.h"]
@@ -32,7 +32,7 @@ USES = {
     "engine/cpu": CORE,
     "engine/gpu": CORE,
     "engine/reference.c": [*CORE, "engine/reference.h"],
-    "engine/ranks": [*CORE, "engine/cpu"],
+    "engine/ranks": [*CORE, "engine/cpu/slab.h"],
     "engine/checkpoint": CORE,
     "engine": ["base"],
     "job": [*READING, *BUILDING],

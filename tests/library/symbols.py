@@ -35,7 +35,7 @@ class Symbols(unittest.TestCase):
         self.assertEqual(used & forbidden, set())
 
     def test_the_shared_library_leaves_out_what_only_the_programs_call(self):
-        for_programs = {"bp_atomic_file_check", "bp_path_same_file", "bp_platform_peak_memory", "bp_devices_have_simd"}
+        for_programs = {"bp_atomic_file_check", "bp_path_same_file", "bp_platform_peak_memory", "bp_device_has_simd"}
         self.assertLessEqual(for_programs, symbols("STATIC", "--defined-only"))
         linked = symbols("SHARED", "--defined-only")
         self.assertIn("bp_atomic_file_open", linked)

@@ -7,6 +7,6 @@ int main(int argc, char **argv)
 {
     bp_launch_start(&argc, &argv);
     if (bp_job_any(true) && !bp_job_is_first())
-        bp_job_comm()->abandon("this cannot go on");
+        bp_job_comm()->abort_all("this cannot go on");
     return bp_launch_finish(0);
 }

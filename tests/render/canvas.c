@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static bp_headless headless;
-static bp_target target;
+static bp_framebuffer target;
 static bp_renderer *renderer;
 static unsigned char *pixels;
 static bp_snapshot snapshot;
@@ -20,7 +20,7 @@ int canvas_open(void **state)
     for (int srgb = 0; srgb < 256; srgb++)
         to_linear[srgb] = bp_colour_to_linear(srgb / 255.0);
     assert_ok(bp_headless_open(&headless));
-    assert_ok(bp_target_resize(&target, CANVAS_SIDE, CANVAS_SIDE));
+    assert_ok(bp_framebuffer_resize(&target, CANVAS_SIDE, CANVAS_SIDE));
     assert_ok(bp_renderer_create(&renderer));
     return 0;
 }
@@ -31,7 +31,7 @@ int canvas_close(void **state)
     free(pixels);
     bp_snapshot_free(&snapshot);
     bp_renderer_destroy(renderer);
-    bp_target_close(&target);
+    bp_framebuffer_close(&target);
     bp_headless_close(&headless);
     return 0;
 }
@@ -43,21 +43,21 @@ const bp_snapshot *canvas_snapshot(void)
 
 void canvas_draw(bp_world *world, const bp_camera *camera, canvas_options *options)
 {
-    bp_observer history = bp_snapshot_observe(world);
-    bp_look *style = &options->style;
-    bp_lens view = {*camera,
-                    CANVAS_SIDE,
-                    CANVAS_SIDE,
-                    options->mode,
-                    options->flow_when_far,
-                    .instanced_only = style->instanced_only};
+    bp_snapshot_history history = bp_snapshot_start_history(world);
+    bp_render_style *style = &options->style;
+    bp_snapshot_view view = {*camera,
+                             CANVAS_SIDE,
+                             CANVAS_SIDE,
+                             options->mode,
+                             options->flow_when_far,
+                             .instanced_only = style->instanced_only};
     assert_ok(bp_snapshot_sample(&snapshot, &history, world, 2000, &style->scales));
     assert_ok(bp_snapshot_take(&snapshot, &history, world, &view, &style->scales));
     assert_ok(bp_renderer_draw(renderer, &target, CANVAS, camera, &snapshot, style));
-    box = bp_camera_clip(camera, CANVAS, snapshot.width, snapshot.height, 0);
-    bp_snapshot_free_observer(&history);
+    box = bp_camera_box_rect(camera, CANVAS, snapshot.width, snapshot.height, 0);
+    bp_snapshot_free_history(&history);
     free(pixels);
-    assert_ok(bp_target_read(&target, &pixels));
+    assert_ok(bp_framebuffer_read(&target, &pixels));
 }
 
 uint32_t canvas_pixel(int x, int y)
@@ -74,7 +74,7 @@ moments canvas_measure(bp_rect region, int channel)
     for (int y = region.y; y < region.y + region.height; y++)
         for (int x = region.x; x < region.x + region.width; x++) {
             bp_point pixel = {x + 0.5, y + 0.5};
-            double light = bp_rect_holds(box, pixel) ? to_linear[bp_colour_channel(canvas_pixel(x, y), channel)] : 0;
+            double light = bp_rect_contains(box, pixel) ? to_linear[bp_colour_channel(canvas_pixel(x, y), channel)] : 0;
             area += light;
             sum = (bp_point){sum.x + light * pixel.x, sum.y + light * pixel.y};
             squares = (bp_point){squares.x + light * pixel.x * pixel.x, squares.y + light * pixel.y * pixel.y};

@@ -19,8 +19,8 @@ typedef struct moments {
 
 // {0} draws the balls in their own colours.
 typedef struct canvas_options {
-    bp_look style;
-    bp_shade mode;
+    bp_render_style style;
+    bp_colour_mode mode;
     bool flow_when_far;
 } canvas_options;
 

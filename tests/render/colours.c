@@ -9,11 +9,11 @@ static void map_grows_lighter_for_red_and_green_cones_alike(void **state)
 {
     (void)state;
     static const double cones[][3] = {{0.314, 0.640, 0.046}, {0.155, 0.758, 0.087}};
-    for (size_t trial = 0; trial < 2 * (size_t)BP_SHADE_VORTICITY; trial++) {
+    for (size_t trial = 0; trial < 2 * (size_t)BP_COLOUR_VORTICITY; trial++) {
         size_t cone = trial % 2;
         double last = 0;
         for (int level = 0; level <= 16; level++) {
-            uint32_t colour = bp_colour_map((bp_shade)(trial / 2), level / 16.0);
+            uint32_t colour = bp_colour_map((bp_colour_mode)(trial / 2), level / 16.0);
             double light = 0;
             for (int channel = 0; channel < 3; channel++)
                 light += cones[cone][channel] * bp_colour_to_linear(bp_colour_channel(colour, channel) / 255.0);
@@ -26,9 +26,9 @@ static void map_grows_lighter_for_red_and_green_cones_alike(void **state)
 static void map_stops_at_its_ends(void **state)
 {
     (void)state;
-    assert_int_equal(bp_colour_map(BP_SHADE_SPEED, -3), bp_colour_map(BP_SHADE_SPEED, 0));
-    assert_int_equal(bp_colour_map(BP_SHADE_SPEED, NAN), bp_colour_map(BP_SHADE_SPEED, 0));
-    assert_int_equal(bp_colour_map(BP_SHADE_SPEED, INFINITY), bp_colour_map(BP_SHADE_SPEED, 1));
+    assert_int_equal(bp_colour_map(BP_COLOUR_SPEED, -3), bp_colour_map(BP_COLOUR_SPEED, 0));
+    assert_int_equal(bp_colour_map(BP_COLOUR_SPEED, NAN), bp_colour_map(BP_COLOUR_SPEED, 0));
+    assert_int_equal(bp_colour_map(BP_COLOUR_SPEED, INFINITY), bp_colour_map(BP_COLOUR_SPEED, 1));
 }
 
 int main(void)

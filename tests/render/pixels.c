@@ -107,7 +107,7 @@ static void crowd_shows_its_density_and_colour_at_every_zoom(void **state)
     static const double scales[] = {0.3, 1, 1.9, 3.5, 4.5, 7, 11};
     for (size_t index = 0; index < sizeof scales / sizeof *scales; index++) {
         assert_two_crowds(world, scales[index], (canvas_options){0}, 0.03);
-        assert_int_equal(canvas_snapshot()->paint.columns > 0, scales[index] < 3);
+        assert_int_equal(canvas_snapshot()->pixel_sums.columns > 0, scales[index] < 3);
     }
 
     canvas_options instanced = {0};
@@ -196,26 +196,26 @@ static void map_follows_speed_mass_and_collisions(void **state)
                              {260, 200, .vx = 6, .radius = 20, .mass = 10},
                              {300.1, 200, .radius = 20, .mass = 100}};
     assert_ok(bp_world_add(world, balls, 3, NULL));
-    canvas_options options = {.mode = BP_SHADE_SPEED};
-    bp_shading_fix(&options.style.scales, BP_SHADE_SPEED, 10);
+    canvas_options options = {.mode = BP_COLOUR_SPEED};
+    bp_colour_fix_scale(&options.style.scales, BP_COLOUR_SPEED, 10);
     draw_whole(world, options);
-    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_SHADE_SPEED, 0));
-    assert_int_equal(canvas_pixel(260, 200), bp_colour_map(BP_SHADE_SPEED, 0.6));
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_COLOUR_SPEED, 0));
+    assert_int_equal(canvas_pixel(260, 200), bp_colour_map(BP_COLOUR_SPEED, 0.6));
 
-    options.mode = BP_SHADE_MASS;
+    options.mode = BP_COLOUR_MASS;
     draw_whole(world, options);
-    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_SHADE_SPEED, 0));
-    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_SHADE_SPEED, 1));
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_COLOUR_SPEED, 0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_COLOUR_SPEED, 1));
 
-    options.mode = BP_SHADE_COLLISION;
+    options.mode = BP_COLOUR_COLLISION;
     assert_ok(bp_world_set_substeps(world, 1)); // so that the touch comes in the last one
     assert_ok(bp_world_step(world, 1));
     draw_whole(world, options);
-    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_SHADE_SPEED, 0));
-    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_SHADE_SPEED, 1));
-    assert_ok(bp_world_step(world, BP_SHADING_GLOW_STEPS));
+    assert_int_equal(canvas_pixel(100, 200), bp_colour_map(BP_COLOUR_SPEED, 0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_COLOUR_SPEED, 1));
+    assert_ok(bp_world_step(world, BP_COLOUR_GLOW_STEPS));
     draw_whole(world, options);
-    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_SHADE_SPEED, 0));
+    assert_int_equal(canvas_pixel(300, 200), bp_colour_map(BP_COLOUR_SPEED, 0));
     bp_world_destroy(world);
 }
 

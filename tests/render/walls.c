@@ -17,7 +17,7 @@ static bp_world *world_with(bp_boundary boundary, bp_line line, double thickness
 
 static bool shows_wall(int x, int y)
 {
-    return canvas_pixel(x, y) == bp_renderer_wall_colour(&(bp_look){0}, 0);
+    return canvas_pixel(x, y) == bp_renderer_wall_colour(&(bp_render_style){0}, 0);
 }
 
 static void line_has_its_place_its_thickness_and_round_ends(void **state)
@@ -72,7 +72,7 @@ static void hot_wall_is_red_and_cold_side_is_blue(void **state)
     assert_ok(bp_world_write_wall(world, &wall));
     assert_ok(bp_world_write_wall(world, &(bp_wall){.id = BP_WALL_TOP, .restitution = -1, .temperature = 1}));
     canvas_options options = {0};
-    options.style.temperature = 2;
+    options.style.hot_threshold = 2;
     canvas_draw(world, &whole, &options);
     assert_true(bp_colour_channel(canvas_pixel(200, 200), 0) > 2 * bp_colour_channel(canvas_pixel(200, 200), 2));
     assert_true(bp_colour_channel(canvas_pixel(200, 1), 2) > 2 * bp_colour_channel(canvas_pixel(200, 1), 0));

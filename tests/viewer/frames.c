@@ -9,7 +9,7 @@ static bp_frame_request request;
 static int set_up(void **state)
 {
     (void)state;
-    request = (bp_frame_request){.snapshot_view = {{{100, 100}, 2}, 400, 400, .shade = BP_SHADE_SPEED},
+    request = (bp_frame_request){.snapshot_view = {{{100, 100}, 2}, 400, 400, .colour_mode = BP_COLOUR_SPEED},
                                  .inspected_ball = BP_NO_BALL,
                                  .inspected_wall = BP_NO_WALL};
     return 0;
@@ -36,7 +36,7 @@ static double speed_fraction_after(bp_worlds *worlds, bp_edit edit)
     char notice[BP_NOTICE_SIZE];
     bp_edit_apply(&(bp_editor){0}, worlds, &edit, false, notice);
     advance(worlds, 0);
-    return bp_shading_share(&frame.scales, BP_SHADE_SPEED, frame.snapshots[0].population.speed);
+    return bp_colour_fraction(&frame.scales, BP_COLOUR_SPEED, frame.snapshots[0].stats.rms_speed);
 }
 
 static void cooler_always_looks_cooler_until_the_scale_is_set_anew(void **state)
@@ -216,19 +216,19 @@ static void region_of_resting_balls_claims_no_pressure(void **state)
 static void zooming_a_paused_world_leaves_the_scales_alone(void **state)
 {
     (void)state;
-    for (bp_shade shade = BP_SHADE_DENSITY; shade < BP_SHADE_COUNT; shade++) {
+    for (bp_colour_mode shade = BP_COLOUR_DENSITY; shade < BP_COLOUR_MODE_COUNT; shade++) {
         bp_worlds worlds;
         open_worlds(&worlds, "meteor", "balls=20k threads=1", false);
-        request.snapshot_view = (bp_lens){{{130, 150}, 0.3}, 400, 400, .shade = shade};
+        request.snapshot_view = (bp_snapshot_view){{{130, 150}, 0.3}, 400, 400, .colour_mode = shade};
         advance(&worlds, 0);
         for (int step = 0; step < 100; step++)
             assert_ok(bp_worlds_step(&worlds));
         advance(&worlds, 0);
-        double top = frame.scales.tops[shade];
+        double top = frame.scales.maxima[shade];
         for (int zoom = 0; zoom < 6; zoom++) {
             request.snapshot_view.camera.scale *= 2;
             advance(&worlds, 0);
-            assert_near(frame.scales.tops[shade], top, 0);
+            assert_near(frame.scales.maxima[shade], top, 0);
         }
         bp_worlds_close(&worlds);
     }
@@ -239,12 +239,12 @@ static void slow_motion_shows_the_touch_between_two_steps(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "classic-head-on", "separation=rewind dt=10 threads=1", false);
-    request.snapshot_view.smooth = true;
+    request.snapshot_view.interpolate = true;
     advance(&worlds, 11);
     advance(&worlds, 1); // they touch at time 115
     const bp_snapshot *snapshot = &frame.snapshots[0];
     for (int time = 110; time <= 120; time++)
-        assert_near(bp_snapshot_place(snapshot, &snapshot->balls.items[0], (120 - time) / 10.0).x,
+        assert_near(bp_snapshot_position(snapshot, &snapshot->balls.items[0], (120 - time) / 10.0).x,
                     165 + (time - 115) * (time < 115 ? 1 : -13.0 / 7), 1e-3);
     bp_worlds_close(&worlds);
 }
@@ -265,7 +265,7 @@ static void trail_runs_behind_the_inspected_ball(void **state)
     bp_worlds_close(&worlds);
 }
 
-static double roughness(const bp_field_map *field)
+static double roughness(const bp_smooth_field *field)
 {
     double squares = 0;
     int count = field->grid.cells[0] * field->grid.cells[1];
@@ -279,7 +279,7 @@ static void field_grows_steadier_over_frames(void **state)
     (void)state;
     bp_worlds worlds;
     open_worlds(&worlds, "gas", "balls=4000 boundary=periodic threads=1", false);
-    request.snapshot_view.shade = BP_SHADE_TEMPERATURE;
+    request.snapshot_view.colour_mode = BP_COLOUR_TEMPERATURE;
     advance(&worlds, 0);
     double first = roughness(&frame.snapshots[0].field);
     for (int look = 0; look < 40; look++)

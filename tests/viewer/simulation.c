@@ -8,7 +8,7 @@
 #define PATIENCE 300 // seconds; it only turns a hang into a failure
 
 static const bp_frame_request request = {
-    .snapshot_view = {{{20, 20}, 0.5}, 64, 64, .shade = BP_SHADE_FLOW}, .inspected_ball = 1, .following = true};
+    .snapshot_view = {{{20, 20}, 0.5}, 64, 64, .colour_mode = BP_COLOUR_FLOW}, .inspected_ball = 1, .following = true};
 
 static void wake_nobody(void)
 {

@@ -162,7 +162,7 @@ int main(int argc, char **argv)
         seconds += checked.number == 1 ? 0 : spent;
         ball_frames += checked.number == 1 ? 0 : balls;
     }
-    bp_work work = bp_inspect_work(scene);
+    bp_work_stats work = bp_inspect_work(scene);
     readings.values[BP_READING_NS] = 1e9 * seconds / ball_frames;
     readings.values[BP_READING_SEARCH] =
         1e9 * (work.seconds[BP_PHASE_SORT] + work.seconds[BP_PHASE_FIND]) / ball_substeps;

@@ -33,7 +33,7 @@ static void add_species_rows(const bp_comparison *comparison, bp_table *table)
 }
 
 // Writes a table with a row for each figure, and with a column for each rule and one for theory.
-static bp_status write_table(const bp_comparison *comparison, FILE *file, bp_style style)
+static bp_status write_table(const bp_comparison *comparison, FILE *file, bp_table_format style)
 {
     bp_table table = {.columns = comparison->count + 2};
     bp_table_add(&table, "measure");
@@ -171,11 +171,11 @@ static void write_all_plots(const bp_comparison *comparison, FILE *file)
     for (size_t rule = 0; rule < comparison->count; rule++)
         costs[rule] = (bp_series){.name = comparison->names[rule],
                                   .count = 1,
-                                  .y = &comparison->results[rule].measured.values[BP_FIGURE_NS],
+                                  .y = &comparison->results[rule].measured.values[BP_FIGURE_NS_PER_BALL_STEP],
                                   .low = &comparison->results[rule].cost.interval[0],
                                   .high = &comparison->results[rule].cost.interval[1]};
     plots[PLOT_KINDS] = (bp_plot){.title = "Cost",
-                                  .y = {.label = bp_figures_table[BP_FIGURE_NS].label},
+                                  .y = {.label = bp_figures_table[BP_FIGURE_NS_PER_BALL_STEP].label},
                                   .series = costs,
                                   .series_count = comparison->count,
                                   .categories = (const char *const[]){"median, with its 95% interval"},
@@ -317,7 +317,7 @@ bp_status bp_compare_report_write_text(const bp_comparison *comparisons, size_t 
         char description[DESCRIPTION_SIZE];
         describe_run(comparison->results, description);
         fprintf(file, "\n== %s ==\n%s\n\n", comparison->title, description);
-        if (write_table(comparison, file, BP_STYLE_TEXT) != BP_OK)
+        if (write_table(comparison, file, BP_TABLE_TEXT) != BP_OK)
             return BP_ERROR_MEMORY;
         bp_findings findings = bp_findings_of_start(comparison);
         for (size_t index = 0; index < findings.count; index++) {
@@ -342,7 +342,7 @@ bp_status bp_compare_report_write_html(const bp_comparison *comparisons, size_t 
         for (size_t index = 0; index < findings.count; index++)
             bp_page_paragraph(file, findings.texts[index]);
         write_all_plots(comparison, file);
-        if (write_table(comparison, file, BP_STYLE_HTML) != BP_OK)
+        if (write_table(comparison, file, BP_TABLE_HTML) != BP_OK)
             return BP_ERROR_MEMORY;
     }
     bp_page_heading(file, "How to read this");

@@ -5,9 +5,9 @@
 // blocks. Every so often all worlds pause at the same step for a sample, which measures their balls.
 #include "analysis/compare/comparison.h"
 
+#include "analysis/clocks.h"
 #include "analysis/energy.h"
-#include "analysis/mark.h"
-#include "analysis/stopwatch.h"
+#include "analysis/sample.h"
 #include "base/error.h"
 #include "base/exact_sum.h"
 #include "engine/inspect.h"
@@ -19,11 +19,11 @@
 
 // clang-format off
 const bp_figure_id bp_comparison_figures[] = {
-    BP_FIGURE_NS, BP_FIGURE_COLLISION_SPEED, BP_FIGURE_SUBSTEPS_PER_STEP,
+    BP_FIGURE_NS_PER_BALL_STEP, BP_FIGURE_COLLISIONS_PER_SECOND, BP_FIGURE_SUBSTEPS_PER_STEP,
     BP_FIGURE_ENERGY_DRIFT, BP_FIGURE_MOMENTUM_ERROR, BP_FIGURE_ANGULAR_ERROR,
     BP_FIGURE_MAXWELL_DISTANCE, BP_FIGURE_MOMENT_RATIO, BP_FIGURE_TEMPERATURE, BP_FIGURE_TEMPERATURE_RATIO,
     BP_FIGURE_PRESSURE, BP_FIGURE_COMPRESSIBILITY, BP_FIGURE_COLLISION_RATE,
-    BP_FIGURE_MEAN_OVERLAP, BP_FIGURE_MAX_OVERLAP, BP_FIGURE_DISTANCE, BP_FIGURE_DIFFUSION,
+    BP_FIGURE_MEAN_OVERLAP, BP_FIGURE_MAX_OVERLAP, BP_FIGURE_RMS_DISTANCE, BP_FIGURE_DIFFUSION,
     BP_FIGURE_COUNT,
 };
 // clang-format on
@@ -48,7 +48,7 @@ typedef struct tracer {
 typedef struct rule_run {
     bp_rule_result *result;
     bp_world *world;
-    bp_mark start, middle, now; // the first sample, the last sample of equilibration, and the latest sample
+    bp_sample start, middle, now; // the first sample, the last sample of equilibration, and the latest sample
     double start_energy;
 
     tracer *tracers; // sorted by id
@@ -59,10 +59,10 @@ typedef struct rule_run {
 
     // Sums over production.
     double ball_steps, samples, overlaps;
-    bp_push pressure_integral;
+    bp_pressure_integral pressure_integral;
 
-    double block_seconds, block_ball_steps; // of the block that is being timed
-    double block_costs[BP_MAX_SAMPLES];     // nanoseconds per ball and step, for each finished block
+    double block_seconds, block_ball_steps;   // of the block that is being timed
+    double block_costs[BP_MEDIAN_MAX_VALUES]; // nanoseconds per ball and step, for each finished block
 } rule_run;
 
 // The state of all rules. Between turns, all have taken the same number of steps.
@@ -173,10 +173,10 @@ static void update_tracers(rule_run *run, uint64_t step)
 static bp_status step_rule(rule_run *run, uint64_t steps, bool timed)
 {
     double balls = (double)bp_world_count(run->world);
-    bp_stopwatch start = bp_stopwatch_start();
+    bp_clocks start = bp_clocks_now();
     bp_status status = bp_world_step(run->world, steps);
-    bp_stopwatch elapsed = bp_stopwatch_read(start);
-    bp_work work = bp_inspect_work(run->world);
+    bp_clocks elapsed = bp_clocks_since(start);
+    bp_work_stats work = bp_inspect_work(run->world);
     if (timed) {
         run->block_seconds += work.threads == 1 && work.device_bytes == 0 ? elapsed.processor : elapsed.wall;
         run->block_ball_steps += balls * (double)steps;
@@ -248,7 +248,7 @@ static double gas_area(const bp_rule_result *result, const bp_world *world)
 {
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
-    return result->census.obstructed ? NAN : width * height;
+    return result->census.has_obstacles ? NAN : width * height;
 }
 
 // Fills in what theory predicts for a world at its start. Each group of predictions needs more conditions than the one
@@ -258,7 +258,7 @@ static void predict(bp_rule_result *result, const bp_world *world)
     const bp_census *census = &result->census;
     double gravity_x, gravity_y, *expected = result->expected.values;
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
-    result->expected = bp_figures_unknown();
+    result->expected = bp_figures_all_nan();
     expected[BP_FIGURE_MOMENTUM_ERROR] = expected[BP_FIGURE_ANGULAR_ERROR] = 0;
     expected[BP_FIGURE_MEAN_OVERLAP] = expected[BP_FIGURE_MAX_OVERLAP] = 0;
 
@@ -266,7 +266,7 @@ static void predict(bp_rule_result *result, const bp_world *world)
         return;
     expected[BP_FIGURE_ENERGY_DRIFT] = 0;
 
-    if (gravity_x != 0 || gravity_y != 0 || census->obstructed) // obstacles may keep parts of the gas apart
+    if (gravity_x != 0 || gravity_y != 0 || census->has_obstacles) // obstacles may keep parts of the gas apart
         return;
     expected[BP_FIGURE_MAXWELL_DISTANCE] = 0;
     expected[BP_FIGURE_MOMENT_RATIO] = 2;
@@ -291,7 +291,7 @@ static bp_status start_measuring(rule_run *run)
 {
     bp_world *world = run->world;
     bp_rule_result *result = run->result;
-    run->start = run->middle = run->now = bp_mark_take(world);
+    run->start = run->middle = run->now = bp_sample_take(world);
     run->start_energy = bp_energy_total(world);
     *result = (bp_rule_result){.mode = bp_world_get_mode(world),
                                .separation = bp_world_get_separation(world),
@@ -310,9 +310,9 @@ static bp_status start_measuring(rule_run *run)
 static bp_status take_sample(rule_run *run, bool production)
 {
     bp_rule_result *result = run->result;
-    bp_mark before = run->now;
-    run->now = bp_mark_take(run->world);
-    bp_speeds speeds = bp_speeds_measure(run->world, &run->now.census);
+    bp_sample before = run->now;
+    run->now = bp_sample_take(run->world);
+    bp_speed_distribution speeds = bp_distributions_measure_speeds(run->world, &run->now.census);
     bp_species species = bp_distributions_measure_species(run->world, &run->now.census);
     double lightest_temperature = species.count ? species.temperature[0] : NAN;
     double heaviest_temperature = species.count ? species.temperature[species.count - 1] : NAN;
@@ -335,7 +335,7 @@ static bp_status take_sample(rule_run *run, bool production)
     if (status != BP_OK)
         return status;
     run->samples++;
-    run->pressure_integral = bp_mark_add_pushes(run->pressure_integral, bp_mark_push(&before, &run->now));
+    run->pressure_integral = bp_sample_add_integrals(run->pressure_integral, bp_sample_integrate(&before, &run->now));
     run->overlaps += (double)pairs;
     measured[BP_FIGURE_MEAN_OVERLAP] += pairs ? (double)pairs * mean_overlap : 0;
     measured[BP_FIGURE_MAX_OVERLAP] = fmax(measured[BP_FIGURE_MAX_OVERLAP], max_overlap);
@@ -376,12 +376,12 @@ static void finish_measuring(rule_run *run)
     measured[BP_FIGURE_TEMPERATURE] /= run->samples;
     measured[BP_FIGURE_TEMPERATURE_RATIO] =
         species->count > 1 ? species->temperature[species->count - 1] / species->temperature[0] : NAN;
-    measured[BP_FIGURE_COMPRESSIBILITY] = bp_mark_compressibility(run->pressure_integral);
+    measured[BP_FIGURE_COMPRESSIBILITY] = bp_sample_compressibility(run->pressure_integral);
     measured[BP_FIGURE_PRESSURE] = measured[BP_FIGURE_COMPRESSIBILITY] * run->pressure_integral.kinetic /
                                    (gas_area(result, run->world) * production_time);
-    measured[BP_FIGURE_COLLISION_RATE] = bp_mark_collision_rate(&run->middle, &run->now);
+    measured[BP_FIGURE_COLLISION_RATE] = bp_sample_collision_rate(&run->middle, &run->now);
     measured[BP_FIGURE_MEAN_OVERLAP] /= fmax(run->overlaps, 1);
-    measured[BP_FIGURE_DISTANCE] = sqrt(run->msd);
+    measured[BP_FIGURE_RMS_DISTANCE] = sqrt(run->msd);
     measured[BP_FIGURE_DIFFUSION] = bp_figures_ratio(run->msd - run->middle_msd, 4 * production_time); // MSD = 4 D t
 }
 
@@ -389,13 +389,13 @@ static void finish_measuring(rule_run *run)
 static void summarise_cost(const schedule *all, const rule_run *run)
 {
     bp_rule_result *result = run->result;
-    double ratios[BP_MAX_SAMPLES];
+    double ratios[BP_MEDIAN_MAX_VALUES];
     for (size_t block = 0; block < all->block_count; block++)
         ratios[block] = bp_figures_ratio(run->block_costs[block], all->runs[0].block_costs[block]);
-    result->cost = bp_samples_summarise(run->block_costs, all->block_count);
-    result->cost_ratio = bp_samples_summarise(ratios, all->count > 1 ? all->block_count : 0);
-    result->measured.values[BP_FIGURE_NS] = result->cost.median;
-    result->measured.values[BP_FIGURE_COLLISION_SPEED] =
+    result->cost = bp_median_summarise(run->block_costs, all->block_count);
+    result->cost_ratio = bp_median_summarise(ratios, all->count > 1 ? all->block_count : 0);
+    result->measured.values[BP_FIGURE_NS_PER_BALL_STEP] = result->cost.median;
+    result->measured.values[BP_FIGURE_COLLISIONS_PER_SECOND] =
         bp_figures_ratio((double)result->production_collisions, 1e-9 * result->cost.median * run->ball_steps);
 }
 

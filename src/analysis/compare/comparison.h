@@ -7,8 +7,8 @@
 #ifndef BP_ANALYSIS_COMPARE_COMPARISON_H
 #define BP_ANALYSIS_COMPARE_COMPARISON_H
 
-#include "analysis/samples.h"
-#include "analysis/speeds.h"
+#include "analysis/distributions.h"
+#include "analysis/median.h"
 #include "report/figures.h"
 
 enum { BP_MAX_RULES = 4, BP_MAX_STARTS = 2, BP_RULE_NAME_SIZE = 32, BP_COMPARISON_SAMPLES = 65 };
@@ -35,10 +35,10 @@ typedef struct bp_rule_result {
     bp_census census;   // taken at the start
     bp_species species; // the species of the start, with their mean temperatures during production
     uint64_t steps, collisions, production_collisions, state_hash;
-    bp_figures measured, expected;  // `expected` is from theory; a value that is undefined or unknown is NaN
-    bp_samples cost;                // nanoseconds per ball and step, over the timed blocks of steps
-    bp_samples cost_ratio;          // each block's cost divided by the first rule's cost in the same block
-    double density[BP_SPEEDS_BINS]; // the mean distribution of the reduced speeds during production
+    bp_figure_set measured, expected; // `expected` is from theory; a value that is undefined or unknown is NaN
+    bp_median_stats cost;             // nanoseconds per ball and step, over the timed blocks of steps
+    bp_median_stats cost_ratio;       // each block's cost divided by the first rule's cost in the same block
+    double density[BP_SPEEDS_BINS];   // the mean distribution of the reduced speeds during production
     size_t sample_count;
     double history[BP_OBSERVABLE_COUNT][BP_COMPARISON_SAMPLES];
 } bp_rule_result;

@@ -151,7 +151,7 @@ static bool positive_for_all_rules(const bp_comparison *comparison, bp_figure_id
 
 static void append_cost_ratio(char *text, const bp_comparison *comparison, size_t rule)
 {
-    const bp_samples *ratio = &comparison->results[rule].cost_ratio;
+    const bp_median_stats *ratio = &comparison->results[rule].cost_ratio;
     if (ratio->count == 0)
         append(text, "%.2f times (timed apart, for lack of memory, so only roughly)",
                comparison->results[rule].cost.median / comparison->results[0].cost.median);
@@ -166,8 +166,8 @@ static void append_costs(char *text, const bp_comparison *comparison)
     for (size_t rule = 0; rule < comparison->count; rule++) {
         const bp_rule_result *result = &comparison->results[rule];
         char cost[32], throughput[32];
-        bp_scale_format(cost, sizeof cost, result->measured.values[BP_FIGURE_NS], 3);
-        bp_scale_format(throughput, sizeof throughput, result->measured.values[BP_FIGURE_COLLISION_SPEED], 3);
+        bp_scale_format(cost, sizeof cost, result->measured.values[BP_FIGURE_NS_PER_BALL_STEP], 3);
+        bp_scale_format(throughput, sizeof throughput, result->measured.values[BP_FIGURE_COLLISIONS_PER_SECOND], 3);
         append(text, "%s%s costs ", rule ? "; " : "", comparison->names[rule]);
         if (rule == 0) {
             append(text, "%s ns per ball-step", cost);
@@ -185,8 +185,8 @@ static void append_diffusion(char *text, const bp_comparison *comparison)
     append(text, "Balls spread");
     for (size_t rule = 1; rule < comparison->count; rule++)
         append(text, "%s %.2f times as far under %s", rule > 1 ? "," : "",
-               comparison->results[rule].measured.values[BP_FIGURE_DISTANCE] /
-                   comparison->results[0].measured.values[BP_FIGURE_DISTANCE],
+               comparison->results[rule].measured.values[BP_FIGURE_RMS_DISTANCE] /
+                   comparison->results[0].measured.values[BP_FIGURE_RMS_DISTANCE],
                comparison->names[rule]);
     append(text, " as under %s.", comparison->names[0]);
 }
@@ -217,10 +217,10 @@ bp_findings bp_findings_of_start(const bp_comparison *comparison)
     const bp_rule_result *first = comparison->results;
     for (size_t rule = 0; rule < comparison->count; rule++)
         append_rule(findings.texts[findings.count++], comparison->names[rule], &comparison->results[rule]);
-    if (positive_for_all_rules(comparison, BP_FIGURE_NS))
+    if (positive_for_all_rules(comparison, BP_FIGURE_NS_PER_BALL_STEP))
         append_costs(findings.texts[findings.count++], comparison);
     if (first->collisions > 0 && (double)first->census.balls >= MIN_BALLS &&
-        positive_for_all_rules(comparison, BP_FIGURE_DISTANCE))
+        positive_for_all_rules(comparison, BP_FIGURE_RMS_DISTANCE))
         append_diffusion(findings.texts[findings.count++], comparison);
     if (caveat(first))
         append(findings.texts[findings.count++], "%s", caveat(first));
@@ -262,7 +262,7 @@ static void summarise_laws(const bp_comparison *comparisons, size_t count, char 
 static void summarise_costs(const bp_comparison *comparisons, size_t count, char *text)
 {
     for (const bp_comparison *start = comparisons; start < comparisons + count; start++) {
-        if (!positive_for_all_rules(start, BP_FIGURE_NS))
+        if (!positive_for_all_rules(start, BP_FIGURE_NS_PER_BALL_STEP))
             continue;
         append(text, "%s", *text ? "; " : "");
         if (count > 1)

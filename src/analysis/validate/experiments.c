@@ -3,9 +3,9 @@
 // experiment also ends under a rule that makes no collisions.
 #include "analysis/validate/experiments.h"
 
+#include "analysis/distributions.h"
 #include "analysis/energy.h"
-#include "analysis/mark.h"
-#include "analysis/speeds.h"
+#include "analysis/sample.h"
 #include "analysis/theory.h"
 #include "engine/inspect.h"
 #include "scene/builtin/builtin.h"
@@ -97,12 +97,12 @@ bp_status bp_experiments_pressure(bp_experiment_state *experiment)
     if (status != BP_OK)
         return bp_experiments_finish_world(experiment, world, status);
     bp_average compressibility = {0}, rate = {0};
-    bp_mark first = bp_mark_take(world), before = first;
+    bp_sample first = bp_sample_take(world), before = first;
     for (int block = 0; block < BP_EXPERIMENT_BLOCKS && status == BP_OK; block++) {
         status = bp_world_step(world, block_steps);
-        bp_mark after = bp_mark_take(world);
-        bp_experiments_accumulate(&compressibility, bp_mark_compressibility(bp_mark_push(&before, &after)));
-        bp_experiments_accumulate(&rate, bp_mark_collision_rate(&before, &after));
+        bp_sample after = bp_sample_take(world);
+        bp_experiments_accumulate(&compressibility, bp_sample_compressibility(bp_sample_integrate(&before, &after)));
+        bp_experiments_accumulate(&rate, bp_sample_collision_rate(&before, &after));
         before = after;
     }
     bp_experiments_record_average(experiment, "Z", compressibility, bp_census_expected_compressibility(&first.census),
@@ -167,7 +167,7 @@ bp_status bp_experiments_maxwell(bp_experiment_state *experiment)
     for (int block = 0; block < BP_EXPERIMENT_BLOCKS && status == BP_OK; block++) {
         status = bp_world_step(world, block_steps);
         bp_census census = bp_census_take(world, 0);
-        bp_speeds speeds = bp_speeds_measure(world, &census);
+        bp_speed_distribution speeds = bp_distributions_measure_speeds(world, &census);
         bp_experiments_accumulate(&ratio, speeds.moment_ratio);
         bp_experiments_accumulate(&distance, speeds.maxwell_distance);
     }
@@ -216,13 +216,13 @@ static bp_status cool(bp_world *world, double restitution, bp_average *fractions
     bp_status status = bp_world_step(world, steps_for(world, 10));
     if (status == BP_OK)
         status = bp_world_set_restitution(world, restitution);
-    bp_mark first = bp_mark_take(world);
+    bp_sample first = bp_sample_take(world);
     double collisions = 0, fraction = 1;
     size_t stage = 0;
     for (uint64_t step = 0; step < max_steps && stage < BP_MAX_MEASUREMENTS && status == BP_OK; step++) {
         status = bp_world_step(world, 1);
-        bp_mark now = bp_mark_take(world);
-        double new_collisions = bp_mark_collisions_per_ball(&first, &now), target = STAGES[stage].collisions_per_ball;
+        bp_sample now = bp_sample_take(world);
+        double new_collisions = bp_sample_collisions_per_ball(&first, &now), target = STAGES[stage].collisions_per_ball;
         double new_fraction = now.census.temperature / first.census.temperature;
         if (new_collisions >= target) {
             double change = (new_fraction - fraction) * (target - collisions) / (new_collisions - collisions);

@@ -2,9 +2,9 @@
 // bounces whose outcome is known exactly.
 #include "analysis/validate/experiments.h"
 
+#include "analysis/distributions.h"
 #include "analysis/energy.h"
-#include "analysis/mark.h"
-#include "analysis/speeds.h"
+#include "analysis/sample.h"
 #include "analysis/theory.h"
 #include "scene/builtin/arrange.h"
 
@@ -119,12 +119,12 @@ bp_status bp_wall_experiments_force(bp_experiment_state *experiment)
     bp_status status = start_channel(experiment, experiment->quick ? 512 : 4096, length, 0, &world);
     bp_average ratio = {0};
     for (int block = 0; block < BP_EXPERIMENT_BLOCKS && status == BP_OK; block++) {
-        bp_mark before = bp_mark_take(world);
+        bp_sample before = bp_sample_take(world);
         double impulse = -read_wall(world, LINE).impulse_x;
         status = run_for(world, experiment->quick ? 50 : 100);
-        bp_mark after = bp_mark_take(world);
+        bp_sample after = bp_sample_take(world);
         impulse += read_wall(world, LINE).impulse_x;
-        bp_push integral = bp_mark_push(&before, &after);
+        bp_pressure_integral integral = bp_sample_integrate(&before, &after);
         bp_experiments_accumulate(&ratio, impulse * length / (integral.kinetic + integral.collisional));
     }
     bp_experiments_record_average(experiment, "force on a line / pressure", ratio, 1, "virial theorem");
@@ -153,7 +153,7 @@ bp_status bp_wall_experiments_heat(bp_experiment_state *experiment)
         for (int sample = 0; sample < SAMPLES && status == BP_OK; sample++) {
             status = run_for(world, experiment->quick ? 2 : 3);
             bp_census census = bp_census_take(world, 0);
-            bp_speeds speeds = bp_speeds_measure(world, &census);
+            bp_speed_distribution speeds = bp_distributions_measure_speeds(world, &census);
             temperature_sum += census.temperature;
             ratio_sum += speeds.moment_ratio;
             if (sample == 0)

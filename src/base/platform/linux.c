@@ -56,7 +56,7 @@ int bp_platform_processors(void)
     return processors >= 1 ? (int)processors : 1;
 }
 
-uint64_t bp_platform_memory_share(int processes)
+uint64_t bp_platform_memory_per_process(int processes)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     bytes = fmin(bytes, bp_control_group_memory("")) / processes;

@@ -18,7 +18,7 @@ int bp_platform_processors(void)
     return processors >= 1 ? (int)processors : 1;
 }
 
-uint64_t bp_platform_memory_share(int processes)
+uint64_t bp_platform_memory_per_process(int processes)
 {
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / (uint64_t)processes;
 }

@@ -103,7 +103,7 @@ static void sync_folder(const char *path)
     }
 }
 
-bool bp_path_name_spare(char kept[BP_PATH_SIZE], const char *path)
+bool bp_path_name_unused_kept(char kept[BP_PATH_SIZE], const char *path)
 {
     struct stat info;
     for (int number = 1; bp_path_name_kept(kept, path, number); number++)
@@ -200,12 +200,12 @@ static bp_status open_stream(bp_atomic_file *output, int descriptor, const struc
     if (descriptor < 0)
         return bp_atomic_file_error(output->path, errno);
     if (output->draft[0] && old->st_mode)
-        output->unlike = !bp_platform_copy_permissions(descriptor, output->target, old);
+        output->permissions_differ = !bp_platform_copy_permissions(descriptor, output->target, old);
     output->file = fdopen(descriptor, "w");
     if (output->file)
         return BP_OK;
     bp_status status = bp_atomic_file_error(output->path, errno);
-    if (output->draft[0] && !output->precious)
+    if (output->draft[0] && !output->keep_draft)
         (void)unlink(output->draft);
     (void)close(descriptor);
     return status;
@@ -230,14 +230,14 @@ bp_status bp_atomic_file_reopen(bp_atomic_file *output, const char *path, bool d
         return bp_error_set(BP_ERROR_ARGUMENT, "cannot append to %s: it is a pipe, a device or an open stream", path);
     if (draft && !bp_path_name_draft(output->draft, output->target, 0))
         return bp_atomic_file_error(path, errno);
-    output->precious = true;
+    output->keep_draft = true;
     int descriptor = open_and_lock(draft ? output->draft : output->target);
     if (descriptor < 0 && errno == EBUSY)
         return busy_error(output);
     return descriptor < 0 && errno == ENOENT ? BP_OK : open_stream(output, descriptor, &old);
 }
 
-bp_status bp_atomic_file_set_aside(const char *path, char kept[BP_PATH_SIZE])
+bp_status bp_atomic_file_keep_drafts(const char *path, char kept[BP_PATH_SIZE])
 {
     bp_atomic_file output;
     struct stat old;
@@ -248,7 +248,7 @@ bp_status bp_atomic_file_set_aside(const char *path, char kept[BP_PATH_SIZE])
         if (descriptor < 0)
             continue;
         if (lseek(descriptor, 0, SEEK_END) != 0 &&
-            !(bp_path_name_spare(kept, output.target) && rename(output.draft, kept) == 0))
+            !(bp_path_name_unused_kept(kept, output.target) && rename(output.draft, kept) == 0))
             status = bp_atomic_file_error(output.draft, errno);
         (void)close(descriptor);
     }
@@ -273,8 +273,8 @@ bp_status bp_atomic_file_relock(bp_atomic_file *output)
 static bp_status draft_error(const bp_atomic_file *output)
 {
     bp_status status = bp_atomic_file_error(output->path, errno);
-    return output->precious ? bp_error_set(status, "%s; the result is in %s", bp_error_message(), output->draft)
-                            : status;
+    return output->keep_draft ? bp_error_set(status, "%s; the result is in %s", bp_error_message(), output->draft)
+                              : status;
 }
 
 // Overwrites the file at `path` with the contents of `source`, and syncs it.
@@ -299,14 +299,15 @@ static bp_status replace_target(bp_atomic_file *output)
 {
     if (!bp_platform_sync(fileno(output->file)))
         return draft_error(output);
-    bool may_rename = !output->unlike || access(output->target, F_OK) != 0; // the old file may have gone meanwhile
+    bool may_rename =
+        !output->permissions_differ || access(output->target, F_OK) != 0; // the old file may have gone meanwhile
     if (may_rename && rename(output->draft, output->target) == 0) {
         sync_folder(output->target);
         return BP_OK;
     }
-    output->precious = true;
+    output->keep_draft = true;
     char kept[BP_PATH_SIZE];
-    if (bp_path_name_spare(kept, output->target) && rename(output->draft, kept) == 0)
+    if (bp_path_name_unused_kept(kept, output->target) && rename(output->draft, kept) == 0)
         memcpy(output->draft, kept, sizeof kept);
     if (!copy_over(fileno(output->file), output->target))
         return draft_error(output);
@@ -332,7 +333,7 @@ bp_status bp_atomic_file_finish(bp_atomic_file *output, bp_status status)
         status = bp_atomic_file_flush(output);
     if (status == BP_OK && output->draft[0])
         status = replace_target(output);
-    if (close_output(output, status != BP_OK && !output->precious) != 0 && status == BP_OK)
+    if (close_output(output, status != BP_OK && !output->keep_draft) != 0 && status == BP_OK)
         return bp_atomic_file_error(output->path, errno);
     return status;
 }

@@ -14,7 +14,7 @@ int bp_platform_processors(void)
     return 1;
 }
 
-uint64_t bp_platform_memory_share(int processes)
+uint64_t bp_platform_memory_per_process(int processes)
 {
     (void)processes;
     return emscripten_get_heap_max();

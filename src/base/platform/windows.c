@@ -56,7 +56,7 @@ int bp_platform_processors(void)
     return processors >= 1 ? processors : 1;
 }
 
-uint64_t bp_platform_memory_share(int processes)
+uint64_t bp_platform_memory_per_process(int processes)
 {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     GlobalMemoryStatusEx(&memory);

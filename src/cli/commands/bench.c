@@ -25,7 +25,7 @@ typedef struct settings {
     bool suite, no_scaling, csv, markdown, check, render;
     uint64_t repeats;
     double budget, tolerance;
-    bp_frames_look look;
+    bp_frames_settings look;
     char steps[BP_TEXT_SIZE], warmup[BP_TEXT_SIZE];
     char columns[BP_TEXT_SIZE], report[BP_TEXT_SIZE], baseline[BP_TEXT_SIZE];
 } settings;
@@ -44,7 +44,7 @@ static const bp_option options[] = {
     {"steps", "N", "steps to time (default: about 20 million ball-substeps)", FIELD(TEXT, steps)},
     {"warmup", "N", "steps to take first (default: the scene's, or 50 substeps; more to melt a dilute gas)",
      FIELD(TEXT, warmup)},
-    {"repeats", "N", "runs of each variant", FIELD(COUNT, repeats), "5", 1, BP_MAX_SAMPLES},
+    {"repeats", "N", "runs of each variant", FIELD(COUNT, repeats), "5", 1, BP_MEDIAN_MAX_VALUES},
     {"no-scaling", NULL, "skip the one-thread runs behind speed-up and efficiency", FIELD(FLAG, no_scaling)},
     {"render", NULL, "also time frames, against one plain quad for each ball", FIELD(FLAG, render)},
     {"size", "WxH", "the pixels of those frames", FIELD(SIZE, look.size), "1280x720", 1, 16384},
@@ -167,7 +167,7 @@ static bp_status print(const session *bench)
         bp_export_print_csv(bench->plan);
         return BP_OK;
     }
-    bp_style style = bench->own.markdown ? BP_STYLE_MARKDOWN : BP_STYLE_TEXT;
+    bp_table_format style = bench->own.markdown ? BP_TABLE_MARKDOWN : BP_TABLE_TEXT;
     bp_summary_write_stamp(stdout, style, bench->plan, &bench->stamp);
     return bp_summary_write_tables(stdout, style, bench->plan, &bench->columns);
 }
@@ -204,7 +204,7 @@ static int bench_command(int argc, const char **argv)
         return bench.arguments.exit_status;
     bp_status status = bp_job_agree(prepare(&bench));
     if (status == BP_OK)
-        status = bp_source_keep(bench.arguments.scene);
+        status = bp_source_spool_pipe(bench.arguments.scene);
     if (status == BP_OK)
         status = measure(&bench);
     int exit_status = status == BP_OK ? report(&bench) : bp_command_refuse(status);

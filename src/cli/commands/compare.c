@@ -3,15 +3,15 @@
 // This file reads the options, builds one world for each rule and writes the JSON. analysis/compare/ does the rest.
 #include "analysis/compare/compare_report.h"
 #include "analysis/compare/findings.h"
+#include "app/console.h"
+#include "app/overwrite.h"
+#include "app/source.h"
+#include "app/warnings.h"
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/platform.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/overwrite.h"
 #include "cli/signals.h"
-#include "cli/source.h"
-#include "cli/warnings.h"
 #include "report/json.h"
 
 #include <string.h>
@@ -211,10 +211,10 @@ static int run_starts(compare_state *state, const bp_arguments *arguments)
 
 // ---- Output ---------------------------------------------------------------------------------------------------------
 
-static json_t *add_figures(json_t *object, const bp_figures *figures)
+static json_t *add_figures(json_t *object, const bp_figure_set *figures)
 {
     for (const bp_figure_id *id = bp_comparison_figures; *id != BP_FIGURE_COUNT; id++)
-        object = bp_json_add(object, (bp_value){*id, .number = figures->values[*id]});
+        object = bp_json_add(object, (bp_figure_value){*id, .number = figures->values[*id]});
     return object;
 }
 
@@ -232,7 +232,7 @@ static json_t *rule_to_json(const bp_rule_result *result)
                                         "temperature", bp_json_number(species->temperature[index])));
     char hash[BP_HASH_SIZE];
     bp_figures_format_hash(hash, result->state_hash);
-    const bp_samples *ratio = &result->cost_ratio;
+    const bp_median_stats *ratio = &result->cost_ratio;
     return add_figures(json_pack("{ss ss so sI ss so so s[oo]}", "mode",
                                  bp_options_word(BP_OPTION_MODE, (int)result->mode), "separation",
                                  bp_options_word(BP_OPTION_SEPARATION, (int)result->separation), "faults", faults,
@@ -319,7 +319,7 @@ static int compare(int argc, const char **argv)
         return arguments.exit_status;
     bp_status status = check_options(arguments.scene, &arguments.typed, &own);
     if (status == BP_OK)
-        status = bp_source_keep(arguments.scene);
+        status = bp_source_spool_pipe(arguments.scene);
     if (status != BP_OK)
         return bp_command_refuse(status);
 

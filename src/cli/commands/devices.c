@@ -1,12 +1,12 @@
 // ballpit devices: lists what can step a world, and says why anything cannot.
-#include "engine/devices.h"
 #include "cli/help.h"
+#include "engine/device.h"
 #include "report/json.h"
 
 enum { NAME_INDENT = 14, TEXT_SIZE = 2048 };
 
 // `fault` is NULL if it can be used. With a list, the device joins that and is not printed.
-static void put_device(json_t *list, const char *word, const bp_device_facts *facts, const char *fault)
+static void put_device(json_t *list, const char *word, const bp_device_info *facts, const char *fault)
 {
     if (list) {
         json_array_append_new(list,
@@ -27,13 +27,14 @@ static int list_devices(int argc, const char **argv)
     if (!bp_command_parse(&bp_devices_entry, argc, argv, &arguments, NULL))
         return arguments.exit_status;
     json_t *list = arguments.typed.json ? json_array() : NULL;
-    bp_device_facts host = {.memory = bp_platform_memory()};
+    bp_device_info host = {.memory = bp_platform_memory()};
     bp_platform_processor_name(host.name, sizeof host.name);
     put_device(list, "cpu", &host, NULL);
     for (size_t number = 0; number < bp_device_count(); number++) {
         char word[32];
         (void)snprintf(word, sizeof word, "opencl:%zu", number);
-        put_device(list, word, bp_devices_get(number), bp_device_check(number) == BP_OK ? NULL : bp_error_message());
+        put_device(list, word, bp_device_get_info(number),
+                   bp_device_check(number) == BP_OK ? NULL : bp_error_message());
     }
 
     const char *why_none = bp_device_count() == 0 && bp_device_check(0) != BP_OK ? bp_error_message() : NULL;

@@ -1,6 +1,6 @@
 // In a build without OpenGL, these stubs replace `ballpit view` and `ballpit render`, and say how to build them.
+#include "app/console.h"
 #include "cli/command.h"
-#include "cli/console.h"
 
 #include <stdio.h>
 

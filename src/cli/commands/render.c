@@ -1,13 +1,13 @@
 // `ballpit render`: runs a scene, or plays a trajectory, and draws it into PNG files or a video without a window. It
 // uses the viewer's worlds, view and display (viewer/display.h), but steps the worlds itself, on one thread.
+#include "app/console.h"
+#include "app/overwrite.h"
+#include "app/source.h"
+#include "app/warnings.h"
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/overwrite.h"
 #include "cli/signals.h"
-#include "cli/source.h"
-#include "cli/warnings.h"
 #include "render/headless.h"
 #include "render/picture.h"
 #include "render/video.h"
@@ -90,7 +90,7 @@ static bp_status check_timing(const own_options *own, const bp_options *typed)
                                 bp_options_table[run_options[index]].name);
     if (own->play && own->view.compare)
         return bp_error_set(BP_ERROR_ARGUMENT, "--play draws the frames of a file, and --compare is for a run");
-    if (own->play && own->view.colour == BP_SHADE_COLLISION)
+    if (own->play && own->view.colour == BP_COLOUR_COLLISION)
         return bp_error_set(
             BP_ERROR_ARGUMENT,
             "--play draws the frames of a file, which do not say when balls collided: choose another --colour");
@@ -110,12 +110,12 @@ static bp_status choose_output(rendering *self, own_options *own)
     if (!self->format)
         return choose_names(own, &self->names);
     self->names = (name_pattern){.stem = own->output};
-    if (own->frames_per_second > self->format->top_rate)
-        return bp_error_set(BP_ERROR_ARGUMENT, "--fps: a %s file has at most %g frames a second", self->format->ending,
-                            self->format->top_rate);
+    if (own->frames_per_second > self->format->max_rate)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--fps: a %s file has at most %g frames a second",
+                            self->format->extension, self->format->max_rate);
     if (own->frames_per_second == 0)
-        own->frames_per_second = own->play && own->seconds == 0 ? fmin(BP_PLAYBACK_RATE, self->format->usual_rate)
-                                                                : self->format->usual_rate;
+        own->frames_per_second = own->play && own->seconds == 0 ? fmin(BP_PLAYBACK_RATE, self->format->default_rate)
+                                                                : self->format->default_rate;
     return BP_OK;
 }
 
@@ -272,7 +272,7 @@ static bp_status render(rendering *self, const own_options *own, bool as_json)
     if (status == BP_OK)
         status = bp_display_open(&self->display);
     if (status == BP_OK)
-        status = bp_target_resize(&self->display.target, (int)own->view.size[0], (int)own->view.size[1]);
+        status = bp_framebuffer_resize(&self->display.target, (int)own->view.size[0], (int)own->view.size[1]);
     if (status == BP_OK && self->format)
         status = bp_video_open(&self->video, own->output, &self->display.target, own->frames_per_second);
     if (status == BP_OK) {
@@ -317,7 +317,7 @@ static int run(int argc, const char **argv)
         status = bp_atomic_file_check(self.first_path, 0);
     if (status == BP_OK) {
         bp_source_note_if_large(arguments.scene);
-        status = bp_source_keep(arguments.scene);
+        status = bp_source_spool_pipe(arguments.scene);
     }
     if (status == BP_OK)
         status = bp_worlds_open(&self.worlds, &self.source);

@@ -34,7 +34,7 @@ static bp_status take_steps(session *run, uint64_t steps, bool measured)
         if (measured) {
             run->results.seconds += bp_platform_seconds() - before;
             run->results.ball_steps += (double)balls;
-            bp_blocks_follow(&run->results.blocks, run->start.world);
+            bp_sample_update_blocks(&run->results.blocks, run->start.world);
             bp_outputs_record(&run->outputs);
         }
         if (options->checkpoint_every && run->done % options->checkpoint_every == 0)
@@ -56,10 +56,10 @@ static int simulate(session *run)
         status = bp_results_start(&run->results, world);
     if (status == BP_OK) {
         bp_outputs_record(&run->outputs);
-        if (run->outputs.recorder.log.type_count > BP_LOG_TYPES)
-            bp_console_warn("of the balls' types, only the lowest %d get columns in the log", BP_LOG_TYPES);
-        if (run->outputs.recorder.log.wall_count > BP_LOG_WALLS)
-            bp_console_warn("only the first %d walls get columns in the log; --json lists them all", BP_LOG_WALLS);
+        if (run->outputs.recorder.log.type_count > BP_LOG_MAX_TYPES)
+            bp_console_warn("of the balls' types, only the lowest %d get columns in the log", BP_LOG_MAX_TYPES);
+        if (run->outputs.recorder.log.wall_count > BP_LOG_MAX_WALLS)
+            bp_console_warn("only the first %d walls get columns in the log; --json lists them all", BP_LOG_MAX_WALLS);
         bp_traffic before = bp_job_traffic();
         uint64_t warmed = run->done;
         status = take_steps(run, options->steps, true);

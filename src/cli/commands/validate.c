@@ -1,10 +1,10 @@
 // The command `ballpit validate`, which checks the engine against published physics. This file reads the options and
 // prints the checks as a table or as JSON. The experiments are in analysis/validate/.
 #include "analysis/validate/validation.h"
+#include "app/console.h"
+#include "app/warnings.h"
 #include "base/platform.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/warnings.h"
 #include "report/json.h"
 
 #include <math.h>
@@ -115,7 +115,7 @@ static bp_status print_table(const bp_validation *validation, double seconds)
         bp_table_add(&table, HEADER[column]);
     for (size_t index = 0; index < validation->count; index++)
         add_row(&validation->checks[index], &table);
-    bp_status status = bp_table_finish(&table, stdout, BP_STYLE_TEXT, NULL);
+    bp_status status = bp_table_finish(&table, stdout, BP_TABLE_TEXT, NULL);
     printf("%zu of %zu checks hold (%.1f s).\n", validation->count - validation->misses, validation->count, seconds);
     return status;
 }

@@ -1,11 +1,11 @@
 // `ballpit view`: opens a scene, runs the interactive viewer (viewer/viewer.h) on it, and writes the outputs when the
 // window closes.
+#include "app/console.h"
+#include "app/overwrite.h"
+#include "app/source.h"
+#include "app/warnings.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/overwrite.h"
 #include "cli/signals.h"
-#include "cli/source.h"
-#include "cli/warnings.h"
 #include "formats/format.h"
 #include "report/json.h"
 #include "viewer/viewer.h"
@@ -122,7 +122,7 @@ static int run(int argc, const char **argv)
     bp_status status = bp_view_check_settings(&own.viewer.view, typed);
     if (status == BP_OK) {
         bp_source_note_if_large(arguments.scene);
-        status = bp_source_keep(arguments.scene);
+        status = bp_source_spool_pipe(arguments.scene);
     }
     if (status == BP_OK)
         status =

@@ -31,10 +31,10 @@ enum { CHUNK_RECORDS = 4096, PART_CHUNK_RECORDS = 1 << 15 };
 
 // A record is the ball's 32-bit words as the engine holds them, so nothing is rounded. This is their order in the
 // file, which must stay as it is even if bp_column_id changes.
-static const bp_column_id record_columns[] = {BP_COLUMN_ID_LOW, BP_COLUMN_ID_HIGH, BP_COLUMN_X,       BP_COLUMN_Y,
-                                              BP_COLUMN_VX,     BP_COLUMN_VY,      BP_COLUMN_RADIUS,  BP_COLUMN_MASS,
-                                              BP_COLUMN_COLOUR, BP_COLUMN_TYPE,    BP_COLUMN_TOUCHED, BP_COLUMN_BOUNCES,
-                                              BP_COLUMN_LAPS_X, BP_COLUMN_LAPS_Y};
+static const bp_column_id record_columns[] = {
+    BP_COLUMN_ID_LOW,  BP_COLUMN_ID_HIGH, BP_COLUMN_X,       BP_COLUMN_Y,      BP_COLUMN_VX,
+    BP_COLUMN_VY,      BP_COLUMN_RADIUS,  BP_COLUMN_MASS,    BP_COLUMN_COLOUR, BP_COLUMN_TYPE,
+    BP_COLUMN_TOUCHED, BP_COLUMN_BOUNCES, BP_COLUMN_IMAGE_X, BP_COLUMN_IMAGE_Y};
 enum { COLUMN_SIZE = 4 };
 
 _Static_assert(sizeof record_columns / sizeof *record_columns == BP_COLUMN_COUNT &&
@@ -53,7 +53,7 @@ static size_t record_size(const bp_world *world)
 bp_checkpoint_layout bp_checkpoint_layout_of(const bp_world *world)
 {
     size_t header_size = bp_sections_pack(world, NULL, OPENING_SIZE) + WORD;
-    return (bp_checkpoint_layout){VERSION, bp_world_balls(world), header_size, record_size(world)};
+    return (bp_checkpoint_layout){VERSION, bp_world_global_count(world), header_size, record_size(world)};
 }
 
 // Returns the offset of a record. The trailer is where the record after the last would be.
@@ -377,7 +377,7 @@ bp_status bp_world_save(const bp_world *world, const char *path)
 {
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
     bp_atomic_file output;
@@ -431,7 +431,7 @@ bp_status bp_checkpoint_save_bytes(const bp_world *world, uint8_t **bytes, size_
 {
     *bytes = NULL;
     *size = 0;
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
     bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);

@@ -203,12 +203,12 @@ bp_status bp_sections_unpack_world(bp_world **world, const uint8_t *bytes, size_
 static const member substep_members[] = {{STATE(control.walls_jumped), AS_UINT32, 0, 1},
                                          {STATE(control.moving), AS_UINT64, 0, BP_MAX_BALLS},
                                          {STATE(control.look_ahead_budget), AS_UINT64, 0, 0},
-                                         {STATE(control.parting_steps), AS_UINT64, 0, 0},
+                                         {STATE(control.depenetration_steps), AS_UINT64, 0, 0},
                                          {STATE(control.jam_energy), AS_DOUBLE, 0, DBL_MAX},
                                          {STATE(control.spring_depth), AS_DOUBLE, 0, 2 * BP_MAX_BOX_RADII},
                                          {STATE(control.stiffness), AS_DOUBLE, 0, DBL_MAX},
                                          {STATE(control.mass), AS_DOUBLE, 0, DBL_MAX},
-                                         {STATE(control.ease), AS_DOUBLE, 0, 1},
+                                         {STATE(control.shift_fraction), AS_DOUBLE, 0, 1},
                                          {STATE(control.energy_age), AS_UINT64, 0, 0},
                                          {0}};
 
@@ -218,7 +218,7 @@ static const member control_members[] = {{STATE(unused), AS_UINT64, 0, 0},
                                          {STATE(unused), AS_UINT64, 0, 0},
                                          {STATE(control.mass), AS_DOUBLE, 0, DBL_MAX},
                                          {STATE(control.spring_depth), AS_DOUBLE, 0, 2 * BP_MAX_BOX_RADII},
-                                         {STATE(control.ease), AS_DOUBLE, 0, 1},
+                                         {STATE(control.shift_fraction), AS_DOUBLE, 0, 1},
                                          {STATE(unused), AS_UINT64, 0, 0},
                                          {STATE(control.energy_age), AS_UINT64, 0, 0},
                                          {0}};
@@ -277,7 +277,7 @@ static const member wall_members[] = {
     {SETTING(impulse_y), AS_DOUBLE, -DBL_MAX, DBL_MAX},
     {SETTING(work), AS_DOUBLE, -DBL_MAX, DBL_MAX},
     {"a wall's epoch", offsetof(bp_stored_wall, epoch), AS_DOUBLE, 0, 1e300},
-    {"a wall's time of shaking", offsetof(bp_stored_wall, shaken), AS_DOUBLE, 0, 1e100},
+    {"a wall's time of shaking", offsetof(bp_stored_wall, shake_time), AS_DOUBLE, 0, 1e100},
     {0}};
 
 static const member line_members[] = {{COORDINATE(x1)}, {COORDINATE(y1)}, {COORDINATE(x2)}, {COORDINATE(y2)}, {0}};
@@ -334,7 +334,7 @@ static bp_status unpack_walls(bp_world **world, const uint8_t *bytes, size_t siz
         wall.first_line = set->lines.count;
         if (!side && (status = add_obstacle(*world, &wall, bytes + lines_at)) != BP_OK)
             return status;
-        wall.moving = bp_walls_is_set_to_move(&wall.settings);
+        wall.moving = bp_walls_has_motion(&wall.settings);
         set->walls.items[index] = wall;
     }
     uint64_t next_id = index < BP_SIDES_OF_BOX ? 0 : bp_checkpoint_get(bytes, WORD);

@@ -40,7 +40,7 @@ typedef struct bp_line_distances {
 static inline bool bp_clearance_is_valid(const bp_world *world, double travel)
 {
     const bp_grid *grid = &world->cpu->grid;
-    return world->walls.odometer - grid->odometer_at_sort + travel <= grid->least_max_drift;
+    return world->walls.total_travel - grid->odometer_at_sort + travel <= grid->least_max_drift;
 }
 
 // Sets or clears a ball's BP_CLEARANCE_OUTSIDE flag after the scalar rules have moved it. A long move empties the

@@ -15,7 +15,7 @@ bool bp_cpu_create(bp_world *world)
 {
     world->cpu = bp_memory_allocate(&world->memory, sizeof *world->cpu);
     if (world->cpu)
-        bp_threads_init(&world->cpu->threads, &world->clock);
+        bp_threads_init(&world->cpu->threads, &world->timer);
     return world->cpu;
 }
 
@@ -78,8 +78,8 @@ static bp_status prepare(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
     const bp_kernels *kernels = bp_kernels_for(world->simd);
-    cpu->grid.sorted &= kernels == cpu->kernels;                       // tiles depend on the number of lanes
-    cpu->grid.sorted &= !world->substep.bedding || cpu->grid.impulses; // only a sort allocates that array
+    cpu->grid.sorted &= kernels == cpu->kernels;                           // tiles depend on the number of lanes
+    cpu->grid.sorted &= !world->substep.has_springs || cpu->grid.impulses; // only a sort allocates that array
     cpu->kernels = kernels;
     cpu->threads.requested = world->threads;
     bp_threads_update_limit(&cpu->threads);
@@ -98,7 +98,7 @@ static void merge_tallies(bp_world *world)
     }
     if (bp_grid_has_failed(&cpu->grid)) {
         bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, atomic_exchange(&cpu->grid.out_of_memory, false));
-        bp_tally_count(&world->tally, BP_COUNT_TOO_DEEP, atomic_exchange(&cpu->grid.too_deep, false));
+        bp_tally_count(&world->tally, BP_COUNT_TOO_MANY_CONTACTS, atomic_exchange(&cpu->grid.too_deep, false));
     }
 }
 
@@ -109,7 +109,7 @@ static bp_status substep(bp_world *world, double flight)
     bp_schedule_substep(world, flight);
     merge_tallies(world);
     cpu->grid.springs = (uint64_t)world->tally.outcome.counts[BP_COUNT_SPRINGS];
-    bp_threads_record_contacts(&cpu->threads, world->tally.outcome.counts[BP_COUNT_FOUND], world->store.count);
+    bp_threads_record_contacts(&cpu->threads, world->tally.outcome.counts[BP_COUNT_CONTACTS], world->store.count);
     return BP_OK;
 }
 
@@ -136,7 +136,7 @@ void bp_cpu_split_sizes(bp_world *world)
 typedef struct sum_context {
     const bp_store *store;
     const bp_reduction *reduction;
-    bp_totals *totals;
+    bp_accumulator *totals;
     int threads;
     atomic_flag lock; // a spin lock on `totals`, whose sums are exact and so do not depend on the order of merging
 } sum_context;
@@ -145,17 +145,17 @@ static void sum_share(void *context, int thread)
 {
     sum_context *job = context;
     size_t count = job->store->count;
-    int64_t histogram[BP_MOST_BINS];
-    bp_totals part = bp_totals_begin(job->reduction, histogram);
-    bp_totals_add_slots(&part, job->reduction, job->store, bp_threads_equal_start(count, thread, job->threads),
-                        bp_threads_equal_start(count, thread + 1, job->threads));
+    int64_t histogram[BP_MAX_HISTOGRAM_BINS];
+    bp_accumulator part = bp_accumulator_begin(job->reduction, histogram);
+    bp_accumulator_add_slots(&part, job->reduction, job->store, bp_threads_equal_start(count, thread, job->threads),
+                             bp_threads_equal_start(count, thread + 1, job->threads));
     while (atomic_flag_test_and_set(&job->lock)) {
     }
-    bp_totals_merge(job->totals, job->reduction, &part);
+    bp_accumulator_merge(job->totals, job->reduction, &part);
     atomic_flag_clear(&job->lock);
 }
 
-static void sum(const bp_world *world, const bp_reduction *reduction, bp_totals *totals)
+static void sum(const bp_world *world, const bp_reduction *reduction, bp_accumulator *totals)
 {
     sum_context job = {&world->store, reduction, totals, thread_count(world), ATOMIC_FLAG_INIT};
     bp_threads_run_untimed(job.threads, sum_share, &job);
@@ -175,7 +175,7 @@ typedef struct bin_context {
     const bp_binning *binning;
     void *cells;
     int threads;
-    bp_bins_frame frame;
+    bp_bins_grid frame;
 } bin_context;
 
 static void bin_slots(void *context, size_t first, size_t end)
@@ -190,7 +190,7 @@ static void bin_slots(void *context, size_t first, size_t end)
 static void bin_band(void *context, int thread)
 {
     bin_context job = *(const bin_context *)context;
-    bp_bins_frame *frame = &job.frame;
+    bp_bins_grid *frame = &job.frame;
     int across = 1 - job.world->cpu->grid.row_axis;
     int64_t cells = frame->last[across];
     frame->first[across] = (int32_t)(cells * thread / job.threads);
@@ -207,16 +207,16 @@ static void bin_band(void *context, int thread)
 
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
-    bin_context job = {world, binning, cells, thread_count(world), bp_bins_frame_of(&world->box, binning)};
+    bin_context job = {world, binning, cells, thread_count(world), bp_bins_make_grid(&world->box, binning)};
     memset(cells, 0, bp_bins_bytes(binning));
     bp_threads_run_untimed(job.threads, bin_band, &job);
     return BP_OK;
 }
 
-static void describe(const bp_world *world, bp_work *work)
+static void describe(const bp_world *world, bp_work_stats *work)
 {
     const bp_cpu *cpu = world->cpu;
     bool hashed = world->broadphase == BP_BROADPHASE_AUTO ? cpu->grid.hashed : world->broadphase == BP_BROADPHASE_HASH;
@@ -241,10 +241,10 @@ bool bp_cpu_cell_size(const bp_world *world, double *width, double *height)
 
 const bp_backend bp_cpu_backend = {.prepare = prepare,
                                    .substep = substep,
-                                   .survey = survey,
-                                   .sum = sum,
-                                   .near = near,
+                                   .find_overlaps = survey,
+                                   .reduce = sum,
+                                   .visit_near = near,
                                    .bin = bin,
-                                   .forget = forget,
-                                   .displace = bp_unsorted_add,
+                                   .invalidate = forget,
+                                   .invalidate_slot = bp_unsorted_add,
                                    .describe = describe};

@@ -113,7 +113,7 @@ bool bp_grid_reserve(bp_grid *grid, bp_world *world)
             grid->coarse_radii = ensure(grid->coarse_radii, slots * sizeof(bp_word), memory, &ok);
     if (world->substep.lines.cells[0])
         grid->clearances = ensure(grid->clearances, slots * sizeof(bp_word), memory, &ok);
-    if (world->substep.bedding) { // in this order, so that other code need test only `impulses` for NULL
+    if (world->substep.has_springs) { // in this order, so that other code need test only `impulses` for NULL
         grid->has_impulse = ensure(grid->has_impulse, slots, memory, &ok);
         grid->impulses = ensure(grid->impulses, slots * sizeof(bp_impulse), memory, &ok);
     }

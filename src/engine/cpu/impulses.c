@@ -24,7 +24,7 @@ void bp_impulses_add_spring(const bp_world *world, bp_worker *worker, bp_contact
     bp_body first = bp_store_get_body(&world->store, spring.first);
     bp_body second = bp_store_get_body(&world->store, spring.second);
     bp_impulse impulses[2];
-    if (bp_spring_press(&world->substep, &first, &second, impulses, &worker->tally)) {
+    if (bp_spring_evaluate(&world->substep, &first, &second, impulses, &worker->tally)) {
         add(&world->cpu->grid, worker, spring.first, impulses[0]);
         add(&world->cpu->grid, worker, spring.second, impulses[1]);
     }

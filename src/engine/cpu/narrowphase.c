@@ -13,7 +13,7 @@ uint32_t bp_narrowphase_nearest_image(const bp_world *world, bp_contact contact)
     for (int axis = 0; axis < 2; axis++) {
         const bp_word *positions = bp_store_positions(&world->store, axis);
         periods[axis] =
-            bp_box_image(&world->box, axis, positions[contact.second].fixed - positions[contact.first].fixed);
+            bp_box_nearest_image(&world->box, axis, positions[contact.second].fixed - positions[contact.first].fixed);
     }
     return bp_grid_image(periods[0], periods[1]);
 }
@@ -31,8 +31,8 @@ static bool confirm_one(const bp_world *world, bp_worker *worker, const bp_candi
 // unclassified candidates are taken to be contacts.
 static bool check_contact_limit(bp_world *world, const bp_worker *worker)
 {
-    if ((size_t)worker->tally.outcome.counts[BP_COUNT_FOUND] + worker->candidates.count / 2 <=
-        bp_contact_limit(bp_world_balls(world)))
+    if ((size_t)worker->tally.outcome.counts[BP_COUNT_CONTACTS] + worker->candidates.count / 2 <=
+        bp_contact_limit(bp_world_global_count(world)))
         return true;
     world->cpu->grid.too_deep = true;
     return false;
@@ -56,7 +56,7 @@ static bool queue_crossing(bp_world *world, bp_worker *worker, const bp_candidat
     bp_impulse impulses[2];
     if (!confirm_one(world, worker, candidate, bodies))
         return true;
-    if (bp_spring_press(&world->substep, &bodies[0], &bodies[1], impulses, &worker->tally))
+    if (bp_spring_evaluate(&world->substep, &bodies[0], &bodies[1], impulses, &worker->tally))
         return bp_impulses_send(world, worker, contact.first, impulses[0]) &&
                bp_impulses_send(world, worker, contact.second, impulses[1]);
     worker->crossing.items[worker->crossing.count++] =

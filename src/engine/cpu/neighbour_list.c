@@ -13,7 +13,7 @@ enum { BALLS_PER_SPRING = 8 };
 bool bp_neighbour_list_is_wanted(const bp_world *world)
 {
     const bp_grid *grid = &world->cpu->grid;
-    return world->substep.bedding &&
+    return world->substep.has_springs &&
            grid->springs * BALLS_PER_SPRING * (grid->has_neighbour_list ? 2 : 1) > world->store.count;
 }
 

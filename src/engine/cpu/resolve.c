@@ -31,7 +31,7 @@ static void resolve_one(const bp_world *world, bp_worker *worker, bp_contact con
     if (!confirmed && !bp_pair_find(substep, &first, &second, &worker->tally))
         return;
     bp_impulse impulses[2];
-    if (isolated && bp_spring_press(substep, &first, &second, impulses, &worker->tally)) {
+    if (isolated && bp_spring_evaluate(substep, &first, &second, impulses, &worker->tally)) {
         bp_spring_apply(substep, &first, impulses[0], &worker->tally);
         bp_spring_apply(substep, &second, impulses[1], &worker->tally);
     } else {
@@ -84,8 +84,8 @@ static inline void add_to_batch(bp_world *world, bp_worker *worker, bp_contact c
 
 // Prefetches the balls of an impact a little later in the order, since queued impacts have long left the cache. Unless
 // this function is inlined, gcc drops the call for having no effect.
-static inline __attribute__((always_inline)) void prefetch_ahead(const bp_world *world, const bp_turn *turn,
-                                                                 const bp_turn *end)
+static inline __attribute__((always_inline)) void prefetch_ahead(const bp_world *world, const bp_queued_impact *turn,
+                                                                 const bp_queued_impact *end)
 {
     enum { AHEAD = 8 };
     bp_contact contact = end - turn > AHEAD ? turn[AHEAD].contact : turn->contact;
@@ -101,11 +101,11 @@ static bool resolve_in_order(bp_world *world, bp_worker *worker, const bp_impact
 {
     if (impacts->count == 0)
         return true;
-    if (!bp_contacts_order(&world->substep, &world->store, impacts, &worker->queue))
+    if (!bp_contacts_sort(&world->substep, &world->store, impacts, &worker->queue))
         return false;
     impact_batch batch;
     batch.count = 0;
-    for (const bp_turn *turn = worker->queue.turns.items, *end = turn + impacts->count; turn < end; turn++) {
+    for (const bp_queued_impact *turn = worker->queue.sorted.items, *end = turn + impacts->count; turn < end; turn++) {
         prefetch_ahead(world, turn, end);
         add_to_batch(world, worker, turn->contact, &batch);
     }
@@ -151,13 +151,14 @@ static uint8_t border_of(const bp_cpu *cpu, const bp_worker *worker, uint32_t ot
 static bool resolve_or_defer(bp_world *world, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
-    if (!bp_contacts_order(&world->substep, &world->store, &worker->impacts, &worker->queue))
+    if (!bp_contacts_sort(&world->substep, &world->store, &worker->impacts, &worker->queue))
         return false;
     worker->deferred_behind.count = worker->deferred_ahead.count = worker->deferred_balls.count = 0;
     worker->needs_serial = world->cpu->slab != NULL; // the ranks resolve all that is deferred
     impact_batch batch;
     batch.count = 0;
-    for (const bp_turn *turn = worker->queue.turns.items, *end = turn + worker->impacts.count; turn < end; turn++) {
+    for (const bp_queued_impact *turn = worker->queue.sorted.items, *end = turn + worker->impacts.count; turn < end;
+         turn++) {
         prefetch_ahead(world, turn, end);
         bp_contact contact = turn->contact;
         bool owns_first = bp_worker_owns(worker, grid, contact.first); // true for the worker that found the impact

@@ -132,7 +132,7 @@ static void sort(bp_world *world, bp_thread_function *first_pass, double drift_r
     if (cpu->slab)
         bp_slab_exclude_halo(world);
     grid->balls_at_sort = world->store.count;
-    grid->odometer_at_sort = world->walls.odometer;
+    grid->odometer_at_sort = world->walls.total_travel;
     grid->substeps_since_sort = 0;
     grid->sorts++;
 }
@@ -218,11 +218,11 @@ static void run_strips(bp_world *world, bp_worker *worker)
         for (uint32_t row = worker->rows[level].first, end = worker->rows[level].end; row < end && ok;) {
             for (uint32_t goal = rows[row].first + STRIP; row < end && rows[row].first < goal;)
                 row++; // stops at the first row after the strip
-            double start = bp_clock_read(&world->clock);
+            double start = bp_phase_timer_now(&world->timer);
             uint32_t flown_end = bp_range_clamp(unflown, align_up(rows[row < end ? row + 1 : row].first));
             fly_sorted(world, worker, 0, (bp_range){unflown.first, flown_end});
             unflown.first = flown_end;
-            worker->fly_seconds += bp_clock_read(&world->clock) - start;
+            worker->fly_seconds += bp_phase_timer_now(&world->timer) - start;
 
             worker->prefetch = (bp_prefetch){flying && level == 0 ? flown_end : rows[row].first, 0};
             tiles = (bp_range){tiles.end, rows[row - 1].tile_end};
@@ -230,9 +230,9 @@ static void run_strips(bp_world *world, bp_worker *worker)
             ok = bp_tiles_test(world, worker, level, tiles, add_candidates) &&
                  bp_tiles_test_cross(world, worker, cross_tiles, add_candidates);
 
-            start = bp_clock_read(&world->clock);
+            start = bp_phase_timer_now(&world->timer);
             ok = ok && bp_narrowphase_flush(world, worker, rows[row].first);
-            worker->resolve_seconds += bp_clock_read(&world->clock) - start;
+            worker->resolve_seconds += bp_phase_timer_now(&world->timer) - start;
         }
     }
     fly_sorted(world, worker, 0, unflown); // even after a failure, all balls must end at the same time
@@ -258,10 +258,10 @@ static void find_worker_contacts(void *context, int thread)
 static void find_contacts(bp_world *world)
 {
     const bp_cpu *cpu = world->cpu;
-    double *seconds = world->clock.seconds;
+    double *seconds = world->timer.seconds;
     int size = cpu->threads.size;
     bp_cpu_run(world, BP_PHASE_FIND, find_worker_contacts);
-    for (const bp_worker *worker = cpu->workers; world->clock.running && worker < cpu->workers + size; worker++) {
+    for (const bp_worker *worker = cpu->workers; world->timer.enabled && worker < cpu->workers + size; worker++) {
         seconds[BP_PHASE_FLY] += worker->fly_seconds / size;
         seconds[BP_PHASE_RESOLVE] += worker->resolve_seconds / size;
         seconds[BP_PHASE_FIND] -= (worker->fly_seconds + worker->resolve_seconds) / size;
@@ -272,7 +272,7 @@ static void find_contacts(bp_world *world)
 static bool find_across_cuts(bp_world *world, bool surveying)
 {
     bp_cpu *cpu = world->cpu;
-    if (bp_comm_total(world->comm, bp_grid_has_failed(&cpu->grid)))
+    if (bp_comm_sum_of(world->comm, bp_grid_has_failed(&cpu->grid)))
         return false;
     if (cpu->slab && !cpu->slab->find(world, surveying))
         cpu->grid.too_deep = true;
@@ -308,13 +308,13 @@ static void fly_only(void *context, int thread)
 void bp_schedule_substep(bp_world *world, double flight)
 {
     bp_grid *grid = &world->cpu->grid;
-    if (bp_world_balls(world) < 2 || !world->substep.colliding) {
+    if (bp_world_global_count(world) < 2 || !world->substep.colliding) {
         grid->sorted = false;
         bp_cpu_run(world, BP_PHASE_FLY, fly_only);
         return;
     }
     grid->flight = flight;
-    if (bp_comm_total(world->comm, needs_sort(world, flight))) { // all ranks sort if one must
+    if (bp_comm_sum_of(world->comm, needs_sort(world, flight))) { // all ranks sort if one must
         fly_and_sort(world, flight);
     } else {
         grid->substeps_since_sort++;
@@ -341,7 +341,7 @@ static void survey_worker(void *context, int thread)
 void bp_schedule_survey(bp_world *world)
 {
     bp_grid *grid = &world->cpu->grid;
-    if (bp_world_balls(world) >= 2) {
+    if (bp_world_global_count(world) >= 2) {
         sort(world, prepare, 0, false);
         if (!bp_grid_has_failed(grid))
             bp_cpu_run(world, BP_PHASE_FIND, survey_worker);

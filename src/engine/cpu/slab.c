@@ -12,7 +12,7 @@
 // Returns how near to a cut the centre of a ball must be for it to touch a ball of the next rank, in units.
 static int64_t halo_depth(const bp_world *world, float radius)
 {
-    return (int64_t)(((double)radius + world->whole.radii.largest) * world->box.scale) + world->cpu->overhang + 1;
+    return (int64_t)(((double)radius + world->global.radii.largest) * world->box.scale) + world->cpu->overhang + 1;
 }
 
 // Returns the slots of the rows of a level whose balls may be in the halo at any time before the next sort.
@@ -30,7 +30,7 @@ void bp_slab_exclude_halo(bp_world *world)
     double max_drift = 0;
     for (int level = 0; level < grid->level_count; level++)
         max_drift = fmax(max_drift, grid->levels[level].max_drift);
-    cpu->overhang = (int32_t)bp_comm_most(world->comm, max_drift);
+    cpu->overhang = (int32_t)bp_comm_maximum_of(world->comm, max_drift);
     if (grid->level_count == 0 || bp_grid_has_failed(grid))
         return;
     const bool *has_neighbour = cpu->slab->has_neighbour;

@@ -342,6 +342,6 @@ bool bp_sort_balls(bp_world *world)
         column->values = grid->coarse_at_sort;
         grid->coarse_at_sort = old;
     }
-    bp_id_index_forget(&world->index);
+    bp_id_index_invalidate(&world->index);
     return true;
 }

@@ -52,7 +52,7 @@ typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): 
     bp_impacts crossing;              // impacts whose second ball is another worker's
 
     // The resolve pass: see resolve.h.
-    bp_queue queue;
+    bp_impact_queue queue;
     bp_impacts deferred_behind;         // to the border with the previous worker
     bp_impacts deferred_ahead;          // to the border with the next worker, or to both borders
     BP_LIST(bp_contact) deferred_balls; // the worker's own balls in each deferred impact

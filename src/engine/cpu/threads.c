@@ -20,7 +20,7 @@ static const double INITIAL_CONTACTS_PER_BALL = 0.03;
 // also in seconds, which doubles each time.
 static const double SAMPLE_SECONDS = 0.02, MIN_BACKOFF = 0.25, MAX_BACKOFF = 8;
 
-void bp_threads_init(bp_threads *threads, bp_clock *clock)
+void bp_threads_init(bp_threads *threads, bp_phase_timer *clock)
 {
     *threads = (bp_threads){
         .clock = clock, .available = 1, .contacts_per_ball = INITIAL_CONTACTS_PER_BALL, .backoff = MIN_BACKOFF};
@@ -134,7 +134,7 @@ static void run_timed(void *context, int thread)
 
 void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *function, void *context)
 {
-    if (threads->size == 1 && !threads->clock->running) {
+    if (threads->size == 1 && !threads->clock->enabled) {
         function(context, 0);
         return;
     }
@@ -144,7 +144,7 @@ void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *fun
     double start = bp_platform_seconds();
     bp_threads_run_untimed(threads->size, run_timed, &pass);
     double elapsed = bp_platform_seconds() - start;
-    if (threads->clock->running)
+    if (threads->clock->enabled)
         threads->clock->seconds[phase] += elapsed;
     for (int thread = 0; thread < threads->size; thread++)
         threads->shares[thread].busy += 1e-9 * (double)pass.nanoseconds[thread];

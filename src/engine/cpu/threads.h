@@ -26,12 +26,12 @@ typedef struct bp_threads {
     double retry_at;                         // the bp_platform_seconds at which the limit is lifted
     double backoff;                          // the seconds for which the next lowering will last
 
-    bp_clock *clock;
+    bp_phase_timer *clock;
 } bp_threads;
 
 typedef void bp_thread_function(void *context, int thread);
 
-void bp_threads_init(bp_threads *threads, bp_clock *clock);
+void bp_threads_init(bp_threads *threads, bp_phase_timer *clock);
 
 // Starts to use `size` threads with equal shares. The caller owns `shares`, which has size + 1 entries.
 void bp_threads_resize(bp_threads *threads, bp_thread_share *shares, int size);

@@ -347,7 +347,7 @@ static void shape_level(const bp_world *world, bp_level *level)
 
     double max_drift = fmin((height - diameter) / 2, periodic_drift_limit(box));
     if (cpu->slab) // balls on both sides of the narrowest slab must not be able to touch
-        max_drift = fmin(max_drift, cpu->slab->narrowest / 2.0 - world->whole.radii.largest * box->scale - 1);
+        max_drift = fmin(max_drift, cpu->slab->narrowest / 2.0 - world->global.radii.largest * box->scale - 1);
     level->max_drift = (int32_t)max_drift;
 
     level->coarse_shift = 0;

@@ -2,7 +2,7 @@
 #include "engine/cpu/unsorted.h"
 
 #include "engine/cpu/narrowphase.h"
-#include "engine/rules/walls.h"
+#include "engine/rules/move.h"
 
 #include <string.h>
 
@@ -111,7 +111,7 @@ typedef struct partner_search {
 static double separation(const bp_world *world, int axis, size_t one, size_t other)
 {
     const bp_word *positions = bp_store_positions(&world->store, axis);
-    return abs(bp_box_shortest(&world->box, axis, positions[other].fixed - positions[one].fixed));
+    return abs(bp_box_minimum_image(&world->box, axis, positions[other].fixed - positions[one].fixed));
 }
 
 // Lists a ball as a partner if it is within reach. A pair of unsorted balls is listed only by the lower slot.
@@ -146,7 +146,7 @@ static void scan_slots(void *context, size_t first, size_t end)
         size_t block_end = end - first < BLOCK ? end : first + BLOCK;
         int any_near = 0;
         for (size_t slot = first; slot < block_end; slot++)
-            any_near |= abs(bp_box_shortest(&box, axis, positions[slot].fixed - centre)) <= reach;
+            any_near |= abs(bp_box_minimum_image(&box, axis, positions[slot].fixed - centre)) <= reach;
         for (size_t slot = first; any_near && slot < block_end; slot++)
             try_partner(search, (uint32_t)slot);
     }
@@ -178,7 +178,7 @@ bool bp_unsorted_list_pairs(bp_world *world, double flight)
             high[axis] = position + search.reach;
             // A ball that was put partly behind a side will be moved out, perhaps farther than any flight.
             search.abandoned |=
-                !bp_walls_is_clear(&world->box, axis, bp_walls_clearance(&world->substep, radius), position);
+                !bp_move_is_in_bounds(&world->box, axis, bp_move_wall_radius(&world->substep, radius), position);
         }
         bp_grid_visit_near(grid, world, low, high, scan_slots, &search);
     }

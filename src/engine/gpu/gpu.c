@@ -16,7 +16,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-const bp_device_facts *bp_gpu_device(size_t number)
+const bp_device_info *bp_gpu_device(size_t number)
 {
     const bp_opencl_device *device = bp_opencl_find(number);
     return device ? &device->facts : NULL;
@@ -48,7 +48,7 @@ void bp_gpu_destroy(bp_gpu *gpu)
     bp_gpu_queue_destroy(&gpu->queue);
     pthread_mutex_destroy(&gpu->lock);
     bp_memory_free(gpu->memory, gpu->staging);
-    bp_walls_discard(gpu->memory, &gpu->rollback.walls);
+    bp_walls_free_snapshot(gpu->memory, &gpu->rollback.walls);
     bp_memory_free(gpu->memory, gpu);
 }
 
@@ -64,7 +64,7 @@ static bool save_rollback(bp_world *world, bp_gpu_rollback *saved)
                                .substep_report = world->substep_report,
                                .trace = world->trace};
     memcpy(saved->audit, world->audit, sizeof saved->audit);
-    return bp_walls_remember(world, &saved->walls);
+    return bp_walls_take_snapshot(world, &saved->walls);
 }
 
 static void roll_back(bp_world *world, const bp_gpu_rollback *saved)
@@ -77,7 +77,7 @@ static void roll_back(bp_world *world, const bp_gpu_rollback *saved)
     world->substep_report = saved->substep_report;
     world->trace = saved->trace;
     world->collisions.count = 0;
-    bp_walls_turn_back(world, &saved->walls);
+    bp_walls_restore_snapshot(world, &saved->walls);
     memcpy(world->audit, saved->audit, sizeof world->audit);
 }
 
@@ -172,7 +172,7 @@ static bp_status substep(bp_world *world, double flight)
     if (world->gpu->unreported_error) // a reduction between two substeps has lost the device
         return BP_ERROR_DEVICE;
     world->gpu->store_stale = true;
-    bp_id_index_forget(&world->index);
+    bp_id_index_invalidate(&world->index);
     bool fitted = bp_gpu_substep(world, flight);
     return handle_loss(world) || !fitted ? BP_ERROR_DEVICE : BP_OK;
 }
@@ -249,11 +249,11 @@ static bool measure(const bp_world *world, bp_gpu_kernel kernel, const void *inp
     return measured;
 }
 
-static void sum(const bp_world *world, const bp_reduction *reduction, bp_totals *totals)
+static void sum(const bp_world *world, const bp_reduction *reduction, bp_accumulator *totals)
 {
     bp_gpu_totals result;
     if (!measure(world, BP_KERNEL_reduce, reduction, sizeof *reduction, &result, sizeof result)) {
-        world->host->sum(world, reduction, totals);
+        world->host->reduce(world, reduction, totals);
         return;
     }
     for (int term = 0; term < BP_TERM_SUMS; term++)
@@ -261,14 +261,14 @@ static void sum(const bp_world *world, const bp_reduction *reduction, bp_totals 
     for (int term = 0; term < BP_TERM_MAXIMA; term++)
         if (result.maxima[term])
             totals->maxima[term] = (bp_word){bp_gpu_decode_float(result.maxima[term])}.real;
-    totals->whole = (uint64_t)bp_gpu_to_int64(result.whole);
+    totals->integer_sum = (uint64_t)bp_gpu_to_int64(result.whole);
     for (int bin = 0; bin < reduction->bins; bin++)
         totals->histogram[bin] = result.histogram[bin];
 }
 
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
-    bp_gpu_bin_input input = {*binning, bp_bins_frame_of(&world->box, binning)};
+    bp_gpu_bin_input input = {*binning, bp_bins_make_grid(&world->box, binning)};
     return measure(world, BP_KERNEL_bin, &input, sizeof input, cells, bp_bins_bytes(binning))
                ? report_loss(world)
                : world->host->bin(world, binning, cells);
@@ -305,7 +305,7 @@ static void forget(bp_world *world, bp_change change)
     world->gpu->uploaded = false;
 }
 
-static void describe(const bp_world *world, bp_work *work)
+static void describe(const bp_world *world, bp_work_stats *work)
 {
     bp_gpu *gpu = world->gpu;
     pthread_mutex_lock(&gpu->lock);
@@ -321,12 +321,12 @@ static void describe(const bp_world *world, bp_work *work)
 
 const bp_backend bp_gpu_backend = {.prepare = prepare,
                                    .substep = substep,
-                                   .survey = survey,
-                                   .retire = retire,
-                                   .sum = sum,
+                                   .find_overlaps = survey,
+                                   .remove_expired = retire,
+                                   .reduce = sum,
                                    .bin = bin,
                                    .gather = gather,
                                    .fetch = fetch,
-                                   .report = report_loss,
-                                   .forget = forget,
+                                   .take_error = report_loss,
+                                   .invalidate = forget,
                                    .describe = describe};

@@ -32,11 +32,11 @@
     X(bp_gpu_contact, contacts) \
     X(bp_gpu_contact_data, contact_data) \
     X(bp_collision_event, events) \
-    X(bp_wall_hit, hits) \
+    X(bp_wall_impulse, hits) \
     X(bp_surface, surfaces)              /* this and the next three are the walls: the arrays of bp_lines */ \
     X(bp_segment, segments) \
     X(uint32_t, starts) \
-    X(bp_listing, listings) \
+    X(bp_cell_entry, entries) \
     X(uint64_t, input)                   /* the input and output of the kernels in kernels/measure.cl */ \
     X(uint32_t, output)
 // clang-format on
@@ -137,17 +137,17 @@ typedef struct bp_gpu_counters {
     uint32_t large_rounds;           // rounds up to and including the last that was worth a launch of its own
 } bp_gpu_counters;
 
-// The output of `reduce`: a bp_totals in a form that atomics can update.
+// The output of `reduce`: a bp_accumulator in a form that atomics can update.
 typedef struct bp_gpu_totals {
     bp_gpu_sum sums[BP_TERM_SUMS];
     bp_gpu_uint64 whole;
     uint32_t maxima[BP_TERM_MAXIMA]; // encoded by bp_gpu_encode_float, or 0 if no ball gave a value
-    uint32_t histogram[BP_MOST_BINS];
+    uint32_t histogram[BP_MAX_HISTOGRAM_BINS];
 } bp_gpu_totals;
 
 typedef struct bp_gpu_bin_input {
     bp_binning binning;
-    bp_bins_frame frame;
+    bp_bins_grid frame;
 } bp_gpu_bin_input;
 
 typedef struct bp_gpu_gather_input {

@@ -14,7 +14,7 @@ typedef struct bp_gpu_rollback {
     bp_radii radii;
     bp_physics physics;
     bp_history history;
-    bp_wall_state walls;
+    bp_wall_snapshot walls;
     bp_control control;
     bp_substep_report substep_report;
     double audit[BP_SUMS];

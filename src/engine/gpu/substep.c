@@ -29,11 +29,11 @@ enum {
 // Adds the time since *start to a phase, and restarts it. That needs a wait, so it is done only if timing is on.
 static void end_phase(bp_world *world, bp_phase phase, double *start)
 {
-    if (!world->clock.running)
+    if (!world->timer.enabled)
         return;
     bp_gpu_queue_finish(&world->gpu->queue);
-    double now = bp_clock_read(&world->clock);
-    world->clock.seconds[phase] += now - *start;
+    double now = bp_phase_timer_now(&world->timer);
+    world->timer.seconds[phase] += now - *start;
     *start = now;
 }
 
@@ -55,12 +55,12 @@ static bool upload_array(bp_gpu_queue *queue, bp_gpu_buffer *buffer, const void 
 static bool upload_walls(bp_gpu *gpu, const bp_wall_set *walls)
 {
     bp_gpu_queue *queue = &gpu->queue;
-    if (gpu->walls_edition != walls->edition) {
+    if (gpu->walls_edition != walls->version) {
 #define UPLOAD(name) upload_array(queue, &queue->name, walls->name.items, walls->name.count * sizeof *walls->name.items)
-        bool fitted = UPLOAD(surfaces) && UPLOAD(segments) && UPLOAD(starts) && UPLOAD(listings);
+        bool fitted = UPLOAD(surfaces) && UPLOAD(segments) && UPLOAD(starts) && UPLOAD(entries);
         if (!fitted) // no read-back will follow, and the host's arrays must not change while a write is pending
             bp_gpu_queue_finish(queue);
-        gpu->walls_edition = fitted ? walls->edition : 0;
+        gpu->walls_edition = fitted ? walls->version : 0;
         return fitted;
     }
     if (walls->movers.count) {
@@ -136,7 +136,7 @@ static void try_collisions(bp_world *world, bool sort_first, bp_gpu_counters *co
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_queue *queue = &gpu->queue;
-    double start = bp_clock_read(&world->clock);
+    double start = bp_phase_timer_now(&world->timer);
     if (sort_first) {
         bp_gpu_sort(gpu);
         bp_gpu_queue_fill(queue, &queue->counters, offsetof(bp_gpu_counters, tally.drift), sizeof(uint32_t), 0);
@@ -174,7 +174,7 @@ static bool collide(bp_world *world, bool sort_first, bp_gpu_counters *counters)
             break;
         clear_contacts(queue);
         if (counters->contacts > limit) {
-            bp_tally_count(&world->tally, BP_COUNT_TOO_DEEP, 1);
+            bp_tally_count(&world->tally, BP_COUNT_TOO_MANY_CONTACTS, 1);
             return true;
         }
         if (counters->contacts > MAX_CONTACTS) {
@@ -199,7 +199,7 @@ static void begin(bp_world *world, bool surveying)
     queue->params.substep = world->substep;
     queue->params.surveying = surveying;
     queue->params.event_capacity = (uint32_t)(queue->events.bytes / sizeof(bp_collision_event));
-    queue->params.hit_capacity = (uint32_t)(queue->hits.bytes / sizeof(bp_wall_hit));
+    queue->params.hit_capacity = (uint32_t)(queue->hits.bytes / sizeof(bp_wall_impulse));
     bp_gpu_queue_fill(queue, &queue->counters, 0, sizeof(bp_gpu_counters), 0);
 }
 
@@ -207,7 +207,7 @@ static bool fly_and_collide(bp_world *world, double flight, bp_gpu_counters *cou
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_queue *queue = &gpu->queue;
-    double start = bp_clock_read(&world->clock);
+    double start = bp_phase_timer_now(&world->timer);
     begin(world, false);
     // If a sort will follow, or nothing will be searched, the flight need not measure the drift.
     queue->params.sorted = world->substep.colliding && !bp_gpu_sort_is_due(gpu, flight);
@@ -261,21 +261,22 @@ static bool fly_and_collide_with_lists(bp_world *world, double flight, bp_gpu_co
     while (fitted && (counters->events > queue->params.event_capacity || counters->hits > queue->params.hit_capacity)) {
         restore_balls(queue);
         fitted = reserve_doubled(queue, &queue->events, counters->events * sizeof(bp_collision_event)) &&
-                 reserve_doubled(queue, &queue->hits, counters->hits * sizeof(bp_wall_hit));
+                 reserve_doubled(queue, &queue->hits, counters->hits * sizeof(bp_wall_impulse));
         *counters = (bp_gpu_counters){0};
         fitted = fitted && fly_and_collide(world, flight, counters);
     }
     if (!fitted || queue->error)
         return fitted;
     if (!BP_LIST_RESERVE(&world->memory, tally->events, counters->events + 1) ||
-        !BP_LIST_RESERVE(&world->memory, tally->hits, counters->hits + 1)) {
+        !BP_LIST_RESERVE(&world->memory, tally->wall_impulses, counters->hits + 1)) {
         bp_tally_count(tally, BP_COUNT_OUT_OF_MEMORY, 1);
         return true;
     }
     tally->events.count += read_items(queue, &queue->events, tally->events.items + tally->events.count,
                                       counters->events, sizeof(bp_collision_event));
-    tally->hits.count +=
-        read_items(queue, &queue->hits, tally->hits.items + tally->hits.count, counters->hits, sizeof(bp_wall_hit));
+    tally->wall_impulses.count +=
+        read_items(queue, &queue->hits, tally->wall_impulses.items + tally->wall_impulses.count, counters->hits,
+                   sizeof(bp_wall_impulse));
     return true;
 }
 
@@ -296,7 +297,7 @@ static void merge_tally(bp_world *world, const bp_gpu_tally *part)
 bool bp_gpu_substep(bp_world *world, double flight)
 {
     bp_gpu_counters counters = {0};
-    bool with_lists = world->substep.recording || world->substep.booking;
+    bool with_lists = world->substep.recording || world->substep.keeps_wall_totals;
     bool fitted = upload_walls(world->gpu, &world->walls) &&
                   (with_lists ? fly_and_collide_with_lists : fly_and_collide)(world, flight, &counters);
     merge_tally(world, &counters.tally);

@@ -41,18 +41,19 @@ static bp_status check_grid(double x, double y, double width, double height, siz
                             BP_MAX_SIDE, width, height, x, y);
     if (columns == 0 || rows == 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "a field needs at least one column and one row");
-    if (columns > BP_MAX_CELLS / rows)
+    if (columns > BP_MAX_FIELD_CELLS / rows)
         return bp_error_set(BP_ERROR_LIMIT, "a field of %zu by %zu is past the limit of %d cells", columns, rows,
-                            BP_MAX_CELLS);
+                            BP_MAX_FIELD_CELLS);
     return BP_OK;
 }
 
 // Measures the bounds afresh instead of using cached ones, so that equal states give equal fields whatever their past.
 static void choose_scales(const bp_world *world, bp_binning *binning)
 {
-    bp_reduced all = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_MASSES, .mass_up_to = INFINITY}, NULL);
-    bp_reduced fastest = bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_SPEED}, NULL);
-    bp_field_set_scales(binning, bp_world_balls(world), fmax(all.maxima[BP_SUBSET_LARGEST], 0),
+    bp_reduction_result all =
+        bp_reduce(world, (bp_reduction){.kind = BP_REDUCE_MASS_SUBSET, .mass_up_to = INFINITY}, NULL);
+    bp_reduction_result fastest = bp_reduce(world, (bp_reduction){.kind = BP_REDUCE_TOP_SPEED}, NULL);
+    bp_field_set_scales(binning, bp_world_global_count(world), fmax(all.maxima[BP_SUBSET_LARGEST], 0),
                         fmax(all.maxima[BP_SUBSET_HEAVIEST], 0), sqrt(fmax(fastest.maxima[0], 0)));
 }
 
@@ -65,11 +66,11 @@ bp_status bp_world_measure_field(bp_world *world, double x, double y, double wid
     if (status != BP_OK)
         return status;
     bp_binning binning = {.corner = {x - world->box.corner[0], y - world->box.corner[1]},
-                          .cell = {width / (double)columns, height / (double)rows},
+                          .cell_size = {width / (double)columns, height / (double)rows},
                           .cells = {(int32_t)columns, (int32_t)rows},
                           .radius_limit = INFINITY};
     int64_t *sums = malloc(bp_bins_bytes(&binning));
-    if (bp_comm_most(world->comm, !sums) > 0 || !sums) { // if one rank fails, all do
+    if (bp_comm_maximum_of(world->comm, !sums) > 0 || !sums) { // if one rank fails, all do
         free(sums);
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu by %zu", columns, rows);
     }

@@ -11,18 +11,18 @@
 // A ball is selected if it passes every test. Lengths are the caller's, not position units.
 typedef struct bp_gather_filter {
     // The ball's bounding square must touch this rectangle: a centre, measured from the box's corner, and half sizes.
-    double centre[2], reach[2];
+    double centre[2], half_size[2];
     uint64_t id; // the id that it must have, or BP_ANY_ID
-    float least_radius;
+    float min_radius;
     uint32_t stride; // above 1, only the middle slot of each run of this many is tested
 } bp_gather_filter;
 
 static inline bool bp_gather_accepts(const bp_box *box, const bp_gather_filter *filter, const bp_body *body)
 {
-    bool accepted = body->radius >= filter->least_radius && (filter->id == BP_ANY_ID || filter->id == body->id);
+    bool accepted = body->radius >= filter->min_radius && (filter->id == BP_ANY_ID || filter->id == body->id);
     for (int axis = 0; axis < 2 && accepted; axis++) {
         double distance = fabs(bp_box_wrap_stored(box, axis, body->position[axis]) * box->unit - filter->centre[axis]);
-        double limit = filter->reach[axis] + body->radius;
+        double limit = filter->half_size[axis] + body->radius;
         accepted = distance <= limit || (box->period[axis] && fabs(distance - box->side[axis]) <= limit);
     }
     return accepted;

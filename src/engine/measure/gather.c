@@ -37,14 +37,14 @@ bp_status bp_gather(bp_world *world, bp_gather_filter filter, bp_coloured_body *
 {
     if (world->backend->gather)
         return world->backend->gather(world, &filter, balls, capacity, found);
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
     double low[2];
     double high[2];
     for (int axis = 0; axis < 2; axis++) {
-        low[axis] = (filter.centre[axis] - filter.reach[axis]) * world->box.scale;
-        high[axis] = (filter.centre[axis] + filter.reach[axis]) * world->box.scale;
+        low[axis] = (filter.centre[axis] - filter.half_size[axis]) * world->box.scale;
+        high[axis] = (filter.centre[axis] + filter.half_size[axis]) * world->box.scale;
     }
     gather_job job = {world, filter, balls, capacity, 0};
     bp_balls_visit_near(world, low, high, gather_slots, &job);
@@ -56,7 +56,7 @@ bp_status bp_gather_by_id(bp_world *world, const uint64_t *ids, size_t count, bo
 {
     if (!world || (count && (!ids || !balls)))
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
-    bp_status status = bp_balls_open(world);
+    bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
     if (!bp_id_index_prepare(&world->index, &world->store, count, 0))

@@ -6,7 +6,7 @@
 #include "engine/measure/filter.h"
 
 // The filter that accepts every ball.
-#define BP_GATHER_ALL ((bp_gather_filter){.reach = {INFINITY, INFINITY}, .id = BP_ANY_ID})
+#define BP_GATHER_ALL ((bp_gather_filter){.half_size = {INFINITY, INFINITY}, .id = BP_ANY_ID})
 
 // Sets *found to the number of balls that pass a filter. If that is at most `capacity`, it also copies them to `balls`,
 // in no particular order. A device sends back only those balls. The call fails only if a device does.

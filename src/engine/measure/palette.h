@@ -7,7 +7,12 @@
 
 // What the colour shows: the ball's own colour, its speed, its mass, or how recently it had a contact. The last three
 // give a fraction from 0 to 1, which the renderer looks up in a colour map.
-typedef enum bp_trait { BP_TRAIT_COLOUR, BP_TRAIT_SPEED, BP_TRAIT_MASS, BP_TRAIT_COLLISION } bp_trait;
+typedef enum bp_palette_mode {
+    BP_PALETTE_OWN_COLOUR,
+    BP_PALETTE_SPEED,
+    BP_PALETTE_MASS,
+    BP_PALETTE_COLLISION
+} bp_palette_mode;
 
 enum {
     BP_PALETTE_TYPES = 8,  // colours for types, after which they repeat
@@ -15,9 +20,9 @@ enum {
 };
 
 typedef struct bp_palette {
-    int32_t trait;    // a bp_trait
-    float zero, gain; // the offset and scale that map a value to a fraction: see bp_palette_fraction
-    uint32_t now;     // the number of the current substep, as BP_TOTAL_SUBSTEPS counts it
+    int32_t colour_by;  // a bp_palette_mode
+    float offset, gain; // the offset and scale that map a value to a fraction: see bp_palette_fraction
+    uint32_t substep;   // the number of the current substep, as BP_TOTAL_SUBSTEPS counts it
     uint32_t type_colours[BP_PALETTE_TYPES]; // 0xRRGGBB, for balls with no colour of their own
     uint32_t light[256]; // the linear brightness of each sRGB channel value, from 0 to BP_PALETTE_FULL
 } bp_palette;
@@ -31,14 +36,16 @@ static inline float bp_palette_log2(float value)
 }
 
 // Returns a ball's place on the colour map, from 0 to 1, when colouring by speed, mass or contact.
-static inline float bp_palette_fraction(bp_trait colour_by, BP_GLOBAL const bp_palette *palette, const bp_body *body)
+static inline float bp_palette_fraction(bp_palette_mode colour_by, BP_GLOBAL const bp_palette *palette,
+                                        const bp_body *body)
 {
     float x = body->velocity[0] * palette->gain;
     float y = body->velocity[1] * palette->gain;
-    float fraction = colour_by == BP_TRAIT_SPEED  ? sqrtf(x * x + y * y)
-                     : colour_by == BP_TRAIT_MASS ? (bp_palette_log2(body->mass) - palette->zero) * palette->gain
-                     : body->touched ? 1 - (float)bp_touch_idle(palette->now, body->touched) * palette->gain
-                                     : 0;
+    float fraction = colour_by == BP_PALETTE_SPEED  ? sqrtf(x * x + y * y)
+                     : colour_by == BP_PALETTE_MASS ? (bp_palette_log2(body->mass) - palette->offset) * palette->gain
+                     : body->touched
+                         ? 1 - (float)bp_touch_substeps_since(palette->substep, body->touched) * palette->gain
+                         : 0;
     fraction = fraction < 1 ? fraction : 1;
     return fraction > 0 ? fraction : 0;
 }

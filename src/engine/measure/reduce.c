@@ -6,33 +6,17 @@
 
 #include <string.h>
 
-// Copies the parameters of a caller that gives them by position to their named members.
-static void name_parameters(bp_reduction *reduction)
+bp_reduction_result bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *histogram)
 {
-    const double *given = reduction->given;
-    if (given[0] == 0 && given[1] == 0 && given[2] == 0 && given[3] == 0)
-        return;
-    reduction->lifespan = reduction->subject == BP_SUBJECT_EXPIRED ? (uint32_t)given[0] : 0;
-    reduction->type = reduction->subject == BP_SUBJECT_TYPE ? (uint32_t)given[2] : 0;
-    reduction->has_obstacles = given[0] > 0;
-    reduction->drift[0] = reduction->speed_squared = reduction->bin_start = given[0];
-    reduction->drift[1] = given[1];
-    reduction->mass_above = reduction->temperature = given[2];
-    reduction->mass_up_to = given[3];
-    reduction->bin_width = given[reduction->subject == BP_SUBJECT_TYPES ? 1 : 3];
-}
-
-bp_reduced bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *histogram)
-{
-    name_parameters(&reduction);
     reduction.box = world->box;
     memcpy(reduction.gravity, world->physics.gravity, sizeof reduction.gravity);
-    bp_totals accumulator = bp_totals_begin(&reduction, histogram);
-    world->backend->sum(world, &reduction, &accumulator);
+    bp_accumulator accumulator = bp_accumulator_begin(&reduction, histogram);
+    world->backend->reduce(world, &reduction, &accumulator);
 
-    bp_reduced result = {.whole = (uint64_t)bp_comm_total(world->comm, (int64_t)accumulator.whole)};
+    bp_reduction_result result = {.integer_sum =
+                                      (uint64_t)bp_comm_sum_of(world->comm, (int64_t)accumulator.integer_sum)};
     for (int sum = 0; sum < BP_TERM_SUMS; sum++)
-        result.sums[sum] = bp_comm_exact_total(world->comm, &accumulator.sums[sum]);
+        result.sums[sum] = bp_comm_exact_sum(world->comm, &accumulator.sums[sum]);
     for (int maximum = 0; maximum < BP_TERM_MAXIMA; maximum++)
         result.maxima[maximum] = accumulator.maxima[maximum];
     bp_comm_maximum(world->comm, result.maxima, BP_TERM_MAXIMA);
@@ -43,10 +27,10 @@ bp_reduced bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *his
 
 double bp_world_measure(const bp_world *world, bp_quantity quantity)
 {
-    static const bp_subject kinds[] = {[BP_QUANTITY_KINETIC_ENERGY] = BP_SUBJECT_KINETIC,
-                                       [BP_QUANTITY_POTENTIAL_ENERGY] = BP_SUBJECT_POTENTIAL,
-                                       [BP_QUANTITY_MOMENTUM_X] = BP_SUBJECT_MOMENTUM_X,
-                                       [BP_QUANTITY_MOMENTUM_Y] = BP_SUBJECT_MOMENTUM_Y};
+    static const bp_reduction_kind kinds[] = {[BP_QUANTITY_KINETIC_ENERGY] = BP_REDUCE_KINETIC_ENERGY,
+                                              [BP_QUANTITY_POTENTIAL_ENERGY] = BP_REDUCE_POTENTIAL_ENERGY,
+                                              [BP_QUANTITY_MOMENTUM_X] = BP_REDUCE_MOMENTUM_X,
+                                              [BP_QUANTITY_MOMENTUM_Y] = BP_REDUCE_MOMENTUM_Y};
     if (!world || (unsigned)quantity > BP_QUANTITY_VIRIAL)
         return NAN;
     if (quantity == BP_QUANTITY_TIME)
@@ -55,7 +39,7 @@ double bp_world_measure(const bp_world *world, bp_quantity quantity)
         return world->history.virial;
     if (quantity == BP_QUANTITY_POTENTIAL_ENERGY && world->physics.gravity[0] == 0 && world->physics.gravity[1] == 0)
         return 0;
-    return bp_reduce(world, (bp_reduction){.subject = (int32_t)kinds[quantity]}, NULL).sums[0];
+    return bp_reduce(world, (bp_reduction){.kind = (int32_t)kinds[quantity]}, NULL).sums[0];
 }
 
 uint64_t bp_world_total(const bp_world *world, bp_total total)
@@ -65,5 +49,5 @@ uint64_t bp_world_total(const bp_world *world, bp_total total)
 
 uint64_t bp_world_hash(const bp_world *world)
 {
-    return world ? bp_reduce(world, (bp_reduction){.subject = BP_SUBJECT_HASH}, NULL).whole : 0;
+    return world ? bp_reduce(world, (bp_reduction){.kind = BP_REDUCE_HASH}, NULL).integer_sum : 0;
 }

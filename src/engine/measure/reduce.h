@@ -6,14 +6,14 @@
 #include "ballpit.h"
 #include "engine/measure/terms.h"
 
-typedef struct bp_reduced {
+typedef struct bp_reduction_result {
     double sums[BP_TERM_SUMS];
     double maxima[BP_TERM_MAXIMA]; // minus infinity where no ball contributed
-    uint64_t whole;                // the integer sum, modulo 2^64
-} bp_reduced;
+    uint64_t integer_sum;          // the integer sum, modulo 2^64
+} bp_reduction_result;
 
 // Returns the result of a reduction. `histogram` gets reduction.bins counts, and may be NULL if that is 0. If ranks
 // share the world the call is collective, and every rank gets the result for the whole world.
-bp_reduced bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *histogram);
+bp_reduction_result bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *histogram);
 
 #endif

@@ -13,23 +13,23 @@
 #include "engine/state/energy_sums.h"
 
 // The kinds of reduction, and what each puts in its result. Names in backquotes are members of bp_reduction.
-typedef enum bp_subject {
-    BP_SUBJECT_KINETIC, // the first four give sums[0]
-    BP_SUBJECT_POTENTIAL,
-    BP_SUBJECT_MOMENTUM_X,
-    BP_SUBJECT_MOMENTUM_Y,
-    BP_SUBJECT_HASH, // integer sum: the hash of the state
+typedef enum bp_reduction_kind {
+    BP_REDUCE_KINETIC_ENERGY, // the first four give sums[0]
+    BP_REDUCE_POTENTIAL_ENERGY,
+    BP_REDUCE_MOMENTUM_X,
+    BP_REDUCE_MOMENTUM_Y,
+    BP_REDUCE_HASH, // integer sum: the hash of the state
     // Integer sum: how many balls have bounced `lifespan` times or more. Maxima: -radius and radius of the others.
-    BP_SUBJECT_EXPIRED,
+    BP_REDUCE_EXPIRED,
     // Maximum: the squared speed. Integer sum: how many balls exceed `speed_squared`.
-    BP_SUBJECT_SPEED,
-    BP_SUBJECT_MASSES, // the subset of balls with `mass_above` < mass <= `mass_up_to`
-    BP_SUBJECT_TYPE,   // the subset of balls of one `type`
-    BP_SUBJECT_TYPES,  // a histogram of types, in bins of `bin_width` from `bin_start`
-    BP_SUBJECT_SPEEDS, // a histogram of speeds: see bp_terms_speeds
-    BP_SUBJECT_ENERGY, // sums, indexed by bp_energy_sum
-    BP_SUBJECTS
-} bp_subject;
+    BP_REDUCE_TOP_SPEED,
+    BP_REDUCE_MASS_SUBSET,     // the subset of balls with `mass_above` < mass <= `mass_up_to`
+    BP_REDUCE_TYPE_SUBSET,     // the subset of balls of one `type`
+    BP_REDUCE_TYPE_HISTOGRAM,  // a histogram of types, in bins of `bin_width` from `bin_start`
+    BP_REDUCE_SPEED_HISTOGRAM, // a histogram of speeds: see bp_terms_speeds
+    BP_REDUCE_ENERGY_SUMS,     // sums, indexed by bp_energy_sum
+    BP_REDUCTION_KINDS
+} bp_reduction_kind;
 
 // The sums and the maxima of a subset, whose balls the integer sum counts. Velocities are relative to `drift`. LIGHTEST
 // and SMALLEST are negated minima, and so is NEXT_MASS, which is the lowest mass above `mass_up_to`.
@@ -37,13 +37,13 @@ enum { BP_SUBSET_MASS, BP_SUBSET_MOMENTUM_X, BP_SUBSET_MOMENTUM_Y, BP_SUBSET_ENE
 enum { BP_SUBSET_NEXT_MASS, BP_SUBSET_LIGHTEST, BP_SUBSET_HEAVIEST, BP_SUBSET_SMALLEST, BP_SUBSET_LARGEST };
 
 // The most sums, maxima and histogram bins that a reduction may have.
-enum { BP_TERM_SUMS = 6, BP_TERM_MAXIMA = 8, BP_MOST_BINS = 2048 };
+enum { BP_TERM_SUMS = 6, BP_TERM_MAXIMA = 8, BP_MAX_HISTOGRAM_BINS = 2048 };
 
 // A request for a reduction. It is copied to OpenCL devices, so all its members have fixed sizes.
 typedef struct bp_reduction {
     bp_box box; // bp_reduce fills in the box and gravity from the world
     double gravity[2];
-    int32_t subject; // a bp_subject
+    int32_t kind;    // a bp_reduction_kind
     int32_t bins;    // the size of the histogram, or 0 for none
     uint32_t stride; // above 1, only every stride-th slot is sampled, so the result does depend on the balls' order
 
@@ -55,7 +55,6 @@ typedef struct bp_reduction {
     double drift[2];    // a velocity that is subtracted from each ball's
     double temperature; // kT
     double bin_start, bin_width;
-    double given[4]; // the same parameters by position, which bp_reduce copies to the members above
 } bp_reduction;
 
 // What one ball contributes to a reduction.
@@ -63,8 +62,8 @@ typedef struct bp_terms {
     int sum_count, maximum_count; // how many entries are in use; sum_count is the same for every ball
     double sums[BP_TERM_SUMS];
     float maxima[BP_TERM_MAXIMA];
-    uint64_t whole; // the term of the integer sum
-    int32_t bin;    // the histogram bin that counts the ball; one that is out of range counts nowhere
+    uint64_t integer_sum; // the term of the integer sum
+    int32_t bin;          // the histogram bin that counts the ball; one that is out of range counts nowhere
 } bp_terms;
 
 static inline uint64_t bp_terms_pack_floats(float low, float high)
@@ -130,7 +129,7 @@ static inline bp_terms bp_terms_subset(const bp_reduction *reduction, const bp_b
                       .maxima = {heavier ? -body->mass : -INFINITY, member ? -body->mass : -INFINITY,
                                  member ? body->mass : -INFINITY, member ? -body->radius : -INFINITY,
                                  member ? body->radius : -INFINITY},
-                      .whole = member,
+                      .integer_sum = member,
                       .bin = -1};
 }
 
@@ -148,44 +147,44 @@ static inline bp_terms bp_terms_speeds(const bp_reduction *reduction, const bp_b
 
 // Returns the terms of a ball, given its body and its type. `kind` repeats the reduction's own, so that a caller can
 // pass a constant and have the switch compiled away.
-static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_subject kind, const bp_reduction *reduction,
+static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_reduction_kind kind, const bp_reduction *reduction,
                                                                   const bp_body *body, uint32_t type)
 {
     double vx = body->velocity[0];
     double vy = body->velocity[1];
     switch (kind) {
-    case BP_SUBJECT_KINETIC:
+    case BP_REDUCE_KINETIC_ENERGY:
         return bp_terms_one_sum(body->mass * (vx * vx + vy * vy) / 2);
-    case BP_SUBJECT_POTENTIAL:
+    case BP_REDUCE_POTENTIAL_ENERGY:
         return bp_terms_one_sum(bp_terms_potential(reduction, body));
-    case BP_SUBJECT_MOMENTUM_X:
+    case BP_REDUCE_MOMENTUM_X:
         return bp_terms_one_sum(body->mass * vx);
-    case BP_SUBJECT_MOMENTUM_Y:
+    case BP_REDUCE_MOMENTUM_Y:
         return bp_terms_one_sum(body->mass * vy);
-    case BP_SUBJECT_ENERGY:
+    case BP_REDUCE_ENERGY_SUMS:
         return bp_terms_energy(reduction, body);
-    case BP_SUBJECT_HASH:
-        return (bp_terms){.whole = bp_terms_hash(&reduction->box, body), .bin = -1};
-    case BP_SUBJECT_EXPIRED:
+    case BP_REDUCE_HASH:
+        return (bp_terms){.integer_sum = bp_terms_hash(&reduction->box, body), .bin = -1};
+    case BP_REDUCE_EXPIRED:
         return body->bounces >= reduction->lifespan
-                   ? (bp_terms){.whole = 1, .bin = -1}
+                   ? (bp_terms){.integer_sum = 1, .bin = -1}
                    : (bp_terms){.maximum_count = 2, .maxima = {-body->radius, body->radius}, .bin = -1};
-    case BP_SUBJECT_MASSES:
+    case BP_REDUCE_MASS_SUBSET:
         return bp_terms_subset(reduction, body,
                                (body->mass > reduction->mass_above) & (body->mass <= reduction->mass_up_to),
                                body->mass > reduction->mass_up_to);
-    case BP_SUBJECT_TYPE:
+    case BP_REDUCE_TYPE_SUBSET:
         return bp_terms_subset(reduction, body, type == reduction->type, false);
-    case BP_SUBJECT_TYPES: {
+    case BP_REDUCE_TYPE_HISTOGRAM: {
         double bin = (type - reduction->bin_start) / reduction->bin_width;
         return (bp_terms){.bin = bin >= 0 && bin < reduction->bins ? (int32_t)bin : -1};
     }
-    case BP_SUBJECT_SPEEDS:
+    case BP_REDUCE_SPEED_HISTOGRAM:
         return bp_terms_speeds(reduction, body);
-    default: // BP_SUBJECT_SPEED
+    default: // BP_REDUCE_TOP_SPEED
         return (bp_terms){.maximum_count = 1,
                           .maxima = {bp_body_speed_squared(body)},
-                          .whole = bp_body_speed_squared(body) > reduction->speed_squared,
+                          .integer_sum = bp_body_speed_squared(body) > reduction->speed_squared,
                           .bin = -1};
     }
 }

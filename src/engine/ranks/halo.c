@@ -73,21 +73,21 @@ static void test_pair(halo_search *search, int thread, int cut, const bp_halo_ba
     // Two ranks in a periodic box meet at both cuts, and a pair belongs to the cut across which it is nearest. The
     // ghosts are a period away only at the box's edge.
     int periods = cut == BP_CUT_ABOVE ? world->comm->rank == world->comm->count - 1 : -(world->comm->rank == 0);
-    if (bp_box_image(&world->box, axis, ghost->position[axis] - own->body.position[axis]) != periods)
+    if (bp_box_nearest_image(&world->box, axis, ghost->position[axis] - own->body.position[axis]) != periods)
         return;
     bp_tally *tally = cut == BP_CUT_ABOVE ? bp_slab_tally(world, thread) : NULL;
     if (!bp_pair_find(substep, &own->body, ghost, tally) || search->surveying)
         return;
 
     bp_impulse impulses[2];
-    if (bp_spring_press(substep, &own->body, ghost, impulses, tally)) {
+    if (bp_spring_evaluate(substep, &own->body, ghost, impulses, tally)) {
         if (!bp_slab_send_impulse(world, thread, own->slot, impulses[0]))
             search->out_of_memory = true;
     } else if (BP_LIST_RESERVE(&world->memory, scratch->found, 1)) {
         bp_contact_key key =
             bp_contact_key_of(substep, own->body.id, ghost->id, bp_pair_age(substep, &own->body, ghost));
         scratch->found.items[scratch->found.count++] = (bp_pending_impact){key, {own->slot, own->slot}, cut, 0};
-        if (++search->impacts > bp_contact_limit(world->whole.balls))
+        if (++search->impacts > bp_contact_limit(world->global.balls))
             search->too_deep = true;
     } else {
         search->out_of_memory = true;
@@ -128,7 +128,7 @@ static stretch sort_ghosts(halo_search *search, int thread, int cut)
             break;
         }
         scratch->ghosts.items[scratch->ghosts.count++] = (uint64_t)position << 32 | i;
-        bp_tally_raise(&part.largest_radius, ghosts[i].body.radius);
+        bp_tally_keep_maximum(&part.largest_radius, ghosts[i].body.radius);
     }
     bp_radix_sort(scratch->ghosts.items, scratch->ghosts.count);
     return part;

@@ -68,7 +68,7 @@ static size_t pack_leaving_balls(bp_world *world, size_t slot)
             break;
         bp_record record = bp_store_get(&world->store, slot);
         bp_ranks_append(world, cut, &record, sizeof record);
-        bp_balls_take_out(world, slot); // the last ball fills the slot, and is looked at next
+        bp_balls_remove_slot(world, slot); // the last ball fills the slot, and is looked at next
     }
     return slot;
 }
@@ -80,7 +80,7 @@ static void migrate(bp_world *world)
     bp_ranks *ranks = world->ranks;
     for (size_t checked = 0;;) {
         checked = pack_leaving_balls(world, checked);
-        if (!bp_comm_total(world->comm, ranks->out[BP_CUT_BELOW].count || ranks->out[BP_CUT_ABOVE].count))
+        if (!bp_comm_sum_of(world->comm, ranks->out[BP_CUT_BELOW].count || ranks->out[BP_CUT_ABOVE].count))
             break;
         bp_ranks_exchange(world);
         for (int cut = 0; cut < BP_CUTS; cut++)
@@ -102,8 +102,8 @@ static void find_bounds(bp_world *world, int32_t low[2], int32_t high[2])
     for (int axis = 0; axis < 2; axis++) {
         double extremes[2] = {-low[axis], high[axis]};
         bp_comm_maximum(world->comm, extremes, 2);
-        low[axis] = world->whole.balls ? (int32_t)-extremes[0] : 0;
-        high[axis] = world->whole.balls ? (int32_t)extremes[1] : world->box.size[axis];
+        low[axis] = world->global.balls ? (int32_t)-extremes[0] : 0;
+        high[axis] = world->global.balls ? (int32_t)extremes[1] : world->box.size[axis];
     }
 }
 
@@ -126,7 +126,7 @@ static void place_cuts(bp_world *world, int32_t low, int32_t high, int64_t min_w
     int64_t balls_so_far = 0;
     slab->narrowest = INT32_MAX;
     for (int rank = 0, bin = 0; rank < comm->count; rank++) {
-        while (bin < BINS && balls_so_far * comm->count < (int64_t)world->whole.balls * (rank + 1))
+        while (bin < BINS && balls_so_far * comm->count < (int64_t)world->global.balls * (rank + 1))
             balls_so_far += bins[bin++];
         int64_t above = low + (int64_t)bin * bin_width;
         int64_t highest = world->box.size[slab->axis] - (comm->count - 1 - rank) * min_width;
@@ -145,8 +145,8 @@ static void place_cuts(bp_world *world, int32_t low, int32_t high, int64_t min_w
 // Returns the maximum of a value over all ranks. It is found in two halves, because a double cannot hold 64 bits.
 static uint64_t maximum_over_ranks(const bp_comm *comm, uint64_t value)
 {
-    double high = bp_comm_most(comm, (double)(value >> 32));
-    double low = bp_comm_most(comm, (double)(value >> 32) == high ? (uint32_t)value : 0);
+    double high = bp_comm_maximum_of(comm, (double)(value >> 32));
+    double low = bp_comm_maximum_of(comm, (double)(value >> 32) == high ? (uint32_t)value : 0);
     return (uint64_t)high << 32 | (uint64_t)low;
 }
 
@@ -161,7 +161,7 @@ bp_status bp_build_join(bp_world *world, const bp_comm *comm)
     world->comm = comm;
     bp_ranks *ranks = world->ranks = world->ranks ? world->ranks : bp_memory_allocate(&world->memory, sizeof *ranks);
     bp_ranks_require(world, ranks);
-    bp_ranks_count(world);
+    bp_ranks_update_totals(world);
     int32_t low[2];
     int32_t high[2];
     find_bounds(world, low, high);
@@ -169,7 +169,7 @@ bp_status bp_build_join(bp_world *world, const bp_comm *comm)
     // The longer side of the occupied region is divided, which keeps the cuts short; y is preferred if they are close.
     // If the box is too short that way for the largest ball, its own longer side is divided instead.
     const bp_box *box = &world->box;
-    double diameter = ceil(2.0 * world->whole.radii.largest * box->scale) + ROUNDING;
+    double diameter = ceil(2.0 * world->global.radii.largest * box->scale) + ROUNDING;
     int axis = high[1] - low[1] >= 0.9 * (high[0] - low[0]);
     if (box->size[axis] < diameter * comm->count)
         axis = box->size[1] >= box->size[0];
@@ -179,7 +179,7 @@ bp_status bp_build_join(bp_world *world, const bp_comm *comm)
         return bp_error_set(BP_ERROR_LIMIT,
                             "a ball of radius %g is wider than a slab: %d ranks cut the box into slabs %g wide, so use "
                             "at most %.0f",
-                            world->whole.radii.largest, comm->count, mean_width * box->unit,
+                            world->global.radii.largest, comm->count, mean_width * box->unit,
                             fmax(1, floor(box->size[axis] / diameter)));
     }
     bool periodic = box->period[axis] != 0;
@@ -192,10 +192,10 @@ bp_status bp_build_join(bp_world *world, const bp_comm *comm)
     place_cuts(world, low[axis], high[axis], (int64_t)fmin(2 * diameter, mean_width)); // two, to allow for a skin
 
     // The store gets spare capacity, so that ordinary migration never reallocates it.
-    size_t share = world->whole.balls / (size_t)comm->count;
+    size_t share = world->global.balls / (size_t)comm->count;
     bp_ranks_require(world, bp_store_reserve(&world->store, share + share / 32 + 1024));
     world->history.next_id = maximum_over_ranks(comm, world->history.next_id);
-    if (bp_comm_total(comm, world->control.top_speed_squared < 0)) // if one rank must measure the top speed, all must
+    if (bp_comm_sum_of(comm, world->control.top_speed_squared < 0)) // if one rank must measure the top speed, all must
         bp_balls_changed(world, BP_CHANGED_VALUES);
     migrate(world);
     bp_balls_changed(world, BP_CHANGED_ORDER);

@@ -11,7 +11,7 @@ void bp_ranks_require(const bp_world *world, bool allocated)
     if (allocated)
         return;
     bp_store_out_of_memory("exchanging data with other ranks, while holding", world->store.count);
-    world->comm->abandon(bp_error_message());
+    world->comm->abort_all(bp_error_message());
     __builtin_unreachable();
 }
 
@@ -31,24 +31,25 @@ void bp_ranks_exchange(bp_world *world)
     const size_t out_bytes[BP_CUTS] = {out[0].count, out[1].count};
     const size_t size_bytes[BP_CUTS] = {sizeof(size_t), sizeof(size_t)};
     size_t in_bytes[BP_CUTS] = {0};
-    world->comm->trade((const void *[]){&out_bytes[0], &out_bytes[1]}, size_bytes,
-                       (void *[]){&in_bytes[0], &in_bytes[1]}, size_bytes);
+    world->comm->exchange((const void *[]){&out_bytes[0], &out_bytes[1]}, size_bytes,
+                          (void *[]){&in_bytes[0], &in_bytes[1]}, size_bytes);
     for (int cut = 0; cut < BP_CUTS; cut++) {
         bp_ranks_require(world, BP_LIST_RESET(&world->memory, in[cut], in_bytes[cut]));
         in[cut].count = in_bytes[cut];
     }
-    world->comm->trade((const void *[]){out[0].items, out[1].items}, out_bytes, (void *[]){in[0].items, in[1].items},
-                       in_bytes);
+    world->comm->exchange((const void *[]){out[0].items, out[1].items}, out_bytes, (void *[]){in[0].items, in[1].items},
+                          in_bytes);
 }
 
-void bp_ranks_count(bp_world *world)
+void bp_ranks_update_totals(bp_world *world)
 {
     world->radii = bp_balls_radii(world);
     // The smallest radius is negated, so that one maximum finds both.
     double radii[2] = {world->store.count ? -world->radii.smallest : -INFINITY, world->radii.largest};
     bp_comm_maximum(world->comm, radii, 2);
-    world->whole.balls = (size_t)bp_comm_total(world->comm, (int64_t)world->store.count);
-    world->whole.radii = (bp_radii){.smallest = world->whole.balls ? (float)-radii[0] : 0, .largest = (float)radii[1]};
+    world->global.balls = (size_t)bp_comm_sum_of(world->comm, (int64_t)world->store.count);
+    world->global.radii =
+        (bp_radii){.smallest = world->global.balls ? (float)-radii[0] : 0, .largest = (float)radii[1]};
 }
 
 // Each rank writes its values at its own offset in an array of zeros, so that the sum over all ranks holds them all.
@@ -66,11 +67,11 @@ void bp_ranks_gather(bp_world *world, bp_body *bodies)
         offset += ranks->sums.items[rank];
 
     enum { WORDS = sizeof(bp_body) / sizeof(int64_t) };
-    bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->sums, world->whole.balls * WORDS));
-    int64_t *words = memset(ranks->sums.items, 0, world->whole.balls * sizeof *bodies);
+    bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->sums, world->global.balls * WORDS));
+    int64_t *words = memset(ranks->sums.items, 0, world->global.balls * sizeof *bodies);
     memcpy(words + offset * WORDS, bodies, world->store.count * sizeof *bodies);
-    bp_comm_sum(comm, words, world->whole.balls * WORDS);
-    memcpy(bodies, words, world->whole.balls * sizeof *bodies);
+    bp_comm_sum(comm, words, world->global.balls * WORDS);
+    memcpy(bodies, words, world->global.balls * sizeof *bodies);
 }
 
 void bp_ranks_destroy(bp_world *world)

@@ -57,7 +57,7 @@ void bp_ranks_destroy(bp_world *world);
 void bp_ranks_exchange(bp_world *world);
 
 // Updates world->whole: the number of balls and the range of radii over all ranks.
-void bp_ranks_count(bp_world *world);
+void bp_ranks_update_totals(bp_world *world);
 
 // Gives every rank the bodies of all ranks, for a world of few balls. `bodies` holds this rank's on entry, and has
 // capacity for all.

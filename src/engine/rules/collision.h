@@ -14,8 +14,8 @@
 
 // The relative position of two balls.
 typedef struct bp_gap {
-    bp_vector apart; // from the first centre to the second; in a periodic box, to its nearest image
-    double reach;
+    bp_vector delta; // from the first centre to the second; in a periodic box, to its nearest image
+    double radius_sum;
     double excess; // radius_sum^2 - |delta|^2, which is positive if the balls overlap
 } bp_gap;
 
@@ -24,7 +24,7 @@ typedef struct bp_changes {
     bp_vector first, second;
 } bp_changes;
 
-static inline bp_gap bp_collision_gap_within(bp_vector delta, double radius_sum)
+static inline bp_gap bp_collision_gap_from_sum(bp_vector delta, double radius_sum)
 {
     return (bp_gap){delta, radius_sum, radius_sum * radius_sum - bp_dot(delta, delta)};
 }
@@ -32,28 +32,28 @@ static inline bp_gap bp_collision_gap_within(bp_vector delta, double radius_sum)
 // The radii are in the caller's lengths, and `scale` converts them to position units.
 static inline bp_gap bp_collision_gap(bp_vector delta, float first_radius, float second_radius, double scale)
 {
-    return bp_collision_gap_within(delta, ((double)first_radius + second_radius) * scale);
+    return bp_collision_gap_from_sum(delta, ((double)first_radius + second_radius) * scale);
 }
 
 // Returns the depth of an overlap divided by `length`. The depth R - d is computed as (R^2 - d^2) / (R + d), which does
 // not cancel in floats.
-static inline float bp_collision_depth_over(bp_gap gap, float length)
+static inline float bp_collision_relative_depth(bp_gap gap, float length)
 {
-    return (float)gap.excess / (((float)gap.reach + sqrtf((float)bp_dot(gap.apart, gap.apart))) * length);
+    return (float)gap.excess / (((float)gap.radius_sum + sqrtf((float)bp_dot(gap.delta, gap.delta))) * length);
 }
 
 // Returns the depth of an overlap divided by the smaller radius.
 static inline float bp_collision_depth(bp_gap gap, float first_radius, float second_radius, float scale)
 {
-    return bp_collision_depth_over(gap, (first_radius < second_radius ? first_radius : second_radius) * scale);
+    return bp_collision_relative_depth(gap, (first_radius < second_radius ? first_radius : second_radius) * scale);
 }
 
 // Returns how long ago an overlapping pair first touched, or NaN if it has no relative velocity. That is the positive
 // root t of |delta - relative t| = radius_sum, or of a t^2 - 2 b t - excess = 0.
-static inline double bp_collision_since(bp_gap gap, bp_vector relative)
+static inline double bp_collision_time_since_touch(bp_gap gap, bp_vector relative)
 {
     double a = bp_dot(relative, relative);
-    double b = bp_dot(gap.apart, relative);
+    double b = bp_dot(gap.delta, relative);
     return (b + sqrt(b * b + a * gap.excess)) / a;
 }
 
@@ -66,11 +66,11 @@ enum { BP_REWIND_SUBSTEPS = 8 };
 // is a hit that passes along a row of balls, and is delayed by a substep at each. So a pair that is still closing is
 // rewound by up to `max_rewind`, provided that it has moved at most radius_sum / 4 since the touch. Without that bound
 // the delays add up until balls pass through each other.
-static inline bool bp_collision_is_fresh(bp_gap gap, bp_vector relative, double elapsed, double duration,
-                                         double max_rewind)
+static inline bool bp_collision_can_rewind(bp_gap gap, bp_vector relative, double elapsed, double duration,
+                                           double max_rewind)
 {
-    bool closing = bp_dot(gap.apart, relative) < 0;
-    bool shallow = 16 * bp_dot(relative, relative) * (elapsed * elapsed) <= gap.reach * gap.reach;
+    bool closing = bp_dot(gap.delta, relative) < 0;
+    bool shallow = 16 * bp_dot(relative, relative) * (elapsed * elapsed) <= gap.radius_sum * gap.radius_sum;
     return (elapsed <= 2 * duration) | (closing & shallow & (elapsed <= max_rewind));
 }
 
@@ -104,9 +104,9 @@ static inline bp_changes bp_collision_swap(bp_vector relative)
 
 // Returns the changes of position that remove an overlap which cannot be rewound. They lie along the normal and keep
 // the centre of mass. The 2 extra position units make sure that the overlap is gone after rounding.
-static inline bp_changes bp_collision_push(bp_gap gap, bp_vector normal, double first_mass, double second_mass)
+static inline bp_changes bp_collision_push_apart(bp_gap gap, bp_vector normal, double first_mass, double second_mass)
 {
-    double depth = gap.reach - sqrt(bp_dot(gap.apart, gap.apart)) + 2;
+    double depth = gap.radius_sum - sqrt(bp_dot(gap.delta, gap.delta)) + 2;
     double factor = depth / (sqrt(bp_dot(normal, normal)) * (first_mass + second_mass));
     return (bp_changes){bp_scaled(normal, -factor * second_mass), bp_scaled(normal, factor * first_mass)};
 }

@@ -23,7 +23,7 @@ static const float RESTING_FRACTION_SQUARED = 1e-3F;
 
 // Returns whether resting balls are ignored. They are if no gravity can set them moving, and if springs, a moving wall
 // or look-ahead needs the number of moving balls.
-static bool ignores_resting_balls(const bp_control_facts *inputs)
+static bool ignores_resting_balls(const bp_control_inputs *inputs)
 {
     return gravity_of(inputs->physics) == 0 &&
            (bp_physics_has_springs(inputs->physics) || inputs->wall_speed > 0 || inputs->balls <= BP_LOOK_AHEAD_BALLS);
@@ -31,7 +31,7 @@ static bool ignores_resting_balls(const bp_control_facts *inputs)
 
 // Where a wall moves and there are no springs, the moving balls are counted even under gravity, so that the rest of the
 // world cannot hide a few balls that are being jammed (test: other_balls_do_not_hide_a_jam).
-float bp_control_resting_speed_squared(const bp_control *control, const bp_control_facts *inputs)
+float bp_control_resting_speed_squared(const bp_control *control, const bp_control_inputs *inputs)
 {
     bool counted =
         ignores_resting_balls(inputs) || (inputs->wall_speed > 0 && !bp_physics_has_springs(inputs->physics));
@@ -39,7 +39,7 @@ float bp_control_resting_speed_squared(const bp_control *control, const bp_contr
 }
 
 // Returns the number of moving balls, or of all balls if the moving ones are not counted.
-static double moving_balls(const bp_control *control, const bp_control_facts *inputs)
+static double moving_balls(const bp_control *control, const bp_control_inputs *inputs)
 {
     bool counted = bp_control_resting_speed_squared(control, inputs) >= 0;
     return counted ? bp_maths_min((double)control->moving, inputs->balls) : inputs->balls;
@@ -53,7 +53,7 @@ static const double MAX_TRAVEL_IN_RADII = 0.5;
 
 // Returns the count for the fastest ball. Its speed may grow during the step by gravity, and by twice the speed of a
 // wall that hits it. If balls do not collide and there are no obstacles, it may cross the whole box in a substep.
-static double count_for_travel(const bp_control *control, const bp_control_facts *inputs)
+static double count_for_travel(const bp_control *control, const bp_control_inputs *inputs)
 {
     const bp_physics *physics = inputs->physics;
     const bp_box *box = inputs->box;
@@ -71,7 +71,7 @@ static double count_for_travel(const bp_control *control, const bp_control_facts
 // (test: shaking_walls_and_obstacles_need_more_substeps).
 static const double SUBSTEPS_PER_SHAKE = 32;
 
-double bp_control_shake_count(const bp_control_facts *inputs)
+double bp_control_shake_count(const bp_control_inputs *inputs)
 {
     return SUBSTEPS_PER_SHAKE * inputs->physics->dt / inputs->shake_period;
 }
@@ -83,7 +83,7 @@ static const double MAX_TURN = 0.01;
 
 // Returns the count for sliding over obstacles. Gravity holds a ball on a curve of radius R only while v^2 < g R, so
 // the ball turns at the rate sqrt(g / R) at most. R is at least the ball's own radius.
-static double count_for_turning(const bp_control_facts *inputs)
+static double count_for_turning(const bp_control_inputs *inputs)
 {
     double rate = inputs->has_obstacles ? sqrt(gravity_of(inputs->physics) / inputs->smallest_radius) : 0;
     return rate * inputs->physics->dt / MAX_TURN;
@@ -105,7 +105,7 @@ static const double MAX_CROWDING_FACTOR = 128;
 // Returns the new overlap_demand. Both the number of impacts in a substep and their depth are proportional to h, so
 // their summed depth goes as h^2. If a fraction f of a step gave the depth d, the count that gives the target is
 // therefore sqrt(d / target) / f. Springs are left out, because shorter substeps would make them no shallower.
-static double next_overlap_demand(const bp_control *control, const bp_control_facts *inputs,
+static double next_overlap_demand(const bp_control *control, const bp_control_inputs *inputs,
                                   const bp_substep_choice *choice, const bp_outcome *outcome)
 {
     double depth = (double)(outcome->counts[BP_COUNT_DEPTH] - outcome->counts[BP_COUNT_SPRING_DEPTH]) / BP_DEPTH_ONE;
@@ -144,12 +144,12 @@ static const uint64_t LOOK_AHEAD_BUDGET = 16384;
 // (test: look_ahead_follows_the_balls_that_move).
 static const double OVERSHOOT = 1.0 / 256;
 
-static bool few_balls_move(const bp_control *control, const bp_control_facts *inputs)
+static bool few_balls_move(const bp_control *control, const bp_control_inputs *inputs)
 {
     return (ignores_resting_balls(inputs) ? moving_balls(control, inputs) : inputs->balls) <= BP_FEW_BALLS;
 }
 
-static bool looks_ahead(const bp_control *control, const bp_control_facts *inputs)
+static bool looks_ahead(const bp_control *control, const bp_control_inputs *inputs)
 {
     return inputs->balls > 1 && inputs->balls <= BP_LOOK_AHEAD_BALLS &&
            inputs->physics->separation == BP_SEPARATION_REWIND && control->spring_depth == 0 &&
@@ -181,19 +181,19 @@ static const double JAM_HEATING = 4;
 // balls not overpacked. The count for overlaps needs a few steps to build up (test: a_bad_start_under_gravity_parts).
 static const uint64_t DEPENETRATION_STEPS = 8;
 
-void bp_control_allow_parting(bp_control *control)
+void bp_control_allow_depenetration(bp_control *control)
 {
-    control->parting_steps = DEPENETRATION_STEPS;
+    control->depenetration_steps = DEPENETRATION_STEPS;
 }
 
 // A cheap necessary condition for a jam. The full test needs a pass over the balls.
-static bool may_be_jammed(const bp_control_facts *inputs, const bp_substep_choice *last)
+static bool may_be_jammed(const bp_control_inputs *inputs, const bp_substep_choice *last)
 {
     return inputs->wall_speed > 0 && last->overlap_count >= OVERPACKED_FACTOR;
 }
 
 // Returns whether the balls are jammed, and maintains jam_energy, which is set when they first become overpacked.
-static bool detect_jam(bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *last,
+static bool detect_jam(bp_control *control, const bp_control_inputs *inputs, const bp_substep_choice *last,
                        const double *sums)
 {
     // One small or fast ball anywhere could raise the usual count for speed, and hide a jam. So this count uses the
@@ -233,7 +233,7 @@ static const double MAX_STIFFENING = 2;
 
 // Returns the new stiffness. Springs start at least as stiff as a single substep per step allows, since that costs
 // nothing. A shorter dt does not stiffen existing springs (test: a_shorter_step_gives_a_pile_no_energy).
-static double next_stiffness(const bp_control *control, const bp_control_facts *inputs, const double *sums)
+static double next_stiffness(const bp_control *control, const bp_control_inputs *inputs, const double *sums)
 {
     double kinetic = sums[BP_ENERGY_KINETIC] / bp_maths_max(moving_balls(control, inputs), 1);
     double energy = kinetic + sums[BP_ENERGY_POTENTIAL] / inputs->balls;
@@ -266,17 +266,17 @@ void bp_control_update_shift_fraction(bp_control *control, double released, doub
 {
     double substeps = bp_maths_min(RELEASE_RADIANS * sqrt(stored / control->mass) / drop, RELEASE_SUBSTEPS);
     double fraction = stored > 0 ? bp_maths_min(substeps * released / stored, 1) : 1;
-    control->ease = bp_maths_max(fraction, SHIFT_FRACTION_DECAY * control->ease);
+    control->shift_fraction = bp_maths_max(fraction, SHIFT_FRACTION_DECAY * control->shift_fraction);
 }
 
-bool bp_control_needs_energy(const bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *last)
+bool bp_control_needs_energy(const bp_control *control, const bp_control_inputs *inputs, const bp_substep_choice *last)
 {
     bool springs = control->spring_depth > 0;
     return (springs && control->stiffness == 0) ||
            ((springs || may_be_jammed(inputs, last)) && control->energy_age >= ENERGY_INTERVAL);
 }
 
-bool bp_control_update_energy(bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *last,
+bool bp_control_update_energy(bp_control *control, const bp_control_inputs *inputs, const bp_substep_choice *last,
                               const double *sums)
 {
     control->energy_age = 0;
@@ -294,10 +294,10 @@ void bp_control_restart(bp_control *control, uint64_t moving)
         control->look_ahead_budget = 0;
     control->moving = moving;
     control->jam_energy = 0;
-    bp_control_allow_parting(control);
+    bp_control_allow_depenetration(control);
 }
 
-bp_substep_choice bp_control_next(const bp_control *control, const bp_control_facts *inputs,
+bp_substep_choice bp_control_next(const bp_control *control, const bp_control_inputs *inputs,
                                   const bp_step_progress *step)
 {
     const bp_physics *physics = inputs->physics;
@@ -317,7 +317,7 @@ bp_substep_choice bp_control_next(const bp_control *control, const bp_control_fa
                          bp_maths_min(MAX_CROWDING_FACTOR * count, BP_MAX_SUBSTEPS));
         choice.cause = ceil(crowding_count) > ceil(count) ? BP_SUBSTEPS_CROWDING : BP_SUBSTEPS_SPEED;
         choice.overpacked = choice.overlap_count >= OVERPACKED_FACTOR * count;
-        choice.depenetrating = choice.overpacked && control->parting_steps;
+        choice.depenetrating = choice.overpacked && control->depenetration_steps;
         choice.looking_ahead = looks_ahead(control, inputs);
         count = bp_maths_max(count, crowding_count);
     }
@@ -333,12 +333,12 @@ static const double WARNING_DEPTH = 0.25;
 
 // Returns the bp_warning bits of one substep. A fixed count is too coarse once the fastest ball travels twice as far as
 // the controller would allow, which is where collisions begin to be missed. In mode none there is no such margin.
-static uint32_t warnings_of(const bp_control_facts *inputs, const bp_substep_choice *choice, const bp_outcome *outcome,
+static uint32_t warnings_of(const bp_control_inputs *inputs, const bp_substep_choice *choice, const bp_outcome *outcome,
                             bool ends_step)
 {
     const bp_physics *physics = inputs->physics;
-    double flight_in_radii =
-        sqrt((double)outcome->maxima[BP_MAXIMUM_FLOWN]) * physics->dt * choice->planned / inputs->smallest_radius;
+    double flight_in_radii = sqrt((double)outcome->maxima[BP_MAXIMUM_FLIGHT_SPEED_SQUARED]) * physics->dt *
+                             choice->planned / inputs->smallest_radius;
     bool deep = ends_step && outcome->maxima[BP_MAXIMUM_DEPTH] > WARNING_DEPTH + BP_REWIND_SUBSTEPS * flight_in_radii;
     bool coarse =
         physics->substeps && choice->speed_count > (physics->mode == BP_MODE_NONE ? 1 : 2) * physics->substeps;
@@ -346,7 +346,7 @@ static uint32_t warnings_of(const bp_control_facts *inputs, const bp_substep_cho
            (outcome->counts[BP_COUNT_CRUSHED] ? BP_WARNING_CRUSHED : 0U);
 }
 
-void bp_control_update(bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *choice,
+void bp_control_update(bp_control *control, const bp_control_inputs *inputs, const bp_substep_choice *choice,
                        const bp_outcome *outcome, bp_step_progress *step)
 {
     step->left -= choice->fraction;
@@ -361,11 +361,12 @@ void bp_control_update(bp_control *control, const bp_control_facts *inputs, cons
     else if (control->look_ahead_budget > 0)
         control->look_ahead_budget = ignores_resting_balls(inputs) ? control->look_ahead_budget - 1 : 0;
     control->moving = counted ? (uint64_t)outcome->counts[BP_COUNT_MOVING] : (uint64_t)inputs->balls;
-    control->top_speed_squared = fmaxf(outcome->maxima[BP_MAXIMUM_FLOWN], outcome->maxima[BP_MAXIMUM_RESOLVED]);
+    control->top_speed_squared =
+        fmaxf(outcome->maxima[BP_MAXIMUM_FLIGHT_SPEED_SQUARED], outcome->maxima[BP_MAXIMUM_CONTACT_SPEED_SQUARED]);
     control->walls_jumped = 0;
     control->overlap_demand = inputs->physics->substeps ? 0 : next_overlap_demand(control, inputs, choice, outcome);
     if (step->left == 0) {
-        control->parting_steps -= control->parting_steps && !choice->overpacked;
+        control->depenetration_steps -= control->depenetration_steps && !choice->overpacked;
         control->jam_energy = may_be_jammed(inputs, choice) ? control->jam_energy : 0;
     }
     control->spring_depth = outcome->maxima[BP_MAXIMUM_SPRING_DEPTH];

@@ -10,8 +10,8 @@
 #ifndef BP_ENGINE_RULES_CONTROL_H
 #define BP_ENGINE_RULES_CONTROL_H
 
-#include "engine/rules/effects.h"
 #include "engine/rules/physics.h"
+#include "engine/rules/tally_interface.h"
 #include "engine/state/box.h"
 #include "engine/state/substep_report.h"
 
@@ -26,21 +26,21 @@ typedef struct bp_control {
     // The square of the highest speed in the last substep, which no ball now exceeds. It is negative from when the
     // caller changes the balls until the next step measures it.
     float top_speed_squared;
-    uint32_t walls_jumped;      // 1 if an obstacle may have been put on a ball since the last substep
-    uint64_t moving;            // the number of balls that do not count as resting
-    uint64_t look_ahead_budget; // the substeps of look-ahead that are left once many balls move
-    double overlap_demand;      // the running mean of the square of the count for overlaps
-    uint64_t parting_steps;     // the steps that are left of the period after a bad start: see DEPENETRATION_STEPS
-    double jam_energy;          // the kinetic energy above which overpacked balls are jammed; 0 until it is set
-    double spring_depth;        // of the last substep's deepest spring, over its smaller ball's radius; or 0
-    double stiffness;           // of the springs, per unit of mass, in 1 / time^2; 0 while there are none
-    double mass;                // of all balls together
-    double ease;                // the fraction of a spring's force that changes position but not velocity
-    uint64_t energy_age;        // substeps since bp_control_update_energy
+    uint32_t walls_jumped;        // 1 if an obstacle may have been put on a ball since the last substep
+    uint64_t moving;              // the number of balls that do not count as resting
+    uint64_t look_ahead_budget;   // the substeps of look-ahead that are left once many balls move
+    double overlap_demand;        // the running mean of the square of the count for overlaps
+    uint64_t depenetration_steps; // the steps that are left of the period after a bad start: see DEPENETRATION_STEPS
+    double jam_energy;            // the kinetic energy above which overpacked balls are jammed; 0 until it is set
+    double spring_depth;          // of the last substep's deepest spring, over its smaller ball's radius; or 0
+    double stiffness;             // of the springs, per unit of mass, in 1 / time^2; 0 while there are none
+    double mass;                  // of all balls together
+    double shift_fraction;        // the fraction of a spring's force that changes position but not velocity
+    uint64_t energy_age;          // substeps since bp_control_update_energy
 } bp_control;
 
 // What the controller needs to know about the world. It is constant through a step.
-typedef struct bp_control_facts {
+typedef struct bp_control_inputs {
     const bp_physics *physics;
     const bp_box *box;
     double balls; // their number
@@ -49,7 +49,7 @@ typedef struct bp_control_facts {
     double wall_speed;       // the highest of any wall
     double shake_period;     // the shortest of any wall; infinite if none shakes
     double wall_temperature; // the highest of any wall
-} bp_control_facts;
+} bp_control_inputs;
 
 // The progress of the step under way. It starts as BP_STEP_START.
 typedef struct bp_step_progress {
@@ -82,38 +82,38 @@ static inline double bp_control_speed_bound(double speed)
 }
 
 // Returns the square of the speed up to which a ball counts as resting, or -1 if moving balls are not counted.
-float bp_control_resting_speed_squared(const bp_control *control, const bp_control_facts *inputs);
+float bp_control_resting_speed_squared(const bp_control *control, const bp_control_inputs *inputs);
 
 // Call after the caller has changed the balls and top_speed_squared has been measured again. `moving` is the number of
 // balls that now move.
 void bp_control_restart(bp_control *control, uint64_t moving);
 
 // Call after any change by the caller that may leave balls overlapping.
-void bp_control_allow_parting(bp_control *control);
+void bp_control_allow_depenetration(bp_control *control);
 
 // Returns the count for shaking walls.
-double bp_control_shake_count(const bp_control_facts *inputs);
+double bp_control_shake_count(const bp_control_inputs *inputs);
 
 // Returns the highest gain (stiffness times h^2) that a spring may have in the next substep.
 double bp_control_max_spring_gain(const bp_control *control);
 
 // Chooses the next substep.
-bp_substep_choice bp_control_next(const bp_control *control, const bp_control_facts *inputs,
+bp_substep_choice bp_control_next(const bp_control *control, const bp_control_inputs *inputs,
                                   const bp_step_progress *step);
 
 // Shortens a substep so that it ends just after the next touch. `touch` is the time to that, as a fraction of the step.
 void bp_control_end_at_touch(bp_substep_choice *choice, double touch);
 
 // Advances the step's progress over a substep that has been taken, and updates the state from its outcome.
-void bp_control_update(bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *choice,
+void bp_control_update(bp_control *control, const bp_control_inputs *inputs, const bp_substep_choice *choice,
                        const bp_outcome *outcome, bp_step_progress *step);
 
 // Returns whether bp_control_update_energy must be called before the next substep. `last` is the substep just taken.
-bool bp_control_needs_energy(const bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *last);
+bool bp_control_needs_energy(const bp_control *control, const bp_control_inputs *inputs, const bp_substep_choice *last);
 
 // Updates the springs' stiffness from sums over all balls, which are indexed by bp_energy_sum. Returns false if the
 // balls are jammed, and the step must stop.
-bool bp_control_update_energy(bp_control *control, const bp_control_facts *inputs, const bp_substep_choice *last,
+bool bp_control_update_energy(bp_control *control, const bp_control_inputs *inputs, const bp_substep_choice *last,
                               const double *sums);
 
 // Updates shift_fraction after a substep of length h that had springs. `released` is the energy that the springs gave

@@ -8,7 +8,7 @@
 #ifndef BP_ENGINE_RULES_FLIGHT_H
 #define BP_ENGINE_RULES_FLIGHT_H
 
-#include "engine/rules/walls.h"
+#include "engine/rules/move.h"
 
 #define BP_FLOAT_EXPONENT 0x7f800000U // masking a float with this leaves the largest power of two within its magnitude
 
@@ -17,19 +17,19 @@
 static inline int64_t bp_flight_along(const bp_substep *substep, bp_body *body, int axis)
 {
     float mean_velocity = body->velocity[axis];
-    if (substep->falling) {
+    if (substep->has_gravity) {
         // This power of two times FLT_EPSILON is the spacing of floats near the velocity.
         bp_word power = {(bp_word){.real = mean_velocity}.bits & BP_FLOAT_EXPONENT};
         body->velocity[axis] += substep->kick[axis] + power.real * substep->kick_dither[axis];
         mean_velocity += substep->half_kick[axis];
     }
-    return llrintf(mean_velocity * substep->stride + substep->dither);
+    return llrintf(mean_velocity * substep->float_duration + substep->dither);
 }
 
 // Tallies a ball's speed after its flight, for the substep controller.
-static inline void bp_flight_note(const bp_substep *substep, const bp_body *body, bp_tally *tally)
+static inline void bp_flight_tally(const bp_substep *substep, const bp_body *body, bp_tally *tally)
 {
-    bp_tally_maximum(tally, BP_MAXIMUM_FLOWN, bp_body_speed_squared(body));
+    bp_tally_maximum(tally, BP_MAXIMUM_FLIGHT_SPEED_SQUARED, bp_body_speed_squared(body));
     bp_tally_count(tally, BP_COUNT_MOVING,
                    substep->resting_speed_squared >= 0 && bp_body_speed_squared(body) > substep->resting_speed_squared);
 }
@@ -39,8 +39,8 @@ static inline void bp_flight_move(const bp_substep *substep, bp_body *body, bp_t
 {
     int64_t dx = bp_flight_along(substep, body, 0);
     int64_t dy = bp_flight_along(substep, body, 1);
-    bp_walls_move(substep, body, dx, dy, BP_MOVE_FLIGHT, tally);
-    bp_flight_note(substep, body, tally);
+    bp_move_ball(substep, body, dx, dy, BP_MOVE_FLIGHT, tally);
+    bp_flight_tally(substep, body, tally);
 }
 
 #endif

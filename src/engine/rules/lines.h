@@ -29,16 +29,16 @@ typedef struct bp_segment {
 } bp_segment;
 
 // One segment in one cell's list.
-typedef struct bp_listing {
+typedef struct bp_cell_entry {
     uint32_t segment;
     int32_t image[2]; // the image of the box in which the segment reaches this cell
-} bp_listing;
+} bp_cell_entry;
 
 typedef struct bp_lines {
     BP_GLOBAL const bp_surface *surfaces;
     BP_GLOBAL const bp_segment *segments;
     BP_GLOBAL const uint32_t *starts; // cell c, counted row by row, has the entries from starts[c] up to starts[c + 1]
-    BP_GLOBAL const bp_listing *listings;
+    BP_GLOBAL const bp_cell_entry *entries;
     double cells_per_unit[2];
     double padding;   // a cell also lists the segments this near it, so that a small ball needs to look in only one
     int32_t cells[2]; // columns and rows; 0 if there are no segments
@@ -105,7 +105,7 @@ static inline bool bp_lines_next(const bp_lines *lines, const bp_box *box, bp_li
         search->column = last < search->last_column ? last : search->last_column;
         search->end = lines->starts[origin + search->column + 1];
     }
-    bp_listing entry = lines->listings[search->next++];
+    bp_cell_entry entry = lines->entries[search->next++];
     search->segment = entry.segment;
     search->displacement = (bp_vector){(double)(search->image[0] - entry.image[0]) * box->period[0],
                                        (double)(search->image[1] - entry.image[1]) * box->period[1]};

@@ -3,8 +3,8 @@
 #include "engine/rules/look_ahead.h"
 
 #include "base/radix.h"
+#include "engine/rules/move.h"
 #include "engine/rules/pair.h"
-#include "engine/rules/walls.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ static double time_to_close(double gap, double speed, double acceleration)
 static double time_to_side(const bp_substep *substep, const bp_body *body, double horizon, uint64_t *key)
 {
     const bp_box *box = &substep->box;
-    int32_t radius = bp_walls_clearance(substep, body->radius);
+    int32_t radius = bp_move_wall_radius(substep, body->radius);
     double soonest = horizon;
     for (int axis = 0; axis < 2; axis++)
         for (int side = -1; side <= 1 && !box->period[axis]; side += 2) {
@@ -53,15 +53,15 @@ static double time_to_pair(const bp_substep *substep, const bp_body *first, cons
                            bool same_acceleration)
 {
     bp_gap gap = bp_pair_gap(substep, first, second);
-    bp_vector relative = bp_pair_relative(first, second);
-    double closing = -bp_dot(gap.apart, relative);
+    bp_vector relative = bp_pair_relative_velocity(first, second);
+    double closing = -bp_dot(gap.delta, relative);
     if (same_acceleration) {
         double discriminant = closing * closing + bp_dot(relative, relative) * gap.excess;
         return closing > 0 && discriminant > 0 ? -gap.excess / (closing + sqrt(discriminant)) : INFINITY;
     }
-    double distance = bp_magnitude(gap.apart);
+    double distance = bp_magnitude(gap.delta);
     double gravity = bp_magnitude(bp_substep_gravity(substep));
-    return distance > gap.reach ? time_to_close(distance - gap.reach, closing / distance, gravity) : 0;
+    return distance > gap.radius_sum ? time_to_close(distance - gap.radius_sum, closing / distance, gravity) : 0;
 }
 
 static const bp_body *body_of(const bp_body *bodies, uint64_t key)
@@ -71,7 +71,7 @@ static const bp_body *body_of(const bp_body *bodies, uint64_t key)
 
 static bool is_moving(const bp_substep *substep, const bp_body *body)
 {
-    return substep->falling || body->velocity[0] != 0 || body->velocity[1] != 0;
+    return substep->has_gravity || body->velocity[0] != 0 || body->velocity[1] != 0;
 }
 
 // Each moving ball is tested against all balls in range on its right, and against the stationary ones on its left. That
@@ -109,7 +109,7 @@ double bp_look_ahead_next_touch(const bp_substep *substep, const bp_body *bodies
                 if ((wraps && !box->period[0]) || (wraps ? box->period[0] - dx : dx) > range)
                     break;
                 if ((!rightwards && is_moving(substep, partner)) ||
-                    abs(bp_box_shortest(box, 1, partner->position[1] - body->position[1])) > range)
+                    abs(bp_box_minimum_image(box, 1, partner->position[1] - body->position[1])) > range)
                     continue;
                 bool same_acceleration = ((keys[own] ^ keys[other]) & RESTING_BITS) == 0;
                 soonest = bp_maths_min(time_to_pair(substep, body, partner, same_acceleration), soonest);

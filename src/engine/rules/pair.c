@@ -7,9 +7,9 @@
 // Lengths are in position units and times in scaled time (substep.h).
 #include "engine/rules/pair.h"
 
+#include "engine/rules/move.h"
 #include "engine/rules/noise.h"
 #include "engine/rules/touch.h"
-#include "engine/rules/walls.h"
 
 // An impact while it is being resolved.
 typedef struct pair_impact {
@@ -37,11 +37,11 @@ static void add_velocity(bp_body *body, bp_vector change)
 // Sets the impact's time and normal to those of the touch. Returns false if the overlap is too old to rewind.
 static bool rewind_to_touch(const bp_substep *substep, pair_impact *pair)
 {
-    double elapsed = bp_collision_since(pair->gap, pair->relative);
-    if (!bp_collision_is_fresh(pair->gap, pair->relative, elapsed, substep->span, substep->longest_rewind))
+    double elapsed = bp_collision_time_since_touch(pair->gap, pair->relative);
+    if (!bp_collision_can_rewind(pair->gap, pair->relative, elapsed, substep->duration, substep->max_rewind))
         return false;
     pair->elapsed = elapsed;
-    pair->normal = bp_minus(pair->gap.apart, bp_scaled(pair->relative, elapsed));
+    pair->normal = bp_minus(pair->gap.delta, bp_scaled(pair->relative, elapsed));
     return true;
 }
 
@@ -49,8 +49,8 @@ static bool rewind_to_touch(const bp_substep *substep, pair_impact *pair)
 // the two balls are passed in the other order.
 static bp_vector present_normal(const bp_substep *substep, const pair_impact *pair)
 {
-    if (pair->gap.apart.x != 0 || pair->gap.apart.y != 0)
-        return pair->gap.apart;
+    if (pair->gap.delta.x != 0 || pair->gap.delta.y != 0)
+        return pair->gap.delta;
     uint64_t first = pair->first.id;
     uint64_t second = pair->second.id;
     return bp_scaled(bp_noise_direction(bp_mix(bp_mix(first) + bp_mix(second) + substep->salt)),
@@ -68,7 +68,7 @@ static void change_velocities(const bp_substep *substep, pair_impact *pair, bp_b
     } else {
         // Without springs, a crowd that lost energy in every impact would collapse into itself. Two bedded balls
         // (touch.h) then collide elastically, following Luding and McNamara (1998).
-        bool elastic = !substep->bedding && bp_touch_is_bedded(substep->stamp, first->touched) &&
+        bool elastic = !substep->has_springs && bp_touch_is_bedded(substep->stamp, first->touched) &&
                        bp_touch_is_bedded(substep->stamp, second->touched);
         bp_tally_count(tally, BP_COUNT_CROWDED_COLLISIONS,
                        substep->restitution < 1 && bp_touch_is_recent(substep->stamp, pair->first.touched) &&
@@ -87,7 +87,7 @@ static void change_velocities(const bp_substep *substep, pair_impact *pair, bp_b
 static bool separate_by_speed(const bp_substep *substep, pair_impact *pair, const bp_body *first, const bp_body *second)
 {
     bp_vector axis = substep->swapping ? (bp_vector){1, 0} : bp_scaled(pair->normal, 1 / bp_magnitude(pair->normal));
-    double depth = pair->gap.reach - (substep->swapping ? fabs(pair->gap.apart.x) : bp_magnitude(pair->gap.apart));
+    double depth = pair->gap.radius_sum - (substep->swapping ? fabs(pair->gap.delta.x) : bp_magnitude(pair->gap.delta));
     double first_speed = bp_dot(bp_velocity_of(first), axis);
     double second_speed = bp_dot(bp_velocity_of(second), axis);
     double total = fabs(first_speed) + fabs(second_speed);
@@ -127,12 +127,12 @@ bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second,
     bp_gap gap = bp_pair_gap(substep, first, second);
     if (gap.excess <= 0)
         return false;
-    pair_impact pair = {*first, *second, gap, .relative = bp_pair_relative(first, second)};
-    if (substep->touching) {
+    pair_impact pair = {*first, *second, gap, .relative = bp_pair_relative_velocity(first, second)};
+    if (substep->tracks_touches) {
         float depth = bp_collision_depth(pair.gap, first->radius, second->radius, (float)substep->box.scale);
-        bool delay = substep->bedding && depth > substep->delaying_depth;
-        first->touched = bp_touch_delay(bp_touch_after_contact(substep, first), delay);
-        second->touched = bp_touch_delay(bp_touch_after_contact(substep, second), delay);
+        bool delay = substep->has_springs && depth > substep->max_bedding_depth;
+        first->touched = bp_touch_delay_bedding(bp_touch_after_contact(substep, first), delay);
+        second->touched = bp_touch_delay_bedding(bp_touch_after_contact(substep, second), delay);
     }
 
     bool rewound = substep->rewinding && rewind_to_touch(substep, &pair);
@@ -151,7 +151,7 @@ bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second,
         pair.shifts.first = bp_scaled(pair.changes.first, pair.elapsed);
         pair.shifts.second = bp_scaled(pair.changes.second, pair.elapsed);
     } else if (!approaching || substep->rewinding || !separate_by_speed(substep, &pair, first, second)) {
-        pair.shifts = bp_collision_push(pair.gap, pair.normal, first->mass, second->mass);
+        pair.shifts = bp_collision_push_apart(pair.gap, pair.normal, first->mass, second->mass);
     }
 
     if (substep->nudge > 0 && approaching && substep->swapping) {
@@ -165,8 +165,8 @@ bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second,
 // Moves one ball of a pair, and returns the fraction of its descent that a wall blocked.
 static double shift_body(const bp_substep *substep, bp_body *body, bp_vector shift, bp_tally *tally)
 {
-    double blocked = bp_walls_move(substep, body, llrint(shift.x), llrint(shift.y), BP_MOVE_IMPACT, tally);
-    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(body));
+    double blocked = bp_move_ball(substep, body, llrint(shift.x), llrint(shift.y), BP_MOVE_IMPACT, tally);
+    bp_tally_maximum(tally, BP_MAXIMUM_CONTACT_SPEED_SQUARED, bp_body_speed_squared(body));
     return blocked;
 }
 

@@ -5,13 +5,13 @@
 #define BP_ENGINE_RULES_PAIR_H
 
 #include "engine/rules/collision.h"
-#include "engine/rules/effects.h"
 #include "engine/rules/substep.h"
+#include "engine/rules/tally_interface.h"
 
 static inline bp_gap bp_pair_gap(const bp_substep *substep, const bp_body *first, const bp_body *second)
 {
-    bp_vector delta = {bp_box_shortest(&substep->box, 0, second->position[0] - first->position[0]),
-                       bp_box_shortest(&substep->box, 1, second->position[1] - first->position[1])};
+    bp_vector delta = {bp_box_minimum_image(&substep->box, 0, second->position[0] - first->position[0]),
+                       bp_box_minimum_image(&substep->box, 1, second->position[1] - first->position[1])};
     return bp_collision_gap(delta, first->radius, second->radius, substep->box.scale);
 }
 
@@ -23,7 +23,7 @@ static inline bool bp_pair_find(const bp_substep *substep, const bp_body *first,
     if (gap.excess <= 0)
         return false;
     float depth = bp_collision_depth(gap, first->radius, second->radius, (float)substep->box.scale);
-    bp_tally_count(tally, BP_COUNT_FOUND, 1);
+    bp_tally_count(tally, BP_COUNT_CONTACTS, 1);
     if (depth > substep->depth_threshold) {
         bp_tally_count(tally, BP_COUNT_OVERLAPS, 1);
         bp_tally_count(tally, BP_COUNT_DEPTH, (int64_t)(depth * BP_DEPTH_ONE));
@@ -39,7 +39,7 @@ static inline bool bp_pair_find(const bp_substep *substep, const bp_body *first,
     return true;
 }
 
-static inline bp_vector bp_pair_relative(const bp_body *first, const bp_body *second)
+static inline bp_vector bp_pair_relative_velocity(const bp_body *first, const bp_body *second)
 {
     return bp_minus(bp_velocity_of(second), bp_velocity_of(first));
 }
@@ -48,7 +48,8 @@ static inline bp_vector bp_pair_relative(const bp_body *first, const bp_body *se
 static inline uint32_t bp_pair_age(const bp_substep *substep, const bp_body *first, const bp_body *second)
 {
     bp_gap gap = bp_pair_gap(substep, first, second);
-    return bp_collision_age(bp_collision_since(gap, bp_pair_relative(first, second)), substep->span);
+    return bp_collision_age(bp_collision_time_since_touch(gap, bp_pair_relative_velocity(first, second)),
+                            substep->duration);
 }
 
 // Adds a collision to the tally's events, as seen from the ball with the lower id. The bodies must be as they were
@@ -62,7 +63,7 @@ static inline void bp_pair_record(const bp_substep *substep, const bp_body *firs
     const bp_body ball = reversed ? *second : *first;
     bp_vector normal = bp_scaled(delta, (reversed ? -1 : 1) / bp_magnitude(delta));
     // The point of contact divides the line between the centres in the ratio of the radii.
-    double to_point = bp_magnitude(delta) * ball.radius * box->scale / bp_pair_gap(substep, first, second).reach;
+    double to_point = bp_magnitude(delta) * ball.radius * box->scale / bp_pair_gap(substep, first, second).radius_sum;
     bp_vector offset = bp_minus(bp_scaled(normal, to_point), bp_scaled(bp_velocity_of(&ball), elapsed));
     bp_collision_event event = {ball.id,
                                 reversed ? first->id : second->id,

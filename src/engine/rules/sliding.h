@@ -6,8 +6,8 @@
 #ifndef BP_ENGINE_RULES_SLIDING_H
 #define BP_ENGINE_RULES_SLIDING_H
 
-#include "engine/rules/effects.h"
 #include "engine/rules/swept.h"
+#include "engine/rules/tally_interface.h"
 
 // The first case, a plain box. Zeroes the velocity along an axis if the ball's move ends beyond a side, at `end`, and
 // the velocity points out of the box. The caller clamps the position.
@@ -69,7 +69,7 @@ static inline bool bp_sliding_find_deepest(const bp_substep *substep, bp_vector 
 static inline bool bp_sliding_on_line(const bp_substep *substep, bp_body *body, bp_swept_path *path, bp_tally *tally)
 {
     double margin = fabs(path->to.x - path->from.x) + fabs(path->to.y - path->from.y) + 2 * BP_SWEPT_SLOP;
-    if (3 * margin > bp_maths_min(path->radius, substep->longest_flight))
+    if (3 * margin > bp_maths_min(path->radius, substep->max_flight))
         return false;
     bp_sliding_contact contact;
     if (bp_sliding_is_near_side(&substep->box, 0, path->to.x, path->radius + margin) ||
@@ -87,7 +87,7 @@ static inline bool bp_sliding_on_line(const bp_substep *substep, bp_body *body, 
     path->to = bp_plus(path->to, bp_scaled(normal, contact.depth));
     body->velocity[0] = (float)(velocity.x + kick.x) + 0.0F; // adding zero turns -0 into 0
     body->velocity[1] = (float)(velocity.y + kick.y) + 0.0F;
-    bp_wall_hit impulse = {-kick.x * body->mass, -kick.y * body->mass, 0, contact.surface, false};
+    bp_wall_impulse impulse = {-kick.x * body->mass, -kick.y * body->mass, 0, contact.surface, false};
     bp_tally_wall(tally, &impulse);
     return true;
 }

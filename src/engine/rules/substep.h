@@ -27,33 +27,33 @@ typedef struct bp_substep {
     bp_flag colliding; // the mode is not BP_MODE_NONE
     bp_flag swapping;  // the mode is BP_MODE_SWAP
     bp_flag rewinding; // the separation is BP_SEPARATION_REWIND
-    bp_flag falling;
-    bp_flag touching, has_lifespan; // whether a body's `touched` and `bounces` are kept up to date
-    bp_flag lossy;                  // a restitution is below 1; if not, `touched` is kept only for the viewer
-    bp_flag recording;              // each collision adds an event to the tally
-    bp_flag auditing;               // each collision adds its errors of momentum to the tally
-    bp_flag lists_overlaps;         // each overlap adds an event to the tally; never during a step
-    bp_flag bedding;                // contacts between bedded balls (touch.h) are springs
-    float max_spring_depth;         // in smaller radii; a deeper contact is an impact
+    bp_flag has_gravity;
+    bp_flag tracks_touches, has_lifespan; // whether a body's `touched` and `bounces` are kept up to date
+    bp_flag lossy;                        // a restitution is below 1; if not, `touched` is kept only for the viewer
+    bp_flag recording;                    // each collision adds an event to the tally
+    bp_flag auditing;                     // each collision adds its errors of momentum to the tally
+    bp_flag lists_overlaps;               // each overlap adds an event to the tally; never during a step
+    bp_flag has_springs;                  // contacts between bedded balls (touch.h) are springs
+    float max_spring_depth;               // in smaller radii; a deeper contact is an impact
 
     // Set for each substep.
     uint64_t salt;               // a hash of the substep's number, which varies tie-breaks and random draws
-    double span;                 // h, in scaled time
+    double duration;             // h, in scaled time
     double end_time;             // in the caller's time
-    double longest_rewind;       // how far back a collision may be placed, in scaled time
+    double max_rewind;           // how far back a collision may be placed, in scaled time
     bp_lines lines;              // the walls
-    bp_flag booking;             // impulses on walls are tallied
-    double longest_flight;       // in position units: a flight is cut off this far along an axis; may be infinite
+    bp_flag keeps_wall_totals;   // impulses on walls are tallied
+    double max_flight;           // in position units: a flight is cut off this far along an axis; may be infinite
     float spring_gain;           // the springs' stiffness times h^2 (spring.h)
-    float ease;                  // the fraction of a spring's force that changes position but not velocity
+    float shift_fraction;        // the fraction of a spring's force that changes position but not velocity
     bp_flag depenetrating;       // overlaps are pushed apart even if lifting a ball creates energy
     float resting_speed_squared; // faster balls are counted as moving; negative if none are counted
-    float delaying_depth;        // in smaller radii; a deeper impact delays bedding (bp_touch_delay)
-    float hop_squared;           // slower balls keep their contact history for longer (bp_touch_renew)
+    float max_bedding_depth;     // in smaller radii; a deeper impact delays bedding (bp_touch_delay_bedding)
+    float hop_speed_squared;     // slower balls keep their contact history for longer (bp_touch_update)
     uint32_t stamp;              // the low bits of the substep's number
 
     // For flight, which is computed in floats so that it vectorises (flight.h).
-    float stride;
+    float float_duration;
     float dither;                // in (-1/2, 1/2); added to a move before it is rounded
     float kick[2], half_kick[2]; // the velocity that gravity adds in the substep, g h, and half of it
     float kick_dither[2];        // dither * FLT_EPSILON, or 0 along an axis without gravity

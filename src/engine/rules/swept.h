@@ -22,7 +22,7 @@
 typedef struct bp_swept_path {
     bp_vector from, to;
     double substep_fraction; // how much of the substep passes on the way: 1 for a whole flight, and 0 for a shift
-    double radius;           // the ball's bp_walls_clearance
+    double radius;           // the ball's bp_move_wall_radius
 } bp_swept_path;
 
 typedef struct bp_swept_hit {

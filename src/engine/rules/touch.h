@@ -22,12 +22,13 @@ enum { BP_TOUCH_MAX_IDLE = 2 };
 // Returns whether a ball has had a contact in this substep or the one before.
 static inline bool bp_touch_is_recent(uint32_t stamp, uint32_t word)
 {
-    return (word != 0) & (bp_touch_idle(stamp, word) <= 1);
+    return (word != 0) & (bp_touch_substeps_since(stamp, word) <= 1);
 }
 
 static inline bool bp_touch_is_bedded(uint32_t stamp, uint32_t word)
 {
-    return (bp_touch_idle(stamp, word) <= BP_TOUCH_MAX_IDLE) & (word >> BP_TOUCH_STAMP_BITS >= BP_BEDDED_STREAK);
+    return (bp_touch_substeps_since(stamp, word) <= BP_TOUCH_MAX_IDLE) &
+           (word >> BP_TOUCH_STAMP_BITS >= BP_BEDDED_STREAK);
 }
 
 // Returns the new word of a ball that has a contact in the substep `stamp`. Further contacts in that substep do not
@@ -35,9 +36,9 @@ static inline bool bp_touch_is_bedded(uint32_t stamp, uint32_t word)
 //
 // The hop speed is the speed that gravity gives in BP_BEDDED_STREAK substeps. A slower ball keeps its streak through
 // that many substeps without a contact, or it could hop on a pile for ever (test: stacks_come_to_rest).
-static inline uint32_t bp_touch_renew(uint32_t stamp, float hop_speed_squared, uint32_t word, float speed_squared)
+static inline uint32_t bp_touch_update(uint32_t stamp, float hop_speed_squared, uint32_t word, float speed_squared)
 {
-    uint32_t idle = bp_touch_idle(stamp, word);
+    uint32_t idle = bp_touch_substeps_since(stamp, word);
     uint32_t max_idle = speed_squared < hop_speed_squared ? BP_BEDDED_STREAK : BP_TOUCH_MAX_IDLE;
     uint32_t streak = idle <= max_idle ? word >> BP_TOUCH_STAMP_BITS : 0;
     return bp_touch_word(streak + ((streak == 0) | ((idle != 0) & (streak < BP_BEDDED_STREAK))), stamp);
@@ -46,7 +47,7 @@ static inline uint32_t bp_touch_renew(uint32_t stamp, float hop_speed_squared, u
 // Returns the word that a body would have after a contact in this substep.
 static inline uint32_t bp_touch_after_contact(const bp_substep *substep, const bp_body *body)
 {
-    return bp_touch_renew(substep->stamp, substep->hop_squared, body->touched, bp_body_speed_squared(body));
+    return bp_touch_update(substep->stamp, substep->hop_speed_squared, body->touched, bp_body_speed_squared(body));
 }
 
 // If `delay` is set, shortens by one a streak that would make its ball bedded in the next substep. Returns the word.
@@ -54,7 +55,7 @@ static inline uint32_t bp_touch_after_contact(const bp_substep *substep, const b
 // Callers delay after a deep impact, because a spring that began compressed would release energy that nothing had put
 // in. They also delay after an impact that look-ahead has timed, because a ball that rattles between two others then
 // has a contact in every substep without resting on them (test: a_nearly_elastic_pinch_keeps_its_energy).
-static inline uint32_t bp_touch_delay(uint32_t word, bool delay)
+static inline uint32_t bp_touch_delay_bedding(uint32_t word, bool delay)
 {
     bool almost_bedded = word >> BP_TOUCH_STAMP_BITS == BP_BEDDED_STREAK - 1;
     return word - ((almost_bedded & delay) ? 1U << BP_TOUCH_STAMP_BITS : 0);

@@ -10,9 +10,9 @@ typedef struct bp_body {
     float velocity[2];   // these and the radius are in the caller's lengths, not in units
     float radius, mass;
     uint64_t id;
-    uint32_t touched; // its record of contacts: see bp_touch_word
-    uint32_t bounces; // off walls, counted towards its lifespan
-    uint32_t laps[2]; // periodic image counts: see columns.h
+    uint32_t touched;  // its record of contacts: see bp_touch_word
+    uint32_t bounces;  // off walls, counted towards its lifespan
+    uint32_t image[2]; // periodic image counts: see columns.h
 } bp_body;
 
 // A body with the two other attributes that drawing needs.
@@ -37,7 +37,7 @@ static inline uint32_t bp_touch_word(uint32_t age, uint32_t stamp)
 
 // Returns the number of substeps from a ball's last contact to the substep `stamp`. The result is meaningless if `word`
 // is 0, which stands for a ball that has never had a contact.
-static inline uint32_t bp_touch_idle(uint32_t stamp, uint32_t word)
+static inline uint32_t bp_touch_substeps_since(uint32_t stamp, uint32_t word)
 {
     return bp_touch_word(0, stamp - word);
 }

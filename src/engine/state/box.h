@@ -32,7 +32,7 @@ static inline double bp_box_shortest_period(const bp_box *box)
 
 // Returns how far, in units, a stored position may lie outside a periodic box. Balls are not wrapped as soon as they
 // cross an edge, because the jump to the other side would spoil a back end's sorted order.
-static inline int32_t bp_box_leeway(const bp_box *box, int axis)
+static inline int32_t bp_box_wrap_margin(const bp_box *box, int axis)
 {
     return box->period[axis] / 4;
 }
@@ -47,21 +47,21 @@ static inline int32_t bp_box_wrap(const bp_box *box, int axis, int64_t position)
 }
 
 // Returns how many periods bp_box_wrap subtracts from a position, modulo 2^32.
-static inline uint32_t bp_box_laps(const bp_box *box, int axis, int64_t position)
+static inline uint32_t bp_box_image_count(const bp_box *box, int axis, int64_t position)
 {
     int64_t taken = position - bp_box_wrap(box, axis, position);
     return taken && box->period[axis] ? (uint32_t)(taken / box->period[axis]) : 0;
 }
 
 // Returns how many periods (-1, 0 or 1) to add to a difference of stored positions to reach the nearest periodic image.
-static inline int bp_box_image(const bp_box *box, int axis, int32_t difference)
+static inline int bp_box_nearest_image(const bp_box *box, int axis, int32_t difference)
 {
     int32_t farthest = box->size[axis] / 2;
     return box->period[axis] ? (difference < -farthest) - (difference > farthest) : 0;
 }
 
 // Returns the difference to that nearest image (the minimum image convention).
-static inline int32_t bp_box_shortest(const bp_box *box, int axis, int32_t difference)
+static inline int32_t bp_box_minimum_image(const bp_box *box, int axis, int32_t difference)
 {
     int32_t period = box->period[axis];
     int32_t farthest = box->size[axis] / 2;

@@ -30,8 +30,8 @@ typedef enum bp_column_id {
     BP_COLUMN_BOUNCES, // off walls, counted while a lifespan is set
     // The periodic image counts: how many periods have been subtracted from the position, modulo 2^32. Code that wraps
     // a stored position must add to them. Unless the world keeps unwrapped positions, they are a uniform 0.
-    BP_COLUMN_LAPS_X,
-    BP_COLUMN_LAPS_Y,
+    BP_COLUMN_IMAGE_X,
+    BP_COLUMN_IMAGE_Y,
     BP_COLUMN_COUNT
 } bp_column_id;
 
@@ -57,7 +57,7 @@ static inline bp_body bp_columns_get_body(const bp_column *columns, size_t slot)
         bp_columns_get_id(columns, slot),
         bp_column_get(&columns[BP_COLUMN_TOUCHED], slot).bits,
         bp_column_get(&columns[BP_COLUMN_BOUNCES], slot).bits,
-        {bp_column_get(&columns[BP_COLUMN_LAPS_X], slot).bits, bp_column_get(&columns[BP_COLUMN_LAPS_Y], slot).bits}};
+        {bp_column_get(&columns[BP_COLUMN_IMAGE_X], slot).bits, bp_column_get(&columns[BP_COLUMN_IMAGE_Y], slot).bits}};
 }
 
 static inline bp_coloured_body bp_columns_get_coloured_body(const bp_column *columns, size_t slot)
@@ -73,8 +73,8 @@ static inline void bp_columns_put_body(const bp_column *columns, size_t slot, co
     for (int axis = 0; axis < 2; axis++) {
         columns[BP_COLUMN_X + axis].values[slot].fixed = body->position[axis];
         columns[BP_COLUMN_VX + axis].values[slot].real = body->velocity[axis];
-        if (columns[BP_COLUMN_LAPS_X + axis].mask)
-            columns[BP_COLUMN_LAPS_X + axis].values[slot].bits = body->laps[axis];
+        if (columns[BP_COLUMN_IMAGE_X + axis].mask)
+            columns[BP_COLUMN_IMAGE_X + axis].values[slot].bits = body->image[axis];
     }
     if (columns[BP_COLUMN_TOUCHED].mask)
         columns[BP_COLUMN_TOUCHED].values[slot].bits = body->touched;

@@ -110,7 +110,7 @@ void bp_id_index_erase(bp_id_index *index, const bp_store *store, size_t slot)
     }
 }
 
-void bp_id_index_forget(bp_id_index *index)
+void bp_id_index_invalidate(bp_id_index *index)
 {
     index->built = false;
     index->scans = 0;

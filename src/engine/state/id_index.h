@@ -33,7 +33,7 @@ void bp_id_index_insert(bp_id_index *index, const bp_store *store, size_t slot);
 void bp_id_index_erase(bp_id_index *index, const bp_store *store, size_t slot);
 
 // Call after the balls have been reordered.
-void bp_id_index_forget(bp_id_index *index);
+void bp_id_index_invalidate(bp_id_index *index);
 
 void bp_id_index_destroy(bp_id_index *index, bp_memory *memory);
 

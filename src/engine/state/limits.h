@@ -6,7 +6,7 @@
 // No array takes as much as 256 bytes a ball, so with 16,000,000 balls no array's size can overflow a 32-bit size_t.
 #define BP_MAX_BALLS (sizeof(size_t) > 4 ? 2000000000 : 16000000)
 #define BP_MAX_SUBSTEPS 100000000
-#define BP_MAX_CELLS 16777216 // in one field of bp_world_measure_field
+#define BP_MAX_FIELD_CELLS 16777216 // in one field of bp_world_measure_field
 #define BP_MAX_THREADS 1024
 #define BP_MAX_DEVICES 64
 #define BP_MAX_BOX_RADII 2097152.0 // 2^21: the box's longer side divided by the smallest radius

@@ -132,8 +132,8 @@ __attribute__((flatten)) void bp_record_from_balls(const bp_box *box, const bp_b
         words[BP_COLUMN_COLOUR].bits = ball->colour;
         words[BP_COLUMN_TYPE].bits = ball->type;
         if (count_images) {
-            words[BP_COLUMN_LAPS_X].bits = to_image(&local_box, 0, ball->x, words[BP_COLUMN_X].fixed);
-            words[BP_COLUMN_LAPS_Y].bits = to_image(&local_box, 1, ball->y, words[BP_COLUMN_Y].fixed);
+            words[BP_COLUMN_IMAGE_X].bits = to_image(&local_box, 0, ball->x, words[BP_COLUMN_X].fixed);
+            words[BP_COLUMN_IMAGE_Y].bits = to_image(&local_box, 1, ball->y, words[BP_COLUMN_Y].fixed);
         }
     }
 }

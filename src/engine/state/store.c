@@ -17,8 +17,8 @@ bool bp_store_create(bp_store *store, bp_memory *memory)
     *store = (bp_store){.capacity = FIRST_CAPACITY, .memory = memory};
     for (int id = 0; id < BP_COLUMN_COUNT; id++)
         store->columns[id].values = &store->uniform.words[id];
-    return bp_store_vary(store, BP_COLUMN_X) && bp_store_vary(store, BP_COLUMN_Y) &&
-           bp_store_vary(store, BP_COLUMN_VX) && bp_store_vary(store, BP_COLUMN_VY);
+    return bp_store_make_varying(store, BP_COLUMN_X) && bp_store_make_varying(store, BP_COLUMN_Y) &&
+           bp_store_make_varying(store, BP_COLUMN_VX) && bp_store_make_varying(store, BP_COLUMN_VY);
 }
 
 void bp_store_destroy(bp_store *store)
@@ -47,7 +47,7 @@ bool bp_store_reserve(bp_store *store, size_t capacity)
     return true;
 }
 
-bool bp_store_vary(bp_store *store, bp_column_id id)
+bool bp_store_make_varying(bp_store *store, bp_column_id id)
 {
     if (store->columns[id].mask)
         return true;
@@ -69,7 +69,7 @@ bool bp_store_prepare_columns(bp_store *store, const bp_record *records, size_t 
         for (int id = 0; id < BP_COLUMN_COUNT; id++)
             differences[id] |= records[i].words[id].bits ^ store->uniform.words[id].bits;
     for (int id = 0; id < BP_COLUMN_COUNT; id++)
-        if (differences[id] && !bp_store_vary(store, (bp_column_id)id))
+        if (differences[id] && !bp_store_make_varying(store, (bp_column_id)id))
             return false;
     return true;
 }

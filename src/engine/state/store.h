@@ -32,7 +32,7 @@ void bp_store_destroy(bp_store *store);
 bool bp_store_reserve(bp_store *store, size_t capacity);
 
 // Makes a column varying, if it is not already.
-bool bp_store_vary(bp_store *store, bp_column_id id);
+bool bp_store_make_varying(bp_store *store, bp_column_id id);
 
 // Makes a column uniform, with the value zero.
 void bp_store_clear(bp_store *store, bp_column_id id);
@@ -66,7 +66,7 @@ static inline bp_word *bp_store_velocities(const bp_store *store, int axis)
 // Returns whether the store keeps periodic image counts, and so unwrapped positions.
 static inline bool bp_store_counts_images(const bp_store *store)
 {
-    return store->columns[BP_COLUMN_LAPS_Y].mask;
+    return store->columns[BP_COLUMN_IMAGE_Y].mask;
 }
 
 // Returns the image count that goes with a ball's wrapped position, or 0 if none are kept.
@@ -74,8 +74,8 @@ static inline uint32_t bp_store_image(const bp_store *store, const bp_box *box, 
 {
     if (!bp_store_counts_images(store))
         return 0;
-    return store->columns[BP_COLUMN_LAPS_X + axis].values[slot].bits +
-           bp_box_laps(box, axis, bp_store_positions(store, axis)[slot].fixed);
+    return store->columns[BP_COLUMN_IMAGE_X + axis].values[slot].bits +
+           bp_box_image_count(box, axis, bp_store_positions(store, axis)[slot].fixed);
 }
 
 // Returns the coordinate that a ball would have if it had never been wrapped.
@@ -91,7 +91,7 @@ static inline void bp_store_wrap(const bp_store *store, const bp_box *box, size_
     for (int axis = 0; axis < 2; axis++) {
         bp_word *position = bp_store_positions(store, axis) + slot;
         if (bp_store_counts_images(store))
-            store->columns[BP_COLUMN_LAPS_X + axis].values[slot].bits = bp_store_image(store, box, axis, slot);
+            store->columns[BP_COLUMN_IMAGE_X + axis].values[slot].bits = bp_store_image(store, box, axis, slot);
         position->fixed = bp_box_wrap(box, axis, position->fixed);
     }
 }

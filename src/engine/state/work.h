@@ -19,7 +19,7 @@ typedef enum bp_phase {
 } bp_phase;
 
 // What bp_inspect_work returns. Counts run from when the world was created or loaded.
-typedef struct bp_work {
+typedef struct bp_work_stats {
     int threads; // these three ran the last step, or would run the first; they are never AUTO
     bp_simd simd;
     bp_broadphase broadphase;
@@ -30,25 +30,25 @@ typedef struct bp_work {
     size_t bytes, peak_bytes;       // the world's host memory, now and at its peak
     size_t device_bytes;            // its peak memory on a device
     uint64_t allocations;
-} bp_work;
+} bp_work_stats;
 
 // The description of an OpenCL device.
-typedef struct bp_device_facts {
+typedef struct bp_device_info {
     char name[256];
     bool is_gpu;
     uint64_t memory; // bytes
-} bp_device_facts;
+} bp_device_info;
 
 // Accumulates the time spent in each phase, while timing is on.
-typedef struct bp_clock {
-    bool running;
+typedef struct bp_phase_timer {
+    bool enabled;
     double seconds[BP_PHASE_COUNT];
-} bp_clock;
+} bp_phase_timer;
 
 // Returns the system's time in seconds. While timing is off it returns 0, and so costs nearly nothing.
-static inline double bp_clock_read(const bp_clock *clock)
+static inline double bp_phase_timer_now(const bp_phase_timer *clock)
 {
-    return clock->running ? bp_platform_seconds() : 0;
+    return clock->enabled ? bp_platform_seconds() : 0;
 }
 
 #endif

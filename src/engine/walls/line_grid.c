@@ -40,7 +40,7 @@ static bp_vector extent_between(bp_vector from, bp_vector along, double low, dou
 // Visits, row by row, the cells that a segment may reach, and returns their number. If `entries` is NULL, it counts the
 // segment in each cell's `starts`. Otherwise `starts` must hold the end of each cell's entries, which it fills
 // backwards, so that the ends have become the starts when all segments are done.
-static size_t visit_cells(const bp_world *world, uint32_t number, bp_listing *entries)
+static size_t visit_cells(const bp_world *world, uint32_t number, bp_cell_entry *entries)
 {
     const bp_wall_set *set = &world->walls;
     const bp_lines *grid = &set->view;
@@ -61,7 +61,8 @@ static size_t visit_cells(const bp_world *world, uint32_t number, bp_listing *en
             continue;
         int32_t last_column = bp_lines_cell(grid, box, 0, extent.y + reach);
         for (int32_t column = bp_lines_cell(grid, box, 0, extent.x - reach); column <= last_column; column++, count++) {
-            bp_listing entry = {number, {bp_lines_image(column, grid->cells[0]), bp_lines_image(row, grid->cells[1])}};
+            bp_cell_entry entry = {number,
+                                   {bp_lines_image(column, grid->cells[0]), bp_lines_image(row, grid->cells[1])}};
             int32_t cell =
                 (row - entry.image[1] * grid->cells[1]) * grid->cells[0] + (column - entry.image[0] * grid->cells[0]);
             if (entries)
@@ -78,7 +79,7 @@ bool bp_line_grid_make(bp_world *world)
     bp_wall_set *set = &world->walls;
     size_t lines = set->segments.count;
     set->view.cells[0] = set->view.cells[1] = 0;
-    set->starts.count = set->listings.count = 0;
+    set->starts.count = set->entries.count = 0;
     if (lines == 0)
         return true;
 
@@ -99,16 +100,16 @@ bool bp_line_grid_make(bp_world *world)
         for (uint32_t number = 0; number < lines && total <= max_entries; number++)
             total += visit_cells(world, number, NULL);
     } while (total > max_entries && cells > 1);
-    if (total > max_entries || !BP_LIST_RESET(&world->memory, set->listings, total + 1))
+    if (total > max_entries || !BP_LIST_RESET(&world->memory, set->entries, total + 1))
         return false;
 
     for (size_t cell = 1; cell <= cells; cell++)
         set->starts.items[cell] += set->starts.items[cell - 1];
     for (uint32_t number = 0; number < lines; number++)
-        visit_cells(world, number, set->listings.items);
+        visit_cells(world, number, set->entries.items);
     set->starts.count = cells + 1;
-    set->listings.count = total;
+    set->entries.count = total;
     set->view.starts = set->starts.items;
-    set->view.listings = set->listings.items;
+    set->view.entries = set->entries.items;
     return true;
 }

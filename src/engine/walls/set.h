@@ -12,7 +12,7 @@
 typedef struct bp_stored_wall {
     bp_wall settings;     // as the caller reads them, except that x and y are those at `epoch`
     double epoch;         // the time at which its motion was last set
-    double shaken;        // how long it had been shaking at `epoch`, which gives the phase
+    double shake_time;    // how long it had been shaking at `epoch`, which gives the phase
     size_t first_line;    // the index of its first line in the set's lines
     uint32_t sums_number; // 1 + the index of its entry in the set's step_sums, or 0 if it has none
     bool moving;          // it has been given a motion at some time since it was added or loaded
@@ -32,11 +32,11 @@ typedef struct bp_mover {
 } bp_mover;
 
 // A copy of a set's state, from which a world is restored when its device fails.
-typedef struct bp_wall_state {
+typedef struct bp_wall_snapshot {
     BP_LIST(bp_stored_wall) walls;
     BP_LIST(bp_line) lines;
     uint32_t next_id;
-} bp_wall_state;
+} bp_wall_snapshot;
 
 typedef struct bp_wall_set {
     // The state.
@@ -49,14 +49,14 @@ typedef struct bp_wall_set {
     BP_LIST(bp_surface) surfaces;
     BP_LIST(bp_segment) segments;
     BP_LIST(uint32_t) starts;
-    BP_LIST(bp_listing) listings;
+    BP_LIST(bp_cell_entry) entries;
     bp_lines view;       // points to those four arrays
     bool surfaces_valid; // the surfaces, segments, movers and max_temperature agree with the state
     bool grid_valid;     // the starts and entries agree with the segments
-    uint64_t edition;    // rises whenever any of the arrays changes, except for the motion of the movers' surfaces
+    uint64_t version;    // rises whenever any of the arrays changes, except for the motion of the movers' surfaces
     BP_LIST(bp_mover) movers;
-    double margin;   // how far a mover may go from its grid_offset before the grid must be rebuilt
-    double odometer; // only grows; between any two substeps, no wall has moved farther than this has grown
+    double margin;       // how far a mover may go from its grid_offset before the grid must be rebuilt
+    double total_travel; // only grows; between any two substeps, no wall has moved farther than this has grown
     double max_temperature;
 
     BP_LIST(bp_wall_sums) step_sums; // only for the walls that have been touched, so that the others cost nothing

@@ -22,11 +22,11 @@ bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool wi
     if (!with_shake || settings->shake_period == 0)
         return moved;
     return bp_plus(moved, bp_scaled((bp_vector){settings->shake_x, settings->shake_y},
-                                    bp_maths_sine((wall->shaken + elapsed) / settings->shake_period)));
+                                    bp_maths_sine((wall->shake_time + elapsed) / settings->shake_period)));
 }
 
 // A world may have a million walls, so only the movers are visited if their list is up to date.
-void bp_walls_fill_inputs(const bp_world *world, bp_control_facts *inputs)
+void bp_walls_fill_inputs(const bp_world *world, bp_control_inputs *inputs)
 {
     const bp_wall_set *set = &world->walls;
     double now = bp_world_time(world);
@@ -117,8 +117,8 @@ static void move_surface(const bp_world *world, const bp_stored_wall *wall, doub
     bp_vector bend = bp_minus(bp_scaled(bp_minus(end, middle), 4 * world->box.scale), bp_scaled(surface->travel, 2));
     // A wall that does not shake, or that stops within the substep, is given a constant velocity.
     bend = bp_scaled(bend, wall->settings.shake_period > 0 && substep->end_time <= wall->settings.until);
-    surface->velocity = bp_scaled(bp_plus(surface->travel, bend), 1 / substep->span);
-    surface->acceleration = bp_scaled(bend, 2 / (substep->span * substep->span));
+    surface->velocity = bp_scaled(bp_plus(surface->travel, bend), 1 / substep->duration);
+    surface->acceleration = bp_scaled(bend, 2 / (substep->duration * substep->duration));
 }
 
 bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radius)
@@ -136,17 +136,17 @@ bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radiu
         set->grid_valid =
             set->grid_valid && bp_magnitude(bp_minus(surface->offset, mover->grid_offset)) + travel <= set->margin;
     }
-    set->odometer += max_travel;
+    set->total_travel += max_travel;
     if (!set->grid_valid) {
         set->view.padding = PADDING_RADII * smallest_radius * world->box.scale;
         set->margin = MARGIN_RADII * smallest_radius * world->box.scale + max_travel;
         for (size_t i = 0; i < set->movers.count; i++)
             set->movers.items[i].grid_offset = set->surfaces.items[set->movers.items[i].wall].offset;
-        set->edition++;
+        set->version++;
         set->grid_valid = bp_line_grid_make(world);
     }
     world->substep.lines = set->view;
-    world->substep.booking = needs_totals(set);
+    world->substep.keeps_wall_totals = needs_totals(set);
     return set->grid_valid;
 }
 
@@ -155,10 +155,10 @@ bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radiu
 bool bp_walls_collect_impulses(bp_world *world)
 {
     bp_wall_set *set = &world->walls;
-    size_t count = world->tally.hits.count;
-    world->tally.hits.count = 0;
+    size_t count = world->tally.wall_impulses.count;
+    world->tally.wall_impulses.count = 0;
     for (size_t i = 0; i < count; i++) {
-        const bp_wall_hit *impulse = &world->tally.hits.items[i];
+        const bp_wall_impulse *impulse = &world->tally.wall_impulses.items[i];
         bp_stored_wall *wall = &set->walls.items[impulse->surface];
         if (!wall->sums_number) {
             if (!BP_LIST_RESERVE(&world->memory, set->step_sums, 1))
@@ -179,13 +179,13 @@ bool bp_walls_collect_impulses(bp_world *world)
 static void add_to_totals(bp_world *world, bp_wall_sums *sums)
 {
     bp_stored_wall *wall = &world->walls.walls.items[sums->wall];
-    wall->settings.collisions += (uint64_t)bp_comm_total(world->comm, sums->collisions);
-    wall->settings.impulse_x += bp_comm_exact_total(world->comm, &sums->impulse_x);
-    wall->settings.impulse_y += bp_comm_exact_total(world->comm, &sums->impulse_y);
-    double work = bp_comm_exact_total(world->comm, &sums->work);
+    wall->settings.collisions += (uint64_t)bp_comm_sum_of(world->comm, sums->collisions);
+    wall->settings.impulse_x += bp_comm_exact_sum(world->comm, &sums->impulse_x);
+    wall->settings.impulse_y += bp_comm_exact_sum(world->comm, &sums->impulse_y);
+    double work = bp_comm_exact_sum(world->comm, &sums->work);
     wall->settings.work += work;
     wall->sums_number = 0;
-    if (bp_walls_is_set_to_move(&wall->settings) && work > world->walls.max_work) {
+    if (bp_walls_has_motion(&wall->settings) && work > world->walls.max_work) {
         world->walls.max_work = work;
         world->walls.max_work_wall = sums->wall;
     }
@@ -197,7 +197,7 @@ static void add_to_totals_on_all_ranks(bp_world *world)
 {
     bp_wall_set *set = &world->walls;
     if (!BP_LIST_RESET(&world->memory, set->has_sums, set->walls.count))
-        world->comm->abandon("out of memory while summing what the walls took");
+        world->comm->abort_all("out of memory while summing what the walls took");
     for (size_t wall = 0; wall < set->walls.count; wall++)
         set->has_sums.items[wall] = set->walls.items[wall].sums_number;
     bp_comm_sum(world->comm, set->has_sums.items, set->walls.count);

@@ -30,7 +30,7 @@ void bp_walls_destroy(bp_world *world)
 {
     const bp_wall_set *set = &world->walls;
     void *blocks[] = {set->walls.items,    set->lines.items,     set->surfaces.items,
-                      set->segments.items, set->starts.items,    set->listings.items,
+                      set->segments.items, set->starts.items,    set->entries.items,
                       set->movers.items,   set->step_sums.items, set->has_sums.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(&world->memory, blocks[i]);
@@ -40,7 +40,7 @@ void bp_walls_destroy(bp_world *world)
 #define COPY_LIST(to, from)                                                                                            \
     (((to).count = (from).count) ? memcpy((to).items, (from).items, (to).count * sizeof *(to).items) : NULL)
 
-bool bp_walls_remember(bp_world *world, bp_wall_state *snapshot)
+bool bp_walls_take_snapshot(bp_world *world, bp_wall_snapshot *snapshot)
 {
     const bp_wall_set *set = &world->walls;
     if (!BP_LIST_RESET(&world->memory, snapshot->walls, set->walls.count) ||
@@ -53,17 +53,17 @@ bool bp_walls_remember(bp_world *world, bp_wall_state *snapshot)
 }
 
 // Lists never shrink, so the set still has the capacity that it had when the snapshot was taken.
-void bp_walls_turn_back(bp_world *world, const bp_wall_state *snapshot)
+void bp_walls_restore_snapshot(bp_world *world, const bp_wall_snapshot *snapshot)
 {
     bp_wall_set *set = &world->walls;
     COPY_LIST(set->walls, snapshot->walls);
     COPY_LIST(set->lines, snapshot->lines);
     set->next_id = snapshot->next_id;
-    set->step_sums.count = world->tally.hits.count = 0;
+    set->step_sums.count = world->tally.wall_impulses.count = 0;
     set->surfaces_valid = false;
 }
 
-void bp_walls_discard(bp_memory *memory, const bp_wall_state *snapshot)
+void bp_walls_free_snapshot(bp_memory *memory, const bp_wall_snapshot *snapshot)
 {
     bp_memory_free(memory, snapshot->walls.items);
     bp_memory_free(memory, snapshot->lines.items);
@@ -83,7 +83,7 @@ static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *argu
         *status = bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "wall or its array" : "world");
         return NULL;
     }
-    if ((*status = bp_balls_report(world)) != BP_OK)
+    if ((*status = bp_balls_check_device(world)) != BP_OK)
         return NULL;
     bp_stored_wall *wall = world->walls.walls.items;
     for (size_t count = world->walls.walls.count; count > 1; count -= count / 2)
@@ -113,7 +113,7 @@ static void shape_changed(bp_world *world)
 {
     motion_changed(world);
     world->control.walls_jumped = 1;
-    bp_control_allow_parting(&world->control);
+    bp_control_allow_depenetration(&world->control);
 }
 
 static bp_status check_range(const char *name, double value, double low, double high)
@@ -159,7 +159,7 @@ bp_status bp_walls_check(const bp_world *world, const bp_wall *wall)
     if (!memchr(wall->name, 0, sizeof wall->name))
         return bp_error_set(BP_ERROR_ARGUMENT, "a wall's name may have at most %zu bytes", sizeof wall->name - 1);
     if (wall->id < BP_SIDES_OF_BOX &&
-        (wall->thickness != 0 || wall->x != 0 || wall->y != 0 || bp_walls_is_set_to_move(wall)))
+        (wall->thickness != 0 || wall->x != 0 || wall->y != 0 || bp_walls_has_motion(wall)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "a side of the box can neither move nor have a thickness: lay a line along it");
     return BP_OK;
@@ -171,7 +171,7 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
         return bp_error_set(BP_ERROR_ARGUMENT, "the %s is NULL", world ? "array" : "world");
     if (count == 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "an obstacle needs at least one line");
-    bp_status status = bp_balls_report(world);
+    bp_status status = bp_balls_check_device(world);
     if (status != BP_OK)
         return status;
     bp_wall_set *set = &world->walls;
@@ -262,7 +262,7 @@ static void set_motion(bp_world *world, bp_stored_wall *stored, const bp_wall *w
     if (!jumps && wall->vx == old.vx && wall->vy == old.vy && wall->until == old.until)
         return;
     double now = bp_world_time(world);
-    stored->shaken = new_shake ? 0 : stored->shaken + fmax(fmin(now, old.until) - stored->epoch, 0);
+    stored->shake_time = new_shake ? 0 : stored->shake_time + fmax(fmin(now, old.until) - stored->epoch, 0);
     stored->epoch = now;
     stored->settings.x = wall->x;
     stored->settings.y = wall->y;
@@ -276,7 +276,7 @@ static void set_motion(bp_world *world, bp_stored_wall *stored, const bp_wall *w
         shape_changed(world);
     else if (!stored->moving)
         motion_changed(world);
-    stored->moving |= bp_walls_is_set_to_move(wall);
+    stored->moving |= bp_walls_has_motion(wall);
 }
 
 bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall)
@@ -319,5 +319,5 @@ bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *
 void bp_build_set_wall_phase(bp_world *world, uint32_t id, double phase)
 {
     bp_stored_wall *wall = bp_walls_find(world, id);
-    wall->shaken = phase * wall->settings.shake_period;
+    wall->shake_time = phase * wall->settings.shake_period;
 }

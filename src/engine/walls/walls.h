@@ -6,7 +6,7 @@
 #include "engine/world.h"
 
 // Returns whether a wall has a velocity or a shake, even if the time at which it stops has passed.
-static inline bool bp_walls_is_set_to_move(const bp_wall *wall)
+static inline bool bp_walls_has_motion(const bp_wall *wall)
 {
     return wall->vx != 0 || wall->vy != 0 || wall->shake_x != 0 || wall->shake_y != 0;
 }
@@ -18,9 +18,9 @@ bool bp_walls_create(bp_world *world);
 void bp_walls_destroy(bp_world *world);
 
 // Copies the walls' state, or returns false when memory runs out. Restoring it allocates nothing, and so cannot fail.
-bool bp_walls_remember(bp_world *world, bp_wall_state *snapshot);
-void bp_walls_turn_back(bp_world *world, const bp_wall_state *snapshot);
-void bp_walls_discard(bp_memory *memory, const bp_wall_state *snapshot);
+bool bp_walls_take_snapshot(bp_world *world, bp_wall_snapshot *snapshot);
+void bp_walls_restore_snapshot(bp_world *world, const bp_wall_snapshot *snapshot);
+void bp_walls_free_snapshot(bp_memory *memory, const bp_wall_snapshot *snapshot);
 
 // Returns the wall with this id, or NULL if there is none.
 bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id);
@@ -34,7 +34,7 @@ bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
 bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool with_shake);
 
 // Fills in what the substep controller needs to know about the walls. inputs->wall_speed must be 0.
-void bp_walls_fill_inputs(const bp_world *world, bp_control_facts *inputs);
+void bp_walls_fill_inputs(const bp_world *world, bp_control_inputs *inputs);
 
 // Moves the walls through world->substep, which begins at the time `start`, and points that substep to them. Returns
 // false when memory runs out.

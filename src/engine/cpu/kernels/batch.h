@@ -89,8 +89,8 @@ ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *coarse_at
 
 static inline bp_gap gap_of(const bp_box *box, const contact_batch *pairs, int i)
 {
-    bp_vector apart = {bp_box_shortest(box, 0, pairs->second.x[i] - pairs->first.x[i]),
-                       bp_box_shortest(box, 1, pairs->second.y[i] - pairs->first.y[i])};
+    bp_vector apart = {bp_box_minimum_image(box, 0, pairs->second.x[i] - pairs->first.x[i]),
+                       bp_box_minimum_image(box, 1, pairs->second.y[i] - pairs->first.y[i])};
     return bp_collision_gap(apart, pairs->first.radius[i], pairs->second.radius[i], box->scale);
 }
 
@@ -104,11 +104,11 @@ static inline bp_vector relative_velocity(const contact_batch *pairs, int i)
 static inline void renew_touches(const bp_substep *substep, int count, batch_balls *balls)
 {
     const uint32_t stamp = substep->stamp;
-    const float hop_squared = substep->hop_squared;
+    const float hop_squared = substep->hop_speed_squared;
     INDEPENDENT
     for (int i = 0; i < count; i++)
-        balls->touched[i] = bp_touch_renew(stamp, hop_squared, balls->touched[i],
-                                           balls->vx[i] * balls->vx[i] + balls->vy[i] * balls->vy[i]);
+        balls->touched[i] = bp_touch_update(stamp, hop_squared, balls->touched[i],
+                                            balls->vx[i] * balls->vx[i] + balls->vy[i] * balls->vy[i]);
 }
 
 // Sets pairs->spring. renew_touches must have been called for both balls.
@@ -118,8 +118,8 @@ static void mask_springs(const bp_substep *substep, int count, contact_batch *pa
     INDEPENDENT
     for (int i = 0; i < count; i++)
         pairs->spring[i] =
-            pairs->overlapping[i] & mask_of(bp_spring_holds(&rules, gap_of(&rules.box, pairs, i), pairs->depth[i],
-                                                            pairs->first.touched[i], pairs->second.touched[i]));
+            pairs->overlapping[i] & mask_of(bp_spring_exists(&rules, gap_of(&rules.box, pairs, i), pairs->depth[i],
+                                                             pairs->first.touched[i], pairs->second.touched[i]));
 }
 
 // Packs an array of masks into one bit each.
@@ -147,7 +147,7 @@ static void tally_depths(const float *depths, const uint32_t *masks, int count, 
         deepest = depth.fixed > deepest ? depth.fixed : deepest;
     }
     *total += sum;
-    bp_tally_raise(maximum, (bp_word){.fixed = deepest}.real);
+    bp_tally_keep_maximum(maximum, (bp_word){.fixed = deepest}.real);
     for (int i = 0; i < count && (bp_word){.fixed = deepest}.real >= MAX_FAST_DEPTH; i++)
         if (masks[i] && depths[i] >= MAX_FAST_DEPTH)
             *total += (int64_t)(depths[i] * BP_DEPTH_ONE);

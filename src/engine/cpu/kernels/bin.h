@@ -32,13 +32,13 @@ ALWAYS_INLINE void point_at_block(bin_source *source, size_t first, bp_column bl
 
 // Writes the index of each ball's cell to `targets`, or -1 for a ball that is not counted and for the rest of the
 // block.
-ALWAYS_INLINE void find_cells(const bp_bins_frame *frame, const bp_column *block, size_t count,
+ALWAYS_INLINE void find_cells(const bp_bins_grid *frame, const bp_column *block, size_t count,
                               int32_t *restrict targets)
 {
     int32_t lines[2][BIN_BLOCK];
     for (int axis = 0; axis < 2; axis++)
         for (size_t index = 0; index < count; index++)
-            lines[axis][index] = bp_bins_line(frame, axis, block[BP_COLUMN_X + axis].values[index].fixed);
+            lines[axis][index] = bp_bins_index(frame, axis, block[BP_COLUMN_X + axis].values[index].fixed);
     for (size_t index = 0; index < count; index++)
         targets[index] =
             bp_bins_cell(frame, lines[0][index], lines[1][index], block[BP_COLUMN_RADIUS].values[index].real);
@@ -62,12 +62,12 @@ ALWAYS_INLINE void begin_round(const bp_column *block, const int32_t *targets, s
 
 // Adds a block to cells of motion. With `uniform`, all balls have the same radius and mass, so the last two terms (area
 // and mass) are computed once.
-ALWAYS_INLINE void bin_motion(bool uniform, const bp_bins_frame *frame, const bp_column *block, size_t count,
+ALWAYS_INLINE void bin_motion(bool uniform, const bp_bins_grid *frame, const bp_column *block, size_t count,
                               const int32_t *targets, uint64_t *cells)
 {
     const bp_body first = bp_columns_get_body(block, 0);
     uint64_t own[BP_MOTION_TERMS];
-    bp_bins_motion(frame, &first, own);
+    bp_bins_motion_terms(frame, &first, own);
     uint64_t head[BIN_BLOCK][4];
     uint64_t tail[BIN_BLOCK][BP_MOTION_TERMS - 4];
     for (size_t index = 0; index < count; index++) {
@@ -75,7 +75,7 @@ ALWAYS_INLINE void bin_motion(bool uniform, const bp_bins_frame *frame, const bp
         body.radius = uniform ? first.radius : body.radius;
         body.mass = uniform ? first.mass : body.mass;
         uint64_t terms[BP_MOTION_TERMS];
-        bp_bins_motion(frame, &body, terms);
+        bp_bins_motion_terms(frame, &body, terms);
         for (int term = 0; term < 4; term++)
             head[index][term] = terms[term];
         for (int term = 4; term < BP_MOTION_TERMS && !uniform; term++)
@@ -97,13 +97,13 @@ ALWAYS_INLINE void bin_motion(bool uniform, const bp_bins_frame *frame, const bp
 }
 
 // Adds a block to cells of paint, coloured by one trait of the balls.
-ALWAYS_INLINE void bin_paint(bp_trait trait, const bp_bins_frame *frame, const bp_palette *palette,
+ALWAYS_INLINE void bin_paint(bp_palette_mode trait, const bp_bins_grid *frame, const bp_palette *palette,
                              const bp_column *block, size_t count, const int32_t *targets, uint32_t *cells)
 {
-    uint32_t terms[BIN_BLOCK][BP_PAINT_TERMS];
+    uint32_t terms[BIN_BLOCK][BP_COLOUR_CELL_TERMS];
     for (size_t index = 0; index < count; index++) {
         bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
-        bp_bins_paint(trait, frame, palette, &ball, terms[index]);
+        bp_bins_colour_terms(trait, frame, palette, &ball, terms[index]);
     }
     for (size_t round = 0; round < BIN_ROUNDS; round++) {
         int32_t chosen[BIN_STREAMS];
@@ -111,13 +111,13 @@ ALWAYS_INLINE void bin_paint(bp_trait trait, const bp_bins_frame *frame, const b
 #pragma GCC unroll 8
         for (size_t stream = 0; stream < BIN_STREAMS; stream++)
             if (chosen[stream] >= 0)
-                *(paint_sums *)(cells + (size_t)chosen[stream] * BP_PAINT_TERMS) +=
+                *(paint_sums *)(cells + (size_t)chosen[stream] * BP_COLOUR_CELL_TERMS) +=
                     *(const paint_sums *)terms[stream * BIN_ROUNDS + round];
     }
 }
 
-// Returns the linear red, green and blue of a ball's own colour, and 1: the factors by which bp_bins_paint multiplies
-// its area.
+// Returns the linear red, green and blue of a ball's own colour, and 1: the factors by which bp_bins_colour_terms
+// multiplies its area.
 ALWAYS_INLINE paint_sums light_of(const bp_palette *palette, const bp_column *block, size_t index)
 {
     bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
@@ -129,14 +129,14 @@ ALWAYS_INLINE paint_sums light_of(const bp_palette *palette, const bp_column *bl
 // Does what bin_paint does, for the balls' own colours. Those need a table, and a look-up for a whole vector is slow.
 // So the vectorised loop finds only the areas, and each colour is looked up as its ball is added. With `uniform`, all
 // balls have one colour.
-ALWAYS_INLINE void bin_own_colours(bool uniform, const bp_bins_frame *frame, const bp_palette *palette,
+ALWAYS_INLINE void bin_own_colours(bool uniform, const bp_bins_grid *frame, const bp_palette *palette,
                                    const bp_column *block, size_t count, const int32_t *targets, uint32_t *cells)
 {
     uint32_t areas[BIN_BLOCK];
     for (size_t index = 0; index < count; index++) {
         bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
-        uint32_t terms[BP_PAINT_TERMS];
-        bp_bins_paint(BP_TRAIT_COLOUR, frame, palette, &ball, terms);
+        uint32_t terms[BP_COLOUR_CELL_TERMS];
+        bp_bins_colour_terms(BP_PALETTE_OWN_COLOUR, frame, palette, &ball, terms);
         areas[index] = terms[3];
     }
     const paint_sums first = light_of(palette, block, 0);
@@ -151,16 +151,16 @@ ALWAYS_INLINE void bin_own_colours(bool uniform, const bp_bins_frame *frame, con
         for (size_t stream = 0; stream < BIN_STREAMS; stream++) {
             size_t index = stream * BIN_ROUNDS + round;
             if (chosen[stream] >= 0)
-                *(paint_sums *)(cells + (size_t)chosen[stream] * BP_PAINT_TERMS) +=
+                *(paint_sums *)(cells + (size_t)chosen[stream] * BP_COLOUR_CELL_TERMS) +=
                     (uniform ? first : light_of(palette, block, index)) * areas[index];
         }
     }
 }
 
-static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_frame *given, bp_range slots,
+static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_grid *given, bp_range slots,
                 void *cells)
 {
-    const bp_bins_frame frame = *given;
+    const bp_bins_grid frame = *given;
     bin_source source = {.columns = world->store.columns};
     for (int column = 0; column < BP_COLUMN_COUNT; column++)
         for (size_t index = 0; index < BIN_BLOCK && !source.columns[column].mask; index++)
@@ -171,19 +171,20 @@ static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_
         point_at_block(&source, first, block);
         int32_t targets[BIN_BLOCK];
         find_cells(&frame, block, count, targets);
-        if (!binning->paints && !source.columns[BP_COLUMN_RADIUS].mask && !source.columns[BP_COLUMN_MASS].mask)
+        if (!binning->has_colour_cells && !source.columns[BP_COLUMN_RADIUS].mask &&
+            !source.columns[BP_COLUMN_MASS].mask)
             bin_motion(true, &frame, block, count, targets, cells);
-        else if (!binning->paints)
+        else if (!binning->has_colour_cells)
             bin_motion(false, &frame, block, count, targets, cells);
-        else if (binning->palette.trait == BP_TRAIT_COLOUR && !source.columns[BP_COLUMN_COLOUR].mask &&
+        else if (binning->palette.colour_by == BP_PALETTE_OWN_COLOUR && !source.columns[BP_COLUMN_COLOUR].mask &&
                  !source.columns[BP_COLUMN_TYPE].mask)
             bin_own_colours(true, &frame, &binning->palette, block, count, targets, cells);
-        else if (binning->palette.trait == BP_TRAIT_COLOUR)
+        else if (binning->palette.colour_by == BP_PALETTE_OWN_COLOUR)
             bin_own_colours(false, &frame, &binning->palette, block, count, targets, cells);
 #pragma GCC unroll 4 // so that bin_paint is compiled once for each trait
-        for (int trait = BP_TRAIT_SPEED; trait <= BP_TRAIT_COLLISION; trait++)
-            if (binning->paints && trait == binning->palette.trait)
-                bin_paint((bp_trait)trait, &frame, &binning->palette, block, count, targets, cells);
+        for (int trait = BP_PALETTE_SPEED; trait <= BP_PALETTE_COLLISION; trait++)
+            if (binning->has_colour_cells && trait == binning->palette.colour_by)
+                bin_paint((bp_palette_mode)trait, &frame, &binning->palette, block, count, targets, cells);
     }
 }
 

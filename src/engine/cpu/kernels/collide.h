@@ -1,10 +1,10 @@
 // The SIMD narrowphase: kernels that confirm and resolve a batch of contacts (batch.h), with the same bits as the
 // scalar rules.
 //
-// `confirm` does what bp_pair_find, bp_spring_press and bp_pair_age do. `collide` does what bp_pair_resolve does, for
-// contacts that share no ball: it rewinds each pair to the time at which it touched, bounces it there, and replays that
-// time with the new velocities. The arithmetic is that of rules/collision.h, in loops that the compiler vectorises.
-// Each loop is kept short, so that the processor can overlap many iterations.
+// `confirm` does what bp_pair_find, bp_spring_evaluate and bp_pair_age do. `collide` does what bp_pair_resolve does,
+// for contacts that share no ball: it rewinds each pair to the time at which it touched, bounces it there, and replays
+// that time with the new velocities. The arithmetic is that of rules/collision.h, in loops that the compiler
+// vectorises. Each loop is kept short, so that the processor can overlap many iterations.
 //
 // `collide` leaves the unusual cases unchanged, for the scalar rules: a ball that may hit a side or an obstacle, two
 // balls with the same centre, a stale overlap in swap mode (where balls exchange velocities), and a spring.
@@ -24,7 +24,7 @@ static uint64_t tally_overlaps(const contact_batch *pairs, int count, bp_outcome
     tally_depths(pairs->depth, pairs->overlapping, count, &outcome->counts[BP_COUNT_DEPTH],
                  &outcome->maxima[BP_MAXIMUM_DEPTH]);
     uint64_t found = mask_bits(pairs->overlapping, count);
-    outcome->counts[BP_COUNT_FOUND] += __builtin_popcountll(found);
+    outcome->counts[BP_COUNT_CONTACTS] += __builtin_popcountll(found);
     outcome->counts[BP_COUNT_OVERLAPS] += __builtin_popcountll(found);
     return found;
 }
@@ -59,16 +59,17 @@ static void confirm(const bp_world *world, const bp_contact *contacts, size_t us
         pairs.overlapping[i] = mask_of(i < (int)used) & mask_of(gap.excess > 0);
     }
     uint64_t impacts = tally_overlaps(&pairs, count, &worker->tally.outcome);
-    if (world->substep.bedding)
+    if (world->substep.has_springs)
         impacts &= ~add_springs(world, count, &pairs, worker);
     if (!impacts)
         return;
 
-    const double span = world->substep.span;
+    const double span = world->substep.duration;
     uint32_t ages[BP_BATCH_SIZE];
     INDEPENDENT
     for (int i = 0; i < count; i++)
-        ages[i] = bp_collision_age(bp_collision_since(gap_of(&box, &pairs, i), relative_velocity(&pairs, i)), span);
+        ages[i] = bp_collision_age(bp_collision_time_since_touch(gap_of(&box, &pairs, i), relative_velocity(&pairs, i)),
+                                   span);
     for (; impacts; impacts &= impacts - 1) {
         int i = __builtin_ctzll(impacts);
         worker->impacts.items[worker->impacts.count++] = (bp_impact){contacts[i], ages[i]};
@@ -138,8 +139,8 @@ static void update_maxima(const bp_grid *grid, const uint32_t *handled, int coun
             wide_max(wide_load(balls->shift_x + i) + max_drift, wide_load(balls->shift_y + i) + max_drift);
         longest = wide_max(longest, larger & wide_load(handled + i));
     }
-    bp_tally_raise(&worker->tally.outcome.maxima[BP_MAXIMUM_RESOLVED],
-                   (bp_word){wide_max_lane(top_speed_squared)}.real);
+    bp_tally_keep_maximum(&worker->tally.outcome.maxima[BP_MAXIMUM_CONTACT_SPEED_SQUARED],
+                          (bp_word){wide_max_lane(top_speed_squared)}.real);
     worker->drift_overflowed |= wide_max_lane(longest) > 2 * max_drift;
 
     for (int number = 0; number < grid->level_count; number++) {
@@ -161,18 +162,18 @@ static void update_maxima(const bp_grid *grid, const uint32_t *handled, int coun
 static inline void rewind_pairs(const bp_substep *substep, int count, int used, bool swapping, contact_batch *pairs)
 {
     const bp_box box = substep->box;
-    const double span = substep->span;
-    const double longest_rewind = substep->longest_rewind;
+    const double span = substep->duration;
+    const double longest_rewind = substep->max_rewind;
     const uint32_t pushing = mask_of(!swapping);
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_gap gap = gap_of(&box, pairs, i);
         bp_vector relative = relative_velocity(pairs, i);
-        double since = bp_collision_since(gap, relative);
-        bool rewound = bp_collision_is_fresh(gap, relative, since, span, longest_rewind);
+        double since = bp_collision_time_since_touch(gap, relative);
+        bool rewound = bp_collision_can_rewind(gap, relative, since, span, longest_rewind);
         uint32_t fresh = mask_of(rewound);
         since = rewound ? since : 0;
-        bp_vector normal = bp_minus(gap.apart, bp_scaled(relative, since));
+        bp_vector normal = bp_minus(gap.delta, bp_scaled(relative, since));
         pairs->normal_x[i] = normal.x;
         pairs->normal_y[i] = normal.y;
         pairs->since[i] = since;
@@ -244,7 +245,7 @@ static void push_pairs(const bp_substep *substep, int count, contact_batch *pair
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_gap gap = gap_of(&box, pairs, i);
-        bp_changes shifts = bp_collision_push(gap, gap.apart, pairs->first.mass[i], pairs->second.mass[i]);
+        bp_changes shifts = bp_collision_push_apart(gap, gap.delta, pairs->first.mass[i], pairs->second.mass[i]);
         push_ball(&pairs->first, i, pairs->stale[i], pairs->colliding[i], shifts.first);
         push_ball(&pairs->second, i, pairs->stale[i], pairs->colliding[i], shifts.second);
     }
@@ -277,7 +278,7 @@ static void record_pairs(const bp_world *world, const contact_batch *pairs, uint
         bp_body first = bp_store_get_body(&world->store, pairs->first.slot[i]);
         bp_body second = bp_store_get_body(&world->store, pairs->second.slot[i]);
         bp_changes changes =
-            changes_of(pairs, i, substep->swapping, substep->restitution, bp_pair_relative(&first, &second));
+            changes_of(pairs, i, substep->swapping, substep->restitution, bp_pair_relative_velocity(&first, &second));
         bp_pair_record(substep, &first, &second, (bp_vector){pairs->normal_x[i], pairs->normal_y[i]}, pairs->since[i],
                        changes, tally);
     }
@@ -292,7 +293,7 @@ static inline void store_pairs(const bp_world *world, const contact_batch *pairs
     bp_word *y = columns[BP_COLUMN_Y].values;
     bp_word *vx = columns[BP_COLUMN_VX].values;
     bp_word *vy = columns[BP_COLUMN_VY].values;
-    bp_word *touched = substep->touching ? columns[BP_COLUMN_TOUCHED].values : NULL;
+    bp_word *touched = substep->tracks_touches ? columns[BP_COLUMN_TOUCHED].values : NULL;
     for (; selected; selected &= selected - 1) {
         int i = __builtin_ctzll(selected);
         const size_t slots[2] = {pairs->first.slot[i], pairs->second.slot[i]};
@@ -324,19 +325,21 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     rewind_pairs(substep, count, (int)used, swapping, &pairs);
     if (confirming)
         tally_overlaps(&pairs, count, outcome);
-    if (substep->touching) {
+    if (substep->tracks_touches) {
         mask_crowded(substep->stamp, count, &pairs);
         renew_touches(substep, count, &pairs.first);
         renew_touches(substep, count, &pairs.second);
     }
-    if (confirming && substep->bedding) {
+    if (confirming && substep->has_springs) {
         mask_springs(substep, count, &pairs);
         for (int i = 0; i < count; i++)
             pairs.handled[i] &= ~pairs.spring[i];
     }
-    for (int i = 0; substep->bedding && i < count; i++) {
-        pairs.first.touched[i] = bp_touch_delay(pairs.first.touched[i], pairs.depth[i] > substep->delaying_depth);
-        pairs.second.touched[i] = bp_touch_delay(pairs.second.touched[i], pairs.depth[i] > substep->delaying_depth);
+    for (int i = 0; substep->has_springs && i < count; i++) {
+        pairs.first.touched[i] =
+            bp_touch_delay_bedding(pairs.first.touched[i], pairs.depth[i] > substep->max_bedding_depth);
+        pairs.second.touched[i] =
+            bp_touch_delay_bedding(pairs.second.touched[i], pairs.depth[i] > substep->max_bedding_depth);
     }
     if (swapping)
         bounce_pairs(substep, count, true, &pairs);
@@ -360,10 +363,10 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     worker->vector_contacts += (uint64_t)__builtin_popcountll(handled);
     for (int i = 0; i < count; i++)
         pairs.colliding[i] &= pairs.handled[i];
-    worker->tally.summed |= 1U << BP_SUM_VIRIAL;
+    worker->tally.used_sums |= 1U << BP_SUM_VIRIAL;
     bp_exact_sum_add_many(&worker->tally.sums[BP_SUM_VIRIAL], pairs.virial, pairs.colliding, (size_t)count);
     outcome->counts[BP_COUNT_COLLISIONS] += __builtin_popcountll(collided);
-    if (substep->bedding)
+    if (substep->has_springs)
         outcome->counts[BP_COUNT_CROWDED_COLLISIONS] +=
             __builtin_popcountll(collided & mask_bits(pairs.crowded, count));
     return mask_bits(pairs.overlapping, count) & ~handled;

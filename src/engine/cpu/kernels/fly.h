@@ -48,14 +48,14 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
     const bp_word *radii = store->columns[BP_COLUMN_RADIUS].values;
     const bp_column *ids = &store->columns[BP_COLUMN_ID_LOW];
     const bp_substep rules = world->substep;
-    const bool falling = !(variant & PLAIN) && rules.falling;
+    const bool falling = !(variant & PLAIN) && rules.has_gravity;
     const bool counting = !(variant & PLAIN) && rules.resting_speed_squared >= 0;
     const bool radii_differ = !(variant & PLAIN) && store->columns[BP_COLUMN_RADIUS].mask;
     // A sorted ball drifts less than the leeway of a periodic box, so a box with no sides needs no test.
     const bool testing_sides =
         !(variant & SORTED) || variant & OBSTACLES || !rules.box.period[0] || !rules.box.period[1];
     const wide_box box = wide_box_of(&rules.box);
-    const uint32_t side_distance = (uint32_t)bp_walls_clearance(&rules, radii->real);
+    const uint32_t side_distance = (uint32_t)bp_move_wall_radius(&rules, radii->real);
     wide_float top_speed_squared = {0};
     wide_int max_offsets = {0};
 
@@ -63,10 +63,10 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
     for (size_t end = slots.end; slot + LANES <= end; slot += LANES) {
         wide_float vx = wide_load_float(vxs + slot);
         wide_float vy = wide_load_float(vys + slot);
-        wide_int x =
-            wide_load(xs + slot) + wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.stride + rules.dither);
-        wide_int y =
-            wide_load(ys + slot) + wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.stride + rules.dither);
+        wide_int x = wide_load(xs + slot) +
+                     wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.float_duration + rules.dither);
+        wide_int y = wide_load(ys + slot) +
+                     wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.float_duration + rules.dither);
         vx = falling ? after_gravity(&rules, 0, vx) : vx;
         vy = falling ? after_gravity(&rules, 1, vy) : vy;
         wide_float speed_squared = vx * vx + vy * vy;
@@ -110,8 +110,8 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
     }
 
     // Floats that are not negative are in the same order as their bits.
-    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_FLOWN],
-                   (bp_word){wide_max_lane(wide_float_bits(top_speed_squared))}.real);
+    bp_tally_keep_maximum(&tally->outcome.maxima[BP_MAXIMUM_FLIGHT_SPEED_SQUARED],
+                          (bp_word){wide_max_lane(wide_float_bits(top_speed_squared))}.real);
     if (variant & SORTED && wide_coarse_max_half(max_offsets) > *drift)
         *drift = wide_coarse_max_half(max_offsets);
     return (uint32_t)slot;
@@ -158,7 +158,7 @@ static void fly_sorted(const bp_world *world, const bp_level *level, bp_range sl
 {
     bool one_side_distance =
         (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_COLUMN_RADIUS].mask;
-    bool plain = one_side_distance && !world->substep.falling && world->substep.resting_speed_squared < 0;
+    bool plain = one_side_distance && !world->substep.has_gravity && world->substep.resting_speed_squared < 0;
     if (world->substep.lines.cells[0] && plain)
         fly_slots(world, SORTED | OBSTACLES | PLAIN, level, slots, drift, tally);
     else if (world->substep.lines.cells[0])

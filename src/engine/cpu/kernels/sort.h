@@ -12,7 +12,7 @@ static void wrap(const bp_world *world, bp_range slots)
 {
     for (int axis = 0; axis < 2; axis++) {
         const int32_t period = world->box.period[axis];
-        const bp_column *column = &world->store.columns[BP_COLUMN_LAPS_X + axis];
+        const bp_column *column = &world->store.columns[BP_COLUMN_IMAGE_X + axis];
         int32_t *positions = (int32_t *)bp_store_positions(&world->store, axis);
         uint32_t *laps = column->mask ? (uint32_t *)column->values : NULL;
         for (size_t slot = slots.first; period && laps && slot < slots.end; slot++)

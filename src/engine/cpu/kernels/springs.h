@@ -1,10 +1,10 @@
 // The kernels for piles, which give the same bits as rules/spring.h. A spring is a shallow, lasting contact between two
 // bedded balls (rules/touch.h).
 //
-// compute_springs does what bp_pair_find and bp_spring_press do, for blocks of a neighbour list (cpu/neighbour_list.h).
-// It computes every pair as if it were a spring, without a branch, and then adds the impulses of the real ones to their
-// balls. An impulse has four parts: a change of velocity and a shift of position, each in x and y. apply_impulses then
-// does what bp_spring_apply does, for consecutive balls.
+// compute_springs does what bp_pair_find and bp_spring_evaluate do, for blocks of a neighbour list
+// (cpu/neighbour_list.h). It computes every pair as if it were a spring, without a branch, and then adds the impulses
+// of the real ones to their balls. An impulse has four parts: a change of velocity and a shift of position, each in x
+// and y. apply_impulses then does what bp_spring_apply does, for consecutive balls.
 #ifndef BP_ENGINE_CPU_KERNELS_SPRINGS_H
 #define BP_ENGINE_CPU_KERNELS_SPRINGS_H
 
@@ -28,10 +28,10 @@ static void prepare_neighbours(const bp_world *world, bp_neighbour_block *block)
     for (int i = 0; i < BP_BATCH_SIZE; i++) {
         bp_spring_pair pair =
             bp_spring_pair_of((bp_vector){radii[0][i], radii[1][i]}, (bp_vector){masses[0][i], masses[1][i]}, scale);
-        block->reach[i] = bp_collision_gap((bp_vector){0, 0}, radii[0][i], radii[1][i], scale).reach;
-        block->smaller[i] = pair.smaller;
-        block->first_weight[i] = pair.first_share;
-        block->second_weight[i] = pair.second_share;
+        block->reach[i] = bp_collision_gap((bp_vector){0, 0}, radii[0][i], radii[1][i], scale).radius_sum;
+        block->smaller[i] = pair.smaller_radius;
+        block->first_weight[i] = pair.first_weight;
+        block->second_weight[i] = pair.second_weight;
         block->mass[i] = pair.mass;
     }
 }
@@ -47,11 +47,11 @@ static void pack_balls(const bp_world *world, bp_range slots)
     const bp_word *touched = columns[BP_COLUMN_TOUCHED].values;
     bp_packed_ball *packed = world->cpu->grid.packed_balls;
     const uint32_t stamp = world->substep.stamp;
-    const float hop_squared = world->substep.hop_squared;
+    const float hop_squared = world->substep.hop_speed_squared;
     INDEPENDENT
     for (size_t slot = slots.first; slot < slots.end; slot++) {
         float speed_squared = vx[slot].real * vx[slot].real + vy[slot].real * vy[slot].real;
-        bool bedded = bp_touch_is_bedded(stamp, bp_touch_renew(stamp, hop_squared, touched[slot].bits, speed_squared));
+        bool bedded = bp_touch_is_bedded(stamp, bp_touch_update(stamp, hop_squared, touched[slot].bits, speed_squared));
         packed[slot].words[0] = x[slot].bits;
         packed[slot].words[1] = y[slot].bits;
         packed[slot].words[2] = vx[slot].bits | mask_of(!bedded); // all ones make a NaN
@@ -95,8 +95,8 @@ static inline void subtract_balls(const bp_packed_ball *packed, const bp_impulse
     }
 }
 
-// The members of bp_spring_axis, and the relative velocity, for a block of pairs. They pass from one loop to the next,
-// because a single loop would be too long a chain for the processor to overlap its iterations.
+// The members of bp_spring_geometry, and the relative velocity, for a block of pairs. They pass from one loop to the
+// next, because a single loop would be too long a chain for the processor to overlap its iterations.
 typedef struct pair_geometry {
     float normal_x[BP_BATCH_SIZE], normal_y[BP_BATCH_SIZE], distance[BP_BATCH_SIZE], overlap[BP_BATCH_SIZE],
         reach[BP_BATCH_SIZE], inverse_smaller[BP_BATCH_SIZE];
@@ -106,7 +106,7 @@ typedef struct pair_geometry {
 
 // The springs of all the blocks in one call. The sums and the depth are 0 for a pair that is not a spring.
 typedef struct spring_results {
-    float parts[BP_SPRING_BLOCKS * BP_BATCH_SIZE][BP_LOAD_PARTS]; // as in bp_spring
+    float parts[BP_SPRING_BLOCKS * BP_BATCH_SIZE][BP_IMPULSE_PARTS]; // as in bp_spring_effect
     double first_weight[BP_SPRING_BLOCKS * BP_BATCH_SIZE], second_weight[BP_SPRING_BLOCKS * BP_BATCH_SIZE];
     float sums[BP_SPRING_SUMS][BP_SPRING_BLOCKS * BP_BATCH_SIZE];
     float depth[BP_SPRING_BLOCKS * BP_BATCH_SIZE];
@@ -126,22 +126,22 @@ ALWAYS_INLINE void find_geometry(const bp_substep *substep, bool periodic, const
     INDEPENDENT
     for (size_t i = 0; i < BP_BATCH_SIZE; i++) {
         const uint32_t *words = differences[i].words;
-        bp_vector apart = {periodic ? bp_box_shortest(&substep->box, 0, (int32_t)words[0]) : (int32_t)words[0],
-                           periodic ? bp_box_shortest(&substep->box, 1, (int32_t)words[1]) : (int32_t)words[1]};
+        bp_vector apart = {periodic ? bp_box_minimum_image(&substep->box, 0, (int32_t)words[0]) : (int32_t)words[0],
+                           periodic ? bp_box_minimum_image(&substep->box, 1, (int32_t)words[1]) : (int32_t)words[1]};
         geometry->vx[i] = (bp_word){.bits = words[2]}.real;
         geometry->vy[i] = (bp_word){.bits = words[3]}.real;
-        bp_gap gap = bp_collision_gap_within(apart, block->reach[i]);
-        float depth = bp_collision_depth_over(gap, block->smaller[i]);
-        bp_spring_axis axis = bp_spring_axis_of(gap, depth, block->smaller[i]);
+        bp_gap gap = bp_collision_gap_from_sum(apart, block->reach[i]);
+        float depth = bp_collision_relative_depth(gap, block->smaller[i]);
+        bp_spring_geometry axis = bp_spring_geometry_of(gap, depth, block->smaller[i]);
         geometry->normal_x[i] = axis.normal_x;
         geometry->normal_y[i] = axis.normal_y;
         geometry->distance[i] = axis.distance;
         geometry->overlap[i] = axis.overlap;
-        geometry->reach[i] = axis.reach;
-        geometry->inverse_smaller[i] = axis.inverse_smaller;
+        geometry->reach[i] = axis.radius_sum;
+        geometry->inverse_smaller[i] = axis.inverse_smaller_radius;
         geometry->overlapping[i] = mask_of((float)gap.excess > 0);
-        results->spring[first + i] =
-            geometry->overlapping[i] & mask_of(!isnan(geometry->vx[i])) & mask_of(bp_spring_suits(substep, gap, depth));
+        results->spring[first + i] = geometry->overlapping[i] & mask_of(!isnan(geometry->vx[i])) &
+                                     mask_of(bp_spring_is_possible(substep, gap, depth));
         results->depth[first + i] = value_or_zero(results->spring[first + i], depth);
     }
 }
@@ -152,9 +152,9 @@ static inline void compute_forces(const bp_substep *substep, const bp_neighbour_
 {
     INDEPENDENT
     for (size_t i = 0; i < BP_BATCH_SIZE; i++) {
-        bp_spring_axis axis = {geometry->normal_x[i], geometry->normal_y[i], geometry->distance[i],
-                               geometry->overlap[i],  geometry->reach[i],    geometry->inverse_smaller[i]};
-        bp_spring spring = bp_spring_work_out(substep, axis, block->mass[i], geometry->vx[i], geometry->vy[i]);
+        bp_spring_geometry axis = {geometry->normal_x[i], geometry->normal_y[i], geometry->distance[i],
+                                   geometry->overlap[i],  geometry->reach[i],    geometry->inverse_smaller[i]};
+        bp_spring_effect spring = bp_spring_compute(substep, axis, block->mass[i], geometry->vx[i], geometry->vy[i]);
         for (int sum = 0; sum < BP_SPRING_SUMS; sum++)
             results->sums[sum][first + i] = value_or_zero(results->spring[first + i], spring.sums[sum]);
         // clang 14 would turn a loop over the parts into a copy, and then vectorise nothing.
@@ -177,37 +177,37 @@ static inline float largest_magnitude(const float *terms, size_t count)
     return (bp_word){wide_max_lane(largest)}.real;
 }
 
-// Tallies what bp_pair_find and bp_spring_press would for the `springs` springs among `count` pairs.
+// Tallies what bp_pair_find and bp_spring_evaluate would for the `springs` springs among `count` pairs.
 static void tally_springs(const spring_results *results, size_t count, int64_t springs, bp_tally *tally)
 {
     int64_t depth = 0;
     float deepest = 0;
     tally_depths(results->depth, results->spring, (int)count, &depth, &deepest);
     int64_t *counts = tally->outcome.counts;
-    counts[BP_COUNT_FOUND] += springs;
+    counts[BP_COUNT_CONTACTS] += springs;
     counts[BP_COUNT_OVERLAPS] += springs;
     counts[BP_COUNT_SPRINGS] += springs;
     counts[BP_COUNT_DEPTH] += depth;
     counts[BP_COUNT_SPRING_DEPTH] += depth;
-    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_DEPTH], deepest);
-    bp_tally_raise(&tally->outcome.maxima[BP_MAXIMUM_SPRING_DEPTH], deepest);
+    bp_tally_keep_maximum(&tally->outcome.maxima[BP_MAXIMUM_DEPTH], deepest);
+    bp_tally_keep_maximum(&tally->outcome.maxima[BP_MAXIMUM_SPRING_DEPTH], deepest);
     for (int sum = 0; sum < BP_SPRING_SUMS; sum++) {
-        tally->summed |= 1U << (BP_SUM_SPRING_VIRIAL + sum);
+        tally->used_sums |= 1U << (BP_SUM_SPRING_VIRIAL + sum);
         bp_exact_sum_add_floats(&tally->sums[BP_SUM_SPRING_VIRIAL + sum], results->sums[sum], count,
                                 largest_magnitude(results->sums[sum], count));
     }
 }
 
-// Does what bp_load_of and bp_impulse_add do, on all four parts at once: scales a spring's impulse by one ball's
+// Does what bp_impulse_of and bp_impulse_add do, on all four parts at once: scales a spring's impulse by one ball's
 // weight, rounds it to integers, and adds it.
-static inline void add_impulse(bp_impulse *impulse, const float parts[BP_LOAD_PARTS], double weight)
+static inline void add_impulse(bp_impulse *impulse, const float parts[BP_IMPULSE_PARTS], double weight)
 {
     typedef double reals __attribute__((vector_size(sizeof *impulse)));
     typedef uint64_t integers __attribute__((vector_size(sizeof *impulse)));
     integers sum;
     memcpy(&sum, impulse, sizeof sum);
-    reals rounded = (reals){parts[0], parts[1], parts[2], parts[3]} * weight + BP_LOAD_ROUNDER;
-    sum += (integers)rounded - bp_exact_sum_bits(BP_LOAD_ROUNDER);
+    reals rounded = (reals){parts[0], parts[1], parts[2], parts[3]} * weight + BP_IMPULSE_ROUNDER;
+    sum += (integers)rounded - bp_double_to_bits(BP_IMPULSE_ROUNDER);
     memcpy(impulse, &sum, sizeof sum);
 }
 
@@ -243,7 +243,7 @@ static void compute_springs(const bp_world *world, const bp_neighbour_block *blo
             size_t i = (size_t)__builtin_ctzll(left);
             size_t first = blocks[number].first[i];
             size_t second = blocks[number].second[i];
-            float parts[BP_LOAD_PARTS];
+            float parts[BP_IMPULSE_PARTS];
             memcpy(parts, results.parts[number * BP_BATCH_SIZE + i], sizeof parts);
             add_impulse(&impulses[first], parts, results.first_weight[number * BP_BATCH_SIZE + i]);
             add_impulse(&impulses[second], parts, results.second_weight[number * BP_BATCH_SIZE + i]);
@@ -257,7 +257,7 @@ static void compute_springs(const bp_world *world, const bp_neighbour_block *blo
 
 // The summed impulses of consecutive balls, converted to floats and transposed for SIMD.
 typedef struct impulse_batch {
-    float parts[BP_LOAD_PARTS][BP_BATCH_SIZE];
+    float parts[BP_IMPULSE_PARTS][BP_BATCH_SIZE];
     uint32_t has_impulse[BP_BATCH_SIZE]; // masks
     uint32_t touched[BP_BATCH_SIZE];     // the contact history, renewed for this substep
 } impulse_batch;
@@ -265,12 +265,12 @@ typedef struct impulse_batch {
 static inline void load_impulses(const bp_world *world, size_t first, impulse_batch *balls)
 {
     const bp_impulse *impulses = world->cpu->grid.impulses + first;
-    _Alignas(64) float parts[BP_BATCH_SIZE][BP_LOAD_PARTS];
+    _Alignas(64) float parts[BP_BATCH_SIZE][BP_IMPULSE_PARTS];
     for (size_t i = 0; i < BP_BATCH_SIZE; i++)
-        for (size_t part = 0; part < BP_LOAD_PARTS; part++)
+        for (size_t part = 0; part < BP_IMPULSE_PARTS; part++)
             parts[i][part] = (float)(int64_t)impulses[i].parts[part];
     for (size_t i = 0; i < BP_BATCH_SIZE; i++)
-        for (size_t part = 0; part < BP_LOAD_PARTS; part++)
+        for (size_t part = 0; part < BP_IMPULSE_PARTS; part++)
             balls->parts[part][i] = parts[i][part];
 
     const uint8_t *has_impulse = world->cpu->grid.has_impulse + first;
@@ -281,11 +281,11 @@ static inline void load_impulses(const bp_world *world, size_t first, impulse_ba
     const bp_word *vy = bp_store_velocities(&world->store, 1) + first;
     const bp_word *touched = world->store.columns[BP_COLUMN_TOUCHED].values + first;
     const uint32_t stamp = world->substep.stamp;
-    const float hop_squared = world->substep.hop_squared;
+    const float hop_squared = world->substep.hop_speed_squared;
     INDEPENDENT
     for (size_t i = 0; i < BP_BATCH_SIZE; i++)
         balls->touched[i] =
-            bp_touch_renew(stamp, hop_squared, touched[i].bits, vx[i].real * vx[i].real + vy[i].real * vy[i].real);
+            bp_touch_update(stamp, hop_squared, touched[i].bits, vx[i].real * vx[i].real + vy[i].real * vy[i].real);
 }
 
 static inline void store_where(wide_int mask, bp_word *words, wide_int lanes)
@@ -321,15 +321,15 @@ static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first,
     for (int i = 0; i < BP_BATCH_SIZE; i += LANES) {
         wide_float kick_x = wide_load_float(balls.parts[BP_KICK_X] + i);
         wide_float kick_y = wide_load_float(balls.parts[BP_KICK_Y] + i);
-        wide_int shift_x = wide_round(BP_SPRING_SHIFT(kick_x, wide_load_float(balls.parts[BP_SHIFT_X] + i)));
-        wide_int shift_y = wide_round(BP_SPRING_SHIFT(kick_y, wide_load_float(balls.parts[BP_SHIFT_Y] + i)));
+        wide_int shift_x = wide_round(BP_SPRING_DISPLACEMENT(kick_x, wide_load_float(balls.parts[BP_SHIFT_X] + i)));
+        wide_int shift_y = wide_round(BP_SPRING_DISPLACEMENT(kick_y, wide_load_float(balls.parts[BP_SHIFT_Y] + i)));
         wide_int x = wide_load(xs + i) + shift_x;
         wide_int y = wide_load(ys + i) + shift_y;
         wide_float vx = wide_load_float(vxs + i) + kick_x * kick_scale;
         wide_float vy = wide_load_float(vys + i) + kick_y * kick_scale;
         wide_int coarse = wide_coarse(x, y, coarse_shift);
         wide_int side_distance = radii.mask ? wide_side_distance(substep, wide_load_float(radii.values + first + i))
-                                            : wide_splat((uint32_t)bp_walls_clearance(substep, radii.values->real));
+                                            : wide_splat((uint32_t)bp_move_wall_radius(substep, radii.values->real));
         wide_int blocked = wide_outside_box(&box, x, y, side_distance) | wide_long_move(shift_x, shift_y, max_drift);
         if (circles)
             blocked |= wide_outside_circle(coarse, wide_load(circles + i));
@@ -344,8 +344,8 @@ static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first,
         store_where(moved, vys + i, wide_float_bits(vy));
         store_where(moved, touched + i, wide_load(balls.touched + i));
     }
-    bp_tally_raise(&worker->tally.outcome.maxima[BP_MAXIMUM_RESOLVED],
-                   (bp_word){wide_max_lane(top_speed_squared)}.real);
+    bp_tally_keep_maximum(&worker->tally.outcome.maxima[BP_MAXIMUM_CONTACT_SPEED_SQUARED],
+                          (bp_word){wide_max_lane(top_speed_squared)}.real);
     worker->drift[level] = max_u32(worker->drift[level], wide_coarse_max_half(max_offsets));
     return left;
 }

@@ -9,7 +9,7 @@
 #include "engine/cpu/clearance.h"
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/simd/wide.h"
-#include "engine/rules/walls.h"
+#include "engine/rules/move.h"
 
 // ---- Testing moves --------------------------------------------------------------------------------------------------
 
@@ -24,20 +24,20 @@ static inline wide_box wide_box_of(const bp_box *box)
 {
     wide_box limits;
     for (int axis = 0; axis < 2; axis++) {
-        limits.leeway[axis] = (uint32_t)bp_box_leeway(box, axis);
+        limits.leeway[axis] = (uint32_t)bp_box_wrap_margin(box, axis);
         limits.far[axis] = (uint32_t)box->size[axis] + 2 * limits.leeway[axis];
         limits.solid[axis] = box->period[axis] ? 0 : UINT32_MAX;
     }
     return limits;
 }
 
-// Returns the nearest that a centre may come to a side, in units, as bp_walls_clearance does.
+// Returns the nearest that a centre may come to a side, in units, as bp_move_wall_radius does.
 static inline wide_int wide_side_distance(const bp_substep *substep, wide_float radius)
 {
     return wide_round(radius * substep->wall_scale);
 }
 
-// Returns a sign bit for each lane whose position fails bp_walls_is_clear on either axis.
+// Returns a sign bit for each lane whose position fails bp_move_is_in_bounds on either axis.
 static inline wide_int wide_outside_box(const wide_box *limits, wide_int x, wide_int y, wide_int side_distance)
 {
     wide_int margin_x = side_distance & limits->solid[0];

@@ -56,7 +56,7 @@ typedef struct kernel_args {
         substep.lines.surfaces = surfaces;                                                                             \
         substep.lines.segments = segments;                                                                             \
         substep.lines.starts = starts;                                                                                 \
-        substep.lines.listings = listings;                                                                             \
+        substep.lines.entries = entries;                                                                               \
         kernel_args args;                                                                                              \
         args.params = cast.params;                                                                                     \
         args.substep = &substep;                                                                                       \

@@ -77,7 +77,7 @@ INLINED bool add_contact(const kernel_args *args, __local contact_batch *batch, 
 static int offset_to(const kernel_args *args, const query_ball *ball, uint other, int axis)
 {
     int offset = position_of(args, other, axis) - ball->position[axis];
-    return ball->unwrapped ? offset : bp_box_shortest(&args->substep->box, axis, offset);
+    return ball->unwrapped ? offset : bp_box_minimum_image(&args->substep->box, axis, offset);
 }
 
 // A cheap test in integers, which is most of the search's work, rejects nearly all pairs before the rules' exact test.

@@ -33,16 +33,17 @@ static bool is_near_obstacle(const bp_substep *substep, const bp_body *body, lon
     return bp_lines_next(&substep->lines, &substep->box, &search);
 }
 
-// Moves a ball by (dx, dy), as bp_walls_move would, if it certainly meets no wall. Otherwise this returns false and
+// Moves a ball by (dx, dy), as bp_move_ball would, if it certainly meets no wall. Otherwise this returns false and
 // leaves the ball unchanged.
 static bool move_if_clear(const bp_substep *substep, bp_body *body, long dx, long dy)
 {
-    int clearance = bp_walls_clearance(substep, body->radius);
+    int clearance = bp_move_wall_radius(substep, body->radius);
     long x = body->position[0] + dx;
     long y = body->position[1] + dy;
-    bool clear = bp_walls_is_clear(&substep->box, 0, clearance, x) && bp_walls_is_clear(&substep->box, 1, clearance, y);
+    bool clear =
+        bp_move_is_in_bounds(&substep->box, 0, clearance, x) && bp_move_is_in_bounds(&substep->box, 1, clearance, y);
     if (clear && substep->lines.cells[0]) // the world has obstacles
-        clear = max(abs(dx), abs(dy)) <= substep->longest_flight && !is_near_obstacle(substep, body, x, y, clearance);
+        clear = max(abs(dx), abs(dy)) <= substep->max_flight && !is_near_obstacle(substep, body, x, y, clearance);
     if (clear) {
         body->position[0] = (int)x;
         body->position[1] = (int)y;
@@ -68,11 +69,11 @@ KERNEL(fly, bp_gpu_tally)
         }
         columns[BP_COLUMN_X].values[slot].fixed = body.position[0];
         columns[BP_COLUMN_Y].values[slot].fixed = body.position[1];
-        if (args->substep->falling) { // only gravity changes a velocity in free flight
+        if (args->substep->has_gravity) { // only gravity changes a velocity in free flight
             columns[BP_COLUMN_VX].values[slot].real = body.velocity[0];
             columns[BP_COLUMN_VY].values[slot].real = body.velocity[1];
         }
-        bp_flight_note(args->substep, &body, &tally);
+        bp_flight_tally(args->substep, &body, &tally);
         update_drift(args, &body, sorted_at, &tally);
     }
     end_tally(&tally);

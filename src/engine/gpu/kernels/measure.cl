@@ -12,7 +12,7 @@ static void reduce_ball(const kernel_args *args, const bp_reduction *reduction, 
 {
     bp_body body = bp_columns_get_body(args->columns, slot);
     bp_terms terms =
-        bp_terms_of(reduction->subject, reduction, &body, bp_column_get(&args->columns[BP_COLUMN_TYPE], slot).bits);
+        bp_terms_of(reduction->kind, reduction, &body, bp_column_get(&args->columns[BP_COLUMN_TYPE], slot).bits);
     UNROLLED
     for (int term = 0; term < BP_TERM_SUMS; term++)
         if (term < terms.sum_count)
@@ -21,7 +21,7 @@ static void reduce_ball(const kernel_args *args, const bp_reduction *reduction, 
     for (int term = 0; term < BP_TERM_MAXIMA; term++)
         if (term < terms.maximum_count && !isnan(terms.maxima[term]))
             maxima[term] = max(maxima[term], bp_gpu_encode_float(as_uint(terms.maxima[term])));
-    *integer_sum += terms.whole;
+    *integer_sum += terms.integer_sum;
     if (terms.bin >= 0 && terms.bin < reduction->bins)
         atomic_inc(&group->histogram[terms.bin]);
 }
@@ -35,7 +35,7 @@ KERNEL(reduce, bp_gpu_totals)
     ulong integer_sum = 0;
     uint maxima[BP_TERM_MAXIMA] = {0};
     // The histogram is the last member, and its unused bins need no clearing.
-    clear_local((__local uint *)shared, sizeof *shared / sizeof(uint) - (BP_MOST_BINS - reduction.bins));
+    clear_local((__local uint *)shared, sizeof *shared / sizeof(uint) - (BP_MAX_HISTOGRAM_BINS - reduction.bins));
     FOR_EACH (sample, (args->params.ball_count - 1) / stride + 1)
         reduce_ball(args, &reduction, sample * stride, shared, &integer_sum, maxima);
     add_local(&shared->whole, integer_sum);
@@ -56,13 +56,13 @@ KERNEL(reduce, bp_gpu_totals)
 }
 
 // Adds a work item's sums to a cell of the output, and zeroes them. Sums of 0 are skipped, which makes it safe to pass
-// cell -1 before the first ball, and to loop past the BP_PAINT_TERMS of a picture's cell.
-static void flush_cell(const kernel_args *args, bool paints, int cell, ulong *sums)
+// cell -1 before the first ball, and to loop past the BP_COLOUR_CELL_TERMS of a picture's cell.
+static void flush_cell(const kernel_args *args, bool has_colour_cells, int cell, ulong *sums)
 {
     UNROLLED
     for (int term = 0; term < BP_MOTION_TERMS; term++) {
-        if (sums[term] && paints)
-            atomic_add(args->output + (size_t)cell * BP_PAINT_TERMS + term, (uint)sums[term]);
+        if (sums[term] && has_colour_cells)
+            atomic_add(args->output + (size_t)cell * BP_COLOUR_CELL_TERMS + term, (uint)sums[term]);
         else if (sums[term])
             add_global((__global bp_gpu_uint64 *)args->output + (size_t)cell * BP_MOTION_TERMS + term, sums[term]);
         sums[term] = 0;
@@ -76,32 +76,32 @@ KERNEL(bin, uint)
 {
     const __global bp_gpu_bin_input *input = (const __global bp_gpu_bin_input *)args->input;
     const __global bp_palette *palette = &input->binning.palette;
-    bp_bins_frame frame = input->frame;
-    bool paints = input->binning.paints;
+    bp_bins_grid frame = input->frame;
+    bool has_colour_cells = input->binning.has_colour_cells;
     FOR_EACH (run, (args->params.ball_count + SLOTS_PER_RUN - 1) / SLOTS_PER_RUN) {
         int current_cell = -1;
         ulong sums[BP_MOTION_TERMS] = {0};
         uint first = run * SLOTS_PER_RUN;
         for (uint slot = first; slot < min(first + SLOTS_PER_RUN, args->params.ball_count); slot++) {
             bp_coloured_body ball = bp_columns_get_coloured_body(args->columns, slot);
-            int cell = bp_bins_cell(&frame, bp_bins_line(&frame, 0, ball.body.position[0]),
-                                    bp_bins_line(&frame, 1, ball.body.position[1]), ball.body.radius);
+            int cell = bp_bins_cell(&frame, bp_bins_index(&frame, 0, ball.body.position[0]),
+                                    bp_bins_index(&frame, 1, ball.body.position[1]), ball.body.radius);
             if (cell < 0)
                 continue;
             if (cell != current_cell)
-                flush_cell(args, paints, current_cell, sums);
+                flush_cell(args, has_colour_cells, current_cell, sums);
             current_cell = cell;
             ulong motion[BP_MOTION_TERMS] = {0};
             uint paint[BP_MOTION_TERMS] = {0};
-            if (paints)
-                bp_bins_paint(palette->trait, &frame, palette, &ball, paint);
+            if (has_colour_cells)
+                bp_bins_colour_terms(palette->colour_by, &frame, palette, &ball, paint);
             else
-                bp_bins_motion(&frame, &ball.body, motion);
+                bp_bins_motion_terms(&frame, &ball.body, motion);
             UNROLLED
             for (int term = 0; term < BP_MOTION_TERMS; term++)
                 sums[term] += motion[term] + paint[term];
         }
-        flush_cell(args, paints, current_cell, sums);
+        flush_cell(args, has_colour_cells, current_cell, sums);
     }
 }
 

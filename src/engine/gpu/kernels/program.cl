@@ -5,5 +5,5 @@
 #include "engine/gpu/kernels/measure.cl"
 #include "engine/gpu/kernels/resolve.cl"
 #include "engine/gpu/kernels/sort.cl"
+#include "engine/rules/move.c"
 #include "engine/rules/pair.c"
-#include "engine/rules/walls.c"

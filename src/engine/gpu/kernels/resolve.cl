@@ -97,8 +97,8 @@ static bool shift_if_clear(const bp_substep *substep, ball_pair *pair, bp_change
         !move_if_clear(substep, &shifted.second, llrint(shifts.second.x), llrint(shifts.second.y)))
         return false;
     *pair = shifted;
-    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&pair->first));
-    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&pair->second));
+    bp_tally_maximum(tally, BP_MAXIMUM_CONTACT_SPEED_SQUARED, bp_body_speed_squared(&pair->first));
+    bp_tally_maximum(tally, BP_MAXIMUM_CONTACT_SPEED_SQUARED, bp_body_speed_squared(&pair->second));
     return true;
 }
 
@@ -132,7 +132,7 @@ static void classify_contact(const kernel_args *args, uint index, bp_tally *tall
     // Bit 0 is FIRST_IS_HEAD, and bit 1 is SECOND_IS_HEAD.
     uint flags = (args->heads[slots[0]] == 2 * index) | (args->heads[slots[1]] == 2 * index + 1) << 1;
     bp_impulse impulses[2] = {{{0}}, {{0}}};
-    if (bp_spring_press(substep, &pair.first, &pair.second, impulses, tally)) {
+    if (bp_spring_evaluate(substep, &pair.first, &pair.second, impulses, tally)) {
         contact->flags = flags | IS_SPRING;
         args->contact_data[index].impulses[0] = impulses[0];
         args->contact_data[index].impulses[1] = impulses[1];
@@ -206,7 +206,7 @@ static bool apply_springs_if_clear(const kernel_args *args, uint slot, bp_impuls
     bp_spring_accelerate(args->substep, &body, impulse, moves);
     if (!move_if_clear(args->substep, &body, moves[0], moves[1]))
         return false;
-    bp_tally_maximum(tally, BP_MAXIMUM_RESOLVED, bp_body_speed_squared(&body));
+    bp_tally_maximum(tally, BP_MAXIMUM_CONTACT_SPEED_SQUARED, bp_body_speed_squared(&body));
     bp_columns_put_body(args->columns, slot, &body);
     return true;
 }

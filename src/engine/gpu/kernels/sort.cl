@@ -109,7 +109,7 @@ KERNEL(scatter, uint)
         UNROLLED
         for (int axis = 0; axis < 2; axis++) {
             int stored = words[BP_COLUMN_X + axis].fixed;
-            words[BP_COLUMN_LAPS_X + axis].bits += (stored > wrapped.at[axis]) - (stored < wrapped.at[axis]);
+            words[BP_COLUMN_IMAGE_X + axis].bits += (stored > wrapped.at[axis]) - (stored < wrapped.at[axis]);
             words[BP_COLUMN_X + axis].fixed = wrapped.at[axis];
         }
         uint new_slot = atomic_dec(&args->buckets[bucket_of_ball(args, slot)]) - 1;

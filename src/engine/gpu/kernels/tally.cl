@@ -15,7 +15,7 @@ struct bp_tally {
     __local bp_gpu_tally *group;
     __global bp_gpu_counters *counters;
     __global bp_collision_event *events;
-    __global bp_wall_hit *hits;
+    __global bp_wall_impulse *wall_impulses;
     uint event_capacity, hit_capacity;
 };
 
@@ -68,7 +68,7 @@ static bp_tally begin_tally(const kernel_args *args, __local bp_gpu_tally *group
     return (bp_tally){.group = group,
                       .counters = args->counters,
                       .events = args->events,
-                      .hits = args->hits,
+                      .wall_impulses = args->hits,
                       .event_capacity = args->params.event_capacity,
                       .hit_capacity = args->params.hit_capacity};
 }
@@ -132,9 +132,9 @@ void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
         tally->events[index] = *event;
 }
 
-void bp_tally_wall(bp_tally *tally, const bp_wall_hit *hit)
+void bp_tally_wall(bp_tally *tally, const bp_wall_impulse *hit)
 {
     uint index = next_index(&tally->counters->hits, tally->hit_capacity);
     if (index < tally->hit_capacity)
-        tally->hits[index] = *hit;
+        tally->wall_impulses[index] = *hit;
 }

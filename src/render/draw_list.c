@@ -2,12 +2,12 @@
 //
 // Letters come from DejaVu Sans. stb_truetype rasterises each glyph into one texture, the glyph atlas, when it is first
 // needed. It does so at the exact size and subpixel offset, so that text is sharp and evenly spaced at any scale.
-#include "render/painter.h"
+#include "render/draw_list.h"
 
 #include "base/error.h"
-#include "render/batch.h"
 #include "render/colour.h"
 #include "render/embedded.h"
+#include "render/vertex_batch.h"
 
 #include <math.h>
 #include <stb_truetype.h>
@@ -43,22 +43,22 @@ typedef struct glyph_cache {
     glyph glyphs[CACHE_SIZE]; // a hash table with linear probing
 } glyph_cache;
 
-struct bp_painter {
-    bp_batch shapes;
+struct bp_draw_list {
+    bp_vertex_batch shapes;
     double scale;            // pixels per point
     stbtt_fontinfo fonts[2]; // regular and bold
     GLuint atlas;
     glyph_cache cache;
 };
 
-bp_status bp_painter_create(bp_painter **list)
+bp_status bp_draw_list_create(bp_draw_list **list)
 {
     static const bp_vertex_attribute attributes[] = {{4, GL_FLOAT, offsetof(shape, centre)},
                                                      {4, GL_FLOAT, offsetof(shape, axis)},
                                                      {2, GL_FLOAT, offsetof(shape, atlas_centre)},
                                                      {4, GL_UNSIGNED_BYTE, offsetof(shape, colour)},
                                                      {0}};
-    bp_painter *made = *list = calloc(1, sizeof *made);
+    bp_draw_list *made = *list = calloc(1, sizeof *made);
     if (!made)
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw text");
     stbtt_InitFont(&made->fonts[0], bp_embedded_dejavusans_ttf, 0);
@@ -68,24 +68,24 @@ bp_status bp_painter_create(bp_painter **list)
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIDE, ATLAS_SIDE, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     bp_status status =
-        bp_batch_open(&made->shapes, bp_embedded_shape_vert, bp_embedded_shape_frag, attributes, sizeof(shape));
+        bp_vertex_batch_open(&made->shapes, bp_embedded_shape_vert, bp_embedded_shape_frag, attributes, sizeof(shape));
     if (status != BP_OK) {
-        bp_painter_destroy(made);
+        bp_draw_list_destroy(made);
         *list = NULL;
     }
     return status;
 }
 
-void bp_painter_destroy(bp_painter *list)
+void bp_draw_list_destroy(bp_draw_list *list)
 {
     if (!list)
         return;
-    bp_batch_close(&list->shapes);
+    bp_vertex_batch_close(&list->shapes);
     glDeleteTextures(1, &list->atlas);
     free(list);
 }
 
-void bp_painter_begin(bp_painter *list, double pixels_per_point)
+void bp_draw_list_begin(bp_draw_list *list, double pixels_per_point)
 {
     list->scale = pixels_per_point;
     // The cache can be emptied only between frames, while no shape refers to it. Half of it is kept free for the frame.
@@ -93,13 +93,13 @@ void bp_painter_begin(bp_painter *list, double pixels_per_point)
         memset(&list->cache, 0, sizeof list->cache);
 }
 
-bp_status bp_painter_finish(bp_painter *list)
+bp_status bp_draw_list_finish(bp_draw_list *list)
 {
     glBindTexture(GL_TEXTURE_2D, list->atlas);
-    return bp_batch_draw(&list->shapes, 4);
+    return bp_vertex_batch_draw(&list->shapes, 4);
 }
 
-double bp_painter_pixel(const bp_painter *list)
+double bp_draw_list_pixel_size(const bp_draw_list *list)
 {
     return 1 / list->scale;
 }
@@ -116,17 +116,17 @@ static shape make_box(double left, double top, double width, double height, doub
                    .atlas_centre = {-1, -1}};
 }
 
-static void add_shape(bp_painter *list, shape added, uint32_t colour)
+static void add_shape(bp_draw_list *list, shape added, uint32_t colour)
 {
     for (int channel = 0; channel < 3; channel++)
         added.colour[channel] = (uint8_t)bp_colour_channel(colour, channel);
     added.colour[3] = (uint8_t)(255 - (colour >> 24));
-    shape *item = bp_batch_add(&list->shapes);
+    shape *item = bp_vertex_batch_add(&list->shapes);
     if (item)
         *item = added;
 }
 
-void bp_painter_box(bp_painter *list, bp_area box, double corner_radius, uint32_t colour)
+void bp_draw_list_box(bp_draw_list *list, bp_ui_rect box, double corner_radius, uint32_t colour)
 {
     double scale = list->scale, left = round(box.x * scale), top = round(box.y * scale);
     double width = fmax(1, round((box.x + box.width) * scale) - left);
@@ -134,7 +134,7 @@ void bp_painter_box(bp_painter *list, bp_area box, double corner_radius, uint32_
     add_shape(list, make_box(left, top, width, height, corner_radius * scale), colour);
 }
 
-void bp_painter_ring(bp_painter *list, bp_point centre, double radius, double thickness, uint32_t colour)
+void bp_draw_list_ring(bp_draw_list *list, bp_point centre, double radius, double thickness, uint32_t colour)
 {
     double scale = list->scale, outer = radius * scale;
     shape ring = make_box(centre.x * scale - outer, centre.y * scale - outer, 2 * outer, 2 * outer, outer);
@@ -142,12 +142,12 @@ void bp_painter_ring(bp_painter *list, bp_point centre, double radius, double th
     add_shape(list, ring, colour);
 }
 
-void bp_painter_disc(bp_painter *list, bp_point centre, double radius, uint32_t colour)
+void bp_draw_list_disc(bp_draw_list *list, bp_point centre, double radius, uint32_t colour)
 {
-    bp_painter_ring(list, centre, radius, 0, colour);
+    bp_draw_list_ring(list, centre, radius, 0, colour);
 }
 
-void bp_painter_line(bp_painter *list, bp_point from, bp_point to, double thickness, uint32_t colour)
+void bp_draw_list_line(bp_draw_list *list, bp_point from, bp_point to, double thickness, uint32_t colour)
 {
     double scale = list->scale, length = hypot(to.x - from.x, to.y - from.y);
     shape line = make_box(0, 0, (length + thickness) * scale, thickness * scale, thickness * scale);
@@ -162,7 +162,7 @@ void bp_painter_line(bp_painter *list, bp_point from, bp_point to, double thickn
 
 // ---- Text
 
-int bp_font_next_character(const char **text)
+int bp_draw_list_decode_utf8(const char **text)
 {
     int first = (unsigned char)*(*text)++;
     if (first < 0x80)
@@ -180,13 +180,13 @@ int bp_font_next_character(const char **text)
 }
 
 // Returns the number of pixels in one of the font's own units.
-static float font_scale(const bp_painter *list, bp_lettering style)
+static float font_scale(const bp_draw_list *list, bp_text_style style)
 {
     return stbtt_ScaleForMappingEmToPixels(&list->fonts[style.bold], (float)(style.size * list->scale));
 }
 
 // Returns how far a character moves the pen, in pixels.
-static double advance_of(const bp_painter *list, bp_lettering style, int character)
+static double advance_of(const bp_draw_list *list, bp_text_style style, int character)
 {
     int advance, bearing;
     stbtt_GetCodepointHMetrics(&list->fonts[style.bold], character, &advance, &bearing);
@@ -211,7 +211,7 @@ static bool place_glyph(glyph_cache *cache, glyph *placed)
 
 // Returns a character's glyph for a pen that is `fraction` of a pixel right of a whole one, and rasterises it if it is
 // not cached. The glyph has a width of 0 if it is blank, or if the cache or the atlas is full.
-static glyph find_glyph(bp_painter *list, bp_lettering style, int character, double fraction)
+static glyph find_glyph(bp_draw_list *list, bp_text_style style, int character, double fraction)
 {
     glyph_cache *cache = &list->cache;
     double size = style.size * list->scale;
@@ -243,7 +243,7 @@ static glyph find_glyph(bp_painter *list, bp_lettering style, int character, dou
     return *entry;
 }
 
-static void add_character(bp_painter *list, bp_point pen, bp_lettering style, int character)
+static void add_character(bp_draw_list *list, bp_point pen, bp_text_style style, int character)
 {
     glyph found = find_glyph(list, style, character, pen.x - floor(pen.x));
     if (found.width == 0)
@@ -254,22 +254,23 @@ static void add_character(bp_painter *list, bp_point pen, bp_lettering style, in
     add_shape(list, letter, style.colour);
 }
 
-double bp_painter_text_width(const bp_painter *list, bp_lettering style, const char *text)
+double bp_draw_list_text_width(const bp_draw_list *list, bp_text_style style, const char *text)
 {
     double width = 0;
     while (*text)
-        width += advance_of(list, style, bp_font_next_character(&text));
+        width += advance_of(list, style, bp_draw_list_decode_utf8(&text));
     return width / list->scale;
 }
 
-void bp_painter_text_within(bp_painter *list, double x, double y, double width, bp_lettering style, const char *text)
+void bp_draw_list_text_within(bp_draw_list *list, double x, double y, double width, bp_text_style style,
+                              const char *text)
 {
-    double full_width = bp_painter_text_width(list, style, text), shown = fmin(full_width, width);
+    double full_width = bp_draw_list_text_width(list, style, text), shown = fmin(full_width, width);
     double left = x - (style.align == BP_ALIGN_RIGHT ? shown : style.align == BP_ALIGN_CENTRE ? shown / 2 : 0);
     bp_point pen = {left * list->scale, y * list->scale};
     double end = (left + width) * list->scale - advance_of(list, style, ELLIPSIS);
     while (*text) {
-        int character = bp_font_next_character(&text);
+        int character = bp_draw_list_decode_utf8(&text);
         double advance = advance_of(list, style, character);
         bool cut = full_width > width && pen.x + advance > end;
         add_character(list, pen, style, cut ? ELLIPSIS : character);
@@ -279,7 +280,7 @@ void bp_painter_text_within(bp_painter *list, double x, double y, double width, 
     }
 }
 
-void bp_painter_text(bp_painter *list, double x, double y, bp_lettering style, const char *text)
+void bp_draw_list_text(bp_draw_list *list, double x, double y, bp_text_style style, const char *text)
 {
-    bp_painter_text_within(list, x, y, INFINITY, style, text);
+    bp_draw_list_text_within(list, x, y, INFINITY, style, text);
 }

@@ -10,7 +10,7 @@ typedef enum bp_count {
     BP_COUNT_COLLISIONS, // between balls
     BP_COUNT_WALL_COLLISIONS,
     BP_COUNT_CROWDED_COLLISIONS, // lossy collisions of two balls that had each just had a contact (bp_touch_is_recent)
-    BP_COUNT_FOUND,              // overlapping pairs
+    BP_COUNT_CONTACTS,           // overlapping pairs
     BP_COUNT_OVERLAPS,           // contacts deeper than the substep's depth_threshold
     BP_COUNT_DEPTH,              // the summed depth of those, in fixed point: see BP_DEPTH_ONE
     BP_COUNT_SPRINGS,            // contacts that are springs
@@ -18,7 +18,7 @@ typedef enum bp_count {
     BP_COUNT_MOVING,             // balls faster than the substep's resting speed after their flight
     BP_COUNT_CRUSHED,            // moves of balls that did not fit between walls
     BP_COUNT_OUT_OF_MEMORY,      // nonzero if the back end gave up the substep for lack of memory
-    BP_COUNT_TOO_DEEP,           // nonzero if it gave up at bp_contact_limit
+    BP_COUNT_TOO_MANY_CONTACTS,  // nonzero if it gave up at bp_contact_limit
     BP_COUNTS
 } bp_count;
 
@@ -27,10 +27,10 @@ typedef enum bp_count {
 
 // No maximum is negative, so maxima can also be compared by their bits, as integers.
 typedef enum bp_maximum {
-    BP_MAXIMUM_DEPTH,        // of any overlap, over the radius of its smaller ball
-    BP_MAXIMUM_SPRING_DEPTH, // of any spring, in the same measure
-    BP_MAXIMUM_FLOWN,        // after flight
-    BP_MAXIMUM_RESOLVED,     // after any spring or impact, even if a later one slowed the ball again
+    BP_MAXIMUM_DEPTH,                 // of any overlap, over the radius of its smaller ball
+    BP_MAXIMUM_SPRING_DEPTH,          // of any spring, in the same measure
+    BP_MAXIMUM_FLIGHT_SPEED_SQUARED,  // after flight
+    BP_MAXIMUM_CONTACT_SPEED_SQUARED, // after any spring or impact, even if a later one slowed the ball again
     BP_MAXIMA
 } bp_maximum;
 
@@ -70,19 +70,19 @@ typedef struct bp_collision_event {
 #define BP_EVENT_NO_WALL 0xffffffffU
 
 // The momentum and energy that one ball exchanged with a wall, whether it bounced or only leaned on it.
-typedef struct bp_wall_hit {
+typedef struct bp_wall_impulse {
     double impulse_x, impulse_y; // on the wall
     double work;                 // done on the ball
     uint32_t surface;            // the wall's index
     bp_flag collided;            // the ball bounced
-} bp_wall_hit;
+} bp_wall_impulse;
 
 typedef struct bp_tally bp_tally;
 
 void bp_tally_count(bp_tally *tally, bp_count count, int64_t amount);
 void bp_tally_maximum(bp_tally *tally, bp_maximum maximum, float value);
 void bp_tally_sum(bp_tally *tally, bp_sum sum, double term);
-void bp_tally_wall(bp_tally *tally, const bp_wall_hit *impulse);
+void bp_tally_wall(bp_tally *tally, const bp_wall_impulse *impulse);
 void bp_tally_event(bp_tally *tally, const bp_collision_event *event);
 
 #endif

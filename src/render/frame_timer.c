@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "engine/inspect.h"
 #include "engine/state/columns.h"
-#include "render/batch.h"
 #include "render/embedded.h"
 #include "render/headless.h"
 #include "render/renderer.h"
+#include "render/vertex_batch.h"
 
 #include <stdlib.h>
 
@@ -20,14 +20,14 @@ typedef struct plain_quad {
 
 struct bp_frame_timer {
     bp_headless headless;
-    bp_target target;
+    bp_framebuffer target;
     bp_rect viewport;
     bp_renderer *renderer;
     bp_snapshot snapshot;
-    bp_observer history;
-    bp_lens view;
-    bp_look style;
-    bp_batch quads;
+    bp_snapshot_history history;
+    bp_snapshot_view view;
+    bp_render_style style;
+    bp_vertex_batch quads;
 };
 
 bp_status bp_frame_timer_open(bp_frame_timer **timer, int width, int height)
@@ -39,12 +39,12 @@ bp_status bp_frame_timer_open(bp_frame_timer **timer, int width, int height)
     made->viewport = (bp_rect){0, 0, width, height};
     bp_status status = bp_headless_open(&made->headless);
     if (status == BP_OK)
-        status = bp_target_resize(&made->target, width, height);
+        status = bp_framebuffer_resize(&made->target, width, height);
     if (status == BP_OK)
         status = bp_renderer_create(&made->renderer);
     if (status == BP_OK)
-        status =
-            bp_batch_open(&made->quads, bp_embedded_plain_vert, bp_embedded_plain_frag, attributes, sizeof(plain_quad));
+        status = bp_vertex_batch_open(&made->quads, bp_embedded_plain_vert, bp_embedded_plain_frag, attributes,
+                                      sizeof(plain_quad));
     if (status != BP_OK) {
         bp_frame_timer_close(made);
         *timer = NULL;
@@ -56,11 +56,11 @@ void bp_frame_timer_close(bp_frame_timer *timer)
 {
     if (!timer)
         return;
-    bp_batch_close(&timer->quads);
+    bp_vertex_batch_close(&timer->quads);
     bp_renderer_destroy(timer->renderer);
-    bp_target_close(&timer->target);
+    bp_framebuffer_close(&timer->target);
     bp_snapshot_free(&timer->snapshot);
-    bp_snapshot_free_observer(&timer->history);
+    bp_snapshot_free_history(&timer->history);
     bp_headless_close(&timer->headless);
     free(timer);
 }
@@ -69,15 +69,15 @@ void bp_frame_timer_set_view(bp_frame_timer *timer, const bp_world *world, doubl
 {
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
-    timer->view = (bp_lens){.camera = bp_camera_fit(timer->viewport, width, height, 0),
-                            .width = timer->viewport.width,
-                            .height = timer->viewport.height,
-                            .shade = colour_mode < 0 ? BP_SHADE_SPEED : (bp_shade)colour_mode,
-                            .flow_when_far = colour_mode < 0};
+    timer->view = (bp_snapshot_view){.camera = bp_camera_fit(timer->viewport, width, height, 0),
+                                     .width = timer->viewport.width,
+                                     .height = timer->viewport.height,
+                                     .colour_mode = colour_mode < 0 ? BP_COLOUR_SPEED : (bp_colour_mode)colour_mode,
+                                     .flow_when_far = colour_mode < 0};
     timer->view.camera.scale *= zoom;
-    timer->style = (bp_look){.background = BP_RENDERER_BACKGROUND};
-    bp_snapshot_free_observer(&timer->history);
-    timer->history = bp_snapshot_observe(world);
+    timer->style = (bp_render_style){.background = BP_RENDERER_BACKGROUND};
+    bp_snapshot_free_history(&timer->history);
+    timer->history = bp_snapshot_start_history(world);
 }
 
 // The baseline reads the world's columns directly. It takes no snapshot, has no colours, and blends in sRGB.
@@ -85,18 +85,18 @@ static bp_status draw_plain_quads(bp_frame_timer *timer, const bp_world *world)
 {
     const bp_camera *camera = &timer->view.camera;
     const bp_column *columns = bp_inspect_columns(world);
-    bp_point corner = bp_camera_pixel(camera, timer->viewport, (bp_point){0, 0});
+    bp_point corner = bp_camera_to_pixel(camera, timer->viewport, (bp_point){0, 0});
     double pixels_per_unit = bp_inspect_unit(world) * camera->scale;
     for (size_t slot = 0, count = bp_world_count(world); slot < count; slot++) {
-        plain_quad *quad = bp_batch_add(&timer->quads);
+        plain_quad *quad = bp_vertex_batch_add(&timer->quads);
         if (quad)
             *quad = (plain_quad){(float)(corner.x + columns[BP_COLUMN_X].values[slot].fixed * pixels_per_unit),
                                  (float)(corner.y - columns[BP_COLUMN_Y].values[slot].fixed * pixels_per_unit),
                                  (float)(bp_column_get(&columns[BP_COLUMN_RADIUS], slot).real * camera->scale)};
     }
-    bp_target_use(&timer->target);
+    bp_framebuffer_bind(&timer->target);
     glClear(GL_COLOR_BUFFER_BIT);
-    return bp_batch_draw(&timer->quads, 4);
+    return bp_vertex_batch_draw(&timer->quads, 4);
 }
 
 static bp_status draw_with_renderer(bp_frame_timer *timer, bp_world *world)

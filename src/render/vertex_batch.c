@@ -1,6 +1,6 @@
 // Compiles a pair of shaders, and draws a list of items with them from an instance buffer or from a texture.
 // vertex_batch.h explains the two.
-#include "render/batch.h"
+#include "render/vertex_batch.h"
 
 #include "base/error.h"
 
@@ -16,7 +16,7 @@ enum {
 static bp_status attach_shader(GLuint program, GLenum kind, const unsigned char *source)
 {
     GLuint shader = glCreateShader(kind);
-    const GLchar *parts[] = {bp_dialect_shader_opening, (const GLchar *)source};
+    const GLchar *parts[] = {bp_gl_compat_shader_preamble, (const GLchar *)source};
     glShaderSource(shader, 2, parts, NULL);
     glCompileShader(shader);
     GLint compiled = 0;
@@ -38,14 +38,15 @@ static bp_status link_program(GLuint program)
     return linked ? BP_OK : bp_error_set(BP_ERROR_IO, "the OpenGL driver cannot link the shaders: %s", log);
 }
 
-bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
-                        const bp_vertex_attribute *attributes, size_t item_size)
+bp_status bp_vertex_batch_open(bp_vertex_batch *batch, const unsigned char *vertex_shader,
+                               const unsigned char *fragment_shader, const bp_vertex_attribute *attributes,
+                               size_t item_size)
 {
     GLint max_rows = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_rows);
-    *batch = (bp_batch){.program = glCreateProgram(),
-                        .item_size = item_size,
-                        .max_per_call = attributes ? MAX_INSTANCES : (size_t)max_rows * ROW};
+    *batch = (bp_vertex_batch){.program = glCreateProgram(),
+                               .item_size = item_size,
+                               .max_per_call = attributes ? MAX_INSTANCES : (size_t)max_rows * ROW};
     glGenVertexArrays(1, &batch->vertex_array);
     glGenBuffers(1, &batch->buffer);
     glBindVertexArray(batch->vertex_array);
@@ -66,7 +67,7 @@ bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, con
     return status == BP_OK ? link_program(batch->program) : status;
 }
 
-void bp_batch_close(bp_batch *batch)
+void bp_vertex_batch_close(bp_vertex_batch *batch)
 {
     if (batch->program) {
         glDeleteProgram(batch->program);
@@ -75,10 +76,10 @@ void bp_batch_close(bp_batch *batch)
         glDeleteTextures(1, &batch->texture);
     }
     free(batch->items);
-    *batch = (bp_batch){0};
+    *batch = (bp_vertex_batch){0};
 }
 
-GLint bp_batch_uniform(const bp_batch *batch, const char *name)
+GLint bp_vertex_batch_uniform(const bp_vertex_batch *batch, const char *name)
 {
     glUseProgram(batch->program);
     return glGetUniformLocation(batch->program, name);
@@ -86,7 +87,7 @@ GLint bp_batch_uniform(const bp_batch *batch, const char *name)
 
 // Raises gl_capacity if `count` items exceed it, and returns whether it did. The driver's storage is otherwise reused,
 // because allocating it anew costs software OpenGL several times as much as the upload.
-static bool grow_gl_capacity(bp_batch *batch, size_t count)
+static bool grow_gl_capacity(bp_vertex_batch *batch, size_t count)
 {
     if (count <= batch->gl_capacity)
         return false;
@@ -95,7 +96,7 @@ static bool grow_gl_capacity(bp_batch *batch, size_t count)
     return true;
 }
 
-static void draw_from_buffer(bp_batch *batch, const unsigned char *items, size_t count, int corners)
+static void draw_from_buffer(bp_vertex_batch *batch, const unsigned char *items, size_t count, int corners)
 {
     if (grow_gl_capacity(batch, count))
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->gl_capacity * batch->item_size), NULL, GL_STREAM_DRAW);
@@ -104,7 +105,7 @@ static void draw_from_buffer(bp_batch *batch, const unsigned char *items, size_t
 }
 
 // The last row is padded with zeros in the list's spare capacity, so that whole rows can be uploaded.
-static void draw_from_texture(bp_batch *batch, unsigned char *items, size_t count, int corners)
+static void draw_from_texture(bp_vertex_batch *batch, unsigned char *items, size_t count, int corners)
 {
     size_t rows = (count - 1) / ROW + 1;
     memset(items + count * batch->item_size, 0, (rows * ROW - count) * batch->item_size);
@@ -116,13 +117,13 @@ static void draw_from_texture(bp_batch *batch, unsigned char *items, size_t coun
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, ROW, (GLsizei)rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT, items);
-    glUniform1i(bp_batch_uniform(batch, "item_count"), (GLint)count);
-    glUniform1i(bp_batch_uniform(batch, "row_length"), ROW);
-    glUniform1i(bp_batch_uniform(batch, "corners"), corners);
+    glUniform1i(bp_vertex_batch_uniform(batch, "item_count"), (GLint)count);
+    glUniform1i(bp_vertex_batch_uniform(batch, "row_length"), ROW);
+    glUniform1i(bp_vertex_batch_uniform(batch, "corners"), corners);
     glDrawArraysInstanced(corners == 1 ? GL_POINTS : GL_TRIANGLES, 0, corners * ROW, (GLsizei)rows);
 }
 
-bp_status bp_batch_draw(bp_batch *batch, int corners)
+bp_status bp_vertex_batch_draw(bp_vertex_batch *batch, int corners)
 {
     size_t count = batch->count;
     batch->count = 0;
@@ -137,7 +138,7 @@ bp_status bp_batch_draw(bp_batch *batch, int corners)
     glGetIntegerv(GL_VIEWPORT, viewport);
     glBindVertexArray(batch->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
-    glUniform2f(bp_batch_uniform(batch, "target_size"), (float)viewport[2], (float)viewport[3]);
+    glUniform2f(bp_vertex_batch_uniform(batch, "target_size"), (float)viewport[2], (float)viewport[3]);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     for (size_t first = 0; first < count; first += batch->max_per_call) {

@@ -4,11 +4,11 @@
 // Items reach the shader in one of two ways. In an instance buffer, each item is one instance, and its members are
 // vertex attributes. In an item texture, each item is one texel of `usampler2D items`, and an instance is a whole row.
 // The texture is for long lists, because software OpenGL has a high cost for each instance.
-#ifndef BP_RENDER_BATCH_H
-#define BP_RENDER_BATCH_H
+#ifndef BP_RENDER_VERTEX_BATCH_H
+#define BP_RENDER_VERTEX_BATCH_H
 
 #include "base/list.h"
-#include "render/dialect.h"
+#include "render/gl_compat.h"
 
 // One member of an item. Its index in the array is its location in the shader. Integers are normalised to 0 to 1.
 typedef struct bp_vertex_attribute {
@@ -18,7 +18,7 @@ typedef struct bp_vertex_attribute {
 } bp_vertex_attribute;
 
 // A batch that is {0} may be closed without having been opened.
-typedef struct bp_batch {
+typedef struct bp_vertex_batch {
     GLuint program, vertex_array, buffer;
     GLuint texture;      // 0 if the batch uses an instance buffer
     size_t gl_capacity;  // the items that the buffer or the texture can hold
@@ -26,19 +26,20 @@ typedef struct bp_batch {
     unsigned char *items;
     size_t item_size, count, capacity;
     bool out_of_memory; // an item has been dropped since the last draw
-} bp_batch;
+} bp_vertex_batch;
 
 enum { BP_VERTEX_BATCH_ROW = 256 }; // items in one row of an item texture
 
 // Compiles the shaders. `attributes` ends with an entry that has 0 components. If it is NULL, the batch uses an item
 // texture, and items must be 16 bytes. Errors: IO, with the compiler's log in the message.
-bp_status bp_batch_open(bp_batch *batch, const unsigned char *vertex_shader, const unsigned char *fragment_shader,
-                        const bp_vertex_attribute *attributes, size_t item_size);
-void bp_batch_close(bp_batch *batch);
+bp_status bp_vertex_batch_open(bp_vertex_batch *batch, const unsigned char *vertex_shader,
+                               const unsigned char *fragment_shader, const bp_vertex_attribute *attributes,
+                               size_t item_size);
+void bp_vertex_batch_close(bp_vertex_batch *batch);
 
 // Appends an item for the caller to fill in. Returns NULL if memory runs out, which the next draw reports. One row of
 // spare capacity is kept, so that the last row of an item texture can be padded.
-static inline void *bp_batch_add(bp_batch *batch)
+static inline void *bp_vertex_batch_add(bp_vertex_batch *batch)
 {
     if (batch->capacity - batch->count < BP_VERTEX_BATCH_ROW &&
         (batch->out_of_memory ||
@@ -50,11 +51,11 @@ static inline void *bp_batch_add(bp_batch *batch)
 }
 
 // Makes the batch's program current, and returns the location of one of its uniforms.
-GLint bp_batch_uniform(const bp_batch *batch, const char *name);
+GLint bp_vertex_batch_uniform(const bp_vertex_batch *batch, const char *name);
 
 // Alpha-blends the items into the bound framebuffer, and empties the list. Each item has `corners` vertices. From an
 // instance buffer they form a triangle strip; from an item texture, one point or separate triangles. The shaders get
 // the uniform `target_size`, and with an item texture also `item_count`, `row_length` and `corners`. Errors: MEMORY.
-bp_status bp_batch_draw(bp_batch *batch, int corners);
+bp_status bp_vertex_batch_draw(bp_vertex_batch *batch, int corners);
 
 #endif

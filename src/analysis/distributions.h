@@ -3,8 +3,8 @@
 //
 // Each measuring function examines the same balls as the census that it is given. The census must have been taken since
 // the world last changed.
-#ifndef BP_ANALYSIS_SPEEDS_H
-#define BP_ANALYSIS_SPEEDS_H
+#ifndef BP_ANALYSIS_DISTRIBUTIONS_H
+#define BP_ANALYSIS_DISTRIBUTIONS_H
 
 #include "analysis/census.h"
 
@@ -14,13 +14,13 @@
 // The distribution of the reduced speed u = v sqrt(m / kT), with v measured from the centre of mass. In equilibrium u
 // follows bp_theory_maxwell_density, whatever the masses and the temperature. If kT is 0 or undefined, the densities
 // are 0 and the other members are NaN.
-typedef struct bp_speeds {
+typedef struct bp_speed_distribution {
     double density[BP_SPEEDS_BINS]; // the probability density in each bin; Maxwell's peaks at 0.61
     double maxwell_distance;        // Kolmogorov-Smirnov: the largest gap between the cumulative distributions
     double moment_ratio;            // <u^4> / <u^2>^2, which is 1 if all speeds are equal and 2 for Maxwell's
-} bp_speeds;
+} bp_speed_distribution;
 
-bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census);
+bp_speed_distribution bp_distributions_measure_speeds(const bp_world *world, const bp_census *census);
 
 enum { BP_MAX_SPECIES = 8 };
 

@@ -9,7 +9,7 @@
 // the ball's speed.
 //
 // Lengths are in position units, times in scaled time (substep.h), and energies are per unit of the ball's mass.
-#include "engine/rules/walls.h"
+#include "engine/rules/move.h"
 
 #include "engine/rules/noise.h"
 #include "engine/rules/rebound.h"
@@ -80,8 +80,8 @@ static double rounding_energy(const bp_substep *substep)
 static void tally_kick(const moving_ball *ball, const wall_plane *wall, bp_vector kick, double work, bool collided)
 {
     double mass = ball->body->mass;
-    bp_wall_hit impulse = {-kick.x * mass, -kick.y * mass, work * mass, wall->surface, collided};
-    if (ball->substep->booking)
+    bp_wall_impulse impulse = {-kick.x * mass, -kick.y * mass, work * mass, wall->surface, collided};
+    if (ball->substep->keeps_wall_totals)
         bp_tally_wall(ball->tally, &impulse);
 }
 
@@ -178,7 +178,7 @@ static wall_response compute_response(const moving_ball *ball, const bp_swept_hi
     // elastically, because the lowest balls of a pile would collapse onto a wall that took energy in every bounce.
     bool bedded = substep->lossy && bp_touch_is_bedded(substep->stamp, ball->body->touched);
     bool hot = surface.temperature > 0 && ball->kind != BP_MOVE_SPRINGS && bp_dot(relative, normal) < 0;
-    bool only_stops = bedded && substep->bedding && !hot;
+    bool only_stops = bedded && substep->has_springs && !hot;
     bp_vector thermal = hot ? thermal_velocity(ball, surface.temperature) : (bp_vector){0, 0};
     bp_rebound rebound = {.depth = bp_maths_max(depth - hit->start_depth, 0),
                           .speed_in = -bp_dot(relative, normal),
@@ -190,12 +190,12 @@ static wall_response compute_response(const moving_ball *ball, const bp_swept_hi
     if (only_stops)
         rebound.speed_out = bp_maths_max(-rebound.speed_in, 0);
     else if (substep->rewinding)
-        bp_rebound_rewind(&rebound, substep->span, may_rewind && hit->start_depth == 0 ? substep->longest_rewind : 0);
+        bp_rebound_rewind(&rebound, substep->duration, may_rewind && hit->start_depth == 0 ? substep->max_rewind : 0);
     else
-        bp_rebound_clamp(&rebound, substep->span);
+        bp_rebound_clamp(&rebound, substep->duration);
     // In a sharp corner a resting ball is pushed against walls that gravity hardly pulls it towards. So a ball that is
     // no faster than two substeps of gravity make it does not count as colliding, whatever the wall's direction.
-    if (bp_magnitude(relative) <= 2 * bp_magnitude(bp_substep_gravity(substep)) * substep->span)
+    if (bp_magnitude(relative) <= 2 * bp_magnitude(bp_substep_gravity(substep)) * substep->duration)
         rebound.impact_speed = 0;
     wall.allows = only_stops                                           ? ALLOW_ANY_WITHOUT_WORK
                   : hot || !substep->rewinding || hit->start_depth > 0 ? ALLOW_ANY
@@ -294,7 +294,7 @@ static double fraction_within(const bp_swept_path *path, bp_vector start, bp_vec
 static double travel_limit(const moving_ball *ball, int axis)
 {
     const bp_substep *substep = ball->substep;
-    double limit = ball->kind == BP_MOVE_FLIGHT ? substep->longest_flight : INFINITY;
+    double limit = ball->kind == BP_MOVE_FLIGHT ? substep->max_flight : INFINITY;
     return substep->lines.cells[0] && substep->box.period[axis]
                ? bp_maths_min(limit, MAX_PERIODS * (double)substep->box.period[axis])
                : limit;
@@ -385,7 +385,7 @@ static void cancel_energy_error(moving_ball *ball, const wall_plane *wall, const
     tally_kick(ball, wall, kick, bp_dot(wall->velocity, kick) + bp_maths_max(-new_squared / 2, 0), false);
 }
 
-// The general path of bp_walls_move, with the same result. Stores the ball's new velocity, and leaves its new position
+// The general path of bp_move_ball, with the same result. Stores the ball's new velocity, and leaves its new position
 // in ball->path.to.
 static double move_among_walls(moving_ball *ball)
 {
@@ -411,24 +411,24 @@ static double move_among_walls(moving_ball *ball)
 // a periodic box. The periods that are taken off are added to `laps`.
 static int32_t position_to_store(const bp_box *box, int axis, int32_t radius, int64_t position, uint32_t *laps)
 {
-    if (bp_walls_is_clear(box, axis, radius, position))
+    if (bp_move_is_in_bounds(box, axis, radius, position))
         return (int32_t)position;
-    *laps += bp_box_laps(box, axis, position);
+    *laps += bp_box_image_count(box, axis, position);
     bp_vector range = bp_swept_range(box, axis, radius);
     return box->period[axis] ? bp_box_wrap(box, axis, position)
                              : (int32_t)((double)position < range.x ? range.x : range.y);
 }
 
-double bp_walls_move(const bp_substep *substep, bp_body *body, int64_t dx, int64_t dy, bp_move_kind kind,
-                     bp_tally *tally)
+double bp_move_ball(const bp_substep *substep, bp_body *body, int64_t dx, int64_t dy, bp_move_kind kind,
+                    bp_tally *tally)
 {
     const bp_box *box = &substep->box;
-    int32_t radius = bp_walls_clearance(substep, body->radius);
-    bool in_bounds = bp_walls_is_clear(box, 0, radius, body->position[0] + dx) &&
-                     bp_walls_is_clear(box, 1, radius, body->position[1] + dy);
+    int32_t radius = bp_move_wall_radius(substep, body->radius);
+    bool in_bounds = bp_move_is_in_bounds(box, 0, radius, body->position[0] + dx) &&
+                     bp_move_is_in_bounds(box, 1, radius, body->position[1] + dy);
     double blocked = 0;
-    bool sliding = substep->bedding && bp_touch_is_bedded(substep->stamp, body->touched);
-    if (sliding && !substep->booking) { // a world without totals has only plain sides
+    bool sliding = substep->has_springs && bp_touch_is_bedded(substep->stamp, body->touched);
+    if (sliding && !substep->keeps_wall_totals) { // a world without totals has only plain sides
         bp_sliding_on_side(box, 0, radius, body->position[0] + dx, &body->velocity[0]);
         bp_sliding_on_side(box, 1, radius, body->position[1] + dy, &body->velocity[1]);
     } else if (!in_bounds || substep->lines.cells[0]) {
@@ -443,7 +443,7 @@ double bp_walls_move(const bp_substep *substep, bp_body *body, int64_t dx, int64
         dx = llrint(path.to.x) - (int64_t)from.x;
         dy = llrint(path.to.y) - (int64_t)from.y;
     }
-    body->position[0] = position_to_store(box, 0, radius, body->position[0] + dx, &body->laps[0]);
-    body->position[1] = position_to_store(box, 1, radius, body->position[1] + dy, &body->laps[1]);
+    body->position[0] = position_to_store(box, 0, radius, body->position[0] + dx, &body->image[0]);
+    body->position[1] = position_to_store(box, 1, radius, body->position[1] + dy, &body->image[1]);
     return blocked;
 }

@@ -1,5 +1,5 @@
 // Measures the distribution of the balls' speeds, and the temperature of each species (the balls of one mass).
-#include "analysis/speeds.h"
+#include "analysis/distributions.h"
 
 #include "analysis/subset.h"
 #include "analysis/theory.h"
@@ -12,28 +12,30 @@
 // The exact Kolmogorov-Smirnov distance would need the speeds sorted. It is instead evaluated at the edges of a fine
 // histogram, which underestimates it by at most the fraction of the balls in one fine bin: 0.002 near equilibrium.
 enum { FINE_BINS_PER_BIN = 32, FINE_BINS = BP_SPEEDS_BINS * FINE_BINS_PER_BIN };
-_Static_assert((int)FINE_BINS <= BP_MOST_BINS, "the engine's histograms have enough bins");
+_Static_assert((int)FINE_BINS <= BP_MAX_HISTOGRAM_BINS, "the engine's histograms have enough bins");
 static const double FINE_BIN_WIDTH = BP_SPEEDS_BIN_WIDTH / FINE_BINS_PER_BIN;
 
-bp_speeds bp_speeds_measure(const bp_world *world, const bp_census *census)
+bp_speed_distribution bp_distributions_measure_speeds(const bp_world *world, const bp_census *census)
 {
     if (!(census->temperature > 0))
-        return (bp_speeds){.maxwell_distance = NAN, .moment_ratio = NAN};
+        return (bp_speed_distribution){.maxwell_distance = NAN, .moment_ratio = NAN};
 
     int64_t counts[FINE_BINS];
-    bp_reduction reduction = {.subject = BP_SUBJECT_SPEEDS,
-                              .given = {census->drift_x, census->drift_y, census->temperature, FINE_BIN_WIDTH},
+    bp_reduction reduction = {.kind = BP_REDUCE_SPEED_HISTOGRAM,
+                              .drift = {census->drift_x, census->drift_y},
+                              .temperature = census->temperature,
+                              .bin_width = FINE_BIN_WIDTH,
                               .bins = FINE_BINS,
                               .stride = (uint32_t)census->stride};
-    bp_reduced result = bp_reduce(world, reduction, counts);
+    bp_reduction_result result = bp_reduce(world, reduction, counts);
     double balls = (double)census->balls, squares = result.sums[0], fourth_powers = result.sums[1];
-    bp_speeds speeds = {.moment_ratio = fourth_powers * balls / (squares * squares)};
+    bp_speed_distribution speeds = {.moment_ratio = fourth_powers * balls / (squares * squares)};
     double cumulative = 0;
     for (int bin = 0; bin < FINE_BINS; bin++) {
         double fraction = (double)counts[bin] / balls;
         speeds.density[bin / FINE_BINS_PER_BIN] += fraction / BP_SPEEDS_BIN_WIDTH;
         cumulative += fraction;
-        double gap = fabs(cumulative - bp_theory_maxwell_share((bin + 1) * FINE_BIN_WIDTH));
+        double gap = fabs(cumulative - bp_theory_maxwell_cdf((bin + 1) * FINE_BIN_WIDTH));
         speeds.maxwell_distance = fmax(speeds.maxwell_distance, gap);
     }
     return speeds;

@@ -1,5 +1,5 @@
 // Computes the median of repeated timings, its confidence interval and its standard error.
-#include "analysis/samples.h"
+#include "analysis/median.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,11 +32,11 @@ static size_t interval_rank(size_t count)
     return below;
 }
 
-bp_samples bp_samples_summarise(const double *values, size_t count)
+bp_median_stats bp_median_summarise(const double *values, size_t count)
 {
-    double sorted[BP_MAX_SAMPLES];
-    bp_samples stats = {0, NAN, NAN, NAN, NAN, {NAN, NAN}};
-    for (size_t index = 0; index < count && index < BP_MAX_SAMPLES; index++)
+    double sorted[BP_MEDIAN_MAX_VALUES];
+    bp_median_stats stats = {0, NAN, NAN, NAN, NAN, {NAN, NAN}};
+    for (size_t index = 0; index < count && index < BP_MEDIAN_MAX_VALUES; index++)
         if (!isnan(values[index]))
             sorted[stats.count++] = values[index];
     if (stats.count == 0)
@@ -60,12 +60,12 @@ bp_samples bp_samples_summarise(const double *values, size_t count)
 
 // Returns the relative standard error of the median. For normal noise, the standard deviation is 1.4826 times the
 // median absolute deviation, and the standard error of a median is sqrt(pi / 2) = 1.2533 times that of a mean.
-static double standard_error(const bp_samples *stats)
+static double standard_error(const bp_median_stats *stats)
 {
     return stats->count > 1 ? 1.4826 * 1.2533 * stats->spread / sqrt((double)stats->count) : 0;
 }
 
-double bp_samples_noise(const bp_samples *first, const bp_samples *second)
+double bp_median_noise(const bp_median_stats *first, const bp_median_stats *second)
 {
     return 3 * hypot(standard_error(first), standard_error(second));
 }

@@ -1,5 +1,5 @@
 // Gathers balls from a world into a list, and computes the statistics of a sample that the renderer needs.
-#include "render/population.h"
+#include "render/ball_stats.h"
 
 #include "base/error.h"
 #include "base/maths.h"
@@ -11,7 +11,7 @@
 #include <math.h>
 
 // One extra item is reserved so that `items` is never NULL, which memcpy and qsort forbid even for an empty list.
-bp_status bp_population_reserve(bp_sightings *list, size_t count)
+bp_status bp_ball_stats_reserve(bp_ball_list *list, size_t count)
 {
     if (!BP_LIST_RESET(NULL, *list, count + 1))
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw %zu balls", count);
@@ -19,12 +19,12 @@ bp_status bp_population_reserve(bp_sightings *list, size_t count)
 }
 
 // bp_gather counts the balls even when they do not fit, so a second attempt has enough space.
-bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_filter filter)
+bp_status bp_ball_stats_gather(bp_ball_list *list, bp_world *world, bp_gather_filter filter)
 {
     size_t found = 0;
     bp_status status;
     do {
-        status = bp_population_reserve(list, found);
+        status = bp_ball_stats_reserve(list, found);
         if (status == BP_OK)
             status = bp_gather(world, filter, list->items, list->capacity, &found);
     } while (status == BP_OK && found > list->capacity);
@@ -32,9 +32,9 @@ bp_status bp_population_gather(bp_sightings *list, bp_world *world, bp_gather_fi
     return status;
 }
 
-bp_extremes bp_population_extremes(const bp_world *world)
+bp_ball_extremes bp_ball_stats_extremes(const bp_world *world)
 {
-    bp_extremes extremes = {.lightest = INFINITY};
+    bp_ball_extremes extremes = {.lightest = INFINITY};
     const bp_column *columns = bp_inspect_columns(world), *types = &columns[BP_COLUMN_TYPE];
     for (size_t slot = 0, count = bp_world_count(world); slot < count; slot++) {
         double mass = bp_column_get(&columns[BP_COLUMN_MASS], slot).real;
@@ -49,7 +49,7 @@ bp_extremes bp_population_extremes(const bp_world *world)
 }
 
 // Velocities are taken relative to the first ball's, so that a fast common drift does not cancel away the variance.
-static double velocity_deviation(const bp_sightings *sample)
+static double velocity_deviation(const bp_ball_list *sample)
 {
     const float *base = sample->items[0].body.velocity;
     double count = (double)sample->count, sums[2] = {0, 0}, squares = 0;
@@ -72,9 +72,10 @@ static double falling_speed(const bp_world *world, bp_point from)
                      fabs(gravity.y) * (gravity.y > 0 ? box.y - from.y : from.y)));
 }
 
-bp_population bp_population_describe(const bp_world *world, const bp_extremes *extremes, const bp_sightings *sample)
+bp_ball_stats bp_ball_stats_estimate(const bp_world *world, const bp_ball_extremes *extremes,
+                                     const bp_ball_list *sample)
 {
-    bp_population stats = {.count = bp_world_count(world)};
+    bp_ball_stats stats = {.count = bp_world_count(world)};
     if (sample->count == 0)
         return stats;
     stats.lightest = extremes->lightest;
@@ -102,10 +103,10 @@ bp_population bp_population_describe(const bp_world *world, const bp_extremes *e
         stats.heaviest = bp_maths_max(stats.heaviest, body->mass);
         stats.largest_radius = bp_maths_max(stats.largest_radius, radius);
     }
-    stats.radius = first->radius * exp2(log_radii / count);
-    stats.mass = first->mass * exp2(log_masses / count);
-    stats.speed = sqrt(squares / count);
+    stats.typical_radius = first->radius * exp2(log_radii / count);
+    stats.typical_mass = first->mass * exp2(log_masses / count);
+    stats.rms_speed = sqrt(squares / count);
     stats.falling_speed = falling_speed(world, (bp_point){sum.x / count, sum.y / count});
-    stats.speed_spread = velocity_deviation(sample);
+    stats.velocity_deviation = velocity_deviation(sample);
     return stats;
 }

@@ -1,13 +1,13 @@
 // Adds up the terms of a reduction a batch of balls at a time, in loops that the compiler vectorises.
-#include "engine/measure/totals.h"
+#include "engine/measure/accumulator.h"
 
 #include "base/clones.h"
 
 enum { BATCH = 256 };
 
-bp_totals bp_totals_begin(const bp_reduction *reduction, int64_t *histogram)
+bp_accumulator bp_accumulator_begin(const bp_reduction *reduction, int64_t *histogram)
 {
-    bp_totals accumulator = {.histogram = histogram};
+    bp_accumulator accumulator = {.histogram = histogram};
     for (int m = 0; m < BP_TERM_MAXIMA; m++)
         accumulator.maxima[m] = -INFINITY;
     for (int bin = 0; bin < reduction->bins; bin++)
@@ -51,7 +51,8 @@ static inline bp_word flip_negative(bp_word word)
 }
 
 // Adds one batch. The reduction and the running maxima are copied to locals, so that they can stay in registers.
-static inline __attribute__((always_inline)) void add_batch(bp_subject kind, bp_totals *restrict accumulator,
+static inline __attribute__((always_inline)) void add_batch(bp_reduction_kind kind,
+                                                            bp_accumulator *restrict accumulator,
                                                             const bp_reduction *restrict reduction, const batch *balls)
 {
     const bp_reduction local_reduction = *reduction;
@@ -81,7 +82,7 @@ static inline __attribute__((always_inline)) void add_batch(bp_subject kind, bp_
                 m < terms.maximum_count ? flip_negative((bp_word){.real = terms.maxima[m]}).fixed : INT32_MIN;
             maxima[m] = term > maxima[m] ? term : maxima[m];
         }
-        integer_sum += terms.whole;
+        integer_sum += terms.integer_sum;
         bins[i] = terms.bin;
     }
     for (int sum = 0; sum < sum_count; sum++)
@@ -89,24 +90,24 @@ static inline __attribute__((always_inline)) void add_batch(bp_subject kind, bp_
 #pragma GCC unroll 8
     for (int m = 0; m < BP_TERM_MAXIMA; m++)
         accumulator->maxima[m] = flip_negative((bp_word){.fixed = maxima[m]}).real;
-    accumulator->whole += integer_sum;
+    accumulator->integer_sum += integer_sum;
     for (size_t i = 0; i < count && local_reduction.bins; i++)
         if (bins[i] >= 0 && bins[i] < local_reduction.bins)
             accumulator->histogram[bins[i]]++;
 }
 
 // Unrolling this loop compiles add_batch once for each kind, and each copy then loads only the columns that it needs.
-BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_totals *accumulator, const bp_reduction *reduction,
+BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_accumulator *accumulator, const bp_reduction *reduction,
                                                              const batch *balls)
 {
 #pragma GCC unroll 32
-    for (int kind = 0; kind < BP_SUBJECTS; kind++)
-        if (kind == reduction->subject)
-            add_batch((bp_subject)kind, accumulator, reduction, balls);
+    for (int kind = 0; kind < BP_REDUCTION_KINDS; kind++)
+        if (kind == reduction->kind)
+            add_batch((bp_reduction_kind)kind, accumulator, reduction, balls);
 }
 
-void bp_totals_add_slots(bp_totals *accumulator, const bp_reduction *reduction, const bp_store *store, size_t first,
-                         size_t last)
+void bp_accumulator_add_slots(bp_accumulator *accumulator, const bp_reduction *reduction, const bp_store *store,
+                              size_t first, size_t last)
 {
     size_t stride = reduction->stride > 1 ? reduction->stride : 1;
     batch balls;
@@ -118,13 +119,13 @@ void bp_totals_add_slots(bp_totals *accumulator, const bp_reduction *reduction, 
     }
 }
 
-void bp_totals_merge(bp_totals *accumulator, const bp_reduction *reduction, bp_totals *part)
+void bp_accumulator_merge(bp_accumulator *accumulator, const bp_reduction *reduction, bp_accumulator *part)
 {
     for (int sum = 0; sum < BP_TERM_SUMS; sum++)
         bp_exact_sum_drain(&accumulator->sums[sum], &part->sums[sum]);
     for (int m = 0; m < BP_TERM_MAXIMA; m++)
         accumulator->maxima[m] = fmaxf(accumulator->maxima[m], part->maxima[m]);
-    accumulator->whole += part->whole;
+    accumulator->integer_sum += part->integer_sum;
     for (int bin = 0; bin < reduction->bins; bin++)
         accumulator->histogram[bin] += part->histogram[bin];
 }

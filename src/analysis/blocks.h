@@ -1,2 +1,0 @@
-// The block average of Z is declared in analysis/mark.h.
-#include "analysis/mark.h"
