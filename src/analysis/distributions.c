@@ -74,8 +74,8 @@ static size_t split_into_ranges(const bp_world *world, const bp_census *census, 
 
 // Returns kT of the species `own`: its kinetic energy about the centre of mass of the whole gas, divided by its number
 // of balls less its fraction of the total mass. The centre of mass takes the degrees of freedom of one ball, and takes
-// them from each species in proportion to its mass. Both terms are summed over the other species, because subtracting
-// a very heavy species from the whole gas would leave only rounding error.
+// them from each species in proportion to its mass. Both terms are summed over the other species, because subtracting a
+// very heavy species from the whole gas would leave only rounding error.
 static double temperature_of(const bp_subset *own, const bp_subset *subsets, size_t count, double total_mass)
 {
     double free_balls = (double)own->balls - 1, drift_x = 0, drift_y = 0;

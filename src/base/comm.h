@@ -1,7 +1,7 @@
 // A communicator: how a world reaches the other ranks (processes) that hold slabs of it. src/mpi implements it over
 // MPI. A world in one process has a NULL communicator, for which the functions below leave their values as they are.
 //
-// All calls but `abandon` are collective: every rank must make the same calls in the same order.
+// All calls but `abort_all` are collective: every rank must make the same calls in the same order.
 #ifndef BP_BASE_COMM_H
 #define BP_BASE_COMM_H
 

@@ -81,11 +81,11 @@ static void order_by_word(const bp_radix_keys *keys, int word, int index_bits, u
     for (size_t i = 0; i < count; i++)
         order[i] |= (keys->get_word(keys->items, (size_t)order[i], word) - lowest) >> dropped_bits << index_bits;
     bp_radix_sort(order, count);
-    for (size_t first = 0, last = 0; first < count; first = last) {
-        for (uint64_t key = order[first] >> index_bits; last < count && order[last] >> index_bits == key; last++)
-            order[last] ^= key << index_bits;
-        if (last - first > 1)
-            order_by_word(keys, word + !dropped_bits, index_bits, order + first, last - first);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (uint64_t key = order[first] >> index_bits; end < count && order[end] >> index_bits == key; end++)
+            order[end] ^= key << index_bits;
+        if (end - first > 1)
+            order_by_word(keys, word + !dropped_bits, index_bits, order + first, end - first);
     }
 }
 

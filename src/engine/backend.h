@@ -20,8 +20,8 @@ typedef enum bp_change {
     BP_CHANGED_WALLS = 4   // an obstacle was added, removed or made to jump; the store need not have been fetched
 } bp_change;
 
-// Receives the slots from `first` up to, but not including, `last`.
-typedef void bp_slots_visitor(void *context, size_t first, size_t last);
+// Receives the slots from `first` up to, but not including, `end`.
+typedef void bp_slots_visitor(void *context, size_t first, size_t end);
 
 // A status other than BP_OK comes with a message. Several threads may call the entries that take a const world at once.
 typedef struct bp_backend {

@@ -227,7 +227,7 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
     }
     if (!allocated) {
         world->store.count = before;
-        return bp_store_out_of_memory("making room for", before + count);
+        return bp_store_out_of_memory("reserving space for", before + count);
     }
     *next_id = ids_end;
     register_appended(world, before);
@@ -263,7 +263,7 @@ bp_status bp_build_reserve(bp_world *world, size_t count)
     if (count > BP_MAX_BALLS)
         return bp_error_set(BP_ERROR_LIMIT, "%zu balls would pass the limit of %d", count, BP_MAX_BALLS);
     bp_balls_fetch(world);
-    return bp_store_reserve(&world->store, count) ? BP_OK : bp_store_out_of_memory("making room for", count);
+    return bp_store_reserve(&world->store, count) ? BP_OK : bp_store_out_of_memory("reserving space for", count);
 }
 
 bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t count)
@@ -273,7 +273,7 @@ bp_status bp_balls_add_records(bp_world *world, const bp_record *records, size_t
         return status;
     size_t before = world->store.count;
     if (!reserve_more(world, count) || !append(&world->store, records, count))
-        return bp_store_out_of_memory("making room for", before + count);
+        return bp_store_out_of_memory("reserving space for", before + count);
     register_appended(world, before);
     return BP_OK;
 }
@@ -325,7 +325,7 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
     for (size_t i = 0; i < count; i++) {
         bp_record record = updated_record(world, &balls[i], 0);
         if (!bp_store_prepare_columns(store, &record, 1))
-            return bp_store_out_of_memory("making room for", store->count);
+            return bp_store_out_of_memory("reserving space for", store->count);
     }
 
     for (size_t i = 0; i < count; i++) {

@@ -93,7 +93,7 @@ void bp_world_destroy(bp_world *world)
     bp_ranks_destroy(world);
     bp_walls_destroy(world);
     bp_memory_free(&world->memory, world->look_ahead.bodies.items);
-    bp_memory_free(&world->memory, world->look_ahead.order.items);
+    bp_memory_free(&world->memory, world->look_ahead.keys.items);
     bp_tally_destroy(&world->tally);
     bp_id_index_destroy(&world->index, &world->memory);
     bp_store_destroy(&world->store);

@@ -19,14 +19,14 @@ static const size_t AUTO_MIN_BALLS = 200000;
 size_t bp_device_count(void)
 {
     size_t count = 0;
-    while (bp_gpu_device(count))
+    while (bp_gpu_get_info(count))
         count++;
     return count;
 }
 
 const char *bp_device_name(size_t number)
 {
-    const bp_device_info *info = bp_gpu_device(number);
+    const bp_device_info *info = bp_gpu_get_info(number);
     return info ? info->name : NULL;
 }
 
@@ -69,7 +69,7 @@ static bp_status open_gpu(bp_world *world, struct bp_gpu **gpu)
                              bp_device_name(0))
               : bp_error_set(BP_ERROR_DEVICE, "there is no GPU to use: %s", bp_error_message());
     for (size_t number = 0; number < count && status != BP_OK; number++)
-        if (bp_gpu_device(number)->is_gpu)
+        if (bp_gpu_get_info(number)->is_gpu)
             status = open_device(world, number, gpu);
     return status;
 }
@@ -102,7 +102,7 @@ static bool parse_number(const char *device, size_t *number)
 
 const bp_device_info *bp_device_get_info(size_t number)
 {
-    return bp_gpu_device(number);
+    return bp_gpu_get_info(number);
 }
 
 bool bp_device_has_simd(bp_simd simd)

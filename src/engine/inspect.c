@@ -42,14 +42,14 @@ bp_work_stats bp_inspect_work(const bp_world *world)
 // Asks a copy of the substep controller what it would choose for the first substep of the next step.
 bp_substep_report bp_inspect_substeps(const bp_world *world)
 {
-    bp_control_inputs facts = bp_step_inputs(world);
-    bp_control control = bp_step_control(world, &facts);
-    bp_substep_choice choice = bp_control_next(&control, &facts, &BP_STEP_START);
+    bp_control_inputs inputs = bp_step_inputs(world);
+    bp_control control = bp_step_control(world, &inputs);
+    bp_substep_choice choice = bp_control_next(&control, &inputs, &BP_STEP_START);
     bp_substep_report report = world->substep_report;
     report.substeps = rint(1 / choice.planned);
     report.cause = choice.cause;
     report.top_speed = sqrt((double)control.top_speed_squared);
-    report.smallest_radius = facts.smallest_radius;
+    report.smallest_radius = inputs.smallest_radius;
     return report;
 }
 
@@ -88,12 +88,12 @@ bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id)
 {
     const bp_stored_wall *wall = bp_walls_find(world, id);
     double now = bp_world_time(world);
-    // The wall has shaken for wall->shaken up to its epoch, and goes on until its `until`.
-    double shaken = wall->shake_time + fmax(fmin(now, wall->settings.until) - wall->epoch, 0);
+    // The wall has shaken for wall->shake_time up to its epoch, and goes on until its `until`.
+    double shake_time = wall->shake_time + fmax(fmin(now, wall->settings.until) - wall->epoch, 0);
     bp_vector travel =
         bp_minus(bp_walls_displacement(wall, now, true), bp_walls_displacement(wall, now - world->physics.dt, true));
     return (bp_wall_detail){.lines = wall->settings.lines ? world->walls.lines.items + wall->first_line : NULL,
                             .phase =
-                                wall->settings.shake_period > 0 ? fmod(shaken / wall->settings.shake_period, 1) : 0,
+                                wall->settings.shake_period > 0 ? fmod(shake_time / wall->settings.shake_period, 1) : 0,
                             .travel = {travel.x, travel.y}};
 }

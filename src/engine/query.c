@@ -11,14 +11,14 @@ typedef struct region {
 } region;
 
 // A search of one region, and what it has found so far.
-typedef struct search {
+typedef struct region_search {
     const bp_world *world;
     region where;
     uint64_t *ids; // the lowest ids; once more than `capacity` are found, this is a max-heap
     size_t capacity, count;
     uint64_t nearest;       // the ball whose centre is nearest to the region's rectangle; the lowest id wins a tie
     double nearest_squared; // its squared distance
-} search;
+} region_search;
 
 static void sift_down(uint64_t *heap, size_t count, size_t node)
 {
@@ -34,7 +34,7 @@ static void sift_down(uint64_t *heap, size_t count, size_t node)
 
 // Records a ball that touches the region. When the array first overflows it is made a heap, and from then on a lower id
 // replaces the highest.
-static void record_ball(search *found, uint64_t id, double squared)
+static void record_ball(region_search *found, uint64_t id, double squared)
 {
     if (found->count == 0 || squared < found->nearest_squared ||
         (squared == found->nearest_squared && id < found->nearest)) {
@@ -53,13 +53,13 @@ static void record_ball(search *found, uint64_t id, double squared)
 }
 
 // A bp_slots_visitor, which tests each ball's distance from the region, across periodic edges too.
-static void search_slots(void *context, size_t first, size_t last)
+static void search_slots(void *context, size_t first, size_t end)
 {
-    search *found = context;
+    region_search *found = context;
     const bp_world *world = found->world;
     const region *where = &found->where;
     const bp_box *box = &world->box;
-    for (size_t slot = first; slot < last; slot++) {
+    for (size_t slot = first; slot < end; slot++) {
         double squared = 0;
         for (int axis = 0; axis < 2; axis++) {
             int32_t position = bp_box_wrap(box, axis, bp_store_positions(&world->store, axis)[slot].fixed);
@@ -105,7 +105,7 @@ static region circle(const bp_box *box, double x, double y, double radius)
 }
 
 // Searches a region, and sorts the ids that were kept. A region with a negative or NaN size holds no balls.
-static void find(const bp_world *world, region where, search *found)
+static void find(const bp_world *world, region where, region_search *found)
 {
     if (!(where.half[0] >= 0 && where.half[1] >= 0 && where.radius >= 0) || !isfinite(where.centre[0]) ||
         !isfinite(where.centre[1]))
@@ -127,7 +127,7 @@ static void find(const bp_world *world, region where, search *found)
 
 static size_t list_ids(const bp_world *world, region where, uint64_t *ids, size_t capacity)
 {
-    search found = {.capacity = ids ? capacity : 0};
+    region_search found = {.capacity = ids ? capacity : 0};
     found.ids = ids;
     find(world, where, &found);
     return found.count;
@@ -135,7 +135,7 @@ static size_t list_ids(const bp_world *world, region where, uint64_t *ids, size_
 
 uint64_t bp_world_pick(const bp_world *world, double x, double y)
 {
-    search found = {.nearest = BP_NO_BALL};
+    region_search found = {.nearest = BP_NO_BALL};
     if (world)
         find(world, circle(&world->box, x, y, 0), &found);
     return found.nearest;

@@ -81,7 +81,7 @@ static void apply_springs(bp_world *world, bp_body *bodies, bp_impacts *contacts
             bp_spring_apply(&world->substep, &bodies[slot], sums[slot].impulse, tally);
 }
 
-// The four stages of a substep: fly, find the contacts, apply the springs, and resolve the impacts in their order.
+// The four parts of a substep: fly, find the contacts, apply the springs, and resolve the impacts in their order.
 static void take_substep(bp_world *world, bp_body *bodies, bp_tally *tally)
 {
     const bp_substep *substep = &world->substep;
@@ -134,28 +134,28 @@ static bp_status find_overlaps(bp_world *world)
     return BP_OK;
 }
 
-static void reduce(const bp_world *world, const bp_reduction *reduction, bp_accumulator *totals)
+static void reduce(const bp_world *world, const bp_reduction *reduction, bp_accumulator *accumulator)
 {
-    bp_accumulator_add_slots(totals, reduction, &world->store, 0, world->store.count);
+    bp_accumulator_add_slots(accumulator, reduction, &world->store, 0, world->store.count);
 }
 
-// Adds each ball to the cell of a field that holds it: its colour if the field is an image, and otherwise its motion.
+// Adds each ball to the cell that holds it: its colour to a colour cell, or its motion to a motion cell.
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
-    bp_bins_grid frame = bp_bins_make_grid(&world->box, binning);
+    bp_bins_grid bins = bp_bins_make_grid(&world->box, binning);
     memset(cells, 0, bp_bins_bytes(binning));
     for (size_t slot = 0; slot < world->store.count; slot++) {
         bp_coloured_body ball = bp_columns_get_coloured_body(world->store.columns, slot);
-        int32_t cell = bp_bins_cell(&frame, bp_bins_index(&frame, 0, ball.body.position[0]),
-                                    bp_bins_index(&frame, 1, ball.body.position[1]), ball.body.radius);
+        int32_t cell = bp_bins_cell(&bins, bp_bins_index(&bins, 0, ball.body.position[0]),
+                                    bp_bins_index(&bins, 1, ball.body.position[1]), ball.body.radius);
         if (cell >= 0 && binning->has_colour_cells) {
             uint32_t terms[BP_COLOUR_CELL_TERMS];
-            bp_bins_colour_terms((bp_palette_mode)binning->palette.colour_by, &frame, &binning->palette, &ball, terms);
+            bp_bins_colour_terms((bp_palette_mode)binning->palette.colour_by, &bins, &binning->palette, &ball, terms);
             for (size_t term = 0; term < BP_COLOUR_CELL_TERMS; term++)
                 ((uint32_t *)cells)[(size_t)cell * BP_COLOUR_CELL_TERMS + term] += terms[term];
         } else if (cell >= 0) {
             uint64_t terms[BP_MOTION_TERMS];
-            bp_bins_motion_terms(&frame, &ball.body, terms);
+            bp_bins_motion_terms(&bins, &ball.body, terms);
             for (size_t term = 0; term < BP_MOTION_TERMS; term++)
                 ((uint64_t *)cells)[(size_t)cell * BP_MOTION_TERMS + term] += terms[term];
         }

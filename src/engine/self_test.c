@@ -112,7 +112,7 @@ static bp_status compare_worlds(bp_world *on_host, bp_world *on_device)
         same &= bp_world_measure(on_host, quantity) == bp_world_measure(on_device, quantity);
     if ((status = bp_balls_fetch_and_check(on_device)) != BP_OK)
         return status;
-    return same ? BP_OK : bp_error_set(BP_ERROR_DEVICE, "it stepped a small world, and its answer was not the CPU's");
+    return same ? BP_OK : bp_error_set(BP_ERROR_DEVICE, "it stepped a small world, and its result was not the CPU's");
 }
 
 bp_status bp_self_test_run(size_t number)

@@ -273,5 +273,5 @@ bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping)
         return BP_OK;
     bp_store_clear(store, BP_COLUMN_IMAGE_X);
     bp_store_clear(store, BP_COLUMN_IMAGE_Y);
-    return unwrapping ? bp_store_out_of_memory("counting the laps of", store->count) : BP_OK;
+    return unwrapping ? bp_store_out_of_memory("keeping the unwrapped positions of", store->count) : BP_OK;
 }

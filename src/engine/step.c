@@ -123,7 +123,7 @@ static bool look_ahead(bp_world *world, bp_substep_choice *choice)
 {
     size_t count = bp_world_global_count(world);
     if (bp_comm_sum_of(world->comm, !BP_LIST_RESET(&world->memory, world->look_ahead.bodies, count) ||
-                                        !BP_LIST_RESET(&world->memory, world->look_ahead.order, count)))
+                                        !BP_LIST_RESET(&world->memory, world->look_ahead.keys, count)))
         return false;
     bp_body *bodies = world->look_ahead.bodies.items;
     bp_balls_fetch(world);
@@ -136,7 +136,7 @@ static bool look_ahead(bp_world *world, bp_substep_choice *choice)
         bp_ranks_gather(world, bodies);
     double scaled_dt = world->physics.dt * world->box.scale;
     double touch = bp_look_ahead_next_touch(&world->substep, bodies, count, choice->planned * scaled_dt,
-                                            world->look_ahead.order.items);
+                                            world->look_ahead.keys.items);
     bp_control_end_at_touch(choice, touch / scaled_dt);
     return true;
 }
@@ -407,7 +407,7 @@ static bp_status take_step(bp_world *world)
     int64_t removed = world->physics.lifespan ? bp_comm_sum_of(world->comm, (int64_t)remove_expired(world)) : 0;
     world->history.totals[BP_TOTAL_RETIRED] += (uint64_t)removed;
     if (removed && world->comm)
-        bp_ranks_update_totals(world);
+        bp_ranks_update_global(world);
     return BP_OK;
 }
 
@@ -416,10 +416,10 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
     if (!world)
         return bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
     // Any time in this call that the back end does not assign to a phase is added to the serial phase.
-    bp_phase_timer *clock = &world->timer;
-    double unassigned = -bp_phase_timer_now(clock);
+    bp_phase_timer *timer = &world->timer;
+    double unassigned = -bp_phase_timer_now(timer);
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        unassigned += clock->seconds[phase];
+        unassigned += timer->seconds[phase];
 
     world->warnings = 0;
     bp_status status = BP_OK;
@@ -427,9 +427,9 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
         status = take_step(world);
 
     for (int phase = 0; phase < BP_PHASE_COUNT; phase++)
-        unassigned -= clock->seconds[phase];
-    if (clock->enabled)
-        clock->seconds[BP_PHASE_SERIAL] += unassigned + bp_phase_timer_now(clock);
+        unassigned -= timer->seconds[phase];
+    if (timer->enabled)
+        timer->seconds[BP_PHASE_SERIAL] += unassigned + bp_phase_timer_now(timer);
     bp_status device_status = bp_balls_check_device(world);
     return device_status != BP_OK ? device_status : status;
 }
@@ -442,7 +442,7 @@ static bp_status list_overlaps(bp_world *world)
 {
     bp_status status = bp_balls_fetch_and_check(world);
     if (status == BP_OK && world->host->prepare(world) != BP_OK)
-        return bp_store_out_of_memory("surveying", world->store.count);
+        return bp_store_out_of_memory("finding the overlaps of", world->store.count);
     world->substep.lists_overlaps = true;
     return status == BP_OK ? world->host->find_overlaps(world) : status;
 }
@@ -454,13 +454,13 @@ bp_status bp_step_find_overlaps(bp_world *world, double threshold, bool list, bp
     if (!(threshold >= 0))
         return bp_error_set(BP_ERROR_ARGUMENT, "threshold %g must be 0 or more", threshold);
     world->radii = bp_balls_radii(world);
-    bp_status status = prepare(world, "surveying");
+    bp_status status = prepare(world, "finding the overlaps of");
     if (status != BP_OK)
         return status;
     world->substep.depth_threshold = threshold;
-    bp_phase_timer clock = world->timer; // this search does not count in the time of the steps
+    bp_phase_timer timer = world->timer; // this search does not count in the time of the steps
     status = list ? list_overlaps(world) : world->backend->find_overlaps(world);
-    world->timer = clock;
+    world->timer = timer;
     *outcome = take_outcome(world);
     return status == BP_OK ? check_outcome(world, outcome) : status;
 }

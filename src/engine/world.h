@@ -77,7 +77,7 @@ struct bp_world {
     bp_tally tally;     // its counts and maxima, and the step's sums and events so far
     struct {
         BP_LIST(bp_body) bodies;
-        BP_LIST(uint64_t) order;
+        BP_LIST(uint64_t) keys;
     } look_ahead; // scratch for rules/look_ahead.h
 
     // What is recorded for the caller. None of it affects the balls' motion.

@@ -70,8 +70,8 @@ bool bp_job_any(bool value)
 
 // ---- Parts ----------------------------------------------------------------------------------------------------------
 
-// Each sum first asks whether any rank has failed. A rank that has failed makes no more sums, but gives its answer from
-// bp_job_agree_on_part, so the calls of all ranks still match.
+// Each sum starts with a bp_job_any of whether a rank has failed. A rank that has failed makes no more sums, but makes
+// that one call in bp_job_agree_on_part, so the calls of all ranks still match.
 static bp_status sum_over_parts(int64_t *values, size_t count)
 {
     part_cancelled = part_cancelled || bp_job_any(false);

@@ -1,6 +1,6 @@
 // A k-way merge. Every rank has its own balls in order of id. The first rank holds one chunk from each rank, keeps the
 // chunks in a heap ordered by their next id, and requests a rank's next chunk when it has used up the last. The other
-// ranks only answer requests until they are told to stop, so the writer may give up early or start again at any time.
+// ranks only serve requests until they are told to stop, so the writer may give up early or start again at any time.
 #include "mpi/merge.h"
 
 #include "base/error.h"
@@ -44,7 +44,7 @@ static size_t read_own(const bp_frame *own, uint64_t first, bp_ball *balls)
     return count;
 }
 
-static void answer_requests(const bp_frame *own)
+static void serve_requests(const bp_frame *own)
 {
     for (;;) {
         uint64_t first = STOP;
@@ -165,6 +165,6 @@ bp_status bp_merge_frames(const bp_frame *own, bp_frame_user *use, void *context
     if (bp_job_is_first())
         status = use_merged(own, whole, use, context);
     else
-        answer_requests(own);
+        serve_requests(own);
     return bp_job_agree(status);
 }

@@ -84,7 +84,7 @@ static bp_status agree(bp_status status)
     } failure = {.status = status};
     (void)snprintf(failure.message, sizeof failure.message, "%s", bp_error_message());
     MPI_Bcast(&failure, sizeof failure, MPI_BYTE, lowest, MPI_COMM_WORLD);
-    // A disk or a memory belongs to one machine, so those errors name the rank. A bad file is bad on any rank.
+    // Disks and memory belong to one machine, so those errors name the rank. A bad file is bad on any rank.
     if (lowest > 0 && (failure.status == BP_ERROR_IO || failure.status == BP_ERROR_MEMORY))
         return bp_error_set(failure.status, "rank %d: %s", lowest, failure.message);
     return bp_error_set(failure.status, "%s", failure.message);

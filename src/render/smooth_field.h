@@ -17,7 +17,7 @@ typedef struct bp_smooth_grid {
 
 typedef struct bp_smooth_cell {
     float value;     // the quantity, in the world's units
-    float occupancy; // occupancy: 0 for an empty cell, rising to 1 for one with enough balls to be drawn opaque
+    float occupancy; // 0 for an empty cell, rising to 1 for one with enough balls to be drawn opaque
     float flow[2];   // the velocity of the centre of mass
 } bp_smooth_cell;
 

@@ -268,9 +268,9 @@ static double minimum_image(const bp_snapshot *snapshot, int axis, double differ
     return snapshot->periodic[axis] ? remainder(difference, axis ? snapshot->height : snapshot->width) : difference;
 }
 
-// A straight line between the two positions would cut the corner of a bounce, and the ball would never be seen to
-// touch anything. So the path is taken to have one bend, with the old velocity before it and the new one after it. The
-// time of the bend is fitted by least squares, and the remaining error is spread evenly over the step.
+// A straight line between the two positions would cut the corner of a bounce, and the ball would never be seen to touch
+// anything. So the path is taken to have one bend, with the old velocity before it and the new one after it. The time
+// of the bend is fitted by least squares, and the remaining error is spread evenly over the step.
 bp_point bp_snapshot_position(const bp_snapshot *snapshot, const bp_coloured_body *ball, double lag)
 {
     const bp_body *now = &ball->body;

@@ -26,7 +26,8 @@ extern char **environ; // NOLINT(readability-redundant-declaration): only some C
 static const bp_video_format formats[] = {
     {".mp4", "mp4", "libx264", 60, 1000, TO_YUV420, {"-crf", "18", "-movflags", "+faststart", COLOUR_TAGS}},
     {".webm", "webm", "libvpx-vp9", 60, 1000, TO_YUV420, {"-crf", "24", "-b:v", "0", "-cpu-used", "5", COLOUR_TAGS}},
-    {".gif", "gif", "gif", 25, 50, "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", {0}},
+    {".gif", "gif", "gif", 25, 50,
+     "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", {0}},
 };
 // clang-format on
 
@@ -70,7 +71,8 @@ static int start_encoder(bp_video *video, int input, const bp_framebuffer *targe
     // clang-format off
     const char *arguments[48] = {"ffmpeg", "-loglevel", "error", "-nostdin", "-xerror", "-y",
                                  "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate,
-                                 "-i", "pipe:0", "-vf", format->filters, "-c:v", format->encoder, "-f", format->container};
+                                 "-i", "pipe:0", "-vf", format->filters,
+                                 "-c:v", format->encoder, "-f", format->container};
     // clang-format on
     size_t count = 0;
     while (arguments[count])

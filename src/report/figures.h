@@ -1,6 +1,6 @@
-// A figure is a named quantity that a command reports, such as the energy or the time per step. (It is not a plot.)
-// One table gives each figure's key, label and format, and all commands use it for their text, JSON, CSV and HTML, so
-// that these agree. A value that is undefined or was not measured is NaN.
+// A figure is a named quantity that a command reports, such as the energy or the time per step. (It is not a plot.) One
+// table gives each figure's key, label and format, and all commands use it for their text, JSON, CSV and HTML, so that
+// these agree. A value that is undefined or was not measured is NaN.
 #ifndef BP_REPORT_FIGURES_H
 #define BP_REPORT_FIGURES_H
 

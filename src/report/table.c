@@ -90,24 +90,24 @@ static void write_html(const bp_table *table, FILE *file)
     fputs("</tbody></table></div>\n", file);
 }
 
-static void write_table(const bp_table *table, FILE *file, bp_table_format style, const char *title)
+static void write_table(const bp_table *table, FILE *file, bp_table_format table_format, const char *title)
 {
-    if (style == BP_TABLE_HTML) {
+    if (table_format == BP_TABLE_HTML) {
         if (title)
             bp_markup_write_element(file, "h2", title);
         write_html(table, file);
         return;
     }
     if (title)
-        fprintf(file, style == BP_TABLE_MARKDOWN ? "**%s**\n\n" : "%s\n", title);
-    (style == BP_TABLE_MARKDOWN ? write_markdown : write_aligned)(table, file);
+        fprintf(file, table_format == BP_TABLE_MARKDOWN ? "**%s**\n\n" : "%s\n", title);
+    (table_format == BP_TABLE_MARKDOWN ? write_markdown : write_aligned)(table, file);
     fputc('\n', file);
 }
 
-bp_status bp_table_finish(bp_table *table, FILE *file, bp_table_format style, const char *title)
+bp_status bp_table_finish(bp_table *table, FILE *file, bp_table_format table_format, const char *title)
 {
     if (!table->failed)
-        write_table(table, file, style, title);
+        write_table(table, file, table_format, title);
     for (size_t cell = 0; cell < table->count; cell++)
         free(table->items[cell]);
     free(table->items);

@@ -29,6 +29,6 @@ void bp_table_add_formatted(bp_table *table, const char *format, ...) __attribut
 void bp_table_add_number(bp_table *table, double value, int digits);
 
 // Writes the table, under a title unless `title` is NULL, and frees its cells. Errors: MEMORY.
-bp_status bp_table_finish(bp_table *table, FILE *file, bp_table_format style, const char *title);
+bp_status bp_table_finish(bp_table *table, FILE *file, bp_table_format table_format, const char *title);
 
 #endif

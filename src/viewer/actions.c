@@ -65,7 +65,8 @@ static const binding third_column[] = {
     {.meaning = "View"},
     {.keycaps = {"Wheel"}, .meaning = "Zoom about the pointer"},
     {{"O", "I"}, "Zoom out, in", "oi", BP_ACTION_ZOOM, true},
-    {{"Arrows"}, "Pan, as does the right button", {BP_KEY_LEFT, BP_KEY_RIGHT, BP_KEY_UP, BP_KEY_DOWN}, BP_ACTION_PAN, true},
+    {{"Arrows"}, "Pan, as does the right button", {BP_KEY_LEFT, BP_KEY_RIGHT, BP_KEY_UP, BP_KEY_DOWN},
+     BP_ACTION_PAN, true},
     {{"F", "A"}, "Fit to the box, to all balls", "fa", BP_ACTION_FIT, false},
     {{"C"}, "Change what colour shows", "c", BP_ACTION_COLOUR, false},
     {{"L"}, "Refit the colours and the histogram", "l", BP_ACTION_RESCALE, false},
@@ -219,7 +220,7 @@ const char *bp_actions_tooltip(const bp_frame_data *frame, bp_action action, con
     case BP_ACTION_SET_SEPARATION:
         return separations[action.value];
     case BP_ACTION_SET_RESTITUTION:
-        return "The share of their closing speed that two balls keep in a collision";
+        return "The fraction of their closing speed that two balls keep in a collision";
     case BP_ACTION_SET_TEMPERATURE:
         return "kT: the mean kinetic energy of a ball. Setting it scales every velocity";
     case BP_ACTION_SET_PACE:

@@ -1,5 +1,5 @@
-// Draws a whole picture, the balls and the HUD, into an off-screen target. A window then shows that target, and
-// `ballpit render` saves it. The display needs a current OpenGL context from open to close.
+// Draws a whole picture, the balls and the HUD, into an off-screen framebuffer. A window then shows that framebuffer,
+// and `ballpit render` saves it. The display needs a current OpenGL context from open to close.
 //
 // The rest of this header declares the parts of the picture, whose layout view.h shows. They draw in points, and in a
 // window they add their widgets to view->gui.

@@ -82,7 +82,7 @@ enum { BP_MAX_WIDGETS = 128 };
 
 // The widgets of one picture. Before drawing them, set the first three members, and set `count` to 0.
 typedef struct bp_gui {
-    bp_draw_list *list;         // the draw list, which collects the picture's shapes and text
+    bp_draw_list *list;         // collects the picture's shapes and text
     const bp_frame_data *frame; // decides which actions are disabled
     bp_point pointer;           // NaN if the pointer should highlight nothing
     const bp_widget *dragged;   // the slider that is being dragged, whose range must not change meanwhile; or NULL

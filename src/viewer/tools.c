@@ -298,8 +298,8 @@ bp_status bp_tools_spawn(bp_world *world, const bp_stroke *stroke, uint64_t seri
     return bp_world_add(world, &ball, 1, NULL);
 }
 
-// Returns the pointer's velocity plus a quarter of a radius per step. That part points along gravity or, with none,
-// the way that the pointer moves, or else downwards.
+// Returns the pointer's velocity plus a quarter of a radius per step. That part points along gravity or, with none, the
+// way that the pointer moves, or else downwards.
 static bp_point stream_velocity(const bp_world *world, const bp_stroke *stroke, double radius)
 {
     bp_point down,

@@ -13,7 +13,7 @@
 #define FIT_MARGIN 14    // points round a fitted box
 #define DEFAULT_BRUSH 56 // points
 
-// How far the renderer brightens balls that are too small to see. bp_render_style in render/renderer.h explains both.
+// How far the renderer enlarges and brightens balls that are too small to see: see bp_render_style.
 #define MIN_COVERAGE 3e-4
 #define FAR_GAIN 3
 
@@ -26,7 +26,7 @@ bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_opti
         return bp_error_set(BP_ERROR_ARGUMENT, "--size must be whole numbers of pixels, not %gx%g", size[0], size[1]);
     if (settings->compare && bp_options_given(typed, BP_OPTION_MODE))
         return bp_error_set(BP_ERROR_ARGUMENT, "--compare shows both the elastic and the swap mode; leave out --mode");
-    if (settings->top > 0 && settings->colour != BP_COLOUR_SPEED &&
+    if (settings->colour_maximum > 0 && settings->colour != BP_COLOUR_SPEED &&
         (settings->colour < 0 || !bp_colour_is_field((bp_colour_mode)settings->colour)))
         return bp_error_set(BP_ERROR_ARGUMENT, "--top needs --colour speed, density, temperature, flow or vorticity");
     return BP_OK;
@@ -271,8 +271,8 @@ bp_status bp_view_start(bp_view *view, bp_worlds *worlds, const bp_view_settings
     view->colour_mode = settings->colour >= 0 ? settings->colour : settings->top_speed > 0 ? BP_COLOUR_SPEED : -1;
     if (settings->top_speed > 0)
         bp_colour_fix_scale(&worlds->scales, BP_COLOUR_SPEED, settings->top_speed);
-    if (settings->top > 0)
-        bp_colour_fix_scale(&worlds->scales, (bp_colour_mode)settings->colour, settings->top);
+    if (settings->colour_maximum > 0)
+        bp_colour_fix_scale(&worlds->scales, (bp_colour_mode)settings->colour, settings->colour_maximum);
 
     view->camera.scale *= settings->zoom;
     bool centred = isnan(settings->centre[0]);

@@ -25,10 +25,10 @@
 typedef struct bp_view_settings {
     double size[2];
     bool compare, no_hud, grid;
-    int colour;       // a bp_colour_mode, or negative for the scene's choice
-    int draw;         // nonzero to draw every ball as a disc
-    double top_speed; // where the colour scale of speed ends; 0 fits it to the balls
-    double top;       // the same for the scale that `colour` names
+    int colour;            // a bp_colour_mode, or negative for the scene's choice
+    int draw;              // nonzero to draw every ball as a disc
+    double top_speed;      // where the colour scale of speed ends; 0 fits it to the balls
+    double colour_maximum; // the same for the scale that `colour` names
     double zoom;
     double centre[2]; // in the world's coordinates; NaN for the middle of the box
 } bp_view_settings;
@@ -40,17 +40,18 @@ extern const char *const bp_view_draw_words[];
 
 // Rows for the option table of a command whose struct of options starts with a bp_view_settings.
 // clang-format off
-#define BP_VIEW_OPTIONS                                                                                            \
+#define BP_VIEW_OPTIONS                                                                                                \
     {.name = "size", .argument = "WxH", .help = "the picture's size in pixels", .type = BP_TYPE_SIZE,                  \
-     .offset = offsetof(bp_view_settings, size), .fallback = "1280x720", .minimum = 16, .maximum = BP_FRAMEBUFFER_MAX_SIDE},\
+     .offset = offsetof(bp_view_settings, size), .fallback = "1280x720", .minimum = 16,                                \
+     .maximum = BP_FRAMEBUFFER_MAX_SIDE},                                                                              \
     {.name = "compare", .help = "show the elastic and the swap rule side by side, from one start",                     \
      .type = BP_TYPE_FLAG, .offset = offsetof(bp_view_settings, compare)},                                             \
     {.name = "colour", .help = "what colour shows, if not what suits the scene", .type = BP_TYPE_CHOICE,               \
-     .offset = offsetof(bp_view_settings, colour), .choices = bp_colour_mode_names},                                         \
+     .offset = offsetof(bp_view_settings, colour), .choices = bp_colour_mode_names},                                   \
     {.name = "top-speed", .argument = "V", .help = "fix the speed at which the colour map ends", .type = BP_TYPE_REAL, \
      .offset = offsetof(bp_view_settings, top_speed), .minimum = 1e-30, .maximum = BP_MAX_SPEED},                      \
     {.name = "top", .argument = "V", .help = "the same for the field that --colour names", .type = BP_TYPE_REAL,       \
-     .offset = offsetof(bp_view_settings, top), .minimum = 1e-30, .maximum = 1e30},                                    \
+     .offset = offsetof(bp_view_settings, colour_maximum), .minimum = 1e-30, .maximum = 1e30},                         \
     {.name = "zoom", .argument = "F", .help = "magnify this many times", .type = BP_TYPE_REAL,                         \
      .offset = offsetof(bp_view_settings, zoom), .fallback = "1", .minimum = 0.25, .maximum = 1e7},                    \
     {.name = "centre", .argument = "X,Y", .help = "look at this place, not the middle of the box",                     \

@@ -27,7 +27,7 @@ typedef struct bp_viewer_settings {
 // Rows for the option table of a command whose struct of options starts with a bp_viewer_settings.
 // clang-format off
 #define BP_VIEWER_OPTIONS                                                                                              \
-    BP_VIEW_OPTIONS,                                                                                               \
+    BP_VIEW_OPTIONS,                                                                                                   \
     {.name = "paused", .help = "start paused", .type = BP_TYPE_FLAG,                                                   \
      .offset = offsetof(bp_viewer_settings, pacing.paused)},                                                           \
     {.name = "pace", .argument = "F", .help = "run this many times as fast as the scene's own pace; 1024 is flat out", \

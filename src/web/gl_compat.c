@@ -1,8 +1,8 @@
 // The page's version of render/gl_compat.c: the parts of drawing in which WebGL 2 differs from OpenGL 3.3.
 //
 // The main difference is blending in linear light. WebGL cannot switch sRGB conversion on and off: it always converts
-// an sRGB texture, and never any other. A target is therefore a plain texture. A batch that must blend in linear light
-// is drawn on an sRGB copy of the target, which recode.frag then copies back:
+// an sRGB texture, and never any other. The framebuffer that is drawn into, the target, is therefore a plain texture. A
+// batch that must blend in linear light is drawn on an sRGB copy of the target, which recode.frag then copies back:
 //
 //     target --decode--> sRGB copy, with the batch drawn on it --encode--> target
 #include "render/gl_compat.h"
@@ -67,7 +67,7 @@ static bp_status prepare_srgb_copy(int width, int height)
                                                   attributes, sizeof(float));
 }
 
-// Copies an area between the target and its sRGB copy. It leaves `to` in use, and clipped to the area.
+// Copies an area between the target and its sRGB copy. It leaves `to` bound, and clipped to the area.
 static bp_status recode(const bp_framebuffer *from, const bp_framebuffer *to, bp_rect area)
 {
     float *encodes = bp_vertex_batch_add(&recoder);

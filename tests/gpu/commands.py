@@ -83,7 +83,7 @@ class Devices(ProgramTest):
 
     def test_an_unusable_device_is_listed_and_refused_with_the_reason(self):
         for words, reason in [("no-doubles", "no double precision"), ("no-subnormals", "no subnormal floats"),
-                              ("bad-compiler", "refuses the kernels"), ("wrong-answer", "was not the CPU's"),
+                              ("bad-compiler", "refuses the kernels"), ("wrong-result", "was not the CPU's"),
                               ("inexact-division", "no correctly rounded division"),
                               ("no-claim inexact-root", "no correctly rounded square root"),
                               ("lost-at=200", "was lost")]:

@@ -14,7 +14,7 @@ static void no_frame_fetches_the_balls(void **state)
     assert_ok(bp_worlds_capture(&worlds, NULL, &frame));
     double box = frame.snapshots[0].width;
     const struct {
-        bp_colour_mode shade;
+        bp_colour_mode colour_mode;
         double zoom;
     } views[] = {{BP_COLOUR_FLOW, 1}, {BP_COLOUR_SPEED, 1}, {BP_COLOUR_SPEED, 100}};
     for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
@@ -25,7 +25,7 @@ static void no_frame_fetches_the_balls(void **state)
         assert_ok(bp_worlds_capture(
             &worlds,
             &(bp_frame_request){
-                0, {camera, SIDE, SIDE, .colour_mode = views[i].shade}, 7, BP_NO_WALL, .following = false},
+                0, {camera, SIDE, SIDE, .colour_mode = views[i].colour_mode}, 7, BP_NO_WALL, .following = false},
             &frame));
         const bp_snapshot *snapshot = &frame.snapshots[0];
         assert_true(i == 0   ? snapshot->field_opacity == 1

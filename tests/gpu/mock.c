@@ -6,7 +6,7 @@
 //   no-claim                        the device does not claim correctly rounded division and square roots
 //   little-memory, small-buffers    its memory, or its largest buffer, is 1 MB
 //   bad-compiler                    the kernels do not compile
-//   wrong-answer                    some flights are rounded the wrong way
+//   wrong-result                    some flights are rounded the wrong way
 //   inexact-division, inexact-root  the self-test gets slightly wrong results
 //   lost-at=N                       every command from the Nth on fails
 #include "gpu/mock.h"
@@ -100,11 +100,11 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     return REAL(clBuildProgram)(program, count, devices, all, notify, context);
 }
 
-// Under "wrong-answer" the dither is altered, so that the real kernels round a few flights the other way.
+// Under "wrong-result" the dither is altered, so that the real kernels round a few flights the other way.
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, const void *value)
 {
     bp_gpu_params params;
-    if (number == 0 && option("wrong-answer")) {
+    if (number == 0 && option("wrong-result")) {
         memcpy(&params, value, sizeof params);
         params.substep.dither += 0.01F;
         value = &params;

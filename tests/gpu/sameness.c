@@ -118,8 +118,8 @@ static bp_world *burst(void)
 static void a_stale_order_is_sorted_before_it_is_searched(void **state)
 {
     (void)state;
-    assert_true(check(burst(), burst(), 4, 0, VARIANT_DEFAULT).sorts >
-                2); // two sorts are always made: the first, and a survey's
+    // Two sorts are always made: the first, and that of the search for overlaps.
+    assert_true(check(burst(), burst(), 4, 0, VARIANT_DEFAULT).sorts > 2);
 }
 
 static void balls_are_retired_as_on_the_cpu_until_none_is_left(void **state)
@@ -177,7 +177,7 @@ static int by_id(const void *one, const void *other)
 
 typedef struct pictures {
     bp_cell field[7 * 5];
-    uint32_t paints[BP_PALETTE_COLLISION + 1][7 * 5][BP_COLOUR_CELL_TERMS];
+    uint32_t colour_cells[BP_PALETTE_COLLISION + 1][7 * 5][BP_COLOUR_CELL_TERMS];
     size_t gathered;
     bp_coloured_body balls[600];
 } pictures;
@@ -187,15 +187,15 @@ static void take_pictures(bp_world *world, pictures *taken)
     double x, y, width, height;
     bp_world_get_box(world, &x, &y, &width, &height);
     assert_ok(bp_world_measure_field(world, x - width / 9, y, width, 0.8 * height, 7, 5, taken->field));
-    bp_binning paint = {.cell_size = {width / 8, height / 5},
-                        .cells = {7, 5},
-                        .radius_limit = (float)(width / 20),
-                        .has_colour_cells = true,
-                        .palette = {.gain = 0.1F, .substep = (uint32_t)bp_world_total(world, BP_TOTAL_SUBSTEPS)}};
+    bp_binning binning = {.cell_size = {width / 8, height / 5},
+                          .cells = {7, 5},
+                          .radius_limit = (float)(width / 20),
+                          .has_colour_cells = true,
+                          .palette = {.gain = 0.1F, .substep = (uint32_t)bp_world_total(world, BP_TOTAL_SUBSTEPS)}};
     for (uint32_t level = 0; level < 256; level++)
-        paint.palette.light[level] = 1 + 4 * level;
-    for (; paint.palette.colour_by <= BP_PALETTE_COLLISION; paint.palette.colour_by++)
-        assert_ok(bp_field_bin(world, &paint, taken->paints[paint.palette.colour_by]));
+        binning.palette.light[level] = 1 + 4 * level;
+    for (; binning.palette.colour_by <= BP_PALETTE_COLLISION; binning.palette.colour_by++)
+        assert_ok(bp_field_bin(world, &binning, taken->colour_cells[binning.palette.colour_by]));
     bp_gather_filter corner = {{0.1 * width, 0.9 * height}, {width / 3, height / 3}, .id = BP_ANY_ID};
     assert_ok(bp_gather(world, corner, taken->balls, COUNT_OF(taken->balls), &taken->gathered));
     qsort(taken->balls, taken->gathered, sizeof *taken->balls, by_id);

@@ -264,12 +264,13 @@ static const char *const METHOD_NOTES[] = {
     "Every rule runs from the same start. Rewind takes an overlapping pair back to the moment of touch; classic shares "
     "the overlap out by speed.",
     "Energy drift and the distance diffused cover the whole run. The errors in momentum and angular momentum are "
-    "summed over collisions, as shares of their impulse and of its moment. All else is from the second half of the "
+    "summed over collisions, as fractions of their impulse and of its moment. All else is from the second half of the "
     "run, once the gas has settled.",
     "The rules take turns of a few steps. A ratio of costs is the median over blocks of steps, and the range beside it "
     "is that median's 95% confidence interval.",
     "Speeds are scaled by the root of kT / m, so that every mass should follow one curve. The distance from Maxwell is "
-    "the widest gap between the cumulative shares; chance alone leaves about 0.7 over the root of the number of balls.",
+    "the widest gap between the cumulative fractions; chance alone leaves about 0.7 over the root of the number of "
+    "balls.",
     "Z is pressure times area over N kT. Its theory is Kolafa and Rottner's equation of state, and that of the "
     "collision rate is Enskog's. A dash marks a figure that is undefined, or of which theory says nothing.",
 };

@@ -1,8 +1,8 @@
 // Runs one world for each collision rule of `ballpit compare`, and measures the physics and the cost of each.
 //
-// The worlds take turns of a few steps, so that other work on the machine slows them all alike. The turns of the
-// second half of the run (production) are timed and grouped into blocks, and a rule's cost is the median over the
-// blocks. Every so often all worlds pause at the same step for a sample, which measures their balls.
+// The worlds take turns of a few steps, so that other work on the machine slows them all alike. The turns of the second
+// half of the run (production) are timed and grouped into blocks, and a rule's cost is the median over the blocks.
+// Every so often all worlds pause at the same step for a sample, which measures their balls.
 #include "analysis/compare/comparison.h"
 
 #include "analysis/clocks.h"

@@ -1,5 +1,5 @@
-// The experiments of `ballpit validate` that test walls: a gas against a still, moving or hot wall, and single
-// bounces whose outcome is known exactly.
+// The experiments of `ballpit validate` that test walls: a gas against a still, moving or hot wall, and single bounces
+// whose outcome is known exactly.
 #include "analysis/validate/experiments.h"
 
 #include "analysis/distributions.h"

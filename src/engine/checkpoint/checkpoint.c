@@ -19,8 +19,8 @@
 
 enum { VERSION = 3 }; // the one that is written
 
-// The header's opening is four words: the magic number, and these three. Version 1 lacks the last, since its header
-// had a fixed size.
+// The header's opening is four words: the magic number, and these three. Version 1 lacks the last, since its header had
+// a fixed size.
 enum { WORD = 8, VERSION_AT = 8, COUNT_AT = 16, HEADER_SIZE_AT = 24, OPENING_SIZE = 32, VERSION_1_HEADER_SIZE = 280 };
 
 enum { MAX_HEADER_SIZE = 1 << 29 }; // bytes: enough for a world in which every line is a wall of its own
@@ -29,8 +29,8 @@ enum { MAX_HEADER_SIZE = 1 << 29 }; // bytes: enough for a world in which every 
 // megabyte or more at a time.
 enum { CHUNK_RECORDS = 4096, PART_CHUNK_RECORDS = 1 << 15 };
 
-// A record is the ball's 32-bit words as the engine holds them, so nothing is rounded. This is their order in the
-// file, which must stay as it is even if bp_column_id changes.
+// A record is the ball's 32-bit words as the engine holds them, so nothing is rounded. This is their order in the file,
+// which must stay as it is even if bp_column_id changes.
 static const bp_column_id record_columns[] = {
     BP_COLUMN_ID_LOW,  BP_COLUMN_ID_HIGH, BP_COLUMN_X,       BP_COLUMN_Y,      BP_COLUMN_VX,
     BP_COLUMN_VY,      BP_COLUMN_RADIUS,  BP_COLUMN_MASS,    BP_COLUMN_COLOUR, BP_COLUMN_TYPE,
@@ -272,7 +272,7 @@ static bp_status add_records(bp_world *world, const bp_checkpoint_layout *layout
             for (size_t i = 0; i < layout->record_size / COLUMN_SIZE; i++, bytes += COLUMN_SIZE)
                 record->words[record_columns[i]].bits = (uint32_t)bp_checkpoint_get(bytes, COLUMN_SIZE);
             uint32_t *touched = &record->words[BP_COLUMN_TOUCHED].bits;
-            if (layout->version == 1 && *touched) // version 1 saved the substep of the last touch, but no age
+            if (layout->version == 1 && *touched) // version 1 saved the substep of the last touch, but no streak
                 *touched = bp_touch_word(1, *touched);
             if ((status = check_record(world, record)) != BP_OK)
                 return status;

@@ -344,15 +344,15 @@ static bp_status unpack_walls(bp_world **world, const uint8_t *bytes, size_t siz
     return BP_OK;
 }
 
-// ---- "laps": the size of a record, if the world counts its balls' laps of a periodic box ----------------------------
+// ---- "laps": the size of a record, if the world keeps periodic image counts ----------------------------------------
 
-static void pack_laps(const bp_world *world, packer *out)
+static void pack_unwrapping(const bp_world *world, packer *out)
 {
     if (bp_world_get_unwrapping(world))
         pack_word(out, BP_CHECKPOINT_LONG_RECORD_SIZE);
 }
 
-static bp_status unpack_laps(bp_world **world, const uint8_t *bytes, size_t size)
+static bp_status unpack_unwrapping(bp_world **world, const uint8_t *bytes, size_t size)
 {
     bp_status status = check_size("laps", size, WORD);
     if (status == BP_OK && bp_checkpoint_get(bytes, WORD) != BP_CHECKPOINT_LONG_RECORD_SIZE)
@@ -411,7 +411,7 @@ static const struct section {
                 {"control", NULL, unpack_control},
                 {"walls", pack_walls, unpack_walls},
                 {"substep", pack_substep, unpack_substep},
-                {"laps", pack_laps, unpack_laps},
+                {"laps", pack_unwrapping, unpack_unwrapping},
                 {"mark", pack_bookmark, unpack_bookmark},
                 {"view", pack_view, unpack_view}};
 

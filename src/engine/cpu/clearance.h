@@ -2,7 +2,7 @@
 //
 // Each sort gives every ball a circle within which its centre can move, until the next sort, without the ball touching
 // any line of an obstacle. A move that starts and ends inside the circle needs no test against lines, and the kernels
-// can tell that from the ball's coarse position (grid.h). Every other move goes to the scalar code of rules/walls.h.
+// can tell that from the ball's coarse position (grid.h). Every other move goes to the scalar code of rules/move.h.
 //
 // The circle need not be centred on the ball. It is moved away from the nearest line, and grown as far as the second
 // nearest allows. A ball beside a wall then stays inside unless it heads for the wall, which makes a gas among pegs 13%
@@ -12,8 +12,8 @@
 //   nearest line  |  (o      )  |  second nearest        o: the ball's centre
 //                 |   `-----'   |
 //
-// A circle is one word of grid.clearances: the coarse position of its centre, with the low five bits of x replaced by
-// a size s, and the low bit of y by a flag. The square of the radius is 2^s - 1, so the word 0 is an empty circle.
+// A circle is one word of grid.clearances: the coarse position of its centre, with the low five bits of x replaced by a
+// size s, and the low bit of y by a flag. The square of the radius is 2^s - 1, so the word 0 is an empty circle.
 #ifndef BP_ENGINE_CPU_CLEARANCE_H
 #define BP_ENGINE_CPU_CLEARANCE_H
 
@@ -40,7 +40,7 @@ typedef struct bp_line_distances {
 static inline bool bp_clearance_is_valid(const bp_world *world, double travel)
 {
     const bp_grid *grid = &world->cpu->grid;
-    return world->walls.total_travel - grid->odometer_at_sort + travel <= grid->least_max_drift;
+    return world->walls.total_travel - grid->wall_travel_at_sort + travel <= grid->least_max_drift;
 }
 
 // Sets or clears a ball's BP_CLEARANCE_OUTSIDE flag after the scalar rules have moved it. A long move empties the

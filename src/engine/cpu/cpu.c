@@ -98,7 +98,7 @@ static void merge_tallies(bp_world *world)
     }
     if (bp_grid_has_failed(&cpu->grid)) {
         bp_tally_count(&world->tally, BP_COUNT_OUT_OF_MEMORY, atomic_exchange(&cpu->grid.out_of_memory, false));
-        bp_tally_count(&world->tally, BP_COUNT_TOO_MANY_CONTACTS, atomic_exchange(&cpu->grid.too_deep, false));
+        bp_tally_count(&world->tally, BP_COUNT_TOO_MANY_CONTACTS, atomic_exchange(&cpu->grid.too_many_contacts, false));
     }
 }
 
@@ -113,14 +113,14 @@ static bp_status substep(bp_world *world, double flight)
     return BP_OK;
 }
 
-static bp_status survey(bp_world *world)
+static bp_status find_overlaps(bp_world *world)
 {
-    bp_schedule_survey(world);
+    bp_schedule_find_overlaps(world);
     merge_tallies(world);
     return BP_OK;
 }
 
-static void forget(bp_world *world, bp_change change)
+static void invalidate(bp_world *world, bp_change change)
 {
     if (change & (BP_CHANGED_ORDER | BP_CHANGED_WALLS))
         world->cpu->grid.sorted = false;
@@ -133,17 +133,17 @@ void bp_cpu_split_sizes(bp_world *world)
 
 // ---- Measuring ------------------------------------------------------------------------------------------------------
 
-typedef struct sum_context {
+typedef struct reduce_context {
     const bp_store *store;
     const bp_reduction *reduction;
-    bp_accumulator *totals;
+    bp_accumulator *accumulator;
     int threads;
-    atomic_flag lock; // a spin lock on `totals`, whose sums are exact and so do not depend on the order of merging
-} sum_context;
+    atomic_flag lock; // a spin lock on `accumulator`, whose sums are exact and so do not depend on the order of merging
+} reduce_context;
 
-static void sum_share(void *context, int thread)
+static void reduce_share(void *context, int thread)
 {
-    sum_context *job = context;
+    reduce_context *job = context;
     size_t count = job->store->count;
     int64_t histogram[BP_MAX_HISTOGRAM_BINS];
     bp_accumulator part = bp_accumulator_begin(job->reduction, histogram);
@@ -151,18 +151,18 @@ static void sum_share(void *context, int thread)
                              bp_threads_equal_start(count, thread + 1, job->threads));
     while (atomic_flag_test_and_set(&job->lock)) {
     }
-    bp_accumulator_merge(job->totals, job->reduction, &part);
+    bp_accumulator_merge(job->accumulator, job->reduction, &part);
     atomic_flag_clear(&job->lock);
 }
 
-static void sum(const bp_world *world, const bp_reduction *reduction, bp_accumulator *totals)
+static void reduce(const bp_world *world, const bp_reduction *reduction, bp_accumulator *accumulator)
 {
-    sum_context job = {&world->store, reduction, totals, thread_count(world), ATOMIC_FLAG_INIT};
-    bp_threads_run_untimed(job.threads, sum_share, &job);
+    reduce_context job = {&world->store, reduction, accumulator, thread_count(world), ATOMIC_FLAG_INIT};
+    bp_threads_run_untimed(job.threads, reduce_share, &job);
 }
 
-static bool near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
-                 void *context)
+static bool visit_near(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
+                       void *context)
 {
     if (!bp_drift_order_is_valid(world->cpu, 0))
         return false;
@@ -175,14 +175,14 @@ typedef struct bin_context {
     const bp_binning *binning;
     void *cells;
     int threads;
-    bp_bins_grid frame;
+    bp_bins_grid bins;
 } bin_context;
 
 static void bin_slots(void *context, size_t first, size_t end)
 {
     const bin_context *job = context;
     const bp_kernels *kernels = bp_kernels_for(job->world->simd);
-    kernels->bin(job->world, job->binning, &job->frame, (bp_range){(uint32_t)first, (uint32_t)end}, job->cells);
+    kernels->bin(job->world, job->binning, &job->bins, (bp_range){(uint32_t)first, (uint32_t)end}, job->cells);
 }
 
 // Fills one thread's band of a field's cells, which no other thread writes to. The band runs along the grid's rows, so
@@ -190,18 +190,18 @@ static void bin_slots(void *context, size_t first, size_t end)
 static void bin_band(void *context, int thread)
 {
     bin_context job = *(const bin_context *)context;
-    bp_bins_grid *frame = &job.frame;
+    bp_bins_grid *bins = &job.bins;
     int across = 1 - job.world->cpu->grid.row_axis;
-    int64_t cells = frame->last[across];
-    frame->first[across] = (int32_t)(cells * thread / job.threads);
-    frame->last[across] = (int32_t)(cells * (thread + 1) / job.threads);
+    int64_t cells = bins->end[across];
+    bins->first[across] = (int32_t)(cells * thread / job.threads);
+    bins->end[across] = (int32_t)(cells * (thread + 1) / job.threads);
     double low[2];
     double high[2];
     for (int axis = 0; axis < 2; axis++) {
-        low[axis] = frame->origin[axis] + frame->first[axis] / frame->cells_per_unit[axis];
-        high[axis] = frame->origin[axis] + frame->last[axis] / frame->cells_per_unit[axis];
+        low[axis] = bins->origin[axis] + bins->first[axis] / bins->cells_per_unit[axis];
+        high[axis] = bins->origin[axis] + bins->end[axis] / bins->cells_per_unit[axis];
     }
-    if (frame->first[across] < frame->last[across])
+    if (bins->first[across] < bins->end[across])
         bp_balls_visit_near(job.world, low, high, bin_slots, &job);
 }
 
@@ -241,10 +241,10 @@ bool bp_cpu_cell_size(const bp_world *world, double *width, double *height)
 
 const bp_backend bp_cpu_backend = {.prepare = prepare,
                                    .substep = substep,
-                                   .find_overlaps = survey,
-                                   .reduce = sum,
-                                   .visit_near = near,
+                                   .find_overlaps = find_overlaps,
+                                   .reduce = reduce,
+                                   .visit_near = visit_near,
                                    .bin = bin,
-                                   .invalidate = forget,
+                                   .invalidate = invalidate,
                                    .invalidate_slot = bp_unsorted_add,
                                    .describe = describe};

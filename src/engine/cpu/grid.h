@@ -11,9 +11,9 @@
 //   next row    . . . o o o o o o o o o o o o o o o . . .      a: some balls in consecutive slots
 //   this row    . . . . . . a a a a a a a a o o o o . . .      o: the balls in later slots that they can reach
 //
-// Rough distance tests use coarse positions. A coarse position holds 16 bits of x in the low half of a word and 16
-// bits of y in the high half, starting at bit `coarse_shift` of each, so a coarse unit is 2^coarse_shift units. The
-// high bits are dropped: differences wrap round, and are right only for positions that are known to be near.
+// Rough distance tests use coarse positions. A coarse position holds 16 bits of x in the low half of a word and 16 bits
+// of y in the high half, starting at bit `coarse_shift` of each, so a coarse unit is 2^coarse_shift units. The high
+// bits are dropped: differences wrap round, and are right only for positions that are known to be near.
 #ifndef BP_ENGINE_CPU_GRID_H
 #define BP_ENGINE_CPU_GRID_H
 
@@ -93,9 +93,9 @@ typedef struct bp_packed_ball {
 } bp_packed_ball;
 
 typedef struct bp_grid {
-    atomic_bool out_of_memory, too_deep; // the reasons for which a thread can abandon a substep
-    bool sorted;                         // the members below describe the store
-    bool hashed;                         // the sort uses spatial_hash.h
+    atomic_bool out_of_memory, too_many_contacts; // the reasons for which a thread can abandon a substep
+    bool sorted;                                  // the members below describe the store
+    bool hashed;                                  // the sort uses spatial_hash.h
     bool has_neighbour_list;
     int row_axis; // the axis that rows run along, where 0 is x
     int level_count;
@@ -126,7 +126,7 @@ typedef struct bp_grid {
     double skin;   // in units, or 0 if it is yet to be chosen
     double flight; // the farthest that a ball may fly along an axis in the latest substep, in units
     size_t balls_at_sort;
-    double odometer_at_sort;      // world->walls.odometer
+    double wall_travel_at_sort;   // world->walls.total_travel
     uint32_t substeps_since_sort; // 0 during the substep that sorts
     uint64_t pair_tests;          // the pairs in all workers' tiles
     uint64_t springs;             // the number in the last substep
@@ -135,7 +135,7 @@ typedef struct bp_grid {
 
 static inline bool bp_grid_has_failed(const bp_grid *grid)
 {
-    return grid->out_of_memory || grid->too_deep;
+    return grid->out_of_memory || grid->too_many_contacts;
 }
 
 // Returns the number of the periodic image of the box that lies x and y periods away. Each is -1, 0 or 1.

@@ -100,8 +100,8 @@ typedef struct bp_kernels {
 
     // ---- kernels/bin.h
 
-    // Adds balls to the cells of a field that `frame` selects, and touches no other cells.
-    void (*bin)(const bp_world *world, const bp_binning *binning, const bp_bins_grid *frame, bp_range slots,
+    // Adds balls to the range of cells that `bins` selects (measure/bins.h), and touches no other cells.
+    void (*bin)(const bp_world *world, const bp_binning *binning, const bp_bins_grid *bins, bp_range slots,
                 void *cells);
 } bp_kernels;
 

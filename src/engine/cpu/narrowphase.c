@@ -34,11 +34,11 @@ static bool check_contact_limit(bp_world *world, const bp_worker *worker)
     if ((size_t)worker->tally.outcome.counts[BP_COUNT_CONTACTS] + worker->candidates.count / 2 <=
         bp_contact_limit(bp_world_global_count(world)))
         return true;
-    world->cpu->grid.too_deep = true;
+    world->cpu->grid.too_many_contacts = true;
     return false;
 }
 
-bool bp_narrowphase_survey(bp_world *world, bp_worker *worker, bp_candidate *found, size_t count)
+bool bp_narrowphase_count_overlaps(bp_world *world, bp_worker *worker, bp_candidate *found, size_t count)
 {
     bp_body bodies[2];
     for (size_t i = 0; i < count; i++)

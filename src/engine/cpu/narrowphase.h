@@ -25,14 +25,14 @@ uint32_t bp_narrowphase_nearest_image(const bp_world *world, bp_contact contact)
 // Counts candidates that lie just past the end of worker->candidates, and extends that list over them.
 bool bp_narrowphase_add(bp_world *world, bp_worker *worker, const bp_candidate *found, size_t count);
 
-// Takes out of worker->candidates those that can now be classified, given that the broadphase has found every
-// candidate of the slots below `searched_end`. Resolves the isolated ones, and confirms and queues the others.
+// Takes out of worker->candidates those that can now be classified, given that the broadphase has found every candidate
+// of the slots below `searched_end`. Resolves the isolated ones, and confirms and queues the others.
 bool bp_narrowphase_flush(bp_world *world, bp_worker *worker, uint32_t searched_end);
 
 // Confirms and queues candidates, without looking for isolated ones. The first ball of each is the worker's own.
 bool bp_narrowphase_queue(bp_world *world, bp_worker *worker, const bp_candidate *candidates, size_t count);
 
-// A bp_candidate_handler for a survey: tallies the overlaps and moves nothing.
-bool bp_narrowphase_survey(bp_world *world, bp_worker *worker, bp_candidate *found, size_t count);
+// A bp_candidate_handler for bp_schedule_find_overlaps: tallies the overlaps and moves nothing.
+bool bp_narrowphase_count_overlaps(bp_world *world, bp_worker *worker, bp_candidate *found, size_t count);
 
 #endif

@@ -48,7 +48,7 @@ static bool add_neighbours(bp_world *world, bp_worker *worker, bp_candidate *fou
 static void disable_pair(const bp_grid *grid, bp_neighbour_block *block, size_t index)
 {
     block->first[index] = block->second[index] = (uint32_t)grid->capacity;
-    block->reach[index] = 0;
+    block->radius_sum[index] = 0;
 }
 
 // Builds the worker's list from its tiles. Returns false when memory runs out.

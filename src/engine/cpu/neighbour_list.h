@@ -10,12 +10,12 @@
 
 #include "engine/cpu/state.h"
 
-// A block of pairs of a worker's own balls. `reach` is the sum of their radii in units. The floats are those of
+// A block of pairs of a worker's own balls. `radius_sum` is the sum of their radii in units. The floats are those of
 // bp_spring_pair: the smaller radius, the factor by which each ball takes the spring's impulse, and the reduced mass.
 typedef struct bp_neighbour_block {
     uint32_t first[BP_BATCH_SIZE], second[BP_BATCH_SIZE]; // slots
-    double reach[BP_BATCH_SIZE];
-    float smaller[BP_BATCH_SIZE], first_weight[BP_BATCH_SIZE], second_weight[BP_BATCH_SIZE], mass[BP_BATCH_SIZE];
+    double radius_sum[BP_BATCH_SIZE];
+    float smaller_radius[BP_BATCH_SIZE], first_weight[BP_BATCH_SIZE], second_weight[BP_BATCH_SIZE], mass[BP_BATCH_SIZE];
 } bp_neighbour_block;
 
 // Returns whether the last substep had enough springs for a list to pay.

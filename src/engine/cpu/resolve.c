@@ -84,11 +84,11 @@ static inline void add_to_batch(bp_world *world, bp_worker *worker, bp_contact c
 
 // Prefetches the balls of an impact a little later in the order, since queued impacts have long left the cache. Unless
 // this function is inlined, gcc drops the call for having no effect.
-static inline __attribute__((always_inline)) void prefetch_ahead(const bp_world *world, const bp_queued_impact *turn,
+static inline __attribute__((always_inline)) void prefetch_ahead(const bp_world *world, const bp_queued_impact *queued,
                                                                  const bp_queued_impact *end)
 {
     enum { AHEAD = 8 };
-    bp_contact contact = end - turn > AHEAD ? turn[AHEAD].contact : turn->contact;
+    bp_contact contact = end - queued > AHEAD ? queued[AHEAD].contact : queued->contact;
     __builtin_prefetch(world->cpu->grid.blocked + contact.first, 1);
     __builtin_prefetch(world->cpu->grid.blocked + contact.second, 1);
     for (int column = BP_COLUMN_X; column <= BP_COLUMN_VY; column++)
@@ -105,9 +105,10 @@ static bool resolve_in_order(bp_world *world, bp_worker *worker, const bp_impact
         return false;
     impact_batch batch;
     batch.count = 0;
-    for (const bp_queued_impact *turn = worker->queue.sorted.items, *end = turn + impacts->count; turn < end; turn++) {
-        prefetch_ahead(world, turn, end);
-        add_to_batch(world, worker, turn->contact, &batch);
+    for (const bp_queued_impact *queued = worker->queue.sorted.items, *end = queued + impacts->count; queued < end;
+         queued++) {
+        prefetch_ahead(world, queued, end);
+        add_to_batch(world, worker, queued->contact, &batch);
     }
     flush_batch(world, worker, &batch);
     return true;
@@ -157,10 +158,10 @@ static bool resolve_or_defer(bp_world *world, bp_worker *worker)
     worker->needs_serial = world->cpu->slab != NULL; // the ranks resolve all that is deferred
     impact_batch batch;
     batch.count = 0;
-    for (const bp_queued_impact *turn = worker->queue.sorted.items, *end = turn + worker->impacts.count; turn < end;
-         turn++) {
-        prefetch_ahead(world, turn, end);
-        bp_contact contact = turn->contact;
+    for (const bp_queued_impact *queued = worker->queue.sorted.items, *end = queued + worker->impacts.count;
+         queued < end; queued++) {
+        prefetch_ahead(world, queued, end);
+        bp_contact contact = queued->contact;
         bool owns_first = bp_worker_owns(worker, grid, contact.first); // true for the worker that found the impact
         bool owns_second = bp_worker_owns(worker, grid, contact.second);
         bp_contact own = {owns_first ? contact.first : contact.second, owns_second ? contact.second : contact.first};
@@ -180,7 +181,7 @@ static bool resolve_or_defer(bp_world *world, bp_worker *worker)
         worker->deferred_balls.items[worker->deferred_balls.count++] = own;
         worker->needs_serial |= borders == BP_BLOCKED_SERIAL;
         if (owns_first) // only one of its two workers lists a crossing impact
-            deferred->items[deferred->count++] = bp_contacts_impact_of(*turn);
+            deferred->items[deferred->count++] = bp_contacts_impact_of(*queued);
     }
     flush_batch(world, worker, &batch);
     for (size_t i = 0; i < worker->deferred_balls.count; i++) {

@@ -12,8 +12,8 @@
 //   | done ... | this strip | one row, flown | not yet flown ... |
 //              ^ all candidates of the balls before here have been found
 //
-// That applies to level 0, the smallest balls. A ball of a higher level can reach across many rows, so all of those
-// fly beforehand, and all their contacts are queued.
+// That applies to level 0, the smallest balls. A ball of a higher level can reach across many rows, so all of those fly
+// beforehand, and all their contacts are queued.
 #include "engine/cpu/schedule.h"
 
 #include "engine/cpu/drift.h"
@@ -114,7 +114,7 @@ static void sort(bp_world *world, bp_thread_function *first_pass, double drift_r
     }
 
     do {
-        grid->too_deep = false;
+        grid->too_many_contacts = false;
         bp_tuning_shape_grid(world);
         if (bp_sort_balls(world))
             bp_cpu_run(world, BP_PHASE_SORT, bp_tiles_list);
@@ -132,7 +132,7 @@ static void sort(bp_world *world, bp_thread_function *first_pass, double drift_r
     if (cpu->slab)
         bp_slab_exclude_halo(world);
     grid->balls_at_sort = world->store.count;
-    grid->odometer_at_sort = world->walls.total_travel;
+    grid->wall_travel_at_sort = world->walls.total_travel;
     grid->substeps_since_sort = 0;
     grid->sorts++;
 }
@@ -269,13 +269,13 @@ static void find_contacts(bp_world *world)
 }
 
 // Finds the contacts with other ranks' balls, if there are ranks. Returns false if this rank or any other had failed.
-static bool find_across_cuts(bp_world *world, bool surveying)
+static bool find_across_cuts(bp_world *world, bool count_only)
 {
     bp_cpu *cpu = world->cpu;
     if (bp_comm_sum_of(world->comm, bp_grid_has_failed(&cpu->grid)))
         return false;
-    if (cpu->slab && !cpu->slab->find(world, surveying))
-        cpu->grid.too_deep = true;
+    if (cpu->slab && !cpu->slab->find(world, count_only))
+        cpu->grid.too_many_contacts = true;
     return true;
 }
 
@@ -332,19 +332,19 @@ void bp_schedule_substep(bp_world *world, double flight)
         bp_impulses_discard(world);
 }
 
-static void survey_worker(void *context, int thread)
+static void count_overlaps(void *context, int thread)
 {
     bp_world *world = context;
-    bp_tiles_test_all(world, &world->cpu->workers[thread], bp_narrowphase_survey);
+    bp_tiles_test_all(world, &world->cpu->workers[thread], bp_narrowphase_count_overlaps);
 }
 
-void bp_schedule_survey(bp_world *world)
+void bp_schedule_find_overlaps(bp_world *world)
 {
     bp_grid *grid = &world->cpu->grid;
     if (bp_world_global_count(world) >= 2) {
         sort(world, prepare, 0, false);
         if (!bp_grid_has_failed(grid))
-            bp_cpu_run(world, BP_PHASE_FIND, survey_worker);
+            bp_cpu_run(world, BP_PHASE_FIND, count_overlaps);
         find_across_cuts(world, true);
     }
     // The next substep must sort again: its flight may move a ball that was added partly behind a wall a long way.

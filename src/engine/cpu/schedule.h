@@ -8,7 +8,7 @@
 // Runs world->substep, in which no ball flies more than `flight` units along an axis.
 void bp_schedule_substep(bp_world *world, double flight);
 
-// Runs a survey, which counts the overlaps and moves no ball.
-void bp_schedule_survey(bp_world *world);
+// Finds and counts the overlaps, and moves no ball.
+void bp_schedule_find_overlaps(bp_world *world);
 
 #endif

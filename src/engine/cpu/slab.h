@@ -26,8 +26,9 @@ typedef struct bp_slab {
     void (*migrate)(bp_world *world);
 
     // Called once the slab's own contacts have been found. Finds those across the cuts, sends the impulses of springs,
-    // and blocks the balls of impacts; a survey only counts them. Returns false if there are too many impacts.
-    bool (*find)(bp_world *world, bool surveying);
+    // and blocks the balls of impacts; with `count_only` it only counts them. Returns false if there are too many
+    // impacts.
+    bool (*find)(bp_world *world, bool count_only);
 
     // Called after the resolve pass. Resolves the impacts across the cuts and all deferred impacts, and unblocks their
     // balls. If any rank has `failed`, all stop.
@@ -58,8 +59,8 @@ size_t bp_slab_list_halo(const bp_world *world, int thread, int cut, bp_halo_bal
 // Adds a spring's impulse to those that the resolve pass will apply to a ball. Returns false when memory runs out.
 bool bp_slab_send_impulse(bp_world *world, int thread, uint32_t slot, bp_impulse impulse);
 
-// The resolve pass defers the impacts of a blocked ball, and any that must come after those. The `resolve` hook may use
-// the same flags for its own ends.
+// The resolve pass defers the impacts of a blocked ball, and any that must come after those. The `resolve` hook may
+// reuse the flags.
 void bp_slab_set_blocked(const bp_world *world, uint32_t slot, bool blocked);
 bool bp_slab_is_blocked(const bp_world *world, uint32_t slot);
 

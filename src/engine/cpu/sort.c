@@ -335,7 +335,7 @@ bool bp_sort_balls(bp_world *world)
         return false;
 
     for (bp_column *column = world->store.columns; column < world->store.columns + BP_COLUMN_COUNT; column++) {
-        if (!column->mask) // all balls share one value
+        if (!column->mask) // a uniform column
             continue;
         bp_word *old = column->values;
         bp_threads_run(&cpu->threads, BP_PHASE_SORT, permute_column, &(permute_context){cpu, old});

@@ -20,10 +20,10 @@ static const double INITIAL_CONTACTS_PER_BALL = 0.03;
 // also in seconds, which doubles each time.
 static const double SAMPLE_SECONDS = 0.02, MIN_BACKOFF = 0.25, MAX_BACKOFF = 8;
 
-void bp_threads_init(bp_threads *threads, bp_phase_timer *clock)
+void bp_threads_init(bp_threads *threads, bp_phase_timer *timer)
 {
     *threads = (bp_threads){
-        .clock = clock, .available = 1, .contacts_per_ball = INITIAL_CONTACTS_PER_BALL, .backoff = MIN_BACKOFF};
+        .timer = timer, .available = 1, .contacts_per_ball = INITIAL_CONTACTS_PER_BALL, .backoff = MIN_BACKOFF};
 #ifdef _OPENMP
     threads->available =
         (int)bp_maths_min(bp_maths_min(omp_get_max_threads(), bp_platform_processors()), BP_MAX_THREADS);
@@ -134,7 +134,7 @@ static void run_timed(void *context, int thread)
 
 void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *function, void *context)
 {
-    if (threads->size == 1 && !threads->clock->enabled) {
+    if (threads->size == 1 && !threads->timer->enabled) {
         function(context, 0);
         return;
     }
@@ -144,8 +144,8 @@ void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *fun
     double start = bp_platform_seconds();
     bp_threads_run_untimed(threads->size, run_timed, &pass);
     double elapsed = bp_platform_seconds() - start;
-    if (threads->clock->enabled)
-        threads->clock->seconds[phase] += elapsed;
+    if (threads->timer->enabled)
+        threads->timer->seconds[phase] += elapsed;
     for (int thread = 0; thread < threads->size; thread++)
         threads->shares[thread].busy += 1e-9 * (double)pass.nanoseconds[thread];
     if (!threads->requested && threads->size > 1) {

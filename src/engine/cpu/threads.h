@@ -26,12 +26,12 @@ typedef struct bp_threads {
     double retry_at;                         // the bp_platform_seconds at which the limit is lifted
     double backoff;                          // the seconds for which the next lowering will last
 
-    bp_phase_timer *clock;
+    bp_phase_timer *timer;
 } bp_threads;
 
 typedef void bp_thread_function(void *context, int thread);
 
-void bp_threads_init(bp_threads *threads, bp_phase_timer *clock);
+void bp_threads_init(bp_threads *threads, bp_phase_timer *timer);
 
 // Starts to use `size` threads with equal shares. The caller owns `shares`, which has size + 1 entries.
 void bp_threads_resize(bp_threads *threads, bp_thread_share *shares, int size);
@@ -54,7 +54,7 @@ void bp_threads_update_limit(bp_threads *threads);
 // Returns how many threads OpenMP would really run if asked for `size`.
 int bp_threads_granted(int size);
 
-// Runs a pass, and adds its time to a phase of the clock and to the figures that balancing uses.
+// Runs a pass, and adds its time to a phase of the timer and to the figures that balancing uses.
 void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *function, void *context);
 
 // Runs a pass on `size` threads and records nothing, for work outside a step.

@@ -12,7 +12,7 @@
 #include <string.h>
 
 // The densest packing of one level needs about a hundred tests for each ball. Far more means that the balls are heaped
-// on one another, and the sort then fails as too deep.
+// on one another, and the substep then fails for too many contacts.
 static const size_t MAX_TESTS_PER_BALL = 256, SPARE_TESTS = 20000000;
 
 // The most tiles that one call of a kernel tests, which bounds the capacity that its candidates need.
@@ -68,7 +68,7 @@ static bool list_row_pair(const level_listing *listing, bp_tile_row own, bp_tile
     bp_status status = world->cpu->kernels->list_tiles(&request, worker, &world->memory);
     worker->row_pairs.count -= worker->tiles.count == tiles_before; // drop a row pair that has no tiles
     if (status == BP_ERROR_LIMIT)
-        grid->too_deep = true;
+        grid->too_many_contacts = true;
     return status == BP_OK;
 }
 
@@ -106,7 +106,7 @@ static bool list_cross_tiles(const level_listing *listing, bp_tile_row row)
     }
     if (listing->worker->cross_tiles.count <= BP_TILE_WIDTH * listing->max_tiles)
         return true;
-    grid->too_deep = true;
+    grid->too_many_contacts = true;
     return false;
 }
 
@@ -184,7 +184,7 @@ void bp_tiles_list(void *context, int thread)
         ok = list_level(&(level_listing){world, worker, &grid->levels[level], max_tiles}, worker->rows[level]);
         worker->level_tiles[level].end = (uint32_t)worker->tiles.count;
     }
-    if (!ok && !grid->too_deep)
+    if (!ok && !grid->too_many_contacts)
         bp_cpu_out_of_memory(world);
     worker->pair_tests = (worker->tiles.count * BP_TILE_WIDTH + worker->cross_tiles.count) * lanes;
 }

@@ -1,7 +1,7 @@
 // The broadphase: finds the pairs of balls that may overlap, which are called candidates.
 //
-// Each sort writes down all pairs that could touch before the next sort (grid.h), as a list of tiles. A tile stands
-// for a block of pair tests that SIMD does well: one vector of balls in consecutive slots, each against the balls in
+// Each sort writes down all pairs that could touch before the next sort (grid.h), as a list of tiles. A tile stands for
+// a block of pair tests that SIMD does well: one vector of balls in consecutive slots, each against the balls in
 // BP_TILE_WIDTH consecutive slots of the same row or the next. With four lanes:
 //
 //   lane          0 1 2 3
@@ -45,8 +45,8 @@ typedef struct bp_cross_tile {
     uint16_t image;  // the periodic image of the larger ball
 } bp_cross_tile;
 
-// The cell number of each ball in a row, ascending. So that searches need no test for the ends, BP_SENTINELS entries
-// of -BP_SENTINEL_CELL come before the first, and as many of BP_SENTINEL_CELL after the last.
+// The cell number of each ball in a row, ascending. So that searches need no test for the ends, BP_SENTINELS entries of
+// -BP_SENTINEL_CELL come before the first, and as many of BP_SENTINEL_CELL after the last.
 enum { BP_SENTINELS = BP_MEMORY_MARGIN, BP_SENTINEL_CELL = 1 << 29 };
 
 typedef struct bp_tile_row {

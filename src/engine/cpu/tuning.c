@@ -102,7 +102,7 @@ static const double SORTS_BEFORE_RETUNING = 32;
 
 // Returns a first guess at the skin for balls of a diameter, both in units. Sorting costs in proportion to flight /
 // skin and testing grows about as skin / diameter, so the best skin goes as the geometric mean of flight and diameter.
-// A survey before the first substep has no flight, and is quickest with few rows.
+// A search for overlaps before the first substep has no flight, and is quickest with few rows.
 static double initial_skin(const bp_grid *grid, double diameter)
 {
     double skin = 2 * diameter;
@@ -203,7 +203,7 @@ static const double SEGREGATED_ABOVE = 3;
 enum { SAFE_CLASSES = 2 };
 
 // A coarse unit is at least 1/8192 of a row's height, so a level of more classes could not tell its smallest balls
-// apart (the test dust_beside_a_giant_is_not_taken_for_a_heap).
+// apart (test: dust_beside_a_giant_is_not_taken_for_a_heap).
 enum { MAX_CLASSES = 10 };
 
 // Returns the tests that each ball of a level typically needs, if its rows are `height` units tall.
@@ -305,16 +305,16 @@ bool bp_tuning_revise(bp_world *world)
     bool narrowed = false;
     for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
         int classes = classes_spanned(world, level->balls);
-        if (classes <= SAFE_CLASSES || !(grid->too_deep || has_segregated(world->cpu, level)))
+        if (classes <= SAFE_CLASSES || !(grid->too_many_contacts || has_segregated(world->cpu, level)))
             continue;
-        int limit = grid->too_deep ? SAFE_CLASSES : classes - 1;
+        int limit = grid->too_many_contacts ? SAFE_CLASSES : classes - 1;
         grid->max_classes = narrowed && grid->max_classes < limit ? grid->max_classes : limit;
         grid->skin = 0; // the old skin suited the level's larger balls
         narrowed = true;
     }
     if (narrowed)
         return true;
-    bool thinning = grid->too_deep && grid->skin > MIN_SKIN * diameter_of(world, grid->levels[0].balls);
+    bool thinning = grid->too_many_contacts && grid->skin > MIN_SKIN * diameter_of(world, grid->levels[0].balls);
     if (thinning)
         grid->skin /= 8;
     return thinning;

@@ -11,7 +11,7 @@
 
 #include "engine/cpu/state.h"
 
-// The back end's `displace`: records that the ball in a slot is new or changed, or that the slot is now past the
+// The back end's `invalidate_slot`: records that the ball in a slot is new or changed, or that the slot is now past the
 // store's end. If there are too many unsorted balls, or ranks share the world, the next substep sorts instead.
 void bp_unsorted_add(bp_world *world, size_t slot);
 

@@ -8,7 +8,7 @@ static bp_status no_opencl(void)
     return bp_error_set(BP_ERROR_DEVICE, "this ballpit was built without OpenCL");
 }
 
-const bp_device_info *bp_gpu_device(size_t number)
+const bp_device_info *bp_gpu_get_info(size_t number)
 {
     (void)number;
     no_opencl();

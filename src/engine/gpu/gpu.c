@@ -1,8 +1,8 @@
 // The GPU back end's table of functions, and the movement of balls between the host and the OpenCL device.
 //
 // The balls are uploaded before the first step and after every edit, and then stay on the device. They are read back
-// into the store (the host's copy) only when a caller reads or edits them. Sums, fields and lists of visible balls are
-// computed on the device, so they need no read-back of the balls.
+// into the store (the host's copy) only when a caller reads or edits them. Reductions, fields and lists of visible
+// balls are computed on the device, so they need no read-back of the balls.
 //
 // While the device steps, the store keeps the last state that it had, and a bp_gpu_rollback keeps the time, totals,
 // walls and settings that go with that state. If the device is lost, which any failed OpenCL command is taken to mean,
@@ -16,10 +16,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-const bp_device_info *bp_gpu_device(size_t number)
+const bp_device_info *bp_gpu_get_info(size_t number)
 {
     const bp_opencl_device *device = bp_opencl_find(number);
-    return device ? &device->facts : NULL;
+    return device ? &device->info : NULL;
 }
 
 bp_status bp_gpu_create(bp_gpu **gpu, bp_memory *memory, size_t number)
@@ -98,7 +98,7 @@ static bool handle_loss(const bp_world *world)
 }
 
 // Returns BP_ERROR_DEVICE once for each loss, and otherwise BP_OK.
-static bp_status report_loss(const bp_world *world)
+static bp_status take_error(const bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
     pthread_mutex_lock(&gpu->lock);
@@ -111,7 +111,7 @@ static bp_status report_loss(const bp_world *world)
     if (!error)
         return BP_OK;
     return bp_error_set(BP_ERROR_DEVICE, "%s was lost (OpenCL error %d), and the world is %s step %" PRIu64,
-                        gpu->queue.device->facts.name, error, gpu->rolled_back ? "back at" : "still at",
+                        gpu->queue.device->info.name, error, gpu->rolled_back ? "back at" : "still at",
                         world->history.totals[BP_TOTAL_STEPS]);
 }
 
@@ -134,7 +134,7 @@ static bp_status upload(bp_world *world)
     bp_gpu_queue *queue = &gpu->queue;
     const bp_store *store = &world->store;
     size_t varying_words = 0;
-    gpu->walls_edition = 0;
+    gpu->walls_version = 0;
     queue->params = (bp_gpu_params){.ball_count = (uint32_t)store->count};
     for (int id = 0; id < BP_COLUMN_COUNT; id++) {
         const bp_column *column = &store->columns[id];
@@ -159,14 +159,14 @@ static bp_status prepare(bp_world *world)
         return BP_OK;
     bp_status status = upload(world);
     if (handle_loss(world))
-        return report_loss(world);
+        return take_error(world);
     gpu->uploaded = status == BP_OK;
     if (!gpu->uploaded)
         bp_gpu_queue_reset(&gpu->queue);
     return status;
 }
 
-// A loss gets its message later, when the step ends and calls report_loss.
+// A loss gets its message later, when the step ends and calls take_error.
 static bp_status substep(bp_world *world, double flight)
 {
     if (world->gpu->unreported_error) // a reduction between two substeps has lost the device
@@ -177,17 +177,17 @@ static bp_status substep(bp_world *world, double flight)
     return handle_loss(world) || !fitted ? BP_ERROR_DEVICE : BP_OK;
 }
 
-// A survey only reorders the balls on the device. Their order is no part of the state, so the store stays up to date.
-static bp_status survey(bp_world *world)
+// The search only reorders the balls on the device. Their order is no part of the state, so the store stays up to date.
+static bp_status find_overlaps(bp_world *world)
 {
-    bool fitted = bp_gpu_substep_survey(world);
+    bool fitted = bp_gpu_substep_find_overlaps(world);
     if (handle_loss(world))
-        return report_loss(world);
+        return take_error(world);
     return fitted ? BP_OK : BP_ERROR_DEVICE;
 }
 
 // Removes the balls that have used up their lifespan, by sorting them to the end and shortening the count.
-static bool retire(bp_world *world, size_t expired)
+static bool remove_expired(bp_world *world, size_t expired)
 {
     bp_gpu *gpu = world->gpu;
     bp_gpu_params *params = &gpu->queue.params;
@@ -249,28 +249,28 @@ static bool measure(const bp_world *world, bp_gpu_kernel kernel, const void *inp
     return measured;
 }
 
-static void sum(const bp_world *world, const bp_reduction *reduction, bp_accumulator *totals)
+static void reduce(const bp_world *world, const bp_reduction *reduction, bp_accumulator *accumulator)
 {
-    bp_gpu_totals result;
+    bp_gpu_accumulator result;
     if (!measure(world, BP_KERNEL_reduce, reduction, sizeof *reduction, &result, sizeof result)) {
-        world->host->reduce(world, reduction, totals);
+        world->host->reduce(world, reduction, accumulator);
         return;
     }
     for (int term = 0; term < BP_TERM_SUMS; term++)
-        bp_gpu_add_sum(&totals->sums[term], &result.sums[term]);
+        bp_gpu_add_sum(&accumulator->sums[term], &result.sums[term]);
     for (int term = 0; term < BP_TERM_MAXIMA; term++)
         if (result.maxima[term])
-            totals->maxima[term] = (bp_word){bp_gpu_decode_float(result.maxima[term])}.real;
-    totals->integer_sum = (uint64_t)bp_gpu_to_int64(result.whole);
+            accumulator->maxima[term] = (bp_word){bp_gpu_decode_float(result.maxima[term])}.real;
+    accumulator->integer_sum = (uint64_t)bp_gpu_to_int64(result.integer_sum);
     for (int bin = 0; bin < reduction->bins; bin++)
-        totals->histogram[bin] = result.histogram[bin];
+        accumulator->histogram[bin] = result.histogram[bin];
 }
 
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
     bp_gpu_bin_input input = {*binning, bp_bins_make_grid(&world->box, binning)};
     return measure(world, BP_KERNEL_bin, &input, sizeof input, cells, bp_bins_bytes(binning))
-               ? report_loss(world)
+               ? take_error(world)
                : world->host->bin(world, binning, cells);
 }
 
@@ -284,7 +284,7 @@ static bp_status gather(bp_world *world, const bp_gather_filter *filter, bp_colo
     *found = input.capacity = count;
     if (measured && count > 0 && count <= capacity)
         measured = measure(world, BP_KERNEL_gather, &input, sizeof input, balls, count * sizeof *balls);
-    return measured ? report_loss(world) : world->host->gather(world, filter, balls, capacity, found);
+    return measured ? take_error(world) : world->host->gather(world, filter, balls, capacity, found);
 }
 
 bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions, bp_word results[][2])
@@ -292,12 +292,12 @@ bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions,
     if (measure(world, BP_KERNEL_divide, divisions, BP_GPU_DIVISIONS * sizeof *divisions, results,
                 BP_GPU_DIVISIONS * sizeof *results))
         return BP_OK;
-    report_loss(world); // sets the message for a loss; a lack of memory has already set its own
+    take_error(world); // sets the message for a loss; a lack of memory has already set its own
     return BP_ERROR_DEVICE;
 }
 
 // After an edit of the store, the next step uploads the balls again. substep.c notices changed walls by itself.
-static void forget(bp_world *world, bp_change change)
+static void invalidate(bp_world *world, bp_change change)
 {
     if (change == BP_CHANGED_WALLS)
         return;
@@ -321,12 +321,12 @@ static void describe(const bp_world *world, bp_work_stats *work)
 
 const bp_backend bp_gpu_backend = {.prepare = prepare,
                                    .substep = substep,
-                                   .find_overlaps = survey,
-                                   .remove_expired = retire,
-                                   .reduce = sum,
+                                   .find_overlaps = find_overlaps,
+                                   .remove_expired = remove_expired,
+                                   .reduce = reduce,
                                    .bin = bin,
                                    .gather = gather,
                                    .fetch = fetch,
-                                   .take_error = report_loss,
-                                   .invalidate = forget,
+                                   .take_error = take_error,
+                                   .invalidate = invalidate,
                                    .describe = describe};

@@ -10,7 +10,7 @@ extern const bp_backend bp_gpu_backend;
 
 // Describes the OpenCL device with this number, counting from 0 over all platforms. Returns NULL past the last device,
 // and if there are no devices at all the error message says why. Any thread may call this.
-const bp_device_info *bp_gpu_device(size_t number);
+const bp_device_info *bp_gpu_get_info(size_t number);
 
 // Creates one world's state on the device with this number, which must exist, or fails and says what the device lacks.
 // The first use of a device compiles the kernels for it. The caller stores the result in world->gpu.

@@ -32,7 +32,7 @@
     X(bp_gpu_contact, contacts) \
     X(bp_gpu_contact_data, contact_data) \
     X(bp_collision_event, events) \
-    X(bp_wall_impulse, hits) \
+    X(bp_wall_impulse, wall_impulses) \
     X(bp_surface, surfaces)              /* this and the next three are the walls: the arrays of bp_lines */ \
     X(bp_segment, segments) \
     X(uint32_t, starts) \
@@ -54,15 +54,15 @@ enum {
 typedef struct bp_gpu_params {
     bp_substep substep;
     uint32_t ball_count;
-    uint32_t varying; // bit c is set if column c has a word for every ball, and clear if all balls share one word
+    uint32_t varying; // bit c is set if column c has a word for every ball, and clear if it is uniform
     uint32_t level_count, bucket_count;
     float smallest_radius;
     uint32_t max_drift; // in units; with more drift than this, `find` does nothing and the host must sort first
-    uint32_t contact_capacity, event_capacity, hit_capacity;
-    uint32_t round;    // the round that this launch of `resolve` or `resolve_at_walls` begins with
-    uint32_t lifespan; // unless this is 0, a sort puts the balls with this many bounces or more after all the others
-    bp_flag sorted;    // `buckets` and `sorted_at` describe the balls in their present slots
-    bp_flag surveying; // contacts are only counted, and no ball is changed
+    uint32_t contact_capacity, event_capacity, wall_impulse_capacity;
+    uint32_t round;     // the round that this launch of `resolve` or `resolve_at_walls` begins with
+    uint32_t lifespan;  // unless this is 0, a sort puts the balls with this many bounces or more after all the others
+    bp_flag sorted;     // `buckets` and `sorted_at` describe the balls in their present slots
+    bp_flag count_only; // contacts are only counted, and no ball is changed
 } bp_gpu_params;
 
 // The grid of square cells for one size class. Cell (row, column) is in bucket first + ((row * pitch + column) & mask).
@@ -119,7 +119,7 @@ typedef struct bp_gpu_sum {
     bp_gpu_uint64 bins[BP_EXACT_SUM_BINS];
 } bp_gpu_sum;
 
-// The counts, sums and maxima that the rules produce in a substep (rules/effects.h).
+// The counts, sums and maxima that the rules produce in a substep (rules/tally_interface.h).
 typedef struct bp_gpu_tally {
     bp_gpu_uint64 counts[BP_COUNTS];
     bp_gpu_sum sums[BP_SUMS];
@@ -130,24 +130,24 @@ typedef struct bp_gpu_tally {
 // What the host zeroes before a substep and reads back after it.
 typedef struct bp_gpu_counters {
     bp_gpu_tally tally;
-    uint32_t deferred_flights;       // balls that `fly` left to `fly_at_walls`
-    uint32_t contacts, events, hits; // a count above its buffer's capacity means that some were dropped
-    uint32_t round_sizes[3];         // the size of round r is at index r % 3
-    uint32_t next_round;             // the first round that has not been resolved
-    uint32_t large_rounds;           // rounds up to and including the last that was worth a launch of its own
+    uint32_t deferred_flights;                // balls that `fly` left to `fly_at_walls`
+    uint32_t contacts, events, wall_impulses; // a count above its buffer's capacity means that some were dropped
+    uint32_t round_sizes[3];                  // the size of round r is at index r % 3
+    uint32_t next_round;                      // the first round that has not been resolved
+    uint32_t large_rounds;                    // rounds up to and including the last that was worth a launch of its own
 } bp_gpu_counters;
 
 // The output of `reduce`: a bp_accumulator in a form that atomics can update.
-typedef struct bp_gpu_totals {
+typedef struct bp_gpu_accumulator {
     bp_gpu_sum sums[BP_TERM_SUMS];
-    bp_gpu_uint64 whole;
+    bp_gpu_uint64 integer_sum;
     uint32_t maxima[BP_TERM_MAXIMA]; // encoded by bp_gpu_encode_float, or 0 if no ball gave a value
     uint32_t histogram[BP_MAX_HISTOGRAM_BINS];
-} bp_gpu_totals;
+} bp_gpu_accumulator;
 
 typedef struct bp_gpu_bin_input {
     bp_binning binning;
-    bp_bins_grid frame;
+    bp_bins_grid bins;
 } bp_gpu_bin_input;
 
 typedef struct bp_gpu_gather_input {

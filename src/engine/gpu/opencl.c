@@ -40,14 +40,14 @@ static bool load_library(void)
 static void add_device(cl_platform_id platform, cl_device_id id)
 {
     bp_opencl_device *device = &devices[device_count++];
-    *device = (bp_opencl_device){.facts.name = "an unnamed device", .cl = &cl, .platform = platform, .id = id};
+    *device = (bp_opencl_device){.info.name = "an unnamed device", .cl = &cl, .platform = platform, .id = id};
     cl_device_type type = 0;
-    GET_INFO(device, CL_DEVICE_NAME, device->facts.name);
+    GET_INFO(device, CL_DEVICE_NAME, device->info.name);
     GET_INFO(device, CL_DEVICE_TYPE, type);
-    GET_INFO(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->facts.memory);
+    GET_INFO(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->info.memory);
     GET_INFO(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->max_buffer_bytes);
     GET_INFO(device, CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units);
-    device->facts.is_gpu = type & CL_DEVICE_TYPE_GPU;
+    device->info.is_gpu = type & CL_DEVICE_TYPE_GPU;
 }
 
 static void list_devices(void)

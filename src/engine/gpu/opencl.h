@@ -25,7 +25,7 @@ typedef struct bp_opencl {
 } bp_opencl;
 
 typedef struct bp_opencl_device {
-    bp_device_info facts;
+    bp_device_info info;
     const bp_opencl *cl;
     cl_platform_id platform;
     cl_device_id id;

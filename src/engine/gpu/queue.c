@@ -70,7 +70,7 @@ void bp_gpu_queue_destroy(bp_gpu_queue *queue)
 static bool out_of_memory(const bp_gpu_queue *queue, const char *why, size_t bytes, uint64_t limit)
 {
     bp_error_set(BP_ERROR_DEVICE, "%s has too little memory for %u balls: %s %.3g GB, of %.3g GB",
-                 queue->device->facts.name, queue->params.ball_count, why, (double)bytes / 1e9, (double)limit / 1e9);
+                 queue->device->info.name, queue->params.ball_count, why, (double)bytes / 1e9, (double)limit / 1e9);
     return false;
 }
 
@@ -92,8 +92,8 @@ bool bp_gpu_queue_reserve(bp_gpu_queue *queue, bp_gpu_buffer *buffer, size_t byt
     size_t total = queue->bytes + bytes;
     if (bytes > device->max_buffer_bytes)
         return out_of_memory(queue, "its largest buffer would need", bytes, device->max_buffer_bytes);
-    if (total > device->facts.memory)
-        return out_of_memory(queue, "they need at least", total, device->facts.memory);
+    if (total > device->info.memory)
+        return out_of_memory(queue, "they need at least", total, device->info.memory);
 
     buffer->handle = device->cl->CreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &queue->error);
     buffer->bytes = bytes;
@@ -105,7 +105,7 @@ bool bp_gpu_queue_reserve(bp_gpu_queue *queue, bp_gpu_buffer *buffer, size_t byt
         release(queue, buffer);
         queue->error = CL_SUCCESS;
         bp_gpu_queue_finish(queue);
-        return queue->error ? true : out_of_memory(queue, "its driver refuses them", total, device->facts.memory);
+        return queue->error ? true : out_of_memory(queue, "its driver refuses them", total, device->info.memory);
     }
     queue->allocations++;
     queue->peak_bytes = total > queue->peak_bytes ? total : queue->peak_bytes;

@@ -45,7 +45,7 @@ typedef struct bp_gpu {
     // The last substep, from which the next one's launches are sized (substep.c).
     uint32_t deferred_flights, contacts, large_rounds; // as in bp_gpu_counters
 
-    uint64_t walls_edition; // the version of the walls that is on the device, or 0 for none
+    uint64_t walls_version; // the version of the walls that is on the device, or 0 for none
 } bp_gpu;
 
 // Plans the grid for the balls in the store, and reserves the sort's buffers. The plan holds until the balls are
@@ -60,10 +60,10 @@ void bp_gpu_sort(bp_gpu *gpu);
 
 // These three return false, with the error message set, if their buffers do not fit the device. A lost device shows in
 // queue.error instead, which the caller must check. The first reserves buffers after an upload, and the other two
-// implement `substep` and `survey` of bp_backend.
+// implement `substep` and `find_overlaps` of bp_backend.
 bool bp_gpu_substep_reserve(bp_gpu *gpu);
 bool bp_gpu_substep(bp_world *world, double flight);
-bool bp_gpu_substep_survey(bp_world *world);
+bool bp_gpu_substep_find_overlaps(bp_world *world);
 
 static inline int64_t bp_gpu_to_int64(bp_gpu_uint64 words)
 {

@@ -13,7 +13,7 @@
 //   the balls drifted too far from their cells   the host sorts them and repeats the search
 //   the contacts overflowed their buffer         the host enlarges it and repeats the search
 //   rounds remain                                the host enqueues more
-//   events or wall hits overflowed their buffer  the host enlarges it, restores the balls and repeats the substep
+//   the events or wall impulses overflowed       the host enlarges that buffer, restores the balls and starts again
 //
 // Functions here return false, with the error message set, if a buffer does not fit the device. A lost device shows
 // only in queue->error.
@@ -55,12 +55,12 @@ static bool upload_array(bp_gpu_queue *queue, bp_gpu_buffer *buffer, const void 
 static bool upload_walls(bp_gpu *gpu, const bp_wall_set *walls)
 {
     bp_gpu_queue *queue = &gpu->queue;
-    if (gpu->walls_edition != walls->version) {
+    if (gpu->walls_version != walls->version) {
 #define UPLOAD(name) upload_array(queue, &queue->name, walls->name.items, walls->name.count * sizeof *walls->name.items)
         bool fitted = UPLOAD(surfaces) && UPLOAD(segments) && UPLOAD(starts) && UPLOAD(entries);
         if (!fitted) // no read-back will follow, and the host's arrays must not change while a write is pending
             bp_gpu_queue_finish(queue);
-        gpu->walls_edition = fitted ? walls->version : 0;
+        gpu->walls_version = fitted ? walls->version : 0;
         return fitted;
     }
     if (walls->movers.count) {
@@ -145,7 +145,7 @@ static void try_collisions(bp_world *world, bool sort_first, bp_gpu_counters *co
     bp_gpu_queue_launch(queue, BP_KERNEL_find, bp_gpu_queue_groups(queue, queue->params.ball_count));
     end_phase(world, BP_PHASE_FIND, &start);
     bp_gpu_queue_launch(queue, BP_KERNEL_classify, bp_gpu_queue_groups(queue, expected_contacts(gpu)));
-    if (!queue->params.surveying) {
+    if (!queue->params.count_only) {
         bp_gpu_queue_launch(queue, BP_KERNEL_order_impacts, bp_gpu_queue_groups(queue, 2 * expected_contacts(gpu)));
         enqueue_rounds(gpu, 0, gpu->large_rounds);
     }
@@ -186,20 +186,20 @@ static bool collide(bp_world *world, bool sort_first, bp_gpu_counters *counters)
             return false;
     }
     gpu->contacts = counters->contacts;
-    gpu->large_rounds = queue->params.surveying ? gpu->large_rounds : counters->large_rounds;
+    gpu->large_rounds = queue->params.count_only ? gpu->large_rounds : counters->large_rounds;
     gpu->drift = counters->tally.drift;
     gpu->summed_drift += gpu->drift;
     return true;
 }
 
-// Sets the kernels' parameters for a substep or a survey, and zeroes the counters.
-static void begin(bp_world *world, bool surveying)
+// Sets the kernels' parameters for a substep or a search for overlaps, and zeroes the counters.
+static void begin(bp_world *world, bool count_only)
 {
     bp_gpu_queue *queue = &world->gpu->queue;
     queue->params.substep = world->substep;
-    queue->params.surveying = surveying;
+    queue->params.count_only = count_only;
     queue->params.event_capacity = (uint32_t)(queue->events.bytes / sizeof(bp_collision_event));
-    queue->params.hit_capacity = (uint32_t)(queue->hits.bytes / sizeof(bp_wall_impulse));
+    queue->params.wall_impulse_capacity = (uint32_t)(queue->wall_impulses.bytes / sizeof(bp_wall_impulse));
     bp_gpu_queue_fill(queue, &queue->counters, 0, sizeof(bp_gpu_counters), 0);
 }
 
@@ -251,32 +251,33 @@ static size_t read_items(bp_gpu_queue *queue, const bp_gpu_buffer *from, void *t
     return queue->error ? 0 : count;
 }
 
-// Runs a substep that lists its collision events or wall hits, and appends them to the world's tally. The rules set no
-// useful bound on how many there are, so the balls are backed up and the substep is repeated if the lists overflow.
+// Runs a substep that lists its collision events or wall impulses, and appends them to the world's tally. The rules set
+// no useful bound on how many there are, so the balls are backed up and the substep is repeated if the lists overflow.
 static bool fly_and_collide_with_lists(bp_world *world, double flight, bp_gpu_counters *counters)
 {
     bp_gpu_queue *queue = &world->gpu->queue;
     bp_tally *tally = &world->tally;
     bool fitted = back_up_balls(queue) && fly_and_collide(world, flight, counters);
-    while (fitted && (counters->events > queue->params.event_capacity || counters->hits > queue->params.hit_capacity)) {
+    while (fitted && (counters->events > queue->params.event_capacity ||
+                      counters->wall_impulses > queue->params.wall_impulse_capacity)) {
         restore_balls(queue);
         fitted = reserve_doubled(queue, &queue->events, counters->events * sizeof(bp_collision_event)) &&
-                 reserve_doubled(queue, &queue->hits, counters->hits * sizeof(bp_wall_impulse));
+                 reserve_doubled(queue, &queue->wall_impulses, counters->wall_impulses * sizeof(bp_wall_impulse));
         *counters = (bp_gpu_counters){0};
         fitted = fitted && fly_and_collide(world, flight, counters);
     }
     if (!fitted || queue->error)
         return fitted;
     if (!BP_LIST_RESERVE(&world->memory, tally->events, counters->events + 1) ||
-        !BP_LIST_RESERVE(&world->memory, tally->wall_impulses, counters->hits + 1)) {
+        !BP_LIST_RESERVE(&world->memory, tally->wall_impulses, counters->wall_impulses + 1)) {
         bp_tally_count(tally, BP_COUNT_OUT_OF_MEMORY, 1);
         return true;
     }
     tally->events.count += read_items(queue, &queue->events, tally->events.items + tally->events.count,
                                       counters->events, sizeof(bp_collision_event));
     tally->wall_impulses.count +=
-        read_items(queue, &queue->hits, tally->wall_impulses.items + tally->wall_impulses.count, counters->hits,
-                   sizeof(bp_wall_impulse));
+        read_items(queue, &queue->wall_impulses, tally->wall_impulses.items + tally->wall_impulses.count,
+                   counters->wall_impulses, sizeof(bp_wall_impulse));
     return true;
 }
 
@@ -307,7 +308,7 @@ bool bp_gpu_substep(bp_world *world, double flight)
     return fitted;
 }
 
-bool bp_gpu_substep_survey(bp_world *world)
+bool bp_gpu_substep_find_overlaps(bp_world *world)
 {
     bp_gpu_counters counters = {0};
     begin(world, true);

@@ -16,13 +16,13 @@ bp_accumulator bp_accumulator_begin(const bp_reduction *reduction, int64_t *hist
 }
 
 // Up to BATCH balls, with every column as a contiguous array.
-typedef struct batch {
+typedef struct ball_batch {
     size_t count;
     bp_word *values[BP_COLUMN_COUNT];       // each points into the store, or to its row of `copies`
     bp_word copies[BP_COLUMN_COUNT][BATCH]; // for uniform columns, and for all when sampling with a stride
-} batch;
+} ball_batch;
 
-static void fill_uniform_columns(batch *balls, const bp_store *store, size_t count)
+static void fill_uniform_columns(ball_batch *balls, const bp_store *store, size_t count)
 {
     for (int id = 0; id < BP_COLUMN_COUNT; id++) {
         bp_column column = store->columns[id];
@@ -32,7 +32,7 @@ static void fill_uniform_columns(batch *balls, const bp_store *store, size_t cou
     }
 }
 
-static void load_varying_columns(batch *balls, const bp_store *store, size_t first, size_t stride)
+static void load_varying_columns(ball_batch *balls, const bp_store *store, size_t first, size_t stride)
 {
     for (int id = 0; id < BP_COLUMN_COUNT; id++) {
         bp_column column = store->columns[id];
@@ -53,7 +53,8 @@ static inline bp_word flip_negative(bp_word word)
 // Adds one batch. The reduction and the running maxima are copied to locals, so that they can stay in registers.
 static inline __attribute__((always_inline)) void add_batch(bp_reduction_kind kind,
                                                             bp_accumulator *restrict accumulator,
-                                                            const bp_reduction *restrict reduction, const batch *balls)
+                                                            const bp_reduction *restrict reduction,
+                                                            const ball_batch *balls)
 {
     const bp_reduction local_reduction = *reduction;
     bp_column columns[BP_COLUMN_COUNT];
@@ -98,7 +99,7 @@ static inline __attribute__((always_inline)) void add_batch(bp_reduction_kind ki
 
 // Unrolling this loop compiles add_batch once for each kind, and each copy then loads only the columns that it needs.
 BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_accumulator *accumulator, const bp_reduction *reduction,
-                                                             const batch *balls)
+                                                             const ball_batch *balls)
 {
 #pragma GCC unroll 32
     for (int kind = 0; kind < BP_REDUCTION_KINDS; kind++)
@@ -107,13 +108,13 @@ BP_CLONED __attribute__((flatten)) static void add_any_batch(bp_accumulator *acc
 }
 
 void bp_accumulator_add_slots(bp_accumulator *accumulator, const bp_reduction *reduction, const bp_store *store,
-                              size_t first, size_t last)
+                              size_t first, size_t end)
 {
     size_t stride = reduction->stride > 1 ? reduction->stride : 1;
-    batch balls;
-    fill_uniform_columns(&balls, store, last - first < BATCH ? last - first : BATCH);
-    for (size_t start = (first + stride - 1) / stride * stride; start < last; start += BATCH * stride) {
-        balls.count = last - start < BATCH * stride ? (last - start - 1) / stride + 1 : BATCH;
+    ball_batch balls;
+    fill_uniform_columns(&balls, store, end - first < BATCH ? end - first : BATCH);
+    for (size_t start = (first + stride - 1) / stride * stride; start < end; start += BATCH * stride) {
+        balls.count = end - start < BATCH * stride ? (end - start - 1) / stride + 1 : BATCH;
         load_varying_columns(&balls, store, start, stride);
         add_any_batch(accumulator, reduction, &balls);
     }

@@ -11,16 +11,16 @@
 typedef struct bp_accumulator {
     bp_exact_sum sums[BP_TERM_SUMS];
     float maxima[BP_TERM_MAXIMA];
-    uint64_t integer_sum; // the integer sum
+    uint64_t integer_sum; // modulo 2^64
     int64_t *histogram;   // the caller's array
 } bp_accumulator;
 
 // Returns an empty accumulator, and zeroes its histogram.
 bp_accumulator bp_accumulator_begin(const bp_reduction *reduction, int64_t *histogram);
 
-// Adds the balls from slot `first` up to, but not including, `last`.
+// Adds the balls from slot `first` up to, but not including, `end`.
 void bp_accumulator_add_slots(bp_accumulator *accumulator, const bp_reduction *reduction, const bp_store *store,
-                              size_t first, size_t last);
+                              size_t first, size_t end);
 
 // Adds `part` to the accumulator. `part` must not be used again.
 void bp_accumulator_merge(bp_accumulator *accumulator, const bp_reduction *reduction, bp_accumulator *part);

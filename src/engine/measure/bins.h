@@ -42,7 +42,7 @@ typedef struct bp_binning {
 typedef struct bp_bins_grid {
     double origin[2], cells_per_unit[2]; // the grid's corner in position units, and the inverse size of a cell
     double edge[2];                      // the numbers of columns and of rows
-    int32_t first[2], last[2];           // the range of columns and rows to fill; `last` is one past the end
+    int32_t first[2], end[2];            // the range of columns and rows to fill; `end` is one past the last
     int32_t period[2], columns;
     float radius_limit;
     float radius_scale; // (radius * radius_scale)^2 is a ball's area in a colour cell
@@ -59,7 +59,7 @@ static inline bp_bins_grid bp_bins_make_grid(const bp_box *box, const bp_binning
     for (int axis = 0; axis < 2; axis++) {
         grid.origin[axis] = binning->corner[axis] * box->scale;
         grid.cells_per_unit[axis] = box->unit / binning->cell_size[axis];
-        grid.last[axis] = binning->cells[axis];
+        grid.end[axis] = binning->cells[axis];
         grid.edge[axis] = binning->cells[axis];
         grid.period[axis] = box->period[axis];
     }
@@ -89,8 +89,8 @@ static inline int32_t bp_bins_index(const bp_bins_grid *grid, int axis, int32_t 
 // Returns the index of the cell in a column and row, or -1 if it is outside the range to fill or the ball is too large.
 static inline int32_t bp_bins_cell(const bp_bins_grid *grid, int32_t column, int32_t row, float radius)
 {
-    bool inside = (column >= grid->first[0]) & (column < grid->last[0]) & (row >= grid->first[1]) &
-                  (row < grid->last[1]) & (radius < grid->radius_limit);
+    bool inside = (column >= grid->first[0]) & (column < grid->end[0]) & (row >= grid->first[1]) &
+                  (row < grid->end[1]) & (radius < grid->radius_limit);
     return inside ? row * grid->columns + column : -1;
 }
 

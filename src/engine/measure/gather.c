@@ -18,7 +18,7 @@ typedef struct gather_job {
 
 // A bp_slots_visitor. The local copies tell the compiler that writing to the output cannot change the store, the box or
 // the filter.
-static void gather_slots(void *context, size_t first, size_t last)
+static void gather_slots(void *context, size_t first, size_t end)
 {
     gather_job *job = context;
     const bp_store store = job->world->store;
@@ -26,7 +26,7 @@ static void gather_slots(void *context, size_t first, size_t last)
     const bp_gather_filter filter = job->filter;
     size_t stride = filter.stride > 1 ? filter.stride : 1;
     size_t start = first + (stride + stride / 2 - first % stride) % stride; // the next slot in the middle of a run
-    for (size_t slot = start; slot < last; slot += stride) {
+    for (size_t slot = start; slot < end; slot += stride) {
         bp_body body = bp_store_get_body(&store, slot);
         if (bp_gather_accepts(&box, &filter, &body) && job->found++ < job->capacity)
             job->balls[job->found - 1] = bp_gather_wrap(&box, bp_columns_get_coloured_body(store.columns, slot));

@@ -9,7 +9,7 @@
 typedef struct bp_reduction_result {
     double sums[BP_TERM_SUMS];
     double maxima[BP_TERM_MAXIMA]; // minus infinity where no ball contributed
-    uint64_t integer_sum;          // the integer sum, modulo 2^64
+    uint64_t integer_sum;          // modulo 2^64
 } bp_reduction_result;
 
 // Returns the result of a reduction. `histogram` gets reduction.bins counts, and may be NULL if that is 0. If ranks

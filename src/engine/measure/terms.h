@@ -62,7 +62,7 @@ typedef struct bp_terms {
     int sum_count, maximum_count; // how many entries are in use; sum_count is the same for every ball
     double sums[BP_TERM_SUMS];
     float maxima[BP_TERM_MAXIMA];
-    uint64_t integer_sum; // the term of the integer sum
+    uint64_t integer_sum; // added modulo 2^64
     int32_t bin;          // the histogram bin that counts the ball; one that is out of range counts nowhere
 } bp_terms;
 
@@ -104,10 +104,15 @@ static inline bp_terms bp_terms_energy(const bp_reduction *reduction, const bp_b
         potential += fabs(reduction->gravity[axis]) * height * box->unit;
     }
     double kinetic = mass * bp_body_speed_squared(body) / 2;
-    return (bp_terms){.sum_count = 6,
-                      .sums = {kinetic, mass * potential, mass, 1 / mass, (double)body->radius * body->radius,
-                               kinetic * sqrtf(bp_body_speed_squared(body)) / body->radius},
-                      .bin = -1};
+    return (bp_terms){
+        .sum_count = 6,
+        .sums = {[BP_ENERGY_KINETIC] = kinetic,
+                 [BP_ENERGY_POTENTIAL] = mass * potential,
+                 [BP_ENERGY_MASS] = mass,
+                 [BP_ENERGY_INVERSE_MASS] = 1 / mass,
+                 [BP_ENERGY_RADIUS_SQUARED] = (double)body->radius * body->radius,
+                 [BP_ENERGY_WEIGHTED_SPEED] = kinetic * sqrtf(bp_body_speed_squared(body)) / body->radius},
+        .bin = -1};
 }
 
 static inline bp_terms bp_terms_one_sum(double term)

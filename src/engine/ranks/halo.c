@@ -58,9 +58,9 @@ static void pack_halos(bp_world *world)
 // The state that the threads share while they search.
 typedef struct halo_search {
     bp_world *world;
-    bool surveying;
+    bool count_only;
     atomic_size_t impacts; // found so far
-    atomic_bool out_of_memory, too_deep;
+    atomic_bool out_of_memory, too_many_contacts;
 } halo_search;
 
 // Tests one of this rank's balls against a ghost. A spring's impulse is sent to the ball, and an impact is listed.
@@ -76,7 +76,7 @@ static void test_pair(halo_search *search, int thread, int cut, const bp_halo_ba
     if (bp_box_nearest_image(&world->box, axis, ghost->position[axis] - own->body.position[axis]) != periods)
         return;
     bp_tally *tally = cut == BP_CUT_ABOVE ? bp_slab_tally(world, thread) : NULL;
-    if (!bp_pair_find(substep, &own->body, ghost, tally) || search->surveying)
+    if (!bp_pair_find(substep, &own->body, ghost, tally) || search->count_only)
         return;
 
     bp_impulse impulses[2];
@@ -88,7 +88,7 @@ static void test_pair(halo_search *search, int thread, int cut, const bp_halo_ba
             bp_contact_key_of(substep, own->body.id, ghost->id, bp_pair_age(substep, &own->body, ghost));
         scratch->found.items[scratch->found.count++] = (bp_pending_impact){key, {own->slot, own->slot}, cut, 0};
         if (++search->impacts > bp_contact_limit(world->global.balls))
-            search->too_deep = true;
+            search->too_many_contacts = true;
     } else {
         search->out_of_memory = true;
     }
@@ -153,7 +153,7 @@ static void search_cut(halo_search *search, int thread, int cut)
     const stretch part = sort_ghosts(search, thread, cut);
     const bp_halo_ball *ghosts = (const bp_halo_ball *)ranks->in[cut].items;
     const bp_halo_ball *own = (const bp_halo_ball *)ranks->out[cut].items;
-    for (size_t left = ranks->out[cut].count / sizeof *own; left && !search->too_deep; left--, own++) {
+    for (size_t left = ranks->out[cut].count / sizeof *own; left && !search->too_many_contacts; left--, own++) {
         int64_t reach = (int64_t)(((double)own->body.radius + part.largest_radius) * box->scale);
         if (images && reach > (box->size[along] - 1) / 2) // or a ghost could be found in two images
             reach = (box->size[along] - 1) / 2;
@@ -176,7 +176,7 @@ static void search_both_cuts(void *context, int thread)
         search_cut(search, thread, cut);
 }
 
-bool bp_halo_find_contacts(bp_world *world, bool surveying)
+bool bp_halo_find_contacts(bp_world *world, bool count_only)
 {
     bp_ranks *ranks = world->ranks;
     const size_t threads = (size_t)bp_slab_threads(world);
@@ -186,7 +186,7 @@ bool bp_halo_find_contacts(bp_world *world, bool surveying)
     }
     pack_halos(world);
     bp_ranks_exchange(world);
-    halo_search search = {.world = world, .surveying = surveying};
+    halo_search search = {.world = world, .count_only = count_only};
     bp_slab_run(world, search_both_cuts, &search);
     bp_ranks_require(world, !search.out_of_memory); // only the calling thread may communicate
 
@@ -198,5 +198,5 @@ bool bp_halo_find_contacts(bp_world *world, bool surveying)
             bp_slab_set_blocked(world, scratch->found.items[i].contact.first, true);
         }
     }
-    return !search.too_deep;
+    return !search.too_many_contacts;
 }

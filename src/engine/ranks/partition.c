@@ -161,7 +161,7 @@ bp_status bp_build_join(bp_world *world, const bp_comm *comm)
     world->comm = comm;
     bp_ranks *ranks = world->ranks = world->ranks ? world->ranks : bp_memory_allocate(&world->memory, sizeof *ranks);
     bp_ranks_require(world, ranks);
-    bp_ranks_update_totals(world);
+    bp_ranks_update_global(world);
     int32_t low[2];
     int32_t high[2];
     find_bounds(world, low, high);

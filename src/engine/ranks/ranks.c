@@ -41,7 +41,7 @@ void bp_ranks_exchange(bp_world *world)
                           in_bytes);
 }
 
-void bp_ranks_update_totals(bp_world *world)
+void bp_ranks_update_global(bp_world *world)
 {
     world->radii = bp_balls_radii(world);
     // The smallest radius is negated, so that one maximum finds both.

@@ -56,15 +56,15 @@ void bp_ranks_destroy(bp_world *world);
 // Sends both `out` messages and receives both `in` messages.
 void bp_ranks_exchange(bp_world *world);
 
-// Updates world->whole: the number of balls and the range of radii over all ranks.
-void bp_ranks_update_totals(bp_world *world);
+// Updates world->global: the number of balls and the range of radii over all ranks.
+void bp_ranks_update_global(bp_world *world);
 
 // Gives every rank the bodies of all ranks, for a world of few balls. `bodies` holds this rank's on entry, and has
 // capacity for all.
 void bp_ranks_gather(bp_world *world, bp_body *bodies);
 
 // These two are the `find` and `resolve` hooks of bp_slab.
-bool bp_halo_find_contacts(bp_world *world, bool surveying);
+bool bp_halo_find_contacts(bp_world *world, bool count_only);
 void bp_rounds_resolve(bp_world *world, bool failed);
 
 #endif

@@ -408,12 +408,12 @@ static double move_among_walls(moving_ball *ball)
 }
 
 // Returns the position to store along an axis. One that is out of bounds is clamped between the sides, or wrapped round
-// a periodic box. The periods that are taken off are added to `laps`.
-static int32_t position_to_store(const bp_box *box, int axis, int32_t radius, int64_t position, uint32_t *laps)
+// a periodic box. The periods that are taken off are added to the image count `image`.
+static int32_t position_to_store(const bp_box *box, int axis, int32_t radius, int64_t position, uint32_t *image)
 {
     if (bp_move_is_in_bounds(box, axis, radius, position))
         return (int32_t)position;
-    *laps += bp_box_image_count(box, axis, position);
+    *image += bp_box_image_count(box, axis, position);
     bp_vector range = bp_swept_range(box, axis, radius);
     return box->period[axis] ? bp_box_wrap(box, axis, position)
                              : (int32_t)((double)position < range.x ? range.x : range.y);

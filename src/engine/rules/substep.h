@@ -1,6 +1,6 @@
 // The parameters of one substep, which are all that the rules know about the world. step.c fills them in.
 //
-// A step is cut into substeps of length h, and each substep has four stages:
+// A step is cut into substeps of length h, and each substep has four parts:
 //   1. Every ball flies for h, and bounces off any wall on the way (flight.h, move.c).
 //   2. The contacts, which are the pairs that now overlap, are found (pair.h).
 //   3. The contacts between balls that rest on each other act as springs, all at once (spring.h).

@@ -27,12 +27,12 @@ static inline float bp_body_speed_squared(const bp_body *body)
 }
 
 // `touched` packs two numbers. The low bits are a stamp: the number of the substep in which the ball last had a
-// contact, modulo 2^28. The high bits are the ball's contact age, which rules/touch.h defines.
+// contact, modulo 2^28. The high bits are the ball's streak of recent contacts, which rules/touch.h defines.
 enum { BP_TOUCH_STAMP_BITS = 28 };
 
-static inline uint32_t bp_touch_word(uint32_t age, uint32_t stamp)
+static inline uint32_t bp_touch_word(uint32_t streak, uint32_t stamp)
 {
-    return age << BP_TOUCH_STAMP_BITS | (stamp & ((1U << BP_TOUCH_STAMP_BITS) - 1));
+    return streak << BP_TOUCH_STAMP_BITS | (stamp & ((1U << BP_TOUCH_STAMP_BITS) - 1));
 }
 
 // Returns the number of substeps from a ball's last contact to the substep `stamp`. The result is meaningless if `word`

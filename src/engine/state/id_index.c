@@ -72,12 +72,12 @@ bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t looku
 static size_t scan(const bp_store *store, uint64_t id)
 {
     const bp_column *lows = &store->columns[BP_COLUMN_ID_LOW];
-    for (size_t first = 0, last = 0; first < store->count; first = last) {
-        last = store->count - first < SCAN_BLOCK ? store->count : first + SCAN_BLOCK;
+    for (size_t first = 0, end = 0; first < store->count; first = end) {
+        end = store->count - first < SCAN_BLOCK ? store->count : first + SCAN_BLOCK;
         int candidate = !lows->mask;
-        for (size_t slot = first; lows->mask && slot < last; slot++)
+        for (size_t slot = first; lows->mask && slot < end; slot++)
             candidate |= lows->values[slot].bits == (uint32_t)id;
-        for (size_t slot = first; candidate && slot < last; slot++)
+        for (size_t slot = first; candidate && slot < end; slot++)
             if (bp_store_id(store, slot) == id)
                 return slot;
     }

@@ -46,9 +46,9 @@ typedef struct bp_phase_timer {
 } bp_phase_timer;
 
 // Returns the system's time in seconds. While timing is off it returns 0, and so costs nearly nothing.
-static inline double bp_phase_timer_now(const bp_phase_timer *clock)
+static inline double bp_phase_timer_now(const bp_phase_timer *timer)
 {
-    return clock->enabled ? bp_platform_seconds() : 0;
+    return timer->enabled ? bp_platform_seconds() : 0;
 }
 
 #endif

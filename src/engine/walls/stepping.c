@@ -197,7 +197,7 @@ static void add_to_totals_on_all_ranks(bp_world *world)
 {
     bp_wall_set *set = &world->walls;
     if (!BP_LIST_RESET(&world->memory, set->has_sums, set->walls.count))
-        world->comm->abort_all("out of memory while summing what the walls took");
+        world->comm->abort_all("out of memory while summing the impulses on the walls");
     for (size_t wall = 0; wall < set->walls.count; wall++)
         set->has_sums.items[wall] = set->walls.items[wall].sums_number;
     bp_comm_sum(world->comm, set->has_sums.items, set->walls.count);

@@ -188,7 +188,8 @@ bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count,
     if (status != BP_OK)
         return status;
     if (!BP_LIST_RESERVE(&world->memory, set->walls, 1) || !BP_LIST_RESERVE(&world->memory, set->lines, count))
-        return bp_error_set(BP_ERROR_MEMORY, "out of memory while making room for %zu lines", set->lines.count + count);
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while reserving space for %zu lines",
+                            set->lines.count + count);
 
     memcpy(set->lines.items + set->lines.count, lines, count * sizeof *lines);
     set->lines.count += count;

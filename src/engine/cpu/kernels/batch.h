@@ -21,14 +21,14 @@ typedef struct batch_balls {
 typedef struct contact_batch {
     batch_balls first, second;
     double normal_x[BP_BATCH_SIZE], normal_y[BP_BATCH_SIZE]; // from the first centre to the second; not normalised
-    double since[BP_BATCH_SIZE];                             // the time to rewind, in the rules' time
+    double elapsed[BP_BATCH_SIZE];                           // the time to rewind, in scaled time (rules/substep.h)
     double virial[BP_BATCH_SIZE];
     float depth[BP_BATCH_SIZE]; // of the overlap, over the smaller radius
 
     // The rest are masks.
     uint32_t overlapping[BP_BATCH_SIZE];
     uint32_t handled[BP_BATCH_SIZE];   // the kernel resolves the pair, and does not leave it to the rules
-    uint32_t stale[BP_BATCH_SIZE];     // the overlap is too old to rewind, so the balls are pushed apart
+    uint32_t too_old[BP_BATCH_SIZE];   // the overlap is too old to rewind, so the balls are pushed apart
     uint32_t colliding[BP_BATCH_SIZE]; // the velocities change
     uint32_t crowded[BP_BATCH_SIZE];   // both balls have had another contact lately
     uint32_t spring[BP_BATCH_SIZE];
@@ -89,9 +89,9 @@ ALWAYS_INLINE void load_balls(const bp_column *columns, const bp_word *coarse_at
 
 static inline bp_gap gap_of(const bp_box *box, const contact_batch *pairs, int i)
 {
-    bp_vector apart = {bp_box_minimum_image(box, 0, pairs->second.x[i] - pairs->first.x[i]),
+    bp_vector delta = {bp_box_minimum_image(box, 0, pairs->second.x[i] - pairs->first.x[i]),
                        bp_box_minimum_image(box, 1, pairs->second.y[i] - pairs->first.y[i])};
-    return bp_collision_gap(apart, pairs->first.radius[i], pairs->second.radius[i], box->scale);
+    return bp_collision_gap(delta, pairs->first.radius[i], pairs->second.radius[i], box->scale);
 }
 
 static inline bp_vector relative_velocity(const contact_batch *pairs, int i)
@@ -101,24 +101,24 @@ static inline bp_vector relative_velocity(const contact_batch *pairs, int i)
 }
 
 // Updates the batch's copy of each ball's contact history (rules/touch.h) for a contact in this substep.
-static inline void renew_touches(const bp_substep *substep, int count, batch_balls *balls)
+static inline void update_touches(const bp_substep *substep, int count, batch_balls *balls)
 {
     const uint32_t stamp = substep->stamp;
-    const float hop_squared = substep->hop_speed_squared;
+    const float hop_speed_squared = substep->hop_speed_squared;
     INDEPENDENT
     for (int i = 0; i < count; i++)
-        balls->touched[i] = bp_touch_update(stamp, hop_squared, balls->touched[i],
+        balls->touched[i] = bp_touch_update(stamp, hop_speed_squared, balls->touched[i],
                                             balls->vx[i] * balls->vx[i] + balls->vy[i] * balls->vy[i]);
 }
 
-// Sets pairs->spring. renew_touches must have been called for both balls.
+// Sets pairs->spring. update_touches must have been called for both balls.
 static void mask_springs(const bp_substep *substep, int count, contact_batch *pairs)
 {
-    const bp_substep rules = *substep;
+    const bp_substep params = *substep;
     INDEPENDENT
     for (int i = 0; i < count; i++)
         pairs->spring[i] =
-            pairs->overlapping[i] & mask_of(bp_spring_exists(&rules, gap_of(&rules.box, pairs, i), pairs->depth[i],
+            pairs->overlapping[i] & mask_of(bp_spring_exists(&params, gap_of(&params.box, pairs, i), pairs->depth[i],
                                                              pairs->first.touched[i], pairs->second.touched[i]));
 }
 

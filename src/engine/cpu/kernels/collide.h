@@ -7,7 +7,8 @@
 // vectorises. Each loop is kept short, so that the processor can overlap many iterations.
 //
 // `collide` leaves the unusual cases unchanged, for the scalar rules: a ball that may hit a side or an obstacle, two
-// balls with the same centre, a stale overlap in swap mode (where balls exchange velocities), and a spring.
+// balls with the same centre, an overlap too old to rewind in swap mode (where balls exchange velocities), and a
+// spring.
 #ifndef BP_ENGINE_CPU_KERNELS_COLLIDE_H
 #define BP_ENGINE_CPU_KERNELS_COLLIDE_H
 
@@ -18,7 +19,7 @@
 
 // ---- Confirming -----------------------------------------------------------------------------------------------------
 
-// Tallies the pairs that overlap, as bp_pair_find does outside a survey, and returns a bit for each.
+// Tallies the pairs that overlap, as bp_pair_find does during a step, and returns a bit for each.
 static uint64_t tally_overlaps(const contact_batch *pairs, int count, bp_outcome *outcome)
 {
     tally_depths(pairs->depth, pairs->overlapping, count, &outcome->counts[BP_COUNT_DEPTH],
@@ -33,8 +34,8 @@ static uint64_t tally_overlaps(const contact_batch *pairs, int count, bp_outcome
 // world with many springs uses a neighbour list and springs.h instead.
 static uint64_t add_springs(const bp_world *world, int count, contact_batch *pairs, bp_worker *worker)
 {
-    renew_touches(&world->substep, count, &pairs->first);
-    renew_touches(&world->substep, count, &pairs->second);
+    update_touches(&world->substep, count, &pairs->first);
+    update_touches(&world->substep, count, &pairs->second);
     mask_springs(&world->substep, count, pairs);
     uint64_t springs = mask_bits(pairs->spring, count);
     for (uint64_t left = springs; left; left &= left - 1) {
@@ -64,12 +65,12 @@ static void confirm(const bp_world *world, const bp_contact *contacts, size_t us
     if (!impacts)
         return;
 
-    const double span = world->substep.duration;
+    const double duration = world->substep.duration;
     uint32_t ages[BP_BATCH_SIZE];
     INDEPENDENT
     for (int i = 0; i < count; i++)
         ages[i] = bp_collision_age(bp_collision_time_since_touch(gap_of(&box, &pairs, i), relative_velocity(&pairs, i)),
-                                   span);
+                                   duration);
     for (; impacts; impacts &= impacts - 1) {
         int i = __builtin_ctzll(impacts);
         worker->impacts.items[worker->impacts.count++] = (bp_impact){contacts[i], ages[i]};
@@ -95,7 +96,7 @@ static inline wide_int move_balls(const bp_substep *substep, batch_balls *balls,
     wide_store_float(balls->vx + i, vx);
     wide_store_float(balls->vy + i, vy);
     wide_box box = wide_box_of(&substep->box);
-    return wide_outside_box(&box, x, y, wide_side_distance(substep, wide_load_float(balls->radius + i)));
+    return wide_outside_box(&box, x, y, wide_wall_radius(substep, wide_load_float(balls->radius + i)));
 }
 
 // Returns a mask of the lanes whose slots are on a level.
@@ -162,30 +163,30 @@ static void update_maxima(const bp_grid *grid, const uint32_t *handled, int coun
 static inline void rewind_pairs(const bp_substep *substep, int count, int used, bool swapping, contact_batch *pairs)
 {
     const bp_box box = substep->box;
-    const double span = substep->duration;
-    const double longest_rewind = substep->max_rewind;
+    const double duration = substep->duration;
+    const double max_rewind = substep->max_rewind;
     const uint32_t pushing = mask_of(!swapping);
     INDEPENDENT
     for (int i = 0; i < count; i++) {
         bp_gap gap = gap_of(&box, pairs, i);
         bp_vector relative = relative_velocity(pairs, i);
-        double since = bp_collision_time_since_touch(gap, relative);
-        bool rewound = bp_collision_can_rewind(gap, relative, since, span, longest_rewind);
-        uint32_t fresh = mask_of(rewound);
-        since = rewound ? since : 0;
-        bp_vector normal = bp_minus(gap.delta, bp_scaled(relative, since));
+        double elapsed = bp_collision_time_since_touch(gap, relative);
+        bool rewound = bp_collision_can_rewind(gap, relative, elapsed, duration, max_rewind);
+        uint32_t rewinding = mask_of(rewound);
+        elapsed = rewound ? elapsed : 0;
+        bp_vector normal = bp_minus(gap.delta, bp_scaled(relative, elapsed));
         pairs->normal_x[i] = normal.x;
         pairs->normal_y[i] = normal.y;
-        pairs->since[i] = since;
+        pairs->elapsed[i] = elapsed;
         pairs->depth[i] = bp_collision_depth(gap, pairs->first.radius[i], pairs->second.radius[i], (float)box.scale);
         pairs->overlapping[i] = mask_of(i < used) & mask_of(gap.excess > 0);
-        pairs->stale[i] = pairs->overlapping[i] & ~fresh & pushing;
-        pairs->handled[i] = pairs->overlapping[i] & (fresh | pushing);
-        pairs->colliding[i] = fresh | mask_of(bp_dot(relative, normal) < 0);
+        pairs->too_old[i] = pairs->overlapping[i] & ~rewinding & pushing;
+        pairs->handled[i] = pairs->overlapping[i] & (rewinding | pushing);
+        pairs->colliding[i] = rewinding | mask_of(bp_dot(relative, normal) < 0);
     }
 }
 
-// Sets pairs->crowded. It must be called before renew_touches.
+// Sets pairs->crowded. It must be called before update_touches.
 static inline void mask_crowded(uint32_t stamp, int count, contact_batch *pairs)
 {
     for (int i = 0; i < count; i++)
@@ -194,12 +195,12 @@ static inline void mask_crowded(uint32_t stamp, int count, contact_batch *pairs)
 }
 
 // Records a change of velocity, and the shift that it makes over the rewound time.
-static inline void set_change(batch_balls *balls, int i, bp_vector change, double since)
+static inline void set_change(batch_balls *balls, int i, bp_vector change, double elapsed)
 {
     balls->change_x[i] = (float)change.x;
     balls->change_y[i] = (float)change.y;
-    balls->shift_x[i] = round_shift(change.x * since);
-    balls->shift_y[i] = round_shift(change.y * since);
+    balls->shift_x[i] = round_shift(change.x * elapsed);
+    balls->shift_y[i] = round_shift(change.y * elapsed);
 }
 
 ALWAYS_INLINE bp_changes changes_of(const contact_batch *pairs, int i, bool swapping, double restitution,
@@ -217,8 +218,8 @@ ALWAYS_INLINE void bounce_pairs(const bp_substep *substep, int count, bool swapp
     for (int i = 0; i < count; i++) {
         bp_vector normal = {pairs->normal_x[i], pairs->normal_y[i]};
         bp_changes changes = changes_of(pairs, i, swapping, restitution, relative_velocity(pairs, i));
-        set_change(&pairs->first, i, changes.first, pairs->since[i]);
-        set_change(&pairs->second, i, changes.second, pairs->since[i]);
+        set_change(&pairs->first, i, changes.first, pairs->elapsed[i]);
+        set_change(&pairs->second, i, changes.second, pairs->elapsed[i]);
         pairs->virial[i] = bp_collision_virial(normal, changes, pairs->first.mass[i], pairs->second.mass[i]);
     }
 }
@@ -229,16 +230,20 @@ static inline float value_or_minus_zero(float value, uint32_t mask)
     return (bp_word){((bp_word){.real = value}.bits & mask) | (0x80000000U & ~mask)}.real;
 }
 
-// Replaces the shift of a ball whose overlap is stale, and cancels its change of velocity unless the pair is colliding.
-static inline void push_ball(batch_balls *balls, int i, uint32_t stale, uint32_t colliding, bp_vector shift)
+// Replaces the shift of a ball whose overlap is too old, and cancels its change of velocity unless the pair is
+// colliding.
+static inline void push_ball(batch_balls *balls, int i, uint32_t too_old, uint32_t colliding, bp_vector shift)
 {
-    balls->shift_x[i] = (int32_t)(((uint32_t)round_shift(shift.x) & stale) | ((uint32_t)balls->shift_x[i] & ~stale));
-    balls->shift_y[i] = (int32_t)(((uint32_t)round_shift(shift.y) & stale) | ((uint32_t)balls->shift_y[i] & ~stale));
+    balls->shift_x[i] =
+        (int32_t)(((uint32_t)round_shift(shift.x) & too_old) | ((uint32_t)balls->shift_x[i] & ~too_old));
+    balls->shift_y[i] =
+        (int32_t)(((uint32_t)round_shift(shift.y) & too_old) | ((uint32_t)balls->shift_y[i] & ~too_old));
     balls->change_x[i] = value_or_minus_zero(balls->change_x[i], colliding);
     balls->change_y[i] = value_or_minus_zero(balls->change_y[i], colliding);
 }
 
-// Pushes stale overlaps apart. Two balls with the same centre have no normal, so their shifts come out as NaN.
+// Pushes apart the overlaps that are too old to rewind. Two balls with the same centre have no normal, so their shifts
+// come out as NaN.
 static void push_pairs(const bp_substep *substep, int count, contact_batch *pairs)
 {
     const bp_box box = substep->box;
@@ -246,8 +251,8 @@ static void push_pairs(const bp_substep *substep, int count, contact_batch *pair
     for (int i = 0; i < count; i++) {
         bp_gap gap = gap_of(&box, pairs, i);
         bp_changes shifts = bp_collision_push_apart(gap, gap.delta, pairs->first.mass[i], pairs->second.mass[i]);
-        push_ball(&pairs->first, i, pairs->stale[i], pairs->colliding[i], shifts.first);
-        push_ball(&pairs->second, i, pairs->stale[i], pairs->colliding[i], shifts.second);
+        push_ball(&pairs->first, i, pairs->too_old[i], pairs->colliding[i], shifts.first);
+        push_ball(&pairs->second, i, pairs->too_old[i], pairs->colliding[i], shifts.second);
     }
 }
 
@@ -279,7 +284,7 @@ static void record_pairs(const bp_world *world, const contact_batch *pairs, uint
         bp_body second = bp_store_get_body(&world->store, pairs->second.slot[i]);
         bp_changes changes =
             changes_of(pairs, i, substep->swapping, substep->restitution, bp_pair_relative_velocity(&first, &second));
-        bp_pair_record(substep, &first, &second, (bp_vector){pairs->normal_x[i], pairs->normal_y[i]}, pairs->since[i],
+        bp_pair_record(substep, &first, &second, (bp_vector){pairs->normal_x[i], pairs->normal_y[i]}, pairs->elapsed[i],
                        changes, tally);
     }
 }
@@ -327,8 +332,8 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
         tally_overlaps(&pairs, count, outcome);
     if (substep->tracks_touches) {
         mask_crowded(substep->stamp, count, &pairs);
-        renew_touches(substep, count, &pairs.first);
-        renew_touches(substep, count, &pairs.second);
+        update_touches(substep, count, &pairs.first);
+        update_touches(substep, count, &pairs.second);
     }
     if (confirming && substep->has_springs) {
         mask_springs(substep, count, &pairs);
@@ -345,7 +350,7 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
         bounce_pairs(substep, count, true, &pairs);
     else
         bounce_pairs(substep, count, false, &pairs);
-    if (mask_bits(pairs.stale, count))
+    if (mask_bits(pairs.too_old, count))
         push_pairs(substep, count, &pairs);
     move_pairs(substep, count, swapping, &pairs);
     if (substep->lines.cells[0]) {

@@ -14,7 +14,7 @@
 enum {
     SORTED = 1,    // the balls are sorted, so coarse positions and drift are kept
     OBSTACLES = 2, // clearance circles are tested; only with SORTED
-    PLAIN = 4      // no gravity, no count of moving balls, and one distance from the sides for all
+    PLAIN = 4      // no gravity, no count of moving balls, and one wall radius (bp_move_wall_radius) for all
 };
 
 // The balls that the vector loop has skipped.
@@ -47,15 +47,15 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
     const uint8_t *candidate_counts = grid->candidate_counts;
     const bp_word *radii = store->columns[BP_COLUMN_RADIUS].values;
     const bp_column *ids = &store->columns[BP_COLUMN_ID_LOW];
-    const bp_substep rules = world->substep;
-    const bool falling = !(variant & PLAIN) && rules.has_gravity;
-    const bool counting = !(variant & PLAIN) && rules.resting_speed_squared >= 0;
+    const bp_substep params = world->substep;
+    const bool has_gravity = !(variant & PLAIN) && params.has_gravity;
+    const bool counting = !(variant & PLAIN) && params.resting_speed_squared >= 0;
     const bool radii_differ = !(variant & PLAIN) && store->columns[BP_COLUMN_RADIUS].mask;
-    // A sorted ball drifts less than the leeway of a periodic box, so a box with no sides needs no test.
+    // A sorted ball drifts less than the wrap margin of a periodic box, so a box with no sides needs no test.
     const bool testing_sides =
-        !(variant & SORTED) || variant & OBSTACLES || !rules.box.period[0] || !rules.box.period[1];
-    const wide_box box = wide_box_of(&rules.box);
-    const uint32_t side_distance = (uint32_t)bp_move_wall_radius(&rules, radii->real);
+        !(variant & SORTED) || variant & OBSTACLES || !params.box.period[0] || !params.box.period[1];
+    const wide_box box = wide_box_of(&params.box);
+    const uint32_t wall_radius = (uint32_t)bp_move_wall_radius(&params, radii->real);
     wide_float top_speed_squared = {0};
     wide_int max_offsets = {0};
 
@@ -64,18 +64,18 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
         wide_float vx = wide_load_float(vxs + slot);
         wide_float vy = wide_load_float(vys + slot);
         wide_int x = wide_load(xs + slot) +
-                     wide_round((falling ? vx + rules.half_kick[0] : vx) * rules.float_duration + rules.dither);
+                     wide_round((has_gravity ? vx + params.half_kick[0] : vx) * params.float_duration + params.dither);
         wide_int y = wide_load(ys + slot) +
-                     wide_round((falling ? vy + rules.half_kick[1] : vy) * rules.float_duration + rules.dither);
-        vx = falling ? after_gravity(&rules, 0, vx) : vx;
-        vy = falling ? after_gravity(&rules, 1, vy) : vy;
+                     wide_round((has_gravity ? vy + params.half_kick[1] : vy) * params.float_duration + params.dither);
+        vx = has_gravity ? after_gravity(&params, 0, vx) : vx;
+        vy = has_gravity ? after_gravity(&params, 1, vy) : vy;
         wide_float speed_squared = vx * vx + vy * vy;
         wide_int coarse = wide_coarse(x, y, coarse_shift);
         wide_int blocked = {0};
         if (testing_sides)
             blocked = wide_outside_box(&box, x, y,
-                                       radii_differ ? wide_side_distance(&rules, wide_load_float(radii + slot))
-                                                    : wide_splat(side_distance));
+                                       radii_differ ? wide_wall_radius(&params, wide_load_float(radii + slot))
+                                                    : wide_splat(wall_radius));
         if (variant & OBSTACLES)
             blocked |= wide_outside_circle(coarse, wide_load(circles + slot));
         if (testing_sides && __builtin_expect(wide_signs(blocked) != 0, 0)) {
@@ -93,14 +93,14 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
         }
         wide_store(xs + slot, x);
         wide_store(ys + slot, y);
-        if (falling) {
+        if (has_gravity) {
             wide_store_float(vxs + slot, vx);
             wide_store_float(vys + slot, vy);
         }
         top_speed_squared = wide_max_float(top_speed_squared, speed_squared);
         if (counting)
             tally->outcome.counts[BP_COUNT_MOVING] +=
-                __builtin_popcount(wide_signs(wide_float_bits(rules.resting_speed_squared - speed_squared)));
+                __builtin_popcount(wide_signs(wide_float_bits(params.resting_speed_squared - speed_squared)));
         if (variant & SORTED) {
             wide_store(all_coarse + slot, coarse);
             __builtin_prefetch(candidate_counts + slot); // the narrowphase will soon need these
@@ -156,9 +156,9 @@ static void fly(const bp_world *world, bp_range slots, bp_tally *tally)
 
 static void fly_sorted(const bp_world *world, const bp_level *level, bp_range slots, uint32_t *drift, bp_tally *tally)
 {
-    bool one_side_distance =
+    bool one_wall_radius =
         (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_COLUMN_RADIUS].mask;
-    bool plain = one_side_distance && !world->substep.has_gravity && world->substep.resting_speed_squared < 0;
+    bool plain = one_wall_radius && !world->substep.has_gravity && world->substep.resting_speed_squared < 0;
     if (world->substep.lines.cells[0] && plain)
         fly_slots(world, SORTED | OBSTACLES | PLAIN, level, slots, drift, tally);
     else if (world->substep.lines.cells[0])

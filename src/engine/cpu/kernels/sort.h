@@ -5,18 +5,18 @@
 
 #include "engine/cpu/kernels.h"
 
-// Brings balls back into a periodic box, and counts their laps if the world keeps those. One period at most is added or
-// taken away, since a stored position is never a whole period outside. The pointers are plain because gcc 12 vectorises
-// no loop that updates a union in place.
+// Brings balls back into a periodic box, and updates their image counts if the world keeps those. One period at most is
+// added or taken away, since a stored position is never a whole period outside. The pointers are plain because gcc 12
+// vectorises no loop that updates a union in place.
 static void wrap(const bp_world *world, bp_range slots)
 {
     for (int axis = 0; axis < 2; axis++) {
         const int32_t period = world->box.period[axis];
         const bp_column *column = &world->store.columns[BP_COLUMN_IMAGE_X + axis];
         int32_t *positions = (int32_t *)bp_store_positions(&world->store, axis);
-        uint32_t *laps = column->mask ? (uint32_t *)column->values : NULL;
-        for (size_t slot = slots.first; period && laps && slot < slots.end; slot++)
-            laps[slot] += (uint32_t)((positions[slot] >= period) - (positions[slot] < 0));
+        uint32_t *image_counts = column->mask ? (uint32_t *)column->values : NULL;
+        for (size_t slot = slots.first; period && image_counts && slot < slots.end; slot++)
+            image_counts[slot] += (uint32_t)((positions[slot] >= period) - (positions[slot] < 0));
         for (size_t slot = slots.first; period && slot < slots.end; slot++)
             positions[slot] += (positions[slot] < 0 ? period : 0) - (positions[slot] >= period ? period : 0);
     }

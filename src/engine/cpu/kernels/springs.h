@@ -28,8 +28,8 @@ static void prepare_neighbours(const bp_world *world, bp_neighbour_block *block)
     for (int i = 0; i < BP_BATCH_SIZE; i++) {
         bp_spring_pair pair =
             bp_spring_pair_of((bp_vector){radii[0][i], radii[1][i]}, (bp_vector){masses[0][i], masses[1][i]}, scale);
-        block->reach[i] = bp_collision_gap((bp_vector){0, 0}, radii[0][i], radii[1][i], scale).radius_sum;
-        block->smaller[i] = pair.smaller_radius;
+        block->radius_sum[i] = bp_collision_gap((bp_vector){0, 0}, radii[0][i], radii[1][i], scale).radius_sum;
+        block->smaller_radius[i] = pair.smaller_radius;
         block->first_weight[i] = pair.first_weight;
         block->second_weight[i] = pair.second_weight;
         block->mass[i] = pair.mass;
@@ -47,11 +47,12 @@ static void pack_balls(const bp_world *world, bp_range slots)
     const bp_word *touched = columns[BP_COLUMN_TOUCHED].values;
     bp_packed_ball *packed = world->cpu->grid.packed_balls;
     const uint32_t stamp = world->substep.stamp;
-    const float hop_squared = world->substep.hop_speed_squared;
+    const float hop_speed_squared = world->substep.hop_speed_squared;
     INDEPENDENT
     for (size_t slot = slots.first; slot < slots.end; slot++) {
         float speed_squared = vx[slot].real * vx[slot].real + vy[slot].real * vy[slot].real;
-        bool bedded = bp_touch_is_bedded(stamp, bp_touch_update(stamp, hop_squared, touched[slot].bits, speed_squared));
+        bool bedded =
+            bp_touch_is_bedded(stamp, bp_touch_update(stamp, hop_speed_squared, touched[slot].bits, speed_squared));
         packed[slot].words[0] = x[slot].bits;
         packed[slot].words[1] = y[slot].bits;
         packed[slot].words[2] = vx[slot].bits | mask_of(!bedded); // all ones make a NaN
@@ -99,7 +100,7 @@ static inline void subtract_balls(const bp_packed_ball *packed, const bp_impulse
 // next, because a single loop would be too long a chain for the processor to overlap its iterations.
 typedef struct pair_geometry {
     float normal_x[BP_BATCH_SIZE], normal_y[BP_BATCH_SIZE], distance[BP_BATCH_SIZE], overlap[BP_BATCH_SIZE],
-        reach[BP_BATCH_SIZE], inverse_smaller[BP_BATCH_SIZE];
+        radius_sum[BP_BATCH_SIZE], inverse_smaller_radius[BP_BATCH_SIZE];
     float vx[BP_BATCH_SIZE], vy[BP_BATCH_SIZE];
     uint32_t overlapping[BP_BATCH_SIZE]; // masks
 } pair_geometry;
@@ -126,19 +127,19 @@ ALWAYS_INLINE void find_geometry(const bp_substep *substep, bool periodic, const
     INDEPENDENT
     for (size_t i = 0; i < BP_BATCH_SIZE; i++) {
         const uint32_t *words = differences[i].words;
-        bp_vector apart = {periodic ? bp_box_minimum_image(&substep->box, 0, (int32_t)words[0]) : (int32_t)words[0],
+        bp_vector delta = {periodic ? bp_box_minimum_image(&substep->box, 0, (int32_t)words[0]) : (int32_t)words[0],
                            periodic ? bp_box_minimum_image(&substep->box, 1, (int32_t)words[1]) : (int32_t)words[1]};
         geometry->vx[i] = (bp_word){.bits = words[2]}.real;
         geometry->vy[i] = (bp_word){.bits = words[3]}.real;
-        bp_gap gap = bp_collision_gap_from_sum(apart, block->reach[i]);
-        float depth = bp_collision_relative_depth(gap, block->smaller[i]);
-        bp_spring_geometry axis = bp_spring_geometry_of(gap, depth, block->smaller[i]);
-        geometry->normal_x[i] = axis.normal_x;
-        geometry->normal_y[i] = axis.normal_y;
-        geometry->distance[i] = axis.distance;
-        geometry->overlap[i] = axis.overlap;
-        geometry->reach[i] = axis.radius_sum;
-        geometry->inverse_smaller[i] = axis.inverse_smaller_radius;
+        bp_gap gap = bp_collision_gap_from_sum(delta, block->radius_sum[i]);
+        float depth = bp_collision_relative_depth(gap, block->smaller_radius[i]);
+        bp_spring_geometry pair = bp_spring_geometry_of(gap, depth, block->smaller_radius[i]);
+        geometry->normal_x[i] = pair.normal_x;
+        geometry->normal_y[i] = pair.normal_y;
+        geometry->distance[i] = pair.distance;
+        geometry->overlap[i] = pair.overlap;
+        geometry->radius_sum[i] = pair.radius_sum;
+        geometry->inverse_smaller_radius[i] = pair.inverse_smaller_radius;
         geometry->overlapping[i] = mask_of((float)gap.excess > 0);
         results->spring[first + i] = geometry->overlapping[i] & mask_of(!isnan(geometry->vx[i])) &
                                      mask_of(bp_spring_is_possible(substep, gap, depth));
@@ -152,9 +153,9 @@ static inline void compute_forces(const bp_substep *substep, const bp_neighbour_
 {
     INDEPENDENT
     for (size_t i = 0; i < BP_BATCH_SIZE; i++) {
-        bp_spring_geometry axis = {geometry->normal_x[i], geometry->normal_y[i], geometry->distance[i],
-                                   geometry->overlap[i],  geometry->reach[i],    geometry->inverse_smaller[i]};
-        bp_spring_effect spring = bp_spring_compute(substep, axis, block->mass[i], geometry->vx[i], geometry->vy[i]);
+        bp_spring_geometry pair = {geometry->normal_x[i], geometry->normal_y[i],   geometry->distance[i],
+                                   geometry->overlap[i],  geometry->radius_sum[i], geometry->inverse_smaller_radius[i]};
+        bp_spring_effect spring = bp_spring_compute(substep, pair, block->mass[i], geometry->vx[i], geometry->vy[i]);
         for (int sum = 0; sum < BP_SPRING_SUMS; sum++)
             results->sums[sum][first + i] = value_or_zero(results->spring[first + i], spring.sums[sum]);
         // clang 14 would turn a loop over the parts into a copy, and then vectorise nothing.
@@ -216,7 +217,7 @@ static void compute_springs(const bp_world *world, const bp_neighbour_block *blo
                             bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
-    const bp_substep rules = world->substep;
+    const bp_substep params = world->substep;
     _Alignas(64) spring_results results;
     uint64_t springs[BP_SPRING_BLOCKS];
     int64_t found = 0;
@@ -224,11 +225,11 @@ static void compute_springs(const bp_world *world, const bp_neighbour_block *blo
         _Alignas(64) bp_packed_ball differences[BP_BATCH_SIZE];
         _Alignas(64) pair_geometry geometry;
         subtract_balls(grid->packed_balls, grid->impulses, &blocks[number], differences);
-        if (bp_box_is_periodic(&rules.box))
-            find_geometry(&rules, true, &blocks[number], differences, &geometry, number * BP_BATCH_SIZE, &results);
+        if (bp_box_is_periodic(&params.box))
+            find_geometry(&params, true, &blocks[number], differences, &geometry, number * BP_BATCH_SIZE, &results);
         else
-            find_geometry(&rules, false, &blocks[number], differences, &geometry, number * BP_BATCH_SIZE, &results);
-        compute_forces(&rules, &blocks[number], &geometry, number * BP_BATCH_SIZE, &results);
+            find_geometry(&params, false, &blocks[number], differences, &geometry, number * BP_BATCH_SIZE, &results);
+        compute_forces(&params, &blocks[number], &geometry, number * BP_BATCH_SIZE, &results);
         springs[number] = mask_bits(results.spring + number * BP_BATCH_SIZE, BP_BATCH_SIZE);
         impacts[number] = mask_bits(geometry.overlapping, BP_BATCH_SIZE) & ~springs[number];
         found += __builtin_popcountll(springs[number]);
@@ -259,7 +260,7 @@ static void compute_springs(const bp_world *world, const bp_neighbour_block *blo
 typedef struct impulse_batch {
     float parts[BP_IMPULSE_PARTS][BP_BATCH_SIZE];
     uint32_t has_impulse[BP_BATCH_SIZE]; // masks
-    uint32_t touched[BP_BATCH_SIZE];     // the contact history, renewed for this substep
+    uint32_t touched[BP_BATCH_SIZE];     // the contact history, updated for this substep
 } impulse_batch;
 
 static inline void load_impulses(const bp_world *world, size_t first, impulse_batch *balls)
@@ -281,11 +282,11 @@ static inline void load_impulses(const bp_world *world, size_t first, impulse_ba
     const bp_word *vy = bp_store_velocities(&world->store, 1) + first;
     const bp_word *touched = world->store.columns[BP_COLUMN_TOUCHED].values + first;
     const uint32_t stamp = world->substep.stamp;
-    const float hop_squared = world->substep.hop_speed_squared;
+    const float hop_speed_squared = world->substep.hop_speed_squared;
     INDEPENDENT
     for (size_t i = 0; i < BP_BATCH_SIZE; i++)
-        balls->touched[i] =
-            bp_touch_update(stamp, hop_squared, touched[i].bits, vx[i].real * vx[i].real + vy[i].real * vy[i].real);
+        balls->touched[i] = bp_touch_update(stamp, hop_speed_squared, touched[i].bits,
+                                            vx[i].real * vx[i].real + vy[i].real * vy[i].real);
 }
 
 static inline void store_where(wide_int mask, bp_word *words, wide_int lanes)
@@ -328,9 +329,9 @@ static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first,
         wide_float vx = wide_load_float(vxs + i) + kick_x * kick_scale;
         wide_float vy = wide_load_float(vys + i) + kick_y * kick_scale;
         wide_int coarse = wide_coarse(x, y, coarse_shift);
-        wide_int side_distance = radii.mask ? wide_side_distance(substep, wide_load_float(radii.values + first + i))
-                                            : wide_splat((uint32_t)bp_move_wall_radius(substep, radii.values->real));
-        wide_int blocked = wide_outside_box(&box, x, y, side_distance) | wide_long_move(shift_x, shift_y, max_drift);
+        wide_int wall_radius = radii.mask ? wide_wall_radius(substep, wide_load_float(radii.values + first + i))
+                                          : wide_splat((uint32_t)bp_move_wall_radius(substep, radii.values->real));
+        wide_int blocked = wide_outside_box(&box, x, y, wall_radius) | wide_long_move(shift_x, shift_y, max_drift);
         if (circles)
             blocked |= wide_outside_circle(coarse, wide_load(circles + i));
         wide_int moved = wide_load(balls.has_impulse + i) & ((blocked >> 31) - 1);

@@ -2,7 +2,7 @@
 // obstacles, and the kernels that compute the clearance circles on which the second test relies. cpu/clearance.h
 // explains those circles and their packing.
 //
-// A test returns its answer in the sign bit of each lane; the other bits mean nothing.
+// A test returns its result in the sign bit of each lane; the other bits mean nothing.
 #ifndef BP_ENGINE_CPU_KERNELS_WALLS_H
 #define BP_ENGINE_CPU_KERNELS_WALLS_H
 
@@ -15,35 +15,35 @@
 
 // The limits on a stored position along each axis, in units.
 typedef struct wide_box {
-    uint32_t leeway[2]; // how far outside a periodic box a stored position may be
-    uint32_t far[2];    // the box's size plus twice that
-    uint32_t solid[2];  // a mask: the axis has sides, and is not periodic
+    uint32_t wrap_margin[2]; // how far outside a periodic box a stored position may be
+    uint32_t far[2];         // the box's size plus twice that
+    uint32_t solid[2];       // a mask: the axis has sides, and is not periodic
 } wide_box;
 
 static inline wide_box wide_box_of(const bp_box *box)
 {
     wide_box limits;
     for (int axis = 0; axis < 2; axis++) {
-        limits.leeway[axis] = (uint32_t)bp_box_wrap_margin(box, axis);
-        limits.far[axis] = (uint32_t)box->size[axis] + 2 * limits.leeway[axis];
+        limits.wrap_margin[axis] = (uint32_t)bp_box_wrap_margin(box, axis);
+        limits.far[axis] = (uint32_t)box->size[axis] + 2 * limits.wrap_margin[axis];
         limits.solid[axis] = box->period[axis] ? 0 : UINT32_MAX;
     }
     return limits;
 }
 
 // Returns the nearest that a centre may come to a side, in units, as bp_move_wall_radius does.
-static inline wide_int wide_side_distance(const bp_substep *substep, wide_float radius)
+static inline wide_int wide_wall_radius(const bp_substep *substep, wide_float radius)
 {
     return wide_round(radius * substep->wall_scale);
 }
 
 // Returns a sign bit for each lane whose position fails bp_move_is_in_bounds on either axis.
-static inline wide_int wide_outside_box(const wide_box *limits, wide_int x, wide_int y, wide_int side_distance)
+static inline wide_int wide_outside_box(const wide_box *limits, wide_int x, wide_int y, wide_int wall_radius)
 {
-    wide_int margin_x = side_distance & limits->solid[0];
-    wide_int margin_y = side_distance & limits->solid[1];
-    return wide_outside(x + limits->leeway[0], margin_x, limits->far[0] - margin_x) |
-           wide_outside(y + limits->leeway[1], margin_y, limits->far[1] - margin_y);
+    wide_int margin_x = wall_radius & limits->solid[0];
+    wide_int margin_y = wall_radius & limits->solid[1];
+    return wide_outside(x + limits->wrap_margin[0], margin_x, limits->far[0] - margin_x) |
+           wide_outside(y + limits->wrap_margin[1], margin_y, limits->far[1] - margin_y);
 }
 
 // Returns a sign bit for each lane whose coarse position is outside its clearance circle, or whose circle has the

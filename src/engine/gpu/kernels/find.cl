@@ -23,11 +23,11 @@ enum {
     LONG_RUN = 1024    // before a run of more slots than this, a work item checks whether the buffer has overflowed
 };
 
-typedef struct contact_batch {
+typedef struct found_batch {
     uint count; // goes on past BATCH_SIZE, when further contacts are appended singly
     uint first; // the index in `contacts` at which the batch is stored
     uint slots[BATCH_SIZE][2];
-} contact_batch;
+} found_batch;
 
 // The ball whose partners are being searched for. The last two members change with the level that is searched.
 typedef struct query_ball {
@@ -64,7 +64,7 @@ static bool store_contact(const kernel_args *args, uint index, uint first, uint 
 }
 
 // Adds a contact to the work group's batch, or stores it at once if the batch is full.
-INLINED bool add_contact(const kernel_args *args, __local contact_batch *batch, uint first, uint second)
+INLINED bool add_contact(const kernel_args *args, __local found_batch *batch, uint first, uint second)
 {
     uint index = atomic_inc(&batch->count);
     if (index >= BATCH_SIZE)
@@ -103,7 +103,7 @@ static bool is_sorted_into(const kernel_args *args, const bp_gpu_level *level, u
 }
 
 // Searches cells of one row whose buckets are consecutive.
-INLINED bool search_run(const kernel_args *args, __local contact_batch *batch, const query_ball *ball,
+INLINED bool search_run(const kernel_args *args, __local found_batch *batch, const query_ball *ball,
                         const bp_gpu_level *level, uint row, cell_range columns)
 {
     uint bucket = bucket_of(level, row, columns.first);
@@ -142,7 +142,7 @@ static cell_range cells_around(const kernel_args *args, const query_ball *ball, 
 }
 
 // The fast path, which nearly every search of a large world takes: each row is one run. It looks `below` downwards.
-INLINED bool search_unwrapped(const kernel_args *args, __local contact_batch *batch, const query_ball *ball,
+INLINED bool search_unwrapped(const kernel_args *args, __local found_batch *batch, const query_ball *ball,
                               const bp_gpu_level *level, uint reach, uint below)
 {
     cell_range columns = cells_around(args, ball, level, 0, reach, reach);
@@ -154,7 +154,7 @@ INLINED bool search_unwrapped(const kernel_args *args, __local contact_batch *ba
 }
 
 // The general path. It cuts a row into several runs, at the edge of a periodic box and at the end of a hash table.
-INLINED bool search_wrapped(const kernel_args *args, __local contact_batch *batch, const query_ball *ball,
+INLINED bool search_wrapped(const kernel_args *args, __local found_batch *batch, const query_ball *ball,
                             const bp_gpu_level *level, uint reach)
 {
     cell_range columns = cells_around(args, ball, level, 0, reach, reach);
@@ -178,7 +178,7 @@ static bool stays_inside(const bp_box *box, const query_ball *ball, int axis, in
     return !box->period[axis] | ((ball->position[axis] >= reach) & (ball->position[axis] < box->period[axis] - reach));
 }
 
-INLINED bool search_around(const kernel_args *args, __local contact_batch *batch, uint slot, uint drift)
+INLINED bool search_around(const kernel_args *args, __local found_batch *batch, uint slot, uint drift)
 {
     const bp_box *box = &args->substep->box;
     query_ball ball = {slot, {position_of(args, slot, 0), position_of(args, slot, 1)}, .radius = radius_of(args, slot)};
@@ -200,7 +200,7 @@ INLINED bool search_around(const kernel_args *args, __local contact_batch *batch
     return true;
 }
 
-KERNEL(find, contact_batch)
+KERNEL(find, found_batch)
 {
     if (LOCAL_ID == 0)
         shared->count = 0;

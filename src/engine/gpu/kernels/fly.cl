@@ -2,8 +2,8 @@
 //
 // The code for bouncing off walls needs so many registers that a GPU can run few work items of any kernel that contains
 // it. Flight is therefore two kernels. `fly` moves the balls whose path is certainly clear, which is nearly all, and
-// lists the slots (storage indices) of the others. `fly_at_walls` moves those by the full rule. The list is kept in
-// the scratch column of x, which is free between sorts.
+// lists the slots (storage indices) of the others. `fly_at_walls` moves those by the full rule. The list is kept in the
+// scratch column of x, which is free between sorts.
 //
 // Both kernels also measure the drift: the farthest that any ball now is, along either axis, from where it was at the
 // last sort. The search for contacts looks that much farther, so it misses no pair however seldom the host sorts.
@@ -25,10 +25,10 @@ static void update_drift(const kernel_args *args, const bp_body *body, bp_gpu_po
 }
 
 // Returns whether the obstacles' grid lists any segment near the bounding box of a ball's move to (x, y).
-static bool is_near_obstacle(const bp_substep *substep, const bp_body *body, long x, long y, int clearance)
+static bool is_near_obstacle(const bp_substep *substep, const bp_body *body, long x, long y, int wall_radius)
 {
-    bp_vector low = {min((long)body->position[0], x) - clearance, min((long)body->position[1], y) - clearance};
-    bp_vector high = {max((long)body->position[0], x) + clearance, max((long)body->position[1], y) + clearance};
+    bp_vector low = {min((long)body->position[0], x) - wall_radius, min((long)body->position[1], y) - wall_radius};
+    bp_vector high = {max((long)body->position[0], x) + wall_radius, max((long)body->position[1], y) + wall_radius};
     bp_lines_search search = bp_lines_begin(&substep->lines, &substep->box, low, high);
     return bp_lines_next(&substep->lines, &substep->box, &search);
 }
@@ -37,13 +37,13 @@ static bool is_near_obstacle(const bp_substep *substep, const bp_body *body, lon
 // leaves the ball unchanged.
 static bool move_if_clear(const bp_substep *substep, bp_body *body, long dx, long dy)
 {
-    int clearance = bp_move_wall_radius(substep, body->radius);
+    int wall_radius = bp_move_wall_radius(substep, body->radius);
     long x = body->position[0] + dx;
     long y = body->position[1] + dy;
-    bool clear =
-        bp_move_is_in_bounds(&substep->box, 0, clearance, x) && bp_move_is_in_bounds(&substep->box, 1, clearance, y);
+    bool clear = bp_move_is_in_bounds(&substep->box, 0, wall_radius, x) &&
+                 bp_move_is_in_bounds(&substep->box, 1, wall_radius, y);
     if (clear && substep->lines.cells[0]) // the world has obstacles
-        clear = max(abs(dx), abs(dy)) <= substep->max_flight && !is_near_obstacle(substep, body, x, y, clearance);
+        clear = max(abs(dx), abs(dy)) <= substep->max_flight && !is_near_obstacle(substep, body, x, y, wall_radius);
     if (clear) {
         body->position[0] = (int)x;
         body->position[1] = (int)y;

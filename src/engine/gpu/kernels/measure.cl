@@ -7,8 +7,8 @@
 enum { SLOTS_PER_RUN = 32 }; // `bin` gives a work item this many consecutive slots at a time
 
 // Adds one ball's terms to its work group's sums and histogram, and to the work item's own integer sum and maxima.
-static void reduce_ball(const kernel_args *args, const bp_reduction *reduction, uint slot, __local bp_gpu_totals *group,
-                        ulong *integer_sum, uint *maxima)
+static void reduce_ball(const kernel_args *args, const bp_reduction *reduction, uint slot,
+                        __local bp_gpu_accumulator *group, ulong *integer_sum, uint *maxima)
 {
     bp_body body = bp_columns_get_body(args->columns, slot);
     bp_terms terms =
@@ -27,8 +27,8 @@ static void reduce_ball(const kernel_args *args, const bp_reduction *reduction, 
 }
 
 // Computes a reduction over the balls, such as their energy or a histogram of their speeds. The input is a bp_reduction
-// and the output a bp_gpu_totals. Each work group reduces in __local memory, and then adds its part to the output.
-KERNEL(reduce, bp_gpu_totals)
+// and the output a bp_gpu_accumulator. Each work group reduces in __local memory, and then adds its part to the output.
+KERNEL(reduce, bp_gpu_accumulator)
 {
     bp_reduction reduction = *(__global bp_reduction *)args->input;
     uint stride = max(reduction.stride, 1U);
@@ -38,25 +38,25 @@ KERNEL(reduce, bp_gpu_totals)
     clear_local((__local uint *)shared, sizeof *shared / sizeof(uint) - (BP_MAX_HISTOGRAM_BINS - reduction.bins));
     FOR_EACH (sample, (args->params.ball_count - 1) / stride + 1)
         reduce_ball(args, &reduction, sample * stride, shared, &integer_sum, maxima);
-    add_local(&shared->whole, integer_sum);
+    add_local(&shared->integer_sum, integer_sum);
     UNROLLED
     for (int term = 0; term < BP_TERM_MAXIMA; term++)
         if (maxima[term])
             atomic_max(&shared->maxima[term], maxima[term]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    __global bp_gpu_totals *totals = (__global bp_gpu_totals *)args->output;
-    flush_sums((__global bp_gpu_uint64 *)totals->sums, (__local bp_gpu_uint64 *)shared->sums,
+    __global bp_gpu_accumulator *accumulator = (__global bp_gpu_accumulator *)args->output;
+    flush_sums((__global bp_gpu_uint64 *)accumulator->sums, (__local bp_gpu_uint64 *)shared->sums,
                BP_TERM_SUMS * BP_EXACT_SUM_BINS);
-    flush_sums(&totals->whole, &shared->whole, 1);
-    flush_maxima(totals->maxima, shared->maxima, BP_TERM_MAXIMA);
+    flush_sums(&accumulator->integer_sum, &shared->integer_sum, 1);
+    flush_maxima(accumulator->maxima, shared->maxima, BP_TERM_MAXIMA);
     FOR_EACH_IN_GROUP (bin, (uint)reduction.bins)
         if (shared->histogram[bin])
-            atomic_add(&totals->histogram[bin], shared->histogram[bin]);
+            atomic_add(&accumulator->histogram[bin], shared->histogram[bin]);
 }
 
 // Adds a work item's sums to a cell of the output, and zeroes them. Sums of 0 are skipped, which makes it safe to pass
-// cell -1 before the first ball, and to loop past the BP_COLOUR_CELL_TERMS of a picture's cell.
+// cell -1 before the first ball, and to loop past the BP_COLOUR_CELL_TERMS of a colour cell.
 static void flush_cell(const kernel_args *args, bool has_colour_cells, int cell, ulong *sums)
 {
     UNROLLED
@@ -69,14 +69,14 @@ static void flush_cell(const kernel_args *args, bool has_colour_cells, int cell,
     }
 }
 
-// Sums the balls into a grid of cells: either their colour, for a picture ("paint"), or their mass, momentum and so on,
-// for a field ("motion"). The input is a bp_gpu_bin_input. Consecutive slots mostly fall into the same cell, so a work
-// item keeps a running sum, and needs atomics only when the cell changes.
+// Sums the balls into a grid of cells: colour cells for a picture, or motion cells for a field (measure/bins.h). The
+// input is a bp_gpu_bin_input. Consecutive slots mostly fall into the same cell, so a work item keeps a running sum,
+// and needs atomics only when the cell changes.
 KERNEL(bin, uint)
 {
     const __global bp_gpu_bin_input *input = (const __global bp_gpu_bin_input *)args->input;
     const __global bp_palette *palette = &input->binning.palette;
-    bp_bins_grid frame = input->frame;
+    bp_bins_grid bins = input->bins;
     bool has_colour_cells = input->binning.has_colour_cells;
     FOR_EACH (run, (args->params.ball_count + SLOTS_PER_RUN - 1) / SLOTS_PER_RUN) {
         int current_cell = -1;
@@ -84,22 +84,22 @@ KERNEL(bin, uint)
         uint first = run * SLOTS_PER_RUN;
         for (uint slot = first; slot < min(first + SLOTS_PER_RUN, args->params.ball_count); slot++) {
             bp_coloured_body ball = bp_columns_get_coloured_body(args->columns, slot);
-            int cell = bp_bins_cell(&frame, bp_bins_index(&frame, 0, ball.body.position[0]),
-                                    bp_bins_index(&frame, 1, ball.body.position[1]), ball.body.radius);
+            int cell = bp_bins_cell(&bins, bp_bins_index(&bins, 0, ball.body.position[0]),
+                                    bp_bins_index(&bins, 1, ball.body.position[1]), ball.body.radius);
             if (cell < 0)
                 continue;
             if (cell != current_cell)
                 flush_cell(args, has_colour_cells, current_cell, sums);
             current_cell = cell;
             ulong motion[BP_MOTION_TERMS] = {0};
-            uint paint[BP_MOTION_TERMS] = {0};
+            uint colour[BP_MOTION_TERMS] = {0};
             if (has_colour_cells)
-                bp_bins_colour_terms(palette->colour_by, &frame, palette, &ball, paint);
+                bp_bins_colour_terms(palette->colour_by, &bins, palette, &ball, colour);
             else
-                bp_bins_motion_terms(&frame, &ball.body, motion);
+                bp_bins_motion_terms(&bins, &ball.body, motion);
             UNROLLED
             for (int term = 0; term < BP_MOTION_TERMS; term++)
-                sums[term] += motion[term] + paint[term];
+                sums[term] += motion[term] + colour[term];
         }
         flush_cell(args, has_colour_cells, current_cell, sums);
     }

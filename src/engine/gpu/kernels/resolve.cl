@@ -126,7 +126,7 @@ static void classify_contact(const kernel_args *args, uint index, bp_tally *tall
     uint slots[2] = {contact->slots[0], contact->slots[1]};
     ball_pair pair = load_pair(args, index);
     bp_pair_find(substep, &pair.first, &pair.second, tally); // counts the overlap and its depth
-    if (args->params.surveying)
+    if (args->params.count_only)
         return;
 
     // Bit 0 is FIRST_IS_HEAD, and bit 1 is SECOND_IS_HEAD.

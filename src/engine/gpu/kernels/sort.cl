@@ -97,7 +97,7 @@ KERNEL(scan_buckets, scan_buffer)
 }
 
 // Copies each ball to its new slot in the scratch columns, which the host then swaps with the current ones. A ball that
-// has crossed a periodic edge is wrapped back into the box, and its count of crossings (laps) is updated.
+// has crossed a periodic edge is wrapped back into the box, and its periodic image counts are updated.
 KERNEL(scatter, uint)
 {
     FOR_EACH (slot, args->params.ball_count) {

@@ -1,5 +1,5 @@
-// The device's implementation of the tally (rules/effects.h), to which the physics reports counts, maxima, exact sums,
-// collision events and wall hits.
+// The device's implementation of the tally (rules/tally_interface.h), to which the physics reports counts, maxima,
+// exact sums, collision events and impulses on walls.
 //
 // Atomics on global memory are slow, so the tally is reduced in stages. A work item keeps its counts and maxima in
 // registers, and adds its sums to its work group's in __local memory. When the kernel ends, the group merges what its
@@ -16,7 +16,7 @@ struct bp_tally {
     __global bp_gpu_counters *counters;
     __global bp_collision_event *events;
     __global bp_wall_impulse *wall_impulses;
-    uint event_capacity, hit_capacity;
+    uint event_capacity, wall_impulse_capacity;
 };
 
 // Defines a 64-bit atomic addition from two of 32 bits. The work item whose addition wraps the low word adds the carry
@@ -68,9 +68,9 @@ static bp_tally begin_tally(const kernel_args *args, __local bp_gpu_tally *group
     return (bp_tally){.group = group,
                       .counters = args->counters,
                       .events = args->events,
-                      .wall_impulses = args->hits,
+                      .wall_impulses = args->wall_impulses,
                       .event_capacity = args->params.event_capacity,
-                      .hit_capacity = args->params.hit_capacity};
+                      .wall_impulse_capacity = args->params.wall_impulse_capacity};
 }
 
 // Merges the work items' tallies into their group's, and that into the global one. No maximum is negative, so the
@@ -132,9 +132,9 @@ void bp_tally_event(bp_tally *tally, const bp_collision_event *event)
         tally->events[index] = *event;
 }
 
-void bp_tally_wall(bp_tally *tally, const bp_wall_impulse *hit)
+void bp_tally_wall(bp_tally *tally, const bp_wall_impulse *impulse)
 {
-    uint index = next_index(&tally->counters->hits, tally->hit_capacity);
-    if (index < tally->hit_capacity)
-        tally->wall_impulses[index] = *hit;
+    uint index = next_index(&tally->counters->wall_impulses, tally->wall_impulse_capacity);
+    if (index < tally->wall_impulse_capacity)
+        tally->wall_impulses[index] = *impulse;
 }
