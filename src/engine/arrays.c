@@ -5,7 +5,6 @@
 #include "base/clones.h"
 #include "base/radix.h"
 #include "engine/balls.h"
-#include "engine/inspect.h"
 #include "engine/state/record.h"
 
 #include <inttypes.h>
@@ -121,13 +120,6 @@ bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
     }
     bp_memory_free(&world->memory, indices);
     return BP_OK;
-}
-
-void bp_inspect_read_slots(const bp_world *world, size_t first, size_t count, bp_ball *balls)
-{
-    bp_balls_fetch(world);
-    for (size_t i = 0; i < count; i++)
-        balls[i] = bp_record_read_ball(&world->box, &world->store, first + i);
 }
 
 // ---- Reading one attribute ------------------------------------------------------------------------------------------

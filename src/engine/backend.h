@@ -48,9 +48,6 @@ typedef struct bp_backend {
 
     // ---- The entries below may be NULL
 
-    // At the end of a step, adds to world->tally the sums, events and wall hits that the substeps did not yet deliver.
-    bp_status (*finish_step)(bp_world *world);
-
     // After a step, removes the `expired` balls that have reached their lifespan. If it returns false, the step removes
     // them from the store instead.
     bool (*remove_expired)(bp_world *world, size_t expired);

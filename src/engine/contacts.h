@@ -3,9 +3,9 @@
 #ifndef BP_ENGINE_CONTACTS_H
 #define BP_ENGINE_CONTACTS_H
 
+#include "base/list.h"
 #include "engine/rules/contact_order.h"
 #include "engine/state/store.h"
-#include "engine/tally.h"
 
 typedef struct bp_contact {
     uint32_t first, second; // the balls' slots in the store

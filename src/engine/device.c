@@ -107,7 +107,7 @@ const bp_device_info *bp_device_get_info(size_t number)
 
 bool bp_device_has_simd(bp_simd simd)
 {
-    return bp_kernels_for(simd) != NULL;
+    return bp_cpu_has_simd(simd);
 }
 
 bp_status bp_device_check_name(const char *device)

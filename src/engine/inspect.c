@@ -3,8 +3,16 @@
 
 #include "engine/balls.h"
 #include "engine/cpu/cpu.h"
+#include "engine/state/record.h"
 #include "engine/step.h"
 #include "engine/walls/walls.h"
+
+void bp_inspect_read_slots(const bp_world *world, size_t first, size_t count, bp_ball *balls)
+{
+    bp_balls_fetch(world);
+    for (size_t i = 0; i < count; i++)
+        balls[i] = bp_record_read_ball(&world->box, &world->store, first + i);
+}
 
 const bp_column *bp_inspect_columns(const bp_world *world)
 {

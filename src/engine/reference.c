@@ -2,6 +2,7 @@
 // and finds contacts by testing all pairs. Start reading at take_substep. backend.h describes the entry points.
 #include "engine/reference.h"
 
+#include "engine/contacts.h"
 #include "engine/rules/flight.h"
 #include "engine/rules/spring.h"
 

@@ -207,9 +207,9 @@ bp_status bp_world_set_simd(bp_world *world, bp_simd simd)
     bp_status status = check_range(world, "simd", simd, BP_SIMD_AUTO, BP_SIMD_WASM);
     if (status != BP_OK)
         return status;
-    if (!bp_kernels_for(simd))
+    if (!bp_cpu_has_simd(simd))
         return bp_error_set(BP_ERROR_ARGUMENT, "this processor cannot run simd %s: the widest that it has is %s",
-                            names[simd], names[bp_kernels_for(BP_SIMD_AUTO)->simd]);
+                            names[simd], names[bp_cpu_widest_simd()]);
     world->simd = simd;
     return BP_OK;
 }

@@ -344,15 +344,13 @@ static bp_status take_substep(bp_world *world, const bp_control_inputs *inputs, 
 // the whole step.
 static bp_status finish_step(bp_world *world, bp_status status)
 {
-    bp_status finished = world->backend->finish_step ? world->backend->finish_step(world) : BP_OK;
-    bool collected = bp_walls_collect_impulses(world);
     bp_walls_end_step(world);
     world->history.virial += take_sum(world, BP_SUM_VIRIAL) * world->box.unit;
     for (bp_sum sum = BP_SUM_IMPULSE; sum <= BP_SUM_ANGULAR_ERROR && world->auditing; sum++)
         world->audit[sum] += take_sum(world, sum);
-    if ((!bp_events_collect(world) || !collected) && status == BP_OK && finished == BP_OK)
+    if (!bp_events_collect(world) && status == BP_OK)
         return bp_store_out_of_memory("recording the collisions of", world->store.count);
-    return finished != BP_OK ? finished : status;
+    return status;
 }
 
 // Removes this process's balls that have bounced off walls as often as the lifespan allows, and returns their number. A

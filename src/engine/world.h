@@ -10,6 +10,7 @@
 #include "engine/rules/control.h"
 #include "engine/state/id_index.h"
 #include "engine/state/limits.h"
+#include "engine/tally.h"
 #include "engine/walls/set.h"
 
 enum { BP_TOTAL_COUNT = BP_TOTAL_RETIRED + 1 };

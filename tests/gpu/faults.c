@@ -5,8 +5,6 @@
 #include "engine/result.h"
 #include "gpu/mock.h"
 
-#include <stdlib.h>
-
 enum { COLUMNS = 9, BALLS = COLUMNS * COLUMNS, STEPS = 6 };
 
 static mock_state *mock;

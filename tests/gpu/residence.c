@@ -6,7 +6,6 @@
 #include "gpu/mock.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 static bp_world *gas(size_t columns, double side)
 {

@@ -8,7 +8,6 @@
 #include "engine/balls.h"
 #include "engine/build.h"
 #include "engine/checkpoint/sections.h"
-#include "engine/rules/touch.h"
 #include "engine/state/record.h"
 
 #include <errno.h>

@@ -4,6 +4,7 @@
 
 #include "engine/balls.h"
 #include "engine/cpu/drift.h"
+#include "engine/cpu/kernels.h"
 #include "engine/cpu/schedule.h"
 #include "engine/cpu/unsorted.h"
 
@@ -226,6 +227,16 @@ static void describe(const bp_world *world, bp_work_stats *work)
     work->levels = cpu->grid.level_count;
     work->sorts = cpu->grid.sorts;
     work->vector_contacts = cpu->vector_contacts;
+}
+
+bool bp_cpu_has_simd(bp_simd simd)
+{
+    return bp_kernels_for(simd) != NULL;
+}
+
+bp_simd bp_cpu_widest_simd(void)
+{
+    return bp_kernels_for(BP_SIMD_AUTO)->simd;
 }
 
 bool bp_cpu_cell_size(const bp_world *world, double *width, double *height)

@@ -3,13 +3,18 @@
 #ifndef BP_ENGINE_CPU_CPU_H
 #define BP_ENGINE_CPU_CPU_H
 
-#include "engine/cpu/kernels.h"
+#include "engine/world.h"
 
 extern const bp_backend bp_cpu_backend;
 
 // Allocates world->cpu. Returns false when memory runs out.
 bool bp_cpu_create(bp_world *world);
 void bp_cpu_destroy(bp_world *world);
+
+// Returns whether this build and this processor can run an instruction set. They can always run BP_SIMD_AUTO, which
+// stands for the widest.
+bool bp_cpu_has_simd(bp_simd simd);
+bp_simd bp_cpu_widest_simd(void);
 
 // Gives the size of a grid cell, in the caller's lengths, on the level that has the most balls. Returns false if no
 // sort has made a grid yet.

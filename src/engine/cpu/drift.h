@@ -8,6 +8,8 @@
 
 #include "engine/cpu/clearance.h"
 
+#include <stdlib.h>
+
 // Returns the distance between two coarse positions, along the axis on which it is greater.
 static inline uint32_t bp_drift_between(uint32_t coarse, uint32_t coarse_at_sort)
 {

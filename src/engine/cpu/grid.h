@@ -17,11 +17,10 @@
 #ifndef BP_ENGINE_CPU_GRID_H
 #define BP_ENGINE_CPU_GRID_H
 
+#include "engine/contacts.h"
 #include "engine/cpu/spatial_hash.h"
 #include "engine/rules/spring.h"
 #include "engine/world.h"
-
-#include <stdlib.h>
 
 enum {
     BP_MAX_LEVELS = 22,      // also the most size classes: each spans a factor of two, and radii span at most 2^20

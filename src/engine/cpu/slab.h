@@ -7,6 +7,7 @@
 #ifndef BP_ENGINE_CPU_SLAB_H
 #define BP_ENGINE_CPU_SLAB_H
 
+#include "engine/contacts.h"
 #include "engine/rules/spring.h"
 #include "engine/world.h"
 

@@ -4,6 +4,7 @@
 #include "engine/cpu/narrowphase.h"
 #include "engine/rules/move.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // A substep's search for the partners of unsorted balls may scan this many slots for each ball of the world. Beyond

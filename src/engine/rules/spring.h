@@ -16,7 +16,6 @@
 #ifndef BP_ENGINE_RULES_SPRING_H
 #define BP_ENGINE_RULES_SPRING_H
 
-#include "base/exact_sum.h"
 #include "engine/rules/move.h"
 #include "engine/rules/pair.h"
 #include "engine/rules/touch.h"

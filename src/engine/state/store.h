@@ -7,7 +7,7 @@
 #define BP_ENGINE_STATE_STORE_H
 
 #include "ballpit.h"
-#include "base/list.h"
+#include "base/memory.h"
 #include "engine/state/box.h"
 #include "engine/state/columns.h"
 

@@ -9,7 +9,6 @@
 #include "engine/cpu/clearance.h"
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/simd/wide.h"
-#include "engine/rules/move.h"
 
 // ---- Testing moves --------------------------------------------------------------------------------------------------
 
