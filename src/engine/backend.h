@@ -63,9 +63,10 @@ typedef struct bp_backend {
     bool (*visit_near)(const bp_world *world, const double low[2], const double high[2], bp_slots_visitor *visit,
                        void *context);
 
-    // Implements bp_gather, for a back end that keeps the balls outside the store.
-    bp_status (*gather)(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
-                        size_t *found);
+    // Implements bp_gather where the back end keeps the balls. Returns false if it cannot, and the store is searched
+    // instead.
+    bool (*gather)(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
+                   size_t *found);
 
     // Discards whatever a change has made out of date.
     void (*invalidate)(bp_world *world, bp_change change);

@@ -2,6 +2,7 @@
 // lost device would, and refuses each buffer in turn, as a full one would.
 #include "engine/fixture.h"
 #include "engine/gpu/state.h"
+#include "engine/measure/gather.h"
 #include "engine/result.h"
 #include "gpu/mock.h"
 
@@ -119,6 +120,38 @@ static void a_loss_in_a_call_without_a_status_is_reported_by_the_next(void **sta
         mock->lost_at = 0;
         assert_ok(bp_world_step(world, 2));
         assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 0.8, 0);
+        bp_world_destroy(world);
+    }
+}
+
+// After an edit the device has no balls until the next step, so the host must do the measuring.
+static void balls_are_gathered_on_the_host_after_an_edit(void **state)
+{
+    (void)state;
+    bp_world *world = make_world("opencl:0");
+    assert_ok(bp_world_step(world, 1));
+    assert_ok(bp_world_add(world, &(bp_ball){.x = 1, .y = 1, .radius = 1, .mass = 1}, 1, NULL));
+    bp_coloured_body balls[BALLS + 1];
+    size_t found = 0;
+    assert_ok(bp_gather(world, BP_GATHER_ALL, balls, COUNT_OF(balls), &found));
+    assert_int_equal(found, BALLS + 1);
+    bp_world_destroy(world);
+}
+
+static void a_loss_while_gathering_or_binning_is_reported_at_once(void **state)
+{
+    (void)state;
+    for (int call = 0; call < 4; call++) {
+        bp_world *world = make_world("opencl:0");
+        assert_ok(bp_world_set_broadphase(world, call % 2 ? BP_BROADPHASE_ALL_PAIRS : BP_BROADPHASE_AUTO));
+        assert_ok(bp_world_step(world, 1));
+        mock->lost_at = mock->commands + 1;
+        size_t found = 0;
+        bp_cell cell;
+        assert_refused(call < 2 ? bp_gather(world, BP_GATHER_ALL, NULL, 0, &found)
+                                : bp_world_measure_field(world, 0, 0, 1, 1, 1, 1, &cell),
+                       BP_ERROR_DEVICE, "back at step 0");
+        mock->lost_at = 0;
         bp_world_destroy(world);
     }
 }
@@ -273,6 +306,8 @@ int main(void)
         cmocka_unit_test(a_lost_device_leaves_the_last_state_of_the_host),
         cmocka_unit_test(a_device_that_recovers_ignores_the_read_back_that_failed),
         cmocka_unit_test(a_loss_in_a_call_without_a_status_is_reported_by_the_next),
+        cmocka_unit_test(balls_are_gathered_on_the_host_after_an_edit),
+        cmocka_unit_test(a_loss_while_gathering_or_binning_is_reported_at_once),
         cmocka_unit_test(balls_that_were_retired_on_a_lost_device_come_back),
         cmocka_unit_test(walls_go_back_with_the_balls),
         cmocka_unit_test(a_lack_of_memory_loses_nothing),

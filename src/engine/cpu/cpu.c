@@ -208,9 +208,6 @@ static void bin_band(void *context, int thread)
 
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
-    bp_status status = bp_balls_fetch_and_check(world);
-    if (status != BP_OK)
-        return status;
     bin_context job = {world, binning, cells, thread_count(world), bp_bins_make_grid(&world->box, binning)};
     memset(cells, 0, bp_bins_bytes(binning));
     bp_threads_run_untimed(job.threads, bin_band, &job);

@@ -269,14 +269,14 @@ static void reduce(const bp_world *world, const bp_reduction *reduction, bp_accu
 static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
 {
     bp_gpu_bin_input input = {*binning, bp_bins_make_grid(&world->box, binning)};
-    return measure(world, BP_KERNEL_bin, &input, sizeof input, cells, bp_bins_bytes(binning))
-               ? take_error(world)
-               : world->host->bin(world, binning, cells);
+    bool measured = measure(world, BP_KERNEL_bin, &input, sizeof input, cells, bp_bins_bytes(binning));
+    bp_status status = take_error(world);
+    return measured || status != BP_OK ? status : world->host->bin(world, binning, cells);
 }
 
 // One launch counts the balls that pass the filter and a second lists them, so that only the list is read back.
-static bp_status gather(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
-                        size_t *found)
+static bool gather(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
+                   size_t *found)
 {
     bp_gpu_gather_input input = {.filter = *filter, .box = world->box};
     uint32_t count = 0;
@@ -284,7 +284,7 @@ static bp_status gather(bp_world *world, const bp_gather_filter *filter, bp_colo
     *found = input.capacity = count;
     if (measured && count > 0 && count <= capacity)
         measured = measure(world, BP_KERNEL_gather, &input, sizeof input, balls, count * sizeof *balls);
-    return measured ? take_error(world) : world->host->gather(world, filter, balls, capacity, found);
+    return measured;
 }
 
 bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions, bp_word results[][2])

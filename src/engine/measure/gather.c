@@ -35,8 +35,8 @@ static void gather_slots(void *context, size_t first, size_t end)
 
 bp_status bp_gather(bp_world *world, bp_gather_filter filter, bp_coloured_body *balls, size_t capacity, size_t *found)
 {
-    if (world->backend->gather)
-        return world->backend->gather(world, &filter, balls, capacity, found);
+    if (world->backend->gather && world->backend->gather(world, &filter, balls, capacity, found))
+        return bp_balls_check_device(world);
     bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
