@@ -1,15 +1,17 @@
-// A checkpoint that is cut off, damaged, newer or boastful is refused.
+// Tests that a bad checkpoint is refused with a clear message: one that is truncated, has a flipped bit, comes from a
+// later version, or holds impossible values. The bad files are edited copies of those in data/.
 #include "checkpoint/seal.h"
 #include "formats/scratch.h"
 #include "support/check.h"
 
-enum { CAPACITY = 4096 };
+enum { CAPACITY = 4096 }; // in bytes; more than any of the files
 
-static const char FIRST[] = TEST_DATA "/version-1.ballpit";
-static const char SECOND[] = TEST_DATA "/version-2.ballpit";
+static const char VERSION_1[] = TEST_DATA "/version-1.ballpit";
+static const char VERSION_2[] = TEST_DATA "/version-2.ballpit";
 static const uint64_t DOUBLE_NAN = 0x7ff8000000000000;
 static const uint64_t DOUBLE_TWO = 0x4000000000000000;
 
+// Writes bytes to a file, and returns the status of loading it. Checks that only success gives a world.
 static bp_status load_bytes(const uint8_t *bytes, size_t size)
 {
     bp_world *world = NULL;
@@ -19,13 +21,13 @@ static bp_status load_bytes(const uint8_t *bytes, size_t size)
     return status;
 }
 
-static void try_every_cut(const char *path)
+static void try_every_truncation(const char *path)
 {
     uint8_t bytes[CAPACITY];
     size_t size = get_bytes(path, bytes, CAPACITY);
     assert_refused(load_bytes(bytes, 0), BP_ERROR_FORMAT, "bad.ballpit: the file is empty");
-    for (size_t cut = 1; cut < size; cut++)
-        assert_refused(load_bytes(bytes, cut), BP_ERROR_FORMAT, "bad.ballpit: it is cut off");
+    for (size_t kept = 1; kept < size; kept++)
+        assert_refused(load_bytes(bytes, kept), BP_ERROR_FORMAT, "bad.ballpit: it is cut off");
     assert_ok(load_bytes(bytes, size));
     assert_refused(load_bytes(bytes, size + 1), BP_ERROR_FORMAT, "it has more");
 }
@@ -41,41 +43,45 @@ static void try_every_byte(const char *path)
     }
 }
 
-static void every_cut_is_refused(void **state)
+static void every_truncation_is_refused(void **state)
 {
     (void)state;
-    try_every_cut(FIRST);
-    try_every_cut(SECOND);
+    try_every_truncation(VERSION_1);
+    try_every_truncation(VERSION_2);
 }
 
 static void a_changed_bit_in_any_byte_is_refused(void **state)
 {
     (void)state;
-    try_every_byte(FIRST);
-    try_every_byte(SECOND);
+    try_every_byte(VERSION_1);
+    try_every_byte(VERSION_2);
 }
 
-typedef struct edit {
+// Overwrites `size` bytes at the offset `at` with `value`, after which loading must fail with `message`.
+typedef struct patch {
     size_t at, size;
     uint64_t value;
     const char *message;
-} edit;
+} patch;
 
-static void expect_refusals(const char *path, const edit *edits, size_t count)
+// Applies each patch to a fresh copy of a file, corrects the checksums, and checks the refusal.
+static void expect_refusals(const char *path, const patch *patches, size_t count)
 {
     uint8_t bytes[CAPACITY];
     for (size_t i = 0; i < count; i++) {
         size_t size = get_bytes(path, bytes, CAPACITY);
-        bp_checkpoint_put(bytes + edits[i].at, edits[i].value, edits[i].size);
+        bp_checkpoint_put(bytes + patches[i].at, patches[i].value, patches[i].size);
         seal(bytes, size);
-        assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, edits[i].message);
+        assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, patches[i].message);
     }
 }
 
+// The offsets are those of version 1 in docs/formats.md.
 static void impossible_values_are_refused_despite_right_checksums(void **state)
 {
     (void)state;
-    const edit edits[] = {
+    enum { RECORDS = VERSION_1_HEADER_SIZE }; // the offset of the first ball
+    const patch patches[] = {
         {8, 8, 4, "version 4 checkpoint, from a newer ballpit"},
         {16, 8, 1000000000000000, "claims 1000000000000000 balls"},
         {16, 8, 2000000000, "cut off"},
@@ -86,14 +92,14 @@ static void impossible_values_are_refused_despite_right_checksums(void **state)
         {168, 8, DOUBLE_NAN, "control.overlap_demand"},
         {248, 8, 2, "impossible"},
         {264, 8, UINT64_MAX, "history is impossible"},
-        {HEADER + 8, 4, 0x7fffffff, "impossible"},
-        {HEADER + 16, 4, 0x7fc00000, "impossible"},
-        {HEADER + 24, 4, 0, "radius 0"},
+        {RECORDS + 8, 4, 0x7fffffff, "impossible"},
+        {RECORDS + 16, 4, 0x7fc00000, "impossible"},
+        {RECORDS + 24, 4, 0, "radius 0"},
     };
-    expect_refusals(FIRST, edits, sizeof edits / sizeof *edits);
+    expect_refusals(VERSION_1, patches, sizeof patches / sizeof *patches);
     uint8_t bytes[CAPACITY];
-    size_t size = get_bytes(FIRST, bytes, CAPACITY);
-    memcpy(bytes + HEADER, bytes + HEADER + RECORD, sizeof(uint64_t));
+    size_t size = get_bytes(VERSION_1, bytes, CAPACITY);
+    memcpy(bytes + RECORDS, bytes + RECORDS + RECORD_SIZE, sizeof(uint64_t)); // the first ball gets the second's id
     seal(bytes, size);
     assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, "two balls have the id");
 }
@@ -101,9 +107,11 @@ static void impossible_values_are_refused_despite_right_checksums(void **state)
 static void impossible_sections_are_refused_despite_right_checksums(void **state)
 {
     (void)state;
-    enum { WORLD = 32, CONTROL = 296, WALLS = 376, LAPS = 1544, MARK = 1568, HEADING = 16, NAME = 64, SIDE = 216 };
+    // The offsets of this file's sections, and the sizes of a section's tag and length, a wall's name, and a side.
+    enum { WORLD = 32, CONTROL = 296, WALLS = 376, LAPS = 1544, BOOKMARK = 1568, HEADING = 16, NAME = 64, SIDE = 216 };
+    // The offset of the id of the file's obstacle, which follows the next wall's id, the four sides and its own name.
     enum { ROOF = WALLS + HEADING + 8 + 4 * SIDE + NAME };
-    const edit edits[] = {
+    const patch patches[] = {
         {24, 8, 39, "size of its header"},
         {WORLD, 1, 'W', "no section that belongs at byte 32"},
         {WORLD + 8, 8, 240, "'world' has 240 bytes"},
@@ -116,22 +124,22 @@ static void impossible_sections_are_refused_despite_right_checksums(void **state
         {ROOF + 88, 8, DOUBLE_TWO, "restitution"},
         {ROOF + 152, 8, DOUBLE_NAN, "line"},
         {LAPS + HEADING, 8, 64, "size of its records"},
-        {MARK, 1, 'M', "no section that belongs at byte 1568"},
+        {BOOKMARK, 1, 'M', "no section that belongs at byte 1568"},
     };
-    expect_refusals(SECOND, edits, sizeof edits / sizeof *edits);
+    expect_refusals(VERSION_2, patches, sizeof patches / sizeof *patches);
 }
 
 static void wrong_arguments_are_refused(void **state)
 {
     (void)state;
     bp_world *world = NULL;
-    assert_refused(bp_world_load(NULL, FIRST), BP_ERROR_ARGUMENT, "NULL");
+    assert_refused(bp_world_load(NULL, VERSION_1), BP_ERROR_ARGUMENT, "NULL");
     assert_refused(bp_world_load(&world, NULL), BP_ERROR_ARGUMENT, "NULL");
     assert_refused(bp_world_load(&world, "absent"), BP_ERROR_IO, "absent: No such file");
     assert_refused(bp_world_load(&world, "."), BP_ERROR_IO, "Is a directory");
     assert_refused(bp_world_load(&world, put_text("a", "id,x,y\n")), BP_ERROR_FORMAT, "not a ballpit checkpoint");
     assert_refused(bp_world_save(NULL, "a"), BP_ERROR_ARGUMENT, "NULL");
-    assert_ok(bp_world_load(&world, FIRST));
+    assert_ok(bp_world_load(&world, VERSION_1));
     assert_refused(bp_world_save(world, NULL), BP_ERROR_ARGUMENT, "NULL");
     assert_refused(bp_world_save(world, "/dev/full"), BP_ERROR_IO, "No space left");
     bp_world_destroy(world);
@@ -140,7 +148,7 @@ static void wrong_arguments_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_cut_is_refused),
+        cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(a_changed_bit_in_any_byte_is_refused),
         cmocka_unit_test(impossible_values_are_refused_despite_right_checksums),
         cmocka_unit_test(impossible_sections_are_refused_despite_right_checksums),

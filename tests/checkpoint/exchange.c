@@ -1,5 +1,6 @@
-// Checkpoints pass from one system to another, under names that are not ASCII. `exchange` saves some in the working
-// folder and then checks them; `exchange check` checks those that another system's build has saved there.
+// Tests that checkpoints can be moved between systems, under names that are not ASCII. With no argument, the program
+// saves some random worlds in the current folder and then checks them. With the argument `check`, it only checks those
+// that a build for another system has saved there, as .ci/windows does.
 #include "engine/random_world.h"
 #include "support/check.h"
 
@@ -7,6 +8,7 @@
 
 enum { BALLS = 150, STEPS = 5, NAME_SIZE = 64 };
 
+// Returns a seed's world after a few steps, and writes the name of its file to `name`.
 static bp_world *make_world(uint64_t seed, char name[NAME_SIZE])
 {
     (void)snprintf(name, NAME_SIZE, "größe-шар-球-🎱-%d.ballpit", (int)seed);
@@ -27,7 +29,7 @@ static int save_worlds(void **state)
     return 0;
 }
 
-static void a_saved_world_goes_on_as_one_made_here(void **state)
+static void a_loaded_world_continues_like_one_made_here(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < KIND_COUNT; seed++) {
@@ -38,7 +40,7 @@ static void a_saved_world_goes_on_as_one_made_here(void **state)
         assert_ok(bp_world_step(made, STEPS));
         assert_ok(bp_world_step(loaded, STEPS));
         if (bp_world_hash(loaded) != bp_world_hash(made))
-            fail_msg("%s goes on differently", name);
+            fail_msg("%s continues differently", name);
         bp_world_destroy(loaded);
         bp_world_destroy(made);
     }
@@ -47,6 +49,6 @@ static void a_saved_world_goes_on_as_one_made_here(void **state)
 int main(int count, char **arguments)
 {
     bool saved = count > 1 && strcmp(arguments[1], "check") == 0;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_saved_world_goes_on_as_one_made_here)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_loaded_world_continues_like_one_made_here)};
     return cmocka_run_group_tests(tests, saved ? NULL : save_worlds, NULL);
 }

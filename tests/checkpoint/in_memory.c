@@ -1,4 +1,5 @@
-// A checkpoint in memory has the bytes of the file, and is checked as the file is.
+// Tests checkpoints that are saved to memory and loaded from it. They must have the same bytes as the file, resume the
+// run exactly, and be refused if they are truncated.
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/random_world.h"
 #include "formats/scratch.h"
@@ -17,12 +18,10 @@ static void bytes_are_those_of_the_file_and_resume_the_run(void **state)
         assert_ok(bp_checkpoint_save_bytes(unbroken, &bytes, &size));
         assert_ok(bp_world_save(unbroken, "a.ballpit"));
 
-        FILE *file = fopen("a.ballpit", "rb");
-        uint8_t *saved = malloc(size + 1);
-        assert_int_equal(fread(saved, 1, size + 1, file), size);
+        uint8_t *saved = malloc(size + 2); // enough to notice a file that is longer
+        assert_int_equal(get_bytes("a.ballpit", saved, size + 2), size);
         assert_memory_equal(saved, bytes, size);
         free(saved);
-        (void)fclose(file);
 
         bp_world *resumed;
         assert_ok(bp_checkpoint_load_bytes(&resumed, bytes, size));

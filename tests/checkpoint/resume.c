@@ -1,4 +1,5 @@
-// A run that is saved and loaded goes on as if it never had been.
+// Tests that a run which is saved and loaded continues bit for bit like one that was never interrupted, and that the
+// checkpoints of every released version still load.
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/random_world.h"
 #include "engine/world.h"
@@ -7,19 +8,20 @@
 
 #include <inttypes.h>
 
-enum { SEEDS = 4 * KIND_COUNT, BALLS = 150, LEGS = 3, STEPS = 4, HEADER_ROOM = 4096 };
+enum { SEEDS = 4 * KIND_COUNT, BALLS = 150, STAGES = 3, STEPS = 4, MAX_HEADER_SIZE = 4096 };
 
-// Equal headers and sums mean that all the hidden state is equal too. What a checkpoint might have left out shows in
-// the hash, some steps later.
+// Returns whether two worlds have the same state. Equal headers and equal sums of the records cover all that a
+// checkpoint holds, in any order of the balls. State that a checkpoint wrongly leaves out shows in the hash, some steps
+// later.
 static bool are_same(const bp_world *one, const bp_world *other)
 {
     const bp_world *worlds[] = {one, other};
-    uint8_t headers[2][HEADER_ROOM] = {{0}};
+    uint8_t headers[2][MAX_HEADER_SIZE] = {{0}};
     uint64_t sums[2];
     for (int i = 0; i < 2; i++) {
         uint8_t *bytes;
         size_t size, header_size = bp_checkpoint_layout_of(worlds[i]).header_size;
-        assert_true(header_size <= HEADER_ROOM);
+        assert_true(header_size <= MAX_HEADER_SIZE);
         assert_ok(bp_checkpoint_save_bytes(worlds[i], &bytes, &size));
         memcpy(headers[i], bytes, header_size);
         sums[i] = bp_checkpoint_get(bytes + size - BP_CHECKPOINT_TRAILER_SIZE, BP_CHECKPOINT_TRAILER_SIZE);
@@ -30,16 +32,16 @@ static bool are_same(const bp_world *one, const bp_world *other)
            bp_world_measure(one, BP_QUANTITY_TIME) == bp_world_measure(other, BP_QUANTITY_TIME);
 }
 
-// Moving walls jam a few of the worlds, and those must be resumed faithfully too.
-static void run_leg(bp_world *world, int leg)
+// Takes a few steps, and in stage 1 also edits the world. Moving walls jam a few worlds, which must resume exactly too.
+static void run_stage(bp_world *world, int stage)
 {
     bp_status status = bp_world_step(world, STEPS);
     assert_true(status == BP_OK || status == BP_ERROR_JAMMED);
-    static bp_ball balls[BALLS + LEGS];
+    static bp_ball balls[BALLS + STAGES];
     size_t count = bp_world_count(world);
-    if (leg != 1 || count == 0)
+    if (stage != 1 || count == 0)
         return;
-    // The highest id goes, and must not be given out again.
+    // The highest id is removed, and a resumed world must not give it out again.
     assert_ok(bp_world_read_all(world, balls, count));
     assert_ok(bp_world_remove(world, &balls[count - 1].id, 1));
     assert_ok(bp_world_add(world, &balls[count - 1], 1, &balls->id));
@@ -53,22 +55,23 @@ static void resumed_run_matches_unbroken_run(void **state)
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         bp_world *unbroken = draw_world(seed, BALLS, seed / KIND_COUNT % 2);
         bp_world *resumed = draw_world(seed, BALLS, seed / KIND_COUNT % 2);
-        for (int leg = 0; leg < LEGS; leg++) {
+        for (int stage = 0; stage < STAGES; stage++) {
             assert_ok(bp_world_save(resumed, "a.ballpit"));
             bp_world_destroy(resumed);
             assert_ok(bp_world_load(&resumed, "a.ballpit"));
             assert_ok(bp_world_set_threads(resumed, seed % 8 == 1 ? 2 : 1));
-            run_leg(unbroken, leg);
-            run_leg(resumed, leg);
+            run_stage(unbroken, stage);
+            run_stage(resumed, stage);
             if (!are_same(unbroken, resumed))
-                fail_msg("seed %" PRIu64 " (%s) differs after leg %d", seed, kind_names[seed % KIND_COUNT], leg);
+                fail_msg("seed %" PRIu64 " (%s) differs after stage %d", seed, kind_names[seed % KIND_COUNT], stage);
         }
         bp_world_destroy(unbroken);
         bp_world_destroy(resumed);
     }
 }
 
-static void slices_may_be_written_in_any_order(void **state)
+// Ranks write their balls in slices, so the order is free. Here the first third of the records is moved to the end.
+static void records_may_be_in_any_order(void **state)
 {
     (void)state;
     bp_world *world = random_world(KIND_PILE, BALLS);
@@ -76,7 +79,7 @@ static void slices_may_be_written_in_any_order(void **state)
     size_t count = bp_world_count(world);
     size_t cut = count / 3;
     bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
-    static uint8_t file[HEADER_ROOM + (BALLS + 1) * BP_CHECKPOINT_LONG_RECORD_SIZE];
+    static uint8_t file[MAX_HEADER_SIZE + (BALLS + 1) * BP_CHECKPOINT_LONG_RECORD_SIZE];
     uint8_t *bytes;
     size_t size, early = cut * layout.record_size, late = (count - cut) * layout.record_size;
     assert_ok(bp_checkpoint_save_bytes(world, &bytes, &size));
@@ -95,7 +98,8 @@ static void slices_may_be_written_in_any_order(void **state)
     bp_world_destroy(copy);
 }
 
-// This file is never to be made again, and this test is never to change.
+// The files in data/ must load in every later release. Never regenerate them, and never change what this test and the
+// next two expect of them.
 static void version_1_opens_for_good(void **state)
 {
     (void)state;
@@ -127,7 +131,7 @@ static void version_1_opens_for_good(void **state)
     bp_world_destroy(world);
 }
 
-// Nor this one, whose file has every section.
+// This file has every section of version 2.
 static void version_2_opens_for_good(void **state)
 {
     (void)state;
@@ -173,7 +177,7 @@ static void version_2_opens_for_good(void **state)
     bp_world_destroy(world);
 }
 
-// Nor this one: the world of version 2, a time unit later, with the sections that version 3 added.
+// This file holds the world of version 2 one time unit later, with the sections that version 3 added.
 static void version_3_opens_for_good(void **state)
 {
     (void)state;
@@ -202,8 +206,8 @@ static void version_3_opens_for_good(void **state)
     bp_world_destroy(world);
 }
 
-// Balls slide on a ramp, which is set moving, stopped, and set moving again. A loaded world does not know that a wall
-// which stands still has ever moved.
+// Balls slide on a ramp, which is set moving, stopped, and set moving again. A checkpoint does not record that a wall
+// which is now still has ever moved, so no result may depend on that.
 static void a_wall_that_once_moved_is_resumed_like_any_other(void **state)
 {
     (void)state;
@@ -220,16 +224,16 @@ static void a_wall_that_once_moved_is_resumed_like_any_other(void **state)
                 bp_ball ball = {.x = 4 + 1.15 * column, .y = 9 + 1.15 * row, .radius = 0.5, .mass = 1};
                 assert_ok(bp_world_add(*world, &ball, 1, NULL));
             }
-        for (int leg = 0; leg < 3; leg++) {
+        for (int stage = 0; stage < 3; stage++) {
             assert_ok(bp_world_read_wall(*world, ramp.id, &ramp));
-            ramp.vy = leg == 1 ? 0 : 0.1;
+            ramp.vy = stage == 1 ? 0 : 0.1;
             assert_ok(bp_world_write_wall(*world, &ramp));
             if (resumed) {
                 assert_ok(bp_world_save(*world, "a.ballpit"));
                 bp_world_destroy(*world);
                 assert_ok(bp_world_load(world, "a.ballpit"));
             }
-            assert_ok(bp_world_step(*world, leg == 1 ? 80 : leg == 0 ? 2 : 0));
+            assert_ok(bp_world_step(*world, stage == 1 ? 80 : stage == 0 ? 2 : 0));
         }
     }
     assert_true(are_same(worlds[0], worlds[1]));
@@ -241,7 +245,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resumed_run_matches_unbroken_run),
-        cmocka_unit_test(slices_may_be_written_in_any_order),
+        cmocka_unit_test(records_may_be_in_any_order),
         cmocka_unit_test(version_1_opens_for_good),
         cmocka_unit_test(version_2_opens_for_good),
         cmocka_unit_test(version_3_opens_for_good),

@@ -1,4 +1,5 @@
-// On Windows too, a file is replaced only once the new one is whole. It works in the current folder.
+// Tests base/atomic_file.h on Windows, as atomic_file.c does on POSIX systems, and also Windows's UTF-8 paths and error
+// messages. The files are written in the current folder.
 #include "base/atomic_file.h"
 #include "base/platform.h"
 #include "support/check.h"
@@ -7,11 +8,11 @@
 
 static bool exists(const char *name)
 {
-    struct stat facts;
-    return stat(name, &facts) == 0;
+    struct stat info;
+    return stat(name, &info) == 0;
 }
 
-static void assert_holds(const char *name, const char *expected)
+static void assert_contents(const char *name, const char *expected)
 {
     char text[64] = "";
     int64_t length = 0;
@@ -31,7 +32,7 @@ static bp_status write_text(const char *name, const char *text)
     return bp_atomic_file_finish(&output, status);
 }
 
-static void the_old_file_stands_until_the_new_one_is_finished(void **state)
+static void the_old_file_remains_until_the_new_one_is_finished(void **state)
 {
     (void)state;
     for (int fails = 0; fails < 2; fails++) {
@@ -39,17 +40,17 @@ static void the_old_file_stands_until_the_new_one_is_finished(void **state)
         bp_status outcome = fails ? BP_ERROR_MEMORY : BP_OK;
         assert_ok(write_text("file", "old"));
         assert_ok(bp_atomic_file_open(&output, ".\\file"));
-        (void)fputs("new\n\x1a", output.file); // bytes that a stream of text would change, or stop at
+        (void)fputs("new\n\x1a", output.file); // text mode would translate the LF, and stop at the Ctrl-Z
         assert_ok(bp_atomic_file_flush(&output));
-        assert_holds("file", "old");
+        assert_contents("file", "old");
         assert_true(exists("file.ballpit-draft"));
         assert_int_equal(bp_atomic_file_finish(&output, outcome), outcome);
-        assert_holds("file", fails ? "old" : "new\n\x1a");
+        assert_contents("file", fails ? "old" : "new\n\x1a");
         assert_false(exists("file.ballpit-draft"));
     }
 }
 
-static void an_abandoned_draft_goes_and_a_live_one_stays(void **state)
+static void an_abandoned_draft_is_removed_and_one_in_use_is_kept(void **state)
 {
     (void)state;
     assert_ok(write_text("file.ballpit-draft", "left by a killed run"));
@@ -57,12 +58,13 @@ static void an_abandoned_draft_goes_and_a_live_one_stays(void **state)
     assert_ok(bp_atomic_file_open(&slow, "file"));
     (void)fputs("slow", slow.file);
     assert_ok(write_text("file", "quick"));
-    assert_holds("file", "quick");
+    assert_contents("file", "quick");
     assert_ok(bp_atomic_file_finish(&slow, BP_OK));
-    assert_holds("file", "slow");
+    assert_contents("file", "slow");
     assert_false(exists("file.ballpit-draft") || exists("file.ballpit-draft1"));
 }
 
+// The draft's name is a shortened copy of a long name, and must still be valid UTF-8.
 static void a_long_name_is_cut_between_characters(void **state)
 {
     (void)state;
@@ -70,7 +72,7 @@ static void a_long_name_is_cut_between_characters(void **state)
     for (size_t length = 0; length < 210; length += strlen("球"))
         memcpy(name + length, "球", sizeof "球");
     assert_ok(write_text(name, "fits"));
-    assert_holds(name, "fits");
+    assert_contents(name, "fits");
 }
 
 static void a_device_is_written_directly(void **state)
@@ -96,8 +98,8 @@ static void a_refusal_names_the_file_and_the_cause(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_old_file_stands_until_the_new_one_is_finished),
-        cmocka_unit_test(an_abandoned_draft_goes_and_a_live_one_stays),
+        cmocka_unit_test(the_old_file_remains_until_the_new_one_is_finished),
+        cmocka_unit_test(an_abandoned_draft_is_removed_and_one_in_use_is_kept),
         cmocka_unit_test(a_long_name_is_cut_between_characters),
         cmocka_unit_test(a_device_is_written_directly),
         cmocka_unit_test(a_refusal_names_the_file_and_the_cause),

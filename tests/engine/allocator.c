@@ -1,3 +1,5 @@
+// Wraps the C allocator: see allocator.h. With --wrap=NAME, the linker sends calls of NAME to __wrap_NAME, and calls of
+// __real_NAME to the original. Those names are reserved in C, so they are given as assembler labels.
 #include "engine/allocator.h"
 
 #include <errno.h>
@@ -41,16 +43,18 @@ void allocator_refuse(long first, long count)
     refused_count = count;
 }
 
-static bool grant(void)
+// Counts a request, and returns whether it may succeed.
+static bool count_request(void)
 {
-    long turn = requests++;
-    if (turn < first_refused || turn - first_refused >= refused_count)
+    long number = requests++;
+    if (number < first_refused || number - first_refused >= refused_count)
         return true;
     errno = ENOMEM;
     return false;
 }
 
-static void *counted(void *block)
+// Adds a block, which may be NULL, to the bytes in use, and returns it.
+static void *count_bytes(void *block)
 {
     bytes += (long)malloc_usable_size(block);
     return block;
@@ -58,25 +62,25 @@ static void *counted(void *block)
 
 void *allocator_malloc(size_t size)
 {
-    return grant() ? counted(real_malloc(size)) : NULL;
+    return count_request() ? count_bytes(real_malloc(size)) : NULL;
 }
 
 void *allocator_calloc(size_t count, size_t size)
 {
-    return grant() ? counted(real_calloc(count, size)) : NULL;
+    return count_request() ? count_bytes(real_calloc(count, size)) : NULL;
 }
 
 void *allocator_aligned_alloc(size_t alignment, size_t size)
 {
-    return grant() ? counted(real_aligned_alloc(alignment, size)) : NULL;
+    return count_request() ? count_bytes(real_aligned_alloc(alignment, size)) : NULL;
 }
 
 void *allocator_realloc(void *block, size_t size)
 {
     long before = (long)malloc_usable_size(block);
-    void *moved = grant() ? real_realloc(block, size) : NULL;
+    void *moved = count_request() ? real_realloc(block, size) : NULL;
     bytes -= moved ? before : 0;
-    return counted(moved);
+    return count_bytes(moved);
 }
 
 void allocator_free(void *block)
@@ -85,7 +89,7 @@ void allocator_free(void *block)
     real_free(block);
 }
 
-// It allocates inside the C library, where the linker cannot step in.
+// qsort may allocate inside the C library, where --wrap has no effect. So each call counts as a request.
 void allocator_qsort(void *items, size_t count, size_t size, comparison *compare)
 {
     requests++;

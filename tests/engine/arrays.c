@@ -16,7 +16,7 @@ static double doubles[2 * COUNT];
 static bp_world *stepped_world(numbering kind)
 {
     bp_ball *balls =
-        fixture_place((fixture_lattice){COLUMNS, COLUMNS, 3.3, .radius_spread = 0.3, .speed = 2, .seed = 1});
+        fixture_lattice_balls((fixture_lattice){COLUMNS, COLUMNS, 3.3, .radius_spread = 0.3, .speed = 2, .seed = 1});
     for (uint32_t i = 0; i < COUNT; i++) {
         balls[i].id = kind == IDS_CONSECUTIVE ? 70 + i : kind == IDS_WITH_GAPS ? 3 * (uint64_t)i : bp_mix(i + 1) >> 1;
         balls[i].colour = 0xffffff - i;

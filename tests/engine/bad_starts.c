@@ -1,29 +1,25 @@
-// Balls that start overlapping must part, and gain no energy by it.
+// Tests bad starts, in which balls begin by overlapping each other or a wall. They must separate, and without gravity
+// they must gain no energy by it. Where a test loops over `variant`, each bit of that number switches one choice.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
 
-static uint64_t count_overlaps(bp_world *world, double threshold)
-{
-    uint64_t pairs = 0;
-    assert_ok(bp_world_measure_overlap(world, threshold, &pairs, NULL, NULL));
-    return pairs;
-}
-
-// A moving gas always has a few shallow overlaps, which its next substep resolves.
-static void assert_parts(bp_world *world, uint64_t steps)
+// Checks that a world's overlaps are gone after `steps` steps, and that its energy is unchanged. Destroys the world.
+// Moving balls may still overlap by 0.2 radii, since a gas always has a few shallow overlaps that await the next
+// substep.
+static void assert_separates(bp_world *world, uint64_t steps)
 {
     size_t count = bp_world_count(world);
     double energy = fixture_energy(world);
-    assert_true(count_overlaps(world, 0) > 0);
+    assert_true(fixture_count_overlaps(world, 0) > 0);
     assert_ok(bp_world_step(world, steps));
     fixture_assert_whole(world, count);
     assert_near(fixture_energy(world), energy, 1e-5 * energy);
-    assert_int_equal(count_overlaps(world, energy > 0 ? 0.2 : 0.01), 0);
+    assert_int_equal(fixture_count_overlaps(world, energy > 0 ? 0.2 : 0.01), 0);
     bp_world_destroy(world);
 }
 
-static void a_hundred_balls_on_one_point_part(void **state)
+static void a_hundred_balls_on_one_point_separate(void **state)
 {
     (void)state;
     uint64_t stream = 1;
@@ -34,8 +30,8 @@ static void a_hundred_balls_on_one_point_part(void **state)
             double vx = fixture_random(&stream, -speed, speed);
             fixture_add(world, place, place, vx, fixture_random(&stream, -speed, speed), 1);
         }
-        assert_int_equal(count_overlaps(world, 1.9), 100 * 99 / 2);
-        assert_parts(world, 400);
+        assert_int_equal(fixture_count_overlaps(world, 1.9), 100 * 99 / 2);
+        assert_separates(world, 400);
     }
 }
 
@@ -49,10 +45,10 @@ static void overlaps_from_rounding_barely_move_anything(void **state)
     assert_ok(bp_world_step(world, 1));
     assert_near(fixture_read(world, 1).x, 30, 1e-3);
     assert_int_equal(bp_world_total(world, BP_TOTAL_COLLISIONS), 0);
-    assert_parts(world, 50);
+    assert_separates(world, 50);
 }
 
-static void deep_overlaps_part_under_every_rule(void **state)
+static void deep_overlaps_separate_under_every_rule(void **state)
 {
     (void)state;
     for (int variant = 0; variant < 4; variant++) {
@@ -65,7 +61,7 @@ static void deep_overlaps_part_under_every_rule(void **state)
             double direction = fixture_random(&stream, 0, 2 * BP_PI);
             fixture_add(world, x, y, cos(direction), sin(direction), 1);
         }
-        assert_parts(world, 1000);
+        assert_separates(world, 1000);
     }
 }
 
@@ -75,7 +71,7 @@ static void a_small_ball_inside_a_giant_comes_out(void **state)
     bp_world *world = fixture_box(400, 400, BP_BOUNDARY_WALLS);
     fixture_add(world, 200, 200, 0, 0, 100);
     fixture_add(world, 210, 200, 0, 0, 1);
-    assert_parts(world, 1);
+    assert_separates(world, 1);
 }
 
 static void a_ball_sunk_in_a_wall_is_put_back_with_its_speed(void **state)
@@ -83,7 +79,7 @@ static void a_ball_sunk_in_a_wall_is_put_back_with_its_speed(void **state)
     (void)state;
     bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
     uint64_t still = fixture_add(world, 0, 0.5, 0, 0, 1), moving = fixture_add(world, 9.9, 5, 1, 0, 1);
-    assert_ok(bp_world_set_substeps(world, 1)); // so that it has no time left to fly on
+    assert_ok(bp_world_set_substeps(world, 1)); // so that the ball has no time left to fly on
     assert_ok(bp_world_step(world, 1));
     assert_near(fixture_read(world, still).x, 1, 1e-6);
     assert_near(fixture_read(world, still).y, 1, 1e-6);
@@ -93,7 +89,7 @@ static void a_ball_sunk_in_a_wall_is_put_back_with_its_speed(void **state)
     bp_world_destroy(world);
 }
 
-static void balls_with_no_room_to_part_stay_in_the_box(void **state)
+static void balls_with_no_space_to_separate_stay_in_the_box(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(6, 6, BP_BOUNDARY_WALLS);
@@ -106,7 +102,7 @@ static void balls_with_no_room_to_part_stay_in_the_box(void **state)
     bp_world_destroy(world);
 }
 
-// Were it not refused, there would be 5e11 contacts, and the test would run out of time or memory.
+// If the step were not refused, it would have 5e11 contacts, and the test would run out of time or memory.
 static void a_million_balls_on_one_point_are_refused(void **state)
 {
     (void)state;
@@ -123,20 +119,29 @@ static void a_million_balls_on_one_point_are_refused(void **state)
     bp_world_destroy(world);
 }
 
-// These have no energy to rise with.
+// Returns a column of overlapping elastic balls at rest under gravity, in a box one ball wide. They can separate only
+// by rising, for which they lack the energy.
+static bp_world *overlapping_column(void)
+{
+    bp_world *world = fixture_box(2, 100, BP_BOUNDARY_WALLS);
+    fixture_set_physics(world, 1, 0.01);
+    for (int ball = 0; ball < 8; ball++)
+        fixture_add(world, 1, 1 + 1.5 * ball, 0, 0, 1);
+    return world;
+}
+
 static void a_bad_start_under_gravity_parts(void **state)
 {
     (void)state;
-    bp_world *world = fixture_box(2, 100, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 1, 0.01);
-    for (int ball = 0; ball < 8; ball++)
-        fixture_add(world, 1, 1 + 1.5 * ball, 0, 0, 1);
+    bp_world *world = overlapping_column();
     assert_ok(bp_world_step(world, 40));
-    assert_int_equal(count_overlaps(world, 0.02), 0);
+    assert_int_equal(fixture_count_overlaps(world, 0.02), 0);
     bp_world_destroy(world);
 }
 
-static void a_ball_that_lands_on_others_is_only_pushed_out(void **state)
+// Before each step a ball is added at a random place in a gas. One deep overlap must not make the whole gas take
+// shorter substeps.
+static void adding_balls_on_top_of_others_costs_no_substeps(void **state)
 {
     (void)state;
     enum { COLUMNS = 100, STEPS = 100 };
@@ -152,34 +157,31 @@ static void a_ball_that_lands_on_others_is_only_pushed_out(void **state)
     bp_world_destroy(world);
 }
 
-static void balls_that_lay_in_each_other_part_once_they_collide(void **state)
+static void overlapping_balls_separate_when_collisions_are_turned_on(void **state)
 {
     (void)state;
-    bp_world *world = fixture_box(2, 100, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 1, 0.01);
+    bp_world *world = overlapping_column();
     assert_ok(bp_world_set_mode(world, BP_MODE_NONE));
-    for (int ball = 0; ball < 8; ball++)
-        fixture_add(world, 1, 1 + 1.5 * ball, 0, 0, 1);
     assert_ok(bp_world_step(world, 20));
     assert_ok(bp_world_set_mode(world, BP_MODE_ELASTIC));
     assert_ok(bp_world_step(world, 40));
-    assert_int_equal(count_overlaps(world, 0.02), 0);
+    assert_int_equal(fixture_count_overlaps(world, 0.02), 0);
     bp_world_destroy(world);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_hundred_balls_on_one_point_part),
+        cmocka_unit_test(a_hundred_balls_on_one_point_separate),
         cmocka_unit_test(overlaps_from_rounding_barely_move_anything),
-        cmocka_unit_test(deep_overlaps_part_under_every_rule),
+        cmocka_unit_test(deep_overlaps_separate_under_every_rule),
         cmocka_unit_test(a_small_ball_inside_a_giant_comes_out),
         cmocka_unit_test(a_ball_sunk_in_a_wall_is_put_back_with_its_speed),
-        cmocka_unit_test(balls_with_no_room_to_part_stay_in_the_box),
+        cmocka_unit_test(balls_with_no_space_to_separate_stay_in_the_box),
         cmocka_unit_test(a_million_balls_on_one_point_are_refused),
         cmocka_unit_test(a_bad_start_under_gravity_parts),
-        cmocka_unit_test(a_ball_that_lands_on_others_is_only_pushed_out),
-        cmocka_unit_test(balls_that_lay_in_each_other_part_once_they_collide),
+        cmocka_unit_test(adding_balls_on_top_of_others_costs_no_substeps),
+        cmocka_unit_test(overlapping_balls_separate_when_collisions_are_turned_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

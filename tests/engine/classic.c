@@ -1,15 +1,18 @@
-// The classic separation, against what the original demos computed: see data/README.md.
+// Tests BP_SEPARATION_CLASSIC, which reproduces the classic two-ball demos, against tables of what those demos
+// computed. data/README.md describes the tables.
 #include "engine/fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_ROWS = 400, MOST_COLUMNS = 21, LINE_SIZE = 1024 };
+enum { MAX_ROWS = 400, MAX_COLUMNS = 21, LINE_SIZE = 1024 };
 
+// The demos computed in doubles, while the engine rounds positions to fixed point and velocities to floats.
 static const double position_tolerance = 1e-4, velocity_tolerance = 2e-5;
 
-static double table[MOST_ROWS][MOST_COLUMNS];
+static double table[MAX_ROWS][MAX_COLUMNS];
 
+// Reads a CSV file into `table`, skipping its header line, and checks that it has exactly this size.
 static void read_table(const char *path, size_t rows, size_t columns)
 {
     FILE *file = fopen(path, "r");
@@ -39,7 +42,7 @@ static bp_world *classic_world(double corner, double width, double height, doubl
     return world;
 }
 
-// `wanted` is x, y, vx, vy.
+// Checks a ball against `wanted`, which holds x, y, vx and vy. `row` is for the message.
 static void assert_ball(bp_world *world, uint64_t id, const double *wanted, size_t row)
 {
     bp_ball ball = fixture_read(world, id);
@@ -49,7 +52,8 @@ static void assert_ball(bp_world *world, uint64_t id, const double *wanted, size
                  ball.vx, ball.vy, wanted[0], wanted[1], wanted[2], wanted[3]);
 }
 
-// Takes one step too short to move anything. Each ball is x, y, vx, vy, radius, mass.
+// Returns a world in which two overlapping balls have just collided, in a step too short for them to fly anywhere. Each
+// ball is given as x, y, vx, vy, radius and mass.
 static bp_world *collide(bp_mode mode, const double *first, const double *second)
 {
     bp_world *world = classic_world(-200, 800, 800, 1e-7);
@@ -64,6 +68,7 @@ static bp_world *collide(bp_mode mode, const double *first, const double *second
     return world;
 }
 
+// Each row of the table has 6 numbers for each ball before the collision, and then 4 for each ball after it.
 static void check_pairs(const char *path, size_t rows, bp_mode mode)
 {
     read_table(path, rows, 21);
@@ -88,6 +93,8 @@ static void swapped_pairs_match_the_demo(void **state)
     check_pairs(TEST_DATA "/pair_swap.csv", 100, BP_MODE_SWAP);
 }
 
+// The demo reverses a ball in a wall even if it is already heading back into the box. In those rows, the ball must keep
+// its velocity instead.
 static void walls_match_the_demo_but_never_turn_a_ball_outward(void **state)
 {
     (void)state;
@@ -105,6 +112,7 @@ static void walls_match_the_demo_but_never_turn_a_ball_outward(void **state)
     }
 }
 
+// The balls close a gap of 230 at 2 a frame, so they first overlap in frame 116.
 static void the_head_on_run_matches_the_demo_in_every_frame(void **state)
 {
     (void)state;
@@ -123,7 +131,8 @@ static void the_head_on_run_matches_the_demo_in_every_frame(void **state)
     bp_world_destroy(world);
 }
 
-// The demos turn a receding pair back together, and divide by zero when nothing moves along the axis that they use.
+// The demos turn a receding pair back towards each other, and divide by zero if neither ball moves along the axis that
+// they use. The engine must instead move such pairs apart until they just touch.
 static void pairs_that_break_the_demos_are_pushed_apart(void **state)
 {
     (void)state;

@@ -1,8 +1,11 @@
-// The list of a step's collisions must explain all that happened to the balls in that step.
+// Tests bp_world_collisions, the list of the last step's collisions. The list must be exact, must explain every change
+// of velocity, and must not depend on the threads or the broadphase.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
 
+// Ball 3 reaches the floor at time 0.25. Ball 1 hits ball 2 at time 2.2 along the normal (0.8, 0.6), with their centres
+// 1 apart, so the virial equals the impulse.
 static void a_glancing_hit_and_a_bounce_are_described_exactly(void **state)
 {
     (void)state;
@@ -38,15 +41,17 @@ static uint64_t count_collisions(const bp_world *world)
     return bp_world_total(world, BP_TOTAL_COLLISIONS) + bp_world_total(world, BP_TOTAL_WALL_COLLISIONS);
 }
 
-static void push(bp_ball *ball, const bp_collision *hit, double sign)
+static void apply_impulse(bp_ball *ball, const bp_collision *hit, double sign)
 {
     ball->vx += sign * hit->impulse * hit->normal_x / ball->mass;
     ball->vy += sign * hit->impulse * hit->normal_y / ball->mass;
 }
 
+// Takes a step in a square box, and checks each listed collision. Then checks that applying the listed impulses to the
+// old velocities gives the new ones.
 static void check_step(bp_world *world)
 {
-    bp_ball *replayed = fixture_read_all(world); // ids run from 1
+    bp_ball *replayed = fixture_read_all(world); // the ball with id n is at index n - 1
     uint64_t before = count_collisions(world);
     assert_ok(bp_world_step(world, 1));
     double now = bp_world_measure(world, BP_QUANTITY_TIME), dt = bp_world_get_dt(world), side = 0;
@@ -60,13 +65,13 @@ static void check_step(bp_world *world)
         assert_true(hit->first < hit->second);
         assert_true(index == 0 || hit[-1].time < hit->time ||
                     (hit[-1].time == hit->time && hit[-1].first <= hit->first));
-        assert_near(hit->time, now - 4 * dt, 4 * dt * (1 + 1e-9)); // a touch is remembered for eight substeps
+        assert_near(hit->time, now - 4 * dt, 4 * dt * (1 + 1e-9)); // rewinding goes back up to eight substeps
         assert_near(hypot(hit->normal_x, hit->normal_y), 1, 1e-6);
         assert_near(hit->x, side / 2, side / 2 + 1e-6);
         assert_near(hit->y, side / 2, side / 2 + 1e-6);
-        push(&replayed[hit->first - 1], hit, -1);
+        apply_impulse(&replayed[hit->first - 1], hit, -1);
         if (hit->second != BP_NO_BALL)
-            push(&replayed[hit->second - 1], hit, 1);
+            apply_impulse(&replayed[hit->second - 1], hit, 1);
     }
     bp_ball *balls = fixture_read_all(world);
     for (size_t index = 0; index < bp_world_count(world); index++) {
@@ -77,6 +82,7 @@ static void check_step(bp_world *world)
     free(replayed);
 }
 
+// Each bit of `variant` switches one setting.
 static void the_impulses_add_up_to_every_change_of_velocity(void **state)
 {
     (void)state;
@@ -94,8 +100,9 @@ static void the_impulses_add_up_to_every_change_of_velocity(void **state)
     }
 }
 
-// With one substep, the pairs that collide are among those that free flight leaves overlapping. A pair that is alone
-// in that, and approaching, must be listed.
+// With one substep, only pairs that free flight leaves overlapping can collide, and the test predicts those itself. A
+// pair must be listed if it is approaching and neither ball overlaps a third. Within 1e-6 of touching, rounding may
+// decide either way.
 static void the_listed_pairs_are_those_that_free_flight_brings_together(void **state)
 {
     (void)state;
@@ -115,8 +122,8 @@ static void the_listed_pairs_are_those_that_free_flight_brings_together(void **s
         for (int a = 0; a < COUNT; a++) {
             for (int b = 0; b < COUNT; b++) {
                 double vx = balls[b].vx - balls[a].vx, vy = balls[b].vy - balls[a].vy;
-                double dx = fixture_offset(world, balls[b].x - balls[a].x + vx * dt, side);
-                double dy = fixture_offset(world, balls[b].y - balls[a].y + vy * dt, side);
+                double dx = fixture_minimum_image(world, balls[b].x - balls[a].x + vx * dt, side);
+                double dy = fixture_minimum_image(world, balls[b].y - balls[a].y + vy * dt, side);
                 double depth = balls[a].radius + balls[b].radius - sqrt(dx * dx + dy * dy);
                 if (a == b || depth < -1e-6)
                     continue;
@@ -152,14 +159,14 @@ static void the_list_is_the_same_however_the_work_is_done(void **state)
     static const struct {
         int threads;
         bp_broadphase broadphase;
-    } ways[] = {
+    } methods[] = {
         {1, BP_BROADPHASE_ALL_PAIRS}, {1, BP_BROADPHASE_GRID}, {3, BP_BROADPHASE_GRID}, {7, BP_BROADPHASE_HASH}};
-    bp_world *worlds[COUNT_OF(ways)], *unrecorded = fixture_gas(36, BP_BOUNDARY_WALLS);
-    for (size_t way = 0; way < COUNT_OF(ways); way++) {
-        worlds[way] = fixture_gas(36, BP_BOUNDARY_WALLS);
-        assert_ok(bp_world_set_threads(worlds[way], ways[way].threads));
-        assert_ok(bp_world_set_broadphase(worlds[way], ways[way].broadphase));
-        assert_ok(bp_world_set_recording(worlds[way], 1));
+    bp_world *worlds[COUNT_OF(methods)], *unrecorded = fixture_gas(36, BP_BOUNDARY_WALLS);
+    for (size_t method = 0; method < COUNT_OF(methods); method++) {
+        worlds[method] = fixture_gas(36, BP_BOUNDARY_WALLS);
+        assert_ok(bp_world_set_threads(worlds[method], methods[method].threads));
+        assert_ok(bp_world_set_broadphase(worlds[method], methods[method].broadphase));
+        assert_ok(bp_world_set_recording(worlds[method], 1));
     }
     for (int round = 0; round < 10; round++) {
         size_t wanted_count = 0, count = 0;
@@ -167,20 +174,20 @@ static void the_list_is_the_same_however_the_work_is_done(void **state)
         assert_ok(bp_world_step(worlds[0], 2));
         const bp_collision *wanted = bp_world_collisions(worlds[0], &wanted_count);
         assert_true(wanted_count > 0);
-        for (size_t way = 1; way < COUNT_OF(ways); way++) {
-            assert_ok(bp_world_step(worlds[way], 2));
-            const bp_collision *hits = bp_world_collisions(worlds[way], &count);
+        for (size_t method = 1; method < COUNT_OF(methods); method++) {
+            assert_ok(bp_world_step(worlds[method], 2));
+            const bp_collision *hits = bp_world_collisions(worlds[method], &count);
             assert_int_equal(count, wanted_count);
             assert_memory_equal(hits, wanted, count * sizeof *hits);
-            assert_int_equal(bp_world_hash(worlds[way]), bp_world_hash(unrecorded));
+            assert_int_equal(bp_world_hash(worlds[method]), bp_world_hash(unrecorded));
         }
     }
-    for (size_t way = 0; way < COUNT_OF(ways); way++)
-        bp_world_destroy(worlds[way]);
+    for (size_t method = 0; method < COUNT_OF(methods); method++)
+        bp_world_destroy(worlds[method]);
     bp_world_destroy(unrecorded);
 }
 
-static void the_list_outlives_edits_and_is_empty_unless_asked_for(void **state)
+static void the_list_survives_edits_and_is_empty_unless_recording(void **state)
 {
     (void)state;
     bp_world *world = fixture_gas(30, BP_BOUNDARY_WALLS);
@@ -212,7 +219,7 @@ int main(void)
         cmocka_unit_test(the_impulses_add_up_to_every_change_of_velocity),
         cmocka_unit_test(the_listed_pairs_are_those_that_free_flight_brings_together),
         cmocka_unit_test(the_list_is_the_same_however_the_work_is_done),
-        cmocka_unit_test(the_list_outlives_edits_and_is_empty_unless_asked_for),
+        cmocka_unit_test(the_list_survives_edits_and_is_empty_unless_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

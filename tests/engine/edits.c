@@ -1,16 +1,19 @@
-// A few balls that come, go, move or grow between steps cost no sort, and the bits are still those of all pairs.
-// BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
+// Tests adding, removing, moving and resizing balls between steps. The CPU back end leaves a few such balls unsorted
+// (cpu/unsorted.h), which must save the sort and still give the same bits as the all-pairs reference.
+// BALLPIT_SEEDS=FIRST,COUNT tries other random worlds.
 #include "engine/fixture.h"
 #include "engine/result.h"
 
 #include <stdlib.h>
 
-enum { MOST_BALLS = 6000, MOST_FOUND = 8 };
+enum { MAX_BALLS = 6000, MAX_FOUND = 8 };
 
-// What is drawn depends only on the balls, so worlds that agree get the same edits. Some are refused, which is fine.
+// Removes, adds or rewrites one ball at random, and adds a query of its surroundings to the result. The choice depends
+// only on `state` and the balls, so worlds that agree get the same edits. The library may refuse an edit, for example
+// one that leaves the box, and that is ignored.
 static void edit(bp_world *world, uint64_t *state, result *outcome)
 {
-    static uint64_t ids[2 * MOST_BALLS];
+    static uint64_t ids[2 * MAX_BALLS];
     size_t count = bp_world_count(world);
     if (count == 0)
         return;
@@ -21,25 +24,26 @@ static void edit(bp_world *world, uint64_t *state, result *outcome)
     ball.x = place.x + draw_between(state, -2, 2) * place.radius;
     ball.y = place.y + draw_between(state, -2, 2) * place.radius;
     ball.radius *= draw_chance(state, 0.8) ? 1 : draw_between(state, 0.3, 3);
-    double deed = draw(state);
-    if (deed < 0.35)
-        assert_ok(bp_world_remove(world, deed < 0.1 ? &ids[count - 1] : &ball.id, 1));
-    else if (deed < 0.7)
+    double choice = draw(state);
+    if (choice < 0.35)
+        assert_ok(bp_world_remove(world, choice < 0.1 ? &ids[count - 1] : &ball.id, 1));
+    else if (choice < 0.7)
         bp_world_add(world, &ball, 1, NULL);
     else
         bp_world_write(world, &ball, 1);
 
-    uint64_t found[MOST_FOUND + 1] = {0};
-    found[MOST_FOUND] = bp_world_query_circle(world, ball.x, ball.y, 2 * ball.radius, found, MOST_FOUND);
+    uint64_t found[MAX_FOUND + 1] = {0};
+    found[MAX_FOUND] = bp_world_query_circle(world, ball.x, ball.y, 2 * ball.radius, found, MAX_FOUND);
     outcome->events = hash_bytes(outcome->events, found, sizeof found);
 }
 
-static result run(uint64_t seed, size_t most_balls, int steps, bp_broadphase broadphase, int threads)
+// Runs a random world with 0 to 4 edits after each step, and returns its result.
+static result run(uint64_t seed, size_t max_balls, int steps, bp_broadphase broadphase, int threads)
 {
-    bp_world *world = result_world(seed, most_balls, (variant)(seed / KIND_COUNT % VARIANT_COUNT));
+    bp_world *world = result_world(seed, max_balls, (variant)(seed / KIND_COUNT % VARIANT_COUNT));
     assert_ok(bp_world_set_broadphase(world, broadphase));
     assert_ok(bp_world_set_threads(world, threads));
-    // Short steps let an order last.
+    // Short substeps make sorts rare, so that edited balls stay unsorted for a while.
     assert_ok(bp_world_set_dt(world, bp_world_get_dt(world) / 4));
     assert_ok(bp_world_set_substeps(world, 2));
     result outcome = {0};
@@ -54,11 +58,11 @@ static result run(uint64_t seed, size_t most_balls, int steps, bp_broadphase bro
     return outcome;
 }
 
-static void check_world(uint64_t seed, size_t most_balls, int steps)
+static void check_world(uint64_t seed, size_t max_balls, int steps)
 {
-    result wanted = run(seed, most_balls, steps, BP_BROADPHASE_ALL_PAIRS, 1);
+    result wanted = run(seed, max_balls, steps, BP_BROADPHASE_ALL_PAIRS, 1);
     for (int threads = 1; threads <= 3; threads += 2) {
-        result got = run(seed, most_balls, steps, threads == 1 ? BP_BROADPHASE_AUTO : BP_BROADPHASE_HASH, threads);
+        result got = run(seed, max_balls, steps, threads == 1 ? BP_BROADPHASE_AUTO : BP_BROADPHASE_HASH, threads);
         result_expect(&got, &wanted, seed, (variant)(seed / KIND_COUNT % VARIANT_COUNT),
                       threads == 1 ? "1 thread" : "3 threads");
     }
@@ -72,6 +76,7 @@ static void edited_worlds_match_all_pairs(void **state)
         check_world(seed, 300, 50);
 }
 
+// Takes 20 steps, and before each removes, adds and moves `edits` balls. Returns the number of sorts that this took.
 static uint64_t sorts_while_editing(bp_world *world, size_t edits)
 {
     uint64_t sorts = bp_inspect_work(world).sorts;
@@ -88,7 +93,7 @@ static uint64_t sorts_while_editing(bp_world *world, size_t edits)
     return bp_inspect_work(world).sorts - sorts;
 }
 
-static void a_few_edits_cost_no_sort_and_many_cost_one(void **state)
+static void a_few_edits_cost_no_sort_and_many_cost_one_a_step(void **state)
 {
     (void)state;
     bp_world *world = fixture_gas(150, BP_BOUNDARY_PERIODIC);
@@ -122,7 +127,9 @@ static void a_crowd_added_in_one_call_is_found(void **state)
     assert_int_equal(hashes[0], hashes[1]);
 }
 
-// Its workers sweep in several strips, and resolve most contacts at once, while the strays' partners must wait.
+// This gas is large enough for several strips (cpu/schedule.c), in which most impacts are resolved as soon as they are
+// found. Those near an unsorted ball must wait. The reference would be too slow here, so the comparison is with a world
+// that is made to sort before each step, by measuring its overlaps.
 static void a_large_gas_matches_one_that_sorts_after_every_edit(void **state)
 {
     (void)state;
@@ -152,7 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edited_worlds_match_all_pairs),
-        cmocka_unit_test(a_few_edits_cost_no_sort_and_many_cost_one),
+        cmocka_unit_test(a_few_edits_cost_no_sort_and_many_cost_one_a_step),
         cmocka_unit_test(a_crowd_added_in_one_call_is_found),
         cmocka_unit_test(a_large_gas_matches_one_that_sorts_after_every_edit),
     };

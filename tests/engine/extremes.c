@@ -1,9 +1,10 @@
-// Bullets, great ratios of mass and size, and worlds with next to nothing in them.
+// Tests extreme worlds whose outcome is still known: very fast balls (bullets), huge ratios of mass and size, boxes
+// that barely hold their balls, and worlds with one ball or none.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
 
-// A bullet down a channel too narrow for passing: if anything tunnels, the balls change order.
+// The channel is too narrow for two balls to pass, so their order changes only if one tunnels through another.
 static void a_bullet_tunnels_through_nothing(void **state)
 {
     (void)state;
@@ -30,7 +31,7 @@ static void a_bullet_tunnels_through_nothing(void **state)
     bp_world_destroy(world);
 }
 
-static void a_bullet_written_into_a_running_gas_is_noticed(void **state)
+static void a_bullet_written_into_a_running_gas_gets_enough_substeps(void **state)
 {
     (void)state;
     bp_world *world = fixture_gas(20, BP_BOUNDARY_WALLS);
@@ -39,16 +40,16 @@ static void a_bullet_written_into_a_running_gas_is_noticed(void **state)
     bullet.vx = bullet.vy = 1000;
     assert_ok(bp_world_write(world, &bullet, 1));
     double energy = fixture_energy(world);
-    uint64_t substeps = bp_world_total(world, BP_TOTAL_SUBSTEPS);
-    assert_ok(bp_world_step(world, 1));
-    assert_true(bp_world_total(world, BP_TOTAL_SUBSTEPS) - substeps >= 202); // 70.7 to go, at most 0.35 at a time
+    // The bullet covers 70.7 in a step, and may cover half the smallest radius, about 0.35, in a substep.
+    assert_true(fixture_substeps_taken(world, 1) >= 202);
     assert_ok(bp_world_step(world, 20));
     assert_near(fixture_energy(world) / energy, 1, 1e-5);
     fixture_assert_whole(world, 400);
     bp_world_destroy(world);
 }
 
-// By Galperin's theorem, the number of collisions spells out pi.
+// A heavy ball drives a light one against a wall. By Galperin's theorem, if their mass ratio is 100^n, the number of
+// collisions is the first n + 1 digits of pi.
 static void a_light_ball_turns_back_one_far_heavier(void **state)
 {
     (void)state;
@@ -69,7 +70,8 @@ static void a_light_ball_turns_back_one_far_heavier(void **state)
     bp_world_destroy(world);
 }
 
-static void the_far_corner_of_the_largest_box_is_as_fine_as_the_near_one(void **state)
+// A side of 2^21 is the longest that a radius of 1 allows. One unit of position is then about 0.002.
+static void the_far_corner_of_the_largest_box_is_as_precise_as_the_near_one(void **state)
 {
     (void)state;
     const double side = 0x1p21;
@@ -79,17 +81,17 @@ static void the_far_corner_of_the_largest_box_is_as_fine_as_the_near_one(void **
         fixture_add(world, corners[index] + 10, corners[index] + 10, 1, 0, 1);
         fixture_add(world, corners[index] + 16, corners[index] + 10, 0, 0, 1);
     }
-    uint64_t crawler = fixture_add(world, 1000, 1000, 0.001, 0, 1); // under one unit of position a step
+    uint64_t slow = fixture_add(world, 1000, 1000, 0.001, 0, 1); // moves far less than one unit in a step
     assert_ok(bp_world_step(world, 200));
     for (size_t index = 0; index < COUNT_OF(corners); index++) {
         assert_near(fixture_read(world, 2 * index + 1).x, corners[index] + 14, 0.01);
         assert_near(fixture_read(world, 2 * index + 2).x, corners[index] + 22, 0.01);
     }
-    assert_near(fixture_read(world, crawler).x, 1000.01, 0.005);
+    assert_near(fixture_read(world, slow).x, 1000.01, 0.005);
     bp_world_destroy(world);
 }
 
-static void an_empty_world_only_keeps_time(void **state)
+static void an_empty_world_only_advances_its_time(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(10, 10, BP_BOUNDARY_PERIODIC);
@@ -119,8 +121,9 @@ static void one_ball_never_meets_its_own_image(void **state)
     bp_world_destroy(world);
 }
 
-// Two balls of diameter 2 on a ring 4.5 round have 0.5 to close between collisions.
-static void a_box_barely_two_diameters_wide_is_right(void **state)
+// Two balls of diameter 2 in a period of 4.5 close a gap of 0.5 between collisions, so they collide 200 times by time
+// 100.
+static void a_periodic_box_barely_two_diameters_wide_has_every_collision(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(4.5, 4.5, BP_BOUNDARY_PERIODIC);
@@ -177,12 +180,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bullet_tunnels_through_nothing),
-        cmocka_unit_test(a_bullet_written_into_a_running_gas_is_noticed),
+        cmocka_unit_test(a_bullet_written_into_a_running_gas_gets_enough_substeps),
         cmocka_unit_test(a_light_ball_turns_back_one_far_heavier),
-        cmocka_unit_test(the_far_corner_of_the_largest_box_is_as_fine_as_the_near_one),
-        cmocka_unit_test(an_empty_world_only_keeps_time),
+        cmocka_unit_test(the_far_corner_of_the_largest_box_is_as_precise_as_the_near_one),
+        cmocka_unit_test(an_empty_world_only_advances_its_time),
         cmocka_unit_test(one_ball_never_meets_its_own_image),
-        cmocka_unit_test(a_box_barely_two_diameters_wide_is_right),
+        cmocka_unit_test(a_periodic_box_barely_two_diameters_wide_has_every_collision),
         cmocka_unit_test(a_ball_that_just_fits_between_walls_slides_along_them),
         cmocka_unit_test(a_speed_that_would_take_for_ever_is_refused),
         cmocka_unit_test(too_few_substeps_lose_no_ball),

@@ -1,18 +1,17 @@
-// Small worlds of the kinds that engines are known to get wrong.
+// Tests small worlds of the kinds that time-stepping engines often get wrong: grazing and nearly simultaneous hits,
+// Newton's cradle, stacks, and balls that bounce on a floor. Many depend on look-ahead (rules/look_ahead.h).
 #include "engine/fixture.h"
 #include "support/seeds.h"
 
 #include <stdlib.h>
 
-typedef double row[6]; // x, y, vx, vy, radius, mass
+typedef double ball_row[6]; // x, y, vx, vy, radius, mass
 
-static bp_world *world_of(double width, double height, double restitution, double gravity, const row *rows,
+static bp_world *world_of(double width, double height, double restitution, double gravity, const ball_row *rows,
                           size_t count)
 {
     bp_world *world = fixture_box(width, height, BP_BOUNDARY_WALLS);
-    assert_ok(bp_world_set_restitution(world, restitution));
-    assert_ok(bp_world_set_wall_restitution(world, restitution));
-    assert_ok(bp_world_set_gravity(world, 0, -gravity));
+    fixture_set_physics(world, restitution, gravity);
     for (size_t i = 0; i < count; i++) {
         bp_ball ball = {rows[i][0], rows[i][1], rows[i][2], rows[i][3], rows[i][4], rows[i][5], 0, 0, 0};
         assert_ok(bp_world_add(world, &ball, 1, NULL));
@@ -26,10 +25,11 @@ static void assert_velocity(bp_world *world, uint64_t id, double vx, double vy, 
     assert_near(fixture_read(world, id).vy, vy, tolerance);
 }
 
-static void a_thin_cut_is_not_missed(void **state)
+// The balls would overlap for less than one step, and by only 0.025. The expected velocities are the exact ones.
+static void a_grazing_hit_is_not_missed(void **state)
 {
     (void)state;
-    static const row balls[] = {{5.25, 5, 4.9, 0, 0.5, 1}, {13.825, 5.975, -4.9, 0, 0.5, 1}};
+    static const ball_row balls[] = {{5.25, 5, 4.9, 0, 0.5, 1}, {13.825, 5.975, -4.9, 0, 0.5, 1}};
     bp_world *world = world_of(20, 10, 1, 0, balls, COUNT_OF(balls));
     assert_ok(bp_world_step(world, 30));
     assert_int_equal(bp_world_total(world, BP_TOTAL_COLLISIONS), 1);
@@ -38,10 +38,11 @@ static void a_thin_cut_is_not_missed(void **state)
     bp_world_destroy(world);
 }
 
-static void two_hits_come_in_their_order(void **state)
+// Ball 1 reaches ball 3 at time 2.18, and would have reached ball 2 less than 0.01 later, within the same step.
+static void two_hits_in_one_step_come_in_order_of_time(void **state)
 {
     (void)state;
-    static const row balls[] = {{10, 3.02, 0, 1, 0.5, 1}, {10.61, 6, 0, 0, 0.5, 1}, {9.4, 6, 0, 0, 0.5, 1}};
+    static const ball_row balls[] = {{10, 3.02, 0, 1, 0.5, 1}, {10.61, 6, 0, 0, 0.5, 1}, {9.4, 6, 0, 0, 0.5, 1}};
     bp_world *world = world_of(20, 12, 1, 0, balls, COUNT_OF(balls));
     assert_ok(bp_world_step(world, 80));
     assert_velocity(world, 1, 0.1309, -0.09946, 1e-4);
@@ -50,11 +51,12 @@ static void two_hits_come_in_their_order(void **state)
     bp_world_destroy(world);
 }
 
-static void a_cradle_does_not_lag(void **state)
+// The hit crosses four gaps of 0.01 in under half a step. Each ball must stop just where it touches the next.
+static void newtons_cradle_does_not_lag(void **state)
 {
     (void)state;
-    static const row balls[] = {{5.03, 5, 2, 0, 0.5, 1},  {8, 5, 0, 0, 0.5, 1},     {9.01, 5, 0, 0, 0.5, 1},
-                                {10.02, 5, 0, 0, 0.5, 1}, {11.03, 5, 0, 0, 0.5, 1}, {12.04, 5, 0, 0, 0.5, 1}};
+    static const ball_row balls[] = {{5.03, 5, 2, 0, 0.5, 1},  {8, 5, 0, 0, 0.5, 1},     {9.01, 5, 0, 0, 0.5, 1},
+                                     {10.02, 5, 0, 0, 0.5, 1}, {11.03, 5, 0, 0, 0.5, 1}, {12.04, 5, 0, 0, 0.5, 1}};
     static const double ends[] = {7, 8.01, 9.02, 10.03, 11.04, 14.03};
     bp_world *world = world_of(20, 10, 1, 0, balls, COUNT_OF(balls));
     assert_ok(bp_world_step(world, 40));
@@ -63,16 +65,17 @@ static void a_cradle_does_not_lag(void **state)
     bp_world_destroy(world);
 }
 
+// Returns a world in which one ball has run into another that was touching the left side.
 static bp_world *drive_against_the_wall(double restitution)
 {
-    static const row balls[] = {{0.5, 5, 0, 0, 0.5, 1}, {4.03, 5, -2, 0, 0.5, 1}};
+    static const ball_row balls[] = {{0.5, 5, 0, 0, 0.5, 1}, {4.03, 5, -2, 0, 0.5, 1}};
     bp_world *world = world_of(20, 10, restitution, 0, balls, COUNT_OF(balls));
     assert_ok(bp_world_set_dt(world, 0.005));
     assert_ok(bp_world_step(world, 600));
     return world;
 }
 
-static void a_dead_ball_does_not_rebound(void **state)
+static void an_inelastic_ball_does_not_rebound(void **state)
 {
     (void)state;
     bp_world *world = drive_against_the_wall(0);
@@ -90,13 +93,14 @@ static void a_dead_ball_does_not_rebound(void **state)
     bp_world_destroy(world);
 }
 
+// The channel is too narrow for two balls to pass, so their order changes only if one goes through another.
 static void balls_in_a_channel_keep_their_order(void **state)
 {
     (void)state;
-    static const row balls[] = {{1.01, 2, 0, 1, 1, 1},      {1.05, 5, 0, 39, 1, 100},   {1.35, 8, 0, 26, 1, 100},
-                                {1.93, 11, 0, -3, 1, 1},    {1.82, 14, 0, -35, 1, 100}, {1.23, 17, 0, -16, 1, 100},
-                                {1.64, 20, 0, -11, 1, 100}, {1.79, 23, 0, 35, 1, 1},    {1.37, 26, 0, -16, 1, 100},
-                                {1.77, 29, 0, -6, 1, 1}};
+    static const ball_row balls[] = {{1.01, 2, 0, 1, 1, 1},      {1.05, 5, 0, 39, 1, 100},   {1.35, 8, 0, 26, 1, 100},
+                                     {1.93, 11, 0, -3, 1, 1},    {1.82, 14, 0, -35, 1, 100}, {1.23, 17, 0, -16, 1, 100},
+                                     {1.64, 20, 0, -11, 1, 100}, {1.79, 23, 0, 35, 1, 1},    {1.37, 26, 0, -16, 1, 100},
+                                     {1.77, 29, 0, -6, 1, 1}};
     bp_world *world = world_of(3, 35, 0.5, 0, balls, COUNT_OF(balls));
     for (int step = 0; step < 1000; step++) {
         assert_ok(bp_world_step(world, 1));
@@ -106,43 +110,45 @@ static void balls_in_a_channel_keep_their_order(void **state)
     bp_world_destroy(world);
 }
 
+// Checks that the energy never rises above its start, and that the balls end at rest and barely overlapping. Destroys
+// the world.
 static void assert_comes_to_rest(bp_world *world, int steps)
 {
-    double energy = fixture_energy(world), deepest = 0;
+    double energy = fixture_energy(world);
     for (int step = 0; step < steps; step++) {
         assert_ok(bp_world_step(world, 1));
         assert_true(fixture_energy(world) <= energy * (1 + 1e-6));
     }
     for (uint64_t id = 1; id <= bp_world_count(world); id++)
         assert_velocity(world, id, 0, 0, 1e-3);
-    assert_ok(bp_world_measure_overlap(world, 0, NULL, NULL, &deepest));
-    assert_near(deepest, 0, 0.01);
+    assert_near(fixture_deepest_overlap(world), 0, 0.01);
     bp_world_destroy(world);
 }
 
 static void stacks_come_to_rest(void **state)
 {
     (void)state;
-    static const row heavy_on_light[] = {{5, 0.5, 0, 0, 0.5, 1}, {5, 1.5, 0, 0, 0.5, 200}};
+    static const ball_row heavy_on_light[] = {{5, 0.5, 0, 0, 0.5, 1}, {5, 1.5, 0, 0, 0.5, 200}};
     bp_world *world = world_of(10, 10, 0, 10, heavy_on_light, COUNT_OF(heavy_on_light));
     assert_ok(bp_world_set_dt(world, 0.01));
     assert_comes_to_rest(world, 2000);
 
-    static const row two_rows[] = {{0.5, 0.5, 0, 0, 0.5, 1}, {1.5, 0.5, 0, 0, 0.5, 1}, {2.5, 0.5, 0, 0, 0.5, 1},
-                                   {3.5, 0.5, 0, 0, 0.5, 1}, {1, 3, 0, 0, 0.5, 1},     {2, 3, 0, 0, 0.5, 1},
-                                   {3, 3, 0, 0, 0.5, 1}};
+    static const ball_row two_rows[] = {{0.5, 0.5, 0, 0, 0.5, 1}, {1.5, 0.5, 0, 0, 0.5, 1}, {2.5, 0.5, 0, 0, 0.5, 1},
+                                        {3.5, 0.5, 0, 0, 0.5, 1}, {1, 3, 0, 0, 0.5, 1},     {2, 3, 0, 0, 0.5, 1},
+                                        {3, 3, 0, 0, 0.5, 1}};
     assert_comes_to_rest(world_of(4, 6, 0, 10, two_rows, COUNT_OF(two_rows)), 4000);
 
-    static const row column[] = {
+    static const ball_row column[] = {
         {5, 1, 0, 0, 0.5, 1}, {5, 2.5, 0, 0, 0.5, 1}, {5, 4, 0, 0, 0.5, 3}, {5, 5.5, 0, 0, 0.5, 1}};
     for (int tenths = 0; tenths <= 9; tenths += 3)
         assert_comes_to_rest(world_of(10, 10, tenths / 10.0, 10, column, COUNT_OF(column)), 1500);
 }
 
+// Checks every 100 steps that the energy is conserved. Destroys the world.
 static void assert_keeps_energy(bp_world *world, int hundreds_of_steps)
 {
     double energy = fixture_energy(world);
-    for (int leg = 0; leg < hundreds_of_steps; leg++) {
+    for (int hundreds = 0; hundreds < hundreds_of_steps; hundreds++) {
         assert_ok(bp_world_step(world, 100));
         assert_near(fixture_energy(world), energy, 1e-4 * energy);
     }
@@ -152,14 +158,14 @@ static void assert_keeps_energy(bp_world *world, int hundreds_of_steps)
 static void the_floor_does_not_heat_elastic_balls(void **state)
 {
     (void)state;
-    static const row rolling[] = {{3, 0.6, 2, 0, 0.5, 1}, {6, 0.5, 0, 0, 0.5, 1}};
+    static const ball_row rolling[] = {{3, 0.6, 2, 0, 0.5, 1}, {6, 0.5, 0, 0, 0.5, 1}};
     assert_keeps_energy(world_of(10, 10, 1, 10, rolling, COUNT_OF(rolling)), 100);
-    static const row heavy_on_light[] = {{10, 1, 0, 0, 1, 1}, {10, 3.5, 0, 0, 1, 10}};
+    static const ball_row heavy_on_light[] = {{10, 1, 0, 0, 1, 1}, {10, 3.5, 0, 0, 1, 10}};
     assert_keeps_energy(world_of(20, 20, 1, 9.81, heavy_on_light, COUNT_OF(heavy_on_light)), 100);
 }
 
-// The lowest row starts on the floor, and half the worlds at rest. Some have too many balls to be looked at pair by
-// pair.
+// The lowest row starts on the floor, and half the worlds start at rest. Some have too many balls for look-ahead.
+// BALLPIT_SEEDS=FIRST,COUNT tries other worlds, and runs them for longer.
 static void random_worlds_under_gravity_keep_their_energy(void **state)
 {
     (void)state;
@@ -183,10 +189,10 @@ static void random_worlds_under_gravity_keep_their_energy(void **state)
     }
 }
 
-static void a_step_warns_of_what_it_cannot_keep(void **state)
+static void a_step_warns_of_too_few_substeps_and_of_deep_overlaps(void **state)
 {
     (void)state;
-    static const row thrown[] = {{5, 1, 0, 10, 0.5, 1}, {2, 1, 0, 0, 0.5, 1}};
+    static const ball_row thrown[] = {{5, 1, 0, 10, 0.5, 1}, {2, 1, 0, 0, 0.5, 1}};
     bp_world *world = world_of(10, 10, 1, 9.81, thrown, COUNT_OF(thrown));
     assert_ok(bp_world_step(world, 1));
     assert_int_equal(bp_world_warnings(world), 0);
@@ -198,6 +204,7 @@ static void a_step_warns_of_what_it_cannot_keep(void **state)
     assert_int_equal(bp_world_warnings(world), 0);
     bp_world_destroy(world);
 
+    // Balls of diameter 2 at a spacing of 1.7 cannot separate, whatever the restitution and the substeps.
     for (int variant = 0; variant < 4; variant++) {
         world = world_of(17, 17, variant & 1 ? 0.5 : 1, 0, NULL, 0);
         assert_ok(bp_world_set_substeps(world, variant & 2));
@@ -212,12 +219,12 @@ static void a_step_warns_of_what_it_cannot_keep(void **state)
     assert_int_equal(bp_world_warnings(NULL), 0);
 }
 
-// It is elastic, and would land 83 times in a step.
+// The elastic ball lands 83 times in a step. Look-ahead must not end a substep at each landing.
 static void a_ball_that_barely_hops_costs_few_substeps(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 1, 10);
+    fixture_set_physics(world, 1, 10);
     fixture_add(world, 2, 1, 0, 0.003, 1);
     fixture_add(world, 8, 1, 0, 0, 1);
     assert_ok(bp_world_step(world, 100));
@@ -225,7 +232,8 @@ static void a_ball_that_barely_hops_costs_few_substeps(void **state)
     bp_world_destroy(world);
 }
 
-// A fixed count of substeps turns look-ahead off, so the hit waits a substep at each ball.
+// Fixed substeps turn look-ahead off, so the hit passes along the row at one ball a substep. Each collision must be
+// rewound far enough to make up for the delay.
 static void a_late_hit_passes_along_a_row_and_leaves_it_in_place(void **state)
 {
     (void)state;
@@ -242,11 +250,12 @@ static void a_late_hit_passes_along_a_row_and_leaves_it_in_place(void **state)
     bp_world_destroy(world);
 }
 
-// The light ball rattles between the wall and the heavy one, about 300 times.
+// The light ball rattles between the wall and the heavy ball, in about 300 collisions. If it were taken for bedded
+// (rules/touch.h), springs would absorb the heavy ball's energy.
 static void a_nearly_elastic_pinch_keeps_its_energy(void **state)
 {
     (void)state;
-    static const row balls[] = {{3, 5, 0, 0, 0.5, 1}, {6, 5, -1, 0, 0.5, 1e4}};
+    static const ball_row balls[] = {{3, 5, 0, 0, 0.5, 1}, {6, 5, -1, 0, 0.5, 1e4}};
     bp_world *world = world_of(100, 10, 0.999999, 0, balls, COUNT_OF(balls));
     assert_ok(bp_world_step(world, 300));
     assert_velocity(world, 2, 1, 0, 1e-3);
@@ -256,17 +265,17 @@ static void a_nearly_elastic_pinch_keeps_its_energy(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_thin_cut_is_not_missed),
-        cmocka_unit_test(two_hits_come_in_their_order),
-        cmocka_unit_test(a_cradle_does_not_lag),
-        cmocka_unit_test(a_dead_ball_does_not_rebound),
+        cmocka_unit_test(a_grazing_hit_is_not_missed),
+        cmocka_unit_test(two_hits_in_one_step_come_in_order_of_time),
+        cmocka_unit_test(newtons_cradle_does_not_lag),
+        cmocka_unit_test(an_inelastic_ball_does_not_rebound),
         cmocka_unit_test(balls_in_a_channel_keep_their_order),
         cmocka_unit_test(stacks_come_to_rest),
         cmocka_unit_test(the_floor_does_not_heat_elastic_balls),
         cmocka_unit_test(random_worlds_under_gravity_keep_their_energy),
         cmocka_unit_test(a_ball_that_barely_hops_costs_few_substeps),
         cmocka_unit_test(a_late_hit_passes_along_a_row_and_leaves_it_in_place),
-        cmocka_unit_test(a_step_warns_of_what_it_cannot_keep),
+        cmocka_unit_test(a_step_warns_of_too_few_substeps_and_of_deep_overlaps),
         cmocka_unit_test(a_nearly_elastic_pinch_keeps_its_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

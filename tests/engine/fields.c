@@ -99,9 +99,9 @@ static void gathering_finds_every_ball_that_touches_the_rectangle(void **state)
         assert_ok(bp_gather(world, filter, found, MAX_BALLS, &count));
         bp_ball *balls = fixture_read_all(world);
         for (const bp_ball *ball = balls; ball < balls + bp_world_count(world); ball++)
-            expected += fabs(fixture_offset(world, ball->x - box.x - filter.centre[0], box.width)) <=
+            expected += fabs(fixture_minimum_image(world, ball->x - box.x - filter.centre[0], box.width)) <=
                             filter.half_size[0] + ball->radius &&
-                        fabs(fixture_offset(world, ball->y - box.y - filter.centre[1], box.height)) <=
+                        fabs(fixture_minimum_image(world, ball->y - box.y - filter.centre[1], box.height)) <=
                             filter.half_size[1] + ball->radius;
         assert_int_equal(count, expected);
         for (size_t index = 0; index < count; index++) {

@@ -1,11 +1,17 @@
+// Set-up code and checks that the engine's tests share: see fixture.h.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
 
 double fixture_random(uint64_t *stream, double low, double high)
 {
-    *stream = *stream * 6364136223846793005U + 1442695040888963407U; // Knuth's multiplier
+    *stream = *stream * 6364136223846793005U + 1442695040888963407U; // Knuth's linear congruential generator
     return low + (high - low) * (double)(*stream >> 11) * 0x1p-53;
+}
+
+uint64_t fixture_stream(uint64_t seed)
+{
+    return seed * 0x9e3779b97f4a7c15U + 1;
 }
 
 bp_world *fixture_box(double width, double height, bp_boundary boundary)
@@ -31,7 +37,7 @@ static bp_ball *allocate_balls(size_t count)
     return balls;
 }
 
-bp_ball *fixture_place(fixture_lattice lattice)
+bp_ball *fixture_lattice_balls(fixture_lattice lattice)
 {
     bp_ball *balls = allocate_balls(lattice.columns * lattice.rows);
     uint64_t stream = lattice.seed;
@@ -40,9 +46,9 @@ bp_ball *fixture_place(fixture_lattice lattice)
             bp_ball *ball = &balls[row * lattice.columns + column];
             ball->radius = 1 + fixture_random(&stream, -lattice.radius_spread, lattice.radius_spread);
             ball->mass = ball->radius * ball->radius;
-            double room = lattice.spacing / 2 - ball->radius;
-            ball->x = ((double)column + 0.5) * lattice.spacing + fixture_random(&stream, -room, room);
-            ball->y = ((double)row + 0.5) * lattice.spacing + fixture_random(&stream, -room, room);
+            double clearance = lattice.spacing / 2 - ball->radius;
+            ball->x = ((double)column + 0.5) * lattice.spacing + fixture_random(&stream, -clearance, clearance);
+            ball->y = ((double)row + 0.5) * lattice.spacing + fixture_random(&stream, -clearance, clearance);
             ball->vx = fixture_random(&stream, -lattice.speed, lattice.speed);
             ball->vy = fixture_random(&stream, -lattice.speed, lattice.speed);
         }
@@ -52,7 +58,7 @@ bp_ball *fixture_place(fixture_lattice lattice)
 
 void fixture_add_lattice(bp_world *world, fixture_lattice lattice)
 {
-    bp_ball *balls = fixture_place(lattice);
+    bp_ball *balls = fixture_lattice_balls(lattice);
     assert_ok(bp_world_add(world, balls, lattice.columns * lattice.rows, NULL));
     free(balls);
 }
@@ -79,7 +85,7 @@ bp_wall fixture_read_wall(const bp_world *world, uint32_t id)
     return wall;
 }
 
-void fixture_set_losses(bp_world *world, double restitution, double gravity)
+void fixture_set_physics(bp_world *world, double restitution, double gravity)
 {
     assert_ok(bp_world_set_restitution(world, restitution));
     assert_ok(bp_world_set_wall_restitution(world, restitution));
@@ -95,13 +101,20 @@ double fixture_total_work(const bp_world *world)
     return work;
 }
 
-void fixture_steer(bp_world *world, uint32_t id, double vx, double vy, double until)
+void fixture_move_wall(bp_world *world, uint32_t id, double vx, double vy, double until)
 {
     bp_wall wall = fixture_read_wall(world, id);
     wall.vx = vx;
     wall.vy = vy;
     wall.until = until;
     assert_ok(bp_world_write_wall(world, &wall));
+}
+
+uint64_t fixture_substeps_taken(bp_world *world, uint64_t steps)
+{
+    uint64_t before = bp_world_total(world, BP_TOTAL_SUBSTEPS);
+    assert_ok(bp_world_step(world, steps));
+    return bp_world_total(world, BP_TOTAL_SUBSTEPS) - before;
 }
 
 bp_ball fixture_read(bp_world *world, uint64_t id)
@@ -118,7 +131,7 @@ bp_ball *fixture_read_all(bp_world *world)
     return balls;
 }
 
-double fixture_offset(const bp_world *world, double offset, double side)
+double fixture_minimum_image(const bp_world *world, double offset, double side)
 {
     return bp_world_get_boundary(world) == BP_BOUNDARY_PERIODIC ? remainder(offset, side) : offset;
 }
@@ -126,6 +139,20 @@ double fixture_offset(const bp_world *world, double offset, double side)
 double fixture_energy(const bp_world *world)
 {
     return bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) + bp_world_measure(world, BP_QUANTITY_POTENTIAL_ENERGY);
+}
+
+uint64_t fixture_count_overlaps(bp_world *world, double threshold)
+{
+    uint64_t pairs = UINT64_MAX; // so that a count which is never written cannot pass for 0
+    assert_ok(bp_world_measure_overlap(world, threshold, &pairs, NULL, NULL));
+    return pairs;
+}
+
+double fixture_deepest_overlap(bp_world *world)
+{
+    double deepest = 0;
+    assert_ok(bp_world_measure_overlap(world, 0, NULL, NULL, &deepest));
+    return deepest;
 }
 
 void fixture_assert_whole(bp_world *world, size_t count)

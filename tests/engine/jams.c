@@ -10,7 +10,7 @@ static bp_world *gas_before_a_piston(size_t columns, size_t rows, double until)
     fixture_add_lattice(world, (fixture_lattice){columns, rows, .spacing = 5, .speed = 2, .seed = 6});
     double x = 5 * (double)columns + 1;
     uint32_t piston = fixture_add_wall(world, &(bp_line){x, 0, x, 5 * (double)rows}, 1, 0);
-    fixture_steer(world, piston, -(x - (double)columns * BP_PI / 5) / 28.4, 0, until);
+    fixture_move_wall(world, piston, -(x - (double)columns * BP_PI / 5) / 28.4, 0, until);
     return world;
 }
 
@@ -26,7 +26,7 @@ static void a_wall_that_jams_elastic_balls_stops_the_step(void **state)
         assert_near(fixture_total_work(world) / (fixture_energy(world) - energy), 1, 1e-4);
         fixture_assert_whole(world, 6 * columns);
         // The run can go on once the piston is pulled back.
-        fixture_steer(world, 4, 1000, 0, bp_world_measure(world, BP_QUANTITY_TIME) + 0.001);
+        fixture_move_wall(world, 4, 1000, 0, bp_world_measure(world, BP_QUANTITY_TIME) + 0.001);
         assert_ok(bp_world_set_dt(world, 0.001));
         assert_ok(bp_world_step(world, 2));
         bp_world_destroy(world);
@@ -52,7 +52,7 @@ static bp_world *three_balls_in_a_channel(void)
     bp_world *world = fixture_box(120, 120, BP_BOUNDARY_WALLS);
     fixture_add_lattice(world, (fixture_lattice){3, 1, .spacing = 2.6, .speed = 1, .seed = 2});
     fixture_add_wall(world, &(bp_line){0, 2.6, 120, 2.6}, 1, 0);
-    fixture_steer(world, fixture_add_wall(world, &(bp_line){9.8, 0, 9.8, 2.6}, 1, 0), -1, 0, INFINITY);
+    fixture_move_wall(world, fixture_add_wall(world, &(bp_line){9.8, 0, 9.8, 2.6}, 1, 0), -1, 0, INFINITY);
     return world;
 }
 
@@ -100,7 +100,7 @@ static void a_wall_that_worked_earlier_is_not_blamed(void **state)
 {
     (void)state;
     bp_world *world = three_balls_in_a_channel();
-    fixture_steer(world, fixture_add_wall(world, &(bp_line){10, 30, 50, 30}, 1, 0), 0, 1, 0.5);
+    fixture_move_wall(world, fixture_add_wall(world, &(bp_line){10, 30, 50, 30}, 1, 0), 0, 1, 0.5);
     uint64_t lifted = 0;
     assert_ok(bp_world_add(world, &(bp_ball){.x = 30, .y = 31.1, .radius = 1, .mass = 1e12}, 1, &lifted));
     assert_ok(bp_world_step(world, 5));

@@ -1,53 +1,56 @@
-// Worlds and calls at the very edge of what the header allows, where rounding and overflow have their chance.
+// Tests worlds and calls at the very edge of what ballpit.h allows, where rounding and overflow are most likely to
+// cause a fault.
 #include "engine/fixture.h"
 
 static const bp_broadphase broadphases[] = {BP_BROADPHASE_ALL_PAIRS, BP_BROADPHASE_AUTO};
 
-// As a float, this radius is a few units more than half the side.
+// Half of this side, once rounded to a float as a radius is, exceeds the true half by a few units of position.
 static const double SIDE = 122.23103938318715;
 
 static void balls_as_wide_as_their_box_stay_in_it(void **state)
 {
     (void)state;
     enum { COUNT = 40 };
-    for (int flung = 0; flung < 2; flung++) {
+    for (int fast = 0; fast < 2; fast++) {
         uint64_t hashes[COUNT_OF(broadphases)];
-        for (size_t turn = 0; turn < COUNT_OF(broadphases); turn++) {
-            bp_world *world = fixture_box(SIDE, flung ? 4000 : SIDE, BP_BOUNDARY_WALLS);
-            assert_ok(bp_world_set_broadphase(world, broadphases[turn]));
+        for (size_t method = 0; method < COUNT_OF(broadphases); method++) {
+            bp_world *world = fixture_box(SIDE, fast ? 4000 : SIDE, BP_BOUNDARY_WALLS);
+            assert_ok(bp_world_set_broadphase(world, broadphases[method]));
             assert_ok(bp_world_set_substeps(world, 1));
             for (int index = 0; index < COUNT; index++)
-                fixture_add(world, SIDE / 2, SIDE / 2 + 90 * flung * index, flung ? 1e6 : 0, 0, SIDE / 2);
+                fixture_add(world, SIDE / 2, SIDE / 2 + 90 * fast * index, fast ? 1e6 : 0, 0, SIDE / 2);
             assert_ok(bp_world_step(world, 3));
             fixture_assert_whole(world, COUNT);
-            hashes[turn] = bp_world_hash(world);
+            hashes[method] = bp_world_hash(world);
             bp_world_destroy(world);
         }
         assert_int_equal(hashes[1], hashes[0]);
     }
 }
 
-// They graze half a period apart, just as one strays over the edge.
-static void balls_a_quarter_of_a_period_in_radius_meet_one_way(void **state)
+// The radius is a quarter of the period, the most that is allowed, so the balls touch on both sides at once. They graze
+// just as one of them crosses the edge of the box. Both broadphases must choose the same side.
+static void balls_half_a_period_apart_collide_alike_in_each_broadphase(void **state)
 {
     (void)state;
     for (int hundredths = 100; hundredths < 120; hundredths++) {
         double radius = hundredths / 100.0;
         uint64_t hashes[COUNT_OF(broadphases)];
-        for (size_t turn = 0; turn < COUNT_OF(broadphases); turn++) {
+        for (size_t method = 0; method < COUNT_OF(broadphases); method++) {
             bp_world *world = fixture_box(4 * radius, 4 * radius, BP_BOUNDARY_PERIODIC);
-            assert_ok(bp_world_set_broadphase(world, broadphases[turn]));
+            assert_ok(bp_world_set_broadphase(world, broadphases[method]));
             fixture_add(world, 4 * radius - 0.07, 1, 1, 1, radius);
             uint64_t id = fixture_add(world, 2 * radius - 0.07, 1.2, 1, -1, radius);
             assert_ok(bp_world_step(world, 3));
             assert_near(fixture_read(world, id).radius, radius, 2e-7);
-            hashes[turn] = bp_world_hash(world);
+            hashes[method] = bp_world_hash(world);
             bp_world_destroy(world);
         }
         assert_int_equal(hashes[1], hashes[0]);
     }
 }
 
+// The square of this speed underflows a float, but the step is so long that the ball still moves ten radii in it.
 static void a_ball_too_slow_to_square_tunnels_through_nothing(void **state)
 {
     (void)state;
@@ -62,6 +65,8 @@ static void a_ball_too_slow_to_square_tunnels_through_nothing(void **state)
     bp_world_destroy(world);
 }
 
+// Each step starts within the limits. In the first world a heavy ball then drives a light one ever faster against a
+// wall, and in the second a nudge gives a ball an enormous speed.
 static void a_speed_that_passes_the_limits_within_a_step_ends_it(void **state)
 {
     (void)state;
@@ -85,7 +90,7 @@ static void a_speed_that_passes_the_limits_within_a_step_ends_it(void **state)
     bp_world_destroy(world);
 }
 
-static void a_rectangle_may_run_on_for_ever(void **state)
+static void a_query_rectangle_may_be_huge_or_infinite(void **state)
 {
     (void)state;
     const double lengths[] = {1e3, 1e30, INFINITY};
@@ -111,39 +116,29 @@ static void an_overlap_at_the_threshold_is_not_over_it(void **state)
     bp_world *world = fixture_box(100, 100, BP_BOUNDARY_WALLS);
     fixture_add(world, 10, 50, 0, 0, 1);
     fixture_add(world, 11.5, 50, 0, 0, 1);
-    uint64_t pairs = 0;
-    assert_ok(bp_world_measure_overlap(world, 0.499, &pairs, NULL, NULL));
-    assert_int_equal(pairs, 1);
-    assert_ok(bp_world_measure_overlap(world, 0.5, &pairs, NULL, NULL));
-    assert_int_equal(pairs, 0);
+    assert_int_equal(fixture_count_overlaps(world, 0.499), 1);
+    assert_int_equal(fixture_count_overlaps(world, 0.5), 0);
     bp_world_destroy(world);
 }
 
-static uint64_t substeps_of_a_step(bp_world *world)
-{
-    uint64_t before = bp_world_total(world, BP_TOTAL_SUBSTEPS);
-    assert_ok(bp_world_step(world, 1));
-    return bp_world_total(world, BP_TOTAL_SUBSTEPS) - before;
-}
-
-// The fast ball goes 0.95 in a step, at most half the smallest radius at a time.
+// The fast ball covers 0.95 in a step, and may cover half the smallest radius in a substep.
 static void substeps_follow_the_smallest_radius_through_every_change(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(100, 100, BP_BOUNDARY_WALLS);
     fixture_add(world, 10, 10, 19, 0, 2);
     bp_ball small = fixture_read(world, fixture_add(world, 10, 50, 0, 0, 0.25));
-    assert_int_equal(substeps_of_a_step(world), 8);
+    assert_int_equal(fixture_substeps_taken(world, 1), 8);
     const double radii[] = {0.5, 0.125, 4, 1};
     const uint64_t substeps[] = {4, 16, 1, 2};
     for (size_t index = 0; index < COUNT_OF(radii); index++) {
         small.radius = radii[index];
         assert_ok(bp_world_write(world, &small, 1));
-        assert_int_equal(substeps_of_a_step(world), substeps[index]);
+        assert_int_equal(fixture_substeps_taken(world, 1), substeps[index]);
     }
     assert_ok(bp_world_remove(world, &small.id, 1));
     fixture_add(world, 10, 80, 0, 0, 3);
-    assert_int_equal(substeps_of_a_step(world), 1);
+    assert_int_equal(fixture_substeps_taken(world, 1), 1);
     bp_world_destroy(world);
 }
 
@@ -151,10 +146,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(balls_as_wide_as_their_box_stay_in_it),
-        cmocka_unit_test(balls_a_quarter_of_a_period_in_radius_meet_one_way),
+        cmocka_unit_test(balls_half_a_period_apart_collide_alike_in_each_broadphase),
         cmocka_unit_test(a_ball_too_slow_to_square_tunnels_through_nothing),
         cmocka_unit_test(a_speed_that_passes_the_limits_within_a_step_ends_it),
-        cmocka_unit_test(a_rectangle_may_run_on_for_ever),
+        cmocka_unit_test(a_query_rectangle_may_be_huge_or_infinite),
         cmocka_unit_test(an_overlap_at_the_threshold_is_not_over_it),
         cmocka_unit_test(substeps_follow_the_smallest_radius_through_every_change),
     };

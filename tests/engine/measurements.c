@@ -51,8 +51,8 @@ static void overlaps_match_a_walk_over_every_pair(void **state)
         double sum = 0, wanted_deepest = 0, mean = 0, deepest = 0;
         for (const bp_ball *a = balls; a < balls + COUNT; a++) {
             for (const bp_ball *b = balls; b < a; b++) {
-                double distance =
-                    hypot(fixture_offset(world, a->x - b->x, SIDE), fixture_offset(world, a->y - b->y, SIDE));
+                double distance = hypot(fixture_minimum_image(world, a->x - b->x, SIDE),
+                                        fixture_minimum_image(world, a->y - b->y, SIDE));
                 double depth = (a->radius + b->radius - distance) / fmin(a->radius, b->radius);
                 if (depth > threshold) {
                     wanted_pairs++;

@@ -16,7 +16,7 @@ static bp_world *resting_pile(uint64_t seed)
     double width = 2.2 * (double)columns;
     bp_world *world =
         fixture_box(width, 3.0 * BALLS / (double)columns, seed % 2 ? BP_BOUNDARY_PERIODIC_X : BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 0.2, 10);
+    fixture_set_physics(world, 0.2, 10);
     uint64_t stream = seed;
     const double masses[] = {1, 1e-28, 1e28};
     for (size_t i = 0; i < BALLS; i++) {

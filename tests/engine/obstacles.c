@@ -1,10 +1,12 @@
-// Balls against obstacles: the closed forms, the books, and that nothing leaks.
+// Tests balls against obstacles. Single bounces must match their closed forms, the work that the walls report must
+// equal the change of energy, no ball may pass through a line, and a ball that walls trap must not hang the step.
 #include "engine/fixture.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
 
-// The ball touches at (9.2, 10.6) after 2.6, where the normal is (-0.8, 0.6).
+// The ball and the peg both have a radius of 0.5. They touch at time 2.6, with the ball at (9.2, 10.6) and the peg's
+// normal at (-0.8, 0.6). The ball then flies on for 1.4.
 static void a_ball_leaves_a_peg_as_the_closed_form_says(void **state)
 {
     (void)state;
@@ -39,13 +41,14 @@ static void a_ball_leaves_a_peg_as_the_closed_form_says(void **state)
     }
 }
 
-// They close at 3, and meet after 1.5, with the ball at x = 7.
+// The ball and the line close at a speed of 3, and meet at time 1.5 with the ball at x = 7. It leaves at the line's
+// speed plus half the closing speed, which is 2.5.
 static void a_moving_line_does_the_work_of_the_closed_form(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
     uint32_t paddle = fixture_add_wall(world, &(bp_line){5, 0, 5, 20}, 1, 0);
-    fixture_steer(world, paddle, 1, 0, 2);
+    fixture_move_wall(world, paddle, 1, 0, 2);
     bp_wall wall = fixture_read_wall(world, paddle);
     wall.restitution = 0.5;
     assert_ok(bp_world_write_wall(world, &wall));
@@ -75,23 +78,24 @@ static void an_obstacle_repeats_with_a_periodic_box(void **state)
     bp_world_destroy(world);
 }
 
+// The gas has a moving wall, a shaking one, a hot one and a lossy one, all at once.
 static void the_walls_work_is_the_change_of_energy(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(66, 90, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 1, 0.2);
+    fixture_set_physics(world, 1, 0.2);
     fixture_add_lattice(world, (fixture_lattice){20, 20, .spacing = 3.3, .radius_spread = 0.3, .speed = 2, .seed = 5});
-    fixture_steer(world, fixture_add_wall(world, &(bp_line){0, 85, 66, 80}, 1, 0), 0, -0.3, 40);
+    fixture_move_wall(world, fixture_add_wall(world, &(bp_line){0, 85, 66, 80}, 1, 0), 0, -0.3, 40);
     bp_wall shaken = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){10, 68, 30, 68}, 1, 1));
     shaken.shake_x = shaken.shake_y = 0.5;
     shaken.shake_period = 2;
     shaken.until = 10;
     assert_ok(bp_world_write_wall(world, &shaken));
-    bp_wall stove = fixture_read_wall(world, BP_WALL_BOTTOM), cushion = fixture_read_wall(world, BP_WALL_LEFT);
-    stove.temperature = 20;
-    cushion.restitution = 0.5;
-    assert_ok(bp_world_write_wall(world, &stove));
-    assert_ok(bp_world_write_wall(world, &cushion));
+    bp_wall hot = fixture_read_wall(world, BP_WALL_BOTTOM), lossy = fixture_read_wall(world, BP_WALL_LEFT);
+    hot.temperature = 20;
+    lossy.restitution = 0.5;
+    assert_ok(bp_world_write_wall(world, &hot));
+    assert_ok(bp_world_write_wall(world, &lossy));
     double energy = fixture_energy(world);
     assert_ok(bp_world_step(world, 400));
     assert_true(fixture_read_wall(world, BP_WALL_BOTTOM).work > 0.1 * energy &&
@@ -100,12 +104,12 @@ static void the_walls_work_is_the_change_of_energy(void **state)
     bp_world_destroy(world);
 }
 
-// There a ball has more bounces in a substep than are followed.
-static void the_books_balance_in_a_hot_sharp_corner(void **state)
+// In the corner a ball bounces more often in one substep than rules/move.c follows (MAX_BOUNCES).
+static void the_walls_work_is_the_change_of_energy_in_a_hot_sharp_corner(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(40, 60, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 1, 20);
+    fixture_set_physics(world, 1, 20);
     assert_ok(bp_world_set_dt(world, 0.5));
     bp_wall wedge =
         fixture_read_wall(world, fixture_add_wall(world, (bp_line[]){{10, 60, 20, 1}, {20, 1, 30, 60}}, 2, 0));
@@ -119,13 +123,13 @@ static void the_books_balance_in_a_hot_sharp_corner(void **state)
     bp_world_destroy(world);
 }
 
-static void a_step_that_a_wall_makes_too_long_is_blamed_on_it(void **state)
+static void a_wall_that_needs_too_many_substeps_is_given_as_the_cause(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
     fixture_add(world, 10, 10, 1, 0, 1);
     bp_wall peg = fixture_read_wall(world, fixture_add_wall(world, &(bp_line){5, 2, 5, 2}, 1, 0));
-    fixture_steer(world, peg.id, 1e12, 0, INFINITY);
+    fixture_move_wall(world, peg.id, 1e12, 0, INFINITY);
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "a wall has speed 1e+12");
     peg.shake_x = 1e-9;
     peg.shake_period = 1e-9;
@@ -140,10 +144,10 @@ static void elastic_balls_keep_their_energy_on_slopes_and_pegs(void **state)
     static const bp_line bowl[] = {{0, 12, 9, 1}, {9, 1, 20, 6}, {6, 14, 6, 14}, {13, 12, 13, 12}};
     for (size_t columns = 2; columns <= 8; columns += 3) {
         bp_world *world = fixture_box(20, 60, BP_BOUNDARY_WALLS);
-        fixture_set_losses(world, 1, 5);
+        fixture_set_physics(world, 1, 5);
         fixture_add_wall(world, bowl, COUNT_OF(bowl), 0.4);
         bp_ball *balls =
-            fixture_place((fixture_lattice){columns, columns, .spacing = 2.5, .radius_spread = 0.2, .seed = 2});
+            fixture_lattice_balls((fixture_lattice){columns, columns, .spacing = 2.5, .radius_spread = 0.2, .seed = 2});
         for (size_t i = 0; i < columns * columns; i++) {
             balls[i].y += 16;
             balls[i].mass *= i % 3 ? 1 : 20;
@@ -157,17 +161,19 @@ static void elastic_balls_keep_their_energy_on_slopes_and_pegs(void **state)
     }
 }
 
-// How far the lowest centre is above a V whose tip is at (x, y).
-static double least_height(bp_world *world, double x, double y, double slope)
+// Returns the smallest distance of any ball's centre above a V, measured along the normal of the nearer arm. The V has
+// its tip at (x, y), and its arms have this slope.
+static double lowest_height_above_vee(bp_world *world, double x, double y, double slope)
 {
     bp_ball *balls = fixture_read_all(world);
-    double least = INFINITY;
+    double lowest = INFINITY;
     for (size_t i = 0; i < bp_world_count(world); i++)
-        least = fmin(least, (balls[i].y - y - slope * fabs(balls[i].x - x)) / sqrt(1 + slope * slope));
+        lowest = fmin(lowest, (balls[i].y - y - slope * fabs(balls[i].x - x)) / sqrt(1 + slope * slope));
     free(balls);
-    return least;
+    return lowest;
 }
 
+// A ball of radius 0.5 is shot into a V of random sharpness, with automatic substeps and then with only one.
 static void a_bullet_does_not_cross_a_line(void **state)
 {
     (void)state;
@@ -179,31 +185,31 @@ static void a_bullet_does_not_cross_a_line(void **state)
             double run = fmin(50, 100 / slope), angle = shot % 4 ? fixture_random(&stream, -1, 1) : 0;
             bp_world *world = fixture_box(100, 100, BP_BOUNDARY_WALLS);
             assert_ok(bp_world_set_substeps(world, substeps));
-            fixture_set_losses(world, shot % 3 / 2.0, 0);
+            fixture_set_physics(world, shot % 3 / 2.0, 0);
             fixture_add_wall(
                 world, (bp_line[]){{50 - run, 10 + run * slope, 50, 10}, {50, 10, 50 + run, 10 + run * slope}}, 2, 0);
             fixture_add(world, 50, 90, speed * sin(angle), -speed * cos(angle), 0.5);
             for (int step = 0; step < 10; step++) {
                 assert_ok(bp_world_step(world, 1));
-                if (!(least_height(world, 50, 10, slope) > 0.4999))
+                if (!(lowest_height_above_vee(world, 50, 10, slope) > 0.4999))
                     fail_msg("shot %d, step %d: slope %g, speed %g, height %g", shot, step, slope, speed,
-                             least_height(world, 50, 10, slope));
+                             lowest_height_above_vee(world, 50, 10, slope));
             }
             bp_world_destroy(world);
         }
 }
 
-static void a_pile_rests_in_a_sharp_corner_and_weighs_on_it(void **state)
+static void a_pile_rests_in_a_sharp_corner_that_bears_its_weight(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 200, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 0.3, 1);
-    bp_line pieces[16]; // each side in eight, so that there are joints
+    fixture_set_physics(world, 0.3, 1);
+    bp_line pieces[16]; // each arm of the V is cut in eight, so that balls also meet the joints
     for (int i = 0; i < 16; i++)
         pieces[i] = (bp_line){1.25 * i, 2 + 5 * abs(i - 8), 1.25 * (i + 1), 2 + 5 * abs(i - 7)};
     uint32_t vee = fixture_add_wall(world, pieces, COUNT_OF(pieces), 0);
     bp_ball *balls =
-        fixture_place((fixture_lattice){8, 45, .spacing = 2.5, .radius_spread = 0.2, .speed = 0.5, .seed = 3});
+        fixture_lattice_balls((fixture_lattice){8, 45, .spacing = 2.5, .radius_spread = 0.2, .speed = 0.5, .seed = 3});
     double weight = 0;
     for (size_t i = 0; i < 360; i++) {
         balls[i].y += 44;
@@ -211,11 +217,12 @@ static void a_pile_rests_in_a_sharp_corner_and_weighs_on_it(void **state)
     }
     assert_ok(bp_world_add(world, balls, 360, NULL));
     free(balls);
-    for (int leg = 0; leg < 120; leg++) {
+    for (int tens = 0; tens < 120; tens++) {
         assert_ok(bp_world_step(world, 10));
         assert_int_equal(bp_world_warnings(world) & BP_WARNING_CRUSHED, 0);
-        assert_true(least_height(world, 10, 2, 4) > 0.79);
+        assert_true(lowest_height_above_vee(world, 10, 2, 4) > 0.79); // the smallest radius is 0.8
     }
+    // Over 100 steps, a time of 5, the mean force on the V must be the pile's weight, and the RMS speed must be near 0.
     double impulse = fixture_read_wall(world, vee).impulse_y;
     assert_ok(bp_world_step(world, 100));
     assert_near((impulse - fixture_read_wall(world, vee).impulse_y) / 5, weight, 0.01 * weight);
@@ -223,18 +230,19 @@ static void a_pile_rests_in_a_sharp_corner_and_weighs_on_it(void **state)
     bp_world_destroy(world);
 }
 
-// The paddle overhangs, so it also presses the balls into a sharp corner with the floor.
+// The paddle leans forward, so it also presses the balls into a sharp corner with the floor. Each bit of `variant`
+// switches one setting.
 static void no_ball_gets_behind_a_fast_paddle(void **state)
 {
     (void)state;
     for (int variant = 0; variant < 8; variant++) {
         double speed = variant & 1 ? 300 : 3;
         bp_world *world = fixture_box(2000, 20, BP_BOUNDARY_WALLS);
-        fixture_set_losses(world, variant & 2 ? 0.2 : 1, 1);
+        fixture_set_physics(world, variant & 2 ? 0.2 : 1, 1);
         assert_ok(bp_world_set_substeps(world, variant & 4 ? 2 : 0));
         fixture_add_lattice(world, (fixture_lattice){20, 4, .spacing = 3, .radius_spread = 0.2, .speed = 1, .seed = 4});
         uint32_t paddle = fixture_add_wall(world, &(bp_line){-45, 0, -5, 20}, 1, 0);
-        fixture_steer(world, paddle, speed, 0, 150 / speed);
+        fixture_move_wall(world, paddle, speed, 0, 150 / speed);
         while (bp_world_measure(world, BP_QUANTITY_TIME) < 160 / speed) {
             assert_ok(bp_world_step(world, 1));
             bp_ball *balls = fixture_read_all(world);
@@ -246,14 +254,15 @@ static void no_ball_gets_behind_a_fast_paddle(void **state)
     }
 }
 
+// A wall comes down on a ball. After 40 steps the gap to the floor equals the ball's diameter.
 static void a_crushed_ball_gets_a_warning(void **state)
 {
     (void)state;
     for (int halves = 0; halves <= 2; halves++) {
         bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
-        fixture_set_losses(world, halves / 2.0, 0);
+        fixture_set_physics(world, halves / 2.0, 0);
         fixture_add(world, 5, 2, 0, 0, 1);
-        fixture_steer(world, fixture_add_wall(world, &(bp_line){0, 4, 10, 4}, 1, 0), 0, -1, INFINITY);
+        fixture_move_wall(world, fixture_add_wall(world, &(bp_line){0, 4, 10, 4}, 1, 0), 0, -1, INFINITY);
         assert_ok(bp_world_step(world, 39));
         assert_int_equal(bp_world_warnings(world), 0);
         assert_ok(bp_world_step(world, 60));
@@ -276,7 +285,7 @@ static void a_ball_leaves_an_obstacle_that_is_put_on_it(void **state)
     bp_world_destroy(world);
 }
 
-static void a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step(void **state)
+static void a_wall_that_jumps_onto_a_ball_ejects_it_in_that_step(void **state)
 {
     (void)state;
     for (int tenths = 2; tenths <= 8; tenths += 6) {
@@ -294,13 +303,14 @@ static void a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step(void **state)
     }
 }
 
+// The wall meets the floor at a slope of 0.001, so a ball that stayed in their corner would move at a speed of 1,000.
 static void walls_that_close_almost_flat_do_not_shoot_a_ball_out(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(1000, 100, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, 0, 0);
+    fixture_set_physics(world, 0, 0);
     uint64_t id = fixture_add(world, 10, 1, 0, 0, 1);
-    fixture_steer(world, fixture_add_wall(world, &(bp_line){0, 2.1, 1000, 3.1}, 1, 0), 0, -1, 0.5);
+    fixture_move_wall(world, fixture_add_wall(world, &(bp_line){0, 2.1, 1000, 3.1}, 1, 0), 0, -1, 0.5);
     assert_ok(bp_world_step(world, 10));
     assert_near(fixture_read(world, id).vx, 0, 100);
     assert_true(bp_world_warnings(world) & BP_WARNING_CRUSHED);
@@ -321,6 +331,7 @@ static void a_step_ends_however_often_a_ball_crosses_a_periodic_box(void **state
     bp_world_destroy(world);
 }
 
+// The ball starts inside a triangle that is too small for it.
 static void a_ball_with_no_way_out_is_soon_left_where_it_is(void **state)
 {
     (void)state;
@@ -341,15 +352,15 @@ int main(void)
         cmocka_unit_test(a_moving_line_does_the_work_of_the_closed_form),
         cmocka_unit_test(an_obstacle_repeats_with_a_periodic_box),
         cmocka_unit_test(the_walls_work_is_the_change_of_energy),
-        cmocka_unit_test(the_books_balance_in_a_hot_sharp_corner),
-        cmocka_unit_test(a_step_that_a_wall_makes_too_long_is_blamed_on_it),
+        cmocka_unit_test(the_walls_work_is_the_change_of_energy_in_a_hot_sharp_corner),
+        cmocka_unit_test(a_wall_that_needs_too_many_substeps_is_given_as_the_cause),
         cmocka_unit_test(elastic_balls_keep_their_energy_on_slopes_and_pegs),
         cmocka_unit_test(a_bullet_does_not_cross_a_line),
-        cmocka_unit_test(a_pile_rests_in_a_sharp_corner_and_weighs_on_it),
+        cmocka_unit_test(a_pile_rests_in_a_sharp_corner_that_bears_its_weight),
         cmocka_unit_test(no_ball_gets_behind_a_fast_paddle),
         cmocka_unit_test(a_crushed_ball_gets_a_warning),
         cmocka_unit_test(a_ball_leaves_an_obstacle_that_is_put_on_it),
-        cmocka_unit_test(a_wall_that_jumps_onto_a_ball_puts_it_out_in_that_step),
+        cmocka_unit_test(a_wall_that_jumps_onto_a_ball_ejects_it_in_that_step),
         cmocka_unit_test(walls_that_close_almost_flat_do_not_shoot_a_ball_out),
         cmocka_unit_test(a_step_ends_however_often_a_ball_crosses_a_periodic_box),
         cmocka_unit_test(a_ball_with_no_way_out_is_soon_left_where_it_is),

@@ -1,4 +1,6 @@
-// A world's life is lived again and again, with each of its allocations failing in turn.
+// Tests that the library survives running out of memory. A scenario makes a fixed sequence of calls on a world. It is
+// run again and again, with each of its allocations failing in turn (allocator.h). The call that fails must report
+// BP_ERROR_MEMORY, lose no ball, leak nothing, and succeed when it is repeated.
 #include "engine/allocator.h"
 #include "engine/fixture.h"
 
@@ -10,7 +12,7 @@
 
 enum { COLUMNS = 20, COUNT = COLUMNS * COLUMNS, HALF = COUNT / 2, PATH_SIZE = 64 };
 
-typedef enum deed {
+typedef enum call {
     CREATE,
     ADD,
     STEP,
@@ -27,22 +29,22 @@ typedef enum deed {
     UNWRAP,
     SAVE,
     LOAD
-} deed;
+} call;
 
-static const deed deeds[] = {CREATE,        ADD,    STEP,     READ,       ADD_WITH_IDS, STEP,   WRITE, CHANGE_SETTINGS,
+static const call calls[] = {CREATE,        ADD,    STEP,     READ,       ADD_WITH_IDS, STEP,   WRITE, CHANGE_SETTINGS,
                              STEP,          REMOVE, READ_ALL, READ_ARRAY, KICK,         UNWRAP, SAVE,  MEASURE_OVERLAP,
                              LIST_OVERLAPS, STEP,   LOAD,     STEP};
 
-typedef struct life {
+typedef struct scenario {
     bp_boundary boundary;
-    bp_broadphase broadphase;
+    bp_broadphase broadphase; // this and the threads are set part of the way through
     int threads;
-    char path[PATH_SIZE];
-    bp_ball *alike, *mixed; // the first half of the lattice is taken from one, and the second from the other
+    char path[PATH_SIZE];   // of the checkpoint
+    bp_ball *equal, *mixed; // lattices of equal and of mixed radii; half of each is added
     bp_world *world;
-} life;
+} scenario;
 
-static bp_status change_settings(const life *run)
+static bp_status change_settings(const scenario *run)
 {
     bp_status status = bp_world_set_restitution(run->world, 0.5);
     status = status ? status : bp_world_set_substeps(run->world, 2);
@@ -52,7 +54,8 @@ static bp_status change_settings(const life *run)
     return status ? status : bp_world_set_threads(run->world, run->threads);
 }
 
-static bp_status load(life *run)
+// Replaces the world with the one in the checkpoint. Checks that a failed load sets its output to NULL.
+static bp_status load(scenario *run)
 {
     bp_world *loaded = run->world;
     bp_status status = bp_world_load(&loaded, run->path);
@@ -64,7 +67,7 @@ static bp_status load(life *run)
     return status;
 }
 
-static bp_status perform(life *run, deed what)
+static bp_status make_call(scenario *run, call what)
 {
     static const uint64_t ids[] = {3, 77, 150};
     static const bp_ball giant = {30, 30, 1, 0, .radius = 9, .mass = 50, .id = 5, .colour = 1, .type = 2};
@@ -74,7 +77,7 @@ static bp_status perform(life *run, deed what)
     case CREATE:
         return bp_world_create(&run->world, 0, 0, 3 * COLUMNS, 3 * COLUMNS, run->boundary);
     case ADD:
-        return bp_world_add(run->world, run->alike, HALF, NULL);
+        return bp_world_add(run->world, run->equal, HALF, NULL);
     case STEP:
         return bp_world_step(run->world, 2);
     case READ:
@@ -106,29 +109,30 @@ static bp_status perform(life *run, deed what)
     }
 }
 
-// Refuses `refusals` requests from number `first` on, until a call fails; that call is then made again. Returns the
-// final hash, or 0 if it was a step that failed, since that may have been taken in part.
-static uint64_t live(life *run, long first, long refusals)
+// Runs the scenario while `refusals` allocations fail, from its allocation number `first` on. Once a call has failed,
+// allocations succeed again and the call is repeated. Returns the final hash, or 0 if it was a step that failed, since
+// that step may have been taken in part.
+static uint64_t run_scenario(scenario *run, long first, long refusals)
 {
     bool comparable = true;
     allocator_refuse(allocator_requests() + first, refusals);
-    for (size_t index = 0; index < COUNT_OF(deeds); index++) {
+    for (size_t index = 0; index < COUNT_OF(calls); index++) {
         size_t count = run->world ? bp_world_count(run->world) : 0;
         uint64_t hash = run->world ? bp_world_hash(run->world) : 0;
-        bp_status status = perform(run, deeds[index]);
+        bp_status status = make_call(run, calls[index]);
         if (status == BP_OK)
             continue;
         allocator_refuse(0, 0);
         assert_refused(status, BP_ERROR_MEMORY, "memory");
-        if (deeds[index] == CREATE)
+        if (calls[index] == CREATE)
             assert_null(run->world);
         else
             fixture_assert_whole(run->world, count);
-        if (deeds[index] == STEP)
+        if (calls[index] == STEP)
             comparable = false;
         else if (run->world && bp_world_hash(run->world) != hash)
-            fail_msg("deed %zu changed the world, though request %ld was refused", index, first);
-        assert_ok(perform(run, deeds[index]));
+            fail_msg("call %zu changed the world, though request %ld was refused", index, first);
+        assert_ok(make_call(run, calls[index]));
     }
     allocator_refuse(0, 0);
     uint64_t hash = comparable ? bp_world_hash(run->world) : 0;
@@ -138,24 +142,26 @@ static uint64_t live(life *run, long first, long refusals)
     return hash;
 }
 
-static void check_lives(life run)
+// Runs the scenario twice for each of its allocations: once with only that one failing, and once with the later ones
+// failing too.
+static void check_each_failure(scenario run)
 {
     fixture_lattice lattice = {COLUMNS, COLUMNS, .spacing = 3, .speed = 2, .seed = 1};
-    run.alike = fixture_place(lattice);
+    run.equal = fixture_lattice_balls(lattice);
     lattice.radius_spread = 0.4;
-    run.mixed = fixture_place(lattice);
+    run.mixed = fixture_lattice_balls(lattice);
     for (size_t index = 0; index < COUNT; index++)
         run.mixed[index].id = (uint64_t)index << 30;
     (void)snprintf(run.path, sizeof run.path, "out_of_memory_%ld.ballpit", (long)getpid());
 
     long start = allocator_requests();
-    uint64_t wanted = live(&run, 0, 0);
+    uint64_t wanted = run_scenario(&run, 0, 0);
     long requests = allocator_requests() - start;
-    assert_true(requests > (long)COUNT_OF(deeds));
+    assert_true(requests > (long)COUNT_OF(calls));
     for (long first = 0; first < requests; first++) {
-        for (int for_good = 0; for_good < 2; for_good++) {
+        for (int persistent = 0; persistent < 2; persistent++) {
             long bytes = allocator_bytes();
-            uint64_t hash = live(&run, first, for_good ? LONG_MAX : 1);
+            uint64_t hash = run_scenario(&run, first, persistent ? LONG_MAX : 1);
             if (hash != 0 && hash != wanted)
                 fail_msg("refusing request %ld changed the outcome", first);
             if (allocator_bytes() > bytes)
@@ -163,20 +169,20 @@ static void check_lives(life run)
         }
     }
     assert_int_equal(remove(run.path), 0);
-    free(run.alike);
+    free(run.equal);
     free(run.mixed);
 }
 
 static void a_walled_world_survives_each_failure(void **state)
 {
     (void)state;
-    check_lives((life){.boundary = BP_BOUNDARY_WALLS, .broadphase = BP_BROADPHASE_ALL_PAIRS, .threads = 1});
+    check_each_failure((scenario){.boundary = BP_BOUNDARY_WALLS, .broadphase = BP_BROADPHASE_ALL_PAIRS, .threads = 1});
 }
 
 static void a_periodic_world_on_threads_survives_each_failure(void **state)
 {
     (void)state;
-    check_lives((life){.boundary = BP_BOUNDARY_PERIODIC, .broadphase = BP_BROADPHASE_HASH, .threads = 2});
+    check_each_failure((scenario){.boundary = BP_BOUNDARY_PERIODIC, .broadphase = BP_BROADPHASE_HASH, .threads = 2});
 }
 
 int main(void)

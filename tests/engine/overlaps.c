@@ -25,8 +25,8 @@ static void check_list(bp_world *world, double threshold)
     bp_ball *balls = fixture_read_all(world);
     for (const bp_ball *one = balls; one < balls + COUNT; one++)
         for (const bp_ball *other = one + 1; other < balls + COUNT; other++) {
-            double x = fixture_offset(world, other->x - one->x, SIDE),
-                   y = fixture_offset(world, other->y - one->y, SIDE);
+            double x = fixture_minimum_image(world, other->x - one->x, SIDE),
+                   y = fixture_minimum_image(world, other->y - one->y, SIDE);
             double depth = (one->radius + other->radius - sqrt(x * x + y * y)) / fmin(one->radius, other->radius);
             if (depth <= threshold)
                 continue;

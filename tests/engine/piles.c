@@ -37,17 +37,15 @@ static void check_pile(size_t columns, size_t rows, double restitution, uint64_t
     size_t count = columns * rows;
     double width = (double)columns * lattice.spacing;
     bp_world *world = fixture_box(width, 4 * (double)rows, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, restitution, 1);
+    fixture_set_physics(world, restitution, 1);
     fixture_add_lattice(world, lattice);
     assert_ok(bp_world_step(world, settling_steps));
     double settled = area_fraction(world, width);
-    uint64_t substeps = bp_world_total(world, BP_TOTAL_SUBSTEPS);
-    assert_ok(bp_world_step(world, STEPS));
-    substeps = bp_world_total(world, BP_TOTAL_SUBSTEPS) - substeps;
+    uint64_t substeps = fixture_substeps_taken(world, STEPS);
 
-    double fraction = area_fraction(world, width), deepest = 0;
+    double fraction = area_fraction(world, width);
+    double deepest = fixture_deepest_overlap(world);
     double speed = rms_speed(world);
-    assert_ok(bp_world_measure_overlap(world, 0, NULL, NULL, &deepest));
     print_message("%zu balls, restitution %g: area fraction %.4f, then %.4f; overlap %.4f; speed %.4f; %.1f substeps\n",
                   count, restitution, settled, fraction, deepest, speed, (double)substeps / STEPS);
     assert_near(fraction, 0.82, 0.04);
@@ -90,7 +88,7 @@ static void a_single_ball_comes_to_rest(void **state)
     static const double restitutions[] = {0, 0.3, 0.5, 0.9};
     for (size_t index = 0; index < COUNT_OF(restitutions); index++) {
         bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
-        fixture_set_losses(world, restitutions[index], 1);
+        fixture_set_physics(world, restitutions[index], 1);
         uint64_t id = fixture_add(world, 10, 9, 0, 0, 1);
         assert_ok(bp_world_step(world, 3000)); // an ideal ball of restitution 0.9 has stopped after 1,520
         uint64_t bounces = bp_world_total(world, BP_TOTAL_WALL_COLLISIONS);

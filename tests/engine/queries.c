@@ -14,8 +14,8 @@ static double distance_to(const bp_world *world, const bp_ball *ball, region are
 {
     double width = 0, height = 0;
     bp_world_get_box(world, NULL, NULL, &width, &height);
-    double dx = fabs(fixture_offset(world, ball->x - area.x - area.width / 2, width)) - area.width / 2;
-    double dy = fabs(fixture_offset(world, ball->y - area.y - area.height / 2, height)) - area.height / 2;
+    double dx = fabs(fixture_minimum_image(world, ball->x - area.x - area.width / 2, width)) - area.width / 2;
+    double dy = fabs(fixture_minimum_image(world, ball->y - area.y - area.height / 2, height)) - area.height / 2;
     return hypot(fmax(dx, 0), fmax(dy, 0));
 }
 

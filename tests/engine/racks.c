@@ -1,4 +1,6 @@
-// Shots into racks, against an event-driven solver and against the same shot among other balls at rest.
+// Tests look-ahead (rules/look_ahead.h) on shots into racks: triangles of up to 255 balls at rest, as in pool. The
+// outcome must match that of a small event-driven solver in this file, and must not depend on balls that the shot never
+// reaches. BALLPIT_SEEDS=FIRST,COUNT tries other racks.
 #include "engine/fixture.h"
 #include "support/seeds.h"
 
@@ -6,18 +8,19 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-enum { WIDTH = 128, HEIGHT = 128, MOST_BALLS = 256, STEPS = 50 };
+enum { WIDTH = 128, HEIGHT = 128, MAX_BALLS = 256, STEPS = 50 };
 
 typedef struct rack {
     size_t count;
     double restitution;
-    bp_ball balls[MOST_BALLS];
+    bp_ball balls[MAX_BALLS];
 } rack;
 
-// A loose triangle, and a cue ball, which comes first. None of it gets above y = 100 in time.
+// Makes a random shot of `count` balls: the cue ball, and then a triangle with small gaps. No ball gets above y = 100
+// within STEPS steps.
 static void draw_rack(uint64_t seed, size_t count, rack *drawn)
 {
-    uint64_t stream = seed * 0x9e3779b97f4a7c15U + 1;
+    uint64_t stream = fixture_stream(seed);
     double gap = fixture_random(&stream, 0.01, 0.15);
     drawn->count = count;
     drawn->restitution = seed % 3 == 2 ? 0.95 : 1;
@@ -33,6 +36,7 @@ static void draw_rack(uint64_t seed, size_t count, rack *drawn)
     }
 }
 
+// Returns the time until two balls of radius 0.5 touch, or infinity if they never will.
 static double time_to_touch(const bp_ball *one, const bp_ball *other)
 {
     double dx = other->x - one->x, dy = other->y - one->y, ux = other->vx - one->vx, uy = other->vy - one->vy;
@@ -41,8 +45,9 @@ static double time_to_touch(const bp_ball *one, const bp_ball *other)
     return closing > 0 && squared > 0 ? outside / (closing + sqrt(squared)) : INFINITY;
 }
 
-// Goes from one collision to the next, and returns their number. No ball gets as far as a wall in this time. The
-// start, and each flight, moves a ball by up to `noise` besides.
+// The event-driven solver. Advances a shot by `time`, from one collision to the next, and returns their number. It
+// ignores the walls, which no ball reaches in this time. To imitate rounding, it adds up to `noise` to each position at
+// the start, and to those of the moving balls after each flight.
 static uint64_t solve(rack *shot, double time, double noise)
 {
     uint64_t stream = 1;
@@ -71,34 +76,35 @@ static uint64_t solve(rack *shot, double time, double noise)
     }
 }
 
-static double difference(const bp_ball *one, const bp_ball *other, size_t count)
+// Returns the largest difference between two sets of balls, in any component of a position or a velocity.
+static double max_difference(const bp_ball *one, const bp_ball *other, size_t count)
 {
-    double most = 0;
+    double maximum = 0;
     for (size_t i = 0; i < count; i++)
-        most = fmax(fmax(most, fmax(fabs(one[i].x - other[i].x), fabs(one[i].y - other[i].y))),
-                    fmax(fabs(one[i].vx - other[i].vx), fabs(one[i].vy - other[i].vy)));
-    return most;
+        maximum = fmax(fmax(maximum, fmax(fabs(one[i].x - other[i].x), fabs(one[i].y - other[i].y))),
+                       fmax(fabs(one[i].vx - other[i].vx), fabs(one[i].vy - other[i].vy)));
+    return maximum;
 }
 
-// `bystanders` rest above y = 100.
-static bp_world *world_of(const rack *shot, size_t bystanders)
+// Returns a world with a shot, and with `resting` more balls out of its reach, above y = 100.
+static bp_world *world_of(const rack *shot, size_t resting)
 {
     bp_world *world = fixture_box(WIDTH, HEIGHT, BP_BOUNDARY_WALLS);
     assert_ok(bp_world_set_restitution(world, shot->restitution));
     assert_ok(bp_world_add(world, shot->balls, shot->count, NULL));
-    for (size_t i = 0; i < bystanders; i++) {
+    for (size_t i = 0; i < resting; i++) {
         size_t row = i / 80;
         fixture_add(world, 2 + 1.5 * (double)(i % 80), 104 + 1.5 * (double)row, 0, 0, 0.5);
     }
     return world;
 }
 
-// The solver's answer survives rounding if errors of one unit of position, 2^-23 here, move it by a tenth of the
-// tolerance at most.
+// Some shots are so chaotic that rounding decides their outcome. A shot is skipped if errors of one unit of position,
+// 2^-23 here, change the solver's own outcome by more than a tenth of the tolerance.
 static void racks_come_out_as_an_exact_solver_has_them(void **state)
 {
     (void)state;
-    static const size_t counts[] = {16, 37, 67, 106, 154, MOST_BALLS};
+    static const size_t counts[] = {16, 37, 67, 106, 154, MAX_BALLS};
     seed_range seeds = seeds_to_try(36);
     uint64_t tried = 0, wrong = 0;
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
@@ -107,12 +113,12 @@ static void racks_come_out_as_an_exact_solver_has_them(void **state)
         exact = rounded = shot;
         uint64_t collisions = solve(&exact, STEPS * 0.05, 0);
         solve(&rounded, STEPS * 0.05, 0x1p-23);
-        if (difference(exact.balls, rounded.balls, shot.count) > 0.001)
+        if (max_difference(exact.balls, rounded.balls, shot.count) > 0.001)
             continue;
         bp_world *world = world_of(&shot, 0);
         assert_ok(bp_world_step(world, STEPS));
         bp_ball *balls = fixture_read_all(world);
-        double error = difference(balls, exact.balls, shot.count);
+        double error = max_difference(balls, exact.balls, shot.count);
         if (!(error <= 0.01))
             print_error("seed %" PRIu64 ": %zu balls are off by %g, after %" PRIu64 " collisions for %" PRIu64 "\n",
                         seed, shot.count, error, bp_world_total(world, BP_TOTAL_COLLISIONS), collisions);
@@ -126,11 +132,12 @@ static void racks_come_out_as_an_exact_solver_has_them(void **state)
     assert_int_equal(wrong, 0);
 }
 
-// The later shots have too many strikers for look-ahead.
+// The world is filled up to 1,000 balls, the most that look-ahead allows. In the last two shots the whole rack moves
+// from the start, so they have no look-ahead.
 static void resting_balls_that_a_shot_never_reaches_change_no_bit_of_it(void **state)
 {
     (void)state;
-    static const size_t counts[] = {2, 16, 33, 100, MOST_BALLS, 40, MOST_BALLS};
+    static const size_t counts[] = {2, 16, 33, 100, MAX_BALLS, 40, MAX_BALLS};
     for (uint64_t seed = 0; seed < COUNT_OF(counts); seed++) {
         static rack shot;
         draw_rack(seed, counts[seed], &shot);
@@ -144,17 +151,10 @@ static void resting_balls_that_a_shot_never_reaches_change_no_bit_of_it(void **s
             assert_true(bp_world_total(world, BP_TOTAL_COLLISIONS) > 0);
             bp_world_destroy(world);
         }
-        assert_near(difference(balls[0], balls[1], shot.count), 0, 0);
+        assert_near(max_difference(balls[0], balls[1], shot.count), 0, 0);
         free(balls[0]);
         free(balls[1]);
     }
-}
-
-static uint64_t substeps_in(bp_world *world, uint64_t steps)
-{
-    uint64_t before = bp_world_total(world, BP_TOTAL_SUBSTEPS);
-    assert_ok(bp_world_step(world, steps));
-    return bp_world_total(world, BP_TOTAL_SUBSTEPS) - before;
 }
 
 static void a_shot_that_becomes_a_gas_stops_looking_ahead(void **state)
@@ -165,9 +165,9 @@ static void a_shot_that_becomes_a_gas_stops_looking_ahead(void **state)
     bp_ball cue = fixture_read(world, 1);
     cue.vx = cue.vy = 10;
     assert_ok(bp_world_write(world, &cue, 1));
-    assert_true(substeps_in(world, 1000) > 3000);
-    substeps_in(world, 4000);
-    assert_in_range(substeps_in(world, 100), 100, 110);
+    assert_true(fixture_substeps_taken(world, 1000) > 3000);
+    assert_ok(bp_world_step(world, 4000)); // uses up the budget for look-ahead
+    assert_in_range(fixture_substeps_taken(world, 100), 100, 110);
     bp_world_destroy(world);
 }
 
@@ -176,9 +176,9 @@ static void a_gas_never_looks_ahead(void **state)
     (void)state;
     for (size_t columns = 10; columns <= 40; columns += 15) {
         bp_world *world = fixture_box(3.25 * (double)columns, 3.25 * (double)columns, BP_BOUNDARY_WALLS);
-        assert_int_equal(substeps_in(world, 10), 10);
+        assert_int_equal(fixture_substeps_taken(world, 10), 10);
         fixture_add_lattice(world, (fixture_lattice){columns, columns, .spacing = 3.25, .speed = 1.7, .seed = 1});
-        assert_in_range(substeps_in(world, 100), 100, 105);
+        assert_in_range(fixture_substeps_taken(world, 100), 100, 105);
         bp_world_destroy(world);
     }
 }

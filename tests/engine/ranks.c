@@ -63,7 +63,7 @@ static void exchange(const void *const out[2], const size_t out_bytes[2], void *
     pthread_barrier_wait(&barrier);
 }
 
-static void abandon(const char *message)
+static void abort_all(const char *message)
 {
     puts(message);
     abort();
@@ -104,7 +104,7 @@ static void run_ranks(uint64_t seed, size_t max_balls, variant rules, int count)
                 assert_ok(bp_world_remove(world, &ids[i], 1));
         free(ids);
         assert_ok(bp_world_set_threads(world, seed % 5 == 0 ? 1 + number % 2 : 1));
-        ranks[number] = (rank){.comm = {number, count, sum, maximum, exchange, abandon}, .world = world};
+        ranks[number] = (rank){.comm = {number, count, sum, maximum, exchange, abort_all}, .world = world};
     }
     for (int number = 0; number < count; number++)
         assert_int_equal(pthread_create(&threads[number], NULL, rank_main, &ranks[number]), 0);

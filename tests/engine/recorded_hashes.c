@@ -1,7 +1,11 @@
-// One recorded hash for each kind of random world, and one for each world of rule_worlds.h. Every compiler, processor
-// and instruction set must arrive at these; a commit that changes one says why. BALLPIT_DEVICE names a device to step
-// them on, and BALLPIT_THREADS the threads for the random worlds. With PUBLIC_CALLS_ONLY it can link with the shared
-// library, and leaves out the worlds whose checks look inside.
+// Tests that results never change by accident. The back ends share the code of the rules, so comparing them with each
+// other cannot notice a change of a rule. This file records the final hash of one random world of each kind, and of
+// each world of rule_worlds.h. Every compiler, processor and instruction set must give these hashes, and a commit that
+// changes one must say why.
+//
+// BALLPIT_DEVICE names a device to run on, and BALLPIT_THREADS sets the threads for the random worlds. Defining
+// PUBLIC_CALLS_ONLY leaves out the rule worlds, whose checks read the engine's internals, so that the test can link
+// with the shared library.
 #include "engine/random_world.h"
 #include "engine/rule_worlds.h"
 #include "support/check.h"
@@ -48,8 +52,8 @@ static const uint64_t rule_hashes[RULE_WORLDS] = {
 };
 #endif
 
-// A device has one way to step.
-static bool is_tried(bp_simd simd)
+// Returns whether to test an instruction set. On a device the setting has no effect, so only one is tested there.
+static bool should_test(bp_simd simd)
 {
     bp_world *world = NULL;
     assert_ok(bp_world_create(&world, 0, 0, 1, 1, BP_BOUNDARY_WALLS));
@@ -58,8 +62,8 @@ static bool is_tried(bp_simd simd)
     return simd == BP_SIMD_SCALAR || (offered && !getenv("BALLPIT_DEVICE"));
 }
 
-// Steps a world, and says what its hash is if that is not the recorded one.
-static bool ends_with(bp_world *world, bp_simd simd, int steps, uint64_t hash, const char *name)
+// Steps a world, and returns whether it ends with the recorded hash. If not, prints the hash that it has.
+static bool ends_with_hash(bp_world *world, bp_simd simd, int steps, uint64_t hash, const char *name)
 {
     const char *device = getenv("BALLPIT_DEVICE");
     assert_ok(bp_world_set_simd(world, simd));
@@ -78,12 +82,13 @@ static void random_worlds_give_the_recorded_hashes(void **state)
     int wrong = 0;
     for (size_t i = 0; i < sizeof random_hashes / sizeof *random_hashes; i++)
         for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++) {
-            if (!is_tried(simd))
+            if (!should_test(simd))
                 continue;
             bp_world *world = random_world(random_hashes[i].seed, 1000);
             if (threads)
                 assert_ok(bp_world_set_threads(world, (int)strtol(threads, NULL, 10)));
-            wrong += !ends_with(world, simd, 60, random_hashes[i].hash, kind_names[random_hashes[i].seed % KIND_COUNT]);
+            wrong +=
+                !ends_with_hash(world, simd, 60, random_hashes[i].hash, kind_names[random_hashes[i].seed % KIND_COUNT]);
             bp_world_destroy(world);
         }
     assert_int_equal(wrong, 0);
@@ -96,10 +101,10 @@ static void every_rule_is_reached_and_gives_the_recorded_hash(void **state)
     int wrong = 0;
     for (size_t i = 0; i < RULE_WORLDS; i++)
         for (bp_simd simd = BP_SIMD_SCALAR; simd <= BP_SIMD_WASM; simd++) {
-            if (!is_tried(simd))
+            if (!should_test(simd))
                 continue;
             bp_world *world = rule_worlds[i].make();
-            wrong += !ends_with(world, simd, rule_worlds[i].steps, rule_hashes[i], rule_worlds[i].rule);
+            wrong += !ends_with_hash(world, simd, rule_worlds[i].steps, rule_hashes[i], rule_worlds[i].rule);
             if (!rule_worlds[i].reached(world))
                 fail_msg("the world for '%s' never reached that rule", rule_worlds[i].rule);
             bp_world_destroy(world);

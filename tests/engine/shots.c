@@ -1,18 +1,20 @@
-// A few balls end where an event-driven solver says that they do, in whatever order they are listed.
+// Tests small worlds, such as shots at pool, against the outcomes that an event-driven solver gave for them.
+// data/README.md describes the file of shots. One shot in a hundred may miss its tolerances, but none may pass with its
+// balls in one order and fail in the other.
 #include "engine/fixture.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_BALLS = 16, SHOTS = 400 };
+enum { MAX_BALLS = 16, SHOTS = 400 };
 
 typedef struct shot {
     char name[32];
-    double width, height, restitution, gravity, dt, steps, collisions, wall_collisions;
+    double width, height, restitution, gravity, dt, steps, collisions, wall_collisions; // a count of -1 is not checked
     double position_tolerance, velocity_tolerance;
     size_t count;
-    bp_ball balls[MOST_BALLS], wanted[MOST_BALLS];
+    bp_ball balls[MAX_BALLS], wanted[MAX_BALLS];
 } shot;
 
 static void read_numbers(FILE *file, double *const *numbers, size_t count)
@@ -41,7 +43,7 @@ static void read_shot(FILE *file, shot *next)
     assert_int_equal(fscanf(file, "%31s", next->name), 1);
     read_numbers(file, heading, COUNT_OF(heading));
     next->count = (size_t)count;
-    assert_in_range(next->count, 2, MOST_BALLS);
+    assert_in_range(next->count, 2, MAX_BALLS);
     for (size_t i = 0; i < next->count; i++) {
         bp_ball *ball = &next->balls[i], *end = &next->wanted[i];
         double *const row[] = {&ball->x,    &ball->y, &ball->vx, &ball->vy, &ball->radius,
@@ -50,24 +52,23 @@ static void read_shot(FILE *file, shot *next)
     }
 }
 
-// The ball at place i of the list gets the id i + 1, or with `reversed` the last one does.
-static bool comes_out_right(const shot *plan, bool reversed)
+// Runs a shot, and returns whether it ends as the solver's did. If `reversed` is set, the balls are added last first,
+// which reverses their ids.
+static bool matches_solver(const shot *test, bool reversed)
 {
-    bp_world *world = fixture_box(plan->width, plan->height, BP_BOUNDARY_WALLS);
-    assert_ok(bp_world_set_restitution(world, plan->restitution));
-    assert_ok(bp_world_set_wall_restitution(world, plan->restitution));
-    assert_ok(bp_world_set_gravity(world, 0, -plan->gravity));
-    assert_ok(bp_world_set_dt(world, plan->dt));
-    for (size_t i = 0; i < plan->count; i++)
-        assert_ok(bp_world_add(world, &plan->balls[reversed ? plan->count - 1 - i : i], 1, NULL));
-    assert_ok(bp_world_step(world, (uint64_t)plan->steps));
+    bp_world *world = fixture_box(test->width, test->height, BP_BOUNDARY_WALLS);
+    fixture_set_physics(world, test->restitution, test->gravity);
+    assert_ok(bp_world_set_dt(world, test->dt));
+    for (size_t i = 0; i < test->count; i++)
+        assert_ok(bp_world_add(world, &test->balls[reversed ? test->count - 1 - i : i], 1, NULL));
+    assert_ok(bp_world_step(world, (uint64_t)test->steps));
     bool right =
-        (plan->collisions < 0 || (double)bp_world_total(world, BP_TOTAL_COLLISIONS) == plan->collisions) &&
-        (plan->wall_collisions < 0 || (double)bp_world_total(world, BP_TOTAL_WALL_COLLISIONS) == plan->wall_collisions);
-    for (size_t i = 0; i < plan->count; i++) {
-        bp_ball ball = fixture_read(world, reversed ? plan->count - i : i + 1), end = plan->wanted[i];
-        right &= fmax(fabs(ball.x - end.x), fabs(ball.y - end.y)) <= plan->position_tolerance &&
-                 fmax(fabs(ball.vx - end.vx), fabs(ball.vy - end.vy)) <= plan->velocity_tolerance;
+        (test->collisions < 0 || (double)bp_world_total(world, BP_TOTAL_COLLISIONS) == test->collisions) &&
+        (test->wall_collisions < 0 || (double)bp_world_total(world, BP_TOTAL_WALL_COLLISIONS) == test->wall_collisions);
+    for (size_t i = 0; i < test->count; i++) {
+        bp_ball ball = fixture_read(world, reversed ? test->count - i : i + 1), end = test->wanted[i];
+        right &= fmax(fabs(ball.x - end.x), fabs(ball.y - end.y)) <= test->position_tolerance &&
+                 fmax(fabs(ball.vx - end.vx), fabs(ball.vy - end.vy)) <= test->velocity_tolerance;
     }
     bp_world_destroy(world);
     return right;
@@ -82,8 +83,8 @@ static void ninety_nine_shots_in_a_hundred_are_right_in_either_order(void **stat
     for (int number = 0; number < SHOTS; number++) {
         static shot next;
         read_shot(file, &next);
-        bool right = comes_out_right(&next, false);
-        if (right != comes_out_right(&next, true))
+        bool right = matches_solver(&next, false);
+        if (right != matches_solver(&next, true))
             fail_msg("%s depends on the order of its balls", next.name);
         if (!right)
             print_message("%s is wrong\n", next.name);

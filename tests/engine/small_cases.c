@@ -1,92 +1,79 @@
-// Small worlds whose outcome is known in closed form, as they stand and also far away, tiny and huge.
+// Tests a table of small worlds whose outcomes are known in closed form. Each is run as it is given, far from the
+// origin, and with all lengths scaled far down and far up, since results must not depend on the origin or the units.
 #include "engine/fixture.h"
 
-enum { MOST_BALLS = 10, ANY = -1 };
+enum { MAX_BALLS = 10, ANY = -1 };
 
 typedef struct small_case {
     const char *name;
-    double box[2];
+    double box[2]; // 20 x 10 if left out
     bp_boundary boundary;
     bp_mode mode;
-    double restitution; // of the walls too
+    double restitution; // of both balls and walls
     double gravity;     // downwards
-    double dt;
+    double dt;          // 0.016 if left out
     uint64_t steps;
-    double balls[MOST_BALLS][6];  // x, y, vx, vy, radius, mass
-    double wanted[MOST_BALLS][4]; // x, y, vx, vy
-    int collisions[2];            // between balls, and with walls
-    double tolerance[2];          // of position, and of velocity
+    double balls[MAX_BALLS][6];  // x, y, vx, vy, radius, mass
+    double wanted[MAX_BALLS][4]; // x, y, vx, vy
+    int collisions[2];           // between balls, and with walls; ANY is not checked
+    double tolerance[2];         // of position, and of velocity
 } small_case;
 
 static const small_case cases[] = {
     {.name = "glancing hit",
-     .box = {20, 10},
      .restitution = 1,
-     .dt = 0.016,
      .steps = 250,
      .balls = {{2, 5, 1, 0, 0.5, 1}, {5, 5.6, 0, 0, 0.5, 1}},
      .wanted = {{4.848, 4.136, 0.36, -0.48}, {6.152, 6.464, 0.64, 0.48}},
      .collisions = {1, 0},
      .tolerance = {0.002, 0.001}},
     {.name = "glancing hit, swap",
-     .box = {20, 10},
      .mode = BP_MODE_SWAP,
      .restitution = 1,
-     .dt = 0.016,
      .steps = 250,
      .balls = {{2, 5, 1, 0, 0.5, 1}, {5, 5.6, 0, 0, 0.5, 1}},
      .wanted = {{4.2, 5, 0, 0}, {6.8, 5.6, 1, 0}},
      .collisions = {1, 0},
      .tolerance = {0.002, 0.001}},
     {.name = "unequal masses",
-     .box = {20, 10},
      .restitution = 1,
-     .dt = 0.016,
      .steps = 250,
      .balls = {{2, 5, 2, 0, 0.5, 1}, {6, 5, 0, 0, 0.5, 3}},
      .wanted = {{2.5, 5, -1, 0}, {8.5, 5, 1, 0}},
      .collisions = {1, 0},
      .tolerance = {0.002, 0.001}},
     {.name = "unequal masses, swap",
-     .box = {20, 10},
      .mode = BP_MODE_SWAP,
      .restitution = 1,
-     .dt = 0.016,
      .steps = 250,
      .balls = {{2, 5, 2, 0, 0.5, 1}, {6, 5, 0, 0, 0.5, 3}},
      .wanted = {{5, 5, 0, 0}, {11, 5, 2, 0}},
      .collisions = {1, 0},
      .tolerance = {0.002, 0.001}},
+    // The pair must not collide. Pushing it apart moves each ball by up to 0.2, which the tolerance allows.
     {.name = "overlapping but receding",
-     .box = {20, 10},
      .restitution = 1,
-     .dt = 0.016,
      .steps = 250,
      .balls = {{5, 5, -0.1, 0, 0.5, 1}, {5.6, 5, 0.1, 0, 0.5, 1}},
      .wanted = {{4.6, 5, -0.1, 0}, {6, 5, 0.1, 0}},
      .collisions = {0, 0},
      .tolerance = {0.25, 0.0001}},
     {.name = "sixty wall hits",
-     .box = {20, 10},
      .restitution = 1,
-     .dt = 0.016,
      .steps = 6250,
      .balls = {{5, 5, 3, 4, 0.5, 1}},
      .wanted = {{1, 9, 3, 4}},
      .collisions = {0, 60},
      .tolerance = {0.002, 0.001}},
     {.name = "bounce height under gravity",
-     .box = {20, 10},
      .restitution = 1,
      .gravity = 10,
-     .dt = 0.016,
      .steps = 1250,
      .balls = {{10, 5.5, 0, 0, 0.5, 1}},
      .wanted = {{10, 5.5, 0, 0}},
      .collisions = {0, 10},
      .tolerance = {0.02, 0.02}},
     {.name = "a bullet does not tunnel",
-     .box = {20, 10},
      .restitution = 1,
      .dt = 0.02,
      .steps = 1,
@@ -95,7 +82,6 @@ static const small_case cases[] = {
      .collisions = {1, 0},
      .tolerance = {0.005, 0.01}},
     {.name = "two walls in one step",
-     .box = {20, 10},
      .restitution = 1,
      .dt = 0.02,
      .steps = 1,
@@ -104,9 +90,7 @@ static const small_case cases[] = {
      .collisions = {0, 2},
      .tolerance = {0.01, 0.01}},
     {.name = "Newton's cradle",
-     .box = {20, 10},
      .restitution = 1,
-     .dt = 0.016,
      .steps = 125,
      .balls = {{5, 5, 2, 0, 0.5, 1},
                {8, 5, 0, 0, 0.5, 1},
@@ -118,9 +102,7 @@ static const small_case cases[] = {
      .collisions = {5, 0},
      .tolerance = {0.1, 0.001}},
     {.name = "a pair is counted once",
-     .box = {20, 10},
      .restitution = 0.5,
-     .dt = 0.016,
      .steps = 250,
      .balls = {{8, 5, 1, 0, 0.5, 1}, {12, 5, -1, 0, 0.5, 1}},
      .wanted = {{8.25, 5, -0.5, 0}, {11.75, 5, 0.5, 0}},
@@ -140,7 +122,6 @@ static const small_case cases[] = {
      .box = {20, 20},
      .restitution = 0.5,
      .gravity = 10,
-     .dt = 0.016,
      .steps = 1250,
      .balls = {{10, 0.6, 0, 0, 0.5, 1},
                {10, 1.7, 0, 0, 0.5, 1},
@@ -164,10 +145,10 @@ static const small_case cases[] = {
                 {10, 9.5, 0, 0}},
      .collisions = {ANY, ANY},
      .tolerance = {0.05, 0.6}},
+    // Ideal balls would collide infinitely often here (inelastic collapse), and end touching and at rest. The loose
+    // tolerances ask only that the run ends, with the balls slow and near that place.
     {.name = "three balls that would collapse",
-     .box = {20, 10},
      .restitution = 0.05,
-     .dt = 0.016,
      .steps = 625,
      .balls = {{8, 5, 1, 0, 0.5, 1}, {10, 5, 0, 0, 0.5, 1}, {12.5, 5, -1, 0, 0.5, 1}},
      .wanted = {{9.166666666667, 5, 0, 0}, {10.166666666667, 5, 0, 0}, {11.166666666667, 5, 0, 0}},
@@ -176,16 +157,14 @@ static const small_case cases[] = {
     {.name = "radius ratio 100",
      .box = {200, 200},
      .restitution = 1,
-     .dt = 0.016,
      .steps = 125,
      .balls = {{100, 100, 0, 0, 50, 9999}, {40, 100, 10, 0, 0.5, 1}},
      .wanted = {{100.0021, 100, 0.002, 0}, {39.0021, 100, -9.998, 0}},
      .collisions = {1, 0},
      .tolerance = {0.002, 0.001}},
+    // By Galperin's theorem, a mass ratio of 100^2 gives the first three digits of pi as the number of collisions.
     {.name = "314 collisions",
-     .box = {20, 10},
      .restitution = 1,
-     .dt = 0.016,
      .steps = 1000,
      .balls = {{2, 5, 0, 0, 0.5, 1}, {5, 5, -1, 0, 0.5, 10000}},
      .wanted = {{1.121643613094, 5, 0.169731316195, 0}, {14.000007454235, 5, 0.999998559563, 0}},
@@ -193,17 +172,16 @@ static const small_case cases[] = {
      .tolerance = {0.02, 0.01}},
 };
 
-// Every length is multiplied by `scale`, and the box's corner is at (x, y).
+// Returns the world of a case, with every length multiplied by `scale` and the box's corner at (x, y).
 static bp_world *build(const small_case *test, double x, double y, double scale)
 {
     bp_world *world = NULL;
-    assert_ok(bp_world_create(&world, x, y, test->box[0] * scale, test->box[1] * scale, test->boundary));
+    const double *box = test->box[0] > 0 ? test->box : (const double[]){20, 10};
+    assert_ok(bp_world_create(&world, x, y, box[0] * scale, box[1] * scale, test->boundary));
     assert_ok(bp_world_set_mode(world, test->mode));
-    assert_ok(bp_world_set_restitution(world, test->restitution));
-    assert_ok(bp_world_set_wall_restitution(world, test->restitution));
-    assert_ok(bp_world_set_gravity(world, 0, -test->gravity * scale));
-    assert_ok(bp_world_set_dt(world, test->dt));
-    for (size_t index = 0; index < MOST_BALLS && test->balls[index][4] > 0; index++) {
+    fixture_set_physics(world, test->restitution, test->gravity * scale);
+    assert_ok(bp_world_set_dt(world, test->dt > 0 ? test->dt : 0.016));
+    for (size_t index = 0; index < MAX_BALLS && test->balls[index][4] > 0; index++) {
         const double *row = test->balls[index];
         bp_ball ball = {x + row[0] * scale, y + row[1] * scale,       row[2] * scale,
                         row[3] * scale,     .radius = row[4] * scale, .mass = row[5]};
@@ -212,20 +190,22 @@ static bp_world *build(const small_case *test, double x, double y, double scale)
     return world;
 }
 
-static int count_misses(const small_case *test, double x, double y, double scale)
+// Runs a case, prints each value that is out of tolerance, and returns their number.
+static int count_mismatches(const small_case *test, double x, double y, double scale)
 {
     bp_world *world = build(test, x, y, scale);
     assert_ok(bp_world_step(world, test->steps));
-    int misses = 0;
+    int mismatches = 0;
     for (size_t index = 0; index < bp_world_count(world); index++) {
         bp_ball ball = fixture_read(world, index + 1);
         const double got[] = {(ball.x - x) / scale, (ball.y - y) / scale, ball.vx / scale, ball.vy / scale};
-        for (size_t field = 0; field < COUNT_OF(got); field++) {
-            if (fabs(got[field] - test->wanted[index][field]) <= test->tolerance[field / 2])
+        for (size_t component = 0; component < COUNT_OF(got); component++) {
+            if (fabs(got[component] - test->wanted[index][component]) <= test->tolerance[component / 2])
                 continue;
             print_error("%s: ball %zu has %s = %.9g, not %.9g\n", test->name, index + 1,
-                        (const char *[]){"x", "y", "vx", "vy"}[field], got[field], test->wanted[index][field]);
-            misses++;
+                        (const char *[]){"x", "y", "vx", "vy"}[component], got[component],
+                        test->wanted[index][component]);
+            mismatches++;
         }
     }
     for (int wall = 0; wall < 2; wall++) {
@@ -233,18 +213,18 @@ static int count_misses(const small_case *test, double x, double y, double scale
         if (test->collisions[wall] == ANY || test->collisions[wall] == got)
             continue;
         print_error("%s: %d %s collisions, not %d\n", test->name, got, wall ? "wall" : "pair", test->collisions[wall]);
-        misses++;
+        mismatches++;
     }
     bp_world_destroy(world);
-    return misses;
+    return mismatches;
 }
 
 static void check_all(double x, double y, double scale)
 {
-    int misses = 0;
+    int mismatches = 0;
     for (size_t index = 0; index < COUNT_OF(cases); index++)
-        misses += count_misses(&cases[index], x, y, scale);
-    assert_int_equal(misses, 0);
+        mismatches += count_mismatches(&cases[index], x, y, scale);
+    assert_int_equal(mismatches, 0);
 }
 
 static void outcomes_are_exact(void **state)

@@ -1,6 +1,9 @@
-// Squash, lifespan and nudge: the settings that come from the classic demos.
+// Tests three settings that come from the classic demos. Squash lets a ball sink into a wall before it rebounds. A
+// lifespan removes (retires) a ball after some bounces off walls. A nudge is a speed given to a ball that BP_MODE_SWAP
+// has stopped dead.
 #include "engine/fixture.h"
 
+// With a squash of 0.25, a ball of radius 2 rebounds when its centre is 1.5 from the wall.
 static void a_squashed_ball_rebounds_at_its_inner_radius(void **state)
 {
     (void)state;
@@ -13,7 +16,8 @@ static void a_squashed_ball_rebounds_at_its_inner_radius(void **state)
         assert_near(fixture_read(world, id).x, 1.52, 1e-5);
         assert_int_equal(bp_world_total(world, BP_TOTAL_WALL_COLLISIONS), 0);
         assert_ok(bp_world_step(world, 40));
-        double rebound = separation == BP_SEPARATION_CLASSIC ? 1.95 : 1.98; // a clamp drops the rest of its step
+        // The classic rule clamps the ball to the wall, and so loses the last 0.03 of that step's flight.
+        double rebound = separation == BP_SEPARATION_CLASSIC ? 1.95 : 1.98;
         assert_near(fixture_read(world, id).x, 1.5 + rebound, 1e-5);
         assert_near(fixture_read(world, id).y, 18.5 - rebound, 1e-5);
         assert_int_equal(bp_world_total(world, BP_TOTAL_WALL_COLLISIONS), 2);
@@ -21,7 +25,7 @@ static void a_squashed_ball_rebounds_at_its_inner_radius(void **state)
     }
 }
 
-static void squash_leaves_pairs_as_they_were(void **state)
+static void squash_does_not_affect_collisions_between_balls(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
@@ -33,20 +37,20 @@ static void squash_leaves_pairs_as_they_were(void **state)
     bp_world_destroy(world);
 }
 
-// The ball meets a wall at times 4.01, 12.01, 20.01 and so on.
+// The ball hits a wall at the times 4.01, 12.01, 20.01 and 28.01. The last of those is in step 561.
 static void a_ball_retires_in_the_step_of_its_last_bounce(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(10, 10, BP_BOUNDARY_WALLS);
-    uint64_t id = fixture_add(world, 4.99, 2, 1, 0, 1), bystander = fixture_add(world, 5, 8, 0, 0, 1);
-    assert_ok(bp_world_step(world, 100)); // this bounce is not counted
+    uint64_t id = fixture_add(world, 4.99, 2, 1, 0, 1), resting = fixture_add(world, 5, 8, 0, 0, 1);
+    assert_ok(bp_world_step(world, 100)); // a bounce before the lifespan is set does not count
     assert_ok(bp_world_set_lifespan(world, 3));
     assert_ok(bp_world_step(world, 460));
     assert_int_equal(bp_world_count(world), 2);
     assert_ok(bp_world_step(world, 1));
     assert_int_equal(bp_world_total(world, BP_TOTAL_RETIRED), 1);
     assert_refused(bp_world_read(world, &id, 1, &(bp_ball){0}), BP_ERROR_NOT_FOUND, "id 1");
-    assert_near(fixture_read(world, bystander).y, 8, 0);
+    assert_near(fixture_read(world, resting).y, 8, 0);
     bp_world_destroy(world);
 }
 
@@ -62,7 +66,7 @@ static void a_corner_is_two_bounces(void **state)
     bp_world_destroy(world);
 }
 
-static void a_gas_retires_one_ball_for_each_of_its_first_bounces(void **state)
+static void a_lifespan_of_one_retires_every_ball_that_hits_a_wall(void **state)
 {
     (void)state;
     bp_world *world = fixture_gas(20, BP_BOUNDARY_WALLS);
@@ -82,7 +86,7 @@ static void a_gas_retires_one_ball_for_each_of_its_first_bounces(void **state)
     bp_world_destroy(world);
 }
 
-// Returns the first ball, just after it has hit a second one that moves up at `target_vy`.
+// Returns a ball just after it has hit another head-on. The other ball was moving up at `target_vy`.
 static bp_ball strike(bp_mode mode, double target_vy, double nudge, uint64_t seed)
 {
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_WALLS);
@@ -110,6 +114,8 @@ static void only_a_ball_that_a_swap_stopped_is_nudged(void **state)
     assert_near(hypot(ball.vx, ball.vy), 0, 1e-6);
 }
 
+// The sum of n vectors of length 0.5 in random directions has an RMS length of 0.5 sqrt(n). The test allows three times
+// that.
 static void nudges_follow_the_seed_and_favour_no_direction(void **state)
 {
     (void)state;
@@ -128,10 +134,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_squashed_ball_rebounds_at_its_inner_radius),
-        cmocka_unit_test(squash_leaves_pairs_as_they_were),
+        cmocka_unit_test(squash_does_not_affect_collisions_between_balls),
         cmocka_unit_test(a_ball_retires_in_the_step_of_its_last_bounce),
         cmocka_unit_test(a_corner_is_two_bounces),
-        cmocka_unit_test(a_gas_retires_one_ball_for_each_of_its_first_bounces),
+        cmocka_unit_test(a_lifespan_of_one_retires_every_ball_that_hits_a_wall),
         cmocka_unit_test(only_a_ball_that_a_swap_stopped_is_nudged),
         cmocka_unit_test(nudges_follow_the_seed_and_favour_no_direction),
     };

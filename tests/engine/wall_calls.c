@@ -1,11 +1,12 @@
-// Adding, reading, steering and removing walls.
+// Tests the calls that add, list, read, write and remove walls, and that they refuse bad arguments. obstacles.c tests
+// how balls bounce off walls. The sides of the box have the ids 0 to 3, so the first obstacle gets 4.
 #include "engine/fixture.h"
 
 #include <stdlib.h>
 
 static const bp_line LINES[] = {{1, 2, 3, 4}, {5, 6, 7, 8}, {9, 9, 9, 9}};
 
-static void ids_last_and_lines_stay_with_their_wall(void **state)
+static void ids_are_permanent_and_lines_stay_with_their_wall(void **state)
 {
     (void)state;
     bp_world *world = fixture_box(20, 20, BP_BOUNDARY_PERIODIC_X);
@@ -32,11 +33,12 @@ static void ids_last_and_lines_stay_with_their_wall(void **state)
     bp_world_destroy(world);
 }
 
+// The wall moves and shakes, so writing it back must restart neither its motion nor its sine.
 static void writing_back_what_was_read_changes_nothing(void **state)
 {
     (void)state;
     uint64_t hashes[2];
-    for (int meddling = 0; meddling < 2; meddling++) {
+    for (int rewriting = 0; rewriting < 2; rewriting++) {
         bp_world *world = fixture_gas(12, BP_BOUNDARY_WALLS);
         bp_wall wall;
         assert_ok(bp_world_add_wall(world, LINES, 2, 0, &wall.id));
@@ -44,13 +46,13 @@ static void writing_back_what_was_read_changes_nothing(void **state)
         wall.vx = wall.shake_y = 0.7;
         wall.shake_period = 1.3;
         for (int step = 0; step < 100; step++) {
-            if (step == 0 || meddling)
+            if (step == 0 || rewriting)
                 assert_ok(bp_world_write_wall(world, &wall));
             assert_ok(bp_world_step(world, 1));
             assert_ok(bp_world_read_wall(world, wall.id, &wall));
         }
         assert_true(wall.collisions > 0);
-        hashes[meddling] = bp_world_hash(world);
+        hashes[rewriting] = bp_world_hash(world);
         bp_world_destroy(world);
     }
     assert_int_equal(hashes[0], hashes[1]);
@@ -104,6 +106,7 @@ static void a_hundred_thousand_pegs_may_each_be_a_wall(void **state)
     fixture_add(world, 1002.5, 1000, 1, 0, 1);
     assert_ok(bp_world_step(world, 30));
     bp_wall wall;
+    // The ball has hit the peg at (1005, 1000), which is in row 125 and column 201.
     assert_ok(bp_world_read_wall(world, 4 + 125 * 400 + 201, &wall));
     assert_true(wall.collisions == 1 && wall.impulse_x == 2);
     bp_world_destroy(world);
@@ -112,7 +115,7 @@ static void a_hundred_thousand_pegs_may_each_be_a_wall(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ids_last_and_lines_stay_with_their_wall),
+        cmocka_unit_test(ids_are_permanent_and_lines_stay_with_their_wall),
         cmocka_unit_test(writing_back_what_was_read_changes_nothing),
         cmocka_unit_test(bad_walls_are_refused),
         cmocka_unit_test(a_hundred_thousand_pegs_may_each_be_a_wall),

@@ -1,5 +1,7 @@
-// A wall gives balls only the energy that its motion or its heat explains, in seeded random worlds of bowls, wedges,
-// pegs and plates. BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
+// Tests the invariant of rules/move.c: a wall gives balls only the energy that its motion or its temperature explains.
+// Balls fall onto random bowls, wedges, pegs and slopes, and their energy is compared with the work that the walls
+// report. The tolerance, 1e-4 of the energy over 10,000 steps, is the one that docs/physics.md states.
+// BALLPIT_SEEDS=FIRST,COUNT tries other worlds.
 #include "engine/fixture.h"
 #include "support/seeds.h"
 
@@ -8,15 +10,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 24, HEIGHT = 44, MOST_LINES = 200, STEPS = 10000 };
+enum { WIDTH = 24, HEIGHT = 44, MAX_LINES = 200, STEPS = 10000 };
 
 typedef enum shape { BOWL, WEDGE, PEGS, SLOPES, SHAPES } shape;
 
-// A shape is centred, and lies below y = 20.
+// The source of energy in a world. All but the last apply to its obstacle.
+typedef enum drive { STILL, MOVING, SHAKING, HOT, HOT_FLOOR, DRIVES } drive;
+
+// Adds an obstacle of a random size, in the middle of the box and below y = 20. Returns its id.
 static uint32_t add_shape(bp_world *world, shape kind, uint64_t *stream)
 {
-    bp_line lines[MOST_LINES];
-    size_t count = kind == BOWL ? (size_t)fixture_random(stream, 3, MOST_LINES) : kind == PEGS ? 9 : 2;
+    bp_line lines[MAX_LINES];
+    size_t count = kind == BOWL ? (size_t)fixture_random(stream, 3, MAX_LINES) : kind == PEGS ? 9 : 2;
     double size = fixture_random(stream, 0, 1);
     for (size_t i = 0; i < count; i++) {
         double from = BP_PI * (double)i / (double)count, to = BP_PI * (double)(i + 1) / (double)count;
@@ -29,32 +34,32 @@ static uint32_t add_shape(bp_world *world, shape kind, uint64_t *stream)
     return fixture_add_wall(world, lines, count, fixture_random(stream, 0, 1) < 0.5 ? 0 : 0.6);
 }
 
-static void drive(bp_world *world, uint32_t id, int how, uint64_t *stream)
+static void set_drive(bp_world *world, uint32_t id, drive how, uint64_t *stream)
 {
-    bp_wall wall = fixture_read_wall(world, how == 4 ? BP_WALL_BOTTOM : id);
-    if (how == 1) {
+    bp_wall wall = fixture_read_wall(world, how == HOT_FLOOR ? BP_WALL_BOTTOM : id);
+    if (how == MOVING) {
         wall.until = fixture_random(stream, 1, 300);
         wall.vx = fixture_random(stream, -0.5, 0.5) / wall.until;
         wall.vy = fixture_random(stream, 0, 3) / wall.until;
-    } else if (how == 2) {
+    } else if (how == SHAKING) {
         wall.shake_x = fixture_random(stream, 0, 0.2);
         wall.shake_y = fixture_random(stream, 0, 0.4);
         wall.shake_period = fixture_random(stream, 1.5, 6);
-    } else if (how > 2) {
+    } else if (how != STILL) {
         wall.temperature = pow(10, fixture_random(stream, -2, 1));
     }
     assert_ok(bp_world_write_wall(world, &wall));
 }
 
-// Every sixth world has too many balls for look-ahead.
+// Returns a world with one obstacle, and balls above it. Every sixth world has too many balls for look-ahead.
 static bp_world *make_world(uint64_t seed, bool lossy)
 {
-    uint64_t stream = seed * 0x9e3779b97f4a7c15U + 1;
+    uint64_t stream = fixture_stream(seed);
     bp_world *world = fixture_box(WIDTH, HEIGHT, BP_BOUNDARY_WALLS);
-    fixture_set_losses(world, lossy ? fixture_random(&stream, 0, 1) : 1, fixture_random(&stream, 0.2, 4));
-    if (lossy && seed % 7 == 6) // and the walls alone take energy
+    fixture_set_physics(world, lossy ? fixture_random(&stream, 0, 1) : 1, fixture_random(&stream, 0.2, 4));
+    if (lossy && seed % 7 == 6) // in these worlds only the walls take energy
         assert_ok(bp_world_set_restitution(world, 1));
-    drive(world, add_shape(world, (shape)(seed % SHAPES), &stream), (int)(seed % 5), &stream);
+    set_drive(world, add_shape(world, (shape)(seed % SHAPES), &stream), (drive)(seed % DRIVES), &stream);
     int count = (int)(seed % 6 == 5 ? fixture_random(&stream, 33, 48) : fixture_random(&stream, 1, 9));
     for (int i = 0; i < count; i++) {
         int row = i / 6;
@@ -72,7 +77,9 @@ static bool is_driven(const bp_wall *wall)
     return wall->vx != 0 || wall->shake_period > 0 || wall->temperature > 0;
 }
 
-// Returns what went wrong, or NULL.
+// Steps a world, and checks its energy every 10 steps. Returns NULL, or a description of the first fault, with `step`
+// saying when that was. Collisions between lossy balls take energy that no wall reports, so the lower bound holds only
+// for elastic balls.
 static const char *check_world(bp_world *world, bool lossy, int *step)
 {
     double start = fixture_energy(world), highest = start;
@@ -89,7 +96,7 @@ static const char *check_world(bp_world *world, bool lossy, int *step)
         double tolerance = 1e-4 * (lossy ? highest : energy);
         for (const bp_wall *wall = walls; wall < walls + COUNT_OF(walls); wall++) {
             if (!is_driven(wall) && (lossy ? wall->work : fabs(wall->work)) > tolerance)
-                return "a plain wall has done work";
+                return "a wall that is neither moving nor hot has done work";
             if (-wall->work > start + given + tolerance)
                 return "a wall has taken more than there was";
         }
@@ -133,20 +140,21 @@ static void with_losses_the_energy_never_rises_above_the_walls_work(void **state
     check_worlds(true, 20);
 }
 
-// A ball settles on each shape. It must then stay at rest if it is made elastic, too.
-static void a_ball_at_rest_makes_no_collisions(void **state)
+// A ball settles on each shape. The obstacle must then bear its weight, with no collisions and no work, even after the
+// walls are made elastic.
+static void a_ball_at_rest_on_an_obstacle_has_no_collisions(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < 40; seed++) {
-        uint64_t stream = seed * 0x9e3779b97f4a7c15U + 1;
+        uint64_t stream = fixture_stream(seed);
         bp_world *world = fixture_box(WIDTH, HEIGHT, BP_BOUNDARY_WALLS);
-        fixture_set_losses(world, fixture_random(&stream, 0, 0.7), fixture_random(&stream, 0.5, 10));
+        fixture_set_physics(world, fixture_random(&stream, 0, 0.7), fixture_random(&stream, 0.5, 10));
         shape kind = (shape)(seed % SHAPES);
         uint32_t wall = kind == PEGS
                             ? fixture_add_wall(world, (bp_line[]){{11.3, 9, 11.3, 9}, {12.7, 9.1, 12.7, 9.1}}, 2, 0.6)
                             : add_shape(world, kind, &stream);
         uint64_t id = fixture_add(world, 12.01, kind == BOWL || kind == PEGS ? 10 : 21, 0, 0, 0.5);
-        for (int step = 0; step < 3000; step++) { // nothing else would stop it from sliding to and fro
+        for (int step = 0; step < 3000; step++) { // damps the ball, which has no friction to stop its sliding
             assert_ok(bp_world_step(world, 1));
             bp_ball ball = fixture_read(world, id);
             ball.vx *= 0.9;
@@ -175,7 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_losses_the_change_of_energy_is_the_walls_work),
         cmocka_unit_test(with_losses_the_energy_never_rises_above_the_walls_work),
-        cmocka_unit_test(a_ball_at_rest_makes_no_collisions),
+        cmocka_unit_test(a_ball_at_rest_on_an_obstacle_has_no_collisions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

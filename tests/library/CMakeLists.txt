@@ -1,4 +1,4 @@
-# The library as its users meet it. Installing and packaging are checked by .ci/package.
+# Tests of the library as its users see it, and of the rules that the source keeps to. .ci/package tests installing.
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
@@ -6,7 +6,8 @@ endif()
 include(CheckLanguage)
 check_language(CXX)
 set(clients header.c)
-if(CMAKE_CXX_COMPILER AND NOT BALLPIT_SANITIZE AND NOT BALLPIT_FUZZ) # which may be another compiler's, with other runtimes
+# Sanitized builds leave out C++, whose compiler may be of another family and so need other sanitizer runtimes.
+if(CMAKE_CXX_COMPILER AND NOT BALLPIT_SANITIZE AND NOT BALLPIT_FUZZ)
   enable_language(CXX)
   configure_file(header.c header.cpp COPYONLY)
   list(APPEND clients ${CMAKE_CURRENT_BINARY_DIR}/header.cpp)
@@ -23,7 +24,8 @@ endforeach()
 
 ballpit_add_python_test(layers.py)
 if(NOT BALLPIT_SANITIZE AND NOT BALLPIT_FUZZ)
-  ballpit_add_python_test(symbols.py ENVIRONMENT SHARED=$<TARGET_FILE:ballpit_shared> STATIC=$<TARGET_FILE:ballpit_static>)
+  ballpit_add_python_test(symbols.py
+                          ENVIRONMENT SHARED=$<TARGET_FILE:ballpit_shared> STATIC=$<TARGET_FILE:ballpit_static>)
 endif()
 if(BALLPIT_EXAMPLES)
   ballpit_add_python_test(examples.py ENVIRONMENT EXAMPLES=$<TARGET_FILE_DIR:example_first>)

@@ -1,15 +1,17 @@
-// The limits of containers and batch systems, from a folder that stands for /proc and /sys.
+// Tests reading the limits on processors and memory from Linux's control groups (cgroups), as containers and batch
+// systems set them. A temporary folder stands in for /proc and /sys.
 #include "base/platform/linux_control_group.h"
 #include "formats/scratch.h"
 #include "support/check.h"
 
 #include <sys/stat.h>
 
-// A name with no text is a folder. Parents come first.
+// A file and its contents, or a folder if `text` is NULL. A folder must be listed before what it holds.
 typedef struct entry {
     const char *name, *text;
 } entry;
 
+// Creates the entries, reads the limits from them, removes the entries again, and checks the limits.
 static void assert_limits(const entry *entries, size_t count, double processors, double memory)
 {
     static const char *const usual[] = {"proc", "proc/self", "sys", "sys/fs", "sys/fs/cgroup"};
@@ -29,7 +31,7 @@ static void assert_limits(const entry *entries, size_t count, double processors,
 
 #define GROUPS "sys/fs/cgroup/"
 
-static void version_1_is_read_from_the_own_group_up(void **state)
+static void version_1_gives_the_lowest_limit_up_to_the_root(void **state)
 {
     (void)state;
     static const entry slurm[] = {
@@ -53,7 +55,7 @@ static void version_1_is_read_from_the_own_group_up(void **state)
     assert_limits(container, sizeof container / sizeof *container, INFINITY, 1e6);
 }
 
-static void version_2_is_read_from_the_own_group_up(void **state)
+static void version_2_gives_the_lowest_limit_up_to_the_root(void **state)
 {
     (void)state;
     static const entry nested[] = {{"proc/self/cgroup", "0::/job/step\n"},
@@ -70,8 +72,8 @@ static void version_2_is_read_from_the_own_group_up(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(version_1_is_read_from_the_own_group_up),
-        cmocka_unit_test(version_2_is_read_from_the_own_group_up),
+        cmocka_unit_test(version_1_gives_the_lowest_limit_up_to_the_root),
+        cmocka_unit_test(version_2_gives_the_lowest_limit_up_to_the_root),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

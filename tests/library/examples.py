@@ -1,4 +1,4 @@
-"""The example programs do what their comments say."""
+"""Runs the programs of examples/, and checks that the numbers which they print are those that their comments claim."""
 
 import os
 import re

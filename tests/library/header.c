@@ -1,11 +1,12 @@
-/* Built as C99 and as C++ against the shared library. The header comes first, so it must stand alone. */
+/* Tests that ballpit.h compiles as C99 and as C++, and that such a program can call the shared library. The header is
+ * included first, to show that it needs no other. */
 #include <ballpit.h>
 
 #include <stddef.h>
 
 int main(void)
 {
-    /* These layouts are promised for good. */
+    /* ballpit.h promises that these layouts never change. */
     int layouts_hold = sizeof(bp_ball) == 64 && offsetof(bp_ball, radius) == 32 && offsetof(bp_ball, id) == 48 &&
                        offsetof(bp_ball, type) == 60 && sizeof(bp_collision) == 64 && offsetof(bp_collision, x) == 16 &&
                        offsetof(bp_collision, time) == 56;

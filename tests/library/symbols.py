@@ -1,4 +1,7 @@
-"""What the library offers to the linker, and what it asks of it. A name in symbols.txt is kept for good."""
+"""Checks, with nm and readelf, which symbols the libraries export and which they need.
+
+symbols.txt lists the public functions. A name may be added to it, but never removed.
+"""
 
 import os
 import re
@@ -12,6 +15,7 @@ PROMISED = set(Path(__file__).with_name("symbols.txt").read_text().split())
 
 
 def symbols(library, *options):
+    """Returns the names that nm lists. `library` is the environment variable that holds the library's path."""
     listing = subprocess.check_output(["nm", "--portability", *options, os.environ[library]], text=True)
     return {line.split()[0].split("@")[0] for line in listing.splitlines() if line and not line.endswith(":")}
 
@@ -24,7 +28,7 @@ class Symbols(unittest.TestCase):
         header = (SOURCE / "include/ballpit.h").read_text()
         self.assertEqual(set(re.findall(r"^BP_API [^(]*?(\w+)\(", header, re.MULTILINE)), PROMISED)
 
-    def test_the_static_library_takes_no_name_from_its_user(self):
+    def test_every_global_name_of_the_static_library_has_the_prefix(self):
         names = symbols("STATIC", "--extern-only", "--defined-only")
         self.assertEqual({name for name in names if name.isidentifier() and not name.startswith("bp_")}, set())
 

@@ -1,27 +1,29 @@
-"""Any number of ranks gives the results of one process."""
+"""Tests that any number of ranks gives the same results as one process, by comparing the JSON of `run` and `bench`."""
 
 import os
 import unittest
 
-from launcher import RANKED, RanksTest
+from launcher import BALLPIT_MPI, RanksTest
 from support.cases import CASES, arguments_of
 
-PROOF = ("name", "balls", "substeps", "collisions", "energy_drift", "collisions_over_theory", "state_hash")
+# The keys of a result of `bench` that must not depend on the ranks.
+PHYSICS_KEYS = ("name", "balls", "substeps", "collisions", "energy_drift", "collisions_over_theory", "state_hash")
 
 
-def proofs(record):
-    return [{key: result[key] for key in PROOF} for result in record["results"]]
+def physics_of(record):
+    return [{key: result[key] for key in PHYSICS_KEYS} for result in record["results"]]
 
 
 class Sameness(RanksTest):
     def assert_same_bench(self, rank_counts, *arguments):
+        """Checks a sweep of `bench` on each number of ranks, and that most of its worlds really differ."""
         command = ["bench", "--repeats", 1, "--warmup", 0, "--no-scaling", *arguments]
-        alone = proofs(self.json(*command))
-        self.assertGreater(len({proof["state_hash"] for proof in alone}), len(alone) // 2)
+        alone = physics_of(self.json(*command))
+        self.assertGreater(len({result["state_hash"] for result in alone}), len(alone) // 2)
         for ranks in rank_counts:
             with self.subTest(ranks=ranks):
                 record = self.on_ranks(ranks, *command)
-                self.assertEqual(proofs(record), alone)
+                self.assertEqual(physics_of(record), alone)
                 self.assertEqual({result["ranks"] for result in record["results"]}, {ranks})
 
     def test_every_rule_and_boundary(self):
@@ -29,8 +31,8 @@ class Sameness(RanksTest):
                                "--sweep", "boundary=walls,periodic", "--sweep", "mode=elastic,swap",
                                "--sweep", "separation=rewind,classic", "--sweep", "radius=1,0.5:1.5")
 
-    def test_scenes_of_every_build(self):
-        # Lattices of many chunks, scattered groups, pins, empty space, and boxes that are cut either way.
+    def test_every_way_of_placing_balls(self):
+        # These have lattices of many chunks, scattered groups, pins, empty space, and boxes cut along either axis.
         self.assert_same_bench([3], "--balls", 9000, "--steps", 4, "--sweep",
                                "scene=gas,dense,brownian,mixing,pile,corner,clusters,floor,wide,tall,heap")
 
@@ -52,9 +54,10 @@ class Sameness(RanksTest):
                 self.assert_same_run(2, *arguments_of(name))
 
     def test_a_jam_stops_every_rank(self):
-        self.assert_one_message(self.launch("-n", 2, RANKED, "run", CASES / "piston-jams.ini"), "'piston' has jammed")
+        job = self.launch("-n", 2, BALLPIT_MPI, "run", CASES / "piston-jams.ini")
+        self.assert_one_message(job, "'piston' has jammed")
 
-    def test_the_error_of_z(self):
+    def test_the_error_of_the_compressibility(self):
         shared = self.assert_same_run(2, "--balls", 500, "--restitution", 0.9, "--steps", 110)
         self.assertGreater(shared["compressibility_error"], 0)
 
@@ -78,20 +81,20 @@ class Sameness(RanksTest):
         arguments = ["run", "--balls", "30k", "--steps", 0]
         self.assertEqual(self.on_ranks(2, *arguments)["threads"], 1)
 
-    def test_only_one_rank_speaks(self):
+    def test_only_one_rank_prints(self):
         self.write("close.csv", "x,y\n5,5\n6,5\n40,40\n")
         arguments = ["run", "close.csv", "--steps", 3]
         alone = self.ballpit(*arguments)
-        shared = self.finish(self.launch("-n", 3, RANKED, *arguments))
+        shared = self.finish(self.launch("-n", 3, BALLPIT_MPI, *arguments))
         self.assertIn("warning:", alone.stderr)
         self.assertEqual(shared.stderr, alone.stderr)
         self.assertEqual(shared.stdout.split("threads")[0], alone.stdout.split("threads")[0])
         self.assertRegex(shared.stdout, r"\nranks +3\n")
         self.assertNotIn("ranks", alone.stdout)
 
-    def test_ranks_agree_on_a_search_that_the_clock_steers(self):
-        job = self.launch("-n", 2, RANKED, "bench", "--budget", "0.001ms", "--repeats", 1, "--steps", 1, "--warmup", 0,
-                          "--box", "400x400", "--substeps", 10)
+    def test_ranks_agree_in_a_search_that_depends_on_timings(self):
+        job = self.launch("-n", 2, BALLPIT_MPI, "bench", "--budget", "0.001ms", "--repeats", 1, "--steps", 1,
+                          "--warmup", 0, "--box", "400x400", "--substeps", 10)
         self.assert_one_message(job, "even one ball", status=2)
 
 

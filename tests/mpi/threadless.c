@@ -1,4 +1,5 @@
-// Linked into ballpit-mpi, this makes its MPI one that allows no threads.
+// Linked with ballpit-mpi's main, this imitates an MPI library that allows no threads, for machine.py. It overrides
+// MPI_Init_thread through MPI's profiling interface.
 #include <mpi.h>
 
 int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)

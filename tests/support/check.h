@@ -1,4 +1,5 @@
-// cmocka, with the comparisons that it lacks. Its own assert_float_equal rounds to float and passes on NaN.
+// Includes cmocka, and adds assertions for doubles and for statuses. cmocka's own assert_float_equal is not used,
+// because it rounds to float and passes on NaN.
 #ifndef BP_TESTS_SUPPORT_CHECK_H
 #define BP_TESTS_SUPPORT_CHECK_H
 
@@ -30,6 +31,7 @@ static inline void check_status(bp_status status, bp_status expected, const char
     _fail(file, line);
 }
 
+// assert_refused checks that a call returns `status`, and that its error message contains `words`.
 #define assert_near(value, expected, tolerance) check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 #define assert_ok(call) check_status(call, BP_OK, "", __FILE__, __LINE__)
 #define assert_refused(call, status, words) check_status(call, status, words, __FILE__, __LINE__)

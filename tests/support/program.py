@@ -1,4 +1,4 @@
-"""Runs the program that the environment variable BALLPIT names, the way a user's script would."""
+"""The base of the Python tests, which run the program named by the environment variable BALLPIT as a script would."""
 
 import json
 import os
@@ -10,11 +10,11 @@ from pathlib import Path
 
 PROGRAM = os.path.abspath(os.environ["BALLPIT"])
 SOURCE = Path(__file__).resolve().parents[2]
-PATIENCE = 300  # seconds; it only turns a hang into a failure
+PATIENCE = 300  # a timeout in seconds, so long that only a hang reaches it
 
 
 def parse_json(text):
-    """Parses strictly: Python would otherwise accept NaN and Infinity, which are not JSON."""
+    """Parses JSON strictly. Python would otherwise accept NaN and Infinity, which are not JSON."""
     def refuse(word):
         raise ValueError(f"{word} is not JSON")
     return json.loads(text, parse_constant=refuse)
@@ -31,9 +31,9 @@ def wait_until(condition, what):
 
 
 class ProgramTest(unittest.TestCase):
-    """Each test has an empty folder of its own, self.folder, in which the program runs.
+    """A test case in which each test has an empty folder of its own, self.folder, where the program runs.
 
-    Arguments may be numbers or paths. `env` changes the environment, and a value of None removes a variable.
+    The program's arguments may be numbers or paths. `env` sets environment variables, and removes those set to None.
     """
 
     def setUp(self):
@@ -48,7 +48,7 @@ class ProgramTest(unittest.TestCase):
         return path
 
     def start(self, *arguments, env=None, **options):
-        """Starts the program and returns its Popen. If it outlives the test, it is killed."""
+        """Starts the program and returns its Popen. The program is killed if it outlives the test."""
         environment = {name: str(value) for name, value in {**os.environ, **(env or {})}.items() if value is not None}
         defaults = dict(cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                         encoding="utf-8", errors="replace")
@@ -68,7 +68,7 @@ class ProgramTest(unittest.TestCase):
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
     def json(self, *arguments, **options):
-        """Runs the program with --json, and returns what it printed."""
+        """Runs the program with --json, and returns its output, parsed."""
         return parse_json(self.ballpit(*arguments, "--json", **options).stdout)
 
     def refused(self, *arguments, status, saying, **options):

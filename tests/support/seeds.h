@@ -1,4 +1,5 @@
-// The seeds of a test's random worlds. BALLPIT_SEEDS=FIRST,COUNT chooses others than the usual ones.
+// Chooses the seeds of a test's random worlds. The environment variable BALLPIT_SEEDS=FIRST,COUNT overrides the test's
+// usual ones, to repeat a failure, to search more worlds, or to shorten a slow build's run.
 #ifndef BP_TESTS_SUPPORT_SEEDS_H
 #define BP_TESTS_SUPPORT_SEEDS_H
 
@@ -8,10 +9,11 @@
 #include <stdlib.h>
 
 typedef struct seed_range {
-    uint64_t first, count, end;
-    bool chosen; // by the variable
+    uint64_t first, count, end; // `end` is one past the last seed
+    bool chosen;                // BALLPIT_SEEDS is set
 } seed_range;
 
+// Returns the seeds that BALLPIT_SEEDS gives, or else `usual_count` seeds from 0.
 static inline seed_range seeds_to_try(uint64_t usual_count)
 {
     const char *choice = getenv("BALLPIT_SEEDS");

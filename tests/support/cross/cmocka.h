@@ -1,5 +1,5 @@
-// As much of cmocka as the library's tests use, for cross builds: Debian's cross compilers come with libc alone.
-// The first failure ends the program.
+// A stand-in for the parts of cmocka that the tests use. Cross builds need it, because Debian's cross compilers come
+// with no library but libc. Unlike cmocka, it ends the program at the first failure.
 #ifndef BP_TESTS_SUPPORT_CROSS_CMOCKA_H
 #define BP_TESTS_SUPPORT_CROSS_CMOCKA_H
 

@@ -1,5 +1,5 @@
-// All ranks but the first abort at once in the middle of an exchange, as they would if their memory ran out. The
-// first waits for them.
+// A program for failures.py. All ranks but the first call abort_all at the same moment, as they would if their memory
+// ran out during an exchange, while the first waits for them. The message must be printed only once.
 #include "job/job.h"
 #include "mpi/launch.h"
 
