@@ -1,24 +1,41 @@
-// Holds the variants to a baseline and to the suite's bounds, as --check does, and tells the user what was found.
+// The regression check of `ballpit bench`. It compares each variant with a baseline, which is the saved JSON of an
+// earlier benchmark, and with the suite's bounds, and tells the user what it finds. verdict.h compares the times.
+//
+// A time means nothing if the work behind it has changed, so collisions and energy are compared too. The motion is
+// chaotic, and another release may follow another trajectory. They therefore need agree only as well as two seeds do.
 #ifndef BP_BENCH_CHECK_H
 #define BP_BENCH_CHECK_H
 
-#include "bench/baseline.h"
+#include "bench/machine.h"
+#include "bench/plan.h"
+
+#include <jansson.h>
+
+typedef struct bp_baseline {
+    json_t *root;          // NULL if no baseline is loaded
+    const char *processor; // the model on which it was measured
+    bool calibrated;       // its calibrations can be used, since its processor, compiler and build type are ours
+} bp_baseline;
+
+// Loads a baseline for use on `machine`. Errors: IO, FORMAT.
+bp_status bp_baseline_load(bp_baseline *baseline, const char *path, const bp_stamp *machine);
+void bp_baseline_free(bp_baseline *baseline);
 
 // Prints one line.
-typedef __attribute__((format(printf, 1, 2))) void bp_check_speaker(const char *format, ...);
+typedef __attribute__((format(printf, 1, 2))) void bp_check_printer(const char *format, ...);
 
 typedef struct bp_check {
-    const bp_baseline *baseline;   // which need not have been loaded
-    double tolerance;              // as a share
-    bp_check_speaker *warn, *note; // for what fails the check, and for what does not
+    const bp_baseline *baseline;   // never NULL, but need not be loaded
+    double tolerance;              // the smallest relative change of time that counts
+    bp_check_printer *warn, *note; // `warn` reports what fails the check, and `note` the rest
 } bp_check;
 
-// A slow spell of the machine passes, and a slow build does not. So a variant that would fail on its time should be
-// measured further, as should one that got no verdict although the cores were free. This marks all others as finished,
-// and returns whether any is left. Ranks call it together.
+// Chooses the variants that need more repeats, flags all others as `finished`, and returns whether it chose any. It
+// chooses those that would fail on their time, or whose verdict is unclear although the cores were free: a busy period
+// passes, but a regression does not. The call is collective.
 bool bp_check_choose_doubtful(const bp_check *check, bp_plan *plan);
 
-// Adds the verdicts to the results, and returns how many variants fail.
+// Adds the comparison with the baseline to each result, and prints what it finds. Returns how many variants fail.
 size_t bp_check_judge(const bp_check *check, bp_plan *plan);
 
 #endif

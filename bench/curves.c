@@ -1,21 +1,25 @@
+// Writes the HTML page of `ballpit bench --report`. Each of the main figures is plotted as curves against every sweep
+// whose values are numbers. A figure that gets no curve is shown as a bar for each variant instead.
 #include "bench/curves.h"
 
 #include "base/atomic_file.h"
-#include "base/error.h"
 #include "bench/summary.h"
+#include "options/parse.h"
 #include "report/page.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { WIDE = 20, CURVES_PER_PLOT = 6, BAR_SERIES = BP_FIGURE_SERIAL - BP_FIGURE_FLY + 1 };
+enum {
+    MAX_LINEAR_RANGE = 20, // an axis is logarithmic if its largest value is over this many times its smallest
+    CURVES_PER_PLOT = 6,
+    PHASES = BP_FIGURE_SERIAL - BP_FIGURE_FLY + 1
+};
 
-// Each is drawn if some variant has it.
-static const struct topic {
+static const struct plotted_figure {
     bp_figure_id id;
     const char *title, *label;
-    double scale;
-} topics[] = {
+    double scale; // converts the figure to the unit of the label
+} plotted[] = {
     {BP_FIGURE_NS_PER_BALL_STEP, "Cost (lower is better)", "ns per ball-step", 1},
     {BP_FIGURE_SPEEDUP, "Speed-up over one thread", "times as fast", 1},
     {BP_FIGURE_EFFICIENCY, "Efficiency against separate runs", "%", 100},
@@ -25,88 +29,83 @@ static const struct topic {
     {BP_FIGURE_FRAME, "Drawing", "ms per frame", 1},
 };
 
-typedef struct point {
-    double y, low, high;
-} point;
+// The storage behind one curve or one set of bars.
+typedef struct points {
+    double y[BP_MAX_VARIANTS], low[BP_MAX_VARIANTS], high[BP_MAX_VARIANTS];
+} points;
 
-// A figure that each round measures gets an error bar from its lowest to its highest.
-static point point_of(const bp_variant *variant, bp_figure_id id, double scale)
+// Sets a point to a variant's figure, with an error bar from its lowest repeat to its highest. Returns false if the
+// variant lacks the figure.
+static bool set_point(points *data, size_t index, const bp_variant *variant, const struct plotted_figure *figure)
 {
-    double y = variant->result.figures.values[id];
-    bp_median_stats samples = bp_plan_samples(variant, id);
-    return (point){scale * y, scale * fmin(samples.lowest, y), scale * fmax(samples.highest, y)};
+    double y = variant->result.values[figure->id];
+    bp_median_stats stats = bp_plan_stats(variant, figure->id);
+    data->y[index] = figure->scale * y;
+    data->low[index] = figure->scale * fmin(stats.lowest, y);
+    data->high[index] = figure->scale * fmax(stats.highest, y);
+    return !isnan(y);
 }
 
-typedef struct curve {
-    char name[BP_LABEL_SIZE];
-    double y[BP_MAX_SWEEP_VALUES], low[BP_MAX_SWEEP_VALUES], high[BP_MAX_SWEEP_VALUES];
-} curve;
-
-typedef struct abscissa {
-    size_t sweep, count;
-    double x[BP_MAX_SWEEP_VALUES];     // ascending
-    size_t order[BP_MAX_SWEEP_VALUES]; // which of the sweep's values each is
-} abscissa;
-
-static bool sort_sweep(const bp_sweep *sweep, abscissa *along)
+static bool needs_log_axis(const bp_plan *plan, bp_figure_id id)
 {
-    for (along->count = 0; along->count < sweep->count; along->count++) {
-        double x = bp_sweep_number(sweep, along->count);
-        if (isnan(x))
-            return false;
-        size_t place = along->count;
-        for (; place > 0 && along->x[place - 1] > x; place--) {
-            along->x[place] = along->x[place - 1];
-            along->order[place] = along->order[place - 1];
-        }
-        along->x[place] = x;
-        along->order[place] = along->count;
-    }
-    return along->count > 1;
-}
-
-// The curve through the variants that differ from `first` only along the sweep. False if it has under two points.
-static bool trace(const bp_plan *plan, size_t first, const abscissa *along, const struct topic *topic, curve *line)
-{
-    size_t known = 0;
-    for (size_t place = 0; place < along->count; place++) {
-        size_t variant = first + along->order[place] * bp_plan_stride(plan, along->sweep);
-        point at = point_of(&plan->variants[variant], topic->id, topic->scale);
-        line->y[place] = at.y;
-        line->low[place] = at.low;
-        line->high[place] = at.high;
-        known += isnan(at.y) ? 0 : 1;
-    }
-    bp_plan_name(plan, first, along->sweep, line->name);
-    return known > 1;
-}
-
-// Whether a figure's values lie so far apart that a linear axis would flatten the small ones.
-static bool is_wide(const bp_plan *plan, bp_figure_id id)
-{
-    double least = INFINITY, most = 0;
+    double minimum = INFINITY, maximum = 0;
     for (size_t index = 0; index < plan->count; index++) {
-        least = fmin(least, plan->variants[index].result.figures.values[id]);
-        most = fmax(most, plan->variants[index].result.figures.values[id]);
+        minimum = fmin(minimum, plan->variants[index].result.values[id]);
+        maximum = fmax(maximum, plan->variants[index].result.values[id]);
     }
-    return most > WIDE * least;
+    return maximum > MAX_LINEAR_RANGE * minimum;
 }
 
-// False if there was nothing to draw.
-static bool draw_curves(FILE *file, const bp_plan *plan, const abscissa *along, const struct topic *topic)
+// Sorts a sweep's values into `x`, and gives `order` the index that each has in the sweep. Returns false unless they
+// are all numbers.
+static bool sort_sweep(const bp_sweep *sweep, double *x, size_t *order)
 {
-    curve curves[CURVES_PER_PLOT];
+    for (size_t index = 0; index < sweep->count; index++) {
+        uint64_t count;
+        double value;
+        if (bp_parse_count(sweep->values[index], &count))
+            value = (double)count;
+        else if (!bp_parse_real(sweep->values[index], &value))
+            return false;
+        size_t place = index;
+        for (; place > 0 && x[place - 1] > value; place--) {
+            x[place] = x[place - 1];
+            order[place] = order[place - 1];
+        }
+        x[place] = value;
+        order[place] = index;
+    }
+    return true;
+}
+
+// Plots a figure against a sweep, with a curve through each set of variants that differ only in that sweep. A curve
+// needs two points. Returns false if there was none to draw.
+static bool draw_curves(FILE *file, const bp_plan *plan, size_t sweep, const struct plotted_figure *figure)
+{
+    double x[BP_MAX_SWEEP_VALUES];
+    size_t order[BP_MAX_SWEEP_VALUES], count = plan->sweeps[sweep].count, stride = bp_plan_stride(plan, sweep);
+    if (count < 2 || !sort_sweep(&plan->sweeps[sweep], x, order))
+        return false;
+    points curves[CURVES_PER_PLOT];
+    char names[CURVES_PER_PLOT][BP_VARIANT_NAME_SIZE];
     bp_series series[CURVES_PER_PLOT];
-    bool wide = along->x[0] > 0 && along->x[along->count - 1] > WIDE * along->x[0], drawn = false;
-    bp_plot plot = {.title = topic->title,
-                    .x = {.label = plan->sweeps[along->sweep].name, .logarithmic = wide},
-                    .y = {.label = topic->label, .logarithmic = is_wide(plan, topic->id), .from_zero = true},
-                    .series = series};
+    bp_plot plot = {
+        .title = figure->title,
+        .x = {.label = plan->sweeps[sweep].name, .logarithmic = x[0] > 0 && x[count - 1] > MAX_LINEAR_RANGE * x[0]},
+        .y = {.label = figure->label, .logarithmic = needs_log_axis(plan, figure->id), .from_zero = true},
+        .series = series};
+    bool drawn = false;
     for (size_t first = 0; first < plan->count; first++) {
-        curve *line = &curves[plot.series_count];
-        if (bp_plan_choice(plan, first, along->sweep) == 0 && trace(plan, first, along, topic, line))
+        bool starts_curve = first / stride % count == 0;
+        size_t next = plot.series_count, measured = 0;
+        points *data = &curves[next];
+        for (size_t index = 0; index < count && starts_curve; index++)
+            measured += set_point(data, index, &plan->variants[first + order[index] * stride], figure);
+        if (measured > 1) {
+            bp_plan_name(plan, first, sweep, names[next]);
             series[plot.series_count++] =
-                (bp_series){line->name, BP_SERIES_MARKERS, along->count, along->x, line->y, line->low, line->high};
+                (bp_series){names[next], BP_SERIES_MARKERS, count, x, data->y, data->low, data->high};
+        }
         if (plot.series_count == CURVES_PER_PLOT || (plot.series_count > 0 && first + 1 == plan->count)) {
             bp_plot_write(file, &plot, 1, 1);
             plot.series_count = 0;
@@ -116,82 +115,63 @@ static bool draw_curves(FILE *file, const bp_plan *plan, const abscissa *along, 
     return drawn;
 }
 
-typedef struct bars {
+// Draws a bar for each variant that has the figure, if at least two have it.
+static void draw_bars(FILE *file, const bp_plan *plan, const struct plotted_figure *figure)
+{
+    points bars;
     const char *names[BP_MAX_VARIANTS];
-    double y[BAR_SERIES][BP_MAX_VARIANTS], low[BP_MAX_VARIANTS], high[BP_MAX_VARIANTS];
-} bars;
-
-static void draw_bars(FILE *file, const bp_plan *plan, const struct topic *topic, bars *chart)
-{
     size_t count = 0;
-    for (size_t index = 0; index < plan->count; index++) {
-        point at = point_of(&plan->variants[index], topic->id, topic->scale);
-        if (isnan(at.y))
-            continue;
-        chart->names[count] = plan->variants[index].result.name;
-        chart->y[0][count] = at.y;
-        chart->low[count] = at.low;
-        chart->high[count++] = at.high;
-    }
-    bp_series series = {.count = count, .y = chart->y[0], .low = chart->low, .high = chart->high};
-    bp_axis values = {.label = topic->label, .logarithmic = is_wide(plan, topic->id)};
+    for (size_t index = 0; index < plan->count; index++)
+        if (set_point(&bars, count, &plan->variants[index], figure))
+            names[count++] = plan->variants[index].name;
+    bp_series series = {.count = count, .y = bars.y, .low = bars.low, .high = bars.high};
+    bp_axis axis = {.label = figure->label, .logarithmic = needs_log_axis(plan, figure->id)};
     if (count > 1)
-        bp_plot_write(file, &(bp_plot){topic->title, {0}, values, &series, 1, chart->names, count}, 1, 1);
+        bp_plot_write(file, &(bp_plot){figure->title, {0}, axis, &series, 1, names, count}, 1, 1);
 }
 
-static void draw_phases(FILE *file, const bp_plan *plan, bars *chart)
+// Draws the percentage of a step that each phase takes in each variant.
+static void draw_phases(FILE *file, const bp_plan *plan)
 {
-    static const char *const phases[BAR_SERIES] = {"fly", "sort", "find", "resolve", "serial"};
-    bp_series series[BAR_SERIES];
-    for (size_t phase = 0; phase < BAR_SERIES; phase++)
-        series[phase] = (bp_series){.name = phases[phase], .count = plan->count, .y = chart->y[phase]};
+    double percentages[PHASES][BP_MAX_VARIANTS];
+    const char *names[BP_MAX_VARIANTS];
     for (size_t index = 0; index < plan->count; index++) {
-        const bp_result *result = &plan->variants[index].result;
-        const double *ns = &result->figures.values[BP_FIGURE_FLY];
+        const double *ns = &plan->variants[index].result.values[BP_FIGURE_FLY];
         double total = 0;
-        for (size_t phase = 0; phase < BAR_SERIES; phase++)
+        for (size_t phase = 0; phase < PHASES; phase++)
             total += ns[phase];
-        for (size_t phase = 0; phase < BAR_SERIES; phase++)
-            chart->y[phase][index] = bp_figures_ratio(100 * ns[phase], total);
-        chart->names[index] = result->name;
+        for (size_t phase = 0; phase < PHASES; phase++)
+            percentages[phase][index] = bp_figures_ratio(100 * ns[phase], total);
+        names[index] = plan->variants[index].name;
     }
-    bp_axis shares = {.label = "% of a step"};
-    bp_plot_write(file, &(bp_plot){"Phases", {0}, shares, series, BAR_SERIES, chart->names, plan->count}, 1, 1);
+    bp_series series[PHASES];
+    for (size_t phase = 0; phase < PHASES; phase++)
+        series[phase] =
+            (bp_series){bp_figures_table[BP_FIGURE_FLY + phase].label, .count = plan->count, .y = percentages[phase]};
+    bp_plot_write(file, &(bp_plot){"Phases", {0}, {.label = "% of a step"}, series, PHASES, names, plan->count}, 1, 1);
 }
 
-static bp_status draw_plots(FILE *file, const bp_plan *plan)
-{
-    bars *chart = malloc(sizeof *chart);
-    if (!chart)
-        return bp_error_set(BP_ERROR_MEMORY, "there is no memory for the plots");
-    fputs("<div class=\"plots\">\n", file);
-    for (size_t topic = 0; topic < sizeof topics / sizeof *topics; topic++) {
-        bool drawn = false;
-        for (size_t sweep = 0; sweep < plan->sweep_count; sweep++) {
-            abscissa along = {.sweep = sweep};
-            drawn |= sort_sweep(&plan->sweeps[sweep], &along) && draw_curves(file, plan, &along, &topics[topic]);
-        }
-        if (!drawn)
-            draw_bars(file, plan, &topics[topic], chart);
-    }
-    draw_phases(file, plan, chart);
-    fputs("</div>\n", file);
-    free(chart);
-    return BP_OK;
-}
-
-bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_stamp *stamp)
+bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_stamp *machine)
 {
     bp_atomic_file output;
     bp_status status = bp_atomic_file_open(&output, path);
     if (status != BP_OK)
         return status;
-    bp_page_begin(output.file, "ballpit benchmark");
-    bp_summary_write_stamp(output.file, BP_TABLE_HTML, plan, stamp);
-    bp_page_paragraph(output.file, "Error bars run from the lowest repeat to the highest.");
-    status = draw_plots(output.file, plan);
-    if (status == BP_OK)
-        status = bp_summary_write_tables(output.file, BP_TABLE_HTML, plan, &(bp_selection){0});
-    bp_page_end(output.file);
+    FILE *file = output.file;
+    bp_page_begin(file, "ballpit benchmark");
+    bp_summary_write_stamp(file, BP_TABLE_HTML, plan, machine);
+    bp_page_paragraph(file, "Error bars run from the lowest repeat to the highest.");
+    fputs("<div class=\"plots\">\n", file);
+    for (size_t index = 0; index < sizeof plotted / sizeof *plotted; index++) {
+        bool drawn = false;
+        for (size_t sweep = 0; sweep < plan->sweep_count; sweep++)
+            drawn |= draw_curves(file, plan, sweep, &plotted[index]);
+        if (!drawn)
+            draw_bars(file, plan, &plotted[index]);
+    }
+    draw_phases(file, plan);
+    fputs("</div>\n", file);
+    status = bp_summary_write_tables(file, BP_TABLE_HTML, plan, &(bp_selection){0});
+    bp_page_end(file);
     return bp_atomic_file_finish(&output, status);
 }

@@ -1,6 +1,8 @@
-// Measures variants in rounds. A round runs each variant once, and every other round goes backwards, so a slow spell or
-// a steady drift of the machine falls on all alike. Each run builds its world anew: the repeats then do the very same
-// work, differ in where their memory lies as real runs would, and hold only one world at a time.
+// The harness of `ballpit bench`: it runs the repeats of each variant (plan.h), and combines them into results.
+//
+// The repeats are interleaved in rounds. A round runs each variant once, and every other round goes backwards, so that
+// a busy period or a steady drift in the machine's speed affects all variants alike. Each repeat builds a new world.
+// The repeats therefore do identical work, differ in memory layout as real runs do, and hold one world at a time.
 #ifndef BP_BENCH_HARNESS_H
 #define BP_BENCH_HARNESS_H
 
@@ -8,27 +10,40 @@
 #include "bench/plan.h"
 #include "scene/scene.h"
 
-// The harness prints nothing: what there is to say goes to the callbacks, any of which may be NULL.
+// The harness prints nothing itself. Any of the last four callbacks may be NULL.
 typedef struct bp_harness {
-    bp_starter *starter;
+    bp_starter *starter;     // builds a variant's world
     size_t repeats;          // 1 to BP_MEDIAN_MAX_VALUES
-    bool scaling;            // whether threaded variants get their one-thread yardsticks
-    const bp_frames *frames; // NULL draws nothing
-    bool (*stop)(void);      // as in bp_stretch; once true, it must stay so
+    bool scaling;            // whether to call bp_timing_measure_scaling
+    const bp_frames *frames; // times the drawing of frames, or is NULL
+    bool (*stop)(void);      // see bp_timing_limit; once it has returned true, it must always do so
     void (*progress)(const char *label, double done);
-    void (*before)(const bp_start *start); // these two see each variant's first run
-    void (*after)(const bp_world *world);
+    void (*before)(const bp_start *start); // called in each variant's first repeat, before the warm-up
+    void (*after)(const bp_world *world);  // called in each variant's first repeat, after the timed run
 } bp_harness;
 
-// Fills the variants' rounds and results. If told to stop, it keeps the rounds that were finished. Workloads must come
-// in whole suites. Errors: those of the starter and of stepping, and FORMAT if two repeats end in different states. The
-// message names the variant.
+// Adds `repeats` repeats to each variant that is not `finished`, and updates the results. A stop is not an error, and
+// keeps the complete repeats. A workload's `gas` must be among the variants. Errors: those of the starter and of
+// bp_world_step, and FORMAT if two repeats end in different states.
 bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, size_t count);
 
-// The same, but it keeps the rounds so far, and adds as many again to each variant that is not `finished`.
-bp_status bp_harness_extend(const bp_harness *harness, bp_variant *variants, size_t count);
+// Computes each variant's result from its repeats. This is the last part of bp_harness_measure.
+void bp_harness_combine(bp_variant *variants, size_t count);
 
-// The arithmetic of the above: makes each result from its rounds.
-void bp_harness_conclude(bp_variant *variants, size_t count);
+// The state of the search of --budget, for the most balls whose mean step takes at most `seconds`. Initialise it with
+// `seconds` and `max_balls` alone.
+typedef struct bp_budget_search {
+    double seconds, max_balls;
+    double fits, too_many; // the largest count that met the budget and the smallest that missed it, or 0 for none
+    int tries;
+} bp_budget_search;
+
+// Records that a step of `balls` balls took `seconds`. Returns the count to try next, or 0 if `fits` is final.
+double bp_harness_next_count(bp_budget_search *search, double balls, double seconds);
+
+// Leaves each variant measured at the largest count that meets a budget, or after a stop at the largest found so far.
+// *memory_bound says whether memory limited any count. Errors: ARGUMENT if the user or the scene has fixed the count,
+// LIMIT if not even one ball meets the budget, and those of bp_harness_measure.
+bp_status bp_budget_find(const bp_harness *harness, bp_plan *plan, double seconds, bool *memory_bound);
 
 #endif

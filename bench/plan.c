@@ -1,80 +1,196 @@
+// Defines the suite, parses --sweep, and expands both into the list of variants.
 #include "bench/plan.h"
 
 #include "base/error.h"
+#include "options/nearest.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+// ---- The suite ------------------------------------------------------------------------------------------------------
+
+#define SUITE_BALLS "100k" // the default of --balls in the suite
+
+const bp_workload bp_plan_suite[] = {
+    {.name = "gas"},
+    {.name = "dense", .max_cost = 3},
+    {.name = "mixed", .max_cost = 1.6},
+    {.name = "periodic", .scene = "gas", .settings = "boundary=periodic", .max_cost = 1.15},
+    {.name = "swap", .scene = "gas", .settings = "mode=swap", .max_cost = 1.15},
+
+    {.name = "corner", .max_cost = 3, .min_speedup = 1.5},
+    {.name = "clusters", .max_cost = 3},
+    {.name = "two-balls", .fixed_count = true},
+    {.name = "giant", .max_cost = 1.7},
+    {.name = "power-law", .max_cost = 2},
+    {.name = "floor", .min_speedup = 1.5},
+    {.name = "wide", .fixed_count = true, .min_speedup = 1.5},
+    {.name = "tall", .fixed_count = true, .min_speedup = 1.5},
+    // In the next two workloads every ball is in contact, so a run of the default length would take seconds.
+    {.name = "jammed", .settings = "steps=5", .fixed_count = true},
+    {.name = "pile", .settings = "warmup=300 steps=10", .fixed_count = true, .max_step_cost = 100},
+
+    {.name = "bullet"},
+    {.name = "far"},
+    {.name = "tiny-radii"},
+    {.name = "huge-radii"},
+    {.name = "pinch", .fixed_count = true},
+    {.name = "heap"},
+    {.name = "one-ball", .scene = "gas", .settings = "balls=1", .fixed_count = true},
+
+    {.name = "radii-1+4", .scene = "gas", .settings = "radius=1+4 steps=50", .max_cost = 1.6},
+    {.name = "radii-1+10", .scene = "gas", .settings = "radius=1+10 steps=50", .max_cost = 1.6},
+    {.name = "radii-1:10", .scene = "gas", .settings = "radius=1:10 steps=50", .max_cost = 1.6},
+    {.name = "radii-1:100", .scene = "gas", .settings = "radius=1:100 steps=50", .max_cost = 1.6},
+
+    // The last two bounds are not targets. They are the engine's present costs, with a margin for other processors.
+    {.name = "hourglass", .settings = "warmup=400 steps=20", .fixed_count = true, .max_step_cost = 350},
+    // The pit is cut to a strip of its full depth, since settling all of it for each repeat would take minutes.
+    {.name = "pit", .settings = "balls=2500 warmup=240 steps=10", .fixed_count = true, .max_step_cost = 400},
+};
+
+const size_t bp_plan_suite_size = sizeof bp_plan_suite / sizeof *bp_plan_suite;
 
 static bp_option_id id_of(const bp_option *option)
 {
     return (bp_option_id)(option - bp_options_table);
 }
 
+// Gives a variant a workload's scene and settings. The bounds hold only for the workloads as they are defined, so of
+// the options that change a world, all but --balls and --seed are refused.
+static bp_status apply_workload(bp_variant *variant, const bp_workload *workload)
+{
+    bp_options typed = variant->options;
+    for (const bp_option *option = bp_options_table; option->name; option++) {
+        bp_option_id id = id_of(option);
+        bool changes_world = option->topic & (BP_TOPIC_START | BP_TOPIC_PHYSICS);
+        if (changes_world && bp_options_given(&typed, id) && id != BP_OPTION_BALLS && id != BP_OPTION_SEED)
+            return bp_error_set(BP_ERROR_ARGUMENT, "--suite sets %s itself; to change it, name a scene instead",
+                                option->name);
+    }
+    variant->workload = workload;
+    variant->gas = variant - (workload - bp_plan_suite);
+    variant->scene = workload->scene ? workload->scene : workload->name;
+    variant->options = bp_options_default();
+    bp_status status = BP_OK;
+    if (workload->fixed_count)
+        typed.given &= ~(UINT64_C(1) << BP_OPTION_BALLS);
+    else
+        status = bp_options_set(&variant->options, "balls", SUITE_BALLS);
+    if (status == BP_OK && workload->settings)
+        status = bp_options_set_all(&variant->options, workload->settings);
+    bp_options_overlay(&variant->options, &typed);
+    return status;
+}
+
+// ---- Sweeps ---------------------------------------------------------------------------------------------------------
+
+static char *trim(char *text)
+{
+    text += strspn(text, " \t");
+    for (size_t length = strlen(text); length > 0 && strchr(" \t", text[length - 1]); length--)
+        text[length - 1] = '\0';
+    return text;
+}
+
+static bool can_sweep(const bp_option *option)
+{
+    return option->topic & (BP_TOPIC_WORLD | BP_TOPIC_STEPS);
+}
+
+static bp_status find_option(bp_sweep *sweep, const char *name)
+{
+    sweep->option = bp_option_find(bp_options_table, name);
+    sweep->name = sweep->option ? sweep->option->name : "scene";
+    if (sweep->option ? can_sweep(sweep->option) : strcasecmp(name, "scene") == 0)
+        return BP_OK;
+
+    bp_nearest nearest = {.word = name};
+    bp_nearest_offer(&nearest, "scene");
+    for (const bp_option *option = bp_options_table; option->name; option++)
+        if (can_sweep(option))
+            bp_nearest_offer(&nearest, option->name);
+    if (nearest.best && !sweep->option)
+        return bp_error_set(BP_ERROR_ARGUMENT, "there is no option '%s'; did you mean '%s'?", name, nearest.best);
+    return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is not an option that can be swept", name);
+}
+
+// Splits a list in place, and checks each value of an option. A pair holds a comma itself, so pairs are separated by
+// slashes, as in "0,0/0,-1".
+static bp_status split_values(bp_sweep *sweep, char *list)
+{
+    char separator = sweep->option && sweep->option->type == BP_TYPE_PAIR ? '/' : ',';
+    bp_options scratch = bp_options_default();
+    for (char *next = list; next;) {
+        char *value = next;
+        next = strchr(value, separator);
+        if (next)
+            *next++ = '\0';
+        value = trim(value);
+        if (!*value)
+            return bp_error_set(BP_ERROR_ARGUMENT, "value %zu is empty", sweep->count + 1);
+        if (sweep->count == BP_MAX_SWEEP_VALUES)
+            return bp_error_set(BP_ERROR_ARGUMENT, "a sweep takes at most %d values", BP_MAX_SWEEP_VALUES);
+        if (sweep->option && bp_option_parse(sweep->option, value, &scratch) != BP_OK)
+            return bp_error_set(BP_ERROR_ARGUMENT, "%s%s", bp_error_message(),
+                                separator == '/' ? " (separate pairs with slashes, as in 0,0/0,-1)" : "");
+        sweep->values[sweep->count++] = value;
+    }
+    return BP_OK;
+}
+
+// Parses text such as "balls=1k,10k" or "scene=gas,dense".
+static bp_status parse_sweep(bp_sweep *sweep, const char *text)
+{
+    sweep->count = 0;
+    snprintf(sweep->text, sizeof sweep->text, "%s", text);
+    char *list = strchr(sweep->text, '=');
+    if (!list)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--sweep %s: write OPTION=A,B,... as in balls=1k,10k", text);
+    *list++ = '\0';
+    const char *name = trim(sweep->text);
+    if (find_option(sweep, name + strspn(name, "-")) != BP_OK || split_values(sweep, list) != BP_OK)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--sweep %s: %s", name, bp_error_message());
+    return BP_OK;
+}
+
+// ---- Variants -------------------------------------------------------------------------------------------------------
+
 size_t bp_plan_stride(const bp_plan *plan, size_t sweep)
 {
-    size_t stride = plan->suite ? bp_suite_count : 1;
+    size_t stride = plan->suite ? bp_plan_suite_size : 1;
     for (size_t later = sweep + 1; later < plan->sweep_count; later++)
         stride *= plan->sweeps[later].count;
     return stride;
 }
 
-size_t bp_plan_choice(const bp_plan *plan, size_t variant, size_t sweep)
+const char *bp_plan_swept_value(const bp_plan *plan, size_t variant, size_t sweep)
 {
-    return variant / bp_plan_stride(plan, sweep) % plan->sweeps[sweep].count;
+    return plan->sweeps[sweep].values[variant / bp_plan_stride(plan, sweep) % plan->sweeps[sweep].count];
 }
 
-void bp_plan_name(const bp_plan *plan, size_t variant, size_t omitted, char name[BP_LABEL_SIZE])
+void bp_plan_name(const bp_plan *plan, size_t variant, size_t omitted, char name[BP_VARIANT_NAME_SIZE])
 {
     const bp_variant *named = &plan->variants[variant];
     bool scene_omitted = omitted < plan->sweep_count && !plan->sweeps[omitted].option;
-    snprintf(name, BP_LABEL_SIZE, "%s", named->workload ? named->workload->name : scene_omitted ? "" : named->scene);
-    for (size_t index = 0; index < plan->sweep_count; index++) {
-        const bp_sweep *sweep = &plan->sweeps[index];
+    const char *scene = scene_omitted ? "" : named->scene;
+    snprintf(name, BP_VARIANT_NAME_SIZE, "%s", named->workload ? named->workload->name : scene);
+    for (size_t sweep = 0; sweep < plan->sweep_count; sweep++) {
         size_t length = strlen(name);
-        if (sweep->option && index != omitted)
-            snprintf(name + length, BP_LABEL_SIZE - length, " %s=%s", sweep->name,
-                     sweep->values[bp_plan_choice(plan, variant, index)]);
+        if (plan->sweeps[sweep].option && sweep != omitted)
+            snprintf(name + length, BP_VARIANT_NAME_SIZE - length, " %s=%s", plan->sweeps[sweep].name,
+                     bp_plan_swept_value(plan, variant, sweep));
     }
 }
 
-bp_median_stats bp_plan_samples(const bp_variant *variant, bp_figure_id id)
+bp_median_stats bp_plan_stats(const bp_variant *variant, bp_figure_id id)
 {
     double values[BP_MEDIAN_MAX_VALUES];
-    for (size_t round = 0; round < variant->round_count; round++)
-        values[round] = variant->rounds[round].values[id];
+    for (size_t repeat = 0; repeat < variant->round_count; repeat++)
+        values[repeat] = variant->repeats[repeat].values[id];
     return bp_median_summarise(values, variant->round_count);
-}
-
-// The bounds of the suite hold for its workloads as they are, so only their size, seed and handling may change.
-static bp_status check_suite(const bp_options *options)
-{
-    for (const bp_option *option = bp_options_table; option->name; option++) {
-        bp_option_id id = id_of(option);
-        bool shapes_world = option->topic & (BP_TOPIC_START | BP_TOPIC_PHYSICS);
-        if (shapes_world && bp_options_given(options, id) && id != BP_OPTION_BALLS && id != BP_OPTION_SEED)
-            return bp_error_set(BP_ERROR_ARGUMENT, "--suite sets %s itself; to change it, name a scene instead",
-                                option->name);
-    }
-    return BP_OK;
-}
-
-static bp_status enter_suite(bp_variant *variant, const bp_workload *workload)
-{
-    bp_options typed = variant->options;
-    bp_status status = check_suite(&typed);
-    variant->workload = workload;
-    variant->scene = workload->scene ? workload->scene : workload->name;
-    variant->options = bp_options_default();
-    if (workload->fixed_count)
-        typed.given &= ~(UINT64_C(1) << BP_OPTION_BALLS);
-    else if (status == BP_OK)
-        status = bp_options_set(&variant->options, "balls", BP_SUITE_BALLS);
-    if (status == BP_OK && workload->settings)
-        status = bp_options_set_all(&variant->options, workload->settings);
-    bp_options_overlay(&variant->options, &typed);
-    return status;
 }
 
 static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, const bp_options *typed)
@@ -83,42 +199,37 @@ static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, co
     variant->scene = scene ? scene : "gas";
     variant->options = *typed;
     bp_status status = BP_OK;
-    for (size_t place = 0; place < plan->sweep_count && status == BP_OK; place++) {
-        const bp_sweep *sweep = &plan->sweeps[place];
-        const char *value = sweep->values[bp_plan_choice(plan, index, place)];
-        if (sweep->option)
-            status = bp_options_set(&variant->options, sweep->name, value);
+    for (size_t sweep = 0; sweep < plan->sweep_count && status == BP_OK; sweep++) {
+        const char *value = bp_plan_swept_value(plan, index, sweep);
+        if (plan->sweeps[sweep].option)
+            status = bp_options_set(&variant->options, plan->sweeps[sweep].name, value);
         else
             variant->scene = value;
     }
     if (status == BP_OK && plan->suite)
-        status = enter_suite(variant, &bp_suite_table[index % bp_suite_count]);
-    bp_plan_name(plan, index, SIZE_MAX, variant->result.name);
-    variant->result.melting_steps = NAN;
-    variant->result.figures = bp_figures_all_nan();
+        status = apply_workload(variant, &bp_plan_suite[index % bp_plan_suite_size]);
+    bp_plan_name(plan, index, SIZE_MAX, variant->name);
+    variant->melting_steps = NAN;
+    variant->result = bp_figures_all_nan();
     return status;
 }
 
-static bp_status count_variants(const char *scene, const bp_options *typed, const bp_text_list *sweeps, bool suite,
-                                size_t *count)
+// Checks the sweeps, none of which may set what is already set, and multiplies *count by their sizes. `given` starts as
+// a copy of the command line's options.
+static bp_status count_variants(const bp_text_list *sweeps, bp_options given, bool scene_given, size_t *count)
 {
-    if (suite && scene)
-        return bp_error_set(BP_ERROR_ARGUMENT, "--suite has its own scenes, so it cannot take '%s'", scene);
-    bool scene_taken = suite || scene;
-    bp_options taken = *typed;
-    *count = suite ? bp_suite_count : 1;
     for (size_t index = 0; index < sweeps->count; index++) {
         bp_sweep sweep;
-        bp_status status = bp_sweep_parse(&sweep, sweeps->items[index]);
+        bp_status status = parse_sweep(&sweep, sweeps->items[index]);
         if (status != BP_OK)
             return status;
-        if (sweep.option ? bp_options_given(&taken, id_of(sweep.option)) : scene_taken)
+        if (sweep.option ? bp_options_given(&given, id_of(sweep.option)) : scene_given)
             return bp_error_set(BP_ERROR_ARGUMENT, "--sweep %s: that is set already; put all its values in one sweep",
                                 sweep.name);
         if (sweep.option)
-            bp_options_mark(&taken, id_of(sweep.option));
+            bp_options_mark(&given, id_of(sweep.option));
         else
-            scene_taken = true;
+            scene_given = true;
         *count *= sweep.count;
         if (*count > BP_MAX_VARIANTS)
             return bp_error_set(BP_ERROR_LIMIT, "the sweeps make more than %d variants", BP_MAX_VARIANTS);
@@ -130,8 +241,10 @@ bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *ty
                          bool suite)
 {
     *plan = NULL;
-    size_t count = 0;
-    bp_status status = count_variants(scene, typed, sweeps, suite, &count);
+    if (suite && scene)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--suite has its own scenes, so it cannot take '%s'", scene);
+    size_t count = suite ? bp_plan_suite_size : 1;
+    bp_status status = count_variants(sweeps, *typed, suite || scene, &count);
     if (status != BP_OK)
         return status;
     bp_plan *made = calloc(1, sizeof *made + count * sizeof *made->variants);
@@ -141,7 +254,7 @@ bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *ty
     made->count = count;
     made->sweep_count = sweeps->count;
     for (size_t index = 0; index < sweeps->count && status == BP_OK; index++)
-        status = bp_sweep_parse(&made->sweeps[index], sweeps->items[index]);
+        status = parse_sweep(&made->sweeps[index], sweeps->items[index]);
     for (size_t index = 0; index < count && status == BP_OK; index++)
         status = fill_variant(made, index, scene, typed);
     if (status == BP_OK)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times ranks of one thread each against one process with as many threads, and compares their peak memory.
+"""Compares the speed and peak memory of N single-threaded MPI ranks with those of one process with N threads.
 
-The two take turns, so that a noisy machine treats them alike. The exit status is 1 if a bound is broken.
+The two programs run alternately, so that a noisy machine affects both alike. The exit status is 1 if a bound is missed.
 """
 
 import argparse
@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-LEAST_SPEED = 0.80
-MOST_MEMORY = 1.30  # times an equal share: 65% for each of two ranks
+MIN_SPEED = 0.80  # the speed of the ranks, as a fraction of that of the threads
+MAX_MEMORY = 1.30  # the memory of a rank, in equal shares of that of the one process: 65% for each of two ranks
 FEW_BALLS = "1000"
 
 Figures = dict[str, Any]
@@ -36,20 +36,20 @@ def median(runs: list[Figures], key: str) -> float:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--build", type=Path, default=Path("build"), help="the folder that holds both programs")
-    parser.add_argument("--balls", default="4M", help="of the gas")
-    parser.add_argument("--ranks", type=int, default=2, help="and threads of the one process")
-    parser.add_argument("--steps", type=int, default=50, help="timed in each run")
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each program")
+    parser.add_argument("--balls", default="4M", help="the number of balls in the gas")
+    parser.add_argument("--ranks", type=int, default=2, help="the number of ranks, and of threads")
+    parser.add_argument("--steps", type=int, default=50, help="the steps that each run times")
+    parser.add_argument("--rounds", type=int, default=5, help="the runs of each program")
     return parser.parse_args()
 
 
 def main() -> int:
     options = parse_arguments()
-    alone = [str(options.build.resolve() / "ballpit")]
-    shared = ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(options.ranks), alone[0] + "-mpi"]
+    plain = [str(options.build.resolve() / "ballpit")]
+    mpi = ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(options.ranks), plain[0] + "-mpi"]
     threads: list[Figures] = []
     ranks: list[Figures] = []
-    turns = [(threads, alone, options.ranks), (ranks, shared, 1)]
+    turns = [(threads, plain, options.ranks), (ranks, mpi, 1)]
     for _ in range(options.rounds):
         for runs, program, count in turns:
             runs.append(bench(program, count, options.balls, options.steps))
@@ -57,9 +57,9 @@ def main() -> int:
     if len({(run["state_hash"], run["collisions"]) for run in threads + ranks}) != 1:
         sys.exit("the runs ended in different states")
 
-    # What MPI itself takes shows with next to no balls.
-    overhead = (bench(shared, 1, FEW_BALLS, 1)["peak_resident_bytes"] -
-                bench(alone, 1, FEW_BALLS, 1)["peak_resident_bytes"])
+    # A run with very few balls shows how much memory MPI itself takes.
+    overhead = (bench(mpi, 1, FEW_BALLS, 1)["peak_resident_bytes"] -
+                bench(plain, 1, FEW_BALLS, 1)["peak_resident_bytes"])
     speeds = [one["seconds"] / many["seconds"] for one, many in zip(threads, ranks)]
     speed = statistics.median(speeds)
     memory = (median(ranks, "peak_resident_bytes") - overhead) / median(threads, "peak_resident_bytes")
@@ -68,11 +68,11 @@ def main() -> int:
     for name, runs in ("threads", threads), ("ranks", ranks):
         print(f"{options.ranks} {name:8}{median(runs, 'ns_per_ball_step'):6.2f} ns per ball-step, "
               f"peak {median(runs, 'peak_resident_bytes') / 1e6:.0f} MB a process")
-    print(f"speed     {speed:.0%} (rounds: {min(speeds):.0%} to {max(speeds):.0%}); the bound is {LEAST_SPEED:.0%}")
-    print(f"memory    {memory:.0%}, less MPI's {overhead / 1e6:.0f} MB; the bound is {MOST_MEMORY / options.ranks:.0%}")
+    print(f"speed     {speed:.0%} (rounds: {min(speeds):.0%} to {max(speeds):.0%}); the bound is {MIN_SPEED:.0%}")
+    print(f"memory    {memory:.0%}, less MPI's {overhead / 1e6:.0f} MB; the bound is {MAX_MEMORY / options.ranks:.0%}")
     print(f"per step  {last['bytes_per_step']:,.0f} bytes in {last['messages_per_step']:.1f} messages, "
           f"and {last['reductions_per_step']:.1f} reductions")
-    return 0 if speed >= LEAST_SPEED and memory <= MOST_MEMORY / options.ranks else 1
+    return 0 if speed >= MIN_SPEED and memory <= MAX_MEMORY / options.ranks else 1
 
 
 if __name__ == "__main__":

@@ -1,23 +1,32 @@
-// Results for people to read: a list for a single variant, and a few narrow tables for several.
+// Writes the results of `ballpit bench`: as tables for people, or as JSON or CSV for programs. The tables leave out
+// figures that were not measured, while JSON and CSV always hold them all. The caller must check for write errors.
 #ifndef BP_BENCH_SUMMARY_H
 #define BP_BENCH_SUMMARY_H
 
+#include "bench/machine.h"
 #include "bench/plan.h"
-#include "bench/stamp.h"
-#include "report/table.h"
 
+// The figures that the JSON saves of each repeat, under "samples", for --baseline. BP_FIGURE_COUNT ends the list.
+extern const bp_figure_id bp_summary_samples[];
+
+// The columns of a table.
 typedef struct bp_selection {
     size_t count;
     bp_figure_id ids[BP_TABLE_MAX_COLUMNS];
 } bp_selection;
 
-// Reads the keys of figures, parted by commas. No text chooses none. Errors: ARGUMENT.
+// Parses a comma-separated list of the keys of figures, which may be empty. Errors: ARGUMENT.
 bp_status bp_summary_parse_columns(bp_selection *columns, const char *text);
 
-// The machine and the method, as paragraphs.
-void bp_summary_write_stamp(FILE *file, bp_table_format style, const bp_plan *plan, const bp_stamp *stamp);
+// Writes the paragraphs that go before the tables, on the machine and the method.
+void bp_summary_write_stamp(FILE *file, bp_table_format style, const bp_plan *plan, const bp_stamp *machine);
 
-// One table of the chosen columns or, if there are none, all that was measured. Errors: MEMORY.
+// Writes one table of the chosen columns. If none is chosen, it writes a list of all figures for a single variant, or a
+// few narrow tables for several. Errors: MEMORY.
 bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan, const bp_selection *chosen);
+
+// Print to stdout. The JSON is a collective call, and may fail with MEMORY.
+bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *machine);
+void bp_export_print_csv(const bp_plan *plan);
 
 #endif

@@ -1,49 +1,60 @@
-// One timed stretch of steps. Its length follows from the world and never from the clock, so every repeat, on every
-// machine, does the same work and ends with the same hash.
+// Times the steps of one repeat of a benchmark, and turns the times into figures (report/figures.h). The number of
+// steps depends on the world and never on the clock, so every repeat on every machine does the same work and ends with
+// the same hash. A ball-step is one step of one ball, and a ball-substep is one substep of one ball.
 #ifndef BP_BENCH_TIMING_H
 #define BP_BENCH_TIMING_H
 
-#include "report/figures.h"
+#include "bench/plan.h"
 #include "scene/scene.h"
 
-// A stretch ends with the step that reaches either count. Counting substeps bounds the work of a world whose steps grow
-// dearer as it goes, as those of a pile do.
-typedef struct bp_stretch {
+#define BP_BENCH_MEMORY_FRACTION 0.75 // the fraction of the machine's memory that a benchmark may plan to fill
+
+// Says when to stop stepping: after the step that reaches either count. The count of substeps bounds the work of a
+// world that needs more and more of them in each step, as a settling pile does.
+typedef struct bp_timing_limit {
     uint64_t steps, substeps;
-    bool (*stop)(void); // is asked every few milliseconds, by all ranks together, whether to give up; may be NULL
-} bp_stretch;
+    bool (*stop)(void); // NULL, or a collective call that is polled every few milliseconds and returns true to give up
+} bp_timing_limit;
 
-typedef struct bp_length {
-    bp_stretch warmup, timed;
-    double melting_steps; // the warm-up after which the collision rate can be set against theory; NaN if it never can
-} bp_length;
+typedef struct bp_timing_schedule {
+    bp_timing_limit warmup, timed;
+    // A gas starts on a lattice, and its collision rate agrees with theory only once the lattice has melted. Melting
+    // takes this many steps. The value is NaN if the theory does not apply to the world.
+    double melting_steps;
+} bp_timing_schedule;
 
-// What was asked for; failing that, enough to time well and little enough to repeat often. A scene may ask for its
-// warm-up, but its own number of steps is the length of a whole run, so only a typed one counts. `uniform` says
-// that the balls start on a lattice that fills their box evenly, as those of a plain gas do.
-bp_length bp_timing_length(const bp_start *start, const bp_options *typed, bool uniform);
+// Chooses the lengths of the warm-up and the timed run. The defaults are long enough to time well, and short enough to
+// repeat often. A scene may set the warm-up, but only the command line (`typed`) may set the timed steps, because a
+// scene's own `steps` is the length of a whole simulation. `uniform` says that the balls fill their box evenly.
+bp_timing_schedule bp_timing_choose_schedule(const bp_start *start, const bp_options *typed, bool uniform);
 
 typedef struct bp_timing {
     uint64_t steps;
-    double seconds, slowest_step; // of wall time
-    double ball_steps;            // each step counts the balls that it began with
-    double processor_seconds;     // of the calling thread
-    int threads;                  // the most that were seen at work
-    uint64_t pauses;
-    double calibration, best_calibration; // the mean and the least over the pauses
+    double seconds, slowest_step;         // wall time, in seconds
+    double processor_seconds;             // used by the calling thread
+    double ball_steps;                    // each step counts the balls that it began with
+    int threads;                          // the most that were seen in use
+    uint64_t pauses;                      // how many calibrations (machine.h) were taken
+    double calibration, best_calibration; // their mean and their minimum, in ns
 } bp_timing;
 
-// Steps the world, and reads the clock after each step. Every few milliseconds' worth of steps it pauses, off the
-// clock, to calibrate. Errors: those of bp_world_step, and LIMIT if it was told to stop.
-bp_status bp_timing_time(bp_world *world, bp_stretch stretch, bp_timing *timing);
+// Steps the world up to the limit, and reads the clock after each step. Every few milliseconds it pauses for a
+// calibration, which is not counted in the times. Errors: those of bp_world_step, and LIMIT if `stop` returned true.
+bp_status bp_timing_run(bp_world *world, bp_timing_limit limit, bp_timing *timing);
 
-// The headline: times the steps, and notes what they did. `melted` says that theory applies to the collision rate.
-bp_status bp_timing_measure(bp_world *world, bp_stretch stretch, bool melted, bp_figure_set *figures);
+// Takes the timed run, and stores the figures of its speed, of its work and of the machine's load. `melted` says that
+// the collision rate can be compared with theory. The call is collective.
+bp_status bp_timing_measure(bp_world *world, bp_timing_limit limit, bool melted, bp_figure_set *figures);
 
-// Notes the processor time of the steps that gave the headline, from a run of them on one thread.
-void bp_timing_note_processor(const bp_timing *lone, bp_figure_set *figures);
+// Takes further steps with the engine's phase timers on, and stores the time of each phase. The timers cost a little,
+// which is why they are off in the timed run.
+bp_status bp_timing_measure_phases(bp_world *world, bp_timing_limit limit, bp_figure_set *figures);
 
-// Takes further steps with the engine's phase clocks on. Those cost a little, so they never run under the headline.
-bp_status bp_timing_measure_phases(bp_world *world, bp_stretch stretch, bp_figure_set *figures);
+// If the timed run in `figures` used T > 1 threads, measures two references for it in new worlds. One single-threaded
+// run gives the speed-up. But cores share caches, memory and power, so no program gets T times that speed. What the
+// machine can deliver is shown by T separate single-threaded runs at once, and those give the efficiency. They are
+// skipped if they would not fit in memory. Errors: those of the starter and of bp_timing_run.
+bp_status bp_timing_measure_scaling(bp_starter *starter, const bp_variant *variant, bp_timing_schedule schedule,
+                                    bp_figure_set *figures);
 
 #endif

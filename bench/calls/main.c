@@ -1,9 +1,10 @@
-// ballpit-calls [WORDS] [OPTION=VALUE...]: what the library's calls cost, in plain steps of the same gas. WORDS picks
-// the rows whose names hold them.
+// ballpit-calls [TEXT] [OPTION=VALUE...] measures what the library's calls cost, in ms and in plain steps of the same
+// gas. With TEXT, it runs only the rows whose names contain that text.
 //
-// A row's world takes turns with one that only steps, so that a change in the machine's speed falls on both. Each call
-// is followed by a step, so it meets the caches as a program's loop leaves them, and each round is long enough to hold
-// its share of sorts. The table gives the median of the rounds.
+// A row's world alternates with a world that only steps, so that a change in the machine's speed affects both. Each
+// call is followed by a step, so the call finds the caches as a real program's loop would leave them. A repeat has
+// enough iterations to include its share of the engine's sorts. The table gives the median of the repeats.
+#include "analysis/median.h"
 #include "base/platform.h"
 #include "scene/builtin/builtin.h"
 
@@ -11,19 +12,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARM_UP = 60, ROUNDS = 3, TURNS = 32, FEW = 4 };
+enum { WARM_UP = 60, REPEATS = 3, ITERATIONS = 32, FEW = 4 };
 
-typedef struct bench {
+// A world, and the buffers that the calls read and write.
+typedef struct fixture {
     bp_world *world;
-    size_t count, capacity;
-    uint64_t turn;
+    size_t count, capacity; // the number of balls now, and at the start
+    uint64_t iteration;
     uint64_t *ids;
     float *floats;
     double *doubles;
     bp_ball *balls;
-} bench;
+} fixture;
 
-typedef void action(bench *run);
+typedef void action(fixture *run);
 
 static void check(bp_status status)
 {
@@ -43,67 +45,68 @@ static void *allocate(size_t count, size_t size)
     return block;
 }
 
-static void read_floats(bench *run)
+static void read_floats(fixture *run)
 {
     check(bp_world_read_floats(run->world, BP_ATTRIBUTE_POSITION, BP_ORDER_STORAGE, run->floats, run->ids, run->count));
 }
 
-static void read_doubles(bench *run)
+static void read_doubles(fixture *run)
 {
     check(
         bp_world_read_doubles(run->world, BP_ATTRIBUTE_POSITION, BP_ORDER_STORAGE, run->doubles, run->ids, run->count));
 }
 
-static void read_by_id(bench *run)
+static void read_by_id(fixture *run)
 {
     check(bp_world_read_doubles(run->world, BP_ATTRIBUTE_POSITION, BP_ORDER_ID, run->doubles, NULL, run->count));
 }
 
-static void read_velocities(bench *run)
+static void read_velocities(fixture *run)
 {
     check(bp_world_read_floats(run->world, BP_ATTRIBUTE_VELOCITY, BP_ORDER_STORAGE, run->floats, run->ids, run->count));
     check(bp_world_read_doubles(run->world, BP_ATTRIBUTE_VELOCITY, BP_ORDER_STORAGE, run->doubles, NULL, run->count));
 }
 
-static void prepare_kicks(bench *run)
+static void prepare_kicks(fixture *run)
 {
     read_velocities(run);
     for (size_t i = 0; i < 2 * run->count; i++)
-        run->doubles[i] *= run->turn % 2 ? 1e-3 : -1e-3;
+        run->doubles[i] *= run->iteration % 2 ? 1e-3 : -1e-3;
 }
 
-static void set_floats(bench *run)
+static void set_floats(fixture *run)
 {
     check(bp_world_write_floats(run->world, BP_UPDATE_VELOCITY, BP_ORDER_STORAGE, run->floats, run->ids, run->count));
 }
 
-static void set_doubles(bench *run)
+static void set_doubles(fixture *run)
 {
     check(bp_world_write_doubles(run->world, BP_UPDATE_VELOCITY, BP_ORDER_STORAGE, run->doubles, run->ids, run->count));
 }
 
-static void kick(bench *run)
+static void kick(fixture *run)
 {
     check(bp_world_write_doubles(run->world, BP_UPDATE_KICK, BP_ORDER_STORAGE, run->doubles, run->ids, run->count));
 }
 
-static void read_all(bench *run)
+static void read_all(fixture *run)
 {
     check(bp_world_read_all(run->world, run->balls, run->count));
 }
 
-static void measure_energy(bench *run)
+static void measure_energy(fixture *run)
 {
     (void)bp_world_measure(run->world, BP_QUANTITY_KINETIC_ENERGY);
 }
 
-// Fills the first few balls with copies of some in the world, each put in the first gap along a line across the box.
-static void choose_few(bench *run)
+// Picks FEW balls of the world, and puts their ids and copies of them in the buffers. Each copy is mirrored in y, and
+// then moved along x to the first gap that fits it.
+static void choose_few(fixture *run)
 {
     double box[4];
     bp_world_get_box(run->world, &box[0], &box[1], &box[2], &box[3]);
     for (size_t i = 0; i < FEW; i++)
-        run->ids[i] = 1 + (run->turn * FEW + i) * 7919 % run->capacity;
+        run->ids[i] = 1 + (run->iteration * FEW + i) * 7919 % run->capacity;
     check(bp_world_read(run->world, run->ids, FEW, run->balls));
     for (bp_ball *ball = run->balls; ball < run->balls + FEW; ball++) {
         ball->y = box[1] + box[3] - (ball->y - box[1]);
@@ -114,28 +117,28 @@ static void choose_few(bench *run)
     }
 }
 
-static void add_few(bench *run)
+static void add_few(fixture *run)
 {
     check(bp_world_add(run->world, run->balls, FEW, NULL));
 }
 
-static void move_few(bench *run)
+static void move_few(fixture *run)
 {
     check(bp_world_write(run->world, run->balls, FEW));
 }
 
-static void remove_few(bench *run)
+static void remove_few(fixture *run)
 {
     check(bp_world_remove(run->world, run->ids, FEW));
 }
 
-static void remove_once(bench *run)
+static void remove_once(fixture *run)
 {
-    if (run->turn == 0)
+    if (run->iteration == 0)
         check(bp_world_remove(run->world, &(uint64_t){run->count / 2}, 1));
 }
 
-static void record(bench *run)
+static void record(fixture *run)
 {
     check(bp_world_set_recording(run->world, 1));
 }
@@ -164,49 +167,39 @@ static const row rows[] = {
     {"a step that records collisions", record, NULL, true},
 };
 
-static double take_turns(const row *what, bench *run)
+// Returns the mean seconds of a row's call over one repeat.
+static double time_row(const row *test, fixture *run)
 {
     double seconds = 0;
-    for (int turn = 0; turn < TURNS; turn++, run->turn++) {
+    for (int iteration = 0; iteration < ITERATIONS; iteration++, run->iteration++) {
         run->count = bp_world_count(run->world);
-        if (what->prepare)
-            what->prepare(run);
+        if (test->prepare)
+            test->prepare(run);
         double start = bp_platform_seconds();
-        if (what->call)
-            what->call(run);
+        if (test->call)
+            test->call(run);
         double called = bp_platform_seconds();
         check(bp_world_step(run->world, 1));
-        seconds += (what->with_step ? bp_platform_seconds() : called) - start;
+        seconds += (test->with_step ? bp_platform_seconds() : called) - start;
     }
-    return seconds / TURNS;
+    return seconds / ITERATIONS;
 }
 
-static int compare(const void *one, const void *other)
+static void measure(const row *test, fixture plain, fixture run)
 {
-    double difference = *(const double *)one - *(const double *)other;
-    return (difference > 0) - (difference < 0);
-}
-
-static double median(double *values)
-{
-    qsort(values, ROUNDS, sizeof *values, compare);
-    return values[ROUNDS / 2];
-}
-
-static void measure(const row *what, bench plain, bench run)
-{
-    double seconds[ROUNDS];
-    double steps[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        double step = take_turns(&(row){.with_step = true}, &plain);
-        seconds[round] = take_turns(what, &run);
-        steps[round] = seconds[round] / step;
+    double seconds[REPEATS];
+    double steps[REPEATS];
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        double step = time_row(&(row){.with_step = true}, &plain);
+        seconds[repeat] = time_row(test, &run);
+        steps[repeat] = seconds[repeat] / step;
     }
-    printf("%-50s %9.3f %7.2f\n", what->name, 1e3 * median(seconds), median(steps));
+    printf("%-50s %9.3f %7.2f\n", test->name, 1e3 * bp_median_summarise(seconds, REPEATS).median,
+           bp_median_summarise(steps, REPEATS).median);
     (void)fflush(stdout);
 }
 
-static bench with_gas(bench arrays, const bp_options *options)
+static fixture with_gas(fixture arrays, const bp_options *options)
 {
     bp_start start;
     check(bp_builtin_start("gas", options, &start));
@@ -217,28 +210,28 @@ static bench with_gas(bench arrays, const bp_options *options)
 
 int main(int argc, char **argv)
 {
-    const char *words = "";
+    const char *filter = "";
     bp_options options = bp_options_default();
     check(bp_options_set_all(&options, "balls=1M threads=1"));
     for (char **argument = argv + 1; argument < argv + argc; argument++)
         if (strchr(*argument, '='))
             check(bp_options_set_all(&options, *argument));
         else
-            words = *argument;
+            filter = *argument;
 
     size_t count = options.balls;
-    bench arrays = {.capacity = count,
-                    .ids = allocate(count + FEW, sizeof(uint64_t)),
-                    .floats = allocate(2 * count, sizeof(float)),
-                    .doubles = allocate(2 * count, sizeof(double)),
-                    .balls = allocate(count + FEW, sizeof(bp_ball))};
-    bench plain = with_gas(arrays, &options);
+    fixture arrays = {.capacity = count,
+                      .ids = allocate(count + FEW, sizeof(uint64_t)),
+                      .floats = allocate(2 * count, sizeof(float)),
+                      .doubles = allocate(2 * count, sizeof(double)),
+                      .balls = allocate(count + FEW, sizeof(bp_ball))};
+    fixture plain = with_gas(arrays, &options);
     printf("%-50s %9s %7s\n", "call", "ms", "steps");
-    for (const row *what = rows; what < rows + sizeof rows / sizeof *rows; what++) {
-        if (!strstr(what->name, words))
+    for (const row *test = rows; test < rows + sizeof rows / sizeof *rows; test++) {
+        if (!strstr(test->name, filter))
             continue;
-        bench run = with_gas(arrays, &options);
-        measure(what, plain, run);
+        fixture run = with_gas(arrays, &options);
+        measure(test, plain, run);
         bp_world_destroy(run.world);
     }
     bp_world_destroy(plain.world);

@@ -1,8 +1,8 @@
-// ballpit, with its default settings.
+// ballpit itself as an engine of the comparison (peer.h), with its default settings.
 #include "bench/peers/library.h"
 #include "engine/inspect.h"
 
-enum { CHUNK = 1024 };
+enum { CHUNK = 1024 }; // balls are added this many at a time, so that no full copy adds to the measured memory
 
 static bp_world *engine;
 static int threads;
@@ -39,7 +39,7 @@ static void advance(int steps)
     bp_peer_require(bp_world_step(engine, (uint64_t)steps));
 }
 
-// Read in storage order, since an index of ids would add to the memory of a run that has no other use for one.
+// Reads the balls in storage order. Reading by id would build an index, which would add to the measured memory.
 static double read_balls(bp_peer_ball *balls)
 {
     for (size_t slot = 0; slot < bp_world_count(engine); slot++) {

@@ -1,4 +1,5 @@
-// Box2D 2.4, which has no threads. Sleep, swept collisions, friction and rotation are off.
+// Box2D 2.4 as an engine of the comparison (peer.h). It has no threads. Sleep, continuous collision detection, friction
+// and rotation are off.
 #include "bench/peers/settings.h"
 
 #include <box2d/box2d.h>
@@ -8,7 +9,7 @@
 namespace
 {
 
-// The mean radius in Box2D's metres. Its margins are fixed lengths, and with smaller balls they make too many pairs.
+// The mean radius, in Box2D's metres. Box2D's margins are fixed lengths, so smaller balls would give it too many pairs.
 constexpr double radius = 0.3;
 constexpr int pile_passes = 16;
 
@@ -22,8 +23,8 @@ b2Vec2 scaled(double x, double y)
     return {static_cast<float>(x * radius), static_cast<float>(y * radius)};
 }
 
-// Box2D gives a contact the greater restitution of its two fixtures, and the lesser threshold. Below that speed nothing
-// bounces, which a pile needs and a gas must not have.
+// Box2D gives a contact the greater restitution of its two fixtures, and the lesser threshold. Nothing bounces below
+// the threshold speed, so a pile needs one and a gas must not have one.
 void add_fixture(b2Body *body, const b2Shape *shape, double restitution, const bp_peer_world *world)
 {
     b2FixtureDef definition;
@@ -35,7 +36,7 @@ void add_fixture(b2Body *body, const b2Shape *shape, double restitution, const b
     body->CreateFixture(&definition);
 }
 
-// An edge has a skin, so it lies that far outside the box.
+// An edge is b2_polygonRadius thick, so each wall lies that far outside the box.
 void add_walls(const bp_peer_world *world)
 {
     b2BodyDef definition;
@@ -102,7 +103,7 @@ const char *bp_peer_load_world(const bp_peer_world *world)
     bodies.reserve(world->count);
     for (size_t index = 0; index < world->count; index++)
         add_ball(world, index);
-    // Box2D resolves a step's contacts in the next one. A substep's lead keeps its collisions in time with the others'.
+    // Box2D resolves a step's contacts in the next step. One extra substep lines its collisions up with other engines'.
     space->Step(static_cast<float>(BP_PEER_DT / solver.substeps), solver.passes, position_passes);
     return nullptr;
 }

@@ -1,4 +1,5 @@
-// Chipmunk2D 7, without rotation, friction or sleep. Its threads would share only the solver.
+// Chipmunk2D 7 as an engine of the comparison (peer.h), without rotation, friction or sleep. It runs on one core,
+// because its threads would speed up only the solver.
 #include "bench/peers/settings.h"
 
 #include <chipmunk/chipmunk.h>
@@ -10,15 +11,15 @@ static cpBody **bodies;
 static size_t count;
 static int substeps;
 
-// Chipmunk multiplies the elasticities of two shapes.
+// The restitution of a contact is the product of its two shapes' elasticities.
 static void add_shape(cpShape *shape, double elasticity)
 {
     cpShapeSetElasticity(shape, elasticity);
     cpSpaceAddShape(space, shape);
 }
 
-// In a gas the spatial hash beats the default tree if its cells hold two or three balls each, unless some are far
-// larger than the rest. A pile is stiller if its balls may overlap a little.
+// In a gas the spatial hash beats the default tree if its cells hold two or three balls each, unless some balls are
+// far larger than the rest. A pile jitters less if its balls may overlap a little, by the "slop".
 static void choose_settings(const bp_peer_world *world)
 {
     bp_solver_settings solver = bp_settings_of_solver(world, PILE_PASSES);

@@ -1,9 +1,11 @@
-// Times one engine once, and measures what it did to the balls. protocol.h has its arguments and its output.
+// The main program of each engine (peer.h). It times one run, and measures what the engine did to the balls, so that
+// ballpit-peers can validate it. protocol.h defines the arguments and the output.
 //
-// Not every engine can count its collisions for free, so they are inferred in the same way for all. In a gas of disks,
-// the balls' directions lose their correlation with earlier ones at first as an exponential, whose rate is proportional
-// to that of the collisions. The slope is taken between two times after the start, which cancels the delay with which a
-// soft contact acts. In a dense gas too little correlation is left by then, so there it is taken from the start.
+// Not every engine can count its collisions for free, so the driver infers their rate in the same way for all. In a gas
+// of disks, the correlation of the balls' directions with their initial ones at first decays exponentially, at a rate
+// proportional to the collision rate. The decay is measured from the end of the warm-up to the end of the collision
+// window, which cancels the delay with which a soft contact acts. In a dense gas too little correlation is left by
+// then, so there it is measured over the warm-up itself.
 #include "base/platform.h"
 #include "bench/peers/library.h"
 #include "bench/peers/protocol.h"
@@ -13,19 +15,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LEAST_CORRELATION 0.6 // after the warm-up, for the slope to be taken from there
+#define MIN_CORRELATION 0.6 // a gas counts as dense if less correlation than this is expected after the warm-up
 
 #pragma weak bp_peer_load_world
 
 const char *bp_peer_device;
 
-static bp_readings readings;
+static bp_driver_output output;
 
 void bp_peer_describe(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(readings.note, sizeof readings.note, format, arguments);
+    vsnprintf(output.note, sizeof output.note, format, arguments);
     va_end(arguments);
 }
 
@@ -37,9 +39,9 @@ static void *read_array(FILE *file, size_t count, size_t size)
     return array;
 }
 
-static bp_world_header read_world(const char *path)
+static bp_case_header read_world(const char *path)
 {
-    bp_world_header header;
+    bp_case_header header;
     FILE *file = fopen(path, "rb");
     if (!file || fread(&header, sizeof header, 1, file) != 1)
         bp_peer_fail("the world cannot be read");
@@ -51,7 +53,7 @@ static bp_world_header read_world(const char *path)
     return header;
 }
 
-// Returns NULL, or why the engine cannot take the world.
+// Gives the world to the engine. Returns NULL, or the reason why the engine does not support it.
 static const char *load(const bp_peer_world *world)
 {
     if (bp_peer_load_world)
@@ -66,54 +68,58 @@ static const char *load(const bp_peer_world *world)
 
 // ---- Measuring ------------------------------------------------------------------------------------------------------
 
-// An engine may let a ball stray over the edge of a periodic box for a while.
-static bool keep_in_box(double *position, double side, bool periodic)
+// Returns whether a coordinate is inside the box. Along a periodic axis it is wrapped first, because an engine may let
+// a ball stay beyond the edge for a while.
+static bool wrap_into_box(double *position, double side, bool periodic)
 {
     if (periodic)
         *position -= side * floor(*position / side);
     return *position >= 0 && *position <= side;
 }
 
+// Returns the cosine of the angle between two velocities.
 static double cosine(const bp_peer_ball *now, const bp_peer_ball *then)
 {
     double speeds = hypot(now->vx, now->vy) * hypot(then->vx, then->vy);
     return speeds > 0 ? (now->vx * then->vx + now->vy * then->vy) / speeds : 1;
 }
 
-// Sums over the balls that are still in the box.
-typedef struct survey {
+// The state of the balls that are still in the box.
+typedef struct totals {
     double kinetic, potential, contacts; // energies; the potential is zero in the lowest corner
-    double correlation, lost;
-} survey;
+    double correlation;                  // the mean cosine between a ball's velocity and its initial one
+    double lost;                         // the number of other balls
+} totals;
 
-// A ball that is lost is left with NaN for its x.
-static survey take_survey(const bp_peer_world *world, bp_peer_ball *now)
+// Reads the engine's balls into `now`, and sums them up. A lost ball gets NaN for its x.
+static totals read_totals(const bp_peer_world *world, bp_peer_ball *now)
 {
     memset(now, 0xFF, world->count * sizeof *now); // NaN, for any ball that the engine has dropped
-    survey seen = {.contacts = bp_peer.read(now)};
+    totals sums = {.contacts = bp_peer.read(now)};
     double floor_x = world->gravity_x > 0 ? world->width : 0, floor_y = world->gravity_y > 0 ? world->height : 0;
     for (size_t index = 0; index < world->count; index++) {
         bp_peer_ball *ball = &now[index];
-        if (!keep_in_box(&ball->x, world->width, world->periodic_x) ||
-            !keep_in_box(&ball->y, world->height, world->periodic_y) || !isfinite(ball->vx + ball->vy)) {
+        if (!wrap_into_box(&ball->x, world->width, world->periodic_x) ||
+            !wrap_into_box(&ball->y, world->height, world->periodic_y) || !isfinite(ball->vx + ball->vy)) {
             ball->x = NAN;
-            seen.lost++;
+            sums.lost++;
             continue;
         }
         double mass = world->masses[index];
-        seen.kinetic += mass * (ball->vx * ball->vx + ball->vy * ball->vy) / 2;
-        seen.potential += mass * (world->gravity_x * (floor_x - ball->x) + world->gravity_y * (floor_y - ball->y));
-        seen.correlation += cosine(ball, &world->balls[index]) / (double)world->count;
+        sums.kinetic += mass * (ball->vx * ball->vx + ball->vy * ball->vy) / 2;
+        sums.potential += mass * (world->gravity_x * (floor_x - ball->x) + world->gravity_y * (floor_y - ball->y));
+        sums.correlation += cosine(ball, &world->balls[index]) / (double)world->count;
     }
-    return seen;
+    return sums;
 }
 
-static double energy_of(survey seen)
+static double energy_of(totals sums)
 {
-    return seen.kinetic + seen.potential + seen.contacts;
+    return sums.kinetic + sums.potential + sums.contacts;
 }
 
-// Between two balls, or of a ball into a wall. It is infinite if they are heaped too deeply to be measured.
+// Returns the deepest overlap between two balls or with a wall, in radii. The result is infinite if the balls are
+// heaped too deeply to be measured.
 static double deepest_overlap(const bp_peer_world *world, const bp_peer_ball *now)
 {
     bp_world *copy = NULL;
@@ -141,28 +147,30 @@ static double time_steps(int steps)
     return bp_platform_seconds() - start;
 }
 
-static void measure(const bp_world_header *header, int steps, bp_peer_ball *now)
+// Times the steps in three parts, and reads the balls, off the clock, at the end of each window and of the run.
+static void measure(const bp_case_header *header, int steps, bp_peer_ball *now)
 {
     const bp_peer_world *world = &header->world;
     bp_peer.step(header->warmup);
-    survey warm = take_survey(world, now);
-    double seconds = time_steps(header->window);
-    survey early = take_survey(world, now);
-    int audit = steps < header->audit ? steps : header->audit;
-    seconds += time_steps(audit - header->window);
-    survey audited = take_survey(world, now);
-    seconds += time_steps(steps - audit);
-    survey last = take_survey(world, now);
+    totals warm = read_totals(world, now);
+    int window = header->collision_window;
+    double seconds = time_steps(window);
+    totals early = read_totals(world, now);
+    int energy_window = steps < header->energy_window ? steps : header->energy_window;
+    seconds += time_steps(energy_window - window);
+    totals later = read_totals(world, now);
+    seconds += time_steps(steps - energy_window);
+    totals last = read_totals(world, now);
 
-    double *values = readings.values, balls = (double)world->count, gravity = hypot(world->gravity_x, world->gravity_y);
-    values[BP_READING_NS] = 1e9 * seconds / balls / steps;
-    values[BP_READING_LOST] = last.lost;
-    values[BP_READING_DRIFT] = energy_of(audited) / energy_of(warm) - 1;
-    bool dense = exp(-world->collision_rate * header->warmup * BP_PEER_DT) < LEAST_CORRELATION;
-    values[BP_READING_RATE] =
-        dense ? -log(warm.correlation) / header->warmup : log(warm.correlation / early.correlation) / header->window;
-    values[BP_READING_HEIGHT] = last.potential / balls / gravity;
-    values[BP_READING_SPEED] = sqrt(2 * last.kinetic / balls / gravity);
+    double *values = output.values, balls = (double)world->count, gravity = hypot(world->gravity_x, world->gravity_y);
+    values[BP_MEASURED_NS] = 1e9 * seconds / balls / steps;
+    values[BP_MEASURED_LOST] = last.lost;
+    values[BP_MEASURED_DRIFT] = energy_of(later) / energy_of(warm) - 1;
+    bool dense = exp(-world->collision_rate * header->warmup * BP_PEER_DT) < MIN_CORRELATION;
+    values[BP_MEASURED_RATE] =
+        dense ? -log(warm.correlation) / header->warmup : log(warm.correlation / early.correlation) / window;
+    values[BP_MEASURED_HEIGHT] = last.potential / balls / gravity;
+    values[BP_MEASURED_SPEED] = sqrt(2 * last.kinetic / balls / gravity);
 }
 
 int main(int argc, char **argv)
@@ -174,7 +182,7 @@ int main(int argc, char **argv)
     bp_peer_device = argv[4];
     if (bp_peer.open)
         bp_peer.open((int)strtol(argv[3], NULL, 10));
-    bp_world_header header = read_world(argv[1]);
+    bp_case_header header = read_world(argv[1]);
     bp_peer_world *world = &header.world;
     world->effort = (int)strtol(argv[5], NULL, 10);
     bp_peer_ball *now = bp_peer_allocate(world->count, sizeof *now);
@@ -182,17 +190,17 @@ int main(int argc, char **argv)
 
     const char *refusal = load(world);
     if (refusal) {
-        readings.values[BP_READING_NS] = NAN;
+        output.values[BP_MEASURED_NS] = NAN;
         bp_peer_describe("%s", refusal);
     } else {
         measure(&header, (int)strtol(argv[2], NULL, 10), now);
     }
     double bytes = (double)bp_platform_peak_memory() - bytes_before;
     if (!bp_peer.close || bp_peer.close(&bytes)) {
-        readings.values[BP_READING_BYTES] = bytes / (double)world->count;
+        output.values[BP_MEASURED_BYTES] = bytes / (double)world->count;
         if (world->depth > 0 && !refusal)
-            readings.values[BP_READING_OVERLAP] = deepest_overlap(world, now);
-        bp_readings_print(&readings);
+            output.values[BP_MEASURED_OVERLAP] = deepest_overlap(world, now);
+        bp_protocol_print(&output);
     }
     free(now);
     free(world->balls);

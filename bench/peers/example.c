@@ -1,4 +1,5 @@
-// An engine to start your own from: sweep and prune along x. Time it with
+// A small engine to copy as the start of your own. It finds pairs by sweep and prune: it sorts the balls by x, and
+// tests each against those less than a diameter ahead. peer.h defines the interface. Time it with
 //
 //     bench/peers/run bench/peers/example.c --balls 10k,100k --engines textbook
 #include "peer.h"
@@ -7,7 +8,7 @@
 
 typedef struct disk {
     bp_peer_ball ball;
-    size_t number; // in the gas
+    size_t index; // in the driver's array, to which read_balls must restore the ball
 } disk;
 
 static disk *disks;
@@ -21,7 +22,7 @@ static void load(const bp_peer_gas *gas)
     disks = (disk *)bp_peer_allocate(count, sizeof *disks);
     for (size_t i = 0; i < count; i++) {
         disks[i].ball = gas->balls[i];
-        disks[i].number = i;
+        disks[i].index = i;
     }
 }
 
@@ -67,7 +68,7 @@ static void advance(int steps)
 static double read_balls(bp_peer_ball *balls)
 {
     for (size_t i = 0; i < count; i++)
-        balls[disks[i].number] = disks[i].ball;
+        balls[disks[i].index] = disks[i].ball;
     return 0; // hard disks hold no energy in their contacts
 }
 

@@ -1,4 +1,5 @@
-// Free flight along one axis between two walls. A loop of it vectorises, and writes a velocity only when it changes.
+// Moves a ball along one axis between two walls, for floor.c and textbook.c. The function is written so that a loop
+// over it vectorises, and stores a velocity only at a bounce.
 #ifndef BP_PEERS_FLIGHT_H
 #define BP_PEERS_FLIGHT_H
 

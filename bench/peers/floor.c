@@ -1,5 +1,5 @@
-// The floor: free flight and walls, with no collisions at all. An engine that moves every ball in every step cannot be
-// faster. Both axes obey one rule, so they share one array: all of x, then all of y.
+// The engine `floor` gives a lower bound on the time of any engine that moves every ball in every step. It has free
+// flight and walls, but no collisions. Both axes obey the same rule, so they share one array: all x, then all y.
 #include "bench/peers/flight.h"
 
 static size_t count;
@@ -19,7 +19,7 @@ static void load(const bp_peer_gas *gas)
     }
 }
 
-// Kept out of line, or the compiler could take several steps of one ball at once, which no colliding engine can do.
+// If this were inlined, the compiler could take several steps of one ball at once, which no engine with collisions can.
 __attribute__((noinline)) static void fly(float *restrict position, float *restrict velocity, size_t length, float far)
 {
     for (size_t index = 0; index < length; index++)

@@ -1,9 +1,10 @@
-// LAMMPS, with one MPI rank for each core. It has no hard disks, so each world gets the usual stand-in.
+// LAMMPS as an engine of the comparison (peer.h), with one MPI rank for each core. LAMMPS has no hard disks, so each
+// world gets one of the two usual substitutes.
 //
-// Elastic balls are the repulsive part of the Lennard-Jones potential (Weeks, Chandler and Andersen), sized to act like
-// hard ones at the world's temperature. Their neighbour list is wide, and is rebuilt on a fixed beat without checking
-// whether it had to be. Lossy balls, and those of too many sizes, are grains: a linear spring with a dashpot, as stiff
-// as the time step allows.
+// Elastic balls use the repulsive part of the Lennard-Jones potential (the WCA potential of Weeks, Chandler and
+// Andersen), sized to act like hard disks at the world's temperature. Their neighbour list has a thick skin, and is
+// rebuilt at a fixed interval without checking whether it had to be. Lossy balls, and balls of too many sizes, use the
+// granular model: a linear spring with a dashpot, as stiff as the time step allows.
 #include "base/maths.h"
 #include "bench/peers/settings.h"
 
@@ -15,12 +16,12 @@
 
 #define DIAMETER_IN_SIGMAS 1.0156 // Barker and Henderson's effective diameter, where kT is epsilon
 
-enum { TYPES = 16, SORT_EVERY = 100, CHUNK = 65536 };
+enum { TYPES = 16, SORT_EVERY = 100, CHUNK = 65536 }; // atom types for mixed radii; time steps; balls per MPI call
 
 static void *lammps;
 static size_t count;
-static int stride_steps; // its own, in each BP_PEER_STRIDE steps
-static bool settling;
+static int stride_steps; // the number of LAMMPS's time steps in BP_PEER_STRIDE steps
+static bool settling;    // a pile is still being damped
 
 __attribute__((format(printf, 1, 2))) static void command(const char *format, ...)
 {
@@ -56,7 +57,8 @@ static int type_count(const bp_peer_world *world)
     return world->largest_radius > world->smallest_radius ? TYPES : 1;
 }
 
-// A potential belongs to a pair of types, so radii are sorted into types, in equal ratios. They are numbered from 1.
+// Returns a ball's atom type, from 1 up. LAMMPS has one potential for each pair of types, so the radii are binned into
+// types on a logarithmic scale.
 static int type_of(const bp_peer_world *world, size_t index)
 {
     double place =
@@ -64,6 +66,7 @@ static int type_of(const bp_peer_world *world, size_t index)
     return type_count(world) == 1 ? 1 : 1 + (int)fmin(place * TYPES, TYPES - 1);
 }
 
+// Finds the mean radius of each type.
 static void measure_types(const bp_peer_world *world, double radii[TYPES + 1])
 {
     double balls[TYPES + 1] = {0}, sums[TYPES + 1] = {0};
@@ -75,13 +78,14 @@ static void measure_types(const bp_peer_world *world, double radii[TYPES + 1])
         radii[type] = balls[type] > 0 ? sums[type] / balls[type] : world->smallest_radius;
 }
 
-// The radius of a ball whose potential is as steep as the smallest balls need.
+// Returns the largest radius whose WCA potential is still steep enough for the smallest balls.
 static double softest_size(const bp_peer_world *world)
 {
     return fmin(1, 2 * world->smallest_radius);
 }
 
-// A ball that is much smaller than its type would start deep inside its neighbours' potential.
+// Returns whether the world needs the granular model: if it is lossy, or if the types fit the radii badly. A ball that
+// is much smaller than its type would start deep inside its neighbours' potential.
 static bool is_granular(const bp_peer_world *world)
 {
     double radii[TYPES + 1], error = 0;
@@ -91,7 +95,7 @@ static bool is_granular(const bp_peer_world *world)
     return world->restitution < 1 || world->wall_restitution < 1 || error > 0.1 * softest_size(world);
 }
 
-// Every rank offers every ball, and LAMMPS keeps those in the rank's own part of the box.
+// Every rank passes all the balls, and LAMMPS keeps those in the rank's own part of the box.
 static void create_atoms(const bp_peer_world *world)
 {
     int *ids = bp_peer_allocate(count, sizeof *ids), *types = bp_peer_allocate(count, sizeof *types);
@@ -112,7 +116,7 @@ static void create_atoms(const bp_peer_world *world)
     free(velocities);
 }
 
-// Only spheres have a radius and a mass of their own. Plain atoms are cheaper to move.
+// The atom style "sphere" gives each atom its own radius and mass. The style "atomic" is cheaper, where it suffices.
 static void create_balls(const bp_peer_world *world)
 {
     bool spheres = is_granular(world) || world->heaviest > world->lightest;
@@ -143,15 +147,17 @@ static double time_step(void)
     return BP_PEER_STRIDE * BP_PEER_DT / stride_steps;
 }
 
-// Bins as wide as the largest ball's reach would be crowded with small ones. Among like balls they are twice as fast.
+// The style "bin" is twice as fast as "multi" for balls of similar size. But its bins are as wide as the largest ball's
+// cutoff, so in a wide range of sizes they are crowded with small balls.
 static void set_neighbours(const bp_peer_world *world, double skin, int every, bool checked)
 {
     command("neighbor %g %s", skin, world->largest_radius > 4 ? "multi" : "bin");
     command("neigh_modify every %d delay 0 check %s one 20000 page 200000", every, checked ? "yes" : "no");
 }
 
-// Balls of several sizes share one steepness, and so one time step, if the potential is shifted and not stretched. It
-// is that of a ball of radius `size`, which must be small enough for a collision to end before the next begins.
+// Sets up the WCA potential. All sizes of ball share one steepness, and so one time step, because lj/expand shifts the
+// potential outwards instead of scaling it. The steepness is that of a ball of radius `size`, which must be small
+// enough for one collision to end before the next begins.
 static void make_elastic(const bp_peer_world *world)
 {
     double radii[TYPES + 1];
@@ -169,8 +175,9 @@ static void make_elastic(const bp_peer_world *world)
                     radii[first] + radii[second] - 2 * size);
     command("pair_modify shift yes");
 
-    // The gas takes 5 steps for ballpit's 4, and a skin of 3 that lasts 12 steps. With fewer of either it blows up.
-    stride_steps = bp_settings_count(5 * speed / size, world->effort);
+    // In the default gas, these constants give 5 time steps for ballpit's 4, and a skin of 3 that lasts 12 time steps.
+    // The gas blows up with fewer time steps or fewer rebuilds.
+    stride_steps = bp_settings_substeps(5 * speed / size, world->effort);
     double skin = fmin(3.3 * sqrt(free_path), 8);
     set_neighbours(world, skin, (int)fmin(fmax(1, round(skin / (6.25 * speed * time_step()))), 1000), false);
     bp_peer_describe("%s, %.3g substeps", shifted ? "lj/expand" : "lj/cut/opt", (double)stride_steps / BP_PEER_STRIDE);
@@ -182,22 +189,22 @@ static void make_elastic(const bp_peer_world *world)
         command("fix ends all wall/reflect ylo %.17g yhi %.17g units box", inset, world->height - inset);
 }
 
-// The gamma_n of a spring that rings at this angular frequency, and is to bounce with this restitution.
+// Returns the damping coefficient gamma_n that gives this restitution to a spring of this angular frequency.
 static double dashpot(double frequency, double restitution)
 {
     double decrement = log(fmax(restitution, 0.05));
     return -2 * frequency * decrement / hypot(BP_PI, decrement);
 }
 
-// In a time step a pair's spring turns through `angle`. A pile shakes at 0.9 radians, and a gas needs ten steps in a
-// bounce for its restitution to be right.
+// Sets up the granular model. The phase of a contact's spring advances by `angle` radians in a time step. At 0.9 a pile
+// shakes, and a gas needs ten time steps in a bounce for its restitution to be right.
 static void make_granular(const bp_peer_world *world)
 {
     bool pile = world->depth > 0;
-    double substeps = pile ? 6.6 * bp_settings_weight(world)
+    double substeps = pile ? 6.6 * bp_settings_fall_speed(world)
                            : 2 * sqrt(world->temperature / world->lightest) / softest_size(world),
            angle = pile ? 0.77 : 0.3;
-    stride_steps = bp_settings_count(substeps * BP_PEER_STRIDE, world->effort);
+    stride_steps = bp_settings_substeps(substeps * BP_PEER_STRIDE, world->effort);
     double frequency = angle / time_step(), stiffness = frequency * frequency * world->lightest / 2;
     command("comm_modify vel yes");
     command("pair_style gran/hooke %.17g 0 %.17g 0 0 0", stiffness, dashpot(sqrt(2 * stiffness), world->restitution));
@@ -248,8 +255,8 @@ static void advance(int steps)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
-// Each rank fills in its own balls and leaves the others at minus infinity, so the greatest of each number is the true
-// one. They are merged a chunk at a time, lest MPI's buffers be counted as LAMMPS's memory.
+// Each rank fills in its own balls and leaves the others at minus infinity, so a maximum over the ranks merges them.
+// That is done a chunk at a time, so that MPI's buffers do not add to the measured memory.
 static double read_balls(bp_peer_ball *balls)
 {
     for (size_t index = 0; index < count; index++)

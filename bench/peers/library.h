@@ -1,10 +1,11 @@
-// For the programs that call ballpit's library.
+// Helpers for the drivers and the targets that call ballpit's library.
 #ifndef BP_PEERS_LIBRARY_H
 #define BP_PEERS_LIBRARY_H
 
 #include "ballpit.h"
 #include "bench/peers/peer.h"
 
+// Exits with the library's message unless the status is BP_OK.
 static inline void bp_peer_require(bp_status status)
 {
     if (status != BP_OK)

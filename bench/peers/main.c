@@ -1,18 +1,17 @@
-// ballpit-peers: runs some worlds in every engine or broadphase that was built and in the user's own, and prints the
-// tables of the performance page.
+// ballpit-peers times ballpit beside other engines or broadphases, and beside the user's own (docs/peers.md). It runs
+// each target (targets.h) on each case (cases.h), and prints the results as Markdown. This file reads the options.
 #include "app/overwrite.h"
 #include "app/source.h"
+#include "base/atomic_file.h"
 #include "base/error.h"
-#include "bench/peers/tables.h"
-#include "bench/stamp.h"
+#include "bench/machine.h"
+#include "bench/peers/report.h"
 #include "options/option.h"
 #include "options/parse.h"
 
-#include <math.h>
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct settings {
     bool broadphase;
@@ -20,30 +19,30 @@ typedef struct settings {
     char engines[BP_TEXT_SIZE], device[BP_TEXT_SIZE], flags[BP_TEXT_SIZE], chart[BP_TEXT_SIZE];
     uint64_t repeats, cores;
     size_t file_count;
-    char files[BP_MAX_FILES][BP_PATH_SIZE];
+    char files[BP_MAX_USER_FILES][BP_PATH_SIZE];
 } settings;
 
-enum { OPTION_COUNT = 9, FEWEST_BALLS = 1000, MOST_SIZES = 6, GAS_BALLS = 20000 };
+enum { OPTION_COUNT = 9, MIN_BALLS = 1000, MAX_SIZES = 6, DEFAULT_GAS_BALLS = 20000 };
 
-#define FIELD(kind, field) .type = BP_TYPE_##kind, .offset = offsetof(settings, field)
+#define MEMBER(kind, member) .type = BP_TYPE_##kind, .offset = offsetof(settings, member)
 
 static const bp_option options[OPTION_COUNT + 1] = {
     {"worlds", "NAME,...", "gas, dilute, dense, mixed, pit, or any scene or file without obstacles (gas)",
-     FIELD(TEXT, worlds)},
+     MEMBER(TEXT, worlds)},
     {"balls", "N,...", "the sizes of each world (its own, or 20k for a gas; without --worlds, 10k,100k,1M)",
-     FIELD(TEXT, balls)},
-    {"broadphase", NULL, "time the listing of overlapping pairs, not whole engines; any scene will do",
-     FIELD(FLAG, broadphase)},
+     MEMBER(TEXT, balls)},
+    {"broadphase", NULL, "time the listing of overlapping pairs, not whole engines; any scene is allowed",
+     MEMBER(FLAG, broadphase)},
     {"engines", "NAME,...",
      "only these beside ballpit, at any size: textbook, textbook-gpu, lammps, chipmunk, box2d, floor; or with "
      "--broadphase: textbook, sweep, box2d",
-     FIELD(TEXT, engines)},
-    {"device", "gpu|opencl:N", "where ballpit meets textbook-gpu (the first GPU, if there is one)",
-     FIELD(TEXT, device)},
-    {"flags", "'FLAG ...'", "for the compiler of your files, such as -I and -l", FIELD(TEXT, flags)},
-    {"cores", "N", "what your files may use (1)", FIELD(COUNT, cores), "1", 1, BP_MAX_THREADS},
-    {"repeats", "N", "runs of each engine at each size (3)", FIELD(COUNT, repeats), "3", 1, BP_MEDIAN_MAX_VALUES},
-    {"chart", "FILE.svg", "also draw the ratios of several worlds, or the times of one", FIELD(TEXT, chart)},
+     MEMBER(TEXT, engines)},
+    {"device", "gpu|opencl:N", "the device for textbook-gpu and for ballpit beside it (the first GPU, if there is one)",
+     MEMBER(TEXT, device)},
+    {"flags", "'FLAG ...'", "extra flags for compiling your files, such as -I and -l", MEMBER(TEXT, flags)},
+    {"cores", "N", "the cores that your files may use (1)", MEMBER(COUNT, cores), "1", 1, BP_MAX_THREADS},
+    {"repeats", "N", "runs of each engine at each size (3)", MEMBER(COUNT, repeats), "3", 1, BP_MEDIAN_MAX_VALUES},
+    {"chart", "FILE.svg", "also draw the ratios of several worlds, or the times of one", MEMBER(TEXT, chart)},
 };
 
 static bp_status read_arguments(int argc, const char **argv, settings *chosen)
@@ -70,8 +69,8 @@ static bp_status read_arguments(int argc, const char **argv, settings *chosen)
     if (code < -1)
         status = bp_error_set(BP_ERROR_ARGUMENT, "%s: %s", poptBadOption(context, 0), poptStrerror(code));
     while (status == BP_OK && poptPeekArg(context)) {
-        if (chosen->file_count == BP_MAX_FILES)
-            status = bp_error_set(BP_ERROR_ARGUMENT, "at most %d files can be timed in one run", BP_MAX_FILES);
+        if (chosen->file_count == BP_MAX_USER_FILES)
+            status = bp_error_set(BP_ERROR_ARGUMENT, "at most %d files can be timed in one run", BP_MAX_USER_FILES);
         else
             snprintf(chosen->files[chosen->file_count++], BP_PATH_SIZE, "%s", poptGetArg(context));
     }
@@ -79,117 +78,107 @@ static bp_status read_arguments(int argc, const char **argv, settings *chosen)
     return status;
 }
 
-static bp_status read_sizes(char *list, uint64_t sizes[MOST_SIZES], size_t *count)
+static bp_status read_sizes(char *list, uint64_t sizes[MAX_SIZES], size_t *count)
 {
     char *rest = NULL;
     for (char *size = strtok_r(list, ", ", &rest); size; size = strtok_r(NULL, ", ", &rest)) {
-        if (*count == MOST_SIZES)
-            return bp_error_set(BP_ERROR_ARGUMENT, "--balls takes at most %d sizes", MOST_SIZES);
-        if (!bp_parse_count(size, &sizes[*count]) || sizes[(*count)++] < FEWEST_BALLS)
-            return bp_error_set(BP_ERROR_ARGUMENT, "--balls: '%s' is not a count of at least %d", size, FEWEST_BALLS);
+        if (*count == MAX_SIZES)
+            return bp_error_set(BP_ERROR_ARGUMENT, "--balls takes at most %d sizes", MAX_SIZES);
+        if (!bp_parse_count(size, &sizes[*count]) || sizes[(*count)++] < MIN_BALLS)
+            return bp_error_set(BP_ERROR_ARGUMENT, "--balls: '%s' is not a count of at least %d", size, MIN_BALLS);
     }
     return *count > 0 ? BP_OK : bp_error_set(BP_ERROR_ARGUMENT, "--balls names no size");
 }
 
-static bp_status add_world(const settings *chosen, const char *name, uint64_t balls, bp_peer_results *results)
+static bp_status add_case(const settings *chosen, const char *name, uint64_t balls, bp_report *report)
 {
-    if (results->count == BP_MAX_WORLDS)
-        return bp_error_set(BP_ERROR_LIMIT, "--worlds and --balls make more than %d worlds", BP_MAX_WORLDS);
-    bp_saved_world *world = &results->worlds[results->count++].world;
-    *world = (bp_saved_world){.name = name, .balls = balls == 0 && bp_worlds_is_gas(name) ? GAS_BALLS : balls};
+    if (report->case_count == BP_MAX_CASES)
+        return bp_error_set(BP_ERROR_LIMIT, "--worlds and --balls make more than %d worlds", BP_MAX_CASES);
+    bp_case *input = &report->cases[report->case_count++].input;
+    *input = (bp_case){.name = name, .balls = balls == 0 && bp_cases_is_gas(name) ? DEFAULT_GAS_BALLS : balls};
     bp_options typed = bp_options_default();
     bp_status status =
-        bp_overwrite_check(bp_worlds_scene(name), &typed, &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER}, 1);
+        bp_overwrite_check(bp_cases_scene(name), &typed, &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER}, 1);
     if (status == BP_OK)
-        status = bp_source_spool_pipe(bp_worlds_scene(name));
-    return status == BP_OK ? bp_worlds_check(world, bp_source_start, chosen->broadphase) : status;
+        status = bp_source_spool_pipe(bp_cases_scene(name));
+    return status == BP_OK ? bp_cases_check(input, chosen->broadphase) : status;
 }
 
-// A file's name may hold spaces, so only those after a comma are passed over.
-static bp_status choose_worlds(settings *chosen, bp_peer_results *results)
+// Adds a case for each world at each size. A file's name may hold spaces, so only its leading ones are skipped.
+static bp_status choose_cases(settings *chosen, bp_report *report)
 {
     if (!*chosen->worlds && !*chosen->balls)
         snprintf(chosen->balls, sizeof chosen->balls, "%s", chosen->broadphase ? "10k,100k" : "10k,100k,1M");
     if (!*chosen->worlds)
         snprintf(chosen->worlds, sizeof chosen->worlds, "gas");
-    uint64_t sizes[MOST_SIZES] = {0};
+    uint64_t sizes[MAX_SIZES] = {0}; // without --balls there is one size, 0, which means the world's own
     size_t size_count = !*chosen->balls;
     bp_status status = *chosen->balls ? read_sizes(chosen->balls, sizes, &size_count) : BP_OK;
     char *rest = NULL;
     for (char *name = strtok_r(chosen->worlds, ",", &rest); name && status == BP_OK; name = strtok_r(NULL, ",", &rest))
         for (size_t size = 0; size < size_count && status == BP_OK; size++)
-            status = add_world(chosen, name + strspn(name, " "), sizes[size], results);
-    return status == BP_OK && results->count == 0 ? bp_error_set(BP_ERROR_ARGUMENT, "--worlds names no world") : status;
+            status = add_case(chosen, name + strspn(name, " "), sizes[size], report);
+    return status == BP_OK && report->case_count == 0 ? bp_error_set(BP_ERROR_ARGUMENT, "--worlds names no world")
+                                                      : status;
 }
 
-// All that can be refused is refused here, before any time is spent.
-static bp_status prepare(settings *chosen, bp_peer_results *results)
+// Checks all the input and compiles the user's files, so that a mistake is found before any time is spent on timing.
+static bp_status prepare(settings *chosen, bp_report *report)
 {
-    bp_roster *roster = &results->roster;
-    roster->broadphases = chosen->broadphase;
+    bp_targets *targets = &report->targets;
+    targets->broadphases = chosen->broadphase;
     if (chosen->broadphase && *chosen->device)
         return bp_error_set(BP_ERROR_ARGUMENT, "--broadphase times the processor alone, so it cannot go with --device");
-    bp_status status = choose_worlds(chosen, results);
+    bp_status status = choose_cases(chosen, report);
     if (status == BP_OK)
-        status = bp_roster_choose(roster, chosen->engines, chosen->device, (int)chosen->cores);
+        status = bp_targets_choose(targets, chosen->engines, chosen->device, (int)chosen->cores);
     for (size_t index = 0; index < chosen->file_count && status == BP_OK; index++) {
         status =
             bp_overwrite_check_input(chosen->files[index], &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER});
         if (status == BP_OK)
-            status = bp_roster_add_file(roster, chosen->files[index], chosen->flags, (int)chosen->cores);
+            status = bp_targets_add_file(targets, chosen->files[index], chosen->flags, (int)chosen->cores);
     }
     return status == BP_OK && *chosen->chart ? bp_atomic_file_check(chosen->chart, 0) : status;
 }
 
-static bp_status measure(bp_world_results *world, const bp_roster *roster, size_t repeats)
+// Fails if any broadphase listed wrong pairs, so that a script can use the exit status as a test.
+static bp_status check_broadphases(const bp_report *report)
 {
-    char path[BP_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/world-%ld.tmp", BP_PEERS_FOLDER, (long)getpid());
-    bp_status status = bp_worlds_save(&world->world, bp_source_start, roster->broadphases, path);
-    if (status == BP_OK)
-        status = bp_runs_measure(world, roster, path, repeats);
-    remove(path);
-    return status == BP_OK ? BP_OK : bp_error_set(status, "%s: %s", world->world.name, bp_error_message());
-}
-
-// A broadphase is either right or wrong, so a script can use this as its test.
-static bp_status check_broadphases(const bp_peer_results *results)
-{
-    for (const bp_world_results *world = results->worlds; world < results->worlds + results->count; world++)
-        for (size_t index = 0; index < results->roster.count; index++)
-            if (world->rows[index].fault)
-                return bp_error_set(BP_ERROR_FORMAT, "%s is wrong in %s: %s", results->roster.entrants[index].title,
-                                    world->world.name, world->rows[index].readings.note);
+    for (const bp_case_result *result = report->cases; result < report->cases + report->case_count; result++)
+        for (size_t index = 0; index < report->targets.count; index++)
+            if (result->rows[index].failure)
+                return bp_error_set(BP_ERROR_FORMAT, "%s is wrong in %s: %s", report->targets.items[index].title,
+                                    result->input.name, result->rows[index].output.note);
     return BP_OK;
 }
 
-static bp_status report(const settings *chosen, const bp_peer_results *results)
+static bp_status print(const settings *chosen, const bp_report *report)
 {
-    char machine[BP_TEXT_SIZE];
-    bp_stamp stamp = bp_stamp_take();
-    bp_stamp_describe(&stamp, machine, sizeof machine);
-    printf("# ballpit beside other %s\n\n%s\n\n", chosen->broadphase ? "broadphases" : "engines", machine);
-    bp_status status = bp_tables_write(stdout, results);
+    char description[BP_TEXT_SIZE];
+    bp_stamp machine = bp_stamp_take();
+    bp_machine_describe(&machine, description, sizeof description);
+    printf("# ballpit beside other %s\n\n%s\n\n", chosen->broadphase ? "broadphases" : "engines", description);
+    bp_status status = bp_report_write(stdout, report);
     if (status == BP_OK && *chosen->chart)
-        status = bp_tables_save_chart(chosen->chart, results);
+        status = bp_report_save_chart(chosen->chart, report);
     if (status == BP_OK && (fflush(stdout) != 0 || ferror(stdout)))
         status = bp_error_set(BP_ERROR_IO, "the tables could not be written");
-    return status == BP_OK && chosen->broadphase ? check_broadphases(results) : status;
+    return status == BP_OK && chosen->broadphase ? check_broadphases(report) : status;
 }
 
 int main(int argc, const char **argv)
 {
     static settings chosen;
-    static bp_peer_results results;
+    static bp_report report;
     bp_status status = read_arguments(argc, argv, &chosen);
     if (status == BP_OK)
-        status = prepare(&chosen, &results);
+        status = prepare(&chosen, &report);
     bool bad_usage = status == BP_ERROR_ARGUMENT || status == BP_ERROR_LIMIT;
-    for (size_t index = 0; index < results.count && status == BP_OK; index++)
-        status = measure(&results.worlds[index], &results.roster, chosen.repeats);
-    bp_roster_clean(&results.roster);
+    for (size_t index = 0; index < report.case_count && status == BP_OK; index++)
+        status = bp_runs_measure(&report.cases[index], &report.targets, chosen.repeats);
+    bp_targets_clean(&report.targets);
     if (status == BP_OK)
-        status = report(&chosen, &results);
+        status = print(&chosen, &report);
     if (status == BP_OK)
         return EXIT_SUCCESS;
     fprintf(stderr, "ballpit-peers: %s\n", bp_error_message());

@@ -1,5 +1,9 @@
-// What ballpit-peers and the programs that it runs tell each other. Each is run as PROGRAM FILE STEPS CORES DEVICE
-// EFFORT, and prints one line: "readings", a number for each bp_reading, and a note.
+// The protocol between ballpit-peers and the programs that it times. Each program is one engine or broadphase, linked
+// with a driver (driver.c or broadphases/driver.c). It is run as
+//
+//     PROGRAM FILE STEPS CORES DEVICE EFFORT
+//
+// and prints one line: BP_PROTOCOL_PREFIX, a number for each bp_measured_id, and a note.
 #ifndef BP_PEERS_PROTOCOL_H
 #define BP_PEERS_PROTOCOL_H
 
@@ -7,45 +11,44 @@
 
 #include <stdio.h>
 
-// An engine's file is this, as it lies in memory, and then the balls, the radii and the masses. A broadphase's file is
-// a checkpoint.
-typedef struct bp_world_header {
+// An engine's FILE holds the bytes of this struct, followed by the arrays of balls, radii and masses. A broadphase's
+// FILE is a checkpoint. The lengths are in steps, and both windows begin where the warm-up ends.
+typedef struct bp_case_header {
     bp_peer_world world;
-    int warmup; // steps that are not timed
-    int window; // the first of the timed steps, from which the collision rate is inferred
-    int audit;  // the first of the timed steps, over which the energy is followed; no fewer than the window
-} bp_world_header;
+    int warmup;           // not timed
+    int collision_window; // over which the collision rate is inferred
+    int energy_window;    // over which the energy drift is measured; no shorter than the collision window
+} bp_case_header;
 
-typedef enum bp_reading {
-    BP_READING_NS,      // per ball and step; NaN if the engine cannot take the world
-    BP_READING_BYTES,   // per ball
-    BP_READING_LOST,    // balls that left the box
-    BP_READING_DRIFT,   // of the energy, as a share
-    BP_READING_RATE,    // at which collisions turn the balls, per step
-    BP_READING_HEIGHT,  // of the centre of mass, above the lowest corner of the box
-    BP_READING_OVERLAP, // the deepest, as a share of the smaller radius
-    BP_READING_SPEED,   // the root mean square, over the root of gravity times the mean radius
-    BP_READING_PAIRS,   // that a broadphase listed in a frame
-    BP_READING_SEARCH,  // the ns per ball that ballpit spent sorting and searching in each substep between the frames
-    BP_READING_COUNT
-} bp_reading;
+typedef enum bp_measured_id {
+    BP_MEASURED_NS,      // wall time per ball-step or ball-frame; NaN if the engine does not support the world
+    BP_MEASURED_BYTES,   // memory per ball
+    BP_MEASURED_LOST,    // the number of balls that left the box
+    BP_MEASURED_DRIFT,   // the relative change of energy
+    BP_MEASURED_RATE,    // the rate per step at which collisions randomise the balls' directions
+    BP_MEASURED_HEIGHT,  // the height of the centre of mass above the lowest corner of the box
+    BP_MEASURED_OVERLAP, // the deepest overlap, as a fraction of the smaller radius
+    BP_MEASURED_SPEED,   // the root mean square speed, divided by sqrt(gravity * mean radius)
+    BP_MEASURED_PAIRS,   // the mean number of pairs that a broadphase listed in a frame
+    BP_MEASURED_SEARCH,  // the ns per ball-substep that ballpit spent on sorting and finding, between the frames
+    BP_MEASURED_COUNT
+} bp_measured_id;
 
 enum { BP_NOTE_SIZE = 512 };
 
-// The note of an engine is its settings, or why it cannot take the world. That of a broadphase is its first mistake.
-typedef struct bp_readings {
-    double values[BP_READING_COUNT];
-    char note[BP_NOTE_SIZE];
-} bp_readings;
+typedef struct bp_driver_output {
+    double values[BP_MEASURED_COUNT];
+    char note[BP_NOTE_SIZE]; // an engine's settings or its reason for refusing the world; a broadphase's first mistake
+} bp_driver_output;
 
-#define BP_READINGS_MARK "readings "
+#define BP_PROTOCOL_PREFIX "measured " // sets the line apart from whatever else an engine prints
 
-static inline void bp_readings_print(const bp_readings *readings)
+static inline void bp_protocol_print(const bp_driver_output *output)
 {
-    printf("\n" BP_READINGS_MARK);
-    for (int reading = 0; reading < BP_READING_COUNT; reading++)
-        printf("%.9g ", readings->values[reading]);
-    printf("%s\n", readings->note);
+    printf("\n" BP_PROTOCOL_PREFIX);
+    for (int id = 0; id < BP_MEASURED_COUNT; id++)
+        printf("%.9g ", output->values[id]);
+    printf("%s\n", output->note);
 }
 
 #endif

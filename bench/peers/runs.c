@@ -1,180 +1,194 @@
+// Validates an engine's run against ballpit's, finds the effort that each engine needs, and schedules the repeats.
 #include "bench/peers/runs.h"
 
 #include "base/error.h"
 #include "base/platform.h"
-#include "bench/calibration.h"
-#include "bench/peers/process.h"
-#include "bench/peers/proof.h"
+#include "bench/machine.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MOST_STEPS = 4800, MOST_EFFORT = 11, MOST_FRAMES = 60, FEWEST_FRAMES = 10 };
+// ---- Validation -----------------------------------------------------------------------------------------------------
+// `theirs` holds an engine's measurements, and `ours` ballpit's. Each comparison is written so that NaN fails it.
 
-#define TIMED_NS 3e8
-#define BALL_FRAMES 2e6
-#define LONGEST_TRIAL 60.0  // seconds; an engine that has taken longer in vain is not asked for more effort
-#define LONGEST_REPEAT 10.0 // seconds; a longer run is not repeated if another peer is half as fast again
+// The tolerances of a gas. Its collision rate may also differ by two standard deviations of the count behind it.
+#define RATE_TOLERANCE 0.05
+#define DRIFT_PER_COLLISION 5e-4 // relative, for each collision per ball; this makes 0.3% in 100 steps of the gas
+#define MIN_COLLISIONS 2.0       // allowed for in any run, since a soft potential's energy fluctuates from the start
+#define LOSS_TOLERANCE 0.1       // a fraction of the energy that a lossy gas should lose
 
-// The ranks all run on this machine, which may be a container with no network, whose only user is root. What the user
-// has set is left alone.
-static void confine_open_mpi(void)
+// The tolerances of a pile. The bound on overlap or speed is twice ballpit's own value if that is larger.
+#define HEIGHT_TOLERANCE 0.03
+#define MAX_OVERLAP 0.1 // in radii, which is one pixel on a ball that is twenty across
+#define MAX_SPEED 0.05  // in sqrt(g r), which is the speed after a fall through an 800th of a radius
+
+static const char *validate_pile(const double *theirs, const double *ours)
 {
-    static const char *const variables[][2] = {
-        {"OMPI_MCA_pml", "ob1"},
-        {"OMPI_MCA_btl", "self,vader"},
-        {"OMPI_MCA_plm", "isolated"},
-        {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
-        {"OMPI_MCA_oob_tcp_if_include", "lo"},
-        {"PMIX_MCA_ptl_tcp_if_include", "lo"},
-        {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
-        {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
-    };
-    for (size_t index = 0; index < sizeof variables / sizeof *variables; index++)
-        setenv(variables[index][0], variables[index][1], 0);
+    if (!(theirs[BP_MEASURED_OVERLAP] <= fmax(MAX_OVERLAP, 2 * ours[BP_MEASURED_OVERLAP])))
+        return "overlap";
+    if (!(fabs(theirs[BP_MEASURED_HEIGHT] / ours[BP_MEASURED_HEIGHT] - 1) <= HEIGHT_TOLERANCE))
+        return "height";
+    return theirs[BP_MEASURED_SPEED] <= fmax(MAX_SPEED, 2 * ours[BP_MEASURED_SPEED]) ? NULL : "stillness";
 }
 
-static bp_status parse_readings(char *line, bp_readings *readings)
+// A lossy gas must lose what ballpit's does. choose_steps gives both the same number of steps.
+static const char *validate_gas(const bp_case *input, const double *theirs, const double *ours, int steps)
 {
-    for (int reading = 0; reading < BP_READING_COUNT; reading++) {
-        const char *number = line;
-        readings->values[reading] = strtod(number, &line);
-        if (line == number)
-            return bp_error_set(BP_ERROR_IO, "ended before it had been timed");
-    }
-    line += strspn(line, " ");
-    snprintf(readings->note, sizeof readings->note, "%.*s", (int)strcspn(line, "\n"), line);
-    return BP_OK;
+    double counted = (double)input->balls * input->collisions * input->header.collision_window / 2;
+    if (counted > 0 &&
+        !(fabs(theirs[BP_MEASURED_RATE] / ours[BP_MEASURED_RATE] - 1) <= RATE_TOLERANCE + 2 / sqrt(counted)))
+        return "collisions";
+    double expected = bp_cases_is_lossy(input) ? ours[BP_MEASURED_DRIFT] : 0;
+    double per_ball = fmax(input->collisions * fmin(steps, input->header.energy_window), MIN_COLLISIONS);
+    double tolerance = DRIFT_PER_COLLISION * per_ball + LOSS_TOLERANCE * fabs(expected);
+    return fabs(theirs[BP_MEASURED_DRIFT] - expected) <= tolerance ? NULL : "energy";
 }
 
-static bp_status run_once(const bp_entrant *entrant, const char *path, bp_row *row)
+// Returns the name of the first check that an engine's last run fails, or NULL. Refusing the world is not a failure.
+static const char *validate(const bp_case_result *result, const bp_target_result *row)
 {
-    char steps[32], cores[32], effort[32], line[2 * BP_NOTE_SIZE];
-    snprintf(steps, sizeof steps, "%d", row->steps);
-    snprintf(cores, sizeof cores, "%d", entrant->cores > 0 ? entrant->cores : 1);
-    snprintf(effort, sizeof effort, "%d", row->effort);
-    setenv("OMP_NUM_THREADS", entrant->ranks ? "1" : cores, 1);
-    if (entrant->ranks)
-        confine_open_mpi();
-    const char *arguments[] = {BP_PEERS_MPIEXEC, "-n",   cores, entrant->program, path, steps, cores,
-                               entrant->device,  effort, NULL};
+    const double *theirs = row->output.values, *ours = result->rows[0].output.values;
+    if (isnan(theirs[BP_MEASURED_NS]))
+        return NULL;
+    if (theirs[BP_MEASURED_LOST] > 0)
+        return "lost balls";
+    return bp_cases_is_pile(&result->input) ? validate_pile(theirs, ours)
+                                            : validate_gas(&result->input, theirs, ours, row->steps);
+}
+
+// ---- One target -----------------------------------------------------------------------------------------------------
+
+enum { MAX_STEPS = 4800, MAX_EFFORT = 11, MIN_FRAMES = 10, MAX_FRAMES = 60 };
+
+#define TIMED_NS 3e8           // the length of a run, if a trial run has to choose it
+#define TIMED_BALL_FRAMES 2e6  // the length of a broadphase's run
+#define MAX_TRIAL_SECONDS 60.0 // an engine that fails validation after a longer run is not tried with more effort
+
+static bp_status run_once(const bp_target *target, const char *path, bp_target_result *row)
+{
     double began = bp_platform_seconds();
-    bp_status status = bp_process_run(entrant->ranks ? arguments : arguments + 3, BP_READINGS_MARK, line, sizeof line);
+    bp_status status = bp_targets_run(target, path, row->steps, row->effort, &row->output);
     row->seconds = bp_platform_seconds() - began;
-    if (status == BP_OK)
-        status = parse_readings(line, &row->readings);
-    if (entrant->cores == 0) // the host's memory says nothing of the device's
-        row->readings.values[BP_READING_BYTES] = NAN;
-    return status == BP_OK ? BP_OK : bp_error_set(status, "%s %s", entrant->title, bp_error_message());
-}
-
-// ---- Engines --------------------------------------------------------------------------------------------------------
-
-// A world that loses energy changes as it goes, so all engines take the same steps of it.
-static bp_status choose_steps(const bp_entrant *entrant, const bp_saved_world *world, const char *path, bp_row *row)
-{
-    int window = world->header.window;
-    row->steps = window;
-    if (bp_worlds_is_lossy(world)) {
-        row->steps *= bp_worlds_is_pile(world) ? 1 : 4;
-        return BP_OK;
-    }
-    double balls = (double)world->balls, steps = entrant->ball_steps / balls / world->substeps;
-    if (steps == 0) {
-        bp_status status = run_once(entrant, path, row);
-        if (status != BP_OK)
-            return status;
-        steps = TIMED_NS / row->readings.values[BP_READING_NS] / balls;
-    }
-    row->steps = entrant->cycle * (int)ceil(fmin(fmax(steps, window), MOST_STEPS) / entrant->cycle);
-    return BP_OK;
-}
-
-// Too little effort can make another project's engine blow up.
-static bp_status run_and_judge(bp_world_results *results, const bp_entrant *entrant, const char *path, bp_row *row)
-{
-    bp_status status = run_once(entrant, path, row);
-    if (status != BP_OK && entrant->engine && !bp_roster_is_ours(entrant)) {
-        row->readings = (bp_readings){.values = {NAN}};
-        snprintf(row->readings.note, sizeof row->readings.note, "%s", bp_error_message());
-        row->fault = "it failed";
-        return BP_OK;
-    }
-    bool refused = isnan(row->readings.values[BP_READING_NS]);
-    row->fault =
-        refused ? NULL : bp_proof_fault(&results->world, &row->readings, &results->rows[0].readings, row->steps);
     return status;
 }
 
-// An engine without a note has no settings to change.
-static bp_status find_effort(bp_world_results *results, const bp_entrant *entrant, const char *path, bp_row *row)
+// Chooses how many steps to time. A world that loses energy changes as it runs, so there all engines take the same.
+static bp_status choose_steps(const bp_target *target, const bp_case *input, const char *path, bp_target_result *row)
 {
-    bp_status status = choose_steps(entrant, &results->world, path, row);
+    int window = input->header.collision_window;
+    row->steps = window;
+    if (bp_cases_is_lossy(input)) {
+        row->steps *= bp_cases_is_pile(input) ? 1 : 4;
+        return BP_OK;
+    }
+    double balls = (double)input->balls, steps = target->ball_steps / balls / input->substeps;
+    if (steps == 0) {
+        bp_status status = run_once(target, path, row);
+        if (status != BP_OK)
+            return status;
+        steps = TIMED_NS / row->output.values[BP_MEASURED_NS] / balls;
+    }
+    row->steps = target->period * (int)ceil(fmin(fmax(steps, window), MAX_STEPS) / target->period);
+    return BP_OK;
+}
+
+// Runs and validates an engine. A peer may crash when its effort is too low, so that counts as failing validation.
+static bp_status run_engine(const bp_case_result *result, const bp_target *target, const char *path,
+                            bp_target_result *row)
+{
+    bp_status status = run_once(target, path, row);
+    if (status != BP_OK && target->key && !bp_targets_is_ballpit(target)) {
+        row->output = (bp_driver_output){.values = {NAN}};
+        snprintf(row->output.note, sizeof row->output.note, "%s", bp_error_message());
+        row->failure = "it failed";
+        return BP_OK;
+    }
+    row->failure = validate(result, row);
+    return status;
+}
+
+// Runs an engine with more and more effort until it passes validation. An engine that prints no note has no settings to
+// change, and runs only once.
+static bp_status find_effort(const bp_case_result *result, const bp_target *target, const char *path,
+                             bp_target_result *row)
+{
+    bp_status status = choose_steps(target, &result->input, path, row);
     while (status == BP_OK) {
-        status = run_and_judge(results, entrant, path, row);
-        if (!row->fault || !*row->readings.note || row->effort == MOST_EFFORT || row->seconds > LONGEST_TRIAL)
+        status = run_engine(result, target, path, row);
+        if (!row->failure || !*row->output.note || row->effort == MAX_EFFORT || row->seconds > MAX_TRIAL_SECONDS)
             break;
-        fprintf(stderr, "  %s needs more effort: %s (%s)\n", entrant->title, row->fault, row->readings.note);
+        fprintf(stderr, "  %s needs more effort: %s (%s)\n", target->title, row->failure, row->output.note);
         row->effort++;
     }
     return status;
 }
 
-// ---- Rounds ---------------------------------------------------------------------------------------------------------
-
-static bp_status run_broadphase(const bp_saved_world *world, const bp_entrant *entrant, const char *path, bp_row *row)
+// A broadphase's driver does its own validation, and prints a note only if that fails.
+static bp_status run_broadphase(const bp_case *input, const bp_target *target, const char *path, bp_target_result *row)
 {
-    row->steps = (int)fmin(fmax(BALL_FRAMES / (double)world->balls, FEWEST_FRAMES), MOST_FRAMES);
-    bp_status status = run_once(entrant, path, row);
-    row->fault = *row->readings.note ? "pairs" : NULL;
+    row->steps = (int)fmin(fmax(TIMED_BALL_FRAMES / (double)input->balls, MIN_FRAMES), MAX_FRAMES);
+    bp_status status = run_once(target, path, row);
+    row->failure = *row->output.note ? "pairs" : NULL;
     return status;
 }
 
-static bool is_worth_repeating(const bp_world_results *results, const bp_roster *roster, size_t index)
+// ---- Rounds ---------------------------------------------------------------------------------------------------------
+
+// A peer whose run lasts this long is not repeated if it took over this many times as long per ball-step as another on
+// as many cores, since it cannot be the best peer.
+#define SLOW_RUN_SECONDS 10.0
+#define SLOW_RATIO 1.5
+
+static bool is_worth_repeating(const bp_case_result *result, const bp_targets *targets, size_t index)
 {
-    const bp_row *row = &results->rows[index];
-    if (row->fault || isnan(row->ns[0]))
+    const bp_target *target = &targets->items[index];
+    const bp_target_result *row = &result->rows[index];
+    if (row->failure || isnan(row->ns[0]))
         return false;
-    if (row->seconds < LONGEST_REPEAT || !roster->entrants[index].engine || bp_roster_is_ours(&roster->entrants[index]))
+    if (row->seconds < SLOW_RUN_SECONDS || !target->key || bp_targets_is_ballpit(target))
         return true;
-    for (size_t other = 0; other < roster->count; other++)
-        if (!bp_roster_is_ours(&roster->entrants[other]) &&
-            roster->entrants[other].cores == roster->entrants[index].cores && results->rows[other].count > 0 &&
-            !results->rows[other].fault && 1.5 * results->rows[other].ns[0] < row->ns[0])
+    for (size_t other = 0; other < targets->count; other++) {
+        const bp_target_result *rival = &result->rows[other];
+        if (!bp_targets_is_ballpit(&targets->items[other]) && targets->items[other].cores == target->cores &&
+            rival->repeats > 0 && !rival->failure && SLOW_RATIO * rival->ns[0] < row->ns[0])
             return false;
+    }
     return true;
 }
 
-// An engine needs the same effort on any number of cores, and those rows are neighbours.
-static bp_status take_turn(bp_world_results *results, const bp_roster *roster, size_t index, const char *path)
+static bp_status add_repeat(bp_case_result *result, const bp_targets *targets, size_t index, const char *path)
 {
-    const bp_entrant *entrant = &roster->entrants[index];
-    bp_row *row = &results->rows[index];
-    if ((entrant->most_balls > 0 && (double)results->world.balls > entrant->most_balls) ||
-        (row->count > 0 && !is_worth_repeating(results, roster, index)))
+    const bp_target *target = &targets->items[index];
+    bp_target_result *row = &result->rows[index];
+    if ((target->max_balls > 0 && (double)result->input.balls > target->max_balls) ||
+        (row->repeats > 0 && !is_worth_repeating(result, targets, index)))
         return BP_OK;
-    if (row->count == 0 && index + 1 < roster->count && strcmp(entrant->program, entrant[1].program) == 0)
+    // An engine needs the same effort on any number of cores, so reuse what its next row has just found.
+    if (row->repeats == 0 && index + 1 < targets->count && strcmp(target->program, target[1].program) == 0)
         row->effort = row[1].effort;
-    bp_status status = roster->broadphases ? run_broadphase(&results->world, entrant, path, row)
-                       : row->count == 0   ? find_effort(results, entrant, path, row)
-                                           : run_and_judge(results, entrant, path, row);
-    row->ns[row->count++] = row->readings.values[BP_READING_NS];
+    bp_status status = targets->broadphases ? run_broadphase(&result->input, target, path, row)
+                       : row->repeats == 0  ? find_effort(result, target, path, row)
+                                            : run_engine(result, target, path, row);
+    row->ns[row->repeats++] = row->output.values[BP_MEASURED_NS];
     return status;
 }
 
-// ballpit goes first, since the others are judged against it. A user's file is last, and should fail early, so the
-// first round then goes backwards.
-bp_status bp_runs_measure(bp_world_results *results, const bp_roster *roster, const char *path, size_t repeats)
+// ballpit runs first in every round, since the others are validated against it. The rest of the first round goes
+// backwards, so that a mistake in a user's file, which is the last target, shows early.
+bp_status bp_runs_measure(bp_case_result *result, const bp_targets *targets, size_t repeats)
 {
-    bp_status status = BP_OK;
+    char path[BP_PATH_SIZE];
+    snprintf(path, sizeof path, "%s/world-%ld.tmp", BP_PEERS_FOLDER, (long)getpid());
+    bp_case *input = &result->input;
+    bp_status status = bp_cases_save(input, targets->broadphases, path);
     for (size_t round = 0; round < repeats && status == BP_OK; round++) {
-        fprintf(stderr, "%s, %zu balls: round %zu of %zu\n", results->world.name, (size_t)results->world.balls,
-                round + 1, repeats);
-        if (bp_calibration_free_share(bp_platform_processors(), 0.05) < BP_LEAST_FREE_SHARE)
-            results->busy_rounds++;
-        for (size_t turn = 0; turn < roster->count && status == BP_OK; turn++)
-            status = take_turn(results, roster, round % 2 || turn == 0 ? turn : roster->count - turn, path);
+        fprintf(stderr, "%s, %zu balls: round %zu of %zu\n", input->name, (size_t)input->balls, round + 1, repeats);
+        if (bp_machine_free_fraction(bp_platform_processors(), 0.05) < BP_MIN_FREE_FRACTION)
+            result->busy_rounds++;
+        for (size_t turn = 0; turn < targets->count && status == BP_OK; turn++)
+            status = add_repeat(result, targets, round % 2 || turn == 0 ? turn : targets->count - turn, path);
     }
-    return status;
+    remove(path);
+    return status == BP_OK ? BP_OK : bp_error_set(status, "%s: %s", input->name, bp_error_message());
 }

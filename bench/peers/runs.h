@@ -1,30 +1,32 @@
-// Runs the roster in one world. The entrants take turns, in an order that reverses with each round, and every run is a
-// new process. In the first round each engine's effort is raised until it does the work.
+// Times all targets (targets.h) on one case (cases.h), and validates what each did.
+//
+// The repeats are interleaved in rounds, whose order alternates. An engine's time counts only if it simulated the world
+// about as accurately as ballpit did. In the first round its `effort` (peer.h) is raised until it does.
 #ifndef BP_PEERS_RUNS_H
 #define BP_PEERS_RUNS_H
 
 #include "analysis/median.h"
-#include "bench/peers/roster.h"
-#include "bench/peers/worlds.h"
+#include "bench/peers/cases.h"
+#include "bench/peers/targets.h"
 
-// What one entrant did in one world. All zeros is one that has not run.
-typedef struct bp_row {
-    int steps, effort; // of each run
-    size_t count;
-    double ns[BP_MEDIAN_MAX_VALUES];
-    double seconds;       // that the last run took in all
-    bp_readings readings; // of the last run
-    const char *fault;    // why its time does not count, or NULL
-} bp_row;
+// The result of one target on one case. It is all zeros if the target has not run.
+typedef struct bp_target_result {
+    int steps, effort; // the arguments of each run
+    size_t repeats;
+    double ns[BP_MEDIAN_MAX_VALUES]; // BP_MEASURED_NS of each repeat
+    double seconds;                  // the duration of the last run's whole process
+    bp_driver_output output;         // of the last run
+    const char *failure;             // the check that it failed, so that its time does not count; or NULL
+} bp_target_result;
 
-typedef struct bp_world_results {
-    bp_saved_world world;
-    size_t busy_rounds; // that began while other programs held cores
-    bp_row rows[BP_MAX_ENTRANTS];
-} bp_world_results;
+typedef struct bp_case_result {
+    bp_case input;
+    size_t busy_rounds;                    // how many rounds began while other programs were using the cores
+    bp_target_result rows[BP_MAX_TARGETS]; // in the order of the targets, so the first is ballpit on one core
+} bp_case_result;
 
-// `path` is where the world was saved. Errors: IO, if ballpit or a user's program fails; another engine's failure is a
-// fault in its row.
-bp_status bp_runs_measure(bp_world_results *results, const bp_roster *roster, const char *path, size_t repeats);
+// Saves the case to a temporary file, and runs the targets on it. Errors: those of bp_cases_save, and IO if ballpit, a
+// broadphase or a user's program fails to run. If another engine fails, that is only recorded in its row.
+bp_status bp_runs_measure(bp_case_result *result, const bp_targets *targets, size_t repeats);
 
 #endif

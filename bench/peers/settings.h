@@ -1,4 +1,4 @@
-// What the project's drivers of other engines share in choosing their settings.
+// Rules that the built-in peers share for choosing their settings from a world and its `effort` (peer.h).
 #ifndef BP_PEERS_SETTINGS_H
 #define BP_PEERS_SETTINGS_H
 
@@ -6,48 +6,49 @@
 
 #include <math.h>
 
-// A count of substeps that grows with each level of effort by an eighth, or at least by one.
-static inline int bp_settings_count(double least, int effort)
+// Returns a number of substeps that starts at `base`. Each level of effort adds an eighth, or at least 1.
+static inline int bp_settings_substeps(double base, int effort)
 {
-    int count = (int)fmin(fmax(round(least), 1), 1e4);
+    int count = (int)fmin(fmax(round(base), 1), 1e4);
     for (int level = 0; level < effort; level++)
         count += count < 8 ? 1 : count / 8;
     return count;
 }
 
-// How many radii a ball would cover in a step, had it fallen through half the pile. The substeps that an engine needs
-// to bear the pile's weight grow as this does. In the pit it is 2.5.
-static inline double bp_settings_weight(const bp_peer_world *world)
+// Returns how many radii a ball would move in a step after falling through half the pile, which is 2.5 in the pit. The
+// number of substeps that an engine needs to support the pile's weight is proportional to this.
+static inline double bp_settings_fall_speed(const bp_peer_world *world)
 {
     return sqrt(hypot(world->gravity_x, world->gravity_y) * world->depth) * BP_PEER_DT;
 }
 
-// The rate at which a settling pile's velocities are to decay. More than this slows its creep to rest.
+// Returns the rate, per unit time, at which to damp the velocities of a settling pile, or 0 for a gas. Stronger damping
+// would only slow the pile's creep to rest.
 static inline double bp_settings_damping(const bp_peer_world *world)
 {
     return world->depth > 0 ? 4 * sqrt(hypot(world->gravity_x, world->gravity_y) / world->depth) : 0;
 }
 
-// The work of a solver by sequential impulses.
+// The settings of a sequential-impulse solver, such as Box2D's or Chipmunk's. A pass is one iteration of the solver.
 typedef struct bp_solver_settings {
     int substeps, passes;
 } bp_solver_settings;
 
-// In a gas a pass costs little, so passes are raised first; with fewer than 4, balls that meet two others at once lose
-// energy. In a pile, substeps do more than further passes, and the pit collapses with two.
+// In a gas a pass costs little, so effort raises the passes first. With fewer than 4, a ball that meets two others at
+// once loses energy. In a pile, substeps help more than passes do, and the pit collapses with only two substeps.
 static inline bp_solver_settings bp_settings_of_solver(const bp_peer_world *world, int pile_passes)
 {
     bp_solver_settings chosen = {world->effort < 3 ? 1 : world->effort - 1,
                                  world->effort < 2 ? 4 << world->effort : 16};
     if (world->depth > 0) {
-        chosen.substeps = bp_settings_count(bp_settings_weight(world), world->effort);
+        chosen.substeps = bp_settings_substeps(bp_settings_fall_speed(world), world->effort);
         chosen.passes = pile_passes;
     }
     return chosen;
 }
 
-// Why an engine with one cell for every place in the box cannot take a world, or NULL. Its cells would either fill the
-// memory or each hold thousands of balls.
+// Returns the reason why an engine with a dense grid over the whole box cannot run a world, or NULL if it can. In a
+// nearly empty box, the cells would either fill the memory or each hold thousands of balls.
 static inline const char *bp_settings_refuse_grid(const bp_peer_world *world)
 {
     return world->width * world->height > 1e5 * (double)world->count ? "its grid cannot cover so empty a box" : NULL;

@@ -1,4 +1,4 @@
-// The calls of peer.h that the drivers of engines and of broadphases share.
+// The functions of peer.h that both drivers need: the engines' and the broadphases'.
 #include "bench/peers/peer.h"
 
 #include <stdio.h>

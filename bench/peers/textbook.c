@@ -1,33 +1,35 @@
-// The textbook grid: an array of balls, and cells at least the largest diameter wide, whose linked lists are made anew
-// in every step. Each ball is tested against the rest of its cell and four of the eight cells around, and a pair is
-// resolved as soon as it is found. It is the method of the books, written with care and compiled for this processor,
-// but not tuned.
+// The engine `textbook` uses the standard linked-cell method. Cells are at least the largest diameter wide, and each
+// has a linked list of its balls, which is rebuilt in every substep. A ball is tested against the rest of its cell and
+// four of the eight cells around it, and a pair is resolved as soon as it is found. The code is written with care and
+// compiled for this processor, but it is not tuned.
 #include "bench/peers/flight.h"
 #include "bench/peers/settings.h"
 
 #include <math.h>
 #include <string.h>
 
-// In a dilute gas, narrower cells than this cost more to clear and pass over than their tests save.
-enum { NONE = -1, CELLS_FOR_A_BALL = 8 };
+enum { NONE = -1 }; // ends a list
+
+// In a dilute gas, more cells than this would cost more to clear and scan than they save in pair tests.
+enum { MAX_CELLS_PER_BALL = 8 };
 
 typedef struct disk {
     float x, y, vx, vy, radius, mass;
 } disk;
 
-// A rim of empty cells on the left, the right and the top spares the search its bounds checks.
+// The grid has a border of empty cells on the left, the right and the top, so that the search needs no bounds checks.
 typedef struct grid {
-    int count, across, up, stride, substeps;
+    int count, columns, rows, stride, substeps; // `count` is of disks; `stride` is the columns with the border
     float width, height;
     disk *disks;
-    int *first, *next; // of each cell, and after each disk
+    int *first, *next; // the first disk of each cell, and the disk after each disk
 } grid;
 
-static grid kept;
+static grid state;
 
 static size_t cell_count(const grid *cells)
 {
-    return (size_t)cells->stride * (size_t)(cells->up + 1);
+    return (size_t)cells->stride * (size_t)(cells->rows + 1);
 }
 
 const char *bp_peer_load_world(const bp_peer_world *world)
@@ -39,34 +41,34 @@ const char *bp_peer_load_world(const bp_peer_world *world)
         world->wall_restitution < 1)
         return refusal ? refusal : "it has no gravity, losses or lasting contacts";
     double cell =
-        fmax(2 * world->largest_radius, sqrt(world->width * world->height / (double)world->count / CELLS_FOR_A_BALL));
-    kept = (grid){.count = (int)world->count,
-                  .across = (int)fmax(world->width / cell, 1),
-                  .up = (int)fmax(world->height / cell, 1),
-                  .substeps = bp_settings_count(1, world->effort),
-                  .width = (float)world->width,
-                  .height = (float)world->height};
-    kept.stride = kept.across + 2;
-    kept.disks = bp_peer_allocate(world->count, sizeof *kept.disks);
-    kept.next = bp_peer_allocate(world->count, sizeof *kept.next);
-    kept.first = bp_peer_allocate(cell_count(&kept), sizeof *kept.first);
+        fmax(2 * world->largest_radius, sqrt(world->width * world->height / (double)world->count / MAX_CELLS_PER_BALL));
+    state = (grid){.count = (int)world->count,
+                   .columns = (int)fmax(world->width / cell, 1),
+                   .rows = (int)fmax(world->height / cell, 1),
+                   .substeps = bp_settings_substeps(1, world->effort),
+                   .width = (float)world->width,
+                   .height = (float)world->height};
+    state.stride = state.columns + 2;
+    state.disks = bp_peer_allocate(world->count, sizeof *state.disks);
+    state.next = bp_peer_allocate(world->count, sizeof *state.next);
+    state.first = bp_peer_allocate(cell_count(&state), sizeof *state.first);
     for (size_t index = 0; index < world->count; index++) {
         bp_peer_ball ball = world->balls[index];
-        kept.disks[index] = (disk){(float)ball.x,
-                                   (float)ball.y,
-                                   (float)ball.vx,
-                                   (float)ball.vy,
-                                   (float)world->radii[index],
-                                   (float)world->masses[index]};
+        state.disks[index] = (disk){(float)ball.x,
+                                    (float)ball.y,
+                                    (float)ball.vx,
+                                    (float)ball.vy,
+                                    (float)world->radii[index],
+                                    (float)world->masses[index]};
     }
-    bp_peer_describe("%d substep%s", kept.substeps, kept.substeps > 1 ? "s" : "");
+    bp_peer_describe("%d substep%s", state.substeps, state.substeps > 1 ? "s" : "");
     return NULL;
 }
 
-static void fly_and_file(grid cells)
+static void fly_and_bin(grid cells)
 {
     memset(cells.first, NONE, cell_count(&cells) * sizeof *cells.first);
-    float columns_per_length = (float)cells.across / cells.width, rows_per_length = (float)cells.up / cells.height;
+    float columns_per_length = (float)cells.columns / cells.width, rows_per_length = (float)cells.rows / cells.height;
     float time = (float)BP_PEER_DT / (float)cells.substeps;
     for (int index = 0; index < cells.count; index++) {
         disk *one = &cells.disks[index];
@@ -79,32 +81,33 @@ static void fly_and_file(grid cells)
     }
 }
 
+// Pushes two overlapping disks apart, and bounces them if they are approaching.
 static void resolve(disk *one, disk *other, float apart_x, float apart_y, float distance)
 {
     float normal_x = apart_x / distance, normal_y = apart_y / distance;
-    float ours = other->mass / (one->mass + other->mass), theirs = 1 - ours;
+    float one_weight = other->mass / (one->mass + other->mass), other_weight = 1 - one_weight;
     float overlap = one->radius + other->radius - distance;
-    one->x -= ours * overlap * normal_x;
-    one->y -= ours * overlap * normal_y;
-    other->x += theirs * overlap * normal_x;
-    other->y += theirs * overlap * normal_y;
+    one->x -= one_weight * overlap * normal_x;
+    one->y -= one_weight * overlap * normal_y;
+    other->x += other_weight * overlap * normal_x;
+    other->y += other_weight * overlap * normal_y;
 
-    float kick = 2 * ((one->vx - other->vx) * normal_x + (one->vy - other->vy) * normal_y);
-    if (kick > 0) {
-        one->vx -= ours * kick * normal_x;
-        one->vy -= ours * kick * normal_y;
-        other->vx += theirs * kick * normal_x;
-        other->vy += theirs * kick * normal_y;
+    float velocity_change = 2 * ((one->vx - other->vx) * normal_x + (one->vy - other->vy) * normal_y);
+    if (velocity_change > 0) {
+        one->vx -= one_weight * velocity_change * normal_x;
+        one->vy -= one_weight * velocity_change * normal_y;
+        other->vx += other_weight * velocity_change * normal_x;
+        other->vy += other_weight * velocity_change * normal_y;
     }
 }
 
-static inline void meet_list(const grid *cells, disk *one, int index)
+static inline void collide_with_list(const grid *cells, disk *one, int index)
 {
     for (; index != NONE; index = cells->next[index]) {
         disk *other = &cells->disks[index];
-        float apart_x = other->x - one->x, apart_y = other->y - one->y, touch = one->radius + other->radius;
+        float apart_x = other->x - one->x, apart_y = other->y - one->y, reach = one->radius + other->radius;
         float squared = apart_x * apart_x + apart_y * apart_y;
-        if (squared < touch * touch && squared > 0)
+        if (squared < reach * reach && squared > 0)
             resolve(one, other, apart_x, apart_y, sqrtf(squared));
     }
 }
@@ -112,29 +115,29 @@ static inline void meet_list(const grid *cells, disk *one, int index)
 static void collide(grid cells)
 {
     const int ahead[] = {1, cells.stride - 1, cells.stride, cells.stride + 1};
-    const int *end = cells.first + (size_t)cells.stride * (size_t)cells.up;
+    const int *end = cells.first + (size_t)cells.stride * (size_t)cells.rows;
     for (const int *cell = cells.first; cell < end; cell++) {
         for (int index = *cell; index != NONE; index = cells.next[index]) {
             disk *one = &cells.disks[index];
-            meet_list(&cells, one, cells.next[index]);
+            collide_with_list(&cells, one, cells.next[index]);
             for (int step = 0; step < 4; step++)
-                meet_list(&cells, one, cell[ahead[step]]);
+                collide_with_list(&cells, one, cell[ahead[step]]);
         }
     }
 }
 
 static void advance(int steps)
 {
-    for (int step = 0; step < steps * kept.substeps; step++) {
-        fly_and_file(kept);
-        collide(kept);
+    for (int step = 0; step < steps * state.substeps; step++) {
+        fly_and_bin(state);
+        collide(state);
     }
 }
 
 static double read_balls(bp_peer_ball *balls)
 {
-    for (int index = 0; index < kept.count; index++) {
-        disk one = kept.disks[index];
+    for (int index = 0; index < state.count; index++) {
+        disk one = state.disks[index];
         balls[index] = (bp_peer_ball){one.x, one.y, one.vx, one.vy};
     }
     return 0;

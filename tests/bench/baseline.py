@@ -1,4 +1,4 @@
-"""ballpit bench --baseline. The old timings are made up, and so far from any real one that speed decides nothing."""
+"""Tests `ballpit bench --baseline`. The saved times are made up, and so extreme that the real speed cannot matter."""
 
 import json
 import unittest
@@ -25,7 +25,7 @@ class Baseline(ProgramTest):
         self.assertGreaterEqual(result["noise"], 0.05)
         self.assertAlmostEqual((result["change"] + 1) * 1e-6 / result["ns_per_ball_step"], 1)
         checked = self.compare("--check", status=1)
-        self.assertEqual((checked["verdict"], len(checked["ns_samples"])), ("slower", 3))  # it was given more chances
+        self.assertEqual((checked["verdict"], len(checked["ns_samples"])), ("slower", 3))  # --check added two repeats
         self.refused(*AGAINST, "--check", status=1, saying=["'gas' takes", "1 of 1 variants failed"])
 
     def test_faster_passes_the_check(self):
@@ -53,7 +53,7 @@ class Baseline(ProgramTest):
         self.write("old.json", json.dumps({**report, "compiler": "another"}))
         self.assertEqual(self.compare()["verdict"], "slower")
 
-    def test_a_baseline_from_an_unmelted_lattice_is_not_other_work(self):
+    def test_a_baseline_from_an_unmelted_lattice_is_not_different_work(self):
         dilute = ["bench", "--balls", 4000, "--packing", 0.05, "--steps", 50, "--repeats", 1, "--threads", 1]
         report = self.json(*dilute, "--warmup", 0)
         report["results"][0]["ns_samples"] = [1e12]
@@ -66,7 +66,7 @@ class Baseline(ProgramTest):
         self.save(steps=6)
         self.assertIsNone(self.compare()["same_state"])
 
-    def test_other_work_fails_the_check_however_fast(self):
+    def test_different_work_fails_the_check_however_fast(self):
         gas = ["bench", "--balls", 2000, "--steps", 100, "--repeats", 1, "--threads", 1]
         against = ["--baseline", "old.json", "--check"]
         for old, new, saying in [([], ["--mode", "none"], "has 0 collisions"), ([], ["--packing", 0.35], "collisions"),

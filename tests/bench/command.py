@@ -1,4 +1,4 @@
-"""ballpit bench: its figures agree with each other and with `run`, in every form of output."""
+"""Tests that the figures of `ballpit bench` agree with each other and with `run`, in every form of output."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""ballpit bench --suite, --budget and --render."""
+"""Tests the slow modes of `ballpit bench`: --suite, --budget and --render."""
 
 import json
 import os
@@ -39,9 +39,9 @@ class Heavy(ProgramTest):
         report["results"].remove(by_name["pit"])
         by_name["dense"]["balls"] = 301
         self.write("old.json", json.dumps(report))
-        told = self.ballpit(*suite, "--baseline", "old.json").stderr
-        self.assertRegex(told, r"(?m)^(?!.*warning).*'pit' is new in the suite")
-        self.assertRegex(told, r"warning: the baseline has no timing of 'dense'")
+        stderr = self.ballpit(*suite, "--baseline", "old.json").stderr
+        self.assertRegex(stderr, r"(?m)^(?!.*warning).*'pit' is new in the suite")
+        self.assertRegex(stderr, r"warning: the baseline has no timing of 'dense'")
 
     def test_the_budget_reports_a_count_that_fitted(self):
         result, = self.json("bench", "--budget", "0.5ms", "--steps", 2, "--warmup", 1, "--threads", 1)["results"]

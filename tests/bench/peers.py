@@ -1,4 +1,4 @@
-"""Every engine that was built does each world's work, only such work counts, and the ratios follow from the times."""
+"""Tests ballpit-peers: each engine passes validation, a wrong engine fails it, and the ratios match the times."""
 
 import os
 import re
@@ -22,7 +22,7 @@ SHALLOW_PIT = """box = 2.4x2\ngravity = 0,-9.8\nrestitution = 0.4\ndt = 0.016666
 
 
 def tables(text):
-    """The rows of each titled table, as lists of cells by the first cell. An untitled one joins the one before it."""
+    """Parses Markdown into {title: {first cell: other cells}}. An untitled table is merged into the one before it."""
     found = {}
     for line in text.splitlines():
         if line.startswith("**"):
@@ -72,7 +72,7 @@ class Engines(PeersTest):
         _, best, _, ratio = found[BEST]["gas, 20k balls"][:4]
         self.assertEqual((peers[best], ratio), (min(peers.values()), gas[best][1]))
 
-    def test_a_pile_is_proved_by_its_height_overlap_and_stillness(self):
+    def test_a_pile_is_validated_by_its_height_overlap_and_stillness(self):
         self.write("my pit.ini", SHALLOW_PIT)
         pit = tables(self.peers("--worlds", "my pit.ini").stdout)["my pit.ini, 400 balls"]
         self.assertIn("no gravity", pit["textbook grid"][0])
@@ -132,9 +132,9 @@ class Engines(PeersTest):
         for text, saying in [("not C", "was not built"), (EXAMPLE.replace(".step = advance, ", ""), "needs all of"),
                              (EXAMPLE.replace("return 0; //", "exit(0); //"), "ended before it had been timed")]:
             self.write("mine.c", text)
-            told = self.peers("mine.c", *SMALL, status=1).stderr
-            self.assertIn(saying, told)
-            self.assertIn("mine.c", told)
+            stderr = self.peers("mine.c", *SMALL, status=1).stderr
+            self.assertIn(saying, stderr)
+            self.assertIn("mine.c", stderr)
 
     @unittest.skipUnless((PEERS.parent / "peer-textbook-gpu").exists(), "built without OpenCL")
     def test_the_textbook_for_a_gpu_collides_the_gas(self):

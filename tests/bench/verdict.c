@@ -1,15 +1,16 @@
-// Verdicts on made-up machines, where the truth about the build is known.
+// Tests the verdicts of `bench --baseline` on simulated timings, for which the true speed of the build is known.
 #include "bench/verdict.h"
 #include "base/mix.h"
 #include "support/check.h"
 
+// The conditions of a simulated benchmark.
 typedef struct machine {
-    double build;      // what the steps cost, in the baseline's units
-    double sharing;    // how much longer everything takes on a shared core
-    double free_share; // of the cores
-    double speedup;    // on free cores; 1 for a run on one thread
-    double scatter;    // the most by which a repeat is disturbed
-    bool no_scaling;
+    double build;         // the true time of a step, relative to the baseline's
+    double sharing;       // the factor by which a shared core slows both the steps and the calibration
+    double free_fraction; // the fraction of the cores that other programs leave free
+    double speedup;       // the speed-up on free cores; 1 for a run on one thread
+    double scatter;       // the largest random slowdown of a repeat, as a fraction
+    bool no_scaling;      // there was no run on one thread, so there is no processor time
 } machine;
 
 static const machine QUIET = {1, 1, 1, 1, 0.02, false};
@@ -22,33 +23,33 @@ static double uniform(void)
 
 static void run_on(bp_variant *variant, machine on)
 {
-    variant->result.figures = bp_figures_all_nan();
+    variant->result = bp_figures_all_nan();
     for (variant->round_count = 0; variant->round_count < 5; variant->round_count++) {
-        bp_figure_set *figures = &variant->rounds[variant->round_count];
+        bp_figure_set *figures = &variant->repeats[variant->round_count];
         *figures = bp_figures_all_nan();
         double *values = figures->values, processor = on.build * on.sharing * (1 + on.scatter * uniform());
-        values[BP_FIGURE_NS_PER_BALL_STEP] = processor / on.speedup / pow(on.free_share, on.speedup > 1 ? 3 : 1);
+        values[BP_FIGURE_NS_PER_BALL_STEP] = processor / on.speedup / pow(on.free_fraction, on.speedup > 1 ? 3 : 1);
         values[BP_FIGURE_THREADS] = on.speedup > 1 ? 2 : 1;
         values[BP_FIGURE_PROCESSOR_RATIO] = on.no_scaling ? NAN : processor / values[BP_FIGURE_NS_PER_BALL_STEP];
         values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_LONE_CALIBRATION] = on.sharing;
         values[BP_FIGURE_BEST_CALIBRATION] = 1;
-        values[BP_FIGURE_FREE_SHARE] = on.free_share;
+        values[BP_FIGURE_FREE_SHARE] = on.free_fraction;
     }
 }
 
-// In how many of 100 pairs of runs the verdict is this one.
+// Simulates 100 comparisons with a baseline, and returns how many get this verdict.
 static int count_verdicts(machine before, machine after, bool calibrated, bp_verdict verdict)
 {
-    static bp_variant then, now;
+    static bp_variant baseline, variant;
     int count = 0;
     for (int pair = 0; pair < 100; pair++) {
-        run_on(&then, before);
-        run_on(&now, after);
-        for (size_t round = 0; round < then.round_count && !calibrated; round++)
-            then.rounds[round].values[BP_FIGURE_CALIBRATION] = then.rounds[round].values[BP_FIGURE_LONE_CALIBRATION] =
-                NAN;
-        bp_verdict_of_change(&then, &now, 0.05);
-        count += now.result.figures.values[BP_FIGURE_VERDICT] == (double)verdict;
+        run_on(&baseline, before);
+        run_on(&variant, after);
+        for (size_t repeat = 0; repeat < baseline.round_count && !calibrated; repeat++)
+            baseline.repeats[repeat].values[BP_FIGURE_CALIBRATION] =
+                baseline.repeats[repeat].values[BP_FIGURE_LONE_CALIBRATION] = NAN;
+        bp_verdict_compare(&baseline, &variant, 0.05);
+        count += variant.result.values[BP_FIGURE_VERDICT] == (double)verdict;
     }
     return count;
 }

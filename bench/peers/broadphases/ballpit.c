@@ -1,5 +1,5 @@
-// ballpit as anyone's broadphase, through its public calls. It makes a new world for each frame, which in a gas is
-// three times as fast as writing every ball into the old one.
+// ballpit as a broadphase (pairs.h), through its public API alone. It makes a new world for each frame, which in a gas
+// is three times as fast as writing every ball into the old one.
 #include "bench/peers/broadphases/pairs.h"
 #include "bench/peers/library.h"
 

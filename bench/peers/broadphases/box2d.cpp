@@ -1,5 +1,6 @@
-// Box2D's dynamic tree, used as Box2D uses it. Each ball has a box with a margin, and only a ball that leaves its box
-// is moved in the tree and looks for new neighbours. Pairs whose boxes overlap are kept from frame to frame.
+// Box2D's dynamic tree as a broadphase (pairs.h), used as Box2D itself uses it. Each ball has a bounding box with a
+// margin. Only a ball that leaves its box is moved in the tree and queried for new neighbours. Pairs whose boxes
+// overlap are kept from frame to frame.
 #include "bench/peers/broadphases/pairs.h"
 
 #include <box2d/box2d.h>
@@ -12,7 +13,7 @@
 namespace
 {
 
-// The mean radius in Box2D's metres, in which the margin is 0.1. A gas is fastest at 0.1, and a pile at 0.3.
+// The mean radius in Box2D's metres, where the margin is 0.1. A gas is fastest at 0.1, and a pile at 0.3.
 constexpr double mean_radius = 0.15;
 
 struct ball {
@@ -29,32 +30,33 @@ struct tree {
     std::vector<bp_pairs_pair> near;
 };
 
-std::unique_ptr<tree> kept;
+std::unique_ptr<tree> state;
 
 uint32_t index_of(const void *data)
 {
-    return static_cast<uint32_t>(static_cast<const ball *>(data) - kept->balls.data());
+    return static_cast<uint32_t>(static_cast<const ball *>(data) - state->balls.data());
 }
 
 // Box2D calls this once for each pair of overlapping boxes of which one or both have moved.
 struct collector {
     static void AddPair(void *first, void *second)
     {
-        kept->near.push_back({index_of(first), index_of(second)});
+        state->near.push_back({index_of(first), index_of(second)});
     }
 };
 
-void place(const bp_pairs_frame *frame, size_t index)
+void update_ball(const bp_pairs_frame *frame, size_t index)
 {
-    ball &one = kept->balls[index];
-    b2Vec2 centre(static_cast<float>(frame->x[index] * kept->scale), static_cast<float>(frame->y[index] * kept->scale));
-    one.radius = static_cast<float>(frame->radius[index] * kept->scale);
+    ball &one = state->balls[index];
+    b2Vec2 centre(static_cast<float>(frame->x[index] * state->scale),
+                  static_cast<float>(frame->y[index] * state->scale));
+    one.radius = static_cast<float>(frame->radius[index] * state->scale);
     b2AABB box = {centre - b2Vec2(one.radius, one.radius), centre + b2Vec2(one.radius, one.radius)};
-    one.moved = frame->fresh || !kept->boxes.GetFatAABB(one.proxy).Contains(box);
+    one.moved = frame->fresh || !state->boxes.GetFatAABB(one.proxy).Contains(box);
     if (frame->fresh)
-        one.proxy = kept->boxes.CreateProxy(box, &one);
+        one.proxy = state->boxes.CreateProxy(box, &one);
     else if (one.moved)
-        kept->boxes.MoveProxy(one.proxy, box, centre - one.centre);
+        state->boxes.MoveProxy(one.proxy, box, centre - one.centre);
     one.centre = centre;
 }
 
@@ -63,19 +65,19 @@ void place(const bp_pairs_frame *frame, size_t index)
 size_t bp_pairs_find(const bp_pairs_frame *frame, bp_pairs_pair *pairs, size_t capacity)
 {
     if (frame->fresh) {
-        kept = std::make_unique<tree>();
-        kept->balls.resize(frame->count);
-        kept->scale = mean_radius * static_cast<double>(frame->count) /
-                      std::accumulate(frame->radius, frame->radius + frame->count, 0.0);
+        state = std::make_unique<tree>();
+        state->balls.resize(frame->count);
+        state->scale = mean_radius * static_cast<double>(frame->count) /
+                       std::accumulate(frame->radius, frame->radius + frame->count, 0.0);
     }
     for (size_t index = 0; index < frame->count; index++)
-        place(frame, index);
-    const std::vector<ball> &balls = kept->balls;
-    std::vector<bp_pairs_pair> &near = kept->near;
+        update_ball(frame, index);
+    const std::vector<ball> &balls = state->balls;
+    std::vector<bp_pairs_pair> &near = state->near;
     auto stale = [&](bp_pairs_pair pair) { return balls[pair.first].moved || balls[pair.second].moved; };
     near.erase(std::remove_if(near.begin(), near.end(), stale), near.end());
     collector new_pairs;
-    kept->boxes.UpdatePairs(&new_pairs);
+    state->boxes.UpdatePairs(&new_pairs);
 
     size_t found = 0;
     for (bp_pairs_pair pair : near) {

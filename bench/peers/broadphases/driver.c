@@ -1,8 +1,8 @@
-// Times one broadphase on the frames of a scene, and checks each answer against bp_world_list_overlaps. protocol.h has
-// its arguments and its output.
+// The main program of each broadphase (pairs.h). It times the broadphase on a sequence of frames, and checks each list
+// of pairs against bp_world_list_overlaps. protocol.h defines the arguments and the output.
 //
-// After a step of the engine hardly any balls of a gas overlap, for it has just parted them. So a frame is what an
-// engine sees before it does that: the balls after each step, flown on for one substep with no collisions.
+// Hardly any balls of a gas overlap after a step, because the step has just separated them. A frame is therefore what
+// an engine sees before it separates them: the balls after a step, moved on for one substep without collisions.
 #include "bench/peers/broadphases/pairs.h"
 #include "bench/peers/library.h"
 #include "bench/peers/protocol.h"
@@ -16,16 +16,17 @@
 
 enum { SPARE_PAIRS = 1024 };
 
-// A frame, and a world that holds the same balls under their indices.
+// A frame with its storage, and a reference world that holds the same balls. A ball's id there is its index.
 typedef struct checked_frame {
-    int number;
+    int number; // counts from 1
     bp_pairs_frame frame;
     double *x, *y, *radius;
     bp_ball *balls;
     bp_world *reference;
 } checked_frame;
 
-// Positions are read back from the reference, so that both have the very same ones.
+// Makes the next frame by moving the balls of `scene` for the time `flight`. The reference rounds positions to fixed
+// point, so they are read back from it, and the frame then has exactly the same ones.
 static void make_frame(checked_frame *made, bp_world *scene, double flight)
 {
     size_t count = bp_world_count(scene);
@@ -54,7 +55,7 @@ static void make_frame(checked_frame *made, bp_world *scene, double flight)
 
 // ---- Checking -------------------------------------------------------------------------------------------------------
 
-// One number for a pair in either order, which sorts as bp_world_list_overlaps does.
+// Packs a pair, given in either order, into a key that sorts in the order of bp_world_list_overlaps.
 static uint64_t key_of(uint64_t first, uint64_t second)
 {
     return first < second ? first << 32 | second : second << 32 | first;
@@ -62,13 +63,14 @@ static uint64_t key_of(uint64_t first, uint64_t second)
 
 static int compare_pairs(const void *one, const void *other)
 {
-    const bp_pairs_pair *left = one, *right = other;
-    uint64_t first = key_of(left->first, left->second), second = key_of(right->first, right->second);
+    const bp_pairs_pair *a = one, *b = other;
+    uint64_t first = key_of(a->first, a->second), second = key_of(b->first, b->second);
     return (first > second) - (first < second);
 }
 
-// Writes the note, unless the mistake is `excusable` and the two are within a few roundings of touching.
-static void blame(const checked_frame *checked, uint64_t key, const char *mistake, bool excusable, char *note)
+// Describes a mistake in `note`. With `allow_rounding`, a pair within a few float roundings of touching is no mistake.
+static void report_mistake(const checked_frame *checked, uint64_t key, const char *mistake, bool allow_rounding,
+                           char *note)
 {
     uint64_t first = key >> 32, second = key & UINT32_MAX;
     if (second >= checked->frame.count || first == second) {
@@ -78,7 +80,7 @@ static void blame(const checked_frame *checked, uint64_t key, const char *mistak
     }
     const bp_ball *one = &checked->balls[first], *other = &checked->balls[second];
     double reach = one->radius + other->radius, depth = reach - hypot(one->x - other->x, one->y - other->y);
-    if (excusable && fabs(depth) <= 4 * FLT_EPSILON * (fmax(one->x, one->y) + reach))
+    if (allow_rounding && fabs(depth) <= 4 * FLT_EPSILON * (fmax(one->x, one->y) + reach))
         return;
     snprintf(note, BP_NOTE_SIZE,
              "frame %d: %s pair %" PRIu64 " and %" PRIu64
@@ -87,49 +89,49 @@ static void blame(const checked_frame *checked, uint64_t key, const char *mistak
              depth > 0 ? "overlap" : "are apart", fabs(depth));
 }
 
-// Walks both lists in order, up to the first mistake.
-static void check(const checked_frame *checked, const bp_overlap *right, size_t right_count, bp_pairs_pair *listed,
+// Sorts the broadphase's pairs and merges them with the correct ones, until it finds a mistake to describe in `note`.
+static void check(const checked_frame *checked, const bp_overlap *correct, size_t correct_count, bp_pairs_pair *listed,
                   size_t count, char *note)
 {
     qsort(listed, count, sizeof *listed, compare_pairs);
-    for (size_t due = 0, given = 0; (due < right_count || given < count) && !*note;) {
-        uint64_t expected = due < right_count ? key_of(right[due].first, right[due].second) : UINT64_MAX;
-        uint64_t key = given < count ? key_of(listed[given].first, listed[given].second) : UINT64_MAX;
-        if (given > 0 && given < count && compare_pairs(&listed[given - 1], &listed[given]) == 0) {
-            blame(checked, key, "doubled", false, note);
+    for (size_t i = 0, j = 0; (i < correct_count || j < count) && !*note;) {
+        uint64_t expected = i < correct_count ? key_of(correct[i].first, correct[i].second) : UINT64_MAX;
+        uint64_t key = j < count ? key_of(listed[j].first, listed[j].second) : UINT64_MAX;
+        if (j > 0 && j < count && compare_pairs(&listed[j - 1], &listed[j]) == 0) {
+            report_mistake(checked, key, "doubled", false, note);
         } else if (expected < key) {
-            blame(checked, expected, "missed", true, note);
-            due++;
-        } else if (key < expected || due == right_count) {
-            blame(checked, key, "false", true, note);
-            given++;
+            report_mistake(checked, expected, "missed", true, note);
+            i++;
+        } else if (key < expected || i == correct_count) {
+            report_mistake(checked, key, "false", true, note);
+            j++;
         } else {
-            due++;
-            given++;
+            i++;
+            j++;
         }
     }
 }
 
 // ---- Timing ---------------------------------------------------------------------------------------------------------
 
-// Returns the seconds that the broadphase took. There is room to list each pair four times, so that a doubled one is
-// named as such and crowds out no other.
-static double time_frame(const checked_frame *checked, bp_readings *readings)
+// Times and checks one frame, and returns the seconds that the broadphase took. The buffer can hold each pair four
+// times, so that a duplicate is reported as such, and does not push out another pair.
+static double time_frame(const checked_frame *checked, bp_driver_output *output)
 {
-    const bp_overlap *right = NULL;
-    size_t right_count = 0;
-    bp_peer_require(bp_world_list_overlaps(checked->reference, 0, &right, &right_count));
-    size_t capacity = 4 * right_count + 8 * checked->frame.count + SPARE_PAIRS;
+    const bp_overlap *correct = NULL;
+    size_t correct_count = 0;
+    bp_peer_require(bp_world_list_overlaps(checked->reference, 0, &correct, &correct_count));
+    size_t capacity = 4 * correct_count + 8 * checked->frame.count + SPARE_PAIRS;
     bp_pairs_pair *listed = bp_peer_allocate(capacity, sizeof *listed);
     double start = bp_platform_seconds();
     size_t count = bp_pairs_find(&checked->frame, listed, capacity);
     double seconds = bp_platform_seconds() - start;
     if (count >= capacity)
-        snprintf(readings->note, BP_NOTE_SIZE, "frame %d: %zu or more pairs were listed, where %zu overlap",
-                 checked->number, capacity, right_count);
+        snprintf(output->note, BP_NOTE_SIZE, "frame %d: %zu or more pairs were listed, where %zu overlap",
+                 checked->number, capacity, correct_count);
     else
-        check(checked, right, right_count, listed, count, readings->note);
-    readings->values[BP_READING_PAIRS] += ((double)count - readings->values[BP_READING_PAIRS]) / checked->number;
+        check(checked, correct, correct_count, listed, count, output->note);
+    output->values[BP_MEASURED_PAIRS] += ((double)count - output->values[BP_MEASURED_PAIRS]) / checked->number;
     free(listed);
     return seconds;
 }
@@ -147,9 +149,9 @@ int main(int argc, char **argv)
                              .y = bp_peer_allocate(count, sizeof(double)),
                              .radius = bp_peer_allocate(count, sizeof(double)),
                              .balls = bp_peer_allocate(count, sizeof(bp_ball))};
-    bp_readings readings = {0};
+    bp_driver_output output = {0};
     double seconds = 0, ball_frames = 0, ball_substeps = 0;
-    for (long frames = strtol(argv[2], NULL, 10); checked.number <= frames && !*readings.note;) {
+    for (long frames = strtol(argv[2], NULL, 10); checked.number <= frames && !*output.note;) {
         uint64_t before = bp_world_total(scene, BP_TOTAL_SUBSTEPS);
         bp_peer_require(bp_world_step(scene, 1));
         double substeps = (double)(bp_world_total(scene, BP_TOTAL_SUBSTEPS) - before),
@@ -158,15 +160,17 @@ int main(int argc, char **argv)
             break;
         ball_substeps += balls * substeps;
         make_frame(&checked, scene, bp_world_get_dt(scene) / substeps);
-        double spent = time_frame(&checked, &readings);
-        seconds += checked.number == 1 ? 0 : spent;
-        ball_frames += checked.number == 1 ? 0 : balls;
+        double spent = time_frame(&checked, &output);
+        if (checked.number > 1) { // the first frame is a warm-up
+            seconds += spent;
+            ball_frames += balls;
+        }
     }
     bp_work_stats work = bp_inspect_work(scene);
-    readings.values[BP_READING_NS] = 1e9 * seconds / ball_frames;
-    readings.values[BP_READING_SEARCH] =
+    output.values[BP_MEASURED_NS] = 1e9 * seconds / ball_frames;
+    output.values[BP_MEASURED_SEARCH] =
         1e9 * (work.seconds[BP_PHASE_SORT] + work.seconds[BP_PHASE_FIND]) / ball_substeps;
-    bp_readings_print(&readings);
+    bp_protocol_print(&output);
     bp_world_destroy(scene);
     bp_world_destroy(checked.reference);
     free(checked.x);

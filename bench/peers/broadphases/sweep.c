@@ -1,16 +1,17 @@
-// A broadphase to start your own from: sweep and prune along the box's longer side. Time your copy with
+// A small broadphase (pairs.h) to copy as the start of your own. It is sweep and prune along the box's longer side.
+// Time your copy with
 //
 //     bench/peers/run --broadphase mine.c --worlds gas,mixed,pit
 //
-// The balls are kept in the order of their lower edges. That changes little between frames, so an insertion sort mends
-// it.
+// The balls are kept sorted by their lower edges along that axis. The order changes little between frames, so an
+// insertion sort restores it.
 #include "pairs.h"
 
 #include <stdlib.h>
 
 typedef struct entry {
-    float low, along, across, radius;
-    uint32_t index; // in the frame
+    float low, along, across, radius; // `along` is the coordinate on the sorted axis, and `low` is that less the radius
+    uint32_t index;                   // in the frame
 } entry;
 
 static entry *entries;

@@ -1,5 +1,5 @@
-// The textbook grid: a counting sort into cells at least the largest diameter wide, made anew for every frame. Each
-// ball is tested against the rest of its cell, the next cell, and the three above.
+// The broadphase `textbook` (pairs.h) is a uniform grid. In every frame, a counting sort bins the balls into cells at
+// least the largest diameter wide. A ball is tested against the rest of its cell, the next cell and the three above.
 #include "bench/peers/broadphases/pairs.h"
 #include "bench/peers/peer.h"
 
@@ -13,12 +13,12 @@ typedef struct disk {
 } disk;
 
 static disk *sorted;
-static uint32_t *cell_of, *starts;
-static size_t most_cells;
+static uint32_t *cell_of, *starts; // each ball's cell, by its index in the frame; where each cell starts in `sorted`
+static size_t cell_capacity;
 static double largest_radius;
 
-// It covers the balls, not the box. A rim of empty cells on the left, the right and the top spares the search its
-// bounds checks.
+// The grid covers the balls' bounding box. It has a border of empty cells on the left, the right and the top, so that
+// the search needs no bounds checks.
 typedef struct grid {
     double left, bottom, cells_per_length;
     size_t stride, count;
@@ -35,7 +35,7 @@ static void start(const bp_pairs_frame *frame)
         largest_radius = fmax(largest_radius, frame->radius[index]);
 }
 
-// With over two cells for each ball, clearing and summing them would cost more than their tests save.
+// Chooses a grid with at most about two cells per ball. More would cost more to clear and sum than they save in tests.
 static grid fit_grid(const bp_pairs_frame *frame)
 {
     double left = frame->width, bottom = frame->height, right = 0, top = 0;
@@ -50,10 +50,10 @@ static grid fit_grid(const bp_pairs_frame *frame)
     grid cells = {left, bottom, 1 / cell, 0, 0};
     cells.stride = (size_t)((right - left) * cells.cells_per_length) + 3;
     cells.count = cells.stride * ((size_t)((top - bottom) * cells.cells_per_length) + 2);
-    if (cells.count + 1 > most_cells) {
+    if (cells.count + 1 > cell_capacity) {
         free(starts);
-        most_cells = 2 * cells.count;
-        starts = bp_peer_allocate(most_cells, sizeof *starts);
+        cell_capacity = 2 * cells.count;
+        starts = bp_peer_allocate(cell_capacity, sizeof *starts);
     }
     return cells;
 }

@@ -1,8 +1,10 @@
-#include "bench/peers/worlds.h"
+// Builds the world of a case, warms it up, and saves it in the units that peer.h promises to the engines.
+#include "bench/peers/cases.h"
 
 #include "analysis/energy.h"
 #include "analysis/sample.h"
 #include "analysis/theory.h"
+#include "app/source.h"
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "engine/inspect.h"
@@ -13,40 +15,44 @@
 #include <string.h>
 
 enum {
-    MIXING_STEPS = 60,  // between two looks at whether a world is warm
-    MOST_STEPS = 2000,  // of a warm-up: a very thin gas does not melt, and a shaken pile does not settle
-    FEWEST_BALLS = 100, // for a proof of work to mean anything
-    MOST_WINDOW = 400,
+    CHECK_INTERVAL = 60,     // the warm-up tests for a steady state after this many steps
+    MAX_WARMUP_STEPS = 2000, // a very dilute gas never melts, and a shaken pile never settles
+    MIN_BALLS = 100,         // with fewer, the statistics that validate an engine mean nothing
+    MAX_WINDOW = 400,        // the longest collision window, in steps
 };
 
-#define SETTLED_SPEED 0.02     // the root mean square, over the root of gravity times the radius
-#define WINDOW_COLLISIONS 0.24 // of each ball: enough to count, and too few for a ball to meet the same neighbour again
-#define AUDIT_COLLISIONS 10.0  // of each ball
+#define SETTLED_SPEED 0.02 // a pile has settled below this root mean square speed, in sqrt(gravity * largest radius)
 
-const char *bp_worlds_scene(const char *name)
+// The lengths of the windows of bp_case_header, in collisions per ball. The first gives enough collisions to count, but
+// too few for a ball to meet the same neighbour again.
+#define COLLISION_WINDOW 0.24
+#define ENERGY_WINDOW 10.0
+
+const char *bp_cases_scene(const char *name)
 {
     return strcmp(name, "dilute") == 0 ? "gas" : name;
 }
 
-bool bp_worlds_is_gas(const char *name)
+bool bp_cases_is_gas(const char *name)
 {
-    const bp_builtin *builtin = bp_builtin_find(bp_worlds_scene(name));
+    const bp_builtin *builtin = bp_builtin_find(bp_cases_scene(name));
     return builtin && builtin->family == BP_FAMILY_GAS;
 }
 
-static bp_status start_world(const bp_saved_world *saved, bp_starter *starter, bp_start *start)
+static bp_status start_world(const bp_case *input, bp_start *start)
 {
     bp_options options = bp_options_default();
-    if (saved->balls > 0) {
-        options.balls = saved->balls;
+    if (input->balls > 0) {
+        options.balls = input->balls;
         bp_options_mark(&options, BP_OPTION_BALLS);
     }
-    bp_status status = strcmp(saved->name, "dilute") == 0 ? bp_options_set(&options, "packing", "0.05") : BP_OK;
+    bp_status status = strcmp(input->name, "dilute") == 0 ? bp_options_set(&options, "packing", "0.05") : BP_OK;
     start->world = NULL;
-    return status == BP_OK ? starter(bp_worlds_scene(saved->name), &options, start) : status;
+    return status == BP_OK ? bp_source_start(bp_cases_scene(input->name), &options, start) : status;
 }
 
-static const char *what_no_peer_has(const bp_world *world)
+// Returns a description of something in the world that other engines cannot simulate, or NULL.
+static const char *unsupported_feature(const bp_world *world)
 {
     if (bp_census_has_custom_walls(world))
         return "obstacles, or a side with a restitution or a temperature of its own";
@@ -54,18 +60,18 @@ static const char *what_no_peer_has(const bp_world *world)
         return "a mode or a separation that is ballpit's alone";
     if (bp_world_get_squash(world) > 0 || bp_world_get_lifespan(world) > 0)
         return "a squash or a lifespan";
-    return bp_world_count(world) < FEWEST_BALLS ? "under 100 balls, too few for a proof of work" : NULL;
+    return bp_world_count(world) < MIN_BALLS ? "under 100 balls, too few to validate an engine" : NULL;
 }
 
-bp_status bp_worlds_check(const bp_saved_world *saved, bp_starter *starter, bool for_broadphases)
+bp_status bp_cases_check(const bp_case *input, bool for_broadphases)
 {
     bp_start start;
-    bp_status status = start_world(saved, starter, &start);
-    const char *fault = status == BP_OK && !for_broadphases ? what_no_peer_has(start.world) : NULL;
-    if (fault)
-        status = bp_error_set(BP_ERROR_ARGUMENT, "%s cannot be run in other engines: it has %s", saved->name, fault);
+    bp_status status = start_world(input, &start);
+    const char *feature = status == BP_OK && !for_broadphases ? unsupported_feature(start.world) : NULL;
+    if (feature)
+        status = bp_error_set(BP_ERROR_ARGUMENT, "%s cannot be run in other engines: it has %s", input->name, feature);
     else if (status == BP_OK && bp_world_count(start.world) == 0)
-        status = bp_error_set(BP_ERROR_ARGUMENT, "%s has no balls", saved->name);
+        status = bp_error_set(BP_ERROR_ARGUMENT, "%s has no balls", input->name);
     bp_world_destroy(start.world);
     return status;
 }
@@ -79,55 +85,54 @@ static double gravity_of(const bp_world *world)
     return hypot(x, y);
 }
 
-static bool may_settle(const bp_world *world)
+// Returns whether the balls will come to rest in a plain pile on the floor of the box.
+static bool is_pile(const bp_world *world)
 {
     return gravity_of(world) > 0 && bp_world_get_restitution(world) < 1 && !bp_census_take(world, 1).has_obstacles;
 }
 
-static bool has_settled(const bp_world *world)
-{
-    bp_census census = bp_census_take(world, 0);
-    double square_speed = 2 * bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) / census.mass;
-    return may_settle(world) && square_speed < pow(SETTLED_SPEED, 2) * gravity_of(world) * census.largest_radius;
-}
-
-static bool is_warm(const bp_world *world, const bp_sample *start)
+// Returns whether a pile has settled, or a gas has had enough collisions since `start` to melt its lattice.
+static bool is_steady(const bp_world *world, const bp_sample *start)
 {
     if (bp_world_get_mode(world) == BP_MODE_NONE || bp_world_get_lifespan(world) > 0)
         return true;
     bp_sample now = bp_sample_take(world);
-    return may_settle(world) ? has_settled(world)
-                             : bp_sample_collisions_per_ball(start, &now) >= bp_theory_melting_collisions(0);
+    if (!is_pile(world))
+        return bp_sample_collisions_per_ball(start, &now) >= bp_theory_melting_collisions(0);
+    double square_speed = 2 * bp_world_measure(world, BP_QUANTITY_KINETIC_ENERGY) / now.census.mass;
+    return square_speed < pow(SETTLED_SPEED, 2) * gravity_of(world) * now.census.largest_radius;
 }
 
-// A scene's own warm-up is taken as it is. A gas's collisions are then counted for as long again.
-static bp_status warm_up(bp_saved_world *saved, const bp_start *start)
+// Steps the world to a steady state, or for the scene's own warm-up if it has one. Then counts substeps and
+// collisions: for as long again in a gas, and for a few steps in a pile.
+static bp_status warm_up(bp_case *input, const bp_start *start)
 {
     bp_world *world = start->world;
     bp_sample first = bp_sample_take(world);
-    bool asked = bp_options_given(&start->options, BP_OPTION_WARMUP);
-    bp_status status = bp_world_step(world, asked ? start->options.warmup : MIXING_STEPS);
-    for (int steps = 0; !asked && steps < MOST_STEPS && status == BP_OK && !is_warm(world, &first);
-         steps += MIXING_STEPS)
-        status = bp_world_step(world, MIXING_STEPS);
+    bool given = bp_options_given(&start->options, BP_OPTION_WARMUP);
+    bp_status status = bp_world_step(world, given ? start->options.warmup : CHECK_INTERVAL);
+    for (int steps = 0; !given && steps < MAX_WARMUP_STEPS && status == BP_OK && !is_steady(world, &first);
+         steps += CHECK_INTERVAL)
+        status = bp_world_step(world, CHECK_INTERVAL);
     bp_sample before = bp_sample_take(world);
-    double counted =
-        may_settle(world) ? BP_PEER_STRIDE : fmin(fmax((double)(before.steps - first.steps), MIXING_STEPS), MOST_STEPS);
+    double counted = is_pile(world)
+                         ? BP_PEER_STRIDE
+                         : fmin(fmax((double)(before.steps - first.steps), CHECK_INTERVAL), MAX_WARMUP_STEPS);
     if (status == BP_OK)
         status = bp_world_step(world, (uint64_t)counted);
     bp_sample after = bp_sample_take(world);
-    saved->balls = bp_world_count(world);
-    saved->substeps = (double)(after.substeps - before.substeps) / counted;
-    saved->collisions = bp_sample_collisions_per_ball(&before, &after) / counted;
-    saved->over_theory = bp_worlds_is_gas(saved->name) ? bp_sample_collision_rate(&before, &after) /
-                                                             bp_census_expected_collision_rate(&before.census)
-                                                       : NAN;
+    input->balls = bp_world_count(world);
+    input->substeps = (double)(after.substeps - before.substeps) / counted;
+    input->collisions = bp_sample_collisions_per_ball(&before, &after) / counted;
+    input->over_theory = bp_cases_is_gas(input->name) ? bp_sample_collision_rate(&before, &after) /
+                                                            bp_census_expected_collision_rate(&before.census)
+                                                      : NAN;
     return status;
 }
 
 // ---- Saving ---------------------------------------------------------------------------------------------------------
 
-// The world's own length, mass and time that are 1 for the engines.
+// The engines' units of length, mass and time, measured in the world's own units.
 typedef struct units {
     double length, mass, time;
 } units;
@@ -142,18 +147,20 @@ static units choose_units(const bp_world *world, const bp_census *census, const 
                    bp_world_get_dt(world) / BP_PEER_DT};
 }
 
+// Rounds a number of steps to a positive multiple of BP_PEER_STRIDE.
 static int whole_strides(double steps)
 {
     return BP_PEER_STRIDE * (int)fmax(round(steps / BP_PEER_STRIDE), 1);
 }
 
-// A pile settles for about as long as a ball takes to fall twice its depth, and is then watched for half of that.
-static bp_world_header describe(const bp_saved_world *saved, const bp_world *world, const bp_census *census, units unit)
+// Describes the world in the engines' units, and chooses the lengths of their runs. A pile's warm-up is about the time
+// that a ball takes to fall twice the pile's depth, and its timed run is half as long.
+static bp_case_header make_header(const bp_case *input, const bp_world *world, const bp_census *census, units unit)
 {
     double width, height, gravity_x, gravity_y, acceleration = unit.length / (unit.time * unit.time);
     bp_world_get_box(world, NULL, NULL, &width, &height);
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
-    bp_world_header header = {
+    bp_case_header header = {
         .world = {.count = census->balls,
                   .width = width / unit.length,
                   .height = height / unit.length,
@@ -168,22 +175,24 @@ static bp_world_header describe(const bp_saved_world *saved, const bp_world *wor
                   .lightest = census->lightest / unit.mass,
                   .heaviest = census->heaviest / unit.mass,
                   .temperature = census->temperature / (unit.mass * acceleration * unit.length),
-                  .collision_rate = saved->collisions / BP_PEER_DT},
+                  .collision_rate = input->collisions / BP_PEER_DT},
         .warmup = BP_PEER_STRIDE,
-        .window = whole_strides(fmin(WINDOW_COLLISIONS / saved->collisions, MOST_WINDOW)),
+        .collision_window = whole_strides(fmin(COLLISION_WINDOW / input->collisions, MAX_WINDOW)),
     };
-    if (may_settle(world)) {
-        double depth =
+    if (is_pile(world)) {
+        double depth = // twice the height of the centre of mass
             2 * (bp_energy_total(world) - bp_energy_minimum(world, census->mass)) / census->mass / gravity_of(world);
-        header.window = whole_strides(fmin(sqrt(depth / gravity_of(world)) / bp_world_get_dt(world), MOST_WINDOW));
+        header.collision_window =
+            whole_strides(fmin(sqrt(depth / gravity_of(world)) / bp_world_get_dt(world), MAX_WINDOW));
         header.world.depth = depth / unit.length;
-        header.warmup = 2 * header.window;
+        header.warmup = 2 * header.collision_window;
     }
-    header.audit = whole_strides(fmin(fmax(AUDIT_COLLISIONS / saved->collisions, 4 * header.window), 4 * MOST_WINDOW));
+    header.energy_window =
+        whole_strides(fmin(fmax(ENERGY_WINDOW / input->collisions, 4 * header.collision_window), 4 * MAX_WINDOW));
     return header;
 }
 
-// The balls go in order of id, which is shuffled: no engine gets them sorted by place for free.
+// Writes the balls in order of id. Ids are shuffled, so no engine gets its input already sorted by position.
 static void write_balls(FILE *file, const bp_world *world, const bp_ball *balls, units unit)
 {
     size_t count = bp_world_count(world);
@@ -199,7 +208,7 @@ static void write_balls(FILE *file, const bp_world *world, const bp_ball *balls,
         fwrite(&(double){ball->mass / unit.mass}, sizeof(double), 1, file);
 }
 
-static bp_status save_for_engines(bp_saved_world *saved, bp_world *world, const char *path)
+static bp_status save_for_engines(bp_case *input, bp_world *world, const char *path)
 {
     bp_census census = bp_census_take(world, 0);
     bp_ball *balls = calloc(census.balls, sizeof *balls);
@@ -211,8 +220,8 @@ static bp_status save_for_engines(bp_saved_world *saved, bp_world *world, const 
         status = bp_atomic_file_open(&output, path);
     if (status == BP_OK) {
         units unit = choose_units(world, &census, balls);
-        saved->header = describe(saved, world, &census, unit);
-        fwrite(&saved->header, sizeof saved->header, 1, output.file);
+        input->header = make_header(input, world, &census, unit);
+        fwrite(&input->header, sizeof input->header, 1, output.file);
         write_balls(output.file, world, balls, unit);
         status = bp_atomic_file_finish(&output, BP_OK);
     }
@@ -220,16 +229,16 @@ static bp_status save_for_engines(bp_saved_world *saved, bp_world *world, const 
     return status;
 }
 
-bp_status bp_worlds_save(bp_saved_world *saved, bp_starter *starter, bool for_broadphases, const char *path)
+bp_status bp_cases_save(bp_case *input, bool for_broadphases, const char *path)
 {
     bp_start start;
-    bp_status status = start_world(saved, starter, &start);
+    bp_status status = start_world(input, &start);
     if (status == BP_OK)
-        status = warm_up(saved, &start);
-    if (status == BP_OK && saved->balls == 0)
+        status = warm_up(input, &start);
+    if (status == BP_OK && input->balls == 0)
         status = bp_error_set(BP_ERROR_ARGUMENT, "no balls are left after the warm-up");
     if (status == BP_OK)
-        status = for_broadphases ? bp_world_save(start.world, path) : save_for_engines(saved, start.world, path);
+        status = for_broadphases ? bp_world_save(start.world, path) : save_for_engines(input, start.world, path);
     bp_world_destroy(start.world);
     return status;
 }
