@@ -59,7 +59,8 @@ static best_peer find_best(const bp_targets *targets, const bp_case_result *resu
     for (size_t index = count_ballpit_rows(targets); index < targets->count; index++) {
         const bp_target *peer = &targets->items[index];
         double ns = valid_time(&result->rows[index]);
-        if ((peer->cores == 0) == (cores == 0) && peer->cores <= cores && ns < best.ns)
+        bool is_floor = peer->key && strcmp(peer->key, "floor") == 0;
+        if (!is_floor && (peer->cores == 0) == (cores == 0) && peer->cores <= cores && ns < best.ns)
             best = (best_peer){peer->title, ns, ns / valid_time(&result->rows[ours])};
     }
     return best;

@@ -116,6 +116,12 @@ class Engines(PeersTest):
                          ["NO: collisions", "NO: energy", "NO: lost balls"])
         self.assertEqual(found[BEST]["gas, 4000 balls"][1:4], ["-", "-", "-"])
 
+    def test_the_floor_is_no_peer_even_in_a_gas_without_collisions(self):
+        self.write("thin.ini", "packing = 0.00002\n")
+        found = tables(self.peers("--worlds", "thin.ini", "--balls", "1k", "--engines", "floor").stdout)
+        self.assertEqual(found["thin.ini, 1k balls"]["floor (no collisions)"][5], "yes")
+        self.assertEqual(found[BEST]["thin.ini, 1k balls"][1:4], ["-", "-", "-"])
+
     def test_effort_is_raised_until_the_work_is_done(self):
         self.write("mine.c", EXAMPLE.replace("squared >= 4", "effort < 2 || squared >= 4")
                    .replace("static double side;", "static double side;\nstatic int effort;") + """
