@@ -1,8 +1,11 @@
-"""Between what a caller may pass, of any layout and numeric type, and what the C calls take."""
+"""Converts the caller's numbers and arrays, of any layout and numeric type, to what the C functions take.
+
+The as_ functions raise ArgumentError or TypeError for a value that does not fit. Their `name` is the argument's name,
+for the message. The module also has the numpy dtypes of the C structs.
+"""
 
 from __future__ import annotations
 
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -15,10 +18,10 @@ Floats = NDArray[np.floating[Any]]
 Ids = NDArray[np.int64]
 Records = NDArray[np.void]
 
-#: In a collision, in place of the second ball or of the wall.
+#: A collision with a wall has NO_BALL as its `second`, and a collision of two balls has NO_WALL as its `wall`.
 NO_BALL = NO_WALL = -1
 
-# Ids are below 2^63, and signed ones mix with other integers without turning into floats.
+# Ids are below 2^63, so they can be signed here. numpy would turn a mix of uint64 and signed integers into floats.
 _NUMPY_TYPES = {"double": "f8", "uint64_t": "i8", "uint32_t": "u4", "char[64]": "U63"}
 
 
@@ -27,7 +30,7 @@ def _fields_of(struct: str) -> list[tuple[str, str]]:
 
 
 def dtype_of(struct: str) -> np.dtype[np.void]:
-    """Records that lie in memory as a struct of numbers does."""
+    """Returns the dtype that has the same memory layout as a C struct of numbers."""
     return np.dtype(_fields_of(struct), align=True)
 
 
@@ -38,13 +41,13 @@ COLLISION = np.dtype([*_fields_of("bp_collision"), ("wall", "i8")])
 WALL = np.dtype(_fields_of("bp_wall"))
 
 
-def view(items: Any, count: int, dtype: DTypeLike) -> NDArray[Any]:
-    """The library's own memory as an array, which must be copied before the world is used again."""
+def view_memory(items: Any, count: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Returns an array over the library's own memory. Copy it before the world is used again."""
     return np.frombuffer(ffi.buffer(items, count * np.dtype(dtype).itemsize) if count else b"", dtype)
 
 
 def pointer(array: NDArray[Any] | None) -> Any:
-    """The address of a contiguous array, which the caller must keep alive."""
+    """Returns the address of a contiguous array, or NULL for None. The caller must keep the array alive."""
     return ffi.NULL if array is None else ffi.cast("void *", array.ctypes.data)
 
 
@@ -57,7 +60,7 @@ def _is_masked(values: object) -> bool:
 
 
 def unmasked(name: str, values: ArrayLike) -> NDArray[Any]:
-    """np.asarray, which would otherwise hand over the values that a masked array hides."""
+    """Like np.asarray, but refuses masked entries, whose hidden values np.asarray would silently use."""
     if _is_masked(values):
         raise ArgumentError(f"some of {name} is masked: leave those entries out, or give them values with filled()")
     return np.asarray(values)
@@ -70,32 +73,32 @@ def _numbers(name: str, values: ArrayLike) -> NDArray[Any]:
     return array
 
 
-def _shaped(name: str, array: NDArray[Any], count: int | None, each: tuple[int, ...]) -> NDArray[Any]:
-    """`count` entries of shape `each`, or any number for None. A lone entry stands for all."""
-    if array.shape == each:
-        return np.broadcast_to(array, (1 if count is None else count, *each))
+def _shaped(name: str, array: NDArray[Any], count: int | None, item_shape: tuple[int, ...]) -> NDArray[Any]:
+    """Checks for `count` items of `item_shape`, or any number if `count` is None. A single item is repeated."""
+    if array.shape == item_shape:
+        return np.broadcast_to(array, (1 if count is None else count, *item_shape))
     if array.shape == (0,) and not count:
-        return array.reshape(0, *each)
-    if array.shape[1:] != each or array.ndim == 0 or count not in (None, len(array)):
-        wanted = str(("N" if count is None else count, *each)).replace("'", "")
+        return array.reshape(0, *item_shape)
+    if array.shape[1:] != item_shape or array.ndim == 0 or count not in (None, len(array)):
+        wanted = str(("N" if count is None else count, *item_shape)).replace("'", "")
         raise ArgumentError(f"{name} must have shape {wanted}, not {array.shape}")
     return array
 
 
-def reals(name: str, values: ArrayLike, count: int | None, each: tuple[int, ...] = ()) -> Floats:
-    """Contiguous floats if that is what they were, and otherwise doubles."""
-    array = _shaped(name, _numbers(name, values), count, each)
+def as_floats(name: str, values: ArrayLike, count: int | None, item_shape: tuple[int, ...] = ()) -> Floats:
+    """Returns a contiguous array of shape (count, *item_shape). float32 stays so, and all else becomes float64."""
+    array = _shaped(name, _numbers(name, values), count, item_shape)
     return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, ["C", "A"])
 
 
-def wholes(name: str, values: ArrayLike, count: int | None, bits: int) -> NDArray[Any]:
-    """A contiguous copy, as uint64, of whole numbers that fit in so many bits."""
+def as_integers(name: str, values: ArrayLike, count: int | None, bits: int) -> NDArray[Any]:
+    """Returns a contiguous uint64 copy of `count` whole numbers, each of which must fit in `bits` bits."""
     array = _shaped(name, _numbers(name, values), count, ())
     if array.dtype.kind not in "biu":
         with np.errstate(invalid="ignore"):
-            broken = array[array % 1 != 0]
-        if broken.size:
-            raise ArgumentError(f"{name} must be whole, not {broken[0]}")
+            fractional = array[array % 1 != 0]
+        if fractional.size:
+            raise ArgumentError(f"{name} must be whole, not {fractional[0]}")
     for extreme in (array.min(), array.max()) if array.size else ():
         if not 0 <= int(extreme) < 1 << bits:
             raise ArgumentError(f"{name} must be from 0 to 2^{bits} - 1, not {extreme}")
@@ -109,27 +112,16 @@ def _single(name: str, value: Any, shape: tuple[int, ...]) -> NDArray[Any]:
     return array
 
 
-def real(name: str, value: Any) -> float:
+def as_float(name: str, value: Any) -> float:
     return float(_single(name, value, ()))
 
 
-def whole(name: str, value: Any, bits: int) -> int:
-    if type(value) is int and 0 <= value < 1 << bits:  # which spares a loop of single steps the cost of numpy
+def as_integer(name: str, value: Any, bits: int) -> int:
+    if type(value) is int and 0 <= value < 1 << bits:  # skip numpy, which would slow a loop of single steps
         return value
-    return int(wholes(name, _single(name, value, ()), 1, bits)[0])
+    return int(as_integers(name, _single(name, value, ()), 1, bits)[0])
 
 
-def pair(name: str, value: ArrayLike) -> tuple[float, float]:
+def as_pair(name: str, value: ArrayLike) -> tuple[float, float]:
     x, y = _single(name, value, (2,))
     return float(x), float(y)
-
-
-def as_typed(name: str, value: Any) -> str:
-    """An option's value as it would be typed for the program."""
-    if isinstance(value, (str, bool, np.bool_, PurePath)):
-        return str(value)
-    if unmasked(name, value).ndim == 0:
-        return str(value.item() if isinstance(value, (np.generic, np.ndarray)) else value)  # a float32 in full
-    if name in ("radius", "mass"):
-        raise ArgumentError(f"{name}={value!r} could be a range or a mixture: write it as 'MIN:MAX' or 'A+B'")
-    return ("x" if name in ("box", "size") else ",").join(as_typed(name, part) for part in value)

@@ -1,8 +1,8 @@
-"""The exceptions. Each is also the built-in one that Python would raise for the same fault."""
+"""The exceptions and the warning. Each specific exception is also the built-in one for that kind of error."""
 
 
 class Error(Exception):
-    """Any refusal by ballpit. A refused call changes nothing, except that a step may have been taken in part."""
+    """The base of ballpit's exceptions. A call that fails changes nothing, but a step may have been partly taken."""
 
 
 class ArgumentError(Error, ValueError):
@@ -10,11 +10,11 @@ class ArgumentError(Error, ValueError):
 
 
 class LimitError(Error, ValueError):
-    """The request is past one of the engine's stated limits."""
+    """The request exceeds one of the engine's limits, such as the highest speed or number of balls."""
 
 
 class NotFoundError(Error, KeyError):
-    """No ball or wall has that id."""
+    """No ball or wall has the given id or name."""
 
     __str__ = Exception.__str__  # a KeyError would quote its message
 
@@ -24,7 +24,7 @@ class OutOfMemoryError(Error, MemoryError):
 
 
 class FileError(Error, OSError):
-    """A file could not be read or written."""
+    """A file could not be read or written, or view() could not run the program."""
 
 
 class FormatError(Error, ValueError):
@@ -32,11 +32,11 @@ class FormatError(Error, ValueError):
 
 
 class DeviceError(Error, RuntimeError):
-    """A device is missing, unfit, short of memory or lost."""
+    """An OpenCL device is missing, unsuitable, short of memory or lost."""
 
 
 class JammedError(Error, RuntimeError):
-    """A wall has squeezed elastic balls until they have no room. The step has stopped, and the world is whole."""
+    """A wall has squeezed elastic balls until they cannot move. The step has stopped, but the world is valid."""
 
 
 class ClosedError(Error, ValueError):
@@ -48,4 +48,4 @@ class BusyError(Error, RuntimeError):
 
 
 class WorldWarning(UserWarning):
-    """Something that the program would print as a note or a warning."""
+    """A note or a warning that the program `ballpit` would print, such as that balls overlap at the start."""

@@ -1,4 +1,8 @@
-"""The C library. cffi reads its headers, so no signature, constant or struct is written down a second time."""
+"""Loads the C library, and converts its strings, errors, messages and enums for Python.
+
+cffi reads the library's two headers, so no signature, constant or struct is repeated in Python. `lib` holds the C
+functions and constants, and `ffi` makes C values.
+"""
 
 from __future__ import annotations
 
@@ -18,15 +22,16 @@ from . import _errors
 PathLike = Union[str, "os.PathLike[str]"]
 
 ffi: Any = cffi.FFI()
-for _header in "ballpit.h", "bridge.h":
+for _header in "ballpit.h", "shim.h":
     _source = Path(__file__).with_name(_header).read_text(encoding="utf-8")
     ffi.cdef(re.sub(r'^(#.*|extern "C" \{|\}$|BP_API )', "", _source, flags=re.MULTILINE))
 try:
     lib: Any = ffi.dlopen(str(Path(__file__).with_name("libballpit_python.so")))
 except OSError as _error:
-    raise ImportError("ballpit's engine cannot be loaded. A wheel needs the kind of processor that built it, and a C "
-                      f"library as new: `pip install .` in the source builds one for this machine ({_error})") from None
-os.register_at_fork(before=lib.bp_bridge_release_threads)
+    raise ImportError("ballpit's engine cannot be loaded. A wheel needs the same kind of processor as the machine that "
+                      "built it, and a C library at least as new. `pip install .` in ballpit's source builds one for "
+                      f"this machine ({_error})") from None
+os.register_at_fork(before=lib.bp_shim_release_threads)
 
 _ERRORS = {
     lib.BP_ERROR_ARGUMENT: _errors.ArgumentError,
@@ -45,6 +50,7 @@ def decode(text: Any) -> str:
 
 
 def encode(text: PathLike) -> bytes:
+    """Returns a string or a path as the bytes of a C string."""
     encoded = os.fsencode(text)
     if b"\0" in encoded:
         raise _errors.ArgumentError(f"{text!r} holds a null character")
@@ -52,28 +58,32 @@ def encode(text: PathLike) -> bytes:
 
 
 def check(status: int) -> None:
+    """Raises the exception for a bp_status, with the library's message, unless the status is BP_OK."""
     if status != lib.BP_OK:
         raise _ERRORS[status](decode(lib.bp_error_message()))
 
 
 @contextmanager
-def hearing_notes() -> Iterator[None]:
-    """Turns what the program would print during the block into warnings, which blame the caller's caller."""
-    lib.bp_bridge_keep_notes()
+def messages_as_warnings() -> Iterator[None]:
+    """Issues a WorldWarning for each note or warning that the program would have printed during the block.
+
+    The stack level attributes the warnings to the user's code, which called the function that has the block.
+    """
+    lib.bp_shim_collect_messages()
     try:
         yield
     finally:
-        for note in decode(lib.bp_bridge_take_notes()).split("\n")[:-1]:
-            warnings.warn(note, _errors.WorldWarning, stacklevel=4)
+        for message in decode(lib.bp_shim_take_messages()).split("\n")[:-1]:
+            warnings.warn(message, _errors.WorldWarning, stacklevel=4)
 
 
-class Words:
-    """The constants of a C enum as the words that the program takes: BP_BROADPHASE_ALL_PAIRS is "all-pairs"."""
+class CEnum:
+    """Maps the constants of a C enum to words and back. For example, BP_BROADPHASE_ALL_PAIRS is "all-pairs"."""
 
-    def __init__(self, enum: str, joiner: str = "-") -> None:
+    def __init__(self, enum: str, separator: str = "-") -> None:
         self.name = enum.removeprefix("bp_")
         self.values: dict[str, int] = {
-            constant[len(enum) + 1:].lower().replace("_", joiner): value
+            constant[len(enum) + 1:].lower().replace("_", separator): value
             for value, constant in sorted(ffi.typeof(enum).elements.items())}
 
     def value(self, word: str) -> int:
@@ -86,10 +96,10 @@ class Words:
 
 
 class Handle:
-    """Owns a C object that one thread at a time may use.
+    """The base of World and Trajectory. It owns a C object, which one thread at a time may use.
 
-    The object is freed with the last reference to its pointer, so nothing can free it under a call, not even a signal
-    handler that closes it.
+    The C object is freed when the last reference to its pointer goes. A call holds such a reference, so the object
+    outlives the call even if a signal handler closes the handle meanwhile.
     """
 
     __slots__ = ("_pointer", "_lock", "__weakref__")
@@ -99,8 +109,8 @@ class Handle:
         self._lock = threading.RLock()
 
     @contextmanager
-    def _use(self) -> Iterator[Any]:
-        """Gives the pointer, and keeps other threads out."""
+    def _locked(self) -> Iterator[Any]:
+        """Yields the pointer while holding the lock. Raises BusyError instead of waiting, or ClosedError."""
         noun = type(self).__name__.lower()
         if not self._lock.acquire(blocking=False):
             raise _errors.BusyError(f"the {noun} is in use by another thread")
@@ -111,17 +121,19 @@ class Handle:
         finally:
             self._lock.release()
 
-    def _ask(self, function: Any, *arguments: Any) -> Any:
-        with self._use() as pointer:
+    def _call(self, function: Any, *arguments: Any) -> Any:
+        """Returns function(pointer, *arguments)."""
+        with self._locked() as pointer:
             return function(pointer, *arguments)
 
-    def _do(self, function: Any, *arguments: Any) -> None:
-        check(self._ask(function, *arguments))
+    def _call_checked(self, function: Any, *arguments: Any) -> None:
+        """Calls a C function that returns a bp_status, and raises an exception if it fails."""
+        check(self._call(function, *arguments))
 
-    def _doubles(self, function: Any, count: int) -> tuple[Any, ...]:
-        """Calls a function whose other arguments are all places for a double."""
+    def _get_doubles(self, function: Any, count: int) -> tuple[Any, ...]:
+        """Calls a C function that has `count` output parameters of type double, and returns their values."""
         values = ffi.new("double[]", count)
-        self._ask(function, *(values + index for index in range(count)))
+        self._call(function, *(values + index for index in range(count)))
         return tuple(values)
 
     @property

@@ -1,4 +1,4 @@
-"""Files of many frames."""
+"""The class Trajectory, which writes a file of many frames."""
 
 from __future__ import annotations
 
@@ -7,59 +7,69 @@ from functools import partial
 from typing import Any
 
 from ._errors import FileError
-from ._native import Handle, PathLike, check, encode, ffi, hearing_notes, lib
+from ._native import Handle, PathLike, check, encode, ffi, lib, messages_as_warnings
 from ._world import World
 
 
-def _drop(writer: int, trajectory: Any) -> None:
-    if os.getpid() == writer:
-        with hearing_notes():
-            lib.bp_bridge_abandon_trajectory(trajectory)
+def _abandon(pid: int, trajectory: Any) -> None:
+    """Closes a trajectory without replacing an older file. A child of a fork leaves its parent's file alone."""
+    if os.getpid() == pid:
+        with messages_as_warnings():
+            lib.bp_shim_abandon_trajectory(trajectory)
 
 
 class Trajectory(Handle):
-    """A .csv, .xyz or .dump file of frames, as `ballpit run --trajectory` writes it.
+    """Writes frames of a world to a .csv, .xyz or .dump file, as `ballpit run --trajectory` does.
 
-    It replaces an older file only when it is closed, which a `with` block does unless an exception ends it. Otherwise
-    the older file stays, and a WorldWarning says where the new frames are. Frames that a killed run left in its draft
-    are set aside, with a warning too. It belongs to the process that opened it: a child of a fork leaves it alone.
+        with ballpit.Trajectory("frames.dump") as frames:
+            for _ in range(10):
+                world.step(100)
+                frames.add(world)
+
+    The frames go to a draft, NAME.ballpit-draft, which replaces any older file only when the trajectory is closed. If
+    an exception ends the `with` block, or the trajectory is never closed, the older file stays and a WorldWarning says
+    where the new frames are. A draft that a killed run left is renamed and kept, also with a warning.
+
+    A trajectory belongs to the process that opened it. A child of a fork can neither add to it nor close the file.
     """
 
-    __slots__ = ("_path", "_writer", "_checked")
+    __slots__ = ("_path", "_pid", "_checked")
 
     def __init__(self, path: PathLike) -> None:
+        """Opens a trajectory. The extension of `path` chooses the format."""
         opened = ffi.new("bp_trajectory **")
-        self._path, self._writer = encode(path), os.getpid()
-        self._checked: set[object] = set()  # the sources of the worlds that have been added
-        with hearing_notes():
-            check(lib.bp_bridge_open_trajectory(opened, self._path))
-            self._own(opened[0], partial(_drop, self._writer))
+        self._path, self._pid = encode(path), os.getpid()
+        self._checked: set[object] = set()  # the Sources that the path has been checked against
+        with messages_as_warnings():
+            check(lib.bp_shim_open_trajectory(opened, self._path))
+            self._own(opened[0], partial(_abandon, self._pid))
 
     def add(self, world: World) -> None:
-        """Writes the world as it is now. If that fails, the trajectory is closed, with the frames that are whole.
+        """Writes the world's present state as the next frame.
 
-        It fails if the file is the one that the world was read from.
+        This fails if the file is the one that the world was read from, or cannot be written. The trajectory is then
+        closed, and keeps the frames that were complete.
         """
-        if os.getpid() != self._writer:
+        if os.getpid() != self._pid:
             raise FileError(f"{os.fsdecode(self._path)} was opened by another process: open a trajectory in this one")
-        with self._use() as trajectory, hearing_notes():
+        with self._locked() as trajectory, messages_as_warnings():
             status = lib.BP_OK
             if world._source not in self._checked:
-                status = world._ask(lib.bp_bridge_check_trajectory, trajectory, *world._source.arguments())
+                status = world._call(lib.bp_shim_check_trajectory, trajectory, *world._source.arguments())
                 self._checked.add(world._source)
-            if status != lib.BP_OK or (status := world._ask(lib.bp_bridge_add_frame, trajectory)) != lib.BP_OK:
-                check(lib.bp_bridge_close_trajectory(self._release(), status))
+            if status != lib.BP_OK or (status := world._call(lib.bp_shim_add_frame, trajectory)) != lib.BP_OK:
+                check(lib.bp_shim_close_trajectory(self._release(), status))
 
     def close(self) -> None:
-        """Puts the file in place."""
+        """Finishes the file, which then replaces any older file of its name. Closing twice does nothing."""
         if not self.closed:
             trajectory = self._release()
-            if os.getpid() == self._writer:
-                check(lib.bp_bridge_close_trajectory(trajectory, lib.BP_OK))
+            if os.getpid() == self._pid:
+                check(lib.bp_shim_close_trajectory(trajectory, lib.BP_OK))
 
     def _release(self) -> Any:
-        """Gives up the pointer, which the caller must then free."""
-        with self._use() as trajectory:
+        """Marks the trajectory closed and returns its pointer, which the caller must then free."""
+        with self._locked() as trajectory:
             self._pointer = None
             ffi.gc(trajectory, None)
             return trajectory
@@ -71,4 +81,4 @@ class Trajectory(Handle):
         if exception is None or (isinstance(exception, SystemExit) and not exception.code):
             self.close()
         elif not self.closed:
-            _drop(self._writer, self._release())
+            _abandon(self._pid, self._release())

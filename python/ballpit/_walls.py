@@ -1,4 +1,4 @@
-"""The sides of the box, and obstacles."""
+"""The methods of World for walls. A wall is a side of the box, or an obstacle made of thick straight lines."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import WALL, Floats, Records, pair, pointer, real, reals, whole
+from ._arrays import WALL, Floats, Records, as_float, as_floats, as_integer, as_pair, pointer
 from ._errors import ArgumentError, NotFoundError
 from ._native import Handle, decode, encode, ffi, lib
 
@@ -15,9 +15,10 @@ _SIDES = {"left": lib.BP_WALL_LEFT, "right": lib.BP_WALL_RIGHT, "bottom": lib.BP
 
 
 def _lines_of(shape: ArrayLike) -> Floats:
+    """Converts the `shape` of add_wall() to lines of shape (L, 2, 2). A peg is a line whose ends are equal."""
     if np.ndim(shape) == 3:
-        return reals("lines", shape, None, (2, 2)).astype(np.float64)
-    points = reals("points", shape, None, (2,)).astype(np.float64)
+        return as_floats("lines", shape, None, (2, 2)).astype(np.float64)
+    points = as_floats("points", shape, None, (2,)).astype(np.float64)
     return np.stack([points, points] if len(points) == 1 else [points[:-1], points[1:]], axis=1)
 
 
@@ -25,48 +26,68 @@ class Walls(Handle):
     __slots__ = ()
 
     def _read_wall(self, wall: int | str) -> Any:
+        """Returns a wall as a C bp_wall, given its id or its name."""
         if isinstance(wall, str):
             found = ffi.new("uint32_t *")
-            count = self._ask(lib.bp_bridge_find_wall, encode(wall), found)
+            count = self._call(lib.bp_shim_find_wall, encode(wall), found)
             if count > 1:
                 raise ArgumentError(f"{count} walls are called {wall!r}: give an id")
             if count == 0 and wall not in _SIDES:
                 raise NotFoundError(f"no wall is called {wall!r}")
             wall = found[0] if count else _SIDES[wall]
-        read = ffi.new("bp_wall *")
-        self._do(lib.bp_world_read_wall, whole("wall", wall, 32), read)
-        return read
+        c_wall = ffi.new("bp_wall *")
+        self._call_checked(lib.bp_world_read_wall, as_integer("wall", wall, 32), c_wall)
+        return c_wall
 
     def walls(self) -> Records:
-        """Every wall in order of id, the box's sides first, as records of dtype WALL."""
-        with self._use():
-            ids = ffi.new("uint32_t[]", self._ask(lib.bp_world_list_walls, ffi.NULL, 0))
-            self._ask(lib.bp_world_list_walls, ids, len(ids))
+        """Returns every wall in order of id, the box's sides first, as records of dtype WALL. See wall()."""
+        with self._locked():
+            ids = ffi.new("uint32_t[]", self._call(lib.bp_world_list_walls, ffi.NULL, 0))
+            self._call(lib.bp_world_list_walls, ids, len(ids))
             return np.array([self.wall(id) for id in ids], WALL)
 
     def wall(self, wall: int | str) -> np.void:
-        """One wall, as a record of dtype WALL. A wall goes by its id, its name, or left, right, bottom or top."""
-        read = self._read_wall(wall)
-        record = tuple(decode(read.name) if name == "name" else getattr(read, name) for name in WALL.names or ())
+        """Returns one wall as a record of dtype WALL.
+
+        Here and in the other methods, `wall` is an id, a wall's name, or "left", "right", "bottom" or "top". The fields
+        are:
+
+            id, name                        its permanent number, and its label
+            thickness, until                its lines' width, and the time at which it stops
+            restitution, temperature        how balls bounce off it
+            lines                           the number of its lines
+            x, y, vx, vy                    its offset and its velocity
+            shake_x, shake_y, shake_period  its oscillation
+            collisions                      the number of bounces off it so far
+            impulse_x, impulse_y            the impulse that balls have given it
+            work                            the energy that it has given the balls
+
+        update_wall() explains the settings. The box's sides count collisions, impulse and work only while the world
+        has an obstacle, or a side with a name, a restitution or a temperature.
+        """
+        c_wall = self._read_wall(wall)
+        record = tuple(decode(c_wall.name) if name == "name" else getattr(c_wall, name) for name in WALL.names or ())
         found: np.void = np.array([record], WALL)[0]
         return found
 
     def wall_lines(self, wall: int | str) -> Floats:
-        """Both ends of each of an obstacle's lines, where they are now, shape (L, 2, 2)."""
-        with self._use():
-            read = self._read_wall(wall)
-            lines = np.empty((read.lines, 2, 2))
-            self._do(lib.bp_world_read_wall_lines, read.id, pointer(lines), len(lines))
+        """Returns the present positions of both ends of each of an obstacle's L lines, shape (L, 2, 2)."""
+        with self._locked():
+            c_wall = self._read_wall(wall)
+            lines = np.empty((c_wall.lines, 2, 2))
+            self._call_checked(lib.bp_world_read_wall_lines, c_wall.id, pointer(lines), len(lines))
         return lines
 
     def add_wall(self, shape: ArrayLike, thickness: float = 0, **changes: Any) -> int:
-        """Adds an obstacle, and returns its id. It takes all that update_wall() does.
+        """Adds an obstacle, and returns its id.
 
-        The shape is one point for a peg, a chain of points (P, 2), or separate lines (L, 2, 2).
+        `shape` is one point for a round peg, a chain of P points with shape (P, 2), or L separate lines with shape
+        (L, 2, 2). The lines have round ends. `changes` are keyword arguments of update_wall().
         """
         lines, added = np.ascontiguousarray(_lines_of(shape)), ffi.new("uint32_t *")
-        with self._use():
-            self._do(lib.bp_world_add_wall, pointer(lines), len(lines), real("thickness", thickness), added)
+        with self._locked():
+            self._call_checked(lib.bp_world_add_wall, pointer(lines), len(lines), as_float("thickness", thickness),
+                               added)
             try:
                 self.update_wall(added[0], **changes)
             except Exception:
@@ -78,33 +99,36 @@ class Walls(Handle):
                     offset: ArrayLike | None = None, velocity: ArrayLike | None = None, shake: ArrayLike | None = None,
                     until: float | None = None, restitution: float | None = None,
                     temperature: float | None = None) -> None:
-        """Changes what is given. A side of the box takes only a name, a restitution and a temperature.
+        """Changes the given properties of a wall. A side of the box takes only name, restitution and temperature.
 
-        offset: how far the wall is from where its lines were given; a change makes it jump.
-        shake: the amplitudes in x and y, and the period.
-        until: the time at which it stops moving and shaking.
-        restitution: -1 follows the world's wall_restitution.
-        temperature: above 0, it sends each ball off with a new velocity.
+            name         a label of at most 63 bytes
+            thickness    the width of its lines
+            offset       (x, y) from where its lines were first given; a change makes the wall jump
+            velocity     (vx, vy)
+            shake        (amplitude in x, amplitude in y, period) of a sinusoidal oscillation
+            until        the time at which it stops moving and shaking
+            restitution  from 0 to 1, or -1 to use the world's wall_restitution
+            temperature  kT; above 0, each ball leaves the wall with a new random velocity
         """
-        with self._use():
-            read = self._read_wall(wall)
+        with self._locked():
+            c_wall = self._read_wall(wall)
             if name is not None:
-                if len(encode(name)) >= len(read.name):
-                    raise ArgumentError(f"a wall's name has at most {len(read.name) - 1} bytes, unlike {name!r}")
-                read.name = encode(name)
+                if len(encode(name)) >= len(c_wall.name):
+                    raise ArgumentError(f"{name!r} is too long: a name has at most {len(c_wall.name) - 1} bytes")
+                c_wall.name = encode(name)
             if offset is not None:
-                read.x, read.y = pair("offset", offset)
+                c_wall.x, c_wall.y = as_pair("offset", offset)
             if velocity is not None:
-                read.vx, read.vy = pair("velocity", velocity)
+                c_wall.vx, c_wall.vy = as_pair("velocity", velocity)
             if shake is not None:
-                read.shake_x, read.shake_y, read.shake_period = reals("shake", shake, 1, (3,))[0]
+                c_wall.shake_x, c_wall.shake_y, c_wall.shake_period = as_floats("shake", shake, 1, (3,))[0]
             for field, value in dict(thickness=thickness, until=until, restitution=restitution,
                                      temperature=temperature).items():
                 if value is not None:
-                    setattr(read, field, real(field, value))
-            self._do(lib.bp_world_write_wall, read)
+                    setattr(c_wall, field, as_float(field, value))
+            self._call_checked(lib.bp_world_write_wall, c_wall)
 
     def remove_wall(self, wall: int | str) -> None:
-        """Removes an obstacle."""
-        with self._use():
-            self._do(lib.bp_world_remove_wall, self._read_wall(wall).id)
+        """Removes an obstacle. The sides of the box cannot be removed."""
+        with self._locked():
+            self._call_checked(lib.bp_world_remove_wall, self._read_wall(wall).id)

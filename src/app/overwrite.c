@@ -5,8 +5,8 @@
 #include "analysis/census.h"
 #include "app/bookmark.h"
 #include "app/console.h"
-#include "app/save.h"
 #include "base/error.h"
+#include "formats/format.h"
 #include "formats/ini_save.h"
 #include "formats/kept.h"
 #include "scene/builtin/builtin.h"
@@ -61,7 +61,7 @@ static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp
 {
     if (!bp_path_same_file(scene, output->path))
         return BP_OK;
-    if (output->kind == BP_OUTPUT_OTHER || output->kind == BP_OUTPUT_JOURNAL || !is_regular(scene))
+    if ((output->kind != BP_OUTPUT_STATE && output->kind != BP_OUTPUT_CHECKPOINT) || !is_regular(scene))
         return refuse(output, "scene", scene, "");
     bp_file_kind kind = output->kind == BP_OUTPUT_CHECKPOINT || bp_format_saves_checkpoint(output->path)
                             ? BP_FILE_CHECKPOINT
@@ -203,16 +203,4 @@ void bp_overwrite_report_name(const char *path, char name[BP_PATH_SIZE])
         return;
     bp_kept_merge(target, name);
     bp_console_note(BP_OVERWRITE_BESIDE_NOTE, path, name);
-}
-
-bp_status bp_overwrite_save(const char *scene, const char *path, bp_world *world, bp_replacing replacing)
-{
-    char name[BP_PATH_SIZE];
-    bp_status status = bp_overwrite_choose_name(scene, path, replacing, name);
-    if (status == BP_OK)
-        status = bp_overwrite_keep_bookmarked(world, name);
-    if (status != BP_OK || (status = bp_save_world(name, world)) != BP_OK)
-        return status;
-    bp_overwrite_report_name(path, name);
-    return BP_OK;
 }

@@ -15,7 +15,8 @@
 #include "options/options.h"
 
 typedef enum bp_output_kind {
-    BP_OUTPUT_OTHER,      // a report, a picture or a field
+    BP_OUTPUT_OTHER,      // a report or a picture
+    BP_OUTPUT_FIELD,      // the averages over a grid of cells (formats/averages.h)
     BP_OUTPUT_JOURNAL,    // a log or a trajectory; formats/journal.h deals with any draft that a killed run left of it
     BP_OUTPUT_STATE,      // the world, in the format that the path's extension names
     BP_OUTPUT_CHECKPOINT, // the world as a checkpoint, whatever the extension
@@ -65,8 +66,5 @@ bp_status bp_overwrite_choose_name(const char *scene, const char *path, bp_repla
 
 // Call this once the file of that name is written. If the name is not the path, it tells the user where the result is.
 void bp_overwrite_report_name(const char *path, char name[BP_PATH_SIZE]);
-
-// For a single process: saves a world whose path has passed bp_overwrite_check, under the name that the rules allow.
-bp_status bp_overwrite_save(const char *scene, const char *path, bp_world *world, bp_replacing replacing);
 
 #endif

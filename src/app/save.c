@@ -17,11 +17,13 @@ static bp_status use_frame(bp_world *world, bp_frame_user *use, void *context)
     return status;
 }
 
-bp_status bp_save_check(const char *path, size_t balls)
+bp_status bp_save_check(const bp_output *output, const double *cells, const bp_world *world)
 {
-    if (bp_format_saves_checkpoint(path))
-        return bp_job_check_save(path, balls);
-    return BP_JOB_ON_FIRST(bp_format_check(path, balls));
+    if (output->kind == BP_OUTPUT_FIELD)
+        return BP_JOB_ON_FIRST(bp_averages_check(output->path, cells));
+    if (output->kind == BP_OUTPUT_CHECKPOINT || bp_format_saves_checkpoint(output->path))
+        return bp_job_check_save(output->path, bp_world_count(world));
+    return BP_JOB_ON_FIRST(bp_format_check(output->path, bp_world_count(world)));
 }
 
 typedef struct text_file {
@@ -52,7 +54,7 @@ bp_status bp_save_frame(bp_trajectory *trajectory, bp_world *world)
     return use_frame(world, add_to_trajectory, trajectory);
 }
 
-bp_status bp_save_averages(const char *path, const double cells[2], bp_world *world)
+static bp_status save_field(const char *path, const double cells[2], bp_world *world)
 {
     bp_averages grid;
     bp_status status = bp_job_agree(bp_averages_allocate(&grid, cells, world));
@@ -63,4 +65,26 @@ bp_status bp_save_averages(const char *path, const double cells[2], bp_world *wo
         status = bp_averages_save(path, &grid);
     free(grid.cells);
     return bp_job_agree(status);
+}
+
+bp_status bp_save_output(const char *scene, const bp_output *output, const double *cells, bp_replacing replacing,
+                         bp_world *world)
+{
+    char name[BP_PATH_SIZE];
+    bp_status status = bp_job_agree(bp_overwrite_choose_name(scene, output->path, replacing, name));
+    if (status == BP_OK)
+        status = output->kind == BP_OUTPUT_FIELD        ? save_field(name, cells, world)
+                 : output->kind == BP_OUTPUT_CHECKPOINT ? bp_job_save(world, name)
+                                                        : bp_save_world(name, world);
+    if (status == BP_OK && bp_job_is_first())
+        bp_overwrite_report_name(output->path, name);
+    return status;
+}
+
+bp_status bp_save_state(const char *scene, const char *path, bp_replacing replacing, bp_world *world)
+{
+    bp_status status =
+        replacing == BP_REPLACE_NOTHING ? BP_OK : BP_JOB_ON_FIRST(bp_overwrite_keep_bookmarked(world, path));
+    bp_output output = {.path = path, .kind = BP_OUTPUT_STATE};
+    return status == BP_OK ? bp_save_output(scene, &output, NULL, replacing, world) : status;
 }

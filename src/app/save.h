@@ -1,21 +1,27 @@
-// Saves a world that may be shared by ranks, all of which must make these calls. A checkpoint is written by all ranks,
-// and text by the first, from a frame that merges the balls of all. These calls replace whatever file is there:
-// overwrite.h decides whether that is allowed.
+// Saves a world that may be split among ranks, so all of these calls are collective. A checkpoint is written by all
+// ranks. A text file is written by the first rank, from a frame (formats/frame.h) that merges the balls of all.
 #ifndef BP_APP_SAVE_H
 #define BP_APP_SAVE_H
 
+#include "app/overwrite.h"
 #include "formats/format.h"
 
-// Checks that bp_save_world could save this many balls at the path now. Errors: ARGUMENT (an unknown extension), IO.
-bp_status bp_save_check(const char *path, size_t balls);
+// Checks that a state, a checkpoint or a field could be written now. `cells` is the value of --cells, and is read only
+// for a field. Errors: ARGUMENT (such as an unknown extension), IO, LIMIT.
+bp_status bp_save_check(const bp_output *output, const double *cells, const bp_world *world);
 
-// Saves in the format that the extension names, which may be a checkpoint or a scene file.
+// Writes a state, a checkpoint or a field whose path has passed bp_overwrite_check. If `replacing` protects the file
+// that is at the path, the output gets a free name beside it, and the user gets a note.
+bp_status bp_save_output(const char *scene, const bp_output *output, const double *cells, bp_replacing replacing,
+                         bp_world *world);
+
+// Calls bp_save_output for a state, after setting aside any earlier run's log or trajectory that it would replace.
+bp_status bp_save_state(const char *scene, const char *path, bp_replacing replacing, bp_world *world);
+
+// Saves in the format that the extension names, which may be a checkpoint or a scene file. Any file there is replaced.
 bp_status bp_save_world(const char *path, bp_world *world);
 
 // Adds the world's balls to a trajectory as its next frame. Only the first rank's trajectory is touched.
 bp_status bp_save_frame(bp_trajectory *trajectory, bp_world *world);
-
-// Saves the averages over a grid of cells (formats/averages.h). Errors: IO, MEMORY.
-bp_status bp_save_averages(const char *path, const double cells[2], bp_world *world);
 
 #endif

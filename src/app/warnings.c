@@ -98,13 +98,14 @@ static void warn_of_slow_steps(const bp_world *world)
                         balls);
     else if (for_speed && bp_census_has_moving_walls(world))
         bp_console_warn(
-            "one step may take %s: the walls' motion and the fastest ball, at speed %.3g beside a radius of "
+            "one step may take %s: the walls' motion and the fastest ball, at speed %.3g with a smallest radius of "
             "%.3g, need %.0f substeps. Check each wall's velocity and shake, or take a smaller --dt",
             time, report.top_speed, report.smallest_radius, report.substeps);
     else if (for_speed)
-        bp_console_warn("one step may take %s: the fastest ball, at speed %.3g beside a radius of %.3g, needs %.0f "
-                        "substeps. Check the units, or take a smaller --dt",
-                        time, report.top_speed, report.smallest_radius, report.substeps);
+        bp_console_warn(
+            "one step may take %s: the fastest ball, at speed %.3g with a smallest radius of %.3g, needs %.0f "
+            "substeps. Check the units, or take a smaller --dt",
+            time, report.top_speed, report.smallest_radius, report.substeps);
     else
         bp_console_warn("one step may take %s, since it has %.0f substeps", time, report.substeps);
 }
@@ -172,7 +173,7 @@ static const char *explain_drift(const bp_world *world, const bp_census *census)
         return "see the warning above";
     if (started_overlapping)
         return "the balls that overlapped at the start were pushed apart";
-    return "the steps are too coarse for it. Try a smaller --dt, and --substeps auto";
+    return "the steps are too coarse. Try a smaller --dt, and --substeps auto";
 }
 
 void bp_warnings_of_energy(const bp_world *world, double start_energy)

@@ -1,13 +1,11 @@
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET GLOBAL popt)
 
-# All that ballpit and ballpit-mpi share.
-add_library(ballpit_cli STATIC program.c command.c help.c signals.c
-            outputs.c recorder.c results.c wall_results.c commands/run.c commands/bench.c)
+# The code that ballpit and ballpit-mpi share.
+add_library(ballpit_cli STATIC command.c help.c outputs.c results.c commands/run.c commands/bench.c)
 target_link_libraries(ballpit_cli PUBLIC ballpit_bench ballpit_analysis ballpit_app PRIVATE PkgConfig::POPT)
 
-# The commands that ballpit alone has.
-add_library(ballpit_commands STATIC command_list.c commands/compare.c commands/devices.c commands/scenes.c
-            commands/validate.c)
+# The commands that only ballpit has.
+add_library(ballpit_commands STATIC commands/compare.c commands/devices.c commands/scenes.c commands/validate.c)
 target_link_libraries(ballpit_commands PUBLIC ballpit_cli)
 if(TARGET ballpit_viewer)
   target_sources(ballpit_commands PRIVATE commands/render.c commands/view.c)
@@ -19,6 +17,7 @@ endif()
 add_executable(ballpit main.c)
 target_link_libraries(ballpit PRIVATE ballpit_commands)
 
+# The man page is written by a program, which the build must be able to run.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   add_executable(write_manual manual.c)
   target_link_libraries(write_manual PRIVATE ballpit_commands)

@@ -1,26 +1,82 @@
+// Chooses the command, parses its options and catches signals. The popt library splits the command line into options
+// and values, and options/option.h then converts and checks each value.
 #include "cli/command.h"
 
 #include "app/console.h"
 #include "base/error.h"
+#include "base/platform.h"
 #include "cli/help.h"
+#include "job/job.h"
 #include "options/nearest.h"
+#include "scene/builtin/builtin.h"
 
 #include <assert.h>
 #include <popt.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-// What popt returns for each word.
-enum { MOST_OWN = 64, SCENE = 0, HELP = 1, FIRST_COMMON = 2, FIRST_OWN = FIRST_COMMON + BP_OPTION_COUNT };
+// ---- Choosing the command -------------------------------------------------------------------------------------------
+
+static int dispatch(const char *program, const bp_command *const *commands, int argc, const char **argv)
+{
+    bool help =
+        argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
+    if (help && argc <= 2) {
+        bp_help_print_program(program, commands);
+        return argc == 2 ? BP_EXIT_OK : BP_EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("%s %s\n", program, bp_version());
+        return BP_EXIT_OK;
+    }
+
+    const char *name = argv[help ? 2 : 1];
+    bp_nearest nearest = {.word = name + strspn(name, "-")};
+    for (; *commands && strcmp(name, (*commands)->name) != 0; commands++)
+        bp_nearest_offer(&nearest, (*commands)->name);
+    if (*commands && help) {
+        bp_help_print_command(*commands);
+        return BP_EXIT_OK;
+    }
+    if (*commands)
+        return (*commands)->run(argc - 1, argv + 1);
+
+    if (nearest.best)
+        bp_console_error("unknown command '%s'; did you mean '%s'?", name, nearest.best);
+    else if (*name == '-' || strchr(name, '.') || bp_builtin_find(name)) // an option, a file or a scene
+        bp_console_error("the first argument must be a command, as in '%s run %s'", program, name);
+    else
+        bp_console_error("unknown command '%s'; '%s --help' lists the commands", name, program);
+    return BP_EXIT_USAGE;
+}
+
+int bp_command_main(const char *program, const bp_command *const *commands, int argc, char **argv)
+{
+    // With these signals ignored, a write to a closed pipe or past the file size limit fails and can be reported.
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    int status = dispatch(program, commands, argc, (const char **)argv);
+    return bp_console_finish() || status != BP_EXIT_OK ? status : BP_EXIT_FAILURE;
+}
+
+// ---- Options --------------------------------------------------------------------------------------------------------
+
+enum { MAX_OWN_OPTIONS = 64 };
+
+// The codes that poptGetNextOpt returns. An option's code is FIRST_COMMON or FIRST_OWN plus its index in its table.
+// popt itself uses 0 for a word that is not an option, -1 for the end, and lower numbers for errors.
+enum { END = -1, SCENE = 0, HELP = 1, FIRST_COMMON = 2, FIRST_OWN = FIRST_COMMON + BP_OPTION_COUNT };
 
 bool bp_command_takes(const bp_command *command, const bp_option *common)
 {
     return (command->topics & common->topic) && !bp_option_find(command->options, common->name);
 }
 
-// Every value is taken as text: popt's own numbers would read 010 as 8, and accept nan.
-static struct poptOption row_for(const bp_option *option, int code)
+// popt is told that every value is a string, because its own number parser would read 010 as 8 and accept nan.
+static struct poptOption to_popt_row(const bp_option *option, int code)
 {
     return (struct poptOption){.longName = option->name,
                                .shortName = option->letter,
@@ -28,28 +84,29 @@ static struct poptOption row_for(const bp_option *option, int code)
                                .val = code};
 }
 
-static void list_options(const bp_command *command, struct poptOption *rows)
+static void fill_popt_table(const bp_command *command, struct poptOption *rows)
 {
     *rows++ = (struct poptOption){.longName = "help", .shortName = 'h', .val = HELP};
     for (int index = 0; command->options && command->options[index].name; index++) {
-        assert(index < MOST_OWN);
-        *rows++ = row_for(&command->options[index], FIRST_OWN + index);
+        assert(index < MAX_OWN_OPTIONS);
+        *rows++ = to_popt_row(&command->options[index], FIRST_OWN + index);
     }
     for (int id = 0; id < BP_OPTION_COUNT; id++)
         if (bp_command_takes(command, &bp_options_table[id]))
-            *rows++ = row_for(&bp_options_table[id], FIRST_COMMON + id);
+            *rows++ = to_popt_row(&bp_options_table[id], FIRST_COMMON + id);
     *rows = (struct poptOption){0};
 }
 
-static bp_status refuse_option(const bp_command *command, const struct poptOption *rows, const char *typed, int fault)
+// Sets the message for popt's `error` about the word `typed`, and returns BP_ERROR_ARGUMENT.
+static bp_status explain_error(const bp_command *command, const struct poptOption *rows, const char *typed, int error)
 {
-    if (fault == POPT_ERROR_NOARG)
+    if (error == POPT_ERROR_NOARG)
         return bp_error_set(BP_ERROR_ARGUMENT, "%s needs a value", typed);
-    if (fault != POPT_ERROR_BADOPT)
-        return bp_error_set(BP_ERROR_ARGUMENT, "%s: %s", typed, poptStrerror(fault));
+    if (error != POPT_ERROR_BADOPT)
+        return bp_error_set(BP_ERROR_ARGUMENT, "%s: %s", typed, poptStrerror(error));
     char name[BP_TEXT_SIZE];
-    const char *bare = typed + strspn(typed, "-");
-    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(bare, "="), bare);
+    const char *after_dashes = typed + strspn(typed, "-");
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(after_dashes, "="), after_dashes);
     const bp_option *common = bp_option_find(bp_options_table, name);
     if (common && !(command->topics & common->topic) && !bp_option_find(command->options, name))
         return bp_error_set(BP_ERROR_ARGUMENT, "%s does not take --%s", command->name, common->name);
@@ -58,24 +115,25 @@ static bp_status refuse_option(const bp_command *command, const struct poptOptio
         bp_nearest_offer(&nearest, rows->longName);
     if (nearest.best)
         return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; did you mean --%s?", typed, nearest.best);
-    return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; 'ballpit %s --help' lists them", typed, command->name);
+    return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; 'ballpit %s --help' lists the options", typed,
+                        command->name);
 }
 
-static bp_status take_option(const bp_command *command, int code, const char *text, bp_arguments *arguments, void *own)
+// `value` is NULL for a flag. In a common option, the file name "-" means stdout.
+static bp_status store_option(const bp_command *command, int code, const char *value, bp_options *typed, void *own)
 {
     bp_status status;
     if (code < FIRST_OWN) {
         const bp_option *option = &bp_options_table[code - FIRST_COMMON];
-        bool dash = option->type == BP_TYPE_TEXT && text && strcmp(text, "-") == 0;
-        status = bp_options_set(&arguments->typed, option->name, dash ? "/dev/stdout" : text);
+        bool is_dash = option->type == BP_TYPE_TEXT && value && strcmp(value, "-") == 0;
+        status = bp_options_set(typed, option->name, is_dash ? "/dev/stdout" : value);
     } else {
-        status = bp_option_parse(&command->options[code - FIRST_OWN], text, own);
-        arguments->own_given |= UINT64_C(1) << (code - FIRST_OWN);
+        status = bp_option_parse(&command->options[code - FIRST_OWN], value, own);
     }
-    return status == BP_OK ? BP_OK : bp_error_set(status, "--%s", bp_error_message());
+    return status == BP_OK ? BP_OK : bp_error_set(status, "--%s", bp_error_message()); // which starts with the name
 }
 
-static bp_status take_scene(const bp_command *command, const char *word, bp_arguments *arguments)
+static bp_status store_scene(const bp_command *command, const char *word, bp_arguments *arguments)
 {
     if (!strstr(command->usage, "SCENE"))
         return bp_error_set(BP_ERROR_ARGUMENT, "%s takes no scene, but was given '%s'", command->name, word);
@@ -87,21 +145,21 @@ static bp_status take_scene(const bp_command *command, const char *word, bp_argu
     return BP_OK;
 }
 
-// popt replaces "!#:+" in a value with another word, and cannot be told not to. So it gets a copy of the words with no
-// '!' in it, and values are taken from the words as they were typed.
-static const char **copy_words(int argc, const char **argv)
+// Returns a copy of argv with '?' in place of each '!', or NULL if memory ran out. popt parses this copy, because it
+// would replace "!#:+" in a file name with another argument, and cannot be told not to. Values still come from argv.
+static const char **copy_for_popt(int argc, const char **argv)
 {
     const char **copy = NULL;
     if (poptDupArgv(argc, argv, NULL, &copy) != 0)
         return NULL;
     for (int index = 0; index < argc; index++)
-        for (char *mark = (char *)copy[index]; (mark = strchr(mark, '!'));)
-            *mark = '?';
+        for (char *found = (char *)copy[index]; (found = strchr(found, '!'));)
+            *found = '?';
     return copy;
 }
 
-// The word that popt has just read, as it was typed.
-static const char *last_word(poptContext context, const char **copy, const char **argv)
+// Returns the word of argv whose copy popt has just read. poptBadOption gives that copy even if there was no error.
+static const char *current_word(poptContext context, const char **copy, const char **argv)
 {
     const char *word = poptBadOption(context, POPT_BADOPTION_NOALIAS);
     size_t index = 0;
@@ -114,43 +172,89 @@ bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp
 {
     *arguments = (bp_arguments){.scene = "gas", .typed = bp_options_default()};
     bp_option_reset(command->options, own);
-    struct poptOption rows[FIRST_OWN + MOST_OWN];
-    list_options(command, rows);
-    const char **copy = copy_words(argc, argv);
+    struct poptOption rows[FIRST_OWN + MAX_OWN_OPTIONS];
+    fill_popt_table(command, rows);
+    const char **copy = copy_for_popt(argc, argv);
     if (!copy) {
-        arguments->exit_status = bp_command_refuse(bp_error_set(BP_ERROR_MEMORY, "out of memory"));
+        arguments->exit_status = bp_command_fail_to_start(bp_error_set(BP_ERROR_MEMORY, "out of memory"));
         return false;
     }
     poptContext context = poptGetContext(command->name, argc, copy, rows, POPT_CONTEXT_NO_EXEC | POPT_CONTEXT_ARG_OPTS);
 
     bp_status status = BP_OK;
-    int code = 0;
-    while (status == BP_OK && (code = poptGetNextOpt(context)) >= SCENE && code != HELP) {
-        const char *word = last_word(context, copy, argv);
-        char *ending = poptGetOptArg(context);
-        const char *text = ending ? word + strlen(word) - strlen(ending) : NULL;
-        status =
-            code == SCENE ? take_scene(command, word, arguments) : take_option(command, code, text, arguments, own);
-        free(ending);
+    int code = END;
+    while (status == BP_OK && (code = poptGetNextOpt(context)) > END && code != HELP) {
+        // The value is the tail of the current word, whether that is "a.csv", "--log=a.csv" or "-oa.csv".
+        const char *word = current_word(context, copy, argv);
+        char *tail = poptGetOptArg(context);
+        const char *value = tail ? word + strlen(word) - strlen(tail) : NULL;
+        status = code == SCENE ? store_scene(command, word, arguments)
+                               : store_option(command, code, value, &arguments->typed, own);
+        free(tail);
     }
     if (code == HELP)
-        bp_help_command(command);
-    else if (code < -1)
-        status = refuse_option(command, rows, last_word(context, copy, argv), code);
+        bp_help_print_command(command);
+    else if (code < END)
+        status = explain_error(command, rows, current_word(context, copy, argv), code);
     poptFreeContext(context);
     free((void *)copy);
-    arguments->exit_status = status == BP_OK ? BP_EXIT_OK : bp_command_refuse(status);
+    arguments->exit_status = status == BP_OK ? BP_EXIT_OK : bp_command_fail_to_start(status);
     return status == BP_OK && code != HELP;
 }
 
-int bp_command_refuse(bp_status status)
-{
-    bp_console_error("%s", bp_error_message());
-    return status == BP_ERROR_ARGUMENT || status == BP_ERROR_LIMIT ? BP_EXIT_USAGE : BP_EXIT_FAILURE;
-}
+// ---- Failures -------------------------------------------------------------------------------------------------------
 
 int bp_command_fail(void)
 {
     bp_console_error("%s", bp_error_message());
     return BP_EXIT_FAILURE;
+}
+
+int bp_command_fail_to_start(bp_status status)
+{
+    bp_console_error("%s", bp_error_message());
+    return status == BP_ERROR_ARGUMENT || status == BP_ERROR_LIMIT ? BP_EXIT_USAGE : BP_EXIT_FAILURE;
+}
+
+// ---- Signals --------------------------------------------------------------------------------------------------------
+
+// Signals this close together count as one, because tools such as timeout signal both a process and its group.
+enum { SAME_SIGNAL_MILLISECONDS = 200 };
+
+static atomic_int first_signal;
+static atomic_llong first_signal_time; // in milliseconds; 0 until a signal has come
+
+// A repeated SIGHUP never ends the program, because closing a terminal sends two: one from the shell, and one from the
+// terminal once the shell has exited.
+static void handle_signal(int number)
+{
+    long long now = (long long)(1000 * bp_platform_seconds()); // clock_gettime is safe in a handler
+    long long first_time = 0;
+    if (atomic_compare_exchange_strong(&first_signal_time, &first_time, now)) {
+        first_signal = number;
+    } else if (now - first_time > SAME_SIGNAL_MILLISECONDS && number != SIGHUP) {
+        (void)signal(number, SIG_DFL);
+        (void)raise(number);
+    }
+}
+
+void bp_command_catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = handle_signal, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
+}
+
+int bp_command_caught_signal(void)
+{
+    return first_signal;
+}
+
+bool bp_command_is_interrupted(void)
+{
+    return bp_job_any(first_signal != 0);
 }

@@ -1,3 +1,4 @@
+// Lays out the help as plain text on stdout.
 #include "cli/help.h"
 
 #include <stdio.h>
@@ -5,7 +6,7 @@
 
 enum { PAGE_WIDTH = 100, OPTION_INDENT = 32, COMMAND_INDENT = 12 };
 
-const bp_heading bp_help_headings[] = {
+const bp_help_section bp_help_sections[] = {
     {BP_TOPIC_STEPS | BP_TOPIC_FILES | BP_TOPIC_JSON, "Steps and results"},
     {BP_TOPIC_START, "Balls and box"},
     {BP_TOPIC_PHYSICS, "Physics"},
@@ -14,10 +15,11 @@ const bp_heading bp_help_headings[] = {
 };
 
 const char bp_help_introduction[] =
-    "ballpit collides thousands to hundreds of millions of balls in two dimensions, and gives the same bits on any "
+    "ballpit collides thousands to hundreds of millions of balls in two dimensions, and gives identical results on any "
     "number of threads.\n\n"
-    "SCENE is a built-in name (gas if left out) or a file: a scene (.ini), a checkpoint (.ballpit), or balls as CSV, "
-    "LAMMPS data, a LAMMPS dump or extended XYZ. Options override the scene, and mean the same in every command.";
+    "SCENE is the name of a built-in scene (gas if left out) or a file: a scene file (.ini), a checkpoint (.ballpit), "
+    "or a list of balls as CSV, LAMMPS data, a LAMMPS dump or extended XYZ. Options override the scene's settings, and "
+    "mean the same in every command.";
 
 bp_option_text bp_help_describe(const bp_option *option)
 {
@@ -27,7 +29,7 @@ bp_option_text bp_help_describe(const bp_option *option)
     char argument[200];
     bp_option_describe_argument(option, argument, sizeof argument);
     bp_option_text text;
-    (void)snprintf(text.form, sizeof text.form, "%s--%s%s%s", letter, option->name, *argument ? " " : "", argument);
+    (void)snprintf(text.syntax, sizeof text.syntax, "%s--%s%s%s", letter, option->name, *argument ? " " : "", argument);
     if (option->fallback)
         (void)snprintf(text.meaning, sizeof text.meaning, "%s (default %s)", option->help, option->fallback);
     else
@@ -37,22 +39,22 @@ bp_option_text bp_help_describe(const bp_option *option)
 
 void bp_help_wrap(const char *text, int column, int indent)
 {
-    for (bool fresh = true; *text;) {
+    for (bool at_line_start = true; *text;) {
         int length = (int)strcspn(text, " \n");
-        if (*text == '\n' || (!fresh && column + 1 + length > PAGE_WIDTH)) {
+        if (*text == '\n' || (!at_line_start && column + 1 + length > PAGE_WIDTH)) {
             column = printf("\n%*s", indent, "") - 1;
-            fresh = true;
+            at_line_start = true;
         }
         if (length > 0) {
-            column += printf("%s%.*s", fresh ? "" : " ", length, text);
-            fresh = false;
+            column += printf("%s%.*s", at_line_start ? "" : " ", length, text);
+            at_line_start = false;
         }
         text += length > 0 ? length : 1;
     }
     putchar('\n');
 }
 
-void bp_help_entry(const char *term, const char *meaning, int indent)
+void bp_help_print_item(const char *term, const char *meaning, int indent)
 {
     int column = printf("  %s", term);
     if (column + 2 > indent) {
@@ -63,14 +65,14 @@ void bp_help_entry(const char *term, const char *meaning, int indent)
     bp_help_wrap(meaning, indent, indent);
 }
 
-// Prints the title above the first option only, so that a heading with no options stays out.
+// Prints an option. If *title is not NULL, it is printed first and then cleared, so that an empty section has no title.
 static void print_option(const bp_option *option, const char **title)
 {
     if (*title)
         printf("\n%s:\n", *title);
     *title = NULL;
     bp_option_text text = bp_help_describe(option);
-    bp_help_entry(text.form, text.meaning, OPTION_INDENT);
+    bp_help_print_item(text.syntax, text.meaning, OPTION_INDENT);
 }
 
 static void print_example(const bp_example *example)
@@ -79,17 +81,17 @@ static void print_example(const bp_example *example)
     bp_help_wrap(example->purpose, 6, 6);
 }
 
-void bp_help_command(const bp_command *command)
+void bp_help_print_command(const bp_command *command)
 {
     printf("Usage: ballpit %s %s\n\n", command->name, command->usage);
     bp_help_wrap(command->description, 0, 0);
     const char *title = "Options";
     for (const bp_option *option = command->options; option && option->name; option++)
         print_option(option, &title);
-    for (const bp_heading *heading = bp_help_headings; heading->title; heading++) {
-        title = heading->title;
+    for (const bp_help_section *section = bp_help_sections; section->title; section++) {
+        title = section->title;
         for (const bp_option *option = bp_options_table; option->name; option++)
-            if ((option->topic & heading->topics) && bp_command_takes(command, option))
+            if ((option->topic & section->topics) && bp_command_takes(command, option))
                 print_option(option, &title);
     }
     if (command->examples)
@@ -98,17 +100,17 @@ void bp_help_command(const bp_command *command)
         print_example(example);
 }
 
-void bp_help_program(const bp_program *program)
+void bp_help_print_program(const char *program, const bp_command *const *commands)
 {
-    printf("Usage: %s COMMAND [SCENE] [options]\n\n", program->name);
+    printf("Usage: %s COMMAND [SCENE] [options]\n\n", program);
     bp_help_wrap(bp_help_introduction, 0, 0);
     printf("\nCommands:\n");
-    for (const bp_command *const *command = program->commands; *command; command++)
-        bp_help_entry((*command)->name, (*command)->summary, COMMAND_INDENT);
+    for (const bp_command *const *command = commands; *command; command++)
+        bp_help_print_item((*command)->name, (*command)->summary, COMMAND_INDENT);
     printf("\nExamples:\n");
-    for (const bp_command *const *command = program->commands; *command; command++)
+    for (const bp_command *const *command = commands; *command; command++)
         if ((*command)->examples)
             print_example((*command)->examples);
-    printf("\n'%s COMMAND --help' lists a command's options, and '%s --version' prints the version.\n", program->name,
-           program->name);
+    printf("\n'%s COMMAND --help' lists a command's options, and '%s --version' prints the version.\n", program,
+           program);
 }

@@ -1,6 +1,8 @@
-#include "cli/program.h"
+// The program `ballpit`. Each of its commands is a file in commands/.
+#include "cli/command.h"
 
 int main(int argc, char **argv)
 {
-    return bp_program_main(&bp_ballpit_program, argc, argv);
+    static const bp_command *const commands[] = {BP_ALL_COMMANDS, NULL};
+    return bp_command_main("ballpit", commands, argc, argv);
 }

@@ -1,11 +1,15 @@
-// A program of the build alone: it writes the man page from the same tables as --help.
+// `write_manual FILE` writes the man page, in roff, from the same tables as --help. The build runs this program, and
+// does not install it.
 #include "app/console.h"
 #include "cli/help.h"
 #include "scene/builtin/builtin.h"
 
 #include <stdio.h>
 
-// One line of text, or several paragraphs, with nothing in it that roff would act on.
+static const bp_command *const commands[] = {BP_ALL_COMMANDS, NULL};
+
+// Prints text with roff's special characters escaped, and a blank line as a paragraph break. Each line starts with the
+// zero-width \&, so that a leading full stop or quote is not taken for a request.
 static void print_text(const char *text)
 {
     fputs("\\&", stdout);
@@ -18,7 +22,7 @@ static void print_text(const char *text)
             fputs("\\-", stdout);
         else if (*text == '\\')
             fputs("\\e", stdout);
-        else if (*text == '|') // a long list of choices may break there
+        else if (*text == '|') // \: allows a line break in a long list of choices
             fputs("|\\:", stdout);
         else if (*text == '^')
             fputs("\\(ha", stdout);
@@ -28,7 +32,7 @@ static void print_text(const char *text)
     putchar('\n');
 }
 
-static void print_entry(const char *prefix, const char *term, const char *meaning)
+static void print_item(const char *prefix, const char *term, const char *meaning)
 {
     printf(".TP\n.B\n%s", prefix);
     print_text(term);
@@ -38,7 +42,7 @@ static void print_entry(const char *prefix, const char *term, const char *meanin
 static void print_option(const bp_option *option)
 {
     bp_option_text text = bp_help_describe(option);
-    print_entry("", text.form, text.meaning);
+    print_item("", text.syntax, text.meaning);
 }
 
 static void print_command(const bp_command *command)
@@ -52,11 +56,11 @@ static void print_command(const bp_command *command)
 
 static void print_common_options(void)
 {
-    for (const bp_heading *heading = bp_help_headings; heading->title; heading++) {
+    for (const bp_help_section *section = bp_help_sections; section->title; section++) {
         printf(".SS\n");
-        print_text(heading->title);
+        print_text(section->title);
         for (const bp_option *option = bp_options_table; option->name; option++)
-            if (option->topic & heading->topics)
+            if (option->topic & section->topics)
                 print_option(option);
     }
 }
@@ -71,20 +75,20 @@ int main(int argc, char **argv)
     printf(".SH DESCRIPTION\n");
     print_text(bp_help_introduction);
     printf(".SH COMMANDS\n");
-    for (const bp_command *const *command = bp_ballpit_program.commands; *command; command++)
+    for (const bp_command *const *command = commands; *command; command++)
         print_command(*command);
     printf(".SH OPTIONS\n");
-    print_text("'ballpit COMMAND --help' lists those that a command takes.");
+    print_text("'ballpit COMMAND --help' lists which of these options a command takes.");
     print_common_options();
     printf(".SH SCENES\n");
     for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++)
-        print_entry("", builtin->name, builtin->summary);
+        print_item("", builtin->name, builtin->summary);
     printf(".SH EXIT STATUS\n");
-    print_text("0 for success, 1 for a failure, and 2 for bad usage. Results go to stdout; progress and warnings go to "
-               "stderr.");
+    print_text("The exit status is 0 for success, 1 for a failure, and 2 for bad usage. Results go to stdout; progress "
+               "and warnings go to stderr.");
     printf(".SH EXAMPLES\n");
-    for (const bp_command *const *command = bp_ballpit_program.commands; *command; command++)
+    for (const bp_command *const *command = commands; *command; command++)
         for (const bp_example *example = (*command)->examples; example && example->line; example++)
-            print_entry("ballpit ", example->line, example->purpose);
+            print_item("ballpit ", example->line, example->purpose);
     return bp_console_finish() ? BP_EXIT_OK : BP_EXIT_FAILURE;
 }

@@ -1,9 +1,11 @@
+// The log and the trajectory are handled by the same code, in which `which` is BP_BOOKMARK_LOG or
+// BP_BOOKMARK_TRAJECTORY. Journals know nothing of ranks, so each call on one that can fail is followed by
+// bp_job_agree, which gives all ranks the same status.
 #include "cli/outputs.h"
 
 #include "app/console.h"
 #include "app/save.h"
 #include "base/error.h"
-#include "formats/averages.h"
 #include "job/job.h"
 
 #include <sys/stat.h>
@@ -11,19 +13,167 @@
 
 enum { STATE, LOG, TRAJECTORY, CHECKPOINT, FIELD, FILE_COUNT };
 
-static bp_output file_of(const bp_options *options, int index)
+static void list_files(const bp_options *options, bp_output files[FILE_COUNT])
 {
-    const bp_output files[FILE_COUNT] = {
-        [STATE] = {"--output", options->output, BP_OUTPUT_STATE},
-        [LOG] = {"--log", options->log, BP_OUTPUT_JOURNAL},
-        [TRAJECTORY] = {"--trajectory", options->trajectory, BP_OUTPUT_JOURNAL},
-        [CHECKPOINT] = {"--checkpoint", options->checkpoint, BP_OUTPUT_CHECKPOINT},
-        [FIELD] = {"--field", options->field, BP_OUTPUT_OTHER},
-    };
-    return files[index];
+    files[STATE] = (bp_output){"--output", options->output, BP_OUTPUT_STATE};
+    files[LOG] = (bp_output){"--log", options->log, BP_OUTPUT_JOURNAL};
+    files[TRAJECTORY] = (bp_output){"--trajectory", options->trajectory, BP_OUTPUT_JOURNAL};
+    files[CHECKPOINT] = (bp_output){"--checkpoint", options->checkpoint, BP_OUTPUT_CHECKPOINT};
+    files[FIELD] = (bp_output){"--field", options->field, BP_OUTPUT_FIELD};
 }
 
-static bp_status check_usage(const bp_options *options, const char *scene)
+static uint64_t current_step(const bp_outputs *outputs)
+{
+    return bp_world_total(outputs->world, BP_TOTAL_STEPS);
+}
+
+// If the status is an error on any rank, prints the error and sets `failed`.
+static void report_error(bp_outputs *outputs, bp_status status)
+{
+    if (bp_job_agree(status) != BP_OK) {
+        bp_console_error("%s", bp_error_message());
+        outputs->failed = true;
+    }
+}
+
+// ---- Entries of the journals ----------------------------------------------------------------------------------------
+
+static bp_journal *journal_of(bp_outputs *outputs, int which)
+{
+    return which == BP_BOOKMARK_LOG ? &outputs->log_file : &outputs->trajectory.journal;
+}
+
+static bp_status write_entry(bp_outputs *outputs, int which)
+{
+    if (which == BP_BOOKMARK_TRAJECTORY)
+        return bp_save_frame(&outputs->trajectory, outputs->world);
+    bp_journal *journal = &outputs->log_file;
+    bp_status status = outputs->bookmark.files[which].step == BP_BOOKMARK_NO_ENTRY
+                           ? bp_log_start(&outputs->log, journal->output.file, outputs->world)
+                           : bp_log_write(&outputs->log, outputs->world);
+    return bp_job_agree(status == BP_OK ? bp_journal_commit(journal)
+                                        : bp_error_set(status, "%s: %s", journal->output.path, bp_error_message()));
+}
+
+// Returns whether a journal is open, and has no scheduled entry for the current step.
+static bool lacks_entry(bp_outputs *outputs, int which)
+{
+    return journal_of(outputs, which)->output.file && outputs->bookmark.files[which].step != current_step(outputs);
+}
+
+void bp_outputs_update_journals(bp_outputs *outputs)
+{
+    bp_bookmark *bookmark = &outputs->bookmark;
+    uint64_t step = current_step(outputs);
+    for (int which = 0; which < BP_BOOKMARK_FILES && step >= bookmark->origin; which++) {
+        bp_bookmark_file *last = &bookmark->files[which];
+        bool due = (step - bookmark->origin) % bookmark->every == 0 || last->step == BP_BOOKMARK_NO_ENTRY;
+        if (!due || !lacks_entry(outputs, which))
+            continue;
+        bp_status status = write_entry(outputs, which);
+        if (status != BP_OK) {
+            report_error(outputs, bp_journal_finish(journal_of(outputs, which), status));
+            continue;
+        }
+        last->step = step;
+        last->position = journal_of(outputs, which)->whole;
+        if (which == BP_BOOKMARK_LOG)
+            bookmark->log = outputs->log;
+        else
+            bookmark->extras = outputs->trajectory.extras;
+    }
+}
+
+// ---- Opening --------------------------------------------------------------------------------------------------------
+
+// Opens a journal, unless its path is empty. *resumed tells whether --append found an earlier run's file.
+static bp_status open_journal(bp_outputs *outputs, int which, const char *path, bool *resumed)
+{
+    bp_bookmark_file *saved = &outputs->bookmark.files[which];
+    bp_journal *journal = journal_of(outputs, which);
+    // A run that was stopped during its warm-up wrote nothing to append to.
+    bool append = outputs->options->append && !(saved->wanted && saved->step == BP_BOOKMARK_NO_ENTRY);
+    bp_status status = BP_OK;
+    if (*path && which == BP_BOOKMARK_TRAJECTORY)
+        status = bp_trajectory_choose(&outputs->trajectory, path);
+    if (*path && status == BP_OK)
+        status = bp_job_agree(!bp_job_is_first() ? bp_journal_open(journal, "/dev/null")
+                              : append           ? bp_journal_resume(journal, path, saved->position)
+                                                 : bp_journal_open(journal, path));
+    *resumed = bp_job_any(journal->resumed);
+    if (*resumed)
+        return status;
+    if (*path && status == BP_OK && saved->position.entries > 0)
+        bp_console_note("%s is not there, so --append starts a new file", path);
+    *saved = (bp_bookmark_file){.wanted = *path != '\0', .step = BP_BOOKMARK_NO_ENTRY};
+    return status;
+}
+
+// Puts the writers of the log and of the trajectory in the state that the bookmark describes.
+static void restore_writers(bp_outputs *outputs)
+{
+    outputs->log = outputs->bookmark.log;
+    outputs->log.file = outputs->log_file.output.file;
+    outputs->trajectory.extras = outputs->bookmark.extras;
+}
+
+// Truncates a resumed journal to its bookmarked position, and moves the rest to a kept file.
+//
+// Usually that rest is only the last run's provisional entry. It shows the checkpoint's own state, and is not worth a
+// file. A journal deletes a kept file once it has written the same bytes again, so this function writes the entry once
+// more, syncs the journal, and then takes the entry back.
+static bp_status truncate_journal(bp_outputs *outputs, int which)
+{
+    bp_journal *journal = journal_of(outputs, which);
+    bp_journal_position position = journal->whole;
+    bool has_header = which == BP_BOOKMARK_LOG || bp_trajectory_is_headed(&outputs->trajectory);
+    bp_status status = bp_job_agree(bp_journal_cut(journal, has_header));
+    if (status == BP_OK && bp_job_any(*journal->cut != '\0') && lacks_entry(outputs, which)) {
+        if ((status = write_entry(outputs, which)) == BP_OK && (status = bp_journal_sync(journal)) == BP_OK)
+            status = bp_journal_take_back(journal, position);
+        status = bp_job_agree(status);
+        restore_writers(outputs);
+    }
+    if (*journal->cut && access(journal->cut, F_OK) == 0)
+        bp_console_note("%s went on past the checkpoint; that part is kept in %s, unless this run writes it again",
+                        journal->output.path, journal->cut);
+    return status;
+}
+
+// Sets the schedule, and opens both journals. Neither is truncated until both are open, so that refusing one file
+// leaves the other unchanged.
+static bp_status open_journals(bp_outputs *outputs, bp_options *options)
+{
+    bp_bookmark *bookmark = &outputs->bookmark;
+    uint64_t step = current_step(outputs);
+    bp_bookmark_read(outputs->world, bookmark);
+    if (options->append && bookmark->every > 0 && bookmark->step == step) {
+        options->warmup = bookmark->origin > step ? bookmark->origin - step : 0;
+        bookmark->every = bp_options_given(options, BP_OPTION_EVERY) ? options->every : bookmark->every;
+    } else {
+        *bookmark = (bp_bookmark){.origin = step + options->warmup, .every = options->every};
+    }
+    const char *paths[BP_BOOKMARK_FILES] = {options->log, options->trajectory};
+    bool resumed[BP_BOOKMARK_FILES] = {false};
+    bp_status status = BP_OK;
+    for (int which = 0; which < BP_BOOKMARK_FILES && status == BP_OK; which++)
+        status = open_journal(outputs, which, paths[which], &resumed[which]);
+    restore_writers(outputs);
+    for (int which = 0; which < BP_BOOKMARK_FILES; which++) {
+        const bp_journal *journal = journal_of(outputs, which);
+        if (status == BP_OK)
+            status = resumed[which] ? truncate_journal(outputs, which)
+                                    : BP_JOB_ON_FIRST(bp_overwrite_keep_bookmarked(outputs->world, paths[which]));
+        if (*journal->spare)
+            bp_console_note(BP_JOURNAL_DRAFT_NOTE, paths[which], journal->spare);
+    }
+    for (int which = 0; which < BP_BOOKMARK_FILES && status != BP_OK; which++)
+        bp_journal_finish(journal_of(outputs, which), status);
+    return status;
+}
+
+// Refuses an option that lacks the file that it is for, and files that would replace an input or each other.
+static bp_status check_options(const bp_options *options, const char *scene, const bp_output files[FILE_COUNT])
 {
     if ((options->append || bp_options_given(options, BP_OPTION_EVERY)) && !*options->log && !*options->trajectory)
         return bp_error_set(BP_ERROR_ARGUMENT, "--%s needs --log or --trajectory",
@@ -32,98 +182,95 @@ static bp_status check_usage(const bp_options *options, const char *scene)
         return bp_error_set(BP_ERROR_ARGUMENT, "--checkpoint-every needs --checkpoint");
     if (bp_options_given(options, BP_OPTION_CELLS) && !*options->field)
         return bp_error_set(BP_ERROR_ARGUMENT, "--cells needs --field");
-    bp_output files[FILE_COUNT];
-    for (int index = 0; index < FILE_COUNT; index++)
-        files[index] = file_of(options, index);
     return bp_overwrite_check(scene, options, files, FILE_COUNT);
 }
 
-// A terminal is read by a person, who can tell a file from a summary.
-static bool takes_stdout(const bp_options *options)
+// Returns whether one of the files is stdout. A terminal does not count, since a person can tell a file from a summary.
+static bool includes_stdout(const bp_output files[FILE_COUNT])
 {
-    struct stat out;
+    struct stat out, file;
     if (fstat(STDOUT_FILENO, &out) != 0 || S_ISCHR(out.st_mode))
         return false;
-    for (int index = 0; index < FILE_COUNT; index++) {
-        struct stat file;
-        if (stat(file_of(options, index).path, &file) == 0 && file.st_dev == out.st_dev && file.st_ino == out.st_ino)
+    for (int index = 0; index < FILE_COUNT; index++)
+        if (stat(files[index].path, &file) == 0 && file.st_dev == out.st_dev && file.st_ino == out.st_ino)
             return true;
-    }
     return false;
 }
 
 bp_status bp_outputs_open(bp_outputs *outputs, bp_options *options, const char *scene, bp_world *world)
 {
-    *outputs = (bp_outputs){.options = options, .scene = scene, .world = world, .saved_step = UINT64_MAX};
-    outputs->takes_stdout = bp_job_any(takes_stdout(options));
-    size_t balls = bp_world_count(world);
-    bp_status status = BP_JOB_ON_FIRST(check_usage(options, scene));
-    if (status == BP_OK && *options->output)
-        status = bp_save_check(options->output, balls);
-    if (status == BP_OK && *options->field)
-        status = BP_JOB_ON_FIRST(bp_averages_check(options->field, options->cells));
-    if (status == BP_OK && *options->checkpoint)
-        status = bp_job_check_save(options->checkpoint, balls);
-    // This run's bookmark will replace the one that knows the earlier run's files.
+    *outputs = (bp_outputs){.options = options, .scene = scene, .world = world, .checkpoint_step = UINT64_MAX};
+    bp_output files[FILE_COUNT];
+    list_files(options, files);
+    outputs->uses_stdout = bp_job_any(includes_stdout(files));
+    bp_status status = BP_JOB_ON_FIRST(check_options(options, scene, files));
     for (int index = 0; index < FILE_COUNT && status == BP_OK; index++)
-        if (file_of(options, index).kind != BP_OUTPUT_JOURNAL)
-            status = BP_JOB_ON_FIRST(bp_overwrite_keep_bookmarked(world, file_of(options, index).path));
-    if (status == BP_OK)
-        bp_overwrite_note_losses(world, options->output);
-    return status == BP_OK ? bp_recorder_open(&outputs->recorder, options, world) : status;
+        if (*files[index].path && files[index].kind != BP_OUTPUT_JOURNAL)
+            status = bp_save_check(&files[index], options->cells, world);
+    // An earlier run's journal is recognised by the world's bookmark, which this run will replace. So one that an
+    // output would overwrite must be set aside now, and not when that output is written.
+    for (int index = 0; index < FILE_COUNT && status == BP_OK; index++)
+        if (files[index].kind != BP_OUTPUT_JOURNAL)
+            status = BP_JOB_ON_FIRST(bp_overwrite_keep_bookmarked(world, files[index].path));
+    if (status != BP_OK)
+        return status;
+    bp_overwrite_note_losses(world, options->output);
+    return open_journals(outputs, options);
 }
 
-void bp_outputs_record(bp_outputs *outputs)
-{
-    outputs->failed |= !bp_recorder_follow(&outputs->recorder);
-}
+// ---- Saving ---------------------------------------------------------------------------------------------------------
 
+// Writes STATE, CHECKPOINT or FIELD, if the options name that file.
 static void save(bp_outputs *outputs, int index, bp_replacing replacing)
 {
-    const char *path = file_of(outputs->options, index).path;
-    char name[BP_PATH_SIZE];
-    if (!*path)
-        return;
-    bp_status status = bp_job_agree(bp_overwrite_choose_name(outputs->scene, path, replacing, name));
-    if (status == BP_OK)
-        status = index == STATE   ? bp_save_world(name, outputs->world)
-                 : index == FIELD ? bp_save_averages(name, outputs->options->cells, outputs->world)
-                                  : bp_job_save(outputs->world, name);
-    if (status != BP_OK) {
-        bp_console_error("%s", bp_error_message());
-        outputs->failed = true;
-    } else if (bp_job_is_first()) {
-        bp_overwrite_report_name(path, name);
-    }
+    bp_output files[FILE_COUNT];
+    list_files(outputs->options, files);
+    if (*files[index].path)
+        report_error(outputs,
+                     bp_save_output(outputs->scene, &files[index], outputs->options->cells, replacing, outputs->world));
 }
 
+// Saves the checkpoint with an up-to-date bookmark. The journals are synced first, so that even after a power cut the
+// bookmark never points past their ends. The world gets the bookmark without --checkpoint too, since -o may name one.
 static void save_checkpoint(bp_outputs *outputs, bp_replacing replacing)
 {
-    outputs->saved_step = bp_world_total(outputs->world, BP_TOTAL_STEPS);
-    // The final state may be a checkpoint too, so the world gets its bookmark in any case.
-    outputs->failed |= !bp_recorder_attach_bookmark(&outputs->recorder);
+    for (int which = 0; which < BP_BOOKMARK_FILES; which++) {
+        bp_journal *journal = journal_of(outputs, which);
+        bp_status status = journal->output.file ? bp_job_agree(bp_journal_sync(journal)) : BP_OK;
+        if (status != BP_OK)
+            report_error(outputs, bp_journal_finish(journal, status));
+    }
+    outputs->checkpoint_step = outputs->bookmark.step = current_step(outputs);
+    report_error(outputs, bp_bookmark_attach(&outputs->bookmark, outputs->world));
     save(outputs, CHECKPOINT, replacing);
 }
 
-// A checkpoint is for going on after a failed write, so it replaces the one that the run started from even then.
-void bp_outputs_checkpoint(bp_outputs *outputs)
+// The checkpoint may replace the run's input even if another file has failed, since the user will resume from it.
+void bp_outputs_save_checkpoint(bp_outputs *outputs)
 {
-    if (bp_world_total(outputs->world, BP_TOTAL_STEPS) != outputs->saved_step)
+    if (current_step(outputs) != outputs->checkpoint_step)
         save_checkpoint(outputs, BP_REPLACE_ANY);
 }
 
-// The final state comes last, since it may replace the input only if nothing else has failed.
-void bp_outputs_finish(bp_outputs *outputs, bp_status stepped)
+// The final state is written last, because it may replace the run's input only if no other file has failed.
+void bp_outputs_finish(bp_outputs *outputs, bp_status step_status)
 {
-    bool failed = stepped != BP_OK, valid = !failed || stepped == BP_ERROR_JAMMED;
-    bp_replacing replacing = failed ? BP_REPLACE_NOTHING : BP_REPLACE_ANY;
-    if (!failed)
-        bp_outputs_checkpoint(outputs);
+    bool step_failed = step_status != BP_OK, valid = !step_failed || step_status == BP_ERROR_JAMMED;
+    bp_replacing replacing = step_failed ? BP_REPLACE_NOTHING : BP_REPLACE_ANY;
+    if (!step_failed)
+        bp_outputs_save_checkpoint(outputs);
     else if (valid)
         save_checkpoint(outputs, replacing);
     if (valid)
         save(outputs, FIELD, replacing);
-    outputs->failed |= !bp_recorder_finish(&outputs->recorder, valid, failed);
+    for (int which = 0; which < BP_BOOKMARK_FILES; which++) {
+        bp_journal *journal = journal_of(outputs, which);
+        bp_status status = valid && lacks_entry(outputs, which) ? write_entry(outputs, which) : BP_OK;
+        if (!step_failed || status != BP_OK)
+            report_error(outputs, bp_journal_finish(journal, status));
+        else if (bp_journal_abandon(journal))
+            bp_console_note(BP_OVERWRITE_BESIDE_NOTE, journal->output.path, journal->output.draft);
+    }
     if (valid)
-        save(outputs, STATE, outputs->failed && !failed ? BP_REPLACE_NO_INPUT : replacing);
+        save(outputs, STATE, outputs->failed && !step_failed ? BP_REPLACE_NO_INPUT : replacing);
 }

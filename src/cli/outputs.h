@@ -1,31 +1,49 @@
-// The files that a run writes. All are checked before the first step, and one that fails does not cost the others. The
-// calls are collective.
+// Writes the files of `ballpit run`. All files are checked before the first step. If one fails later, its error is
+// printed and `failed` is set, but the others are still written.
+//
+// The final state, the checkpoint and the field are each written in one go. The log and the trajectory are journals
+// (formats/journal.h), which grow by one entry (a row or a frame) at a time. Both follow one schedule: an entry at the
+// first measured step, and one every --every steps after it. The last step gets an entry too. If that step is off the
+// schedule, its entry is provisional, and --append drops it.
+//
+// Each checkpoint carries a bookmark (app/bookmark.h), which says how far the journals had got. --append truncates each
+// journal to its bookmarked position, moves what followed to a kept file (formats/kept.h), and goes on from there.
+//
+// All calls are collective. Only the first rank has the real journals. The other ranks open /dev/null, since they must
+// make the same calls in order to take part in the measurements.
 #ifndef BP_CLI_OUTPUTS_H
 #define BP_CLI_OUTPUTS_H
 
-#include "app/overwrite.h"
-#include "cli/recorder.h"
+#include "app/bookmark.h"
+#include "formats/format.h"
 
 typedef struct bp_outputs {
     const bp_options *options;
-    const char *scene;
+    const char *scene; // the SCENE of the command line, whose files the outputs must not destroy
     bp_world *world;
-    bp_recorder recorder;
-    bool takes_stdout;   // and a summary there would spoil the file
-    uint64_t saved_step; // on the world's own count
-    bool failed;         // and the user has been told why
+    bool uses_stdout;         // one of the files is stdout, so a summary printed there would corrupt it
+    bool failed;              // a file could not be written
+    uint64_t checkpoint_step; // the world's total of steps at the last checkpoint, or UINT64_MAX
+
+    bp_journal log_file;
+    bp_log log;
+    bp_trajectory trajectory;
+    bp_bookmark bookmark; // describes each journal as of its last scheduled entry
 } bp_outputs;
 
-// It may change the options, as bp_recorder_open does. Errors: ARGUMENT, IO. Nothing is left open after one.
+// Checks all the files that the options name, and opens the journals. With --append, it also shortens options->warmup
+// to what is left of the first run's warm-up. After an error (ARGUMENT, IO, LIMIT) nothing is open, and no data is
+// lost.
 bp_status bp_outputs_open(bp_outputs *outputs, bp_options *options, const char *scene, bp_world *world);
 
-// Adds the world as it is now to the log and the trajectory, if it is on their schedule.
-void bp_outputs_record(bp_outputs *outputs);
+// Adds an entry to each journal for which one is due. Call it when the warm-up ends, and after each later step.
+void bp_outputs_update_journals(bp_outputs *outputs);
 
-void bp_outputs_checkpoint(bp_outputs *outputs);
+// Saves the checkpoint, unless it has already been saved at this step.
+void bp_outputs_save_checkpoint(bp_outputs *outputs);
 
-// Writes all that is left to write, given the status of the last step. After a failure no older file is replaced, and
-// the final state is written only if the world is still valid.
-void bp_outputs_finish(bp_outputs *outputs, bp_status stepped);
+// Writes the remaining files and closes the journals. `step_status` is the status of the last step. If that step
+// failed, no existing file is replaced, and the world is written only if the failure was a jam, which leaves it valid.
+void bp_outputs_finish(bp_outputs *outputs, bp_status step_status);
 
 #endif

@@ -1,4 +1,4 @@
-"""The files of `run`, and stopping it."""
+"""Tests the files that `ballpit run` writes, and stopping a run with a signal."""
 
 import csv
 import resource
@@ -58,7 +58,15 @@ class Outputs(ProgramTest):
             self.assertEqual(len(self.rows("end.csv")), 150)
             self.assertGreaterEqual(len(self.rows("log.csv")), 2)
 
-    def test_a_hangup_that_is_ignored_stays_so(self):
+    def test_append_says_that_it_starts_a_missing_log_again(self):
+        files = "--log", "log.csv", "--checkpoint", "saved"
+        self.ballpit("run", *SCENE, "--steps", 1, *files)
+        (self.folder / "log.csv").unlink()
+        resumed = self.ballpit("run", "saved", "--steps", 1, "--append", *files)
+        self.assertIn("log.csv is not there, so --append starts a new file", resumed.stderr)
+        self.assertEqual(len(self.rows("log.csv")), 2)
+
+    def test_sighup_stays_ignored_under_nohup(self):
         saved = self.folder / "saved"
         process = self.start("run", *SCENE, *FOR_EVER, "--checkpoint", saved, "--checkpoint-every", 20,
                              preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
@@ -68,7 +76,7 @@ class Outputs(ProgramTest):
             process.send_signal(signal.SIGHUP)
             saved.unlink()
 
-    def test_names_are_taken_as_they_are_typed(self):
+    def test_file_names_are_safe_from_popts_substitution(self):
         self.write("in!#:+.csv", "x,y\n2,2\n")
         self.ballpit("run", "-o", "a!#:+.csv", "--log=b!#:+?.csv", "in!#:+.csv", "--steps", 1)
         self.ballpit("run", "--steps", 1, "-oc!#:+.csv", "--", "in!#:+.csv")

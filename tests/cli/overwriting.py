@@ -1,4 +1,4 @@
-"""Nothing replaces an input by less than it held, nor by the output of a run that failed."""
+"""Tests that an input is never replaced by a file that holds less, nor by the output of a run that failed."""
 
 import os
 import shutil
@@ -20,7 +20,7 @@ class Overwriting(ProgramTest):
         self.assertEqual(self.contents(), before)
 
     def spellings(self, name):
-        """Other ways to name a file that exists."""
+        """Returns several paths and links that all lead to one existing file."""
         (self.folder / "folder").mkdir(exist_ok=True)
         (self.folder / ("soft-" + name)).symlink_to(name)
         os.link(self.folder / name, self.folder / ("hard-" + name))
@@ -61,7 +61,7 @@ class Overwriting(ProgramTest):
         self.ballpit("run", *GAS, "--steps", 1, "--checkpoint", "a.csv")
         self.assert_refused("run", "a.csv", "-o", "a.csv", saying="its settings and its walls")
 
-    def test_a_later_state_replaces_one_of_our_own(self):
+    def test_a_later_state_replaces_a_file_that_ballpit_wrote(self):
         for name in "a.csv", "a.dump", "a.xyz", "a.data", "a.ballpit":
             self.ballpit("run", "mixing", *GAS, "--steps", 0, "-o", name)
             later = self.json("run", name, "--box", "99x99", "--steps", 3, "-o", name) if name == "a.csv" else \
@@ -71,17 +71,17 @@ class Overwriting(ProgramTest):
         self.assertEqual(len(self.contents()), 5)
 
     def test_two_outputs_cannot_be_one_file(self):
-        (self.folder / "link.csv").symlink_to("a.csv")  # which is yet to be made
+        (self.folder / "link.csv").symlink_to("a.csv")  # a.csv does not exist yet
         self.assert_refused("run", *GAS, "-o", "a.csv", "--log", "link.csv", saying="cannot both write")
         self.write("b.csv", "old")
         for other in self.spellings("b.csv"):
             self.assert_refused("run", *GAS, "--field", "b.csv", "--checkpoint", other, saying="cannot both write")
 
-    def test_a_scene_file_is_an_input_whoever_names_the_output(self):
+    def test_a_scene_file_cannot_name_itself_as_an_output(self):
         self.write("a.ini", "balls = 20\nlog = a.ini\n")
         self.assert_refused("run", "a.ini", saying="--log would replace the scene")
 
-    def test_a_built_in_scene_has_no_file(self):
+    def test_a_file_named_like_a_built_in_scene_is_not_an_input(self):
         self.write("gas", "old")
         self.ballpit("run", "gas", *GAS, "--steps", 0, "--log", "gas")
 

@@ -1,4 +1,4 @@
-"""What `run` reports, and warns of."""
+"""Tests the summary, the JSON and the warnings of `ballpit run`."""
 
 import os
 import pty
@@ -41,7 +41,7 @@ class Run(ProgramTest):
             self.assertIsNone(result["ns_per_ball_step"])
             self.assertNotIn("nan", self.ballpit("run", *arguments).stdout)
 
-    def test_how_the_work_is_done_is_reported_and_changes_nothing(self):
+    def test_simd_and_broadphase_are_reported_and_change_no_result(self):
         plain = self.run_json("--balls", 300, "--steps", 30, "--simd", "scalar", "--broadphase", "all-pairs")
         hashed = self.run_json("--balls", 300, "--steps", 30, "--broadphase", "hash")
         self.assertEqual((plain["simd"], plain["broadphase"], hashed["broadphase"]), ("scalar", "all-pairs", "hash"))
@@ -52,9 +52,9 @@ class Run(ProgramTest):
         self.assertIn("2 balls reach through a wall", self.ballpit(*arguments).stderr)
         self.assertNotIn("through a wall", self.ballpit(*arguments, "--squash", 0.25).stderr)
 
-    def test_a_heap_with_room_to_part_gets_one_warning(self):
-        told = self.ballpit("run", "heap", "--balls", 500, "--steps", 20, "--threads", 1).stderr
-        self.assertRegex(told, r"^[^\n]*4950 pairs of balls overlap[^\n]*\n$")
+    def test_overlapping_balls_that_can_separate_get_only_one_warning(self):
+        stderr = self.ballpit("run", "heap", "--balls", 500, "--steps", 20, "--threads", 1).stderr
+        self.assertRegex(stderr, r"^[^\n]*4950 pairs of balls overlap[^\n]*\n$")
 
     def test_a_clean_run_says_nothing_on_stderr(self):
         result = self.ballpit("run", "--balls", 500, "--steps", 20)
@@ -65,20 +65,23 @@ class Run(ProgramTest):
         def summary(*arguments):
             return " ".join(self.ballpit("run", *arguments).stdout.split())
 
-        self.assertRegex(summary("bullet", "--balls", 1200, "--steps", 2), r"speed added \d+ .* speed 1414")
+        self.assertRegex(summary("bullet", "--balls", 1200, "--steps", 2),
+                         r"per step: speed added \d+ .* speed 1414 .* the smallest radius is 1\)")
         few = self.json("run", "--balls", 10)
-        self.assertIn(f"each touch added {few['substeps'] - 1000}, speed 0", summary("--balls", 10))
+        self.assertIn(f"look-ahead, which ends a substep at each collision, added {few['substeps'] - 1000}, speed 0",
+                      summary("--balls", 10))
+        self.assertIn("(3 per step, as --substeps fixes it)", summary("--balls", 10, "--substeps", 3))
         pile = summary("pile", "--balls", 200, "--steps", 300, "--restitution", 0)
-        self.assertRegex(pile, r"crowded collisions \d+ \([\d.]+% of all")
+        self.assertRegex(pile, r"crowded collisions \d+ \([\d.]+% of all collisions")
         self.assertIn("crowding added", summary("--packing", 0.8, "--balls", 500, "--steps", 10))
 
-    def test_trouble_is_told_in_plain_words(self):
+    def test_each_kind_of_bad_run_gets_its_message(self):
         def warnings(*arguments):
             return self.ballpit("run", *arguments).stderr
 
         self.assertIn("of the steps, the fixed number of substeps", warnings("bullet", "--balls", 200, "--substeps", 1))
         self.assertRegex(warnings("--temperature", "1e12", "--steps", 0, "--balls", "100k", "--threads", 1),
-                         r"one step may take \d+ minutes: the fastest ball")
+                         r"one step may take \d+ minutes: the fastest ball, at speed \S+ with a smallest radius of 1,")
         self.assertEqual(warnings("heap", "--balls", 500, "--steps", 3).count("4950 pairs of balls overlap"), 1)
         self.write("tight.csv", "x,y,radius\n" + "".join(f"{2 + i % 5 / 4},{2 + i // 5 / 4},1\n" for i in range(25)))
         self.assertIn("in 20 of the steps, balls stay deeply overlapped",
@@ -99,7 +102,7 @@ class Run(ProgramTest):
         self.assertAlmostEqual(heated["momentum"][0], 0, 5)
         self.refused("run", "pair.csv", "--balls", 5, status=2, saying="--balls")
 
-    def test_a_scene_file_gives_way_to_typed_options(self):
+    def test_typed_options_override_a_scene_file(self):
         self.write("mine.ini", "balls = 50\nsteps = 7\ndt = 0.01\n")
         result = self.run_json("mine.ini", "--balls", 60)
         self.assertEqual((result["balls"], result["steps"]), (60, 7))

@@ -1,4 +1,4 @@
-"""Help, mistakes, and the pages that must keep up with the tables."""
+"""Tests --help, the messages for bad usage, and that the man page and the manual list every option and scene."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support.program import SOURCE, ProgramTest
 
-COMMANDS = ["run", "view", "render", "bench", "compare", "validate", "scenes"]
+COMMANDS = ["run", "view", "render", "bench", "compare", "validate", "scenes", "devices"]
 
 
 class Usage(ProgramTest):
@@ -65,7 +65,10 @@ class Usage(ProgramTest):
     def test_other_mistakes_say_what_is_wrong(self):
         for arguments, words in [(["run", "--steps"], "--steps needs a value"), (["run", "gas", "pile"], "one scene"),
                                  (["scenes", "gas"], "takes no scene"), (["scenes", "--dt", 1], "does not take --dt"),
-                                 (["pile"], "ballpit run pile"), (["run", "--every", 5], "needs --log"),
+                                 (["pile"], "the first argument must be a command, as in 'ballpit run pile'"),
+                                 (["xylophone"], "'ballpit --help' lists the commands"),
+                                 (["run", "--xylophone"], "'ballpit run --help' lists the options"),
+                                 (["run", "--every", 5], "needs --log"),
                                  (["run", "--checkpoint-every", 5], "needs --checkpoint"),
                                  (["run", "--frame", 2], "file of balls")]:
             self.refused(*arguments, status=2, saying=words)

@@ -1,4 +1,4 @@
-"""Walls as `run` reports them, and the scenes that are made of them."""
+"""Tests what `ballpit run` reports about walls, and the built-in scenes that have obstacles."""
 
 import csv
 import statistics
@@ -6,7 +6,8 @@ import unittest
 
 from support.program import SOURCE, ProgramTest
 
-# A ball of mass 3 at speed 2 meets a line that comes at 1, at time 3. It leaves at 4, and is at the stove at 6.5.
+# At time 3, a ball of mass 3 and speed 2 meets a paddle that approaches at speed 1. The ball leaves at speed 4, and
+# hits the left side, "felt", at time 6.5. The last section is a wall with no name, which must not be reported.
 PADDLE = """box = 40x10
 dt = 0.25
 [ball]
@@ -91,7 +92,7 @@ class Reports(ProgramTest):
         names[3] = names[3][:32]
         self.assertEqual([wall["name"] for wall in self.json("run", "s.ini", "--steps", 1)["walls"]], names)
         result = self.ballpit("run", "s.ini", "--steps", 1, "--log", "l.csv")
-        self.assertIn("and 54 more", result.stdout)
+        self.assertIn("and 54 more walls", result.stdout)
         self.assertIn("only the first 64 walls", result.stderr)
         works = [column for column in self.rows("l.csv")[0] if column.endswith("_work")]
         self.assertEqual(works[:3], [f"wall_{names[0]}_work", "wall_wall_work", "wall_wall[2]_work"])
@@ -107,7 +108,7 @@ class Reports(ProgramTest):
 
 class Scenes(ProgramTest):
     def finish(self, *arguments):
-        """The results of a run, and its balls with their places in shares of the box."""
+        """Returns a run's JSON, and each ball's x and y as fractions of the box, with its mass."""
         result = self.json("run", *arguments, "--threads", 1, "-o", "end.csv")
         with open(self.folder / "end.csv", encoding="utf-8") as file:
             rows = list(csv.DictReader(line for line in file if not line.startswith("#")))

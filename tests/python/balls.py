@@ -1,4 +1,4 @@
-"""Balls go in and come out as arrays."""
+"""Tests reading and writing balls as numpy arrays."""
 
 import unittest
 from fractions import Fraction

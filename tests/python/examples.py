@@ -1,4 +1,4 @@
-"""The examples, and the manual's code, run and give the physics that they claim."""
+"""Tests that the Python examples and the manual's code run, and give the physics that they claim."""
 
 import re
 import subprocess
@@ -13,7 +13,7 @@ class Examples(ProgramTest):
         return subprocess.check_output([sys.executable, "-B", *arguments], cwd=self.folder, text=True)
 
     def rows_of(self, name):
-        """The numbers in each line that an example prints, by packing."""
+        """Runs an example, and returns the numbers in each line that it prints, keyed by the packing."""
         lines = self.run_python(SOURCE / f"examples/python/{name}.py").splitlines()
         self.assertEqual((self.folder / f"{name}.png").read_bytes()[1:4], b"PNG")
         rows = [[float(number) for number in re.findall(r"\d+\.\d+", line)] for line in lines]

@@ -1,4 +1,4 @@
-"""The package reaches all that the header offers, and says what each part of it is for."""
+"""Tests that the package uses all of ballpit.h, and that everything public in it has a docstring."""
 
 import ast
 import inspect
@@ -13,12 +13,12 @@ HEADER = (SOURCE / "include/ballpit.h").read_text()
 
 
 def reached():
-    """The names that the package's code takes from the library, and those that its C bridge calls.
+    """Returns the names that the package's Python takes from the library, and the functions that its C shim calls.
 
-    The bridge saves and loads checkpoints through job.c.
+    The shim saves and loads checkpoints through job.c.
     """
-    bridge = (SOURCE / "python/bridge.c").read_text() + (SOURCE / "src/job/job.c").read_text()
-    names = set(re.findall(r"\b(bp_\w+)\(", bridge))
+    shim = (SOURCE / "python/shim.c").read_text() + (SOURCE / "src/job/job.c").read_text()
+    names = set(re.findall(r"\b(bp_\w+)\(", shim))
     for module in (SOURCE / "python/ballpit").glob("*.py"):
         names |= {node.attr for node in ast.walk(ast.parse(module.read_text()))
                   if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in ("lib", "_lib")}
@@ -31,7 +31,7 @@ class Interface(unittest.TestCase):
         self.assertGreater(len(functions), 60)
         self.assertEqual(functions - reached(), set())
 
-    def test_so_is_every_constant_that_is_not_offered_as_a_word(self):
+    def test_every_constant_that_is_not_offered_as_a_word_is_reached(self):
         constants = set(re.findall(r"\b(BP_(?:ERROR|ATTRIBUTE|UPDATE|QUANTITY|WALL)_\w+) = ", HEADER))
         self.assertGreater(len(constants), 20)
         self.assertEqual(constants - reached(), set())

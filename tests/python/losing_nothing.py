@@ -1,4 +1,4 @@
-"""The package keeps what the program keeps, and says what the program says."""
+"""Tests that the package protects existing files as the program does, and gives the same warnings."""
 
 import gc
 import os
@@ -73,7 +73,7 @@ class LosingNothing(ProgramTest):
         self.assertIn("opened by another process", run.stderr)
         self.assertEqual((run.returncode, self.frames("t.dump"), self.frames("loose.dump")), (0, 3, 3))
 
-    def test_a_world_does_not_replace_its_input_by_less(self):
+    def test_saving_does_not_replace_an_input_that_holds_more(self):
         self.ballpit("run", "--balls", 5, "--steps", 10, "--every", 1, "--trajectory", "t.dump")
         world = ballpit.scene("t.dump", frame=3)
         (self.folder / "below").mkdir()
@@ -98,7 +98,7 @@ class LosingNothing(ProgramTest):
         self.assertWarnsRegex(ballpit.WorldWarning, "now t.kept-1.dump", ballpit.scene(balls=5).save, "t.dump")
         self.assertEqual((self.folder / "t.kept-1.dump").read_text(), "frames")
 
-    def test_walls_are_saved_or_missed_aloud(self):
+    def test_walls_are_saved_or_a_warning_says_that_they_are_not(self):
         world = ballpit.scene("galton", balls=20)
         world.add_wall([(1, 1), (2, 1)], name="scene", offset=(0.5, 0))
         world.add_wall((3, 1), name="a]\nb")
@@ -112,7 +112,7 @@ class LosingNothing(ProgramTest):
         for wall in world.walls()["id"]:
             np.testing.assert_array_equal(again.wall_lines(wall), world.wall_lines(wall))
 
-    def test_the_programs_warnings_are_heard(self):
+    def test_the_programs_warnings_become_python_warnings(self):
         self.write("a.csv", "x,y,vx,vy,radius,mass\n5,5,1,0,1,1\n6,5,0,0,1,9\n")
         self.assertWarnsRegex(ballpit.WorldWarning, "1 pair of balls overlaps", ballpit.scene, "a.csv", box=(20, 20),
                               origin=(0, 0), boundary="walls")

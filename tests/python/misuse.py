@@ -1,4 +1,4 @@
-"""Misuse raises, changes nothing, and never crashes."""
+"""Tests that misuse raises an exception, changes nothing, and never crashes."""
 
 import inspect
 import pickle
@@ -77,7 +77,7 @@ class Misuse(unittest.TestCase):
         self.assertGreater(tried, 30)
 
     def step_until_signalled(self, handler, before=lambda: None):
-        """Another thread waits until the world is busy, calls before(), and sends this one Ctrl-C."""
+        """Steps without end, while another thread waits until the world is busy, calls before() and sends SIGINT."""
         def is_busy():
             return "another thread" in repr(self.world)
 
@@ -95,7 +95,7 @@ class Misuse(unittest.TestCase):
         while True:
             try:
                 self.world.step(FOR_EVER)
-            except ballpit.BusyError:  # the other thread was just then asking
+            except ballpit.BusyError:  # the other thread held the lock for its check
                 pass
 
     def test_ctrl_c_stops_at_the_end_of_a_step_while_other_threads_run_and_are_kept_out(self):

@@ -1,4 +1,4 @@
-"""What plot() draws, read back from its pixels."""
+"""Tests what World.plot() draws, by reading the figure's pixels."""
 
 import io
 import sys
@@ -16,7 +16,7 @@ RED, BLUE, WHITE, WALL = (1, 0, 0), (0, 0, 1), (1, 1, 1), (0.2, 0.2, 0.2)
 
 
 def halves(count, **left):
-    """A lattice of slow blue balls in a box of 1,000 by 500, whose left half is red and has some other traits."""
+    """Returns a lattice of slow blue balls in a box of 1,000 by 500. The left half is red, and updated by `left`."""
     rows = round((count / 2) ** 0.5)
     x, y = (np.mgrid[:2 * rows, :rows].reshape(2, -1) + 0.5) * 500 / rows
     world = ballpit.World.from_arrays(np.column_stack([x, y]), (0, 1), 100 / rows, box=(1000, 500), colours=0x0000ff)

@@ -1,4 +1,4 @@
-"""The package starts from the program's scenes and files, and gives the program's bits."""
+"""Tests that the package reads the program's scenes and files, and gives exactly the program's results."""
 
 import os
 import unittest
@@ -36,20 +36,20 @@ class Scenes(ProgramTest):
         path = SOURCE / "examples/two-gases.ini"
         self.assert_same_run(ballpit.scene(path, mode="swap"), path, "--mode", "swap")
 
-    def test_files_are_the_programs_both_ways(self):
+    def test_the_package_and_the_program_write_and_read_the_same_files(self):
         world = ballpit.scene(balls=100)
         world.step(3)
         for extension in ".csv", ".xyz", ".dump", ".data", ".ballpit":
             ours, theirs = self.folder / f"é ours{extension}", self.folder / f"theirs{extension}"
             world.save(ours)
             self.ballpit("run", "--balls", 100, "--steps", 3, "-o", theirs)
-            if extension != ".ballpit":  # which keeps the balls as they lie in memory
+            if extension != ".ballpit":  # a checkpoint has the balls in storage order, which may differ
                 self.assertEqual(ours.read_bytes(), theirs.read_bytes())
             with warnings.catch_warnings():
-                warnings.simplefilter("ignore", ballpit.WorldWarning)  # that a CSV file has no box
+                warnings.simplefilter("ignore", ballpit.WorldWarning)  # it warns that a CSV file has no box
                 self.assert_same_run(ballpit.scene(ours), theirs)
 
-    def test_a_trajectory_is_the_programs(self):
+    def test_a_trajectory_matches_the_programs(self):
         world = ballpit.scene(balls=50)
         with ballpit.Trajectory(self.folder / "ours.xyz") as trajectory:
             for _ in range(3):
@@ -86,7 +86,7 @@ class Scenes(ProgramTest):
         self.assertTrue(lines[-21].endswith(" xu yu zu"))
         assert_allclose(np.loadtxt(lines[-20:])[:, -3:-1], wanted, atol=1e-6, rtol=0)
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ballpit.WorldWarning)  # of the columns that were passed over
+            warnings.simplefilter("ignore", ballpit.WorldWarning)  # it warns of the columns that it ignores
             for name in "frames.csv", "frames.dump", "frames.xyz":
                 again = ballpit.scene(self.folder / name, box=world.box, origin=world.origin, boundary="periodic")
                 self.assertEqual(again.state_hash, world.state_hash)

@@ -1,4 +1,4 @@
-"""Obstacles, and the sides of the box."""
+"""Tests adding, changing and reading obstacles and the sides of the box."""
 
 import copy
 import unittest

@@ -1,4 +1,4 @@
-"""view() hands a world to the program's window."""
+"""Tests that World.view() runs the program's viewer on a copy of the world, under a virtual X server."""
 
 import os
 import subprocess
@@ -33,7 +33,7 @@ class Window(ProgramTest):
         with mock.patch.dict(os.environ, DISPLAY="", WAYLAND_DISPLAY=""):
             self.assertRaisesRegex(ballpit.FileError, "no display", world.view)
 
-    def test_without_the_program_it_says_how_to_get_it(self):
+    def test_without_the_program_the_error_says_how_to_get_it(self):
         with mock.patch("shutil.which", return_value=None):
             self.assertRaisesRegex(ballpit.FileError, "not on PATH.*scripts/run", ballpit.World((9, 9)).view)
 

@@ -1,4 +1,4 @@
-"""Settings, measurements and copies of a world."""
+"""Tests a world's settings, measurements and copies."""
 
 import copy
 import multiprocessing
@@ -21,7 +21,7 @@ def stepped_hash(world):
 
 
 class Worlds(unittest.TestCase):
-    def test_each_setting_is_its_own(self):
+    def test_each_setting_changes_only_itself(self):
         defaults = {name: getattr(ballpit.World((9, 9)), name) for name in SETTINGS}
         for name, value in SETTINGS.items():
             world = ballpit.World((9, 9), **{name: value})
@@ -69,7 +69,7 @@ class Worlds(unittest.TestCase):
                                               weights=weights)
                 assert_allclose(field[name], wanted, atol=1e-4)
 
-    def test_a_step_that_cannot_be_right_warns_once(self):
+    def test_inaccurate_steps_give_each_warning_once(self):
         world = ballpit.scene(balls=100, substeps=1, dt=5)
         with self.assertWarnsRegex(ballpit.WorldWarning, "substeps") as caught:
             world.step(20)

@@ -1,4 +1,6 @@
-// ballpit bench: times steps. The measuring is bench/'s; this reads the options, prints, and gives the exit status.
+// `ballpit bench`: times steps. This file parses the options, prints the results and chooses the exit status, and the
+// harness in bench/ does the measuring. A variant is one scene with one set of options, and the plan lists all variants
+// that --sweep and --suite ask for. The stamp describes the machine and the build. A baseline is an earlier run's JSON.
 #include "app/console.h"
 #include "app/overwrite.h"
 #include "app/source.h"
@@ -11,90 +13,101 @@
 #include "bench/export.h"
 #include "bench/summary.h"
 #include "cli/command.h"
-#include "cli/signals.h"
 #include "job/job.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RETRIES = 2 }; // further batches of repeats for a variant that is in doubt
+// A machine may be slow for a while. So before --check fails a variant on its time, the variant's repeats are run
+// again, up to this many times.
+enum { MAX_RETRIES = 2 };
 
-typedef struct settings {
+typedef struct bench_options {
     bp_text_list sweeps;
     bool suite, no_scaling, csv, markdown, check, render;
     uint64_t repeats;
-    double budget, tolerance;
-    bp_frames_settings look;
+    double budget;    // in seconds, or 0
+    double tolerance; // in percent
+    bp_frames_settings drawing;
     char steps[BP_TEXT_SIZE], warmup[BP_TEXT_SIZE];
     char columns[BP_TEXT_SIZE], report[BP_TEXT_SIZE], baseline[BP_TEXT_SIZE];
-} settings;
+} bench_options;
 
-#define FIELD(kind, field) .type = BP_TYPE_##kind, .offset = offsetof(settings, field)
+#define MEMBER(kind, name) .type = BP_TYPE_##kind, .offset = offsetof(bench_options, name)
 
 static const char *const draw_words[] = {"auto", "instanced", NULL};
 
 static const bp_option options[] = {
-    {"sweep", "OPTION=A,B,...", "time each value of an option, or of 'scene'; several sweeps make every combination",
-     FIELD(LIST, sweeps)},
-    {"suite", NULL, "time the gases and the hard worlds, each against the plain gas", FIELD(FLAG, suite)},
-    {"budget", "TIME", "find the most balls whose mean step takes no longer, such as 16ms", FIELD(DURATION, budget),
-     .minimum = 1e-6, .maximum = 60},
-    // These two stand in for the common options, whose defaults are not bench's.
-    {"steps", "N", "steps to time (default: about 20 million ball-substeps)", FIELD(TEXT, steps)},
-    {"warmup", "N", "steps to take first (default: the scene's, or 50 substeps; more to melt a dilute gas)",
-     FIELD(TEXT, warmup)},
-    {"repeats", "N", "runs of each variant", FIELD(COUNT, repeats), "5", 1, BP_MEDIAN_MAX_VALUES},
-    {"no-scaling", NULL, "skip the one-thread runs behind speed-up and efficiency", FIELD(FLAG, no_scaling)},
-    {"render", NULL, "also time frames, against one plain quad for each ball", FIELD(FLAG, render)},
-    {"size", "WxH", "the pixels of those frames", FIELD(SIZE, look.size), "1280x720", 1, 16384},
-    {"draw", NULL, "how they are drawn", FIELD(CHOICE, look.instanced), "auto", .choices = draw_words},
-    {"colour", NULL, "what they show", FIELD(CHOICE, look.colour), "auto", .choices = bp_frames_colours},
-    {"zoom", "F", "how many times they magnify the box", FIELD(REAL, look.zoom), "1", 0.25, 1e7},
-    {"csv", NULL, "print every figure as CSV", FIELD(FLAG, csv)},
-    {"markdown", NULL, "print the tables as Markdown", FIELD(FLAG, markdown)},
-    {"columns", "KEY,...", "print one table of these figures, named as in the JSON", FIELD(TEXT, columns)},
-    {"report", "FILE.html", "also write a page with plots", FIELD(TEXT, report)},
-    {"baseline", "OLD.json", "say what has changed since an earlier run with --json", FIELD(TEXT, baseline)},
-    {"tolerance", "PERCENT", "the least change that counts, however steady the repeats", FIELD(REAL, tolerance), "5", 0,
-     1000},
+    {"sweep", "OPTION=A,B,...",
+     "time each value of an option, or of 'scene'; with several sweeps, time every combination", MEMBER(LIST, sweeps)},
+    {"suite", NULL, "time a fixed suite of scenes, and compare the cost of each with that of the plain gas",
+     MEMBER(FLAG, suite)},
+    {"budget", "TIME", "find the largest number of balls whose mean step takes at most this time, such as 16ms",
+     MEMBER(DURATION, budget), .minimum = 1e-6, .maximum = 60},
+    // The common --steps and --warmup are declared again, so that the help shows bench's own defaults. prepare() copies
+    // their values to the common options.
+    {"steps", "N", "steps to time (default: enough for balls times substeps to reach about 20 million)",
+     MEMBER(TEXT, steps)},
+    {"warmup", "N",
+     "untimed steps to take first (default: the scene's, or 50 substeps, or enough to melt a gas's starting lattice)",
+     MEMBER(TEXT, warmup)},
+    {"repeats", "N", "how many times to run each variant", MEMBER(COUNT, repeats), "5", 1, BP_MEDIAN_MAX_VALUES},
+    {"no-scaling", NULL, "skip the one-thread runs from which speed-up and efficiency are computed",
+     MEMBER(FLAG, no_scaling)},
+    {"render", NULL, "also time drawing, and compare it with drawing one plain quad for each ball",
+     MEMBER(FLAG, render)},
+    {"size", "WxH", "with --render, the picture's size in pixels", MEMBER(SIZE, drawing.size), "1280x720", 1, 16384},
+    {"draw", NULL, "with --render, instanced draws even the smallest balls as discs", MEMBER(CHOICE, drawing.instanced),
+     "auto", .choices = draw_words},
+    {"colour", NULL, "with --render, the quantity that colour shows", MEMBER(CHOICE, drawing.colour), "auto",
+     .choices = bp_frames_colours},
+    {"zoom", "F", "with --render, magnify this many times", MEMBER(REAL, drawing.zoom), "1", 0.25, 1e7},
+    {"csv", NULL, "print every figure as CSV", MEMBER(FLAG, csv)},
+    {"markdown", NULL, "print the tables as Markdown", MEMBER(FLAG, markdown)},
+    {"columns", "KEY,...", "print one table of these figures, named as in the JSON", MEMBER(TEXT, columns)},
+    {"report", "FILE.html", "also write a page with plots", MEMBER(TEXT, report)},
+    {"baseline", "OLD.json", "say what has changed since an earlier run with --json", MEMBER(TEXT, baseline)},
+    {"tolerance", "PERCENT", "changes from the baseline that are smaller than this never count",
+     MEMBER(REAL, tolerance), "5", 0, 1000},
     {"check", NULL,
-     "fail if a variant is slower than the baseline, does other work or is missing from it, or breaks a bound of the "
-     "suite",
-     FIELD(FLAG, check)},
+     "exit with status 1 if a variant is slower than in the baseline, does different work or is missing from it, or "
+     "breaks a bound of the suite",
+     MEMBER(FLAG, check)},
     {0},
 };
 
-typedef struct session {
+typedef struct bench_state {
     bp_arguments arguments;
-    settings own;
+    bench_options own;
     bp_selection columns;
     bp_plan *plan;
     bp_baseline baseline;
     bp_check check;
     bp_frames frames;
     bp_stamp stamp;
-} session;
+} bench_state;
 
-static bp_status check_settings(const settings *own, bool json)
+static bp_status check_conflicts(const bench_options *own, bool json)
 {
-    const char *clash = NULL;
+    const char *conflict = NULL;
     if (json + own->csv + own->markdown > 1)
-        clash = "choose one of --json, --csv and --markdown";
+        conflict = "choose one of --json, --csv and --markdown";
     else if (own->columns[0] && (json || own->csv))
-        clash = "--columns is for tables; --json and --csv always hold every figure";
+        conflict = "--columns is for tables; --json and --csv always hold every figure";
     else if (own->budget > 0 && (own->baseline[0] || own->render))
-        clash = "--budget cannot go with --baseline or --render";
+        conflict = "--budget cannot go with --baseline or --render";
     else if (own->render && bp_job_size() > 1)
-        clash = "--render needs the whole world in one process";
+        conflict = "--render needs the whole world in one process";
     else if (own->check && !own->baseline[0] && !own->suite)
-        clash = "--check needs --baseline or --suite to check against";
-    else if (own->look.size[0] != floor(own->look.size[0]) || own->look.size[1] != floor(own->look.size[1]))
-        clash = "--size takes whole numbers of pixels";
-    return clash ? bp_error_set(BP_ERROR_ARGUMENT, "%s", clash) : BP_OK;
+        conflict = "--check needs --baseline or --suite to check against";
+    else if (own->drawing.size[0] != floor(own->drawing.size[0]) || own->drawing.size[1] != floor(own->drawing.size[1]))
+        conflict = "--size takes whole numbers of pixels";
+    return conflict ? bp_error_set(BP_ERROR_ARGUMENT, "%s", conflict) : BP_OK;
 }
 
-static bp_status check_report(const session *bench)
+// Checks that --report can be written, and that it would replace neither the baseline nor a scene.
+static bp_status check_report(const bench_state *bench)
 {
     bp_output report = {"--report", bench->own.report, BP_OUTPUT_OTHER};
     bp_status status = bp_overwrite_check_input(bench->own.baseline, &report);
@@ -103,14 +116,14 @@ static bp_status check_report(const session *bench)
     return status == BP_OK ? bp_atomic_file_check(bench->own.report, 0) : status;
 }
 
-// All that can be refused without measuring is refused here, before any time is spent.
-static bp_status prepare(session *bench)
+// Checks the options, makes the plan and loads the baseline, so that mistakes are found before any time is spent.
+static bp_status prepare(bench_state *bench)
 {
-    const settings *own = &bench->own;
+    const bench_options *own = &bench->own;
     bp_arguments *arguments = &bench->arguments;
     bench->stamp = bp_stamp_take();
     bench->check = (bp_check){&bench->baseline, own->tolerance / 100, bp_console_warn, bp_console_note};
-    bp_status status = check_settings(own, arguments->typed.json);
+    bp_status status = check_conflicts(own, arguments->typed.json);
     if (status == BP_OK && own->steps[0])
         status = bp_options_set(&arguments->typed, "steps", own->steps);
     if (status == BP_OK && own->warmup[0])
@@ -122,44 +135,44 @@ static bp_status prepare(session *bench)
                                 &own->sweeps, own->suite);
     if (status == BP_OK && own->baseline[0])
         status = bp_baseline_load(&bench->baseline, own->baseline, &bench->stamp);
-    if (status == BP_OK && own->report[0] && bp_job_is_first())
+    if (status == BP_OK && own->report[0])
         status = check_report(bench);
     if (status == BP_OK && own->render)
-        status = bp_frames_open(&bench->frames, &own->look);
+        status = bp_frames_open(&bench->frames, &own->drawing);
     bench->stamp.renderer = own->render ? bench->frames.device : NULL;
     return status;
 }
 
-static bp_status measure(session *bench)
+static bp_status measure(bench_state *bench)
 {
-    const settings *own = &bench->own;
+    const bench_options *own = &bench->own;
     bp_harness harness = {
         .starter = bp_source_start,
         .repeats = own->repeats,
         .scaling = !own->no_scaling && bp_job_size() == 1,
         .frames = own->render ? &bench->frames : NULL,
-        .stop = bp_signals_caught_anywhere,
+        .stop = bp_command_is_interrupted,
         .progress = bp_console_progress,
-        // The hard worlds are meant to be alarming.
+        // The suite's scenes are extreme on purpose, so they get no warnings.
         .before = own->suite ? NULL : bp_warnings_before,
         .after = own->suite ? NULL : bp_warnings_after,
     };
     bp_plan *plan = bench->plan;
     bool memory_bound = false;
-    bp_signals_catch();
+    bp_command_catch_signals();
     bp_status status = own->budget > 0 ? bp_budget_find(&harness, plan, own->budget, &memory_bound)
                                        : bp_harness_measure(&harness, plan->variants, plan->count);
     for (int retry = 0;
-         retry < RETRIES && own->check && status == BP_OK && bp_check_choose_doubtful(&bench->check, plan); retry++)
+         retry < MAX_RETRIES && own->check && status == BP_OK && bp_check_choose_doubtful(&bench->check, plan); retry++)
         status = bp_harness_extend(&harness, plan->variants, plan->count);
     if (memory_bound)
-        bp_console_warn("memory ran out before the budget did, so the count is what memory allows");
+        bp_console_warn("the number of balls is limited by memory, and not by --budget");
     plan->repeats = own->repeats;
-    plan->interrupted = bp_signals_caught_anywhere();
+    plan->interrupted = bp_command_is_interrupted();
     return status;
 }
 
-static bp_status print(const session *bench)
+static bp_status print(const bench_state *bench)
 {
     if (bench->arguments.typed.json)
         return bp_export_print_json(bench->plan, &bench->stamp);
@@ -172,7 +185,8 @@ static bp_status print(const session *bench)
     return bp_summary_write_tables(stdout, style, bench->plan, &bench->columns);
 }
 
-static int report(session *bench)
+// Compares the results with the baseline and the bounds, prints them, and writes --report. Returns the exit status.
+static int report(bench_state *bench)
 {
     if (bench->plan->variants[0].round_count == 0) {
         bp_console_error("stopped before anything was measured");
@@ -184,8 +198,7 @@ static int report(session *bench)
         bp_console_warn("the baseline is from another processor: %s", bench->baseline.processor);
     size_t failures = bp_check_judge(&bench->check, bench->plan);
     int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
-    if (bench->own.report[0] && bp_job_is_first() &&
-        bp_curves_save_page(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
+    if (bench->own.report[0] && bp_curves_save_page(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
         exit_status = bp_command_fail();
     if (bench->own.check && failures > 0) {
         bp_console_error("%zu of %zu variants failed the check", failures, bench->plan->count);
@@ -197,17 +210,19 @@ static int report(session *bench)
     return exit_status;
 }
 
-static int bench_command(int argc, const char **argv)
+static int bench_main(int argc, const char **argv)
 {
-    session bench = {0};
-    if (!bp_command_parse(&bp_bench_entry, argc, argv, &bench.arguments, &bench.own))
+    bench_state bench = {0};
+    if (!bp_command_parse(&bp_bench_command, argc, argv, &bench.arguments, &bench.own))
         return bench.arguments.exit_status;
+    if (!bp_job_is_first()) // only the first rank writes the report
+        bench.own.report[0] = '\0';
     bp_status status = bp_job_agree(prepare(&bench));
     if (status == BP_OK)
         status = bp_source_spool_pipe(bench.arguments.scene);
     if (status == BP_OK)
         status = measure(&bench);
-    int exit_status = status == BP_OK ? report(&bench) : bp_command_refuse(status);
+    int exit_status = status == BP_OK ? report(&bench) : bp_command_fail_to_start(status);
     bp_frames_close(&bench.frames);
     bp_baseline_free(&bench.baseline);
     free(bench.plan);
@@ -215,27 +230,30 @@ static int bench_command(int argc, const char **argv)
 }
 
 static const bp_example examples[] = {
-    {"bench --balls 100k --mode swap", "time one world"},
-    {"bench --sweep balls=1k,10k,100k,1M --sweep threads=1,2 --report scaling.html", "scaling, with plots"},
-    {"bench --suite", "the gases and the hard worlds, against their bounds"},
+    {"bench --balls 100k --mode swap", "time the swap rule on a gas of 100,000 balls"},
+    {"bench --sweep balls=1k,10k,100k,1M --sweep threads=1,2 --report scaling.html",
+     "measure the scaling with balls and threads, and plot it"},
+    {"bench --suite", "time the gases and the hard worlds, and compare each cost with its bound"},
     {"bench --balls 1M --baseline old.json --check", "fail if slower than an earlier run with --json"},
-    {"bench --budget 16ms", "how many balls can be stepped 60 times a second"},
+    {"bench --budget 16ms", "find how many balls can be stepped 60 times a second"},
     {0},
 };
 
-const bp_command bp_bench_entry = {
+const bp_command bp_bench_command = {
     .name = "bench",
     .usage = "[SCENE] [options]",
-    .summary = "time steps",
+    .summary = "measure the time that steps take",
     .description =
-        "Builds each variant anew for every repeat, warms it up and times its steps; the variants take turns, "
-        "so that a noisy machine treats them alike. Beside each time stands proof that the work was done: "
-        "collisions against theory, the energy drift and the state hash.\n\n"
-        "The length of a run follows from the world and never from the clock, so "
-        "the hash is the same on every run. Ctrl-C, SIGTERM or SIGHUP stops it, and the repeats that were finished are "
-        "reported.",
+        "Times the steps of a scene. A variant is one scene with one set of options; --sweep and --suite make several. "
+        "Each repeat builds a variant's world again, warms it up and times its steps. The variants take turns, so that "
+        "a busy machine slows "
+        "them all alike. Each time is printed with checks that the work was done: the collision rate against theory, "
+        "the energy drift and the state hash.\n\n"
+        "The number of steps never depends on the clock, so the hash is the same on every run. Ctrl-C, SIGTERM or "
+        "SIGHUP stops the benchmark, "
+        "and the repeats that were finished are reported.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_JSON,
     .options = options,
     .examples = examples,
-    .run = bench_command,
+    .run = bench_main,
 };

@@ -11,7 +11,6 @@
 #include "base/error.h"
 #include "base/platform.h"
 #include "cli/command.h"
-#include "cli/signals.h"
 #include "report/json.h"
 
 #include <string.h>
@@ -49,10 +48,10 @@ static const bp_option OPTIONS[] = {
 };
 
 static const bp_example EXAMPLES[] = {
-    {"compare", "swap beside elastic, from the two starts that tell them apart"},
-    {"compare --balls 1M --report compare.html", "the same at scale, with plots"},
-    {"compare --vary separation --packing 0.6", "what the classic separation does to a dense gas"},
-    {"compare --mass 1+100 --boundary periodic --steps 20000", "a start of your own"},
+    {"compare", "compare swap with elastic, from two initial states that show the difference"},
+    {"compare --balls 1M --report compare.html", "do so with a million balls, and plot the results"},
+    {"compare --vary separation --packing 0.6", "see what the classic separation does to a dense gas"},
+    {"compare --mass 1+100 --boundary periodic --steps 20000", "compare from an initial state of your own"},
     {0},
 };
 
@@ -77,7 +76,7 @@ static void show_progress(void *context, double fraction)
     compare_state *state = context;
     double worlds_done = (double)state->finished + fraction * (double)state->running;
     bp_console_progress("comparing", worlds_done / (double)(state->start_count * state->rule_count));
-    state->interrupted = bp_signals_caught() != 0;
+    state->interrupted = bp_command_caught_signal() != 0;
 }
 
 static bool uses_default_starts(const bp_arguments *arguments)
@@ -148,7 +147,7 @@ static int run_worlds(compare_state *state, bp_world *const *worlds, const bp_op
     bp_comparison *comparison = &state->comparisons[state->count];
     bp_comparison_plan plan = {options->warmup, options->steps, show_progress, state, &state->interrupted};
     size_t first = comparison->count, failed = 0;
-    bp_signals_catch();
+    bp_command_catch_signals();
     show_progress(state, 0);
     bp_status status = bp_comparison_run(&comparison->results[first], worlds, state->running, &plan, &failed);
     if (status != BP_OK) {
@@ -176,7 +175,7 @@ static int run_start(compare_state *state, const char *scene, const bp_options *
         bp_world *worlds[BP_MAX_RULES] = {NULL};
         bp_start start;
         bp_status status = start_rules(state, scene, *options, worlds, &start);
-        exit_status = status == BP_OK ? run_worlds(state, worlds, &start.options) : bp_command_refuse(status);
+        exit_status = status == BP_OK ? run_worlds(state, worlds, &start.options) : bp_command_fail_to_start(status);
         for (size_t index = 0; index < state->running; index++)
             bp_world_destroy(worlds[index]);
     }
@@ -315,13 +314,13 @@ static int compare(int argc, const char **argv)
 {
     bp_arguments arguments;
     compare_options own = {0};
-    if (!bp_command_parse(&bp_compare_entry, argc, argv, &arguments, &own))
+    if (!bp_command_parse(&bp_compare_command, argc, argv, &arguments, &own))
         return arguments.exit_status;
     bp_status status = check_options(arguments.scene, &arguments.typed, &own);
     if (status == BP_OK)
         status = bp_source_spool_pipe(arguments.scene);
     if (status != BP_OK)
-        return bp_command_refuse(status);
+        return bp_command_fail_to_start(status);
 
     compare_state state = {.vary = own.vary};
     int exit_status = run_starts(&state, &arguments);
@@ -334,17 +333,18 @@ static int compare(int argc, const char **argv)
     return status == BP_OK ? exit_status : bp_command_fail();
 }
 
-const bp_command bp_compare_entry = {
+const bp_command bp_compare_command = {
     .name = "compare",
     .usage = "[SCENE] [options]",
-    .summary = "run swap beside elastic, from one start",
-    .description =
-        "Runs each rule from the same start, and says what it cost and what it got wrong, with theory "
-        "beside the measurements. Given no other scene, and neither --speeds nor --mass, it runs the gas "
-        "from two starts that tell the modes apart: all balls at one speed, and masses 1 and 4 at one "
-        "temperature. Their box is periodic unless an option such as --gravity calls for walls.\n\n"
-        "The rules take turns, so that a busy machine treats them alike. Ctrl-C, SIGTERM or SIGHUP stops them, "
-        "and the steps that were taken are reported.",
+    .summary = "compare collision rules with each other and with theory",
+    .description = "Runs several collision rules from the same initial state, and reports each rule's cost and errors, "
+                   "with theory beside the measurements. "
+                   "If neither another scene, --speeds nor --mass is given, it runs the gas twice, from states that "
+                   "show how the modes differ: all balls at one speed, and masses 1 and 4 at one "
+                   "temperature. The box is then periodic, unless an option such as --gravity needs walls.\n\n"
+                   "The rules take turns, so that a busy machine slows them all alike. Ctrl-C, SIGTERM or SIGHUP stops "
+                   "the comparison, "
+                   "and the steps that were taken are reported.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
     .options = OPTIONS,
     .examples = EXAMPLES,

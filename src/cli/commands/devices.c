@@ -1,30 +1,31 @@
-// ballpit devices: lists what can step a world, and says why anything cannot.
+// `ballpit devices`: lists the CPU and the OpenCL devices that --device can choose, as text or as JSON. Each OpenCL
+// device is tested, and one that fails is listed with the reason.
 #include "cli/help.h"
 #include "engine/device.h"
 #include "report/json.h"
 
 enum { NAME_INDENT = 14, TEXT_SIZE = 2048 };
 
-// `fault` is NULL if it can be used. With a list, the device joins that and is not printed.
-static void put_device(json_t *list, const char *word, const bp_device_info *facts, const char *fault)
+// Appends a device to the JSON array `list`, or prints it if `list` is NULL. `word` is its name for --device. `reason`
+// says why the device cannot be used, and is NULL if it can.
+static void put_device(json_t *list, const char *word, const bp_device_info *info, const char *reason)
 {
     if (list) {
-        json_array_append_new(list,
-                              json_pack("{ss so sb sI sb so}", "device", word, "name", bp_json_string(facts->name),
-                                        "gpu", facts->is_gpu, "memory_bytes", (json_int_t)facts->memory, "usable",
-                                        !fault, "reason", fault ? bp_json_string(fault) : json_null()));
+        json_array_append_new(list, json_pack("{ss so sb sI sb so}", "device", word, "name", bp_json_string(info->name),
+                                              "gpu", info->is_gpu, "memory_bytes", (json_int_t)info->memory, "usable",
+                                              !reason, "reason", reason ? bp_json_string(reason) : json_null()));
         return;
     }
     char text[TEXT_SIZE];
-    (void)snprintf(text, sizeof text, "%s (%s, %.3g GB)%s%s", facts->name, facts->is_gpu ? "a GPU" : "no GPU",
-                   (double)facts->memory / 1e9, fault ? " cannot be used: " : "", fault ? fault : "");
-    bp_help_entry(word, text, NAME_INDENT);
+    (void)snprintf(text, sizeof text, "%s (%s, %.3g GB)%s%s", info->name, info->is_gpu ? "a GPU" : "not a GPU",
+                   (double)info->memory / 1e9, reason ? " cannot be used: " : "", reason ? reason : "");
+    bp_help_print_item(word, text, NAME_INDENT);
 }
 
 static int list_devices(int argc, const char **argv)
 {
     bp_arguments arguments;
-    if (!bp_command_parse(&bp_devices_entry, argc, argv, &arguments, NULL))
+    if (!bp_command_parse(&bp_devices_command, argc, argv, &arguments, NULL))
         return arguments.exit_status;
     json_t *list = arguments.typed.json ? json_array() : NULL;
     bp_device_info host = {.memory = bp_platform_memory()};
@@ -44,16 +45,18 @@ static int list_devices(int argc, const char **argv)
         return bp_json_print(all) == BP_OK ? BP_EXIT_OK : bp_command_fail();
     }
     if (why_none)
-        printf("There are no others: %s.\n", why_none);
+        printf("There are no OpenCL devices: %s.\n", why_none);
     return BP_EXIT_OK;
 }
 
-const bp_command bp_devices_entry = {
+const bp_command bp_devices_command = {
     .name = "devices",
     .usage = "[--json]",
-    .summary = "list what can step a world",
-    .description = "Lists the CPU and every OpenCL device, under the words that --device takes. Each OpenCL device "
-                   "compiles the kernels and steps a small world, and is listed with the reason if it cannot be used.",
+    .summary = "list the CPU and the OpenCL devices",
+    .description =
+        "Lists the CPU and every OpenCL device, under the names that --device takes. Each OpenCL device "
+        "is tested by compiling the kernels and stepping a small world. A device that cannot be used is listed "
+        "with the reason.",
     .topics = BP_TOPIC_JSON,
     .run = list_devices,
 };

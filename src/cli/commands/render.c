@@ -7,7 +7,6 @@
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "cli/command.h"
-#include "cli/signals.h"
 #include "render/headless.h"
 #include "render/picture.h"
 #include "render/video.h"
@@ -211,7 +210,8 @@ static bp_status step_to(rendering *self, uint64_t goal)
     const bp_experiment *experiment = &self->worlds.experiment;
     double total = (double)self->length + (double)self->worlds.starts[0].options.warmup;
     bp_status status = BP_OK;
-    while (status == BP_OK && (experiment->warmup_left > 0 || experiment->steps < goal) && !bp_signals_caught()) {
+    while (status == BP_OK && (experiment->warmup_left > 0 || experiment->steps < goal) &&
+           !bp_command_caught_signal()) {
         bp_console_progress("rendering",
                             1 - ((double)(self->length - experiment->steps) + (double)experiment->warmup_left) / total);
         status = bp_worlds_step(&self->worlds);
@@ -238,7 +238,7 @@ static bp_status write_frames(rendering *self, const own_options *own)
         status = own->play ? play_to(self, step) : step_to(self, step);
         if (status == BP_OK)
             status = write_frame(self, own);
-        ended = bp_signals_caught() || (step == self->length && self->frames >= self->wanted_frames);
+        ended = bp_command_caught_signal() || (step == self->length && self->frames >= self->wanted_frames);
     }
     bp_console_progress("rendering", 1);
     return status;
@@ -277,12 +277,12 @@ static bp_status render(rendering *self, const own_options *own, bool as_json)
         status = bp_video_open(&self->video, own->output, &self->display.target, own->frames_per_second);
     if (status == BP_OK) {
         bp_warnings_before(&self->worlds.starts[0]);
-        bp_signals_catch();
+        bp_command_catch_signals();
         status = bp_video_finish(&self->video, write_frames(self, own));
     }
     if (status == BP_OK) {
         bp_warnings_after(self->worlds.starts[0].world);
-        if (bp_signals_caught())
+        if (bp_command_caught_signal())
             bp_console_note("stopped after %" PRIu64 " %s", own->play ? self->frames : self->worlds.experiment.steps,
                             own->play ? "frames" : "steps");
         status = report(self, as_json);
@@ -296,7 +296,7 @@ static int run(int argc, const char **argv)
 {
     bp_arguments arguments;
     own_options own = {.view = BP_VIEW_UNSET};
-    if (!bp_command_parse(&bp_render_entry, argc, argv, &arguments, &own))
+    if (!bp_command_parse(&bp_render_command, argc, argv, &arguments, &own))
         return arguments.exit_status;
 
     rendering self = {.source = {.starter = bp_source_start,
@@ -325,7 +325,7 @@ static int run(int argc, const char **argv)
         status = plan_frames(&self, &own, &arguments.typed);
     if (status != BP_OK) {
         bp_worlds_close(&self.worlds);
-        return bp_command_refuse(status);
+        return bp_command_fail_to_start(status);
     }
 
     status = render(&self, &own, arguments.typed.json);
@@ -343,21 +343,21 @@ static const bp_option options[] = {
      .offset = offsetof(own_options, output)},
     {.name = "every",
      .argument = "K",
-     .help = "draw a frame at the start and after every K steps, or with --play, K frames",
+     .help = "draw a frame at the start and after every K steps; with --play, draw every Kth frame of the file",
      .type = BP_TYPE_COUNT,
      .offset = offsetof(own_options, every),
      .minimum = 1,
      .maximum = 1e18},
     {.name = "fps",
      .argument = "F",
-     .help = "a video's frames per second, if not 60, or 25 for a GIF",
+     .help = "a video's frames per second (default 60, or 25 for a GIF)",
      .type = BP_TYPE_REAL,
      .offset = offsetof(own_options, frames_per_second),
      .minimum = 0.1,
      .maximum = 1000},
     {.name = "seconds",
      .argument = "S",
-     .help = "a video's length, which is at the scene's own pace unless --steps is given",
+     .help = "a video's length; without --steps, the run lasts as long as the viewer would show in that time",
      .type = BP_TYPE_REAL,
      .offset = offsetof(own_options, seconds),
      .minimum = 0.01,
@@ -370,20 +370,20 @@ static const bp_option options[] = {
     {0}};
 
 static const bp_example examples[] = {
-    {"render --balls 1M --steps 100 -o gas.png", "a million balls, with the HUD"},
-    {"render pile --steps 2000 --size 1920x1080 --no-hud -o pile.png", "the box alone"},
-    {"render mixing --steps 3000 -o mixing.mp4", "a video, at the scene's own pace"},
-    {"render piston --seconds 20 -o piston.webm", "one whole stroke"},
-    {"render run.dump --play -o run.mp4", "a trajectory, frame by frame"},
-    {"render mixing --steps 3000 --every 10 -o frame.png", "frame-00000.png to frame-00300.png"},
+    {"render --balls 1M --steps 100 -o gas.png", "draw a million balls, with the measurements (the HUD) beside them"},
+    {"render pile --steps 2000 --size 1920x1080 --no-hud -o pile.png", "draw only the box and its balls"},
+    {"render mixing --steps 3000 -o mixing.mp4", "make a video that plays as fast as the viewer would"},
+    {"render piston --seconds 20 -o piston.webm", "make a video of 20 seconds, which is one whole stroke"},
+    {"render run.dump --play -o run.mp4", "turn a trajectory into a video"},
+    {"render mixing --steps 3000 --every 10 -o frame.png", "write frame-00000.png to frame-00300.png"},
     {0}};
 
-const bp_command bp_render_entry = {
+const bp_command bp_render_command = {
     .name = "render",
     .usage = "[SCENE] [options] -o FILE",
     .summary = "draw a picture or a video, with no display",
     .description =
-        "Runs a scene and draws its last state as the viewer would, on a GPU where there is one. A name that "
+        "Runs a scene and draws its last state as the viewer would, on a GPU where there is one. An output whose name "
         "ends in .mp4, .webm or .gif gets a video of the whole run, which needs the program ffmpeg.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
     .options = options,

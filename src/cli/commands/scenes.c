@@ -1,4 +1,4 @@
-// ballpit scenes: lists the built-in scenes.
+// `ballpit scenes`: lists the built-in scenes (scene/builtin/), grouped by family, as text or as JSON.
 #include "cli/help.h"
 #include "report/json.h"
 #include "scene/builtin/builtin.h"
@@ -6,12 +6,12 @@
 enum { SUMMARY_INDENT = 20 };
 
 static const struct {
-    const char *key, *title;
+    const char *key, *title; // for the JSON, and for the text
 } families[BP_FAMILY_COUNT] = {
     [BP_FAMILY_GAS] = {"gas", "Gases"},
     [BP_FAMILY_CLASSIC] = {"classic", "The classic demos"},
     [BP_FAMILY_SHOWPIECE] = {"showpiece", "Showpieces"},
-    [BP_FAMILY_HARD] = {"hard", "Hard worlds"},
+    [BP_FAMILY_HARD] = {"hard", "Hard worlds, which stress the engine"},
 };
 
 static void print_text(void)
@@ -20,7 +20,7 @@ static void print_text(void)
         printf("%s%s:\n", family ? "\n" : "", families[family].title);
         for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++)
             if (builtin->family == family)
-                bp_help_entry(builtin->name, builtin->summary, SUMMARY_INDENT);
+                bp_help_print_item(builtin->name, builtin->summary, SUMMARY_INDENT);
     }
 }
 
@@ -36,7 +36,7 @@ static bp_status print_json(void)
 static int list_scenes(int argc, const char **argv)
 {
     bp_arguments arguments;
-    if (!bp_command_parse(&bp_scenes_entry, argc, argv, &arguments, NULL))
+    if (!bp_command_parse(&bp_scenes_command, argc, argv, &arguments, NULL))
         return arguments.exit_status;
     if (arguments.typed.json)
         return print_json() == BP_OK ? BP_EXIT_OK : bp_command_fail();
@@ -44,12 +44,12 @@ static int list_scenes(int argc, const char **argv)
     return BP_EXIT_OK;
 }
 
-const bp_command bp_scenes_entry = {
+const bp_command bp_scenes_command = {
     .name = "scenes",
     .usage = "[--json]",
     .summary = "list the built-in scenes",
-    .description = "Lists the built-in scenes. Any command that takes a scene takes any of these, and options override "
-                   "what the scene says.",
+    .description = "Lists the built-in scenes. Any of their names can be the SCENE of another command, whose options "
+                   "then override the scene's settings.",
     .topics = BP_TOPIC_JSON,
     .run = list_scenes,
 };

@@ -25,7 +25,7 @@ static const bp_option OPTIONS[] = {
      .fallback = "all",
      .choices = bp_validation_groups},
     {.name = "quick",
-     .help = "do a small part of the work, and allow each check its greater noise",
+     .help = "run much shorter experiments, with tolerances widened to match their noise",
      .type = BP_TYPE_FLAG,
      .offset = offsetof(validate_options, quick)},
     {.name = "seed",
@@ -35,17 +35,17 @@ static const bp_option OPTIONS[] = {
      .offset = offsetof(validate_options, seed)},
     {.name = "mode",
      .argument = "MODE",
-     .help = "put another mode to the test: swap or none",
+     .help = "test another mode than elastic: swap or none",
      .type = BP_TYPE_TEXT,
      .offset = offsetof(validate_options, mode)},
     {.name = "separation",
      .argument = "RULE",
-     .help = "put another separation to the test: classic",
+     .help = "test another separation than rewind: classic",
      .type = BP_TYPE_TEXT,
      .offset = offsetof(validate_options, separation)},
     {.name = "substeps",
      .argument = "N",
-     .help = "put a fixed number of substeps to the test",
+     .help = "test a fixed number of substeps",
      .type = BP_TYPE_TEXT,
      .offset = offsetof(validate_options, substeps)},
     {0},
@@ -53,7 +53,7 @@ static const bp_option OPTIONS[] = {
 
 static const bp_example EXAMPLES[] = {
     {"validate", "run every check"},
-    {"validate --quick --mode swap", "see which of them the swap rule fails"},
+    {"validate --quick --mode swap", "see which checks the swap rule fails"},
     {"validate --only pressure --separation classic", "measure the pressure that the classic separation loses"},
     {0},
 };
@@ -124,13 +124,13 @@ static int validate(int argc, const char **argv)
 {
     bp_arguments arguments;
     validate_options own = {0};
-    if (!bp_command_parse(&bp_validate_entry, argc, argv, &arguments, &own))
+    if (!bp_command_parse(&bp_validate_command, argc, argv, &arguments, &own))
         return arguments.exit_status;
     bp_validation_plan plan = {arguments.typed, own.only, own.quick, show_progress};
     for (const bp_option *option = OPTIONS; option->name; option++) {
         const char *text = (const char *)&own + option->offset;
         if (option->type == BP_TYPE_TEXT && *text && bp_options_set(&plan.options, option->name, text) != BP_OK)
-            return bp_command_refuse(BP_ERROR_ARGUMENT);
+            return bp_command_fail_to_start(BP_ERROR_ARGUMENT);
     }
 
     bp_validation validation;
@@ -138,7 +138,7 @@ static int validate(int argc, const char **argv)
     show_progress(0);
     bp_status status = bp_validation_run(&plan, &validation);
     if (status != BP_OK)
-        return status == BP_ERROR_ARGUMENT ? bp_command_refuse(status) : bp_command_fail();
+        return status == BP_ERROR_ARGUMENT ? bp_command_fail_to_start(status) : bp_command_fail();
     double seconds = bp_platform_seconds() - start_time;
     for (int bit = 0; bit < BP_WARNING_BITS; bit++)
         bp_warnings_of_steps(bit, validation.warned_steps[bit]);
@@ -149,15 +149,17 @@ static int validate(int argc, const char **argv)
     return validation.misses ? BP_EXIT_FAILURE : BP_EXIT_OK;
 }
 
-const bp_command bp_validate_entry = {
+const bp_command bp_validate_command = {
     .name = "validate",
     .usage = "[options]",
     .summary = "check the engine against published physics",
-    .description = "Runs the engine with its default settings, and holds the pressure and collision rate of a gas, "
-                   "energy, momentum, Maxwell's distribution, equal temperatures, Haff's cooling and Galperin's digits "
-                   "of pi against their published values; and the work, force and heat of walls, and bounces off them, "
-                   "against theory. The error is one standard error. It takes under a minute, "
-                   "and the exit status is 1 if any check misses.",
+    .description = "Runs experiments with the engine's default settings, and compares their results with published "
+                   "values and with theory. "
+                   "The checks cover a gas's pressure and collision rate, energy, momentum, Maxwell's distribution, "
+                   "equipartition, Haff's law of cooling, Galperin's digits "
+                   "of pi, and the work, force, heat and bounces of walls. The column 'error' is one standard error. "
+                   "The command takes under a minute, "
+                   "and its exit status is 1 if any check fails.",
     .topics = BP_TOPIC_WORK | BP_TOPIC_JSON,
     .options = OPTIONS,
     .examples = EXAMPLES,

@@ -1,12 +1,10 @@
 // `ballpit view`: opens a scene, runs the interactive viewer (viewer/viewer.h) on it, and writes the outputs when the
 // window closes.
 #include "app/console.h"
-#include "app/overwrite.h"
+#include "app/save.h"
 #include "app/source.h"
 #include "app/warnings.h"
 #include "cli/command.h"
-#include "cli/signals.h"
-#include "formats/format.h"
 #include "report/json.h"
 #include "viewer/viewer.h"
 #include "viewer/window.h"
@@ -54,7 +52,7 @@ static bp_status check_output(const char *scene, const bp_options *typed, const 
 static bp_status save_from_window(const char *scene, const bp_options *typed, const char *path, bp_world *world)
 {
     bp_status status = check_output(scene, typed, "Saving as", path, world);
-    return status == BP_OK ? bp_overwrite_save(scene, path, world, BP_REPLACE_ANY) : status;
+    return status == BP_OK ? bp_save_state(scene, path, BP_REPLACE_ANY, world) : status;
 }
 
 // Returns whether -o may replace the file at `path`. Files that were opened or saved in the window count as inputs too,
@@ -77,7 +75,7 @@ static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
     bp_replacing replacing = !failed && may_replace(worlds, path) ? BP_REPLACE_ANY : BP_REPLACE_NOTHING;
     bp_overwrite_note_losses(world, path);
     bp_worlds_attach_hints(worlds);
-    bp_status status = bp_overwrite_save(worlds->experiment.source.scene, path, world, replacing);
+    bp_status status = bp_save_state(worlds->experiment.source.scene, path, replacing, world);
     if (status == BP_OK)
         bp_worlds_note_saved(worlds, path);
     return status;
@@ -88,7 +86,7 @@ static int show(bp_worlds *worlds, const own_options *own, bool as_json)
     if (bp_window_init() != BP_OK)
         return bp_command_fail();
     bp_warnings_before(&worlds->starts[0]);
-    bp_signals_catch();
+    bp_command_catch_signals();
     int exit_status = bp_viewer_run(worlds, &own->viewer) == BP_OK ? BP_EXIT_OK : bp_command_fail();
     bp_window_terminate();
 
@@ -108,8 +106,8 @@ static int show(bp_worlds *worlds, const own_options *own, bool as_json)
 static int run(int argc, const char **argv)
 {
     bp_arguments arguments;
-    own_options own = {.viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_signals_caught}};
-    if (!bp_command_parse(&bp_view_entry, argc, argv, &arguments, &own))
+    own_options own = {.viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_command_caught_signal}};
+    if (!bp_command_parse(&bp_view_command, argc, argv, &arguments, &own))
         return arguments.exit_status;
     const bp_options *typed = &arguments.typed;
     bool has_steps = bp_options_given(typed, BP_OPTION_STEPS);
@@ -135,7 +133,7 @@ static int run(int argc, const char **argv)
                                                        .playback = simulates ? BP_PLAYBACK_NONE : BP_PLAYBACK_IF_ANY});
     if (status == BP_OK && own.output[0])
         status = check_output(arguments.scene, typed, "--output", own.output, worlds.starts[0].world);
-    int exit_status = status == BP_OK ? show(&worlds, &own, typed->json) : bp_command_refuse(status);
+    int exit_status = status == BP_OK ? show(&worlds, &own, typed->json) : bp_command_fail_to_start(status);
     bp_worlds_close(&worlds);
     return exit_status;
 }
@@ -153,21 +151,23 @@ static const bp_option options[] = {BP_VIEWER_OPTIONS,
                                      .offset = offsetof(own_options, output)},
                                     {0}};
 
-static const bp_example examples[] = {{"view --balls 100k", "the gas; press H for the keys"},
+static const bp_example examples[] = {{"view --balls 100k", "watch a gas; H lists the keys"},
                                       {"view squash", "move the pointer to spawn balls that squash on the walls"},
-                                      {"view meteor", "shock waves, as a field of temperature"},
+                                      {"view meteor", "watch shock waves, coloured by temperature"},
                                       {"view empty -o mine.ini", "build an experiment, and keep it as a scene"},
                                       {"view run.dump", "play a trajectory"},
-                                      {"view --compare", "elastic beside swap: only one finds Maxwell"},
+                                      {"view --compare", "run the elastic and the swap rule side by side"},
                                       {0}};
 
-const bp_command bp_view_entry = {
+const bp_command bp_view_command = {
     .name = "view",
     .usage = "[SCENE] [options]",
     .summary = "watch and play in a window",
-    .description = "Shows a scene as it runs. Zoom with the wheel, drag to pan, and press H for all the keys. The "
-                   "window stays open until you close it or, if you give --steps, until those are taken. A file of "
-                   "several frames is played, unless --frame, --steps, -o, --json or --compare asks for a run.",
+    .description =
+        "Shows a scene as it runs. Zoom with the wheel, drag to pan, and press H for all the keys. The "
+        "window stays open until you close it or, if you give --steps, until it has taken that many steps. A "
+        "trajectory "
+        "is played back; with --frame, --steps, -o, --json or --compare, one of its frames is simulated instead.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
     .options = options,
     .examples = examples,
