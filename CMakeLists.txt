@@ -33,9 +33,10 @@ if(BALLPIT_EXAMPLES)
   add_subdirectory(examples)
 endif()
 
-# Everything above the engine may use threads too.
+# Every target from here on is linked with the maths library and OpenMP.
 link_libraries(m ${openmp_target})
 
+# The layers that the programs and the Python package share. docs/architecture.md describes each.
 if(BALLPIT_PROGRAMS OR BALLPIT_PYTHON_PACKAGE)
   find_package(PkgConfig REQUIRED)
   foreach(layer src/options src/scene src/formats src/job src/analysis src/app)
@@ -43,7 +44,8 @@ if(BALLPIT_PROGRAMS OR BALLPIT_PYTHON_PACKAGE)
   endforeach()
 endif()
 
-if(BALLPIT_PYTHON_PACKAGE AND NOT BALLPIT_SANITIZE AND NOT BALLPIT_FUZZ) # whose runtimes Python lacks
+# Python cannot load an instrumented library, because it lacks the runtimes of the sanitizers and the fuzzer.
+if(BALLPIT_PYTHON_PACKAGE AND NOT BALLPIT_SANITIZE AND NOT BALLPIT_FUZZ)
   add_subdirectory(python)
 endif()
 

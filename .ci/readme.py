@@ -1,4 +1,4 @@
-"""readme.py BUILD_FOLDER: runs the README's examples, and checks that the manual's links lead somewhere."""
+"""readme.py BUILD_FOLDER: runs the README's examples, and checks that the files that the manual links to exist."""
 
 import re
 import subprocess
@@ -9,7 +9,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[1]
 README = (SOURCE / "README.md").read_text()
 WINDOW_SECONDS = 5
-TIMED_OUT = 124
+TIMED_OUT = 124  # the exit status of timeout(1)
 
 
 def blocks(language: str) -> list[str]:
@@ -17,9 +17,12 @@ def blocks(language: str) -> list[str]:
 
 
 def run_examples(folder: Path) -> list[str]:
-    """Runs each line that uses the build. A window has passed if it is still open after a few seconds."""
+    """Runs each shell line of the README that uses build/, and returns the failures.
+
+    A line that opens a window passes if the window is still open after a few seconds.
+    """
     lines = [line for block in blocks("sh") for line in block.splitlines() if re.search(r"\bbuild/", line)]
-    faults = [] if lines else ["the README has no examples"]
+    failures = [] if lines else ["the README has no examples"]
     for line in lines:
         print("$", line, flush=True)
         command, expected = ["bash", "-eo", "pipefail", "-c", line], 0
@@ -27,8 +30,8 @@ def run_examples(folder: Path) -> list[str]:
             command, expected = ["xvfb-run", "-a", "timeout", str(WINDOW_SECONDS), *command], TIMED_OUT
         status = subprocess.run(command, cwd=folder).returncode
         if status != expected:
-            faults.append(f"exit status {status} from: {line}")
-    return faults
+            failures.append(f"exit status {status} from: {line}")
+    return failures
 
 
 def broken_links() -> list[str]:
@@ -44,10 +47,10 @@ def main() -> None:
         (folder / "build").symlink_to(Path(sys.argv[1]).resolve())
         for name in "examples", "include":
             (folder / name).symlink_to(SOURCE / name)
-        faults = run_examples(folder) + broken_links()
+        failures = run_examples(folder) + broken_links()
     if blocks("c") != [(SOURCE / "examples/first.c").read_text()]:
-        faults.append("the README's program is not examples/first.c")
-    sys.exit("\n".join(faults) or None)
+        failures.append("the README's program is not examples/first.c")
+    sys.exit("\n".join(failures) or None)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-# The examples see what any user of the library sees: the public header and the shared library.
+# The examples are built as a user's program would be, with only the public header and the shared library.
 set_directory_properties(PROPERTIES INCLUDE_DIRECTORIES "" COMPILE_DEFINITIONS "")
 foreach(example first game measure)
   add_executable(example_${example} ${example}.c)

@@ -1,5 +1,6 @@
-// A game without its pictures. Coins and rocks drop into an arena, and a ship steers towards the nearest coin. It
-// collects the coins that it hits and is hurt by the rocks, and every two seconds the player zaps the rock ahead of it.
+// The logic of a small game, without graphics. It shows how to add, find, change and remove balls between steps, and
+// how to react to collisions. Coins and rocks drop into an arena, and a ship steers towards the nearest coin. The ship
+// collects the coins that it hits, and rocks damage it. Every two seconds the player zaps the rock ahead of the ship.
 #include <ballpit.h>
 
 #include <math.h>
@@ -10,13 +11,15 @@
 enum { SHIP, COIN, ROCK }; // kept in each ball's `type`
 enum { FRAME_RATE = 60, FRAMES = 60 * FRAME_RATE, MAX_IN_SIGHT = 256 };
 
+// The side of the square arena and the range of the ship's sight, in metres; the ship's acceleration, in metres per
+// second squared; and the speed at which drag balances that acceleration.
 static const double arena = 60, sight = 20, thrust = 30, top_speed = 12;
 
 typedef struct game_state {
     bp_world *world;
-    uint64_t ship;
+    uint64_t ship; // the ship's id
     int spawned, collected, zapped;
-    double damage;
+    double damage; // the summed impulse of all collisions with rocks
 } game_state;
 
 static void check(bp_status status)
@@ -34,7 +37,8 @@ static bp_ball read_ball(const game_state *game, uint64_t id)
     return ball;
 }
 
-// Drops a coin or a rock along the top, unless something is in the way.
+// Drops a coin or a rock along the top, unless something is in the way. `turn` counts the calls, and varies the
+// position and the velocity.
 static void spawn(game_state *game, int turn)
 {
     bp_ball ball = {.x = 2 + turn * 37 % 56, .y = arena - 2, .vx = turn % 7 - 3, .vy = -4};
@@ -66,9 +70,9 @@ static void steer(const game_state *game)
             target_y = seen[index].y;
         }
     }
-    double heading = atan2(target_y - ship.y, target_x - ship.x);
-    ship.vx += (cos(heading) - ship.vx / top_speed) * thrust / FRAME_RATE;
-    ship.vy += (sin(heading) - ship.vy / top_speed) * thrust / FRAME_RATE;
+    double angle = atan2(target_y - ship.y, target_x - ship.x);
+    ship.vx += (cos(angle) - ship.vx / top_speed) * thrust / FRAME_RATE;
+    ship.vy += (sin(angle) - ship.vy / top_speed) * thrust / FRAME_RATE;
     check(bp_world_write(game->world, &ship, 1));
 }
 

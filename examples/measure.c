@@ -1,5 +1,6 @@
-// A measurement: a gas starts with every ball at one speed, and collisions bring it to Maxwell's distribution. In two
-// dimensions that takes <v^4>/<v^2>^2 from 1 to 2. The pressure then follows from the virial.
+// Shows how to measure a gas. Every ball starts at the same speed, and collisions bring the speeds to Maxwell's
+// distribution. In two dimensions that takes the moment ratio <v^4>/<v^2>^2 from 1 to 2. The program then measures the
+// pressure from the virial, and compares it with a published equation of state.
 #include <ballpit.h>
 
 #include <math.h>
@@ -18,7 +19,8 @@ static void check(bp_status status)
     }
 }
 
-// Fills a square lattice with balls of unit radius and mass. The square of the index serves as a random angle.
+// Fills a square lattice with balls of unit radius and mass. Their speed of sqrt(2) gives kT = 1, and the square of a
+// ball's index serves as a random angle.
 static void place(bp_ball *balls, double side)
 {
     for (int index = 0; index < COUNT; index++) {
@@ -45,7 +47,8 @@ static double moment_ratio(const bp_ball *balls)
     return COUNT * fourth / (second * second);
 }
 
-// Steps the world on, and returns the compressibility factor Z = PA/NkT. In two dimensions NkT is the kinetic energy.
+// Takes more steps, and returns the compressibility factor Z = PA/NkT over them, for a pressure P and an area A. In two
+// dimensions NkT is the kinetic energy, so the virial theorem gives Z = 1 + virial / (2 * time * kinetic energy).
 static double compressibility(bp_world *world)
 {
     double start = bp_world_measure(world, BP_QUANTITY_TIME), virial = bp_world_measure(world, BP_QUANTITY_VIRIAL);

@@ -1,4 +1,7 @@
-"""The equation of state of hard discs, Z = PA/NkT against the packing, with error bars from blocks of time."""
+"""Plots the equation of state of hard discs: the compressibility factor Z = PA/NkT against the packing fraction.
+
+P is the pressure and A the area. Each run is cut into blocks of steps, and their scatter gives the error bars.
+"""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -9,9 +12,9 @@ BLOCKS, STEPS = 10, 400
 
 
 def compressibility(packing: float) -> tuple[float, float]:
-    """Z from the virial, and its standard error."""
+    """Returns Z, from the virial theorem, and its standard error."""
     world = ballpit.scene("gas", balls=4096, packing=packing, boundary="periodic")
-    world.step(2 * STEPS)  # to forget the start
+    world.step(2 * STEPS)  # let the starting lattice melt
     blocks = []
     for _ in range(BLOCKS):
         time, virial = world.time, world.virial

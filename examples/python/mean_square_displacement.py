@@ -1,4 +1,7 @@
-"""Mean-square displacement in a periodic box: free flight at first, and diffusion after a few collisions."""
+"""Plots the mean-square displacement of the balls of a gas against time, at three packing fractions.
+
+It grows as t^2 while balls fly freely, and as 4 D t after a few collisions, where D is the diffusion coefficient.
+"""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -9,7 +12,7 @@ steps = np.unique(np.geomspace(1, 10_000, 40).astype(int))
 figure, plot = plt.subplots(layout="constrained")
 for packing in 0.1, 0.3, 0.6:
     world = ballpit.scene("gas", balls=4096, packing=packing, boundary="periodic", unwrapped=True)
-    world.step(1000)  # to forget the start
+    world.step(1000)  # let the starting lattice melt
     start, times = world.unwrapped_positions(), steps * world.dt
     squares = []
     for more in np.diff(steps, prepend=0):
