@@ -56,8 +56,9 @@ static bool upload_walls(bp_gpu *gpu, const bp_wall_set *walls)
 {
     bp_gpu_queue *queue = &gpu->queue;
     if (gpu->walls_version != walls->version) {
-#define UPLOAD(name) upload_array(queue, &queue->name, walls->name.items, walls->name.count * sizeof *walls->name.items)
-        bool fitted = UPLOAD(surfaces) && UPLOAD(segments) && UPLOAD(starts) && UPLOAD(entries);
+#define UPLOAD(name, list) upload_array(queue, &queue->name, (list).items, (list).count * sizeof *(list).items)
+        bool fitted = UPLOAD(surfaces, walls->surfaces) && UPLOAD(segments, walls->segments) &&
+                      UPLOAD(starts, walls->grid.starts) && UPLOAD(entries, walls->grid.entries);
         if (!fitted) // no read-back will follow, and the host's arrays must not change while a write is pending
             bp_gpu_queue_finish(queue);
         gpu->walls_version = fitted ? walls->version : 0;

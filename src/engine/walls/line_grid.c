@@ -1,14 +1,8 @@
-// Builds the grid of segments by a counting sort: one pass counts the entries of each cell, and a second stores them.
+// Builds the grid of lines by a counting sort: one pass counts the entries of each cell, and a second stores them.
 // Lengths are in position units.
 #include "engine/walls/line_grid.h"
 
 #include <string.h>
-
-// The number of cells grows with both the lines and the balls, up to a limit.
-static const double CELLS_PER_LINE = 8, BALLS_PER_CELL = 32, MAX_CELLS = 1 << 22;
-
-// This many cells fit in the cache, so a small world gets up to this many, at four for each ball.
-static const double CACHED_CELLS = 4096;
 
 // A grid that needs more entries than these allow has cells that are too small for its lines, and is made coarser.
 static const size_t ENTRIES_PER_LINE = 32, EXTRA_ENTRIES = 1 << 20;
@@ -37,25 +31,21 @@ static bp_vector extent_between(bp_vector from, bp_vector along, double low, dou
     return (bp_vector){from.x + fmin(one * along.x, other * along.x), from.x + fmax(one * along.x, other * along.x)};
 }
 
-// Visits, row by row, the cells that a segment may reach, and returns their number. If `entries` is NULL, it counts the
-// segment in each cell's `starts`. Otherwise `starts` must hold the end of each cell's entries, which it fills
-// backwards, so that the ends have become the starts when all segments are done.
-static size_t visit_cells(const bp_world *world, uint32_t number, bp_cell_entry *entries)
+// Visits, row by row, the cells that a line may reach, and returns their number. If `entries` is NULL, it counts the
+// line in each cell's `starts`. Otherwise `starts` must hold the end of each cell's entries, which it fills backwards,
+// so that the ends have become the starts when all lines are done.
+static size_t visit_cells(const bp_line_grid_input *input, const bp_lines *grid, uint32_t number, uint32_t *starts,
+                          bp_cell_entry *entries)
 {
-    const bp_wall_set *set = &world->walls;
-    const bp_lines *grid = &set->view;
-    const bp_box *box = &world->box;
-    const bp_segment *segment = &set->segments.items[number];
-    const bp_surface *surface = &set->surfaces.items[segment->surface];
-    bp_vector from = bp_plus(segment->from, surface->offset);
-    bool moving = set->walls.items[segment->surface].moving;
-    double reach = surface->half_thickness + (moving ? set->margin : 0) + grid->padding + 2; // 2 for rounding
-    double low = from.y + fmin(segment->along.y, 0) - reach;
-    double high = from.y + fmax(segment->along.y, 0) + reach;
+    const bp_box *box = input->box;
+    bp_capsule line = input->get_line(input->context, number);
+    double reach = line.radius + grid->padding + 2; // 2 for rounding
+    double low = line.from.y + fmin(line.along.y, 0) - reach;
+    double high = line.from.y + fmax(line.along.y, 0) + reach;
     size_t count = 0;
     int32_t last_row = is_outside(box, 1, low, high) ? INT32_MIN : bp_lines_cell(grid, box, 1, high);
     for (int32_t row = bp_lines_cell(grid, box, 1, low); row <= last_row; row++) {
-        bp_vector extent = extent_between(from, segment->along, row / grid->cells_per_unit[1] - reach,
+        bp_vector extent = extent_between(line.from, line.along, row / grid->cells_per_unit[1] - reach,
                                           (row + 1) / grid->cells_per_unit[1] + reach);
         if (is_outside(box, 0, extent.x - reach, extent.y + reach))
             continue;
@@ -66,50 +56,46 @@ static size_t visit_cells(const bp_world *world, uint32_t number, bp_cell_entry 
             int32_t cell =
                 (row - entry.image[1] * grid->cells[1]) * grid->cells[0] + (column - entry.image[0] * grid->cells[0]);
             if (entries)
-                entries[--set->starts.items[cell]] = entry;
+                entries[--starts[cell]] = entry;
             else
-                set->starts.items[cell]++;
+                starts[cell]++;
         }
     }
     return count;
 }
 
-bool bp_line_grid_make(bp_world *world)
+bool bp_line_grid_make(bp_line_grid *grid, bp_memory *memory, const bp_line_grid_input *input, bp_lines *view)
 {
-    bp_wall_set *set = &world->walls;
-    size_t lines = set->segments.count;
-    set->view.cells[0] = set->view.cells[1] = 0;
-    set->starts.count = set->entries.count = 0;
-    if (lines == 0)
+    view->cells[0] = view->cells[1] = 0;
+    grid->starts.count = grid->entries.count = 0;
+    if (input->lines == 0)
         return true;
 
-    double balls = (double)world->store.count;
-    double wanted =
-        fmin(CELLS_PER_LINE * (double)lines + fmax(balls / BALLS_PER_CELL, fmin(4 * balls, CACHED_CELLS)), MAX_CELLS);
-    size_t max_entries = ENTRIES_PER_LINE * lines + EXTRA_ENTRIES;
+    double wanted = input->cells;
+    size_t max_entries = ENTRIES_PER_LINE * input->lines + EXTRA_ENTRIES;
     size_t cells = 0;
     size_t total = 0;
     do {
-        size_cells(&world->box, wanted, &set->view);
+        size_cells(input->box, wanted, view);
         wanted = fmax(wanted / 16, 1);
-        cells = (size_t)set->view.cells[0] * (size_t)set->view.cells[1];
-        if (!BP_LIST_RESET(&world->memory, set->starts, cells + 1))
+        cells = (size_t)view->cells[0] * (size_t)view->cells[1];
+        if (!BP_LIST_RESET(memory, grid->starts, cells + 1))
             return false;
-        memset(set->starts.items, 0, (cells + 1) * sizeof *set->starts.items);
+        memset(grid->starts.items, 0, (cells + 1) * sizeof *grid->starts.items);
         total = 0;
-        for (uint32_t number = 0; number < lines && total <= max_entries; number++)
-            total += visit_cells(world, number, NULL);
+        for (uint32_t number = 0; number < input->lines && total <= max_entries; number++)
+            total += visit_cells(input, view, number, grid->starts.items, NULL);
     } while (total > max_entries && cells > 1);
-    if (total > max_entries || !BP_LIST_RESET(&world->memory, set->entries, total + 1))
+    if (total > max_entries || !BP_LIST_RESET(memory, grid->entries, total + 1))
         return false;
 
     for (size_t cell = 1; cell <= cells; cell++)
-        set->starts.items[cell] += set->starts.items[cell - 1];
-    for (uint32_t number = 0; number < lines; number++)
-        visit_cells(world, number, set->entries.items);
-    set->starts.count = cells + 1;
-    set->entries.count = total;
-    set->view.starts = set->starts.items;
-    set->view.entries = set->entries.items;
+        grid->starts.items[cell] += grid->starts.items[cell - 1];
+    for (uint32_t number = 0; number < input->lines; number++)
+        visit_cells(input, view, number, grid->starts.items, grid->entries.items);
+    grid->starts.count = cells + 1;
+    grid->entries.count = total;
+    view->starts = grid->starts.items;
+    view->entries = grid->entries.items;
     return true;
 }

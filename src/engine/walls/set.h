@@ -6,7 +6,7 @@
 
 #include "base/exact_sum.h"
 #include "base/list.h"
-#include "engine/rules/lines.h"
+#include "engine/walls/line_grid.h"
 
 // A wall's position is computed from the time since its epoch, not advanced step by step, so rounding does not add up.
 typedef struct bp_stored_wall {
@@ -48,11 +48,10 @@ typedef struct bp_wall_set {
     // units.
     BP_LIST(bp_surface) surfaces;
     BP_LIST(bp_segment) segments;
-    BP_LIST(uint32_t) starts;
-    BP_LIST(bp_cell_entry) entries;
-    bp_lines view;       // points to those four arrays
+    bp_line_grid grid;
+    bp_lines view;       // points to those arrays
     bool surfaces_valid; // the surfaces, segments, movers and max_temperature agree with the state
-    bool grid_valid;     // the starts and entries agree with the segments
+    bool grid_valid;     // the grid agrees with the segments
     uint64_t version;    // rises whenever any of the arrays changes, except for the motion of the movers' surfaces
     BP_LIST(bp_mover) movers;
     double margin;       // how far a mover may go from its grid_offset before the grid must be rebuilt

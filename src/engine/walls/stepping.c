@@ -2,7 +2,6 @@
 // rules see them (rules/lines.h). Afterwards, it sums the impulse and the work of each wall. Those sums are exact until
 // the step ends, so they do not depend on how the balls were shared among threads or ranks.
 #include "base/maths.h"
-#include "engine/walls/line_grid.h"
 #include "engine/walls/walls.h"
 
 // The padding of the grid's cells (bp_lines), in radii of the smallest ball.
@@ -11,6 +10,12 @@ static const double PADDING_RADII = 2;
 // How far a wall may move before the grid is rebuilt, in radii of the smallest ball. With automatic substeps a wall
 // moves at most a quarter of that radius in each, so a grid lasts for at least 16.
 static const double MARGIN_RADII = 4;
+
+// The number of cells in the grid grows with both the lines and the balls, up to a limit.
+static const double CELLS_PER_LINE = 8, BALLS_PER_CELL = 32, MAX_CELLS = 1 << 22;
+
+// This many cells fit in the cache, so a small world gets up to this many, at four for each ball.
+static const double CACHED_CELLS = 4096;
 
 // ---- Motion ---------------------------------------------------------------------------------------------------------
 
@@ -93,6 +98,28 @@ static bool build_surfaces(bp_world *world)
     return true;
 }
 
+// Returns a segment at its surface's present offset. A moving one is widened by the margin, so that the grid lasts for
+// several substeps.
+static bp_capsule get_line(const void *context, uint32_t number)
+{
+    const bp_wall_set *set = context;
+    const bp_segment *segment = &set->segments.items[number];
+    const bp_surface *surface = &set->surfaces.items[segment->surface];
+    return (bp_capsule){bp_plus(segment->from, surface->offset), segment->along,
+                        surface->half_thickness + (set->walls.items[segment->surface].moving ? set->margin : 0)};
+}
+
+// Rebuilds the grid of segments. Returns false when memory runs out.
+static bool build_grid(bp_world *world)
+{
+    bp_wall_set *set = &world->walls;
+    size_t lines = set->segments.count;
+    double balls = (double)world->store.count;
+    double cells = CELLS_PER_LINE * (double)lines + fmax(balls / BALLS_PER_CELL, fmin(4 * balls, CACHED_CELLS));
+    bp_line_grid_input input = {&world->box, fmin(cells, MAX_CELLS), lines, get_line, set};
+    return bp_line_grid_make(&set->grid, &world->memory, &input, &set->view);
+}
+
 // Totals are kept only if there is an obstacle, or a side with a setting of its own, so that a plain box pays nothing.
 static bool needs_totals(const bp_wall_set *set)
 {
@@ -143,7 +170,7 @@ bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radiu
         for (size_t i = 0; i < set->movers.count; i++)
             set->movers.items[i].grid_offset = set->surfaces.items[set->movers.items[i].wall].offset;
         set->version++;
-        set->grid_valid = bp_line_grid_make(world);
+        set->grid_valid = build_grid(world);
     }
     world->substep.lines = set->view;
     world->substep.keeps_wall_totals = needs_totals(set);

@@ -29,9 +29,9 @@ bool bp_walls_create(bp_world *world)
 void bp_walls_destroy(bp_world *world)
 {
     const bp_wall_set *set = &world->walls;
-    void *blocks[] = {set->walls.items,    set->lines.items,     set->surfaces.items,
-                      set->segments.items, set->starts.items,    set->entries.items,
-                      set->movers.items,   set->step_sums.items, set->has_sums.items};
+    void *blocks[] = {set->walls.items,    set->lines.items,       set->surfaces.items,
+                      set->segments.items, set->grid.starts.items, set->grid.entries.items,
+                      set->movers.items,   set->step_sums.items,   set->has_sums.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         bp_memory_free(&world->memory, blocks[i]);
 }
