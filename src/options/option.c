@@ -1,3 +1,4 @@
+// Parses an option's value according to its type, and words the error when the value is bad.
 #include "options/option.h"
 
 #include "base/error.h"
@@ -13,8 +14,8 @@ enum { PHRASE_SIZE = 160 };
 
 static const struct {
     size_t size;
-    const char *form;       // what a value must be
-    const char *separators; // of a fixed number of reals
+    const char *form;       // completes the message "NAME must be ..."
+    const char *separators; // between the numbers, for a type that is a fixed number of reals
 } types[] = {
     [BP_TYPE_FLAG] = {sizeof(bool), "yes or no", NULL},
     [BP_TYPE_COUNT] = {sizeof(uint64_t), "a whole number", NULL},
@@ -40,6 +41,7 @@ static bool same_name(const char *typed, const char *name)
     return *typed == *name;
 }
 
+// Returns the index of `text` in a list of words, which may be NULL, or -1 if it is not there.
 static int find_word(const char *const *words, const char *text)
 {
     for (int index = 0; words && words[index]; index++)
@@ -88,6 +90,7 @@ static bool within_limits(const bp_option *option, const double *values, size_t 
     return true;
 }
 
+// Parses a spread. A mixture's values are sorted, a range that descends is refused, and equal values become one.
 static bool read_spread(const bp_option *option, const char *text, bp_spread *spread)
 {
     *spread = (bp_spread){.kind = BP_SPREAD_AREA};
@@ -121,6 +124,7 @@ typedef union option_value {
     char text[BP_TEXT_SIZE];
 } option_value;
 
+// Parses a value into a union that the caller has zeroed. Returns false if it is malformed or outside the limits.
 static bool read_value(const bp_option *option, const char *text, option_value *value)
 {
     static const char *const no_and_yes[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
@@ -144,7 +148,7 @@ static bool read_value(const bp_option *option, const char *text, option_value *
     case BP_TYPE_TEXT:
     case BP_TYPE_LIST:
         return *text && snprintf(value->text, BP_TEXT_SIZE, "%s", text) < BP_TEXT_SIZE;
-    default:
+    default: // a fixed number of reals
         return bp_parse_list(text, types[option->type].separators, value->reals, reals) == reals &&
                within_limits(option, value->reals, reals);
     }
@@ -187,12 +191,12 @@ bp_status bp_option_parse(const bp_option *option, const char *text, void *targe
         return refuse_value(option, text);
     if (option->check && option->check(text) != BP_OK)
         return BP_ERROR_ARGUMENT;
-    void *field = (char *)target + option->offset;
+    void *member = (char *)target + option->offset;
     if (option->type != BP_TYPE_LIST) {
-        memcpy(field, &value, types[option->type].size);
+        memcpy(member, &value, types[option->type].size);
         return BP_OK;
     }
-    bp_text_list *list = field;
+    bp_text_list *list = member;
     if (list->count == BP_LIST_SIZE)
         return bp_error_set(BP_ERROR_ARGUMENT, "%s may be given at most %d times", option->name, BP_LIST_SIZE);
     memcpy(list->items[list->count++], value.text, BP_TEXT_SIZE);

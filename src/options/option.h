@@ -1,5 +1,6 @@
-// One row of an option table: how a named piece of text becomes a checked field of a struct. The common options, the
-// keys of a group of balls and each command's own options are all tables of these rows, ended by a row with no name.
+// Table-driven parsing of options. A bp_option is one row of a table: it gives an option's name, type, limits, default
+// and help, and the member of a struct in which its value is stored. A table ends with a row whose name is NULL. The
+// common options (options.h), the keys of groups and walls, and each command's own options are all such tables.
 #ifndef BP_OPTIONS_OPTION_H
 #define BP_OPTIONS_OPTION_H
 
@@ -15,18 +16,19 @@ typedef struct bp_text_list {
 } bp_text_list;
 
 typedef enum bp_spread_kind {
-    BP_SPREAD_MIXTURE, // equal shares of `count` values; a single value is a mixture of one
-    BP_SPREAD_RANGE,   // anything from values[0] to values[1]
-    BP_SPREAD_AREA     // mass only: the radius squared
+    BP_SPREAD_MIXTURE, // `count` values in equal proportions; a single value is a mixture of one
+    BP_SPREAD_RANGE,   // any value from values[0] to values[1]
+    BP_SPREAD_AREA     // for masses only: each is the ball's radius squared
 } bp_spread_kind;
 
+// The distribution of the radii or masses of some balls.
 typedef struct bp_spread {
     bp_spread_kind kind;
     size_t count;
     double values[BP_MIXTURE_SIZE]; // ascending
 } bp_spread;
 
-// Each type, with the field that it fills.
+// The types of value, each with the C type of the member that stores it.
 typedef enum bp_option_type {
     BP_TYPE_FLAG,     // bool
     BP_TYPE_COUNT,    // uint64_t; the word choices[0], if there is one, stands for 0
@@ -38,43 +40,43 @@ typedef enum bp_option_type {
     BP_TYPE_SHAKE,    // double[3], as X,Y,PERIOD
     BP_TYPE_CORNERS,  // double[4], as X0,Y0,X1,Y1
     BP_TYPE_CHOICE,   // int or an enum: the index into choices
-    BP_TYPE_SPREAD,   // bp_spread, as V, MIN:MAX or A+B; the word choices[0], if there is one, means by area
+    BP_TYPE_SPREAD,   // bp_spread, as V, MIN:MAX or A+B; the word choices[0], if there is one, means BP_SPREAD_AREA
     BP_TYPE_COLOUR,   // uint32_t
     BP_TYPE_TEXT,     // char[BP_TEXT_SIZE]; empty until given
-    BP_TYPE_LIST      // bp_text_list: text that may be given again and again
+    BP_TYPE_LIST      // bp_text_list: text that may be given several times
 } bp_option_type;
 
 typedef struct bp_option {
     const char *name;     // without dashes
-    const char *argument; // its name in the help, such as "N"; NULL for a flag or a choice
+    const char *argument; // the value's name in the help, such as "N"; NULL for a flag or a choice
     const char *help;     // one phrase, with no full stop; the choices and the default are added to it
     bp_option_type type;
-    size_t offset;                        // of the field
-    const char *fallback;                 // the default, as it would be typed; NULL leaves the field alone
-    double minimum, maximum;              // of every number in the value, both allowed; unchecked if both are 0
+    size_t offset;                        // of the member that stores the value
+    const char *fallback;                 // the default, as it would be typed; NULL leaves the member as it is
+    double minimum, maximum;              // inclusive limits on every number in the value; none if both are 0
     const char *const *choices;           // ends with NULL
-    bp_status (*check)(const char *text); // of a TEXT; may be NULL
-    char letter;                          // the short form, or 0
-    unsigned topic;                       // of a common option: its bp_topic
+    bp_status (*check)(const char *text); // a further check of the text, or NULL
+    char letter;                          // the one-letter form, or 0
+    unsigned topic;                       // for a common option, its bp_topic
 } bp_option;
 
-// NULL if there is none. Letter case is ignored, and an underscore stands for a hyphen.
+// Returns the row with this name, or NULL. Letter case is ignored, and an underscore matches a hyphen.
 const bp_option *bp_option_find(const bp_option *table, const char *name);
 
-// Sets the message for a name that is not in the table, with the nearest that is. `noun` is "option" or "key".
+// Returns the ARGUMENT error for an unknown name, and suggests the nearest in the table. `noun` is "option" or "key".
 bp_status bp_option_refuse_name(const bp_option *table, const char *noun, const char *name);
 
-// The choices as "a|b|c", or else the option's argument; empty for a flag.
+// Writes how the help shows the option's value: its argument, or else its choices as "a|b|c", or nothing for a flag.
 void bp_option_describe_argument(const bp_option *option, char *text, size_t size);
 
-// Checks `text` and stores it in the option's field of `target`. The message of an ARGUMENT error starts with the
-// option's name and gives its limits. A flag takes NULL, or yes, no, true, false, on, off, 1 or 0.
+// Parses `text`, and stores the value in the option's member of the struct `target`. A flag accepts NULL (meaning yes),
+// yes, no, true, false, on, off, 1 or 0. Errors: ARGUMENT, with the option's name and limits.
 bp_status bp_option_parse(const bp_option *option, const char *text, void *target);
 
-// Gives every field that has a fallback its value.
+// Stores the default of every option in the table that has one.
 void bp_option_reset(const bp_option *table, void *target);
 
-// Copies the option's field between two structs of one type.
+// Copies the option's member from one struct to another of the same type.
 void bp_option_copy(const bp_option *option, void *to, const void *from);
 
 #endif

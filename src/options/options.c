@@ -1,3 +1,5 @@
+// The table of common options, from which the command line, scene files, --help and the man page all work. Each list of
+// choices is in the order of the enum that stores it.
 #include "options/options.h"
 
 #include "base/error.h"
@@ -16,97 +18,97 @@ const char *const bp_options_speeds[] = {"maxwell", "equal", "rest", NULL};
 const char *const bp_options_area[] = {"area", NULL};
 
 #define MAX_STEPS 1e15
-#define FIELD(TOPIC, TYPE, field)                                                                                      \
-    .topic = BP_TOPIC_##TOPIC, .type = BP_TYPE_##TYPE, .offset = offsetof(bp_options, field)
+#define MEMBER(TOPIC, TYPE, member)                                                                                    \
+    .topic = BP_TOPIC_##TOPIC, .type = BP_TYPE_##TYPE, .offset = offsetof(bp_options, member)
 
 // clang-format off
 const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
     [BP_OPTION_BALLS] = {"balls", "N", "how many balls; 100k, 1M and 1e6 are numbers too",
-        FIELD(START, COUNT, balls), .fallback = "10k", .maximum = BP_MAX_BALLS},
+        MEMBER(START, COUNT, balls), .fallback = "10k", .maximum = BP_MAX_BALLS},
     [BP_OPTION_PACKING] = {"packing", "F", "the share of the box that the balls cover",
-        FIELD(START, REAL, packing), .fallback = "0.3", .minimum = 1e-12, .maximum = BP_CLOSEST_PACKING},
+        MEMBER(START, REAL, packing), .fallback = "0.3", .minimum = 1e-12, .maximum = BP_CLOSEST_PACKING},
     [BP_OPTION_RADIUS] = {"radius", "R|MIN:MAX|A+B", "one radius, a range, or a mixture in equal shares",
-        FIELD(START, SPREAD, radius), .fallback = "1", .minimum = BP_MIN_RADIUS, .maximum = BP_MAX_SIDE},
+        MEMBER(START, SPREAD, radius), .fallback = "1", .minimum = BP_MIN_RADIUS, .maximum = BP_MAX_SIDE},
     [BP_OPTION_RADIUS_POWER] = {"radius-power", "P", "the radii of a range are as common as r^P",
-        FIELD(START, REAL, radius_power), .fallback = "0", .minimum = -BP_MAX_POWER, .maximum = BP_MAX_POWER},
+        MEMBER(START, REAL, radius_power), .fallback = "0", .minimum = -BP_MAX_POWER, .maximum = BP_MAX_POWER},
     [BP_OPTION_MASS] = {"mass", "M|MIN:MAX|A+B|area", "one mass, a range, a mixture, or the radius squared",
-        FIELD(START, SPREAD, mass), .fallback = "1", .minimum = BP_MIN_MASS, .maximum = BP_MAX_MASS,
+        MEMBER(START, SPREAD, mass), .fallback = "1", .minimum = BP_MIN_MASS, .maximum = BP_MAX_MASS,
         .choices = bp_options_area},
     [BP_OPTION_SPEEDS] = {"speeds", NULL, "start from Maxwell's distribution, at one speed, or at rest",
-        FIELD(START, CHOICE, speeds), .fallback = "maxwell", .choices = bp_options_speeds},
+        MEMBER(START, CHOICE, speeds), .fallback = "maxwell", .choices = bp_options_speeds},
     [BP_OPTION_TEMPERATURE] = {"temperature", "KT", "the kinetic energy of N balls starts at (N - 1) KT",
-        FIELD(START, REAL, temperature), .fallback = "1", .maximum = BP_MAX_TEMPERATURE},
+        MEMBER(START, REAL, temperature), .fallback = "1", .maximum = BP_MAX_TEMPERATURE},
     [BP_OPTION_BOX] = {"box", "WxH", "the size of the box; without it, the packing decides",
-        FIELD(START, SIZE, box), .minimum = BP_MIN_SIDE, .maximum = BP_MAX_SIDE},
+        MEMBER(START, SIZE, box), .minimum = BP_MIN_SIDE, .maximum = BP_MAX_SIDE},
     [BP_OPTION_ORIGIN] = {"origin", "X,Y", "the lower left corner of the box",
-        FIELD(START, PAIR, origin), .fallback = "0,0", .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
+        MEMBER(START, PAIR, origin), .fallback = "0,0", .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
     [BP_OPTION_BOUNDARY] = {"boundary", NULL, "bounce off the edges, or wrap around them along both axes or one",
-        FIELD(START, CHOICE, boundary), .fallback = "walls", .choices = boundaries},
+        MEMBER(START, CHOICE, boundary), .fallback = "walls", .choices = boundaries},
     [BP_OPTION_SEED] = {"seed", "N", "seeds all that is random",
-        FIELD(START, COUNT, seed), .fallback = "1"},
+        MEMBER(START, COUNT, seed), .fallback = "1"},
     [BP_OPTION_FRAME] = {"frame", "last|N", "which frame of a file to start from, counted from 1",
-        FIELD(START, COUNT, frame), .fallback = "last", .minimum = 1, .maximum = MAX_STEPS, .choices = last},
+        MEMBER(START, COUNT, frame), .fallback = "last", .minimum = 1, .maximum = MAX_STEPS, .choices = last},
     [BP_OPTION_HEADER] = {"header", "NAMES", "name a file's columns in order, as in id,x,y",
-        FIELD(START, TEXT, header)},
+        MEMBER(START, TEXT, header)},
 
     [BP_OPTION_MODE] = {"mode", NULL, "colliding balls trade momentum, trade velocities, or pass through",
-        FIELD(PHYSICS, CHOICE, mode), .fallback = "elastic", .choices = modes},
+        MEMBER(PHYSICS, CHOICE, mode), .fallback = "elastic", .choices = modes},
     [BP_OPTION_SEPARATION] = {"separation", NULL, "collide at the moment of touch, or share the overlap out by speed",
-        FIELD(PHYSICS, CHOICE, separation), .fallback = "rewind", .choices = separations},
+        MEMBER(PHYSICS, CHOICE, separation), .fallback = "rewind", .choices = separations},
     [BP_OPTION_RESTITUTION] = {"restitution", "E", "the share of the closing speed that survives a collision",
-        FIELD(PHYSICS, REAL, restitution), .fallback = "1", .maximum = 1},
+        MEMBER(PHYSICS, REAL, restitution), .fallback = "1", .maximum = 1},
     [BP_OPTION_WALL_RESTITUTION] = {"wall-restitution", "E", "the same for walls, which otherwise follow --restitution",
-        FIELD(PHYSICS, REAL, wall_restitution), .maximum = 1},
+        MEMBER(PHYSICS, REAL, wall_restitution), .maximum = 1},
     [BP_OPTION_GRAVITY] = {"gravity", "GX,GY", "acceleration; y points up, so 0,-1 pulls down",
-        FIELD(PHYSICS, PAIR, gravity), .fallback = "0,0", .minimum = -BP_MAX_SPEED, .maximum = BP_MAX_SPEED},
+        MEMBER(PHYSICS, PAIR, gravity), .fallback = "0,0", .minimum = -BP_MAX_SPEED, .maximum = BP_MAX_SPEED},
     [BP_OPTION_DT] = {"dt", "T", "the time that one step covers",
-        FIELD(PHYSICS, REAL, dt), .fallback = "0.05", .minimum = BP_MIN_DT, .maximum = BP_MAX_DT},
+        MEMBER(PHYSICS, REAL, dt), .fallback = "0.05", .minimum = BP_MIN_DT, .maximum = BP_MAX_DT},
     [BP_OPTION_SUBSTEPS] = {"substeps", "auto|N", "substeps in a step; auto follows speed and crowding",
-        FIELD(PHYSICS, COUNT, substeps), .fallback = "auto", .minimum = 1, .maximum = BP_MAX_SUBSTEPS,
+        MEMBER(PHYSICS, COUNT, substeps), .fallback = "auto", .minimum = 1, .maximum = BP_MAX_SUBSTEPS,
         .choices = automatic},
     [BP_OPTION_SQUASH] = {"squash", "F", "the share of its radius by which a ball sinks into a wall",
-        FIELD(PHYSICS, REAL, squash), .fallback = "0", .maximum = BP_MAX_SQUASH},
+        MEMBER(PHYSICS, REAL, squash), .fallback = "0", .maximum = BP_MAX_SQUASH},
     [BP_OPTION_LIFESPAN] = {"lifespan", "N", "remove a ball after N bounces off walls; 0 is never",
-        FIELD(PHYSICS, COUNT, lifespan), .fallback = "0", .maximum = UINT32_MAX},
+        MEMBER(PHYSICS, COUNT, lifespan), .fallback = "0", .maximum = UINT32_MAX},
     [BP_OPTION_NUDGE] = {"nudge", "SPEED", "the speed given to a ball that a swap has stopped dead",
-        FIELD(PHYSICS, REAL, nudge), .fallback = "0", .maximum = BP_MAX_SPEED},
+        MEMBER(PHYSICS, REAL, nudge), .fallback = "0", .maximum = BP_MAX_SPEED},
     [BP_OPTION_UNWRAPPED] = {"unwrapped", NULL, "keep unwrapped positions in a periodic box, and write them to files",
-        FIELD(PHYSICS, FLAG, unwrapped)},
+        MEMBER(PHYSICS, FLAG, unwrapped)},
 
     [BP_OPTION_THREADS] = {"threads", "auto|N", "auto takes as many of those that OpenMP offers as pay off",
-        FIELD(WORK, COUNT, threads), .fallback = "auto", .minimum = 1, .maximum = BP_MAX_THREADS, .choices = automatic},
+        MEMBER(WORK, COUNT, threads), .fallback = "auto", .minimum = 1, .maximum = BP_MAX_THREADS, .choices = automatic},
     [BP_OPTION_SIMD] = {"simd", NULL, "the instruction set",
-        FIELD(WORK, CHOICE, simd), .fallback = "auto", .choices = instruction_sets},
+        MEMBER(WORK, CHOICE, simd), .fallback = "auto", .choices = instruction_sets},
     [BP_OPTION_BROADPHASE] = {"broadphase", NULL, "how touching pairs are found",
-        FIELD(WORK, CHOICE, broadphase), .fallback = "auto", .choices = broadphases},
+        MEMBER(WORK, CHOICE, broadphase), .fallback = "auto", .choices = broadphases},
     [BP_OPTION_DEVICE] = {"device", "cpu|gpu|auto|opencl:N", "what steps the balls; 'ballpit devices' lists them",
-        FIELD(WORK, TEXT, device), .fallback = "cpu", .check = bp_device_check_name},
+        MEMBER(WORK, TEXT, device), .fallback = "cpu", .check = bp_device_check_name},
 
     [BP_OPTION_STEPS] = {"steps", "N", "steps to take; after a checkpoint, N more",
-        FIELD(STEPS, COUNT, steps), .fallback = "1000", .maximum = MAX_STEPS},
+        MEMBER(STEPS, COUNT, steps), .fallback = "1000", .maximum = MAX_STEPS},
     [BP_OPTION_WARMUP] = {"warmup", "N", "steps to take before measuring starts",
-        FIELD(STEPS, COUNT, warmup), .fallback = "0", .maximum = MAX_STEPS},
+        MEMBER(STEPS, COUNT, warmup), .fallback = "0", .maximum = MAX_STEPS},
 
     [BP_OPTION_OUTPUT] = {"output", "FILE", "write the final state, in the format that the extension names",
-        FIELD(FILES, TEXT, output), .letter = 'o'},
+        MEMBER(FILES, TEXT, output), .letter = 'o'},
     [BP_OPTION_LOG] = {"log", "FILE.csv", "write energy, pressure and more as a time series",
-        FIELD(FILES, TEXT, log)},
+        MEMBER(FILES, TEXT, log)},
     [BP_OPTION_TRAJECTORY] = {"trajectory", "FILE", "write every ball, frame after frame",
-        FIELD(FILES, TEXT, trajectory)},
+        MEMBER(FILES, TEXT, trajectory)},
     [BP_OPTION_EVERY] = {"every", "K", "steps between the rows of the log and the frames of the trajectory",
-        FIELD(FILES, COUNT, every), .fallback = "100", .minimum = 1, .maximum = MAX_STEPS},
+        MEMBER(FILES, COUNT, every), .fallback = "100", .minimum = 1, .maximum = MAX_STEPS},
     [BP_OPTION_APPEND] = {"append", NULL, "go on with the log and the trajectory from the checkpoint's step",
-        FIELD(FILES, FLAG, append)},
+        MEMBER(FILES, FLAG, append)},
     [BP_OPTION_CHECKPOINT] = {"checkpoint", "FILE", "save a checkpoint at the end, or when told to stop",
-        FIELD(FILES, TEXT, checkpoint)},
+        MEMBER(FILES, TEXT, checkpoint)},
     [BP_OPTION_CHECKPOINT_EVERY] = {"checkpoint-every", "K", "also save it every K steps",
-        FIELD(FILES, COUNT, checkpoint_every), .minimum = 1, .maximum = MAX_STEPS},
+        MEMBER(FILES, COUNT, checkpoint_every), .minimum = 1, .maximum = MAX_STEPS},
     [BP_OPTION_FIELD] = {"field", "FILE.csv", "write the final density, flow and temperature, cell by cell",
-        FIELD(FILES, TEXT, field)},
+        MEMBER(FILES, TEXT, field)},
     [BP_OPTION_CELLS] = {"cells", "WxH", "the field's columns and rows, if not 64 along the box's longer side",
-        FIELD(FILES, SIZE, cells), .minimum = 1, .maximum = BP_MAX_FIELD_CELLS},
+        MEMBER(FILES, SIZE, cells), .minimum = 1, .maximum = BP_MAX_FIELD_CELLS},
     [BP_OPTION_JSON] = {"json", NULL, "print the results as JSON",
-        FIELD(JSON, FLAG, json)},
+        MEMBER(JSON, FLAG, json)},
 };
 // clang-format on
 
@@ -156,7 +158,7 @@ static bp_status apply_one(const bp_options *options, bp_option_id id, bp_world 
         return bp_world_set_mode(world, options->mode);
     case BP_OPTION_SEPARATION:
         return bp_world_set_separation(world, options->separation);
-    case BP_OPTION_RESTITUTION: { // a wall restitution of its own comes next in the table, and replaces this one
+    case BP_OPTION_RESTITUTION: { // --wall-restitution is applied next, and overrides this for walls
         bp_status status = bp_world_set_restitution(world, options->restitution);
         return status == BP_OK ? bp_world_set_wall_restitution(world, options->restitution) : status;
     }

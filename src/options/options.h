@@ -1,24 +1,23 @@
-// The options that mean the same in every command and in scene files. A bp_options is a plain value that remembers
-// which of its fields were really given, so that layers can be laid over each other: the defaults, then the scene,
-// then what was typed.
+// The common options, which mean the same in every command and in scene files. A bp_options holds a value for each, and
+// records which were explicitly given. So one set can override another: first the defaults, then a scene's options,
+// then those on the command line. docs/commands.md describes each option.
 #ifndef BP_OPTIONS_OPTIONS_H
 #define BP_OPTIONS_OPTIONS_H
 
 #include "engine/state/limits.h"
 #include "options/option.h"
 
-#define BP_CLOSEST_PACKING 0.9069 // of equal discs
+#define BP_CLOSEST_PACKING 0.9069 // of equal discs: pi / sqrt(12)
 #define BP_MIN_RADIUS 1e-18
-#define BP_MAX_POWER 6
-#define BP_MAX_TEMPERATURE 1e30
+#define BP_MAX_POWER 6 // the limit on --radius-power, of either sign
 
-// A command takes the options of the topics that it names.
+// The options fall into topics. Each command names the topics whose options it accepts.
 typedef enum bp_topic {
-    BP_TOPIC_START = 1 << 0,   // the balls and the box: these rebuild the scene, so a checkpoint refuses them
-    BP_TOPIC_PHYSICS = 1 << 1, // settings of the engine that change the run
-    BP_TOPIC_WORK = 1 << 2,    // and those that do not
+    BP_TOPIC_START = 1 << 0,   // the initial balls and box; these are refused when resuming from a checkpoint
+    BP_TOPIC_PHYSICS = 1 << 1, // the engine's settings that change the results
+    BP_TOPIC_WORK = 1 << 2,    // the engine's settings that change only the speed
     BP_TOPIC_STEPS = 1 << 3,   // --steps, --warmup
-    BP_TOPIC_FILES = 1 << 4,   // -o, --log, --trajectory, --every, --append, --checkpoint, --checkpoint-every
+    BP_TOPIC_FILES = 1 << 4,   // the output files, and how often they are written
     BP_TOPIC_JSON = 1 << 5,
     BP_TOPIC_WORLD = BP_TOPIC_START | BP_TOPIC_PHYSICS | BP_TOPIC_WORK
 } bp_topic;
@@ -71,7 +70,7 @@ typedef enum bp_option_id {
 typedef enum bp_start_speeds { BP_SPEEDS_MAXWELL, BP_SPEEDS_EQUAL, BP_SPEEDS_REST } bp_start_speeds;
 
 typedef struct bp_options {
-    uint64_t given; // a bit for each bp_option_id
+    uint64_t given; // a bit for each bp_option_id that was given
 
     uint64_t balls;
     double packing;
@@ -110,16 +109,16 @@ typedef struct bp_options {
 } bp_options;
 
 extern const bp_option bp_options_table[BP_OPTION_COUNT + 1];
-extern const char *const bp_options_speeds[], *const bp_options_area[]; // choices that groups share
+extern const char *const bp_options_speeds[], *const bp_options_area[]; // choices that the keys of groups use too
 
-// Every field at its default, and none given.
+// Returns options that all have their defaults, and of which none is given.
 bp_options bp_options_default(void);
 
-// Sets an option by name, as in ("balls", "1M"), and marks it given. An unknown name gets the nearest right one.
-// Errors: ARGUMENT, whose message lacks the place.
+// Sets an option by name, as in ("balls", "1M"), and records it as given. Errors: ARGUMENT; the caller may add the file
+// and line to the message.
 bp_status bp_options_set(bp_options *options, const char *name, const char *text);
 
-// Sets several from a text of our own, as in "balls=5000 gravity=0,-1".
+// Sets several options from a text such as "balls=5000 gravity=0,-1". Its syntax is not checked.
 bp_status bp_options_set_all(bp_options *options, const char *settings);
 
 static inline bool bp_options_given(const bp_options *options, bp_option_id id)
@@ -127,7 +126,7 @@ static inline bool bp_options_given(const bp_options *options, bp_option_id id)
     return options->given >> id & 1;
 }
 
-// For a field that was assigned directly.
+// Records an option as given, after its member has been assigned directly.
 static inline void bp_options_mark(bp_options *options, bp_option_id id)
 {
     options->given |= UINT64_C(1) << id;
@@ -138,13 +137,13 @@ static inline void bp_options_forget(bp_options *options, bp_option_id id)
     options->given &= ~(UINT64_C(1) << id);
 }
 
-// Copies what `over` was given on to `under`.
+// Copies the options that are given in `over` to `under`.
 void bp_options_overlay(bp_options *under, const bp_options *over);
 
-// Hands the given settings of physics and work to a world, and leaves its others alone. Errors: ARGUMENT, DEVICE.
+// Sets the given options of physics and work, and the seed, in a world. Errors: ARGUMENT, DEVICE.
 bp_status bp_options_apply(const bp_options *options, bp_world *world);
 
-// The word for a value of a choice, as in (BP_OPTION_SIMD, BP_SIMD_AVX2).
+// Returns the name of one of an option's choices. For example, (BP_OPTION_SIMD, BP_SIMD_AVX2) gives "avx2".
 const char *bp_options_word(bp_option_id id, int value);
 
 #endif

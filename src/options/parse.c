@@ -1,3 +1,5 @@
+// Numbers are first scanned into digits and a power of ten. Counts are computed from those exactly, and reals are
+// passed to strtod without a decimal point, which is the only part of a number that a locale could read differently.
 #include "options/parse.h"
 
 #include <math.h>
@@ -8,7 +10,7 @@
 
 enum { MAX_DIGITS = 120, MAX_EXPONENT = 100000 };
 
-// A number without its decimal point, which is the only part of it that a locale could read differently.
+// The number digits * 10^exponent.
 typedef struct decimal {
     bool negative;
     char digits[MAX_DIGITS + 1];
@@ -25,6 +27,7 @@ static const char *skip_blanks(const char *text)
     return text + strspn(text, " \t");
 }
 
+// Adds an exponent such as e-3 to *exponent, if the text starts with one. Returns the text that follows.
 static const char *scan_exponent(const char *text, int *exponent)
 {
     if (*text != 'e' && *text != 'E')
@@ -39,7 +42,7 @@ static const char *scan_exponent(const char *text, int *exponent)
     return digit;
 }
 
-// The scanners return what follows the number and its blanks, or NULL.
+// This function and the next return the text after the number and any blanks, or NULL if there is no number.
 static const char *scan_decimal(const char *text, decimal *number)
 {
     text = skip_blanks(text);
@@ -88,6 +91,7 @@ bool bp_parse_count(const char *text, uint64_t *value)
         number.exponent += 3 * (1 + (int)(suffix - suffixes) / 2);
         rest = skip_blanks(rest + 1);
     }
+    // Digits before the decimal point must not overflow, and those after it must be 0.
     int whole_digits = number.length + number.exponent;
     uint64_t count = 0;
     for (int place = 0; place < whole_digits || place < number.length; place++) {

@@ -1,5 +1,6 @@
-// Numbers as people type them. A point is the decimal mark whatever the locale, the whole text must be the number, and
-// NaN, infinity and hexadecimal are not numbers. Nothing here sets an error message.
+// Parses numbers and colours as people type them. The decimal mark is a point in every locale, the whole text must be
+// the value, and NaN, infinity and hexadecimal are refused. The functions return false for a bad text, and set no error
+// message.
 #ifndef BP_OPTIONS_PARSE_H
 #define BP_OPTIONS_PARSE_H
 
@@ -9,17 +10,17 @@
 
 bool bp_parse_real(const char *text, double *value);
 
-// A whole number from 0 to 2^64 - 1: 1500, 1.5k, 2M, 1G or 1e6.
+// Parses a whole number from 0 to 2^64 - 1, exactly. It may be written as 1500, 1.5k, 2M, 1G or 1e6.
 bool bp_parse_count(const char *text, uint64_t *value);
 
-// Up to `capacity` reals, parted by any one of `separators`; a space among those lets spaces alone part them. Returns
-// how many there were, or 0 if the text is no such list.
+// Parses up to `capacity` reals, separated by any one of `separators`. If those include a space, blanks alone can
+// separate numbers. Returns how many there were, or 0 if the text is not such a list.
 size_t bp_parse_list(const char *text, const char *separators, double *values, size_t capacity);
 
-// 16ms, 2s, 500us, 3min, or plain seconds.
+// Parses a time such as 16ms, 2s, 500us or 3min. A plain number is in seconds.
 bool bp_parse_duration(const char *text, double *seconds);
 
-// #rrggbb, rrggbb, #rgb or a common name. Black comes back as 0x000001, since 0 means no colour.
+// Parses #rrggbb, rrggbb, 0xrrggbb, #rgb or a common name. Black becomes 0x000001, because 0 means no colour.
 bool bp_parse_colour(const char *text, uint32_t *colour);
 
 #endif

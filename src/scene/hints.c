@@ -1,4 +1,5 @@
-// The text has a line for each hint that is set: a word, a space, and its numbers. docs/viewer.md lists them.
+// Converts hints to and from the text that a world stores. The text has one line for each hint that is set: a keyword,
+// a space, and its values. docs/viewer.md lists them.
 #include "scene/hints.h"
 
 #include "engine/checkpoint/checkpoint.h"
@@ -10,8 +11,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const colour_words[] = {"automatic", "own",         "speed", "mass",     "collision",
-                                           "density",   "temperature", "flow",  "vorticity"};
+static const char *const colouring_names[] = {"automatic", "own",         "speed", "mass",     "collision",
+                                              "density",   "temperature", "flow",  "vorticity"};
 
 static void name_type(bp_hints *hints, uint32_t type, const char *name)
 {
@@ -49,7 +50,8 @@ __attribute__((format(printf, 2, 3))) static void append(char text[BP_VIEW_TEXT_
     va_end(arguments);
 }
 
-// A whole number and a power of ten, since printf's decimal mark follows the locale of a program that embeds us.
+// Appends a number that is not negative, to ten digits. It is written as an integer and an exponent, as in 25e-2,
+// because printf's decimal mark depends on the locale of the program that calls us.
 static void append_real(char text[BP_VIEW_TEXT_SIZE], double value)
 {
     int exponent = value > 0 ? (int)floor(log10(value)) - 9 : 0;
@@ -73,13 +75,13 @@ void bp_hints_attach(const bp_hints *hints, bp_world *world)
     if (hints->background)
         append(text, "background %06" PRIx32 "\n", hints->background);
     if (hints->colouring != BP_COLOURING_AUTOMATIC)
-        append(text, "colour %s\n", colour_words[hints->colouring]);
+        append(text, "colour %s\n", colouring_names[hints->colouring]);
     if (hints->pace > 0 || hints->pace_factor > 0 || hints->flat_out)
         append_line(text, "pace", (double[]){hints->pace, hints->pace_factor, hints->flat_out}, 3);
     if (hints->trailed)
         append(text, "trail %" PRIu64 "\n", hints->trailed);
-    for (const bp_box_part *part = hints->regions; part < hints->regions + hints->region_count; part++)
-        append_line(text, "region", (double[]){part->left, part->bottom, part->right, part->top}, 4);
+    for (const bp_box_part *region = hints->regions; region < hints->regions + hints->region_count; region++)
+        append_line(text, "region", (double[]){region->left, region->bottom, region->right, region->top}, 4);
     if (hints->heap_bins)
         append_line(text, "heap", (double[]){(double)hints->heap_bins, hints->heap_top}, 2);
     for (size_t index = 0; index < hints->type_count; index++)
@@ -87,7 +89,7 @@ void bp_hints_attach(const bp_hints *hints, bp_world *world)
     bp_checkpoint_set_view_text(world, text);
 }
 
-// Ends the text's first word, and returns what follows it.
+// Terminates the text's first word, and returns what follows it.
 static char *split_word(char *text)
 {
     char *space = strchr(text, ' ');
@@ -97,7 +99,8 @@ static char *split_word(char *text)
     return space + 1;
 }
 
-static bool is_stretch(double low, double high)
+// Returns whether an interval lies between 0 and 1, and is not empty.
+static bool is_subinterval(double low, double high)
 {
     return low >= 0 && low < high && high <= 1;
 }
@@ -111,7 +114,7 @@ static void read_line(bp_hints *hints, char *word)
         (void)bp_parse_colour(rest, &hints->background);
     } else if (strcmp(word, "colour") == 0) {
         for (bp_colouring colouring = 0; colouring <= BP_COLOURING_VORTICITY; colouring++)
-            hints->colouring = strcmp(rest, colour_words[colouring]) == 0 ? colouring : hints->colouring;
+            hints->colouring = strcmp(rest, colouring_names[colouring]) == 0 ? colouring : hints->colouring;
     } else if (strcmp(word, "pace") == 0 && count == 3 && values[0] >= 0 && values[1] >= 0) {
         hints->pace = values[0];
         hints->pace_factor = values[1];
@@ -119,10 +122,10 @@ static void read_line(bp_hints *hints, char *word)
     } else if (strcmp(word, "trail") == 0) {
         (void)bp_parse_count(rest, &hints->trailed);
     } else if (strcmp(word, "region") == 0 && count == 4 && hints->region_count < BP_MAX_REGIONS &&
-               is_stretch(values[0], values[2]) && is_stretch(values[1], values[3])) {
+               is_subinterval(values[0], values[2]) && is_subinterval(values[1], values[3])) {
         hints->regions[hints->region_count++] = (bp_box_part){values[0], values[1], values[2], values[3]};
     } else if (strcmp(word, "heap") == 0 && count == 2 && values[0] >= 1 && values[0] <= BP_MAX_HEAP_BINS &&
-               is_stretch(0, values[1])) {
+               is_subinterval(0, values[1])) {
         hints->heap_bins = (size_t)values[0];
         hints->heap_top = values[1];
     } else if (strcmp(word, "type") == 0) {

@@ -1,5 +1,5 @@
-// How a scene would like to be shown. Hints change no run. A world carries them as text, so that a checkpoint opens as
-// the scene did, or as the window showed it when it was saved.
+// Hints tell the viewer how to show a scene: its colours, its pace and what to measure. They never change a run. A
+// world stores them as text, so that a checkpoint opens as its scene did, or as the window looked when it was saved.
 #ifndef BP_SCENE_HINTS_H
 #define BP_SCENE_HINTS_H
 
@@ -20,24 +20,24 @@ typedef enum bp_colouring {
     BP_COLOURING_VORTICITY
 } bp_colouring;
 
-// A rectangle in shares of the box's sides, from its lower left corner.
+// A rectangle in fractions of the box's sides, measured from its lower left corner.
 typedef struct bp_box_part {
     double left, bottom, right, top;
 } bp_box_part;
 
-// All zeros leave every choice to the viewer.
+// Zeroed hints leave every choice to the viewer.
 typedef struct bp_hints {
     uint32_t background; // 0xRRGGBB
-    double pace;         // simulated time per second
-    double pace_factor;  // what a window multiplied that by; 0 unless the world was saved from one
+    double pace;         // simulated time per second of real time
+    double pace_factor;  // the user's multiplier for the pace; 0 unless the world was saved from a window
     bp_colouring colouring;
-    bool flat_out;    // the pace is more than most machines can keep, and they are to come as near as they can
-    uint64_t trailed; // the id of a ball that leaves a trail
+    bool flat_out;    // most machines cannot keep up the pace, so running as fast as possible is normal
+    uint64_t trailed; // the id of a ball that leaves a trail, or 0
 
-    size_t region_count; // of the parts of the box that are measured
+    size_t region_count; // of the regions whose count, temperature and pressure are shown
     bp_box_part regions[BP_MAX_REGIONS];
-    size_t heap_bins; // if not 0, the balls below heap_top are counted in this many columns
-    double heap_top;  // a share of the box's height
+    size_t heap_bins; // if not 0, the heaped balls are counted in this many columns, as on Galton's board
+    double heap_top;  // the height below which balls are counted, as a fraction of the box's
 
     size_t type_count;
     struct bp_type_name {
@@ -45,26 +45,25 @@ typedef struct bp_hints {
         char name[BP_NAME_SIZE];
     } types[BP_MAX_NAMED_TYPES];
 
-    // No world carries the rest.
+    // The remaining members are not stored in a world.
     bool paused;         // the window opens paused
-    uint64_t most_balls; // that --balls may ask of a built-in scene; 0 for no limit
-    bool all_counted;    // every group says how many balls it has, so a scene file leaves --balls no choice
-    // If set, moving the pointer spawns a ball a frame, and the window starts empty unless --balls was typed. This
-    // makes the ball with a given serial number, moved clear of the walls.
+    uint64_t most_balls; // the largest --balls that a built-in scene accepts; 0 for no limit
+    bool all_counted;    // every group has its own count, so the viewer offers no --balls for a scene file
+    // If this is set, moving the pointer spawns one ball in each frame, and the window starts empty unless --balls was
+    // given. It returns the ball with a given serial number, as near to (x, y) as the sides of the box allow.
     bp_ball (*spawn)(const bp_world *world, uint64_t serial, double x, double y);
 } bp_hints;
 
-// Adds what a scene's groups say, of which the first of each type names it, and attaches the hints to the scene's
-// world.
+// Adds what the scene's groups imply, and stores the hints in its world. A type is named after its first group.
 void bp_hints_complete(bp_hints *hints, const bp_group *groups, size_t count, bp_world *world);
 
-// NULL for a type that has no name.
+// Returns the name of a type of ball, or NULL if it has none.
 const char *bp_hints_type_name(const bp_hints *hints, uint32_t type);
 
-// Gives the hints to a world, in place of any that it had.
+// Stores the hints in a world, in place of any that it had.
 void bp_hints_attach(const bp_hints *hints, bp_world *world);
 
-// The hints that a world carries. A line that is unknown or out of range is passed over.
+// Returns the hints that are stored in a world. A line of their text that is unknown or out of range is ignored.
 bp_hints bp_hints_of(const bp_world *world);
 
 #endif

@@ -1,3 +1,4 @@
+// Uniform numbers, directions and permutations, all made from the Philox 4x32 generator of the Random123 library.
 #include "scene/random.h"
 
 #include "base/clones.h"
@@ -6,7 +7,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { ROUNDS = 7 }; // the fewest with which Philox passes BigCrush
+enum { ROUNDS = 7 }; // the fewest with which Philox passes the BigCrush statistical tests
 
 static inline __attribute__((always_inline)) philox4x32_ctr_t draw_bits(bp_stream stream, bp_purpose purpose,
                                                                         uint64_t index, uint32_t attempt)
@@ -18,7 +19,7 @@ static inline __attribute__((always_inline)) philox4x32_ctr_t draw_bits(bp_strea
 
 static double to_uniform(uint32_t bits)
 {
-    return ((int32_t)(bits - 0x80000000) + (0x1p31 + 0.5)) * 0x1p-32; // vectors convert only signed numbers
+    return ((int32_t)(bits - 0x80000000) + (0x1p31 + 0.5)) * 0x1p-32; // SIMD converts only signed integers
 }
 
 bp_draw bp_random_draw(bp_stream stream, bp_purpose purpose, uint64_t index, uint32_t attempt)
@@ -37,7 +38,8 @@ BP_CLONED void bp_random_draw_all(bp_stream stream, bp_purpose purpose, const ui
     }
 }
 
-// Each draw gives two points of the square round the unit disc. This takes the first if it is in the disc.
+// One attempt of rejection sampling in the unit disc. A draw gives two points in the square around the disc, and this
+// takes the first if it is inside the disc, and otherwise the second, which may be outside too.
 BP_CLONED static void draw_points(bp_stream stream, const uint64_t *indices, size_t count, uint32_t attempt,
                                   double *restrict x, double *restrict y)
 {
@@ -53,17 +55,17 @@ BP_CLONED static void draw_points(bp_stream stream, const uint64_t *indices, siz
     }
 }
 
-// A point in the unit disc has a uniform direction, and the square of its distance is uniform too.
+// A point that is uniform in the unit disc has a uniform direction, and its squared distance is uniform too.
 BP_CLONED void bp_random_directions(bp_stream stream, const uint64_t *indices, size_t count, double *x, double *y,
-                                    double *further)
+                                    double *uniform)
 {
     draw_points(stream, indices, count, 0, x, y);
     for (size_t i = 0; i < count; i++)
         for (uint32_t attempt = 1; x[i] * x[i] + y[i] * y[i] >= 1; attempt++)
             draw_points(stream, &indices[i], 1, attempt, &x[i], &y[i]);
     for (size_t i = 0; i < count; i++) {
-        further[i] = x[i] * x[i] + y[i] * y[i];
-        double inverse = 1 / sqrt(further[i]);
+        uniform[i] = x[i] * x[i] + y[i] * y[i];
+        double inverse = 1 / sqrt(uniform[i]);
         x[i] *= inverse;
         y[i] *= inverse;
     }
@@ -71,53 +73,54 @@ BP_CLONED void bp_random_directions(bp_stream stream, const uint64_t *indices, s
 
 double bp_random_direction(bp_stream stream, uint64_t index, double direction[2])
 {
-    double further;
-    bp_random_directions(stream, &index, 1, &direction[0], &direction[1], &further);
-    return further;
+    double uniform;
+    bp_random_directions(stream, &index, 1, &direction[0], &direction[1], &uniform);
+    return uniform;
 }
 
-bp_shuffle bp_random_shuffle(bp_stream stream, bp_purpose purpose, uint64_t count)
+bp_permutation bp_random_permutation(bp_stream stream, bp_purpose purpose, uint64_t count)
 {
     int bits = 4;
     while (UINT64_C(1) << bits < count)
         bits++;
-    bp_shuffle shuffle = {.count = count, .mask = (UINT64_C(1) << bits) - 1, .shift = (bits + 1) / 2};
+    bp_permutation permutation = {.count = count, .mask = (UINT64_C(1) << bits) - 1, .shift = (bits + 1) / 2};
     philox4x32_ctr_t keys = draw_bits(stream, purpose, count, 0);
     for (int round = 0; round < 4; round++)
-        shuffle.keys[round] = keys.v[round];
-    return shuffle;
+        permutation.keys[round] = keys.v[round];
+    return permutation;
 }
 
-// Each round is a bijection on the bits under the mask. Going on until the result is below the count leaves a bijection
-// on the numbers below it.
-BP_CLONED void bp_random_permute_all(const bp_shuffle *shuffle, uint64_t *indices, size_t count)
+// Four rounds of adding a key, multiplying by an odd number and an xorshift permute the numbers up to the mask, which
+// is a power of two less 1. Repeating that until the result is below the count ("cycle walking") permutes the numbers
+// below the count.
+BP_CLONED void bp_random_permute_all(const bp_permutation *permutation, uint64_t *indices, size_t count)
 {
-    const bp_shuffle own = *shuffle;
-    uint32_t places[BP_BATCH]; // these two list the unfinished
+    const bp_permutation copy = *permutation;
+    uint32_t pending[BP_BATCH]; // the positions in `indices` whose values are not yet below the count
     uint64_t values[BP_BATCH];
     for (uint32_t i = 0; i < count; i++) {
-        places[i] = i;
+        pending[i] = i;
         values[i] = indices[i];
     }
     while (count > 0) {
         for (size_t i = 0; i < count; i++)
             for (int round = 0; round < 4; round++) {
-                values[i] = (values[i] + own.keys[round]) * UINT64_C(0x9e3779b97f4a7c15) & own.mask;
-                values[i] ^= values[i] >> own.shift;
+                values[i] = (values[i] + copy.keys[round]) * UINT64_C(0x9e3779b97f4a7c15) & copy.mask;
+                values[i] ^= values[i] >> copy.shift;
             }
-        size_t left = 0;
+        size_t remaining = 0;
         for (size_t i = 0; i < count; i++) {
-            uint64_t value = indices[places[i]] = values[i];
-            places[left] = places[i];
-            values[left] = value;
-            left += value >= own.count;
+            uint64_t value = indices[pending[i]] = values[i];
+            pending[remaining] = pending[i];
+            values[remaining] = value;
+            remaining += value >= copy.count;
         }
-        count = left;
+        count = remaining;
     }
 }
 
-uint64_t bp_random_permute(const bp_shuffle *shuffle, uint64_t index)
+uint64_t bp_random_permute(const bp_permutation *permutation, uint64_t index)
 {
-    bp_random_permute_all(shuffle, &index, 1);
+    bp_random_permute_all(permutation, &index, 1);
     return index;
 }

@@ -1,55 +1,58 @@
-// Random numbers that are a pure function of (seed, purpose, index), so that any thread or process can draw any of
-// them and get the same bits.
+// Counter-based random numbers (the Philox generator). Each is a pure function of a stream, a purpose, an index and an
+// attempt, and there is no state. So any thread or process can draw any of them, in any order, and get the same bits.
 #ifndef BP_SCENE_RANDOM_H
 #define BP_SCENE_RANDOM_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-// The most that the calls for many take. They work through a batch stage by stage, in loops with no branch to guess.
+// The largest `count` that the functions below accept. They handle a batch of indices in loops that vectorise.
 enum { BP_BATCH = 256 };
 
+// Draws for different purposes are independent, even if their indices are equal.
 typedef enum bp_purpose {
-    BP_PURPOSE_PLACE,
+    BP_PURPOSE_POSITION,
     BP_PURPOSE_ORDER,
     BP_PURPOSE_MASS,
     BP_PURPOSE_VELOCITY,
-    BP_PURPOSE_LOOK
+    BP_PURPOSE_APPEARANCE
 } bp_purpose;
 
+// The scene's seed, and the number of a group of balls.
 typedef struct bp_stream {
     uint64_t seed;
     uint32_t group;
 } bp_stream;
 
-// Four numbers between 0 and 1, neither included.
+// Four independent numbers, uniform between 0 and 1 with both ends excluded.
 typedef struct bp_draw {
     double uniform[4];
 } bp_draw;
 
+// `index` usually identifies a ball or a site. `attempt` numbers further draws for it, as in rejection sampling.
 bp_draw bp_random_draw(bp_stream stream, bp_purpose purpose, uint64_t index, uint32_t attempt);
 
-// The same for many indices: each has a column.
+// Does bp_random_draw for a batch. uniform[k][i] is number k of the draw for indices[i].
 void bp_random_draw_all(bp_stream stream, bp_purpose purpose, const uint64_t *indices, size_t count, uint32_t attempt,
                         double uniform[4][BP_BATCH]);
 
-// A unit vector. Returns a further number between 0 and 1 that is independent of it.
+// Draws a random unit vector. Returns an independent number that is uniform between 0 and 1.
 double bp_random_direction(bp_stream stream, uint64_t index, double direction[2]);
 
-// The same for many indices.
+// Does bp_random_direction for a batch.
 void bp_random_directions(bp_stream stream, const uint64_t *indices, size_t count, double *x, double *y,
-                          double *further);
+                          double *uniform);
 
-// A permutation of 0 to count - 1 that needs no table.
-typedef struct bp_shuffle {
+// A random permutation of the numbers from 0 to count - 1, which is computed on demand and needs no table.
+typedef struct bp_permutation {
     uint64_t count, mask, keys[4];
     int shift;
-} bp_shuffle;
+} bp_permutation;
 
-bp_shuffle bp_random_shuffle(bp_stream stream, bp_purpose purpose, uint64_t count);
-uint64_t bp_random_permute(const bp_shuffle *shuffle, uint64_t index);
+bp_permutation bp_random_permutation(bp_stream stream, bp_purpose purpose, uint64_t count);
+uint64_t bp_random_permute(const bp_permutation *permutation, uint64_t index);
 
-// The same for many indices, in place.
-void bp_random_permute_all(const bp_shuffle *shuffle, uint64_t *indices, size_t count);
+// Replaces each index of a batch by its image under the permutation.
+void bp_random_permute_all(const bp_permutation *permutation, uint64_t *indices, size_t count);
 
 #endif

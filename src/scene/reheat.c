@@ -1,5 +1,6 @@
-// A ball's random velocity is drawn from its position in the order of all ids, and the sums that correct it are exact.
-// So the result does not depend on how the balls are divided into parts.
+// Draws velocities, removes their mean, and scales them to the temperature. A ball's random numbers depend on its
+// ordinal, which is the number of balls with a lower id, and all sums are exact. So the result does not depend on how
+// the balls are divided into parts.
 #include "scene/reheat.h"
 
 #include "base/error.h"
@@ -9,58 +10,59 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SENT_AT_ONCE = 4096 }; // ids
+enum { IDS_PER_BROADCAST = 4096 };
 
 // One part's balls, in order of id.
 typedef struct sorted_balls {
     const bp_part *part;
     size_t count;
     bp_ball *balls;
-    uint64_t *positions; // how many balls of all parts have a lower id; an extra last entry counts all the balls
+    uint64_t *ordinals; // one for each ball, and an extra last entry that counts the balls of all parts
 } sorted_balls;
 
-// Counts each id of the part numbered `sender` in the entry of `positions` for the first own ball with a higher id.
+// Broadcasts the ids of the part numbered `sender`. Each id adds 1 to the entry of `ordinals` for the first own ball
+// with a higher id, so that a prefix sum then gives the ordinals.
 static bp_status count_ids_of(const sorted_balls *own, int sender)
 {
     int64_t total = (int64_t)own->count;
     bp_status status = bp_part_broadcast(own->part, sender, &total, 1);
-    for (size_t first = 0, higher = 0; first < (size_t)total && status == BP_OK; first += SENT_AT_ONCE) {
-        size_t count = (size_t)total - first < SENT_AT_ONCE ? (size_t)total - first : SENT_AT_ONCE;
-        int64_t ids[SENT_AT_ONCE] = {0};
+    for (size_t first = 0, higher = 0; first < (size_t)total && status == BP_OK; first += IDS_PER_BROADCAST) {
+        size_t count = (size_t)total - first < IDS_PER_BROADCAST ? (size_t)total - first : IDS_PER_BROADCAST;
+        int64_t ids[IDS_PER_BROADCAST] = {0};
         for (size_t i = 0; i < count && sender == own->part->index; i++)
             ids[i] = (int64_t)own->balls[first + i].id;
         status = bp_part_broadcast(own->part, sender, ids, count);
         for (size_t i = 0; i < count; i++) {
             while (higher < own->count && own->balls[higher].id <= (uint64_t)ids[i])
                 higher++;
-            own->positions[higher]++;
+            own->ordinals[higher]++;
         }
     }
     return status;
 }
 
-static bp_status find_positions(const sorted_balls *own)
+static bp_status find_ordinals(const sorted_balls *own)
 {
     bp_status status = BP_OK;
     for (int sender = 0; sender < bp_part_count(own->part) && status == BP_OK; sender++)
         status = count_ids_of(own, sender);
     for (size_t index = 1; index <= own->count; index++)
-        own->positions[index] += own->positions[index - 1];
+        own->ordinals[index] += own->ordinals[index - 1];
     return status;
 }
 
 static void draw_velocities(const sorted_balls *own, uint64_t total, const bp_options *options)
 {
     bp_group group = {.count = total, .speeds = options->speeds};
-    bp_traits traits = {.group = &group, .stream = {options->seed, 0}};
+    bp_properties properties = {.group = &group, .stream = {options->seed, 0}};
     for (size_t first = 0; first < own->count; first += BP_BATCH) {
-        bp_batch batch = {.count = own->count - first < BP_BATCH ? own->count - first : BP_BATCH};
+        bp_ball_batch batch = {.count = own->count - first < BP_BATCH ? own->count - first : BP_BATCH};
         for (size_t i = 0; i < batch.count; i++) {
-            batch.indices[i] = own->positions[first + i];
-            batch.weights[i] = own->balls[first + i].mass;
+            batch.indices[i] = own->ordinals[first + i];
+            batch.masses[i] = own->balls[first + i].mass;
         }
         if (total > 1 && options->speeds != BP_SPEEDS_REST)
-            bp_traits_draw_velocities(&traits, &batch);
+            bp_properties_draw_velocities(&properties, &batch);
         for (size_t i = 0; i < batch.count; i++) {
             own->balls[first + i].vx = batch.vx[i];
             own->balls[first + i].vy = batch.vy[i];
@@ -110,18 +112,18 @@ static bp_status refuse_memory(size_t count)
     return bp_error_set(BP_ERROR_MEMORY, "out of memory while giving %zu balls their speeds", count);
 }
 
-static bp_status reheat_sorted(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part)
+static bp_status thermalise_sorted(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part)
 {
-    sorted_balls own = {part, count, balls, calloc(count + 1, sizeof *own.positions)};
-    if (!own.positions)
+    sorted_balls own = {part, count, balls, calloc(count + 1, sizeof *own.ordinals)};
+    if (!own.ordinals)
         return refuse_memory(count);
-    bp_status status = find_positions(&own);
-    uint64_t total = own.positions[count];
+    bp_status status = find_ordinals(&own);
+    uint64_t total = own.ordinals[count];
     if (status == BP_OK) {
         draw_velocities(&own, total, options);
         status = remove_momentum(&own);
     }
-    free(own.positions);
+    free(own.ordinals);
     return status == BP_OK ? scale_to_temperature(&own, total, options->temperature) : status;
 }
 
@@ -135,7 +137,7 @@ bp_status bp_reheat_balls(bp_ball *balls, size_t count, const bp_options *option
 {
     if (count > 0)
         qsort(balls, count, sizeof *balls, compare_ids);
-    return reheat_sorted(count > 0 ? balls : &(bp_ball){0}, count, options, part);
+    return thermalise_sorted(count > 0 ? balls : &(bp_ball){0}, count, options, part);
 }
 
 bp_status bp_reheat_world(bp_world *world, const bp_options *options, const bp_part *part)
@@ -145,7 +147,7 @@ bp_status bp_reheat_world(bp_world *world, const bp_options *options, const bp_p
     if (!balls)
         return refuse_memory(count);
     bp_status status = bp_world_read_all(world, balls, count);
-    if (status == BP_OK && (status = reheat_sorted(balls, count, options, part)) == BP_OK)
+    if (status == BP_OK && (status = thermalise_sorted(balls, count, options, part)) == BP_OK)
         status = bp_world_write(world, balls, count);
     free(balls);
     return status;

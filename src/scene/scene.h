@@ -1,17 +1,22 @@
-// A scene is options, groups of balls and walls; a start is the world that was made from it. The same scene, options
-// and seed always make the same world, so twins and restarts come from simply building again.
+// A scene describes an initial state: options, groups of balls and walls. Building it gives a "start": a new world,
+// with what the programs need to know about it. The same scene, options and seed always give the same world, so a
+// program gets a copy or a restart by building again.
+//
+// Throughout this folder, `typed` holds the options that the user gave on the command line, which override the scene's.
+// Building resolves the sizes (sizing.h), finds positions (placing/layout.h), and then gives each ball its radius, mass
+// and velocity (properties.h).
 #ifndef BP_SCENE_SCENE_H
 #define BP_SCENE_SCENE_H
 
 #include "base/part.h"
-#include "scene/group.h"
+#include "scene/file_groups.h"
 #include "scene/hints.h"
-#include "scene/listed.h"
 #include "scene/walls.h"
 
 enum { BP_MAX_GROUPS = 256 };
 
-// Start one as {.options = bp_options_default()}. With no groups of either kind it is a gas. It is to be freed.
+// Initialise a scene as {.options = bp_options_default()}, and release it with bp_scene_free. A scene with no groups of
+// either kind is a gas that fills the box.
 typedef struct bp_scene {
     bp_options options;
     bp_hints hints;
@@ -19,32 +24,32 @@ typedef struct bp_scene {
     bp_group groups[BP_MAX_GROUPS];
     bp_listed_groups listed;
     bp_scene_walls walls;
-    bool commented; // its file has comments that a person wrote
-    bp_part part;   // the part of the balls that is to be read from files and built; all of them if it is zeroed
+    bool commented; // its file has comments, which saving over it would lose
+    bp_part part;   // the share of the balls that this process reads and builds; all of them if it is zeroed
 } bp_scene;
 
 typedef struct bp_start {
     bp_world *world;    // the caller's to destroy; NULL after a failure
-    bp_options options; // the scene's, with what was typed on top. For the physics and the box, ask the world.
+    bp_options options; // the scene's, overridden by `typed`; read the physics and the box from the world instead
     bp_hints hints;
-    char notes[BP_TEXT_SIZE]; // what had to be assumed of a file, or empty
-    double strain;            // the share by which a crystal's pressure is raised, if its rows do not suit the box
-    bool placed_clear;        // every ball is known to have been put clear of the others and of the walls
+    char notes[BP_TEXT_SIZE]; // for the user: what a file of balls lacked and was assumed; may be empty
+    double strain;            // the fraction by which an imperfect lattice raises a crystal's pressure
+    bool placed_clear;        // every ball is known to be clear of the others and of the walls
 } bp_start;
 
-// Makes the start that `name` stands for. The layers that cannot read files are handed one of these.
+// Builds the scene or file with a given name. Layers that cannot read files are passed a function of this type.
 typedef bp_status bp_starter(const char *name, const bp_options *typed, bp_start *start);
 
-// Adds a group that says nothing yet; *group lasts as long as the scene. Errors: LIMIT.
+// Adds a group with no keys set, and points *group to it. Errors: LIMIT.
 bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group);
 
 void bp_scene_free(bp_scene *scene);
 
-// As bp_scene_build, for a scene that bp_sizing_merge has been through. It changes the scene.
+// Does the same as bp_scene_build for a scene that has been through bp_sizing_merge, but changes the scene.
 bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_start *start);
 
-// Makes a world with the scene's box, settings and walls, and with the balls of its part. Errors: ARGUMENT, LIMIT (what
-// cannot fit in the box or in memory), MEMORY.
+// Makes a world with the scene's box, settings and walls, and this process's share of its balls. Errors: ARGUMENT,
+// LIMIT (the balls do not fit in the box or in memory), MEMORY.
 bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start);
 
 #endif

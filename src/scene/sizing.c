@@ -1,8 +1,10 @@
+// Resolves a scene's sizes in order: the radius, the groups' keys, their counts, and the box. A "whole-box" group is
+// one with no region and no position. *packing_used records whether --packing decided anything, since it is an error to
+// give it in vain.
 #include "scene/sizing.h"
 
 #include "base/error.h"
-#include "base/maths.h"
-#include "scene/placing/crystal.h"
+#include "scene/placing/lattice.h"
 #include "scene/placing/scatter.h"
 #include "scene/traits.h"
 
@@ -18,48 +20,40 @@ static bool all_three_given(const bp_options *options)
 
 void bp_sizing_merge(bp_scene *scene, const bp_options *typed)
 {
-    static const bp_option_id weakest_first[] = {BP_OPTION_PACKING, BP_OPTION_BALLS, BP_OPTION_BOX};
-    bool already = all_three_given(&scene->options);
+    static const bp_option_id drop_order[] = {BP_OPTION_PACKING, BP_OPTION_BALLS, BP_OPTION_BOX};
+    bool were_all_given = all_three_given(&scene->options);
     bp_options_overlay(&scene->options, typed);
-    for (size_t index = 0; index < 3 && !already && all_three_given(&scene->options); index++)
-        if (!bp_options_given(typed, weakest_first[index]))
-            bp_options_forget(&scene->options, weakest_first[index]);
+    for (size_t index = 0; index < 3 && !were_all_given && all_three_given(&scene->options); index++)
+        if (!bp_options_given(typed, drop_order[index]))
+            bp_options_forget(&scene->options, drop_order[index]);
 }
 
 double bp_sizing_area(const bp_options *options, uint64_t balls)
 {
-    return bp_traits_area(
+    return bp_properties_area(
         &(bp_group){.count = balls, .radius = options->radius, .radius_power = options->radius_power});
 }
 
-static bool has_loose_group(const bp_scene *scene)
-{
-    for (size_t index = 0; index < scene->group_count; index++)
-        if (!bp_group_is_pinned(&scene->groups[index]))
-            return true;
-    return false;
-}
-
-// A typed option goes to the groups that follow the scene. If no loose one does, it overrides them all, so that it is
-// never typed in vain.
+// Copies a scene option of `size` bytes to the groups that do not set the matching key. If the option is in `typed` and
+// would reach none of the main groups, it overrides all of those, so that it always has an effect. The main groups are
+// those without a position, or all groups if every one has a position.
 static void inherit(bp_scene *scene, const bp_options *typed, bp_group_key key, bp_option_id id, size_t size)
 {
-    bool any_loose = has_loose_group(scene);
-    bool overrides = bp_options_given(typed, id);
-    for (size_t index = 0; index < scene->group_count; index++)
-        if (bp_group_is_pinned(&scene->groups[index]) != any_loose && !bp_group_given(&scene->groups[index], key))
-            overrides = false;
-    for (size_t index = 0; index < scene->group_count; index++) {
-        bp_group *group = &scene->groups[index];
-        if (!bp_group_given(group, key) || (overrides && bp_group_is_pinned(group) != any_loose))
+    bp_group *end = scene->groups + scene->group_count;
+    bool all_positioned = true, overrides = bp_options_given(typed, id);
+    for (const bp_group *group = scene->groups; group < end; group++)
+        all_positioned &= bp_group_has_position(group);
+    for (const bp_group *group = scene->groups; group < end; group++)
+        overrides &= bp_group_has_position(group) != all_positioned || bp_group_given(group, key);
+    for (bp_group *group = scene->groups; group < end; group++)
+        if (!bp_group_given(group, key) || (overrides && bp_group_has_position(group) == all_positioned))
             memcpy((char *)group + bp_group_table[key].offset, (char *)&scene->options + bp_options_table[id].offset,
                    size);
-    }
 }
 
-static bool has_region(const bp_group *group)
+static bool is_whole_box(const bp_group *group)
 {
-    return bp_group_given(group, BP_GROUP_REGION) || bp_group_given(group, BP_GROUP_CIRCLE);
+    return !bp_group_has_position(group) && !bp_group_has_region(group);
 }
 
 static double region_area(const bp_scene *scene, const bp_group *group)
@@ -68,32 +62,35 @@ static double region_area(const bp_scene *scene, const bp_group *group)
     return bp_region_area(&region);
 }
 
-// The mean area of a ball depends a little on how many there are, hence the second round.
+// Sets a group's count so that it covers a fraction of its region. The mean area of a ball depends a little on the
+// count, so the estimate is refined once.
 static void fill_to_packing(const bp_scene *scene, bp_group *group, double packing)
 {
     double area = packing * region_area(scene, group);
     group->count = 1000;
     for (int round = 0; round < 2 && group->count > 0; round++)
-        group->count = (uint64_t)bp_maths_min(0.5 + area * (double)group->count / bp_traits_area(group), 1e18);
-    bp_group_mark(group, BP_GROUP_COUNT);
+        group->count = (uint64_t)bp_maths_min(0.5 + area * (double)group->count / bp_properties_area(group), 1e18);
+    bp_group_set_given(group, BP_GROUP_COUNT);
 }
 
-// A group's own packing is another way to give its count.
+// Sets the count of each group that has its own packing.
 static bp_status count_packed_groups(bp_scene *scene)
 {
     for (size_t index = 0; index < scene->group_count; index++) {
         bp_group *group = &scene->groups[index];
         if (!bp_group_given(group, BP_GROUP_PACKING))
             continue;
-        if (!has_region(group) && !bp_options_given(&scene->options, BP_OPTION_BOX))
-            return bp_group_blame(group, bp_error_set(BP_ERROR_ARGUMENT, "packing needs a region, a circle or a box"));
+        if (!bp_group_has_region(group) && !bp_options_given(&scene->options, BP_OPTION_BOX))
+            return bp_group_prefix_error(group,
+                                         bp_error_set(BP_ERROR_ARGUMENT, "packing needs a region, a circle or a box"));
         fill_to_packing(scene, group, group->packing);
     }
     return BP_OK;
 }
 
-// Deals the scene's balls out among the groups that have a weight, after the others have had theirs.
-static bp_status deal(bp_scene *scene, const double *weights)
+// Divides the scene's balls among the groups in proportion to their weights. Groups of weight 0 keep their counts,
+// which are subtracted first.
+static bp_status distribute(bp_scene *scene, const double *weights)
 {
     double total_weight = 0;
     uint64_t taken = 0;
@@ -106,52 +103,56 @@ static bp_status deal(bp_scene *scene, const double *weights)
         return bp_error_set(BP_ERROR_ARGUMENT, "--balls must be %s%" PRIu64 " in this scene, not %" PRIu64,
                             total_weight == 0 ? "" : "at least ", taken, balls);
     double weight = 0;
-    uint64_t dealt = 0;
+    uint64_t assigned = 0;
     for (size_t index = 0; index < scene->group_count; index++) {
         if (weights[index] == 0)
             continue;
         weight += weights[index];
-        scene->groups[index].count = (uint64_t)((double)(balls - taken) * (weight / total_weight) + 0.5) - dealt;
-        dealt += scene->groups[index].count;
+        scene->groups[index].count = (uint64_t)((double)(balls - taken) * (weight / total_weight) + 0.5) - assigned;
+        assigned += scene->groups[index].count;
     }
     return BP_OK;
 }
 
-// Sets *packed if the packing decided a count.
-static bp_status settle_counts(bp_scene *scene, const bp_options *typed, bool *packed)
+// Gives a count to each group that has none: 1 at a position, what the packing implies if --balls is not given and the
+// area is known, and otherwise a share of --balls. If every group has a count and --balls is given too, the groups
+// without a position are scaled in proportion.
+static bp_status resolve_counts(bp_scene *scene, const bp_options *typed, bool *packing_used)
 {
     const bp_options *options = &scene->options;
-    bool counted = bp_options_given(options, BP_OPTION_BALLS);
+    bool balls_given = bp_options_given(options, BP_OPTION_BALLS);
     bool fills_box = bp_options_given(options, BP_OPTION_BOX) && bp_options_given(options, BP_OPTION_PACKING);
-    size_t roaming = 0;
-    for (size_t index = 0; index < scene->group_count; index++) {
-        const bp_group *group = &scene->groups[index];
-        roaming += !bp_group_given(group, BP_GROUP_COUNT) && !bp_group_is_pinned(group) && !has_region(group);
-    }
+    size_t whole_box_groups = 0; // counts only the groups with no count
+    for (size_t index = 0; index < scene->group_count; index++)
+        whole_box_groups +=
+            !bp_group_given(&scene->groups[index], BP_GROUP_COUNT) && is_whole_box(&scene->groups[index]);
     double weights[BP_MAX_GROUPS] = {0};
-    bool open = false;
+    bool any_weighted = false;
     for (size_t index = 0; index < scene->group_count; index++) {
         bp_group *group = &scene->groups[index];
         if (bp_group_given(group, BP_GROUP_COUNT))
             continue;
-        if (bp_group_is_pinned(group)) {
+        if (bp_group_has_position(group)) {
             group->count = 1;
-        } else if (!counted && (has_region(group) || fills_box)) {
-            fill_to_packing(scene, group, options->packing / (has_region(group) ? 1 : (double)roaming));
-            *packed = true;
+        } else if (!balls_given && (bp_group_has_region(group) || fills_box)) {
+            fill_to_packing(scene, group,
+                            options->packing / (bp_group_has_region(group) ? 1 : (double)whole_box_groups));
+            *packing_used = true;
         } else {
-            weights[index] = roaming && !bp_options_given(options, BP_OPTION_BOX) ? 1 : region_area(scene, group);
-            open = true;
+            weights[index] =
+                whole_box_groups && !bp_options_given(options, BP_OPTION_BOX) ? 1 : region_area(scene, group);
+            any_weighted = true;
         }
     }
-    if (!open && !counted && !bp_options_given(typed, BP_OPTION_BALLS))
+    if (!any_weighted && !balls_given && !bp_options_given(typed, BP_OPTION_BALLS))
         return BP_OK;
-    for (size_t index = 0; index < scene->group_count && !open; index++)
-        weights[index] = bp_group_is_pinned(&scene->groups[index]) ? 0 : (double)scene->groups[index].count;
-    return deal(scene, weights);
+    for (size_t index = 0; index < scene->group_count && !any_weighted; index++)
+        weights[index] = bp_group_has_position(&scene->groups[index]) ? 0 : (double)scene->groups[index].count;
+    return distribute(scene, weights);
 }
 
-// A lone group gets a box that suits its rows if it is a periodic crystal, or too dense for a square.
+// Reshapes the square box of a scene with one group and no obstacles to suit a lattice, if the group is a periodic
+// crystal or is too dense for a square. Refuses a packing that no shape allows. `covered` is the area of the balls.
 static bp_status shape_box(bp_scene *scene, double covered)
 {
     bp_options *options = &scene->options;
@@ -159,49 +160,49 @@ static bp_status shape_box(bp_scene *scene, double covered)
     if (scene->group_count > 1 || scene->walls.line_count > 0 || scene->listed.count > 0 || group->count == 0 ||
         group->may_overlap)
         return BP_OK;
-    double radius = bp_traits_radius(group, group->count - 1);
-    bp_room room =
-        bp_mesh_room(options->box, options->boundary, radius + 3 * bp_region_clearance(options->box, radius));
+    double radius = bp_properties_radius(group, group->count - 1);
+    bp_lattice_space space =
+        bp_lattice_whole_box(options->box, options->boundary, radius + 3 * bp_region_padding(options->box, radius));
     if (options->boundary == BP_BOUNDARY_PERIODIC && options->packing > BP_CRYSTAL_PACKING &&
-        bp_crystal_shape_box(group->count, room.radius, options->box))
+        bp_lattice_shape_crystal_box(group->count, space.radius, options->box))
         return BP_OK;
-    bp_mesh mesh;
-    bool alike = group->radius.count == 1;
-    double narrowest = bp_mesh_narrowest(room.radius, options->boundary != BP_BOUNDARY_WALLS);
+    bp_lattice lattice;
+    bool equal = group->radius.count == 1;
+    double narrowest = bp_lattice_min_side(space.radius, options->boundary != BP_BOUNDARY_WALLS);
     if (options->box[0] >= narrowest &&
-        (bp_mesh_fit(&room, group->count, &mesh) || (!alike && options->packing <= BP_SCATTER_LIMIT)))
+        (bp_lattice_fit(&space, group->count, &lattice) || (!equal && options->packing <= BP_SCATTER_LIMIT)))
         return BP_OK;
     double area = options->box[0] * options->box[1];
-    double needed = bp_mesh_shape_box(&room, group->count, area, options->box);
+    double needed = bp_lattice_shape_box(&space, group->count, area, options->box);
     if (needed <= area)
         return BP_OK;
-    double scattered = alike ? 0 : bp_maths_min(BP_SCATTER_LIMIT, covered / (narrowest * narrowest));
-    const char *balls = alike ? "balls of one radius" : "balls of these radii";
+    double scattered = equal ? 0 : bp_maths_min(BP_SCATTER_LIMIT, covered / (narrowest * narrowest));
+    const char *balls = equal ? "balls of one radius" : "balls of these radii";
     return bp_error_set(BP_ERROR_LIMIT, "--packing %g is too dense: the limit for %" PRIu64 " %s is %.4g",
                         options->packing, group->count, group->count == 1 ? "ball" : balls,
                         floor(1e4 * bp_maths_max(covered / needed, scattered)) / 1e4);
 }
 
-// The box holds every place that a group, a file or a wall names. A group that names none makes it at least a square of
-// the packing.
-static bp_status settle_box(bp_scene *scene, bool *packed)
+// Makes the box just large enough for every region, position, line and ball from a file. If there is a whole-box group,
+// the box is also at least the square in which the balls have the scene's packing.
+static bp_status resolve_box(bp_scene *scene, bool *packing_used)
 {
     bp_options *options = &scene->options;
     double *box = options->box;
     double covered = 0;
     double largest = 0;
-    bool roaming = false;
+    bool any_whole_box = false;
     box[0] = box[1] = 0;
     for (size_t index = 0; index < scene->group_count; index++) {
         bp_group group = scene->groups[index];
-        group.count += group.count == 0;
-        double radius = bp_traits_radius(&group, group.count - 1);
+        group.count += group.count == 0; // an empty group is sized as one ball
+        double radius = bp_properties_radius(&group, group.count - 1);
         bp_region region = bp_region_of(&group, box);
-        box[0] = bp_maths_max(box[0], bp_group_is_pinned(&group) ? group.position[0] + 2 * radius : region.right);
-        box[1] = bp_maths_max(box[1], bp_group_is_pinned(&group) ? group.position[1] + 2 * radius : region.top);
-        covered += bp_traits_area(&group);
+        box[0] = bp_maths_max(box[0], bp_group_has_position(&group) ? group.position[0] + 2 * radius : region.right);
+        box[1] = bp_maths_max(box[1], bp_group_has_position(&group) ? group.position[1] + 2 * radius : region.top);
+        covered += bp_properties_area(&group);
         largest = bp_maths_max(largest, radius);
-        roaming |= !bp_group_is_pinned(&group) && !has_region(&group);
+        any_whole_box |= is_whole_box(&group);
     }
     for (size_t index = 0; index < scene->walls.line_count; index++) {
         const bp_line *line = &scene->walls.lines[index];
@@ -211,24 +212,23 @@ static bp_status settle_box(bp_scene *scene, bool *packed)
     for (size_t index = 0; index < scene->listed.count; index++)
         for (int axis = 0; axis < 2 && scene->listed.list[index].count > 0; axis++)
             box[axis] = bp_maths_max(box[axis], scene->listed.list[index].reach[axis] - options->origin[axis]);
-    if (!roaming)
+    if (!any_whole_box)
         return BP_OK;
-    *packed = true;
+    *packing_used = true;
     double side = sqrt(covered / options->packing);
     if (!bp_options_given(options, BP_OPTION_PACKING) && options->boundary != BP_BOUNDARY_WALLS)
-        side = bp_maths_max(side, 4.5 * largest);
+        side = bp_maths_max(side, 4.5 * largest); // a period must be over two diameters
     box[0] = bp_maths_max(box[0], side);
     box[1] = bp_maths_max(box[1], side);
     return shape_box(scene, covered);
 }
 
-// With balls, packing and box all given, only the radius is left to give way. A scene's own radii give way to what was
-// typed, and keep their proportions.
-static bp_status settle_radius(bp_scene *scene, const bp_options *typed)
+// Scales the scene's radii, keeping their proportions, when balls, packing and box are all given. A radius that the
+// scene itself gave is scaled only if the user gave all three.
+static bp_status resolve_radius(bp_scene *scene, const bp_options *typed)
 {
     bp_options *options = &scene->options;
-    bool open = !bp_options_given(all_three_given(typed) ? typed : options, BP_OPTION_RADIUS) && options->balls > 0;
-    if (!open)
+    if (bp_options_given(all_three_given(typed) ? typed : options, BP_OPTION_RADIUS) || options->balls == 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "--balls, --packing, --box and the radius cannot all be given, since "
                                                "any three decide the fourth");
     for (size_t index = 0; index < scene->group_count; index++)
@@ -253,8 +253,8 @@ bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
                             bp_options_given(options, BP_OPTION_BALLS) ? "balls" : "packing");
     if (scene->group_count == 0 && scene->listed.count == 0)
         scene->groups[scene->group_count++] = (bp_group){0};
-    bool packed = all_three_given(options);
-    bp_status status = packed ? settle_radius(scene, typed) : BP_OK;
+    bool packing_used = all_three_given(options);
+    bp_status status = packing_used ? resolve_radius(scene, typed) : BP_OK;
     inherit(scene, typed, BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof options->radius);
     inherit(scene, typed, BP_GROUP_RADIUS_POWER, BP_OPTION_RADIUS_POWER, sizeof options->radius_power);
     inherit(scene, typed, BP_GROUP_MASS, BP_OPTION_MASS, sizeof options->mass);
@@ -263,10 +263,10 @@ bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
     if (status == BP_OK)
         status = count_packed_groups(scene);
     if (status == BP_OK)
-        status = settle_counts(scene, typed, &packed);
+        status = resolve_counts(scene, typed, &packing_used);
     if (status == BP_OK && !bp_options_given(options, BP_OPTION_BOX))
-        status = settle_box(scene, &packed);
-    if (status == BP_OK && !packed && bp_options_given(options, BP_OPTION_PACKING) &&
+        status = resolve_box(scene, &packing_used);
+    if (status == BP_OK && !packing_used && bp_options_given(options, BP_OPTION_PACKING) &&
         bp_options_given(typed, BP_OPTION_PACKING))
         return bp_error_set(BP_ERROR_ARGUMENT, "--packing has nothing to decide: this scene fixes its box and balls");
     options->balls = 0;

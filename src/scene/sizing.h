@@ -1,19 +1,20 @@
-// Settles what a scene leaves open. The number of balls, their packing and the box are tied, so that any two give the
-// third; and a group takes from the scene's options what it does not say itself.
+// Works out what a scene leaves open. The number of balls, their radius, the packing and the box are related, so that
+// any three give the fourth. The scene's balls are divided among its groups, and each group takes from the scene's
+// options the keys that it does not set itself.
 #ifndef BP_SCENE_SIZING_H
 #define BP_SCENE_SIZING_H
 
 #include "scene/scene.h"
 
-// Lays what was typed over the scene's options. If balls, packing and box are then all given, one that was not typed
-// gives way.
+// Overrides the scene's options with those in `typed`. If that makes balls, packing and box all given, one that was not
+// in `typed` is marked as not given: the first such of packing, balls and box.
 void bp_sizing_merge(bp_scene *scene, const bp_options *typed);
 
-// The area that so many balls of the options' radii cover.
+// Returns the area that a number of balls cover, with the radii in the options.
 double bp_sizing_area(const bp_options *options, uint64_t balls);
 
-// Afterwards the scene has a box, and at least one group of either kind; and every group has a count, radius, mass and
-// heat. Errors: ARGUMENT, LIMIT.
+// Gives the scene a box and at least one group of either kind, and gives every group a count, radius, mass and
+// temperature. options.balls is then the sum of the counts. Errors: ARGUMENT, LIMIT.
 bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed);
 
 #endif

@@ -1,3 +1,4 @@
+// Computes the radii, masses and velocities of a group's balls. The header describes their distributions.
 #include "scene/traits.h"
 
 #include "base/clones.h"
@@ -5,187 +6,192 @@
 
 #include <math.h>
 
-enum { AREA_SAMPLES = 1 << 20 };
+enum { AREA_SAMPLES = 1 << 20 }; // a larger group's area is estimated from this many quantiles
 
-// Sums are kept in units of 2^-28. A term averages at most 2, so 2^31 of them fit in 63 bits.
+// Sums are in fixed point, in units of 2^-28, so they do not depend on how threads and parts divide the balls. A term
+// averages at most 2, so 2^31 of them fit in 63 bits.
 #define SUM_SCALE 0x1p28
 
-static double quantile(const bp_spread *spread, double power, double share)
+// Returns the value below which a fraction of the distribution lies. Within a range, the density goes as value^power.
+static double quantile(const bp_spread *spread, double power, double fraction)
 {
     if (spread->kind == BP_SPREAD_MIXTURE)
-        return spread->values[(size_t)(share * (double)spread->count)];
+        return spread->values[(size_t)(fraction * (double)spread->count)];
     double low = spread->values[0];
     double high = spread->values[1];
     if (power == 0)
-        return low + share * (high - low);
-    double span = bp_maths_log(high / low);
-    double rise = power + 1;
-    if (fabs(rise) < 1e-6)
-        return low * bp_maths_exp(share * span);
-    return low * bp_maths_exp(bp_maths_log(1 - share + share * bp_maths_exp(rise * span)) / rise);
+        return low + fraction * (high - low);
+    double log_ratio = bp_maths_log(high / low);
+    double exponent = power + 1;
+    if (fabs(exponent) < 1e-6)
+        return low * bp_maths_exp(fraction * log_ratio);
+    return low * bp_maths_exp(bp_maths_log(1 - fraction + fraction * bp_maths_exp(exponent * log_ratio)) / exponent);
 }
 
-static double middle_of(uint64_t index, uint64_t count)
+// Returns the middle of interval number `index`, when the range from 0 to 1 is cut into `count` equal intervals.
+static double fraction_of(uint64_t index, uint64_t count)
 {
     return ((double)index + 0.5) / (double)count;
 }
 
-double bp_traits_radius(const bp_group *group, uint64_t index)
+double bp_properties_radius(const bp_group *group, uint64_t index)
 {
     if (group->radius.count == 1)
         return group->radius.values[0];
-    return quantile(&group->radius, group->radius_power, middle_of(index, group->count));
+    return quantile(&group->radius, group->radius_power, fraction_of(index, group->count));
 }
 
-double bp_traits_deal(const bp_spread *spread, uint64_t turn, double chance)
+double bp_traits_deal(const bp_spread *spread, uint64_t turn, double uniform)
 {
-    return spread->kind == BP_SPREAD_MIXTURE ? spread->values[turn % spread->count] : quantile(spread, 0, chance);
+    return spread->kind == BP_SPREAD_MIXTURE ? spread->values[turn % spread->count] : quantile(spread, 0, uniform);
 }
 
-double bp_traits_area(const bp_group *group)
+double bp_properties_area(const bp_group *group)
 {
-    bool alike = group->radius.count == 1;
-    uint64_t samples = alike ? 1 : group->count < AREA_SAMPLES ? group->count : AREA_SAMPLES;
+    bool equal = group->radius.count == 1;
+    uint64_t samples = equal ? 1 : group->count < AREA_SAMPLES ? group->count : AREA_SAMPLES;
     double sum = 0;
     for (uint64_t sample = 0; sample < samples; sample++) {
-        double radius = quantile(&group->radius, group->radius_power, middle_of(sample, samples));
+        double radius = quantile(&group->radius, group->radius_power, fraction_of(sample, samples));
         sum += radius * radius;
     }
     return samples ? BP_PI * (double)group->count * (sum / (double)samples) : 0;
 }
 
-// Masses follow a mixture of radii in step, and are independent of a range of them. Balls 2k and 2k + 1 have about the
-// same mass, so that their momenta can cancel.
-static inline double mass_of(const bp_traits *traits, uint64_t index)
+// Returns a ball's mass. With a mixture of radii, masses ascend with the radii; with a range, they are shuffled. Balls
+// 2k and 2k + 1 have about the same mass, so that their momenta can cancel.
+static inline double mass_of(const bp_properties *properties, uint64_t index)
 {
-    const bp_group *group = traits->group;
+    const bp_group *group = properties->group;
     if (group->mass.count == 1)
         return group->mass.values[0];
     if (group->mass.kind == BP_SPREAD_AREA) {
-        double radius = bp_traits_radius(group, index);
+        double radius = bp_properties_radius(group, index);
         return radius * radius;
     }
     if (group->radius.kind == BP_SPREAD_RANGE)
         return quantile(&group->mass, 0,
-                        middle_of(bp_random_permute(&traits->masses, index / 2), traits->masses.count));
-    return quantile(&group->mass, 0, middle_of(index, group->count));
+                        fraction_of(bp_random_permute(&properties->masses, index / 2), properties->masses.count));
+    return quantile(&group->mass, 0, fraction_of(index, group->count));
 }
 
-// Unit vectors that add up to nothing: opposite pairs, and a last three at 120 degrees if the count is odd.
-static void balanced_direction(const bp_traits *traits, uint64_t index, double velocity[2])
+// Writes a ball's unit vector, such that those of the group add up to zero. They come in opposite pairs, and if the
+// count is odd the last three are 120 degrees apart.
+static void balanced_direction(const bp_properties *properties, uint64_t index, double velocity[2])
 {
-    uint64_t count = traits->group->count;
-    bool in_three = count % 2 == 1 && index + 3 >= count;
-    uint64_t leader = in_three ? count - 3 : index - index % 2;
-    double cosine = in_three ? -0.5 : -1;
-    double sine = in_three ? sqrt(0.75) : 0;
-    bp_random_direction(traits->stream, leader, velocity);
-    for (; leader < index; leader++) {
+    uint64_t count = properties->group->count;
+    bool in_triple = count % 2 == 1 && index + 3 >= count;
+    uint64_t first = in_triple ? count - 3 : index - index % 2;
+    double cosine = in_triple ? -0.5 : -1;
+    double sine = in_triple ? sqrt(0.75) : 0;
+    bp_random_direction(properties->stream, first, velocity);
+    for (; first < index; first++) {
         double x = velocity[0];
         velocity[0] = cosine * x - sine * velocity[1];
         velocity[1] = sine * x + cosine * velocity[1];
     }
 }
 
-BP_CLONED void bp_traits_draw_velocities(const bp_traits *traits, bp_batch *batch)
+BP_CLONED void bp_properties_draw_velocities(const bp_properties *properties, bp_ball_batch *batch)
 {
-    if (traits->group->speeds == BP_SPEEDS_EQUAL) {
+    if (properties->group->speeds == BP_SPEEDS_EQUAL) {
         for (size_t i = 0; i < batch->count; i++) {
             double velocity[2];
-            balanced_direction(traits, batch->indices[i], velocity);
+            balanced_direction(properties, batch->indices[i], velocity);
             batch->vx[i] = velocity[0];
             batch->vy[i] = velocity[1];
         }
         return;
     }
-    double chances[BP_BATCH];
-    bp_random_directions(traits->stream, batch->indices, batch->count, batch->vx, batch->vy, chances);
-    for (size_t i = 0; i < batch->count; i++) // apart from the next loop, since shorter turns overlap better
-        chances[i] = bp_maths_log(chances[i]);
+    // In two dimensions the Maxwell-Boltzmann energy is exponential: m v^2 / 2 = -kT log(uniform).
+    double uniform[BP_BATCH];
+    bp_random_directions(properties->stream, batch->indices, batch->count, batch->vx, batch->vy, uniform);
+    for (size_t i = 0; i < batch->count; i++) // a separate loop, since short iterations pipeline better
+        uniform[i] = bp_maths_log(uniform[i]);
     for (size_t i = 0; i < batch->count; i++) {
-        double speed = sqrt(-2 * chances[i] / batch->weights[i]);
+        double speed = sqrt(-2 * uniform[i] / batch->masses[i]);
         batch->vx[i] *= speed;
         batch->vy[i] *= speed;
     }
 }
 
-static int64_t to_sum(double value)
+static int64_t to_fixed_point(double value)
 {
     return (int64_t)(value * SUM_SCALE + copysign(0.5, value));
 }
 
 enum { MASS, MOMENTUM_X, MOMENTUM_Y, TWICE_ENERGY, SUMS };
 
-BP_CLONED static void add_to_sums(const bp_batch *batch, int64_t *restrict sums)
+BP_CLONED static void add_to_sums(const bp_ball_batch *batch, int64_t *restrict sums)
 {
     for (size_t i = 0; i < batch->count; i++) {
-        double weight = batch->weights[i], vx = batch->vx[i], vy = batch->vy[i];
-        sums[MASS] += to_sum(weight);
-        sums[MOMENTUM_X] += to_sum(weight * vx);
-        sums[MOMENTUM_Y] += to_sum(weight * vy);
-        sums[TWICE_ENERGY] += to_sum(weight * (vx * vx + vy * vy));
+        double mass = batch->masses[i], vx = batch->vx[i], vy = batch->vy[i];
+        sums[MASS] += to_fixed_point(mass);
+        sums[MOMENTUM_X] += to_fixed_point(mass * vx);
+        sums[MOMENTUM_Y] += to_fixed_point(mass * vy);
+        sums[TWICE_ENERGY] += to_fixed_point(mass * (vx * vx + vy * vy));
     }
 }
 
-bp_status bp_traits_prepare(bp_traits *traits, const bp_part *part, int threads)
+bp_status bp_properties_prepare(bp_properties *properties, const bp_part *part, int threads)
 {
-    const bp_group *group = traits->group;
+    const bp_group *group = properties->group;
     uint64_t count = group->count;
-    traits->masses = bp_random_shuffle(traits->stream, BP_PURPOSE_MASS, (count + 1) / 2);
+    properties->masses = bp_random_permutation(properties->stream, BP_PURPOSE_MASS, (count + 1) / 2);
     if (count < 2 || group->speeds == BP_SPEEDS_REST || group->temperature == 0)
         return BP_OK;
-    traits->heaviest =
-        group->mass.kind == BP_SPREAD_AREA ? mass_of(traits, count - 1) : group->mass.values[group->mass.count - 1];
+    properties->max_mass =
+        group->mass.kind == BP_SPREAD_AREA ? mass_of(properties, count - 1) : group->mass.values[group->mass.count - 1];
 
     int64_t sums[SUMS] = {0};
     bp_part_range own = bp_part_range_of(part, count);
     (void)threads;
 #pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
     for (uint64_t first = own.first; first < own.end; first += BP_BATCH) {
-        bp_batch batch;
+        bp_ball_batch batch;
         batch.count = own.end - first < BP_BATCH ? (size_t)(own.end - first) : BP_BATCH;
         for (size_t i = 0; i < batch.count; i++) {
             batch.indices[i] = first + i;
-            batch.weights[i] = mass_of(traits, first + i) / traits->heaviest;
+            batch.masses[i] = mass_of(properties, first + i) / properties->max_mass;
         }
-        bp_traits_draw_velocities(traits, &batch);
+        bp_properties_draw_velocities(properties, &batch);
         add_to_sums(&batch, sums);
     }
     bp_status status = bp_part_sum(part, sums, SUMS);
     if (status != BP_OK)
         return status;
 
-    double twice_heat = (double)sums[TWICE_ENERGY];
+    double twice_thermal = (double)sums[TWICE_ENERGY];
     for (int axis = 0; axis < 2; axis++) {
-        traits->drift[axis] = (double)sums[MOMENTUM_X + axis] / (double)sums[MASS];
-        twice_heat -= traits->drift[axis] * (double)sums[MOMENTUM_X + axis];
+        properties->drift[axis] = (double)sums[MOMENTUM_X + axis] / (double)sums[MASS];
+        twice_thermal -= properties->drift[axis] * (double)sums[MOMENTUM_X + axis];
     }
-    if (twice_heat > 0)
-        traits->scale =
-            sqrt(2 * (double)(count - 1) * group->temperature / (traits->heaviest * twice_heat / SUM_SCALE));
+    if (twice_thermal > 0)
+        properties->scale =
+            sqrt(2 * (double)(count - 1) * group->temperature / (properties->max_mass * twice_thermal / SUM_SCALE));
     return BP_OK;
 }
 
-void bp_traits_make_balls(const bp_traits *traits, bp_batch *batch, bp_ball *balls)
+void bp_properties_make_balls(const bp_properties *properties, bp_ball_batch *batch, bp_ball *balls)
 {
-    const bp_group *group = traits->group;
+    const bp_group *group = properties->group;
     for (size_t i = 0; i < batch->count; i++)
         balls[i] = (bp_ball){.vx = group->velocity[0],
                              .vy = group->velocity[1],
-                             .radius = bp_traits_radius(group, batch->indices[i]),
-                             .mass = mass_of(traits, batch->indices[i]),
-                             .id = traits->first_id + batch->indices[i],
+                             .radius = bp_properties_radius(group, batch->indices[i]),
+                             .mass = mass_of(properties, batch->indices[i]),
+                             .id = properties->first_id + batch->indices[i],
                              .colour = group->colour,
                              .type = (uint32_t)group->type};
-    if (traits->scale > 0) {
+    if (properties->scale > 0) {
         for (size_t i = 0; i < batch->count; i++)
-            batch->weights[i] = balls[i].mass / traits->heaviest;
-        bp_traits_draw_velocities(traits, batch);
+            batch->masses[i] = balls[i].mass / properties->max_mass;
+        bp_properties_draw_velocities(properties, batch);
         for (size_t i = 0; i < batch->count; i++) {
-            balls[i].vx += traits->scale * (batch->vx[i] - traits->drift[0]);
-            balls[i].vy += traits->scale * (batch->vy[i] - traits->drift[1]);
+            balls[i].vx += properties->scale * (batch->vx[i] - properties->drift[0]);
+            balls[i].vy += properties->scale * (batch->vy[i] - properties->drift[1]);
         }
     }
-    for (size_t i = 0; i < batch->count && group->finish; i++)
-        group->finish(&balls[i], traits->stream.seed);
+    for (size_t i = 0; i < batch->count && group->adjust; i++)
+        group->adjust(&balls[i], properties->stream.seed);
 }

@@ -1,6 +1,9 @@
-// What the balls of a group are like, wherever they stand. Ball `index` of a group has a radius, mass and velocity that
-// depend on nothing else. Radii are the evenly spaced quantiles of their spread, in ascending order, so a mixture has
-// exact shares and a packing is exact whatever the seed.
+// The radius, mass and velocity of each ball of a group. They are a pure function of the group, the seed and the ball's
+// index, and do not depend on its position. Radii are not random: they are evenly spaced quantiles of their
+// distribution, in ascending order. So a mixture has exact proportions, and the packing is the same for every seed.
+//
+// Raw velocities are drawn from the Maxwell-Boltzmann distribution, or all have one speed. They are then shifted and
+// scaled, so that the N balls have no momentum and a kinetic energy of exactly (N - 1) kT.
 #ifndef BP_SCENE_TRAITS_H
 #define BP_SCENE_TRAITS_H
 
@@ -8,39 +11,40 @@
 #include "scene/group.h"
 #include "scene/random.h"
 
-typedef struct bp_traits {
+typedef struct bp_properties {
     const bp_group *group;
     bp_stream stream;
-    uint64_t first_id;
-    bp_shuffle masses;
-    double heaviest;
-    double drift[2], scale; // turn raw velocities into ones with no momentum and the group's temperature
-} bp_traits;
+    uint64_t first_id;     // the id of the ball with index 0
+    bp_permutation masses; // shuffles the masses, to make them independent of a range of radii
+    double max_mass;
+    double drift[2], scale; // a thermal velocity is scale * (raw - drift); the scale is 0 for a group at rest
+} bp_properties;
 
-double bp_traits_radius(const bp_group *group, uint64_t index);
+double bp_properties_radius(const bp_group *group, uint64_t index);
 
-// For balls that come one by one, with no count: a mixture's values in turn, or a range's by a chance from 0 to 1.
-double bp_traits_deal(const bp_spread *spread, uint64_t turn, double chance);
+// Returns the radius or mass of ball number `turn`, when the number of balls is not known in advance. A mixture's
+// values are taken in turn. A range is sampled with `uniform`, a random number between 0 and 1.
+double bp_traits_deal(const bp_spread *spread, uint64_t turn, double uniform);
 
-// The area that all of a group's balls cover.
-double bp_traits_area(const bp_group *group);
+// Returns the area that all of a group's balls cover.
+double bp_properties_area(const bp_group *group);
 
-// Completes traits that have a group, a stream and a first id, and are otherwise zeroed. This takes one pass over the
-// group's balls, which the parts divide among them. Errors: those of bp_part_sum.
-bp_status bp_traits_prepare(bp_traits *traits, const bp_part *part, int threads);
+// Fills in the other members, given a group, a stream and a first id, and zeros elsewhere. This takes one pass over the
+// group's balls, which the parts (base/part.h) divide among them. Errors: those of bp_part_sum.
+bp_status bp_properties_prepare(bp_properties *properties, const bp_part *part, int threads);
 
-// Some balls of a group.
-typedef struct bp_batch {
+// Up to BP_BATCH balls of one group, as arrays.
+typedef struct bp_ball_batch {
     size_t count;
     uint64_t indices[BP_BATCH];
-    double weights[BP_BATCH]; // their masses, in any unit that is the same for the whole group
+    double masses[BP_BATCH]; // in any unit that is the same for the whole group
     double vx[BP_BATCH], vy[BP_BATCH];
-} bp_batch;
+} bp_ball_batch;
 
-// Given indices and weights, draws the velocities before drift and scale.
-void bp_traits_draw_velocities(const bp_traits *traits, bp_batch *batch);
+// Draws a batch's raw velocities, given its indices and masses.
+void bp_properties_draw_velocities(const bp_properties *properties, bp_ball_batch *batch);
 
-// Given indices, makes all of each ball but its position.
-void bp_traits_make_balls(const bp_traits *traits, bp_batch *batch, bp_ball *balls);
+// Writes a ball for each of a batch's indices, complete except for its position.
+void bp_properties_make_balls(const bp_properties *properties, bp_ball_batch *batch, bp_ball *balls);
 
 #endif

@@ -1,3 +1,4 @@
+// Parses and checks the keys of a scene's walls, and adds the walls to a world.
 #include "scene/walls.h"
 
 #include "base/error.h"
@@ -11,21 +12,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIELD(TYPE, field) .type = BP_TYPE_##TYPE, .offset = offsetof(bp_scene_wall, field)
+#define MEMBER(TYPE, member) .type = BP_TYPE_##TYPE, .offset = offsetof(bp_scene_wall, member)
 
 static const char *const sides[] = {"left", "right", "bottom", "top", NULL};
 
 const bp_option bp_scene_wall_table[BP_WALL_KEYS + 1] = {
-    [BP_WALL_KEY_LINE] = {.name = "line"}, // it has no one field: see read_points
-    [BP_WALL_KEY_SIDE] = {"side", FIELD(CHOICE, side), .choices = sides},
-    [BP_WALL_KEY_THICKNESS] = {"thickness", FIELD(REAL, thickness), .maximum = BP_MAX_SIDE},
-    [BP_WALL_KEY_OFFSET] = {"offset", FIELD(PAIR, offset), .minimum = -1e100, .maximum = 1e100},
-    [BP_WALL_KEY_VELOCITY] = {"velocity", FIELD(PAIR, velocity), .minimum = -BP_MAX_SPEED, .maximum = BP_MAX_SPEED},
-    [BP_WALL_KEY_UNTIL] = {"until", FIELD(REAL, until), .maximum = 1e30},
-    [BP_WALL_KEY_SHAKE] = {"shake", FIELD(SHAKE, shake), .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
-    [BP_WALL_KEY_PHASE] = {"phase", FIELD(REAL, phase), .maximum = 1},
-    [BP_WALL_KEY_RESTITUTION] = {"restitution", FIELD(REAL, restitution), .maximum = 1},
-    [BP_WALL_KEY_TEMPERATURE] = {"temperature", FIELD(REAL, temperature), .maximum = BP_MAX_TEMPERATURE},
+    [BP_WALL_KEY_LINE] = {.name = "line"}, // parsed by read_points, and stored in no member
+    [BP_WALL_KEY_SIDE] = {"side", MEMBER(CHOICE, side), .choices = sides},
+    [BP_WALL_KEY_THICKNESS] = {"thickness", MEMBER(REAL, thickness), .maximum = BP_MAX_SIDE},
+    [BP_WALL_KEY_OFFSET] = {"offset", MEMBER(PAIR, offset), .minimum = -1e100, .maximum = 1e100},
+    [BP_WALL_KEY_VELOCITY] = {"velocity", MEMBER(PAIR, velocity), .minimum = -BP_MAX_SPEED, .maximum = BP_MAX_SPEED},
+    [BP_WALL_KEY_UNTIL] = {"until", MEMBER(REAL, until), .maximum = 1e30},
+    [BP_WALL_KEY_SHAKE] = {"shake", MEMBER(SHAKE, shake), .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
+    [BP_WALL_KEY_PHASE] = {"phase", MEMBER(REAL, phase), .maximum = 1},
+    [BP_WALL_KEY_RESTITUTION] = {"restitution", MEMBER(REAL, restitution), .maximum = 1},
+    [BP_WALL_KEY_TEMPERATURE] = {"temperature", MEMBER(REAL, temperature), .maximum = BP_MAX_TEMPERATURE},
 };
 
 static bp_status refuse_memory(void)
@@ -36,62 +37,44 @@ static bp_status refuse_memory(void)
 
 bp_status bp_scene_walls_add(bp_scene_walls *walls, const char *name, uint64_t source)
 {
-    if (walls->count == walls->capacity) {
-        size_t capacity = 2 * walls->capacity + 4;
-        bp_scene_wall *list = realloc(walls->list, capacity * sizeof *list);
-        if (!list)
-            return refuse_memory();
-        walls->list = list;
-        walls->capacity = capacity;
-    }
+    if (walls->count == walls->capacity &&
+        !bp_list_grow(NULL, &walls->list, &walls->capacity, walls->count, 1, sizeof *walls->list))
+        return refuse_memory();
     bp_scene_wall *wall = &walls->list[walls->count++];
     *wall = (bp_scene_wall){.source = source, .first_line = walls->line_count, .until = INFINITY, .restitution = -1};
     (void)snprintf(wall->name, sizeof wall->name, "%s", name);
     return BP_OK;
 }
 
-static bp_status reserve_lines(bp_scene_walls *walls, size_t count)
-{
-    if (count > BP_MAX_LINES)
-        return bp_error_set(BP_ERROR_LIMIT, "a scene has at most %d lines and pegs", BP_MAX_LINES);
-    if (count <= walls->line_capacity)
-        return BP_OK;
-    bp_line *lines = realloc(walls->lines, 2 * count * sizeof *lines);
-    if (!lines)
-        return refuse_memory();
-    walls->lines = lines;
-    uint64_t *sources = realloc(walls->sources, 2 * count * sizeof *sources);
-    if (!sources)
-        return refuse_memory();
-    walls->sources = sources;
-    walls->line_capacity = 2 * count;
-    return BP_OK;
-}
-
-bp_status bp_scene_walls_join(bp_scene_walls *walls, const double *points, size_t count, uint64_t source)
+bp_status bp_scene_walls_add_polyline(bp_scene_walls *walls, const double *points, size_t count, uint64_t source)
 {
     size_t lines = count > 1 ? count - 1 : count;
-    bp_status status = reserve_lines(walls, walls->line_count + lines);
-    for (size_t index = 0; index < lines && status == BP_OK; index++) {
+    if (walls->line_count + lines > BP_MAX_LINES)
+        return bp_error_set(BP_ERROR_LIMIT, "a scene has at most %d lines and pegs", BP_MAX_LINES);
+    if (!BP_LIST_RESERVE(NULL, walls->sources, lines) ||
+        (walls->line_count + lines > walls->line_capacity &&
+         !bp_list_grow(NULL, &walls->lines, &walls->line_capacity, walls->line_count, lines, sizeof *walls->lines)))
+        return refuse_memory();
+    for (size_t index = 0; index < lines; index++) {
         const double *from = points + 2 * index, *to = count > 1 ? from + 2 : from;
-        walls->sources[walls->line_count] = source;
+        walls->sources.items[walls->sources.count++] = source;
         walls->lines[walls->line_count++] = (bp_line){from[0], from[1], to[0], to[1]};
         bp_scene_walls_last(walls)->line_count++;
     }
-    return status;
+    return BP_OK;
 }
 
 void bp_scene_walls_free(bp_scene_walls *walls)
 {
     free(walls->list);
     free(walls->lines);
-    free(walls->sources);
+    free(walls->sources.items);
     *walls = (bp_scene_walls){0};
 }
 
 // ---- From text ------------------------------------------------------------------------------------------------------
 
-// The list may be very long, so the message shows the word at fault.
+// Returns the error for a list of points that did not parse. The list may be very long, so only the bad word is shown.
 static bp_status refuse_points(const char *text)
 {
     static const char form[] = "line must be one point or more, X,Y, X,Y, ...";
@@ -121,7 +104,7 @@ static bp_status read_points(bp_scene_walls *walls, const char *text, uint64_t s
         status = bp_error_set(BP_ERROR_ARGUMENT, "line must have an X and a Y for each point, but it has %zu number%s",
                               count, count == 1 ? "" : "s");
     else
-        status = bp_scene_walls_join(walls, numbers, count / 2, source);
+        status = bp_scene_walls_add_polyline(walls, numbers, count / 2, source);
     free(numbers);
     return status;
 }
@@ -131,16 +114,17 @@ static bool is_given(const bp_scene_wall *wall, bp_scene_wall_key key)
     return wall->given >> key & 1;
 }
 
+// Checks that the last wall's keys agree with each other, after the key `newest` has been set.
 static bp_status check_keys(const bp_scene_walls *walls, bp_scene_wall_key newest)
 {
-    static const bp_scene_wall_key of_obstacles[] = {BP_WALL_KEY_LINE,   BP_WALL_KEY_THICKNESS, BP_WALL_KEY_VELOCITY,
-                                                     BP_WALL_KEY_OFFSET, BP_WALL_KEY_UNTIL,     BP_WALL_KEY_SHAKE,
-                                                     BP_WALL_KEY_PHASE};
+    static const bp_scene_wall_key obstacle_keys[] = {BP_WALL_KEY_LINE,   BP_WALL_KEY_THICKNESS, BP_WALL_KEY_VELOCITY,
+                                                      BP_WALL_KEY_OFFSET, BP_WALL_KEY_UNTIL,     BP_WALL_KEY_SHAKE,
+                                                      BP_WALL_KEY_PHASE};
     const bp_scene_wall *wall = bp_scene_walls_last(walls);
-    for (size_t index = 0; index < sizeof of_obstacles / sizeof *of_obstacles; index++)
-        if (is_given(wall, BP_WALL_KEY_SIDE) && is_given(wall, of_obstacles[index]))
+    for (size_t index = 0; index < sizeof obstacle_keys / sizeof *obstacle_keys; index++)
+        if (is_given(wall, BP_WALL_KEY_SIDE) && is_given(wall, obstacle_keys[index]))
             return bp_error_set(BP_ERROR_ARGUMENT, "a side of the box takes restitution and temperature, but no %s",
-                                bp_scene_wall_table[of_obstacles[index]].name);
+                                bp_scene_wall_table[obstacle_keys[index]].name);
     for (const bp_scene_wall *other = walls->list; newest == BP_WALL_KEY_SIDE && other < wall; other++)
         if (other->line_count == 0 && other->side == wall->side)
             return bp_error_set(BP_ERROR_ARGUMENT, "the %s side is already the wall [%s]", sides[wall->side],
@@ -167,7 +151,7 @@ bp_status bp_scene_walls_set(bp_scene_walls *walls, const char *name, const char
 
 // ---- Into a world ---------------------------------------------------------------------------------------------------
 
-// The engine has the same limit, but could not name the place in the file.
+// The engine checks the same limit, but its message could not name the line of the file.
 static bp_status check_point(double x, double y, const double box[2])
 {
     if (x >= -box[0] && x <= 2 * box[0] && y >= -box[1] && y <= 2 * box[1])
@@ -176,7 +160,7 @@ static bp_status check_point(double x, double y, const double box[2])
                         y, box[0], box[1]);
 }
 
-// *source is moved on to the line at fault, if one is.
+// Adds a wall's lines to the world, and writes the wall's id. If a line is refused, sets *source to that line's source.
 static bp_status add_obstacle(const bp_scene_walls *walls, const bp_scene_wall *wall, bp_world *world, uint32_t *id,
                               uint64_t *source)
 {
@@ -191,7 +175,7 @@ static bp_status add_obstacle(const bp_scene_walls *walls, const bp_scene_wall *
         lines[index] = (bp_line){x + line->x1, y + line->y1, x + line->x2, y + line->y2};
         if ((status = check_point(line->x1, line->y1, box)) != BP_OK ||
             (status = check_point(line->x2, line->y2, box)) != BP_OK)
-            *source = walls->sources[wall->first_line + index];
+            *source = walls->sources.items[wall->first_line + index];
     }
     if (status == BP_OK)
         status = bp_world_add_wall(world, lines, wall->line_count, wall->thickness, id);

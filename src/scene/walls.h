@@ -1,9 +1,10 @@
-// The walls of a scene, as a file or a built-in scene describes them: obstacles, and sides of the box with a
-// restitution or a temperature of their own. Like all places in a scene, lines are measured from the box's lower left
-// corner.
+// The walls of a scene, as a file or a built-in scene describes them (docs/walls.md). A wall is either an obstacle,
+// made of lines, or a side of the box that has its own restitution or temperature. Like all positions in a scene, lines
+// are measured from the box's lower left corner. A `source` is a line number in the scene file, for messages, or 0.
 #ifndef BP_SCENE_WALLS_H
 #define BP_SCENE_WALLS_H
 
+#include "base/list.h"
 #include "scene/group.h"
 
 // The rows of bp_scene_wall_table.
@@ -23,26 +24,26 @@ typedef enum bp_scene_wall_key {
 
 typedef struct bp_scene_wall {
     char name[BP_NAME_SIZE];
-    uint32_t given;  // a bit for each key that was set from text
-    uint64_t source; // the line of the file that it starts on, or 0
-    int side;        // BP_WALL_LEFT and so on, if it has no lines
+    uint32_t given; // a bit for each key that was set from text
+    uint64_t source;
+    int side; // BP_WALL_LEFT and so on, if it has no lines
     size_t first_line, line_count;
     double thickness, offset[2], velocity[2], until, shake[3], restitution, temperature; // as in bp_wall
-    double phase; // the share of its period that the shake has been through at time 0
+    double phase; // the fraction of its period that the shaking has completed at time 0
 } bp_scene_wall;
 
-// All zeros is none.
+// A zeroed list is empty.
 typedef struct bp_scene_walls {
     bp_scene_wall *list;
     size_t count, capacity;
-    bp_line *lines;    // wall after wall
-    uint64_t *sources; // of each line
+    bp_line *lines; // of all walls, one wall after another
     size_t line_count, line_capacity;
+    BP_LIST(uint64_t) sources; // one for each line
 } bp_scene_walls;
 
 extern const bp_option bp_scene_wall_table[BP_WALL_KEYS + 1];
 
-// Starts a wall that says nothing yet. The calls below go on with it. Errors: MEMORY.
+// Appends a wall with no keys set. The next three functions act on this last wall. Errors: MEMORY.
 bp_status bp_scene_walls_add(bp_scene_walls *walls, const char *name, uint64_t source);
 
 static inline bp_scene_wall *bp_scene_walls_last(const bp_scene_walls *walls)
@@ -50,14 +51,14 @@ static inline bp_scene_wall *bp_scene_walls_last(const bp_scene_walls *walls)
     return &walls->list[walls->count - 1];
 }
 
-// Joins points, given as x and y in turn, by lines. A single point is a peg. Errors: LIMIT, MEMORY.
-bp_status bp_scene_walls_join(bp_scene_walls *walls, const double *points, size_t count, uint64_t source);
+// Adds a polyline through `count` points, given as x and y in turn. A single point is a peg. Errors: LIMIT, MEMORY.
+bp_status bp_scene_walls_add_polyline(bp_scene_walls *walls, const double *points, size_t count, uint64_t source);
 
-// As bp_options_set, for the keys of a wall. Errors: ARGUMENT, LIMIT, MEMORY.
+// Parses `text` as the value of the key `name`. Errors: ARGUMENT, LIMIT, MEMORY.
 bp_status bp_scene_walls_set(bp_scene_walls *walls, const char *name, const char *text, uint64_t source);
 
-// Gives the walls to a world. What it refuses is blamed on the wall and the line of the file, and may leave it with
-// parts of walls. Errors: ARGUMENT, LIMIT, MEMORY.
+// Adds the walls to a world. An error's message names the wall and its source, and the world may then hold some of the
+// walls. Errors: ARGUMENT, LIMIT, MEMORY.
 bp_status bp_scene_walls_build(const bp_scene_walls *walls, bp_world *world);
 
 void bp_scene_walls_free(bp_scene_walls *walls);

@@ -17,6 +17,8 @@ BUILDING = ["engine/build.h", "engine/device.h", "engine/checkpoint/checkpoint.h
 MEASURING = ["engine/instrument.h", "engine/measure/reduce.h", "engine/measure/field.h", "engine/measure/gather.h",
              "engine/measure/palette.h", "engine/measure/bins.h", "engine/measure/filter.h", "engine/state/body.h"]
 COLUMNS = ["engine/state/columns.h"]
+# The grid of obstacles' lines, which placing balls shares with the engine. It knows nothing of worlds.
+LINE_GRID = ["engine/walls/line_grid.h", "engine/rules/lines.h", "engine/rules/vector.h"]
 # Plain types that those headers bring along.
 PLAIN = ["engine/measure/terms.h", "engine/state/box.h", "engine/state/energy_sums.h", "engine/state/work.h"]
 SCENE = [*READING, *BUILDING, "options", "scene"]
@@ -37,7 +39,7 @@ USES = {
     "engine": ["base"],
     "job": [*READING, *BUILDING],
     "options": [*READING, *BUILDING],
-    "scene": SCENE,
+    "scene": [*SCENE, *LINE_GRID],
     "formats": [*SCENE, *COLUMNS, "engine/measure/gather.h"],
     "report": ["base"],
     "analysis": [*SCENE, *MEASURING, *COLUMNS, "report"],
@@ -92,7 +94,7 @@ class Layers(unittest.TestCase):
             is_within(path, place) for place in [folder_of(file), *USES[folder_of(file)]]))
 
     def test_the_programs_headers_bring_nothing_else_of_the_engine(self):
-        offered = {*READING, *BUILDING, *MEASURING, *COLUMNS, *PLAIN}
+        offered = {*READING, *BUILDING, *MEASURING, *COLUMNS, *LINE_GRID, *PLAIN}
         self.assert_none(lambda file, path: file in offered and is_within(path, "engine") and path not in offered)
 
     def test_scenes_and_formats_know_nothing_of_ranks(self):

@@ -1,4 +1,4 @@
-// The built-in scenes are what their names say.
+// Tests that every built-in scene builds at any size, and that the classic and hard ones match their descriptions.
 #include "starts.h"
 
 #include <stdbool.h>
@@ -65,7 +65,7 @@ static void the_other_demos_launch_rightwards_and_down(void **state)
     sample_free(&elastic);
 }
 
-static void assert_squasher(const bp_ball *ball)
+static void assert_squash_ball(const bp_ball *ball)
 {
     assert_near(ball->radius, 20, 10);
     assert_near(hypot(ball->vx, ball->vy), 10 - (ball->radius - 10) / 4, 1e-5);
@@ -74,15 +74,15 @@ static void assert_squasher(const bp_ball *ball)
     assert_int_not_equal(ball->colour, 0);
 }
 
-static void squashers_are_the_faster_the_smaller_and_all_retire(void **state)
+static void smaller_squash_balls_are_faster_and_all_retire(void **state)
 {
     (void)state;
     sample demo = sample_builtin("squash", "balls=500");
     bp_world *world = demo.start.world;
     for (uint64_t index = 0; index < demo.count; index++) {
-        assert_squasher(&demo.balls[index]);
+        assert_squash_ball(&demo.balls[index]);
         bp_ball spawned = demo.start.hints.spawn(world, index, 2.0 * (double)index - 100, 479);
-        assert_squasher(&spawned);
+        assert_squash_ball(&spawned);
     }
     assert_ok(bp_world_step(world, 6500)); // the slowest ball needs 50 crossings of at most 640 at speed 5
     assert_int_equal(bp_world_total(world, BP_TOTAL_RETIRED), 500);
@@ -137,7 +137,7 @@ int main(void)
         cmocka_unit_test(every_scene_scales_and_starts_with_no_overlap),
         cmocka_unit_test(the_head_on_demo_collides_in_its_116th_step),
         cmocka_unit_test(the_other_demos_launch_rightwards_and_down),
-        cmocka_unit_test(squashers_are_the_faster_the_smaller_and_all_retire),
+        cmocka_unit_test(smaller_squash_balls_are_faster_and_all_retire),
         cmocka_unit_test(hard_worlds_have_their_stated_shapes),
         cmocka_unit_test(the_pairs_of_the_hard_worlds_collide_as_often_as_they_should),
     };

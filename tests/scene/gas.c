@@ -1,4 +1,4 @@
-// The gas, and the options that vary it.
+// Tests of the plain gas: its counts, packings and distributions, its recorded hashes, and the limits that it states.
 #include "starts.h"
 
 #include <inttypes.h>
@@ -10,7 +10,8 @@ static double speed_squared(const bp_ball *ball)
     return ball->vx * ball->vx + ball->vy * ball->vy;
 }
 
-static void assert_heat(const sample *built, double temperature)
+// Checks that N balls have a kinetic energy of (N - 1) kT, and no momentum.
+static void assert_temperature(const sample *built, double temperature)
 {
     const bp_world *world = built->start.world;
     double energy = (double)(built->count - 1) * temperature;
@@ -30,7 +31,7 @@ static void the_default_scene_is_the_reference_gas(void **state)
     assert_near(gas.box[0], gas.box[1], 0);
     assert_near(sample_packing(&gas), 0.3, 1e-12);
     assert_apart(&gas);
-    assert_heat(&gas, 1);
+    assert_temperature(&gas, 1);
     double fourth_moment = 0;
     double id_with_height = 0;
     for (size_t index = 0; index < gas.count; index++) {
@@ -62,7 +63,7 @@ static void the_seed_changes_a_start_and_threads_do_not(void **state)
     assert_int_not_equal(hash_of("gas", "balls=100"), hash_of("gas", "balls=100 seed=4294967297"));
 }
 
-// These hold on every machine and compiler. A commit that changes one says why.
+// These hashes hold on every machine and compiler. A commit that changes one says why.
 static void starts_have_their_recorded_hashes(void **state)
 {
     (void)state;
@@ -92,18 +93,18 @@ static void every_small_count_is_built_exactly(void **state)
         sample gas = sample_builtin("gas", typed);
         assert_int_equal(gas.count, count);
         assert_apart(&gas);
-        assert_heat(&gas, 1);
+        assert_temperature(&gas, 1);
         for (size_t index = 0; index < count && count % 4 < 2; index++)
             assert_near(speed_squared(&gas.balls[index]), speed_squared(gas.balls), 1e-6);
         sample_free(&gas);
     }
 }
 
-static void a_mixture_has_exact_shares_at_one_temperature(void **state)
+static void a_mixture_has_exact_proportions_at_one_temperature(void **state)
 {
     (void)state;
     sample gas = sample_builtin("mixed", "mass=1+4 temperature=2.5");
-    assert_heat(&gas, 2.5);
+    assert_temperature(&gas, 2.5);
     double count[2] = {0};
     double energy[2] = {0};
     double radius[2] = {0};
@@ -128,7 +129,7 @@ static void radii_follow_a_power_law_and_mass_their_area(void **state)
     (void)state;
     sample gas = sample_builtin("power-law", "balls=10k");
     assert_apart(&gas);
-    assert_heat(&gas, 1);
+    assert_temperature(&gas, 1);
     assert_near(sample_packing(&gas), 0.3, 1e-7);
     double above[2] = {0};
     for (const bp_ball *ball = gas.balls; ball < gas.balls + gas.count; ball++) {
@@ -136,7 +137,7 @@ static void radii_follow_a_power_law_and_mass_their_area(void **state)
         above[0] += ball->radius > 2;
         above[1] += ball->radius > 10;
     }
-    assert_near(above[0], 2499, 1); // the share above r is (r^-2 - 100^-2) / (1 - 100^-2)
+    assert_near(above[0], 2499, 1); // the fraction above r is (r^-2 - 100^-2) / (1 - 100^-2)
     assert_near(above[1], 99, 1);
     sample_free(&gas);
 }
@@ -241,7 +242,7 @@ int main(void)
         cmocka_unit_test(the_seed_changes_a_start_and_threads_do_not),
         cmocka_unit_test(starts_have_their_recorded_hashes),
         cmocka_unit_test(every_small_count_is_built_exactly),
-        cmocka_unit_test(a_mixture_has_exact_shares_at_one_temperature),
+        cmocka_unit_test(a_mixture_has_exact_proportions_at_one_temperature),
         cmocka_unit_test(radii_follow_a_power_law_and_mass_their_area),
         cmocka_unit_test(dense_packings_have_the_asked_count_and_no_overlap),
         cmocka_unit_test(what_cannot_fit_is_refused_with_the_true_limit),

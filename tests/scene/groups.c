@@ -1,7 +1,7 @@
-// Scenes of several groups, as scene files make them.
+// Tests of scenes with several groups and walls, as scene files describe them: where the balls go, and what is refused.
 #include "starts.h"
 
-#include "scene/placing/line_tree.h"
+#include "scene/placing/obstacle_index.h"
 #include "scene/random.h"
 #include "scene/sizing.h"
 
@@ -9,13 +9,14 @@
 
 static bp_scene scene;
 
-static void begin(const char *settings)
+static void begin_scene(const char *settings)
 {
     bp_scene_walls_free(&scene.walls);
     scene = (bp_scene){.options = typed_options(settings)};
 }
 
-static void add(const char *name, const char *keys)
+// Adds a group, with keys given as "count=5 radius=2". add_wall does the same for a wall on lines 7 and 8 of a file.
+static void add_group(const char *name, const char *keys)
 {
     bp_group *group = NULL;
     assert_ok(bp_scene_add_group(&scene, name, &group));
@@ -42,7 +43,8 @@ static size_t count_of(const sample *built, uint32_t type)
     return count;
 }
 
-// Nothing overlaps, every group has the count that it asked for, and every ball is wholly in its group's place.
+// Builds the scene, and checks that nothing overlaps, that every group has its count, and that every ball is wholly in
+// its group's region.
 static void assert_well_placed(const char *typed)
 {
     sample built = sample_scene(&scene, typed);
@@ -54,7 +56,7 @@ static void assert_well_placed(const char *typed)
         const bp_group *group = &scene.groups[ball->type - 1];
         bp_region region = bp_region_of(group, built.box);
         bp_disc disc = {ball->x - scene.options.origin[0], ball->y - scene.options.origin[1], ball->radius - 1e-5};
-        if (bp_group_given(group, BP_GROUP_REGION) || region.round)
+        if (bp_group_given(group, BP_GROUP_REGION) || region.is_circle)
             assert_false(bp_region_confine(&region, &disc));
     }
     sample_free(&built);
@@ -66,22 +68,22 @@ static void a_crowd_makes_room_for_a_heavy_ball(void **state)
     static const char *const crowds[] = {"count=500", "count=2300", "count=1800 radius=0.5:1.5",
                                          "count=1200 circle=50,50,45"};
     for (size_t row = 0; row < sizeof crowds / sizeof *crowds; row++) {
-        begin("box=100x100 origin=-50,7");
-        add("crowd", crowds[row]);
-        add("heavy", "position=40,55 radius=12 mass=100 velocity=3,0");
+        begin_scene("box=100x100 origin=-50,7");
+        add_group("crowd", crowds[row]);
+        add_group("heavy", "position=40,55 radius=12 mass=100 velocity=3,0");
         assert_well_placed("");
     }
-    begin("box=100x100 boundary=periodic");
-    add("crowd", "count=1500");
-    add("across the corner", "position=2,99 radius=12");
+    begin_scene("box=100x100 boundary=periodic");
+    add_group("crowd", "count=1500");
+    add_group("across the corner", "position=2,99 radius=12");
     assert_well_placed("");
-    begin("box=100x100 boundary=periodic-x");
-    add("crowd", "count=1500");
-    add("across the edge", "position=2,50 radius=12");
+    begin_scene("box=100x100 boundary=periodic-x");
+    add_group("crowd", "count=1500");
+    add_group("across the edge", "position=2,50 radius=12");
     assert_well_placed("");
 }
 
-// A lattice, a staggered one, a circle, a scattering and two groups that share their ground.
+// The rows test a rectangular lattice, a staggered one, a circle, random placement, and two groups in one region.
 static void every_way_of_placing_keeps_out_of_obstacles(void **state)
 {
     (void)state;
@@ -92,10 +94,10 @@ static void every_way_of_placing_keeps_out_of_obstacles(void **state)
                                             {"count=600", "count=150 radius=2"}};
     for (size_t row = 0; row < sizeof crowds / sizeof *crowds; row++) {
         for (int boundary = 0; boundary < 4; boundary++) {
-            begin("box=100x100 origin=-50,7");
+            begin_scene("box=100x100 origin=-50,7");
             scene.options.boundary = (bp_boundary)boundary;
             for (size_t group = 0; group < 2 && crowds[row][group]; group++)
-                add("crowd", crowds[row][group]);
+                add_group("crowd", crowds[row][group]);
             add_wall("line=0,80,45,50,45,40 line=100,80,46,50,46,40 line=10,5,90,5,10,9");
             add_wall("line=1,99 line=-30,120 line=180,25,199,25 thickness=16 velocity=1,0");
             add_wall("line=20,30 line=23,30 line=26,30 line=20,33 line=23,33 line=26,33 thickness=0.5");
@@ -107,18 +109,18 @@ static void every_way_of_placing_keeps_out_of_obstacles(void **state)
 static void balls_find_the_little_room_that_an_obstacle_leaves(void **state)
 {
     (void)state;
-    begin("box=1e-6x1e-6");
-    add("few", "count=150 radius=1e-9:3e-9");
+    begin_scene("box=1e-6x1e-6");
+    add_group("few", "count=150 radius=1e-9:3e-9");
     add_wall("line=-1e-6,4.9e-7,2e-6,4.9e-7 thickness=1e-6");
     assert_well_placed("");
     scene.walls.lines[0].y1 = scene.walls.lines[0].y2 = 5e-7;
     assert_refused(try_scene(&scene, ""), BP_ERROR_LIMIT, "beside the obstacles");
 }
 
-static void walls_decide_an_open_box_and_are_blamed_for_their_faults(void **state)
+static void walls_size_the_box_and_are_named_in_errors(void **state)
 {
     (void)state;
-    begin("balls=10");
+    begin_scene("balls=10");
     add_wall("line=0,60,45,30");
     sample built = sample_scene(&scene, "");
     assert_true(built.box[0] == 45 && built.box[1] == 60);
@@ -128,11 +130,11 @@ static void walls_decide_an_open_box_and_are_blamed_for_their_faults(void **stat
     assert_refused(try_scene(&scene, "boundary=periodic-y"), BP_ERROR_ARGUMENT,
                    "line 7: wall 'wall': the box has no top");
 
-    begin("box=20x20");
+    begin_scene("box=20x20");
     add_wall("line=0,5,20,5 thickness=0.2");
-    add("resting", "position=10,6.1");
+    add_group("resting", "position=10,6.1");
     assert_ok(try_scene(&scene, ""));
-    add("sunk", "position=15,5.6");
+    add_group("sunk", "position=15,5.6");
     assert_refused(try_scene(&scene, ""), BP_ERROR_ARGUMENT, "'sunk': a ball at 15,5.6 would reach 0.5 into the wall");
 }
 
@@ -143,39 +145,39 @@ static void a_region_one_ball_across_holds_a_row(void **state)
                                        "region=0.1,0,0.3,45 radius=0.1 count=224", "region=98,98,100,100 count=1",
                                        "circle=50,50,1 count=1"};
     for (size_t row = 0; row < sizeof rows / sizeof *rows; row++) {
-        begin("box=100x100");
-        add("row", rows[row]);
+        begin_scene("box=100x100");
+        add_group("row", rows[row]);
         assert_well_placed("");
     }
-    begin("box=100x100");
-    add("row", "region=49,0,51,45 count=23");
+    begin_scene("box=100x100");
+    add_group("row", "region=49,0,51,45 count=23");
     assert_refused(try_scene(&scene, ""), BP_ERROR_LIMIT, "the limit there is 22 balls");
-    begin("box=2x45");
-    add("row", "count=22");
+    begin_scene("box=2x45");
+    add_group("row", "count=22");
     assert_well_placed("");
 }
 
 static void the_limit_on_balls_is_itself_allowed(void **state)
 {
     (void)state;
-    begin("balls=2e9");
+    begin_scene("balls=2e9");
     bp_options typed = typed_options("");
     assert_ok(bp_sizing_resolve(&scene, &typed));
     assert_int_equal(scene.options.balls, 2000000000);
 }
 
-static void crowds_may_share_ground(void **state)
+static void groups_may_share_a_region(void **state)
 {
     (void)state;
-    begin("box=100x100");
-    add("red", "count=1150");
-    add("blue", "count=1150");
+    begin_scene("box=100x100");
+    add_group("red", "count=1150");
+    add_group("blue", "count=1150");
     assert_well_placed("");
 
-    begin("box=200x100");
-    add("gas", "count=1500");
-    add("crystal", "count=730 circle=60,50,30");
-    add("boulders", "count=12 radius=4:8 region=90,0,200,100");
+    begin_scene("box=200x100");
+    add_group("gas", "count=1500");
+    add_group("crystal", "count=730 circle=60,50,30");
+    add_group("boulders", "count=12 radius=4:8 region=90,0,200,100");
     assert_well_placed("");
 }
 
@@ -183,10 +185,10 @@ static void random_scenes_are_well_placed(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < 150; seed++) {
-        begin(seed % 2 ? "box=120x90" : "box=120x90 boundary=periodic");
+        begin_scene(seed % 2 ? "box=120x90" : "box=120x90 boundary=periodic");
         for (uint64_t index = 0; index <= seed % 4; index++) {
-            bp_draw place = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_PLACE, index, 0);
-            bp_draw kind = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_LOOK, index, 0);
+            bp_draw place = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_POSITION, index, 0);
+            bp_draw kind = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_APPEARANCE, index, 0);
             double x = 60 * place.uniform[0];
             double y = 30 * place.uniform[1];
             double side = 25 + 35 * place.uniform[2];
@@ -199,20 +201,20 @@ static void random_scenes_are_well_placed(void **state)
                 (void)snprintf(keys + used, 100, "circle=%g,%g,%g", x + side / 2, y + side / 2, side / 2);
             else if (kind.uniform[3] < 0.8)
                 (void)snprintf(keys + used, 100, "region=%g,%g,%g,%g", x, y, x + side, y + side);
-            add("crowd", keys);
+            add_group("crowd", keys);
         }
         if (seed % 3 == 0)
-            add("pin", "position=60,45 radius=5");
+            add_group("pin", "position=60,45 radius=5");
         assert_well_placed("");
     }
 }
 
-static void each_group_has_its_own_velocity_and_heat(void **state)
+static void each_group_has_its_own_velocity_and_temperature(void **state)
 {
     (void)state;
-    begin("temperature=4");
-    add("hot", "region=0,0,40,40 count=101 velocity=2,-1 mass=3 colour=red");
-    add("cold", "region=50,0,90,40 speeds=rest");
+    begin_scene("temperature=4");
+    add_group("hot", "region=0,0,40,40 count=101 velocity=2,-1 mass=3 colour=red");
+    add_group("cold", "region=50,0,90,40 speeds=rest");
     sample built = sample_scene(&scene, "");
     assert_near(built.box[0], 90, 0);
     assert_int_equal(count_of(&built, 2), 153); // its region at the default packing
@@ -223,13 +225,13 @@ static void each_group_has_its_own_velocity_and_heat(void **state)
     sample_free(&built);
 }
 
-static void typed_options_are_never_typed_in_vain(void **state)
+static void command_line_options_always_have_an_effect_or_are_refused(void **state)
 {
     (void)state;
-    begin("box=200x200");
-    add("few", "count=100 radius=2");
-    add("many", "count=300 radius=1.5");
-    add("heavy", "position=100,100 radius=9");
+    begin_scene("box=200x200");
+    add_group("few", "count=100 radius=2");
+    add_group("many", "count=300 radius=1.5");
+    add_group("heavy", "position=100,100 radius=9");
     sample built = sample_scene(&scene, "balls=801 radius=0.5");
     assert_int_equal(count_of(&built, 1), 200);
     assert_int_equal(count_of(&built, 2), 600);
@@ -252,30 +254,30 @@ static void a_group_that_cannot_be_placed_is_refused_by_name(void **state)
                  {"region=0,0,1,100 count=1 radius=1:2", "do not fit", BP_ERROR_LIMIT},
                  {"circle=50,50,10 count=95", "do not fit", BP_ERROR_LIMIT}};
     for (size_t row = 0; row < sizeof cases / sizeof *cases; row++) {
-        begin("box=100x100");
-        add("stray", cases[row].keys);
+        begin_scene("box=100x100");
+        add_group("stray", cases[row].keys);
         assert_refused(try_scene(&scene, ""), cases[row].status, cases[row].words);
         assert_non_null(strstr(bp_error_message(), "group 'stray'"));
     }
-    begin("box=100x100");
-    add("stray", "region=40,40,60,60 count=20");
-    add("cover", "position=50,50 radius=30");
+    begin_scene("box=100x100");
+    add_group("stray", "region=40,40,60,60 count=20");
+    add_group("cover", "position=50,50 radius=30");
     assert_refused(try_scene(&scene, ""), BP_ERROR_LIMIT, "group 'stray'");
 }
 
-// Shelves `gap` apart fill a square box, but for a channel of 2.5 along its top.
+// Starts a scene whose square box is filled with horizontal lines `gap` apart, except for a channel of 2.5 at the top.
 static void begin_shelves(int count, double gap)
 {
     double side = (count - 1) * gap + 2.5;
     char settings[64];
     (void)snprintf(settings, sizeof settings, "box=%gx%g", side, side);
-    begin(settings);
+    begin_scene(settings);
     add_wall("");
     for (int shelf = 0; shelf < count; shelf++)
-        assert_ok(bp_scene_walls_join(&scene.walls, (double[]){0, shelf * gap, side, shelf * gap}, 2, 0));
+        assert_ok(bp_scene_walls_add_polyline(&scene.walls, (double[]){0, shelf * gap, side, shelf * gap}, 2, 0));
 }
 
-// Only the estimate gives this message, and it comes before any ball is thrown.
+// Only the estimate of the free space gives this message, and it is made before any ball is scattered.
 static void a_group_is_refused_at_once_only_if_the_gaps_are_far_too_few(void **state)
 {
     (void)state;
@@ -292,31 +294,29 @@ static void a_group_is_refused_at_once_only_if_the_gaps_are_far_too_few(void **s
 static double depth_in_line(const bp_line *line, double half_thickness, bp_disc disc)
 {
     double along_x = line->x2 - line->x1, along_y = line->y2 - line->y1, x = disc.x - line->x1, y = disc.y - line->y1;
-    double share = fmin(fmax((x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + 1e-300), 0), 1);
-    return disc.radius + half_thickness - hypot(x - share * along_x, y - share * along_y);
+    double fraction = fmin(fmax((x * along_x + y * along_y) / (along_x * along_x + along_y * along_y + 1e-300), 0), 1);
+    return disc.radius + half_thickness - hypot(x - fraction * along_x, y - fraction * along_y);
 }
 
-// Each seed has pegs, short lines, or long ones that are nearly parallel or crossed.
-static void the_tree_finds_what_testing_every_line_does(void **state)
+// Compares the index with testing every line. The lines are pegs, short, long and parallel, or long and crossed.
+static void check_index(double typical_radius)
 {
-    (void)state;
     for (uint64_t seed = 0; seed < 8; seed++) {
-        begin(seed < 4 ? "box=900x900" : "box=900x900 boundary=periodic");
-        add("gas", "count=1");
+        begin_scene(seed < 4 ? "box=900x900" : "box=900x900 boundary=periodic");
         add_wall("thickness=0.5 offset=-20,3");
         for (uint64_t index = 0; index < 150; index++) {
-            bp_draw draw = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_PLACE, index, 0);
-            const double *chance = draw.uniform;
-            double x = 900 * chance[0], y = seed % 4 < 2 ? 900 * chance[1] : 9 * chance[1];
+            bp_draw draw = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_POSITION, index, 0);
+            const double *uniform = draw.uniform;
+            double x = 900 * uniform[0], y = seed % 4 < 2 ? 900 * uniform[1] : 9 * uniform[1];
             double length = (double[]){0, 30, 900, index % 2 ? 900 : -900}[seed % 4];
-            assert_ok(bp_scene_walls_join(
-                &scene.walls, (double[]){x, y, x + length * (0.9 + chance[2] / 10), y + fabs(length)}, 2, 0));
+            assert_ok(bp_scene_walls_add_polyline(
+                &scene.walls, (double[]){x, y, x + length * (0.9 + uniform[2] / 10), y + fabs(length)}, 2, 0));
         }
-        bp_line_tree tree;
-        assert_ok(bp_line_tree_make(&tree, &scene));
+        bp_obstacle_index obstacles;
+        assert_ok(bp_obstacle_index_make(&obstacles, &scene, typical_radius));
         size_t hits = 0;
         for (uint64_t index = 0; index < 400; index++) {
-            bp_draw draw = bp_random_draw((bp_stream){seed, 1}, BP_PURPOSE_PLACE, index, 0);
+            bp_draw draw = bp_random_draw((bp_stream){seed, 1}, BP_PURPOSE_POSITION, index, 0);
             bp_disc disc = {900 * draw.uniform[0], 900 * draw.uniform[1], seed % 4 < 2 ? 20 : 1};
             double deepest = 0;
             for (int image = seed < 4 ? 12 : 0; image < (seed < 4 ? 13 : 25); image++) {
@@ -325,13 +325,23 @@ static void the_tree_finds_what_testing_every_line_does(void **state)
                 for (size_t line = 0; line < scene.walls.line_count; line++)
                     deepest = fmax(deepest, depth_in_line(&scene.walls.lines[line], 0.25, moved));
             }
-            assert_near(bp_line_tree_probe(&tree, &disc).depth, deepest, 1e-9);
-            assert_true(bp_line_tree_blocks(&tree, &disc) == (deepest > 0));
+            assert_near(bp_obstacle_index_deepest(&obstacles, &disc).depth, deepest, 1e-9);
+            assert_true(bp_obstacle_index_blocks(&obstacles, &disc) == (deepest > 0));
             hits += deepest > 0;
         }
         assert_in_range(hits, 20, 380);
-        bp_line_tree_free(&tree);
+        bp_obstacle_index_free(&obstacles);
     }
+}
+
+// With the smallest radius, large discs among pegs are tested against every peg. With the middle one, the tile repeats
+// many times over the box. With the largest, one cell covers the box.
+static void the_index_finds_what_testing_every_line_does(void **state)
+{
+    (void)state;
+    check_index(0.01);
+    check_index(2);
+    check_index(400);
 }
 
 int main(void)
@@ -340,16 +350,16 @@ int main(void)
         cmocka_unit_test(a_crowd_makes_room_for_a_heavy_ball),
         cmocka_unit_test(every_way_of_placing_keeps_out_of_obstacles),
         cmocka_unit_test(balls_find_the_little_room_that_an_obstacle_leaves),
-        cmocka_unit_test(walls_decide_an_open_box_and_are_blamed_for_their_faults),
+        cmocka_unit_test(walls_size_the_box_and_are_named_in_errors),
         cmocka_unit_test(a_region_one_ball_across_holds_a_row),
         cmocka_unit_test(the_limit_on_balls_is_itself_allowed),
-        cmocka_unit_test(crowds_may_share_ground),
+        cmocka_unit_test(groups_may_share_a_region),
         cmocka_unit_test(random_scenes_are_well_placed),
-        cmocka_unit_test(each_group_has_its_own_velocity_and_heat),
-        cmocka_unit_test(typed_options_are_never_typed_in_vain),
+        cmocka_unit_test(each_group_has_its_own_velocity_and_temperature),
+        cmocka_unit_test(command_line_options_always_have_an_effect_or_are_refused),
         cmocka_unit_test(a_group_that_cannot_be_placed_is_refused_by_name),
         cmocka_unit_test(a_group_is_refused_at_once_only_if_the_gaps_are_far_too_few),
-        cmocka_unit_test(the_tree_finds_what_testing_every_line_does),
+        cmocka_unit_test(the_index_finds_what_testing_every_line_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// Numbers as people type them, and the option table.
+// Tests of parsing numbers, options and the keys of a group.
 #include "options/parse.h"
 #include "scene/group.h"
 #include "support/check.h"

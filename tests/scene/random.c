@@ -1,4 +1,4 @@
-// The pure functions that scenes are made from.
+// Tests of the repeatable logarithm and exponential, and of the random permutations that scenes are made with.
 #include "scene/random.h"
 #include "base/maths.h"
 #include "support/check.h"
@@ -17,14 +17,14 @@ static void log_and_exp_agree_with_the_c_library(void **state)
     }
 }
 
-static void a_shuffle_is_a_permutation(void **state)
+static void a_permutation_gives_each_number_once(void **state)
 {
     (void)state;
     for (uint64_t count = 1; count <= 300; count++) {
-        bp_shuffle shuffle = bp_random_shuffle((bp_stream){count, 0}, BP_PURPOSE_ORDER, count);
+        bp_permutation permutation = bp_random_permutation((bp_stream){count, 0}, BP_PURPOSE_ORDER, count);
         bool seen[300] = {false};
         for (uint64_t index = 0; index < count; index++) {
-            uint64_t image = bp_random_permute(&shuffle, index);
+            uint64_t image = bp_random_permute(&permutation, index);
             assert_true(image < count && !seen[image]);
             seen[image] = true;
         }
@@ -32,17 +32,17 @@ static void a_shuffle_is_a_permutation(void **state)
 }
 
 // Sites that are near each other must not get related ids, and hence radii, at any stride that a row may have.
-static void a_shuffle_leaves_no_pattern(void **state)
+static void a_permutation_leaves_no_pattern(void **state)
 {
     (void)state;
     enum { COUNT = 40000 };
     static const uint64_t strides[] = {1, 2, 3, 200, 256, 4096};
-    bp_shuffle shuffle = bp_random_shuffle((bp_stream){1, 0}, BP_PURPOSE_ORDER, COUNT);
+    bp_permutation permutation = bp_random_permutation((bp_stream){1, 0}, BP_PURPOSE_ORDER, COUNT);
     for (size_t row = 0; row < sizeof strides / sizeof *strides; row++) {
         double correlation = 0;
         for (uint64_t index = 0; index < COUNT; index++) {
-            double here = (double)bp_random_permute(&shuffle, index) / COUNT - 0.5;
-            double there = (double)bp_random_permute(&shuffle, (index + strides[row]) % COUNT) / COUNT - 0.5;
+            double here = (double)bp_random_permute(&permutation, index) / COUNT - 0.5;
+            double there = (double)bp_random_permute(&permutation, (index + strides[row]) % COUNT) / COUNT - 0.5;
             correlation += 12 * here * there / COUNT;
         }
         assert_near(correlation, 0, 4 / sqrt(COUNT));
@@ -53,8 +53,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(log_and_exp_agree_with_the_c_library),
-        cmocka_unit_test(a_shuffle_is_a_permutation),
-        cmocka_unit_test(a_shuffle_leaves_no_pattern),
+        cmocka_unit_test(a_permutation_gives_each_number_once),
+        cmocka_unit_test(a_permutation_leaves_no_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,4 @@
+// The helpers of starts.h.
 #include "starts.h"
 
 #include "base/maths.h"
@@ -81,7 +82,7 @@ static double distance_to(const bp_line *line, double x, double y)
     return fmin(hypot(x - line->x1, y - line->y1), hypot(x - line->x2, y - line->y2));
 }
 
-// Every ball against every line and its images, with none of the placing's own geometry.
+// Tests every ball against every line of a wall and its periodic images, without the geometry that placed the balls.
 static void assert_outside(const sample *built, const bp_wall *wall)
 {
     bp_boundary boundary = bp_world_get_boundary(built->start.world);

@@ -1,3 +1,4 @@
+// The helpers with which the built-in scenes add groups and walls, and size their boxes.
 #include "scene/builtin/arrange.h"
 
 #include "base/maths.h"
@@ -6,7 +7,7 @@
 #include <assert.h>
 #include <math.h>
 
-enum { SAMPLE = 1000 }; // balls enough to stand for a spread of radii
+enum { SAMPLE = 1000 }; // the number of balls over which a distribution of radii is averaged
 
 bp_group *bp_arrange_loose(bp_scene *scene, const char *name, uint32_t colour)
 {
@@ -17,12 +18,12 @@ bp_group *bp_arrange_loose(bp_scene *scene, const char *name, uint32_t colour)
     return group;
 }
 
-bp_group *bp_arrange_pin(bp_scene *scene, const char *name, uint32_t colour, double x, double y)
+bp_group *bp_builder_add_group_at(bp_scene *scene, const char *name, uint32_t colour, double x, double y)
 {
     bp_group *group = bp_arrange_loose(scene, name, colour);
     group->position[0] = x;
     group->position[1] = y;
-    bp_group_mark(group, BP_GROUP_POSITION);
+    bp_group_set_given(group, BP_GROUP_POSITION);
     return group;
 }
 
@@ -32,15 +33,15 @@ void bp_arrange_region(bp_group *group, double left, double bottom, double right
     group->region[1] = bottom;
     group->region[2] = right;
     group->region[3] = top;
-    bp_group_mark(group, BP_GROUP_REGION);
+    bp_group_set_given(group, BP_GROUP_REGION);
 }
 
-void bp_arrange_size(bp_group *group, double radius, double mass)
+void bp_builder_set_size(bp_group *group, double radius, double mass)
 {
     group->radius = (bp_spread){BP_SPREAD_MIXTURE, 1, {radius}};
     group->mass = (bp_spread){BP_SPREAD_MIXTURE, 1, {mass}};
-    bp_group_mark(group, BP_GROUP_RADIUS);
-    bp_group_mark(group, BP_GROUP_MASS);
+    bp_group_set_given(group, BP_GROUP_RADIUS);
+    bp_group_set_given(group, BP_GROUP_MASS);
 }
 
 bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count)
@@ -49,7 +50,7 @@ bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, c
     if (status != BP_OK)
         return status;
     bp_scene_walls_last(&scene->walls)->thickness = thickness;
-    return bp_scene_walls_join(&scene->walls, points, count, 0);
+    return bp_scene_walls_add_polyline(&scene->walls, points, count, 0);
 }
 
 double bp_arrange_area(const bp_scene *scene)
@@ -70,34 +71,39 @@ void bp_arrange_box(bp_scene *scene, double width, double height)
     bp_options_forget(options, BP_OPTION_PACKING);
 }
 
-void bp_arrange_gas_box(bp_scene *scene, double shape, double extra)
+void bp_builder_set_gas_box(bp_scene *scene, double aspect, double extra)
 {
     if (bp_options_given(&scene->options, BP_OPTION_BOX))
         return;
-    double height = sqrt((bp_arrange_area(scene) + extra) / shape);
-    bp_arrange_box(scene, shape * height, height);
+    double height = sqrt((bp_arrange_area(scene) + extra) / aspect);
+    bp_arrange_box(scene, aspect * height, height);
 }
 
-double bp_arrange_radius(const bp_scene *scene)
+double bp_builder_max_radius(const bp_scene *scene)
+{
+    return scene->options.radius.values[scene->options.radius.count - 1];
+}
+
+double bp_builder_radius(const bp_scene *scene)
 {
     const bp_spread *radius = &scene->options.radius;
     return radius->count == 1 ? radius->values[0] : sqrt(bp_sizing_area(&scene->options, SAMPLE) / (SAMPLE * BP_PI));
 }
 
-double bp_arrange_mass(const bp_scene *scene)
+double bp_builder_mass(const bp_scene *scene)
 {
     const bp_spread *mass = &scene->options.mass;
     if (mass->kind == BP_SPREAD_AREA)
-        return bp_arrange_radius(scene) * bp_arrange_radius(scene);
+        return bp_builder_radius(scene) * bp_builder_radius(scene);
     return (mass->values[0] + mass->values[mass->count - 1]) / 2;
 }
 
-double bp_arrange_speed(const bp_scene *scene)
+double bp_builder_speed(const bp_scene *scene)
 {
-    return sqrt(2 * scene->options.temperature / bp_arrange_mass(scene));
+    return sqrt(2 * scene->options.temperature / bp_builder_mass(scene));
 }
 
-void bp_arrange_measure_chambers(bp_scene *scene, double border)
+void bp_builder_measure_chambers(bp_scene *scene, double border)
 {
     scene->hints.regions[0] = (bp_box_part){0, 0, border, 1};
     scene->hints.regions[1] = (bp_box_part){border, 0, 1, 1};

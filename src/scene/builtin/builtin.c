@@ -1,3 +1,4 @@
+// The table of built-in scenes, and building one by name. builder.h describes the set-up functions that the rows name.
 #include "scene/builtin/builtin.h"
 
 #include "base/error.h"
@@ -5,7 +6,6 @@
 #include "scene/builtin/arrange.h"
 #include "scene/sizing.h"
 
-#include <math.h>
 #include <string.h>
 
 #define CLASSIC_RULES "box=400x400 separation=classic dt=1 substeps=1"
@@ -31,36 +31,36 @@ const bp_builtin bp_builtin_table[] = {
         {.background = 0xffffff, .pace = 60, .colouring = BP_COLOURING_OWN, .spawn = bp_classic_spawn}},
 
     {"brownian", BP_FAMILY_SHOWPIECE, "a large grain, jostled by a fluid of small balls",
-        "balls=2000 packing=0.2", bp_showpiece_brownian, {.pace = 20, .colouring = BP_COLOURING_OWN, .trailed = 1}},
+        "balls=2000 packing=0.2", bp_showpieces_brownian, {.pace = 20, .colouring = BP_COLOURING_OWN, .trailed = 1}},
     {"mixing", BP_FAMILY_SHOWPIECE, "two colours of one gas, side by side, that diffuse into each other",
-        "balls=4000 packing=0.2", bp_showpiece_mixing, {.pace = 20, .colouring = BP_COLOURING_OWN}},
+        "balls=4000 packing=0.2", bp_showpieces_mixing, {.pace = 20, .colouring = BP_COLOURING_OWN}},
     {"billiards", BP_FAMILY_SHOWPIECE, "the break, on a table with no friction and no pockets",
-        "balls=16 restitution=0.96 wall-restitution=0.85 dt=0.005", bp_showpiece_billiards,
+        "balls=16 restitution=0.96 wall-restitution=0.85 dt=0.005", bp_showpieces_billiards,
         {.background = 0x14603c, .pace = 1, .colouring = BP_COLOURING_OWN, .most_balls = BP_MAX_GROUPS}},
     {"pile", BP_FAMILY_SHOWPIECE, "balls that fall and settle 40 deep",
-        "balls=5000 packing=0.45 radius=0.8:1.2 gravity=0,-1 restitution=0.5", bp_showpiece_pile, {.pace = 5}},
+        "balls=5000 packing=0.45 radius=0.8:1.2 gravity=0,-1 restitution=0.5", bp_showpieces_pile, {.pace = 5}},
     {"pit", BP_FAMILY_SHOWPIECE, "a game's ball pit, in metres and seconds, at one step a frame",
-        "balls=20k radius=0.036:0.044 speeds=rest gravity=0,-9.8 restitution=0.4 dt=0.016666667", bp_showpiece_pit,
+        "balls=20k radius=0.036:0.044 speeds=rest gravity=0,-9.8 restitution=0.4 dt=0.016666667", bp_showpieces_pit,
         {.pace = 1}},
     {"galton", BP_FAMILY_SHOWPIECE, "balls trickle through rows of pegs, and heap up in a bell curve",
-        "balls=800 packing=0.55 gravity=0,-1 restitution=0.5 temperature=0.05", bp_apparatus_galton,
+        "balls=800 packing=0.55 gravity=0,-1 restitution=0.5 temperature=0.05", bp_showpieces_galton,
         {.pace = 15, .colouring = BP_COLOURING_OWN}},
     {"hourglass", BP_FAMILY_SHOWPIECE, "layers of sand run through a narrow neck",
         "balls=1500 packing=0.55 radius=0.85:1.15 gravity=0,-1 restitution=0.4 temperature=0.05",
-        bp_apparatus_hourglass, {.pace = 12, .colouring = BP_COLOURING_OWN}},
+        bp_showpieces_hourglass, {.pace = 12, .colouring = BP_COLOURING_OWN}},
     {"piston", BP_FAMILY_SHOWPIECE, "a gas grows hot as a piston goes in, and cools as it goes out",
-        .settings = "balls=2000 packing=0.18", .arrange = bp_apparatus_piston},
+        .settings = "balls=2000 packing=0.18", .arrange = bp_showpieces_piston},
     {"effusion", BP_FAMILY_SHOWPIECE, "light balls escape through small holes sooner than heavy ones",
-        "balls=1000 packing=0.07 dt=0.25", bp_apparatus_effusion, {.pace = 80, .colouring = BP_COLOURING_OWN}},
+        "balls=1000 packing=0.07 dt=0.25", bp_showpieces_effusion, {.pace = 80, .colouring = BP_COLOURING_OWN}},
     {"meteor", BP_FAMILY_SHOWPIECE, "rocks that drive shock waves through a gas",
-        "balls=250k packing=0.2", bp_flows_meteor, {.colouring = BP_COLOURING_TEMPERATURE, .flat_out = true}},
+        "balls=250k packing=0.2", bp_showpieces_meteor, {.colouring = BP_COLOURING_TEMPERATURE, .flat_out = true}},
     {"clustering", BP_FAMILY_SHOWPIECE, "a gas that cools, and gathers into clouds and threads",
-        "balls=100k packing=0.2 restitution=0.8 boundary=periodic dt=5", bp_flows_clustering,
+        "balls=100k packing=0.2 restitution=0.8 boundary=periodic dt=5", bp_showpieces_clustering,
         {.pace = 300, .colouring = BP_COLOURING_DENSITY, .flat_out = true}},
     {"shear", BP_FAMILY_SHOWPIECE, "two streams, whose borders roll up into vortices",
-        "balls=200k packing=0.4 boundary=periodic", bp_flows_shear, {.colouring = BP_COLOURING_OWN, .flat_out = true}},
+        "balls=200k packing=0.4 boundary=periodic", bp_showpieces_shear, {.colouring = BP_COLOURING_OWN, .flat_out = true}},
     {"empty", BP_FAMILY_SHOWPIECE, "a box with no balls, to build an experiment in",
-        "balls=0", bp_showpiece_empty, {.colouring = BP_COLOURING_OWN, .paused = true}},
+        "balls=0", bp_showpieces_empty, {.colouring = BP_COLOURING_OWN, .paused = true}},
 
     {"corner", BP_FAMILY_HARD, "the gas in a corner of a box 500,000 wide",
         "balls=100k", .arrange = bp_hard_corner},

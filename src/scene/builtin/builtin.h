@@ -1,4 +1,4 @@
-// The table of built-in scenes.
+// The built-in scenes, such as `gas` and `galton`, which a command can name in place of a file.
 #ifndef BP_SCENE_BUILTIN_BUILTIN_H
 #define BP_SCENE_BUILTIN_BUILTIN_H
 
@@ -6,9 +6,9 @@
 
 typedef enum bp_family {
     BP_FAMILY_GAS,
-    BP_FAMILY_CLASSIC,
-    BP_FAMILY_SHOWPIECE,
-    BP_FAMILY_HARD, // the worlds that break uniform grids
+    BP_FAMILY_CLASSIC,   // copies of classic canvas demos
+    BP_FAMILY_SHOWPIECE, // made to be watched
+    BP_FAMILY_HARD,      // stress tests for a collision search
     BP_FAMILY_COUNT
 } bp_family;
 
@@ -16,21 +16,21 @@ typedef struct bp_builtin {
     const char *name;
     bp_family family;
     const char *summary;
-    const char *settings;                  // options, as "balls=5000 gravity=0,-1"
+    const char *settings;                  // the scene's options, as in "balls=5000 gravity=0,-1"
     bp_status (*arrange)(bp_scene *scene); // adds groups and a box to suit the options; NULL for a plain gas
     bp_hints hints;
 } bp_builtin;
 
-// Ends with a row that has no name.
+// The table ends with a row whose name is NULL.
 extern const bp_builtin bp_builtin_table[];
 
-// NULL if there is none.
+// Returns the scene with this name, or NULL if there is none.
 const bp_builtin *bp_builtin_find(const char *name);
 
-// A bp_starter for built-in scenes. Errors: ARGUMENT (an unknown name too), LIMIT, MEMORY.
+// Builds a built-in scene, as bp_scene_build does. Errors: ARGUMENT (also for an unknown name), LIMIT, MEMORY.
 bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *start);
 
-// The same for one part of the scene's balls.
+// Does the same, but builds only one part of the scene's balls.
 bp_status bp_builtin_start_part(const char *name, const bp_options *typed, const bp_part *part, bp_start *start);
 
 #endif

@@ -1,20 +1,19 @@
-// The classic canvas demos. Lengths are their pixels and a unit of time is one of their frames, at 60 a second. Their y
-// points down and ours up, so their vertical velocities change sign.
+// Copies of the classic canvas demos of colliding balls. A unit of length is one of their pixels, and a unit
+// of time is one of their frames, at 60 a second. Their y points down and ours up, so vertical velocities change sign.
 #include "base/maths.h"
 #include "scene/builtin/arrange.h"
 #include "scene/random.h"
 
 enum { BLUE = 0x0000ff, RED = 0xff0000 };
 
-#define SMALLEST_SQUASHER 10.0
-#define LARGEST_SQUASHER 30.0
+static const double MIN_RADIUS = 10, MAX_RADIUS = 30; // of the balls in the squash demo
 
-// Blue on the left and red on the right, each 50 from its wall.
-static void face_off(bp_scene *scene, double blue_radius, double red_radius, double red_mass)
+// Adds a blue ball on the left and a red one on the right, each with its centre 50 from its wall.
+static void add_pair(bp_scene *scene, double blue_radius, double red_radius, double red_mass)
 {
     const double *box = scene->options.box;
-    bp_arrange_size(bp_arrange_pin(scene, "blue", BLUE, 50, box[1] / 2), blue_radius, 1);
-    bp_arrange_size(bp_arrange_pin(scene, "red", RED, box[0] - 50, box[1] / 2), red_radius, red_mass);
+    bp_builder_set_size(bp_builder_add_group_at(scene, "blue", BLUE, 50, box[1] / 2), blue_radius, 1);
+    bp_builder_set_size(bp_builder_add_group_at(scene, "red", RED, box[0] - 50, box[1] / 2), red_radius, red_mass);
 }
 
 static void launch_at_random(bp_scene *scene)
@@ -28,14 +27,14 @@ static void launch_at_random(bp_scene *scene)
 
 bp_status bp_classic_swap(bp_scene *scene)
 {
-    face_off(scene, 30, 50, 1);
+    add_pair(scene, 30, 50, 1);
     launch_at_random(scene);
     return BP_OK;
 }
 
 bp_status bp_classic_head_on(bp_scene *scene)
 {
-    face_off(scene, 20, 50, 2.5);
+    add_pair(scene, 20, 50, 2.5);
     scene->groups[0].velocity[0] = 1;
     scene->groups[1].velocity[0] = -1;
     return BP_OK;
@@ -43,34 +42,33 @@ bp_status bp_classic_head_on(bp_scene *scene)
 
 bp_status bp_classic_elastic(bp_scene *scene)
 {
-    face_off(scene, 20, 50, 5);
+    add_pair(scene, 20, 50, 5);
     launch_at_random(scene);
     return BP_OK;
 }
 
-// Any colour and direction, at a speed that falls from 10 for the smallest ball to 5 for the largest.
-static void finish_squasher(bp_ball *ball, uint64_t seed)
+// Gives a ball a random colour and direction, and a speed that falls from 10 for the smallest to 5 for the largest.
+static void randomise_ball(bp_ball *ball, uint64_t seed)
 {
     bp_stream stream = {seed, 0};
-    double size = bp_maths_clamp((ball->radius - SMALLEST_SQUASHER) / (LARGEST_SQUASHER - SMALLEST_SQUASHER), 0, 1);
+    double size = bp_maths_clamp((ball->radius - MIN_RADIUS) / (MAX_RADIUS - MIN_RADIUS), 0, 1);
     double direction[2];
     bp_random_direction(stream, ball->id, direction);
     ball->vx = (10 - 5 * size) * direction[0];
     ball->vy = (10 - 5 * size) * direction[1];
-    ball->colour = 1 + (uint32_t)(0xffffff * bp_random_draw(stream, BP_PURPOSE_LOOK, ball->id, 0).uniform[0]);
+    ball->colour = 1 + (uint32_t)(0xffffff * bp_random_draw(stream, BP_PURPOSE_APPEARANCE, ball->id, 0).uniform[0]);
 }
 
-// Balls that pass through each other all share the one canvas. Those that collide get a larger one when they need it.
+// Any number of balls that pass through each other fit the 640 by 480 canvas. Colliding ones may need a larger box.
 bp_status bp_classic_squash(bp_scene *scene)
 {
     const bp_options *options = &scene->options;
     bp_group *group = bp_arrange_loose(scene, "", 0);
     group->may_overlap = options->mode == BP_MODE_NONE;
-    // Typed heat replaces the demo's own speeds.
-    bool heated = bp_options_given(options, BP_OPTION_SPEEDS) || bp_options_given(options, BP_OPTION_TEMPERATURE);
-    group->finish = heated ? NULL : finish_squasher;
+    bool speeds_given = bp_options_given(options, BP_OPTION_SPEEDS) || bp_options_given(options, BP_OPTION_TEMPERATURE);
+    group->adjust = speeds_given ? NULL : randomise_ball;
     if (bp_options_given(options, BP_OPTION_PACKING) || (!group->may_overlap && bp_arrange_area(scene) > 640 * 480))
-        bp_arrange_gas_box(scene, 4.0 / 3, 0);
+        bp_builder_set_gas_box(scene, 4.0 / 3, 0);
     else
         bp_arrange_box(scene, 640, 480);
     return BP_OK;
@@ -81,15 +79,15 @@ bp_ball bp_classic_spawn(const bp_world *world, uint64_t serial, double x, doubl
     double corner[2];
     double box[2];
     bp_world_get_box(world, &corner[0], &corner[1], &box[0], &box[1]);
-    uint64_t seed = ~bp_world_get_seed(world); // apart from the balls that the scene started with
-    double size = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_LOOK, serial, 0).uniform[1];
-    double radius = SMALLEST_SQUASHER + size * (LARGEST_SQUASHER - SMALLEST_SQUASHER);
+    uint64_t seed = ~bp_world_get_seed(world); // so that these differ from the balls that the scene started with
+    double size = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_APPEARANCE, serial, 0).uniform[1];
+    double radius = MIN_RADIUS + size * (MAX_RADIUS - MIN_RADIUS);
     radius = bp_maths_min(radius, bp_maths_min(box[0], box[1]) / 5);
     bp_ball ball = {.x = bp_maths_clamp(x, corner[0] + radius, corner[0] + box[0] - radius),
                     .y = bp_maths_clamp(y, corner[1] + radius, corner[1] + box[1] - radius),
                     .radius = radius,
                     .mass = 1,
                     .id = serial};
-    finish_squasher(&ball, seed);
+    randomise_ball(&ball, seed);
     return ball;
 }

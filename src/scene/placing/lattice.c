@@ -1,143 +1,204 @@
+// Chooses the rows and columns of a lattice, and the shapes of boxes that suit one.
 #include "scene/placing/lattice.h"
 
-#include "base/error.h"
+#include "engine/state/boundary.h"
 
-#include <stdlib.h>
+// The fraction of the free space around its site that a ball's random displacement may use.
+static const double JITTER = 0.9;
 
-// Moves a ball to where it would stand. False if its site is not free.
-static bool settle(const bp_lattice *lattice, bp_disc *disc)
+// Hard discs freeze at about this packing. Below it a rectangular lattice soon melts, so it is as good as any.
+static const double FREEZING = 0.7;
+
+// A crystal's box may be this many times as long as it is wide. Of two boxes whose strains are both below
+// HARMLESS_STRAIN, the squarer is chosen.
+static const double MAX_ASPECT = 2, HARMLESS_STRAIN = 0.005;
+
+bp_lattice_space bp_lattice_whole_box(const double box[2], bp_boundary boundary, double radius)
 {
-    // At a straight edge this only takes back some of the jitter.
-    bp_disc confined = *disc;
-    if (bp_region_confine(&lattice->room.region, &confined) && lattice->room.region.round)
+    return (bp_lattice_space){{0, 0, box[0], box[1], false},
+                              radius,
+                              {bp_boundary_is_periodic(boundary, 0), bp_boundary_is_periodic(boundary, 1)}};
+}
+
+// ---- Fitting a lattice to a region ----------------------------------------------------------------------------------
+
+static uint64_t divide_up(uint64_t count, uint64_t parts)
+{
+    return (count + parts - 1) / parts;
+}
+
+// Returns how many times `each` fits in `length`, but no more than `limit`.
+static uint64_t count_within(double length, double each, uint64_t limit)
+{
+    return length >= each * (double)limit ? limit : length > 0 ? (uint64_t)(length / each) : 0;
+}
+
+// Fits the rectangular lattice whose cells are nearest to square. Returns false if none has room for the balls.
+static bool fit_rectangular(const bp_lattice_space *space, uint64_t sites, bp_lattice *lattice)
+{
+    const bp_region *region = &space->region;
+    double width = region->right - region->left;
+    double height = region->top - region->bottom;
+    double diameter = 2 * space->radius;
+    uint64_t max_columns = count_within(width, diameter, sites);
+    uint64_t max_rows = count_within(height, diameter, sites);
+    if (max_rows == 0 || max_columns * max_rows < sites)
         return false;
-    disc->x = lattice->room.wraps[0] ? disc->x : confined.x;
-    disc->y = lattice->room.wraps[1] ? disc->y : confined.y;
-    for (size_t index = 0; index < lattice->pin_count; index++) {
-        const bp_disc *pin = &lattice->pins[index];
-        double dx = disc->x - pin->x;
-        double dy = disc->y - pin->y;
-        double reach = disc->radius + pin->radius;
-        if (dx * dx + dy * dy < reach * reach)
-            return false;
+    uint64_t columns = (uint64_t)bp_maths_clamp(ceil(sqrt((double)sites * (width / height))),
+                                                (double)divide_up(sites, max_rows), (double)max_columns);
+    uint64_t rows = divide_up(sites, columns);
+    double across = width / (double)columns;
+    double up = height / (double)rows;
+    *lattice = (bp_lattice){.columns = columns,
+                            .rows = rows,
+                            .sites = columns * rows,
+                            .first = {region->left + across / 2, region->bottom + up / 2},
+                            .pitch = {across, up},
+                            .jitter = {JITTER * (across - diameter), JITTER * (up - diameter)}};
+    return true;
+}
+
+// Returns the fewest columns with which a staggered lattice of `rows` rows has `sites` sites. Along a periodic axis the
+// number of columns or rows must be even, or the pattern would not join up.
+static uint64_t columns_for(uint64_t sites, uint64_t rows, bool periodic)
+{
+    uint64_t columns = divide_up(2 * sites - 1, rows);
+    return columns < 2 ? 2 : columns + (periodic ? columns % 2 : 0);
+}
+
+// Fits a staggered lattice: tries every number of rows, and keeps the one whose nearest sites are farthest apart.
+// Returns false if none has room for the balls.
+static bool fit_staggered(const bp_lattice_space *space, uint64_t sites, bp_lattice *lattice)
+{
+    const bp_region *region = &space->region;
+    double diameter = 2 * space->radius;
+    const bool *periodic = space->periodic;
+    double width = region->right - region->left - (periodic[0] ? 0 : diameter);
+    double height = region->top - region->bottom - (periodic[1] ? 0 : diameter);
+    uint64_t max_rows = width < 0 || height < 0 ? 0 : 2 + count_within(height, space->radius, sites);
+    double best = 0;
+    for (uint64_t rows = 2; rows <= max_rows; rows += periodic[1] ? 2 : 1) {
+        uint64_t columns = columns_for(sites, rows, periodic[0]);
+        double across = width / (double)(columns - !periodic[0]);
+        double up = height / (double)(rows - !periodic[1]);
+        double nearest = sqrt(across * across + up * up);
+        if (columns > 2 || periodic[0])
+            nearest = bp_maths_min(nearest, 2 * across);
+        if (rows > 2 || periodic[1])
+            nearest = bp_maths_min(nearest, 2 * up);
+        if (nearest < diameter || nearest <= best)
+            continue;
+        best = nearest;
+        double jitter = JITTER * (nearest - diameter) * sqrt(0.5);
+        *lattice = (bp_lattice){.columns = columns,
+                                .rows = rows,
+                                .sites = (columns * rows + 1) / 2,
+                                .staggered = true,
+                                .first = {region->left + (periodic[0] ? across / 2 : space->radius),
+                                          region->bottom + (periodic[1] ? up / 2 : space->radius)},
+                                .pitch = {across, up},
+                                .jitter = {jitter, jitter}};
     }
-    return lattice->lines->count == 0 || !bp_line_tree_blocks(lattice->lines, disc);
+    return best > 0;
 }
 
-// Lists the balls of the free sites among the BP_BATCH from `first` on, and returns their number.
-static size_t locate(const bp_lattice *lattice, uint64_t first, bp_disc discs[BP_BATCH])
+bool bp_lattice_fit(const bp_lattice_space *space, uint64_t sites, bp_lattice *lattice)
 {
-    const bp_mesh *mesh = &lattice->mesh;
-    size_t count = mesh->sites - first < BP_BATCH ? (size_t)(mesh->sites - first) : BP_BATCH;
-    uint64_t sites[BP_BATCH];
-    for (size_t i = 0; i < BP_BATCH; i++)
-        sites[i] = first + i;
-    double chances[4][BP_BATCH];
-    bp_random_draw_all(lattice->stream, BP_PURPOSE_PLACE, sites, count, 0, chances);
-    int64_t stride = mesh->staggered ? 2 : 1, columns = (int64_t)mesh->columns;
-    int64_t row = (int64_t)first * stride / columns, point = (int64_t)first * stride % columns;
-    for (size_t i = 0; i < count; i++, point += stride) {
-        for (; point >= columns; point -= columns)
-            row++;
-        int64_t column = point + (mesh->staggered ? (row + point) & 1 : 0);
-        discs[i] = (bp_disc){mesh->first[0] + (double)column * mesh->pitch[0] + (chances[0][i] - 0.5) * mesh->jitter[0],
-                             mesh->first[1] + (double)row * mesh->pitch[1] + (chances[1][i] - 0.5) * mesh->jitter[1],
-                             lattice->room.radius};
+    bool rectangular = fit_rectangular(space, sites, lattice);
+    if (rectangular && BP_PI * space->radius * space->radius <= FREEZING * lattice->pitch[0] * lattice->pitch[1])
+        return true;
+    return (sites > 1 && fit_staggered(space, sites, lattice)) || rectangular;
+}
+
+uint64_t bp_lattice_capacity(const bp_lattice_space *space, uint64_t too_many)
+{
+    uint64_t enough = 0;
+    while (too_many - enough > 1) {
+        uint64_t middle = enough + (too_many - enough) / 2;
+        bp_lattice lattice;
+        if (bp_lattice_fit(space, middle, &lattice))
+            enough = middle;
+        else
+            too_many = middle;
     }
-    bool is_free[BP_BATCH];
-    for (size_t i = 0; i < count; i++) // apart from the next loop, which would wait for each store
-        is_free[i] = settle(lattice, &discs[i]);
-    size_t free_sites = 0;
-    for (size_t i = 0; i < count; i++) {
-        discs[free_sites] = discs[i];
-        free_sites += is_free[i];
-    }
-    return free_sites;
+    return enough;
 }
 
-size_t bp_lattice_chunks(const bp_lattice *lattice)
-{
-    return (size_t)((lattice->mesh.sites + BP_CHUNK - 1) / BP_CHUNK);
-}
+// ---- Fitting a box to a lattice -------------------------------------------------------------------------------------
 
-static uint64_t chunk_end(const bp_lattice *lattice, size_t chunk)
+double bp_lattice_shape_box(const bp_lattice_space *space, uint64_t sites, double area, double box[2])
 {
-    uint64_t end = (chunk + 1) * BP_CHUNK;
-    return end < lattice->mesh.sites ? end : lattice->mesh.sites;
-}
-
-static bp_status count_free_sites(bp_lattice *lattice, uint64_t *free_sites)
-{
-    *free_sites = lattice->mesh.sites;
-    if (!lattice->room.region.round && lattice->pin_count == 0 && lattice->lines->count == 0)
-        return BP_OK;
-    size_t chunks = bp_lattice_chunks(lattice);
-    bp_lattice_free(lattice);
-    lattice->free_before = calloc(chunks + 1, sizeof *lattice->free_before);
-    if (!lattice->free_before)
-        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
-#pragma omp parallel for num_threads(lattice->threads)
-    for (size_t chunk = 0; chunk < chunks; chunk++) {
-        uint64_t count = 0;
-        bp_disc discs[BP_BATCH];
-        for (uint64_t site = chunk * BP_CHUNK; site < chunk_end(lattice, chunk); site += BP_BATCH)
-            count += locate(lattice, site, discs);
-        lattice->free_before[chunk + 1] = count;
-    }
-    for (size_t chunk = 0; chunk < chunks; chunk++)
-        lattice->free_before[chunk + 1] += lattice->free_before[chunk];
-    *free_sites = lattice->free_before[chunks];
-    return BP_OK;
-}
-
-// The mesh grows finer until enough of its sites are free, or it is as fine as can be.
-bp_status bp_lattice_lay(bp_lattice *lattice, uint64_t *capacity)
-{
-    uint64_t most_sites = 16 * lattice->count + BP_CHUNK;
-    *capacity = 0;
-    for (uint64_t sites = lattice->count; sites <= most_sites;) {
-        bool fits = bp_mesh_fit(&lattice->room, sites, &lattice->mesh);
-        if (!fits) {
-            sites = bp_mesh_capacity(&lattice->room, sites);
-            if (sites == 0)
-                break;
-            bp_mesh_fit(&lattice->room, sites, &lattice->mesh);
+    const bool *periodic = space->periodic;
+    double radius = space->radius;
+    double min_area = INFINITY;
+    double best_aspect = INFINITY;
+    uint64_t max_rows = 2 + (uint64_t)(3 * sqrt((double)sites));
+    for (uint64_t rows = 1; rows <= max_rows; rows++) {
+        // The sides, in radii, of the tightest boxes around a rectangular and a staggered lattice of so many rows. For
+        // a few balls the rectangular one is denser, since it leaves no gaps along the walls.
+        bool may_stagger = rows > 1 && sites > 1 && !(periodic[1] && rows % 2);
+        const double sides[2][2] = {{2 * (double)divide_up(sites, rows), 2 * (double)rows},
+                                    {(double)(columns_for(sites, rows, periodic[0]) + !periodic[0]),
+                                     sqrt(3) * (double)(rows - !periodic[1]) + (periodic[1] ? 0 : 2)}};
+        for (int staggered = 0; staggered <= may_stagger; staggered++) {
+            double width = bp_maths_max(radius * sides[staggered][0], bp_lattice_min_side(radius, periodic[0]));
+            double height = bp_maths_max(radius * sides[staggered][1], bp_lattice_min_side(radius, periodic[1]));
+            double aspect = bp_maths_max(width / height, height / width);
+            min_area = bp_maths_min(min_area, width * height);
+            if (width * height <= area && aspect < best_aspect) {
+                best_aspect = aspect;
+                box[0] = width * sqrt(area / (width * height));
+                box[1] = area / box[0];
+            }
         }
-        bp_status status = count_free_sites(lattice, capacity);
-        if (status != BP_OK)
-            return status;
-        if (*capacity >= lattice->count) {
-            lattice->shuffle = bp_random_shuffle(lattice->stream, BP_PURPOSE_ORDER, *capacity);
-            return BP_OK;
+    }
+    return bp_maths_max(area, min_area);
+}
+
+// Returns the distance between neighbours in a regular hexagonal lattice that has `area` for each site.
+static double hexagonal_spacing(double area)
+{
+    return sqrt(area * 2 / sqrt(3));
+}
+
+bool bp_lattice_shape_crystal_box(uint64_t balls, double radius, double box[2])
+{
+    double area = box[0] * box[1];
+    double perfect_gap = hexagonal_spacing(area / (double)balls) - 2 * radius;
+    double best_strain = INFINITY;
+    double best_aspect = INFINITY;
+    for (uint64_t rows = 2; rows * rows <= 3 * balls; rows += 2) {
+        uint64_t per_row = (balls + rows - 1) / rows;
+        double spacing = hexagonal_spacing(area / (double)(rows * per_row));
+        double width = spacing * (double)per_row;
+        double height = area / width;
+        double aspect = bp_maths_max(width / height, height / width);
+        if (spacing <= 2 * radius || aspect > MAX_ASPECT ||
+            bp_maths_min(width, height) < bp_lattice_min_side(radius, true))
+            continue;
+        double strain = bp_maths_max(perfect_gap / (spacing - 2 * radius) - 1, HARMLESS_STRAIN);
+        if (strain < best_strain || (strain == best_strain && aspect < best_aspect)) {
+            best_strain = strain;
+            best_aspect = aspect;
+            box[0] = width;
+            box[1] = height;
         }
-        if (!fits)
-            break;
-        double growth = 2 * *capacity > lattice->count ? (double)lattice->count / (double)*capacity : 2;
-        sites = 1 + (uint64_t)((double)lattice->mesh.sites * growth * 1.001);
     }
-    return BP_ERROR_LIMIT;
+    return best_strain < INFINITY;
 }
 
-void bp_lattice_free(bp_lattice *lattice)
+// The pressure is taken as the mean of 1 / gap over the directions in which a ball has neighbours. A rectangular
+// lattice has two such directions. A staggered one has three, of which two are diagonal.
+double bp_lattice_strain(const bp_lattice *lattice, uint64_t balls, double radius)
 {
-    free(lattice->free_before);
-    lattice->free_before = NULL;
-}
-
-size_t bp_lattice_fill(const bp_lattice *lattice, size_t chunk, bp_spot spots[BP_CHUNK])
-{
-    uint64_t rank = lattice->free_before ? lattice->free_before[chunk] : chunk * BP_CHUNK;
-    size_t count = 0;
-    for (uint64_t site = chunk * BP_CHUNK; site < chunk_end(lattice, chunk); site += BP_BATCH) {
-        bp_disc discs[BP_BATCH];
-        uint64_t indices[BP_BATCH];
-        size_t free_sites = locate(lattice, site, discs);
-        for (size_t i = 0; i < free_sites; i++)
-            indices[i] = rank++;
-        bp_random_permute_all(&lattice->shuffle, indices, free_sites);
-        for (size_t i = 0; i < free_sites; i++)
-            if (indices[i] < lattice->count)
-                spots[count++] = (bp_spot){discs[i].x, discs[i].y, indices[i]};
-    }
-    return count;
+    double across = lattice->pitch[0];
+    double up = lattice->pitch[1];
+    double area = across * (double)lattice->columns * up * (double)lattice->rows;
+    double diameter = 2 * radius;
+    double perfect_gap = hexagonal_spacing(area / (double)balls) - diameter;
+    if (!lattice->staggered)
+        return perfect_gap * (1 / (across - diameter) + 1 / (up - diameter)) / 2 - 1;
+    double diagonal_gap = hypot(across, up) - diameter;
+    double straight_gap = 2 * bp_maths_min(across, up) - diameter;
+    return perfect_gap * (2 / diagonal_gap + 1 / straight_gap) / 3 - 1;
 }

@@ -1,48 +1,58 @@
-// Places for balls on a jittered lattice. Each is a pure function of (seed, site), and jitter never takes a ball out of
-// the room that its site has, so any part of the lattice can be made alone and nothing overlaps.
+// The geometry of lattices: how to spread at least a given number of sites over a rectangle, with room for a ball on
+// each. Dense packings need the staggered kind, which is a hexagonal lattice stretched to fit the rectangle.
 //
-//     plain       o   o   o        staggered, for dense packings       o   o   o
-//                 o   o   o        (every other point of a finer         o   o
-//                 o   o   o        plain lattice)                      o   o   o
+//     rectangular   o   o   o        staggered: every second point    o   o   o
+//                   o   o   o        of a finer rectangular lattice     o   o
+//                   o   o   o                                         o   o   o
 //
-// A site is free unless a pinned ball, an obstacle or the edge of a circle is in the way. A shuffle of the free sites
-// says which ball stands on each, and which stay empty.
+// Dense discs form a crystal, whose pressure is about 1 / gap, the gap being that between neighbours, in diameters. In
+// a periodic box a crystal keeps the rows that it starts with, so every empty site and any stretching of the rows
+// narrows the gap for good. At a packing of 0.88, one empty site in fifty nearly triples the pressure. The "strain" of
+// a lattice is the fraction by which it raises the pressure in this way.
 #ifndef BP_SCENE_PLACING_LATTICE_H
 #define BP_SCENE_PLACING_LATTICE_H
 
-#include "scene/placing/line_tree.h"
-#include "scene/placing/mesh.h"
-#include "scene/random.h"
+#include "scene/placing/region.h"
 
-enum { BP_CHUNK = 16 * BP_BATCH }; // sites, or balls, that are made in one go
+#define BP_CRYSTAL_PACKING 0.72 // above this packing, hard discs are solid
 
-typedef struct bp_spot {
-    double x, y;
-    uint64_t index; // in its group
-} bp_spot;
+// The space that a lattice is to fill.
+typedef struct bp_lattice_space {
+    bp_region region; // the lattice covers its bounding rectangle
+    double radius;    // the padded radius of the largest ball
+    bool periodic[2]; // for each axis: the region is the whole box, and the box is periodic along it
+} bp_lattice_space;
 
 typedef struct bp_lattice {
-    // The caller fills these in.
-    bp_room room;
-    uint64_t count;
-    bp_stream stream;
-    const bp_disc *pins;
-    size_t pin_count;
-    const bp_line_tree *lines;
-    int threads;
-
-    bp_mesh mesh;
-    bp_shuffle shuffle;
-    uint64_t *free_before; // for each chunk; NULL when every site is free
+    uint64_t columns, rows, sites;
+    bool staggered;            // only the points whose column and row add up to an even number are sites
+    double first[2], pitch[2]; // the lower left point, and the distances between columns and between rows
+    double jitter[2];          // the width of the range around its site in which a ball cannot touch a neighbour
 } bp_lattice;
 
-// Errors: MEMORY; LIMIT, with no message, when the balls do not fit. *capacity is then about how many would.
-bp_status bp_lattice_lay(bp_lattice *lattice, uint64_t *capacity);
-void bp_lattice_free(bp_lattice *lattice);
+bp_lattice_space bp_lattice_whole_box(const double box[2], bp_boundary boundary, double radius);
 
-size_t bp_lattice_chunks(const bp_lattice *lattice);
+// Chooses a lattice of at least `sites` sites. Returns false if the space is too small for that many balls.
+bool bp_lattice_fit(const bp_lattice_space *space, uint64_t sites, bp_lattice *lattice);
 
-// Returns how many of the chunk's sites hold a ball.
-size_t bp_lattice_fill(const bp_lattice *lattice, size_t chunk, bp_spot spots[BP_CHUNK]);
+// Returns the largest number of sites below `too_many` that fits, by bisection.
+uint64_t bp_lattice_capacity(const bp_lattice_space *space, uint64_t too_many);
+
+// Returns the shortest side that a box may have. Along a periodic axis, no ball may touch two images of another.
+static inline double bp_lattice_min_side(double radius, bool periodic)
+{
+    return (periodic ? 4 : 2) * radius;
+}
+
+// Finds the squarest box of a given area that holds `sites` balls of the space's radius, and returns that area. If
+// there is none, leaves `box` unchanged and returns the least area that would do. The space's region is ignored.
+double bp_lattice_shape_box(const bp_lattice_space *space, uint64_t sites, double area, double box[2]);
+
+// Reshapes a periodic box, keeping its area, so that a regular hexagonal lattice fills it with the least strain.
+// Returns false, and leaves the box unchanged, if no such lattice holds the balls.
+bool bp_lattice_shape_crystal_box(uint64_t balls, double radius, double box[2]);
+
+// Estimates the strain of a lattice that holds `balls` equal balls in a periodic box.
+double bp_lattice_strain(const bp_lattice *lattice, uint64_t balls, double radius);
 
 #endif

@@ -1,352 +1,383 @@
+// Chooses how each group is placed, and refuses a group that cannot fit, with the limit that applies to it. A "fixed"
+// ball is one whose position is already decided, and which the balls placed after it must avoid.
 #include "scene/placing/layout.h"
 
 #include "base/error.h"
-#include "base/maths.h"
 #include "engine/state/boundary.h"
-#include "scene/placing/crystal.h"
-#include "scene/placing/free_space.h"
+#include "scene/placing/scatter.h"
 #include "scene/traits.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
-#define TOUCHING 1e-3 // of a radius
-#define SOLID 0.6     // a group denser than this keeps its lattice where it meets others, and they make way
+// A ball that was meant to touch an obstacle may overlap it by this fraction of its radius, which allows for rounding.
+static const double TOUCH_TOLERANCE = 1e-3;
 
-// Whether a few balls jam before they part is luck, so they are thrown in afresh before they are refused.
-enum { FEW_BALLS = 64, THROWS = 16 };
+// A group of at least this packing keeps its lattice where it meets less dense groups, which are scattered around it.
+static const double DENSE_PACKING = 0.6;
 
-static bool is_loose(const bp_group *group)
+// Whether a few balls jam while they are pushed apart is a matter of luck, so they get several tries.
+enum { FEW_BALLS = 64, MAX_TRIES = 16 };
+
+// What the layout knows of one group. It stays zeroed for a group with no balls.
+typedef struct group_layout {
+    const bp_group *group;
+    bp_stream stream;
+    bp_region region;
+    bool needs_placing;           // see bp_group_needs_placing
+    double radius, padded_radius; // of its largest ball
+    double area, packing;         // the area that its balls cover, and that area as a fraction of its region
+    bp_sites sites;               // has no chunks unless the group is on a lattice
+} group_layout;
+
+struct bp_layout {
+    const bp_scene *scene;
+    group_layout groups[BP_MAX_GROUPS];
+    bp_disc fixed[4 * BP_MAX_GROUPS]; // a disc for each group with a position, and its nearest periodic images
+    size_t fixed_count;
+    bp_obstacle_index obstacles;
+    bp_scatter scatter;
+};
+
+// ---- Groups that do not fit -----------------------------------------------------------------------------------------
+
+// Returns the fraction of a group's region that is covered by its own balls and those of the groups wholly inside it.
+static double combined_packing(const bp_layout *layout, const group_layout *own)
 {
-    return group->count > 0 && !bp_group_is_pinned(group);
-}
-
-static bool is_periodic(const bp_scene *scene, int axis)
-{
-    return bp_boundary_is_periodic(scene->options.boundary, axis);
-}
-
-static double largest_radius(const bp_scene *scene, const bp_group *group)
-{
-    double radius = bp_traits_radius(group, group->count - 1);
-    return radius + bp_region_clearance(scene->options.box, radius);
-}
-
-static double packing_of(const bp_scene *scene, const bp_group *group)
-{
-    bp_region region = bp_region_of(group, scene->options.box);
-    return bp_traits_area(group) / bp_region_area(&region);
-}
-
-static bp_status add_pin(bp_layout *layout, const bp_group *group)
-{
-    const double *box = layout->scene->options.box;
-    bool periodic[2] = {is_periodic(layout->scene, 0), is_periodic(layout->scene, 1)};
-    double radius = largest_radius(layout->scene, group);
-    double place[2];
-    double image[2];
-    for (int axis = 0; axis < 2; axis++) {
-        place[axis] =
-            group->position[axis] - (periodic[axis] ? box[axis] * floor(group->position[axis] / box[axis]) : 0);
-        image[axis] = place[axis] + (2 * place[axis] < box[axis] ? box[axis] : -box[axis]);
-    }
-    // A ball that was meant to touch an obstacle may reach into it by a rounding error.
-    double ball = bp_traits_radius(group, group->count - 1);
-    bp_intrusion intrusion = bp_line_tree_probe(&layout->lines, &(bp_disc){place[0], place[1], ball});
-    if (intrusion.wall && intrusion.depth > TOUCHING * ball)
-        return bp_group_blame(
-            group, bp_error_set(BP_ERROR_ARGUMENT, "a ball at %g,%g would reach %.3g into the wall '%s'",
-                                group->position[0], group->position[1], intrusion.depth, intrusion.wall->name));
-    for (int up = 0; up <= periodic[1]; up++)
-        for (int across = 0; across <= periodic[0]; across++)
-            layout->pins[layout->pin_count++] =
-                (bp_disc){across ? image[0] : place[0], up ? image[1] : place[1], radius};
-    return BP_OK;
-}
-
-// Whether a group has its ground to itself, or is solid and the densest there.
-static bool may_keep_lattice(const bp_layout *layout, size_t index, const double *packings)
-{
-    const bp_scene *scene = layout->scene;
-    bp_region region = bp_region_of(&scene->groups[index], scene->options.box);
-    for (size_t other = 0; other < scene->group_count; other++) {
-        bp_region others = bp_region_of(&scene->groups[other], scene->options.box);
-        if (other != index && is_loose(&scene->groups[other]) && bp_region_meets(&region, &others) &&
-            (packings[index] < SOLID || packings[index] <= packings[other]))
-            return false;
-    }
-    return true;
-}
-
-static bp_status lay_lattice(bp_layout *layout, size_t index, int threads, uint64_t *capacity)
-{
-    const bp_scene *scene = layout->scene;
-    const bp_group *group = &scene->groups[index];
-    bp_room room = {bp_region_of(group, scene->options.box), largest_radius(scene, group), {false, false}};
-    bool whole_box = !bp_group_given(group, BP_GROUP_REGION) && !room.region.round;
-    // A ball needs no clearance from a wall, nor from the sides of a region that is just one ball across. Balls that
-    // may overlap need room only from the walls.
-    double unneeded = (room.radius - bp_traits_radius(group, group->count - 1)) * (1 + 0x1p-20);
-    double sides[2] = {room.region.right - room.region.left, room.region.top - room.region.bottom};
-    double inset[2];
-    for (int axis = 0; axis < 2; axis++) {
-        bool snug = whole_box ? !is_periodic(scene, axis) : sides[axis] < 2 * room.radius;
-        inset[axis] = group->may_overlap ? room.radius : snug ? -unneeded : 0;
-        room.wraps[axis] = whole_box && is_periodic(scene, axis) && !group->may_overlap;
-    }
-    room.region = (bp_region){room.region.left + inset[0], room.region.bottom + inset[1], room.region.right - inset[0],
-                              room.region.top - inset[1], room.region.round};
-    room.radius = group->may_overlap ? 0 : room.radius;
-    bp_lattice *lattice = &layout->lattices[index];
-    *lattice = (bp_lattice){.room = room,
-                            .count = group->count,
-                            .stream = {scene->options.seed, (uint32_t)index},
-                            .pins = layout->pins,
-                            .pin_count = layout->pin_count,
-                            .lines = &layout->lines,
-                            .threads = threads};
-    bp_status status = bp_lattice_lay(lattice, capacity);
-    if (status != BP_OK)
-        lattice->mesh.sites = 0;
-    return status;
-}
-
-// The share of a group's region that is covered by its own balls and by those of the groups wholly inside it.
-static double shared_packing(const bp_scene *scene, const bp_group *group)
-{
-    bp_region region = bp_region_of(group, scene->options.box);
     double area = 0;
-    for (size_t index = 0; index < scene->group_count; index++) {
-        const bp_group *other = &scene->groups[index];
-        bp_region inner = bp_region_of(other, scene->options.box);
-        if (other == group || (is_loose(other) && bp_region_holds(&region, &inner)))
-            area += bp_traits_area(other);
-    }
-    return area / bp_region_area(&region);
+    for (const group_layout *other = layout->groups; other < layout->groups + layout->scene->group_count; other++)
+        if (other == own || (other->needs_placing && bp_region_contains(&own->region, &other->region)))
+            area += other->area;
+    return area / bp_region_area(&own->region);
 }
 
-static const char *describe_company(const bp_scene *scene)
+static const char *describe_obstacles(const bp_scene *scene)
 {
     return scene->listed.count > 0       ? ", beside the balls from files and any obstacles"
            : scene->walls.line_count > 0 ? ", beside the obstacles"
                                          : "";
 }
 
-// `capacity` is what a lattice would hold, if one was tried.
-static bp_status refuse_group(const bp_scene *scene, const bp_group *group, const uint64_t *capacity)
+// Returns BP_ERROR_LIMIT with a message. `capacity` is how many balls a lattice would hold, or NULL if none was tried.
+static bp_status refuse_group(const bp_layout *layout, const group_layout *own, const uint64_t *capacity)
 {
-    bp_region region = bp_region_of(group, scene->options.box);
-    double packing = shared_packing(scene, group);
+    const bp_group *group = own->group;
+    double packing = combined_packing(layout, own);
     bp_error_set(BP_ERROR_LIMIT, "%" PRIu64 " balls do not fit in %g by %g, at a packing of %.4g%s", group->count,
-                 region.right - region.left, region.top - region.bottom, packing, describe_company(scene));
+                 own->region.right - own->region.left, own->region.top - own->region.bottom, packing,
+                 describe_obstacles(layout->scene));
     if (capacity && group->radius.count == 1)
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit there is %" PRIu64 " balls (%.4g)", bp_error_message(), *capacity,
-                     packing_of(scene, group) * (double)*capacity / (double)group->count);
+                     own->packing * (double)*capacity / (double)group->count);
     else
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit for balls placed at random is %g%s", bp_error_message(),
                      BP_SCATTER_LIMIT,
                      packing <= BP_SCATTER_LIMIT ? ", and less in a space so narrow or so shared" : "");
-    const bp_options *options = &scene->options;
+    const bp_options *options = &layout->scene->options;
     if (!bp_group_given(group, BP_GROUP_COUNT) && !bp_options_given(options, BP_OPTION_BALLS) &&
         bp_options_given(options, BP_OPTION_BOX))
         bp_error_set(BP_ERROR_LIMIT, "%s; --balls or --packing sets how many there are", bp_error_message());
-    return bp_group_blame(group, BP_ERROR_LIMIT);
+    return bp_group_prefix_error(group, BP_ERROR_LIMIT);
 }
 
-// Throwing balls in among obstacles finds out only slowly that they have no room. This asks about all of a group's
-// balls at its least radius, and about the larger half at theirs.
-static bp_status check_free_space(const bp_layout *layout, size_t index)
+static bool is_free(const bp_layout *layout, const group_layout *own, bp_disc disc)
 {
-    const bp_scene *scene = layout->scene;
-    const bp_group *group = &scene->groups[index];
-    bp_region region = bp_region_of(group, scene->options.box);
-    bp_stream stream = {scene->options.seed, (uint32_t)index};
-    for (int half = 0; half < (group->radius.count == 1 ? 1 : 2); half++) {
-        uint64_t first = half ? group->count / 2 : 0;
-        double radius = bp_traits_radius(group, first), room = 0;
-        if (!bp_free_space_may_hold(&layout->lines, &region, radius, group->count - first, stream, &room))
-            return bp_group_blame(
-                group, bp_error_set(BP_ERROR_LIMIT,
-                                    "%" PRIu64
-                                    " balls do not fit in %g by %g%s: the gaps have room for about %.0f of radius %.3g",
-                                    group->count, region.right - region.left, region.top - region.bottom,
-                                    describe_company(scene), room, radius));
+    return !bp_region_confine(&own->region, &disc) && !bp_obstacle_index_blocks(&layout->obstacles, &disc);
+}
+
+// Estimates a ball's area divided by the free area within it, as the random points needed for each free one.
+static double points_per_free_point(const bp_layout *layout, const group_layout *own, bp_disc ball, uint64_t sample)
+{
+    enum { WANTED = 4, MAX_ATTEMPTS = 4096 };
+    int points = 0;
+    for (uint32_t attempt = 1, found = 0; found < WANTED && attempt <= MAX_ATTEMPTS; attempt++) {
+        bp_draw draw = bp_random_draw(own->stream, BP_PURPOSE_POSITION, sample, attempt);
+        double x = 2 * draw.uniform[0] - 1, y = 2 * draw.uniform[1] - 1;
+        if (x * x + y * y > 1)
+            continue;
+        points++;
+        found += is_free(layout, own, (bp_disc){ball.x + x * ball.radius, ball.y + y * ball.radius, ball.radius});
     }
+    return (double)points / WANTED;
+}
+
+// Refuses a group if the gaps between the obstacles are far too few for its balls from index `first` on, taken at the
+// least of their radii. Scattering would find that out only slowly.
+//
+// Call a point free if a ball could have its centre there. No two balls cover the same free point, so each uses up the
+// free area A within its radius, and the capacity is the integral of 1 / A over the free points. In the open that is
+// the area over a ball's area, in a channel the length over a diameter, and in a pocket 1. The integral is estimated by
+// Monte Carlo sampling, so the time does not grow with the region.
+static bp_status check_free_space(const bp_layout *layout, const group_layout *own, uint64_t first)
+{
+    enum { WANTED = 256, MAX_SAMPLES = 1 << 20 }; // WANTED free points give the capacity to about 8%
+    const double margin = 1.5; // pockets that just fit two or three balls hold up to this times the integral
+    const bp_region *region = &own->region;
+    double radius = bp_properties_radius(own->group, first), sum = 0;
+    double width = region->right - region->left - 2 * radius, height = region->top - region->bottom - 2 * radius;
+    uint64_t samples = 0, found = 0;
+    for (; found < WANTED && samples < MAX_SAMPLES; samples++) {
+        bp_draw draw = bp_random_draw(own->stream, BP_PURPOSE_POSITION, samples, 0);
+        bp_disc ball = {region->left + radius + draw.uniform[0] * width,
+                        region->bottom + radius + draw.uniform[1] * height, radius};
+        if (is_free(layout, own, ball)) {
+            found++;
+            sum += points_per_free_point(layout, own, ball, samples);
+        }
+    }
+    double capacity = width * height / (BP_PI * radius * radius) * sum / (double)samples;
+    if (found > 0 && (double)(own->group->count - first) <= capacity * (margin + 4 / sqrt((double)found)))
+        return BP_OK;
+    bp_error_set(BP_ERROR_LIMIT,
+                 "%" PRIu64 " balls do not fit in %g by %g%s: the gaps have room for about %.0f of radius %.3g",
+                 own->group->count, region->right - region->left, region->top - region->bottom,
+                 describe_obstacles(layout->scene), capacity, radius);
+    return bp_group_prefix_error(own->group, BP_ERROR_LIMIT);
+}
+
+// ---- Placing --------------------------------------------------------------------------------------------------------
+
+// Records a group with a position as a fixed disc, or refuses it if it overlaps a wall.
+static bp_status add_fixed(bp_layout *layout, const group_layout *own)
+{
+    const double *box = layout->scene->options.box, *position = own->group->position;
+    bool periodic[2];
+    double centre[2], image[2];
+    for (int axis = 0; axis < 2; axis++) {
+        periodic[axis] = bp_boundary_is_periodic(layout->scene->options.boundary, axis);
+        centre[axis] = position[axis] - (periodic[axis] ? box[axis] * floor(position[axis] / box[axis]) : 0);
+        image[axis] = centre[axis] + (2 * centre[axis] < box[axis] ? box[axis] : -box[axis]);
+    }
+    bp_disc ball = {centre[0], centre[1], own->radius};
+    bp_penetration overlap = bp_obstacle_index_deepest(&layout->obstacles, &ball);
+    if (overlap.wall && overlap.depth > TOUCH_TOLERANCE * ball.radius) {
+        bp_error_set(BP_ERROR_ARGUMENT, "a ball at %g,%g would reach %.3g into the wall '%s'", position[0], position[1],
+                     overlap.depth, overlap.wall->name);
+        return bp_group_prefix_error(own->group, BP_ERROR_ARGUMENT);
+    }
+    for (int up = 0; up <= periodic[1]; up++)
+        for (int across = 0; across <= periodic[0]; across++)
+            layout->fixed[layout->fixed_count++] =
+                (bp_disc){across ? image[0] : centre[0], up ? image[1] : centre[1], own->padded_radius};
     return BP_OK;
 }
 
-// Keeps the groups to be scattered in order, the densest first.
-static void enlist(bp_layout *layout, size_t index, const double *packings)
+// A group may use a lattice if no other group's region intersects its own, or if it is dense and the densest of them.
+static bool may_use_lattice(const bp_layout *layout, const group_layout *own)
 {
-    const bp_scene *scene = layout->scene;
-    size_t place = layout->scatter.loose_count++;
-    for (; place > 0 && packings[layout->loose_groups[place - 1].stream.group] < packings[index]; place--)
-        layout->loose_groups[place] = layout->loose_groups[place - 1];
-    const bp_group *group = &scene->groups[index];
-    layout->loose_groups[place] =
-        (bp_loose_group){group, bp_region_of(group, scene->options.box), {scene->options.seed, (uint32_t)index}};
+    for (const group_layout *other = layout->groups; other < layout->groups + layout->scene->group_count; other++)
+        if (other != own && other->needs_placing && bp_region_intersects(&own->region, &other->region) &&
+            (own->packing < DENSE_PACKING || own->packing <= other->packing))
+            return false;
+    return true;
 }
 
-static bp_status place_group(bp_layout *layout, size_t index, const double *packings, int threads)
+// Returns the space for a group's lattice. A ball needs no padding against a side of the box, or in a region that is
+// only one ball across, so there the region is widened by the padding. Balls that may overlap are placed as points, in
+// a region that is narrowed by their radius.
+static bp_lattice_space lattice_space(const bp_scene *scene, const group_layout *own)
 {
-    const bp_scene *scene = layout->scene;
-    const bp_group *group = &scene->groups[index];
-    bp_region region = bp_region_of(group, scene->options.box);
-    bool tried = may_keep_lattice(layout, index, packings);
+    const bp_region *region = &own->region;
+    bool whole_box = !bp_group_has_region(own->group), may_overlap = own->group->may_overlap;
+    double padding = (own->padded_radius - own->radius) * (1 + 0x1p-20);
+    double sides[2] = {region->right - region->left, region->top - region->bottom}, inset[2];
+    bp_lattice_space space = {.radius = may_overlap ? 0 : own->padded_radius};
+    for (int axis = 0; axis < 2; axis++) {
+        bool periodic = bp_boundary_is_periodic(scene->options.boundary, axis);
+        bool unpadded = whole_box ? !periodic : sides[axis] < 2 * own->padded_radius;
+        inset[axis] = may_overlap ? own->padded_radius : unpadded ? -padding : 0;
+        space.periodic[axis] = whole_box && periodic && !may_overlap;
+    }
+    space.region = (bp_region){region->left + inset[0], region->bottom + inset[1], region->right - inset[0],
+                               region->top - inset[1], region->is_circle};
+    return space;
+}
+
+// Puts a group on a lattice. Failing that, adds it to the groups to be scattered, or refuses it if that is hopeless.
+static bp_status place_group(bp_layout *layout, group_layout *own, int threads)
+{
+    const bp_group *group = own->group;
+    bool try_lattice = may_use_lattice(layout, own);
     uint64_t capacity = 0;
-    bp_status status = tried ? lay_lattice(layout, index, threads, &capacity) : BP_ERROR_LIMIT;
-    if (status != BP_ERROR_LIMIT)
-        return status;
-    // Equal balls in an empty rectangle gain next to nothing from scattering, and a lattice has an exact limit to
-    // state.
-    bool hopeless =
-        tried && group->radius.count == 1 && !region.round && layout->pin_count == 0 && layout->lines.count == 0;
-    double narrowest = bp_maths_min(region.right - region.left, region.top - region.bottom);
-    if (hopeless || shared_packing(scene, group) > BP_SCATTER_LIMIT + 1e-4 ||
-        2 * largest_radius(scene, group) > narrowest)
-        return refuse_group(scene, group, tried ? &capacity : NULL);
-    if (layout->lines.count > 0 && group->count > FEW_BALLS && (status = check_free_space(layout, index)) != BP_OK)
-        return status;
-    enlist(layout, index, packings);
+    if (try_lattice) {
+        own->sites = (bp_sites){.space = lattice_space(layout->scene, own),
+                                .count = group->count,
+                                .stream = own->stream,
+                                .fixed = layout->fixed,
+                                .fixed_count = layout->fixed_count,
+                                .obstacles = &layout->obstacles,
+                                .threads = threads};
+        bp_status status = bp_sites_choose(&own->sites, &capacity);
+        if (status != BP_ERROR_LIMIT)
+            return status;
+        own->sites.lattice.sites = 0;
+    }
+
+    // Scattering fits hardly more equal balls into an empty rectangle than a lattice does, whose limit is exact.
+    bool has_obstacles = layout->obstacles.count > 0, equal = group->radius.count == 1;
+    bool lattice_is_best = try_lattice && equal && !own->region.is_circle && layout->fixed_count == 0 && !has_obstacles;
+    double narrowest = bp_maths_min(own->region.right - own->region.left, own->region.top - own->region.bottom);
+    if (lattice_is_best || combined_packing(layout, own) > BP_SCATTER_LIMIT + 1e-4 ||
+        2 * own->padded_radius > narrowest)
+        return refuse_group(layout, own, try_lattice ? &capacity : NULL);
+    if (has_obstacles && group->count > FEW_BALLS) {
+        bp_status status = check_free_space(layout, own, 0);
+        if (status != BP_OK || (!equal && (status = check_free_space(layout, own, group->count / 2)) != BP_OK))
+            return status;
+    }
+
+    // The groups to be scattered are kept in order, the densest first.
+    bp_scatter_group *groups = layout->scatter.groups;
+    size_t at = layout->scatter.group_count++;
+    for (; at > 0 && layout->groups[groups[at - 1].stream.group].packing < own->packing; at--)
+        groups[at] = groups[at - 1];
+    groups[at] = (bp_scatter_group){group, own->region, own->stream};
     return BP_OK;
 }
 
-static bool is_in_the_way(const bp_layout *layout, size_t index)
+// Returns whether a group is on a lattice, and its region intersects that of a group to be scattered.
+static bool obstructs_scattering(const bp_layout *layout, const group_layout *own)
 {
-    bp_region region = bp_region_of(&layout->scene->groups[index], layout->scene->options.box);
-    for (size_t loose = 0; loose < layout->scatter.loose_count; loose++)
-        if (bp_lattice_chunks(&layout->lattices[index]) > 0 &&
-            bp_region_meets(&region, &layout->loose_groups[loose].region))
+    for (size_t i = 0; i < layout->scatter.group_count && bp_sites_chunks(&own->sites) > 0; i++)
+        if (bp_region_intersects(&own->region, &layout->scatter.groups[i].region))
             return true;
     return false;
 }
 
-// The pins, and the balls of every lattice that a scattered group meets. NULL if memory ran out.
+// Returns a new array of the fixed balls that the scattered groups must avoid, or NULL when memory runs out.
 static bp_disc *list_fixed(const bp_layout *layout, size_t *count)
 {
-    const bp_scene *scene = layout->scene;
-    size_t capacity = layout->pin_count;
-    for (size_t index = 0; index < scene->group_count; index++)
-        capacity += is_in_the_way(layout, index) ? scene->groups[index].count : 0;
+    const group_layout *end = layout->groups + layout->scene->group_count;
+    size_t capacity = layout->fixed_count;
+    for (const group_layout *own = layout->groups; own < end; own++)
+        capacity += obstructs_scattering(layout, own) ? own->sites.count : 0;
     bp_disc *fixed = calloc(capacity + 1, sizeof *fixed);
     if (!fixed)
         return NULL;
-    for (*count = 0; *count < layout->pin_count; ++*count)
-        fixed[*count] = layout->pins[*count];
-    for (size_t index = 0; index < scene->group_count; index++) {
-        const bp_lattice *lattice = &layout->lattices[index];
-        size_t chunks = is_in_the_way(layout, index) ? bp_lattice_chunks(lattice) : 0;
+    memcpy(fixed, layout->fixed, layout->fixed_count * sizeof *fixed);
+    *count = layout->fixed_count;
+    for (const group_layout *own = layout->groups; own < end; own++) {
+        size_t chunks = obstructs_scattering(layout, own) ? bp_sites_chunks(&own->sites) : 0;
         for (size_t chunk = 0; chunk < chunks; chunk++) {
-            bp_spot spots[BP_CHUNK];
-            size_t filled = bp_lattice_fill(lattice, chunk, spots);
-            for (size_t spot = 0; spot < filled; spot++)
-                fixed[(*count)++] = (bp_disc){spots[spot].x, spots[spot].y, lattice->room.radius};
+            bp_placement placements[BP_CHUNK];
+            size_t filled = bp_sites_fill(&own->sites, chunk, placements);
+            for (size_t i = 0; i < filled; i++)
+                fixed[(*count)++] = (bp_disc){placements[i].x, placements[i].y, own->sites.space.radius};
         }
     }
     return fixed;
 }
 
-static bp_status scatter_the_rest(bp_layout *layout)
+static bp_status scatter_groups(bp_layout *layout)
 {
-    const bp_options *options = &layout->scene->options;
     bp_scatter *scatter = &layout->scatter;
     uint64_t balls = 0;
-    for (size_t loose = 0; loose < scatter->loose_count; loose++)
-        balls += layout->loose_groups[loose].group->count;
-    uint64_t most = bp_part_memory(&layout->scene->part) / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
-    if (balls > most)
+    for (size_t i = 0; i < scatter->group_count; i++)
+        balls += scatter->groups[i].group->count;
+    uint64_t max_balls = bp_part_memory(&layout->scene->part) / (BP_SCATTER_BYTES + BP_BYTES_PER_BALL / 2);
+    if (balls > max_balls)
         return bp_error_set(
             BP_ERROR_LIMIT,
-            "--balls: with these radii and this packing, the limit in this machine's memory is %" PRIu64, most);
-    bp_disc *fixed = list_fixed(layout, &scatter->fixed_count);
+            "--balls: with these radii and this packing, the limit in this machine's memory is %" PRIu64, max_balls);
+    size_t fixed_count = 0, stuck = 0;
+    bp_disc *fixed = list_fixed(layout, &fixed_count);
     if (!fixed)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
-    scatter->loose_groups = layout->loose_groups;
-    scatter->fixed = fixed;
-    scatter->lines = &layout->lines;
-    scatter->box[0] = options->box[0];
-    scatter->box[1] = options->box[1];
-    size_t stuck = 0;
-    bp_status status = bp_scatter_place(scatter, &stuck);
-    for (int attempt = 1; status == BP_ERROR_LIMIT && scatter->count <= FEW_BALLS && attempt < THROWS; attempt++) {
-        bp_scatter_free(scatter);
-        scatter->count = 0;
-        for (size_t loose = 0; loose < scatter->loose_count; loose++)
-            layout->loose_groups[loose].stream.group += BP_MAX_GROUPS;
-        status = bp_scatter_place(scatter, &stuck);
+    scatter->obstacles = &layout->obstacles;
+    scatter->box = layout->scene->options.box;
+    bp_status status = bp_scatter_place(scatter, fixed, fixed_count, &stuck);
+    for (int tries = 1; status == BP_ERROR_LIMIT && scatter->count <= FEW_BALLS && tries < MAX_TRIES; tries++) {
+        for (size_t i = 0; i < scatter->group_count; i++)
+            scatter->groups[i].stream.group += BP_MAX_GROUPS; // a stream that no group has used
+        status = bp_scatter_place(scatter, fixed, fixed_count, &stuck);
     }
-    scatter->fixed = NULL;
     free(fixed);
-    return status == BP_ERROR_LIMIT ? refuse_group(layout->scene, layout->loose_groups[stuck].group, NULL) : status;
+    if (status == BP_ERROR_LIMIT)
+        return refuse_group(layout, &layout->groups[scatter->groups[stuck].group - layout->scene->groups], NULL);
+    return status;
 }
 
-bp_status bp_layout_make(bp_layout *layout, const bp_scene *scene, int threads)
+bp_status bp_layout_create(bp_layout **created, const bp_scene *scene, int threads)
 {
+    bp_layout *layout = *created = calloc(1, sizeof *layout);
+    if (!layout)
+        return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
     layout->scene = scene;
-    double packings[BP_MAX_GROUPS] = {0};
-    bp_status status = bp_line_tree_make(&layout->lines, scene);
-    for (size_t index = 0; index < scene->group_count && status == BP_OK; index++) {
+    double balls = 0, squared_radii = 0;
+    for (uint32_t index = 0; index < scene->group_count; index++) {
         const bp_group *group = &scene->groups[index];
-        if (is_loose(group))
-            packings[index] = packing_of(scene, group);
-        else if (group->count > 0)
-            status = add_pin(layout, group);
+        if (group->count == 0)
+            continue;
+        group_layout *own = &layout->groups[index];
+        *own = (group_layout){.group = group,
+                              .stream = {scene->options.seed, index},
+                              .region = bp_region_of(group, scene->options.box),
+                              .needs_placing = bp_group_needs_placing(group),
+                              .radius = bp_properties_radius(group, group->count - 1),
+                              .area = bp_properties_area(group)};
+        own->padded_radius = own->radius + bp_region_padding(scene->options.box, own->radius);
+        own->packing = own->area / bp_region_area(&own->region);
+        balls += (double)group->count;
+        squared_radii += (double)group->count * own->radius * own->radius;
     }
-    for (size_t index = 0; index < scene->group_count && status == BP_OK; index++)
-        if (is_loose(&scene->groups[index]))
-            status = place_group(layout, index, packings, threads);
-    return status == BP_OK && layout->scatter.loose_count > 0 ? scatter_the_rest(layout) : status;
+    if (balls == 0)
+        return BP_OK;
+
+    group_layout *end = layout->groups + scene->group_count;
+    bp_status status = bp_obstacle_index_make(&layout->obstacles, scene, sqrt(squared_radii / balls));
+    for (group_layout *own = layout->groups; own < end && status == BP_OK; own++)
+        if (own->radius > 0 && !own->needs_placing) // a group with balls and a position
+            status = add_fixed(layout, own);
+    for (group_layout *own = layout->groups; own < end && status == BP_OK; own++)
+        if (own->needs_placing)
+            status = place_group(layout, own, threads);
+    return status == BP_OK && layout->scatter.group_count > 0 ? scatter_groups(layout) : status;
 }
 
-void bp_layout_free(bp_layout *layout)
+void bp_layout_destroy(bp_layout *layout)
 {
+    if (!layout)
+        return;
     for (size_t index = 0; index < BP_MAX_GROUPS; index++)
-        bp_lattice_free(&layout->lattices[index]);
+        bp_sites_free(&layout->groups[index].sites);
     bp_scatter_free(&layout->scatter);
-    bp_line_tree_free(&layout->lines);
+    bp_obstacle_index_free(&layout->obstacles);
+    free(layout);
 }
+
+// ---- Reading the result ---------------------------------------------------------------------------------------------
 
 double bp_layout_strain(const bp_layout *layout)
 {
-    const bp_group *group = &layout->scene->groups[0];
-    const bp_lattice *lattice = &layout->lattices[0];
-    bool crystal = layout->scene->group_count == 1 && layout->lines.count == 0 && lattice->room.wraps[0] &&
-                   lattice->room.wraps[1] && group->radius.count == 1 &&
-                   packing_of(layout->scene, group) > BP_CRYSTAL_PACKING;
-    return crystal ? bp_crystal_strain(&lattice->mesh, group->count, bp_traits_radius(group, 0)) : 0;
+    const group_layout *own = &layout->groups[0];
+    bool crystal = layout->scene->group_count == 1 && layout->obstacles.count == 0 && own->sites.space.periodic[0] &&
+                   own->sites.space.periodic[1] && own->group->radius.count == 1 && own->packing > BP_CRYSTAL_PACKING;
+    return crystal ? bp_lattice_strain(&own->sites.lattice, own->group->count, own->radius) : 0;
 }
 
-bool bp_layout_is_clear(const bp_layout *layout)
-{
-    bool clear = layout->pin_count == 0 && layout->scene->listed.count == 0;
-    for (size_t index = 0; index < layout->scene->group_count; index++)
-        clear &= !layout->scene->groups[index].may_overlap;
-    return clear;
-}
-
+// The balls of all scattered groups are in one array, so the chunks of each such group cover that whole array.
 size_t bp_layout_chunks(const bp_layout *layout, size_t group)
 {
-    const bp_group *balls = &layout->scene->groups[group];
-    if (bp_lattice_chunks(&layout->lattices[group]) > 0)
-        return bp_lattice_chunks(&layout->lattices[group]);
-    return ((is_loose(balls) ? layout->scatter.count : (size_t)balls->count) + BP_CHUNK - 1) / BP_CHUNK;
+    const group_layout *own = &layout->groups[group];
+    if (bp_sites_chunks(&own->sites) > 0)
+        return bp_sites_chunks(&own->sites);
+    size_t total = own->needs_placing ? layout->scatter.count : (size_t)layout->scene->groups[group].count;
+    return (total + BP_CHUNK - 1) / BP_CHUNK;
 }
 
-size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_spot spots[BP_CHUNK])
+size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_placement placements[BP_CHUNK])
 {
-    const bp_group *balls = &layout->scene->groups[group];
+    const group_layout *own = &layout->groups[group];
     const bp_scatter *scatter = &layout->scatter;
-    if (bp_lattice_chunks(&layout->lattices[group]) > 0)
-        return bp_lattice_fill(&layout->lattices[group], chunk, spots);
-    size_t total = is_loose(balls) ? scatter->count : (size_t)balls->count;
+    if (bp_sites_chunks(&own->sites) > 0)
+        return bp_sites_fill(&own->sites, chunk, placements);
+    size_t total = own->needs_placing ? scatter->count : (size_t)own->group->count;
     size_t count = 0;
-    for (size_t index = chunk * BP_CHUNK; index < total && index < (chunk + 1) * BP_CHUNK; index++) {
-        if (!is_loose(balls))
-            spots[count++] = (bp_spot){balls->position[0], balls->position[1], index};
-        else if (scatter->owners[index].group != BP_FIXED_DISC &&
-                 layout->loose_groups[scatter->owners[index].group].group == balls)
-            spots[count++] = (bp_spot){scatter->discs[index].x, scatter->discs[index].y, scatter->owners[index].index};
+    for (size_t i = chunk * BP_CHUNK; i < total && i < (chunk + 1) * BP_CHUNK; i++) {
+        if (!own->needs_placing)
+            placements[count++] = (bp_placement){own->group->position[0], own->group->position[1], i};
+        else if (scatter->ids[i].group != BP_FIXED_DISC && scatter->groups[scatter->ids[i].group].group == own->group)
+            placements[count++] = (bp_placement){scatter->discs[i].x, scatter->discs[i].y, scatter->ids[i].index};
     }
     return count;
 }

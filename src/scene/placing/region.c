@@ -1,6 +1,5 @@
+// Areas, intersection and containment of the rectangles and circles of region.h.
 #include "scene/placing/region.h"
-
-#include "base/maths.h"
 
 #include <math.h>
 
@@ -29,29 +28,29 @@ bp_region bp_region_of(const bp_group *group, const double box[2])
 
 double bp_region_area(const bp_region *region)
 {
-    return (region->right - region->left) * (region->top - region->bottom) * (region->round ? BP_PI / 4 : 1);
+    return (region->right - region->left) * (region->top - region->bottom) * (region->is_circle ? BP_PI / 4 : 1);
 }
 
-bool bp_region_meets(const bp_region *a, const bp_region *b)
+bool bp_region_intersects(const bp_region *a, const bp_region *b)
 {
     bp_disc first = circle_of(a);
     bp_disc second = circle_of(b);
-    if (a->round && b->round)
+    if (a->is_circle && b->is_circle)
         return distance(&first, &second) < first.radius + second.radius;
     return a->left < b->right && b->left < a->right && a->bottom < b->top && b->bottom < a->top;
 }
 
-bool bp_region_holds(const bp_region *outer, const bp_region *inner)
+bool bp_region_contains(const bp_region *outer, const bp_region *inner)
 {
-    if (!outer->round)
+    if (!outer->is_circle)
         return outer->left <= inner->left && inner->right <= outer->right && outer->bottom <= inner->bottom &&
                inner->top <= outer->top;
     bp_disc circle = circle_of(outer);
-    bp_disc held = circle_of(inner);
-    if (!inner->round) // its farthest corner
-        held = (bp_disc){circle.x + bp_maths_max(circle.x - inner->left, inner->right - circle.x),
-                         circle.y + bp_maths_max(circle.y - inner->bottom, inner->top - circle.y), 0};
-    return distance(&circle, &held) + held.radius <= circle.radius;
+    bp_disc tested = circle_of(inner);
+    if (!inner->is_circle) // a rectangle is inside if its farthest corner is
+        tested = (bp_disc){circle.x + bp_maths_max(circle.x - inner->left, inner->right - circle.x),
+                           circle.y + bp_maths_max(circle.y - inner->bottom, inner->top - circle.y), 0};
+    return distance(&circle, &tested) + tested.radius <= circle.radius;
 }
 
 bp_disc bp_region_confine_to_circle(const bp_region *region, bp_disc disc)
@@ -64,9 +63,4 @@ bp_disc bp_region_confine_to_circle(const bp_region *region, bp_disc disc)
         disc.y = circle.y + (disc.y - circle.y) * (reach / away);
     }
     return disc;
-}
-
-double bp_region_clearance(const double box[2], double radius)
-{
-    return 0x1p-28 * bp_maths_max(box[0], box[1]) + 0x1p-21 * radius;
 }

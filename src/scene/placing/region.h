@@ -1,4 +1,5 @@
-// The part of the box that a group of balls starts in, measured from the box's lower left corner.
+// Discs and regions, the plain geometry of placing balls. A region is the rectangle or circle in which a group of balls
+// starts. All positions are measured from the box's lower left corner.
 #ifndef BP_SCENE_PLACING_REGION_H
 #define BP_SCENE_PLACING_REGION_H
 
@@ -11,27 +12,28 @@ typedef struct bp_disc {
 
 typedef struct bp_region {
     double left, bottom, right, top;
-    bool round; // the circle inside that square
+    bool is_circle; // the region is the circle inscribed in that square
 } bp_region;
 
-// The group's rectangle or circle, or else the whole box.
+// Returns the group's rectangle or circle, or the whole box if it has neither.
 bp_region bp_region_of(const bp_group *group, const double box[2]);
 
 double bp_region_area(const bp_region *region);
 
-// Whether they share any area. Circles count as their squares, except against each other.
-bool bp_region_meets(const bp_region *a, const bp_region *b);
+// Returns whether two regions share any area. Against a rectangle, a circle counts as its bounding square.
+bool bp_region_intersects(const bp_region *a, const bp_region *b);
 
-// Whether all of `inner` lies in `outer`.
-bool bp_region_holds(const bp_region *outer, const bp_region *inner);
+// Returns whether all of `inner` lies in `outer`.
+bool bp_region_contains(const bp_region *outer, const bp_region *inner);
 
+// The case of bp_region_confine for a circle. Returns the moved disc.
 bp_disc bp_region_confine_to_circle(const bp_region *region, bp_disc disc);
 
-// Moves a disc the shortest way to lie wholly inside, and says whether it had to.
+// Moves a disc the shortest way to lie wholly inside a region. Returns whether it had to move.
 static inline bool bp_region_confine(const bp_region *region, bp_disc *disc)
 {
     bp_disc before = *disc;
-    if (region->round) {
+    if (region->is_circle) {
         *disc = bp_region_confine_to_circle(region, before);
     } else {
         disc->x = bp_maths_clamp(disc->x, region->left + disc->radius, region->right - disc->radius);
@@ -40,7 +42,12 @@ static inline bool bp_region_confine(const bp_region *region, bp_disc *disc)
     return disc->x != before.x || disc->y != before.y;
 }
 
-// What to add to a radius so that balls which do not overlap here still do not once the engine has rounded them.
-double bp_region_clearance(const double box[2], double radius);
+// Returns what is added to a ball's radius while it is placed; the sum is its "padded radius". The engine rounds
+// positions to 2^-29 of the box or finer, and radii to floats. The padding exceeds those errors, so balls that do not
+// overlap here still do not in the engine.
+static inline double bp_region_padding(const double box[2], double radius)
+{
+    return 0x1p-28 * bp_maths_max(box[0], box[1]) + 0x1p-21 * radius;
+}
 
 #endif

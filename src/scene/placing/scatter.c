@@ -1,40 +1,142 @@
+// Random placement in two phases. The first is random sequential addition, large balls before small ones, except that a
+// ball may overlap others: it takes the best of several trial positions. The second is relaxation, in which overlapping
+// pairs are pushed apart, one pair at a time, until none is left. No ball overlaps an obstacle at any time.
+//
+// Both phases find neighbours with cell lists. Radii may differ widely, so the discs are divided into size classes,
+// class 0 being the largest, and each class has a grid of its own. Discs are inserted in order of class, and each looks
+// only for those inserted before it. So a disc never searches a grid whose cells are smaller than itself.
 #include "scene/placing/scatter.h"
 
 #include "base/error.h"
-#include "base/maths.h"
-#include "scene/placing/neighbours.h"
-#include "scene/placing/relax.h"
 #include "scene/traits.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { HOME_THROWS = 4, ALL_THROWS = 64, MOST_THROWS = 1 << 20, MOST_FOUND = 64 };
+// ---- Cell lists -----------------------------------------------------------------------------------------------------
 
-// The balls of one group and one size class. Each has a home in a grid over the region, which spreads them evenly and
-// keeps neighbours close in memory.
+enum { MAX_CLASSES = 16 };
+static const double CLASS_RATIO = 3.1; // of the largest radius in one size class to that in the next
+
+// Two discs are neighbours if their distance is less than this times the sum of their radii. The excess over 1 lets a
+// list of neighbours serve for several sweeps of the relaxation.
+static const double NEIGHBOUR_RANGE = 1.2;
+
+// The cells of all classes are hashed into one table of buckets, so empty space costs nothing.
+typedef struct cell_list {
+    const bp_disc *discs;
+    double max_radius;
+    uint32_t used_classes;            // a bit for each class that has a disc in the table
+    double inverse_cell[MAX_CLASSES]; // 1 / the side of a cell
+    uint64_t row_stride[MAX_CLASSES]; // in buckets
+    size_t mask;                      // the number of buckets, less 1
+    uint32_t *heads, *next;           // a linked list for each bucket; a link is 1 + a disc's index, or 0 at the end
+    uint8_t *classes;                 // of each disc
+} cell_list;
+
+// Makes an empty table for `count` discs in a box of a given width. Returns false when memory runs out.
+static bool create_cells(cell_list *cells, const bp_disc *discs, size_t count, double max_radius, double width)
+{
+    size_t buckets = 1024;
+    while (buckets < 2 * count)
+        buckets *= 2;
+    *cells = (cell_list){.discs = discs, .max_radius = max_radius, .mask = buckets - 1};
+    double cell = 2 * NEIGHBOUR_RANGE * max_radius;
+    for (int size = 0; size < MAX_CLASSES; size++) {
+        cells->inverse_cell[size] = 1 / cell;
+        // Short rows follow each other in the table. Long ones would wrap on to each other, so they are hashed.
+        double columns = width / cell;
+        cells->row_stride[size] = columns < (double)buckets / 32 ? (uint64_t)columns + 5 : 0x9e3779b1;
+        cell /= CLASS_RATIO;
+    }
+    cells->heads = calloc(buckets, sizeof *cells->heads);
+    cells->next = calloc(count + 1, sizeof *cells->next);
+    cells->classes = calloc(count + 1, sizeof *cells->classes);
+    return cells->heads && cells->next && cells->classes;
+}
+
+static int size_class(const cell_list *cells, double radius)
+{
+    int size = 0;
+    for (; size + 1 < MAX_CLASSES && radius * CLASS_RATIO <= cells->max_radius; size++)
+        radius *= CLASS_RATIO;
+    return size;
+}
+
+static int64_t cell_of(const cell_list *cells, int size, double coordinate)
+{
+    return (int64_t)(coordinate * cells->inverse_cell[size]);
+}
+
+static size_t bucket_of(const cell_list *cells, int size, int64_t column, int64_t row)
+{
+    return ((uint64_t)column + (uint64_t)row * cells->row_stride[size] + (uint64_t)size * 0x85ebca6b) & cells->mask;
+}
+
+static void insert_disc(cell_list *cells, uint32_t index)
+{
+    const bp_disc *disc = &cells->discs[index];
+    int size = size_class(cells, disc->radius);
+    size_t bucket = bucket_of(cells, size, cell_of(cells, size, disc->x), cell_of(cells, size, disc->y));
+    cells->used_classes |= 1U << size;
+    cells->classes[index] = (uint8_t)size;
+    cells->next[index] = cells->heads[bucket];
+    cells->heads[bucket] = index + 1;
+}
+
+// Writes the indices of up to `capacity` neighbours of a disc among those inserted, and returns their number.
+static size_t find_neighbours(const cell_list *cells, const bp_disc *disc, uint32_t *found, size_t capacity)
+{
+    size_t count = 0;
+    for (int size = 0; cells->used_classes >> size; size++) {
+        if (!(cells->used_classes >> size & 1))
+            continue;
+        double span = NEIGHBOUR_RANGE * disc->radius + 0.5 / cells->inverse_cell[size];
+        int64_t left = cell_of(cells, size, disc->x - span), right = cell_of(cells, size, disc->x + span);
+        int64_t top = cell_of(cells, size, disc->y + span);
+        for (int64_t row = cell_of(cells, size, disc->y - span); row <= top; row++) {
+            for (int64_t column = left; column <= right; column++) {
+                uint32_t link = cells->heads[bucket_of(cells, size, column, row)];
+                for (; link && count < capacity; link = cells->next[link - 1]) {
+                    const bp_disc *other = &cells->discs[link - 1];
+                    double dx = other->x - disc->x, dy = other->y - disc->y;
+                    double range = NEIGHBOUR_RANGE * (other->radius + disc->radius);
+                    found[count] = link - 1;
+                    count += dx * dx + dy * dy < range * range && cells->classes[link - 1] == size;
+                }
+            }
+        }
+    }
+    return count;
+}
+
+// ---- Random sequential addition -------------------------------------------------------------------------------------
+
+// A ball's first HOME_TRIALS trial positions are in its home cell (see below). It gets up to MAX_TRIALS that are clear
+// of obstacles, and MAX_ATTEMPTS including those that are not.
+enum { HOME_TRIALS = 4, MAX_TRIALS = 64, MAX_ATTEMPTS = 1 << 20, MAX_TRIAL_NEIGHBOURS = 64 };
+
+// A batch is the balls of one group in one size class. A grid over the region gives each a home cell, which spreads the
+// balls evenly and keeps neighbours close in memory.
 typedef struct batch {
-    const bp_loose_group *loose;
-    const bp_line_tree *lines;
-    size_t first; // in scatter->discs
+    const bp_scatter_group *group;
+    size_t first_disc;
     uint64_t count, columns, rows;
 } batch;
 
 static double padded_radius(const bp_scatter *scatter, const bp_group *group, uint64_t index)
 {
-    double radius = bp_traits_radius(group, index);
-    return radius + bp_region_clearance(scatter->box, radius);
+    double radius = bp_properties_radius(group, index);
+    return radius + bp_region_padding(scatter->box, radius);
 }
 
-// How many of a group's balls, which come smallest first, are in later classes than `size`.
-static uint64_t count_smaller(const bp_scatter *scatter, const bp_neighbours *neighbours, const bp_group *group,
-                              int size)
+// Returns how many of a group's balls are in smaller classes than `size`. A group's radii ascend, so this bisects.
+static uint64_t count_smaller(const bp_scatter *scatter, const cell_list *cells, const bp_group *group, int size)
 {
-    uint64_t low = 0;
-    uint64_t high = group->count;
+    uint64_t low = 0, high = group->count;
     while (low < high) {
         uint64_t middle = low + (high - low) / 2;
-        if (bp_neighbours_class(neighbours, padded_radius(scatter, group, middle)) > size)
+        if (size_class(cells, padded_radius(scatter, group, middle)) > size)
             low = middle + 1;
         else
             high = middle;
@@ -42,134 +144,264 @@ static uint64_t count_smaller(const bp_scatter *scatter, const bp_neighbours *ne
     return low;
 }
 
-// Sums how deeply a disc would overlap those of its own batch, which can make way, and those placed before.
-static void measure_overlap(const bp_neighbours *neighbours, const batch *balls, const bp_disc *disc, double *own,
-                            double *earlier)
+// Returns a random position for ball `index` of the group, which is added as number `turn` of its batch.
+static bp_disc trial_position(const batch *balls, uint64_t turn, uint64_t index, double radius, uint32_t attempt)
 {
-    uint32_t found[MOST_FOUND];
-    size_t count = bp_neighbours_find(neighbours, disc, found, MOST_FOUND);
-    *own = *earlier = 0;
-    for (size_t index = 0; index < count; index++) {
-        const bp_disc *other = &neighbours->discs[found[index]];
-        double dx = other->x - disc->x;
-        double dy = other->y - disc->y;
-        double depth = bp_maths_max(other->radius + disc->radius - sqrt(dx * dx + dy * dy), 0);
-        *(found[index] >= balls->first ? own : earlier) += depth * depth;
+    const bp_region *region = &balls->group->region;
+    bp_stream stream = balls->group->stream;
+    bp_draw draw = bp_random_draw(stream, BP_PURPOSE_POSITION, index, attempt);
+    double across = draw.uniform[0], up = draw.uniform[1]; // fractions of the range open to the centre
+    if (region->is_circle) {                               // a circle has no home cells
+        double direction[2];
+        stream.seed += 1 + attempt;
+        double distance = sqrt(bp_random_direction(stream, index, direction));
+        across = (1 + distance * direction[0]) / 2;
+        up = (1 + distance * direction[1]) / 2;
+    } else if (attempt < HOME_TRIALS) {
+        uint64_t home = turn * (balls->columns * balls->rows) / balls->count, row = home / balls->columns;
+        across = ((double)(home % balls->columns) + across) / (double)balls->columns;
+        up = ((double)row + up) / (double)balls->rows;
     }
+    return (bp_disc){region->left + radius + across * (region->right - region->left - 2 * radius),
+                     region->bottom + radius + up * (region->top - region->bottom - 2 * radius), radius};
 }
 
-// A ball leaves its home only if that is taken by earlier batches. The square grid of homes does not suit a circle.
-// Beside an obstacle a home may be a pocket with room for one, so there it must be wholly free. The radius is 0 if
-// every throw ended in an obstacle.
-static bp_disc throw_ball(const bp_neighbours *neighbours, const batch *balls, uint64_t turn, uint64_t index,
-                          double radius)
+// Returns the trial position with the least cost, or a disc of radius 0 if every trial overlapped an obstacle. The cost
+// is the sum of squared overlaps. Those with fixed discs and earlier batches count four times.
+//
+// Overlaps within the batch are easy to relax, so HOME_TRIALS are enough if the best has no others. That does not hold
+// near an obstacle, where the position may be a pocket with room for only one ball.
+static bp_disc choose_position(const bp_scatter *scatter, const cell_list *cells, const batch *balls, uint64_t turn,
+                               uint64_t index)
 {
-    const bp_region *region = &balls->loose->region;
-    uint64_t home = turn * (balls->columns * balls->rows) / balls->count;
-    uint64_t row = home / balls->columns;
+    double radius = padded_radius(scatter, balls->group->group, index), best_cost = INFINITY;
     bp_disc best = {0};
-    double least = INFINITY;
-    bool settled = false;
-    for (uint32_t attempt = 0, blocked = 0;
-         least > 0 && attempt - blocked < (settled ? HOME_THROWS : ALL_THROWS) && attempt < MOST_THROWS; attempt++) {
-        bp_draw draw = bp_random_draw(balls->loose->stream, BP_PURPOSE_PLACE, index, attempt);
-        double across = draw.uniform[0];
-        double up = draw.uniform[1];
-        if (region->round) {
-            double direction[2];
-            bp_stream stream = {balls->loose->stream.seed + 1 + attempt, balls->loose->stream.group};
-            double distance = sqrt(bp_random_direction(stream, index, direction));
-            across = (1 + distance * direction[0]) / 2;
-            up = (1 + distance * direction[1]) / 2;
-        } else if (attempt < HOME_THROWS) {
-            across = ((double)(home % balls->columns) + across) / (double)balls->columns;
-            up = ((double)row + up) / (double)balls->rows;
-        }
-        bp_disc disc = {region->left + radius + across * (region->right - region->left - 2 * radius),
-                        region->bottom + radius + up * (region->top - region->bottom - 2 * radius), radius};
-        if (bp_line_tree_blocks(balls->lines, &disc)) {
-            blocked++;
+    uint32_t trials = 0, max_trials = MAX_TRIALS;
+    for (uint32_t attempt = 0; best_cost > 0 && trials < max_trials && attempt < MAX_ATTEMPTS; attempt++) {
+        bp_disc disc = trial_position(balls, turn, index, radius, attempt);
+        if (bp_obstacle_index_blocks(scatter->obstacles, &disc))
             continue;
+        trials++;
+        uint32_t found[MAX_TRIAL_NEIGHBOURS];
+        size_t count = find_neighbours(cells, &disc, found, MAX_TRIAL_NEIGHBOURS);
+        double own = 0, earlier = 0;
+        for (size_t i = 0; i < count; i++) {
+            const bp_disc *other = &scatter->discs[found[i]];
+            double dx = other->x - disc.x, dy = other->y - disc.y;
+            double depth = bp_maths_max(other->radius + radius - sqrt(dx * dx + dy * dy), 0);
+            *(found[i] >= balls->first_disc ? &own : &earlier) += depth * depth;
         }
-        double own;
-        double earlier;
-        measure_overlap(neighbours, balls, &disc, &own, &earlier);
-        if (own + 4 * earlier < least) {
-            least = own + 4 * earlier;
+        if (own + 4 * earlier < best_cost) {
+            best_cost = own + 4 * earlier;
             best = disc;
-            settled = earlier == 0 && !bp_line_tree_blocks(balls->lines, &(bp_disc){disc.x, disc.y, 3 * radius});
+            bp_disc surroundings = {disc.x, disc.y, 3 * radius};
+            bool easy = earlier == 0 && !bp_obstacle_index_blocks(scatter->obstacles, &surroundings);
+            max_trials = easy ? HOME_TRIALS : MAX_TRIALS;
         }
     }
     return best;
 }
 
-static void append(bp_scatter *scatter, bp_neighbours *neighbours, bp_disc disc, bp_owner owner)
+static void append(bp_scatter *scatter, cell_list *cells, bp_disc disc, bp_scatter_id id)
 {
     scatter->discs[scatter->count] = disc;
-    scatter->owners[scatter->count] = owner;
-    bp_neighbours_add(neighbours, (uint32_t)scatter->count++);
+    scatter->ids[scatter->count] = id;
+    insert_disc(cells, (uint32_t)scatter->count++);
 }
 
-static bool throw_batch(bp_scatter *scatter, bp_neighbours *neighbours, uint32_t loose, int size)
+// Adds a group's balls of one size class, in random order. Returns false if one finds no place clear of the obstacles.
+static bool add_batch(bp_scatter *scatter, cell_list *cells, uint32_t group_index, int size)
 {
-    batch balls = {.loose = &scatter->loose_groups[loose], .lines = scatter->lines, .first = scatter->count};
-    const bp_group *group = balls.loose->group;
-    const bp_region *region = &balls.loose->region;
-    uint64_t first_index = count_smaller(scatter, neighbours, group, size);
-    balls.count = count_smaller(scatter, neighbours, group, size - 1) - first_index;
+    batch balls = {.group = &scatter->groups[group_index], .first_disc = scatter->count};
+    const bp_region *region = &balls.group->region;
+    uint64_t first_index = count_smaller(scatter, cells, balls.group->group, size);
+    balls.count = count_smaller(scatter, cells, balls.group->group, size - 1) - first_index;
     if (balls.count == 0)
         return true;
-    double shape = (region->right - region->left) / (region->top - region->bottom);
-    balls.columns = (uint64_t)bp_maths_clamp(sqrt((double)balls.count * shape), 1, (double)balls.count);
+    double aspect = (region->right - region->left) / (region->top - region->bottom);
+    balls.columns = (uint64_t)bp_maths_clamp(sqrt((double)balls.count * aspect), 1, (double)balls.count);
     balls.rows = (balls.count + balls.columns - 1) / balls.columns;
-    bp_shuffle shuffle = bp_random_shuffle(balls.loose->stream, BP_PURPOSE_ORDER, balls.count);
+    bp_permutation order = bp_random_permutation(balls.group->stream, BP_PURPOSE_ORDER, balls.count);
     for (uint64_t turn = 0; turn < balls.count; turn++) {
-        uint64_t index = first_index + bp_random_permute(&shuffle, turn);
-        bp_disc disc = throw_ball(neighbours, &balls, turn, index, padded_radius(scatter, group, index));
+        uint64_t index = first_index + bp_random_permute(&order, turn);
+        bp_disc disc = choose_position(scatter, cells, &balls, turn, index);
         if (disc.radius == 0)
             return false;
-        append(scatter, neighbours, disc, (bp_owner){loose, (uint32_t)index});
+        append(scatter, cells, disc, (bp_scatter_id){group_index, (uint32_t)index});
     }
     return true;
 }
 
-static bool throw_all(bp_scatter *scatter, bp_neighbours *neighbours, size_t *stuck)
+// ---- Relaxation -----------------------------------------------------------------------------------------------------
+
+// Pairs are pushed slightly past touching, so that the last overlaps end instead of shrinking for ever.
+static const double GAP = 1.004;
+
+// Pairs are also pushed by this multiple of their overlap, which carries a push through the balls in far fewer sweeps.
+static const double OVER_RELAXATION = 1.8;
+
+enum { SWEEPS_PER_SEARCH = 12, MAX_NEIGHBOURS = 256, MAX_SLIDES = 4 };
+
+typedef struct pair {
+    uint32_t first, second;
+} pair;
+
+typedef struct pair_list {
+    BP_LIST(pair) pairs;
+    double overlap;   // the sum of the depths, each divided by the sum of its pair's radii
+    uint32_t deepest; // a movable disc of the deepest pair
+} pair_list;
+
+static bool is_fixed(const bp_scatter *scatter, uint32_t index)
 {
-    for (int size = 0; size < BP_MAX_CLASSES; size++) {
-        for (size_t index = 0; index < scatter->fixed_count; index++)
-            if (bp_neighbours_class(neighbours, scatter->fixed[index].radius) == size)
-                append(scatter, neighbours, scatter->fixed[index], (bp_owner){BP_FIXED_DISC, 0});
-        for (*stuck = 0; *stuck < scatter->loose_count; ++*stuck)
-            if (!throw_batch(scatter, neighbours, (uint32_t)*stuck, size))
+    return scatter->ids[index].group == BP_FIXED_DISC;
+}
+
+// Lists the pairs of neighbours, except those of two fixed discs. Returns false when memory runs out.
+static bool find_pairs(const bp_scatter *scatter, cell_list *cells, pair_list *list)
+{
+    list->pairs.count = 0;
+    list->overlap = 0;
+    double max_depth = 0;
+    memset(cells->heads, 0, (cells->mask + 1) * sizeof *cells->heads);
+    cells->used_classes = 0;
+    for (uint32_t first = 0; first < scatter->count; first++) {
+        if (!BP_LIST_RESERVE(NULL, list->pairs, MAX_NEIGHBOURS))
+            return false;
+        const bp_disc *a = &scatter->discs[first];
+        uint32_t found[MAX_NEIGHBOURS];
+        size_t count = find_neighbours(cells, a, found, MAX_NEIGHBOURS);
+        insert_disc(cells, first);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t second = found[i];
+            if (is_fixed(scatter, first) && is_fixed(scatter, second))
+                continue;
+            list->pairs.items[list->pairs.count++] = (pair){first, second};
+            const bp_disc *b = &scatter->discs[second];
+            double squared = (b->x - a->x) * (b->x - a->x) + (b->y - a->y) * (b->y - a->y);
+            double touch = a->radius + b->radius;
+            double depth = squared < touch * touch ? 1 - sqrt(squared) / touch : 0;
+            list->overlap += depth;
+            if (depth > max_depth) {
+                max_depth = depth;
+                list->deepest = is_fixed(scatter, first) ? second : first;
+            }
+        }
+    }
+    return true;
+}
+
+// Moves a disc within its region. If it then overlaps an obstacle it is pushed out, so that it slides along it. If it
+// is still not clear after MAX_SLIDES moves, it stays where it was.
+static void move(bp_scatter *scatter, uint32_t index, bp_vector step)
+{
+    if (is_fixed(scatter, index))
+        return;
+    bp_disc disc = scatter->discs[index];
+    for (int slide = 0; slide < MAX_SLIDES; slide++) {
+        disc.x += step.x;
+        disc.y += step.y;
+        bp_region_confine(&scatter->groups[scatter->ids[index].group].region, &disc);
+        bp_penetration overlap =
+            scatter->obstacles->count > 0 ? bp_obstacle_index_deepest(scatter->obstacles, &disc) : (bp_penetration){0};
+        if (overlap.depth == 0) {
+            scatter->discs[index] = disc;
+            return;
+        }
+        step = bp_scaled(overlap.normal, overlap.depth + (GAP - 1) * disc.radius);
+    }
+}
+
+// Separates a pair, moving the smaller disc farther. Returns false if the pair did not overlap.
+static bool push_apart(bp_scatter *scatter, pair both)
+{
+    const bp_disc *a = &scatter->discs[both.first], *b = &scatter->discs[both.second];
+    bp_vector delta = {b->x - a->x, b->y - a->y};
+    double touch = a->radius + b->radius;
+    if (bp_dot(delta, delta) >= touch * touch)
+        return false;
+    if (delta.x == 0 && delta.y == 0) // both were pushed into one corner, so any direction will do
+        delta = (bp_vector){0.01 * touch, 0.007 * touch};
+    double distance = bp_magnitude(delta), depth = touch - distance, smaller = bp_maths_min(a->radius, b->radius);
+    double push = (depth + (OVER_RELAXATION - 1) * bp_maths_min(depth, smaller) + 2 * (GAP - 1) * smaller) / distance;
+    double fraction = is_fixed(scatter, both.first) ? 0 : is_fixed(scatter, both.second) ? 1 : b->radius / touch;
+    move(scatter, both.first, bp_scaled(delta, -fraction * push));
+    move(scatter, both.second, bp_scaled(delta, (1 - fraction) * push));
+    return true;
+}
+
+// Alternates a search for pairs with sweeps over them, until nothing overlaps. Returns BP_ERROR_LIMIT when the total
+// overlap has not fallen by a fifth in `patience` searches.
+static bp_status relax(bp_scatter *scatter, cell_list *cells, pair_list *list, size_t *stuck)
+{
+    size_t patience = 40 + 200000 / (scatter->count + 50); // small scenes need more luck, and cost less to wait for
+    double target = INFINITY;
+    for (size_t stalled = 0; stalled < patience; stalled++) {
+        if (!find_pairs(scatter, cells, list))
+            return BP_ERROR_MEMORY;
+        if (list->overlap == 0)
+            return BP_OK;
+        if (list->overlap < target) {
+            target = 0.8 * list->overlap;
+            stalled = 0;
+        }
+        *stuck = scatter->ids[list->deepest].group;
+        bool pushed = true;
+        for (int sweep = 0; sweep < SWEEPS_PER_SEARCH && pushed; sweep++) {
+            pushed = false;
+            for (size_t i = 0; i < list->pairs.count; i++)
+                pushed |= push_apart(scatter, list->pairs.items[i]);
+        }
+    }
+    return BP_ERROR_LIMIT;
+}
+
+// ---- Both phases ----------------------------------------------------------------------------------------------------
+
+// Adds all discs, class by class. Returns false if a ball of group *stuck finds no place clear of the obstacles.
+static bool add_all(bp_scatter *scatter, cell_list *cells, const bp_disc *fixed, size_t fixed_count, size_t *stuck)
+{
+    for (int size = 0; size < MAX_CLASSES; size++) {
+        for (size_t i = 0; i < fixed_count; i++)
+            if (size_class(cells, fixed[i].radius) == size)
+                append(scatter, cells, fixed[i], (bp_scatter_id){BP_FIXED_DISC, 0});
+        for (*stuck = 0; *stuck < scatter->group_count; ++*stuck)
+            if (!add_batch(scatter, cells, (uint32_t)*stuck, size))
                 return false;
     }
     return true;
 }
 
-bp_status bp_scatter_place(bp_scatter *scatter, size_t *stuck)
+bp_status bp_scatter_place(bp_scatter *scatter, const bp_disc *fixed, size_t fixed_count, size_t *stuck)
 {
-    size_t count = scatter->fixed_count;
-    double largest = 0;
-    for (size_t index = 0; index < scatter->fixed_count; index++)
-        largest = bp_maths_max(largest, scatter->fixed[index].radius);
-    for (size_t loose = 0; loose < scatter->loose_count; loose++) {
-        const bp_group *group = scatter->loose_groups[loose].group;
+    size_t count = fixed_count;
+    double max_radius = 0;
+    for (size_t i = 0; i < fixed_count; i++)
+        max_radius = bp_maths_max(max_radius, fixed[i].radius);
+    for (size_t i = 0; i < scatter->group_count; i++) {
+        const bp_group *group = scatter->groups[i].group;
         count += group->count;
-        largest = bp_maths_max(largest, padded_radius(scatter, group, group->count - 1));
+        max_radius = bp_maths_max(max_radius, padded_radius(scatter, group, group->count - 1));
     }
+    bp_scatter_free(scatter);
+    scatter->count = 0;
     scatter->discs = calloc(count + 1, sizeof *scatter->discs);
-    scatter->owners = calloc(count + 1, sizeof *scatter->owners);
-    bp_neighbours neighbours;
+    scatter->ids = calloc(count + 1, sizeof *scatter->ids);
+    cell_list cells;
+    pair_list list = {0};
     bp_status status = BP_ERROR_MEMORY;
-    if (bp_neighbours_create(&neighbours, scatter->discs, count, largest, scatter->box[0], BP_RELAX_REACH) &&
-        scatter->discs && scatter->owners)
-        status = throw_all(scatter, &neighbours, stuck) ? bp_relax_part(scatter, &neighbours, stuck) : BP_ERROR_LIMIT;
-    bp_neighbours_free(&neighbours);
+    if (create_cells(&cells, scatter->discs, count, max_radius, scatter->box[0]) && scatter->discs && scatter->ids)
+        status =
+            add_all(scatter, &cells, fixed, fixed_count, stuck) ? relax(scatter, &cells, &list, stuck) : BP_ERROR_LIMIT;
+    free(list.pairs.items);
+    free(cells.heads);
+    free(cells.next);
+    free(cells.classes);
     return status == BP_ERROR_MEMORY ? bp_error_set(status, "out of memory while placing balls") : status;
 }
 
 void bp_scatter_free(bp_scatter *scatter)
 {
     free(scatter->discs);
-    free(scatter->owners);
+    free(scatter->ids);
 }

@@ -1,45 +1,47 @@
-// Places the groups that no lattice suits: dense or widely mixed radii, and groups that share ground. Their balls are
-// thrown in, largest first and each at the best of a few random places, and then pushed apart until none overlap.
-// None is ever inside an obstacle. Unlike a lattice this holds all of those balls at once, and runs on one thread.
+// Places the groups that no lattice suits: those with dense or widely mixed radii, and those whose regions intersect.
+// Balls are added at random positions and then pushed apart; scatter.c has the details. Unlike a lattice, this stores
+// every position and runs on one thread.
 #ifndef BP_SCENE_PLACING_SCATTER_H
 #define BP_SCENE_PLACING_SCATTER_H
 
-#include "scene/placing/line_tree.h"
+#include "scene/placing/obstacle_index.h"
 #include "scene/random.h"
 
 #define BP_SCATTER_LIMIT 0.8 // the densest packing that is attempted
 
-enum { BP_SCATTER_BYTES = 96 }; // for each ball, at the peak
+enum { BP_SCATTER_BYTES = 96 }; // an estimate of the peak memory for each ball
 
-typedef struct bp_loose_group {
+typedef struct bp_scatter_group {
     const bp_group *group;
     bp_region region;
     bp_stream stream;
-} bp_loose_group;
+} bp_scatter_group;
 
-typedef struct bp_owner {
-    uint32_t group; // among the loose groups; BP_FIXED_DISC for a disc that was in the way
-    uint32_t index; // in its group
-} bp_owner;
+// Says which ball a disc stands for.
+typedef struct bp_scatter_id {
+    uint32_t group; // an index into the scatter's groups, or BP_FIXED_DISC
+    uint32_t index; // of the ball in its group
+} bp_scatter_id;
 
 #define BP_FIXED_DISC UINT32_MAX
 
 typedef struct bp_scatter {
-    // The caller fills these in. Earlier groups get the first choice of places.
-    const bp_loose_group *loose_groups;
-    size_t loose_count;
-    const bp_disc *fixed;
-    size_t fixed_count;
-    const bp_line_tree *lines;
-    double box[2];
+    // The caller fills these in, and zeroes the rest.
+    bp_scatter_group groups[BP_MAX_GROUPS]; // among balls of similar size, those of earlier groups are added first
+    size_t group_count;
+    const bp_obstacle_index *obstacles;
+    const double *box; // its width and height
 
+    // The result: the groups' balls and the fixed discs, mixed together. The radii are padded (region.h).
     size_t count;
-    bp_disc *discs; // radii include their clearance
-    bp_owner *owners;
+    bp_disc *discs;
+    bp_scatter_id *ids;
 } bp_scatter;
 
-// Errors: MEMORY; LIMIT, with no message, when the balls of group *stuck would not part.
-bp_status bp_scatter_place(bp_scatter *scatter, size_t *stuck);
+// Places all balls of the groups clear of each other, the obstacles and the `fixed` discs, replacing any earlier
+// result. Errors: MEMORY; and LIMIT, with no message, when it gives up. *stuck is then the index of the group that
+// failed.
+bp_status bp_scatter_place(bp_scatter *scatter, const bp_disc *fixed, size_t fixed_count, size_t *stuck);
 void bp_scatter_free(bp_scatter *scatter);
 
 #endif

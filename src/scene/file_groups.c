@@ -1,4 +1,5 @@
-#include "scene/listed.h"
+// Parses the keys of the groups that take their balls from files, and adds those balls to a world.
+#include "scene/file_groups.h"
 
 #include "base/error.h"
 #include "engine/build.h"
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { CHUNK = 512 };
+enum { CHUNK = 512 }; // balls that are added to the world at a time
 
 bp_status bp_listed_add(bp_listed_groups *groups, const char *name, uint64_t source)
 {
@@ -23,13 +24,19 @@ bp_status bp_listed_add(bp_listed_groups *groups, const char *name, uint64_t sou
     return BP_OK;
 }
 
+// Returns a number that rises whenever a key is set for the first time.
+static uint64_t keys_set(const bp_listed_group *group)
+{
+    return group->reading.given + group->keys.given + (*group->path != '\0');
+}
+
 bp_status bp_listed_set(bp_listed_groups *groups, const char *name, const char *text)
 {
-    static const bp_group_key of_placing[] = {BP_GROUP_COUNT,  BP_GROUP_PACKING,  BP_GROUP_REGION,
-                                              BP_GROUP_CIRCLE, BP_GROUP_POSITION, BP_GROUP_RADIUS_POWER};
+    static const bp_group_key forbidden[] = {BP_GROUP_COUNT,  BP_GROUP_PACKING,  BP_GROUP_REGION,
+                                             BP_GROUP_CIRCLE, BP_GROUP_POSITION, BP_GROUP_RADIUS_POWER};
     bp_listed_group *group = &groups->list[groups->count - 1];
     const bp_option *option = bp_option_find(bp_options_table, name);
-    uint64_t before = group->reading.given + group->keys.given + (*group->path != '\0');
+    uint64_t before = keys_set(group);
     bp_status status = BP_OK;
     if (strcasecmp(name, "file") == 0) {
         if (!*text)
@@ -40,11 +47,11 @@ bp_status bp_listed_set(bp_listed_groups *groups, const char *name, const char *
     } else {
         status = bp_group_set(&group->keys, name, text);
     }
-    for (size_t index = 0; index < sizeof of_placing / sizeof *of_placing && status == BP_OK; index++)
-        if (bp_group_given(&group->keys, of_placing[index]))
+    for (size_t index = 0; index < sizeof forbidden / sizeof *forbidden && status == BP_OK; index++)
+        if (bp_group_given(&group->keys, forbidden[index]))
             return bp_error_set(BP_ERROR_ARGUMENT, "a group with a file has no %s, since the file lists its balls",
-                                bp_group_table[of_placing[index]].name);
-    if (status == BP_OK && before == group->reading.given + group->keys.given + (*group->path != '\0'))
+                                bp_group_table[forbidden[index]].name);
+    if (status == BP_OK && keys_set(group) == before)
         return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is set twice", name);
     return status;
 }
@@ -57,7 +64,7 @@ bool bp_listed_names(const bp_listed_groups *groups, const char *path)
     return false;
 }
 
-uint64_t bp_listed_count(const bp_listed_groups *groups)
+uint64_t bp_file_groups_count_balls(const bp_listed_groups *groups)
 {
     uint64_t count = 0;
     for (size_t index = 0; index < groups->count; index++)
@@ -93,7 +100,7 @@ static bp_status add_group(const bp_listed_group *group, uint64_t id_shift, bp_w
     return status;
 }
 
-bp_status bp_listed_populate(const bp_listed_groups *groups, bp_world *world, uint64_t *next_id)
+bp_status bp_file_groups_add_to_world(const bp_listed_groups *groups, bp_world *world, uint64_t *next_id)
 {
     uint64_t free_id = 0;
     bp_status status = BP_OK;
@@ -106,14 +113,14 @@ bp_status bp_listed_populate(const bp_listed_groups *groups, bp_world *world, ui
                      ? bp_error_set(BP_ERROR_LIMIT, "its ids cannot follow those of the earlier files, below 2^63")
                      : add_group(group, shift, world);
         if (status != BP_OK)
-            bp_group_blame(&group->keys, status);
+            bp_group_prefix_error(&group->keys, status);
         free_id = group->highest_id + shift + 1;
     }
     *next_id = free_id > 0 ? free_id : 1;
     return status;
 }
 
-void bp_listed_free(bp_listed_groups *groups)
+void bp_file_groups_free(bp_listed_groups *groups)
 {
     for (size_t index = 0; index < groups->count; index++)
         free(groups->list[index].balls);
