@@ -1,3 +1,4 @@
+// Checks the options --field and --cells, and writes the CSV file of a field.
 #include "formats/averages.h"
 
 #include "base/atomic_file.h"
@@ -9,12 +10,12 @@
 #include <string.h>
 #include <strings.h>
 
-#define USUAL_CELLS 64
+enum { DEFAULT_CELLS = 64 }; // along the longer side of the box
 
 bp_status bp_averages_check(const char *path, const double cells[2])
 {
-    const char *ending = strrchr(path, '.');
-    if (ending && !strchr(ending, '/') && strcasecmp(ending, ".csv") != 0)
+    const char *extension = strrchr(path, '.');
+    if (extension && !strchr(extension, '/') && strcasecmp(extension, ".csv") != 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "--field %s: a field is written as CSV, so the name must end in .csv",
                             path);
     if (cells[0] != floor(cells[0]) || cells[1] != floor(cells[1]))
@@ -25,7 +26,8 @@ bp_status bp_averages_check(const char *path, const double cells[2])
     return bp_atomic_file_check(path, 0);
 }
 
-// A real always has a point or an exponent, so that a reader gives its column one type whatever the run.
+// Writes a comma and a number, or only the comma if the number is not finite. The number always has a point or an
+// exponent, so that a program such as pandas gives the column the same type in every run.
 static void write_real(FILE *file, double value)
 {
     char text[32] = "";
@@ -34,11 +36,12 @@ static void write_real(FILE *file, double value)
     fprintf(file, ",%s%s", text, *text && !strpbrk(text, ".e") ? ".0" : "");
 }
 
-// Temperature is the kinetic energy about the cell's own centre of mass, which takes one ball's freedom.
+// The temperature is the kinetic energy relative to the cell's centre of mass, per ball. It divides by one ball fewer,
+// because the motion of the centre of mass takes up one ball's degrees of freedom.
 static void write_cell(FILE *file, const bp_cell *cell, double cell_area)
 {
     double flow[2] = {cell->momentum_x / cell->mass, cell->momentum_y / cell->mass};
-    double heat = cell->kinetic_energy - (cell->momentum_x * flow[0] + cell->momentum_y * flow[1]) / 2;
+    double thermal_energy = cell->kinetic_energy - (cell->momentum_x * flow[0] + cell->momentum_y * flow[1]) / 2;
     const double reals[] = {cell->area,
                             cell->mass,
                             cell->momentum_x,
@@ -47,7 +50,7 @@ static void write_cell(FILE *file, const bp_cell *cell, double cell_area)
                             cell->area / cell_area,
                             flow[0],
                             flow[1],
-                            cell->count > 1 ? fmax(heat, 0) / (cell->count - 1) : NAN};
+                            cell->count > 1 ? fmax(thermal_energy, 0) / (cell->count - 1) : NAN};
     fprintf(file, ",%.0f", cell->count);
     for (size_t index = 0; index < sizeof reals / sizeof *reals; index++)
         write_real(file, reals[index]);
@@ -60,7 +63,8 @@ bp_status bp_averages_allocate(bp_averages *averages, const double cells[2], con
     bp_world_get_box(world, &averages->corner[0], &averages->corner[1], &side[0], &side[1]);
     for (int axis = 0; axis < 2; axis++)
         averages->counts[axis] =
-            (size_t)(cells[axis] > 0 ? cells[axis] : fmax(round(USUAL_CELLS * side[axis] / fmax(side[0], side[1])), 1));
+            (size_t)(cells[axis] > 0 ? cells[axis]
+                                     : fmax(round(DEFAULT_CELLS * side[axis] / fmax(side[0], side[1])), 1));
     size_t count = averages->counts[0] * averages->counts[1];
     averages->cells = malloc(count * sizeof *averages->cells);
     if (!averages->cells)
@@ -80,10 +84,10 @@ bp_status bp_averages_save(const char *path, const bp_averages *averages)
     fputs("column,row,x,y,balls,area,mass,momentum_x,momentum_y,kinetic_energy,density,flow_x,flow_y,temperature\n",
           output.file);
     for (size_t cell = 0; cell < count && !ferror(output.file); cell++) {
-        size_t place[2] = {cell % counts[0], cell / counts[0]};
-        fprintf(output.file, "%zu,%zu", place[0], place[1]);
+        size_t index[2] = {cell % counts[0], cell / counts[0]};
+        fprintf(output.file, "%zu,%zu", index[0], index[1]);
         for (int axis = 0; axis < 2; axis++)
-            write_real(output.file, corner[axis] + ((double)place[axis] + 0.5) * side[axis] / (double)counts[axis]);
+            write_real(output.file, corner[axis] + ((double)index[axis] + 0.5) * side[axis] / (double)counts[axis]);
         write_cell(output.file, &averages->cells[cell], side[0] * side[1] / (double)count);
     }
     return bp_atomic_file_finish(&output, BP_OK);

@@ -7,7 +7,7 @@
 
 typedef struct bp_averages {
     double corner[2], side[2]; // of the box that the grid covers
-    size_t counts[2];          // of columns and rows
+    size_t counts[2];          // the cells along x and along y
     bp_cell *cells;            // the caller's to fill with bp_world_measure_field, and to free
 } bp_averages;
 
@@ -18,7 +18,7 @@ bp_status bp_averages_check(const char *path, const double cells[2]);
 // cells are about square and 64 fit along the longer side. Errors: MEMORY.
 bp_status bp_averages_allocate(bp_averages *averages, const double cells[2], const bp_world *world);
 
-// Errors: IO.
+// Writes the file, once the cells have been filled. Errors: IO.
 bp_status bp_averages_save(const char *path, const bp_averages *averages);
 
 #endif

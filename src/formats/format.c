@@ -1,175 +1,148 @@
-// The table of formats. A file is written in the format of its name. It is read in the format that its opening shows,
-// since LAMMPS files go by any name and a pipe has none; failing that in the format of its name, and at last as CSV.
+// Chooses the format of a file, and calls its reader or writer. A file is written in the format of its extension. It is
+// read in the format that its contents show, since LAMMPS files go by any name and a pipe has none; failing that, in
+// the format of its extension; and failing that, as CSV. A file named .csv is always read as CSV.
 #include "formats/format.h"
 
 #include "base/error.h"
 #include "engine/checkpoint/encoding.h"
-#include "formats/dialects.h"
-#include "formats/ini_save.h"
-#include "formats/text/settle.h"
+#include "formats/text/reader.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
-enum { SHORTEST_ROW = 14 };
+enum { MIN_LINE_BYTES = 14 }; // the least that a ball takes in a text file, as in "1,0,0,0,0,1,1" and a line end
 
-static const bp_format formats[] = {
-    {{".csv"}, true, NULL, bp_csv_read, bp_csv_write},
-    {{".dump", ".lammpstrj"}, true, bp_lammps_dump_recognise, bp_lammps_dump_read, bp_lammps_dump_write},
-    {{NULL}, false, bp_princeton_recognise, bp_princeton_read, NULL},
-    {{".xyz", ".extxyz"}, true, bp_xyz_recognise, bp_xyz_read, bp_xyz_write},
-    {{".data", ".lmp"}, false, bp_lammps_data_recognise, bp_lammps_data_read, bp_lammps_data_write},
-};
-
-static const bp_format *const formats_end = formats + sizeof formats / sizeof *formats;
-static const bp_format *const csv = formats;
-
-static const char CHECKPOINT_EXTENSION[] = ".ballpit";
-static const char SCENE_EXTENSION[] = ".ini";
+// The formats, in the order in which they are asked to recognise a file.
+static const bp_format *const formats[] = {&bp_csv_format, &bp_lammps_dump_format, &bp_princeton_format,
+                                           &bp_xyz_format, &bp_lammps_data_format, NULL};
 
 static bool ends_with(const char *path, const char *extension)
 {
-    return strlen(path) >= strlen(extension) && strcasecmp(path + strlen(path) - strlen(extension), extension) == 0;
+    return strlen(path) >= strlen(extension) && bp_words_match(path + strlen(path) - strlen(extension), extension);
 }
 
-static const bp_format *find_by_name(const char *path)
+static const bp_format *find_by_extension(const char *path)
 {
-    for (const bp_format *format = formats; format < formats_end; format++)
-        for (const char *const *extension = format->extensions; *extension; extension++)
+    for (const bp_format *const *format = formats; *format; format++)
+        for (const char *const *extension = (*format)->extensions; *extension; extension++)
             if (ends_with(path, *extension))
-                return format;
+                return *format;
     return NULL;
-}
-
-// ---- Reading --------------------------------------------------------------------------------------------------------
-
-static bool opens_like_checkpoint(const char *path)
-{
-    struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file)
-        return false;
-    char opening[sizeof BP_CHECKPOINT_MAGIC - 1];
-    bool alike =
-        fread(opening, sizeof opening, 1, file) == 1 && memcmp(opening, BP_CHECKPOINT_MAGIC, sizeof opening) == 0;
-    (void)fclose(file);
-    return alike;
-}
-
-bp_file_kind bp_format_kind(const char *path)
-{
-    if (ends_with(path, CHECKPOINT_EXTENSION) || opens_like_checkpoint(path))
-        return BP_FILE_CHECKPOINT;
-    return ends_with(path, SCENE_EXTENSION) ? BP_FILE_SCENE : BP_FILE_BALLS;
-}
-
-static const bp_format *find_for_reading(const bp_text *text)
-{
-    char name[BP_PATH_SIZE];
-    size_t length = strlen(text->path) - (ends_with(text->path, ".gz") ? strlen(".gz") : 0);
-    (void)snprintf(name, sizeof name, "%.*s", (int)length, text->path);
-    const bp_format *named = find_by_name(name);
-    for (const bp_format *format = formats; format < formats_end && named != csv; format++)
-        if (format->recognise && format->recognise(bp_text_opening(text)))
-            return format;
-    return named ? named : csv;
-}
-
-bp_status bp_format_open_text(bp_text *text, const char *path, const bp_format **format)
-{
-    *format = csv;
-    if (bp_text_open(text, path) != BP_OK)
-        return text->status;
-    const char *opening = bp_text_opening(text);
-    if (opening[strspn(opening, " \t\n")] == '\0')
-        return bp_text_fail_at(text, 0, "the file is empty");
-    *format = find_for_reading(text);
-    return BP_OK;
-}
-
-static bp_status read_sheet(bp_reader *reader, const char *path, const bp_format **format)
-{
-    bp_status status = bp_format_open_text(&reader->text, path, format);
-    return status == BP_OK ? (*format)->read(reader) : status;
-}
-
-bp_status bp_format_read_balls(const char *path, const bp_options *typed, const bp_part *part, bp_world **world,
-                               char notes[BP_TEXT_SIZE])
-{
-    *world = NULL;
-    notes[0] = '\0';
-    bp_reader reader = {.typed = typed, .part = *part};
-    const bp_format *format = NULL;
-    bp_status status = read_sheet(&reader, path, &format);
-    if (status == BP_OK)
-        status = bp_settle_world(&reader, world);
-    (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? reader.sheet.remarks : "");
-    bp_reader_release(&reader);
-    return status;
-}
-
-void bp_format_find_surplus(const char *path, const bp_options *typed, const char *output,
-                            char surplus[BP_SURPLUS_SIZE])
-{
-    bp_options last_frame = *typed;
-    last_frame.frame = 0;
-    bp_reader reader = {.typed = &last_frame};
-    const bp_format *format = NULL;
-    const bp_columns *columns = &reader.sheet.columns;
-    surplus[0] = '\0';
-    if (read_sheet(&reader, path, &format) != BP_OK)
-        (void)snprintf(surplus, BP_SURPLUS_SIZE, "the part of it that cannot be read");
-    else if (reader.frames > 1)
-        (void)snprintf(surplus, BP_SURPLUS_SIZE, "all but one of its %" PRIu64 " frames", reader.frames);
-    else if (format != find_by_name(output))
-        (void)snprintf(surplus, BP_SURPLUS_SIZE, "its format, which is not that of the name");
-    else if (*columns->ignored || *columns->unused)
-        (void)snprintf(surplus, BP_SURPLUS_SIZE, "columns (%s)",
-                       *columns->ignored ? columns->ignored : columns->unused);
-    else if (reader.label_count > 0)
-        (void)snprintf(surplus, BP_SURPLUS_SIZE, "the names of its types");
-    else if (reader.surplus)
-        (void)snprintf(surplus, BP_SURPLUS_SIZE, "%s", reader.surplus);
-    bp_reader_release(&reader);
-}
-
-// ---- Writing --------------------------------------------------------------------------------------------------------
-
-// Devices and descriptors have no extension, and get CSV.
-static bp_status find_for_writing(const char *path, bool framed, const bp_format **format)
-{
-    *format = find_by_name(path);
-    if (!*format && strncmp(path, "/dev/", strlen("/dev/")) == 0 && !strchr(path, '.'))
-        *format = csv;
-    if (*format && (!framed || (*format)->framed))
-        return BP_OK;
-    char known[BP_TEXT_SIZE];
-    char *end = known;
-    for (const bp_format *other = formats; other < formats_end; other++)
-        for (const char *const *extension = other->extensions; *extension && (!framed || other->framed); extension++)
-            end = stpcpy(stpcpy(end, " "), *extension);
-    bp_error_set(BP_ERROR_ARGUMENT, "%s: the extension chooses the format, and must be one of%s %s", path, known,
-                 framed ? "for a trajectory" : ".ballpit .ini");
-    return BP_ERROR_ARGUMENT;
 }
 
 bool bp_format_saves_checkpoint(const char *path)
 {
-    return ends_with(path, CHECKPOINT_EXTENSION);
+    return ends_with(path, ".ballpit");
 }
 
 bool bp_format_saves_scene(const char *path)
 {
-    return ends_with(path, SCENE_EXTENSION);
+    return ends_with(path, ".ini");
 }
 
 bool bp_format_holds_frames(const char *path)
 {
-    const bp_format *format = find_by_name(path);
-    return format && format->framed;
+    const bp_format *format = find_by_extension(path);
+    return format && format->has_frames;
+}
+
+// ---- Reading --------------------------------------------------------------------------------------------------------
+
+static bool has_checkpoint_magic(const char *path)
+{
+    struct stat info;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    char magic[sizeof BP_CHECKPOINT_MAGIC - 1];
+    bool matches = fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, BP_CHECKPOINT_MAGIC, sizeof magic) == 0;
+    (void)fclose(file);
+    return matches;
+}
+
+bp_file_kind bp_format_kind(const char *path)
+{
+    if (bp_format_saves_checkpoint(path) || has_checkpoint_magic(path))
+        return BP_FILE_CHECKPOINT;
+    return bp_format_saves_scene(path) ? BP_FILE_SCENE : BP_FILE_BALLS;
+}
+
+static const bp_format *find_for_reading(const char *path, const char *head)
+{
+    char name[BP_PATH_SIZE];
+    size_t length = strlen(path) - (ends_with(path, ".gz") ? strlen(".gz") : 0);
+    (void)snprintf(name, sizeof name, "%.*s", (int)length, path);
+    const bp_format *named = find_by_extension(name);
+    for (const bp_format *const *format = formats; *format && named != &bp_csv_format; format++)
+        if ((*format)->recognise && (*format)->recognise(head))
+            return *format;
+    return named ? named : &bp_csv_format;
+}
+
+bp_status bp_format_open(bp_reader *reader, const char *path)
+{
+    const char *head = bp_istream_open(&reader->stream, path) == BP_OK ? bp_istream_head(&reader->stream) : "";
+    reader->format = find_for_reading(path, head);
+    if (head[strspn(head, " \t\n")] == '\0')
+        bp_istream_fail_at(&reader->stream, 0, "the file is empty"); // has no effect if opening has failed
+    return reader->stream.status;
+}
+
+bp_status bp_format_read_balls(const char *path, const bp_options *options, const bp_part *part, bp_world **world,
+                               char notes[BP_TEXT_SIZE])
+{
+    *world = NULL;
+    bp_reader reader = {.options = options, .part = *part};
+    bp_status status = bp_format_open(&reader, path);
+    if (status == BP_OK && (status = reader.format->read(&reader)) == BP_OK)
+        status = bp_reader_make_world(&reader, world);
+    (void)snprintf(notes, BP_TEXT_SIZE, "%s", status == BP_OK ? reader.frame.notes : "");
+    bp_reader_close(&reader);
+    return status;
+}
+
+void bp_format_find_surplus(const char *path, const bp_options *options, const char *output,
+                            char surplus[BP_SURPLUS_SIZE])
+{
+    bp_options last_frame = *options;
+    last_frame.frame = 0;
+    bp_reader reader = {.options = &last_frame};
+    const bp_schema *schema = &reader.frame.schema;
+    surplus[0] = '\0';
+    if (bp_format_open(&reader, path) != BP_OK || reader.format->read(&reader) != BP_OK)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "the part of it that cannot be read");
+    else if (reader.frame_count > 1)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "all but one of its %" PRIu64 " frames", reader.frame_count);
+    else if (reader.format != find_by_extension(output))
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "its format, which is not that of the name");
+    else if (*schema->ignored || *schema->surplus)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "columns (%s)", *schema->ignored ? schema->ignored : schema->surplus);
+    else if (reader.type_name_count > 0)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "the names of its types");
+    else if (reader.surplus)
+        (void)snprintf(surplus, BP_SURPLUS_SIZE, "%s", reader.surplus);
+    bp_reader_close(&reader);
+}
+
+// ---- Writing --------------------------------------------------------------------------------------------------------
+
+// Finds the format for an output. A device or a descriptor, such as /dev/stdout, has no extension and gets CSV.
+static bp_status find_for_writing(const char *path, bool needs_frames, const bp_format **format)
+{
+    *format = find_by_extension(path);
+    if (!*format && strncmp(path, "/dev/", strlen("/dev/")) == 0 && !strchr(path, '.'))
+        *format = &bp_csv_format;
+    if (*format && (!needs_frames || (*format)->has_frames))
+        return BP_OK;
+    char known[BP_TEXT_SIZE];
+    char *end = known;
+    for (const bp_format *const *other = formats; *other; other++)
+        for (const char *const *name = (*other)->extensions; *name && (!needs_frames || (*other)->has_frames); name++)
+            end = stpcpy(stpcpy(end, " "), *name);
+    bp_error_set(BP_ERROR_ARGUMENT, "%s: the extension chooses the format, and must be one of%s %s", path, known,
+                 needs_frames ? "for a trajectory" : ".ballpit .ini");
+    return BP_ERROR_ARGUMENT;
 }
 
 bp_status bp_format_check(const char *path, size_t balls)
@@ -181,7 +154,7 @@ bp_status bp_format_check(const char *path, size_t balls)
     char name[BP_PATH_SIZE];
     if (bp_format_saves_scene(path) && (status = bp_ini_name_balls(path, name)) == BP_OK)
         status = bp_atomic_file_check(name, 0);
-    return status == BP_OK ? bp_atomic_file_check(path, balls * SHORTEST_ROW) : status;
+    return status == BP_OK ? bp_atomic_file_check(path, balls * MIN_LINE_BYTES) : status;
 }
 
 bp_status bp_format_save(const char *path, const bp_world *world, const bp_frame *frame)
@@ -193,8 +166,10 @@ bp_status bp_format_save(const char *path, const bp_world *world, const bp_frame
     bp_status status = find_for_writing(path, false, &format);
     if (status != BP_OK || (status = bp_atomic_file_open(&output, path)) != BP_OK)
         return status;
-    return bp_atomic_file_finish(&output, format->write(output.file, frame, 0));
+    return bp_atomic_file_finish(&output, format->write(output.file, frame));
 }
+
+// ---- Trajectories ---------------------------------------------------------------------------------------------------
 
 bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path)
 {
@@ -210,7 +185,7 @@ bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
 
 bool bp_trajectory_is_headed(const bp_trajectory *trajectory)
 {
-    return trajectory->format == csv;
+    return trajectory->format == &bp_csv_format;
 }
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, const bp_frame *frame)
@@ -218,8 +193,9 @@ bp_status bp_trajectory_add(bp_trajectory *trajectory, const bp_frame *frame)
     bp_journal *journal = &trajectory->journal;
     if (journal->whole.entries == 0)
         trajectory->extras = frame->extras;
-    bp_frame alike = *frame;
-    alike.extras = trajectory->extras;
-    bp_status status = trajectory->format->write(journal->output.file, &alike, journal->whole.entries + 1);
+    bp_frame entry = *frame;
+    entry.extras = trajectory->extras;
+    entry.number = journal->whole.entries + 1;
+    bp_status status = trajectory->format->write(journal->output.file, &entry);
     return status == BP_OK ? bp_journal_commit(journal) : status;
 }

@@ -1,59 +1,61 @@
-// Scene files. Keys above the first section, or under [scene], are options. Any other section is a wall if it has a
-// line or a side, and otherwise a group of balls, which may be listed in a file; they share some keys, so keys are held
-// back until that is known.
+// Reads scene files, and the files from which their groups take balls.
 //
-// inih parses the keys. It is handed lines that are already trimmed and bare of comments, because it would take an
-// indented line for a continuation and the tail of a long comment for a key; and it does not report sections. It sees
-// only the start of a long line, so values are taken from the line itself.
+// Keys above the first section, or under [scene], are options. Any other section is a wall if it has a `line` or a
+// `side`, a listed group if it has a `file`, and otherwise a plain group of balls. The three kinds share some keys, so
+// a section's keys stay pending until its kind is known.
+//
+// The inih library splits each line into a key and a value. Everything else is done here, because inih takes an
+// indented line for a continuation and the tail of a long comment for a key, and does not report a section without
+// keys. It also sees only the start of a long line, so each value is taken from the line itself.
 #include "base/error.h"
 #include "formats/format.h"
-#include "formats/ini_save.h"
-#include "formats/text/text.h"
+#include "formats/text/reader.h"
 #include "options/nearest.h"
+#include "scene/reheat.h"
 
 #include <ini.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 typedef enum section_kind { OPTIONS, UNDECIDED, GROUP, LISTED, WALL } section_kind;
 
-typedef struct held_key {
+typedef struct pending_key {
     char name[BP_TEXT_SIZE], value[BP_TEXT_SIZE];
     uint64_t line;
-} held_key;
+} pending_key;
 
-typedef struct reader {
-    bp_text text;
+typedef struct ini_parser {
+    bp_istream stream;
     bp_scene *scene;
-    char *line;         // the whole of the last line,
-    const char *handed; // and inih's copy of its start
-    bool awaited;       // it should have set a key
-    bool hides_points;  // its comment may have been meant as more points
+    char *line;               // the current line, trimmed and without its comment
+    const char *inih_line;    // inih's copy of the start of that line
+    bool expecting_key;       // inih has been given the line, and has not reported a key in it
+    bool comment_like_points; // the line's comment may have been meant as more points
 
+    // The current section.
     section_kind kind;
     char name[BP_NAME_SIZE];
     uint64_t heading_line;
     bp_group *group;
-    size_t held_count;
-    held_key held[BP_GROUP_KEYS + 1]; // with more than a group has, one of them is at fault whatever the section is
-} reader;
+    size_t pending_count;
+    pending_key pending[BP_GROUP_KEYS + 1]; // with more keys than a group has, one is wrong whatever the section is
+} ini_parser;
 
 // ---- Keys -----------------------------------------------------------------------------------------------------------
 
-static bp_status refuse_twice(const char *name)
+static bp_status refuse_repeat(const char *name)
 {
     return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is set twice", name);
 }
 
-static bool names_a_file(const char *name)
+static bool is_file_key(const char *name)
 {
-    return strcasecmp(name, "file") == 0;
+    return bp_words_match(name, "file");
 }
 
 static bp_status set_option(bp_options *options, const char *name, const char *value)
 {
-    if (names_a_file(name) || (!bp_option_find(bp_options_table, name) && bp_option_find(bp_group_table, name)))
+    if (is_file_key(name) || (!bp_option_find(bp_options_table, name) && bp_option_find(bp_group_table, name)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "'%s' is a key of a group of balls: put it under a heading such as [gas]", name);
     if (!bp_option_find(bp_options_table, name) && bp_option_find(bp_scene_wall_table, name))
@@ -61,7 +63,7 @@ static bp_status set_option(bp_options *options, const char *name, const char *v
                             name);
     uint64_t before = options->given;
     bp_status status = bp_options_set(options, name, value);
-    return status == BP_OK && options->given == before ? refuse_twice(name) : status;
+    return status == BP_OK && options->given == before ? refuse_repeat(name) : status;
 }
 
 static bp_status set_group_key(bp_group *group, const char *name, const char *value)
@@ -72,13 +74,13 @@ static bp_status set_group_key(bp_group *group, const char *name, const char *va
                             name);
     uint32_t before = group->given;
     bp_status status = bp_group_set(group, name, value);
-    return status == BP_OK && group->given == before ? refuse_twice(name) : status;
+    return status == BP_OK && group->given == before ? refuse_repeat(name) : status;
 }
 
 static bp_status set_wall_key(bp_scene_walls *walls, const char *name, const char *value, uint64_t line)
 {
     bool known = bp_option_find(bp_scene_wall_table, name);
-    if (!known && (bp_option_find(bp_group_table, name) || names_a_file(name)))
+    if (!known && (bp_option_find(bp_group_table, name) || is_file_key(name)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "'%s' is a key of a group of balls, and a section with a line or a side is a wall", name);
     if (!known && bp_option_find(bp_options_table, name))
@@ -87,24 +89,25 @@ static bp_status set_wall_key(bp_scene_walls *walls, const char *name, const cha
     return bp_scene_walls_set(walls, name, value, line);
 }
 
-static void blame(reader *ini, uint64_t line, bp_status status)
+// If a call has failed, puts the file and line before its message.
+static void report_at(ini_parser *ini, uint64_t line, bp_status status)
 {
     if (status != BP_OK)
-        bp_text_fail_at(&ini->text, line, "%s", bp_error_message());
+        bp_istream_fail_at(&ini->stream, line, "%s", bp_error_message());
 }
 
-static void set_key(reader *ini, const char *name, const char *value, uint64_t line)
+static void set_key(ini_parser *ini, const char *name, const char *value, uint64_t line)
 {
-    if (ini->text.status != BP_OK)
+    if (ini->stream.status != BP_OK)
         return;
-    blame(ini, line,
-          ini->kind == WALL     ? set_wall_key(&ini->scene->walls, name, value, line)
-          : ini->kind == LISTED ? bp_listed_set(&ini->scene->listed, name, value)
-          : ini->kind == GROUP  ? set_group_key(ini->group, name, value)
-                                : set_option(&ini->scene->options, name, value));
+    report_at(ini, line,
+              ini->kind == WALL     ? set_wall_key(&ini->scene->walls, name, value, line)
+              : ini->kind == LISTED ? bp_listed_set(&ini->scene->listed, name, value)
+              : ini->kind == GROUP  ? set_group_key(ini->group, name, value)
+                                    : set_option(&ini->scene->options, name, value));
 }
 
-static bool makes_a_wall(const char *name)
+static bool is_wall_shape_key(const char *name)
 {
     const bp_option *key = bp_option_find(bp_scene_wall_table, name);
     return key == &bp_scene_wall_table[BP_WALL_KEY_LINE] || key == &bp_scene_wall_table[BP_WALL_KEY_SIDE];
@@ -112,23 +115,25 @@ static bool makes_a_wall(const char *name)
 
 // ---- Sections -------------------------------------------------------------------------------------------------------
 
-static void decide_section(reader *ini, section_kind kind)
+// Adds the current section to the scene as a wall or a group, and sets its pending keys.
+static void decide_section(ini_parser *ini, section_kind kind)
 {
-    if (ini->text.status != BP_OK)
+    if (ini->stream.status != BP_OK)
         return;
     ini->kind = kind;
     if (kind == LISTED && ini->scene->listed.count == BP_MAX_GROUPS)
-        bp_text_fail_at(&ini->text, ini->heading_line, "a scene has at most %d groups with files", BP_MAX_GROUPS);
-    blame(ini, ini->heading_line,
-          kind == WALL     ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
-          : kind == LISTED ? bp_listed_add(&ini->scene->listed, ini->name, ini->heading_line)
-                           : bp_scene_add_group(ini->scene, ini->name, &ini->group));
-    for (const held_key *key = ini->held; key < ini->held + ini->held_count; key++)
+        bp_istream_fail_at(&ini->stream, ini->heading_line, "a scene has at most %d groups with files", BP_MAX_GROUPS);
+    report_at(ini, ini->heading_line,
+              kind == WALL     ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
+              : kind == LISTED ? bp_listed_add(&ini->scene->listed, ini->name, ini->heading_line)
+                               : bp_scene_add_group(ini->scene, ini->name, &ini->group));
+    for (const pending_key *key = ini->pending; key < ini->pending + ini->pending_count; key++)
         set_key(ini, key->name, key->value, key->line);
 }
 
-// Or a wall, or a group with a file, would be taken for a plain group, and its other keys be blamed.
-static void check_for_misspelt_kind(reader *ini, const held_key *key)
+// Reports a key that looks like a misspelt `line`, `side` or `file`. Otherwise the section would be taken for a plain
+// group, and the error might name one of its correct keys.
+static void check_for_misspelt_kind(ini_parser *ini, const pending_key *key)
 {
     bp_nearest nearest = {.word = key->name};
     if (bp_option_find(bp_group_table, key->name) || bp_option_find(bp_options_table, key->name))
@@ -138,60 +143,60 @@ static void check_for_misspelt_kind(reader *ini, const held_key *key)
     for (const bp_option *option = bp_scene_wall_table; option->name; option++)
         bp_nearest_offer(&nearest, option->name);
     bp_nearest_offer(&nearest, "file");
-    if (nearest.best && (makes_a_wall(nearest.best) || names_a_file(nearest.best)))
-        bp_text_fail_at(&ini->text, key->line, "unknown key '%.80s'; did you mean '%s'?", key->name, nearest.best);
+    if (nearest.best && (is_wall_shape_key(nearest.best) || is_file_key(nearest.best)))
+        bp_istream_fail_at(&ini->stream, key->line, "unknown key '%.80s'; did you mean '%s'?", key->name, nearest.best);
 }
 
-static void end_section(reader *ini)
+static void end_section(ini_parser *ini)
 {
     if (ini->kind != UNDECIDED)
         return;
-    if (ini->held_count == 0)
-        bp_text_fail_at(&ini->text, ini->heading_line, "the group [%s] has no keys: give it at least a count",
-                        ini->name);
-    for (size_t index = 0; index < ini->held_count; index++)
-        check_for_misspelt_kind(ini, &ini->held[index]);
+    if (ini->pending_count == 0)
+        bp_istream_fail_at(&ini->stream, ini->heading_line, "the group [%s] has no keys: give it at least a count",
+                           ini->name);
+    for (size_t index = 0; index < ini->pending_count; index++)
+        check_for_misspelt_kind(ini, &ini->pending[index]);
     decide_section(ini, GROUP);
 }
 
-static void start_section(reader *ini, char *line)
+static void start_section(ini_parser *ini, char *line)
 {
     end_section(ini);
     char *end = strchr(line, ']');
     if (!end || end[1]) {
-        bp_text_fail(&ini->text, "a section's heading should read [name]");
+        bp_istream_fail(&ini->stream, "a section's heading should read [name]");
         return;
     }
     *end = '\0';
     (void)snprintf(ini->name, sizeof ini->name, "%s", bp_words_trim(line + 1));
     bp_words_make_printable(ini->name);
-    ini->kind = strcasecmp(ini->name, "scene") == 0 ? OPTIONS : UNDECIDED;
-    ini->heading_line = ini->text.number;
-    ini->held_count = 0;
+    ini->kind = bp_words_match(ini->name, "scene") ? OPTIONS : UNDECIDED;
+    ini->heading_line = ini->stream.line_number;
+    ini->pending_count = 0;
 }
 
-static void hold_key(reader *ini, const char *name, const char *value)
+static void defer_key(ini_parser *ini, const char *name, const char *value)
 {
-    held_key *key = &ini->held[ini->held_count++];
+    pending_key *key = &ini->pending[ini->pending_count++];
     (void)snprintf(key->name, sizeof key->name, "%s", name);
     (void)snprintf(key->value, sizeof key->value, "%s", value);
-    key->line = ini->text.number;
-    if (ini->held_count == sizeof ini->held / sizeof *ini->held)
+    key->line = ini->stream.line_number;
+    if (ini->pending_count == sizeof ini->pending / sizeof *ini->pending)
         end_section(ini);
 }
 
 // ---- Lines ----------------------------------------------------------------------------------------------------------
 
-// A comment starts with ; or # at the start of a line or after a blank, but for the # that starts a value: a colour.
-// A section's name has none. Without a comment, this finds the end of the line.
+// Returns the start of a line's comment, or the end of the line. A comment starts with ; or # at the start of a line or
+// after a blank. A # at the start of a value is a colour instead, and a section's name holds no comment.
 static char *find_comment(char *line)
 {
     char *at = line + strspn(line, " \t");
     if (*at == '[')
         at += strcspn(at, "]");
-    for (char last = '\0'; *at; at++) { // the last that was not a blank
-        bool apart = at == line || at[-1] == ' ' || at[-1] == '\t';
-        if (apart && (*at == ';' || (*at == '#' && last != '=' && last != ':')))
+    for (char last = '\0'; *at; at++) { // `last` is the last character that was not a blank
+        bool after_blank = at == line || at[-1] == ' ' || at[-1] == '\t';
+        if (after_blank && (*at == ';' || (*at == '#' && last != '=' && last != ':')))
             break;
         if (*at != ' ' && *at != '\t')
             last = *at;
@@ -199,40 +204,41 @@ static char *find_comment(char *line)
     return at;
 }
 
-// As in "line = 0,0 ; 9,9", which would silently make a peg.
+// Returns whether a comment is only numbers after a ";". In "line = 0,0 ; 9,9" it would silently make the line a peg.
 static bool looks_like_points(const char *comment)
 {
     size_t length = strspn(comment, "0123456789+-.eE,; \t");
     return *comment == ';' && (!comment[length] || comment[length] == '#') && strcspn(comment, "0123456789") < length;
 }
 
+// inih's callback for reading a line, as fgets does. It handles blank lines, comments and headings itself.
 static char *next_key_line(char *buffer, int size, void *context)
 {
-    reader *ini = context;
-    if (ini->awaited)
-        bp_text_fail(&ini->text, "expected key = value, or [name]");
-    while (bp_text_next(&ini->text)) {
-        char *comment = find_comment(ini->text.line);
-        ini->hides_points = looks_like_points(comment);
+    ini_parser *ini = context;
+    if (ini->expecting_key)
+        bp_istream_fail(&ini->stream, "expected key = value, or [name]");
+    while (bp_istream_next(&ini->stream)) {
+        char *comment = find_comment(ini->stream.line);
+        ini->comment_like_points = looks_like_points(comment);
         ini->scene->commented |= *comment && strcmp(comment, BP_INI_TITLE) != 0;
         *comment = '\0';
-        ini->line = bp_words_trim(ini->text.line);
+        ini->line = bp_words_trim(ini->stream.line);
         if (*ini->line == '[') {
             start_section(ini, ini->line);
         } else if (*ini->line) {
-            ini->awaited = true;
-            ini->handed = buffer;
-            (void)snprintf(buffer, (size_t)size - 1, "%s", ini->line); // a full buffer would stand for a cut line
+            ini->expecting_key = true;
+            ini->inih_line = buffer;
+            (void)snprintf(buffer, (size_t)size - 1, "%s", ini->line); // inih takes a full buffer for a cut line
             return buffer;
         }
     }
     return NULL;
 }
 
-// Cuts off the blanks and quotes around it.
-static const char *make_bare(char *words)
+// Removes the blanks round a string, and then a pair of quotes, in place.
+static const char *unquote(char *text)
 {
-    char *bare = bp_words_trim(words);
+    char *bare = bp_words_trim(text);
     size_t length = strlen(bare);
     if (length < 2 || !strchr("\"'", *bare) || bare[length - 1] != *bare)
         return bare;
@@ -240,41 +246,43 @@ static const char *make_bare(char *words)
     return bare + 1;
 }
 
-static int take_key(void *context, const char *section, const char *name, const char *value)
+// inih's callback for a key and its value. Returns 0 after an error.
+static int on_key(void *context, const char *section, const char *name, const char *value)
 {
     (void)section;
-    reader *ini = context;
-    ini->awaited = false;
+    ini_parser *ini = context;
+    ini->expecting_key = false;
     char key[BP_TEXT_SIZE];
-    (void)snprintf(key, sizeof key, "%s", name + strspn(name, "-"));
-    name = make_bare(key);
-    value = make_bare(ini->line + (value - ini->handed));
-    if (strlen(value) >= BP_TEXT_SIZE && !makes_a_wall(name))
-        bp_text_fail(&ini->text, "the value is longer than the limit of %d characters", BP_TEXT_SIZE - 1);
-    if (ini->hides_points && bp_option_find(bp_scene_wall_table, name) == &bp_scene_wall_table[BP_WALL_KEY_LINE])
-        bp_text_fail(&ini->text, "numbers follow a ';', which starts a comment: part the points with commas, or start "
-                                 "the comment with #");
-    if (ini->kind == UNDECIDED && makes_a_wall(name))
+    (void)snprintf(key, sizeof key, "%s", name + strspn(name, "-")); // an option may be written with its dashes
+    name = unquote(key);
+    value = unquote(ini->line + (value - ini->inih_line));
+    if (strlen(value) >= BP_TEXT_SIZE && !is_wall_shape_key(name))
+        bp_istream_fail(&ini->stream, "the value is longer than the limit of %d characters", BP_TEXT_SIZE - 1);
+    if (ini->comment_like_points && bp_option_find(bp_scene_wall_table, name) == &bp_scene_wall_table[BP_WALL_KEY_LINE])
+        bp_istream_fail(&ini->stream,
+                        "numbers follow a ';', which starts a comment: part the points with commas, or start "
+                        "the comment with #");
+    if (ini->kind == UNDECIDED && is_wall_shape_key(name))
         decide_section(ini, WALL);
-    if (ini->kind == UNDECIDED && names_a_file(name))
+    if (ini->kind == UNDECIDED && is_file_key(name))
         decide_section(ini, LISTED);
     if (ini->kind == UNDECIDED)
-        hold_key(ini, name, value);
+        defer_key(ini, name, value);
     else
-        set_key(ini, name, value, ini->text.number);
-    return ini->text.status == BP_OK;
+        set_key(ini, name, value, ini->stream.line_number);
+    return ini->stream.status == BP_OK;
 }
 
-// A group's file is found from the scene file's folder, so that the two can be moved together.
-static void locate_files(reader *ini)
+// A group's file is named relative to the scene file's folder, so that the two can be moved together.
+static void resolve_group_paths(ini_parser *ini)
 {
     char target[BP_PATH_SIZE], name[BP_PATH_SIZE];
-    int folder = bp_path_resolve(target, ini->text.path) ? (int)bp_path_folder_length(target) : 0;
+    int folder = bp_path_resolve(target, ini->stream.path) ? (int)bp_path_folder_length(target) : 0;
     for (size_t index = 0; index < ini->scene->listed.count; index++) {
         bp_listed_group *group = &ini->scene->listed.list[index];
         memcpy(name, group->path, sizeof name);
         if (snprintf(group->path, BP_PATH_SIZE, "%.*s%s", *name == '/' ? 0 : folder, target, name) >= BP_PATH_SIZE)
-            bp_text_fail_at(&ini->text, group->source, "the path of the group's file is too long");
+            bp_istream_fail_at(&ini->stream, group->source, "the path of the group's file is too long");
     }
 }
 
@@ -282,26 +290,134 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene)
 {
     memset(scene, 0, sizeof *scene);
     scene->options = bp_options_default();
-    reader ini = {.scene = scene};
-    if (bp_text_open(&ini.text, path) == BP_OK) {
-        if (ini_parse_stream(next_key_line, &ini, take_key, &ini) != 0)
-            bp_text_fail_at(&ini.text, 0, "it could not be parsed");
+    ini_parser ini = {.scene = scene};
+    if (bp_istream_open(&ini.stream, path) == BP_OK) {
+        if (ini_parse_stream(next_key_line, &ini, on_key, &ini) != 0)
+            bp_istream_fail_at(&ini.stream, 0, "it could not be parsed");
         end_section(&ini);
-        locate_files(&ini);
+        resolve_group_paths(&ini);
         if (!scene->options.given && scene->group_count == 0 && scene->listed.count == 0 && scene->walls.count == 0)
-            bp_text_fail_at(&ini.text, 0, "the file is empty: it sets no option and has no group");
+            bp_istream_fail_at(&ini.stream, 0, "the file is empty: it sets no option and has no group");
     }
-    bp_text_close(&ini.text);
-    if (ini.text.status != BP_OK)
+    bp_istream_close(&ini.stream);
+    if (ini.stream.status != BP_OK)
         bp_scene_free(scene);
-    return ini.text.status;
+    return ini.stream.status;
 }
 
 bool bp_format_peek_scene(const char *path, bp_scene *scene)
 {
-    struct stat facts;
+    struct stat info;
     scene->listed = (bp_listed_groups){0};
     scene->walls = (bp_scene_walls){0};
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && bp_format_kind(path) == BP_FILE_SCENE &&
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && bp_format_kind(path) == BP_FILE_SCENE &&
            bp_format_read_scene(path, scene) == BP_OK;
+}
+
+// ---- Groups' files --------------------------------------------------------------------------------------------------
+
+// The keys of a listed group that act on its file as the options of the same name would.
+static const struct {
+    bp_group_key key;
+    bp_option_id option;
+    size_t size;
+} overrides[] = {{BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof(bp_spread)},
+                 {BP_GROUP_MASS, BP_OPTION_MASS, sizeof(bp_spread)},
+                 {BP_GROUP_SPEEDS, BP_OPTION_SPEEDS, sizeof(bp_start_speeds)},
+                 {BP_GROUP_TEMPERATURE, BP_OPTION_TEMPERATURE, sizeof(double)}};
+
+// Copies an option that is given in `from` and not in `to`, and returns whether it did.
+static bool inherit_option(bp_options *to, const bp_options *from, bp_option_id id)
+{
+    if (!bp_options_given(from, id) || bp_options_given(to, id))
+        return false;
+    bp_option_copy(&bp_options_table[id], to, from);
+    bp_options_mark(to, id);
+    return true;
+}
+
+// Returns the options with which to read a group's file. The group's keys override the file. The command line, `typed`,
+// overrides both if the scene has no plain group, since it might otherwise have no effect.
+static bp_options options_for_file(const bp_scene *scene, const bp_listed_group *group, const bp_options *typed)
+{
+    bp_options reading = group->reading;
+    for (size_t index = 0; index < sizeof overrides / sizeof *overrides; index++) {
+        bp_option_id id = overrides[index].option;
+        if ((scene->group_count == 0 && inherit_option(&reading, typed, id)) ||
+            !bp_group_given(&group->keys, overrides[index].key))
+            continue;
+        memcpy((char *)&reading + bp_options_table[id].offset,
+               (const char *)&group->keys + bp_group_table[overrides[index].key].offset, overrides[index].size);
+        bp_options_mark(&reading, id);
+    }
+    return reading;
+}
+
+// Reads a group's file. The scene's options, `merged` with the command line, supply only what the file lacks. That is
+// known only after reading it, so it is read a second time if they give missing radii or masses.
+static bp_status read_group_file(bp_reader *reader, const char *path, bp_options *reading, const bp_options *merged)
+{
+    if (bp_format_kind(path) != BP_FILE_BALLS)
+        return bp_error_set(BP_ERROR_FORMAT,
+                            "%s is a scene or a checkpoint: save its balls as text, as with -o balls.csv", path);
+    bp_status status = bp_format_open(reader, path);
+    if (status != BP_OK || (status = bp_istream_mark(&reader->stream)) != BP_OK ||
+        (status = reader->format->read(reader)) != BP_OK)
+        return status;
+    if (bp_reader_lacks_velocities(reader)) {
+        inherit_option(reading, merged, BP_OPTION_SPEEDS);
+        inherit_option(reading, merged, BP_OPTION_TEMPERATURE);
+    }
+    bool again = bp_reader_lacks_radii(reader) && inherit_option(reading, merged, BP_OPTION_RADIUS);
+    again |= bp_reader_lacks_masses(reader) && inherit_option(reading, merged, BP_OPTION_MASS);
+    reader->index.count = 0;
+    if (again && (status = bp_reader_restart(reader)) == BP_OK)
+        status = reader->format->read(reader);
+    return status == BP_OK ? bp_reader_finish_balls(reader) : status;
+}
+
+// Gives a scene that has no box that of a file, with its origin and boundary unless the scene has those.
+static void inherit_box(bp_options *options, const bp_options *merged, const bp_parsed_frame *frame)
+{
+    if (!frame->has_box || bp_options_given(merged, BP_OPTION_BOX) || bp_options_given(options, BP_OPTION_BOX))
+        return;
+    bp_options of_file = {.box = {frame->side[0], frame->side[1]},
+                          .origin = {frame->corner[0], frame->corner[1]},
+                          .boundary = frame->boundary,
+                          .given = UINT64_MAX};
+    inherit_option(options, &of_file, BP_OPTION_BOX);
+    inherit_option(options, &of_file, BP_OPTION_ORIGIN);
+    inherit_option(options, &of_file, BP_OPTION_BOUNDARY);
+}
+
+bp_status bp_format_read_listed(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE])
+{
+    bp_listed_group *group = &scene->listed.list[index];
+    bp_options merged = scene->options;
+    bp_options_overlay(&merged, typed);
+    bp_options reading = options_for_file(scene, group, typed);
+    reading.seed = merged.seed + index; // so that two files do not get the same velocities
+    bp_reader reader = {.options = &reading, .part = scene->part};
+    const bp_parsed_frame *frame = &reader.frame;
+    bp_status status = read_group_file(&reader, group->path, &reading, &merged);
+    if (status == BP_OK) {
+        inherit_box(&scene->options, &merged, frame);
+        group->balls = reader.balls.items;
+        reader.balls.items = NULL;
+        group->own_count = reader.balls.count;
+        group->count = frame->count;
+        group->lowest_id = frame->lowest_id;
+        group->highest_id = frame->highest_id;
+        for (int axis = 0; axis < 2; axis++)
+            group->reach[axis] = frame->bounds.high[axis] + frame->bounds.largest_radius;
+        size_t used = strlen(notes);
+        if (*frame->notes && snprintf(notes + used, BP_TEXT_SIZE - used, "%s%.200s: %s", used ? ". " : "", group->path,
+                                      frame->notes) < 0)
+            notes[used] = '\0';
+    }
+    bp_reader_close(&reader);
+    if (status == BP_OK &&
+        (bp_options_given(&reading, BP_OPTION_SPEEDS) || bp_options_given(&reading, BP_OPTION_TEMPERATURE)))
+        status = bp_reheat_balls(group->balls, group->own_count, &reading, &scene->part);
+    return status;
 }

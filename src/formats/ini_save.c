@@ -1,27 +1,28 @@
-#include "formats/ini_save.h"
-
+// Saves a world as a scene file that can be edited. Its settings and walls become keys, and its balls go to a CSV file
+// beside it, which the scene's one group names. The scene's clock starts at 0, so a wall's times are counted from the
+// moment of saving.
 #include "base/error.h"
 #include "engine/inspect.h"
-#include "formats/dialects.h"
 #include "formats/format.h"
-#include "formats/text/print.h"
+#include "formats/text/words.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
-enum { POINTS_IN_A_ROW = 6, LONGEST_STEM = 200 };
+enum {
+    POINTS_PER_KEY = 6, // a longer polyline is continued in another `line` key
+    MAX_STEM = 200      // the most bytes of the scene file's name that go into the CSV file's
+};
 
 // ---- Keys -----------------------------------------------------------------------------------------------------------
 
-static void write_numbers(FILE *file, const char *key, const char *joint, const double *values, size_t count)
+static void write_numbers(FILE *file, const char *key, const char *separator, const double *values, size_t count)
 {
     (void)fprintf(file, "%s = ", key);
     for (size_t index = 0; index < count; index++)
-        (void)fprintf(file, "%s%s", index ? joint : "", bp_print_exact(values[index]).text);
+        (void)fprintf(file, "%s%s", index ? separator : "", bp_decimal_exact(values[index]).text);
     (void)fputc('\n', file);
 }
 
@@ -46,7 +47,7 @@ static void write_choice(FILE *file, bp_option_id id, int value)
 static void write_settings(FILE *file, const bp_world *world, const bp_frame *frame)
 {
     double gravity[2];
-    double restitution = bp_world_get_restitution(world), of_walls = bp_world_get_wall_restitution(world);
+    double restitution = bp_world_get_restitution(world), wall_restitution = bp_world_get_wall_restitution(world);
     bp_world_get_gravity(world, &gravity[0], &gravity[1]);
     write_numbers(file, "box", "x", frame->side, 2);
     write_pair(file, "origin", frame->corner[0], frame->corner[1], frame->corner[0] != 0 || frame->corner[1] != 0);
@@ -54,7 +55,7 @@ static void write_settings(FILE *file, const bp_world *world, const bp_frame *fr
     write_choice(file, BP_OPTION_MODE, (int)bp_world_get_mode(world));
     write_choice(file, BP_OPTION_SEPARATION, (int)bp_world_get_separation(world));
     write_number(file, "restitution", restitution, true);
-    write_number(file, "wall-restitution", of_walls, of_walls != restitution);
+    write_number(file, "wall-restitution", wall_restitution, wall_restitution != restitution);
     write_pair(file, "gravity", gravity[0], gravity[1], true);
     write_number(file, "dt", bp_world_get_dt(world), true);
     write_number(file, "substeps", bp_world_get_substeps(world), bp_world_get_substeps(world) != 0);
@@ -69,15 +70,15 @@ static void write_settings(FILE *file, const bp_world *world, const bp_frame *fr
 
 // ---- Walls ----------------------------------------------------------------------------------------------------------
 
-// Replaces control characters, and those that would mean something in a scene file.
-static void make_plain(char *text, const char *marks)
+// Replaces control characters, and the `forbidden` ones that would mean something in a scene file, by underscores.
+static void sanitise(char *text, const char *forbidden)
 {
     for (; *text; text++)
-        if ((unsigned char)*text < ' ' || strchr(marks, *text))
+        if ((unsigned char)*text < ' ' || strchr(forbidden, *text))
             *text = '_';
 }
 
-// The shortest number that gives the coordinate back when the corner's is added to it.
+// Returns value - corner, shortened if adding the corner to the shorter number still gives exactly `value`.
 static double from_corner(double value, double corner)
 {
     double rounded = bp_decimal_round(value - corner, 0x1p-52 * fmax(fabs(value), fabs(corner)));
@@ -86,11 +87,11 @@ static double from_corner(double value, double corner)
 
 static void write_point(FILE *file, const char *before, double x, double y, const double corner[2])
 {
-    (void)fprintf(file, "%s%s,%s", before, bp_print_exact(from_corner(x, corner[0])).text,
-                  bp_print_exact(from_corner(y, corner[1])).text);
+    (void)fprintf(file, "%s%s,%s", before, bp_decimal_exact(from_corner(x, corner[0])).text,
+                  bp_decimal_exact(from_corner(y, corner[1])).text);
 }
 
-// Lines that follow on from each other share a key.
+// Writes a wall's line segments. Those that join end to start share one key, and a segment of no length is one point.
 static void write_lines(FILE *file, const bp_line *lines, size_t count, const double corner[2])
 {
     for (size_t index = 0; index < count;) {
@@ -98,7 +99,7 @@ static void write_lines(FILE *file, const bp_line *lines, size_t count, const do
         write_point(file, "line = ", line->x1, line->y1, corner);
         for (int points = 2; points > 2 || line->x1 != line->x2 || line->y1 != line->y2; points++) {
             write_point(file, ", ", line->x2, line->y2, corner);
-            if (points == POINTS_IN_A_ROW || index == count || lines[index].x1 != line->x2 ||
+            if (points == POINTS_PER_KEY || index == count || lines[index].x1 != line->x2 ||
                 lines[index].y1 != line->y2)
                 break;
             line = &lines[index++];
@@ -107,15 +108,16 @@ static void write_lines(FILE *file, const bp_line *lines, size_t count, const do
     }
 }
 
+// Writes a section for each obstacle, and for each side of the box that has a name or a setting. A side has no lines.
 static void write_walls(FILE *file, const bp_world *world, const bp_frame *frame)
 {
     bp_wall wall;
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);) {
         if (wall.lines == 0 && !*wall.name && wall.restitution < 0 && wall.temperature == 0)
             continue;
-        make_plain(wall.name, "]");
+        sanitise(wall.name, "]");
         const char *name = bp_words_trim(wall.name);
-        (void)fprintf(file, "\n[%s%s]\n", name, strcasecmp(name, "scene") == 0 ? "_" : "");
+        (void)fprintf(file, "\n[%s%s]\n", name, bp_words_match(name, "scene") ? "_" : "");
         if (wall.lines == 0)
             (void)fprintf(file, "side = %s\n", bp_scene_wall_table[BP_WALL_KEY_SIDE].choices[wall.id]);
         write_lines(file, bp_inspect_wall_detail(world, wall.id).lines, wall.lines, frame->corner);
@@ -143,23 +145,23 @@ bp_status bp_ini_name_balls(const char *path, char balls[BP_PATH_SIZE])
         return bp_error_set(BP_ERROR_IO, "cannot write %.60s: the name is too long, or its links go round", path);
     char *name = stem + bp_path_folder_length(stem), *dot = strrchr(name, '.');
     size_t length = dot ? (size_t)(dot - name) : strlen(name);
-    name[length < LONGEST_STEM ? length : LONGEST_STEM] = '\0';
-    make_plain(name, "#;\"'");
+    name[length < MAX_STEM ? length : MAX_STEM] = '\0';
+    sanitise(name, "#;\"'");
     for (char *blank = name; *blank == ' '; blank++)
         *blank = '_';
 
     bp_scene old;
-    struct stat facts;
+    struct stat info;
     bp_format_peek_scene(path, &old);
     char *end = stpcpy(stpcpy(balls, stem), ".balls");
     memcpy(end, ".csv", sizeof ".csv");
-    for (int number = 2; lstat(balls, &facts) == 0 && !bp_listed_names(&old.listed, balls); number++)
+    for (int number = 2; lstat(balls, &info) == 0 && !bp_listed_names(&old.listed, balls); number++)
         (void)snprintf(end, sizeof "-2147483647.csv", "-%d.csv", number);
     bp_scene_free(&old);
     return BP_OK;
 }
 
-// Both drafts are whole before either takes its place.
+// Both files are written out before either replaces an older one.
 bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *frame)
 {
     char name[BP_PATH_SIZE];
@@ -175,7 +177,7 @@ bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *f
         status = bp_atomic_file_flush(&scene);
     }
     if (status == BP_OK && (status = bp_atomic_file_open(&balls, name)) == BP_OK)
-        status = bp_csv_write(balls.file, &wrapped, 0);
+        status = bp_csv_format.write(balls.file, &wrapped);
     return bp_atomic_file_finish(&scene, bp_atomic_file_finish(&balls, status));
 }
 

@@ -1,28 +1,163 @@
+// Writes, resumes and closes journals, and makes and deletes their kept files. journal.h defines the terms.
 #include "formats/journal.h"
 
 #include "base/error.h"
 #include "base/platform.h"
-#include "formats/kept.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
-enum { CHECKED_BYTES = 4096, CAUSE_SIZE = 1024 };
+enum {
+    BLOCK = 1 << 16,      // files may be larger than memory, so they are read this many bytes at a time
+    PROBE = 256,          // the bytes, a few lines, by which one file is searched for in another
+    MAX_KEPT = 100,       // kept files with higher numbers are left alone
+    CHECKED_BYTES = 4096, // in a position's checksum; this is part of the checkpoint's format
+    MESSAGE_SIZE = 1024
+};
 
-static bp_status refuse(const bp_journal *journal)
+// ---- Kept files -----------------------------------------------------------------------------------------------------
+
+// Reads up to `limit` bytes, and at most a block. Returns their number, which is 0 after an error.
+static size_t read_block(int descriptor, uint64_t offset, uint64_t limit, char block[BLOCK])
+{
+    ssize_t count = pread(descriptor, block, limit < BLOCK ? limit : BLOCK, (off_t)offset);
+    return count > 0 ? (size_t)count : 0;
+}
+
+// Returns a file's length, or 0 for anything but a regular file.
+static uint64_t length_of(int descriptor)
+{
+    struct stat info;
+    return fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
+}
+
+// Returns the length of a file's first line with its line end, or 0 if that is not within the first block.
+static uint64_t first_line_length(int descriptor)
+{
+    char block[BLOCK];
+    const char *end = memchr(block, '\n', read_block(descriptor, 0, BLOCK, block));
+    return end ? (uint64_t)(end + 1 - block) : 0;
+}
+
+static bool copy_range(int descriptor, uint64_t offset, uint64_t end, FILE *copy)
+{
+    char block[BLOCK];
+    for (size_t count = 0; offset < end; offset += count)
+        if (!(count = read_block(descriptor, offset, end - offset, block)) || fwrite(block, count, 1, copy) != 1)
+            return false;
+    return true;
+}
+
+// Copies an open file from `offset` on to a new kept file, whose name goes to `kept`. A header is copied too, so that
+// the copy can be read as the file can.
+static bp_status copy_to_kept(const char *target, int descriptor, uint64_t offset, bool has_header,
+                              char kept[BP_PATH_SIZE])
+{
+    struct stat info;
+    if (fstat(descriptor, &info) != 0 || !bp_path_name_unused_kept(kept, target))
+        return bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s: %s", target, strerror(errno));
+    bp_atomic_file copy;
+    bp_status status = bp_atomic_file_open(&copy, kept);
+    if (status != BP_OK)
+        return status;
+    (void)bp_platform_copy_permissions(fileno(copy.file), target, &info);
+    if (!copy_range(descriptor, 0, has_header ? first_line_length(descriptor) : 0, copy.file) ||
+        !copy_range(descriptor, offset, (uint64_t)info.st_size, copy.file))
+        status = bp_error_set(BP_ERROR_IO, "cannot keep a copy of %s in %s: %s", target, kept, strerror(errno));
+    return bp_atomic_file_finish(&copy, status);
+}
+
+static bool ranges_match(int first, uint64_t first_offset, int second, uint64_t second_offset, uint64_t length)
+{
+    char blocks[2][BLOCK];
+    for (uint64_t done = 0, count = 0; done < length; done += count) {
+        count = read_block(first, first_offset + done, length - done, blocks[0]);
+        if (count == 0 || read_block(second, second_offset + done, count, blocks[1]) != count ||
+            memcmp(blocks[0], blocks[1], count) != 0)
+            return false;
+    }
+    return true;
+}
+
+// Returns whether the file `outer` contains all the bytes of the file `inner`, in one range that ends at or after
+// `offset`. A first line that the two have in common is a header, and need not be next to the rest. The search looks
+// for the last PROBE bytes of `inner`, and compares the whole range wherever it finds them.
+static bool file_contains(int outer, uint64_t offset, int inner)
+{
+    uint64_t header = first_line_length(inner), end = length_of(inner);
+    uint64_t start = header < end && ranges_match(outer, 0, inner, 0, header) ? header : 0;
+    uint64_t length = end - start;
+    char probe[BLOCK], block[BLOCK];
+    size_t probed = length < PROBE ? length : PROBE;
+    if (length == 0 || read_block(inner, end - probed, probed, probe) != probed)
+        return false;
+    uint64_t at = (offset > length ? offset : length) - probed;
+    for (size_t count = 0; (count = read_block(outer, at, BLOCK, block)) >= probed; at += count - probed + 1) {
+        for (const char *found = block;
+             (found = bp_platform_find_bytes(found, (size_t)(block + count - found), probe, probed)); found++)
+            if (ranges_match(outer, at + (uint64_t)(found - block) + probed - length, inner, start, length))
+                return true;
+    }
+    return false;
+}
+
+static int open_kept(const char *name)
+{
+    return open(name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+}
+
+void bp_kept_merge(const char *target, char kept[BP_PATH_SIZE])
+{
+    int newest = open_kept(kept);
+    char name[BP_PATH_SIZE];
+    bool merged = newest < 0;
+    for (int number = 1; !merged && number <= MAX_KEPT && bp_path_name_kept(name, target, number); number++) {
+        int older = strcmp(name, kept) == 0 ? -1 : open_kept(name);
+        if (older < 0)
+            continue;
+        merged = file_contains(older, 0, newest) && unlink(kept) == 0;
+        if (merged)
+            memcpy(kept, name, sizeof name);
+        else if (file_contains(newest, 0, older))
+            (void)unlink(name);
+        (void)close(older);
+    }
+    if (newest >= 0)
+        (void)close(newest);
+}
+
+// Deletes the kept files that an open file now contains, thanks to what was written to it after `offset`.
+static void prune_kept(const char *target, int descriptor, uint64_t offset)
+{
+    char name[BP_PATH_SIZE];
+    for (int number = 1; number <= MAX_KEPT && bp_path_name_kept(name, target, number); number++) {
+        int kept = open_kept(name);
+        if (kept < 0)
+            continue;
+        if (file_contains(descriptor, offset, kept))
+            (void)unlink(name);
+        (void)close(kept);
+    }
+}
+
+// ---- Journals -------------------------------------------------------------------------------------------------------
+
+static bp_status fail_to_write(const bp_journal *journal)
 {
     return bp_error_set(BP_ERROR_IO, "cannot write %s: %s", journal->output.path, strerror(errno));
 }
 
-// Rather than a pipe or a device.
+// Returns whether the journal is open on a regular file, rather than a pipe or a device.
 static bool is_on_disk(const bp_journal *journal)
 {
     return journal->output.file && (journal->output.draft[0] || journal->resumed);
 }
 
-// UINT64_MAX if the file is shorter.
+// Returns the checksum of the bytes just before offset `length`, or UINT64_MAX if the file is shorter than that.
 static uint64_t checksum_before(FILE *file, uint64_t length)
 {
     Bytef tail[CHECKED_BYTES];
@@ -31,13 +166,15 @@ static uint64_t checksum_before(FILE *file, uint64_t length)
                                                                                     : UINT64_MAX;
 }
 
+// Returns whether an open file is the one that a position was taken from.
 static bool has_reached(const bp_atomic_file *output, bp_journal_position position)
 {
     return output->file && position.entries > 0 && position.length > 0 &&
            checksum_before(output->file, position.length) == position.checksum;
 }
 
-static bp_status set_aside(bp_journal *journal, const char *path)
+// Turns any drafts that killed runs left into kept files.
+static bp_status keep_old_drafts(bp_journal *journal, const char *path)
 {
     char target[BP_PATH_SIZE];
     bp_status status = bp_atomic_file_keep_drafts(path, journal->spare);
@@ -54,24 +191,26 @@ bp_status bp_journal_set_aside(const char *path, bp_journal_position position, c
     if (status == BP_ERROR_ARGUMENT) // a pipe or a device has nothing to keep
         return BP_OK;
     if (status == BP_OK && has_reached(&old, position)) {
-        if (!bp_path_name_unused_kept(kept, old.target) || rename(old.target, kept) != 0) // as for a mounted file
-            status = bp_kept_copy(old.target, fileno(old.file), 0, false, kept);
+        // A file that cannot be renamed, such as a mounted one, is copied.
+        if (!bp_path_name_unused_kept(kept, old.target) || rename(old.target, kept) != 0)
+            status = copy_to_kept(old.target, fileno(old.file), 0, false, kept);
         if (status == BP_OK)
             bp_kept_merge(old.target, kept);
     }
-    bp_atomic_file_finish(&old, BP_ERROR_IO);
+    bp_atomic_file_finish(&old, BP_ERROR_IO); // the error status closes the file without replacing anything
     return status;
 }
 
 bp_status bp_journal_open(bp_journal *journal, const char *path)
 {
     *journal = (bp_journal){0};
-    bp_status status = set_aside(journal, path);
+    bp_status status = keep_old_drafts(journal, path);
     return status == BP_OK ? bp_atomic_file_open(&journal->output, path) : status;
 }
 
-// Leaves the output open on whichever reached the position. The draft is the later of the two.
-static bp_status find_earlier(bp_atomic_file *output, const char *path, bp_journal_position position)
+// Opens the draft or the file, whichever reached the position. The draft is tried first, as it is the newer. If neither
+// did, the output stays closed, and this fails if a file with other contents is in the way.
+static bp_status reopen_at(bp_atomic_file *output, const char *path, bp_journal_position position)
 {
     bool in_the_way = false;
     for (int draft = 1; draft >= 0; draft--) {
@@ -80,7 +219,7 @@ static bp_status find_earlier(bp_atomic_file *output, const char *path, bp_journ
             return status;
         if (has_reached(output, position))
             return BP_OK;
-        // With no position, a draft is from a run that was killed before its first checkpoint.
+        // With no position, a draft is from a run that was killed before its first checkpoint, and is not in the way.
         in_the_way |=
             output->file && (position.entries > 0 || !draft) && checksum_before(output->file, 1) != UINT64_MAX;
         bp_atomic_file_finish(output, BP_ERROR_IO);
@@ -94,15 +233,15 @@ static bp_status find_earlier(bp_atomic_file *output, const char *path, bp_journ
 
 bp_status bp_journal_resume(bp_journal *journal, const char *path, bp_journal_position position)
 {
-    *journal = (bp_journal){.whole = position, .resumed = true, .untouched = true, .pruned = position.length};
-    bp_status status = find_earlier(&journal->output, path, position);
+    *journal = (bp_journal){.whole = position, .resumed = true, .unmodified = true, .pruned_length = position.length};
+    bp_status status = reopen_at(&journal->output, path, position);
     if (status == BP_OK && !journal->output.file)
         status = bp_journal_open(journal, path);
     journal->pruning = true;
     return status;
 }
 
-static bool cut_to_whole(bp_journal *journal)
+static bool truncate_to_committed(bp_journal *journal)
 {
     FILE *file = journal->output.file;
     bp_platform_discard_buffer(file);
@@ -110,33 +249,35 @@ static bool cut_to_whole(bp_journal *journal)
     return ftruncate(fileno(file), (off_t)journal->whole.length) == 0 && fseeko(file, 0, SEEK_END) == 0;
 }
 
-static bp_status keep_surplus(bp_journal *journal, bool headed)
+// Copies whatever follows the committed entries to a kept file.
+static bp_status keep_tail(bp_journal *journal, bool has_header)
 {
     const bp_atomic_file *output = &journal->output;
     if (!is_on_disk(journal) || checksum_before(output->file, journal->whole.length + 1) == UINT64_MAX)
         return BP_OK;
-    bp_status status = bp_kept_copy(output->target, fileno(output->file), journal->whole.length, headed, journal->cut);
+    bp_status status =
+        copy_to_kept(output->target, fileno(output->file), journal->whole.length, has_header, journal->cut);
     if (status == BP_OK)
         bp_kept_merge(output->target, journal->cut);
     return status;
 }
 
-bp_status bp_journal_cut(bp_journal *journal, bool headed)
+bp_status bp_journal_cut(bp_journal *journal, bool has_header)
 {
-    if (!journal->untouched)
+    if (!journal->unmodified)
         return BP_OK;
-    bp_status status = set_aside(journal, journal->output.path);
-    if (status != BP_OK || (status = keep_surplus(journal, headed)) != BP_OK)
+    bp_status status = keep_old_drafts(journal, journal->output.path);
+    if (status != BP_OK || (status = keep_tail(journal, has_header)) != BP_OK)
         return status;
-    journal->untouched = false;
+    journal->unmodified = false;
     return bp_journal_take_back(journal, journal->whole);
 }
 
 bp_status bp_journal_take_back(bp_journal *journal, bp_journal_position position)
 {
     journal->whole = position;
-    journal->pruned = position.length;
-    return !is_on_disk(journal) || cut_to_whole(journal) ? BP_OK : refuse(journal);
+    journal->pruned_length = position.length;
+    return !is_on_disk(journal) || truncate_to_committed(journal) ? BP_OK : fail_to_write(journal);
 }
 
 bp_status bp_journal_commit(bp_journal *journal)
@@ -156,25 +297,25 @@ bp_status bp_journal_commit(bp_journal *journal)
 bp_status bp_journal_sync(bp_journal *journal)
 {
     bool synced = !is_on_disk(journal) || bp_platform_sync(fileno(journal->output.file));
-    if (synced && is_on_disk(journal) && journal->pruning && !journal->untouched) {
-        bp_kept_prune(journal->output.target, fileno(journal->output.file), journal->pruned);
-        journal->pruned = journal->whole.length;
+    if (synced && is_on_disk(journal) && journal->pruning && !journal->unmodified) {
+        prune_kept(journal->output.target, fileno(journal->output.file), journal->pruned_length);
+        journal->pruned_length = journal->whole.length;
     }
-    return synced ? BP_OK : refuse(journal);
+    return synced ? BP_OK : fail_to_write(journal);
 }
 
 static bool has_entries_to_keep(const bp_journal *journal)
 {
-    return is_on_disk(journal) && !journal->untouched && journal->whole.entries > 0;
+    return is_on_disk(journal) && !journal->unmodified && journal->whole.entries > 0;
 }
 
-// Closes the file with its whole entries, and says whether they had to stay in the draft.
-static bool keep_whole(bp_journal *journal)
+// Closes the file with only its committed entries. Returns whether they had to stay in the draft.
+static bool close_keeping_entries(bp_journal *journal)
 {
     bp_atomic_file *output = &journal->output;
     bool replacing = output->draft[0] && access(output->target, F_OK) == 0;
-    bool cut = cut_to_whole(journal);
-    return bp_atomic_file_finish(output, cut && !replacing ? BP_OK : BP_ERROR_IO) != BP_OK && output->draft[0];
+    bool truncated = truncate_to_committed(journal);
+    return bp_atomic_file_finish(output, truncated && !replacing ? BP_OK : BP_ERROR_IO) != BP_OK && output->draft[0];
 }
 
 bp_status bp_journal_finish(bp_journal *journal, bp_status status)
@@ -183,9 +324,9 @@ bp_status bp_journal_finish(bp_journal *journal, bp_status status)
         status = bp_journal_sync(journal);
     if (status == BP_OK || !has_entries_to_keep(journal))
         return bp_atomic_file_finish(&journal->output, status);
-    char cause[CAUSE_SIZE];
+    char cause[MESSAGE_SIZE];
     (void)snprintf(cause, sizeof cause, "%s", bp_error_message());
-    const char *name = keep_whole(journal) ? journal->output.draft : journal->output.path;
+    const char *name = close_keeping_entries(journal) ? journal->output.draft : journal->output.path;
     return bp_error_set(status, "%s; what came before is kept in %s", cause, name);
 }
 
@@ -193,7 +334,7 @@ bool bp_journal_abandon(bp_journal *journal)
 {
     (void)bp_journal_sync(journal);
     if (has_entries_to_keep(journal))
-        return keep_whole(journal);
+        return close_keeping_entries(journal);
     bp_atomic_file_finish(&journal->output, BP_ERROR_IO);
     return false;
 }

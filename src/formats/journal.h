@@ -1,6 +1,12 @@
-// A journal is a file that grows through a run, one entry at a time: a log's rows, or a trajectory's frames. It may
-// hold days of work, so no whole entry is ever thrown away. A new journal is a draft (base/atomic_file.h) until it is
-// finished. A resumed journal is appended to in place, whether that is under its own name or still as a draft.
+// A journal is an output that grows through a run, one entry at a time: a log's rows, or a trajectory's frames. It may
+// hold days of work, so no complete entry is ever thrown away. A new journal is written as a draft, which is the
+// temporary file of base/atomic_file.h. A resumed journal is appended to in place, under its own name or as a draft.
+//
+// Whatever a run would otherwise destroy of a.csv is moved to a kept file: a.kept-1.csv, a.kept-2.csv and so on. Runs
+// repeat bit for bit, so a job that is killed and requeued writes again what was kept from its last attempt. A kept
+// file is therefore deleted once another file contains all its bytes, and never otherwise.
+//
+// These functions fail with IO, or with ARGUMENT for a path that cannot be used.
 #ifndef BP_FORMATS_JOURNAL_H
 #define BP_FORMATS_JOURNAL_H
 
@@ -8,55 +14,58 @@
 
 // The end of an entry.
 typedef struct bp_journal_position {
-    uint64_t entries, length;
-    uint64_t checksum; // of the last few thousand bytes, by which the file is known again
+    uint64_t entries, length; // the entries and the bytes up to there
+    uint64_t checksum;        // the CRC-32 of the last 4,096 of those bytes, by which the file is recognised later
 } bp_journal_position;
 
-// Zeroed, it is closed.
+// A zeroed journal is closed.
 typedef struct bp_journal {
     bp_atomic_file output;
-    bp_journal_position whole;
-    bool resumed;
-    bool untouched;           // since it was resumed
-    bool pruning;             // kept files are to go once it holds what they do
-    uint64_t pruned;          // its length when they were last held against it
-    char spare[BP_PATH_SIZE]; // the new name of a killed run's draft that was in the way, or empty
-    char cut[BP_PATH_SIZE];   // the kept file that got what was cut off it, or empty
+    bp_journal_position whole; // the end of the last committed entry
+    bool resumed;              // an earlier run's file is being continued
+    bool unmodified;           // that file has not yet been changed
+    bool pruning;              // kept files are to be deleted once the journal contains them
+    uint64_t pruned_length;    // the journal's length when it was last compared with them
+    char spare[BP_PATH_SIZE];  // the kept file that a killed run's draft was renamed to, or empty
+    char cut[BP_PATH_SIZE];    // the kept file that got what was cut off the end, or empty
 } bp_journal;
 
-// What the user is told of a spare, given the file's name and the spare's.
+// The note for the user about a killed run's draft, given the journal's path and the kept file's.
 #define BP_JOURNAL_DRAFT_NOTE "an unfinished run left a draft of %s, which is now %s"
 
-// All of these fail with IO, or with ARGUMENT for a name that will not do.
-
+// Starts a new journal. A draft that a killed run left becomes a kept file.
 bp_status bp_journal_open(bp_journal *journal, const char *path);
 
-// Finds the file or the draft that reached `position`, and changes nothing yet. If there is no file it opens a new one,
-// which is then not `resumed`.
+// Opens the file or the draft that reached `position`, and changes nothing yet. If there is neither, it starts a new
+// journal, which is then not `resumed`.
 bp_status bp_journal_resume(bp_journal *journal, const char *path, bp_journal_position position);
 
-// Moves what a resumed file holds after its position to a kept file, under the first line if the file is `headed`. Call
-// it before writing.
-bp_status bp_journal_cut(bp_journal *journal, bool headed);
+// Truncates a resumed file to its position, and moves the rest to a kept file, under a copy of the first line if that
+// is a header. Call it before writing.
+bp_status bp_journal_cut(bp_journal *journal, bool has_header);
 
-// Takes back the entries after an earlier position.
+// Discards the entries after an earlier position.
 bp_status bp_journal_take_back(bp_journal *journal, bp_journal_position position);
-
-// If there is a file that reached `position`, this makes it a kept file, and puts that name in `kept`.
-bp_status bp_journal_set_aside(const char *path, bp_journal_position position, char kept[BP_PATH_SIZE]);
 
 // Ends the entry that has just been written to output.file.
 bp_status bp_journal_commit(bp_journal *journal);
 
-// Waits until the whole entries are on the disk.
+// Waits until the committed entries are on the disk.
 bp_status bp_journal_sync(bp_journal *journal);
 
-// Closes the file, given how the writing went, and returns that. After a failure the whole entries are kept, as a draft
-// if they would replace an older file, and the message says where.
+// Closes the journal. `status` says how the writing went, and is returned unless closing fails. After a failure the
+// committed entries are kept, in the draft if they would replace an older file, and the message says where.
 bp_status bp_journal_finish(bp_journal *journal, bp_status status);
 
-// Closes the file of a run that has failed, so that it replaces no older one. True if its entries are therefore left in
-// output.draft.
+// Closes the journal of a run that has failed, without replacing any older file. Returns true if its entries are
+// therefore left in output.draft.
 bool bp_journal_abandon(bp_journal *journal);
+
+// If the file at `path` reached `position`, turns it into a kept file, whose name goes to `kept`.
+bp_status bp_journal_set_aside(const char *path, bp_journal_position position, char kept[BP_PATH_SIZE]);
+
+// Compares a new kept file with the older ones of `target`, which is the output's path with its links followed, and
+// deletes any that another contains. If the new one is deleted, `kept` becomes the name of the one that contains it.
+void bp_kept_merge(const char *target, char kept[BP_PATH_SIZE]);
 
 #endif

@@ -1,43 +1,44 @@
+// Plays a file through one reader, which first indexes the frames and is then pointed at one frame at a time.
 #include "formats/playback.h"
 
 #include "base/error.h"
-#include "base/path.h"
-#include "formats/dialects.h"
-#include "formats/text/settle.h"
+#include "formats/format.h"
+#include "formats/text/reader.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// A box is fitted to as many frames as can be read in about a second.
+// A box is fitted to a sample of at most about this many balls and frames, which takes about a second to read.
 enum { SAMPLED_BALLS = 1000000, SAMPLED_FRAMES = 2000 };
 
 struct bp_playback {
     char path[BP_PATH_SIZE];
-    bp_options typed;
-    const bp_format *format;
+    bp_options options;
     bp_reader reader;
-    bp_extent extent;            // of the sampled frames, if they have no box
-    char fault[BP_REMARKS_SIZE]; // that ended the frames, or empty
+    bp_bounding_box bounds;           // of the sampled frames, if the file has no box
+    char fault[BP_READER_NOTES_SIZE]; // the message of the error that ended the indexing, or empty
 };
 
 static bp_status read_from_start(bp_playback *playback)
 {
     bp_status status = bp_reader_restart(&playback->reader);
-    return status == BP_OK ? playback->format->read(&playback->reader) : status;
+    return status == BP_OK ? playback->reader.format->read(&playback->reader) : status;
 }
 
+// Fills the reader's index. A fault after the first complete frame only ends the index.
 static bp_status index_frames(bp_playback *playback)
 {
     bp_reader *reader = &playback->reader;
     bp_status status = BP_OK;
     reader->indexing = true;
-    // A carriage return far into the file shows only then that it needs converting, and costs a second pass.
+    // A file may turn out to need converting only when a carriage return is met far into it. It is then indexed again.
     do {
         reader->index.count = 0;
-        if ((status = bp_reader_restart(reader)) != BP_OK || (status = bp_text_make_seekable(&reader->text)) != BP_OK)
+        if ((status = bp_reader_restart(reader)) != BP_OK ||
+            (status = bp_istream_make_seekable(&reader->stream)) != BP_OK)
             return status;
-        status = playback->format->framed ? read_from_start(playback) : BP_OK;
-    } while (!bp_text_is_seekable(&reader->text));
+        status = reader->format->has_frames ? read_from_start(playback) : BP_OK;
+    } while (!bp_istream_is_seekable(&reader->stream));
     reader->indexing = false;
     if (status != BP_ERROR_FORMAT || reader->index.count == 0)
         return status;
@@ -45,54 +46,57 @@ static bp_status index_frames(bp_playback *playback)
     return BP_OK;
 }
 
-static bp_status read_sheet(bp_playback *playback, size_t index)
+// Reads one frame into the reader. A file without frames has an empty index, and is read whole.
+static bp_status read_frame(bp_playback *playback, size_t index)
 {
     bp_reader *reader = &playback->reader;
-    reader->sought = reader->index.count > 0 ? &reader->index.places[index] : NULL;
+    reader->target = reader->index.count > 0 ? &reader->index.items[index] : NULL;
     return read_from_start(playback);
 }
 
-static void fit_frames(bp_playback *playback)
+// If the frames have no box, finds the bounds of an even sample of them, so that they can all be shown in one box.
+static void sample_bounds(bp_playback *playback)
 {
-    const bp_sheet *sheet = &playback->reader.sheet;
+    const bp_parsed_frame *parsed = &playback->reader.frame;
     size_t last = bp_playback_count(playback) - 1;
-    if (last == 0 || bp_options_given(&playback->typed, BP_OPTION_BOX) || read_sheet(playback, 0) != BP_OK ||
-        sheet->boxed)
+    if (last == 0 || bp_options_given(&playback->options, BP_OPTION_BOX) || read_frame(playback, 0) != BP_OK ||
+        parsed->has_box)
         return;
-    playback->extent = sheet->extent;
-    size_t samples = SAMPLED_BALLS / (sheet->count + SAMPLED_BALLS / SAMPLED_FRAMES) + 1;
+    playback->bounds = parsed->bounds;
+    size_t samples = SAMPLED_BALLS / (parsed->count + SAMPLED_BALLS / SAMPLED_FRAMES) + 1;
     samples = samples < last ? samples : last;
     for (size_t sample = 1; sample <= samples; sample++)
-        if (read_sheet(playback, sample * last / samples) == BP_OK)
-            bp_reader_widen(&playback->extent, &sheet->extent);
+        if (read_frame(playback, sample * last / samples) == BP_OK)
+            bp_reader_merge_bounds(&playback->bounds, &parsed->bounds);
 }
 
-bp_status bp_playback_open(bp_playback **playback, const char *path, const bp_options *typed)
+bp_status bp_playback_open(bp_playback **playback, const char *path, const bp_options *options)
 {
-    bp_playback *made = calloc(1, sizeof *made);
+    bp_playback *opened = calloc(1, sizeof *opened);
     *playback = NULL;
-    if (!made)
+    if (!opened)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", path);
-    (void)snprintf(made->path, sizeof made->path, "%s", path);
-    made->typed = *typed;
-    made->typed.frame = made->typed.steps = made->typed.warmup = 0; // so balls that cannot fit may still be shown
-    bp_options_forget(&made->typed, BP_OPTION_SPEEDS);
-    bp_options_forget(&made->typed, BP_OPTION_TEMPERATURE);
-    made->reader.typed = &made->typed;
-    bp_status status = bp_format_open_text(&made->reader.text, made->path, &made->format);
-    if (status != BP_OK || (status = index_frames(made)) != BP_OK) {
-        bp_playback_close(made);
+    (void)snprintf(opened->path, sizeof opened->path, "%s", path);
+    opened->options = *options;
+    // With no steps to take, the reader accepts even balls that cannot fit in their box.
+    opened->options.frame = opened->options.steps = opened->options.warmup = 0;
+    bp_options_forget(&opened->options, BP_OPTION_SPEEDS);
+    bp_options_forget(&opened->options, BP_OPTION_TEMPERATURE);
+    opened->reader.options = &opened->options;
+    bp_status status = bp_format_open(&opened->reader, opened->path);
+    if (status != BP_OK || (status = index_frames(opened)) != BP_OK) {
+        bp_playback_close(opened);
         return status;
     }
-    fit_frames(made);
-    *playback = made;
+    sample_bounds(opened);
+    *playback = opened;
     return BP_OK;
 }
 
 void bp_playback_close(bp_playback *playback)
 {
     if (playback)
-        bp_reader_release(&playback->reader);
+        bp_reader_close(&playback->reader);
     free(playback);
 }
 
@@ -104,19 +108,19 @@ size_t bp_playback_count(const bp_playback *playback)
 bp_status bp_playback_read(bp_playback *playback, size_t index, bp_playback_frame *frame)
 {
     bp_reader *reader = &playback->reader;
-    bp_sheet *sheet = &reader->sheet;
+    bp_parsed_frame *parsed = &reader->frame;
     *frame = (bp_playback_frame){.step = NAN, .time = NAN};
     if (index >= bp_playback_count(playback))
         return bp_error_set(BP_ERROR_ARGUMENT, "%s has no frame %zu: it has only %zu", playback->path, index + 1,
                             bp_playback_count(playback));
-    bp_status status = read_sheet(playback, index);
-    bp_reader_widen(&sheet->extent, &playback->extent);
-    if (status != BP_OK || (status = bp_settle_world(reader, &frame->world)) != BP_OK)
+    bp_status status = read_frame(playback, index);
+    bp_reader_merge_bounds(&parsed->bounds, &playback->bounds);
+    if (status != BP_OK || (status = bp_reader_make_world(reader, &frame->world)) != BP_OK)
         return status;
     if (*playback->fault)
-        bp_reader_remark(reader, "left out what follows frame %zu: %s", bp_playback_count(playback), playback->fault);
-    frame->step = sheet->has_clock[BP_CLOCK_STEP] ? sheet->clocks[BP_CLOCK_STEP] : NAN;
-    frame->time = sheet->has_clock[BP_CLOCK_TIME] ? sheet->clocks[BP_CLOCK_TIME] : NAN;
-    (void)snprintf(frame->notes, sizeof frame->notes, "%s", sheet->remarks);
+        bp_reader_note(reader, "left out what follows frame %zu: %s", bp_playback_count(playback), playback->fault);
+    frame->step = parsed->has_clock[BP_CLOCK_STEP] ? parsed->clocks[BP_CLOCK_STEP] : NAN;
+    frame->time = parsed->has_clock[BP_CLOCK_TIME] ? parsed->clocks[BP_CLOCK_TIME] : NAN;
+    (void)snprintf(frame->notes, sizeof frame->notes, "%s", parsed->notes);
     return BP_OK;
 }

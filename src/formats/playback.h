@@ -1,8 +1,9 @@
-// A file of balls as frames that can be read in any order. Opening it takes one pass, which notes where each frame
-// starts. After that a frame costs only its own rows, and memory holds one frame and 32 bytes for each of the others.
+// Reads the frames of a file of balls in any order, for the viewer. Opening the file takes one pass, which notes where
+// each frame starts. After that, reading a frame parses only its own records, and memory holds one frame and 32 bytes
+// for each of the others.
 //
-// A pipe, and text that has to be unzipped or converted, is first copied to a temporary file. One thread at a time may
-// use a playback. Errors are those of formats/format.h.
+// A pipe, and text that has to be decompressed or converted, is first copied to a temporary file. One thread at a time
+// may use a playback. Errors are those of formats/format.h.
 #ifndef BP_FORMATS_PLAYBACK_H
 #define BP_FORMATS_PLAYBACK_H
 
@@ -16,18 +17,18 @@ typedef struct bp_playback_frame {
     char notes[BP_TEXT_SIZE]; // as from bp_format_read_balls
 } bp_playback_frame;
 
-// Of `typed` it heeds box, origin, boundary, header, radius and mass. A file that is cut off gives its whole frames,
-// whose notes say so. Frames without a box share one that is fitted to them all; a long file's is fitted to a sample,
-// and grows for a frame that reaches outside it. On failure *playback is NULL.
-bp_status bp_playback_open(bp_playback **playback, const char *path, const bp_options *typed);
+// Opens a file. The options box, origin, boundary, header, radius and mass override it. A file that is cut off gives
+// its complete frames, whose notes say so. Frames without a box share one that is fitted to them all. In a long file it
+// is fitted to a sample, and grows for a frame that reaches outside it. On failure *playback is NULL.
+bp_status bp_playback_open(bp_playback **playback, const char *path, const bp_options *options);
 
-// NULL is allowed.
+// Closing NULL does nothing.
 void bp_playback_close(bp_playback *playback);
 
-// At least 1.
+// Returns the number of frames, which is at least 1.
 size_t bp_playback_count(const bp_playback *playback);
 
-// Frames count from 0. A fault in one does no harm to the others.
+// Reads the frame at `index`, from 0. After a fault in one frame, the others can still be read.
 bp_status bp_playback_read(bp_playback *playback, size_t index, bp_playback_frame *frame);
 
 #endif

@@ -19,7 +19,7 @@ if(BALLPIT_FUZZ)
   file(GLOB seeds_csv data/*.csv data/*.txt)
   file(GLOB seeds_data data/*.data)
   file(GLOB seeds_dump data/*.dump)
-  file(GLOB seeds_xyz data/*xyz data/*.princeton) # which is known by its contents
+  file(GLOB seeds_xyz data/*xyz data/*.princeton) # a Princeton file is recognised by its contents
   file(GLOB seeds_ini ${PROJECT_SOURCE_DIR}/examples/*.ini)
   file(GLOB seeds_ballpit ../checkpoint/data/*.ballpit)
   foreach(format csv data dump xyz ini ballpit)

@@ -1,4 +1,4 @@
-"""However a run is broken off and resumed, its log and trajectory end as those of an unbroken run."""
+"""Checks that however a run is interrupted and resumed, its log and trajectory end as those of an unbroken run."""
 
 import csv
 import os
@@ -84,18 +84,18 @@ class Appending(ProgramTest):
         return content
 
     def test_an_earlier_checkpoint_keeps_what_came_after_it_under_another_name(self):
-        for name, spare in ("t.dump", "t.kept-1.dump"), ("t.csv", "t.kept-1.csv"):
+        for name, kept in ("t.dump", "t.kept-1.dump"), ("t.csv", "t.kept-1.csv"):
             self.ballpit("run", *SCENE, *files(name), "--steps", 10)
             early = self.read("c.ballpit")
             self.ballpit("run", *RESUME, *files(name), "--steps", 50)
             self.write("c.ballpit", early)
             rows, frames = self.read("l.csv").splitlines(True), self.read(name)
-            told = self.ballpit("run", *RESUME, *files(name), "--steps", 5).stderr
-            for words in "l.csv went on past the checkpoint; that part is kept in l.kept-1.csv", spare:
-                self.assertIn(words, told)
+            stderr = self.ballpit("run", *RESUME, *files(name), "--steps", 5).stderr
+            for words in "l.csv went on past the checkpoint; that part is kept in l.kept-1.csv", kept:
+                self.assertIn(words, stderr)
             self.assertEqual(self.take("l.kept-1.csv"), b"".join([rows[0], *rows[3:]]))  # all but steps 0 and 7
-            self.assertIn("last of 8 frames", self.ballpit("run", spare, "--steps", 0).stderr)
-            self.assertTrue(frames.endswith(self.take(spare).split(b"\n", 1)[1]))
+            self.assertIn("last of 8 frames", self.ballpit("run", kept, "--steps", 0).stderr)
+            self.assertTrue(frames.endswith(self.take(kept).split(b"\n", 1)[1]))
             self.assert_unbroken(15, name)
             self.take(name)
 
@@ -124,8 +124,8 @@ class Appending(ProgramTest):
         self.ballpit("run", *SCENE, *files(), "--steps", 30, "--field", "f.csv")
         log, frames = self.read("l.csv"), self.read("t.dump")
         (self.folder / "t.dump").chmod(0o600)
-        told = self.ballpit("run", "c.ballpit", *files()[:4], "--steps", 1, "--field", "f.csv").stderr
-        self.assertIn("t.dump was written by the run that the checkpoint is from, and is now t.kept-1.dump", told)
+        stderr = self.ballpit("run", "c.ballpit", *files()[:4], "--steps", 1, "--field", "f.csv").stderr
+        self.assertIn("t.dump was written by the run that the checkpoint is from, and is now t.kept-1.dump", stderr)
         for _ in range(2):  # the checkpoint does not know these runs' files
             self.assertEqual(self.ballpit("run", "c.ballpit", *files()[:4], "--steps", 2).stderr, "")
         self.assertEqual(self.names(), ["c.ballpit", "f.csv", "l.csv", "l.kept-1.csv", "t.dump", "t.kept-1.dump"])
@@ -160,10 +160,10 @@ class Appending(ProgramTest):
         for name in "l.csv", "t.dump", "end.xyz":
             self.write(name + ".ballpit-draft", "frames of " + name)
         self.write("t.kept-1.dump", "earlier frames")
-        told = self.ballpit("run", *SCENE, *files(), "--steps", 1, "-o", "end.xyz").stderr
-        for name, spare in ("l.csv", "l.kept-1.csv"), ("t.dump", "t.kept-2.dump"), ("end.xyz", "end.kept-1.xyz"):
-            self.assertIn(f"left a draft of {name}, which is now {spare}", told)
-            self.assertEqual(self.read(spare), b"frames of " + name.encode())
+        stderr = self.ballpit("run", *SCENE, *files(), "--steps", 1, "-o", "end.xyz").stderr
+        for name, kept in ("l.csv", "l.kept-1.csv"), ("t.dump", "t.kept-2.dump"), ("end.xyz", "end.kept-1.xyz"):
+            self.assertIn(f"left a draft of {name}, which is now {kept}", stderr)
+            self.assertEqual(self.read(kept), b"frames of " + name.encode())
         self.assertEqual(self.read("t.kept-1.dump"), b"earlier frames")
         self.write("t.dump.ballpit-draft", "of another run")
         self.assertIn("now t.kept-3.dump", self.ballpit("run", *RESUME, *files(), "--steps", 1).stderr)
@@ -196,7 +196,7 @@ class Appending(ProgramTest):
 
 
 class EarlierReleases(ProgramTest):
-    """Runs that other builds wrote, and stopped after 110 steps. The data's README.md tells how."""
+    """Resumes runs that earlier builds stopped after 110 steps. The data's README.md says how they were made."""
 
     DATA = SOURCE / "tests/formats/data/appending"
     FILES = ("--log", "l.csv", "--trajectory", "t.csv", "--checkpoint", "c.ballpit", "--threads", 1)
@@ -206,11 +206,11 @@ class EarlierReleases(ProgramTest):
             return [{key: float(value or "nan") for key, value in row.items()} for row in csv.DictReader(file)]
 
     def resume(self, name):
-        """Takes 190 more steps, checks all that holds whatever the rules are, and returns the folder."""
+        """Takes 190 more steps, checks what must hold under any rules of physics, and returns the folder."""
         old, new = self.DATA / name, shutil.copytree(self.DATA / name, self.folder / name)
         results = self.json("run", "c.ballpit", "--append", *self.FILES, "--steps", 190, cwd=new)
         self.assertEqual(sorted(os.listdir(new)), ["c.ballpit", "l.csv", "t.csv"])
-        # The last entry was off the schedule, and only that is dropped.
+        # The last entry was off the schedule, and only that entry is dropped.
         for file, lines_of_an_entry in ("l.csv", 1), ("t.csv", 7):
             before, after = (old / file).read_text().splitlines(), (new / file).read_text().splitlines()
             self.assertEqual(after[:len(before) - lines_of_an_entry], before[:-lines_of_an_entry])

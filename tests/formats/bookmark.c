@@ -1,5 +1,5 @@
-// A bookmark comes back from a checkpoint's text as it went in, and text from a later release is read as far as it is
-// known.
+// Checks that a bookmark (app/bookmark.h) reads back from a checkpoint unchanged, and that the known parts of one from
+// another release are read.
 #include "app/bookmark.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "support/check.h"

@@ -1,4 +1,4 @@
-"""Files on the command line: read as scenes, written with -o and --trajectory, and resumed."""
+"""Tests files on the command line: reading them as scenes, writing them with -o and --trajectory, and resuming."""
 
 import csv
 import gzip
@@ -29,8 +29,8 @@ class Files(ProgramTest):
             self.assertAlmostEqual(summary["energy_end"], 29.2524398179078, delta=1e-4, msg=name)
 
     def test_what_was_assumed_goes_to_stderr(self):
-        told = self.ballpit("run", DATA / "truth.csv", "--steps", 0).stderr
-        self.assertRegex(told, r"assumed a box .*--box \S+ --origin .*assumed walls")
+        stderr = self.ballpit("run", DATA / "truth.csv", "--steps", 0).stderr
+        self.assertRegex(stderr, r"assumed a box .*--box \S+ --origin .*assumed walls")
         self.assertNotIn("assumed", self.ballpit("run", DATA / "lammps_custom.dump", "--steps", 0).stderr)
 
     def test_faults_are_failures_and_wrong_names_are_bad_usage(self):
@@ -119,8 +119,8 @@ class Files(ProgramTest):
     def test_balls_that_cannot_fit_get_a_warning_if_their_size_was_given(self):
         self.refused("run", DATA / "overfull.dump", status=1, saying=["3.14", "--radius"])
         for options, warned in [(("--radius", 1), True), (("--radius", 0.5), False), (("--mode", "none"), False)]:
-            told = self.ballpit("run", DATA / "overfull.dump", *options, "--steps", 0).stderr
-            self.assertEqual("warning: the balls cannot fit in their box: the packing is 3.14" in told, warned, told)
+            notes = self.ballpit("run", DATA / "overfull.dump", *options, "--steps", 0).stderr
+            self.assertEqual("warning: the balls cannot fit in their box: the packing is 3.14" in notes, warned, notes)
 
     def test_a_resumed_run_equals_the_unbroken_one(self):
         unbroken = self.json("run", *PILE, "--steps", 250)

@@ -1,6 +1,9 @@
-// CSV as people save it: each variant gives the clean file's balls, or a message with the place and the cause.
+// Tests the dialects in which people save CSV. Each variant of a clean file must give the same balls, or an error with
+// the line and the cause.
 #include "formats/loading.h"
-#include "formats/text/text.h"
+#include "formats/text/istream.h"
+
+#include <locale.h>
 
 #define HEADER "id,x,y,vx,vy,radius,mass"
 #define FIRST "1,2.5,3,-0.25,0,0.5,2"
@@ -79,7 +82,7 @@ static void utf16_of_either_byte_order_equals_the_clean_file(void **state)
     }
 }
 
-static void faults_are_named_with_their_place(void **state)
+static void errors_name_the_line_and_the_column(void **state)
 {
     (void)state;
     static const fault faults[] = {
@@ -125,7 +128,7 @@ static void faults_are_named_with_their_place(void **state)
     assert_refused(try_loading(put_bytes("a.csv", endless, sizeof endless), "").status, BP_ERROR_FORMAT, "longer than");
 }
 
-static void what_is_missing_is_assumed_and_said(void **state)
+static void what_is_missing_is_assumed_with_a_note(void **state)
 {
     (void)state;
     loaded file = load_text("x,y,raduis\n30,-2,3\n10,5,3\n", "");
@@ -167,15 +170,36 @@ static void ids_types_and_colours_are_kept(void **state)
     assert_true(file.balls[0].colour == 0xff3300 && file.balls[0].radius == 3);
 }
 
+// Python sets its process's locale. Turkish has a decimal comma, and its lower case of I is not i.
+static void the_locale_changes_nothing(void **state)
+{
+    (void)state;
+    uint64_t clean = load_text(CLEAN, "").hash;
+    // With LOCPATH, glibc finds a compiled locale in the scratch folder.
+    bool ready = system("localedef -i tr_TR -f ISO-8859-9 ./tr_test") == 0 &&
+                 setenv("LOCPATH", scratch_folder, 1) == 0 && setlocale(LC_ALL, "tr_test");
+    assert_int_equal(system("rm -rf tr_test"), 0);
+    if (!ready)
+        skip();
+    loaded file = try_loading(put_text("balls.csv", "ID,X,Y,VX,VY,RADIUS,MASS\n" SECOND "\n"
+                                                    "1,2.50000000000000000000,3,-0.25,0,0.5,2\n"),
+                              "");
+    bp_decimal_string written = bp_decimal_exact(0.1);
+    (void)setlocale(LC_ALL, "C");
+    assert_true(file.status == BP_OK && file.hash == clean);
+    assert_string_equal(written.text, "0.1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_clean_file_gives_its_numbers),
         cmocka_unit_test(variants_equal_the_clean_file),
         cmocka_unit_test(utf16_of_either_byte_order_equals_the_clean_file),
-        cmocka_unit_test(faults_are_named_with_their_place),
-        cmocka_unit_test(what_is_missing_is_assumed_and_said),
+        cmocka_unit_test(errors_name_the_line_and_the_column),
+        cmocka_unit_test(what_is_missing_is_assumed_with_a_note),
         cmocka_unit_test(ids_types_and_colours_are_kept),
+        cmocka_unit_test(the_locale_changes_nothing),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -1,4 +1,4 @@
-// Our reading and writing of numbers, against the C library's.
+// Checks the reading and writing of decimal numbers against the C library.
 #include "formats/text/decimal.h"
 #include "engine/random_world.h"
 #include "support/check.h"
@@ -14,16 +14,17 @@ static double draw_double(uint64_t *state, int widest_power)
     return ldexp(draw_between(state, -1, 1), power);
 }
 
+// Returns the number of significant digits, without leading or trailing zeros.
 static int count_digits(const char *text)
 {
     int first = -1;
     int last = -1;
-    for (int place = 0; *text && *text != 'e'; text++) {
+    for (int position = 0; *text && *text != 'e'; text++) {
         if (*text >= '1' && *text <= '9') {
-            last = place;
-            first = first < 0 ? place : first;
+            last = position;
+            first = first < 0 ? position : first;
         }
-        place += *text >= '0' && *text <= '9';
+        position += *text >= '0' && *text <= '9';
     }
     return last - first + 1;
 }
@@ -65,27 +66,27 @@ static void floats_read_back_and_are_no_longer_than_need_be(void **state)
     for (int trial = 0; trial < TRIALS; trial++) {
         float value = (float)draw_double(&random, trial % 7 ? 20 : 127);
         char text[BP_DECIMAL_SIZE];
-        bp_decimal_write(text, value, bp_decimal_float_slack(value));
+        bp_decimal_write(text, value, bp_decimal_float_tolerance(value));
         if ((float)strtod(text, NULL) != value)
             fail_msg("%.9g was written as %s", value, text);
         char shorter[2 * BP_DECIMAL_SIZE];
         (void)snprintf(shorter, sizeof shorter, "%.*g", count_digits(text) - 1, value);
-        if (count_digits(text) > 1 && fabs(strtod(shorter, NULL) - value) < 0.999 * bp_decimal_float_slack(value))
+        if (count_digits(text) > 1 && fabs(strtod(shorter, NULL) - value) < 0.999 * bp_decimal_float_tolerance(value))
             fail_msg("%s would have done for %s", shorter, text);
     }
 }
 
-static void doubles_stay_within_their_slack(void **state)
+static void doubles_stay_within_their_tolerance(void **state)
 {
     (void)state;
     uint64_t random = 3;
     for (int trial = 0; trial < TRIALS; trial++) {
         double value = draw_double(&random, 100);
-        double slack = trial % 16 ? ldexp(fabs(value), 2 - trial % 59) : 0;
+        double tolerance = trial % 16 ? ldexp(fabs(value), 2 - trial % 59) : 0;
         char text[BP_DECIMAL_SIZE];
-        bp_decimal_write(text, value, slack);
-        if (fabs(strtod(text, NULL) - value) > slack)
-            fail_msg("%.17g was written as %s, for a slack of %g", value, text, slack);
+        bp_decimal_write(text, value, tolerance);
+        if (fabs(strtod(text, NULL) - value) > tolerance)
+            fail_msg("%.17g was written as %s, for a tolerance of %g", value, text, tolerance);
     }
 }
 
@@ -96,7 +97,7 @@ static void round_numbers_are_written_as_people_write_them(void **state)
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         float value = strtof(texts[i], NULL);
         char text[BP_DECIMAL_SIZE];
-        bp_decimal_write(text, value, bp_decimal_float_slack(value));
+        bp_decimal_write(text, value, bp_decimal_float_tolerance(value));
         assert_string_equal(text, texts[i]);
     }
 }
@@ -107,7 +108,7 @@ int main(void)
         cmocka_unit_test(reading_equals_strtod),
         cmocka_unit_test(what_is_not_wholly_a_finite_number_is_refused),
         cmocka_unit_test(floats_read_back_and_are_no_longer_than_need_be),
-        cmocka_unit_test(doubles_stay_within_their_slack),
+        cmocka_unit_test(doubles_stay_within_their_tolerance),
         cmocka_unit_test(round_numbers_are_written_as_people_write_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-"""run --field."""
+"""Tests the CSV file of averages over a grid that `ballpit run --field` writes."""
 
 import unittest
 

@@ -1,5 +1,5 @@
-// Feeds a reader whatever libFuzzer makes up, as a file with the given EXTENSION. A refusal must name the file. What is
-// accepted must be finite, and a checkpoint must survive a step.
+// A libFuzzer target that reads each input as a file with the given EXTENSION. The message of an error must name the
+// file. A world that loads must have a finite energy, and a checkpoint that loads must take a step without crashing.
 #include "checkpoint/seal.h"
 #include "formats/format.h"
 #include "formats/scratch.h"
@@ -8,11 +8,11 @@
 
 static char path[sizeof scratch_folder + 16];
 
-static void require(bool claim, const char *words)
+static void require(bool condition, const char *message)
 {
-    if (claim)
+    if (condition)
         return;
-    (void)fprintf(stderr, "%s: %s\n", words, bp_error_message());
+    (void)fprintf(stderr, "%s: %s\n", message, bp_error_message());
     abort();
 }
 
@@ -22,11 +22,11 @@ static void clean_up(void)
     (void)rmdir(scratch_folder);
 }
 
-static bp_status read_balls(size_t variety)
+static bp_status read_balls(size_t variant)
 {
     static const char *const settings[] = {"", "", "frame=2", "box=20x20 origin=-5,-5 boundary=periodic radius=1"};
     bp_options typed = bp_options_default();
-    require(bp_options_set_all(&typed, settings[variety % 4]) == BP_OK, "options");
+    require(bp_options_set_all(&typed, settings[variant % 4]) == BP_OK, "options");
     bp_world *world = NULL;
     char notes[BP_TEXT_SIZE];
     bp_status status = bp_format_read_balls(path, &typed, &(bp_part){0}, &world, notes);
@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size = size < sizeof bytes ? size : sizeof bytes;
     memcpy(bytes, data, size);
     bool checkpoint = strcmp(EXTENSION, ".ballpit") == 0;
-    if (checkpoint) // or nothing would get past the checksums
+    if (checkpoint) // repair the checksums, or almost every input would stop at them
         seal(bytes, size);
     put_bytes(path, bytes, size);
     bp_status status = checkpoint                       ? load_checkpoint()

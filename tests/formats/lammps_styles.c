@@ -1,4 +1,5 @@
-// LAMMPS's data files in every style whose atoms can be balls, and with the sections that real ones have.
+// Tests the reading of LAMMPS data files in every atom_style whose atoms can be balls, with the other sections that
+// real files have.
 #include "formats/loading.h"
 
 #define HEADER "title\n\n2 atoms\n2 atom types\n0 10 xlo xhi\n0 8 ylo yhi\n"
@@ -74,7 +75,7 @@ static void spheres_keep_their_sizes_however_they_are_named(void **state)
     assert_int_equal(load(TEST_DATA "/remarks.data", "").count, 2);
 }
 
-static void masses_may_go_by_label(void **state)
+static void masses_may_be_listed_by_label(void **state)
 {
     (void)state;
     loaded file = load_pair(HEADER "\nAtom Type Labels\n\n1 He\n2 Ar\n\nMasses\n\nAr 40\n1 4\n\nAtoms # atomic\n\n"
@@ -83,7 +84,7 @@ static void masses_may_go_by_label(void **state)
     assert_true(file.balls[0].mass == 40 && file.balls[1].mass == 4);
 }
 
-static void a_doubt_names_the_option_that_settles_it(void **state)
+static void an_ambiguous_file_gets_an_error_that_names_the_option(void **state)
 {
     (void)state;
 #define EITHER HEADER "\nAtoms\n\n1 1 2 2 3 0\n2 2 1 6 5 0\n"
@@ -108,8 +109,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(styles_of_points_take_the_masses_of_their_types),
         cmocka_unit_test(spheres_keep_their_sizes_however_they_are_named),
-        cmocka_unit_test(masses_may_go_by_label),
-        cmocka_unit_test(a_doubt_names_the_option_that_settles_it),
+        cmocka_unit_test(masses_may_be_listed_by_label),
+        cmocka_unit_test(an_ambiguous_file_gets_an_error_that_names_the_option),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

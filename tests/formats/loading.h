@@ -1,4 +1,4 @@
-// Loads files of balls as the command line would.
+// Helpers that load a file of a few balls as the command line would, and check the errors for faulty files.
 #ifndef BP_TESTS_FORMATS_LOADING_H
 #define BP_TESTS_FORMATS_LOADING_H
 
@@ -6,19 +6,19 @@
 #include "formats/scratch.h"
 #include "support/check.h"
 
-enum { MOST_BALLS = 16 };
+enum { MAX_LOADED_BALLS = 16 };
 
 typedef struct loaded {
     bp_status status;
     size_t count;
-    bp_ball balls[MOST_BALLS]; // in order of id
+    bp_ball balls[MAX_LOADED_BALLS]; // in order of id
     double corner[2], side[2];
     bp_boundary boundary;
     uint64_t hash;
     char notes[BP_TEXT_SIZE];
 } loaded;
 
-// `settings` are options, as "box=10x10 frame=2".
+// Loads a file, which may fail. `settings` are options, such as "box=10x10 frame=2".
 static inline loaded try_loading(const char *path, const char *settings)
 {
     bp_options typed = bp_options_default();
@@ -29,7 +29,7 @@ static inline loaded try_loading(const char *path, const char *settings)
     assert_true((file.status == BP_OK) == (world != NULL));
     if (world) {
         file.count = bp_world_count(world);
-        assert_ok(bp_world_read_all(world, file.balls, MOST_BALLS));
+        assert_ok(bp_world_read_all(world, file.balls, MAX_LOADED_BALLS));
         bp_world_get_box(world, &file.corner[0], &file.corner[1], &file.side[0], &file.side[1]);
         file.boundary = bp_world_get_boundary(world);
         file.hash = bp_world_hash(world);
@@ -45,6 +45,7 @@ static inline loaded load(const char *path, const char *settings)
     return file;
 }
 
+// The text of a faulty file, and words that its error message must contain.
 typedef struct fault {
     const char *text, *message;
 } fault;

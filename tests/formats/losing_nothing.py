@@ -1,4 +1,4 @@
-"""Killed runs, full disks and closed pipes: the old file stays, and the exit status tells."""
+"""Checks that after a kill, a full disk or a closed pipe, the old file is intact and the exit status shows it."""
 
 import os
 import resource
@@ -10,11 +10,11 @@ from support.program import PATIENCE, ProgramTest, wait_until
 
 GAS = ("--balls", 2000, "--threads", 1)
 ENDLESS = ("--steps", "1e12")
-STEPS_AT = 216  # in a checkpoint's header
+STEPS_AT = 216  # the offset of the total of steps in a checkpoint's header
 
 
 def limit_files():
-    """Stands for a disk that fills after 20 kB."""
+    """Simulates a disk that fills after 20 kB."""
     resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
 
 
@@ -27,7 +27,7 @@ class LosingNothing(ProgramTest):
         unbroken = self.json("run", *GAS, "--steps", self.saved_steps() + 3)
         self.assertEqual(self.json("run", "a.ballpit", "--steps", 3)["state_hash"], unbroken["state_hash"])
 
-    def test_checkpoints_survive_kill_9_and_leave_no_growing_litter(self):
+    def test_checkpoints_survive_kill_9_and_drafts_do_not_pile_up(self):
         for kill in range(8):
             scene = ("a.ballpit", "--threads", 1) if kill else GAS
             goal = self.saved_steps() + 1 + kill % 3

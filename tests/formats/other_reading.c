@@ -1,4 +1,5 @@
-// The files in data/ were written by LAMMPS, ASE, pandas and numpy from the one state in truth.csv.
+// Tests the readers of LAMMPS, XYZ and Princeton files, and of other programs' CSV. The samples that are compared with
+// data/truth.csv were written from that state by LAMMPS, ASE, pandas and numpy.
 #include "formats/loading.h"
 
 #define SAMPLE(name) TEST_DATA "/" name
@@ -41,16 +42,16 @@ static void samples_hold_the_true_state(void **state)
         loaded file = load(samples[i].path, samples[i].settings);
         assert_true(file.count == 12 && file.side[0] == 12 && file.side[1] == 9);
         assert_int_equal(file.boundary, samples[i].boundary);
-        for (size_t place = 0; place < file.count; place++) {
-            const bp_ball *ball = &file.balls[place];
-            const bp_ball *real = &truth.balls[place];
+        for (size_t index = 0; index < file.count; index++) {
+            const bp_ball *ball = &file.balls[index];
+            const bp_ball *real = &truth.balls[index];
             assert_near(ball->x - file.corner[0], real->x + 2, samples[i].tolerance);
             assert_near(ball->y - file.corner[1], real->y - 1, samples[i].tolerance);
             assert_near(ball->vx, real->vx, samples[i].tolerance);
             assert_near(ball->vy, real->vy, samples[i].tolerance);
             assert_near(ball->radius, real->radius, 0);
             assert_near(ball->mass, samples[i].masses ? real->mass : 1, 0);
-            assert_int_equal(ball->id, samples[i].ids ? real->id : place + 1);
+            assert_int_equal(ball->id, samples[i].ids ? real->id : index + 1);
             assert_int_equal(ball->type, !samples[i].types ? 0 : real->mass == 1 ? 1 : 2);
         }
     }
@@ -70,8 +71,8 @@ static void the_last_frame_is_the_default(void **state)
     assert_refused(try_loading(SAMPLE("truth.csv"), "frame=2").status, BP_ERROR_ARGUMENT, "has only 1 frame");
 }
 
-// A cut that leaves a valid file of the format must be told of in the notes.
-static void no_cut_passes_in_silence(void **state)
+// A file that is cut off at any byte must be refused. If what is left is still a valid file, it must get a note.
+static void a_truncated_file_gets_an_error_or_a_note(void **state)
 {
     (void)state;
     static const char *const samples[][2] = {{SAMPLE("lammps_sphere.data"), "cut.data"},
@@ -82,8 +83,8 @@ static void no_cut_passes_in_silence(void **state)
         size_t size = get_bytes(samples[i][0], text, sizeof text);
         for (size_t cut = 0; cut < size; cut++) {
             loaded file = try_loading(put_bytes(samples[i][1], text, cut), "");
-            bool told = strstr(file.notes, "the last line is whole") || strstr(file.notes, "assumed velocity 0");
-            if (file.status != BP_ERROR_FORMAT && !(file.count == 12 && told))
+            bool noted = strstr(file.notes, "the last line is whole") || strstr(file.notes, "assumed velocity 0");
+            if (file.status != BP_ERROR_FORMAT && !(file.count == 12 && noted))
                 fail_msg("%s cut at %zu gave %zu balls: %s", samples[i][0], cut, file.count, file.notes);
         }
     }
@@ -170,7 +171,7 @@ static void xyz_of_other_shapes_loads_or_is_refused(void **state)
     assert_noted(load(put_text("a.xyz", "1\nplain\nAr 1 1 0\n"), ""), "a box that fits");
 }
 
-static void princeton_files_are_known_by_their_rows(void **state)
+static void princeton_files_are_recognised_by_their_lines(void **state)
 {
     (void)state;
 #define TWO_ROWS " .25 .5 0.01 0 .125 2 1 0 0\n.75 .5 0 -0.02 .0625 3 255 128 0\n"
@@ -190,9 +191,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_hold_the_true_state),
-        cmocka_unit_test(princeton_files_are_known_by_their_rows),
+        cmocka_unit_test(princeton_files_are_recognised_by_their_lines),
         cmocka_unit_test(the_last_frame_is_the_default),
-        cmocka_unit_test(no_cut_passes_in_silence),
+        cmocka_unit_test(a_truncated_file_gets_an_error_or_a_note),
         cmocka_unit_test(lammps_data_faults_are_named),
         cmocka_unit_test(dumps_of_other_shapes_load_or_are_refused),
         cmocka_unit_test(a_box_may_be_periodic_along_one_axis),

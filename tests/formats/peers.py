@@ -1,4 +1,4 @@
-"""pandas, numpy, ASE and LAMMPS open what we write, and we open what they write."""
+"""Checks that pandas, numpy, ASE and LAMMPS open the files that we write, and that we open theirs."""
 
 import os
 import subprocess
@@ -29,12 +29,12 @@ class Peers(ProgramTest):
         super().setUp()
         random = numpy.random.default_rng(1)
         count = 48
-        place = numpy.arange(count)
+        index = numpy.arange(count)
         self.truth = pandas.DataFrame({
-            "id": place * 3, "x": -2.5 + 5 * (place % 8) + random.uniform(-1, 1, count),
-            "y": 4.5 + 5 * (place // 8) + random.uniform(-1, 1, count), "vx": random.normal(size=count),
+            "id": index * 3, "x": -2.5 + 5 * (index % 8) + random.uniform(-1, 1, count),
+            "y": 4.5 + 5 * (index // 8) + random.uniform(-1, 1, count), "vx": random.normal(size=count),
             "vy": random.normal(size=count), "radius": random.uniform(0.5, 1.4, count),
-            "mass": random.uniform(0.1, 10, count), "type": place % 3, "colour": ["#ff8000", "#0040ff"] * (count // 2)})
+            "mass": random.uniform(0.1, 10, count), "type": index % 3, "colour": ["#ff8000", "#0040ff"] * (count // 2)})
         self.truth.to_csv(self.folder / "truth.csv", index=False)
 
     def save(self, name, *options, steps=0):

@@ -1,4 +1,4 @@
-// Any frame of a trajectory can be read at any time, and is the frame that --frame gives.
+// Checks that a playback can read the frames of a trajectory in any order, and that each is the state that was saved.
 #include "formats/playback.h"
 #include "app/save.h"
 #include "formats/loading.h"
@@ -6,13 +6,13 @@
 
 #include <zlib.h>
 
-enum { FRAMES = 12, STEPS_APART = 3, MOST_BYTES = 1 << 20 };
+enum { FRAMES = 12, STEPS_APART = 3, MAX_BYTES = 1 << 20 };
 
 static const char *const names[] = {"t.csv", "t.dump", "t.xyz"};
 static uint64_t hashes[FRAMES];
-static char bytes[MOST_BYTES];
+static char bytes[MAX_BYTES];
 
-// Each file is several of the reader's blocks long. Returns its size, with its contents in `bytes`.
+// Writes a trajectory that is several of the stream's blocks long. Returns its size, with its contents in `bytes`.
 static size_t record(const char *name)
 {
     bp_options typed = bp_options_default();
@@ -41,7 +41,7 @@ static bp_playback *play(const char *path, const char *settings, size_t count)
     return playback;
 }
 
-// Jumps back and forth among the first `count` recorded frames. Returns the last that it read.
+// Checks the first `count` recorded frames in a scrambled order. Returns the last that was read, for its notes.
 static bp_playback_frame check_frames(const char *path, size_t count)
 {
     bp_playback *playback = play(path, "box=64x64 origin=0,0", count);
@@ -68,13 +68,14 @@ static void frames_come_in_any_order_with_their_own_clocks(void **state)
     }
 }
 
-// Lines end in CRLF from an offset on.
-static void rewrite(const char *name, const char *mode, const char *opening, size_t size, size_t returns_from)
+// Writes `prefix` and then `bytes` through zlib, whose `mode` decides on compression. Lines end in CRLF from the offset
+// `crlf_from` on.
+static void rewrite(const char *name, const char *mode, const char *prefix, size_t size, size_t crlf_from)
 {
     gzFile file = gzopen(name, mode);
-    gzputs(file, opening);
+    gzputs(file, prefix);
     for (size_t at = 0; at < size; at++) {
-        if (bytes[at] == '\n' && at >= returns_from)
+        if (bytes[at] == '\n' && at >= crlf_from)
             gzputc(file, '\r');
         gzputc(file, bytes[at]);
     }
@@ -108,7 +109,7 @@ static void a_file_that_is_cut_off_plays_its_whole_frames(void **state)
     }
 }
 
-// If reading a frame passed over the earlier ones, it would stumble on them.
+// The middle of the file is corrupted after indexing, so reading the last frame fails if it parses the earlier ones.
 static void a_frame_is_read_without_those_before_it(void **state)
 {
     (void)state;
@@ -129,7 +130,7 @@ static void a_frame_is_read_without_those_before_it(void **state)
     }
 }
 
-// Each has three frames, in which ball 1 is at x = 2, 40 and 4.
+// Each table has three frames, in which ball 1 is at x = 2, 40 and 4.
 static void other_tables_play_in_one_box(void **state)
 {
     (void)state;

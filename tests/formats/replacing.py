@@ -1,4 +1,4 @@
-"""An output that takes the place of a file keeps who may use it, and is never lost for want of a rename."""
+"""Checks that an output keeps the permissions of the file it replaces, and is saved even where a rename fails."""
 
 import os
 import shutil
@@ -14,8 +14,8 @@ OWNER, WRITER, TEAM, OTHERS = 61001, 61002, 62001, 62002
 ACL = "system.posix_acl_access"
 
 
-def acl_admitting(group):
-    """The owner and that group may read and write, and the file's own group may do nothing."""
+def acl_for(group):
+    """Returns an ACL that lets the owner and `group` read and write, and gives the file's own group no access."""
     entries = [(0x01, 6, -1), (0x04, 0, -1), (0x08, 6, group), (0x10, 6, -1), (0x20, 0, -1)]
     return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
 
@@ -27,12 +27,12 @@ class Replacing(ProgramTest):
         self.addCleanup(path.unlink)
         return path.read_bytes()
 
-    def assert_no_litter(self):
+    def assert_no_leftovers(self):
         self.assertEqual([name for name in os.listdir(self.folder) if "draft" in name or "kept" in name], [])
 
     def set_acl(self, path, name, group):
         try:
-            os.setxattr(path, name, acl_admitting(group))
+            os.setxattr(path, name, acl_for(group))
         except OSError as error:
             self.skipTest(f"no ACLs here: {error}")
 
@@ -41,11 +41,11 @@ class Replacing(ProgramTest):
         self.set_acl(listed, ACL, TEAM)
         self.set_acl(self.folder, "system.posix_acl_default", OTHERS)
         self.ballpit(*RUN, "-o", listed, "--log", plain)
-        self.assertEqual(os.getxattr(listed, ACL), acl_admitting(TEAM))
+        self.assertEqual(os.getxattr(listed, ACL), acl_for(TEAM))
         self.assertNotIn(ACL, os.listxattr(plain))
         self.assertNotIn("old", [listed.read_text(), plain.read_text()])
 
-    def share(self, name, group, mode):
+    def make_shared_file(self, name, group, mode):
         """Makes a file of another user's, in a folder that all may write."""
         if os.geteuid() != 0:
             self.skipTest("only root can be several users")
@@ -56,27 +56,27 @@ class Replacing(ProgramTest):
         return path
 
     def as_writer(self, *arguments):
-        program = shutil.copy(PROGRAM, self.folder)  # ours may lie where no other user can go
+        program = shutil.copy(PROGRAM, self.folder)  # the original may be in a folder that other users cannot enter
         self.ballpit(*RUN, *arguments, executable=program, user=WRITER, group=WRITER, extra_groups=[TEAM])
 
     def test_the_group_is_kept_whether_or_not_the_writer_is_in_it(self):
         for group, mode in (TEAM, 0o660), (OTHERS, 0o662):
-            path = self.share("a.csv", group, mode)
+            path = self.make_shared_file("a.csv", group, mode)
             self.as_writer("-o", path)
             self.assertEqual((path.stat().st_gid, path.stat().st_mode & 0o777), (group, mode))
             self.assertTrue(path.read_text().startswith("id,x,y"))
-            self.assert_no_litter()
+            self.assert_no_leftovers()
 
     def test_another_users_file_in_a_sticky_folder_is_written(self):
-        paths = [self.share(name, TEAM, 0o660) for _, name in OUTPUTS]
+        paths = [self.make_shared_file(name, TEAM, 0o660) for _, name in OUTPUTS]
         self.folder.chmod(0o1777)
         for (option, name), path in zip(OUTPUTS, paths):
             self.as_writer(option, name)
             self.assertEqual(path.read_bytes(), self.expected(option, name), name)
-        self.assert_no_litter()
+        self.assert_no_leftovers()
 
     def with_mounts(self, script, *arguments):
-        """Runs the program after a script, whose mounts nobody else sees."""
+        """Runs the program after a shell script, in a private mount namespace."""
         def run(words):
             return subprocess.run(["unshare", "--map-root-user", "--mount", "sh", "-ec", words, "sh", PROGRAM, *RUN,
                                    *arguments], cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE)
@@ -91,7 +91,7 @@ class Replacing(ProgramTest):
             run = self.with_mounts(f"mount --bind outside {name}", option, name)
             self.assertEqual(run.returncode, 0, run.stderr)
             self.assertEqual(outside.read_bytes(), self.expected(option, name), name)
-        self.assert_no_litter()
+        self.assert_no_leftovers()
 
     def test_a_result_that_cannot_be_put_in_place_is_kept_beside_it(self):
         self.write("a.csv", "")

@@ -1,4 +1,4 @@
-// What we write reads back as the same state, bit for bit.
+// Checks that every text format that we write reads back as the same state, bit for bit.
 #include "app/save.h"
 #include "engine/random_world.h"
 #include "formats/loading.h"
@@ -9,7 +9,7 @@ enum { SEEDS = 3 * KIND_COUNT, BALLS = 1200 };
 
 static const char *const names[] = {"a.csv", "a.data", "a.dump", "a.xyz"};
 
-// CSV has no box, so it is given the world's.
+// Loads a frame of a file that was saved from `world`. CSV has no box, so it is given the world's.
 static bp_world *read_back(const char *name, const bp_world *world, uint64_t frame)
 {
     bp_options typed = bp_options_default();
@@ -24,8 +24,7 @@ static bp_world *read_back(const char *name, const bp_world *world, uint64_t fra
     bp_world *copy = NULL;
     char notes[BP_TEXT_SIZE];
     assert_ok(bp_format_read_balls(name, &typed, &(bp_part){0}, &copy, notes));
-    const char *ignored = strstr(name, ".xyz") ? "ignored columns: unwrapped.1, unwrapped.2, unwrapped.3"
-
+    const char *ignored = strstr(name, ".xyz")   ? "ignored columns: unwrapped.1, unwrapped.2, unwrapped.3"
                           : strstr(name, ".csv") ? "ignored columns: xu, yu"
                                                  : "";
     if (!strstr(notes, "took the last"))
@@ -33,6 +32,7 @@ static bp_world *read_back(const char *name, const bp_world *world, uint64_t fra
     return copy;
 }
 
+// Gives the balls types, colours and perhaps an id 0, depending on the seed, since these change the columns written.
 static void relabel(bp_world *world, uint64_t seed)
 {
     static bp_ball balls[BALLS];

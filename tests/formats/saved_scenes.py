@@ -1,4 +1,4 @@
-"""Scene files that take their balls from other files, and those that -o writes."""
+"""Tests scene files that take their balls from other files, and the scene files that -o writes."""
 
 import csv
 import math
@@ -45,7 +45,7 @@ restitution = 0.25
 
 class SavedScenes(ProgramTest):
     def balls(self, *arguments):
-        self.told = self.ballpit("run", *arguments, "--steps", 0, "-o", "end.csv").stderr
+        self.stderr = self.ballpit("run", *arguments, "--steps", 0, "-o", "end.csv").stderr
         with open(self.folder / "end.csv", newline="") as file:
             return {int(row.pop("id")): row for row in csv.DictReader(file)}
 
@@ -95,7 +95,7 @@ class SavedScenes(ProgramTest):
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.balls-2.csv", "a.balls.csv", "a.ini"])
         self.assertEqual(self.text("a.balls.csv"), "mine")
 
-    def test_nothing_replaces_a_scene_or_its_balls_by_less(self):
+    def test_an_output_that_would_lose_part_of_the_scene_is_refused(self):
         self.ballpit("run", "--balls", 9, "--steps", 1, "-o", "a.ini")
         saved, balls = self.text("a.ini"), self.text("a.balls.csv")
         for more, lost in ("# mine\n", "its comments"), ("[gas]\ncount = 1\n", "how it describes its balls"), \
@@ -132,7 +132,7 @@ class SavedScenes(ProgramTest):
         self.assertEqual(list(balls[7].values()), ["10", "10", "11", "0", "2", "4", "3", "#102030"])
         self.assertEqual((balls[11]["x"], balls[11]["radius"]), ("45", "0.5"))
         self.assertAlmostEqual(float(balls[11]["vx"]) ** 2 + float(balls[11]["vy"]) ** 2, 8, 4)
-        self.assertIn("bare.txt: velocities were drawn at temperature 8; assumed mass 1", self.told)
+        self.assertIn("bare.txt: velocities were drawn at temperature 8; assumed mass 1", self.stderr)
         self.assertEqual({ball["mass"] for ball in self.balls("a.ini", "--mass", 6).values()}, {"6"})
 
     def test_a_scene_without_a_box_has_that_of_its_file(self):
@@ -142,7 +142,7 @@ class SavedScenes(ProgramTest):
         results = [self.json("run", *scene, "--steps", 200) for scene in (["a.ini"], ["t.dump", "--frame", 2])]
         self.assertEqual(*[(result["state_hash"], result["box"]) for result in results])
 
-    def test_other_groups_make_room(self):
+    def test_other_groups_avoid_the_balls_of_a_file(self):
         self.write("big.csv", "x,y,radius\n0.5,20,9\n25,39,6\n25,15,7\n")
         for radius in "1", "0.4:1.6":
             self.write("a.ini", f"box = 40x40\nboundary = periodic\n[gas]\ncount = 170\nradius = {radius}\n"

@@ -1,4 +1,4 @@
-// Scene files, as people type them.
+// Tests the parsing of scene files: the layouts that people type, and the errors for their mistakes.
 #include "formats/loading.h"
 
 static bp_scene scene;
@@ -83,7 +83,7 @@ static void a_section_with_a_line_or_a_side_is_a_wall(void **state)
     assert_true(stove->side == BP_WALL_BOTTOM && stove->temperature == 2 && stove->restitution == -1);
 }
 
-static void a_name_may_hold_the_marks_that_start_comments(void **state)
+static void a_name_may_hold_the_characters_that_start_comments(void **state)
 {
     (void)state;
     assert_ok(
@@ -145,7 +145,7 @@ int main(void)
         cmocka_unit_test(every_option_is_a_key),
         cmocka_unit_test(faults_are_named_with_their_line),
         cmocka_unit_test(a_section_with_a_line_or_a_side_is_a_wall),
-        cmocka_unit_test(a_name_may_hold_the_marks_that_start_comments),
+        cmocka_unit_test(a_name_may_hold_the_characters_that_start_comments),
         cmocka_unit_test(walls_may_be_long_and_many),
         cmocka_unit_test(faults_of_walls_are_named_with_their_line),
     };

@@ -1,4 +1,4 @@
-// A folder of its own for a test program to work in, and files put there.
+// Gives a test program a temporary folder to work in, and reads and writes small files there.
 #ifndef BP_TESTS_FORMATS_SCRATCH_H
 #define BP_TESTS_FORMATS_SCRATCH_H
 
@@ -11,14 +11,14 @@
 
 static char scratch_folder[] = "/tmp/ballpit-test-XXXXXX";
 
-// These two suit cmocka_run_group_tests.
+// enter_scratch and leave_scratch are the setup and teardown for cmocka_run_group_tests.
 static inline int enter_scratch(void **state)
 {
     (void)state;
     return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
 }
 
-// Counts the files in the folder, and removes them.
+// Removes the files in the folder, and returns their number.
 static inline size_t empty_scratch(void)
 {
     size_t count = 0;
@@ -37,10 +37,10 @@ static inline int leave_scratch(void **state)
     return rmdir(scratch_folder);
 }
 
-// These two return the name.
+// put_bytes and put_text replace a file, and return its name.
 static inline const char *put_bytes(const char *name, const void *bytes, size_t size)
 {
-    (void)remove(name); // some file systems flush a file that is truncated
+    (void)remove(name); // quicker than truncating, which makes some file systems flush the file
     FILE *file = fopen(name, "wb");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         abort();

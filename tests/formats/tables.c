@@ -1,16 +1,17 @@
-// Tables from trackers and from people's own programs: their headers, and how their rows make frames.
+// Tests the reading of tables from particle trackers and from people's own programs: how their headers are found, and
+// how their records are divided into frames.
 #include "formats/loading.h"
 
 #define SAMPLE(name) TEST_DATA "/" name
 
-// The file's balls are at these places, in order of id.
-static loaded assert_pair(const char *path, const char *settings, const double places[4])
+// Loads a file, and checks that it has two balls. `positions` is their x and y, in order of id.
+static loaded assert_pair(const char *path, const char *settings, const double positions[4])
 {
     loaded file = load(path, settings);
     assert_int_equal(file.count, 2);
     for (size_t i = 0; i < 2; i++) {
-        assert_near(file.balls[i].x, places[2 * i], 1e-6);
-        assert_near(file.balls[i].y, places[2 * i + 1], 1e-6);
+        assert_near(file.balls[i].x, positions[2 * i], 1e-6);
+        assert_near(file.balls[i].y, positions[2 * i + 1], 1e-6);
     }
     return file;
 }
@@ -70,25 +71,26 @@ static void a_table_that_is_cut_off_gives_its_whole_frames(void **state)
                    "line 5");
 }
 
-static void a_clock_parts_frames_only_if_they_are_alike(void **state)
+static void a_clock_divides_records_only_into_matching_frames(void **state)
 {
     (void)state;
     assert_noted(assert_pair(SAMPLE("time-column.csv"), "", LAST), "the column t parts frames");
-    static const char *const framed[] = {"step,x,y\n0,2,2\n0,16,6\n100,5,2\n100,16,9\n",
-                                         "id,x,y,Time (s)\n1,2,2,0.5\n2,16,6,0.5\n2,16,9,1\n1,5,2,1\n",
-                                         "time,x,y\n9:00,2,2\n9:00,16,6\n9:01,5,2\n9:01,16,9\n"};
-    for (size_t i = 0; i < COUNT(framed); i++) {
-        assert_noted(assert_pair(csv(framed[i]), "", LAST), "the last of 2 frames");
+    static const char *const with_frames[] = {"step,x,y\n0,2,2\n0,16,6\n100,5,2\n100,16,9\n",
+                                              "id,x,y,Time (s)\n1,2,2,0.5\n2,16,6,0.5\n2,16,9,1\n1,5,2,1\n",
+                                              "time,x,y\n9:00,2,2\n9:00,16,6\n9:01,5,2\n9:01,16,9\n"};
+    for (size_t i = 0; i < COUNT(with_frames); i++) {
+        assert_noted(assert_pair(csv(with_frames[i]), "", LAST), "the last of 2 frames");
         assert_pair("balls.csv", "frame=1", FIRST);
     }
-    static const char *const whole[] = {
+    static const char *const without_frames[] = {
         "t,x,y\n0,2,2\n1,16,6\n2,5,2\n3,16,9\n", "t,x,y\n0,2,2\n0,16,6\n0,5,2\n1,16,9\n",
         "t,x,y\n1,2,2\n1,16,6\n0,5,2\n0,16,9\n", "t,id,x,y\n0,1,2,2\n0,2,16,6\n1,3,5,2\n1,4,16,9\n"};
-    for (size_t i = 0; i < COUNT(whole); i++) {
-        loaded file = load(csv(whole[i]), "");
+    for (size_t i = 0; i < COUNT(without_frames); i++) {
+        loaded file = load(csv(without_frames[i]), "");
         assert_int_equal(file.count, 4);
         assert_noted(file, "name it frame with --header");
     }
+    assert_int_equal(load(csv("t,x,y\n"), "box=5x5").count, 0);
     const char *by_track = csv("t,id,x,y\n0,1,2,2\n1,1,5,2\n0,2,16,6\n1,2,16,9\n");
     assert_refused(try_loading(by_track, "").status, BP_ERROR_FORMAT, "name it frame with --header");
     assert_pair(by_track, "header=frame,id,x,y", LAST);
@@ -96,7 +98,7 @@ static void a_clock_parts_frames_only_if_they_are_alike(void **state)
     assert_noted(assert_pair(csv("particle,x,y\nB,2,2\nA,16,6\n"), "", FIRST), "ignored columns: particle");
 }
 
-static void an_option_names_the_columns(void **state)
+static void the_header_option_names_the_columns(void **state)
 {
     (void)state;
     assert_refused(try_loading(SAMPLE("no-header.txt"), "").status, BP_ERROR_FORMAT, "--header");
@@ -123,7 +125,7 @@ static void a_dump_takes_the_names_that_csv_takes(void **state)
     assert_true(load(put_text("a.dump", DUMP "x y c_size\n2 3 0.5\n"), "header=x,y,r").balls[0].radius == 0.5);
 }
 
-static void plain_xyz_has_as_many_columns_as_it_likes(void **state)
+static void plain_xyz_may_have_any_number_of_columns(void **state)
 {
     (void)state;
     assert_int_equal(assert_pair(SAMPLE("flat.xyz"), "", (double[]){2.5, 3.5, 6.5, 1.5}).balls[1].type, 2);
@@ -186,7 +188,7 @@ static void an_area_gives_the_radius_if_nothing_else_does(void **state)
     check_faults("a.csv", faults, COUNT(faults));
 }
 
-static void a_binary_file_is_named_for_what_it_is(void **state)
+static void the_error_for_a_binary_file_names_its_format(void **state)
 {
     (void)state;
     assert_refused(try_loading(SAMPLE("disks.npy"), "").status, BP_ERROR_FORMAT, "it is NumPy's binary format");
@@ -204,14 +206,14 @@ int main(void)
         cmocka_unit_test(rows_of_names_and_units_are_skipped),
         cmocka_unit_test(numbered_frames_may_come_in_any_order),
         cmocka_unit_test(a_table_that_is_cut_off_gives_its_whole_frames),
-        cmocka_unit_test(a_clock_parts_frames_only_if_they_are_alike),
-        cmocka_unit_test(an_option_names_the_columns),
+        cmocka_unit_test(a_clock_divides_records_only_into_matching_frames),
+        cmocka_unit_test(the_header_option_names_the_columns),
         cmocka_unit_test(a_dump_takes_the_names_that_csv_takes),
-        cmocka_unit_test(plain_xyz_has_as_many_columns_as_it_likes),
+        cmocka_unit_test(plain_xyz_may_have_any_number_of_columns),
         cmocka_unit_test(balls_of_an_assumed_size_must_fit),
         cmocka_unit_test(the_note_says_where_velocities_come_from),
         cmocka_unit_test(an_area_gives_the_radius_if_nothing_else_does),
-        cmocka_unit_test(a_binary_file_is_named_for_what_it_is),
+        cmocka_unit_test(the_error_for_a_binary_file_names_its_format),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

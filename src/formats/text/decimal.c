@@ -1,5 +1,6 @@
-// Both directions have a quick way, in plain double arithmetic, and leave to the C library the numbers for which that
-// is not exact enough. The library is handed no decimal mark, and its own is skipped, so the locale has no say.
+// Reading and writing each have a fast path in plain double arithmetic, and call the C library for the numbers for
+// which that is not exact enough. The library's decimal mark depends on the locale. So strtod is given a file's number
+// without its mark, as in 125e-2, and only the digits and the exponent are taken from printf's output.
 #include "formats/text/decimal.h"
 
 #include <math.h>
@@ -7,12 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXACT_POWERS = 22, EXACT_DIGITS = 15, DOUBLE_DIGITS = 17, MAX_DIGITS = 400, MAX_EXPONENT = 100000 };
+enum {
+    EXACT_POWERS = 22,  // a double holds the powers of ten up to 10^22 exactly
+    EXACT_DIGITS = 15,  // a double holds every integer of 15 digits exactly
+    DOUBLE_DIGITS = 17, // enough to tell any two doubles apart
+    MAX_DIGITS = 400,   // a number with more digits, or a larger exponent, is refused
+    MAX_EXPONENT = 100000
+};
 
 static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                                 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-// digits * 10^exponent
+// The number digits * 10^exponent.
 typedef struct decimal {
     uint64_t digits;
     int exponent;
@@ -23,13 +30,13 @@ static bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-// Rounds once, for powers up to EXACT_POWERS.
-static double times_power(double value, int power)
+// Returns value * 10^power, with a single rounding. The power must be within EXACT_POWERS of 0.
+static double scale(double value, int power)
 {
     return power < 0 ? value / powers[-power] : value * powers[power];
 }
 
-// Returns whether it was a minus. Word processors and some spreadsheets write that as U+2212.
+// Skips any sign, and returns whether it was a minus. Word processors and some spreadsheets write a minus as U+2212.
 static bool skip_sign(const char **text)
 {
     static const char typeset_minus[] = "\xe2\x88\x92";
@@ -43,7 +50,7 @@ static bool skip_sign(const char **text)
     return sign != '+';
 }
 
-// Adds what follows the digits to *exponent. Fortran writes D for E.
+// Parses the rest of a number, which must be empty or such as "e-5", and adds it to *exponent. Fortran writes D for E.
 static bool read_exponent(const char *text, int *exponent)
 {
     if (*text == '\0')
@@ -51,10 +58,10 @@ static bool read_exponent(const char *text, int *exponent)
     if (!strchr("eEdD", *text++))
         return false;
     bool negative = skip_sign(&text);
-    uint64_t size = 0;
-    if (!bp_decimal_read_whole(text, &size) || size > MAX_EXPONENT)
+    uint64_t magnitude = 0;
+    if (!bp_decimal_read_whole(text, &magnitude) || magnitude > MAX_EXPONENT)
         return false;
-    *exponent += negative ? -(int)size : (int)size;
+    *exponent += negative ? -(int)magnitude : (int)magnitude;
     return true;
 }
 
@@ -64,24 +71,24 @@ bool bp_decimal_read(const char *text, double *value, char *mark)
     char digits[MAX_DIGITS + BP_DECIMAL_SIZE];
     int count = 0;
     int exponent = 0;
-    uint64_t whole = 0; // wraps when there are too many digits for it to be used
-    char met = 0;
+    uint64_t integer = 0; // may wrap, but only when there are too many digits for the fast path
+    char found_mark = 0;
     for (; count < MAX_DIGITS; text++) {
         if (is_digit(*text)) {
             digits[count++] = *text;
-            whole = 10 * whole + (uint64_t)(*text - '0');
-            exponent -= met != 0;
-        } else if (!met && (*text == '.' || *text == ',')) {
-            met = *text;
+            integer = 10 * integer + (uint64_t)(*text - '0');
+            exponent -= found_mark != 0;
+        } else if (!found_mark && (*text == '.' || *text == ',')) {
+            found_mark = *text;
         } else {
             break;
         }
     }
-    *mark = met;
+    *mark = found_mark;
     if (count == 0 || !read_exponent(text, &exponent))
         return false;
     if (count <= EXACT_DIGITS && abs(exponent) <= EXACT_POWERS) {
-        *value = times_power((double)whole, exponent);
+        *value = scale((double)integer, exponent);
     } else {
         digits[count++] = 'e';
         digits[count++] = exponent < 0 ? '-' : '+';
@@ -94,12 +101,12 @@ bool bp_decimal_read(const char *text, double *value, char *mark)
 
 bool bp_decimal_read_whole(const char *text, uint64_t *value)
 {
-    uint64_t whole = 0;
+    uint64_t integer = 0;
     const char *at = text;
     for (; is_digit(*at); at++)
-        if (__builtin_mul_overflow(whole, 10, &whole) || __builtin_add_overflow(whole, *at - '0', &whole))
+        if (__builtin_mul_overflow(integer, 10, &integer) || __builtin_add_overflow(integer, *at - '0', &integer))
             return false;
-    *value = whole;
+    *value = integer;
     return at > text && *at == '\0';
 }
 
@@ -120,12 +127,12 @@ static char *write_zeros(char *text, int count)
     return text + count;
 }
 
-// Without an exponent from 1e-5 to 1e16.
-static char *spell(char *text, decimal number)
+// Writes a positive number, with an exponent only if it is below 1e-5 or at least 1e16.
+static char *write_decimal(char *text, decimal number)
 {
     char digits[BP_DECIMAL_SIZE];
     int count = (int)(bp_decimal_write_whole(digits, number.digits) - digits);
-    int point = count + number.exponent; // how many digits stand before it
+    int point = count + number.exponent; // how many digits come before the decimal point
     bool plain = point > -5 && point <= 16;
     int before = plain ? point : 1;
     if (before <= 0) {
@@ -149,32 +156,36 @@ static char *spell(char *text, decimal number)
     return bp_decimal_write_whole(text, (uint64_t)abs(point - 1));
 }
 
-// Scales the interval until it holds several whole numbers, then drops digits for as long as it still holds one.
-static bool shorten_quickly(double value, double slack, decimal *number)
+// Finds the shortest decimal in the interval value +- tolerance, or returns false if doubles are too coarse for that.
+// It scales the interval by a power of ten until it holds several integers, and then drops their last digit for as
+// long as it still holds one.
+static bool shorten_with_doubles(double value, double tolerance, decimal *number)
 {
-    slack -= value * 0x1p-50; // the roundings here, and the reader's
-    if (slack < value * 0x1p-48)
+    tolerance -= value * 0x1p-50; // allows for rounding, here and when the text is read back
+    if (tolerance < value * 0x1p-48)
         return false;
-    int power = (int)(-0.30103 * ilogb(slack) + 1000) - 999; // makes the slack at least 1
+    // This power scales the tolerance to 1 or more. 0.30103 is log10(2), and adding 1000 makes the cast round down.
+    int power = (int)(-0.30103 * ilogb(tolerance) + 1000) - 999;
     if (abs(power) > EXACT_POWERS)
         return false;
-    double scaled = times_power(value, power);
-    uint64_t below = (uint64_t)times_power(value - slack, power); // the interval is (below, top]
-    uint64_t top = (uint64_t)times_power(value + slack, power);
+    double scaled = scale(value, power);
+    uint64_t below = (uint64_t)scale(value - tolerance, power); // the integers in (below, last] will do
+    uint64_t last = (uint64_t)scale(value + tolerance, power);
     int dropped = 0;
-    for (; below / 10 < top / 10; below /= 10, top /= 10)
+    for (; below / 10 < last / 10; below /= 10, last /= 10)
         dropped++;
     uint64_t nearest = (uint64_t)llrint(scaled / powers[dropped]);
-    *number = (decimal){nearest <= below ? below + 1 : nearest > top ? top : nearest, dropped - power};
+    *number = (decimal){nearest <= below ? below + 1 : nearest > last ? last : nearest, dropped - power};
     return true;
 }
 
-static decimal shorten_slowly(double value, double slack)
+// Finds the shortest decimal within the tolerance by having printf try 1, 2, 3... digits.
+static decimal shorten_with_printf(double value, double tolerance)
 {
     for (int count = 1;; count++) {
         char text[2 * BP_DECIMAL_SIZE];
         (void)snprintf(text, sizeof text, "%.*e", count - 1, value);
-        if (count < DOUBLE_DIGITS && fabs(strtod(text, NULL) - value) > slack * (1 - 0x1p-20))
+        if (count < DOUBLE_DIGITS && fabs(strtod(text, NULL) - value) > tolerance * (1 - 0x1p-20))
             continue;
         decimal number = {0};
         const char *at = text;
@@ -185,31 +196,38 @@ static decimal shorten_slowly(double value, double slack)
     }
 }
 
-char *bp_decimal_write(char *text, double value, double slack)
+char *bp_decimal_write(char *text, double value, double tolerance)
 {
-    double size = fabs(value);
+    double magnitude = fabs(value);
     if (!isfinite(value))
         return stpcpy(text, "nan");
-    if (size == 0 || size < slack)
+    if (magnitude == 0 || magnitude < tolerance)
         return bp_decimal_write_whole(text, 0);
     if (value < 0)
         *text++ = '-';
     decimal number;
-    if (!shorten_quickly(size, slack, &number))
-        number = shorten_slowly(size, slack);
-    return spell(text, number);
+    if (!shorten_with_doubles(magnitude, tolerance, &number))
+        number = shorten_with_printf(magnitude, tolerance);
+    return write_decimal(text, number);
 }
 
-double bp_decimal_round(double value, double slack)
+double bp_decimal_round(double value, double tolerance)
 {
     char text[BP_DECIMAL_SIZE] = "";
     char mark = 0;
-    bp_decimal_write(text, value, slack);
+    bp_decimal_write(text, value, tolerance);
     return bp_decimal_read(text, &value, &mark) ? value : NAN;
 }
 
-double bp_decimal_float_slack(double value)
+double bp_decimal_float_tolerance(double value)
 {
-    float size = fabsf((float)value);
-    return 0.5 * (size - nextafterf(size, 0)); // the gap below is never the wider one
+    float magnitude = fabsf((float)value);
+    return 0.5 * (magnitude - nextafterf(magnitude, 0)); // the gap to the float below is never wider than the gap above
+}
+
+bp_decimal_string bp_decimal_exact(double value)
+{
+    bp_decimal_string string;
+    bp_decimal_write(string.text, value, 0);
+    return string;
 }

@@ -1,9 +1,10 @@
+// Collects the balls that a format's parser finds, picks the frame to read, and makes a world of the result.
 #include "formats/text/reader.h"
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "engine/build.h"
 #include "engine/state/boundary.h"
-#include "formats/text/cell.h"
 #include "formats/text/decimal.h"
 
 #include <inttypes.h>
@@ -13,284 +14,422 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 1024, BYTES_PER_ROW = BP_BYTES_PER_BALL + sizeof(bp_ball) + sizeof(uint64_t) };
+// While the world is being filled, each ball is both in it and in the reader's two lists.
+enum { LOADING_BYTES_PER_BALL = BP_BYTES_PER_BALL + sizeof(bp_ball) + sizeof(uint64_t) };
 
-void bp_reader_release(bp_reader *reader)
+static bool is_given(const bp_reader *reader, bp_option_id option)
 {
-    bp_text_close(&reader->text);
-    free(reader->balls);
-    free(reader->lines);
-    free(reader->by_id);
-    free(reader->index.places);
+    return bp_options_given(reader->options, option);
+}
+
+static bool has_column(const bp_reader *reader, bp_role role)
+{
+    return bp_schema_has(&reader->frame.schema, role);
+}
+
+static void clear_frame(bp_reader *reader)
+{
+    reader->frame = (bp_parsed_frame){0};
+    bp_reader_clear_balls(reader);
+}
+
+void bp_reader_close(bp_reader *reader)
+{
+    bp_istream_close(&reader->stream);
+    free(reader->balls.items);
+    free(reader->lines.items);
+    free(reader->id_table);
+    free(reader->index.items);
 }
 
 bp_status bp_reader_restart(bp_reader *reader)
 {
-    free(reader->by_id);
-    reader->by_id = NULL;
-    reader->sheet = (bp_sheet){0};
-    reader->frames = 0;
-    return reader->text.rewindable ? bp_text_seek(&reader->text, (bp_text_place){0}) : reader->text.status;
+    free(reader->id_table);
+    reader->id_table = NULL;
+    reader->frame_count = 0;
+    clear_frame(reader);
+    bp_istream *stream = &reader->stream;
+    return stream->rewindable ? bp_istream_seek(stream, (bp_istream_position){0}) : stream->status;
 }
 
-bp_status bp_reader_grow_index(bp_reader *reader)
+void bp_reader_note(bp_reader *reader, const char *format, ...)
 {
-    bp_frame_index *index = &reader->index;
-    size_t capacity = 2 * index->count + FIRST_CAPACITY;
-    bp_frame_place *places = realloc(index->places, capacity * sizeof *places);
-    if (!places)
-        return reader->text.status =
-                   bp_error_set(BP_ERROR_MEMORY, "%s: out of memory counting its frames", reader->text.path);
-    *index = (bp_frame_index){places, index->count, capacity};
-    return BP_OK;
+    char note[BP_READER_NOTES_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    bp_words_make_printable(note);
+    char *notes = reader->frame.notes;
+    size_t used = strlen(notes);
+    if (snprintf(notes + used, BP_READER_NOTES_SIZE - used, "%s%s", used ? "; " : "", note) < 0)
+        notes[used] = '\0';
 }
 
-bp_status bp_reader_add_place(bp_reader *reader, bp_frame_place place)
+bool bp_reader_use_header_option(bp_reader *reader, const bp_role_aliases *own)
 {
-    if (reader->index.count == reader->index.capacity && bp_reader_grow_index(reader) != BP_OK)
-        return reader->text.status;
-    reader->index.places[reader->index.count++] = place;
-    return BP_OK;
+    if (*reader->options->header)
+        bp_schema_parse(&reader->frame.schema, own, reader->options->header);
+    return *reader->options->header;
 }
 
-void bp_reader_read_clock(bp_reader *reader, bp_clock_kind clock, const char *word)
+void bp_reader_assume_columns(bp_reader *reader, const bp_role_aliases *own, const char *list)
 {
-    reader->sheet.has_clock[clock] = bp_decimal_read(word, &reader->sheet.clocks[clock], &(char){0});
-}
-
-bool bp_reader_heed_header(bp_reader *reader, const bp_column_names *own)
-{
-    if (*reader->typed->header)
-        bp_columns_list(&reader->sheet.columns, own, reader->typed->header);
-    return *reader->typed->header;
-}
-
-void bp_reader_guess_columns(bp_reader *reader, const bp_column_names *own, const char *list)
-{
-    bp_columns_list(&reader->sheet.columns, own, list);
-    (void)snprintf(reader->sheet.guess, sizeof reader->sheet.guess, "%s", list);
+    bp_schema_parse(&reader->frame.schema, own, list);
+    (void)snprintf(reader->frame.assumed_columns, sizeof reader->frame.assumed_columns, "%s", list);
 }
 
 bool bp_reader_lacks_radii(const bp_reader *reader)
 {
-    const bp_columns *columns = &reader->sheet.columns;
-    return !bp_columns_have(columns, BP_MEANS_RADIUS) && !bp_columns_have(columns, BP_MEANS_DIAMETER) &&
-           !bp_options_given(reader->typed, BP_OPTION_RADIUS);
-}
-
-bool bp_reader_lacks_velocities(const bp_reader *reader)
-{
-    const bp_columns *columns = &reader->sheet.columns;
-    return !bp_columns_have(columns, BP_MEANS_VX) && !bp_columns_have(columns, BP_MEANS_MOMENTUM_X) &&
-           !reader->sheet.has_velocities;
+    return !has_column(reader, BP_ROLE_RADIUS) && !has_column(reader, BP_ROLE_DIAMETER) &&
+           !is_given(reader, BP_OPTION_RADIUS);
 }
 
 bool bp_reader_lacks_masses(const bp_reader *reader)
 {
-    const bp_sheet *sheet = &reader->sheet;
-    return !bp_columns_have(&sheet->columns, BP_MEANS_MASS) && !bp_columns_have(&sheet->columns, BP_MEANS_DENSITY) &&
-           !sheet->has_masses && !bp_options_given(reader->typed, BP_OPTION_MASS);
+    return !has_column(reader, BP_ROLE_MASS) && !has_column(reader, BP_ROLE_DENSITY) && !reader->frame.has_masses &&
+           !is_given(reader, BP_OPTION_MASS);
 }
 
-void bp_reader_start_over(bp_reader *reader)
+bool bp_reader_lacks_velocities(const bp_reader *reader)
 {
-    reader->sheet.count = reader->sheet.kept = 0;
-    reader->sheet.area = 0;
-    reader->sheet.extent = (bp_extent){0};
+    return !has_column(reader, BP_ROLE_VX) && !has_column(reader, BP_ROLE_MOMENTUM_X) && !reader->frame.has_velocities;
 }
 
-static bp_status refuse_memory(bp_reader *reader)
+// ---- Balls ----------------------------------------------------------------------------------------------------------
+
+static bp_status fail_for_memory(bp_reader *reader)
 {
-    return reader->text.status = bp_error_set(BP_ERROR_MEMORY, "%s: out of memory after reading %zu balls",
-                                              reader->text.path, reader->sheet.count);
+    return reader->stream.status = bp_error_set(BP_ERROR_MEMORY, "%s: out of memory after reading %zu balls",
+                                                reader->stream.path, reader->frame.count);
 }
 
-static size_t most_balls(const bp_part *part)
+// Grows the lists of balls and lines, but not beyond the number that could be loaded. Spare capacity is never touched,
+// yet it counts against a limit on address space, and the world will need the rest of that.
+static bp_status grow_balls(bp_reader *reader)
 {
-    uint64_t fitting = bp_part_memory(part) / BYTES_PER_ROW;
-    return fitting < BP_MAX_BALLS ? fitting : BP_MAX_BALLS;
-}
-
-static bp_status grow(bp_reader *reader)
-{
-    size_t capacity = FIRST_CAPACITY;
-    if (reader->capacity > 0) {
-        size_t most = most_balls(&reader->part);
-        if (reader->capacity >= most)
-            return bp_text_fail(&reader->text, "there are more balls than the %zu that this machine can load", most);
-        capacity = 2 * reader->capacity < most ? 2 * reader->capacity : most;
+    size_t limit = bp_part_memory(&reader->part) / LOADING_BYTES_PER_BALL;
+    if (reader->balls.count >= limit)
+        return bp_reader_fail(reader, "there are more balls than the %zu that this machine can load", limit);
+    if (!BP_LIST_RESERVE(NULL, reader->balls, 1) || !BP_LIST_RESERVE(NULL, reader->lines, 1))
+        return fail_for_memory(reader);
+    if (reader->balls.capacity > limit) {
+        bp_ball *shrunk = realloc(reader->balls.items, limit * sizeof *shrunk);
+        reader->balls.items = shrunk ? shrunk : reader->balls.items;
+        reader->balls.capacity = limit;
     }
-    bp_ball *balls = realloc(reader->balls, capacity * sizeof *balls);
-    reader->balls = balls ? balls : reader->balls;
-    uint64_t *lines = realloc(reader->lines, capacity * sizeof *lines);
-    reader->lines = lines ? lines : reader->lines;
-    if (!balls || !lines)
-        return refuse_memory(reader);
-    reader->capacity = capacity;
     return BP_OK;
 }
 
-void bp_reader_widen(bp_extent *extent, const bp_extent *other)
+bp_status bp_reader_add_ball(bp_reader *reader, const bp_ball *ball)
 {
-    if (extent->largest_radius == 0)
-        *extent = *other;
-    for (int axis = 0; axis < 2 && other->largest_radius != 0; axis++) {
-        extent->low[axis] = bp_maths_min(extent->low[axis], other->low[axis]);
-        extent->high[axis] = bp_maths_max(extent->high[axis], other->high[axis]);
-    }
-    extent->largest_radius = bp_maths_max(extent->largest_radius, other->largest_radius);
-}
-
-bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball)
-{
-    bp_sheet *sheet = &reader->sheet;
-    if (sheet->count == BP_MAX_BALLS)
-        return bp_text_fail(&reader->text, "there are more balls than the limit of %d", BP_MAX_BALLS);
+    bp_parsed_frame *frame = &reader->frame;
+    if (frame->count == BP_MAX_BALLS)
+        return bp_reader_fail(reader, "there are more balls than the limit of %d", BP_MAX_BALLS);
     double radius = ball->radius;
-    bp_reader_widen(&sheet->extent,
-                    &(bp_extent){{ball->x - radius, ball->y - radius}, {ball->x + radius, ball->y + radius}, radius});
-    sheet->area += BP_PI * radius * radius;
-    sheet->lowest_id = sheet->count == 0 || ball->id < sheet->lowest_id ? ball->id : sheet->lowest_id;
-    sheet->highest_id = sheet->count == 0 || ball->id > sheet->highest_id ? ball->id : sheet->highest_id;
-    sheet->count++;
+    bp_bounding_box own = {{ball->x - radius, ball->y - radius}, {ball->x + radius, ball->y + radius}, radius};
+    bp_reader_merge_bounds(&frame->bounds, &own);
+    frame->area += BP_PI * radius * radius;
+    frame->lowest_id = frame->count == 0 || ball->id < frame->lowest_id ? ball->id : frame->lowest_id;
+    frame->highest_id = frame->count == 0 || ball->id > frame->highest_id ? ball->id : frame->highest_id;
+    frame->count++;
     if (bp_part_owner(&reader->part, ball->id) != reader->part.index)
         return BP_OK;
-    if (sheet->kept == reader->capacity && grow(reader) != BP_OK)
-        return reader->text.status;
-    reader->balls[sheet->kept] = *ball;
-    reader->lines[sheet->kept++] = reader->text.number;
+    bool full = reader->balls.count == reader->balls.capacity || reader->lines.count == reader->lines.capacity;
+    if (full && grow_balls(reader) != BP_OK)
+        return reader->stream.status;
+    reader->balls.items[reader->balls.count++] = *ball;
+    reader->lines.items[reader->lines.count++] = reader->stream.line_number;
     return BP_OK;
 }
 
-bp_status bp_reader_read_count(bp_reader *reader, const char *word, size_t *count)
+void bp_reader_clear_balls(bp_reader *reader)
 {
-    uint64_t claimed = 0;
-    if (!*word || word[strspn(word, "0123456789")])
-        return bp_text_fail(&reader->text, "expected the number of balls, not '%.40s'", word);
-    if (!bp_decimal_read_whole(word, &claimed) || claimed > BP_MAX_BALLS)
-        return bp_text_fail(&reader->text, "it claims %.40s balls, and the limit is %d", word, BP_MAX_BALLS);
-    *count = claimed;
-    return BP_OK;
+    reader->frame.count = reader->balls.count = reader->lines.count = 0;
+    reader->frame.area = 0;
+    reader->frame.bounds = (bp_bounding_box){0};
 }
 
-bp_status bp_reader_read_bounds(bp_reader *reader, int axis, const char *low, const char *high)
+void bp_reader_merge_bounds(bp_bounding_box *bounds, const bp_bounding_box *other)
 {
-    double bounds[2];
-    if (bp_cell_read_number(reader, low, &bounds[0]) != BP_OK || bp_cell_read_number(reader, high, &bounds[1]) != BP_OK)
-        return reader->text.status;
-    double side = bounds[1] - bounds[0];
-    if (!(side > 0 && isfinite(side)))
-        return bp_text_fail(&reader->text, "the box cannot run from %g to %g", bounds[0], bounds[1]);
-    // From 0.1 to 64.1 is 64, though the doubles differ by a little less.
-    double rounding = bounds[0] == 0 ? 0 : 0x1p-52 * fmax(fabs(bounds[0]), fabs(bounds[1]));
-    reader->sheet.corner[axis] = bounds[0];
-    reader->sheet.side[axis] = bp_decimal_round(side, rounding);
-    reader->sheet.boxed = reader->sheet.side[0] > 0 && reader->sheet.side[1] > 0;
-    return BP_OK;
+    if (bounds->largest_radius == 0)
+        *bounds = *other;
+    for (int axis = 0; axis < 2 && other->largest_radius != 0; axis++) {
+        bounds->low[axis] = bp_maths_min(bounds->low[axis], other->low[axis]);
+        bounds->high[axis] = bp_maths_max(bounds->high[axis], other->high[axis]);
+    }
+    bounds->largest_radius = bp_maths_max(bounds->largest_radius, other->largest_radius);
 }
 
-bp_status bp_reader_check_tilt(bp_reader *reader, double tilt)
-{
-    if (tilt == 0)
-        return BP_OK;
-    return bp_text_fail(&reader->text,
-                        "the box is tilted (triclinic) by %g, and ballpit's boxes are rectangles along the axes", tilt);
-}
-
-void bp_reader_set_periodic(bp_reader *reader, bool along_x, bool along_y)
-{
-    reader->sheet.has_boundary = true;
-    reader->sheet.boundary = bp_boundary_of(along_x, along_y);
-}
-
-void bp_reader_remark(bp_reader *reader, const char *format, ...)
-{
-    char remark[BP_REMARKS_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(remark, sizeof remark, format, arguments);
-    va_end(arguments);
-    bp_words_make_printable(remark);
-    char *remarks = reader->sheet.remarks;
-    size_t used = strlen(remarks);
-    if (snprintf(remarks + used, BP_REMARKS_SIZE - used, "%s%s", used ? "; " : "", remark) < 0)
-        remarks[used] = '\0';
-}
-
-// The entry that holds an id, or the empty one that would.
+// Returns the entry of the hash table that holds an id, or the empty entry where it would go.
 static uint32_t *find_entry(const bp_reader *reader, uint64_t id)
 {
-    uint64_t scattered = (id ^ id >> 32) * 0x9e3779b97f4a7c15U;
-    for (size_t at = scattered >> 32;; at++) {
-        uint32_t *entry = &reader->by_id[at & (reader->by_id_size - 1)];
-        if (*entry == 0 || reader->balls[*entry - 1].id == id)
+    uint64_t hash = (id ^ id >> 32) * 0x9e3779b97f4a7c15U; // Fibonacci hashing
+    for (size_t at = hash >> 32;; at++) {
+        uint32_t *entry = &reader->id_table[at & (reader->id_table_size - 1)];
+        if (*entry == 0 || reader->balls.items[*entry - 1].id == id)
             return entry;
     }
 }
 
-bp_status bp_reader_index(bp_reader *reader)
+bp_status bp_reader_hash_ids(bp_reader *reader)
 {
-    if (reader->by_id)
+    if (reader->id_table)
         return BP_OK;
-    for (reader->by_id_size = 1; reader->by_id_size < 2 * reader->sheet.kept;)
-        reader->by_id_size *= 2;
-    if (!(reader->by_id = calloc(reader->by_id_size, sizeof *reader->by_id)))
-        return refuse_memory(reader);
-    for (size_t i = 0; i < reader->sheet.kept; i++) {
-        uint32_t *entry = find_entry(reader, reader->balls[i].id);
+    for (reader->id_table_size = 1; reader->id_table_size < 2 * reader->balls.count;)
+        reader->id_table_size *= 2;
+    if (!(reader->id_table = calloc(reader->id_table_size, sizeof *reader->id_table)))
+        return fail_for_memory(reader);
+    for (size_t i = 0; i < reader->balls.count; i++) {
+        uint64_t id = reader->balls.items[i].id;
+        uint32_t *entry = find_entry(reader, id);
         if (*entry)
-            return bp_text_fail_at(&reader->text, reader->lines[i],
-                                   "id %" PRIu64 " is given twice: it is also on line %" PRIu64,
-                                   reader->balls[i].id + reader->sheet.id_shift, reader->lines[*entry - 1]);
+            return bp_istream_fail_at(&reader->stream, reader->lines.items[i],
+                                      "id %" PRIu64 " is given twice: it is also on line %" PRIu64,
+                                      id + reader->frame.id_shift, reader->lines.items[*entry - 1]);
         *entry = (uint32_t)i + 1;
     }
     return BP_OK;
 }
 
-bp_ball *bp_reader_find(const bp_reader *reader, uint64_t id)
+bp_ball *bp_reader_find_ball(const bp_reader *reader, uint64_t id)
 {
     uint32_t entry = *find_entry(reader, id);
-    return entry ? &reader->balls[entry - 1] : NULL;
+    return entry ? &reader->balls.items[entry - 1] : NULL;
 }
 
-bp_status bp_reader_offer_frame(bp_reader *reader, uint64_t whole)
+// ---- Frames ---------------------------------------------------------------------------------------------------------
+
+bp_status bp_reader_add_location(bp_reader *reader, bp_frame_location location)
 {
-    if (reader->text.status != BP_ERROR_FORMAT || whole == 0 || reader->indexing)
-        return reader->text.status;
+    if (!BP_LIST_RESERVE(NULL, reader->index, 1))
+        return reader->stream.status =
+                   bp_error_set(BP_ERROR_MEMORY, "%s: out of memory counting its frames", reader->stream.path);
+    reader->index.items[reader->index.count++] = location;
+    return BP_OK;
+}
+
+bp_status bp_reader_suggest_frame(bp_reader *reader, uint64_t complete)
+{
+    if (reader->stream.status != BP_ERROR_FORMAT || complete == 0 || reader->indexing)
+        return reader->stream.status;
     return bp_error_set(BP_ERROR_FORMAT, "%s (this is frame %" PRIu64 "; --frame %" PRIu64 " reads the one before)",
-                        bp_error_message(), whole + 1, whole);
+                        bp_error_message(), complete + 1, complete);
 }
 
-// Goes through the frames up to number `last`, or through all for 0. It reads that one, or else every one or none.
-static bp_status walk_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *, bool), uint64_t last, bool every)
+// Passes over the frames up to number `last`, or over all if that is 0. It reads frame `last` and skips the others,
+// unless `read_all` is set. Each frame that is read replaces the one before.
+static bp_status scan_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *, bool), uint64_t last,
+                             bool read_all)
 {
-    bp_text *text = &reader->text;
-    for (reader->frames = 0; (last == 0 || reader->frames < last) && bp_text_next_filled(text);) {
-        bp_text_hold(text);
-        reader->sheet = (bp_sheet){0};
-        reader->frames++;
-        bp_frame_place place = {.start = bp_text_tell(text)};
-        if (read_frame(reader, every || reader->frames == last) != BP_OK)
-            return bp_reader_offer_frame(reader, reader->frames - 1);
+    bp_istream *stream = &reader->stream;
+    for (reader->frame_count = 0; (last == 0 || reader->frame_count < last) && bp_istream_next_nonblank(stream);) {
+        bp_istream_unread(stream);
+        clear_frame(reader);
+        reader->frame_count++;
+        bp_frame_location location = {.start = bp_istream_tell(stream)};
+        if (read_frame(reader, read_all || reader->frame_count == last) != BP_OK)
+            return bp_reader_suggest_frame(reader, reader->frame_count - 1);
         if (reader->indexing)
-            bp_reader_add_place(reader, place);
+            bp_reader_add_location(reader, location);
     }
-    return bp_reader_offer_frame(reader, reader->frames);
+    return bp_reader_suggest_frame(reader, reader->frame_count);
 }
 
 bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted))
 {
+    bp_istream *stream = &reader->stream;
     if (reader->indexing)
-        return walk_frames(reader, read_frame, 0, false);
-    if (reader->sought)
-        return bp_text_seek(&reader->text, reader->sought->start) == BP_OK ? read_frame(reader, true)
-                                                                           : reader->text.status;
-    uint64_t wanted = reader->typed->frame;
-    // Skipping a frame is many times quicker than reading it, so it pays to count them first.
-    if (wanted == 0 && reader->text.rewindable) {
-        if (walk_frames(reader, read_frame, 0, false) != BP_OK || bp_text_rewind(&reader->text) != BP_OK)
-            return reader->text.status;
-        wanted = reader->frames;
+        return scan_frames(reader, read_frame, 0, false);
+    if (reader->target)
+        return bp_istream_seek(stream, reader->target->start) == BP_OK ? read_frame(reader, true) : stream->status;
+    uint64_t wanted = reader->options->frame;
+    // Skipping a frame is many times quicker than reading it, so it pays to find the last by counting them first.
+    if (wanted == 0 && stream->rewindable) {
+        if (scan_frames(reader, read_frame, 0, false) != BP_OK || bp_istream_rewind(stream) != BP_OK)
+            return stream->status;
+        wanted = reader->frame_count;
     }
-    return walk_frames(reader, read_frame, wanted, wanted == 0);
+    return scan_frames(reader, read_frame, wanted, wanted == 0);
+}
+
+// ---- Finishing ------------------------------------------------------------------------------------------------------
+
+// Appends the notes to the message of an error, which may have been caused by something that was assumed.
+static bp_status fail_with_notes(bp_reader *reader)
+{
+    const char *notes = reader->frame.notes;
+    return bp_error_set(reader->stream.status, "%s%s%s", bp_error_message(), *notes ? "; " : "", notes);
+}
+
+// Checks that the frame asked for exists, and that its ids are distinct. Ids in rising order need no hash table.
+static bp_status check_frame(bp_reader *reader)
+{
+    uint64_t count = reader->frame_count ? reader->frame_count : 1;
+    uint64_t wanted = reader->options->frame;
+    if (wanted > count)
+        return bp_error_set(BP_ERROR_ARGUMENT, "--frame %" PRIu64 ": %s has only %" PRIu64 " frame%s", wanted,
+                            reader->stream.path, count, count == 1 ? "" : "s");
+    if (wanted == 0 && count > 1)
+        bp_reader_note(reader, "took the last of %" PRIu64 " frames (see --frame)", count);
+    for (size_t i = 1; i < reader->balls.count; i++)
+        if (reader->balls.items[i].id <= reader->balls.items[i - 1].id)
+            return bp_reader_hash_ids(reader) == BP_OK ? BP_OK : fail_with_notes(reader);
+    return BP_OK;
+}
+
+static void note_defaults(bp_reader *reader)
+{
+    const bp_schema *schema = &reader->frame.schema;
+    if (reader->frame.count > 0) {
+        bool has_velocities = !bp_reader_lacks_velocities(reader);
+        if (!has_velocities && !is_given(reader, BP_OPTION_SPEEDS) && !is_given(reader, BP_OPTION_TEMPERATURE))
+            bp_reader_note(reader, "assumed velocity 0");
+        else if (!has_velocities && reader->options->speeds != BP_SPEEDS_REST)
+            bp_reader_note(reader, "velocities were drawn at temperature %g", reader->options->temperature);
+        if (bp_reader_lacks_radii(reader))
+            bp_reader_note(reader, "assumed radius 1");
+        else if (schema->radius_is_area && !is_given(reader, BP_OPTION_RADIUS))
+            bp_reader_note(reader, "took the radii of discs from the column %s", schema->columns[BP_ROLE_RADIUS].name);
+        if (bp_reader_lacks_masses(reader))
+            bp_reader_note(reader, "assumed %s",
+                           has_column(reader, BP_ROLE_MOMENTUM_X) ? "the masses of the elements" : "mass 1");
+        if (*schema->ignored)
+            bp_reader_note(reader, "ignored columns: %s", schema->ignored);
+    }
+    if (reader->stream.unterminated)
+        bp_reader_note(reader, "assumed that the last line is whole, though it has no line end");
+}
+
+// If the file's box is periodic along an axis, its positions may be unwrapped. This wraps them into that box, so that
+// they still mean the same in another.
+static void wrap_positions(bp_reader *reader, int axis)
+{
+    const bp_parsed_frame *frame = &reader->frame;
+    if (!frame->has_box || !bp_boundary_is_periodic(frame->boundary, axis))
+        return;
+    for (size_t i = 0; i < reader->balls.count; i++) {
+        double *position = axis ? &reader->balls.items[i].y : &reader->balls.items[i].x;
+        *position -= floor((*position - frame->corner[axis]) / frame->side[axis]) * frame->side[axis];
+    }
+}
+
+bp_status bp_reader_finish_balls(bp_reader *reader)
+{
+    bp_status status = check_frame(reader);
+    if (status != BP_OK)
+        return status;
+    note_defaults(reader);
+    for (int axis = 0; axis < 2; axis++)
+        wrap_positions(reader, axis);
+    return BP_OK;
+}
+
+typedef struct world_box {
+    double corner[2], side[2];
+    bp_boundary boundary;
+} world_box;
+
+// Fits a box to the balls, with a gap of one to two times the largest radius. Within that range it picks the numbers
+// with the fewest digits, since the user may want to type them.
+static void fit_box(bp_reader *reader, world_box *box)
+{
+    const bp_bounding_box *bounds = &reader->frame.bounds;
+    // The radius is rounded as the engine will round it, so that a file and what we save of it get the same box.
+    double gap = (float)bounds->largest_radius;
+    for (int axis = 0; axis < 2; axis++) {
+        if (!is_given(reader, BP_OPTION_ORIGIN))
+            box->corner[axis] = bp_decimal_round(bounds->low[axis] - 1.5 * gap, 0.5 * gap);
+        box->side[axis] =
+            bp_decimal_round(fmax(bounds->high[axis] - box->corner[axis], 3 * gap) + 1.5 * gap, 0.5 * gap);
+    }
+    bp_reader_note(reader, "assumed a box that fits the balls (--box %.15gx%.15g --origin %.15g,%.15g)", box->side[0],
+                   box->side[1], box->corner[0], box->corner[1]);
+}
+
+static bp_status choose_box(bp_reader *reader, world_box *box)
+{
+    const bp_parsed_frame *frame = &reader->frame;
+    const bp_options *options = reader->options;
+    for (int axis = 0; axis < 2; axis++) {
+        box->corner[axis] = is_given(reader, BP_OPTION_ORIGIN) ? options->origin[axis] : frame->corner[axis];
+        box->side[axis] = is_given(reader, BP_OPTION_BOX) ? options->box[axis] : frame->side[axis];
+    }
+    if (!frame->has_box && is_given(reader, BP_OPTION_BOX) && !is_given(reader, BP_OPTION_ORIGIN))
+        bp_reader_note(reader, "assumed --origin %g,%g", box->corner[0], box->corner[1]);
+    if (!frame->has_box && !is_given(reader, BP_OPTION_BOX)) {
+        if (frame->count == 0)
+            return bp_istream_fail_at(&reader->stream, 0, "it holds no balls, and no box (--box gives one)");
+        fit_box(reader, box);
+    }
+
+    box->boundary = is_given(reader, BP_OPTION_BOUNDARY) ? options->boundary : frame->boundary;
+    if (!frame->has_boundary && !is_given(reader, BP_OPTION_BOUNDARY))
+        bp_reader_note(reader, "assumed walls (see --boundary)");
+    return BP_OK;
+}
+
+// Refuses balls that cannot fit in the box at the radius that we assumed, since their run would be slow and
+// meaningless. Balls whose radii the user gave are not refused.
+static bp_status check_packing(bp_reader *reader, const world_box *box)
+{
+    const bp_parsed_frame *frame = &reader->frame;
+    const bp_options *options = reader->options;
+    double packing = frame->area / (box->side[0] * box->side[1]);
+    bool colliding = options->mode != BP_MODE_NONE && options->steps + options->warmup > 0;
+    if (!colliding || !bp_reader_lacks_radii(reader) || packing <= BP_CLOSEST_PACKING)
+        return BP_OK;
+    const char *ignored = frame->schema.ignored;
+    char advice[BP_READER_NOTES_SIZE] = "";
+    if (*ignored)
+        (void)snprintf(advice, sizeof advice,
+                       "If the radii or diameters are among the columns that were ignored (%s), "
+                       "name all the columns with --header%s%s. ",
+                       ignored, *frame->assumed_columns ? ", starting " : "", frame->assumed_columns);
+    return bp_istream_fail_at(&reader->stream, 0,
+                              "%s, and %zu balls of radius 1 cannot fit in %g by %g: the packing would be %.3g, and "
+                              "the limit is %g. %s%s their size with --radius",
+                              *ignored ? "no column is known to hold radii" : "it gives no radii", frame->count,
+                              box->side[0], box->side[1], packing, BP_CLOSEST_PACKING, advice,
+                              *ignored ? "Otherwise give" : "Give");
+}
+
+// Adds the balls to the world. If it refuses them, this looks for the first bad ball, in order to name its line.
+static bp_status fill_world(bp_reader *reader, bp_world *world)
+{
+    size_t count = reader->balls.count;
+    bp_status status = bp_build_reserve(world, count);
+    if (status != BP_OK || (status = bp_build_add_distinct(world, reader->balls.items, count)) == BP_OK)
+        return status;
+    for (size_t i = 0; i < count; i++) {
+        if (bp_build_check_ball(world, &reader->balls.items[i]) != BP_OK) {
+            bp_istream_fail_at(&reader->stream, reader->lines.items[i], "%s", bp_error_message());
+            return fail_with_notes(reader);
+        }
+    }
+    return status;
+}
+
+bp_status bp_reader_make_world(bp_reader *reader, bp_world **world)
+{
+    world_box box = {0};
+    *world = NULL;
+    bp_status status = check_frame(reader);
+    if (status != BP_OK || (status = choose_box(reader, &box)) != BP_OK ||
+        (status = check_packing(reader, &box)) != BP_OK)
+        return status;
+    note_defaults(reader);
+    // A world with the file's own periodic box wraps the positions itself.
+    for (int axis = 0; axis < 2; axis++)
+        if (!bp_boundary_is_periodic(box.boundary, axis) || is_given(reader, BP_OPTION_BOX))
+            wrap_positions(reader, axis);
+
+    status = bp_world_create(world, box.corner[0], box.corner[1], box.side[0], box.side[1], box.boundary);
+    if (status != BP_OK && status != BP_ERROR_MEMORY)
+        return bp_istream_fail_at(&reader->stream, 0, "%s", bp_error_message());
+    if (status == BP_OK && (status = fill_world(reader, *world)) != BP_OK) {
+        bp_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
 }

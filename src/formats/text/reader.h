@@ -1,137 +1,139 @@
-// What a reader has taken from a file so far. Balls wait here until the end, since the box may have to be fitted to
-// them, and each keeps its line so that a late complaint can still name the place. A reader that is asked for one part
-// of the balls still reads the whole file, but keeps only the balls whose ids that part owns.
+// The state of reading one file of balls, in any text format. The format's parser takes lines from the stream, fills in
+// `frame` and adds balls (decode.h). The balls are collected here, and become a world only at the end, because the box
+// may have to be fitted to them. The box, its origin and its boundary come from the options, else from the file, and
+// are otherwise assumed. Whatever is assumed goes into the notes for the user.
+//
+// A reader for one part of the balls (base/part.h) parses the whole file, but stores only those that the part owns.
 #ifndef BP_FORMATS_TEXT_READER_H
 #define BP_FORMATS_TEXT_READER_H
 
+#include "base/list.h"
 #include "base/part.h"
-#include "formats/text/columns.h"
+#include "formats/text/schema.h"
 #include "options/options.h"
 
-enum { BP_MAX_LABELS = 256, BP_LABEL_SIZE = 64, BP_REMARKS_SIZE = 512 };
+enum { BP_MAX_TYPE_NAMES = 256, BP_TYPE_NAME_SIZE = 64, BP_READER_NOTES_SIZE = 512 };
 
-// How far some balls reach. All zeros is none.
-typedef struct bp_extent {
+// The rectangle round some balls, including their radii. All zeros means no balls.
+typedef struct bp_bounding_box {
     double low[2], high[2];
     double largest_radius;
-} bp_extent;
+} bp_bounding_box;
 
-// Where a frame is in its file.
-typedef struct bp_frame_place {
-    bp_text_place start;
-    uint64_t last_row; // in CSV: its offset,
-    double number;     // and what the frame's rows have in the column frame
-} bp_frame_place;
+// Where a frame is in its file. Only CSV uses the last two members.
+typedef struct bp_frame_location {
+    bp_istream_position start;
+    uint64_t last_record; // the offset of the frame's last record
+    double number;        // the value that its records have in the column `frame`
+} bp_frame_location;
 
-typedef struct bp_frame_index {
-    bp_frame_place *places;
-    size_t count, capacity;
-} bp_frame_index;
-
-// All that is forgotten between frames.
-typedef struct bp_sheet {
-    bp_columns columns;
-    char guess[BP_IGNORED_SIZE]; // their names, where the file does not give them
-    size_t count, kept;          // the balls that were met, and those of them that the reader's part owns
+// What has been read of the current frame, besides the balls themselves.
+typedef struct bp_parsed_frame {
+    bp_schema schema;
+    char assumed_columns[BP_NAME_LIST_SIZE]; // their names, if neither the file nor --header gives them
+    size_t count;                            // of balls; this and the next four members cover all parts
     uint64_t lowest_id, highest_id;
-    bp_extent extent; // of all of them,
-    double area;      // and what they cover
-    bool has_clock[BP_CLOCKS];
-    double clocks[BP_CLOCKS];
-    bool boxed;
+    bp_bounding_box bounds;
+    double area; // the sum of the discs' areas
+    bool has_clock[BP_CLOCK_KINDS];
+    double clocks[BP_CLOCK_KINDS];
+    bool has_box, has_boundary;
     double corner[2], side[2];
-    bool has_boundary;
-    bp_boundary boundary;            // walls, unless it has one
-    uint64_t id_shift, type_shift;   // what the writer added
+    bp_boundary boundary;            // walls, unless the file says otherwise
+    uint64_t id_shift, type_shift;   // what the writer added to every id and type
     double z;                        // of the first ball
-    bool has_velocities, has_masses; // from outside the table
-    bool numbered_types;             // rather than named ones
+    bool has_velocities, has_masses; // the file gives these in a section of their own
+    bool numeric_types;              // types are numbers rather than names
     bool byte_colours;               // red, green and blue run to 255 rather than 1
-    char remarks[BP_REMARKS_SIZE];
-} bp_sheet;
+    char notes[BP_READER_NOTES_SIZE];
+} bp_parsed_frame;
 
+// Set `options` and `part` in a zeroed reader, and then call bp_format_open.
 typedef struct bp_reader {
-    bp_text text;
-    const bp_options *typed;
+    const bp_options *options;
     bp_part part;
-    bp_sheet sheet;
-    uint64_t frames;     // how many have been met
-    const char *surplus; // names something besides columns that the file holds and a world does not, or is NULL
+    bp_istream stream;
+    const struct bp_format *format;
+    bp_parsed_frame frame;
+    uint64_t frame_count; // so far; it stays 0 for a file without frames
+    const char *surplus;  // describes something besides columns that the file holds and a world does not; or NULL
 
-    bp_frame_index index;         // of the whole frames that have been met
-    bool indexing;                // only the index is wanted, and no balls
-    const bp_frame_place *sought; // the one frame that is wanted, from that index; or NULL
+    BP_LIST(bp_frame_location) index; // the complete frames so far
+    bool indexing;                    // the parser is only to fill the index, and to add no balls
+    const bp_frame_location *target;  // if not NULL, the parser is to read only this frame of the index
 
-    bp_ball *balls;
-    uint64_t *lines;
-    size_t capacity;
-    uint32_t *by_id; // open addressing: a ball's place + 1, or 0
-    size_t by_id_size;
+    BP_LIST(bp_ball) balls;
+    BP_LIST(uint64_t) lines; // each ball's line number, for errors that are found later
+    uint32_t *id_table;      // a hash table with linear probing: each entry is a ball's index + 1, or 0
+    size_t id_table_size;    // a power of two
 
-    size_t label_count; // names of types, in the order that they were met
-    char labels[BP_MAX_LABELS][BP_LABEL_SIZE];
-    bool labels_listed; // by the file, which may then give a type by its name or by its number
+    size_t type_name_count;
+    char type_names[BP_MAX_TYPE_NAMES][BP_TYPE_NAME_SIZE];
+    bool types_declared; // the file has listed the names, and may then give a type by name or by number
 
-    bool commas_allowed;
-    char mark; // the decimal mark, which is the same throughout a file; 0 until one is met
-    uint64_t mark_line;
-    char doubtful[BP_COLUMN_NAME_SIZE]; // the first number with a mark, until one shows that it does not part thousands
+    bool allow_decimal_comma;
+    char decimal_mark;          // which must be the same throughout the file; 0 until a number has one
+    uint64_t decimal_mark_line; // of that number
+    // That number's text, for as long as every mark so far could be a thousands separator, as in 1,234; else empty.
+    char ambiguous_number[BP_COLUMN_NAME_SIZE];
 } bp_reader;
 
-// Frees what it holds, and closes its text.
-void bp_reader_release(bp_reader *reader);
+// Fails with FORMAT and a message that names the file and the current line. Errors are sticky: see istream.h.
+#define bp_reader_fail(reader, ...) bp_istream_fail(&(reader)->stream, __VA_ARGS__)
 
-// Gets ready to read the file once more. The index and the names of types stay.
+// Closes the stream, and frees what the reader holds.
+void bp_reader_close(bp_reader *reader);
+
+// Goes back to the start of the file, and forgets everything but the index, the names of types and the decimal mark.
 bp_status bp_reader_restart(bp_reader *reader);
 
-// Makes room in the index for as many places again, and adds one. Errors: MEMORY.
-bp_status bp_reader_grow_index(bp_reader *reader);
-bp_status bp_reader_add_place(bp_reader *reader, bp_frame_place place);
+// Appends a note for the user.
+void bp_reader_note(bp_reader *reader, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-// Takes the frame's step or time from a word, if that is a number.
-void bp_reader_read_clock(bp_reader *reader, bp_clock_kind clock, const char *word);
+// Sets the schema from --header, and returns whether that option was given.
+bool bp_reader_use_header_option(bp_reader *reader, const bp_role_aliases *own);
 
-void bp_reader_widen(bp_extent *extent, const bp_extent *other);
+// Sets the schema of a file that does not name its columns. An error in a value will then say what was assumed.
+void bp_reader_assume_columns(bp_reader *reader, const bp_role_aliases *own, const char *list);
 
-// Names the columns as --header does, if that was typed. Returns whether it was.
-bool bp_reader_heed_header(bp_reader *reader, const bp_column_names *own);
-
-// Names the columns of a file that does not, and has any complaint about a cell say so.
-void bp_reader_guess_columns(bp_reader *reader, const bp_column_names *own, const char *list);
-
-// Whether neither the file nor an option gives the balls' radii, or masses; and whether the file gives no velocities.
+// Return whether neither the file nor an option gives the radii, or the masses; and whether the file has no velocities.
 bool bp_reader_lacks_radii(const bp_reader *reader);
 bool bp_reader_lacks_masses(const bp_reader *reader);
 bool bp_reader_lacks_velocities(const bp_reader *reader);
 
-// Forgets the balls so far, for those of a later frame.
-void bp_reader_start_over(bp_reader *reader);
+// ---- Balls
 
-// Notes the ball of the present line, and keeps it if the part owns its id. Errors: FORMAT (too many), MEMORY.
-bp_status bp_reader_add(bp_reader *reader, const bp_ball *ball);
+// Counts the ball of the current line, and stores it if the part owns its id. Errors: FORMAT (too many), MEMORY.
+bp_status bp_reader_add_ball(bp_reader *reader, const bp_ball *ball);
+void bp_reader_clear_balls(bp_reader *reader);
 
-// Reads the number of balls that a file announces. Nothing is reserved on its word.
-bp_status bp_reader_read_count(bp_reader *reader, const char *word, size_t *count);
+// Enlarges `bounds` to hold `other`.
+void bp_reader_merge_bounds(bp_bounding_box *bounds, const bp_bounding_box *other);
 
-// Reads the box along one axis from its lower and upper bounds.
-bp_status bp_reader_read_bounds(bp_reader *reader, int axis, const char *low, const char *high);
+// Builds the table of ids once all balls are in, and fails if an id comes twice. Finding a ball needs that table, and
+// returns NULL for an unknown id.
+bp_status bp_reader_hash_ids(bp_reader *reader);
+bp_ball *bp_reader_find_ball(const bp_reader *reader, uint64_t id);
 
-// Refuses a box whose tilt is not 0.
-bp_status bp_reader_check_tilt(bp_reader *reader, double tilt);
+// ---- Frames
 
-void bp_reader_set_periodic(bp_reader *reader, bool along_x, bool along_y);
+// Appends a frame to the index. Errors: MEMORY.
+bp_status bp_reader_add_location(bp_reader *reader, bp_frame_location location);
 
-// Adds to what the user will be told.
-void bp_reader_remark(bp_reader *reader, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Returns the stream's status. After a FORMAT error that follows some complete frames, it first adds to the message
+// which --frame reads the last of them.
+bp_status bp_reader_suggest_frame(bp_reader *reader, uint64_t complete);
 
-// Once all balls are in: refuses an id that comes twice, and gets ready for bp_reader_find, which may return NULL.
-bp_status bp_reader_index(bp_reader *reader);
-bp_ball *bp_reader_find(const bp_reader *reader, uint64_t id);
-
-// After a fault that came when so many frames were whole, tells how to read the last of them.
-bp_status bp_reader_offer_frame(bp_reader *reader, uint64_t whole);
-
-// Reads the frame that was asked for, or the last, given a function that reads the next frame or only skips it.
+// Reads a file whose frames follow one another: the target, else the frame that --frame picks, else the last.
+// `read_frame` reads the next frame, or only skips it if it is not `wanted`.
 bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted));
+
+// ---- Finishing
+
+// Checks the balls, completes the notes and makes a world. On failure *world is NULL.
+bp_status bp_reader_make_world(bp_reader *reader, bp_world **world);
+
+// Does the same checks and notes for balls that go into a scene, which has its own box.
+bp_status bp_reader_finish_balls(bp_reader *reader);
 
 #endif
