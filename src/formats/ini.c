@@ -1,7 +1,7 @@
 // Reads scene files, and the files from which their groups take balls.
 //
 // Keys above the first section, or under [scene], are options. Any other section is a wall if it has a `line` or a
-// `side`, a listed group if it has a `file`, and otherwise a plain group of balls. The three kinds share some keys, so
+// `side`, a file group if it has a `file`, and otherwise a plain group of balls. The three kinds share some keys, so
 // a section's keys stay pending until its kind is known.
 //
 // The inih library splits each line into a key and a value. Everything else is done here, because inih takes an
@@ -17,7 +17,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef enum section_kind { OPTIONS, UNDECIDED, GROUP, LISTED, WALL } section_kind;
+typedef enum section_kind { OPTIONS, UNDECIDED, GROUP, FILE_GROUP, WALL } section_kind;
 
 typedef struct pending_key {
     char name[BP_TEXT_SIZE], value[BP_TEXT_SIZE];
@@ -101,10 +101,10 @@ static void set_key(ini_parser *ini, const char *name, const char *value, uint64
     if (ini->stream.status != BP_OK)
         return;
     report_at(ini, line,
-              ini->kind == WALL     ? set_wall_key(&ini->scene->walls, name, value, line)
-              : ini->kind == LISTED ? bp_listed_set(&ini->scene->listed, name, value)
-              : ini->kind == GROUP  ? set_group_key(ini->group, name, value)
-                                    : set_option(&ini->scene->options, name, value));
+              ini->kind == WALL         ? set_wall_key(&ini->scene->walls, name, value, line)
+              : ini->kind == FILE_GROUP ? bp_listed_set(&ini->scene->listed, name, value)
+              : ini->kind == GROUP      ? set_group_key(ini->group, name, value)
+                                        : set_option(&ini->scene->options, name, value));
 }
 
 static bool is_wall_shape_key(const char *name)
@@ -121,12 +121,12 @@ static void decide_section(ini_parser *ini, section_kind kind)
     if (ini->stream.status != BP_OK)
         return;
     ini->kind = kind;
-    if (kind == LISTED && ini->scene->listed.count == BP_MAX_GROUPS)
+    if (kind == FILE_GROUP && ini->scene->listed.count == BP_MAX_GROUPS)
         bp_istream_fail_at(&ini->stream, ini->heading_line, "a scene has at most %d groups with files", BP_MAX_GROUPS);
     report_at(ini, ini->heading_line,
-              kind == WALL     ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
-              : kind == LISTED ? bp_listed_add(&ini->scene->listed, ini->name, ini->heading_line)
-                               : bp_scene_add_group(ini->scene, ini->name, &ini->group));
+              kind == WALL         ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
+              : kind == FILE_GROUP ? bp_listed_add(&ini->scene->listed, ini->name, ini->heading_line)
+                                   : bp_scene_add_group(ini->scene, ini->name, &ini->group));
     for (const pending_key *key = ini->pending; key < ini->pending + ini->pending_count; key++)
         set_key(ini, key->name, key->value, key->line);
 }
@@ -265,7 +265,7 @@ static int on_key(void *context, const char *section, const char *name, const ch
     if (ini->kind == UNDECIDED && is_wall_shape_key(name))
         decide_section(ini, WALL);
     if (ini->kind == UNDECIDED && is_file_key(name))
-        decide_section(ini, LISTED);
+        decide_section(ini, FILE_GROUP);
     if (ini->kind == UNDECIDED)
         defer_key(ini, name, value);
     else
@@ -316,7 +316,7 @@ bool bp_format_peek_scene(const char *path, bp_scene *scene)
 
 // ---- Groups' files --------------------------------------------------------------------------------------------------
 
-// The keys of a listed group that act on its file as the options of the same name would.
+// The keys of a file group that act on its file as the options of the same name would.
 static const struct {
     bp_group_key key;
     bp_option_id option;
