@@ -65,7 +65,7 @@ static bool is_valid_result(const json_t *result)
     return valid;
 }
 
-bp_status bp_baseline_load(bp_baseline *baseline, const char *path, const bp_stamp *machine)
+bp_status bp_check_load_baseline(bp_baseline *baseline, const char *path, const bp_machine *machine)
 {
     *baseline = (bp_baseline){0};
     bp_status status = read_json(path, &baseline->root);
@@ -82,11 +82,11 @@ bp_status bp_baseline_load(bp_baseline *baseline, const char *path, const bp_sta
                 bp_error_set(BP_ERROR_FORMAT, "%s: result %zu needs 'name', 'balls' and up to %d positive 'ns_samples'",
                              path, index + 1, BP_MEDIAN_MAX_VALUES);
     if (status != BP_OK)
-        bp_baseline_free(baseline);
+        bp_check_free_baseline(baseline);
     return status;
 }
 
-void bp_baseline_free(bp_baseline *baseline)
+void bp_check_free_baseline(bp_baseline *baseline)
 {
     json_decref(baseline->root);
     *baseline = (bp_baseline){0};
@@ -142,18 +142,18 @@ static void read_repeats(const bp_baseline *baseline, const json_t *old, bp_vari
     const json_t *times = json_object_get(old, "ns_samples"), *samples = json_object_get(old, "samples");
     bool serial = get_number(old, BP_FIGURE_THREADS) == 1 && has_text(old, "device", "cpu") &&
                   !(get_number(old, BP_FIGURE_RANKS) > 1);
-    saved->round_count = json_array_size(times);
-    for (size_t repeat = 0; repeat < saved->round_count; repeat++) {
+    saved->repeat_count = json_array_size(times);
+    for (size_t repeat = 0; repeat < saved->repeat_count; repeat++) {
         saved->repeats[repeat] = bp_figures_all_nan();
         double *values = saved->repeats[repeat].values;
         values[BP_FIGURE_NS_PER_BALL_STEP] = positive_or_nan(times, repeat);
         values[BP_FIGURE_THREADS] = get_number(old, BP_FIGURE_THREADS);
         values[BP_FIGURE_PROCESSOR_RATIO] = serial ? 1 : get_number(old, BP_FIGURE_SPEEDUP);
         for (const bp_figure_id *id = bp_summary_samples; *id != BP_FIGURE_COUNT; id++)
-            if (json_array_size(get_figure(samples, *id)) == saved->round_count)
+            if (json_array_size(get_figure(samples, *id)) == saved->repeat_count)
                 values[*id] = positive_or_nan(get_figure(samples, *id), repeat);
         if (!baseline->calibrated)
-            values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_LONE_CALIBRATION] = NAN;
+            values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_ONE_THREAD_CALIBRATION] = NAN;
     }
 }
 
@@ -204,7 +204,7 @@ static bool compare_with_baseline(const bp_check *check, bp_variant *variant, ch
     return true;
 }
 
-bool bp_check_choose_doubtful(const bp_check *check, bp_plan *plan)
+bool bp_check_choose_retries(const bp_check *check, bp_plan *plan)
 {
     bool any = false;
     for (bp_variant *variant = plan->variants; variant < plan->variants + plan->count; variant++) {
@@ -271,12 +271,12 @@ static outcome report_bounds(const bp_check *check, const bp_variant *variant)
     return sure ? FAILED : UNDECIDED;
 }
 
-size_t bp_check_judge(const bp_check *check, bp_plan *plan)
+size_t bp_check_report(const bp_check *check, bp_plan *plan)
 {
     bool has_baseline = check->baseline->root != NULL, busy = false;
     size_t counts[FAILED + 1] = {0};
     for (bp_variant *variant = plan->variants; variant < plan->variants + plan->count; variant++) {
-        if (variant->round_count == 0)
+        if (variant->repeat_count == 0)
             continue;
         double warmup = variant->result.values[BP_FIGURE_WARMUP];
         if (warmup < variant->melting_steps)

@@ -18,8 +18,8 @@ typedef struct bp_baseline {
 } bp_baseline;
 
 // Loads a baseline for use on `machine`. Errors: IO, FORMAT.
-bp_status bp_baseline_load(bp_baseline *baseline, const char *path, const bp_stamp *machine);
-void bp_baseline_free(bp_baseline *baseline);
+bp_status bp_check_load_baseline(bp_baseline *baseline, const char *path, const bp_machine *machine);
+void bp_check_free_baseline(bp_baseline *baseline);
 
 // Prints one line.
 typedef __attribute__((format(printf, 1, 2))) void bp_check_printer(const char *format, ...);
@@ -33,9 +33,9 @@ typedef struct bp_check {
 // Chooses the variants that need more repeats, flags all others as `finished`, and returns whether it chose any. It
 // chooses those that would fail on their time, or whose verdict is unclear although the cores were free: a busy period
 // passes, but a regression does not. The call is collective.
-bool bp_check_choose_doubtful(const bp_check *check, bp_plan *plan);
+bool bp_check_choose_retries(const bp_check *check, bp_plan *plan);
 
 // Adds the comparison with the baseline to each result, and prints what it finds. Returns how many variants fail.
-size_t bp_check_judge(const bp_check *check, bp_plan *plan);
+size_t bp_check_report(const bp_check *check, bp_plan *plan);
 
 #endif

@@ -19,7 +19,7 @@ static bp_status record_state(bp_variant *variant, const bp_world *world)
     bp_figures_format_hash(hash, bp_world_hash(world));
     if (bp_inspect_device_status(world) != BP_OK)
         return BP_ERROR_DEVICE;
-    if (variant->round_count > 0 && strcmp(hash, variant->hash) != 0)
+    if (variant->repeat_count > 0 && strcmp(hash, variant->hash) != 0)
         return bp_error_set(BP_ERROR_FORMAT,
                             "one repeat ended in state %s and another in %s, so they cannot be compared", variant->hash,
                             hash);
@@ -39,10 +39,10 @@ static bp_status measure_world(const bp_harness *harness, bp_variant *variant, b
         status = bp_timing_measure(world, schedule.timed, (double)warmup.steps >= schedule.melting_steps, figures);
     if (status == BP_OK)
         status = record_state(variant, world);
-    if (status == BP_OK && variant->round_count == 0 && harness->after)
+    if (status == BP_OK && variant->repeat_count == 0 && harness->after)
         harness->after(world);
     // The phases matter less than the total, so only every other repeat spends time on them.
-    if (status == BP_OK && variant->round_count % 2 == 0)
+    if (status == BP_OK && variant->repeat_count % 2 == 0)
         status = bp_timing_measure_phases(world, schedule.timed, figures);
     if (status == BP_OK && harness->frames)
         status = bp_frames_measure(harness->frames, world, figures);
@@ -55,10 +55,10 @@ static bp_status add_repeat(const bp_harness *harness, bp_variant *variant)
     bp_status status = harness->starter(variant->scene, &variant->options, &start);
     if (status != BP_OK)
         return status;
-    if (variant->round_count == 0 && harness->before)
+    if (variant->repeat_count == 0 && harness->before)
         harness->before(&start);
     const bp_builtin *builtin = bp_builtin_find(variant->scene);
-    bp_timing_schedule schedule = bp_timing_choose_schedule(&start, &variant->options, builtin && !builtin->arrange);
+    bp_timing_schedule schedule = bp_timing_choose_schedule(&start, &variant->options, builtin && !builtin->set_up);
     schedule.warmup.stop = schedule.timed.stop = harness->stop;
     variant->melting_steps = schedule.melting_steps;
     bp_figure_set figures = bp_figures_all_nan();
@@ -67,7 +67,7 @@ static bp_status add_repeat(const bp_harness *harness, bp_variant *variant)
     if (status == BP_OK && harness->scaling)
         status = bp_timing_measure_scaling(harness->starter, variant, schedule, &figures);
     if (status == BP_OK)
-        variant->repeats[variant->round_count++] = figures;
+        variant->repeats[variant->repeat_count++] = figures;
     return status;
 }
 
@@ -80,7 +80,7 @@ bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, si
             harness->progress("timing", (double)run / (double)runs);
         bool backwards = run / count % 2;
         bp_variant *variant = &variants[backwards ? count - 1 - run % count : run % count];
-        if (!variant->finished && variant->round_count < BP_MEDIAN_MAX_VALUES)
+        if (!variant->finished && variant->repeat_count < BP_MEDIAN_MAX_VALUES)
             status = add_repeat(harness, variant);
         if (status != BP_OK && count > 1)
             bp_error_set(status, "%s: %s", variant->name, bp_error_message());
@@ -156,15 +156,15 @@ double bp_harness_next_count(bp_budget_search *search, double balls, double seco
 static bp_status find_count(const bp_harness *harness, bp_variant *variant, bp_budget_search *search)
 {
     bp_variant trial = *variant;
-    bp_options_mark(&trial.options, BP_OPTION_BALLS);
+    bp_options_set_given(&trial.options, BP_OPTION_BALLS);
     const double *values = trial.result.values;
     for (double balls = fmin(FIRST_COUNT, search->max_balls); balls > 0;) {
         trial.options.balls = (uint64_t)balls;
-        trial.round_count = 0;
+        trial.repeat_count = 0;
         bp_status status = bp_harness_measure(harness, &trial, 1);
         if (status != BP_OK)
             return bp_error_set(status, "--budget, at %.0f balls: %s", balls, bp_error_message());
-        if (trial.round_count < harness->repeats) // the user has stopped the benchmark
+        if (trial.repeat_count < harness->repeats) // the user has stopped the benchmark
             return BP_OK;
         if (values[BP_FIGURE_BALLS] != balls)
             return bp_error_set(BP_ERROR_ARGUMENT, "--budget needs a scene that takes any number of balls");
@@ -181,7 +181,7 @@ static bp_status find_count(const bp_harness *harness, bp_variant *variant, bp_b
     return BP_OK;
 }
 
-bp_status bp_budget_find(const bp_harness *harness, bp_plan *plan, double seconds, bool *memory_bound)
+bp_status bp_harness_search_budget(const bp_harness *harness, bp_plan *plan, double seconds, bool *memory_bound)
 {
     if (plan->suite || bp_options_given(&plan->variants[0].options, BP_OPTION_BALLS))
         return bp_error_set(BP_ERROR_ARGUMENT, "--budget finds the number of balls, so it cannot go with %s",

@@ -12,11 +12,11 @@
 
 // The harness prints nothing itself. Any of the last four callbacks may be NULL.
 typedef struct bp_harness {
-    bp_starter *starter;     // builds a variant's world
-    size_t repeats;          // 1 to BP_MEDIAN_MAX_VALUES
-    bool scaling;            // whether to call bp_timing_measure_scaling
-    const bp_frames *frames; // times the drawing of frames, or is NULL
-    bool (*stop)(void);      // see bp_timing_limit; once it has returned true, it must always do so
+    bp_start_function *starter; // builds a variant's world
+    size_t repeats;             // 1 to BP_MEDIAN_MAX_VALUES
+    bool scaling;               // whether to call bp_timing_measure_scaling
+    const bp_frames *frames;    // times the drawing of frames, or is NULL
+    bool (*stop)(void);         // see bp_timing_limit; once it has returned true, it must always do so
     void (*progress)(const char *label, double done);
     void (*before)(const bp_start *start); // called in each variant's first repeat, before the warm-up
     void (*after)(const bp_world *world);  // called in each variant's first repeat, after the timed run
@@ -44,6 +44,6 @@ double bp_harness_next_count(bp_budget_search *search, double balls, double seco
 // Leaves each variant measured at the largest count that meets a budget, or after a stop at the largest found so far.
 // *memory_bound says whether memory limited any count. Errors: ARGUMENT if the user or the scene has fixed the count,
 // LIMIT if not even one ball meets the budget, and those of bp_harness_measure.
-bp_status bp_budget_find(const bp_harness *harness, bp_plan *plan, double seconds, bool *memory_bound);
+bp_status bp_harness_search_budget(const bp_harness *harness, bp_plan *plan, double seconds, bool *memory_bound);
 
 #endif

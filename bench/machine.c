@@ -10,9 +10,9 @@
 
 enum { PASSES = 20000, TABLE_BITS = 15 };
 
-bp_stamp bp_stamp_take(void)
+bp_machine bp_machine_identify(void)
 {
-    bp_stamp machine = {
+    bp_machine machine = {
         .processors = bp_platform_processors(),
         .memory = (double)bp_platform_memory(),
         .system = "unknown",
@@ -27,7 +27,7 @@ bp_stamp bp_stamp_take(void)
     return machine;
 }
 
-void bp_machine_describe(const bp_stamp *machine, char *text, size_t size)
+void bp_machine_describe(const bp_machine *machine, char *text, size_t size)
 {
     snprintf(text, size, "ballpit %s (%s, %s) on %s, %d processor%s, %.3g GiB, %s%s%s", machine->version,
              machine->compiler, machine->build, machine->processor, machine->processors,

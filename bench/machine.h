@@ -13,19 +13,19 @@
 #define BP_MIN_FREE_FRACTION 0.9
 
 // The hardware, and the build of ballpit that runs on it.
-typedef struct bp_stamp {
+typedef struct bp_machine {
     char processor[128]; // the name of the model
     int processors;      // how many this process may use
     double memory;       // in bytes
     char system[160];    // the operating system and the architecture
     const char *version, *compiler, *build;
     const char *renderer; // NULL, unless the caller sets it to the OpenGL device that drew frames
-} bp_stamp;
+} bp_machine;
 
-bp_stamp bp_stamp_take(void);
+bp_machine bp_machine_identify(void);
 
 // Writes a description of one line, without a newline.
-void bp_machine_describe(const bp_stamp *machine, char *text, size_t size);
+void bp_machine_describe(const bp_machine *machine, char *text, size_t size);
 
 // Runs the calibration loop on `threads` threads at once, which takes about 0.2 ms. Returns the mean processor time of
 // one pass, in ns.

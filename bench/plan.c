@@ -108,10 +108,10 @@ static bp_status find_option(bp_sweep *sweep, const char *name)
         return BP_OK;
 
     bp_nearest nearest = {.word = name};
-    bp_nearest_offer(&nearest, "scene");
+    bp_nearest_consider(&nearest, "scene");
     for (const bp_option *option = bp_options_table; option->name; option++)
         if (can_sweep(option))
-            bp_nearest_offer(&nearest, option->name);
+            bp_nearest_consider(&nearest, option->name);
     if (nearest.best && !sweep->option)
         return bp_error_set(BP_ERROR_ARGUMENT, "there is no option '%s'; did you mean '%s'?", name, nearest.best);
     return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is not an option that can be swept", name);
@@ -188,9 +188,9 @@ void bp_plan_name(const bp_plan *plan, size_t variant, size_t omitted, char name
 bp_median_stats bp_plan_stats(const bp_variant *variant, bp_figure_id id)
 {
     double values[BP_MEDIAN_MAX_VALUES];
-    for (size_t repeat = 0; repeat < variant->round_count; repeat++)
+    for (size_t repeat = 0; repeat < variant->repeat_count; repeat++)
         values[repeat] = variant->repeats[repeat].values[id];
-    return bp_median_summarise(values, variant->round_count);
+    return bp_median_summarise(values, variant->repeat_count);
 }
 
 static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, const bp_options *typed)
@@ -227,7 +227,7 @@ static bp_status count_variants(const bp_text_list *sweeps, bp_options given, bo
             return bp_error_set(BP_ERROR_ARGUMENT, "--sweep %s: that is set already; put all its values in one sweep",
                                 sweep.name);
         if (sweep.option)
-            bp_options_mark(&given, id_of(sweep.option));
+            bp_options_set_given(&given, id_of(sweep.option));
         else
             scene_given = true;
         *count *= sweep.count;

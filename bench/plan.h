@@ -48,7 +48,7 @@ typedef struct bp_variant {
     const char *device;      // the name of the device that ran the steps; NULL until measured
     bool lossless;           // the world should conserve its energy
     double melting_steps;    // see bp_timing_schedule
-    size_t round_count;
+    size_t repeat_count;
     bp_figure_set repeats[BP_MEDIAN_MAX_VALUES];
     bp_figure_set result; // combines the repeats; a figure that is shown as a word is stored as the value of its enum
 } bp_variant;
@@ -58,7 +58,7 @@ typedef struct bp_plan {
     size_t repeats;   // the value of --repeats
     bool interrupted; // a signal stopped the benchmark early
     size_t sweep_count;
-    bp_sweep sweeps[BP_LIST_SIZE];
+    bp_sweep sweeps[BP_TEXT_LIST_SIZE];
     size_t count;
     bp_variant variants[];
 } bp_plan;

@@ -34,8 +34,9 @@ static const bp_figure_id reported[] = {
 };
 // clang-format on
 
-const bp_figure_id bp_summary_samples[] = {BP_FIGURE_CALIBRATION, BP_FIGURE_PROCESSOR_RATIO, BP_FIGURE_LONE_CALIBRATION,
-                                           BP_FIGURE_FREE_SHARE,  BP_FIGURE_BARRIER,         BP_FIGURE_COUNT};
+const bp_figure_id bp_summary_samples[] = {
+    BP_FIGURE_CALIBRATION, BP_FIGURE_PROCESSOR_RATIO, BP_FIGURE_ONE_THREAD_CALIBRATION,
+    BP_FIGURE_FREE_SHARE,  BP_FIGURE_BARRIER,         BP_FIGURE_COUNT};
 
 // Returns the text of a figure in a variant's result, or NULL if the figure is a number or was not measured.
 static const char *text_of(const bp_variant *variant, bp_figure_id id)
@@ -55,7 +56,7 @@ static const char *text_of(const bp_variant *variant, bp_figure_id id)
         return verdicts[(int)number];
     if (id == BP_FIGURE_CLOCK)
         return clocks[(int)number];
-    return bp_options_word(id == BP_FIGURE_SIMD ? BP_OPTION_SIMD : BP_OPTION_BROADPHASE, (int)number);
+    return bp_options_choice_name(id == BP_FIGURE_SIMD ? BP_OPTION_SIMD : BP_OPTION_BROADPHASE, (int)number);
 }
 
 static bp_figure_value value_of(const bp_variant *variant, bp_figure_id id)
@@ -90,7 +91,7 @@ static const struct section {
      "name,ns_baseline,ns_per_ball_step,change,clock,calibrated_change,noise,verdict,same_work,same_state"},
 };
 
-static bp_status add_column(bp_selection *columns, const char *key)
+static bp_status add_column(bp_summary_columns *columns, const char *key)
 {
     bp_nearest nearest = {.word = key};
     for (const bp_figure_id *id = reported; *id != BP_FIGURE_COUNT; id++) {
@@ -100,7 +101,7 @@ static bp_status add_column(bp_selection *columns, const char *key)
             columns->ids[columns->count++] = *id;
             return BP_OK;
         }
-        bp_nearest_offer(&nearest, bp_figures_table[*id].key);
+        bp_nearest_consider(&nearest, bp_figures_table[*id].key);
     }
     if (nearest.best)
         return bp_error_set(BP_ERROR_ARGUMENT, "--columns: there is no figure '%s'; did you mean '%s'?", key,
@@ -108,7 +109,7 @@ static bp_status add_column(bp_selection *columns, const char *key)
     return bp_error_set(BP_ERROR_ARGUMENT, "--columns: there is no figure '%s'; the header of --csv lists them", key);
 }
 
-bp_status bp_summary_parse_columns(bp_selection *columns, const char *text)
+bp_status bp_summary_parse_columns(bp_summary_columns *columns, const char *text)
 {
     char keys[BP_TEXT_SIZE], *rest = NULL;
     snprintf(keys, sizeof keys, "%s", text);
@@ -128,7 +129,7 @@ static void write_paragraph(FILE *file, bp_table_format style, const char *text,
         fprintf(file, last ? "%s\n\n" : "%s\n", text);
 }
 
-void bp_summary_write_stamp(FILE *file, bp_table_format style, const bp_plan *plan, const bp_stamp *machine)
+void bp_summary_write_heading(FILE *file, bp_table_format style, const bp_plan *plan, const bp_machine *machine)
 {
     char text[BP_TEXT_SIZE];
     bp_machine_describe(machine, text, sizeof text);
@@ -162,7 +163,7 @@ static void add_cell(bp_table *table, const bp_variant *variant, bp_figure_id id
 }
 
 // Writes a table with a row for each variant.
-static bp_status write_table(FILE *file, bp_table_format style, const bp_plan *plan, const bp_selection *columns,
+static bp_status write_table(FILE *file, bp_table_format style, const bp_plan *plan, const bp_summary_columns *columns,
                              const char *title)
 {
     bp_table table = {.columns = columns->count};
@@ -195,7 +196,7 @@ static bp_status write_list(FILE *file, bp_table_format style, const bp_plan *pl
 
 static bp_status write_section(FILE *file, bp_table_format style, const bp_plan *plan, const struct section *section)
 {
-    bp_selection all, measured = {0};
+    bp_summary_columns all, measured = {0};
     bp_status status = bp_summary_parse_columns(&all, section->keys);
     for (size_t column = 0; column < all.count; column++)
         if (any_variant_has(plan, all.ids[column]))
@@ -203,7 +204,8 @@ static bp_status write_section(FILE *file, bp_table_format style, const bp_plan 
     return status == BP_OK ? write_table(file, style, plan, &measured, section->title) : status;
 }
 
-bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan, const bp_selection *chosen)
+bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan,
+                                  const bp_summary_columns *chosen)
 {
     if (chosen->count > 0)
         return write_table(file, style, plan, chosen, NULL);
@@ -222,7 +224,7 @@ bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_pl
 static json_t *samples_to_json(const bp_variant *variant, bp_figure_id id)
 {
     json_t *list = json_array();
-    for (size_t repeat = 0; repeat < variant->round_count; repeat++)
+    for (size_t repeat = 0; repeat < variant->repeat_count; repeat++)
         list = bp_json_append(list, bp_json_number(variant->repeats[repeat].values[id]));
     return list;
 }
@@ -242,7 +244,7 @@ static json_t *variant_to_json(const bp_plan *plan, size_t index)
     return bp_json_set(object, "samples", samples);
 }
 
-bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *machine)
+bp_status bp_summary_print_json(const bp_plan *plan, const bp_machine *machine)
 {
     double peak = bp_comm_maximum_of(bp_job_comm(), (double)bp_platform_peak_memory());
     json_t *results = json_array();
@@ -268,7 +270,7 @@ static void print_csv_line(const bp_plan *plan, size_t index, bool is_header)
     bp_csv_end(&line);
 }
 
-void bp_export_print_csv(const bp_plan *plan)
+void bp_summary_print_csv(const bp_plan *plan)
 {
     print_csv_line(plan, 0, true);
     for (size_t index = 0; index < plan->count; index++)

@@ -10,23 +10,24 @@
 extern const bp_figure_id bp_summary_samples[];
 
 // The columns of a table.
-typedef struct bp_selection {
+typedef struct bp_summary_columns {
     size_t count;
     bp_figure_id ids[BP_TABLE_MAX_COLUMNS];
-} bp_selection;
+} bp_summary_columns;
 
 // Parses a comma-separated list of the keys of figures, which may be empty. Errors: ARGUMENT.
-bp_status bp_summary_parse_columns(bp_selection *columns, const char *text);
+bp_status bp_summary_parse_columns(bp_summary_columns *columns, const char *text);
 
 // Writes the paragraphs that go before the tables, on the machine and the method.
-void bp_summary_write_stamp(FILE *file, bp_table_format style, const bp_plan *plan, const bp_stamp *machine);
+void bp_summary_write_heading(FILE *file, bp_table_format style, const bp_plan *plan, const bp_machine *machine);
 
 // Writes one table of the chosen columns. If none is chosen, it writes a list of all figures for a single variant, or a
 // few narrow tables for several. Errors: MEMORY.
-bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan, const bp_selection *chosen);
+bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan,
+                                  const bp_summary_columns *chosen);
 
 // Print to stdout. The JSON is a collective call, and may fail with MEMORY.
-bp_status bp_export_print_json(const bp_plan *plan, const bp_stamp *machine);
-void bp_export_print_csv(const bp_plan *plan);
+bp_status bp_summary_print_json(const bp_plan *plan, const bp_machine *machine);
+void bp_summary_print_csv(const bp_plan *plan);
 
 #endif

@@ -154,7 +154,7 @@ static void store_processor_time(const bp_timing *timing, double *values)
     values[BP_FIGURE_NS_PROCESSOR] = bp_figures_ratio(1e9 * timing->processor_seconds, timing->ball_steps);
     values[BP_FIGURE_PROCESSOR_RATIO] =
         bp_figures_ratio(values[BP_FIGURE_NS_PROCESSOR], values[BP_FIGURE_NS_PER_BALL_STEP]);
-    values[BP_FIGURE_LONE_CALIBRATION] = timing->calibration;
+    values[BP_FIGURE_ONE_THREAD_CALIBRATION] = timing->calibration;
 }
 
 // Stores how busy the machine is. For one thread, that is processor time over wall time. Several threads spin or sleep
@@ -291,7 +291,7 @@ static bool run_concurrently(serial_run *runs, int count, bp_timing_schedule sch
 
 // Times `count` single-threaded copies of a variant at once, and stores the time per ball-step of their combined
 // throughput. With one copy it also stores the processor time.
-static bp_status time_serial_runs(bp_starter *starter, const bp_variant *variant, bp_timing_schedule schedule,
+static bp_status time_serial_runs(bp_start_function *starter, const bp_variant *variant, bp_timing_schedule schedule,
                                   int count, double *values)
 {
     serial_run *runs = calloc((size_t)count, sizeof *runs);
@@ -322,7 +322,7 @@ static bp_status time_serial_runs(bp_starter *starter, const bp_variant *variant
     return status;
 }
 
-bp_status bp_timing_measure_scaling(bp_starter *starter, const bp_variant *variant, bp_timing_schedule schedule,
+bp_status bp_timing_measure_scaling(bp_start_function *starter, const bp_variant *variant, bp_timing_schedule schedule,
                                     bp_figure_set *figures)
 {
     double *values = figures->values;

@@ -54,7 +54,7 @@ bp_status bp_timing_measure_phases(bp_world *world, bp_timing_limit limit, bp_fi
 // run gives the speed-up. But cores share caches, memory and power, so no program gets T times that speed. What the
 // machine can deliver is shown by T separate single-threaded runs at once, and those give the efficiency. They are
 // skipped if they would not fit in memory. Errors: those of the starter and of bp_timing_run.
-bp_status bp_timing_measure_scaling(bp_starter *starter, const bp_variant *variant, bp_timing_schedule schedule,
+bp_status bp_timing_measure_scaling(bp_start_function *starter, const bp_variant *variant, bp_timing_schedule schedule,
                                     bp_figure_set *figures);
 
 #endif

@@ -52,7 +52,7 @@ static repeat_stats summarise(const bp_figure_set *repeats, size_t count, bp_ver
     for (size_t index = 0; index < count; index++) {
         const double *values = repeats[index].values;
         raw[index] = time_of(&repeats[index], clock);
-        calibrations[index] = values[clock == BP_WALL_TIME ? BP_FIGURE_CALIBRATION : BP_FIGURE_LONE_CALIBRATION];
+        calibrations[index] = values[clock == BP_WALL_TIME ? BP_FIGURE_CALIBRATION : BP_FIGURE_ONE_THREAD_CALIBRATION];
         calibrated[index] = raw[index] / calibrations[index];
         barriers[index] = clock == BP_WALL_TIME ? fmax(values[BP_FIGURE_BARRIER], 0) : 0; // fmax turns NaN into 0
     }
@@ -63,10 +63,10 @@ static repeat_stats summarise(const bp_figure_set *repeats, size_t count, bp_ver
 static repeat_stats summarise_fastest(const bp_variant *variant, bp_verdict_clock clock)
 {
     const bp_figure_set *fastest = variant->repeats;
-    for (size_t index = 1; index < variant->round_count; index++)
+    for (size_t index = 1; index < variant->repeat_count; index++)
         if (isnan(time_of(fastest, clock)) || time_of(&variant->repeats[index], clock) < time_of(fastest, clock))
             fastest = &variant->repeats[index];
-    return summarise(fastest, variant->round_count > 0, clock);
+    return summarise(fastest, variant->repeat_count > 0, clock);
 }
 
 // Returns the fraction of the cores that other programs left free, or 1 if it was not measured.
@@ -105,8 +105,8 @@ static comparison compare(const bp_variant *first, const bp_variant *second, bp_
 {
     comparison found = {
         clock,
-        estimate_ratio(summarise(first->repeats, first->round_count, clock),
-                       summarise(second->repeats, second->round_count, clock), second),
+        estimate_ratio(summarise(first->repeats, first->repeat_count, clock),
+                       summarise(second->repeats, second->repeat_count, clock), second),
         estimate_ratio(summarise_fastest(first, clock), summarise_fastest(second, clock), second),
     };
     found.median.noise += REFILL_COST * (1 / fmin(free_fraction(first), free_fraction(second)) - 1);

@@ -142,8 +142,8 @@ bp_status bp_shim_open_trajectory(bp_trajectory **trajectory, const char *path)
     if (!*trajectory)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while opening %s", path);
     bp_status status = bp_trajectory_open(*trajectory, path);
-    if (*(*trajectory)->journal.spare)
-        bp_console_note(BP_JOURNAL_DRAFT_NOTE, path, (*trajectory)->journal.spare);
+    if (*(*trajectory)->journal.kept_draft)
+        bp_console_note(BP_JOURNAL_DRAFT_NOTE, path, (*trajectory)->journal.kept_draft);
     if (status != BP_OK)
         free(*trajectory);
     return status;

@@ -44,7 +44,7 @@ static bp_status start_world(const bp_case *input, bp_start *start)
     bp_options options = bp_options_default();
     if (input->balls > 0) {
         options.balls = input->balls;
-        bp_options_mark(&options, BP_OPTION_BALLS);
+        bp_options_set_given(&options, BP_OPTION_BALLS);
     }
     bp_status status = strcmp(input->name, "dilute") == 0 ? bp_options_set(&options, "packing", "0.05") : BP_OK;
     start->world = NULL;

@@ -155,7 +155,7 @@ static bp_status check_broadphases(const bp_report *report)
 static bp_status print(const settings *chosen, const bp_report *report)
 {
     char description[BP_TEXT_SIZE];
-    bp_stamp machine = bp_stamp_take();
+    bp_machine machine = bp_machine_identify();
     bp_machine_describe(&machine, description, sizeof description);
     printf("# ballpit beside other %s\n\n%s\n\n", chosen->broadphase ? "broadphases" : "engines", description);
     bp_status status = bp_report_write(stdout, report);

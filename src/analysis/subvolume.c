@@ -18,7 +18,7 @@ static const double MIN_RECORDED_FRACTION = 0.9;
 
 // Returns whether a rectangle contains a point, given as fractions of the box's width and height. A point on the edge
 // between two rectangles belongs to only one of them.
-static bool contains(bp_box_part part, double x, double y)
+static bool contains(bp_relative_region part, double x, double y)
 {
     return x >= part.left && (x < part.right || part.right == 1) && y >= part.bottom && (y < part.top || part.top == 1);
 }
@@ -52,7 +52,7 @@ static void add_to_subset(bp_subset *subset, const bp_body *body)
     }
 }
 
-bp_status bp_subvolume_measure(bp_world *world, bp_box_part part, size_t max_balls, bp_subvolume *subvolume)
+bp_status bp_subvolume_measure(bp_world *world, bp_relative_region part, size_t max_balls, bp_subvolume *subvolume)
 {
     double width, height, unit = bp_inspect_unit(world);
     bp_world_get_box(world, NULL, NULL, &width, &height);
@@ -94,7 +94,8 @@ static double centre_distance(bp_world *world, const bp_collision *collision)
     return status == BP_OK ? pair[0].radius + pair[1].radius : 0;
 }
 
-bp_status bp_subvolume_step(bp_world *world, const bp_box_part *parts, size_t count, bp_subvolume_virials *virials)
+bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *parts, size_t count,
+                            bp_subvolume_virials *virials)
 {
     double before = bp_world_measure(world, BP_QUANTITY_VIRIAL), x, y, width, height;
     bp_status status = bp_world_set_recording(world, true);

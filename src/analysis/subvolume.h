@@ -22,7 +22,7 @@ typedef struct bp_subvolume {
 
 // Measures one rectangle. A larger world is thinned to about `max_balls` balls, evenly spaced in storage.
 // Errors: MEMORY, and those of a device.
-bp_status bp_subvolume_measure(bp_world *world, bp_box_part part, size_t max_balls, bp_subvolume *subvolume);
+bp_status bp_subvolume_measure(bp_world *world, bp_relative_region part, size_t max_balls, bp_subvolume *subvolume);
 
 // The virials of several rectangles, summed over some steps. Initialise the struct as {0}.
 typedef struct bp_subvolume_virials {
@@ -34,7 +34,8 @@ typedef struct bp_subvolume_virials {
 
 // Takes one step with the recording of collisions turned on, and adds the step to `virials`. Recording does not change
 // the balls' motion. Errors: those of bp_world_step.
-bp_status bp_subvolume_step(bp_world *world, const bp_box_part *parts, size_t count, bp_subvolume_virials *virials);
+bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *parts, size_t count,
+                            bp_subvolume_virials *virials);
 
 // Returns the pressure in rectangle `index`. Returns NaN before the first step, and also if balls rest on each other,
 // because the engine does not record lasting contacts.

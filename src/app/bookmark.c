@@ -115,7 +115,7 @@ static char *write_line(char *end, const bp_bookmark *bookmark, const key *row)
         number value = get_number(bookmark, row, index);
         *end++ = ' ';
         if (row->type == WHOLE)
-            end = bp_decimal_write_whole(end, value.whole);
+            end = bp_decimal_write_integer(end, value.whole);
         else
             end = isfinite(value.real) ? bp_decimal_write(end, value.real, 0) : stpcpy(end, "nan");
     }
@@ -146,7 +146,7 @@ static bool read_line(char *line, bp_bookmark *bookmark)
         for (size_t index = 0; index + 1 < count && index < shapes[row->shape].capacity; index++) {
             const char *word = words[1 + index];
             number value = {.real = NAN};
-            if (row->type == WHOLE ? !bp_decimal_read_whole(word, &value.whole)
+            if (row->type == WHOLE ? !bp_decimal_read_integer(word, &value.whole)
                                    : strcmp(word, "nan") != 0 && !bp_decimal_read(word, &value.real, &(char){0}))
                 return false;
             set_number(bookmark, row, index, value);

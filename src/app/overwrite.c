@@ -7,8 +7,6 @@
 #include "app/console.h"
 #include "base/error.h"
 #include "formats/format.h"
-#include "formats/ini_save.h"
-#include "formats/kept.h"
 #include "scene/builtin/builtin.h"
 
 #include <errno.h>
@@ -32,7 +30,7 @@ static bool is_regular(const char *path)
 // gives an empty name.
 static void name_balls(const char *path, char balls[BP_PATH_SIZE])
 {
-    if (!bp_format_saves_scene(path) || bp_ini_name_balls(path, balls) != BP_OK)
+    if (!bp_format_is_scene_name(path) || bp_ini_balls_path(path, balls) != BP_OK)
         balls[0] = '\0';
 }
 
@@ -42,7 +40,7 @@ static bool is_input(const char *name, const char *path)
     if (!names_a_file(name))
         return false;
     bp_scene scene;
-    bool listed = bp_format_peek_scene(name, &scene) && bp_listed_names(&scene.listed, path);
+    bool listed = bp_ini_try_read(name, &scene) && bp_file_groups_use_path(&scene.file_groups, path);
     bp_scene_free(&scene);
     return listed || bp_path_same_file(name, path);
 }
@@ -63,10 +61,10 @@ static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp
         return BP_OK;
     if ((output->kind != BP_OUTPUT_STATE && output->kind != BP_OUTPUT_CHECKPOINT) || !is_regular(scene))
         return refuse(output, "scene", scene, "");
-    bp_file_kind kind = output->kind == BP_OUTPUT_CHECKPOINT || bp_format_saves_checkpoint(output->path)
+    bp_file_kind kind = output->kind == BP_OUTPUT_CHECKPOINT || bp_format_is_checkpoint_name(output->path)
                             ? BP_FILE_CHECKPOINT
-                        : bp_format_saves_scene(output->path) ? BP_FILE_SCENE
-                                                              : BP_FILE_BALLS;
+                        : bp_format_is_scene_name(output->path) ? BP_FILE_SCENE
+                                                                : BP_FILE_BALLS;
     if (kind != bp_format_kind(scene))
         return refuse(output, "scene", scene, kind == BP_FILE_BALLS ? "its settings and its walls" : "");
     char surplus[BP_SURPLUS_SIZE] = "";
@@ -80,15 +78,15 @@ static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp
 // too, or the scene would silently start from other balls from then on.
 static bp_status check_listed(const char *scene, const bp_scene *parsed, const bp_output *output, const char *balls)
 {
-    if (bp_listed_names(&parsed->listed, output->path))
+    if (bp_file_groups_use_path(&parsed->file_groups, output->path))
         return refuse(output, "balls of the scene", output->path, "");
     bool replaced = bp_path_same_file(scene, output->path);
-    if (!bp_listed_names(&parsed->listed, balls))
+    if (!bp_file_groups_use_path(&parsed->file_groups, balls))
         return replaced ? refuse(output, "scene", scene, "where it takes its balls from") : BP_OK;
     if (!replaced)
         return refuse(output, "balls of the scene", balls, "");
     char surplus[BP_SURPLUS_SIZE];
-    bp_format_find_surplus(balls, &parsed->listed.list->reading, balls, surplus);
+    bp_format_find_surplus(balls, &parsed->file_groups.items->read_options, balls, surplus);
     return *surplus ? refuse(output, "balls of the scene", balls, surplus) : BP_OK;
 }
 
@@ -96,7 +94,7 @@ static bp_status check_listed(const char *scene, const bp_scene *parsed, const b
 static bp_status check_inputs(const char *scene, const bp_options *typed, const bp_output *output, const char *balls)
 {
     bp_scene parsed;
-    bool is_scene_file = bp_format_peek_scene(scene, &parsed);
+    bool is_scene_file = bp_ini_try_read(scene, &parsed);
     bp_status status = check_scene(scene, is_scene_file ? &parsed : NULL, typed, output);
     if (status == BP_OK)
         status = is_scene_file ? check_listed(scene, &parsed, output, balls)
@@ -129,7 +127,7 @@ static bp_status keep_draft(const char *scene, const bp_output *output)
     char target[BP_PATH_SIZE], draft[BP_PATH_SIZE], kept[BP_PATH_SIZE];
     bool is_read = bp_path_resolve(target, output->path) && bp_path_name_draft(draft, target, 0) && is_regular(draft) &&
                    is_input(scene, draft);
-    if (output->kind == BP_OUTPUT_JOURNAL || !(is_read || bp_format_holds_frames(output->path)))
+    if (output->kind == BP_OUTPUT_JOURNAL || !(is_read || bp_format_is_trajectory_name(output->path)))
         return BP_OK;
     bp_status status = bp_atomic_file_keep_drafts(output->path, kept);
     if (status == BP_OK && *kept)
@@ -160,7 +158,7 @@ bp_status bp_overwrite_keep_bookmarked(const bp_world *world, const char *path)
     char kept[BP_PATH_SIZE] = "";
     bp_status status = BP_OK;
     for (int file = 0; file < BP_BOOKMARK_FILES && status == BP_OK && !*kept; file++)
-        status = bp_journal_set_aside(path, bookmark.files[file].position, kept);
+        status = bp_journal_keep_existing(path, bookmark.files[file].position, kept);
     if (status == BP_OK && *kept)
         bp_console_note("%s was written by the run that the checkpoint is from, and is now %s; 'ballpit run --append' "
                         "goes on with such a file",
@@ -170,7 +168,8 @@ bp_status bp_overwrite_keep_bookmarked(const bp_world *world, const char *path)
 
 void bp_overwrite_note_losses(const bp_world *world, const char *path)
 {
-    if (*path && !bp_format_saves_checkpoint(path) && !bp_format_saves_scene(path) && bp_census_has_custom_walls(world))
+    if (*path && !bp_format_is_checkpoint_name(path) && !bp_format_is_scene_name(path) &&
+        bp_census_has_custom_walls(world))
         bp_console_note("%s will hold the balls and the box, but not the scene's walls. A checkpoint, FILE.ballpit, "
                         "keeps those too, and so does a scene file, FILE.ini",
                         path);
@@ -201,6 +200,6 @@ void bp_overwrite_report_name(const char *path, char name[BP_PATH_SIZE])
     char target[BP_PATH_SIZE];
     if (strcmp(path, name) == 0 || !bp_path_resolve(target, path))
         return;
-    bp_kept_merge(target, name);
+    bp_journal_merge_kept(target, name);
     bp_console_note(BP_OVERWRITE_BESIDE_NOTE, path, name);
 }

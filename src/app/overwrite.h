@@ -5,7 +5,7 @@
 //
 // `scene` is the SCENE of the command line, or NULL. The inputs are the file of that name, unless it names a built-in
 // scene, and the files from which a scene file's groups take their balls. To set a file aside is to rename it as a kept
-// file (formats/kept.h), and the user then gets a note.
+// file (formats/journal.h), and the user then gets a note.
 //
 // These calls know nothing of ranks. In a job, those that change files are for the first rank alone.
 #ifndef BP_APP_OVERWRITE_H
@@ -32,8 +32,8 @@ typedef struct bp_output {
 
 // Refuses two outputs that are one file. Refuses an output that is an input too, unless it is a later state that will
 // hold all that the input does. Then it sets aside any drafts of the outputs in which a killed run may have left
-// frames. Call it before bp_atomic_file_check or bp_format_check, which would remove those drafts. `typed` is the
-// options that the scene is read with. Errors: ARGUMENT, IO.
+// frames. Call it before bp_atomic_file_check or bp_format_check_output, which would remove those drafts. `typed` is
+// the options that the scene is read with. Errors: ARGUMENT, IO.
 bp_status bp_overwrite_check(const char *scene, const bp_options *typed, const bp_output *outputs, size_t count);
 
 // Refuses an output that is some other input than the scene's, such as a baseline. Errors: ARGUMENT.

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 // Calls `use` on the first rank, with a frame of the whole world.
-static bp_status use_frame(bp_world *world, bp_frame_user *use, void *context)
+static bp_status use_frame(bp_world *world, bp_frame_callback *use, void *context)
 {
     bp_frame own;
-    bp_status status = bp_job_agree(bp_frame_take(&own, world));
+    bp_status status = bp_job_agree(bp_frame_from_world(&own, world));
     if (status == BP_OK)
         status = bp_job_merge(&own, use, context);
     bp_frame_release(&own);
@@ -21,9 +21,9 @@ bp_status bp_save_check(const bp_output *output, const double *cells, const bp_w
 {
     if (output->kind == BP_OUTPUT_FIELD)
         return BP_JOB_ON_FIRST(bp_averages_check(output->path, cells));
-    if (output->kind == BP_OUTPUT_CHECKPOINT || bp_format_saves_checkpoint(output->path))
+    if (output->kind == BP_OUTPUT_CHECKPOINT || bp_format_is_checkpoint_name(output->path))
         return bp_job_check_save(output->path, bp_world_count(world));
-    return BP_JOB_ON_FIRST(bp_format_check(output->path, bp_world_count(world)));
+    return BP_JOB_ON_FIRST(bp_format_check_output(output->path, bp_world_count(world)));
 }
 
 typedef struct text_file {
@@ -39,7 +39,7 @@ static bp_status write_text_file(const bp_frame *frame, void *context)
 
 bp_status bp_save_world(const char *path, bp_world *world)
 {
-    if (bp_format_saves_checkpoint(path))
+    if (bp_format_is_checkpoint_name(path))
         return bp_job_save(world, path);
     return use_frame(world, write_text_file, &(text_file){path, world});
 }

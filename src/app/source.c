@@ -8,7 +8,7 @@
 #include "formats/spool.h"
 #include "job/job.h"
 #include "scene/builtin/builtin.h"
-#include "scene/reheat.h"
+#include "scene/thermalise.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -28,14 +28,14 @@ static const bp_option *find_start_option(const bp_options *typed)
 static bp_status read_listed_groups(bp_scene *scene, const bp_options *typed, char notes[BP_TEXT_SIZE])
 {
     bp_status status = BP_OK;
-    for (size_t index = 0; index < scene->listed.count && status == BP_OK; index++)
-        status = bp_job_check_input(scene->listed.list[index].path);
-    for (size_t index = 0; index < scene->listed.count && status == BP_OK; index++) {
-        const bp_listed_group *group = &scene->listed.list[index];
-        status = bp_job_agree_on_part(bp_format_read_listed(scene, index, typed, notes));
+    for (size_t index = 0; index < scene->file_groups.count && status == BP_OK; index++)
+        status = bp_job_check_input(scene->file_groups.items[index].path);
+    for (size_t index = 0; index < scene->file_groups.count && status == BP_OK; index++) {
+        const bp_file_group *group = &scene->file_groups.items[index];
+        status = bp_job_agree_on_part(bp_ini_read_file_group(scene, index, typed, notes));
         if (status != BP_OK)
             return bp_error_set(status == BP_ERROR_ARGUMENT ? BP_ERROR_FORMAT : status,
-                                "line %" PRIu64 ": group '%s': %s", group->source, group->keys.name,
+                                "line %" PRIu64 ": group '%s': %s", group->source_line, group->keys.name,
                                 bp_error_message());
     }
     return status;
@@ -44,7 +44,7 @@ static bp_status read_listed_groups(bp_scene *scene, const bp_options *typed, ch
 static bp_status start_from_scene_file(const char *path, const bp_options *typed, const bp_part *part, bp_start *start)
 {
     bp_scene scene;
-    bp_status status = bp_job_agree(bp_format_read_scene(path, &scene));
+    bp_status status = bp_job_agree(bp_ini_read(path, &scene));
     if (status != BP_OK) {
         bp_scene_free(&scene);
         return status;
@@ -76,7 +76,7 @@ static bp_status read_balls(const char *path, const bp_options *typed, const bp_
         (void)snprintf(start->notes, sizeof start->notes, "%.200s: %.800s", path, notes);
     if (status == BP_OK &&
         (bp_options_given(typed, BP_OPTION_SPEEDS) || bp_options_given(typed, BP_OPTION_TEMPERATURE)))
-        status = bp_reheat_world(start->world, typed, part);
+        status = bp_thermalise_world(start->world, typed, part);
     return status;
 }
 

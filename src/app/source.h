@@ -5,9 +5,9 @@
 
 #include "scene/scene.h"
 
-// A bp_starter for every kind of scene. It is collective, and the ranks get one joined world. It prints nothing and
-// keeps no state, so it may be called again with other options. The errors ARGUMENT and LIMIT mean bad usage; a fault
-// in a file is IO or FORMAT.
+// A bp_start_function for every kind of scene. It is collective, and the ranks get one joined world. It prints nothing
+// and keeps no state, so it may be called again with other options. The errors ARGUMENT and LIMIT mean bad usage; a
+// fault in a file is IO or FORMAT.
 bp_status bp_source_start(const char *name, const bp_options *typed, bp_start *start);
 
 // Lets a command start more than once from a pipe, which can be read only once. If the name is that of a descriptor

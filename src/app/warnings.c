@@ -126,7 +126,7 @@ void bp_warnings_before(const bp_start *start)
         bp_console_note("%s", start->notes);
     warn_of_slow_steps(start->world);
     warn_of_strain(start);
-    if (start->placed_clear)
+    if (start->is_overlap_free)
         return;
     warn_of_packing(start->world);
     warn_of_overlaps(start->world);

@@ -36,7 +36,7 @@ static int dispatch(const char *program, const bp_command *const *commands, int 
     const char *name = argv[help ? 2 : 1];
     bp_nearest nearest = {.word = name + strspn(name, "-")};
     for (; *commands && strcmp(name, (*commands)->name) != 0; commands++)
-        bp_nearest_offer(&nearest, (*commands)->name);
+        bp_nearest_consider(&nearest, (*commands)->name);
     if (*commands && help) {
         bp_help_print_command(*commands);
         return BP_EXIT_OK;
@@ -112,7 +112,7 @@ static bp_status explain_error(const bp_command *command, const struct poptOptio
         return bp_error_set(BP_ERROR_ARGUMENT, "%s does not take --%s", command->name, common->name);
     bp_nearest nearest = {.word = name};
     for (; rows->longName; rows++)
-        bp_nearest_offer(&nearest, rows->longName);
+        bp_nearest_consider(&nearest, rows->longName);
     if (nearest.best)
         return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; did you mean --%s?", typed, nearest.best);
     return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; 'ballpit %s --help' lists the options", typed,

@@ -30,8 +30,8 @@ bp_option_text bp_help_describe(const bp_option *option)
     bp_option_describe_argument(option, argument, sizeof argument);
     bp_option_text text;
     (void)snprintf(text.syntax, sizeof text.syntax, "%s--%s%s%s", letter, option->name, *argument ? " " : "", argument);
-    if (option->fallback)
-        (void)snprintf(text.meaning, sizeof text.meaning, "%s (default %s)", option->help, option->fallback);
+    if (option->default_text)
+        (void)snprintf(text.meaning, sizeof text.meaning, "%s (default %s)", option->help, option->default_text);
     else
         (void)snprintf(text.meaning, sizeof text.meaning, "%s", option->help);
     return text;

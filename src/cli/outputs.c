@@ -76,7 +76,7 @@ void bp_outputs_update_journals(bp_outputs *outputs)
             continue;
         }
         last->step = step;
-        last->position = journal_of(outputs, which)->whole;
+        last->position = journal_of(outputs, which)->committed;
         if (which == BP_BOOKMARK_LOG)
             bookmark->log = outputs->log;
         else
@@ -95,7 +95,7 @@ static bp_status open_journal(bp_outputs *outputs, int which, const char *path, 
     bool append = outputs->options->append && !(saved->wanted && saved->step == BP_BOOKMARK_NO_ENTRY);
     bp_status status = BP_OK;
     if (*path && which == BP_BOOKMARK_TRAJECTORY)
-        status = bp_trajectory_choose(&outputs->trajectory, path);
+        status = bp_trajectory_choose_format(&outputs->trajectory, path);
     if (*path && status == BP_OK)
         status = bp_job_agree(!bp_job_is_first() ? bp_journal_open(journal, "/dev/null")
                               : append           ? bp_journal_resume(journal, path, saved->position)
@@ -125,18 +125,18 @@ static void restore_writers(bp_outputs *outputs)
 static bp_status truncate_journal(bp_outputs *outputs, int which)
 {
     bp_journal *journal = journal_of(outputs, which);
-    bp_journal_position position = journal->whole;
-    bool has_header = which == BP_BOOKMARK_LOG || bp_trajectory_is_headed(&outputs->trajectory);
-    bp_status status = bp_job_agree(bp_journal_cut(journal, has_header));
-    if (status == BP_OK && bp_job_any(*journal->cut != '\0') && lacks_entry(outputs, which)) {
+    bp_journal_position position = journal->committed;
+    bool has_header = which == BP_BOOKMARK_LOG || bp_trajectory_has_header(&outputs->trajectory);
+    bp_status status = bp_job_agree(bp_journal_truncate(journal, has_header));
+    if (status == BP_OK && bp_job_any(*journal->kept_tail != '\0') && lacks_entry(outputs, which)) {
         if ((status = write_entry(outputs, which)) == BP_OK && (status = bp_journal_sync(journal)) == BP_OK)
-            status = bp_journal_take_back(journal, position);
+            status = bp_journal_roll_back(journal, position);
         status = bp_job_agree(status);
         restore_writers(outputs);
     }
-    if (*journal->cut && access(journal->cut, F_OK) == 0)
+    if (*journal->kept_tail && access(journal->kept_tail, F_OK) == 0)
         bp_console_note("%s went on past the checkpoint; that part is kept in %s, unless this run writes it again",
-                        journal->output.path, journal->cut);
+                        journal->output.path, journal->kept_tail);
     return status;
 }
 
@@ -164,8 +164,8 @@ static bp_status open_journals(bp_outputs *outputs, bp_options *options)
         if (status == BP_OK)
             status = resumed[which] ? truncate_journal(outputs, which)
                                     : BP_JOB_ON_FIRST(bp_overwrite_keep_bookmarked(outputs->world, paths[which]));
-        if (*journal->spare)
-            bp_console_note(BP_JOURNAL_DRAFT_NOTE, paths[which], journal->spare);
+        if (*journal->kept_draft)
+            bp_console_note(BP_JOURNAL_DRAFT_NOTE, paths[which], journal->kept_draft);
     }
     for (int which = 0; which < BP_BOOKMARK_FILES && status != BP_OK; which++)
         bp_journal_finish(journal_of(outputs, which), status);

@@ -7,7 +7,7 @@
 // schedule, its entry is provisional, and --append drops it.
 //
 // Each checkpoint carries a bookmark (app/bookmark.h), which says how far the journals had got. --append truncates each
-// journal to its bookmarked position, moves what followed to a kept file (formats/kept.h), and goes on from there.
+// journal to its bookmarked position, moves what followed to a kept file (formats/journal.h), and goes on from there.
 //
 // All calls are collective. Only the first rank has the real journals. The other ranks open /dev/null, since they must
 // make the same calls in order to take part in the measurements.

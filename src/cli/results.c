@@ -221,8 +221,8 @@ static void put_performance(writer *out, const bp_results *results, const bp_wor
     bp_comm_maximum(bp_job_comm(), maxima, COUNT);
     put_text(out, BP_FIGURE_DEVICE, bp_world_device_name(world));
     put_number(out, BP_FIGURE_THREADS, maxima[THREADS], "");
-    put_text(out, BP_FIGURE_SIMD, bp_options_word(BP_OPTION_SIMD, (int)work.simd));
-    put_text(out, BP_FIGURE_BROADPHASE, bp_options_word(BP_OPTION_BROADPHASE, (int)work.broadphase));
+    put_text(out, BP_FIGURE_SIMD, bp_options_choice_name(BP_OPTION_SIMD, (int)work.simd));
+    put_text(out, BP_FIGURE_BROADPHASE, bp_options_choice_name(BP_OPTION_BROADPHASE, (int)work.broadphase));
     put_number(out, BP_FIGURE_SECONDS, maxima[SECONDS], "");
     put_number(out, BP_FIGURE_NS_PER_BALL_STEP, bp_figures_ratio(1e9 * maxima[SECONDS], results->ball_steps), "");
     if (!bp_job_uses_mpi())

@@ -31,17 +31,17 @@ static const bp_format *find_by_extension(const char *path)
     return NULL;
 }
 
-bool bp_format_saves_checkpoint(const char *path)
+bool bp_format_is_checkpoint_name(const char *path)
 {
     return ends_with(path, ".ballpit");
 }
 
-bool bp_format_saves_scene(const char *path)
+bool bp_format_is_scene_name(const char *path)
 {
     return ends_with(path, ".ini");
 }
 
-bool bp_format_holds_frames(const char *path)
+bool bp_format_is_trajectory_name(const char *path)
 {
     const bp_format *format = find_by_extension(path);
     return format && format->has_frames;
@@ -63,9 +63,9 @@ static bool has_checkpoint_magic(const char *path)
 
 bp_file_kind bp_format_kind(const char *path)
 {
-    if (bp_format_saves_checkpoint(path) || has_checkpoint_magic(path))
+    if (bp_format_is_checkpoint_name(path) || has_checkpoint_magic(path))
         return BP_FILE_CHECKPOINT;
-    return bp_format_saves_scene(path) ? BP_FILE_SCENE : BP_FILE_BALLS;
+    return bp_format_is_scene_name(path) ? BP_FILE_SCENE : BP_FILE_BALLS;
 }
 
 static const bp_format *find_for_reading(const char *path, const char *head)
@@ -145,21 +145,21 @@ static bp_status find_for_writing(const char *path, bool needs_frames, const bp_
     return BP_ERROR_ARGUMENT;
 }
 
-bp_status bp_format_check(const char *path, size_t balls)
+bp_status bp_format_check_output(const char *path, size_t balls)
 {
-    if (bp_format_saves_checkpoint(path))
+    if (bp_format_is_checkpoint_name(path))
         return bp_atomic_file_check(path, balls * BP_CHECKPOINT_RECORD_SIZE);
     const bp_format *format = NULL;
-    bp_status status = bp_format_saves_scene(path) ? BP_OK : find_for_writing(path, false, &format);
+    bp_status status = bp_format_is_scene_name(path) ? BP_OK : find_for_writing(path, false, &format);
     char name[BP_PATH_SIZE];
-    if (bp_format_saves_scene(path) && (status = bp_ini_name_balls(path, name)) == BP_OK)
+    if (bp_format_is_scene_name(path) && (status = bp_ini_balls_path(path, name)) == BP_OK)
         status = bp_atomic_file_check(name, 0);
     return status == BP_OK ? bp_atomic_file_check(path, balls * MIN_LINE_BYTES) : status;
 }
 
 bp_status bp_format_save(const char *path, const bp_world *world, const bp_frame *frame)
 {
-    if (bp_format_saves_scene(path))
+    if (bp_format_is_scene_name(path))
         return bp_ini_save(path, world, frame);
     const bp_format *format = NULL;
     bp_atomic_file output;
@@ -171,7 +171,7 @@ bp_status bp_format_save(const char *path, const bp_world *world, const bp_frame
 
 // ---- Trajectories ---------------------------------------------------------------------------------------------------
 
-bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path)
+bp_status bp_trajectory_choose_format(bp_trajectory *trajectory, const char *path)
 {
     return find_for_writing(path, true, &trajectory->format);
 }
@@ -179,11 +179,11 @@ bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path)
 bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path)
 {
     *trajectory = (bp_trajectory){0};
-    bp_status status = bp_trajectory_choose(trajectory, path);
+    bp_status status = bp_trajectory_choose_format(trajectory, path);
     return status == BP_OK ? bp_journal_open(&trajectory->journal, path) : status;
 }
 
-bool bp_trajectory_is_headed(const bp_trajectory *trajectory)
+bool bp_trajectory_has_header(const bp_trajectory *trajectory)
 {
     return trajectory->format == &bp_csv_format;
 }
@@ -191,11 +191,11 @@ bool bp_trajectory_is_headed(const bp_trajectory *trajectory)
 bp_status bp_trajectory_add(bp_trajectory *trajectory, const bp_frame *frame)
 {
     bp_journal *journal = &trajectory->journal;
-    if (journal->whole.entries == 0)
+    if (journal->committed.entries == 0)
         trajectory->extras = frame->extras;
     bp_frame entry = *frame;
     entry.extras = trajectory->extras;
-    entry.number = journal->whole.entries + 1;
+    entry.number = journal->committed.entries + 1;
     bp_status status = trajectory->format->write(journal->output.file, &entry);
     return status == BP_OK ? bp_journal_commit(journal) : status;
 }

@@ -15,7 +15,7 @@
 
 typedef enum bp_file_kind {
     BP_FILE_BALLS,     // for bp_format_read_balls
-    BP_FILE_SCENE,     // for bp_format_read_scene
+    BP_FILE_SCENE,     // for bp_ini_read
     BP_FILE_CHECKPOINT // for bp_world_load
 } bp_file_kind;
 
@@ -23,9 +23,9 @@ typedef enum bp_file_kind {
 bp_file_kind bp_format_kind(const char *path);
 
 // Return whether a path has the extension of a checkpoint, of a scene file, or of a format that can hold a trajectory.
-bool bp_format_saves_checkpoint(const char *path);
-bool bp_format_saves_scene(const char *path);
-bool bp_format_holds_frames(const char *path);
+bool bp_format_is_checkpoint_name(const char *path);
+bool bp_format_is_scene_name(const char *path);
+bool bp_format_is_trajectory_name(const char *path);
 
 // ---- Text formats
 
@@ -59,7 +59,7 @@ void bp_format_find_surplus(const char *path, const bp_options *options, const c
                             char surplus[BP_SURPLUS_SIZE]);
 
 // Checks, before a run, that a path has a known extension (ARGUMENT) and that so many balls could be saved there (IO).
-bp_status bp_format_check(const char *path, size_t balls);
+bp_status bp_format_check_output(const char *path, size_t balls);
 
 // Saves a frame in the text format that the extension names. A scene file also gets the world's settings and walls.
 bp_status bp_format_save(const char *path, const bp_world *world, const bp_frame *frame);
@@ -74,13 +74,13 @@ typedef struct bp_trajectory {
 } bp_trajectory;
 
 // Chooses the format, for a caller that opens the journal itself. Errors: ARGUMENT, for a format without frames.
-bp_status bp_trajectory_choose(bp_trajectory *trajectory, const char *path);
+bp_status bp_trajectory_choose_format(bp_trajectory *trajectory, const char *path);
 
 // Chooses the format and opens a new journal. Errors: ARGUMENT, IO.
 bp_status bp_trajectory_open(bp_trajectory *trajectory, const char *path);
 
 // Returns whether the file's first line is a header for all its frames.
-bool bp_trajectory_is_headed(const bp_trajectory *trajectory);
+bool bp_trajectory_has_header(const bp_trajectory *trajectory);
 
 bp_status bp_trajectory_add(bp_trajectory *trajectory, const bp_frame *frame);
 
@@ -90,18 +90,18 @@ bp_status bp_trajectory_add(bp_trajectory *trajectory, const bp_frame *frame);
 #define BP_INI_TITLE "# A scene for ballpit. Walls are measured from the box's lower left corner."
 
 // Fills in `scene`, except for the balls that its groups take from files. After a failure there is nothing to free.
-bp_status bp_format_read_scene(const char *path, bp_scene *scene);
+bp_status bp_ini_read(const char *path, bp_scene *scene);
 
 // Reads a scene, and returns true, if the path is a regular file that holds a valid one. Either way it may be freed.
-bool bp_format_peek_scene(const char *path, bp_scene *scene);
+bool bp_ini_try_read(const char *path, bp_scene *scene);
 
 // Reads the scene's part of the balls of a group that has a file. A scene without a box gets the file's. Call it for
 // each such group in order. What had to be assumed is appended to `notes`, after the file's name.
-bp_status bp_format_read_listed(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE]);
+bp_status bp_ini_read_file_group(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE]);
 
 // Gives the path for the balls of a scene that is saved as a.ini. It is a.balls.csv, or a.balls-2.csv and so on if a
 // file that the old a.ini does not name is in the way. Errors: IO.
-bp_status bp_ini_name_balls(const char *path, char balls[BP_PATH_SIZE]);
+bp_status bp_ini_balls_path(const char *path, char balls[BP_PATH_SIZE]);
 
 // Saves the world's settings and walls as a scene file, and the frame's balls beside it. Errors: IO, MEMORY.
 bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *frame);

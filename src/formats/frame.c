@@ -42,7 +42,7 @@ static bp_frame_extras find_extras(const world_source *sorted, size_t count)
     return extras;
 }
 
-bp_status bp_frame_take(bp_frame *frame, bp_world *world)
+bp_status bp_frame_from_world(bp_frame *frame, bp_world *world)
 {
     size_t count = bp_inspect_own_count(world);
     world_source *sorted = malloc(sizeof *sorted + count * sizeof *sorted->ids);
@@ -141,11 +141,11 @@ static char *print_code(char *text, char code, const bp_ball *ball, const bp_lin
 {
     switch (code) {
     case 'i':
-        return bp_decimal_write_whole(text, ball->id + line->id_shift);
+        return bp_decimal_write_integer(text, ball->id + line->id_shift);
     case 't':
-        return bp_decimal_write_whole(text, ball->type);
+        return bp_decimal_write_integer(text, ball->type);
     case 'T':
-        return bp_decimal_write_whole(text, ball->type + line->type_shift);
+        return bp_decimal_write_integer(text, ball->type + line->type_shift);
     case 's':
         return stpcpy(text, bp_elements[ball->type < BP_ELEMENT_COUNT ? ball->type : 0].symbol);
     case 'x':
@@ -172,7 +172,7 @@ static char *print_code(char *text, char code, const bp_ball *ball, const bp_lin
     case 'c':
         return print_colour(text, ball->colour);
     case 'C':
-        return bp_decimal_write_whole(text, ball->colour & 0xffffff);
+        return bp_decimal_write_integer(text, ball->colour & 0xffffff);
     case 'R':
     case 'G':
     case 'B':

@@ -35,11 +35,11 @@ typedef struct bp_frame {
 } bp_frame;
 
 // A callback that is given a frame, usually in order to write it.
-typedef bp_status bp_frame_user(const bp_frame *frame, void *context);
+typedef bp_status bp_frame_callback(const bp_frame *frame, void *context);
 
 // Makes a frame of the balls that this process holds of a world. The world must not change until the frame is
 // released, which it must be even if this fails. Errors: MEMORY.
-bp_status bp_frame_take(bp_frame *frame, bp_world *world);
+bp_status bp_frame_from_world(bp_frame *frame, bp_world *world);
 void bp_frame_release(bp_frame *frame);
 
 // How to write a ball as a line of text. As in a printf format, each of these letters in `codes` is replaced by a

@@ -11,7 +11,7 @@
 #include "formats/format.h"
 #include "formats/text/reader.h"
 #include "options/nearest.h"
-#include "scene/reheat.h"
+#include "scene/thermalise.h"
 
 #include <ini.h>
 #include <string.h>
@@ -102,7 +102,7 @@ static void set_key(ini_parser *ini, const char *name, const char *value, uint64
         return;
     report_at(ini, line,
               ini->kind == WALL         ? set_wall_key(&ini->scene->walls, name, value, line)
-              : ini->kind == FILE_GROUP ? bp_listed_set(&ini->scene->listed, name, value)
+              : ini->kind == FILE_GROUP ? bp_file_groups_set(&ini->scene->file_groups, name, value)
               : ini->kind == GROUP      ? set_group_key(ini->group, name, value)
                                         : set_option(&ini->scene->options, name, value));
 }
@@ -121,11 +121,11 @@ static void decide_section(ini_parser *ini, section_kind kind)
     if (ini->stream.status != BP_OK)
         return;
     ini->kind = kind;
-    if (kind == FILE_GROUP && ini->scene->listed.count == BP_MAX_GROUPS)
+    if (kind == FILE_GROUP && ini->scene->file_groups.count == BP_MAX_GROUPS)
         bp_istream_fail_at(&ini->stream, ini->heading_line, "a scene has at most %d groups with files", BP_MAX_GROUPS);
     report_at(ini, ini->heading_line,
               kind == WALL         ? bp_scene_walls_add(&ini->scene->walls, ini->name, ini->heading_line)
-              : kind == FILE_GROUP ? bp_listed_add(&ini->scene->listed, ini->name, ini->heading_line)
+              : kind == FILE_GROUP ? bp_file_groups_add(&ini->scene->file_groups, ini->name, ini->heading_line)
                                    : bp_scene_add_group(ini->scene, ini->name, &ini->group));
     for (const pending_key *key = ini->pending; key < ini->pending + ini->pending_count; key++)
         set_key(ini, key->name, key->value, key->line);
@@ -139,10 +139,10 @@ static void check_for_misspelt_kind(ini_parser *ini, const pending_key *key)
     if (bp_option_find(bp_group_table, key->name) || bp_option_find(bp_options_table, key->name))
         return;
     for (const bp_option *option = bp_group_table; option->name; option++)
-        bp_nearest_offer(&nearest, option->name);
+        bp_nearest_consider(&nearest, option->name);
     for (const bp_option *option = bp_scene_wall_table; option->name; option++)
-        bp_nearest_offer(&nearest, option->name);
-    bp_nearest_offer(&nearest, "file");
+        bp_nearest_consider(&nearest, option->name);
+    bp_nearest_consider(&nearest, "file");
     if (nearest.best && (is_wall_shape_key(nearest.best) || is_file_key(nearest.best)))
         bp_istream_fail_at(&ini->stream, key->line, "unknown key '%.80s'; did you mean '%s'?", key->name, nearest.best);
 }
@@ -220,7 +220,7 @@ static char *next_key_line(char *buffer, int size, void *context)
     while (bp_istream_next(&ini->stream)) {
         char *comment = find_comment(ini->stream.line);
         ini->comment_like_points = looks_like_points(comment);
-        ini->scene->commented |= *comment && strcmp(comment, BP_INI_TITLE) != 0;
+        ini->scene->has_comments |= *comment && strcmp(comment, BP_INI_TITLE) != 0;
         *comment = '\0';
         ini->line = bp_words_trim(ini->stream.line);
         if (*ini->line == '[') {
@@ -278,15 +278,15 @@ static void resolve_group_paths(ini_parser *ini)
 {
     char target[BP_PATH_SIZE], name[BP_PATH_SIZE];
     int folder = bp_path_resolve(target, ini->stream.path) ? (int)bp_path_folder_length(target) : 0;
-    for (size_t index = 0; index < ini->scene->listed.count; index++) {
-        bp_listed_group *group = &ini->scene->listed.list[index];
+    for (size_t index = 0; index < ini->scene->file_groups.count; index++) {
+        bp_file_group *group = &ini->scene->file_groups.items[index];
         memcpy(name, group->path, sizeof name);
         if (snprintf(group->path, BP_PATH_SIZE, "%.*s%s", *name == '/' ? 0 : folder, target, name) >= BP_PATH_SIZE)
-            bp_istream_fail_at(&ini->stream, group->source, "the path of the group's file is too long");
+            bp_istream_fail_at(&ini->stream, group->source_line, "the path of the group's file is too long");
     }
 }
 
-bp_status bp_format_read_scene(const char *path, bp_scene *scene)
+bp_status bp_ini_read(const char *path, bp_scene *scene)
 {
     memset(scene, 0, sizeof *scene);
     scene->options = bp_options_default();
@@ -296,7 +296,8 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene)
             bp_istream_fail_at(&ini.stream, 0, "it could not be parsed");
         end_section(&ini);
         resolve_group_paths(&ini);
-        if (!scene->options.given && scene->group_count == 0 && scene->listed.count == 0 && scene->walls.count == 0)
+        if (!scene->options.given && scene->group_count == 0 && scene->file_groups.count == 0 &&
+            scene->walls.count == 0)
             bp_istream_fail_at(&ini.stream, 0, "the file is empty: it sets no option and has no group");
     }
     bp_istream_close(&ini.stream);
@@ -305,13 +306,13 @@ bp_status bp_format_read_scene(const char *path, bp_scene *scene)
     return ini.stream.status;
 }
 
-bool bp_format_peek_scene(const char *path, bp_scene *scene)
+bool bp_ini_try_read(const char *path, bp_scene *scene)
 {
     struct stat info;
-    scene->listed = (bp_listed_groups){0};
+    scene->file_groups = (bp_file_groups){0};
     scene->walls = (bp_scene_walls){0};
     return stat(path, &info) == 0 && S_ISREG(info.st_mode) && bp_format_kind(path) == BP_FILE_SCENE &&
-           bp_format_read_scene(path, scene) == BP_OK;
+           bp_ini_read(path, scene) == BP_OK;
 }
 
 // ---- Groups' files --------------------------------------------------------------------------------------------------
@@ -332,15 +333,15 @@ static bool inherit_option(bp_options *to, const bp_options *from, bp_option_id 
     if (!bp_options_given(from, id) || bp_options_given(to, id))
         return false;
     bp_option_copy(&bp_options_table[id], to, from);
-    bp_options_mark(to, id);
+    bp_options_set_given(to, id);
     return true;
 }
 
 // Returns the options with which to read a group's file. The group's keys override the file. The command line, `typed`,
 // overrides both if the scene has no plain group, since it might otherwise have no effect.
-static bp_options options_for_file(const bp_scene *scene, const bp_listed_group *group, const bp_options *typed)
+static bp_options options_for_file(const bp_scene *scene, const bp_file_group *group, const bp_options *typed)
 {
-    bp_options reading = group->reading;
+    bp_options reading = group->read_options;
     for (size_t index = 0; index < sizeof overrides / sizeof *overrides; index++) {
         bp_option_id id = overrides[index].option;
         if ((scene->group_count == 0 && inherit_option(&reading, typed, id)) ||
@@ -348,7 +349,7 @@ static bp_options options_for_file(const bp_scene *scene, const bp_listed_group 
             continue;
         memcpy((char *)&reading + bp_options_table[id].offset,
                (const char *)&group->keys + bp_group_table[overrides[index].key].offset, overrides[index].size);
-        bp_options_mark(&reading, id);
+        bp_options_set_given(&reading, id);
     }
     return reading;
 }
@@ -390,9 +391,9 @@ static void inherit_box(bp_options *options, const bp_options *merged, const bp_
     inherit_option(options, &of_file, BP_OPTION_BOUNDARY);
 }
 
-bp_status bp_format_read_listed(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE])
+bp_status bp_ini_read_file_group(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE])
 {
-    bp_listed_group *group = &scene->listed.list[index];
+    bp_file_group *group = &scene->file_groups.items[index];
     bp_options merged = scene->options;
     bp_options_overlay(&merged, typed);
     bp_options reading = options_for_file(scene, group, typed);
@@ -409,7 +410,7 @@ bp_status bp_format_read_listed(bp_scene *scene, size_t index, const bp_options 
         group->lowest_id = frame->lowest_id;
         group->highest_id = frame->highest_id;
         for (int axis = 0; axis < 2; axis++)
-            group->reach[axis] = frame->bounds.high[axis] + frame->bounds.largest_radius;
+            group->upper_corner[axis] = frame->bounds.high[axis] + frame->bounds.largest_radius;
         size_t used = strlen(notes);
         if (*frame->notes && snprintf(notes + used, BP_TEXT_SIZE - used, "%s%.200s: %s", used ? ". " : "", group->path,
                                       frame->notes) < 0)
@@ -418,6 +419,6 @@ bp_status bp_format_read_listed(bp_scene *scene, size_t index, const bp_options 
     bp_reader_close(&reader);
     if (status == BP_OK &&
         (bp_options_given(&reading, BP_OPTION_SPEEDS) || bp_options_given(&reading, BP_OPTION_TEMPERATURE)))
-        status = bp_reheat_balls(group->balls, group->own_count, &reading, &scene->part);
+        status = bp_thermalise_balls(group->balls, group->own_count, &reading, &scene->part);
     return status;
 }

@@ -40,7 +40,7 @@ static void write_pair(FILE *file, const char *key, double x, double y, bool wan
 
 static void write_choice(FILE *file, bp_option_id id, int value)
 {
-    (void)fprintf(file, "%s = %s\n", bp_options_table[id].name, bp_options_word(id, value));
+    (void)fprintf(file, "%s = %s\n", bp_options_table[id].name, bp_options_choice_name(id, value));
 }
 
 // The settings that people change most are written even at their defaults, so that they are there to edit.
@@ -138,7 +138,7 @@ static void write_walls(FILE *file, const bp_world *world, const bp_frame *frame
 
 // ---- The two files --------------------------------------------------------------------------------------------------
 
-bp_status bp_ini_name_balls(const char *path, char balls[BP_PATH_SIZE])
+bp_status bp_ini_balls_path(const char *path, char balls[BP_PATH_SIZE])
 {
     char stem[BP_PATH_SIZE];
     if (!bp_path_resolve(stem, path) || strlen(stem) + sizeof ".balls-2147483647.csv" > BP_PATH_SIZE)
@@ -152,10 +152,10 @@ bp_status bp_ini_name_balls(const char *path, char balls[BP_PATH_SIZE])
 
     bp_scene old;
     struct stat info;
-    bp_format_peek_scene(path, &old);
+    bp_ini_try_read(path, &old);
     char *end = stpcpy(stpcpy(balls, stem), ".balls");
     memcpy(end, ".csv", sizeof ".csv");
-    for (int number = 2; lstat(balls, &info) == 0 && !bp_listed_names(&old.listed, balls); number++)
+    for (int number = 2; lstat(balls, &info) == 0 && !bp_file_groups_use_path(&old.file_groups, balls); number++)
         (void)snprintf(end, sizeof "-2147483647.csv", "-%d.csv", number);
     bp_scene_free(&old);
     return BP_OK;
@@ -168,7 +168,7 @@ bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *f
     bp_atomic_file scene = {0}, balls = {0};
     bp_frame wrapped = *frame;
     wrapped.extras.unwrapped = false;
-    bp_status status = bp_ini_name_balls(path, name);
+    bp_status status = bp_ini_balls_path(path, name);
     if (status == BP_OK && (status = bp_atomic_file_open(&scene, path)) == BP_OK) {
         (void)fputs(BP_INI_TITLE "\n", scene.file);
         write_settings(scene.file, world, frame);
@@ -183,12 +183,12 @@ bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *f
 
 const char *bp_ini_find_surplus(const bp_scene *scene)
 {
-    if (scene->group_count > 0 || scene->listed.count != 1 || scene->listed.list->keys.given ||
-        scene->listed.list->reading.given)
+    if (scene->group_count > 0 || scene->file_groups.count != 1 || scene->file_groups.items->keys.given ||
+        scene->file_groups.items->read_options.given)
         return "how it describes its balls";
     for (bp_option_id id = 0; id < BP_OPTION_COUNT; id++)
         if (bp_options_given(&scene->options, id) && bp_options_table[id].topic != BP_TOPIC_PHYSICS &&
             id != BP_OPTION_BOX && id != BP_OPTION_ORIGIN && id != BP_OPTION_BOUNDARY && id != BP_OPTION_SEED)
             return "its keys that are no part of a world";
-    return scene->commented ? "its comments" : NULL;
+    return scene->has_comments ? "its comments" : NULL;
 }

@@ -110,7 +110,7 @@ static int open_kept(const char *name)
     return open(name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
 }
 
-void bp_kept_merge(const char *target, char kept[BP_PATH_SIZE])
+void bp_journal_merge_kept(const char *target, char kept[BP_PATH_SIZE])
 {
     int newest = open_kept(kept);
     char name[BP_PATH_SIZE];
@@ -177,13 +177,13 @@ static bool has_reached(const bp_atomic_file *output, bp_journal_position positi
 static bp_status keep_old_drafts(bp_journal *journal, const char *path)
 {
     char target[BP_PATH_SIZE];
-    bp_status status = bp_atomic_file_keep_drafts(path, journal->spare);
-    if (status == BP_OK && *journal->spare && bp_path_resolve(target, path))
-        bp_kept_merge(target, journal->spare);
+    bp_status status = bp_atomic_file_keep_drafts(path, journal->kept_draft);
+    if (status == BP_OK && *journal->kept_draft && bp_path_resolve(target, path))
+        bp_journal_merge_kept(target, journal->kept_draft);
     return status;
 }
 
-bp_status bp_journal_set_aside(const char *path, bp_journal_position position, char kept[BP_PATH_SIZE])
+bp_status bp_journal_keep_existing(const char *path, bp_journal_position position, char kept[BP_PATH_SIZE])
 {
     bp_atomic_file old = {0};
     bp_status status =
@@ -195,7 +195,7 @@ bp_status bp_journal_set_aside(const char *path, bp_journal_position position, c
         if (!bp_path_name_unused_kept(kept, old.target) || rename(old.target, kept) != 0)
             status = copy_to_kept(old.target, fileno(old.file), 0, false, kept);
         if (status == BP_OK)
-            bp_kept_merge(old.target, kept);
+            bp_journal_merge_kept(old.target, kept);
     }
     bp_atomic_file_finish(&old, BP_ERROR_IO); // the error status closes the file without replacing anything
     return status;
@@ -233,7 +233,8 @@ static bp_status reopen_at(bp_atomic_file *output, const char *path, bp_journal_
 
 bp_status bp_journal_resume(bp_journal *journal, const char *path, bp_journal_position position)
 {
-    *journal = (bp_journal){.whole = position, .resumed = true, .unmodified = true, .pruned_length = position.length};
+    *journal =
+        (bp_journal){.committed = position, .resumed = true, .unmodified = true, .pruned_length = position.length};
     bp_status status = reopen_at(&journal->output, path, position);
     if (status == BP_OK && !journal->output.file)
         status = bp_journal_open(journal, path);
@@ -246,23 +247,23 @@ static bool truncate_to_committed(bp_journal *journal)
     FILE *file = journal->output.file;
     bp_platform_discard_buffer(file);
     clearerr(file);
-    return ftruncate(fileno(file), (off_t)journal->whole.length) == 0 && fseeko(file, 0, SEEK_END) == 0;
+    return ftruncate(fileno(file), (off_t)journal->committed.length) == 0 && fseeko(file, 0, SEEK_END) == 0;
 }
 
 // Copies whatever follows the committed entries to a kept file.
 static bp_status keep_tail(bp_journal *journal, bool has_header)
 {
     const bp_atomic_file *output = &journal->output;
-    if (!is_on_disk(journal) || checksum_before(output->file, journal->whole.length + 1) == UINT64_MAX)
+    if (!is_on_disk(journal) || checksum_before(output->file, journal->committed.length + 1) == UINT64_MAX)
         return BP_OK;
     bp_status status =
-        copy_to_kept(output->target, fileno(output->file), journal->whole.length, has_header, journal->cut);
+        copy_to_kept(output->target, fileno(output->file), journal->committed.length, has_header, journal->kept_tail);
     if (status == BP_OK)
-        bp_kept_merge(output->target, journal->cut);
+        bp_journal_merge_kept(output->target, journal->kept_tail);
     return status;
 }
 
-bp_status bp_journal_cut(bp_journal *journal, bool has_header)
+bp_status bp_journal_truncate(bp_journal *journal, bool has_header)
 {
     if (!journal->unmodified)
         return BP_OK;
@@ -270,12 +271,12 @@ bp_status bp_journal_cut(bp_journal *journal, bool has_header)
     if (status != BP_OK || (status = keep_tail(journal, has_header)) != BP_OK)
         return status;
     journal->unmodified = false;
-    return bp_journal_take_back(journal, journal->whole);
+    return bp_journal_roll_back(journal, journal->committed);
 }
 
-bp_status bp_journal_take_back(bp_journal *journal, bp_journal_position position)
+bp_status bp_journal_roll_back(bp_journal *journal, bp_journal_position position)
 {
-    journal->whole = position;
+    journal->committed = position;
     journal->pruned_length = position.length;
     return !is_on_disk(journal) || truncate_to_committed(journal) ? BP_OK : fail_to_write(journal);
 }
@@ -285,11 +286,11 @@ bp_status bp_journal_commit(bp_journal *journal)
     bp_status status = bp_atomic_file_flush(&journal->output);
     if (status != BP_OK)
         return status;
-    journal->whole.entries++;
+    journal->committed.entries++;
     if (is_on_disk(journal)) {
         journal->output.keep_draft = true;
-        journal->whole.length = (uint64_t)ftello(journal->output.file);
-        journal->whole.checksum = checksum_before(journal->output.file, journal->whole.length);
+        journal->committed.length = (uint64_t)ftello(journal->output.file);
+        journal->committed.checksum = checksum_before(journal->output.file, journal->committed.length);
     }
     return BP_OK;
 }
@@ -299,14 +300,14 @@ bp_status bp_journal_sync(bp_journal *journal)
     bool synced = !is_on_disk(journal) || bp_platform_sync(fileno(journal->output.file));
     if (synced && is_on_disk(journal) && journal->pruning && !journal->unmodified) {
         prune_kept(journal->output.target, fileno(journal->output.file), journal->pruned_length);
-        journal->pruned_length = journal->whole.length;
+        journal->pruned_length = journal->committed.length;
     }
     return synced ? BP_OK : fail_to_write(journal);
 }
 
 static bool has_entries_to_keep(const bp_journal *journal)
 {
-    return is_on_disk(journal) && !journal->unmodified && journal->whole.entries > 0;
+    return is_on_disk(journal) && !journal->unmodified && journal->committed.entries > 0;
 }
 
 // Closes the file with only its committed entries. Returns whether they had to stay in the draft.

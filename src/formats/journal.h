@@ -21,13 +21,13 @@ typedef struct bp_journal_position {
 // A zeroed journal is closed.
 typedef struct bp_journal {
     bp_atomic_file output;
-    bp_journal_position whole; // the end of the last committed entry
-    bool resumed;              // an earlier run's file is being continued
-    bool unmodified;           // that file has not yet been changed
-    bool pruning;              // kept files are to be deleted once the journal contains them
-    uint64_t pruned_length;    // the journal's length when it was last compared with them
-    char spare[BP_PATH_SIZE];  // the kept file that a killed run's draft was renamed to, or empty
-    char cut[BP_PATH_SIZE];    // the kept file that got what was cut off the end, or empty
+    bp_journal_position committed; // the end of the last committed entry
+    bool resumed;                  // an earlier run's file is being continued
+    bool unmodified;               // that file has not yet been changed
+    bool pruning;                  // kept files are to be deleted once the journal contains them
+    uint64_t pruned_length;        // the journal's length when it was last compared with them
+    char kept_draft[BP_PATH_SIZE]; // the kept file that a killed run's draft was renamed to, or empty
+    char kept_tail[BP_PATH_SIZE];  // the kept file that got what was cut off the end, or empty
 } bp_journal;
 
 // The note for the user about a killed run's draft, given the journal's path and the kept file's.
@@ -42,10 +42,10 @@ bp_status bp_journal_resume(bp_journal *journal, const char *path, bp_journal_po
 
 // Truncates a resumed file to its position, and moves the rest to a kept file, under a copy of the first line if that
 // is a header. Call it before writing.
-bp_status bp_journal_cut(bp_journal *journal, bool has_header);
+bp_status bp_journal_truncate(bp_journal *journal, bool has_header);
 
 // Discards the entries after an earlier position.
-bp_status bp_journal_take_back(bp_journal *journal, bp_journal_position position);
+bp_status bp_journal_roll_back(bp_journal *journal, bp_journal_position position);
 
 // Ends the entry that has just been written to output.file.
 bp_status bp_journal_commit(bp_journal *journal);
@@ -62,10 +62,10 @@ bp_status bp_journal_finish(bp_journal *journal, bp_status status);
 bool bp_journal_abandon(bp_journal *journal);
 
 // If the file at `path` reached `position`, turns it into a kept file, whose name goes to `kept`.
-bp_status bp_journal_set_aside(const char *path, bp_journal_position position, char kept[BP_PATH_SIZE]);
+bp_status bp_journal_keep_existing(const char *path, bp_journal_position position, char kept[BP_PATH_SIZE]);
 
 // Compares a new kept file with the older ones of `target`, which is the output's path with its links followed, and
 // deletes any that another contains. If the new one is deleted, `kept` becomes the name of the one that contains it.
-void bp_kept_merge(const char *target, char kept[BP_PATH_SIZE]);
+void bp_journal_merge_kept(const char *target, char kept[BP_PATH_SIZE]);
 
 #endif

@@ -179,7 +179,7 @@ static void pad_hybrid(bp_reader *reader)
 static bool could_be_type(const data_file *data, const char *word)
 {
     uint64_t type = 0;
-    return bp_decimal_read_whole(word, &type) ? type >= 1 && type <= data->type_count : !bp_decode_is_number(word);
+    return bp_decimal_read_integer(word, &type) ? type >= 1 && type <= data->type_count : !bp_decode_is_number(word);
 }
 
 static bool row_fits_style(const data_file *data, int style)
@@ -190,10 +190,10 @@ static bool row_fits_style(const data_file *data, int style)
         return false;
     uint64_t integer = 0;
     for (size_t flag = columns; flag < data->word_count; flag++)
-        if (!bp_decimal_read_whole(words[flag] + (*words[flag] == '-'), &integer))
+        if (!bp_decimal_read_integer(words[flag] + (*words[flag] == '-'), &integer))
             return false;
     if (style == MOLECULAR || style == FULL)
-        return bp_decimal_read_whole(words[1], &integer) && could_be_type(data, words[2]);
+        return bp_decimal_read_integer(words[1], &integer) && could_be_type(data, words[2]);
     return !data->has_bonds && could_be_type(data, words[1]) && (style == ATOMIC || bp_decode_is_number(words[2]));
 }
 
@@ -445,7 +445,7 @@ static void read_header_line(data_file *data)
     if (words_are(data, 1, "atoms"))
         bp_decode_count(reader, data->words[0], &data->atom_count);
     if (words_are(data, 1, "atom types"))
-        bp_decimal_read_whole(data->words[0], &data->type_count);
+        bp_decimal_read_integer(data->words[0], &data->type_count);
     if (words_are(data, 1, "bonds") || words_are(data, 1, "bond types"))
         data->has_bonds |= strcmp(data->words[0], "0") != 0;
     for (int axis = 0; axis < 2; axis++)

@@ -80,8 +80,8 @@ bp_status bp_playback_open(bp_playback **playback, const char *path, const bp_op
     opened->options = *options;
     // With no steps to take, the reader accepts even balls that cannot fit in their box.
     opened->options.frame = opened->options.steps = opened->options.warmup = 0;
-    bp_options_forget(&opened->options, BP_OPTION_SPEEDS);
-    bp_options_forget(&opened->options, BP_OPTION_TEMPERATURE);
+    bp_options_clear_given(&opened->options, BP_OPTION_SPEEDS);
+    bp_options_clear_given(&opened->options, BP_OPTION_TEMPERATURE);
     opened->reader.options = &opened->options;
     bp_status status = bp_format_open(&opened->reader, opened->path);
     if (status != BP_OK || (status = index_frames(opened)) != BP_OK) {

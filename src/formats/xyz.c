@@ -191,7 +191,7 @@ static bp_status read_properties(bp_reader *reader, char *properties)
         const char *kind = strtok_r(NULL, ": ", &rest);
         const char *width_text = kind ? strtok_r(NULL, ": ", &rest) : NULL;
         uint64_t width = 0;
-        if (!width_text || !bp_decimal_read_whole(width_text, &width) || width > BP_MAX_COLUMNS - schema->count)
+        if (!width_text || !bp_decimal_read_integer(width_text, &width) || width > BP_MAX_COLUMNS - schema->count)
             return bp_reader_fail(reader,
                                   "the property %.40s should read name:kind:width, with at most %d "
                                   "columns in all",

@@ -138,7 +138,7 @@ static bp_frame describe_whole(const bp_frame *own)
 }
 
 // On the first rank: calls `use` on the merged frame, and then tells the other ranks to stop.
-static bp_status use_merged(const bp_frame *own, bp_frame whole, bp_frame_user *use, void *context)
+static bp_status use_merged(const bp_frame *own, bp_frame whole, bp_frame_callback *use, void *context)
 {
     int ranks = bp_job_size();
     merger merge = {own, ranks, calloc((size_t)ranks, sizeof(cursor)), calloc((size_t)ranks, sizeof(cursor *))};
@@ -154,7 +154,7 @@ static bp_status use_merged(const bp_frame *own, bp_frame whole, bp_frame_user *
     return status;
 }
 
-bp_status bp_merge_frames(const bp_frame *own, bp_frame_user *use, void *context)
+bp_status bp_merge_frames(const bp_frame *own, bp_frame_callback *use, void *context)
 {
     // The first read may allocate, so it is made here, where the ranks can still agree on a failure.
     bp_ball unused[CHUNK];

@@ -38,7 +38,7 @@ static size_t count_edits(const char *word, size_t word_length, const char *name
     return edits[word_length][name_length];
 }
 
-void bp_nearest_offer(bp_nearest *nearest, const char *name)
+void bp_nearest_consider(bp_nearest *nearest, const char *name)
 {
     size_t word_length = strlen(nearest->word);
     size_t name_length = strlen(name);

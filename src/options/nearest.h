@@ -11,6 +11,6 @@ typedef struct bp_nearest {
     size_t distance; // the edit distance from `word` to `best`
 } bp_nearest;
 
-void bp_nearest_offer(bp_nearest *nearest, const char *name);
+void bp_nearest_consider(bp_nearest *nearest, const char *name);
 
 #endif

@@ -62,7 +62,7 @@ bp_status bp_option_refuse_name(const bp_option *table, const char *noun, const 
 {
     bp_nearest nearest = {.word = name};
     for (; table->name; table++)
-        bp_nearest_offer(&nearest, table->name);
+        bp_nearest_consider(&nearest, table->name);
     if (nearest.best)
         return bp_error_set(BP_ERROR_ARGUMENT, "unknown %s '%.80s'; did you mean '%s'?", noun, name, nearest.best);
     return bp_error_set(BP_ERROR_ARGUMENT, "unknown %s '%.80s'", noun, name);
@@ -172,7 +172,7 @@ static bp_status refuse_value(const bp_option *option, const char *text)
 
     bp_nearest nearest = {.word = text};
     for (size_t index = 0; option->choices && option->choices[index]; index++)
-        bp_nearest_offer(&nearest, option->choices[index]);
+        bp_nearest_consider(&nearest, option->choices[index]);
     if (nearest.best)
         (void)snprintf(advice, sizeof advice, "; did you mean '%s'?", nearest.best);
     else if (strchr(text, ',') && (option->type == BP_TYPE_REAL || option->type == BP_TYPE_SPREAD))
@@ -197,8 +197,8 @@ bp_status bp_option_parse(const bp_option *option, const char *text, void *targe
         return BP_OK;
     }
     bp_text_list *list = member;
-    if (list->count == BP_LIST_SIZE)
-        return bp_error_set(BP_ERROR_ARGUMENT, "%s may be given at most %d times", option->name, BP_LIST_SIZE);
+    if (list->count == BP_TEXT_LIST_SIZE)
+        return bp_error_set(BP_ERROR_ARGUMENT, "%s may be given at most %d times", option->name, BP_TEXT_LIST_SIZE);
     memcpy(list->items[list->count++], value.text, BP_TEXT_SIZE);
     return BP_OK;
 }
@@ -206,7 +206,7 @@ bp_status bp_option_parse(const bp_option *option, const char *text, void *targe
 void bp_option_reset(const bp_option *table, void *target)
 {
     for (; table && table->name; table++) {
-        bp_status status = table->fallback ? bp_option_parse(table, table->fallback, target) : BP_OK;
+        bp_status status = table->default_text ? bp_option_parse(table, table->default_text, target) : BP_OK;
         assert(status == BP_OK);
         (void)status;
     }

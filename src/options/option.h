@@ -8,11 +8,11 @@
 
 #include <stdbool.h>
 
-enum { BP_TEXT_SIZE = 1024, BP_LIST_SIZE = 16, BP_MIXTURE_SIZE = 8 };
+enum { BP_TEXT_SIZE = 1024, BP_TEXT_LIST_SIZE = 16, BP_MIXTURE_SIZE = 8 };
 
 typedef struct bp_text_list {
     size_t count;
-    char items[BP_LIST_SIZE][BP_TEXT_SIZE];
+    char items[BP_TEXT_LIST_SIZE][BP_TEXT_SIZE];
 } bp_text_list;
 
 typedef enum bp_spread_kind {
@@ -52,7 +52,7 @@ typedef struct bp_option {
     const char *help;     // one phrase, with no full stop; the choices and the default are added to it
     bp_option_type type;
     size_t offset;                        // of the member that stores the value
-    const char *fallback;                 // the default, as it would be typed; NULL leaves the member as it is
+    const char *default_text;             // the default, as it would be typed; NULL leaves the member as it is
     double minimum, maximum;              // inclusive limits on every number in the value; none if both are 0
     const char *const *choices;           // ends with NULL
     bp_status (*check)(const char *text); // a further check of the text, or NULL

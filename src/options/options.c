@@ -24,70 +24,70 @@ const char *const bp_options_area[] = {"area", NULL};
 // clang-format off
 const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
     [BP_OPTION_BALLS] = {"balls", "N", "how many balls; 100k, 1M and 1e6 are numbers too",
-        MEMBER(START, COUNT, balls), .fallback = "10k", .maximum = BP_MAX_BALLS},
+        MEMBER(START, COUNT, balls), .default_text = "10k", .maximum = BP_MAX_BALLS},
     [BP_OPTION_PACKING] = {"packing", "F", "the share of the box that the balls cover",
-        MEMBER(START, REAL, packing), .fallback = "0.3", .minimum = 1e-12, .maximum = BP_CLOSEST_PACKING},
+        MEMBER(START, REAL, packing), .default_text = "0.3", .minimum = 1e-12, .maximum = BP_CLOSEST_PACKING},
     [BP_OPTION_RADIUS] = {"radius", "R|MIN:MAX|A+B", "one radius, a range, or a mixture in equal shares",
-        MEMBER(START, SPREAD, radius), .fallback = "1", .minimum = BP_MIN_RADIUS, .maximum = BP_MAX_SIDE},
+        MEMBER(START, SPREAD, radius), .default_text = "1", .minimum = BP_MIN_RADIUS, .maximum = BP_MAX_SIDE},
     [BP_OPTION_RADIUS_POWER] = {"radius-power", "P", "the radii of a range are as common as r^P",
-        MEMBER(START, REAL, radius_power), .fallback = "0", .minimum = -BP_MAX_POWER, .maximum = BP_MAX_POWER},
+        MEMBER(START, REAL, radius_power), .default_text = "0", .minimum = -BP_MAX_POWER, .maximum = BP_MAX_POWER},
     [BP_OPTION_MASS] = {"mass", "M|MIN:MAX|A+B|area", "one mass, a range, a mixture, or the radius squared",
-        MEMBER(START, SPREAD, mass), .fallback = "1", .minimum = BP_MIN_MASS, .maximum = BP_MAX_MASS,
+        MEMBER(START, SPREAD, mass), .default_text = "1", .minimum = BP_MIN_MASS, .maximum = BP_MAX_MASS,
         .choices = bp_options_area},
     [BP_OPTION_SPEEDS] = {"speeds", NULL, "start from Maxwell's distribution, at one speed, or at rest",
-        MEMBER(START, CHOICE, speeds), .fallback = "maxwell", .choices = bp_options_speeds},
+        MEMBER(START, CHOICE, speeds), .default_text = "maxwell", .choices = bp_options_speeds},
     [BP_OPTION_TEMPERATURE] = {"temperature", "KT", "the kinetic energy of N balls starts at (N - 1) KT",
-        MEMBER(START, REAL, temperature), .fallback = "1", .maximum = BP_MAX_TEMPERATURE},
+        MEMBER(START, REAL, temperature), .default_text = "1", .maximum = BP_MAX_TEMPERATURE},
     [BP_OPTION_BOX] = {"box", "WxH", "the size of the box; without it, the packing decides",
         MEMBER(START, SIZE, box), .minimum = BP_MIN_SIDE, .maximum = BP_MAX_SIDE},
     [BP_OPTION_ORIGIN] = {"origin", "X,Y", "the lower left corner of the box",
-        MEMBER(START, PAIR, origin), .fallback = "0,0", .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
+        MEMBER(START, PAIR, origin), .default_text = "0,0", .minimum = -BP_MAX_SIDE, .maximum = BP_MAX_SIDE},
     [BP_OPTION_BOUNDARY] = {"boundary", NULL, "bounce off the edges, or wrap around them along both axes or one",
-        MEMBER(START, CHOICE, boundary), .fallback = "walls", .choices = boundaries},
+        MEMBER(START, CHOICE, boundary), .default_text = "walls", .choices = boundaries},
     [BP_OPTION_SEED] = {"seed", "N", "seeds all that is random",
-        MEMBER(START, COUNT, seed), .fallback = "1"},
+        MEMBER(START, COUNT, seed), .default_text = "1"},
     [BP_OPTION_FRAME] = {"frame", "last|N", "which frame of a file to start from, counted from 1",
-        MEMBER(START, COUNT, frame), .fallback = "last", .minimum = 1, .maximum = MAX_STEPS, .choices = last},
+        MEMBER(START, COUNT, frame), .default_text = "last", .minimum = 1, .maximum = MAX_STEPS, .choices = last},
     [BP_OPTION_HEADER] = {"header", "NAMES", "name a file's columns in order, as in id,x,y",
         MEMBER(START, TEXT, header)},
 
     [BP_OPTION_MODE] = {"mode", NULL, "colliding balls trade momentum, trade velocities, or pass through",
-        MEMBER(PHYSICS, CHOICE, mode), .fallback = "elastic", .choices = modes},
+        MEMBER(PHYSICS, CHOICE, mode), .default_text = "elastic", .choices = modes},
     [BP_OPTION_SEPARATION] = {"separation", NULL, "collide at the moment of touch, or share the overlap out by speed",
-        MEMBER(PHYSICS, CHOICE, separation), .fallback = "rewind", .choices = separations},
+        MEMBER(PHYSICS, CHOICE, separation), .default_text = "rewind", .choices = separations},
     [BP_OPTION_RESTITUTION] = {"restitution", "E", "the share of the closing speed that survives a collision",
-        MEMBER(PHYSICS, REAL, restitution), .fallback = "1", .maximum = 1},
+        MEMBER(PHYSICS, REAL, restitution), .default_text = "1", .maximum = 1},
     [BP_OPTION_WALL_RESTITUTION] = {"wall-restitution", "E", "the same for walls, which otherwise follow --restitution",
         MEMBER(PHYSICS, REAL, wall_restitution), .maximum = 1},
     [BP_OPTION_GRAVITY] = {"gravity", "GX,GY", "acceleration; y points up, so 0,-1 pulls down",
-        MEMBER(PHYSICS, PAIR, gravity), .fallback = "0,0", .minimum = -BP_MAX_SPEED, .maximum = BP_MAX_SPEED},
+        MEMBER(PHYSICS, PAIR, gravity), .default_text = "0,0", .minimum = -BP_MAX_SPEED, .maximum = BP_MAX_SPEED},
     [BP_OPTION_DT] = {"dt", "T", "the time that one step covers",
-        MEMBER(PHYSICS, REAL, dt), .fallback = "0.05", .minimum = BP_MIN_DT, .maximum = BP_MAX_DT},
+        MEMBER(PHYSICS, REAL, dt), .default_text = "0.05", .minimum = BP_MIN_DT, .maximum = BP_MAX_DT},
     [BP_OPTION_SUBSTEPS] = {"substeps", "auto|N", "substeps in a step; auto follows speed and crowding",
-        MEMBER(PHYSICS, COUNT, substeps), .fallback = "auto", .minimum = 1, .maximum = BP_MAX_SUBSTEPS,
+        MEMBER(PHYSICS, COUNT, substeps), .default_text = "auto", .minimum = 1, .maximum = BP_MAX_SUBSTEPS,
         .choices = automatic},
     [BP_OPTION_SQUASH] = {"squash", "F", "the share of its radius by which a ball sinks into a wall",
-        MEMBER(PHYSICS, REAL, squash), .fallback = "0", .maximum = BP_MAX_SQUASH},
+        MEMBER(PHYSICS, REAL, squash), .default_text = "0", .maximum = BP_MAX_SQUASH},
     [BP_OPTION_LIFESPAN] = {"lifespan", "N", "remove a ball after N bounces off walls; 0 is never",
-        MEMBER(PHYSICS, COUNT, lifespan), .fallback = "0", .maximum = UINT32_MAX},
+        MEMBER(PHYSICS, COUNT, lifespan), .default_text = "0", .maximum = UINT32_MAX},
     [BP_OPTION_NUDGE] = {"nudge", "SPEED", "the speed given to a ball that a swap has stopped dead",
-        MEMBER(PHYSICS, REAL, nudge), .fallback = "0", .maximum = BP_MAX_SPEED},
+        MEMBER(PHYSICS, REAL, nudge), .default_text = "0", .maximum = BP_MAX_SPEED},
     [BP_OPTION_UNWRAPPED] = {"unwrapped", NULL, "keep unwrapped positions in a periodic box, and write them to files",
         MEMBER(PHYSICS, FLAG, unwrapped)},
 
     [BP_OPTION_THREADS] = {"threads", "auto|N", "auto takes as many of those that OpenMP offers as pay off",
-        MEMBER(WORK, COUNT, threads), .fallback = "auto", .minimum = 1, .maximum = BP_MAX_THREADS, .choices = automatic},
+        MEMBER(WORK, COUNT, threads), .default_text = "auto", .minimum = 1, .maximum = BP_MAX_THREADS, .choices = automatic},
     [BP_OPTION_SIMD] = {"simd", NULL, "the instruction set",
-        MEMBER(WORK, CHOICE, simd), .fallback = "auto", .choices = instruction_sets},
+        MEMBER(WORK, CHOICE, simd), .default_text = "auto", .choices = instruction_sets},
     [BP_OPTION_BROADPHASE] = {"broadphase", NULL, "how touching pairs are found",
-        MEMBER(WORK, CHOICE, broadphase), .fallback = "auto", .choices = broadphases},
+        MEMBER(WORK, CHOICE, broadphase), .default_text = "auto", .choices = broadphases},
     [BP_OPTION_DEVICE] = {"device", "cpu|gpu|auto|opencl:N", "what steps the balls; 'ballpit devices' lists them",
-        MEMBER(WORK, TEXT, device), .fallback = "cpu", .check = bp_device_check_name},
+        MEMBER(WORK, TEXT, device), .default_text = "cpu", .check = bp_device_check_name},
 
     [BP_OPTION_STEPS] = {"steps", "N", "steps to take; after a checkpoint, N more",
-        MEMBER(STEPS, COUNT, steps), .fallback = "1000", .maximum = MAX_STEPS},
+        MEMBER(STEPS, COUNT, steps), .default_text = "1000", .maximum = MAX_STEPS},
     [BP_OPTION_WARMUP] = {"warmup", "N", "steps to take before measuring starts",
-        MEMBER(STEPS, COUNT, warmup), .fallback = "0", .maximum = MAX_STEPS},
+        MEMBER(STEPS, COUNT, warmup), .default_text = "0", .maximum = MAX_STEPS},
 
     [BP_OPTION_OUTPUT] = {"output", "FILE", "write the final state, in the format that the extension names",
         MEMBER(FILES, TEXT, output), .letter = 'o'},
@@ -96,7 +96,7 @@ const bp_option bp_options_table[BP_OPTION_COUNT + 1] = {
     [BP_OPTION_TRAJECTORY] = {"trajectory", "FILE", "write every ball, frame after frame",
         MEMBER(FILES, TEXT, trajectory)},
     [BP_OPTION_EVERY] = {"every", "K", "steps between the rows of the log and the frames of the trajectory",
-        MEMBER(FILES, COUNT, every), .fallback = "100", .minimum = 1, .maximum = MAX_STEPS},
+        MEMBER(FILES, COUNT, every), .default_text = "100", .minimum = 1, .maximum = MAX_STEPS},
     [BP_OPTION_APPEND] = {"append", NULL, "go on with the log and the trajectory from the checkpoint's step",
         MEMBER(FILES, FLAG, append)},
     [BP_OPTION_CHECKPOINT] = {"checkpoint", "FILE", "save a checkpoint at the end, or when told to stop",
@@ -126,7 +126,7 @@ bp_status bp_options_set(bp_options *options, const char *name, const char *text
         return bp_option_refuse_name(bp_options_table, "option", name);
     bp_status status = bp_option_parse(option, text, options);
     if (status == BP_OK)
-        bp_options_mark(options, (bp_option_id)(option - bp_options_table));
+        bp_options_set_given(options, (bp_option_id)(option - bp_options_table));
     return status;
 }
 
@@ -201,7 +201,7 @@ bp_status bp_options_apply(const bp_options *options, bp_world *world)
     return BP_OK;
 }
 
-const char *bp_options_word(bp_option_id id, int value)
+const char *bp_options_choice_name(bp_option_id id, int value)
 {
     return bp_options_table[id].choices[value];
 }

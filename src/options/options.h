@@ -127,12 +127,12 @@ static inline bool bp_options_given(const bp_options *options, bp_option_id id)
 }
 
 // Records an option as given, after its member has been assigned directly.
-static inline void bp_options_mark(bp_options *options, bp_option_id id)
+static inline void bp_options_set_given(bp_options *options, bp_option_id id)
 {
     options->given |= UINT64_C(1) << id;
 }
 
-static inline void bp_options_forget(bp_options *options, bp_option_id id)
+static inline void bp_options_clear_given(bp_options *options, bp_option_id id)
 {
     options->given &= ~(UINT64_C(1) << id);
 }
@@ -144,6 +144,6 @@ void bp_options_overlay(bp_options *under, const bp_options *over);
 bp_status bp_options_apply(const bp_options *options, bp_world *world);
 
 // Returns the name of one of an option's choices. For example, (BP_OPTION_SIMD, BP_SIMD_AVX2) gives "avx2".
-const char *bp_options_word(bp_option_id id, int value);
+const char *bp_options_choice_name(bp_option_id id, int value);
 
 #endif

@@ -88,7 +88,7 @@
     X(BP_FIGURE_NS_PROCESSOR, "ns_processor", "processor time on one thread", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_PROCESSOR_RATIO, "processor_over_wall", "processor time/wall time", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_CALIBRATION, "calibration_ns", "calibration", "ns", BP_KIND_REAL, 3) \
-    X(BP_FIGURE_LONE_CALIBRATION, "one_thread_calibration_ns", "calibration on one thread", "ns", BP_KIND_REAL, 3) \
+    X(BP_FIGURE_ONE_THREAD_CALIBRATION, "one_thread_calibration_ns", "calibration on one thread", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_BEST_CALIBRATION, "best_calibration_ns", "best calibration", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_BARRIER, "barrier_ns", "barrier", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_FREE_SHARE, "free_share", "cores free", "", BP_KIND_PERCENT, 0) \

@@ -12,29 +12,29 @@
 
 enum { CHUNK = 512 }; // balls that are added to the world at a time
 
-bp_status bp_listed_add(bp_listed_groups *groups, const char *name, uint64_t source)
+bp_status bp_file_groups_add(bp_file_groups *groups, const char *name, uint64_t source)
 {
-    bp_listed_group *list = realloc(groups->list, (groups->count + 1) * sizeof *list);
+    bp_file_group *list = realloc(groups->items, (groups->count + 1) * sizeof *list);
     if (!list)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory for the scene's groups");
-    groups->list = list;
-    bp_listed_group *group = &list[groups->count++];
-    *group = (bp_listed_group){.source = source, .reading = bp_options_default()};
+    groups->items = list;
+    bp_file_group *group = &list[groups->count++];
+    *group = (bp_file_group){.source_line = source, .read_options = bp_options_default()};
     (void)snprintf(group->keys.name, sizeof group->keys.name, "%s", name);
     return BP_OK;
 }
 
 // Returns a number that rises whenever a key is set for the first time.
-static uint64_t keys_set(const bp_listed_group *group)
+static uint64_t keys_set(const bp_file_group *group)
 {
-    return group->reading.given + group->keys.given + (*group->path != '\0');
+    return group->read_options.given + group->keys.given + (*group->path != '\0');
 }
 
-bp_status bp_listed_set(bp_listed_groups *groups, const char *name, const char *text)
+bp_status bp_file_groups_set(bp_file_groups *groups, const char *name, const char *text)
 {
     static const bp_group_key forbidden[] = {BP_GROUP_COUNT,  BP_GROUP_PACKING,  BP_GROUP_REGION,
                                              BP_GROUP_CIRCLE, BP_GROUP_POSITION, BP_GROUP_RADIUS_POWER};
-    bp_listed_group *group = &groups->list[groups->count - 1];
+    bp_file_group *group = &groups->items[groups->count - 1];
     const bp_option *option = bp_option_find(bp_options_table, name);
     uint64_t before = keys_set(group);
     bp_status status = BP_OK;
@@ -43,7 +43,7 @@ bp_status bp_listed_set(bp_listed_groups *groups, const char *name, const char *
             return bp_error_set(BP_ERROR_ARGUMENT, "file must be the name of a file of balls");
         (void)snprintf(group->path, sizeof group->path, "%s", text);
     } else if (option == &bp_options_table[BP_OPTION_FRAME] || option == &bp_options_table[BP_OPTION_HEADER]) {
-        status = bp_options_set(&group->reading, name, text);
+        status = bp_options_set(&group->read_options, name, text);
     } else {
         status = bp_group_set(&group->keys, name, text);
     }
@@ -56,19 +56,19 @@ bp_status bp_listed_set(bp_listed_groups *groups, const char *name, const char *
     return status;
 }
 
-bool bp_listed_names(const bp_listed_groups *groups, const char *path)
+bool bp_file_groups_use_path(const bp_file_groups *groups, const char *path)
 {
     for (size_t index = 0; index < groups->count; index++)
-        if (bp_path_same_file(groups->list[index].path, path))
+        if (bp_path_same_file(groups->items[index].path, path))
             return true;
     return false;
 }
 
-uint64_t bp_file_groups_count_balls(const bp_listed_groups *groups)
+uint64_t bp_file_groups_count_balls(const bp_file_groups *groups)
 {
     uint64_t count = 0;
     for (size_t index = 0; index < groups->count; index++)
-        count += groups->list[index].count;
+        count += groups->items[index].count;
     return count;
 }
 
@@ -83,7 +83,7 @@ static bp_ball apply_keys(const bp_group *keys, bp_ball ball)
     return ball;
 }
 
-static bp_status add_group(const bp_listed_group *group, uint64_t id_shift, bp_world *world)
+static bp_status add_group(const bp_file_group *group, uint64_t id_shift, bp_world *world)
 {
     bp_status status = BP_OK;
     for (size_t first = 0; first < group->own_count && status == BP_OK; first += CHUNK) {
@@ -100,12 +100,12 @@ static bp_status add_group(const bp_listed_group *group, uint64_t id_shift, bp_w
     return status;
 }
 
-bp_status bp_file_groups_add_to_world(const bp_listed_groups *groups, bp_world *world, uint64_t *next_id)
+bp_status bp_file_groups_add_to_world(const bp_file_groups *groups, bp_world *world, uint64_t *next_id)
 {
     uint64_t free_id = 0;
     bp_status status = BP_OK;
     for (size_t index = 0; index < groups->count && status == BP_OK; index++) {
-        const bp_listed_group *group = &groups->list[index];
+        const bp_file_group *group = &groups->items[index];
         uint64_t shift = free_id > group->lowest_id ? free_id - group->lowest_id : 0;
         if (group->count == 0)
             continue;
@@ -120,10 +120,10 @@ bp_status bp_file_groups_add_to_world(const bp_listed_groups *groups, bp_world *
     return status;
 }
 
-void bp_file_groups_free(bp_listed_groups *groups)
+void bp_file_groups_free(bp_file_groups *groups)
 {
     for (size_t index = 0; index < groups->count; index++)
-        free(groups->list[index].balls);
-    free(groups->list);
-    *groups = (bp_listed_groups){0};
+        free(groups->items[index].balls);
+    free(groups->items);
+    *groups = (bp_file_groups){0};
 }

@@ -6,39 +6,39 @@
 #include "base/path.h"
 #include "scene/group.h"
 
-typedef struct bp_listed_group {
+typedef struct bp_file_group {
     char path[BP_PATH_SIZE]; // relative to the working folder, once the scene file has been read
-    uint64_t source;         // the number of the scene file's line on which the group starts
+    uint64_t source_line;    // the number of the scene file's line on which the group starts
     bp_group keys;           // the group's name, and the keys that override the file's values
-    bp_options reading;      // the options for reading the file: frame and header
+    bp_options read_options; // the options for reading the file: frame and header
 
     bp_ball *balls; // this process's share of the balls (base/part.h); the group owns them
     size_t own_count;
     uint64_t count, lowest_id, highest_id; // of all the file's balls
-    double reach[2];                       // the upper right corner of a box that would hold them
-} bp_listed_group;
+    double upper_corner[2];                // the upper right corner of a box that would hold them
+} bp_file_group;
 
 // A zeroed list is empty.
-typedef struct bp_listed_groups {
-    bp_listed_group *list;
+typedef struct bp_file_groups {
+    bp_file_group *items;
     size_t count;
-} bp_listed_groups;
+} bp_file_groups;
 
 // Appends a group with no keys set. Errors: MEMORY.
-bp_status bp_listed_add(bp_listed_groups *groups, const char *name, uint64_t source);
+bp_status bp_file_groups_add(bp_file_groups *groups, const char *name, uint64_t source);
 
 // Parses `text` as the value of the key `name` of the last group. Errors: ARGUMENT.
-bp_status bp_listed_set(bp_listed_groups *groups, const char *name, const char *text);
+bp_status bp_file_groups_set(bp_file_groups *groups, const char *name, const char *text);
 
 // Returns whether `path` leads to the file of any of the groups.
-bool bp_listed_names(const bp_listed_groups *groups, const char *path);
+bool bp_file_groups_use_path(const bp_file_groups *groups, const char *path);
 
-uint64_t bp_file_groups_count_balls(const bp_listed_groups *groups);
+uint64_t bp_file_groups_count_balls(const bp_file_groups *groups);
 
 // Adds this process's balls to a world, and sets *next_id to the first id above those of all the files' balls. Where
 // needed, a group's ids are raised to follow those of the earlier groups. Errors: those of bp_world_add.
-bp_status bp_file_groups_add_to_world(const bp_listed_groups *groups, bp_world *world, uint64_t *next_id);
+bp_status bp_file_groups_add_to_world(const bp_file_groups *groups, bp_world *world, uint64_t *next_id);
 
-void bp_file_groups_free(bp_listed_groups *groups);
+void bp_file_groups_free(bp_file_groups *groups);
 
 #endif

@@ -25,10 +25,10 @@ static void name_type(bp_hints *hints, uint32_t type, const char *name)
 
 void bp_hints_complete(bp_hints *hints, const bp_group *groups, size_t count, bp_world *world)
 {
-    hints->all_counted = true;
+    hints->has_fixed_counts = true;
     for (size_t index = 0; index < count; index++) {
         name_type(hints, (uint32_t)groups[index].type, groups[index].name);
-        hints->all_counted &= bp_group_given(&groups[index], BP_GROUP_COUNT);
+        hints->has_fixed_counts &= bp_group_given(&groups[index], BP_GROUP_COUNT);
     }
     bp_hints_attach(hints, world);
 }
@@ -76,14 +76,14 @@ void bp_hints_attach(const bp_hints *hints, bp_world *world)
         append(text, "background %06" PRIx32 "\n", hints->background);
     if (hints->colouring != BP_COLOURING_AUTOMATIC)
         append(text, "colour %s\n", colouring_names[hints->colouring]);
-    if (hints->pace > 0 || hints->pace_factor > 0 || hints->flat_out)
-        append_line(text, "pace", (double[]){hints->pace, hints->pace_factor, hints->flat_out}, 3);
-    if (hints->trailed)
-        append(text, "trail %" PRIu64 "\n", hints->trailed);
-    for (const bp_box_part *region = hints->regions; region < hints->regions + hints->region_count; region++)
+    if (hints->pace > 0 || hints->pace_factor > 0 || hints->best_effort_pace)
+        append_line(text, "pace", (double[]){hints->pace, hints->pace_factor, hints->best_effort_pace}, 3);
+    if (hints->trail_id)
+        append(text, "trail %" PRIu64 "\n", hints->trail_id);
+    for (const bp_relative_region *region = hints->regions; region < hints->regions + hints->region_count; region++)
         append_line(text, "region", (double[]){region->left, region->bottom, region->right, region->top}, 4);
     if (hints->heap_bins)
-        append_line(text, "heap", (double[]){(double)hints->heap_bins, hints->heap_top}, 2);
+        append_line(text, "heap", (double[]){(double)hints->heap_bins, hints->heap_height}, 2);
     for (size_t index = 0; index < hints->type_count; index++)
         append(text, "type %" PRIu32 " %s\n", hints->types[index].type, hints->types[index].name);
     bp_checkpoint_set_view_text(world, text);
@@ -118,16 +118,16 @@ static void read_line(bp_hints *hints, char *word)
     } else if (strcmp(word, "pace") == 0 && count == 3 && values[0] >= 0 && values[1] >= 0) {
         hints->pace = values[0];
         hints->pace_factor = values[1];
-        hints->flat_out = values[2] != 0;
+        hints->best_effort_pace = values[2] != 0;
     } else if (strcmp(word, "trail") == 0) {
-        (void)bp_parse_count(rest, &hints->trailed);
+        (void)bp_parse_count(rest, &hints->trail_id);
     } else if (strcmp(word, "region") == 0 && count == 4 && hints->region_count < BP_MAX_REGIONS &&
                is_subinterval(values[0], values[2]) && is_subinterval(values[1], values[3])) {
-        hints->regions[hints->region_count++] = (bp_box_part){values[0], values[1], values[2], values[3]};
+        hints->regions[hints->region_count++] = (bp_relative_region){values[0], values[1], values[2], values[3]};
     } else if (strcmp(word, "heap") == 0 && count == 2 && values[0] >= 1 && values[0] <= BP_MAX_HEAP_BINS &&
                is_subinterval(0, values[1])) {
         hints->heap_bins = (size_t)values[0];
-        hints->heap_top = values[1];
+        hints->heap_height = values[1];
     } else if (strcmp(word, "type") == 0) {
         const char *name = split_word(rest);
         uint64_t type;
@@ -136,7 +136,7 @@ static void read_line(bp_hints *hints, char *word)
     }
 }
 
-bp_hints bp_hints_of(const bp_world *world)
+bp_hints bp_hints_from_world(const bp_world *world)
 {
     bp_hints hints = {0};
     char text[BP_VIEW_TEXT_SIZE];

@@ -21,9 +21,9 @@ typedef enum bp_colouring {
 } bp_colouring;
 
 // A rectangle in fractions of the box's sides, measured from its lower left corner.
-typedef struct bp_box_part {
+typedef struct bp_relative_region {
     double left, bottom, right, top;
-} bp_box_part;
+} bp_relative_region;
 
 // Zeroed hints leave every choice to the viewer.
 typedef struct bp_hints {
@@ -31,13 +31,13 @@ typedef struct bp_hints {
     double pace;         // simulated time per second of real time
     double pace_factor;  // the user's multiplier for the pace; 0 unless the world was saved from a window
     bp_colouring colouring;
-    bool flat_out;    // most machines cannot keep up the pace, so running as fast as possible is normal
-    uint64_t trailed; // the id of a ball that leaves a trail, or 0
+    bool best_effort_pace; // most machines cannot keep up the pace, so running as fast as possible is normal
+    uint64_t trail_id;     // the id of a ball that leaves a trail, or 0
 
     size_t region_count; // of the regions whose count, temperature and pressure are shown
-    bp_box_part regions[BP_MAX_REGIONS];
-    size_t heap_bins; // if not 0, the heaped balls are counted in this many columns, as on Galton's board
-    double heap_top;  // the height below which balls are counted, as a fraction of the box's
+    bp_relative_region regions[BP_MAX_REGIONS];
+    size_t heap_bins;   // if not 0, the heaped balls are counted in this many columns, as on Galton's board
+    double heap_height; // the height below which balls are counted, as a fraction of the box's
 
     size_t type_count;
     struct bp_type_name {
@@ -46,9 +46,9 @@ typedef struct bp_hints {
     } types[BP_MAX_NAMED_TYPES];
 
     // The remaining members are not stored in a world.
-    bool paused;         // the window opens paused
-    uint64_t most_balls; // the largest --balls that a built-in scene accepts; 0 for no limit
-    bool all_counted;    // every group has its own count, so the viewer offers no --balls for a scene file
+    bool paused;           // the window opens paused
+    uint64_t max_balls;    // the largest --balls that a built-in scene accepts; 0 for no limit
+    bool has_fixed_counts; // every group has its own count, so the viewer offers no --balls for a scene file
     // If this is set, moving the pointer spawns one ball in each frame, and the window starts empty unless --balls was
     // given. It returns the ball with a given serial number, as near to (x, y) as the sides of the box allow.
     bp_ball (*spawn)(const bp_world *world, uint64_t serial, double x, double y);
@@ -64,6 +64,6 @@ const char *bp_hints_type_name(const bp_hints *hints, uint32_t type);
 void bp_hints_attach(const bp_hints *hints, bp_world *world);
 
 // Returns the hints that are stored in a world. A line of their text that is unknown or out of range is ignored.
-bp_hints bp_hints_of(const bp_world *world);
+bp_hints bp_hints_from_world(const bp_world *world);
 
 #endif

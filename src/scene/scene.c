@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "engine/build.h"
 #include "scene/placing/layout.h"
+#include "scene/properties.h"
 #include "scene/sizing.h"
-#include "scene/traits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -27,7 +27,7 @@ bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group
 
 void bp_scene_free(bp_scene *scene)
 {
-    bp_file_groups_free(&scene->listed);
+    bp_file_groups_free(&scene->file_groups);
     bp_scene_walls_free(&scene->walls);
 }
 
@@ -109,11 +109,11 @@ static bp_status add_balls(generator *from, bp_world *world)
     const bp_scene *scene = from->scene;
     if (!(from->buffers = malloc(2 * (size_t)from->threads * CHUNKS_PER_THREAD * sizeof *from->buffers)))
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
-    uint64_t balls = scene->options.balls + bp_file_groups_count_balls(&scene->listed);
+    uint64_t balls = scene->options.balls + bp_file_groups_count_balls(&scene->file_groups);
     bp_status status = bp_build_reserve(world, bp_part_capacity(&scene->part, balls));
     uint64_t first_id = 1;
     if (status == BP_OK)
-        status = bp_file_groups_add_to_world(&scene->listed, world, &first_id);
+        status = bp_file_groups_add_to_world(&scene->file_groups, world, &first_id);
     if (status == BP_OK && scene->options.balls > (UINT64_C(1) << 63) - first_id)
         status = bp_error_set(BP_ERROR_LIMIT, "the ids of the balls from files leave none below 2^63 for the others");
     for (uint32_t index = 0; index < scene->group_count && status == BP_OK; index++) {
@@ -165,12 +165,12 @@ static bp_status check_group(const bp_scene *scene, const bp_group *group, const
 
 static bp_status fill_world(const bp_scene *scene, bp_start *start)
 {
-    start->placed_clear = scene->listed.count == 0;
+    start->is_overlap_free = scene->file_groups.count == 0;
     for (const bp_group *group = scene->groups; group < scene->groups + scene->group_count; group++) {
         bp_status status = check_group(scene, group, start->world);
         if (status != BP_OK)
             return bp_group_prefix_error(group, status);
-        start->placed_clear &= !group->may_overlap && !(bp_group_has_position(group) && group->count > 0);
+        start->is_overlap_free &= !group->may_overlap && !(bp_group_has_position(group) && group->count > 0);
     }
     generator from = {.scene = scene, .threads = choose_threads(&scene->options)};
     bp_status status = bp_layout_create(&from.layout, scene, from.threads);
@@ -193,8 +193,8 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
     bp_status status = bp_sizing_resolve(scene, typed);
     start->options = *options;
     if (status == BP_OK)
-        status =
-            check_size(options->balls + bp_file_groups_count_balls(&scene->listed), bp_part_total_memory(&scene->part));
+        status = check_size(options->balls + bp_file_groups_count_balls(&scene->file_groups),
+                            bp_part_total_memory(&scene->part));
     if (status == BP_OK)
         status = bp_world_create(&start->world, options->origin[0], options->origin[1], options->box[0],
                                  options->box[1], options->boundary);
@@ -220,8 +220,8 @@ bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_star
     for (size_t index = 0; index < merged.group_count; index++)
         if (bp_group_given(&merged.groups[index], BP_GROUP_COLOUR))
             merged.hints.colouring = BP_COLOURING_OWN;
-    for (size_t index = 0; index < merged.listed.count; index++)
-        if (bp_group_given(&merged.listed.list[index].keys, BP_GROUP_COLOUR))
+    for (size_t index = 0; index < merged.file_groups.count; index++)
+        if (bp_group_given(&merged.file_groups.items[index].keys, BP_GROUP_COLOUR))
             merged.hints.colouring = BP_COLOURING_OWN;
     return bp_scene_build_merged(&merged, typed, start);
 }

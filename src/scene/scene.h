@@ -22,10 +22,10 @@ typedef struct bp_scene {
     bp_hints hints;
     size_t group_count;
     bp_group groups[BP_MAX_GROUPS];
-    bp_listed_groups listed;
+    bp_file_groups file_groups;
     bp_scene_walls walls;
-    bool commented; // its file has comments, which saving over it would lose
-    bp_part part;   // the share of the balls that this process reads and builds; all of them if it is zeroed
+    bool has_comments; // its file has comments, which saving over it would lose
+    bp_part part;      // the share of the balls that this process reads and builds; all of them if it is zeroed
 } bp_scene;
 
 typedef struct bp_start {
@@ -34,11 +34,11 @@ typedef struct bp_start {
     bp_hints hints;
     char notes[BP_TEXT_SIZE]; // for the user: what a file of balls lacked and was assumed; may be empty
     double strain;            // the fraction by which an imperfect lattice raises a crystal's pressure
-    bool placed_clear;        // every ball is known to be clear of the others and of the walls
+    bool is_overlap_free;     // every ball is known to be clear of the others and of the walls
 } bp_start;
 
 // Builds the scene or file with a given name. Layers that cannot read files are passed a function of this type.
-typedef bp_status bp_starter(const char *name, const bp_options *typed, bp_start *start);
+typedef bp_status bp_start_function(const char *name, const bp_options *typed, bp_start *start);
 
 // Adds a group with no keys set, and points *group to it. Errors: LIMIT.
 bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group);

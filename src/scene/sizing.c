@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "scene/placing/lattice.h"
 #include "scene/placing/scatter.h"
-#include "scene/traits.h"
+#include "scene/properties.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -25,7 +25,7 @@ void bp_sizing_merge(bp_scene *scene, const bp_options *typed)
     bp_options_overlay(&scene->options, typed);
     for (size_t index = 0; index < 3 && !were_all_given && all_three_given(&scene->options); index++)
         if (!bp_options_given(typed, drop_order[index]))
-            bp_options_forget(&scene->options, drop_order[index]);
+            bp_options_clear_given(&scene->options, drop_order[index]);
 }
 
 double bp_sizing_area(const bp_options *options, uint64_t balls)
@@ -157,7 +157,7 @@ static bp_status shape_box(bp_scene *scene, double covered)
 {
     bp_options *options = &scene->options;
     const bp_group *group = &scene->groups[0];
-    if (scene->group_count > 1 || scene->walls.line_count > 0 || scene->listed.count > 0 || group->count == 0 ||
+    if (scene->group_count > 1 || scene->walls.line_count > 0 || scene->file_groups.count > 0 || group->count == 0 ||
         group->may_overlap)
         return BP_OK;
     double radius = bp_properties_radius(group, group->count - 1);
@@ -209,9 +209,10 @@ static bp_status resolve_box(bp_scene *scene, bool *packing_used)
         box[0] = bp_maths_max(box[0], bp_maths_max(line->x1, line->x2));
         box[1] = bp_maths_max(box[1], bp_maths_max(line->y1, line->y2));
     }
-    for (size_t index = 0; index < scene->listed.count; index++)
-        for (int axis = 0; axis < 2 && scene->listed.list[index].count > 0; axis++)
-            box[axis] = bp_maths_max(box[axis], scene->listed.list[index].reach[axis] - options->origin[axis]);
+    for (size_t index = 0; index < scene->file_groups.count; index++)
+        for (int axis = 0; axis < 2 && scene->file_groups.items[index].count > 0; axis++)
+            box[axis] =
+                bp_maths_max(box[axis], scene->file_groups.items[index].upper_corner[axis] - options->origin[axis]);
     if (!any_whole_box)
         return BP_OK;
     *packing_used = true;
@@ -247,11 +248,11 @@ static bp_status resolve_radius(bp_scene *scene, const bp_options *typed)
 bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
 {
     bp_options *options = &scene->options;
-    if (scene->group_count == 0 && scene->listed.count > 0 &&
+    if (scene->group_count == 0 && scene->file_groups.count > 0 &&
         (bp_options_given(options, BP_OPTION_BALLS) || bp_options_given(options, BP_OPTION_PACKING)))
         return bp_error_set(BP_ERROR_ARGUMENT, "--%s has nothing to decide: this scene takes all its balls from files",
                             bp_options_given(options, BP_OPTION_BALLS) ? "balls" : "packing");
-    if (scene->group_count == 0 && scene->listed.count == 0)
+    if (scene->group_count == 0 && scene->file_groups.count == 0)
         scene->groups[scene->group_count++] = (bp_group){0};
     bool packing_used = all_three_given(options);
     bp_status status = packing_used ? resolve_radius(scene, typed) : BP_OK;

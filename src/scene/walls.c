@@ -38,9 +38,9 @@ static bp_status refuse_memory(void)
 bp_status bp_scene_walls_add(bp_scene_walls *walls, const char *name, uint64_t source)
 {
     if (walls->count == walls->capacity &&
-        !bp_list_grow(NULL, &walls->list, &walls->capacity, walls->count, 1, sizeof *walls->list))
+        !bp_list_grow(NULL, &walls->items, &walls->capacity, walls->count, 1, sizeof *walls->items))
         return refuse_memory();
-    bp_scene_wall *wall = &walls->list[walls->count++];
+    bp_scene_wall *wall = &walls->items[walls->count++];
     *wall = (bp_scene_wall){.source = source, .first_line = walls->line_count, .until = INFINITY, .restitution = -1};
     (void)snprintf(wall->name, sizeof wall->name, "%s", name);
     return BP_OK;
@@ -66,7 +66,7 @@ bp_status bp_scene_walls_add_polyline(bp_scene_walls *walls, const double *point
 
 void bp_scene_walls_free(bp_scene_walls *walls)
 {
-    free(walls->list);
+    free(walls->items);
     free(walls->lines);
     free(walls->sources.items);
     *walls = (bp_scene_walls){0};
@@ -125,7 +125,7 @@ static bp_status check_keys(const bp_scene_walls *walls, bp_scene_wall_key newes
         if (is_given(wall, BP_WALL_KEY_SIDE) && is_given(wall, obstacle_keys[index]))
             return bp_error_set(BP_ERROR_ARGUMENT, "a side of the box takes restitution and temperature, but no %s",
                                 bp_scene_wall_table[obstacle_keys[index]].name);
-    for (const bp_scene_wall *other = walls->list; newest == BP_WALL_KEY_SIDE && other < wall; other++)
+    for (const bp_scene_wall *other = walls->items; newest == BP_WALL_KEY_SIDE && other < wall; other++)
         if (other->line_count == 0 && other->side == wall->side)
             return bp_error_set(BP_ERROR_ARGUMENT, "the %s side is already the wall [%s]", sides[wall->side],
                                 other->name);
@@ -211,7 +211,7 @@ static bp_status build_wall(const bp_scene_walls *walls, const bp_scene_wall *wa
 bp_status bp_scene_walls_build(const bp_scene_walls *walls, bp_world *world)
 {
     for (size_t index = 0; index < walls->count; index++) {
-        const bp_scene_wall *wall = &walls->list[index];
+        const bp_scene_wall *wall = &walls->items[index];
         uint64_t source = wall->source;
         bp_status status = build_wall(walls, wall, world, &source);
         if (status == BP_OK)

@@ -34,7 +34,7 @@ typedef struct bp_scene_wall {
 
 // A zeroed list is empty.
 typedef struct bp_scene_walls {
-    bp_scene_wall *list;
+    bp_scene_wall *items;
     size_t count, capacity;
     bp_line *lines; // of all walls, one wall after another
     size_t line_count, line_capacity;
@@ -48,7 +48,7 @@ bp_status bp_scene_walls_add(bp_scene_walls *walls, const char *name, uint64_t s
 
 static inline bp_scene_wall *bp_scene_walls_last(const bp_scene_walls *walls)
 {
-    return &walls->list[walls->count - 1];
+    return &walls->items[walls->count - 1];
 }
 
 // Adds a polyline through `count` points, given as x and y in turn. A single point is a peg. Errors: LIMIT, MEMORY.

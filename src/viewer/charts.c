@@ -109,7 +109,7 @@ static void draw_bins(bp_draw_list *list, bp_ui_rect box, const bp_snapshot *sna
     for (size_t index = 0; index < snapshot->sample.count; index++) {
         bp_point position = bp_snapshot_position(snapshot, &snapshot->sample.items[index], 0);
         int bin = (int)bp_maths_clamp(position.x / snapshot->width * count, 0, count - 1);
-        if (position.y >= hints->heap_top * snapshot->height)
+        if (position.y >= hints->heap_height * snapshot->height)
             continue;
         bars[bin] += weight;
         balls += weight;

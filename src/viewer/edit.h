@@ -76,7 +76,7 @@ typedef struct bp_edit {
     bp_stroke stroke;
     int pane; // the one that the pointer is in
     bp_property property;
-    bp_box_part region;
+    bp_relative_region region;
     char *path; // allocated by the sender, and freed by bp_edit_apply
     unsigned gesture;
     bool is_vertex; // no later edit may supersede this one, so a stroke keeps its shape while the engine is behind

@@ -17,7 +17,7 @@ bp_scene_kind bp_files_kind(const char *scene)
 
 bool bp_files_stores_walls(const char *path)
 {
-    return bp_format_saves_checkpoint(path) || bp_format_saves_scene(path);
+    return bp_format_is_checkpoint_name(path) || bp_format_is_scene_name(path);
 }
 
 bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file)

@@ -175,7 +175,7 @@ static void draw_regions(bp_draw_list *list, bp_view *view, const bp_frame_data 
 {
     const bp_hints *hints = &frame->info.hints;
     for (size_t index = 0; index < hints->region_count && view->hud; index++) {
-        bp_box_part part = hints->regions[index];
+        bp_relative_region part = hints->regions[index];
         bp_ui_rect area =
             area_between(view, pane, (bp_point){part.left * view->box_width, part.bottom * view->box_height},
                          (bp_point){part.right * view->box_width, part.top * view->box_height});

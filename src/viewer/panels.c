@@ -213,8 +213,8 @@ static bp_label format_gravity(const bp_readout *readout)
 static void draw_settings(bp_draw_list *list, bp_ui_rect *row, const bp_view *view, const bp_readout *readout)
 {
     if (view->pane_count == 1)
-        bp_gui_row(list, row, "Mode", bp_options_word(BP_OPTION_MODE, (int)readout->mode));
-    bp_gui_row(list, row, "Separation", bp_options_word(BP_OPTION_SEPARATION, (int)readout->separation));
+        bp_gui_row(list, row, "Mode", bp_options_choice_name(BP_OPTION_MODE, (int)readout->mode));
+    bp_gui_row(list, row, "Separation", bp_options_choice_name(BP_OPTION_SEPARATION, (int)readout->separation));
     bp_gui_row(list, row, "Restitution", bp_gui_number(readout->restitution).text);
     bp_gui_row(list, row, "Gravity", format_gravity(readout).text);
 }
@@ -418,7 +418,7 @@ static void draw_comparison_panel(bp_draw_list *list, bp_ui_rect panel, const bp
     double inner = fmin(panel.width - 2 * BP_SIDEBAR_MARGIN, 640);
     bp_ui_rect row = {.x = panel.x + (panel.width - inner) / 2, .y = panel.y + 60, .width = 180};
     bp_text_style name = {19, true, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
-    const char *mode = bp_options_word(BP_OPTION_MODE, (int)readout->mode);
+    const char *mode = bp_options_choice_name(BP_OPTION_MODE, (int)readout->mode);
     bp_draw_list_text(list, row.x, panel.y + 33, name, mode);
     bp_draw_list_text(list, row.x + bp_draw_list_text_width(list, name, mode) + 12, panel.y + 33, BP_THEME_LABEL,
                       pane == 0 ? "balls push along the line between their centres"

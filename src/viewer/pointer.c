@@ -210,8 +210,8 @@ static void add_region(bp_input *input)
     const bp_view *view = input->view;
     bp_point from = view->region_corners[0], to = view->region_corners[1];
     double slop = click_slop(view);
-    bp_box_part region = {fmin(from.x, to.x) / view->box_width, fmin(from.y, to.y) / view->box_height,
-                          fmax(from.x, to.x) / view->box_width, fmax(from.y, to.y) / view->box_height};
+    bp_relative_region region = {fmin(from.x, to.x) / view->box_width, fmin(from.y, to.y) / view->box_height,
+                                 fmax(from.x, to.x) / view->box_width, fmax(from.y, to.y) / view->box_height};
     if (fabs(to.x - from.x) > slop && fabs(to.y - from.y) > slop)
         bp_input_send(input, (bp_edit){.kind = BP_EDIT_ADD_REGION, .region = region});
 }

@@ -163,7 +163,8 @@ void bp_view_pan(bp_view *view, double right, double down)
 
 bool bp_view_reports_slowdown(const bp_view *view)
 {
-    return !view->paused && !view->info.hints.flat_out && view->info.frame_count == 0 && view->pace < BP_MAX_PACE;
+    return !view->paused && !view->info.hints.best_effort_pace && view->info.frame_count == 0 &&
+           view->pace < BP_MAX_PACE;
 }
 
 _Static_assert(BP_COLOURING_VORTICITY - BP_COLOURING_OWN == BP_COLOUR_VORTICITY, "both list the colours in one order");
@@ -203,7 +204,7 @@ static void adopt_scene(bp_view *view, const bp_frame_data *frame)
     view->box_height = frame->snapshots[0].height;
     view->style.background = hints->background ? hints->background : BP_RENDERER_BACKGROUND;
     view->style.hot_threshold = frame->info.temperature;
-    view->inspected_ball = hints->trailed ? hints->trailed : BP_NO_BALL;
+    view->inspected_ball = hints->trail_id ? hints->trail_id : BP_NO_BALL;
     view->inspected_wall = BP_NO_WALL;
     if (hints->pace_factor > 0) {
         view->pace = bp_maths_clamp(hints->pace_factor, 1 / BP_MAX_PACE, BP_MAX_PACE);

@@ -42,7 +42,7 @@ extern const char *const bp_view_draw_words[];
 // clang-format off
 #define BP_VIEW_OPTIONS                                                                                                \
     {.name = "size", .argument = "WxH", .help = "the picture's size in pixels", .type = BP_TYPE_SIZE,                  \
-     .offset = offsetof(bp_view_settings, size), .fallback = "1280x720", .minimum = 16,                                \
+     .offset = offsetof(bp_view_settings, size), .default_text = "1280x720", .minimum = 16,                            \
      .maximum = BP_FRAMEBUFFER_MAX_SIDE},                                                                              \
     {.name = "compare", .help = "show the elastic and the swap rule side by side, from one start",                     \
      .type = BP_TYPE_FLAG, .offset = offsetof(bp_view_settings, compare)},                                             \
@@ -53,7 +53,7 @@ extern const char *const bp_view_draw_words[];
     {.name = "top", .argument = "V", .help = "the same for the field that --colour names", .type = BP_TYPE_REAL,       \
      .offset = offsetof(bp_view_settings, colour_maximum), .minimum = 1e-30, .maximum = 1e30},                         \
     {.name = "zoom", .argument = "F", .help = "magnify this many times", .type = BP_TYPE_REAL,                         \
-     .offset = offsetof(bp_view_settings, zoom), .fallback = "1", .minimum = 0.25, .maximum = 1e7},                    \
+     .offset = offsetof(bp_view_settings, zoom), .default_text = "1", .minimum = 0.25, .maximum = 1e7},                \
     {.name = "centre", .argument = "X,Y", .help = "look at this place, not the middle of the box",                     \
      .type = BP_TYPE_PAIR, .offset = offsetof(bp_view_settings, centre)},                                              \
     {.name = "grid", .help = "show the broadphase's cells, when zoomed in far enough", .type = BP_TYPE_FLAG,           \
@@ -61,7 +61,7 @@ extern const char *const bp_view_draw_words[];
     {.name = "no-hud", .help = "show the box alone", .type = BP_TYPE_FLAG,                                             \
      .offset = offsetof(bp_view_settings, no_hud)},                                                                    \
     {.name = "draw", .help = "instanced draws even the smallest balls as discs, which is slow without a GPU",          \
-     .type = BP_TYPE_CHOICE, .offset = offsetof(bp_view_settings, draw), .fallback = "auto",                           \
+     .type = BP_TYPE_CHOICE, .offset = offsetof(bp_view_settings, draw), .default_text = "auto",                       \
      .choices = bp_view_draw_words}
 // clang-format on
 

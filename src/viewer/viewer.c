@@ -45,7 +45,7 @@ static void update_title(viewer *self)
     const bp_view *view = &self->view;
     const bp_frame_data *frame = self->input.frame;
     size_t count = frame->snapshots[0].stats.count;
-    const char *mode = bp_options_word(BP_OPTION_MODE, (int)frame->readouts[0].mode);
+    const char *mode = bp_options_choice_name(BP_OPTION_MODE, (int)frame->readouts[0].mode);
     bp_label state = {""};
     if (frame->info.frame_count > 0)
         state = bp_gui_format(", %s frame %s of %s", view->paused ? "paused at" : "playing",

@@ -1,4 +1,4 @@
-// The window (see window.h), on GLFW. GLFW's callbacks are translated into bp_events.
+// The window (see window.h), on GLFW. GLFW's callbacks are each translated into a bp_event.
 #include "viewer/window.h"
 
 #include "base/error.h"

@@ -36,7 +36,7 @@ typedef bp_status bp_saver(const char *scene, const bp_options *typed, const cha
 
 // All that is needed to build the worlds, to build them again, and to save them.
 typedef struct bp_scene_source {
-    bp_starter *starter;
+    bp_start_function *starter;
     bp_saver *saver;
     const char *scene; // a built-in scene's name, or a path
     bp_options typed;  // the options that the user gave

@@ -62,7 +62,7 @@ static bp_status start_from_source(bp_worlds *worlds, bp_experiment *experiment,
     bp_options typed = source->typed;
     if (source->compare && strcmp(source->scene, "gas") == 0 && !bp_options_given(&typed, BP_OPTION_SPEEDS)) {
         typed.speeds = BP_SPEEDS_EQUAL;
-        bp_options_mark(&typed, BP_OPTION_SPEEDS);
+        bp_options_set_given(&typed, BP_OPTION_SPEEDS);
     }
     bp_status status = source->starter(source->scene, &typed, start);
     if (status == BP_OK && source->has_pointer && start->hints.spawn && !bp_options_given(&typed, BP_OPTION_BALLS))
@@ -211,9 +211,9 @@ static bp_point suitable_gravity(const bp_world *world, const bp_snapshot *snaps
 
 static uint64_t max_balls_of(bp_scene_kind kind, const bp_hints *hints)
 {
-    if (kind == BP_SCENE_BUILT_IN && hints->most_balls > 0)
-        return hints->most_balls;
-    bool is_choice = kind == BP_SCENE_BUILT_IN || (kind == BP_SCENE_FILE && !hints->all_counted);
+    if (kind == BP_SCENE_BUILT_IN && hints->max_balls > 0)
+        return hints->max_balls;
+    bool is_choice = kind == BP_SCENE_BUILT_IN || (kind == BP_SCENE_FILE && !hints->has_fixed_counts);
     return is_choice ? bp_platform_memory() / BP_BYTES_PER_BALL : 0;
 }
 
@@ -279,11 +279,12 @@ static bp_status open_scene(bp_worlds *worlds, bp_scene_source source, bool rese
     const bp_start *start = &worlds->starts[0];
     bp_scene_kind kind = bp_files_kind(source.scene);
     experiment->id = name->experiment = ++worlds->serial;
-    experiment->info = (bp_scene_info){.scene = source.scene,
-                                       .file = kind == BP_SCENE_BUILT_IN ? old.file : source.scene,
-                                       .scene_serial = resets_view ? ++worlds->serial : old.scene_serial,
-                                       .kind = kind,
-                                       .hints = kind == BP_SCENE_CHECKPOINT ? bp_hints_of(start->world) : start->hints};
+    experiment->info =
+        (bp_scene_info){.scene = source.scene,
+                        .file = kind == BP_SCENE_BUILT_IN ? old.file : source.scene,
+                        .scene_serial = resets_view ? ++worlds->serial : old.scene_serial,
+                        .kind = kind,
+                        .hints = kind == BP_SCENE_CHECKPOINT ? bp_hints_from_world(start->world) : start->hints};
     experiment->saved_serial = kind == BP_SCENE_BUILT_IN ? 0 : experiment->id;
     experiment->timeline = ++worlds->serial;
     experiment->warmup_left = experiment->source.playback == BP_PLAYBACK_PLAYING ? 0 : start->options.warmup;
@@ -324,7 +325,7 @@ static bp_scene_source source_of_scene(const bp_worlds *worlds, const char *scen
     bp_options kept = source.typed;
     for (int id = 0; id < BP_OPTION_COUNT; id++)
         if (bp_options_table[id].topic & (BP_TOPIC_START | BP_TOPIC_PHYSICS) || id == BP_OPTION_WARMUP)
-            bp_options_forget(&kept, (bp_option_id)id);
+            bp_options_clear_given(&kept, (bp_option_id)id);
     source.typed = bp_options_default();
     bp_options_overlay(&source.typed, &kept);
     source.scene = scene;
@@ -340,9 +341,9 @@ bp_status bp_worlds_reset(bp_worlds *worlds, bp_scene_choice choice)
     source.frame = 0;
     if (choice.balls) {
         source.typed.balls = choice.balls;
-        bp_options_mark(&source.typed, BP_OPTION_BALLS);
+        bp_options_set_given(&source.typed, BP_OPTION_BALLS);
         if (bp_options_given(&source.typed, BP_OPTION_PACKING))
-            bp_options_forget(&source.typed, BP_OPTION_BOX);
+            bp_options_clear_given(&source.typed, BP_OPTION_BOX);
     }
     return open_scene(worlds, source, choice.scene || choice.balls);
 }
@@ -358,7 +359,7 @@ bp_status bp_worlds_restart(bp_worlds *worlds, bool next_seed, bool compare)
     restarted.timeline = ++worlds->serial;
     if (next_seed) {
         restarted.source.typed.seed = ++restarted.info.seed;
-        bp_options_mark(&restarted.source.typed, BP_OPTION_SEED);
+        bp_options_set_given(&restarted.source.typed, BP_OPTION_SEED);
         restarted.custom_start = NULL;
     }
     if (status != BP_OK || (status = replace_worlds(worlds, restarted, restarted.custom_start, true)) != BP_OK)

@@ -27,10 +27,10 @@ static bp_status unknown_option(const char *name)
 {
     bp_nearest nearest = {.word = name};
     for (const bp_option *option = own_options; option->name; option++)
-        bp_nearest_offer(&nearest, option->name);
+        bp_nearest_consider(&nearest, option->name);
     for (const bp_option *option = bp_options_table; option->name; option++)
         if (option->topic & TOPICS)
-            bp_nearest_offer(&nearest, option->name);
+            bp_nearest_consider(&nearest, option->name);
     if (nearest.best)
         return bp_error_set(BP_ERROR_ARGUMENT, "unknown option '%.80s'; did you mean '%s'?", name, nearest.best);
     return bp_error_set(BP_ERROR_ARGUMENT, "unknown option '%.80s'", name);
@@ -72,7 +72,8 @@ static bp_status parse_url(page_options *options)
     return status == BP_OK ? bp_view_check_settings(&options->viewer.view, &options->typed) : status;
 }
 
-// The page's bp_starter. A name is either a built-in scene's, or ./NAME for a checkpoint that input.js has stored.
+// The page's bp_start_function. A name is either a built-in scene's, or ./NAME for a checkpoint that input.js has
+// stored.
 static bp_status start_scene(const char *name, const bp_options *typed, bp_start *start)
 {
     if (strncmp(name, "./", 2) != 0)
@@ -103,9 +104,10 @@ static void log_state(const bp_worlds *worlds)
            "\"mode\": \"%s\", \"separation\": \"%s\", \"restitution\": %.17g, \"gravity\": [%.17g, %.17g], "
            "\"device\": \"%s\"}\n",
            bp_world_count(world), worlds->experiment.steps, bp_world_hash(world),
-           bp_world_measure(world, BP_QUANTITY_TIME), bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)),
-           bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)), bp_world_get_restitution(world),
-           gravity_x, gravity_y, bp_world_device_name(world));
+           bp_world_measure(world, BP_QUANTITY_TIME),
+           bp_options_choice_name(BP_OPTION_MODE, (int)bp_world_get_mode(world)),
+           bp_options_choice_name(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)),
+           bp_world_get_restitution(world), gravity_x, gravity_y, bp_world_device_name(world));
 }
 
 // Runs the viewer. If the URL asks for a number of steps, it takes those, logs the state, and then stays open, paused.

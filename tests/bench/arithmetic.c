@@ -51,7 +51,7 @@ static void the_interval_of_a_median_has_the_ranks_of_the_sign_test(void **state
 // Adds a repeat with these times per ball-step: as run, on one thread, and in separate runs. `substeps` is per step.
 static void add_repeat(bp_variant *variant, double ns, double substeps, double one_thread, double separate)
 {
-    bp_figure_set *figures = &variant->repeats[variant->round_count++];
+    bp_figure_set *figures = &variant->repeats[variant->repeat_count++];
     *figures = bp_figures_all_nan();
     figures->values[BP_FIGURE_NS_PER_BALL_STEP] = ns;
     figures->values[BP_FIGURE_NS_PER_BALL_SUBSTEP] = ns / substeps;
@@ -116,7 +116,7 @@ static void a_workload_is_judged_per_substep_against_its_own_gas(void **state)
 // Says how busy the machine was during a variant's last repeat.
 static void set_load(bp_variant *variant, double processor_ratio, double free_fraction)
 {
-    double *values = variant->repeats[variant->round_count - 1].values;
+    double *values = variant->repeats[variant->repeat_count - 1].values;
     values[BP_FIGURE_PROCESSOR_RATIO] = processor_ratio;
     values[BP_FIGURE_FREE_SHARE] = free_fraction;
 }

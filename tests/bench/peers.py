@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support.program import PATIENCE, SOURCE, ProgramTest
+from support.program import TIMEOUT, SOURCE, ProgramTest
 
 PEERS = Path(os.environ["BALLPIT_PEERS"])
 ENGINES = {"ballpit": "ballpit", "textbook": "textbook grid", "floor": "floor (no collisions)", "lammps": "LAMMPS",
@@ -40,7 +40,7 @@ def number(cell):
 class PeersTest(ProgramTest):
     def peers(self, *arguments, status=0):
         done = subprocess.run([PEERS, "--repeats", "1", *arguments], cwd=self.folder, capture_output=True,
-                              encoding="utf-8", stdin=subprocess.DEVNULL, timeout=PATIENCE)
+                              encoding="utf-8", stdin=subprocess.DEVNULL, timeout=TIMEOUT)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 

@@ -1,5 +1,5 @@
-// Tests what the benchmark harness runs, for how long and in which order. A fake bp_starter logs the seed of each world
-// that the harness builds.
+// Tests what the benchmark harness runs, for how long and in which order. A fake bp_start_function logs the seed of
+// each world that the harness builds.
 #include "bench/harness.h"
 #include "bench/timing.h"
 #include "scene/builtin/builtin.h"
@@ -149,7 +149,7 @@ static void a_stop_keeps_the_repeats_that_were_finished(void **state)
     assert_ok(bp_harness_measure(&harness, plan->variants, plan->count));
     assert_string_equal(seeds_started, "12332");
     for (size_t index = 0; index < 3; index++) {
-        assert_int_equal(plan->variants[index].round_count, index == 2 ? 2 : 1);
+        assert_int_equal(plan->variants[index].repeat_count, index == 2 ? 2 : 1);
         assert_near(plan->variants[index].result.values[BP_FIGURE_STEPS], 3, 0);
     }
     free(plan);

@@ -24,14 +24,14 @@ static double uniform(void)
 static void run_on(bp_variant *variant, machine on)
 {
     variant->result = bp_figures_all_nan();
-    for (variant->round_count = 0; variant->round_count < 5; variant->round_count++) {
-        bp_figure_set *figures = &variant->repeats[variant->round_count];
+    for (variant->repeat_count = 0; variant->repeat_count < 5; variant->repeat_count++) {
+        bp_figure_set *figures = &variant->repeats[variant->repeat_count];
         *figures = bp_figures_all_nan();
         double *values = figures->values, processor = on.build * on.sharing * (1 + on.scatter * uniform());
         values[BP_FIGURE_NS_PER_BALL_STEP] = processor / on.speedup / pow(on.free_fraction, on.speedup > 1 ? 3 : 1);
         values[BP_FIGURE_THREADS] = on.speedup > 1 ? 2 : 1;
         values[BP_FIGURE_PROCESSOR_RATIO] = on.no_scaling ? NAN : processor / values[BP_FIGURE_NS_PER_BALL_STEP];
-        values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_LONE_CALIBRATION] = on.sharing;
+        values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_ONE_THREAD_CALIBRATION] = on.sharing;
         values[BP_FIGURE_BEST_CALIBRATION] = 1;
         values[BP_FIGURE_FREE_SHARE] = on.free_fraction;
     }
@@ -45,9 +45,9 @@ static int count_verdicts(machine before, machine after, bool calibrated, bp_ver
     for (int pair = 0; pair < 100; pair++) {
         run_on(&baseline, before);
         run_on(&variant, after);
-        for (size_t repeat = 0; repeat < baseline.round_count && !calibrated; repeat++)
+        for (size_t repeat = 0; repeat < baseline.repeat_count && !calibrated; repeat++)
             baseline.repeats[repeat].values[BP_FIGURE_CALIBRATION] =
-                baseline.repeats[repeat].values[BP_FIGURE_LONE_CALIBRATION] = NAN;
+                baseline.repeats[repeat].values[BP_FIGURE_ONE_THREAD_CALIBRATION] = NAN;
         bp_verdict_compare(&baseline, &variant, 0.05);
         count += variant.result.values[BP_FIGURE_VERDICT] == (double)verdict;
     }

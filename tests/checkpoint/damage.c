@@ -1,6 +1,6 @@
 // Tests that a bad checkpoint is refused with a clear message: one that is truncated, has a flipped bit, comes from a
 // later version, or holds impossible values. The bad files are edited copies of those in data/.
-#include "checkpoint/seal.h"
+#include "checkpoint/checksums.h"
 #include "formats/scratch.h"
 #include "support/check.h"
 
@@ -71,7 +71,7 @@ static void expect_refusals(const char *path, const patch *patches, size_t count
     for (size_t i = 0; i < count; i++) {
         size_t size = get_bytes(path, bytes, CAPACITY);
         bp_checkpoint_put(bytes + patches[i].at, patches[i].value, patches[i].size);
-        seal(bytes, size);
+        fix_checksums(bytes, size);
         assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, patches[i].message);
     }
 }
@@ -100,7 +100,7 @@ static void impossible_values_are_refused_despite_right_checksums(void **state)
     uint8_t bytes[CAPACITY];
     size_t size = get_bytes(VERSION_1, bytes, CAPACITY);
     memcpy(bytes + RECORDS, bytes + RECORDS + RECORD_SIZE, sizeof(uint64_t)); // the first ball gets the second's id
-    seal(bytes, size);
+    fix_checksums(bytes, size);
     assert_refused(load_bytes(bytes, size), BP_ERROR_FORMAT, "two balls have the id");
 }
 

@@ -13,7 +13,7 @@ static void assert_separates(bp_world *world, uint64_t steps)
     double energy = fixture_energy(world);
     assert_true(fixture_count_overlaps(world, 0) > 0);
     assert_ok(bp_world_step(world, steps));
-    fixture_assert_whole(world, count);
+    fixture_assert_intact(world, count);
     assert_near(fixture_energy(world), energy, 1e-5 * energy);
     assert_int_equal(fixture_count_overlaps(world, energy > 0 ? 0.2 : 0.01), 0);
     bp_world_destroy(world);
@@ -97,7 +97,7 @@ static void balls_with_no_space_to_separate_stay_in_the_box(void **state)
         fixture_add(world, 3, 3, index % 3 - 1, index % 2, 1);
     double energy = fixture_energy(world);
     assert_ok(bp_world_step(world, 20));
-    fixture_assert_whole(world, 20);
+    fixture_assert_intact(world, 20);
     assert_near(fixture_energy(world), energy, 1e-4 * energy);
     bp_world_destroy(world);
 }
@@ -115,7 +115,7 @@ static void a_million_balls_on_one_point_are_refused(void **state)
         assert_ok(bp_world_add(world, balls, CHUNK, NULL));
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "balls");
     assert_refused(bp_world_measure_overlap(world, 0, NULL, NULL, NULL), BP_ERROR_LIMIT, "balls");
-    fixture_assert_whole(world, COUNT);
+    fixture_assert_intact(world, COUNT);
     bp_world_destroy(world);
 }
 
@@ -130,7 +130,7 @@ static bp_world *overlapping_column(void)
     return world;
 }
 
-static void a_bad_start_under_gravity_parts(void **state)
+static void a_bad_start_under_gravity_separates(void **state)
 {
     (void)state;
     bp_world *world = overlapping_column();
@@ -179,7 +179,7 @@ int main(void)
         cmocka_unit_test(a_ball_sunk_in_a_wall_is_put_back_with_its_speed),
         cmocka_unit_test(balls_with_no_space_to_separate_stay_in_the_box),
         cmocka_unit_test(a_million_balls_on_one_point_are_refused),
-        cmocka_unit_test(a_bad_start_under_gravity_parts),
+        cmocka_unit_test(a_bad_start_under_gravity_separates),
         cmocka_unit_test(adding_balls_on_top_of_others_costs_no_substeps),
         cmocka_unit_test(overlapping_balls_separate_when_collisions_are_turned_on),
     };

@@ -199,7 +199,7 @@ static void edits_between_steps_agree_with_a_plain_list(void **state)
         for (int round = 0; round < 500; round++) {
             for (int edit = 0; edit < round % 5; edit++)
                 edit_at_random(worlds, &list, round);
-            fixture_assert_whole(worlds[0], list.count);
+            fixture_assert_intact(worlds[0], list.count);
             for (size_t index = 0; index < list.count; index++) {
                 bp_ball ball = fixture_read(worlds[0], list.balls[index].id);
                 assert_same_ball(&ball, &list.balls[index], SIDE);

@@ -44,7 +44,7 @@ static void a_bullet_written_into_a_running_gas_gets_enough_substeps(void **stat
     assert_true(fixture_substeps_taken(world, 1) >= 202);
     assert_ok(bp_world_step(world, 20));
     assert_near(fixture_energy(world) / energy, 1, 1e-5);
-    fixture_assert_whole(world, 400);
+    fixture_assert_intact(world, 400);
     bp_world_destroy(world);
 }
 
@@ -155,7 +155,7 @@ static void a_speed_that_would_take_for_ever_is_refused(void **state)
     fixture_add(world, 2, 2, 0, 0, 1);
     uint64_t id = fixture_add(world, 5, 5, 1e15, 0, 1);
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "substeps");
-    fixture_assert_whole(world, 2);
+    fixture_assert_intact(world, 2);
     assert_ok(bp_world_remove(world, &id, 1));
     assert_ok(bp_world_step(world, 1));
     bp_world_destroy(world);
@@ -171,7 +171,7 @@ static void too_few_substeps_lose_no_ball(void **state)
         fixture_add(world, 5, 5, variant & 4 ? 1e15 : 3000, -7000, 1);
         bp_status status = bp_world_step(world, 20);
         assert_true(status == BP_OK || status == BP_ERROR_LIMIT);
-        fixture_assert_whole(world, 37);
+        fixture_assert_intact(world, 37);
         bp_world_destroy(world);
     }
 }

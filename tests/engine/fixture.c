@@ -155,7 +155,7 @@ double fixture_deepest_overlap(bp_world *world)
     return deepest;
 }
 
-void fixture_assert_whole(bp_world *world, size_t count)
+void fixture_assert_intact(bp_world *world, size_t count)
 {
     assert_int_equal(bp_world_count(world), count);
     double x = 0, y = 0, width = 0, height = 0;

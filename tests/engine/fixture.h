@@ -71,6 +71,6 @@ uint64_t fixture_count_overlaps(bp_world *world, double threshold);
 double fixture_deepest_overlap(bp_world *world);
 
 // Checks that the world has `count` balls with distinct ids, finite velocities and their centres in the box.
-void fixture_assert_whole(bp_world *world, size_t count);
+void fixture_assert_intact(bp_world *world, size_t count);
 
 #endif

@@ -24,7 +24,7 @@ static void a_wall_that_jams_elastic_balls_stops_the_step(void **state)
         assert_in_range(bp_world_total(world, BP_TOTAL_SUBSTEPS), 1000, 1000000);
         assert_near(bp_world_measure(world, BP_QUANTITY_TIME), columns == 3 ? 26 : 27.5, 0.9);
         assert_near(fixture_total_work(world) / (fixture_energy(world) - energy), 1, 1e-4);
-        fixture_assert_whole(world, 6 * columns);
+        fixture_assert_intact(world, 6 * columns);
         // The run can go on once the piston is pulled back.
         fixture_move_wall(world, 4, 1000, 0, bp_world_measure(world, BP_QUANTITY_TIME) + 0.001);
         assert_ok(bp_world_set_dt(world, 0.001));

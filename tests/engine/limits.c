@@ -20,7 +20,7 @@ static void balls_as_wide_as_their_box_stay_in_it(void **state)
             for (int index = 0; index < COUNT; index++)
                 fixture_add(world, SIDE / 2, SIDE / 2 + 90 * fast * index, fast ? 1e6 : 0, 0, SIDE / 2);
             assert_ok(bp_world_step(world, 3));
-            fixture_assert_whole(world, COUNT);
+            fixture_assert_intact(world, COUNT);
             hashes[method] = bp_world_hash(world);
             bp_world_destroy(world);
         }
@@ -76,7 +76,7 @@ static void a_speed_that_passes_the_limits_within_a_step_ends_it(void **state)
     assert_ok(bp_world_set_dt(world, 1e-15));
     assert_ok(bp_world_set_substeps(world, 10000));
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "past the limit of 1e+18");
-    fixture_assert_whole(world, 2);
+    fixture_assert_intact(world, 2);
     bp_world_destroy(world);
 
     world = fixture_box(100, 100, BP_BOUNDARY_WALLS);
@@ -86,7 +86,7 @@ static void a_speed_that_passes_the_limits_within_a_step_ends_it(void **state)
     assert_ok(bp_world_set_nudge(world, 1e15));
     assert_ok(bp_world_set_substeps(world, 2));
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "cross the box");
-    fixture_assert_whole(world, 2);
+    fixture_assert_intact(world, 2);
     bp_world_destroy(world);
 }
 

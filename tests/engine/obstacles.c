@@ -267,7 +267,7 @@ static void a_crushed_ball_gets_a_warning(void **state)
         assert_int_equal(bp_world_warnings(world), 0);
         assert_ok(bp_world_step(world, 60));
         assert_int_equal(bp_world_warnings(world), BP_WARNING_CRUSHED);
-        fixture_assert_whole(world, 1);
+        fixture_assert_intact(world, 1);
         assert_in_range(bp_world_total(world, BP_TOTAL_SUBSTEPS), 99, 10000);
         bp_world_destroy(world);
     }
@@ -327,7 +327,7 @@ static void a_step_ends_however_often_a_ball_crosses_a_periodic_box(void **state
         fixture_add(world, 50, 50 + 3 * ball, 1e14, 0, 1);
     assert_ok(bp_world_step(world, 10));
     assert_int_equal(bp_world_warnings(world), BP_WARNING_COARSE);
-    fixture_assert_whole(world, 1000);
+    fixture_assert_intact(world, 1000);
     bp_world_destroy(world);
 }
 

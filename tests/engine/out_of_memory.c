@@ -127,7 +127,7 @@ static uint64_t run_scenario(scenario *run, long first, long refusals)
         if (calls[index] == CREATE)
             assert_null(run->world);
         else
-            fixture_assert_whole(run->world, count);
+            fixture_assert_intact(run->world, count);
         if (calls[index] == STEP)
             comparable = false;
         else if (run->world && bp_world_hash(run->world) != hash)

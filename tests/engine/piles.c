@@ -54,7 +54,7 @@ static void check_pile(size_t columns, size_t rows, double restitution, uint64_t
     assert_true(speed < 0.01);
     assert_true(substeps <= max_substeps * STEPS);
     assert_int_equal(bp_world_warnings(world), 0);
-    fixture_assert_whole(world, count);
+    fixture_assert_intact(world, count);
     bp_world_destroy(world);
 }
 

@@ -101,7 +101,7 @@ static bp_world *world_of(const rack *shot, size_t resting)
 
 // Some shots are so chaotic that rounding decides their outcome. A shot is skipped if errors of one unit of position,
 // 2^-23 here, change the solver's own outcome by more than a tenth of the tolerance.
-static void racks_come_out_as_an_exact_solver_has_them(void **state)
+static void racks_match_an_event_driven_solver(void **state)
 {
     (void)state;
     static const size_t counts[] = {16, 37, 67, 106, 154, MAX_BALLS};
@@ -186,7 +186,7 @@ static void a_gas_never_looks_ahead(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(racks_come_out_as_an_exact_solver_has_them),
+        cmocka_unit_test(racks_match_an_event_driven_solver),
         cmocka_unit_test(resting_balls_that_a_shot_never_reaches_change_no_bit_of_it),
         cmocka_unit_test(a_shot_that_becomes_a_gas_stops_looking_ahead),
         cmocka_unit_test(a_gas_never_looks_ahead),

@@ -231,7 +231,7 @@ static bp_world *make_dust_beside_a_giant(void)
     return world;
 }
 
-static void dust_beside_a_giant_is_not_taken_for_a_heap(void **state)
+static void tiny_balls_beside_a_huge_one_are_not_refused(void **state)
 {
     (void)state;
     check_against_all_pairs(make_dust_beside_a_giant, 2);
@@ -248,7 +248,7 @@ int main(void)
         cmocka_unit_test(balls_among_many_pegs_miss_no_collision),
         cmocka_unit_test(changing_the_method_in_mid_run_changes_nothing),
         cmocka_unit_test(tracking_touches_changes_nothing_on_a_lossy_floor),
-        cmocka_unit_test(dust_beside_a_giant_is_not_taken_for_a_heap),
+        cmocka_unit_test(tiny_balls_beside_a_huge_one_are_not_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

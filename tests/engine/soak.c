@@ -33,7 +33,7 @@ static void a_million_steps_of_adding_and_removing_use_no_more_memory(void **sta
     }
     assert_int_equal(bp_world_total(world, BP_TOTAL_STEPS), 1000000);
     assert_near(fixture_energy(world), energy, 1e-3);
-    fixture_assert_whole(world, bp_world_count(world));
+    fixture_assert_intact(world, bp_world_count(world));
     bp_world_destroy(world);
 }
 

@@ -82,7 +82,7 @@ static void a_lifespan_of_one_retires_every_ball_that_hits_a_wall(void **state)
     }
     uint64_t retired = bp_world_total(world, BP_TOTAL_RETIRED);
     assert_in_range(retired, 50, bp_world_total(world, BP_TOTAL_WALL_COLLISIONS));
-    fixture_assert_whole(world, 400 - (size_t)retired);
+    fixture_assert_intact(world, 400 - (size_t)retired);
     bp_world_destroy(world);
 }
 

@@ -7,7 +7,7 @@ import shutil
 import signal
 import unittest
 
-from support.program import PATIENCE, SOURCE, ProgramTest, wait_until
+from support.program import TIMEOUT, SOURCE, ProgramTest, wait_until
 
 # Balls retire on the way, and the gas cools, so that every row depends on the ones before.
 SCENE = ("mixing", "--balls", 60, "--restitution", 0.98, "--lifespan", 12)
@@ -73,7 +73,7 @@ class Appending(ProgramTest):
                              preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
             wait_until(lambda: self.read("c.ballpit") != before or run.poll() is not None, "a checkpoint")
             run.send_signal(number)
-            self.assertIn(run.wait(PATIENCE), [0, -signal.SIGKILL], run.stderr.read())
+            self.assertIn(run.wait(TIMEOUT), [0, -signal.SIGKILL], run.stderr.read())
         steps = self.saved_step() + 11
         self.ballpit("run", *RESUME, *files(), "--steps", 11)
         self.assert_unbroken(steps)

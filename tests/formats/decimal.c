@@ -55,8 +55,8 @@ static void what_is_not_wholly_a_finite_number_is_refused(void **state)
             fail_msg("'%s' was read as %g", texts[i], value);
     }
     uint64_t whole = 0;
-    assert_true(bp_decimal_read_whole("18446744073709551615", &whole) && whole == UINT64_MAX);
-    assert_false(bp_decimal_read_whole("18446744073709551616", &whole));
+    assert_true(bp_decimal_read_integer("18446744073709551615", &whole) && whole == UINT64_MAX);
+    assert_false(bp_decimal_read_integer("18446744073709551616", &whole));
 }
 
 static void floats_read_back_and_are_no_longer_than_need_be(void **state)

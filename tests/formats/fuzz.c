@@ -1,6 +1,6 @@
 // A libFuzzer target that reads each input as a file with the given EXTENSION. The message of an error must name the
 // file. A world that loads must have a finite energy, and a checkpoint that loads must take a step without crashing.
-#include "checkpoint/seal.h"
+#include "checkpoint/checksums.h"
 #include "formats/format.h"
 #include "formats/scratch.h"
 
@@ -60,10 +60,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(bytes, data, size);
     bool checkpoint = strcmp(EXTENSION, ".ballpit") == 0;
     if (checkpoint) // repair the checksums, or almost every input would stop at them
-        seal(bytes, size);
+        fix_checksums(bytes, size);
     put_bytes(path, bytes, size);
     bp_status status = checkpoint                       ? load_checkpoint()
-                       : strcmp(EXTENSION, ".ini") == 0 ? bp_format_read_scene(path, &scene)
+                       : strcmp(EXTENSION, ".ini") == 0 ? bp_ini_read(path, &scene)
                                                         : read_balls(size);
     bp_scene_free(&scene);
     require(status == BP_OK || strstr(bp_error_message(), path), "the message does not name the file");

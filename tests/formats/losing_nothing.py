@@ -6,7 +6,7 @@ import signal
 import struct
 import unittest
 
-from support.program import PATIENCE, ProgramTest, wait_until
+from support.program import TIMEOUT, ProgramTest, wait_until
 
 GAS = ("--balls", 2000, "--threads", 1)
 ENDLESS = ("--steps", "1e12")
@@ -34,7 +34,7 @@ class LosingNothing(ProgramTest):
             run = self.start("run", *scene, *ENDLESS, "--checkpoint", "a.ballpit", "--checkpoint-every", 1)
             wait_until(lambda: self.saved_steps() >= goal or run.poll() is not None, "a checkpoint")
             run.kill()
-            self.assertEqual(run.wait(PATIENCE), -signal.SIGKILL)
+            self.assertEqual(run.wait(TIMEOUT), -signal.SIGKILL)
             self.assertLessEqual(set(os.listdir(self.folder)), {"a.ballpit", "a.ballpit.ballpit-draft"})
         self.assert_checkpoint_is_on_the_unbroken_run()
 
@@ -43,7 +43,7 @@ class LosingNothing(ProgramTest):
         draft = self.folder / "t.dump.ballpit-draft"
         wait_until(lambda: draft.exists() and draft.read_bytes().count(b"TIMESTEP") > 1, "the run to get going")
         run.terminate()
-        run.communicate(timeout=PATIENCE)
+        run.communicate(timeout=TIMEOUT)
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.ballpit", "a.dump", "t.dump"])
         self.assert_checkpoint_is_on_the_unbroken_run()
         states = {self.json("run", name, "--steps", 0)["state_hash"] for name in os.listdir(self.folder)}

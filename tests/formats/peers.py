@@ -10,7 +10,7 @@ import numpy
 import pandas
 from numpy.testing import assert_allclose
 
-from support.program import PATIENCE, ProgramTest
+from support.program import TIMEOUT, ProgramTest
 
 BOX = ("--box", "40x30", "--origin", "-5,2")
 STATE = ["x", "y", "vx", "vy", "radius", "mass"]
@@ -52,7 +52,7 @@ class Peers(ProgramTest):
         # LAMMPS is built on Open MPI, which is told to keep to this one process.
         alone = {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_btl": "self", "OMPI_MCA_pml": "ob1"}
         run = subprocess.run(["lmp", "-log", "none"], input=start + script, cwd=self.folder, text=True,
-                             capture_output=True, timeout=PATIENCE, env={**os.environ, **alone})
+                             capture_output=True, timeout=TIMEOUT, env={**os.environ, **alone})
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
 
     def lammps_table(self, name):

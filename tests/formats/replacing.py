@@ -6,7 +6,7 @@ import struct
 import subprocess
 import unittest
 
-from support.program import PATIENCE, PROGRAM, ProgramTest
+from support.program import TIMEOUT, PROGRAM, ProgramTest
 
 RUN = ["run", "--balls", "20", "--steps", "1", "--threads", "1"]
 OUTPUTS = [("-o", "a.csv"), ("--trajectory", "t.dump"), ("--log", "log.csv"), ("--checkpoint", "c.ballpit")]
@@ -79,7 +79,7 @@ class Replacing(ProgramTest):
         """Runs the program after a shell script, in a private mount namespace."""
         def run(words):
             return subprocess.run(["unshare", "--map-root-user", "--mount", "sh", "-ec", words, "sh", PROGRAM, *RUN,
-                                   *arguments], cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE)
+                                   *arguments], cwd=self.folder, capture_output=True, text=True, timeout=TIMEOUT)
         if run(script).returncode != 0:
             self.skipTest("nothing can be mounted here")
         return run(script + '; exec "$@"')

@@ -17,9 +17,9 @@ static bp_world *read_back(const char *name, const bp_world *world, uint64_t fra
     if (strstr(name, ".csv")) {
         bp_world_get_box(world, &typed.origin[0], &typed.origin[1], &typed.box[0], &typed.box[1]);
         typed.boundary = bp_world_get_boundary(world);
-        bp_options_mark(&typed, BP_OPTION_BOX);
-        bp_options_mark(&typed, BP_OPTION_ORIGIN);
-        bp_options_mark(&typed, BP_OPTION_BOUNDARY);
+        bp_options_set_given(&typed, BP_OPTION_BOX);
+        bp_options_set_given(&typed, BP_OPTION_ORIGIN);
+        bp_options_set_given(&typed, BP_OPTION_BOUNDARY);
     }
     bp_world *copy = NULL;
     char notes[BP_TEXT_SIZE];

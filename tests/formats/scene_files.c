@@ -6,7 +6,7 @@ static bp_scene scene;
 static bp_status read_text(const char *text)
 {
     bp_scene_free(&scene);
-    return bp_format_read_scene(put_text("scene.ini", text), &scene);
+    return bp_ini_read(put_text("scene.ini", text), &scene);
 }
 
 static void options_and_groups_are_read_however_they_are_laid_out(void **state)
@@ -33,7 +33,7 @@ static void every_option_is_a_key(void **state)
         const bp_option *option = &bp_options_table[id];
         char text[128];
         const char *any = option->type == BP_TYPE_SIZE ? "1x1" : "1";
-        (void)snprintf(text, sizeof text, "%s = %s\n", option->name, option->fallback ? option->fallback : any);
+        (void)snprintf(text, sizeof text, "%s = %s\n", option->name, option->default_text ? option->default_text : any);
         assert_ok(read_text(text));
         assert_true(bp_options_given(&scene.options, id));
     }
@@ -74,7 +74,7 @@ static void a_section_with_a_line_or_a_side_is_a_wall(void **state)
     assert_int_equal(scene.group_count, 1);
     assert_true(scene.groups[0].velocity[1] == 5 && scene.groups[0].temperature == 6 && scene.groups[0].type == 1);
     assert_int_equal(scene.walls.count, 2);
-    const bp_scene_wall *gas = scene.walls.list, *stove = gas + 1;
+    const bp_scene_wall *gas = scene.walls.items, *stove = gas + 1;
     assert_string_equal(gas->name, "gas");
     assert_true(gas->velocity[1] == 2 && gas->thickness == 3 && gas->until == 9 && gas->shake[2] == 5);
     assert_true(gas->restitution == 0.5 && gas->temperature == 0 && gas->line_count == 3);
@@ -89,7 +89,7 @@ static void a_name_may_hold_the_characters_that_start_comments(void **state)
     assert_ok(
         read_text("[gas #1] # not [this]\ncount = 5 ; 6\n  [peg ; left]\nline = 1,2 ; 3 cm up\nline = 3,4 # 5,6\n"));
     assert_string_equal(scene.groups[0].name, "gas #1");
-    assert_string_equal(scene.walls.list[0].name, "peg ; left");
+    assert_string_equal(scene.walls.items[0].name, "peg ; left");
     assert_true(scene.groups[0].count == 5 && scene.walls.line_count == 2);
 }
 
@@ -105,7 +105,7 @@ static void walls_may_be_long_and_many(void **state)
         end += snprintf(end, 32, "\n[peg]\nline = %d,1", peg);
     assert_ok(read_text(text));
     assert_int_equal(scene.walls.count, 1 + PEGS);
-    assert_int_equal(scene.walls.list[0].line_count, POINTS - 1);
+    assert_int_equal(scene.walls.items[0].line_count, POINTS - 1);
     assert_true(scene.walls.lines[POINTS - 2].x2 == POINTS - 1 && scene.walls.lines[POINTS - 2 + PEGS].x1 == PEGS - 1);
 }
 

@@ -116,7 +116,7 @@ static void a_loss_in_a_call_without_a_status_is_reported_by_the_next(void **sta
                        : call == 2 ? bp_world_read_all(world, balls, BALLS)
                                    : bp_world_save(world, "never-written.ballpit"),
                        BP_ERROR_DEVICE, "back at step 0");
-        fixture_assert_whole(world, BALLS);
+        fixture_assert_intact(world, BALLS);
         mock->lost_at = 0;
         assert_ok(bp_world_step(world, 2));
         assert_near(bp_world_measure(world, BP_QUANTITY_TIME), 0.8, 0);
@@ -167,7 +167,7 @@ static void balls_that_were_retired_on_a_lost_device_come_back(void **state)
     mock->lost_at = mock->commands + 1;
     assert_refused(bp_world_step(world, 1), BP_ERROR_DEVICE, "back at step 0");
     mock->lost_at = 0;
-    fixture_assert_whole(world, BALLS);
+    fixture_assert_intact(world, BALLS);
     assert_int_equal(bp_world_hash(world), hash);
     assert_int_equal(bp_world_total(world, BP_TOTAL_RETIRED), 0);
     bp_world_destroy(world);
@@ -210,7 +210,7 @@ static void a_lack_of_memory_loses_nothing(void **state)
             assert_matches_cpu(world);
         refusals += status != BP_OK;
         assert_ok(bp_world_step(world, 1));
-        fixture_assert_whole(world, BALLS);
+        fixture_assert_intact(world, BALLS);
         bp_world_destroy(world);
         assert_int_equal(mock->live, 0);
     }
@@ -277,7 +277,7 @@ static void no_memory_for_more_contacts_loses_nothing(void **state)
     mock->refused_at = 0;
     assert_int_equal(bp_world_total(world, BP_TOTAL_STEPS), 3);
     assert_ok(bp_world_step(world, 1));
-    fixture_assert_whole(world, HEAP);
+    fixture_assert_intact(world, HEAP);
     bp_world_destroy(world);
 }
 

@@ -88,8 +88,8 @@ static void measuring_and_retiring_fetch_no_balls_and_reading_fetches_them_once(
     assert_in_range(mock_find()->bytes_read - before, 1, 3 * count);
 
     before = mock_find()->bytes_read;
-    fixture_assert_whole(world, count);
-    fixture_assert_whole(world, count);
+    fixture_assert_intact(world, count);
+    fixture_assert_intact(world, count);
     assert_int_equal(mock_find()->bytes_read - before, 24 * count); // positions, velocities, bounces, half of each id
     bp_world_destroy(world);
 }

@@ -294,7 +294,7 @@ static void too_deep_a_heap_is_refused_as_on_the_cpu(void **state)
     assert_ok(bp_world_set_device(world, device));
     assert_refused(bp_world_step(world, 1), BP_ERROR_LIMIT, "heaped too deeply");
     assert_refused(bp_world_measure_overlap(world, 0, NULL, NULL, NULL), BP_ERROR_LIMIT, "heaped too deeply");
-    fixture_assert_whole(world, BALLS);
+    fixture_assert_intact(world, BALLS);
     bp_world_destroy(world);
 }
 

@@ -23,6 +23,7 @@ foreach(client IN LISTS clients)
 endforeach()
 
 ballpit_add_python_test(layers.py)
+ballpit_add_python_test(names.py)
 if(NOT BALLPIT_SANITIZE AND NOT BALLPIT_FUZZ)
   ballpit_add_python_test(symbols.py
                           ENVIRONMENT SHARED=$<TARGET_FILE:ballpit_shared> STATIC=$<TARGET_FILE:ballpit_static>)

@@ -21,7 +21,7 @@ static void assert_limits(const entry *entries, size_t count, double processors,
     for (size_t i = 0; i < count; i++)
         assert_true(entries[i].text ? put_text(entries[i].name, entries[i].text) != NULL
                                     : mkdir(entries[i].name, 0700) == 0);
-    double found[] = {bp_control_group_processors("."), bp_control_group_memory(".")};
+    double found[] = {bp_linux_control_group_processors("."), bp_linux_control_group_memory(".")};
     while (count > 0)
         assert_int_equal(remove(entries[--count].name), 0);
     while (depth > 0)

@@ -6,7 +6,7 @@ import signal
 import unittest
 
 from launcher import BALLPIT_MPI, RanksTest
-from support.program import PATIENCE, parse_json, wait_until
+from support.program import TIMEOUT, parse_json, wait_until
 
 
 class Refusals(RanksTest):
@@ -90,7 +90,7 @@ class InMidRun(RanksTest):
     def test_a_killed_rank_leaves_the_last_checkpoint(self):
         job, last = self.start_saving()
         os.kill(last, signal.SIGKILL)
-        job.communicate(timeout=PATIENCE)
+        job.communicate(timeout=TIMEOUT)
         self.assertNotEqual(job.returncode, 0)
         self.assert_checkpoint_is_intact()
 

@@ -6,7 +6,7 @@ The settings keep every rank on this machine, talking over shared memory and loo
 import os
 import subprocess
 
-from support.program import PATIENCE, ProgramTest, parse_json
+from support.program import TIMEOUT, ProgramTest, parse_json
 
 BALLPIT_MPI = os.environ["BALLPIT_MPI"]
 MPIRUN = [os.environ["BALLPIT_MPIRUN"], "--quiet", "--oversubscribe", "--bind-to", "none"]
@@ -37,7 +37,7 @@ class RanksTest(ProgramTest):
 
     def finish(self, job, status=0):
         """Waits for a job, checks its exit status, and returns .stdout and .stderr."""
-        stdout, stderr = job.communicate(timeout=PATIENCE)
+        stdout, stderr = job.communicate(timeout=TIMEOUT)
         self.assertEqual(job.returncode, status, f"{' '.join(job.args)}\n{stderr}")
         self.assertNotRegex(stderr, r"Sanitizer:|runtime error:")
         return subprocess.CompletedProcess(job.args, job.returncode, stdout, stderr)

@@ -10,7 +10,7 @@ import warnings
 
 import ballpit
 import numpy as np
-from support.program import PATIENCE, ProgramTest
+from support.program import TIMEOUT, ProgramTest
 
 FORKING = """
 import os, sys, ballpit
@@ -68,7 +68,7 @@ class LosingNothing(ProgramTest):
         self.assertEqual((os.listdir(), old.read_text()), (["t.dump"], "old"))
 
     def test_a_child_process_leaves_the_trajectory_alone(self):
-        run = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, text=True, timeout=PATIENCE)
+        run = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, text=True, timeout=TIMEOUT)
         self.assertEqual(run.stdout, "0 False False\n1 False False\n0 False False\n", run.stderr)
         self.assertIn("opened by another process", run.stderr)
         self.assertEqual((run.returncode, self.frames("t.dump"), self.frames("loose.dump")), (0, 3, 3))

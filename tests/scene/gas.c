@@ -89,7 +89,8 @@ static void every_small_count_is_built_exactly(void **state)
     for (size_t count = 2; count < 150; count++) {
         char typed[100];
         (void)snprintf(typed, sizeof typed, "balls=%zu boundary=%s speeds=%s", count,
-                       bp_options_word(BP_OPTION_BOUNDARY, (int)(count / 2 % 4)), count % 4 < 2 ? "equal" : "maxwell");
+                       bp_options_choice_name(BP_OPTION_BOUNDARY, (int)(count / 2 % 4)),
+                       count % 4 < 2 ? "equal" : "maxwell");
         sample gas = sample_builtin("gas", typed);
         assert_int_equal(gas.count, count);
         assert_apart(&gas);

@@ -10,7 +10,7 @@ from pathlib import Path
 
 PROGRAM = os.path.abspath(os.environ["BALLPIT"])
 SOURCE = Path(__file__).resolve().parents[2]
-PATIENCE = 300  # a timeout in seconds, so long that only a hang reaches it
+TIMEOUT = 300  # a timeout in seconds, so long that only a hang reaches it
 
 
 def parse_json(text):
@@ -22,7 +22,7 @@ def parse_json(text):
 
 def wait_until(condition, what):
     """Polls until condition() is true, and returns its value."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"gave up waiting for {what}")
@@ -60,7 +60,7 @@ class ProgramTest(unittest.TestCase):
     def ballpit(self, *arguments, status=0, **options):
         """Runs the program to its end, checks its exit status, and returns .stdout and .stderr."""
         process = self.start(*arguments, **options)
-        stdout, stderr = process.communicate(timeout=PATIENCE)
+        stdout, stderr = process.communicate(timeout=TIMEOUT)
         command = " ".join(process.args)
         self.assertEqual(process.returncode, status, f"{command}\n{stderr}")
         # A sanitizer's exit status could pass for an expected failure.

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from support.program import PATIENCE, wait_until
+from support.program import TIMEOUT, wait_until
 
 
 def processor_seconds(process):
@@ -25,4 +25,4 @@ def interrupt(process, number, after=0.05):
     start = processor_seconds(process)
     wait_until(lambda: processor_seconds(process) > start + after, "some work")
     process.send_signal(number)
-    return process.communicate(timeout=PATIENCE)
+    return process.communicate(timeout=TIMEOUT)

@@ -8,7 +8,7 @@ from dropping import drop
 from pictures import BLUE, RED, find, near
 from screen import (BACK, BARE_DEMO, CHOSEN, COMPARE, HUD_SIZE, OPEN, PANEL, REDO, RESET, RESTART, SAVE, UNDO, WALL,
                     WindowTest, hud_pixel)
-from support.program import PATIENCE, parse_json, wait_until
+from support.program import TIMEOUT, parse_json, wait_until
 
 DEMO = "classic-head-on", "--paused", *HUD_SIZE
 # In the window of that demo, in points: its box, which is 510 wide, and the boxes of the inspector's card.
@@ -28,7 +28,7 @@ class Experiments(WindowTest):
     def close(self):
         """Quits, and returns the program's stdout and stderr."""
         self.xdotool("key", "q")
-        stdout, stderr = self.program.communicate(timeout=PATIENCE)
+        stdout, stderr = self.program.communicate(timeout=TIMEOUT)
         self.assertEqual(self.program.returncode, 0, stderr)
         return stdout, stderr
 
@@ -139,7 +139,7 @@ class Experiments(WindowTest):
         self.await_title("seven.csv, 7 balls")
         self.draw_wall()
         self.program.send_signal(signal.SIGTERM)
-        self.assertIn("unsaved-0002.ballpit", self.program.communicate(timeout=PATIENCE)[1])
+        self.assertIn("unsaved-0002.ballpit", self.program.communicate(timeout=TIMEOUT)[1])
         for name, balls in ("unsaved-0001.ballpit", 2), ("unsaved-0002.ballpit", 7):
             self.assertEqual((len(self.obstacles(name)), self.json("run", name, "--steps", 0)["balls"]), (1, balls))
 

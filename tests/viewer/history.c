@@ -304,7 +304,7 @@ static void another_scene_first_saves_what_was_drawn(void **state)
     bp_world *saved;
     assert_ok(bp_world_load(&saved, name));
     assert_int_equal(bp_world_list_walls(saved, NULL, 0), 4 + 2);
-    bp_hints kept = bp_hints_of(saved);
+    bp_hints kept = bp_hints_from_world(saved);
     assert_true(kept.colouring == BP_COLOURING_VORTICITY && kept.pace_factor == 0.25 && kept.pace == hints.pace);
     assert_int_equal(kept.region_count, 2);
     assert_near(kept.regions[1].left, hints.regions[1].left, 1e-9);
@@ -312,7 +312,7 @@ static void another_scene_first_saves_what_was_drawn(void **state)
 
     bp_checkpoint_set_view_text(
         saved, "pace -1 2 0\nregion 0 0 2 1\nheap 1e9 1\ncolour puce\nlater 1\n\ntype 3 red sand\ntrail");
-    kept = bp_hints_of(saved);
+    kept = bp_hints_from_world(saved);
     assert_true(kept.pace_factor == 0 && kept.region_count == 0 && kept.heap_bins == 0 && kept.colouring == 0);
     assert_string_equal(bp_hints_type_name(&kept, 3), "red sand");
     bp_world_destroy(saved);

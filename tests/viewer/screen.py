@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy
 from pictures import find, near
-from support.program import PATIENCE, ProgramTest, parse_json, wait_until
+from support.program import TIMEOUT, ProgramTest, parse_json, wait_until
 
 SCREEN = 1000, 800
 PANEL, POINTED, CHOSEN = (0x15, 0x19, 0x30), (0x34, 0x3b, 0x66), (0x6b, 0x58, 0xe0)
@@ -42,7 +42,7 @@ class WindowTest(ProgramTest):
 
     def xdotool(self, *arguments, check=True):
         return subprocess.run(["xdotool", *map(str, arguments)], check=check, capture_output=True, text=True,
-                              timeout=PATIENCE).stdout.strip()
+                              timeout=TIMEOUT).stdout.strip()
 
     def find_window(self):
         self.assertIsNone(self.program.poll(), "the program has ended")
@@ -104,7 +104,7 @@ class WindowTest(ProgramTest):
 
     def ending(self):
         """Waits for the program to end, and returns its JSON and its balls."""
-        stdout, stderr = self.program.communicate(timeout=PATIENCE)
+        stdout, stderr = self.program.communicate(timeout=TIMEOUT)
         self.assertEqual(self.program.returncode, 0, stderr)
         with open(self.folder / "end.csv", newline="") as file:
             balls = [{name: float(row[name]) for name in ("x", "y", "vx", "vy", "radius", "mass")}

@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 import numpy
-from support.program import PATIENCE, ProgramTest, wait_until
+from support.program import TIMEOUT, ProgramTest, wait_until
 
 # At 100x100, this demo's unit of length is a quarter of a pixel. Its blue ball moves one unit in a step.
 DEMO = "render", "classic-head-on", "--no-hud", "--threads", 1
@@ -56,7 +56,7 @@ class Video(ProgramTest):
         program = self.start(*DEMO, "--size", "32x32", "--steps", "1e15", "-o", "a.mp4")
         wait_until(lambda: any(path.stat().st_size > 1 for path in self.folder.glob("*draft")), "ffmpeg to write")
         program.send_signal(signal.SIGINT)
-        self.assertIn("stopped after", program.communicate(timeout=PATIENCE)[1])
+        self.assertIn("stopped after", program.communicate(timeout=TIMEOUT)[1])
         self.assertGreater(len(self.frames("a.mp4", 32, 32)), 0)
 
     def test_missing_or_failing_ffmpeg_is_explained_and_spares_the_old_file(self):

@@ -7,7 +7,7 @@ import unittest
 
 import numpy
 from browser import PAGE, Browser
-from support.program import PATIENCE, PROGRAM, ProgramTest, parse_json, wait_until
+from support.program import TIMEOUT, PROGRAM, ProgramTest, parse_json, wait_until
 from viewer.pictures import BLUE, RED, find, load, near
 
 # With no HUD in a page of 400x400, one unit of length in the head-on demo is one CSS pixel.
@@ -66,7 +66,7 @@ class Sameness(PageTest):
         query = "balls=700&radius=1+2&mode=swap&gravity=0,-0.1&restitution=0.9&steps=120&pace=1024"
         self.open(query, *WITH_HUD, showing="700 balls, swap, paused at step 120")
         view = subprocess.run(["xvfb-run", "--auto-servernum", PROGRAM, "view", *arguments_of(query), "--json"],
-                              check=True, capture_output=True, text=True, timeout=PATIENCE)
+                              check=True, capture_output=True, text=True, timeout=TIMEOUT)
         self.assertEqual(self.page.state(), parse_json(view.stdout))
         self.page.keys(".")
         self.page.await_title("paused at step 121")

@@ -307,7 +307,7 @@ static void describe_run(const bp_rule_result *result, char text[DESCRIPTION_SIZ
     snprintf(text, DESCRIPTION_SIZE, "%zu balls at area fraction %.3g in a %s box, for %llu steps.",
              result->census.balls, result->census.packing,
              result->boundary == BP_BOUNDARY_WALLS ? "walled"
-                                                   : bp_options_word(BP_OPTION_BOUNDARY, (int)result->boundary),
+                                                   : bp_options_choice_name(BP_OPTION_BOUNDARY, (int)result->boundary),
              (unsigned long long)result->steps);
 }
 

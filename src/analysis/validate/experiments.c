@@ -38,8 +38,8 @@ bp_options bp_experiments_options(const bp_experiment_state *experiment, uint64_
     bp_options options = experiment->options;
     options.balls = balls;
     options.seed += replica << 32;
-    bp_options_mark(&options, BP_OPTION_BALLS);
-    bp_options_mark(&options, BP_OPTION_SEED);
+    bp_options_set_given(&options, BP_OPTION_BALLS);
+    bp_options_set_given(&options, BP_OPTION_SEED);
     return options;
 }
 

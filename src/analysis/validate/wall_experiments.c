@@ -6,7 +6,7 @@
 #include "analysis/energy.h"
 #include "analysis/sample.h"
 #include "analysis/theory.h"
-#include "scene/builtin/arrange.h"
+#include "scene/builtin/builder.h"
 
 #include <math.h>
 
@@ -48,12 +48,12 @@ static bp_status start_channel(const bp_experiment_state *experiment, uint64_t b
                                bp_world **world)
 {
     bp_scene scene = {.options = bp_experiments_options(experiment, balls, replica)};
-    double height = bp_arrange_area(&scene) / length, end = length + 2 * RADIUS;
+    double height = bp_builder_gas_area(&scene) / length, end = length + 2 * RADIUS;
     scene.options.boundary = BP_BOUNDARY_PERIODIC_Y;
-    bp_arrange_box(&scene, end + 10 * RADIUS, height);
-    bp_arrange_region(bp_arrange_loose(&scene, "gas", 0), 0, 0, end, height);
+    bp_builder_set_box(&scene, end + 10 * RADIUS, height);
+    bp_builder_set_region(bp_builder_add_group(&scene, "gas", 0), 0, 0, end, height);
     bp_start start = {0};
-    bp_status status = bp_arrange_wall(&scene, "line", 0, (double[]){end, 0, end, height}, 2);
+    bp_status status = bp_builder_add_wall(&scene, "line", 0, (double[]){end, 0, end, height}, 2);
     if (status == BP_OK)
         status = bp_scene_build(&scene, &(bp_options){0}, &start);
     bp_scene_walls_free(&scene.walls);

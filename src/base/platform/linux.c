@@ -52,14 +52,14 @@ int bp_platform_processors(void)
     double processors = (double)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                                      : sysconf(_SC_NPROCESSORS_ONLN));
 #endif
-    processors = fmin(processors, bp_control_group_processors(""));
+    processors = fmin(processors, bp_linux_control_group_processors(""));
     return processors >= 1 ? (int)processors : 1;
 }
 
 uint64_t bp_platform_memory_per_process(int processes)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    bytes = fmin(bytes, bp_control_group_memory("")) / processes;
+    bytes = fmin(bytes, bp_linux_control_group_memory("")) / processes;
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         bytes = fmin(bytes, (double)limit.rlim_cur);

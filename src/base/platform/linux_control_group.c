@@ -67,13 +67,13 @@ static double lowest_limit(const char *root, const char *controller, const char 
     return lowest;
 }
 
-double bp_control_group_processors(const char *root)
+double bp_linux_control_group_processors(const char *root)
 {
     return fmin(lowest_limit(root, "", "cpu.max", NULL),
                 lowest_limit(root, "cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"));
 }
 
-double bp_control_group_memory(const char *root)
+double bp_linux_control_group_memory(const char *root)
 {
     return fmin(lowest_limit(root, "", "memory.max", NULL),
                 lowest_limit(root, "memory", "memory.limit_in_bytes", NULL));

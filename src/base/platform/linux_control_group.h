@@ -5,7 +5,7 @@
 
 // Return the limit in processors and in bytes, or infinity if there is none. `root` is the folder that holds proc/ and
 // sys/, and is "" except in tests.
-double bp_control_group_processors(const char *root);
-double bp_control_group_memory(const char *root);
+double bp_linux_control_group_processors(const char *root);
+double bp_linux_control_group_memory(const char *root);
 
 #endif

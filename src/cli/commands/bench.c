@@ -1,16 +1,16 @@
 // `ballpit bench`: times steps. This file parses the options, prints the results and chooses the exit status, and the
 // harness in bench/ does the measuring. A variant is one scene with one set of options, and the plan lists all variants
-// that --sweep and --suite ask for. The stamp describes the machine and the build. A baseline is an earlier run's JSON.
+// that --sweep and --suite ask for. `machine` describes the hardware and the build. A baseline is an earlier run's
+// JSON.
 #include "app/console.h"
 #include "app/overwrite.h"
 #include "app/source.h"
 #include "app/warnings.h"
 #include "base/atomic_file.h"
 #include "base/error.h"
-#include "bench/budget.h"
 #include "bench/check.h"
-#include "bench/curves.h"
-#include "bench/export.h"
+#include "bench/harness.h"
+#include "bench/html_report.h"
 #include "bench/summary.h"
 #include "cli/command.h"
 #include "job/job.h"
@@ -80,12 +80,12 @@ static const bp_option options[] = {
 typedef struct bench_state {
     bp_arguments arguments;
     bench_options own;
-    bp_selection columns;
+    bp_summary_columns columns;
     bp_plan *plan;
     bp_baseline baseline;
     bp_check check;
     bp_frames frames;
-    bp_stamp stamp;
+    bp_machine machine;
 } bench_state;
 
 static bp_status check_conflicts(const bench_options *own, bool json)
@@ -121,7 +121,7 @@ static bp_status prepare(bench_state *bench)
 {
     const bench_options *own = &bench->own;
     bp_arguments *arguments = &bench->arguments;
-    bench->stamp = bp_stamp_take();
+    bench->machine = bp_machine_identify();
     bench->check = (bp_check){&bench->baseline, own->tolerance / 100, bp_console_warn, bp_console_note};
     bp_status status = check_conflicts(own, arguments->typed.json);
     if (status == BP_OK && own->steps[0])
@@ -134,12 +134,12 @@ static bp_status prepare(bench_state *bench)
         status = bp_plan_create(&bench->plan, arguments->scene_given ? arguments->scene : NULL, &arguments->typed,
                                 &own->sweeps, own->suite);
     if (status == BP_OK && own->baseline[0])
-        status = bp_baseline_load(&bench->baseline, own->baseline, &bench->stamp);
+        status = bp_check_load_baseline(&bench->baseline, own->baseline, &bench->machine);
     if (status == BP_OK && own->report[0])
         status = check_report(bench);
     if (status == BP_OK && own->render)
         status = bp_frames_open(&bench->frames, &own->drawing);
-    bench->stamp.renderer = own->render ? bench->frames.device : NULL;
+    bench->machine.renderer = own->render ? bench->frames.device : NULL;
     return status;
 }
 
@@ -160,11 +160,11 @@ static bp_status measure(bench_state *bench)
     bp_plan *plan = bench->plan;
     bool memory_bound = false;
     bp_command_catch_signals();
-    bp_status status = own->budget > 0 ? bp_budget_find(&harness, plan, own->budget, &memory_bound)
+    bp_status status = own->budget > 0 ? bp_harness_search_budget(&harness, plan, own->budget, &memory_bound)
                                        : bp_harness_measure(&harness, plan->variants, plan->count);
     for (int retry = 0;
-         retry < MAX_RETRIES && own->check && status == BP_OK && bp_check_choose_doubtful(&bench->check, plan); retry++)
-        status = bp_harness_extend(&harness, plan->variants, plan->count);
+         retry < MAX_RETRIES && own->check && status == BP_OK && bp_check_choose_retries(&bench->check, plan); retry++)
+        status = bp_harness_measure(&harness, plan->variants, plan->count);
     if (memory_bound)
         bp_console_warn("the number of balls is limited by memory, and not by --budget");
     plan->repeats = own->repeats;
@@ -175,30 +175,30 @@ static bp_status measure(bench_state *bench)
 static bp_status print(const bench_state *bench)
 {
     if (bench->arguments.typed.json)
-        return bp_export_print_json(bench->plan, &bench->stamp);
+        return bp_summary_print_json(bench->plan, &bench->machine);
     if (bench->own.csv) {
-        bp_export_print_csv(bench->plan);
+        bp_summary_print_csv(bench->plan);
         return BP_OK;
     }
     bp_table_format style = bench->own.markdown ? BP_TABLE_MARKDOWN : BP_TABLE_TEXT;
-    bp_summary_write_stamp(stdout, style, bench->plan, &bench->stamp);
+    bp_summary_write_heading(stdout, style, bench->plan, &bench->machine);
     return bp_summary_write_tables(stdout, style, bench->plan, &bench->columns);
 }
 
 // Compares the results with the baseline and the bounds, prints them, and writes --report. Returns the exit status.
 static int report(bench_state *bench)
 {
-    if (bench->plan->variants[0].round_count == 0) {
+    if (bench->plan->variants[0].repeat_count == 0) {
         bp_console_error("stopped before anything was measured");
         return BP_EXIT_FAILURE;
     }
     if (bench->plan->interrupted)
         bp_console_note("stopped early: the results are those of the repeats that were finished");
-    if (bench->baseline.root && strcmp(bench->baseline.processor, bench->stamp.processor) != 0)
+    if (bench->baseline.root && strcmp(bench->baseline.processor, bench->machine.processor) != 0)
         bp_console_warn("the baseline is from another processor: %s", bench->baseline.processor);
-    size_t failures = bp_check_judge(&bench->check, bench->plan);
+    size_t failures = bp_check_report(&bench->check, bench->plan);
     int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
-    if (bench->own.report[0] && bp_curves_save_page(bench->own.report, bench->plan, &bench->stamp) != BP_OK)
+    if (bench->own.report[0] && bp_html_report_save(bench->own.report, bench->plan, &bench->machine) != BP_OK)
         exit_status = bp_command_fail();
     if (bench->own.check && failures > 0) {
         bp_console_error("%zu of %zu variants failed the check", failures, bench->plan->count);
@@ -224,7 +224,7 @@ static int bench_main(int argc, const char **argv)
         status = measure(&bench);
     int exit_status = status == BP_OK ? report(&bench) : bp_command_fail_to_start(status);
     bp_frames_close(&bench.frames);
-    bp_baseline_free(&bench.baseline);
+    bp_check_free_baseline(&bench.baseline);
     free(bench.plan);
     return exit_status;
 }

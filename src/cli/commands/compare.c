@@ -37,7 +37,7 @@ static const bp_option OPTIONS[] = {
      .help = "compare elastic with swap, rewind with classic, or all four pairs",
      .type = BP_TYPE_CHOICE,
      .offset = offsetof(compare_options, vary),
-     .fallback = "mode",
+     .default_text = "mode",
      .choices = VARIATIONS},
     {.name = "report",
      .argument = "FILE",
@@ -104,13 +104,13 @@ static void choose_rule(variation vary, size_t rule, bp_options *options, char n
     const char *mode = "", *separation = "";
     if (vary != VARY_SEPARATION) {
         options->mode = rule % 2 ? BP_MODE_SWAP : BP_MODE_ELASTIC;
-        bp_options_mark(options, BP_OPTION_MODE);
-        mode = bp_options_word(BP_OPTION_MODE, (int)options->mode);
+        bp_options_set_given(options, BP_OPTION_MODE);
+        mode = bp_options_choice_name(BP_OPTION_MODE, (int)options->mode);
     }
     if (vary != VARY_MODE) {
         options->separation = (vary == VARY_BOTH ? rule / 2 : rule) ? BP_SEPARATION_CLASSIC : BP_SEPARATION_REWIND;
-        bp_options_mark(options, BP_OPTION_SEPARATION);
-        separation = bp_options_word(BP_OPTION_SEPARATION, (int)options->separation);
+        bp_options_set_given(options, BP_OPTION_SEPARATION);
+        separation = bp_options_choice_name(BP_OPTION_SEPARATION, (int)options->separation);
     }
     snprintf(name, BP_RULE_NAME_SIZE, "%s%s%s", mode, vary == VARY_BOTH ? "/" : "", separation);
 }
@@ -233,9 +233,9 @@ static json_t *rule_to_json(const bp_rule_result *result)
     bp_figures_format_hash(hash, result->state_hash);
     const bp_median_stats *ratio = &result->cost_ratio;
     return add_figures(json_pack("{ss ss so sI ss so so s[oo]}", "mode",
-                                 bp_options_word(BP_OPTION_MODE, (int)result->mode), "separation",
-                                 bp_options_word(BP_OPTION_SEPARATION, (int)result->separation), "faults", faults,
-                                 "collisions", (json_int_t)result->collisions, "state_hash", hash, "species",
+                                 bp_options_choice_name(BP_OPTION_MODE, (int)result->mode), "separation",
+                                 bp_options_choice_name(BP_OPTION_SEPARATION, (int)result->separation), "faults",
+                                 faults, "collisions", (json_int_t)result->collisions, "state_hash", hash, "species",
                                  species_list, "cost_ratio", bp_json_number(ratio->median), "cost_ratio_interval",
                                  bp_json_number(ratio->interval[0]), bp_json_number(ratio->interval[1])),
                        &result->measured);
@@ -257,8 +257,9 @@ static json_t *start_to_json(const bp_comparison *comparison)
     const bp_rule_result *first = comparison->results;
     return json_pack("{so sI sf ss sI so so so}", "name", bp_json_string(comparison->title), "balls",
                      (json_int_t)first->census.balls, "packing", first->census.packing, "boundary",
-                     bp_options_word(BP_OPTION_BOUNDARY, (int)first->boundary), "steps", (json_int_t)first->steps,
-                     "rules", rules, "theory", add_figures(json_object(), &first->expected), "findings", findings);
+                     bp_options_choice_name(BP_OPTION_BOUNDARY, (int)first->boundary), "steps",
+                     (json_int_t)first->steps, "rules", rules, "theory", add_figures(json_object(), &first->expected),
+                     "findings", findings);
 }
 
 static bp_status print_json(const compare_state *state)

@@ -27,12 +27,12 @@ static bp_status print_json(const bp_worlds *worlds)
         "{sI sI so sf ss ss sf s[ff] ss}", "balls", (json_int_t)bp_world_count(world), "steps",
         (json_int_t)worlds->experiment.steps, "state_hash", json_sprintf("%016" PRIx64, bp_world_hash(world)), "time",
         bp_world_measure(world, BP_QUANTITY_TIME), "mode",
-        bp_options_word(BP_OPTION_MODE, (int)bp_world_get_mode(world)), "separation",
-        bp_options_word(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)), "restitution",
+        bp_options_choice_name(BP_OPTION_MODE, (int)bp_world_get_mode(world)), "separation",
+        bp_options_choice_name(BP_OPTION_SEPARATION, (int)bp_world_get_separation(world)), "restitution",
         bp_world_get_restitution(world), "gravity", gravity_x, gravity_y, "device", bp_world_device_name(world)));
 }
 
-// The viewer's bp_starter. It uses a GPU unless --device says otherwise, since that changes only the speed.
+// The viewer's bp_start_function. It uses a GPU unless --device says otherwise, since that changes only the speed.
 static bp_status start_on_best_device(const char *name, const bp_options *typed, bp_start *start)
 {
     bp_status status = bp_source_start(name, typed, start);
@@ -45,7 +45,7 @@ static bp_status check_output(const char *scene, const bp_options *typed, const 
                               const bp_world *world)
 {
     bp_status status = bp_overwrite_check(scene, typed, &(bp_output){option, path, BP_OUTPUT_STATE}, 1);
-    return status == BP_OK ? bp_format_check(path, bp_world_count(world)) : status;
+    return status == BP_OK ? bp_format_check_output(path, bp_world_count(world)) : status;
 }
 
 // The viewer's bp_saver.

@@ -136,7 +136,7 @@ static bp_worker *adjacent(const bp_cpu *cpu, const bp_worker *worker, int direc
     return &cpu->workers[(worker - cpu->workers + cpu->threads.size + direction) % cpu->threads.size];
 }
 
-// Returns the BP_BLOCKED flags of the border across which the worker has an impact with the ball in slot `other`. If
+// Returns the BP_BLOCKED_* flags of the border across which the worker has an impact with the ball in slot `other`. If
 // there are only two workers they share both borders, and agree on the one ahead of the worker that found the impact.
 static uint8_t border_of(const bp_cpu *cpu, const bp_worker *worker, uint32_t other, bool is_finder)
 {

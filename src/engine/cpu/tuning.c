@@ -203,7 +203,7 @@ static const double SEGREGATED_ABOVE = 3;
 enum { SAFE_CLASSES = 2 };
 
 // A coarse unit is at least 1/8192 of a row's height, so a level of more classes could not tell its smallest balls
-// apart (test: dust_beside_a_giant_is_not_taken_for_a_heap).
+// apart (test: tiny_balls_beside_a_huge_one_are_not_refused).
 enum { MAX_CLASSES = 10 };
 
 // Returns the tests that each ball of a level typically needs, if its rows are `height` units tall.

@@ -136,7 +136,7 @@ static double count_for_springs(const bp_control *control, double dt)
 
 // Once a shot has set more than BP_FEW_BALLS moving, look-ahead goes on for this many substeps: 64 for each ball of a
 // rack of 256. By then rounding has decided where the balls go, and single touches no longer matter
-// (tests: racks_come_out_as_an_exact_solver_has_them, a_shot_that_becomes_a_gas_stops_looking_ahead).
+// (tests: racks_match_an_event_driven_solver, a_shot_that_becomes_a_gas_stops_looking_ahead).
 static const uint64_t LOOK_AHEAD_BUDGET = 16384;
 
 // A substep ends this long after a touch, as a fraction of the substep that speed allows, so that the pair is sure to
@@ -178,7 +178,8 @@ static const double JAM_HEATING = 4;
 
 // Elastic balls that start overlapping under gravity may lack the energy to rise clear of each other. So after a change
 // by the caller, overpacked balls are pushed apart even if that adds energy, until this many steps have ended with the
-// balls not overpacked. The count for overlaps needs a few steps to build up (test: a_bad_start_under_gravity_parts).
+// balls not overpacked. The count for overlaps needs a few steps to build up (test:
+// a_bad_start_under_gravity_separates).
 static const uint64_t DEPENETRATION_STEPS = 8;
 
 void bp_control_allow_depenetration(bp_control *control)

@@ -59,7 +59,7 @@ static bool read_exponent(const char *text, int *exponent)
         return false;
     bool negative = skip_sign(&text);
     uint64_t magnitude = 0;
-    if (!bp_decimal_read_whole(text, &magnitude) || magnitude > MAX_EXPONENT)
+    if (!bp_decimal_read_integer(text, &magnitude) || magnitude > MAX_EXPONENT)
         return false;
     *exponent += negative ? -(int)magnitude : (int)magnitude;
     return true;
@@ -92,14 +92,14 @@ bool bp_decimal_read(const char *text, double *value, char *mark)
     } else {
         digits[count++] = 'e';
         digits[count++] = exponent < 0 ? '-' : '+';
-        bp_decimal_write_whole(digits + count, (uint64_t)abs(exponent));
+        bp_decimal_write_integer(digits + count, (uint64_t)abs(exponent));
         *value = strtod(digits, NULL);
     }
     *value = negative ? -*value : *value;
     return isfinite(*value);
 }
 
-bool bp_decimal_read_whole(const char *text, uint64_t *value)
+bool bp_decimal_read_integer(const char *text, uint64_t *value)
 {
     uint64_t integer = 0;
     const char *at = text;
@@ -110,7 +110,7 @@ bool bp_decimal_read_whole(const char *text, uint64_t *value)
     return at > text && *at == '\0';
 }
 
-char *bp_decimal_write_whole(char *text, uint64_t value)
+char *bp_decimal_write_integer(char *text, uint64_t value)
 {
     char *end = text + 1;
     for (uint64_t rest = value; rest >= 10; rest /= 10)
@@ -131,7 +131,7 @@ static char *write_zeros(char *text, int count)
 static char *write_decimal(char *text, decimal number)
 {
     char digits[BP_DECIMAL_SIZE];
-    int count = (int)(bp_decimal_write_whole(digits, number.digits) - digits);
+    int count = (int)(bp_decimal_write_integer(digits, number.digits) - digits);
     int point = count + number.exponent; // how many digits come before the decimal point
     bool plain = point > -5 && point <= 16;
     int before = plain ? point : 1;
@@ -153,7 +153,7 @@ static char *write_decimal(char *text, decimal number)
     *text++ = 'e';
     if (point <= 0)
         *text++ = '-';
-    return bp_decimal_write_whole(text, (uint64_t)abs(point - 1));
+    return bp_decimal_write_integer(text, (uint64_t)abs(point - 1));
 }
 
 // Finds the shortest decimal in the interval value +- tolerance, or returns false if doubles are too coarse for that.
@@ -202,7 +202,7 @@ char *bp_decimal_write(char *text, double value, double tolerance)
     if (!isfinite(value))
         return stpcpy(text, "nan");
     if (magnitude == 0 || magnitude < tolerance)
-        return bp_decimal_write_whole(text, 0);
+        return bp_decimal_write_integer(text, 0);
     if (value < 0)
         *text++ = '-';
     decimal number;

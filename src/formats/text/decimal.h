@@ -16,12 +16,12 @@ enum { BP_DECIMAL_SIZE = 32 }; // bytes that hold any number written here, with 
 bool bp_decimal_read(const char *text, double *value, char *mark);
 
 // Parses text that has only digits, up to 2^64 - 1, or returns false.
-bool bp_decimal_read_whole(const char *text, uint64_t *value);
+bool bp_decimal_read_integer(const char *text, uint64_t *value);
 
 // Writes the shortest decimal that is within `tolerance` of `value`, or "nan" if the value is not finite. With a
 // tolerance of 0 the text reads back as the same double. Both functions return the address of the terminator.
 char *bp_decimal_write(char *text, double value, double tolerance);
-char *bp_decimal_write_whole(char *text, uint64_t value);
+char *bp_decimal_write_integer(char *text, uint64_t value);
 
 // Returns the number with the fewest digits that is within `tolerance` of `value`.
 double bp_decimal_round(double value, double tolerance);

@@ -6,7 +6,7 @@
 #include "formats/text/decimal.h"
 #include "formats/text/elements.h"
 #include "options/parse.h"
-#include "scene/traits.h"
+#include "scene/properties.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -72,7 +72,7 @@ static const char *read_real(bp_reader *reader, const char *token, double *value
 const char *bp_decode_integer(bp_reader *reader, const char *token, uint64_t shift, uint64_t maximum, uint64_t *value)
 {
     static const char too_large[] = "is out of range: ids are below 2^63, types below 2^32 and colours below 2^24";
-    if (!bp_decimal_read_whole(token, value)) {
+    if (!bp_decimal_read_integer(token, value)) {
         double real = 0;
         if (read_real(reader, token, &real) || real < 0 || real != floor(real))
             return "is not a whole number from 0 up";
@@ -125,7 +125,7 @@ const char *bp_decode_type(bp_reader *reader, const char *token, uint32_t *type)
 static const char *read_species(bp_reader *reader, const char *token, uint32_t *species)
 {
     uint64_t number = 0;
-    if (bp_decimal_read_whole(token, &number) && number <= UINT32_MAX) {
+    if (bp_decimal_read_integer(token, &number) && number <= UINT32_MAX) {
         *species = (uint32_t)number;
         return NULL;
     }
@@ -148,7 +148,7 @@ bp_status bp_decode_count(bp_reader *reader, const char *token, size_t *count)
     uint64_t claimed = 0;
     if (!*token || token[strspn(token, DIGITS)])
         return bp_reader_fail(reader, "expected the number of balls, not '%.40s'", token);
-    if (!bp_decimal_read_whole(token, &claimed) || claimed > BP_MAX_BALLS)
+    if (!bp_decimal_read_integer(token, &claimed) || claimed > BP_MAX_BALLS)
         return bp_reader_fail(reader, "it claims %.40s balls, and the limit is %d", token, BP_MAX_BALLS);
     *count = claimed;
     return BP_OK;
@@ -346,11 +346,11 @@ static void override_size(const bp_reader *reader, bp_ball *ball)
         return;
     bp_draw draw = bp_random_draw((bp_stream){options->seed, 0}, BP_PURPOSE_MASS, ball->id, 0);
     if (radius)
-        ball->radius = bp_traits_deal(&options->radius, reader->frame.count, draw.uniform[0]);
+        ball->radius = bp_properties_sample(&options->radius, reader->frame.count, draw.uniform[0]);
     if (mass && options->mass.kind == BP_SPREAD_AREA)
         ball->mass = ball->radius * ball->radius;
     else if (mass)
-        ball->mass = bp_traits_deal(&options->mass, reader->frame.count, draw.uniform[1]);
+        ball->mass = bp_properties_sample(&options->mass, reader->frame.count, draw.uniform[1]);
 }
 
 bp_status bp_decode_record(bp_reader *reader, char *const *tokens)

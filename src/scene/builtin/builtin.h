@@ -16,8 +16,8 @@ typedef struct bp_builtin {
     const char *name;
     bp_family family;
     const char *summary;
-    const char *settings;                  // the scene's options, as in "balls=5000 gravity=0,-1"
-    bp_status (*arrange)(bp_scene *scene); // adds groups and a box to suit the options; NULL for a plain gas
+    const char *settings;                 // the scene's options, as in "balls=5000 gravity=0,-1"
+    bp_status (*set_up)(bp_scene *scene); // adds groups and a box to suit the options; NULL for a plain gas
     bp_hints hints;
 } bp_builtin;
 

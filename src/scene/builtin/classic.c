@@ -1,7 +1,7 @@
 // Copies of the classic canvas demos of colliding balls. A unit of length is one of their pixels, and a unit
 // of time is one of their frames, at 60 a second. Their y points down and ours up, so vertical velocities change sign.
 #include "base/maths.h"
-#include "scene/builtin/arrange.h"
+#include "scene/builtin/builder.h"
 #include "scene/random.h"
 
 enum { BLUE = 0x0000ff, RED = 0xff0000 };
@@ -63,14 +63,14 @@ static void randomise_ball(bp_ball *ball, uint64_t seed)
 bp_status bp_classic_squash(bp_scene *scene)
 {
     const bp_options *options = &scene->options;
-    bp_group *group = bp_arrange_loose(scene, "", 0);
+    bp_group *group = bp_builder_add_group(scene, "", 0);
     group->may_overlap = options->mode == BP_MODE_NONE;
     bool speeds_given = bp_options_given(options, BP_OPTION_SPEEDS) || bp_options_given(options, BP_OPTION_TEMPERATURE);
     group->adjust = speeds_given ? NULL : randomise_ball;
-    if (bp_options_given(options, BP_OPTION_PACKING) || (!group->may_overlap && bp_arrange_area(scene) > 640 * 480))
+    if (bp_options_given(options, BP_OPTION_PACKING) || (!group->may_overlap && bp_builder_gas_area(scene) > 640 * 480))
         bp_builder_set_gas_box(scene, 4.0 / 3, 0);
     else
-        bp_arrange_box(scene, 640, 480);
+        bp_builder_set_box(scene, 640, 480);
     return BP_OK;
 }
 

@@ -2,7 +2,7 @@
 // walls and a box that scale with the number of balls. The table in builtin.c has their options and summaries.
 #include "base/error.h"
 #include "base/maths.h"
-#include "scene/builtin/arrange.h"
+#include "scene/builtin/builder.h"
 #include "scene/random.h"
 #include "scene/sizing.h"
 
@@ -16,8 +16,8 @@ enum { CORAL = 0xf0705a, SAND = 0xf2dca8, MINT = 0x5fd0a8 };
 // The box is 40 radii high, or larger if the user asks for balls that need more.
 bp_status bp_showpieces_empty(bp_scene *scene)
 {
-    double height = bp_maths_max(40 * bp_builder_radius(scene), sqrt(bp_arrange_area(scene) / SCREEN_ASPECT));
-    bp_arrange_box(scene, SCREEN_ASPECT * height, height);
+    double height = bp_maths_max(40 * bp_builder_radius(scene), sqrt(bp_builder_gas_area(scene) / SCREEN_ASPECT));
+    bp_builder_set_box(scene, SCREEN_ASPECT * height, height);
     return BP_OK;
 }
 
@@ -28,7 +28,7 @@ bp_status bp_showpieces_brownian(bp_scene *scene)
     const double *box = scene->options.box;
     bp_builder_set_size(bp_builder_add_group_at(scene, "grain", AMBER, box[0] / 2, box[1] / 2), radius,
                         16 * bp_builder_mass(scene));
-    bp_arrange_loose(scene, "fluid", SLATE);
+    bp_builder_add_group(scene, "fluid", SLATE);
     return BP_OK;
 }
 
@@ -36,8 +36,8 @@ bp_status bp_showpieces_mixing(bp_scene *scene)
 {
     bp_builder_set_gas_box(scene, SCREEN_ASPECT, 0);
     const double *box = scene->options.box;
-    bp_arrange_region(bp_arrange_loose(scene, "left", AMBER), 0, 0, box[0] / 2, box[1]);
-    bp_arrange_region(bp_arrange_loose(scene, "right", SKY), box[0] / 2, 0, box[0], box[1]);
+    bp_builder_set_region(bp_builder_add_group(scene, "left", AMBER), 0, 0, box[0] / 2, box[1]);
+    bp_builder_set_region(bp_builder_add_group(scene, "right", SKY), box[0] / 2, 0, box[0], box[1]);
     bp_builder_measure_chambers(scene, 0.5);
     return BP_OK;
 }
@@ -53,7 +53,7 @@ bp_status bp_showpieces_billiards(bp_scene *scene)
     double radius = bp_builder_max_radius(scene);
     double length = radius * bp_maths_max(64, 16 * sqrt((double)options->balls));
     if (!bp_options_given(options, BP_OPTION_PACKING))
-        bp_arrange_box(scene, length, length / 2);
+        bp_builder_set_box(scene, length, length / 2);
     else
         bp_builder_set_gas_box(scene, 2, 0);
 
@@ -79,7 +79,8 @@ bp_status bp_showpieces_pile(bp_scene *scene)
     double balls = bp_maths_max((double)scene->options.balls, 4);
     double width = 2 * bp_builder_radius(scene) * bp_maths_max(balls / 40, sqrt(balls * 125 / 40));
     if (!bp_options_given(&scene->options, BP_OPTION_BOX))
-        bp_arrange_box(scene, width, bp_maths_max(bp_arrange_area(scene) / width, 4 * bp_builder_radius(scene)));
+        bp_builder_set_box(scene, width,
+                           bp_maths_max(bp_builder_gas_area(scene) / width, 4 * bp_builder_radius(scene)));
     return BP_OK;
 }
 
@@ -88,9 +89,9 @@ bp_status bp_showpieces_pit(bp_scene *scene)
 {
     double scale = bp_builder_max_radius(scene) / 0.044;
     if (!bp_options_given(&scene->options, BP_OPTION_BOX))
-        bp_arrange_box(scene, scale * bp_maths_max((double)scene->options.balls / 625, 0.8), scale * 8);
+        bp_builder_set_box(scene, scale * bp_maths_max((double)scene->options.balls / 625, 0.8), scale * 8);
     const double *box = scene->options.box;
-    bp_arrange_region(bp_arrange_loose(scene, "balls", 0), 0, 0, box[0], box[1] * 4.1 / 8);
+    bp_builder_set_region(bp_builder_add_group(scene, "balls", 0), 0, 0, box[0], box[1] * 4.1 / 8);
     return BP_OK;
 }
 
@@ -103,7 +104,7 @@ static const double *size_box(bp_scene *scene, double aspect, double fraction)
     const bp_options *options = &scene->options;
     double area = bp_sizing_area(options, options->balls > 250 ? options->balls : 250) / options->packing;
     double height = sqrt(area / fraction / aspect);
-    bp_arrange_box(scene, aspect * height, height);
+    bp_builder_set_box(scene, aspect * height, height);
     return options->box;
 }
 
@@ -115,8 +116,8 @@ static void add_bands(bp_scene *scene, double left, double bottom, double right,
     size_t bands = (size_t)bp_maths_clamp((top - bottom) / (6 * bp_builder_max_radius(scene)), 1, BANDS);
     double depth = (top - bottom) / (double)bands;
     for (size_t band = 0; band < bands; band++)
-        bp_arrange_region(bp_arrange_loose(scene, "band", colours[band]), left, bottom + (double)band * depth, right,
-                          top - (double)(bands - 1 - band) * depth);
+        bp_builder_set_region(bp_builder_add_group(scene, "band", colours[band]), left, bottom + (double)band * depth,
+                              right, top - (double)(bands - 1 - band) * depth);
 }
 
 // Adds a polyline to the last wall, and its mirror image about the middle of the box. It leaves the points mirrored.
@@ -140,12 +141,12 @@ bp_status bp_showpieces_galton(bp_scene *scene)
     double half_bins = floor(bp_maths_clamp(width / (15 * radius), 1, 12));
     double pitch = width / (2 * half_bins + 1), neck = bp_maths_max(3.8 * radius, pitch / 4);
     double hopper[] = {0, brim * height, width / 2 - neck, (spout + 0.01) * height, width / 2 - neck, spout * height};
-    bp_status status = bp_arrange_wall(scene, "hopper", 0.1 * pitch, NULL, 0);
+    bp_status status = bp_builder_add_wall(scene, "hopper", 0.1 * pitch, NULL, 0);
     if (status == BP_OK)
         status = add_mirrored(scene, hopper, 3);
 
     if (status == BP_OK)
-        status = bp_arrange_wall(scene, "pegs", 0.3 * pitch, NULL, 0);
+        status = bp_builder_add_wall(scene, "pegs", 0.3 * pitch, NULL, 0);
     int rows = (int)((pegs_top - bins_top) * height / (0.7 * pitch) + 0.2);
     for (int row = 0; row < rows; row++) {
         double y = pegs_top * height - row * 0.7 * pitch;
@@ -155,11 +156,11 @@ bp_status bp_showpieces_galton(bp_scene *scene)
     }
 
     if (status == BP_OK)
-        status = bp_arrange_wall(scene, "bins", 0.1 * pitch, NULL, 0);
+        status = bp_builder_add_wall(scene, "bins", 0.1 * pitch, NULL, 0);
     for (int bin = 1; bin <= (int)half_bins && status == BP_OK; bin++)
         status = add_mirrored(scene, (double[]){bin * pitch, 0, bin * pitch, bins_top * height}, 2);
     scene->hints.heap_bins = 2 * (size_t)half_bins + 1;
-    scene->hints.heap_top = bins_top;
+    scene->hints.heap_height = bins_top;
     scene->hints.pace *= sqrt(height / radius / 300); // the time of a fall goes as the root of its height
     return status;
 }
@@ -185,7 +186,7 @@ bp_status bp_showpieces_hourglass(bp_scene *scene)
         }
     }
     scene->hints.pace *= sqrt(height / radius / 300);
-    bp_status status = bp_arrange_wall(scene, "glass", thickness, NULL, 0);
+    bp_status status = bp_builder_add_wall(scene, "glass", thickness, NULL, 0);
     return status == BP_OK ? add_mirrored(scene, (double *)points, POINTS) : status;
 }
 
@@ -195,8 +196,8 @@ bp_status bp_showpieces_piston(bp_scene *scene)
     const double middle = 0.6, stroke = 0.28; // fractions of the width
     const double *box = size_box(scene, SCREEN_ASPECT, middle);
     double width = box[0], height = box[1], thickness = 0.025 * width, x = middle * width + thickness / 2;
-    bp_arrange_region(bp_arrange_loose(scene, "gas", 0), 0, 0, middle * width, height);
-    bp_status status = bp_arrange_wall(scene, "piston", thickness, (double[]){x, 0, x, height}, 2);
+    bp_builder_set_region(bp_builder_add_group(scene, "gas", 0), 0, 0, middle * width, height);
+    bp_status status = bp_builder_add_wall(scene, "piston", thickness, (double[]){x, 0, x, height}, 2);
     if (status != BP_OK)
         return status;
     double speed = bp_builder_speed(scene) > 0 ? bp_builder_speed(scene) : bp_builder_radius(scene);
@@ -215,16 +216,16 @@ bp_status bp_showpieces_effusion(bp_scene *scene)
     const double chamber = 0.4; // a fraction of the width
     const double *box = size_box(scene, SCREEN_ASPECT, chamber);
     double width = box[0], height = box[1], radius = bp_builder_max_radius(scene);
-    bp_arrange_region(bp_arrange_loose(scene, "light", AMBER), 0, 0, chamber * width, height);
-    bp_group *heavy = bp_arrange_loose(scene, "heavy", SKY);
-    bp_arrange_region(heavy, 0, 0, chamber * width, height);
+    bp_builder_set_region(bp_builder_add_group(scene, "light", AMBER), 0, 0, chamber * width, height);
+    bp_group *heavy = bp_builder_add_group(scene, "heavy", SKY);
+    bp_builder_set_region(heavy, 0, 0, chamber * width, height);
     heavy->mass = (bp_spread){BP_SPREAD_MIXTURE, 1, {16 * bp_builder_mass(scene)}};
     bp_group_set_given(heavy, BP_GROUP_MASS);
 
     int pieces = (int)bp_maths_clamp(height / (30 * radius), 2, 10000);
     double x = chamber * width + radius, half_hole = 4.5 * radius, pitch = height / pieces;
     bp_builder_measure_chambers(scene, bp_maths_min(x / width, (1 + chamber) / 2));
-    bp_status status = bp_arrange_wall(scene, "partition", 2 * radius, NULL, 0);
+    bp_status status = bp_builder_add_wall(scene, "partition", 2 * radius, NULL, 0);
     for (int piece = 0; piece < pieces && status == BP_OK; piece++) {
         double bottom = piece > 0 ? piece * pitch + half_hole : 0;
         double top = piece < pieces - 1 ? (piece + 1) * pitch - half_hole : height;
@@ -239,7 +240,7 @@ bp_status bp_showpieces_effusion(bp_scene *scene)
 static void set_screen_box(bp_scene *scene)
 {
     double minimum = 100 * bp_builder_radius(scene) * bp_builder_radius(scene);
-    bp_builder_set_gas_box(scene, SCREEN_ASPECT, bp_maths_max(minimum - bp_arrange_area(scene), 0));
+    bp_builder_set_gas_box(scene, SCREEN_ASPECT, bp_maths_max(minimum - bp_builder_gas_area(scene), 0));
 }
 
 // A rock and two fragments fly at about five times the speed of sound. Each is heavy enough to cross the box many
@@ -263,7 +264,7 @@ bp_status bp_showpieces_meteor(bp_scene *scene)
         group->velocity[0] = speed;
         group->velocity[1] = speed * rocks[rock].climb;
     }
-    bp_arrange_loose(scene, "air", 0);
+    bp_builder_add_group(scene, "air", 0);
     scene->hints.pace = speed > 0 ? box[0] / speed / 12 : 0;
     return BP_OK;
 }
@@ -287,10 +288,11 @@ bp_status bp_showpieces_shear(bp_scene *scene)
     bool has_bands = box[1] > 16 * bp_builder_radius(scene);
     for (int band = 0; band < (has_bands ? 3 : 1); band++)
         for (int stripe = 0; stripe < stripes; stripe++) {
-            bp_group *group = bp_arrange_loose(scene, band == 1 ? "rightward" : "leftward", band == 1 ? AMBER : SKY);
+            bp_group *group =
+                bp_builder_add_group(scene, band == 1 ? "rightward" : "leftward", band == 1 ? AMBER : SKY);
             if (has_bands)
-                bp_arrange_region(group, box[0] * ((double)stripe / stripes), box[1] * borders[band],
-                                  box[0] * ((stripe + 1.0) / stripes), box[1] * borders[band + 1]);
+                bp_builder_set_region(group, box[0] * ((double)stripe / stripes), box[1] * borders[band],
+                                      box[0] * ((stripe + 1.0) / stripes), box[1] * borders[band + 1]);
             group->type = band == 1 ? 1 : 2;
             group->velocity[0] = band == 1 ? speed : -speed;
             group->velocity[1] = stripes == 1 ? 0 : speed * (stripe % 2 ? 0.2 : -0.2);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "engine/state/boundary.h"
 #include "scene/placing/scatter.h"
-#include "scene/traits.h"
+#include "scene/properties.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -53,7 +53,7 @@ static double combined_packing(const bp_layout *layout, const group_layout *own)
 
 static const char *describe_obstacles(const bp_scene *scene)
 {
-    return scene->listed.count > 0       ? ", beside the balls from files and any obstacles"
+    return scene->file_groups.count > 0  ? ", beside the balls from files and any obstacles"
            : scene->walls.line_count > 0 ? ", beside the obstacles"
                                          : "";
 }

@@ -73,8 +73,7 @@ static void add_wall(bp_obstacle_index *index, const bp_scene *scene, const bp_s
 
 // Adds those balls of a file that the part numbered `sender` holds (base/part.h). Every part needs all of a file's
 // balls, so the sender broadcasts its own.
-static bp_status add_file_balls(bp_obstacle_index *index, const bp_scene *scene, const bp_listed_group *group,
-                                int sender)
+static bp_status add_file_balls(bp_obstacle_index *index, const bp_scene *scene, const bp_file_group *group, int sender)
 {
     const bp_options *options = &scene->options;
     int64_t total = (int64_t)group->own_count;
@@ -171,7 +170,7 @@ bp_status bp_obstacle_index_make(bp_obstacle_index *index, const bp_scene *scene
     bool with_files = false; // only the balls whose positions are still to be found avoid those from files
     for (size_t group = 0; group < scene->group_count; group++)
         with_files |= bp_group_needs_placing(&scene->groups[group]);
-    size_t count = scene->walls.line_count + (with_files ? (size_t)bp_file_groups_count_balls(&scene->listed) : 0);
+    size_t count = scene->walls.line_count + (with_files ? (size_t)bp_file_groups_count_balls(&scene->file_groups) : 0);
     if (count == 0)
         return BP_OK;
     index->obstacles = calloc(count, sizeof *index->obstacles);
@@ -180,11 +179,11 @@ bp_status bp_obstacle_index_make(bp_obstacle_index *index, const bp_scene *scene
         return bp_error_set(BP_ERROR_MEMORY, "out of memory while placing balls");
 
     for (size_t wall = 0; wall < scene->walls.count; wall++)
-        add_wall(index, scene, &scene->walls.list[wall]);
+        add_wall(index, scene, &scene->walls.items[wall]);
     bp_status status = BP_OK;
-    for (size_t group = 0; group < scene->listed.count && with_files; group++)
+    for (size_t group = 0; group < scene->file_groups.count && with_files; group++)
         for (int sender = 0; sender < bp_part_count(&scene->part) && status == BP_OK; sender++)
-            status = add_file_balls(index, scene, &scene->listed.list[group], sender);
+            status = add_file_balls(index, scene, &scene->file_groups.items[group], sender);
     if (status != BP_OK)
         return status;
     qsort(index->obstacles, count, sizeof *index->obstacles, compare_obstacles);

@@ -8,7 +8,7 @@
 #include "scene/placing/scatter.h"
 
 #include "base/error.h"
-#include "scene/traits.h"
+#include "scene/properties.h"
 
 #include <stdlib.h>
 #include <string.h>

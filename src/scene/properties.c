@@ -1,5 +1,5 @@
 // Computes the radii, masses and velocities of a group's balls. The header describes their distributions.
-#include "scene/traits.h"
+#include "scene/properties.h"
 
 #include "base/clones.h"
 #include "base/maths.h"
@@ -41,7 +41,7 @@ double bp_properties_radius(const bp_group *group, uint64_t index)
     return quantile(&group->radius, group->radius_power, fraction_of(index, group->count));
 }
 
-double bp_traits_deal(const bp_spread *spread, uint64_t turn, double uniform)
+double bp_properties_sample(const bp_spread *spread, uint64_t turn, double uniform)
 {
     return spread->kind == BP_SPREAD_MIXTURE ? spread->values[turn % spread->count] : quantile(spread, 0, uniform);
 }

@@ -1,11 +1,11 @@
 // Draws velocities, removes their mean, and scales them to the temperature. A ball's random numbers depend on its
 // ordinal, which is the number of balls with a lower id, and all sums are exact. So the result does not depend on how
 // the balls are divided into parts.
-#include "scene/reheat.h"
+#include "scene/thermalise.h"
 
 #include "base/error.h"
 #include "base/exact_sum.h"
-#include "scene/traits.h"
+#include "scene/properties.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -133,14 +133,14 @@ static int compare_ids(const void *first, const void *second)
     return (a->id > b->id) - (a->id < b->id);
 }
 
-bp_status bp_reheat_balls(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part)
+bp_status bp_thermalise_balls(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part)
 {
     if (count > 0)
         qsort(balls, count, sizeof *balls, compare_ids);
     return thermalise_sorted(count > 0 ? balls : &(bp_ball){0}, count, options, part);
 }
 
-bp_status bp_reheat_world(bp_world *world, const bp_options *options, const bp_part *part)
+bp_status bp_thermalise_world(bp_world *world, const bp_options *options, const bp_part *part)
 {
     size_t count = bp_world_count(world);
     bp_ball *balls = calloc(count + 1, sizeof *balls);

@@ -1,5 +1,5 @@
 // The helpers with which the built-in scenes add groups and walls, and size their boxes.
-#include "scene/builtin/arrange.h"
+#include "scene/builtin/builder.h"
 
 #include "base/maths.h"
 #include "scene/sizing.h"
@@ -9,7 +9,7 @@
 
 enum { SAMPLE = 1000 }; // the number of balls over which a distribution of radii is averaged
 
-bp_group *bp_arrange_loose(bp_scene *scene, const char *name, uint32_t colour)
+bp_group *bp_builder_add_group(bp_scene *scene, const char *name, uint32_t colour)
 {
     bp_group *group = NULL;
     bp_scene_add_group(scene, name, &group);
@@ -20,14 +20,14 @@ bp_group *bp_arrange_loose(bp_scene *scene, const char *name, uint32_t colour)
 
 bp_group *bp_builder_add_group_at(bp_scene *scene, const char *name, uint32_t colour, double x, double y)
 {
-    bp_group *group = bp_arrange_loose(scene, name, colour);
+    bp_group *group = bp_builder_add_group(scene, name, colour);
     group->position[0] = x;
     group->position[1] = y;
     bp_group_set_given(group, BP_GROUP_POSITION);
     return group;
 }
 
-void bp_arrange_region(bp_group *group, double left, double bottom, double right, double top)
+void bp_builder_set_region(bp_group *group, double left, double bottom, double right, double top)
 {
     group->region[0] = left;
     group->region[1] = bottom;
@@ -44,7 +44,7 @@ void bp_builder_set_size(bp_group *group, double radius, double mass)
     bp_group_set_given(group, BP_GROUP_MASS);
 }
 
-bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count)
+bp_status bp_builder_add_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count)
 {
     bp_status status = bp_scene_walls_add(&scene->walls, name, 0);
     if (status != BP_OK)
@@ -53,30 +53,30 @@ bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, c
     return bp_scene_walls_add_polyline(&scene->walls, points, count, 0);
 }
 
-double bp_arrange_area(const bp_scene *scene)
+double bp_builder_gas_area(const bp_scene *scene)
 {
     const bp_options *options = &scene->options;
     return bp_sizing_area(options, options->balls ? options->balls : 1) / options->packing;
 }
 
-void bp_arrange_box(bp_scene *scene, double width, double height)
+void bp_builder_set_box(bp_scene *scene, double width, double height)
 {
     bp_options *options = &scene->options;
     if (!bp_options_given(options, BP_OPTION_BOX)) {
         options->box[0] = width;
         options->box[1] = height;
     }
-    bp_options_mark(options, BP_OPTION_BOX);
-    bp_options_mark(options, BP_OPTION_BALLS);
-    bp_options_forget(options, BP_OPTION_PACKING);
+    bp_options_set_given(options, BP_OPTION_BOX);
+    bp_options_set_given(options, BP_OPTION_BALLS);
+    bp_options_clear_given(options, BP_OPTION_PACKING);
 }
 
 void bp_builder_set_gas_box(bp_scene *scene, double aspect, double extra)
 {
     if (bp_options_given(&scene->options, BP_OPTION_BOX))
         return;
-    double height = sqrt((bp_arrange_area(scene) + extra) / aspect);
-    bp_arrange_box(scene, aspect * height, height);
+    double height = sqrt((bp_builder_gas_area(scene) + extra) / aspect);
+    bp_builder_set_box(scene, aspect * height, height);
 }
 
 double bp_builder_max_radius(const bp_scene *scene)
@@ -105,7 +105,7 @@ double bp_builder_speed(const bp_scene *scene)
 
 void bp_builder_measure_chambers(bp_scene *scene, double border)
 {
-    scene->hints.regions[0] = (bp_box_part){0, 0, border, 1};
-    scene->hints.regions[1] = (bp_box_part){border, 0, 1, 1};
+    scene->hints.regions[0] = (bp_relative_region){0, 0, border, 1};
+    scene->hints.regions[1] = (bp_relative_region){border, 0, 1, 1};
     scene->hints.region_count = 2;
 }

@@ -1,15 +1,15 @@
 // Gives balls that came from a file new velocities, as --speeds and --temperature ask. Afterwards the N balls of all
 // parts (base/part.h) together have no momentum, and a kinetic energy of (N - 1) kT.
-#ifndef BP_SCENE_REHEAT_H
-#define BP_SCENE_REHEAT_H
+#ifndef BP_SCENE_THERMALISE_H
+#define BP_SCENE_THERMALISE_H
 
 #include "base/part.h"
 #include "options/options.h"
 
 // Replaces the velocities in a world that holds one part's balls. Errors: LIMIT, MEMORY, and those of bp_part_sum.
-bp_status bp_reheat_world(bp_world *world, const bp_options *options, const bp_part *part);
+bp_status bp_thermalise_world(bp_world *world, const bp_options *options, const bp_part *part);
 
 // Does the same for an array of balls, and sorts it by id.
-bp_status bp_reheat_balls(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part);
+bp_status bp_thermalise_balls(bp_ball *balls, size_t count, const bp_options *options, const bp_part *part);
 
 #endif

@@ -1,30 +1,30 @@
 // Helpers for building a scene in code, and the set-up functions of the built-in scenes, which use them. A set-up
 // function adds groups, walls and a box. The user's options are already merged into the scene's when it runs, so it can
 // size everything to suit them, and it keeps a box that the user gave.
-#ifndef BP_SCENE_BUILTIN_ARRANGE_H
-#define BP_SCENE_BUILTIN_ARRANGE_H
+#ifndef BP_SCENE_BUILTIN_BUILDER_H
+#define BP_SCENE_BUILTIN_BUILDER_H
 
 #include "scene/scene.h"
 
 // These add a group, with or without a position. The scene must have fewer than BP_MAX_GROUPS.
-bp_group *bp_arrange_loose(bp_scene *scene, const char *name, uint32_t colour);
+bp_group *bp_builder_add_group(bp_scene *scene, const char *name, uint32_t colour);
 bp_group *bp_builder_add_group_at(bp_scene *scene, const char *name, uint32_t colour, double x, double y);
 
-void bp_arrange_region(bp_group *group, double left, double bottom, double right, double top);
+void bp_builder_set_region(bp_group *group, double left, double bottom, double right, double top);
 void bp_builder_set_size(bp_group *group, double radius, double mass);
 
 // Adds an obstacle, with a polyline through `count` points. With no points, the caller adds its lines. Errors: LIMIT,
 // MEMORY.
-bp_status bp_arrange_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count);
+bp_status bp_builder_add_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count);
 
 // Makes the viewer measure the two parts of the box on either side of `border`, a fraction of the box's width.
 void bp_builder_measure_chambers(bp_scene *scene, double border);
 
 // Returns the area in which the scene's balls would have its packing.
-double bp_arrange_area(const bp_scene *scene);
+double bp_builder_gas_area(const bp_scene *scene);
 
 // Sets the box, unless the user gave one. It also fixes the number of balls, so that the packing decides nothing more.
-void bp_arrange_box(bp_scene *scene, double width, double height);
+void bp_builder_set_box(bp_scene *scene, double width, double height);
 
 // Sets a box in which the balls have the scene's packing, plus `extra` area, and whose width is `aspect` times its
 // height. If the user gave a box this does nothing, so the packing may still decide the number of balls.

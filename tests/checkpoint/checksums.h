@@ -1,7 +1,7 @@
 // Recomputes the checksums of a checkpoint that a test has edited, so that the edit gets past them to the loader's
 // other checks. The layout is taken from docs/formats.md, and not from the engine's code.
-#ifndef BP_TESTS_CHECKPOINT_SEAL_H
-#define BP_TESTS_CHECKPOINT_SEAL_H
+#ifndef BP_TESTS_CHECKPOINT_CHECKSUMS_H
+#define BP_TESTS_CHECKPOINT_CHECKSUMS_H
 
 #include "engine/checkpoint/checkpoint.h"
 
@@ -23,7 +23,7 @@ static inline size_t record_size(const uint8_t *bytes, size_t header)
 
 // Rewrites the header's checksum, and the sum of the records' hashes that ends the file. Does nothing if the header
 // does not fit in the file, since a fuzzer may pass any bytes.
-static inline void seal(uint8_t *bytes, size_t size)
+static inline void fix_checksums(uint8_t *bytes, size_t size)
 {
     if (size < VERSION_1_HEADER_SIZE + CHECKSUM_SIZE)
         return;

@@ -1,6 +1,6 @@
 // Writes the HTML page of `ballpit bench --report`. Each of the main figures is plotted as curves against every sweep
 // whose values are numbers. A figure that gets no curve is shown as a bar for each variant instead.
-#include "bench/curves.h"
+#include "bench/html_report.h"
 
 #include "base/atomic_file.h"
 #include "bench/summary.h"
@@ -151,7 +151,7 @@ static void draw_phases(FILE *file, const bp_plan *plan)
     bp_plot_write(file, &(bp_plot){"Phases", {0}, {.label = "% of a step"}, series, PHASES, names, plan->count}, 1, 1);
 }
 
-bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_stamp *machine)
+bp_status bp_html_report_save(const char *path, const bp_plan *plan, const bp_machine *machine)
 {
     bp_atomic_file output;
     bp_status status = bp_atomic_file_open(&output, path);
@@ -159,7 +159,7 @@ bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_st
         return status;
     FILE *file = output.file;
     bp_page_begin(file, "ballpit benchmark");
-    bp_summary_write_stamp(file, BP_TABLE_HTML, plan, machine);
+    bp_summary_write_heading(file, BP_TABLE_HTML, plan, machine);
     bp_page_paragraph(file, "Error bars run from the lowest repeat to the highest.");
     fputs("<div class=\"plots\">\n", file);
     for (size_t index = 0; index < sizeof plotted / sizeof *plotted; index++) {
@@ -171,7 +171,7 @@ bp_status bp_curves_save_page(const char *path, const bp_plan *plan, const bp_st
     }
     draw_phases(file, plan);
     fputs("</div>\n", file);
-    status = bp_summary_write_tables(file, BP_TABLE_HTML, plan, &(bp_selection){0});
+    status = bp_summary_write_tables(file, BP_TABLE_HTML, plan, &(bp_summary_columns){0});
     bp_page_end(file);
     return bp_atomic_file_finish(&output, status);
 }

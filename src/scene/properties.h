@@ -4,8 +4,8 @@
 //
 // Raw velocities are drawn from the Maxwell-Boltzmann distribution, or all have one speed. They are then shifted and
 // scaled, so that the N balls have no momentum and a kinetic energy of exactly (N - 1) kT.
-#ifndef BP_SCENE_TRAITS_H
-#define BP_SCENE_TRAITS_H
+#ifndef BP_SCENE_PROPERTIES_H
+#define BP_SCENE_PROPERTIES_H
 
 #include "base/part.h"
 #include "scene/group.h"
@@ -24,7 +24,7 @@ double bp_properties_radius(const bp_group *group, uint64_t index);
 
 // Returns the radius or mass of ball number `turn`, when the number of balls is not known in advance. A mixture's
 // values are taken in turn. A range is sampled with `uniform`, a random number between 0 and 1.
-double bp_traits_deal(const bp_spread *spread, uint64_t turn, double uniform);
+double bp_properties_sample(const bp_spread *spread, uint64_t turn, double uniform);
 
 // Returns the area that all of a group's balls cover.
 double bp_properties_area(const bp_group *group);
