@@ -5,9 +5,9 @@
 // 1.1.0 wrote it, and so did builds of 1.2.0 from before the text form. It is read here by fixed offsets.
 #include "app/bookmark.h"
 
+#include "base/decimal.h"
+#include "base/words.h"
 #include "engine/checkpoint/checkpoint.h"
-#include "formats/text/decimal.h"
-#include "formats/text/words.h"
 
 #include <math.h>
 

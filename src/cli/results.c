@@ -6,9 +6,9 @@
 #include "analysis/log.h"
 #include "app/console.h"
 #include "base/error.h"
+#include "base/words.h"
 #include "cli/help.h"
 #include "engine/inspect.h"
-#include "formats/text/words.h"
 #include "report/json.h"
 
 #include <math.h>

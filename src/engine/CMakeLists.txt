@@ -50,7 +50,7 @@ endforeach()
 
 # The fuzzers need coverage only in the code that parses input. Instrumenting the step would just slow the other tests.
 if(BALLPIT_FUZZ)
-  list(FILTER sources EXCLUDE REGEX "/(checkpoint/[^/]*|record)\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(checkpoint/[^/]*|record|decimal|words)\\.c$")
   set_source_files_properties(${sources} cpu/kernels/table.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()
 

@@ -7,7 +7,7 @@
 #define BP_FORMATS_FRAME_H
 
 #include "ballpit.h"
-#include "formats/text/decimal.h"
+#include "base/decimal.h"
 
 #include <stdio.h>
 

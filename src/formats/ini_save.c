@@ -2,9 +2,9 @@
 // beside it, which the scene's one group names. The scene's clock starts at 0, so a wall's times are counted from the
 // moment of saving.
 #include "base/error.h"
+#include "base/words.h"
 #include "engine/inspect.h"
 #include "formats/format.h"
-#include "formats/text/words.h"
 
 #include <inttypes.h>
 #include <math.h>

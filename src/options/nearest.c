@@ -1,7 +1,8 @@
 // Compares names by their edit distance, ignoring letter case.
 #include "options/nearest.h"
 
-#include <ctype.h>
+#include "base/words.h"
+
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
@@ -10,7 +11,7 @@ enum { MAX_LENGTH = 40 }; // longer words are not compared
 
 static bool same_letter(char a, char b)
 {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
+    return bp_words_lower(a) == bp_words_lower(b);
 }
 
 static size_t minimum(size_t a, size_t b)

@@ -2,11 +2,11 @@
 #include "options/option.h"
 
 #include "base/error.h"
+#include "base/words.h"
 #include "options/nearest.h"
 #include "options/parse.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -36,7 +36,7 @@ static const struct {
 static bool same_name(const char *typed, const char *name)
 {
     for (; *typed && *name; typed++, name++)
-        if ((*typed == '_' ? '-' : tolower((unsigned char)*typed)) != *name)
+        if ((*typed == '_' ? '-' : bp_words_lower(*typed)) != *name)
             return false;
     return *typed == *name;
 }

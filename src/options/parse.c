@@ -1,76 +1,50 @@
-// Numbers are first scanned into digits and a power of ten. Counts are computed from those exactly, and reals are
-// passed to strtod without a decimal point, which is the only part of a number that a locale could read differently.
+// Parses the values of options (see parse.h). This file finds where each number ends, and base/decimal.h converts it.
 #include "options/parse.h"
 
-#include <math.h>
-#include <stdio.h>
+#include "base/decimal.h"
+#include "base/words.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-enum { MAX_DIGITS = 120, MAX_EXPONENT = 100000 };
-
-// The number digits * 10^exponent.
-typedef struct decimal {
-    bool negative;
-    char digits[MAX_DIGITS + 1];
-    int length, exponent;
-} decimal;
-
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
+enum { NUMBER_SIZE = 160 }; // a longer number is refused
 
 static const char *skip_blanks(const char *text)
 {
     return text + strspn(text, " \t");
 }
 
-// Adds an exponent such as e-3 to *exponent, if the text starts with one. Returns the text that follows.
-static const char *scan_exponent(const char *text, int *exponent)
+static const char *skip_sign(const char *text)
 {
-    if (*text != 'e' && *text != 'E')
-        return text;
-    const char *digit = text + 1 + (text[1] == '-' || text[1] == '+');
-    if (!is_digit(*digit))
-        return text;
-    int size = 0;
-    for (; is_digit(*digit); digit++)
-        size = size < MAX_EXPONENT ? 10 * size + (*digit - '0') : size;
-    *exponent += text[1] == '-' ? -size : size;
-    return digit;
+    return text + (*text == '-' || *text == '+');
 }
 
-// This function and the next return the text after the number and any blanks, or NULL if there is no number.
-static const char *scan_decimal(const char *text, decimal *number)
+// Copies the characters that may form a number from the start of `text`. Returns the text after them and any blanks, or
+// NULL if they do not fit.
+static const char *copy_number(const char *text, char number[NUMBER_SIZE])
 {
     text = skip_blanks(text);
-    *number = (decimal){.negative = *text == '-'};
-    text += *text == '-' || *text == '+';
-    for (bool fraction = false; is_digit(*text) || (*text == '.' && !fraction); text++) {
-        if (*text == '.') {
-            fraction = true;
-            continue;
-        }
-        if (number->length == MAX_DIGITS)
-            return NULL;
-        number->digits[number->length++] = *text;
-        number->exponent -= fraction;
+    const char *end = skip_sign(text);
+    end += strspn(end, "0123456789.");
+    if (*end == 'e' || *end == 'E') {
+        end = skip_sign(end + 1);
+        end += strspn(end, "0123456789");
     }
-    return number->length ? skip_blanks(scan_exponent(text, &number->exponent)) : NULL;
+    size_t length = (size_t)(end - text);
+    if (length >= NUMBER_SIZE)
+        return NULL;
+    memcpy(number, text, length);
+    number[length] = '\0';
+    return skip_blanks(end);
 }
 
+// Parses the number at the start of `text`. Returns the text after it and any blanks, or NULL if there is no number.
 static const char *scan_real(const char *text, double *value)
 {
-    decimal number;
-    const char *rest = scan_decimal(text, &number);
-    if (!rest)
-        return NULL;
-    char plain[MAX_DIGITS + 16];
-    (void)snprintf(plain, sizeof plain, "%s%se%d", number.negative ? "-" : "", number.digits, number.exponent);
-    *value = strtod(plain, NULL);
-    return isfinite(*value) ? rest : NULL;
+    char number[NUMBER_SIZE];
+    char mark;
+    const char *rest = copy_number(text, number);
+    return rest && bp_decimal_read(number, value, &mark) ? rest : NULL;
 }
 
 bool bp_parse_real(const char *text, double *value)
@@ -81,27 +55,14 @@ bool bp_parse_real(const char *text, double *value)
 
 bool bp_parse_count(const char *text, uint64_t *value)
 {
-    decimal number;
-    const char *rest = scan_decimal(text, &number);
-    if (!rest || number.negative)
+    char number[NUMBER_SIZE];
+    const char *rest = copy_number(text, number);
+    if (!rest)
         return false;
-    static const char suffixes[] = "kKmMgG";
-    const char *suffix = *rest ? strchr(suffixes, *rest) : NULL;
-    if (suffix) {
-        number.exponent += 3 * (1 + (int)(suffix - suffixes) / 2);
-        rest = skip_blanks(rest + 1);
-    }
-    // Digits before the decimal point must not overflow, and those after it must be 0.
-    int whole_digits = number.length + number.exponent;
-    uint64_t count = 0;
-    for (int place = 0; place < whole_digits || place < number.length; place++) {
-        uint64_t digit = place < number.length ? (uint64_t)(number.digits[place] - '0') : 0;
-        if (place >= whole_digits ? digit != 0 : count > (UINT64_MAX - digit) / 10)
-            return false;
-        count = place < whole_digits ? 10 * count + digit : count;
-    }
-    *value = count;
-    return !*rest;
+    static const char suffixes[] = "kmg";
+    const char *suffix = *rest ? strchr(suffixes, bp_words_lower(*rest)) : NULL;
+    int power = suffix ? 3 * (int)(suffix - suffixes + 1) : 0;
+    return bp_decimal_read_scaled(number, power, value) && !*skip_blanks(suffix ? rest + 1 : rest);
 }
 
 size_t bp_parse_list(const char *text, const char *separators, double *values, size_t capacity)
@@ -145,10 +106,10 @@ bool bp_parse_colour(const char *text, uint32_t *colour)
                  {"orange", "ffa500"}, {"cyan", "00ffff"},  {"brown", "a52a2a"}, {"magenta", "ff00ff"},
                  {"purple", "800080"}, {"pink", "ffc0cb"},  {"gold", "ffd700"},  {"teal", "008080"}};
     for (size_t row = 0; row < sizeof names / sizeof *names; row++)
-        if (strcasecmp(text, names[row].name) == 0)
+        if (bp_words_match(text, names[row].name))
             text = names[row].digits;
     bool hashed = *text == '#';
-    text += hashed ? 1 : strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
+    text += hashed ? 1 : text[0] == '0' && bp_words_lower(text[1]) == 'x' ? 2 : 0;
     size_t length = strspn(text, "0123456789abcdefABCDEF");
     if (text[length] || !(length == 6 || (length == 3 && hashed)))
         return false;

@@ -2,13 +2,13 @@
 #include "scene/file_groups.h"
 
 #include "base/error.h"
+#include "base/words.h"
 #include "engine/build.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { CHUNK = 512 }; // balls that are added to the world at a time
 
@@ -38,7 +38,7 @@ bp_status bp_file_groups_set(bp_file_groups *groups, const char *name, const cha
     const bp_option *option = bp_option_find(bp_options_table, name);
     uint64_t before = keys_set(group);
     bp_status status = BP_OK;
-    if (strcasecmp(name, "file") == 0) {
+    if (bp_words_match(name, "file")) {
         if (!*text)
             return bp_error_set(BP_ERROR_ARGUMENT, "file must be the name of a file of balls");
         (void)snprintf(group->path, sizeof group->path, "%s", text);

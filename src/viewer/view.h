@@ -46,11 +46,11 @@ extern const char *const bp_view_draw_words[];
      .maximum = BP_FRAMEBUFFER_MAX_SIDE},                                                                              \
     {.name = "compare", .help = "show the elastic and the swap rule side by side, from one start",                     \
      .type = BP_TYPE_FLAG, .offset = offsetof(bp_view_settings, compare)},                                             \
-    {.name = "colour", .help = "what colour shows, if not what suits the scene", .type = BP_TYPE_CHOICE,               \
+    {.name = "colour", .help = "what colour shows; each scene has a default", .type = BP_TYPE_CHOICE,                  \
      .offset = offsetof(bp_view_settings, colour), .choices = bp_colour_mode_names},                                   \
     {.name = "top-speed", .argument = "V", .help = "fix the speed at which the colour map ends", .type = BP_TYPE_REAL, \
      .offset = offsetof(bp_view_settings, top_speed), .minimum = 1e-30, .maximum = BP_MAX_SPEED},                      \
-    {.name = "top", .argument = "V", .help = "the same for the field that --colour names", .type = BP_TYPE_REAL,       \
+    {.name = "top", .argument = "V", .help = "fix the end of a field's colour map", .type = BP_TYPE_REAL,              \
      .offset = offsetof(bp_view_settings, colour_maximum), .minimum = 1e-30, .maximum = 1e30},                         \
     {.name = "zoom", .argument = "F", .help = "magnify this many times", .type = BP_TYPE_REAL,                         \
      .offset = offsetof(bp_view_settings, zoom), .default_text = "1", .minimum = 0.25, .maximum = 1e7},                \

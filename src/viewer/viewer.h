@@ -30,7 +30,7 @@ typedef struct bp_viewer_settings {
     BP_VIEW_OPTIONS,                                                                                                   \
     {.name = "paused", .help = "start paused", .type = BP_TYPE_FLAG,                                                   \
      .offset = offsetof(bp_viewer_settings, pacing.paused)},                                                           \
-    {.name = "pace", .argument = "F", .help = "run this many times as fast as the scene's own pace; 1024 is flat out", \
+    {.name = "pace", .argument = "F", .help = "multiply the scene's own pace by F; 1024 runs as fast as possible",     \
      .type = BP_TYPE_REAL, .offset = offsetof(bp_viewer_settings, pacing.factor), .minimum = 1 / BP_MAX_PACE,          \
      .maximum = BP_MAX_PACE}
 // clang-format on

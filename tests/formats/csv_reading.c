@@ -2,6 +2,7 @@
 // the line and the cause.
 #include "formats/loading.h"
 #include "formats/text/istream.h"
+#include "options/parse.h"
 
 #include <locale.h>
 
@@ -185,7 +186,11 @@ static void the_locale_changes_nothing(void **state)
                                                     "1,2.50000000000000000000,3,-0.25,0,0.5,2\n"),
                               "");
     bp_decimal_string written = bp_decimal_exact(0.1);
+    bp_options options = bp_options_default();
+    bp_status option_status = bp_options_set(&options, "RESTITUTION", "0.50000000000000000000");
+    bool is_colour = bp_parse_colour("WHITE", &(uint32_t){0});
     (void)setlocale(LC_ALL, "C");
+    assert_true(option_status == BP_OK && options.restitution == 0.5 && is_colour);
     assert_true(file.status == BP_OK && file.hash == clean);
     assert_string_equal(written.text, "0.1");
 }

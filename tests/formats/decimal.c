@@ -1,5 +1,5 @@
 // Checks the reading and writing of decimal numbers against the C library.
-#include "formats/text/decimal.h"
+#include "base/decimal.h"
 #include "engine/random_world.h"
 #include "support/check.h"
 

@@ -164,10 +164,11 @@ const bp_command bp_view_command = {
     .usage = "[SCENE] [options]",
     .summary = "watch and play in a window",
     .description =
-        "Shows a scene as it runs. Zoom with the wheel, drag to pan, and press H for all the keys. The "
-        "window stays open until you close it or, if you give --steps, until it has taken that many steps. A "
-        "trajectory "
-        "is played back; with --frame, --steps, -o, --json or --compare, one of its frames is simulated instead.",
+        "Shows a scene as it runs. Zoom with the wheel, drag to pan, and press H for all the keys. A trajectory is "
+        "played "
+        "back; with --frame, --steps, -o, --json, --compare, --speeds or --temperature, one of its frames is simulated "
+        "instead. Two defaults differ from those below: --device is auto, and without --steps the window stays open "
+        "until you close it.",
     .topics = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON,
     .options = options,
     .examples = examples,

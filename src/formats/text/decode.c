@@ -2,8 +2,8 @@
 // the reader's schema gives them.
 #include "formats/text/decode.h"
 
+#include "base/decimal.h"
 #include "engine/state/boundary.h"
-#include "formats/text/decimal.h"
 #include "formats/text/elements.h"
 #include "options/parse.h"
 #include "scene/properties.h"

@@ -8,7 +8,7 @@
 #define BP_FORMATS_TEXT_ISTREAM_H
 
 #include "ballpit.h"
-#include "formats/text/words.h"
+#include "base/words.h"
 
 enum { BP_MAX_LINE = 1 << 20 }; // in bytes
 

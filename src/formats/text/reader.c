@@ -1,11 +1,11 @@
 // Collects the balls that a format's parser finds, picks the frame to read, and makes a world of the result.
 #include "formats/text/reader.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "engine/build.h"
 #include "engine/state/boundary.h"
-#include "formats/text/decimal.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -64,7 +64,7 @@ const bp_builtin bp_builtin_table[] = {
 
     {"corner", BP_FAMILY_HARD, "the gas in a corner of a box 500,000 wide",
         "balls=100k", .set_up = bp_hard_corner},
-    {"clusters", BP_FAMILY_HARD, "five clouds of gas, far apart in that box",
+    {"clusters", BP_FAMILY_HARD, "five clouds of gas, far apart in a box 500,000 wide",
         "balls=100k", .set_up = bp_hard_clusters},
     {"two-balls", BP_FAMILY_HARD, "two balls that meet in a box 1,000,000 wide",
         "box=1e6x1e6", bp_hard_two_balls, {.max_balls = 2}},
@@ -76,7 +76,7 @@ const bp_builtin bp_builtin_table[] = {
         "balls=100k", .set_up = bp_hard_floor},
     {"wide", BP_FAMILY_HARD, "the gas in a box 10 high and about 10,000 wide",
         "", .set_up = bp_hard_wide},
-    {"tall", BP_FAMILY_HARD, "that box on its end",
+    {"tall", BP_FAMILY_HARD, "the gas in a box 10 wide and about 10,000 high",
         "", .set_up = bp_hard_tall},
     {"jammed", BP_FAMILY_HARD, "a crystal at a packing of 0.9, or as near as its balls can reach",
         "steps=100", .set_up = bp_hard_jammed},

@@ -1,5 +1,5 @@
 // Splits, trims, cleans and compares the words of a line of UTF-8 text.
-#include "formats/text/words.h"
+#include "base/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // String functions for one line of a text file. A word is a run of characters between blanks, and a blank is a space
 // or a tab. Unlike <ctype.h> and strcasecmp, these do not depend on the locale, which a Python process may have set.
-#ifndef BP_FORMATS_TEXT_WORDS_H
-#define BP_FORMATS_TEXT_WORDS_H
+#ifndef BP_BASE_WORDS_H
+#define BP_BASE_WORDS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,8 +3,8 @@
 // The C library is too slow for this. For a CSV file of a million balls, loading takes 1.6 times as long with strtod
 // made independent of the locale, and just over 1.5 times with bare strtod. Saving takes 2.6 times as long with
 // printf's %.9g, which does not give the shortest text either.
-#ifndef BP_FORMATS_TEXT_DECIMAL_H
-#define BP_FORMATS_TEXT_DECIMAL_H
+#ifndef BP_BASE_DECIMAL_H
+#define BP_BASE_DECIMAL_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,6 +14,10 @@ enum { BP_DECIMAL_SIZE = 32 }; // bytes that hold any number written here, with 
 // Parses all of `text` as a finite number, correctly rounded, or returns false. The decimal mark may be a point or a
 // comma, and *mark gets the one that was found, or 0.
 bool bp_decimal_read(const char *text, double *value, char *mark);
+
+// Parses all of `text` as a number, and multiplies it by 10^power with no rounding. Returns false unless the product is
+// an integer from 0 to 2^64 - 1.
+bool bp_decimal_read_scaled(const char *text, int power, uint64_t *value);
 
 // Parses text that has only digits, up to 2^64 - 1, or returns false.
 bool bp_decimal_read_integer(const char *text, uint64_t *value);

@@ -1,7 +1,7 @@
 // Reading and writing each have a fast path in plain double arithmetic, and call the C library for the numbers for
 // which that is not exact enough. The library's decimal mark depends on the locale. So strtod is given a file's number
 // without its mark, as in 125e-2, and only the digits and the exponent are taken from printf's output.
-#include "formats/text/decimal.h"
+#include "base/decimal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -65,17 +65,26 @@ static bool read_exponent(const char *text, int *exponent)
     return true;
 }
 
-bool bp_decimal_read(const char *text, double *value, char *mark)
-{
-    bool negative = skip_sign(&text);
+// A number as it was written: `count` digits without the decimal mark, times 10^exponent.
+typedef struct scanned {
+    bool negative;
+    int count, exponent;
+    uint64_t integer; // the digits' value, which wraps if there are more than 19
+    char mark;        // the decimal mark, or 0 if there was none
     char digits[MAX_DIGITS + BP_DECIMAL_SIZE];
+} scanned;
+
+// Returns false unless all of `text` is a number.
+static inline bool scan(const char *text, scanned *number)
+{
+    number->negative = skip_sign(&text);
     int count = 0;
     int exponent = 0;
-    uint64_t integer = 0; // may wrap, but only when there are too many digits for the fast path
+    uint64_t integer = 0;
     char found_mark = 0;
     for (; count < MAX_DIGITS; text++) {
         if (is_digit(*text)) {
-            digits[count++] = *text;
+            number->digits[count++] = *text;
             integer = 10 * integer + (uint64_t)(*text - '0');
             exponent -= found_mark != 0;
         } else if (!found_mark && (*text == '.' || *text == ',')) {
@@ -84,19 +93,49 @@ bool bp_decimal_read(const char *text, double *value, char *mark)
             break;
         }
     }
-    *mark = found_mark;
-    if (count == 0 || !read_exponent(text, &exponent))
+    number->count = count;
+    number->exponent = exponent;
+    number->integer = integer;
+    number->mark = found_mark;
+    return count > 0 && read_exponent(text, &number->exponent);
+}
+
+bool bp_decimal_read(const char *text, double *value, char *mark)
+{
+    scanned number;
+    bool is_number = scan(text, &number);
+    *mark = number.mark;
+    if (!is_number)
         return false;
-    if (count <= EXACT_DIGITS && abs(exponent) <= EXACT_POWERS) {
-        *value = scale((double)integer, exponent);
+    if (number.count <= EXACT_DIGITS && abs(number.exponent) <= EXACT_POWERS) {
+        *value = scale((double)number.integer, number.exponent);
     } else {
-        digits[count++] = 'e';
-        digits[count++] = exponent < 0 ? '-' : '+';
-        bp_decimal_write_integer(digits + count, (uint64_t)abs(exponent));
-        *value = strtod(digits, NULL);
+        char *end = number.digits + number.count;
+        *end++ = 'e';
+        *end++ = number.exponent < 0 ? '-' : '+';
+        bp_decimal_write_integer(end, (uint64_t)abs(number.exponent));
+        *value = strtod(number.digits, NULL);
     }
-    *value = negative ? -*value : *value;
+    *value = number.negative ? -*value : *value;
     return isfinite(*value);
+}
+
+bool bp_decimal_read_scaled(const char *text, int power, uint64_t *value)
+{
+    scanned number;
+    if (!scan(text, &number) || number.negative)
+        return false;
+    // The digits before the decimal mark must not overflow, and those after it must be 0.
+    int integer_digits = number.count + number.exponent + power;
+    *value = 0;
+    for (int place = 0; place < integer_digits || place < number.count; place++) {
+        uint64_t digit = place < number.count ? (uint64_t)(number.digits[place] - '0') : 0;
+        if (place >= integer_digits ? digit != 0 : *value > (UINT64_MAX - digit) / 10)
+            return false;
+        if (place < integer_digits)
+            *value = 10 * *value + digit;
+    }
+    return true;
 }
 
 bool bp_decimal_read_integer(const char *text, uint64_t *value)
