@@ -1,4 +1,5 @@
-// Checks the options --field and --cells, and writes the CSV file of a field.
+// Checks the options --field and --cells, and writes the CSV file of a field (the balls' averages over a grid of
+// cells).
 #include "formats/averages.h"
 
 #include "base/atomic_file.h"
@@ -36,8 +37,8 @@ static void write_real(FILE *file, double value)
     fprintf(file, ",%s%s", text, *text && !strpbrk(text, ".e") ? ".0" : "");
 }
 
-// The temperature is the kinetic energy relative to the cell's centre of mass, per ball. It divides by one ball fewer,
-// because the motion of the centre of mass takes up one ball's degrees of freedom.
+// The temperature is the kinetic energy relative to the cell's centre of mass, divided by the number of balls less 1.
+// The 1 is subtracted because the motion of the centre of mass takes up one ball's degrees of freedom.
 static void write_cell(FILE *file, const bp_cell *cell, double cell_area)
 {
     double flow[2] = {cell->momentum_x / cell->mass, cell->momentum_y / cell->mass};

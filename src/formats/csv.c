@@ -1,5 +1,5 @@
-// CSV files of balls, as spreadsheets, pandas and numpy save them. csv_parser.h splits a file into records, and this
-// file decides which of them make the frame that is wanted. There are three cases:
+// CSV files of balls, as spreadsheets, pandas and numpy save them. csv_parser.h splits a file into records (rows), and
+// this file decides which of them make up the wanted frame (the balls at one moment). There are three cases:
 //
 // - With a column `frame`, the records with the same number make a frame, in whatever order they come.
 // - Otherwise a clock, which is a column of times or steps, divides the records into frames if they look like frames.
@@ -35,7 +35,7 @@ static bool next_numbered_record(bp_csv_parser *parser, double *number)
            bp_decode_column(parser->reader, parser->tokenizer->tokens, BP_ROLE_FRAME, number) == BP_OK;
 }
 
-// Reads on to the last record of a frame of the index, and adds the balls that belong to that frame.
+// Reads as far as the last record of the frame at `location`, and adds the balls that belong to that frame.
 static bp_status read_location(bp_csv_parser *parser, const bp_frame_location *location)
 {
     bool numbered = bp_schema_has(&parser->reader->frame.schema, BP_ROLE_FRAME);
@@ -51,8 +51,8 @@ static bp_status read_location(bp_csv_parser *parser, const bp_frame_location *l
 
 // ---- Numbered frames ------------------------------------------------------------------------------------------------
 
-// A pass over the records. It adds an entry to the reader's index whenever the frame number changes, so if the records
-// are out of order, a frame has several entries until merge_index is called.
+// A pass over the records. It adds an entry to the reader's index (its list of where frames are) whenever the frame
+// number changes, so if the records are out of order, a frame has several entries until merge_index is called.
 typedef struct frame_scan {
     bp_csv_parser *parser;
     bp_reader *reader;
@@ -96,8 +96,9 @@ static bool scan_record(frame_scan *scan)
     if (!next_numbered_record(parser, &number))
         return false;
     if (reader->index.count == 0 || number != scan->number) {
-        // Merging a full index keeps its size in proportion to the frames, and not the records. The index then gets as
-        // much spare capacity again, so that merges are rare. If that fails, adding to it will report the error.
+        // A full index is merged, which keeps its size proportional to the number of frames rather than records. Its
+        // capacity is then grown, so that merges are rare. If growing fails, bp_reader_add_location reports the error
+        // when it runs out of room.
         if (scan->unordered && reader->index.count == reader->index.capacity) {
             merge_index(scan);
             (void)bp_list_grow(NULL, &reader->index.items, &reader->index.capacity, reader->index.count, 1,
@@ -142,7 +143,7 @@ static bp_status read_last_frame(frame_scan *scan)
 }
 
 // Reads the frame with the nth lowest number, from 1. Only the whole file can tell which number that is, so this takes
-// two passes. An error that comes after the frame is complete is only noted.
+// two passes. An error that comes after the frame is complete becomes a note for the user, and not a failure.
 static bp_status read_nth_frame(frame_scan *scan, uint64_t n)
 {
     bp_reader *reader = scan->reader;
@@ -187,7 +188,7 @@ typedef struct clock_run {
     uint64_t id_hash; // the sum of the checksums of their ids, which does not depend on their order
 } clock_run;
 
-static bool goes_back(const char *earlier, const char *later)
+static bool clock_decreases(const char *earlier, const char *later)
 {
     double times[2];
     char mark = 0;
@@ -195,19 +196,20 @@ static bool goes_back(const char *earlier, const char *later)
            times[1] < times[0];
 }
 
-// Adds the runs to the index, and returns their number. It returns 0 unless they look like frames: all have the same
-// length and the same ids, the clock never goes back, and if there are several runs, each has more than one record.
+// Adds the runs to the index, and returns their number. Returns 0 instead if the runs do not look like frames. They do
+// if all have the same length and the same ids, the clock never decreases, and each has more than one record (unless
+// there is only one run).
 static uint64_t index_runs(bp_csv_parser *parser)
 {
-    clock_run first = {0};
+    clock_run first_run = {0};
     clock_run run = {0};
     for (uint64_t count = 1;; run.length++) {
         bool more = bp_csv_parser_next(parser);
         const char *clock = more ? bp_csv_parser_token(parser, BP_ROLE_CLOCK) : "";
         if (!more || (run.length > 0 && strncmp(clock, run.clock, sizeof run.clock - 1) != 0)) {
-            first = count == 1 ? run : first;
-            if (run.length != first.length || run.id_hash != first.id_hash || (more && run.length < 2) ||
-                goes_back(run.clock, clock))
+            first_run = count == 1 ? run : first_run;
+            if (run.length != first_run.length || run.id_hash != first_run.id_hash || (more && run.length < 2) ||
+                clock_decreases(run.clock, clock))
                 return 0;
             if (!more)
                 return count;
@@ -264,7 +266,8 @@ static bp_status read_records(bp_csv_parser *parser)
 }
 
 // Handles a file in which every decimal mark could be a thousands separator, as in 1,234. If the delimiter is a
-// semicolon, it is read as a decimal mark with a note. Otherwise a point is accepted, and a comma is refused.
+// semicolon, the mark is assumed to be decimal, and a note tells the user so. Otherwise a point is accepted, and a
+// comma is refused.
 static void check_decimal_mark(bp_reader *reader, char delimiter)
 {
     const char *number = reader->ambiguous_number;
@@ -291,7 +294,8 @@ static bp_status read_csv(bp_reader *reader)
     return reader->stream.status;
 }
 
-// A trajectory is one long table, with a single header and three more columns.
+// A trajectory is one long table, with a single header and the extra columns frame, step and time. frame->number is 0
+// outside a trajectory. The letters in line.codes are explained in frame.h.
 static bp_status write_csv(FILE *file, const bp_frame *frame)
 {
     bool has_types = frame->extras.highest_type > 0;

@@ -1,5 +1,7 @@
-// libcsv splits each record, and handles its quotes. The header is found by splitting each line at the top of the file
-// with every delimiter in turn.
+// libcsv splits each record (row) into tokens (cells), and handles its quotes. The header is found by splitting each
+// line at the top of the file with every delimiter in turn. A column's role is what it holds, such as x or the radius
+// (text/schema.h). reader->surplus describes what the file would lose if it were overwritten with a saved state
+// (format.h).
 #include "formats/csv_parser.h"
 
 #include "base/error.h"
@@ -21,7 +23,7 @@ typedef enum split_result {
     SPLIT_DONE,
     SPLIT_OPEN, // the line ends within a quoted token, so the record needs the next line
     SPLIT_MISQUOTED,
-    SPLIT_TOO_LONG, // the record is past BP_MAX_LINE, or memory has run out
+    SPLIT_TOO_LONG, // the record is longer than BP_MAX_LINE, or memory has run out
 } split_result;
 
 static void start_libcsv(bp_csv_tokenizer *tokenizer)
@@ -62,7 +64,8 @@ static split_result feed_bytes(bp_csv_tokenizer *tokenizer, const char *bytes, s
     return csv_error(&tokenizer->libcsv) == CSV_EPARSE ? SPLIT_MISQUOTED : SPLIT_TOO_LONG;
 }
 
-// Passes a line and its line end to libcsv. That has only one delimiter, so with spaces each tab is passed as a space.
+// Passes a line and its line end to libcsv. libcsv supports only one delimiter, so if that is a space, each tab is
+// passed as a space too.
 static split_result feed_line(bp_csv_tokenizer *tokenizer, const char *line)
 {
     if ((tokenizer->bytes_in += strlen(line) + 1) > BP_MAX_LINE)
@@ -81,6 +84,7 @@ static split_result feed_line(bp_csv_tokenizer *tokenizer, const char *line)
 // Starts a new record with its first line.
 static split_result split(bp_csv_tokenizer *tokenizer, char delimiter, const char *line)
 {
+    // After an unfinished record, libcsv has state left over, which only restarting it clears.
     if (!tokenizer->complete) {
         csv_free(&tokenizer->libcsv);
         start_libcsv(tokenizer);
@@ -106,8 +110,8 @@ const char *bp_csv_parser_token(const bp_csv_parser *parser, bp_role role)
 
 // ---- Comments -------------------------------------------------------------------------------------------------------
 
-// Returns what follows a comment's sign, or the whole of any other line. In "#,x,y" the sign is the name of a column of
-// row numbers, which is then left without a name.
+// Returns what follows the # or % that starts a comment, or the whole line if it is not a comment. In the header
+// "#,x,y" the # really names a column of row numbers. Skipping it just leaves that column without a name.
 static const char *skip_comment_sign(const char *line)
 {
     const char *sign = line + strspn(line, " ");
@@ -120,11 +124,13 @@ static bool has_content(const char *line)
     return skip_comment_sign(line) == line && line[strspn(line, DELIMITERS)];
 }
 
-// Returns whether the current line starts with # and yet is a record. Its first token may be a colour or a label, or,
-// in a column of numbers, a spreadsheet's error such as #N/A, which must be reported and not skipped.
-static bool is_record_with_hash(const bp_csv_parser *parser)
+// Returns whether the current line starts with # and yet is a record rather than a comment. Its first token may be a
+// colour or a label. If the first column holds numbers, the token may only be a spreadsheet's error such as #N/A, which
+// must be reported and not skipped.
+static bool is_record_starting_with_hash(const bp_csv_parser *parser)
 {
     const char *line = parser->reader->stream.line + strspn(parser->reader->stream.line, " \t");
+    // The roles up to BP_ROLE_ID are those whose columns always hold numbers.
     bool number_first = false;
     for (bp_role role = 0; role <= BP_ROLE_ID; role++)
         number_first |= parser->reader->frame.schema.columns[role].number == 1;
@@ -144,7 +150,7 @@ static size_t base_unit_length(const char *unit)
     return square && square < unit + length ? (size_t)(square - unit) : length;
 }
 
-// Returns whether two units measure length in the same way, or either is missing.
+// Returns whether two units are based on the same unit of length, as mm and mm/s are, or if either is missing.
 static bool units_agree(const char *unit, const char *other)
 {
     static const char opening[] = "([/ ";
@@ -154,8 +160,8 @@ static bool units_agree(const char *unit, const char *other)
     return !*unit || !*other || (length == base_unit_length(other) && strncmp(unit, other, length) == 0);
 }
 
-// Nothing is converted, so all lengths and velocities must use one unit of length. The units are either the current
-// tokens or part of the columns' names. An error is reported at `line`.
+// Checks that all lengths and velocities use one unit of length, since nothing is converted. The units are the current
+// tokens if `in_tokens` is set, and otherwise come from the columns' names. An error is reported at `line`.
 static bp_status check_units(const bp_csv_parser *parser, bool in_tokens, uint64_t line)
 {
     static const bp_role lengths[] = {BP_ROLE_X, BP_ROLE_Y, BP_ROLE_RADIUS, BP_ROLE_DIAMETER, BP_ROLE_VX, BP_ROLE_VY};
@@ -180,16 +186,17 @@ static bp_status check_units(const bp_csv_parser *parser, bool in_tokens, uint64
 // Returns whether a token is a number, or something that programs write in place of a bad or missing number.
 static bool is_value(const char *token)
 {
-    static const char *const missing[] = {"nan", "na", "n/a", "null", "none", "inf"};
+    static const char *const placeholders[] = {"nan", "na", "n/a", "null", "none", "inf"};
     token += strspn(token, "+-.");
-    for (size_t i = 0; i < sizeof missing / sizeof *missing; i++)
-        if (bp_words_match(token, missing[i]))
+    for (size_t i = 0; i < sizeof placeholders / sizeof *placeholders; i++)
+        if (bp_words_match(token, placeholders[i]))
             return true;
     return (*token >= '0' && *token <= '9') || *token == '#' || bp_decode_is_number(token);
 }
 
 // Returns whether the current line is a subheader: a row below the header with other names or units for the columns.
-// Unless it seems to be names, with an x under x and a y under y, its units are checked.
+// The row is assumed to hold names if there is a letter x in the x column and a y in the y column. Otherwise it is
+// assumed to hold units, and those are checked.
 static bool read_subheader(const bp_csv_parser *parser)
 {
     if (!split_line(parser, parser->delimiter) ||
@@ -215,9 +222,9 @@ static size_t count_roles(const bp_schema *schema)
     return count;
 }
 
-// Makes the current line the header if it names an x and a y, and returns whether it did. `confident` says that the
-// header so far is neither a comment nor separated by spaces, as a mere sentence would be. It is then replaced only by
-// a line with a real delimiter and at least as many roles.
+// Makes the current line the header if it names an x and a y, and returns whether it did. `confident` means that a
+// header has already been found, and that it is neither a comment nor separated by spaces, as a mere sentence would be.
+// Such a header is replaced only by a line that has at least as many roles, and a delimiter other than a space.
 static bool try_header(bp_csv_parser *parser, bool confident)
 {
     bp_reader *reader = parser->reader;
@@ -240,7 +247,7 @@ static bool try_header(bp_csv_parser *parser, bool confident)
 }
 
 // Switches to a delimiter that gives the current line as many tokens as the header. numpy writes its commented header
-// just as the user gave it, so that may have another delimiter than the records.
+// just as the user gave it, so the header's delimiter may differ from that of the records.
 static void match_delimiter(bp_csv_parser *parser)
 {
     size_t count = parser->reader->frame.schema.count;
@@ -254,8 +261,8 @@ static void match_delimiter(bp_csv_parser *parser)
     }
 }
 
-// Any sentence with the words x and y passes for a header that is separated by spaces. The first record under such a
-// header must therefore have a number under x, or two numbers elsewhere.
+// Under a header that is separated by spaces, the first record must have a number in the x column, or two numbers
+// elsewhere. That is because any sentence with the words x and y looks like such a header.
 static bool can_be_first_record(const bp_csv_parser *parser)
 {
     if (parser->delimiter != ' ' || !split_line(parser, ' '))
@@ -281,7 +288,7 @@ static uint64_t find_header(bp_csv_parser *parser)
             header_line = stream->line_number;
             header_is_comment = comment;
             subheaders = 0;
-        } else if (header_line && (has_content(stream->line) || is_record_with_hash(parser))) {
+        } else if (header_line && (has_content(stream->line) || is_record_starting_with_hash(parser))) {
             if (header_is_comment)
                 match_delimiter(parser);
             if (read_subheader(parser)) {
@@ -300,8 +307,9 @@ static uint64_t find_header(bp_csv_parser *parser)
     return header_line;
 }
 
-// For --header: looks for a delimiter that gives the current line numbers for x and y, or for one of them and the right
-// number of tokens. The comma is tried after the delimiters that go with decimal commas.
+// For --header: returns whether the current line is a record, and if so sets the delimiter. A record has numbers for
+// both x and y, or has the right number of tokens and a number for one of them. The comma is tried late, because a file
+// with another delimiter may have decimal commas.
 static bool try_first_record(bp_csv_parser *parser)
 {
     for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
@@ -354,7 +362,8 @@ bp_status bp_csv_parser_open(bp_csv_parser *parser, bp_reader *reader)
         check_units(parser, false, header_line);
     if (stream->status != BP_OK || (from_option && find_first_record(parser) != BP_OK))
         return stream->status;
-    // trackpy keeps ids in a column called "particle", but people also keep names there.
+    // A column called "particle" gives the ids only if it holds numbers. trackpy keeps ids there, but people also keep
+    // names there.
     if (bp_words_match(schema->columns[BP_ROLE_ID].name, "particle") && split_line(parser, parser->delimiter) &&
         !bp_decode_is_number(bp_csv_parser_token(parser, BP_ROLE_ID)))
         bp_schema_drop(schema, BP_ROLE_ID);
@@ -413,7 +422,7 @@ bool bp_csv_parser_next(bp_csv_parser *parser)
     bp_istream *stream = &parser->reader->stream;
     while (bp_istream_next_nonblank(stream)) {
         parser->start = bp_istream_tell(stream);
-        if (starts_with_hash(stream->line) && !is_record_with_hash(parser))
+        if (starts_with_hash(stream->line) && !is_record_starting_with_hash(parser))
             parser->comments++;
         else if (split_record(parser) == BP_OK && parser->tokenizer->last_nonempty > 0)
             return check_length(parser) == BP_OK;
@@ -421,7 +430,8 @@ bool bp_csv_parser_next(bp_csv_parser *parser)
     return false;
 }
 
-// Returns whether the current line is a complete record without quotes, whose token `number` is the text `wanted`.
+// Returns whether the current line is a complete record without quotes, and has the text `wanted`, of `length` bytes,
+// in column `number` (from 1).
 static bool has_token(const bp_istream *stream, char delimiter, size_t number, const char *wanted, size_t length)
 {
     const char *token = stream->line;

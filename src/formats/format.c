@@ -1,6 +1,6 @@
-// Chooses the format of a file, and calls its reader or writer. A file is written in the format of its extension. It is
-// read in the format that its contents show, since LAMMPS files go by any name and a pipe has none; failing that, in
-// the format of its extension; and failing that, as CSV. A file named .csv is always read as CSV.
+// Chooses the format of a file, and calls its reader or writer. A file is written in the format of its extension. For
+// reading, the format is first guessed from the contents, since a LAMMPS file may have any name and a pipe has none. If
+// that fails the extension decides, and the last resort is CSV. A file named .csv is always read as CSV.
 #include "formats/format.h"
 
 #include "base/error.h"
@@ -85,7 +85,7 @@ bp_status bp_format_open(bp_reader *reader, const char *path)
     const char *head = bp_istream_open(&reader->stream, path) == BP_OK ? bp_istream_head(&reader->stream) : "";
     reader->format = find_for_reading(path, head);
     if (head[strspn(head, " \t\n")] == '\0')
-        bp_istream_fail_at(&reader->stream, 0, "the file is empty"); // has no effect if opening has failed
+        bp_istream_fail_at(&reader->stream, 0, "the file is empty"); // An earlier error from opening takes precedence.
     return reader->stream.status;
 }
 

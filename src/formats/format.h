@@ -2,8 +2,8 @@
 // file gives IO or FORMAT, with a message that names the file, the line and the cause. ARGUMENT means that an option or
 // a file's name is at fault. docs/formats.md describes the formats.
 //
-// A file's surplus is whatever it holds that a state saved in its place would not, such as further frames or comments.
-// The programs ask for it before they let an output replace an input.
+// A file's "surplus" is whatever would be lost if the file were overwritten with a saved state, such as further frames
+// or comments. The commands check for a surplus before they let an output replace an input.
 #ifndef BP_FORMATS_FORMAT_H
 #define BP_FORMATS_FORMAT_H
 
@@ -45,9 +45,9 @@ extern const bp_format bp_csv_format, bp_lammps_data_format, bp_lammps_dump_form
 // Opens a reader's stream, and chooses its format. Close the reader even if this fails.
 bp_status bp_format_open(struct bp_reader *reader, const char *path);
 
-// Makes a world, with default physics, from one part of a file's balls. The options box, origin, boundary, frame,
-// header, radius and mass override the file. `notes` gets what had to be assumed, on one line without the file's name,
-// or is left empty.
+// Makes a world, with default physics, from this process's share of a file's balls (base/part.h). The options box,
+// origin, boundary, frame, header, radius and mass override the file. `notes` gets what had to be assumed, on one line
+// without the file's name, or is left empty.
 bp_status bp_format_read_balls(const char *path, const bp_options *options, const bp_part *part, bp_world **world,
                                char notes[BP_TEXT_SIZE]);
 
@@ -58,7 +58,8 @@ enum { BP_SURPLUS_SIZE = 192 };
 void bp_format_find_surplus(const char *path, const bp_options *options, const char *output,
                             char surplus[BP_SURPLUS_SIZE]);
 
-// Checks, before a run, that a path has a known extension (ARGUMENT) and that so many balls could be saved there (IO).
+// Checks, before a run, that a path has a known extension (ARGUMENT) and that this many balls could be saved there
+// (IO).
 bp_status bp_format_check_output(const char *path, size_t balls);
 
 // Saves a frame in the text format that the extension names. A scene file also gets the world's settings and walls.
@@ -92,21 +93,23 @@ bp_status bp_trajectory_add(bp_trajectory *trajectory, const bp_frame *frame);
 // Fills in `scene`, except for the balls that its groups take from files. After a failure there is nothing to free.
 bp_status bp_ini_read(const char *path, bp_scene *scene);
 
-// Reads a scene, and returns true, if the path is a regular file that holds a valid one. Either way it may be freed.
+// Reads a scene, and returns true, if the path is a regular file that holds a valid one. Either way, bp_scene_free may
+// then be called.
 bool bp_ini_try_read(const char *path, bp_scene *scene);
 
-// Reads the scene's part of the balls of a group that has a file. A scene without a box gets the file's. Call it for
-// each such group in order. What had to be assumed is appended to `notes`, after the file's name.
-bp_status bp_ini_read_file_group(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE]);
+// Reads this process's share of the balls of file group number `index`. A scene without a box gets the file's box. Call
+// it for each file group in order. `overrides` holds the options from the command line. What had to be assumed is
+// appended to `notes`, after the file's name.
+bp_status bp_ini_read_file_group(bp_scene *scene, size_t index, const bp_options *overrides, char notes[BP_TEXT_SIZE]);
 
-// Gives the path for the balls of a scene that is saved as a.ini. It is a.balls.csv, or a.balls-2.csv and so on if a
-// file that the old a.ini does not name is in the way. Errors: IO.
+// Gives the path for the balls of a scene that is saved as a.ini. It is a.balls.csv, or a.balls-2.csv and so on if that
+// name is taken by a file to which the existing a.ini does not refer. Errors: IO.
 bp_status bp_ini_balls_path(const char *path, char balls[BP_PATH_SIZE]);
 
 // Saves the world's settings and walls as a scene file, and the frame's balls beside it. Errors: IO, MEMORY.
 bp_status bp_ini_save(const char *path, const bp_world *world, const bp_frame *frame);
 
-// Describes some surplus of a scene file, or returns NULL if it has none.
+// Returns a phrase for one thing that saving over a scene's file would lose, or NULL if there is nothing.
 const char *bp_ini_find_surplus(const bp_scene *scene);
 
 #endif

@@ -1,4 +1,5 @@
-// Makes frames from worlds, and writes their balls as lines of text.
+// Makes frames from worlds, and writes their balls as lines of text. The engine keeps positions in fixed point, as
+// whole numbers of position units, each of length frame->unit.
 #include "formats/frame.h"
 
 #include "base/error.h"
@@ -86,15 +87,15 @@ static double as_read_back(double value)
     return bp_decimal_round(value, bp_decimal_float_tolerance(value));
 }
 
-// Prints a float times a factor, with enough digits that a reader who divides by the factor gets the same float.
+// Prints a float times a factor, with enough digits that a reader that divides by the factor gets the same float.
 static char *print_product(char *text, double value, double factor)
 {
     return bp_decimal_write(text, value * factor, bp_decimal_float_tolerance(value) * factor);
 }
 
-// Wraps a position that may be unwrapped back into the box. It is a whole number of units plus a whole number of sides
-// from the corner. The last unit in the box is at least half a unit short of the far side, so adding a quarter of a
-// unit makes the count of laps safe from rounding.
+// Wraps a position that may be unwrapped back into the box. Its distance from the box's lower left corner is a whole
+// number of position units plus a whole number of box lengths (laps). The last position in the box is at least half a
+// position unit short of the far side, so adding a quarter of one makes the count of laps safe from rounding.
 static double wrap(double value, int axis, const bp_frame *frame)
 {
     double offset = value - frame->corner[axis];
@@ -104,11 +105,12 @@ static double wrap(double value, int axis, const bp_frame *frame)
     return frame->corner[axis] + rint((offset - laps * frame->side[axis]) / frame->unit) * frame->unit;
 }
 
-// Any number within half a unit reads back as the same position, so a centre that is on a wall can be printed just
-// inside the box if the format needs that.
+// Any number within half a position unit reads back as the same position, so a centre that is on a wall can be printed
+// just inside the box if the format needs that.
 static char *print_position(char *text, double value, int axis, const bp_frame *frame, const bp_line_format *line)
 {
-    double tolerance = frame->unit * (0.5 - 0x1p-18); // less a margin for rounding when the corner is subtracted
+    // The 2^-18 is a margin for the rounding when a reader subtracts the box's origin.
+    double tolerance = frame->unit * (0.5 - 0x1p-18);
     double end = frame->corner[axis] + frame->side[axis];
     if (line->inside_box && (value - tolerance < frame->corner[axis] || value + tolerance >= end)) {
         double rounded = bp_decimal_round(value, tolerance);
@@ -137,6 +139,7 @@ static char *print_channel(char *text, uint32_t colour, int shift)
                   : bp_decimal_write(text, BP_NO_COLOUR_CHANNEL, 1e-6);
 }
 
+// The codes are listed at bp_line_format in frame.h.
 static char *print_code(char *text, char code, const bp_ball *ball, const bp_line_format *line, const bp_frame *frame)
 {
     switch (code) {

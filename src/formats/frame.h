@@ -15,13 +15,13 @@
 typedef struct bp_frame_extras {
     uint64_t lowest_id;
     uint32_t lowest_type, highest_type;
-    uint32_t coloured, unwrapped; // 1 if any ball has a colour, and if the world keeps unwrapped positions; else 0
+    uint32_t coloured, unwrapped; // each 0 or 1: some ball has a colour; the world keeps unwrapped positions
 } bp_frame_extras;
 
 typedef struct bp_frame {
     double corner[2], side[2];
     bool periodic[2];
-    double unit;     // the length of one unit of fixed-point position
+    double unit;     // the length of one position unit, the step of the engine's fixed-point coordinates
     uint64_t number; // within a trajectory, from 1; 0 for a frame that is saved alone
     uint64_t step;
     double time;
@@ -29,7 +29,8 @@ typedef struct bp_frame {
     bp_frame_extras extras;
 
     // Fetches `count` balls, starting at index `first` in order of id. A writer makes one or two passes from index 0.
-    // The positions are unwrapped if the world keeps unwrapped positions.
+    // If the world keeps unwrapped positions, which continue past a periodic side instead of wrapping around, it gives
+    // those.
     bp_status (*read)(void *source, size_t first, size_t count, bp_ball *balls);
     void *source;
 } bp_frame;
@@ -37,8 +38,8 @@ typedef struct bp_frame {
 // A callback that is given a frame, usually in order to write it.
 typedef bp_status bp_frame_callback(const bp_frame *frame, void *context);
 
-// Makes a frame of the balls that this process holds of a world. The world must not change until the frame is
-// released, which it must be even if this fails. Errors: MEMORY.
+// Makes a frame from those of a world's balls that this process holds. The world must not change until the frame is
+// released. Release the frame even if this call fails. Errors: MEMORY.
 bp_status bp_frame_from_world(bp_frame *frame, bp_world *world);
 void bp_frame_release(bp_frame *frame);
 

@@ -1,10 +1,10 @@
 // Reads scene files, and the files from which their groups take balls.
 //
 // Keys above the first section, or under [scene], are options. Any other section is a wall if it has a `line` or a
-// `side`, a file group if it has a `file`, and otherwise a plain group of balls. The three kinds share some keys, so
-// a section's keys stay pending until its kind is known.
+// `side`, a file group (whose balls come from another file) if it has a `file`, and otherwise a plain group of balls.
+// The three kinds share some keys, so a section's keys stay pending until its kind is known.
 //
-// The inih library splits each line into a key and a value. Everything else is done here, because inih takes an
+// The inih library splits each line into a key and a value. Everything else is done here, because inih mistakes an
 // indented line for a continuation and the tail of a long comment for a key, and does not report a section without
 // keys. It also sees only the start of a long line, so each value is taken from the line itself.
 #include "base/error.h"
@@ -30,7 +30,7 @@ typedef struct ini_parser {
     char *line;               // the current line, trimmed and without its comment
     const char *inih_line;    // inih's copy of the start of that line
     bool expecting_key;       // inih has been given the line, and has not reported a key in it
-    bool comment_like_points; // the line's comment may have been meant as more points
+    bool comment_like_points; // the line's comment may have been meant as more points of a wall
 
     // The current section.
     section_kind kind;
@@ -38,7 +38,8 @@ typedef struct ini_parser {
     uint64_t heading_line;
     bp_group *group;
     size_t pending_count;
-    pending_key pending[BP_GROUP_KEYS + 1]; // with more keys than a group has, one is wrong whatever the section is
+    // A valid section is decided before this fills up, so a full array means that some key is wrong.
+    pending_key pending[BP_GROUP_KEYS + 1];
 } ini_parser;
 
 // ---- Keys -----------------------------------------------------------------------------------------------------------
@@ -61,6 +62,7 @@ static bp_status set_option(bp_options *options, const char *name, const char *v
     if (!bp_option_find(bp_options_table, name) && bp_option_find(bp_scene_wall_table, name))
         return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is a key of a wall: put it under a heading such as [funnel]",
                             name);
+    // If setting an option adds no bit to the mask, the option was set before.
     uint64_t before = options->given;
     bp_status status = bp_options_set(options, name, value);
     return status == BP_OK && options->given == before ? refuse_repeat(name) : status;
@@ -68,8 +70,8 @@ static bp_status set_option(bp_options *options, const char *name, const char *v
 
 static bp_status set_group_key(bp_group *group, const char *name, const char *value)
 {
-    bool known = bp_option_find(bp_group_table, name) || bp_option_find(bp_options_table, name);
-    if (!known && bp_option_find(bp_scene_wall_table, name))
+    bool is_valid_key = bp_option_find(bp_group_table, name) || bp_option_find(bp_options_table, name);
+    if (!is_valid_key && bp_option_find(bp_scene_wall_table, name))
         return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is a key of a wall, and this section has no line and no side",
                             name);
     uint32_t before = group->given;
@@ -79,11 +81,11 @@ static bp_status set_group_key(bp_group *group, const char *name, const char *va
 
 static bp_status set_wall_key(bp_scene_walls *walls, const char *name, const char *value, uint64_t line)
 {
-    bool known = bp_option_find(bp_scene_wall_table, name);
-    if (!known && (bp_option_find(bp_group_table, name) || is_file_key(name)))
+    bool is_valid_key = bp_option_find(bp_scene_wall_table, name);
+    if (!is_valid_key && (bp_option_find(bp_group_table, name) || is_file_key(name)))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "'%s' is a key of a group of balls, and a section with a line or a side is a wall", name);
-    if (!known && bp_option_find(bp_options_table, name))
+    if (!is_valid_key && bp_option_find(bp_options_table, name))
         return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is an option of the whole scene, and belongs above the walls",
                             name);
     return bp_scene_walls_set(walls, name, value, line);
@@ -131,7 +133,7 @@ static void decide_section(ini_parser *ini, section_kind kind)
         set_key(ini, key->name, key->value, key->line);
 }
 
-// Reports a key that looks like a misspelt `line`, `side` or `file`. Otherwise the section would be taken for a plain
+// Reports a key that looks like a misspelt `line`, `side` or `file`. Otherwise the section would be treated as a plain
 // group, and the error might name one of its correct keys.
 static void check_for_misspelt_kind(ini_parser *ini, const pending_key *key)
 {
@@ -194,24 +196,26 @@ static char *find_comment(char *line)
     char *at = line + strspn(line, " \t");
     if (*at == '[')
         at += strcspn(at, "]");
-    for (char last = '\0'; *at; at++) { // `last` is the last character that was not a blank
+    for (char last_nonblank = '\0'; *at; at++) {
         bool after_blank = at == line || at[-1] == ' ' || at[-1] == '\t';
-        if (after_blank && (*at == ';' || (*at == '#' && last != '=' && last != ':')))
+        if (after_blank && (*at == ';' || (*at == '#' && last_nonblank != '=' && last_nonblank != ':')))
             break;
         if (*at != ' ' && *at != '\t')
-            last = *at;
+            last_nonblank = *at;
     }
     return at;
 }
 
-// Returns whether a comment is only numbers after a ";". In "line = 0,0 ; 9,9" it would silently make the line a peg.
+// Returns whether a comment is only numbers after a ";". In "line = 0,0 ; 9,9" such a comment would silently reduce the
+// wall to a single point.
 static bool looks_like_points(const char *comment)
 {
     size_t length = strspn(comment, "0123456789+-.eE,; \t");
     return *comment == ';' && (!comment[length] || comment[length] == '#') && strcspn(comment, "0123456789") < length;
 }
 
-// inih's callback for reading a line, as fgets does. It handles blank lines, comments and headings itself.
+// inih's callback for reading a line, as fgets does. Blank lines, comments and headings are handled here, and never
+// reach inih.
 static char *next_key_line(char *buffer, int size, void *context)
 {
     ini_parser *ini = context;
@@ -228,7 +232,8 @@ static char *next_key_line(char *buffer, int size, void *context)
         } else if (*ini->line) {
             ini->expecting_key = true;
             ini->inih_line = buffer;
-            (void)snprintf(buffer, (size_t)size - 1, "%s", ini->line); // inih takes a full buffer for a cut line
+            // One byte is left unused, because inih treats a full buffer as a line that was cut short.
+            (void)snprintf(buffer, (size_t)size - 1, "%s", ini->line);
             return buffer;
         }
     }
@@ -253,8 +258,9 @@ static int on_key(void *context, const char *section, const char *name, const ch
     ini_parser *ini = context;
     ini->expecting_key = false;
     char key[BP_TEXT_SIZE];
-    (void)snprintf(key, sizeof key, "%s", name + strspn(name, "-")); // an option may be written with its dashes
+    (void)snprintf(key, sizeof key, "%s", name + strspn(name, "-")); // An option may be written with its dashes.
     name = unquote(key);
+    // inih's copy may be truncated, so take the value from the same offset in the full line.
     value = unquote(ini->line + (value - ini->inih_line));
     if (strlen(value) >= BP_TEXT_SIZE && !is_wall_shape_key(name))
         bp_istream_fail(&ini->stream, "the value is longer than the limit of %d characters", BP_TEXT_SIZE - 1);
@@ -322,7 +328,7 @@ static const struct {
     bp_group_key key;
     bp_option_id option;
     size_t size;
-} overrides[] = {{BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof(bp_spread)},
+} file_keys[] = {{BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof(bp_spread)},
                  {BP_GROUP_MASS, BP_OPTION_MASS, sizeof(bp_spread)},
                  {BP_GROUP_SPEEDS, BP_OPTION_SPEEDS, sizeof(bp_start_speeds)},
                  {BP_GROUP_TEMPERATURE, BP_OPTION_TEMPERATURE, sizeof(double)}};
@@ -337,26 +343,28 @@ static bool inherit_option(bp_options *to, const bp_options *from, bp_option_id 
     return true;
 }
 
-// Returns the options with which to read a group's file. The group's keys override the file. The command line, `typed`,
-// overrides both if the scene has no plain group, since it might otherwise have no effect.
-static bp_options options_for_file(const bp_scene *scene, const bp_file_group *group, const bp_options *typed)
+// Returns the options with which to read a group's file. The group's keys override the file. If the scene has no plain
+// group, the options from the command line (`overrides`) replace both, since they might otherwise have no effect.
+static bp_options options_for_file(const bp_scene *scene, const bp_file_group *group, const bp_options *overrides)
 {
-    bp_options reading = group->read_options;
-    for (size_t index = 0; index < sizeof overrides / sizeof *overrides; index++) {
-        bp_option_id id = overrides[index].option;
-        if ((scene->group_count == 0 && inherit_option(&reading, typed, id)) ||
-            !bp_group_given(&group->keys, overrides[index].key))
+    bp_options read_options = group->read_options;
+    for (size_t index = 0; index < sizeof file_keys / sizeof *file_keys; index++) {
+        bp_option_id id = file_keys[index].option;
+        if ((scene->group_count == 0 && inherit_option(&read_options, overrides, id)) ||
+            !bp_group_given(&group->keys, file_keys[index].key))
             continue;
-        memcpy((char *)&reading + bp_options_table[id].offset,
-               (const char *)&group->keys + bp_group_table[overrides[index].key].offset, overrides[index].size);
-        bp_options_set_given(&reading, id);
+        memcpy((char *)&read_options + bp_options_table[id].offset,
+               (const char *)&group->keys + bp_group_table[file_keys[index].key].offset, file_keys[index].size);
+        bp_options_set_given(&read_options, id);
     }
-    return reading;
+    return read_options;
 }
 
-// Reads a group's file. The scene's options, `merged` with the command line, supply only what the file lacks. That is
-// known only after reading it, so it is read a second time if they give missing radii or masses.
-static bp_status read_group_file(bp_reader *reader, const char *path, bp_options *reading, const bp_options *merged)
+// Reads a group's file. The scene's options, `merged` with the command line, supply only what the file lacks. What it
+// lacks is known only after reading it, so the file is read a second time if those options supply missing radii or
+// masses.
+static bp_status read_group_file(bp_reader *reader, const char *path, bp_options *read_options,
+                                 const bp_options *merged)
 {
     if (bp_format_kind(path) != BP_FILE_BALLS)
         return bp_error_set(BP_ERROR_FORMAT,
@@ -366,18 +374,19 @@ static bp_status read_group_file(bp_reader *reader, const char *path, bp_options
         (status = reader->format->read(reader)) != BP_OK)
         return status;
     if (bp_reader_lacks_velocities(reader)) {
-        inherit_option(reading, merged, BP_OPTION_SPEEDS);
-        inherit_option(reading, merged, BP_OPTION_TEMPERATURE);
+        inherit_option(read_options, merged, BP_OPTION_SPEEDS);
+        inherit_option(read_options, merged, BP_OPTION_TEMPERATURE);
     }
-    bool again = bp_reader_lacks_radii(reader) && inherit_option(reading, merged, BP_OPTION_RADIUS);
-    again |= bp_reader_lacks_masses(reader) && inherit_option(reading, merged, BP_OPTION_MASS);
+    bool again = bp_reader_lacks_radii(reader) && inherit_option(read_options, merged, BP_OPTION_RADIUS);
+    again |= bp_reader_lacks_masses(reader) && inherit_option(read_options, merged, BP_OPTION_MASS);
     reader->index.count = 0;
     if (again && (status = bp_reader_restart(reader)) == BP_OK)
         status = reader->format->read(reader);
     return status == BP_OK ? bp_reader_finish_balls(reader) : status;
 }
 
-// Gives a scene that has no box that of a file, with its origin and boundary unless the scene has those.
+// If the scene has no box, copies a file's box to it. The file's origin and boundary are then copied too, unless the
+// scene gives them.
 static void inherit_box(bp_options *options, const bp_options *merged, const bp_parsed_frame *frame)
 {
     if (!frame->has_box || bp_options_given(merged, BP_OPTION_BOX) || bp_options_given(options, BP_OPTION_BOX))
@@ -391,16 +400,16 @@ static void inherit_box(bp_options *options, const bp_options *merged, const bp_
     inherit_option(options, &of_file, BP_OPTION_BOUNDARY);
 }
 
-bp_status bp_ini_read_file_group(bp_scene *scene, size_t index, const bp_options *typed, char notes[BP_TEXT_SIZE])
+bp_status bp_ini_read_file_group(bp_scene *scene, size_t index, const bp_options *overrides, char notes[BP_TEXT_SIZE])
 {
     bp_file_group *group = &scene->file_groups.items[index];
     bp_options merged = scene->options;
-    bp_options_overlay(&merged, typed);
-    bp_options reading = options_for_file(scene, group, typed);
-    reading.seed = merged.seed + index; // so that two files do not get the same velocities
-    bp_reader reader = {.options = &reading, .part = scene->part};
+    bp_options_overlay(&merged, overrides);
+    bp_options read_options = options_for_file(scene, group, overrides);
+    read_options.seed = merged.seed + index; // Two files must not get the same velocities.
+    bp_reader reader = {.options = &read_options, .part = scene->part};
     const bp_parsed_frame *frame = &reader.frame;
-    bp_status status = read_group_file(&reader, group->path, &reading, &merged);
+    bp_status status = read_group_file(&reader, group->path, &read_options, &merged);
     if (status == BP_OK) {
         inherit_box(&scene->options, &merged, frame);
         group->balls = reader.balls.items;
@@ -418,7 +427,7 @@ bp_status bp_ini_read_file_group(bp_scene *scene, size_t index, const bp_options
     }
     bp_reader_close(&reader);
     if (status == BP_OK &&
-        (bp_options_given(&reading, BP_OPTION_SPEEDS) || bp_options_given(&reading, BP_OPTION_TEMPERATURE)))
-        status = bp_thermalise_balls(group->balls, group->own_count, &reading, &scene->part);
+        (bp_options_given(&read_options, BP_OPTION_SPEEDS) || bp_options_given(&read_options, BP_OPTION_TEMPERATURE)))
+        status = bp_thermalise_balls(group->balls, group->own_count, &read_options, &scene->part);
     return status;
 }

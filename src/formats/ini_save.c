@@ -1,6 +1,6 @@
 // Saves a world as a scene file that can be edited. Its settings and walls become keys, and its balls go to a CSV file
-// beside it, which the scene's one group names. The scene's clock starts at 0, so a wall's times are counted from the
-// moment of saving.
+// beside it, which the scene file names in its section [balls]. The scene's clock starts at 0, so a wall's times are
+// counted from the moment of saving.
 #include "base/error.h"
 #include "base/words.h"
 #include "engine/inspect.h"
@@ -78,7 +78,8 @@ static void sanitise(char *text, const char *forbidden)
             *text = '_';
 }
 
-// Returns value - corner, shortened if adding the corner to the shorter number still gives exactly `value`.
+// Returns a coordinate relative to the box's lower left corner. It is rounded to fewer digits if adding the corner back
+// still gives exactly `value`.
 static double from_corner(double value, double corner)
 {
     double rounded = bp_decimal_round(value - corner, 0x1p-52 * fmax(fabs(value), fabs(corner)));
@@ -97,6 +98,7 @@ static void write_lines(FILE *file, const bp_line *lines, size_t count, const do
     for (size_t index = 0; index < count;) {
         const bp_line *line = &lines[index++];
         write_point(file, "line = ", line->x1, line->y1, corner);
+        // The loop is skipped if the first segment has no length. Otherwise only the break ends it.
         for (int points = 2; points > 2 || line->x1 != line->x2 || line->y1 != line->y2; points++) {
             write_point(file, ", ", line->x2, line->y2, corner);
             if (points == POINTS_PER_KEY || index == count || lines[index].x1 != line->x2 ||
@@ -108,7 +110,8 @@ static void write_lines(FILE *file, const bp_line *lines, size_t count, const do
     }
 }
 
-// Writes a section for each obstacle, and for each side of the box that has a name or a setting. A side has no lines.
+// Writes a section for each obstacle, and for each side of the box that has a name or a setting. A side is a wall with
+// no lines, and a negative restitution means that the wall has none of its own.
 static void write_walls(FILE *file, const bp_world *world, const bp_frame *frame)
 {
     bp_wall wall;
@@ -117,6 +120,7 @@ static void write_walls(FILE *file, const bp_world *world, const bp_frame *frame
             continue;
         sanitise(wall.name, "]");
         const char *name = bp_words_trim(wall.name);
+        // The heading [scene] is reserved for options, so a wall of that name gets an underscore.
         (void)fprintf(file, "\n[%s%s]\n", name, bp_words_match(name, "scene") ? "_" : "");
         if (wall.lines == 0)
             (void)fprintf(file, "side = %s\n", bp_scene_wall_table[BP_WALL_KEY_SIDE].choices[wall.id]);

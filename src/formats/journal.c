@@ -1,4 +1,6 @@
-// Writes, resumes and closes journals, and makes and deletes their kept files. journal.h defines the terms.
+// Writes, resumes and closes journals (logs and trajectories), and makes and deletes their kept files (backups of what
+// a run would overwrite). journal.h explains both, and drafts. Passing BP_ERROR_IO to bp_atomic_file_finish is the way
+// to close a file without replacing its target.
 #include "formats/journal.h"
 
 #include "base/error.h"
@@ -13,9 +15,9 @@
 
 enum {
     BLOCK = 1 << 16,      // files may be larger than memory, so they are read this many bytes at a time
-    PROBE = 256,          // the bytes, a few lines, by which one file is searched for in another
+    PROBE = 256,          // the bytes of one file that are searched for in another: see file_contains
     MAX_KEPT = 100,       // kept files with higher numbers are left alone
-    CHECKED_BYTES = 4096, // in a position's checksum; this is part of the checkpoint's format
+    CHECKED_BYTES = 4096, // the bytes that a position's checksum covers; part of the checkpoint's format
     MESSAGE_SIZE = 1024
 };
 
@@ -52,8 +54,8 @@ static bool copy_range(int descriptor, uint64_t offset, uint64_t end, FILE *copy
     return true;
 }
 
-// Copies an open file from `offset` on to a new kept file, whose name goes to `kept`. A header is copied too, so that
-// the copy can be read as the file can.
+// Copies the end of an open file, starting at `offset`, to a new kept file, whose name goes to `kept`. With
+// `has_header` the first line is copied too, so that the copy is a valid file of the same format.
 static bp_status copy_to_kept(const char *target, int descriptor, uint64_t offset, bool has_header,
                               char kept[BP_PATH_SIZE])
 {
@@ -96,6 +98,7 @@ static bool file_contains(int outer, uint64_t offset, int inner)
     if (length == 0 || read_block(inner, end - probed, probed, probe) != probed)
         return false;
     uint64_t at = (offset > length ? offset : length) - probed;
+    // Successive blocks overlap by probed - 1 bytes, so that a match across two blocks is not missed.
     for (size_t count = 0; (count = read_block(outer, at, BLOCK, block)) >= probed; at += count - probed + 1) {
         for (const char *found = block;
              (found = bp_platform_find_bytes(found, (size_t)(block + count - found), probe, probed)); found++)
@@ -130,17 +133,17 @@ void bp_journal_merge_kept(const char *target, char kept[BP_PATH_SIZE])
         (void)close(newest);
 }
 
-// Deletes the kept files that an open file now contains, thanks to what was written to it after `offset`.
+// Deletes the kept files that an open file now contains. Only matches that end at or after `offset` are sought.
 static void prune_kept(const char *target, int descriptor, uint64_t offset)
 {
     char name[BP_PATH_SIZE];
     for (int number = 1; number <= MAX_KEPT && bp_path_name_kept(name, target, number); number++) {
-        int kept = open_kept(name);
-        if (kept < 0)
+        int kept_descriptor = open_kept(name);
+        if (kept_descriptor < 0)
             continue;
-        if (file_contains(descriptor, offset, kept))
+        if (file_contains(descriptor, offset, kept_descriptor))
             (void)unlink(name);
-        (void)close(kept);
+        (void)close(kept_descriptor);
     }
 }
 
@@ -188,7 +191,7 @@ bp_status bp_journal_keep_existing(const char *path, bp_journal_position positio
     bp_atomic_file old = {0};
     bp_status status =
         position.entries > 0 && access(path, R_OK) == 0 ? bp_atomic_file_reopen(&old, path, false) : BP_OK;
-    if (status == BP_ERROR_ARGUMENT) // a pipe or a device has nothing to keep
+    if (status == BP_ERROR_ARGUMENT) // The path is a pipe or a device, which has nothing to keep.
         return BP_OK;
     if (status == BP_OK && has_reached(&old, position)) {
         // A file that cannot be renamed, such as a mounted one, is copied.
@@ -197,7 +200,7 @@ bp_status bp_journal_keep_existing(const char *path, bp_journal_position positio
         if (status == BP_OK)
             bp_journal_merge_kept(old.target, kept);
     }
-    bp_atomic_file_finish(&old, BP_ERROR_IO); // the error status closes the file without replacing anything
+    bp_atomic_file_finish(&old, BP_ERROR_IO);
     return status;
 }
 
@@ -219,7 +222,8 @@ static bp_status reopen_at(bp_atomic_file *output, const char *path, bp_journal_
             return status;
         if (has_reached(output, position))
             return BP_OK;
-        // With no position, a draft is from a run that was killed before its first checkpoint, and is not in the way.
+        // Any file that is not empty is in the way, except a draft when the position has no entries. Such a draft is
+        // from a run that was killed before its first checkpoint.
         in_the_way |=
             output->file && (position.entries > 0 || !draft) && checksum_before(output->file, 1) != UINT64_MAX;
         bp_atomic_file_finish(output, BP_ERROR_IO);
@@ -250,7 +254,8 @@ static bool truncate_to_committed(bp_journal *journal)
     return ftruncate(fileno(file), (off_t)journal->committed.length) == 0 && fseeko(file, 0, SEEK_END) == 0;
 }
 
-// Copies whatever follows the committed entries to a kept file.
+// Copies whatever follows the committed entries to a kept file. checksum_before serves here only to test whether
+// anything does follow.
 static bp_status keep_tail(bp_journal *journal, bool has_header)
 {
     const bp_atomic_file *output = &journal->output;

@@ -2,11 +2,11 @@
 // such as "Atoms", one line that is skipped, and rows. A # starts a comment.
 //
 // The columns of the Atoms section depend on the atom_style, which LAMMPS takes from its input script and not from the
-// file. We take it from --header, else from the comment that LAMMPS writes after the heading, else from the look of the
-// rows. We write atom_style sphere.
+// file. We take the columns from --header if that is given, and otherwise from the comment that LAMMPS writes after the
+// heading. With neither, we guess the style from the rows. We write atom_style sphere.
 //
-// The format has no boundary, and allows no id or type 0. Our files therefore give the boundary, and say whether 1 was
-// added to the ids or types, in the title, which LAMMPS skips.
+// The format cannot say whether the box is periodic, and allows no id or type 0. So the title of our files, which
+// LAMMPS skips, gives the boundary and says whether 1 was added to the ids or types.
 #include "base/error.h"
 #include "formats/format.h"
 #include "formats/text/decode.h"
@@ -21,7 +21,7 @@ static const char BOUNDARY[] = ", boundary ";
 static const char IDS_SHIFTED[] = ", 1 added to ids";
 static const char TYPES_SHIFTED[] = ", 1 added to types";
 
-enum { IMAGE_FLAGS = 3 }; // optional last columns in any style, which count an atom's laps of a periodic box
+enum { IMAGE_FLAGS = 3 }; // optional last columns in any style, which count an atom's crossings of a periodic box
 
 typedef struct type_mass {
     uint32_t type;
@@ -31,7 +31,7 @@ typedef struct type_mass {
 typedef struct data_file {
     bp_reader *reader;
     char *words[BP_MAX_COLUMNS]; // of the current line, without its comment
-    size_t word_count;           // which may be more than were stored; 0 at the end of the file
+    size_t word_count;           // may exceed BP_MAX_COLUMNS; 0 at the end of the file
     const char *comment;         // of the current line
 
     size_t atom_count;   // from the header; SIZE_MAX until it is given
@@ -53,16 +53,16 @@ static bool next_line(data_file *data)
 {
     bp_istream *stream = &data->reader->stream;
     for (data->word_count = 0; data->word_count == 0 && bp_istream_next(stream);) {
-        char *sign = strchr(stream->line, '#');
-        data->comment = sign ? bp_words_trim(sign + 1) : "";
+        char *hash = strchr(stream->line, '#');
+        data->comment = hash ? bp_words_trim(hash + 1) : "";
         data->word_count = split_without_comment(stream->line, data->words, BP_MAX_COLUMNS);
     }
     return data->word_count > 0;
 }
 
-// Moves to the next line, and returns whether it is a row rather than a heading or the end. A row may start with a
-// type's label, but it also holds a number. A single word is a heading, since the section of a LAMMPS "fix" is headed
-// by the fix's id, which may be any word.
+// Moves to the next line, and returns whether it is a row rather than a heading or the end. A row is recognised by
+// having a number, which need not come first, since a row may start with a type's label. A single word is a heading,
+// since the section of a LAMMPS "fix" is headed by the fix's id, which may be any word.
 static bool next_row(data_file *data)
 {
     if (!next_line(data) || data->word_count == 1)
@@ -138,8 +138,8 @@ static const struct style *find_style(const char *text)
     return NULL;
 }
 
-// Lists the columns of a hybrid style from a comment such as "hybrid charge sphere". After the hybrid's own come those
-// of each substyle in turn, without repeats. LAMMPS itself writes only "hybrid".
+// Lists the columns of a hybrid style from a comment such as "hybrid charge sphere". The columns common to all hybrids
+// come first, and then those of each substyle in turn, without repeats. LAMMPS itself writes only "hybrid".
 static void list_hybrid_columns(char list[BP_NAME_LIST_SIZE], const char *comment)
 {
     (void)snprintf(list, BP_NAME_LIST_SIZE, "%s", styles[HYBRID].columns);
@@ -157,8 +157,9 @@ static void list_hybrid_columns(char list[BP_NAME_LIST_SIZE], const char *commen
     }
 }
 
-// Ignores any further columns in a hybrid's first row, which belong to substyles that the comment leaves out. If it
-// does list substyles, exactly three more columns are image flags instead.
+// Adds ignored columns to the schema, if a hybrid's first row has more columns than are known. They belong to substyles
+// that the comment leaves out. But if the comment does list substyles, and the row has exactly three more columns,
+// those are assumed to be image flags.
 static void pad_hybrid(bp_reader *reader)
 {
     bp_parsed_frame *frame = &reader->frame;
@@ -185,6 +186,7 @@ static bool could_be_type(const data_file *data, const char *word)
 static bool row_fits_style(const data_file *data, int style)
 {
     char *const *words = data->words;
+    // These are the lengths of the column lists in `styles`. This depends on the order of the enum.
     size_t columns = style == ATOMIC ? 5 : style < SPHERE ? 6 : 7;
     if (data->word_count != columns && data->word_count != columns + IMAGE_FLAGS)
         return false;
@@ -212,7 +214,7 @@ static const struct style *guess_style(data_file *data)
             votes[style] += row_fits_style(data, style);
         columns_equal &= data->word_count > 2 && strcmp(data->words[1], data->words[2]) == 0;
     }
-    // Spheres have their own masses, so a Masses section anywhere in the file breaks a tie in favour of `full`.
+    // If `sphere` and `full` tie, a Masses section anywhere in the file decides for `full`, since spheres need none.
     bool has_masses = data->has_masses_section;
     for (; votes[SPHERE] == votes[FULL] && !has_masses && data->word_count > 0; next_line(data))
         has_masses = words_are(data, 0, "Masses");
@@ -250,7 +252,8 @@ static bp_status choose_atom_columns(data_file *data)
                               "name its columns with --header",
                               data->comment);
     char hybrid_columns[BP_NAME_LIST_SIZE];
-    list_hybrid_columns(hybrid_columns, data->comment); // now, because the next line may overwrite the comment
+    // This must be done now, because reading the next line may overwrite the comment.
+    list_hybrid_columns(hybrid_columns, data->comment);
     enter_section(data);
     if (!from_option && (style || (style = guess_style(data)))) {
         bp_reader_assume_columns(reader, aliases, style == &styles[HYBRID] ? hybrid_columns : style->columns);
@@ -321,6 +324,7 @@ static bp_status read_velocity(data_file *data)
         if (bp_decode_real(reader, words[1 + axis], &velocity[axis]) != BP_OK)
             return reader->stream.status;
     for (size_t spin = 4; spin < data->word_count && spin < 7; spin++)
+        // A word with any other character than these is not a zero.
         if (words[spin][strspn(words[spin], "0.e+-")])
             reader->surplus = "its spins";
     ball->vx = velocity[0];
@@ -337,7 +341,8 @@ static void read_velocities(data_file *data)
         bp_reader_hash_ids(reader);
     reader->frame.has_velocities = true;
     for (size_t i = 0; i < reader->balls.count; i++)
-        reader->balls.items[i].vx = NAN; // until the ball's row comes, so that a second row for it is noticed
+        // NaN means that the ball's row has not come yet, so that a second row for it is noticed.
+        reader->balls.items[i].vx = NAN;
     enter_section(data);
     read_atom_rows(data, "Velocities", read_velocity);
 }
@@ -464,7 +469,7 @@ static bp_status read_data(bp_reader *reader)
 {
     bp_istream *stream = &reader->stream;
     data_file data = {.reader = reader, .atom_count = SIZE_MAX, .type_count = UINT32_MAX};
-    bool ours = bp_istream_next(stream) && read_title(reader, stream->line);
+    bool written_by_ballpit = bp_istream_next(stream) && read_title(reader, stream->line);
     while (next_row(&data))
         read_header_line(&data);
     if (data.atom_count == SIZE_MAX)
@@ -480,7 +485,7 @@ static bp_status read_data(bp_reader *reader)
     }
     if (data.atom_count > 0 && !data.has_atoms_section)
         bp_reader_fail(reader, "the file is cut off: it has no Atoms section");
-    if (data.atom_count > 0 && ours && !reader->frame.has_velocities)
+    if (data.atom_count > 0 && written_by_ballpit && !reader->frame.has_velocities)
         bp_reader_fail(reader, "the file is cut off: its title says that ballpit wrote it, but it has no Velocities");
     if (stream->status == BP_OK)
         apply_type_masses(&data);
@@ -490,6 +495,7 @@ static bp_status read_data(bp_reader *reader)
 
 static bp_status write_data(FILE *file, const bp_frame *frame)
 {
+    // The letters are explained in frame.h. The ids or types are shifted by 1 if any of them is 0.
     bp_line_format atoms = {"i T d D x y 0", .id_shift = frame->extras.lowest_id == 0,
                             .type_shift = frame->extras.lowest_type == 0, .inside_box = true};
     bp_line_format velocities = {"i u v 0 0 0 0", .id_shift = atoms.id_shift};

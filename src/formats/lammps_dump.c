@@ -11,7 +11,7 @@ enum { MAX_BOX_WORDS = 8 };
 
 // In LAMMPS's names, u means unwrapped, s means scaled to the box, and i_ marks a custom integer. LAMMPS has no type 0,
 // so if a world has one, we add 1 to `type` and keep the true type in i_type. The velocities are listed here so that
-// they take precedence over a LAMMPS variable such as v_x.
+// they take precedence over a LAMMPS variable such as v_x, which the common aliases (text/schema.h) would also match.
 static const bp_role_aliases aliases[] = {
     {"x xu", BP_ROLE_X},
     {"y yu", BP_ROLE_Y},
@@ -52,8 +52,9 @@ static void read_clock(bp_reader *reader, bp_clock_kind clock)
         bp_decode_clock(reader, clock, bp_words_trim(reader->stream.line));
 }
 
-// The rest of the heading is a flag for each axis, such as "pp" for periodic. If each line of bounds ends in a tilt,
-// "xy xz yz" comes first. Old versions of LAMMPS wrote no flags.
+// Reads the item BOX BOUNDS. `heading` is the rest of its first line, which has a flag for each axis, such as "pp" for
+// periodic. In a tilted box "xy xz yz" comes before the flags, and each line of bounds ends in a tilt. Old versions of
+// LAMMPS wrote no flags.
 static bp_status read_box(bp_reader *reader, char *heading)
 {
     bp_istream *stream = &reader->stream;
@@ -63,9 +64,9 @@ static bp_status read_box(bp_reader *reader, char *heading)
         return bp_reader_fail(reader,
                               "the box is general triclinic, and ballpit's boxes are rectangles along the axes");
     bool tilted = count > 0 && strcmp(words[0], "xy") == 0;
-    size_t flags = tilted ? 3 : 0;
-    if (count >= flags + 2)
-        bp_decode_set_periodic(reader, words[flags][0] == 'p', words[flags + 1][0] == 'p');
+    size_t first_flag = tilted ? 3 : 0;
+    if (count >= first_flag + 2)
+        bp_decode_set_periodic(reader, words[first_flag][0] == 'p', words[first_flag + 1][0] == 'p');
 
     for (int axis = 0; axis < 3 && next_line(reader) == BP_OK; axis++) {
         double tilt = 0;
@@ -91,7 +92,7 @@ static bp_status read_atoms(bp_reader *reader, char *heading, size_t count, bool
     if (bp_schema_check(schema, stream, stream->line_number) != BP_OK ||
         bp_decode_lines(reader, count, wanted) != BP_OK)
         return stream->status;
-    // Dumps are written by programs, which end every line.
+    // A last line with no line end means that the file is cut off, since dumps are written by programs.
     if (stream->unterminated)
         bp_reader_fail(reader,
                        "the file seems cut off, since its last line has no line end; add one if that line is whole");
@@ -101,6 +102,7 @@ static bp_status read_atoms(bp_reader *reader, char *heading, size_t count, bool
 static bp_status read_frame(bp_reader *reader, bool wanted)
 {
     bp_istream *stream = &reader->stream;
+    // The count is SIZE_MAX until the item NUMBER OF ATOMS gives it.
     size_t count = SIZE_MAX;
     while (next_line(reader) == BP_OK) {
         char *item = skip_prefix(bp_words_trim(stream->line), "ITEM: ");

@@ -1,4 +1,5 @@
-// Plays a file through one reader, which first indexes the frames and is then pointed at one frame at a time.
+// Reads a file's frames in any order, with one bp_reader. The reader first builds an index of where the frames are, and
+// is then pointed at one frame at a time.
 #include "formats/playback.h"
 
 #include "base/error.h"
@@ -25,7 +26,7 @@ static bp_status read_from_start(bp_playback *playback)
     return status == BP_OK ? playback->reader.format->read(&playback->reader) : status;
 }
 
-// Fills the reader's index. A fault after the first complete frame only ends the index.
+// Fills the reader's index. A format error after the first complete frame is not a failure: the index just ends there.
 static bp_status index_frames(bp_playback *playback)
 {
     bp_reader *reader = &playback->reader;
@@ -63,6 +64,7 @@ static void sample_bounds(bp_playback *playback)
         parsed->has_box)
         return;
     playback->bounds = parsed->bounds;
+    // Each frame is charged its balls plus a fixed overhead, which keeps the sample within both limits.
     size_t samples = SAMPLED_BALLS / (parsed->count + SAMPLED_BALLS / SAMPLED_FRAMES) + 1;
     samples = samples < last ? samples : last;
     for (size_t sample = 1; sample <= samples; sample++)
@@ -78,7 +80,7 @@ bp_status bp_playback_open(bp_playback **playback, const char *path, const bp_op
         return bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", path);
     (void)snprintf(opened->path, sizeof opened->path, "%s", path);
     opened->options = *options;
-    // With no steps to take, the reader accepts even balls that cannot fit in their box.
+    // Setting the steps to 0 makes the reader accept even balls that cannot fit in their box.
     opened->options.frame = opened->options.steps = opened->options.warmup = 0;
     bp_options_clear_given(&opened->options, BP_OPTION_SPEEDS);
     bp_options_clear_given(&opened->options, BP_OPTION_TEMPERATURE);

@@ -27,7 +27,7 @@ static const char *next_line(const char *line)
     return line + strspn(line, " \t\r\n");
 }
 
-// The comment of an XYZ file may be nine numbers too, so the third line is checked as well.
+// The third line is checked too, because an XYZ file also starts with a count, and its second line may be anything.
 static bool recognise_princeton(const char *head)
 {
     const char *first = head + strspn(head, " \t\r\n");

@@ -14,8 +14,8 @@ typedef struct bp_spool {
     int error;         // the errno of the first failure, or 0; a caller whose reading fails may set it too
 } bp_spool;
 
-// Starts a copy. That of a pipe may be no larger than this machine's memory, since no more could be loaded, and an
-// endless pipe must not fill the disk. A failure is reported by bp_spool_finish, which must always be called.
+// Starts a copy. The copy of a pipe is limited to the size of this machine's memory, since no more could be loaded, and
+// an endless pipe must not fill the disk. A failure is reported by bp_spool_finish, which must always be called.
 bp_spool bp_spool_start(bool of_pipe);
 
 // Appends to the copy. Returns false once anything has failed.
@@ -25,7 +25,7 @@ bool bp_spool_write(bp_spool *spool, const void *bytes, size_t size);
 // for the message. Errors: IO.
 bp_status bp_spool_finish(bp_spool *spool, const char *name, int *descriptor);
 
-// Reads a pipe to its end, and makes its descriptor refer to a spool of all that came. Errors: IO.
+// Reads a pipe to its end, and then makes `descriptor` refer to a spool of everything that was read. Errors: IO.
 bp_status bp_spool_replace_pipe(int descriptor, const char *name);
 
 #endif

@@ -14,7 +14,7 @@
 enum { MAX_VALUES = 9, KEY_SIZE = 2 * BP_COLUMN_NAME_SIZE, MAX_PEEKED = 256 };
 
 // The columns of a property that is wider than 1 are called name.1, name.2 and so on. If a file has both momenta and
-// velocities, the momenta are used: ASE keeps those up to date, and only copies the velocities.
+// velocities, the momenta are used: ASE keeps the momenta up to date, but passes any velocities through unchanged.
 static const bp_role_aliases property_aliases[] = {
     {"pos.1 positions.1", BP_ROLE_X},
     {"pos.2 positions.2", BP_ROLE_Y},
@@ -37,10 +37,11 @@ static const bp_role_aliases property_aliases[] = {
     {0},
 };
 
-// The aliases for columns that are named one by one. There z is a position, and not an atomic number as above.
+// The aliases for columns that are named in --header or in a plain comment. There, z is a position, whereas the
+// property z above is an atomic number.
 static const bp_role_aliases plain_aliases[] = {{"species element symbol atom", BP_ROLE_SPECIES}, {0}};
 
-// The values of the keys that we use, or NULL for those that are missing.
+// The values of the comment line's keys that we use, or NULL for those that are missing.
 typedef struct comment_keys {
     char *properties, *lattice, *origin, *pbc, *clocks[BP_CLOCK_KINDS];
     bool has_others; // the line also has other words or keys
@@ -79,6 +80,7 @@ static char *skip_value(char *text)
         if (*at == '\\' && at[1])
             at++;
         else
+            // A closer lowers the depth, and another opener raises it. A quote is its own closer.
             depth += *at == closer ? -1 : *at == *text;
     }
     return at;
@@ -139,6 +141,7 @@ static bp_status read_boundary(bp_reader *reader, char *pbc)
         return BP_OK;
     }
     char *words[3];
+    // pbc has a flag for each axis, or one for all. So words[count > 1] is the flag for y.
     size_t count = bp_words_split(pbc, words, 3);
     if ((count != 1 && count != 3) || !strchr("TtFf10", *words[0]) || !strchr("TtFf10", *words[count > 1]))
         return bp_reader_fail(reader, "pbc should be three of T and F");
@@ -146,7 +149,8 @@ static bp_status read_boundary(bp_reader *reader, char *pbc)
     return BP_OK;
 }
 
-// A Lattice is three vectors, of which the third is ignored. ASE writes a lattice of zeros when there is no box.
+// A Lattice is three vectors of three numbers, so the width and height are numbers 0 and 4. The third vector is
+// ignored. ASE writes a lattice of zeros when there is no box.
 static bp_status read_box(bp_reader *reader, const comment_keys *found)
 {
     double vectors[MAX_VALUES] = {0};
@@ -156,7 +160,7 @@ static bp_status read_box(bp_reader *reader, const comment_keys *found)
         return reader->stream.status;
     static const int off_diagonal[] = {1, 2, 3, 5};
     for (size_t i = 0; i < sizeof off_diagonal / sizeof *off_diagonal; i++) {
-        double tilt = vectors[off_diagonal[i]]; // may be tiny rather than 0, if computed as cos(90 degrees)
+        double tilt = vectors[off_diagonal[i]]; // This may be tiny rather than 0, if it came from cos(90 degrees).
         if (fabs(tilt) > 1e-12 * fmax(vectors[0], vectors[4]) && bp_decode_check_tilt(reader, tilt) != BP_OK)
             return reader->stream.status;
     }
@@ -174,9 +178,9 @@ static bp_status read_box(bp_reader *reader, const comment_keys *found)
 
 static void add_property(bp_schema *schema, const char *name, uint64_t width)
 {
-    for (uint64_t part = 1; part <= width; part++) {
+    for (uint64_t component = 1; component <= width; component++) {
         char key[KEY_SIZE];
-        (void)snprintf(key, sizeof key, width > 1 ? "%.30s.%" PRIu64 : "%.30s", name, part);
+        (void)snprintf(key, sizeof key, width > 1 ? "%.30s.%" PRIu64 : "%.30s", name, component);
         for (char *at = key; *at; at++)
             *at = bp_words_lower(*at);
         bp_schema_add(schema, property_aliases, key);
@@ -198,14 +202,15 @@ static bp_status read_properties(bp_reader *reader, char *properties)
                                   name, BP_MAX_COLUMNS);
         add_property(schema, name, width);
     }
-    // Without masses, the file's velocities are more reliable than those that its momenta would give.
+    // Ignore the momenta if the file has velocities but no masses, since dividing by guessed masses is less reliable.
     if (bp_schema_has(schema, BP_ROLE_VX) && !bp_schema_has(schema, BP_ROLE_MASS))
         schema->columns[BP_ROLE_MOMENTUM_X].number = schema->columns[BP_ROLE_MOMENTUM_Y].number = 0;
     return BP_OK;
 }
 
-// Guesses the columns of plain XYZ from the next line, unless the schema, which was made from the comment, already fits
-// it. They are a species, unless the first word must be a coordinate, and then as many of x, y and z as there are.
+// Guesses the columns of plain XYZ from the next line, unless the comment has named columns that fit that line. The
+// first column is a species if it is not a number, or if it has no decimal point and at least two columns follow. Then
+// come x, y and, if there is another column, z.
 static void guess_columns(bp_reader *reader)
 {
     bp_schema *schema = &reader->frame.schema;
@@ -219,10 +224,10 @@ static void guess_columns(bp_reader *reader)
     if (bp_schema_has_positions(schema) && schema->count == count)
         return;
     static const char *const lists[2][2] = {{"x,y", "x,y,z"}, {"species,x,y", "species,x,y,z"}};
-    bool species = !bp_decode_is_number(first) || (count > 2 && !strchr(first, '.'));
-    bp_reader_assume_columns(reader, plain_aliases, lists[species][count > 2U + species]);
+    bool has_species = !bp_decode_is_number(first) || (count > 2 && !strchr(first, '.'));
+    bp_reader_assume_columns(reader, plain_aliases, lists[has_species][count > 2U + has_species]);
     bp_schema_pad(schema, count);
-    if (!species || count != 4)
+    if (!has_species || count != 4)
         bp_reader_note(reader, "assumed the columns %s (see --header)", reader->frame.assumed_columns);
 }
 
@@ -230,7 +235,8 @@ static bp_status read_comment(bp_reader *reader, size_t count)
 {
     bp_istream *stream = &reader->stream;
     bp_schema *schema = &reader->frame.schema;
-    bp_schema from_comment; // made first, because finding the keys modifies the line
+    // The comment is tried as a list of column names first, because find_keys modifies the line.
+    bp_schema from_comment;
     bp_schema_parse(&from_comment, plain_aliases, stream->line + strspn(stream->line, "# "));
     comment_keys found = find_keys(stream->line);
     for (bp_clock_kind clock = 0; clock < BP_CLOCK_KINDS; clock++)
@@ -271,7 +277,7 @@ static bp_status read_xyz(bp_reader *reader)
 
 // Masses and velocities are written twice, because ASE reads `masses` and `momenta`, and OVITO `mass` and `velo`. ASE
 // needs a species that is an element. OVITO takes its types from whichever of `species` and `type` comes first, so
-// `type` goes first when some types have no element.
+// `type` goes first when some types have no element. The letters that stand for the values are explained in frame.h.
 static bp_status write_xyz(FILE *file, const bp_frame *frame)
 {
     (void)fprintf(file, "%zu\nLattice=\"%s 0 0 0 %s 0 0 0 1\" Origin=\"%s %s -0.5\" ", frame->count,

@@ -46,7 +46,8 @@ void bp_nearest_consider(bp_nearest *nearest, const char *name)
     if (word_length > MAX_LENGTH || name_length > MAX_LENGTH)
         return;
     size_t distance = count_edits(nearest->word, word_length, name, name_length);
-    // A part of a name counts as at most two edits. Otherwise about one edit is allowed for every three letters.
+    // A word that is part of the name counts as at most two edits. Any other word is allowed one edit per three
+    // letters.
     if (word_length >= 3 && (strncasecmp(name, nearest->word, word_length) == 0 || strstr(name, nearest->word)))
         distance = minimum(distance, 2);
     else if (distance > (word_length + 2) / 3)

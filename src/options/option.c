@@ -1,4 +1,4 @@
-// Parses an option's value according to its type, and words the error when the value is bad.
+// Parses an option's value according to its type, and composes the error message when the value is bad.
 #include "options/option.h"
 
 #include "base/error.h"
@@ -33,15 +33,16 @@ static const struct {
     [BP_TYPE_LIST] = {sizeof(bp_text_list), "1 to 1023 bytes of text, given at most 16 times", NULL},
 };
 
-static bool same_name(const char *typed, const char *name)
+// Compares a user's text with a lower-case name. Letter case is ignored, and an underscore matches a hyphen.
+static bool same_name(const char *text, const char *name)
 {
-    for (; *typed && *name; typed++, name++)
-        if ((*typed == '_' ? '-' : bp_words_lower(*typed)) != *name)
+    for (; *text && *name; text++, name++)
+        if ((*text == '_' ? '-' : bp_words_lower(*text)) != *name)
             return false;
-    return *typed == *name;
+    return *text == *name;
 }
 
-// Returns the index of `text` in a list of words, which may be NULL, or -1 if it is not there.
+// Returns the index of `text` in a NULL-terminated list, or -1 if it is not there. A NULL list is empty.
 static int find_word(const char *const *words, const char *text)
 {
     for (int index = 0; words && words[index]; index++)
@@ -90,7 +91,8 @@ static bool within_limits(const bp_option *option, const double *values, size_t 
     return true;
 }
 
-// Parses a spread. A mixture's values are sorted, a range that descends is refused, and equal values become one.
+// Parses a spread (a distribution of radii or masses), and returns false if it is invalid. A mixture's values are
+// sorted, a range that descends is refused, and a spread whose values are all equal becomes a single value.
 static bool read_spread(const bp_option *option, const char *text, bp_spread *spread)
 {
     *spread = (bp_spread){.kind = BP_SPREAD_AREA};
@@ -127,6 +129,7 @@ typedef union option_value {
 // Parses a value into a union that the caller has zeroed. Returns false if it is malformed or outside the limits.
 static bool read_value(const bp_option *option, const char *text, option_value *value)
 {
+    // The words that mean yes are at the odd indices.
     static const char *const no_and_yes[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
     size_t reals = types[option->type].size / sizeof(double);
     switch (option->type) {

@@ -1,6 +1,7 @@
 // Table-driven parsing of options. A bp_option is one row of a table: it gives an option's name, type, limits, default
-// and help, and the member of a struct in which its value is stored. A table ends with a row whose name is NULL. The
-// common options (options.h), the keys of groups and walls, and each command's own options are all such tables.
+// and help, and the member of a struct in which its value is stored. A table ends with a row whose name is NULL. There
+// are such tables for the common options (options.h), for the keys of a scene file's sections, and for the options that
+// only one command has.
 #ifndef BP_OPTIONS_OPTION_H
 #define BP_OPTIONS_OPTION_H
 
@@ -16,7 +17,7 @@ typedef struct bp_text_list {
 } bp_text_list;
 
 typedef enum bp_spread_kind {
-    BP_SPREAD_MIXTURE, // `count` values in equal proportions; a single value is a mixture of one
+    BP_SPREAD_MIXTURE, // `count` values in equal proportions; a single value has a count of 1
     BP_SPREAD_RANGE,   // any value from values[0] to values[1]
     BP_SPREAD_AREA     // for masses only: each is the ball's radius squared
 } bp_spread_kind;
@@ -52,12 +53,12 @@ typedef struct bp_option {
     const char *help;     // one phrase, with no full stop; the choices and the default are added to it
     bp_option_type type;
     size_t offset;                        // of the member that stores the value
-    const char *default_text;             // the default, as it would be typed; NULL leaves the member as it is
+    const char *default_text;             // the default, as a user would write it; NULL if there is none
     double minimum, maximum;              // inclusive limits on every number in the value; none if both are 0
     const char *const *choices;           // ends with NULL
-    bp_status (*check)(const char *text); // a further check of the text, or NULL
+    bp_status (*check)(const char *text); // a further check, which sets its own error message; or NULL
     char letter;                          // the one-letter form, or 0
-    unsigned topic;                       // for a common option, its bp_topic
+    unsigned topic;                       // for a common option, its category (bp_topic in options.h)
 } bp_option;
 
 // Returns the row with this name, or NULL. Letter case is ignored, and an underscore matches a hyphen.

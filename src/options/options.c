@@ -1,5 +1,5 @@
-// The table of common options, from which the command line, scene files, --help and the man page all work. Each list of
-// choices is in the order of the enum that stores it.
+// The table of common options. The command line, scene files, --help and the man page all use it. Each list of choices
+// is in the order of the enum that stores it.
 #include "options/options.h"
 
 #include "base/error.h"

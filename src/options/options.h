@@ -1,17 +1,17 @@
 // The common options, which mean the same in every command and in scene files. A bp_options holds a value for each, and
-// records which were explicitly given. So one set can override another: first the defaults, then a scene's options,
-// then those on the command line. docs/commands.md describes each option.
+// records which were explicitly given. That lets one set override another: a scene's options override the defaults, and
+// the command line overrides both. docs/commands.md describes each option.
 #ifndef BP_OPTIONS_OPTIONS_H
 #define BP_OPTIONS_OPTIONS_H
 
 #include "engine/state/limits.h"
 #include "options/option.h"
 
-#define BP_CLOSEST_PACKING 0.9069 // of equal discs: pi / sqrt(12)
+#define BP_CLOSEST_PACKING 0.9069 // the largest fraction of the plane that equal discs can cover: pi / sqrt(12)
 #define BP_MIN_RADIUS 1e-18
 #define BP_MAX_POWER 6 // the limit on --radius-power, of either sign
 
-// The options fall into topics. Each command names the topics whose options it accepts.
+// A topic is a category of options, and a bit in a mask. Each command names the topics whose options it accepts.
 typedef enum bp_topic {
     BP_TOPIC_START = 1 << 0,   // the initial balls and box; these are refused when resuming from a checkpoint
     BP_TOPIC_PHYSICS = 1 << 1, // the engine's settings that change the results
@@ -109,7 +109,7 @@ typedef struct bp_options {
 } bp_options;
 
 extern const bp_option bp_options_table[BP_OPTION_COUNT + 1];
-extern const char *const bp_options_speeds[], *const bp_options_area[]; // choices that the keys of groups use too
+extern const char *const bp_options_speeds[], *const bp_options_area[]; // lists of choices, shared with scene/group.c
 
 // Returns options that all have their defaults, and of which none is given.
 bp_options bp_options_default(void);
@@ -118,7 +118,8 @@ bp_options bp_options_default(void);
 // and line to the message.
 bp_status bp_options_set(bp_options *options, const char *name, const char *text);
 
-// Sets several options from a text such as "balls=5000 gravity=0,-1". Its syntax is not checked.
+// Sets several options from a text such as "balls=5000 gravity=0,-1". It stops with no error at anything that is not
+// NAME=VALUE, so it is not for a user's input.
 bp_status bp_options_set_all(bp_options *options, const char *settings);
 
 static inline bool bp_options_given(const bp_options *options, bp_option_id id)
@@ -140,7 +141,8 @@ static inline void bp_options_clear_given(bp_options *options, bp_option_id id)
 // Copies the options that are given in `over` to `under`.
 void bp_options_overlay(bp_options *under, const bp_options *over);
 
-// Sets the given options of physics and work, and the seed, in a world. Errors: ARGUMENT, DEVICE.
+// Applies to a world the given options of BP_TOPIC_PHYSICS and BP_TOPIC_WORK, and the seed if it is given. Errors:
+// ARGUMENT, DEVICE.
 bp_status bp_options_apply(const bp_options *options, bp_world *world);
 
 // Returns the name of one of an option's choices. For example, (BP_OPTION_SIMD, BP_SIMD_AVX2) gives "avx2".

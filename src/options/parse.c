@@ -60,6 +60,7 @@ bool bp_parse_count(const char *text, uint64_t *value)
     if (!rest)
         return false;
     static const char suffixes[] = "kmg";
+    // The suffixes k, m and g multiply by 10^3, 10^6 and 10^9.
     const char *suffix = *rest ? strchr(suffixes, bp_words_lower(*rest)) : NULL;
     int power = suffix ? 3 * (int)(suffix - suffixes + 1) : 0;
     return bp_decimal_read_scaled(number, power, value) && !*skip_blanks(suffix ? rest + 1 : rest);
@@ -114,6 +115,7 @@ bool bp_parse_colour(const char *text, uint32_t *colour)
     if (text[length] || !(length == 6 || (length == 3 && hashed)))
         return false;
     uint32_t value = (uint32_t)strtoul(text, NULL, 16);
+    // #rgb means #rrggbb. The shifts put each digit in its own byte, and multiplying by 0x11 repeats it there.
     if (length == 3)
         value = 0x11 * ((value & 0xf00) << 8 | (value & 0xf0) << 4 | (value & 0xf));
     *colour = value ? value : 1;

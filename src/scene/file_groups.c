@@ -12,20 +12,21 @@
 
 enum { CHUNK = 512 }; // balls that are added to the world at a time
 
-bp_status bp_file_groups_add(bp_file_groups *groups, const char *name, uint64_t source)
+bp_status bp_file_groups_add(bp_file_groups *groups, const char *name, uint64_t source_line)
 {
     bp_file_group *list = realloc(groups->items, (groups->count + 1) * sizeof *list);
     if (!list)
         return bp_error_set(BP_ERROR_MEMORY, "out of memory for the scene's groups");
     groups->items = list;
     bp_file_group *group = &list[groups->count++];
-    *group = (bp_file_group){.source_line = source, .read_options = bp_options_default()};
+    *group = (bp_file_group){.source_line = source_line, .read_options = bp_options_default()};
     (void)snprintf(group->keys.name, sizeof group->keys.name, "%s", name);
     return BP_OK;
 }
 
-// Returns a number that rises whenever a key is set for the first time.
-static uint64_t keys_set(const bp_file_group *group)
+// Returns a number that rises whenever a key is set for the first time, so that a repeated key can be detected. It is a
+// sum of bit masks, and not a count.
+static uint64_t keys_signature(const bp_file_group *group)
 {
     return group->read_options.given + group->keys.given + (*group->path != '\0');
 }
@@ -36,7 +37,7 @@ bp_status bp_file_groups_set(bp_file_groups *groups, const char *name, const cha
                                              BP_GROUP_CIRCLE, BP_GROUP_POSITION, BP_GROUP_RADIUS_POWER};
     bp_file_group *group = &groups->items[groups->count - 1];
     const bp_option *option = bp_option_find(bp_options_table, name);
-    uint64_t before = keys_set(group);
+    uint64_t before = keys_signature(group);
     bp_status status = BP_OK;
     if (bp_words_match(name, "file")) {
         if (!*text)
@@ -51,7 +52,7 @@ bp_status bp_file_groups_set(bp_file_groups *groups, const char *name, const cha
         if (bp_group_given(&group->keys, forbidden[index]))
             return bp_error_set(BP_ERROR_ARGUMENT, "a group with a file has no %s, since the file lists its balls",
                                 bp_group_table[forbidden[index]].name);
-    if (status == BP_OK && keys_set(group) == before)
+    if (status == BP_OK && keys_signature(group) == before)
         return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is set twice", name);
     return status;
 }

@@ -1,5 +1,7 @@
-// Groups that take their balls from a file. The balls keep the file's own coordinates and ids, and the scene's other
-// groups are placed around them. This folder reads no files: formats/ fills in the balls before the scene is built.
+// A file group is a section of a scene file that takes its balls from another file, instead of generating them as a
+// plain group (group.h) does. The balls keep the file's own coordinates and ids, and the scene's other groups are
+// placed around them. Nothing in scene/ reads files: bp_ini_read_file_group fills in the balls before the scene is
+// built.
 #ifndef BP_SCENE_FILE_GROUPS_H
 #define BP_SCENE_FILE_GROUPS_H
 
@@ -12,9 +14,9 @@ typedef struct bp_file_group {
     bp_group keys;           // the group's name, and the keys that override the file's values
     bp_options read_options; // the options for reading the file: frame and header
 
-    bp_ball *balls; // this process's share of the balls (base/part.h); the group owns them
+    bp_ball *balls; // this process's share of the balls (base/part.h); bp_file_groups_free frees them
     size_t own_count;
-    uint64_t count, lowest_id, highest_id; // of all the file's balls
+    uint64_t count, lowest_id, highest_id; // of all the file's balls, whereas own_count is the length of `balls`
     double upper_corner[2];                // the upper right corner of a box that would hold them
 } bp_file_group;
 
@@ -25,7 +27,7 @@ typedef struct bp_file_groups {
 } bp_file_groups;
 
 // Appends a group with no keys set. Errors: MEMORY.
-bp_status bp_file_groups_add(bp_file_groups *groups, const char *name, uint64_t source);
+bp_status bp_file_groups_add(bp_file_groups *groups, const char *name, uint64_t source_line);
 
 // Parses `text` as the value of the key `name` of the last group. Errors: ARGUMENT.
 bp_status bp_file_groups_set(bp_file_groups *groups, const char *name, const char *text);

@@ -50,8 +50,8 @@ __attribute__((format(printf, 2, 3))) static void append(char text[BP_VIEW_TEXT_
     va_end(arguments);
 }
 
-// Appends a number that is not negative, to ten digits. It is written as an integer and an exponent, as in 25e-2,
-// because printf's decimal mark depends on the locale of the program that calls us.
+// Appends a space and a non-negative number, rounded to ten significant digits. The number is written as an integer and
+// an exponent, as in 25e-2, because printf's decimal mark depends on the locale of the program that calls us.
 static void append_real(char text[BP_VIEW_TEXT_SIZE], double value)
 {
     int exponent = value > 0 ? (int)floor(log10(value)) - 9 : 0;
@@ -61,9 +61,9 @@ static void append_real(char text[BP_VIEW_TEXT_SIZE], double value)
     append(text, " %.0fe%d", digits, exponent);
 }
 
-static void append_line(char text[BP_VIEW_TEXT_SIZE], const char *word, const double *values, size_t count)
+static void append_line(char text[BP_VIEW_TEXT_SIZE], const char *keyword, const double *values, size_t count)
 {
-    append(text, "%s", word);
+    append(text, "%s", keyword);
     for (size_t index = 0; index < count; index++)
         append_real(text, values[index]);
     append(text, "\n");
@@ -105,30 +105,31 @@ static bool is_subinterval(double low, double high)
     return low >= 0 && low < high && high <= 1;
 }
 
-static void read_line(bp_hints *hints, char *word)
+// Parses one line in place. `keyword` is the whole line on entry, and only its first word after split_word.
+static void read_line(bp_hints *hints, char *keyword)
 {
-    char *rest = split_word(word);
+    char *rest = split_word(keyword);
     double values[4];
     size_t count = bp_parse_list(rest, " ", values, 4);
-    if (strcmp(word, "background") == 0) {
+    if (strcmp(keyword, "background") == 0) {
         (void)bp_parse_colour(rest, &hints->background);
-    } else if (strcmp(word, "colour") == 0) {
+    } else if (strcmp(keyword, "colour") == 0) {
         for (bp_colouring colouring = 0; colouring <= BP_COLOURING_VORTICITY; colouring++)
             hints->colouring = strcmp(rest, colouring_names[colouring]) == 0 ? colouring : hints->colouring;
-    } else if (strcmp(word, "pace") == 0 && count == 3 && values[0] >= 0 && values[1] >= 0) {
+    } else if (strcmp(keyword, "pace") == 0 && count == 3 && values[0] >= 0 && values[1] >= 0) {
         hints->pace = values[0];
         hints->pace_factor = values[1];
         hints->best_effort_pace = values[2] != 0;
-    } else if (strcmp(word, "trail") == 0) {
+    } else if (strcmp(keyword, "trail") == 0) {
         (void)bp_parse_count(rest, &hints->trail_id);
-    } else if (strcmp(word, "region") == 0 && count == 4 && hints->region_count < BP_MAX_REGIONS &&
+    } else if (strcmp(keyword, "region") == 0 && count == 4 && hints->region_count < BP_MAX_REGIONS &&
                is_subinterval(values[0], values[2]) && is_subinterval(values[1], values[3])) {
         hints->regions[hints->region_count++] = (bp_relative_region){values[0], values[1], values[2], values[3]};
-    } else if (strcmp(word, "heap") == 0 && count == 2 && values[0] >= 1 && values[0] <= BP_MAX_HEAP_BINS &&
+    } else if (strcmp(keyword, "heap") == 0 && count == 2 && values[0] >= 1 && values[0] <= BP_MAX_HEAP_BINS &&
                is_subinterval(0, values[1])) {
         hints->heap_bins = (size_t)values[0];
         hints->heap_height = values[1];
-    } else if (strcmp(word, "type") == 0) {
+    } else if (strcmp(keyword, "type") == 0) {
         const char *name = split_word(rest);
         uint64_t type;
         if (bp_parse_count(rest, &type) && type <= UINT32_MAX)

@@ -7,7 +7,7 @@
 
 enum { BP_MAX_REGIONS = 4, BP_MAX_NAMED_TYPES = 16, BP_MAX_HEAP_BINS = 32 };
 
-// After the first, these are the values of --colour, in order.
+// The values after AUTOMATIC are in the order of the choices of --colour. OWN shows the colour stored in each ball.
 typedef enum bp_colouring {
     BP_COLOURING_AUTOMATIC,
     BP_COLOURING_OWN,
@@ -31,13 +31,13 @@ typedef struct bp_hints {
     double pace;         // simulated time per second of real time
     double pace_factor;  // the user's multiplier for the pace; 0 unless the world was saved from a window
     bp_colouring colouring;
-    bool best_effort_pace; // most machines cannot keep up the pace, so running as fast as possible is normal
+    bool best_effort_pace; // most machines are too slow for the pace, so falling behind it is normal
     uint64_t trail_id;     // the id of a ball that leaves a trail, or 0
 
     size_t region_count; // of the regions whose count, temperature and pressure are shown
     bp_relative_region regions[BP_MAX_REGIONS];
-    size_t heap_bins;   // if not 0, the heaped balls are counted in this many columns, as on Galton's board
-    double heap_height; // the height below which balls are counted, as a fraction of the box's
+    size_t heap_bins;   // if not 0, piled-up balls are counted in this many columns, as on a Galton board
+    double heap_height; // the height below which balls are counted, as a fraction of the box's height
 
     size_t type_count;
     struct bp_type_name {
@@ -47,14 +47,15 @@ typedef struct bp_hints {
 
     // The remaining members are not stored in a world.
     bool paused;           // the window opens paused
-    uint64_t max_balls;    // the largest --balls that a built-in scene accepts; 0 for no limit
+    uint64_t max_balls;    // the most balls that the viewer offers for a built-in scene; 0 for no limit
     bool has_fixed_counts; // every group has its own count, so the viewer offers no --balls for a scene file
     // If this is set, moving the pointer spawns one ball in each frame, and the window starts empty unless --balls was
-    // given. It returns the ball with a given serial number, as near to (x, y) as the sides of the box allow.
+    // given. The function returns the spawned ball number `serial`, as near to (x, y) as the sides of the box allow.
     bp_ball (*spawn)(const bp_world *world, uint64_t serial, double x, double y);
 } bp_hints;
 
-// Adds what the scene's groups imply, and stores the hints in its world. A type is named after its first group.
+// Sets has_fixed_counts and the names of the types from a scene's groups, and then stores the hints in `world`. A type
+// of ball is named after the first named group of that type.
 void bp_hints_complete(bp_hints *hints, const bp_group *groups, size_t count, bp_world *world);
 
 // Returns the name of a type of ball, or NULL if it has none.

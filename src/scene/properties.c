@@ -8,11 +8,12 @@
 
 enum { AREA_SAMPLES = 1 << 20 }; // a larger group's area is estimated from this many quantiles
 
-// Sums are in fixed point, in units of 2^-28, so they do not depend on how threads and parts divide the balls. A term
-// averages at most 2, so 2^31 of them fit in 63 bits.
+// Sums are kept in fixed point, as multiples of 2^-28, so they do not depend on how threads and processes divide the
+// balls. The mean of the terms is at most about 2, so a sum of 2^31 terms fits in 63 bits.
 #define SUM_SCALE 0x1p28
 
-// Returns the value below which a fraction of the distribution lies. Within a range, the density goes as value^power.
+// Returns the value below which a fraction of the distribution lies. Within a range, the probability density is
+// proportional to value^power.
 static double quantile(const bp_spread *spread, double power, double fraction)
 {
     if (spread->kind == BP_SPREAD_MIXTURE)
@@ -23,6 +24,7 @@ static double quantile(const bp_spread *spread, double power, double fraction)
         return low + fraction * (high - low);
     double log_ratio = bp_maths_log(high / low);
     double exponent = power + 1;
+    // Both cases invert the cumulative distribution, which is a logarithm if the power is -1.
     if (fabs(exponent) < 1e-6)
         return low * bp_maths_exp(fraction * log_ratio);
     return low * bp_maths_exp(bp_maths_log(1 - fraction + fraction * bp_maths_exp(exponent * log_ratio)) / exponent);
@@ -58,8 +60,9 @@ double bp_properties_area(const bp_group *group)
     return samples ? BP_PI * (double)group->count * (sum / (double)samples) : 0;
 }
 
-// Returns a ball's mass. With a mixture of radii, masses ascend with the radii; with a range, they are shuffled. Balls
-// 2k and 2k + 1 have about the same mass, so that their momenta can cancel.
+// Returns a ball's mass. A range or mixture of masses ascends with the index, as radii do, except that it is shuffled
+// if the radii are a range. Balls 2k and 2k + 1 have about the same mass, so that their momenta nearly cancel under
+// balanced_direction.
 static inline double mass_of(const bp_properties *properties, uint64_t index)
 {
     const bp_group *group = properties->group;
@@ -106,7 +109,7 @@ BP_CLONED void bp_properties_draw_velocities(const bp_properties *properties, bp
     // In two dimensions the Maxwell-Boltzmann energy is exponential: m v^2 / 2 = -kT log(uniform).
     double uniform[BP_BATCH];
     bp_random_directions(properties->stream, batch->indices, batch->count, batch->vx, batch->vy, uniform);
-    for (size_t i = 0; i < batch->count; i++) // a separate loop, since short iterations pipeline better
+    for (size_t i = 0; i < batch->count; i++) // This is a separate loop because short iterations pipeline better.
         uniform[i] = bp_maths_log(uniform[i]);
     for (size_t i = 0; i < batch->count; i++) {
         double speed = sqrt(-2 * uniform[i] / batch->masses[i]);
@@ -144,12 +147,12 @@ bp_status bp_properties_prepare(bp_properties *properties, const bp_part *part, 
         group->mass.kind == BP_SPREAD_AREA ? mass_of(properties, count - 1) : group->mass.values[group->mass.count - 1];
 
     int64_t sums[SUMS] = {0};
-    bp_part_range own = bp_part_range_of(part, count);
+    bp_part_range share = bp_part_range_of(part, count);
     (void)threads;
 #pragma omp parallel for reduction(+ : sums[:SUMS]) num_threads(threads)
-    for (uint64_t first = own.first; first < own.end; first += BP_BATCH) {
+    for (uint64_t first = share.first; first < share.end; first += BP_BATCH) {
         bp_ball_batch batch;
-        batch.count = own.end - first < BP_BATCH ? (size_t)(own.end - first) : BP_BATCH;
+        batch.count = share.end - first < BP_BATCH ? (size_t)(share.end - first) : BP_BATCH;
         for (size_t i = 0; i < batch.count; i++) {
             batch.indices[i] = first + i;
             batch.masses[i] = mass_of(properties, first + i) / properties->max_mass;

@@ -1,6 +1,7 @@
 // The radius, mass and velocity of each ball of a group. They are a pure function of the group, the seed and the ball's
 // index, and do not depend on its position. Radii are not random: they are evenly spaced quantiles of their
-// distribution, in ascending order. So a mixture has exact proportions, and the packing is the same for every seed.
+// distribution, in ascending order. So a mixture has exact proportions, and the area that the balls cover is the same
+// for every seed.
 //
 // Raw velocities are drawn from the Maxwell-Boltzmann distribution, or all have one speed. They are then shifted and
 // scaled, so that the N balls have no momentum and a kinetic energy of exactly (N - 1) kT.
@@ -22,15 +23,16 @@ typedef struct bp_properties {
 
 double bp_properties_radius(const bp_group *group, uint64_t index);
 
-// Returns the radius or mass of ball number `turn`, when the number of balls is not known in advance. A mixture's
-// values are taken in turn. A range is sampled with `uniform`, a random number between 0 and 1.
+// Returns the radius or mass of ball number `turn`, for use when the number of balls is not known in advance. A
+// mixture's values are taken in turn. A range is sampled with `uniform`, a random number between 0 and 1.
 double bp_properties_sample(const bp_spread *spread, uint64_t turn, double uniform);
 
 // Returns the area that all of a group's balls cover.
 double bp_properties_area(const bp_group *group);
 
-// Fills in the other members, given a group, a stream and a first id, and zeros elsewhere. This takes one pass over the
-// group's balls, which the parts (base/part.h) divide among them. Errors: those of bp_part_sum.
+// Fills in the other members, after the caller has set `group`, `stream` and `first_id` and zeroed the rest. This takes
+// one pass over the group's balls, which is divided among the processes, so all must call it (base/part.h). Errors:
+// those of bp_part_sum.
 bp_status bp_properties_prepare(bp_properties *properties, const bp_part *part, int threads);
 
 // Up to BP_BATCH balls of one group, as arrays.

@@ -19,7 +19,8 @@ static inline __attribute__((always_inline)) philox4x32_ctr_t draw_bits(bp_strea
 
 static double to_uniform(uint32_t bits)
 {
-    return ((int32_t)(bits - 0x80000000) + (0x1p31 + 0.5)) * 0x1p-32; // SIMD converts only signed integers
+    // This is (bits + 0.5) / 2^32. It goes through a signed integer because AVX2 cannot convert unsigned ones.
+    return ((int32_t)(bits - 0x80000000) + (0x1p31 + 0.5)) * 0x1p-32;
 }
 
 bp_draw bp_random_draw(bp_stream stream, bp_purpose purpose, uint64_t index, uint32_t attempt)
@@ -55,7 +56,8 @@ BP_CLONED static void draw_points(bp_stream stream, const uint64_t *indices, siz
     }
 }
 
-// A point that is uniform in the unit disc has a uniform direction, and its squared distance is uniform too.
+// A point that is uniform in the unit disc has a uniform direction, and its squared distance from the centre is uniform
+// too.
 BP_CLONED void bp_random_directions(bp_stream stream, const uint64_t *indices, size_t count, double *x, double *y,
                                     double *uniform)
 {
@@ -108,6 +110,7 @@ BP_CLONED void bp_random_permute_all(const bp_permutation *permutation, uint64_t
                 values[i] = (values[i] + copy.keys[round]) * UINT64_C(0x9e3779b97f4a7c15) & copy.mask;
                 values[i] ^= values[i] >> copy.shift;
             }
+        // Store every value, and keep pending only those that are still too large. This is written without a branch.
         size_t remaining = 0;
         for (size_t i = 0; i < count; i++) {
             uint64_t value = indices[pending[i]] = values[i];

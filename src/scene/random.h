@@ -18,7 +18,7 @@ typedef enum bp_purpose {
     BP_PURPOSE_APPEARANCE
 } bp_purpose;
 
-// The scene's seed, and the number of a group of balls.
+// Identifies a sequence of random numbers, by the scene's seed and the index of a group of balls.
 typedef struct bp_stream {
     uint64_t seed;
     uint32_t group;
@@ -29,14 +29,15 @@ typedef struct bp_draw {
     double uniform[4];
 } bp_draw;
 
-// `index` usually identifies a ball or a site. `attempt` numbers further draws for it, as in rejection sampling.
+// `index` usually identifies a ball or a lattice site. `attempt` numbers further draws for the same index, as in
+// rejection sampling.
 bp_draw bp_random_draw(bp_stream stream, bp_purpose purpose, uint64_t index, uint32_t attempt);
 
 // Does bp_random_draw for a batch. uniform[k][i] is number k of the draw for indices[i].
 void bp_random_draw_all(bp_stream stream, bp_purpose purpose, const uint64_t *indices, size_t count, uint32_t attempt,
                         double uniform[4][BP_BATCH]);
 
-// Draws a random unit vector. Returns an independent number that is uniform between 0 and 1.
+// Writes a random unit vector. Also returns a random number, uniform between 0 and 1 and independent of the vector.
 double bp_random_direction(bp_stream stream, uint64_t index, double direction[2]);
 
 // Does bp_random_direction for a batch.

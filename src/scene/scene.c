@@ -1,5 +1,6 @@
-// Builds a world from a scene. Balls are generated a few chunks at a time and then added to the world, so memory
-// never holds a second copy of them all. Each part (base/part.h) takes an even share of every group's chunks.
+// Builds a world from a scene. Balls are generated a few chunks (of up to BP_CHUNK balls) at a time and then added to
+// the world, so memory never holds a second copy of them all. If several processes build the scene (base/part.h), each
+// takes an even share of every group's chunks.
 #include "scene/scene.h"
 
 #include "base/error.h"
@@ -45,7 +46,7 @@ typedef struct generator {
     const bp_scene *scene;
     bp_layout *layout;
     int threads;
-    ball_chunk *buffers; // two rounds of chunks
+    ball_chunk *buffers; // room for the chunks of two rounds: see add_group
 } generator;
 
 static int choose_threads(const bp_options *options)
@@ -78,22 +79,23 @@ static void generate_chunk(const generator *from, const bp_properties *propertie
     }
 }
 
-// Adds one group's balls with double buffering: the calling thread adds the chunks of the last round to the world,
-// while the other threads generate those of the next.
+// Adds one group's balls with double buffering: the calling thread adds the `ready` chunks of the previous round to the
+// world, while the other threads generate those of the next round.
 static bp_status add_group(const generator *from, const bp_properties *properties, bp_world *world)
 {
-    bp_part_range own = bp_part_range_of(&from->scene->part, bp_layout_chunks(from->layout, properties->stream.group));
-    size_t per_round = (size_t)from->threads * CHUNKS_PER_THREAD, end = (size_t)own.end, ready = 0, round = 0;
+    bp_part_range share =
+        bp_part_range_of(&from->scene->part, bp_layout_chunks(from->layout, properties->stream.group));
+    size_t per_round = (size_t)from->threads * CHUNKS_PER_THREAD, end = (size_t)share.end, ready = 0, round = 0;
     bp_status status = BP_OK;
-    for (size_t first = (size_t)own.first; (first < end || ready > 0) && status == BP_OK; first += ready, round++) {
+    for (size_t first = (size_t)share.first; (first < end || ready > 0) && status == BP_OK; first += ready, round++) {
         size_t count = end - first < per_round ? end - first : per_round;
         ball_chunk *next = from->buffers + round % 2 * per_round;
-        const ball_chunk *last = from->buffers + (round + 1) % 2 * per_round;
+        const ball_chunk *previous = from->buffers + (round + 1) % 2 * per_round;
 #pragma omp parallel num_threads(from->threads)
         {
 #pragma omp master
             for (size_t i = 0; i < ready && status == BP_OK; i++)
-                status = bp_build_add_distinct(world, last[i].balls, last[i].count);
+                status = bp_build_add_distinct(world, previous[i].balls, previous[i].count);
 #pragma omp for schedule(dynamic) nowait
             for (size_t i = 0; i < count; i++)
                 generate_chunk(from, properties, first + i, &next[i]);
@@ -103,7 +105,8 @@ static bp_status add_group(const generator *from, const bp_properties *propertie
     return status == BP_OK ? BP_OK : bp_group_prefix_error(properties->group, status);
 }
 
-// Adds the balls from files, and then the groups in order. The groups' ids start at 1, or after those of the files.
+// Adds the balls from files, and then the groups in order. The ids of generated balls start at 1, or after the ids of
+// the balls from files.
 static bp_status add_balls(generator *from, bp_world *world)
 {
     const bp_scene *scene = from->scene;
@@ -151,10 +154,10 @@ static bp_status check_group(const bp_scene *scene, const bp_group *group, const
         return bp_error_set(BP_ERROR_ARGUMENT, "it reaches from %g,%g to %g,%g, outside the box of %g by %g",
                             region.left, region.bottom, region.right, region.top, options->box[0], options->box[1]);
     bool has_position = bp_group_has_position(group);
-    for (int end = 0; end < 2 && group->count > 0; end++) {
+    for (int is_largest = 0; is_largest < 2 && group->count > 0; is_largest++) {
         bp_ball ball = {.x = options->origin[0] + (has_position ? group->position[0] : options->box[0] / 2),
                         .y = options->origin[1] + (has_position ? group->position[1] : options->box[1] / 2),
-                        .radius = bp_properties_radius(group, end ? group->count - 1 : 0),
+                        .radius = bp_properties_radius(group, is_largest ? group->count - 1 : 0),
                         .mass = 1};
         bp_status status = bp_build_check_ball(world, &ball);
         if (status != BP_OK)
@@ -182,7 +185,7 @@ static bp_status fill_world(const bp_scene *scene, bp_start *start)
     return status;
 }
 
-bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_start *start)
+bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *overrides, bp_start *start)
 {
     const bp_options *options = &scene->options;
     *start = (bp_start){.hints = scene->hints};
@@ -190,7 +193,7 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
         return bp_error_set(BP_ERROR_ARGUMENT, "--frame picks a frame of a file of balls, and this is a scene");
     if (bp_options_given(options, BP_OPTION_HEADER))
         return bp_error_set(BP_ERROR_ARGUMENT, "--header names the columns of a file of balls, and this is a scene");
-    bp_status status = bp_sizing_resolve(scene, typed);
+    bp_status status = bp_sizing_resolve(scene, overrides);
     start->options = *options;
     if (status == BP_OK)
         status = check_size(options->balls + bp_file_groups_count_balls(&scene->file_groups),
@@ -213,15 +216,15 @@ bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_sta
     return BP_OK;
 }
 
-bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start)
+bp_status bp_scene_build(const bp_scene *scene, const bp_options *overrides, bp_start *start)
 {
     bp_scene merged = *scene;
-    bp_sizing_merge(&merged, typed);
+    bp_sizing_merge(&merged, overrides);
     for (size_t index = 0; index < merged.group_count; index++)
         if (bp_group_given(&merged.groups[index], BP_GROUP_COLOUR))
             merged.hints.colouring = BP_COLOURING_OWN;
     for (size_t index = 0; index < merged.file_groups.count; index++)
         if (bp_group_given(&merged.file_groups.items[index].keys, BP_GROUP_COLOUR))
             merged.hints.colouring = BP_COLOURING_OWN;
-    return bp_scene_build_merged(&merged, typed, start);
+    return bp_scene_build_merged(&merged, overrides, start);
 }

@@ -1,10 +1,10 @@
 // A scene describes an initial state: options, groups of balls and walls. Building it gives a "start": a new world,
-// with what the programs need to know about it. The same scene, options and seed always give the same world, so a
-// program gets a copy or a restart by building again.
+// together with what the commands and the viewer need to know about it. The same scene, options and seed always give
+// the same world, so a program gets a copy or a restart by building again.
 //
-// Throughout this folder, `typed` holds the options that the user gave on the command line, which override the scene's.
-// Building resolves the sizes (sizing.h), finds positions (placing/layout.h), and then gives each ball its radius, mass
-// and velocity (properties.h).
+// Throughout this folder, `overrides` holds the options from the command line. Those that are marked as given there
+// replace the scene's. Building resolves the sizes (sizing.h), finds positions (placing/layout.h), and then gives each
+// ball its radius, mass and velocity (properties.h).
 #ifndef BP_SCENE_SCENE_H
 #define BP_SCENE_SCENE_H
 
@@ -15,8 +15,8 @@
 
 enum { BP_MAX_GROUPS = 256 };
 
-// Initialise a scene as {.options = bp_options_default()}, and release it with bp_scene_free. A scene with no groups of
-// either kind is a gas that fills the box.
+// Initialise a scene as {.options = bp_options_default()}, and release it with bp_scene_free. A scene with neither
+// groups nor file groups gets one default group, whose balls are spread over the whole box.
 typedef struct bp_scene {
     bp_options options;
     bp_hints hints;
@@ -30,26 +30,27 @@ typedef struct bp_scene {
 
 typedef struct bp_start {
     bp_world *world;    // the caller's to destroy; NULL after a failure
-    bp_options options; // the scene's, overridden by `typed`; read the physics and the box from the world instead
+    bp_options options; // the scene's with the overrides applied; for the physics and the box, ask the world instead
     bp_hints hints;
-    char notes[BP_TEXT_SIZE]; // for the user: what a file of balls lacked and was assumed; may be empty
-    double strain;            // the fraction by which an imperfect lattice raises a crystal's pressure
+    char notes[BP_TEXT_SIZE]; // tells the user what was assumed where a file of balls lacked it; may be empty
+    double strain;            // the relative rise in pressure due to an imperfect crystal (placing/lattice.h)
     bool is_overlap_free;     // every ball is known to be clear of the others and of the walls
 } bp_start;
 
-// Builds the scene or file with a given name. Layers that cannot read files are passed a function of this type.
-typedef bp_status bp_start_function(const char *name, const bp_options *typed, bp_start *start);
+// Builds the scene or file with a given name. Code that does not link to formats/ is passed a function of this type.
+typedef bp_status bp_start_function(const char *name, const bp_options *overrides, bp_start *start);
 
 // Adds a group with no keys set, and points *group to it. Errors: LIMIT.
 bp_status bp_scene_add_group(bp_scene *scene, const char *name, bp_group **group);
 
 void bp_scene_free(bp_scene *scene);
 
-// Does the same as bp_scene_build for a scene that has been through bp_sizing_merge, but changes the scene.
-bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *typed, bp_start *start);
+// Does the same as bp_scene_build for a scene that has been through bp_sizing_merge, but modifies the scene instead of
+// a copy.
+bp_status bp_scene_build_merged(bp_scene *scene, const bp_options *overrides, bp_start *start);
 
 // Makes a world with the scene's box, settings and walls, and this process's share of its balls. Errors: ARGUMENT,
 // LIMIT (the balls do not fit in the box or in memory), MEMORY.
-bp_status bp_scene_build(const bp_scene *scene, const bp_options *typed, bp_start *start);
+bp_status bp_scene_build(const bp_scene *scene, const bp_options *overrides, bp_start *start);
 
 #endif

@@ -1,6 +1,6 @@
-// Resolves a scene's sizes in order: the radius, the groups' keys, their counts, and the box. A "whole-box" group is
-// one with no region and no position. *packing_used records whether --packing decided anything, since it is an error to
-// give it in vain.
+// Resolves a scene's sizes in order: the radius, the groups' keys, their counts, and the box. A packing is the fraction
+// of an area that balls cover. A "whole-box" group is one with no region, circle or position. *packing_used records
+// whether --packing decided anything, since a --packing that has no effect is an error.
 #include "scene/sizing.h"
 
 #include "base/error.h"
@@ -18,13 +18,13 @@ static bool all_three_given(const bp_options *options)
            bp_options_given(options, BP_OPTION_BOX);
 }
 
-void bp_sizing_merge(bp_scene *scene, const bp_options *typed)
+void bp_sizing_merge(bp_scene *scene, const bp_options *overrides)
 {
     static const bp_option_id drop_order[] = {BP_OPTION_PACKING, BP_OPTION_BALLS, BP_OPTION_BOX};
     bool were_all_given = all_three_given(&scene->options);
-    bp_options_overlay(&scene->options, typed);
+    bp_options_overlay(&scene->options, overrides);
     for (size_t index = 0; index < 3 && !were_all_given && all_three_given(&scene->options); index++)
-        if (!bp_options_given(typed, drop_order[index]))
+        if (!bp_options_given(overrides, drop_order[index]))
             bp_options_clear_given(&scene->options, drop_order[index]);
 }
 
@@ -34,19 +34,20 @@ double bp_sizing_area(const bp_options *options, uint64_t balls)
         &(bp_group){.count = balls, .radius = options->radius, .radius_power = options->radius_power});
 }
 
-// Copies a scene option of `size` bytes to the groups that do not set the matching key. If the option is in `typed` and
-// would reach none of the main groups, it overrides all of those, so that it always has an effect. The main groups are
-// those without a position, or all groups if every one has a position.
-static void inherit(bp_scene *scene, const bp_options *typed, bp_group_key key, bp_option_id id, size_t size)
+// Copies a scene option of `size` bytes to the groups that do not set the matching key. An option from the command line
+// must have an effect, so if every main group does set the key, the option is forced on all main groups. The main
+// groups are those without a position, or all groups if every group has a position.
+static void inherit(bp_scene *scene, const bp_options *overrides, bp_group_key key, bp_option_id id, size_t size)
 {
     bp_group *end = scene->groups + scene->group_count;
-    bool all_positioned = true, overrides = bp_options_given(typed, id);
+    bool all_positioned = true, forced = bp_options_given(overrides, id);
     for (const bp_group *group = scene->groups; group < end; group++)
         all_positioned &= bp_group_has_position(group);
     for (const bp_group *group = scene->groups; group < end; group++)
-        overrides &= bp_group_has_position(group) != all_positioned || bp_group_given(group, key);
+        // Stays true only if each group either is not a main group or sets the key.
+        forced &= bp_group_has_position(group) != all_positioned || bp_group_given(group, key);
     for (bp_group *group = scene->groups; group < end; group++)
-        if (!bp_group_given(group, key) || (overrides && bp_group_has_position(group) == all_positioned))
+        if (!bp_group_given(group, key) || (forced && bp_group_has_position(group) == all_positioned))
             memcpy((char *)group + bp_group_table[key].offset, (char *)&scene->options + bp_options_table[id].offset,
                    size);
 }
@@ -63,7 +64,7 @@ static double region_area(const bp_scene *scene, const bp_group *group)
 }
 
 // Sets a group's count so that it covers a fraction of its region. The mean area of a ball depends a little on the
-// count, so the estimate is refined once.
+// count, so it is estimated from 1,000 balls, and then once more from the resulting count.
 static void fill_to_packing(const bp_scene *scene, bp_group *group, double packing)
 {
     double area = packing * region_area(scene, group);
@@ -93,31 +94,33 @@ static bp_status count_packed_groups(bp_scene *scene)
 static bp_status distribute(bp_scene *scene, const double *weights)
 {
     double total_weight = 0;
-    uint64_t taken = 0;
+    uint64_t fixed_count = 0;
     for (size_t index = 0; index < scene->group_count; index++) {
         total_weight += weights[index];
-        taken += weights[index] > 0 ? 0 : scene->groups[index].count;
+        fixed_count += weights[index] > 0 ? 0 : scene->groups[index].count;
     }
     uint64_t balls = scene->options.balls;
-    if (total_weight == 0 ? taken != balls : taken > balls)
+    if (total_weight == 0 ? fixed_count != balls : fixed_count > balls)
         return bp_error_set(BP_ERROR_ARGUMENT, "--balls must be %s%" PRIu64 " in this scene, not %" PRIu64,
-                            total_weight == 0 ? "" : "at least ", taken, balls);
-    double weight = 0;
+                            total_weight == 0 ? "" : "at least ", fixed_count, balls);
+    double weight_so_far = 0;
     uint64_t assigned = 0;
     for (size_t index = 0; index < scene->group_count; index++) {
         if (weights[index] == 0)
             continue;
-        weight += weights[index];
-        scene->groups[index].count = (uint64_t)((double)(balls - taken) * (weight / total_weight) + 0.5) - assigned;
+        // Rounding the running total, instead of each share, makes the counts add up exactly.
+        weight_so_far += weights[index];
+        scene->groups[index].count =
+            (uint64_t)((double)(balls - fixed_count) * (weight_so_far / total_weight) + 0.5) - assigned;
         assigned += scene->groups[index].count;
     }
     return BP_OK;
 }
 
-// Gives a count to each group that has none: 1 at a position, what the packing implies if --balls is not given and the
-// area is known, and otherwise a share of --balls. If every group has a count and --balls is given too, the groups
-// without a position are scaled in proportion.
-static bp_status resolve_counts(bp_scene *scene, const bp_options *typed, bool *packing_used)
+// Gives a count to each group that has none. A group with a position gets one ball. If --balls is not given and the
+// group's area is known, the packing decides. Otherwise the group gets a share of --balls. If no group takes such a
+// share and yet --balls is given, the counts of the groups without a position are scaled to reach that total.
+static bp_status resolve_counts(bp_scene *scene, const bp_options *overrides, bool *packing_used)
 {
     const bp_options *options = &scene->options;
     bool balls_given = bp_options_given(options, BP_OPTION_BALLS);
@@ -144,15 +147,16 @@ static bp_status resolve_counts(bp_scene *scene, const bp_options *typed, bool *
             any_weighted = true;
         }
     }
-    if (!any_weighted && !balls_given && !bp_options_given(typed, BP_OPTION_BALLS))
+    if (!any_weighted && !balls_given && !bp_options_given(overrides, BP_OPTION_BALLS))
         return BP_OK;
     for (size_t index = 0; index < scene->group_count && !any_weighted; index++)
         weights[index] = bp_group_has_position(&scene->groups[index]) ? 0 : (double)scene->groups[index].count;
     return distribute(scene, weights);
 }
 
-// Reshapes the square box of a scene with one group and no obstacles to suit a lattice, if the group is a periodic
-// crystal or is too dense for a square. Refuses a packing that no shape allows. `covered` is the area of the balls.
+// Reshapes a square box so that a lattice of the balls fits it, if they form a periodic crystal or are too dense for a
+// square. This applies only to a scene with one group and no obstacles. It refuses a packing that no shape allows.
+// `covered` is the total area of the balls.
 static bp_status shape_box(bp_scene *scene, double covered)
 {
     bp_options *options = &scene->options;
@@ -176,15 +180,15 @@ static bp_status shape_box(bp_scene *scene, double covered)
     double needed = bp_lattice_shape_box(&space, group->count, area, options->box);
     if (needed <= area)
         return BP_OK;
-    double scattered = equal ? 0 : bp_maths_min(BP_SCATTER_LIMIT, covered / (narrowest * narrowest));
+    double scatter_limit = equal ? 0 : bp_maths_min(BP_SCATTER_LIMIT, covered / (narrowest * narrowest));
     const char *balls = equal ? "balls of one radius" : "balls of these radii";
     return bp_error_set(BP_ERROR_LIMIT, "--packing %g is too dense: the limit for %" PRIu64 " %s is %.4g",
                         options->packing, group->count, group->count == 1 ? "ball" : balls,
-                        floor(1e4 * bp_maths_max(covered / needed, scattered)) / 1e4);
+                        floor(1e4 * bp_maths_max(covered / needed, scatter_limit)) / 1e4);
 }
 
-// Makes the box just large enough for every region, position, line and ball from a file. If there is a whole-box group,
-// the box is also at least the square in which the balls have the scene's packing.
+// Makes the box just large enough for all regions, given positions, walls and balls from files. If there is a whole-box
+// group, the box is also at least the square in which the balls have the scene's packing.
 static bp_status resolve_box(bp_scene *scene, bool *packing_used)
 {
     bp_options *options = &scene->options;
@@ -218,18 +222,18 @@ static bp_status resolve_box(bp_scene *scene, bool *packing_used)
     *packing_used = true;
     double side = sqrt(covered / options->packing);
     if (!bp_options_given(options, BP_OPTION_PACKING) && options->boundary != BP_BOUNDARY_WALLS)
-        side = bp_maths_max(side, 4.5 * largest); // a period must be over two diameters
+        side = bp_maths_max(side, 4.5 * largest); // A periodic side must be longer than two diameters.
     box[0] = bp_maths_max(box[0], side);
     box[1] = bp_maths_max(box[1], side);
     return shape_box(scene, covered);
 }
 
-// Scales the scene's radii, keeping their proportions, when balls, packing and box are all given. A radius that the
-// scene itself gave is scaled only if the user gave all three.
-static bp_status resolve_radius(bp_scene *scene, const bp_options *typed)
+// Scales the scene's radii, keeping their proportions, when balls, packing and box are all given. It is an error to
+// give the radius too, unless the command line gives all three and the radius comes only from the scene.
+static bp_status resolve_radius(bp_scene *scene, const bp_options *overrides)
 {
     bp_options *options = &scene->options;
-    if (bp_options_given(all_three_given(typed) ? typed : options, BP_OPTION_RADIUS) || options->balls == 0)
+    if (bp_options_given(all_three_given(overrides) ? overrides : options, BP_OPTION_RADIUS) || options->balls == 0)
         return bp_error_set(BP_ERROR_ARGUMENT, "--balls, --packing, --box and the radius cannot all be given, since "
                                                "any three decide the fourth");
     for (size_t index = 0; index < scene->group_count; index++)
@@ -245,7 +249,7 @@ static bp_status resolve_radius(bp_scene *scene, const bp_options *typed)
     return BP_OK;
 }
 
-bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
+bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *overrides)
 {
     bp_options *options = &scene->options;
     if (scene->group_count == 0 && scene->file_groups.count > 0 &&
@@ -255,20 +259,20 @@ bp_status bp_sizing_resolve(bp_scene *scene, const bp_options *typed)
     if (scene->group_count == 0 && scene->file_groups.count == 0)
         scene->groups[scene->group_count++] = (bp_group){0};
     bool packing_used = all_three_given(options);
-    bp_status status = packing_used ? resolve_radius(scene, typed) : BP_OK;
-    inherit(scene, typed, BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof options->radius);
-    inherit(scene, typed, BP_GROUP_RADIUS_POWER, BP_OPTION_RADIUS_POWER, sizeof options->radius_power);
-    inherit(scene, typed, BP_GROUP_MASS, BP_OPTION_MASS, sizeof options->mass);
-    inherit(scene, typed, BP_GROUP_SPEEDS, BP_OPTION_SPEEDS, sizeof options->speeds);
-    inherit(scene, typed, BP_GROUP_TEMPERATURE, BP_OPTION_TEMPERATURE, sizeof options->temperature);
+    bp_status status = packing_used ? resolve_radius(scene, overrides) : BP_OK;
+    inherit(scene, overrides, BP_GROUP_RADIUS, BP_OPTION_RADIUS, sizeof options->radius);
+    inherit(scene, overrides, BP_GROUP_RADIUS_POWER, BP_OPTION_RADIUS_POWER, sizeof options->radius_power);
+    inherit(scene, overrides, BP_GROUP_MASS, BP_OPTION_MASS, sizeof options->mass);
+    inherit(scene, overrides, BP_GROUP_SPEEDS, BP_OPTION_SPEEDS, sizeof options->speeds);
+    inherit(scene, overrides, BP_GROUP_TEMPERATURE, BP_OPTION_TEMPERATURE, sizeof options->temperature);
     if (status == BP_OK)
         status = count_packed_groups(scene);
     if (status == BP_OK)
-        status = resolve_counts(scene, typed, &packing_used);
+        status = resolve_counts(scene, overrides, &packing_used);
     if (status == BP_OK && !bp_options_given(options, BP_OPTION_BOX))
         status = resolve_box(scene, &packing_used);
     if (status == BP_OK && !packing_used && bp_options_given(options, BP_OPTION_PACKING) &&
-        bp_options_given(typed, BP_OPTION_PACKING))
+        bp_options_given(overrides, BP_OPTION_PACKING))
         return bp_error_set(BP_ERROR_ARGUMENT, "--packing has nothing to decide: this scene fixes its box and balls");
     options->balls = 0;
     for (size_t index = 0; index < scene->group_count; index++)

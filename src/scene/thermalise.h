@@ -1,5 +1,6 @@
-// Gives balls that came from a file new velocities, as --speeds and --temperature ask. Afterwards the N balls of all
-// parts (base/part.h) together have no momentum, and a kinetic energy of (N - 1) kT.
+// Gives balls that came from a file new velocities, as --speeds and --temperature ask. Afterwards the N balls have no
+// total momentum, and a kinetic energy of (N - 1) kT. If the balls are divided into parts, one for each process
+// (base/part.h), N counts all parts, and every process must make the call.
 #ifndef BP_SCENE_THERMALISE_H
 #define BP_SCENE_THERMALISE_H
 

@@ -1,4 +1,5 @@
-// Parses and checks the keys of a scene's walls, and adds the walls to a world.
+// Parses and checks the keys of a scene's walls, and adds the walls to a world. A "line" is a straight segment of a
+// wall, and a "source" is a line number in the scene file, for messages.
 #include "scene/walls.h"
 
 #include "base/error.h"
@@ -41,6 +42,7 @@ bp_status bp_scene_walls_add(bp_scene_walls *walls, const char *name, uint64_t s
         !bp_list_grow(NULL, &walls->items, &walls->capacity, walls->count, 1, sizeof *walls->items))
         return refuse_memory();
     bp_scene_wall *wall = &walls->items[walls->count++];
+    // A restitution of -1 stands for the world's wall restitution.
     *wall = (bp_scene_wall){.source = source, .first_line = walls->line_count, .until = INFINITY, .restitution = -1};
     (void)snprintf(wall->name, sizeof wall->name, "%s", name);
     return BP_OK;
@@ -130,6 +132,7 @@ static bp_status check_keys(const bp_scene_walls *walls, bp_scene_wall_key newes
             return bp_error_set(BP_ERROR_ARGUMENT, "the %s side is already the wall [%s]", sides[wall->side],
                                 other->name);
     const double *shake = wall->shake;
+    // shake[0] and shake[1] are the amplitudes, and shake[2] is the period.
     if (shake[2] < 0 || (shake[2] == 0 && (shake[0] != 0 || shake[1] != 0)))
         return bp_error_set(BP_ERROR_ARGUMENT, "shake must have a positive period, not %g", shake[2]);
     return BP_OK;
@@ -151,7 +154,8 @@ bp_status bp_scene_walls_set(bp_scene_walls *walls, const char *name, const char
 
 // ---- Into a world ---------------------------------------------------------------------------------------------------
 
-// The engine checks the same limit, but its message could not name the line of the file.
+// Refuses a point that is more than one box length outside the box. The engine checks that too, but its message could
+// not say where in the file the point is.
 static bp_status check_point(double x, double y, const double box[2])
 {
     if (x >= -box[0] && x <= 2 * box[0] && y >= -box[1] && y <= 2 * box[1])
@@ -185,6 +189,7 @@ static bp_status add_obstacle(const bp_scene_walls *walls, const bp_scene_wall *
 
 static bp_status build_wall(const bp_scene_walls *walls, const bp_scene_wall *wall, bp_world *world, uint64_t *source)
 {
+    // A side's number is also its id in the world, and half of that number is its axis.
     uint32_t id = (uint32_t)wall->side;
     if (wall->line_count == 0 && bp_boundary_is_periodic(bp_world_get_boundary(world), wall->side / 2))
         return bp_error_set(BP_ERROR_ARGUMENT, "the box has no %s side, since it is periodic there", sides[wall->side]);

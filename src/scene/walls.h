@@ -1,6 +1,7 @@
 // The walls of a scene, as a file or a built-in scene describes them (docs/walls.md). A wall is either an obstacle,
-// made of lines, or a side of the box that has its own restitution or temperature. Like all positions in a scene, lines
-// are measured from the box's lower left corner. A `source` is a line number in the scene file, for messages, or 0.
+// made of lines (straight segments), or a side of the box that has its own restitution or temperature. Like all
+// positions in a scene, lines are measured from the box's lower left corner. A "source" is a line number in the text of
+// the scene file, for messages. It is 0 for a built-in scene.
 #ifndef BP_SCENE_WALLS_H
 #define BP_SCENE_WALLS_H
 
@@ -26,7 +27,7 @@ typedef struct bp_scene_wall {
     char name[BP_NAME_SIZE];
     uint32_t given; // a bit for each key that was set from text
     uint64_t source;
-    int side; // BP_WALL_LEFT and so on, if it has no lines
+    int side; // BP_WALL_LEFT and so on; used only if the wall has no lines
     size_t first_line, line_count;
     double thickness, offset[2], velocity[2], until, shake[3], restitution, temperature; // as in bp_wall
     double phase; // the fraction of its period that the shaking has completed at time 0
@@ -38,7 +39,7 @@ typedef struct bp_scene_walls {
     size_t count, capacity;
     bp_line *lines; // of all walls, one wall after another
     size_t line_count, line_capacity;
-    BP_LIST(uint64_t) sources; // one for each line
+    BP_LIST(uint64_t) sources; // one for each entry of `lines`
 } bp_scene_walls;
 
 extern const bp_option bp_scene_wall_table[BP_WALL_KEYS + 1];
@@ -51,7 +52,8 @@ static inline bp_scene_wall *bp_scene_walls_last(const bp_scene_walls *walls)
     return &walls->items[walls->count - 1];
 }
 
-// Adds a polyline through `count` points, given as x and y in turn. A single point is a peg. Errors: LIMIT, MEMORY.
+// Adds a polyline through `count` points, given as x and y in turn. A single point makes a peg, which is a disc as wide
+// as the wall is thick. Errors: LIMIT, MEMORY.
 bp_status bp_scene_walls_add_polyline(bp_scene_walls *walls, const double *points, size_t count, uint64_t source);
 
 // Parses `text` as the value of the key `name`. Errors: ARGUMENT, LIMIT, MEMORY.

@@ -1,5 +1,6 @@
-// Decodes single tokens, then the values in a file's header, and then whole records, whose columns have the roles that
-// the reader's schema gives them.
+// Decodes single tokens (values as text), then the values in a file's header, and then whole records (the tokens of one
+// ball). The reader's schema gives each column a role, such as x or radius. A function here that returns a string
+// returns NULL on success, and otherwise says what is wrong with the token.
 #include "formats/text/decode.h"
 
 #include "base/decimal.h"
@@ -12,8 +13,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// Files are written with six digits or more, so numbers that agree to this fraction are taken to be equal.
-static const double ROUNDING = 1e-5;
+// Numbers that differ by less than this fraction count as equal, since a file may have only six significant digits.
+static const double TOLERANCE = 1e-5;
 
 static const char DIGITS[] = "0123456789";
 
@@ -38,7 +39,7 @@ static bool could_separate_thousands(const char *token)
 static const char *why_not_a_number(const char *token)
 {
     token += *token == '-' || *token == '+';
-    // The last five bytes are the no-break space and the narrow no-break space.
+    // The five escaped bytes are the no-break space and the narrow no-break space, in UTF-8.
     bool digits_and_separators = token[strspn(token, "0123456789.,'_ \xc2\xa0\xe2\x80\xaf")] == '\0';
     if (digits_and_separators && strpbrk(token, DIGITS) && token[strspn(token, DIGITS)])
         return "is not a number; save numbers without thousands separators";
@@ -121,7 +122,7 @@ const char *bp_decode_type(bp_reader *reader, const char *token, uint32_t *type)
     return problem;
 }
 
-// A chemical symbol gives its atomic number. Other names are numbered from the end of the periodic table.
+// A chemical symbol gives its atomic number. Other names get the numbers that follow the last element's.
 static const char *read_species(bp_reader *reader, const char *token, uint32_t *species)
 {
     uint64_t number = 0;
@@ -168,7 +169,7 @@ bp_status bp_decode_bounds(bp_reader *reader, int axis, const char *low, const c
     double side = bounds[1] - bounds[0];
     if (!(side > 0 && isfinite(side)))
         return bp_reader_fail(reader, "the box cannot run from %g to %g", bounds[0], bounds[1]);
-    // A box from 0.1 to 64.1 is 64 wide, although those two doubles differ by a little less.
+    // The side is rounded, so that a box from 0.1 to 64.1 is 64 wide, although those doubles differ by a little less.
     double rounding = bounds[0] == 0 ? 0 : 0x1p-52 * fmax(fabs(bounds[0]), fabs(bounds[1]));
     frame->corner[axis] = bounds[0];
     frame->side[axis] = bp_decimal_round(side, rounding);
@@ -192,7 +193,7 @@ bp_status bp_decode_check_tilt(bp_reader *reader, double tilt)
 
 // ---- Records --------------------------------------------------------------------------------------------------------
 
-static bool has(const bp_reader *reader, bp_role role)
+static bool has_column(const bp_reader *reader, bp_role role)
 {
     return bp_schema_has(&reader->frame.schema, role);
 }
@@ -224,7 +225,7 @@ static bp_status read_attributes(bp_reader *reader, char *const *tokens, bp_ball
 {
     ball->id = reader->frame.count + 1;
     for (bp_role role = BP_ROLE_ID; role < BP_ROLE_CLOCK; role++) {
-        if (!has(reader, role))
+        if (!has_column(reader, role))
             continue;
         const char *token = token_of(reader, tokens, role);
         const char *problem = NULL;
@@ -234,7 +235,7 @@ static bp_status read_attributes(bp_reader *reader, char *const *tokens, bp_ball
             problem = bp_decode_type(reader, token, &ball->type);
         } else if (role == BP_ROLE_SPECIES) {
             problem = read_species(reader, token, species);
-            ball->type = has(reader, BP_ROLE_TYPE) ? ball->type : *species;
+            ball->type = has_column(reader, BP_ROLE_TYPE) ? ball->type : *species;
         } else if (role == BP_ROLE_COLOUR_NUMBER) {
             uint64_t colour = 0;
             problem = bp_decode_integer(reader, token, 0, WHITE, &colour);
@@ -249,80 +250,85 @@ static bp_status read_attributes(bp_reader *reader, char *const *tokens, bp_ball
     return BP_OK;
 }
 
-// The set_ functions fill in a ball from `values`, which holds the record's real numbers by role, and 0 for any role
-// that has no column.
+// The set_ functions fill in a ball from `values`, which holds the record's real numbers indexed by role, and 0 for any
+// role that has no column. Loops over roles, and pointers into `values`, rely on the order of bp_role.
 
 static bp_status set_size(bp_reader *reader, char *const *tokens, const double *values, bp_ball *ball)
 {
     for (bp_role role = BP_ROLE_RADIUS; role <= BP_ROLE_DENSITY; role++) {
         bp_option_id override = role < BP_ROLE_MASS ? BP_OPTION_RADIUS : BP_OPTION_MASS;
-        if (has(reader, role) && values[role] <= 0 && !bp_options_given(reader->options, override))
+        if (has_column(reader, role) && values[role] <= 0 && !bp_options_given(reader->options, override))
             return fail_in_column(reader, tokens, role, "must be positive");
     }
-    double half = values[BP_ROLE_DIAMETER] / 2;
-    ball->radius = has(reader, BP_ROLE_RADIUS) ? values[BP_ROLE_RADIUS] : has(reader, BP_ROLE_DIAMETER) ? half : 1;
+    double half_diameter = values[BP_ROLE_DIAMETER] / 2;
+    ball->radius = has_column(reader, BP_ROLE_RADIUS)     ? values[BP_ROLE_RADIUS]
+                   : has_column(reader, BP_ROLE_DIAMETER) ? half_diameter
+                                                          : 1;
     if (reader->frame.schema.radius_is_area && ball->radius > 0)
         ball->radius = sqrt(ball->radius / BP_PI);
-    if (has(reader, BP_ROLE_DIAMETER) && fabs(half - ball->radius) > ROUNDING * fabs(half))
+    if (has_column(reader, BP_ROLE_DIAMETER) && fabs(half_diameter - ball->radius) > TOLERANCE * fabs(half_diameter))
         return fail_in_column(reader, tokens, BP_ROLE_DIAMETER,
                               "is not twice the radius: remove one of the two columns");
-    ball->mass = has(reader, BP_ROLE_MASS) ? values[BP_ROLE_MASS] : 1;
+    ball->mass = has_column(reader, BP_ROLE_MASS) ? values[BP_ROLE_MASS] : 1;
     // In LAMMPS, the density of a particle with no diameter is its mass.
-    if (has(reader, BP_ROLE_DENSITY))
-        ball->mass = values[BP_ROLE_DENSITY] * (half > 0 ? bp_decode_sphere_volume(half) : 1);
+    if (has_column(reader, BP_ROLE_DENSITY))
+        ball->mass = values[BP_ROLE_DENSITY] * (half_diameter > 0 ? bp_decode_sphere_volume(half_diameter) : 1);
     return BP_OK;
 }
 
 static bp_status set_position(bp_reader *reader, char *const *tokens, const double *values, bp_ball *ball)
 {
     bp_parsed_frame *frame = &reader->frame;
-    bool scaled = !has(reader, BP_ROLE_X);
+    bool scaled = !has_column(reader, BP_ROLE_X);
     ball->x = scaled ? frame->corner[0] + values[BP_ROLE_SCALED_X] * frame->side[0] : values[BP_ROLE_X];
     ball->y = scaled ? frame->corner[1] + values[BP_ROLE_SCALED_Y] * frame->side[1] : values[BP_ROLE_Y];
     if (frame->count == 0)
         frame->z = values[BP_ROLE_Z];
-    if (fabs(values[BP_ROLE_Z] - frame->z) > ROUNDING * fabs(ball->radius))
+    if (fabs(values[BP_ROLE_Z] - frame->z) > TOLERANCE * fabs(ball->radius))
         return fail_in_column(reader, tokens, BP_ROLE_Z, "is not the first ball's z, and ballpit has two dimensions");
     return BP_OK;
 }
 
 bp_status bp_decode_check_planar(bp_reader *reader, const double velocity[3])
 {
-    if (fabs(velocity[2]) <= ROUNDING * (fabs(velocity[0]) + fabs(velocity[1])))
+    if (fabs(velocity[2]) <= TOLERANCE * (fabs(velocity[0]) + fabs(velocity[1])))
         return BP_OK;
     return bp_reader_fail(reader, "the ball moves along z, and ballpit has two dimensions: set that part to 0");
 }
 
-// ASE writes momenta, and leaves the masses out when they are those of the elements. This then sets the mass as well.
+// ASE writes momenta, and leaves the masses out when they are those of the elements. In that case this function sets
+// the mass too.
 static bp_status set_velocity(bp_reader *reader, char *const *tokens, const double *values, uint32_t species,
                               bp_ball *ball)
 {
-    if (!has(reader, BP_ROLE_MOMENTUM_X)) {
+    if (!has_column(reader, BP_ROLE_MOMENTUM_X)) {
         ball->vx = values[BP_ROLE_VX];
         ball->vy = values[BP_ROLE_VY];
         return bp_decode_check_planar(reader, values + BP_ROLE_VX);
     }
-    if (!has(reader, BP_ROLE_MASS) && species >= BP_ELEMENT_COUNT)
+    if (!has_column(reader, BP_ROLE_MASS) && species >= BP_ELEMENT_COUNT)
         return fail_in_column(reader, tokens, BP_ROLE_SPECIES, "is no element, and momenta need a column of masses");
-    if (!has(reader, BP_ROLE_MASS))
+    if (!has_column(reader, BP_ROLE_MASS))
         ball->mass = bp_elements[species].mass;
     ball->vx = values[BP_ROLE_MOMENTUM_X] / ball->mass;
     ball->vy = values[BP_ROLE_MOMENTUM_Y] / ball->mass;
     return bp_decode_check_planar(reader, values + BP_ROLE_MOMENTUM_X);
 }
 
-// Red, green and blue are taken to run from 0 to 1, until a value above 1 shows that they all run to 255. A negative
-// red means no colour.
+// Red, green and blue are assumed to run from 0 to 1, until a value above 1 shows that they all run to 255. A negative
+// red means no colour, and so does BP_NO_COLOUR_CHANNEL in all three.
 static bp_status set_colour(bp_reader *reader, char *const *tokens, const double *values, bp_ball *ball)
 {
     const double *rgb = values + BP_ROLE_RED;
-    if (ball->colour || !has(reader, BP_ROLE_RED) || !has(reader, BP_ROLE_GREEN) || !has(reader, BP_ROLE_BLUE))
+    if (ball->colour || !has_column(reader, BP_ROLE_RED) || !has_column(reader, BP_ROLE_GREEN) ||
+        !has_column(reader, BP_ROLE_BLUE))
         return BP_OK;
-    if (rgb[0] < 0 || (rgb[0] == rgb[1] && rgb[1] == rgb[2] && fabs(rgb[0] - BP_NO_COLOUR_CHANNEL) < ROUNDING))
+    if (rgb[0] < 0 || (rgb[0] == rgb[1] && rgb[1] == rgb[2] && fabs(rgb[0] - BP_NO_COLOUR_CHANNEL) < TOLERANCE))
         return BP_OK;
     if (!reader->frame.byte_colours && fmax(rgb[0], fmax(rgb[1], rgb[2])) > 1) {
         reader->frame.byte_colours = true;
-        // The earlier balls' channels were multiplied by 255. The high bit of each is its value rounded to 0 or 1.
+        // The earlier balls' channels were wrongly multiplied by 255. The top bit of each byte gives back the file's
+        // value, rounded to 0 or 1.
         for (size_t i = 0; i < reader->balls.count; i++)
             if (reader->balls.items[i].colour > BLACK)
                 reader->balls.items[i].colour = reader->balls.items[i].colour >> 7 & 0x010101;
@@ -336,7 +342,7 @@ static bp_status set_colour(bp_reader *reader, char *const *tokens, const double
     return BP_OK;
 }
 
-// Applies --radius and --mass. Either may be a range, from which each ball draws by its id.
+// Applies --radius and --mass. Either may be a range, from which a ball gets a random value that depends on its id.
 static void override_size(const bp_reader *reader, bp_ball *ball)
 {
     const bp_options *options = reader->options;
@@ -366,7 +372,7 @@ bp_status bp_decode_record(bp_reader *reader, char *const *tokens)
             bp_decode_clock(reader, clock, tokens[schema->clock_columns[clock] - 1]);
     double values[BP_ROLE_ID] = {0};
     for (bp_role role = 0; role < BP_ROLE_ID; role++)
-        if (has(reader, role) && bp_decode_column(reader, tokens, role, &values[role]) != BP_OK)
+        if (has_column(reader, role) && bp_decode_column(reader, tokens, role, &values[role]) != BP_OK)
             return reader->stream.status;
 
     bp_ball ball = {0};

@@ -1,6 +1,6 @@
 // Turns the text of a file into numbers and balls, for every format. A record is the text of one ball, and a token is
-// one of its values, already split off as a string. A token that is not plainly what its column needs is an error,
-// and is never read as zero.
+// one of its values, already split off as a string. A token that is not valid for its column is an error, and is never
+// read as zero. A column's role is what it holds (schema.h).
 #ifndef BP_FORMATS_TEXT_DECODE_H
 #define BP_FORMATS_TEXT_DECODE_H
 
@@ -19,13 +19,13 @@ static inline double bp_decode_sphere_volume(double radius)
 
 bool bp_decode_is_number(const char *token);
 
-// ---- These return NULL, or what is wrong, in words that follow the token in a message: "is not a finite number".
+// ---- These return NULL on success, or else a phrase to follow the token in a message, such as "is not a number".
 
 // Reads an integer, which may also be written 7.0 or 7e0, as numpy does. It subtracts `shift`, and the result must be
 // from 0 to `maximum`.
 const char *bp_decode_integer(bp_reader *reader, const char *token, uint64_t shift, uint64_t maximum, uint64_t *value);
 
-// Reads a type's number or name. Unless the file has declared its names, they are numbered from 1 as they appear.
+// Reads a type's number or name. Unless the file has declared its type names, names are numbered from 1 as they appear.
 const char *bp_decode_type(bp_reader *reader, const char *token, uint32_t *type);
 
 // Makes the token the name of type `index` + 1.
@@ -46,7 +46,7 @@ void bp_decode_clock(bp_reader *reader, bp_clock_kind clock, const char *token);
 bp_status bp_decode_bounds(bp_reader *reader, int axis, const char *low, const char *high);
 void bp_decode_set_periodic(bp_reader *reader, bool along_x, bool along_y);
 
-// Refuse a box whose tilt is not 0, and a velocity that leaves the plane.
+// Refuse a box whose tilt is not 0, and a velocity with a significant z component.
 bp_status bp_decode_check_tilt(bp_reader *reader, double tilt);
 bp_status bp_decode_check_planar(bp_reader *reader, const double velocity[3]);
 

@@ -1,5 +1,6 @@
-// Text passes through two buffers. zlib reads a block of the file into `raw`, and decompresses it if it is gzipped. The
-// block is then decoded on to the end of `buffer`, as UTF-8 with LF line ends, and lines are returned in place there.
+// Reads a text file line by line. The text passes through two buffers. zlib reads a block of the file into `raw`, and
+// decompresses it if it is gzipped. The block is then converted to UTF-8 with LF line ends, and appended to `buffer`.
+// The lines that are returned point into `buffer`.
 #include "formats/text/istream.h"
 
 #include "base/error.h"
@@ -32,7 +33,7 @@ typedef struct bp_istream_state {
     size_t raw_count;  // bytes that have been read and not yet decoded
     size_t start, end; // the part of `buffer` that has not yet been returned
     char raw[BLOCK];
-    char buffer[BP_MAX_LINE + 2 * BLOCK + 1]; // a block of UTF-16 may grow by half in decoding
+    char buffer[BP_MAX_LINE + 2 * BLOCK + 1]; // room for a line and a block, which may grow by half if it is UTF-16
 } bp_istream_state;
 
 bp_status bp_istream_fail_at(bp_istream *stream, uint64_t line, const char *format, ...)
@@ -140,9 +141,9 @@ static size_t unify_line_ends(bp_istream_state *state, char *block, size_t lengt
     state->converted = true;
     size_t kept = 0;
     for (size_t i = 0; i < length; i++) {
-        bool repeat = state->after_return && block[i] == '\n';
+        bool is_lf_of_crlf = state->after_return && block[i] == '\n';
         state->after_return = block[i] == '\r';
-        if (!repeat)
+        if (!is_lf_of_crlf)
             block[kept++] = (char)(state->after_return ? '\n' : block[i]);
     }
     return kept;
@@ -161,14 +162,14 @@ static bp_status decode_block(bp_istream *stream, size_t skipped)
         size_t capacity = 2 * (size_t)BLOCK;
         if (iconv(state->utf16, &from, &length, &to, &capacity) == (size_t)-1 && (errno != EINVAL || state->ended))
             return bp_istream_fail_at(stream, 0, "the UTF-16 text is damaged or cut off");
-        memmove(state->raw, from, length); // keeps a character that is split between two blocks
+        memmove(state->raw, from, length); // Keep any character that is split between two blocks.
         state->raw_count = length;
         length = (size_t)(to - block);
     } else {
         memcpy(block, from, length);
     }
-    size_t magic = sizeof BP_CHECKPOINT_MAGIC - 1;
-    if (length >= magic && memcmp(block, BP_CHECKPOINT_MAGIC, magic) == 0)
+    size_t magic_length = sizeof BP_CHECKPOINT_MAGIC - 1;
+    if (length >= magic_length && memcmp(block, BP_CHECKPOINT_MAGIC, magic_length) == 0)
         return bp_istream_fail_at(stream, 0, "a checkpoint cannot be read gzipped or from a pipe: give the plain file");
     if (memchr(block, '\0', length))
         return bp_istream_fail_at(stream, 0,
@@ -206,6 +207,7 @@ static bp_status read_first_block(bp_istream *stream)
         state->utf16 = converter;
     }
     state->converted |= state->utf16 || !gzdirect(state->file);
+    // Skip the byte-order mark of UTF-8.
     state->buffer_offset = has_bytes(state, MAGIC("\xef\xbb\xbf", 0)) ? 3 : 0;
     return decode_block(stream, state->buffer_offset);
 }
@@ -215,7 +217,7 @@ bp_status bp_istream_open(bp_istream *stream, const char *path)
     *stream = (bp_istream){.path = path, .state = malloc(sizeof *stream->state)};
     if (!stream->state)
         return stream->status = bp_error_set(BP_ERROR_MEMORY, "out of memory opening %s", path);
-    memset(stream->state, 0, offsetof(bp_istream_state, raw)); // the buffers need no clearing
+    memset(stream->state, 0, offsetof(bp_istream_state, raw)); // The two buffers need no clearing.
     struct stat info;
     if (stat(path, &info) != 0 || !(stream->state->file = gzopen(path, "rbe")))
         return fail_to_read(stream);
@@ -235,8 +237,8 @@ void bp_istream_close(bp_istream *stream)
 
 // ---- Seeking --------------------------------------------------------------------------------------------------------
 
-// Writes the text that has not been returned yet to a spool. Blank lines take the place of those before the mark, so
-// that the rest keep their line numbers.
+// Writes the text that has not been returned yet to a spool (a temporary file). Blank lines take the place of the lines
+// before the mark, so that the remaining lines keep their numbers.
 static void copy_rest(bp_istream *stream, bp_spool *copy)
 {
     bp_istream_state *state = stream->state;
@@ -276,6 +278,7 @@ static bp_status switch_to_spool(bp_istream *stream)
 
 bp_status bp_istream_mark(bp_istream *stream)
 {
+    // If the current line has been pushed back, it is the one that is marked.
     stream->state->lines_before_mark = stream->line_number - stream->state->unread;
     return stream->rewindable || stream->status != BP_OK ? stream->status : switch_to_spool(stream);
 }

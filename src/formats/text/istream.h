@@ -29,18 +29,18 @@ typedef struct bp_istream {
 bp_status bp_istream_open(bp_istream *stream, const char *path);
 void bp_istream_close(bp_istream *stream);
 
-// Returns the file's first block of text, from 64 KiB of its bytes. Call it before reading any line.
+// Returns the text of the file's first 64 KiB. Call it before reading any line.
 const char *bp_istream_head(const bp_istream *stream);
 
 // Move to the next line, or to the next that is not blank. They return false at the end, and after an error.
 bool bp_istream_next(bp_istream *stream);
 bool bp_istream_next_nonblank(bp_istream *stream);
 
-// Pushes the current line back, so that it is also the next.
+// Pushes the current line back, so that the next call of bp_istream_next gives it again.
 void bp_istream_unread(bp_istream *stream);
 
-// Mark the next line, and go back to the mark or else to the start. Marking a pipe copies the rest of it to a temporary
-// file. Rewinding clears any error.
+// bp_istream_mark remembers the next line. For a pipe, it copies the rest of the input to a temporary file.
+// bp_istream_rewind goes back to the marked line, or to the start if there is none, and clears any error.
 bp_status bp_istream_mark(bp_istream *stream);
 bp_status bp_istream_rewind(bp_istream *stream);
 
@@ -52,16 +52,18 @@ typedef struct bp_istream_position {
 // Returns the position of the current line.
 bp_istream_position bp_istream_tell(const bp_istream *stream);
 
-// Returns whether positions are offsets into a regular file, which they are not if any text has needed converting.
+// Returns whether positions are byte offsets into a regular file. That is false for a pipe, and once any text has been
+// decompressed, converted from UTF-16, or had its line ends changed.
 bool bp_istream_is_seekable(const bp_istream *stream);
 
 // Copies the text to a temporary file, unless it is already seekable. Call it before reading any line.
 bp_status bp_istream_make_seekable(bp_istream *stream);
 
-// Makes the line at `position` the next, and clears any error. Any position but the start needs a seekable stream.
+// Makes the line at `position` the next, and clears any error. Every position except the start needs a seekable stream.
 bp_status bp_istream_seek(bp_istream *stream, bp_istream_position position);
 
-// Fails with FORMAT and the message "PATH, line N: ...", unless the stream has already failed. A line of 0 is left out.
+// Fails with FORMAT and the message "PATH, line N: ...", unless the stream has already failed. If `line` is 0, the
+// message names no line.
 bp_status bp_istream_fail_at(bp_istream *stream, uint64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 #define bp_istream_fail(stream, ...) bp_istream_fail_at(stream, (stream)->line_number, __VA_ARGS__)

@@ -1,4 +1,5 @@
-// Collects the balls that a format's parser finds, picks the frame to read, and makes a world of the result.
+// Collects the balls that a format's parser finds, picks the frame (the moment of a trajectory) to read, and makes a
+// world of the result.
 #include "formats/text/reader.h"
 
 #include "base/decimal.h"
@@ -14,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// While the world is being filled, each ball is both in it and in the reader's two lists.
+// While the world is being filled, each ball takes memory both in the world and in the reader's two lists.
 enum { LOADING_BYTES_PER_BALL = BP_BYTES_PER_BALL + sizeof(bp_ball) + sizeof(uint64_t) };
 
 static bool is_given(const bp_reader *reader, bp_option_id option)
@@ -66,16 +67,16 @@ void bp_reader_note(bp_reader *reader, const char *format, ...)
         notes[used] = '\0';
 }
 
-bool bp_reader_use_header_option(bp_reader *reader, const bp_role_aliases *own)
+bool bp_reader_use_header_option(bp_reader *reader, const bp_role_aliases *format_aliases)
 {
     if (*reader->options->header)
-        bp_schema_parse(&reader->frame.schema, own, reader->options->header);
+        bp_schema_parse(&reader->frame.schema, format_aliases, reader->options->header);
     return *reader->options->header;
 }
 
-void bp_reader_assume_columns(bp_reader *reader, const bp_role_aliases *own, const char *list)
+void bp_reader_assume_columns(bp_reader *reader, const bp_role_aliases *format_aliases, const char *list)
 {
-    bp_schema_parse(&reader->frame.schema, own, list);
+    bp_schema_parse(&reader->frame.schema, format_aliases, list);
     (void)snprintf(reader->frame.assumed_columns, sizeof reader->frame.assumed_columns, "%s", list);
 }
 
@@ -105,7 +106,7 @@ static bp_status fail_for_memory(bp_reader *reader)
 }
 
 // Grows the lists of balls and lines, but not beyond the number that could be loaded. Spare capacity is never touched,
-// yet it counts against a limit on address space, and the world will need the rest of that.
+// yet it counts against any limit on address space, and the world will need that space too.
 static bp_status grow_balls(bp_reader *reader)
 {
     size_t limit = bp_part_memory(&reader->part) / LOADING_BYTES_PER_BALL;
@@ -127,8 +128,8 @@ bp_status bp_reader_add_ball(bp_reader *reader, const bp_ball *ball)
     if (frame->count == BP_MAX_BALLS)
         return bp_reader_fail(reader, "there are more balls than the limit of %d", BP_MAX_BALLS);
     double radius = ball->radius;
-    bp_bounding_box own = {{ball->x - radius, ball->y - radius}, {ball->x + radius, ball->y + radius}, radius};
-    bp_reader_merge_bounds(&frame->bounds, &own);
+    bp_bounding_box ball_bounds = {{ball->x - radius, ball->y - radius}, {ball->x + radius, ball->y + radius}, radius};
+    bp_reader_merge_bounds(&frame->bounds, &ball_bounds);
     frame->area += BP_PI * radius * radius;
     frame->lowest_id = frame->count == 0 || ball->id < frame->lowest_id ? ball->id : frame->lowest_id;
     frame->highest_id = frame->count == 0 || ball->id > frame->highest_id ? ball->id : frame->highest_id;
@@ -217,18 +218,19 @@ bp_status bp_reader_suggest_frame(bp_reader *reader, uint64_t complete)
                         bp_error_message(), complete + 1, complete);
 }
 
-// Passes over the frames up to number `last`, or over all if that is 0. It reads frame `last` and skips the others,
-// unless `read_all` is set. Each frame that is read replaces the one before.
-static bp_status scan_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *, bool), uint64_t last,
+// Goes through the frames up to number `stop_at`, or through all if that is 0. Only frame `stop_at` is parsed, unless
+// `read_all` is set. Each frame that is parsed replaces the one before.
+static bp_status scan_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *, bool), uint64_t stop_at,
                              bool read_all)
 {
     bp_istream *stream = &reader->stream;
-    for (reader->frame_count = 0; (last == 0 || reader->frame_count < last) && bp_istream_next_nonblank(stream);) {
+    for (reader->frame_count = 0;
+         (stop_at == 0 || reader->frame_count < stop_at) && bp_istream_next_nonblank(stream);) {
         bp_istream_unread(stream);
         clear_frame(reader);
         reader->frame_count++;
         bp_frame_location location = {.start = bp_istream_tell(stream)};
-        if (read_frame(reader, read_all || reader->frame_count == last) != BP_OK)
+        if (read_frame(reader, read_all || reader->frame_count == stop_at) != BP_OK)
             return bp_reader_suggest_frame(reader, reader->frame_count - 1);
         if (reader->indexing)
             bp_reader_add_location(reader, location);
@@ -244,7 +246,7 @@ bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_re
     if (reader->target)
         return bp_istream_seek(stream, reader->target->start) == BP_OK ? read_frame(reader, true) : stream->status;
     uint64_t wanted = reader->options->frame;
-    // Skipping a frame is many times quicker than reading it, so it pays to find the last by counting them first.
+    // To find the last frame, count the frames first, since skipping a frame is many times quicker than parsing it.
     if (wanted == 0 && stream->rewindable) {
         if (scan_frames(reader, read_frame, 0, false) != BP_OK || bp_istream_rewind(stream) != BP_OK)
             return stream->status;
@@ -301,8 +303,8 @@ static void note_defaults(bp_reader *reader)
         bp_reader_note(reader, "assumed that the last line is whole, though it has no line end");
 }
 
-// If the file's box is periodic along an axis, its positions may be unwrapped. This wraps them into that box, so that
-// they still mean the same in another.
+// Wraps the positions into the file's box, if that is periodic along the axis. They may be unwrapped (any number of box
+// lengths outside it), and would then be wrong in a different box.
 static void wrap_positions(bp_reader *reader, int axis)
 {
     const bp_parsed_frame *frame = &reader->frame;
@@ -330,18 +332,18 @@ typedef struct world_box {
     bp_boundary boundary;
 } world_box;
 
-// Fits a box to the balls, with a gap of one to two times the largest radius. Within that range it picks the numbers
+// Fits a box to the balls, with a margin of one to two times the largest radius. Within that range it picks the numbers
 // with the fewest digits, since the user may want to type them.
 static void fit_box(bp_reader *reader, world_box *box)
 {
     const bp_bounding_box *bounds = &reader->frame.bounds;
-    // The radius is rounded as the engine will round it, so that a file and what we save of it get the same box.
-    double gap = (float)bounds->largest_radius;
+    // The radius is rounded as the engine will round it, so that a file and a saved copy of it get the same box.
+    double radius = (float)bounds->largest_radius;
     for (int axis = 0; axis < 2; axis++) {
         if (!is_given(reader, BP_OPTION_ORIGIN))
-            box->corner[axis] = bp_decimal_round(bounds->low[axis] - 1.5 * gap, 0.5 * gap);
+            box->corner[axis] = bp_decimal_round(bounds->low[axis] - 1.5 * radius, 0.5 * radius);
         box->side[axis] =
-            bp_decimal_round(fmax(bounds->high[axis] - box->corner[axis], 3 * gap) + 1.5 * gap, 0.5 * gap);
+            bp_decimal_round(fmax(bounds->high[axis] - box->corner[axis], 3 * radius) + 1.5 * radius, 0.5 * radius);
     }
     bp_reader_note(reader, "assumed a box that fits the balls (--box %.15gx%.15g --origin %.15g,%.15g)", box->side[0],
                    box->side[1], box->corner[0], box->corner[1]);
@@ -394,7 +396,7 @@ static bp_status check_packing(bp_reader *reader, const world_box *box)
                               *ignored ? "Otherwise give" : "Give");
 }
 
-// Adds the balls to the world. If it refuses them, this looks for the first bad ball, in order to name its line.
+// Adds the balls to the world. If the world refuses them, this looks for the first bad ball, in order to name its line.
 static bp_status fill_world(bp_reader *reader, bp_world *world)
 {
     size_t count = reader->balls.count;
@@ -419,7 +421,7 @@ bp_status bp_reader_make_world(bp_reader *reader, bp_world **world)
         (status = check_packing(reader, &box)) != BP_OK)
         return status;
     note_defaults(reader);
-    // A world with the file's own periodic box wraps the positions itself.
+    // Wrap the positions, unless the world has the same periodic box as the file and so will wrap them itself.
     for (int axis = 0; axis < 2; axis++)
         if (!bp_boundary_is_periodic(box.boundary, axis) || is_given(reader, BP_OPTION_BOX))
             wrap_positions(reader, axis);

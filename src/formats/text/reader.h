@@ -1,9 +1,10 @@
 // The state of reading one file of balls, in any text format. The format's parser takes lines from the stream, fills in
 // `frame` and adds balls (decode.h). The balls are collected here, and become a world only at the end, because the box
-// may have to be fitted to them. The box, its origin and its boundary come from the options, else from the file, and
-// are otherwise assumed. Whatever is assumed goes into the notes for the user.
+// may have to be fitted to them. The box, its origin and its boundary come from the options if given there, and
+// otherwise from the file. If neither has them, they are assumed. Whatever is assumed goes into the notes for the user.
 //
-// A reader for one part of the balls (base/part.h) parses the whole file, but stores only those that the part owns.
+// A frame is the balls at one moment, and a file may hold many. When several processes divide the balls into parts
+// (base/part.h), each parses the whole file, but stores only the balls of its part.
 #ifndef BP_FORMATS_TEXT_READER_H
 #define BP_FORMATS_TEXT_READER_H
 
@@ -30,8 +31,8 @@ typedef struct bp_frame_location {
 // What has been read of the current frame, besides the balls themselves.
 typedef struct bp_parsed_frame {
     bp_schema schema;
-    char assumed_columns[BP_NAME_LIST_SIZE]; // their names, if neither the file nor --header gives them
-    size_t count;                            // of balls; this and the next four members cover all parts
+    char assumed_columns[BP_NAME_LIST_SIZE]; // the column names that had to be assumed; may be empty
+    size_t count;                            // of balls; this, the ids, bounds and area cover all parts
     uint64_t lowest_id, highest_id;
     bp_bounding_box bounds;
     double area; // the sum of the discs' areas
@@ -40,7 +41,7 @@ typedef struct bp_parsed_frame {
     bool has_box, has_boundary;
     double corner[2], side[2];
     bp_boundary boundary;            // walls, unless the file says otherwise
-    uint64_t id_shift, type_shift;   // what the writer added to every id and type
+    uint64_t id_shift, type_shift;   // what was added to every id and type when the file was written
     double z;                        // of the first ball
     bool has_velocities, has_masses; // the file gives these in a section of their own
     bool numeric_types;              // types are numbers rather than names
@@ -56,7 +57,7 @@ typedef struct bp_reader {
     const struct bp_format *format;
     bp_parsed_frame frame;
     uint64_t frame_count; // so far; it stays 0 for a file without frames
-    const char *surplus;  // describes something besides columns that the file holds and a world does not; or NULL
+    const char *surplus;  // a phrase for something, other than columns, that saving over the file would lose; or NULL
 
     BP_LIST(bp_frame_location) index; // the complete frames so far
     bool indexing;                    // the parser is only to fill the index, and to add no balls
@@ -72,8 +73,8 @@ typedef struct bp_reader {
     bool types_declared; // the file has listed the names, and may then give a type by name or by number
 
     bool allow_decimal_comma;
-    char decimal_mark;          // which must be the same throughout the file; 0 until a number has one
-    uint64_t decimal_mark_line; // of that number
+    char decimal_mark;          // '.' or ',', the same throughout the file; 0 until a number has one
+    uint64_t decimal_mark_line; // the line of the first number that had a mark
     // That number's text, for as long as every mark so far could be a thousands separator, as in 1,234; else empty.
     char ambiguous_number[BP_COLUMN_NAME_SIZE];
 } bp_reader;
@@ -91,12 +92,13 @@ bp_status bp_reader_restart(bp_reader *reader);
 void bp_reader_note(bp_reader *reader, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Sets the schema from --header, and returns whether that option was given.
-bool bp_reader_use_header_option(bp_reader *reader, const bp_role_aliases *own);
+bool bp_reader_use_header_option(bp_reader *reader, const bp_role_aliases *format_aliases);
 
 // Sets the schema of a file that does not name its columns. An error in a value will then say what was assumed.
-void bp_reader_assume_columns(bp_reader *reader, const bp_role_aliases *own, const char *list);
+void bp_reader_assume_columns(bp_reader *reader, const bp_role_aliases *format_aliases, const char *list);
 
-// Return whether neither the file nor an option gives the radii, or the masses; and whether the file has no velocities.
+// Radii or masses are lacking if neither the file nor an option gives them. Velocities are lacking if the file has
+// none.
 bool bp_reader_lacks_radii(const bp_reader *reader);
 bool bp_reader_lacks_masses(const bp_reader *reader);
 bool bp_reader_lacks_velocities(const bp_reader *reader);
@@ -110,8 +112,8 @@ void bp_reader_clear_balls(bp_reader *reader);
 // Enlarges `bounds` to hold `other`.
 void bp_reader_merge_bounds(bp_bounding_box *bounds, const bp_bounding_box *other);
 
-// Builds the table of ids once all balls are in, and fails if an id comes twice. Finding a ball needs that table, and
-// returns NULL for an unknown id.
+// bp_reader_hash_ids builds the table of ids, once all balls have been added, and fails if an id occurs twice.
+// bp_reader_find_ball needs that table, and returns NULL for an unknown id.
 bp_status bp_reader_hash_ids(bp_reader *reader);
 bp_ball *bp_reader_find_ball(const bp_reader *reader, uint64_t id);
 
@@ -120,12 +122,13 @@ bp_ball *bp_reader_find_ball(const bp_reader *reader, uint64_t id);
 // Appends a frame to the index. Errors: MEMORY.
 bp_status bp_reader_add_location(bp_reader *reader, bp_frame_location location);
 
-// Returns the stream's status. After a FORMAT error that follows some complete frames, it first adds to the message
-// which --frame reads the last of them.
+// Returns the stream's status. If that is a FORMAT error, and `complete` frames came before it, the message is extended
+// to suggest the --frame that reads the last of them.
 bp_status bp_reader_suggest_frame(bp_reader *reader, uint64_t complete);
 
-// Reads a file whose frames follow one another: the target, else the frame that --frame picks, else the last.
-// `read_frame` reads the next frame, or only skips it if it is not `wanted`.
+// Reads one frame of a file whose frames follow one another. That is reader->target if it is set, and otherwise the
+// frame that --frame picks, by default the last. `read_frame` reads the next frame, or only skips it if it is not
+// `wanted`.
 bp_status bp_reader_read_frames(bp_reader *reader, bp_status (*read_frame)(bp_reader *reader, bool wanted));
 
 // ---- Finishing

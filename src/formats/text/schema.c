@@ -1,5 +1,5 @@
-// Matches the names of a table's columns to their roles. A name is looked up by its key, which is the name in lower
-// case without spaces, punctuation or unit: the key of "Pos X (mm)" is "posx".
+// Matches the names of a table's columns to their roles, such as x or radius. A name is looked up by its key, which is
+// the name in lower case without spaces, punctuation or unit: the key of "Pos X (mm)" is "posx".
 #include "formats/text/schema.h"
 
 #include "options/option.h"
@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { COMMON_PRECEDENCE = 1024 }; // puts the common aliases after any of a format's own
+enum { COMMON_PRECEDENCE = 1024 }; // ranks the common aliases after all of a format's aliases
 
 static const bp_role_aliases common_aliases[] = {
     {"x posx xpos positionx xposition rx xcoord xcoordinate centrex centerx", BP_ROLE_X},
@@ -52,7 +52,8 @@ static key key_of(const char *name)
     return result;
 }
 
-// Returns the entry that lists a name, or NULL. *offset gets the name's offset in that entry's list.
+// Returns the entry that lists a name, or NULL. *offset gets the name's byte offset in that entry's list, which serves
+// as its precedence.
 static const bp_role_aliases *find_alias(const bp_role_aliases *table, const char *name, size_t *offset)
 {
     for (; table && table->names; table++) {
@@ -75,7 +76,8 @@ static void ignore(bp_schema *schema, const char *name)
         (void)snprintf(schema->ignored + used, BP_COLUMN_NAME_SIZE + 2, "%s%s", used ? ", " : "", name);
 }
 
-// Gives a role to a new column, unless an earlier column has a better name for it. Returns whether it did.
+// Gives a role to a new column, unless an earlier column has a better name for it. Returns whether the new column got
+// the role.
 static bool assign_role(bp_schema *schema, bp_role role, const bp_schema_column *column)
 {
     bp_schema_column *holder = &schema->columns[role];
@@ -86,8 +88,9 @@ static bool assign_role(bp_schema *schema, bp_role role, const bp_schema_column 
     }
     bool wins = !holder->number || column->precedence < holder->precedence;
     const bp_schema_column *loser = wins ? holder : column;
-    // The user is not told of a second clock, or of a second of the format's own names, which repeats the same data.
-    // A second position is still lost on saving, since it may be unwrapped.
+    // The losing column is reported as ignored, unless it is a second clock or was matched by one of the format's
+    // aliases, which repeat the same data. An unreported position column still counts as surplus (data that saving
+    // would lose), since it may be unwrapped. The roles up to BP_ROLE_SCALED_Y are the positions.
     if (loser->precedence >= COMMON_PRECEDENCE && role != BP_ROLE_CLOCK)
         ignore(schema, loser->name);
     else if (holder->number && role <= BP_ROLE_SCALED_Y)
@@ -97,15 +100,16 @@ static bool assign_role(bp_schema *schema, bp_role role, const bp_schema_column 
     return wins;
 }
 
-static void add_column(bp_schema *schema, const bp_role_aliases *own, const char *name, const char *name_key)
+static void add_column(bp_schema *schema, const bp_role_aliases *format_aliases, const char *name, const char *name_key)
 {
     bp_schema_column column = {.number = ++schema->count};
     (void)snprintf(column.name, sizeof column.name, "%s", name);
-    const bp_role_aliases *alias = find_alias(own, name, &column.precedence);
+    const bp_role_aliases *alias = find_alias(format_aliases, name, &column.precedence);
     if (!alias && (alias = find_alias(common_aliases, name_key, &column.precedence)))
         column.precedence += COMMON_PRECEDENCE;
     bp_role role = alias ? alias->role : BP_ROLE_NONE;
-    // A first column that is skipped or has no name is pandas' index. It only counts the records, so it is no loss.
+    // An unknown name is reported as ignored. A clock, or a column that is skipped silently, counts as surplus. The
+    // exception is a skipped first column, which is pandas' index and only numbers the records.
     if (!alias && *name)
         ignore(schema, name);
     else if (role == BP_ROLE_CLOCK || (role == BP_ROLE_NONE && column.number > 1))
@@ -124,9 +128,9 @@ static void add_column(bp_schema *schema, const bp_role_aliases *own, const char
     }
 }
 
-void bp_schema_add(bp_schema *schema, const bp_role_aliases *own, const char *name)
+void bp_schema_add(bp_schema *schema, const bp_role_aliases *format_aliases, const char *name)
 {
-    add_column(schema, own, name, key_of(name).text);
+    add_column(schema, format_aliases, name, key_of(name).text);
 }
 
 // Returns the number of the last column with the key `wanted`, or 0.
@@ -137,18 +141,18 @@ static size_t find_last(char *const *names, size_t count, const char *wanted)
     return count;
 }
 
-void bp_schema_set(bp_schema *schema, const bp_role_aliases *own, char *const *names, size_t count)
+void bp_schema_set(bp_schema *schema, const bp_role_aliases *format_aliases, char *const *names, size_t count)
 {
     *schema = (bp_schema){0};
     size_t stored = count < BP_MAX_COLUMNS ? count : BP_MAX_COLUMNS;
     // If there are columns g and b, the last r means red and not radius.
     size_t red = find_last(names, stored, "g") && find_last(names, stored, "b") ? find_last(names, stored, "r") : 0;
     for (size_t i = 0; i < stored; i++)
-        add_column(schema, own, names[i], i + 1 == red ? "red" : key_of(names[i]).text);
+        add_column(schema, format_aliases, names[i], i + 1 == red ? "red" : key_of(names[i]).text);
     schema->count = count;
 }
 
-void bp_schema_parse(bp_schema *schema, const bp_role_aliases *own, const char *list)
+void bp_schema_parse(bp_schema *schema, const bp_role_aliases *format_aliases, const char *list)
 {
     char copy[BP_TEXT_SIZE];
     char *names[BP_TEXT_SIZE];
@@ -160,7 +164,7 @@ void bp_schema_parse(bp_schema *schema, const bp_role_aliases *own, const char *
             *next++ = '\0';
         names[count++] = bp_words_trim(name);
     }
-    bp_schema_set(schema, own, names, count);
+    bp_schema_set(schema, format_aliases, names, count);
 }
 
 void bp_schema_pad(bp_schema *schema, size_t count)

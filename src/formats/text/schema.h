@@ -41,8 +41,8 @@ typedef enum bp_role {
 typedef enum bp_clock_kind { BP_CLOCK_STEP, BP_CLOCK_TIME, BP_CLOCK_KINDS } bp_clock_kind;
 
 // The names for one role, separated by spaces. A table of aliases ends with a zeroed entry. All formats share a common
-// table, which ignores case and punctuation. A format may also pass its `own` table, which is matched exactly and takes
-// precedence. If two columns have the same role, the one whose name is listed first is used.
+// table, which ignores case and punctuation. A format may also pass a table as `format_aliases`, which is matched
+// exactly and takes precedence. If two columns have the same role, the one whose name is listed first is used.
 typedef struct bp_role_aliases {
     const char *names;
     bp_role role;
@@ -58,22 +58,22 @@ typedef struct bp_schema_column {
 typedef struct bp_schema {
     size_t count;                            // of all columns, which may exceed BP_MAX_COLUMNS
     bp_schema_column columns[BP_ROLE_COUNT]; // by role
-    size_t clock_columns[BP_CLOCK_KINDS];    // the numbers of the step's column and the time's
+    size_t clock_columns[BP_CLOCK_KINDS];    // the numbers of the columns for the step and the time
     bool radius_is_area;                     // the column for BP_ROLE_RADIUS holds the disc's area
-    char ignored[BP_NAME_LIST_SIZE];         // the names of the unused columns that the user is told of
-    char surplus[BP_COLUMN_NAME_SIZE];       // the name of some other column whose data a world does not keep
+    char ignored[BP_NAME_LIST_SIZE];         // the names of unused columns, for a note to the user
+    char surplus[BP_COLUMN_NAME_SIZE];       // the name of one further column that saving a world would lose
     bool has_duplicates;                     // some column has the same name as an earlier one
-    uint16_t duplicate_of[BP_MAX_COLUMNS];   // for each such column, by index, the number of the earlier one
+    uint16_t duplicate_of[BP_MAX_COLUMNS];   // entry n - 1 is the number of the column that column n repeats, or 0
 } bp_schema;
 
-// Appends a column. `own` may be NULL, here and below.
-void bp_schema_add(bp_schema *schema, const bp_role_aliases *own, const char *name);
+// Appends a column. `format_aliases` may be NULL, here and below.
+void bp_schema_add(bp_schema *schema, const bp_role_aliases *format_aliases, const char *name);
 
 // Replaces all the columns. Only the first BP_MAX_COLUMNS names are read, so `count` may exceed the array's size.
-void bp_schema_set(bp_schema *schema, const bp_role_aliases *own, char *const *names, size_t count);
+void bp_schema_set(bp_schema *schema, const bp_role_aliases *format_aliases, char *const *names, size_t count);
 
 // Replaces all the columns by those of a list, which is split at commas, or at blanks if it has none.
-void bp_schema_parse(bp_schema *schema, const bp_role_aliases *own, const char *list);
+void bp_schema_parse(bp_schema *schema, const bp_role_aliases *format_aliases, const char *list);
 
 // Appends ignored columns, named by their numbers, until there are `count`.
 void bp_schema_pad(bp_schema *schema, size_t count);
@@ -84,7 +84,8 @@ void bp_schema_drop(bp_schema *schema, bp_role role);
 // Returns where the unit starts in a name such as "Pos X (mm)", or the end of a name that has none.
 const char *bp_schema_unit(const char *name);
 
-// Fails, at the given line of the stream, if the columns are too many, lack positions, or hold half of a vector.
+// Fails, at the given line of the stream, if the columns are too many, lack positions, or have only one of a vector's x
+// and y components.
 bp_status bp_schema_check(const bp_schema *schema, bp_istream *stream, uint64_t line);
 
 static inline bool bp_schema_has(const bp_schema *schema, bp_role role)

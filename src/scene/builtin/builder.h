@@ -1,6 +1,7 @@
 // Helpers for building a scene in code, and the set-up functions of the built-in scenes, which use them. A set-up
 // function adds groups, walls and a box. The user's options are already merged into the scene's when it runs, so it can
-// size everything to suit them, and it keeps a box that the user gave.
+// size everything to suit them. It never replaces a box that the user gave. "The gas" means all the balls that the
+// options ask for, at the options' packing (the fraction of the area that they cover).
 #ifndef BP_SCENE_BUILTIN_BUILDER_H
 #define BP_SCENE_BUILTIN_BUILDER_H
 
@@ -17,22 +18,25 @@ void bp_builder_set_size(bp_group *group, double radius, double mass);
 // MEMORY.
 bp_status bp_builder_add_wall(bp_scene *scene, const char *name, double thickness, const double *points, size_t count);
 
-// Makes the viewer measure the two parts of the box on either side of `border`, a fraction of the box's width.
+// Makes the viewer show measurements of the two parts of the box on either side of `border`, a fraction of the box's
+// width.
 void bp_builder_measure_chambers(bp_scene *scene, double border);
 
 // Returns the area in which the scene's balls would have its packing.
 double bp_builder_gas_area(const bp_scene *scene);
 
-// Sets the box, unless the user gave one. It also fixes the number of balls, so that the packing decides nothing more.
+// Sets the box, unless the user gave one. It also marks the number of balls as given and the packing as not given, so
+// that sizing.h keeps that number.
 void bp_builder_set_box(bp_scene *scene, double width, double height);
 
-// Sets a box in which the balls have the scene's packing, plus `extra` area, and whose width is `aspect` times its
-// height. If the user gave a box this does nothing, so the packing may still decide the number of balls.
+// Sets a box whose area is bp_builder_gas_area plus `extra`, and whose width is `aspect` times its height. If the user
+// gave a box this does nothing, so the packing may still decide the number of balls.
 void bp_builder_set_gas_box(bp_scene *scene, double aspect, double extra);
 
 double bp_builder_max_radius(const bp_scene *scene);
 
-// These return the scene's root-mean-square radius, its middle mass, and the thermal speed of that mass.
+// These return the scene's root-mean-square radius, the mass midway between its lightest and heaviest, and the
+// root-mean-square speed of that mass at the scene's temperature.
 double bp_builder_radius(const bp_scene *scene);
 double bp_builder_mass(const bp_scene *scene);
 double bp_builder_speed(const bp_scene *scene);

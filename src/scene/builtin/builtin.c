@@ -1,4 +1,5 @@
 // The table of built-in scenes, and building one by name. builder.h describes the set-up functions that the rows name.
+// In a summary, "the gas" is the first scene, `gas`, which has the default options.
 #include "scene/builtin/builtin.h"
 
 #include "base/error.h"
@@ -8,8 +9,8 @@
 
 #include <string.h>
 
-#define CLASSIC_RULES "box=400x400 separation=classic dt=1 substeps=1"
-#define CLASSIC_LOOK .background = 0xeeeeee, .pace = 60, .colouring = BP_COLOURING_OWN, .max_balls = 2
+#define CLASSIC_OPTIONS "box=400x400 separation=classic dt=1 substeps=1"
+#define CLASSIC_HINTS .background = 0xeeeeee, .pace = 60, .colouring = BP_COLOURING_OWN, .max_balls = 2
 
 // clang-format off
 const bp_builtin bp_builtin_table[] = {
@@ -21,11 +22,11 @@ const bp_builtin bp_builtin_table[] = {
         .settings = "radius=0.5:1.5"},
 
     {"classic-swap", BP_FAMILY_CLASSIC, "two balls that trade velocities",
-        CLASSIC_RULES " mode=swap", bp_classic_swap, {CLASSIC_LOOK}},
+        CLASSIC_OPTIONS " mode=swap", bp_classic_swap, {CLASSIC_HINTS}},
     {"classic-head-on", BP_FAMILY_CLASSIC, "a light and a heavy ball that meet on one axis",
-        CLASSIC_RULES, bp_classic_head_on, {CLASSIC_LOOK}},
+        CLASSIC_OPTIONS, bp_classic_head_on, {CLASSIC_HINTS}},
     {"classic-elastic", BP_FAMILY_CLASSIC, "a light and a heavy ball that collide at any angle",
-        CLASSIC_RULES, bp_classic_elastic, {CLASSIC_LOOK}},
+        CLASSIC_OPTIONS, bp_classic_elastic, {CLASSIC_HINTS}},
     {"squash", BP_FAMILY_CLASSIC, "the pointer sprays balls that squash against the walls",
         "balls=60 radius=10:30 mode=none squash=0.25 lifespan=50 dt=1", bp_classic_squash,
         {.background = 0xffffff, .pace = 60, .colouring = BP_COLOURING_OWN, .spawn = bp_classic_spawn}},
@@ -115,12 +116,12 @@ static bp_status refuse_name(const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "no scene or file is called '%s'; 'ballpit scenes' lists the scenes", name);
 }
 
-bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *start)
+bp_status bp_builtin_start(const char *name, const bp_options *overrides, bp_start *start)
 {
-    return bp_builtin_start_part(name, typed, &(bp_part){0}, start);
+    return bp_builtin_start_part(name, overrides, &(bp_part){0}, start);
 }
 
-bp_status bp_builtin_start_part(const char *name, const bp_options *typed, const bp_part *part, bp_start *start)
+bp_status bp_builtin_start_part(const char *name, const bp_options *overrides, const bp_part *part, bp_start *start)
 {
     start->world = NULL;
     const bp_builtin *builtin = bp_builtin_find(name);
@@ -128,11 +129,11 @@ bp_status bp_builtin_start_part(const char *name, const bp_options *typed, const
         return refuse_name(name);
     bp_scene scene = {.options = bp_options_default(), .hints = builtin->hints, .part = *part};
     bp_status status = bp_options_set_all(&scene.options, builtin->settings);
-    bp_sizing_merge(&scene, typed);
+    bp_sizing_merge(&scene, overrides);
     if (status == BP_OK && builtin->set_up)
         status = builtin->set_up(&scene);
     if (status == BP_OK)
-        status = bp_scene_build_merged(&scene, typed, start);
+        status = bp_scene_build_merged(&scene, overrides, start);
     bp_scene_walls_free(&scene.walls);
     return status;
 }

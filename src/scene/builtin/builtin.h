@@ -17,7 +17,7 @@ typedef struct bp_builtin {
     bp_family family;
     const char *summary;
     const char *settings;                 // the scene's options, as in "balls=5000 gravity=0,-1"
-    bp_status (*set_up)(bp_scene *scene); // adds groups and a box to suit the options; NULL for a plain gas
+    bp_status (*set_up)(bp_scene *scene); // adds groups and a box to suit the options; NULL if the options suffice
     bp_hints hints;
 } bp_builtin;
 
@@ -28,9 +28,9 @@ extern const bp_builtin bp_builtin_table[];
 const bp_builtin *bp_builtin_find(const char *name);
 
 // Builds a built-in scene, as bp_scene_build does. Errors: ARGUMENT (also for an unknown name), LIMIT, MEMORY.
-bp_status bp_builtin_start(const char *name, const bp_options *typed, bp_start *start);
+bp_status bp_builtin_start(const char *name, const bp_options *overrides, bp_start *start);
 
-// Does the same, but builds only one part of the scene's balls.
-bp_status bp_builtin_start_part(const char *name, const bp_options *typed, const bp_part *part, bp_start *start);
+// Does the same, but builds only this process's share of the balls (base/part.h).
+bp_status bp_builtin_start_part(const char *name, const bp_options *overrides, const bp_part *part, bp_start *start);
 
 #endif

@@ -1,5 +1,6 @@
-// Copies of the classic canvas demos of colliding balls. A unit of length is one of their pixels, and a unit
-// of time is one of their frames, at 60 a second. Their y points down and ours up, so vertical velocities change sign.
+// Scenes that reproduce classic HTML canvas demos of colliding balls. The unit of length is a pixel, and the unit of
+// time is a frame, of which there are 60 a second. A canvas's y points down and ours up, so vertical velocities change
+// sign.
 #include "base/maths.h"
 #include "scene/builtin/builder.h"
 #include "scene/random.h"
@@ -56,10 +57,11 @@ static void randomise_ball(bp_ball *ball, uint64_t seed)
     bp_random_direction(stream, ball->id, direction);
     ball->vx = (10 - 5 * size) * direction[0];
     ball->vy = (10 - 5 * size) * direction[1];
+    // The 1 is added because a colour of 0 means none.
     ball->colour = 1 + (uint32_t)(0xffffff * bp_random_draw(stream, BP_PURPOSE_APPEARANCE, ball->id, 0).uniform[0]);
 }
 
-// Any number of balls that pass through each other fit the 640 by 480 canvas. Colliding ones may need a larger box.
+// The box is the demo's 640 by 480 canvas, unless a packing is given, or the balls collide and need more room.
 bp_status bp_classic_squash(bp_scene *scene)
 {
     const bp_options *options = &scene->options;
@@ -79,7 +81,8 @@ bp_ball bp_classic_spawn(const bp_world *world, uint64_t serial, double x, doubl
     double corner[2];
     double box[2];
     bp_world_get_box(world, &corner[0], &corner[1], &box[0], &box[1]);
-    uint64_t seed = ~bp_world_get_seed(world); // so that these differ from the balls that the scene started with
+    // The seed is inverted so that spawned balls differ from those that the scene started with.
+    uint64_t seed = ~bp_world_get_seed(world);
     double size = bp_random_draw((bp_stream){seed, 0}, BP_PURPOSE_APPEARANCE, serial, 0).uniform[1];
     double radius = MIN_RADIUS + size * (MAX_RADIUS - MIN_RADIUS);
     radius = bp_maths_min(radius, bp_maths_min(box[0], box[1]) / 5);

@@ -1,5 +1,6 @@
 // The "hard" scenes, which are stress tests for a collision search on a uniform grid: vast empty space, giant balls,
-// uneven density, very fast balls and overlapping starts.
+// uneven density, very fast balls and balls that start out overlapping. "The gas" means the ordinary balls that the
+// options ask for. The table in builtin.c has each scene's options and summary.
 #include "scene/builtin/builder.h"
 #include "scene/placing/lattice.h"
 #include "scene/sizing.h"
@@ -15,7 +16,7 @@ static void set_vast_box(bp_scene *scene)
     bp_builder_set_box(scene, side, side);
 }
 
-// Returns the side of a square that holds one of `parts` equal parts of the gas.
+// Returns the side of a square that holds 1 / `parts` of the gas at the scene's packing.
 static double cloud_side(const bp_scene *scene, double parts)
 {
     return bp_maths_max(sqrt(bp_builder_gas_area(scene) / parts), 3 * bp_builder_max_radius(scene));
@@ -100,7 +101,8 @@ bp_status bp_hard_tall(bp_scene *scene)
     return BP_OK;
 }
 
-// Unless the options already decide the packing, this sets the densest that a lattice can reach, up to JAMMED_PACKING.
+// Packs the balls as densely as a lattice allows, up to JAMMED_PACKING, unless the options already decide the packing.
+// If the box is given this sets the number of balls, and otherwise it sets the packing.
 bp_status bp_hard_jammed(bp_scene *scene)
 {
     bp_options *options = &scene->options;

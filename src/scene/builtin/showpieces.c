@@ -1,5 +1,6 @@
 // The set-up functions of the "showpieces", the built-in scenes that are made to be watched. Each adds groups of balls,
-// walls and a box that scale with the number of balls. The table in builtin.c has their options and summaries.
+// walls and a box, whose sizes scale with the number of balls. A scene's pace is the simulated time that the viewer
+// shows per second. The table in builtin.c has their options and summaries.
 #include "base/error.h"
 #include "base/maths.h"
 #include "scene/builtin/builder.h"
@@ -60,6 +61,7 @@ bp_status bp_showpieces_billiards(bp_scene *scene)
     const double *box = options->box;
     bp_group *cue = bp_builder_add_group_at(scene, "cue", IVORY, box[0] / 4, box[1] / 2);
     double miss = bp_random_draw((bp_stream){options->seed, 0}, BP_PURPOSE_VELOCITY, 0, 0).uniform[0] - 0.5;
+    // The cue ball is aimed a little off centre, by a random amount, so that each seed gives a different break.
     cue->velocity[0] = 1.5 * length;
     cue->velocity[1] = cue->velocity[0] * miss * radius / box[0];
 
@@ -97,8 +99,9 @@ bp_status bp_showpieces_pit(bp_scene *scene)
 
 // ---- Scenes with obstacles ------------------------------------------------------------------------------------------
 
-// Sets a box in which the balls have the scene's packing on a fraction of the area, and returns its sides. The
-// obstacles are drawn in fractions of the box, so it is sized for at least 250 balls, or the gaps would be too narrow.
+// Sets a box such that the balls have the scene's packing when they fill `fraction` of its area, and returns its width
+// and height. The box is sized for at least 250 balls, because the obstacles scale with the box, and their gaps would
+// otherwise be too narrow for a ball.
 static const double *size_box(bp_scene *scene, double aspect, double fraction)
 {
     const bp_options *options = &scene->options;
@@ -137,7 +140,7 @@ bp_status bp_showpieces_galton(bp_scene *scene)
     double width = box[0], height = box[1], radius = bp_builder_max_radius(scene);
     add_bands(scene, 0, brim * height + 0.01 * width, width, height);
 
-    // More balls get a finer board, but not so much finer that the bell grows too tall for it.
+    // More balls get more bins, up to 25. With any more, the heap would grow too tall for them.
     double half_bins = floor(bp_maths_clamp(width / (15 * radius), 1, 12));
     double pitch = width / (2 * half_bins + 1), neck = bp_maths_max(3.8 * radius, pitch / 4);
     double hopper[] = {0, brim * height, width / 2 - neck, (spout + 0.01) * height, width / 2 - neck, spout * height};
@@ -161,20 +164,23 @@ bp_status bp_showpieces_galton(bp_scene *scene)
         status = add_mirrored(scene, (double[]){bin * pitch, 0, bin * pitch, bins_top * height}, 2);
     scene->hints.heap_bins = 2 * (size_t)half_bins + 1;
     scene->hints.heap_height = bins_top;
-    scene->hints.pace *= sqrt(height / radius / 300); // the time of a fall goes as the root of its height
+    // The time of a fall is proportional to the square root of its height.
+    scene->hints.pace *= sqrt(height / radius / 300);
     return status;
 }
 
 bp_status bp_showpieces_hourglass(bp_scene *scene)
 {
     enum { STEPS = 24, POINTS = 2 * STEPS + 5 };
-    const double shoulder = 0.23, lid = 0.485, bulb = 0.46; // from the middle, in fractions of the height and the width
+    // These are distances from the centre: `shoulder` and `lid` as fractions of the height, and `bulb` of the width.
+    const double shoulder = 0.23, lid = 0.485, bulb = 0.46;
     const double *box = size_box(scene, 0.56, 2 * bulb * (lid - shoulder));
     double width = box[0], height = box[1], radius = bp_builder_max_radius(scene);
     double thickness = 0.012 * width, neck = bp_maths_max(3.6 * radius, 0.025 * width);
     add_bands(scene, (0.5 - bulb) * width, (0.5 + shoulder) * height, (0.5 + bulb) * width, (0.5 + lid) * height);
 
-    // The glass's left half, from the middle of the base to that of the lid. Each bulb narrows along a cubic curve.
+    // These points trace the left half of the glass, from the middle of the base to the middle of the lid. Each bulb
+    // narrows along a cubic curve.
     double top = lid * height + thickness / 2, points[POINTS][2];
     for (int step = 0; step <= STEPS + 2; step++) {
         double rise = bp_maths_min((double)step / STEPS, 1);
@@ -190,7 +196,8 @@ bp_status bp_showpieces_hourglass(bp_scene *scene)
     return status == BP_OK ? add_mirrored(scene, (double *)points, POINTS) : status;
 }
 
-// The piston moves in and out for ever, at a fraction of the speed of sound. Its second line is the rod.
+// The piston moves in and out for ever, at a fraction of the speed of sound. Its wall has two segments: the face and
+// the rod.
 bp_status bp_showpieces_piston(bp_scene *scene)
 {
     const double middle = 0.6, stroke = 0.28; // fractions of the width
@@ -254,7 +261,8 @@ bp_status bp_showpieces_meteor(bp_scene *scene)
     set_screen_box(scene);
     const double *box = scene->options.box;
     double side = bp_maths_min(box[0], box[1]);
-    // Over a field image, the viewer draws only those balls that are more than three times as large as the rest.
+    // A rock is at least 3.2 radii if the box allows. When the viewer shows a field such as temperature, it draws only
+    // those balls that are more than three times as large as the rest.
     double minimum = bp_maths_clamp(side / 30, radius, 3.2 * radius);
     for (size_t rock = 0; rock < (side > 100 * radius ? 3 : 1) && rock < scene->options.balls; rock++) {
         double size = bp_maths_max(rocks[rock].size * side, minimum);
@@ -284,7 +292,7 @@ bp_status bp_showpieces_shear(bp_scene *scene)
     set_screen_box(scene);
     const double *box = scene->options.box;
     double speed = 1.4 * bp_builder_speed(scene);
-    int stripes = scene->options.balls < 5000 ? 1 : 4; // fewer balls could not show the waves
+    int stripes = scene->options.balls < 5000 ? 1 : 4; // Fewer balls could not show the waves.
     bool has_bands = box[1] > 16 * bp_builder_radius(scene);
     for (int band = 0; band < (has_bands ? 3 : 1); band++)
         for (int stripe = 0; stripe < stripes; stripe++) {

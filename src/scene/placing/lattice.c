@@ -1,4 +1,5 @@
-// Chooses the rows and columns of a lattice, and the shapes of boxes that suit one.
+// Chooses the rows and columns of a lattice, and the shapes of boxes that suit one. lattice.h defines the two kinds of
+// lattice, and "strain".
 #include "scene/placing/lattice.h"
 
 #include "engine/state/boundary.h"
@@ -6,10 +7,11 @@
 // The fraction of the free space around its site that a ball's random displacement may use.
 static const double JITTER = 0.9;
 
-// Hard discs freeze at about this packing. Below it a rectangular lattice soon melts, so it is as good as any.
+// A rectangular lattice is preferred up to this packing (the fraction of the area covered), at about which hard discs
+// freeze. Below it any lattice soon melts, so its kind does not matter.
 static const double FREEZING = 0.7;
 
-// A crystal's box may be this many times as long as it is wide. Of two boxes whose strains are both below
+// A crystal's box may be at most MAX_ASPECT times as long as it is wide. Of two boxes whose strains are both below
 // HARMLESS_STRAIN, the squarer is chosen.
 static const double MAX_ASPECT = 2, HARMLESS_STRAIN = 0.005;
 
@@ -28,9 +30,9 @@ static uint64_t divide_up(uint64_t count, uint64_t parts)
 }
 
 // Returns how many times `each` fits in `length`, but no more than `limit`.
-static uint64_t count_within(double length, double each, uint64_t limit)
+static uint64_t count_within(double length, double pitch, uint64_t limit)
 {
-    return length >= each * (double)limit ? limit : length > 0 ? (uint64_t)(length / each) : 0;
+    return length >= pitch * (double)limit ? limit : length > 0 ? (uint64_t)(length / pitch) : 0;
 }
 
 // Fits the rectangular lattice whose cells are nearest to square. Returns false if none has room for the balls.
@@ -58,15 +60,15 @@ static bool fit_rectangular(const bp_lattice_space *space, uint64_t sites, bp_la
     return true;
 }
 
-// Returns the fewest columns with which a staggered lattice of `rows` rows has `sites` sites. Along a periodic axis the
-// number of columns or rows must be even, or the pattern would not join up.
+// Returns the fewest columns with which a staggered lattice of `rows` rows has at least `sites` sites. Along a periodic
+// axis the number of columns or rows must be even, or the pattern would not join up.
 static uint64_t columns_for(uint64_t sites, uint64_t rows, bool periodic)
 {
     uint64_t columns = divide_up(2 * sites - 1, rows);
     return columns < 2 ? 2 : columns + (periodic ? columns % 2 : 0);
 }
 
-// Fits a staggered lattice: tries every number of rows, and keeps the one whose nearest sites are farthest apart.
+// Fits a staggered lattice: tries every number of rows, and keeps the lattice whose nearest sites are farthest apart.
 // Returns false if none has room for the balls.
 static bool fit_staggered(const bp_lattice_space *space, uint64_t sites, bp_lattice *lattice)
 {
@@ -79,8 +81,10 @@ static bool fit_staggered(const bp_lattice_space *space, uint64_t sites, bp_latt
     double best = 0;
     for (uint64_t rows = 2; rows <= max_rows; rows += periodic[1] ? 2 : 1) {
         uint64_t columns = columns_for(sites, rows, periodic[0]);
+        // Between walls, n columns have n - 1 intervals. Along a periodic axis they have n.
         double across = width / (double)(columns - !periodic[0]);
         double up = height / (double)(rows - !periodic[1]);
+        // A site's nearest neighbour is diagonal to it, or two columns away, or two rows away.
         double nearest = sqrt(across * across + up * up);
         if (columns > 2 || periodic[0])
             nearest = bp_maths_min(nearest, 2 * across);
@@ -134,8 +138,9 @@ double bp_lattice_shape_box(const bp_lattice_space *space, uint64_t sites, doubl
     double best_aspect = INFINITY;
     uint64_t max_rows = 2 + (uint64_t)(3 * sqrt((double)sites));
     for (uint64_t rows = 1; rows <= max_rows; rows++) {
-        // The sides, in radii, of the tightest boxes around a rectangular and a staggered lattice of so many rows. For
-        // a few balls the rectangular one is denser, since it leaves no gaps along the walls.
+        // `sides` holds the width and height, in radii, of the tightest box around a rectangular lattice with this many
+        // rows, and then around a staggered one. For a few balls the rectangular one is denser, since it leaves no gaps
+        // along the walls.
         bool may_stagger = rows > 1 && sites > 1 && !(periodic[1] && rows % 2);
         const double sides[2][2] = {{2 * (double)divide_up(sites, rows), 2 * (double)rows},
                                     {(double)(columns_for(sites, rows, periodic[0]) + !periodic[0]),
@@ -187,8 +192,8 @@ bool bp_lattice_shape_crystal_box(uint64_t balls, double radius, double box[2])
     return best_strain < INFINITY;
 }
 
-// The pressure is taken as the mean of 1 / gap over the directions in which a ball has neighbours. A rectangular
-// lattice has two such directions. A staggered one has three, of which two are diagonal.
+// The pressure is assumed to be proportional to the mean of 1 / gap over the directions in which a ball has neighbours.
+// A rectangular lattice has two such directions. A staggered one has three, of which two are diagonal.
 double bp_lattice_strain(const bp_lattice *lattice, uint64_t balls, double radius)
 {
     double across = lattice->pitch[0];

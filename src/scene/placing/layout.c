@@ -1,5 +1,6 @@
-// Chooses how each group is placed, and refuses a group that cannot fit, with the limit that applies to it. A "fixed"
-// ball is one whose position is already decided, and which the balls placed after it must avoid.
+// Chooses whether each group is placed on a lattice (sites.h) or scattered at random (scatter.h). A group that cannot
+// fit is refused, with a message that gives the limit. A packing is the fraction of a region's area that balls cover. A
+// "fixed" ball is one whose position is already decided, and which the balls placed after it must avoid.
 #include "scene/placing/layout.h"
 
 #include "base/error.h"
@@ -13,10 +14,11 @@
 // A ball that was meant to touch an obstacle may overlap it by this fraction of its radius, which allows for rounding.
 static const double TOUCH_TOLERANCE = 1e-3;
 
-// A group of at least this packing keeps its lattice where it meets less dense groups, which are scattered around it.
+// A group with at least this packing may use a lattice even if it shares its region with less dense groups. Those are
+// then scattered around its balls.
 static const double DENSE_PACKING = 0.6;
 
-// Whether a few balls jam while they are pushed apart is a matter of luck, so they get several tries.
+// Scattering up to FEW_BALLS balls is tried up to MAX_TRIES times, because whether so few jam is a matter of luck.
 enum { FEW_BALLS = 64, MAX_TRIES = 16 };
 
 // What the layout knows of one group. It stays zeroed for a group with no balls.
@@ -25,7 +27,7 @@ typedef struct group_layout {
     bp_stream stream;
     bp_region region;
     bool needs_placing;           // see bp_group_needs_placing
-    double radius, padded_radius; // of its largest ball
+    double radius, padded_radius; // of its largest ball; see bp_region_padding
     double area, packing;         // the area that its balls cover, and that area as a fraction of its region
     bp_sites sites;               // has no chunks unless the group is on a lattice
 } group_layout;
@@ -42,13 +44,13 @@ struct bp_layout {
 // ---- Groups that do not fit -----------------------------------------------------------------------------------------
 
 // Returns the fraction of a group's region that is covered by its own balls and those of the groups wholly inside it.
-static double combined_packing(const bp_layout *layout, const group_layout *own)
+static double combined_packing(const bp_layout *layout, const group_layout *entry)
 {
     double area = 0;
     for (const group_layout *other = layout->groups; other < layout->groups + layout->scene->group_count; other++)
-        if (other == own || (other->needs_placing && bp_region_contains(&own->region, &other->region)))
+        if (other == entry || (other->needs_placing && bp_region_contains(&entry->region, &other->region)))
             area += other->area;
-    return area / bp_region_area(&own->region);
+    return area / bp_region_area(&entry->region);
 }
 
 static const char *describe_obstacles(const bp_scene *scene)
@@ -59,16 +61,16 @@ static const char *describe_obstacles(const bp_scene *scene)
 }
 
 // Returns BP_ERROR_LIMIT with a message. `capacity` is how many balls a lattice would hold, or NULL if none was tried.
-static bp_status refuse_group(const bp_layout *layout, const group_layout *own, const uint64_t *capacity)
+static bp_status refuse_group(const bp_layout *layout, const group_layout *entry, const uint64_t *capacity)
 {
-    const bp_group *group = own->group;
-    double packing = combined_packing(layout, own);
+    const bp_group *group = entry->group;
+    double packing = combined_packing(layout, entry);
     bp_error_set(BP_ERROR_LIMIT, "%" PRIu64 " balls do not fit in %g by %g, at a packing of %.4g%s", group->count,
-                 own->region.right - own->region.left, own->region.top - own->region.bottom, packing,
+                 entry->region.right - entry->region.left, entry->region.top - entry->region.bottom, packing,
                  describe_obstacles(layout->scene));
     if (capacity && group->radius.count == 1)
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit there is %" PRIu64 " balls (%.4g)", bp_error_message(), *capacity,
-                     own->packing * (double)*capacity / (double)group->count);
+                     entry->packing * (double)*capacity / (double)group->count);
     else
         bp_error_set(BP_ERROR_LIMIT, "%s: the limit for balls placed at random is %g%s", bp_error_message(),
                      BP_SCATTER_LIMIT,
@@ -80,67 +82,70 @@ static bp_status refuse_group(const bp_layout *layout, const group_layout *own, 
     return bp_group_prefix_error(group, BP_ERROR_LIMIT);
 }
 
-static bool is_free(const bp_layout *layout, const group_layout *own, bp_disc disc)
+// Returns whether a disc lies inside the group's region and clear of the obstacles.
+static bool is_free(const bp_layout *layout, const group_layout *entry, bp_disc disc)
 {
-    return !bp_region_confine(&own->region, &disc) && !bp_obstacle_index_blocks(&layout->obstacles, &disc);
+    return !bp_region_confine(&entry->region, &disc) && !bp_obstacle_index_blocks(&layout->obstacles, &disc);
 }
 
-// Estimates a ball's area divided by the free area within it, as the random points needed for each free one.
-static double points_per_free_point(const bp_layout *layout, const group_layout *own, bp_disc ball, uint64_t sample)
+// Estimates a ball's area divided by the area of the free points (see below) within it. It draws random points in the
+// ball, and returns how many were drawn for each one that was free.
+static double points_per_free_point(const bp_layout *layout, const group_layout *entry, bp_disc ball, uint64_t sample)
 {
     enum { WANTED = 4, MAX_ATTEMPTS = 4096 };
     int points = 0;
     for (uint32_t attempt = 1, found = 0; found < WANTED && attempt <= MAX_ATTEMPTS; attempt++) {
-        bp_draw draw = bp_random_draw(own->stream, BP_PURPOSE_POSITION, sample, attempt);
+        bp_draw draw = bp_random_draw(entry->stream, BP_PURPOSE_POSITION, sample, attempt);
         double x = 2 * draw.uniform[0] - 1, y = 2 * draw.uniform[1] - 1;
         if (x * x + y * y > 1)
             continue;
         points++;
-        found += is_free(layout, own, (bp_disc){ball.x + x * ball.radius, ball.y + y * ball.radius, ball.radius});
+        found += is_free(layout, entry, (bp_disc){ball.x + x * ball.radius, ball.y + y * ball.radius, ball.radius});
     }
     return (double)points / WANTED;
 }
 
-// Refuses a group if the gaps between the obstacles are far too few for its balls from index `first` on, taken at the
-// least of their radii. Scattering would find that out only slowly.
+// Refuses a group if the gaps between the obstacles have far too little room, which scattering would find out only
+// slowly. Only the balls from index `first` on are counted, and all are assumed to be as small as that first one.
 //
 // Call a point free if a ball could have its centre there. No two balls cover the same free point, so each uses up the
-// free area A within its radius, and the capacity is the integral of 1 / A over the free points. In the open that is
-// the area over a ball's area, in a channel the length over a diameter, and in a pocket 1. The integral is estimated by
-// Monte Carlo sampling, so the time does not grow with the region.
-static bp_status check_free_space(const bp_layout *layout, const group_layout *own, uint64_t first)
+// free area A within its radius, and the capacity is the integral of 1 / A over the free points. In open space that is
+// the area divided by a ball's area, in a narrow channel it is the length divided by a diameter, and in a small pocket
+// it is 1. The integral is estimated by Monte Carlo sampling, so the time does not grow with the region.
+static bp_status check_free_space(const bp_layout *layout, const group_layout *entry, uint64_t first)
 {
     enum { WANTED = 256, MAX_SAMPLES = 1 << 20 }; // WANTED free points give the capacity to about 8%
-    const double margin = 1.5; // pockets that just fit two or three balls hold up to this times the integral
-    const bp_region *region = &own->region;
-    double radius = bp_properties_radius(own->group, first), sum = 0;
+    const double margin = 1.5; // Pockets that just fit two or three balls hold up to this multiple of the integral.
+    const bp_region *region = &entry->region;
+    double radius = bp_properties_radius(entry->group, first), sum = 0;
     double width = region->right - region->left - 2 * radius, height = region->top - region->bottom - 2 * radius;
     uint64_t samples = 0, found = 0;
     for (; found < WANTED && samples < MAX_SAMPLES; samples++) {
-        bp_draw draw = bp_random_draw(own->stream, BP_PURPOSE_POSITION, samples, 0);
+        bp_draw draw = bp_random_draw(entry->stream, BP_PURPOSE_POSITION, samples, 0);
         bp_disc ball = {region->left + radius + draw.uniform[0] * width,
                         region->bottom + radius + draw.uniform[1] * height, radius};
-        if (is_free(layout, own, ball)) {
+        if (is_free(layout, entry, ball)) {
             found++;
-            sum += points_per_free_point(layout, own, ball, samples);
+            sum += points_per_free_point(layout, entry, ball, samples);
         }
     }
     double capacity = width * height / (BP_PI * radius * radius) * sum / (double)samples;
-    if (found > 0 && (double)(own->group->count - first) <= capacity * (margin + 4 / sqrt((double)found)))
+    // The term 4 / sqrt(found) allows for the sampling error.
+    if (found > 0 && (double)(entry->group->count - first) <= capacity * (margin + 4 / sqrt((double)found)))
         return BP_OK;
     bp_error_set(BP_ERROR_LIMIT,
                  "%" PRIu64 " balls do not fit in %g by %g%s: the gaps have room for about %.0f of radius %.3g",
-                 own->group->count, region->right - region->left, region->top - region->bottom,
+                 entry->group->count, region->right - region->left, region->top - region->bottom,
                  describe_obstacles(layout->scene), capacity, radius);
-    return bp_group_prefix_error(own->group, BP_ERROR_LIMIT);
+    return bp_group_prefix_error(entry->group, BP_ERROR_LIMIT);
 }
 
 // ---- Placing --------------------------------------------------------------------------------------------------------
 
 // Records a group with a position as a fixed disc, or refuses it if it overlaps a wall.
-static bp_status add_fixed(bp_layout *layout, const group_layout *own)
+static bp_status add_fixed(bp_layout *layout, const group_layout *entry)
 {
-    const double *box = layout->scene->options.box, *position = own->group->position;
+    const double *box = layout->scene->options.box, *position = entry->group->position;
     bool periodic[2];
     double centre[2], image[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -148,26 +153,27 @@ static bp_status add_fixed(bp_layout *layout, const group_layout *own)
         centre[axis] = position[axis] - (periodic[axis] ? box[axis] * floor(position[axis] / box[axis]) : 0);
         image[axis] = centre[axis] + (2 * centre[axis] < box[axis] ? box[axis] : -box[axis]);
     }
-    bp_disc ball = {centre[0], centre[1], own->radius};
+    bp_disc ball = {centre[0], centre[1], entry->radius};
     bp_penetration overlap = bp_obstacle_index_deepest(&layout->obstacles, &ball);
     if (overlap.wall && overlap.depth > TOUCH_TOLERANCE * ball.radius) {
         bp_error_set(BP_ERROR_ARGUMENT, "a ball at %g,%g would reach %.3g into the wall '%s'", position[0], position[1],
                      overlap.depth, overlap.wall->name);
-        return bp_group_prefix_error(own->group, BP_ERROR_ARGUMENT);
+        return bp_group_prefix_error(entry->group, BP_ERROR_ARGUMENT);
     }
     for (int up = 0; up <= periodic[1]; up++)
         for (int across = 0; across <= periodic[0]; across++)
             layout->fixed[layout->fixed_count++] =
-                (bp_disc){across ? image[0] : centre[0], up ? image[1] : centre[1], own->padded_radius};
+                (bp_disc){across ? image[0] : centre[0], up ? image[1] : centre[1], entry->padded_radius};
     return BP_OK;
 }
 
-// A group may use a lattice if no other group's region intersects its own, or if it is dense and the densest of them.
-static bool may_use_lattice(const bp_layout *layout, const group_layout *own)
+// A group may use a lattice if no other group's region intersects its region, or if it has at least DENSE_PACKING and
+// is denser than every group whose region does.
+static bool may_use_lattice(const bp_layout *layout, const group_layout *entry)
 {
     for (const group_layout *other = layout->groups; other < layout->groups + layout->scene->group_count; other++)
-        if (other != own && other->needs_placing && bp_region_intersects(&own->region, &other->region) &&
-            (own->packing < DENSE_PACKING || own->packing <= other->packing))
+        if (other != entry && other->needs_placing && bp_region_intersects(&entry->region, &other->region) &&
+            (entry->packing < DENSE_PACKING || entry->packing <= other->packing))
             return false;
     return true;
 }
@@ -175,17 +181,17 @@ static bool may_use_lattice(const bp_layout *layout, const group_layout *own)
 // Returns the space for a group's lattice. A ball needs no padding against a side of the box, or in a region that is
 // only one ball across, so there the region is widened by the padding. Balls that may overlap are placed as points, in
 // a region that is narrowed by their radius.
-static bp_lattice_space lattice_space(const bp_scene *scene, const group_layout *own)
+static bp_lattice_space lattice_space(const bp_scene *scene, const group_layout *entry)
 {
-    const bp_region *region = &own->region;
-    bool whole_box = !bp_group_has_region(own->group), may_overlap = own->group->may_overlap;
-    double padding = (own->padded_radius - own->radius) * (1 + 0x1p-20);
+    const bp_region *region = &entry->region;
+    bool whole_box = !bp_group_has_region(entry->group), may_overlap = entry->group->may_overlap;
+    double padding = (entry->padded_radius - entry->radius) * (1 + 0x1p-20);
     double sides[2] = {region->right - region->left, region->top - region->bottom}, inset[2];
-    bp_lattice_space space = {.radius = may_overlap ? 0 : own->padded_radius};
+    bp_lattice_space space = {.radius = may_overlap ? 0 : entry->padded_radius};
     for (int axis = 0; axis < 2; axis++) {
         bool periodic = bp_boundary_is_periodic(scene->options.boundary, axis);
-        bool unpadded = whole_box ? !periodic : sides[axis] < 2 * own->padded_radius;
-        inset[axis] = may_overlap ? own->padded_radius : unpadded ? -padding : 0;
+        bool unpadded = whole_box ? !periodic : sides[axis] < 2 * entry->padded_radius;
+        inset[axis] = may_overlap ? entry->padded_radius : unpadded ? -padding : 0;
         space.periodic[axis] = whole_box && periodic && !may_overlap;
     }
     space.region = (bp_region){region->left + inset[0], region->bottom + inset[1], region->right - inset[0],
@@ -194,52 +200,55 @@ static bp_lattice_space lattice_space(const bp_scene *scene, const group_layout 
 }
 
 // Puts a group on a lattice. Failing that, adds it to the groups to be scattered, or refuses it if that is hopeless.
-static bp_status place_group(bp_layout *layout, group_layout *own, int threads)
+static bp_status place_group(bp_layout *layout, group_layout *entry, int threads)
 {
-    const bp_group *group = own->group;
-    bool try_lattice = may_use_lattice(layout, own);
+    const bp_group *group = entry->group;
+    bool try_lattice = may_use_lattice(layout, entry);
     uint64_t capacity = 0;
     if (try_lattice) {
-        own->sites = (bp_sites){.space = lattice_space(layout->scene, own),
-                                .count = group->count,
-                                .stream = own->stream,
-                                .fixed = layout->fixed,
-                                .fixed_count = layout->fixed_count,
-                                .obstacles = &layout->obstacles,
-                                .threads = threads};
-        bp_status status = bp_sites_choose(&own->sites, &capacity);
+        entry->sites = (bp_sites){.space = lattice_space(layout->scene, entry),
+                                  .count = group->count,
+                                  .stream = entry->stream,
+                                  .fixed = layout->fixed,
+                                  .fixed_count = layout->fixed_count,
+                                  .obstacles = &layout->obstacles,
+                                  .threads = threads};
+        bp_status status = bp_sites_choose(&entry->sites, &capacity);
         if (status != BP_ERROR_LIMIT)
             return status;
-        own->sites.lattice.sites = 0;
+        entry->sites.lattice.sites = 0;
     }
 
-    // Scattering fits hardly more equal balls into an empty rectangle than a lattice does, whose limit is exact.
+    // Equal balls that do not fit on a lattice in an empty rectangle are refused without scattering. That would fit
+    // hardly any more, and with a lattice the message can give an exact limit.
     bool has_obstacles = layout->obstacles.count > 0, equal = group->radius.count == 1;
-    bool lattice_is_best = try_lattice && equal && !own->region.is_circle && layout->fixed_count == 0 && !has_obstacles;
-    double narrowest = bp_maths_min(own->region.right - own->region.left, own->region.top - own->region.bottom);
-    if (lattice_is_best || combined_packing(layout, own) > BP_SCATTER_LIMIT + 1e-4 ||
-        2 * own->padded_radius > narrowest)
-        return refuse_group(layout, own, try_lattice ? &capacity : NULL);
+    bool lattice_is_best =
+        try_lattice && equal && !entry->region.is_circle && layout->fixed_count == 0 && !has_obstacles;
+    double narrowest = bp_maths_min(entry->region.right - entry->region.left, entry->region.top - entry->region.bottom);
+    if (lattice_is_best || combined_packing(layout, entry) > BP_SCATTER_LIMIT + 1e-4 ||
+        2 * entry->padded_radius > narrowest)
+        return refuse_group(layout, entry, try_lattice ? &capacity : NULL);
+    // Check the room for all the balls, and then, if their radii differ, for the larger half alone.
     if (has_obstacles && group->count > FEW_BALLS) {
-        bp_status status = check_free_space(layout, own, 0);
-        if (status != BP_OK || (!equal && (status = check_free_space(layout, own, group->count / 2)) != BP_OK))
+        bp_status status = check_free_space(layout, entry, 0);
+        if (status != BP_OK || (!equal && (status = check_free_space(layout, entry, group->count / 2)) != BP_OK))
             return status;
     }
 
     // The groups to be scattered are kept in order, the densest first.
     bp_scatter_group *groups = layout->scatter.groups;
     size_t at = layout->scatter.group_count++;
-    for (; at > 0 && layout->groups[groups[at - 1].stream.group].packing < own->packing; at--)
+    for (; at > 0 && layout->groups[groups[at - 1].stream.group].packing < entry->packing; at--)
         groups[at] = groups[at - 1];
-    groups[at] = (bp_scatter_group){group, own->region, own->stream};
+    groups[at] = (bp_scatter_group){group, entry->region, entry->stream};
     return BP_OK;
 }
 
 // Returns whether a group is on a lattice, and its region intersects that of a group to be scattered.
-static bool obstructs_scattering(const bp_layout *layout, const group_layout *own)
+static bool obstructs_scattering(const bp_layout *layout, const group_layout *entry)
 {
-    for (size_t i = 0; i < layout->scatter.group_count && bp_sites_chunks(&own->sites) > 0; i++)
-        if (bp_region_intersects(&own->region, &layout->scatter.groups[i].region))
+    for (size_t i = 0; i < layout->scatter.group_count && bp_sites_chunks(&entry->sites) > 0; i++)
+        if (bp_region_intersects(&entry->region, &layout->scatter.groups[i].region))
             return true;
     return false;
 }
@@ -249,20 +258,20 @@ static bp_disc *list_fixed(const bp_layout *layout, size_t *count)
 {
     const group_layout *end = layout->groups + layout->scene->group_count;
     size_t capacity = layout->fixed_count;
-    for (const group_layout *own = layout->groups; own < end; own++)
-        capacity += obstructs_scattering(layout, own) ? own->sites.count : 0;
+    for (const group_layout *entry = layout->groups; entry < end; entry++)
+        capacity += obstructs_scattering(layout, entry) ? entry->sites.count : 0;
     bp_disc *fixed = calloc(capacity + 1, sizeof *fixed);
     if (!fixed)
         return NULL;
     memcpy(fixed, layout->fixed, layout->fixed_count * sizeof *fixed);
     *count = layout->fixed_count;
-    for (const group_layout *own = layout->groups; own < end; own++) {
-        size_t chunks = obstructs_scattering(layout, own) ? bp_sites_chunks(&own->sites) : 0;
+    for (const group_layout *entry = layout->groups; entry < end; entry++) {
+        size_t chunks = obstructs_scattering(layout, entry) ? bp_sites_chunks(&entry->sites) : 0;
         for (size_t chunk = 0; chunk < chunks; chunk++) {
             bp_placement placements[BP_CHUNK];
-            size_t filled = bp_sites_fill(&own->sites, chunk, placements);
+            size_t filled = bp_sites_fill(&entry->sites, chunk, placements);
             for (size_t i = 0; i < filled; i++)
-                fixed[(*count)++] = (bp_disc){placements[i].x, placements[i].y, own->sites.space.radius};
+                fixed[(*count)++] = (bp_disc){placements[i].x, placements[i].y, entry->sites.space.radius};
         }
     }
     return fixed;
@@ -288,7 +297,7 @@ static bp_status scatter_groups(bp_layout *layout)
     bp_status status = bp_scatter_place(scatter, fixed, fixed_count, &stuck);
     for (int tries = 1; status == BP_ERROR_LIMIT && scatter->count <= FEW_BALLS && tries < MAX_TRIES; tries++) {
         for (size_t i = 0; i < scatter->group_count; i++)
-            scatter->groups[i].stream.group += BP_MAX_GROUPS; // a stream that no group has used
+            scatter->groups[i].stream.group += BP_MAX_GROUPS; // Switch to random numbers that no group has used.
         status = bp_scatter_place(scatter, fixed, fixed_count, &stuck);
     }
     free(fixed);
@@ -308,29 +317,29 @@ bp_status bp_layout_create(bp_layout **created, const bp_scene *scene, int threa
         const bp_group *group = &scene->groups[index];
         if (group->count == 0)
             continue;
-        group_layout *own = &layout->groups[index];
-        *own = (group_layout){.group = group,
-                              .stream = {scene->options.seed, index},
-                              .region = bp_region_of(group, scene->options.box),
-                              .needs_placing = bp_group_needs_placing(group),
-                              .radius = bp_properties_radius(group, group->count - 1),
-                              .area = bp_properties_area(group)};
-        own->padded_radius = own->radius + bp_region_padding(scene->options.box, own->radius);
-        own->packing = own->area / bp_region_area(&own->region);
+        group_layout *entry = &layout->groups[index];
+        *entry = (group_layout){.group = group,
+                                .stream = {scene->options.seed, index},
+                                .region = bp_region_of(group, scene->options.box),
+                                .needs_placing = bp_group_needs_placing(group),
+                                .radius = bp_properties_radius(group, group->count - 1),
+                                .area = bp_properties_area(group)};
+        entry->padded_radius = entry->radius + bp_region_padding(scene->options.box, entry->radius);
+        entry->packing = entry->area / bp_region_area(&entry->region);
         balls += (double)group->count;
-        squared_radii += (double)group->count * own->radius * own->radius;
+        squared_radii += (double)group->count * entry->radius * entry->radius;
     }
     if (balls == 0)
         return BP_OK;
 
     group_layout *end = layout->groups + scene->group_count;
     bp_status status = bp_obstacle_index_make(&layout->obstacles, scene, sqrt(squared_radii / balls));
-    for (group_layout *own = layout->groups; own < end && status == BP_OK; own++)
-        if (own->radius > 0 && !own->needs_placing) // a group with balls and a position
-            status = add_fixed(layout, own);
-    for (group_layout *own = layout->groups; own < end && status == BP_OK; own++)
-        if (own->needs_placing)
-            status = place_group(layout, own, threads);
+    for (group_layout *entry = layout->groups; entry < end && status == BP_OK; entry++)
+        if (entry->radius > 0 && !entry->needs_placing) // The group has balls and a position.
+            status = add_fixed(layout, entry);
+    for (group_layout *entry = layout->groups; entry < end && status == BP_OK; entry++)
+        if (entry->needs_placing)
+            status = place_group(layout, entry, threads);
     return status == BP_OK && layout->scatter.group_count > 0 ? scatter_groups(layout) : status;
 }
 
@@ -349,34 +358,35 @@ void bp_layout_destroy(bp_layout *layout)
 
 double bp_layout_strain(const bp_layout *layout)
 {
-    const group_layout *own = &layout->groups[0];
-    bool crystal = layout->scene->group_count == 1 && layout->obstacles.count == 0 && own->sites.space.periodic[0] &&
-                   own->sites.space.periodic[1] && own->group->radius.count == 1 && own->packing > BP_CRYSTAL_PACKING;
-    return crystal ? bp_lattice_strain(&own->sites.lattice, own->group->count, own->radius) : 0;
+    const group_layout *entry = &layout->groups[0];
+    bool crystal = layout->scene->group_count == 1 && layout->obstacles.count == 0 && entry->sites.space.periodic[0] &&
+                   entry->sites.space.periodic[1] && entry->group->radius.count == 1 &&
+                   entry->packing > BP_CRYSTAL_PACKING;
+    return crystal ? bp_lattice_strain(&entry->sites.lattice, entry->group->count, entry->radius) : 0;
 }
 
 // The balls of all scattered groups are in one array, so the chunks of each such group cover that whole array.
 size_t bp_layout_chunks(const bp_layout *layout, size_t group)
 {
-    const group_layout *own = &layout->groups[group];
-    if (bp_sites_chunks(&own->sites) > 0)
-        return bp_sites_chunks(&own->sites);
-    size_t total = own->needs_placing ? layout->scatter.count : (size_t)layout->scene->groups[group].count;
+    const group_layout *entry = &layout->groups[group];
+    if (bp_sites_chunks(&entry->sites) > 0)
+        return bp_sites_chunks(&entry->sites);
+    size_t total = entry->needs_placing ? layout->scatter.count : (size_t)layout->scene->groups[group].count;
     return (total + BP_CHUNK - 1) / BP_CHUNK;
 }
 
 size_t bp_layout_fill(const bp_layout *layout, size_t group, size_t chunk, bp_placement placements[BP_CHUNK])
 {
-    const group_layout *own = &layout->groups[group];
+    const group_layout *entry = &layout->groups[group];
     const bp_scatter *scatter = &layout->scatter;
-    if (bp_sites_chunks(&own->sites) > 0)
-        return bp_sites_fill(&own->sites, chunk, placements);
-    size_t total = own->needs_placing ? scatter->count : (size_t)own->group->count;
+    if (bp_sites_chunks(&entry->sites) > 0)
+        return bp_sites_fill(&entry->sites, chunk, placements);
+    size_t total = entry->needs_placing ? scatter->count : (size_t)entry->group->count;
     size_t count = 0;
     for (size_t i = chunk * BP_CHUNK; i < total && i < (chunk + 1) * BP_CHUNK; i++) {
-        if (!own->needs_placing)
-            placements[count++] = (bp_placement){own->group->position[0], own->group->position[1], i};
-        else if (scatter->ids[i].group != BP_FIXED_DISC && scatter->groups[scatter->ids[i].group].group == own->group)
+        if (!entry->needs_placing)
+            placements[count++] = (bp_placement){entry->group->position[0], entry->group->position[1], i};
+        else if (scatter->ids[i].group != BP_FIXED_DISC && scatter->groups[scatter->ids[i].group].group == entry->group)
             placements[count++] = (bp_placement){scatter->discs[i].x, scatter->discs[i].y, scatter->ids[i].index};
     }
     return count;

@@ -1,6 +1,6 @@
 // Decides where every ball of a scene's groups starts. No ball overlaps an obstacle, and no two balls overlap unless
-// the scene gives their positions or allows it. A group goes on a lattice (sites.h) if one suits it. The remaining
-// groups are then placed at random around everything else (scatter.h).
+// the scene gives their positions or allows it. A group goes on a lattice (sites.h) if its balls fit on one and other
+// groups are not in the way. The remaining groups are then placed at random around everything else (scatter.h).
 #ifndef BP_SCENE_PLACING_LAYOUT_H
 #define BP_SCENE_PLACING_LAYOUT_H
 
@@ -8,8 +8,9 @@
 
 typedef struct bp_layout bp_layout;
 
-// Lays out a scene that has been through bp_sizing_resolve. Every part (base/part.h) makes the same layout, of all the
-// balls. Destroy *created after a failure too. Errors: ARGUMENT, LIMIT, MEMORY, and those of bp_part_sum.
+// Lays out a scene that has been through bp_sizing_resolve. If several processes build the scene (base/part.h), all
+// must call this, and each makes the same layout, of all the balls. Destroy *created after a failure too. Errors:
+// ARGUMENT, LIMIT, MEMORY, and those of bp_part_sum.
 bp_status bp_layout_create(bp_layout **created, const bp_scene *scene, int threads);
 void bp_layout_destroy(bp_layout *layout);
 

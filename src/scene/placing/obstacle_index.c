@@ -1,8 +1,9 @@
 // Collects a scene's obstacles, sorts them, lists them in the grid, and tests discs against them. The grid only
-// proposes candidates. Overlaps are computed in the scene's own lengths, so they do not depend on the grid.
+// proposes candidates. Overlaps are computed in the scene's units of length, so they do not depend on the grid.
 //
 // A candidate is first tested against a bounding rectangle that it shares with its neighbour in the sorted order. For a
-// disc that just touches a line, rounding in that test can decide, so the pairing is part of a scene's exact result.
+// disc that just touches a line, rounding in that test can decide the outcome. So changing the order or the pairs can
+// change where a scene's balls start.
 #include "scene/placing/obstacle_index.h"
 
 #include "base/error.h"
@@ -16,8 +17,8 @@ enum { FARTHEST_IMAGE = 3 };
 
 enum { BALLS_PER_BROADCAST = 1024 };
 
-// The side of the tile in the grid's integer units. The grid widens each line by 2 units for rounding, which is then
-// far more than the rounding error and far less than a cell.
+// The side of the tile in the grid's integer units. The grid widens each line by 2 of those units to allow for
+// rounding. At this scale, that is far more than the rounding error and far less than a cell.
 enum { TILE_UNITS = 1 << 20 };
 
 enum { COORDINATES = 4 };
@@ -39,8 +40,8 @@ static bp_capsule shape_of(const obstacle *item)
 
 // ---- Building -------------------------------------------------------------------------------------------------------
 
-// Drops whole periods from a coordinate along a periodic axis.
-static double reduce(const bp_obstacle_index *index, int axis, double coordinate)
+// Subtracts whole periods from a coordinate, if the axis is periodic.
+static double drop_periods(const bp_obstacle_index *index, int axis, double coordinate)
 {
     return index->period[axis] > 0 ? fmod(coordinate, index->period[axis]) : coordinate;
 }
@@ -54,6 +55,7 @@ static void add_obstacle(bp_obstacle_index *index, const double box[2], bp_line 
     obstacle *item = &index->obstacles[index->count++];
     *item = (obstacle){{line.x1, line.y1, line.x2, line.y2}, radius, .wall = wall};
     for (int i = 0; i < COORDINATES; i++) {
+        // The keys cover the range from -1 to 3 box lengths.
         double fraction = item->ends[i] / bp_maths_max(box[0], box[1]);
         item->keys[i] = (uint32_t)(bp_maths_clamp((fraction + 1) / 4, 0, 1) * UINT32_MAX);
     }
@@ -62,8 +64,8 @@ static void add_obstacle(bp_obstacle_index *index, const double box[2], bp_line 
 static void add_wall(bp_obstacle_index *index, const bp_scene *scene, const bp_scene_wall *wall)
 {
     double sine = bp_maths_sine(wall->phase);
-    bp_vector shift = {reduce(index, 0, wall->offset[0] + wall->shake[0] * sine),
-                       reduce(index, 1, wall->offset[1] + wall->shake[1] * sine)};
+    bp_vector shift = {drop_periods(index, 0, wall->offset[0] + wall->shake[0] * sine),
+                       drop_periods(index, 1, wall->offset[1] + wall->shake[1] * sine)};
     for (size_t i = 0; i < wall->line_count; i++) {
         bp_line line = scene->walls.lines[wall->first_line + i];
         line = (bp_line){line.x1 + shift.x, line.y1 + shift.y, line.x2 + shift.x, line.y2 + shift.y};
@@ -72,7 +74,7 @@ static void add_wall(bp_obstacle_index *index, const bp_scene *scene, const bp_s
 }
 
 // Adds those balls of a file that the part numbered `sender` holds (base/part.h). Every part needs all of a file's
-// balls, so the sender broadcasts its own.
+// balls, so each in turn broadcasts those that it holds.
 static bp_status add_file_balls(bp_obstacle_index *index, const bp_scene *scene, const bp_file_group *group, int sender)
 {
     const bp_options *options = &scene->options;
@@ -90,7 +92,7 @@ static bp_status add_file_balls(bp_obstacle_index *index, const bp_scene *scene,
         }
         status = bp_part_broadcast(&scene->part, sender, sent.bits, 3 * count);
         for (const bp_disc *disc = sent.discs; disc < sent.discs + count && status == BP_OK; disc++) {
-            double x = reduce(index, 0, disc->x), y = reduce(index, 1, disc->y);
+            double x = drop_periods(index, 0, disc->x), y = drop_periods(index, 1, disc->y);
             double radius = disc->radius + bp_region_padding(options->box, disc->radius);
             add_obstacle(index, options->box, (bp_line){x, y, x, y}, radius, NULL);
         }
@@ -98,14 +100,16 @@ static bp_status add_file_balls(bp_obstacle_index *index, const bp_scene *scene,
     return status;
 }
 
-// Orders obstacles along a Z-order (Morton) curve through their four keys, on which the key that differs in the highest
-// bit decides. The order is total, so it does not depend on qsort or on how many parts the files were read in.
+// Orders obstacles along a Z-order (Morton) curve through their four keys. That means comparing only the key in which
+// the two differ at the highest bit. The order is total, so it does not depend on qsort or on how many parts the files
+// were read in.
 static int compare_obstacles(const void *first, const void *second)
 {
     const obstacle *a = first, *b = second;
     int deciding = 0;
     for (int i = 1; i < COORDINATES; i++) {
         uint32_t highest = a->keys[deciding] ^ b->keys[deciding], differing = a->keys[i] ^ b->keys[i];
+        // The two comparisons together test whether the top set bit of `differing` is above that of `highest`.
         deciding = highest < differing && highest < (highest ^ differing) ? i : deciding;
     }
     if (a->keys[deciding] != b->keys[deciding])
@@ -136,10 +140,11 @@ static bp_capsule get_line(const void *context, uint32_t number)
     return (bp_capsule){bp_scaled(shape.from, scale), bp_scaled(shape.along, scale), shape.radius * scale};
 }
 
-// Builds the grid, with a cell for each entry. Returns false when memory runs out.
+// Builds the grid, with about as many cells as entries. An entry lists one line in one cell. Returns false when memory
+// runs out.
 //
 // A line of length L and thickness t reaches about (L + t + cell) (t + cell) / cell^2 cells. The cells start two discs
-// wide, and are doubled until there are at most 256 entries a line, and at most a million plus 8 a line.
+// wide, and are doubled until n lines have at most 256 n entries, and also at most 8 n plus a million.
 static bool make_grid(bp_obstacle_index *index, double radius)
 {
     double count = (double)index->count, areas = 0, lengths = 0;
@@ -204,7 +209,8 @@ void bp_obstacle_index_free(bp_obstacle_index *index)
 
 // ---- Searching ------------------------------------------------------------------------------------------------------
 
-static bool meets(const bp_region *bounds, const bp_disc *disc)
+// Returns whether a disc's bounding square overlaps a rectangle.
+static bool bounds_overlap(const bp_region *bounds, const bp_disc *disc)
 {
     return disc->y + disc->radius > bounds->bottom && disc->y - disc->radius < bounds->top &&
            disc->x + disc->radius > bounds->left && disc->x - disc->radius < bounds->right;
@@ -232,9 +238,9 @@ static void search_image(const bp_obstacle_index *index, const bp_disc *disc, do
 {
     size_t tie_limit = 0;
     double cells_across = 2 * disc->radius / index->cell + 1;
-    if (4 * cells_across * cells_across > (double)index->count) { // testing every obstacle is quicker
+    if (4 * cells_across * cells_across > (double)index->count) { // Testing every obstacle is quicker.
         for (size_t number = 0; number < index->count && deepest->depth <= enough; number++)
-            if (meets(&index->pair_bounds[number / 2], disc))
+            if (bounds_overlap(&index->pair_bounds[number / 2], disc))
                 test_obstacle(index, number, disc, deepest, &tie_limit);
         return;
     }
@@ -242,8 +248,9 @@ static void search_image(const bp_obstacle_index *index, const bp_disc *disc, do
     bp_vector high = bp_scaled((bp_vector){disc->x + disc->radius, disc->y + disc->radius}, index->tile.scale);
     bp_lines_search search = bp_lines_begin(&index->view, &index->tile, low, high);
     while (deepest->depth <= enough && bp_lines_next(&index->view, &index->tile, &search)) {
+        // A displaced segment belongs to another repeat of the tile, and merely hashes to the same cell.
         bool in_this_tile = search.displacement.x == 0 && search.displacement.y == 0;
-        if (in_this_tile && meets(&index->pair_bounds[search.segment / 2], disc))
+        if (in_this_tile && bounds_overlap(&index->pair_bounds[search.segment / 2], disc))
             test_obstacle(index, search.segment, disc, deepest, &tie_limit);
     }
 }
@@ -256,7 +263,7 @@ static bp_penetration search_images(const bp_obstacle_index *index, const bp_dis
     for (int row = -rows; row <= rows; row++) {
         for (int column = -columns; column <= columns; column++) {
             bp_disc image = {disc->x + column * index->period[0], disc->y + row * index->period[1], disc->radius};
-            if (meets(&index->bounds, &image))
+            if (bounds_overlap(&index->bounds, &image))
                 search_image(index, &image, enough, &deepest);
         }
     }

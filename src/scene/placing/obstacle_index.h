@@ -1,8 +1,9 @@
-// Finds the obstacle that a disc overlaps, for the code that places balls. An obstacle here is one line of a wall, at
-// its position at time 0, or one ball from a file, which the scene's other balls must avoid too.
+// Finds the obstacle that a disc overlaps, for the code that places balls. An obstacle here is one line (straight
+// segment) of a wall, at its position at time 0, or one ball from a file, which the scene's other balls must avoid too.
 //
-// The index is the engine's grid of lines, used as a spatial hash. The grid covers a square tile that repeats over the
-// whole plane, so empty space costs nothing, and the cells can be about as small as the balls even in a vast box.
+// The index is the engine's grid of lines (engine/walls/line_grid.h), used as a spatial hash. The grid covers a square
+// tile that repeats over the whole plane, so empty space costs nothing, and the cells can be about as small as the
+// balls even in a vast box.
 #ifndef BP_SCENE_PLACING_OBSTACLE_INDEX_H
 #define BP_SCENE_PLACING_OBSTACLE_INDEX_H
 
@@ -10,7 +11,7 @@
 #include "scene/placing/region.h"
 #include "scene/scene.h"
 
-// Lengths are the scene's, from the box's lower left corner.
+// Lengths are in the scene's units, and positions are measured from the box's lower left corner.
 typedef struct bp_obstacle_index {
     size_t count;
     struct bp_indexed_obstacle *obstacles;
@@ -30,8 +31,8 @@ typedef struct bp_penetration {
 } bp_penetration;
 
 // Indexes the obstacles of a scene whose box is set. `radius` is the typical radius of the discs that will be tested;
-// it must be positive, and affects only the speed. Free the index after a failure too. Errors: MEMORY, and those of
-// bp_part_sum.
+// it must be positive, and affects only the speed. Every process must call this (base/part.h). Free the index after a
+// failure too. Errors: MEMORY, and those of bp_part_sum.
 bp_status bp_obstacle_index_make(bp_obstacle_index *index, const bp_scene *scene, double radius);
 void bp_obstacle_index_free(bp_obstacle_index *index);
 

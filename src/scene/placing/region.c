@@ -47,7 +47,7 @@ bool bp_region_contains(const bp_region *outer, const bp_region *inner)
                inner->top <= outer->top;
     bp_disc circle = circle_of(outer);
     bp_disc tested = circle_of(inner);
-    if (!inner->is_circle) // a rectangle is inside if its farthest corner is
+    if (!inner->is_circle) // A rectangle is inside the circle if its farthest corner is inside.
         tested = (bp_disc){circle.x + bp_maths_max(circle.x - inner->left, inner->right - circle.x),
                            circle.y + bp_maths_max(circle.y - inner->bottom, inner->top - circle.y), 0};
     return distance(&circle, &tested) + tested.radius <= circle.radius;

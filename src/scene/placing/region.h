@@ -26,7 +26,7 @@ bool bp_region_intersects(const bp_region *a, const bp_region *b);
 // Returns whether all of `inner` lies in `outer`.
 bool bp_region_contains(const bp_region *outer, const bp_region *inner);
 
-// The case of bp_region_confine for a circle. Returns the moved disc.
+// Does the work of bp_region_confine for a circular region. Returns the moved disc.
 bp_disc bp_region_confine_to_circle(const bp_region *region, bp_disc disc);
 
 // Moves a disc the shortest way to lie wholly inside a region. Returns whether it had to move.
@@ -43,8 +43,8 @@ static inline bool bp_region_confine(const bp_region *region, bp_disc *disc)
 }
 
 // Returns what is added to a ball's radius while it is placed; the sum is its "padded radius". The engine rounds
-// positions to 2^-29 of the box or finer, and radii to floats. The padding exceeds those errors, so balls that do not
-// overlap here still do not in the engine.
+// positions to 2^-29 of the box or finer, and radii to floats. The padding exceeds those errors, so balls whose padded
+// discs do not overlap cannot overlap in the engine either.
 static inline double bp_region_padding(const double box[2], double radius)
 {
     return 0x1p-28 * bp_maths_max(box[0], box[1]) + 0x1p-21 * radius;

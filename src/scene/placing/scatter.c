@@ -2,9 +2,9 @@
 // ball may overlap others: it takes the best of several trial positions. The second is relaxation, in which overlapping
 // pairs are pushed apart, one pair at a time, until none is left. No ball overlaps an obstacle at any time.
 //
-// Both phases find neighbours with cell lists. Radii may differ widely, so the discs are divided into size classes,
-// class 0 being the largest, and each class has a grid of its own. Discs are inserted in order of class, and each looks
-// only for those inserted before it. So a disc never searches a grid whose cells are smaller than itself.
+// Both phases find neighbours with cell lists. Radii may differ widely, so the discs are divided by size into levels,
+// with the largest in level 0, and each level has a grid of its own. Discs are inserted in order of level, and each
+// looks only for those inserted before it. So a disc never searches a grid whose cells are smaller than itself.
 #include "scene/placing/scatter.h"
 
 #include "base/error.h"
@@ -15,23 +15,23 @@
 
 // ---- Cell lists -----------------------------------------------------------------------------------------------------
 
-enum { MAX_CLASSES = 16 };
-static const double CLASS_RATIO = 3.1; // of the largest radius in one size class to that in the next
+enum { MAX_LEVELS = 16 };
+static const double LEVEL_RATIO = 3.1; // the largest radius in one level, divided by that in the next
 
 // Two discs are neighbours if their distance is less than this times the sum of their radii. The excess over 1 lets a
 // list of neighbours serve for several sweeps of the relaxation.
 static const double NEIGHBOUR_RANGE = 1.2;
 
-// The cells of all classes are hashed into one table of buckets, so empty space costs nothing.
+// The cells of all levels are hashed into one table of buckets, so empty space costs nothing.
 typedef struct cell_list {
     const bp_disc *discs;
     double max_radius;
-    uint32_t used_classes;            // a bit for each class that has a disc in the table
-    double inverse_cell[MAX_CLASSES]; // 1 / the side of a cell
-    uint64_t row_stride[MAX_CLASSES]; // in buckets
-    size_t mask;                      // the number of buckets, less 1
-    uint32_t *heads, *next;           // a linked list for each bucket; a link is 1 + a disc's index, or 0 at the end
-    uint8_t *classes;                 // of each disc
+    uint32_t used_levels;            // a bit for each level that has a disc in the table
+    double inverse_cell[MAX_LEVELS]; // 1 / the side of a cell
+    uint64_t row_stride[MAX_LEVELS]; // in buckets
+    size_t mask;                     // the number of buckets, less 1
+    uint32_t *heads, *next;          // a linked list for each bucket; a link is 1 + a disc's index, or 0 at the end
+    uint8_t *levels;                 // of each disc
 } cell_list;
 
 // Makes an empty table for `count` discs in a box of a given width. Returns false when memory runs out.
@@ -42,44 +42,45 @@ static bool create_cells(cell_list *cells, const bp_disc *discs, size_t count, d
         buckets *= 2;
     *cells = (cell_list){.discs = discs, .max_radius = max_radius, .mask = buckets - 1};
     double cell = 2 * NEIGHBOUR_RANGE * max_radius;
-    for (int size = 0; size < MAX_CLASSES; size++) {
-        cells->inverse_cell[size] = 1 / cell;
-        // Short rows follow each other in the table. Long ones would wrap on to each other, so they are hashed.
+    for (int level = 0; level < MAX_LEVELS; level++) {
+        cells->inverse_cell[level] = 1 / cell;
+        // Short rows of cells follow each other in the table. Long rows would wrap around the table on to each other,
+        // so a large odd stride scatters them instead.
         double columns = width / cell;
-        cells->row_stride[size] = columns < (double)buckets / 32 ? (uint64_t)columns + 5 : 0x9e3779b1;
-        cell /= CLASS_RATIO;
+        cells->row_stride[level] = columns < (double)buckets / 32 ? (uint64_t)columns + 5 : 0x9e3779b1;
+        cell /= LEVEL_RATIO;
     }
     cells->heads = calloc(buckets, sizeof *cells->heads);
     cells->next = calloc(count + 1, sizeof *cells->next);
-    cells->classes = calloc(count + 1, sizeof *cells->classes);
-    return cells->heads && cells->next && cells->classes;
+    cells->levels = calloc(count + 1, sizeof *cells->levels);
+    return cells->heads && cells->next && cells->levels;
 }
 
-static int size_class(const cell_list *cells, double radius)
+static int level_of(const cell_list *cells, double radius)
 {
-    int size = 0;
-    for (; size + 1 < MAX_CLASSES && radius * CLASS_RATIO <= cells->max_radius; size++)
-        radius *= CLASS_RATIO;
-    return size;
+    int level = 0;
+    for (; level + 1 < MAX_LEVELS && radius * LEVEL_RATIO <= cells->max_radius; level++)
+        radius *= LEVEL_RATIO;
+    return level;
 }
 
-static int64_t cell_of(const cell_list *cells, int size, double coordinate)
+static int64_t cell_of(const cell_list *cells, int level, double coordinate)
 {
-    return (int64_t)(coordinate * cells->inverse_cell[size]);
+    return (int64_t)(coordinate * cells->inverse_cell[level]);
 }
 
-static size_t bucket_of(const cell_list *cells, int size, int64_t column, int64_t row)
+static size_t bucket_of(const cell_list *cells, int level, int64_t column, int64_t row)
 {
-    return ((uint64_t)column + (uint64_t)row * cells->row_stride[size] + (uint64_t)size * 0x85ebca6b) & cells->mask;
+    return ((uint64_t)column + (uint64_t)row * cells->row_stride[level] + (uint64_t)level * 0x85ebca6b) & cells->mask;
 }
 
 static void insert_disc(cell_list *cells, uint32_t index)
 {
     const bp_disc *disc = &cells->discs[index];
-    int size = size_class(cells, disc->radius);
-    size_t bucket = bucket_of(cells, size, cell_of(cells, size, disc->x), cell_of(cells, size, disc->y));
-    cells->used_classes |= 1U << size;
-    cells->classes[index] = (uint8_t)size;
+    int level = level_of(cells, disc->radius);
+    size_t bucket = bucket_of(cells, level, cell_of(cells, level, disc->x), cell_of(cells, level, disc->y));
+    cells->used_levels |= 1U << level;
+    cells->levels[index] = (uint8_t)level;
     cells->next[index] = cells->heads[bucket];
     cells->heads[bucket] = index + 1;
 }
@@ -88,21 +89,22 @@ static void insert_disc(cell_list *cells, uint32_t index)
 static size_t find_neighbours(const cell_list *cells, const bp_disc *disc, uint32_t *found, size_t capacity)
 {
     size_t count = 0;
-    for (int size = 0; cells->used_classes >> size; size++) {
-        if (!(cells->used_classes >> size & 1))
+    for (int level = 0; cells->used_levels >> level; level++) {
+        if (!(cells->used_levels >> level & 1))
             continue;
-        double span = NEIGHBOUR_RANGE * disc->radius + 0.5 / cells->inverse_cell[size];
-        int64_t left = cell_of(cells, size, disc->x - span), right = cell_of(cells, size, disc->x + span);
-        int64_t top = cell_of(cells, size, disc->y + span);
-        for (int64_t row = cell_of(cells, size, disc->y - span); row <= top; row++) {
+        double span = NEIGHBOUR_RANGE * disc->radius + 0.5 / cells->inverse_cell[level];
+        int64_t left = cell_of(cells, level, disc->x - span), right = cell_of(cells, level, disc->x + span);
+        int64_t top = cell_of(cells, level, disc->y + span);
+        for (int64_t row = cell_of(cells, level, disc->y - span); row <= top; row++) {
             for (int64_t column = left; column <= right; column++) {
-                uint32_t link = cells->heads[bucket_of(cells, size, column, row)];
+                uint32_t link = cells->heads[bucket_of(cells, level, column, row)];
                 for (; link && count < capacity; link = cells->next[link - 1]) {
                     const bp_disc *other = &cells->discs[link - 1];
                     double dx = other->x - disc->x, dy = other->y - disc->y;
                     double range = NEIGHBOUR_RANGE * (other->radius + disc->radius);
+                    // Always write the index, and keep it only for a neighbour. A bucket may mix levels.
                     found[count] = link - 1;
-                    count += dx * dx + dy * dy < range * range && cells->classes[link - 1] == size;
+                    count += dx * dx + dy * dy < range * range && cells->levels[link - 1] == level;
                 }
             }
         }
@@ -112,11 +114,11 @@ static size_t find_neighbours(const cell_list *cells, const bp_disc *disc, uint3
 
 // ---- Random sequential addition -------------------------------------------------------------------------------------
 
-// A ball's first HOME_TRIALS trial positions are in its home cell (see below). It gets up to MAX_TRIALS that are clear
-// of obstacles, and MAX_ATTEMPTS including those that are not.
+// A ball's first HOME_TRIALS trial positions are in its home cell (see below). A position that overlaps an obstacle
+// does not count towards MAX_TRIALS, but does count towards MAX_ATTEMPTS.
 enum { HOME_TRIALS = 4, MAX_TRIALS = 64, MAX_ATTEMPTS = 1 << 20, MAX_TRIAL_NEIGHBOURS = 64 };
 
-// A batch is the balls of one group in one size class. A grid over the region gives each a home cell, which spreads the
+// A batch is the balls of one group in one level. A grid over the region gives each ball a home cell, which spreads the
 // balls evenly and keeps neighbours close in memory.
 typedef struct batch {
     const bp_scatter_group *group;
@@ -130,13 +132,13 @@ static double padded_radius(const bp_scatter *scatter, const bp_group *group, ui
     return radius + bp_region_padding(scatter->box, radius);
 }
 
-// Returns how many of a group's balls are in smaller classes than `size`. A group's radii ascend, so this bisects.
-static uint64_t count_smaller(const bp_scatter *scatter, const cell_list *cells, const bp_group *group, int size)
+// Returns how many of a group's balls are too small for `level`. A group's radii ascend, so this bisects.
+static uint64_t count_smaller(const bp_scatter *scatter, const cell_list *cells, const bp_group *group, int level)
 {
     uint64_t low = 0, high = group->count;
     while (low < high) {
         uint64_t middle = low + (high - low) / 2;
-        if (size_class(cells, padded_radius(scatter, group, middle)) > size)
+        if (level_of(cells, padded_radius(scatter, group, middle)) > level)
             low = middle + 1;
         else
             high = middle;
@@ -150,9 +152,10 @@ static bp_disc trial_position(const batch *balls, uint64_t turn, uint64_t index,
     const bp_region *region = &balls->group->region;
     bp_stream stream = balls->group->stream;
     bp_draw draw = bp_random_draw(stream, BP_PURPOSE_POSITION, index, attempt);
-    double across = draw.uniform[0], up = draw.uniform[1]; // fractions of the range open to the centre
-    if (region->is_circle) {                               // a circle has no home cells
+    double across = draw.uniform[0], up = draw.uniform[1]; // fractions of the range in which the centre may lie
+    if (region->is_circle) {                               // A circle has no home cells.
         double direction[2];
+        // bp_random_direction takes no attempt number, so the seed is varied instead.
         stream.seed += 1 + attempt;
         double distance = sqrt(bp_random_direction(stream, index, direction));
         across = (1 + distance * direction[0]) / 2;
@@ -167,10 +170,11 @@ static bp_disc trial_position(const batch *balls, uint64_t turn, uint64_t index,
 }
 
 // Returns the trial position with the least cost, or a disc of radius 0 if every trial overlapped an obstacle. The cost
-// is the sum of squared overlaps. Those with fixed discs and earlier batches count four times.
+// is the sum of squared overlaps. Overlaps with fixed discs and with earlier batches count four times.
 //
-// Overlaps within the batch are easy to relax, so HOME_TRIALS are enough if the best has no others. That does not hold
-// near an obstacle, where the position may be a pocket with room for only one ball.
+// The search ends after HOME_TRIALS if the best position overlaps only balls of the same batch, since relaxation
+// removes such overlaps easily. It continues if an obstacle is near, because the position may then be a pocket with
+// room for only one ball.
 static bp_disc choose_position(const bp_scatter *scatter, const cell_list *cells, const batch *balls, uint64_t turn,
                                uint64_t index)
 {
@@ -184,15 +188,15 @@ static bp_disc choose_position(const bp_scatter *scatter, const cell_list *cells
         trials++;
         uint32_t found[MAX_TRIAL_NEIGHBOURS];
         size_t count = find_neighbours(cells, &disc, found, MAX_TRIAL_NEIGHBOURS);
-        double own = 0, earlier = 0;
+        double this_batch = 0, earlier = 0;
         for (size_t i = 0; i < count; i++) {
             const bp_disc *other = &scatter->discs[found[i]];
             double dx = other->x - disc.x, dy = other->y - disc.y;
             double depth = bp_maths_max(other->radius + radius - sqrt(dx * dx + dy * dy), 0);
-            *(found[i] >= balls->first_disc ? &own : &earlier) += depth * depth;
+            *(found[i] >= balls->first_disc ? &this_batch : &earlier) += depth * depth;
         }
-        if (own + 4 * earlier < best_cost) {
-            best_cost = own + 4 * earlier;
+        if (this_batch + 4 * earlier < best_cost) {
+            best_cost = this_batch + 4 * earlier;
             best = disc;
             bp_disc surroundings = {disc.x, disc.y, 3 * radius};
             bool easy = earlier == 0 && !bp_obstacle_index_blocks(scatter->obstacles, &surroundings);
@@ -209,13 +213,13 @@ static void append(bp_scatter *scatter, cell_list *cells, bp_disc disc, bp_scatt
     insert_disc(cells, (uint32_t)scatter->count++);
 }
 
-// Adds a group's balls of one size class, in random order. Returns false if one finds no place clear of the obstacles.
-static bool add_batch(bp_scatter *scatter, cell_list *cells, uint32_t group_index, int size)
+// Adds a group's balls of one level, in random order. Returns false if one finds no place clear of the obstacles.
+static bool add_batch(bp_scatter *scatter, cell_list *cells, uint32_t group_index, int level)
 {
     batch balls = {.group = &scatter->groups[group_index], .first_disc = scatter->count};
     const bp_region *region = &balls.group->region;
-    uint64_t first_index = count_smaller(scatter, cells, balls.group->group, size);
-    balls.count = count_smaller(scatter, cells, balls.group->group, size - 1) - first_index;
+    uint64_t first_index = count_smaller(scatter, cells, balls.group->group, level);
+    balls.count = count_smaller(scatter, cells, balls.group->group, level - 1) - first_index;
     if (balls.count == 0)
         return true;
     double aspect = (region->right - region->left) / (region->top - region->bottom);
@@ -234,10 +238,11 @@ static bool add_batch(bp_scatter *scatter, cell_list *cells, uint32_t group_inde
 
 // ---- Relaxation -----------------------------------------------------------------------------------------------------
 
-// Pairs are pushed slightly past touching, so that the last overlaps end instead of shrinking for ever.
+// Pairs are pushed apart until there is a small gap, so that the last overlaps end instead of shrinking for ever.
 static const double GAP = 1.004;
 
-// Pairs are also pushed by this multiple of their overlap, which carries a push through the balls in far fewer sweeps.
+// Pairs are also pushed by this multiple of their overlap, which spreads a push through a dense region in far fewer
+// sweeps.
 static const double OVER_RELAXATION = 1.8;
 
 enum { SWEEPS_PER_SEARCH = 12, MAX_NEIGHBOURS = 256, MAX_SLIDES = 4 };
@@ -264,7 +269,7 @@ static bool find_pairs(const bp_scatter *scatter, cell_list *cells, pair_list *l
     list->overlap = 0;
     double max_depth = 0;
     memset(cells->heads, 0, (cells->mask + 1) * sizeof *cells->heads);
-    cells->used_classes = 0;
+    cells->used_levels = 0;
     for (uint32_t first = 0; first < scatter->count; first++) {
         if (!BP_LIST_RESERVE(NULL, list->pairs, MAX_NEIGHBOURS))
             return false;
@@ -291,8 +296,8 @@ static bool find_pairs(const bp_scatter *scatter, cell_list *cells, pair_list *l
     return true;
 }
 
-// Moves a disc within its region. If it then overlaps an obstacle it is pushed out, so that it slides along it. If it
-// is still not clear after MAX_SLIDES moves, it stays where it was.
+// Moves a disc within its region. If the disc then overlaps an obstacle, it is pushed back out, and so slides along the
+// obstacle. A disc that is still not clear after MAX_SLIDES moves stays where it was.
 static void move(bp_scatter *scatter, uint32_t index, bp_vector step)
 {
     if (is_fixed(scatter, index))
@@ -320,7 +325,7 @@ static bool push_apart(bp_scatter *scatter, pair both)
     double touch = a->radius + b->radius;
     if (bp_dot(delta, delta) >= touch * touch)
         return false;
-    if (delta.x == 0 && delta.y == 0) // both were pushed into one corner, so any direction will do
+    if (delta.x == 0 && delta.y == 0) // Both were pushed into one corner, so any direction will do.
         delta = (bp_vector){0.01 * touch, 0.007 * touch};
     double distance = bp_magnitude(delta), depth = touch - distance, smaller = bp_maths_min(a->radius, b->radius);
     double push = (depth + (OVER_RELAXATION - 1) * bp_maths_min(depth, smaller) + 2 * (GAP - 1) * smaller) / distance;
@@ -334,7 +339,8 @@ static bool push_apart(bp_scatter *scatter, pair both)
 // overlap has not fallen by a fifth in `patience` searches.
 static bp_status relax(bp_scatter *scatter, cell_list *cells, pair_list *list, size_t *stuck)
 {
-    size_t patience = 40 + 200000 / (scatter->count + 50); // small scenes need more luck, and cost less to wait for
+    // Small scenes get more searches, because they depend more on luck and each search is quick.
+    size_t patience = 40 + 200000 / (scatter->count + 50);
     double target = INFINITY;
     for (size_t stalled = 0; stalled < patience; stalled++) {
         if (!find_pairs(scatter, cells, list))
@@ -358,15 +364,15 @@ static bp_status relax(bp_scatter *scatter, cell_list *cells, pair_list *list, s
 
 // ---- Both phases ----------------------------------------------------------------------------------------------------
 
-// Adds all discs, class by class. Returns false if a ball of group *stuck finds no place clear of the obstacles.
+// Adds all discs, level by level. Returns false if a ball of group *stuck finds no place clear of the obstacles.
 static bool add_all(bp_scatter *scatter, cell_list *cells, const bp_disc *fixed, size_t fixed_count, size_t *stuck)
 {
-    for (int size = 0; size < MAX_CLASSES; size++) {
+    for (int level = 0; level < MAX_LEVELS; level++) {
         for (size_t i = 0; i < fixed_count; i++)
-            if (size_class(cells, fixed[i].radius) == size)
+            if (level_of(cells, fixed[i].radius) == level)
                 append(scatter, cells, fixed[i], (bp_scatter_id){BP_FIXED_DISC, 0});
         for (*stuck = 0; *stuck < scatter->group_count; ++*stuck)
-            if (!add_batch(scatter, cells, (uint32_t)*stuck, size))
+            if (!add_batch(scatter, cells, (uint32_t)*stuck, level))
                 return false;
     }
     return true;
@@ -396,7 +402,7 @@ bp_status bp_scatter_place(bp_scatter *scatter, const bp_disc *fixed, size_t fix
     free(list.pairs.items);
     free(cells.heads);
     free(cells.next);
-    free(cells.classes);
+    free(cells.levels);
     return status == BP_ERROR_MEMORY ? bp_error_set(status, "out of memory while placing balls") : status;
 }
 

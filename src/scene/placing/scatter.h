@@ -1,13 +1,13 @@
-// Places the groups that no lattice suits: those with dense or widely mixed radii, and those whose regions intersect.
-// Balls are added at random positions and then pushed apart; scatter.c has the details. Unlike a lattice, this stores
-// every position and runs on one thread.
+// Places the groups of balls that cannot go on a lattice: those with dense or widely mixed radii, and those whose
+// regions intersect. Balls are added at random positions and then pushed apart; scatter.c has the details. Unlike a
+// lattice, this stores every position and runs on one thread.
 #ifndef BP_SCENE_PLACING_SCATTER_H
 #define BP_SCENE_PLACING_SCATTER_H
 
 #include "scene/placing/obstacle_index.h"
 #include "scene/random.h"
 
-#define BP_SCATTER_LIMIT 0.8 // the densest packing that is attempted
+#define BP_SCATTER_LIMIT 0.8 // the densest packing (fraction of the area covered) that is attempted
 
 enum { BP_SCATTER_BYTES = 96 }; // an estimate of the peak memory for each ball
 
@@ -38,9 +38,9 @@ typedef struct bp_scatter {
     bp_scatter_id *ids;
 } bp_scatter;
 
-// Places all balls of the groups clear of each other, the obstacles and the `fixed` discs, replacing any earlier
-// result. Errors: MEMORY; and LIMIT, with no message, when it gives up. *stuck is then the index of the group that
-// failed.
+// Places all balls of the groups clear of each other, the obstacles and the `fixed` discs, which are balls that are
+// already placed. It replaces any earlier result. Errors: MEMORY; and LIMIT, with no message, when it gives up. *stuck
+// is then the index of the group that failed.
 bp_status bp_scatter_place(bp_scatter *scatter, const bp_disc *fixed, size_t fixed_count, size_t *stuck);
 void bp_scatter_free(bp_scatter *scatter);
 

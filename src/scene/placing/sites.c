@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-// Moves a jittered disc back inside the straight edges of its region, and returns whether its site is free.
+// Moves a jittered disc (one displaced at random from its site) back inside the straight edges of its region. Returns
+// whether the site is free, which means that the disc overlaps nothing and is inside a circular region.
 static bool confine_and_test(const bp_sites *sites, bp_disc *disc)
 {
     bp_disc confined = *disc;
@@ -24,8 +25,8 @@ static bool confine_and_test(const bp_sites *sites, bp_disc *disc)
     return sites->obstacles->count == 0 || !bp_obstacle_index_blocks(sites->obstacles, disc);
 }
 
-// Goes through up to BP_BATCH sites from number `first`. Writes the jittered discs of the free ones, and returns how
-// many those are.
+// Goes through up to BP_BATCH sites from number `first`. Writes the jittered discs of the free ones, and returns their
+// number.
 static size_t list_free_sites(const bp_sites *sites, uint64_t first, bp_disc discs[BP_BATCH])
 {
     const bp_lattice *lattice = &sites->lattice;
@@ -47,8 +48,9 @@ static size_t list_free_sites(const bp_sites *sites, uint64_t first, bp_disc dis
             lattice->first[1] + (double)row * lattice->pitch[1] + (uniform[1][i] - 0.5) * lattice->jitter[1],
             sites->space.radius};
     }
+    // The next two loops are separate for speed: in a single loop, each iteration would wait for an earlier store.
     bool is_free[BP_BATCH];
-    for (size_t i = 0; i < count; i++) // joined with the next loop, this would wait for each store
+    for (size_t i = 0; i < count; i++)
         is_free[i] = confine_and_test(sites, &discs[i]);
     size_t free_sites = 0;
     for (size_t i = 0; i < count; i++) {
@@ -94,8 +96,8 @@ static bp_status count_free_sites(bp_sites *sites, uint64_t *free_sites)
     return BP_OK;
 }
 
-// Starts with a site for each ball. While too few sites are free, it tries again with more in proportion, up to the
-// finest lattice that fits or about 16 sites for each ball.
+// Starts with a site for each ball. While too few sites are free, it tries again with proportionally more sites, up to
+// the finest lattice that fits or about 16 sites for each ball.
 bp_status bp_sites_choose(bp_sites *sites, uint64_t *capacity)
 {
     uint64_t max_sites = 16 * sites->count + BP_CHUNK;

@@ -1,10 +1,10 @@
 // Places a group's balls on the sites of a lattice (lattice.h). Each ball is "jittered": moved from its site by a
 // random amount that is too small for it to touch a neighbour.
 //
-// A site is free unless a fixed ball, an obstacle or the edge of a circular region is in the way. The free sites are
-// numbered in order, and a random permutation of those numbers gives the index of the ball on each. A site whose index
-// is beyond the group's count stays empty. All of this is a pure function of the seed and the site, so no positions are
-// stored, and any thread or process can generate any chunk of sites.
+// A site is free unless a ball with a given position, an obstacle or the edge of a circular region is in the way. The
+// free sites are numbered in order, and a random permutation of those numbers gives the index of the ball on each. A
+// site whose index is beyond the group's count stays empty. All of this is a pure function of the seed and the site, so
+// no positions are stored, and any thread or process can generate any chunk of sites.
 #ifndef BP_SCENE_PLACING_SITES_H
 #define BP_SCENE_PLACING_SITES_H
 
