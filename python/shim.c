@@ -1,4 +1,5 @@
-// Thin wrappers over src/app/. Python sees only the functions that are marked BP_API, so some here merely forward.
+// The C side of the Python package: thin wrappers over src/app/. Python sees only the functions that are marked BP_API,
+// so some here merely forward.
 #include "shim.h"
 
 #include "app/console.h"
@@ -48,17 +49,18 @@ int bp_shim_builtin(size_t index, const char **name, const char **summary)
     return *name != NULL;
 }
 
-static bp_status parse_options(const char *const *options, bp_options *typed)
+static bp_status parse_options(const char *const *options, bp_options *overrides)
 {
-    *typed = bp_options_default();
+    *overrides = bp_options_default();
     bp_status status = BP_OK;
     for (; *options && status == BP_OK; options += 2) {
         const bp_option *option = bp_option_find(bp_options_table, options[0]);
+        // Only the options of the balls, the box and the engine are allowed.
         if (option && !(option->topic & BP_TOPIC_WORLD))
             return bp_error_set(BP_ERROR_ARGUMENT,
                                 "%s is an option of a run, not of a world: use step(), save() or a Trajectory",
                                 options[0]);
-        status = bp_options_set(typed, options[0], options[1]);
+        status = bp_options_set(overrides, options[0], options[1]);
     }
     return status;
 }
@@ -66,17 +68,17 @@ static bp_status parse_options(const char *const *options, bp_options *typed)
 // Refuses an output that would destroy an input of the scene.
 static bp_status check_output(const char *scene, const char *const *options, bp_output output)
 {
-    bp_options typed;
-    bp_status status = parse_options(options, &typed);
-    return status == BP_OK ? bp_overwrite_check(scene, &typed, &output, 1) : status;
+    bp_options overrides;
+    bp_status status = parse_options(options, &overrides);
+    return status == BP_OK ? bp_overwrite_check(scene, &overrides, &output, 1) : status;
 }
 
 bp_status bp_shim_start(bp_world **world, const char *scene, const char *const *options)
 {
-    bp_options typed;
+    bp_options overrides;
     bp_start start = {0};
-    bp_status status = parse_options(options, &typed);
-    if (status == BP_OK && (status = bp_source_start(scene, &typed, &start)) == BP_OK)
+    bp_status status = parse_options(options, &overrides);
+    if (status == BP_OK && (status = bp_source_start(scene, &overrides, &start)) == BP_OK)
         bp_warnings_before(&start);
     *world = start.world;
     return status;

@@ -1,11 +1,11 @@
-// The C functions that the Python package needs beyond ballpit.h. They offer the program's scenes, file formats and
-// warnings (src/app/) through plain types. The package gives this file to cffi without its preprocessor lines, so it
-// may use only the types of ballpit.h and of standard C.
+// The C functions that the Python package needs beyond ballpit.h. They offer the scenes, file formats and warnings of
+// the program `ballpit` (src/app/) through plain types. The package gives this file to cffi without its preprocessor
+// lines, so it may use only the types of ballpit.h and of standard C.
 //
 // `scene` and `options` describe a world as a command line would. `scene` is the name of a built-in scene or a file.
 // `options` holds an option's name, then its value as text, and so on, and ends with NULL. A function that writes a
-// file takes those that its world was made from, so that it can refuse to overwrite the world's input
-// (app/overwrite.h). For a world that was not made from a scene, both are empty.
+// file takes the `scene` and `options` that its world was made from, so that it can refuse to overwrite the world's
+// input (app/overwrite.h). For a world that was not made from a scene, both are empty.
 #ifndef BP_PYTHON_SHIM_H
 #define BP_PYTHON_SHIM_H
 
@@ -24,7 +24,7 @@ BP_API int bp_shim_builtin(size_t index, const char **name, const char **summary
 BP_API bp_status bp_shim_start(bp_world **world, const char *scene, const char *const *options);
 
 // Takes steps, counting *left down, until it is 0 or `seconds` have passed. The time limit lets Python handle signals.
-// At least one step is taken if any is left. The steps' bp_warning bits are added to *warnings.
+// At least one step is taken if any is left. The steps' bp_warning bits are ORed into *warnings.
 BP_API bp_status bp_shim_step(bp_world *world, uint64_t *left, double seconds, uint32_t *warnings);
 
 // Collects a warning if the world should conserve energy, but has drifted from `start_energy`.
@@ -43,7 +43,7 @@ BP_API bp_status bp_shim_load_bytes(bp_world **world, const uint8_t *bytes, size
 
 typedef struct bp_trajectory bp_trajectory;
 
-// Allocates a trajectory, and opens a draft of its file (base/atomic_file.h).
+// Allocates a trajectory, and opens a draft of its file, which has a temporary name (base/atomic_file.h).
 BP_API bp_status bp_shim_open_trajectory(bp_trajectory **trajectory, const char *path);
 
 // Call this before a world's first frame. It fails if the trajectory would replace the world's input. If the old file

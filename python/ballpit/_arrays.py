@@ -21,7 +21,8 @@ Records = NDArray[np.void]
 #: A collision with a wall has NO_BALL as its `second`, and a collision of two balls has NO_WALL as its `wall`.
 NO_BALL = NO_WALL = -1
 
-# Ids are below 2^63, so they can be signed here. numpy would turn a mix of uint64 and signed integers into floats.
+# The C type uint64_t becomes a signed integer, because numpy would turn a mix of uint64 and signed integers into
+# floats. Ids are below 2^63, so they fit.
 _NUMPY_TYPES = {"double": "f8", "uint64_t": "i8", "uint32_t": "u4", "char[64]": "U63"}
 
 
@@ -68,7 +69,7 @@ def unmasked(name: str, values: ArrayLike) -> NDArray[Any]:
 
 def _numbers(name: str, values: ArrayLike) -> NDArray[Any]:
     array = unmasked(name, values)
-    if array.dtype.kind not in "biufO" or values is None:
+    if array.dtype.kind not in "biufO" or values is None:  # bool, int, unsigned, float or Python object
         raise TypeError(f"{name} must be real, not {'None' if values is None else array.dtype.name}")
     return array
 
@@ -86,9 +87,9 @@ def _shaped(name: str, array: NDArray[Any], count: int | None, item_shape: tuple
 
 
 def as_floats(name: str, values: ArrayLike, count: int | None, item_shape: tuple[int, ...] = ()) -> Floats:
-    """Returns a contiguous array of shape (count, *item_shape). float32 stays so, and all else becomes float64."""
+    """Returns a contiguous array of shape (count, *item_shape). The type is float64, unless it was float32."""
     array = _shaped(name, _numbers(name, values), count, item_shape)
-    return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, ["C", "A"])
+    return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, ["C", "A"])  # C order, aligned
 
 
 def as_integers(name: str, values: ArrayLike, count: int | None, bits: int) -> NDArray[Any]:

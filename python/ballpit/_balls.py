@@ -32,7 +32,7 @@ def _fill(balls: Records, **given: ArrayLike | None) -> None:
         if values is None:
             continue
         first, last = fields[name][0], fields[name][-1]
-        if first != last:
+        if first != last:  # a vector fills two fields
             balls[first], balls[last] = as_floats(name, values, len(balls), (2,)).T
         elif BALL[first].kind == "f":
             balls[first] = as_floats(name, values, len(balls))
@@ -99,7 +99,7 @@ class Balls(Handle):
         return self._read(lib.BP_ATTRIBUTE_MASS, (), order, dtype)
 
     def colours(self, *, order: Order = "id") -> NDArray[np.uint32]:
-        """Returns the balls' colours as 0xRRGGBB, shape (N,). 0 means no colour of its own. See ids() for `order`."""
+        """Returns the balls' colours as 0xRRGGBB, shape (N,). 0 means that a ball has none. See ids() for `order`."""
         return self._read(lib.BP_ATTRIBUTE_COLOUR, (), order).astype(np.uint32)
 
     def types(self, *, order: Order = "id") -> NDArray[np.uint32]:
@@ -189,7 +189,9 @@ class Balls(Handle):
             write = lib.bp_world_write_floats if values.dtype == np.float32 else lib.bp_world_write_doubles
             if wanted is None:
                 return self._call_checked(write, update, lib.BP_ORDER_ID, pointer(values), ffi.NULL, len(values))
-            with suppress(ArgumentError):  # the call fails unless these are all the ids, in storage order
+            # The bulk call fails unless `wanted` is all the ids, in the order in which the balls lie in memory. If it
+            # fails, the slower update() below does the work.
+            with suppress(ArgumentError):
                 return self._call_checked(write, update, lib.BP_ORDER_STORAGE, pointer(values), pointer(wanted),
                                           len(values))
             if update == lib.BP_UPDATE_KICK:
@@ -199,6 +201,7 @@ class Balls(Handle):
 
     def pick(self, point: ArrayLike) -> int | None:
         """Returns the id of the ball that covers a point, or None. If several do, the nearest centre decides."""
+        # The cast turns BP_NO_BALL, the largest uint64_t, into NO_BALL, which is -1.
         found = int(ffi.cast("int64_t", self._call(lib.bp_world_pick, *as_pair("point", point))))
         return None if found == NO_BALL else found
 

@@ -2,7 +2,7 @@
 
 
 class Error(Exception):
-    """The base of ballpit's exceptions. A call that fails changes nothing, but a step may have been partly taken."""
+    """The base of ballpit's exceptions. A call that fails changes nothing, except that step() may stop partway."""
 
 
 class ArgumentError(Error, ValueError):

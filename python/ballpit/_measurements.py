@@ -1,4 +1,4 @@
-"""The properties and methods of World that measure it: energy, momentum, collisions, fields and overlaps."""
+"""The properties and methods of World that measure it: energy, momentum, collisions, grids and overlaps."""
 
 from __future__ import annotations
 
@@ -64,8 +64,8 @@ class Measurements(Handle):
     def totals(self) -> dict[str, int]:
         """Counts since the world was made.
 
-        The keys are steps, substeps, collisions, wall_collisions, crowded_collisions (inelastic ones whose balls had
-        both just touched others) and retired (balls removed at the end of their lifespan).
+        The keys are steps, substeps, collisions, wall_collisions, crowded_collisions (inelastic collisions whose balls
+        had both just touched others) and retired (balls that were removed because of the setting `lifespan`).
         """
         with self._locked():
             return {name: self._call(lib.bp_world_total, total) for name, total in _TOTALS.values.items()}
@@ -100,7 +100,7 @@ class Measurements(Handle):
               size: ArrayLike | None = None) -> Records:
         """Divides a rectangle into cells, and returns sums over the balls whose centres lie in each cell.
 
-        The result has shape (rows, columns), with row 0 at the bottom, and dtype CELL. The fields are count, area,
+        The result has shape (rows, columns), with row 0 at the bottom, and dtype CELL. Each record holds count, area,
         mass, momentum_x, momentum_y and kinetic_energy. The rectangle is the box, unless its lower left `corner` or its
         `size` is given.
         """

@@ -24,6 +24,7 @@ PathLike = Union[str, "os.PathLike[str]"]
 ffi: Any = cffi.FFI()
 for _header in "ballpit.h", "shim.h":
     _source = Path(__file__).with_name(_header).read_text(encoding="utf-8")
+    # cffi has no preprocessor, so the directives, the extern "C" block's braces and BP_API are removed.
     ffi.cdef(re.sub(r'^(#.*|extern "C" \{|\}$|BP_API )', "", _source, flags=re.MULTILINE))
 try:
     lib: Any = ffi.dlopen(str(Path(__file__).with_name("libballpit_python.so")))
@@ -65,9 +66,9 @@ def check(status: int) -> None:
 
 @contextmanager
 def messages_as_warnings() -> Iterator[None]:
-    """Issues a WorldWarning for each note or warning that the program would have printed during the block.
+    """Issues a WorldWarning for each note or warning that the program `ballpit` would print in the block.
 
-    The stack level attributes the warnings to the user's code, which called the function that has the block.
+    stacklevel=4 attributes the warnings to the user's code, which called the function that contains the block.
     """
     lib.bp_shim_collect_messages()
     try:
@@ -105,6 +106,7 @@ class Handle:
     __slots__ = ("_pointer", "_lock", "__weakref__")
 
     def _own(self, pointer: Any, destroy: Any) -> None:
+        """Takes ownership of a C object. destroy(pointer) is called when the last reference goes."""
         self._pointer = ffi.gc(pointer, destroy)
         self._lock = threading.RLock()
 

@@ -41,7 +41,7 @@ def _float(getter: Any, setter: Any, doc: str) -> Setting[float]:
 
 
 def _int(getter: Any, setter: Any, bits: int, doc: str, zero: str | None = None) -> Setting[int]:
-    """Makes an integer setting of `bits` bits. If `zero` is given, that word is accepted in place of 0."""
+    """Makes an integer setting of `bits` bits. `zero` is a word, such as "auto", that may stand for 0."""
     return Setting(getter, setter, lambda name, value: 0 if isinstance(value, str) and value == zero
                    else as_integer(name, value, bits), int, doc)
 
@@ -82,7 +82,8 @@ class Settings(Handle):
                               "The restitution of bounces off walls, from 0 to 1. It is independent of `restitution`.")
     dt = _float(lib.bp_world_get_dt, lib.bp_world_set_dt, "The simulated time that one step covers.")
     substeps = _int(lib.bp_world_get_substeps, lib.bp_world_set_substeps, 32,
-                    "The number of substeps in a step. 0, or 'auto', follows the speeds and the crowding.", "auto")
+                    "The number of substeps in a step. 0, or 'auto', adapts it to the balls' speeds and overlaps.",
+                    "auto")
     squash = _float(lib.bp_world_get_squash, lib.bp_world_set_squash,
                     "The fraction of its radius by which a ball sinks into a wall before it rebounds, from 0 to 0.9.")
     lifespan = _int(lib.bp_world_get_lifespan, lib.bp_world_set_lifespan, 32,
@@ -97,7 +98,7 @@ class Settings(Handle):
                       "Whether the world keeps track of unwrapped_positions(), and writes them to files.")
 
     threads = _int(lib.bp_world_get_threads, lib.bp_world_set_threads, 31,
-                   "The number of threads, which changes no result. 0, or 'auto', uses as many as help.", "auto")
+                   "The number of threads, which changes no result. 0, or 'auto', lets the engine choose.", "auto")
     simd = _choice(lib.bp_world_get_simd, lib.bp_world_set_simd, "bp_simd",
                    "The vector instruction set, which changes no result.")
     broadphase = _choice(lib.bp_world_get_broadphase, lib.bp_world_set_broadphase, "bp_broadphase",

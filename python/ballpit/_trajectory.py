@@ -39,7 +39,7 @@ class Trajectory(Handle):
         """Opens a trajectory. The extension of `path` chooses the format."""
         opened = ffi.new("bp_trajectory **")
         self._path, self._pid = encode(path), os.getpid()
-        self._checked: set[object] = set()  # the Sources that the path has been checked against
+        self._checked: set[object] = set()  # the worlds' Sources whose files `path` is known not to overwrite
         with messages_as_warnings():
             check(lib.bp_shim_open_trajectory(opened, self._path))
             self._own(opened[0], partial(_abandon, self._pid))
@@ -71,7 +71,7 @@ class Trajectory(Handle):
         """Marks the trajectory closed and returns its pointer, which the caller must then free."""
         with self._locked() as trajectory:
             self._pointer = None
-            ffi.gc(trajectory, None)
+            ffi.gc(trajectory, None)  # cancels the finaliser, which would abandon the file
             return trajectory
 
     def __enter__(self) -> Trajectory:

@@ -103,7 +103,7 @@ class Walls(Handle):
 
             name         a label of at most 63 bytes
             thickness    the width of its lines
-            offset       (x, y) from where its lines were first given; a change makes the wall jump
+            offset       (x, y) relative to where it was added; a change makes the wall jump
             velocity     (vx, vy)
             shake        (amplitude in x, amplitude in y, period) of a sinusoidal oscillation
             until        the time at which it stops moving and shaking

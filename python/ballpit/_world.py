@@ -1,7 +1,7 @@
 """The class World, and scene(), which makes one from a built-in scene or a file.
 
-This module creates, steps, saves, shows and copies a world. World inherits its other methods from one class for each
-topic, each in its own module.
+This module creates, steps, saves, shows and copies a world. World inherits its other methods from Settings, Balls,
+Walls and Measurements, each of which has its own module.
 """
 
 from __future__ import annotations
@@ -30,8 +30,8 @@ Self = TypeVar("Self", bound="World")
 
 _SECONDS_PER_CALL = 0.05  # step() returns from C this often, since Python handles signals only between calls
 _WARNINGS = CEnum("bp_warning")
-_NOT_IN_CHECKPOINTS = ("recording", "threads", "simd", "broadphase", "device", "_source")
-_MIN_STEPS_TO_CHECK = 100  # checking the energy costs about one step, so step() skips it for fewer
+_NOT_IN_CHECKPOINTS = ("recording", "threads", "simd", "broadphase", "device", "_source")  # pickled separately
+_MIN_STEPS_TO_CHECK = 100  # step() checks the energy only over this many steps or more, since a check costs a step
 _EXIT_BAD_USAGE = 2  # an exit status of the program
 
 
@@ -55,7 +55,7 @@ class World(Settings, Balls, Walls, Measurements):
         """
         self._create(lib.bp_world_create, *as_pair("origin", origin), *as_pair("box", box), BOUNDARIES.value(boundary))
         for name, value in settings.items():
-            if getattr(getattr(Settings, name, None), "fset", None) is None:
+            if getattr(getattr(Settings, name, None), "fset", None) is None:  # a setting is a property with a setter
                 raise TypeError(f"a world has no setting {name!r}")
             setattr(self, name, value)
 
@@ -80,13 +80,13 @@ class World(Settings, Balls, Walls, Measurements):
         """Advances the world by this many steps, each of length dt.
 
         Other Python threads run meanwhile. Ctrl-C raises KeyboardInterrupt at the end of a step, and the world can then
-        go on. A wall that jams the balls raises JammedError.
+        go on. If a wall squeezes the balls until they cannot move, the step raises JammedError.
 
         A WorldWarning says if a step was inaccurate, for example because balls stay deeply overlapped. A call with 100
         steps or more also warns if a world that should conserve energy has not.
         """
         left = ffi.new("uint64_t *", as_integer("steps", steps, 64))
-        raised, reported = ffi.new("uint32_t *"), 0
+        raised, reported = ffi.new("uint32_t *"), 0  # masks of bp_warning bits
         with self._locked():
             energy = self.kinetic_energy + self.potential_energy if left[0] >= _MIN_STEPS_TO_CHECK else None
             while left[0]:
@@ -124,7 +124,7 @@ class World(Settings, Balls, Walls, Measurements):
             an array                          a number for each ball, in order of id
 
         The default is "own" if the balls have colours or types, and otherwise "speed". More than 50,000 balls are drawn
-        as an image of the mean in each cell.
+        as an image of the mean in each cell, and the default is then also "speed" if nearly all have the same colour.
         """
         if not find_spec("matplotlib"):
             raise ModuleNotFoundError("plot() needs matplotlib: pip install matplotlib", name="matplotlib")
@@ -197,7 +197,8 @@ class World(Settings, Balls, Walls, Measurements):
         checkpoint, settings, subclass_attributes = state
         self._create(lib.bp_shim_load_bytes, checkpoint, len(checkpoint))
         for name, value in {**settings, **subclass_attributes}.items():
-            with suppress(Error):  # this machine may lack that hardware, and gives the same results without it
+            # A setting that needs hardware which this machine lacks is skipped. The results are the same without it.
+            with suppress(Error):
                 setattr(self, name, value)
 
 
@@ -208,7 +209,7 @@ def scene(name: PathLike = "gas", **options: Any) -> World:
     those of `ballpit run` that describe a world, with underscores for hyphens: balls, packing, radius, mass,
     temperature, box, boundary, restitution, gravity, dt and so on.
 
-    A value is a number, a pair as in box=(200, 100), or text as it would be typed, as in radius="0.5:1". An option
+    A value is a number, a pair as in box=(200, 100), or text as on the command line, as in radius="0.5:1". An option
     whose value is None is left out.
     """
     if not isinstance(name, str) and not os.path.dirname(name):

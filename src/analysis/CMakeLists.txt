@@ -1,4 +1,4 @@
-# The measurements behind app/'s warnings. The Python package links them too, so they must need nothing of report/.
+# The measurements behind app/'s warnings. The Python package links them too, so they must not depend on report/.
 file(GLOB census_sources census.c energy.c subset.c theory.c)
 add_library(ballpit_census STATIC ${census_sources})
 target_link_libraries(ballpit_census PUBLIC ballpit_static)

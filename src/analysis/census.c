@@ -1,4 +1,4 @@
-// Measures the bulk state of a world's balls (area fraction, drift, temperature), and inspects its walls.
+// Measures the bulk state of a world's balls (area fraction, mean velocity, temperature), and inspects its walls.
 #include "analysis/census.h"
 
 #include "analysis/subset.h"
@@ -21,6 +21,7 @@ bool bp_census_has_custom_walls(const bp_world *world)
 {
     bp_wall wall;
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);)
+        // A negative restitution means that the wall uses the world's.
         if (wall.lines > 0 || wall.restitution >= 0 || wall.temperature > 0)
             return true;
     return false;

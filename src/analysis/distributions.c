@@ -72,20 +72,21 @@ static size_t split_into_ranges(const bp_world *world, const bp_census *census, 
     return count;
 }
 
-// Returns kT of the species `own`: its kinetic energy about the centre of mass of the whole gas, divided by its number
-// of balls less its fraction of the total mass. The centre of mass takes the degrees of freedom of one ball, and takes
-// them from each species in proportion to its mass. Both terms are summed over the other species, because subtracting a
-// very heavy species from the whole gas would leave only rounding error.
-static double temperature_of(const bp_subset *own, const bp_subset *subsets, size_t count, double total_mass)
+// Returns kT of one species: its kinetic energy relative to the centre of mass of all balls, divided by `free_balls`.
+// That is the species' number of balls minus its fraction of the total mass, because the centre of mass takes up the
+// degrees of freedom of one ball, shared among the species in proportion to their mass. The divisor and the relative
+// velocity are both built up as sums over the other species, because subtracting a very heavy species from the totals
+// would leave only rounding error.
+static double temperature_of(const bp_subset *species, const bp_subset *subsets, size_t count, double total_mass)
 {
-    double free_balls = (double)own->balls - 1, drift_x = 0, drift_y = 0;
+    double free_balls = (double)species->balls - 1, drift_x = 0, drift_y = 0;
     for (const bp_subset *other = subsets; other < subsets + count; other++) {
-        double mass_fraction = other == own ? 0 : other->mass / total_mass;
+        double mass_fraction = other == species ? 0 : other->mass / total_mass;
         free_balls += mass_fraction;
-        drift_x += mass_fraction * (own->drift[0] - other->drift[0]);
-        drift_y += mass_fraction * (own->drift[1] - other->drift[1]);
+        drift_x += mass_fraction * (species->drift[0] - other->drift[0]);
+        drift_y += mass_fraction * (species->drift[1] - other->drift[1]);
     }
-    double energy = own->thermal_energy + own->mass * (drift_x * drift_x + drift_y * drift_y) / 2;
+    double energy = species->thermal_energy + species->mass * (drift_x * drift_x + drift_y * drift_y) / 2;
     return free_balls > 0 ? energy / free_balls : NAN;
 }
 
@@ -107,7 +108,7 @@ bp_species bp_distributions_measure_species(const bp_world *world, const bp_cens
     return species;
 }
 
-// Balls of two different masses collide as often as two balls would whose mass is the harmonic mean of the two.
+// Balls of masses m1 and m2 collide as often as equal balls would whose mass is the harmonic mean of m1 and m2.
 double bp_distributions_expected_collision_rate(const bp_species *species, const bp_census *census)
 {
     if (isnan(bp_census_expected_compressibility(census)))

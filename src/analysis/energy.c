@@ -16,6 +16,7 @@ double bp_energy_minimum(const bp_world *world, double mass)
     double width, height, gravity_x, gravity_y;
     bp_world_get_box(world, NULL, NULL, &width, &height);
     bp_world_get_gravity(world, &gravity_x, &gravity_y);
+    // Potential energy is 0 at the box's lower left corner, and is lower elsewhere only if gravity pulls right or up.
     return -mass * (fmax(gravity_x, 0) * width + fmax(gravity_y, 0) * height);
 }
 
@@ -27,7 +28,8 @@ bool bp_energy_is_conserved(const bp_world *world)
     for (int axis = 0; axis < 2; axis++)
         if (bp_inspect_is_periodic(world, axis) && gravity[axis] != 0)
             return false;
-    // A lifespan removes a ball, and its energy, after so many bounces off walls.
+    // Walls change the energy if they are inelastic or hot, or if a lifespan is set, which removes a ball after a
+    // number of bounces off walls. A negative restitution means that the wall uses the world's.
     bp_wall wall;
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);) {
         double restitution = wall.restitution < 0 ? bp_world_get_wall_restitution(world) : wall.restitution;

@@ -9,8 +9,9 @@
 // Returns the kinetic plus the potential energy of all balls.
 double bp_energy_total(const bp_world *world);
 
-// Returns the lowest energy that balls of this total mass could have: all at rest in the lowest corner of the box.
-// The total energy may happen to be near zero, so judge a change in it against the total minus this minimum.
+// Returns the lowest energy that balls of this total mass could have: all at rest in the corner of the box that gravity
+// pulls them to. The total energy may happen to be near zero, so measure a change in energy relative to the total minus
+// this minimum.
 double bp_energy_minimum(const bp_world *world, double mass);
 
 // Returns whether the energy should stay constant, because nothing in the settings or the walls adds or removes any.

@@ -1,5 +1,5 @@
-// Writes the CSV time series of `ballpit run --log`: the columns of the whole gas, then those of each type of ball,
-// then those of each named wall.
+// Writes the CSV time series of `ballpit run --log`: the columns for all balls together, then those of each type of
+// ball, then those of each named wall. Each column is a figure, or named quantity (report/figures.h).
 #include "analysis/log.h"
 
 #include "analysis/distributions.h"
@@ -56,8 +56,8 @@ static void add_walls(bp_csv_line *line, const bp_log *log, const bp_world *worl
         char prefix[sizeof wall.name + 32] = "";
         if (line->is_header)
             write_wall_prefix(log, world, index, prefix, sizeof prefix);
-        for (size_t figure = 0; figure < BP_LOG_WALL_COLUMNS; figure++) {
-            bp_figure_value value = bp_log_wall_value(&wall, figure);
+        for (size_t column = 0; column < BP_LOG_WALL_COLUMNS; column++) {
+            bp_figure_value value = bp_log_wall_value(&wall, column);
             value.prefix = prefix;
             bp_csv_add(line, value);
         }
@@ -101,6 +101,7 @@ static bp_status write_row(bp_log *log, bp_world *world, const bp_sample *now, b
         {BP_FIGURE_MEAN_OVERLAP, .number = mean_overlap},
         {BP_FIGURE_MAX_OVERLAP, .number = deepest_overlap},
     };
+    // With a header this loop runs twice: first for the names, and then for the values.
     for (int is_header = with_header; is_header >= 0; is_header--) {
         bp_csv_line line = {.file = log->file, .is_header = is_header};
         for (size_t index = 0; index < sizeof values / sizeof *values; index++)

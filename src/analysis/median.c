@@ -19,7 +19,7 @@ static double sort_for_median(double *values, size_t count)
 
 // Returns the largest k for which the k-th lowest and the k-th highest value enclose the true median with at least 95%
 // confidence, or 0 if there are too few values. Each value lies below the true median with probability 1/2, so the
-// number that do is binomial, and the chance that it is less than k must be at most 2.5%.
+// number of values below it is binomial, and the chance that this number is less than k must be at most 2.5%.
 static size_t interval_rank(size_t count)
 {
     size_t below = 0;

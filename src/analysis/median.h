@@ -12,7 +12,7 @@ typedef struct bp_median_stats {
     size_t count;
     double median, lowest, highest;
     double spread;      // the median absolute deviation divided by the median; NaN for a single value
-    double interval[2]; // a 95% confidence interval of the median, for any distribution; NaN below six values
+    double interval[2]; // a 95% confidence interval of the median, for any distribution; NaN if count < 6
 } bp_median_stats;
 
 // Summarises the first BP_MEDIAN_MAX_VALUES of the values, leaving out those that are NaN.

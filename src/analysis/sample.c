@@ -43,7 +43,7 @@ double bp_sample_collision_rate(const bp_sample *start, const bp_sample *end)
 
 // ---- Pressure -------------------------------------------------------------------------------------------------------
 
-// Returns N kT, with N scaled up if the census counted only some of the balls.
+// Returns N kT, with N scaled up if the census (census.h) counted only one ball in every `stride`.
 static double ideal_pressure_times_area(const bp_census *census)
 {
     return census->balls > 1 ? (double)(census->balls * census->stride) * census->temperature : 0;
@@ -98,8 +98,8 @@ void bp_sample_update_blocks(bp_block_average *blocks, const bp_world *world)
 }
 
 // Z - 1 is a ratio of two sums, so its standard error is that of a ratio estimator: a block's residual is its
-// collisional term minus Z - 1 times its kinetic term. A cold block thus has as little weight in the error as in Z.
-// The steps after the last complete block count as part of that block.
+// collisional term minus Z - 1 times its kinetic term. A block at a low temperature thus has little weight in the
+// error, as it has in Z. The steps after the last complete block count as part of that block.
 double bp_sample_average_blocks(const bp_block_average *blocks, const bp_sample *end, double *error)
 {
     bp_pressure_integral rest = bp_sample_integrate(&blocks->last, end), total = rest;

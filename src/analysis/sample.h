@@ -12,7 +12,8 @@
 
 #include "analysis/census.h"
 
-// All but the census are totals since the world was created.
+// All members except the census (the number, sizes and temperature of the balls) are totals since the world was
+// created.
 typedef struct bp_sample {
     bp_census census;
     double time, virial;
@@ -49,7 +50,8 @@ double bp_sample_compressibility(bp_pressure_integral integral);
 
 // A block average of Z over a run of unknown length. The steps are cut into blocks, and the scatter between the blocks
 // gives the standard error. Whenever the array is full, neighbouring blocks merge in pairs, so that in a long run the
-// blocks are longer than the gas's correlation time. Where a block ends depends only on the number of steps taken.
+// blocks are longer than the time over which the pressure is correlated. Where a block ends depends only on the number
+// of steps taken.
 enum { BP_MAX_BLOCKS = 24 };
 
 typedef struct bp_block_average {
@@ -64,7 +66,8 @@ bp_block_average bp_sample_start_blocks(const bp_sample *start);
 // Takes a sample if a block has just ended. Call this function after every step.
 void bp_sample_update_blocks(bp_block_average *blocks, const bp_world *world);
 
-// Returns Z from the start up to the sample `end`. *error receives its standard error, or NaN below 100 steps.
+// Returns Z from the start up to the sample `end`. *error receives its standard error, or NaN if there were fewer than
+// 100 steps.
 double bp_sample_average_blocks(const bp_block_average *blocks, const bp_sample *end, double *error);
 
 // The running totals of one wall at one instant.

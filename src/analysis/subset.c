@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-// Runs one reduction. Its first two parameters are the velocity of the frame in which the balls are measured, and
+// Runs one reduction. reduction.drift is the velocity of the frame of reference in which the balls are measured, and
 // *energy receives the kinetic energy in that frame. The engine finds a minimum as the maximum of the negated values.
 static bp_subset measure_in_frame(const bp_world *world, bp_reduction reduction, double *energy)
 {
@@ -28,10 +28,11 @@ static bp_subset measure_in_frame(const bp_world *world, bp_reduction reduction,
     };
 }
 
-// The thermal energy is the kinetic energy minus that of the centre of mass. With a fast drift or a very heavy ball the
-// two are nearly equal, and the subtraction loses its digits. The subset is then measured again, in a frame that moves
-// at the drift rounded to a float. Velocities are floats, so no ball is nearer to the drift than that frame is, and the
-// term that is subtracted is at most the thermal energy itself.
+// The thermal energy is the kinetic energy minus that of the centre of mass, whose velocity is the drift. With a fast
+// drift or a very heavy ball the two energies are nearly equal, and the subtraction loses precision. The subset is then
+// measured again, in a frame that moves at the drift rounded to a float. Velocities are floats too, so no ball's
+// velocity is nearer to the drift than that frame's is. The term that is subtracted is therefore at most the thermal
+// energy itself.
 static bp_subset measure(const bp_world *world, bp_reduction reduction)
 {
     double energy;
@@ -63,7 +64,7 @@ double bp_subset_temperature(const bp_subset *subset)
 }
 
 // Returns the lowest type that occurs and is at least `from`, or -1 if there is none. Each pass makes a histogram of
-// the types, and the next pass divides its first occupied bin, until a bin is one type wide.
+// the types, and the next pass divides the first occupied bin into narrower bins, until a bin is one type wide.
 static int64_t next_type(const bp_world *world, int64_t from)
 {
     for (int64_t width = (int64_t)BP_MAX_HISTOGRAM_BINS * BP_MAX_HISTOGRAM_BINS; width > 0;

@@ -1,6 +1,6 @@
 // Totals over a subset of a world's balls: those in a range of masses, or those of one type. The engine computes the
-// sums exactly, on whichever device or ranks hold the balls. With a stride of 1, a result therefore does not depend on
-// the back end or on the order in which the balls are stored.
+// sums exactly, wherever the balls are: in memory, on a GPU or in several MPI processes. If every ball is examined, a
+// result therefore does not depend on the hardware or on the order in which the balls are stored.
 #ifndef BP_ANALYSIS_SUBSET_H
 #define BP_ANALYSIS_SUBSET_H
 

@@ -12,15 +12,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A pressure is reported only if the recorded collisions account for this fraction of the engine's virial. A larger
-// shortfall means that lasting contacts, which are not recorded, carry much of the pressure.
+// A pressure is reported only if the recorded collisions account for at least this fraction of the engine's virial. A
+// larger shortfall means that lasting contacts between resting balls, which are not recorded, carry much of the
+// pressure.
 static const double MIN_RECORDED_FRACTION = 0.9;
 
-// Returns whether a rectangle contains a point, given as fractions of the box's width and height. A point on the edge
-// between two rectangles belongs to only one of them.
-static bool contains(bp_relative_region part, double x, double y)
+// Returns whether a rectangle contains a point. Both are given as fractions of the box's width and height. A point on
+// the edge between two rectangles belongs to only one of them.
+static bool contains(bp_relative_region region, double x, double y)
 {
-    return x >= part.left && (x < part.right || part.right == 1) && y >= part.bottom && (y < part.top || part.top == 1);
+    return x >= region.left && (x < region.right || region.right == 1) && y >= region.bottom &&
+           (y < region.top || region.top == 1);
 }
 
 // Adds balls to the count of their type. If the sorted list of types is full, its highest type is dropped.
@@ -40,7 +42,8 @@ static void count_type(bp_subvolume *subvolume, uint32_t type, size_t balls)
     entry->balls += balls;
 }
 
-// Adds a ball to a subset's drift and thermal energy by Welford's algorithm, which stays accurate under a fast drift.
+// Adds a ball to a subset's drift (mean velocity) and thermal energy by Welford's algorithm, which stays accurate when
+// the drift is fast.
 static void add_to_subset(bp_subset *subset, const bp_body *body)
 {
     subset->balls++;
@@ -52,15 +55,15 @@ static void add_to_subset(bp_subset *subset, const bp_body *body)
     }
 }
 
-bp_status bp_subvolume_measure(bp_world *world, bp_relative_region part, size_t max_balls, bp_subvolume *subvolume)
+bp_status bp_subvolume_measure(bp_world *world, bp_relative_region region, size_t max_balls, bp_subvolume *subvolume)
 {
     double width, height, unit = bp_inspect_unit(world);
     bp_world_get_box(world, NULL, NULL, &width, &height);
     size_t stride = bp_world_count(world) / (max_balls + 1) + 1;
     size_t capacity = bp_world_count(world) / stride + 1, found = 0;
     bp_gather_filter filter = {
-        .centre = {width * (part.left + part.right) / 2, height * (part.bottom + part.top) / 2},
-        .half_size = {width * (part.right - part.left) / 2, height * (part.top - part.bottom) / 2},
+        .centre = {width * (region.left + region.right) / 2, height * (region.bottom + region.top) / 2},
+        .half_size = {width * (region.right - region.left) / 2, height * (region.top - region.bottom) / 2},
         .id = BP_ANY_ID,
         .stride = (uint32_t)stride};
     *subvolume = (bp_subvolume){.estimated = stride > 1, .area = 4 * filter.half_size[0] * filter.half_size[1]};
@@ -71,7 +74,7 @@ bp_status bp_subvolume_measure(bp_world *world, bp_relative_region part, size_t 
     bp_subset inside = {0};
     for (size_t index = 0; index < found && status == BP_OK; index++) {
         const bp_body *body = &balls[index].body;
-        if (!contains(part, body->position[0] * unit / width, body->position[1] * unit / height))
+        if (!contains(region, body->position[0] * unit / width, body->position[1] * unit / height))
             continue;
         add_to_subset(&inside, body);
         count_type(subvolume, balls[index].type, stride);
@@ -87,14 +90,14 @@ bp_status bp_subvolume_measure(bp_world *world, bp_relative_region part, size_t 
 static double centre_distance(bp_world *world, const bp_collision *collision)
 {
     const bp_column *radii = &bp_inspect_columns(world)[BP_COLUMN_RADIUS];
-    if (!radii->mask) // all balls have one radius
+    if (!radii->mask) // a mask of 0 means that all balls have the same radius
         return 2.0 * radii->values[0].real;
     bp_ball pair[2];
     bp_status status = bp_world_read(world, (uint64_t[]){collision->first, collision->second}, 2, pair);
     return status == BP_OK ? pair[0].radius + pair[1].radius : 0;
 }
 
-bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *parts, size_t count,
+bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *regions, size_t count,
                             bp_subvolume_virials *virials)
 {
     double before = bp_world_measure(world, BP_QUANTITY_VIRIAL), x, y, width, height;
@@ -106,13 +109,13 @@ bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *parts, si
     const bp_collision *collisions = bp_world_collisions(world, &collision_count);
     for (size_t index = 0; index < collision_count && status == BP_OK; index++) {
         const bp_collision *collision = &collisions[index];
-        if (collision->second == BP_NO_BALL)
+        if (collision->second == BP_NO_BALL) // a bounce off a wall
             continue;
         double virial = collision->impulse * centre_distance(world, collision);
         virials->recorded += virial;
-        for (size_t part = 0; part < count; part++)
-            if (contains(parts[part], (collision->x - x) / width, (collision->y - y) / height))
-                virials->parts[part] += virial;
+        for (size_t region = 0; region < count; region++)
+            if (contains(regions[region], (collision->x - x) / width, (collision->y - y) / height))
+                virials->parts[region] += virial;
     }
     if (status == BP_OK) {
         virials->time += bp_world_get_dt(world);
@@ -122,8 +125,9 @@ bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *parts, si
     return status;
 }
 
-// Under the swap rule an impulse does not lie along the line of centres, so impulse times distance overstates the
-// virial. The recorded virials are therefore used only as weights, to divide the engine's total among the rectangles.
+// When balls swap their velocities (the mode swap), an impulse does not lie along the line of centres, so impulse times
+// distance overstates the virial. The recorded virials are therefore used only as weights, to divide the engine's total
+// among the rectangles.
 double bp_subvolume_pressure(const bp_subvolume *subvolume, const bp_subvolume_virials *virials, size_t index)
 {
     if (virials->recorded < MIN_RECORDED_FRACTION * virials->total)

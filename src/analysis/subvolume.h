@@ -1,6 +1,7 @@
-// Measures the gas in a subvolume, a rectangle within the box, for the viewer's regions: the number of balls of each
-// type, their temperature and their pressure. A ball belongs to the rectangle that holds its centre. The pressure comes
-// from the virial theorem, as for the whole box, and a collision belongs to the rectangle in which the balls touched.
+// Measures the balls in a subvolume, a rectangle within the box that the viewer calls a region: the number of balls of
+// each type, their temperature and their pressure. A ball belongs to the rectangle that holds its centre. The pressure
+// comes from the virial theorem, as for the whole box (sample.h), and a collision belongs to the rectangle in which the
+// balls touched.
 #ifndef BP_ANALYSIS_SUBVOLUME_H
 #define BP_ANALYSIS_SUBVOLUME_H
 
@@ -20,21 +21,21 @@ typedef struct bp_subvolume {
     double area;
 } bp_subvolume;
 
-// Measures one rectangle. A larger world is thinned to about `max_balls` balls, evenly spaced in storage.
-// Errors: MEMORY, and those of a device.
-bp_status bp_subvolume_measure(bp_world *world, bp_relative_region part, size_t max_balls, bp_subvolume *subvolume);
+// Measures one rectangle. If the world has more than `max_balls` balls, only about that many are examined, evenly
+// spaced in memory. Errors: MEMORY, and those of a device.
+bp_status bp_subvolume_measure(bp_world *world, bp_relative_region region, size_t max_balls, bp_subvolume *subvolume);
 
 // The virials of several rectangles, summed over some steps. Initialise the struct as {0}.
 typedef struct bp_subvolume_virials {
     double time;                  // the simulated time of those steps
-    double total;                 // the engine's own virial of the whole box
+    double total;                 // the virial of the whole box, as the engine sums it
     double recorded;              // the virial of all collisions in the lists of bp_world_collisions
     double parts[BP_MAX_REGIONS]; // the part of `recorded` that fell in each rectangle
 } bp_subvolume_virials;
 
 // Takes one step with the recording of collisions turned on, and adds the step to `virials`. Recording does not change
 // the balls' motion. Errors: those of bp_world_step.
-bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *parts, size_t count,
+bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *regions, size_t count,
                             bp_subvolume_virials *virials);
 
 // Returns the pressure in rectangle `index`. Returns NaN before the first step, and also if balls rest on each other,

@@ -44,8 +44,9 @@ double bp_theory_collision_rate(double packing, double temperature, double mass,
     return 2 * (bp_theory_compressibility(packing) - 1) * sqrt(temperature / (BP_PI * mass)) / radius;
 }
 
-// Up to a packing of 0.67 the rate is right after one or two collisions per ball. Nearer to freezing the lattice melts
-// slowly: at 0.70 the rate is still 5% low after 200 collisions per ball, and 2% low after 500.
+// Up to a packing of 0.67, the collision rate matches Enskog's after one or two collisions per ball. Nearer to
+// freezing, the starting lattice melts slowly: at 0.70 the rate is still 5% low after 200 collisions per ball, and 2%
+// low after 500.
 double bp_theory_melting_collisions(double packing)
 {
     return packing <= 0.675 ? 2 : 2000;

@@ -1,5 +1,6 @@
-// A bookmark is saved as lines of text, each a key and its numbers, so that any platform and any later release can read
-// it. docs/formats.md lists the keys. One table of them drives writing, reading, and the reading of raw bookmarks.
+// A bookmark records in a checkpoint how far a run's log and trajectory had got. It is saved as lines of text, each a
+// key and its numbers, so that any platform and any later release can read it. docs/formats.md lists the keys. One
+// table of the keys serves for writing, for reading, and for reading the older form.
 //
 // A raw bookmark is the older form: a C struct as it lay in memory, which starts with the release's number. Release
 // 1.1.0 wrote it, and so did builds of 1.2.0 from before the text form. It is read here by fixed offsets.
@@ -13,7 +14,7 @@
 
 // ---- The keys -------------------------------------------------------------------------------------------------------
 
-// A key has one number, or one for each type or wall that the log has columns for.
+// A key has one number, or one for each type of ball or each wall that the log has columns for.
 typedef enum key_shape { SINGLE, PER_TYPE, PER_WALL } key_shape;
 
 // The strides are the bytes from one of a key's numbers to the next, in a bp_bookmark and in a raw bookmark.
@@ -28,7 +29,7 @@ typedef struct key {
     size_t offset, size; // of the member in a bp_bookmark, or of its first item
     enum { WHOLE, REAL } type;
     key_shape shape;
-    size_t raw_offset; // in a raw bookmark, or 0 for a key that is newer than those
+    size_t raw_offset; // in a raw bookmark, or 0 if raw bookmarks lack the key
 } key;
 
 #define MEMBER(name) offsetof(bp_bookmark, name), sizeof((bp_bookmark *)0)->name
@@ -74,7 +75,7 @@ static const key keys[] = {
     {"log.walls.work", MEMBER(log.walls[0].work), REAL, PER_WALL, 752},
 };
 
-enum { KEY_COUNT = sizeof keys / sizeof *keys, MAX_NUMBERS = BP_LOG_MAX_TYPES + 1 }; // of one key
+enum { KEY_COUNT = sizeof keys / sizeof *keys, MAX_NUMBERS = BP_LOG_MAX_TYPES + 1 }; // MAX_NUMBERS is for one key
 enum { LINE_SIZE = 64 + MAX_NUMBERS * BP_DECIMAL_SIZE };
 
 typedef union number {
@@ -135,7 +136,8 @@ bp_status bp_bookmark_attach(const bp_bookmark *bookmark, bp_world *world)
 
 // ---- Reading --------------------------------------------------------------------------------------------------------
 
-// Returns false if the line has a known key, and a word after it that is not a number of the key's type.
+// Stores the numbers of one line. Returns false if the key is known, but a word after it is not a number of the key's
+// type.
 static bool read_line(char *line, bp_bookmark *bookmark)
 {
     char *words[1 + MAX_NUMBERS];
@@ -172,8 +174,9 @@ static bool read_text(const char *text, size_t size, bp_bookmark *bookmark)
     return valid;
 }
 
-// The struct had one layout on all the 64-bit, little-endian systems that the programs were built for. A raw bookmark
-// of any other size still starts with the same schedule and positions, so those are read, and the result is false.
+// Reads a raw bookmark, and returns whether all of it was understood. The struct had the same layout on all the 64-bit,
+// little-endian systems that ballpit was built for. A raw bookmark of another size still starts with the same schedule
+// and file positions, so only those are read.
 static bool read_raw(const uint8_t *bytes, size_t size, bp_bookmark *bookmark)
 {
     enum { RAW_SIZE = 3280, POSITIONS_END = 120 };
@@ -195,6 +198,7 @@ void bp_bookmark_read(const bp_world *world, bp_bookmark *bookmark)
     *bookmark = (bp_bookmark){.log.previous.census.stride = 1}; // the log's census counts every ball
     size_t size = 0;
     const char *bytes = bp_checkpoint_bookmark(world, &size);
+    // A raw bookmark starts with a digit of the release's number, and a text one starts with a key.
     bool raw = size > 0 && bytes[0] >= '0' && bytes[0] <= '9';
     if (raw ? !read_raw((const uint8_t *)bytes, size, bookmark) : !read_text(bytes, size, bookmark))
         bookmark->every = 0;

@@ -1,6 +1,7 @@
 // A bookmark is what a checkpoint remembers of its run's log and trajectory, so that --append can go on with them:
 // their schedule, how far each file had got, and the state of its writer. Both files are journals (formats/journal.h),
-// and an entry is a row of the log or a frame of the trajectory. All steps here are the world's own total of steps.
+// and an entry is a row of the log or a frame of the trajectory. All steps here are counted as the world counts them,
+// from its creation.
 #ifndef BP_APP_BOOKMARK_H
 #define BP_APP_BOOKMARK_H
 
@@ -14,23 +15,24 @@ enum { BP_BOOKMARK_LOG, BP_BOOKMARK_TRAJECTORY, BP_BOOKMARK_FILES };
 
 typedef struct bp_bookmark_file {
     uint64_t wanted;              // 1 if the run writes this file
-    uint64_t step;                // of its last entry on the schedule, or BP_BOOKMARK_NO_ENTRY
+    uint64_t step;                // the step of its last entry on the schedule, or BP_BOOKMARK_NO_ENTRY
     bp_journal_position position; // the end of that entry
 } bp_bookmark_file;
 
 typedef struct bp_bookmark {
-    uint64_t step;          // at which the bookmark was made; a program may since have stepped and saved the world
+    uint64_t step;          // when the bookmark was made; a user of the library may since have stepped the world
     uint64_t origin, every; // the schedule: entries are due at step `origin`, and every so many steps after it
     bp_bookmark_file files[BP_BOOKMARK_FILES];
-    bp_frame_extras extras; // which decide the trajectory's columns
-    bp_log log;             // of which only what the log's next row depends on is saved
+    bp_frame_extras extras; // the facts that decided the trajectory's columns
+    bp_log log;             // the log's writer; only the members that its next row depends on are saved
 } bp_bookmark;
 
-// Reads the world's bookmark. `every` is 0 if there is none, or none that a run can go on from; `files` may then still
-// tell which files an earlier run wrote.
+// Reads the world's bookmark. `every` is 0 if the world has no bookmark, or has one from which a run cannot continue.
+// `files` may then still tell which files an earlier run wrote.
 void bp_bookmark_read(const bp_world *world, bp_bookmark *bookmark);
 
-// Gives the world a bookmark for its checkpoints to carry, or none if no file is wanted. Errors: MEMORY.
+// Gives the world a bookmark for its checkpoints to carry, or removes the world's bookmark if neither file is wanted.
+// Errors: MEMORY.
 bp_status bp_bookmark_attach(const bp_bookmark *bookmark, bp_world *world);
 
 #endif

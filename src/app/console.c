@@ -25,11 +25,11 @@ static struct {
 static void clear_bar(void)
 {
     if (bar.visible)
-        fputs("\r\033[K", stderr);
+        fputs("\r\033[K", stderr); // go to the start of the line, and erase it
     bar.visible = false;
 }
 
-// An error has an empty prefix, and is never redirected.
+// An empty prefix marks an error. Errors always go to stderr, even if other messages are redirected.
 __attribute__((format(printf, 2, 0))) static void print_message(const char *prefix, const char *format,
                                                                 va_list arguments)
 {
@@ -37,7 +37,7 @@ __attribute__((format(printf, 2, 0))) static void print_message(const char *pref
         return;
     char text[MESSAGE_SIZE];
     (void)vsnprintf(text, sizeof text, format, arguments);
-    // A message may quote a file, whose control characters must not reach the terminal.
+    // Control characters become '?', because a message may quote a file, and a terminal would obey them.
     for (char *letter = text; *letter; letter++)
         if ((unsigned char)*letter < ' ' || *letter == '\177')
             *letter = '?';

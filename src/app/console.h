@@ -21,7 +21,7 @@ void bp_console_describe_time(double seconds, char *text, size_t size);
 // the bar. It is cheap enough to call after every step.
 void bp_console_progress(const char *label, double done);
 
-// Silences stdout and all messages, as on every rank but the first.
+// Silences stdout and all messages, which an MPI run does in every process except the first.
 void bp_console_mute(void);
 
 // Flushes stdout. If any of the results could not be written, it prints an error and returns false.

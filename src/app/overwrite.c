@@ -1,5 +1,6 @@
-// An input's surplus is whatever it holds that a state saved in its place would not, such as further frames or
-// comments. Saving a scene file writes two files, since the balls go to a CSV file beside it, so both are checked.
+// Keeps outputs from destroying a run's inputs, by the rules in overwrite.h. An input's surplus is whatever would be
+// lost if a state of the world were saved over it, such as further frames or comments. Saving a scene file writes two
+// files, since the balls go to a CSV file beside it, so both are checked.
 #include "app/overwrite.h"
 
 #include "analysis/census.h"
@@ -28,10 +29,10 @@ static bool is_regular(const char *path)
 
 // Gives the name of the file that the balls would go to if a scene file were saved at the path. For any other format it
 // gives an empty name.
-static void name_balls(const char *path, char balls[BP_PATH_SIZE])
+static void name_balls_file(const char *path, char balls_path[BP_PATH_SIZE])
 {
-    if (!bp_format_is_scene_name(path) || bp_ini_balls_path(path, balls) != BP_OK)
-        balls[0] = '\0';
+    if (!bp_format_is_scene_name(path) || bp_ini_balls_path(path, balls_path) != BP_OK)
+        balls_path[0] = '\0';
 }
 
 // Whether the path leads to one of the inputs of the scene called `name`.
@@ -52,9 +53,9 @@ static bp_status refuse(const bp_output *output, const char *role, const char *i
                         input, *surplus ? ", and lose " : "", surplus);
 }
 
-// Checks an output against the scene's own file. A later state may replace that file if it has the same format and no
-// surplus. `parsed` is the file's contents if it is a scene file, and otherwise NULL.
-static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp_options *typed,
+// Checks an output against the file that `scene` names. A later state may replace that file if it has the same format
+// and no surplus. `parsed` is the file's contents if it is a scene file, and otherwise NULL.
+static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp_options *overrides,
                              const bp_output *output)
 {
     if (!bp_path_same_file(scene, output->path))
@@ -69,36 +70,40 @@ static bp_status check_scene(const char *scene, const bp_scene *parsed, const bp
         return refuse(output, "scene", scene, kind == BP_FILE_BALLS ? "its settings and its walls" : "");
     char surplus[BP_SURPLUS_SIZE] = "";
     if (kind == BP_FILE_BALLS)
-        bp_format_find_surplus(scene, typed, output->path, surplus);
+        bp_format_find_surplus(scene, overrides, output->path, surplus);
     const char *lost = kind != BP_FILE_SCENE ? surplus : parsed ? bp_ini_find_surplus(parsed) : "all that it says";
     return lost && *lost ? refuse(output, "scene", scene, lost) : BP_OK;
 }
 
-// Checks an output against the files of a scene file's groups. Such a file may be replaced only when the scene file is
-// too, or the scene would silently start from other balls from then on.
-static bp_status check_listed(const char *scene, const bp_scene *parsed, const bp_output *output, const char *balls)
+// Checks an output against the files from which a scene file's groups of balls are read. Such a file may be replaced
+// only if the scene file is replaced too. Otherwise the scene would silently start from other balls from then on.
+static bp_status check_group_files(const char *scene, const bp_scene *parsed, const bp_output *output,
+                                   const char *balls_path)
 {
     if (bp_file_groups_use_path(&parsed->file_groups, output->path))
         return refuse(output, "balls of the scene", output->path, "");
     bool replaced = bp_path_same_file(scene, output->path);
-    if (!bp_file_groups_use_path(&parsed->file_groups, balls))
+    if (!bp_file_groups_use_path(&parsed->file_groups, balls_path))
         return replaced ? refuse(output, "scene", scene, "where it takes its balls from") : BP_OK;
     if (!replaced)
-        return refuse(output, "balls of the scene", balls, "");
+        return refuse(output, "balls of the scene", balls_path, "");
     char surplus[BP_SURPLUS_SIZE];
-    bp_format_find_surplus(balls, &parsed->file_groups.items->read_options, balls, surplus);
-    return *surplus ? refuse(output, "balls of the scene", balls, surplus) : BP_OK;
+    bp_format_find_surplus(balls_path, &parsed->file_groups.items->read_options, balls_path, surplus);
+    return *surplus ? refuse(output, "balls of the scene", balls_path, surplus) : BP_OK;
 }
 
-// Checks an output, and the file `balls` that may go with it, against all of the scene's inputs.
-static bp_status check_inputs(const char *scene, const bp_options *typed, const bp_output *output, const char *balls)
+// Checks an output, and the file `balls_path` that is written with it if it is a scene file, against all of the scene's
+// inputs.
+static bp_status check_inputs(const char *scene, const bp_options *overrides, const bp_output *output,
+                              const char *balls_path)
 {
     bp_scene parsed;
     bool is_scene_file = bp_ini_try_read(scene, &parsed);
-    bp_status status = check_scene(scene, is_scene_file ? &parsed : NULL, typed, output);
+    bp_status status = check_scene(scene, is_scene_file ? &parsed : NULL, overrides, output);
     if (status == BP_OK)
-        status = is_scene_file ? check_listed(scene, &parsed, output, balls)
-                               : check_scene(scene, NULL, typed, &(bp_output){output->option, balls, output->kind});
+        status = is_scene_file
+                     ? check_group_files(scene, &parsed, output, balls_path)
+                     : check_scene(scene, NULL, overrides, &(bp_output){output->option, balls_path, output->kind});
     bp_scene_free(&parsed);
     return status;
 }
@@ -106,28 +111,31 @@ static bp_status check_inputs(const char *scene, const bp_options *typed, const 
 // ---- Before the work ------------------------------------------------------------------------------------------------
 
 // Checks one of the outputs against the inputs and against the other outputs.
-static bp_status check_output(const char *scene, const bp_options *typed, const bp_output *outputs, size_t count,
+static bp_status check_output(const char *scene, const bp_options *overrides, const bp_output *outputs, size_t count,
                               const bp_output *output)
 {
-    char balls[BP_PATH_SIZE] = "";
+    char balls_path[BP_PATH_SIZE] = "";
     if (output->kind == BP_OUTPUT_STATE)
-        name_balls(output->path, balls);
-    bp_status status = names_a_file(scene) && *output->path ? check_inputs(scene, typed, output, balls) : BP_OK;
+        name_balls_file(output->path, balls_path);
+    bp_status status =
+        names_a_file(scene) && *output->path ? check_inputs(scene, overrides, output, balls_path) : BP_OK;
     for (const bp_output *other = outputs; other < outputs + count && status == BP_OK; other++)
-        if ((other > output && bp_path_same_file(output->path, other->path)) || bp_path_same_file(balls, other->path))
+        if ((other > output && bp_path_same_file(output->path, other->path)) ||
+            bp_path_same_file(balls_path, other->path))
             return bp_error_set(BP_ERROR_ARGUMENT, "%s and %s cannot both write %s", output->option, other->option,
                                 other->path);
     return status;
 }
 
-// Opening an output removes any draft of it that a killed run left. That is right for half a picture or half a
-// checkpoint. A draft that may hold frames, or that is this run's input, is set aside instead.
+// Sets aside, by renaming it, an output's draft (temporary file) that may hold frames or that is this run's input.
+// Opening an output removes any draft that a killed run left. That is right only for worthless ones, such as half a
+// picture or half a checkpoint.
 static bp_status keep_draft(const char *scene, const bp_output *output)
 {
     char target[BP_PATH_SIZE], draft[BP_PATH_SIZE], kept[BP_PATH_SIZE];
-    bool is_read = bp_path_resolve(target, output->path) && bp_path_name_draft(draft, target, 0) && is_regular(draft) &&
-                   is_input(scene, draft);
-    if (output->kind == BP_OUTPUT_JOURNAL || !(is_read || bp_format_is_trajectory_name(output->path)))
+    bool draft_is_input = bp_path_resolve(target, output->path) && bp_path_name_draft(draft, target, 0) &&
+                          is_regular(draft) && is_input(scene, draft);
+    if (output->kind == BP_OUTPUT_JOURNAL || !(draft_is_input || bp_format_is_trajectory_name(output->path)))
         return BP_OK;
     bp_status status = bp_atomic_file_keep_drafts(output->path, kept);
     if (status == BP_OK && *kept)
@@ -135,11 +143,11 @@ static bp_status keep_draft(const char *scene, const bp_output *output)
     return status;
 }
 
-bp_status bp_overwrite_check(const char *scene, const bp_options *typed, const bp_output *outputs, size_t count)
+bp_status bp_overwrite_check(const char *scene, const bp_options *overrides, const bp_output *outputs, size_t count)
 {
     bp_status status = BP_OK;
     for (size_t index = 0; index < count && status == BP_OK; index++)
-        status = check_output(scene, typed, outputs, count, &outputs[index]);
+        status = check_output(scene, overrides, outputs, count, &outputs[index]);
     for (size_t index = 0; index < count && status == BP_OK; index++)
         status = keep_draft(scene, &outputs[index]);
     return status;
@@ -152,7 +160,7 @@ bp_status bp_overwrite_check_input(const char *input, const bp_output *output)
 
 bp_status bp_overwrite_keep_bookmarked(const bp_world *world, const char *path)
 {
-    // A file is recognised by a checksum, so this is safe even with a bookmark that no run can go on from.
+    // A file is recognised by a checksum, so this is safe even with a bookmark from which no run can continue.
     bp_bookmark bookmark;
     bp_bookmark_read(world, &bookmark);
     char kept[BP_PATH_SIZE] = "";
@@ -179,14 +187,15 @@ void bp_overwrite_note_losses(const bp_world *world, const char *path)
 
 bool bp_overwrite_replaces_input(const char *scene, const char *path)
 {
-    char balls[BP_PATH_SIZE];
-    name_balls(path, balls);
-    return is_input(scene, path) || is_input(scene, balls);
+    char balls_path[BP_PATH_SIZE];
+    name_balls_file(path, balls_path);
+    return is_input(scene, path) || is_input(scene, balls_path);
 }
 
 bp_status bp_overwrite_choose_name(const char *scene, const char *path, bp_replacing replacing, char name[BP_PATH_SIZE])
 {
     char target[BP_PATH_SIZE];
+    // A name such as /dev/fd/1 is always written to, even if a regular file is behind it.
     bool must_stay = replacing != BP_REPLACE_ANY && is_regular(path) && bp_path_resolve(target, path) &&
                      bp_path_descriptor(target) < 0 &&
                      (replacing == BP_REPLACE_NOTHING || bp_overwrite_replaces_input(scene, path));

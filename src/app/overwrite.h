@@ -3,11 +3,11 @@
 // nor by the output of a run that failed, and a resumed run keeps the log and the trajectory of the run before it.
 // Files are compared by identity, so links and other spellings of a path make no difference.
 //
-// `scene` is the SCENE of the command line, or NULL. The inputs are the file of that name, unless it names a built-in
-// scene, and the files from which a scene file's groups take their balls. To set a file aside is to rename it as a kept
-// file (formats/journal.h), and the user then gets a note.
+// `scene` is the scene that the command line names, or NULL. The inputs are the file of that name, unless it names a
+// built-in scene, and any files of balls that a scene file refers to. To set a file aside is to give it a name such as
+// a.kept-1.csv, and to tell the user so. A draft is an output that is still being written, under a temporary name.
 //
-// These calls know nothing of ranks. In a job, those that change files are for the first rank alone.
+// These calls know nothing of ranks (MPI processes). Only the first rank may make those that change files.
 #ifndef BP_APP_OVERWRITE_H
 #define BP_APP_OVERWRITE_H
 
@@ -30,13 +30,14 @@ typedef struct bp_output {
 
 // ---- Before the work ------------------------------------------------------------------------------------------------
 
-// Refuses two outputs that are one file. Refuses an output that is an input too, unless it is a later state that will
-// hold all that the input does. Then it sets aside any drafts of the outputs in which a killed run may have left
-// frames. Call it before bp_atomic_file_check or bp_format_check_output, which would remove those drafts. `typed` is
-// the options that the scene is read with. Errors: ARGUMENT, IO.
-bp_status bp_overwrite_check(const char *scene, const bp_options *typed, const bp_output *outputs, size_t count);
+// Refuses two outputs that are the same file. Refuses an output that is also an input, unless the output is a later
+// state that will hold everything that the input holds. Then sets aside any drafts of the outputs in which a killed run
+// may have left frames. Call it before bp_atomic_file_check or bp_format_check_output, which would remove those drafts.
+// `overrides` holds the user's options, with which the scene is read. Errors: ARGUMENT, IO.
+bp_status bp_overwrite_check(const char *scene, const bp_options *overrides, const bp_output *outputs, size_t count);
 
-// Refuses an output that is some other input than the scene's, such as a baseline. Errors: ARGUMENT.
+// Refuses an output that is the file `input`. This is for inputs besides the scene, such as a benchmark's baseline.
+// Errors: ARGUMENT.
 bp_status bp_overwrite_check_input(const char *input, const bp_output *output);
 
 // Sets a file aside if the world's bookmark (bookmark.h) shows it to be an earlier run's log or trajectory. Errors: IO.
@@ -51,7 +52,7 @@ void bp_overwrite_note_losses(const bp_world *world, const char *path);
 typedef enum bp_replacing {
     BP_REPLACE_ANY,      // the world is a later state of the scene
     BP_REPLACE_NO_INPUT, // another output failed and cut the run short
-    BP_REPLACE_NOTHING,  // a step failed, or the file holds some other experiment
+    BP_REPLACE_NOTHING,  // a step failed, or the world is not a later state of what the file holds
 } bp_replacing;
 
 // The note about a file that was not replaced. Its arguments are that file's path and the name of the new file.
@@ -64,7 +65,8 @@ bool bp_overwrite_replaces_input(const char *scene, const char *path);
 bp_status bp_overwrite_choose_name(const char *scene, const char *path, bp_replacing replacing,
                                    char name[BP_PATH_SIZE]);
 
-// Call this once the file of that name is written. If the name is not the path, it tells the user where the result is.
+// Call this once the file `name` has been written. If `name` differs from `path`, it tells the user where the result
+// is. `name` may change, if an older file beside it already holds the same bytes.
 void bp_overwrite_report_name(const char *path, char name[BP_PATH_SIZE]);
 
 #endif

@@ -1,4 +1,5 @@
-// The writers of formats/ know nothing of ranks. This file gathers what they write, and runs them on the first rank.
+// The writers in formats/ know nothing of ranks (MPI processes). This file gathers the balls or the averages from all
+// ranks, and runs the writers on the first rank.
 #include "app/save.h"
 
 #include "formats/averages.h"
@@ -9,11 +10,11 @@
 // Calls `use` on the first rank, with a frame of the whole world.
 static bp_status use_frame(bp_world *world, bp_frame_callback *use, void *context)
 {
-    bp_frame own;
-    bp_status status = bp_job_agree(bp_frame_from_world(&own, world));
+    bp_frame local;
+    bp_status status = bp_job_agree(bp_frame_from_world(&local, world));
     if (status == BP_OK)
-        status = bp_job_merge(&own, use, context);
-    bp_frame_release(&own);
+        status = bp_job_merge(&local, use, context);
+    bp_frame_release(&local);
     return status;
 }
 

@@ -1,5 +1,7 @@
-// Saves a world that may be split among ranks, so all of these calls are collective. A checkpoint is written by all
-// ranks. A text file is written by the first rank, from a frame (formats/frame.h) that merges the balls of all.
+// Saves a world that may be split among ranks (MPI processes), so all of these calls are collective: every rank must
+// make them. A checkpoint is written by all ranks. A text file is written by the first rank, from a frame
+// (formats/frame.h) that merges the balls of all ranks. A state is the world in any format, and a field is a grid of
+// averages (formats/averages.h).
 #ifndef BP_APP_SAVE_H
 #define BP_APP_SAVE_H
 
@@ -15,7 +17,7 @@ bp_status bp_save_check(const bp_output *output, const double *cells, const bp_w
 bp_status bp_save_output(const char *scene, const bp_output *output, const double *cells, bp_replacing replacing,
                          bp_world *world);
 
-// Calls bp_save_output for a state, after setting aside any earlier run's log or trajectory that it would replace.
+// Calls bp_save_output for a state, after renaming any earlier run's log or trajectory that the state would replace.
 bp_status bp_save_state(const char *scene, const char *path, bp_replacing replacing, bp_world *world);
 
 // Saves in the format that the extension names, which may be a checkpoint or a scene file. Any file there is replaced.

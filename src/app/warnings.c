@@ -1,4 +1,5 @@
-// Each warning has its own function here, which measures the world and stays silent if nothing is amiss.
+// Warns the user about a world before and after a run. Each warning has a function here, which measures the world and
+// stays silent if nothing is amiss.
 #include "app/warnings.h"
 
 #include "analysis/census.h"
@@ -12,18 +13,20 @@
 #include <math.h>
 
 #define MIN_OVERLAP 0.01       // as a fraction of the smaller radius; a shallower one may come from rounding
-#define MAX_STRAIN 0.05        // the fraction that a strained lattice may add to the pressure without a warning
+#define MAX_STRAIN 0.05        // the fraction that a distorted lattice may add to the pressure without a warning
 #define MAX_DRIFT 1e-3         // the fraction of the energy that may be gained or lost without a warning
 #define BALL_SECONDS 1e-8      // roughly what one ball costs in one substep
 #define PAIR_SECONDS 1e-9      // roughly what one pair costs, when all pairs are tested
 #define SLOW_STEP_SECONDS 60.0 // a step that may take longer gets a warning
 
-// Balls that start overlapped take a few steps to part, and the engine warns of deep overlaps in each. Up to this many
-// such steps are not reported if the start itself was warned of, which the flag records for this thread's last start.
+// Balls that start overlapped take a few steps to move apart, and the engine warns of deep overlaps in each of those
+// steps. If the user was already warned at the start, up to PARTING_STEPS such steps are not reported again. The flag
+// records whether that warning was given for the world that this thread started last.
 enum { PARTING_STEPS = 4 };
 static _Thread_local bool started_overlapping;
 
-// Equal discs cannot pass their closest packing. Mixed ones can, since small balls fill the gaps between large ones.
+// Warns if the balls cover more of the box than is possible. For equal discs the limit is their closest packing. For
+// mixed sizes it is the whole area, since small balls fill the gaps between large ones.
 static void warn_of_packing(const bp_world *world)
 {
     if (bp_world_get_mode(world) == BP_MODE_NONE)
@@ -59,22 +62,22 @@ static void warn_of_balls_in_walls(const bp_world *world)
     double left, bottom, width, height;
     bp_world_get_box(world, &left, &bottom, &width, &height);
     double least_gap = 1 - bp_world_get_squash(world) - MIN_OVERLAP; // from centre to wall, in radii
-    size_t own = bp_inspect_own_count(world);
-    int64_t through = 0;
-    for (size_t first = 0; first < own; first += BATCH) {
+    size_t local_count = bp_inspect_own_count(world);                // the balls that this MPI rank holds
+    int64_t balls_in_walls = 0;
+    for (size_t first = 0; first < local_count; first += BATCH) {
         bp_ball balls[BATCH];
-        size_t count = own - first < BATCH ? own - first : BATCH;
+        size_t count = local_count - first < BATCH ? local_count - first : BATCH;
         bp_inspect_read_slots(world, first, count, balls);
         for (const bp_ball *ball = balls; ball < balls + count; ball++)
-            through += (!bp_boundary_is_periodic(boundary, 0) &&
-                        fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius) ||
-                       (!bp_boundary_is_periodic(boundary, 1) &&
-                        fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius);
+            balls_in_walls += (!bp_boundary_is_periodic(boundary, 0) &&
+                               fabs(ball->x - left - width / 2) > width / 2 - least_gap * ball->radius) ||
+                              (!bp_boundary_is_periodic(boundary, 1) &&
+                               fabs(ball->y - bottom - height / 2) > height / 2 - least_gap * ball->radius);
     }
-    through = bp_comm_sum_of(bp_inspect_comm(world), through);
-    if (through > 0)
-        bp_console_warn("%" PRId64 " %s through a wall at the start, and will be put back inside", through,
-                        through == 1 ? "ball reaches" : "balls reach");
+    balls_in_walls = bp_comm_sum_of(bp_inspect_comm(world), balls_in_walls);
+    if (balls_in_walls > 0)
+        bp_console_warn("%" PRId64 " %s through a wall at the start, and will be put back inside", balls_in_walls,
+                        balls_in_walls == 1 ? "ball reaches" : "balls reach");
 }
 
 static void warn_of_slow_steps(const bp_world *world)
@@ -85,10 +88,10 @@ static void warn_of_slow_steps(const bp_world *world)
     const bp_comm *comm = bp_inspect_comm(world);
     double workers = (double)work.threads * (comm ? comm->count : 1);
     bool all_pairs = work.broadphase == BP_BROADPHASE_ALL_PAIRS && bp_world_get_mode(world) != BP_MODE_NONE;
-    // The fixed cost of a substep is taken as that of 100 balls.
+    // The fixed cost of a substep is assumed to equal the cost of 100 balls.
     double seconds =
         report.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
-    if (seconds < SLOW_STEP_SECONDS || report.substeps > BP_MAX_SUBSTEPS) // the step itself refuses that many
+    if (seconds < SLOW_STEP_SECONDS || report.substeps > BP_MAX_SUBSTEPS) // the step itself would then fail
         return;
     bool for_speed = report.cause == BP_SUBSTEPS_SPEED || report.cause == BP_SUBSTEPS_WALLS;
     char time[64];
@@ -181,8 +184,8 @@ void bp_warnings_of_energy(const bp_world *world, double start_energy)
     if (!bp_energy_is_conserved(world) || bp_world_get_nudge(world) > 0)
         return;
     double change = bp_energy_total(world) - start_energy;
-    // The change is judged against the energy above the least possible. That is at least start_energy, so a small
-    // change needs no census.
+    // The change is measured relative to `available`, the starting energy minus the lowest possible energy. Since
+    // `available` is at least start_energy, a small change can be accepted without a pass over the balls.
     if (fabs(change) <= MAX_DRIFT * start_energy)
         return;
     bp_census census = bp_census_take(world, 0);

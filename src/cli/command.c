@@ -1,5 +1,6 @@
 // Chooses the command, parses its options and catches signals. The popt library splits the command line into options
-// and values, and options/option.h then converts and checks each value.
+// and values, and options/option.h then converts and checks each value. The common options are those that commands
+// share (options/options.h), and a command's own options are those that it declares itself.
 #include "cli/command.h"
 
 #include "app/console.h"
@@ -59,6 +60,7 @@ int bp_command_main(const char *program, const bp_command *const *commands, int 
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     int status = dispatch(program, commands, argc, (const char **)argv);
+    // A command that succeeded still fails if its results could not be written to stdout.
     return bp_console_finish() || status != BP_EXIT_OK ? status : BP_EXIT_FAILURE;
 }
 
@@ -67,9 +69,10 @@ int bp_command_main(const char *program, const bp_command *const *commands, int 
 enum { MAX_OWN_OPTIONS = 64 };
 
 // The codes that poptGetNextOpt returns. An option's code is FIRST_COMMON or FIRST_OWN plus its index in its table.
-// popt itself uses 0 for a word that is not an option, -1 for the end, and lower numbers for errors.
-enum { END = -1, SCENE = 0, HELP = 1, FIRST_COMMON = 2, FIRST_OWN = FIRST_COMMON + BP_OPTION_COUNT };
+// popt itself uses 0 for a positional argument (here always the scene), -1 for the end, and lower numbers for errors.
+enum { END = -1, POSITIONAL = 0, HELP = 1, FIRST_COMMON = 2, FIRST_OWN = FIRST_COMMON + BP_OPTION_COUNT };
 
+// A topic is a group of common options. Each option has one bp_topic bit, and a command has a mask of such bits.
 bool bp_command_takes(const bp_command *command, const bp_option *common)
 {
     return (command->topics & common->topic) && !bp_option_find(command->options, common->name);
@@ -97,15 +100,15 @@ static void fill_popt_table(const bp_command *command, struct poptOption *rows)
     *rows = (struct poptOption){0};
 }
 
-// Sets the message for popt's `error` about the word `typed`, and returns BP_ERROR_ARGUMENT.
-static bp_status explain_error(const bp_command *command, const struct poptOption *rows, const char *typed, int error)
+// Sets the error message for popt's code `error`, which `word` of the command line caused. Returns BP_ERROR_ARGUMENT.
+static bp_status explain_error(const bp_command *command, const struct poptOption *rows, const char *word, int error)
 {
     if (error == POPT_ERROR_NOARG)
-        return bp_error_set(BP_ERROR_ARGUMENT, "%s needs a value", typed);
+        return bp_error_set(BP_ERROR_ARGUMENT, "%s needs a value", word);
     if (error != POPT_ERROR_BADOPT)
-        return bp_error_set(BP_ERROR_ARGUMENT, "%s: %s", typed, poptStrerror(error));
+        return bp_error_set(BP_ERROR_ARGUMENT, "%s: %s", word, poptStrerror(error));
     char name[BP_TEXT_SIZE];
-    const char *after_dashes = typed + strspn(typed, "-");
+    const char *after_dashes = word + strspn(word, "-");
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(after_dashes, "="), after_dashes);
     const bp_option *common = bp_option_find(bp_options_table, name);
     if (common && !(command->topics & common->topic) && !bp_option_find(command->options, name))
@@ -114,27 +117,31 @@ static bp_status explain_error(const bp_command *command, const struct poptOptio
     for (; rows->longName; rows++)
         bp_nearest_consider(&nearest, rows->longName);
     if (nearest.best)
-        return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; did you mean --%s?", typed, nearest.best);
-    return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; 'ballpit %s --help' lists the options", typed,
+        return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; did you mean --%s?", word, nearest.best);
+    return bp_error_set(BP_ERROR_ARGUMENT, "unknown option %s; 'ballpit %s --help' lists the options", word,
                         command->name);
 }
 
-// `value` is NULL for a flag. In a common option, the file name "-" means stdout.
-static bp_status store_option(const bp_command *command, int code, const char *value, bp_options *typed, void *own)
+// Stores a common option in `overrides`, or one of the command's own options in the struct `own_values`. `value` is
+// NULL for a flag. "-" becomes "/dev/stdout" in every common option of type text, since most name output files.
+static bp_status store_option(const bp_command *command, int code, const char *value, bp_options *overrides,
+                              void *own_values)
 {
     bp_status status;
     if (code < FIRST_OWN) {
         const bp_option *option = &bp_options_table[code - FIRST_COMMON];
         bool is_dash = option->type == BP_TYPE_TEXT && value && strcmp(value, "-") == 0;
-        status = bp_options_set(typed, option->name, is_dash ? "/dev/stdout" : value);
+        status = bp_options_set(overrides, option->name, is_dash ? "/dev/stdout" : value);
     } else {
-        status = bp_option_parse(&command->options[code - FIRST_OWN], value, own);
+        status = bp_option_parse(&command->options[code - FIRST_OWN], value, own_values);
     }
-    return status == BP_OK ? BP_OK : bp_error_set(status, "--%s", bp_error_message()); // which starts with the name
+    // The parser's message starts with the option's name, and only the dashes are missing.
+    return status == BP_OK ? BP_OK : bp_error_set(status, "--%s", bp_error_message());
 }
 
 static bp_status store_scene(const bp_command *command, const char *word, bp_arguments *arguments)
 {
+    // A command accepts a scene only if its usage text contains the word SCENE.
     if (!strstr(command->usage, "SCENE"))
         return bp_error_set(BP_ERROR_ARGUMENT, "%s takes no scene, but was given '%s'", command->name, word);
     if (arguments->scene_given)
@@ -145,8 +152,9 @@ static bp_status store_scene(const bp_command *command, const char *word, bp_arg
     return BP_OK;
 }
 
-// Returns a copy of argv with '?' in place of each '!', or NULL if memory ran out. popt parses this copy, because it
-// would replace "!#:+" in a file name with another argument, and cannot be told not to. Values still come from argv.
+// Returns a copy of argv with '?' in place of each '!', or NULL if memory ran out. popt treats "!#:+" in any argument,
+// even a file name, as a macro for another argument, and this cannot be turned off. So popt is given the copy, which
+// has no such macro. The values are then taken from the same places in the real argv.
 static const char **copy_for_popt(int argc, const char **argv)
 {
     const char **copy = NULL;
@@ -158,7 +166,8 @@ static const char **copy_for_popt(int argc, const char **argv)
     return copy;
 }
 
-// Returns the word of argv whose copy popt has just read. poptBadOption gives that copy even if there was no error.
+// Returns the original, in argv, of the word that popt has just read from `copy`. Despite its name, poptBadOption
+// returns the word that was read last even if there was no error.
 static const char *current_word(poptContext context, const char **copy, const char **argv)
 {
     const char *word = poptBadOption(context, POPT_BADOPTION_NOALIAS);
@@ -168,10 +177,10 @@ static const char *current_word(poptContext context, const char **copy, const ch
     return argv[index];
 }
 
-bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp_arguments *arguments, void *own)
+bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp_arguments *arguments, void *own_values)
 {
     *arguments = (bp_arguments){.scene = "gas", .typed = bp_options_default()};
-    bp_option_reset(command->options, own);
+    bp_option_reset(command->options, own_values);
     struct poptOption rows[FIRST_OWN + MAX_OWN_OPTIONS];
     fill_popt_table(command, rows);
     const char **copy = copy_for_popt(argc, argv);
@@ -184,13 +193,14 @@ bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp
     bp_status status = BP_OK;
     int code = END;
     while (status == BP_OK && (code = poptGetNextOpt(context)) > END && code != HELP) {
-        // The value is the tail of the current word, whether that is "a.csv", "--log=a.csv" or "-oa.csv".
+        // popt's value comes from the copy, so only its length is used. The real value is that many characters at the
+        // end of the original word, whether the word is "a.csv", "--log=a.csv" or "-oa.csv".
         const char *word = current_word(context, copy, argv);
-        char *tail = poptGetOptArg(context);
-        const char *value = tail ? word + strlen(word) - strlen(tail) : NULL;
-        status = code == SCENE ? store_scene(command, word, arguments)
-                               : store_option(command, code, value, &arguments->typed, own);
-        free(tail);
+        char *popt_value = poptGetOptArg(context);
+        const char *value = popt_value ? word + strlen(word) - strlen(popt_value) : NULL;
+        status = code == POSITIONAL ? store_scene(command, word, arguments)
+                                    : store_option(command, code, value, &arguments->typed, own_values);
+        free(popt_value);
     }
     if (code == HELP)
         bp_help_print_command(command);
@@ -224,7 +234,8 @@ enum { SAME_SIGNAL_MILLISECONDS = 200 };
 static atomic_int first_signal;
 static atomic_llong first_signal_time; // in milliseconds; 0 until a signal has come
 
-// A repeated SIGHUP never ends the program, because closing a terminal sends two: one from the shell, and one from the
+// The first signal is only recorded, and the command stops when it notices. A later SIGINT or SIGTERM kills the program
+// at once. A later SIGHUP does not, because closing a terminal sends two of them: one from the shell, and one from the
 // terminal once the shell has exited.
 static void handle_signal(int number)
 {
@@ -244,6 +255,7 @@ void bp_command_catch_signals(void)
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    // If SIGHUP is being ignored, as under nohup, it stays ignored.
     struct sigaction hangup;
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
         sigaction(SIGHUP, &action, NULL);
@@ -254,6 +266,7 @@ int bp_command_caught_signal(void)
     return first_signal;
 }
 
+// This call is collective: under MPI every rank (process) must make it, and all learn whether any has caught a signal.
 bool bp_command_is_interrupted(void)
 {
     return bp_job_any(first_signal != 0);

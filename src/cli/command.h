@@ -2,8 +2,9 @@
 // stopping on a signal. A command is a word such as `run` or `view`. Each file in commands/ defines one bp_command,
 // which also supplies the text of --help and of the man page.
 //
-// A command has two kinds of option. The common options are in options/options.h, grouped by topic, and mean the same
-// in every command. A command's own options are a table in its file, and are parsed into a struct of its choosing.
+// A command has two kinds of option. The common options are in options/options.h, and mean the same in every command.
+// They are in groups called topics, and a command accepts whole topics. A command's own options are declared in a table
+// in its file, and are parsed into a struct that it defines.
 #ifndef BP_CLI_COMMAND_H
 #define BP_CLI_COMMAND_H
 
@@ -18,7 +19,7 @@ typedef struct bp_example {
 
 typedef struct bp_command {
     const char *name;
-    const char *usage;                       // the synopsis after the name; "SCENE" in it allows a scene argument
+    const char *usage;                       // the synopsis; a scene is accepted only if this contains "SCENE"
     const char *summary;                     // one short line, for the list of commands
     const char *description;                 // a paragraph or two, which --help wraps
     unsigned topics;                         // the bp_topic bits of the common options that the command takes
@@ -44,13 +45,15 @@ int bp_command_main(const char *program, const bp_command *const *commands, int 
 typedef struct bp_arguments {
     const char *scene; // "gas" if none was named
     bool scene_given;
-    bp_options typed; // the common options, with those on the command line flagged as given
+    bp_options typed; // the common options; those that the user typed are flagged as given
     int exit_status;  // what the command must return if bp_command_parse returns false
 } bp_arguments;
 
-// Parses the scene and the common options into `arguments`, and the command's own options into the struct `own`, which
-// first gets their defaults. Returns false if the command should end, because the help or an error has been printed.
-bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp_arguments *arguments, void *own);
+// Parses the scene and the common options into `arguments`, and the command's own options into the struct `own_values`,
+// which is first filled with their defaults. Returns false if the command should end, because the help or an error has
+// been printed.
+bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp_arguments *arguments,
+                      void *own_values);
 
 // Returns whether a common option is in one of the command's topics, and is not hidden by one of its own options.
 bool bp_command_takes(const bp_command *command, const bp_option *common);
@@ -61,19 +64,20 @@ bool bp_command_takes(const bp_command *command, const bp_option *common);
 int bp_command_fail(void);
 
 // Prints bp_error_message() for an error that came before the work began, and returns the exit status. At that stage
-// ARGUMENT and LIMIT are caused by the command line, so they give BP_EXIT_USAGE.
+// the errors ARGUMENT and LIMIT are caused by the command line, so they give BP_EXIT_USAGE.
 int bp_command_fail_to_start(bp_status status);
 
 // ---- Signals --------------------------------------------------------------------------------------------------------
 
 // Makes SIGINT, SIGTERM and SIGHUP set a flag instead of ending the program, so that a command can finish its step and
-// write its files. A second SIGINT or SIGTERM ends the program at once. If SIGHUP is ignored (nohup), it stays so.
+// write its files. A second SIGINT or SIGTERM ends the program at once. If SIGHUP is ignored (nohup), it stays ignored.
 void bp_command_catch_signals(void);
 
 // Returns the number of the signal that this process has caught, or 0.
 int bp_command_caught_signal(void);
 
-// Returns whether any rank has caught a signal. The call is collective, so that all ranks stop at the same step.
+// Returns whether any rank (process of an MPI run) has caught a signal. The call is collective: all ranks must make it,
+// and so all stop at the same step.
 bool bp_command_is_interrupted(void);
 
 #endif

@@ -42,7 +42,7 @@ void bp_help_wrap(const char *text, int column, int indent)
     for (bool at_line_start = true; *text;) {
         int length = (int)strcspn(text, " \n");
         if (*text == '\n' || (!at_line_start && column + 1 + length > PAGE_WIDTH)) {
-            column = printf("\n%*s", indent, "") - 1;
+            column = printf("\n%*s", indent, "") - 1; // the newline takes no column
             at_line_start = true;
         }
         if (length > 0) {
@@ -65,7 +65,8 @@ void bp_help_print_item(const char *term, const char *meaning, int indent)
     bp_help_wrap(meaning, indent, indent);
 }
 
-// Prints an option. If *title is not NULL, it is printed first and then cleared, so that an empty section has no title.
+// Prints an option. If *title is not NULL, the title is printed first and *title is set to NULL. A section thus gets
+// its title only if it has an option.
 static void print_option(const bp_option *option, const char **title)
 {
     if (*title)

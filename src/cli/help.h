@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-// The common options are listed in sections, each of which holds those of some topics.
+// The common options are listed in sections. A section holds the options of one or more topics (groups of options).
 typedef struct bp_help_section {
     unsigned topics; // bp_topic bits
     const char *title;

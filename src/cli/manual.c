@@ -8,8 +8,8 @@
 
 static const bp_command *const commands[] = {BP_ALL_COMMANDS, NULL};
 
-// Prints text with roff's special characters escaped, and a blank line as a paragraph break. Each line starts with the
-// zero-width \&, so that a leading full stop or quote is not taken for a request.
+// Prints text with roff's special characters escaped. A blank line becomes a paragraph break. Each line starts with the
+// zero-width \&, so that a leading full stop or quote is not taken for a roff command.
 static void print_text(const char *text)
 {
     fputs("\\&", stdout);

@@ -1,6 +1,7 @@
-// The log and the trajectory are handled by the same code, in which `which` is BP_BOOKMARK_LOG or
-// BP_BOOKMARK_TRAJECTORY. Journals know nothing of ranks, so each call on one that can fail is followed by
-// bp_job_agree, which gives all ranks the same status.
+// Writes the files of `ballpit run`; outputs.h describes them. The log and the trajectory are journals, or files that
+// grow by one entry at a time. The same code handles both, and `which` is BP_BOOKMARK_LOG or BP_BOOKMARK_TRAJECTORY.
+// The bookmark records how far each has got. Journals know nothing of ranks (MPI processes), so each journal call that
+// can fail is followed by bp_job_agree, which gives all ranks the same status.
 #include "cli/outputs.h"
 
 #include "app/console.h"
@@ -27,7 +28,7 @@ static uint64_t current_step(const bp_outputs *outputs)
     return bp_world_total(outputs->world, BP_TOTAL_STEPS);
 }
 
-// If the status is an error on any rank, prints the error and sets `failed`.
+// If the status is an error on any rank, prints the error and sets `failed`. All ranks must call it.
 static void report_error(bp_outputs *outputs, bp_status status)
 {
     if (bp_job_agree(status) != BP_OK) {
@@ -86,12 +87,12 @@ void bp_outputs_update_journals(bp_outputs *outputs)
 
 // ---- Opening --------------------------------------------------------------------------------------------------------
 
-// Opens a journal, unless its path is empty. *resumed tells whether --append found an earlier run's file.
+// Opens a journal, unless its path is empty. *resumed is set if --append found an earlier run's file.
 static bp_status open_journal(bp_outputs *outputs, int which, const char *path, bool *resumed)
 {
     bp_bookmark_file *saved = &outputs->bookmark.files[which];
     bp_journal *journal = journal_of(outputs, which);
-    // A run that was stopped during its warm-up wrote nothing to append to.
+    // If the earlier run wanted this file but stopped during its warm-up, it wrote no entry, so a new file is started.
     bool append = outputs->options->append && !(saved->wanted && saved->step == BP_BOOKMARK_NO_ENTRY);
     bp_status status = BP_OK;
     if (*path && which == BP_BOOKMARK_TRAJECTORY)
@@ -117,11 +118,11 @@ static void restore_writers(bp_outputs *outputs)
     outputs->trajectory.extras = outputs->bookmark.extras;
 }
 
-// Truncates a resumed journal to its bookmarked position, and moves the rest to a kept file.
+// Truncates a resumed journal to its bookmarked position, and moves the rest to a kept file, such as log.kept-1.csv.
 //
-// Usually that rest is only the last run's provisional entry. It shows the checkpoint's own state, and is not worth a
-// file. A journal deletes a kept file once it has written the same bytes again, so this function writes the entry once
-// more, syncs the journal, and then takes the entry back.
+// Usually the rest is only the provisional entry that the earlier run wrote at its last step, off the schedule. That
+// entry shows the checkpoint's own state, and is not worth a file. A journal deletes a kept file once the journal holds
+// the same bytes. So this function writes the entry again, syncs the journal, and then removes the entry.
 static bp_status truncate_journal(bp_outputs *outputs, int which)
 {
     bp_journal *journal = journal_of(outputs, which);
@@ -147,6 +148,7 @@ static bp_status open_journals(bp_outputs *outputs, bp_options *options)
     bp_bookmark *bookmark = &outputs->bookmark;
     uint64_t step = current_step(outputs);
     bp_bookmark_read(outputs->world, bookmark);
+    // --append continues the bookmark's schedule, if there is one and the world has not been stepped since it was made.
     if (options->append && bookmark->every > 0 && bookmark->step == step) {
         options->warmup = bookmark->origin > step ? bookmark->origin - step : 0;
         bookmark->every = bp_options_given(options, BP_OPTION_EVERY) ? options->every : bookmark->every;
@@ -172,7 +174,8 @@ static bp_status open_journals(bp_outputs *outputs, bp_options *options)
     return status;
 }
 
-// Refuses an option that lacks the file that it is for, and files that would replace an input or each other.
+// Refuses an option that is given without the file that it applies to, and outputs that would replace an input or each
+// other.
 static bp_status check_options(const bp_options *options, const char *scene, const bp_output files[FILE_COUNT])
 {
     if ((options->append || bp_options_given(options, BP_OPTION_EVERY)) && !*options->log && !*options->trajectory)
@@ -185,7 +188,8 @@ static bp_status check_options(const bp_options *options, const char *scene, con
     return bp_overwrite_check(scene, options, files, FILE_COUNT);
 }
 
-// Returns whether one of the files is stdout. A terminal does not count, since a person can tell a file from a summary.
+// Returns whether one of the files is stdout. The result is false if stdout is a terminal or another character device,
+// where a summary after the file does no harm.
 static bool includes_stdout(const bp_output files[FILE_COUNT])
 {
     struct stat out, file;
@@ -207,8 +211,8 @@ bp_status bp_outputs_open(bp_outputs *outputs, bp_options *options, const char *
     for (int index = 0; index < FILE_COUNT && status == BP_OK; index++)
         if (*files[index].path && files[index].kind != BP_OUTPUT_JOURNAL)
             status = bp_save_check(&files[index], options->cells, world);
-    // An earlier run's journal is recognised by the world's bookmark, which this run will replace. So one that an
-    // output would overwrite must be set aside now, and not when that output is written.
+    // If another output would overwrite an earlier run's journal, that journal is renamed to keep it. This must happen
+    // now, because the journal is recognised by the world's bookmark, which this run will replace.
     for (int index = 0; index < FILE_COUNT && status == BP_OK; index++)
         if (files[index].kind != BP_OUTPUT_JOURNAL)
             status = BP_JOB_ON_FIRST(bp_overwrite_keep_bookmarked(world, files[index].path));
@@ -231,7 +235,8 @@ static void save(bp_outputs *outputs, int index, bp_replacing replacing)
 }
 
 // Saves the checkpoint with an up-to-date bookmark. The journals are synced first, so that even after a power cut the
-// bookmark never points past their ends. The world gets the bookmark without --checkpoint too, since -o may name one.
+// bookmark never points past their ends. The bookmark is attached to the world even without --checkpoint, since -o may
+// name a checkpoint file.
 static void save_checkpoint(bp_outputs *outputs, bp_replacing replacing)
 {
     for (int which = 0; which < BP_BOOKMARK_FILES; which++) {
@@ -255,22 +260,22 @@ void bp_outputs_save_checkpoint(bp_outputs *outputs)
 // The final state is written last, because it may replace the run's input only if no other file has failed.
 void bp_outputs_finish(bp_outputs *outputs, bp_status step_status)
 {
-    bool step_failed = step_status != BP_OK, valid = !step_failed || step_status == BP_ERROR_JAMMED;
+    bool step_failed = step_status != BP_OK, world_is_valid = !step_failed || step_status == BP_ERROR_JAMMED;
     bp_replacing replacing = step_failed ? BP_REPLACE_NOTHING : BP_REPLACE_ANY;
     if (!step_failed)
         bp_outputs_save_checkpoint(outputs);
-    else if (valid)
+    else if (world_is_valid)
         save_checkpoint(outputs, replacing);
-    if (valid)
+    if (world_is_valid)
         save(outputs, FIELD, replacing);
     for (int which = 0; which < BP_BOOKMARK_FILES; which++) {
         bp_journal *journal = journal_of(outputs, which);
-        bp_status status = valid && lacks_entry(outputs, which) ? write_entry(outputs, which) : BP_OK;
+        bp_status status = world_is_valid && lacks_entry(outputs, which) ? write_entry(outputs, which) : BP_OK;
         if (!step_failed || status != BP_OK)
             report_error(outputs, bp_journal_finish(journal, status));
         else if (bp_journal_abandon(journal))
             bp_console_note(BP_OVERWRITE_BESIDE_NOTE, journal->output.path, journal->output.draft);
     }
-    if (valid)
+    if (world_is_valid)
         save(outputs, STATE, outputs->failed && !step_failed ? BP_REPLACE_NO_INPUT : replacing);
 }

@@ -1,16 +1,17 @@
 // Writes the files of `ballpit run`. All files are checked before the first step. If one fails later, its error is
 // printed and `failed` is set, but the others are still written.
 //
-// The final state, the checkpoint and the field are each written in one go. The log and the trajectory are journals
-// (formats/journal.h), which grow by one entry (a row or a frame) at a time. Both follow one schedule: an entry at the
-// first measured step, and one every --every steps after it. The last step gets an entry too. If that step is off the
-// schedule, its entry is provisional, and --append drops it.
+// The final state, the checkpoint and the field (averages over a grid of cells) are each written in one go. The log and
+// the trajectory are journals (formats/journal.h), which grow by one entry (a row or a frame) at a time. Both follow
+// one schedule: an entry when the warm-up ends, and one every --every steps after that. The last step gets an entry
+// too. If that step is off the schedule, its entry is provisional, and --append drops it.
 //
 // Each checkpoint carries a bookmark (app/bookmark.h), which says how far the journals had got. --append truncates each
-// journal to its bookmarked position, moves what followed to a kept file (formats/journal.h), and goes on from there.
+// journal to its bookmarked position, moves what followed to a kept file (such as log.kept-1.csv), and goes on from
+// there.
 //
-// All calls are collective. Only the first rank has the real journals. The other ranks open /dev/null, since they must
-// make the same calls in order to take part in the measurements.
+// All calls are collective: under MPI, every rank (process) must make them. Only the first rank has the real journals.
+// The other ranks open /dev/null, since they must make the same calls in order to take part in the measurements.
 #ifndef BP_CLI_OUTPUTS_H
 #define BP_CLI_OUTPUTS_H
 
@@ -19,7 +20,7 @@
 
 typedef struct bp_outputs {
     const bp_options *options;
-    const char *scene; // the SCENE of the command line, whose files the outputs must not destroy
+    const char *scene; // the scene that the command line names; outputs must not destroy its files
     bp_world *world;
     bool uses_stdout;         // one of the files is stdout, so a summary printed there would corrupt it
     bool failed;              // a file could not be written
@@ -43,7 +44,8 @@ void bp_outputs_update_journals(bp_outputs *outputs);
 void bp_outputs_save_checkpoint(bp_outputs *outputs);
 
 // Writes the remaining files and closes the journals. `step_status` is the status of the last step. If that step
-// failed, no existing file is replaced, and the world is written only if the failure was a jam, which leaves it valid.
+// failed, no existing file is replaced, and the world is written only if the error was JAMMED, after which the world is
+// still valid.
 void bp_outputs_finish(bp_outputs *outputs, bp_status step_status);
 
 #endif

@@ -1,5 +1,6 @@
-// Each result is a figure (report/figures.h), which has a key for JSON and a label for the summary. The put_ functions
-// list the figures once, and a `writer` sends them to whichever of the two outputs was chosen.
+// Measures and prints the results of `ballpit run`. Each result is a figure: a named quantity (report/figures.h), with
+// a key for JSON and a label for the summary. The put_ functions list the figures once, and a `writer` sends them to
+// whichever of the two outputs was chosen.
 #include "cli/results.h"
 
 #include "analysis/energy.h"
@@ -63,8 +64,9 @@ void bp_results_free(bp_results *results)
     free(results->walls);
 }
 
-// Measures the deepest overlap, or gives NaN and a warning if that is not possible. The only error that is returned is
-// the loss of a GPU, which takes the world back to an earlier step and so makes all results wrong.
+// Measures the deepest overlap. If that fails, *deepest is NaN, and the user is warned unless balls do not collide at
+// all. An error is returned only if a GPU was lost, which takes the world back to an earlier step and so makes all
+// results wrong.
 static bp_status measure_overlap(bp_world *world, double *deepest)
 {
     *deepest = NAN;
@@ -105,7 +107,7 @@ static void print_line(bp_figure_value value, const char *remark)
 }
 
 // Writes a figure. The JSON gets every figure. The summary prints `remark` after the value, and leaves the figure out
-// if the remark is NULL or the value is undefined.
+// if the remark is NULL or the value is undefined (not finite).
 static void put(writer *out, bp_figure_value value, const char *remark)
 {
     if (out->json)
@@ -146,40 +148,42 @@ static void put_steps(writer *out, const bp_results *results, const bp_run_sampl
     const bp_run_sample *start = &results->start;
     double steps = (double)(end->sample.steps - start->sample.steps);
     double substeps = (double)(end->sample.substeps - start->sample.substeps);
-    double speed = (double)(end->substeps.speed_substeps - start->substeps.speed_substeps);
-    double crowding = (double)(end->substeps.crowding_substeps - start->substeps.crowding_substeps);
-    double look_ahead = substeps - steps - speed - crowding, per_step = substeps / fmax(steps, 1);
+    // Beyond the first of each step, substeps are added because balls are fast, because they are crowded, or by
+    // look-ahead, which ends a substep at each collision.
+    double for_speed = (double)(end->substeps.speed_substeps - start->substeps.speed_substeps);
+    double for_crowding = (double)(end->substeps.crowding_substeps - start->substeps.crowding_substeps);
+    double for_look_ahead = substeps - steps - for_speed - for_crowding, per_step = substeps / fmax(steps, 1);
 
     char why[REMARK_SIZE];
     if (substeps <= steps)
         why[0] = '\0';
     else if (end->substeps.cause == BP_SUBSTEPS_FIXED)
         (void)snprintf(why, sizeof why, "(%.4g per step, as --substeps fixes it)", per_step);
-    else if (look_ahead > fmax(speed, crowding))
+    else if (for_look_ahead > fmax(for_speed, for_crowding))
         (void)snprintf(why, sizeof why,
                        "(%.4g per step: look-ahead, which ends a substep at each collision, added %.0f, speed %.0f and "
                        "crowding %.0f)",
-                       per_step, look_ahead, speed, crowding);
-    else if (crowding > speed)
+                       per_step, for_look_ahead, for_speed, for_crowding);
+    else if (for_crowding > for_speed)
         (void)snprintf(why, sizeof why, "(%.4g per step: crowding added %.0f to keep overlaps shallow, and speed %.0f)",
-                       per_step, crowding, speed);
+                       per_step, for_crowding, for_speed);
     else if (bp_census_has_moving_walls(world))
         (void)snprintf(why, sizeof why,
                        "(%.4g per step: the speed of balls and of moving walls added %.0f to prevent tunnelling, and "
                        "crowding %.0f)",
-                       per_step, speed, crowding);
+                       per_step, for_speed, for_crowding);
     else
         (void)snprintf(why, sizeof why,
                        "(%.4g per step: speed added %.0f to prevent tunnelling, and crowding %.0f; the fastest ball "
                        "had speed %.4g at the start and %.4g at the end, and the smallest radius is %.3g)",
-                       per_step, speed, crowding, start->substeps.top_speed, end->substeps.top_speed,
+                       per_step, for_speed, for_crowding, start->substeps.top_speed, end->substeps.top_speed,
                        end->substeps.smallest_radius);
 
     put_number(out, BP_FIGURE_STEPS, steps, results->interrupted ? "(interrupted)" : "");
     put_number(out, BP_FIGURE_INTERRUPTED, results->interrupted, NULL);
     put_number(out, BP_FIGURE_SUBSTEPS, substeps, why);
-    put_number(out, BP_FIGURE_SPEED_SUBSTEPS, speed, NULL);
-    put_number(out, BP_FIGURE_CROWDING_SUBSTEPS, crowding, NULL);
+    put_number(out, BP_FIGURE_SPEED_SUBSTEPS, for_speed, NULL);
+    put_number(out, BP_FIGURE_CROWDING_SUBSTEPS, for_crowding, NULL);
     put_number(out, BP_FIGURE_TIME, end->sample.time - start->sample.time, "");
 }
 
@@ -211,7 +215,8 @@ static void put_physics(writer *out, const bp_results *results, const bp_run_sam
     put_number(out, BP_FIGURE_COMPRESSIBILITY_ERROR, error, "(from the scatter between blocks of steps)");
 }
 
-// Writes what ran the steps, and what they cost. A number that differs between ranks is reported as its maximum.
+// Writes the hardware and the methods that ran the steps, and what the steps cost. A number that differs between ranks
+// is reported as its maximum.
 static void put_performance(writer *out, const bp_results *results, const bp_world *world)
 {
     bp_work_stats work = bp_inspect_work(world);
@@ -276,7 +281,8 @@ bp_status bp_results_print(const bp_results *results, bp_world *world, bool json
 {
     bp_run_sample end = take_sample(world);
     double overlap;
-    bp_status status = measure_overlap(world, &overlap); // done first, so that its warning cannot split the summary
+    // The overlap is measured first, so that its warning cannot appear in the middle of the summary.
+    bp_status status = measure_overlap(world, &overlap);
     if (status != BP_OK)
         return status;
     char hash[BP_HASH_SIZE];

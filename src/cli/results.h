@@ -1,6 +1,6 @@
 // Measures a run of `ballpit run`, and prints the results as a summary or as JSON. The measured steps are those after
-// the warm-up. Most results are differences between the world's running totals before and after those steps.
-// All calls but bp_results_free are collective.
+// the warm-up. Most results are differences between the world's running totals before and after those steps. All calls
+// except bp_results_free are collective: under MPI, every rank (process) must make them.
 #ifndef BP_CLI_RESULTS_H
 #define BP_CLI_RESULTS_H
 
@@ -8,12 +8,12 @@
 #include "engine/state/substep_report.h"
 #include "job/job.h"
 
-// An analysis/sample.h sample, with the further totals that `run` reports.
+// The world's running totals at one instant: those of analysis/sample.h, and the others that `run` reports.
 typedef struct bp_run_sample {
     bp_sample sample;
     bp_substep_report substeps;
-    double energy; // kinetic plus potential
-    uint64_t crowded_collisions, retired;
+    double energy;                        // kinetic plus potential
+    uint64_t crowded_collisions, retired; // see bp_total in ballpit.h
 } bp_run_sample;
 
 typedef struct bp_results {
@@ -22,9 +22,9 @@ typedef struct bp_results {
     bp_run_sample start;   // taken before the first measured step
     bp_wall_sample *walls; // one for each named wall, taken at the same time
     size_t wall_count;
-    bp_block_average blocks; // of the compressibility factor Z
+    bp_block_average blocks; // the block average of the compressibility factor Z
     double seconds;          // the wall-clock time that this rank spent in the measured steps
-    double ball_steps;       // the number of balls summed over those steps, since balls may be removed
+    double ball_steps;       // the number of balls, summed over those steps, since balls may be removed
     bp_traffic traffic;      // this rank's MPI traffic: its totals until bp_results_stop, and then its mean per step
 } bp_results;
 

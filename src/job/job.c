@@ -1,4 +1,5 @@
-// Each call either does the work of one process, or hands it to the functions that ballpit-mpi installed.
+// Implements the job: the ranks (MPI processes) that carry out one command. With a single rank, each call does its work
+// directly. With several, it hands the work to the functions that the program ballpit-mpi installed.
 #include "job/job.h"
 
 #include "base/atomic_file.h"
@@ -12,7 +13,8 @@
 
 static const bp_job *installed;
 
-// True from when a sum over parts learns that another rank has failed, until bp_job_agree_on_part.
+// A part (base/part.h) is one rank's share of a task. This flag is set when a sum over the parts learns that another
+// rank has failed, and bp_job_agree_on_part clears it.
 static bool part_cancelled;
 
 void bp_job_install(const bp_job *job)
@@ -70,8 +72,9 @@ bool bp_job_any(bool value)
 
 // ---- Parts ----------------------------------------------------------------------------------------------------------
 
-// Each sum starts with a bp_job_any of whether a rank has failed. A rank that has failed makes no more sums, but makes
-// that one call in bp_job_agree_on_part, so the calls of all ranks still match.
+// Each sum starts with a call of bp_job_any, which asks whether any rank has failed. A rank that has failed makes no
+// more sums, and goes on to bp_job_agree_on_part. Its call of bp_job_any there pairs with the one here, so the
+// collective calls of all ranks still match.
 static bp_status sum_over_parts(int64_t *values, size_t count)
 {
     part_cancelled = part_cancelled || bp_job_any(false);
@@ -92,6 +95,7 @@ bp_status bp_job_agree_on_part(bp_status status)
 {
     if (!part_cancelled)
         return bp_job_any(status != BP_OK) ? bp_job_agree(status) : BP_OK;
+    // This rank stopped only because another failed, so it passes BP_OK in order to get that rank's error.
     part_cancelled = false;
     return bp_job_agree(BP_OK);
 }
@@ -144,8 +148,8 @@ bp_status bp_job_save(const bp_world *world, const char *path)
     return has_other_ranks() ? installed->save(world, path) : bp_world_save(world, path);
 }
 
-bp_status bp_job_merge(const struct bp_frame *own, bp_status (*use)(const struct bp_frame *frame, void *context),
+bp_status bp_job_merge(const struct bp_frame *local, bp_status (*use)(const struct bp_frame *frame, void *context),
                        void *context)
 {
-    return has_other_ranks() ? installed->merge(own, use, context) : use(own, context);
+    return has_other_ranks() ? installed->merge(local, use, context) : use(local, context);
 }

@@ -1,4 +1,4 @@
-// Besides starting MPI, this divides each machine's processors and memory among the ranks that run on it.
+// Starts and ends MPI, and divides each machine's processors and memory among the ranks that run on it.
 #include "mpi/launch.h"
 
 #include "mpi/merge.h"
@@ -19,21 +19,23 @@ static int count_processors(const bool set[BP_MAX_PROCESSORS])
     return count;
 }
 
-// Returns this rank's share of the processors, given the ranks on its machine. The launcher may have bound each rank to
-// its own cores, several ranks to one socket, or none to anything. In every case the ranks divide the union of their
-// affinity masks. If a container's quota allows fewer processors than the mask, they divide that quota.
+// Returns how many threads this rank should use. `machine` holds the `ranks` ranks that run on the same machine. The
+// launcher may have bound each rank to its own cores or several ranks to one socket, or left them unbound. In every
+// case the ranks divide the union of their affinity masks. If a container's quota allows fewer processors than the
+// mask, they divide that quota.
 static int share_of_processors(MPI_Comm machine, int ranks)
 {
-    bool own[BP_MAX_PROCESSORS] = {false};
-    bool all[BP_MAX_PROCESSORS];
-    bp_platform_affinity(own);
-    MPI_Allreduce(own, all, BP_MAX_PROCESSORS, MPI_C_BOOL, MPI_LOR, machine);
+    bool this_rank[BP_MAX_PROCESSORS] = {false};
+    bool any_rank[BP_MAX_PROCESSORS];
+    bp_platform_affinity(this_rank);
+    MPI_Allreduce(this_rank, any_rank, BP_MAX_PROCESSORS, MPI_C_BOOL, MPI_LOR, machine);
     int allowed = bp_platform_processors();
-    int share = (allowed >= count_processors(own) ? count_processors(all) : allowed) / ranks;
+    int share = (allowed >= count_processors(this_rank) ? count_processors(any_rank) : allowed) / ranks;
     return share < 1 ? 1 : share < allowed ? share : allowed;
 }
 
-// OMP_NUM_THREADS and --threads override `threads`, but not an MPI that allows none.
+// Makes `threads` the default, which OMP_NUM_THREADS and --threads can override. If MPI allows no threads, every
+// parallel region runs on one thread, whatever those say.
 static void set_default_threads(int threads, bool threads_allowed)
 {
 #ifdef _OPENMP
@@ -64,7 +66,7 @@ bool bp_launch_start(int *argc, char ***argv)
     set_default_threads(share_of_processors(machine, ranks_here), threads_allowed);
     MPI_Comm_free(&machine);
 
-    // Every rank gets about as many balls, so the rank with the least memory sets the limit.
+    // Every rank gets about the same number of balls, so the rank with the least memory sets the limit.
     uint64_t least_memory = bp_platform_memory_per_process(ranks_here);
     MPI_Allreduce(MPI_IN_PLACE, &least_memory, 1, MPI_UINT64_T, MPI_MIN, MPI_COMM_WORLD);
     job.memory = least_memory * (uint64_t)job.comm.count;

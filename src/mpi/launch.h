@@ -1,4 +1,4 @@
-// Starts and ends MPI, and installs its ranks as the job of job/job.h. The program needs to know nothing else of MPI.
+// Starts and ends MPI, and installs its ranks as the job of job/job.h. The program needs no other knowledge of MPI.
 #ifndef BP_MPI_LAUNCH_H
 #define BP_MPI_LAUNCH_H
 

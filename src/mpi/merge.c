@@ -1,6 +1,7 @@
-// A k-way merge. Every rank has its own balls in order of id. The first rank holds one chunk from each rank, keeps the
-// chunks in a heap ordered by their next id, and requests a rank's next chunk when it has used up the last. The other
-// ranks only serve requests until they are told to stop, so the writer may give up early or start again at any time.
+// Streams the balls of all ranks to the first rank in order of id, by a k-way merge. Every rank has its own balls in
+// order of id. The first rank holds one chunk from each rank, keeps the chunks in a heap ordered by their next id, and
+// requests a rank's next chunk when it has used up the last. The other ranks only serve requests until they are told to
+// stop, so the code that writes the file may give up early or start again at any time.
 #include "mpi/merge.h"
 
 #include "base/error.h"
@@ -9,7 +10,7 @@
 #include <mpi.h>
 #include <stdlib.h>
 
-enum { CHUNK = 512 }; // balls
+enum { CHUNK = 512 }; // balls in one message
 
 // A request is the index of the first ball that is wanted, or this value when no more are.
 static const uint64_t STOP = UINT64_MAX;
@@ -17,34 +18,34 @@ static const uint64_t STOP = UINT64_MAX;
 // The first rank's position in the balls of one rank.
 typedef struct cursor {
     int rank;
-    uint64_t fetched;   // balls of that rank so far
+    uint64_t fetched;   // the number of that rank's balls fetched so far
     size_t next, count; // the index of the next ball in the chunk, and the number of balls there
     bp_ball balls[CHUNK];
 } cursor;
 
 typedef struct merger {
-    const bp_frame *own;
+    const bp_frame *local;
     int ranks;
     cursor *cursors; // indexed by rank
     cursor **heap;   // the cursor with the lowest next id is at index 0
 } merger;
 
-static size_t chunk_size(const bp_frame *own, uint64_t first)
+static size_t chunk_size(const bp_frame *local, uint64_t first)
 {
-    return own->count - first < CHUNK ? own->count - first : CHUNK;
+    return local->count - first < CHUNK ? local->count - first : CHUNK;
 }
 
 // Reads a chunk of this rank's balls, and returns their number. Only a frame's first read can run out of memory, and
-// bp_merge_frames has already made that one.
-static size_t read_own(const bp_frame *own, uint64_t first, bp_ball *balls)
+// bp_merge_frames has already made the first read.
+static size_t read_local(const bp_frame *local, uint64_t first, bp_ball *balls)
 {
-    size_t count = chunk_size(own, first);
-    if (own->read(own->source, first, count, balls) != BP_OK)
+    size_t count = chunk_size(local, first);
+    if (local->read(local->source, first, count, balls) != BP_OK)
         bp_job_comm()->abort_all(bp_error_message());
     return count;
 }
 
-static void serve_requests(const bp_frame *own)
+static void serve_requests(const bp_frame *local)
 {
     for (;;) {
         uint64_t first = STOP;
@@ -52,7 +53,7 @@ static void serve_requests(const bp_frame *own)
         if (first == STOP)
             return;
         bp_ball balls[CHUNK];
-        size_t count = read_own(own, first, balls);
+        size_t count = read_local(local, first, balls);
         MPI_Send(balls, (int)(count * sizeof *balls), MPI_BYTE, 0, BP_TAG_BALLS, MPI_COMM_WORLD);
     }
 }
@@ -60,7 +61,7 @@ static void serve_requests(const bp_frame *own)
 static void fetch_chunk(const merger *merge, cursor *from)
 {
     if (from->rank == 0) {
-        from->count = read_own(merge->own, from->fetched, from->balls);
+        from->count = read_local(merge->local, from->fetched, from->balls);
     } else {
         MPI_Status received;
         int bytes = 0;
@@ -120,17 +121,19 @@ static bp_status read_merged(void *source, size_t first, size_t count, bp_ball *
     return BP_OK;
 }
 
-// Returns a copy of a rank's frame that has the count and the extras of all ranks' balls. This is collective.
-static bp_frame describe_whole(const bp_frame *own)
+// Returns a copy of a rank's frame whose count and `extras` (the ranges of ids and types) cover the balls of all ranks.
+// Every rank must call it.
+static bp_frame describe_whole(const bp_frame *local)
 {
-    const bp_frame_extras *extras = &own->extras;
-    // A minimum is found as the maximum of the complements, so that one reduction serves for all four values.
-    int64_t maxima[] = {own->count ? ~(int64_t)extras->lowest_id : INT64_MIN,
-                        own->count ? ~(int64_t)extras->lowest_type : INT64_MIN, extras->highest_type,
+    const bp_frame_extras *extras = &local->extras;
+    // A minimum is found as the maximum of the bitwise complements, so that one reduction serves for all four values. A
+    // rank without balls passes INT64_MIN, which cannot win.
+    int64_t maxima[] = {local->count ? ~(int64_t)extras->lowest_id : INT64_MIN,
+                        local->count ? ~(int64_t)extras->lowest_type : INT64_MIN, extras->highest_type,
                         (int64_t)extras->coloured};
     MPI_Allreduce(MPI_IN_PLACE, maxima, sizeof maxima / sizeof *maxima, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
-    bp_frame whole = *own;
-    whole.count = (size_t)bp_comm_sum_of(bp_job_comm(), (int64_t)own->count);
+    bp_frame whole = *local;
+    whole.count = (size_t)bp_comm_sum_of(bp_job_comm(), (int64_t)local->count);
     if (whole.count > 0)
         whole.extras = (bp_frame_extras){(uint64_t)~maxima[0], (uint32_t)~maxima[1], (uint32_t)maxima[2],
                                          (uint32_t)maxima[3], extras->unwrapped};
@@ -138,10 +141,10 @@ static bp_frame describe_whole(const bp_frame *own)
 }
 
 // On the first rank: calls `use` on the merged frame, and then tells the other ranks to stop.
-static bp_status use_merged(const bp_frame *own, bp_frame whole, bp_frame_callback *use, void *context)
+static bp_status use_merged(const bp_frame *local, bp_frame whole, bp_frame_callback *use, void *context)
 {
     int ranks = bp_job_size();
-    merger merge = {own, ranks, calloc((size_t)ranks, sizeof(cursor)), calloc((size_t)ranks, sizeof(cursor *))};
+    merger merge = {local, ranks, calloc((size_t)ranks, sizeof(cursor)), calloc((size_t)ranks, sizeof(cursor *))};
     whole.read = read_merged;
     whole.source = &merge;
     bp_status status = merge.cursors && merge.heap
@@ -154,17 +157,17 @@ static bp_status use_merged(const bp_frame *own, bp_frame whole, bp_frame_callba
     return status;
 }
 
-bp_status bp_merge_frames(const bp_frame *own, bp_frame_callback *use, void *context)
+bp_status bp_merge_frames(const bp_frame *local, bp_frame_callback *use, void *context)
 {
     // The first read may allocate, so it is made here, where the ranks can still agree on a failure.
     bp_ball unused[CHUNK];
-    bp_status status = bp_job_agree(own->read(own->source, 0, chunk_size(own, 0), unused));
+    bp_status status = bp_job_agree(local->read(local->source, 0, chunk_size(local, 0), unused));
     if (status != BP_OK)
         return status;
-    bp_frame whole = describe_whole(own);
+    bp_frame whole = describe_whole(local);
     if (bp_job_is_first())
-        status = use_merged(own, whole, use, context);
+        status = use_merged(local, whole, use, context);
     else
-        serve_requests(own);
+        serve_requests(local);
     return bp_job_agree(status);
 }

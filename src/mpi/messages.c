@@ -15,9 +15,10 @@ enum { MESSAGE_SIZE = 1024 }; // bytes of an error message that are passed on
 static int rank, rank_count;
 static bp_traffic traffic;
 
-// Ranks with equal shares tend to run out of memory at the same moment, and one message is enough. So each aborting
-// rank notifies all higher ranks, and waits half a second before it prints. If a lower rank has notified it meanwhile,
-// it waits ten seconds, by which time that rank should have ended the job.
+// Prints the message and ends all ranks. Ranks with equal shares of the balls tend to run out of memory at the same
+// moment, and only the lowest should print. So each aborting rank notifies all higher ranks, and waits half a second
+// before it prints. A rank that has been notified meanwhile waits ten seconds instead, by which time the lower rank
+// should have ended the job.
 static _Noreturn void abort_job(const char *message)
 {
     enum { POLLS = 50, POLLS_IF_NOTIFIED = 1000 };
@@ -51,11 +52,13 @@ static void maximum(double *values, size_t count)
     MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
 }
 
+// Sends to and receives from both neighbours in the ring of ranks. Index 0 is the rank below, and 1 the rank above.
 // Sender and receiver both know every size, so an empty buffer needs no message.
 static void exchange(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2])
 {
     static const int tags[2] = {BP_TAG_DOWNWARD, BP_TAG_UPWARD};
     const int neighbours[2] = {(rank + rank_count - 1) % rank_count, (rank + 1) % rank_count};
+    // MPI counts are ints. The OR of the sizes exceeds INT_MAX exactly if one of them does.
     if ((out_bytes[0] | out_bytes[1] | in_bytes[0] | in_bytes[1]) > INT_MAX)
         abort_job("more than 2 GiB of balls lie along the edge of one slab: use fewer ranks");
     MPI_Request requests[4];
@@ -84,7 +87,8 @@ static bp_status agree(bp_status status)
     } failure = {.status = status};
     (void)snprintf(failure.message, sizeof failure.message, "%s", bp_error_message());
     MPI_Bcast(&failure, sizeof failure, MPI_BYTE, lowest, MPI_COMM_WORLD);
-    // Disks and memory belong to one machine, so those errors name the rank. A bad file is bad on any rank.
+    // Disks and memory belong to one machine, so those errors name the rank. Other errors, such as a malformed file,
+    // would be the same on any rank.
     if (lowest > 0 && (failure.status == BP_ERROR_IO || failure.status == BP_ERROR_MEMORY))
         return bp_error_set(failure.status, "rank %d: %s", lowest, failure.message);
     return bp_error_set(failure.status, "%s", failure.message);

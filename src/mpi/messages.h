@@ -1,5 +1,6 @@
-// The engine's communicator (base/comm.h) over MPI_COMM_WORLD, and the agreement on failures. By MPI's default an error
-// in a call on a communicator ends the job, so this folder checks the results of no such calls.
+// The engine's communicator (base/comm.h) over MPI_COMM_WORLD, and bp_job_agree, which tells all ranks of a failure. By
+// MPI's default an error in a call on a communicator ends the job, so the code in this folder does not check the
+// results of such calls.
 #ifndef BP_MPI_MESSAGES_H
 #define BP_MPI_MESSAGES_H
 

@@ -1,5 +1,6 @@
-// Gives the engine's checkpoint reader and writer a source and a sink over MPI-IO, and adds what only ranks need: the
-// check that no two ranks hold the same id, and one draft (base/atomic_file.h) that all ranks write into.
+// Loads and saves checkpoints over MPI-IO, with each rank handling one slice: a range of the balls' records. The
+// engine's reader and writer do the work, through read_at and write_at. This file adds a check that no two ranks hold
+// the same id, and one draft (the temporary file of base/atomic_file.h) that all ranks write into.
 //
 // Each rank opens the file by itself. Slices are long and never overlap, so collective I/O would gain nothing, and a
 // rank that failed in a collective call could leave the others waiting.
@@ -28,13 +29,13 @@ typedef struct mpi_file {
     MPI_File handle; // MPI_FILE_NULL while it is not open
 } mpi_file;
 
-static bp_status refuse(const mpi_file *file, const char *cause)
+static bp_status io_error(const mpi_file *file, const char *cause)
 {
     return bp_error_set(BP_ERROR_IO, "cannot %s %s: %s", file->writing ? "write" : "read", file->name, cause);
 }
 
-// Turns the result of an MPI-IO call, before which errno was cleared, into a status. The message comes from errno if
-// that was set, since MPI describes a full disk as "known error not in list".
+// Turns the result of an MPI-IO call into a status. The caller must clear errno before that call. The message comes
+// from errno if that was set, since MPI describes a full disk as "known error not in list".
 static bp_status check_result(const mpi_file *file, int result)
 {
     if (result == MPI_SUCCESS)
@@ -43,7 +44,7 @@ static bp_status check_result(const mpi_file *file, int result)
     char text[MPI_MAX_ERROR_STRING];
     int length = 0;
     MPI_Error_string(result, text, &length);
-    return refuse(file, cause ? strerror(cause) : text);
+    return io_error(file, cause ? strerror(cause) : text);
 }
 
 // Open MPI reports success even if it has moved only some of the bytes, or none, so this checks their number too.
@@ -54,7 +55,7 @@ static bp_status check_transfer(const mpi_file *file, int result, const MPI_Stat
     if (status != BP_OK || (MPI_Get_count(transfer, MPI_BYTE, &moved) == MPI_SUCCESS && moved == (int)size))
         return status;
     const char *guess = file->writing ? "the disk is full, or the file too large" : "it shrank";
-    return refuse(file, errno ? strerror(errno) : guess);
+    return io_error(file, errno ? strerror(errno) : guess);
 }
 
 // Opens a regular file that exists. MPI is given the name of a descriptor, /dev/fd/N, because it would take a colon in
@@ -63,7 +64,7 @@ static bp_status open_file(mpi_file *file, const char *path)
 {
     int descriptor = open(path, (file->writing ? O_WRONLY : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
-        return refuse(file, strerror(errno));
+        return io_error(file, strerror(errno));
     struct stat info;
     bp_status status;
     if (fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode)) {
@@ -74,13 +75,14 @@ static bp_status open_file(mpi_file *file, const char *path)
         errno = 0;
         status = check_result(file, MPI_File_open(MPI_COMM_SELF, alias, mode, MPI_INFO_NULL, &file->handle));
     } else {
-        status = refuse(file, "ranks can share only a regular file");
+        status = io_error(file, "ranks can share only a regular file");
     }
     (void)close(descriptor);
     return status;
 }
 
-// Closes the file if it is open, once what was written is on the disk. Returns `status` if that is already a failure.
+// Closes the file if it is open, after syncing what was written to the disk. Returns `status` if that is already a
+// failure.
 static bp_status close_file(mpi_file *file, bp_status status)
 {
     if (file->handle == MPI_FILE_NULL)
@@ -144,7 +146,8 @@ static bp_status agree_on_memory(bool allocated)
     return bp_job_agree(allocated ? BP_OK : bp_error_set(BP_ERROR_MEMORY, "out of memory checking the balls' ids"));
 }
 
-// Sends the id of each of this rank's balls to the rank that owns the id, and receives those that this rank owns.
+// Sends the id of each of this rank's balls to the rank that owns the id, and receives the ids that this rank owns. An
+// id's owner is chosen by a hash of the id, and need not hold the ball.
 static bp_status send_ids_to_owners(const bp_world *world, const bp_part *part, id_buffer *out, id_buffer *in)
 {
     size_t count = bp_inspect_own_count(world);
@@ -157,6 +160,7 @@ static bp_status send_ids_to_owners(const bp_world *world, const bp_part *part, 
         return status;
 
     for (size_t slot = 0; slot < count; slot++) {
+        // Each start serves as a write cursor here, and the next loop moves it back.
         uint64_t id = id_in_slot(world, slot);
         out->ids[out->starts[bp_part_owner(part, id)]++] = id;
     }
@@ -168,7 +172,7 @@ static bp_status send_ids_to_owners(const bp_world *world, const bp_part *part, 
 }
 
 // Fails if two balls have the same id, on one rank or on two. Equal ids have the same owner, so each rank need check
-// only the ids that it owns, which are about as many as it has balls.
+// only the ids that it owns, of which there are about as many as it has balls.
 static bp_status check_ids(const bp_world *world, const bp_part *part)
 {
     size_t ranks = (size_t)part->count;
@@ -204,7 +208,7 @@ bp_status bp_slices_load(bp_world **world, const char *path)
 
 // ---- Saving ---------------------------------------------------------------------------------------------------------
 
-// Fails for a path that would be written directly, with no draft: a pipe, a device or a descriptor.
+// Creates the draft. Fails if the path is a pipe, a device or a descriptor, since those are written without a draft.
 static bp_status create_draft(bp_atomic_file *output, const char *path)
 {
     struct stat info;
@@ -237,7 +241,7 @@ bp_status bp_slices_check_save(const char *path)
     mpi_file file;
     bp_status status = open_draft(&output, &file, path);
     status = bp_job_agree(close_file(&file, status));
-    (void)bp_atomic_file_finish(&output, BP_ERROR_IO); // a failure removes the draft
+    (void)bp_atomic_file_finish(&output, BP_ERROR_IO); // passing an error makes it remove the draft
     return status;
 }
 
@@ -246,14 +250,16 @@ bp_status bp_slices_save(const bp_world *world, const char *path)
     bp_atomic_file output;
     mpi_file file;
     bp_status status = open_draft(&output, &file, path);
-    // On NFS, MPI-IO locks the bytes that it writes, and would wait for ever on the draft's own lock.
+    // The draft's lock is released while the ranks write. On NFS, MPI-IO locks the bytes that it writes, and would wait
+    // for that lock for ever.
     bp_atomic_file_unlock(&output);
     if (status == BP_OK) {
-        MPI_Barrier(MPI_COMM_WORLD);
-        uint64_t own = bp_inspect_own_count(world), end = 0; // `end` counts the balls of this rank and all lower ones
-        MPI_Scan(&own, &end, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+        MPI_Barrier(MPI_COMM_WORLD); // no rank may write until the first has released the lock
+        // `end` counts the balls of this rank and all lower ones.
+        uint64_t local_count = bp_inspect_own_count(world), end = 0;
+        MPI_Scan(&local_count, &end, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
         bp_part part = bp_job_part();
-        status = bp_checkpoint_write(world, &(bp_checkpoint_sink){write_at, &file}, &part, end - own);
+        status = bp_checkpoint_write(world, &(bp_checkpoint_sink){write_at, &file}, &part, end - local_count);
     }
     status = bp_job_agree_on_part(close_file(&file, status));
     if (status == BP_OK)

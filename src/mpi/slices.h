@@ -5,7 +5,8 @@
 
 #include "ballpit.h"
 
-// These implement bp_job_load, the ranks' half of bp_job_check_save, and bp_job_save. All are collective.
+// These implement bp_job_load, bp_job_check_save's test that all ranks can open the file, and bp_job_save. Every rank
+// must call them.
 bp_status bp_slices_load(bp_world **world, const char *path);
 bp_status bp_slices_check_save(const char *path);
 bp_status bp_slices_save(const bp_world *world, const char *path);

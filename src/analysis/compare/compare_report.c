@@ -1,5 +1,6 @@
-// Lays out the results of `ballpit compare`. The file has four parts: the table of figures, the plots, a diagram that
-// explains the elastic and swap rules, and the text and the page that are assembled from these.
+// Lays out the results of `ballpit compare`. A rule is a way to resolve collisions, and a start is an initial state.
+// The file has four parts: the table of figures (the measured quantities), the plots, a diagram that explains the
+// elastic and swap rules, and the text and the page that are assembled from these.
 #include "analysis/compare/compare_report.h"
 
 #include "analysis/compare/findings.h"
@@ -12,7 +13,7 @@
 
 // ---- The table ------------------------------------------------------------------------------------------------------
 
-// Adds a row for the temperature of each species.
+// Adds a row for the temperature of each species (the balls of one mass, or of one range of masses).
 static void add_species_rows(const bp_comparison *comparison, bp_table *table)
 {
     const bp_species *species = &comparison->results[0].species;
@@ -23,9 +24,9 @@ static void add_species_rows(const bp_comparison *comparison, bp_table *table)
             bp_table_add_formatted(table, "kT of masses %.3g to %.3g", species->lightest[index],
                                    species->heaviest[index]);
         for (size_t rule = 0; rule < comparison->count; rule++) {
-            const bp_species *own = &comparison->results[rule].species;
+            const bp_species *of_rule = &comparison->results[rule].species;
             bp_figures_add_cell(table, BP_FIGURE_TEMPERATURE,
-                                own->count == species->count ? own->temperature[index] : NAN);
+                                of_rule->count == species->count ? of_rule->temperature[index] : NAN);
         }
         bp_figures_add_cell(table, BP_FIGURE_TEMPERATURE,
                             comparison->results[0].expected.values[BP_FIGURE_TEMPERATURE]);
@@ -87,7 +88,7 @@ static void add_series(plot_data *data, const char *name, bp_series_style style,
     data->series[data->count++] = (bp_series){.name = name, .style = style, .count = count, .x = x, .y = y};
 }
 
-// Adds each rule's histogram of the reduced speeds, and Maxwell's curve.
+// Adds each rule's histogram of the speeds in units of sqrt(kT / m), and Maxwell's curve.
 static void add_speeds(plot_data *data, const bp_comparison *comparison)
 {
     for (int bin = 0; bin < BP_SPEEDS_BINS; bin++) {
@@ -189,7 +190,8 @@ void bp_compare_report_write_svg(const bp_comparison *comparisons, size_t count,
     bp_plot plots[2 * BP_MAX_STARTS] = {0};
     for (size_t index = 0; index < 2 * count; index++) {
         const bp_comparison *comparison = &comparisons[index / 2];
-        size_t first = comparison->results[0].species.count > 1 ? ENERGY : SPEEDS; // and the next kind
+        // Each start gets two kinds that are adjacent in plot_kind: ENERGY and TEMPERATURES, or SPEEDS and RELAXATION.
+        size_t first = comparison->results[0].species.count > 1 ? ENERGY : SPEEDS;
         plots[index] = make_plot(&data[index], comparison, (plot_kind)(first + index % 2), true);
     }
     bp_plot_write(file, plots, 2 * count, 2);
@@ -216,7 +218,7 @@ static void draw_ball(FILE *file, vector centre, vector velocity, const char *co
     fprintf(file,
             "<path transform=\"translate(%.1f %.1f) rotate(%.1f)\" d=\"M0 0H%.1fl-9 -6m9 6l-9 6\" fill=\"none\" "
             "stroke=\"#222\" stroke-width=\"2.5\" stroke-linecap=\"round\" stroke-linejoin=\"round\"/>\n",
-            centre.x, centre.y, atan2(velocity.y, velocity.x) / atan(1) * 45, speed);
+            centre.x, centre.y, atan2(velocity.y, velocity.x) / atan(1) * 45, speed); // the angle is in degrees
 }
 
 // Draws two touching balls with the given velocities, and the dashed line through their centres.

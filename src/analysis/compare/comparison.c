@@ -1,8 +1,11 @@
-// Runs one world for each collision rule of `ballpit compare`, and measures the physics and the cost of each.
+// Runs one world for each collision rule of `ballpit compare`, and measures the physics and the cost of each. A rule is
+// a mode (elastic or swap) together with a separation (rewind or classic).
 //
 // The worlds take turns of a few steps, so that other work on the machine slows them all alike. The turns of the second
 // half of the run (production) are timed and grouped into blocks, and a rule's cost is the median over the blocks.
-// Every so often all worlds pause at the same step for a sample, which measures their balls.
+// Every so often all worlds pause at the same step for a sample, which measures their balls. During the first half
+// (equilibration), the engine also audits each collision for errors in momentum. A figure is a named quantity that is
+// reported (report/figures.h).
 #include "analysis/compare/comparison.h"
 
 #include "analysis/clocks.h"
@@ -32,9 +35,9 @@ enum {
     TRACERS = 16384,           // about this many balls are followed in a world that has more
     LARGE_WORLD = 100000,      // a world with more balls takes a quarter as many samples
     MIN_AUDITED = 1000,        // the audit goes on into production until there have been this many collisions
-    MIN_BLOCK_STEPS = 20,      // long enough that a block includes some of the engine's occasional sorts
-    MAX_BLOCKS = 64,           // in half of the steps; production may start a little before the midpoint
-    TURN_BALL_STEPS = 2000000, // balls times steps in a turn: about 10 ms, shorter than a burst of other work
+    MIN_BLOCK_STEPS = 20,      // so that a block includes some of the engine's occasional sorts of the balls
+    MAX_BLOCKS = 64,           // blocks in half of the steps; production may start early, and have a few more
+    TURN_BALL_STEPS = 2000000, // balls times steps in a turn: about 10 ms, so other programs slow all rules alike
 };
 
 // A tracer is a ball that is followed in order to measure the mean square displacement.
@@ -54,7 +57,7 @@ typedef struct rule_run {
     tracer *tracers; // sorted by id
     size_t tracer_count;
     uint64_t max_tracer_hash;  // a ball is a tracer if the hash of its id is at most this
-    uint64_t next_update_step; // the tracers must be updated again after this step
+    uint64_t next_update_step; // the tracers must be updated when this step has been taken
     double msd, middle_msd;    // the mean square displacement at the last update, and at the sample `middle`
 
     // Sums over production.
@@ -70,7 +73,7 @@ typedef struct schedule {
     const bp_comparison_plan *plan;
     rule_run runs[BP_MAX_RULES];
     size_t count, current;      // `current` is the rule that is being stepped or measured
-    uint64_t steps_done, turns; // the warm-up included
+    uint64_t steps_done, turns; // both include the warm-up
     uint64_t block_steps;       // the steps so far in the block that is being timed
     size_t block_count;
     bool stopped; // the caller has asked for an early end
@@ -89,9 +92,9 @@ static int compare_ids(const void *first, const void *second)
     return (left > right) - (left < right);
 }
 
-// Returns the first slot at or after `slot` that holds a tracer, or the number of balls if there is none. Tracers are
-// chosen by id alone, so that every rule follows the same balls. The multiplier is 2^64 divided by the golden ratio
-// (Fibonacci hashing), which spreads consecutive ids evenly.
+// Returns the first slot (index in the engine's arrays) at or after `slot` that holds a tracer, or the number of balls
+// if there is none. Tracers are chosen by id alone, so that every rule follows the same balls. The multiplier is 2^64
+// divided by the golden ratio (Fibonacci hashing), which spreads consecutive ids evenly.
 static size_t next_tracer_slot(const rule_run *run, size_t slot)
 {
     const bp_column *ids = &bp_inspect_columns(run->world)[BP_COLUMN_ID_LOW];
@@ -120,8 +123,8 @@ static bp_status choose_tracers(rule_run *run)
 }
 
 // Returns how many steps may pass before the tracers are updated again. A displacement can be unwrapped only if it is
-// less than half of a periodic box. The limit here is a quarter of the box, at the top speed or in free fall, since a
-// collision may make a ball faster on the way.
+// less than half of a periodic box. A collision may make a ball faster on the way, so the limit here is lower: about
+// the time to cross a quarter of the box, at the top speed or in free fall.
 static uint64_t max_steps_between_updates(const bp_world *world)
 {
     if (bp_world_get_boundary(world) == BP_BOUNDARY_WALLS)
@@ -134,13 +137,13 @@ static uint64_t max_steps_between_updates(const bp_world *world)
     return (uint64_t)fmax(1, fmin(time / bp_world_get_dt(world), 1e18));
 }
 
-// Reads the tracers' positions after `step` and sets run->msd, to NaN if no tracer is left. Along a periodic axis the
-// whole gas may drift, so the tracers' mean displacement is subtracted there. Reading the positions fetches the balls
-// from a device, so this function is called only for a sample or at run->next_update_step.
+// Reads the tracers' positions after `step` and sets run->msd, to NaN if no tracer is left. Along a periodic axis all
+// balls may drift together, so the tracers' mean displacement is subtracted there. Reading the positions fetches the
+// balls from a GPU, if they are on one, so this function is called only for a sample or at run->next_update_step.
 static void update_tracers(rule_run *run, uint64_t step)
 {
     double size[2], found = 0;
-    bp_exact_sum sums[2] = {0}, squares = {0}; // exact, because the order of the slots depends on the back end
+    bp_exact_sum sums[2] = {0}, squares = {0}; // exact, because the order of the slots depends on the hardware
     bp_world_get_box(run->world, NULL, NULL, &size[0], &size[1]);
     size_t count = bp_world_count(run->world);
     for (size_t slot = next_tracer_slot(run, 0); slot < count; slot = next_tracer_slot(run, slot + 1)) {
@@ -168,8 +171,8 @@ static void update_tracers(rule_run *run, uint64_t step)
 
 // ---- Stepping and timing --------------------------------------------------------------------------------------------
 
-// Steps one world, and adds the time to its block if `timed`. Processor time leaves out the time that other programs
-// took, so it is preferred, but it covers all the work only if this thread did the work alone.
+// Steps one world, and adds the time to its block if `timed`. It uses the thread's processor time, which other programs
+// do not affect, if this thread did all the work. With more threads or a GPU it uses wall-clock time.
 static bp_status step_rule(rule_run *run, uint64_t steps, bool timed)
 {
     double balls = (double)bp_world_count(run->world);
@@ -196,7 +199,8 @@ static void finish_block(schedule *all)
 }
 
 // Gives every rule the same number of steps. Every second turn goes through the rules backwards, so that none is always
-// first. On a busy machine each world would reduce its threads at a different moment, so all use the first world's.
+// first. All worlds use as many threads as the first, because on a busy machine each would otherwise drop threads at a
+// different moment.
 static bp_status take_turn(schedule *all, uint64_t steps, bool timed)
 {
     for (size_t index = 0; index < all->count; index++) {
@@ -222,6 +226,7 @@ static bp_status take_turn(schedule *all, uint64_t steps, bool timed)
 static bp_status advance(schedule *all, uint64_t until, bool timed)
 {
     const bp_comparison_plan *plan = all->plan;
+    // A block is the smallest multiple of MIN_BLOCK_STEPS that gives fewer than MAX_BLOCKS blocks in half the steps.
     uint64_t block_length = MIN_BLOCK_STEPS * (plan->steps / 2 / MAX_BLOCKS / MIN_BLOCK_STEPS + 1);
     while (all->steps_done < until && !all->stopped) {
         uint64_t steps = TURN_BALL_STEPS / (bp_world_count(all->runs[0].world) + 1) + 1;
@@ -243,7 +248,7 @@ static bp_status advance(schedule *all, uint64_t until, bool timed)
 
 // ---- Measuring ------------------------------------------------------------------------------------------------------
 
-// Returns the area that the gas fills, or NaN among obstacles, where that area is unknown.
+// Returns the area that the balls can reach, or NaN if obstacles make that area unknown.
 static double gas_area(const bp_rule_result *result, const bp_world *world)
 {
     double width, height;
@@ -266,12 +271,13 @@ static void predict(bp_rule_result *result, const bp_world *world)
         return;
     expected[BP_FIGURE_ENERGY_DRIFT] = 0;
 
-    if (gravity_x != 0 || gravity_y != 0 || census->has_obstacles) // obstacles may keep parts of the gas apart
+    if (gravity_x != 0 || gravity_y != 0 || census->has_obstacles) // obstacles may keep groups of balls apart
         return;
     expected[BP_FIGURE_MAXWELL_DISTANCE] = 0;
     expected[BP_FIGURE_MOMENT_RATIO] = 2;
     expected[BP_FIGURE_TEMPERATURE_RATIO] = result->species.count > 1 ? 1 : NAN;
-    // The box's sides turn a drift into thermal motion, but a drift along a periodic axis lasts.
+    // Bounces off the box's sides turn a drift (a motion of the centre of mass) into heat, but a drift along a periodic
+    // axis lasts.
     double drift = result->boundary == BP_BOUNDARY_PERIODIC_X   ? census->drift_x
                    : result->boundary == BP_BOUNDARY_PERIODIC_Y ? census->drift_y
                                                                 : 0;
@@ -413,8 +419,8 @@ static bp_status sample_all_rules(schedule *all, bool production)
 }
 
 // Takes all the steps after the warm-up. Sample k comes after a number of steps proportional to k^2, so the samples are
-// densest at the start, where the gas changes fastest. A sample costs as much as several steps, and a large world has
-// little noise to average out, so a large world takes fewer.
+// densest at the start, where the distributions change fastest. A sample costs as much as several steps, and a large
+// world has little noise to average out, so a large world takes fewer.
 static bp_status run_measured_steps(schedule *all)
 {
     uint64_t first = all->steps_done, steps = all->plan->steps;

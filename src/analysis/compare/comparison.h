@@ -3,7 +3,8 @@
 //
 // A run has two halves. During equilibration, the first half, the starting lattice melts and the speeds relax, and the
 // engine audits each collision for errors in momentum and angular momentum. Production, the second half, gives the
-// equilibrium averages and the cost. The audit is then off, so that its time is not charged to the rule.
+// equilibrium averages and the cost. The audit is then off, so that its time is not charged to the rule, unless it has
+// seen too few collisions.
 #ifndef BP_ANALYSIS_COMPARE_COMPARISON_H
 #define BP_ANALYSIS_COMPARE_COMPARISON_H
 
@@ -13,10 +14,11 @@
 
 enum { BP_MAX_RULES = 4, BP_MAX_STARTS = 2, BP_RULE_NAME_SIZE = 32, BP_COMPARISON_SAMPLES = 65 };
 
-// The figures that `compare` reports for each rule, in order. BP_FIGURE_COUNT ends the list.
+// The figures (named quantities; see report/figures.h) that `compare` reports for each rule, in order. BP_FIGURE_COUNT
+// ends the list.
 extern const bp_figure_id bp_comparison_figures[];
 
-// The quantities that are recorded at every sample, for the plots.
+// The quantities that are recorded for the plots at every sample, which is a pause to measure the balls.
 typedef enum bp_observable {
     BP_OBSERVABLE_TIME,
     BP_OBSERVABLE_ENERGY, // divided by the energy at the start
@@ -33,12 +35,12 @@ typedef struct bp_rule_result {
     bp_separation separation;
     bp_boundary boundary;
     bp_census census;   // taken at the start
-    bp_species species; // the species of the start, with their mean temperatures during production
+    bp_species species; // the groups of balls by mass at the start, with their mean kT in production
     uint64_t steps, collisions, production_collisions, state_hash;
     bp_figure_set measured, expected; // `expected` is from theory; a value that is undefined or unknown is NaN
     bp_median_stats cost;             // nanoseconds per ball and step, over the timed blocks of steps
     bp_median_stats cost_ratio;       // each block's cost divided by the first rule's cost in the same block
-    double density[BP_SPEEDS_BINS];   // the mean distribution of the reduced speeds during production
+    double density[BP_SPEEDS_BINS];   // the distribution of speeds (distributions.h), averaged over production
     size_t sample_count;
     double history[BP_OBSERVABLE_COUNT][BP_COMPARISON_SAMPLES];
 } bp_rule_result;

@@ -1,4 +1,5 @@
-// Judges each collision rule's measurements against theory, and writes the sentences that `ballpit compare` prints.
+// Judges each collision rule's measurements against theory, and writes the sentences that `ballpit compare` prints. A
+// rule is a way to resolve collisions, a start is an initial state, and a figure is a named quantity that is measured.
 // A law is a figure that theory predicts, such as the energy drift. A set of laws is a mask with bit i for LAWS[i].
 #include "analysis/compare/findings.h"
 
@@ -62,6 +63,7 @@ static bool is_judged(const bp_rule_result *result, bp_figure_id figure)
 
 bool bp_findings_is_fault(const bp_rule_result *result, bp_figure_id figure)
 {
+    // The comparison is false if the tolerance is NaN, so a figure that cannot be judged is no fault.
     return fabs(result->measured.values[figure] - result->expected.values[figure]) > tolerance(result, figure);
 }
 
@@ -115,6 +117,7 @@ static void append_laws(char *text, unsigned laws, const bp_rule_result *result)
         append(text, "%s", LAWS[law].name);
         if (result)
             append_evidence(text, result, LAWS[law].figure);
+        // `laws` now holds those still to come, and laws & (laws - 1) is nonzero if there are at least two.
         append(text, "%s", laws == 0 ? "" : laws & (laws - 1) ? ", " : " and ");
     }
 }
@@ -191,7 +194,8 @@ static void append_diffusion(char *text, const bp_comparison *comparison)
     append(text, " as under %s.", comparison->names[0]);
 }
 
-// Returns a sentence on what this start cannot show, or NULL. Without it a reader might take an unjudged law as passed.
+// Returns a sentence on what this start cannot show, or NULL. Without it a reader might think that a law had passed
+// when it was not judged.
 static const char *caveat(const bp_rule_result *result)
 {
     if (result->collisions == 0)
@@ -204,6 +208,7 @@ static const char *caveat(const bp_rule_result *result)
     if (!is_equilibrated(result))
         return "The balls collided too seldom to settle, so their speeds, temperatures and pressure are not judged. "
                "Give more --steps.";
+    // The moment ratio is 2 for Maxwell's distribution, and sample 0 is the start.
     if (result->species.count == 1 && fabs(result->history[BP_OBSERVABLE_MOMENT_RATIO][0] - 2) < 0.3)
         return "Equal masses that start with Maxwell's speeds hide most faults: try --speeds equal or --mass 1+4.";
     if (isnan(result->expected.values[BP_FIGURE_COMPRESSIBILITY]))

@@ -12,12 +12,12 @@ typedef struct bp_findings {
     char texts[BP_MAX_RULES + 3][BP_FINDING_SIZE];
 } bp_findings;
 
-// Returns whether a measured figure differs from theory by more than its tolerance. A figure that cannot be judged is
-// not a fault.
+// Returns whether a measured figure (a named quantity, such as the pressure) differs from theory by more than its
+// tolerance. A figure that cannot be judged is not a fault.
 bool bp_findings_is_fault(const bp_rule_result *result, bp_figure_id figure);
 
-// Returns the paragraphs about one start: one for each rule, and then, where they apply, one on cost, one on diffusion
-// and one on what this start cannot show. They are the "findings" of the JSON output.
+// Returns the paragraphs about one start (initial state): one for each rule, and then, where they apply, one on cost,
+// one on diffusion and one on what this start cannot show. They are the "findings" of the JSON output.
 bp_findings bp_findings_of_start(const bp_comparison *comparison);
 
 // Returns three sentences about all the starts: which rules were right, which were wrong, and what they cost. They are

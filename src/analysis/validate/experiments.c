@@ -1,6 +1,6 @@
-// The experiments of `ballpit validate` on a gas without obstacles, and the functions that all experiments fraction.
-// The number of steps of each is fixed beforehand, mostly from the collision rate that theory expects, so that an
-// experiment also ends under a rule that makes no collisions.
+// The experiments of `ballpit validate` on a gas of balls without obstacles, and the functions that all experiments
+// share. Each experiment's number of steps is fixed beforehand, mostly from the collision rate that theory expects, so
+// that it ends even in a mode in which balls never collide.
 #include "analysis/validate/experiments.h"
 
 #include "analysis/distributions.h"
@@ -37,7 +37,7 @@ bp_options bp_experiments_options(const bp_experiment_state *experiment, uint64_
 {
     bp_options options = experiment->options;
     options.balls = balls;
-    options.seed += replica << 32;
+    options.seed += replica << 32; // the high bits keep replicas apart from the user's nearby seeds
     bp_options_set_given(&options, BP_OPTION_BALLS);
     bp_options_set_given(&options, BP_OPTION_SEED);
     return options;
@@ -72,8 +72,8 @@ static uint64_t steps_for(const bp_world *world, double collisions_per_ball)
     return (uint64_t)ceil(collisions_per_ball / (rate * bp_world_get_dt(world)));
 }
 
-// Builds a gas and equilibrates it for `warmup_collisions` collisions per ball. *block_steps receives the length of one
-// block of a measurement that lasts `measured_collisions` collisions per ball.
+// Builds a gas and equilibrates it for `warmup_collisions` collisions per ball. *block_steps receives the steps in one
+// block of the measurement, whose blocks together last `measured_collisions` collisions per ball.
 static bp_status equilibrate_gas(const bp_experiment_state *experiment, uint64_t balls, double warmup_collisions,
                                  double measured_collisions, bp_world **world, uint64_t *block_steps)
 {
@@ -84,8 +84,9 @@ static bp_status equilibrate_gas(const bp_experiment_state *experiment, uint64_t
     return bp_world_step(*world, steps_for(*world, warmup_collisions));
 }
 
-// Measures the compressibility factor Z and the collision rate. A full run counts 4 million collisions, which gives a
-// standard error near 0.05%. Near freezing, the starting lattice melts slowly and the correlation time is longer.
+// Measures the compressibility factor Z and the collision rate. Without --quick it counts 4 million collisions, which
+// gives a standard error near 0.05%. Near freezing, the starting lattice melts slowly and the correlation time is
+// longer.
 bp_status bp_experiments_pressure(bp_experiment_state *experiment)
 {
     bp_world *world;
@@ -120,8 +121,8 @@ static double rounding_tolerance(const bp_world *world)
     return 2 * FLT_EPSILON * sqrt((double)bp_world_total(world, BP_TOTAL_COLLISIONS)) / (double)bp_world_count(world);
 }
 
-// Measures the largest relative drift of the energy. A quick run has so few balls that rounding needs a tolerance of
-// its own, which is doubled because energy goes as the square of the velocity.
+// Measures the largest relative drift of the energy. A quick run has so few balls that it needs an extra tolerance for
+// rounding. That tolerance is doubled because energy goes as the square of the velocity.
 bp_status bp_experiments_energy(bp_experiment_state *experiment)
 {
     enum { STEPS = 40000, SAMPLES = 200 };
@@ -133,7 +134,7 @@ bp_status bp_experiments_energy(bp_experiment_state *experiment)
     for (int sample = 0; sample < SAMPLES && status == BP_OK && !isnan(drift); sample++) {
         status = bp_world_step(world, STEPS / SAMPLES);
         double now = bp_energy_total(world) / first - 1;
-        drift = fabs(now) <= fabs(drift) ? drift : now;
+        drift = fabs(now) <= fabs(drift) ? drift : now; // keeps the larger, and lets a NaN through
     }
     bp_experiments_record(experiment, "energy drift", drift, 0, "conservation");
     experiment->measurements[0].extra_tolerance = experiment->quick ? 2 * rounding_tolerance(world) : 0;
@@ -209,7 +210,8 @@ static const struct {
 } STAGES[BP_MAX_MEASUREMENTS] = {{2, "energy at 2 hits"}, {5, "energy at 5 hits"}, {10, "energy at 10 hits"}};
 
 // Melts the lattice with elastic collisions, and then lets the gas cool. The fraction of the energy that is left at
-// each stage is interpolated between two steps and added to `fractions`. A stage that is never reached gets NaN.
+// each stage is interpolated between two steps and added to the running means in `fractions`. A stage that is never
+// reached gets NaN.
 static bp_status cool(bp_world *world, double restitution, bp_average *fractions)
 {
     uint64_t max_steps = steps_for(world, 50);
@@ -236,7 +238,8 @@ static bp_status cool(bp_world *world, double restitution, bp_average *fractions
     return status;
 }
 
-// Measures the cooling of an inelastic gas. Cooling is not a steady state, so the standard error comes from replicas.
+// Measures the cooling of an inelastic gas. Cooling is not a steady state, so the standard error comes from replicas:
+// runs with different seeds.
 bp_status bp_experiments_cooling(bp_experiment_state *experiment)
 {
     enum { REPLICAS = 10 };

@@ -66,7 +66,7 @@ void bp_experiments_record_average(bp_experiment_state *experiment, const char *
 bp_options bp_experiments_options(const bp_experiment_state *experiment, uint64_t balls, uint64_t replica);
 
 // Adds a world's warnings to the experiment and destroys the world, which may be NULL after an error. Returns `status`,
-// or the error of a device that was lost while the world was being measured.
+// or the error of a GPU that failed while the world was being measured.
 bp_status bp_experiments_finish_world(bp_experiment_state *experiment, bp_world *world, bp_status status);
 
 #endif

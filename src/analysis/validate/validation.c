@@ -1,5 +1,5 @@
 // Lists the experiments of `ballpit validate` with their conditions and tolerances, runs them in parallel, and judges
-// their measurements. Each experiment uses one thread, which gives the same results as any other number.
+// their measurements. Each experiment uses one thread, which gives the same results as any other number of threads.
 #include "analysis/validate/validation.h"
 
 #include "base/error.h"
@@ -108,8 +108,8 @@ static void run_tasks(experiment_task *tasks, int count, const bp_validation_pla
     }
 }
 
-// Adds a check for each of an experiment's measurements. The tolerance of the pressure checks is as small as their
-// noise, so three standard errors are added to it. In a quick run they are added to every tolerance.
+// Adds a check for each of an experiment's measurements. Three standard errors are added to the tolerance of the
+// pressure checks, which is otherwise as small as their noise. In a quick run they are added to every tolerance.
 static void add_checks(const experiment_task *task, bp_validation *validation)
 {
     const struct definition *definition = task->definition;
@@ -136,6 +136,7 @@ bp_status bp_validation_run(const bp_validation_plan *plan, bp_validation *valid
         return bp_error_set(BP_ERROR_MEMORY, "no memory for the experiments");
     int count = 0;
     for (size_t index = 0; index < DEFINITION_COUNT; index++)
+        // Group 0 is "all".
         if (plan->group == 0 || strcmp(bp_validation_groups[plan->group], DEFINITIONS[index].group) == 0)
             tasks[count++].definition = &DEFINITIONS[index];
     run_tasks(tasks, count, plan);

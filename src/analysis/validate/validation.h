@@ -19,7 +19,7 @@ typedef struct bp_validation_check {
 typedef struct bp_validation {
     size_t count, misses; // a miss is a check that did not pass
     bp_validation_check checks[BP_MAX_CHECKS];
-    uint64_t warned_steps[BP_WARNING_BITS]; // summed over all experiments
+    uint64_t warned_steps[BP_WARNING_BITS]; // the steps that raised each bit of bp_warning, in all experiments
 } bp_validation;
 
 typedef struct bp_validation_plan {

@@ -37,13 +37,14 @@ static bp_status set_line_velocity(bp_world *world, double vx, double vy)
 
 // ---- Gases ----------------------------------------------------------------------------------------------------------
 
-// Builds a gas in a channel that is periodic along y, between the box's left side and a line, and melts its lattice:
+// Builds a gas in a channel that is periodic along y, between the box's left side and a line (a straight obstacle), and
+// runs it until its starting lattice has melted:
 //
 //     | o   o  o    o   o |         |
 //     |   o   o   o    o  | <--     |
 //
-// The balls' centres stay a radius from each end. `length` is the length that the centres can reach, so the ends are a
-// diameter farther apart than that. The remaining effect of the ends on the bulk is of the order of 1 / length.
+// `length` is the distance over which the balls' centres can range. The centres stay a radius from each end, so the
+// ends are `length` plus a diameter apart. The remaining effect of the ends on the bulk is of the order of 1 / length.
 static bp_status start_channel(const bp_experiment_state *experiment, uint64_t balls, double length, uint64_t replica,
                                bp_world **world)
 {
@@ -79,7 +80,8 @@ bp_status bp_wall_experiments_work(bp_experiment_state *experiment)
     return bp_experiments_finish_world(experiment, world, status);
 }
 
-// Returns the mean of Z over the logarithm of the density, from `packing` to `packing * ratio`, by Simpson's rule.
+// Uses Simpson's rule to average the compressibility factor Z over the logarithm of the density, as the area fraction
+// goes from `packing` to `packing * ratio`.
 static double mean_compressibility(double packing, double ratio)
 {
     return (bp_theory_compressibility(packing) + 4 * bp_theory_compressibility(packing * sqrt(ratio)) +
@@ -219,8 +221,8 @@ bp_status bp_wall_experiments_peg(bp_experiment_state *experiment)
     return check_bounce(experiment, &(bounce){{17.7, 18.8, 17.7, 18.8}, {0, 0}, 6.1, {-0.8, 0.6}});
 }
 
-// The paddle is a slanted, moving line. The ball starts 8 from the line, so 6 from contact. Along the normal, the ball
-// approaches at the speed 0.8 and the line at 0.55.
+// The paddle is a slanted, moving line. The ball's centre starts at a distance of 8 from the line, and they touch at 2,
+// so the gap to close is 6. Along the normal, the ball approaches at the speed 0.8 and the line at 0.55.
 bp_status bp_wall_experiments_paddle(bp_experiment_state *experiment)
 {
     return check_bounce(experiment, &(bounce){{11, 8, 29, 32}, {-0.5, 0.25}, 6 / 1.35, {-0.8, 0.6}});

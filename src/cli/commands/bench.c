@@ -1,7 +1,8 @@
 // `ballpit bench`: times steps. This file parses the options, prints the results and chooses the exit status, and the
 // harness in bench/ does the measuring. A variant is one scene with one set of options, and the plan lists all variants
 // that --sweep and --suite ask for. `machine` describes the hardware and the build. A baseline is an earlier run's
-// JSON.
+// JSON. The suite is a fixed list of scenes, with bounds on what they may cost. A figure is a named quantity in the
+// results.
 #include "app/console.h"
 #include "app/overwrite.h"
 #include "app/source.h"
@@ -19,21 +20,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A machine may be slow for a while. So before --check fails a variant on its time, the variant's repeats are run
-// again, up to this many times.
+// Before --check fails a variant for being slow, the variant is timed again, up to this many times, because the machine
+// may only have been busy for a while.
 enum { MAX_RETRIES = 2 };
 
 typedef struct bench_options {
     bp_text_list sweeps;
     bool suite, no_scaling, csv, markdown, check, render;
     uint64_t repeats;
-    double budget;    // in seconds, or 0
+    double budget;    // the time allowed for one step, in seconds; 0 without --budget
     double tolerance; // in percent
     bp_frames_settings drawing;
     char steps[BP_TEXT_SIZE], warmup[BP_TEXT_SIZE];
     char columns[BP_TEXT_SIZE], report[BP_TEXT_SIZE], baseline[BP_TEXT_SIZE];
 } bench_options;
 
+// Gives a row its type and its member of bench_options. Values after it in a row are the default, minimum and maximum.
 #define MEMBER(kind, name) .type = BP_TYPE_##kind, .offset = offsetof(bench_options, name)
 
 static const char *const draw_words[] = {"auto", "instanced", NULL};
@@ -79,7 +81,7 @@ static const bp_option options[] = {
 
 typedef struct bench_state {
     bp_arguments arguments;
-    bench_options own;
+    bench_options settings;
     bp_summary_columns columns;
     bp_plan *plan;
     bp_baseline baseline;
@@ -88,20 +90,21 @@ typedef struct bench_state {
     bp_machine machine;
 } bench_state;
 
-static bp_status check_conflicts(const bench_options *own, bool json)
+static bp_status check_conflicts(const bench_options *settings, bool json)
 {
     const char *conflict = NULL;
-    if (json + own->csv + own->markdown > 1)
+    if (json + settings->csv + settings->markdown > 1)
         conflict = "choose one of --json, --csv and --markdown";
-    else if (own->columns[0] && (json || own->csv))
+    else if (settings->columns[0] && (json || settings->csv))
         conflict = "--columns is for tables; --json and --csv always hold every figure";
-    else if (own->budget > 0 && (own->baseline[0] || own->render))
+    else if (settings->budget > 0 && (settings->baseline[0] || settings->render))
         conflict = "--budget cannot go with --baseline or --render";
-    else if (own->render && bp_job_size() > 1)
+    else if (settings->render && bp_job_size() > 1)
         conflict = "--render needs the whole world in one process";
-    else if (own->check && !own->baseline[0] && !own->suite)
+    else if (settings->check && !settings->baseline[0] && !settings->suite)
         conflict = "--check needs --baseline or --suite to check against";
-    else if (own->drawing.size[0] != floor(own->drawing.size[0]) || own->drawing.size[1] != floor(own->drawing.size[1]))
+    else if (settings->drawing.size[0] != floor(settings->drawing.size[0]) ||
+             settings->drawing.size[1] != floor(settings->drawing.size[1]))
         conflict = "--size takes whole numbers of pixels";
     return conflict ? bp_error_set(BP_ERROR_ARGUMENT, "%s", conflict) : BP_OK;
 }
@@ -109,65 +112,66 @@ static bp_status check_conflicts(const bench_options *own, bool json)
 // Checks that --report can be written, and that it would replace neither the baseline nor a scene.
 static bp_status check_report(const bench_state *bench)
 {
-    bp_output report = {"--report", bench->own.report, BP_OUTPUT_OTHER};
-    bp_status status = bp_overwrite_check_input(bench->own.baseline, &report);
+    bp_output report = {"--report", bench->settings.report, BP_OUTPUT_OTHER};
+    bp_status status = bp_overwrite_check_input(bench->settings.baseline, &report);
     for (size_t index = 0; index < bench->plan->count && status == BP_OK; index++)
         status = bp_overwrite_check(bench->plan->variants[index].scene, &bench->arguments.typed, &report, 1);
-    return status == BP_OK ? bp_atomic_file_check(bench->own.report, 0) : status;
+    return status == BP_OK ? bp_atomic_file_check(bench->settings.report, 0) : status;
 }
 
 // Checks the options, makes the plan and loads the baseline, so that mistakes are found before any time is spent.
 static bp_status prepare(bench_state *bench)
 {
-    const bench_options *own = &bench->own;
+    const bench_options *settings = &bench->settings;
     bp_arguments *arguments = &bench->arguments;
     bench->machine = bp_machine_identify();
-    bench->check = (bp_check){&bench->baseline, own->tolerance / 100, bp_console_warn, bp_console_note};
-    bp_status status = check_conflicts(own, arguments->typed.json);
-    if (status == BP_OK && own->steps[0])
-        status = bp_options_set(&arguments->typed, "steps", own->steps);
-    if (status == BP_OK && own->warmup[0])
-        status = bp_options_set(&arguments->typed, "warmup", own->warmup);
+    bench->check = (bp_check){&bench->baseline, settings->tolerance / 100, bp_console_warn, bp_console_note};
+    bp_status status = check_conflicts(settings, arguments->typed.json);
+    if (status == BP_OK && settings->steps[0])
+        status = bp_options_set(&arguments->typed, "steps", settings->steps);
+    if (status == BP_OK && settings->warmup[0])
+        status = bp_options_set(&arguments->typed, "warmup", settings->warmup);
     if (status == BP_OK)
-        status = bp_summary_parse_columns(&bench->columns, own->columns);
+        status = bp_summary_parse_columns(&bench->columns, settings->columns);
     if (status == BP_OK)
         status = bp_plan_create(&bench->plan, arguments->scene_given ? arguments->scene : NULL, &arguments->typed,
-                                &own->sweeps, own->suite);
-    if (status == BP_OK && own->baseline[0])
-        status = bp_check_load_baseline(&bench->baseline, own->baseline, &bench->machine);
-    if (status == BP_OK && own->report[0])
+                                &settings->sweeps, settings->suite);
+    if (status == BP_OK && settings->baseline[0])
+        status = bp_check_load_baseline(&bench->baseline, settings->baseline, &bench->machine);
+    if (status == BP_OK && settings->report[0])
         status = check_report(bench);
-    if (status == BP_OK && own->render)
-        status = bp_frames_open(&bench->frames, &own->drawing);
-    bench->machine.renderer = own->render ? bench->frames.device : NULL;
+    if (status == BP_OK && settings->render)
+        status = bp_frames_open(&bench->frames, &settings->drawing);
+    bench->machine.renderer = settings->render ? bench->frames.device : NULL;
     return status;
 }
 
 static bp_status measure(bench_state *bench)
 {
-    const bench_options *own = &bench->own;
+    const bench_options *settings = &bench->settings;
     bp_harness harness = {
         .starter = bp_source_start,
-        .repeats = own->repeats,
-        .scaling = !own->no_scaling && bp_job_size() == 1,
-        .frames = own->render ? &bench->frames : NULL,
+        .repeats = settings->repeats,
+        .scaling = !settings->no_scaling && bp_job_size() == 1,
+        .frames = settings->render ? &bench->frames : NULL,
         .stop = bp_command_is_interrupted,
         .progress = bp_console_progress,
         // The suite's scenes are extreme on purpose, so they get no warnings.
-        .before = own->suite ? NULL : bp_warnings_before,
-        .after = own->suite ? NULL : bp_warnings_after,
+        .before = settings->suite ? NULL : bp_warnings_before,
+        .after = settings->suite ? NULL : bp_warnings_after,
     };
     bp_plan *plan = bench->plan;
     bool memory_bound = false;
     bp_command_catch_signals();
-    bp_status status = own->budget > 0 ? bp_harness_search_budget(&harness, plan, own->budget, &memory_bound)
-                                       : bp_harness_measure(&harness, plan->variants, plan->count);
+    bp_status status = settings->budget > 0 ? bp_harness_search_budget(&harness, plan, settings->budget, &memory_bound)
+                                            : bp_harness_measure(&harness, plan->variants, plan->count);
     for (int retry = 0;
-         retry < MAX_RETRIES && own->check && status == BP_OK && bp_check_choose_retries(&bench->check, plan); retry++)
+         retry < MAX_RETRIES && settings->check && status == BP_OK && bp_check_choose_retries(&bench->check, plan);
+         retry++)
         status = bp_harness_measure(&harness, plan->variants, plan->count);
     if (memory_bound)
         bp_console_warn("the number of balls is limited by memory, and not by --budget");
-    plan->repeats = own->repeats;
+    plan->repeats = settings->repeats;
     plan->interrupted = bp_command_is_interrupted();
     return status;
 }
@@ -176,11 +180,11 @@ static bp_status print(const bench_state *bench)
 {
     if (bench->arguments.typed.json)
         return bp_summary_print_json(bench->plan, &bench->machine);
-    if (bench->own.csv) {
+    if (bench->settings.csv) {
         bp_summary_print_csv(bench->plan);
         return BP_OK;
     }
-    bp_table_format style = bench->own.markdown ? BP_TABLE_MARKDOWN : BP_TABLE_TEXT;
+    bp_table_format style = bench->settings.markdown ? BP_TABLE_MARKDOWN : BP_TABLE_TEXT;
     bp_summary_write_heading(stdout, style, bench->plan, &bench->machine);
     return bp_summary_write_tables(stdout, style, bench->plan, &bench->columns);
 }
@@ -198,12 +202,12 @@ static int report(bench_state *bench)
         bp_console_warn("the baseline is from another processor: %s", bench->baseline.processor);
     size_t failures = bp_check_report(&bench->check, bench->plan);
     int exit_status = print(bench) == BP_OK ? BP_EXIT_OK : bp_command_fail();
-    if (bench->own.report[0] && bp_html_report_save(bench->own.report, bench->plan, &bench->machine) != BP_OK)
+    if (bench->settings.report[0] && bp_html_report_save(bench->settings.report, bench->plan, &bench->machine) != BP_OK)
         exit_status = bp_command_fail();
-    if (bench->own.check && failures > 0) {
+    if (bench->settings.check && failures > 0) {
         bp_console_error("%zu of %zu variants failed the check", failures, bench->plan->count);
         exit_status = BP_EXIT_FAILURE;
-    } else if (bench->own.check && bench->plan->interrupted) {
+    } else if (bench->settings.check && bench->plan->interrupted) {
         bp_console_error("the check was not finished");
         exit_status = BP_EXIT_FAILURE;
     }
@@ -213,10 +217,10 @@ static int report(bench_state *bench)
 static int bench_main(int argc, const char **argv)
 {
     bench_state bench = {0};
-    if (!bp_command_parse(&bp_bench_command, argc, argv, &bench.arguments, &bench.own))
+    if (!bp_command_parse(&bp_bench_command, argc, argv, &bench.arguments, &bench.settings))
         return bench.arguments.exit_status;
     if (!bp_job_is_first()) // only the first rank writes the report
-        bench.own.report[0] = '\0';
+        bench.settings.report[0] = '\0';
     bp_status status = bp_job_agree(prepare(&bench));
     if (status == BP_OK)
         status = bp_source_spool_pipe(bench.arguments.scene);

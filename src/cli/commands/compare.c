@@ -18,13 +18,14 @@
 
 typedef enum variation { VARY_MODE, VARY_SEPARATION, VARY_BOTH } variation;
 
+// Both arrays are indexed by `variation`.
 static const char *const VARIATIONS[] = {"mode", "separation", "both", NULL};
 static const char *const TITLES[] = {"Swap against elastic", "Classic against rewind", "Modes and separations"};
 
-// A gas of equal masses with Maxwell's speeds has the same energy and pressure under both modes. These two starts show
-// the difference, so they are used unless the user chooses a scene, the speeds or the masses.
+// A gas of equal masses with Maxwell's speeds has the same energy and pressure under both modes. The two starts below
+// make the modes differ, so they are used unless the user chooses another scene, the speeds or the masses.
 static const struct {
-    const char *title, *settings;
+    const char *title, *options;
 } DEFAULT_STARTS[BP_MAX_STARTS] = {{"One speed", "speeds=equal"}, {"Masses 1 and 4", "mass=1+4"}};
 
 typedef struct compare_options {
@@ -62,7 +63,7 @@ static const double MAX_MEMORY_FRACTION = 0.75;
 typedef struct compare_state {
     variation vary;
     size_t start_count, rule_count; // how many starts and rules are to be run
-    size_t finished, running;       // numbers of worlds, over all starts, for the progress bar
+    size_t finished, running;       // how many worlds have finished, over all starts, and how many are running
     bool interrupted;
     size_t count; // the number of starts that have results
     bp_comparison comparisons[BP_MAX_STARTS];
@@ -85,8 +86,8 @@ static bool uses_default_starts(const bp_arguments *arguments)
            !bp_options_given(&arguments->typed, BP_OPTION_MASS);
 }
 
-// Adds the settings of one default start to the options. The published pressure is for a periodic box, so the box is
-// made periodic unless the user gave a boundary or an option that needs walls.
+// Changes `options` to give one of the default starts. The published pressure is for a periodic box, so the box is made
+// periodic unless the user gave a boundary or an option that needs walls.
 static bp_status apply_default_start(bp_options *options, size_t index)
 {
     static const bp_option_id WALL_OPTIONS[] = {BP_OPTION_BOUNDARY, BP_OPTION_GRAVITY, BP_OPTION_WALL_RESTITUTION,
@@ -95,10 +96,11 @@ static bp_status apply_default_start(bp_options *options, size_t index)
     for (size_t option = 0; option < sizeof WALL_OPTIONS / sizeof *WALL_OPTIONS; option++)
         keep_boundary |= bp_options_given(options, WALL_OPTIONS[option]);
     bp_status status = keep_boundary ? BP_OK : bp_options_set(options, "boundary", "periodic");
-    return status == BP_OK ? bp_options_set_all(options, DEFAULT_STARTS[index].settings) : status;
+    return status == BP_OK ? bp_options_set_all(options, DEFAULT_STARTS[index].options) : status;
 }
 
-// Sets the mode and the separation of rule number `rule` in the options, and writes the name of the rule.
+// Sets the mode and the separation of rule number `rule` in the options, and writes the name of the rule. When both
+// vary, the rules are elastic/rewind, swap/rewind, elastic/classic and swap/classic.
 static void choose_rule(variation vary, size_t rule, bp_options *options, char name[BP_RULE_NAME_SIZE])
 {
     const char *mode = "", *separation = "";
@@ -165,8 +167,8 @@ static int run_worlds(compare_state *state, bp_world *const *worlds, const bp_op
     return BP_EXIT_OK;
 }
 
-// Runs all rules from one start, and returns an exit status. An interrupted start keeps its results only if all its
-// rules took the same number of steps, and at least one.
+// Runs all rules from one start, and returns an exit status. The results are kept by adding 1 to state->count. After an
+// interruption they are kept only if all rules took the same number of steps, and that number is not 0.
 static int run_start(compare_state *state, const char *scene, const bp_options *options)
 {
     const bp_comparison *comparison = &state->comparisons[state->count];
@@ -294,40 +296,41 @@ static bp_status write_report(const compare_state *state, const char *path)
 // ---- The command ----------------------------------------------------------------------------------------------------
 
 // Rejects conflicting options and an unusable --report, before any time is spent on the run.
-static bp_status check_options(const char *scene, const bp_options *typed, const compare_options *own)
+static bp_status check_options(const char *scene, const bp_options *overrides, const compare_options *settings)
 {
-    if (own->vary != VARY_SEPARATION && bp_options_given(typed, BP_OPTION_MODE))
+    if (settings->vary != VARY_SEPARATION && bp_options_given(overrides, BP_OPTION_MODE))
         return bp_error_set(BP_ERROR_ARGUMENT,
                             "--mode is what compare varies: leave it out, or give --vary separation");
-    if (own->vary != VARY_MODE && bp_options_given(typed, BP_OPTION_SEPARATION))
+    if (settings->vary != VARY_MODE && bp_options_given(overrides, BP_OPTION_SEPARATION))
         return bp_error_set(BP_ERROR_ARGUMENT, "--separation is what --vary %s varies: leave it out",
-                            VARIATIONS[own->vary]);
-    if (!own->report[0])
+                            VARIATIONS[settings->vary]);
+    if (!settings->report[0])
         return BP_OK;
-    if (!has_extension(own->report, ".html") && !has_extension(own->report, ".htm") &&
-        !has_extension(own->report, ".svg"))
-        return bp_error_set(BP_ERROR_ARGUMENT, "--report %s: the name must end in .html or .svg", own->report);
-    bp_status status = bp_overwrite_check(scene, typed, &(bp_output){"--report", own->report, BP_OUTPUT_OTHER}, 1);
-    return status == BP_OK ? bp_atomic_file_check(own->report, 0) : status;
+    if (!has_extension(settings->report, ".html") && !has_extension(settings->report, ".htm") &&
+        !has_extension(settings->report, ".svg"))
+        return bp_error_set(BP_ERROR_ARGUMENT, "--report %s: the name must end in .html or .svg", settings->report);
+    bp_status status =
+        bp_overwrite_check(scene, overrides, &(bp_output){"--report", settings->report, BP_OUTPUT_OTHER}, 1);
+    return status == BP_OK ? bp_atomic_file_check(settings->report, 0) : status;
 }
 
 static int compare(int argc, const char **argv)
 {
     bp_arguments arguments;
-    compare_options own = {0};
-    if (!bp_command_parse(&bp_compare_command, argc, argv, &arguments, &own))
+    compare_options settings = {0};
+    if (!bp_command_parse(&bp_compare_command, argc, argv, &arguments, &settings))
         return arguments.exit_status;
-    bp_status status = check_options(arguments.scene, &arguments.typed, &own);
+    bp_status status = check_options(arguments.scene, &arguments.typed, &settings);
     if (status == BP_OK)
         status = bp_source_spool_pipe(arguments.scene);
     if (status != BP_OK)
         return bp_command_fail_to_start(status);
 
-    compare_state state = {.vary = own.vary};
+    compare_state state = {.vary = settings.vary};
     int exit_status = run_starts(&state, &arguments);
     if (exit_status != BP_EXIT_OK)
         return exit_status;
-    if (own.report[0] && write_report(&state, own.report) != BP_OK)
+    if (settings.report[0] && write_report(&state, settings.report) != BP_OK)
         exit_status = bp_command_fail();
     status = arguments.typed.json ? print_json(&state)
                                   : bp_compare_report_write_text(state.comparisons, state.count, stdout);

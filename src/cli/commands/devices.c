@@ -38,6 +38,7 @@ static int list_devices(int argc, const char **argv)
                    bp_device_check(number) == BP_OK ? NULL : bp_error_message());
     }
 
+    // If there are no devices, checking device 0 fails with a message that says why.
     const char *why_none = bp_device_count() == 0 && bp_device_check(0) != BP_OK ? bp_error_message() : NULL;
     if (list) {
         json_t *all =

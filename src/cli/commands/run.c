@@ -1,5 +1,6 @@
 // `ballpit run`: builds a scene, takes the warm-up steps and then the measured steps, and prints a summary. This file
-// has the loop. cli/outputs.h writes the files, and cli/results.h measures and prints. Under MPI, every rank runs it.
+// has the loop. cli/outputs.h writes the files, and cli/results.h measures and prints. Under MPI, every rank (process)
+// runs the same loop.
 #include "app/console.h"
 #include "app/source.h"
 #include "app/warnings.h"
@@ -18,7 +19,8 @@ typedef struct run_state {
     uint64_t steps_done; // including those of the warm-up
 } run_state;
 
-// Takes the warm-up's steps or the measured ones. A signal, or a file that has failed, ends them early but is no error.
+// Takes the measured steps, or the warm-up's steps if `measured` is false. A signal or a failed output file ends them
+// early, and the result is then still BP_OK.
 static bp_status take_steps(run_state *run, bool measured)
 {
     const bp_options *options = &run->start.options;

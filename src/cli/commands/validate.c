@@ -15,8 +15,9 @@ typedef struct validate_options {
     char mode[BP_TEXT_SIZE], separation[BP_TEXT_SIZE], substeps[BP_TEXT_SIZE], seed[BP_TEXT_SIZE];
 } validate_options;
 
-// The options of type text are common options, which validate() passes on by name. They are declared again here, since
-// accepting their whole topics would also allow options such as --dt, which the experiments must set for themselves.
+// The options of type text stand for the common options (options/options.h) of the same names, and validate() passes
+// their values on. A command can accept common options only in whole groups, and those groups would also allow options
+// such as --dt, which the experiments must set for themselves. So these few are declared again here.
 static const bp_option OPTIONS[] = {
     {.name = "only",
      .help = "run one group of checks",
@@ -80,8 +81,8 @@ static json_t *validation_to_json(const bp_validation *validation, const bp_vali
                      "quick", plan->quick, "seconds", seconds, "checks", checks);
 }
 
-// Adds the row of one check. Its difference and tolerance are in percent of the reference, unless the reference is 0
-// or the check is exact.
+// Adds the row of one check. Its difference and tolerance are in percent of the reference, unless the reference is 0 or
+// the check is exact, which means that its tolerance is 0.
 static void add_row(const bp_validation_check *check, bp_table *table)
 {
     const bp_measurement *measurement = &check->measurement;
@@ -110,6 +111,7 @@ static bp_status print_table(const bp_validation *validation, double seconds)
 {
     static const char *const HEADER[] = {"check",  "measured", "error",  "reference",
                                          "off by", "within",   "source", "verdict"};
+    // Bits 6 and 7 align the columns "source" and "verdict" to the left.
     bp_table table = {.columns = sizeof HEADER / sizeof *HEADER, .left_aligned = 1U << 6 | 1U << 7};
     for (size_t column = 0; column < table.columns; column++)
         bp_table_add(&table, HEADER[column]);
@@ -123,12 +125,12 @@ static bp_status print_table(const bp_validation *validation, double seconds)
 static int validate(int argc, const char **argv)
 {
     bp_arguments arguments;
-    validate_options own = {0};
-    if (!bp_command_parse(&bp_validate_command, argc, argv, &arguments, &own))
+    validate_options settings = {0};
+    if (!bp_command_parse(&bp_validate_command, argc, argv, &arguments, &settings))
         return arguments.exit_status;
-    bp_validation_plan plan = {arguments.typed, own.only, own.quick, show_progress};
+    bp_validation_plan plan = {arguments.typed, settings.only, settings.quick, show_progress};
     for (const bp_option *option = OPTIONS; option->name; option++) {
-        const char *text = (const char *)&own + option->offset;
+        const char *text = (const char *)&settings + option->offset;
         if (option->type == BP_TYPE_TEXT && *text && bp_options_set(&plan.options, option->name, text) != BP_OK)
             return bp_command_fail_to_start(BP_ERROR_ARGUMENT);
     }

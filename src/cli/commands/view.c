@@ -12,10 +12,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef struct own_options {
-    bp_viewer_settings viewer;
+typedef struct view_options {
+    bp_viewer_settings viewer; // must come first, for the offsets in BP_VIEWER_OPTIONS
     char output[BP_TEXT_SIZE];
-} own_options;
+} view_options;
 
 // Prints the final state, and the settings as the user left them.
 static bp_status print_json(const bp_worlds *worlds)
@@ -32,31 +32,33 @@ static bp_status print_json(const bp_worlds *worlds)
         bp_world_get_restitution(world), "gravity", gravity_x, gravity_y, "device", bp_world_device_name(world)));
 }
 
-// The viewer's bp_start_function. It uses a GPU unless --device says otherwise, since that changes only the speed.
-static bp_status start_on_best_device(const char *name, const bp_options *typed, bp_start *start)
+// The viewer's bp_start_function. Without --device it asks for the device "auto", which may be a GPU. The device
+// changes only the speed, and not the results.
+static bp_status start_on_best_device(const char *name, const bp_options *overrides, bp_start *start)
 {
-    bp_status status = bp_source_start(name, typed, start);
+    bp_status status = bp_source_start(name, overrides, start);
     if (status == BP_OK && !bp_options_given(&start->options, BP_OPTION_DEVICE))
         status = bp_world_set_device(start->world, "auto");
     return status;
 }
 
-static bp_status check_output(const char *scene, const bp_options *typed, const char *option, const char *path,
+static bp_status check_output(const char *scene, const bp_options *overrides, const char *option, const char *path,
                               const bp_world *world)
 {
-    bp_status status = bp_overwrite_check(scene, typed, &(bp_output){option, path, BP_OUTPUT_STATE}, 1);
+    bp_status status = bp_overwrite_check(scene, overrides, &(bp_output){option, path, BP_OUTPUT_STATE}, 1);
     return status == BP_OK ? bp_format_check_output(path, bp_world_count(world)) : status;
 }
 
 // The viewer's bp_saver.
-static bp_status save_from_window(const char *scene, const bp_options *typed, const char *path, bp_world *world)
+static bp_status save_from_window(const char *scene, const bp_options *overrides, const char *path, bp_world *world)
 {
-    bp_status status = check_output(scene, typed, "Saving as", path, world);
+    bp_status status = check_output(scene, overrides, "Saving as", path, world);
     return status == BP_OK ? bp_save_state(scene, path, BP_REPLACE_ANY, world) : status;
 }
 
 // Returns whether -o may replace the file at `path`. Files that were opened or saved in the window count as inputs too,
-// although the check at the start could not know of them. Only the experiment that such a file holds may replace it.
+// although the check at the start could not know of them. Such a file may be replaced only by the experiment that it
+// holds. (Opening or resetting a scene begins a new experiment; see viewer/worlds.h.)
 static bool may_replace(const bp_worlds *worlds, const char *path)
 {
     for (const bp_scene_name *name = worlds->names; name; name = name->next)
@@ -68,7 +70,7 @@ static bool may_replace(const bp_worlds *worlds, const char *path)
 }
 
 // Writes the -o file. It does so even after a failure, since the user may have spent a while arranging the world, but
-// it then replaces no existing file.
+// after a failure no existing file is replaced.
 static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
 {
     bp_world *world = worlds->starts[0].world;
@@ -81,17 +83,17 @@ static bp_status save_output(bp_worlds *worlds, const char *path, bool failed)
     return status;
 }
 
-static int show(bp_worlds *worlds, const own_options *own, bool as_json)
+static int show(bp_worlds *worlds, const view_options *settings, bool as_json)
 {
     if (bp_window_init() != BP_OK)
         return bp_command_fail();
     bp_warnings_before(&worlds->starts[0]);
     bp_command_catch_signals();
-    int exit_status = bp_viewer_run(worlds, &own->viewer) == BP_OK ? BP_EXIT_OK : bp_command_fail();
+    int exit_status = bp_viewer_run(worlds, &settings->viewer) == BP_OK ? BP_EXIT_OK : bp_command_fail();
     bp_window_terminate();
 
     bp_warnings_after(worlds->starts[0].world);
-    if (own->output[0] && save_output(worlds, own->output, exit_status != BP_EXIT_OK) != BP_OK)
+    if (settings->output[0] && save_output(worlds, settings->output, exit_status != BP_EXIT_OK) != BP_OK)
         exit_status = bp_command_fail();
     char autosaved[BP_PATH_SIZE];
     if (bp_worlds_autosave(worlds, autosaved) != BP_OK)
@@ -106,18 +108,18 @@ static int show(bp_worlds *worlds, const own_options *own, bool as_json)
 static int run(int argc, const char **argv)
 {
     bp_arguments arguments;
-    own_options own = {.viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_command_caught_signal}};
-    if (!bp_command_parse(&bp_view_command, argc, argv, &arguments, &own))
+    view_options settings = {.viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_command_caught_signal}};
+    if (!bp_command_parse(&bp_view_command, argc, argv, &arguments, &settings))
         return arguments.exit_status;
-    const bp_options *typed = &arguments.typed;
-    bool has_steps = bp_options_given(typed, BP_OPTION_STEPS);
-    own.viewer.last_step = has_steps ? typed->steps : UINT64_MAX;
+    const bp_options *overrides = &arguments.typed;
+    bool has_steps = bp_options_given(overrides, BP_OPTION_STEPS);
+    settings.viewer.last_step = has_steps ? overrides->steps : UINT64_MAX;
     // With any of these options, a trajectory is not played: the run starts from one of its frames.
-    bool simulates = has_steps || bp_options_given(typed, BP_OPTION_FRAME) || own.output[0] || typed->json ||
-                     own.viewer.view.compare;
+    bool simulates = has_steps || bp_options_given(overrides, BP_OPTION_FRAME) || settings.output[0] ||
+                     overrides->json || settings.viewer.view.compare;
 
     bp_worlds worlds = {0};
-    bp_status status = bp_view_check_settings(&own.viewer.view, typed);
+    bp_status status = bp_view_check_settings(&settings.viewer.view, overrides);
     if (status == BP_OK) {
         bp_source_note_if_large(arguments.scene);
         status = bp_source_spool_pipe(arguments.scene);
@@ -127,13 +129,13 @@ static int run(int argc, const char **argv)
             bp_worlds_open(&worlds, &(bp_scene_source){.starter = start_on_best_device,
                                                        .saver = save_from_window,
                                                        .scene = arguments.scene,
-                                                       .typed = *typed,
-                                                       .compare = own.viewer.view.compare,
+                                                       .typed = *overrides,
+                                                       .compare = settings.viewer.view.compare,
                                                        .has_pointer = true,
                                                        .playback = simulates ? BP_PLAYBACK_NONE : BP_PLAYBACK_IF_ANY});
-    if (status == BP_OK && own.output[0])
-        status = check_output(arguments.scene, typed, "--output", own.output, worlds.starts[0].world);
-    int exit_status = status == BP_OK ? show(&worlds, &own, typed->json) : bp_command_fail_to_start(status);
+    if (status == BP_OK && settings.output[0])
+        status = check_output(arguments.scene, overrides, "--output", settings.output, worlds.starts[0].world);
+    int exit_status = status == BP_OK ? show(&worlds, &settings, overrides->json) : bp_command_fail_to_start(status);
     bp_worlds_close(&worlds);
     return exit_status;
 }
@@ -142,13 +144,13 @@ static const bp_option options[] = {BP_VIEWER_OPTIONS,
                                     {.name = "fullscreen",
                                      .help = "fill the screen",
                                      .type = BP_TYPE_FLAG,
-                                     .offset = offsetof(own_options, viewer.full_screen)},
+                                     .offset = offsetof(view_options, viewer.full_screen)},
                                     {.name = "output",
                                      .letter = 'o',
                                      .argument = "FILE",
                                      .help = "save the world when the window closes; the format follows the extension",
                                      .type = BP_TYPE_TEXT,
-                                     .offset = offsetof(own_options, output)},
+                                     .offset = offsetof(view_options, output)},
                                     {0}};
 
 static const bp_example examples[] = {{"view --balls 100k", "watch a gas; H lists the keys"},
