@@ -1,5 +1,5 @@
-// The table of key bindings, from which keys are looked up and the help sheet is drawn; and each action's tooltip,
-// including the reasons for which it may be disabled. actions.h lists the actions.
+// Maps keys to actions (see actions.h) and draws the help sheet, both from one table of key bindings. This file also
+// decides when an action is disabled, and supplies the tooltips.
 #include "viewer/actions.h"
 
 #include "viewer/gui.h"
@@ -11,11 +11,12 @@
 // The layout of the help sheet. Lengths are in points.
 enum { COLUMNS = 3, COLUMN_WIDTH = 340, KEYCAPS_WIDTH = 70, LINE_HEIGHT = 26, PADDING = 28, MAX_KEYCAPS = 2 };
 
-// A row of the help sheet. A row with no keycaps is a heading, and a row with no keys describes the mouse.
+// A row of the help sheet. `keycaps` is what the sheet shows, and `keys` is what the user's key presses are matched
+// against. A row with only a `meaning` is a heading. The row for the mouse wheel has a keycap but no keys.
 typedef struct binding {
-    const char *keycaps[MAX_KEYCAPS]; // the labels of the keys
+    const char *keycaps[MAX_KEYCAPS]; // texts that are drawn as pictures of keys
     const char *meaning;
-    unsigned char keys[5]; // key codes; a key's index here is the action's value
+    unsigned char keys[5]; // key codes (window.h); BP_KEY_CONTROL + 'Z', in upper case, is Ctrl+Shift+Z
     bp_action_kind action;
     bool repeats; // the action repeats while its key is held down
 } binding;
@@ -29,14 +30,14 @@ static const binding first_column[] = {
     {{"−", "+"}, "Slower, faster", "-+_=", BP_ACTION_PACE, false},
     {.meaning = "Experiment"},
     {{"R"}, "Restart, with your walls and settings", "r", BP_ACTION_RESTART, false},
-    {{"E"}, "The same, with the next seed", "e", BP_ACTION_SEED, false},
-    {{"X"}, "Reset to the scene as it came", "x", BP_ACTION_RESET, false},
-    {{"V"}, "Restart with elastic beside swap", "v", BP_ACTION_COMPARE, false},
+    {{"E"}, "Restart with the next seed", "e", BP_ACTION_SEED, false},
+    {{"X"}, "Reset to the original scene", "x", BP_ACTION_RESET, false},
+    {{"V"}, "Restart, comparing elastic and swap", "v", BP_ACTION_COMPARE, false},
     {{"Enter"}, "Simulate from a recording's frame", {BP_KEY_ENTER}, BP_ACTION_SIMULATE, false},
     {{"Ctrl+Z"}, "Undo", {BP_KEY_CONTROL + 'z'}, BP_ACTION_UNDO, true},
     {{"Ctrl+Y"}, "Redo", {BP_KEY_CONTROL + 'y', BP_KEY_CONTROL + 'Z'}, BP_ACTION_REDO, true},
     {{"Ctrl+S"}, "Save to a file", {BP_KEY_CONTROL + 's'}, BP_ACTION_SAVE, false},
-    {{"Ctrl+O"}, "Open a file, as dropping one does", {BP_KEY_CONTROL + 'o'}, BP_ACTION_OPEN, false},
+    {{"Ctrl+O"}, "Open a file (or drag and drop one)", {BP_KEY_CONTROL + 'o'}, BP_ACTION_OPEN, false},
     {{"Esc"}, "Close what is open", {BP_KEY_ESCAPE}, BP_ACTION_DISMISS, false},
     {{"Q"}, "Quit", "q", BP_ACTION_QUIT, false},
     {.meaning = NULL}};
@@ -65,7 +66,7 @@ static const binding third_column[] = {
     {.meaning = "View"},
     {.keycaps = {"Wheel"}, .meaning = "Zoom about the pointer"},
     {{"O", "I"}, "Zoom out, in", "oi", BP_ACTION_ZOOM, true},
-    {{"Arrows"}, "Pan, as does the right button", {BP_KEY_LEFT, BP_KEY_RIGHT, BP_KEY_UP, BP_KEY_DOWN},
+    {{"Arrows"}, "Pan (or drag with the right button)", {BP_KEY_LEFT, BP_KEY_RIGHT, BP_KEY_UP, BP_KEY_DOWN},
      BP_ACTION_PAN, true},
     {{"F", "A"}, "Fit to the box, to all balls", "fa", BP_ACTION_FIT, false},
     {{"C"}, "Change what colour shows", "c", BP_ACTION_COLOUR, false},
@@ -81,6 +82,8 @@ static const binding third_column[] = {
 
 static const binding *const columns[COLUMNS] = {first_column, second_column, third_column};
 
+// The action's `value` is the index of the key in its row, so that "[" gives 0 and "]" gives 1. The tools are the
+// exception: they have a row each, and the keys from 1 on give the values of bp_tool in order.
 bp_action bp_actions_for_key(int key, bool repeated)
 {
     for (int column = 0; column < COLUMNS && key > 0; column++)
@@ -110,6 +113,7 @@ static void draw_column(bp_draw_list *list, double x, double y, const binding *r
 
 void bp_actions_draw_help(bp_draw_list *list, bp_ui_rect area)
 {
+    // The sheet's height assumes that no column has more rows than the second. The last row is only a terminator.
     size_t lines = sizeof second_column / sizeof *second_column - 1;
     double width = COLUMNS * COLUMN_WIDTH + PADDING, height = (double)lines * LINE_HEIGHT + 2 * PADDING;
     bp_ui_rect sheet = {area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height};
@@ -119,11 +123,15 @@ void bp_actions_draw_help(bp_draw_list *list, bp_ui_rect area)
 }
 
 // ---- Disabled actions and tooltips ----------------------------------------------------------------------------------
+// `frame` is the data of the picture on screen (see worlds.h). Its frame_count and frame_index count something else:
+// the frames of a trajectory file, which the user knows as a recording. A frame_count above 0 means that a trajectory
+// is being played, and 0 that the balls are being simulated.
 
 static bool changes_the_world(bp_action action)
 {
     if (action.kind == BP_ACTION_TOOL)
         return action.value != BP_TOOL_LOOK && action.value != BP_TOOL_MEASURE;
+    // These two ranges depend on the order of bp_action_kind, where they are marked.
     return (action.kind >= BP_ACTION_COMPARE && action.kind <= BP_ACTION_HEAT) ||
            (action.kind >= BP_ACTION_TYPE_PROPERTY && action.kind <= BP_ACTION_SET_TEMPERATURE);
 }
@@ -133,11 +141,11 @@ static const char *why_no_step_back(const bp_frame_data *frame)
     if (frame->info.frame_count > 0)
         return frame->frame_index > 0 ? NULL : "This is the first frame";
     if (frame->snapshots[0].stats.count > BP_MAX_BACKUP_BALLS)
-        return "A world of over 300,000 balls keeps no past to go back to";
+        return "Cannot step back in a world of over 300,000 balls";
     _Static_assert(BP_MAX_BACKUP_BALLS == 300000, "the message states the limit");
     if (frame->can_step_back)
         return NULL;
-    return frame->can_undo ? "Time goes back as far as your last change. Undo takes that back"
+    return frame->can_undo ? "Cannot step back past your last change. Undo it to go further"
                            : "No earlier step is kept";
 }
 
@@ -173,9 +181,10 @@ const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action
                    : "A recording does not say when balls collided";
     case BP_ACTION_GRAVITY:
     case BP_ACTION_SET_GRAVITY:
+        // This is the gravity that switching it on would give, not the present one. It is 0 only if there is no floor.
         return info->gravity.x != 0 || info->gravity.y != 0 ? NULL : "A periodic box has no floor to fall to";
     case BP_ACTION_SET_TEMPERATURE:
-        return count >= 2 ? NULL : "A temperature takes two balls or more";
+        return count >= 2 ? NULL : "A temperature needs at least two balls";
     case BP_ACTION_SWAP:
     case BP_ACTION_COLLISIONS:
     case BP_ACTION_SET_MODE:
@@ -185,7 +194,8 @@ const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action
     }
 }
 
-// Returns what the help sheet says of an action, and sets *keycap. Returns NULL if no key does the action.
+// Returns what the help sheet says of an action, or NULL if no key performs it. *keycap is set to the first keycap of
+// the action's row, even if the action's value belongs to the second.
 static const char *describe_binding(bp_action action, const char **keycap)
 {
     for (int column = 0; column < COLUMNS && action.kind != BP_ACTION_NONE; column++)

@@ -6,11 +6,11 @@
 #include "render/draw_list.h"
 #include "viewer/worlds.h"
 
-// What the left mouse button does in a pane.
+// What the left mouse button does in a pane (the part of the window that shows a world).
 typedef enum bp_tool {
     BP_TOOL_LOOK,
     BP_TOOL_GRAB,
-    BP_TOOL_SPAWN, // the tools from here to ERASE have a brush
+    BP_TOOL_SPAWN, // the tools from here to ERASE have a brush: a circle round the pointer
     BP_TOOL_STIR,
     BP_TOOL_PUSH,
     BP_TOOL_WALL,
@@ -23,22 +23,23 @@ typedef enum bp_menu { BP_MENU_NONE, BP_MENU_SCENES, BP_MENU_BALLS, BP_MENU_COLO
 
 enum { BP_MENU_MIN_BALLS = 10 }; // the first entry of BP_MENU_BALLS
 
-// The code tests for the ranges that are noted here, so the order matters.
+// actions.c and input.c test for the ranges of kinds that are noted here, so the order matters.
 typedef enum bp_action_kind {
-    // These have keys, and the table in actions.c says what each does. Where an action has several keys, its value says
-    // which: of a pair, 0 is less and 1 is more. The value of TOOL is a bp_tool.
+    // These have keys, and the table in actions.c says what each does. Where an action has several keys,
+    // bp_action.value is the key's index in that table's row, such as 0 for less and 1 for more. The value of TOOL is a
+    // bp_tool.
     BP_ACTION_NONE,
     BP_ACTION_PAUSE,
     BP_ACTION_STEP,
     BP_ACTION_PACE,
-    BP_ACTION_STEP_BACK, // the actions from here to SEED end any drag, since they replace or save the worlds
+    BP_ACTION_STEP_BACK, // from here to SEED: these may replace or save the worlds, so they end a drag that edits
     BP_ACTION_RESTART,
     BP_ACTION_RESET,
     BP_ACTION_UNDO,
     BP_ACTION_REDO,
     BP_ACTION_SAVE,
     BP_ACTION_OPEN,
-    BP_ACTION_COMPARE, // the actions from here to HEAT change the worlds, so a trajectory disables them
+    BP_ACTION_COMPARE, // from here to HEAT: these change the worlds, so are disabled while a trajectory plays
     BP_ACTION_SEED,
     BP_ACTION_SWAP,
     BP_ACTION_COLLISIONS,
@@ -63,16 +64,16 @@ typedef enum bp_action_kind {
     BP_ACTION_FOLLOW,
     BP_ACTION_BRUSH,
 
-    // Only widgets do the rest. The comments say what the value is.
+    // Only widgets perform the remaining actions. Each comment says what bp_action.value is.
     BP_ACTION_MENU,           // a bp_menu
-    BP_ACTION_PICK_FILE,      // an index into the dialog's listing
+    BP_ACTION_PICK_FILE,      // an index into the file dialog's listing
     BP_ACTION_ACCEPT,         // none: this is the dialog's main button
     BP_ACTION_REMOVE_REGION,  // the region's index
     BP_ACTION_SET_SCENE,      // an index into bp_builtin_table, or -1 for the user's last file
-    BP_ACTION_SET_BALLS,      // their number
+    BP_ACTION_SET_BALLS,      // the number of balls
     BP_ACTION_SET_COLOUR,     // a bp_colour_mode, or -1 for the scene's choice
-    BP_ACTION_TYPE_PROPERTY,  // a bp_property; a trajectory also disables the actions from here to SET_TEMPERATURE
-    BP_ACTION_DRAG_ARROW,     // the pane
+    BP_ACTION_TYPE_PROPERTY,  // a bp_property; from here to SET_TEMPERATURE: also disabled while a trajectory plays
+    BP_ACTION_DRAG_ARROW,     // the pane in which the inspected ball's velocity arrow is dragged
     BP_ACTION_SET_MODE,       // a bp_mode
     BP_ACTION_SET_SEPARATION, // a bp_separation
 

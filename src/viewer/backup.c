@@ -116,7 +116,7 @@ static void advance(wall_cursor *cursor)
     cursor->lines += cursor->wall++->lines;
 }
 
-// Compares the lines as well as the ids, because a world that has been rebuilt gives the old ids to other walls.
+// Compares the lines as well as the ids, because a world that has been rebuilt may reuse an id for another wall.
 static bool is_same_wall(const wall_cursor *one, const wall_cursor *other)
 {
     bool same = one->wall->id == other->wall->id && one->wall->lines == other->wall->lines;
@@ -127,7 +127,8 @@ static bool is_same_wall(const wall_cursor *one, const wall_cursor *other)
     return same;
 }
 
-// Writes a wall of the setup to the world. `present` is the same wall in the world, or NULL if it must be added.
+// Writes a wall of the setup to the world. `present` is the same wall in the world, or NULL if the wall must be added.
+// An x of NaN in the setup means that the wall is not to be moved.
 static bp_status put_wall(bp_world *world, const wall_cursor *wanted, const bp_wall *present)
 {
     bp_wall *wall = wanted->wall;
@@ -149,16 +150,16 @@ bp_status bp_backup_apply_setup(bp_setup *setup, bp_world *world)
         return status;
     status = apply_settings(setup, world);
     wall_cursor wanted = {setup->walls, setup->walls + setup->wall_count, setup->lines};
-    wall_cursor old = {present.walls, present.walls + present.wall_count, present.lines};
-    while (status == BP_OK && (wanted.wall < wanted.end || old.wall < old.end)) {
-        bool has_both = wanted.wall < wanted.end && old.wall < old.end;
-        if (has_both && is_same_wall(&wanted, &old)) {
-            status = put_wall(world, &wanted, old.wall);
+    wall_cursor existing = {present.walls, present.walls + present.wall_count, present.lines};
+    while (status == BP_OK && (wanted.wall < wanted.end || existing.wall < existing.end)) {
+        bool has_both = wanted.wall < wanted.end && existing.wall < existing.end;
+        if (has_both && is_same_wall(&wanted, &existing)) {
+            status = put_wall(world, &wanted, existing.wall);
             advance(&wanted);
-            advance(&old);
-        } else if (has_both ? old.wall->id <= wanted.wall->id : old.wall < old.end) {
-            status = bp_world_remove_wall(world, old.wall->id);
-            advance(&old);
+            advance(&existing);
+        } else if (has_both ? existing.wall->id <= wanted.wall->id : existing.wall < existing.end) {
+            status = bp_world_remove_wall(world, existing.wall->id); // the setup does not have this wall
+            advance(&existing);
         } else {
             status = put_wall(world, &wanted, NULL);
             advance(&wanted);

@@ -22,17 +22,17 @@ typedef struct bp_backup {
     } checkpoints[];
 } bp_backup;
 
-// Backs up the worlds of `count` starts. *backup has one reference, or is NULL after an error. Errors: MEMORY, and
-// those of a device.
+// Backs up starts[i].world for each i below `count`. *backup has one reference, or is NULL after an error. Errors:
+// MEMORY, and those of an OpenCL device.
 bp_status bp_backup_create(const bp_start *starts, int count, bp_backup **backup);
 
-// Add a reference and drop one; dropping the last frees the backup. Both do nothing with NULL.
+// These add and drop a reference. Dropping the last one frees the backup. Both do nothing with NULL.
 void bp_backup_retain(bp_backup *backup);
 void bp_backup_release(bp_backup *backup);
 
-// Makes a new world from checkpoint `index` or, if the backup has fewer, from its first. A checkpoint does not record
-// the threads, the SIMD level, the broadphase or the device, so those are copied from `like`. The caller destroys
-// *world even after an error. Errors: MEMORY, and those of a device.
+// Makes a new world from checkpoint `index` or, if there is no such checkpoint, from the first. A checkpoint does not
+// record the threads, the SIMD level, the broadphase or the device, so those are copied from `like`. The caller
+// destroys *world even after an error. Errors: as for bp_backup_create.
 bp_status bp_backup_load(const bp_backup *backup, int index, const bp_world *like, bp_world **world);
 
 typedef struct bp_setup {
@@ -41,16 +41,16 @@ typedef struct bp_setup {
     double restitution, wall_restitution, gravity[2];
     size_t wall_count, line_count;
     bp_wall *walls; // the box's sides and the obstacles, in order of id
-    bp_line *lines; // of one wall after another, without the walls' offsets
+    bp_line *lines; // the first wall's lines, then the second's, and so on; the walls' offsets are not added
 } bp_setup;
 
 // Copies a world's setup. Errors: MEMORY.
 bp_status bp_backup_read_setup(bp_setup *setup, const bp_world *world);
 void bp_backup_free_setup(bp_setup *setup);
 
-// Gives a setup to a world with the same box. A wall that the world already has keeps the phase of its shaking, and
-// also its offset if the setup gives NaN for x. Any other wall is added, and its new id is written to the setup.
-// Errors: MEMORY.
+// Makes a world's settings and walls match a setup, which must come from a world with the same box. A wall that both
+// have keeps the phase of its shaking, and also its offset if the setup gives NaN for x. A wall that only the world has
+// is removed. A wall that only the setup has is added, and its new id is written to the setup. Errors: MEMORY.
 bp_status bp_backup_apply_setup(bp_setup *setup, bp_world *world);
 
 #endif

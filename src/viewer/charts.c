@@ -1,5 +1,6 @@
-// The HUD's charts. A summary shows the balls as they are now: a bar chart, or a table if they are few. The plots under
-// the pane show the meter's metrics (meter.h) over time. Lengths are in points, with y down.
+// Draws the viewer's charts. A summary shows the balls as they are now: a bar chart, or a table if they are few. The
+// plots under the pane show the meter's metrics (meter.h) over time. Lengths are in points, with y down, and a `pitch`
+// is the distance from one item to the next.
 #include "viewer/display.h"
 
 #include "base/maths.h"
@@ -38,7 +39,8 @@ static void draw_bar_heading(bp_draw_list *list, bp_ui_rect box, const bar_chart
                       BP_THEME_BRIGHT);
 }
 
-// Rounds an axis's maximum up. The steps are coarse so that the axis seldom changes, and their halves are round too.
+// Rounds an axis's maximum up. There are few possible results, so that the axis seldom changes. Half of each is also a
+// round number, for the middle label.
 static double round_up(double maximum)
 {
     static const double steps[] = {1, 1.2, 1.6, 2, 3, 4, 6, 8, 10};
@@ -52,7 +54,7 @@ static double round_up(double maximum)
 static void draw_bar_chart(bp_draw_list *list, bp_ui_rect box, const bar_chart *chart)
 {
     draw_bar_heading(list, box, chart);
-    // Bars are a whole number of pixels apart, or they would look uneven.
+    // Bars are a whole number of pixels apart, because otherwise they would look uneven.
     double pixel = bp_draw_list_pixel_size(list), space = (box.width - BAR_AXIS_WIDTH) / chart->count;
     double pitch = fmax(floor(space / pixel + 0.3), 1) * pixel, width = pitch * chart->count;
     double left = box.x + BAR_AXIS_WIDTH, bottom = box.y + box.height - 18;
@@ -62,7 +64,7 @@ static void draw_bar_chart(bp_draw_list *list, bp_ui_rect box, const bar_chart *
         bp_draw_list_box(list, (bp_ui_rect){left, y, width, 1}, 0, BP_THEME_DIVIDER);
         bp_draw_list_text(list, left - 4, y + 4, (bp_text_style){9.5, false, BP_THEME_FAINT, BP_ALIGN_RIGHT},
                           bp_gui_format("%.20s%s", bp_gui_number(value).text, tick ? chart->unit : "").text);
-        if (tick == 0 || chart->last > chart->first)
+        if (tick == 0 || chart->last > chart->first) // as a bp_align, ticks 0, 1 and 2 are left, centre and right
             bp_draw_list_text(list, left + width * tick / 2, bottom + 15, BP_THEME_SMALL((bp_align)tick),
                               bp_gui_number(chart->first + (chart->last - chart->first) * tick / 2).text);
     }
@@ -93,7 +95,8 @@ static void draw_speeds(bp_draw_list *list, bp_ui_rect box, const bp_histogram *
         curve_max = fmax(curve_max, curve[bin]);
         bar_max = fmax(bar_max, bars[bin]);
     }
-    // A curve sets the axis, so that the bars' noise does not. A spike, as when all speeds are equal, is cut off.
+    // If there is a curve, its height sets the vertical axis, so that noise in the bars does not move the axis. A very
+    // tall bar, as when all speeds are equal, is then cut off.
     double maximum = !speeds->has_curve ? bar_max : curve_max * (bar_max > 1.7 * curve_max ? 2 : 1.25);
     draw_bar_chart(list, box,
                    &(bar_chart){"Speeds", speeds->has_curve ? "Maxwell" : NULL, BP_HISTOGRAM_BINS, bars, curve, colours,
@@ -105,6 +108,7 @@ static void draw_bins(bp_draw_list *list, bp_ui_rect box, const bp_snapshot *sna
 {
     int count = (int)hints->heap_bins;
     double bars[BP_MAX_HEAP_BINS] = {0}, curve[BP_MAX_HEAP_BINS], balls = 0, sum = 0, squares = 0, maximum = 10;
+    // Each sampled ball stands for `weight` balls. Only those below the scene's heap_height count as lying in a bin.
     double weight = (double)snapshot->stats.count / (double)snapshot->sample.count;
     for (size_t index = 0; index < snapshot->sample.count; index++) {
         bp_point position = bp_snapshot_position(snapshot, &snapshot->sample.items[index], 0);
@@ -157,7 +161,7 @@ static void draw_motion(bp_draw_list *list, bp_ui_rect row, uint32_t colour, con
     double middle = row.y + row.height / 2 + 4, noise = 1e-6 * sqrt(2 * values->energy / values->mass);
     bp_draw_list_box(list, (bp_ui_rect){row.x, row.y, row.width, 1}, 0, BP_THEME_DIVIDER);
     draw_cell(list, row, 0, middle, colour, bp_gui_number(values->mass).text);
-    if (!isnan(values->velocity[0]))
+    if (!isnan(values->velocity[0])) // the row of totals has no velocity
         draw_vector(list, row, 1, colour, values->velocity, noise);
     draw_vector(list, row, 2, colour, values->momentum, noise * values->mass);
     draw_cell(list, row, 3, middle, colour, bp_gui_number(values->energy).text);
@@ -177,15 +181,15 @@ static void draw_table(bp_draw_list *list, bp_ui_rect box, const bp_snapshot *sn
         for (const bp_coloured_body *other = balls->items; other < balls->items + balls->count; other++)
             row.y += other->body.id < ball->body.id ? pitch : 0;
         double mass = ball->body.mass, x = ball->body.velocity[0], y = ball->body.velocity[1];
-        motion own = {mass, {x, y}, {mass * x, mass * y}, mass * (x * x + y * y) / 2};
+        motion single = {mass, {x, y}, {mass * x, mass * y}, mass * (x * x + y * y) / 2};
         bp_point centre = {row.x + 5, row.y + pitch / 2};
         bp_draw_list_disc(list, centre, 5.5, BP_THEME_FAINT);
         bp_draw_list_disc(list, centre, 5, bp_snapshot_colour(snapshot, scales, ball));
-        draw_motion(list, row, BP_THEME_BRIGHT, &own);
-        all.mass += own.mass;
-        all.momentum[0] += own.momentum[0];
-        all.momentum[1] += own.momentum[1];
-        all.energy += own.energy;
+        draw_motion(list, row, BP_THEME_BRIGHT, &single);
+        all.mass += single.mass;
+        all.momentum[0] += single.momentum[0];
+        all.momentum[1] += single.momentum[1];
+        all.energy += single.energy;
     }
     bp_ui_rect row = {box.x, box.y + 16 + pitch * (double)balls->count, box.width, pitch};
     bp_draw_list_text(list, row.x, row.y + pitch / 2 + 4, (bp_text_style){10.5, false, BP_THEME_MUTED, BP_ALIGN_LEFT},
@@ -212,7 +216,7 @@ void bp_charts_draw_summary(bp_draw_list *list, bp_ui_rect box, const bp_frame_d
 
 typedef struct plot {
     bp_label title;
-    bp_metric first; // of the first line; the other lines have the metrics that follow it
+    bp_metric first; // the first line's metric; the other lines show the next values of bp_metric
     size_t line_count;
     uint32_t colours[MAX_LINES];
     double min_extent; // the axis reaches at least this far each side of 0, so that rounding error does not fill it
@@ -326,7 +330,7 @@ static void draw_plot(bp_draw_list *list, bp_ui_rect box, const plot *spec, cons
             bp_scale_include(&values, 1.03 * history->entries[entry].values[spec->first + line]);
     }
     bp_scale_finish(&times, false);
-    if (values.low == values.high) // all are 0
+    if (values.low == values.high) // every value is 0
         bp_scale_include(&values, 1);
     bp_scale_finish(&values, true);
     if (values.low < 0 && values.high > 0)

@@ -43,6 +43,7 @@ static void draw_scene_menu(bp_draw_list *list, bp_view *view, const bp_scene_in
                     {BP_FAMILY_GAS, 1, "Gases"},
                     {BP_FAMILY_CLASSIC, 1, "Classic demos"},
                     {BP_FAMILY_HARD, 2, "Hard worlds"}};
+    // The card's height assumes that the column with the largest family is the tallest.
     int lengths[BP_FAMILY_COUNT] = {0}, longest = 0;
     for (const bp_builtin *builtin = bp_builtin_table; builtin->name; builtin++)
         longest = ++lengths[builtin->family] > longest ? lengths[builtin->family] : longest;
@@ -102,6 +103,7 @@ static void draw_colour_menu(bp_draw_list *list, bp_view *view)
     bp_ui_rect line = {card.x + PADDING, card.y + PADDING, card.width - 2 * PADDING, ENTRY_HEIGHT};
     draw_entry(&view->gui, line, (bp_action){BP_ACTION_SET_COLOUR, -1}, "what suits the scene", view->colour_mode < 0);
     for (int colour_mode = 0; colour_mode < BP_COLOUR_MODE_COUNT; colour_mode++) {
+        // The modes before DENSITY give a colour to each ball, and the others to each place.
         if (colour_mode == 0 || colour_mode == BP_COLOUR_DENSITY) {
             line.y += ENTRY_HEIGHT;
             draw_heading(list, line, colour_mode == 0 ? "Of each ball" : "Of each place");
@@ -183,7 +185,7 @@ static void draw_message(bp_draw_list *list, bp_ui_rect area, double y, uint32_t
     bp_gui_paragraph(list, middle, y + 4.5, max_width, style, text);
 }
 
-// Draws a hint in an empty box, the latest notice, and the help sheet.
+// Draws a hint if the world is empty, the latest notice, and the help sheet.
 static void draw_messages(bp_draw_list *list, const bp_view *view, const bp_frame_data *frame)
 {
     bp_ui_rect area = bp_view_area(view, bp_view_pane(view, 0));
@@ -262,6 +264,7 @@ bp_status bp_display_draw(bp_display *display, bp_view *view, const bp_frame_dat
     view->gui.count = 0;
     view->gui.list = display->list;
     view->gui.frame = frame;
+    // While a menu or the file dialog is open, the widgets beneath it must not see the pointer.
     view->gui.pointer = !bp_view_is_modal(view) ? pointer : (bp_point){NAN, NAN};
     bp_framebuffer_bind(&display->target);
     bp_framebuffer_fill((bp_rect){0, 0, view->width, view->height}, BP_THEME_PANEL);

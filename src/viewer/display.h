@@ -1,8 +1,8 @@
-// Draws a whole picture, the balls and the HUD, into an off-screen framebuffer. A window then shows that framebuffer,
-// and `ballpit render` saves it. The display needs a current OpenGL context from open to close.
+// Draws a whole picture, the balls and the HUD (the panels and controls), into an off-screen framebuffer. A window then
+// shows that framebuffer, and `ballpit render` saves it. The display needs a current OpenGL context from open to close.
 //
-// The rest of this header declares the parts of the picture, whose layout view.h shows. They draw in points, and in a
-// window they add their widgets to view->gui.
+// The rest of this header declares the parts of the picture, whose layout view.h shows. These functions draw in points.
+// When the view is in a window, they also add their widgets to view->gui.
 #ifndef BP_VIEWER_DISPLAY_H
 #define BP_VIEWER_DISPLAY_H
 
@@ -33,11 +33,12 @@ uint32_t bp_panels_type_colour(const bp_snapshot *snapshot, uint32_t type);
 
 // ---- charts.c -------------------------------------------------------------------------------------------------------
 
-// Fills a box with the chart that suits a pane's balls as they are now: a table if they are few, the count in each bin
-// if the scene has bins, or else the histogram of speeds.
+// Fills a rectangle with the chart that suits a pane's balls as they are now: a table if they are few, the count in
+// each bin if the scene has bins (as a Galton board does), or else the histogram of speeds.
 void bp_charts_draw_summary(bp_draw_list *list, bp_ui_rect box, const bp_frame_data *frame, int pane);
 
-// Fills a box with plots over time: of the first world's regions if it has any, or else of what suits its kind.
+// Fills a rectangle with plots over time. They show the first world's measured regions if it has any, and otherwise the
+// quantities that suit its bp_world_kind.
 void bp_charts_draw_plots(bp_draw_list *list, bp_ui_rect box, const bp_frame_data *frame);
 
 // ---- overlay.c ------------------------------------------------------------------------------------------------------

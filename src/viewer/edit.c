@@ -1,6 +1,7 @@
 // Applies the user's edits (see edit.h) to the viewer's worlds. An edit either acts on the experiment as a whole, as
 // Restart, Undo and Save do, or changes the settings, the walls or the balls of each pane's world. Most functions here
-// may write a `notice` of BP_NOTICE_SIZE bytes for the user; after an error, bp_edit_apply replaces it by the message.
+// may write a `notice` of BP_NOTICE_SIZE bytes for the user; after an error, bp_edit_apply replaces the notice by the
+// error's message. Tests such as `kind <= BP_EDIT_SAVE` select ranges of bp_edit_kind, so read them beside its list.
 #include "viewer/edit.h"
 
 #include "base/error.h"
@@ -15,7 +16,7 @@
 
 #define SHAKE_SECONDS 2 // the default period of a wall's shaking, in real time at the scene's own pace
 
-enum { COLOURED_BALLS = 7 }; // each of the first so many balls put into an empty scene gets its own colour
+enum { COLOURED_BALLS = 7 }; // in a scene that starts empty, up to this many spawned balls get a colour each
 
 // ---- The experiment as a whole --------------------------------------------------------------------------------------
 
@@ -36,6 +37,7 @@ static bp_status reset_or_restart(bp_worlds *worlds, const bp_edit *edit, char *
                            : BP_OK;
     if (status != BP_OK)
         return bp_error_set(status, "Save your work first: %s", bp_error_message());
+    // TOGGLE_COMPARE flips this setting, and the other kinds keep it.
     bool compare = experiment->source.compare != (edit->kind == BP_EDIT_TOGGLE_COMPARE);
     status = edit->kind == BP_EDIT_RESET ? bp_worlds_reset(worlds, choice)
                                          : bp_worlds_restart(worlds, edit->kind == BP_EDIT_NEXT_SEED, compare);
@@ -64,7 +66,7 @@ static bp_status save(bp_worlds *worlds, const char *path, char *notice)
     return bp_worlds_save(worlds, path);
 }
 
-// Adds or removes a region. Adding one too many removes the oldest.
+// Adds or removes a region. If the list is full, adding a region removes the oldest. SIZE_MAX removes none.
 static void change_regions(bp_worlds *worlds, const bp_edit *edit)
 {
     bp_hints *hints = &worlds->experiment.info.hints;
@@ -94,7 +96,7 @@ static bp_status change_experiment(bp_editor *editor, bp_worlds *worlds, const b
     switch (edit->kind) {
     case BP_EDIT_SIMULATE:
         if (experiment->info.frame_count == 0)
-            return BP_ERROR_NOT_FOUND; // which gives no notice
+            return BP_ERROR_NOT_FOUND; // bp_edit_apply shows no notice for this status
         snprintf(notice, BP_NOTICE_SIZE, "Simulating from frame %zu. Reset goes back to the recording",
                  experiment->source.frame + 1);
         bp_worlds_simulate(worlds);
@@ -103,7 +105,7 @@ static bp_status change_experiment(bp_editor *editor, bp_worlds *worlds, const b
     case BP_EDIT_REDO:
         snprintf(notice, BP_NOTICE_SIZE, "%s%s", edit->kind == BP_EDIT_UNDO ? "Undone" : "Redone",
                  bp_worlds_can_back_up(worlds) ? "" : ". In a world this large, that covers only walls and settings");
-        editor->recorded_gesture = 0;
+        editor->recorded_gesture = 0; // the next edit must push an undo state, whatever its gesture
         return bp_undo_move(&editor->undo, worlds, edit->kind == BP_EDIT_REDO);
     case BP_EDIT_STEP_BACK:
         if (experiment->info.frame_count > 0)
@@ -177,7 +179,7 @@ static bp_status set_gravity(bp_world *world, bp_point typical, double size)
     return bp_world_set_gravity(world, typical.x * factor + 0.0, typical.y * factor + 0.0); // + 0.0 turns -0 into 0
 }
 
-// Sets the balls' restitution, and the walls' too unless it differed from the balls'.
+// Sets the balls' restitution. If the walls had the same restitution as the balls, they get the new one too.
 static bp_status set_restitution(bp_world *world, double restitution)
 {
     double old = bp_world_get_restitution(world);
@@ -241,7 +243,7 @@ static bp_status change_walls(bp_editor *editor, bp_worlds *worlds, int pane, co
     case BP_EDIT_RELEASE_WALL:
         drag->goal = edit->stroke.position;
         drag->released = edit->kind == BP_EDIT_RELEASE_WALL;
-        return paused ? bp_wall_tools_drag(world, drag, true) : BP_OK; // otherwise the steps move the wall
+        return paused ? bp_wall_tools_drag(world, drag, true) : BP_OK; // while running, steer_held moves the wall
     case BP_EDIT_SET_WALL:
         bp_wall_tools_release(world, drag);
         return bp_wall_tools_set_property(world, edit->stroke.wall, edit->property, edit->amount,
@@ -254,7 +256,8 @@ static bp_status change_walls(bp_editor *editor, bp_worlds *worlds, int pane, co
     }
 }
 
-// Adds balls for SPAWN, POUR or HOVER. A scene may have its own function that makes them.
+// Adds balls for SPAWN, POUR or HOVER. A scene may supply the function that makes the balls. `serial` is the number of
+// earlier edits that added balls, and varies the new ones.
 static bp_status spawn(const bp_scene_info *info, bp_world *world, const bp_edit *edit, uint64_t serial)
 {
     if (!info->hints.spawn && edit->kind == BP_EDIT_POUR)
@@ -304,10 +307,11 @@ static void note_change(bp_editor *editor, bp_worlds *worlds, const bp_edit *edi
     bp_worlds_note_edit(worlds);
     editor->spawned += kind == BP_EDIT_SPAWN || kind == BP_EDIT_POUR || kind == BP_EDIT_HOVER;
     experiment->unsaved |= kind >= BP_EDIT_BEGIN_WALL && kind < BP_EDIT_ERASE && kind != BP_EDIT_GRAB_WALL;
+    // Restart returns a wall to where the user put it while paused, or to where the user set its velocity.
     if ((kind == BP_EDIT_RELEASE_WALL && paused) || (kind == BP_EDIT_SET_WALL && edit->property <= BP_PROPERTY_WALL_VY))
         bp_worlds_note_wall_origin(worlds, edit->stroke.wall);
 
-    // Arranging the balls, while paused or in a scene that had none, makes them the start for Restart.
+    // Arranging the balls, while paused or in a scene that had none, makes them what Restart goes back to.
     bool adds_to_empty_scene = experiment->info.starts_empty && (kind == BP_EDIT_SPAWN || kind == BP_EDIT_POUR);
     if (kind >= BP_EDIT_ERASE && kind < BP_EDIT_HOVER && (paused || adds_to_empty_scene) &&
         bp_worlds_can_back_up(worlds))
@@ -337,7 +341,7 @@ static bp_status change_worlds(bp_editor *editor, bp_worlds *worlds, const bp_ed
         editor->holding = edit.kind == BP_EDIT_HOLD;
         editor->hold = edit;
         if (editor->holding && !paused)
-            return BP_OK; // the steps move the ball
+            return BP_OK; // steer_held moves the ball before each step
     }
     bp_status status = BP_OK;
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++)
@@ -378,7 +382,7 @@ static bool can_be_undone(const bp_worlds *worlds, bp_edit_kind kind)
     return bp_worlds_can_back_up(worlds) || (kind <= BP_EDIT_ERASE && kind != BP_EDIT_RESTART);
 }
 
-// Returns whether the window shows a notice such as "Starting…" until an edit of this kind gives its own.
+// Returns whether the window shows a notice such as "Starting…" that stays until the edit's notice replaces it.
 static bool is_awaited(bp_edit_kind kind)
 {
     return kind <= BP_EDIT_TOGGLE_COMPARE || kind == BP_EDIT_SAVE;
@@ -392,7 +396,7 @@ void bp_edit_format_error(char notice[BP_NOTICE_SIZE])
         snprintf(notice, BP_NOTICE_SIZE, "The number of balls%s", found + strlen(option));
     else
         snprintf(notice, BP_NOTICE_SIZE, "%s", message);
-    if (!memchr(notice, '.', strcspn(notice, " "))) // the first word may be a file's name
+    if (!memchr(notice, '.', strcspn(notice, " "))) // a first word with a dot is a file's name, and keeps its case
         notice[0] = (char)toupper((unsigned char)notice[0]);
 }
 
@@ -418,7 +422,7 @@ void bp_edit_apply(bp_editor *editor, bp_worlds *worlds, const bp_edit *edit, bo
     } else {
         bp_undo_discard(before);
     }
-    if (status == BP_ERROR_NOT_FOUND && !is_awaited(edit->kind)) // as when a held ball's lifespan has ended
+    if (status == BP_ERROR_NOT_FOUND && !is_awaited(edit->kind)) // for example, the held ball no longer exists
         notice[0] = '\0';
     else if (status != BP_OK)
         bp_edit_format_error(notice);
@@ -443,6 +447,7 @@ static bool steer_held(bp_editor *editor, bp_worlds *worlds)
 
 bp_status bp_edit_step(bp_editor *editor, bp_worlds *worlds)
 {
+    // A step that the pointer steers cannot be replayed, so it starts a new timeline (see undo.h).
     if (steer_held(editor, worlds))
         worlds->experiment.timeline = ++worlds->serial;
     else if (!editor->mid_gesture)

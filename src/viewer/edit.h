@@ -4,7 +4,8 @@
 // A `gesture` is one press of a key or a mouse button. A drag sends many edits with one gesture number, and Undo takes
 // them back together.
 //
-// Both worlds of a comparison get every edit, except that a ball held while they run is held in only one of them.
+// In a comparison (two worlds side by side), both worlds get every edit, with one exception: while they run, a ball is
+// held or thrown only in the pane that the pointer is in.
 #ifndef BP_VIEWER_EDIT_H
 #define BP_VIEWER_EDIT_H
 
@@ -26,7 +27,7 @@ typedef enum bp_edit_kind {
     BP_EDIT_STEP_BACK,     // by `amount` steps or frames
     BP_EDIT_SHOW_FRAME,    // number `amount` of a trajectory
     BP_EDIT_SAVE,          // to `path`
-    BP_EDIT_RESCALE,       // fits the colour scales and the histogram's axis again
+    BP_EDIT_RESCALE,       // fits the colour scales and the histogram's axis to the balls again
     BP_EDIT_ADD_REGION,    // `region`
     BP_EDIT_REMOVE_REGION, // number `amount`
     BP_EDIT_BEGIN_STIR,    // only notes where the stroke starts
@@ -37,13 +38,13 @@ typedef enum bp_edit_kind {
     BP_EDIT_TOGGLE_COLLISIONS,
     BP_EDIT_TOGGLE_SEPARATION,
     BP_EDIT_TOGGLE_GRAVITY,
-    BP_EDIT_ADD_RESTITUTION, // `amount`, as for the next four
+    BP_EDIT_ADD_RESTITUTION, // this kind and the next four use `amount`
     BP_EDIT_SET_MODE,
     BP_EDIT_SET_SEPARATION,
     BP_EDIT_SET_RESTITUTION,
     BP_EDIT_SET_GRAVITY,
 
-    // These change the walls, by `stroke`.
+    // These change the walls, and use `stroke`.
     BP_EDIT_BEGIN_WALL,
     BP_EDIT_DRAW_WALL,
     BP_EDIT_GRAB_WALL,
@@ -53,7 +54,8 @@ typedef enum bp_edit_kind {
     BP_EDIT_ERASE_WALLS,
     BP_EDIT_ERASE, // walls and balls
 
-    // These change the balls, by `stroke`. While the run is paused, they also make the result the start for Restart.
+    // These change the balls, and use `stroke`. While the run is paused, the changed balls also become the state that
+    // Restart goes back to, unless there are too many to back up.
     BP_EDIT_SPAWN,
     BP_EDIT_THROW,
     BP_EDIT_SET_BALL, // sets `property` to `amount`
@@ -63,7 +65,7 @@ typedef enum bp_edit_kind {
     BP_EDIT_STIR,
     BP_EDIT_PUSH,
 
-    // These change the balls, and never the start.
+    // These change the balls too, but Restart never goes back to the changed balls.
     BP_EDIT_HOVER,           // spawns a ball, in a scene where moving the pointer does that
     BP_EDIT_SET_TEMPERATURE, // to `amount`
     BP_EDIT_HEAT             // multiplies the kinetic energy by `amount`
@@ -74,13 +76,13 @@ typedef struct bp_edit {
     double amount;
     bp_scene_choice choice;
     bp_stroke stroke;
-    int pane; // the one that the pointer is in
+    int pane; // the pane that the pointer is in
     bp_property property;
     bp_relative_region region;
-    char *path; // allocated by the sender, and freed by bp_edit_apply
-    unsigned gesture;
-    bool is_vertex; // no later edit may supersede this one, so a stroke keeps its shape while the engine is behind
-    bool continues; // more edits of the gesture may follow, up to a BP_EDIT_END_GESTURE
+    char *path;       // allocated by the sender, and freed by bp_edit_apply
+    unsigned gesture; // counts from 1
+    bool is_vertex;   // a corner of the pointer's path, which no later edit may supersede, so the path keeps its shape
+    bool continues;   // more edits of the gesture may follow, up to a BP_EDIT_END_GESTURE
 } bp_edit;
 
 // The state that lasts from one edit to the next. Start with {0}.
@@ -88,10 +90,10 @@ typedef struct bp_editor {
     bp_undo_stack undo;
     bp_keyframes keyframes;
     unsigned recorded_gesture; // the last gesture for which an undo state was pushed
-    bool mid_gesture;
-    unsigned stroke_gesture; // the gesture and the position of the last stroke, from which the next one's travel counts
+    bool mid_gesture;          // the last edit had `continues` set
+    unsigned stroke_gesture;   // the last stroke's gesture and position, from which bp_stroke.travel is computed
     bp_point stroke_position;
-    uint64_t spawned;       // counts the edits that add balls, and is the serial for the next
+    uint64_t spawned;       // counts the edits that add balls, so that each can add different ones
     bp_point saved_gravity; // what gravity was when the user switched it off
     bool holding;           // a ball is held, and `hold` says which and where
     bp_edit hold;
@@ -108,7 +110,7 @@ bool bp_edit_is_slow(const bp_edit *edit);
 // Applies an edit. It writes to `notice` what the user should be told, including any error, or else an empty string.
 void bp_edit_apply(bp_editor *editor, bp_worlds *worlds, const bp_edit *edit, bool paused, char notice[BP_NOTICE_SIZE]);
 
-// Writes the last error as a notice: with a capital letter, and without the name of the command line's option --balls.
+// Writes the last error as a notice, with a capital letter. A message about --balls says "The number of balls" instead.
 void bp_edit_format_error(char notice[BP_NOTICE_SIZE]);
 
 // Takes a step, after steering the held ball or wall towards the pointer. Errors: those of bp_worlds_step.

@@ -1,5 +1,5 @@
 // The part of files.h that depends on file formats. No other file of the viewer includes formats/, so the web page,
-// which reads only checkpoints, replaces just this one by web/file_formats.c.
+// which reads only checkpoints, needs to replace only this file (by web/file_formats.c).
 #include "viewer/files.h"
 
 #include "base/error.h"
@@ -22,6 +22,7 @@ bool bp_files_stores_walls(const char *path)
 
 bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file)
 {
+    // With any of these options, the user asks for new balls or velocities, and so not for the file to be played.
     static const bp_option_id generating[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER,
                                               BP_OPTION_SPEEDS, BP_OPTION_TEMPERATURE};
     *file = (bp_trajectory_file){0};

@@ -56,6 +56,7 @@ void bp_files_expand_home(char path[BP_PATH_SIZE])
         memcpy(path, expanded, sizeof expanded);
 }
 
+// Compares two names of a listing for qsort. Only a folder's name has a slash.
 static int folders_first(const void *one, const void *other)
 {
     int order = (strchr(other, '/') != NULL) - (strchr(one, '/') != NULL);

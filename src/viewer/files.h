@@ -33,11 +33,12 @@ typedef struct bp_folder_listing {
 } bp_folder_listing;
 
 // Lists the entries that start with `prefix`: "../" if the prefix is empty, then the subfolders, then the files, each
-// group sorted. Hidden files and pictures are left out. `folder` is empty or ends with a slash.
+// group sorted. Hidden files, pictures, videos and reports are left out. `folder` is empty or ends with a slash.
 void bp_files_list(bp_folder_listing *listing, const char *folder, const char *prefix);
 
 // ---- Formats: file_formats.c, or web/file_formats.c -----------------------------------------------------------------
 
+// What a scene's name refers to: a built-in scene, a scene file (.ini), a file that lists balls, or a checkpoint.
 typedef enum bp_scene_kind { BP_SCENE_BUILT_IN, BP_SCENE_FILE, BP_SCENE_BALLS, BP_SCENE_CHECKPOINT } bp_scene_kind;
 
 bp_scene_kind bp_files_kind(const char *scene);
@@ -56,8 +57,8 @@ typedef struct bp_frame_stamp {
     double time, step;
 } bp_frame_stamp;
 
-// Opens a scene as a trajectory. *file is left as {0} if the scene is not a file of several frames, or if an option in
-// `typed` would generate new balls or velocities. Errors: IO, FORMAT, MEMORY.
+// Opens a scene as a trajectory. *file is left as {0} if the scene is not a file of several frames, or if `typed` (the
+// options that the user gave) asks for new balls or velocities. Errors: IO, FORMAT, MEMORY.
 bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file);
 void bp_files_close_trajectory(bp_trajectory_file *file);
 

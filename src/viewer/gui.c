@@ -11,8 +11,8 @@
 #include <string.h>
 
 #define CORNER_RADIUS 6        // of a button, in points
-#define TEMPERATURE_RANGE 30.0 // the slider goes from the typical temperature divided by this to it multiplied by this
-#define PACE_OCTAVES 6         // the slider doubles the pace up to this many times, and its next notch is BP_MAX_PACE
+#define TEMPERATURE_RANGE 30.0 // the slider reaches this factor below and above the scene's typical temperature
+#define PACE_OCTAVES 6         // the slider doubles the pace up to this many times; one more notch is BP_MAX_PACE
 #define MIN_BRUSH 8.0          // radii, in points
 #define MAX_BRUSH 200.0
 
@@ -89,6 +89,7 @@ double bp_gui_keycap(bp_draw_list *list, double x, double y, const char *key)
 
 void bp_gui_arrow(bp_draw_list *list, bp_point from, bp_point tip, double thickness, uint32_t colour)
 {
+    // The head is three thicknesses long. `back` points from the tip to its base, and the barbs spread to each side.
     double head = 3 * thickness / hypot(tip.x - from.x, tip.y - from.y);
     bp_point back = {(from.x - tip.x) * head, (from.y - tip.y) * head};
     bp_draw_list_line(list, from, tip, thickness, colour);
@@ -187,6 +188,7 @@ void bp_gui_radio_buttons(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, con
     int count = 0;
     while (labels[count])
         count++;
+    // The strip behind the buttons is dimmed if the middle button is disabled.
     bp_draw_list_box(gui->list, area, CORNER_RADIUS, bp_gui_tint(gui, (bp_action){kind, count / 2}, BP_THEME_RAISED));
     for (int index = 0; index < count; index++) {
         bp_action action = {kind, index};
@@ -229,6 +231,7 @@ void bp_gui_slider(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, double val
     bool hovered = add_widget(gui, (bp_widget){area, action, true, range, knob.x});
     bp_draw_list_line(gui->list, left, right, 4, bp_gui_tint(gui, action, BP_THEME_HOVER));
     bp_draw_list_line(gui->list, left, knob, 4, bp_gui_tint(gui, action, BP_THEME_ACCENT));
+    // The knob is one point smaller unless the pointer is over the slider.
     bp_draw_list_disc(gui->list, knob, BP_KNOB_RADIUS - !hovered, bp_gui_tint(gui, action, BP_THEME_BRIGHT));
 }
 
@@ -250,7 +253,8 @@ bp_slider_range bp_gui_slider_range(const bp_scene_info *info, bp_action_kind ac
 }
 
 // Gravity is quadratic in the fraction, and snaps to 0 near the left end. Temperature and the brush are logarithmic.
-// The pace, the frame and the restitution go in notches.
+// The pace goes in powers of two, a trajectory's frame in whole numbers, and the restitution (the default case) in
+// hundredths.
 double bp_gui_slider_value(const bp_slider_range *range, double fraction)
 {
     double octaves = round((2 * fraction - 1) * (PACE_OCTAVES + 1));

@@ -1,4 +1,5 @@
-// A small immediate-mode GUI: the HUD's colours and text styles, its formats for numbers, and its widgets.
+// A small immediate-mode GUI for the HUD (the panels and controls round the balls): its colours and text styles, its
+// formats for numbers, and its widgets.
 //
 // There is no tree of widgets. Drawing a widget also records its area and its action in a list, which is rebuilt for
 // every picture, and a click is looked up in that list. So a click hits exactly what is on screen. A widget whose
@@ -54,7 +55,7 @@ void bp_gui_row(bp_draw_list *list, bp_ui_rect *row, const char *label, const ch
 // Draws text wrapped to `width`, with its first baseline at y, and returns its size. If y is NaN, it only measures.
 bp_point bp_gui_paragraph(bp_draw_list *list, double x, double y, double width, bp_text_style style, const char *text);
 
-// Draws a picture of a key, with its label on the baseline y. Returns its width.
+// Draws a keycap (a picture of a key), with its label on the baseline y. Returns the keycap's width.
 double bp_gui_keycap(bp_draw_list *list, double x, double y, const char *key);
 
 void bp_gui_arrow(bp_draw_list *list, bp_point from, bp_point tip, double thickness, uint32_t colour);
@@ -73,7 +74,7 @@ typedef struct bp_slider_range {
 typedef struct bp_widget {
     bp_ui_rect area;
     bp_action action;
-    bool is_slider; // only a slider has the rest
+    bool is_slider; // only a slider uses the remaining members
     bp_slider_range range;
     double knob_x;
 } bp_widget;
@@ -110,8 +111,8 @@ void bp_gui_toggle(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, const char
 // Draws a button that opens a menu.
 void bp_gui_dropdown(bp_gui *gui, bp_ui_rect area, bp_menu menu, const char *label);
 
-// Draws buttons side by side, and highlights number `chosen`. The labels end with NULL. Each button's index is the
-// value of its action.
+// Draws buttons side by side, and highlights number `chosen`. The labels end with NULL. A button's action has the given
+// kind, and the button's index as its value.
 void bp_gui_radio_buttons(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, const char *const *labels, int chosen);
 
 // Draws a box of text. While it is `focused` it has a caret or, if its text is `selected`, a highlight.
@@ -124,8 +125,8 @@ void bp_gui_text_box(bp_gui *gui, bp_ui_rect area, bp_action action, const char 
 
 void bp_gui_slider(bp_gui *gui, bp_ui_rect area, bp_action_kind kind, double value);
 
-// Returns the range of a slider. For gravity and temperature, its middle is the scene's typical value, and it is
-// widened if need be to include `value`.
+// Returns the range of a slider. For gravity and temperature, the scene's typical value lies at the middle of the
+// slider, unless the range has to be widened to include `value`.
 bp_slider_range bp_gui_slider_range(const bp_scene_info *info, bp_action_kind action, double value);
 
 // These convert a fraction to a value, and a value to a fraction.

@@ -16,7 +16,7 @@
 #define BRUSH_STEP 0.08 // a fraction of the brush's slider
 #define PAN_POINTS 60
 
-#define LINES_PER_NOTCH 3 // that the wheel scrolls in the file dialog
+#define LINES_PER_NOTCH 3 // how far one notch of the mouse wheel scrolls the file dialog
 
 void bp_input_notify(bp_input *input, const char *notice)
 {
@@ -52,7 +52,7 @@ static void toggle_following(bp_input *input)
     bp_view *view = input->view;
     view->following = !view->following && view->inspected_ball != BP_NO_BALL;
     if (view->inspected_ball == BP_NO_BALL)
-        bp_input_notify(input, "Click a ball first, with the tool Look");
+        bp_input_notify(input, "Click a ball first, with the Look tool");
 }
 
 static void toggle_grid(bp_input *input, const bp_snapshot *snapshot)
@@ -66,7 +66,7 @@ static void toggle_grid(bp_input *input, const bp_snapshot *snapshot)
 }
 
 // Escape closes the topmost thing that is open. With nothing open, it quits only if the user has made no edit, so that
-// one press too many loses nothing.
+// one press too many loses nothing. In a browser, where `choose_file` is set, it never quits.
 static void dismiss(bp_input *input)
 {
     bp_view *view = input->view;
@@ -109,7 +109,9 @@ static void choose_next_colour(bp_view *view, const bp_frame_data *frame)
 static void change_view(bp_input *input, bp_action action)
 {
     bp_view *view = input->view;
-    bool more = action.value % 2, vertical = action.value >= 2; // the values of PAN are left, right, up and down
+    // The value says which of the action's keys was pressed (see actions.c). For PAN, 0 to 3 are left, right, up and
+    // down. For FIT, 0 is the box and 1 is the balls.
+    bool more = action.value % 2, vertical = action.value >= 2;
     double pan = (more ? -PAN_POINTS : PAN_POINTS) * view->scale;
     switch (action.kind) {
     case BP_ACTION_ZOOM:
@@ -235,7 +237,7 @@ static bool send_as_edit(bp_input *input, bp_action action)
             edit.choice.scene = value < 0 ? input->view->info.file : bp_builtin_table[value].name;
         if (action.kind == BP_ACTION_SET_BALLS)
             edit.choice.balls = (uint64_t)value;
-        if (edit.kind <= BP_EDIT_TOGGLE_COMPARE) // these build new worlds
+        if (edit.kind <= BP_EDIT_TOGGLE_COMPARE) // the kinds up to this one build new worlds
             bp_input_send_slow(input, edit, "Starting…");
         else
             bp_input_send(input, edit);
@@ -267,7 +269,7 @@ void bp_input_perform(bp_input *input, bp_action action, bool repeated)
     case BP_ACTION_STEP_BACK:
         step_back(input, action.value);
         break;
-    case BP_ACTION_PACE: // it has two pairs of keys
+    case BP_ACTION_PACE: // its keys are - + _ =, so the odd values are faster
         bp_input_set_pacing(input, view->paused, action.value % 2 ? view->pace * 2 : view->pace / 2);
         break;
     case BP_ACTION_TOOL:
@@ -302,11 +304,12 @@ void bp_input_perform(bp_input *input, bp_action action, bool repeated)
 
 static void press_key(bp_input *input, const bp_event *event)
 {
-    // End a drag before an action that could replace the world that the drag is changing.
+    // End a drag that sends edits before an action that could replace or save the worlds. Both tests are of ranges,
+    // which bp_drag and bp_action_kind mark.
     bp_action_kind kind = bp_actions_for_key(event->key, false).kind;
     if (input->drag >= BP_DRAG_TOOL && kind >= BP_ACTION_STEP_BACK && kind <= BP_ACTION_SEED)
         bp_pointer_release(input);
-    input->gesture += !event->repeated;
+    input->gesture += !event->repeated; // a key that is held down stays one gesture, which one Undo takes back
     if (input->view->prompt.kind == BP_PROMPT_NONE || event->key == BP_KEY_ESCAPE)
         bp_input_perform(input, bp_actions_for_key(event->key, event->repeated), event->repeated);
     else

@@ -13,23 +13,23 @@ enum { BP_POINTER_SAMPLES = 32 };
 // What the pointer is doing while a button is down.
 typedef enum bp_drag {
     BP_DRAG_NONE,
-    BP_DRAG_CLICK, // becomes a pan if the pointer moves
+    BP_DRAG_CLICK, // a press with the Look tool, which becomes a pan if the pointer moves
     BP_DRAG_PAN,
     BP_DRAG_REGION,
-    BP_DRAG_TOOL, // this and the rest send edits while they last
+    BP_DRAG_TOOL, // the kinds from here on may send edits while they last
     BP_DRAG_SLIDER,
     BP_DRAG_ARROW
 } bp_drag;
 
-// Set the first four members, and zero the rest.
+// Set the first four members, set `gesture` to 1, and zero the rest.
 typedef struct bp_input {
     bp_view *view;
     bp_simulation *simulation;
     const bp_frame_data *frame; // the one on screen, so that a click hits what the user sees
-    void (*choose_file)(void);  // see bp_viewer_settings
+    void (*choose_file)(void);  // NULL except in a browser; see bp_viewer_settings
 
     bool quit, full_screen, screenshot_wanted; // requests that the main loop carries out
-    unsigned gesture;                          // the number of the present one; see edit.h
+    unsigned gesture;                          // numbers the present press of a key or a button; see edit.h
     char saved_as[BP_PATH_SIZE];               // the name last saved under
     unsigned saved_scene_serial;               // of the scene that was saved there
     double notice_time;                        // when the notice appeared; infinity for one that does not fade
@@ -40,8 +40,8 @@ typedef struct bp_input {
     int pane;
     bp_point pressed_at; // in pixels
     double pressed_time;
-    bp_stroke held;       // the held wall; or the held ball, with its centre's offset from the pointer as `position`
-    bp_widget slider;     // a copy of the dragged one
+    bp_stroke held;       // what is held; for a ball, `position` is its centre's offset from the pointer
+    bp_widget slider;     // a copy of the slider that is being dragged
     double knob_offset;   // in points, from the pointer to the middle of that slider's knob
     bp_point last_vertex; // the pixel of the last edit that had `is_vertex`
 
@@ -69,7 +69,7 @@ void bp_input_set_slider(bp_input *input, const bp_slider_range *range, double f
 // Queues an edit as a part of the present gesture.
 void bp_input_send(bp_input *input, bp_edit edit);
 
-// Queues an edit that may take long, and shows a notice until the edit gives one of its own.
+// Queues an edit that may take long, and shows a notice until the edit's notice replaces it.
 void bp_input_send_slow(bp_input *input, bp_edit edit, const char *notice);
 
 void bp_input_set_pacing(bp_input *input, bool paused, double pace);
@@ -79,7 +79,7 @@ void bp_input_notify(bp_input *input, const char *notice);
 
 // ---- pointer.c ------------------------------------------------------------------------------------------------------
 
-// Any button but the main one pans.
+// The main (left) button uses the tool, and any other button pans.
 void bp_pointer_press(bp_input *input, bool main_button);
 void bp_pointer_release(bp_input *input);
 void bp_pointer_move(bp_input *input, bp_point pixel);
@@ -98,7 +98,7 @@ void bp_prompt_begin_number(bp_input *input, bp_property property);
 // Handles a key while there is a prompt.
 void bp_prompt_press(bp_input *input, const bp_event *event);
 
-// Puts an entry of the dialog's listing into its text. Choosing the same file a second time accepts it.
+// Puts an entry of the file dialog's listing into the dialog's text. Choosing the same file a second time accepts it.
 void bp_prompt_pick(bp_input *input, size_t index);
 
 void bp_prompt_scroll(bp_prompt *prompt, double lines);

@@ -1,18 +1,19 @@
 // The inspector shows the ball or the wall that the user has clicked, on a card whose numbers can be typed over. A ball
-// also gets a trail, a ring, and an arrow whose tip can be dragged to set its velocity. Lengths are in points.
+// also gets a trail, a ring, and an arrow whose tip can be dragged to set its velocity. Lengths are in points with y
+// down, but velocities have y up. frame->trails[pane].ball is the inspected ball's state.
 #include "viewer/display.h"
 
 #include <inttypes.h>
 
-#define ARROW_LENGTH 60 // from the ring to the tip, at bp_inspector_arrow_speed
+#define ARROW_LENGTH 60 // from the ring to the tip, for a ball whose speed is bp_inspector_arrow_speed
 #define MAX_ARROW_LENGTH 150
 #define HANDLE_RADIUS 9 // of the disc at the arrow's tip
 #define CARD_WIDTH 250
 #define ROW_PITCH 25
 #define BOX_WIDTH 68 // of a text box
 
-// Draws the trail backwards from the ball's position, `later`, fading with age. It leaves a gap where the ball crossed
-// a periodic boundary.
+// Draws the trail backwards in time, fading with age. `later` starts as the ball's present position. It leaves a gap
+// where the ball crossed a periodic boundary.
 static void draw_trail(bp_draw_list *list, const bp_view *view, const bp_frame_data *frame, int pane, bp_point later)
 {
     const bp_trail *trail = &frame->trails[pane];
@@ -36,7 +37,7 @@ static double ring_radius(const bp_view *view, const bp_body *ball)
     return fmax(ball->radius * view->camera.scale / view->scale + 4, 9);
 }
 
-// This is the scene's typical speed, unless the ball's arrow would then be too long. It is frozen during a drag.
+// Returns the scene's typical speed, or more if the arrow would exceed MAX_ARROW_LENGTH. A drag freezes the result.
 double bp_inspector_arrow_speed(const bp_view *view, const bp_frame_data *frame, int pane)
 {
     const float *velocity = frame->trails[pane].ball.body.velocity;
@@ -71,6 +72,7 @@ static void draw_marker(bp_draw_list *list, bp_view *view, const bp_frame_data *
     if (reach > radius + 1)
         bp_gui_arrow(list, (bp_point){centre.x + along.x * radius, centre.y + along.y * radius}, tip, 2,
                      bp_view_foreground(view, 1));
+    // There is no handle while a trajectory is played, or if the tip is outside the pane.
     if (frame->info.frame_count > 0 ||
         bp_view_pane_at(view, (bp_point){tip.x * view->scale, tip.y * view->scale}) != pane)
         return;
@@ -89,7 +91,7 @@ bp_label bp_inspector_format(const bp_frame_data *frame, int pane, bp_property p
     const bp_body *body = &ball->body;
     const bp_wall *wall = &frame->wall;
     bp_point position = bp_snapshot_position(snapshot, ball, 0);
-    // In the order of bp_property.
+    // The values are in the order of bp_property. A wall's negative restitution stands for the world's default.
     const double values[] = {snapshot->origin.x + position.x,
                              snapshot->origin.y + position.y,
                              body->velocity[0],
@@ -104,14 +106,14 @@ bp_label bp_inspector_format(const bp_frame_data *frame, int pane, bp_property p
                              wall->restitution >= 0 ? wall->restitution : frame->readouts[pane].wall_restitution,
                              wall->temperature};
     if (property > BP_PROPERTY_Y)
-        return bp_gui_format("%.4g", values[property] + 0.0);
+        return bp_gui_format("%.4g", values[property] + 0.0); // adding zero turns -0 into 0
     // A coordinate gets enough decimals to place the ball within a hundredth of its radius.
     return bp_gui_format("%.*f", (int)fmin(fmax(ceilf(2 - log10f(body->radius)), 0), 20), values[property]);
 }
 
 bp_property bp_inspector_next_property(const bp_frame_data *frame, bp_property property)
 {
-    if (property == BP_PROPERTY_WALL_TEMPERATURE)
+    if (property == BP_PROPERTY_WALL_TEMPERATURE) // a wall with no lines is a side of the box, whose card is shorter
         return frame->wall.lines > 0 ? BP_PROPERTY_WALL_VX : BP_PROPERTY_WALL_RESTITUTION;
     return property == BP_PROPERTY_MASS ? BP_PROPERTY_X : property + 1;
 }
@@ -124,11 +126,11 @@ static void draw_boxes(bp_draw_list *list, bp_view *view, const bp_frame_data *f
     bp_draw_list_text(list, row->x, row->y, BP_THEME_LABEL, label);
     for (int index = 0; index < count; index++) {
         bp_property property = first + (bp_property)index;
-        bool typed = prompt->kind == BP_PROMPT_PROPERTY && prompt->property == property;
+        bool focused = prompt->kind == BP_PROMPT_PROPERTY && prompt->property == property;
         bp_ui_rect box = {row->x + row->width - (count - index) * (BOX_WIDTH + 4) + 4, row->y - 15, BOX_WIDTH, 21};
         bp_label formatted = bp_inspector_format(frame, pane, property);
         bp_gui_text_box(&view->gui, box, (bp_action){BP_ACTION_TYPE_PROPERTY, (int)property},
-                        typed ? prompt->text : formatted.text, typed, prompt->selected);
+                        focused ? prompt->text : formatted.text, focused, prompt->selected);
     }
     row->y += ROW_PITCH;
 }

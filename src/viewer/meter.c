@@ -12,15 +12,16 @@
 
 #define GIANT_MASS 1000 // a ball of over this many times the typical mass is left out of the temperature
 
-// Where the histogram's axis ends, in multiples of the RMS speed. The first axis lets a gas grow 6 times as hot. The
-// axis doubles when it falls below the minimum, beyond which a tenth of a gas in equilibrium would lie.
+// The histogram's axis at first ends at FIRST_AXIS times the RMS speed. It doubles whenever it is shorter than MIN_AXIS
+// times the present RMS speed, at which point a tenth of the balls in equilibrium would be off its end. The balls must
+// get 6 times as hot before it first doubles.
 #define FIRST_AXIS 3.7
 #define MIN_AXIS 1.5
 
 enum {
-    FEW_BALLS = 20,         // the limit of BP_WORLD_FEW_BALLS, which takes in a game of billiards
+    FEW_BALLS = 20,         // the most balls in a BP_WORLD_FEW_BALLS, which is enough for a game of billiards
     REGION_SAMPLE = 200000, // regions are counted exactly up to this many balls, and from a sample above that
-    LISTED_BALLS = 30000,   // the regions' pressures use the collisions of one step in 1 + balls / LISTED_BALLS
+    RECORDED_BALLS = 30000, // for the regions' pressures, one step in (1 + balls / this) records its collisions
     CURVE_MASSES = 512      // Maxwell's curve for a mixture is averaged over at most this many of the sample's masses
 };
 
@@ -76,10 +77,10 @@ bp_status bp_meter_step(bp_meter *meter, bp_world *world, const bp_hints *hints)
     if (meter->edited)
         measure_energy(meter, world);
     uint64_t steps = bp_world_total(world, BP_TOTAL_STEPS) - meter->baseline.steps;
-    bool listed = hints->region_count > 0 && steps % (1 + bp_world_count(world) / LISTED_BALLS) == 0;
+    bool records = hints->region_count > 0 && steps % (1 + bp_world_count(world) / RECORDED_BALLS) == 0;
     double start = bp_platform_seconds();
-    bp_status status = listed ? bp_subvolume_step(world, hints->regions, hints->region_count, &meter->virials)
-                              : bp_world_step(world, 1);
+    bp_status status = records ? bp_subvolume_step(world, hints->regions, hints->region_count, &meter->virials)
+                               : bp_world_step(world, 1);
     meter->at_baseline = false;
     meter->busy_seconds += bp_platform_seconds() - start;
     return status;
@@ -87,21 +88,21 @@ bp_status bp_meter_step(bp_meter *meter, bp_world *world, const bp_hints *hints)
 
 void bp_meter_close_interval(bp_meter *meter, const bp_world *world, double seconds)
 {
-    bp_sample first = meter->baseline;
+    bp_sample opening = meter->baseline;
     double busy_seconds = meter->busy_seconds;
     bp_subvolume_virials virials = meter->virials;
     open_interval(meter, world);
-    const bp_sample *last = &meter->baseline;
-    if (last->steps <= first.steps)
+    const bp_sample *closing = &meter->baseline;
+    if (closing->steps <= opening.steps)
         return;
-    double steps = (double)(last->steps - first.steps);
+    double steps = (double)(closing->steps - opening.steps);
     bp_readout *readout = &meter->readout;
     readout->step_seconds = busy_seconds / steps;
-    readout->substeps = (double)(last->substeps - first.substeps) / steps;
+    readout->substeps = (double)(closing->substeps - opening.substeps) / steps;
     readout->steps_per_second = steps / seconds;
-    readout->collisions_per_second = (double)(last->collisions - first.collisions) / seconds;
-    meter->pressure_integral = bp_sample_integrate(&first, last);
-    meter->last_duration = last->time - first.time;
+    readout->collisions_per_second = (double)(closing->collisions - opening.collisions) / seconds;
+    meter->pressure_integral = bp_sample_integrate(&opening, closing);
+    meter->last_duration = closing->time - opening.time;
     meter->last_virials = virials;
     meter->entry_due = true;
 }
@@ -154,12 +155,13 @@ static bp_histogram make_histogram(const bp_ball_list *sample, double max_speed,
             histogram.fractions[(int)bin] += 1 / (double)sample->count;
         one_mass &= body->mass == sample->items[0].body.mass;
     }
+    // The curve is the mean of the curves for evenly spaced balls of the sample, or for just one if all have one mass.
     size_t masses = one_mass && sample->count > 0 ? 1 : sample->count < CURVE_MASSES ? sample->count : CURVE_MASSES;
     for (size_t pick = 0; pick < masses && histogram.has_curve; pick++) {
-        double step = width * sqrt(sample->items[pick * sample->count / masses].body.mass / temperature);
+        double reduced_width = width * sqrt(sample->items[pick * sample->count / masses].body.mass / temperature);
         double below = 0;
         for (int bin = 0; bin < BP_HISTOGRAM_BINS; bin++) {
-            double fraction = bp_theory_maxwell_cdf((bin + 1) * step);
+            double fraction = bp_theory_maxwell_cdf((bin + 1) * reduced_width);
             histogram.expected[bin] += (fraction - below) / (double)masses;
             below = fraction;
         }
@@ -180,8 +182,8 @@ static void add_plot_entry(bp_readout *readout)
     history->count++;
 }
 
-// Returns the area to divide the pressure by. Obstacles may confine the balls to a part of the box, as a piston does,
-// so among obstacles this is the area of the balls' bounding rectangle.
+// Returns the area that the balls occupy, for computing the pressure. Obstacles may confine the balls to a part of the
+// box, as a piston does, so among obstacles this is the area of the balls' bounding rectangle.
 static double gas_area(const bp_census *census, const bp_snapshot *snapshot)
 {
     bp_point low = snapshot->stats.low, high = snapshot->stats.high;
@@ -203,6 +205,7 @@ static void count_plotted_types(bp_readout *readout, size_t region_count)
                 index++;
             if (index == BP_PLOTTED_TYPES)
                 continue;
+            // A type that was not found is appended to the list.
             readout->plotted_type_count += index == readout->plotted_type_count;
             readout->plotted_types[index] = counted.type;
             if (region == region_count - 1)
@@ -245,13 +248,13 @@ static void read_settings(bp_readout *readout, const bp_world *world)
 static void read_census(bp_meter *meter, const bp_world *world, const bp_snapshot *snapshot)
 {
     bp_readout *readout = &meter->readout;
-    bool few = readout->kind == BP_WORLD_FEW_BALLS, first = meter->max_mass == 0;
+    bool few = readout->kind == BP_WORLD_FEW_BALLS, is_first_read = meter->max_mass == 0;
     readout->without_giants = !few && snapshot->stats.heaviest > GIANT_MASS * snapshot->stats.typical_mass;
     double max_mass = readout->without_giants ? GIANT_MASS * snapshot->stats.typical_mass : INFINITY;
     bool reusable = meter->at_baseline && max_mass == meter->max_mass;
     meter->max_mass = max_mass;
     bp_census census = reusable ? meter->baseline.census : take_census(meter, world);
-    if (first)
+    if (is_first_read) // the baseline's census was taken before max_mass was known
         meter->baseline.census = census;
     readout->now[BP_METRIC_TEMPERATURE] = census.temperature;
     readout->now[BP_METRIC_PRESSURE] =
@@ -278,7 +281,7 @@ bp_status bp_meter_read(bp_meter *meter, bp_world *world, double time, const bp_
         status = read_regions(meter, world, hints);
     }
 
-    // Maxwell's distribution holds only for an elastic gas.
+    // Maxwell's curve is shown only for many balls that lose no energy in collisions.
     bool has_curve = readout->kind == BP_WORLD_GAS && readout->restitution == 1;
     meter->speed_axis = fit_speed_axis(meter->speed_axis, &snapshot->stats);
     readout->speeds =

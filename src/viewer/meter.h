@@ -1,8 +1,9 @@
-// A meter measures one world for the HUD, with the help of analysis/. Its results are a `readout`.
+// A meter measures one world for the viewer's panels (the HUD), with the help of analysis/. Its results are a
+// `readout`.
 //
-// The caller divides time into intervals: a window closes one about every quarter of a second. Rates and pressures are
-// averages over the last closed interval. Figures that cost a pass over the balls are also updated only once an
-// interval, which keeps them on screen long enough to be read. Each interval adds one entry to the plots.
+// The caller divides time into intervals: in the viewer, each lasts about a quarter of a second. Rates and pressures
+// are averages over the last closed interval. Most values that cost a pass over the balls are also updated only once in
+// each interval, which keeps them on screen long enough to be read. Each interval adds one entry to the plots.
 #ifndef BP_VIEWER_METER_H
 #define BP_VIEWER_METER_H
 
@@ -35,7 +36,7 @@ typedef enum bp_metric {
     BP_METRIC_COUNT = BP_METRIC_TYPE_BALLS + BP_PLOTTED_TYPES
 } bp_metric;
 
-// The kind of a world decides which figures the HUD shows of it.
+// The kind of a world decides which of its measurements the HUD shows.
 typedef enum bp_world_kind {
     BP_WORLD_GAS,
     BP_WORLD_FEW_BALLS, // too few for a temperature to mean much
@@ -53,24 +54,24 @@ typedef struct bp_plot_history {
 
 // The fraction of the sampled balls in each bin of speed, and the fraction that Maxwell's distribution predicts.
 typedef struct bp_histogram {
-    double max_speed; // where the last bin ends, in the world's units; 0 if nothing has moved yet
+    double max_speed; // the speed at which the last bin ends; 0 if nothing has moved yet
     bool has_curve;   // whether `expected` is filled in
     double fractions[BP_HISTOGRAM_BINS], expected[BP_HISTOGRAM_BINS];
 } bp_histogram;
 
-// A figure that is not known yet is NaN.
+// A value that is not known yet is NaN.
 typedef struct bp_readout {
     bp_world_kind kind;
     bp_mode mode;
     bp_separation separation;
     double restitution, wall_restitution, gravity; // `gravity` is a magnitude
     bool conservative;                             // the settings and the walls should conserve energy
-    bool without_giants; // the temperature leaves out balls so heavy that they would dominate it
+    bool without_giants; // the world has balls far heavier than is typical, which the temperature leaves out
     double time, smallest_radius;
     bp_histogram speeds;
-    double maxwell_distance; // see analysis/distributions.h
-    uint64_t collisions;     // since the meter was started
-    double now[BP_METRIC_COUNT];
+    double maxwell_distance;     // how far the speeds are from Maxwell's distribution; see analysis/distributions.h
+    uint64_t collisions;         // since the meter was started
+    double now[BP_METRIC_COUNT]; // the latest value of each metric
     bp_plot_history history;
 
     bp_subvolume regions[BP_MAX_REGIONS];
@@ -87,16 +88,16 @@ typedef struct bp_meter {
     bool measures_maxwell_distance;
     double max_mass;             // the temperature leaves out heavier balls; 0 before the first bp_meter_read
     double speed_axis;           // where the histogram ends; the caller sets it to 0 to fit the axis again
-    double energy, energy_scale; // the baseline of the drift, and what the drift is divided by
+    double energy, energy_scale; // energy_drift is (the present energy - energy) / energy_scale
     bool edited;                 // the caller sets this after an edit, so that added energy is not taken for drift
     bool stale;                  // the next read must measure the temperature and the regions again
     bool entry_due;              // the next read must add an entry to the plots
-    uint64_t first_collisions;
+    uint64_t first_collisions;   // the world's total when the meter was started
 
     // The last closed interval.
     bp_pressure_integral pressure_integral;
-    double last_duration; // in simulated time
-    bp_subvolume_virials last_virials;
+    double last_duration;              // in simulated time
+    bp_subvolume_virials last_virials; // the collisions' contributions to each region's pressure
 
     // The open interval.
     double busy_seconds; // spent in steps

@@ -1,6 +1,7 @@
-// What is drawn over the balls of a pane: the broadphase's cells, the arrows of the flow field, the regions, and the
-// outline of the brush. A region is a rectangle of the box that is measured by itself; it has a dashed outline, and a
-// card that shows its figures. Lengths are in points.
+// Draws what lies over the balls of a pane: the cells of the broadphase (the grid in which the engine finds
+// neighbours), the arrows of the flow field, the regions, and the outline of the brush. A region is a rectangle of the
+// box that is measured by itself; it has a dashed outline, and a card that shows its measurements. Lengths are in
+// points, and `corner` is the box's lower left corner on screen.
 #include "viewer/display.h"
 
 #define MIN_CELL_PIXELS 6 // grid lines that would be closer together are not drawn
@@ -41,8 +42,8 @@ static void draw_cells(bp_draw_list *list, const bp_view *view, const bp_snapsho
         bp_draw_list_box(list, (bp_ui_rect){box.x, top + line * down, box.width, 1}, 0, grid_colour(view, down));
 }
 
-// The colours show the flow's speed, and these arrows its direction. Their lattice is fixed to the box's corner, so
-// that they pan with the box.
+// The colours show the flow's speed, and these arrows its direction. The arrows stand on a lattice that is fixed to the
+// box's corner, so that they pan with the box.
 static void draw_flow_arrows(bp_draw_list *list, const bp_view *view, const bp_snapshot *snapshot, int pane)
 {
     bp_rect viewport = bp_view_pane(view, pane);
@@ -101,15 +102,16 @@ static void draw_outline(bp_draw_list *list, const bp_view *view, bp_ui_rect are
 {
     const double line = 1.5, dash = 6, pitch = 12;
     colour = bp_colour_is_light(view->style.background) ? bp_colour_mix(colour, 0, 0.35) : colour;
-    for (int far = 0; far < 2; far++) {
+    // Side 0 is the top and the left edge, and side 1 the bottom and the right edge.
+    for (int side = 0; side < 2; side++) {
         for (int index = 0; index * pitch < area.width; index++)
             bp_draw_list_box(list,
-                             (bp_ui_rect){area.x + index * pitch, area.y + far * (area.height - line),
+                             (bp_ui_rect){area.x + index * pitch, area.y + side * (area.height - line),
                                           fmin(dash, area.width - index * pitch), line},
                              0, colour);
         for (int index = 0; index * pitch < area.height; index++)
             bp_draw_list_box(list,
-                             (bp_ui_rect){area.x + far * (area.width - line), area.y + index * pitch, line,
+                             (bp_ui_rect){area.x + side * (area.width - line), area.y + index * pitch, line,
                                           fmin(dash, area.height - index * pitch)},
                              0, colour);
     }
@@ -170,7 +172,8 @@ static void draw_region_card(bp_draw_list *list, bp_view *view, const bp_frame_d
     draw_row(list, &row, "Pressure", bp_gui_number(readout->now[BP_METRIC_REGION_PRESSURE + index]).text);
 }
 
-// Draws the regions, including one that is being dragged out.
+// Draws the regions, including one that is being dragged out. That one has the colour of the index that it will get,
+// which is the last index if the list is full.
 static void draw_regions(bp_draw_list *list, bp_view *view, const bp_frame_data *frame, int pane)
 {
     const bp_hints *hints = &frame->info.hints;

@@ -1,5 +1,7 @@
-// The panels round the panes (view.h shows the layout): the sidebar with its legend, the toolbar, and under the panes
-// either the plots or, in a comparison, a panel of figures for each. Lengths are in points.
+// Draws the panels round the panes that show the worlds (view.h has the layout): the sidebar with its legend, the
+// toolbar, and under the panes either the plots or, in a comparison of two worlds, a panel of numbers for each. Lengths
+// are in points, and a `pitch` is the distance from one item to the next. frame->info.frame_count is above 0 while a
+// trajectory (a recorded run) is played.
 //
 // The sidebar is laid out from the top down. A `row` has the sidebar's x and width, and its y is the baseline of the
 // next line of text; each function draws there and moves the row down.
@@ -38,8 +40,9 @@ uint32_t bp_panels_type_colour(const bp_snapshot *snapshot, uint32_t type)
     return bp_colour_of_type(type);
 }
 
-// Adds the balls' swatches to a sorted set, and returns its new size, which stops at MAX_SWATCHES + 1. A swatch has a
-// type in its upper 32 bits and a colour in its lower 32. Sorting keeps the legend still when the balls change slots.
+// A swatch is a coloured dot in the legend, stored as a type in the upper 32 bits and a colour in the lower 32. This
+// adds the balls' swatches to a sorted set, and returns the set's new size. A size of MAX_SWATCHES + 1 means too many.
+// Sorting keeps the legend still when the engine reorders the balls.
 static size_t add_swatches(uint64_t swatches[MAX_SWATCHES + 1], size_t count, const bp_palette *palette,
                            const bp_ball_list *balls)
 {
@@ -87,7 +90,8 @@ static bool lay_out_swatches(bp_draw_list *list, bp_ui_rect bar, const bp_scene_
     return pen.y < bar.y + 2 * line;
 }
 
-// Draws the legend of the balls' own colours, with the types' names if those fit.
+// Draws the legend for the colours that the scene gave the balls. A first layout only measures whether the types' names
+// fit, and the second draws.
 static void draw_swatches(bp_draw_list *list, bp_ui_rect bar, const bp_frame_data *frame)
 {
     const bp_snapshot *snapshot = &frame->snapshots[0];
@@ -132,12 +136,14 @@ static void draw_colour_bar(bp_draw_list *list, bp_ui_rect bar, const bp_snapsho
         labels[2] = bp_gui_format("%s+", labels[2].text);
     }
     for (int tick = 0; tick < 3; tick++)
+        // As a bp_align, ticks 0, 1 and 2 are left, centre and right.
         bp_draw_list_text(list, bar.x + bar.width * tick / 2, bar.y + bar.height + 15, BP_THEME_SMALL((bp_align)tick),
                           labels[tick].text);
 }
 
 static void draw_legend(bp_draw_list *list, bp_view *view, const bp_frame_data *frame)
 {
+    // These are in the order of bp_colour_mode.
     static const char *const meanings[BP_COLOUR_MODE_COUNT] = {
         "Own colours",           "Speed",           "Mass",        "Last collision",
         "Density, area covered", "Temperature, kT", "Flow, speed", "Vorticity, per time"};
@@ -188,18 +194,15 @@ static void draw_header(bp_draw_list *list, bp_ui_rect *row, bp_view *view, cons
     size_t count = frame->snapshots[0].stats.count;
     const char *title = bp_files_base_name(frame->info.scene), *noun = count == 1 ? "ball" : "balls";
     bp_label number = bp_gui_count(count);
-    bp_text_style figure = {count < 10000000     ? 29
-                            : count < 1000000000 ? 24
-                                                 : 21,
-                            false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
-    bp_draw_list_text(list, x - 1, 92, figure, number.text);
+    bp_text_style large = {count < 10000000 ? 29 : count < 1000000000 ? 24 : 21, false, BP_THEME_BRIGHT, BP_ALIGN_LEFT};
+    bp_draw_list_text(list, x - 1, 92, large, number.text);
     if (view->interactive) {
         bp_gui_dropdown(&view->gui, (bp_ui_rect){right - 110, 24, 110, 24}, BP_MENU_SCENES, title);
         bp_gui_dropdown(&view->gui, (bp_ui_rect){right - 62, 70, 62, 24}, BP_MENU_BALLS, noun);
     } else {
         bp_draw_list_text_within(list, right, 42, row->width - 116,
                                  (bp_text_style){12, false, BP_THEME_MUTED, BP_ALIGN_RIGHT}, title);
-        bp_draw_list_text(list, x + bp_draw_list_text_width(list, figure, number.text) + 7, 92, BP_THEME_LABEL, noun);
+        bp_draw_list_text(list, x + bp_draw_list_text_width(list, large, number.text) + 7, 92, BP_THEME_LABEL, noun);
     }
     row->y = 124;
 }
@@ -269,6 +272,7 @@ static void draw_clock(bp_draw_list *list, bp_ui_rect *row, const bp_view *view,
 {
     double time = frame->readouts[0].time;
     bp_label formatted = time >= 10 && time < 1e7 ? bp_gui_format("%.1f", time) : bp_gui_number(time);
+    // The slowdown gets one decimal if it is below 10, and otherwise none.
     if (frame->slowdown > 0 && bp_view_reports_slowdown(view))
         bp_draw_list_text(list, row->x + 36, row->y, (bp_text_style){10.5, false, BP_THEME_WARNING, BP_ALIGN_LEFT},
                           bp_gui_format("engine %.*f× too slow", frame->slowdown < 10, frame->slowdown).text);
@@ -280,6 +284,7 @@ static void draw_clock(bp_draw_list *list, bp_ui_rect *row, const bp_view *view,
                        .text);
 }
 
+// The unit changes at 0.9995 and not at 1, because three digits would round anything above that to 1000.
 static bp_label format_duration(double seconds)
 {
     if (!isfinite(seconds))
@@ -302,7 +307,7 @@ static bp_label format_drift(double drift)
 static void draw_statistics(bp_draw_list *list, bp_ui_rect *row, const bp_readout *readout)
 {
     bp_label step = format_duration(readout->step_seconds);
-    if (readout->substeps >= 1.5 && row->width > 200)
+    if (readout->substeps >= 1.5 && row->width > 200) // a comparison's panel is too narrow for the substeps
         step = bp_gui_format("%s, %.0f substeps", step.text, readout->substeps);
     bp_gui_row(list, row, "Step", step.text);
     bp_gui_row(list, row, "Collisions", bp_gui_count(readout->collisions).text);
@@ -411,7 +416,7 @@ static void draw_second_row(bp_draw_list *list, bp_view *view, const bp_frame_da
 
 // ---- All the panels -------------------------------------------------------------------------------------------------
 
-// Draws the figures and the chart of one world of a comparison.
+// Draws the measurements and the chart of one world of a comparison.
 static void draw_comparison_panel(bp_draw_list *list, bp_ui_rect panel, const bp_frame_data *frame, int pane)
 {
     const bp_readout *readout = &frame->readouts[pane];

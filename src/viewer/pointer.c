@@ -1,6 +1,6 @@
-// Follows the mouse pointer. A press goes to the widget under it, if there is one. In a pane it starts a drag, which
-// pans the camera, marks out a region, or sends edits for the present tool. A `position` is in the world's units, from
-// the box's corner; view.h has the other units.
+// Follows the mouse pointer. A press goes to the widget under it, if there is one. In a pane (where a world is shown),
+// a press starts a drag, which pans the camera, marks out a region, or sends edits for the present tool. A `position`
+// is in the world's units of length, from the box's lower left corner. view.h defines points and pixels.
 #include "viewer/input.h"
 
 #include "base/maths.h"
@@ -10,7 +10,7 @@
 #define CLICK_SLOP 4      // points by which a click may move, or may miss what it picks
 #define THROW_SECONDS 0.1 // the pointer's velocity is averaged over this long
 #define POUR_DELAY 0.25   // seconds for which Spawn must be held before it pours
-#define PUSH_SECONDS 0.25 // a pushed ball would cover the brush's radius in this long
+#define PUSH_SECONDS 0.25 // Push aims for a speed that covers the brush's radius in this many seconds
 
 // ---- The pointer in the world's units -------------------------------------------------------------------------------
 
@@ -19,6 +19,7 @@ static bp_point position_of(const bp_input *input, bp_point pixel)
     return bp_camera_to_world(&input->view->camera, bp_view_pane(input->view, input->pane), pixel);
 }
 
+// Returns CLICK_SLOP as a length in the world.
 static double click_slop(const bp_view *view)
 {
     return CLICK_SLOP * view->scale / view->camera.scale;
@@ -89,7 +90,7 @@ static uint32_t pick_side(const bp_input *input, const bp_snapshot *snapshot)
     for (uint32_t side = BP_WALL_RIGHT; side <= BP_WALL_TOP; side++)
         nearest = inside[side] < inside[nearest] ? side : nearest;
     bool is_near = inside[nearest] <= slop && inside[nearest] >= -2 * slop;
-    return is_near && !snapshot->periodic[nearest / 2] ? nearest : BP_NO_WALL;
+    return is_near && !snapshot->periodic[nearest / 2] ? nearest : BP_NO_WALL; // a side's id / 2 is its axis
 }
 
 // Inspects what was clicked. The first choice is a wall under the pointer, then a ball under it, then a wall that is
@@ -107,6 +108,7 @@ static void inspect(bp_input *input)
     view->inspected_ball = ball ? ball->body.id : BP_NO_BALL;
     view->inspected_wall = on_wall ? wall : BP_NO_WALL;
     view->following &= ball != NULL;
+    // Balls that are too small to be drawn one by one cannot be picked.
     if (!ball && !on_wall && (snapshot->ball_opacity == 0 || snapshot->pixel_sums.columns > 0))
         bp_input_notify(input, "Zoom in to pick a ball");
 }
@@ -142,7 +144,8 @@ static void drag_arrow(bp_input *input)
         bp_input_send(input, (bp_edit){.kind = BP_EDIT_SET_VELOCITY, .stroke = stroke, .continues = true});
 }
 
-// Returns whether the HUD used the press. Choosing from a menu closes the menu, and so does a press outside it.
+// Passes a press to the widget under the pointer. Returns whether a widget, a menu or a dialog used the press. Choosing
+// from a menu closes the menu, and so does a press outside it.
 static bool press_widget(bp_input *input, bool main_button)
 {
     bp_view *view = input->view;
@@ -192,7 +195,8 @@ static void send_stroke(bp_input *input, bp_edit_kind kind)
     }
     if (kind == BP_EDIT_PUSH)
         stroke.velocity = (bp_point){stroke.radius / (PUSH_SECONDS * time_per_second(input)), 0};
-    // A stroke gets a vertex (see bp_edit) whenever it has moved on by the brush's radius.
+    // Each time the pointer has moved by the brush's radius, mark the edit as a vertex. Later edits cannot supersede a
+    // vertex in the queue, so the path keeps its shape while the simulation is slow.
     bool is_vertex = (kind == BP_EDIT_STIR || kind == BP_EDIT_PUSH) &&
                      hypot(view->pointer.x - input->last_vertex.x, view->pointer.y - input->last_vertex.y) >
                          view->brush * view->scale;
@@ -236,12 +240,12 @@ static void grab(bp_input *input)
     bp_point position = position_of(input, input->view->pointer);
     bp_point centre = bp_snapshot_position(&input->frame->snapshots[input->pane], ball, input->view->style.lag);
     input->held = (bp_stroke){.ball = ball->body.id, .position = {centre.x - position.x, centre.y - position.y}};
-    input->view->following = false; // a camera that followed the ball would keep it from reaching the pointer
+    input->view->following = false; // if the camera followed the ball, the ball could never reach the pointer
     send_stroke(input, BP_EDIT_HOLD);
 }
 
-// Starts a drag with a tool that has a brush. An eraser that starts on a wall spares the balls, so that a partition can
-// be taken out of a gas.
+// Starts a drag with a tool that has a brush. A drag of Erase that starts on a wall erases only walls, so that the user
+// can remove a partition without removing the balls beside it.
 static void begin_brush(bp_input *input)
 {
     bp_edit_kind erase = pick_wall(input) ? BP_EDIT_ERASE_WALLS : BP_EDIT_ERASE;
@@ -354,6 +358,7 @@ void bp_pointer_update(bp_input *input)
         slide(input);
     if (input->drag == BP_DRAG_ARROW && moved)
         drag_arrow(input);
+    // In some scenes, merely moving the pointer over the box adds balls.
     if (input->drag == BP_DRAG_NONE && moved && view->info.hints.spawn && !bp_view_is_modal(view) &&
         view->tool == BP_TOOL_LOOK && !view->paused && bp_view_pane_at(view, view->pointer) >= 0) {
         input->pane = bp_view_pane_at(view, view->pointer);

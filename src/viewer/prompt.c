@@ -1,6 +1,6 @@
-// Text that the user types: a number in the inspector, or a file's name in the dialog for Save and Open. This file
-// edits that text (a bp_prompt, in view.h), and turns the finished text into an edit. There is no cursor: characters
-// are added and deleted only at the end. display.c and inspector.c draw the prompt.
+// Handles text that the user types: a number in the inspector, or a file's name in the dialog for Save and Open. This
+// file edits that text (a bp_prompt, in view.h), and turns the finished text into an edit. There is no cursor:
+// characters are added and deleted only at the end. display.c and inspector.c draw the prompt.
 #include "viewer/input.h"
 
 #include "options/parse.h"
@@ -48,13 +48,15 @@ static void append_character(char text[BP_PATH_SIZE], unsigned character)
     int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000); // bytes after the first
     if (length + (size_t)more + 2 > BP_PATH_SIZE)
         return;
+    // The first byte starts with one set bit for each byte of the sequence: 0xc0, 0xe0 or 0xf0. Each later byte is 0x80
+    // plus six bits of the character.
     text[length++] = (char)(more ? (0xff80U >> more) | character >> 6 * more : character);
     while (more-- > 0)
         text[length++] = (char)(0x80 | (character >> 6 * more & 0x3f));
     text[length] = '\0';
 }
 
-// Deletes the last UTF-8 character.
+// Deletes the last UTF-8 character: any continuation bytes (10xxxxxx), and the byte before them.
 static void delete_character(char *text)
 {
     size_t length = strlen(text);
@@ -108,7 +110,8 @@ void bp_prompt_begin_number(bp_input *input, bp_property property)
     begin(prompt, BP_PROMPT_PROPERTY, bp_inspector_format(input->frame, 0, property).text);
 }
 
-// Setting the number is a gesture of its own, apart from the key or the click that ended the prompt.
+// The edit gets a gesture number of its own (see edit.h), so that Undo treats it separately from the key or the click
+// that ended the prompt.
 void bp_prompt_finish_number(bp_input *input)
 {
     bp_view *view = input->view;
@@ -116,7 +119,7 @@ void bp_prompt_finish_number(bp_input *input)
     if (prompt->kind != BP_PROMPT_PROPERTY)
         return;
     prompt->kind = BP_PROMPT_NONE;
-    if (prompt->selected || !*prompt->text) // nothing was typed, and the number on show is only a rounded one
+    if (prompt->selected || !*prompt->text) // nothing was typed, so do not set the rounded number on show
         return;
     char *comma = strchr(prompt->text, ',');
     if (comma) // many keyboards have a decimal comma
@@ -150,8 +153,8 @@ void bp_prompt_open_file(bp_input *input, const char *path)
     send_path(input, BP_EDIT_RESET, path);
 }
 
-// Returns the file that Save offers, and replaces without asking: the one that this scene was last saved to, or else
-// the checkpoint that it was opened from. Returns "" if there is neither.
+// Returns the name that Save suggests, and that it may overwrite without asking: the file that this scene was last
+// saved to, or else the checkpoint that it was opened from. Returns "" if there is neither.
 static const char *current_file(const bp_input *input)
 {
     const bp_scene_info *info = &input->view->info;
@@ -181,7 +184,7 @@ void bp_prompt_begin_open(bp_input *input)
 }
 
 // Turns the dialog's text into a path. Returns false, and sets an error or lists a folder, if the path cannot be used
-// yet. Saving over an existing file succeeds only at the second try, unless the file is `current`.
+// yet. To save over an existing file other than `current`, the user must accept the name twice.
 static bool resolve_path(bp_prompt *prompt, const char *current, char path[BP_PATH_SIZE])
 {
     memcpy(path, prompt->text, BP_PATH_SIZE);

@@ -12,10 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INTERVAL_SECONDS 0.25    // the length of the meters' intervals, over which rates are measured
-#define MAX_LAG 0.25             // a thread that falls further behind the pace gives up the excess
+#define INTERVAL_SECONDS 0.25    // the length of the intervals over which rates are measured (see meter.h)
+#define MAX_LAG 0.25             // the most seconds by which the thread may be late and still try to catch up
 #define SLOW_MOTION_SECONDS 0.02 // if steps are further apart than this, the window interpolates between them
-#define STEP_TO_CAPTURE_RATIO 3  // a thread that is behind steps for this many times as long as its last capture took
+#define STEP_TO_CAPTURE_RATIO 3  // while it is late, the thread spends this many times as long stepping as capturing
 
 enum { QUEUE_SIZE = 256 };
 
@@ -34,7 +34,7 @@ struct bp_simulation {
     inbox pending;
     bp_frame_data frames[2];
     int shown;  // the index of the frame that the window is drawing from
-    bool ready; // the other frame is complete and waits for the window; until then, the thread may write to it
+    bool ready; // the other frame is complete; while this is false, the thread may write to that frame
 
     // Only the thread uses the rest.
     void (*wake)(void);
@@ -45,8 +45,8 @@ struct bp_simulation {
     uint64_t last_step;
     double step_start; // when the last step was due
     double due;        // when the next step is due
-    double next_frame; // while the thread is behind, it captures no frame before this time unless the window asks
-    double interval_start, interval_covered; // `interval_covered` is how long the interval's steps should have taken
+    double next_frame; // while the thread is late, it captures no frame before this time, except after input
+    double interval_start, interval_covered; // the second is how long the interval's steps should take at this pace
     double slowdown;                         // see bp_frame_data
     bool auto_paused;
     unsigned auto_pause_count;
@@ -79,7 +79,7 @@ static bool is_finished(const bp_simulation *simulation)
            simulation->worlds->experiment.steps >= simulation->last_step;
 }
 
-// A warm-up runs even while the user has paused.
+// A warm-up (see --warmup) runs even while the user has paused.
 static bool is_running(const bp_simulation *simulation)
 {
     bool paused = simulation->pacing.paused && simulation->worlds->experiment.warmup_left == 0;
@@ -111,7 +111,7 @@ static void restart_clock(bp_simulation *simulation)
     simulation->changed = true;
 }
 
-// Takes a step, and schedules the next. The steps of a warm-up are not paced.
+// Takes a step, and schedules the next. A warm-up runs as fast as it can. A trajectory pauses at its last frame.
 static void take_step(bp_simulation *simulation)
 {
     bp_worlds *worlds = simulation->worlds;
@@ -129,6 +129,7 @@ static void take_step(bp_simulation *simulation)
 
     double now = bp_platform_seconds(), elapsed = now - simulation->interval_start;
     double period = step_period(simulation);
+    // At the maximum pace, the next step is always overdue.
     simulation->step_start = simulation->due;
     simulation->due =
         simulation->pacing.factor == BP_MAX_PACE ? now - MAX_LAG : fmax(simulation->due + period, now - MAX_LAG);
@@ -153,10 +154,11 @@ static void apply_edit(bp_simulation *simulation, const bp_edit *edit)
         simulation->notice_count++;
     }
     simulation->changed = true;
+    // Pause if the edit has opened a scene that asks to start paused, or a trajectory.
     if ((experiment->info.scene_serial != scene_serial && experiment->info.hints.paused) ||
         experiment->info.frame_count > frame_count)
         auto_pause(simulation);
-    if (experiment->timeline != timeline) // a world whose step failed has been changed or replaced
+    if (experiment->timeline != timeline) // the worlds have changed, so a failed step's error no longer applies
         simulation->status = BP_OK;
     if (bp_edit_is_slow(edit))
         restart_clock(simulation);
@@ -194,6 +196,7 @@ static bp_status capture(bp_simulation *simulation, bp_frame_data *frame)
                           ? simulation->step_start + period
                           : 0;
     double now = bp_platform_seconds();
+    // When steps are frequent and the thread is late, capture less often, to leave more time for the steps.
     simulation->next_frame = simulation->slowdown > 0 && period < SLOW_MOTION_SECONDS / STEP_TO_CAPTURE_RATIO
                                  ? now + STEP_TO_CAPTURE_RATIO * (now - start)
                                  : 0;
@@ -222,7 +225,7 @@ static void *run(void *argument)
         memcpy(&taken, pending, offsetof(inbox, edits) + pending->edit_count * sizeof(bp_edit));
         pending->edit_count = 0;
         pending->request_changed = pending->pacing_changed = false;
-        pending->single_steps -= pending->single_steps > 0;
+        pending->single_steps -= pending->single_steps > 0; // each pass takes at most one of these steps
         bp_thread_unlock();
         process(simulation, &taken);
         bp_thread_lock();
@@ -350,7 +353,7 @@ const bp_frame_data *bp_simulation_latest_frame(bp_simulation *simulation, bool 
 {
     bp_thread_lock();
     *fresh = simulation->ready;
-    simulation->shown ^= simulation->ready;
+    simulation->shown ^= simulation->ready; // swap the two frames if the other one is ready
     simulation->ready = false;
     const bp_frame_data *frame = &simulation->frames[simulation->shown];
     signal_and_unlock();

@@ -5,7 +5,7 @@
 //     window  --- pacing, edits, frame request -->  simulation thread
 //             <------------- frames -------------
 //
-// Every step has the world's own dt, so neither the pace nor the frame rate changes the results of a run.
+// Every step advances the world by its fixed dt, so neither the pace nor the frame rate changes the results of a run.
 #ifndef BP_VIEWER_SIMULATION_H
 #define BP_VIEWER_SIMULATION_H
 
@@ -15,13 +15,14 @@
 
 typedef struct bp_pacing {
     bool paused;
-    double factor; // multiplies the scene's own pace
+    double factor; // multiplies the scene's pace, which is the simulated time per second of real time
 } bp_pacing;
 
 typedef struct bp_simulation bp_simulation;
 
 // Captures the first frame, and starts the thread, which owns the worlds until it is stopped. The thread takes no step
-// beyond `last_step`, and calls `wake` whenever a new frame is ready. Only one can run at a time. Errors: MEMORY.
+// beyond `last_step`, and calls `wake` whenever a new frame is ready. Only one simulation can run at a time. Errors:
+// MEMORY.
 bp_status bp_simulation_start(bp_simulation **simulation, bp_worlds *worlds, bp_pacing pacing,
                               const bp_frame_request *request, uint64_t last_step, void (*wake)(void));
 
@@ -36,7 +37,7 @@ void bp_simulation_set_pacing(bp_simulation *simulation, bp_pacing pacing);
 // that a key which is held down does not pile up steps.
 void bp_simulation_step(bp_simulation *simulation, bool unless_waiting);
 
-// Queues an edit. It replaces the last edit in the queue if it supersedes that one, or if the queue is full.
+// Queues an edit. The edit replaces the last one in the queue if bp_edit_supersedes allows, or if the queue is full.
 void bp_simulation_edit(bp_simulation *simulation, const bp_edit *edit);
 
 // Sets what frames show from now on. If that is a change, a new frame follows, even while paused.

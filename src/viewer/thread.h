@@ -15,17 +15,17 @@ void bp_thread_join(void);
 void bp_thread_lock(void);
 void bp_thread_unlock(void);
 
-// The thread calls this with the mutex held. It releases the mutex until bp_thread_signal is called, but for at most
-// `seconds`, which may be 0 or less.
+// The thread calls this with the mutex held. The call releases the mutex and sleeps until bp_thread_signal is called or
+// `seconds` have passed. If `seconds` is 0 or less, it does not sleep.
 void bp_thread_wait(double seconds);
 void bp_thread_signal(void);
 
 // Lets the window run, if the thread is a coroutine whose time is up. Call it in long work, without the mutex.
 void bp_thread_yield(void);
 
-// Only the coroutine has these two, with which web/window.c schedules it. The first returns the seconds until it has
-// work: 0 or less if it has some now, and infinity if it is not running. The second runs it until it waits, or until it
-// yields after `seconds`.
+// These two exist only in a browser, where web/window.c uses them to schedule the coroutine. The first returns the
+// seconds until the coroutine has work: 0 or less if it has some now, and infinity if it has not started or has ended.
+// The second runs the coroutine until it calls bp_thread_wait to sleep, or yields after `seconds` have passed.
 double bp_thread_idle_seconds(void);
 void bp_thread_run_for(double seconds);
 

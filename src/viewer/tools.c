@@ -1,5 +1,6 @@
-// The tools that act on balls: dragging and editing one, the brushes that stir, push and erase, spawning and pouring,
-// and heating. tools.h defines a stroke and the speed limit.
+// Implements the tools that act on balls: they drag or edit one ball, stir, push or erase those under the brush, add
+// balls, and heat them. tools.h defines a stroke, the brush and the speed limit. A `serial` is a counter that is used
+// in place of a random number, and `corner` is the box's lower left corner in the world's coordinates.
 #include "viewer/tools.h"
 
 #include "analysis/census.h"
@@ -14,12 +15,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A ball at the speed limit makes a step take SUBSTEP_BUDGET / balls substeps, but at least 2 and at most 32.
+// The speed limit is the speed at which a step needs (SUBSTEP_BUDGET / balls) substeps, kept between 2 and 32.
 #define SUBSTEP_BUDGET 400e3
-#define GOLDEN_FRACTION 0.6180339887498949 // of the golden ratio
-#define POUR_COVERAGE 0.012                // the fraction of the brush's area that one frame's poured balls cover
+#define GOLDEN_FRACTION 0.6180339887498949 // the fractional part of the golden ratio
+#define POUR_COVERAGE 0.012                // the fraction of the brush's area that one batch of poured balls covers
 
-enum { MAX_POURED = 200, POUR_TRIES = 32 }; // balls in one frame, and random positions tried for each
+enum { MAX_POURED = 200, POUR_TRIES = 32 }; // balls in one batch, and random positions tried for each ball
 
 // Returns the speed that covers half the smallest radius in a step, and so needs just one substep.
 static double one_substep_speed(const bp_world *world)
@@ -51,6 +52,7 @@ bp_point bp_tools_clamp_to_box(const bp_world *world, bp_point position, double 
     double corner[2], side[2], at[2] = {position.x, position.y};
     bp_world_get_box(world, &corner[0], &corner[1], &side[0], &side[1]);
     for (int axis = 0; axis < 2; axis++) {
+        // The squash is the fraction of its radius by which a ball may sink into a wall.
         double margin = bp_inspect_is_periodic(world, axis) ? 0 : radius * (1 - bp_world_get_squash(world));
         at[axis] = corner[axis] + fmin(fmax(at[axis], margin), side[axis] - margin);
     }
@@ -116,7 +118,7 @@ bp_status bp_tools_set_property(bp_world *world, uint64_t id, bp_property proper
     if (status != BP_OK)
         return status;
     double *const members[] = {&ball.x, &ball.y, &ball.vx, &ball.vy, &ball.radius, &ball.mass};
-    *members[property] = value;
+    *members[property] = value;           // `members` is in the order of bp_property
     if (property == BP_PROPERTY_RADIUS) { // a ball that grows moves clear of the box's sides
         bp_point corner;
         bp_world_get_box(world, &corner.x, &corner.y, NULL, NULL);
@@ -147,7 +149,7 @@ static bp_point offset_from_path(const bp_world *world, const bp_stroke *stroke,
     return (bp_point){offset.x - along * travel.x, offset.y - along * travel.y};
 }
 
-// Does the same for a ball, whose position is in the world's coordinates.
+// Does the same as offset_from_path for a ball, whose position is in the world's coordinates.
 static bp_point offset_of_ball(const bp_world *world, const bp_stroke *stroke, const bp_ball *ball)
 {
     bp_point corner;
@@ -205,8 +207,9 @@ static double falloff(bp_point offset, double reach)
     return fmax(0, 1 - (offset.x * offset.x + offset.y * offset.y) / (reach * reach));
 }
 
-// Returns how strongly a stroke acts on a ball. A long stroke subtracts what the previous one did round the point where
-// they join, or the balls there would be stirred twice. Short strokes add up, so that stirring slowly stirs harder.
+// Returns how strongly a stroke acts on a ball. A stroke starts at the joint where the previous one ended, so the balls
+// there would be stirred twice. To prevent that, a long stroke subtracts the previous one's effect. A short stroke
+// subtracts only a part of it, so a slow pointer stirs each ball for longer.
 static double brush_weight(const bp_world *world, const bp_stroke *stroke, const bp_ball *ball)
 {
     bp_stroke joint = {.position = {stroke->position.x - stroke->travel.x, stroke->position.y - stroke->travel.y}};
@@ -276,18 +279,18 @@ static bp_ball template_ball(const bp_world *world, uint64_t serial)
     return ball;
 }
 
-// Sets a new ball's position and velocity. It keeps its template's speed in a direction that `serial` selects, or if
-// there is a `stream` velocity, a fifth of that speed on top of the stream's.
+// Sets a new ball's position and velocity. The ball keeps its template's speed, or gets a small one if that is greater,
+// in a direction that `serial` selects. If `stream` is not 0, the ball gets `stream` plus a fifth of that velocity.
 static void place_new_ball(const bp_world *world, bp_ball *ball, bp_point position, bp_point stream, uint64_t serial)
 {
     bp_point at = bp_tools_clamp_to_box(world, position, ball->radius);
-    bp_point own =
+    bp_point scatter =
         bp_tools_heading(serial, fmax(hypot(ball->vx, ball->vy), ball->radius / 40 / bp_world_get_dt(world)));
     double kept = hypot(stream.x, stream.y) > 0 ? 0.2 : 1;
     ball->x = at.x;
     ball->y = at.y;
-    ball->vx = kept * own.x + stream.x;
-    ball->vy = kept * own.y + stream.y;
+    ball->vx = kept * scatter.x + stream.x;
+    ball->vy = kept * scatter.y + stream.y;
 }
 
 bp_status bp_tools_spawn(bp_world *world, const bp_stroke *stroke, uint64_t serial, bool own_type)
@@ -298,8 +301,8 @@ bp_status bp_tools_spawn(bp_world *world, const bp_stroke *stroke, uint64_t seri
     return bp_world_add(world, &ball, 1, NULL);
 }
 
-// Returns the pointer's velocity plus a quarter of a radius per step. That part points along gravity or, with none, the
-// way that the pointer moves, or else downwards.
+// Returns the pointer's velocity plus a quarter of a radius per step. The added part points along gravity. Without
+// gravity it points the way that the pointer moves, or downwards if the pointer is still.
 static bp_point stream_velocity(const bp_world *world, const bp_stroke *stroke, double radius)
 {
     bp_point down,
@@ -311,7 +314,7 @@ static bp_point stream_velocity(const bp_world *world, const bp_stroke *stroke, 
     return (bp_point){moved.x + factor * down.x, moved.y + factor * down.y};
 }
 
-// Returns whether a new ball overlaps none of those already poured in this frame.
+// Returns whether a new ball overlaps none of those already poured in this batch.
 static bool clears_poured(const bp_world *world, const bp_ball *ball, const bp_ball *poured, size_t count)
 {
     for (const bp_ball *other = poured; other < poured + count; other++) {
@@ -332,7 +335,7 @@ static bool clears_world(const bp_world *world, const bp_ball *ball, const bp_ba
     for (size_t index = 0; index < near->count; index++) {
         const bp_body *other = &near->items[index].body;
         double reach = ball->radius + other->radius, across = fabs(other->position[0] * unit - x);
-        if (across > reach && across < side.x - reach)
+        if (across > reach && across < side.x - reach) // too far apart in x, even round a periodic box
             continue;
         bp_point offset =
             displacement(world, (bp_point){x, y}, (bp_point){other->position[0] * unit, other->position[1] * unit});
@@ -358,14 +361,16 @@ bp_status bp_tools_pour(bp_world *world, const bp_stroke *stroke, uint64_t seria
     bp_point velocity = stream_velocity(world, stroke, radius);
     bp_ball poured[MAX_POURED];
     for (uint64_t trial = 0; trial < POUR_TRIES * wanted && count < wanted && status == BP_OK; trial++) {
-        // One hash gives the template, the direction from the brush's centre, and the distance.
+        // Separate bits of one hash choose the template, the direction from the brush's centre, and the distance. The
+        // square root spreads the balls evenly over the brush's area.
         uint64_t random = bp_mix(serial * POUR_TRIES * MAX_POURED + trial);
         bp_ball *ball = &poured[count];
         *ball = template_ball(world, random & 0xffffff);
         bp_point offset = bp_tools_heading(random >> 24 & 0xffff, spread * sqrt(golden_sequence(random >> 40)));
         place_new_ball(world, ball, (bp_point){stroke->position.x + offset.x, stroke->position.y + offset.y}, velocity,
                        trial + serial);
-        // `near` covers only the surroundings of balls up to twice the first template's radius.
+        // Keep the ball if its place is free. A ball of over twice `radius` is dropped, because `near` may lack some of
+        // the balls that it would overlap.
         count += ball->radius <= 2 * radius && clears_poured(world, ball, poured, count) &&
                  clears_world(world, ball, &near, &obstacles);
     }
@@ -389,10 +394,10 @@ bp_status bp_tools_heat(bp_world *world, double factor)
     else
         bp_error_set(status, "there is not enough memory to heat %zu balls", count);
     for (size_t index = 0; index < count && status == BP_OK; index++) {
-        float *own = &velocities[2 * index];
-        bp_point velocity = from_rest ? bp_tools_heading(ids[index], gentle_speed) : (bp_point){own[0], own[1]};
-        own[0] = (float)(velocity.x * gain);
-        own[1] = (float)(velocity.y * gain);
+        float *stored = &velocities[2 * index];
+        bp_point velocity = from_rest ? bp_tools_heading(ids[index], gentle_speed) : (bp_point){stored[0], stored[1]};
+        stored[0] = (float)(velocity.x * gain);
+        stored[1] = (float)(velocity.y * gain);
     }
     if (status == BP_OK)
         status = bp_world_write_floats(world, BP_UPDATE_VELOCITY, BP_ORDER_STORAGE, velocities, ids, count);
@@ -406,6 +411,7 @@ bp_status bp_tools_set_temperature(bp_world *world, double max_mass, double temp
     max_mass = max_mass > 0 ? max_mass : INFINITY;
     double present = bp_census_take_up_to_mass(world, 0, max_mass).temperature;
     if (present == 0) {
+        // Balls at rest have no speed to scale. Heating them by any factor above 1 gives them some.
         bp_status status = bp_tools_heat(world, 2);
         if (status != BP_OK)
             return status;

@@ -1,7 +1,8 @@
 // What the user's tools do to one world: tools.c acts on the balls, and wall_tools.c on the walls.
 //
-// A step needs more substeps the faster its fastest ball is. So that the window stays responsive, the speeds that the
-// pointer gives are capped by a `speed limit`, which is lower the more balls there are.
+// The engine divides a step into substeps, and the faster the fastest ball is, the more substeps it needs. So that the
+// window stays responsive, the speeds that the pointer gives are capped by a `speed limit`, which is lower the more
+// balls there are.
 //
 // The errors of these functions are MEMORY and those of the library's calls on balls and walls.
 #ifndef BP_VIEWER_TOOLS_H
@@ -10,7 +11,8 @@
 #include "ballpit.h"
 #include "render/camera.h"
 
-// One use of a tool. Lengths and velocities are in the world's units, and positions are measured from the box's corner.
+// One use of a tool. The brush is the circle round the pointer in which a tool acts. Lengths and velocities are those
+// of the world, not pixels, and positions are measured from the box's lower left corner.
 typedef struct bp_stroke {
     bp_point position, velocity; // the pointer's
     double radius;               // the brush's
@@ -20,7 +22,7 @@ typedef struct bp_stroke {
     bool straight;               // draw a wall as one straight line
 } bp_stroke;
 
-// The numbers that the user can type into the inspector.
+// The numbers that the user can type into the inspector. Arrays are indexed by this enum, so the order matters.
 typedef enum bp_property {
     // A ball's.
     BP_PROPERTY_X,
@@ -29,7 +31,7 @@ typedef enum bp_property {
     BP_PROPERTY_VY,
     BP_PROPERTY_RADIUS,
     BP_PROPERTY_MASS,
-    // An obstacle's. A side of the box has only the last two.
+    // A wall's. An obstacle has all of these, and a side of the box has only the last two.
     BP_PROPERTY_WALL_VX,
     BP_PROPERTY_WALL_VY,
     BP_PROPERTY_SHAKE_X,
@@ -42,7 +44,8 @@ typedef enum bp_property {
 // Returns the velocity, scaled down if need be to `fraction` of the speed limit.
 bp_point bp_tools_limit_speed(const bp_world *world, bp_point velocity, double fraction);
 
-// Converts a position to the world's coordinates, and moves it so that a ball of this radius fits in the box.
+// Moves a position so that a ball of this radius fits in the box, and returns it in the world's coordinates, whose
+// origin need not be the box's corner.
 bp_point bp_tools_clamp_to_box(const bp_world *world, bp_point position, double radius);
 
 // Returns a velocity of this speed. Consecutive serial numbers give directions that spread evenly round the circle.
@@ -74,15 +77,15 @@ bp_status bp_tools_erase(bp_world *world, const bp_stroke *stroke);
 // another serial each time. With `own_type` the ball gets a new type, and therefore its own colour.
 bp_status bp_tools_spawn(bp_world *world, const bp_stroke *stroke, uint64_t serial, bool own_type);
 
-// Adds one frame's worth of a stream of such balls, at free positions under the brush. They all move one way, so that
-// they leave space for the next frame's.
+// Pours a batch of such copies into free positions under the brush. Call it once for each picture. The new balls all
+// move in about the same direction, so that they leave space for the next batch.
 bp_status bp_tools_pour(bp_world *world, const bp_stroke *stroke, uint64_t serial);
 
 // Multiplies the kinetic energy of every ball by `factor`. Heating a world at rest first gives its balls a small speed.
 bp_status bp_tools_heat(bp_world *world, double factor);
 
 // Scales every velocity so that the balls no heavier than `max_mass` have this temperature. A `max_mass` of 0 means
-// all.
+// that all the balls count.
 bp_status bp_tools_set_temperature(bp_world *world, double max_mass, double temperature);
 
 // ---- Walls ----------------------------------------------------------------------------------------------------------
@@ -105,7 +108,7 @@ typedef struct bp_wall_drag {
 } bp_wall_drag;
 
 // Extends the sketch to the pointer, as a wall as thick as the brush. A new sketch begins as a line of no length, which
-// is a round peg. A straight stroke stretches the last line and never adds another.
+// is a round peg. A straight stroke stretches the last line, and never adds another.
 bp_status bp_wall_tools_draw(bp_world *world, bp_sketch *sketch, const bp_stroke *stroke);
 
 // Begins to drag the stroke's wall.

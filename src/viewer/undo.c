@@ -1,4 +1,5 @@
-// The undo stack, and the keyframes from which the viewer steps back in time. undo.h explains both.
+// Keeps the undo stack, and the keyframes (periodic backups) from which the viewer steps back in time. undo.h explains
+// both, and timelines.
 #include "viewer/undo.h"
 
 #include "base/error.h"
@@ -8,8 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The steps between two keyframes take KEYFRAME_SPACING times as long as making a keyframe does, so keyframes slow a
-// run by 3%. They also take at least MIN_KEYFRAME_SECONDS. Stepping back may have to repeat all those steps.
+// A keyframe is due once the steps since the last one have taken KEYFRAME_SPACING times as long as making that keyframe
+// did, and at least MIN_KEYFRAME_SECONDS. Keyframes therefore slow a run by at most about 3%. A wider spacing would
+// make stepping back slower, since it may have to repeat all the steps between two keyframes.
 #define KEYFRAME_SPACING 30
 #define MIN_KEYFRAME_SECONDS 0.02
 
@@ -20,7 +22,7 @@ struct bp_undo_state {
     bp_meter meters[BP_MAX_PANES];
     bp_backup *backup; // or NULL
     bp_setup setup;    // of the first world, if there is no backup
-    size_t size;       // in bytes; a custom start that several states share is counted in each
+    size_t size;       // in bytes; an experiment.custom_start that several states share is counted in each
 };
 
 bp_status bp_undo_record(const bp_worlds *worlds, bp_undo_state **recorded)
@@ -66,7 +68,7 @@ static void trim_stack(bp_undo_stack *undo)
         size_t dropped = undo->done > 0 ? 0 : undo->count - 1;
         size -= undo->states[dropped]->size;
         bp_undo_discard(undo->states[dropped]);
-        undo->done -= undo->done > 0;
+        undo->done -= undo->done > 0; // one fewer can be undone, if the oldest was dropped
         for (undo->count--; dropped < undo->count; dropped++)
             undo->states[dropped] = undo->states[dropped + 1];
     }
@@ -93,7 +95,7 @@ static bp_status restore_setup(bp_undo_state *state, bp_worlds *worlds)
     for (int pane = worlds->pane_count - 1; pane >= 0 && status == BP_OK; pane--) {
         bp_world *world = worlds->starts[pane].world;
         status = bp_backup_apply_setup(&state->setup, world);
-        if (status == BP_OK && pane > 0)
+        if (status == BP_OK && pane > 0) // the setup has the first pane's mode, but the second pane shows swap
             status = bp_world_set_mode(world, BP_MODE_SWAP);
     }
     if (status == BP_OK) {
@@ -109,7 +111,8 @@ static bp_status restore(bp_undo_state *state, bp_worlds *worlds)
     // A later save may have overwritten the file that held this state.
     state->experiment.unsaved |=
         state->experiment.saved_serial > 0 && state->experiment.saved_serial < worlds->overwrite_serial;
-    // Undo does not cover the regions, so they stay as they are unless the scene changes.
+    // Undo does not cover the measured regions, which are among the hints, so the hints stay as they are unless the
+    // scene changes.
     if (state->experiment.info.scene_serial == worlds->experiment.info.scene_serial)
         state->experiment.info.hints = worlds->experiment.info.hints;
     if (!state->backup)
@@ -128,6 +131,7 @@ bp_status bp_undo_move(bp_undo_stack *undo, bp_worlds *worlds, bool forward)
 {
     if (undo->done == (forward ? undo->count : 0))
         return bp_error_set(BP_ERROR_NOT_FOUND, "There is nothing to %s", forward ? "redo" : "undo");
+    // Undo restores states[done - 1], and Redo restores states[done].
     bp_undo_state **entry = &undo->states[undo->done - !forward], *present;
     bp_status status = bp_undo_record(worlds, &present);
     if (status == BP_OK)

@@ -1,10 +1,11 @@
 // The two ways to go back: Undo, which takes back edits, and stepping back, which takes back steps.
 //
-// The undo stack holds the state of the worlds just before each edit, so undoing an edit goes back in time as well. Of
-// a world that is too large to back up, a state holds only the settings and the walls, and Undo leaves the balls alone.
+// The undo stack holds the state of the worlds just before each edit, so undoing an edit goes back in time as well. If
+// a world is too large to back up, a state holds only its settings and walls, and Undo does not restore the balls.
 //
 // A run repeats bit for bit, so any earlier step can be reached by loading an earlier backup, a `keyframe`, and
-// stepping forward from it. That works only within one timeline (see bp_experiment), which is back to the last edit.
+// stepping forward from it. That works only within one timeline (a stretch of steps with no edit between them; see
+// bp_experiment), so stepping back stops at the last edit.
 #ifndef BP_VIEWER_UNDO_H
 #define BP_VIEWER_UNDO_H
 
@@ -37,7 +38,7 @@ typedef struct bp_keyframes {
 
 void bp_undo_free(bp_undo_stack *undo, bp_keyframes *keyframes);
 
-// Records the state of the worlds before an edit. *recorded is NULL after an error. Errors: MEMORY, and a device's.
+// Records the state of the worlds before an edit. *recorded is NULL after an error. Errors: as bp_backup_create.
 bp_status bp_undo_record(const bp_worlds *worlds, bp_undo_state **recorded);
 
 // Pushes a recorded state once its edit has succeeded, and drops all that could be redone.
@@ -46,7 +47,7 @@ void bp_undo_push(bp_undo_stack *undo, bp_undo_state *state);
 // Frees a state that will not be pushed. NULL is allowed.
 void bp_undo_discard(bp_undo_state *state);
 
-// Undoes the last edit, or redoes the next. Errors: NOT_FOUND if there is none, and those of bp_worlds_restore.
+// Undoes the last edit or, if `forward`, redoes the next. Errors: NOT_FOUND if there is none; see bp_worlds_restore.
 bp_status bp_undo_move(bp_undo_stack *undo, bp_worlds *worlds, bool forward);
 
 // Adds a keyframe if one is due and there is memory for it. Call it before a step.
@@ -57,7 +58,8 @@ bp_status bp_undo_step_forward(bp_keyframes *keyframes, bp_worlds *worlds);
 
 bool bp_undo_can_step_back(const bp_keyframes *keyframes, const bp_worlds *worlds);
 
-// Goes back `steps` steps, or to the earliest keyframe. Errors: NOT_FOUND if there is no earlier one, and MEMORY.
+// Goes back `steps` steps, but no further than the timeline's earliest keyframe. Errors: NOT_FOUND if no keyframe is
+// earlier than the present step, and MEMORY.
 bp_status bp_undo_step_back(bp_keyframes *keyframes, bp_worlds *worlds, uint64_t steps);
 
 #endif

@@ -1,4 +1,5 @@
-// The view's layout and camera, and how it follows the frames that come from the worlds. view.h defines the units.
+// Lays out the view, moves its camera, and updates the view from each frame (the data for one picture; see worlds.h).
+// view.h shows the layout, and defines panes, points and positions.
 #include "viewer/view.h"
 
 #include "base/error.h"
@@ -34,7 +35,7 @@ bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_opti
 
 // ---- Layout ---------------------------------------------------------------------------------------------------------
 
-// Converts a length of the HUD to pixels. It is 0 while the HUD is hidden.
+// Converts a length in the HUD from points to pixels. Returns 0 while the HUD is hidden.
 static int hud_pixels(const bp_view *view, double points)
 {
     return view->hud ? (int)lround(points * view->scale) : 0;
@@ -127,7 +128,8 @@ void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot)
     view->fitted = false;
 }
 
-// Limits the camera so that a little of the box stays in the pane. Call it after the user has moved the camera.
+// Limits the camera so that the box reaches at least 2% of the way into the pane. Call it after the user has moved the
+// camera.
 static void keep_box_in_sight(bp_view *view)
 {
     bp_rect pane = bp_view_pane(view, 0);
@@ -140,7 +142,9 @@ static void keep_box_in_sight(bp_view *view)
 
 void bp_view_zoom(bp_view *view, const bp_frame_data *frame, int pane, bp_point pixel, double factor)
 {
-    // Zooming in stops when the smallest ball's radius is the pane's height, or the engine's unit of position a pixel.
+    // A scale is in pixels per unit of length. Zooming in stops when the smallest ball's radius fills the pane's
+    // height, or when the resolution of the engine's fixed-point positions fills a pixel, but never below 8 times the
+    // fitted scale. Zooming out stops at a quarter of the fitted scale. A scale already past a limit may stay there.
     bp_rect viewport = bp_view_pane(view, pane);
     double fit = fitted_camera(view).scale, scale = view->camera.scale;
     double closest = fmin(viewport.height / frame->readouts[pane].smallest_radius, 1 / frame->snapshots[pane].unit);
@@ -169,7 +173,8 @@ bool bp_view_reports_slowdown(const bp_view *view)
 
 _Static_assert(BP_COLOURING_VORTICITY - BP_COLOURING_OWN == BP_COLOUR_VORTICITY, "both list the colours in one order");
 
-// The colour is the user's choice, or else the scene's, or else one that suits the balls.
+// The colour is the user's choice, or else the scene's, or else one that suits the balls. A bp_colouring is a
+// bp_colour_mode plus BP_COLOURING_OWN, so the colour mode -1 (no choice) becomes BP_COLOURING_AUTOMATIC.
 bp_frame_request bp_view_request(const bp_view *view)
 {
     const bp_scene_info *info = &view->info;
@@ -195,7 +200,8 @@ bp_frame_request bp_view_request(const bp_view *view)
                               .colouring = (bp_colouring)(BP_COLOURING_OWN + view->colour_mode)};
 }
 
-// Resets the view for the frame's scene. Only a checkpoint that was saved from a window has a pace factor.
+// Resets the view for the frame's scene. A pace factor above 0 marks a checkpoint that was saved from a window, whose
+// pace and colouring then replace the user's.
 static void adopt_scene(bp_view *view, const bp_frame_data *frame)
 {
     const bp_hints *hints = &frame->info.hints;
@@ -241,6 +247,7 @@ void bp_view_update(bp_view *view, const bp_frame_data *frame, double lag)
     view->info = frame->info;
     if (refits)
         bp_view_fit(view);
+    // While a trajectory is played, only the tools that change nothing are available.
     if (frame->info.frame_count > 0 && view->tool != BP_TOOL_MEASURE)
         view->tool = BP_TOOL_LOOK;
     view->style.scales = frame->scales;
@@ -267,7 +274,7 @@ bp_status bp_view_start(bp_view *view, bp_worlds *worlds, const bp_view_settings
                   .grid = settings->grid,
                   .interactive = interactive,
                   .brush = DEFAULT_BRUSH};
-    bp_view_resize(view, (int)settings->size[0], (int)settings->size[1], INFINITY);
+    bp_view_resize(view, (int)settings->size[0], (int)settings->size[1], INFINITY); // the largest HUD that fits
     adopt_scene(view, &first);
     view->colour_mode = settings->colour >= 0 ? settings->colour : settings->top_speed > 0 ? BP_COLOUR_SPEED : -1;
     if (settings->top_speed > 0)

@@ -5,12 +5,13 @@
 //     | sidebar |        toolbar        |     The toolbar is there only in a window.
 //     |         +-----------+-----------+
 //     |         |  pane 0   |  pane 1   |     Pane 1 is there only in a comparison. The panes share one camera,
-//     |         +-----------+-----------+     and each then has a panel of figures in place of the plots.
+//     |         +-----------+-----------+     and each then has a panel of numbers in place of the plots.
 //     | legend  |         plots         |
 //     +---------+-----------------------+
 //
-// The HUD is everything but the panes. It is laid out in points, which bp_view.scale turns into pixels. Points and
-// pixels count from the picture's top left corner. A `position` is in the world's units, from the box's bottom left.
+// A pane shows one world. The HUD (head-up display) is everything except the panes. It is laid out in points, which
+// bp_view.scale turns into pixels. Points and pixels count from the picture's top left corner, with y down. A
+// `position` is in the world's units of length, and counts from the box's lower left corner, with y up.
 #ifndef BP_VIEWER_VIEW_H
 #define BP_VIEWER_VIEW_H
 
@@ -26,8 +27,8 @@ typedef struct bp_view_settings {
     double size[2];
     bool compare, no_hud, grid;
     int colour;            // a bp_colour_mode, or negative for the scene's choice
-    int draw;              // nonzero to draw every ball as a disc
-    double top_speed;      // where the colour scale of speed ends; 0 fits it to the balls
+    int draw;              // an index into bp_view_draw_words; nonzero draws every ball as a disc
+    double top_speed;      // the top of the colour scale for speed; 0 fits the scale to the balls
     double colour_maximum; // the same for the scale that `colour` names
     double zoom;
     double centre[2]; // in the world's coordinates; NaN for the middle of the box
@@ -65,7 +66,7 @@ extern const char *const bp_view_draw_words[];
      .choices = bp_view_draw_words}
 // clang-format on
 
-// Checks what the option table cannot. Errors: ARGUMENT.
+// Checks what the option table cannot. `typed` holds the options that the user gave. Errors: ARGUMENT.
 bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_options *typed);
 
 // ---- The view -------------------------------------------------------------------------------------------------------
@@ -84,11 +85,11 @@ enum {
 typedef enum bp_prompt_kind {
     BP_PROMPT_NONE,
     BP_PROMPT_PROPERTY, // a number in the inspector
-    BP_PROMPT_SAVE,     // this and the next are the file dialog
+    BP_PROMPT_SAVE,     // the kinds from here on are the file dialog
     BP_PROMPT_OPEN
 } bp_prompt_kind;
 
-enum { BP_LISTED_FILES = 11 }; // how many the file dialog shows at once
+enum { BP_LISTED_FILES = 11 }; // how many names the file dialog shows at once
 
 typedef struct bp_prompt {
     bp_prompt_kind kind;
@@ -98,7 +99,7 @@ typedef struct bp_prompt {
 
     // Only the file dialog uses the rest.
     bp_folder_listing listing; // of the folder that the text names
-    size_t first_listed;       // the scroll position
+    size_t first_listed;       // the index of the topmost name on show
     bool replacing;            // the user has been warned that the file exists
     const char *error;         // what is wrong with the name, or NULL
 } bp_prompt;
@@ -117,11 +118,11 @@ typedef struct bp_view {
     bp_render_style style;
     uint64_t inspected_ball; // or BP_NO_BALL
 
-    bool interactive; // the view is in a window; only then is the rest used
+    bool interactive; // the view is in a window; the remaining members matter only then
     bool paused;
     bool following;          // the camera follows the inspected ball
     uint32_t inspected_wall; // or BP_NO_WALL
-    double arrow_speed;      // bp_inspector_arrow_speed when a drag of the velocity arrow began; 0 if there is none
+    double arrow_speed;      // the velocity arrow's scale (bp_inspector_arrow_speed) during a drag of it; else 0
     bool dragging_region;
     bp_point region_corners[2]; // the positions between which that region is being dragged out
     bp_prompt prompt;
@@ -131,7 +132,7 @@ typedef struct bp_view {
     bp_point pointer; // in pixels
     bool pointer_inside, show_tooltip;
     double brush; // the radius, in points
-    double pace;  // the factor of bp_pacing
+    double pace;  // the user's factor on the scene's pace: see bp_pacing in simulation.h
     double frames_per_second;
     char notice[BP_NOTICE_SIZE];
     double notice_opacity;
@@ -141,8 +142,9 @@ typedef struct bp_view {
 // bp_worlds_capture.
 bp_status bp_view_start(bp_view *view, bp_worlds *worlds, const bp_view_settings *settings, bool interactive);
 
-// Brings the view up to date with a frame; call it before drawing the frame. A new scene resets the camera, and brings
-// any pace and colouring that were saved with it. Balls will be drawn where they were `lag` of a step earlier.
+// Brings the view up to date with a frame; call it before drawing the frame. A new scene resets the camera, and
+// restores any pace and colouring that were saved with the scene. `lag` is a fraction of a step, for slow motion: the
+// balls will be drawn where they were that much earlier.
 void bp_view_update(bp_view *view, const bp_frame_data *frame, double lag);
 
 // Returns what the next frame must contain for this view.
@@ -159,7 +161,7 @@ bool bp_view_is_modal(const bp_view *view);
 
 bool bp_view_has_brush(const bp_view *view);
 
-// Returns the radius in points of what the tool touches. That is the brush's, but much less for drawing walls.
+// Returns the radius in points of what the tool touches. It is the brush's radius, or much less for the Wall tool.
 double bp_view_tool_radius(const bp_view *view);
 
 // Returns a colour that contrasts with the box's background.
@@ -169,7 +171,7 @@ uint32_t bp_view_foreground(const bp_view *view, double opacity);
 // larger in a very large picture.
 void bp_view_resize(bp_view *view, int width, int height, double scale);
 
-// These fit the camera to the whole box, and to the part of it that has balls.
+// The first fits the camera to the whole box, and the second to the part of the box that has balls.
 void bp_view_fit(bp_view *view);
 void bp_view_fit_balls(bp_view *view, const bp_snapshot *snapshot);
 

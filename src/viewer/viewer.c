@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define IDLE_SECONDS 0.1     // the longest wait for an event, and so the longest that a signal can go unnoticed
+#define IDLE_SECONDS 0.1     // the longest wait for an event, and so the longest that Ctrl+C can go unnoticed
 #define RATE_SECONDS 0.5     // the frame rate is measured over this long
 #define FADE_SECONDS 0.3     // a notice takes this long to fade out
 #define TOOLTIP_SECONDS 0.45 // the pointer must rest for this long before a tooltip appears
@@ -22,9 +22,9 @@ typedef struct viewer {
     bp_view view;
     bp_input input; // it also holds the simulation, and the frame on screen
     bool needs_redraw;
-    unsigned notice_count, auto_pause_count; // as of the last frame, to tell when the thread has a new one
+    unsigned notice_count, auto_pause_count; // as of the last frame; a change means a new notice or automatic pause
     char title[BP_NOTICE_SIZE];
-    double counting_since;
+    double counting_since; // `frames_counted` pictures have been drawn since this time, which gives the frame rate
     int frames_counted;
 } viewer;
 
@@ -32,7 +32,8 @@ static void on_event(void *context, const bp_event *event)
 {
     viewer *self = context;
     const bp_view *view = &self->view;
-    // A move alone changes the picture only if it drags, moves the brush's outline, or enters or leaves a widget.
+    // A move of the pointer changes the picture only if it drags, moves the brush's outline, or enters or leaves a
+    // widget.
     self->needs_redraw |= event->kind != BP_EVENT_MOVE || self->input.drag != BP_DRAG_NONE || bp_view_has_brush(view) ||
                           bp_gui_widget_at(&view->gui, bp_view_point(view, event->pixel)) !=
                               bp_gui_widget_at(&view->gui, view->gui.pointer);
@@ -88,7 +89,7 @@ static void count_frames(viewer *self, double now)
     self->frames_counted = 0;
 }
 
-// Applies the full-screen setting, and gives the window's size to the view. Returns false while it is minimised.
+// Applies the full-screen setting, and gives the window's size to the view. Returns false if it is minimised.
 static bool sync_with_window(viewer *self)
 {
     int width, height;
@@ -104,13 +105,13 @@ static bool sync_with_window(viewer *self)
     return true;
 }
 
-// Fades the notice out once there has been time to read it. The message of a failed step stays.
+// Fades the notice out once there has been time to read it. The message of a failed step does not fade.
 static void fade_notice(viewer *self)
 {
     bp_view *view = &self->view;
     double reading_time = 1 + 0.04 * (double)strlen(view->notice);
-    double left = self->input.notice_time + reading_time - bp_platform_seconds();
-    double opacity = self->input.frame->failed ? 1 : bp_maths_clamp(left / FADE_SECONDS, 0, 1);
+    double remaining = self->input.notice_time + reading_time - bp_platform_seconds();
+    double opacity = self->input.frame->failed ? 1 : bp_maths_clamp(remaining / FADE_SECONDS, 0, 1);
     self->needs_redraw |= opacity != view->notice_opacity;
     view->notice_opacity = opacity;
 }
@@ -128,8 +129,8 @@ static void sync_with_simulation(viewer *self)
     fade_notice(self);
 
     // In slow motion, `lag` falls from 1 to 0 as the balls move from the previous step's positions to the frame's.
-    double left = frame->step_end - bp_platform_seconds();
-    double lag = left > 0 ? fmin(left / (frame->step_end - frame->step_start), 1) : 0;
+    double remaining = frame->step_end - bp_platform_seconds();
+    double lag = remaining > 0 ? fmin(remaining / (frame->step_end - frame->step_start), 1) : 0;
     self->needs_redraw |= fresh || lag != view->style.lag;
     double pace = view->pace;
     bp_view_update(view, frame, lag);
@@ -176,11 +177,12 @@ static bp_status loop(viewer *self, const bp_viewer_settings *settings)
             bp_simulation_set_request(self->input.simulation, &request);
             if (drawing) {
                 status = draw_frame(self);
-                // Aim a little early, so that on a real screen the buffer swap sets the frame rate.
+                // Aim a little early, so that the buffer swap, which waits for the screen, sets the frame rate.
                 next_frame = now + 0.9 * period;
             }
             if (leaving || self->input.frame->finished)
                 break;
+            // Some tools act while the pointer is still, so a drag with a tool wakes the loop for every frame.
             wait = drawing ? 0 : self->input.drag == BP_DRAG_TOOL ? period : IDLE_SECONDS;
         }
         open = bp_window_wait(wait);
@@ -202,7 +204,7 @@ static bp_status start_view(bp_view *view, bp_worlds *worlds, const bp_viewer_se
         return status;
     bp_view_resize(view, view->width, view->height, scale);
 
-    // A scene's wish to open paused is ignored if the user has asked for a number of steps.
+    // A trajectory opens paused. So does a scene that asks to, unless the user has given a number of steps to run.
     view->paused = settings->pacing.paused || view->info.frame_count > 0 ||
                    (view->info.hints.paused && settings->last_step == UINT64_MAX);
     if (settings->pacing.factor > 0)

@@ -15,9 +15,9 @@
 
 typedef struct bp_viewer_settings {
     bp_view_settings view;
-    bp_pacing pacing; // a factor of 0 means 1, or the factor that a checkpoint was saved with
+    bp_pacing pacing; // a factor of 0 means unset: the one saved in the checkpoint is used, or else 1
     bool full_screen;
-    uint64_t last_step;       // the window closes after this step
+    uint64_t last_step;       // the window closes after this step; UINT64_MAX for never
     int (*interrupted)(void); // the window also closes when this returns nonzero
     // NULL except in a browser, which has its own file dialog and its own way to close a page. There this function asks
     // the user for a file, which arrives as if it had been dropped. Save then asks for no name, and no key quits.
@@ -36,7 +36,7 @@ typedef struct bp_viewer_settings {
 // clang-format on
 
 // Opens a window, and runs the worlds in it until it closes. The worlds are left in their last state. Call
-// bp_window_init first. Errors: IO, LIMIT, MEMORY, and that of the last step if it failed.
+// bp_window_init first. Errors: IO, LIMIT, MEMORY, and the last step's error if that step failed.
 bp_status bp_viewer_run(bp_worlds *worlds, const bp_viewer_settings *settings);
 
 #endif

@@ -1,5 +1,5 @@
-// The tools that act on walls: drawing, dragging, erasing and editing them (see tools.h). The library cannot change a
-// wall's lines, so drawing and erasing add a new wall and remove the old one.
+// Implements the tools that draw, drag, erase and edit walls. tools.h defines a stroke, a sketch and the speed limit.
+// The library cannot change a wall's lines, so drawing and erasing add a new wall and remove the old one.
 #include "viewer/tools.h"
 
 #include "base/error.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #define LINE_LENGTH 3    // in brush radii: a sketch's last line follows the pointer until it is this long
-#define DRAG_SPEED 0.125 // a fraction of the speed limit, low because a wall hits far more balls than a held ball does
+#define DRAG_SPEED 0.125 // a fraction of the speed limit; it is low because a wall hits many balls at once
 #define SNAP_SLOPE 0.05  // a straight line within this slope (3 degrees) of an axis snaps to it
 
 // Returns the end point `to` of a line, moved so that a nearly horizontal or vertical line becomes exactly so.
@@ -24,29 +24,30 @@ bp_status bp_wall_tools_draw(bp_world *world, bp_sketch *sketch, const bp_stroke
 {
     bp_point to = bp_tools_clamp_to_box(world, stroke->position, 0);
     bp_line last = sketch->count ? sketch->lines[sketch->count - 1] : (bp_line){to.x, to.y, to.x, to.y};
-    bool grows = sketch->count == 0 ||
-                 (!stroke->straight && hypot(last.x2 - last.x1, last.y2 - last.y1) > LINE_LENGTH * stroke->radius);
+    bool appends = sketch->count == 0 ||
+                   (!stroke->straight && hypot(last.x2 - last.x1, last.y2 - last.y1) > LINE_LENGTH * stroke->radius);
     if (stroke->straight)
         to = snap_to_axis(last, to);
-    if (grows && sketch->count == BP_SKETCH_LINES)
+    if (appends && sketch->count == BP_SKETCH_LINES)
         sketch->count = 0; // the drawing continues as another wall
     bool replaces = sketch->count > 0;
     uint32_t old = sketch->wall;
-    sketch->lines[sketch->count - !grows] =
-        grows ? (bp_line){last.x2, last.y2, to.x, to.y} : (bp_line){last.x1, last.y1, to.x, to.y};
+    // Either append a line, or move the end of the last one.
+    sketch->lines[sketch->count - !appends] =
+        appends ? (bp_line){last.x2, last.y2, to.x, to.y} : (bp_line){last.x1, last.y1, to.x, to.y};
     double width, height;
     bp_world_get_box(world, NULL, NULL, &width, &height);
-    bp_status status = bp_world_add_wall(world, sketch->lines, sketch->count + grows,
+    bp_status status = bp_world_add_wall(world, sketch->lines, sketch->count + appends,
                                          fmin(2 * stroke->radius, fmax(width, height)), &sketch->wall);
     if (status != BP_OK)
         return status;
-    sketch->count += grows;
+    sketch->count += appends;
     return replaces ? bp_world_remove_wall(world, old) : BP_OK;
 }
 
 bp_status bp_wall_tools_grab(bp_world *world, bp_wall_drag *drag, const bp_stroke *stroke)
 {
-    bp_wall_tools_release(world, drag); // this fails if the last wall has been erased, which does not matter
+    bp_wall_tools_release(world, drag); // it does not matter if this fails because the previous wall is gone
     *drag = (bp_wall_drag){.anchor = stroke->position, .goal = stroke->position};
     bp_status status = bp_world_read_wall(world, stroke->wall, &drag->original);
     drag->active = status == BP_OK;
@@ -107,6 +108,7 @@ static bp_status erase_lines(bp_world *world, const bp_obstacle_line *erased, si
     status = bp_world_read_wall_lines(world, wall.id, lines, wall.lines);
     for (size_t index = 0; index < count; index++)
         lines[erased[index].index].x1 = NAN; // flags the line as erased
+    // A wall that shakes keeps none of its lines.
     size_t kept = 0;
     for (size_t index = 0; index < wall.lines && wall.shake_x == 0 && wall.shake_y == 0; index++)
         if (!isnan(lines[index].x1))
@@ -130,6 +132,7 @@ static bp_status erase_at(bp_world *world, bp_point position, const bp_stroke *s
     for (size_t index = 0; index < near.count; index++)
         if (bp_obstacles_distance(&near.lines[index], position) <= stroke->radius)
             near.lines[count++] = near.lines[index];
+    // The lines of one wall are adjacent in the list, and are erased together.
     for (size_t first = 0, last = 0; first < count && status == BP_OK; first = last) {
         while (last < count && near.lines[last].wall == near.lines[first].wall)
             last++;
@@ -162,10 +165,11 @@ bp_status bp_wall_tools_set_property(bp_world *world, uint32_t id, bp_property p
         return status;
     double *const members[] = {&wall.vx,           &wall.vy,          &wall.shake_x,    &wall.shake_y,
                                &wall.shake_period, &wall.restitution, &wall.temperature};
-    *members[property - BP_PROPERTY_WALL_VX] = value;
+    *members[property - BP_PROPERTY_WALL_VX] = value; // `members` is in the order of bp_property
     if ((property == BP_PROPERTY_SHAKE_X || property == BP_PROPERTY_SHAKE_Y) && wall.shake_period == 0)
         wall.shake_period = default_period;
+    // A wall stops moving at the time `until`. If that has passed, a new velocity or shake must lift the time limit.
     if (property < BP_PROPERTY_WALL_RESTITUTION && wall.until <= bp_world_measure(world, BP_QUANTITY_TIME))
-        wall.until = INFINITY; // the wall's motion had expired, so the new value would have had no effect
+        wall.until = INFINITY;
     return bp_world_write_wall(world, &wall);
 }

@@ -1,4 +1,4 @@
-// The window (see window.h), on GLFW. GLFW's callbacks are each translated into a bp_event.
+// Implements the window (see window.h) with GLFW, and translates each of GLFW's callbacks into a bp_event.
 #include "viewer/window.h"
 
 #include "base/error.h"
@@ -40,7 +40,7 @@ bp_status bp_window_init(void)
 
 void bp_window_terminate(void)
 {
-    bp_leaks_check();
+    bp_leaks_check(); // this must come before the graphics driver is unloaded; see leaks.h
     glfwTerminate();
 }
 
@@ -65,6 +65,7 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     if (action == GLFW_RELEASE || (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)))
         return;
     if (modifiers & GLFW_MOD_CONTROL) { // GLFW sends no character while Ctrl is down
+        // Use the letter of the user's keyboard layout if it is ASCII, and otherwise that of a US keyboard.
         const char *name = window.us_key ? glfwGetKeyName(key, scancode) : NULL;
         int letter = name && (unsigned char)name[0] < 128 ? name[0] : window.us_key;
         letter = modifiers & GLFW_MOD_SHIFT ? toupper(letter) : tolower(letter);
@@ -99,8 +100,9 @@ static void on_move(GLFWwindow *handle, double x, double y)
                               .pixel = {x * window.density, y * window.density}});
 }
 
-// Reports the pointer's position if the window opened under it and it has not moved since. Otherwise the last move is
-// the better answer: it says where a click happened, while asking GLFW says where the pointer is by now.
+// Reports the pointer's position if the window opened under it and it has not moved since. Once a move has been
+// reported, GLFW is not asked: the last move says where a click happened, whereas GLFW would say where the pointer has
+// gone since.
 static void locate_pointer(GLFWwindow *handle)
 {
     if (window.pointer_known)

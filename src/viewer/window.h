@@ -2,7 +2,7 @@
 // one window at a time, and only the main thread may use it.
 //
 // Positions and sizes are in the pixels of the framebuffer, which on a high-density screen are not the window system's
-// own units. A `point` is the unit of the HUD's layout: one pixel on an ordinary screen.
+// own units. A `point` is the unit in which the controls are laid out: one pixel on an ordinary screen.
 #ifndef BP_VIEWER_WINDOW_H
 #define BP_VIEWER_WINDOW_H
 
@@ -12,7 +12,8 @@
 #define BP_ZOOM_PER_NOTCH 1.2 // the factor by which one notch of the mouse wheel zooms
 
 // Key codes. A key that types an ASCII character has that character, in lower case, as its code. A key that types any
-// other character, as on a Russian layout, has the character that it would type on a US keyboard. These are the rest.
+// other character, as on a Russian layout, has the character that it would type on a US keyboard. The other keys have
+// the codes below.
 enum {
     BP_KEY_LEFT = 1,
     BP_KEY_RIGHT,
@@ -55,8 +56,8 @@ typedef void bp_event_listener(void *context, const bp_event *event);
 bp_status bp_window_init(void);
 void bp_window_terminate(void);
 
-// Opens a window of this size in points, and makes its OpenGL context current. Close it even after an error.
-// Errors: IO.
+// Opens a window of this size in points, and makes its OpenGL context current. Call bp_window_close even after an
+// error. Errors: IO.
 bp_status bp_window_open(const char *title, int width, int height);
 void bp_window_close(void);
 
@@ -76,7 +77,8 @@ void bp_window_measure(int *width, int *height, double *scale);
 // Returns the screen's frames per second.
 double bp_window_refresh_rate(void);
 
-// With `unsaved`, a web page asks before it closes. A native program ignores it, since it can still save afterwards.
+// With `unsaved`, a web page asks the user before it closes. A native program ignores `unsaved`, since it can still
+// save after its window has closed.
 void bp_window_set_title(const char *title, bool unsaved);
 
 void bp_window_set_full_screen(bool full_screen);

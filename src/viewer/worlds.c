@@ -12,12 +12,13 @@
 
 #define TRAIL_SPACING 0.1 // the least distance between the points of a trail, in radii of its ball
 
-// Finding a ball costs a pass over the world, so a trail is updated only once in 1 + balls / TRAILED_BALLS steps.
+// Finding a ball costs a pass over the world, so a trail is updated only every (1 + balls / TRAILED_BALLS) steps.
 enum { TRAILED_BALLS = 30000 };
 
 // ---- Stepping -------------------------------------------------------------------------------------------------------
 
-// Finds the trail's ball. If the ball has moved, its previous position is added to the trail.
+// Finds the trail's ball. If the ball has moved, its previous position is added to the trail, unless that is too close
+// to the trail's last point.
 static bp_status update_trail(bp_trail *trail, bp_world *world)
 {
     if (trail->id == BP_NO_BALL)
@@ -63,6 +64,7 @@ bp_status bp_worlds_back_up_start(bp_worlds *worlds)
     if (backup) {
         bp_backup_release(experiment->custom_start);
         experiment->custom_start = backup;
+        // The backup already has the temperature and the walls' offsets, so Restart need not set them again.
         experiment->temperature = 0;
         experiment->origin_count = 0;
     }
@@ -88,7 +90,7 @@ bp_status bp_worlds_step(bp_worlds *worlds)
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++)
         status = step_pane(worlds, pane);
     if (status != BP_OK) {
-        experiment->timeline = ++worlds->serial; // a part of the step may have been taken
+        experiment->timeline = ++worlds->serial; // the failed step may have changed the worlds
         return status;
     }
     if (experiment->warmup_left == 0) {
@@ -195,7 +197,7 @@ bp_status bp_worlds_capture(bp_worlds *worlds, const bp_frame_request *request, 
     frame->unsaved = experiment->unsaved;
     frame->wall.id = BP_NO_WALL;
     bp_status status = BP_OK;
-    // The panes share their colour scales, so all are sampled before any picture is taken.
+    // The panes share their colour scales, so every pane is sampled to fit the scales before any is coloured.
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++) {
         bp_world *world = worlds->starts[pane].world;
         bp_snapshot *snapshot = &frame->snapshots[pane];

@@ -1,10 +1,12 @@
 // The worlds that the viewer shows, and what is known about them. This is the viewer's model: it has no window and no
 // OpenGL. `ballpit view` gives it to the simulation thread (simulation.h), and `ballpit render` steps it directly.
 //
-// Each world is shown in its own `pane`. Usually there is one. A comparison has two, which step together under the
-// elastic and the swap rule. While a trajectory is played, the one world is the current frame of that file.
+// Each world is shown in its own `pane`. Usually there is one. A comparison has two, which step together in the elastic
+// and the swap mode of collision. A `trajectory` is a file that records a run as a series of frames. While one is
+// played, the only world holds its current frame.
 //
-// Drawing never reads a world. It reads a bp_frame_data, which bp_worlds_capture fills in for each picture.
+// Drawing never reads a world. It reads a bp_frame_data, which bp_worlds_capture fills in for each picture. That too is
+// called a frame, and has nothing to do with a trajectory's frames.
 //
 // Several things are identified by a `serial`: a number taken from one counter that only grows. Two serials can be
 // compared to tell whether something is still the same, or which of two events came first.
@@ -24,14 +26,14 @@ enum {
 };
 
 typedef enum bp_playback_state {
-    BP_PLAYBACK_NONE,     // the scene is simulated; a file of several frames gives one of them, as for `ballpit run`
+    BP_PLAYBACK_NONE,     // the scene is simulated; from a trajectory, one frame is read, as in `ballpit run`
     BP_PLAYBACK_IF_ANY,   // a request to play the file if it has several frames; opening turns it into NONE or PLAYING
     BP_PLAYBACK_PLAYING,  // the world is a frame of a trajectory
     BP_PLAYBACK_SIMULATED // the worlds are simulated from a frame of a trajectory that was being played
 } bp_playback_state;
 
-// Saves a world to `path`. `scene` and `typed` say where the world came from, so that the function can refuse to
-// overwrite that input with a file that holds less.
+// Saves a world to `path`. `scene` and `typed` (see bp_scene_source) say where the world came from, so that the
+// function can refuse to overwrite that input with a file that would lose some of its contents.
 typedef bp_status bp_saver(const char *scene, const bp_options *typed, const char *path, bp_world *world);
 
 // All that is needed to build the worlds, to build them again, and to save them.
@@ -41,13 +43,13 @@ typedef struct bp_scene_source {
     const char *scene; // a built-in scene's name, or a path
     bp_options typed;  // the options that the user gave
     bool compare;      // build two worlds, elastic and swap
-    bool has_pointer;  // there is a mouse pointer, so a scene in which it spawns the balls can start empty
+    bool has_pointer;  // there is a mouse, so a scene in which moving the mouse adds balls can start empty
     bp_playback_state playback;
     size_t frame; // of a trajectory, from 0
 } bp_scene_source;
 
-// The scene and the number of balls that the user has chosen. NULL and 0 mean no change, except that another scene
-// comes with its own number of balls.
+// The scene and the number of balls that the user has chosen. NULL and 0 mean no change, except that choosing another
+// scene also brings back that scene's default number of balls.
 typedef struct bp_scene_choice {
     const char *scene;
     uint64_t balls;
@@ -64,37 +66,39 @@ typedef struct bp_scene_name {
 // Facts about a scene, collected when it is opened.
 typedef struct bp_scene_info {
     const char *scene, *file; // interned; `file` is the last file that was opened, or NULL
-    unsigned scene_serial;    // changes when the user chooses a scene or a number of balls, and so resets the view
+    unsigned scene_serial;    // changes when the user chooses a scene or a number of balls; the view then resets
     bp_scene_kind kind;
     uint64_t seed;
     uint64_t max_balls; // the most that the user can ask for; 0 if the number of balls is fixed
     size_t frame_count; // of the trajectory that is being played; 0 if none is
-    bp_hints hints;     // the scene's, but with the user's regions
+    bp_hints hints;     // how the scene asks to be shown (scene/hints.h), with the user's regions to measure
     bp_ball_extremes extremes;
     double pace;       // simulated time per second of real time, at a pace factor of 1
     bool starts_empty; // the scene has no balls of its own
 
-    // Typical values, which set the scales of the sliders and the velocity arrow. Each is the scene's own or, where
-    // that is 0, a value that suits the scene. Gravity stays 0 in a box with no floor.
+    // Typical values, which set the scales of the sliders and the velocity arrow. Each is the scene's initial value or,
+    // where that is 0, a value that suits the scene. Gravity stays 0 in a box that is periodic in y, and so has no
+    // floor.
     bp_point gravity;
     double temperature, speed;
 } bp_scene_info;
 
-// The state of the session apart from the worlds themselves. Undo copies it by assignment.
+// An experiment is a scene and what the user has done with it since opening it. This struct holds its state, apart from
+// the worlds themselves. Undo copies the struct by assignment.
 typedef struct bp_experiment {
     unsigned id; // a serial: opening or resetting a scene changes it, and Restart does not
     bp_scene_source source;
     bp_scene_info info;
-    uint64_t warmup_left, steps; // `steps` counts from the end of the warm-up
+    uint64_t warmup_left, steps; // `steps` counts from the end of the warm-up (see --warmup)
     bp_frame_stamp stamp;        // of a trajectory's current frame
     unsigned timeline;           // a serial that every edit changes: states of one timeline differ only by steps
     bool unsaved;                // the user has changed walls or arranged balls since the last save
-    unsigned saved_serial;       // when the experiment was last read from a file or saved to one; 0 if never
+    unsigned saved_serial;       // the serial of the last read from a file or save to one; 0 if there was none
 
     // What Restart goes back to.
     bp_backup *custom_start; // the balls as the user arranged them, or NULL for the scene's own
     bool start_outdated;     // the present balls are to become `custom_start`, and have not been backed up yet
-    double temperature;      // the one that the user has set since the start, or 0
+    double temperature;      // what the user has set the temperature to since the start, or 0
     size_t origin_count;
     struct bp_wall_origin {
         uint32_t wall;
@@ -108,7 +112,7 @@ typedef struct bp_trail {
     bool found;  // the ball exists, and `ball` is its state
     bp_coloured_body ball;
     size_t count;                     // of all the points so far; only the latest are kept
-    bp_point points[BP_TRAIL_LENGTH]; // a ring buffer of positions, measured from the box's corner
+    bp_point points[BP_TRAIL_LENGTH]; // a ring buffer of positions, from the box's lower left corner
 } bp_trail;
 
 typedef struct bp_worlds {
@@ -125,15 +129,15 @@ typedef struct bp_worlds {
     bp_scene_name *names;
     bp_trajectory_file trajectory; // the last one that was opened
     const char *trajectory_name;
-    unsigned serial;           // the last one given out
-    unsigned overwrite_serial; // when Save last replaced an existing file, or 0
+    unsigned serial;           // the last serial given out
+    unsigned overwrite_serial; // the serial of the last save that replaced an existing file, or 0
     bp_colouring colouring;    // the window's colouring and pace factor, which are saved in a checkpoint
     double pace_factor;
 } bp_worlds;
 
-// What the view wants the next frames to show.
+// What the view wants the next pictures to show.
 typedef struct bp_frame_request {
-    unsigned scene_serial; // of the scene that the camera was set for; a frame of another scene gets no picture
+    unsigned scene_serial;          // of the scene that the camera was set for; no balls are captured for another scene
     bp_snapshot_view snapshot_view; // the camera, the pane's size and the colours
     uint64_t inspected_ball;        // an id, or BP_NO_BALL
     uint32_t inspected_wall;        // an id, or BP_NO_WALL
@@ -204,7 +208,7 @@ double bp_worlds_time(const bp_worlds *worlds);
 // Returns whether the worlds are small enough to be backed up.
 bool bp_worlds_can_back_up(const bp_worlds *worlds);
 
-// Makes the present balls the custom start, if the user has just arranged them. Errors: MEMORY, and those of a device.
+// If the user has just arranged the balls, backs them up as bp_experiment.custom_start. Errors: as bp_backup_create.
 bp_status bp_worlds_back_up_start(bp_worlds *worlds);
 
 // Starts a new timeline, and tells the meters. Call it after changing the worlds by anything but a step.
@@ -219,14 +223,15 @@ void bp_worlds_attach_hints(bp_worlds *worlds);
 // Saves the first world and its hints, in the format that the path's ending names. Errors: ARGUMENT, IO, MEMORY.
 bp_status bp_worlds_save(bp_worlds *worlds, const char *path);
 
-// Marks the work as saved, unless the format of `path` lost its walls. Call it after saving in any other way.
+// Marks the work as saved, unless the world has walls that the format of `path` cannot store. Call it after saving by
+// any means other than bp_worlds_save.
 void bp_worlds_note_saved(bp_worlds *worlds, const char *path);
 
 // If there is unsaved work, saves the first world under a new name, which is written to `path`. Otherwise it makes
 // `path` empty. Errors: IO, MEMORY.
 bp_status bp_worlds_autosave(bp_worlds *worlds, char path[BP_PATH_SIZE]);
 
-// Fills in a frame. If `request` is NULL, the frame has figures but no picture. Errors: MEMORY, and those of a device.
+// Fills in a frame. If `request` is NULL, the frame has measurements but no balls to draw. Errors: MEMORY, DEVICE.
 bp_status bp_worlds_capture(bp_worlds *worlds, const bp_frame_request *request, bp_frame_data *frame);
 void bp_worlds_free_frame(bp_frame_data *frame);
 

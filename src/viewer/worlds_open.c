@@ -58,13 +58,15 @@ static bp_status start_from_source(bp_worlds *worlds, bp_experiment *experiment,
     const bp_scene_source *source = &experiment->source;
     if (source->playback != BP_PLAYBACK_NONE)
         return bp_files_read_frame(&worlds->trajectory, source->frame, &source->typed, start, &experiment->stamp);
-    // A gas that starts with Maxwell's speeds looks the same under both rules, so a comparison starts it at one speed.
+    // In a comparison, the scene "gas" gives all its balls one speed by default. With Maxwell's distribution of speeds
+    // from the start, the elastic and the swap mode would look the same.
     bp_options typed = source->typed;
     if (source->compare && strcmp(source->scene, "gas") == 0 && !bp_options_given(&typed, BP_OPTION_SPEEDS)) {
         typed.speeds = BP_SPEEDS_EQUAL;
         bp_options_set_given(&typed, BP_OPTION_SPEEDS);
     }
     bp_status status = source->starter(source->scene, &typed, start);
+    // A scene in which moving the mouse adds balls starts empty, unless the user gave a number of balls.
     if (status == BP_OK && source->has_pointer && start->hints.spawn && !bp_options_given(&typed, BP_OPTION_BALLS))
         status = remove_all_balls(start->world);
     return status;
@@ -91,8 +93,9 @@ void bp_worlds_note_wall_origin(bp_worlds *worlds, uint32_t id)
 }
 
 // For Restart: gives a new world the present walls and settings, and the temperature that the user has set. A wall that
-// has a velocity goes back to where it started, and any other stays where it is. Walls may get new ids, so the origins
-// of the `restarted` experiment are listed again.
+// has a velocity goes back to where it started, and any other stays where it is. An `origin` is the offset at which a
+// wall started; without one, NaN keeps the new world's offset. Walls may get new ids, so the origins of the `restarted`
+// experiment are listed again.
 static bp_status carry_setup_over(bp_worlds *worlds, bp_experiment *restarted, bp_world *world)
 {
     bp_setup setup;
@@ -134,7 +137,8 @@ static void destroy_worlds(bp_worlds *worlds)
 }
 
 // Replaces the worlds and their experiment. The new worlds are loaded from `backup` or, if that is NULL, built from the
-// experiment's source. The meters, the trails and the colour scales are left to the caller.
+// experiment's source. With `keep_setup`, they get the old worlds' walls and settings. The meters, the trails and the
+// colour scales are left to the caller.
 static bp_status replace_worlds(bp_worlds *worlds, bp_experiment experiment, const bp_backup *backup, bool keep_setup)
 {
     bp_status status = backup ? BP_OK : open_trajectory(worlds, &experiment.source);
@@ -196,19 +200,21 @@ static void reset_measurements(bp_worlds *worlds, bool same_scene)
 
 // ---- Opening a scene ------------------------------------------------------------------------------------------------
 
-// Returns the scene's own gravity, if it has any or has no floor. Otherwise it returns a gravity that gathers the gas
-// in the lowest part of the box or, if all the balls move alike, that drops a ball through the box in 300 steps.
+// Returns the world's gravity if that is not 0, or if the box has no floor. Otherwise it returns a gravity under which
+// the balls' mean height would be about a twelfth of the box's. If all the balls have one velocity, it instead returns
+// a gravity under which a ball falls the height of the box in 300 steps.
 static bp_point suitable_gravity(const bp_world *world, const bp_snapshot *snapshot)
 {
-    bp_point own;
-    bp_world_get_gravity(world, &own.x, &own.y);
-    if (own.x != 0 || own.y != 0 || snapshot->periodic[1])
-        return own;
+    bp_point present;
+    bp_world_get_gravity(world, &present.x, &present.y);
+    if (present.x != 0 || present.y != 0 || snapshot->periodic[1])
+        return present;
     double spread = snapshot->stats.velocity_deviation, fall_time = 300 * snapshot->dt;
     return (bp_point){0, spread > 0 ? -12 * spread * spread / snapshot->height
                                     : -2 * snapshot->height / (fall_time * fall_time)};
 }
 
+// Returns the most balls that the user can ask for, or 0 if the scene fixes their number.
 static uint64_t max_balls_of(bp_scene_kind kind, const bp_hints *hints)
 {
     if (kind == BP_SCENE_BUILT_IN && hints->max_balls > 0)
@@ -217,8 +223,8 @@ static uint64_t max_balls_of(bp_scene_kind kind, const bp_hints *hints)
     return is_choice ? bp_platform_memory() / BP_BYTES_PER_BALL : 0;
 }
 
-// Fills in the part of the scene's info that is measured from its balls. Sampling them also sets the colour scales,
-// which therefore do not depend on how many steps pass before the first picture.
+// Fills in the part of the scene's info that is measured from its balls. Sampling the balls here also fits the colour
+// scales, so that the scales do not depend on how many steps pass before the first picture.
 static bp_status describe_scene(bp_worlds *worlds)
 {
     const bp_start *start = &worlds->starts[0];
@@ -263,7 +269,7 @@ bp_status bp_worlds_intern_name(bp_worlds *worlds, const char *text, bp_scene_na
     return BP_OK;
 }
 
-// Starts a new experiment from a source. `resets_view` gives it a new scene serial.
+// Starts a new experiment from a source. With `resets_view` it gets a new scene_serial, which makes the view reset.
 static bp_status open_scene(bp_worlds *worlds, bp_scene_source source, bool resets_view)
 {
     const bp_scene_info old = worlds->experiment.info;
@@ -342,6 +348,7 @@ bp_status bp_worlds_reset(bp_worlds *worlds, bp_scene_choice choice)
     if (choice.balls) {
         source.typed.balls = choice.balls;
         bp_options_set_given(&source.typed, BP_OPTION_BALLS);
+        // The number of balls and the packing fraction together decide the size of the box.
         if (bp_options_given(&source.typed, BP_OPTION_PACKING))
             bp_options_clear_given(&source.typed, BP_OPTION_BOX);
     }

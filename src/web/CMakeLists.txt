@@ -1,4 +1,5 @@
 # Builds the viewer as one HTML file. A C file here replaces the file of the same name in render/ or viewer/.
+# The page also leaves out frame_timer.c, video.c and log.c, which it does not use.
 include(../render/Resources.cmake)
 find_path(STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb REQUIRED DOC "The folder of stb's headers (Debian: libstb-dev)")
 

@@ -17,7 +17,7 @@ const char bp_gl_compat_shader_preamble[] = "#version 300 es\n"
                                             "precision highp sampler2D;\n"
                                             "precision highp usampler2D;\n";
 
-// A page has one WebGL context, and these two last as long as it does.
+// A page has one WebGL context, and these two objects last as long as the context does.
 static bp_vertex_batch recoder;
 static bp_framebuffer srgb_copy;
 
@@ -76,7 +76,7 @@ static bp_status recode(const bp_framebuffer *from, const bp_framebuffer *to, bp
     bp_framebuffer_bind(to);
     bp_framebuffer_clip(area);
     glBindTexture(GL_TEXTURE_2D, from->texture);
-    return bp_vertex_batch_draw(&recoder, 3);
+    return bp_vertex_batch_draw(&recoder, 3); // the corners of one triangle that covers the target
 }
 
 bp_status bp_gl_compat_draw_linear(const bp_framebuffer *target, bp_rect area, bp_vertex_batch *batch, int corners)
@@ -86,7 +86,7 @@ bp_status bp_gl_compat_draw_linear(const bp_framebuffer *target, bp_rect area, b
     bp_status status = prepare_srgb_copy(target->width, target->height);
     if (status == BP_OK)
         status = recode(target, &srgb_copy, area);
-    bp_status drawn = bp_vertex_batch_draw(batch, corners); // even after a failure, because this also empties the batch
+    bp_status drawn = bp_vertex_batch_draw(batch, corners); // draw even after a failure, to empty the batch
     if (status != BP_OK || drawn != BP_OK)
         return status != BP_OK ? status : drawn;
     return recode(&srgb_copy, target, area);

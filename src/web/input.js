@@ -8,7 +8,8 @@ const WHEEL_PIXELS_PER_E = 550; // scrolling this far zooms by a factor of e, so
 const PINCH_PIXELS_PER_E = 100; // the same for a touchpad's pinch, which arrives as a wheel event with Ctrl
 const PIXELS_PER_LINE = 33;
 
-// One finger counts as a press only after this long or this far, so that the first finger of a pinch uses no tool.
+// A finger counts as a press only after it has stayed this long, moved this far, or lifted. Otherwise the first finger
+// of a pinch would apply the tool.
 const LONE_FINGER_MILLISECONDS = 120;
 const LONE_FINGER_PIXELS = 12;
 
@@ -73,6 +74,8 @@ class InputQueue {
     onKey(event) {
         const {key, code, repeat} = event;
         const control = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+        // For a key that types no printable ASCII character, use its letter on a US keyboard. `reserved` keys are left
+        // to the browser: function keys, Alt with a named key such as an arrow, and most Ctrl combinations.
         const letter = /^[ -~]$/.test(key) ? key : code.replace("Key", "");
         const reserved = control ? !CONTROL_KEYS.test(letter) : /^F\d/.test(key) || (event.altKey && key.length > 1);
         if (reserved || page.failed)

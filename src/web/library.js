@@ -1,5 +1,6 @@
 // Defines the functions of page.h, which C calls. Each converts between C's pointers and JavaScript's values, and
-// leaves the work to page.js or input.js. Emscripten copies these functions into the script that it generates.
+// leaves the work to page.js or input.js. Emscripten copies these functions into the script that it generates. A
+// pointer is a byte offset, so HEAP32[pointer >> 2] is the 32-bit value that it points to.
 /* global Asyncify, FS, HEAP32, LibraryManager, UTF8ToString, allocateUTF8, input, mergeInto, page, stringToUTF8 */
 
 mergeInto(LibraryManager.library, {
@@ -8,7 +9,7 @@ mergeInto(LibraryManager.library, {
         const parameter = page.parameters[index];
         if (!parameter)
             return false;
-        const texts = parameter.map((text) => allocateUTF8(text)); // before HEAP32 is read, since the heap may grow
+        const texts = parameter.map((text) => allocateUTF8(text)); // allocate first, since that may replace HEAP32
         HEAP32[name >> 2] = texts[0];
         HEAP32[value >> 2] = texts[1];
         return true;

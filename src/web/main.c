@@ -12,21 +12,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TOPICS = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON }; // the groups of common options that the page takes
+enum { TOPICS = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON }; // the groups of bp_options_table that the page takes
 
 typedef struct page_options {
     bp_viewer_settings viewer;
-    bp_options typed;
+    bp_options typed; // the options of bp_options_table that the URL gave
     char scene[BP_TEXT_SIZE];
 } page_options;
 
-static const bp_option own_options[] = {
+static const bp_option page_table[] = {
     BP_VIEWER_OPTIONS, {.name = "scene", .type = BP_TYPE_TEXT, .offset = offsetof(page_options, scene)}, {0}};
 
 static bp_status unknown_option(const char *name)
 {
     bp_nearest nearest = {.word = name};
-    for (const bp_option *option = own_options; option->name; option++)
+    for (const bp_option *option = page_table; option->name; option++)
         bp_nearest_consider(&nearest, option->name);
     for (const bp_option *option = bp_options_table; option->name; option++)
         if (option->topic & TOPICS)
@@ -44,22 +44,23 @@ static bp_status unknown_scene(const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "no scene is called '%.40s'; there are %s", name, names);
 }
 
-// Sets the option that one parameter names. A flag needs no value, as in ?compare&paused.
+// Sets the option that one parameter names. A flag needs no value, as in ?compare&paused. The option "size" is refused,
+// because the canvas always fills the page.
 static bp_status parse_parameter(page_options *options, const char *name, const char *value)
 {
-    const bp_option *own = bp_option_find(own_options, name);
-    const bp_option *option = own ? own : bp_option_find(bp_options_table, name);
+    const bp_option *page_option = bp_option_find(page_table, name);
+    const bp_option *option = page_option ? page_option : bp_option_find(bp_options_table, name);
     if (!option)
         return unknown_option(name);
-    if (own ? strcmp(own->name, "size") == 0 : !(option->topic & TOPICS))
+    if (page_option ? strcmp(page_option->name, "size") == 0 : !(option->topic & TOPICS))
         return bp_error_set(BP_ERROR_ARGUMENT, "the page does not take the option '%s'", option->name);
     const char *text = option->type == BP_TYPE_FLAG && !*value ? NULL : value;
-    return own ? bp_option_parse(own, text, options) : bp_options_set(&options->typed, name, text);
+    return page_option ? bp_option_parse(page_option, text, options) : bp_options_set(&options->typed, name, text);
 }
 
 static bp_status parse_url(page_options *options)
 {
-    bp_option_reset(own_options, options);
+    bp_option_reset(page_table, options);
     bp_status status = BP_OK;
     char *name, *value;
     for (int index = 0; status == BP_OK && bp_page_parameter(index, &name, &value); index++) {
@@ -72,8 +73,8 @@ static bp_status parse_url(page_options *options)
     return status == BP_OK ? bp_view_check_settings(&options->viewer.view, &options->typed) : status;
 }
 
-// The page's bp_start_function. A name is either a built-in scene's, or ./NAME for a checkpoint that input.js has
-// stored.
+// The page's bp_start_function. A name is either a built-in scene's, or ./NAME for a checkpoint that the user has
+// opened, and that input.js has copied into Emscripten's file system.
 static bp_status start_scene(const char *name, const bp_options *typed, bp_start *start)
 {
     if (strncmp(name, "./", 2) != 0)
@@ -83,7 +84,7 @@ static bp_status start_scene(const char *name, const bp_options *typed, bp_start
     return status == BP_OK ? bp_options_apply(typed, start->world) : status;
 }
 
-// The page's bp_saver.
+// The page's bp_saver: it writes a checkpoint, and has the browser download it.
 static bp_status download(const char *scene, const bp_options *typed, const char *path, bp_world *world)
 {
     (void)scene;

@@ -13,7 +13,7 @@ int bp_page_has_failed(void);
 
 void bp_page_set_title(const char *title, bool unsaved);
 
-// Gives the canvas as many pixels as it covers on the screen, and gives that size. Returns the pixels per CSS pixel.
+// Resizes the canvas to the screen pixels that it covers, and stores that size. Returns the pixels per CSS pixel.
 double bp_page_fit_canvas(int *width, int *height);
 
 // Call bp_page_present after drawing. The picture is then pending until the browser has shown it.
@@ -24,8 +24,8 @@ bool bp_page_is_pending(void);
 // picture has been shown, and it does not return while the page is hidden.
 void bp_page_sleep(double seconds);
 
-// The queue of input events. bp_page_take_input removes the first, and the other two read that event's properties,
-// which Input in types.d.ts lists.
+// The queue of input events. bp_page_take_input removes the first, and the last two functions read that event's
+// properties, which Input in types.d.ts lists. A missing property reads as 0 or "".
 bool bp_page_has_input(void);
 void bp_page_take_input(void);
 double bp_page_input_number(const char *property);
@@ -34,8 +34,8 @@ void bp_page_input_text(const char *property, char *text, int size);
 // Opens the browser's file dialog. The chosen file then arrives as if it had been dropped on the page.
 void bp_page_choose_file(void);
 
-// Has the browser download a file of Emscripten's file system. The file is then emptied, but it stays, so that the next
-// download gets another name.
+// Has the browser download a file of Emscripten's file system. The file is then emptied but not deleted, so that the
+// next download gets another name.
 void bp_page_download(const char *path);
 
 #endif

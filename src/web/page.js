@@ -1,5 +1,5 @@
-// The page round the canvas: its error message, its title and its downloads. This script also schedules the C program,
-// which shares the browser's thread: the program suspends itself with sleep(), and the page resumes it later.
+// Manages the page round the canvas: its error message, its title and its downloads. This script also schedules the C
+// program, which shares the browser's thread: the program suspends itself with sleep(), and the page resumes it later.
 /* exported Module, page */
 /* global FS */
 "use strict";
@@ -18,7 +18,8 @@ class Page {
         /** @type {(() => void) | null} While the program sleeps, the function that resumes it. */
         this.resume = null;
         this.timer = 0;
-        // Short sleeps use a message, because browsers make a repeated timer wait at least 4 ms.
+        // A sleep of no length is ended by a message and not by a timer, because browsers make a repeated timer wait at
+        // least 4 ms.
         this.channel = new MessageChannel();
         this.posted = false;
         this.channel.port1.onmessage = () => {
@@ -121,7 +122,7 @@ const page = new Page();
 
 // Emscripten's generated script reads its settings from this object.
 var Module = {
-    preRun: [() => FS.chdir("/tmp")], // an empty folder, so that a dropped file may have any name
+    preRun: [() => FS.chdir("/tmp")], // this folder is empty, so a dropped file may have any name
     /** @param {unknown} reason */
     onAbort: (reason) => page.fail(`The program, which needs WebAssembly with SIMD, has stopped: ${reason}`),
 };

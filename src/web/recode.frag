@@ -1,6 +1,6 @@
 // Copies a pixel between a plain texture and an sRGB one (see gl_compat.c). WebGL decodes an sRGB texture when it is
-// read and encodes it when it is written. This shader applies the inverse, so that the stored bytes are copied
-// unchanged.
+// read and encodes it when it is written. This shader undoes whichever of those conversions applies, so that the stored
+// bytes are copied unchanged.
 
 flat in float encoding;
 

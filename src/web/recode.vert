@@ -7,5 +7,6 @@ flat out float encoding;
 void main()
 {
     encoding = encodes;
+    // Vertices 0, 1 and 2 go to (-1, -1), (3, -1) and (-1, 3).
     gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0);
 }

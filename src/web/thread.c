@@ -1,6 +1,6 @@
-// The page's version of viewer/thread.c. A page that is opened from a disk may not share memory between threads, so the
-// simulation is a coroutine (an Emscripten fiber) that takes turns with the window. Only one of the two runs at a time,
-// so the mutex has nothing to do.
+// The page's version of viewer/thread.c. Browsers do not let a page that is opened from a disk share memory between
+// threads, so the simulation is a coroutine (an Emscripten fiber) that takes turns with the window. Only one of the two
+// runs at a time, so the mutex has nothing to do.
 #include "viewer/thread.h"
 
 #include "base/platform.h"
@@ -17,12 +17,12 @@ enum {
 static struct {
     emscripten_fiber_t fiber, window_fiber;
     void *(*run)(void *argument);
-    bool alive, running;
+    bool alive, running;     // the coroutine has started and not ended; it is the coroutine's turn now
     double due, end_of_turn; // when the coroutine next has work, and when it should yield; from bp_platform_seconds
     alignas(16) char stack[STACK_BYTES], saved[SAVED_BYTES], window_saved[SAVED_BYTES];
 } thread;
 
-// Switches to the window, which will resume the coroutine at the time `due` or after a signal.
+// Switches to the window, which resumes the coroutine at the time `due` (0 for soon) or after bp_thread_signal.
 static void suspend(double due)
 {
     thread.due = due;

@@ -1,6 +1,6 @@
 // The page's version of viewer/window.c: the window is a canvas, and its events come from input.js. The browser, the
-// window and the simulation share one thread, so bp_window_wait is also the scheduler that gives the others their
-// turns.
+// window and the simulation share one thread, so bp_window_wait is also the scheduler, which gives the browser and the
+// simulation their turns.
 #include "viewer/window.h"
 
 #include "base/error.h"
@@ -21,13 +21,13 @@
 // held back until the window has shown its next picture (which may say "Starting…"), but for at most this long.
 #define HOLD_SECONDS 0.05
 
-enum { REFRESH_RATE = 60, WORD_SIZE = 32 }; // a page cannot ask for the screen's refresh rate
+enum { REFRESH_RATE = 60, WORD_SIZE = 32 }; // the rate is assumed, since a page cannot ask for the screen's
 
 static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE webgl;
 static bp_event_listener *listener;
 static void *listener_context;
 static double density = 1; // pixels per CSS pixel
-static bool woken;         // by bp_window_wake
+static bool woken;         // bp_window_wake has been called since the last wait ended
 static double held_until;  // see HOLD_SECONDS
 
 // ---- The canvas -----------------------------------------------------------------------------------------------------
@@ -91,7 +91,7 @@ void bp_window_present(void)
 // ---- Events ---------------------------------------------------------------------------------------------------------
 
 // Returns what a physical key types on a US keyboard, or 0. `code` is the browser's name for it, such as KeyA, Digit1
-// or Comma. In the table, each name follows its character.
+// or Comma. Each string in the table is a character followed by that name.
 static int us_key(const char *code)
 {
     static const char *const others[] = {",Comma", ".Period", "-Minus", "=Equal", "[BracketLeft", "]BracketRight"};
@@ -102,7 +102,8 @@ static int us_key(const char *code)
     return is_plain ? tolower(code[strlen(code) - 1]) : 0;
 }
 
-// Converts the current input to a key event. The event's key and character are both 0 if the viewer has no use for it.
+// Converts the current input (the one last taken from input.js's queue) to a key event. The event's key and character
+// are both 0 if the viewer has no use for it.
 static bp_event read_key(void)
 {
     static const struct {
@@ -119,6 +120,7 @@ static bp_event read_key(void)
         if (strcmp(name, named[index].name) == 0)
             event.key = named[index].key;
 
+    // The browser names a key that types something by that one character. Any longer name types nothing.
     const char *rest = name;
     int character = *name ? bp_draw_list_decode_utf8(&rest) : 0;
     if (!character || *rest)
@@ -147,6 +149,7 @@ static void report_input(void)
                       .path = path,
                       .main_button = bp_page_input_number("main") != 0,
                       .pixel = {bp_page_input_number("x") * density, bp_page_input_number("y") * density}};
+    // Find the kind by its name. DAMAGE is the last kind, so an unknown name only causes a redraw.
     while (event.kind < BP_EVENT_DAMAGE && strcmp(kind, kinds[event.kind]) != 0)
         event.kind++;
     if (event.kind == BP_EVENT_SCROLL)
@@ -173,7 +176,8 @@ static double idle_seconds(void)
     return fmax(bp_thread_idle_seconds(), held_until - bp_platform_seconds());
 }
 
-// The wait does not end while a picture has yet to be shown, just as a native buffer swap would block.
+// The wait does not end while a picture is pending (drawn, but not yet shown by the browser), just as a native buffer
+// swap would block.
 bool bp_window_wait(double seconds)
 {
     double end = bp_platform_seconds() + seconds;
@@ -181,8 +185,8 @@ bool bp_window_wait(double seconds)
         if (idle_seconds() <= 0)
             bp_thread_run_for(TURN_SECONDS);
         bool was_pending = bp_page_is_pending();
-        double left = was_pending ? INFINITY : woken || bp_page_has_input() ? 0 : end - bp_platform_seconds();
-        bp_page_sleep(fmin(left, idle_seconds()));
+        double remaining = was_pending ? INFINITY : woken || bp_page_has_input() ? 0 : end - bp_platform_seconds();
+        bp_page_sleep(fmin(remaining, idle_seconds()));
         if (was_pending && !bp_page_is_pending())
             held_until = 0;
     } while (bp_page_is_pending() || !(woken || bp_page_has_input() || bp_platform_seconds() >= end));
