@@ -5,7 +5,7 @@ target_include_directories(ballpit_bench PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ballpit_bench PUBLIC ballpit_analysis ballpit_job ballpit_scene
                       PRIVATE $<TARGET_NAME_IF_EXISTS:ballpit_render>)
 
-# machine.c reports the compiler and the build type, and explains why it needs -O2.
+# machine.c reports the compiler and the build type, and its first comment explains why it needs -O2.
 set(build "$<IF:$<CONFIG:>,unoptimised,$<CONFIG>>")
 if(BALLPIT_SANITIZE)
   string(APPEND build " with sanitizers")

@@ -1,4 +1,5 @@
-// Loads a baseline, compares variants with it, and reports regressions and broken bounds. See check.h.
+// Loads a baseline (the saved JSON of an earlier benchmark), compares this benchmark's variants with it, and reports
+// regressions and broken bounds. See check.h. A figure is one named number of a result, and is NaN if it is missing.
 //
 // Jansson's accessors accept NULL or a value of the wrong type, and then return NULL or 0. This file relies on that for
 // the keys that an older release did not write.
@@ -94,17 +95,18 @@ void bp_check_free_baseline(bp_baseline *baseline)
 
 // ---- Comparing ------------------------------------------------------------------------------------------------------
 
-// From seed to seed, the logarithm of a count of collisions has the variance 1 / count + bunching / balls. The suite's
-// worlds that conserve energy show a bunching of 0 to 0.25. Its pile, whose balls collide in bursts, shows 22.
+// Counts of collisions may differ by as much as they do from seed to seed, where the logarithm of a count has the
+// variance 1 / count + bunching / balls. The bunching is empirical. It is 0 to 0.25 in the suite's worlds that conserve
+// energy, and 22 in its pile, whose balls collide in bursts.
 #define LOSSLESS_BUNCHING 0.25
 #define LOSSY_BUNCHING 25.0
 #define MAX_DEVIATIONS 5.0  // collisions may differ by this many standard deviations
-#define ENERGY_SCATTER 2.0  // the relative scatter of an energy loss, over that of the collisions which cause it
+#define ENERGY_SCATTER 2.0  // a loss of energy may differ this many times as much as the collisions, in relative terms
 #define DRIFT_ROUNDING 1e-4 // a smaller difference in the energy drift may be due to rounding
 
-static bool has_same(const json_t *old, const bp_variant *variant, bp_figure_id id)
+static bool has_same(const json_t *saved, const bp_variant *variant, bp_figure_id id)
 {
-    return json_number_value(get_figure(old, id)) == variant->result.values[id];
+    return json_number_value(get_figure(saved, id)) == variant->result.values[id];
 }
 
 // Returns the baseline's first result with the variant's name and, if `same_size`, its number of balls; or else NULL.
@@ -113,17 +115,18 @@ static const json_t *find_result(const bp_baseline *baseline, const bp_variant *
     const json_t *results = json_object_get(baseline->root, "results"), *match = NULL;
     json_t *name = bp_json_string(variant->name);
     for (size_t index = 0; index < json_array_size(results) && !match; index++) {
-        const json_t *old = json_array_get(results, index);
-        if (json_equal(get_figure(old, BP_FIGURE_NAME), name) &&
-            (!same_size || has_same(old, variant, BP_FIGURE_BALLS)))
-            match = old;
+        const json_t *saved = json_array_get(results, index);
+        if (json_equal(get_figure(saved, BP_FIGURE_NAME), name) &&
+            (!same_size || has_same(saved, variant, BP_FIGURE_BALLS)))
+            match = saved;
     }
     json_decref(name);
     return match;
 }
 
-// Returns whether a workload was added to the suite after the baseline was saved. Such a baseline has a cost for the
-// variant's gas, which shows that it ran the suite, but nothing of the variant's name at any size.
+// Returns whether a workload was added to the suite after the baseline was saved. Such a baseline has no result of the
+// variant's name at any size, although it ran the suite. The proof that it did is that its first workload, the gas, has
+// the figure `cost`.
 static bool is_new_workload(const bp_baseline *baseline, const bp_variant *variant)
 {
     return variant->workload && !find_result(baseline, variant, false) &&
@@ -136,71 +139,73 @@ static double positive_or_nan(const json_t *list, size_t index)
     return value > 0 ? value : NAN;
 }
 
-// Rebuilds the repeats of a saved result. If no processor times were saved, the wall time of one thread stands in.
-static void read_repeats(const bp_baseline *baseline, const json_t *old, bp_variant *saved)
+// Rebuilds the repeats of a saved result. If no processor times were saved, the wall time of one thread stands in,
+// which for a threaded run is its time multiplied by its speed-up.
+static void read_repeats(const bp_baseline *baseline, const json_t *saved, bp_variant *rebuilt)
 {
-    const json_t *times = json_object_get(old, "ns_samples"), *samples = json_object_get(old, "samples");
-    bool serial = get_number(old, BP_FIGURE_THREADS) == 1 && has_text(old, "device", "cpu") &&
-                  !(get_number(old, BP_FIGURE_RANKS) > 1);
-    saved->repeat_count = json_array_size(times);
-    for (size_t repeat = 0; repeat < saved->repeat_count; repeat++) {
-        saved->repeats[repeat] = bp_figures_all_nan();
-        double *values = saved->repeats[repeat].values;
+    const json_t *times = json_object_get(saved, "ns_samples"), *samples = json_object_get(saved, "samples");
+    bool serial = get_number(saved, BP_FIGURE_THREADS) == 1 && has_text(saved, "device", "cpu") &&
+                  !(get_number(saved, BP_FIGURE_RANKS) > 1);
+    rebuilt->repeat_count = json_array_size(times);
+    for (size_t repeat = 0; repeat < rebuilt->repeat_count; repeat++) {
+        rebuilt->repeats[repeat] = bp_figures_all_nan();
+        double *values = rebuilt->repeats[repeat].values;
         values[BP_FIGURE_NS_PER_BALL_STEP] = positive_or_nan(times, repeat);
-        values[BP_FIGURE_THREADS] = get_number(old, BP_FIGURE_THREADS);
-        values[BP_FIGURE_PROCESSOR_RATIO] = serial ? 1 : get_number(old, BP_FIGURE_SPEEDUP);
+        values[BP_FIGURE_THREADS] = get_number(saved, BP_FIGURE_THREADS);
+        values[BP_FIGURE_PROCESSOR_RATIO] = serial ? 1 : get_number(saved, BP_FIGURE_SPEEDUP);
         for (const bp_figure_id *id = bp_summary_samples; *id != BP_FIGURE_COUNT; id++)
-            if (json_array_size(get_figure(samples, *id)) == saved->repeat_count)
+            if (json_array_size(get_figure(samples, *id)) == rebuilt->repeat_count)
                 values[*id] = positive_or_nan(get_figure(samples, *id), repeat);
         if (!baseline->calibrated)
             values[BP_FIGURE_CALIBRATION] = values[BP_FIGURE_ONE_THREAD_CALIBRATION] = NAN;
     }
 }
 
-// Compares collisions and energy drift, scaled to the shorter of the two runs, and stores `same_work`. Nothing is
-// compared if either count of collisions is missing, or if only one of the runs had melted its lattice.
-static void compare_work(const json_t *old, bp_variant *variant, char difference[BP_TEXT_SIZE])
+// Compares collisions and energy drift, scaled to the shorter of the two runs, and stores BP_FIGURE_SAME_WORK. Nothing
+// is compared if either count of collisions is missing, or if only one run warmed up for long enough to lose the order
+// of its starting lattice (see `melting_steps` in timing.h).
+static void compare_work(const json_t *saved, bp_variant *variant, char difference[BP_TEXT_SIZE])
 {
     double *values = variant->result.values;
-    double old_steps = get_number(old, BP_FIGURE_STEPS), steps = fmin(old_steps, values[BP_FIGURE_STEPS]);
-    double old_count = get_number(old, BP_FIGURE_COLLISIONS) * steps / old_steps;
+    double saved_steps = get_number(saved, BP_FIGURE_STEPS), steps = fmin(saved_steps, values[BP_FIGURE_STEPS]);
+    double saved_count = get_number(saved, BP_FIGURE_COLLISIONS) * steps / saved_steps;
     double count = values[BP_FIGURE_COLLISIONS] * steps / values[BP_FIGURE_STEPS];
-    bool old_melted = get_number(old, BP_FIGURE_WARMUP) >= variant->melting_steps;
-    if (isnan(old_count + count) || old_melted != (values[BP_FIGURE_WARMUP] >= variant->melting_steps))
+    bool saved_melted = get_number(saved, BP_FIGURE_WARMUP) >= variant->melting_steps;
+    if (isnan(saved_count + count) || saved_melted != (values[BP_FIGURE_WARMUP] >= variant->melting_steps))
         return;
     double bunching = variant->lossless ? LOSSLESS_BUNCHING : LOSSY_BUNCHING;
-    double bound = MAX_DEVIATIONS * sqrt(2 * (1 / (fmax(old_count, count) + 1) + bunching / values[BP_FIGURE_BALLS]));
+    double bound = MAX_DEVIATIONS * sqrt(2 * (1 / (fmax(saved_count, count) + 1) + bunching / values[BP_FIGURE_BALLS]));
 
-    double old_drift = get_number(old, BP_FIGURE_ENERGY_DRIFT) * steps / old_steps;
+    double saved_drift = get_number(saved, BP_FIGURE_ENERGY_DRIFT) * steps / saved_steps;
     double drift = values[BP_FIGURE_ENERGY_DRIFT] * steps / values[BP_FIGURE_STEPS];
-    if (fabs(log((count + 1) / (old_count + 1))) > bound)
+    if (fabs(log((count + 1) / (saved_count + 1))) > bound)
         snprintf(difference, BP_TEXT_SIZE, "has %.0f collisions in %.0f steps, where the baseline has %.0f", count,
-                 steps, old_count);
-    else if (fabs(drift - old_drift) > DRIFT_ROUNDING + ENERGY_SCATTER * bound * fmin(fabs(drift), fabs(old_drift)))
+                 steps, saved_count);
+    else if (fabs(drift - saved_drift) > DRIFT_ROUNDING + ENERGY_SCATTER * bound * fmin(fabs(drift), fabs(saved_drift)))
         snprintf(difference, BP_TEXT_SIZE, "changes its energy by %+.3g%% in %.0f steps, and the baseline by %+.3g%%",
-                 100 * drift, steps, 100 * old_drift);
+                 100 * drift, steps, 100 * saved_drift);
     values[BP_FIGURE_SAME_WORK] = !*difference;
 }
 
-// Adds the comparison with the baseline to a variant's result, or returns false if either has no time for the variant.
+// Adds the comparison with the baseline to a variant's result, or returns false if either benchmark has no time for it.
 // If the work differs, `difference` gets a phrase that says how, starting with a verb. Otherwise it is empty.
 static bool compare_with_baseline(const bp_check *check, bp_variant *variant, char difference[BP_TEXT_SIZE])
 {
     *difference = '\0';
-    const json_t *old = find_result(check->baseline, variant, true);
-    bp_variant saved;
-    read_repeats(check->baseline, old, &saved);
-    double *values = variant->result.values, old_ns = bp_plan_stats(&saved, BP_FIGURE_NS_PER_BALL_STEP).median;
-    if (isnan(old_ns + values[BP_FIGURE_NS_PER_BALL_STEP]))
+    const json_t *saved = find_result(check->baseline, variant, true);
+    bp_variant rebuilt;
+    read_repeats(check->baseline, saved, &rebuilt);
+    double *values = variant->result.values, saved_ns = bp_plan_stats(&rebuilt, BP_FIGURE_NS_PER_BALL_STEP).median;
+    if (isnan(saved_ns + values[BP_FIGURE_NS_PER_BALL_STEP]))
         return false;
 
-    values[BP_FIGURE_NS_BASELINE] = old_ns;
-    values[BP_FIGURE_CHANGE] = values[BP_FIGURE_NS_PER_BALL_STEP] / old_ns - 1;
-    bp_verdict_compare(&saved, variant, check->tolerance);
-    const char *hash = json_string_value(get_figure(old, BP_FIGURE_HASH));
-    if (hash && has_same(old, variant, BP_FIGURE_WARMUP) && has_same(old, variant, BP_FIGURE_STEPS))
+    values[BP_FIGURE_NS_BASELINE] = saved_ns;
+    values[BP_FIGURE_CHANGE] = values[BP_FIGURE_NS_PER_BALL_STEP] / saved_ns - 1;
+    bp_verdict_compare(&rebuilt, variant, check->tolerance);
+    const char *hash = json_string_value(get_figure(saved, BP_FIGURE_HASH));
+    if (hash && has_same(saved, variant, BP_FIGURE_WARMUP) && has_same(saved, variant, BP_FIGURE_STEPS))
         values[BP_FIGURE_SAME_STATE] = strcmp(hash, variant->hash) == 0;
-    compare_work(old, variant, difference);
+    compare_work(saved, variant, difference);
     return true;
 }
 
@@ -213,7 +218,7 @@ bool bp_check_choose_retries(const bp_check *check, bp_plan *plan)
         compare_with_baseline(check, variant, difference);
         bool retry = values[BP_FIGURE_VERDICT] == BP_VERDICT_SLOWER || values[BP_FIGURE_WITHIN_BOUNDS] == 0 ||
                      (values[BP_FIGURE_VERDICT] == BP_VERDICT_UNCLEAR && !bp_verdict_was_busy(variant));
-        variant->finished = !bp_job_any(retry);
+        variant->finished = !bp_job_any(retry); // all ranks retry if any rank wants to
         any |= !variant->finished;
     }
     return any;
@@ -256,7 +261,7 @@ static outcome report_bounds(const bp_check *check, const bp_variant *variant)
     const double *values = variant->result.values;
     if (!bp_verdict_exceeds_bounds(variant))
         return PASSED;
-    bool sure = values[BP_FIGURE_WITHIN_BOUNDS] == 0;
+    bool sure = values[BP_FIGURE_WITHIN_BOUNDS] == 0; // it is NaN if the noise could explain the miss
     bp_check_printer *print = sure ? check->warn : check->note;
     const char *name = variant->name, *caveat = sure ? "" : ", but the noise allows no verdict";
     if (values[BP_FIGURE_COST] > values[BP_FIGURE_MAX_COST])

@@ -1,8 +1,10 @@
-// The regression check of `ballpit bench`. It compares each variant with a baseline, which is the saved JSON of an
-// earlier benchmark, and with the suite's bounds, and tells the user what it finds. verdict.h compares the times.
+// The regression check of `ballpit bench`. It compares each variant (plan.h) with a baseline, which is the saved JSON
+// of an earlier benchmark, and with the performance bounds of --suite, and tells the user what it finds. verdict.h
+// compares the times.
 //
 // A time means nothing if the work behind it has changed, so collisions and energy are compared too. The motion is
-// chaotic, and another release may follow another trajectory. They therefore need agree only as well as two seeds do.
+// chaotic, and another release may follow another trajectory. Those numbers therefore need to agree only as closely as
+// they would between two random seeds.
 #ifndef BP_BENCH_CHECK_H
 #define BP_BENCH_CHECK_H
 
@@ -14,7 +16,7 @@
 typedef struct bp_baseline {
     json_t *root;          // NULL if no baseline is loaded
     const char *processor; // the model on which it was measured
-    bool calibrated;       // its calibrations can be used, since its processor, compiler and build type are ours
+    bool calibrated;       // its calibrations (machine.h) are usable: its processor, compiler and build type are ours
 } bp_baseline;
 
 // Loads a baseline for use on `machine`. Errors: IO, FORMAT.
@@ -31,8 +33,8 @@ typedef struct bp_check {
 } bp_check;
 
 // Chooses the variants that need more repeats, flags all others as `finished`, and returns whether it chose any. It
-// chooses those that would fail on their time, or whose verdict is unclear although the cores were free: a busy period
-// passes, but a regression does not. The call is collective.
+// chooses those that would fail on their time, or whose verdict is unclear although the cores were free: more repeats
+// outlast a busy period, but not a real regression. Under MPI, every rank must make this call.
 bool bp_check_choose_retries(const bp_check *check, bp_plan *plan);
 
 // Adds the comparison with the baseline to each result, and prints what it finds. Returns how many variants fail.

@@ -17,11 +17,11 @@ const char *const bp_frames_colours[] = {"auto",    "own",         "speed", "mas
 
 enum { MAX_FRAMES = 9 };
 
-// A method that draws every ball is timed for only as many frames as add up to this many balls. The baseline takes
-// about a second for them on software OpenGL.
+// A method that draws every ball is timed for only as many frames as add up to this many balls. Plain quads (frames.h)
+// take about a second for that many on software OpenGL.
 #define BALL_BUDGET 1e6
 
-#define MAX_BASELINE_BALLS 4e6 // the baseline copies every ball, so larger worlds skip it
+#define MAX_PLAIN_BALLS 4e6 // plain quads need a copy of every ball, so they are not timed in a larger world
 
 bp_status bp_frames_open(bp_frames *frames, const bp_frames_settings *settings)
 {
@@ -39,7 +39,8 @@ void bp_frames_close(bp_frames *frames)
     frames->timer = NULL;
 }
 
-// Stores the median of `count` frames. An extra first frame, which compiles shaders and sizes buffers, is left out.
+// Stores the median time of `count` frames. An extra first frame, which compiles shaders and sizes buffers, is not
+// counted.
 static bp_status time_method(const bp_frames *frames, bp_world *world, bp_frame_timer_method method, size_t count,
                              double *milliseconds)
 {
@@ -58,10 +59,11 @@ bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figure_
 {
     bool instanced = frames->settings.instanced;
     size_t slow_frames = (size_t)fmin(ceil(BALL_BUDGET / fmax((double)bp_world_count(world), 1)), MAX_FRAMES);
+    // Subtracting 1 turns an index into bp_frames_colours into a bp_colour_mode, and "auto" into -1.
     bp_frame_timer_set_view(frames->timer, world, frames->settings.zoom, frames->settings.colour - 1);
     bp_status status = time_method(frames, world, instanced ? BP_FRAME_TIMER_INSTANCED : BP_FRAME_TIMER_AUTO,
                                    instanced ? slow_frames : MAX_FRAMES, &figures->values[BP_FIGURE_FRAME]);
-    if (status == BP_OK && (double)bp_world_count(world) <= MAX_BASELINE_BALLS)
+    if (status == BP_OK && (double)bp_world_count(world) <= MAX_PLAIN_BALLS)
         status = time_method(frames, world, BP_FRAME_TIMER_PLAIN, slow_frames, &figures->values[BP_FIGURE_PLAIN_FRAME]);
     return status;
 }
@@ -71,7 +73,7 @@ bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figure_
 bp_status bp_frames_open(bp_frames *frames, const bp_frames_settings *settings)
 {
     *frames = (bp_frames){.settings = *settings};
-    return bp_frames_measure(frames, NULL, NULL);
+    return bp_frames_measure(frames, NULL, NULL); // always fails, with the message below
 }
 
 void bp_frames_close(bp_frames *frames)

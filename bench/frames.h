@@ -1,5 +1,6 @@
-// Measures the time of a frame for `ballpit bench --render`, and that of a baseline which draws one plain instanced
-// quad for each ball. This is the only part of the benchmark that depends on whether OpenGL was built in.
+// Measures the time to draw a frame, for `ballpit bench --render`. For comparison it also times the simplest method,
+// which draws one plain instanced quad for each ball. This is the only part of the benchmark that depends on whether
+// OpenGL was built in.
 #ifndef BP_BENCH_FRAMES_H
 #define BP_BENCH_FRAMES_H
 
@@ -26,8 +27,8 @@ typedef struct bp_frames {
 bp_status bp_frames_open(bp_frames *frames, const bp_frames_settings *settings);
 void bp_frames_close(bp_frames *frames);
 
-// Stores the median times of a frame and of the baseline in `figures`. The world takes one untimed step before each
-// frame, so that the balls move as they would in the viewer.
+// Stores the median times of the renderer's frames and of the plain quads' in `figures`. The world takes one untimed
+// step before each frame, so that the balls move as they would in the viewer.
 bp_status bp_frames_measure(const bp_frames *frames, bp_world *world, bp_figure_set *figures);
 
 #endif

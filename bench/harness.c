@@ -1,4 +1,5 @@
-// Runs the variants' repeats in rounds (see harness.h), and searches for the number of balls that fills a --budget.
+// Times each variant of a benchmark repeatedly, in rounds (see harness.h), and searches for the number of balls whose
+// step just fits the time that --budget gives. The results are figures: named numbers, with NaN for "not measured".
 #include "bench/harness.h"
 
 #include "analysis/energy.h"
@@ -58,6 +59,7 @@ static bp_status add_repeat(const bp_harness *harness, bp_variant *variant)
     if (variant->repeat_count == 0 && harness->before)
         harness->before(&start);
     const bp_builtin *builtin = bp_builtin_find(variant->scene);
+    // A built-in scene without a `set_up` function is a plain gas, which fills its box evenly.
     bp_timing_schedule schedule = bp_timing_choose_schedule(&start, &variant->options, builtin && !builtin->set_up);
     schedule.warmup.stop = schedule.timed.stop = harness->stop;
     variant->melting_steps = schedule.melting_steps;
@@ -78,13 +80,14 @@ bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, si
     for (size_t run = 0; run < runs && status == BP_OK; run++) {
         if (harness->progress)
             harness->progress("timing", (double)run / (double)runs);
-        bool backwards = run / count % 2;
+        bool backwards = run / count % 2; // in every other round
         bp_variant *variant = &variants[backwards ? count - 1 - run % count : run % count];
         if (!variant->finished && variant->repeat_count < BP_MEDIAN_MAX_VALUES)
             status = add_repeat(harness, variant);
         if (status != BP_OK && count > 1)
             bp_error_set(status, "%s: %s", variant->name, bp_error_message());
     }
+    // bp_timing_run reports a requested stop as BP_ERROR_LIMIT, but here a stop is not an error.
     if (status == BP_ERROR_LIMIT && harness->stop && harness->stop())
         status = BP_OK;
     if (harness->progress)
@@ -119,11 +122,12 @@ void bp_harness_combine(bp_variant *variants, size_t count)
 
 // ---- The budget -----------------------------------------------------------------------------------------------------
 // The time of a step is nearly proportional to the number of balls, so each try scales the last count by the budget
-// over the measured time. If that estimate makes no progress, the search bisects. The result is a measured count.
+// over the measured time. If that estimate makes no progress, the search bisects. The final count is always one that
+// was timed, and never an estimate.
 
 #define FIRST_COUNT 10000.0
 #define MAX_TRIES 12
-#define MAX_GROWTH 20.0  // per try; a large world misses the caches, so a longer extrapolation would overshoot
+#define MAX_GROWTH 20.0  // the largest factor per try; large worlds miss the caches, so more would overshoot
 #define PRECISION 1.04   // the search ends when the best count is known to within this factor
 #define UNDERSHOOT 0.985 // each try is a little below the estimate, so that it is likely to meet the budget
 
@@ -147,7 +151,7 @@ double bp_harness_next_count(bp_budget_search *search, double balls, double seco
         next = fmax(next * pow(0.8, search->tries - 1), 1);
     else if (search->tries >= MAX_TRIES || ceiling <= close_enough || (fitted && estimate <= close_enough))
         return 0;
-    else if (next >= ceiling || (!fitted && next <= close_enough))
+    else if (next >= ceiling || (!fitted && next <= close_enough)) // bisect, on a logarithmic scale
         next = sqrt(search->fits * ceiling);
     next = round_down_to_three_digits(fmin(next, search->max_balls));
     return next > search->fits && next < ceiling ? next : 0;

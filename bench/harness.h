@@ -1,4 +1,5 @@
-// The harness of `ballpit bench`: it runs the repeats of each variant (plan.h), and combines them into results.
+// The harness of `ballpit bench`: it times each variant (one scene with one set of options: see plan.h) several times,
+// and combines these repeats into results.
 //
 // The repeats are interleaved in rounds. A round runs each variant once, and every other round goes backwards, so that
 // a busy period or a steady drift in the machine's speed affects all variants alike. Each repeat builds a new world.
@@ -22,16 +23,16 @@ typedef struct bp_harness {
     void (*after)(const bp_world *world);  // called in each variant's first repeat, after the timed run
 } bp_harness;
 
-// Adds `repeats` repeats to each variant that is not `finished`, and updates the results. A stop is not an error, and
-// keeps the complete repeats. A workload's `gas` must be among the variants. Errors: those of the starter and of
-// bp_world_step, and FORMAT if two repeats end in different states.
+// Adds `repeats` repeats to each variant that is not `finished`, and updates the results. If `stop` ends the run early,
+// that is not an error, and the complete repeats are kept. If a variant has a `gas`, that must be among the variants
+// too. Errors: those of `starter` and of bp_world_step, and FORMAT if two repeats end in different states.
 bp_status bp_harness_measure(const bp_harness *harness, bp_variant *variants, size_t count);
 
 // Computes each variant's result from its repeats. This is the last part of bp_harness_measure.
 void bp_harness_combine(bp_variant *variants, size_t count);
 
-// The state of the search of --budget, for the most balls whose mean step takes at most `seconds`. Initialise it with
-// `seconds` and `max_balls` alone.
+// The state of the search that --budget makes for the largest number of balls whose mean step takes at most `seconds`.
+// Initialise it with `seconds` and `max_balls` alone.
 typedef struct bp_budget_search {
     double seconds, max_balls;
     double fits, too_many; // the largest count that met the budget and the smallest that missed it, or 0 for none
@@ -41,9 +42,10 @@ typedef struct bp_budget_search {
 // Records that a step of `balls` balls took `seconds`. Returns the count to try next, or 0 if `fits` is final.
 double bp_harness_next_count(bp_budget_search *search, double balls, double seconds);
 
-// Leaves each variant measured at the largest count that meets a budget, or after a stop at the largest found so far.
-// *memory_bound says whether memory limited any count. Errors: ARGUMENT if the user or the scene has fixed the count,
-// LIMIT if not even one ball meets the budget, and those of bp_harness_measure.
+// Finds, for each variant, the largest number of balls whose mean step takes at most `seconds`, and leaves the
+// variant's result measured at that number. After a stop, it is the largest found so far. *memory_bound says whether
+// memory limited any of the numbers. Errors: ARGUMENT if the user or the scene has fixed the number, LIMIT if even one
+// ball is too slow, and those of bp_harness_measure.
 bp_status bp_harness_search_budget(const bp_harness *harness, bp_plan *plan, double seconds, bool *memory_bound);
 
 #endif

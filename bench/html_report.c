@@ -1,5 +1,6 @@
-// Writes the HTML page of `ballpit bench --report`. Each of the main figures is plotted as curves against every sweep
-// whose values are numbers. A figure that gets no curve is shown as a bar for each variant instead.
+// Writes the HTML page of `ballpit bench --report`. A figure here is a measured quantity, not a plot, and plan.h
+// defines variants and sweeps. Each of the main figures is plotted as curves against every sweep whose values are
+// numbers. A figure that gets no curve is shown as a bar for each variant instead.
 #include "bench/html_report.h"
 
 #include "base/atomic_file.h"
@@ -56,8 +57,8 @@ static bool needs_log_axis(const bp_plan *plan, bp_figure_id id)
     return maximum > MAX_LINEAR_RANGE * minimum;
 }
 
-// Sorts a sweep's values into `x`, and gives `order` the index that each has in the sweep. Returns false unless they
-// are all numbers.
+// Sorts a sweep's values into `x`, and sets order[i] to the index that x[i] has in the sweep. Returns false unless the
+// values are all numbers.
 static bool sort_sweep(const bp_sweep *sweep, double *x, size_t *order)
 {
     for (size_t index = 0; index < sweep->count; index++) {
@@ -79,7 +80,7 @@ static bool sort_sweep(const bp_sweep *sweep, double *x, size_t *order)
 }
 
 // Plots a figure against a sweep, with a curve through each set of variants that differ only in that sweep. A curve
-// needs two points. Returns false if there was none to draw.
+// needs two points. Returns false if there was no curve to draw.
 static bool draw_curves(FILE *file, const bp_plan *plan, size_t sweep, const struct plotted_figure *figure)
 {
     double x[BP_MAX_SWEEP_VALUES];
@@ -96,7 +97,7 @@ static bool draw_curves(FILE *file, const bp_plan *plan, size_t sweep, const str
         .series = series};
     bool drawn = false;
     for (size_t first = 0; first < plan->count; first++) {
-        bool starts_curve = first / stride % count == 0;
+        bool starts_curve = first / stride % count == 0; // this variant has the sweep's first value
         size_t next = plot.series_count, measured = 0;
         points *data = &curves[next];
         for (size_t index = 0; index < count && starts_curve; index++)

@@ -1,4 +1,4 @@
-// Writes the HTML page of `ballpit bench --report`: plots of the main figures, followed by the tables of summary.h.
+// Writes the HTML page of `ballpit bench --report`: plots of the main results, followed by the tables of summary.h.
 #ifndef BP_BENCH_HTML_REPORT_H
 #define BP_BENCH_HTML_REPORT_H
 

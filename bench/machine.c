@@ -1,6 +1,7 @@
-// Describes and calibrates the machine. Users' saved baselines hold timings of run_loops, so any change to that
-// function needs new keys in the JSON. This file is always compiled with -O2: otherwise a badly optimised build would
-// slow the calibration too, and be mistaken for a slow machine.
+// Describes the machine, and calibrates it: times a fixed loop, run_loops, to see how fast the machine is at the
+// moment. Users' saved benchmarks hold those timings, so if the loop changes, its timings must get new keys in the
+// JSON. This file is always compiled with -O2: otherwise a badly optimised build would slow the loop too, and be
+// mistaken for a slow machine.
 #include "bench/machine.h"
 
 #include "analysis/clocks.h"
@@ -45,10 +46,10 @@ static inline uint64_t xorshift(uint64_t bits)
     return bits;
 }
 
-// The calibration has three parts. One chain of dependent operations measures the clock rate. Four independent chains
-// also compete for the core's execution units, and random access to a table of 128 KiB competes for its caches. Several
-// mixtures were tried on a shared host, and this one tracked the speed of two gases best: dividing by its time cut the
-// scatter of their times from 13% to 4%.
+// The calibration loop has three parts. One chain of dependent operations measures the clock rate. Four independent
+// chains also compete for the core's execution units, and random access to a table of 128 KiB competes for its caches.
+// Several mixtures were tried on a shared host, and this one followed the speed of two test simulations best: dividing
+// their times by the loop's time reduced their scatter from 13% to 4%.
 __attribute__((noinline, aligned(64))) static void run_loops(void)
 {
     uint64_t first = 1, second = 2, third = 3, fourth = 4;
@@ -62,14 +63,14 @@ __attribute__((noinline, aligned(64))) static void run_loops(void)
     }
     uint32_t table[1 << TABLE_BITS] = {0}, bits = 1, sum = 0;
     for (int pass = 0; pass < PASSES; pass++) {
-        bits = bits * 1664525 + 1013904223;
+        bits = bits * 1664525 + 1013904223; // a linear congruential generator
         uint32_t index = bits >> (32 - TABLE_BITS);
-        if (bits >> 9 & 3)
+        if (bits >> 9 & 3) // an unpredictable branch, taken three times in four
             sum += table[index ^ 5] * 3 + (sum >> 3);
         else
             table[index]++;
     }
-    xorshift(sum);
+    xorshift(sum); // uses the result, so that the compiler keeps the loop
 }
 
 double bp_machine_calibrate(int threads)

@@ -24,11 +24,11 @@ typedef struct bp_machine {
 
 bp_machine bp_machine_identify(void);
 
-// Writes a description of one line, without a newline.
+// Writes a one-line description, without a newline.
 void bp_machine_describe(const bp_machine *machine, char *text, size_t size);
 
-// Runs the calibration loop on `threads` threads at once, which takes about 0.2 ms. Returns the mean processor time of
-// one pass, in ns.
+// Runs the calibration loop on `threads` threads at once, which takes about 0.2 ms. Returns the mean processor time per
+// iteration, in ns.
 double bp_machine_calibrate(int threads);
 
 // Keeps `threads` threads busy for `seconds`, and returns the fraction of that time for which they had a core.

@@ -1,4 +1,5 @@
-// Defines the suite, parses --sweep, and expands both into the list of variants.
+// Defines the workloads of --suite, parses --sweep, and expands both into the list of variants to time. plan.h defines
+// these terms.
 #include "bench/plan.h"
 
 #include "base/error.h"
@@ -47,7 +48,8 @@ const bp_workload bp_plan_suite[] = {
 
     // The last two bounds are not targets. They are the engine's present costs, with a margin for other processors.
     {.name = "hourglass", .settings = "warmup=400 steps=20", .fixed_count = true, .max_step_cost = 350},
-    // The pit is cut to a strip of its full depth, since settling all of it for each repeat would take minutes.
+    // This is a narrow strip of the scene "pit", at its full depth. Settling the whole scene for each repeat would take
+    // minutes.
     {.name = "pit", .settings = "balls=2500 warmup=240 steps=10", .fixed_count = true, .max_step_cost = 400},
 };
 
@@ -58,30 +60,30 @@ static bp_option_id id_of(const bp_option *option)
     return (bp_option_id)(option - bp_options_table);
 }
 
-// Gives a variant a workload's scene and settings. The bounds hold only for the workloads as they are defined, so of
-// the options that change a world, all but --balls and --seed are refused.
+// Gives a variant a workload's scene and settings. The bounds hold only for the workloads as they are defined, so any
+// option that would change a world is refused, except --balls and --seed.
 static bp_status apply_workload(bp_variant *variant, const bp_workload *workload)
 {
-    bp_options typed = variant->options;
+    bp_options command_line = variant->options;
     for (const bp_option *option = bp_options_table; option->name; option++) {
         bp_option_id id = id_of(option);
         bool changes_world = option->topic & (BP_TOPIC_START | BP_TOPIC_PHYSICS);
-        if (changes_world && bp_options_given(&typed, id) && id != BP_OPTION_BALLS && id != BP_OPTION_SEED)
+        if (changes_world && bp_options_given(&command_line, id) && id != BP_OPTION_BALLS && id != BP_OPTION_SEED)
             return bp_error_set(BP_ERROR_ARGUMENT, "--suite sets %s itself; to change it, name a scene instead",
                                 option->name);
     }
     variant->workload = workload;
-    variant->gas = variant - (workload - bp_plan_suite);
+    variant->gas = variant - (workload - bp_plan_suite); // the workloads are adjacent variants, and the gas is first
     variant->scene = workload->scene ? workload->scene : workload->name;
     variant->options = bp_options_default();
     bp_status status = BP_OK;
     if (workload->fixed_count)
-        typed.given &= ~(UINT64_C(1) << BP_OPTION_BALLS);
+        command_line.given &= ~(UINT64_C(1) << BP_OPTION_BALLS); // ignore --balls
     else
         status = bp_options_set(&variant->options, "balls", SUITE_BALLS);
     if (status == BP_OK && workload->settings)
         status = bp_options_set_all(&variant->options, workload->settings);
-    bp_options_overlay(&variant->options, &typed);
+    bp_options_overlay(&variant->options, &command_line);
     return status;
 }
 
@@ -117,8 +119,8 @@ static bp_status find_option(bp_sweep *sweep, const char *name)
     return bp_error_set(BP_ERROR_ARGUMENT, "'%s' is not an option that can be swept", name);
 }
 
-// Splits a list in place, and checks each value of an option. A pair holds a comma itself, so pairs are separated by
-// slashes, as in "0,0/0,-1".
+// Splits a list in place, and checks each value of an option. A value that is a pair of numbers contains a comma, so
+// such values are separated by slashes, as in "0,0/0,-1".
 static bp_status split_values(bp_sweep *sweep, char *list)
 {
     char separator = sweep->option && sweep->option->type == BP_TYPE_PAIR ? '/' : ',';
@@ -193,11 +195,11 @@ bp_median_stats bp_plan_stats(const bp_variant *variant, bp_figure_id id)
     return bp_median_summarise(values, variant->repeat_count);
 }
 
-static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, const bp_options *typed)
+static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, const bp_options *command_line)
 {
     bp_variant *variant = &plan->variants[index];
     variant->scene = scene ? scene : "gas";
-    variant->options = *typed;
+    variant->options = *command_line;
     bp_status status = BP_OK;
     for (size_t sweep = 0; sweep < plan->sweep_count && status == BP_OK; sweep++) {
         const char *value = bp_plan_swept_value(plan, index, sweep);
@@ -214,8 +216,8 @@ static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, co
     return status;
 }
 
-// Checks the sweeps, none of which may set what is already set, and multiplies *count by their sizes. `given` starts as
-// a copy of the command line's options.
+// Checks the sweeps, and multiplies *count by the number of values in each. A sweep may not set an option that the
+// command line or an earlier sweep has set. `given` starts as a copy of the command line's options, and tracks which.
 static bp_status count_variants(const bp_text_list *sweeps, bp_options given, bool scene_given, size_t *count)
 {
     for (size_t index = 0; index < sweeps->count; index++) {
@@ -237,14 +239,14 @@ static bp_status count_variants(const bp_text_list *sweeps, bp_options given, bo
     return BP_OK;
 }
 
-bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *typed, const bp_text_list *sweeps,
+bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *command_line, const bp_text_list *sweeps,
                          bool suite)
 {
     *plan = NULL;
     if (suite && scene)
         return bp_error_set(BP_ERROR_ARGUMENT, "--suite has its own scenes, so it cannot take '%s'", scene);
     size_t count = suite ? bp_plan_suite_size : 1;
-    bp_status status = count_variants(sweeps, *typed, suite || scene, &count);
+    bp_status status = count_variants(sweeps, *command_line, suite || scene, &count);
     if (status != BP_OK)
         return status;
     bp_plan *made = calloc(1, sizeof *made + count * sizeof *made->variants);
@@ -256,7 +258,7 @@ bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *ty
     for (size_t index = 0; index < sweeps->count && status == BP_OK; index++)
         status = parse_sweep(&made->sweeps[index], sweeps->items[index]);
     for (size_t index = 0; index < count && status == BP_OK; index++)
-        status = fill_variant(made, index, scene, typed);
+        status = fill_variant(made, index, scene, command_line);
     if (status == BP_OK)
         *plan = made;
     else

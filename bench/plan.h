@@ -12,7 +12,8 @@
 
 enum { BP_MAX_VARIANTS = 1000, BP_MAX_SWEEP_VALUES = 64, BP_VARIANT_NAME_SIZE = 2048 };
 
-// One entry of the suite. Its cost is its time divided by that of the first workload, the gas. A bound of 0 is none.
+// One entry of the suite. Its cost is its time divided by that of the first workload, the plain scene "gas". The last
+// three members are bounds on its results, and 0 means no bound.
 typedef struct bp_workload {
     const char *name;
     const char *scene;    // NULL for the built-in scene of the same name
@@ -40,10 +41,10 @@ typedef struct bp_variant {
     const char *scene;
     bp_options options;           // the command line's, with the swept values and the workload's settings
     const bp_workload *workload;  // NULL outside the suite
-    const struct bp_variant *gas; // in the suite, the variant of the gas that has the same swept values
+    const struct bp_variant *gas; // in the suite, the variant of the first workload that has the same swept values
     bool finished;                // the harness is to add no more repeats
 
-    // The rest is filled in by the harness.
+    // The rest is filled in by harness.h. A repeat is one timed run, and its figures are the numbers that it measured.
     char hash[BP_HASH_SIZE]; // of the state after the timed steps; empty until measured
     const char *device;      // the name of the device that ran the steps; NULL until measured
     bool lossless;           // the world should conserve its energy
@@ -64,8 +65,8 @@ typedef struct bp_plan {
 } bp_plan;
 
 // Allocates a plan, which the caller releases with free. `scene` is NULL if none was named, and must outlive the plan.
-// `typed` holds the options of the command line, and `sweeps` the text of each --sweep. Errors: ARGUMENT, LIMIT,
-// MEMORY.
+// `typed` holds the options that were typed on the command line, and `sweeps` the text of each --sweep. Errors:
+// ARGUMENT, LIMIT, MEMORY.
 bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *typed, const bp_text_list *sweeps,
                          bool suite);
 
@@ -75,7 +76,8 @@ size_t bp_plan_stride(const bp_plan *plan, size_t sweep);
 // Returns the value that a variant has in a sweep.
 const char *bp_plan_swept_value(const bp_plan *plan, size_t variant, size_t sweep);
 
-// Writes a variant's name, such as "gas balls=1k mode=swap", without the sweep `omitted`. SIZE_MAX omits none.
+// Writes a variant's name, such as "gas balls=1k mode=swap". The sweep with the index `omitted` is left out of the
+// name; pass SIZE_MAX to leave out none.
 void bp_plan_name(const bp_plan *plan, size_t variant, size_t omitted, char name[BP_VARIANT_NAME_SIZE]);
 
 // Returns the statistics of one figure over a variant's repeats.

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Compares the speed and peak memory of N single-threaded MPI ranks with those of one process with N threads.
 
-The two programs run alternately, so that a noisy machine affects both alike. The exit status is 1 if a bound is missed.
+ballpit-mpi and ballpit run alternately, so that a noisy machine affects both alike. The exit status is 1 if the ranks
+are too slow or use too much memory.
 """
 
 import argparse
@@ -12,8 +13,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-MIN_SPEED = 0.80  # the speed of the ranks, as a fraction of that of the threads
-MAX_MEMORY = 1.30  # the memory of a rank, in equal shares of that of the one process: 65% for each of two ranks
+MIN_SPEED = 0.80  # the ranks must reach this fraction of the speed of the threads
+MAX_MEMORY = 1.30  # each of N ranks may use this / N of the threaded process's memory: 65% for each of two ranks
 FEW_BALLS = "1000"
 
 Figures = dict[str, Any]

@@ -1,4 +1,5 @@
-// Lists the figures that `ballpit bench` reports, and writes them as tables, JSON and CSV.
+// Lists the figures (named quantities) that `ballpit bench` reports for each variant (plan.h), and writes them as
+// tables, JSON and CSV. A figure that was not measured is NaN.
 #include "bench/summary.h"
 
 #include "base/error.h"
@@ -258,7 +259,8 @@ bp_status bp_summary_print_json(const bp_plan *plan, const bp_machine *machine)
                                    plan->interrupted, "peak_resident_bytes", (json_int_t)peak, "results", results));
 }
 
-// A swept scene is escaped if it looks like a spreadsheet's formula. An option's value is not, as it may be negative.
+// Prints the header, or one variant's row. The name of a swept scene is escaped if a spreadsheet would take it for a
+// formula. The value of a swept option is not escaped, because it may be a negative number.
 static void print_csv_line(const bp_plan *plan, size_t index, bool is_header)
 {
     bp_csv_line line = {.file = stdout, .is_header = is_header};

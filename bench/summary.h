@@ -1,12 +1,14 @@
-// Writes the results of `ballpit bench`: as tables for people, or as JSON or CSV for programs. The tables leave out
-// figures that were not measured, while JSON and CSV always hold them all. The caller must check for write errors.
+// Writes the results of `ballpit bench`: as tables for people, or as JSON or CSV for scripts. The tables leave out
+// figures (the named quantities of report/figures.h) that were not measured, while JSON and CSV always hold them all.
+// The caller must check for write errors.
 #ifndef BP_BENCH_SUMMARY_H
 #define BP_BENCH_SUMMARY_H
 
 #include "bench/machine.h"
 #include "bench/plan.h"
 
-// The figures that the JSON saves of each repeat, under "samples", for --baseline. BP_FIGURE_COUNT ends the list.
+// The figures whose value in each repeat is saved in the JSON, under "samples", for --baseline to read back.
+// BP_FIGURE_COUNT ends the list.
 extern const bp_figure_id bp_summary_samples[];
 
 // The columns of a table.
@@ -26,7 +28,7 @@ void bp_summary_write_heading(FILE *file, bp_table_format style, const bp_plan *
 bp_status bp_summary_write_tables(FILE *file, bp_table_format style, const bp_plan *plan,
                                   const bp_summary_columns *chosen);
 
-// Print to stdout. The JSON is a collective call, and may fail with MEMORY.
+// These print to stdout. Under MPI, every rank must call bp_summary_print_json, which may fail with MEMORY.
 bp_status bp_summary_print_json(const bp_plan *plan, const bp_machine *machine);
 void bp_summary_print_csv(const bp_plan *plan);
 

@@ -1,4 +1,5 @@
-// Chooses how many steps to time, times them, and measures the phases and the scaling over threads. See timing.h.
+// Chooses how many steps to time, times them, and measures the phases and the scaling over threads. The results are
+// stored as figures, which are named numbers with NaN for "not measured". See timing.h.
 #include "bench/timing.h"
 
 #include "analysis/clocks.h"
@@ -17,14 +18,14 @@
 
 // ---- The schedule ---------------------------------------------------------------------------------------------------
 
-#define MIN_SUBSTEPS 50.0 // the default warm-up and the shortest timed run; the engine sorts several times in it
+#define MIN_SUBSTEPS 50.0 // the default warm-up and shortest timed run; long enough to include several sorts
 #define MAX_SUBSTEPS 20000.0
 #define TIMED_BALL_SUBSTEPS 2e7 // the default timed run, which takes about a tenth of a second
-#define TIMED_PAIR_TESTS 2e8    // the same length of time with the all-pairs broadphase
-#define MAX_WARMUP_RATIO 10.0   // to melt a dilute gas, the default warm-up may grow to this many timed runs
+#define TIMED_PAIR_TESTS 2e8    // the default timed run with the all-pairs broadphase, which takes as long
+#define MAX_WARMUP_RATIO 10.0   // the default warm-up grows to melting_steps, if that is at most this many timed runs
 
-// Walls raise the collision rate of the balls beside them. In a box narrower than this many radii, the mean rate is
-// over 1% too high.
+// The collision rate is compared with theory only in a box that is periodic or at least this many radii wide. Walls
+// raise the rate of the balls beside them, so in a narrower box the mean rate is over 1% too high.
 #define MIN_BOX_IN_RADII 100.0
 
 // Returns a limit of `steps` steps if the user gave that number, and otherwise a limit of `substeps` substeps.
@@ -34,6 +35,8 @@ static bp_timing_limit make_limit(bool given, uint64_t steps, double substeps)
     return (bp_timing_limit){.steps = given ? steps : length, .substeps = given ? UINT64_MAX : length};
 }
 
+// Returns how many steps the balls need to lose the order of their starting lattice, after which their collision rate
+// should agree with theory. Returns NaN if the theory does not apply to this world.
 static double melting_steps(const bp_world *world)
 {
     bp_census census = bp_census_take(world, 0);
@@ -66,8 +69,8 @@ bp_timing_schedule bp_timing_choose_schedule(const bp_start *start, const bp_opt
 
 // ---- Stepping -------------------------------------------------------------------------------------------------------
 
-// The steps pause for a calibration after this much work, which is about 5 ms. The second limit is for a world so small
-// that the fixed cost of a substep dominates.
+// After this much work, which takes about 5 ms, the steps pause for a calibration (a timing of the fixed loop in
+// machine.h). The second limit is for a world so small that the fixed cost of a substep dominates.
 #define PAUSE_BALL_SUBSTEPS 1e6
 #define PAUSE_SUBSTEPS 1000.0
 
@@ -81,23 +84,23 @@ static bp_status time_steps(bp_world *world, uint64_t steps, uint64_t substeps, 
 {
     uint64_t first = substeps_of(world);
     bp_clocks start = bp_clocks_now();
-    double before = start.wall;
+    double step_start = start.wall;
     for (; timing->steps < steps && substeps_of(world) - first < substeps; timing->steps++) {
         timing->ball_steps += (double)bp_world_count(world);
         bp_status status = bp_world_step(world, 1);
         if (status != BP_OK)
             return status;
         double now = bp_platform_seconds();
-        timing->slowest_step = fmax(timing->slowest_step, now - before);
-        before = now;
+        timing->slowest_step = fmax(timing->slowest_step, now - step_start);
+        step_start = now;
     }
-    timing->seconds += before - start.wall;
+    timing->seconds += step_start - start.wall;
     timing->processor_seconds += bp_clocks_since(start).processor;
     return BP_OK;
 }
 
-// Adds one calibration to the running mean. Sharing a core does not halve the loop's speed, so a time of over twice the
-// best must include an interrupt, and is clamped.
+// Adds one calibration to the running mean, clamped to twice the best so far. Sharing a core slows the loop by less
+// than that, so a longer time must include an interrupt.
 static void calibrate(const bp_world *world, bp_timing *timing)
 {
     int threads = bp_inspect_work(world).threads;
@@ -157,8 +160,9 @@ static void store_processor_time(const bp_timing *timing, double *values)
     values[BP_FIGURE_ONE_THREAD_CALIBRATION] = timing->calibration;
 }
 
-// Stores how busy the machine is. For one thread, that is processor time over wall time. Several threads spin or sleep
-// while they wait for each other, so they need a separate test, on as many threads as the world was allowed to use.
+// Stores the calibrations, the cost of a barrier, and the fraction of the cores that was free. For one thread, that
+// fraction is processor time over wall time. Several threads spin or sleep while they wait for each other, so they need
+// a separate test, on as many threads as the world was allowed to use.
 static void store_machine_load(const bp_world *world, const bp_timing *timing, double *values)
 {
     int allowed = bp_world_get_threads(world); // 0 if the engine chooses
@@ -178,6 +182,7 @@ static void store_machine_load(const bp_world *world, const bp_timing *timing, d
 }
 
 // Replaces each figure by its worst value on any rank: the minimum of the free fraction, and the maximum of the rest.
+// Negating the free fraction lets one collective maximum do both.
 static void take_worst_of_ranks(const bp_comm *comm, double *values)
 {
     values[BP_FIGURE_FREE_SHARE] *= -1;
@@ -196,7 +201,7 @@ bp_status bp_timing_measure(bp_world *world, bp_timing_limit limit, bool melted,
     bp_status status = bp_timing_run(world, limit, &timing);
     if (status != BP_OK)
         return status;
-    if (limit.stop && comm) // each poll of `stop` was a reduction, but no part of a step
+    if (limit.stop && comm) // each poll of `stop` was a reduction; adding them to the starting count excludes them
         traffic.reductions += (double)timing.pauses;
     traffic = bp_job_traffic_per_step(traffic, timing.steps);
     bp_work_stats after = bp_inspect_work(world);
@@ -265,8 +270,8 @@ static void advance(serial_run *run, bp_timing_limit limit)
         snprintf(run->message, sizeof run->message, "%s", bp_error_message());
 }
 
-// Warms up and times each run on a thread of its own. The barrier between the loops makes the timed steps start at the
-// same moment. Returns false if OpenMP supplied too few threads for that.
+// Warms up and times each run on a thread of its own. The implicit barrier between the loops makes the timed steps
+// start at the same moment. Returns false if OpenMP supplied too few threads for that.
 static bool run_concurrently(serial_run *runs, int count, bp_timing_schedule schedule)
 {
     if (count == 1) {

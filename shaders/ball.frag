@@ -1,5 +1,6 @@
 // Draws one ball as an antialiased ellipse, in linear light. The coverage of a pixel falls from 1 to 0 over one pixel
-// at the edge. That distance is exact for a circle, and approximate for a squashed ball.
+// at the edge. The distance to the edge is exact for a circle, and approximate for a ball that is squashed against a
+// wall.
 
 flat in vec2 centre;
 flat in vec2 half_axes;

@@ -1,8 +1,8 @@
 // Places the square that covers one ball, and computes the ellipse that ball.frag draws in it. Balls are read from an
 // item texture (src/render/vertex_batch.h). All lengths are in pixels.
 //
-// With --squash, a ball of radius R may sink into a side of the box as far as its inner radius, (1 - squash) R. It is
-// then drawn as an ellipse that just touches the wall and bulges along it:
+// With --squash, a ball of radius R may sink into a side of the box until its centre is (1 - squash) R from the wall.
+// That distance is its inner radius. The ball is drawn as an ellipse that touches the wall and bulges along it:
 //
 //     |  .-.      The short half-axis is D, the distance from the centre to the wall, but at least the inner radius.
 //     | /   \     The long one is R B / D. B goes from R at first touch to R (7 + c) / 8 at the inner radius, where c
@@ -10,7 +10,7 @@
 //     | \   /     area, and a grazing one keeps seven eighths.
 //     |  '-'
 
-uniform usampler2D items; // each texel holds x, y and radius as float bits, and then 0xHHRRGGBB: heading and colour
+uniform usampler2D items; // each texel holds x, y and radius as float bits, and then 0xHHRRGGBB: direction, colour
 uniform int item_count, row_length;
 uniform vec2 target_size;
 uniform vec4 walls;   // the sides of the box: left, top, right, bottom
@@ -24,7 +24,7 @@ flat out vec4 colour;
 
 const float MIN_RADIUS = 0.75; // a smaller disc could fall between pixels, so it gets this radius and less opacity
 
-// Decodes a heading (heading_of in renderer.c) into |velocity| / speed along each axis.
+// Decodes a ball's direction of motion (see heading_of in renderer.c) into |velocity| / speed along each axis.
 vec2 cosines(uint heading)
 {
     float along_y = (float(heading) - 1.0) / 254.0;
@@ -41,7 +41,8 @@ vec2 squashed(float radius, uint heading)
     vec2 to_wall = max(min(centre - walls.xy, walls.zw - centre), inner);
     vec2 d = min(to_wall, radius);
     vec2 depth = (radius - d) / max(radius - inner, 1e-20);
-    // Below a squash of 0.25, less than an eighth of the area is lost, or the long half-axis would fall below R.
+    // The fraction of the area that is lost is an eighth, but at most half the squash. Otherwise, with a small squash,
+    // the long half-axis would fall below R.
     vec2 b = radius * (1.0 - depth * (1.0 - cosines(heading)) * min(0.125, squash / 2.0));
     // Each wall makes the ball bulge along the other axis. In a corner, the bulge stops at the other wall.
     return min((radius * b / d).yx, to_wall);
@@ -67,10 +68,11 @@ void main()
     inverse_half_axes = 1.0 / half_axes;
     colour = vec4(to_linear(srgb), opacity);
 
-    // Vertices are clamped to the framebuffer. OpenGL would discard a whole point whose centre is outside it, and would
-    // clip a huge ball's triangles imprecisely.
+    // The two triangles have the corners 0 1 2 and 1 2 3. Bit 0 of a corner's number gives its x, and bit 1 its y.
     int vertex = gl_VertexID % corners, number = vertex < 3 ? vertex : vertex - 2;
     vec2 corner = corners == 1 ? vec2(0.0) : vec2(number & 1, number >> 1) * 2.0 - 1.0;
+    // Vertices are clamped to the framebuffer. Otherwise OpenGL would discard a whole point whose centre is outside it,
+    // and would clip a huge ball's triangles imprecisely.
     vec2 pixel = clamp(centre + corner * (half_axes + 0.5), vec2(0.125), target_size - 0.125);
     gl_PointSize = 2.0 * max(half_axes.x, half_axes.y) + 1.0;
     // The padding in the texture's last row is moved off screen.

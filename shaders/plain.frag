@@ -1,4 +1,4 @@
-// Draws a white antialiased disc, for the baseline that `ballpit bench --render` compares the renderer with.
+// Draws a white antialiased disc. `ballpit bench --render` compares the renderer with this simplest method.
 
 in vec2 offset;
 flat in float radius;

@@ -1,5 +1,5 @@
-// Places one instanced quad for each ball, for the baseline that `ballpit bench --render` compares the renderer with.
-// All lengths are in pixels.
+// Places one instanced quad for each ball. `ballpit bench --render` compares the renderer with this simplest method.
+// All lengths are in pixels. Bits 0 and 1 of gl_VertexID choose the corner of the quad.
 
 layout(location = 0) in vec3 ball; // x, y, radius
 

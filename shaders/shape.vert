@@ -1,5 +1,6 @@
 // Places the quad of one shape of a draw list (src/render/draw_list.c). A shape is a rotated box with round corners,
-// which can also be a disc, a ring, a line or a letter. All lengths are in pixels.
+// which can also be a disc, a ring, a line or a letter. All lengths are in pixels. Bits 0 and 1 of gl_VertexID choose
+// the corner of the quad.
 
 layout(location = 0) in vec4 box;          // centre, half size
 layout(location = 1) in vec4 form;         // the unit vector along the width, corner radius, outline thickness

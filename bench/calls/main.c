@@ -1,5 +1,6 @@
-// ballpit-calls [TEXT] [OPTION=VALUE...] measures what the library's calls cost, in ms and in plain steps of the same
-// gas. With TEXT, it runs only the rows whose names contain that text.
+// ballpit-calls [TEXT] [OPTION=VALUE...] measures what the library's calls cost on the built-in scene "gas". It prints
+// a row for each call, with the cost in ms and as a multiple of a plain step. With TEXT, it runs only the rows whose
+// names contain that text.
 //
 // A row's world alternates with a world that only steps, so that a change in the machine's speed affects both. Each
 // call is followed by a step, so the call finds the caches as a real program's loop would leave them. A repeat has
@@ -17,7 +18,7 @@ enum { WARM_UP = 60, REPEATS = 3, ITERATIONS = 32, FEW = 4 };
 // A world, and the buffers that the calls read and write.
 typedef struct fixture {
     bp_world *world;
-    size_t count, capacity; // the number of balls now, and at the start
+    size_t count, initial_count; // the number of balls now, and at the start
     uint64_t iteration;
     uint64_t *ids;
     float *floats;
@@ -67,6 +68,7 @@ static void read_velocities(fixture *run)
     check(bp_world_read_doubles(run->world, BP_ATTRIBUTE_VELOCITY, BP_ORDER_STORAGE, run->doubles, NULL, run->count));
 }
 
+// The kicks are tiny and alternate in sign, so that they leave the temperature as it is.
 static void prepare_kicks(fixture *run)
 {
     read_velocities(run);
@@ -103,10 +105,10 @@ static void measure_energy(fixture *run)
 // then moved along x to the first gap that fits it.
 static void choose_few(fixture *run)
 {
-    double box[4];
+    double box[4]; // left, bottom, width, height
     bp_world_get_box(run->world, &box[0], &box[1], &box[2], &box[3]);
     for (size_t i = 0; i < FEW; i++)
-        run->ids[i] = 1 + (run->iteration * FEW + i) * 7919 % run->capacity;
+        run->ids[i] = 1 + (run->iteration * FEW + i) * 7919 % run->initial_count; // a prime stride scatters the ids
     check(bp_world_read(run->world, run->ids, FEW, run->balls));
     for (bp_ball *ball = run->balls; ball < run->balls + FEW; ball++) {
         ball->y = box[1] + box[3] - (ball->y - box[1]);
@@ -132,6 +134,7 @@ static void remove_few(fixture *run)
     check(bp_world_remove(run->world, run->ids, FEW));
 }
 
+// Removes one ball, in the first iteration only, to leave a gap in the ids.
 static void remove_once(fixture *run)
 {
     if (run->iteration == 0)
@@ -220,7 +223,7 @@ int main(int argc, char **argv)
             filter = *argument;
 
     size_t count = options.balls;
-    fixture arrays = {.capacity = count,
+    fixture arrays = {.initial_count = count,
                       .ids = allocate(count + FEW, sizeof(uint64_t)),
                       .floats = allocate(2 * count, sizeof(float)),
                       .doubles = allocate(2 * count, sizeof(double)),

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times the gas scene on a GPU and on the CPU, in alternating runs, and prints a Markdown table.
 
-The last column checks each row against bounds that are set for an H100 beside 16 cores, but have never been tried on
-one. The exit status is 1 if a bound is missed.
+The last column checks each row against bounds that are meant for an H100 and a 16-core CPU, but have never been tried
+on such a machine. The exit status is 1 if a bound is missed.
 """
 
 import argparse

@@ -10,7 +10,7 @@ foreach(target peer_support peer_driver broadphase_driver)
   target_link_libraries(${target} PUBLIC ballpit_static)
 endforeach()
 
-# add_target(peer lammps.c LIBRARY...) makes peer-lammps.
+# Builds one engine or broadphase. For example, add_target(peer lammps.c LIBRARY...) makes the program peer-lammps.
 function(add_target kind source)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${kind}-${name} ${source})

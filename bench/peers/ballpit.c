@@ -45,7 +45,7 @@ static double read_balls(bp_peer_ball *balls)
     for (size_t slot = 0; slot < bp_world_count(engine); slot++) {
         bp_ball ball;
         bp_inspect_read_slots(engine, slot, 1, &ball);
-        balls[ball.id - 1] = (bp_peer_ball){ball.x, ball.y, ball.vx, ball.vy};
+        balls[ball.id - 1] = (bp_peer_ball){ball.x, ball.y, ball.vx, ball.vy}; // ids count from 1
     }
     return 0;
 }

@@ -24,7 +24,7 @@ b2Vec2 scaled(double x, double y)
 }
 
 // Box2D gives a contact the greater restitution of its two fixtures, and the lesser threshold. Nothing bounces below
-// the threshold speed, so a pile needs one and a gas must not have one.
+// the threshold speed, so a pile needs a threshold in order to come to rest, and a gas must not have one.
 void add_fixture(b2Body *body, const b2Shape *shape, double restitution, const bp_peer_world *world)
 {
     b2FixtureDef definition;
@@ -72,7 +72,7 @@ void advance(int steps)
 {
     for (int step = 0; step < steps * solver.substeps; step++)
         space->Step(static_cast<float>(BP_PEER_DT / solver.substeps), solver.passes, position_passes);
-    if (bodies.front()->GetLinearDamping() > 0) // a pile has now settled
+    if (bodies.front()->GetLinearDamping() > 0) // a pile is damped only in the first call, in which it settles
         for (b2Body *body : bodies)
             body->SetLinearDamping(0);
 }

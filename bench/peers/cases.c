@@ -1,4 +1,5 @@
-// Builds the world of a case, warms it up, and saves it in the units that peer.h promises to the engines.
+// Builds the world of a case (one world at one size, on which ballpit-peers times every engine), warms it up, and saves
+// it in the units that peer.h promises to the engines.
 #include "bench/peers/cases.h"
 
 #include "analysis/energy.h"
@@ -16,15 +17,15 @@
 
 enum {
     CHECK_INTERVAL = 60,     // the warm-up tests for a steady state after this many steps
-    MAX_WARMUP_STEPS = 2000, // a very dilute gas never melts, and a shaken pile never settles
+    MAX_WARMUP_STEPS = 2000, // a limit is needed, since a very dilute gas or a shaken pile never becomes steady
     MIN_BALLS = 100,         // with fewer, the statistics that validate an engine mean nothing
     MAX_WINDOW = 400,        // the longest collision window, in steps
 };
 
-#define SETTLED_SPEED 0.02 // a pile has settled below this root mean square speed, in sqrt(gravity * largest radius)
+#define SETTLED_SPEED 0.02 // a pile has settled once its rms speed is below this times sqrt(gravity * largest radius)
 
-// The lengths of the windows of bp_case_header, in collisions per ball. The first gives enough collisions to count, but
-// too few for a ball to meet the same neighbour again.
+// The lengths of the two measuring windows of bp_case_header, in collisions per ball. The first gives enough collisions
+// to count, but too few for a ball to meet the same neighbour again.
 #define COLLISION_WINDOW 0.24
 #define ENERGY_WINDOW 10.0
 
@@ -91,7 +92,8 @@ static bool is_pile(const bp_world *world)
     return gravity_of(world) > 0 && bp_world_get_restitution(world) < 1 && !bp_census_take(world, 1).has_obstacles;
 }
 
-// Returns whether a pile has settled, or a gas has had enough collisions since `start` to melt its lattice.
+// Returns whether a pile has settled, or a gas has had enough collisions since `start` to lose the order of its
+// starting lattice.
 static bool is_steady(const bp_world *world, const bp_sample *start)
 {
     if (bp_world_get_mode(world) == BP_MODE_NONE || bp_world_get_lifespan(world) > 0)
@@ -103,8 +105,8 @@ static bool is_steady(const bp_world *world, const bp_sample *start)
     return square_speed < pow(SETTLED_SPEED, 2) * gravity_of(world) * now.census.largest_radius;
 }
 
-// Steps the world to a steady state, or for the scene's own warm-up if it has one. Then counts substeps and
-// collisions: for as long again in a gas, and for a few steps in a pile.
+// Steps the world to a steady state, or for the scene's own warm-up if it has one. Then counts substeps and collisions:
+// in a gas for about as many steps as the warm-up took, and in a pile for a few steps.
 static bp_status warm_up(bp_case *input, const bp_start *start)
 {
     bp_world *world = start->world;
@@ -137,6 +139,8 @@ typedef struct units {
     double length, mass, time;
 } units;
 
+// The units are the mean radius and the mean mass. If all balls are equal, their value is used directly, so that it
+// becomes exactly 1.
 static units choose_units(const bp_world *world, const bp_census *census, const bp_ball *balls)
 {
     double radii = 0, count = (double)census->balls;

@@ -18,8 +18,9 @@ static void add_shape(cpShape *shape, double elasticity)
     cpSpaceAddShape(space, shape);
 }
 
-// In a gas the spatial hash beats the default tree if its cells hold two or three balls each, unless some balls are
-// far larger than the rest. A pile jitters less if its balls may overlap a little, by the "slop".
+// A gas uses the spatial hash with two or three balls in a cell, which is faster than the default tree, unless some
+// balls are far larger than the rest. A pile jitters less if its balls may overlap a little, by what Chipmunk calls the
+// slop.
 static void choose_settings(const bp_peer_world *world)
 {
     bp_solver_settings solver = bp_settings_of_solver(world, PILE_PASSES);
@@ -57,7 +58,7 @@ const char *bp_peer_load_world(const bp_peer_world *world)
     bodies = bp_peer_allocate(count, sizeof(cpBody *));
     for (size_t index = 0; index < count; index++) {
         bp_peer_ball ball = world->balls[index];
-        cpBody *body = cpBodyNew(world->masses[index], INFINITY);
+        cpBody *body = cpBodyNew(world->masses[index], INFINITY); // an infinite moment of inertia stops rotation
         cpBodySetPosition(body, cpv(ball.x, ball.y));
         cpBodySetVelocity(body, cpv(ball.vx, ball.vy));
         bodies[index] = cpSpaceAddBody(space, body);
@@ -70,7 +71,7 @@ static void advance(int steps)
 {
     for (int step = 0; step < steps * substeps; step++)
         cpSpaceStep(space, BP_PEER_DT / substeps);
-    cpSpaceSetDamping(space, 1); // a pile has now settled
+    cpSpaceSetDamping(space, 1); // 1 is no damping; a pile is damped only in the first call, in which it settles
 }
 
 static double read_balls(bp_peer_ball *balls)

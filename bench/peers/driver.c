@@ -3,9 +3,9 @@
 //
 // Not every engine can count its collisions for free, so the driver infers their rate in the same way for all. In a gas
 // of disks, the correlation of the balls' directions with their initial ones at first decays exponentially, at a rate
-// proportional to the collision rate. The decay is measured from the end of the warm-up to the end of the collision
-// window, which cancels the delay with which a soft contact acts. In a dense gas too little correlation is left by
-// then, so there it is measured over the warm-up itself.
+// proportional to the collision rate. The decay is measured over the collision window, a period that starts after the
+// warm-up. Starting late cancels the delay with which a soft contact acts. In a dense gas too little correlation is
+// left by then, so there the decay is measured over the warm-up itself.
 #include "base/platform.h"
 #include "bench/peers/library.h"
 #include "bench/peers/protocol.h"
@@ -17,6 +17,7 @@
 
 #define MIN_CORRELATION 0.6 // a gas counts as dense if less correlation than this is expected after the warm-up
 
+// An engine need not define this function. If it does not, the function's address is NULL.
 #pragma weak bp_peer_load_world
 
 const char *bp_peer_device;
@@ -88,13 +89,13 @@ static double cosine(const bp_peer_ball *now, const bp_peer_ball *then)
 typedef struct totals {
     double kinetic, potential, contacts; // energies; the potential is zero in the lowest corner
     double correlation;                  // the mean cosine between a ball's velocity and its initial one
-    double lost;                         // the number of other balls
+    double lost;                         // the number of balls that are no longer in the box
 } totals;
 
 // Reads the engine's balls into `now`, and sums them up. A lost ball gets NaN for its x.
 static totals read_totals(const bp_peer_world *world, bp_peer_ball *now)
 {
-    memset(now, 0xFF, world->count * sizeof *now); // NaN, for any ball that the engine has dropped
+    memset(now, 0xFF, world->count * sizeof *now); // all ones is a NaN, which stays in any ball that the engine dropped
     totals sums = {.contacts = bp_peer.read(now)};
     double floor_x = world->gravity_x > 0 ? world->width : 0, floor_y = world->gravity_y > 0 ? world->height : 0;
     for (size_t index = 0; index < world->count; index++) {
@@ -147,7 +148,8 @@ static double time_steps(int steps)
     return bp_platform_seconds() - start;
 }
 
-// Times the steps in three parts, and reads the balls, off the clock, at the end of each window and of the run.
+// Times the steps in three parts, which end with the collision window, the energy window and the run. The balls are
+// read after each part, and the reading is not timed.
 static void measure(const bp_case_header *header, int steps, bp_peer_ball *now)
 {
     const bp_peer_world *world = &header->world;

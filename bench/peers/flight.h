@@ -1,5 +1,6 @@
 // Moves a ball along one axis between two walls, for floor.c and textbook.c. The function is written so that a loop
-// over it vectorises, and stores a velocity only at a bounce.
+// over it vectorises, and stores a velocity only at a bounce. `lowest` and `highest` are the limits of the ball's
+// centre.
 #ifndef BP_PEERS_FLIGHT_H
 #define BP_PEERS_FLIGHT_H
 

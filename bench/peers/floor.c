@@ -1,5 +1,6 @@
 // The engine `floor` gives a lower bound on the time of any engine that moves every ball in every step. It has free
-// flight and walls, but no collisions. Both axes obey the same rule, so they share one array: all x, then all y.
+// flight and walls, but no collisions. The box is square and both axes are treated alike, so they share one array: all
+// x, then all y.
 #include "bench/peers/flight.h"
 
 static size_t count;
@@ -20,10 +21,11 @@ static void load(const bp_peer_gas *gas)
 }
 
 // If this were inlined, the compiler could take several steps of one ball at once, which no engine with collisions can.
-__attribute__((noinline)) static void fly(float *restrict position, float *restrict velocity, size_t length, float far)
+__attribute__((noinline)) static void fly(float *restrict position, float *restrict velocity, size_t length,
+                                          float highest)
 {
     for (size_t index = 0; index < length; index++)
-        move_in_box(&position[index], &velocity[index], (float)BP_PEER_DT, 1, far);
+        move_in_box(&position[index], &velocity[index], (float)BP_PEER_DT, 1, highest);
 }
 
 static void advance(int steps)

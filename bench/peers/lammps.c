@@ -3,8 +3,8 @@
 //
 // Elastic balls use the repulsive part of the Lennard-Jones potential (the WCA potential of Weeks, Chandler and
 // Andersen), sized to act like hard disks at the world's temperature. Their neighbour list has a thick skin, and is
-// rebuilt at a fixed interval without checking whether it had to be. Lossy balls, and balls of too many sizes, use the
-// granular model: a linear spring with a dashpot, as stiff as the time step allows.
+// rebuilt at a fixed interval without checking whether it had to be. Inelastic balls, and balls of too many sizes, use
+// the granular model: a linear spring with a dashpot, as stiff as the time step allows.
 #include "base/maths.h"
 #include "bench/peers/settings.h"
 
@@ -16,7 +16,11 @@
 
 #define DIAMETER_IN_SIGMAS 1.0156 // Barker and Henderson's effective diameter, where kT is epsilon
 
-enum { TYPES = 16, SORT_EVERY = 100, CHUNK = 65536 }; // atom types for mixed radii; time steps; balls per MPI call
+enum {
+    TYPES = 16,       // the atom types among which mixed radii are divided
+    SORT_EVERY = 100, // time steps between sorts of the atoms
+    CHUNK = 65536     // balls in one MPI call
+};
 
 static void *lammps;
 static size_t count;
@@ -84,8 +88,8 @@ static double softest_size(const bp_peer_world *world)
     return fmin(1, 2 * world->smallest_radius);
 }
 
-// Returns whether the world needs the granular model: if it is lossy, or if the types fit the radii badly. A ball that
-// is much smaller than its type would start deep inside its neighbours' potential.
+// Returns whether the world needs the granular model: if it is inelastic, or if the types fit the radii badly. A ball
+// that is much smaller than the mean of its type would start deep inside its neighbours' potential.
 static bool is_granular(const bp_peer_world *world)
 {
     double radii[TYPES + 1], error = 0;
@@ -147,8 +151,9 @@ static double time_step(void)
     return BP_PEER_STRIDE * BP_PEER_DT / stride_steps;
 }
 
-// The style "bin" is twice as fast as "multi" for balls of similar size. But its bins are as wide as the largest ball's
-// cutoff, so in a wide range of sizes they are crowded with small balls.
+// Uses the neighbour style "bin" unless some balls are very large. It is twice as fast as "multi" for balls of similar
+// size. But its bins are as wide as the largest ball's cutoff, so in a wide range of sizes they are crowded with small
+// balls.
 static void set_neighbours(const bp_peer_world *world, double skin, int every, bool checked)
 {
     command("neighbor %g %s", skin, world->largest_radius > 4 ? "multi" : "bin");
@@ -175,8 +180,8 @@ static void make_elastic(const bp_peer_world *world)
                     radii[first] + radii[second] - 2 * size);
     command("pair_modify shift yes");
 
-    // In the default gas, these constants give 5 time steps for ballpit's 4, and a skin of 3 that lasts 12 time steps.
-    // The gas blows up with fewer time steps or fewer rebuilds.
+    // In the scene "gas", these constants give 5 time steps for every 4 steps of ballpit, and a skin of 3 that lasts 12
+    // time steps. The gas blows up with fewer time steps or fewer rebuilds.
     stride_steps = bp_settings_substeps(5 * speed / size, world->effort);
     double skin = fmin(3.3 * sqrt(free_path), 8);
     set_neighbours(world, skin, (int)fmin(fmax(1, round(skin / (6.25 * speed * time_step()))), 1000), false);
@@ -196,8 +201,9 @@ static double dashpot(double frequency, double restitution)
     return -2 * frequency * decrement / hypot(BP_PI, decrement);
 }
 
-// Sets up the granular model. The phase of a contact's spring advances by `angle` radians in a time step. At 0.9 a pile
-// shakes, and a gas needs ten time steps in a bounce for its restitution to be right.
+// Sets up the granular model. The phase of a contact's spring advances by `angle` radians in a time step. A pile gets
+// 0.77, because at 0.9 it shakes. A gas gets 0.3, because it needs ten time steps in a bounce for its restitution to be
+// right.
 static void make_granular(const bp_peer_world *world)
 {
     bool pile = world->depth > 0;

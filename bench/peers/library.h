@@ -1,4 +1,4 @@
-// Helpers for the drivers and the targets that call ballpit's library.
+// Helpers for those programs of ballpit-peers that call ballpit's library: the two drivers, and ballpit's own entries.
 #ifndef BP_PEERS_LIBRARY_H
 #define BP_PEERS_LIBRARY_H
 

@@ -1,5 +1,6 @@
 // ballpit-peers times ballpit beside other engines or broadphases, and beside the user's own (docs/peers.md). It runs
-// each target (targets.h) on each case (cases.h), and prints the results as Markdown. This file reads the options.
+// each of these targets (targets.h) on each case, which is one world at one size (cases.h), and prints the results as
+// Markdown. This file reads the options.
 #include "app/overwrite.h"
 #include "app/source.h"
 #include "base/atomic_file.h"
@@ -49,6 +50,7 @@ static bp_status read_arguments(int argc, const char **argv, settings *chosen)
 {
     struct poptOption table[] = {[OPTION_COUNT] = POPT_AUTOHELP POPT_TABLEEND};
     for (int row = 0; row < OPTION_COUNT; row++)
+        // popt returns row + 1 for an option, because a value of 0 would not be returned at all.
         table[row] = (struct poptOption){options[row].name,
                                          0,
                                          options[row].argument ? POPT_ARG_STRING : POPT_ARG_NONE,
@@ -111,7 +113,7 @@ static bp_status choose_cases(settings *chosen, bp_report *report)
         snprintf(chosen->balls, sizeof chosen->balls, "%s", chosen->broadphase ? "10k,100k" : "10k,100k,1M");
     if (!*chosen->worlds)
         snprintf(chosen->worlds, sizeof chosen->worlds, "gas");
-    uint64_t sizes[MAX_SIZES] = {0}; // without --balls there is one size, 0, which means the world's own
+    uint64_t sizes[MAX_SIZES] = {0}; // without --balls there is one size, 0, which means the world's default
     size_t size_count = !*chosen->balls;
     bp_status status = *chosen->balls ? read_sizes(chosen->balls, sizes, &size_count) : BP_OK;
     char *rest = NULL;

@@ -17,7 +17,7 @@ extern "C" {
 #define BP_PEER_DT 0.05 // the simulated time of a step, which the engine may divide into substeps
 
 // The driver asks for steps in multiples of this number. An engine's own time step therefore need not divide
-// BP_PEER_DT, as long as it divides this many steps.
+// BP_PEER_DT, as long as it divides BP_PEER_STRIDE * BP_PEER_DT.
 enum { BP_PEER_STRIDE = 4 };
 
 typedef struct bp_peer_ball {
@@ -39,7 +39,8 @@ typedef struct bp_peer_engine {
 
     // The rest may be NULL. `open` is called first, and what it allocates is not counted as the balls' memory.
     void (*open)(int cores);
-    // Called last. An engine of several processes sums *bytes over them. Returns true in the one that is to report.
+    // Called last. An engine of several processes sums *bytes over them. Returns true in the process that is to print
+    // the results.
     bool (*close)(double *bytes);
 } bp_peer_engine;
 
@@ -59,7 +60,7 @@ typedef struct bp_peer_world {
     // settles under the engine's own contact model, and the engine may damp the balls during that call only.
     double depth;
     // The level of accuracy, from 0 for the engine's cheapest settings. If the engine calls bp_peer_describe, it is run
-    // with one level after another until it passes validation.
+    // with one level after another until it passes validation, which means that its results agree with ballpit's.
     int effort;
 } bp_peer_world;
 

@@ -3,7 +3,8 @@
 //
 //     PROGRAM FILE STEPS CORES DEVICE EFFORT
 //
-// and prints one line: BP_PROTOCOL_PREFIX, a number for each bp_measured_id, and a note.
+// where EFFORT is the level of accuracy (peer.h). It prints one line: BP_PROTOCOL_PREFIX, a number for each
+// bp_measured_id, and a note.
 #ifndef BP_PEERS_PROTOCOL_H
 #define BP_PEERS_PROTOCOL_H
 
@@ -12,12 +13,13 @@
 #include <stdio.h>
 
 // An engine's FILE holds the bytes of this struct, followed by the arrays of balls, radii and masses. A broadphase's
-// FILE is a checkpoint. The lengths are in steps, and both windows begin where the warm-up ends.
+// FILE is a checkpoint. The three integers count steps. A window is a period over which something is measured, and both
+// begin where the warm-up ends.
 typedef struct bp_case_header {
     bp_peer_world world;
     int warmup;           // not timed
-    int collision_window; // over which the collision rate is inferred
-    int energy_window;    // over which the energy drift is measured; no shorter than the collision window
+    int collision_window; // for the collision rate
+    int energy_window;    // for the energy drift; at least as long as the collision window
 } bp_case_header;
 
 typedef enum bp_measured_id {

@@ -1,4 +1,5 @@
-// Formats the results of ballpit-peers: the ratios to the best peer, a table for each case, and the chart.
+// Formats the results of ballpit-peers: ballpit's speed relative to the best peer (the fastest other engine), a table
+// for each case (one world at one size), and the chart. targets.h defines a target, and each target has one row.
 #include "bench/peers/report.h"
 
 #include "base/atomic_file.h"
@@ -34,7 +35,7 @@ static void name_case(const bp_case *input, char label[LABEL_SIZE])
     snprintf(label, LABEL_SIZE, "%s, %s ball%s", input->name, balls, input->balls == 1 ? "" : "s");
 }
 
-// Returns how many of the first targets are ballpit.
+// Returns how many targets are ballpit itself. They come first in the list.
 static size_t count_ballpit_rows(const bp_targets *targets)
 {
     size_t count = 0;
@@ -50,8 +51,9 @@ typedef struct best_peer {
     double ns, ratio;  // its time, and that divided by ballpit's
 } best_peer;
 
-// Finds the fastest valid peer for ballpit's row `ours`: on the device if that row is, and otherwise on at most as many
-// cores. The lower bound `floor` is not a peer, even in a gas so dilute that it passes validation without collisions.
+// Finds the fastest valid peer to compare with ballpit's row `ours`. If that row ran on the GPU (0 cores), so must the
+// peer. Otherwise the peer may use at most as many cores. The engine `floor`, which has no collisions, never counts,
+// even in a gas so dilute that it passes validation.
 static best_peer find_best(const bp_targets *targets, const bp_case_result *result, size_t ours)
 {
     best_peer best = {NULL, INFINITY, NAN};
@@ -69,10 +71,10 @@ static best_peer find_best(const bp_targets *targets, const bp_case_result *resu
 static bp_status write_ratios(FILE *file, const bp_report *report)
 {
     const bp_targets *targets = &report->targets;
-    size_t ours = count_ballpit_rows(targets);
-    bp_table table = {.columns = 1 + 4 * ours};
+    size_t ballpit_rows = count_ballpit_rows(targets);
+    bp_table table = {.columns = 1 + 4 * ballpit_rows};
     bp_table_add(&table, "world");
-    for (size_t row = 0; row < ours; row++) {
+    for (size_t row = 0; row < ballpit_rows; row++) {
         bp_table_add_formatted(&table, "%s, ns", targets->items[row].title);
         bp_table_add(&table, "best peer");
         bp_table_add(&table, "its ns");
@@ -82,7 +84,7 @@ static bp_status write_ratios(FILE *file, const bp_report *report)
         char label[LABEL_SIZE];
         name_case(&result->input, label);
         bp_table_add(&table, label);
-        for (size_t row = 0; row < ours; row++) {
+        for (size_t row = 0; row < ballpit_rows; row++) {
             best_peer best = find_best(targets, result, row);
             bp_figures_add_cell(&table, BP_FIGURE_NS_PER_BALL_STEP, valid_time(&result->rows[row]));
             bp_table_add(&table, best.title ? best.title : "-");
@@ -98,7 +100,7 @@ static bp_status write_ratios(FILE *file, const bp_report *report)
 typedef struct column {
     const char *heading;
     bp_measured_id id;
-    bp_figure_id format; // a figure whose number format is borrowed
+    bp_figure_id format; // the entry of report/figure_list.h whose number format is borrowed
     bool relative;       // the value is divided by ballpit's
 } column;
 
@@ -114,7 +116,8 @@ static const column PILE_COLUMNS[] = {{"height/ballpit's", BP_MEASURED_HEIGHT, B
                                       {0}};
 static const column BROADPHASE_COLUMNS[] = {{"pairs in a frame", BP_MEASURED_PAIRS, BP_FIGURE_BALLS, false}, {0}};
 
-// Adds a target's row. Its ratio is to ballpit on as many cores, and is in brackets if it failed validation.
+// Adds a target's row. Its time is also given relative to ballpit's on the same number of cores, in brackets if the
+// target failed validation.
 static void add_row(bp_table *table, const bp_targets *targets, const bp_case_result *result, size_t index,
                     const column *columns)
 {

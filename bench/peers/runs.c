@@ -1,4 +1,5 @@
-// Validates an engine's run against ballpit's, finds the effort that each engine needs, and schedules the repeats.
+// Validates an engine's run against ballpit's, finds the effort (level of accuracy) that each engine needs in order to
+// pass, and schedules the repeats. See runs.h.
 #include "bench/peers/runs.h"
 
 #include "base/error.h"
@@ -14,15 +15,16 @@
 
 // The tolerances of a gas. Its collision rate may also differ by two standard deviations of the count behind it.
 #define RATE_TOLERANCE 0.05
-#define DRIFT_PER_COLLISION 5e-4 // relative, for each collision per ball; this makes 0.3% in 100 steps of the gas
-#define MIN_COLLISIONS 2.0       // allowed for in any run, since a soft potential's energy fluctuates from the start
-#define LOSS_TOLERANCE 0.1       // a fraction of the energy that a lossy gas should lose
+#define DRIFT_PER_COLLISION 5e-4 // the relative drift allowed per collision of a ball: 0.3% in 100 steps of "gas"
+#define MIN_COLLISIONS 2.0       // assumed per ball in any run, since a soft potential's energy always fluctuates
+#define LOSS_TOLERANCE 0.1       // an inelastic gas may also be off by this fraction of its expected loss
 
-// The tolerances of a pile. The bound on overlap or speed is twice ballpit's own value if that is larger.
+// The tolerances of a pile. The bound on overlap or speed is raised to twice ballpit's own value if that is larger.
 #define HEIGHT_TOLERANCE 0.03
-#define MAX_OVERLAP 0.1 // in radii, which is one pixel on a ball that is twenty across
-#define MAX_SPEED 0.05  // in sqrt(g r), which is the speed after a fall through an 800th of a radius
+#define MAX_OVERLAP 0.1 // in radii; this is one pixel on a ball that is twenty pixels across
+#define MAX_SPEED 0.05  // in units of sqrt(g r); this is the speed after a fall through an 800th of a radius
 
+// This function and the next return the name of the first check that fails, or NULL.
 static const char *validate_pile(const double *theirs, const double *ours)
 {
     if (!(theirs[BP_MEASURED_OVERLAP] <= fmax(MAX_OVERLAP, 2 * ours[BP_MEASURED_OVERLAP])))
@@ -32,12 +34,12 @@ static const char *validate_pile(const double *theirs, const double *ours)
     return theirs[BP_MEASURED_SPEED] <= fmax(MAX_SPEED, 2 * ours[BP_MEASURED_SPEED]) ? NULL : "stillness";
 }
 
-// A lossy gas must lose what ballpit's does. choose_steps gives both the same number of steps.
+// An inelastic gas must lose as much energy as it does in ballpit. choose_steps gives both the same number of steps.
 static const char *validate_gas(const bp_case *input, const double *theirs, const double *ours, int steps)
 {
-    double counted = (double)input->balls * input->collisions * input->header.collision_window / 2;
-    if (counted > 0 &&
-        !(fabs(theirs[BP_MEASURED_RATE] / ours[BP_MEASURED_RATE] - 1) <= RATE_TOLERANCE + 2 / sqrt(counted)))
+    double window_collisions = (double)input->balls * input->collisions * input->header.collision_window / 2;
+    if (window_collisions > 0 &&
+        !(fabs(theirs[BP_MEASURED_RATE] / ours[BP_MEASURED_RATE] - 1) <= RATE_TOLERANCE + 2 / sqrt(window_collisions)))
         return "collisions";
     double expected = bp_cases_is_lossy(input) ? ours[BP_MEASURED_DRIFT] : 0;
     double per_ball = fmax(input->collisions * fmin(steps, input->header.energy_window), MIN_COLLISIONS);
@@ -61,7 +63,7 @@ static const char *validate(const bp_case_result *result, const bp_target_result
 
 enum { MAX_STEPS = 4800, MAX_EFFORT = 11, MIN_FRAMES = 10, MAX_FRAMES = 60 };
 
-#define TIMED_NS 3e8           // the length of a run, if a trial run has to choose it
+#define TIMED_NS 3e8           // the length of a run, for a target whose steps are chosen by a trial run
 #define TIMED_BALL_FRAMES 2e6  // the length of a broadphase's run
 #define MAX_TRIAL_SECONDS 60.0 // an engine that fails validation after a longer run is not tried with more effort
 
@@ -73,7 +75,8 @@ static bp_status run_once(const bp_target *target, const char *path, bp_target_r
     return status;
 }
 
-// Chooses how many steps to time. A world that loses energy changes as it runs, so there all engines take the same.
+// Chooses how many steps to time. A world that loses energy changes as it runs, so in such a world all engines take the
+// same number.
 static bp_status choose_steps(const bp_target *target, const bp_case *input, const char *path, bp_target_result *row)
 {
     int window = input->header.collision_window;
@@ -98,8 +101,8 @@ static bp_status run_engine(const bp_case_result *result, const bp_target *targe
                             bp_target_result *row)
 {
     bp_status status = run_once(target, path, row);
-    if (status != BP_OK && target->key && !bp_targets_is_ballpit(target)) {
-        row->output = (bp_driver_output){.values = {NAN}};
+    if (status != BP_OK && target->key && !bp_targets_is_ballpit(target)) { // a user's file has no key
+        row->output = (bp_driver_output){.values = {NAN}};                  // a NaN time means "not timed"
         snprintf(row->output.note, sizeof row->output.note, "%s", bp_error_message());
         row->failure = "it failed";
         return BP_OK;
@@ -135,8 +138,8 @@ static bp_status run_broadphase(const bp_case *input, const bp_target *target, c
 
 // ---- Rounds ---------------------------------------------------------------------------------------------------------
 
-// A peer whose run lasts this long is not repeated if it took over this many times as long per ball-step as another on
-// as many cores, since it cannot be the best peer.
+// A peer is not repeated if its run lasted SLOW_RUN_SECONDS, and it was over SLOW_RATIO times as slow as another peer
+// on the same number of cores. Such a peer cannot turn out to be the best.
 #define SLOW_RUN_SECONDS 10.0
 #define SLOW_RATIO 1.5
 
@@ -164,7 +167,8 @@ static bp_status add_repeat(bp_case_result *result, const bp_targets *targets, s
     if ((target->max_balls > 0 && (double)result->input.balls > target->max_balls) ||
         (row->repeats > 0 && !is_worth_repeating(result, targets, index)))
         return BP_OK;
-    // An engine needs the same effort on any number of cores, so reuse what its next row has just found.
+    // An engine needs the same effort on any number of cores. The first round goes backwards, so if the next target is
+    // the same program, start from the effort that it has just found.
     if (row->repeats == 0 && index + 1 < targets->count && strcmp(target->program, target[1].program) == 0)
         row->effort = row[1].effort;
     bp_status status = targets->broadphases ? run_broadphase(&result->input, target, path, row)

@@ -1,7 +1,8 @@
-// Times all targets (targets.h) on one case (cases.h), and validates what each did.
+// Times all targets (the engines or broadphases of targets.h) on one case (one world at one size: see cases.h), and
+// validates what each did.
 //
 // The repeats are interleaved in rounds, whose order alternates. An engine's time counts only if it simulated the world
-// about as accurately as ballpit did. In the first round its `effort` (peer.h) is raised until it does.
+// about as accurately as ballpit did. In the first round its `effort` (peer.h) is raised until it is that accurate.
 #ifndef BP_PEERS_RUNS_H
 #define BP_PEERS_RUNS_H
 
@@ -16,7 +17,7 @@ typedef struct bp_target_result {
     double ns[BP_MEDIAN_MAX_VALUES]; // BP_MEASURED_NS of each repeat
     double seconds;                  // the duration of the last run's whole process
     bp_driver_output output;         // of the last run
-    const char *failure;             // the check that it failed, so that its time does not count; or NULL
+    const char *failure;             // the name of the check that it failed, or NULL if its time counts
 } bp_target_result;
 
 typedef struct bp_case_result {

@@ -1,4 +1,5 @@
-// Rules that the built-in peers share for choosing their settings from a world and its `effort` (peer.h).
+// Formulas that the built-in peers (the engines that ballpit is compared with) share for choosing their settings from a
+// world and its `effort`, which is the level of accuracy asked for (peer.h).
 #ifndef BP_PEERS_SETTINGS_H
 #define BP_PEERS_SETTINGS_H
 
@@ -15,8 +16,8 @@ static inline int bp_settings_substeps(double base, int effort)
     return count;
 }
 
-// Returns how many radii a ball would move in a step after falling through half the pile, which is 2.5 in the pit. The
-// number of substeps that an engine needs to support the pile's weight is proportional to this.
+// Returns how many radii a ball would move in a step after falling through half the pile, which is 2.5 in the scene
+// "pit". The number of substeps that an engine needs to support the pile's weight is proportional to this.
 static inline double bp_settings_fall_speed(const bp_peer_world *world)
 {
     return sqrt(hypot(world->gravity_x, world->gravity_y) * world->depth) * BP_PEER_DT;
@@ -34,8 +35,9 @@ typedef struct bp_solver_settings {
     int substeps, passes;
 } bp_solver_settings;
 
-// In a gas a pass costs little, so effort raises the passes first. With fewer than 4, a ball that meets two others at
-// once loses energy. In a pile, substeps help more than passes do, and the pit collapses with only two substeps.
+// In a gas a pass costs little, so efforts 0, 1 and 2 give 4, 8 and 16 passes, and only then are substeps added. With
+// fewer than 4 passes, a ball that meets two others at once loses energy. In a pile, substeps help more than passes do,
+// and the scene "pit" collapses with only two substeps.
 static inline bp_solver_settings bp_settings_of_solver(const bp_peer_world *world, int pile_passes)
 {
     bp_solver_settings chosen = {world->effort < 3 ? 1 : world->effort - 1,

@@ -1,4 +1,5 @@
-// Lists the peers, compiles the user's files, and runs each target's program. The build defines the BP_PEERS_ paths.
+// Lists the peers (the other engines and broadphases), compiles the user's files, and runs the program of each target
+// that is to be timed (targets.h). CMakeLists.txt defines the BP_PEERS_ paths.
 #include "bench/peers/targets.h"
 
 #include "base/error.h"
@@ -19,6 +20,7 @@ extern char **environ;
 
 // ---- ballpit and the peers ------------------------------------------------------------------------------------------
 
+// A target with 0 cores runs on the GPU.
 static const bp_target known_engines[] = {
     {"ballpit", "ballpit", .cores = 1, .ball_steps = 6e7, .period = 48},
     {"ballpit", "ballpit", .cores = 2, .ball_steps = 1e8, .period = 48},
@@ -76,7 +78,8 @@ static void add_known(bp_targets *targets, bp_target target, const char *device)
         targets->items[targets->count++] = target;
 }
 
-// Resolves the value of --device to "opencl:N". `found` is left empty if --device was not given and there is no GPU.
+// Resolves the value of --device to "opencl:N". An empty value or "gpu" means the first GPU. `found` is left empty if
+// --device was not given and there is no GPU.
 static bp_status find_device(const char *word, char *found, size_t size)
 {
     const bp_device_info *info = NULL;
@@ -123,7 +126,8 @@ bp_status bp_targets_choose(bp_targets *targets, char *engines, const char *devi
     for (size_t index = 0; index < count && status == BP_OK; index++) {
         bp_target target = known[index];
         bool is_ballpit = bp_targets_is_ballpit(&target);
-        target.max_balls = named[index] ? 0 : target.max_balls;
+        target.max_balls = named[index] ? 0 : target.max_balls; // an engine that was asked for runs at any size
+        // ballpit is always timed, on the GPU too if there is one. A peer is timed unless --engines leaves it out.
         if (is_ballpit ? target.cores > 0 || *found : all || named[index])
             add_known(targets, target, found);
         // A user's file with more cores than any row of ballpit needs another row to be compared with.
@@ -207,6 +211,7 @@ bp_status bp_targets_run(const bp_target *target, const char *path, int steps, i
         configure_open_mpi();
     const char *arguments[] = {BP_PEERS_MPIEXEC, "-n",  cores,          target->program, path,
                                steps_text,       cores, target->device, effort_text,     NULL};
+    // Without MPI, skip the first three arguments, which are "mpiexec -n CORES".
     bp_status status = run_program(target->uses_mpi ? arguments : arguments + 3, reply, sizeof reply);
     if (status == BP_OK)
         status = parse_reply(reply, output);
@@ -228,6 +233,7 @@ static const char *choose_compiler(const char *path)
 }
 
 // Splits text as a shell would, and appends its words to `arguments`. They point into *block, which the caller frees.
+// Returns false if the text has an open quote or too many words.
 static bool add_words(const char **arguments, size_t *count, const char *text, const char ***block)
 {
     int words = 0;
@@ -244,6 +250,7 @@ static bp_status compile(const char *path, const char *flags, const char *progra
 {
     char start[BP_TEXT_SIZE], file[BP_PATH_SIZE], reply[1];
     snprintf(start, sizeof start, "%s -O3 -march=native %s", choose_compiler(path), BP_PEERS_OPENMP);
+    // A compiler would take a name that starts with - for an option, and one with @ for a file of options.
     snprintf(file, sizeof file, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
     const char *middle[] = {"-I",
                             BP_PEERS_SOURCE,

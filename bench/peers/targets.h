@@ -14,8 +14,8 @@ typedef struct bp_target {
     const char *key;   // its name in --engines; NULL for a user's file
     int cores;         // 0 if it runs on the OpenCL device
     bool uses_mpi;     // it runs one MPI rank on each core, instead of one thread
-    double ball_steps; // how many to time in the gas, for about a third of a second; 0 to find out by a trial run
-    int period;        // its periodic work, such as sorting, recurs within this many steps; a multiple of it is timed
+    double ball_steps; // how many ball-steps to time, for about a third of a second; 0 to choose by a trial run
+    int period;        // the steps in a cycle of its periodic work, such as sorting; whole cycles are timed
     double max_balls;  // a larger world would take minutes, and is skipped; 0 for no limit
 
     char title[256]; // the name, and what it runs on

@@ -62,6 +62,7 @@ static void open_engine(int cores)
 static void make_buffers(void)
 {
     size_t ball_words = 4 * (size_t)count;
+    // The size of each buffer in words of four bytes, in the order of the enum.
     const size_t words[BUFFERS] = {ball_words, ball_words, count, count, count, (size_t)blocks * BLOCK, blocks};
     for (cl_uint buffer = 0; buffer < BUFFERS; buffer++) {
         cl_int code = CL_SUCCESS;
@@ -77,6 +78,7 @@ static void load(const bp_peer_gas *gas)
     count = (cl_uint)gas->count;
     blocks = (cl_uint)((size_t)columns * (size_t)columns / BLOCK + 1);
     make_buffers();
+    // Every kernel takes the same arguments: these four scalars of four bytes each, and then all the buffers.
     const void *scalars[] = {&side, &columns, &count, &blocks};
     for (int kernel = 0; kernel < KERNELS; kernel++) {
         for (cl_uint scalar = 0; scalar < 4; scalar++)
@@ -98,6 +100,7 @@ static void load(const bp_peer_gas *gas)
 static void advance(int steps)
 {
     size_t ball_groups = count / GROUP_SIZE + 1;
+    // The number of work groups for each kernel.
     const size_t groups[KERNELS] = {ball_groups, blocks, 1, blocks, ball_groups, ball_groups};
     for (int step = 0; step < steps; step++) {
         require(cl->EnqueueFillBuffer(queue, buffers[STARTS], &(cl_uint){0}, 4, 0, 4 * (size_t)blocks * BLOCK, 0, NULL,

@@ -5,7 +5,7 @@
 // The kernels run in the order of this file. `fly` counts the balls in each cell, the next three are a prefix sum that
 // turns the counts into each cell's first index, and `reorder` moves the balls there.
 #define GROUP_SIZE 256        // work items in a work group
-#define CELLS_PER_WORK_ITEM 8 // in the prefix sum; a work group's cells are a block
+#define CELLS_PER_WORK_ITEM 8 // in the prefix sum, where the cells of one work group are called a block
 #define DT 0.05F              // BP_PEER_DT
 
 // Every kernel takes these arguments. The box and its grid are square. A ball is (x, y, vx, vy), and its id is sorted
@@ -21,7 +21,8 @@ static int2 cell_of(float4 ball, float side, int columns)
     return min(convert_int2(ball.xy * (columns / side)), columns - 1);
 }
 
-// Returns the sum of `own` over the work items before this one in its group. All of them must call this.
+// Returns the sum of `own` over the work items before this one in its group. Every work item of the group must call
+// this.
 static uint exclusive_scan(__local uint *partial_sums, uint own)
 {
     uint item = get_local_id(0);
@@ -122,7 +123,7 @@ __kernel void collide(ARGUMENTS)
             float4 apart = sorted[j] - ball;
             float squared = dot(apart.xy, apart.xy);
             float closing = dot(apart.xy, apart.zw);
-            if (squared >= 4 || closing >= 0)
+            if (squared >= 4 || closing >= 0) // 4 is the square of the diameter
                 continue;
             after.zw += apart.xy * (closing / squared);
         }

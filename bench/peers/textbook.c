@@ -10,7 +10,8 @@
 
 enum { NONE = -1 }; // ends a list
 
-// In a dilute gas, more cells than this would cost more to clear and scan than they save in pair tests.
+// In a dilute gas the cells are made larger, to keep to this limit. More cells would cost more to clear and scan than
+// they save in pair tests.
 enum { MAX_CELLS_PER_BALL = 8 };
 
 typedef struct disk {
@@ -67,7 +68,7 @@ const char *bp_peer_load_world(const bp_peer_world *world)
 
 static void fly_and_bin(grid cells)
 {
-    memset(cells.first, NONE, cell_count(&cells) * sizeof *cells.first);
+    memset(cells.first, NONE, cell_count(&cells) * sizeof *cells.first); // -1 in every byte makes every int -1
     float columns_per_length = (float)cells.columns / cells.width, rows_per_length = (float)cells.rows / cells.height;
     float time = (float)BP_PEER_DT / (float)cells.substeps;
     for (int index = 0; index < cells.count; index++) {
@@ -114,7 +115,7 @@ static inline void collide_with_list(const grid *cells, disk *one, int index)
 
 static void collide(grid cells)
 {
-    const int ahead[] = {1, cells.stride - 1, cells.stride, cells.stride + 1};
+    const int ahead[] = {1, cells.stride - 1, cells.stride, cells.stride + 1}; // right, and the three above
     const int *end = cells.first + (size_t)cells.stride * (size_t)cells.rows;
     for (const int *cell = cells.first; cell < end; cell++) {
         for (int index = *cell; index != NONE; index = cells.next[index]) {

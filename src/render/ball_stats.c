@@ -48,7 +48,8 @@ bp_ball_extremes bp_ball_stats_extremes(const bp_world *world)
     return extremes;
 }
 
-// Velocities are taken relative to the first ball's, so that a fast common drift does not cancel away the variance.
+// Returns the standard deviation of one component of velocity. Velocities are measured relative to the first ball's, so
+// that the variance is not lost to rounding when all balls share a fast drift.
 static double velocity_deviation(const bp_ball_list *sample)
 {
     const float *base = sample->items[0].body.velocity;

@@ -32,8 +32,8 @@ bp_point bp_camera_to_world(const bp_camera *camera, bp_rect viewport, bp_point 
 // Moves the camera so that `position` appears at `pixel`. Panning and zooming about the pointer both use this.
 void bp_camera_pin(bp_camera *camera, bp_rect viewport, bp_point position, bp_point pixel);
 
-// Returns the pixels that a box of this size covers, widened by `border` pixels on every side and then clipped to the
-// viewport. The result is empty if the box is out of view.
+// Returns the pixels that the world's box covers, given its size. They are widened by `border` pixels on every side,
+// and then clipped to the viewport. The result is empty if the box is out of view.
 bp_rect bp_camera_box_rect(const bp_camera *camera, bp_rect viewport, double width, double height, int border);
 
 static inline bool bp_rect_contains(bp_rect rect, bp_point pixel)

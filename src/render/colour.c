@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-// The scale of speed first ends at INITIAL_SPEED_RANGE times the rms speed. It grows whenever it falls below
-// MIN_SPEED_RANGE times the rms speed.
+// The maximum of the speed scale starts at INITIAL_SPEED_RANGE times the rms speed. It is raised whenever it is less
+// than MIN_SPEED_RANGE times the rms speed.
 #define INITIAL_SPEED_RANGE 2.1
 #define MIN_SPEED_RANGE 1.3
 
@@ -47,6 +47,7 @@ uint32_t bp_colour_map(bp_colour_mode mode, double fraction)
         {0x141848, 0x2c2378, 0x84309c, 0xdd4877, 0xfb8546, 0xffcb55, 0xfffbdc},  // temperature
         {0x1d2a6b, 0x24509e, 0x1f83b8, 0x22b5b4, 0x6fdc96, 0xd2ef7a, 0xfffbd0},  // flow
         {0xd2f6ff, 0x4db8f0, 0x2a62b8, 0x252a52, 0xb03c5a, 0xf5853f, 0xffeeb0}}; // vorticity
+    // The rows of the fields are in the order of bp_colour_mode.
     const uint32_t *stops = maps[bp_colour_is_field(mode) ? 1 + mode - BP_COLOUR_DENSITY : 0];
     double position = fmin(fmax(fraction, 0), 1) * LAST;
     int stop = position < LAST ? (int)position : LAST - 1;
@@ -55,7 +56,8 @@ uint32_t bp_colour_map(bp_colour_mode mode, double fraction)
 
 uint32_t bp_colour_of_type(uint32_t type)
 {
-    // This is Okabe and Ito's palette for colour-blind readers, with grey for its black. Most files count types from 1.
+    // This is Okabe and Ito's palette for colour-blind readers, with grey in place of black. Most files count types
+    // from 1, so the first choice of colour is at index 1.
     static const uint32_t palette[] = {0xd55e00, 0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0xcc79a7, 0x0072b2, 0xbbbbbb};
     return palette[type % (sizeof palette / sizeof *palette)];
 }

@@ -1,16 +1,16 @@
 // Colours, and how a quantity becomes one. A colour is 0xRRGGBB in sRGB. The colour mode says which quantity is shown.
 // Its colour scale turns a value into a fraction from 0 to 1, and its colour map turns that fraction into a colour.
 //
-// The scale of a speed or a field is fitted when it is first needed and after that only grows, so a gas that cools
-// turns dark and stays dark.
+// The scale of speed, or of a field (defined below), is fitted to the values when it is first needed. After that it
+// does not shrink unless it is reset, so a gas that cools turns dark and stays dark.
 #ifndef BP_RENDER_COLOUR_H
 #define BP_RENDER_COLOUR_H
 
 #include "engine/measure/palette.h"
 #include "render/ball_stats.h"
 
-// The values of --colour. The first four are properties of a ball. The rest are fields: averages over the balls near a
-// position.
+// The values of --colour. The first four are properties of a ball, and OWN is the colour that the ball itself or its
+// type was given. The rest are fields: averages over the balls near a position.
 typedef enum bp_colour_mode {
     BP_COLOUR_OWN = BP_PALETTE_OWN_COLOUR,
     BP_COLOUR_SPEED = BP_PALETTE_SPEED,
@@ -36,7 +36,7 @@ typedef struct bp_colour_scales {
     bool fixed[BP_COLOUR_MODE_COUNT];    // the user chose the maximum, so it must not grow
     double lightest;                     // the mass at the start of the map of masses
     double vorticity_cell_width;         // the cell width for which the scale of vorticity was fitted
-    double substeps_per_step;            // converts BP_COLOUR_GLOW_STEPS, since a ball records its last hit in substeps
+    double substeps_per_step;            // converts BP_COLOUR_GLOW_STEPS to substeps, in which hits are recorded
     uint64_t steps, substeps;            // the world's totals at the last fit
 } bp_colour_scales;
 
@@ -63,13 +63,15 @@ uint32_t bp_colour_mix(uint32_t from, uint32_t to, double fraction);
 bool bp_colour_is_light(uint32_t colour);
 
 // Returns the colour at `fraction` of a mode's map, clamped to its ends. The maps grow steadily lighter, so that they
-// can be read with any colour blindness. The map of vorticity does so from its middle, towards blue and orange.
+// can be read with any colour blindness. The map of vorticity is darkest in its middle, and grows lighter towards blue
+// and towards orange.
 uint32_t bp_colour_map(bp_colour_mode mode, double fraction);
 
 // Returns the colour of a ball of this type that has no colour of its own.
 uint32_t bp_colour_of_type(uint32_t type);
 
-// Rounds a positive value up to `digits` significant digits, the last of them even, so that half of it is round too.
+// Rounds a positive value up to `digits` significant digits. The last digit is made even, so that half of the result is
+// a round number too.
 double bp_colour_round_up(double value, int digits);
 
 // Raises a scale's maximum to at least `needed`, unless it is fixed. A scale that has not been fitted yet is also
@@ -85,7 +87,7 @@ void bp_colour_fix_scale(bp_colour_scales *scales, bp_colour_mode mode, double m
 // Clears all scales, so that the next snapshot fits them anew.
 void bp_colour_reset_scales(bp_colour_scales *scales);
 
-// These convert between a value of a speed or a field and its fraction of the colour map. Neither clamps.
+// These convert between a speed or a field's value and its fraction of the colour map. Neither clamps.
 double bp_colour_fraction(const bp_colour_scales *scales, bp_colour_mode mode, double value);
 double bp_colour_value(const bp_colour_scales *scales, bp_colour_mode mode, double fraction);
 

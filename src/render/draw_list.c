@@ -1,7 +1,9 @@
-// Shapes and text. Every shape is a rotated box with round corners, and so is every letter: see shaders/shape.vert.
+// Collects and draws the shapes and text of a draw list (draw_list.h). Every shape is a rotated box with round corners,
+// and so is every letter: see shaders/shape.vert.
 //
 // Letters come from DejaVu Sans. stb_truetype rasterises each glyph into one texture, the glyph atlas, when it is first
-// needed. It does so at the exact size and subpixel offset, so that text is sharp and evenly spaced at any scale.
+// needed. The glyph is made at the exact size and subpixel offset, so that text is sharp and evenly spaced at any
+// scale.
 #include "render/draw_list.h"
 
 #include "base/error.h"
@@ -88,7 +90,8 @@ void bp_draw_list_destroy(bp_draw_list *list)
 void bp_draw_list_begin(bp_draw_list *list, double pixels_per_point)
 {
     list->scale = pixels_per_point;
-    // The cache can be emptied only between frames, while no shape refers to it. Half of it is kept free for the frame.
+    // The cache can be emptied only between frames, while no shape refers to it. It is emptied once it is half full, so
+    // that the coming frame has room.
     if (list->cache.count >= CACHE_SIZE / 2 || list->cache.shelf_y >= ATLAS_SIDE / 2)
         memset(&list->cache, 0, sizeof list->cache);
 }
@@ -96,7 +99,7 @@ void bp_draw_list_begin(bp_draw_list *list, double pixels_per_point)
 bp_status bp_draw_list_finish(bp_draw_list *list)
 {
     glBindTexture(GL_TEXTURE_2D, list->atlas);
-    return bp_vertex_batch_draw(&list->shapes, 4);
+    return bp_vertex_batch_draw(&list->shapes, 4); // each shape is a quad of four vertices
 }
 
 double bp_draw_list_pixel_size(const bp_draw_list *list)
@@ -170,7 +173,7 @@ int bp_draw_list_decode_utf8(const char **text)
     if (first < 0xc2 || first > 0xf4)
         return REPLACEMENT_CHARACTER;
     int following = first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3;
-    int character = first & 0x3f >> following;
+    int character = first & 0x3f >> following; // the bits after the first byte's length prefix
     for (; following > 0; following--) {
         if ((**text & 0xc0) != 0x80)
             return REPLACEMENT_CHARACTER;
@@ -216,6 +219,7 @@ static glyph find_glyph(bp_draw_list *list, bp_text_style style, int character, 
     glyph_cache *cache = &list->cache;
     double size = style.size * list->scale;
     int offset = size > MAX_SUBPIXEL_SIZE ? 0 : (int)(fraction * SUBPIXEL_OFFSETS);
+    // The size is keyed in 64ths of a pixel. The lowest bit is always set, because a key of 0 marks a free entry.
     uint64_t key = (uint64_t)lround(size * 64) << 32 | (uint64_t)character << 8 | (uint64_t)offset << 2 |
                    (uint64_t)style.bold << 1 | 1;
     size_t index = (key * UINT64_C(0x9e3779b97f4a7c15) >> 40) % CACHE_SIZE; // Fibonacci hashing

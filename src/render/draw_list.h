@@ -1,6 +1,6 @@
 // A draw list collects flat shapes and text, for the HUD and the walls, and draws them in order with one instanced
-// call. Lengths are in points, with y down. bp_draw_list_begin sets the number of pixels per point, so that one layout
-// suits screens of any density.
+// call. Lengths are in points (logical pixels), with y down. bp_draw_list_begin sets the number of pixels per point, so
+// that one layout suits screens of any density.
 //
 // Colours here are 0xTTRRGGBB, where TT is the transparency, so a plain 0xRRGGBB is opaque.
 #ifndef BP_RENDER_DRAW_LIST_H
@@ -17,7 +17,7 @@ typedef struct bp_ui_rect {
 typedef enum bp_align { BP_ALIGN_LEFT, BP_ALIGN_CENTRE, BP_ALIGN_RIGHT } bp_align;
 
 typedef struct bp_text_style {
-    double size; // of an em, in points
+    double size; // the font size: the height of an em, in points
     bool bold;
     uint32_t colour;
     bp_align align; // which part of the text lies at x

@@ -1,5 +1,5 @@
-// The contents of the shaders and the fonts, which Resources.cmake compiles in. Each array ends with an extra 0, so a
-// shader can be used as a string.
+// The contents of the shaders and the fonts, which Resources.cmake compiles into the program. Each array ends with an
+// extra 0, so a shader can be used as a string.
 #ifndef BP_RENDER_EMBEDDED_H
 #define BP_RENDER_EMBEDDED_H
 

@@ -1,4 +1,5 @@
-// Draws and times frames for the benchmark, either with the renderer or with a minimal baseline to compare it with.
+// Draws and times frames for the benchmark, either with the renderer or, for comparison, as one plain quad for each
+// ball.
 #include "render/frame_timer.h"
 
 #include "base/error.h"
@@ -80,13 +81,13 @@ void bp_frame_timer_set_view(bp_frame_timer *timer, const bp_world *world, doubl
     timer->history = bp_snapshot_start_history(world);
 }
 
-// The baseline reads the world's columns directly. It takes no snapshot, has no colours, and blends in sRGB.
+// Draws one white quad for each ball, straight from the world's arrays. It takes no snapshot, and blends in sRGB.
 static bp_status draw_plain_quads(bp_frame_timer *timer, const bp_world *world)
 {
     const bp_camera *camera = &timer->view.camera;
     const bp_column *columns = bp_inspect_columns(world);
     bp_point corner = bp_camera_to_pixel(camera, timer->viewport, (bp_point){0, 0});
-    double pixels_per_unit = bp_inspect_unit(world) * camera->scale;
+    double pixels_per_unit = bp_inspect_unit(world) * camera->scale; // per unit of the fixed-point positions
     for (size_t slot = 0, count = bp_world_count(world); slot < count; slot++) {
         plain_quad *quad = bp_vertex_batch_add(&timer->quads);
         if (quad)

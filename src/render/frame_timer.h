@@ -8,7 +8,7 @@
 typedef enum bp_frame_timer_method {
     BP_FRAME_TIMER_AUTO,      // the renderer as it normally runs
     BP_FRAME_TIMER_INSTANCED, // the renderer with every ball as a disc
-    BP_FRAME_TIMER_PLAIN      // the baseline: one white instanced quad for each ball, and nothing else
+    BP_FRAME_TIMER_PLAIN      // for comparison: one white instanced quad for each ball, and nothing else
 } bp_frame_timer_method;
 
 typedef struct bp_frame_timer bp_frame_timer;
@@ -17,8 +17,8 @@ typedef struct bp_frame_timer bp_frame_timer;
 bp_status bp_frame_timer_open(bp_frame_timer **timer, int width, int height);
 void bp_frame_timer_close(bp_frame_timer *timer);
 
-// Sets the view. Call it before a world's first frame. A zoom of 1 fits the box. `colour_mode` is a bp_colour_mode, or
-// negative for the default of a gas: its flow when zoomed out, and the balls' speeds when zoomed in.
+// Sets the view. Call it before a world's first frame. A zoom of 1 shows the whole box. `colour_mode` is a
+// bp_colour_mode, or negative for the default: the flow field when zoomed out, and the balls' speeds when zoomed in.
 void bp_frame_timer_set_view(bp_frame_timer *timer, const bp_world *world, double zoom, int colour_mode);
 
 // Draws one frame, waits for OpenGL to finish it, and stores the elapsed time in *seconds.

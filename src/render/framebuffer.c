@@ -67,6 +67,7 @@ void bp_framebuffer_present(const bp_framebuffer *target)
 {
     bp_framebuffer_bind(target);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    // The destination runs from the top down to 0, which flips the image.
     glBlitFramebuffer(0, 0, target->width, target->height, 0, target->height, target->width, 0, GL_COLOR_BUFFER_BIT,
                       GL_NEAREST);
 }

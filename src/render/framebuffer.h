@@ -24,7 +24,7 @@ void bp_framebuffer_bind(const bp_framebuffer *target);
 // Limits all later drawing to a rectangle of the bound framebuffer, with the scissor test.
 void bp_framebuffer_clip(bp_rect rect);
 
-// Fills a rectangle of the bound framebuffer. That rectangle also becomes the clip.
+// Fills a rectangle of the bound framebuffer. Later drawing is also clipped to that rectangle.
 void bp_framebuffer_fill(bp_rect rect, uint32_t colour);
 
 // Copies the image to the window's back buffer.

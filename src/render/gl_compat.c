@@ -27,8 +27,8 @@ void bp_gl_compat_upload(bp_rect rect, uint32_t *pixels)
 
 void bp_gl_compat_blit(const bp_framebuffer *source, int x, int y)
 {
-    // With GL_FRAMEBUFFER_SRGB, the blit decodes sRGB and encodes it again, which leaves the bytes unchanged. Mesa
-    // needs that setting to see that a plain copy will do.
+    // With GL_FRAMEBUFFER_SRGB, the blit decodes sRGB and encodes it again, which leaves the bytes unchanged. The
+    // setting is on because only then does Mesa use a plain copy for the blit.
     glEnable(GL_FRAMEBUFFER_SRGB);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source->object);
     glBlitFramebuffer(0, 0, source->width, source->height, x, y, x + source->width, y + source->height,

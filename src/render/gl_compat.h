@@ -29,7 +29,8 @@ void bp_gl_compat_upload(bp_rect rect, uint32_t *pixels);
 void bp_gl_compat_blit(const bp_framebuffer *source, int x, int y);
 
 // Draws a batch whose shaders output linear light, and blends it in linear light, within `area` of `target`, which must
-// be bound. Errors: those of bp_vertex_batch_open, bp_vertex_batch_draw and bp_framebuffer_resize.
+// be bound. Each item has `corners` vertices. Errors: those of bp_vertex_batch_open, bp_vertex_batch_draw and
+// bp_framebuffer_resize.
 bp_status bp_gl_compat_draw_linear(const bp_framebuffer *target, bp_rect area, struct bp_vertex_batch *batch,
                                    int corners);
 

@@ -1,5 +1,5 @@
 // Creates an OpenGL 3.3 context that has no visible window. headless/egl.c implements this without a display. A build
-// without EGL uses headless/glfw.c, which needs one.
+// without EGL uses headless/glfw.c, which does need a display.
 #ifndef BP_RENDER_HEADLESS_H
 #define BP_RENDER_HEADLESS_H
 

@@ -1,6 +1,6 @@
 // Runs LeakSanitizer early, in builds that have it. Once an OpenGL driver is unloaded, the memory that its globals
-// pointed to looks leaked. Calling bp_leaks_check just before that reports only real leaks, and replaces the check at
-// exit.
+// pointed to looks leaked. Calling bp_leaks_check just before the driver is unloaded reports only real leaks, and
+// replaces the check at exit.
 #ifndef BP_RENDER_LEAKS_H
 #define BP_RENDER_LEAKS_H
 

@@ -9,13 +9,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-// The most periodic images of one line along each axis. A line has more only if it is far thicker or faster than the
-// box is wide, and then they overlap.
+// At most this many periodic images of one line are listed along each axis. A line has more only if its thickness, or
+// its travel in one step, is far greater than the size of the box, and then the images overlap.
 enum { MAX_IMAGES = 9 };
 
 typedef struct search {
-    double low[2], high[2];    // the rectangle, measured from the box's corner
-    double corner[2], side[2]; // the box
+    double low[2], high[2];    // the rectangle, measured from the box's lower left corner
+    double corner[2], size[2]; // the box's lower left corner, and its width and height
     bool periodic[2];
 } search;
 
@@ -27,21 +27,22 @@ static bool add_images(bp_obstacles *obstacles, const search *where, bp_obstacle
     double reach = line.half_thickness + fabs(line.travel.x) + fabs(line.travel.y);
     int images[2];
     for (int axis = 0; axis < 2; axis++) {
-        // The line touches the rectangle when it is shifted by between min_shift and max_shift.
-        double side = where->side[axis], corner = where->corner[axis];
+        // The line touches the rectangle if it is shifted by between min_shift and max_shift. `shift` is that of the
+        // first image that could: a whole number of periods, or 0 along an axis that is not periodic.
+        double period = where->size[axis], corner = where->corner[axis];
         double min_shift = where->low[axis] - reach - (fmax(from[axis], to[axis]) - corner);
         double max_shift = where->high[axis] + reach - (fmin(from[axis], to[axis]) - corner);
-        double shift = where->periodic[axis] ? ceil(min_shift / side) * side : 0;
+        double shift = where->periodic[axis] ? ceil(min_shift / period) * period : 0;
         if (shift < min_shift || shift > max_shift)
             return true;
-        images[axis] = where->periodic[axis] ? 1 + (int)fmin((max_shift - shift) / side, MAX_IMAGES - 1) : 1;
+        images[axis] = where->periodic[axis] ? 1 + (int)fmin((max_shift - shift) / period, MAX_IMAGES - 1) : 1;
         from[axis] += shift - corner;
         to[axis] += shift - corner;
     }
     for (int image = 0; image < images[0] * images[1]; image++) {
         int column = image % images[0], row = image / images[0];
-        line.from = (bp_point){from[0] + column * where->side[0], from[1] + row * where->side[1]};
-        line.to = (bp_point){to[0] + column * where->side[0], to[1] + row * where->side[1]};
+        line.from = (bp_point){from[0] + column * where->size[0], from[1] + row * where->size[1]};
+        line.to = (bp_point){to[0] + column * where->size[0], to[1] + row * where->size[1]};
         if (obstacles->count == obstacles->capacity &&
             !bp_list_grow(NULL, &obstacles->lines, &obstacles->capacity, obstacles->count, 1, sizeof line))
             return false;
@@ -50,6 +51,7 @@ static bool add_images(bp_obstacles *obstacles, const search *where, bp_obstacle
     return true;
 }
 
+// Appends the images of all of an obstacle's lines. Returns false if memory runs out.
 static bool add_wall(bp_obstacles *obstacles, const search *where, const bp_world *world, const bp_wall *wall)
 {
     bp_obstacle_line line = {.half_thickness = wall->thickness / 2, .temperature = wall->temperature, .wall = wall->id};
@@ -68,11 +70,11 @@ bp_status bp_obstacles_find(bp_obstacles *obstacles, const bp_world *world, bp_p
     search where = {{low.x, low.y},
                     {high.x, high.y},
                     .periodic = {bp_inspect_is_periodic(world, 0), bp_inspect_is_periodic(world, 1)}};
-    bp_world_get_box(world, &where.corner[0], &where.corner[1], &where.side[0], &where.side[1]);
+    bp_world_get_box(world, &where.corner[0], &where.corner[1], &where.size[0], &where.size[1]);
     *obstacles = (bp_obstacles){.lines = obstacles->lines, .capacity = obstacles->capacity};
     bp_wall wall;
     for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall);) {
-        if (wall.id <= BP_WALL_TOP)
+        if (wall.id <= BP_WALL_TOP) // the box's sides have the first four ids
             obstacles->side_temperatures[wall.id] = wall.temperature;
         else if (!add_wall(obstacles, &where, world, &wall))
             return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to draw the obstacles");

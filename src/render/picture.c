@@ -1,4 +1,4 @@
-// Writes a framebuffer to a PNG file with libpng. The web page replaces this file with web/picture.c.
+// Writes a framebuffer to a PNG file with libpng. The WebAssembly build uses web/picture.c instead.
 #include "render/picture.h"
 
 #include "base/atomic_file.h"

@@ -4,7 +4,8 @@
 
 #include "render/framebuffer.h"
 
-// `quickly` gives a file about a third larger in a fraction of the time. Errors: ARGUMENT, IO, MEMORY.
+// With `quickly`, saving takes a fraction of the time, and the file is about a third larger. Errors: ARGUMENT, IO,
+// MEMORY.
 bp_status bp_picture_save(const bp_framebuffer *target, const char *path, bool quickly);
 
 #endif

@@ -4,8 +4,9 @@
 // buffer of linear light. A ball that is smaller than a pixel is split bilinearly among four pixels. A larger one uses
 // a stamp, which is a precomputed table of the fraction of a disc that falls on each pixel.
 //
-// A field is scaled up from cells to pixels with a cubic B-spline, first along x and then along y. The value is
-// interpolated and not the colour, so every colour in the image is on the legend, except where few balls fade it.
+// A field (a quantity such as density, on a coarse grid of cells) is scaled up from cells to pixels with a cubic
+// B-spline, first along x and then along y. The value is interpolated and not the colour, so every colour in the image
+// is on the legend, except where the field fades out because there are few balls.
 #include "render/raster.h"
 
 #include "base/error.h"
@@ -44,7 +45,7 @@ struct bp_raster {
     const bp_snapshot *snapshot;
     int width, height;
     bp_point corner; // the pixel at the box's lower left corner
-    double scale;    // pixels per length
+    double scale;    // pixels per unit of length
     uint32_t *pixels;
     rgba *sums;              // the accumulation buffer, with its border; all zero between images
     size_t stride, capacity; // the length of a row of `sums`, and the items allocated in `sums` and in `pixels`
@@ -60,10 +61,10 @@ struct bp_raster {
     uint32_t field_background;
 };
 
-// Returns the side of the square of pixels that a stamp of this size can touch.
-static int side_of(int size)
+// Returns how many pixels wide and high a stamp needs to be. A size class is the index of one of the STAMP_RADII radii.
+static int stamp_width(int size_class)
 {
-    return PIXEL_RADIUS + (float)(size + 1) * RADIUS_STEP <= 1 ? STAMP_SIDE - 1 : STAMP_SIDE;
+    return PIXEL_RADIUS + (float)(size_class + 1) * RADIUS_STEP <= 1 ? STAMP_SIDE - 1 : STAMP_SIDE;
 }
 
 // Integrates a disc over each pixel, by cutting it into vertical slices.
@@ -91,12 +92,12 @@ bp_raster *bp_raster_create(void)
         raster->to_linear[srgb] = (float)bp_colour_to_linear(srgb / 255.0);
     for (int linear = 0; linear < LINEAR_VALUES; linear++)
         raster->to_srgb[linear] = (uint8_t)lround(255 * bp_colour_to_srgb(linear / (LINEAR_VALUES - 1.0)));
-    for (int size = 0; size < STAMP_RADII; size++)
+    for (int size_class = 0; size_class < STAMP_RADII; size_class++)
         for (int y = 0; y < STAMP_OFFSETS; y++)
             for (int x = 0; x < STAMP_OFFSETS; x++) {
-                double centre = (side_of(size) - 1) / 2.0;
-                make_stamp(raster->stamps[size][y][x], centre + (x + 0.5) / STAMP_OFFSETS,
-                           centre + (y + 0.5) / STAMP_OFFSETS, PIXEL_RADIUS + (size + 0.5) * RADIUS_STEP);
+                double centre = (stamp_width(size_class) - 1) / 2.0;
+                make_stamp(raster->stamps[size_class][y][x], centre + (x + 0.5) / STAMP_OFFSETS,
+                           centre + (y + 0.5) / STAMP_OFFSETS, PIXEL_RADIUS + (size_class + 0.5) * RADIUS_STEP);
             }
     return raster;
 }
@@ -158,15 +159,17 @@ static void add_bilinear(bp_raster *raster, float left, float top, rgba light)
     sums[raster->stride + 1] += lower * right_fraction;
 }
 
-// Each caller passes a constant `side`, so that the compiler can unroll the loops.
-static inline void add_stamp(bp_raster *raster, float x, float y, int size, int side, rgba light)
+// Each caller passes a constant `width`, so that the compiler can unroll the loops.
+static inline void add_stamp(bp_raster *raster, float x, float y, int size_class, int width, rgba light)
 {
-    unsigned left = (unsigned)((x - (float)(side - 1) / 2) * STAMP_OFFSETS);
-    unsigned top = (unsigned)((y - (float)(side - 1) / 2) * STAMP_OFFSETS);
-    stamp *fractions = &raster->stamps[size][top % STAMP_OFFSETS][left % STAMP_OFFSETS];
+    // The stamp's corner is in units of 1 / STAMP_OFFSETS pixel. The quotient is the pixel, and the remainder picks the
+    // stamp.
+    unsigned left = (unsigned)((x - (float)(width - 1) / 2) * STAMP_OFFSETS);
+    unsigned top = (unsigned)((y - (float)(width - 1) / 2) * STAMP_OFFSETS);
+    stamp *fractions = &raster->stamps[size_class][top % STAMP_OFFSETS][left % STAMP_OFFSETS];
     rgba *sums = raster->sums + top / STAMP_OFFSETS * raster->stride + left / STAMP_OFFSETS;
-    for (int row = 0; row < side; row++, sums += raster->stride)
-        for (int column = 0; column < side; column++)
+    for (int row = 0; row < width; row++, sums += raster->stride)
+        for (int column = 0; column < width; column++)
             sums[column] += light * (*fractions)[row][column];
 }
 
@@ -174,19 +177,19 @@ void bp_raster_splat(bp_raster *raster, float x, float y, float radius, uint32_t
 {
     raster->has_balls = true;
     rgba light = linear_of(raster, colour) * ((float)BP_PI * radius * radius);
-    int size = (int)((radius - PIXEL_RADIUS) / RADIUS_STEP);
-    size = size < STAMP_RADII ? size : STAMP_RADII - 1;
+    int size_class = (int)((radius - PIXEL_RADIUS) / RADIUS_STEP);
+    size_class = size_class < STAMP_RADII ? size_class : STAMP_RADII - 1;
     if (radius <= PIXEL_RADIUS)
         add_bilinear(raster, x + (BORDER - 0.5F), y + (BORDER - 0.5F), light);
-    else if (side_of(size) < STAMP_SIDE)
-        add_stamp(raster, x + BORDER, y + BORDER, size, STAMP_SIDE - 1, light);
+    else if (stamp_width(size_class) < STAMP_SIDE)
+        add_stamp(raster, x + BORDER, y + BORDER, size_class, STAMP_SIDE - 1, light);
     else
-        add_stamp(raster, x + BORDER, y + BORDER, size, STAMP_SIDE, light);
+        add_stamp(raster, x + BORDER, y + BORDER, size_class, STAMP_SIDE, light);
 }
 
 // The camera may have moved since the snapshot, so each pixel reads the cell under its centre. A cell's last sum is the
-// balls' area. The others are area times red, green and blue, or else the first is area times the fraction of the
-// colour map. In that case the fraction is averaged first, and then coloured.
+// balls' area. If the balls have their own colours, the other three are area times red, green and blue. Otherwise the
+// first is area times the fraction of the colour map, and the mean fraction is looked up in the map.
 void bp_raster_add_pixel_sums(bp_raster *raster, float gain)
 {
     const bp_pixel_sums *grid = &raster->snapshot->pixel_sums;
@@ -211,7 +214,8 @@ void bp_raster_add_pixel_sums(bp_raster *raster, float gain)
         for (int x = left; x < right; x++) {
             int4 terms;
             memcpy(&terms, cells + (size_t)(int)(first + x * step) * BP_COLOUR_CELL_TERMS, sizeof terms);
-            rgba cell = __builtin_convertvector(terms & INT32_MAX, rgba);
+            rgba cell =
+                __builtin_convertvector(terms & INT32_MAX, rgba); // the mask keeps a huge sum from turning negative
             const float last = BP_COLOUR_MAP_SIZE - 1;
             float index = cell[0] / (cell[3] + 1e-3F) * (last / BP_PALETTE_FULL) + 0.5F;
             sums[x] += own_colours ? cell * own_gain : map[(int)(index < last ? index : last)] * (cell[3] * gain);
@@ -225,6 +229,7 @@ static uint32_t blend(const bp_raster *raster, rgba balls, rgba behind)
 {
     float total = balls[3] > 1 ? balls[3] : 1;
     rgba light = (balls + behind * (total - balls[3])) * ((LINEAR_VALUES - 1) / total);
+    // The mask keeps the indices inside the table, whatever the sums hold.
     int4 linear = __builtin_convertvector(light + 0.5F, int4) & (LINEAR_VALUES - 1);
     return 0xff000000 | (uint32_t)raster->to_srgb[linear[0]] << 16 | (uint32_t)raster->to_srgb[linear[1]] << 8 |
            raster->to_srgb[linear[2]];

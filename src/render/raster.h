@@ -1,5 +1,6 @@
-// Draws on the CPU what would be too slow as OpenGL primitives under a software driver: a snapshot's field, its pixel
-// sums, and balls of about a pixel. The result is an image that the renderer uploads.
+// Draws on the CPU what would be too slow as OpenGL primitives under a software driver: a snapshot's field and pixel
+// sums (see snapshot.h), and balls of about a pixel. Such a ball is splatted, which means that its area is added to the
+// few pixels under it. The result is an image that the renderer uploads.
 #ifndef BP_RENDER_RASTER_H
 #define BP_RENDER_RASTER_H
 
@@ -14,7 +15,7 @@ bp_raster *bp_raster_create(void);
 void bp_raster_destroy(bp_raster *raster);
 
 // Starts an image of a snapshot, with the width and height of `area`. The box's lower left corner lies at the pixel
-// `corner` of the image, and `scale` is in pixels per length. Errors: MEMORY.
+// `corner` of the image, and `scale` is in pixels per unit of length. Errors: MEMORY.
 bp_status bp_raster_begin(bp_raster *raster, const bp_snapshot *snapshot, bp_rect area, bp_point corner, double scale);
 
 // Adds one ball. All lengths are in pixels. The centre may lie up to BP_RASTER_MAX_RADIUS outside the image.
@@ -24,7 +25,8 @@ void bp_raster_splat(bp_raster *raster, float x, float y, float radius, uint32_t
 void bp_raster_add_pixel_sums(bp_raster *raster, float gain);
 
 // Draws the field or the background, and blends the added balls over it, with their areas multiplied by `exposure`.
-// Returns the pixels as 0xffRRGGBB, in memory that the next image reuses, or NULL if there was no field and no ball.
+// Returns the pixels as 0xffRRGGBB, in memory that the next image reuses, or NULL if there was nothing to draw, which
+// is not an error.
 uint32_t *bp_raster_finish(bp_raster *raster, const bp_colour_scales *scales, uint32_t background, float exposure);
 
 #endif

@@ -1,7 +1,7 @@
 // Draws a snapshot in four passes, from back to front:
 //
 //     1. the background: the box, its outline and its surroundings
-//     2. the field and the small balls, rasterised on the CPU and uploaded
+//     2. the field and the small balls, which are rasterised ("splatted") on the CPU and uploaded
 //     3. the larger balls, as discs (shaders/ball.vert)
 //     4. the obstacles, and the sides of the box that have a temperature
 #include "render/renderer.h"
@@ -19,9 +19,9 @@
 #include <string.h>
 
 // These radii are in pixels.
-#define MAX_POINT_RADIUS 16     // while no disc is larger, each is a point sprite, at half the cost of two triangles
-#define MAX_ENLARGED_RADIUS 1.0 // min_coverage enlarges no ball beyond this
-#define FULL_GAIN_RADIUS 0.5    // far_gain applies in full up to this typical radius
+#define MAX_POINT_RADIUS 16     // if no disc is larger, all are point sprites, at half the cost of two triangles
+#define MAX_ENLARGED_RADIUS 1.0 // the style's min_coverage enlarges no ball beyond this
+#define FULL_GAIN_RADIUS 0.5    // the style's far_gain applies in full up to this typical radius
 
 // These thicknesses are in pixels. The first two grow in proportion in a viewport that is taller than BASE_HEIGHT.
 #define MIN_WALL_THICKNESS 2.0
@@ -61,7 +61,7 @@ typedef struct view_state {
     const bp_render_style *style;
     bp_rect area;    // the pixels that show the box
     bp_point corner; // the box's lower left corner, in pixels from the area's top left corner
-    double scale;    // pixels per length
+    double scale;    // pixels per unit of length
     double stretch;  // the largest factor by which squashing against a wall lengthens a radius
     float splat_max; // a ball whose radius is below this many pixels is splatted
     float splat_min; // a splat is enlarged to at least this radius
@@ -108,7 +108,7 @@ static void fill_between(bp_rect outer, bp_rect inner, uint32_t left_and_right, 
     bp_framebuffer_fill((bp_rect){right, inner.y, outer.x + outer.width - right, inner.height}, left_and_right);
 }
 
-// The box's outline is fainter along a periodic edge than along a wall.
+// The box's outline is fainter along a periodic edge than along a solid side.
 static uint32_t outline_colour(uint32_t background, bool periodic)
 {
     return bp_colour_mix(background, bp_colour_is_light(background) ? 0x000000 : 0xb4c0ff, periodic ? 0.1 : 0.3);
@@ -119,6 +119,7 @@ static bp_status draw_background(bp_renderer *renderer, const view_state *view)
 {
     const bp_snapshot *snapshot = view->snapshot;
     bp_rect whole = {0, 0, view->viewport.width, view->viewport.height};
+    // The outline is 1 pixel thick, plus 1 for each 1200 pixels of height.
     background_key key = {
         .outline = bp_camera_box_rect(view->camera, whole, snapshot->width, snapshot->height, 1 + whole.height / 1200),
         .box = bp_camera_box_rect(view->camera, whole, snapshot->width, snapshot->height, 0),
@@ -191,6 +192,7 @@ static double add_balls(bp_renderer *renderer, const view_state *view)
         bp_point position = bp_snapshot_position(snapshot, ball, view->style->lag);
         double dx = image_offset(snapshot->periodic[0], position.x, ball->body.radius, snapshot->width);
         double dy = image_offset(snapshot->periodic[1], position.y, ball->body.radius, snapshot->height);
+        // Each loop runs a second time only if the ball has a second image along that axis.
         for (int row = 0; row <= (dy != 0); row++)
             for (int column = 0; column <= (dx != 0); column++) {
                 bp_point image = {position.x + column * dx, position.y + row * dy};
@@ -209,7 +211,8 @@ static void draw_raster(bp_renderer *renderer, const view_state *view)
         double enlargement = bp_maths_max(view->splat_min / radius, 1);
         bp_raster_add_pixel_sums(renderer->raster, (float)(enlargement * enlargement));
     }
-    // At an opacity of 0 the snapshot lists only the balls that the field leaves out, and those must stay visible.
+    // `farness` rises from 0 to 1 as the typical ball shrinks. If ball_opacity is 0, the snapshot lists only the balls
+    // that the field leaves out, and those must stay visible.
     double farness = bp_maths_clamp((BP_RASTER_MAX_RADIUS - radius) / (BP_RASTER_MAX_RADIUS - FULL_GAIN_RADIUS), 0, 1);
     double exposure =
         snapshot->ball_opacity == 0 ? 1 : snapshot->ball_opacity * pow(fmax(view->style->far_gain, 1), farness);
@@ -232,7 +235,7 @@ static bp_status draw_discs(bp_renderer *renderer, const view_state *view, doubl
     glUniform4f(bp_vertex_batch_uniform(discs, "walls"), (float)left - far_x, (float)top - far_y, (float)right + far_x,
                 (float)bottom + far_y);
     glUniform1f(bp_vertex_batch_uniform(discs, "squash"), (float)view->snapshot->squash);
-    return bp_gl_compat_draw_linear(view->target, view->area, discs, as_points ? 1 : 6);
+    return bp_gl_compat_draw_linear(view->target, view->area, discs, as_points ? 1 : 6); // vertices for each ball
 }
 
 // ---- Walls
@@ -281,7 +284,7 @@ static bp_status draw_walls(bp_draw_list *list, const view_state *view)
     const bp_obstacles *obstacles = &snapshot->obstacles;
     const bp_render_style *style = view->style;
     double enlargement = fmax(view->viewport.height / BASE_HEIGHT, 1);
-    bp_draw_list_begin(list, 1);
+    bp_draw_list_begin(list, 1); // one pixel per point, so lengths are in pixels
     for (size_t index = 0; index < obstacles->count && style->has_highlight; index++)
         if (obstacles->lines[index].wall == style->highlighted_wall)
             add_line(list, view, &obstacles->lines[index], MIN_WALL_THICKNESS * enlargement, true);

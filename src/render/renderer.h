@@ -13,7 +13,7 @@
 typedef struct bp_render_style {
     bp_colour_scales scales;
     uint32_t background;  // the colour inside the box
-    bool instanced_only;  // draw even the smallest balls as discs, and splat none
+    bool instanced_only;  // draw even the smallest balls as OpenGL discs, and none on the CPU
     double hot_threshold; // a wall that is hotter than this is red; any other wall that has a temperature is blue
     bool has_highlight;   // whether highlighted_wall is drawn with an outline
     uint32_t highlighted_wall;
@@ -36,7 +36,7 @@ void bp_renderer_destroy(bp_renderer *renderer);
 bp_status bp_renderer_draw(bp_renderer *renderer, const bp_framebuffer *target, bp_rect viewport,
                            const bp_camera *camera, const bp_snapshot *snapshot, const bp_render_style *style);
 
-// Returns the colour of a wall. A temperature of 0 means that the wall has none.
+// Returns the colour of a wall. A temperature of 0 means an ordinary wall, which neither heats nor cools the balls.
 uint32_t bp_renderer_wall_colour(const bp_render_style *style, double temperature);
 
 #endif

@@ -10,16 +10,17 @@
 #include <math.h>
 #include <string.h>
 
-#define MIN_CELL_PIXELS 3      // the least width of a cell, before it is rounded to one of the fixed sizes
-#define MIN_CELL_BALLS 3       // the least number of balls in an average cell, before that rounding
-#define OPAQUE_DENSITY 0.25    // a cell with this fraction of the typical count of balls has an occupancy of 1
-#define BLUR_CELLS 13.4        // the blur cuts noise like a plain mean of this many cells: 1 / sum of squared weights
+#define MIN_CELL_PIXELS 3      // the minimum width of a cell, before it is rounded to one of the fixed sizes
+#define MIN_CELL_BALLS 3       // the minimum number of balls in an average cell, before that rounding
+#define OPAQUE_DENSITY 0.25    // a cell with this fraction of the typical count of balls is drawn opaque
+#define BLUR_CELLS 13.4        // the blur reduces noise as a mean of this many cells would: 1 / sum(weight^2)
 #define OUTLIER_FRACTION 0.002 // this fraction of the occupied cells may lie beyond the end of the colour scale
 
 enum { MARGIN_CELLS = 4 }; // the grid extends this far beyond the view, so that the blur has data at the view's edge
 
-// A cell holds this factor times the square root of the number of balls in view, so that both the noise and the blur
-// shrink as a world grows. Vorticity is a derivative, so it is the noisiest and needs the largest cells.
+// The number of balls in an average cell is this factor times the square root of the number in view, so that both the
+// noise and the blur shrink as a world grows. Vorticity is a derivative, so it is the noisiest and needs the largest
+// cells.
 static const double cell_size_factors[BP_COLOUR_MODE_COUNT] = {[BP_COLOUR_DENSITY] = 0.008,
                                                                [BP_COLOUR_TEMPERATURE] = 0.016,
                                                                [BP_COLOUR_FLOW] = 0.06,
@@ -30,7 +31,8 @@ void bp_smooth_field_choose_grid(bp_smooth_field *field, const bp_world *world, 
 {
     double box[2], from[2] = {low.x, low.y}, to[2] = {high.x, high.y};
     bp_world_get_box(world, NULL, NULL, &box[0], &box[1]);
-    // Assume that the balls fill their bounding box evenly. The cap is for dense clouds that lie far apart.
+    // Assume that the balls fill their bounding box evenly. Dense clouds that lie far apart would make that area far
+    // too large, so it is capped.
     bp_point extent = {stats->high.x - stats->low.x, stats->high.y - stats->low.y};
     double area_per_ball =
         fmin(extent.x * extent.y / (double)stats->count, 200 * stats->typical_radius * stats->typical_radius);
@@ -69,7 +71,8 @@ static bool same_grid(const bp_smooth_grid *one, const bp_smooth_grid *other)
 }
 
 // Sums the balls into cells, and blends the sums into an exponential moving average. Its time constant is the time to
-// cross one cell at the rms speed plus the fastest flow. A longer one would smear sound waves and moving features.
+// cross one cell at the rms speed plus the fastest flow. A longer time constant would smear sound waves and moving
+// features.
 static bp_status update_average(bp_smooth_history *history, const bp_smooth_field *field, bp_world *world,
                                 const bp_ball_stats *stats)
 {
@@ -119,7 +122,8 @@ static void blur(const bp_smooth_grid *grid, int axis, const bp_smooth_sums *res
         }
 }
 
-// Returns the number of balls in a cell, averaged over balls and not over cells, so that empty space does not lower it.
+// Returns the number of balls in the cell that a typical ball is in. The mean is over balls and not over cells, so that
+// empty space does not lower it.
 static double typical_count(const bp_smooth_sums *sums, size_t cells)
 {
     double balls = 0, squares = 0;
@@ -161,7 +165,8 @@ static double shear(const bp_smooth_field *field, int axis, int column, int row)
     return difference / (2 * grid->side[axis]);
 }
 
-// Returns the magnitude that `fraction` of the fully occupied cells exceed, rounded up to a bin of a histogram.
+// Returns the absolute value that `fraction` of the opaque cells (those of occupancy 1) exceed, rounded up to a bin of
+// a histogram.
 static double upper_quantile(const bp_smooth_field *field, double fraction)
 {
     enum { BINS = 256 };
@@ -180,7 +185,7 @@ static double upper_quantile(const bp_smooth_field *field, double fraction)
     return maximum * (bin + 1) / BINS;
 }
 
-// Returns the first maximum of a colour scale. It is high enough that thermal noise spans little of the colour map.
+// Returns the initial maximum of a colour scale. It is high enough that thermal noise spans little of the colour map.
 static double initial_maximum(const bp_smooth_field *field, const bp_ball_stats *stats, double typical)
 {
     double flow_noise = stats->velocity_deviation / sqrt(BLUR_CELLS * typical);
@@ -191,7 +196,7 @@ static double initial_maximum(const bp_smooth_field *field, const bp_ball_stats 
         return 6 * upper_quantile(field, 0.5);
     case BP_COLOUR_FLOW:
         return fmax(10 * flow_noise, stats->falling_speed);
-    default:
+    default: // vorticity
         return 8 * flow_noise / field->grid.side[0];
     }
 }
@@ -244,7 +249,7 @@ bp_smooth_cell bp_smooth_field_at(const bp_smooth_field *field, bp_point positio
     const bp_smooth_grid *grid = &field->grid;
     double x = bp_maths_clamp((position.x - grid->corner[0]) / grid->side[0], 0, grid->cells[0]) + 0.5;
     double y = bp_maths_clamp((position.y - grid->corner[1]) / grid->side[1], 0, grid->cells[1]) + 0.5;
-    int right = (int)x, upper = (int)y; // the cell whose centre is next to the right and above
+    int right = (int)x, upper = (int)y; // with the 0.5 added, this is the next centre to the right and above
     bp_smooth_cell sum = {0};
     for (int corner = 0; corner < 4; corner++) {
         int left = corner & 1, down = corner >> 1;

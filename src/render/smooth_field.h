@@ -1,6 +1,7 @@
 // A field (density, temperature, flow or vorticity) that is smoothed for display. The engine sums the balls' count,
 // area, mass, momentum and energy in each cell of a grid. Those sums are averaged over recent frames and neighbouring
-// cells, and only then turned into the quantity. That order lets a flow of a tenth of the thermal speed stand out.
+// cells, and only then turned into the quantity. Averaging first removes enough noise to show a flow that is only a
+// tenth as fast as the balls' random motion.
 #ifndef BP_RENDER_SMOOTH_FIELD_H
 #define BP_RENDER_SMOOTH_FIELD_H
 
@@ -9,7 +10,7 @@
 
 // Cells are stored in rows from the bottom up.
 typedef struct bp_smooth_grid {
-    double corner[2]; // the grid's lower left corner, measured from the box's
+    double corner[2]; // the grid's lower left corner, measured from that of the box
     double side[2];   // the width and height of one cell
     int cells[2];     // the numbers of columns and rows
     bool periodic[2]; // the grid spans the whole of a periodic axis
@@ -45,7 +46,8 @@ typedef struct bp_smooth_history {
     BP_LIST(bp_smooth_sums) sums; // three grids: the average, and two of scratch for the blur
 } bp_smooth_history;
 
-// Sets a field's grid and max_radius to suit its mode, and a view from `low` to `high` at `scale` pixels per length.
+// Sets a field's grid and max_radius to suit its mode, and to suit a view from `low` (lower left) to `high` (upper
+// right) at `scale` pixels per unit of length.
 void bp_smooth_field_choose_grid(bp_smooth_field *field, const bp_world *world, const bp_ball_stats *stats,
                                  bp_point low, bp_point high, double scale);
 

@@ -14,8 +14,9 @@
 
 #define MAX_SUMMED_RADIUS 0.56 // pixels; a ball of this radius has the area of one pixel
 
-// Each pair is a range of the typical ball's radius, in pixels, over which one layer fades as the camera zooms in.
-#define FLOW_FADE 0.72, 0.88  // the flow field of flow_when_far gives way to the balls
+// Each pair is a range of the typical ball's radius, in pixels, over which one layer fades as the camera zooms in. A
+// pair supplies the last two arguments of `ramp`.
+#define FLOW_FADE 0.72, 0.88  // the flow field that the view's flow_when_far shows gives way to the balls
 #define FIELD_FADE 1.0, 2.0   // a field that the user chose gives way to the balls, and remains faintly behind them
 #define BACKING_FADE 2.0, 3.0 // that remainder fades from BACKING_OPACITY to a fifth of it
 #define BACKING_OPACITY 0.25
@@ -23,9 +24,9 @@
 #define GREY 0x8792bd // for balls that are too large to be part of a field; no field's colour map has it
 
 enum {
-    MIN_FLOW_BALLS = 50000, // flow_when_far needs this many balls for a flow to show
-    MIN_FLOW_PIXELS = 100,  // balls that cover fewer pixels than this in all are easier to find as dots than as a flow
-    SMALL_WORLD = 30000,    // up to this many balls are all copied, in view or not, and can be sorted for each frame
+    MIN_FLOW_BALLS = 50000, // flow_when_far applies only with at least this many balls; fewer show no flow
+    MIN_FLOW_PIXELS = 100,  // it also needs the balls to cover this many pixels; otherwise dots are easier to see
+    SMALL_WORLD = 30000,    // a world of up to this many balls is copied whole, and is cheap to sort in each frame
     PIXELS_PER_BALL = 4,    // pixel sums are used only if the viewport has fewer pixels than this for each ball
     MARGIN_PIXELS = 16      // a snapshot extends this far beyond the viewport
 };
@@ -97,8 +98,8 @@ static void choose_layers(bp_snapshot *snapshot, const bp_snapshot_view *view)
     }
 }
 
-// Tabulates the balls' colour map. The cold end of the map of temperatures is too dark for single balls, so as they
-// fade in, it is blended into the map of speeds, which has the same hues and a lighter start.
+// Tabulates the balls' colour map. The cold end of the map of temperatures is too dark for single balls, so as the
+// balls fade in, that map is blended into the map of speeds, which has the same hues and a lighter start.
 static void fill_colour_map(bp_snapshot *snapshot)
 {
     double blend = snapshot->colour_mode == BP_COLOUR_TEMPERATURE ? snapshot->ball_opacity : 0;
@@ -146,11 +147,12 @@ static int by_id(const void *one, const void *other)
     return ((const bp_coloured_body *)one)->body.id < ((const bp_coloured_body *)other)->body.id ? -1 : 1;
 }
 
-// Records the snapshot's balls, which are sorted by id, in the history, and gives each its state of one step before.
-// A ball that was not recorded at that step gets an entry with the id BP_NO_BALL.
+// Records the snapshot's balls, which are sorted by id, in the history, and fills snapshot->previous with each ball's
+// state one step before. A ball that was not recorded at that step gets an entry with the id BP_NO_BALL.
 static bp_status match_previous_step(bp_snapshot *snapshot, bp_snapshot_history *history)
 {
     bp_ball_list *previous = &history->previous;
+    // After a new step the latest list becomes the previous one, which is of use only if exactly one step has passed.
     if (snapshot->steps != history->steps) {
         bp_ball_list spare = *previous;
         *previous = history->latest;
@@ -222,8 +224,9 @@ bp_status bp_snapshot_take(bp_snapshot *snapshot, bp_snapshot_history *history, 
         return status;
     status = bp_ball_stats_gather(&snapshot->balls, world, filter);
 
-    // Interpolation needs the balls sorted by id. So do balls that pass through each other: in order of slot, a
-    // different one could come out on top whenever a ball was removed.
+    // Sort the balls by id if the view interpolates, or if balls pass through each other (BP_MODE_NONE). In the
+    // engine's storage order, a different one of two overlapping balls could come out on top whenever any ball was
+    // removed.
     if (status != BP_OK || snapshot->balls.count > SMALL_WORLD ||
         !(view->interpolate || bp_world_get_mode(world) == BP_MODE_NONE))
         return status;
@@ -269,7 +272,7 @@ static double minimum_image(const bp_snapshot *snapshot, int axis, double differ
 }
 
 // A straight line between the two positions would cut the corner of a bounce, and the ball would never be seen to touch
-// anything. So the path is taken to have one bend, with the old velocity before it and the new one after it. The time
+// anything. So the path is assumed to have one bend, with the old velocity before it and the new one after it. The time
 // of the bend is fitted by least squares, and the remaining error is spread evenly over the step.
 bp_point bp_snapshot_position(const bp_snapshot *snapshot, const bp_coloured_body *ball, double lag)
 {
@@ -278,8 +281,8 @@ bp_point bp_snapshot_position(const bp_snapshot *snapshot, const bp_coloured_bod
     if (lag == 0 || snapshot->previous.count == 0)
         return (bp_point){position[0], position[1]};
     const bp_body *then = &snapshot->previous.items[ball - snapshot->balls.items].body;
-    // `change` is the change of velocity times dt. `error` is the old position less where a straight flight backwards
-    // would end. Both stay 0 for a ball whose old state is unknown.
+    // `change` is the change of velocity times dt. `error` is the old position minus the point where a straight flight
+    // backwards would end. Both stay 0 for a ball whose old state is unknown.
     double change[2] = {0, 0}, error[2] = {0, 0}, dot = 0, squared = 0;
     for (int axis = 0; axis < 2 && then->id == now->id; axis++) {
         change[axis] = ((double)now->velocity[axis] - then->velocity[axis]) * snapshot->dt;

@@ -9,7 +9,7 @@
 
 enum {
     LOG_SIZE = 400,
-    MAX_INSTANCES = 1 << 24, // in one call, which keeps the instance buffer within what drivers allow
+    MAX_INSTANCES = 1 << 24, // the most in one call; this keeps the instance buffer within what drivers allow
     ROW = BP_VERTEX_BATCH_ROW
 };
 
@@ -56,6 +56,7 @@ bp_status bp_vertex_batch_open(bp_vertex_batch *batch, const unsigned char *vert
     for (GLuint location = 0; attributes && attributes[location].components; location++) {
         const bp_vertex_attribute *attribute = &attributes[location];
         const void *offset = (const void *)attribute->offset; // NOLINT(performance-no-int-to-ptr): OpenGL's convention
+        // The fourth argument asks OpenGL to normalise integers.
         glVertexAttribPointer(location, attribute->components, attribute->type, attribute->type != GL_FLOAT,
                               (GLsizei)item_size, offset);
         glVertexAttribDivisor(location, 1);
@@ -91,7 +92,7 @@ static bool grow_gl_capacity(bp_vertex_batch *batch, size_t count)
 {
     if (count <= batch->gl_capacity)
         return false;
-    size_t wanted = ((count + count / 4) / ROW + 1) * ROW;
+    size_t wanted = ((count + count / 4) / ROW + 1) * ROW; // a quarter more, rounded up to whole rows
     batch->gl_capacity = wanted < batch->max_per_call ? wanted : batch->max_per_call;
     return true;
 }

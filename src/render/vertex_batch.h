@@ -10,7 +10,8 @@
 #include "base/list.h"
 #include "render/gl_compat.h"
 
-// One member of an item. Its index in the array is its location in the shader. Integers are normalised to 0 to 1.
+// One member of an item. Its index in the array of attributes is its location in the shader. Integers reach the shader
+// as fractions from 0 to 1.
 typedef struct bp_vertex_attribute {
     GLint components;
     GLenum type;
@@ -30,15 +31,15 @@ typedef struct bp_vertex_batch {
 
 enum { BP_VERTEX_BATCH_ROW = 256 }; // items in one row of an item texture
 
-// Compiles the shaders. `attributes` ends with an entry that has 0 components. If it is NULL, the batch uses an item
-// texture, and items must be 16 bytes. Errors: IO, with the compiler's log in the message.
+// Compiles the shaders. `attributes` ends with an entry that has 0 components. If `attributes` is NULL, the batch uses
+// an item texture, and items must be 16 bytes. Errors: IO, with the compiler's log in the message.
 bp_status bp_vertex_batch_open(bp_vertex_batch *batch, const unsigned char *vertex_shader,
                                const unsigned char *fragment_shader, const bp_vertex_attribute *attributes,
                                size_t item_size);
 void bp_vertex_batch_close(bp_vertex_batch *batch);
 
-// Appends an item for the caller to fill in. Returns NULL if memory runs out, which the next draw reports. One row of
-// spare capacity is kept, so that the last row of an item texture can be padded.
+// Appends an item for the caller to fill in. Returns NULL if memory runs out, and the next draw then reports the error.
+// One row of spare capacity is kept, so that the last row of an item texture can be padded.
 static inline void *bp_vertex_batch_add(bp_vertex_batch *batch)
 {
     if (batch->capacity - batch->count < BP_VERTEX_BATCH_ROW &&

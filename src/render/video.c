@@ -65,7 +65,8 @@ static int start_encoder(bp_video *video, int input, const bp_framebuffer *targe
     char size[32], rate[32], file[BP_PATH_SIZE + sizeof "file:"];
     snprintf(size, sizeof size, "%dx%d", target->width, target->height);
     snprintf(rate, sizeof rate, "%.6g", frames_per_second);
-    // Without "file:", ffmpeg would read some names as options or as URLs.
+    // ffmpeg writes to the temporary draft of the file, if there is one (base/atomic_file.h). Without "file:", it would
+    // read some names as options or as URLs.
     snprintf(file, sizeof file, "file:%s", output->draft[0] ? output->draft : output->target);
 
     // clang-format off

@@ -23,7 +23,7 @@ typedef struct bp_video {
     pid_t encoder;
 } bp_video;
 
-// Returns the format for a file name's extension, or NULL if that is not a video's.
+// Returns the format for a file name's extension, or NULL if the extension is not that of a video.
 const bp_video_format *bp_video_format_of(const char *path);
 
 // Starts ffmpeg. `path` must have a video format, and every frame must have the present size of `target`. Errors: IO.

@@ -15,6 +15,7 @@ static void write_doubling_quotes(FILE *file, const char *text)
 
 void bp_csv_add_text(bp_csv_line *line, const char *prefix, const char *key, const char *text, bool escape_formula)
 {
+    // A header's cell starts with the prefix if there is one, and then gets its key further down.
     const char *cell = !line->is_header ? text : prefix ? prefix : key;
     bool quoted = strpbrk(cell, ",\"\r\n");
     fputs(line->cells++ ? "," : "", line->file);

@@ -1,4 +1,5 @@
-// Writes figures as CSV, one cell after another. The caller must check the stream for write errors.
+// Writes figures (the named quantities of figures.h) as CSV, one cell after another. The caller must check the stream
+// for write errors.
 #ifndef BP_REPORT_CSV_H
 #define BP_REPORT_CSV_H
 
@@ -14,8 +15,9 @@ typedef struct bp_csv_line {
 // Adds a figure's cell, which is empty if the value is undefined. A figure of kind BP_KIND_PAIR is not supported.
 void bp_csv_add(bp_csv_line *line, bp_figure_value value);
 
-// Adds a cell of text in the column PREFIX_KEY, or KEY if `prefix` is NULL. With `escape_formula`, text that a
-// spreadsheet would run as a formula gets an apostrophe in front. Column names are always escaped in that way.
+// Adds a cell of text to the column whose name is `prefix`, an underscore and `key`, or just `key` if `prefix` is NULL.
+// With `escape_formula`, text that a spreadsheet would run as a formula gets an apostrophe in front. Column names are
+// always escaped in that way.
 void bp_csv_add_text(bp_csv_line *line, const char *prefix, const char *key, const char *text, bool escape_formula);
 
 void bp_csv_end(bp_csv_line *line);

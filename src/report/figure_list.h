@@ -53,12 +53,12 @@
     X(BP_FIGURE_MOMENTUM_Y, "momentum_y", "momentum along y", "", BP_KIND_PRECISE, 0) \
     X(BP_FIGURE_MOMENTUM_ERROR, "momentum_error", "momentum error / impulse", "", BP_KIND_REAL, 2) \
     X(BP_FIGURE_ANGULAR_ERROR, "angular_momentum_error", "angular momentum error / moment", "", BP_KIND_REAL, 2) \
-    /* The totals of one wall */ \
+    /* What one wall has exchanged with the balls */ \
     X(BP_FIGURE_IMPULSE, "impulse", "impulse", "", BP_KIND_PAIR, 0) \
     X(BP_FIGURE_IMPULSE_X, "impulse_x", "impulse along x", "", BP_KIND_PRECISE, 0) \
     X(BP_FIGURE_IMPULSE_Y, "impulse_y", "impulse along y", "", BP_KIND_PRECISE, 0) \
     X(BP_FIGURE_WORK, "work", "work", "", BP_KIND_PRECISE, 0) \
-    /* The gas */ \
+    /* The balls as a gas: thermodynamics and diffusion */ \
     X(BP_FIGURE_TEMPERATURE, "temperature", "temperature", "", BP_KIND_REAL, 4) \
     X(BP_FIGURE_LIGHT_TEMPERATURE, "light_temperature", "kT of the lightest", "", BP_KIND_REAL, 4) \
     X(BP_FIGURE_HEAVY_TEMPERATURE, "heavy_temperature", "kT of the heaviest", "", BP_KIND_REAL, 4) \
@@ -84,7 +84,7 @@
     X(BP_FIGURE_PAIR_TESTS_PER_SECOND, "pair_tests_per_second", "pair tests/s", "", BP_KIND_RATE, 0) \
     X(BP_FIGURE_BYTES_PER_BALL, "peak_bytes_per_ball", "bytes/ball", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_ALLOCATIONS, "allocations", "allocations", "", BP_KIND_INTEGER, 0) \
-    /* How fast and how busy the machine was during a benchmark */ \
+    /* How fast and how busy the machine was during a benchmark: see bench/machine.h */ \
     X(BP_FIGURE_NS_PROCESSOR, "ns_processor", "processor time on one thread", "ns", BP_KIND_REAL, 3) \
     X(BP_FIGURE_PROCESSOR_RATIO, "processor_over_wall", "processor time/wall time", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_CALIBRATION, "calibration_ns", "calibration", "ns", BP_KIND_REAL, 3) \
@@ -112,7 +112,7 @@
     X(BP_FIGURE_PLAIN_FRAME, "plain_frame_ms", "plain quads", "ms", BP_KIND_REAL, 3) \
     X(BP_FIGURE_FRAME_SPEEDUP, "frame_speedup", "times plain quads", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_FRAME_RATE, "frames_per_second", "frames/s with steps", "", BP_KIND_REAL, 3) \
-    /* Comparisons with the benchmark suite's bounds, and with an earlier run (the baseline) */ \
+    /* Comparisons with the benchmark suite's bounds, and with an earlier run (the baseline): see bench/check.h */ \
     X(BP_FIGURE_COST, "cost", "cost/gas", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_MAX_COST, "max_cost", "most cost", "", BP_KIND_REAL, 3) \
     X(BP_FIGURE_STEP_COST, "step_cost", "step cost/gas", "", BP_KIND_REAL, 3) \

@@ -1,4 +1,5 @@
-// Builds the table of figures from figure_list.h, and formats their values for people to read.
+// Builds the table of figures (the named quantities that commands report) from figure_list.h, and formats their values
+// for people to read.
 #include "report/figures.h"
 
 #include "report/scale.h"
@@ -44,7 +45,8 @@ static void format_to_digits(char text[BP_NUMBER_SIZE], double number, int digit
         snprintf(text, BP_NUMBER_SIZE, "%.*g", digits, number);
         return;
     }
-    // The factor finds the leading digit after rounding, so that 9.999 becomes 10.0 and not 10.00.
+    // The factor adds half a unit in the last place, so that the decimals suit the rounded number: to three digits,
+    // 9.999 becomes 10.0 and not 10.00.
     int decimals = digits - 1 - (int)floor(log10(fabs(number) * (1 + 0.5 / pow(10, digits))));
     if (decimals > 0)
         snprintf(text, BP_NUMBER_SIZE, "%.*f", decimals, number);

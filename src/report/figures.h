@@ -39,7 +39,7 @@ typedef struct bp_figure_value {
     bp_figure_id id;
     double number, second; // only BP_KIND_PAIR uses `second`
     const char *text;      // the value of a BP_KIND_TEXT, or NULL if it is undefined
-    const char *prefix;    // names the wall or the type of ball that the value is about, or is NULL; see csv.h
+    const char *prefix;    // the wall or type of ball that the value is about, or NULL; starts its CSV column's name
 } bp_figure_value;
 
 // A number for every figure, indexed by bp_figure_id.
@@ -59,7 +59,7 @@ void bp_figures_format(char text[BP_NUMBER_SIZE], bp_figure_id id, double number
 // Formats a world's state hash as 16 hexadecimal digits.
 void bp_figures_format_hash(char text[BP_HASH_SIZE], uint64_t hash);
 
-// Add one cell to a table: the figure's label with its unit, or a formatted value of the figure.
+// These add one cell to a table: the figure's label with its unit, or a formatted value of the figure.
 void bp_figures_add_heading(bp_table *table, bp_figure_id id);
 void bp_figures_add_cell(bp_table *table, bp_figure_id id, double number);
 

@@ -1,4 +1,4 @@
-// Converts numbers, strings and figures to Jansson values, and prints the finished document.
+// Converts numbers, strings and figures (figures.h) to Jansson values, and prints the finished document.
 #include "report/json.h"
 
 #include "base/error.h"
@@ -17,7 +17,7 @@ json_t *bp_json_string(const char *text)
     if (!text)
         return json_null();
     json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
+    char *ascii = string ? NULL : strdup(text); // json_string refuses invalid UTF-8
     if (!ascii)
         return string;
     for (char *byte = ascii; *byte; byte++)

@@ -15,12 +15,13 @@ json_t *bp_json_number(double value);
 // name, each byte outside ASCII becomes a question mark.
 json_t *bp_json_string(const char *text);
 
-// Add a member to an object or to the end of an array, and take ownership of the member. They return the container. On
-// failure they release both the container and the member, and return NULL.
+// These add a member to an object or to the end of an array, and take ownership of the member. They return the
+// container. On failure they release both the container and the member, and return NULL.
 json_t *bp_json_set(json_t *object, const char *key, json_t *member);
 json_t *bp_json_append(json_t *array, json_t *member);
 
-// Adds a figure's value to an object under the figure's key, and returns as bp_json_set does.
+// Adds the value of a figure (a named quantity: see figures.h) to an object, under the figure's key. The result is that
+// of bp_json_set.
 json_t *bp_json_add(json_t *object, bp_figure_value value);
 
 // Prints a document on stdout and releases it. Errors: MEMORY, if `value` is NULL.

@@ -16,11 +16,11 @@ static size_t character_size(const char *text)
     static const uint32_t MIN_CODE[] = {0, 0, 0x80, 0x800, 0x10000}; // by size; a lower code is an overlong encoding
     unsigned char lead = (unsigned char)*text;
     if (lead < 0x80)
-        return lead >= ' ' || lead == '\n' || lead == '\t';
+        return lead >= ' ' || lead == '\n' || lead == '\t'; // 1 byte, or 0 for another control character
     if (lead < 0xC0 || lead >= 0xF8)
         return 0;
     size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    uint32_t code = lead & (0x7Fu >> size);
+    uint32_t code = lead & (0x7Fu >> size); // the bits after the lead byte's length prefix
     for (size_t index = 1; index < size; index++) {
         if (!is_continuation_byte(text[index]))
             return 0;

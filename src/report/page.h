@@ -1,5 +1,5 @@
-// Writes a self-contained HTML page from top to bottom, for the reports of `compare` and `bench`. All text is escaped.
-// bp_table_finish adds a table to the page. The caller must check the stream for write errors.
+// Writes a self-contained HTML page from top to bottom, for the reports of `ballpit compare` and `ballpit bench`. All
+// text is escaped. bp_table_finish adds a table to the page. The caller must check the stream for write errors.
 #ifndef BP_REPORT_PAGE_H
 #define BP_REPORT_PAGE_H
 

@@ -14,7 +14,7 @@
 
 static const double WIDTH = 440, MARGIN = 14, FRAME_TOP = 38, FRAME_LEFT = 68, FRAME_HEIGHT = 210, AXIS_HEIGHT = 46;
 static const double LINE_HEIGHT = 20, BAR_HEIGHT = 16, BAR_LABEL_WIDTH = 50, SWATCH_WIDTH = 26;
-static const double FONT_SIZE = 13, CHARACTER_WIDTH = 0.6; // a fraction of the font size, for a wide sans-serif font
+static const double FONT_SIZE = 13, CHARACTER_WIDTH = 0.6; // the width is in font sizes, and suits a wide font
 
 // Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 static const char *const PALETTE[] = {"#0072b2", "#d55e00", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#777777"};
@@ -32,7 +32,7 @@ static svg_pen choose_pen(const bp_plot *plot, size_t index)
 {
     if (!plot->categories && plot->series[index].style == BP_SERIES_REFERENCE)
         return (svg_pen){TEXT_COLOUR, "6 4", 1.5};
-    size_t coloured = 0;
+    size_t coloured = 0; // how many earlier series have taken a colour from the palette
     for (size_t earlier = 0; earlier < index; earlier++)
         coloured += plot->categories || plot->series[earlier].style != BP_SERIES_REFERENCE;
     bool wide = coloured == 0 && plot->series[index].style == BP_SERIES_LINE;
@@ -111,8 +111,8 @@ static bp_scale fit_values(const bp_plot *plot, double start, double end)
         if (plot->y.from_zero || plot->categories || series->style == BP_SERIES_HISTOGRAM)
             bp_scale_include(&scale, 0);
     }
-    if (plot->categories)
-        bp_scale_include(&scale, scale.logarithmic ? scale.low / 1.5 : 0); // so that the shortest bar has a length
+    if (plot->categories) // start below the lowest value, so that the shortest bar has a length
+        bp_scale_include(&scale, scale.logarithmic ? scale.low / 1.5 : 0);
     bp_scale_finish(&scale, true);
     return scale;
 }
@@ -233,7 +233,7 @@ static void draw_bars(FILE *file, const bp_plot *plot)
 // Draws the legend unless `file` is NULL, and returns the height of the whole plot with its legend.
 static double draw_legend(FILE *file, const bp_plot *plot)
 {
-    double x = INFINITY, y = frame_bottom(plot) + AXIS_HEIGHT - 6;
+    double x = INFINITY, y = frame_bottom(plot) + AXIS_HEIGHT - 6; // the infinite x makes the first entry start a line
     for (size_t index = 0; index < plot->series_count; index++) {
         const bp_series *series = &plot->series[index];
         if (!series->name)

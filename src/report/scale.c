@@ -9,9 +9,10 @@
 static const double TOLERANCE = 1e-9;  // a value within this fraction of a step from a tick counts as on the tick
 static const double MAX_VALUE = 1e200; // small enough that rounding a range outwards cannot overflow
 
-bp_scale bp_scale_begin(bool logarithmic, double start, double end)
+bp_scale bp_scale_begin(bool logarithmic, double page_start, double page_end)
 {
-    return (bp_scale){.logarithmic = logarithmic, .low = INFINITY, .high = -INFINITY, .start = start, .end = end};
+    return (bp_scale){
+        .logarithmic = logarithmic, .low = INFINITY, .high = -INFINITY, .start = page_start, .end = page_end};
 }
 
 bool bp_scale_can_show(const bp_scale *scale, double value)
@@ -50,29 +51,32 @@ static double tick_index(const bp_scale *scale, double step, double value, bool 
 {
     double index = step > 0 ? (scale->logarithmic ? log10(value) : value) / step : 3 * log10(value);
     double nearest = round(index), excess = step > 0 ? index - nearest : value / tick_value(scale, 0, nearest) - 1;
+    // Move one tick on from the nearest if that lies on the wrong side of the value.
     return upward ? nearest + (excess > TOLERANCE) : nearest - (excess < -TOLERANCE);
 }
 
-void bp_scale_finish(bp_scale *scale, bool round_ends)
+void bp_scale_finish(bp_scale *scale, bool extend_to_ticks)
 {
-    if (scale->low > scale->high)
+    if (scale->low > scale->high) // no value was included
         scale->low = scale->high = 1;
-    double size = fmax(fabs(scale->low), fabs(scale->high));
+    double magnitude = fmax(fabs(scale->low), fabs(scale->high));
     if (scale->logarithmic && scale->high < 3 * scale->low) {
         scale->low /= 1.6;
         scale->high *= 1.6;
-    } else if (scale->high - scale->low <= 1e-4 * size || size < 1 / MAX_VALUE) {
-        scale->low -= size < 1 / MAX_VALUE ? 1 : size / 10;
-        scale->high += size < 1 / MAX_VALUE ? 1 : size / 10;
+    } else if (scale->high - scale->low <= 1e-4 * magnitude || magnitude < 1 / MAX_VALUE) {
+        scale->low -= magnitude < 1 / MAX_VALUE ? 1 : magnitude / 10;
+        scale->high += magnitude < 1 / MAX_VALUE ? 1 : magnitude / 10;
     }
 
     double decades = scale->logarithmic ? log10(scale->high) - log10(scale->low) : 0;
+    // A logarithmic axis of under 2.5 decades has ticks at 1, 2, 5, 10, ..., and a longer one at whole decades.
     double step = !scale->logarithmic ? round_step(scale->high - scale->low) : decades < 2.5 ? 0 : ceil(decades / 7);
-    double first = tick_index(scale, step, scale->low, !round_ends);
-    double last = tick_index(scale, step, scale->high, round_ends);
+    // The outermost ticks lie inside the range, or just outside it if the range is to be extended to them.
+    double first = tick_index(scale, step, scale->low, !extend_to_ticks);
+    double last = tick_index(scale, step, scale->high, extend_to_ticks);
     for (size_t tick = 0; tick < BP_SCALE_MAX_TICKS && first + (double)tick <= last; tick++)
         scale->ticks[scale->tick_count++] = tick_value(scale, step, first + (double)tick);
-    if (round_ends) {
+    if (extend_to_ticks) {
         scale->low = tick_value(scale, step, first);
         scale->high = tick_value(scale, step, last);
     }
@@ -90,7 +94,7 @@ void bp_scale_format(char *text, size_t size, double value, int digits)
 {
     char mantissa[32];
     snprintf(mantissa, sizeof mantissa, "%.*e", digits - 1, value);
-    value = strtod(mantissa, NULL);
+    value = strtod(mantissa, NULL); // the value is now rounded to `digits` digits
     double magnitude = fabs(value);
     if (value == 0 || !isfinite(value)) {
         snprintf(text, size, "%g", value == 0 ? 0 : value);
@@ -99,6 +103,8 @@ void bp_scale_format(char *text, size_t size, double value, int digits)
         *exponent = '\0';
         snprintf(text, size, "%ge%ld", strtod(mantissa, NULL), strtol(exponent + 1, NULL, 10));
     } else {
+        // `thousands` selects the suffix: none, k, M or G. Below 10,000, only 1000 itself gets a k. The "%.*s" prints
+        // one character of " kMG", or none if `thousands` is 0.
         int thousands = magnitude >= 1e9 ? 3 : magnitude >= 1e6 ? 2 : magnitude >= 1e4 || magnitude == 1e3;
         snprintf(text, size, "%g%.*s", value / pow(1000, thousands), thousands > 0, &" kMG"[thousands]);
     }

@@ -70,7 +70,7 @@ static void write_markdown(const bp_table *table, FILE *file)
             fputc(*byte == '\n' || *byte == '\r' ? ' ' : *byte, file);
         }
         fputs((cell + 1) % table->columns ? " " : " |\n", file);
-        if (cell + 1 == table->columns) {
+        if (cell + 1 == table->columns) { // the header row is followed by the row of alignments
             for (size_t column = 0; column < table->columns; column++)
                 fputs(column ? "--:|" : "|---|", file);
             fputc('\n', file);

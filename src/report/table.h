@@ -21,7 +21,7 @@ typedef struct bp_table {
     bool failed;           // memory ran out, which bp_table_finish will report
 } bp_table;
 
-// Add one cell. A formatted cell is cut off after 127 bytes.
+// These add one cell each. A formatted cell is cut off after 127 bytes.
 void bp_table_add(bp_table *table, const char *text);
 void bp_table_add_formatted(bp_table *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -13,7 +13,8 @@
 namespace
 {
 
-// The mean radius in Box2D's metres, where the margin is 0.1. A gas is fastest at 0.1, and a pile at 0.3.
+// The mean radius, in Box2D's metres, in which its margin is 0.1. This value is a compromise: a gas is fastest with a
+// radius of 0.1, and a pile with 0.3.
 constexpr double mean_radius = 0.15;
 
 struct ball {

@@ -16,7 +16,8 @@
 
 enum { SPARE_PAIRS = 1024 };
 
-// A frame with its storage, and a reference world that holds the same balls. A ball's id there is its index.
+// A frame with its storage, and a reference world that holds the same balls. A ball's id in that world is its index in
+// the frame.
 typedef struct checked_frame {
     int number; // counts from 1
     bp_pairs_frame frame;
@@ -49,6 +50,7 @@ static void make_frame(checked_frame *made, bp_world *scene, double flight)
         made->y[index] = fmin(made->balls[index].y, height);
         made->radius[index] = made->balls[index].radius;
     }
+    // The frame is `fresh` if the number of balls has changed.
     made->frame = (bp_pairs_frame){count != made->frame.count, count, made->x, made->y, made->radius, width, height};
     made->number++;
 }
@@ -68,7 +70,8 @@ static int compare_pairs(const void *one, const void *other)
     return (first > second) - (first < second);
 }
 
-// Describes a mistake in `note`. With `allow_rounding`, a pair within a few float roundings of touching is no mistake.
+// Writes a description of a wrong pair into `note`. With `allow_rounding`, a pair within a few float roundings of
+// touching is no mistake.
 static void report_mistake(const checked_frame *checked, uint64_t key, const char *mistake, bool allow_rounding,
                            char *note)
 {
@@ -89,7 +92,8 @@ static void report_mistake(const checked_frame *checked, uint64_t key, const cha
              depth > 0 ? "overlap" : "are apart", fabs(depth));
 }
 
-// Sorts the broadphase's pairs and merges them with the correct ones, until it finds a mistake to describe in `note`.
+// Sorts the broadphase's pairs, and walks through them and the correct ones together. The first mistake is described in
+// `note`, which stays empty if there is none.
 static void check(const checked_frame *checked, const bp_overlap *correct, size_t correct_count, bp_pairs_pair *listed,
                   size_t count, char *note)
 {

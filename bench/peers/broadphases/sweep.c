@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 typedef struct entry {
-    float low, along, across, radius; // `along` is the coordinate on the sorted axis, and `low` is that less the radius
+    float low, along, across, radius; // `along` is the coordinate on the sorted axis; `low` is that minus the radius
     uint32_t index;                   // in the frame
 } entry;
 

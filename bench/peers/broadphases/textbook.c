@@ -35,7 +35,8 @@ static void start(const bp_pairs_frame *frame)
         largest_radius = fmax(largest_radius, frame->radius[index]);
 }
 
-// Chooses a grid with at most about two cells per ball. More would cost more to clear and sum than they save in tests.
+// Chooses a grid with at most about two cells per ball. Further cells would cost more to clear and sum than they save
+// in pair tests.
 static grid fit_grid(const bp_pairs_frame *frame)
 {
     double left = frame->width, bottom = frame->height, right = 0, top = 0;
@@ -67,6 +68,7 @@ static void sort_into(grid cells, const bp_pairs_frame *frame)
         cell_of[index] = (uint32_t)(row * cells.stride + column);
         starts[cell_of[index]]++;
     }
+    // Sum the counts into each cell's end. Placing the balls then counts each end down to the cell's start.
     for (size_t cell = 1; cell <= cells.count; cell++)
         starts[cell] += starts[cell - 1];
     for (uint32_t index = 0; index < frame->count; index++)
@@ -84,6 +86,7 @@ size_t bp_pairs_find(const bp_pairs_frame *frame, bp_pairs_pair *pairs, size_t c
     for (uint32_t place = 0; place < frame->count; place++) {
         disk one = sorted[place];
         const uint32_t *own = &starts[cell_of[one.index]], *above = own + cells.stride;
+        // Two ranges of `sorted`: from the next ball to the end of the next cell, and the three cells above.
         const uint32_t ranges[2][2] = {{place + 1, own[2]}, {above[-1], above[2]}};
         for (int range = 0; range < 2; range++) {
             for (const disk *other = sorted + ranges[range][0]; other < sorted + ranges[range][1]; other++) {

@@ -64,7 +64,7 @@ static bool try_gpus(bp_headless *headless)
 bp_status bp_headless_open(bp_headless *headless)
 {
     *headless = (bp_headless){0};
-    const char *software = getenv("LIBGL_ALWAYS_SOFTWARE"); // only Mesa obeys this by itself
+    const char *software = getenv("LIBGL_ALWAYS_SOFTWARE"); // drivers other than Mesa ignore it, so check it here
     bool gpu_allowed = !software || (strcmp(software, "1") != 0 && strcmp(software, "true") != 0);
     if ((gpu_allowed && try_gpus(headless)) || try_platform(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL))
         return BP_OK;
