@@ -1,13 +1,13 @@
-// Computes the clearance circles of clearance.h. This file finds the obstacles' lines that are near a run of balls, and
-// kernels/walls.h measures the distances to them.
+// Computes the clearance circles of clearance.h, within which a ball can touch no obstacle. This file finds the
+// obstacles' lines that are near a run of consecutive balls, and kernels/walls.h measures the distances to them.
 #include "engine/cpu/clearance.h"
 
 #include "engine/cpu/kernels.h"
 
 enum { RECENT_LINES = 8 };             // the number of lines that are remembered, so as not to measure them twice
-enum { BLOCK = 8 * BP_CLEARANCE_RUN }; // balls that share a first check for any line at all
+enum { BLOCK = 8 * BP_CLEARANCE_RUN }; // the number of balls that share a first check for any line at all
 
-static const double MAX_RADIUS = 16000; // in coarse units, so that a difference within a circle cannot wrap
+static const double MAX_RADIUS = 16000; // in coarse units (grid.h), so that a difference in a circle cannot wrap
 
 // One periodic image of a line.
 typedef struct line_image {
@@ -15,8 +15,8 @@ typedef struct line_image {
     bp_vector displacement;
 } line_image;
 
-// Returns whether the line that a search has reached is not among the recent ones, and adds it to them. A search
-// returns a line once for each cell of rules/lines.h that it crosses.
+// Returns whether the line that a search has reached is not among the recent ones, and if so adds it to them. A search
+// returns the same line once for each cell of the obstacles' grid (rules/lines.h) that the line crosses.
 static bool is_new(const bp_lines_search *search, line_image *recent, size_t *count)
 {
     for (size_t i = 0; i < *count && i < RECENT_LINES; i++)
@@ -38,7 +38,7 @@ typedef struct rectangle {
     bp_vector low, high;
 } rectangle;
 
-// Returns the bounding rectangle of some balls' centres, grown by `reach` units.
+// Returns the bounding rectangle of some balls' centres, grown by `reach` position units.
 static rectangle region_around(const bp_world *world, bp_range slots, double reach)
 {
     bp_bounds bounds = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
@@ -53,7 +53,7 @@ static bool may_have_lines(const bp_world *world, rectangle region)
     return bp_lines_next(&world->substep.lines, &world->box, &search);
 }
 
-// Computes the circles of up to BP_CLEARANCE_RUN balls, from the lines within `reach` units of them.
+// Computes the circles of up to BP_CLEARANCE_RUN balls, from the lines within `reach` position units of them.
 static void compute_run(const bp_world *world, const bp_level *level, bp_range slots, double reach, float max_radius)
 {
     const bp_cpu *cpu = world->cpu;
@@ -83,7 +83,8 @@ void bp_clearance_compute(const bp_world *world, const bp_level *level, bp_range
 {
     const bp_grid *grid = &world->cpu->grid;
     const int coarse_unit = 1 << level->coarse_shift;
-    // No circle need be larger than the drift along both axes at once, which is under 1.5 times that along one.
+    // No circle need be larger than a ball can move between sorts. That is max_drift along both axes at once, which is
+    // under 1.5 times max_drift.
     float max_radius = (float)fmin(1.5 * level->max_drift / coarse_unit + BP_CLEARANCE_MARGIN, MAX_RADIUS);
     double reach = ((double)max_radius + BP_CLEARANCE_MARGIN) * coarse_unit + level->balls.largest * world->box.scale +
                    (world->walls.movers.count ? grid->least_max_drift : 0);

@@ -79,8 +79,10 @@ static bp_status prepare(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
     const bp_kernels *kernels = bp_kernels_for(world->simd);
-    cpu->grid.sorted &= kernels == cpu->kernels;                           // tiles depend on the number of lanes
-    cpu->grid.sorted &= !world->substep.has_springs || cpu->grid.impulses; // only a sort allocates that array
+    // A sort is needed if the kernels have changed, because tiles (tiles.h) depend on the number of SIMD lanes. It is
+    // also needed if grid.impulses is wanted but missing, because only a sort allocates that array.
+    cpu->grid.sorted &= kernels == cpu->kernels;
+    cpu->grid.sorted &= !world->substep.has_springs || cpu->grid.impulses;
     cpu->kernels = kernels;
     cpu->threads.requested = world->threads;
     bp_threads_update_limit(&cpu->threads);
@@ -88,7 +90,7 @@ static bp_status prepare(bp_world *world)
     return size == cpu->threads.size || replace_workers(world, size) ? BP_OK : BP_ERROR_MEMORY;
 }
 
-// Moves the workers' tallies, and the grid's failure flags, into the world's tally.
+// Moves the workers' tallies (their statistics for the substep), and the grid's failure flags, into the world's tally.
 static void merge_tallies(bp_world *world)
 {
     bp_cpu *cpu = world->cpu;
@@ -139,7 +141,7 @@ typedef struct reduce_context {
     const bp_reduction *reduction;
     bp_accumulator *accumulator;
     int threads;
-    atomic_flag lock; // a spin lock on `accumulator`, whose sums are exact and so do not depend on the order of merging
+    atomic_flag lock; // a spin lock on `accumulator`, whose exact sums do not depend on the order of merging
 } reduce_context;
 
 static void reduce_share(void *context, int thread)
@@ -186,8 +188,8 @@ static void bin_slots(void *context, size_t first, size_t end)
     kernels->bin(job->world, job->binning, &job->bins, (bp_range){(uint32_t)first, (uint32_t)end}, job->cells);
 }
 
-// Fills one thread's band of a field's cells, which no other thread writes to. The band runs along the grid's rows, so
-// that few rows reach into it.
+// Fills one thread's band of the output's cells (measure/bins.h), which no other thread writes to. The band runs along
+// the grid's rows, so that few rows reach into it.
 static void bin_band(void *context, int thread)
 {
     bin_context job = *(const bin_context *)context;
@@ -241,6 +243,7 @@ bool bp_cpu_cell_size(const bp_world *world, double *width, double *height)
     const bp_grid *grid = &world->cpu->grid;
     if (!grid->sorts)
         return false;
+    // inverse_height is 2^40 over the height in position units.
     double row_height = 0x1p40 / grid->levels[grid->main_level].inverse_height * world->box.unit;
     *width = grid->row_axis == 0 ? row_height / BP_CELLS_PER_HEIGHT : row_height;
     *height = grid->row_axis == 0 ? row_height : row_height / BP_CELLS_PER_HEIGHT;

@@ -1,8 +1,9 @@
 // Tracks drift, which decides how long a sort stays valid.
 //
-// A ball's drift is its distance from where it was sorted, along the axis on which that is greater. Each worker keeps
-// the maximum for each level, in coarse units (grid.h): a flight measures it anew, and any later move can only raise
-// it. The order is valid while no level's maximum exceeds its max_drift, which is normally half the skin.
+// A ball's drift is its distance from where it was sorted, along the axis on which that is greater. Each worker
+// (thread) keeps the maximum for each level of the grid, in coarse units; grid.h defines these terms. Moving all balls
+// in a substep's flight measures the maximum anew, and any later move can only raise it. The sorted order is valid
+// while no level's maximum exceeds its max_drift, which is normally half the skin (the margin in a row's height).
 #ifndef BP_ENGINE_CPU_DRIFT_H
 #define BP_ENGINE_CPU_DRIFT_H
 
@@ -10,7 +11,7 @@
 
 #include <stdlib.h>
 
-// Returns the distance between two coarse positions, along the axis on which it is greater.
+// Returns the distance between two coarse positions, along the axis on which it is greater. The low 16 bits hold x.
 static inline uint32_t bp_drift_between(uint32_t coarse, uint32_t coarse_at_sort)
 {
     int x = abs((int16_t)(coarse - coarse_at_sort));
@@ -18,7 +19,7 @@ static inline uint32_t bp_drift_between(uint32_t coarse, uint32_t coarse_at_sort
     return (uint32_t)(x > y ? x : y);
 }
 
-// Returns an upper bound on the drift of a level's balls, in units. Truncation can hide one coarse unit of it.
+// Returns an upper bound on the drift of a level's balls, in position units. The 1 allows for truncation.
 static inline double bp_drift_of_level(const bp_cpu *cpu, int level)
 {
     uint32_t maximum = 0;
@@ -27,7 +28,7 @@ static inline double bp_drift_of_level(const bp_cpu *cpu, int level)
     return (maximum + 1.0) * (1 << cpu->grid.levels[level].coarse_shift);
 }
 
-// Returns whether the order will still be valid after every ball has moved up to `flight` more units along each axis.
+// Returns whether the order will still be valid after every ball moves up to `flight` more position units per axis.
 static inline bool bp_drift_order_is_valid(const bp_cpu *cpu, double flight)
 {
     bool valid = cpu->grid.sorted;
@@ -42,7 +43,7 @@ static inline bool bp_drift_order_is_valid(const bp_cpu *cpu, double flight)
 static inline void bp_drift_store_body(const bp_world *world, bp_worker *worker, uint32_t slot, const bp_body *body)
 {
     const bp_grid *grid = &world->cpu->grid;
-    bool long_move = false; // the coarse position may have wrapped right round
+    bool long_move = false; // After such a move, the coarse position may have overflowed.
     for (int axis = 0; axis < 2; axis++)
         long_move |=
             abs(body->position[axis] - bp_store_positions(&world->store, axis)[slot].fixed) > grid->least_max_drift;
@@ -50,7 +51,7 @@ static inline void bp_drift_store_body(const bp_world *world, bp_worker *worker,
     bp_store_put_body(&world->store, slot, body);
     int level = bp_grid_level_of(grid, slot);
     uint32_t coarse = bp_grid_coarse(body->position[0], body->position[1], grid->levels[level].coarse_shift);
-    if (world->substep.lines.cells[0])
+    if (world->substep.lines.cells[0]) // That count is 0 unless the world has obstacles.
         bp_clearance_update(grid, slot, coarse, long_move);
     uint32_t drift = bp_drift_between(coarse, grid->coarse_at_sort[slot].bits);
     worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];

@@ -3,12 +3,12 @@
 
 // ---- Finding rows ---------------------------------------------------------------------------------------------------
 
-// Returns the index in grid->rows of a level's first row whose number is at least `number`.
+// Returns the index in grid->rows of a level's first row whose number is at least `number`, by binary search.
 static uint32_t find_row(const bp_grid *grid, const bp_level *level, uint32_t number)
 {
     const bp_grid_row *rows = grid->rows.items;
     uint32_t first = level->rows.first;
-    uint32_t guess = first + (number - rows[first].number); // right if no row between is empty
+    uint32_t guess = first + (number - rows[first].number); // This is right if no row between is empty.
     if (bp_range_has(level->rows, guess) && rows[guess].number == number)
         return guess;
     for (uint32_t count = level->rows.end - first; count; count /= 2)
@@ -24,12 +24,12 @@ bp_range bp_grid_slots_between(const bp_grid *grid, const bp_level *level, int64
                                           find_row(grid, level, bp_grid_row_at(level, (uint32_t)high) + 1)});
 }
 
-static int64_t to_position(double units)
+static int64_t to_position(double value)
 {
-    return (int64_t)fmin(fmax(units, 0), INT32_MAX);
+    return (int64_t)fmin(fmax(value, 0), INT32_MAX);
 }
 
-// Visits a range of slots, skipping the unsorted balls and any slots that removals have left past the store's end.
+// Visits a range of slots, skipping the unsorted balls (unsorted.h) and any slots that removals have left past the end.
 static void visit_sorted(const bp_grid *grid, const bp_store *store, bp_range slots, bp_slots_visitor *visit,
                          void *context)
 {
@@ -50,7 +50,7 @@ void bp_grid_visit_near(const bp_grid *grid, const bp_world *world, const double
     const int across = 1 - grid->row_axis;
     const double period = world->box.period[across];
     for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
-        double reach = level->balls.largest * world->box.scale + level->max_drift + 2;
+        double reach = level->balls.largest * world->box.scale + level->max_drift + 2; // The 2 allows for rounding.
         double from = low[across] - reach;
         double to = high[across] + reach;
         if (period > 0 && to - from >= period) {
@@ -59,18 +59,18 @@ void bp_grid_visit_near(const bp_grid *grid, const bp_world *world, const double
         }
         double offset = period > 0 ? floor(from / period) * period : 0;
         bp_range slots = bp_grid_slots_between(grid, level, to_position(from - offset), to_position(to - offset));
-        if (period > 0 && to - offset >= period) { // the region wraps round to the first rows
+        if (period > 0 && to - offset >= period) { // The region wraps round to the first rows.
             uint32_t end = bp_grid_slots_between(grid, level, 0, to_position(to - offset - period)).end;
             bp_range wrapped = {level->slots.first, end < slots.first ? end : slots.first};
             visit_sorted(grid, &world->store, wrapped, visit, context);
         }
         visit_sorted(grid, &world->store, slots, visit, context);
     }
-    for (size_t i = 0; i < grid->unsorted.count; i++) // an unsorted ball may be anywhere
+    for (size_t i = 0; i < grid->unsorted.count; i++) // An unsorted ball may be anywhere.
         visit(context, grid->unsorted.slots[i], grid->unsorted.slots[i] + 1);
 }
 
-// ---- The arrays by slot ---------------------------------------------------------------------------------------------
+// ---- The arrays indexed by slot -------------------------------------------------------------------------------------
 
 static void free_arrays(bp_grid *grid, bp_memory *memory)
 {
@@ -111,9 +111,9 @@ bool bp_grid_reserve(bp_grid *grid, bp_world *world)
     for (int level = 0; level < grid->level_count; level++)
         if (grid->levels[level].mixed)
             grid->coarse_radii = ensure(grid->coarse_radii, slots * sizeof(bp_word), memory, &ok);
-    if (world->substep.lines.cells[0])
+    if (world->substep.lines.cells[0]) // That count is 0 unless the world has obstacles.
         grid->clearances = ensure(grid->clearances, slots * sizeof(bp_word), memory, &ok);
-    if (world->substep.has_springs) { // in this order, so that other code need test only `impulses` for NULL
+    if (world->substep.has_springs) { // `impulses` comes last, so that other code need test only it for NULL.
         grid->has_impulse = ensure(grid->has_impulse, slots, memory, &ok);
         grid->impulses = ensure(grid->impulses, slots * sizeof(bp_impulse), memory, &ok);
     }

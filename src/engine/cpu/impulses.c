@@ -1,4 +1,5 @@
-// Sums the impulses of springs for each ball, and applies them. impulses.h explains how the threads share that work.
+// Sums the impulses of springs (lasting contacts) for each ball, and applies them. impulses.h explains how the threads
+// share that work.
 #include "engine/cpu/impulses.h"
 
 #include "engine/cpu/drift.h"
@@ -38,7 +39,7 @@ bool bp_impulses_send(bp_world *world, bp_worker *worker, uint32_t slot, bp_impu
     return true;
 }
 
-// Applies one ball's impulse with the scalar rules.
+// Applies one ball's impulse without SIMD.
 static void apply_one(const bp_world *world, bp_worker *worker, uint32_t slot)
 {
     bp_body body = bp_store_get_body(&world->store, slot);
@@ -46,8 +47,9 @@ static void apply_one(const bp_world *world, bp_worker *worker, uint32_t slot)
     bp_drift_store_body(world, worker, slot, &body);
 }
 
-// The kernel takes only whole batches, so a level's last batch is moved back to overlap the one before. That is
-// harmless, because the impulses in the overlap have been cleared by then.
+// Applies the impulses of the worker's balls on one level of the grid. The kernel takes only whole batches, so the last
+// batch is moved back to overlap the one before. That is harmless, because the impulses in the overlap have been
+// cleared by then.
 static void apply_level(const bp_world *world, bp_worker *worker, int level)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -63,8 +65,10 @@ static void apply_level(const bp_world *world, bp_worker *worker, int level)
         uint32_t first = slots.end - next < BP_BATCH_SIZE ? slots.end - BP_BATCH_SIZE : next;
         if (!memchr(grid->has_impulse + first, true, BP_BATCH_SIZE))
             continue;
-        for (uint64_t left = world->cpu->kernels->apply_impulses(world, level, first, worker); left; left &= left - 1)
-            apply_one(world, worker, first + (uint32_t)__builtin_ctzll(left));
+        // The kernel returns a bit for each ball that it could not move.
+        for (uint64_t remaining = world->cpu->kernels->apply_impulses(world, level, first, worker); remaining;
+             remaining &= remaining - 1)
+            apply_one(world, worker, first + (uint32_t)__builtin_ctzll(remaining));
         clear(grid, first, BP_BATCH_SIZE);
     }
 }

@@ -1,8 +1,9 @@
 // The table of SIMD kernels: the loops that touch every ball or every pair. Each kernel is written once, in kernels/,
 // and compiled for each instruction set; one table is chosen at run time.
 //
-// A kernel that moves balls gives the same bits as the scalar rules in engine/rules/. It handles only the common case,
-// and leaves any other ball or contact unchanged, for those rules.
+// A kernel that moves balls gives the same bits as the scalar rules, which are the plain C physics in engine/rules/. It
+// handles only the common case, and leaves any other ball or contact unchanged, for the caller to pass to those rules.
+// grid.h defines levels and coarse positions, tiles.h tiles, and narrowphase.h candidates, springs and impacts.
 #ifndef BP_ENGINE_CPU_KERNELS_H
 #define BP_ENGINE_CPU_KERNELS_H
 
@@ -12,7 +13,7 @@ struct bp_cross_tile_request;
 struct bp_line_distances;
 struct bp_tile_request;
 
-// The blocks of a neighbour list that one call takes, so that they share the cost of adding to the tally.
+// One call takes up to this many blocks of a neighbour list, so that they share the cost of updating the statistics.
 enum { BP_SPRING_BLOCKS = 4 };
 
 typedef struct bp_kernels {
@@ -24,13 +25,13 @@ typedef struct bp_kernels {
     // Moves balls through the substep's flight, with no use of the grid.
     void (*fly)(const bp_world *world, bp_range slots, bp_tally *tally);
 
-    // Does the same for sorted balls of one level, and also sets their coarse positions and raises *drift.
+    // Does the same for sorted balls of one level, and also sets their coarse positions and raises *drift (drift.h).
     void (*fly_sorted)(const bp_world *world, const bp_level *level, bp_range slots, uint32_t *drift, bp_tally *tally);
 
     // ---- kernels/tile_list.h, tile_test.h and cross_tiles.h
 
-    // Each appends tiles to the worker's list; list_tiles does so for its last row pair. They return BP_ERROR_MEMORY,
-    // or BP_ERROR_LIMIT for more than request->max_tiles, and set no message.
+    // Each appends tiles to the worker's list; list_tiles does so for the last of worker->row_pairs. They set no
+    // message, and fail with BP_ERROR_MEMORY. list_tiles returns BP_ERROR_LIMIT for more than request->max_tiles.
     bp_status (*list_tiles)(const struct bp_tile_request *request, bp_worker *worker, bp_memory *memory);
     bp_status (*list_cross_tiles)(const bp_world *world, const struct bp_cross_tile_request *request, bp_worker *worker,
                                   bp_memory *memory);
@@ -43,12 +44,13 @@ typedef struct bp_kernels {
 
     // ---- kernels/collide.h. Both take from 1 to BP_BATCH_SIZE pairs.
 
-    // Tests candidates between the worker's own balls exactly, and tallies those that overlap. Adds the springs'
-    // impulses to their balls, and appends the impacts to worker->impacts, which must have the capacity.
+    // Tests candidates exactly, and counts those that overlap in the worker's tally. The worker must own all their
+    // balls. Adds the springs' impulses to their balls, and appends the impacts to worker->impacts, which must have the
+    // capacity.
     void (*confirm)(const bp_world *world, const bp_contact *contacts, size_t count, bp_worker *worker);
 
-    // Resolves contacts that share no ball, and raises the worker's drift. With `confirming` they are candidates, whose
-    // overlaps it tallies first. Returns a bit for each overlapping pair that it left to the rules.
+    // Resolves contacts that share no ball, and raises the worker's drift. With `confirming` they are only candidates,
+    // whose overlaps it tallies first. Returns a bit for each overlapping pair that it left to the scalar rules.
     uint64_t (*collide)(const bp_world *world, const bp_contact *contacts, size_t count, bool confirming,
                         bp_worker *worker);
 
@@ -65,8 +67,8 @@ typedef struct bp_kernels {
     void (*compute_springs)(const bp_world *world, const struct bp_neighbour_block *blocks, size_t count,
                             uint64_t *impacts, bp_worker *worker);
 
-    // Applies the summed impulses to the BP_BATCH_SIZE balls from slot `first` on, all of one level and the worker's
-    // own. Returns a bit for each ball with an impulse that it left to the rules.
+    // Applies the summed impulses to the BP_BATCH_SIZE balls from slot `first` on, which the worker must own on one
+    // level. Returns a bit for each ball with an impulse that it left to the scalar rules.
     uint64_t (*apply_impulses)(const bp_world *world, int level, uint32_t first, bp_worker *worker);
 
     // ---- kernels/sort.h
@@ -80,7 +82,7 @@ typedef struct bp_kernels {
     // Counts the radii in the size class whose smallest float has the bits `class_start`.
     bp_radius_stats (*count_class)(const bp_word *radii, size_t count, uint32_t class_start);
 
-    // These two write bp_grid_cell_at of each position, and `base` plus bp_grid_row_at.
+    // For each position, the first writes its bp_grid_cell_at, and the second writes `base` plus its bp_grid_row_at.
     void (*cells_at)(const bp_level *level, const bp_word *positions, size_t count, bp_word *cells);
     void (*rows_at)(const bp_level *level, const bp_word *positions, size_t count, uint32_t base, bp_word *rows);
 
@@ -89,8 +91,8 @@ typedef struct bp_kernels {
 
     // ---- kernels/walls.h
 
-    // Updates `distances` with one more line, which runs from `from` to `from + along` and is to be kept `margin` away
-    // from the balls' edges, all in units.
+    // Updates `distances` (clearance.h) with one more line of an obstacle, which runs from `from` to `from + along`.
+    // The balls' edges must stay `margin` away from the line. All three are in position units.
     void (*measure_line)(const bp_world *world, const bp_level *level, bp_range slots, bp_vector from, bp_vector along,
                          double margin, struct bp_line_distances *distances);
 

@@ -18,7 +18,7 @@ uint32_t bp_narrowphase_nearest_image(const bp_world *world, bp_contact contact)
     return bp_grid_image(periods[0], periods[1]);
 }
 
-// Loads a candidate's balls into `bodies`, and returns whether they overlap. An overlap is tallied.
+// Loads a candidate's balls into `bodies`, and returns whether they overlap. An overlap is counted in the tally.
 static bool confirm_one(const bp_world *world, bp_worker *worker, const bp_candidate *candidate, bp_body bodies[2])
 {
     bodies[0] = bp_store_get_body(&world->store, candidate->contact.first);
@@ -27,8 +27,8 @@ static bool confirm_one(const bp_world *world, bp_worker *worker, const bp_candi
            bp_pair_find(&world->substep, &bodies[0], &bodies[1], &worker->tally);
 }
 
-// Stops a worker whose contacts exceed the world's limit, before its lists can exhaust the memory. Half of its
-// unclassified candidates are taken to be contacts.
+// Returns false, to stop a worker before its lists can exhaust the memory, if its contacts exceed the world's limit.
+// Half of its unclassified candidates are assumed to be contacts.
 static bool check_contact_limit(bp_world *world, const bp_worker *worker)
 {
     if ((size_t)worker->tally.outcome.counts[BP_COUNT_CONTACTS] + worker->candidates.count / 2 <=
@@ -64,12 +64,12 @@ static bool queue_crossing(bp_world *world, bp_worker *worker, const bp_candidat
     return true;
 }
 
-// Does what bp_narrowphase_queue does, but for checking the limit on contacts.
+// Does what bp_narrowphase_queue does, except that it does not check the limit on contacts.
 static bool queue(bp_world *world, bp_worker *worker, const bp_candidate *candidates, size_t count)
 {
     bool ok = BP_LIST_RESERVE(&world->memory, worker->crossing, count + 1) &&
               BP_LIST_RESERVE(&world->memory, worker->impacts, count + 1);
-    const bp_range own = worker->slots[0]; // a quick test for the usual case
+    const bp_range own = worker->slots[0]; // Most balls are on level 0, so this range is tested first.
     const bool periodic = bp_box_is_periodic(&world->box);
     for (size_t next = 0; ok && next < count;) {
         bp_contact batch[BP_BATCH_SIZE];
@@ -94,7 +94,7 @@ bool bp_narrowphase_queue(bp_world *world, bp_worker *worker, const bp_candidate
 
 // ---- Picking out the isolated candidates ----------------------------------------------------------------------------
 
-// Takes a private ball's count from 0 to ONE, and from anything else to SEVERAL.
+// Takes a private ball's count from 0 to ONE (binary 01), and from anything else to SEVERAL (binary 11).
 static inline void count_candidate(uint8_t *counts, bp_range private_slots, uint32_t slot)
 {
     if (bp_range_has(private_slots, slot))
@@ -114,18 +114,19 @@ bool bp_narrowphase_add(bp_world *world, bp_worker *worker, const bp_candidate *
     return check_contact_limit(world, worker);
 }
 
-// Two bits for each candidate of a batch. Bit sets are used because branches on these would be mispredicted.
+// A bit of each kind for each candidate of a batch. Bit sets are used because branches would be mispredicted.
 typedef struct classification {
     uint64_t undecided; // one of its balls may yet get more candidates
-    uint64_t isolated;  // by the counts so far
+    uint64_t isolated;  // each of its balls has exactly one candidate so far
 } classification;
 
 static classification classify(const uint8_t *counts, bp_range unsearched, const bp_candidate *batch, size_t count)
 {
     classification bits = {0, 0};
+    // The loop runs backwards and shifts each bit in from below, so that candidate i ends up in bit i.
     for (size_t i = count; i-- > 0;) {
         bp_contact contact = batch[i].contact;
-        uint32_t first = contact.first - unsearched.first; // a slot before the range wraps round to a huge number
+        uint32_t first = contact.first - unsearched.first; // A slot before the range wraps round to a huge number.
         uint32_t second = contact.second - unsearched.first;
         bits.undecided = 2 * bits.undecided + ((first < second ? first : second) < unsearched.end - unsearched.first);
         bits.isolated = 2 * bits.isolated + (counts[contact.first] * counts[contact.second] == BP_CANDIDATES_ONE);
@@ -151,7 +152,7 @@ bool bp_narrowphase_flush(bp_world *world, bp_worker *worker, uint32_t searched_
     uint8_t *counts = world->cpu->grid.candidate_counts;
     const bp_range unsearched = {bp_range_clamp(worker->private_slots, searched_end), worker->private_slots.end};
     bp_candidate *candidates = worker->candidates.items;
-    bp_contact isolated[2 * BP_BATCH_SIZE]; // both kinds are collected until they fill a batch for a kernel
+    bp_contact isolated[2 * BP_BATCH_SIZE]; // Both kinds are collected until they fill a batch for a kernel.
     bp_candidate others[2 * BP_BATCH_SIZE];
     size_t isolated_count = 0;
     size_t other_count = 0;
@@ -159,8 +160,8 @@ bool bp_narrowphase_flush(bp_world *world, bp_worker *worker, uint32_t searched_
     bool ok = true;
     for (size_t first = 0; first < worker->candidates.count; first += BP_BATCH_SIZE) {
         const bp_candidate *batch = candidates + first;
-        size_t left = worker->candidates.count - first;
-        size_t count = left < BP_BATCH_SIZE ? left : BP_BATCH_SIZE;
+        size_t remaining = worker->candidates.count - first;
+        size_t count = remaining < BP_BATCH_SIZE ? remaining : BP_BATCH_SIZE;
         classification bits = classify(counts, unsearched, batch, count);
         uint64_t decided = ~bits.undecided & UINT64_MAX >> (BP_BATCH_SIZE - count);
         for (uint64_t set = decided & bits.isolated; set; set &= set - 1)

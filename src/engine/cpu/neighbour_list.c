@@ -6,8 +6,9 @@
 #include "engine/cpu/tiles.h"
 #include "engine/cpu/unsorted.h"
 
-// A list is made once there is a spring for every this many balls: without a list a spring costs about ten times as
-// much, but a ball with no spring only half. It is kept down to half as many springs, so that it does not come and go.
+// A list is used once there is at least one spring (lasting contact) per this many balls. Without a list a spring costs
+// about ten times as much, but a ball with no spring costs only half as much. The list is dropped only at half that
+// many springs, so that it does not come and go.
 enum { BALLS_PER_SPRING = 8 };
 
 bool bp_neighbour_list_is_wanted(const bp_world *world)
@@ -25,7 +26,7 @@ static bool add_neighbours(bp_world *world, bp_worker *worker, bp_candidate *fou
     if (!BP_LIST_RESERVE(&world->memory, worker->neighbours, count / BP_BATCH_SIZE + 2) ||
         !BP_LIST_RESERVE(&world->memory, worker->crossing_neighbours, count + 1))
         return bp_cpu_out_of_memory(world);
-    const bp_range own = worker->slots[0]; // a quick test for the usual case
+    const bp_range own = worker->slots[0]; // Most balls are on level 0, so this range is tested first.
     const bool periodic = bp_box_is_periodic(&world->box);
     bp_neighbour_block *blocks = worker->neighbours.items;
     size_t pairs = worker->neighbour_count;
@@ -44,7 +45,8 @@ static bool add_neighbours(bp_world *world, bp_worker *worker, bp_candidate *fou
     return true;
 }
 
-// Replaces a pair by one that never overlaps. Both its slots are the dummy ball, which no worker writes to.
+// Replaces a pair by one that never overlaps. Both its slots name the dummy ball at the end of grid.packed_balls, which
+// no worker writes to.
 static void disable_pair(const bp_grid *grid, bp_neighbour_block *block, size_t index)
 {
     block->first[index] = block->second[index] = (uint32_t)grid->capacity;
@@ -61,7 +63,7 @@ static bool build(bp_world *world, bp_worker *worker)
     for (size_t first = 0; first < worker->neighbour_count; first += BP_BATCH_SIZE) {
         bp_neighbour_block *block = &worker->neighbours.items[first / BP_BATCH_SIZE];
         size_t used = worker->neighbour_count - first;
-        for (size_t i = used; i < BP_BATCH_SIZE; i++) // the kernel reads a real ball for every pair of the last block
+        for (size_t i = used; i < BP_BATCH_SIZE; i++) // The kernel reads every pair, so pad with a real ball.
             block->first[i] = block->second[i] = block->first[0];
         world->cpu->kernels->prepare_neighbours(world, block);
         for (size_t i = used; i < BP_BATCH_SIZE; i++)
@@ -72,7 +74,7 @@ static bool build(bp_world *world, bp_worker *worker)
 
 // ---- Using the list -------------------------------------------------------------------------------------------------
 
-// Removes the pairs that edits have made stale. unsorted.c finds the contacts of the edited balls.
+// Removes the pairs whose balls have been edited since the sort. unsorted.c finds the contacts of the edited balls.
 static void drop_stale_pairs(const bp_world *world, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -87,7 +89,7 @@ static void drop_stale_pairs(const bp_world *world, bp_worker *worker)
     worker->edits_seen = grid->unsorted.edits;
 }
 
-// Queues up to BP_BATCH_SIZE impacts between the worker's own balls. Returns false when memory runs out.
+// Queues up to BP_BATCH_SIZE impacts (collisions) between the worker's balls. Returns false when memory runs out.
 static bool queue_impacts(bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count)
 {
     if (!BP_LIST_RESERVE(&world->memory, worker->impacts, count + 1))
@@ -109,8 +111,8 @@ static bool process_blocks(bp_world *world, bp_worker *worker)
         uint64_t impacts[BP_SPRING_BLOCKS];
         world->cpu->kernels->compute_springs(world, blocks, count, impacts, worker);
         for (size_t number = 0; number < count; number++)
-            for (uint64_t left = impacts[number]; left; left &= left - 1) {
-                int i = __builtin_ctzll(left);
+            for (uint64_t remaining = impacts[number]; remaining; remaining &= remaining - 1) {
+                int i = __builtin_ctzll(remaining);
                 batch[size++] = (bp_contact){blocks[number].first[i], blocks[number].second[i]};
                 if (size == BP_BATCH_SIZE && !queue_impacts(world, worker, batch, size))
                     return false;

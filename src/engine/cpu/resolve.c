@@ -1,11 +1,12 @@
-// Resolves impacts in their fixed order, in SIMD batches and on several threads. resolve.h explains the method.
+// Resolves impacts (instant collisions) in their fixed order, in SIMD batches and on several threads. resolve.h
+// explains the method and its terms.
 #include "engine/cpu/resolve.h"
 
 #include "engine/cpu/drift.h"
 #include "engine/cpu/impulses.h"
 #include "engine/cpu/kernels.h"
 
-enum { MIN_KERNEL_BATCH = 4 }; // fewer contacts than this go to the scalar rules
+enum { MIN_KERNEL_BATCH = 4 }; // Fewer contacts than this go to the scalar rules, the plain C of rules/.
 
 bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
 {
@@ -21,8 +22,8 @@ bool bp_resolve_reserve(bp_world *world, bp_worker *worker, size_t balls)
 
 // ---- Contacts that share no ball ------------------------------------------------------------------------------------
 
-// Resolves one contact with the scalar rules. An isolated spring is the only one on its balls, so its impulses can be
-// applied at once.
+// Resolves one contact without SIMD. If it is `isolated`, its balls have no other contact, so a spring's impulses can
+// be applied at once. Unless it is `confirmed`, the pair is first tested for overlap.
 static void resolve_one(const bp_world *world, bp_worker *worker, bp_contact contact, bool isolated, bool confirmed)
 {
     const bp_substep *substep = &world->substep;
@@ -44,13 +45,14 @@ static void resolve_one(const bp_world *world, bp_worker *worker, bp_contact con
 void bp_resolve_batch(const bp_world *world, bp_worker *worker, const bp_contact *contacts, size_t count, bool isolated)
 {
     const bp_substep *substep = &world->substep;
-    // The kernel implements only the rewind separation, with no nudge and no audit.
+    // The kernel separates balls only by rewinding, and supports neither the nudge setting nor auditing errors.
     bool vectorised = count >= MIN_KERNEL_BATCH && substep->rewinding && substep->nudge == 0 && !substep->auditing;
-    uint64_t left = count ? UINT64_MAX >> (BP_BATCH_SIZE - count) : 0;
+    uint64_t remaining = count ? UINT64_MAX >> (BP_BATCH_SIZE - count) : 0; // a bit for each contact
     if (vectorised)
-        left = world->cpu->kernels->collide(world, contacts, count, isolated, worker);
-    for (; left; left &= left - 1)
-        resolve_one(world, worker, contacts[__builtin_ctzll(left)], isolated, vectorised || !isolated);
+        remaining = world->cpu->kernels->collide(world, contacts, count, isolated, worker);
+    // The kernel has confirmed any pair that it leaves, and a contact that is not isolated was confirmed when queued.
+    for (; remaining; remaining &= remaining - 1)
+        resolve_one(world, worker, contacts[__builtin_ctzll(remaining)], isolated, vectorised || !isolated);
 }
 
 // ---- Impacts in order -----------------------------------------------------------------------------------------------
@@ -82,8 +84,8 @@ static inline void add_to_batch(bp_world *world, bp_worker *worker, bp_contact c
     batch->contacts[batch->count++] = contact;
 }
 
-// Prefetches the balls of an impact a little later in the order, since queued impacts have long left the cache. Unless
-// this function is inlined, gcc drops the call for having no effect.
+// Prefetches the balls of an impact a little later in the order, since they have left the cache while it was queued.
+// Unless this function is inlined, gcc drops the call for having no effect.
 static inline __attribute__((always_inline)) void prefetch_ahead(const bp_world *world, const bp_queued_impact *queued,
                                                                  const bp_queued_impact *end)
 {
@@ -116,7 +118,7 @@ static bool resolve_in_order(bp_world *world, bp_worker *worker, const bp_impact
 
 // ---- A worker's own impacts -----------------------------------------------------------------------------------------
 
-// Adds to worker->impacts every crossing impact that has one of the worker's balls. Returns false when memory runs out.
+// Adds to worker->impacts each impact between one of its balls and another worker's. Returns false if memory runs out.
 static bool gather_crossing(bp_world *world, bp_worker *worker)
 {
     const bp_cpu *cpu = world->cpu;
@@ -155,15 +157,16 @@ static bool resolve_or_defer(bp_world *world, bp_worker *worker)
     if (!bp_contacts_sort(&world->substep, &world->store, &worker->impacts, &worker->queue))
         return false;
     worker->deferred_behind.count = worker->deferred_ahead.count = worker->deferred_balls.count = 0;
-    worker->needs_serial = world->cpu->slab != NULL; // the ranks resolve all that is deferred
+    worker->needs_serial = world->cpu->slab != NULL; // With MPI ranks, engine/ranks/ resolves all that is deferred.
     impact_batch batch;
     batch.count = 0;
     for (const bp_queued_impact *queued = worker->queue.sorted.items, *end = queued + worker->impacts.count;
          queued < end; queued++) {
         prefetch_ahead(world, queued, end);
         bp_contact contact = queued->contact;
-        bool owns_first = bp_worker_owns(worker, grid, contact.first); // true for the worker that found the impact
+        bool owns_first = bp_worker_owns(worker, grid, contact.first); // This is true for the worker that found it.
         bool owns_second = bp_worker_owns(worker, grid, contact.second);
+        // `own` holds the impact's balls that this worker owns. If there is only one, it is named twice.
         bp_contact own = {owns_first ? contact.first : contact.second, owns_second ? contact.second : contact.first};
         uint8_t borders = (grid->blocked[own.first] | grid->blocked[own.second]) & BP_BLOCKED_SERIAL;
         if (!owns_first || !owns_second)
@@ -180,7 +183,7 @@ static bool resolve_or_defer(bp_world *world, bp_worker *worker)
         grid->blocked[own.second] |= borders;
         worker->deferred_balls.items[worker->deferred_balls.count++] = own;
         worker->needs_serial |= borders == BP_BLOCKED_SERIAL;
-        if (owns_first) // only one of its two workers lists a crossing impact
+        if (owns_first) // Of two workers that share an impact, only the one that found it lists it.
             deferred->items[deferred->count++] = bp_contacts_impact_of(*queued);
     }
     flush_batch(world, worker, &batch);

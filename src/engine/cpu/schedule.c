@@ -1,9 +1,10 @@
-// One substep on the CPU, as a sequence of passes. A pass runs on all threads, and ends when all have finished it.
+// One substep on the CPU, as a sequence of passes. A pass runs on all threads, and ends when all have finished it. Each
+// thread has a worker (state.h), which owns some rows of the grid (grid.h). To fly a ball is to move it freely.
 //
 //   if a sort is due   fly all balls, sort them (sort.c), and list the tiles of the broadphase (tiles.h)
 //   otherwise          fly only the balls that another worker will read
 //   find contacts      by the strip pass, or in a pile from the neighbour list (neighbour_list.h)
-//   resolve            apply the springs' impulses, then resolve the queued impacts in order (resolve.h)
+//   resolve            apply the impulses of springs (impulses.h), then resolve the queued impacts (resolve.h)
 //
 // The strip pass joins three phases, so that a large world is read from memory only once in a substep. Each worker
 // takes its rows a strip at a time: it flies the strip and the row after, tests the strip's tiles, and resolves the
@@ -12,8 +13,8 @@
 //   | done ... | this strip | one row, flown | not yet flown ... |
 //              ^ all candidates of the balls before here have been found
 //
-// That applies to level 0, the smallest balls. A ball of a higher level can reach across many rows, so all of those fly
-// beforehand, and all their contacts are queued.
+// That applies to level 0 of the grid, the smallest balls. A ball of a higher level can reach across many rows, so all
+// of those fly beforehand, and all their contacts are queued.
 #include "engine/cpu/schedule.h"
 
 #include "engine/cpu/drift.h"
@@ -39,8 +40,8 @@ enum {
 
 // ---- Sorting --------------------------------------------------------------------------------------------------------
 
-// Flies balls that are about to be sorted. Among obstacles the plain flight must hand every ball to the scalar rules,
-// so the old order and its clearance circles are used if they are still valid.
+// Flies balls that are about to be sorted. Among obstacles, the `fly` kernel cannot use SIMD. So `fly_sorted` is used
+// instead if the old order and its clearance circles (clearance.h) are still valid.
 static void fly_before_sort(bp_world *world, bp_range slots, bp_tally *tally)
 {
     const bp_cpu *cpu = world->cpu;
@@ -90,6 +91,7 @@ static bp_range find_private_slots(const bp_world *world, const bp_worker *worke
         return (bp_range){0, 0};
     bool is_first = worker == world->cpu->workers;
     bp_range rows = worker->rows[0];
+    // Skip the first row, if there is one and if another row can come before it.
     rows.first += rows.first < rows.end && (!is_first || world->box.period[1 - grid->row_axis]);
     bp_range slots = bp_grid_slots(grid, rows);
     if (grid->level_count > 1 && !is_first)
@@ -137,11 +139,12 @@ static void sort(bp_world *world, bp_thread_function *first_pass, double drift_r
     grid->sorts++;
 }
 
-// Returns whether this rank needs a sort in this substep. If not, the pairs of its unsorted balls have been listed.
+// Returns whether this process needs a sort in this substep. If not, the pairs of its edited balls (unsorted.h) have
+// been listed.
 static bool needs_sort(bp_world *world, double flight)
 {
-    // A wall moves less than half a flight in a substep. Allowing for that makes the sort come a substep early, while
-    // the clearance circles are still valid for the flight that precedes it.
+    // A wall moves less than flight / 2 in a substep. Allowing for that makes the sort come a substep early, while the
+    // clearance circles are still valid for the flight that precedes the sort.
     double wall_travel = world->walls.movers.count ? flight / 2 : 0;
     return bp_tuning_is_due(world) || bp_neighbour_list_is_wanted(world) != world->cpu->grid.has_neighbour_list ||
            !bp_drift_order_is_valid(world->cpu, flight) || !bp_clearance_is_valid(world, wall_travel) ||
@@ -152,7 +155,8 @@ static void fly_and_sort(bp_world *world, double flight)
 {
     bp_cpu *cpu = world->cpu;
     const bp_grid *grid = &cpu->grid;
-    // The old circles can serve after max_drift has been passed, but not so far that coarse positions could wrap.
+    // The old circles can serve after max_drift has been passed, but not so far that coarse positions could wrap. The
+    // negative flight allows that much extra drift. lines.cells[0] is 0 unless the world has obstacles.
     cpu->clearances_valid = world->substep.lines.cells[0] && bp_clearance_is_valid(world, 0) &&
                             flight <= 2.0 * grid->least_max_drift &&
                             bp_drift_order_is_valid(cpu, -grid->least_max_drift);
@@ -169,7 +173,7 @@ static uint32_t align_up(uint32_t slot)
     return (slot + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-// Returns the slots that the strip pass flies: the private ones, less a margin that other workers' vectors may read.
+// Returns the slots that the strip pass flies: the private ones, except a margin that other workers' vectors may read.
 static bp_range flown_in_strips(const bp_worker *worker)
 {
     const bp_range slots = worker->private_slots;
@@ -185,7 +189,7 @@ static void fly_sorted(bp_world *world, bp_worker *worker, int level, bp_range s
                                         &worker->tally);
 }
 
-// Flies all of a worker's balls but those that the strip pass will fly.
+// Flies all of a worker's balls except those that the strip pass will fly.
 static void fly_shared_balls(void *context, int thread)
 {
     bp_world *world = context;
@@ -209,7 +213,7 @@ static void run_strips(bp_world *world, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
     const bp_grid_row *rows = grid->rows.items;
-    const bool flying = grid->substeps_since_sort > 0; // a sort has flown all balls already
+    const bool flying = grid->substeps_since_sort > 0; // A sort in this substep has flown all balls already.
     bp_range unflown = flying ? flown_in_strips(worker) : (bp_range){0, 0};
     bp_range tiles = {0, 0};
     bp_range cross_tiles = {0, 0};
@@ -217,7 +221,7 @@ static void run_strips(bp_world *world, bp_worker *worker)
     for (int level = 0; level < grid->level_count; level++) {
         for (uint32_t row = worker->rows[level].first, end = worker->rows[level].end; row < end && ok;) {
             for (uint32_t goal = rows[row].first + STRIP; row < end && rows[row].first < goal;)
-                row++; // stops at the first row after the strip
+                row++; // This stops at the first row after the strip.
             double start = bp_phase_timer_now(&world->timer);
             uint32_t flown_end = bp_range_clamp(unflown, align_up(rows[row < end ? row + 1 : row].first));
             fly_sorted(world, worker, 0, (bp_range){unflown.first, flown_end});
@@ -235,7 +239,7 @@ static void run_strips(bp_world *world, bp_worker *worker)
             worker->resolve_seconds += bp_phase_timer_now(&world->timer) - start;
         }
     }
-    fly_sorted(world, worker, 0, unflown); // even after a failure, all balls must end at the same time
+    fly_sorted(world, worker, 0, unflown); // Even after a failure, all balls must end at the same time.
 }
 
 // ---- The substep ----------------------------------------------------------------------------------------------------
@@ -254,7 +258,8 @@ static void find_worker_contacts(void *context, int thread)
         run_strips(world, worker);
 }
 
-// Runs the pass that finds contacts. The time that the workers spent flying and resolving in it goes to those phases.
+// Runs the pass that finds contacts. The time that the workers spent flying and resolving in it is credited to the
+// timer's phases for flying and resolving.
 static void find_contacts(bp_world *world)
 {
     const bp_cpu *cpu = world->cpu;
@@ -268,7 +273,8 @@ static void find_contacts(bp_world *world)
     }
 }
 
-// Finds the contacts with other ranks' balls, if there are ranks. Returns false if this rank or any other had failed.
+// Finds the contacts with the balls of other MPI ranks, if any (slab.h). The call is collective. Returns false if this
+// rank or any other had already failed.
 static bool find_across_cuts(bp_world *world, bool count_only)
 {
     bp_cpu *cpu = world->cpu;
@@ -314,7 +320,7 @@ void bp_schedule_substep(bp_world *world, double flight)
         return;
     }
     grid->flight = flight;
-    if (bp_comm_sum_of(world->comm, needs_sort(world, flight))) { // all ranks sort if one must
+    if (bp_comm_sum_of(world->comm, needs_sort(world, flight))) { // All MPI ranks sort if one must.
         fly_and_sort(world, flight);
     } else {
         grid->substeps_since_sort++;
@@ -349,6 +355,6 @@ void bp_schedule_find_overlaps(bp_world *world)
     }
     // The next substep must sort again: its flight may move a ball that was added partly behind a wall a long way.
     grid->sorted = false;
-    if (grid->flight == 0) // no substep has run, and the first should choose a skin that suits its flight
-        grid->skin = 0;
+    if (grid->flight == 0) // No substep has run, and the first should choose a skin that suits its flight.
+        grid->skin = 0;    // A skin of 0 is chosen anew.
 }

@@ -1,5 +1,6 @@
 // The CPU back end's side of slab.h: finds a slab's halo in the grid, and gives engine/ranks/ access to the workers.
-// The grid's rows are parallel to the cuts, so the halo lies in a few whole rows.
+// The halo is the balls near a cut (a boundary with another MPI rank's slab). The grid's rows are parallel to the cuts,
+// so the halo lies in a few whole rows.
 #include "engine/cpu/slab.h"
 
 #include "engine/cpu/drift.h"
@@ -9,7 +10,7 @@
 
 // ---- The halo -------------------------------------------------------------------------------------------------------
 
-// Returns how near to a cut the centre of a ball must be for it to touch a ball of the next rank, in units.
+// Returns how near to a cut the centre of a ball must be for it to touch a ball of the next rank, in position units.
 static int64_t halo_depth(const bp_world *world, float radius)
 {
     return (int64_t)(((double)radius + world->global.radii.largest) * world->box.scale) + world->cpu->overhang + 1;
@@ -54,8 +55,8 @@ size_t bp_slab_list_halo(const bp_world *world, int thread, int cut, bp_halo_bal
         size_t end = slots.first + bp_threads_equal_start(slots.end - slots.first, thread + 1, cpu->threads.size);
         for (size_t slot = first; slot < end; slot++) {
             int64_t above_cut = (int64_t)positions[slot].fixed - cpu->slab->cuts[cut];
-            int64_t depth = cut == BP_CUT_ABOVE ? -above_cut : above_cut;
-            bool in_halo = depth <= halo_depth(world, bp_store_radius(store, slot));
+            int64_t inside_slab = cut == BP_CUT_ABOVE ? -above_cut : above_cut;
+            bool in_halo = inside_slab <= halo_depth(world, bp_store_radius(store, slot));
             if (balls && in_halo)
                 balls[count] = (bp_halo_ball){bp_store_get_body(store, slot), (uint32_t)slot};
             count += in_halo;
@@ -109,7 +110,7 @@ bool bp_slab_is_blocked(const bp_world *world, uint32_t slot)
     return world->cpu->grid.blocked[slot] != 0;
 }
 
-// In a slab every deferred impact is BP_BLOCKED_SERIAL, so deferred_behind is empty.
+// In a slab every deferred impact is marked BP_BLOCKED_SERIAL and goes to deferred_ahead, so deferred_behind is empty.
 const bp_impacts *bp_slab_deferred(const bp_world *world, int thread)
 {
     return &world->cpu->workers[thread].deferred_ahead;

@@ -6,8 +6,9 @@
 //   2. Into cells. Each worker sorts its rows one at a time, so that the work stays in the cache.
 //   3. The store's columns are permuted, one at a time.
 //
-// The first two steps move only slot numbers. In the third, each column is copied into the array that the previous
-// column has vacated, so no second copy of the world is needed. Two of the grid's arrays serve as scratch:
+// The first two steps move only slot numbers (the balls' indices). In the third, each column (the array of one
+// property) is copied into the array that the previous column has vacated, so no second copy of the world is needed.
+// Two of the grid's arrays serve as scratch:
 //
 //                    step 1                 step 2                  step 3
 //   coarse           each ball's bucket     gets the final order    the final order
@@ -41,7 +42,7 @@ static inline void count_keys(const bp_word *keys, size_t count, uint32_t lowest
         counts[keys[i].bits - lowest].bits++;
 }
 
-// Writes each value to sorted[starts[key - lowest]++]. If `values` is NULL, they are the numbers from `first` up.
+// Writes each value to sorted[starts[key - lowest]++]. If `values` is NULL, the values are the numbers from `first` up.
 static inline void scatter(const bp_word *keys, size_t count, uint32_t lowest, bp_word *starts, const bp_word *values,
                            uint32_t first, bp_word *sorted)
 {
@@ -62,7 +63,8 @@ static inline void scatter(const bp_word *keys, size_t count, uint32_t lowest, b
 // ---- Step 1: into rows ----------------------------------------------------------------------------------------------
 
 // Returns what to add to the number of a level's row to get its key. Without the spatial hash, a key is the index of
-// the row's bucket (its counter). With it, a key has the level above the row's bits, and the hash maps it to a bucket.
+// the row's bucket (its counter). With the hash, a key has the level above the row's bits, and the hash maps the key to
+// a bucket.
 static uint32_t key_base(const bp_grid *grid, int level)
 {
     enum { ROW_BITS = 24 };
@@ -75,8 +77,8 @@ static int level_of_radius(const bp_world *world, float radius)
     return world->cpu->grid.level_of_class[bp_tuning_size_class(world, radius)];
 }
 
-// Writes the key of each ball's row to grid->coarse. The previous sort has left most blocks with balls of one level,
-// and those go to a kernel.
+// Writes the key of each ball's row to grid->coarse. After the previous sort, most blocks of slots hold balls of only
+// one level, and those blocks go to a SIMD kernel.
 static void compute_row_keys(const bp_world *world, bp_range slots)
 {
     enum { BLOCK = 512 };
@@ -161,8 +163,8 @@ static bool list_rows(bp_world *world)
         return false;
     uint32_t slot = 0;
     size_t bucket = 0;
-    for (int number = 0; number < grid->level_count; number++) {
-        bp_level *level = &grid->levels[number];
+    for (int level_index = 0; level_index < grid->level_count; level_index++) {
+        bp_level *level = &grid->levels[level_index];
         level->rows.first = (uint32_t)grid->rows.count;
         level->slots = (bp_range){slot, slot + (uint32_t)level->balls.count};
         for (; slot < level->slots.end; bucket++) {
@@ -175,7 +177,7 @@ static bool list_rows(bp_world *world)
             uint32_t key = grid->hashed ? bp_spatial_hash_key_of(&grid->row_hash, bucket) : (uint32_t)bucket;
             if (slot > first)
                 grid->rows.items[grid->rows.count++] =
-                    (bp_grid_row){.first = first, .number = key - key_base(grid, number)};
+                    (bp_grid_row){.first = first, .number = key - key_base(grid, level_index)};
         }
         level->rows.end = (uint32_t)grid->rows.count;
     }
@@ -192,8 +194,8 @@ static void scatter_rows(void *context, int thread)
             slots.first, grid->coarse_at_sort);
 }
 
-// Divides the rows among the workers. Each gets its thread's share of the main level's balls, to the nearest row, and
-// the rows of the other levels whose middles lie in the same band of the box.
+// Divides the rows among the workers. Each gets its thread's share of the balls of the main level (the one with the
+// most balls), to the nearest row, and the rows of the other levels whose middles lie in the same band of the box.
 static void assign_rows(bp_cpu *cpu)
 {
     const bp_grid *grid = &cpu->grid;
@@ -205,15 +207,16 @@ static void assign_rows(bp_cpu *cpu)
         while (border < main->rows.end && (rows[border].first + rows[border + 1].first) / 2 < share_end)
             border++;
         bp_worker *worker = &cpu->workers[thread];
-        for (int number = 0; number < grid->level_count; number++) {
-            const bp_level *level = &grid->levels[number];
-            bp_range *own = &worker->rows[number];
-            own->first = own->end = thread ? worker[-1].rows[number].end : level->rows.first;
+        for (int level_index = 0; level_index < grid->level_count; level_index++) {
+            const bp_level *level = &grid->levels[level_index];
+            bp_range *own = &worker->rows[level_index];
+            own->first = own->end = thread ? worker[-1].rows[level_index].end : level->rows.first;
+            // A row's number divided by inverse_height is proportional to its position on every level.
             while (own->end < level->rows.end &&
                    (border == main->rows.end || (rows[own->end].number + 0.5) / level->inverse_height <
                                                     (double)rows[border].number / main->inverse_height))
                 own->end++;
-            worker->slots[number] = bp_grid_slots(grid, *own);
+            worker->slots[level_index] = bp_grid_slots(grid, *own);
         }
     }
 }
@@ -227,8 +230,9 @@ static void gather(const bp_word *restrict from, const bp_word *restrict order, 
         to[i].bits = from[order[i].bits].bits;
 }
 
-// Copies column[order[slot]] for a range of slots to the start of `to`. A ball comes from its own row or an adjacent
-// one, in a pattern that the processor cannot predict, so the coming rows are prefetched. So is `soon_written`.
+// Copies column[order[slot]] for a range of slots to the start of `to`. A ball usually comes from the same row or an
+// adjacent one, in a pattern that the processor cannot predict, so the coming rows are prefetched. So is
+// `soon_written`, an array that the caller is about to write at the same slots.
 static void gather_prefetching(const bp_grid *grid, const bp_word *column, const bp_word *order, bp_range slots,
                                const bp_word *soon_written, bp_word *to)
 {
@@ -335,7 +339,7 @@ bool bp_sort_balls(bp_world *world)
         return false;
 
     for (bp_column *column = world->store.columns; column < world->store.columns + BP_COLUMN_COUNT; column++) {
-        if (!column->mask) // a uniform column
+        if (!column->mask) // All balls share one value, so there is nothing to permute.
             continue;
         bp_word *old = column->values;
         bp_threads_run(&cpu->threads, BP_PHASE_SORT, permute_column, &(permute_context){cpu, old});

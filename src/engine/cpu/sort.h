@@ -4,7 +4,7 @@
 
 #include "engine/world.h"
 
-// Puts the store in the order of the grid that bp_tuning_shape_grid has shaped, and divides the rows among the workers.
+// Puts the store in the order of the grid that bp_tuning_shape_grid has chosen, and divides the rows among the workers.
 // Returns false, with the balls in their old slots, when memory runs out.
 bool bp_sort_balls(bp_world *world);
 

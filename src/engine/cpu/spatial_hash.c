@@ -7,7 +7,8 @@
 
 enum { MIN_ENTRIES = 16, ENTRIES_PER_BLOCK = 4 }; // the table is kept at most a quarter full
 
-// Returns a block's entry, or the empty one where it belongs. The multiplier is 2^32 over the golden ratio.
+// Returns a block's entry, or the empty one where it belongs. This is Fibonacci hashing: the multiplier is 2^32 divided
+// by the golden ratio, and the top bits of the product are the index.
 static bp_spatial_hash_entry *find_entry(const bp_spatial_hash *hash, uint64_t block)
 {
     size_t mask = hash->table.count - 1;
@@ -17,7 +18,8 @@ static bp_spatial_hash_entry *find_entry(const bp_spatial_hash *hash, uint64_t b
     return &hash->table.items[index];
 }
 
-// Refills the table from `blocks` at a new size, and reserves as many blocks as can come before it must grow again.
+// Refills the table from `blocks` at a new size, and reserves room for every block that can be added before the table
+// must grow again. Returns false when memory runs out.
 static bool rebuild(bp_spatial_hash *hash, size_t entries, bp_memory *memory)
 {
     if (!BP_LIST_RESET(memory, hash->table, entries) ||

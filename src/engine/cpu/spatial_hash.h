@@ -14,16 +14,16 @@
 
 #include "base/list.h"
 
-enum { BP_HASH_BLOCK = 32 }; // keys
+enum { BP_HASH_BLOCK = 32 }; // the number of keys in a block
 
 typedef struct bp_spatial_hash_entry {
-    uint32_t tag;   // the block's first key over BP_HASH_BLOCK, plus one; 0 in an empty entry
-    uint32_t index; // in `blocks`, once they are numbered
+    uint32_t tag;   // 1 + the block's first key / BP_HASH_BLOCK; 0 in an empty entry
+    uint32_t index; // the block's index in `blocks`, once the blocks are numbered
 } bp_spatial_hash_entry;
 
 typedef struct bp_spatial_hash {
     BP_LIST(bp_spatial_hash_entry) table; // with linear probing; the count is a power of two
-    BP_LIST(uint64_t) blocks;             // the occupied ones; ascending, once they are numbered
+    BP_LIST(uint64_t) blocks;             // each occupied block's first key / BP_HASH_BLOCK; ascending once numbered
 } bp_spatial_hash;
 
 // These two return false when memory runs out.

@@ -1,8 +1,8 @@
-// All that the CPU back end keeps between passes: the grid (grid.h), and a worker for each thread.
+// All that the CPU back end keeps between passes (threads.h): the grid (grid.h), and a worker for each thread.
 //
-// A worker owns a band of consecutive rows on each level, and so the balls in them. It also holds the thread's lists
-// and scratch space, so that threads never append to a shared list. The types of the lists' items are defined by the
-// modules that use them.
+// A worker owns a band of consecutive rows on each level of the grid, and so the balls in them. It also holds the
+// thread's lists and scratch space, so that threads never append to a shared list. The types of the lists' items are
+// defined by the modules that use them.
 #ifndef BP_ENGINE_CPU_STATE_H
 #define BP_ENGINE_CPU_STATE_H
 
@@ -12,7 +12,7 @@
 // The most contacts that a kernel takes at once, so that a uint64_t has a bit for each.
 enum { BP_BATCH_SIZE = 64 };
 
-// A bounding rectangle in units, ends included.
+// A bounding rectangle in position units, ends included.
 typedef struct bp_bounds {
     int32_t low[2], high[2];
 } bp_bounds;
@@ -42,8 +42,8 @@ typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): 
 
     uint32_t drift[BP_MAX_LEVELS];       // see drift.h; in coarse units
     bool drift_overflowed;               // a ball has moved too far for coarse positions to measure
-    double fly_seconds, resolve_seconds; // the parts of the strip pass that were not spent finding contacts
-    uint64_t vector_contacts;            // resolved by the collide kernel in this substep
+    double fly_seconds, resolve_seconds; // time that the pass which finds contacts spent on other work
+    uint64_t vector_contacts;            // how many contacts the SIMD kernel resolved in this substep
 
     // The narrowphase: see narrowphase.h.
     BP_LIST(bp_candidate) candidates; // not yet known to be isolated or not
@@ -53,8 +53,8 @@ typedef struct bp_worker { // NOLINT(clang-analyzer-optin.performance.Padding): 
 
     // The resolve pass: see resolve.h.
     bp_impact_queue queue;
-    bp_impacts deferred_behind;         // to the border with the previous worker
-    bp_impacts deferred_ahead;          // to the border with the next worker, or to both borders
+    bp_impacts deferred_behind;         // impacts deferred to the border with the previous worker
+    bp_impacts deferred_ahead;          // impacts deferred to the border with the next worker, or to both borders
     BP_LIST(bp_contact) deferred_balls; // the worker's own balls in each deferred impact
     bool needs_serial;                  // its borders cannot be resolved independently
     atomic_int arrivals;                // how many of the two workers at the border ahead have finished
@@ -81,13 +81,13 @@ typedef struct bp_cpu {
     const struct bp_kernels *kernels;
     bp_threads threads;
     bp_worker *workers;    // one for each thread
-    int last_thread_count; // that ran the last substep, or 0 before the first
+    int last_thread_count; // the number of threads that ran the last substep, or 0 before the first
     bp_grid grid;
     const struct bp_slab *slab; // NULL unless ranks share the world: see slab.h
     bool clearances_valid;      // in a substep that sorts: the flight may still use the last sort's clearance circles
     bool split_sizes;           // see bp_cpu_split_sizes
-    int32_t overhang;           // how far past a cut the ball of any rank may drift before the next sort, in units
-    uint64_t vector_contacts;   // resolved by the collide kernel since the world was made or loaded
+    int32_t overhang;           // how far any rank's ball may stray from its slab between sorts, in position units
+    uint64_t vector_contacts;   // the workers' total since the world was made or loaded
 } bp_cpu;
 
 static inline bool bp_worker_owns(const bp_worker *worker, const bp_grid *grid, uint32_t slot)
@@ -95,7 +95,7 @@ static inline bool bp_worker_owns(const bp_worker *worker, const bp_grid *grid, 
     return bp_range_has(worker->slots[bp_grid_level_of(grid, slot)], slot);
 }
 
-// Returns a thread's share of the slots, for work that has no need of rows.
+// Returns a thread's share of the slots, for work that need not be divided by rows.
 static inline bp_range bp_cpu_share(const bp_world *world, int thread)
 {
     return (bp_range){(uint32_t)bp_threads_share_start(&world->cpu->threads, world->store.count, thread),

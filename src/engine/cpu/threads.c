@@ -11,8 +11,8 @@
 #include <omp.h>
 #endif
 
-// Work is counted in balls, and a contact costs as much as WORK_PER_CONTACT of them. A thread is added only if each
-// would have both enough work and enough balls.
+// The unit of work is the cost of one ball, and a contact costs WORK_PER_CONTACT. A thread is added only if every
+// thread would have both enough work and enough balls.
 static const double WORK_PER_CONTACT = 20, MIN_WORK_PER_THREAD = 5000, MIN_BALLS_PER_THREAD = 1500;
 static const double INITIAL_CONTACTS_PER_BALL = 0.03;
 
@@ -70,7 +70,7 @@ int bp_threads_granted(int size)
 {
     int limit = 1;
 #ifdef _OPENMP
-    if (omp_get_active_level() < omp_get_max_active_levels()) // otherwise the caller is in a parallel region already
+    if (omp_get_active_level() < omp_get_max_active_levels()) // Otherwise the caller's nesting allows no more threads.
         limit = omp_get_thread_limit();
 #endif
     return size < limit ? size : limit;
@@ -88,9 +88,9 @@ int bp_threads_choose_size(const bp_threads *threads, int requested, size_t ball
     return (int)fmax(1, fmin(worthwhile, threads->limit));
 }
 
-// When other programs hold the cores, every barrier waits for a thread that is not running, and several threads can be
-// many times slower than one. So the threads are halved if they are slower than one or under 25% efficient, and cut to
-// one if they are twice as slow.
+// The threads are halved if together they are slower than one thread or under 25% efficient, and cut to one if they are
+// twice as slow. That happens when other programs hold the cores, so that every barrier waits for a thread that is not
+// running.
 void bp_threads_update_limit(bp_threads *threads)
 {
     if (threads->parallel_seconds > SAMPLE_SECONDS) {
@@ -149,7 +149,7 @@ void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *fun
     for (int thread = 0; thread < threads->size; thread++)
         threads->shares[thread].busy += 1e-9 * (double)pass.nanoseconds[thread];
     if (!threads->requested && threads->size > 1) {
-        // The estimate uses the median, because a thread that lost its core took longer than its work did.
+        // The estimate uses the median time, because the time of a thread that lost its core overstates its work.
         bp_radix_sort(pass.nanoseconds, (size_t)threads->size);
         uint64_t median = pass.nanoseconds[(threads->size - 1) / 2];
         threads->serial_seconds += 1e-9 * (double)median * threads->size;

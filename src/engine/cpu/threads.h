@@ -1,7 +1,7 @@
 // Runs passes on OpenMP threads, chooses how many to use, and balances the work among them.
 //
 // A pass calls one function on every thread, and returns when all have finished: that is the engine's only barrier. No
-// result depends on the number of threads or on their shares of the balls, so both can follow measured times.
+// result depends on the number of threads or on their shares of the balls, so both can be tuned from measured times.
 #ifndef BP_ENGINE_CPU_THREADS_H
 #define BP_ENGINE_CPU_THREADS_H
 
@@ -20,7 +20,7 @@ typedef struct bp_threads {
 
     bp_thread_share *shares; // one for each thread, and a last one whose start is 1
 
-    // With the automatic setting, `limit` is lowered for a while whenever threads are found not to pay.
+    // `limit` caps the automatic number of threads. It is lowered for a while whenever threads prove inefficient.
     int limit;
     double parallel_seconds, serial_seconds; // recent time in passes, and an estimate of what one thread would take
     double retry_at;                         // the bp_platform_seconds at which the limit is lifted
@@ -37,12 +37,13 @@ void bp_threads_init(bp_threads *threads, bp_phase_timer *timer);
 void bp_threads_resize(bp_threads *threads, bp_thread_share *shares, int size);
 
 // Moves work from the threads that took longer to those that waited for them. Cores differ in speed, and regions in
-// cost: where half of the balls are a dense gas and half a thin one, this makes two threads 1.3 times as fast.
+// cost: where half of the balls are packed densely and half thinly, this makes two threads 1.3 times as fast.
 void bp_threads_balance(bp_threads *threads);
 
 // Returns `requested`, or if that is 0, the number of threads that suits this many balls.
 int bp_threads_choose_size(const bp_threads *threads, int requested, size_t balls);
 
+// Updates the moving average after a substep. The 1 avoids a division by zero.
 static inline void bp_threads_record_contacts(bp_threads *threads, int64_t contacts, size_t balls)
 {
     threads->contacts_per_ball += ((double)contacts / ((double)balls + 1) - threads->contacts_per_ball) / 16;
@@ -54,7 +55,7 @@ void bp_threads_update_limit(bp_threads *threads);
 // Returns how many threads OpenMP would really run if asked for `size`.
 int bp_threads_granted(int size);
 
-// Runs a pass, and adds its time to a phase of the timer and to the figures that balancing uses.
+// Runs a pass, and adds its time to a phase of the timer and to the times from which threads are tuned.
 void bp_threads_run(bp_threads *threads, bp_phase phase, bp_thread_function *function, void *context);
 
 // Runs a pass on `size` threads and records nothing, for work outside a step.

@@ -1,8 +1,9 @@
-// Lists the tiles of tiles.h after a sort, and feeds them to the kernels that test them.
+// Lists the tiles (blocks of pair tests; tiles.h) after a sort, and feeds them to the SIMD kernels that test them.
 //
-// Each pair of balls must be covered exactly once. Within a level, a row is paired with itself and with the next row.
-// In a periodic box it is also paired with their images, and the last row with the first. Between levels, each row of
-// smaller balls gets cross tiles for the larger balls near it. Either way, a pair's first ball is the worker's own.
+// Each pair of balls must be covered exactly once. Within a level (grid.h), a row is paired with itself and with the
+// next row. In a periodic box it is also paired with their images, and the last row with the first. Between levels,
+// each row of smaller balls gets cross tiles for the larger balls near it. Either way, a pair's first ball belongs to
+// the worker (thread) that lists the pair.
 #include "engine/cpu/tiles.h"
 
 #include "engine/cpu/clearance.h"
@@ -11,8 +12,8 @@
 
 #include <string.h>
 
-// The densest packing of one level needs about a hundred tests for each ball. Far more means that the balls are heaped
-// on one another, and the substep then fails for too many contacts.
+// A substep fails for too many contacts if its tiles need more tests than these allow. The densest packing of one level
+// needs about a hundred tests for each ball, so far more means that the balls are heaped on one another.
 static const size_t MAX_TESTS_PER_BALL = 256, SPARE_TESTS = 20000000;
 
 // The most tiles that one call of a kernel tests, which bounds the capacity that its candidates need.
@@ -61,12 +62,12 @@ static bool list_row_pair(const level_listing *listing, bp_tile_row own, bp_tile
         .own = own,
         .partners = partners,
         .offset = along * (int32_t)bp_grid_cell_at(listing->level, (uint32_t)world->box.size[grid->row_axis]),
-        .window = BP_CELLS_PER_HEIGHT + (along != 0), // a period is not a whole number of cells
+        .window = BP_CELLS_PER_HEIGHT + (along != 0), // A period is not a whole number of cells.
         .same_row = own.slots.first == partners.slots.first && !along && !across,
         .max_tiles = listing->max_tiles};
     size_t tiles_before = worker->tiles.count;
     bp_status status = world->cpu->kernels->list_tiles(&request, worker, &world->memory);
-    worker->row_pairs.count -= worker->tiles.count == tiles_before; // drop a row pair that has no tiles
+    worker->row_pairs.count -= worker->tiles.count == tiles_before; // Drop a row pair that has no tiles.
     if (status == BP_ERROR_LIMIT)
         grid->too_many_contacts = true;
     return status == BP_OK;
@@ -116,8 +117,8 @@ static bool list_level(const level_listing *listing, bp_range own_rows)
     const bp_grid *grid = &listing->world->cpu->grid;
     const bp_level *level = listing->level;
     bp_grid_row *rows = grid->rows.items;
-    int images = listing->world->box.period[grid->row_axis] != 0; // on each side, along the rows
-    bp_tile_row loaded[2];                                        // one row's `next` is reused as the next row's `own`
+    int images = listing->world->box.period[grid->row_axis] != 0; // to pair on each side along the rows: 1 or 0
+    bp_tile_row loaded[2];                                        // One row's `next` is reused as the next row's `own`.
     bool has_next = false;
     for (uint32_t row = own_rows.first; row < own_rows.end; row++) {
         bp_tile_row *own = &loaded[row % 2];
@@ -128,6 +129,7 @@ static bool list_level(const level_listing *listing, bp_range own_rows)
             if (!list_row_pair(listing, *own, *own, along, 0))
                 return false;
 
+        // The last row's neighbour across a periodic edge is row 0, one period away. So `wraps` is passed as `across`.
         bool wraps = rows[row].number == level->last_row && rows[level->rows.first].number == 0;
         has_next = wraps || (row + 1 < level->rows.end && rows[row + 1].number == rows[row].number + 1);
         if (has_next && !load_row(listing, wraps ? level->rows.first : row + 1, (row + 1) % 2, next))
@@ -143,7 +145,7 @@ static bool list_level(const level_listing *listing, bp_range own_rows)
     return true;
 }
 
-// Resets the grid's arrays by slot for the worker's balls on one level.
+// Resets the grid's per-ball arrays for the worker's balls on one level. lines.cells[0] is 0 without obstacles.
 static void reset_arrays(const bp_world *world, const bp_worker *worker, int level)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -152,7 +154,7 @@ static void reset_arrays(const bp_world *world, const bp_worker *worker, int lev
     world->cpu->kernels->set_coarse(world, &grid->levels[level], slots);
     for (uint32_t row = rows.first; world->substep.lines.cells[0] && row < rows.end; row++)
         bp_clearance_compute(world, &grid->levels[level], bp_grid_slots(grid, (bp_range){row, row + 1}));
-    if (!grid->sorted) { // only a substep that failed leaves these set
+    if (!grid->sorted) { // Only a substep that failed leaves these set.
         memset(grid->candidate_counts + slots.first, 0, slots.end - slots.first);
         memset(grid->blocked + slots.first, 0, slots.end - slots.first);
     }

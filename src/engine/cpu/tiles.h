@@ -1,8 +1,9 @@
 // The broadphase: finds the pairs of balls that may overlap, which are called candidates.
 //
-// Each sort writes down all pairs that could touch before the next sort (grid.h), as a list of tiles. A tile stands for
-// a block of pair tests that SIMD does well: one vector of balls in consecutive slots, each against the balls in
-// BP_TILE_WIDTH consecutive slots of the same row or the next. With four lanes:
+// The balls are stored row by row, and a slot is a ball's index (grid.h). Each sort writes down all pairs that could
+// touch before the next sort, as a list of tiles. A tile stands for a block of pair tests that SIMD does well: one
+// vector of balls in consecutive slots, each against the balls in BP_TILE_WIDTH consecutive slots of the same row or
+// the next. With four lanes:
 //
 //   lane          0 1 2 3
 //   the balls     a b c d    from slot `first` on
@@ -11,8 +12,8 @@
 //   ...                      and so on, up to diagonal 7
 //
 // The substeps between sorts only run through the list, so they need no cells, no gathers, and hardly a branch that
-// depends on where the balls are. Tiles pair balls of one level. A pair from two levels is covered by a cross tile,
-// which tests one vector of smaller balls against one larger ball.
+// depends on where the balls are. Tiles pair balls of one level (the rows for one range of radii). A pair from two
+// levels is covered by a cross tile, which tests one vector of smaller balls against one larger ball.
 #ifndef BP_ENGINE_CPU_TILES_H
 #define BP_ENGINE_CPU_TILES_H
 
@@ -24,8 +25,8 @@ enum {
     BP_ROW_PAIRS_PER_ROW = 5 // at most: a row with itself and one image, and with the next row and two images
 };
 
-// The two rows whose balls a tile pairs; they may be the same row. A vector can run past the end of a row, so these
-// bounds say which of a tile's pairs are meant.
+// The two rows whose balls a tile pairs; they may be the same row. The first is called the own row, and the second
+// holds the partners. A vector can run past the end of a row, so these bounds say which of a tile's pairs are meant.
 typedef struct bp_tile_row_pair {
     uint32_t own_end; // the slot at which the first row ends
     bp_range partners;
@@ -63,18 +64,18 @@ typedef struct bp_tile_request {
     size_t max_tiles;
 } bp_tile_request;
 
-// The arguments of the list_cross_tiles kernel. Lengths are in units.
+// The arguments of the list_cross_tiles kernel. Lengths are in position units.
 typedef struct bp_cross_tile_request {
     const bp_level *level;
     bp_tile_row row;   // of the smaller balls
     int32_t low, high; // the extent of their centres across the row
-    int32_t drift;     // the most by which a smaller and a larger ball may close along an axis before the next sort
+    int32_t drift;     // how much nearer two such balls may get along an axis before the next sort
     bp_range larger;   // the slots of the larger balls to try
     uint32_t image;    // their periodic image
 } bp_cross_tile_request;
 
-// Lists a worker's tiles after a sort, and sets the coarse positions and clearance circles of its balls. `context` is
-// the world. A failure is recorded in the grid.
+// Lists a worker's tiles after a sort, and sets the coarse positions (grid.h) and clearance circles (clearance.h) of
+// its balls. `context` is the world. A failure is recorded in the grid.
 void bp_tiles_list(void *context, int thread);
 
 // Receives a batch of candidates, which lie just past the end of worker->candidates. Returns false to abandon the

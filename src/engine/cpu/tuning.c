@@ -1,5 +1,6 @@
-// The cost models that choose the grid's levels and skin, and the code that derives the rest of its shape from them.
-// tuning.h explains the trade-offs.
+// The cost models that choose the grid's levels (ranges of radii) and skin (the margin in a row's height), and the code
+// that derives the rest of the grid's shape from them. tuning.h explains the trade-offs, and grid.h and tiles.h the
+// terms.
 #include "engine/cpu/tuning.h"
 
 #include "base/maths.h"
@@ -10,9 +11,9 @@
 #include <math.h>
 
 static const double MIN_SKIN = 1.0 / 16; // in diameters
-static const double MAX_SKIN = 0x1p29;   // in units
+static const double MAX_SKIN = 0x1p29;   // in position units
 
-// Returns the largest diameter of some balls, in units.
+// Returns the largest diameter of some balls, in position units.
 static double diameter_of(const bp_world *world, bp_radius_stats balls)
 {
     return 2.0 * balls.largest * world->box.scale;
@@ -24,7 +25,7 @@ static bool is_mixed(bp_radius_stats balls)
     return balls.largest > 1.01F * balls.smallest;
 }
 
-// Returns the limit on drift in a periodic box, in units: beyond it, a ball could touch an image two periods away.
+// Returns the limit on drift in a periodic box, in position units. Beyond it, a ball could reach two periods away.
 static double periodic_drift_limit(const bp_box *box)
 {
     return bp_box_shortest_period(box) / 4;
@@ -52,13 +53,14 @@ static void merge(bp_radius_stats *into, bp_radius_stats other)
     into->largest = other.largest > into->largest ? other.largest : into->largest;
 }
 
-// Positive floats are in the same order as their bits, so the kernel for integers serves.
+// Positive floats are in the same order as their bits, so the kernel for integers can find their extremes.
 bp_radius_stats bp_tuning_radius_stats(const bp_world *world, bp_range slots)
 {
     const bp_column *radii = &world->store.columns[BP_COLUMN_RADIUS];
     bp_word low = {.fixed = INT32_MAX};
     bp_word high = {.fixed = 0};
     size_t count = slots.end - slots.first;
+    // The mask is 0 if all balls share one radius, and otherwise all ones.
     world->cpu->kernels->extend_interval(radii->values + (slots.first & radii->mask), radii->mask ? count : 1,
                                          &low.fixed, &high.fixed);
     return (bp_radius_stats){count, low.real, high.real};
@@ -67,8 +69,8 @@ bp_radius_stats bp_tuning_radius_stats(const bp_world *world, bp_range slots)
 void bp_tuning_reset_sample(bp_worker *worker)
 {
     worker->bounds = (bp_bounds){{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
-    for (int size = 0; size < BP_MAX_LEVELS; size++)
-        worker->classes[size] = NO_BALLS;
+    for (int size_class = 0; size_class < BP_MAX_LEVELS; size_class++)
+        worker->classes[size_class] = NO_BALLS;
 }
 
 void bp_tuning_sample(const bp_world *world, bp_range slots, bp_worker *worker)
@@ -82,9 +84,9 @@ void bp_tuning_sample(const bp_world *world, bp_range slots, bp_worker *worker)
         return;
     }
     const bp_word *radii = world->store.columns[BP_COLUMN_RADIUS].values + slots.first;
-    for (uint32_t size = first; size <= last; size++) {
-        uint32_t class_start = (bp_word){.real = world->radii.smallest}.bits + (size << BP_CLASS_BITS);
-        merge(&worker->classes[size], world->cpu->kernels->count_class(radii, all.count, class_start));
+    for (uint32_t size_class = first; size_class <= last; size_class++) {
+        uint32_t class_start = (bp_word){.real = world->radii.smallest}.bits + (size_class << BP_CLASS_BITS);
+        merge(&worker->classes[size_class], world->cpu->kernels->count_class(radii, all.count, class_start));
     }
 }
 
@@ -92,17 +94,18 @@ void bp_tuning_sample(const bp_world *world, bp_range slots, bp_worker *worker)
 
 // These costs are multiples of that of testing one tile of equal balls, with vectors of up to 8 lanes.
 static const double SORT_PER_BALL = 3, SORT_PER_ROW = 50, SORT_PER_CROSS_TILE = 5, SORT_FIXED = 300;
-static const double MIXED_TILE = 1.7, WIDE_TILE = 1.8;            // a tile of mixed radii, and one of 16 lanes
-static const double USING_NEIGHBOUR = 1, LISTING_NEIGHBOUR = 2.5; // a pair of a neighbour list
+static const double MIXED_TILE = 1.7, WIDE_TILE = 1.8;            // a tile of mixed radii, and a tile of 16 lanes
+static const double USING_NEIGHBOUR = 1, LISTING_NEIGHBOUR = 2.5; // for each pair of a neighbour list
 
-// Slow balls would keep a poor skin for a long time. So a sort is also due after this many substeps, or once testing
-// tiles has cost as much as this many sorts.
+// A sort is also due after this many substeps, or once testing tiles has cost as much as this many sorts. Otherwise
+// slow balls, which seldom need a sort, would keep a poor skin for a long time.
 enum { MAX_SUBSTEPS_PER_SORT = 256 };
 static const double SORTS_BEFORE_RETUNING = 32;
 
-// Returns a first guess at the skin for balls of a diameter, both in units. Sorting costs in proportion to flight /
-// skin and testing grows about as skin / diameter, so the best skin goes as the geometric mean of flight and diameter.
-// A search for overlaps before the first substep has no flight, and is quickest with few rows.
+// Returns a first guess at the skin for balls of a diameter, both in position units. `flight` is the farthest that a
+// ball moves in a substep. The cost of sorting is proportional to flight / skin and that of testing grows about as skin
+// / diameter, so the best skin is proportional to the geometric mean of flight and diameter. A search for overlaps
+// before the first substep has no flight, and is quickest with few rows.
 static double initial_skin(const bp_grid *grid, double diameter)
 {
     double skin = 2 * diameter;
@@ -130,16 +133,16 @@ static const bp_level *busiest_level(const bp_cpu *cpu)
     return busiest;
 }
 
-// Tries a few multiples of the skin, and keeps the one with the least predicted cost for each substep. A vector of
-// balls has about two tiles however sparse the world is, and most further tiles grow with the square of the rows'
-// height. Each row pair also has a tile, and taller rows make fewer of those, which is what counts in a narrow box.
+// Tries a few multiples of the skin, and keeps the one with the least predicted cost per substep. A vector of balls has
+// about two tiles however sparse the world is, and the number of further tiles grows with the square of the rows'
+// height. Each row pair also has a tile. Taller rows make fewer row pairs, which is the main effect in a narrow box.
 void bp_tuning_choose_skin(bp_world *world, double drift_rate)
 {
     bp_cpu *cpu = world->cpu;
     bp_grid *grid = &cpu->grid;
     double balls = (double)world->store.count;
     if (balls > 1.25 * (double)grid->balls_at_sort || balls < (double)grid->balls_at_sort / 2) {
-        grid->skin = 0; // the world has changed too much for either setting to suit it
+        grid->skin = 0; // The world has changed too much for either setting to suit it, and 0 resets each.
         grid->max_classes = 0;
     }
     if (grid->skin == 0 || drift_rate == 0)
@@ -156,6 +159,7 @@ void bp_tuning_choose_skin(bp_world *world, double drift_rate)
         neighbours += (double)worker->neighbour_count;
     }
     double fixed_tiles = fmax(1.8 * balls / cpu->kernels->lanes, row_pairs);
+    // This is the cost of the tiles whose number grows with the rows' height. A floor keeps it positive.
     double growing_cost = fmax(tiles - fixed_tiles, 0.2 * (tiles - row_pairs) + 0.01 * balls);
     const bp_level *level = busiest_level(cpu);
     growing_cost *= (level->mixed ? MIXED_TILE : 1) * (cpu->kernels->lanes > 8 ? WIDE_TILE : 1);
@@ -187,33 +191,34 @@ void bp_tuning_choose_skin(bp_world *world, double drift_rate)
 // ---- The levels -----------------------------------------------------------------------------------------------------
 
 // These costs are multiples of that of one test between equal balls, and are fitted to the kernels of 16 lanes. A ball
-// needs some tests however sparse the world is, and more for each ball of its level in a square as wide as a row is
-// tall.
+// needs TESTS_PER_BALL however sparse the world is, and TESTS_PER_NEIGHBOUR for each ball of its level that lies in a
+// square whose side is a row's height.
 static const double TESTS_PER_BALL = 18, TESTS_PER_NEIGHBOUR = 3.5;
 static const double MIXED_TEST = 1.7, PER_LEVEL = 10000;
 static const double PER_ROW_CROSSED = 400; // for each row of a lower level that a larger ball covers
 
-// The box says little about how near the balls are to one another, so they are taken to have this packing fraction.
+// The balls are assumed to have this packing fraction, since the box's size says little about how near they are.
 static const double TYPICAL_PACKING = 0.4;
 
-// No packing has more than 2.3 times the typical neighbours, unless its sizes have segregated.
+// A level's sizes count as segregated if it has this many times the typical number of tiles. No well-mixed packing has
+// more than 2.3 times the typical neighbours.
 static const double SEGREGATED_ABOVE = 3;
 
-// A level of this many classes has a bounded number of tests for each ball, unless the balls are heaped.
+// A level of at most this many size classes has a bounded number of tests for each ball, unless the balls are heaped.
 enum { SAFE_CLASSES = 2 };
 
-// A coarse unit is at least 1/8192 of a row's height, so a level of more classes could not tell its smallest balls
-// apart (test: tiny_balls_beside_a_huge_one_are_not_refused).
+// The most size classes in a level. A coarse unit is at least 1/8192 of a row's height, so a level of more classes
+// could not tell its smallest balls apart (test: tiny_balls_beside_a_huge_one_are_not_refused).
 enum { MAX_CLASSES = 10 };
 
-// Returns the tests that each ball of a level typically needs, if its rows are `height` units tall.
+// Returns the tests that each ball of a level typically needs, if its rows are `height` position units tall.
 static double typical_tests(const bp_grid *grid, size_t balls, double height)
 {
     return TESTS_PER_BALL + TESTS_PER_NEIGHBOUR * (double)balls / grid->typical_area * height * height;
 }
 
-// Returns the cost of a level's tiles, and of its cross tiles with the classes from `larger` up to `end`. A larger ball
-// costs as many rows as it covers, but a level has no more occupied rows than balls.
+// Returns the cost of a level's tiles, and of its cross tiles with the classes from `larger` up to `end`. A larger
+// ball's cost is proportional to the rows that it covers, but a level has no more occupied rows than balls.
 static double level_cost(const bp_world *world, bp_radius_stats level, const bp_radius_stats *larger,
                          const bp_radius_stats *end)
 {
@@ -236,10 +241,11 @@ static int gather_classes(bp_world *world, bp_radius_stats *classes)
     bp_cpu *cpu = world->cpu;
     int count = 0;
     cpu->grid.typical_area = 0;
-    for (uint32_t size = 0; size <= bp_tuning_size_class(world, world->radii.largest) && size < BP_MAX_LEVELS; size++) {
+    for (uint32_t size_class = 0;
+         size_class <= bp_tuning_size_class(world, world->radii.largest) && size_class < BP_MAX_LEVELS; size_class++) {
         bp_radius_stats balls = NO_BALLS;
         for (int thread = 0; thread < cpu->threads.size; thread++)
-            merge(&balls, cpu->workers[thread].classes[size]);
+            merge(&balls, cpu->workers[thread].classes[size_class]);
         if (balls.count == 0)
             continue;
         double area = BP_PI * balls.smallest * balls.largest * world->box.scale * world->box.scale;
@@ -261,8 +267,8 @@ static void choose_levels(bp_world *world)
     bp_radius_stats classes[BP_MAX_LEVELS];
     int count = gather_classes(world, classes);
     int max_classes = world->cpu->split_sizes ? 1 : grid->max_classes ? grid->max_classes : MAX_CLASSES;
-    double costs[BP_MAX_LEVELS + 1] = {0}; // costs[i] is that of the best levels for the classes from i up
-    int ends[BP_MAX_LEVELS];               // ends[i] is the class at which the first of those levels ends
+    double costs[BP_MAX_LEVELS + 1] = {0}; // costs[i] is the cost of the best levels for the classes from i up.
+    int ends[BP_MAX_LEVELS];               // ends[i] is the class at which the first of those levels ends.
     for (int first = count - 1; first >= 0; first--) {
         bp_radius_stats level = NO_BALLS;
         for (int end = first + 1; end <= count; end++) {
@@ -304,12 +310,12 @@ bool bp_tuning_revise(bp_world *world)
     bp_grid *grid = &world->cpu->grid;
     bool narrowed = false;
     for (const bp_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
-        int classes = classes_spanned(world, level->balls);
-        if (classes <= SAFE_CLASSES || !(grid->too_many_contacts || has_segregated(world->cpu, level)))
+        int class_count = classes_spanned(world, level->balls);
+        if (class_count <= SAFE_CLASSES || !(grid->too_many_contacts || has_segregated(world->cpu, level)))
             continue;
-        int limit = grid->too_many_contacts ? SAFE_CLASSES : classes - 1;
+        int limit = grid->too_many_contacts ? SAFE_CLASSES : class_count - 1;
         grid->max_classes = narrowed && grid->max_classes < limit ? grid->max_classes : limit;
-        grid->skin = 0; // the old skin suited the level's larger balls
+        grid->skin = 0; // The old skin suited the level's larger balls, so choose it anew.
         narrowed = true;
     }
     if (narrowed)
@@ -322,10 +328,10 @@ bool bp_tuning_revise(bp_world *world)
 
 // ---- The shape of the grid ------------------------------------------------------------------------------------------
 
-static const double MIN_HEIGHT = 1024;        // of a row, in units
+static const double MIN_HEIGHT = 1024;        // of a row, in position units
 static const double MAX_COARSE_HEIGHT = 8192; // of a row in coarse units, so that 16 bits span at least eight rows
 static const double MAX_LIST_SKIN = 0.5;      // with a neighbour list, in diameters of the smallest ball
-static const double HASH_ABOVE = 12;          // the buckets for each ball above which the sort uses the spatial hash
+static const double HASH_ABOVE = 12;          // the sort uses the spatial hash above this many buckets per ball
 
 // Sets a level's row height, its limit on drift, and the constants of its coarse test.
 static void shape_level(const bp_world *world, bp_level *level)
@@ -334,11 +340,12 @@ static void shape_level(const bp_world *world, bp_level *level)
     const bp_cpu *cpu = world->cpu;
     const bp_grid *grid = &cpu->grid;
     double diameter = diameter_of(world, level->balls);
-    // In a neighbour list, a skin that is thin for the largest balls could give the smallest dozens of neighbours.
+    // With a neighbour list, the least skin follows the smallest balls. A skin that is thin for the largest balls could
+    // otherwise give the smallest dozens of neighbours.
     double list_diameter = fmax(2.0 * level->balls.smallest * box->scale, diameter / 32);
     double min_skin = MIN_SKIN * (grid->has_neighbour_list ? list_diameter : diameter);
     double height = fmax(ceil(diameter + fmax(grid->skin, min_skin)), MIN_HEIGHT);
-    level->inverse_height = (uint32_t)(0x1p40 / height); // rounding down makes rows taller, never shorter
+    level->inverse_height = (uint32_t)(0x1p40 / height); // Rounding down makes rows taller, never shorter.
     level->last_row = UINT32_MAX;
     if (box->period[1 - grid->row_axis]) {
         uint32_t whole_rows = bp_grid_row_at(level, (uint32_t)box->size[1 - grid->row_axis]);
@@ -346,7 +353,7 @@ static void shape_level(const bp_world *world, bp_level *level)
     }
 
     double max_drift = fmin((height - diameter) / 2, periodic_drift_limit(box));
-    if (cpu->slab) // balls on both sides of the narrowest slab must not be able to touch
+    if (cpu->slab) // Balls of the MPI ranks on opposite sides of the narrowest slab must not be able to touch.
         max_drift = fmin(max_drift, cpu->slab->narrowest / 2.0 - world->global.radii.largest * box->scale - 1);
     level->max_drift = (int32_t)max_drift;
 
@@ -356,8 +363,8 @@ static void shape_level(const bp_world *world, bp_level *level)
     const int32_t coarse_unit = 1 << level->coarse_shift;
     // A ball may drift along both axes at once, hence the square root of two.
     level->list_margin = grid->has_neighbour_list ? 1.4143F * (float)level->max_drift : 0;
-    // Truncation changes a difference by under one coarse unit along each axis, and an image's offset by a half more.
-    // Each of the two balls is padded by half the diagonal of that.
+    // Truncation changes a difference by under one coarse unit along each axis, and rounding a periodic image's offset
+    // adds half a coarse unit. Each of the two balls is padded by half the diagonal of that error.
     level->padding = (bp_box_is_periodic(box) ? 1.07F : 0.71F) + level->list_margin / (float)coarse_unit;
     level->mixed = is_mixed(level->balls);
     double reach = diameter / coarse_unit + 2 * level->padding;
@@ -380,8 +387,8 @@ static bp_bounds gather_bounds(const bp_cpu *cpu)
     return bounds;
 }
 
-// Returns the axis for the rows to run along. In a slab they are parallel to the cuts. Otherwise they follow the
-// shorter side of `bounds`, but turn only for a clear gain, because turning scrambles the order.
+// Returns the axis for the rows to run along. In an MPI rank's slab they are parallel to its boundaries. Otherwise they
+// follow the shorter side of `bounds`, but change axis only for a clear gain, because that scrambles the order.
 static int choose_row_axis(const bp_cpu *cpu, bp_bounds bounds)
 {
     if (cpu->slab)
@@ -396,7 +403,7 @@ void bp_tuning_shape_grid(bp_world *world)
     bp_grid *grid = &world->cpu->grid;
     choose_levels(world);
     grid->bucket_count = 0;
-    if (grid->level_count == 0) // a rank may have no balls
+    if (grid->level_count == 0) // An MPI rank may have no balls.
         return;
     if (grid->skin == 0)
         grid->skin = initial_skin(grid, diameter_of(world, grid->levels[grid->main_level].balls));

@@ -1,13 +1,14 @@
 // Chooses the parameters of the grid (grid.h) before each sort, from models of the cost. Nothing here can change a
 // result, only how long it takes.
 //
-// The skin is a trade-off, as in any Verlet list: a thicker one makes sorts rarer, but gives more tiles (tiles.h) to
-// test in every substep.
+// The skin, the margin added to the height of a row, is a trade-off, as in any Verlet list: a thicker one makes sorts
+// rarer, but gives more tiles (blocks of pair tests; tiles.h) to test in every substep.
 //
-// The levels are another. Radii are grouped in size classes, each of which spans a factor of two, and a level is a run
-// of classes. Its rows are as tall as its largest ball, so its small balls are tested against many that they cannot
-// reach. A level of their own ends that, but then every larger ball needs cross tiles for their rows. That pays only
-// where small balls far outnumber large ones: radii of 1 and 100 in equal numbers are best kept in one level.
+// The levels are another trade-off. Radii are grouped in size classes, each of which spans a factor of two, and a level
+// is a run of classes. Its rows are as tall as its largest ball, so its small balls are tested against many that they
+// cannot reach. Giving the small balls a separate level ends that, but then every larger ball must be tested against
+// their rows. That is worthwhile only where small balls far outnumber large ones: radii of 1 and 100 in equal numbers
+// are best kept in one level.
 #ifndef BP_ENGINE_CPU_TUNING_H
 #define BP_ENGINE_CPU_TUNING_H
 
@@ -27,8 +28,8 @@ bool bp_tuning_is_due(const bp_world *world);
 
 // The functions below are called in this order during a sort.
 
-// Adjusts the skin, from the last sort's tiles and from `drift_rate`: the units by which the maximum drift has grown in
-// each substep, or 0 if that is unknown.
+// Adjusts the skin, from the last sort's tiles and from `drift_rate`. That is how much the maximum drift (drift.h) has
+// grown in each substep, in position units, or 0 if that is unknown.
 void bp_tuning_choose_skin(bp_world *world, double drift_rate);
 
 // These two gather the bounds and the size classes of a thread's share of the balls in its worker, a range at a time.

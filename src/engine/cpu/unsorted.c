@@ -1,4 +1,4 @@
-// Keeps the set of balls that have been edited since the last sort, and finds their contacts. See unsorted.h.
+// Keeps the set of unsorted balls, those edited since the last sort, and finds their contacts. See unsorted.h.
 #include "engine/cpu/unsorted.h"
 
 #include "engine/cpu/narrowphase.h"
@@ -38,6 +38,7 @@ static void fit_all_ranges(bp_cpu *cpu, uint32_t count)
 
 static bool is_unsorted(const bp_grid *grid, uint32_t slot)
 {
+    // The bit filter rules out most slots without a search.
     if (!(grid->unsorted.filter[slot / 64 % BP_FILTER_WORDS] >> slot % 64 & 1))
         return false;
     size_t index = bp_grid_unsorted_below(grid, slot);
@@ -66,17 +67,18 @@ void bp_unsorted_add(bp_world *world, size_t slot)
         return;
     fit_all_ranges(world->cpu, count);
     grid->unsorted.edits++;
-    grid->unsorted.count = bp_grid_unsorted_below(grid, count); // forget a slot that has been removed
-    if (slot == count)
+    grid->unsorted.count = bp_grid_unsorted_below(grid, count); // Forget a slot that has been removed.
+    if (slot == count)                                          // The edit was a removal from the end.
         return;
     insert(grid, (uint32_t)slot);
-    // The ball's drift is measured from here on, so that it cannot get too far over a periodic edge before a sort.
+    // The ball's drift (drift.h) is measured from this position, so that a sort comes before it is too far over a
+    // periodic edge.
     bp_store_wrap(&world->store, &world->box, slot);
     grid->coarse_at_sort[slot].bits = bp_grid_coarse(bp_store_positions(&world->store, 0)[slot].fixed,
                                                      bp_store_positions(&world->store, 1)[slot].fixed,
                                                      grid->levels[bp_grid_level_of(grid, (uint32_t)slot)].coarse_shift);
     grid->candidate_counts[slot] = grid->blocked[slot] = 0;
-    if (grid->clearances) // an empty circle, since the ball may be anywhere among the obstacles
+    if (grid->clearances) // 0 is an empty circle (clearance.h): the ball may be anywhere among the obstacles.
         grid->clearances[slot].bits = 0;
 }
 
@@ -103,19 +105,19 @@ size_t bp_unsorted_drop_stale(const bp_world *world, bp_candidate *candidates, s
 typedef struct partner_search {
     bp_world *world;
     uint32_t slot; // of the unsorted ball
-    double reach;  // its radius plus the flights of both balls, in units; each partner adds its own radius
+    double reach;  // its radius plus both balls' flights, in position units; each partner adds its own radius
     size_t budget; // the slots that may still be scanned
     bool abandoned;
 } partner_search;
 
-// Returns the distance between two balls along one axis, in units.
+// Returns the distance between two balls along one axis, in position units.
 static double separation(const bp_world *world, int axis, size_t one, size_t other)
 {
     const bp_word *positions = bp_store_positions(&world->store, axis);
     return abs(bp_box_minimum_image(&world->box, axis, positions[other].fixed - positions[one].fixed));
 }
 
-// Lists a ball as a partner if it is within reach. A pair of unsorted balls is listed only by the lower slot.
+// Lists a ball as a partner if it is within reach. Of two unsorted balls, only that in the lower slot lists the pair.
 static void try_partner(partner_search *search, uint32_t slot)
 {
     bp_world *world = search->world;
@@ -130,7 +132,8 @@ static void try_partner(partner_search *search, uint32_t slot)
         search->abandoned = true;
 }
 
-// Scans whole rows for partners. Rows are long, so a test along them, which vectorises, first rejects most blocks.
+// Scans whole rows for partners. Rows are long, so most blocks of slots are first rejected by a test of one coordinate,
+// which vectorises.
 static void scan_slots(void *context, size_t first, size_t end)
 {
     enum { BLOCK = 64 };
@@ -177,7 +180,7 @@ bool bp_unsorted_list_pairs(bp_world *world, double flight)
             int32_t position = bp_store_positions(&world->store, axis)[search.slot].fixed;
             low[axis] = position - search.reach;
             high[axis] = position + search.reach;
-            // A ball that was put partly behind a side will be moved out, perhaps farther than any flight.
+            // A ball that was placed partly outside the box will be moved inside, perhaps farther than any flight.
             search.abandoned |=
                 !bp_move_is_in_bounds(&world->box, axis, bp_move_wall_radius(&world->substep, radius), position);
         }

@@ -1,11 +1,13 @@
 // Lets the caller edit a few balls between steps without causing a sort, which would cost several steps.
 //
 // A ball is unsorted if, since the last sort, the caller has added it, moved it, resized it or changed its mass, or if
-// it has filled the slot of a removed ball. It stays in its slot, out of the grid's order, until a sort is due anyway.
+// it has filled the slot of a removed ball. It stays in its slot (storage index), out of the grid's order, until a sort
+// is due anyway.
 //
-// An unsorted ball flies like any other, but the tiles and the neighbour list know nothing of where it is. Their pairs
-// that involve it are stale, and are dropped. Instead, before the flight, the grid is searched for the balls that each
-// unsorted ball could reach, and those pairs go to the narrowphase after the usual ones.
+// An unsorted ball moves like any other, but the lists of pairs made at the sort (tiles.h, neighbour_list.h) know
+// nothing of where it is. Their pairs that involve it are stale, and are dropped. Instead, before the balls fly, the
+// grid is searched for the balls that each unsorted ball could reach, and those pairs go to the narrowphase after the
+// usual ones.
 #ifndef BP_ENGINE_CPU_UNSORTED_H
 #define BP_ENGINE_CPU_UNSORTED_H
 
@@ -15,8 +17,8 @@
 // store's end. If there are too many unsorted balls, or ranks share the world, the next substep sorts instead.
 void bp_unsorted_add(bp_world *world, size_t slot);
 
-// Lists the pairs that may overlap after a flight of up to `flight` units, and keeps the strip pass from resolving any
-// contact of their balls early. Returns false if the substep should sort instead.
+// Lists the pairs that may overlap after a flight of up to `flight` position units, and keeps any contact of their
+// balls from being resolved early as isolated (narrowphase.h). Returns false if the substep should sort instead.
 bool bp_unsorted_list_pairs(bp_world *world, double flight);
 
 // Confirms and queues those pairs, after the workers have found their other contacts.

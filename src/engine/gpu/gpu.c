@@ -1,12 +1,13 @@
 // The GPU back end's table of functions, and the movement of balls between the host and the OpenCL device.
 //
 // The balls are uploaded before the first step and after every edit, and then stay on the device. They are read back
-// into the store (the host's copy) only when a caller reads or edits them. Reductions, fields and lists of visible
-// balls are computed on the device, so they need no read-back of the balls.
+// into the store (the host's copy) only when a caller reads or edits them. Reductions such as the energy, grids of
+// averages and lists of visible balls are computed on the device, so they need no read-back of the balls.
 //
 // While the device steps, the store keeps the last state that it had, and a bp_gpu_rollback keeps the time, totals,
-// walls and settings that go with that state. If the device is lost, which any failed OpenCL command is taken to mean,
-// the world rolls back to them: it is then older, but consistent. The next call that returns a status reports the loss.
+// walls and settings that go with that state. If any OpenCL command fails, the device is assumed to be lost, and the
+// world rolls back to that state: the world is then older, but consistent. The next call that returns a status reports
+// the loss.
 #include "engine/gpu/gpu.h"
 
 #include "engine/gpu/state.h"
@@ -104,7 +105,7 @@ static bp_status take_error(const bp_world *world)
     pthread_mutex_lock(&gpu->lock);
     cl_int error = gpu->unreported_error;
     gpu->unreported_error = CL_SUCCESS;
-    // A step that was under way at the loss has written to the history since, so the world is rolled back again.
+    // A step that was under way at the loss has since written to world->history, so the world is rolled back again.
     if (error && gpu->rolled_back)
         roll_back((bp_world *)world, &gpu->rollback);
     pthread_mutex_unlock(&gpu->lock);
@@ -115,7 +116,8 @@ static bp_status take_error(const bp_world *world)
                         world->history.totals[BP_TOTAL_STEPS]);
 }
 
-// The staging buffer is reserved with the upload, so that a read-back can never fail for lack of memory.
+// Returns false if the host's memory runs out. The staging buffer is reserved with the upload, so that a read-back can
+// never fail for lack of memory.
 static bool reserve_staging(bp_gpu *gpu, size_t words)
 {
     if (words <= gpu->staging_words)
@@ -127,7 +129,8 @@ static bool reserve_staging(bp_gpu *gpu, size_t words)
     return gpu->staging;
 }
 
-// Copies the store's columns to the device, and reserves the buffers that a step needs.
+// Copies the store's columns (state/columns.h) to the device, and reserves the buffers that a step needs. A column
+// whose mask is 0 has one value for all balls.
 static bp_status upload(bp_world *world)
 {
     bp_gpu *gpu = world->gpu;
@@ -166,10 +169,10 @@ static bp_status prepare(bp_world *world)
     return status;
 }
 
-// A loss gets its message later, when the step ends and calls take_error.
+// If the device is lost, the error message is set later, when the step ends and calls take_error.
 static bp_status substep(bp_world *world, double flight)
 {
-    if (world->gpu->unreported_error) // a reduction between two substeps has lost the device
+    if (world->gpu->unreported_error) // The device was lost in a reduction between two substeps.
         return BP_ERROR_DEVICE;
     world->gpu->store_stale = true;
     bp_id_index_invalidate(&world->index);
@@ -177,7 +180,7 @@ static bp_status substep(bp_world *world, double flight)
     return handle_loss(world) || !fitted ? BP_ERROR_DEVICE : BP_OK;
 }
 
-// The search only reorders the balls on the device. Their order is no part of the state, so the store stays up to date.
+// The search changes only the order of the balls on the device. No result depends on that, so the store stays valid.
 static bp_status find_overlaps(bp_world *world)
 {
     bool fitted = bp_gpu_substep_find_overlaps(world);
@@ -186,7 +189,8 @@ static bp_status find_overlaps(bp_world *world)
     return fitted ? BP_OK : BP_ERROR_DEVICE;
 }
 
-// Removes the balls that have used up their lifespan, by sorting them to the end and shortening the count.
+// Removes the balls that have used up their lifespan, by sorting them to the end and shortening the count. Returns
+// false if the caller must remove them from the store instead.
 static bool remove_expired(bp_world *world, size_t expired)
 {
     bp_gpu *gpu = world->gpu;
@@ -226,8 +230,8 @@ static void fetch(const bp_world *world)
 }
 
 // Runs a kernel of kernels/measure.cl: uploads its input, zeroes its output, launches it and reads the output back.
-// Returns false if the device lacks the balls or the memory, or is lost. The store is then up to date, so that the
-// caller can measure on the host instead.
+// Returns false if the device does not have the balls, has too little memory, or is lost. The store is then up to date,
+// so that the caller can measure on the host instead.
 static bool measure(const bp_world *world, bp_gpu_kernel kernel, const void *input, size_t input_bytes, void *output,
                     size_t output_bytes)
 {
@@ -274,7 +278,8 @@ static bp_status bin(bp_world *world, const bp_binning *binning, void *cells)
     return measured || status != BP_OK ? status : world->host->bin(world, binning, cells);
 }
 
-// One launch counts the balls that pass the filter and a second lists them, so that only the list is read back.
+// One launch counts the balls that pass the filter and a second lists them, so that only the list is read back. Returns
+// false if the caller must search the store instead.
 static bool gather(bp_world *world, const bp_gather_filter *filter, bp_coloured_body *balls, size_t capacity,
                    size_t *found)
 {
@@ -292,7 +297,7 @@ bp_status bp_gpu_divide(const bp_world *world, const bp_gpu_division *divisions,
     if (measure(world, BP_KERNEL_divide, divisions, BP_GPU_DIVISIONS * sizeof *divisions, results,
                 BP_GPU_DIVISIONS * sizeof *results))
         return BP_OK;
-    take_error(world); // sets the message for a loss; a lack of memory has already set its own
+    take_error(world); // This sets the message for a loss. A lack of memory has already set its own.
     return BP_ERROR_DEVICE;
 }
 

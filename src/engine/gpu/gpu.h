@@ -12,8 +12,9 @@ extern const bp_backend bp_gpu_backend;
 // and if there are no devices at all the error message says why. Any thread may call this.
 const bp_device_info *bp_gpu_get_info(size_t number);
 
-// Creates one world's state on the device with this number, which must exist, or fails and says what the device lacks.
-// The first use of a device compiles the kernels for it. The caller stores the result in world->gpu.
+// Creates one world's state on the device with this number, which must exist. If the device is unsuitable, the error
+// message says what it lacks. The first use of a device compiles the kernels for it. The caller stores the result in
+// world->gpu.
 bp_status bp_gpu_create(struct bp_gpu **gpu, bp_memory *memory, size_t number);
 
 // Computes BP_GPU_DIVISIONS pairs of a quotient and a square root on the device, for the self-test. The device must

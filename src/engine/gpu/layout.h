@@ -1,9 +1,9 @@
 // What the host and the OpenCL kernels must agree on: the kernels' names, their arguments, and the structs that lie in
 // device buffers. This header compiles both as C and as OpenCL C.
 //
-// Balls are stored as on the host. A column is an array with one 32-bit word for each ball, a slot is a ball's index in
-// the columns, and a unit is the smallest step of a fixed-point position. kernels/sort.cl explains levels and buckets,
-// and kernels/resolve.cl explains contact lists and rounds.
+// Balls are stored as on the host (state/columns.h). A column is an array with one 32-bit word for each ball, a slot is
+// a ball's index in the columns, and a position unit is the smallest step of a fixed-point position. kernels/sort.cl
+// explains levels and buckets, and kernels/resolve.cl explains impacts, springs, contact lists and rounds.
 #ifndef BP_ENGINE_GPU_LAYOUT_H
 #define BP_ENGINE_GPU_LAYOUT_H
 
@@ -45,19 +45,19 @@ enum {
     BP_GPU_GROUP_SIZE = 256,                   // work items in a work group
     BP_GPU_SCAN_BLOCK = 8 * BP_GPU_GROUP_SIZE, // buckets that one work group covers in the sort's prefix sum
     BP_GPU_COLUMNS = 16,                       // columns among the arguments; at least BP_COLUMN_COUNT
-    BP_GPU_LEVELS = 12                         // a level spans a factor of 4 in radius, and all radii at most 2^20
+    BP_GPU_LEVELS = 12                         // enough: a level spans a factor of 4 in radius, and all radii 2^20
 };
 
-#define BP_GPU_NONE 0xffffffffU // ends a linked list, and as a mask keeps every bit
+#define BP_GPU_NONE 0xffffffffU // Ends a linked list. It is all ones, so as a mask it keeps every bit.
 
 // The scalar arguments, which are passed by value with every launch.
 typedef struct bp_gpu_params {
     bp_substep substep;
     uint32_t ball_count;
-    uint32_t varying; // bit c is set if column c has a word for every ball, and clear if it is uniform
+    uint32_t varying; // bit c is set if column c has a word for every ball, and clear if one word serves for all
     uint32_t level_count, bucket_count;
     float smallest_radius;
-    uint32_t max_drift; // in units; with more drift than this, `find` does nothing and the host must sort first
+    uint32_t max_drift; // `find` does nothing if bp_gpu_tally.drift exceeds this; the host must sort first
     uint32_t contact_capacity, event_capacity, wall_impulse_capacity;
     uint32_t round;     // the round that this launch of `resolve` or `resolve_at_walls` begins with
     uint32_t lifespan;  // unless this is 0, a sort puts the balls with this many bounces or more after all the others
@@ -65,16 +65,16 @@ typedef struct bp_gpu_params {
     bp_flag count_only; // contacts are only counted, and no ball is changed
 } bp_gpu_params;
 
-// The grid of square cells for one size class. Cell (row, column) is in bucket first + ((row * pitch + column) & mask).
-// In a dense grid the mask is BP_GPU_NONE, so each cell has its own bucket. If cells far outnumber balls, the mask is a
+// The grid of square cells for one size class. Cell (x, y) is in bucket first + ((y * pitch + x) & mask). In a dense
+// grid the mask is all ones (BP_GPU_NONE), so each cell has its own bucket. If cells far outnumber balls, the mask is a
 // power of two less one, and the formula is a spatial hash in which empty space costs no memory.
 typedef struct bp_gpu_level {
     uint32_t size_class;
-    uint32_t largest_radius; // in units, rounded up
-    uint32_t inverse_side;   // 2^32 divided by the side of a cell in units
-    uint32_t cells[2];       // across the box, along x and y
+    uint32_t largest_radius; // in position units, rounded up
+    uint32_t inverse_side;   // 2^32 divided by the side of a cell in position units
+    uint32_t cells[2];       // the number of cells across the box, along x and y
     uint32_t first, pitch, mask;
-} __attribute__((aligned(16))) bp_gpu_level; // aligned so that a kernel reads it with two loads
+} __attribute__((aligned(16))) bp_gpu_level; // The alignment lets a kernel read it with two loads.
 
 // Returns floor(log4(radius / smallest)). Multiplying a float by four adds 2^24 to its bits.
 static inline uint32_t bp_gpu_size_class(float radius, float smallest)
@@ -83,7 +83,7 @@ static inline uint32_t bp_gpu_size_class(float radius, float smallest)
     return (words[0].bits - words[1].bits) >> 24;
 }
 
-// Returns the row or column of the cells that holds a position in units.
+// Returns the x or y index of the cell that holds a position, which is in position units.
 static inline uint32_t bp_gpu_cell(uint32_t inverse_side, uint32_t position)
 {
     return (uint32_t)((uint64_t)position * inverse_side >> 32);
@@ -105,7 +105,7 @@ typedef struct bp_gpu_contact {
 // What one kernel leaves for a later one about the contact with the same index.
 typedef union bp_gpu_contact_data {
     bp_contact_key key;     // an impact's sort key
-    bp_changes shifts;      // the moves that a deferred impact has still to make, in units
+    bp_changes shifts;      // the moves that a deferred impact has still to make, in position units
     bp_impulse impulses[2]; // a spring's impulse on each of its balls
 } bp_gpu_contact_data;
 
@@ -114,17 +114,17 @@ typedef struct bp_gpu_uint64 {
     uint32_t low, high;
 } bp_gpu_uint64;
 
-// A bp_exact_sum in that form.
+// A bp_exact_sum whose bins are such sums.
 typedef struct bp_gpu_sum {
     bp_gpu_uint64 bins[BP_EXACT_SUM_BINS];
 } bp_gpu_sum;
 
-// The counts, sums and maxima that the rules produce in a substep (rules/tally_interface.h).
+// The counts, sums and maxima that the physics reports in a substep (rules/tally_interface.h).
 typedef struct bp_gpu_tally {
     bp_gpu_uint64 counts[BP_COUNTS];
     bp_gpu_sum sums[BP_SUMS];
-    uint32_t maxima[BP_MAXIMA]; // the bits of floats that are not negative
-    uint32_t drift;             // the farthest that any ball is from its `sorted_at` along an axis, in units
+    uint32_t maxima[BP_MAXIMA]; // each holds the bits of a float that is not negative
+    uint32_t drift;             // the farthest that any ball is from its `sorted_at` along an axis, in position units
 } bp_gpu_tally;
 
 // What the host zeroes before a substep and reads back after it.
@@ -134,7 +134,7 @@ typedef struct bp_gpu_counters {
     uint32_t contacts, events, wall_impulses; // a count above its buffer's capacity means that some were dropped
     uint32_t round_sizes[3];                  // the size of round r is at index r % 3
     uint32_t next_round;                      // the first round that has not been resolved
-    uint32_t large_rounds;                    // rounds up to and including the last that was worth a launch of its own
+    uint32_t large_rounds;                    // the number of rounds up to the last that was worth a launch of its own
 } bp_gpu_counters;
 
 // The output of `reduce`: a bp_accumulator in a form that atomics can update.

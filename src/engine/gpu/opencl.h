@@ -1,5 +1,5 @@
-// The OpenCL library and its devices. The library is loaded at run time when a device is first asked for, so no program
-// needs it to link or to start. Everything here lasts as long as the process, because the kernels take seconds to
+// The OpenCL library and its devices. The library is loaded at run time when a device is first asked for, so a program
+// links and starts without it. Everything here lasts as long as the process, because the kernels take seconds to
 // compile for a device and all worlds can share the result.
 #ifndef BP_ENGINE_GPU_OPENCL_H
 #define BP_ENGINE_GPU_OPENCL_H

@@ -7,11 +7,11 @@
 #include <string.h>
 
 enum {
-    GROUPS_PER_COMPUTE_UNIT = 8, // the device is taken to be full with this many work groups on each compute unit
+    GROUPS_PER_COMPUTE_UNIT = 8, // the device is assumed full with this many work groups on each compute unit
     ELEMENTS_PER_WORK_ITEM = 8   // a full device gets more groups only once each work item has this many elements
 };
 
-// Some drivers are reported to hang on a fill of 2 GiB, which the `sorted_at` of 268 million balls would need.
+// A longer fill is split. Some drivers are reported to hang on a fill of 2 GiB, which 268 million balls would need.
 static const size_t MAX_FILL_BYTES = (size_t)1 << 30;
 
 _Static_assert((int)BP_COLUMN_COUNT <= (int)BP_GPU_COLUMNS, "every column needs its kernel arguments");
@@ -85,7 +85,7 @@ bool bp_gpu_queue_reserve(bp_gpu_queue *queue, bp_gpu_buffer *buffer, size_t byt
     const bp_opencl_device *device = queue->device;
     if (bytes <= buffer->bytes)
         return true;
-    bp_gpu_queue_finish(queue); // so that the failure of an earlier command is not taken for a lack of memory
+    bp_gpu_queue_finish(queue); // Otherwise an earlier command's failure could look like a lack of memory.
     if (queue->error)
         return true;
     release(queue, buffer);
@@ -98,7 +98,7 @@ bool bp_gpu_queue_reserve(bp_gpu_queue *queue, bp_gpu_buffer *buffer, size_t byt
     buffer->handle = device->cl->CreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &queue->error);
     buffer->bytes = bytes;
     queue->bytes = total;
-    bp_gpu_queue_fill(queue, buffer, 0, bytes, 0); // a driver may allocate the memory only when it is first used
+    bp_gpu_queue_fill(queue, buffer, 0, bytes, 0); // A driver may allocate the memory only on first use.
     bp_gpu_queue_finish(queue);
     if (may_mean_out_of_memory(queue->error)) {
         // A lost device can also say CL_OUT_OF_RESOURCES, but it goes on failing after the buffer is released.
@@ -140,7 +140,7 @@ void bp_gpu_queue_write(bp_gpu_queue *queue, const bp_gpu_buffer *to, size_t off
 // The order is that of the parameters of KERNEL in kernels/common.cl. An empty buffer is passed as NULL.
 static void set_buffer_arguments(bp_gpu_queue *queue, cl_kernel kernel)
 {
-    cl_uint argument = 1;
+    cl_uint argument = 1; // Argument 0 is `params`.
 #define SET_ARGUMENT(type, name) CALL(queue, SetKernelArg, kernel, argument++, sizeof(cl_mem), &queue->name.handle);
     for (int id = 0; id < BP_GPU_COLUMNS; id++) {
         SET_ARGUMENT(bp_word, columns[id].current)

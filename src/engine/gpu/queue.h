@@ -35,7 +35,7 @@ typedef struct bp_gpu_queue {
     BP_GPU_BUFFERS(BP_GPU_BUFFER_MEMBER)
 
     cl_kernel kernels[BP_KERNEL_COUNT];
-    bool arguments_set[BP_KERNEL_COUNT]; // the kernel's buffer arguments have been set since a buffer last changed
+    bool arguments_set[BP_KERNEL_COUNT]; // true until a buffer changes, once the kernel has its buffer arguments
     size_t bytes, peak_bytes;            // in all the buffers together
     uint64_t allocations;
 } bp_gpu_queue;
@@ -49,7 +49,7 @@ void bp_gpu_queue_reset(bp_gpu_queue *queue);
 
 // Makes a buffer at least `bytes` long. A buffer that must grow loses its contents and is filled with zeros, after a
 // wait for the queue. If the device is out of memory, this leaves the buffer empty, sets the error message and returns
-// false, and the queue is still usable. Any other failure only sets `error`.
+// false, and the queue is still usable. Any other failure sets `error`, but still returns true.
 bool bp_gpu_queue_reserve(bp_gpu_queue *queue, bp_gpu_buffer *buffer, size_t bytes);
 
 // Exchanges two buffers for the commands that are enqueued from now on.
@@ -63,8 +63,9 @@ void bp_gpu_queue_write(bp_gpu_queue *queue, const bp_gpu_buffer *to, size_t off
 // Enqueues a kernel with this many work groups, and with a copy of `params` as it is now.
 void bp_gpu_queue_launch(bp_gpu_queue *queue, bp_gpu_kernel kernel, size_t groups);
 
-// Returns how many work groups to launch for a loop over `elements`. Each work item gets one element until the device
-// is full, and then up to eight. Such a loop is correct with any number of groups, so an estimate will do.
+// Returns how many work groups to launch for a loop over `elements`. Each work item (GPU thread) gets one element until
+// the device is full, and then up to eight. Such a loop is correct with any number of groups, so `elements` may be an
+// estimate.
 size_t bp_gpu_queue_groups(const bp_gpu_queue *queue, size_t elements);
 
 // Both of these wait until every command so far has finished.

@@ -1,25 +1,26 @@
 // The host's side of the counting sort in kernels/sort.cl: it plans the grid, decides when to sort, and launches it.
 //
 // Balls are divided into size classes, each spanning a factor of four in radius. Every class that has balls gets a
-// level: a grid of square cells to suit its largest ball. A bucket is the run of slots (indices in storage) that holds
-// the balls of one cell, or of several cells in a level that is a spatial hash.
+// level: a grid of square cells sized for the largest ball of the class. A bucket is the run of slots (indices in
+// storage) that holds the balls of one cell, or of several cells in a level that is a spatial hash.
 //
 // The balls are not sorted in every substep. Instead the search for contacts is widened by the drift, which is the
 // farthest that any ball has moved since the last sort.
 #include "engine/gpu/state.h"
 
-// The side of a cell, in radii of its level's largest ball. A cell of the gas scene then holds about 1.5 balls.
+// The side of a cell, in radii of its level's largest ball. In the default scene a cell then holds about 1.5 balls.
 static const double CELL_SIDE_IN_RADII = 4;
 
 // In a spatial hash, each row starts this fraction of the table after the last. The golden ratio spreads any number of
 // rows most evenly.
 static const double GOLDEN_FRACTION = 0.618033988;
 
-// Each search costs more in proportion to the drift. The balls are sorted when the drift, summed over the substeps,
-// reaches this many cell sides, which stands for the cost of one sort. In the gas that is about every eighth substep.
+// The balls are sorted when the drift, summed over the substeps, reaches this many cell sides. The extra cost of a
+// search is proportional to the drift, and by then adds up to that of one sort. The default scene sorts about every
+// eighth substep.
 static const double SORT_COST_IN_CELLS = 2;
 
-// With a drift of more cell sides than this, a single search would cost more than a sort, so it is not even begun.
+// A search is not begun if the drift exceeds this many cell sides, because it would cost more than a sort.
 static const double MAX_DRIFT_IN_CELLS = 4;
 
 typedef struct size_class {
@@ -40,6 +41,7 @@ static size_t plan_level(const bp_box *box, size_class balls, bp_gpu_level *leve
     while (table_size < balls.count)
         table_size *= 2;
     bool hashed = cells > table_size + balls.count / 2;
+    // The pitch of a spatial hash is made odd, so that it has no common factor with the table's size.
     level->pitch = hashed ? (uint32_t)(GOLDEN_FRACTION * (double)table_size) | 1 : level->cells[0];
     level->mask = hashed ? (uint32_t)table_size - 1 : BP_GPU_NONE;
     return hashed ? table_size : cells;
@@ -65,7 +67,7 @@ bool bp_gpu_sort_plan(bp_world *world)
     const bp_store *store = &world->store;
     params->smallest_radius = world->radii.smallest;
     size_class classes[BP_GPU_LEVELS] = {0};
-    bool one_radius = !store->columns[BP_COLUMN_RADIUS].mask;
+    bool one_radius = !store->columns[BP_COLUMN_RADIUS].mask; // A mask of 0 means one value for all balls.
     for (size_t slot = 0; slot < (one_radius ? 1 : store->count); slot++) {
         float radius = bp_store_radius(store, slot);
         size_class *balls = &classes[bp_gpu_size_class(radius, params->smallest_radius)];
@@ -97,7 +99,7 @@ bool bp_gpu_sort_plan(bp_world *world)
     bool fitted = reserve_buffers(&gpu->queue);
     if (fitted)
         bp_gpu_queue_write(&gpu->queue, &gpu->queue.levels, 0, levels, sizeof levels);
-    bp_gpu_queue_finish(&gpu->queue); // the write reads `levels` from this function's stack
+    bp_gpu_queue_finish(&gpu->queue); // The write reads `levels` from this function's stack.
     return fitted;
 }
 

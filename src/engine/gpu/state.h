@@ -1,5 +1,5 @@
 // What the host keeps for a world that is stepped on an OpenCL device, and the functions that gpu.c, sort.c and
-// substep.c share. "The store" is the host's copy of the balls, and lengths are in units of fixed-point position.
+// substep.c share. "The store" is the host's copy of the balls, and lengths are in position units (state/box.h).
 #ifndef BP_ENGINE_GPU_STATE_H
 #define BP_ENGINE_GPU_STATE_H
 
@@ -8,7 +8,8 @@
 
 #include <pthread.h>
 
-// The rest of the world as it was when the store was last up to date. A lost device rolls the world back to this.
+// Everything but the balls, as it was when the store was last up to date. If the device is lost (an OpenCL command
+// fails), the world is rolled back to this.
 typedef struct bp_gpu_rollback {
     size_t count; // of balls
     bp_radii radii;
@@ -17,8 +18,8 @@ typedef struct bp_gpu_rollback {
     bp_wall_snapshot walls;
     bp_control control;
     bp_substep_report substep_report;
-    double audit[BP_SUMS];
-    uint64_t trace;
+    double audit[BP_SUMS]; // see instrument.h
+    uint64_t trace;        // see instrument.h
 } bp_gpu_rollback;
 
 typedef struct bp_gpu {
@@ -32,13 +33,13 @@ typedef struct bp_gpu {
     bp_gpu_rollback rollback;
     bp_word *staging; // receives a read-back, so that one that fails halfway leaves the store intact
     size_t staging_words;
-    cl_int unreported_error; // the OpenCL error with which the device was lost, until a call returns it
+    cl_int unreported_error; // the OpenCL error with which the device was lost; 0 once a call has reported it
     bool rolled_back;        // that loss rolled the world back
 
     // When to sort (sort.c).
-    double cell_side;    // in the level of the smallest balls
-    bool hashed;         // some level is a spatial hash
-    double drift;        // the farthest that any ball had moved since the sort, in the last substep
+    double cell_side;    // of the grid for the smallest balls
+    bool hashed;         // the grid for some size class is a spatial hash
+    double drift;        // the farthest that any ball had moved since the last sort, as of the last substep
     double summed_drift; // the sum of `drift` over the substeps since the sort
     uint64_t sorts;
 
@@ -52,7 +53,7 @@ typedef struct bp_gpu {
 // edited. Returns false, with the error message set, if it does not fit the device.
 bool bp_gpu_sort_plan(bp_world *world);
 
-// Returns whether to sort after a flight in which no ball moves more than `flight` along an axis.
+// Returns whether a sort should follow the coming flight, in which no ball moves more than `flight` along an axis.
 bool bp_gpu_sort_is_due(const bp_gpu *gpu, double flight);
 
 // Enqueues a sort of the balls into the grid.

@@ -3,8 +3,8 @@
 //   fly, fly_at_walls           move every ball
 //   (the sort, if it is due)    groups the balls by grid cell; see sort.c
 //   find                        lists the contacts, which are the overlapping pairs
-//   classify, order_impacts     resolve isolated impacts and springs, and put the other impacts in order
-//   resolve, resolve_at_walls   resolve those impacts in rounds, within which no two share a ball
+//   classify, order_impacts     resolve springs (lasting contacts) and lone impacts (collisions), and order the rest
+//   resolve, resolve_at_walls   resolve the remaining impacts in rounds, within which no two share a ball
 //
 // Waiting for the device is slow, so the host enqueues a whole substep on the guess that it will be like the last one,
 // and then reads back the counters (bp_gpu_counters) once. A wrong guess costs only time, because the kernels stop at a
@@ -15,18 +15,18 @@
 //   rounds remain                                the host enqueues more
 //   the events or wall impulses overflowed       the host enlarges that buffer, restores the balls and starts again
 //
-// Functions here return false, with the error message set, if a buffer does not fit the device. A lost device shows
-// only in queue->error.
+// The functions here that return a bool return false, with the error message set, if a buffer does not fit the device.
+// A lost device (a failed OpenCL command) shows only in queue->error.
 #include "engine/gpu/state.h"
 
 enum {
-    BALLS_PER_CONTACT = 16, // sets the first capacity for contacts, which is twice what the gas scene needs
+    BALLS_PER_CONTACT = 16, // the first capacity is one contact for this many balls: twice the default scene's need
     EXTRA_CONTACTS = 4096,  // added to that capacity, for small worlds
     MAX_CONTACTS = 1 << 30, // so that the two list nodes of every contact can be numbered in 32 bits
-    WALL_INTERVAL = 4       // of the rounds that get a launch each, one in this many finishes the moves near walls
+    WALL_INTERVAL = 4       // among the rounds that get a launch each, one in this many uses resolve_at_walls
 };
 
-// Adds the time since *start to a phase, and restarts it. That needs a wait, so it is done only if timing is on.
+// Adds the time since *start to a phase, and resets *start. That needs a wait, so it is done only if timing is on.
 static void end_phase(bp_world *world, bp_phase phase, double *start)
 {
     if (!world->timer.enabled)
@@ -59,11 +59,13 @@ static bool upload_walls(bp_gpu *gpu, const bp_wall_set *walls)
 #define UPLOAD(name, list) upload_array(queue, &queue->name, (list).items, (list).count * sizeof *(list).items)
         bool fitted = UPLOAD(surfaces, walls->surfaces) && UPLOAD(segments, walls->segments) &&
                       UPLOAD(starts, walls->grid.starts) && UPLOAD(entries, walls->grid.entries);
-        if (!fitted) // no read-back will follow, and the host's arrays must not change while a write is pending
+        // No read-back follows a failure, so wait here: the host's arrays must not change during a pending write.
+        if (!fitted)
             bp_gpu_queue_finish(queue);
         gpu->walls_version = fitted ? walls->version : 0;
         return fitted;
     }
+    // The movers are in ascending order, so one write from the first to the last covers them all.
     if (walls->movers.count) {
         size_t first = walls->movers.items[0].wall;
         size_t count = walls->movers.items[walls->movers.count - 1].wall + 1 - first;
@@ -101,8 +103,8 @@ bool bp_gpu_substep_reserve(bp_gpu *gpu)
     return reserve_contacts(queue, old_capacity > capacity ? old_capacity : capacity);
 }
 
-// Waits for the device and reads the counters back. If the device is lost they are zeroed, which ends every retry loop,
-// and keeps whatever the failed read left in them from sizing later launches.
+// Waits for the device and reads the counters back. If the device is lost, the counters are zeroed. That ends every
+// retry loop, and keeps garbage from the failed read from deciding the size of later launches.
 static void read_counters(bp_gpu_queue *queue, bp_gpu_counters *counters)
 {
     bp_gpu_queue_read(queue, &queue->counters, counters, sizeof *counters);
@@ -110,8 +112,8 @@ static void read_counters(bp_gpu_queue *queue, bp_gpu_counters *counters)
         *counters = (bp_gpu_counters){0};
 }
 
-// Estimates the number of contacts, to size launches. The estimate has a floor, because too many work groups cost
-// little and too few take long.
+// Estimates the number of contacts, to size launches. The estimate has a floor, because surplus work groups cost
+// little, while a launch with too few is slow.
 static size_t expected_contacts(const bp_gpu *gpu)
 {
     size_t least = gpu->queue.params.ball_count / (4 * BALLS_PER_CONTACT);
@@ -119,7 +121,8 @@ static size_t expected_contacts(const bp_gpu *gpu)
 }
 
 // Enqueues `count` rounds from round `first` with a launch each, and then a single work group for the rounds that
-// remain. The former get at least two groups, since resolve_at_walls goes on to later rounds if it has only one.
+// remain. Each of the separate launches gets at least two groups, because resolve_at_walls goes on to later rounds if
+// it has only one.
 static void enqueue_rounds(bp_gpu *gpu, uint32_t first, uint32_t count)
 {
     bp_gpu_queue *queue = &gpu->queue;
@@ -151,16 +154,17 @@ static void try_collisions(bp_world *world, bool sort_first, bp_gpu_counters *co
         enqueue_rounds(gpu, 0, gpu->large_rounds);
     }
     read_counters(queue, counters);
+    // Go on while the next round is not empty. Only three sizes are kept, in rotation.
     while (counters->round_sizes[counters->next_round % 3]) {
         gpu->contacts = counters->contacts;
-        enqueue_rounds(gpu, counters->next_round, WALL_INTERVAL); // enough to include one resolve_at_walls
+        enqueue_rounds(gpu, counters->next_round, WALL_INTERVAL); // That many include one resolve_at_walls.
         read_counters(queue, counters);
     }
     end_phase(world, BP_PHASE_RESOLVE, &start);
 }
 
-// Finds and resolves the contacts, with as many attempts as that takes. More contacts than the rules allow are not a
-// failure here: they are counted in the tally, and the step reports them as it does for any back end.
+// Finds and resolves the contacts, with as many attempts as that takes. Exceeding bp_contact_limit is not a failure
+// here: it is noted in the tally (the substep's statistics), and the step reports it as it does for any back end.
 static bool collide(bp_world *world, bool sort_first, bp_gpu_counters *counters)
 {
     bp_gpu *gpu = world->gpu;
@@ -182,7 +186,7 @@ static bool collide(bp_world *world, bool sort_first, bp_gpu_counters *counters)
             bp_error_set(BP_ERROR_DEVICE, "more than %d pairs overlap, which is a device's limit", MAX_CONTACTS);
             return false;
         }
-        gpu->contacts = counters->contacts; // a lower bound, because a search that overflows stops early
+        gpu->contacts = counters->contacts; // This is a lower bound: a search that overflows stops early.
         if (!reserve_contacts(queue, (size_t)fmin(1.5 * counters->contacts, fmin((double)limit, MAX_CONTACTS))))
             return false;
     }
@@ -210,7 +214,7 @@ static bool fly_and_collide(bp_world *world, double flight, bp_gpu_counters *cou
     bp_gpu_queue *queue = &gpu->queue;
     double start = bp_phase_timer_now(&world->timer);
     begin(world, false);
-    // If a sort will follow, or nothing will be searched, the flight need not measure the drift.
+    // The flight measures the drift only if `sorted` is set, which is needless before a sort or with no search.
     queue->params.sorted = world->substep.colliding && !bp_gpu_sort_is_due(gpu, flight);
     size_t expected_at_walls = gpu->deferred_flights + queue->params.ball_count / BP_GPU_GROUP_SIZE;
     bp_gpu_queue_launch(queue, BP_KERNEL_fly, bp_gpu_queue_groups(queue, queue->params.ball_count));
@@ -241,7 +245,7 @@ static void restore_balls(bp_gpu_queue *queue)
     for (int id = 0; id < BP_COLUMN_COUNT; id++)
         if (queue->params.varying >> id & 1)
             bp_gpu_queue_copy(queue, &queue->columns[id].current, &queue->columns[id].backup, bytes);
-    queue->params.sorted = false; // the balls may have been sorted since the backup
+    queue->params.sorted = false; // The balls may have been sorted since the backup.
 }
 
 // Reads `count` items of a buffer back to `to`. Returns `count`, or 0 if the device is lost.
@@ -252,8 +256,8 @@ static size_t read_items(bp_gpu_queue *queue, const bp_gpu_buffer *from, void *t
     return queue->error ? 0 : count;
 }
 
-// Runs a substep that lists its collision events or wall impulses, and appends them to the world's tally. The rules set
-// no useful bound on how many there are, so the balls are backed up and the substep is repeated if the lists overflow.
+// Runs a substep that lists its collision events or wall impulses, and appends them to the world's tally. There is no
+// useful bound on their number, so the balls are backed up and the substep is repeated if the lists overflow.
 static bool fly_and_collide_with_lists(bp_world *world, double flight, bp_gpu_counters *counters)
 {
     bp_gpu_queue *queue = &world->gpu->queue;
@@ -304,7 +308,8 @@ bool bp_gpu_substep(bp_world *world, double flight)
                   (with_lists ? fly_and_collide_with_lists : fly_and_collide)(world, flight, &counters);
     merge_tally(world, &counters.tally);
     world->gpu->deferred_flights = counters.deferred_flights;
-    if (!fitted) // the flight may have changed the balls' speeds, so the next step must measure the top speed anew
+    // The flight may have changed the balls' speeds. A negative top speed makes the next step measure it anew.
+    if (!fitted)
         world->control.top_speed_squared = -1;
     return fitted;
 }

@@ -1,19 +1,24 @@
-// The halo exchange: finds the contacts between the balls of neighbouring ranks (ranks.h).
+// The halo exchange: finds the contacts (overlapping pairs) between the balls of neighbouring MPI ranks (ranks.h).
 //
-// Each rank sends its halo, the balls near a cut, to the rank beyond that cut, where the copies are called ghosts. Both
-// ranks then hold the same two sets of balls, and so find the same contacts with no further message. Only the rank
-// below the cut tallies them.
+// A cut is the boundary between two ranks' slabs. Each rank sends its halo, the balls near a cut, to the rank beyond
+// that cut, where the copies are called ghosts. Both ranks then hold the same two sets of balls, and so find the same
+// contacts with no further message. So that a contact is counted once, only the rank below the cut adds it to its tally
+// (the substep's statistics). A contact is either a spring, a lasting contact in a pile that only gives each ball an
+// impulse, or an impact, an instant collision that must be resolved in a fixed order.
 //
-// Each thread takes the ghosts in one stretch of the cut, sorts them along it, and tests them against all of this
+// Each thread takes the ghosts in one stretch of the cut, sorts them along the cut, and tests them against all of this
 // rank's halo balls that reach that stretch. So every pair is tested once. The order in which impacts are found does
-// not matter, because rounds.c sorts them. The threads pay only on many cores: one cut is about 3% of the work of a
-// rank of 2M balls, so on one thread it would take as long as all the rest does on 32.
+// not matter, because rounds.c sorts them. Threading the search is worthwhile only on many cores. In a rank of 2M balls
+// one cut is about 3% of the work, so one thread would need as long for it as 32 threads need for all the rest.
+//
+// The counts of the messages `in` and `out` are in bytes. bp_ranks_require ends all ranks if an allocation has failed.
 #include "base/radix.h"
 #include "engine/ranks/ranks.h"
 #include "engine/rules/pair.h"
 
 // ---- Sending the halos ----------------------------------------------------------------------------------------------
 
+// Counts the balls in one thread's share of each halo. Given NULL, bp_slab_list_halo writes nothing.
 static void count_halos(void *context, int thread)
 {
     const bp_world *world = context;
@@ -21,7 +26,7 @@ static void count_halos(void *context, int thread)
         world->ranks->scratch.items[thread].halo_balls[cut] = bp_slab_list_halo(world, thread, cut, NULL);
 }
 
-// Returns the number of balls in the shares of a halo that belong to the threads before `thread`.
+// Returns how many balls the threads before `thread` contribute to the halo at a cut.
 static size_t balls_before(const bp_ranks *ranks, int cut, int thread)
 {
     size_t count = 0;
@@ -58,34 +63,38 @@ static void pack_halos(bp_world *world)
 // The state that the threads share while they search.
 typedef struct halo_search {
     bp_world *world;
-    bool count_only;
+    bool count_only;       // contacts are only tallied: no impulse is sent, and no impact is listed
     atomic_size_t impacts; // found so far
     atomic_bool out_of_memory, too_many_contacts;
 } halo_search;
 
-// Tests one of this rank's balls against a ghost. A spring's impulse is sent to the ball, and an impact is listed.
+// Tests one of this rank's balls against a ghost. If they form a spring, this rank's ball gets its impulse. If they
+// form an impact, that is listed for rounds.c.
 static void test_pair(halo_search *search, int thread, int cut, const bp_halo_ball *own, const bp_body *ghost)
 {
     bp_world *world = search->world;
     const bp_substep *substep = &world->substep;
     const int axis = world->ranks->slab.axis;
     bp_halo_scratch *scratch = &world->ranks->scratch.items[thread];
-    // Two ranks in a periodic box meet at both cuts, and a pair belongs to the cut across which it is nearest. The
-    // ghosts are a period away only at the box's edge.
+    // In a periodic box, two ranks can be neighbours at both cuts, and a pair counts only at the cut across which its
+    // balls are nearest. `periods` is how many box lengths must be added to a ghost's position to bring it beside this
+    // cut: 1 at the last rank's upper cut, -1 at the first rank's lower cut, and otherwise 0.
     int periods = cut == BP_CUT_ABOVE ? world->comm->rank == world->comm->count - 1 : -(world->comm->rank == 0);
     if (bp_box_nearest_image(&world->box, axis, ghost->position[axis] - own->body.position[axis]) != periods)
         return;
+    // A NULL tally discards whatever is added to it.
     bp_tally *tally = cut == BP_CUT_ABOVE ? bp_slab_tally(world, thread) : NULL;
     if (!bp_pair_find(substep, &own->body, ghost, tally) || search->count_only)
         return;
 
     bp_impulse impulses[2];
-    if (bp_spring_evaluate(substep, &own->body, ghost, impulses, tally)) {
+    if (bp_spring_evaluate(substep, &own->body, ghost, impulses, tally)) { // False means an impact.
         if (!bp_slab_send_impulse(world, thread, own->slot, impulses[0]))
             search->out_of_memory = true;
     } else if (BP_LIST_RESERVE(&world->memory, scratch->found, 1)) {
         bp_contact_key key =
             bp_contact_key_of(substep, own->body.id, ghost->id, bp_pair_age(substep, &own->body, ghost));
+        // The ghost has no slot here, so this rank's ball is named twice. The 0 is `number`, which rounds.c will set.
         scratch->found.items[scratch->found.count++] = (bp_pending_impact){key, {own->slot, own->slot}, cut, 0};
         if (++search->impacts > bp_contact_limit(world->global.balls))
             search->too_many_contacts = true;
@@ -94,20 +103,21 @@ static void test_pair(halo_search *search, int thread, int cut, const bp_halo_ba
     }
 }
 
-// Returns a ball's position along the cut, from 0 to the box's size even if it has been pushed behind a side.
+// Returns a ball's position along the cut, in position units (state/box.h). The result is wrapped or clamped to lie
+// between 0 and the box's size, since a ball may have been pushed behind a side of the box.
 static int64_t position_along(const bp_box *box, int along, const bp_halo_ball *ball)
 {
     int32_t position = bp_box_wrap(box, along, ball->body.position[along]);
     return position < 0 ? 0 : position > box->size[along] ? box->size[along] : position;
 }
 
-// A thread's part of a cut, in units, from `low` up to but not including `high`.
+// A thread's part of a cut, in position units, from `low` up to but not including `high`.
 typedef struct stretch {
     int64_t low, high;
     float largest_radius; // of the ghosts in it
 } stretch;
 
-// Lists the ghosts in a thread's stretch of a cut in its scratch space, sorted along the cut, and returns the stretch.
+// Returns a thread's stretch of a cut, and lists the ghosts of that stretch in scratch->ghosts, sorted along the cut.
 static stretch sort_ghosts(halo_search *search, int thread, int cut)
 {
     bp_world *world = search->world;
@@ -127,6 +137,7 @@ static stretch sort_ghosts(halo_search *search, int thread, int cut)
             search->out_of_memory = true;
             break;
         }
+        // The position goes above the index, so that sorting these numbers sorts by position.
         scratch->ghosts.items[scratch->ghosts.count++] = (uint64_t)position << 32 | i;
         bp_tally_keep_maximum(&part.largest_radius, ghosts[i].body.radius);
     }
@@ -143,19 +154,22 @@ static size_t first_ghost_from(const bp_halo_scratch *scratch, int64_t position)
     return first;
 }
 
+// Tests this rank's halo at one cut against the ghosts in one thread's stretch.
 static void search_cut(halo_search *search, int thread, int cut)
 {
     const bp_ranks *ranks = search->world->ranks;
     const bp_halo_scratch *scratch = &ranks->scratch.items[thread];
     const bp_box *box = &search->world->box;
     const int along = 1 - ranks->slab.axis;
-    const int64_t images = box->period[along] != 0; // on each side, along the cut
+    const int64_t images = box->period[along] != 0; // the periodic images to search on each side: 1 or 0
     const stretch part = sort_ghosts(search, thread, cut);
     const bp_halo_ball *ghosts = (const bp_halo_ball *)ranks->in[cut].items;
     const bp_halo_ball *own = (const bp_halo_ball *)ranks->out[cut].items;
-    for (size_t left = ranks->out[cut].count / sizeof *own; left && !search->too_many_contacts; left--, own++) {
+    for (size_t remaining = ranks->out[cut].count / sizeof *own; remaining && !search->too_many_contacts;
+         remaining--, own++) {
         int64_t reach = (int64_t)(((double)own->body.radius + part.largest_radius) * box->scale);
-        if (images && reach > (box->size[along] - 1) / 2) // or a ghost could be found in two images
+        // The reach is kept below half a period, because otherwise a ghost could be found in two images.
+        if (images && reach > (box->size[along] - 1) / 2)
             reach = (box->size[along] - 1) / 2;
         for (int64_t image = -images; image <= images; image++) {
             int64_t centre = position_along(box, along, own) + image * box->size[along];
@@ -176,6 +190,8 @@ static void search_both_cuts(void *context, int thread)
         search_cut(search, thread, cut);
 }
 
+// Lists the impacts across both cuts in ranks->pending, and blocks their balls, which makes the back end leave those
+// balls' other impacts to rounds.c too. Returns false if there are too many impacts. The call is collective.
 bool bp_halo_find_contacts(bp_world *world, bool count_only)
 {
     bp_ranks *ranks = world->ranks;
@@ -188,7 +204,7 @@ bool bp_halo_find_contacts(bp_world *world, bool count_only)
     bp_ranks_exchange(world);
     halo_search search = {.world = world, .count_only = count_only};
     bp_slab_run(world, search_both_cuts, &search);
-    bp_ranks_require(world, !search.out_of_memory); // only the calling thread may communicate
+    bp_ranks_require(world, !search.out_of_memory); // Checked here, since worker threads may not call MPI.
 
     bp_ranks_require(world, BP_LIST_RESET(&world->memory, ranks->pending, search.impacts));
     for (size_t thread = 0; thread < threads; thread++) {

@@ -1,8 +1,8 @@
-// Decides which rank owns which ball (ranks.h).
+// Decides which MPI rank owns which ball (ranks.h). A rank owns the balls of one slab of the box, between two cuts.
 //
-// At the start each rank has built or loaded an arbitrary part of the world. bp_build_join cuts the box into slabs with
-// equal numbers of balls, and the cuts never move again. Then, and before every sort, each ball that is outside its
-// rank's slab migrates: it passes from neighbour to neighbour until it reaches the slab that holds it.
+// At the start each rank has built or loaded an arbitrary part of the world. bp_build_join divides the box into slabs
+// with about equal numbers of balls, and the cuts never move again. At that time, and before every sort, each ball that
+// is outside its rank's slab migrates: it passes from neighbour to neighbour until it reaches the slab that holds it.
 #include "engine/balls.h"
 #include "engine/build.h"
 #include "engine/ranks/ranks.h"
@@ -15,23 +15,24 @@
 // much more than its share.
 enum { MAX_BALLS_PER_MESSAGE = 1 << 15 };
 
-// Returns the cut by which a ball at this position should leave, or BP_NO_CUT. In a periodic box it takes the shorter
-// way round.
+// Returns the cut by which a ball at this position should leave the slab, or BP_NO_CUT if it should stay. In a periodic
+// box the ball takes the shorter way round.
 static int exit_cut(const bp_world *world, int32_t position)
 {
     const bp_slab *slab = &world->ranks->slab;
-    int64_t under = (int64_t)slab->cuts[BP_CUT_BELOW] - position;
-    int64_t over = (int64_t)position - slab->cuts[BP_CUT_ABOVE];
+    int64_t under_lower_cut = (int64_t)slab->cuts[BP_CUT_BELOW] - position;
+    int64_t over_upper_cut = (int64_t)position - slab->cuts[BP_CUT_ABOVE];
     int64_t size = world->box.size[slab->axis];
-    if (under <= 0 && (over < 0 || (position == size && over == 0))) // the last slab includes the box's far side
+    // A ball exactly on a cut belongs to the slab above, except at the box's far side.
+    if (under_lower_cut <= 0 && (over_upper_cut < 0 || (position == size && over_upper_cut == 0)))
         return BP_NO_CUT;
     if (!world->box.period[slab->axis])
-        return under > 0 ? BP_CUT_BELOW : BP_CUT_ABOVE;
-    return (under + size) % size <= (over + size) % size ? BP_CUT_BELOW : BP_CUT_ABOVE;
+        return under_lower_cut > 0 ? BP_CUT_BELOW : BP_CUT_ABOVE;
+    return (under_lower_cut + size) % size <= (over_upper_cut + size) % size ? BP_CUT_BELOW : BP_CUT_ABOVE;
 }
 
-// Returns the first slot from `slot` on whose ball is not between the cuts, or the number of balls. Most blocks have no
-// such ball, which a loop without a branch can tell at the speed of memory.
+// Returns the first slot from `slot` on whose ball is not between the cuts, or the number of balls if there is none.
+// Most blocks of slots have no such ball, so each block is first checked by a fast loop without a branch.
 static size_t next_outside(const bp_world *world, size_t slot)
 {
     enum { BLOCK = 64 };
@@ -39,6 +40,7 @@ static size_t next_outside(const bp_world *world, size_t slot)
     const bp_word *positions = bp_store_positions(&world->store, slab->axis);
     const uint32_t low = (uint32_t)slab->cuts[BP_CUT_BELOW];
     const uint32_t width = (uint32_t)slab->cuts[BP_CUT_ABOVE] - low;
+    // The subtraction is unsigned, so a position below `low` wraps round and fails the test too.
     for (; slot + BLOCK <= world->store.count && positions[slot].bits - low < width; slot += BLOCK) {
         uint32_t outside = 0;
         for (size_t i = 0; i < BLOCK; i++)
@@ -51,8 +53,8 @@ static size_t next_outside(const bp_world *world, size_t slot)
     return slot;
 }
 
-// Moves the balls that must leave from the store to the outgoing messages, starting at `slot`. Returns the slot at
-// which it stopped, which is early if a message is full.
+// Moves the balls that must leave from the store to the outgoing messages, whose counts are in bytes. Starts at `slot`,
+// and returns the slot at which to continue, which is before the store's end if a message is full.
 static size_t pack_leaving_balls(bp_world *world, size_t slot)
 {
     bp_ranks *ranks = world->ranks;
@@ -68,13 +70,13 @@ static size_t pack_leaving_balls(bp_world *world, size_t slot)
             break;
         bp_record record = bp_store_get(&world->store, slot);
         bp_ranks_append(world, cut, &record, sizeof record);
-        bp_balls_remove_slot(world, slot); // the last ball fills the slot, and is looked at next
+        bp_balls_remove_slot(world, slot); // The last ball fills the slot, and is looked at next.
     }
     return slot;
 }
 
-// The `migrate` hook of bp_slab. Arriving balls are appended to the store, so the next round passes on any that have
-// further to go.
+// The `migrate` hook of bp_slab, which is collective. It exchanges balls until no rank has any to send. Arriving balls
+// are appended to the store, so the next exchange passes on any that have further to go.
 static void migrate(bp_world *world)
 {
     bp_ranks *ranks = world->ranks;
@@ -108,7 +110,7 @@ static void find_bounds(bp_world *world, int32_t low[2], int32_t high[2])
 }
 
 // Sets this rank's cuts, from a histogram of all ranks' positions between `low` and `high`. Every rank computes all the
-// cuts. A cut is moved where a slab would be narrower than `min_width` units.
+// cuts. A cut is moved where a slab would be narrower than `min_width` position units.
 static void place_cuts(bp_world *world, int32_t low, int32_t high, int64_t min_width)
 {
     enum { BINS = 1 << 16 };
@@ -122,37 +124,39 @@ static void place_cuts(bp_world *world, int32_t low, int32_t high, int64_t min_w
         bins[(positions[slot].fixed - low) / bin_width]++;
     bp_comm_sum(comm, bins, BINS);
 
-    int64_t below = 0;
+    int64_t lower_cut = 0;
     int64_t balls_so_far = 0;
     slab->narrowest = INT32_MAX;
     for (int rank = 0, bin = 0; rank < comm->count; rank++) {
         while (bin < BINS && balls_so_far * comm->count < (int64_t)world->global.balls * (rank + 1))
             balls_so_far += bins[bin++];
-        int64_t above = low + (int64_t)bin * bin_width;
+        int64_t upper_cut = low + (int64_t)bin * bin_width;
+        // Leave room for each later slab to have the minimum width.
         int64_t highest = world->box.size[slab->axis] - (comm->count - 1 - rank) * min_width;
-        above = above < below + min_width ? below + min_width : above;
-        above = above > highest || rank == comm->count - 1 ? highest : above;
+        upper_cut = upper_cut < lower_cut + min_width ? lower_cut + min_width : upper_cut;
+        upper_cut = upper_cut > highest || rank == comm->count - 1 ? highest : upper_cut;
         if (rank == comm->rank) {
-            slab->cuts[BP_CUT_BELOW] = (int32_t)below;
-            slab->cuts[BP_CUT_ABOVE] = (int32_t)above;
+            slab->cuts[BP_CUT_BELOW] = (int32_t)lower_cut;
+            slab->cuts[BP_CUT_ABOVE] = (int32_t)upper_cut;
         }
-        slab->narrowest = above - below < slab->narrowest ? (int32_t)(above - below) : slab->narrowest;
-        below = above;
+        slab->narrowest = upper_cut - lower_cut < slab->narrowest ? (int32_t)(upper_cut - lower_cut) : slab->narrowest;
+        lower_cut = upper_cut;
     }
     bp_memory_free(&world->memory, bins);
 }
 
-// Returns the maximum of a value over all ranks. It is found in two halves, because a double cannot hold 64 bits.
+// Returns the maximum of a value over all ranks. The ranks can compare only doubles, which cannot hold 64 bits, so the
+// two halves are found in turn.
 static uint64_t maximum_over_ranks(const bp_comm *comm, uint64_t value)
 {
-    double high = bp_comm_maximum_of(comm, (double)(value >> 32));
-    double low = bp_comm_maximum_of(comm, (double)(value >> 32) == high ? (uint32_t)value : 0);
-    return (uint64_t)high << 32 | (uint64_t)low;
+    double high_half = bp_comm_maximum_of(comm, (double)(value >> 32));
+    double low_half = bp_comm_maximum_of(comm, (double)(value >> 32) == high_half ? (uint32_t)value : 0);
+    return (uint64_t)high_half << 32 | (uint64_t)low_half;
 }
 
 bp_status bp_build_join(bp_world *world, const bp_comm *comm)
 {
-    enum { ROUNDING = 16 }; // units added to a diameter
+    enum { ROUNDING = 16 }; // position units added to a diameter
     if (comm->count == 1)
         return BP_OK;
     if (world->broadphase == BP_BROADPHASE_ALL_PAIRS)
@@ -166,8 +170,9 @@ bp_status bp_build_join(bp_world *world, const bp_comm *comm)
     int32_t high[2];
     find_bounds(world, low, high);
 
-    // The longer side of the occupied region is divided, which keeps the cuts short; y is preferred if they are close.
-    // If the box is too short that way for the largest ball, its own longer side is divided instead.
+    // The longer side of the occupied region is divided, which keeps the cuts short; y is preferred if the two sides
+    // are nearly equal. If the slabs would then be narrower than the largest ball, the box's longer side is divided
+    // instead.
     const bp_box *box = &world->box;
     double diameter = ceil(2.0 * world->global.radii.largest * box->scale) + ROUNDING;
     int axis = high[1] - low[1] >= 0.9 * (high[0] - low[0]);
@@ -189,13 +194,15 @@ bp_status bp_build_join(bp_world *world, const bp_comm *comm)
                             .find = bp_halo_find_contacts,
                             .resolve = bp_rounds_resolve};
     bp_slab_attach(world, &ranks->slab);
-    place_cuts(world, low[axis], high[axis], (int64_t)fmin(2 * diameter, mean_width)); // two, to allow for a skin
+    // Slabs are at least two diameters wide where possible, which leaves room for balls to move between sorts.
+    place_cuts(world, low[axis], high[axis], (int64_t)fmin(2 * diameter, mean_width));
 
     // The store gets spare capacity, so that ordinary migration never reallocates it.
     size_t share = world->global.balls / (size_t)comm->count;
     bp_ranks_require(world, bp_store_reserve(&world->store, share + share / 32 + 1024));
     world->history.next_id = maximum_over_ranks(comm, world->history.next_id);
-    if (bp_comm_sum_of(comm, world->control.top_speed_squared < 0)) // if one rank must measure the top speed, all must
+    // A negative top speed means that it is unknown. Measuring it is collective, so if one rank must, all must.
+    if (bp_comm_sum_of(comm, world->control.top_speed_squared < 0))
         bp_balls_changed(world, BP_CHANGED_VALUES);
     migrate(world);
     bp_balls_changed(world, BP_CHANGED_ORDER);

@@ -1,4 +1,4 @@
-// The communication between ranks (ranks.h): messages to the two neighbours, and figures that cover all ranks.
+// The communication between MPI ranks (ranks.h): messages to the two neighbours, and values that cover all ranks.
 #include "engine/ranks/ranks.h"
 
 #include "engine/balls.h"
@@ -23,7 +23,7 @@ void bp_ranks_append(bp_world *world, int cut, const void *item, size_t size)
     message->count += size;
 }
 
-// The sizes are exchanged first, so that each rank can reserve its buffers.
+// The sizes of the messages, in bytes, are exchanged first, so that each rank can reserve its buffers.
 void bp_ranks_exchange(bp_world *world)
 {
     const bp_ranks_message *out = world->ranks->out;
@@ -44,7 +44,7 @@ void bp_ranks_exchange(bp_world *world)
 void bp_ranks_update_global(bp_world *world)
 {
     world->radii = bp_balls_radii(world);
-    // The smallest radius is negated, so that one maximum finds both.
+    // The smallest radius is negated, so that one collective maximum finds both the smallest and the largest.
     double radii[2] = {world->store.count ? -world->radii.smallest : -INFINITY, world->radii.largest};
     bp_comm_maximum(world->comm, radii, 2);
     world->global.balls = (size_t)bp_comm_sum_of(world->comm, (int64_t)world->store.count);

@@ -1,14 +1,15 @@
-// Resolves the pending impacts of all ranks (ranks.h): those that cross a cut, and those that the back end has
-// deferred. The result is that of resolving them one by one in the order of rules/contact_order.h, although balls are
-// sent only to neighbouring ranks.
+// Resolves the pending impacts (instant collisions) of all MPI ranks (ranks.h): those that cross a cut, the boundary
+// between two ranks' slabs, and those that the back end has deferred. The result is that of resolving them one by one
+// in the order of rules/contact_order.h, although balls are sent only to neighbouring ranks.
 //
-// The work goes in rounds. In each, a rank goes through its pending impacts in order. An impact is ready if neither of
-// its balls on this rank has an earlier one still pending. A ready impact between two of the rank's own balls is
-// resolved at once. For a ready impact across a cut, the rank sends its ball to the neighbour as an offer. If both
-// ranks have made an offer for the same impact, both resolve the pair, and each keeps its own ball.
+// The work goes in rounds. In each, a rank goes through its pending impacts in order. An impact is ready if none of its
+// balls on this rank is blocked, which means that the ball has an earlier impact still pending. A ready impact between
+// two of this rank's balls is resolved at once. For a ready impact across a cut, the rank sends its ball to the
+// neighbour as an offer. If both ranks have made an offer for the same impact, both resolve the pair, and each keeps
+// its own ball.
 //
-// The earliest impact of all is always ready, so every round makes progress. Chains of impacts are short, so a few
-// rounds are enough.
+// The earliest impact of all is always ready, so every round makes progress. Chains of impacts are usually short, so a
+// few rounds are usually enough.
 #include "engine/ranks/ranks.h"
 #include "engine/rules/pair.h"
 
@@ -42,7 +43,7 @@ static void gather_pending(bp_world *world)
     }
     if (ranks->pending.count)
         qsort(ranks->pending.items, ranks->pending.count, sizeof *ranks->pending.items, compare_pending);
-    uint32_t numbers[BP_NO_CUT + 1] = {0};
+    uint32_t numbers[BP_NO_CUT + 1] = {0}; // the next number for each cut; BP_NO_CUT follows the cuts
     for (size_t i = 0; i < ranks->pending.count; i++) {
         bp_pending_impact *impact = &ranks->pending.items[i];
         impact->number = numbers[impact->cut]++;
@@ -90,8 +91,8 @@ static void resolve_or_offer(bp_world *world)
         set_both_blocked(world, ranks->pending.items[i].contact, false);
 }
 
-// Returns the offer with this number in a message, or NULL. Offers are in ascending order and are asked for in that
-// order, so the search goes on from *cursor.
+// Returns the offer with this number in a message, whose count is in bytes, or NULL. Offers are in ascending order and
+// are asked for in that order, so the search goes on from *cursor.
 static const offer *find_offer(const bp_ranks_message *message, size_t *cursor, uint32_t number)
 {
     const offer *offers = (const offer *)message->items;
@@ -101,8 +102,8 @@ static const offer *find_offer(const bp_ranks_message *message, size_t *cursor, 
     return *cursor < count && offers[*cursor].number == number ? &offers[*cursor] : NULL;
 }
 
-// The second half of a round: resolves each impact for which both ranks have made an offer. Only the rank below the cut
-// tallies it.
+// The second half of a round: resolves each impact for which both ranks have made an offer. So that the impact is
+// counted once, only the rank below the cut passes a tally (the substep's statistics).
 static void resolve_offered(bp_world *world)
 {
     bp_ranks *ranks = world->ranks;
@@ -126,6 +127,7 @@ static void resolve_offered(bp_world *world)
     ranks->pending.count = kept;
 }
 
+// A rank whose substep has `failed` resolves nothing, but joins in the first sum, which tells all ranks to stop.
 void bp_rounds_resolve(bp_world *world, bool failed)
 {
     if (!failed)

@@ -1,5 +1,5 @@
-// A batch of contacts, with their balls copied out of the store into arrays that SIMD loops can work on. collide.h and
-// springs.h share these helpers.
+// A batch of contacts (pairs of balls), with their balls copied out of the store into arrays that SIMD loops can work
+// on. collide.h and springs.h share these helpers, and explain rewinding and springs.
 //
 // A mask is a uint32_t with all bits set for true and none for false, which lets a loop choose without a branch.
 #ifndef BP_ENGINE_CPU_KERNELS_BATCH_H
@@ -9,8 +9,8 @@
 #include "engine/cpu/simd/wide.h"
 #include "engine/rules/collision.h"
 
-// The first balls of all pairs, or the second balls. A shift is a change of position in units, and a change is one of
-// velocity.
+// The first balls of all pairs, or the second balls. `shift` is a change of position in position units, `change` is a
+// change of velocity, and `touched` is the contact history (rules/touch.h).
 typedef struct batch_balls {
     uint32_t slot[BP_BATCH_SIZE], touched[BP_BATCH_SIZE], coarse_at_sort[BP_BATCH_SIZE];
     int32_t x[BP_BATCH_SIZE], y[BP_BATCH_SIZE], shift_x[BP_BATCH_SIZE], shift_y[BP_BATCH_SIZE];
@@ -23,11 +23,11 @@ typedef struct contact_batch {
     double normal_x[BP_BATCH_SIZE], normal_y[BP_BATCH_SIZE]; // from the first centre to the second; not normalised
     double elapsed[BP_BATCH_SIZE];                           // the time to rewind, in scaled time (rules/substep.h)
     double virial[BP_BATCH_SIZE];
-    float depth[BP_BATCH_SIZE]; // of the overlap, over the smaller radius
+    float depth[BP_BATCH_SIZE]; // of the overlap, divided by the smaller radius
 
     // The rest are masks.
     uint32_t overlapping[BP_BATCH_SIZE];
-    uint32_t handled[BP_BATCH_SIZE];   // the kernel resolves the pair, and does not leave it to the rules
+    uint32_t handled[BP_BATCH_SIZE];   // the kernel resolves the pair, and does not leave it to the scalar code
     uint32_t too_old[BP_BATCH_SIZE];   // the overlap is too old to rewind, so the balls are pushed apart
     uint32_t colliding[BP_BATCH_SIZE]; // the velocities change
     uint32_t crowded[BP_BATCH_SIZE];   // both balls have had another contact lately
@@ -44,7 +44,8 @@ static inline uint32_t max_u32(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
-// Copies the values that a column has in some slots. `count` is a multiple of LANES.
+// Copies the values that a column has in some slots. `count` is a multiple of LANES. A column whose mask is 0 has one
+// value for all balls, so only one of the two loops runs.
 static inline void gather(bp_column column, const uint32_t *slots, int count, void *values)
 {
     for (int i = 0; i < count && !column.mask; i += LANES)
@@ -53,8 +54,8 @@ static inline void gather(bp_column column, const uint32_t *slots, int count, vo
         memcpy((bp_word *)values + i, column.values + slots[i], sizeof(bp_word));
 }
 
-// Sets the slots of a batch from `used` contacts, and pads the last vector with copies of the first. Returns the padded
-// count.
+// Sets the slots of a batch from `used` contacts, and pads the last vector with copies of the first contact. Returns
+// the padded count.
 static inline int load_slots(const bp_contact *contacts, size_t used, contact_batch *pairs)
 {
     int count = ((int)used + LANES - 1) / LANES * LANES;
@@ -131,7 +132,7 @@ static inline uint64_t mask_bits(const uint32_t *masks, int count)
     return bits;
 }
 
-// A sum of the most depths that one call takes fits 31 bits if each is below this.
+// If every depth is below this, the fixed-point sum of all the depths in one call fits in 31 bits.
 static const float MAX_FAST_DEPTH = 2048.0F / (BP_SPRING_BLOCKS * BP_BATCH_SIZE);
 
 // Adds the masked depths to *total, in fixed point, and raises *maximum to the greatest. The rare depths that are too

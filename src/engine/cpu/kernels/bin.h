@@ -1,7 +1,7 @@
-// The kernel that adds balls to the cells of a field or a picture. measure/bins.h defines the two kinds of cell, motion
-// and colour, and the integer terms that a ball adds to each. The balls are taken a block at a time. Short loops, which
-// the compiler vectorises, compute each ball's cell and terms. A last loop does the additions, and so knows their
-// addresses early.
+// The SIMD kernel that adds balls to a grid of cells: motion cells for a field of averages such as density, or colour
+// cells for a picture. measure/bins.h defines the integer terms that a ball adds to each. The balls are taken a block
+// at a time. Short loops, which the compiler vectorises, compute each ball's cell and terms. A separate last loop does
+// the additions, so that the processor knows their addresses early (see table.c).
 #ifndef BP_ENGINE_CPU_KERNELS_BIN_H
 #define BP_ENGINE_CPU_KERNELS_BIN_H
 
@@ -14,13 +14,14 @@ typedef uint64_t four_sums __attribute__((vector_size(32), aligned(8), may_alias
 typedef uint64_t two_sums __attribute__((vector_size(16), aligned(8), may_alias));
 typedef uint32_t colour_sums __attribute__((vector_size(16), aligned(4), may_alias));
 
-// The store's columns. A uniform column is read from a block of copies, so that the loops need no mask.
+// The store's columns (state/columns.h). A uniform column, whose mask is 0, has one value for all balls. It is read
+// from a block of copies, so that the loops can index every column alike.
 typedef struct bin_source {
     bp_word copies[BP_COLUMN_COUNT][BIN_BLOCK];
     const bp_column *columns;
 } bin_source;
 
-// Makes `block` a set of columns whose index 0 is slot `first`.
+// Makes `block` a set of columns whose index 0 is slot `first`. Their masks are all ones, and so compile to nothing.
 ALWAYS_INLINE void point_at_block(bin_source *source, size_t first, bp_column block[BP_COLUMN_COUNT])
 {
 #pragma GCC unroll 16
@@ -64,8 +65,9 @@ ALWAYS_INLINE void bin_motion(bool uniform, const bp_bins_grid *bins, const bp_c
                               const int32_t *targets, uint64_t *cells)
 {
     const bp_body first = bp_columns_get_body(block, 0);
-    uint64_t own[BP_MOTION_TERMS];
-    bp_bins_motion_terms(bins, &first, own);
+    uint64_t first_terms[BP_MOTION_TERMS];
+    bp_bins_motion_terms(bins, &first, first_terms);
+    // The terms are split into the first four and the last two, so that each part is added as one vector.
     uint64_t head[BIN_BLOCK][4];
     uint64_t tail[BIN_BLOCK][BP_MOTION_TERMS - 4];
     for (size_t index = 0; index < count; index++) {
@@ -89,7 +91,8 @@ ALWAYS_INLINE void bin_motion(bool uniform, const bp_bins_grid *bins, const bp_c
             size_t index = stream * BIN_ROUNDS + round;
             uint64_t *cell = cells + (size_t)chosen[stream] * BP_MOTION_TERMS;
             *(four_sums *)cell += *(const four_sums *)head[index];
-            *(two_sums *)(cell + 4) += uniform ? (two_sums){own[4], own[5]} : *(const two_sums *)tail[index];
+            *(two_sums *)(cell + 4) +=
+                uniform ? (two_sums){first_terms[4], first_terms[5]} : *(const two_sums *)tail[index];
         }
     }
 }
@@ -114,8 +117,8 @@ ALWAYS_INLINE void bin_colours(bp_palette_mode colour_by, const bp_bins_grid *bi
     }
 }
 
-// Returns the linear red, green and blue of a ball's own colour, and 1: the factors by which bp_bins_colour_terms
-// multiplies its area.
+// Returns the linear red, green and blue of the colour that a ball or its type was given, and 1. These are the factors
+// by which bp_bins_colour_terms multiplies the ball's area.
 ALWAYS_INLINE colour_sums light_of(const bp_palette *palette, const bp_column *block, size_t index)
 {
     bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
@@ -124,9 +127,9 @@ ALWAYS_INLINE colour_sums light_of(const bp_palette *palette, const bp_column *b
                          palette->light[colour & 0xff], 1};
 }
 
-// Does what bin_colours does, for the balls' own colours. Those need a table, and a look-up for a whole vector is slow.
-// So the vectorised loop finds only the areas, and each colour is looked up as its ball is added. With `uniform`, all
-// balls have one colour.
+// Does what bin_colours does, but with the colours that the balls were given. Those need a table, and a look-up for a
+// whole vector is slow. So the vectorised loop finds only the areas, and each colour is looked up as its ball is added.
+// With `uniform`, all balls have one colour.
 ALWAYS_INLINE void bin_own_colours(bool uniform, const bp_bins_grid *bins, const bp_palette *palette,
                                    const bp_column *block, size_t count, const int32_t *targets, uint32_t *cells)
 {
@@ -135,7 +138,7 @@ ALWAYS_INLINE void bin_own_colours(bool uniform, const bp_bins_grid *bins, const
         bp_coloured_body ball = bp_columns_get_coloured_body(block, index);
         uint32_t terms[BP_COLOUR_CELL_TERMS];
         bp_bins_colour_terms(BP_PALETTE_OWN_COLOUR, bins, palette, &ball, terms);
-        areas[index] = terms[3];
+        areas[index] = terms[3]; // The fourth term is the area itself.
     }
     const colour_sums first = light_of(palette, block, 0);
     for (size_t round = 0; round < BIN_ROUNDS; round++) {
@@ -179,7 +182,7 @@ static void bin(const bp_world *world, const bp_binning *binning, const bp_bins_
             bin_own_colours(true, &bins, &binning->palette, block, count, targets, cells);
         else if (binning->palette.colour_by == BP_PALETTE_OWN_COLOUR)
             bin_own_colours(false, &bins, &binning->palette, block, count, targets, cells);
-#pragma GCC unroll 4 // so that bin_colours is compiled once for each mode
+#pragma GCC unroll 4 // Unrolling makes the compiler specialise bin_colours for each mode.
         for (int colour_by = BP_PALETTE_SPEED; colour_by <= BP_PALETTE_COLLISION; colour_by++)
             if (binning->has_colour_cells && colour_by == binning->palette.colour_by)
                 bin_colours((bp_palette_mode)colour_by, &bins, &binning->palette, block, count, targets, cells);

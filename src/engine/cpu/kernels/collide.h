@@ -1,14 +1,15 @@
 // The SIMD narrowphase: kernels that confirm and resolve a batch of contacts (batch.h), with the same bits as the
-// scalar rules.
+// scalar rules, the plain C physics in rules/. A contact is a spring (lasting, as in a pile) or an impact (a
+// collision).
 //
 // `confirm` does what bp_pair_find, bp_spring_evaluate and bp_pair_age do. `collide` does what bp_pair_resolve does,
 // for contacts that share no ball: it rewinds each pair to the time at which it touched, bounces it there, and replays
 // that time with the new velocities. The arithmetic is that of rules/collision.h, in loops that the compiler
 // vectorises. Each loop is kept short, so that the processor can overlap many iterations.
 //
-// `collide` leaves the unusual cases unchanged, for the scalar rules: a ball that may hit a side or an obstacle, two
-// balls with the same centre, an overlap too old to rewind in swap mode (where balls exchange velocities), and a
-// spring.
+// `collide` leaves the unusual cases unchanged, for the scalar rules: a ball that may hit a side of the box or an
+// obstacle, two balls with the same centre, an overlap too old to rewind in swap mode (where balls exchange
+// velocities), and a spring.
 #ifndef BP_ENGINE_CPU_KERNELS_COLLIDE_H
 #define BP_ENGINE_CPU_KERNELS_COLLIDE_H
 
@@ -19,7 +20,7 @@
 
 // ---- Confirming -----------------------------------------------------------------------------------------------------
 
-// Tallies the pairs that overlap, as bp_pair_find does during a step, and returns a bit for each.
+// Counts the pairs that overlap in the substep's statistics, as bp_pair_find does, and returns a bit for each.
 static uint64_t tally_overlaps(const contact_batch *pairs, int count, bp_outcome *outcome)
 {
     tally_depths(pairs->depth, pairs->overlapping, count, &outcome->counts[BP_COUNT_DEPTH],
@@ -38,8 +39,8 @@ static uint64_t add_springs(const bp_world *world, int count, contact_batch *pai
     update_touches(&world->substep, count, &pairs->second);
     mask_springs(&world->substep, count, pairs);
     uint64_t springs = mask_bits(pairs->spring, count);
-    for (uint64_t left = springs; left; left &= left - 1) {
-        int i = __builtin_ctzll(left);
+    for (uint64_t remaining = springs; remaining; remaining &= remaining - 1) {
+        int i = __builtin_ctzll(remaining);
         bp_impulses_add_spring(world, worker, (bp_contact){pairs->first.slot[i], pairs->second.slot[i]});
     }
     return springs;
@@ -79,8 +80,9 @@ static void confirm(const bp_world *world, const bp_contact *contacts, size_t us
 
 // ---- Moving the balls of a batch ------------------------------------------------------------------------------------
 
-// Rounds to the nearest integer, as llrint does, but vectorises. A shift that is too large, or NaN, becomes one that
-// leaves any box, so that its pair goes to the rules.
+// Rounds to the nearest integer, as llrint does, but vectorises: adding 1.5 * 2^52 leaves a double no bits for a
+// fraction. A shift that is too large, or NaN, becomes one that leaves any box, so that its pair goes to the scalar
+// rules.
 static inline int32_t round_shift(double shift)
 {
     return (int32_t)((fabs(shift) < 0x1p30 ? shift : INT32_MAX) + 0x1.8p52 - 0x1.8p52);
@@ -99,13 +101,14 @@ static inline wide_int move_balls(const bp_substep *substep, batch_balls *balls,
     return wide_outside_box(&box, x, y, wide_wall_radius(substep, wide_load_float(balls->radius + i)));
 }
 
-// Returns a mask of the lanes whose slots are on a level.
+// Returns a mask of the lanes whose slots are on a level: slot - end is negative, and slot - first is not.
 static inline wide_int in_level(const bp_level *level, wide_int slot)
 {
     return -(((slot - level->slots.end) & ~(slot - level->slots.first)) >> 31);
 }
 
-// Clears `handled` for each ball that has left its clearance circle, and so may have hit an obstacle.
+// Clears `handled` for each ball that has left its clearance circle (cpu/clearance.h), and so may have hit an obstacle.
+// Here and below, (outside >> 31) - 1 is a mask of the lanes whose sign bit is clear.
 static void check_circles(const bp_grid *grid, int count, const batch_balls *balls, uint32_t *handled)
 {
     uint32_t circles[BP_BATCH_SIZE];
@@ -130,8 +133,8 @@ static void update_maxima(const bp_grid *grid, const uint32_t *handled, int coun
                           bp_worker *worker)
 {
     const uint32_t max_drift = (uint32_t)grid->least_max_drift;
-    wide_int top_speed_squared = {0}; // floats that are not negative are in the same order as their bits
-    wide_int longest = {0};           // of the shifts plus max_drift, so that a long negative one wraps to a huge value
+    wide_int top_speed_squared = {0}; // Floats that are not negative are in the same order as their bits.
+    wide_int longest = {0};           // the greatest shift + max_drift; a long negative shift wraps to a huge value
     for (int i = 0; i < count; i += LANES) {
         wide_float vx = wide_load_float(balls->vx + i);
         wide_float vy = wide_load_float(balls->vy + i);
@@ -144,8 +147,8 @@ static void update_maxima(const bp_grid *grid, const uint32_t *handled, int coun
                           (bp_word){wide_max_lane(top_speed_squared)}.real);
     worker->drift_overflowed |= wide_max_lane(longest) > 2 * max_drift;
 
-    for (int number = 0; number < grid->level_count; number++) {
-        const bp_level *level = &grid->levels[number];
+    for (int level_index = 0; level_index < grid->level_count; level_index++) {
+        const bp_level *level = &grid->levels[level_index];
         wide_int max_offsets = {0};
         for (int i = 0; i < count; i += LANES) {
             wide_int coarse = wide_coarse(wide_load(balls->x + i), wide_load(balls->y + i), level->coarse_shift);
@@ -153,7 +156,7 @@ static void update_maxima(const bp_grid *grid, const uint32_t *handled, int coun
             max_offsets = wide_coarse_max_abs(max_offsets, drift & in_level(level, wide_load(balls->slot + i)) &
                                                                wide_load(handled + i));
         }
-        worker->drift[number] = max_u32(worker->drift[number], wide_coarse_max_half(max_offsets));
+        worker->drift[level_index] = max_u32(worker->drift[level_index], wide_coarse_max_half(max_offsets));
     }
 }
 
@@ -353,7 +356,7 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     if (mask_bits(pairs.too_old, count))
         push_pairs(substep, count, &pairs);
     move_pairs(substep, count, swapping, &pairs);
-    if (substep->lines.cells[0]) {
+    if (substep->lines.cells[0]) { // That count is 0 unless the world has obstacles.
         check_circles(grid, count, &pairs.first, pairs.handled);
         check_circles(grid, count, &pairs.second, pairs.handled);
     }

@@ -1,6 +1,7 @@
-// The broadphase between levels of the grid. A cross tile (cpu/tiles.h) pairs one larger ball with a vector of smaller
-// balls in one row. The first kernel here lists the cross tiles after a sort, and the second tests them in each
-// substep. Levels have coarse units of different sizes, so that test is made in floats.
+// The broadphase between levels of the grid, each of which holds a range of radii (cpu/grid.h). A cross tile
+// (cpu/tiles.h) pairs one larger ball with a vector of smaller balls in one row. The first kernel here lists the cross
+// tiles after a sort, and the second tests them in each substep. The levels' 16-bit positions have different scales, so
+// that test is made in floats.
 #ifndef BP_ENGINE_CPU_KERNELS_CROSS_TILES_H
 #define BP_ENGINE_CPU_KERNELS_CROSS_TILES_H
 
@@ -13,8 +14,9 @@ typedef struct windows {
     uint32_t reached[GROUP]; // 0 for a ball that cannot reach the row at all
 } windows;
 
-// Computes the windows of `count` larger balls from slot `first` on. Each is the chord that the nearer edge of the row
-// cuts from the circle of contact, widened by the drift.
+// Computes the windows of `count` larger balls from slot `first` on. A smaller ball touches a larger one when its
+// centre is within a circle around it. The window is the chord that the nearer edge of the row cuts from that circle,
+// widened by the drift (how far the balls may move before the next sort).
 static inline void find_windows(const bp_world *world, const bp_cross_tile_request *request, uint32_t first,
                                 size_t count, windows *group)
 {
@@ -25,7 +27,7 @@ static inline void find_windows(const bp_world *world, const bp_cross_tile_reque
     const double offset = (double)bp_grid_image_periods(request->image, axis) * world->box.size[axis];
     const double middle = ((double)request->low + request->high) / 2 -
                           (double)bp_grid_image_periods(request->image, 1 - axis) * world->box.size[1 - axis];
-    const double drift = request->drift + 2.0; // the 2 allows for rounding
+    const double drift = request->drift + 2.0; // The 2 allows for rounding.
     const double half_height = ((double)request->high - request->low) / 2 + drift;
     const double scale = world->box.scale;
     const double largest = request->level->balls.largest;
@@ -43,13 +45,13 @@ static inline void find_windows(const bp_world *world, const bp_cross_tile_reque
 }
 
 // Finds, for each of `cells`, the index of the row's first ball that is not in a lower cell. Each round of the binary
-// search goes through all of them, so that their loads overlap.
+// search goes through all the cells, so that their loads overlap. It has no branch: negating a condition makes a mask.
 static inline void find_indices(const bp_tile_row *row, const int32_t *cells, size_t count, uint32_t *indices)
 {
     memset(indices, 0, GROUP * sizeof *indices);
-    for (uint32_t left = row->slots.end - row->slots.first; left >= 2 * LANES; left -= left / 2)
+    for (uint32_t length = row->slots.end - row->slots.first; length >= 2 * LANES; length -= length / 2)
         for (size_t i = 0; i < count; i++)
-            indices[i] += left / 2 & -(uint32_t)(row->cells[indices[i] + left / 2].fixed < cells[i]);
+            indices[i] += length / 2 & -(uint32_t)(row->cells[indices[i] + length / 2].fixed < cells[i]);
     for (size_t i = 0; i < count; i++)
         indices[i] = (uint32_t)skip_below(row->cells, (int32_t)indices[i], (uint32_t)cells[i]);
 }
@@ -76,7 +78,7 @@ static bp_status list_cross_tiles(const bp_world *world, const bp_cross_tile_req
         for (size_t i = 0; i < count; i++) {
             const int32_t high = group.high[reaching[i]];
             uint32_t index = indices[i];
-            do { // a tile is written whether or not it is needed, which saves a branch
+            do { // A tile is always written, but counted only if it is needed, which saves a branch.
                 if (!BP_LIST_RESERVE(memory, worker->cross_tiles, 1))
                     return BP_ERROR_MEMORY;
                 worker->cross_tiles.items[worker->cross_tiles.count] =
@@ -102,7 +104,7 @@ static size_t test_cross_tiles(const bp_world *world, const bp_worker *worker, b
     const bp_word *x = bp_store_positions(&world->store, 0);
     const bp_word *y = bp_store_positions(&world->store, 1);
     const bp_word *radii = world->store.columns[BP_COLUMN_RADIUS].values;
-    const float scale = (float)world->box.scale * 1.00001F; // enlarged, so that rounding loses no pair
+    const float scale = (float)world->box.scale * 1.00001F; // It is enlarged, so that rounding loses no pair.
     uint32_t offsets[BP_IMAGES][2];
     for (uint32_t image = 0; image < BP_IMAGES; image++)
         for (int axis = 0; axis < 2; axis++)
@@ -124,8 +126,8 @@ static size_t test_cross_tiles(const bp_world *world, const bp_worker *worker, b
             lanes[i] = wide_signs(wide_float_bits(dx * dx + dy * dy - reach * reach)) & tile.lanes;
         }
         for (uint64_t hits = nonzero_bits(lanes, count); hits;)
-            for (uint64_t left = hits; left; left &= left - 1) {
-                int i = __builtin_ctzll(left);
+            for (uint64_t remaining = hits; remaining; remaining &= remaining - 1) {
+                int i = __builtin_ctzll(remaining);
                 uint32_t slot = tiles[i].first + (uint32_t)take_lane(lanes, i, &hits);
                 *next++ = (bp_candidate){{slot, tiles[i].larger}, tiles[i].image};
             }

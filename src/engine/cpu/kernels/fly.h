@@ -1,8 +1,9 @@
 // The flight kernels, which move balls through one substep under gravity. They do with SIMD the arithmetic that
-// rules/flight.h defines, and pass to that file each ball that may hit a side or an obstacle.
+// rules/flight.h defines, and pass to its scalar code each ball that may hit a side of the box or an obstacle.
 //
-// While the balls are sorted, the flight also writes their coarse positions (cpu/grid.h) for the broadphase, and
-// measures their drift (cpu/drift.h).
+// If the balls are in the grid's sorted order, the flight also writes their coarse positions (cpu/grid.h) for the
+// broadphase, and measures how far they have moved since the sort (cpu/drift.h). lines.cells[0] is 0 unless the world
+// has obstacles.
 #ifndef BP_ENGINE_CPU_KERNELS_FLY_H
 #define BP_ENGINE_CPU_KERNELS_FLY_H
 
@@ -10,10 +11,10 @@
 #include "engine/cpu/kernels/walls.h"
 #include "engine/rules/flight.h"
 
-// The flags of a variant of the loop. Each combination that is used is compiled separately, without the unused tests.
+// The flags that select a variant of the loop. Each combination in use is compiled separately, without unused tests.
 enum {
-    SORTED = 1,    // the balls are sorted, so coarse positions and drift are kept
-    OBSTACLES = 2, // clearance circles are tested; only with SORTED
+    SORTED = 1,    // the balls are in sorted order, so coarse positions and drift are kept
+    OBSTACLES = 2, // clearance circles (cpu/clearance.h) are tested; only with SORTED
     PLAIN = 4      // no gravity, no count of moving balls, and one wall radius (bp_move_wall_radius) for all
 };
 
@@ -23,7 +24,8 @@ typedef struct slot_list {
     uint32_t count;
 } slot_list;
 
-// Returns velocities after a substep of gravity, with the dither of bp_flight_along.
+// Returns velocities after a substep of gravity. Like bp_flight_along, it adds a dither in proportion to each
+// velocity's leading bit, so that rounding has no bias.
 static inline wide_float after_gravity(const bp_substep *substep, int axis, wide_float velocity)
 {
     wide_int leading_bit = wide_float_bits(velocity) & BP_FLOAT_EXPONENT;
@@ -71,24 +73,25 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
         vy = has_gravity ? after_gravity(&params, 1, vy) : vy;
         wide_float speed_squared = vx * vx + vy * vy;
         wide_int coarse = wide_coarse(x, y, coarse_shift);
-        wide_int blocked = {0};
+        wide_int unsafe = {0};
         if (testing_sides)
-            blocked = wide_outside_box(&box, x, y,
-                                       radii_differ ? wide_wall_radius(&params, wide_load_float(radii + slot))
-                                                    : wide_splat(wall_radius));
+            unsafe = wide_outside_box(&box, x, y,
+                                      radii_differ ? wide_wall_radius(&params, wide_load_float(radii + slot))
+                                                   : wide_splat(wall_radius));
         if (variant & OBSTACLES)
-            blocked |= wide_outside_circle(coarse, wide_load(circles + slot));
-        if (testing_sides && __builtin_expect(wide_signs(blocked) != 0, 0)) {
-            wide_int flown = (blocked >> 31) - 1;
+            unsafe |= wide_outside_circle(coarse, wide_load(circles + slot));
+        if (testing_sides && __builtin_expect(wide_signs(unsafe) != 0, 0)) {
+            wide_int flown = (unsafe >> 31) - 1; // a mask of the lanes whose sign bit is clear
             x = wide_select(flown, x, wide_load(xs + slot));
             y = wide_select(flown, y, wide_load(ys + slot));
             vx = wide_select_float(flown, vx, wide_load_float(vxs + slot));
             vy = wide_select_float(flown, vy, wide_load_float(vys + slot));
             speed_squared = wide_select_float(flown, speed_squared, (wide_float){0});
             coarse = variant & SORTED ? wide_select(flown, coarse, wide_load(coarse_at_sort + slot)) : coarse;
-            for (uint32_t lanes = wide_signs(blocked); lanes; lanes &= lanes - 1)
+            for (uint32_t lanes = wide_signs(unsafe); lanes; lanes &= lanes - 1)
                 skipped->slots[skipped->count++] = (uint32_t)slot + (uint32_t)__builtin_ctz(lanes);
-            __builtin_prefetch(ids->values + (slot & ids->mask)); // the scalar rules will read this column
+            __builtin_prefetch(ids->values + (slot & ids->mask)); // The scalar rules will read this column.
+            // An `end` of 0 stops the loop after this vector, if another might overflow the list.
             end = skipped->count + LANES > sizeof skipped->slots / sizeof *skipped->slots ? 0 : end;
         }
         wide_store(xs + slot, x);
@@ -99,11 +102,12 @@ ALWAYS_INLINE uint32_t fly_vectors(const bp_world *world, unsigned variant, int 
         }
         top_speed_squared = wide_max_float(top_speed_squared, speed_squared);
         if (counting)
+            // The difference is negative for a ball that is faster than the resting speed.
             tally->outcome.counts[BP_COUNT_MOVING] +=
                 __builtin_popcount(wide_signs(wide_float_bits(params.resting_speed_squared - speed_squared)));
         if (variant & SORTED) {
             wide_store(all_coarse + slot, coarse);
-            __builtin_prefetch(candidate_counts + slot); // the narrowphase will soon need these
+            __builtin_prefetch(candidate_counts + slot); // The narrowphase will soon need these.
             max_offsets =
                 wide_coarse_max_abs(max_offsets, wide_coarse_subtract(coarse, wide_load(coarse_at_sort + slot)));
         }

@@ -5,9 +5,9 @@
 
 #include "engine/cpu/kernels.h"
 
-// Brings balls back into a periodic box, and updates their image counts if the world keeps those. One period at most is
-// added or taken away, since a stored position is never a whole period outside. The pointers are plain because gcc 12
-// vectorises no loop that updates a union in place.
+// Brings balls back into a periodic box, and updates their counts of crossings if the world keeps those. One period at
+// most is added or taken away, since a stored position is never a whole period outside. The pointers are not to
+// bp_word, because gcc 12 vectorises no loop that updates a union in place.
 static void wrap(const bp_world *world, bp_range slots)
 {
     for (int axis = 0; axis < 2; axis++) {
@@ -45,7 +45,7 @@ static bp_radius_stats count_class(const bp_word *radii, size_t count, uint32_t 
         uint32_t member = offset >> BP_CLASS_BITS == 0;
         members += member;
         lowest = offset < lowest ? offset : lowest;
-        highest = (offset & -member) > highest ? offset & -member : highest;
+        highest = (offset & -member) > highest ? offset & -member : highest; // -member is all ones or 0.
     }
     if (members == 0)
         return (bp_radius_stats){0, INFINITY, 0};
@@ -67,7 +67,7 @@ static void rows_at(const bp_level *level, const bp_word *positions, size_t coun
         rows[i].bits = base + bp_grid_row_at(&copy, positions[i].bits);
 }
 
-// Sets the coarse positions (cpu/grid.h) of balls that have just been sorted, and on a mixed level their coarse radii.
+// Sets the coarse positions (cpu/grid.h) of balls that have just been sorted, and their coarse radii if radii differ.
 static void set_coarse(const bp_world *world, const bp_level *level, bp_range slots)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -83,7 +83,7 @@ static void set_coarse(const bp_world *world, const bp_level *level, bp_range sl
     const bp_word *restrict radii = world->store.columns[BP_COLUMN_RADIUS].values;
     bp_word *restrict coarse_radii = grid->coarse_radii;
     const float scale = (float)world->box.scale / (float)(1 << coarse_shift);
-    const float padding = level->padding + 1; // the 1 makes up for truncating
+    const float padding = level->padding + 1; // The 1 makes up for truncating.
     for (size_t slot = slots.first; slot < slots.end; slot++)
         coarse_radii[slot].fixed = (int32_t)(radii[slot].real * scale + padding);
 }

@@ -1,5 +1,5 @@
-// The kernels for piles, which give the same bits as rules/spring.h. A spring is a shallow, lasting contact between two
-// bedded balls (rules/touch.h).
+// The SIMD kernels for piles, which give the same bits as rules/spring.h. A spring is a shallow, lasting contact
+// between two bedded balls, which are balls that have had contacts in many substeps running (rules/touch.h).
 //
 // compute_springs does what bp_pair_find and bp_spring_evaluate do, for blocks of a neighbour list
 // (cpu/neighbour_list.h). It computes every pair as if it were a spring, without a branch, and then adds the impulses
@@ -55,7 +55,7 @@ static void pack_balls(const bp_world *world, bp_range slots)
             bp_touch_is_bedded(stamp, bp_touch_update(stamp, hop_speed_squared, touched[slot].bits, speed_squared));
         packed[slot].words[0] = x[slot].bits;
         packed[slot].words[1] = y[slot].bits;
-        packed[slot].words[2] = vx[slot].bits | mask_of(!bedded); // all ones make a NaN
+        packed[slot].words[2] = vx[slot].bits | mask_of(!bedded); // All ones make a NaN.
         packed[slot].words[3] = vy[slot].bits;
     }
 }
@@ -67,13 +67,14 @@ static inline void prefetch(const void *array, uintptr_t offset)
 }
 
 // Computes the second ball's position and velocity minus the first's, for each pair of a block. It also prefetches the
-// block after the next and the balls that that block will need, without which a pile of 20,000 takes a third longer.
+// block after the next, and the balls that this later block will probably need. Without that, a pile of 20,000 balls
+// takes a third longer.
 static inline void subtract_balls(const bp_packed_ball *packed, const bp_impulse *impulses,
                                   const bp_neighbour_block *block, bp_packed_ball *differences)
 {
     typedef uint32_t integers __attribute__((vector_size(sizeof *packed)));
     typedef float reals __attribute__((vector_size(sizeof *packed)));
-    const integers positions = {UINT32_MAX, UINT32_MAX, 0, 0};
+    const integers positions = {UINT32_MAX, UINT32_MAX, 0, 0}; // a mask that selects x and y
     enum { AT_ONCE = 4, PAIR_SIZE = sizeof *block / BP_BATCH_SIZE };
     const uintptr_t ahead = block->second[0] + (uintptr_t)2 * BP_BATCH_SIZE;
     for (size_t start = 0; start < BP_BATCH_SIZE; start += AT_ONCE) {
@@ -87,8 +88,8 @@ static inline void subtract_balls(const bp_packed_ball *packed, const bp_impulse
             integers second;
             memcpy(&first, &packed[block->first[i]], sizeof first);
             memcpy(&second, &packed[block->second[i]], sizeof second);
-            // The positions are masked out: read as floats they often differ by a subnormal number, which is very slow
-            // on Intel processors.
+            // The positions are masked out of the subtraction of floats. Read as floats, they often differ by a
+            // subnormal number, which is very slow on Intel processors.
             reals velocities = (reals)(second & ~positions) - (reals)(first & ~positions);
             integers both = ((second - first) & positions) | (integers)velocities;
             memcpy(&differences[i], &both, sizeof both);
@@ -97,7 +98,7 @@ static inline void subtract_balls(const bp_packed_ball *packed, const bp_impulse
 }
 
 // The members of bp_spring_geometry, and the relative velocity, for a block of pairs. They pass from one loop to the
-// next, because a single loop would be too long a chain for the processor to overlap its iterations.
+// next, because a single loop would be too long for the processor to overlap its iterations.
 typedef struct pair_geometry {
     float normal_x[BP_BATCH_SIZE], normal_y[BP_BATCH_SIZE], distance[BP_BATCH_SIZE], overlap[BP_BATCH_SIZE],
         radius_sum[BP_BATCH_SIZE], inverse_smaller_radius[BP_BATCH_SIZE];
@@ -119,7 +120,8 @@ static inline float value_or_zero(uint32_t mask, float value)
     return (bp_word){.bits = (bp_word){.real = value}.bits & mask}.real;
 }
 
-// Computes the geometry of a block's pairs, and decides which are springs. The block's results start at index `first`.
+// Computes the geometry of a block's pairs, and decides which are springs. The relative vx is NaN unless both balls are
+// bedded (see pack_balls). The block's results start at index `first`.
 ALWAYS_INLINE void find_geometry(const bp_substep *substep, bool periodic, const bp_neighbour_block *block,
                                  const bp_packed_ball *differences, pair_geometry *geometry, size_t first,
                                  spring_results *results)
@@ -178,7 +180,8 @@ static inline float largest_magnitude(const float *terms, size_t count)
     return (bp_word){wide_max_lane(largest)}.real;
 }
 
-// Tallies what bp_pair_find and bp_spring_evaluate would for the `springs` springs among `count` pairs.
+// Adds to the substep's statistics what bp_pair_find and bp_spring_evaluate would, for `count` pairs of which `springs`
+// are springs.
 static void tally_springs(const spring_results *results, size_t count, int64_t springs, bp_tally *tally)
 {
     int64_t depth = 0;
@@ -192,6 +195,7 @@ static void tally_springs(const spring_results *results, size_t count, int64_t s
     counts[BP_COUNT_SPRING_DEPTH] += depth;
     bp_tally_keep_maximum(&tally->outcome.maxima[BP_MAXIMUM_DEPTH], deepest);
     bp_tally_keep_maximum(&tally->outcome.maxima[BP_MAXIMUM_SPRING_DEPTH], deepest);
+    // The springs' sums follow one another in bp_sum, from BP_SUM_SPRING_VIRIAL on.
     for (int sum = 0; sum < BP_SPRING_SUMS; sum++) {
         tally->used_sums |= 1U << (BP_SUM_SPRING_VIRIAL + sum);
         bp_exact_sum_add_floats(&tally->sums[BP_SUM_SPRING_VIRIAL + sum], results->sums[sum], count,
@@ -240,8 +244,8 @@ static void compute_springs(const bp_world *world, const bp_neighbour_block *blo
     bp_impulse *impulses = grid->impulses;
     uint8_t *has_impulse = grid->has_impulse;
     for (size_t number = 0; number < count; number++)
-        for (uint64_t left = springs[number]; left; left &= left - 1) {
-            size_t i = (size_t)__builtin_ctzll(left);
+        for (uint64_t remaining = springs[number]; remaining; remaining &= remaining - 1) {
+            size_t i = (size_t)__builtin_ctzll(remaining);
             size_t first = blocks[number].first[i];
             size_t second = blocks[number].second[i];
             float parts[BP_IMPULSE_PARTS];
@@ -276,7 +280,7 @@ static inline void load_impulses(const bp_world *world, size_t first, impulse_ba
 
     const uint8_t *has_impulse = world->cpu->grid.has_impulse + first;
     for (size_t i = 0; i < BP_BATCH_SIZE; i++)
-        balls->has_impulse[i] = -(uint32_t)has_impulse[i];
+        balls->has_impulse[i] = -(uint32_t)has_impulse[i]; // This turns 1 into all ones.
 
     const bp_word *vx = bp_store_velocities(&world->store, 0) + first;
     const bp_word *vy = bp_store_velocities(&world->store, 1) + first;
@@ -294,8 +298,8 @@ static inline void store_where(wide_int mask, bp_word *words, wide_int lanes)
     wide_store(words, wide_select(mask, lanes, wide_load(words)));
 }
 
-// Moves a batch of balls by their impulses. Returns a bit for each that it left unchanged, for the scalar rules,
-// because it may hit a wall or moves too far.
+// Moves a batch of balls by their impulses. A ball that may hit a wall, or that moves too far, is left unchanged for
+// the scalar code of rules/spring.h. Returns a bit for each such ball.
 static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first, bp_worker *worker)
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -315,10 +319,11 @@ static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first,
     bp_word *vys = bp_store_velocities(store, 1) + first;
     bp_word *touched = store->columns[BP_COLUMN_TOUCHED].values + first;
     const bp_word *coarse_at_sort = grid->coarse_at_sort + first;
+    // lines.cells[0] is 0 unless the world has obstacles, and radii.mask is 0 if all balls have one radius.
     const bp_word *circles = substep->lines.cells[0] ? grid->clearances + first : NULL;
-    wide_int top_speed_squared = {0}; // floats that are not negative are in the same order as their bits
+    wide_int top_speed_squared = {0}; // Floats that are not negative are in the same order as their bits.
     wide_int max_offsets = {0};
-    uint64_t left = 0;
+    uint64_t unchanged = 0;
     for (int i = 0; i < BP_BATCH_SIZE; i += LANES) {
         wide_float kick_x = wide_load_float(balls.parts[BP_KICK_X] + i);
         wide_float kick_y = wide_load_float(balls.parts[BP_KICK_Y] + i);
@@ -331,11 +336,12 @@ static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first,
         wide_int coarse = wide_coarse(x, y, coarse_shift);
         wide_int wall_radius = radii.mask ? wide_wall_radius(substep, wide_load_float(radii.values + first + i))
                                           : wide_splat((uint32_t)bp_move_wall_radius(substep, radii.values->real));
-        wide_int blocked = wide_outside_box(&box, x, y, wall_radius) | wide_long_move(shift_x, shift_y, max_drift);
+        wide_int unsafe = wide_outside_box(&box, x, y, wall_radius) | wide_long_move(shift_x, shift_y, max_drift);
         if (circles)
-            blocked |= wide_outside_circle(coarse, wide_load(circles + i));
-        wide_int moved = wide_load(balls.has_impulse + i) & ((blocked >> 31) - 1);
-        left |= (uint64_t)wide_signs(wide_load(balls.has_impulse + i) & blocked) << i;
+            unsafe |= wide_outside_circle(coarse, wide_load(circles + i));
+        // (unsafe >> 31) - 1 is a mask of the lanes whose sign bit is clear.
+        wide_int moved = wide_load(balls.has_impulse + i) & ((unsafe >> 31) - 1);
+        unchanged |= (uint64_t)wide_signs(wide_load(balls.has_impulse + i) & unsafe) << i;
         top_speed_squared = wide_max(top_speed_squared, wide_float_bits(vx * vx + vy * vy) & moved);
         max_offsets =
             wide_coarse_max_abs(max_offsets, wide_coarse_subtract(coarse, wide_load(coarse_at_sort + i)) & moved);
@@ -348,7 +354,7 @@ static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first,
     bp_tally_keep_maximum(&worker->tally.outcome.maxima[BP_MAXIMUM_CONTACT_SPEED_SQUARED],
                           (bp_word){wide_max_lane(top_speed_squared)}.real);
     worker->drift[level] = max_u32(worker->drift[level], wide_coarse_max_half(max_offsets));
-    return left;
+    return unchanged;
 }
 
 #endif

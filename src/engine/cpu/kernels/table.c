@@ -1,9 +1,9 @@
 // Builds the table of cpu/kernels.h for one instruction set. The build compiles this file once for each set. The
 // kernels are static functions in the headers below, written once in terms of simd/wide.h.
 //
-// Two habits run through them. A comparison is written as a subtraction, whose sign bits are then collected. And no
-// store goes to an address that a long calculation decides: a processor that is told not to speculate past stores, as
-// in most virtual machines, would hold up every later load until that address is known.
+// Two habits are common in them. A comparison is written as a subtraction, whose sign bits are then collected. And
+// stores to an address that a long calculation decides are avoided: a processor that is told not to speculate past
+// stores, as in most virtual machines, would hold up every later load until that address is known.
 #include "engine/cpu/kernels.h"
 
 #include "engine/cpu/kernels/bin.h"

@@ -1,4 +1,4 @@
-// The kernel that lists the tiles (cpu/tiles.h) between two rows.
+// The kernel that lists the tiles (blocks of pair tests; cpu/tiles.h) between two rows: the own row and the partners'.
 //
 // A ball's window is the range of cells in which a partner can touch it before the next sort. Both rows are sorted by
 // cell, so as a vector of balls slides along the partner row, one slot for each diagonal, each lane's partner enters
@@ -37,7 +37,8 @@ static inline int32_t skip_below(const bp_word *cells, int32_t index, uint32_t l
     return index;
 }
 
-// Returns whether any of `lanes` has a partner, in the vector at `cells`, whose cell is below that lane's `beyond`.
+// Returns 1 if any lane in the bit set `lanes` has a partner, in the vector at `cells`, whose cell is below that lane's
+// `beyond`. Otherwise returns 0.
 static inline uint32_t any_lane_below(const bp_word *cells, wide_int beyond, uint32_t lanes)
 {
     return (wide_signs(wide_load(cells) - beyond) & lanes) != 0;
@@ -65,6 +66,7 @@ static inline void find_starts(const bp_tile_request *request, uint32_t first, s
     for (int jump = LANES / 2; jump; jump /= 2)
         for (size_t i = 0; i < count; i++) {
             wide_int lowest = wide_load(own + i * LANES) - reach_back;
+            // Step back by `jump` unless all partners there are below their windows. The negation makes a mask.
             starts[i] -= jump & -(wide_signs(wide_load(cells + starts[i] - jump) - lowest) != wide_first_lanes(LANES));
         }
 }

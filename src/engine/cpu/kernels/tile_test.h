@@ -1,4 +1,4 @@
-// The inner loop of the broadphase: tests the tiles of cpu/tiles.h, and lists the candidates.
+// The inner loop of the broadphase: tests the tiles of cpu/tiles.h, and lists the candidates (pairs that may overlap).
 //
 // The test may list a pair that does not overlap, since the narrowphase checks each one exactly, but it must never miss
 // a pair that does. That lets it use coarse positions (cpu/grid.h), which hold x and y in 16 bits each: one subtraction
@@ -12,12 +12,12 @@
 #include "engine/cpu/tiles.h"
 
 // Returns a bit for each lane that is within reach of its partner on any of `diagonals` diagonals from slot `partner`
-// on. On a mixed level the reach is the sum of `radius` and an entry of `all_radii`. Otherwise `all_radii` is NULL,
-// `radius` is ignored, and `reach_squared` serves for all.
+// on. If radii differ, the reach is the sum of `radius` and an entry of `all_radii`. Otherwise `all_radii` is NULL,
+// `radius` is ignored (callers pass any vector), and `reach_squared` serves for all.
 ALWAYS_INLINE uint32_t near_lanes(wide_int coarse, wide_int radius, const bp_word *all_coarse, const bp_word *all_radii,
                                   ptrdiff_t partner, int diagonals, uint32_t reach_squared)
 {
-    wide_int nearest = {0};
+    wide_int nearest = {0}; // With `all_radii` its sign bits collect the hits. Otherwise it is the least square.
 #pragma GCC unroll 8
     for (int diagonal = 0; diagonal < diagonals; diagonal++) {
         wide_int squared =
@@ -31,7 +31,7 @@ ALWAYS_INLINE uint32_t near_lanes(wide_int coarse, wide_int radius, const bp_wor
 }
 
 // Appends the candidates of one lane of a tile, which has at least one hit, and returns the new end of `found`. Pairs
-// that lie outside the tile's rows are dropped. `offset` is that of the partners' periodic image.
+// that lie outside the tile's rows are dropped. `offset` is the displacement of the partners' periodic image.
 ALWAYS_INLINE bp_candidate *list_lane(const bp_word *all_coarse, const bp_word *all_radii, uint32_t reach_squared,
                                       uint32_t offset, const bp_tile *tile, const bp_tile_row_pair *rows, int lane,
                                       bp_candidate *found)
@@ -53,20 +53,21 @@ ALWAYS_INLINE bp_candidate *list_lane(const bp_word *all_coarse, const bp_word *
     return found;
 }
 
-// Returns a word with its lowest `count` bits set, up to 31.
+// Returns a word with its lowest `count` bits set. `count` is clamped to between 0 and 31.
 static inline uint32_t bits_below(int64_t count)
 {
     return (1U << (count < 0 ? 0 : count > 31 ? 31 : count)) - 1;
 }
 
-// Tests one tile and appends its candidates, when a neighbour list is built. Most lanes then have hits, so it keeps a
-// bit for each pair, and listing them needs no inner loop.
+// Tests one tile and appends its candidates. This version is for building a neighbour list, when most lanes have hits.
+// It keeps a bit for each pair, at diagonal * LANES + lane, so that listing them needs no inner loop.
 ALWAYS_INLINE bp_candidate *list_tile(const bp_word *all_coarse, const bp_word *all_radii, uint32_t reach_squared,
                                       uint32_t offset, bp_tile tile, bp_tile_row_pair rows, bp_candidate *found)
 {
-    enum { AT_ONCE = 64 / LANES < BP_TILE_WIDTH ? 64 / LANES : BP_TILE_WIDTH }; // diagonals in 64 bits
+    enum { AT_ONCE = 64 / LANES < BP_TILE_WIDTH ? 64 / LANES : BP_TILE_WIDTH }; // the diagonals that fit in 64 bits
     wide_int coarse = wide_coarse_subtract(wide_load(all_coarse + tile.first), wide_splat(offset));
     wide_int radius = all_radii ? wide_load(all_radii + tile.first) : coarse;
+    // These two have a bit for each slot, from the tile's first ball and first partner on, that is within its row.
     uint32_t own = wide_first_lanes(rows.own_end - tile.first);
     uint32_t partners = bits_below((int64_t)rows.partners.end - tile.partner) &
                         ~bits_below((int64_t)rows.partners.first - tile.partner);
@@ -90,18 +91,18 @@ ALWAYS_INLINE bp_candidate *list_tile(const bp_word *all_coarse, const bp_word *
 // The number of tiles that are tested before their hits are listed: one for each bit of a uint64_t.
 enum { GROUP = 64 };
 
-// Returns a bit for each of `count` words that is not zero. The words must be below 2^31.
-static inline uint64_t nonzero_bits(const uint32_t *lanes, size_t count)
+// Returns a bit for each of `count` words that is not zero. They must be below 2^31, so that negating sets the sign.
+static inline uint64_t nonzero_bits(const uint32_t *words, size_t count)
 {
-    uint64_t hits = 0;
+    uint64_t bits = 0;
     for (size_t i = 0; i < count; i += LANES)
-        hits |= (uint64_t)(wide_signs(-wide_load(lanes + i)) & wide_first_lanes((uint32_t)(count - i))) << i;
-    return hits;
+        bits |= (uint64_t)(wide_signs(-wide_load(words + i)) & wide_first_lanes((uint32_t)(count - i))) << i;
+    return bits;
 }
 
-// Removes the lowest lane from lanes[index] and returns it, and clears that tile's bit in *hits if it was the last. A
-// loop over one tile's lanes would be mispredicted, so hits are listed in rounds, each of which takes one lane from
-// every tile that has any left.
+// Removes the lowest lane from the bit set lanes[index] and returns it. If no lane remains, clears that tile's bit in
+// *hits. A loop over one tile's lanes would be mispredicted, so hits are listed in rounds, each of which takes one lane
+// from every tile that still has any.
 static inline int take_lane(uint32_t *lanes, int index, uint64_t *hits)
 {
     int lane = __builtin_ctz(lanes[index]);
@@ -111,8 +112,8 @@ static inline int take_lane(uint32_t *lanes, int index, uint64_t *hits)
 }
 
 // Testing tiles leaves the memory bus idle, so each group of tiles also prefetches a block of two arrays for the balls
-// that will fly next. That makes a gas of 1M balls 12% faster. This function returns the two blocks, each of one vector
-// for each tile, and advances to the next pair of arrays.
+// that will move next. That makes the default scene with 1M balls 12% faster. This function returns the two blocks,
+// each of one vector for each tile, and advances to the next pair of arrays.
 static inline void next_prefetch(const bp_world *world, bp_prefetch *prefetch, const bp_word *blocks[2])
 {
     const bp_grid *grid = &world->cpu->grid;
@@ -124,6 +125,7 @@ static inline void next_prefetch(const bp_world *world, bp_prefetch *prefetch, c
     size_t slot = prefetch->slot + GROUP * LANES <= grid->capacity ? prefetch->slot : 0;
     blocks[0] = arrays[prefetch->array_pair][0] + slot;
     blocks[1] = arrays[prefetch->array_pair][1] + slot;
+    // The fourth pair of arrays exists only in a world with obstacles.
     if (++prefetch->array_pair == 3U + (grid->clearances != NULL))
         *prefetch = (bp_prefetch){prefetch->slot + GROUP * LANES, 0};
 }
@@ -161,8 +163,8 @@ ALWAYS_INLINE bp_candidate *test_range(const bp_world *world, const bp_level *le
                 near_lanes(coarse, radius, all_coarse, all_radii, tiles[i].partner, BP_TILE_WIDTH, reach_squared);
         }
         for (uint64_t hits = nonzero_bits(lanes, count); hits;)
-            for (uint64_t left = hits; left; left &= left - 1) {
-                int i = __builtin_ctzll(left);
+            for (uint64_t remaining = hits; remaining; remaining &= remaining - 1) {
+                int i = __builtin_ctzll(remaining);
                 const bp_tile_row_pair *rows = &row_pairs[tiles[i].row_pair];
                 int lane = take_lane(lanes, i, &hits);
                 found = list_lane(all_coarse, all_radii, reach_squared,

@@ -1,6 +1,6 @@
 // The SIMD code that keeps balls away from walls: tests of whether a vector of moves is clear of the box's sides and of
-// obstacles, and the kernels that compute the clearance circles on which the second test relies. cpu/clearance.h
-// explains those circles and their packing.
+// obstacles, and the kernels that compute the clearance circles on which the second test relies. A ball can touch no
+// obstacle within its circle. cpu/clearance.h explains how a circle is packed into a word, and cpu/grid.h coarse units.
 //
 // A test returns its result in the sign bit of each lane; the other bits mean nothing.
 #ifndef BP_ENGINE_CPU_KERNELS_WALLS_H
@@ -12,11 +12,11 @@
 
 // ---- Testing moves --------------------------------------------------------------------------------------------------
 
-// The limits on a stored position along each axis, in units.
+// The limits on a stored position along each axis, in position units.
 typedef struct wide_box {
     uint32_t wrap_margin[2]; // how far outside a periodic box a stored position may be
     uint32_t far[2];         // the box's size plus twice that
-    uint32_t solid[2];       // a mask: the axis has sides, and is not periodic
+    uint32_t solid[2];       // all ones if the axis has sides, and 0 if it is periodic
 } wide_box;
 
 static inline wide_box wide_box_of(const bp_box *box)
@@ -30,7 +30,7 @@ static inline wide_box wide_box_of(const bp_box *box)
     return limits;
 }
 
-// Returns the nearest that a centre may come to a side, in units, as bp_move_wall_radius does.
+// Returns the nearest that a centre may come to a side, in position units, as bp_move_wall_radius does.
 static inline wide_int wide_wall_radius(const bp_substep *substep, wide_float radius)
 {
     return wide_round(radius * substep->wall_scale);
@@ -46,7 +46,8 @@ static inline wide_int wide_outside_box(const wide_box *limits, wide_int x, wide
 }
 
 // Returns a sign bit for each lane whose coarse position is outside its clearance circle, or whose circle has the
-// BP_CLEARANCE_OUTSIDE flag. The first term catches the one square that needs the sign bit itself, 2^31.
+// BP_CLEARANCE_OUTSIDE flag. The second term is the test of distance, the first catches a square of 2^31, which would
+// overflow that test, and the third moves the flag into the sign bit.
 static inline wide_int wide_outside_circle(wide_int coarse, wide_int circle)
 {
     wide_int squared = wide_coarse_length_squared(wide_coarse_subtract(coarse, circle));
@@ -54,8 +55,8 @@ static inline wide_int wide_outside_circle(wide_int coarse, wide_int circle)
            circle * (0x80000000U / BP_CLEARANCE_OUTSIDE);
 }
 
-// Returns a sign bit for each lane that moves more than `limit` units along an axis. Coarse positions wrap, so after
-// such a move they can be trusted neither for the drift nor for the clearance circle.
+// Returns a sign bit for each lane that moves more than `limit` position units along an axis. Coarse positions wrap, so
+// after such a move they can be trusted neither for the drift nor for the clearance circle.
 static inline wide_int wide_long_move(wide_int shift_x, wide_int shift_y, uint32_t limit)
 {
     return wide_outside(shift_x + limit, wide_splat(0), wide_splat(2 * limit)) |
@@ -69,8 +70,9 @@ static inline float min_float(float a, float b)
     return a < b ? a : b;
 }
 
-// Measures the distance from each ball of a run to one line, and keeps the two least so far. Floats are precise enough,
-// because positions are taken relative to the run's first ball and `rounding` is deducted from every distance.
+// Measures the distance from each ball of a run to one line, and keeps the two least distances so far. Floats are
+// precise enough, because positions are relative to the run's first ball and `rounding` is deducted from every
+// distance.
 static void measure_line(const bp_world *world, const bp_level *level, bp_range slots, bp_vector from, bp_vector along,
                          double margin, bp_line_distances *distances)
 {
@@ -114,13 +116,13 @@ static void measure_line(const bp_world *world, const bp_level *level, bp_range 
     }
 }
 
-// Returns the size s of the largest circle within a radius: the exponent of the greatest power of two in its square.
+// Returns the size s of the largest circle within a radius: floor(log2(radius^2)), read from the float's exponent.
 static inline uint32_t circle_size(float radius)
 {
     return ((bp_word){.real = radius * radius}.bits >> 23) - 127;
 }
 
-// Packs a circle into a word. Its x is the nearest value whose low bits equal the size.
+// Packs a circle into a word. The size replaces the low bits of x, so x moves to the nearest value with those bits.
 static inline uint32_t circle_word(uint32_t x, uint32_t y, uint32_t size)
 {
     return (y << 16 & ~(uint32_t)BP_CLEARANCE_OUTSIDE) |
@@ -144,9 +146,9 @@ static void set_clearances(const bp_grid *grid, bp_range slots, float max_radius
         bool has_circle = distances->nearest[i] >= 1;
         float distance = has_circle ? distances->nearest[i] : 1;
         // The radius grows by a little less than half the difference of the two distances, and the centre moves by a
-        // little more than that growth, which allows for the tilt.
+        // little more than that growth. Both margins allow for the error in the direction away from the line.
         uint32_t size = circle_size(distance + 0.49F * (has_circle ? distances->second_nearest[i] - distance : 0));
-        float radius = sqrtf((bp_word){(size + 127) << 23}.real);
+        float radius = sqrtf((bp_word){(size + 127) << 23}.real); // That float is 2^size.
         float length = sqrtf(distances->away_x[i] * distances->away_x[i] + distances->away_y[i] * distances->away_y[i]);
         float offset = (radius > distance ? radius - distance : 0) * 1.02F / (has_circle ? length : 1);
         uint32_t x = coarse_at_sort[i].bits + (uint32_t)(int32_t)(distances->away_x[i] * offset);

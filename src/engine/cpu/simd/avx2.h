@@ -40,6 +40,7 @@ static inline uint32_t wide_signs(wide_int a)
 static inline uint32_t wide_min_lane(wide_int a)
 {
     __m128i four = _mm_min_epu32(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    // Each shuffle swaps lanes within the vector: 0x4e the two halves, and 0xb1 the two lanes of each half.
     __m128i two = _mm_min_epu32(four, _mm_shuffle_epi32(four, 0x4e));
     return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(two, _mm_shuffle_epi32(two, 0xb1)));
 }

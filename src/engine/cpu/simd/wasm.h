@@ -26,7 +26,7 @@ static inline wide_int wide_min(wide_int a, wide_int b)
     return (wide_int)wasm_u32x4_min((v128_t)a, (v128_t)b);
 }
 
-// pmax is one instruction on x86, where the maximum that propagates NaN takes eight.
+// pmax is used because it is one instruction on x86, whereas the maximum that propagates NaN takes eight.
 static inline wide_float wide_max_float(wide_float a, wide_float b)
 {
     return (wide_float)wasm_f32x4_pmax((v128_t)a, (v128_t)b);

@@ -1,7 +1,7 @@
 // The portable SIMD layer in which the kernels are written. A wide_int or a wide_float is a vector of LANES values of
 // 32 bits, as many as the instruction set holds; wide_int is unsigned. C's operators work on them lane by lane, and a
 // plain number stands for itself in every lane. The build defines BP_SIMD_SET_<SET> to choose one of the headers below,
-// which supplies only what C cannot say:
+// which supplies only the operations that C has no operator for:
 //
 //   wide_round                   floats to the nearest signed integers; one out of range gives about +-2^31
 //   wide_to_float                signed integers to floats
@@ -13,7 +13,7 @@
 //
 //   wide_coarse_subtract         half by half, wrapping round
 //   wide_coarse_length_squared   the sum of the squares of the two halves
-//   wide_coarse_max_abs          each half of the first argument, or the magnitude of that of the second if greater
+//   wide_coarse_max_abs          max(first, |second|), half by half
 #ifndef BP_ENGINE_CPU_SIMD_WIDE_H
 #define BP_ENGINE_CPU_SIMD_WIDE_H
 
@@ -96,6 +96,7 @@ static inline wide_float wide_select_float(wide_int mask, wide_float if_set, wid
     return wide_load_float(&bits);
 }
 
+// Complementing unsigned numbers reverses their order, so these two maxima need no instructions of their own.
 static inline wide_int wide_max(wide_int a, wide_int b)
 {
     return ~wide_min(~a, ~b);
@@ -124,9 +125,9 @@ static inline uint32_t wide_first_lanes(uint32_t count)
     return (1U << (count < LANES ? count : LANES)) - 1;
 }
 
-// Returns a sign bit for each lane that is not between two bounds, which must not be negative. The bounds may be
-// crossed, as for a ball that rounding has made wider than its box. Both differences can then overflow, so the lane's
-// own sign is included.
+// Sets the sign bit of each lane that is not between two bounds, which must not be negative. `low` may exceed `high`,
+// as for a ball that rounding has made wider than its box. Both differences can then overflow, so the sign of `a`
+// itself is included.
 static inline wide_int wide_outside(wide_int a, wide_int low, wide_int high)
 {
     return a | (a - low) | (high - a);

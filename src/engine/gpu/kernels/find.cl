@@ -2,10 +2,11 @@
 //
 // sort.cl has ordered the balls' slots (storage indices) by level and then by bucket. A level is the grid for one size
 // class, smallest first, and a bucket holds the balls of a cell. A ball looks only for partners in later slots, which
-// are in its own level or one of larger balls. So each pair is found once, and a huge ball never searches a fine grid.
+// are in its own level or in a level of larger balls. So each pair is found once, and a huge ball never searches a fine
+// grid.
 //
-// The balls have moved since they were sorted, by at most the drift that fly.cl measured. So in each level a ball
-// searches all cells within its reach: its radius, plus the level's largest radius, plus the drift.
+// The balls have moved since they were sorted, by at most a distance called the drift, which fly.cl measures. So in
+// each level a ball searches all cells within its reach: its radius, plus the level's largest radius, plus the drift.
 //
 //   +-------+-------+-------+
 //   |   ....|.......|....   |      The dots bound the reach of the ball o.
@@ -15,7 +16,7 @@
 //
 // Each contact is appended to `contacts`, and pushed onto a linked list for each of its two balls. If that buffer
 // overflows, the search functions return false and the work item stops; the host enlarges the buffer and searches
-// again. Lengths are in units of fixed-point position.
+// again. Lengths are in position units (state/box.h).
 #include "engine/gpu/kernels/common.cl"
 
 enum {
@@ -24,7 +25,7 @@ enum {
 };
 
 typedef struct found_batch {
-    uint count; // goes on past BATCH_SIZE, when further contacts are appended singly
+    uint count; // may exceed BATCH_SIZE, since the contacts that do not fit are counted too
     uint first; // the index in `contacts` at which the batch is stored
     uint slots[BATCH_SIZE][2];
 } found_batch;
@@ -35,7 +36,7 @@ typedef struct query_ball {
     int position[2];
     float radius;
     long touch_squared; // the square of a distance beyond which it can overlap no ball of the level
-    bool unwrapped;     // the level is no spatial hash and the reach crosses no periodic edge, so nothing wraps round
+    bool unwrapped;     // nothing wraps round: the level is dense, and the reach crosses no periodic edge
 } query_ball;
 
 // Consecutive rows or columns of cells. In a periodic box, 0 follows the last.
@@ -80,7 +81,8 @@ static int offset_to(const kernel_args *args, const query_ball *ball, uint other
     return ball->unwrapped ? offset : bp_box_minimum_image(&args->substep->box, axis, offset);
 }
 
-// A cheap test in integers, which is most of the search's work, rejects nearly all pairs before the rules' exact test.
+// Returns whether two balls overlap. A cheap test in integers, which is most of the search's work, rejects nearly all
+// pairs before the exact test that every back end uses.
 static bool overlaps(const kernel_args *args, const query_ball *ball, uint other)
 {
     int dx = offset_to(args, ball, other, 0);
@@ -92,10 +94,10 @@ static bool overlaps(const kernel_args *args, const query_ball *ball, uint other
 }
 
 // Returns whether a ball was sorted into one of these cells. In a spatial hash different cells share a bucket, so a
-// search may pass the same ball twice, and this test keeps it from listing the contact twice.
+// search may pass the same ball twice, and this test keeps the search from listing the contact twice.
 static bool is_sorted_into(const kernel_args *args, const bp_gpu_level *level, uint slot, uint row, cell_range columns)
 {
-    if (level->mask == BP_GPU_NONE)
+    if (level->mask == BP_GPU_NONE) // An all-ones mask means a dense grid, in which no cells share a bucket.
         return true;
     bp_gpu_point sorted_at = args->sorted_at[slot];
     return bp_gpu_cell(level->inverse_side, sorted_at.at[1]) == row &&
@@ -126,7 +128,7 @@ static cell_range cells_around(const kernel_args *args, const query_ball *ball, 
     const bp_box *box = &args->substep->box;
     uint size = box->size[axis];
     uint position = ball->unwrapped ? ball->position[axis] : bp_box_wrap_stored(box, axis, ball->position[axis]);
-    uint low = position - min(position, below); // sub_sat would do, but takes a dozen instructions on NVIDIA
+    uint low = position - min(position, below); // sub_sat would do this, but in a dozen instructions on NVIDIA.
     uint high = min(position + above, size);
     bool wraps = false;
     if (!ball->unwrapped && box->period[axis]) {
@@ -141,7 +143,8 @@ static cell_range cells_around(const kernel_args *args, const query_ball *ball, 
     return (cell_range){first, wraps ? min(count + level->cells[axis], level->cells[axis]) : count};
 }
 
-// The fast path, which nearly every search of a large world takes: each row is one run. It looks `below` downwards.
+// The fast path, which nearly every search of a large world takes: each row is one run of slots. It searches as far as
+// `below` downwards, and as far as `reach` in the other directions.
 INLINED bool search_unwrapped(const kernel_args *args, __local found_batch *batch, const query_ball *ball,
                               const bp_gpu_level *level, uint reach, uint below)
 {
@@ -184,17 +187,18 @@ INLINED bool search_around(const kernel_args *args, __local found_batch *batch, 
     query_ball ball = {slot, {position_of(args, slot, 0), position_of(args, slot, 1)}, .radius = radius_of(args, slot)};
     uint radius = convert_uint_rtp(ball.radius * (float)box->scale);
     uint own_level = level_of(args, ball.radius);
-    for (uint number = own_level; number < args->params.level_count; number++) {
-        bp_gpu_level level = args->levels[number];
-        uint touch = radius + level.largest_radius + 1; // the 1 covers the rounding of the exact test
-        uint reach = min(touch + drift, 1U << 30);      // no box is larger than 2^30 units
+    for (uint level_index = own_level; level_index < args->params.level_count; level_index++) {
+        bp_gpu_level level = args->levels[level_index];
+        uint touch = radius + level.largest_radius + 1; // The 1 covers the rounding of the exact test.
+        uint reach = min(touch + drift, 1U << 30);      // No box is larger than 2^30 position units.
         ball.touch_squared = (ulong)touch * touch;
         ball.unwrapped =
             level.mask == BP_GPU_NONE && stays_inside(box, &ball, 0, reach) && stays_inside(box, &ball, 1, reach);
         // In the ball's own level, rows below the one that it was sorted into hold only earlier slots. That row is at
         // most `drift` below the ball, so the fast path looks no lower.
-        if (ball.unwrapped ? !search_unwrapped(args, batch, &ball, &level, reach, number == own_level ? drift : reach)
-                           : !search_wrapped(args, batch, &ball, &level, reach))
+        if (ball.unwrapped
+                ? !search_unwrapped(args, batch, &ball, &level, reach, level_index == own_level ? drift : reach)
+                : !search_wrapped(args, batch, &ball, &level, reach))
             return false;
     }
     return true;
@@ -206,7 +210,8 @@ KERNEL(find, found_batch)
         shared->count = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     uint drift = args->counters->tally.drift;
-    FOR_EACH (slot, drift > args->params.max_drift ? 0 : args->params.ball_count) // too much drift needs a sort first
+    // With too much drift no ball is searched, since the host must sort first.
+    FOR_EACH (slot, drift > args->params.max_drift ? 0 : args->params.ball_count)
         if (!search_around(args, shared, slot, drift))
             break;
     barrier(CLK_LOCAL_MEM_FENCE);

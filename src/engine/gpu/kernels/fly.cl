@@ -1,13 +1,13 @@
 // Flight: the first part of a substep, in which every ball moves under its velocity and gravity (rules/flight.h).
 //
-// The code for bouncing off walls needs so many registers that a GPU can run few work items of any kernel that contains
-// it. Flight is therefore two kernels. `fly` moves the balls whose path is certainly clear, which is nearly all, and
-// lists the slots (storage indices) of the others. `fly_at_walls` moves those by the full rule. The list is kept in the
-// scratch column of x, which is free between sorts.
+// The code for bouncing off walls needs so many registers that a GPU can run few work items (threads) of any kernel
+// that contains it. Flight is therefore two kernels. `fly` moves the balls whose path is certainly clear, which is
+// nearly all, and lists the slots (storage indices) of the others. `fly_at_walls` moves those, and bounces them off
+// walls. The list is kept in the sort's scratch array for x, which is free between sorts.
 //
 // Both kernels also measure the drift: the farthest that any ball now is, along either axis, from where it was at the
 // last sort. The search for contacts looks that much farther, so it misses no pair however seldom the host sorts.
-// Lengths are in units of fixed-point position.
+// Lengths are in position units (state/box.h).
 #include "engine/gpu/kernels/tally.cl"
 #include "engine/rules/flight.h"
 
@@ -16,8 +16,9 @@ static bp_gpu_point sorted_position(const kernel_args *args, uint slot)
     return args->params.sorted ? args->sorted_at[slot] : (bp_gpu_point){{0, 0}};
 }
 
-// The difference is not wrapped, so a ball that was moved by a whole period counts as having drifted that far. A search
-// away from the periodic edges can then subtract positions as they are stored.
+// Raises the tally's drift to cover one ball. The difference is not wrapped, so a ball that was moved by a whole period
+// counts as having drifted that far. A search away from the periodic edges can then subtract positions as they are
+// stored.
 static void update_drift(const kernel_args *args, const bp_body *body, bp_gpu_point sorted_at, bp_tally *tally)
 {
     uint drift = max(abs(body->position[0] - sorted_at.at[0]), abs(body->position[1] - sorted_at.at[1]));
@@ -42,7 +43,7 @@ static bool move_if_clear(const bp_substep *substep, bp_body *body, long dx, lon
     long y = body->position[1] + dy;
     bool clear = bp_move_is_in_bounds(&substep->box, 0, wall_radius, x) &&
                  bp_move_is_in_bounds(&substep->box, 1, wall_radius, y);
-    if (clear && substep->lines.cells[0]) // the world has obstacles
+    if (clear && substep->lines.cells[0]) // That count is 0 unless the world has obstacles.
         clear = max(abs(dx), abs(dy)) <= substep->max_flight && !is_near_obstacle(substep, body, x, y, wall_radius);
     if (clear) {
         body->position[0] = (int)x;
@@ -69,7 +70,7 @@ KERNEL(fly, bp_gpu_tally)
         }
         columns[BP_COLUMN_X].values[slot].fixed = body.position[0];
         columns[BP_COLUMN_Y].values[slot].fixed = body.position[1];
-        if (args->substep->has_gravity) { // only gravity changes a velocity in free flight
+        if (args->substep->has_gravity) { // Only gravity changes a velocity in free flight.
             columns[BP_COLUMN_VX].values[slot].real = body.velocity[0];
             columns[BP_COLUMN_VY].values[slot].real = body.velocity[1];
         }

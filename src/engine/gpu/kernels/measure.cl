@@ -6,7 +6,7 @@
 
 enum { SLOTS_PER_RUN = 32 }; // `bin` gives a work item this many consecutive slots at a time
 
-// Adds one ball's terms to its work group's sums and histogram, and to the work item's own integer sum and maxima.
+// Adds one ball's terms to the work group's sums and histogram, and to the work item's private integer sum and maxima.
 static void reduce_ball(const kernel_args *args, const bp_reduction *reduction, uint slot,
                         __local bp_gpu_accumulator *group, ulong *integer_sum, uint *maxima)
 {
@@ -55,8 +55,8 @@ KERNEL(reduce, bp_gpu_accumulator)
             atomic_add(&accumulator->histogram[bin], shared->histogram[bin]);
 }
 
-// Adds a work item's sums to a cell of the output, and zeroes them. Sums of 0 are skipped, which makes it safe to pass
-// cell -1 before the first ball, and to loop past the BP_COLOUR_CELL_TERMS of a colour cell.
+// Adds a work item's sums to a cell of the output, and zeroes them. Sums of 0 are skipped. That makes it safe to pass
+// cell -1 before the first ball, and to loop over BP_MOTION_TERMS sums although a colour cell has fewer.
 static void flush_cell(const kernel_args *args, bool has_colour_cells, int cell, ulong *sums)
 {
     UNROLLED
@@ -69,9 +69,9 @@ static void flush_cell(const kernel_args *args, bool has_colour_cells, int cell,
     }
 }
 
-// Sums the balls into a grid of cells: colour cells for a picture, or motion cells for a field (measure/bins.h). The
-// input is a bp_gpu_bin_input. Consecutive slots mostly fall into the same cell, so a work item keeps a running sum,
-// and needs atomics only when the cell changes.
+// Sums the balls into a grid of cells (measure/bins.h): colour cells for a picture, or motion cells for a field of
+// averages such as density. The input is a bp_gpu_bin_input. Consecutive slots mostly fall into the same cell, so a
+// work item keeps a running sum, and needs atomics only when the cell changes.
 KERNEL(bin, uint)
 {
     const __global bp_gpu_bin_input *input = (const __global bp_gpu_bin_input *)args->input;
@@ -99,14 +99,15 @@ KERNEL(bin, uint)
                 bp_bins_motion_terms(&bins, &ball.body, motion);
             UNROLLED
             for (int term = 0; term < BP_MOTION_TERMS; term++)
-                sums[term] += motion[term] + colour[term];
+                sums[term] += motion[term] + colour[term]; // One of the two arrays is all zeros.
         }
         flush_cell(args, has_colour_cells, current_cell, sums);
     }
 }
 
-// Selects the balls that pass a filter, looking at the middle slot of every `stride`. The input is a
-// bp_gpu_gather_input. If its capacity is 0 the output is their number, and otherwise it is the balls, in any order.
+// Selects the balls that pass a filter, looking only at the middle slot of every `stride` slots. The input is a
+// bp_gpu_gather_input. If its capacity is 0 the output is the number selected, and otherwise it is those balls, in any
+// order.
 KERNEL(gather, uint)
 {
     __global bp_gpu_gather_input *input = (__global bp_gpu_gather_input *)args->input;

@@ -1,8 +1,9 @@
 // Resolves the contacts (overlapping pairs) that find.cl listed, in parallel but with a serial loop's result.
 //
 // A contact is a spring or an impact. A spring is a lasting contact in a pile: the impulses of a ball's springs are
-// summed and applied once, before any of its impacts. An impact is a collision, and the rules resolve impacts one by
-// one in the order of a sort key (rules/contact_order.h). That order matters only among impacts that share a ball.
+// summed and applied once, before any of its impacts. An impact is an instant collision. The physics requires the
+// result of resolving impacts one by one in the order of a sort key (rules/contact_order.h), but that order matters
+// only among impacts that share a ball.
 //
 // So the impacts form a dependency graph, in which each waits for the one before it on each of its two balls. The graph
 // is resolved in rounds, as in Kahn's topological sort. A round holds the impacts that have no dependency left. Like
@@ -14,16 +15,16 @@
 // so node / 2 is the contact and node % 2 tells which ball. The kernels run in this order:
 //
 //   classify          for each contact: computes a spring's impulses or an impact's key. An impact whose balls have no
-//                     other contact, which is the usual case in a gas, is resolved at once.
+//                     other contact, which is the usual case in a dilute scene, is resolved at once.
 //   order_impacts     for each ball that has contacts left: applies its springs, sorts its impacts by key, and so
 //                     fills round 0.
 //   resolve           resolves one round.
 //   resolve_at_walls  resolves one round or many, and finishes deferred moves.
 //
 // Resolving a contact moves its balls, perhaps into a wall. The code for walls needs so many registers that a GPU can
-// run few work items of a kernel that contains it, so only resolve_at_walls does. The other three defer any move that
-// may meet a wall. A deferred move is passed on from round to round until resolve_at_walls finishes it, and the later
-// impacts of its balls wait until then.
+// run few work items of a kernel that contains it, so only resolve_at_walls contains it. The other three kernels defer
+// any move that may meet a wall. A deferred move is passed on from round to round until resolve_at_walls finishes it,
+// and the later impacts of its balls wait until then.
 //
 // A round must see all that the last one wrote, and OpenCL 1.2 has no barrier between work groups. So a large round
 // gets a launch of its own, and a single work group loops over the small rounds at the end, with barriers between them.
@@ -41,7 +42,7 @@ enum {
 enum {
     LARGE_ROUND = 2 * BP_GPU_GROUP_SIZE,      // a larger round gets a launch of its own in the next substep
     MAX_GROUP_ROUND = 32 * BP_GPU_GROUP_SIZE, // a single work group leaves a larger round for the host to launch
-    MAX_ROUNDS_PER_LAUNCH = 4096              // keeps a launch short, so that no driver takes it for a hang
+    MAX_ROUNDS_PER_LAUNCH = 4096              // keeps a launch short, so that no driver mistakes it for a hang
 };
 
 typedef struct ball_pair {
@@ -55,8 +56,8 @@ static __global uint *next_of(const kernel_args *args, uint node)
 }
 
 // Returns the array of nodes that make up a round. An impact's node stands for the impact, and a spring's node for the
-// deferred move of its ball. No two of them share a ball, so they fit in one scratch column, which is free between
-// sorts. Two columns alternate, one being read while the other is filled.
+// deferred move of its ball. No two nodes of a round share a ball, so they fit in one of the sort's scratch arrays,
+// which have an entry for each ball. Two such arrays alternate, one being read while the other is filled.
 static __global bp_word *nodes_of_round(const kernel_args *args, uint round)
 {
     return round % 2 ? args->scratch[BP_COLUMN_Y] : args->scratch[BP_COLUMN_X];
@@ -71,6 +72,7 @@ static void add_to_round(const kernel_args *args, uint node, uint round)
 // `round`. The node may be BP_GPU_NONE, the end of a list.
 static void remove_dependency(const kernel_args *args, uint node, uint round)
 {
+    // atomic_dec returns the old value, so 1 means that this was the last dependency.
     if (node != BP_GPU_NONE && atomic_dec(&args->contacts[node / 2].dependencies) == 1)
         add_to_round(args, node, round);
 }
@@ -108,7 +110,7 @@ static bool resolve_or_defer(const kernel_args *args, uint index, ball_pair *pai
 {
     bp_changes shifts = {{0, 0}, {0, 0}};
     if (!bp_pair_collide(args->substep, &pair->first, &pair->second, &shifts, tally))
-        return true; // an earlier contact has already separated the balls
+        return true; // An earlier contact has already separated the balls.
     bool done = shift_if_clear(args->substep, pair, shifts, tally);
     store_pair(args, index, pair);
     if (!done) {
@@ -125,7 +127,7 @@ static void classify_contact(const kernel_args *args, uint index, bp_tally *tall
     __global bp_gpu_contact *contact = &args->contacts[index];
     uint slots[2] = {contact->slots[0], contact->slots[1]};
     ball_pair pair = load_pair(args, index);
-    bp_pair_find(substep, &pair.first, &pair.second, tally); // counts the overlap and its depth
+    bp_pair_find(substep, &pair.first, &pair.second, tally); // This is called only to tally the overlap and its depth.
     if (args->params.count_only)
         return;
 
@@ -138,10 +140,10 @@ static void classify_contact(const kernel_args *args, uint index, bp_tally *tall
         args->contact_data[index].impulses[1] = impulses[1];
     } else if (flags == (FIRST_IS_HEAD | SECOND_IS_HEAD) && contact->next[0] == BP_GPU_NONE &&
                contact->next[1] == BP_GPU_NONE) {
-        // The impact is alone in both lists. Without its flags, order_impacts will skip it.
+        // The impact is alone in both lists. Clearing its flags makes order_impacts skip it.
         contact->flags = 0;
         args->heads[slots[0]] = args->heads[slots[1]] = BP_GPU_NONE;
-        resolve_or_defer(args, index, &pair, 0, tally);
+        resolve_or_defer(args, index, &pair, 0, tally); // A deferred move joins round 0.
     } else {
         contact->flags = flags;
         contact->dependencies = 2;
@@ -239,12 +241,13 @@ static void order_ball(const kernel_args *args, uint slot, uint head, bp_tally *
     }
 }
 
-// The loop is over nodes, because most balls of a gas have no contact. The work item that gets the head of a ball's
-// list handles that ball, and empties `heads` for the next substep.
+// The loop is over nodes rather than balls, because usually most balls have no contact. The work item that gets the
+// head of a ball's list handles that ball, and empties `heads` for the next substep.
 KERNEL(order_impacts, bp_gpu_tally)
 {
     bp_tally tally = begin_tally(args, shared);
     uint count = search_succeeded(args) ? 2 * args->counters->contacts : 0;
+    // For an odd node, the shift turns FIRST_IS_HEAD into SECOND_IS_HEAD.
     FOR_EACH (node, count)
         if (args->contacts[node / 2].flags & FIRST_IS_HEAD << node % 2) {
             uint slot = args->contacts[node / 2].slots[node % 2];
@@ -276,7 +279,7 @@ KERNEL(resolve, bp_gpu_tally)
     FOR_EACH (index, size) {
         uint node = nodes_of_round(args, round)[index].bits;
         __global bp_gpu_contact *contact = &args->contacts[node / 2];
-        if (contact->flags & (IS_SPRING | IS_DEFERRED)) { // a deferred move, which only resolve_at_walls can make
+        if (contact->flags & (IS_SPRING | IS_DEFERRED)) { // Only resolve_at_walls can make a deferred move.
             add_to_round(args, node, round + 1);
             continue;
         }
@@ -289,7 +292,7 @@ KERNEL(resolve, bp_gpu_tally)
     end_tally(&tally);
 }
 
-// Completes one node of a round by the full rules: a deferred move by springs, a deferred impact or a new impact.
+// Completes one node of a round, walls included. It is a deferred move by springs, a deferred impact or a new impact.
 static void complete_node(const kernel_args *args, uint node, uint round, bp_tally *tally)
 {
     __global bp_gpu_contact *contact = &args->contacts[node / 2];
@@ -300,11 +303,11 @@ static void complete_node(const kernel_args *args, uint node, uint round, bp_tal
         bp_columns_put_body(args->columns, contact->slots[node % 2], &body);
     } else {
         ball_pair pair = load_pair(args, node / 2);
-        bp_changes shifts = data->shifts; // for a new impact, bp_pair_collide overwrites these
+        bp_changes shifts = data->shifts; // For a new impact, bp_pair_collide overwrites these.
         if (contact->flags & IS_DEFERRED || bp_pair_collide(args->substep, &pair.first, &pair.second, &shifts, tally))
             bp_pair_shift(args->substep, &pair.first, &pair.second, shifts, tally);
         store_pair(args, node / 2, &pair);
-        remove_dependency(args, *next_of(args, node ^ 1), round + 1); // node ^ 1 is the other ball's node
+        remove_dependency(args, *next_of(args, node ^ 1), round + 1); // node ^ 1 is the other ball's node.
     }
     remove_dependency(args, *next_of(args, node), round + 1);
 }
@@ -326,8 +329,8 @@ KERNEL(resolve_at_walls, bp_gpu_tally)
             complete_node(args, nodes_of_round(args, round)[index].bits, round, &tally);
         barrier(CLK_GLOBAL_MEM_FENCE);
         size = active && ++round < end_round ? args->counters->round_sizes[round % 3] : 0;
-        // Only PoCL needs this barrier: it cannot compile a branch between a barrier and the end of a loop.
+        // Only the PoCL driver needs this barrier: it cannot compile a branch between a barrier and a loop's end.
         barrier(CLK_LOCAL_MEM_FENCE);
-    } while (size - 1 < MAX_GROUP_ROUND); // a size of 0 wraps round, and so ends the loop too
+    } while (size - 1 < MAX_GROUP_ROUND); // A size of 0 wraps round, and so ends the loop too.
     end_tally(&tally);
 }

@@ -25,7 +25,8 @@ static uint wrapped_position(const kernel_args *args, uint slot, int axis)
     return bp_box_wrap_stored(&args->substep->box, axis, position_of(args, slot, axis));
 }
 
-// A ball that has used up its lifespan goes into the last bucket, which no cell uses, so that the host can drop it.
+// Returns the bucket into which to sort a ball. A ball that has used up its lifespan (a limit on bounces) goes into the
+// last bucket, which no cell uses, so that the host can drop it.
 static uint bucket_of_ball(const kernel_args *args, uint slot)
 {
     if (args->params.lifespan && bp_column_get(&args->columns[BP_COLUMN_BOUNCES], slot).bits >= args->params.lifespan)
@@ -66,10 +67,10 @@ KERNEL(count_balls, uint)
 // The host launches one work group for each block.
 KERNEL(sum_blocks, scan_buffer)
 {
-    uint own = sum_of(args->buckets + get_global_id(0) * BUCKETS_PER_WORK_ITEM, BUCKETS_PER_WORK_ITEM);
-    uint before = exclusive_scan(shared, own);
+    uint item_sum = sum_of(args->buckets + get_global_id(0) * BUCKETS_PER_WORK_ITEM, BUCKETS_PER_WORK_ITEM);
+    uint before = exclusive_scan(shared, item_sum);
     if (LOCAL_ID == BP_GPU_GROUP_SIZE - 1)
-        args->block_sums[get_group_id(0)] = before + own;
+        args->block_sums[get_group_id(0)] = before + item_sum;
 }
 
 // The host launches a single work group, in which each work item takes a run of blocks.
@@ -81,9 +82,9 @@ KERNEL(scan_blocks, scan_buffer)
     uint end = min(first + run, count);
     uint sum = exclusive_scan(shared, sum_of(args->block_sums + first, end - first));
     for (uint block = first; block < end; block++) {
-        uint own = args->block_sums[block];
+        uint block_sum = args->block_sums[block];
         args->block_sums[block] = sum;
-        sum += own;
+        sum += block_sum;
     }
 }
 
@@ -96,12 +97,13 @@ KERNEL(scan_buckets, scan_buffer)
         buckets[bucket] = sum += buckets[bucket];
 }
 
-// Copies each ball to its new slot in the scratch columns, which the host then swaps with the current ones. A ball that
-// has crossed a periodic edge is wrapped back into the box, and its periodic image counts are updated.
+// Copies each ball to its new slot in the scratch columns (common.cl), which the host then swaps with the current ones.
+// A ball that has crossed a periodic edge is wrapped back into the box, and its count of such crossings is updated. A
+// column whose mask is 0 has one value for all balls, and is skipped.
 KERNEL(scatter, uint)
 {
     FOR_EACH (slot, args->params.ball_count) {
-        bp_word words[BP_COLUMN_COUNT]; // all are loaded before any is stored, so that the loads overlap in time
+        bp_word words[BP_COLUMN_COUNT]; // All are loaded before any is stored, so that the loads overlap in time.
         UNROLLED
         for (int id = 0; id < BP_COLUMN_COUNT; id++)
             words[id].bits = args->columns[id].mask ? args->columns[id].values[slot].bits : 0;
@@ -109,6 +111,7 @@ KERNEL(scatter, uint)
         UNROLLED
         for (int axis = 0; axis < 2; axis++) {
             int stored = words[BP_COLUMN_X + axis].fixed;
+            // This adds 1 if wrapping lowered the position, and -1 if it raised it.
             words[BP_COLUMN_IMAGE_X + axis].bits += (stored > wrapped.at[axis]) - (stored < wrapped.at[axis]);
             words[BP_COLUMN_X + axis].fixed = wrapped.at[axis];
         }

@@ -9,7 +9,7 @@
 
 // One work item's tally.
 struct bp_tally {
-    uint counts[BP_COUNTS]; // only the low words, to save registers; a carry goes straight to the group's count
+    uint counts[BP_COUNTS]; // only the low 32 bits, to save registers; a carry goes straight to the group's count
     float maxima[BP_MAXIMA];
     uint drift; // the farthest that a ball has moved since the last sort: see fly.cl
     __local bp_gpu_tally *group;
@@ -20,7 +20,8 @@ struct bp_tally {
 };
 
 // Defines a 64-bit atomic addition from two of 32 bits. The work item whose addition wraps the low word adds the carry
-// to the high word, so the total is right once all have finished. OpenCL 1.2 needs a function for each address space.
+// to the high word, so the total is right once all have finished. atomic_add returns the old value, and the addition
+// wraps if that exceeds ~low. OpenCL 1.2 needs a function for each address space.
 #define DEFINE_ADD(name, space)                                                                                        \
     static void name(space bp_gpu_uint64 *total, ulong amount)                                                         \
     {                                                                                                                  \
@@ -121,7 +122,7 @@ static uint next_index(__global uint *count, uint capacity)
 {
     uint index = atomic_inc(count);
     if (index >= capacity)
-        atomic_min(count, 0x80000000U); // keeps the count from wrapping to 0
+        atomic_min(count, 0x80000000U); // This keeps the count from wrapping to 0.
     return index;
 }
 
